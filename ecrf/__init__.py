@@ -1,0 +1,1 @@
+"""Turn messy text into structured records."""

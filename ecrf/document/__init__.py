@@ -1,0 +1,1 @@
+"""Files as text, and the blocks in them. Nothing here knows of labels."""

@@ -1,0 +1,12 @@
+"""The stretch of a document that describes one object."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One object's text as it is printed, line breaks included."""
+
+    text: str
+    source: str | None = None  # the path as it was given
+    number: int = 1  # of the block in its source, from 1

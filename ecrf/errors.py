@@ -1,0 +1,9 @@
+"""The error and the warning that ecrf gives for faults in what it was handed."""
+
+
+class EcrfError(ValueError):
+    """Bad input, a damaged file or a wrong argument. The message is one line: the cause and a remedy."""
+
+
+class EcrfWarning(UserWarning):
+    """The job was done, but some of the input was set aside or is doubtful."""

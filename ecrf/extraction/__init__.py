@@ -1,0 +1,1 @@
+"""The pipeline that every kind shares: block -> elements -> features -> labels -> record."""

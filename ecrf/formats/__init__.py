@@ -1,0 +1,1 @@
+"""Writers of results and records, and readers of labelled corpora."""

@@ -1,0 +1,1 @@
+"""The kinds of object that ship with a trained model."""

@@ -1,0 +1,1 @@
+"""References, as reference lists print them."""

@@ -1,0 +1,37 @@
+"""What an extractor returns, and what it learns from."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+Record = dict[str, Any]
+
+
+class Span(NamedTuple):
+    """A labelled stretch `text[start:end]`, with the probability that its label and both its ends are right."""
+
+    label: str
+    start: int
+    end: int
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    """One block of text, labelled and turned into a record."""
+
+    kind: str
+    text: str
+    spans: tuple[Span, ...]  # in order, never overlapping
+    record: Record
+    confidence: float
+    source: str | None = None  # the path as it was given
+    number: int = 1  # of the block in its source, from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A block with its right labels. Text outside every span belongs to no attribute."""
+
+    text: str
+    spans: tuple[Span, ...]
+    origin: str = ""  # "file:line", for messages

@@ -1,0 +1,1 @@
+"""The commands that make the shipped models. Not part of the wheel."""
