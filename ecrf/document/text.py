@@ -1,0 +1,139 @@
+"""Plain text files, read as a stream of lines."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_BLOCK_CHARACTERS
+
+_CHUNK_BYTES = 1 << 16
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid Windows-1252
+_COPY_THE_TEXT = "copy its text into a plain text file"
+_OTHER_FORMATS = (
+    (rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-", f"a PDF, which ecrf cannot read; {_COPY_THE_TEXT}"),
+    (rb"PK\x03\x04", "a zip archive or a document such as .docx or .odt; unpack it, or save it as plain text"),
+    (rb"\xd0\xcf\x11\xe0", "an Office document such as .doc; save it as plain text"),
+    (rb"\{\\rtf", "an RTF document; save it as plain text"),
+    (rb"\x1f\x8b|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd", "a compressed file; unpack it first"),
+)
+# Text copied from a PDF has a few of these; binary data has about one in ten bytes.
+_CONTROL_CHARACTERS = r"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
+
+
+def read_lines(
+    source: str | os.PathLike[str] | BinaryIO, *, encoding: str | None = None, name: str | None = None
+) -> Iterator[str]:
+    """Yield the lines of a file or binary stream, without their ends. A stream is left open.
+
+    Without `encoding`, the text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+    `name` is what messages call the source; by default, its path.
+    """
+    try:
+        if isinstance(source, str | os.PathLike):
+            name = name or os.fspath(source)
+            with open(source, "rb") as stream:
+                yield from _lines(stream, encoding, name)
+        else:
+            name = name or str(getattr(source, "name", "the input"))
+            yield from _lines(source, encoding, name)
+    except FileNotFoundError:
+        raise EcrfError(f"{name}: no such file; check the path") from None
+    except IsADirectoryError:
+        raise EcrfError(f"{name}: this is a folder; name a file in it") from None
+    except PermissionError:
+        raise EcrfError(f"{name}: permission denied; make the file readable") from None
+    except OSError as error:
+        raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); check the file") from None
+
+
+def check_encoding(encoding: str) -> None:
+    try:
+        "".encode(encoding)  # unlike codecs.lookup, this refuses codecs that are not for text
+    except (LookupError, UnicodeError):
+        raise EcrfError(f"unknown encoding {encoding!r}; use a name such as utf-8, cp1251 or shift_jis") from None
+
+
+def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    unfinished, count, blank = "", 0, True
+    for text, last in _decoded_chunks(stream, encoding, name):
+        if "\0" in text or (blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20):
+            raise _not_text(name)
+        blank = blank and not text.strip().strip("\ufeff")
+        lines = (unfinished + newlines.decode(text, last)).split("\n")
+        if len(lines[0]) > MAX_BLOCK_CHARACTERS:  # the others are no longer than a chunk
+            raise EcrfError(
+                f"{name}:{count + 1}: the line is longer than {MAX_BLOCK_CHARACTERS:,} characters; "
+                "break it into shorter lines"
+            )
+        unfinished = lines.pop()
+        count += len(lines)
+        for line in lines:
+            yield line.removeprefix("\ufeff")  # not only the first: files get concatenated
+    if blank:
+        raise EcrfError(f"{name}: there is no text in it; check that it was saved")
+    if unfinished:
+        yield unfinished.removeprefix("\ufeff")
+
+
+def _decoded_chunks(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[tuple[str, bool]]:
+    """Yield (text, whether it is the last). ASCII reads alike in every encoding, so the guess waits for other bytes."""
+    if encoding is not None:
+        check_encoding(encoding)
+    decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
+    chunk = stream.read(_CHUNK_BYTES)
+    if isinstance(chunk, str):
+        raise EcrfError(f"{name}: the stream gives text, not bytes; open it in binary mode")
+    for signature, description in _OTHER_FORMATS:
+        if re.match(signature, chunk):
+            raise EcrfError(f"{name}: this is {description}")
+    while True:
+        if decoder is None and not chunk.isascii():
+            chunk += _rest_of_character(chunk, stream)
+            encoding = _guess_encoding(chunk, name)
+            decoder = codecs.getincrementaldecoder(encoding)()
+        try:
+            text = decoder.decode(chunk, not chunk) if decoder else chunk.decode("ascii")
+        except UnicodeError:
+            raise EcrfError(
+                f"{name}: not all of it is valid {encoding}; save it as UTF-8, or name its encoding with --encoding"
+            ) from None
+        yield text, not chunk
+        if not chunk:
+            return
+        chunk = stream.read(_CHUNK_BYTES)
+
+
+def _rest_of_character(chunk: bytes, stream: BinaryIO) -> bytes:
+    """The bytes that finish a character cut by the chunk's end, since half a character would mislead the guess."""
+    if b"\0" in chunk:  # two-byte units, of which a high surrogate needs the next
+        high_byte = chunk[-2:][:1] if chunk.startswith(codecs.BOM_UTF16_BE) else chunk[-1:]
+        return stream.read(2) if b"\xd8" <= high_byte <= b"\xdb" else b""
+    partial = codecs.getincrementaldecoder("utf-8")("ignore")
+    partial.decode(chunk[-3:])
+    rest = b""
+    while partial.getstate()[0] and len(rest) < 3 and (byte := stream.read(1)):
+        partial.decode(byte)
+        rest += byte
+    return rest
+
+
+def _guess_encoding(sample: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    # References are full of punctuation and mixed scripts, which the default threshold takes for a wrong decoding.
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    if not matches:
+        raise _not_text(name)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+
+
+def _not_text(name: str) -> EcrfError:
+    return EcrfError(
+        f"{name}: this is binary data, or text in an unusual encoding; "
+        "give a plain text file, or name its encoding with --encoding"
+    )

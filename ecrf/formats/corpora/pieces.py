@@ -1,0 +1,32 @@
+"""What the readers of tagged text share."""
+
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_BLOCK_CHARACTERS
+from ecrf.results import Example, Span
+
+Piece = tuple[str | None, str]  # (label, text); None for text outside every tag
+
+
+def join_pieces(pieces: list[Piece], origin: str, *, verbatim: bool = False) -> Example:
+    """Make one example. Unless `verbatim`, runs of white space become one space, and one parts touching tags."""
+    parts: list[str] = []
+    spans: list[Span] = []
+    length, space_due, after_tag = 0, False, False
+    for label, raw in pieces:
+        text = raw if verbatim else " ".join(raw.split())
+        if not verbatim:
+            # Padding inside a tag is layout: "<a> x </a>," reads "x,".
+            space_due = space_due or (raw[:1].isspace() if label is None else after_tag)
+        if not text:
+            continue
+        if space_due and parts:
+            parts.append(" ")
+            length += 1
+        if label is not None and text.strip():
+            spans.append(Span(label, length + len(text) - len(text.lstrip()), length + len(text.rstrip())))
+        parts.append(text)
+        length += len(text)
+        space_due, after_tag = not verbatim and label is None and raw[-1].isspace(), label is not None
+    if length > MAX_BLOCK_CHARACTERS:
+        raise EcrfError(f"{origin}: the example is longer than {MAX_BLOCK_CHARACTERS:,} characters; split it")
+    return Example("".join(parts), tuple(spans), origin)

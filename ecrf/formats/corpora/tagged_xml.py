@@ -1,0 +1,99 @@
+"""AnyStyle's format: a <dataset> of <sequence> elements, in which each field is an element named by its label.
+
+`ecrf.formats.xml` writes the same format, with three additions that keep any text exact: `xml:space="preserve"`,
+`<span label="...">` for a label that is no XML name, and `<char code="..."/>` for a character that XML forbids.
+"""
+
+import sys
+from collections.abc import Iterable
+from xml.parsers import expat
+
+from ecrf.errors import EcrfError
+from ecrf.formats.corpora.pieces import join_pieces
+from ecrf.results import Example
+
+
+def read_tagged_xml(lines: Iterable[tuple[int, str]], name: str) -> list[Example]:
+    reader = _Reader(name)
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = reader.start
+    parser.EndElementHandler = reader.end
+    parser.CharacterDataHandler = reader.characters
+    parser.StartDoctypeDeclHandler = reader.doctype
+    if hasattr(parser, "SetReparseDeferralEnabled"):  # events must come while their line is the current one
+        parser.SetReparseDeferralEnabled(False)
+    try:
+        for reader.line, line in lines:
+            # A line break with its indentation is one space. Text's own breaks are written as "&#10;".
+            parser.Parse(line.strip(" \t") + " ", False)
+        parser.Parse("", True)
+    except expat.ExpatError as error:
+        cause = expat.errors.messages[error.code]
+        remedy = "write & as &amp; and < as &lt;, and check the tags"
+        if reader.open and cause in (expat.errors.XML_ERROR_TAG_MISMATCH, expat.errors.XML_ERROR_NO_ELEMENTS):
+            cause, remedy = f"<{reader.open[-1]}> is not closed", f"add </{reader.open[-1]}>"
+        raise reader.fault(f"malformed XML: {cause}; {remedy}") from None
+    return reader.examples
+
+
+class _Reader:
+    """Gathers examples from the parser's events."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.line = 1
+        self.examples: list[Example] = []
+        self.open: list[str] = []  # tags, outermost first
+        self.space = "default"  # the dataset's xml:space
+        self.verbatim = False
+        self.origin = ""
+        self.pieces: list[tuple[str | None, list[str]]] = []  # of the open sequence; empty outside one
+
+    def fault(self, message: str) -> EcrfError:
+        return EcrfError(f"{self.name}:{self.line}: {message}")
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if not self.pieces:
+            self._start_outside_sequence(tag, attributes)
+        elif tag == "char" and "code" in attributes:
+            code = attributes["code"]
+            if not (code.isdecimal() and len(code) < 8 and int(code) <= sys.maxunicode):
+                raise self.fault(f"<char> has the code {code!r}; give a character's decimal number")
+            self.characters(chr(int(code)))
+        elif tag == "sequence" or self.pieces[-1][0] is not None:
+            raise self.fault(f"<{tag}> opens inside <{self.open[-1]}>; add </{self.open[-1]}> before it")
+        else:
+            self.pieces.append((attributes.get("label", tag) if tag == "span" else tag, []))
+        self.open.append("<char>" if tag == "char" and "code" in attributes else tag)
+
+    def _start_outside_sequence(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "sequence":
+            self.verbatim = attributes.get("xml:space", self.space) == "preserve"
+            self.origin = f"{self.name}:{self.line}"
+            self.pieces = [(None, [])]
+        elif tag == "dataset" and not self.open:
+            self.space = attributes.get("xml:space", self.space)
+        else:
+            raise self.fault(f"<{tag}> is outside every <sequence>; a corpus is a <dataset> of <sequence> elements")
+
+    def end(self, tag: str) -> None:
+        if self.open.pop() == "<char>" or not self.pieces:
+            return
+        if self.pieces[-1][0] is not None:
+            self.pieces.append((None, []))
+            return
+        pieces = [(label, "".join(parts)) for label, parts in self.pieces]
+        example = join_pieces(pieces, self.origin, verbatim=self.verbatim)
+        if example.text.strip():
+            self.examples.append(example)
+        self.pieces = []
+
+    def characters(self, text: str) -> None:
+        if self.pieces:
+            self.pieces[-1][1].append(text)
+        elif text.strip():
+            raise self.fault(f"the text {text.strip()[:40]!r} is outside every <sequence>; move it into one")
+
+    def doctype(self, name: str, system: str | None, public: str | None, has_internal_subset: bool) -> None:
+        if has_internal_subset or system:  # entities could expand without bound, or vanish unread
+            raise self.fault("a corpus cannot have a document type definition; remove the <!DOCTYPE>")
