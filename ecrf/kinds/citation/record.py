@@ -1,0 +1,295 @@
+"""Turn the labelled spans of a reference into a CSL-JSON item."""
+
+from collections.abc import Callable, Sequence
+
+from ecrf.kinds.citation import dates, identifiers, numbers
+from ecrf.kinds.citation.item_type import find_marks, item_type, type_of_genre
+from ecrf.kinds.citation.people import find_ditto, read_people, role_after
+from ecrf.kinds.citation.trimming import trim, with_abbreviation_stop, with_own_punctuation
+from ecrf.mending import is_sound, mend
+from ecrf.patterns import lazy
+from ecrf.results import Record, Span
+
+_IN = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?= ?:)|В кн\.|В сб\.)(?: ?: ?| (?![Vv]i[tv]r?o\b|[Ss]itu\b|[Ss]ilico\b))")
+_IN_BEFORE = lazy(r"(?:\b(?:[Ii]n|[Dd]ans|[Ee][nm]) ?:? ?|//)[“\"‘]?$")
+_GENRE_AND_NUMBER = lazy(r"(.*?[^\W\d_]\.?),? (?:(?i:no|nr|number|n°)\b\.? ?|#)?((?:[A-Z]{1,8} )?(?=\S*\d)\S+)$")
+_CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")
+_WEB_MEDIA = ("web", "print", "online", "internet")
+_REPEATED_BY_IBID = ("title", "container-title", "editor", "volume", "issue", "issued", "publisher", "publisher-place")
+
+
+class _Draft:
+    """A record in the making."""
+
+    __slots__ = ("contained", "date", "institutions", "notes", "record", "text")
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.record: Record = {"type": ""}
+        self.notes: list[str] = []
+        self.institutions: list[str] = []
+        self.date = ""  # the first date as printed
+        self.contained = False  # "In" stands before the container or its editors
+
+
+def build_record(text: str, spans: Sequence[Span]) -> Record:
+    """The CSL-JSON item that `spans` make of `text`. Labelled text that fits no other key goes to `note`."""
+    draft = _Draft(text)
+    record = draft.record
+    # What patterns read from the whole text is blanked, so that no field repeats it.
+    claimed = identifiers.find_identifiers(text, spans, record)
+    marked = ""
+    if "[" in text or "［" in text:
+        marked, marks = find_marks(text)
+        claimed += marks
+    if claimed or any(span[0] == "note" or span[0] == "url" for span in spans):
+        claimed += dates.find_access_date(text, record)
+    rest = _blanked(text, claimed) if claimed else text
+    sound = not claimed and is_sound(text)
+
+    for label, start, end in _joined(text, spans):
+        value = rest[start:end]
+        if claimed and label == "title":  # an address inside a title is part of it
+            value = (
+                text[end - len(value.lstrip()) : start + len(value.rstrip(" .,;:()[]"))]
+                + value[len(value.rstrip(" .,;:()[]")) :]
+            )
+        if not sound:
+            value = mend(value)
+        if value and (reader := _READERS.get(label, _read_note)):
+            if label not in _UNTRIMMED and not (value[0].isalnum() and value[-1].isalnum()):
+                value = trim(value)
+            if value and (left := reader(draft, value, start, end)):
+                draft.notes.append(left)
+
+    if draft.institutions:
+        _place_institutions(draft)
+    if draft.notes:
+        record["note"] = "; ".join(draft.notes)
+    record["type"] = item_type(record, marked=marked, contained=draft.contained)
+    if record["type"] in ("report", "patent", "standard") and "number" not in record and "issue" in record:
+        record["number"] = record.pop("issue")
+    return record
+
+
+def carry_over(record: Record, text: str, spans: Sequence[Span], previous: Record) -> Record:
+    """`record` with the names of `previous` where a dash or "idem" stands for them; otherwise `record` itself."""
+    ditto = find_ditto(text)
+    role = "author" if "author" in previous else "editor"
+    if not ditto or role not in previous:
+        return record
+    end, same_work = ditto
+    names = [dict(name) for name in previous[role]]
+    own_role = role_after(text, end)
+    following = next((span for span in spans if span.end > end and span.label in ("author", "editor")), None)
+    if following and not own_role and following.label == "author":
+        between = text[end : following.start + 4].lstrip(" ,.")
+        if between.startswith(("and ", "& ", "und ", "et ", "with ")) or text[end:].lstrip().startswith(
+            (",", ";", "/")
+        ):
+            names += record.get("author", [])  # "———, and B. Jones"
+        elif record.get("author"):
+            return record  # the dash was a bullet
+    filled = {**record, own_role or role: names}
+    if same_work:
+        filled = {key: previous[key] for key in _REPEATED_BY_IBID if key in previous and "title" not in record} | filled
+        if "title" not in record and "container-title" not in record:
+            filled["type"] = previous.get("type", record["type"])
+    return filled
+
+
+def _blanked(text: str, extents: list[tuple[int, int]]) -> str:
+    parts, done = [], 0
+    for start, end in sorted(extents):
+        if end > done:
+            parts += [text[done:start], " " * (end - max(start, done))]
+            done = end
+    return "".join(parts) + text[done:]
+
+
+def _joined(text: str, spans: Sequence[Span]) -> list[tuple[str, int, int]]:
+    """The spans, with neighbours of one label made one where only a connective parts them."""
+    runs: list[tuple[str, int, int]] = []
+    last_label, last_end = "", 0
+    for label, start, end, _ in spans:
+        if label == last_label and label in _JOINED and _CONNECTIVE.match(text, last_end, start):
+            start = runs.pop()[1]
+        runs.append((label, start, end))
+        last_label, last_end = label, end
+    return runs
+
+
+# Each reader takes a span's mended text and its offsets, and returns what it could not place.
+
+
+def _people_reader(label: str) -> Callable[[_Draft, str, int, int], str]:
+    def read(draft: _Draft, value: str, start: int, end: int) -> str:
+        text, record = draft.text, draft.record
+        if label != "author":
+            draft.contained = draft.contained or bool(_IN.match(value) or _in_before(text, start))
+        if start < 12 and (
+            not value[0].isalpha() or value[:2].lower() in ("id", "ib", "de", "di", "ea", "eb", "он", "та")
+        ):
+            ditto = find_ditto(value)
+            value = value[ditto[0] :] if ditto else value
+        if text[end : end + 1] == "." and value[-1:].isupper() and "." in value[-5:]:
+            value += "."
+        role, names = read_people(value, label)
+        if names:
+            record[role] = record[role] + names if role in record else names
+        return ""
+
+    return read
+
+
+def _in_before(text: str, start: int) -> bool:
+    before = text[max(start - 7, 0) : start]
+    return ("n" in before or "m" in before or "/" in before) and bool(_IN_BEFORE.search(before))
+
+
+def _read_title(draft: _Draft, value: str, start: int, end: int) -> str:
+    value = with_own_punctuation(value, draft.text, start, end)
+    if not (value[0].isalnum() and value[-1].isalnum()):
+        value = trim(value)
+    if value.endswith(("ed.)", "ed", "edn", "dition", "dition)", "Aufl")):
+        value = numbers.without_edition(value, draft.record)
+    if "title" in draft.record:
+        return value
+    if value:
+        draft.record["title"] = value
+    return ""
+
+
+def _read_container(draft: _Draft, value: str, start: int, end: int) -> str:
+    if value[0] in "IiDdEeВ" and (cue := _IN.match(value)):
+        value, draft.contained = trim(value[cue.end() :]), True
+    elif not draft.contained:
+        draft.contained = _in_before(draft.text, start)
+    if not value or ("custom" in draft.record and value.lower() in ("arxiv", "arxiv preprint", "preprint")):
+        return ""
+    if "container-title" in draft.record:
+        return value
+    draft.record["container-title"] = with_abbreviation_stop(value, draft.text, end)
+    return ""
+
+
+def _read_date(draft: _Draft, value: str, start: int, end: int) -> str:
+    record = draft.record
+    if "issued" not in record:
+        if draft.text[end : end + 1] == "]" or draft.text[start - 1 : start] == "[":
+            value = mend(draft.text[max(start - 1, 0) : end + 1]) if "]" in value or "[" in value else value
+        whole = f"{draft.date} {value}" if draft.date else value
+        if draft.date in draft.notes:  # a month that came before its year
+            draft.notes.remove(draft.date)
+        draft.date = whole
+        return "" if dates.read_date(whole, record) else whole
+    issued, parts = record["issued"]["date-parts"][0], dates.date_parts(value)
+    if len(parts) == 3 and parts[:1] != issued[:1] + issued[3:] and "URL" in record and "accessed" not in record:
+        record["accessed"] = {"date-parts": [parts]}
+        return ""
+    parts = parts or dates.date_parts(f"{draft.date} {value}")
+    if parts[: len(issued)] == issued and (len(parts) > len(issued) or str(issued[0]) in value):
+        record["issued"]["date-parts"] = [parts]
+        return ""
+    return value
+
+
+def _read_pages(draft: _Draft, value: str, start: int, end: int) -> str:
+    return numbers.read_pages(value, draft.record, draft.text[end : end + 10])
+
+
+def _appender(key: str) -> Callable[[_Draft, str, int, int], str]:
+    def read(draft: _Draft, value: str, start: int, end: int) -> str:
+        value = with_abbreviation_stop(value.removeprefix("of "), draft.text, end)
+        draft.record[key] = f"{draft.record[key]}; {value}" if key in draft.record else value
+        return ""
+
+    return read
+
+
+def _read_institution(draft: _Draft, value: str, start: int, end: int) -> str:
+    if "ollab" in value:  # a physics collaboration signs the paper
+        draft.record.setdefault("author", []).append({"literal": value})
+    else:
+        draft.institutions.append(value)
+    return ""
+
+
+def _place_institutions(draft: _Draft) -> None:
+    """A thesis's university or a report's issuer is its publisher."""
+    record, value = draft.record, ", ".join(draft.institutions)
+    if "publisher" not in record:
+        record["publisher"] = value
+    elif type_of_genre(record.get("genre", "")) == "thesis":
+        draft.notes.append(record["publisher"])
+        record["publisher"] = value
+    else:
+        draft.notes.append(value)
+
+
+def _read_genre(draft: _Draft, value: str, start: int, end: int) -> str:
+    record = draft.record
+    if value.lower() in _WEB_MEDIA:
+        record["medium"] = value
+        return ""
+    if identifiers.is_cue(value) or numbers.read_length(value, record):
+        return ""
+    if "genre" in record:
+        return value
+    if len(value) < 200 and "number" not in record and (match := _GENRE_AND_NUMBER.match(value)):
+        value, record["number"] = match[1].removesuffix(" No.").removesuffix(" no."), match[2]
+    genre, comma, school = value.partition(", ")
+    if comma and type_of_genre(genre) == "thesis" and not type_of_genre(school):
+        value = genre
+        draft.institutions.append(school)
+    record["genre"] = value
+    return ""
+
+
+def _read_identifier(draft: _Draft, value: str, start: int, end: int) -> str:
+    value = trim(identifiers.read_unprefixed(value, "identifier", draft.record))
+    if value and "genre" in draft.record and "number" not in draft.record:
+        draft.record["number"] = value
+        return ""
+    return value
+
+
+def _read_url(draft: _Draft, value: str, start: int, end: int) -> str:
+    return trim(identifiers.read_unprefixed(value, "url", draft.record))
+
+
+def _read_citation_number(draft: _Draft, value: str, start: int, end: int) -> str:
+    return "" if draft.record.setdefault("citation-number", value) == value else value
+
+
+def _read_note(draft: _Draft, value: str, start: int, end: int) -> str:
+    record = draft.record
+    if identifiers.is_cue(value) or dates.read_status(value, record) or numbers.read_length(value, record):
+        return ""
+    if value.lower() in _WEB_MEDIA or ("genre" not in record and len(value) < 80 and type_of_genre(value) == "thesis"):
+        return _read_genre(draft, value, start, end)
+    return numbers.without_edition(value, record)
+
+
+_READERS: dict[str, Callable[[_Draft, str, int, int], str]] = {
+    "author": _people_reader("author"),
+    "editor": _people_reader("editor"),
+    "translator": _people_reader("translator"),
+    "title": _read_title,
+    "container": _read_container,
+    "date": _read_date,
+    "volume": lambda draft, value, start, end: numbers.read_volume(value, draft.record),
+    "issue": lambda draft, value, start, end: numbers.read_issue(value, draft.record),
+    "pages": _read_pages,
+    "edition": lambda draft, value, start, end: numbers.read_edition(value, draft.record),
+    "publisher": _appender("publisher"),
+    "location": _appender("publisher-place"),
+    "series": _appender("collection-title"),
+    "institution": _read_institution,
+    "genre": _read_genre,
+    "identifier": _read_identifier,
+    "url": _read_url,
+    "citation-number": _read_citation_number,
+}
+_UNTRIMMED = frozenset({"author", "editor", "translator", "title"})  # their readers need the edges
+_JOINED = frozenset({"author", "editor", "translator", "title", "container", "location", "publisher", "institution"})

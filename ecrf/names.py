@@ -1,0 +1,363 @@
+"""Split a name, or a list of names, into CSL-JSON name objects.
+
+A list is cut at its conjunctions into groups, and each group at its commas into pieces. A piece is a whole name
+("A. Smith", "Smith AB") or half of an inverted one ("Smith", "A. B."); its neighbours and the rest of the list say which.
+"""
+
+import re
+
+from ecrf.patterns import lazy, word_set
+
+Name = dict[str, str]  # family, given, suffix; or literal
+
+_PARTICLES = word_set(
+    "van von vom de der den del della delle dei degli di da das do dos du des la le las los lo ten ter te zu zum zur "
+    "af av al el bin ben ibn abu op het 't st. st saint mac mc"
+)
+_SUFFIXES = word_set("Jr Jr. JR. jr jr. Sr Sr. Jnr Jnr. Snr II III IV 2nd 3rd 4th 2d 3d II. III. Esq Esq.")
+_KINSHIP = word_set("filho neto sobrinho júnior junior")  # part of a Portuguese family name
+# Tells "García Márquez, Gabriel José" from two people; only languages with double family names need it.
+_IBERIAN_GIVEN = word_set(
+    "alberto alejandro alfonso ana andrés ángel antonio antônio augusto beatriz carlos carmen carolina cristina "
+    "eduardo elena enrique eugenia fernanda fernando francisco gabriel helena henrique ignacio inés isabel javier "
+    "jesús joão jorge jose josé juan julio laura lucía luis luís luisa luiz manuel maria maría mario marta miguel "
+    "pablo paula paulo pedro pilar rafael ramón ricardo roberto rosa sergio teresa victoria"
+)
+_ORGANISATION_WORDS = word_set(
+    "academy administration agency alliance assembly association associates authority bank board bureau center centers "
+    "centre centres coalition collab collaboration collaborative collaborators college commission committee company "
+    "conference congress consortium corp corporation council department dept division federation forum foundation fund "
+    "gmbh government group inc initiative institute institutes institution international investigators laboratories "
+    "laboratory library llc ltd ministry museum national nations network observatory office organisation organization "
+    "panel parliament partnership program programme project research secretariat service services society software "
+    "staff statistics survey systems taskforce team technologies trust union university contributors developers of for "
+    "the für bundesamt bundesministerium gesellschaft institut ministerium universität verband verein agence centro "
+    "comisión comité commissione conseil consejo conselho fundação fundación instituto istituto ministère ministerio "
+    "ministério ministero organización organização sociedad sociedade société asociación associação universidad "
+    "universidade università université министерство институт университет академия организация"
+)
+
+_AND_OTHERS = lazy(
+    r"\b(?:et\.? ?al(?:ii|ia)?|ET AL|and (?:\d+ )?others|and colleagues|u\. ?a|e\.a|et coll|y otros|e outros|и др|и соавт|"
+    r"та ін|i in|m\.fl|ve ark)\b\.?|(?:等|ほか|[ ,，、]他| 외)\W{0,2}$"
+)
+_CONJUNCTION = lazy(
+    r"[;&/|·•…]|\. ?\. ?\.| [-–—] |(?<![\w'’-])(?:and|AND|und|with|et|och|og|en|и|та|και|ve|u\.)(?![\w'’-])"
+)
+_SHORT_CONJUNCTION = lazy(r" [yeia] ")
+_UNSPACED = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_UNSPACED_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
+_GLUED = lazy(r"(?<=\.)(?=[^\W\d_]{2}|[^\W\d_]['’])(?![^\W\d_]{2}\.)")  # the place for a space in "K.L.Marrow"
+_INITIAL = lazy(r"[^\W\d_]+")
+_LETTERS = lazy(r"[^\W\d_]{2,}")
+
+# Three conventions cover most lists. Each pattern reads one name and its separator; its last branch takes whatever
+# does not fit, which sends the list the long way.
+_FAMILY = r"((?!Jr|Sr|Coll|Group|Team)[A-Z][a-zß-ÿ]++(?:-?[A-Z][a-zß-ÿ]++)?+)"
+_DOTTED = r"([A-Z]\.(?:[ -]?[A-Z]\.)*+)"
+_NEXT = r"(?:,? (?:and|&) |[,;] |[.,]?$)|.+"
+_INITIALS_FIRST = lazy(f"{_DOTTED} ?{_FAMILY}{_NEXT}")
+_INITIALS_LAST = lazy(rf"{_FAMILY}(?:,? |,)([A-Z]\.(?:[ -]?[A-Z]\.)*+|[A-Z]{{1,3}}+){_NEXT}")
+
+
+def split_names(text: str) -> list[Name]:
+    """The people and organisations of a list, in order. "et al." adds nobody."""
+    text = text.removesuffix(" et al").removesuffix(" et al.")
+    if text[1:2] == ".":
+        found = _INITIALS_FIRST.findall(text)
+        if found[-1][0]:
+            return [{"family": family, "given": given} for given, family in found]
+    else:
+        found = _INITIALS_LAST.findall(text)
+        if found and found[-1][0]:
+            return [{"family": family, "given": given} for family, given in found]
+    return _split_any_list(text)
+
+
+def split_name(text: str) -> Name:
+    """One person or organisation, in either order. Empty if `text` has no letters."""
+    pieces = _pieces(" ".join(text.split()))
+    if not pieces:
+        return {}
+    if is_organisation(text) or _UNSPACED.search(text):
+        return {"literal": " ".join(text.split())}
+    suffixes = [piece for piece in pieces[1:] if piece[0] in _SUFFIXES and len(piece) == 1]
+    first, *rest = [pieces[0]] + [piece for piece in pieces[1:] if piece not in suffixes]
+    name = _inverted(first, [word for piece in rest for word in piece]) if rest else _whole(first)
+    if suffixes:
+        name["suffix"] = suffixes[0][0]
+    return name
+
+
+def is_organisation(text: str) -> bool:
+    """Whether `text` has a word that marks the name of a body."""
+    return not _ORGANISATION_WORDS.isdisjoint(_LETTERS.findall(text.lower()))
+
+
+def _split_any_list(text: str) -> list[Name]:
+    text = " ".join(_AND_OTHERS.sub(",", text).split()).replace(" .", ".").strip(" ,;:")
+    if not text.isascii() and _UNSPACED.search(text):
+        return _split_unspaced(text)
+    if not is_organisation(text):
+        return _split_people(text)
+    names: list[Name] = []
+    for part in text.split(";"):
+        names += _split_with_organisations(part.strip(" ,"))
+    return names
+
+
+def _split_unspaced(text: str) -> list[Name]:
+    names: list[Name] = []
+    for part in _UNSPACED_SEPARATOR.split(text):
+        words = part.strip(" .．。:：").split()
+        if not _UNSPACED.search(part):
+            names += _split_people(part)
+        elif all(len(word) >= 3 for word in words) or len(words) > 2:  # spaces part people, not a person's two names
+            names += [{"literal": word} for word in words]
+        else:
+            names.append({"literal": " ".join(words)})
+    return names
+
+
+def _split_with_organisations(text: str) -> list[Name]:
+    """People keep their place at either end of the list; the stretch between them names bodies."""
+    cuts = [0, *(end for match in re.finditer(r",? (?:and|&) |, ?| ?[(\[]", text) for end in match.span()), len(text)]
+    parts = [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    bodies = [i for i, part in enumerate(parts) if is_organisation(part)]
+    if not bodies:
+        return _split_people(text)
+    first, last = bodies[0], bodies[-1]
+    if len(parts[first].split()) == 1 and parts[last + 1 :] and _all_initials(parts[last + 1].split()):
+        return _split_people(text)  # "Service, R. F."
+    words = parts[first].split()
+    if len(bodies) == 1 and len(words) == 2 and (_is_initial(words[1]) or re.fullmatch(r"[A-Z]\.", words[0])):
+        return _split_people(text)  # "Bank RA"
+    start = cuts[2 * first] if _has_people(text[: cuts[2 * first]]) else 0
+    end = cuts[2 * last + 1] if _has_people(text[cuts[2 * last + 1] :]) else len(text)
+    # "X Society and Y Council" are two bodies, "Council for Soil and Water" is one.
+    stretch = text[start:end]
+    several = re.split(r",? (?:and|&) |, ", stretch)
+    if not all(is_organisation(part) and len(part.split()) > 1 for part in several):
+        several = [stretch]
+    literals = [{"literal": _organisation(part)} for part in several]
+    return _split_people(text[:start]) + literals + _split_people(text[end:])
+
+
+def _has_people(text: str) -> bool:
+    pieces = _pieces(_CONJUNCTION.sub(",", text))
+    if sum(map(len, pieces)) < 2:
+        return False
+    return any(_is_initial(word) for piece in pieces for word in piece) or sum(len(piece) == 2 for piece in pieces) > 1
+
+
+def _organisation(text: str) -> str:
+    text = re.sub(r"^(?:on behalf of|for)(?: the)? |^the ", "", text.strip(" ,."))
+    return text if "(" in text or "[" in text else text.rstrip(")]")
+
+
+def _split_people(text: str) -> list[Name]:
+    parts = _CONJUNCTION.split(text)
+    if _SHORT_CONJUNCTION.search(text):
+        parts = [half for part in parts for half in _cut_at_short_conjunction(part)]
+    groups = [pieces for part in parts if (pieces := _pieces(part))]
+    # Where semicolons or slashes part people, a comma can only invert a name.
+    commas_invert = (";" in text or "/" in text) and all(len(group) <= 2 for group in groups)
+    commas_invert = commas_invert or (len(groups) > 1 and all(len(group) == 2 for group in groups))
+    names: list[Name] = []
+    for group in groups:
+        _read_group(group, names, commas_invert)
+    return names
+
+
+def _cut_at_short_conjunction(text: str) -> list[str]:
+    """ "y", "e", "i" and "a" part two whole names, but not the halves of "Ortega y Gasset"."""
+    match = _SHORT_CONJUNCTION.search(text)
+    if not match:
+        return [text]
+    left, right = text[: match.start()], text[match.end() :]
+    last = left.rpartition(",")[2].split()
+    if len(right.replace(",", " ").split()) > 1 and ("," in left or len(last) > 1):
+        return [left, right]
+    return [text]
+
+
+def _pieces(text: str) -> list[list[str]]:
+    """The words between commas, less stray punctuation."""
+    if "." in text:
+        text = _GLUED.sub(" ", text)
+    pieces = []
+    for piece in text.split(","):
+        words = [word for raw in piece.split() if (word := raw.strip('()[]:*†‡"“”')).strip(".-–—_'’")]
+        if words:
+            last = words[-1]
+            if last[-1] == "." and len(last) > 3 and last[:-1].replace("-", "").isalpha() and last[-3] != "-":
+                words[-1] = last[:-1]  # the sentence's full stop
+            pieces.append(words)
+    return pieces
+
+
+def _is_initial(word: str) -> bool:
+    """ "J", "J.", "JW", "J.-P.", "Yu.", "Y.-j."; not "LEE" or "Li"."""
+    if word.isalpha():
+        return len(word) <= 2 and word.isupper()
+    if word in _SUFFIXES or word == "St." or not word.lstrip("-")[:1].isupper():
+        return False
+    longest = max(map(len, _INITIAL.findall(word)), default=9)
+    return longest == 1 or (longest == 2 and ("." in word or word.isupper()))
+
+
+def _all_initials(words: list[str]) -> bool:
+    """Whether a piece is the second half of "Smith, A. B.", "Smith, ABC" or "Berg, A. van den"."""
+    if len(words) == 1 and len(words[0]) == 3 and words[0].isupper():
+        return True
+    return (
+        bool(words)
+        and _is_initial(words[0])
+        and all(_is_initial(word) or word in _PARTICLES or word in _SUFFIXES for word in words[1:])
+    )
+
+
+def _ends_in_initials(words: list[str]) -> bool:
+    """Whether a piece is a whole name like "Smith AB", "Pell JWK" or "Иванов А. П."."""
+    last = words[-1]
+    if len(words) < 2 or (_is_initial(words[0]) and (len(words[0]) == 1 or "." in words[0])):
+        return False
+    if len(last) == 3 and last[2] == "." and last[1].islower():  # "Wei Li." ends a sentence
+        return not last.isascii()
+    if last.isupper() and last.isalpha() and len(last) in (3, 4):
+        return not words[-2].isupper() and (len(last) == 3 or sum(letter in "AEIOUY" for letter in last) < 2)
+    return _is_initial(last)
+
+
+def _is_lone_family(words: list[str]) -> bool:
+    """One word after any particles: "Smith", "van der Berg", "Smith Jr."."""
+    if words[-1] in _SUFFIXES:
+        words = words[:-1]
+    return all(word.lower() in _PARTICLES for word in words[:-1]) and (len(words) != 2 or words[0] not in ("Ben", "Al"))
+
+
+def _read_group(group: list[list[str]], names: list[Name], commas_invert: bool) -> None:
+    if len(group) > 2 and len(group) % 2 and all(len(words) == 1 and not _all_initials(words) for words in group):
+        if not any(words[0] in _SUFFIXES for words in group):
+            names += [_whole(words) for words in group]  # family names alone
+            return
+    i = 0
+    while i < len(group):
+        words = group[i]
+        i += 1
+        if names and len(words) == 1 and words[0] in _SUFFIXES and "family" in names[-1]:
+            names[-1]["suffix"] = words[0]
+            continue
+        if i + 1 < len(group) and group[i][0] in _SUFFIXES and _is_lone_family(words):  # "Smith, Jr., John"
+            names.append(_inverted(words + group[i], group[i + 1]))
+            i += 2
+        elif i < len(group) and _is_inverted(words, group[i], commas_invert):
+            names.append(_inverted(words, group[i]))
+            i += 1
+        elif names and _all_initials(words) and _is_initial(words[0]) and len(group) > 1 and "given" in names[-1]:
+            names[-1]["given"] += " " + " ".join(words)  # "Smith, A., B."
+        else:
+            names += map(_whole, _unglue(words))
+
+
+def _is_inverted(words: list[str], following: list[str], commas_invert: bool) -> bool:
+    """Whether two neighbouring pieces are one person's family and given names."""
+    if len(following) == 1 and following[0] in _SUFFIXES:
+        return False
+    if len(words) > 1 and (_is_initial(words[0]) and words[0].lower() not in _PARTICLES or _ends_in_initials(words)):
+        return False
+    if _all_initials(following):
+        return True
+    if _is_lone_family(words):
+        return not (len(words) == 1 and "." in words[0])
+    if any("." in word for word in words[1:-1]):  # "Nadia R. Korvin"
+        return False
+    if len(following) == 1 or commas_invert or words[0].islower() or words[-1].lower() in _KINSHIP:
+        return True
+    if following[-1] in _PARTICLES or _ends_in_initials(following):
+        return True
+    if words[0].isupper() and words[-1].isupper() and not any(word.isupper() for word in following):
+        return True
+    return words[0].lower() not in _IBERIAN_GIVEN and all(
+        word.lower() in _IBERIAN_GIVEN or word in _PARTICLES for word in following
+    )
+
+
+def _unglue(words: list[str]) -> list[list[str]]:
+    """Part people between whom the comma is missing: "A. Smith B. Jones", "Smith A. Jones B."."""
+    if len(words) < 4:
+        return [words]
+    initials = [_is_initial(word) for word in words]
+    if initials[0] == initials[-1]:
+        return [words]
+    starts = [i for i in range(len(words)) if i == 0 or initials[i] == initials[0] != initials[i - 1]]
+    if len(starts) == 2 and not initials[0] and not initials[-1]:
+        return [words]
+    return [words[start:end] for start, end in zip(starts, [*starts[1:], len(words)], strict=True)]
+
+
+def _inverted(family: list[str], given: list[str]) -> Name:
+    suffix = ""
+    if len(given) > 1 and given[-1] in _SUFFIXES:
+        given, suffix = given[:-1], given[-1]
+    elif len(family) > 1 and family[-1] in _SUFFIXES:
+        family, suffix = family[:-1], family[-1]
+    end = len(given)
+    while end > 1 and given[end - 1] in _PARTICLES:  # "Beethoven, Ludwig van"
+        end -= 1
+    return _name(given[end:] + family, given[:end], suffix)
+
+
+def _whole(words: list[str]) -> Name:
+    """A name with no comma in it."""
+    suffix = ""
+    if words[-1] in _SUFFIXES and (len(words) > 2 or (len(words) == 2 and not words[-1].isupper())):
+        words, suffix = words[:-1], words[-1]
+    if len(words) == 1:
+        word = words[0]
+        if (word.isupper() or not word.replace("-", "").replace("'", "").replace("’", "").isalpha()) and not suffix:
+            return {"literal": word}  # "UNESCO", "W3C"
+        return _name(words, [], suffix)
+    cut = len(words) - 1
+    if _ends_in_initials(words):
+        while cut > 1 and _is_initial(words[cut - 1]):
+            cut -= 1
+        return _inverted(words[:cut], words[cut:]) | ({"suffix": suffix} if suffix else {})
+    capitals = [word.isupper() and len(word) > 1 and "." not in word for word in words]
+    if capitals[0] and not capitals[-1] and _is_capital_family(words[: capitals.index(False)]):  # "DUVERNAY Agnès"
+        cut = capitals.index(False)
+        return _name(words[:cut], words[cut:], suffix)
+    if words[-1].endswith(("вич", "вна", "ична")) and len(words) == 3 and not words[1].endswith(("вич", "вна", ".")):
+        return _name(words[:1], words[1:], suffix)  # family name, given name, patronymic
+    if _is_initial(words[0]):  # all that follows the initials is the family name, unless it is "J. Edgar Hoover"
+        cut = max(i for i in range(cut) if _is_initial(words[i])) + 1
+        return _name(words[cut:], words[:cut], suffix)
+    if words[-1].lower() in _KINSHIP and cut > 1:
+        cut -= 1
+    for i in range(1, cut):
+        if words[i] in ("y", "i", "e") and i > 1:
+            cut = i - 1
+            break
+        if words[i].lower() in _PARTICLES or words[i].islower() or (capitals[i] and capitals[-1] and not capitals[0]):
+            cut = i
+            break
+    if words[0] in _PARTICLES:
+        cut = 0
+    return _name(words[cut:], words[:cut], suffix)
+
+
+def _is_capital_family(words: list[str]) -> bool:
+    """Whether capitals at the start of a name are a family name, not bare initials as in "JWK Pell"."""
+    letters = "".join(words)
+    return len(letters) > 3 or (len(letters) == 3 and letters[1] in "AEIOUY")
+
+
+def _name(family: list[str], given: list[str], suffix: str) -> Name:
+    name = {"family": " ".join(family)}
+    if name["family"][-1] == "." and "." not in name["family"][:-1]:
+        name["family"] = name["family"][:-1]
+    if given:
+        name["given"] = " ".join(given)
+    if suffix:
+        name["suffix"] = suffix
+    return name
