@@ -1,1 +1,54 @@
-"""Turn messy text into structured records."""
+"""Turn messy text into structured records.
+
+>>> import ecrf
+>>> ecrf.load("citation").extract("D. Knuth. Literate programming. The Computer Journal, 27(2), 1984.").record["title"]
+'Literate programming'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ecrf.errors import EcrfError, EcrfWarning
+
+if TYPE_CHECKING:
+    from ecrf.api import evaluate, load, train
+    from ecrf.crf.estimator import CRF
+    from ecrf.extraction.extractor import Extractor
+    from ecrf.extraction.metrics import Evaluation
+    from ecrf.results import Example, Result, Span
+
+__version__ = "0.1.0"
+__all__ = [
+    "CRF",
+    "EcrfError",
+    "EcrfWarning",
+    "Evaluation",
+    "Example",
+    "Extractor",
+    "Result",
+    "Span",
+    "evaluate",
+    "load",
+    "train",
+]
+
+# Imported on first use, so that a program pays only for the part that it needs.
+_HOMES = {
+    "CRF": "ecrf.crf.estimator",
+    "Evaluation": "ecrf.extraction.metrics",
+    "Extractor": "ecrf.extraction.extractor",
+    **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),
+    **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api"),
+}
+
+if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'ecrf' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,98 @@
+"""Load, train and evaluate extractors, naming kinds and models as users do."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ecrf.errors import EcrfError
+from ecrf.extraction.extractor import Extractor
+from ecrf.extraction.kind import Kind
+from ecrf.extraction.model import Model, load_model
+
+if TYPE_CHECKING:
+    from ecrf.extraction.examples import Corpus
+    from ecrf.extraction.metrics import Evaluation
+    from ecrf.extraction.training import Progress
+
+KINDS = ("citation",)
+
+
+def load(model: str | os.PathLike[str]) -> Extractor:
+    """Open the shipped model of a kind, such as "citation", or a model file."""
+    if isinstance(model, str) and model in KINDS:
+        return Extractor(_shipped(model))
+    if not os.path.lexists(model):
+        raise EcrfError(f"{model}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
+    return Extractor(load_model(model, _find_kind))
+
+
+def train(
+    kind: str,
+    examples: Iterable[Corpus] | Corpus,
+    *,
+    base: Extractor | str | os.PathLike[str] | None = None,
+    c1: float | None = None,
+    c2: float | None = None,
+    max_iterations: int | None = None,
+    n_jobs: int = 1,
+    progress: Progress | None = None,
+) -> Extractor:
+    """Train a model on examples, results or corpus files.
+
+    With `base`, the examples adjust that model, which keeps what they do not contradict: twenty corrections are
+    enough. Without it they are all that the model learns from, apart from the kind's shipped word counts.
+    `c1` and `c2` weigh the L1 and L2 penalties. `progress` is called with a stage's name, the steps done and the total.
+    """
+    from ecrf.extraction.examples import gather_examples
+    from ecrf.extraction.training import Settings, fit
+
+    found = _find_kind(kind)
+    start = None if base is None else _as_extractor(base)._model
+    if start and start.kind.name != found.name:
+        raise EcrfError(f"the base model reads {start.kind.name}, not {found.name}: give a base of the same kind")
+    given: dict[str, Any] = {"c1": c1, "c2": c2, "max_iterations": max_iterations, "n_jobs": n_jobs}
+    defaults = Settings(c1=0.0, c2=1.0, forgetting=0.0) if start else Settings()
+    settings = replace(defaults, **{name: value for name, value in given.items() if value is not None})
+    lexicon = (start or _shipped(kind)).featuriser.lexicon
+    return Extractor(fit(found, gather_examples(found, examples), lexicon, settings, base=start, progress=progress))
+
+
+def evaluate(
+    model: Extractor | str | os.PathLike[str], examples: Iterable[Corpus] | Corpus, *, progress: Progress | None = None
+) -> Evaluation:
+    """Compare a model's labels with those of examples or corpus files."""
+    from ecrf.extraction.examples import gather_examples
+    from ecrf.extraction.metrics import score
+
+    extractor = _as_extractor(model)
+    return score(extractor._model, gather_examples(extractor.kind, examples), progress)
+
+
+def _as_extractor(model: Extractor | str | os.PathLike[str]) -> Extractor:
+    return model if isinstance(model, Extractor) else load(model)
+
+
+def _find_kind(name: str) -> Kind:
+    if name not in KINDS:
+        raise EcrfError(f"there is no kind {name!r}: this version has {', '.join(KINDS)}")
+    from ecrf.kinds.citation.kind import CITATION
+
+    return CITATION
+
+
+class _ShippedModel(Model):
+    """Pickled as its name."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shipped, (self.kind.name,)
+
+
+@cache
+def _shipped(name: str) -> Model:
+    model = load_model(Path(__file__).parent / "kinds" / name / "model.ecrf", _find_kind)
+    return _ShippedModel(model.kind, model.chain, model.featuriser.windows, model.featuriser.lexicon)

@@ -1,0 +1,69 @@
+"""Labelled examples, laid over a kind's elements."""
+
+import os
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ecrf.document.block import Block
+from ecrf.errors import EcrfError
+from ecrf.extraction.elements import Elements, gather_elements
+from ecrf.extraction.kind import Kind
+from ecrf.extraction.states import Field
+from ecrf.limits import MAX_BLOCK_CHARACTERS
+from ecrf.results import Example, Result, Span
+
+Corpus = Example | Result | str | os.PathLike[str]
+
+
+def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Example]:
+    """Read any corpus files among the sources, check every span, and give each label the kind's own name."""
+    from ecrf.formats.corpora import read_corpus
+
+    examples: list[Example] = []
+    for source in [sources] if isinstance(sources, str | os.PathLike | Example | Result) else sources:
+        if isinstance(source, Example):
+            examples.append(source)
+        elif isinstance(source, Result):
+            examples.append(Example(source.text, source.spans))
+        elif isinstance(source, str | os.PathLike):
+            examples += read_corpus(source)
+        else:
+            raise EcrfError(f"expected an Example or a corpus file's path, but got a {type(source).__name__}")
+    if not any(example.spans for example in examples):
+        raise EcrfError("there is no labelled example: give at least one text with a span")
+    return [_checked(kind, example, example.origin or f"example {n}") for n, example in enumerate(examples, 1)]
+
+
+def _checked(kind: Kind, example: Example, origin: str) -> Example:
+    if len(example.text) > MAX_BLOCK_CHARACTERS:
+        raise EcrfError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
+    spans, reached = [], 0
+    for given, start, end, *_ in sorted(example.spans, key=lambda span: span[1]):
+        label = given if given in kind.labels else kind.aliases.get(given.lower(), given.lower())
+        if label not in kind.labels:
+            raise EcrfError(f"{origin}: {given!r} is not a {kind.name} label: use one of {', '.join(kind.labels)}")
+        if not reached <= start <= end <= len(example.text):
+            raise EcrfError(f"{origin}: the {given} span {start}:{end} overlaps another or lies outside the text")
+        spans.append(Span(label, start, end))
+        reached = end
+    return replace(example, spans=tuple(spans), origin=origin)
+
+
+def lay_out(kind: Kind, examples: Sequence[Example]) -> tuple[Elements, list[list[Field]]]:
+    """The examples' elements, and each one's fields in the kind's convention."""
+    blocks = [Block(example.text) for example in examples]
+    elements = gather_elements(blocks, [kind.cut(block) for block in blocks])
+    middles = ((elements.begin + elements.end - 1) // 2).tolist()
+    starts = elements.starts.tolist()
+    fields = []
+    for example, first, end in zip(examples, starts, starts[1:], strict=False):
+        found = fields_under(example.spans, middles[first:end])
+        fields.append(kind.harmonise(elements.texts[first:end], found) if kind.harmonise else found)
+    return elements, fields
+
+
+def fields_under(spans: Sequence[Span], middles: Sequence[int]) -> list[Field]:
+    """An element belongs to the span that holds its middle character."""
+    fields = (Field(span.label, bisect_left(middles, span.start), bisect_right(middles, span.end - 1)) for span in spans)
+    return [field for field in fields if field.first < field.end]

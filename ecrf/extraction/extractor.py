@@ -1,0 +1,109 @@
+"""The face of a trained model: text and files in, results out."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, BinaryIO
+
+from ecrf.document.block import Block
+from ecrf.errors import EcrfError
+from ecrf.extraction.batches import extract_on, extract_serially
+from ecrf.extraction.kind import Kind
+from ecrf.extraction.model import Model, save_model
+from ecrf.limits import MAX_BLOCK_CHARACTERS
+from ecrf.results import Result
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class Extractor:
+    """Labels blocks of one kind and builds their records. Get one from `ecrf.load` or `ecrf.train`.
+
+    It may be pickled, and shared between threads.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def __repr__(self) -> str:
+        return f"<ecrf.Extractor of {self.kind.name}>"
+
+    @property
+    def kind(self) -> Kind:
+        return self._model.kind
+
+    def extract(self, text: str) -> Result:
+        """Read the text as one block."""
+        return self._model.extract([_as_block(text, 1)])[0]
+
+    def extract_many(self, texts: Iterable[str | Block], *, executor: Executor | None = None) -> Iterator[Result]:
+        """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before."""
+        if isinstance(texts, str):
+            raise EcrfError("extract_many takes many texts, but got one string: use extract or extract_text")
+        blocks = (_as_block(text, number) for number, text in enumerate(texts, 1))
+        results = extract_on(executor, self._model, blocks) if executor else extract_serially(self._model, blocks)
+        return _carried_over(self.kind, results)
+
+    def extract_text(
+        self, text: str, *, one_per_line: bool = False, source: str | None = None, executor: Executor | None = None
+    ) -> Iterator[Result]:
+        """Find the blocks in a pasted text, such as a reference list, and read each."""
+        lines = re.split(r"\r\n?|\n", _as_text(text).removeprefix("\ufeff"))
+        return self.extract_many(self._blocks(lines, source, one_per_line), executor=executor)
+
+    def extract_file(
+        self,
+        file: str | os.PathLike[str] | BinaryIO,
+        *,
+        one_per_line: bool = False,
+        encoding: str | None = None,
+        source: str | None = None,
+        executor: Executor | None = None,
+    ) -> Iterator[Result]:
+        """Find the blocks in a text file or binary stream, and read each. Faults are raised while iterating."""
+        from ecrf.document.text import read_lines
+
+        if source is None and isinstance(file, str | os.PathLike):
+            source = os.fspath(file)
+        blocks = self._blocks(read_lines(file, encoding=encoding), source, one_per_line)
+        return self.extract_many(blocks, executor=executor)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file, which `ecrf.load` opens."""
+        save_model(self._model, path)
+
+    def _blocks(self, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Block]:
+        if not one_per_line:
+            return self.kind.find_blocks(lines, source)
+        return (Block(text, source, number) for number, text in enumerate(filter(None, map(str.strip, lines)), 1))
+
+
+def _as_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise EcrfError(f"expected text, but got {type(text).__name__}: decode bytes, and leave out missing values")
+    return text
+
+
+def _as_block(text: str | Block, number: int) -> Block:
+    block = text if isinstance(text, Block) else Block(_as_text(text), None, number)
+    if len(block.text) > MAX_BLOCK_CHARACTERS:
+        raise EcrfError(
+            f"{block.source or 'the input'}: block {block.number} has {len(block.text):,} characters, and the limit "
+            f"is {MAX_BLOCK_CHARACTERS:,}: give each object on a line of its own"
+        )
+    return block
+
+
+def _carried_over(kind: Kind, results: Iterator[Result]) -> Iterator[Result]:
+    previous = None
+    for result in results:
+        if kind.carry_over and previous and previous.source == result.source:
+            record = kind.carry_over(result.record, result.text, result.spans, previous.record)
+            if record is not result.record:
+                result = replace(result, record=record)
+        previous = result
+        yield result

@@ -1,0 +1,29 @@
+"""A kind of object, as data for the one pipeline."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ecrf.document.block import Block
+from ecrf.extraction.elements import cut_words
+from ecrf.extraction.features import Features
+from ecrf.extraction.states import Field
+from ecrf.results import Record, Span
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    """Everything that is particular to one kind of object, but for its trained weights."""
+
+    name: str
+    labels: tuple[str, ...]
+    features: Features
+    find_blocks: Callable[[Iterable[str], str | None], Iterator[Block]]  # from a source's lines and its name
+    build_record: Callable[[str, Sequence[Span]], Record]
+    # How far a block with these labels looks like an object of this kind at all, from 0 to 1.
+    plausibility: Callable[[frozenset[str]], float]
+    cut: Callable[[Block], list[str]] = cut_words
+    # Completes a record from the one printed above it.
+    carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
+    # Other corpora's names for the labels, and a step that evens out their conventions (given the elements' texts).
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    harmonise: Callable[[Sequence[str], list[Field]], list[Field]] | None = None

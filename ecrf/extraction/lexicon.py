@@ -1,0 +1,55 @@
+"""How often words and phrases occur in each class of text: names, titles, places and so on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ecrf.errors import EcrfError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_KEY_MASK = (1 << 32) - 1  # among 200,000 entries, an absent word is mistaken for one of them once in 20,000
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Counts on a log scale, by hash. A level is 0 for "never", else 1 + floor(log2(count))."""
+
+    classes: tuple[str, ...]
+    keys: NDArray[np.uint32]  # [V], rising
+    levels: NDArray[np.uint8]  # [classes, V]
+
+    def look_up(self, hashes: NDArray[np.int64]) -> NDArray[np.uint8]:
+        """[classes, hashes]"""
+        if not len(self.keys):
+            return np.zeros((len(self.classes), len(hashes)), np.uint8)
+        keys, inverse = np.unique(hashes.astype(np.uint32), return_inverse=True)
+        at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        levels: NDArray[np.uint8] = (self.levels[:, at] * (self.keys[at] == keys)).take(inverse, axis=1)
+        return levels
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return {"steps": np.diff(self.keys, prepend=np.uint32(0)), "levels": self.levels}  # steps compress well
+
+
+def make_lexicon(counts: Mapping[str, Counter[int]]) -> Lexicon:
+    """From each class's counts of hashes."""
+    keys = np.array(sorted({key & _KEY_MASK for counter in counts.values() for key in counter}), np.uint32)
+    levels = np.zeros((len(counts), len(keys)), np.uint8)
+    for row, counter in zip(levels, counts.values(), strict=True):
+        at = np.searchsorted(keys, np.array([key & _KEY_MASK for key in counter], np.uint32))
+        np.maximum.at(row, at, np.array([count.bit_length() for count in counter.values()], np.uint8))
+    return Lexicon(tuple(counts), keys, levels)
+
+
+def lexicon_from_arrays(classes: tuple[str, ...], arrays: Mapping[str, NDArray[Any]]) -> Lexicon:
+    steps, levels = arrays.get("steps", np.empty(0)), arrays.get("levels", np.empty(0))
+    if (steps.dtype, steps.ndim, levels.dtype, levels.shape) != (np.uint32, 1, np.uint8, (len(classes), steps.size)):
+        raise EcrfError("its lexicon is damaged: restore the file, or train again")
+    return Lexicon(classes, np.cumsum(steps, dtype=np.uint32), levels)

@@ -1,0 +1,123 @@
+"""A kind with trained weights: labels a batch of blocks, and is saved as one file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ecrf.crf import Chain
+from ecrf.crf.model_file import read_model, write_model
+from ecrf.document.block import Block
+from ecrf.errors import EcrfError
+from ecrf.extraction.edges import EDGE_MARKS, widen
+from ecrf.extraction.elements import gather_elements
+from ecrf.extraction.features import Featuriser
+from ecrf.extraction.kind import Kind
+from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
+from ecrf.extraction.states import OUTSIDE, StateTable
+from ecrf.results import Result, Span
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Model:
+    """Immutable but for its template caches, which lock: threads may share one."""
+
+    def __init__(self, kind: Kind, chain: Chain, windows: Sequence[str], lexicon: Lexicon) -> None:
+        self.kind, self.chain = kind, chain
+        self.featuriser = Featuriser(kind.features, windows, lexicon)
+        self.states = StateTable(chain.labels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.kind, self.chain, self.featuriser.windows, self.featuriser.lexicon)
+
+    def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
+        """The most probable spans of each block."""
+        elements = gather_elements(blocks, list(map(self.kind.cut, blocks)))
+        if not elements.texts:
+            return [()] * len(blocks)
+        columns = self.featuriser.add_context(elements, self.featuriser.template_columns(elements))
+        scores = self.chain.scores(self.featuriser.sequences(elements, columns))
+        path = self.chain.viterbi(scores, elements.starts)
+        label, first, end = self.states.fields(elements, path)
+        stretches = np.stack((first, end, np.full_like(first, -1)), axis=1)
+        probability = self.chain.span_probabilities(scores, elements.starts, path, stretches)
+
+        labels = [self.states.labels[index] for index in label.tolist()]
+        begins, ends = elements.begin[first].tolist(), elements.end[end - 1].tolist()
+        confidences = np.round(probability.astype(np.float64), 4).clip(0, 1).tolist()
+        texts = [blocks[index].text for index in elements.block[first].tolist()]
+        for index, (text, stop) in enumerate(zip(texts, ends, strict=True)):
+            if text[stop : stop + 1] in EDGE_MARKS:
+                ends[index] = widen(text, begins[index], stop)
+        spans = list(map(Span._make, zip(labels, begins, ends, confidences, strict=True)))
+        bounds = np.searchsorted(first, elements.starts).tolist()
+        return [tuple(spans[low:high]) for low, high in zip(bounds, bounds[1:], strict=False)]
+
+    def extract(self, blocks: Sequence[Block]) -> list[Result]:
+        kind = self.kind
+        return [
+            Result(
+                kind=kind.name,
+                text=block.text,
+                spans=spans,
+                record=kind.build_record(block.text, spans),
+                confidence=self._confidence(spans),
+                source=block.source,
+                number=block.number,
+            )
+            for block, spans in zip(blocks, self.label(blocks), strict=True)
+        ]
+
+    def _confidence(self, spans: Sequence[Span]) -> float:
+        """A block is as sure as its least sure field, if it is an object of this kind at all."""
+        if not spans:
+            return 0.0
+        labels, _, _, confidences = zip(*spans, strict=True)
+        confidence: float = round(min(confidences) * self.kind.plausibility(frozenset(labels)), 4)
+        return confidence
+
+
+def save_model(model: Model, path: str | os.PathLike[str]) -> None:
+    lexicon = model.featuriser.lexicon
+    metadata = {
+        "kind": model.kind.name,
+        "states": list(model.chain.labels),
+        "windows": list(model.featuriser.windows),
+        "lexicon": list(lexicon.classes),
+    }
+    write_model(path, metadata, _prefixed("chain", model.chain.to_arrays()) | _prefixed("lexicon", lexicon.to_arrays()))
+
+
+def load_model(path: str | os.PathLike[str], find_kind: Callable[[str], Kind]) -> Model:
+    metadata, arrays = read_model(path)
+    if not isinstance(metadata.get("kind"), str) or "windows" not in metadata:
+        raise EcrfError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
+    try:
+        kind = find_kind(metadata["kind"])
+        states, windows, classes = (_strings(metadata, key) for key in ("states", "windows", "lexicon"))
+        if not set(states) <= {OUTSIDE, *(f"{part}-{label}" for part in "BIES" for label in kind.labels)}:
+            raise EcrfError(f"it has labels that a {kind.name} lacks")
+        chain = Chain.from_arrays(states, _under("chain", arrays))
+        return Model(kind, chain, windows, lexicon_from_arrays(classes, _under("lexicon", arrays)))
+    except EcrfError as error:
+        raise EcrfError(f"{path}: cannot use this model: {error}") from None
+
+
+def _strings(metadata: dict[str, Any], key: str) -> tuple[str, ...]:
+    values = metadata.get(key)
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise EcrfError(f"its {key!r} entry is damaged: restore the file, or train again")
+    return tuple(values)
+
+
+def _prefixed(prefix: str, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    return {f"{prefix}_{name}": array for name, array in arrays.items()}
+
+
+def _under(prefix: str, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    return {name.removeprefix(f"{prefix}_"): array for name, array in arrays.items() if name.startswith(prefix)}

@@ -1,0 +1,94 @@
+"""Fitting a kind's CRF to labelled examples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ecrf.crf import Sequences, train_chain
+from ecrf.errors import EcrfError
+from ecrf.extraction.examples import lay_out
+from ecrf.extraction.features import Featuriser
+from ecrf.extraction.kind import Kind
+from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.model import Model
+from ecrf.extraction.states import states_of
+from ecrf.results import Example
+
+Progress = Callable[[str, int, int], None]  # stage, done, total
+
+_EXAMPLES_A_STEP = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    c1: float = 0.02
+    c2: float = 0.2
+    max_iterations: int = 100
+    min_count: int = 1  # features seen less often are left out
+    forgetting: float = 0.1  # the share of words that training takes for unknown, as real input's will be
+    n_jobs: int = 1
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    sequences: Sequences
+    states: list[str]  # [N]
+
+
+def encode(
+    kind: Kind, featuriser: Featuriser, examples: Sequence[Example], forgetting: float, progress: Progress | None = None
+) -> TrainingSet:
+    random = np.random.default_rng(0)
+    keys, lengths, states = [], [], []
+    for done in range(0, len(examples), _EXAMPLES_A_STEP):
+        if progress:
+            progress("features", done, len(examples))
+        elements, fields = lay_out(kind, examples[done : done + _EXAMPLES_A_STEP])
+        lengths += np.diff(elements.starts).tolist()
+        if not elements.texts:
+            continue
+        for block_fields, length in zip(fields, lengths[done:], strict=True):
+            states += states_of(block_fields, length)
+        columns = featuriser.template_columns(elements)
+        known = random.random(len(elements.texts)) >= forgetting
+        columns |= {name: columns[name] * known for name in kind.features.identities}
+        keys.append(featuriser.sequences(elements, featuriser.add_context(elements, columns)).keys)
+    if not keys:
+        raise EcrfError("the examples hold no word or number to learn from")
+    indptr = np.arange(len(states) + 1, dtype=np.int64) * len(featuriser.windows)
+    return TrainingSet(Sequences(np.cumsum([0, *lengths], dtype=np.int64), indptr, np.concatenate(keys)), states)
+
+
+def fit(
+    kind: Kind,
+    examples: Sequence[Example],
+    lexicon: Lexicon,
+    settings: Settings,
+    *,
+    base: Model | None = None,
+    weights: Sequence[float] | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """With a base, the penalty pulls towards its weights instead of zero, so what the examples do not touch stays."""
+    windows = base.featuriser.windows if base else kind.features.windows
+    data = encode(kind, Featuriser(kind.features, windows, lexicon), examples, settings.forgetting, progress)
+    known = base.chain.labels if base else ()
+    states = (*known, *sorted(set(data.states).difference(known)))
+    index = {state: number for number, state in enumerate(states)}
+    chain = train_chain(
+        data.sequences,
+        np.array([index[state] for state in data.states], np.int32),
+        states,
+        c1=settings.c1,
+        c2=settings.c2,
+        max_iterations=settings.max_iterations,
+        min_count=settings.min_count,
+        sequence_weights=None if weights is None else np.array(weights),
+        prior=base.chain if base else None,
+        n_jobs=settings.n_jobs,
+        progress=progress and (lambda step: progress("training", step.iteration, settings.max_iterations)),
+    )
+    return Model(kind, chain, windows, lexicon)

@@ -1,0 +1,212 @@
+"""What the CRF sees of a reference: each word, the phrase and sentence around it, and its place in the whole.
+
+A full stop does not always end a field, and a field may end without one, so elements are single words. The features
+that the paper computes on larger elements are those of the enclosing phrase (between any two punctuation marks) and
+sentence (between marks that probably end a field).
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ecrf.extraction.context import (
+    Phrases,
+    bucket,
+    buckets,
+    count_around,
+    distance_ahead,
+    distance_back,
+    enclosed,
+    find_phrases,
+)
+from ecrf.extraction.elements import Elements
+from ecrf.extraction.features import Columns, Features
+from ecrf.extraction.lexicon import Lexicon
+from ecrf.kinds.citation import words as w
+
+_LENGTHS = buckets(1, 2, 3, 4, 5, 7, 10, 15)
+_DISTANCES = buckets(1, 2, 3, 5, 8, 13, 21)
+_LEVELS = buckets(1, 4, 7, 10)
+_TELLING_CUES = sum(
+    w.CUES[name] for name in ("editor", "meeting", "journal", "publisher", "institution", "genre", "note", "series")
+)
+# Classes of the lexicon: counts of single words, of whole phrases, and of pairs of words.
+WORD_CLASSES = ("given", "family", "title", "venue", "journal", "publisher", "place")
+PHRASE_CLASSES = ("whole_journal", "whole_publisher", "whole_place")
+PAIR_CLASSES = ("pair_title", "pair_venue")
+LEXICON_CLASSES = WORD_CLASSES + PHRASE_CLASSES + PAIR_CLASSES
+
+
+def shapes(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    form, value = columns["form"], columns["value"]
+    length = np.minimum(columns["characters"], np.where(form == w.NUMBER, 7, 5))
+    dash = (columns["roles_after"] & w.DASH > 0) & (form >= w.YEAR) & (np.roll(form, -1) >= w.YEAR)
+    dash &= elements.index < elements.last
+    step = np.roll(value, -1) - value
+    return {
+        "shape": form * 8 + length,
+        "kind": np.where(columns["cue"] > 0, columns["cue"] << 4, form),
+        "range": dash * (1 + (step > 0) + (step > 1) + (step > 60)),
+    }
+
+
+def pair_hashes(words: np.ndarray) -> np.ndarray:
+    """Of each word with the one before it."""
+    pairs: np.ndarray = np.roll(words, 1) * 0x2545F491 + (words >> 7)
+    return pairs
+
+
+def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """How often the lexicon has seen each word, and each pair of words, in each class."""
+    count = len(elements.texts)
+    levels = _levels(lexicon, np.concatenate((columns["word"], pair_hashes(columns["word"]))))
+    given, family, title, venue, journal, publisher, place = levels[: len(WORD_CLASSES), :count].astype(np.int64)
+    pair_title, pair_venue = bucket(_LEVELS, levels[-len(PAIR_CLASSES) :, count:]) * (elements.index > elements.first)
+    name = np.maximum(given, family)
+    wordy = (columns["form"] < w.LINK) & (columns["characters"] > 1)
+    return {
+        "as_name": wordy * (1 + bucket(_LEVELS, given) * 5 + bucket(_LEVELS, family)),
+        "as_text": wordy * (1 + bucket(_LEVELS, title) * 5 + bucket(_LEVELS, venue)),
+        "as_listed": wordy * (np.minimum(journal, 3) * 16 + np.minimum(publisher, 3) * 4 + np.minimum(place, 3)),
+        "name_odds": wordy * np.where(name + title > 0, np.clip((name - title) // 2, -4, 3) + 6, 1),
+        "venue_odds": wordy * np.where(venue + title > 0, np.clip((venue - title) // 2, -5, 2) + 7, 1),
+        "as_pair": 1 + pair_title * 5 + pair_venue,
+        "is_name": wordy & (name > title),
+        "is_text": wordy & (title > name + 1),
+        "is_venue": wordy & ((journal > 1) | (venue + 2 > np.maximum(title, name)) & (venue > 0)),
+    }
+
+
+def _levels(lexicon: Lexicon, hashes: np.ndarray) -> np.ndarray:
+    if lexicon.classes != LEXICON_CLASSES:
+        return np.zeros((len(LEXICON_CLASSES), len(hashes)), np.uint8)
+    return lexicon.look_up(hashes)
+
+
+def phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    roles, form = columns["roles_before"], columns["form"]
+    enclosing = w.OPEN_QUOTE | w.CLOSE_QUOTE | w.OPEN_BRACKET | w.CLOSE_BRACKET
+    previous_form, previous_length = np.roll(form, 1), np.roll(columns["characters"], 1)
+    after_initial = previous_form == w.INITIAL
+    after_abbreviation = after_initial | (previous_form == w.CAPITALISED) & (previous_length < 7) & ~np.roll(
+        columns["is_name"] | columns["is_text"] & ~columns["is_venue"], 1
+    )
+    stop = roles & w.STOP > 0
+    number_edge = (form >= w.YEAR) != (previous_form >= w.YEAR)
+    phrase = find_phrases(elements, (roles & (w.PAUSE | w.COLON | enclosing) > 0) | stop & ~after_initial)
+    sentence = find_phrases(elements, (roles & (w.OPEN_QUOTE | w.CLOSE_QUOTE) > 0) | stop & ~after_abbreviation)
+    # A name of a journal, publisher or place runs over its abbreviations and stops at a number.
+    name = find_phrases(elements, (roles & (w.PAUSE | w.COLON | enclosing) > 0) | stop & ~after_abbreviation | number_edge)
+    return (
+        _describe("phrase", phrase, elements, columns)
+        | _describe("sentence", sentence, elements, columns)
+        | {"listed": _listed(name, columns, lexicon), "name_edge": _edges(name, elements)}
+    )
+
+
+def _listed(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
+    levels = _levels(lexicon, names.hashes(columns["word"]))[len(WORD_CLASSES) :][: len(PHRASE_CLASSES)]
+    bits = (levels > 0).T @ (1, 2, 4)
+    listed: np.ndarray = (bits * 2 + (bits > 0) * (names.length > 1))[names.of]
+    return listed
+
+
+def _edges(runs: Phrases, elements: Elements) -> np.ndarray:
+    edges: np.ndarray = 1 + (elements.index == runs.first[runs.of]) + 2 * (elements.index == runs.last[runs.of])
+    return edges
+
+
+def _describe(name: str, runs: Phrases, elements: Elements, columns: Columns) -> Columns:
+    form = columns["form"]
+    counted = (form == w.LOWER, form >= w.YEAR, form == w.INITIAL, columns["is_name"], columns["is_text"])
+    totals = runs.total(np.stack((*counted, columns["is_venue"])))
+    lower, numbers, initials, names, texts, venues = (2 * totals + runs.length - 1) // runs.length  # 0, 1 or 2
+    make_up = 1 + lower * 9 + numbers * 3 + initials
+    cues = 1 + (runs.union(columns["cue"]) & _TELLING_CUES)
+    length = bucket(_LENGTHS, runs.length)
+    number = np.arange(len(runs.first))
+    opening = columns["kind"][runs.first]
+    described = {
+        "length": length,
+        "make_up": make_up,
+        "emission": 1 + names * 9 + texts * 3 + venues,
+        "cues": cues,
+        "first": columns["word"][runs.first],
+        "last": columns["word"][runs.last],
+        "opening": opening,
+        "opened_by": columns["marks_before"][runs.first],
+        "closed_by": columns["marks_after"][runs.last],
+        "number": 1 + np.minimum(number - runs.of[elements.first[runs.first]], 6),
+        "remaining": 1 + np.minimum(runs.of[elements.last[runs.first]] - number, 6),
+        "next_opening": runs.next(opening),
+        "next_cues": runs.next(cues),
+        "next_make_up": runs.next(make_up * 2 + (length > 3)),
+        "previous_cues": runs.previous(cues),
+        "previous_make_up": runs.previous(make_up * 2 + (length > 3)),
+    }
+    spread = np.stack(list(described.values())).take(runs.of, axis=1)
+    named = {f"{name}_{key}": column for key, column in zip(described, spread, strict=True)}
+    return named | {f"{name}_edge": _edges(runs, elements)}
+
+
+def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Where an element stands against the block's ends, its years, quotes, brackets and telling words."""
+    before, after, cue, form = columns["roles_before"], columns["roles_after"], columns["cue"], columns["form"]
+    place, remaining = elements.index - elements.first, elements.last - elements.index
+    quoted = enclosed(elements, before & w.OPEN_QUOTE > 0, after & w.CLOSE_QUOTE > 0)
+    punctuated = before & ~(w.SPACE | w.DASH) > 0
+
+    def sides(flags: np.ndarray, most: int = 1) -> np.ndarray:
+        earlier, later = count_around(elements, flags)
+        counts: np.ndarray = 1 + np.minimum(earlier, most) * (most + 1) + np.minimum(later, most)
+        return counts
+
+    editor = cue == w.CUES["editor"]
+    numbers = (form == w.NUMBER) & (place > 0)
+    return {
+        "tenth": 1 + 10 * place // (place + remaining + 1),
+        "place": 1 + bucket(_DISTANCES, place),
+        "remaining": 1 + bucket(_DISTANCES, remaining),
+        "quotes": np.where(quoted, 5, sides(quoted)),
+        "bracketed": 1 + enclosed(elements, before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0),
+        "years": sides(form == w.YEAR, 2),
+        "numbers": sides(numbers, 3),
+        "ranges": sides(columns["range"] > 0),
+        "ins": sides((cue == w.CUES["in"]) & punctuated),
+        "texts": sides((form == w.LOWER) & (cue == 0) & (columns["characters"] > 3), 2),
+        "venues": sides(cue & (w.CUES["meeting"] | w.CUES["journal"]) > 0),
+        "presses": sides((cue == w.CUES["publisher"]) | (columns["listed"] & 4 > 0)),
+        "genres": sides(cue == w.CUES["genre"]),
+        "volumes": sides(cue & (w.CUES["volume"] | w.CUES["issue"]) > 0),
+        "editor_back": bucket(_DISTANCES, distance_back(elements, editor)),
+        "editor_ahead": bucket(_DISTANCES, distance_ahead(elements, editor)),
+        "number_ahead": 1 + bucket(_DISTANCES, distance_ahead(elements, numbers)),
+    }
+
+
+WINDOWS = (
+    "",
+    *("word", "word[-1]", "word[1]", "word[-2]", "word[2]", "word[-1] word", "prefix", "suffix", "script"),
+    *("word marks_after", "marks_before word", "word[-1] marks_before", "marks_after word[1]"),
+    *("shape", "shape[-1]", "shape[1]", "kind", "kind[-1] kind", "kind kind[1]", "kind[-2] kind[-1]", "kind[1] kind[2]"),
+    *("gap_before", "gap_after", "gap_before shape", "shape gap_after", "marks_before form marks_after"),
+    *("kind[-1] gap_before kind", "kind gap_after kind[1]", "form[-1] form form[1]"),
+    *("marks_before[-1] form[-1] marks_before form", "form marks_after form[1] marks_after[1]"),
+    *("marks_after form[1] marks_after[1] form[2]", "form[-2] marks_before[-1] form[-1] marks_before"),
+    *("range shape", "range[-1]", "range[1] marks_after"),
+    *("as_name", "as_text", "as_listed", "name_odds form", "venue_odds form", "name_odds[-1] marks_before"),
+    *("marks_after name_odds[1]", "marks_after venue_odds[1]", "as_pair marks_before", "as_pair[1] marks_after"),
+    *("listed name_edge", "listed[1] name_edge", "listed[-1] name_edge"),
+    *("phrase_length phrase_edge", "phrase_make_up phrase_length", "phrase_emission phrase_edge", "phrase_cues"),
+    *("phrase_first", "phrase_last", "phrase_opened_by phrase_closed_by", "phrase_next_opening phrase_closed_by"),
+    *("phrase_next_cues phrase_edge", "phrase_previous_cues phrase_edge", "phrase_next_make_up phrase_edge"),
+    *("phrase_previous_make_up phrase_edge", "phrase_remaining"),
+    *("sentence_length sentence_edge", "sentence_make_up sentence_length", "sentence_emission", "sentence_cues"),
+    *("sentence_opening", "sentence_number sentence_edge", "sentence_remaining sentence_edge", "sentence_next_cues"),
+    *("sentence_next_opening", "sentence_next_make_up sentence_edge", "sentence_previous_make_up sentence_edge"),
+    *("tenth", "place", "remaining", "quotes", "quotes marks_before", "quotes marks_after", "bracketed form"),
+    *("years form", "numbers form", "ranges form", "ins", "texts", "venues", "presses", "genres", "volumes form"),
+    *("editor_back", "editor_ahead", "number_ahead"),
+)
+
+FEATURES = Features(w.WORD_TEMPLATES, w.GAP_TEMPLATES, (shapes, emissions, phrases, landmarks), WINDOWS, ("word", "prefix", "suffix"))

@@ -1,0 +1,45 @@
+"""The citation kind, put together."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from ecrf.document.block import Block
+from ecrf.extraction.kind import Kind
+from ecrf.kinds.citation.features import FEATURES
+from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
+from ecrf.kinds.citation.record import build_record, carry_over
+
+# A reference says who, what, when and where. Prose forced into fields rarely answers more than two of these.
+_QUESTIONS = (
+    {"author", "editor"},
+    {"title"},
+    {"date"},
+    {"container", "publisher", "location", "institution", "genre", "series"},
+    {"volume", "pages"},
+)
+_BY_ANSWERS = (0.0, 0.1, 0.4, 1.0, 1.0, 1.0)
+
+
+@cache
+def plausibility(labels: frozenset[str]) -> float:
+    answers = sum(not labels.isdisjoint(question) for question in _QUESTIONS)
+    return _BY_ANSWERS[min(answers + 2 * (not labels.isdisjoint(("identifier", "url"))), len(_QUESTIONS))]
+
+
+def find_references(lines: Iterable[str], source: str | None) -> Iterator[Block]:
+    from ecrf.kinds.citation.lists import split_list
+
+    return split_list(lines, source)
+
+
+CITATION = Kind(
+    name="citation",
+    labels=LABELS,
+    features=FEATURES,
+    find_blocks=find_references,
+    build_record=build_record,
+    plausibility=plausibility,
+    carry_over=carry_over,
+    aliases=ALIASES,
+    harmonise=harmonise,
+)
