@@ -1,3 +1,11 @@
 """Limits on size. Each lies well above what real input needs; past it, ecrf refuses at once."""
 
 MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about 80,000
+
+MAX_LABELS = 4096
+# Tokens of one sequence times labels (times n, for n-best paths); also the weights of one model.
+MAX_CELLS = 1 << 30
+# Dicts inside dicts, in one token's features.
+MAX_FEATURE_DEPTH = 32
+# A model file's arrays, unpacked.
+MAX_MODEL_BYTES = 8 << 30

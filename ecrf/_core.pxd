@@ -1,0 +1,74 @@
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+
+cdef extern from "_kernels/kernels.h" nogil:
+    enum: ROW_STEP
+
+    ctypedef struct Lattice:
+        Py_ssize_t labels, width, capacity
+        float *transitions
+        float *arrivals
+        float *factors
+        float *factors_in
+        float *padding
+        double top
+        float floor
+        float *states
+        float *emit
+        float *alpha
+        float *ahead
+
+    ctypedef struct RowLists:
+        const int64_t *indptr
+        const int32_t *ids
+        const float *values
+        Py_ssize_t id_count, row_count, width
+
+    ctypedef struct Kernels:
+        const char *name
+        void (*gather)(const RowLists *, Py_ssize_t, Py_ssize_t, const float *, float *) noexcept nogil
+        void (*scatter)(const RowLists *, Py_ssize_t, Py_ssize_t, float *, const float *) noexcept nogil
+        bint (*level)(const Lattice *, Py_ssize_t) noexcept nogil
+        void (*viterbi)(const Lattice *, Py_ssize_t, int32_t *) noexcept nogil
+        bint (*forward)(const Lattice *, Py_ssize_t, double *) noexcept nogil
+        void (*backward)(const Lattice *, Py_ssize_t, float) noexcept nogil
+        void (*add_pairs)(const Lattice *, Py_ssize_t, Py_ssize_t, float *) noexcept nogil
+        double (*dot)(const float *, const float *, Py_ssize_t) noexcept nogil
+        void (*project)(const float *, Py_ssize_t, Py_ssize_t, const float *, const float *, double *) noexcept nogil
+        void (*combine)(const float *, Py_ssize_t, Py_ssize_t, const float *, const float *, float *) noexcept nogil
+
+    const Kernels *ecrf_avx2_kernels()
+    const Kernels *ecrf_portable_kernels()
+    const Kernels *ecrf_plain_kernels()
+    void prefetch(const void *)
+    void check_index(Py_ssize_t, Py_ssize_t)
+
+
+cdef const Kernels *kernels() noexcept nogil
+
+
+cdef class Transitions:
+    cdef Lattice lattice
+    cdef object memory
+
+
+cdef class Workspace:
+    cdef Lattice lattice
+    cdef Transitions transitions
+    cdef object memory
+    cdef double *log_alpha
+    cdef double *log_beta
+    cdef bint in_logs
+    cdef double log_partition
+
+    cdef bint load(self, const float[:, :] scores, Py_ssize_t first, Py_ssize_t tokens) noexcept nogil
+    cdef int forward(self, Py_ssize_t tokens) except -1 nogil
+    cdef void backward(self, Py_ssize_t tokens, float weight) noexcept nogil
+    cdef void add_steps_from_logs(self, Py_ssize_t tokens, double weight, double *steps) noexcept nogil
+    cdef double span(self, Py_ssize_t tokens, const int32_t *path, Py_ssize_t first, Py_ssize_t end,
+                     Py_ssize_t barred) noexcept nogil
+
+
+cdef inline size_t home_slot(uint64_t key, int bits) noexcept nogil:
+    """Where the search for a key starts in a table of 2 ** bits slots. Keys may be as regular as 1, 2, 3."""
+    return (key * 0x9E3779B97F4A7C15ULL) >> (64 - bits)

@@ -1,0 +1,31 @@
+/* The hash of an attribute's name. Model files hold its values, so it can never change. */
+#ifndef ECRF_HASH_H
+#define ECRF_HASH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The finaliser of SplitMix64: a one-to-one map in which each bit affects all. */
+static inline uint64_t hash_mix(uint64_t x) {
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9u;
+    x = (x ^ x >> 27) * 0x94D049BB133111EBu;
+    return x ^ x >> 31;
+}
+
+/* Compilers make this one load on a little-endian machine. */
+static inline uint64_t hash_word(const unsigned char *b) {
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+           (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+}
+
+/* Mixes in the length, then each little-endian word of 8 bytes, ending with one of 0 to 7 bytes. Never 0.
+ * The 8 bytes after the text must be readable. */
+static inline uint64_t hash_padded(const char *text, size_t size) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    uint64_t hash = ((uint64_t)size + 1) * 0x9E3779B97F4A7C15u;
+    for (; size >= 8; size -= 8, bytes += 8) hash = hash_mix(hash ^ hash_word(bytes));
+    hash = hash_mix(hash ^ (hash_word(bytes) & (((uint64_t)1 << 8 * size) - 1)));
+    return hash ? hash : 1;
+}
+
+#endif

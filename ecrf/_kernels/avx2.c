@@ -1,0 +1,43 @@
+/* Only the kernels are compiled for AVX2, by pragma, so the module loads on any x86-64 and needs no special flag. */
+#include "kernels.h"
+
+#ifdef ECRF_X86
+#include <immintrin.h>
+#include <math.h>
+#include <string.h>
+
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC push_options
+#pragma GCC target("avx2,fma")
+#endif
+
+#define VECTORS_AVX2
+#define KERNELS_NAME "avx2"
+#include "all.h"
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#elif defined(__GNUC__)
+#pragma GCC pop_options
+#endif
+
+#ifdef _MSC_VER
+#include <intrin.h>
+static int supported(void) {
+    const int fma_osxsave_avx = 1 << 12 | 1 << 27 | 1 << 28;
+    int registers[4];
+    __cpuid(registers, 1);
+    if ((registers[2] & fma_osxsave_avx) != fma_osxsave_avx || (_xgetbv(0) & 6) != 6) return 0;
+    __cpuidex(registers, 7, 0);
+    return registers[1] >> 5 & 1;
+}
+#else
+static int supported(void) { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
+#endif
+
+const Kernels *ecrf_avx2_kernels(void) { return supported() ? &kernels : NULL; }
+#else
+const Kernels *ecrf_avx2_kernels(void) { return NULL; }
+#endif

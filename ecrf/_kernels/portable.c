@@ -1,0 +1,7 @@
+#include "kernels.h"
+
+#define VECTORS_PORTABLE
+#define KERNELS_NAME "portable"
+#include "all.h"
+
+const Kernels *ecrf_portable_kernels(void) { return &kernels; }

@@ -1,0 +1,35 @@
+/* Compiler hints and index checks. */
+#ifndef ECRF_SUPPORT_H
+#define ECRF_SUPPORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define ECRF_X86 1
+#include <xmmintrin.h>
+#endif
+
+#if defined(__GNUC__)
+#define INLINE static inline __attribute__((always_inline))
+#define prefetch(address) __builtin_prefetch(address)
+#elif defined(_MSC_VER) && defined(ECRF_X86)
+#define INLINE static __forceinline
+#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define INLINE static inline
+#define prefetch(address) ((void)(address))
+#endif
+
+#ifdef ECRF_BOUNDS_CHECK
+#include <stdio.h>
+#include <stdlib.h>
+#define check_index(index, size)                                                                                       \
+    ((size_t)(index) < (size_t)(size)                                                                                  \
+         ? (void)0                                                                                                     \
+         : (fprintf(stderr, "%s:%d: %s is out of bounds\n", __FILE__, __LINE__, #index), abort()))
+#else
+#define check_index(index, size) ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,187 @@
+"""A trained linear-chain CRF, and inference with it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecrf import _core
+from ecrf._weights import WeightTable
+from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, longest_sequence, place_of
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_CELLS, MAX_LABELS
+
+# The stored form. Attribute keys[a] has the next counts[a] of weight_labels and weights; transitions is [from, to].
+_ARRAYS = {
+    "keys": np.uint64,
+    "counts": np.uint16,
+    "weight_labels": np.uint16,
+    "weights": np.float32,
+    "transitions": np.float32,
+}
+# Far above any trained weight, and far enough below the float32 limit that sums of weights stay finite.
+_MAX_WEIGHT = 1e24
+
+
+class Chain:
+    """Labels, state weights and transitions. It never changes, so threads may share it.
+
+    Inference takes two steps. `scores` gives a float32 [N, L] array for the N tokens of a batch, to which the caller
+    may add biases (-inf forbids a label). The other methods decode such an array, cut into sequences by `starts`.
+    """
+
+    def __init__(self, labels: Sequence[str], arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._labels = checked_labels(labels)
+        self._arrays = _checked_arrays(arrays, len(self._labels))
+        self._table = WeightTable(self.keys, self._arrays["counts"], self._arrays["weight_labels"],
+                                  self._arrays["weights"], len(self._labels))  # fmt: skip
+        if not self._table.keys_are_distinct:
+            _damaged("an attribute key is 0 or repeated")
+        self._transitions = _core.Transitions(self.transitions)
+
+    @classmethod
+    def from_arrays(cls, labels: Sequence[str], arrays: Mapping[str, NDArray[Any]]) -> "Chain":
+        """The reverse of `to_arrays`. Everything is checked; arrays with other names are ignored."""
+        return cls(labels, arrays)
+
+    @classmethod
+    def from_weights(
+        cls, labels: Sequence[str], keys: Keys, label_ids: NDArray[Any], weights: Floats, transitions: Floats
+    ) -> "Chain":
+        """Build a chain from parallel arrays, in which the weights of each key are adjacent. Zeros are dropped."""
+        kept = weights != 0
+        keys = keys[kept]
+        firsts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
+        arrays = keys[firsts], np.diff(firsts, append=len(keys)), label_ids[kept], weights[kept], transitions
+        return cls(labels, {name: a.astype(_ARRAYS[name], copy=False) for name, a in zip(_ARRAYS, arrays, strict=True)})
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return dict(self._arrays)
+
+    def to_weights(self) -> tuple[Keys, NDArray[np.uint16], Floats]:
+        """The key, the label id and the value of each state weight."""
+        return np.repeat(self.keys, self._arrays["counts"]), self._arrays["weight_labels"], self._arrays["weights"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Chain, (self._labels, self._arrays)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._labels
+
+    @property
+    def keys(self) -> Keys:
+        """The attributes that have a weight."""
+        return self._arrays["keys"]
+
+    @property
+    def transitions(self) -> Floats:
+        """[L, L], from one label to the next."""
+        return self._arrays["transitions"]
+
+    def scores(self, sequences: Sequences) -> Floats:
+        rows = _core.new_rows(sequences.token_count, len(self._labels), np.empty)
+        self._table.fill_scores(sequences.indptr, sequences.keys, sequences.values, rows)
+        return rows[:, : len(self._labels)]
+
+    def viterbi(self, scores: Floats, starts: Offsets) -> Ids:
+        """The label id of each token on its sequence's best path."""
+        work, scores, starts = self._prepare(scores, starts)
+        path = np.empty(len(scores), np.int32)
+        if not _core.viterbi(work, scores, starts, path):
+            _unusable(scores, starts)
+        return path
+
+    def nbest(self, scores: Floats, starts: Offsets, n: int) -> tuple[Ids, NDArray[np.float64]]:
+        """The n best paths as [n, N] label ids, and their log-probabilities as [S, n], best first.
+
+        Where a sequence has fewer than n paths, the other ranks hold -1 and -inf.
+        """
+        if not 1 <= n <= MAX_CELLS // max(len(scores), len(starts), len(self._labels)):
+            raise EcrfError(f"cannot list {n} paths for {len(scores):,} tokens; ask for at least 1, or for fewer")
+        work, scores, starts = self._prepare(scores, starts, n)
+        paths = np.full((n, len(scores)), -1, np.int32)
+        log_probabilities = np.full((len(starts) - 1, n), -np.inf)
+        if not _core.nbest(work, scores, starts, paths, log_probabilities):
+            _unusable(scores, starts)
+        return paths, log_probabilities
+
+    def marginals(self, scores: Floats, starts: Offsets) -> Floats:
+        """[N, L]: the probability of each label at each token."""
+        work, scores, starts = self._prepare(scores, starts)
+        result = np.empty(scores.shape, np.float32)
+        if not _core.marginals(work, scores, starts, result):
+            _unusable(scores, starts)
+        return result
+
+    def span_probabilities(self, scores: Floats, starts: Offsets, path: Ids, spans: Offsets) -> NDArray[np.float64]:
+        """For each (first, end, barred) of spans[K, 3], the probability that tokens first:end are labelled as in
+        `path` and that the next token of their sequence is not labelled `barred` (-1 bars nothing).
+
+        Tokens are numbered across the batch, and spans are sorted by their first token.
+        """
+        work, scores, starts = self._prepare(scores, starts)
+        path = np.ascontiguousarray(path, np.int32)
+        spans = np.ascontiguousarray(spans, np.int64).reshape(-1, 3)
+        if path.shape != (len(scores),) or not _core.spans_fit(starts, path, spans, len(self._labels)):
+            raise EcrfError(
+                "the spans do not fit the batch; give a label id for each token, "
+                "and sorted spans that each cover one or more tokens of one sequence"
+            )
+        result = np.empty(len(spans))
+        if not _core.span_probabilities(work, scores, starts, path, spans, result):
+            _unusable(scores, starts)
+        return result
+
+    def _prepare(self, scores: Floats, starts: Offsets, paths: int = 1) -> tuple[_core.Workspace, Floats, Offsets]:
+        scores, starts = np.asarray(scores, np.float32), np.ascontiguousarray(starts, np.int64)
+        if scores.ndim != 2 or scores.shape[1] != len(self._labels):
+            raise EcrfError(f"got scores of shape {scores.shape}; give a row of {len(self._labels)} for each token")
+        if scores.strides[1] != scores.itemsize:
+            scores = np.ascontiguousarray(scores)
+        longest = longest_sequence(starts, len(scores), len(self._labels) * paths)
+        return _core.Workspace(self._transitions, longest), scores, starts
+
+
+def checked_labels(labels: Sequence[str]) -> tuple[str, ...]:
+    if not isinstance(labels, list | tuple) or not all(isinstance(label, str) for label in labels):
+        raise EcrfError(f"the labels are {labels!r:.60}; give a list of strings")
+    if not 1 <= len(labels) <= MAX_LABELS:
+        raise EcrfError(f"got {len(labels):,} labels; a model has from 1 to {MAX_LABELS:,}")
+    if len(set(labels)) < len(labels):
+        raise EcrfError("a label is listed twice; list each once")
+    return tuple(labels)
+
+
+def _checked_arrays(given: Mapping[str, NDArray[Any]], label_count: int) -> dict[str, NDArray[Any]]:
+    arrays = {}
+    for name, dtype in _ARRAYS.items():
+        array = given.get(name)
+        if not isinstance(array, np.ndarray) or array.dtype != dtype or array.ndim != 1 + (name == "transitions"):
+            _damaged(f"the array {name!r} is missing or of the wrong type")
+        # Copy unless nobody can write to it, as is so for the arrays of a model file.
+        arrays[name] = np.require(array.copy() if array.flags.writeable else array, requirements="CA")
+        arrays[name].flags.writeable = False
+    keys, counts, weight_labels, weights, transitions = arrays.values()
+    if len(keys) != len(counts) or not counts.sum(dtype=np.int64) == len(weight_labels) == len(weights) <= MAX_CELLS:
+        _damaged("its arrays disagree in length")
+    if transitions.shape != (label_count, label_count) or weight_labels.max(initial=0) >= label_count:
+        _damaged(f"its weights do not fit its {label_count} labels")
+    if counts.min(initial=1) == 0:
+        _damaged("an attribute has no weights")
+    if not all(a.min(initial=0) >= -_MAX_WEIGHT and a.max(initial=0) <= _MAX_WEIGHT for a in (weights, transitions)):
+        _damaged("a weight is infinite or not a number")
+    return arrays
+
+
+def _damaged(cause: str) -> NoReturn:
+    raise EcrfError(f"the model is damaged: {cause}; fetch or train it again")
+
+
+def _unusable(scores: Floats, starts: Offsets) -> NoReturn:
+    tops = scores.max(axis=1)
+    token = int(np.isfinite(tops).argmin())
+    if tops[token] == -np.inf:
+        raise EcrfError(f"every label is forbidden at {place_of(token, starts)}; drop one of its constraints")
+    raise EcrfError(f"{place_of(token, starts)} has a score of {tops[token]}; scale its feature values down")

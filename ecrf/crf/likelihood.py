@@ -1,0 +1,106 @@
+"""The negative log-likelihood of a training set, and its gradient.
+
+An attribute with weights for several labels is given a row: all L labels side by side, so that vector kernels add it
+to a token's scores at once. Each weight of the other attributes is listed, wherever it is used, with the lattice cell
+that it adds to. The optimiser sees neither, only the weights that exist.
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecrf import _core, _indexing, _learning
+from ecrf.crf.problem import Problem, check_weight_count
+from ecrf.crf.sequences import Floats, offsets_of
+
+# Compiled code returns to Python after about this many lattice cells, which lets Ctrl-C through.
+_CELLS_A_CALL = 1 << 21
+
+
+class Likelihood:
+    """Called with a weight vector, it fills in the gradient and returns the loss.
+
+    The sequences are cut into `shards`, which `run` may map over threads. Each shard sums into its own arrays and these
+    are added in order, so timing never changes the result.
+    """
+
+    def __init__(self, problem: Problem, shards: int = 1, run: Callable[..., Iterable[Any]] = map) -> None:
+        self._problem, self._run = problem, run
+        label_count = len(problem.labels)
+        width = _core.row_width(label_count)
+        sizes = np.diff(problem.offsets)
+        has_row = sizes >= min(max(3, width // 12), label_count)
+        owners = np.flatnonzero(has_row)
+        owners = owners[np.argsort(-problem.counts[owners], kind="stable")]  # Busy rows share cache lines and pages.
+        check_weight_count(len(owners) * width)
+        row_of = np.full(len(sizes), -1, np.int32)
+        row_of[owners] = np.arange(len(owners))
+        self._places = _places(problem, owners, width)
+
+        tokens = problem.indptr, problem.ids, problem.values
+        rows = _indexing.list_rows(*tokens, row_of, _total(problem.counts[owners]))
+        cell_count = _total(problem.counts[~has_row] * sizes[~has_row])
+        cells = _indexing.list_cells(
+            problem.starts, *tokens, row_of, problem.offsets, problem.pair_labels, width, cell_count
+        )
+        self._batch = _learning.Batch(problem.starts, problem.label_ids, problem.sequence_weights, rows, cells)
+
+        self._rows = _core.new_rows(len(owners) + 1, label_count)
+        self._shards = _cut(problem, 0, len(problem.starts) - 1, shards)
+        self._row_gradients = [_core.new_rows(len(owners) + 1, label_count) for _ in self._shards]
+        self._gradients = [np.empty(problem.size, np.float32) for _ in self._shards[1:]]
+
+    def __call__(self, weights: Floats, gradient: Floats) -> float:
+        problem = self._problem
+        _learning.spread(weights, self._places, self._rows.reshape(-1))
+        gradients = [gradient, *self._gradients]
+        losses, steps = zip(
+            *self._run(self._shard, self._shards, [weights] * len(gradients), gradients, self._row_gradients),
+            strict=True,
+        )
+        for other in self._gradients:
+            gradient += other
+        gradient[problem.state_count :] = sum(steps)[problem.has_step]
+        return float(sum(losses))
+
+    def _shard(
+        self, shard: tuple[int, int], weights: Floats, gradient: Floats, row_gradient: Floats
+    ) -> tuple[float, NDArray[np.float64]]:
+        problem = self._problem
+        work = problem.workspace(weights)
+        steps = np.zeros(problem.has_step.shape)
+        gradient.fill(0)
+        row_gradient.fill(0)
+        cells = int(problem.starts[shard[1]] - problem.starts[shard[0]]) * len(problem.labels)
+        loss = sum(
+            self._batch.add_gradient(work, first, end, weights, self._rows, gradient, row_gradient, steps)
+            for first, end in _cut(problem, *shard, cells // _CELLS_A_CALL + 1)
+        )
+        _learning.collect(gradient, self._places, row_gradient.reshape(-1))
+        return loss, steps
+
+
+def _total(counts: NDArray[Any]) -> int:
+    return int(counts.sum(dtype=np.int64))
+
+
+def _places(problem: Problem, owners: NDArray[np.intp], width: int) -> NDArray[np.int32]:
+    """[K, 2]: the index of each weight that lies in a row, and its place in the flattened rows."""
+    sizes = np.diff(problem.offsets)[owners]
+    firsts = offsets_of(sizes)
+    places = np.empty((firsts[-1], 2), np.int32)
+    places[:, 0] = np.repeat((problem.offsets[owners] - firsts[:-1]).astype(np.int32), sizes)
+    places[:, 0] += np.arange(len(places), dtype=np.int32)
+    places[:, 1] = np.repeat(np.arange(len(owners), dtype=np.int32) * width, sizes)
+    places[:, 1] += problem.pair_labels[places[:, 0]]
+    return places
+
+
+def _cut(problem: Problem, first: int, end: int, parts: int) -> list[tuple[int, int]]:
+    """Cut the sequences first:end into at most so many runs, of about as many tokens each."""
+    targets = np.linspace(problem.starts[first], problem.starts[end], parts + 1)[1:-1]
+    cuts = np.searchsorted(problem.starts, targets).clip(first, end).tolist()
+    return list(pairwise(sorted({first, *cuts, end})))

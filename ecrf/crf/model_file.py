@@ -1,0 +1,106 @@
+"""The model file: a zip archive of one JSON header and raw little-endian arrays. It holds no code and no pickle."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecrf.errors import EcrfError
+from ecrf.files import replacing
+from ecrf.limits import MAX_MODEL_BYTES
+
+FORMAT_VERSION = 1
+_FORMAT = "ecrf-model"
+_HEADER = "model.json"
+_DTYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
+# Keys and weights barely shrink, and inflating them would be most of a cold start, so they are stored as they are.
+_WORTH_DEFLATING = 0.8
+# A file may unpack to this many times its size, plus the allowance. The writer keeps within it.
+_MAX_EXPANSION = 100
+_ALLOWANCE = 64 << 20
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, TypeError, ValueError,
+)  # fmt: skip
+
+
+def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Replace `path` atomically. The same metadata and arrays always give the same bytes."""
+    stored = {name: arrays[name].astype(arrays[name].dtype.newbyteorder("<"), copy=False) for name in sorted(arrays)}
+    for name, array in stored.items():
+        if array.dtype.str not in _DTYPES:
+            raise EcrfError(f"the array {name!r} holds {array.dtype}; a model file holds only numbers")
+    layout = {name: {"dtype": array.dtype.str, "shape": array.shape} for name, array in stored.items()}
+    header = {"format": _FORMAT, "version": FORMAT_VERSION, "metadata": metadata, "arrays": layout}
+    members = {_HEADER: json.dumps(header, separators=(",", ":")).encode()}
+    members |= {f"arrays/{name}": array.tobytes() for name, array in stored.items()}
+    unpacked = sum(map(len, members.values()))
+    if unpacked > MAX_MODEL_BYTES:
+        raise EcrfError(f"the model takes {unpacked:,} bytes, over the limit of {MAX_MODEL_BYTES:,}; train with c1 > 0")
+
+    packed = BytesIO()  # Built in memory: zipfile writes other bytes to a target that cannot seek.
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            member = zipfile.ZipInfo(name)  # Dated 1980, not now.
+            member.create_system = 3
+            size = len(zlib.compress(content))
+            too_small = unpacked > _ALLOWANCE and size * _MAX_EXPANSION < 2 * len(content)
+            if size < _WORTH_DEFLATING * len(content) and not too_small:
+                member.compress_type = zipfile.ZIP_DEFLATED
+            archive.writestr(member, content)
+    with replacing(path) as file:
+        file.write(packed.getbuffer())
+
+
+def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """Return the metadata and the read-only arrays. What they mean is for the caller to check."""
+    name = os.fspath(path)
+    try:
+        file = open(path, "rb")  # noqa: SIM115 (failing to open is told apart from failing to parse)
+    except OSError as error:
+        raise EcrfError(f"cannot read the model {name}: {error.strerror}; check the path") from error
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            _check_members(name, archive, os.fstat(file.fileno()).st_size)
+            header = json.loads(_content(archive, _HEADER))
+            if header["format"] == _FORMAT and header["version"] > FORMAT_VERSION:
+                raise EcrfError(
+                    f"{name} has model format {header['version']}, and this ecrf reads up to {FORMAT_VERSION}; "
+                    "upgrade ecrf"
+                )
+            if (header["format"], header["version"], type(header["metadata"])) != (_FORMAT, FORMAT_VERSION, dict):
+                raise ValueError("foreign header")
+            return header["metadata"], {
+                key: _array(archive, key, **form) for key, form in dict(header["arrays"]).items()
+            }
+    except EcrfError:
+        raise
+    except _DAMAGE as error:
+        raise EcrfError(f"{name} is not an ecrf model, or is damaged; fetch or train it again") from error
+
+
+def _check_members(name: str, archive: zipfile.ZipFile, file_size: int) -> None:
+    members = archive.infolist()
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise ValueError("foreign compression")
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > min(MAX_MODEL_BYTES, _ALLOWANCE + _MAX_EXPANSION * file_size):
+        raise EcrfError(f"{name} would unpack to {unpacked:,} bytes, too many for a model; fetch or train it again")
+
+
+def _content(archive: zipfile.ZipFile, name: str) -> bytes:
+    # Asking for the declared size bounds what is inflated, even if the declaration is false.
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)
+
+
+def _array(archive: zipfile.ZipFile, name: str, dtype: str, shape: list[int]) -> NDArray[Any]:
+    if dtype not in _DTYPES:
+        raise ValueError("foreign array type")
+    array = np.frombuffer(_content(archive, f"arrays/{name}"), dtype).reshape(shape)
+    return array.astype(array.dtype.newbyteorder("="), copy=False)

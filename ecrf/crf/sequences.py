@@ -1,0 +1,83 @@
+"""A batch of token sequences as flat arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ecrf import _core
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_CELLS
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int32]
+Keys = NDArray[np.uint64]
+Offsets = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """Sequence s is the tokens starts[s]:starts[s + 1], and token t has the attributes keys[indptr[t]:indptr[t + 1]].
+
+    A key is a 64-bit hash; key 0 stands for no attribute. `values` lies beside `keys`, or is None for all ones.
+    """
+
+    starts: Offsets
+    indptr: Offsets
+    keys: Keys
+    values: Floats | None = None
+
+    def __post_init__(self) -> None:
+        for name, dtype in ("starts", np.int64), ("indptr", np.int64), ("keys", np.uint64), ("values", np.float32):
+            if (array := getattr(self, name)) is not None:
+                object.__setattr__(self, name, np.ascontiguousarray(array, dtype).reshape(-1))
+        check_offsets("indptr", self.indptr, len(self.keys))
+        check_offsets("starts", self.starts, self.token_count)
+        if self.values is not None:
+            self._check_values(self.values)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def token_count(self) -> int:
+        return len(self.indptr) - 1
+
+    def _check_values(self, values: Floats) -> None:
+        if len(values) != len(self.keys):
+            raise EcrfError(f"got {len(values)} values for {len(self.keys)} keys; give one value for each key")
+        if not (finite := np.isfinite(values)).all():
+            at = int(finite.argmin())
+            token = int(np.searchsorted(self.indptr, at, "right")) - 1
+            raise EcrfError(
+                f"{place_of(token, self.starts)} has a feature of value {values[at]}; "
+                "give finite numbers that fit in float32, and leave a missing feature out"
+            )
+
+
+def check_offsets(name: str, offsets: Offsets, total: int) -> int:
+    """Return the largest gap between the offsets."""
+    longest = _core.longest_step(offsets, total)
+    if longest < 0:
+        raise EcrfError(f"{name} does not rise from 0 to {total}; give one offset for each item and one for the end")
+    return longest
+
+
+def longest_sequence(starts: Offsets, token_count: int, cells_a_token: int) -> int:
+    longest = check_offsets("starts", starts, token_count)
+    if longest * cells_a_token > MAX_CELLS:
+        raise EcrfError(
+            f"a sequence of {longest:,} tokens needs {longest * cells_a_token:,} lattice cells, "
+            f"over the limit of {MAX_CELLS:,}; split it"
+        )
+    return longest
+
+
+def place_of(token: int, starts: Offsets) -> str:
+    """A batch-wide token number in words, counted from 0 as Python indexes."""
+    sequence = int(np.searchsorted(starts, token, "right")) - 1
+    return f"token {token - starts[sequence]} of sequence {sequence}"
+
+
+def offsets_of(lengths: ArrayLike) -> Offsets:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -1,0 +1,156 @@
+"""Training a chain from labelled sequences."""
+
+import math
+import os
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ecrf.crf.chain import Chain, checked_labels
+from ecrf.crf.sequences import Floats, Ids, Sequences, place_of
+from ecrf.errors import EcrfError
+
+if TYPE_CHECKING:
+    from ecrf.crf.problem import Problem
+
+_ALGORITHMS = ("lbfgs", "perceptron")
+_MAX_SEQUENCE_WEIGHT = 1e6  # It scales the backward values, which must stay within float32.
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The state of training after an iteration. For the perceptron, the objective is the number of wrong tokens."""
+
+    iteration: int
+    max_iterations: int
+    objective: float
+
+
+def train_chain(
+    sequences: Sequences,
+    label_ids: ArrayLike,
+    labels: Sequence[str],
+    *,
+    c1: float = 0.0,
+    c2: float = 1.0,
+    max_iterations: int = 100,
+    algorithm: str = "lbfgs",
+    min_count: int = 1,
+    all_states: bool = False,
+    all_transitions: bool = True,
+    sequence_weights: ArrayLike | None = None,
+    initial: Chain | None = None,
+    prior: Chain | None = None,
+    n_jobs: int = 1,
+    progress: Callable[[Progress], object] | None = None,
+) -> Chain:
+    """Minimise the negative log-likelihood + c1 * sum(|w|) + c2 * sum(w ** 2), or run the averaged perceptron.
+
+    Token t has the label labels[label_ids[t]]. An attribute seen `min_count` times has a weight for each label that it
+    was seen with, or with `all_states` for every label. `initial` only sets where the search starts. `prior` is a
+    model to adapt: the penalties apply to the change from its weights, the attributes of the training set get weights
+    for every label, and its other attributes are kept. Its labels that `labels` lacks are added at the end.
+    """
+    # Imported here so that a program that only tags never loads the trainers.
+    from ecrf.crf.perceptron import averaged_perceptron
+    from ecrf.crf.problem import build_problem
+
+    _check_options(algorithm, {"c1": c1, "c2": c2}, {"max_iterations": max_iterations, "min_count": min_count})
+    threads = _thread_count(n_jobs)
+    if sequences.token_count == 0:
+        raise EcrfError("the training set has no tokens; give at least one labelled sequence")
+    labels = checked_labels(labels)
+    label_ids = _checked_label_ids(label_ids, sequences, len(labels))
+    if prior is not None:
+        labels = checked_labels(list(dict.fromkeys(labels + prior.labels)))
+    problem = build_problem(
+        sequences, label_ids, labels, _checked_sequence_weights(sequence_weights, len(sequences)),
+        min_count=min_count, all_states=bool(all_states), all_transitions=bool(all_transitions), prior=prior,
+    )  # fmt: skip
+    centre = None if prior is None else problem.weights_from(prior)
+    weights = np.zeros(problem.size, np.float32) if centre is None else centre
+    if initial is not None:
+        weights = problem.weights_from(initial)
+    if problem.size == 0:
+        return problem.chain(weights, prior)
+
+    if algorithm == "perceptron":
+        iterations = averaged_perceptron(problem, weights)
+    else:
+        iterations = _maximum_likelihood(problem, weights, centre, float(c1), float(c2), threads)
+    try:
+        for iteration in range(max_iterations + 1):
+            if (state := next(iterations, None)) is None:
+                break
+            weights, objective = state
+            if iteration and progress is not None:
+                progress(Progress(iteration, max_iterations, objective))
+    except OverflowError:
+        raise EcrfError("the feature values are too large to train on in float32; scale them down") from None
+    finally:
+        iterations.close()
+    return problem.chain(weights, prior)
+
+
+def _maximum_likelihood(
+    problem: "Problem", start: Floats, centre: Floats | None, c1: float, c2: float, threads: int
+) -> Generator[tuple[Floats, float], None, None]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    from ecrf.crf.lbfgs import minimise
+    from ecrf.crf.likelihood import Likelihood
+
+    with ThreadPoolExecutor(threads) as pool:
+        likelihood = Likelihood(problem, threads, pool.map if threads > 1 else map)
+        if centre is None:
+            yield from minimise(likelihood, start, c1=c1, c2=c2)
+        else:
+            changes = minimise(lambda change, out: likelihood(centre + change, out), start - centre, c1=c1, c2=c2)
+            yield from ((centre + change, objective) for change, objective in changes)
+
+
+def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[str, object]) -> None:
+    if algorithm not in _ALGORITHMS:
+        raise EcrfError(f"the algorithm {algorithm!r} is unknown; choose {' or '.join(map(repr, _ALGORITHMS))}")
+    for name, value in penalties.items():
+        if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+            raise EcrfError(f"{name} is {value!r}; give a number of 0 or more")
+    for name, value in counts.items():
+        if not isinstance(value, Integral) or int(value) < 1:
+            raise EcrfError(f"{name} is {value!r}; give a whole number of 1 or more")
+
+
+def _thread_count(n_jobs: object) -> int:
+    if not isinstance(n_jobs, Integral) or not (int(n_jobs) >= 1 or n_jobs == -1):
+        raise EcrfError(f"n_jobs is {n_jobs!r}; give a number of threads, or -1 for one on each core")
+    if n_jobs != -1:
+        return int(n_jobs)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _checked_label_ids(label_ids: ArrayLike, sequences: Sequences, label_count: int) -> Ids:
+    ids = np.asarray(label_ids)
+    if ids.shape != (sequences.token_count,) or ids.dtype.kind not in "iu":
+        raise EcrfError(f"got {ids.size} label ids for {sequences.token_count} tokens; give one integer for each token")
+    if (unknown := (ids < 0) | (ids >= label_count)).any():
+        token = int(unknown.argmax())
+        raise EcrfError(
+            f"{place_of(token, sequences.starts)} has the label id {ids[token]}; give one from 0 to {label_count - 1}"
+        )
+    return ids.astype(np.int32)
+
+
+def _checked_sequence_weights(given: ArrayLike | None, count: int) -> Floats:
+    if given is None:
+        return np.ones(count, np.float32)
+    weights = np.asarray(given)
+    if weights.shape != (count,) or weights.dtype.kind not in "biuf":
+        raise EcrfError(f"got {weights.size} weights for {count} sequences; give one number for each sequence")
+    if not (usable := (weights >= 0) & (weights <= _MAX_SEQUENCE_WEIGHT)).all():
+        at = int(usable.argmin())
+        raise EcrfError(f"sequence {at} has the weight {weights[at]}; give one from 0 to {_MAX_SEQUENCE_WEIGHT:,.0f}")
+    return weights.astype(np.float32)
