@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The finaliser of SplitMix64: a one-to-one map in which each bit affects all. */
 static inline uint64_t hash_mix(uint64_t x) {
@@ -26,6 +27,21 @@ static inline uint64_t hash_padded(const char *text, size_t size) {
     for (; size >= 8; size -= 8, bytes += 8) hash = hash_mix(hash ^ hash_word(bytes));
     hash = hash_mix(hash ^ (hash_word(bytes) & (((uint64_t)1 << 8 * size) - 1)));
     return hash ? hash : 1;
+}
+
+/* memcpy, with no call for the short texts that names are made of: two moves that overlap in the middle. */
+static inline void copy_text(char *target, const char *source, size_t size) {
+    if (size > 16) {
+        memcpy(target, source, size);
+    } else if (size >= 8) {
+        memcpy(target, source, 8);
+        memcpy(target + size - 8, source + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(target, source, 4);
+        memcpy(target + size - 4, source + size - 4, 4);
+    } else if (size > 0) {
+        target[0] = source[0], target[size / 2] = source[size / 2], target[size - 1] = source[size - 1];
+    }
 }
 
 #endif

@@ -1,6 +1,21 @@
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-def hash_strings(strings: Sequence[str]) -> NDArray[np.uint64]: ...
+_Floats = NDArray[np.float32]
+_Keys = NDArray[np.uint64]
+_Offsets = NDArray[np.int64]
+
+def hash_strings(strings: Iterable[str]) -> _Keys: ...
+
+class NameTable:
+    def names_of(self, keys: _Keys) -> tuple[NDArray[np.uint8], _Offsets]: ...
+
+class FeatureReader:
+    key_count: int
+    token_count: int
+    def __init__(self, names: NameTable | None) -> None: ...
+    def add_tokens(self, tokens: Iterable[object]) -> None: ...
+    def add_rows(self, indptr: _Offsets, columns: _Offsets, values: _Floats) -> None: ...
+    def finish(self) -> tuple[_Offsets, _Offsets, _Keys, _Floats | None]: ...

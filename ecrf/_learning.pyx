@@ -91,7 +91,9 @@ cdef class Batch:
         if count == 0:
             return
         cdef const int32_t *cells = &self.cells[first, 0]
-        cdef const float *values = NULL if self.cell_values is None else &self.cell_values[first]
+        cdef const float *values = NULL
+        if self.cell_values is not None:
+            values = &self.cell_values[first]
         for k in range(count):
             check_index(cells[2 * k + side], source_size)
             check_index(cells[2 * k + 1 - side], target_size)
@@ -127,7 +129,7 @@ cdef class Perceptron:
 
     cdef const int64_t[::1] starts, indptr, offsets
     cdef const int32_t[::1] ids, label_ids
-    cdef const int32_t[:, ::1] step_index
+    cdef const int32_t[:, ::1] step_index  # [L, L] each transition's place among the weights, or -1 if it has none
     cdef const uint16_t[::1] labels
     cdef const float[::1] values, sequence_weights
     cdef float[::1] weights
@@ -135,7 +137,6 @@ cdef class Perceptron:
     cdef readonly int64_t clock
 
     def __init__(self, problem, weights, lags, step_index):
-        """step_index[L, L] gives each transition's place among the weights, or -1 if it has none."""
         self.starts, self.indptr, self.ids, self.values = problem.starts, problem.indptr, problem.ids, problem.values
         self.label_ids, self.sequence_weights = problem.label_ids, problem.sequence_weights
         self.offsets, self.labels = problem.offsets, problem.pair_labels

@@ -1,6 +1,7 @@
 """A trained linear-chain CRF, and inference with it."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from typing import Any, NoReturn
 
 import numpy as np
@@ -98,8 +99,8 @@ class Chain:
 
         Where a sequence has fewer than n paths, the other ranks hold -1 and -inf.
         """
-        if not 1 <= n <= MAX_CELLS // max(len(scores), len(starts), len(self._labels)):
-            raise EcrfError(f"cannot list {n} paths for {len(scores):,} tokens; ask for at least 1, or for fewer")
+        if not isinstance(n, Integral) or not 1 <= n <= MAX_CELLS // max(len(scores), len(starts), len(self._labels)):
+            raise EcrfError(f"cannot list {n!r} paths for {len(scores):,} tokens; give a smaller whole n >= 1")
         work, scores, starts = self._prepare(scores, starts, n)
         paths = np.full((n, len(scores)), -1, np.int32)
         log_probabilities = np.full((len(starts) - 1, n), -np.inf)
@@ -161,7 +162,7 @@ def _checked_arrays(given: Mapping[str, NDArray[Any]], label_count: int) -> dict
         if not isinstance(array, np.ndarray) or array.dtype != dtype or array.ndim != 1 + (name == "transitions"):
             _damaged(f"the array {name!r} is missing or of the wrong type")
         # Copy unless nobody can write to it, as is so for the arrays of a model file.
-        arrays[name] = np.require(array.copy() if array.flags.writeable else array, requirements="CA")
+        arrays[name] = np.require(array.copy() if array.flags.writeable else array, requirements=["C", "A"])
         arrays[name].flags.writeable = False
     keys, counts, weight_labels, weights, transitions = arrays.values()
     if len(keys) != len(counts) or not counts.sum(dtype=np.int64) == len(weight_labels) == len(weights) <= MAX_CELLS:

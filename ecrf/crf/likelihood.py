@@ -63,7 +63,7 @@ class Likelihood:
         )
         for other in self._gradients:
             gradient += other
-        gradient[problem.state_count :] = sum(steps)[problem.has_step]
+        gradient[problem.state_count :] = np.sum(steps, axis=0)[problem.has_step]
         return float(sum(losses))
 
     def _shard(

@@ -70,14 +70,16 @@ class Problem:
 
     def chain(self, weights: Floats, prior: Chain | None) -> Chain:
         """The model with these weights, and with the prior's for the attributes that the training set lacks."""
-        columns = [np.repeat(self.keys, np.diff(self.offsets)), self.pair_labels, weights[: self.state_count]]
+        keys, label_ids = np.repeat(self.keys, np.diff(self.offsets)), self.pair_labels
+        values = weights[: self.state_count]
         if prior is not None:
-            keys, label_ids, values = prior.to_weights()
+            old_keys, old_label_ids, old_values = prior.to_weights()
             ours = np.array([self.labels.index(label) for label in prior.labels], np.uint16)
             untouched = np.repeat(~np.isin(prior.keys, self.keys), prior.to_arrays()["counts"])
-            kept = keys[untouched], ours[label_ids[untouched]], values[untouched]
-            columns = [np.concatenate(pair) for pair in zip(kept, columns, strict=True)]
-        return Chain.from_weights(self.labels, columns[0], columns[1], columns[2], self.transitions(weights))
+            keys = np.concatenate([old_keys[untouched], keys])
+            label_ids = np.concatenate([ours[old_label_ids[untouched]], label_ids])
+            values = np.concatenate([old_values[untouched], values])
+        return Chain.from_weights(self.labels, keys, label_ids, values, self.transitions(weights))
 
 
 def build_problem(

@@ -1,0 +1,102 @@
+"""Users' features and labels to arrays.
+
+A token is a dict or a list of strings, with the attribute names and values that CRFsuite would give it:
+
+    {"word": "cat"}             word:cat = 1
+    {"length": 3, "end": True}  length = 3, end = 1
+    {"near": ["a", "b"]}        near:a = 1, near:b = 1     (also a set or a tuple)
+    {"left": {"word": "the"}}   left:word:the = 1
+    ["cat", "noun"]             cat = 1, noun = 1
+
+A vector of numbers has an attribute for each entry that is not 0, named by its index. It may stand as a token or as a
+value, and a matrix may stand as a sequence.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ecrf._hashing import FeatureReader, NameTable
+from ecrf.crf.sequences import Ids, Offsets, Sequences, place_of
+from ecrf.errors import EcrfError
+
+
+def read_features(X: Iterable[Any], names: NameTable | None = None) -> Sequences:
+    """Read X once, so it may be a generator. The attributes' names are recorded in `names`."""
+    if not _is_series(X) or hasattr(X, "tocsr"):
+        raise EcrfError(f"X is a {type(X).__name__}; give a list of sequences, each a list of tokens or a matrix")
+    reader = FeatureReader(names)
+    for number, sequence in enumerate(X):
+        if type(sequence) is not list and not _is_series(sequence := _unwrapped(sequence)):
+            raise EcrfError(f"sequence {number} is {sequence!r:.40}; give X as a list of sequences of tokens")
+        first_token = reader.token_count
+        try:
+            if type(sequence) is not list and (matrix := _as_matrix(sequence)) is not None:
+                reader.add_rows(*matrix)
+            else:
+                reader.add_tokens(sequence)
+        except EcrfError as error:
+            raise EcrfError(f"token {reader.token_count - first_token} of sequence {number}: {error}") from None
+    return Sequences(*reader.finish())
+
+
+def read_labels(y: Iterable[Iterable[str]], starts: Offsets) -> list[str]:
+    """The labels of all tokens, checked against the sequences' lengths."""
+    if not _is_series(y):
+        raise EcrfError(f"y is {y!r:.40}; give a list of labels for each sequence")
+    rows = []
+    for row in y:
+        if type(row) is not list and not _is_series(row):
+            raise EcrfError(f"the labels of sequence {len(rows)} are {row!r:.40}; give a list with one for each token")
+        rows.append(list(row))
+    if len(rows) != len(starts) - 1:
+        raise EcrfError(f"X has {len(starts) - 1} sequences and y has {len(rows)}; give labels for each sequence")
+    for number, (row, length) in enumerate(zip(rows, np.diff(starts).tolist(), strict=True)):
+        if len(row) != length:
+            raise EcrfError(f"sequence {number} has {length} tokens and {len(row)} labels; give one for each token")
+    labels = list(chain.from_iterable(rows))
+    if not all(issubclass(kind, str) for kind in set(map(type, labels))):
+        token = next(token for token, label in enumerate(labels) if not isinstance(label, str))
+        raise EcrfError(f"{place_of(token, starts)} has the label {labels[token]!r:.40}; give labels as strings")
+    return labels
+
+
+def number_labels(labels: list[str], known: tuple[str, ...], starts: Offsets) -> Ids:
+    numbers = {label: number for number, label in enumerate(known)}
+    try:
+        return np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
+    except KeyError as error:
+        raise unknown_label(error.args[0], known, place_of(labels.index(error.args[0]), starts)) from None
+
+
+def unknown_label(label: object, known: tuple[str, ...], place: str) -> EcrfError:
+    choices = ", ".join(map(repr, known[:10])) + (", ..." if len(known) > 10 else "")
+    return EcrfError(f"{place} names the label {label!r:.40}, which the model lacks; choose from {choices}")
+
+
+def _is_series(items: object) -> bool:
+    return isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping)
+
+
+def _unwrapped(sequence: Any) -> Any:
+    if type(sequence).__name__ == "ItemSequence":  # python-crfsuite's
+        return sequence.items()
+    return sequence.tocsr() if hasattr(sequence, "tocsr") else sequence
+
+
+def _as_matrix(sequence: Any) -> tuple[Any, Any, Any] | None:
+    """The CSR arrays of a SciPy or NumPy matrix of numbers, or None for anything else."""
+    if getattr(sequence, "ndim", 0) != 2 or not hasattr(sequence, "dtype") or sequence.dtype.kind not in "biuf":
+        return None
+    if isinstance(sequence, np.ndarray):
+        sequence = np.asarray(sequence)
+        rows, columns = sequence.nonzero()
+        indptr, values = np.searchsorted(rows, np.arange(len(sequence) + 1)), sequence[rows, columns]
+    elif hasattr(sequence, "indptr"):
+        indptr, columns, values = sequence.indptr, sequence.indices, sequence.data
+    else:
+        return None
+    with np.errstate(over="ignore"):  # `Sequences` reports the infinity, with its place.
+        return indptr.astype(np.int64), columns.astype(np.int64), values.astype(np.float32)
