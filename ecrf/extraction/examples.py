@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ecrf.document.block import Block
 from ecrf.errors import EcrfError
@@ -57,9 +58,11 @@ def lay_out(kind: Kind, examples: Sequence[Example]) -> tuple[Elements, list[lis
     middles = ((elements.begin + elements.end - 1) // 2).tolist()
     starts = elements.starts.tolist()
     fields = []
-    for example, first, end in zip(examples, starts, starts[1:], strict=False):
+    for index, (example, (first, end)) in enumerate(zip(examples, pairwise(starts), strict=True)):
         found = fields_under(example.spans, middles[first:end])
-        fields.append(kind.harmonise(elements.texts[first:end], found) if kind.harmonise else found)
+        if kind.harmonise:
+            found = kind.harmonise(elements.texts[first:end], elements.gaps[first + index : end + index], found)
+        fields.append(found)
     return elements, fields
 
 

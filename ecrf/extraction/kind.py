@@ -24,6 +24,7 @@ class Kind:
     cut: Callable[[Block], list[str]] = cut_words
     # Completes a record from the one printed above it.
     carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
-    # Other corpora's names for the labels, and a step that evens out their conventions (given the elements' texts).
+    # Other corpora's names for the labels, and a step that evens out their conventions, given the elements and the
+    # gap before each.
     aliases: Mapping[str, str] = field(default_factory=dict)
-    harmonise: Callable[[Sequence[str], list[Field]], list[Field]] | None = None
+    harmonise: Callable[[Sequence[str], Sequence[str], list[Field]], list[Field]] | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -56,7 +57,7 @@ class Model:
                 ends[index] = widen(text, begins[index], stop)
         spans = list(map(Span._make, zip(labels, begins, ends, confidences, strict=True)))
         bounds = np.searchsorted(first, elements.starts).tolist()
-        return [tuple(spans[low:high]) for low, high in zip(bounds, bounds[1:], strict=False)]
+        return [tuple(spans[low:high]) for low, high in pairwise(bounds)]
 
     def extract(self, blocks: Sequence[Block]) -> list[Result]:
         kind = self.kind

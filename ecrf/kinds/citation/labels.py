@@ -36,8 +36,10 @@ _AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors", "hrsg")), "auth
 _REPEATABLE = frozenset(("identifier", "url", "note", "other"))
 
 
-def harmonise(words: Sequence[str], fields: list[Field]) -> list[Field]:
-    """Take untagged cue words into their field, and join the touching parts of one field."""
+def harmonise(words: Sequence[str], gaps: Sequence[str], fields: list[Field]) -> list[Field]:
+    """Part the issue from the volume, take untagged cue words into their field, and join a field's touching parts."""
+    if all(field.label != "issue" for field in fields):
+        fields = [part for field in fields for part in _volume_and_issue(words, gaps, field)]
     evened: list[Field] = []
     if fields and fields[0].first == 1 and words[0].isdigit():
         evened.append(Field("citation-number", 0, 1))
@@ -52,3 +54,13 @@ def harmonise(words: Sequence[str], fields: list[Field]) -> list[Field]:
             first = evened.pop().first
         evened.append(Field(label, first, end))
     return evened
+
+
+def _volume_and_issue(words: Sequence[str], gaps: Sequence[str], field: Field) -> list[Field]:
+    """Cora and AnyStyle tag "12(3)" and "vol. 12, no. 3" as a volume."""
+    if field.label == "volume":
+        for at in range(field.first + 1, field.end):
+            bracketed = "(" in gaps[at] and words[at].isdigit() and len(words[at]) < 4
+            if words[at - 1].isdigit() and (bracketed or words[at].lower() in _BEFORE["issue"]):
+                return [Field("volume", field.first, at), Field("issue", at, field.end)]
+    return [field]

@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ecrf.document.block import Block
+from ecrf.extraction.elements import cut_words, gather_elements
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("K.L.Marrow (2019a)", ["K", "L", "Marrow", "2019", "a"]),
+        ("O'Dorran, l’école", ["O'Dorran", "l’école"]),
+        ("grav- ity and Oyama-\nReed", ["grav- ity", "and", "Oyama", "Reed"]),
+        ("Sch¨olkopf, Mu\u0308ller", ["Sch¨olkopf", "Mu\u0308ller"]),
+        ("see https://example.org/a?b=1. Next", ["see", "https://example.org/a?b=1", "Next"]),
+        ("doi:10.5555/j.x.2013.04, 7", ["doi", "10.5555/j.x.2013.04", "7"]),
+        ("第18巻，हिन्दी भाषा।", ["第", "18", "巻", "हिन्दी", "भाषा"]),
+        ("—— . ,", []),
+    ],
+)
+def test_cutting(text, expected):
+    assert cut_words(Block(text))[1::2] == expected
+
+
+@given(st.lists(st.text(), max_size=5))
+def test_every_element_keeps_its_offsets(texts):
+    blocks = [Block(text) for text in texts]
+    cuts = [cut_words(block) for block in blocks]
+    elements = gather_elements(blocks, cuts)
+    assert ["".join(pieces) for pieces in cuts] == texts
+    assert [texts[b][i:j] for b, i, j in zip(elements.block, elements.begin, elements.end, strict=True)] == elements.texts

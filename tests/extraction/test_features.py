@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from ecrf import EcrfError
+from ecrf.document.block import Block
+from ecrf.extraction import features
+from ecrf.extraction.elements import cut_words, gather_elements
+from ecrf.extraction.features import Features, Featuriser, TemplateCache
+from ecrf.extraction.lexicon import make_lexicon
+
+
+def keys(text, *windows):
+    described = Features({"word": str.lower, "upper": str.isupper}, {"gap": str.strip}, (), windows)
+    featuriser = Featuriser(described, windows, make_lexicon({}))
+    elements = gather_elements([Block(text)], [cut_words(Block(text))])
+    return featuriser.sequences(elements, featuriser.template_columns(elements)).keys.reshape(-1, len(windows))
+
+
+def test_a_window_joins_columns_at_offsets():
+    found = keys("a b A b c b", "word[-1] word")[:, 0]
+    assert found[1] == found[3] != found[5]
+
+
+def test_an_empty_or_false_value_is_no_feature():
+    assert (keys("a, B c", "upper", "gap_before", "gap_after word") != 0).tolist() == [
+        [False, False, True],
+        [True, True, False],
+        [False, False, False],
+    ]
+
+
+@pytest.mark.parametrize(("window", "message"), [("colour", "lacks"), ("word[x]", "cannot read")])
+def test_a_wrong_window_is_named(window, message):
+    with pytest.raises(EcrfError, match=message):
+        keys("a", window)
+
+
+def test_a_template_runs_once_for_each_string_until_the_cache_is_full(monkeypatch):
+    monkeypatch.setattr(features, "CACHED_STRINGS", 2)
+    calls = []
+    cache = TemplateCache({"length": lambda word: calls.append(word) or len(word)})
+    assert cache.look_up(["a", "bb", "a"]).tolist() == [[1, 2, 1]]
+    assert cache.look_up(["bb", "ccc"]).tolist() == [[2, 3]]
+    assert sorted(calls) == ["a", "bb", "ccc"]
+    assert np.array_equal(cache.look_up(["ccc", "a"]), [[3, 1]])
+    assert len(calls) == 5
