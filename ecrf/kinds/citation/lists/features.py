@@ -34,8 +34,11 @@ LINE_TEMPLATES = """
     size closed, size< closed<, wrapped width, width total closed, dated_share closed_share, lower_share width,
     dated_share dated dated<, dated_share dated dated>, closed_share closed head1, closed_share closed< head1,
     lower_share head1, fill closed total, size dated dated> closed,
-    repeated repeats dated, repeated tokens, page< page page>, page tail1< head1>, page gap gap>, page<< page>> repeated,
-    page wrapped marked_above
+    slack< closed< head1, slack closed head1>, slack< tail1<, slack tail1, last< head1, first tail1<, second head1,
+    repeated repeats dated, repeated tokens, page< page page>, page tail1< head1>, page gap gap>, page spacing,
+    page<< page>> repeated, page wrapped marked_above, page count_size closed<, page< page> gap tokens,
+    marked empty<, marked> empty, marked marked< empty<, marked> marked empty, sequence empty<, sequence> empty,
+    link link< slashes<, link> link slashes, link link< link>, link closed< edge, link> closed dated
 """
 # What the draft says of the other lines that look like this one.
 _HABITS = (
@@ -55,7 +58,8 @@ HABIT_TEMPLATES = (
     "".join(f"like_{name}, like_{name}>, " for name in (habit.rstrip("<") for habit in _HABITS))
     + """first_order first_sorted, second_order second_sorted, first_order> first_sorted, second_order> second_sorted,
     single, single closed< head1, single closed head1>, single dated tokens, single slack closed, single slack< closed<,
-    like_head3 like_tail1"""
+    like_head3 like_tail1, like_marker marked, like_marker> marked>, like_gap gap, like_gap> gap>, like_indent step,
+    like_indent> step>, like_marker like_gap like_indent, like_marker> like_gap> like_indent>, single link, single link>"""
 )
 
 _REACH = 8  # lines on each side that count as near

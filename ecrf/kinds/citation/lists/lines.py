@@ -13,6 +13,7 @@ LIST_HEADING, SECTION_HEADING, DIVISION_HEADING = 1, 2, 3
 PAGE_BREAK = 3  # as a gap: what stood between the two lines says nothing about them
 WORD_EDGES = ".,:;()[]\"'“”‘’«»*_#"
 _MEASURED = 400  # characters at each end of a very long line
+_LINKS = ("http", "www.", "<http", "doi:", "DOI", "10.", "arXiv:")
 _COLUMNS = (
     "gap",
     "indent",
@@ -22,6 +23,7 @@ _COLUMNS = (
     "count",
     "heading",
     "prose",
+    "link",
     "first",
     "second",
     "last",
@@ -97,6 +99,7 @@ def measure(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Colum
                 count,
                 _heading(body) if length < 70 else 0,
                 len(PROSE_WORDS.intersection(words)),
+                body.startswith(_LINKS),
                 word_id(words[0]),
                 word_id(words[1]) if len(words) > 1 else 0,
                 word_id(words[-1]),

@@ -27,6 +27,7 @@ DOTTED, BARE, LAST_NUMBERED = 3, 5, 6
 
 _OPENING = re.compile(r"\s*(?:[^\W\d]{2,20}(?: [^\W\d]{2,20})?:?\s+(?=[\[(]?1\D))?([\[(]?)(\d{1,7})([\]).])(?!\d)")
 _COUNTED = re.compile(r"(?:\b(?:vol|no|nr|pp?|ed|pt|part|chap|ch|bd|t|suppl|version)\.?|[-–:,])\s*$", re.IGNORECASE)
+_ORDINAL_OF = re.compile(r"(?:Aufl|Auflage|Ausg|Ausgabe|Ed|Edition|Bd|Band|Jg|Teil)\b")
 _DIGITS = re.compile(r"\d\d")
 _SHORTEST_REFERENCE = 15
 _LINES_AHEAD = 16
@@ -75,7 +76,8 @@ def _opens_reference(line: str, at: int, marker: str, *, follows_start: bool, st
         before[-1].isspace()
         and after[0].isalpha()
         and not after[0].islower()
+        and not before.rstrip()[-1].isalpha()
+        and not _ORDINAL_OF.match(after)
         and not _COUNTED.search(before[-12:])
         and bool(_DIGITS.search(before, len(marker)) if follows_start else _DIGITS.search(before[-12:]))
-        and (len(line) - at > 40 or not follows_start)
     )

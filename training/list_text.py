@@ -1,0 +1,152 @@
+"""Invented text that stands around and among references: sentences, headings, running heads and stray notes."""
+
+from random import Random
+
+from ecrf.kinds.citation.lists.words import DIVISION_WORDS, LIST_HEADINGS, SECTION_WORDS
+
+
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in text.replace("\n", "|").split("|") if part.strip()]
+
+
+# In all patterns, % is a phrase from a real title, @ a family name, # a small number and $ a year.
+_OPENERS = _split("""
+    We show that|In this paper we argue that|It is clear that|However,|Our results suggest that|As shown in Fig. #,
+    @ et al. ($) found that|In contrast,|Note that|For each %,|Since $,|Finally,|This means that|According to @ ($),
+    On the other hand,|If % is small, then|Table # shows that|In practice|Taken together,|By Lemma #,|I think
+""")
+_VERBS = _split("""
+    is|are|was measured with|were taken from|depends on|can be used for|has little effect on|agrees with|remains
+    may explain|does not change|increases with|gives|requires|leads to|was set to # for|follows from|should include
+    will be studied along with|differs from|contains # samples of|took # hours per|outperforms|reduces|covers
+""")
+_ENDINGS = _split(""".|.|.|.|.|.| [#].| [#, #].| (@, $).| (@ and @ $; @ $).|, which is not %.| in all # cases.
+    , as we have seen.|, but % is not.| (see Section #).| and %.|, where n = #.|:|?| by #.# percent.""")
+_SENTENCES = _split("""
+    We thank @ and @ for helpful comments on %.|This work was supported by the @ Foundation under grant #-#.
+    The authors declare no competing interests.|The authors are grateful to the staff of @ University.
+    Data are available from the corresponding author on request.|All authors read and approved the manuscript.
+    J. @ received the Ph.D. degree from @ University in $.|Her research interests include % and %.
+    Received # March $; accepted # June $|Figure #: % for %.|Table #. % by %|Fig. #. The % of %.
+    This article is distributed under the terms of an open licence.|Thanks to @ for %.|Future work will address %.
+    Wir danken @ für die Hinweise zu %.|Diese Ergebnisse zeigen, dass % nicht von % abhängig ist.
+    Die Daten wurden im Jahr $ erhoben und werden hier beschrieben.|Nous remercions @ pour son aide.
+    Cette étude montre que % est lié à %.|Les résultats ne sont pas encore connus.|Este trabajo fue financiado por @.
+    Los datos muestran que % es mayor que %.|I risultati sono in accordo con %.|Os dados não são públicos.
+    Мы показали, что это не зависит от выбора метода.|本文的结果表明，该方法在多数情况下是有效的。
+""")
+_LEAD_INS = _split("""
+    Here are the references:|Here is the list you asked for:|Hi @,|Dear @,|Please find the papers on % below.
+    The following sources were used:|See the works listed below.|Some reading on %:|These are the ones I could find:
+    Sure! Here are # papers about %:|My sources are as follows:|Entries marked with an asterisk are required reading.
+""")
+_SIGN_OFFS = _split("""
+    Let me know if you need more.|Hope this helps!|Best regards,|Thanks,|I will send the rest next week.|Best wishes, @
+    Please check that these are all in the library.|Copyright $ @ Press. All rights reserved.|Last updated # May $
+""")
+_STRAYS = _split("""
+    TODO check this one|hello world|asdf qwer zxcv|lorem ipsum dolor sit amet|???|n/a|citation needed|see above|foo bar
+    this is not a %|This line is not a %.|remember to buy % and %|ask @ about %|(missing)|%|%|% %|just some words here
+    The % is on the table.|xxx|TBD|Call @ at # tomorrow|I could not find this one|not sure about the next entry|!!! ###
+    Some random text.|What a nice day it is!|test|The small red hen walks past the old barn.|Nothing to see here|# # #
+""")
+_SHORT_REFERENCES = _split("""
+    Ibid.|Ibid., p. #.|Ibid., #–#.|Id. at #.|@, op. cit., p. #.|@, %, #.|A. @, private communication.|@ ($)|@ et al. $
+    J. @ (unpublished).|@ v. @, # U.S. # ($).|@ Act $, c. #.|@, %
+    ISO #:$, %|RFC #: %|%. https://example.com/@|@, B. (n.d.). %.|@, C. (in press). %. %.|@ $, %
+""")
+_LINKS = _split("""
+    https://www.example.org/@/#|doi:10.#1#/@.$.#|https://doi.org/10.#1#/j.@.$.0#.#|10.1#0#/@#-#|arXiv:1#.0#1#
+    http://@.edu/papers/@$.pdf|www.@.com|https://arxiv.org/abs/2#0.0#1#
+""")
+_DIVISIONS = _split("""
+    Primary Sources|Secondary Sources|Journal Articles|Books and Chapters|Conference Papers|Online Resources|$|$|Week #
+    Chapter #|Part #: %|Peer-reviewed publications|Unpublished works|Other sources|Technical Reports|Required reading
+""")
+_RUNNING_HEADS = _split("""
+    @ et al.|A. @ and B. @|%|%|Journal of % # ($) #–#|A. @ et al. / % # ($) #–#|References|Bibliography
+    VOL. #, NO. #, MAY $|Preprint submitted to %|Downloaded from example.org on # June $|Chapter #. %|© $ @ Press|@: %
+""")
+_ENGLISH_HEADINGS = ["references", "references", "references", "bibliography", "works cited", "literature cited"]
+
+
+class Filler:
+    """Draws text that is no citation, with its content words taken from real titles and names."""
+
+    def __init__(self, random: Random, titles: list[str], families: list[str]) -> None:
+        self.random, self.titles, self.families = random, titles, families
+
+    def _phrase(self) -> str:
+        words = self.random.choice(self.titles).lower().split()
+        start = self.random.randrange(len(words))
+        return " ".join(words[start : start + self.random.randint(2, 4)]).strip('.,:;"“”') or "it"
+
+    def _fill(self, patterns: list[str]) -> str:
+        slots = {
+            "%": self._phrase,
+            "@": lambda: self.random.choice(self.families),
+            "#": lambda: str(self.random.randint(1, self.random.choice([9, 99]))),
+            "$": lambda: str(self.random.randint(1960, 2029)),
+        }
+        pattern = self.random.choice(patterns)
+        text = "".join(slots[character]() if character in slots else character for character in pattern)
+        return text[0].upper() + text[1:] if pattern[0] == "%" and self.random.random() < 0.8 else text
+
+    def sentence(self) -> str:
+        choice = self.random.choice
+        if self.random.random() < 0.3:
+            return self._fill(_SENTENCES)
+        subject = choice(
+            [f"{choice(_OPENERS)} the %", f"{choice(_OPENERS)} %", "The %", "A %", "%", "This %", "Each %"]
+        )
+        ending = choice(_ENDINGS)
+        ending = ending if ending[0] in ".,:?" else " " + ending
+        return self._fill([f"{subject} {choice(_VERBS)} {choice(['the ', 'a ', ''])}%{ending}"])
+
+    def paragraph(self) -> str:
+        return " ".join(self.sentence() for _ in range(self.random.choice([1, 1, 2, 3, 5])))
+
+    def lead_in(self) -> str:
+        return self._fill(_LEAD_INS)
+
+    def sign_off(self) -> str:
+        return self._fill(_SIGN_OFFS)
+
+    def stray(self) -> str:
+        return self.sentence() if self.random.random() < 0.2 else self._fill(_STRAYS)
+
+    def short_reference(self) -> str:
+        return self._fill(_SHORT_REFERENCES)
+
+    def link(self) -> str:
+        return self._fill(_LINKS)
+
+    def running_head(self) -> str:
+        text = self._fill(_RUNNING_HEADS)
+        return self.random.choice([text, text, text.upper(), text.title()])
+
+    def list_heading(self) -> str:
+        return self._styled(self.random.choice(self.random.choice([_ENGLISH_HEADINGS, sorted(LIST_HEADINGS)])))
+
+    def section_heading(self) -> str:
+        word = self.random.choice(self.random.choice([["appendix", "acknowledgments"], sorted(SECTION_WORDS)]))
+        return self._styled(self._fill([word, word, f"{word} A", f"{word} B. %", f"{word} #: %", f"{word} %"]))
+
+    def division_heading(self) -> str:
+        return self._styled(self._fill(self.random.choice([_DIVISIONS, _DIVISIONS, sorted(DIVISION_WORDS)])))
+
+    def _styled(self, text: str) -> str:
+        text = self.random.choice([text[0].upper() + text[1:]] * 3 + [text.title(), text.upper()])
+        number = self.random.randint(1, 9)
+        forms = [
+            "{}:",
+            "# {}",
+            "## {}",
+            "### {}",
+            "**{}**",
+            f"{number}. {{}}",
+            f"{number} {{}}",
+            "VI. {}",
+            " " * 24 + "{}",
+        ]
+        return self.random.choice(["{}"] * 12 + forms).format(text)
