@@ -52,18 +52,26 @@ def mend_characters(text: str) -> str:
 def _attach_accent(match: re.Match[str]) -> str:
     before, gap, accent, after = match.groups()
     spaced = " " in match[0][len(before) + len(gap) :]
-    if accent in "`´":  # these two also serve as quotes and apostrophes: "`a word'", "O´Neil", "Crohn´s"
-        inside = before and not gap and after.islower() and not spaced
-        opens_word = accent == "´" and after and not spaced and (gap or not before)
-        if not (inside or opens_word) or after not in "aeiouyıAEIOU" or (before.isupper() and accent == "`"):
-            return match[0]
+    if accent in "`´" and not _is_accent(match, spaced):
+        return match[0]
     # TeX sets an accent before its letter, but a cedilla or an ogonek often comes out after it.
-    on_before = _compose(before, accent)
-    if on_before and accent in "¸˛" and before in ("cCsStT" if accent == "¸" else "aAeE"):
-        return on_before + after
-    if on_after := _compose(after.replace("ı", "i"), accent):
+    if accent in "¸˛" and before and before in ("cCsStT" if accent == "¸" else "aAeE"):
+        return _compose(before, accent) + after
+    if on_after := _compose(after.replace("ı", "i"), "˛" if accent == "¸" and after in "ae" else accent):
         return before + (gap if after.isupper() or not spaced else "") + on_after
     return match[0]
+
+
+def _is_accent(match: re.Match[str], spaced: bool) -> bool:
+    """Whether a grave or acute mark is an accent, unlike those of "`a word'", "O´Neil" and "Crohn´s"."""
+    before, gap, accent, after = match.groups()
+    if gap or not before:
+        return accent == "´" and not spaced and after.isupper()
+    if accent == "`":
+        return before.islower() and not spaced and after in "aeiouı"
+    if after == "s":
+        return match.string[match.end() : match.end() + 1].isalpha()
+    return after in "aeiouyıcnz" and not (spaced and before == "s")
 
 
 def _compose(letter: str, accent: str) -> str:
@@ -90,9 +98,10 @@ def _rejoin(match: re.Match[str]) -> str:
         return left + "-"
     inside_compound = match.string[match.start() - 1 : match.start()] == "-" or hyphen_follows
     starts, ends = head + "-" in known, "-" + tail in known
-    if head in known and tail in known and (starts or ends or inside_compound):
+    two_long_words = left.islower() and min(len(head), len(tail)) > 3  # a capital hints at a solid German noun
+    if head in known and tail in known and (starts or ends or inside_compound or two_long_words):
         return left + "-"
-    return left + "-" if (starts and len(tail) > 5) or (ends and len(head) > 5) else left
+    return left + "-" if (starts and len(head) > 3) or (ends and len(tail) > 4) else left
 
 
 @cache

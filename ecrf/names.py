@@ -1,7 +1,8 @@
 """Split a name, or a list of names, into CSL-JSON name objects.
 
 A list is cut at its conjunctions into groups, and each group at its commas into pieces. A piece is a whole name
-("A. Smith", "Smith AB") or half of an inverted one ("Smith", "A. B."); its neighbours and the rest of the list say which.
+("A. Smith", "Smith AB") or half of an inverted one ("Smith", "A. B."). Its neighbours and the rest of the list
+say which.
 """
 
 import re
@@ -38,11 +39,13 @@ _ORGANISATION_WORDS = word_set(
 )
 
 _AND_OTHERS = lazy(
-    r"\b(?:et\.? ?al(?:ii|ia)?|ET AL|and (?:\d+ )?others|and colleagues|u\. ?a|e\.a|et coll|y otros|e outros|и др|и соавт|"
-    r"та ін|i in|m\.fl|ve ark)\b\.?|(?:等|ほか|[ ,，、]他| 외)\W{0,2}$"
+    r"\b(?:[Ee]t\.? ?al(?:ii|ia)?|ET AL|(?:and|a) (?:\d+ )?(?:others|OTHERS)|and colleagues|u\. ?a|e\.a|et coll|etc|"
+    r"y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|dkk|Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?|"
+    r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$"
 )
 _CONJUNCTION = lazy(
-    r"[;&/|·•…]|\. ?\. ?\.| [-–—] |(?<![\w'’-])(?:and|AND|und|with|et|och|og|en|и|та|και|ve|u\.)(?![\w'’-])"
+    r"[;&/|•…]|\. ?\. ?\.| [-–—·] |(?<=[a-zß-ÿ]{3})\. (?=[A-ZÀ-Þ][\w'-]+,)|"
+    r"(?<![\w'’-])(?:and|And|AND|und|with|et|och|og|en|dan|и|та|και|ve|u\.)(?![\w'’-])"
 )
 _SHORT_CONJUNCTION = lazy(r" [yeia] ")
 _UNSPACED = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -62,6 +65,8 @@ _INITIALS_LAST = lazy(rf"{_FAMILY}(?:,? |,)([A-Z]\.(?:[ -]?[A-Z]\.)*+|[A-Z]{{1,3
 
 def split_names(text: str) -> list[Name]:
     """The people and organisations of a list, in order. "et al." adds nobody."""
+    if text.isalpha():
+        return [{"literal": text}]  # "Eurostat", "Aristotle"
     text = text.removesuffix(" et al").removesuffix(" et al.")
     if text[1:2] == ".":
         found = _INITIALS_FIRST.findall(text)
@@ -112,7 +117,7 @@ def _split_unspaced(text: str) -> list[Name]:
         words = part.strip(" .．。:：").split()
         if not _UNSPACED.search(part):
             names += _split_people(part)
-        elif all(len(word) >= 3 for word in words) or len(words) > 2:  # spaces part people, not a person's two names
+        elif all(map(_UNSPACED.match, words)) and (len(words) > 2 or min(map(len, words)) > 2):  # not "森園 健一"
             names += [{"literal": word} for word in words]
         else:
             names.append({"literal": " ".join(words)})
@@ -123,15 +128,12 @@ def _split_with_organisations(text: str) -> list[Name]:
     """People keep their place at either end of the list; the stretch between them names bodies."""
     cuts = [0, *(end for match in re.finditer(r",? (?:and|&) |, ?| ?[(\[]", text) for end in match.span()), len(text)]
     parts = [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
-    bodies = [i for i, part in enumerate(parts) if is_organisation(part)]
+    bodies = [
+        i for i, part in enumerate(parts) if is_organisation(part) and not _is_namesake(part, parts[i + 1 : i + 2])
+    ]
     if not bodies:
         return _split_people(text)
     first, last = bodies[0], bodies[-1]
-    if len(parts[first].split()) == 1 and parts[last + 1 :] and _all_initials(parts[last + 1].split()):
-        return _split_people(text)  # "Service, R. F."
-    words = parts[first].split()
-    if len(bodies) == 1 and len(words) == 2 and (_is_initial(words[1]) or re.fullmatch(r"[A-Z]\.", words[0])):
-        return _split_people(text)  # "Bank RA"
     start = cuts[2 * first] if _has_people(text[: cuts[2 * first]]) else 0
     end = cuts[2 * last + 1] if _has_people(text[cuts[2 * last + 1] :]) else len(text)
     # "X Society and Y Council" are two bodies, "Council for Soil and Water" is one.
@@ -141,6 +143,17 @@ def _split_with_organisations(text: str) -> list[Name]:
         several = [stretch]
     literals = [{"literal": _organisation(part)} for part in several]
     return _split_people(text[:start]) + literals + _split_people(text[end:])
+
+
+def _is_namesake(part: str, following: list[str]) -> bool:
+    """Whether the word of a body is a person's family name here: "Bank RA", "R. F. Service", "Board, John"."""
+    words = part.split()
+    if len(words) == 1:
+        return bool(following) and not is_organisation(following[0]) and 0 < len(following[0].split()) <= 3
+    spelt = [word for word in words if not _is_initial(word)]
+    if len(spelt) == len(words) or "ollab" in part or words[0] in ("U.S.", "U.K.", "U.N."):
+        return False
+    return (len(spelt) == 1 and (words[0] == spelt[0] or "." in words[0])) or (len(words) == 3 and "." in words[1])
 
 
 def _has_people(text: str) -> bool:
@@ -171,14 +184,15 @@ def _split_people(text: str) -> list[Name]:
 
 def _cut_at_short_conjunction(text: str) -> list[str]:
     """ "y", "e", "i" and "a" part two whole names, but not the halves of "Ortega y Gasset"."""
-    match = _SHORT_CONJUNCTION.search(text)
-    if not match:
-        return [text]
-    left, right = text[: match.start()], text[match.end() :]
-    last = left.rpartition(",")[2].split()
-    if len(right.replace(",", " ").split()) > 1 and ("," in left or len(last) > 1):
-        return [left, right]
-    return [text]
+    parts, start, previous = [], 0, 0
+    for match in _SHORT_CONJUNCTION.finditer(text):
+        left = text[previous : match.start()]
+        right = text[match.end() : match.end() + 60].replace(",", " ").split()
+        if len(right) > 1 and ("," in left or len(left.split()) > 1):
+            parts.append(text[start : match.start()])
+            start = match.end()
+        previous = match.end()
+    return [*parts, text[start:]]
 
 
 def _pieces(text: str) -> list[list[str]]:
@@ -187,7 +201,7 @@ def _pieces(text: str) -> list[list[str]]:
         text = _GLUED.sub(" ", text)
     pieces = []
     for piece in text.split(","):
-        words = [word for raw in piece.split() if (word := raw.strip('()[]:*†‡"“”')).strip(".-–—_'’")]
+        words = [word for raw in piece.split() if (word := raw.strip('()[]:*†‡"“”\\')).strip(".-–—_'’")]
         if words:
             last = words[-1]
             if last[-1] == "." and len(last) > 3 and last[:-1].replace("-", "").isalpha() and last[-3] != "-":
@@ -200,7 +214,7 @@ def _is_initial(word: str) -> bool:
     """ "J", "J.", "JW", "J.-P.", "Yu.", "Y.-j."; not "LEE" or "Li"."""
     if word.isalpha():
         return len(word) <= 2 and word.isupper()
-    if word in _SUFFIXES or word == "St." or not word.lstrip("-")[:1].isupper():
+    if word in _SUFFIXES or word == "St." or "'" in word or "’" in word or not word.lstrip("-")[:1].isupper():
         return False
     longest = max(map(len, _INITIAL.findall(word)), default=9)
     return longest == 1 or (longest == 2 and ("." in word or word.isupper()))
@@ -236,11 +250,14 @@ def _is_lone_family(words: list[str]) -> bool:
     return all(word.lower() in _PARTICLES for word in words[:-1]) and (len(words) != 2 or words[0] not in ("Ben", "Al"))
 
 
+def _is_bare_family(word: str) -> bool:
+    return not word.isupper() and word not in _SUFFIXES
+
+
 def _read_group(group: list[list[str]], names: list[Name], commas_invert: bool) -> None:
-    if len(group) > 2 and len(group) % 2 and all(len(words) == 1 and not _all_initials(words) for words in group):
-        if not any(words[0] in _SUFFIXES for words in group):
-            names += [_whole(words) for words in group]  # family names alone
-            return
+    if len(group) % 2 and all(len(words) == 1 and words[0].isalpha() and _is_bare_family(words[0]) for words in group):
+        names += [_name(words, [], "") for words in group]  # "Smith, Jones, Brown"
+        return
     i = 0
     while i < len(group):
         words = group[i]
@@ -264,12 +281,14 @@ def _is_inverted(words: list[str], following: list[str], commas_invert: bool) ->
     """Whether two neighbouring pieces are one person's family and given names."""
     if len(following) == 1 and following[0] in _SUFFIXES:
         return False
-    if len(words) > 1 and (_is_initial(words[0]) and words[0].lower() not in _PARTICLES or _ends_in_initials(words)):
+    if len(words) > 1 and _is_initial(words[0]) and words[0].lower() not in _PARTICLES:
+        return False
+    if words[-1] != "III" and _ends_in_initials(words):
         return False
     if _all_initials(following):
         return True
     if _is_lone_family(words):
-        return not (len(words) == 1 and "." in words[0])
+        return len(words) > 1 or "." not in words[0]
     if any("." in word for word in words[1:-1]):  # "Nadia R. Korvin"
         return False
     if len(following) == 1 or commas_invert or words[0].islower() or words[-1].lower() in _KINSHIP:

@@ -24,15 +24,25 @@ _MARKS = {
     **{"dissertation": "thesis", "thesis": "thesis"},
 }
 _MARK = lazy(r"[\[［]([^\[\]［］/]{1,20})(?:/(?:OL|CD|DK|MT))?[\]］]")
-_GENRES = lazy(
-    r"(?i)(?P<thesis>thes[ie]s|\bdiss\b|dissert|\bph\.? ?d\b|th[èe]se\b|\btes[ei]s?\b|habilitation|(?:diplom|master|bachelor|"
-    r"doktor|magister)arbeit|mémoire de|doctoral|\bдис|学位论文|[博硕修]士論?)|(?P<patent>patent|brevet|патент)|"
-    r"(?P<report>\breport\b|\btech\.? ?rep|\brep\.|(?:working|discussion|white|research) papers?|\bmemo\b|memorandum|"
-    r"rapport|bericht|\bRFC\b|technical note|(?-i:\bTR\b))|(?P<article>pre-?print)|(?P<manuscript>manuscript|unpublished|mimeo)|"
-    r"(?P<personal_communication>(?:personal|private) comm)|(?P<speech>presented at|\btalk\b|\bposter\b|keynote)|"
-    r"(?P<post_weblog>\bblog)|(?P<dataset>data ?set)|(?P<software>software|\bR package)|(?P<motion_picture>\bdvd\b|\bfilm\b)|"
-    r"(?P<broadcast>television|podcast)|(?P<interview>interview)|(?P<standard>\bstandard\b)"
-)
+_GENRE_WORDS = {
+    "thesis": r"thes[ie]s|\bdiss\b|dissert|\bph\.? ?d\b|thèse|\btes[ei]s?\b|habilitation|mémoire de|doctoral|"
+    r"(?:diplom|master|bachelor|doktor|magister)arbeit|proefschrift|\bдис|学位论文|[博硕修]士",
+    "patent": r"patent|brevet|патент",
+    "report": r"\breport\b|\btech\.? ?rep|\brep\.|(?:working|discussion|white|research) paper|\bmemo\b|memorandum|"
+    r"rapport|bericht|\brfc\b|technical note|\btr\b",
+    "article": r"pre-?print",
+    "manuscript": r"manuscript|unpublished|mimeo",
+    "personal_communication": r"(?:personal|private) comm",
+    "speech": r"presented at|\btalk\b|\bposter\b|keynote",
+    "post-weblog": r"\bblog",
+    "dataset": r"data ?set",
+    "software": r"software|\br package",
+    "motion_picture": r"\bdvd\b|\bfilm\b",
+    "broadcast": r"television|podcast",
+    "interview": r"interview",
+    "standard": r"\bstandard\b",
+}
+_GENRES = {name: lazy(words) for name, words in _GENRE_WORDS.items()}
 _MEETING = lazy(
     r"proc(?:\b|eedings)|conf(?:\b|[eé]ren)|workshop|symp(?:\b|os)|congr[eè]s|meeting|colloqu|tagung|\bactes\b|\banais\b|"
     r"\bactas\b|\batti\b|конференц|会议|大会|シンポジウム"
@@ -58,8 +68,8 @@ def find_marks(text: str) -> tuple[str, list[tuple[int, int]]]:
 
 def type_of_genre(value: str) -> str:
     """The type that words such as "PhD thesis" name, or ""."""
-    match = _GENRES.search(value)
-    return (match.lastgroup or "").replace("post_", "post-") if match else ""
+    value = value.lower()
+    return next((name for name, words in _GENRES.items() if words.search(value)), "")
 
 
 def item_type(record: Record, *, marked: str, contained: bool) -> str:

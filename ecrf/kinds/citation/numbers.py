@@ -10,10 +10,14 @@ _END = r"(?![^\W\d_])"
 _VOLUME_WORD = lazy(
     rf"(?i)^(?:volumes?|volumen|vols?|band|bd|jahrgang|jg|tome|tomo|том|[vtт](?=[. ])|第){_END}[.: ]*|^第|[巻卷권]$"
 )
-_ISSUE_WORDS = rf"(?i:(?:issues?|iss|numbers?|numéro|número|núm|num|nos?|nr|n\.? ?[°ºo]s?|n(?=[. ])|heft|h(?=\.)|fasc|вып){_END}|[№#第])[.: ]*"
+_ISSUE_WORDS = (
+    r"(?i:(?:issues?|iss|numbers?|num[ée]ro|número|núm|num|nos?|nr|n\.? ?[°ºo]s?|n(?=[. ])|heft|h(?=\.)|fasc|вып|sayı)"
+    rf"{_END}|[№#第제])[.: ]*"
+)
 _ISSUE_WORD = lazy(rf"^{_ISSUE_WORDS}|[号號期호]$")
 _VOLUME_AND_ISSUE = lazy(
-    rf"(\w{{1,12}}?(?:[-/]\w{{1,8}})?)[巻卷]?(?: ?[(（]([^()（）]{{1,30}})[)）]?|[,.]? ?(?<![A-Za-z]){_ISSUE_WORDS}(.{{1,20}})|"
+    r"(\w{1,12}?(?:[-/]\w{1,8})?)[巻卷권]?(?: ?[(（]([^()（）]{1,30})[)）]?|"
+    rf"[,.]? ?(?<![A-Za-z]){_ISSUE_WORDS}(.{{1,20}})|"
     r",? ((?i:suppl|pt|part)\b.{0,12})|(?<=[巻卷])(\d+)[号期])$"
 )
 _VOLUME_AND_PAGES = lazy(r"(\d{1,4}(?: ?\([^()]{1,20}\))?) ?: ?(\w+(?: ?[-–] ?\w+)?)$")
@@ -63,7 +67,7 @@ def read_pages(value: str, record: Record, following: str) -> str:
     if value.isdecimal():
         if following.strip(" .,;") and _LENGTH_WORD_AFTER.match(following):
             return _put(record, "number-of-pages", value)
-    elif value[-1].isalpha() and " " in value + " " and read_length(value, record):
+    elif value[-1].isalpha() and read_length(value, record):
         return ""
     else:
         value = _PAGE_WORD.sub("", value) or value

@@ -5,13 +5,14 @@ from ecrf.patterns import lazy
 
 # Words that may stand before or after the names, by CSL role. Those that are also names ("Ed", "Dir") need their stop.
 _ROLE_WORDS = {
-    "editor": r"(?:[Ee]dited|[EÉeé]d\.?|[Cc]ompiled|[Cc]omp\.)(?: and \w+)? by|[Ee]ditors?|EDITORS?|[Ee]ditor[ea]s|"
-    r"[EÉeé]ds|EDS|[eé]d|[EÉ][dD](?=\.|\)|$)|[Ee]dd|[Éé]diteurs?|(?:[Hh]rsg|[Hh]gg?|[Hh]erausgegeben)(?:\.? v(?:on|\.))?|"
-    r"[Hh]erausgeber|[Aa] c(?:ura|\.) di|(?:[Ss]ous la )?dir(?:ection|\.)? de|dirs?|[Éé]dité par|[Ee]ditado por|"
-    r"(?:[Oo]rgs?|[Cc]oords?|[Cc]omps?|[Rr]ed|Dir)(?=\.|\)|$)|(?:[Пп]од (?:общ\. )?|[Оо]тв\. )?[Рр]ед(?:акцией)?",
+    "editor": r"(?:[Ee]dited|[EÉeé]d\.?|[Cc]ompiled|[Cc]omp\.|[Rr]evised)(?: and \w+)? by|[Ee]ditors?|EDITORS?|"
+    r"[Ee]ditor[ea]s|[EÉeé]ds|[eé]d|[EÉ]d(?=[.)])|(?<=\., )Ed$|(?<=\()EDS?|[Ee]dd|[Éé]diteurs?|[Hh]erausgeber|"
+    r"(?:[Hh]rsg|[Hh]gg?|[Hh]erausgegeben)(?:\.? v(?:on|\.))?|[Aa]\.? c(?:ura|\.) di|[Éé]dité par|[Ee]ditado por|"
+    r"(?:[Ss]ous la )?dir(?:ection|\.)? de|dirs?|(?:[Oo]rgs?|[Cc]oords?|[Cc]omps?|[Rr]ed|Dir)(?=[.)])|"
+    r"(?:[Oo]rg|[Cc]oord|comp)s?$|(?:[Пп]од (?:общ\. )?|[Оо]тв\. )?[Рр]ед(?:акцией)?",
     "translator": r"(?:[Tt]ranslated|[Tt]ransl?\.?|[Tt]r\.)(?: from(?: the)? \w+| and \w+)? by|[Tt]ranslators?|"
-    r"[Tt]ransl?|[Tt]r(?=\.|\))|[Tt]rad(?:uit|uction|ucción|ução|uzione|ucido)?(?:\.? (?:fr|it)\.?)?(?:\.? (?:par|de|di|por))?|"
-    r"[Üü]bers(?:etzt|etzung)?(?:\.? v(?:on|\.))?|[Пп]ер(?=\.)(?:\. с \w+)?",
+    r"[Tt]ransl?|[Tt]r(?=[.)])|[ÜüU]bers(?:etzt|etzung)?(?:\.? v(?:on|\.))?|[Пп]ер(?=\.)(?:\. с \w+)?|"
+    r"[Tt]rad(?:uit|uction|ucción|ução|uzione|ucido|(?=\.| fr))(?:\.? (?:fr|it)\.?)?(?:\.? (?:par|de|di|por))?",
     "director": r"[Dd]irected by|(?:Writer/)?Directors?",
     "producer": r"[Pp]roduced by|(?:Executive )?Producers?",
 }
@@ -20,14 +21,15 @@ _ROLE = lazy(
 )
 # A quick test that every match of _ROLE passes.
 _MAYBE_ROLE = lazy(
-    r"[(\[]|\b(?:[EÉeé][dD]|[Hh](?:rsg|g|era)|[Tt]r(?:a[nd]|\.)|[Dd]ir|[Oo]rg|[Cc]o(?:or|mp)|[Rr]ed\b|Prod)|[a-z] [bd][yi] |[Üü]b|[РрПп]е"
+    r"[EÉeé][dD](?![a-ce-hj-rt-z])|rsg|[Hh](?:g|erausg)|[Tt]r(?:ans|ad|[.)])|[Dd]ir|[(РрПп]| by|bers|"
+    r"\b(?:[Oo]rg|[Cc]o(?:or|mp)|Prod)|cura|c\. di"
 )
 _UNSPACED_ROLE = lazy(r"[（(]?(?:(主编|主編|編著|编著|編|编)|(監訳|訳|译|譯)|著)[)）]?$")
 _LEAD = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?=:)|[Bb]y)\b(?![-'’])[: ]+")
 _DITTO = lazy(
     r"[\s•*·▪◦]*+(?:[\[(]\w{1,12}[\])]\.?|\d{1,4}[.)]?)?\s*+"
     r"(?:(?P<rule>[-_‐‑‒–—―−─⸺⸻](?: ?[-_‐‑‒–—―−─⸺⸻])*+)|"
-    r"(?i:(?P<same_work>ibid(?:em)?|ebd|ebenda|там же)|idem|eadem|id(?=\.)|ead(?=\.)|ders|dies(?=\.)|он же|она же)\b|同上)"
+    r"(?i:(?P<same_work>ibid(?:em)?|ebd|ebenda|там же)|idem|eadem|(?:id|ead|dies)(?=\.)|ders|она? же)\b|同上)"
 )
 
 
@@ -35,6 +37,8 @@ def read_people(value: str, role: str) -> tuple[str, list[Name]]:
     """The names in `value`, and their role: the one that its words give, else `role`."""
     if value[:2] in ("In", "in", "IN", "Da", "da", "En", "Em", "By", "by") and (lead := _LEAD.match(value)):
         value = value[lead.end() :]
+    if role == "editor":
+        value = value.removesuffix(", Ed")  # among authors, this is a given name
     if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
         role = cue.lastgroup or role
         value = _ROLE.sub(",", value)
@@ -44,13 +48,10 @@ def read_people(value: str, role: str) -> tuple[str, list[Name]]:
     return role, split_names(value)
 
 
-def role_after(text: str, end: int) -> str | None:
-    """The role that a word just after a list of names gives it, as in "Ennis BT, editors"."""
-    rest = text[end : end + 24].lstrip(" .,([")
-    cue = _ROLE.match(rest)
-    return (
-        cue.lastgroup if cue and rest[cue.end() - 1 : cue.end() + 1].strip(".,:)]").strip() in ("", "s", "r") else None
-    )
+def role_in(gap: str) -> str | None:
+    """The role that the words just after a list of names give it, as in "Ennis BT, editors"."""
+    cue = _ROLE.match(gap.lstrip(" .,(["))
+    return cue.lastgroup if cue else None
 
 
 def find_ditto(text: str) -> tuple[int, bool] | None:

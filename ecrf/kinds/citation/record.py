@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ecrf.kinds.citation import dates, identifiers, numbers
 from ecrf.kinds.citation.item_type import find_marks, item_type, type_of_genre
-from ecrf.kinds.citation.people import find_ditto, read_people, role_after
+from ecrf.kinds.citation.people import find_ditto, read_people, role_in
 from ecrf.kinds.citation.trimming import trim, with_abbreviation_stop, with_own_punctuation
 from ecrf.mending import is_sound, mend
 from ecrf.patterns import lazy
@@ -21,10 +21,11 @@ _REPEATED_BY_IBID = ("title", "container-title", "editor", "volume", "issue", "i
 class _Draft:
     """A record in the making."""
 
-    __slots__ = ("contained", "date", "institutions", "notes", "record", "text")
+    __slots__ = ("contained", "date", "institutions", "notes", "record", "spans", "text")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, spans: Sequence[Span]) -> None:
         self.text = text
+        self.spans = spans
         self.record: Record = {"type": ""}
         self.notes: list[str] = []
         self.institutions: list[str] = []
@@ -34,7 +35,7 @@ class _Draft:
 
 def build_record(text: str, spans: Sequence[Span]) -> Record:
     """The CSL-JSON item that `spans` make of `text`. Labelled text that fits no other key goes to `note`."""
-    draft = _Draft(text)
+    draft = _Draft(text, spans)
     record = draft.record
     # What patterns read from the whole text is blanked, so that no field repeats it.
     claimed = identifiers.find_identifiers(text, spans, record)
@@ -80,7 +81,7 @@ def carry_over(record: Record, text: str, spans: Sequence[Span], previous: Recor
         return record
     end, same_work = ditto
     names = [dict(name) for name in previous[role]]
-    own_role = role_after(text, end)
+    own_role = role_in(text[end : end + 12])
     following = next((span for span in spans if span.end > end and span.label in ("author", "editor")), None)
     if following and not own_role and following.label == "author":
         between = text[end : following.start + 4].lstrip(" ,.")
@@ -135,11 +136,21 @@ def _people_reader(label: str) -> Callable[[_Draft, str, int, int], str]:
         if text[end : end + 1] == "." and value[-1:].isupper() and "." in value[-5:]:
             value += "."
         role, names = read_people(value, label)
+        if role == "author" and text[end : end + 4].lstrip(" .,(")[:1] in "eEHéd":
+            role = _role_in_gap(draft, end) or role
         if names:
             record[role] = record[role] + names if role in record else names
         return ""
 
     return read
+
+
+def _role_in_gap(draft: _Draft, end: int) -> str | None:
+    """The role named in unlabelled text after `end`, unless it introduces the next span's people."""
+    following = next((span for span in draft.spans if span.start >= end), None)
+    if following is None:
+        return role_in(draft.text[end : end + 20])
+    return None if following.label in ("editor", "translator") else role_in(draft.text[end : following.start])
 
 
 def _in_before(text: str, start: int) -> bool:

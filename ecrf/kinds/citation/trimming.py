@@ -22,7 +22,7 @@ def trim(value: str) -> str:
             value = value[1:-1]
         elif (closer and closer not in value[1:] and not (first == "„" and "”" in value)) or first in ")]）":
             value = value[1:]
-        elif last in "([（“«「『" and not (last == "“" and "„" in value) or _is_unopened(value, last):
+        elif (last in "([（“«「『" and not (last == "“" and "„" in value)) or _is_unopened(value, last):
             value = value[:-1]
         elif first + last in ("„”", "““", "””", '“"', '"”', "’’"):
             value = value[1:-1]
