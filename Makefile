@@ -1,0 +1,49 @@
+# Each target sets up what it needs in $(VENV). docs/development.md has the details.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+TESTS ?=
+
+SOURCES := $(wildcard ecrf/_*.pyx ecrf/_*.pxd ecrf/_*.h ecrf/_kernels/*)
+# The stamp is named after the build mode and the list of sources, so that a change of either is a reason to rebuild.
+BUILT := $(VENV)/built-$(firstword $(shell echo $(ECRF_BOUNDS_CHECK) $(sort $(SOURCES)) | cksum))
+
+.PHONY: demo test lint build dist clean
+.NOTPARALLEL:
+
+demo: $(BUILT)
+	$(BIN)/ecrf extract citation examples/references.txt
+
+test: $(BUILT) $(VENV)/group-test
+	$(BIN)/python -m pytest $(TESTS)
+
+lint: $(BUILT) $(VENV)/group-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(SOURCES))
+	$(BIN)/mypy
+
+build: $(BUILT)
+
+dist: $(VENV)/group-dist
+	rm -rf dist
+	$(BIN)/python -m build
+
+clean:
+	rm -rf build dist *.egg-info ecrf/*.so $(VENV)/built-*
+
+$(VENV)/created:
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) install "pip>=25.1"
+	touch $@
+
+# An editable install keeps the extensions beside their sources, so there is one copy and nothing to shadow it.
+$(BUILT): $(SOURCES) setup.py pyproject.toml $(VENV)/created
+	rm -f ecrf/*.so $(VENV)/built-*
+	$(PIP) install --editable .
+	touch $@
+
+$(VENV)/group-%: pyproject.toml $(VENV)/created
+	$(PIP) install --group $*
+	touch $@

@@ -1,0 +1,95 @@
+"""The examples of README.md and docs/ work as written. docs/development.md says how they are read."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^( *)```(python|console)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+# A command, with the lines that a backslash joins to it, and then its output.
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+RUNS_ECRF = re.compile(r"(?:^|\|)\s*ecrf\b")
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_python(code, namespace, page, line):
+    if not re.search(r"^>>> ", code, re.MULTILINE):
+        exec(compile("\n" * line + code, page, "exec"), namespace)
+        return
+    test = doctest.DocTestParser().get_doctest(code, {}, page, page, line)
+    test.globs = namespace
+    report = []
+    failed, _ = doctest.DocTestRunner(verbose=False, optionflags=FLAGS).run(test, out=report.append, clear_globs=False)
+    assert not failed, "".join(report)
+
+
+def run_command(command, shown):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        ["bash", "-c", command],
+        env=os.environ | {"PATH": path, "COLUMNS": "100", "PYTHONUTF8": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+    report = f"$ {command}\n{done.stderr}{done.stdout}"
+    assert "Traceback" not in done.stderr, report
+    if done.returncode:  # only where the page shows the error
+        assert shown.strip(". \n"), report
+    outputs = [done.stderr + done.stdout, done.stdout + done.stderr, *([] if done.returncode else [done.stdout])]
+    if shown.strip():
+        assert any(doctest.OutputChecker().check_output(shown, output, FLAGS) for output in outputs), report
+
+
+def run_page(text, page):
+    namespace = {"__name__": "__main__"}
+    for block in BLOCK.finditer(text):
+        body = textwrap.dedent(block[3])
+        if block[2] == "python":
+            run_python(body, namespace, page, text.count("\n", 0, block.start(3)))
+            continue
+        for command, shown in COMMAND.findall(body):
+            if RUNS_ECRF.search(command):
+                run_command(command, shown)
+
+
+@pytest.fixture(autouse=True)
+def folder_with_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_work(page):
+    run_page(page.read_text(encoding="utf-8"), str(page))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```python\nx = 1\n```\n```python\n>>> x + 1\n3\n```",
+        "- In a list:\n  ```python\n  assert 1 > 2\n  ```",
+        "```console\n$ ecrf --help\nsomething else\n```",
+        "```console\n$ echo a | ecrf \\\n  --no-such-option\n```",
+    ],
+)
+def test_a_wrong_example_fails(text):
+    with pytest.raises(AssertionError):
+        run_page(text, "page.md")
