@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ecrf.crf.estimator import CRF
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
+    from ecrf.formats.writing import write
     from ecrf.results import Example, Result, Span
 
 __version__ = "0.1.0"
@@ -30,6 +31,7 @@ __all__ = [
     "evaluate",
     "load",
     "train",
+    "write",
 ]
 
 # Imported on first use, so that a program pays only for the part that it needs.
@@ -37,6 +39,7 @@ _HOMES = {
     "CRF": "ecrf.crf.estimator",
     "Evaluation": "ecrf.extraction.metrics",
     "Extractor": "ecrf.extraction.extractor",
+    "write": "ecrf.formats.writing",
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),
     **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api"),
 }

@@ -35,6 +35,18 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         ) from error
 
 
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise now, before a long job, the error that `replacing` would raise after it. Nothing is changed."""
+
+    class Abandoned(Exception):
+        pass
+
+    # Opening and closing a named pipe would end its reader.
+    if not os.path.exists(path) or os.path.isfile(path) or os.path.isdir(path):
+        with suppress(Abandoned), replacing(path):
+            raise Abandoned
+
+
 def _names_descriptor(path: str | os.PathLike[str]) -> bool:
     return os.path.abspath(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
 

@@ -1,0 +1,106 @@
+"""The inputs of `ecrf extract`, read one after another so that a bad one does not stop the rest."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, BinaryIO
+
+from ecrf.cli.messages import report, say
+from ecrf.errors import EcrfError
+from ecrf.formats.writing import format_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from ecrf.extraction.extractor import Extractor
+    from ecrf.results import Result
+
+STANDARD_INPUT = "-"
+
+
+@dataclass(kw_only=True)
+class Reading:
+    """One run's options, and the count of inputs that were read to their end or failed."""
+
+    one_per_line: bool
+    encoding: str | None
+    done: int = 0
+    failed: int = 0
+
+    def files(self, paths: Iterable[str], output: str | None) -> Iterator[str]:
+        """The paths, with each folder replaced by the files under it."""
+        for path in paths:
+            if path == STANDARD_INPUT or not os.path.isdir(path):
+                yield path
+                continue
+            failed, wanted, skipped = self.failed, [], []
+            for file in self._walk(path):
+                if format_of(file) in (None, "text"):
+                    wanted.append(file)
+                elif not output or os.path.realpath(file) != os.path.realpath(output):
+                    skipped.append(file)
+            if skipped:
+                others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
+                report("warning", f"{skipped[0]}{others}: left out, as not plain text; name a file to have it read")
+            if not wanted and self.failed == failed:
+                self._fail(f"{path}: the folder holds no text files; check the path")
+            yield from wanted
+
+    def results(
+        self, extractor: Extractor, texts: Iterable[str], files: Iterable[str], executor: Executor | None
+    ) -> Iterator[Result]:
+        for text in texts:
+            yield from self._counted(self._of_text(extractor, text))
+        for file in files:
+            yield from self._counted(self._of_file(extractor, file, executor))
+
+    def _of_text(self, extractor: Extractor, text: str) -> Iterator[Result]:
+        if not text.strip():
+            raise EcrfError("--text is empty; give the text to read")
+        yield from extractor.extract_text(text, one_per_line=self.one_per_line)
+
+    def _of_file(self, extractor: Extractor, file: str, executor: Executor | None) -> Iterator[Result]:
+        yield from extractor.extract_file(
+            _standard_input() if file == STANDARD_INPUT else file,
+            one_per_line=self.one_per_line,
+            encoding=self.encoding,
+            source=file,
+            executor=executor,
+        )
+
+    def _counted(self, results: Iterator[Result]) -> Iterator[Result]:
+        try:
+            yield from results
+        except EcrfError as error:
+            self._fail(str(error))
+        else:
+            self.done += 1
+
+    def _walk(self, top: str) -> Iterator[str]:
+        """In order of name, without hidden files. Links to folders are not followed, as they may form a loop."""
+
+        def unreadable(error: OSError) -> None:
+            self._fail(f"{error.filename}: cannot list the folder ({error.strerror}); make it readable")
+
+        for folder, folders, names in os.walk(top, onerror=unreadable):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            paths = (os.path.join(folder, name) for name in sorted(names) if not name.startswith("."))
+            # Opening a named pipe would wait for ever. A broken link stays, to be reported.
+            yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
+
+    def _fail(self, message: str) -> None:
+        self.failed += 1
+        report("error", message)
+
+
+def _standard_input() -> BinaryIO:
+    if not sys.stdin:
+        raise EcrfError("standard input is closed; name a file, or give --text")
+    if not sys.stdin.isatty():
+        return sys.stdin.buffer
+    say(f"Paste the text, then press {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'} on a new line.")
+    return io.BytesIO(sys.stdin.buffer.read())  # a terminal signals its end only once

@@ -1,0 +1,71 @@
+"""`ecrf train`: labelled corpora in, a model file out."""
+
+import math
+import os
+
+import click
+
+from ecrf.cli.arguments import encoding_option, jobs_option, open_model, refuse_overwriting
+from ecrf.cli.corpora import read_corpora
+from ecrf.cli.messages import progress_bar, report, say
+from ecrf.files import check_writable
+
+_FEW_EXAMPLES = 100
+
+
+def _penalty(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 <= value < math.inf:
+        raise click.BadParameter(f"{value} is not a finite number of 0 or more")
+    return value
+
+
+@click.command(short_help="Make a model from labelled references.")
+@click.argument("kind")
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
+@click.option("--base", metavar="KIND|MODEL", help="Adjust this model, instead of starting from nothing.")
+@click.option("--c1", type=float, callback=_penalty, help="The L1 penalty: more gives a smaller model.")
+@click.option("--c2", type=float, callback=_penalty, help="The L2 penalty: more keeps closer to the base, or to 0.")
+@click.option("--max-iterations", type=click.IntRange(1), metavar="N", help="Stop after N passes over the examples.")
+@encoding_option
+@jobs_option
+def train(
+    kind: str,
+    corpora: tuple[str, ...],
+    output: str,
+    base: str | None,
+    c1: float | None,
+    c2: float | None,
+    max_iterations: int | None,
+    encoding: str | None,
+    jobs: int,
+) -> int:
+    """Train a model of KIND ("citation") on tagged XML, tagged lines or JSON Lines of spans.
+
+    \b
+    To teach the shipped model your own references:
+      ecrf extract citation references.txt -o corrected.xml
+      (move the tags that are wrong)
+      ecrf train citation corrected.xml --base citation -o my.ecrf
+      ecrf extract my.ecrf more-references.txt
+    """
+    from ecrf import api
+
+    if kind not in api.KINDS:
+        hint = "; to build on a model file, give it as --base" if os.path.isfile(kind) else ""
+        raise click.UsageError(f"there is no kind {kind!r}: give {' or '.join(api.KINDS)}{hint}")
+    refuse_overwriting(output, corpora)
+    check_writable(output)
+    start = None if base is None else open_model(base)
+    examples, failed = read_corpora(corpora, encoding, api.load(kind).kind)
+    if failed:  # a model of the remaining corpora would pass for the one that was asked for
+        return 1
+    with progress_bar() as progress:
+        extractor = api.train(
+            kind, examples, base=start, c1=c1, c2=c2, max_iterations=max_iterations, n_jobs=jobs, progress=progress
+        )
+    extractor.save(output)
+    say(f"Trained on {len(examples):,} example{'' if len(examples) == 1 else 's'} and wrote {output}.")
+    if start is None and len(examples) < _FEW_EXAMPLES:
+        report("warning", f"so few examples make a weak model; add --base {kind} to build on the shipped one")
+    return 0
