@@ -1,0 +1,48 @@
+"""CSV for spreadsheets: a row a record, under fixed columns."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, tee
+
+from ecrf.formats.items import flattened, keyed, one_line, year_of
+from ecrf.results import Record, Result
+
+_COLUMNS = (
+    *("id", "type", "author", "title", "container-title", "year", "issued", "volume", "issue", "page", "editor"),
+    *("publisher", "publisher-place", "collection-title", "edition", "genre", "number", "DOI", "URL", "ISBN"),
+    *("arxiv", "note"),
+)
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+
+
+def render_results(results: Iterable[Result]) -> Iterator[str]:
+    ahead, behind = tee(results)
+    rows = (
+        [*row, str(result.confidence), one_line(result.source or ""), one_line(result.text)]
+        for row, result in zip(_rows(result.record for result in ahead), behind, strict=True)
+    )
+    return _lines([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
+
+
+def render_records(records: Iterable[Record]) -> Iterator[str]:
+    return _lines([*_COLUMNS, "extra"], _rows(records))
+
+
+def _rows(records: Iterable[Record]) -> Iterator[list[str]]:
+    """The last cell holds what has no column, as "key: value; key: value"."""
+    for key, record in keyed(records):
+        values = flattened(record) | {"id": key, "year": year_of(record.get("issued"))}
+        row = [values.pop(column, "") for column in _COLUMNS]
+        yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
+
+
+def _lines(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    line = io.StringIO()
+    writer = csv.writer(line)
+    for row in chain([header], rows):
+        # A spreadsheet runs a cell that starts with one of these signs; after an apostrophe, it is text.
+        writer.writerow([f"'{cell}" if cell.startswith(_FORMULA_SIGNS) else cell for cell in row])
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()

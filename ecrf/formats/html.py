@@ -1,0 +1,73 @@
+"""A report in one HTML file, which loads nothing: each field on its text, and the doubtful ones marked."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+
+from ecrf.formats.colours import colour_of
+from ecrf.formats.items import flattened
+from ecrf.formats.printable import printable
+from ecrf.formats.segments import DOUBTFUL, percent, place, segments
+from ecrf.results import Result, Span
+
+_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src {style_hash}; script-src {script_hash}">
+<title>ecrf report</title>
+<style>{style}</style>
+</head>
+<body>
+<header>
+<h1>ecrf report</h1>
+<p id="summary"></p>
+<form id="controls" autocomplete="off" hidden>
+<label><input type="checkbox" id="doubtful-first"> Doubtful first</label>
+<label><input type="checkbox" id="show-records"> Show records</label>
+<input type="search" id="filter" placeholder="Filter by text" aria-label="Filter by text">
+</form>
+</header>
+<main>
+"""
+
+
+def render_results(results: Iterable[Result]) -> Iterator[str]:
+    style, script = (files("ecrf.formats").joinpath(name).read_text("utf-8") for name in ("report.css", "report.js"))
+    yield _HEAD.format(style=style, style_hash=_allowed(style), script_hash=_allowed(script))
+    yield from map(_article, results)
+    yield f"</main>\n<script>{script}</script>\n</body>\n</html>\n"
+
+
+def _allowed(source: str) -> str:
+    """The policy's name for an inline style or script. No other may run, whatever the text holds."""
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+
+
+def _article(result: Result) -> str:
+    fields = flattened(result.record)
+    item_type = fields.pop("type", result.kind)
+    marked = "".join(_field(text, span) if span else _text(text) for text, span in segments(result))
+    record = "".join(f"<dt>{_text(key)}</dt><dd>{_text(value)}</dd>" for key, value in fields.items())
+    doubtful = ' class="doubtful"' if result.confidence < DOUBTFUL else ""
+    return (
+        f'<article data-confidence="{result.confidence}"{doubtful}>'
+        f'<p class="about"><b title="Confidence">{percent(result.confidence)}</b> {_text(item_type)}'
+        f"<span>{_text(place(result))}</span></p>"
+        f'<p class="text" dir="auto">{marked}</p>'
+        f"<details><summary>Record</summary><dl>{record}</dl></details></article>\n"
+    )
+
+
+def _field(text: str, span: Span) -> str:
+    """The style sheet draws the label, so that copying or searching the text does not meet it."""
+    sure = f"{_text(span.label)} {percent(span.confidence)}"
+    flag, caption = (" doubtful", sure) if span.confidence < DOUBTFUL else ("", _text(span.label))
+    return f'<mark class="{colour_of(span.label)}{flag}" data-label="{caption}" title="{sure}">{_text(text)}</mark>'
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))

@@ -1,0 +1,108 @@
+"""What the writers of CSL-JSON items share: plain-text values and citation keys."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ecrf.formats.printable import printable
+from ecrf.patterns import lazy, word_set
+from ecrf.results import Record
+
+Name = Mapping[str, Any]
+
+_SAFE_KEY = lazy(r"[A-Za-z0-9][A-Za-z0-9_:./+-]*")
+_KEY_WORD = lazy(r"[a-z0-9]+")
+_KEY_PART_LENGTH = 16
+_YEAR = lazy(r"\b[0-9]{4}\b")
+_ARTICLES = word_set("a an the on of in to for der die das ein eine le la les l un une el los il")
+# Letters that Unicode does not decompose into a Latin letter and an accent.
+_LATIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+
+
+def one_line(value: object) -> str:
+    return " ".join(printable(str(value)).split())
+
+
+def name_parts(name: Name) -> tuple[str, str, str]:
+    """(family, given, suffix), with particles joined to their side. An organisation has only the first."""
+    if "literal" in name:
+        return one_line(name["literal"]), "", ""
+    particle = name.get("non-dropping-particle", "")
+    gap = "" if particle.endswith(("'", "’", "-")) else " "  # "d'Alembert", "al-Farabi"
+    family = f"{particle}{gap}{name.get('family', '')}"
+    given = f"{name.get('given', '')} {name.get('dropping-particle', '')}"
+    family, given = one_line(family), one_line(given)
+    return family or given, given if family else "", one_line(name.get("suffix", ""))
+
+
+def inverted(name: Name) -> str:
+    """As in "King, Martin Luther, Jr."."""
+    return ", ".join(filter(None, name_parts(name)))
+
+
+def date_parts(date: Mapping[str, Any] | None) -> list[int]:
+    """As many of year, month and day as are known; of a range, its start."""
+    parts: list[int] = []
+    for part in ((date or {}).get("date-parts") or [[]])[0][:3]:
+        if not str(part).removeprefix("-").isdecimal():
+            break
+        parts.append(int(part))
+    return parts[:1] if parts[1:] and not 1 <= parts[1] <= 12 else parts  # CSL has seasons as months 13 to 24
+
+
+def year_of(date: Mapping[str, Any] | None) -> str:
+    if parts := date_parts(date):
+        return str(parts[0])
+    match = _YEAR.search(as_text(date))
+    return match[0] if match else ""
+
+
+def as_text(value: object) -> str:
+    """Any CSL value on one line: names inverted and parted by "; ", dates as in ISO 8601."""
+    if isinstance(value, list):
+        return "; ".join(filter(None, (inverted(item) if isinstance(item, dict) else as_text(item) for item in value)))
+    if not isinstance(value, dict):
+        return "" if value is None else one_line(value)
+    if parts := date_parts(value):
+        return "-".join(f"{part:02}" for part in parts)
+    if not value.keys().isdisjoint(("date-parts", "literal", "raw")):
+        return one_line(value.get("literal") or value.get("raw") or "")
+    return "; ".join(f"{one_line(key)}: {as_text(item)}" for key, item in value.items())
+
+
+def flattened(record: Record) -> dict[str, str]:
+    """Every value that is not empty as text, with the keys of `custom` and a date's season beside the others."""
+    fields = {key: text for key, value in record.items() if key != "custom" and (text := as_text(value))}
+    if season := (record.get("issued") or {}).get("season"):
+        fields["season"] = one_line(season)
+    for key, value in (record.get("custom") or {}).items():
+        if text := as_text(value):
+            fields[f"custom-{key}" if key in fields else key] = text
+    return fields
+
+
+def keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
+    """Each record with a key of its own: its `id`, else one like "knuth1984literate". Repeats end in -2, -3, ..."""
+    uses: dict[str, int] = {}  # by key in lower case, since BibTeX ignores case
+    for record in records:
+        own = str(record.get("id", ""))
+        key = stem = own if _SAFE_KEY.fullmatch(own) else _made_key(record)
+        while key.lower() in uses:
+            uses[stem.lower()] += 1
+            key = f"{stem}-{uses[stem.lower()]}"
+        uses[key.lower()] = 1
+        yield key, record
+
+
+def _made_key(record: Record) -> str:
+    names = record.get("author") or record.get("editor")
+    family = "".join(_ascii_words(name_parts(names[0])[0])) if names else ""
+    word = next((word for word in _ascii_words(str(record.get("title", ""))) if word not in _ARTICLES), "")
+    return f"{family[:_KEY_PART_LENGTH] or 'ref'}{year_of(record.get('issued')).lstrip('-')}{word[:_KEY_PART_LENGTH]}"
+
+
+def _ascii_words(text: str) -> list[str]:
+    text = text[:100].casefold()
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text.translate(_LATIN)) if not unicodedata.combining(c))
+    return _KEY_WORD.findall(text)

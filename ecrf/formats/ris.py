@@ -1,0 +1,66 @@
+"""RIS, as EndNote, Zotero and Mendeley import it."""
+
+from collections.abc import Iterable, Iterator
+
+from ecrf.formats.items import Name, date_parts, flattened, inverted, keyed, year_of
+from ecrf.patterns import lazy
+from ecrf.results import Record, Result
+
+_TYPES = {
+    **{"article-journal": "JOUR", "article-magazine": "MGZN", "article-newspaper": "NEWS", "book": "BOOK"},
+    **{"chapter": "CHAP", "paper-conference": "CPAPER", "thesis": "THES", "report": "RPRT", "patent": "PAT"},
+    **{"standard": "STAND", "webpage": "ELEC", "post-weblog": "BLOG", "dataset": "DATA", "software": "COMP"},
+    **{"manuscript": "UNPB", "personal_communication": "PCOMM", "motion_picture": "MPCT", "map": "MAP"},
+    **{"entry-encyclopedia": "ENCYC", "entry-dictionary": "DICT", "legal_case": "CASE", "legislation": "STAT"},
+}
+_ROLES = {"author": "AU", "editor": "A2", "translator": "A4"}
+_TAGS = {
+    **{"title": "TI", "container-title": "T2", "collection-title": "T3", "volume": "VL", "issue": "IS"},
+    **{"number": "M1", "edition": "ET", "publisher": "PB", "publisher-place": "CY", "genre": "M3", "DOI": "DO"},
+    **{"ISBN": "SN", "ISSN": "SN", "URL": "UR", "abstract": "AB", "language": "LA", "keyword": "KW", "note": "N1"},
+}
+_PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
+
+
+def render_results(results: Iterable[Result]) -> Iterator[str]:
+    return render_records(result.record for result in results)
+
+
+def render_records(records: Iterable[Record]) -> Iterator[str]:
+    for key, record in keyed(records):
+        lines = "".join(f"{tag}  - {value}\r\n" for tag, value in _lines(record) if value)
+        yield f"TY  - {_TYPES.get(record.get('type', ''), 'GEN')}\r\nID  - {key}\r\n{lines}ER  - \r\n\r\n"
+
+
+def _lines(record: Record) -> Iterator[tuple[str, str]]:
+    """(tag, value). A key with no tag becomes a note, "key: value"."""
+    values = flattened(record)
+    tags = dict(_TAGS)
+    if "ISBN" in values:
+        del tags["ISSN"]  # readers keep only one SN
+    for key, value in values.items():
+        if key in _ROLES and key in record:
+            yield from ((_ROLES[key], _name(name)) for name in record[key])
+        elif key == "issued":
+            yield "PY", year_of(record[key]) or value
+            if len(date_parts(record[key])) > 1:
+                yield "DA", _date(value)
+        elif key == "accessed" and date_parts(record.get(key)):
+            yield "Y2", _date(value)
+        elif key == "page":
+            pages = _PAGE_RANGE.fullmatch(value)
+            yield from zip(("SP", "EP"), pages.groups() if pages else (value,), strict=False)
+        elif key in tags:
+            yield tags[key], value
+        elif key not in ("id", "type", "citation-number"):
+            yield "N1", " ".join(f"{key}: {value}".split())
+
+
+def _name(name: Name) -> str:
+    """A name without a comma is read as "given family", so one that must stay whole ends in a comma."""
+    text = inverted(name)
+    return f"{text}," if " " in text and not name.get("given") else text
+
+
+def _date(iso: str) -> str:
+    return "/".join([*iso.split("-"), "", ""][:3]) + "/"
