@@ -34,6 +34,7 @@ _SPECIAL = lazy(r"[&%$#_\\{}~^<>]")
 _UNSAFE_VERBATIM = lazy(r"[\\{}^ ]")
 _WORD_OR_OTHER = lazy(r"(\w+)")
 _NAME_SEPARATOR = lazy(r"(?i),|(?<!\S)and(?!\S)")
+_GLUED_INITIALS = lazy(r"[^\W\d_]{2,3}|(?:[^\W\d_]\.){2,}")
 _PAGE_RANGE = lazy(r"(?<=\w) ?[-–] ?(?=\w)")
 _NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
 
@@ -60,7 +61,7 @@ def _fields(record: Record, entry_type: str) -> dict[str, str]:
         "issue": "issue" if "number" in values and entry_type != "article" else "number",
         "number": "eid" if "issue" in values and entry_type == "article" else "number",
     }
-    fields = {}
+    fields: dict[str, str] = {}
     for key, value in values.items():
         if key == "issued":
             fields |= _date(record, value)
@@ -98,6 +99,8 @@ def _name(name: Name) -> str:
     family, given, suffix = name_parts(name)
     if not given and not suffix:
         return f"{{{_escaped(family)}}}" if family else ""  # braced, or its last word would become a family name
+    if _GLUED_INITIALS.fullmatch(given) and given.isupper() and ("." in given or not family.isupper()):
+        given = " ".join(f"{letter}." for letter in given.replace(".", ""))  # a style would shorten "JD" to "J."
     parts = (family, suffix, given) if suffix else (family, given)
     return ", ".join(
         f"{{{_escaped(part)}}}" if not part or _NAME_SEPARATOR.search(part) else _escaped(part) for part in parts

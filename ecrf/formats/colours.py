@@ -2,14 +2,14 @@
 
 from zlib import crc32
 
-# Fields that usually stand side by side differ. A record's keys share the colour of the label that they come from.
+# Fields that usually stand side by side differ, and red is kept for doubt.
+# A record's keys share the colour of the label that they come from.
 _NAMES = {
-    "blue": "author publisher",
-    "green": "title identifier url DOI URL ISBN ISSN arxiv",
-    "magenta": "container container-title pages page institution",
+    "blue": "author publisher issue identifier url DOI URL ISBN ISSN arxiv",
+    "green": "title pages page",
+    "magenta": "container container-title institution",
     "yellow": "date issued series collection-title edition genre number",
     "cyan": "volume editor translator location publisher-place",
-    "red": "issue",
     "grey": "citation-number note other",
 }
 _COLOURS = {name: colour for colour, names in _NAMES.items() for name in names.split()}

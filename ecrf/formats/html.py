@@ -17,7 +17,7 @@ _HEAD = """<!DOCTYPE html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src {style_hash}; script-src {script_hash}">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>ecrf report</title>
 <style>{style}</style>
 </head>
@@ -37,7 +37,8 @@ _HEAD = """<!DOCTYPE html>
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
     style, script = (files("ecrf.formats").joinpath(name).read_text("utf-8") for name in ("report.css", "report.js"))
-    yield _HEAD.format(style=style, style_hash=_allowed(style), script_hash=_allowed(script))
+    policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
+    yield _HEAD.format(style=style, policy=policy)
     yield from map(_article, results)
     yield f"</main>\n<script>{script}</script>\n</body>\n</html>\n"
 

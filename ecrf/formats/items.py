@@ -10,11 +10,12 @@ from ecrf.results import Record
 
 Name = Mapping[str, Any]
 
+_LEADING = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _SAFE_KEY = lazy(r"[A-Za-z0-9][A-Za-z0-9_:./+-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")
 _KEY_PART_LENGTH = 16
 _YEAR = lazy(r"\b[0-9]{4}\b")
-_ARTICLES = word_set("a an the on of in to for der die das ein eine le la les l un une el los il")
+_ARTICLES = word_set("an the on of in to for der die das ein eine le la les un une el los il")
 # Letters that Unicode does not decompose into a Latin letter and an accent.
 _LATIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
@@ -72,7 +73,8 @@ def as_text(value: object) -> str:
 
 def flattened(record: Record) -> dict[str, str]:
     """Every value that is not empty as text, with the keys of `custom` and a date's season beside the others."""
-    fields = {key: text for key, value in record.items() if key != "custom" and (text := as_text(value))}
+    ordered = {key: record[key] for key in _LEADING if key in record} | record
+    fields = {key: text for key, value in ordered.items() if key != "custom" and (text := as_text(value))}
     if season := (record.get("issued") or {}).get("season"):
         fields["season"] = one_line(season)
     for key, value in (record.get("custom") or {}).items():
@@ -96,8 +98,10 @@ def keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
 
 def _made_key(record: Record) -> str:
     names = record.get("author") or record.get("editor")
-    family = "".join(_ascii_words(name_parts(names[0])[0])) if names else ""
-    word = next((word for word in _ascii_words(str(record.get("title", ""))) if word not in _ARTICLES), "")
+    words = _ascii_words(name_parts(names[0])[0]) if names else []
+    family = "".join(words[:1] if names and "literal" in names[0] else words)
+    title = _ascii_words(str(record.get("title", "")))
+    word = next((word for word in title if len(word) > 1 and word not in _ARTICLES), "")
     return f"{family[:_KEY_PART_LENGTH] or 'ref'}{year_of(record.get('issued')).lstrip('-')}{word[:_KEY_PART_LENGTH]}"
 
 
