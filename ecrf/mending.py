@@ -18,6 +18,7 @@ _ACCENTS = dict(
 _DAMAGE = lazy(f"[{''.join(_REPLACEMENTS)}{''.join(_ACCENTS)}]")
 _REPLACEABLE = lazy(f"\u00ad\\s*|[{''.join(_REPLACEMENTS)}]")
 _LOOSE_ACCENT = lazy(rf"([A-Za-z]?)( ?)([{''.join(_ACCENTS)}]) ?([A-Za-zı]?)")
+_BROKEN_RANGE = lazy(r"(?<=\d)– (?=\d)")
 _BREAK = lazy(r"\b(\w++)- (?=(\w+)(-?))")
 
 # After these a hyphen is suspended, not broken: "pre- and post-war", "Kinder- und Jugendhilfe".
@@ -27,6 +28,8 @@ _CONJUNCTIONS = word_set("and or nor to versus vs und oder bzw sowie bis u en oc
 def mend(text: str) -> str:
     """`text` on one line, with its characters mended and its broken words rejoined."""
     text = " ".join(mend_characters(text).split())
+    if "– " in text:
+        text = _BROKEN_RANGE.sub("–", text)
     return _BREAK.sub(_rejoin, text) if "- " in text else text
 
 
@@ -36,7 +39,7 @@ def is_sound(text: str) -> bool:
         return False
     if text.isascii():
         return "`" not in text
-    return not _DAMAGE.search(text) and unicodedata.is_normalized("NFC", text)
+    return "– " not in text and not _DAMAGE.search(text) and unicodedata.is_normalized("NFC", text)
 
 
 def mend_characters(text: str) -> str:
@@ -85,7 +88,7 @@ def _rejoin(match: re.Match[str]) -> str:
         return match[0] if right in _CONJUNCTIONS and not hyphen_follows else left + "-"  # "2- and 3-fold", "IL-6"
     if left in ("Mc", "Mac"):
         return left
-    if right[0].isupper() and not (left.isupper() and right.isupper()):
+    if right[0].isupper() and not (left.isupper() and right.isupper() and min(len(left), len(right)) > 1):
         return left + "-"
     head, tail, known = left.lower(), right.lower(), _known_words()
     if f"{head}-{tail}" in known:

@@ -6,6 +6,7 @@ say which.
 """
 
 import re
+from functools import lru_cache
 
 from ecrf.patterns import lazy, word_set
 
@@ -17,12 +18,13 @@ _PARTICLES = word_set(
 )
 _SUFFIXES = word_set("Jr Jr. JR. jr jr. Sr Sr. Jnr Jnr. Snr II III IV 2nd 3rd 4th 2d 3d II. III. Esq Esq.")
 _KINSHIP = word_set("filho neto sobrinho júnior junior")  # part of a Portuguese family name
-# Tells "García Márquez, Gabriel José" from two people; only languages with double family names need it.
-_IBERIAN_GIVEN = word_set(
-    "alberto alejandro alfonso ana andrés ángel antonio antônio augusto beatriz carlos carmen carolina cristina "
-    "eduardo elena enrique eugenia fernanda fernando francisco gabriel helena henrique ignacio inés isabel javier "
-    "jesús joão jorge jose josé juan julio laura lucía luis luís luisa luiz manuel maria maría mario marta miguel "
-    "pablo paula paulo pedro pilar rafael ramón ricardo roberto rosa sergio teresa victoria"
+# Given names that are seldom family names. They tell "García Márquez, Gabriel José" from two people.
+_GIVEN = word_set(
+    "alberto alejandro alfonso amparo ana andrés ángel antonio antônio augusto beatriz carlos carmen carolina cristina "
+    "dolores eduardo elena enrique eugenia fernanda fernando francisco gabriel helena henrique ignacio inés isabel "
+    "javier jesús joão jorge jose josé juan julio laura lucía luis luís luisa luiz manuel maria maría mario marta "
+    "mercedes miguel pablo paula paulo pedro pilar rafael ramón ricardo roberto rosa sergio sofía teresa victoria "
+    "ann anna anne catherine edward elizabeth jane louise margaret marie mary sarah susan"
 )
 _ORGANISATION_WORDS = word_set(
     "academy administration agency alliance assembly association associates authority bank board bureau center centers "
@@ -35,18 +37,30 @@ _ORGANISATION_WORDS = word_set(
     "the für bundesamt bundesministerium gesellschaft institut ministerium universität verband verein agence centro "
     "comisión comité commissione conseil consejo conselho fundação fundación instituto istituto ministère ministerio "
     "ministério ministero organización organização sociedad sociedade société asociación associação universidad "
-    "universidade università université министерство институт университет академия организация"
+    "universidade università université министерство институт университет академия организация "
+    "african american australian british canadian european federal global nordic regional royal united world "
+    "affairs archive archives audit charity clinic collaborations collective control defence defense development "
+    "directorate education energy enterprise environment environmental executive fisheries health "
+    "hospital industries industry inspectorate labs league limited medical medicine municipality partners plc policy "
+    "public rights safety science sciences security solutions standards study technology transport tribunal "
+    "autorité banco banque bundesbank collectif fondation gobierno gouvernement governo groupe grupo ministerie "
+    "secretaría secretaria stiftung zentrum"
 )
 
 _AND_OTHERS = lazy(
-    r"\b(?:[Ee]t\.? ?al(?:ii|ia)?|ET AL|(?:and|a) (?:\d+ )?(?:others|OTHERS)|and colleagues|u\. ?a|e\.a|et coll|etc|"
-    r"y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|dkk|Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?|"
-    r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$"
+    r"& al\b\.?|\b(?=[DEPadeimuvyит])(?:[Ee]t\.? ?al(?:ii|ia)?|ET AL|(?:and|a) (?:\d+ )?(?:others|OTHERS)|"
+    r"and colleagues|a kol|u\. ?a|e\.a|et coll|etc|y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|dkk|"
+    r"Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?"
 )
+_UNSPACED_AND_OTHERS = lazy(r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$")
 _CONJUNCTION = lazy(
-    r"[;&/|•…]|\. ?\. ?\.| [-–—·] |(?<=[a-zß-ÿ]{3})\. (?=[A-ZÀ-Þ][\w'-]+,)|"
-    r"(?<![\w'’-])(?:and|And|AND|und|with|et|och|og|en|dan|и|та|και|ve|u\.)(?![\w'’-])"
+    r"(?=[;&/|•…،؛. Aadeouvwитκ])(?:[;&/|•…،؛]|\. ?\. ?\.| [-–—·] |(?<=[a-zß-ÿ]{3})\. (?=[A-ZÀ-Þ][\w'-]++,)|"
+    r"(?<![\w'’-])(?:and|And|AND|und|with|et|och|og|en|dan|и|та|και|ve|u\.)(?![\w'’-]))"
 )
+_PARTED_BY_STOPS = lazy(r"[^ ,]++, [A-Z]{2,3}\. [^ ,]++, [A-Z]")  # "Ferris, JN. Aldag, JM. Young, L."
+_GIVEN_IN_BRACKETS = lazy(r" ?\(([^(),]{1,30})\),?")  # "Marais (Jean-Luc), Tour (Anne)"
+# No person's name starts with a number, holds an abstract noun, or is capitalised but for its last word.
+_BODY_LIKE = lazy(r"^\d+ |[a-z]{3}(?:ations?|ities|olog(?:y|ies)|ership)\b|^[A-Z][^.]* [a-zß-ÿ]{4,}$")
 _SHORT_CONJUNCTION = lazy(r" [yeia] ")
 _UNSPACED = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _UNSPACED_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
@@ -54,28 +68,35 @@ _GLUED = lazy(r"(?<=\.)(?=[^\W\d_]{2}|[^\W\d_]['’])(?![^\W\d_]{2}\.)")  # the 
 _INITIAL = lazy(r"[^\W\d_]+")
 _LETTERS = lazy(r"[^\W\d_]{2,}")
 
-# Three conventions cover most lists. Each pattern reads one name and its separator; its last branch takes whatever
-# does not fit, which sends the list the long way.
-_FAMILY = r"((?!Jr|Sr|Coll|Group|Team)[A-Z][a-zß-ÿ]++(?:-?[A-Z][a-zß-ÿ]++)?+)"
-_DOTTED = r"([A-Z]\.(?:[ -]?[A-Z]\.)*+)"
-_NEXT = r"(?:,? (?:and|&) |[,;] |[.,]?$)|.+"
-_INITIALS_FIRST = lazy(f"{_DOTTED} ?{_FAMILY}{_NEXT}")
-_INITIALS_LAST = lazy(rf"{_FAMILY}(?:,? |,)([A-Z]\.(?:[ -]?[A-Z]\.)*+|[A-Z]{{1,3}}+){_NEXT}")
+# Initials before or after a plain family name cover most lists. Each pattern reads one name and its separator; its
+# last branch takes whatever does not fit, which sends the list the long way.
+_FAMILY = (
+    r"((?:(?:v[ao]n|de[nr]?|d[aiu]|dos|l[ae]|te[nr]) )*+"
+    r"(?![JS][rR]\b|Coll|Group|Team|I+\b)[A-ZÀ-Þ][A-Za-zÀ-ž'’-]++)"
+)
+_DOTTED = r"[A-Z]\.(?:[ -]?[A-Z]\.)*+"
+_NEXT = r"(?:,? (?:and|&) |[,;] ?|\.?$)|(?s:.+)"
+_INITIALS_FIRST = lazy(f"({_DOTTED}) ?{_FAMILY}{_NEXT}")
+_INITIALS_LAST = lazy(rf"{_FAMILY}(?:,? |,)({_DOTTED}|[A-Z](?:[ -][A-Z])++|[A-Z]{{1,3}}+){_NEXT}")
+_ONE_INVERTED = lazy(rf"{_FAMILY}, ((?![JS]r|Inc|Ltd)[A-Z][a-zß-ÿ]++(?: [A-Z]\.)*+)$")
 
 
 def split_names(text: str) -> list[Name]:
     """The people and organisations of a list, in order. "et al." adds nobody."""
-    if text.isalpha():
+    if text.isalpha() and text[-1] < "\u3000":
         return [{"literal": text}]  # "Eurostat", "Aristotle"
     text = text.removesuffix(" et al").removesuffix(" et al.")
     if text[1:2] == ".":
         found = _INITIALS_FIRST.findall(text)
         if found[-1][0]:
             return [{"family": family, "given": given} for given, family in found]
-    else:
-        found = _INITIALS_LAST.findall(text)
-        if found and found[-1][0]:
-            return [{"family": family, "given": given} for family, given in found]
+    elif (found := _INITIALS_LAST.findall(text)) and found[-1][0]:
+        names = [{"family": family, "given": given} for family, given in found]
+        if "." not in found[0][1]:  # the stop of "Smith AB, Jones C." ends the sentence
+            names[-1]["given"] = found[-1][1].removesuffix(".")
+        return names
+    elif match := _ONE_INVERTED.match(text):
+        return [{"family": match[1], "given": match[2]}]
     return _split_any_list(text)
 
 
@@ -102,8 +123,14 @@ def is_organisation(text: str) -> bool:
 def _split_any_list(text: str) -> list[Name]:
     text = " ".join(_AND_OTHERS.sub(",", text).split()).replace(" .", ".").strip(" ,;:")
     if not text.isascii() and _UNSPACED.search(text):
-        return _split_unspaced(text)
+        return _split_unspaced(_UNSPACED_AND_OTHERS.sub("", text))
     if not is_organisation(text):
+        if "," not in text and _BODY_LIKE.search(text):
+            return [{"literal": _organisation(text)}]
+        if "(" in text and "," not in text.partition("(")[0]:
+            text = _GIVEN_IN_BRACKETS.sub(r", \1;", text)
+        elif _PARTED_BY_STOPS.match(text):
+            text = text.replace(". ", "; ")
         return _split_people(text)
     names: list[Name] = []
     for part in text.split(";"):
@@ -136,13 +163,17 @@ def _split_with_organisations(text: str) -> list[Name]:
     first, last = bodies[0], bodies[-1]
     start = cuts[2 * first] if _has_people(text[: cuts[2 * first]]) else 0
     end = cuts[2 * last + 1] if _has_people(text[cuts[2 * last + 1] :]) else len(text)
-    # "X Society and Y Council" are two bodies, "Council for Soil and Water" is one.
-    stretch = text[start:end]
-    several = re.split(r",? (?:and|&) |, ", stretch)
-    if not all(is_organisation(part) and len(part.split()) > 1 for part in several):
-        several = [stretch]
-    literals = [{"literal": _organisation(part)} for part in several]
+    literals = [{"literal": body} for part in _bodies(text[start:end]) if (body := _organisation(part))]
     return _split_people(text[:start]) + literals + _split_people(text[end:])
+
+
+def _bodies(text: str) -> list[str]:
+    """ "X Society and Y Council" are two; "Department of Health and Human Services, Office of Care" is one."""
+    head, conjunction, _ = text.rpartition(" & ") if " & " in text else text.rpartition(" and ")
+    if not conjunction or (conjunction == " and " and head[-1:] != "," and re.search(" (?:of|for|on) ", head)):
+        return [text]
+    parts = re.split(r",? & |, " if conjunction == " & " else r",? and |, ", text)
+    return parts if all(is_organisation(part) and len(part.split()) > 1 for part in parts) else [text]
 
 
 def _is_namesake(part: str, following: list[str]) -> bool:
@@ -165,7 +196,7 @@ def _has_people(text: str) -> bool:
 
 def _organisation(text: str) -> str:
     text = re.sub(r"^(?:on behalf of|for)(?: the)? |^the ", "", text.strip(" ,."))
-    return text if "(" in text or "[" in text else text.rstrip(")]")
+    return text if "(" in text or "[" in text else text.rstrip(" )]")
 
 
 def _split_people(text: str) -> list[Name]:
@@ -210,6 +241,7 @@ def _pieces(text: str) -> list[list[str]]:
     return pieces
 
 
+@lru_cache(maxsize=4096)
 def _is_initial(word: str) -> bool:
     """ "J", "J.", "JW", "J.-P.", "Yu.", "Y.-j."; not "LEE" or "Li"."""
     if word.isalpha():
@@ -239,8 +271,15 @@ def _ends_in_initials(words: list[str]) -> bool:
     if len(last) == 3 and last[2] == "." and last[1].islower():  # "Wei Li." ends a sentence
         return not last.isascii()
     if last.isupper() and last.isalpha() and len(last) in (3, 4):
-        return not words[-2].isupper() and (len(last) == 3 or sum(letter in "AEIOUY" for letter in last) < 2)
+        return not words[-2].isupper() and not _is_pronounceable(last)
     return _is_initial(last)
+
+
+def _is_pronounceable(capitals: str) -> bool:
+    """Whether three or four capitals are more likely a family name ("ROY", "LUNT") than initials ("JWK", "JAM")."""
+    if len(capitals) == 3:
+        return capitals[1] in "IOU" or capitals[1:] == "EE"  # few given names start with these
+    return (capitals[1] in "IOU" and "J" not in capitals) or sum(letter in "AEIOUY" for letter in capitals) > 1
 
 
 def _is_lone_family(words: list[str]) -> bool:
@@ -254,9 +293,16 @@ def _is_bare_family(word: str) -> bool:
     return not word.isupper() and word not in _SUFFIXES
 
 
+def _is_spelt_out(words: list[str]) -> bool:
+    return len(words) == 2 and all(word.isalpha() and word[1:].islower() and word[0].isupper() for word in words)
+
+
 def _read_group(group: list[list[str]], names: list[Name], commas_invert: bool) -> None:
     if len(group) % 2 and all(len(words) == 1 and words[0].isalpha() and _is_bare_family(words[0]) for words in group):
         names += [_name(words, [], "") for words in group]  # "Smith, Jones, Brown"
+        return
+    if len(group) > 2 and all(map(_is_spelt_out, group)):
+        names += [_name([family], [given], "") for given, family in group]  # even "Di Wu, Le Song, Bin Yu"
         return
     i = 0
     while i < len(group):
@@ -283,7 +329,7 @@ def _is_inverted(words: list[str], following: list[str], commas_invert: bool) ->
         return False
     if len(words) > 1 and _is_initial(words[0]) and words[0].lower() not in _PARTICLES:
         return False
-    if words[-1] != "III" and _ends_in_initials(words):
+    if _ends_in_initials(words[:-1] if words[-1] in _SUFFIXES and (len(words) > 2 or words[-1] == "III") else words):
         return False
     if _all_initials(following):
         return True
@@ -297,9 +343,9 @@ def _is_inverted(words: list[str], following: list[str], commas_invert: bool) ->
         return True
     if words[0].isupper() and words[-1].isupper() and not any(word.isupper() for word in following):
         return True
-    return words[0].lower() not in _IBERIAN_GIVEN and all(
-        word.lower() in _IBERIAN_GIVEN or word in _PARTICLES for word in following
-    )
+    if words[0].lower() in _GIVEN:
+        return False
+    return following[-1].lower() in _GIVEN or (words[0].endswith("ez") and following[0].lower() in _GIVEN)
 
 
 def _unglue(words: list[str]) -> list[list[str]]:
@@ -351,7 +397,7 @@ def _whole(words: list[str]) -> Name:
     if _is_initial(words[0]):  # all that follows the initials is the family name, unless it is "J. Edgar Hoover"
         cut = max(i for i in range(cut) if _is_initial(words[i])) + 1
         return _name(words[cut:], words[:cut], suffix)
-    if words[-1].lower() in _KINSHIP and cut > 1:
+    if cut > 1 and (words[-1].lower() in _KINSHIP or words[-2].endswith(("ez", "García"))):
         cut -= 1
     for i in range(1, cut):
         if words[i] in ("y", "i", "e") and i > 1:

@@ -1,9 +1,10 @@
 """Dates of issue and of access, in the languages that reference lists commonly use."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from ecrf.patterns import lazy
-from ecrf.results import Record
+from ecrf.results import Record, Span
 
 _MONTH_NAMES = (
     "january janvier januar jänner enero janeiro gennaio januari января январь",
@@ -19,29 +20,37 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro ноября ноябрь",
     "december décembre dezember diciembre dezembro dicembre декабря декабрь",
 )
-_SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
+_SEASON_NAMES = (
+    "spring printemps frühjahr frühling primavera",
+    "summer été sommer verano verão estate",
+    "autumn fall automne herbst otoño outono autunno",
+    "winter hiver invierno inverno",
+)
+_SEASONS = {name: number for number, names in enumerate(_SEASON_NAMES, 1) for name in names.split()}
 _DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
-_YEAR = lazy(r"(?<!\d)((?:1\d|20)\d\d)(?!\d)([a-z]\b)?")
+_YEAR = lazy(r"(?<!\d)((?:1\d|20)\d\d)(?!\d)(?:([a-z])\b| ([a-f])$)?")
 _YEAR_FIRST = lazy(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?)(?:(?: ?[-/.月월] ?)(\d\d?)(?!\d)|[月월])")
 _YEAR_LAST = lazy(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})(?!\d)")
 _TOKEN = lazy(r"\d+|[^\W\d_]+")
-_ORIGINAL = lazy(r"\[(\d{4})\]|(\d{4})/\d{4}")
-_UNDATED = lazy(r"(?i)\W*(?:n\.? ?d|s\.? ?[daf]|o\.? ?j|no date|undated|б\. ?г)\b")
+_ORIGINAL = lazy(r"\[(\d{4})\]|\d{4}/\d{4}|(\b[Oo]rig)")
+_RANGE = lazy(r"[-–—/]")
+_UNDATED = lazy(r"(?i)\W*+(?:n\.? ?d|s\.? ?[daf]|o\.? ?j|no date|undated|б\. ?г)\b")
 _STATUS = lazy(
-    r"(?i)\W*(in press|forthcoming|to appear|submitted|in preparation|accepted|im druck|sous presse|à paraître|"
-    r"en prensa|no prelo|в печати)\W*$"
+    r"(?i)\W*+(in press|forthcoming|to appear|submitted|in preparation|accepted|im druck|sous presse|à paraître|"
+    r"en prensa|no prelo|в печати)(?:[- ]([a-f]))?\W*$"
 )
 _WORD = r"[^\W\d_]{3,10}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _ACCESS = lazy(
-    r"(?i)\b(?:(?:last |date |zuletzt |letzter )?(?:accessed|retrieved|cited|viewed|visited|consulted|downloaded|"
+    r"(?i)\b(?=[acdglrsvzд])(?:(?:last |date |data |zuletzt |letzter )?(?:accessed|retrieved|cited|viewed|visited|consulted|downloaded|"
     r"access date|date of access|consultée?|consultad[oa]|consultato|consulta|recuperado|acesso|acessado|acedido|"
-    r"abgerufen|aufgerufen|zugriff|zugegriffen|stand(?=:)|geraadpleegd|дата обращения))"
+    r"abgerufen|abruf|aufgerufen|geprüft|zugriff|zugegriffen|stand(?=:)|geraadpleegd|дата обращения))"
     r"(?:[\s:,]{1,3}(?:on|online|le|el|em|am|il|op))?[\s:,]{1,3}"
     rf"(\d{{4}}[-/.]\s?\d\d?[-/.]\s?\d\d?|\d\d?[-/.]\s?\d\d?[-/.]\s?\d{{4}}|\d{{4}},?\s{_WORD}(?:\s\d\d?\b)?|"
     rf"(?:{_DAY}[\s-]?(?:de\s|of\s)?)?{_WORD}[\s-]?(?:{_DAY})?,?\s?(?:de\s)?\d{{4}}|\d{{4}})(?:,?\sfrom\b)?"
 )
+_PUBLISHED = lazy(r"(?i)(?:published(?: online)?|posted|(?:last )?(?:modified|updated))(?: on)?:? (.{4,20})$")
 _BRACKETED_ACCESS = lazy(r"\[(\d{4}-\d\d-\d\d)\]")  # GB/T 7714 gives it no word
 
 
@@ -86,22 +95,20 @@ def date_parts(value: str) -> list[int]:
 
 def read_date(value: str, record: Record) -> bool:
     """Put a date of issue into `record`. False if `value` holds no date."""
-    if len(value) == 4 and value.isdecimal():
-        record["issued"] = {"date-parts": [[int(value)]]}
-        return True
     years = _YEAR.findall(value)
     if not years:
         return read_status(value, record) or bool(_UNDATED.match(value))
     if len(years) == 2 and (original := _ORIGINAL.search(value)):  # "[1903] 2007", "1903/2007"
-        early, late = sorted(int(year) for year, _ in years)
-        if late - early > 1 or original[1]:
+        early, late = sorted(int(year[0]) for year in years)
+        if late - early > 1 or original.lastindex:
             record["issued"], record["original-date"] = {"date-parts": [[late]]}, {"date-parts": [[early]]}
             return True
-    parts = date_parts(value)
-    record["issued"] = {"date-parts": [parts]}
-    if years[0][1]:
-        record["year-suffix"] = years[0][1]
-    if len(parts) == 1 and len(value) > 8:
+    start = date_parts(value)
+    end = _range_end(value, start) if _RANGE.search(value) else []
+    record["issued"] = {"date-parts": [start, end] if end > start else [start]}
+    if suffix := years[0][1] or years[0][2]:
+        record["year-suffix"] = suffix
+    if len(start) == 1 and len(value) > 7:
         for token in _TOKEN.findall(value.lower()):
             if token in _SEASONS:
                 record["issued"]["season"] = _SEASONS[token]
@@ -109,17 +116,45 @@ def read_date(value: str, record: Record) -> bool:
     return True
 
 
+def _range_end(value: str, start: list[int]) -> list[int]:
+    """The end of "1975-1980", "Nov-Dec 1998" or "26-30 August 2019": its last year, month and day."""
+    tokens, months = _TOKEN.findall(value.lower()), _months()
+    year = int(_YEAR.findall(value)[-1][0])
+    named = [months[token] for token in tokens if token in months]
+    days = [int(token) for token in tokens if token.isdecimal() and len(token) <= 2]
+    if len(start) == 1:
+        return [year]
+    if not named:
+        return []
+    if len(start) == 2:
+        return [year, named[-1]]
+    return [year, named[-1], days[-1]] if 1 <= days[-1] <= _DAYS_IN_MONTH[named[-1] - 1] else []
+
+
+def read_published(value: str, record: Record) -> bool:
+    """Put a remark such as "Last modified May 4, 2018" into `record` as its date. False for any other."""
+    match = _PUBLISHED.match(value)
+    return bool(match and _YEAR.search(match[1]) and read_date(match[1], record))
+
+
 def read_status(value: str, record: Record) -> bool:
     """Put "in press" and its like into `record`. False if `value` says anything else."""
     match = _STATUS.match(value)
     if match:
         record["status"] = match[1].lower()
+        if match[2]:
+            record["year-suffix"] = match[2]
     return bool(match)
 
 
-def find_access_date(text: str, record: Record) -> list[tuple[int, int]]:
+def find_access_date(text: str, spans: Sequence[Span], record: Record) -> list[tuple[int, int]]:
     """Put a date that is introduced as one of access into `record`, and return where it stands."""
-    match = _ACCESS.search(text) or ("OL" in text and _BRACKETED_ACCESS.search(text))
+    # It follows the title, where "Rome visited 1850" means something else. An overlong title may end with it.
+    title = next((span for span in spans if span.label == "title"), None)
+    start = title.end if title else 0
+    if title and (bracket := max(text.rfind("[", title.start, start), text.rfind("(", title.start, start))) >= 0:
+        start = bracket
+    match = _ACCESS.search(text, start) or ("OL" in text and _BRACKETED_ACCESS.search(text))
     if not match or not (parts := date_parts(match[1])):
         return []
     record["accessed"] = {"date-parts": [parts]}

@@ -8,11 +8,11 @@ from ecrf.results import Record, Span
 
 Extent = tuple[int, int]
 
-_DOI = lazy(
-    r"(?:(?:(?:https?\s?:\s?//\s?)?(?:dx\.\s?|www\.)?doi\.\s?org\s?/|(?:doi|DOI|Doi)\s?[:：]?)\s?){0,2}"
-    r"(?<![^\W_iI])(10\s?\.\s?\d{4,9}(?:\.\d{1,4})?\s?(?:/|%2[Ff])\s?)(?=\S)"
+_DOI = lazy(r"10(?<![^\W_iI]10)\s?\.\s?\d{4,9}(?:\.\d{1,4})?\s?(?:/|%2[Ff])\s?(?=\S)")
+_DOI_PREFIX = lazy(
+    r"(?:(?:(?:https?\s?:\s?/\s?/\s?)?(?:dx\s?\.\s?|www\.)?doi\s?\.\s?org\s?/|(?:doi|DOI|Doi)\s?[:：]?)\s?){1,2}$"
 )
-_URL = lazy(r"(?:https?|ftp|HTTPS?|Https?)\s?:\s?/\s?/\s?(?=\w)|\bwww\.\s?(?=\w)")
+_URL = lazy(r"(?:https?|ftp|HTTPS?|Https?)\s?:\s?/\s?/\s?(?=\w)|www(?<!\wwww)\.\s?(?=\w)")
 _BARE_ADDRESS = lazy(r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)*\.[a-z]{2,6}(?=/|\W*$)")
 _ARCHIVES = (
     r"(?:astro|hep|nucl|cond|gr|quant|math|chao|solv|alg|dg|q|adap|patt|comp|chem|atom|acc|cmp|funct|mtrl|supr|plasm)"
@@ -23,13 +23,13 @@ _ARXIV = lazy(
     r"(?:[a-z-]{2,8}/)?(\d\d[01]\d\s?\.\s?\d{4,5}(?:v\d+)?)(?!\d)(?:\s?\[[a-zA-Z. -]{2,20}\])?"
     rf"|(?:(?i:arxiv)(?:\s(?i:preprint\s?)(?i:arxiv)?)?\s?:?\s?)?\b((?:{_ARCHIVES})(?:\.[A-Z]{{2}})?\s?/\s?\d{{7}}(?:v\d+)?)(?!\d)"
 )
-_BARE_ARXIV = lazy(r"\W{0,2}(\d\d[01]\d\.\d{4,5}(?:v\d+)?)\W{0,2}$")
+_BARE_ARXIV = lazy(r"\W{0,2}(\d\d[01]\d ?\. ?\d{4,5}(?:v\d+)?)\W{0,2}$")
 _OLD_ARXIV_NUMBER = lazy(r"/\s?\d{7}")
 _NUMBERED = lazy(
-    r"ISBN(?:-?1[03](?=[:\s]))?[\s:：]{0,3}(?P<ISBN>97[89](?:[-‐–\s]{0,2}\d){10}|\d(?:[-‐–\s]{0,2}\d){8}[-‐–\s]{0,2}[\dXx])"
-    r"|(?:e-?)?ISSN[\s:：]{0,3}(?P<ISSN>\d{4}[-‐–\s]{0,2}\d{3}[\dXx])"
+    r"(?:ISBN|isbn)(?:-?1[03](?=[:\s]))?[\s:：]{0,3}(?P<ISBN>97[89](?:[-‐–\s]{0,2}\d){10}|\d(?:[-‐–\s]{0,2}\d){8}[-‐–\s]{0,2}[\dXx])"
+    r"|(?:e-?)?(?:ISSN|issn)[\s:：]{0,3}(?P<ISSN>\d{4}[-‐–\s]{0,2}\d{3}[\dXx])"
     r"|(?:PubMed\s)?(?:PMID|PubMed)[\s:：]{0,3}(?P<PMID>\d{1,9})"
-    r"|(?:(?:PubMed\sCentral\s)?PMCID[\s:：]{0,3})?(?:PMC)?(?P<PMCID>PMC\s?\d{4,9})"
+    r"|(?:(?:PubMed\s?Central\s)?PMCID[\s:：]{0,3})?(?:PMC)?(?P<PMCID>PMC\s?\d{4,9})"
 )
 _BARE_ISBN = lazy(r"(?<![\d/.-])97[89](?:-?\d){10}(?!\d)")
 _RUN = lazy(r"[^\s\"“”«»，。；（）]*")
@@ -40,11 +40,13 @@ _NOT_A_CONTINUATION = lazy(
 )
 _YEAR_OR_RANGE = lazy(r"(?:(?:19|20)\d\d[a-z]?|\d{1,4}[-–]\d{1,4})[.,;)]*$")
 _ADDRESS_LIKE = lazy(r"[/_=%]|\w\.\w|\w-\w+-\w|\d|^(?:html?|pdf|php|aspx?|org|com|edu|gov|net)\b")
-_GLUED_FIELD = lazy(r"[,;.](?=doi:|PMID|arXiv:|https?:|Accessed|ISBN)|\[(?=[A-Za-z]{4})")
+_GLUED_FIELD = lazy(
+    r"[,;.(](?=doi ?:|PMID|arXiv ?:|https? ?:|[Aa]ccessed|ISBN|URL\b|URLhttp)|\[(?=[A-Za-z]{4}|doi|pii|\s|$)"
+)
 _CUES = lazy(
-    r"(?i)\b(?:(?:also )?(?:available|retrieved|accessed|accessible|downloaded)(?: online)?(?: (?:at|from|on|via))?|"
+    r"(?i)\b(?:(?:also )?(?:available|retrieved|accessed|accessible|downloaded)(?: online)?(?: (?:at|from|on|via|as))?|"
     r"online(?: at)?|url|doi|from|en ligne|disponible(?: (?:en|sur|à))?|dispon[ií]vel em|recuperado de|"
-    r"(?:verfügbar|abrufbar) unter|режим доступа)\b"
+    r"retirado de|preprint at|(?:online )?(?:verfügbar|abrufbar) unter|online unter|режим доступа)\b"
 )
 _CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _HOSTS = ("identifier", "url")
@@ -54,24 +56,27 @@ def find_identifiers(text: str, spans: Sequence[Span], record: Record) -> list[E
     """Put the first identifier of each sort into `record`, and return where they stand with their prefixes."""
     found: list[Extent] = []
     if "/" in text or "www." in text:
-        if "10" in text and (match := _DOI.search(text)):
+        if match := _DOI.search(text):
             end = _address_end(text, match.end(), spans, is_doi=True)
             if end > match.end():
-                record["DOI"] = _closed_up(text[match.start(1) : end]).replace("%2F", "/").replace("%2f", "/")
-                found.append((match.start(), end))
+                record["DOI"] = _closed_up(text[match.start() : end]).replace("%2F", "/").replace("%2f", "/")
+                prefix = _DOI_PREFIX.search(text, max(match.start() - 40, 0), match.start())
+                found.append(((prefix or match).start(), end))
         if match := _URL.search(text):
-            end = _address_end(text, match.end(), spans, is_doi=False)
             # A resolver's address says no more than the DOI; another address may follow it.
-            if found and found[0][0] <= match.start() < found[0][1] and (match := _URL.search(text, found[0][1])):
-                end = _address_end(text, match.end(), spans, is_doi=False)
+            if found and found[0][0] <= match.start() < found[0][1]:
+                match = _URL.search(text, found[0][1])
             if match:
-                record["URL"] = _closed_up(text[match.start() : end])
+                end = _address_end(text, match.end(), spans, is_doi=False)
+                url = _closed_up(text[match.start() : end])
+                if not (found and url.endswith("doi.org/" + record["DOI"])):
+                    record["URL"] = url
                 found.append((match.start(), end))
     mentioned = "rXiv" in text or "rxiv" in text or "RXIV" in text or "abs/" in text
     if (mentioned or ("/" in text and _OLD_ARXIV_NUMBER.search(text))) and (match := _ARXIV.search(text)):
         record["custom"] = {"arxiv": _closed_up(match[1] or match[2])}
         found.append(match.span())
-    if "IS" in text or "PM" in text or "PubMed" in text:
+    if "IS" in text or "PM" in text or "PubMed" in text or "isbn" in text or "issn" in text:
         for match in _NUMBERED.finditer(text):
             if (key := match.lastgroup) and key not in record:
                 record[key] = _closed_up(match[key]).replace("–", "-")
@@ -85,7 +90,7 @@ def read_unprefixed(value: str, label: str, record: Record) -> str:
         record["URL"] = _closed_up(value[match.start() :])
         value = value[: match.start()]
     elif "custom" not in record and (match := _BARE_ARXIV.match(value)):
-        record["custom"] = {"arxiv": match[1]}
+        record["custom"] = {"arxiv": _closed_up(match[1])}
         return ""
     elif "ISBN" not in record and (match := _BARE_ISBN.search(value)):
         record["ISBN"] = match[0]

@@ -4,25 +4,24 @@ from ecrf.patterns import lazy
 from ecrf.results import Record
 
 # GB/T 7714's letters, then the media that Vancouver, APA and GOST put in brackets. "" says nothing of the type.
-_MARKS = {
-    **{"j": "article-journal", "m": "book", "c": "paper-conference", "d": "thesis", "r": "report", "p": "patent"},
-    **{"s": "standard", "n": "article-newspaper", "eb": "webpage", "db": "dataset", "ds": "dataset", "cp": "software"},
-    **{"g": "book", "a": "", "z": "", "internet": "", "online": "", "en ligne": "", "serial online": ""},
-    **{"электронный ресурс": "", "текст": "", "data set": "dataset", "dataset": "dataset", "preprint": "article"},
-    **{
-        "computer software": "software",
-        "software": "software",
-        "computer program": "software",
-        "blog post": "post-weblog",
-    },
-    **{
-        "dvd": "motion_picture",
-        "film": "motion_picture",
-        "motion picture": "motion_picture",
-        "video": "motion_picture",
-    },
-    **{"dissertation": "thesis", "thesis": "thesis"},
+_MARKS_BY_TYPE = {
+    "article-journal": "j",
+    "book": "m,g",
+    "paper-conference": "c",
+    "thesis": "d,dissertation,thesis",
+    "report": "r",
+    "patent": "p",
+    "standard": "s",
+    "article-newspaper": "n",
+    "webpage": "eb",
+    "dataset": "db,ds,data set,dataset",
+    "software": "cp,software,computer software,computer program",
+    "article": "preprint",
+    "post-weblog": "blog post",
+    "motion_picture": "dvd,film,motion picture,video",
+    "": "a,z,internet,online,en ligne,serial online,электронный ресурс,текст",
 }
+_MARKS = {mark: name for name, marks in _MARKS_BY_TYPE.items() for mark in marks.split(",")}
 _MARK = lazy(r"[\[［]([^\[\]［］/]{1,20})(?:/(?:OL|CD|DK|MT))?[\]］]")
 _GENRE_WORDS = {
     "thesis": r"thes[ie]s|\bdiss\b|dissert|\bph\.? ?d\b|thèse|\btes[ei]s?\b|habilitation|mémoire de|doctoral|"
@@ -44,25 +43,33 @@ _GENRE_WORDS = {
 }
 _GENRES = {name: lazy(words) for name, words in _GENRE_WORDS.items()}
 _MEETING = lazy(
-    r"proc(?:\b|eedings)|conf(?:\b|[eé]ren)|workshop|symp(?:\b|os)|congr[eè]s|meeting|colloqu|tagung|\bactes\b|\banais\b|"
-    r"\bactas\b|\batti\b|конференц|会议|大会|シンポジウム"
+    r"proc(?:\b|eedings)|con(?:f\b|f[eé]ren|gr[eè]s)|workshop|symp(?:\b|os)|meeting|colloqu|tagung|"
+    r"a(?<!\wa)(?:ct[ae]s|nais|tti)\b|конференц|会议|大会|シンポジウム"
 )
-_JOURNAL_PROCEEDINGS = lazy(r"nat(?:iona)?l|\bacad|\bsoc(?:\b|iety)|of the ieee$|proc\.? ieee$|endow|\binst(?:\b|itut)")
+_JOURNAL_PROCEEDINGS = lazy(r"\b(?:nat(?:iona)?l|acad|soc(?:\b|iety)|inst(?:\b|itut)|endow)|of the ieee$|proc\.? ieee$")
+_JOURNAL = lazy(r"^j\b|journal|zeitschrift|revista|rivista|\brevue\b|журнал")
 _MEETING_ACRONYM = lazy(r"[A-Z][A-Za-z]{0,5}[A-Z]{2}\b")
+_ACRONYM_AND_YEAR = lazy(r"\b[A-Z]{3,8} ?(?:19|20|['’])\d\d\b")
 _NEWSPAPER = lazy(
     r"(?:times|post|guardian|herald|tribune|telegraph|zeitung|le monde|el país|wall street journal|daily \w+)$"
 )
 _PREPRINT_SERVERS = ("arxiv", "biorxiv", "medrxiv", "chemrxiv", "psyarxiv", "ssrn", "corr ")
 
 
-def find_marks(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The type that the bracketed marks of `text` give ("" if none does), and where they stand."""
+def find_marks(text: str, record: Record) -> tuple[str, list[tuple[int, int]]]:
+    """The type that the bracketed marks of `text` give ("" if none does), and where they stand.
+
+    A mark in words also goes into `record`, as its genre or medium.
+    """
     marked, found = "", []
     for match in _MARK.finditer(text, 3):  # at the very start, "[M]" is a citation's label
         word = match[1]
-        if word.lower() in _MARKS and (len(word) > 2 or word.isupper()):
-            marked = marked or _MARKS[word.lower()]
+        named = _MARKS.get(word.lower())
+        if named is not None and (len(word) > 2 or word.isupper()):
+            marked = marked or named
             found.append(match.span())
+            if len(word) > 2:
+                record.setdefault("genre" if named else "medium", word)
     return marked, found
 
 
@@ -86,7 +93,7 @@ def item_type(record: Record, *, marked: str, contained: bool) -> str:
         return named
     if "custom" in record and "publisher" not in record:
         return "article"
-    if "number" in record:
+    if "number" in record or ("genre" in record and "issue" in record):
         return "report"
     if "page" in record and ("volume" in record or "issue" in record) and "publisher" not in record:
         return "article-journal"
@@ -103,14 +110,19 @@ def _type_of_part(record: Record, container: str, contained: bool) -> str:
         return "article-journal" if is_journal else "paper-conference"
     if (name + " ").startswith(_PREPRINT_SERVERS):
         return "article"
-    if "editor" in record and "issue" not in record:
-        return "chapter"
-    if numbered and not (contained and "publisher" in record):
-        return "paper-conference" if "neural information processing" in name else "article-journal"
-    if contained and (_MEETING_ACRONYM.match(container) or "neural information processing" in name):
+    if "neural information processing" in name:
         return "paper-conference"
-    if contained or "publisher" in record:
+    published = "publisher" in record and (contained or "publisher-place" in record)
+    if "issue" in record or ("editor" not in record and ((numbered and not published) or _JOURNAL.search(name))):
+        return "article-journal"
+    if _ACRONYM_AND_YEAR.search(container) or (
+        contained and "editor" not in record and _MEETING_ACRONYM.match(container)
+    ):
+        return "paper-conference"
+    if contained or "publisher" in record or "editor" in record:
         return "chapter"
     if _NEWSPAPER.search(name):
         return "article-newspaper"
+    if "publisher-place" in record:
+        return "chapter"
     return "webpage" if "URL" in record and "page" not in record and "DOI" not in record else "article-journal"

@@ -8,8 +8,11 @@ from ecrf.results import Record
 
 _END = r"(?![^\W\d_])"
 _VOLUME_WORD = lazy(
-    rf"(?i)^(?:volumes?|volumen|vols?|band|bd|jahrgang|jg|tome|tomo|том|[vtт](?=[. ])|第){_END}[.: ]*|^第|[巻卷권]$"
+    r"(?i)^(?:volumes?|volumen|vols?|band|bd|jahrgang|jahrg|jg|jaargang|année|anno|año|ano|cilt|tome|tomo|том|"
+    rf"[vtт](?=[. ])){_END}[.: ]*|^[第제] ?|[巻卷권]$|\.? ?(?:jg|jahrgang|bd|band)$"
 )
+_VOLUME_COUNT = lazy(r"(?i)(\d{1,3}) (?:vols?|volumes|bde|bände|tomes|tomos|v|т)\.?$")
+_PART = lazy(r"(?i)(?:suppl|pt|part|spec)")
 _ISSUE_WORDS = (
     r"(?i:(?:issues?|iss|numbers?|num[ée]ro|número|núm|num|nos?|nr|n\.? ?[°ºo]s?|n(?=[. ])|heft|h(?=\.)|fasc|вып|sayı)"
     rf"{_END}|[№#第제])[.: ]*"
@@ -18,30 +21,38 @@ _ISSUE_WORD = lazy(rf"^{_ISSUE_WORDS}|[号號期호]$")
 _VOLUME_AND_ISSUE = lazy(
     r"(\w{1,12}?(?:[-/]\w{1,8})?)[巻卷권]?(?: ?[(（]([^()（）]{1,30})[)）]?|"
     rf"[,.]? ?(?<![A-Za-z]){_ISSUE_WORDS}(.{{1,20}})|"
-    r",? ((?i:suppl|pt|part)\b.{0,12})|(?<=[巻卷])(\d+)[号期])$"
+    r",? ((?i:suppl|pt|part)\b.{0,12})|(?<=[巻卷])(\d+)[号期]|(?<=\d)\.(\d{1,2}(?:[-–/]\d\d?)?))$"
 )
 _VOLUME_AND_PAGES = lazy(r"(\d{1,4}(?: ?\([^()]{1,20}\))?) ?: ?(\w+(?: ?[-–] ?\w+)?)$")
 _PAGE_WORD = lazy(
     rf"(?i)^(?:pages?|pp|pgs?|págs?|pag|pagg|páginas?|seiten?|стр|article(?: (?:no|number|id))?|art\.?(?: no)?|paper|"
     rf"p(?=[. ])|(?-i:p)|(?:ss?|с|c)(?=[. ])){_END}[.: ]*|^第| ?(?:頁|页|ページ|쪽)$"
 )
-_DASH = lazy(r" ?[-‐‑‒–—―−~〜～－]+ ?")
-_LENGTH = lazy(r"(?i)(?:[ivxlc]{1,7} ?[,+] ?)?\+?(\d{1,4}) ?(?:pp?|pages|págs?|páginas|seiten|s|с|c|стр|f)\.?$")
+_DASH = lazy(r" ?[-‐‑‒–—―−~〜～－]++ ?|(?<=\d) (?:à|to|bis|a) (?=\d)")
+_LENGTH = lazy(r"(?i)(?:[ivxlc]{1,7} ?[-,+] ?)?\+?(\d{1,4}) ?(?:pp?|pages|págs?|páginas|seiten|s|с|c|стр|f)\.?$")
 _LENGTH_WORD_AFTER = lazy(r" ?(?:pp?|pages|S|с)\b\.?(?! ?\d)(?:\W|$)")
 _EDITION_WORDS = r"(?:edition|édition|edición|edição|edizione|edn|[eé]d|auflage|aufl|изд(?:ание)?|vyd|wyd|uppl|druk|版)"
-_EDITION = lazy(
-    rf"(?i)第? ?(\d{{1,2}})(?!\d) ?(?:st|nd|rd|th|d|e|ème|re|\.? ?[ªºa]|-?е)?\.? ?(?:{_EDITION_WORDS}\.?)?$"
-)
-_EDITION_WORD = lazy(rf"(?i)\b{_EDITION_WORDS}\b\.?")
+_EDITION_NUMBER = lazy(r"(?i)(?:第|ed\.? )? ?(\d{1,2})(?!\d) ?(?:(?:st|nd|rd|th|d|e|ème|re|\.? ?[ªºa]|-?е|판)(?!\w))?")
+_EDITION_WORD = lazy(rf"(?i){_EDITION_WORDS}")
 _EDITION_AT_END = lazy(rf"(?i)(?:[,.] | \()((?:\d\d?\S{{0,3}}|[a-z]{{3,7}}\.?) {_EDITION_WORDS})\.?\)?$")
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_ORDINALS = {
+    word: str(number)
+    for words in (
+        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+        "première deuxième troisième quatrième cinquième",
+        "primera segunda tercera cuarta quinta",
+        "erste zweite dritte vierte fünfte",
+    )
+    for number, word in enumerate(words.split(), 1)
+}
 _FULL_WIDTH = {0xFF10 + digit: str(digit) for digit in range(10)}
 
 
 def read_volume(value: str, record: Record) -> str:
+    value = _VOLUME_WORD.sub("", value) or value
     if not value.isdecimal():
-        value = _VOLUME_WORD.sub("", value) or value
-    if not value.isdecimal():
+        if match := _VOLUME_COUNT.match(value):
+            return _put(record, "number-of-volumes", match[1])
         if "page" not in record and (match := _VOLUME_AND_PAGES.match(value)):
             value, record["page"] = match[1], _range(match[2])
         if "issue" not in record and (match := _VOLUME_AND_ISSUE.match(value)):
@@ -53,19 +64,19 @@ def read_volume(value: str, record: Record) -> str:
 
 
 def read_issue(value: str, record: Record) -> str:
-    if not value.isdecimal():
-        value = _ISSUE_WORD.sub("", value) or value
-    return _put(record, "issue", value)
+    if "issue" in record and _PART.match(value):  # "12(3 Pt 1)"
+        value = f"{record.pop('issue')} {value}"
+    return _put(record, "issue", _ISSUE_WORD.sub("", value) or value)
 
 
 def read_pages(value: str, record: Record, following: str) -> str:
     """`following` is the text after the span, where the "p." of a book's length may stand."""
-    first, _, last = value.replace("–", "-").partition("-")
+    first, _, last = value.removeprefix("pp. ").replace("–", "-").partition("-")
     if first.isdecimal() and last.isdecimal() and first.isascii() and "page" not in record:
         record["page"] = f"{first}-{last}"
         return ""
     if value.isdecimal():
-        if following.strip(" .,;") and _LENGTH_WORD_AFTER.match(following):
+        if _LENGTH_WORD_AFTER.match(following):
             return _put(record, "number-of-pages", value)
     elif value[-1].isalpha() and read_length(value, record):
         return ""
@@ -84,26 +95,25 @@ def read_length(value: str, record: Record) -> bool:
 
 
 def read_edition(value: str, record: Record) -> str:
-    if match := _EDITION.match(value):
-        return _put(record, "edition", match[1])
-    words, ordinals = _EDITION_WORD.sub("", value).strip(" .,"), _ORDINALS.split()
+    """A numbered edition becomes its bare number. If the text says more ("2nd rev. ed."), it is also returned."""
     if "edition" in record:
         return value
-    record["edition"] = str(ordinals.index(words.lower()) + 1) if words.lower() in ordinals else words or value
-    return ""
+    word, _, rest = value.partition(" ")
+    if match := _EDITION_NUMBER.match(value):
+        record["edition"], rest = str(int(match[1])), value[match.end() :]
+    elif word.lower() in _ORDINALS:
+        record["edition"] = _ORDINALS[word.lower()]
+    else:
+        return _put(record, "edition", value)
+    return value if _EDITION_WORD.sub("", rest).strip(" .,") else ""
 
 
 def without_edition(value: str, record: Record) -> str:
     """A title or note less the edition that ends it, which goes into `record`."""
-    match = _EDITION_AT_END.search(". " + value[-30:] if len(value) < 16 else value[-30:])
-    if (
-        not match
-        or "edition" in record
-        or not (match[1][0].isdigit() or match[1].split()[0].lower() in _ORDINALS.split())
-    ):
-        return value
-    read_edition(match[1], record)
-    return value[: -len(match[0])]
+    match = _EDITION_AT_END.search(". " + value if len(value) < 16 else value[-30:])
+    if match and (match[1][0].isdigit() or match[1].split()[0].lower() in _ORDINALS):
+        return value if read_edition(match[1], record) else value[: -len(match[0])]
+    return value
 
 
 def _range(value: str) -> str:

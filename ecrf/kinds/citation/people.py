@@ -19,13 +19,15 @@ _ROLE_WORDS = {
 _ROLE = lazy(
     r"(?<![\w'’-])(?:" + "|".join(f"(?P<{role}>{words})" for role, words in _ROLE_WORDS.items()) + r")(?![\w'’-])[.:]*"
 )
-# A quick test that every match of _ROLE passes.
+# A quick test that every match of _ROLE passes. It starts with one class of characters, which lets the search skip.
 _MAYBE_ROLE = lazy(
-    r"[EÉeé][dD](?![a-ce-hj-rt-z])|rsg|[Hh](?:g|erausg)|[Tt]r(?:ans|ad|[.)])|[Dd]ir|[(РрПп]| by|bers|"
-    r"\b(?:[Oo]rg|[Cc]o(?:or|mp)|Prod)|cura|c\. di"
+    r"[(EÉeéHhTtDdCcOoRrPpÜüUAaРрПп](?<![a-zA-Z][a-zA-Z])(?:(?<=[(РрПп])|[dD](?![a-ce-hj-rt-z])|rsg|g\b|gg|erausg|"
+    r"r(?:ans|ad|[.)]|g|oduce)|\. by|ir|bers|o(?:or|mp)|e(?:d\b|vised)|\.? c)"
 )
+_EDITED_AND_TRANSLATED = lazy(r"(?i)\b(?:ed\w*+\.? (?:and|&) tr|tr\w*+\.? (?:and|&) ed)")
 _UNSPACED_ROLE = lazy(r"[（(]?(?:(主编|主編|編著|编著|編|编)|(監訳|訳|译|譯)|著)[)）]?$")
-_LEAD = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?=:)|[Bb]y)\b(?![-'’])[: ]+")
+_LEAD = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?=:| [A-Z]\.| \w+, [A-Z]\.)|[Bb]y)\b(?![-'’])[: ]+")
+_LEAD_STARTS = ("In", "in", "IN", "Dans", "dans", "En", "en", "Em", "em", "By", "by")
 _DITTO = lazy(
     r"[\s•*·▪◦]*+(?:[\[(]\w{1,12}[\])]\.?|\d{1,4}[.)]?)?\s*+"
     r"(?:(?P<rule>[-_‐‑‒–—―−─⸺⸻](?: ?[-_‐‑‒–—―−─⸺⸻])*+)|"
@@ -33,19 +35,20 @@ _DITTO = lazy(
 )
 
 
-def read_people(value: str, role: str) -> tuple[str, list[Name]]:
-    """The names in `value`, and their role: the one that its words give, else `role`."""
-    if value[:2] in ("In", "in", "IN", "Da", "da", "En", "Em", "By", "by") and (lead := _LEAD.match(value)):
+def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name]]:
+    """The names in `value`, and their roles: those that its words give, else `role`."""
+    if value.startswith(_LEAD_STARTS) and (lead := _LEAD.match(value)):
         value = value[lead.end() :]
     if role == "editor":
         value = value.removesuffix(", Ed")  # among authors, this is a given name
+    roles: tuple[str, ...] = (role,)
     if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
-        role = cue.lastgroup or role
-        value = _ROLE.sub(",", value)
+        roles = ("editor", "translator") if _EDITED_AND_TRANSLATED.search(value) else (cue.lastgroup or role,)
+        value = _ROLE.sub(",", value).replace("(,)", ",").strip(" ,")
     elif value[-1:] > "\u3000" and (cue := _UNSPACED_ROLE.search(value, 2)):
-        role = "editor" if cue[1] else "translator" if cue[2] else role
+        roles = ("editor" if cue[1] else "translator" if cue[2] else role,)
         value = value[: cue.start()]
-    return role, split_names(value)
+    return roles, split_names(value)
 
 
 def role_in(gap: str) -> str | None:

@@ -1,6 +1,8 @@
 """Turn the labelled spans of a reference into a CSL-JSON item."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 
 from ecrf.kinds.citation import dates, identifiers, numbers
 from ecrf.kinds.citation.item_type import find_marks, item_type, type_of_genre
@@ -14,19 +16,28 @@ _IN = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?= ?:)|В кн\.|В сб\.)(?: ?: ?| (
 _IN_BEFORE = lazy(r"(?:\b(?:[Ii]n|[Dd]ans|[Ee][nm]) ?:? ?|//)[“\"‘]?$")
 _GENRE_AND_NUMBER = lazy(r"(.*?[^\W\d_]\.?),? (?:(?i:no|nr|number|n°)\b\.? ?|#)?((?:[A-Z]{1,8} )?(?=\S*\d)\S+)$")
 _CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")
+_ROLE_MAY_FOLLOW = lazy(r"[ .,(\[]{0,4}+(?:[eEÉé]d|H[rg]|dir|[Oo]rg|[Cc]o[om]|[Tt]r|a c|[Рр]ед)")
+_LONGEST_DATE = 40  # characters of a date that a later span may complete
+_CODE = lazy(r"(?!MR)(?=.*\d)[A-Z\d][A-Z\d ./-]{3,30}$")
 _WEB_MEDIA = ("web", "print", "online", "internet")
-_REPEATED_BY_IBID = ("title", "container-title", "editor", "volume", "issue", "issued", "publisher", "publisher-place")
+_AND_OTHER_NAMES = lazy(r"[ .]*+(?:[,;/&]|(?:and|und|et|with) )")
+_REPEATED_BY_IBID = (
+    *("type", "author", "editor", "translator", "title", "container-title", "volume", "issue", "edition", "issued"),
+    *("publisher", "publisher-place"),
+)
+_DITTO_STARTS = ("id", "ib", "de", "di", "ea", "eb", "он", "та", "同上")
 
 
 class _Draft:
     """A record in the making."""
 
-    __slots__ = ("contained", "date", "institutions", "notes", "record", "spans", "text")
+    __slots__ = ("contained", "date", "institutions", "labels", "notes", "record", "spans", "text")
 
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
         self.text = text
         self.spans = spans
         self.record: Record = {"type": ""}
+        self.labels: set[str] = set()
         self.notes: list[str] = []
         self.institutions: list[str] = []
         self.date = ""  # the first date as printed
@@ -41,27 +52,28 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
     claimed = identifiers.find_identifiers(text, spans, record)
     marked = ""
     if "[" in text or "［" in text:
-        marked, marks = find_marks(text)
+        marked, marks = find_marks(text, record)
         claimed += marks
-    if claimed or any(span[0] == "note" or span[0] == "url" for span in spans):
-        claimed += dates.find_access_date(text, record)
+    runs = _joined(text, spans)
+    labels = draft.labels = {run[0] for run in runs}
+    if claimed or "note" in labels or "url" in labels or "ccessed" in text:
+        claimed += dates.find_access_date(text, spans, record)
     rest = _blanked(text, claimed) if claimed else text
-    sound = not claimed and is_sound(text)
+    sound = is_sound(text)
 
-    for label, start, end in _joined(text, spans):
-        value = rest[start:end]
-        if claimed and label == "title":  # an address inside a title is part of it
-            value = (
-                text[end - len(value.lstrip()) : start + len(value.rstrip(" .,;:()[]"))]
-                + value[len(value.rstrip(" .,;:()[]")) :]
-            )
-        if not sound:
+    for label, start, end in runs:
+        value = text[start:end]
+        if label in _NUMBERED and value.isdecimal() and label not in record and not claimed:
+            record[label] = value  # the commonest span of all needs no reader
+            continue
+        if claimed and value != rest[start:end]:
+            value = mend(_unclaimed_title(value, rest[start:end]) if label == "title" else rest[start:end])
+        elif not sound:
             value = mend(value)
-        if value and (reader := _READERS.get(label, _read_note)):
-            if label not in _UNTRIMMED and not (value[0].isalnum() and value[-1].isalnum()):
-                value = trim(value)
-            if value and (left := reader(draft, value, start, end)):
-                draft.notes.append(left)
+        if value and label not in _UNTRIMMED and not (value[0].isalnum() and value[-1].isalnum()):
+            value = trim(value)
+        if value and (left := _READERS.get(label, _read_note)(draft, value, start, end)):
+            draft.notes.append(left)
 
     if draft.institutions:
         _place_institutions(draft)
@@ -76,27 +88,32 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
 def carry_over(record: Record, text: str, spans: Sequence[Span], previous: Record) -> Record:
     """`record` with the names of `previous` where a dash or "idem" stands for them; otherwise `record` itself."""
     ditto = find_ditto(text)
-    role = "author" if "author" in previous else "editor"
-    if not ditto or role not in previous:
+    source = previous.get("author") or previous.get("editor")
+    if not ditto or not source:
         return record
     end, same_work = ditto
-    names = [dict(name) for name in previous[role]]
-    own_role = role_in(text[end : end + 12])
-    following = next((span for span in spans if span.end > end and span.label in ("author", "editor")), None)
-    if following and not own_role and following.label == "author":
-        between = text[end : following.start + 4].lstrip(" ,.")
-        if between.startswith(("and ", "& ", "und ", "et ", "with ")) or text[end:].lstrip().startswith(
-            (",", ";", "/")
-        ):
-            names += record.get("author", [])  # "———, and B. Jones"
-        elif record.get("author"):
+    names = [dict(name) for name in source]
+    following = next((span for span in spans if span.end > end), None)
+    named = following is not None and following.label in ("author", "editor", "translator")
+    role = role_in(text[end : end + 24 if named or not following else max(following.start, end)])
+    if not role and following and named and (others := record.get(following.label)):
+        if _AND_OTHER_NAMES.match(text, end):  # "———, and B. Jones"
+            role, names = following.label, names + others
+        elif following.label == "author":
             return record  # the dash was a bullet
-    filled = {**record, own_role or role: names}
-    if same_work:
-        filled = {key: previous[key] for key in _REPEATED_BY_IBID if key in previous and "title" not in record} | filled
-        if "title" not in record and "container-title" not in record:
-            filled["type"] = previous.get("type", record["type"])
-    return filled
+    if same_work and "title" not in record and "container-title" not in record:
+        from copy import deepcopy
+
+        return deepcopy({key: previous[key] for key in _REPEATED_BY_IBID if key in previous}) | {
+            key: value for key, value in record.items() if key != "type"
+        }
+    return {**record, role or "author": names}
+
+
+def _unclaimed_title(title: str, blanked: str) -> str:
+    """`title` less the identifiers and marks at its ends. One inside it is part of it."""
+    first, last = len(blanked) - len(blanked.lstrip()), len(blanked.rstrip(" .,;:()[]"))
+    return title[first:last] + blanked[last:]
 
 
 def _blanked(text: str, extents: list[tuple[int, int]]) -> str:
@@ -128,18 +145,23 @@ def _people_reader(label: str) -> Callable[[_Draft, str, int, int], str]:
         text, record = draft.text, draft.record
         if label != "author":
             draft.contained = draft.contained or bool(_IN.match(value) or _in_before(text, start))
-        if start < 12 and (
-            not value[0].isalpha() or value[:2].lower() in ("id", "ib", "de", "di", "ea", "eb", "он", "та")
-        ):
-            ditto = find_ditto(value)
-            value = value[ditto[0] :] if ditto else value
+        ditto = (not value[0].isalpha() or value[:2].lower() in _DITTO_STARTS) and find_ditto(value)
+        if ditto:
+            value = value[ditto[0] :]
         if text[end : end + 1] == "." and value[-1:].isupper() and "." in value[-5:]:
             value += "."
-        role, names = read_people(value, label)
-        if role == "author" and text[end : end + 4].lstrip(" .,(")[:1] in "eEHéd":
-            role = _role_in_gap(draft, end) or role
-        if names:
-            record[role] = record[role] + names if role in record else names
+        roles, names = read_people(value, label)
+        if ditto and label == "editor" and "author" in record:  # "In: Ders. (Hrsg.)"
+            names = record["author"] + names
+        if label == "author" and _ROLE_MAY_FOLLOW.match(text, end) and (role := _role_in_gap(draft, end)):
+            roles = (role,)
+        for role in roles if names else ():
+            if role not in record:
+                record[role] = names if len(roles) == 1 and not ditto else [dict(name) for name in names]
+            elif record[role][0] == names[0]:  # GOST repeats the first author after the title
+                record[role] = max(record[role], names, key=len)
+            else:
+                record[role] += names
         return ""
 
     return read
@@ -147,9 +169,10 @@ def _people_reader(label: str) -> Callable[[_Draft, str, int, int], str]:
 
 def _role_in_gap(draft: _Draft, end: int) -> str | None:
     """The role named in unlabelled text after `end`, unless it introduces the next span's people."""
-    following = next((span for span in draft.spans if span.start >= end), None)
-    if following is None:
+    at = bisect_left(draft.spans, end, key=itemgetter(1))
+    if at == len(draft.spans):
         return role_in(draft.text[end : end + 20])
+    following = draft.spans[at]
     return None if following.label in ("editor", "translator") else role_in(draft.text[end : following.start])
 
 
@@ -174,6 +197,8 @@ def _read_title(draft: _Draft, value: str, start: int, end: int) -> str:
 def _read_container(draft: _Draft, value: str, start: int, end: int) -> str:
     if value[0] in "IiDdEeВ" and (cue := _IN.match(value)):
         value, draft.contained = trim(value[cue.end() :]), True
+    elif value.startswith(("of ", "En ", "Em ")) and (value[0] == "o" or draft.labels & {"editor", "publisher"}):
+        value, draft.contained = value[3:], True  # "Vol. 6 of Works"
     elif not draft.contained:
         draft.contained = _in_before(draft.text, start)
     if not value or ("custom" in draft.record and value.lower() in ("arxiv", "arxiv preprint", "preprint")):
@@ -187,22 +212,32 @@ def _read_container(draft: _Draft, value: str, start: int, end: int) -> str:
 def _read_date(draft: _Draft, value: str, start: int, end: int) -> str:
     record = draft.record
     if "issued" not in record:
-        if draft.text[end : end + 1] == "]" or draft.text[start - 1 : start] == "[":
-            value = mend(draft.text[max(start - 1, 0) : end + 1]) if "]" in value or "[" in value else value
+        if len(value) == 4 and value.isdecimal() and not draft.date:
+            draft.date, record["issued"] = value, {"date-parts": [[int(value)]]}
+            return ""
+        if "]" in value or "[" in value:  # the brackets of "[1903] 2007" may lie outside the span
+            value = mend(draft.text[max(start - 1, 0) : end + 1])
         whole = f"{draft.date} {value}" if draft.date else value
-        if draft.date in draft.notes:  # a month that came before its year
-            draft.notes.remove(draft.date)
-        draft.date = whole
-        return "" if dates.read_date(whole, record) else whole
+        if draft.date and draft.notes[-1:] == [draft.date]:  # a month that came before its year
+            draft.notes.pop()
+        if dates.read_date(whole, record):
+            draft.date = whole[:_LONGEST_DATE] if "issued" in record else ""
+            return ""
+        draft.date = whole if len(whole) <= _LONGEST_DATE else ""
+        return whole
     issued, parts = record["issued"]["date-parts"][0], dates.date_parts(value)
-    if len(parts) == 3 and parts[:1] != issued[:1] + issued[3:] and "URL" in record and "accessed" not in record:
+    online = "URL" in record or record.get("medium") == "Web"
+    if len(parts) == 3 and online and "accessed" not in record and (len(issued) == 3 or parts[0] != issued[0]):
         record["accessed"] = {"date-parts": [parts]}
         return ""
-    parts = parts or dates.date_parts(f"{draft.date} {value}")
-    if parts[: len(issued)] == issued and (len(parts) > len(issued) or str(issued[0]) in value):
-        record["issued"]["date-parts"] = [parts]
+    whole = value if parts else f"{draft.date} {value}"  # "2011. ... 20 June"
+    parts = dates.date_parts(whole)
+    if parts[: len(issued)] != issued:
+        return value
+    if len(parts) > len(issued):
+        dates.read_date(whole, record)
         return ""
-    return value
+    return "" if value == str(issued[0]) else value
 
 
 def _read_pages(draft: _Draft, value: str, start: int, end: int) -> str:
@@ -212,7 +247,8 @@ def _read_pages(draft: _Draft, value: str, start: int, end: int) -> str:
 def _appender(key: str) -> Callable[[_Draft, str, int, int], str]:
     def read(draft: _Draft, value: str, start: int, end: int) -> str:
         value = with_abbreviation_stop(value.removeprefix("of "), draft.text, end)
-        draft.record[key] = f"{draft.record[key]}; {value}" if key in draft.record else value
+        if draft.record.setdefault(key, value) != value:
+            draft.record[key] += f"; {value}"
         return ""
 
     return read
@@ -222,7 +258,7 @@ def _read_institution(draft: _Draft, value: str, start: int, end: int) -> str:
     if "ollab" in value:  # a physics collaboration signs the paper
         draft.record.setdefault("author", []).append({"literal": value})
     else:
-        draft.institutions.append(value)
+        draft.institutions.append(with_abbreviation_stop(value, draft.text, end))
     return ""
 
 
@@ -241,8 +277,7 @@ def _place_institutions(draft: _Draft) -> None:
 def _read_genre(draft: _Draft, value: str, start: int, end: int) -> str:
     record = draft.record
     if value.lower() in _WEB_MEDIA:
-        record["medium"] = value
-        return ""
+        return "" if record.setdefault("medium", value) == value else value
     if identifiers.is_cue(value) or numbers.read_length(value, record):
         return ""
     if "genre" in record:
@@ -259,7 +294,9 @@ def _read_genre(draft: _Draft, value: str, start: int, end: int) -> str:
 
 def _read_identifier(draft: _Draft, value: str, start: int, end: int) -> str:
     value = trim(identifiers.read_unprefixed(value, "identifier", draft.record))
-    if value and "genre" in draft.record and "number" not in draft.record:
+    # Without a venue or a publisher, a code such as "BROWN-HET-840" numbers a report.
+    is_code = draft.labels.isdisjoint(("container", "publisher")) and _CODE.match(value)
+    if value and "number" not in draft.record and ("genre" in draft.record or is_code):
         draft.record["number"] = value
         return ""
     return value
@@ -276,6 +313,8 @@ def _read_citation_number(draft: _Draft, value: str, start: int, end: int) -> st
 def _read_note(draft: _Draft, value: str, start: int, end: int) -> str:
     record = draft.record
     if identifiers.is_cue(value) or dates.read_status(value, record) or numbers.read_length(value, record):
+        return ""
+    if "date" not in draft.labels and "issued" not in record and dates.read_published(value, record):
         return ""
     if value.lower() in _WEB_MEDIA or ("genre" not in record and len(value) < 80 and type_of_genre(value) == "thesis"):
         return _read_genre(draft, value, start, end)
@@ -302,5 +341,6 @@ _READERS: dict[str, Callable[[_Draft, str, int, int], str]] = {
     "url": _read_url,
     "citation-number": _read_citation_number,
 }
+_NUMBERED = frozenset({"volume", "issue", "citation-number"})
 _UNTRIMMED = frozenset({"author", "editor", "translator", "title"})  # their readers need the edges
 _JOINED = frozenset({"author", "editor", "translator", "title", "container", "location", "publisher", "institution"})

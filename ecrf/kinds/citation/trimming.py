@@ -7,7 +7,14 @@ _TRAILING = " .,;:/|-–—−_•·，．。：；、"
 _PAIRS = dict(zip("([{<（［【“‘«„‚‹「『《〈\"'`»", ")]}>）］】”’»“‘›」』》〉\"''«", strict=True))
 _OPENERS = dict(zip(')]}>）］】”»」』》〉"', '([{<（［【“«「『《〈"', strict=True))
 _MAX_LAYERS = 8  # of quotes and brackets around one field
-_ABBREVIATED = lazy(r"(?:\.[ -]?(?:[^\W\d_]{2,6}|J)|\.[A-Z]|\b(?:Inc|Co|Ltd|Corp|Univ|J|Mass|Calif)|^[А-Я]|^СПб)$")
+_ABBREVIATED = lazy(
+    r"(?:\.[ -]?(?:[^\W\d_]{2,6}|J)|\.[A-Za-z]|\b(?:Inc|Co|Ltd|Corp|Univ|J|Mass|Calif|a\. M)|^[А-Я]|^СПб)$"
+)
+_OPENING_SINGLE = lazy(r"(?<![\w.,?!])[‘'](?=\w)")
+_CLOSING_SINGLE = lazy(r"(?<=[\w.,?!])[’'](?!\w)")
+_OPENING_DOUBLE = lazy(r'(?<!\w)"(?=\w)')
+_LAST_WORD_MARK = lazy(r"(?:(?<=\b[A-Z])[#*]|(?<=\b[A-Z]\.[A-Z])\.)")  # "C#", "A*", "U.S."
+_TITLE_EDGES = frozenset("¿¡#$([“„‘«\"'「『《〈（")
 
 
 def trim(value: str) -> str:
@@ -34,8 +41,13 @@ def trim(value: str) -> str:
 def _encloses(value: str, opener: str, closer: str) -> bool:
     """Whether the first and last characters are one pair, unlike those of "(Re)reading (again)"."""
     inner = value[1:-1]
-    if closer in "’'":  # may be an apostrophe
-        return True
+    if closer in "’'":  # may be an apostrophe, unless another quotation opens after it
+        closing = _CLOSING_SINGLE.search(inner)
+        return not (
+            closing
+            and _OPENING_SINGLE.search(inner, closing.end())
+            and not _OPENING_SINGLE.search(inner, 0, closing.start())
+        )
     close = inner.find(closer)
     if opener == closer:
         return close < 1 or inner[close - 1] == " "
@@ -51,19 +63,46 @@ def _is_unopened(value: str, last: str) -> bool:
 
 def with_own_punctuation(value: str, text: str, start: int, end: int) -> str:
     """A title with the marks just outside `text[start:end]` that belong to it: "¿", "?", half a pair of quotes."""
-    before, after = text[start - 1 : start], text[end : end + 1]
-    if before and (before in "¿¡#$" or (before in '([“‘«"' and _closes_inside(value, before))):
-        value = before + value
-    if after and (after in "?!？！+%" or (after in _OPENERS and value.count(_OPENERS[after]) > value.count(after))):
-        value += after
-    return value
+    if text[end : end + 2] in (". ", ", ") and not value[-1].isupper():
+        after = ""
+    else:
+        after = text[end : end + 6]
+    taken = 0
+    if after and _LAST_WORD_MARK.match(text, end):
+        value, taken = value + after[0], 1
+    for at in range(taken, len(after)):
+        mark = after[at]
+        if (mark in "?!？！" and value[-1] not in "?!？！") or (mark in "+%" and at == taken) or _is_open(value, mark):
+            value, taken = value + after[taken : at + 1], at + 1
+        elif not (mark.isspace() and at == taken and after[at + 1 : at + 2] in ("?", "!", "»")):  # French spacing
+            break
+    before = text[start - 1 : start]
+    if before == " " and text[start - 2 : start - 1] == "«" and value.count("»") > value.count("«"):
+        return "« " + value
+    return (
+        before + value if before in _TITLE_EDGES and _opens(before, value, text[:start][-2:], after[taken:]) else value
+    )
 
 
-def _closes_inside(value: str, opener: str) -> bool:
-    closer = _PAIRS[opener]
-    if opener == closer:
-        return value.count(opener) % 2 == 1
-    return opener != "‘" and value.count(closer) > value.count(opener)
+def _is_open(value: str, closer: str) -> bool:
+    """Whether `value` has opened a pair that `closer` would close."""
+    if closer in "’'":
+        return len(_OPENING_SINGLE.findall(value)) > len(_CLOSING_SINGLE.findall(value))
+    if closer == '"':
+        return value.count(closer) % 2 == 1 and bool(_OPENING_DOUBLE.match(value, value.rindex(closer)))
+    opener = "„" if closer == "“" else _OPENERS.get(closer)
+    return opener is not None and value.count(opener) > value.count(closer)
+
+
+def _opens(mark: str, value: str, before: str, after: str) -> bool:
+    """Whether `mark`, which ends `before`, is part of the title between `before` and `after`."""
+    if mark in "¿¡#$":
+        return True
+    if mark in "‘'":  # in ‘The miners’ library’ the inner mark is an apostrophe
+        closed_inside = len(_CLOSING_SINGLE.findall(value)) > len(_OPENING_SINGLE.findall(value))
+        return closed_inside and (before == mark * 2 or not after.lstrip(".,").startswith(("’", "'")))
+    closer = _PAIRS[mark]
+    return value.count(mark) % 2 == 1 if mark == closer else value.count(closer) > value.count(mark)
 
 
 def with_abbreviation_stop(value: str, text: str, end: int) -> str:
