@@ -20,6 +20,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         try:
             mode = os.stat(path).st_mode
         except FileNotFoundError:
+            if not os.path.basename(path):  # "absent/" names a folder, not a file to make
+                raise
             mode = None
         if mode is not None and (not stat.S_ISREG(mode) or _names_descriptor(path)):
             with open(path, "ab") as file:

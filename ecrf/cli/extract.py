@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import signal
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -14,12 +13,11 @@ import click
 from ecrf.cli.arguments import encoding_option, jobs_option, open_model, refuse_overwriting
 from ecrf.cli.inputs import STANDARD_INPUT, Reading
 from ecrf.cli.messages import is_watched, say
+from ecrf.cli.workers import workers
 from ecrf.errors import EcrfError
-from ecrf.formats.writing import FORMATS, choose_format, write
+from ecrf.formats.writing import FORMATS, choose_format, format_of, write
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from ecrf.results import Result
 
 
@@ -67,12 +65,17 @@ def extract(
         format = choose_format(destination, format)
     except EcrfError as error:
         raise click.UsageError(str(error)) from None
-    extractor = open_model(model)
+    try:
+        extractor = open_model(model)
+    except EcrfError:
+        if os.path.isdir(model) or format_of(model) == "text":
+            raise click.UsageError(f"the kind comes first, as in: ecrf extract citation {model}") from None
+        raise
     reading = Reading(one_per_line=one_per_line, encoding=encoding)
     files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], output))
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in files)])
 
-    with _workers(jobs) as executor:
+    with workers(jobs) as executor:
         results = reading.results(extractor, texts, files, executor)
         if output is not None:
             _write_file(results, output, format, reading)
@@ -93,21 +96,3 @@ def _write_file(results: Iterator[Result], path: str, format: str, reading: Read
         return
     if is_watched():
         say(f"Wrote {count:,} record{'' if count == 1 else 's'} to {path}.")
-
-
-@contextmanager
-def _workers(jobs: int) -> Iterator[Executor | None]:
-    """Processes, not threads: building records is Python's work."""
-    if jobs == 1:
-        yield None
-        return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    # Ctrl-C reaches the whole process group; the workers leave it to this process.
-    executor = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield executor
-    except BrokenExecutor:
-        raise EcrfError("a worker process was killed, perhaps for lack of memory; try a lower --jobs") from None
-    finally:
-        executor.shutdown(cancel_futures=True)

@@ -1,0 +1,45 @@
+import rispy
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from ecrf.formats.ris import render_records
+
+
+def read_back(*records):
+    return rispy.loads("".join(render_records(records)))
+
+
+def test_an_article(article):
+    assert read_back(article) == [
+        {
+            "type_of_reference": "JOUR",
+            "id": "vanderberg1999reading",
+            "authors": ["van der Berg, Zoë", "King, M. L., Jr.", "Food and Drug Administration,"],
+            "title": "Reading DNA",
+            "secondary_title": "Nature",
+            "year": "1999",
+            "date": "1999/04/25/",
+            "volume": "12",
+            "number": "3",
+            "start_page": "45",
+            "end_page": "67",
+            "doi": "10.1000/a_b",
+            "urls": [article["URL"]],
+            "notes": ["arxiv: 1706.03762"],
+        }
+    ]
+
+
+def test_a_chapter_with_both_standard_numbers():
+    editor = [{"family": "Li", "given": "M."}]
+    [entry] = read_back({"type": "chapter", "editor": editor, "page": "1-3, 9", "ISSN": "2", "ISBN": "1"})
+    assert (entry["type_of_reference"], entry["secondary_authors"]) == ("CHAP", ["Li, M."])
+    assert (entry["start_page"], entry["issn"], entry["notes"]) == ("1-3, 9", "1", ["ISSN: 2"])
+
+
+@given(st.text("aER TY-\r\n\x0b\x85\u2028é").filter(str.strip))
+@example("x\nER  - \nTY  - BOOK")
+def test_text_cannot_start_a_line(text):
+    first, second = read_back({"title": text, "custom": {text: text}}, {"title": "Next"})
+    assert first["title"] == " ".join(text.split())
+    assert (second["type_of_reference"], second["title"]) == ("GEN", "Next")
