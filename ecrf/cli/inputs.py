@@ -39,7 +39,7 @@ class Reading:
                 continue
             failed, wanted, skipped = self.failed, [], []
             for file in self._walk(path):
-                if format_of(file) in (None, "text"):
+                if _is_plain(file):
                     wanted.append(file)
                 elif not output or os.path.realpath(file) != os.path.realpath(output):
                     skipped.append(file)
@@ -64,6 +64,8 @@ class Reading:
         yield from extractor.extract_text(text, one_per_line=self.one_per_line)
 
     def _of_file(self, extractor: Extractor, file: str, executor: Executor | None) -> Iterator[Result]:
+        if not _is_plain(file) and os.path.isfile(file):
+            report("warning", f"{file}: read as plain text, markup and all; give the references as they are printed")
         yield from extractor.extract_file(
             _standard_input() if file == STANDARD_INPUT else file,
             one_per_line=self.one_per_line,
@@ -95,6 +97,10 @@ class Reading:
     def _fail(self, message: str) -> None:
         self.failed += 1
         report("error", message)
+
+
+def _is_plain(path: str) -> bool:
+    return format_of(path) in (None, "text")
 
 
 def _standard_input() -> BinaryIO:

@@ -43,6 +43,13 @@ def test_what_is_set_aside_is_a_warning(ecrf):
     assert len(ecrf("extract citation list.txt --one-per-line").rows) == 3
 
 
+def test_a_file_of_records_is_read_with_a_warning(ecrf):
+    Path("library.bib").write_text("@book{key, title = {A title}}")
+    done = ecrf("extract citation library.bib")
+    assert (done.status, len(done.rows), len(done.errors)) == (0, 1, 1)
+    assert "library.bib: read as plain text" in done.errors[0]
+
+
 def test_a_named_encoding(ecrf):
     assert ecrf("extract citation --encoding cp1251", stdin="Иванов".encode("cp1251")).rows[0]["text"] == "Иванов"
 

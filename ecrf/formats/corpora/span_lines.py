@@ -16,8 +16,10 @@ def read_span_lines(lines: Iterable[tuple[int, str]], name: str) -> list[Example
 
 
 def _example(line: str, origin: str) -> Example:
+    if line.lstrip().startswith("["):
+        raise EcrfError(f"{origin}: this is a JSON array, not JSON Lines; {_SHAPE}")
     try:
-        row = json.loads(line)
+        row = json.loads(line, parse_float=_number)
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
         raise EcrfError(f"{origin}: malformed JSON ({cause}); {_SHAPE}") from None
@@ -31,6 +33,12 @@ def _example(line: str, origin: str) -> Example:
                 f"{after.label} at {after.start}-{after.end}; give each character one label"
             )
     return Example(row["text"], tuple(spans), origin)
+
+
+def _number(digits: str) -> float:
+    """Data frames write the offset 3 as 3.0."""
+    value = float(digits)
+    return int(value) if value.is_integer() else value
 
 
 def _span(item: object, length: int, origin: str) -> Span:

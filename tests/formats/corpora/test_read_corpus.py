@@ -24,6 +24,7 @@ CORPORA = {
 """,
     "lines": TAGGED,
     "lists": json.dumps({"text": TEXT, "spans": SPANS[::-1]}) + "\n",
+    "floats": json.dumps({"text": TEXT, "spans": [[float(a), float(b), c] for a, b, c in SPANS]}) + "\n",
     "objects": json.dumps({"text": TEXT, "spans": [{"label": c, "start": a, "end": b} for a, b, c in SPANS]}) + "\n",
 }
 SAVED = {
@@ -103,7 +104,9 @@ GOOD_JSON = CORPORA["lists"]
         (GOOD_JSON + '{"text": "a", "spans": [[0, 2, "title"]]}', ":2: title at 0-2"),
         (GOOD_JSON + '{"text": "a", "spans": [["title", 0]]}', ":2: .* is not a span"),
         (GOOD_JSON + '{"text": "abc", "spans": [[0, 2, "a"], [1, 3, "b"]]}', ":2: a at 0-2 overlaps"),
-        pytest.param(GOOD_JSON + "[" * 100_000, ":2: malformed JSON", id="deep"),
+        pytest.param(GOOD_JSON + '{"text": ' + "[" * 100_000, ":2: malformed JSON", id="deep"),
+        (GOOD_JSON + '{"text": "abc", "spans": [[0, 1.5, "title"]]}', ":2: .* is not a span"),
+        (f"[\n{GOOD_JSON}]", ":1: this is a JSON array"),
         ("", ": there is no text"),
     ],
 )
