@@ -10,6 +10,7 @@ import numpy as np
 
 from ecrf.errors import EcrfError
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, exp, log
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, malloc
@@ -18,6 +19,9 @@ from libc.string cimport memcpy, memset
 # With transitions spanning R, a backward value is at most exp(R) and float32 drops what is below exp(-87). So while
 # each normaliser exceeds exp(R - SAFE_RANGE), the paths lost at a token weigh under exp(-19) of the total.
 cdef double SAFE_RANGE = 68
+
+# A batch stops to let Ctrl-C through after about this many steps from one label to another.
+cdef double STEPS_A_PAUSE = 1 << 28
 
 cdef const Kernels *chosen = NULL
 
@@ -223,10 +227,20 @@ cdef class Workspace:
         return inside * total
 
 
+cdef inline int pause_if_due(double *steps, Workspace work, Py_ssize_t tokens) except -1 nogil:
+    steps[0] += <double>tokens * work.lattice.labels * work.lattice.width
+    if steps[0] > STEPS_A_PAUSE:
+        steps[0] = 0
+        with gil:
+            PyErr_CheckSignals()
+    return 0
+
+
 def viterbi(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[::1] path):
     """Fill path[N] with each sequence's best labels."""
     cdef Py_ssize_t s, tokens
     cdef bint usable = True
+    cdef double steps = 0
     with nogil:
         for s in range(starts.shape[0] - 1):
             tokens = starts[s + 1] - starts[s]
@@ -236,6 +250,7 @@ def viterbi(Workspace work not None, const float[:, :] scores, const int64_t[::1
             if not usable:
                 break
             chosen.viterbi(&work.lattice, tokens, &path[starts[s]])
+            pause_if_due(&steps, work, tokens)
     return usable
 
 
@@ -243,6 +258,7 @@ def marginals(Workspace work not None, const float[:, :] scores, const int64_t[:
     """Fill out[N, L] with the probability of each label at each token."""
     cdef Py_ssize_t s, t, j, tokens
     cdef bint usable = True
+    cdef double steps = 0
     cdef float *source
     cdef float *target
     with nogil:
@@ -259,6 +275,7 @@ def marginals(Workspace work not None, const float[:, :] scores, const int64_t[:
                 source, target = work.lattice.states + t * work.lattice.width, &out[starts[s] + t, 0]
                 for j in range(out.shape[1]):
                     target[j] = min(source[j], <float>1)
+            pause_if_due(&steps, work, tokens)
     return usable
 
 
@@ -284,6 +301,7 @@ def span_probabilities(Workspace work not None, const float[:, :] scores, const 
     """Fill out[K] for the sorted spans[K, 3] of (first, end, barred label), each inside one sequence."""
     cdef Py_ssize_t k, s = 0, first = 0, tokens = 0
     cdef bint usable = True
+    cdef double steps = 0
     with nogil:
         for k in range(spans.shape[0]):
             if spans[k, 0] >= first + tokens:
@@ -295,26 +313,28 @@ def span_probabilities(Workspace work not None, const float[:, :] scores, const 
                     break
                 work.forward(tokens)
                 work.backward(tokens, 1)
+                pause_if_due(&steps, work, tokens)
             out[k] = min(work.span(tokens, &path[first], spans[k, 0] - first, spans[k, 1] - first, spans[k, 2]), 1)
     return usable
 
 
-cdef void merge_best(const double[:, ::1] lists, const float *extra, int32_t[::1] taken, double[::1] heads,
-                     double *best, int32_t *origins) noexcept nogil:
-    """Merge the falling lists[i] + extra[i] into their n best, each with its origin i * n + rank."""
-    cdef Py_ssize_t i, rank, winner, labels = lists.shape[0], n = lists.shape[1]
+cdef void merge_best(const double[:, :, ::1] lists, Py_ssize_t side, const float *extra, int32_t[::1] taken,
+                     double[::1] heads, double *best, int32_t *origins) noexcept nogil:
+    """Merge the falling lists[side, i] + extra[i] into their n best, each with its origin i * n + rank."""
+    cdef Py_ssize_t i, rank, winner, labels = lists.shape[1], n = lists.shape[2]
+    cdef double top
     for i in range(labels):
         taken[i] = 0
-        heads[i] = lists[i, 0] + extra[i]
+        heads[i] = lists[side, i, 0] + extra[i]
     for rank in range(n):
-        winner = 0
+        winner, top = 0, heads[0]
         for i in range(1, labels):
-            if heads[i] > heads[winner]:
-                winner = i
-        best[rank], origins[rank] = heads[winner], winner * n + taken[winner]
+            if heads[i] > top:
+                winner, top = i, heads[i]
+        best[rank], origins[rank] = top, winner * n + taken[winner]
         taken[winner] += 1
         if taken[winner] < n:
-            heads[winner] = lists[winner, taken[winner]] + extra[winner]
+            heads[winner] = lists[side, winner, taken[winner]] + extra[winner]
 
 
 def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[:, ::1] paths,
@@ -328,6 +348,7 @@ def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] 
     cdef int32_t[::1] taken = np.empty(labels, np.int32), ends = np.empty(n, np.int32)
     cdef double[::1] heads = np.empty(labels), totals = np.empty(n)
     cdef bint usable = True
+    cdef double steps = 0
     with nogil:
         for s in range(starts.shape[0] - 1):
             tokens = starts[s + 1] - starts[s]
@@ -343,11 +364,11 @@ def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] 
                     best[0, j, rank] = lattice.states[j] if rank == 0 else -INFINITY
             for t in range(1, tokens):
                 for j in range(labels):
-                    merge_best(best[(t - 1) % 2], lattice.arrivals + j * lattice.width, taken, heads,
+                    merge_best(best, (t - 1) % 2, lattice.arrivals + j * lattice.width, taken, heads,
                                &best[t % 2, j, 0], &origins[t, j, 0])
                     for rank in range(n):
                         best[t % 2, j, rank] += lattice.states[t * lattice.width + j]
-            merge_best(best[(tokens - 1) % 2], lattice.padding, taken, heads, &totals[0], &ends[0])
+            merge_best(best, (tokens - 1) % 2, lattice.padding, taken, heads, &totals[0], &ends[0])
             for rank in range(n):
                 if totals[rank] == -INFINITY:
                     break
@@ -356,4 +377,5 @@ def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] 
                 for t in range(tokens - 1, -1, -1):
                     paths[rank, starts[s] + t] = origin // n
                     origin = origins[t, origin // n, origin % n]
+            pause_if_due(&steps, work, tokens * n)
     return usable

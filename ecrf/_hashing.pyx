@@ -253,7 +253,7 @@ cdef class FeatureReader:
         cdef double number
         try:
             number = value
-        except (TypeError, OverflowError):
+        except (OverflowError, TypeError, ValueError):
             raise EcrfError(
                 f"the feature {name!r:.40} has a value of type {type(value).__name__} that is not usable; "
                 "give a string, a number that fits in float32, a boolean, a list or a dict, or leave the feature out"
@@ -285,6 +285,8 @@ cdef class FeatureReader:
             self.add_dict(dict.fromkeys(sorted(features, key=repr), True), depth)
         elif hasattr(features, "tocoo") and features.shape[:features.ndim - 1] in ((), (1,)):
             row = features.tocoo()
+            if row.dtype.kind == "c":
+                return False
             for column, value in zip(row.col.tolist(), row.data.tolist()):
                 self.add_column(column, value)
         elif isinstance(features, np.ndarray) and features.ndim == 1:

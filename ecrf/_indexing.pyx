@@ -91,7 +91,8 @@ def list_rows(const int64_t[::1] indptr, const int32_t[::1] ids, const float[::1
     """Keep the `total` occurrences whose attribute has a row (row_of >= 0). Return their indptr, rows and values."""
     cdef Py_ssize_t t, at, size = 0
     cdef bint valued = values is not None
-    arrays = np.zeros(indptr.shape[0], np.int64), np.empty(total + 1, np.int32), np.empty(valued * total + 1, np.float32)
+    cdef Py_ssize_t room = total + 1  # Each occurrence is written before it is known to be kept.
+    arrays = np.zeros(indptr.shape[0], np.int64), np.empty(room, np.int32), np.empty(valued * room, np.float32)
     cdef int64_t[::1] row_indptr = arrays[0]
     cdef int32_t[::1] rows = arrays[1]
     cdef float[::1] row_values = arrays[2]

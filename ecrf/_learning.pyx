@@ -7,11 +7,11 @@ from ecrf._core import new_rows
 from libc.math cimport INFINITY, fabsf
 from libc.stdint cimport int32_t, int64_t, uint16_t
 
-from ecrf._core cimport Lattice, RowLists, Workspace, check_index, kernels
+from ecrf._core cimport Lattice, RowLists, Workspace, check_index, kernels, prefetch
 
-# Transition counts are summed in float32 over about this many tokens, then moved to float64.
 cdef enum:
-    TOKENS_A_FLUSH = 256
+    TOKENS_A_FLUSH = 256  # Transition counts are summed in float32 over about this many, then moved to float64.
+    CELLS_AHEAD = 48
 
 
 cdef class Batch:
@@ -94,7 +94,11 @@ cdef class Batch:
         cdef const float *values = NULL
         if self.cell_values is not None:
             values = &self.cell_values[first]
+        cdef const float *by_weight = <const float *>target if side else source
+        cdef Py_ssize_t fetchable = self.cells.shape[0] - first - CELLS_AHEAD
         for k in range(count):
+            if k < fetchable:
+                prefetch(by_weight + cells[2 * (k + CELLS_AHEAD)])
             check_index(cells[2 * k + side], source_size)
             check_index(cells[2 * k + 1 - side], target_size)
             target[cells[2 * k + 1 - side]] += source[cells[2 * k + side]] * (values[k] if values else <float>1)

@@ -3,6 +3,8 @@
 MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about 80,000
 
 MAX_LABELS = 4096
+MAX_PATHS = 10_000  # n-best paths of one sequence
+MAX_THREADS = 1024
 # Tokens of one sequence times labels (times n, for n-best paths); also the weights of one model.
 MAX_CELLS = 1 << 30
 # Dicts inside dicts, in one token's features.

@@ -11,7 +11,7 @@ from ecrf import _core
 from ecrf._weights import WeightTable
 from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, longest_sequence, place_of
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_CELLS, MAX_LABELS
+from ecrf.limits import MAX_CELLS, MAX_LABELS, MAX_PATHS
 
 # The stored form. Attribute keys[a] has the next counts[a] of weight_labels and weights; transitions is [from, to].
 _ARRAYS = {
@@ -22,7 +22,7 @@ _ARRAYS = {
     "transitions": np.float32,
 }
 # Far above any trained weight, and far enough below the float32 limit that sums of weights stay finite.
-_MAX_WEIGHT = 1e24
+MAX_WEIGHT = 1e24
 
 
 class Chain:
@@ -99,8 +99,11 @@ class Chain:
 
         Where a sequence has fewer than n paths, the other ranks hold -1 and -inf.
         """
-        if not isinstance(n, Integral) or not 1 <= n <= MAX_CELLS // max(len(scores), len(starts), len(self._labels)):
-            raise EcrfError(f"cannot list {n!r} paths for {len(scores):,} tokens; give a smaller whole n >= 1")
+        if not isinstance(n, Integral) or not 1 <= n <= MAX_PATHS:
+            raise EcrfError(f"n is {n!r}; ask for a whole number of paths, from 1 to {MAX_PATHS:,}")
+        n = int(n)
+        if n * max(len(scores), len(starts)) > MAX_CELLS:
+            raise EcrfError(f"{n:,} paths over {len(scores):,} tokens are too many; give fewer sequences at a time")
         work, scores, starts = self._prepare(scores, starts, n)
         paths = np.full((n, len(scores)), -1, np.int32)
         log_probabilities = np.full((len(starts) - 1, n), -np.inf)
@@ -171,7 +174,7 @@ def _checked_arrays(given: Mapping[str, NDArray[Any]], label_count: int) -> dict
         _damaged(f"its weights do not fit its {label_count} labels")
     if counts.min(initial=1) == 0:
         _damaged("an attribute has no weights")
-    if not all(a.min(initial=0) >= -_MAX_WEIGHT and a.max(initial=0) <= _MAX_WEIGHT for a in (weights, transitions)):
+    if not all(a.min(initial=0) >= -MAX_WEIGHT and a.max(initial=0) <= MAX_WEIGHT for a in (weights, transitions)):
         _damaged("a weight is infinite or not a number")
     return arrays
 
@@ -184,5 +187,5 @@ def _unusable(scores: Floats, starts: Offsets) -> NoReturn:
     tops = scores.max(axis=1)
     token = int(np.isfinite(tops).argmin())
     if tops[token] == -np.inf:
-        raise EcrfError(f"every label is forbidden at {place_of(token, starts)}; drop one of its constraints")
+        raise EcrfError(f"the constraints on {place_of(token, starts)} leave it no label; drop one of them")
     raise EcrfError(f"{place_of(token, starts)} has a score of {tops[token]}; scale its feature values down")

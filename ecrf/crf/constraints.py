@@ -8,6 +8,8 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 
+import numpy as np
+
 from ecrf.crf.features import unknown_label
 from ecrf.crf.sequences import Floats, Offsets
 from ecrf.errors import EcrfError
@@ -22,7 +24,7 @@ def apply_constraints(scores: Floats, starts: Offsets, labels: tuple[str, ...], 
     """Add the biases to scores[N, L] in place."""
     form = "give a list with None or a dict such as {position: label} for each sequence"
     if isinstance(constraints, Mapping | str) or not isinstance(constraints, Iterable):
-        raise EcrfError(f"the constraints are a {type(constraints).__name__}; {form}")
+        raise EcrfError(f"the constraints are of type {type(constraints).__name__}; {form}")
     constraints = list(constraints)
     if len(constraints) != len(starts) - 1:
         raise EcrfError(f"got constraints for {len(constraints)} sequences, and X has {len(starts) - 1}; {form}")
@@ -39,7 +41,9 @@ def apply_constraints(scores: Floats, starts: Offsets, labels: tuple[str, ...], 
                     f"sequence {sequence} has {len(rows)} tokens and a constraint at {position!r}; "
                     "give a position inside it, counting from 0"
                 )
-            _apply(rows[position], constraint, numbers, f"the constraint on token {position} of sequence {sequence}")
+            _apply(
+                rows[int(position)], constraint, numbers, f"the constraint on token {position} of sequence {sequence}"
+            )
 
 
 def _apply(row: Floats, constraint: Constraint, numbers: dict[str, int], place: str) -> None:
@@ -51,9 +55,9 @@ def _apply(row: Floats, constraint: Constraint, numbers: dict[str, int], place: 
     if not isinstance(constraint, Mapping):
         _allow_only(row, [numbers[label] for label in constraint])
         return
-    for label, confidence in constraint.items():
-        if not isinstance(confidence, Real) or not 0 <= float(confidence) <= 1:
-            raise EcrfError(f"{place} has the confidence {confidence!r:.40}; give a number from 0 to 1")
+    for label, given in constraint.items():
+        if not isinstance(given, Real | np.bool_) or not 0 <= (confidence := float(given)) <= 1:
+            raise EcrfError(f"{place} has the confidence {given!r:.40}; give a number from 0 to 1")
         if confidence == 1:
             _allow_only(row, [numbers[label]])
         else:

@@ -74,6 +74,8 @@ class CRF:
 
     def fit(self, X: Iterable[Any], y: Iterable[Iterable[str]], *, sample_weight: ArrayLike | None = None) -> Self:
         """Train, with an optional weight for each sequence. If it fails or is interrupted, the old model stays."""
+        if self.progress is not None and not callable(self.progress):
+            raise EcrfError(f"progress is {self.progress!r:.40}; give a function of one argument, such as print")
         names = NameTable()
         sequences = read_features(X, names)
         token_labels = read_labels(y, sequences.starts)
@@ -118,8 +120,9 @@ class CRF:
         """For each sequence, up to n (labels, log-probability) pairs, best first."""
         scores, starts = self._scores(X, constraints)
         paths, log_probabilities = self._chain.nbest(scores, starts, n)
+        labels = np.array(self._chain.labels, object)
         return [
-            [(self._labels_of(paths[rank, first:end]), value) for rank, value in enumerate(row) if value > -np.inf]
+            [(labels[paths[rank, first:end]].tolist(), value) for rank, value in enumerate(row) if value > -np.inf]
             for (first, end), row in zip(pairwise(starts.tolist()), log_probabilities.tolist(), strict=True)
         ]
 
@@ -166,6 +169,7 @@ class CRF:
 
     @property
     def classes_(self) -> list[str]:
+        """The labels, sorted."""
         return list(self._fitted().labels)
 
     @property
@@ -187,13 +191,14 @@ class CRF:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model, and every option but `progress`, as arrays and JSON."""
         chain = self._fitted()
-        options = {name: np.asarray(value).item() for name, value in self.get_params().items() if name != "progress"}
+        options = {name: _plain(value) for name, value in self.get_params().items() if name != "progress"}
         outcome = {"iterations": self.n_iter_, "objective": self.objective_}
         metadata = {"content": _CONTENT, "labels": chain.labels, "options": options, **outcome}
         write_model(path, metadata, chain.to_arrays() | self._names)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a file that `save` wrote. It is checked in full, and no code in it can run."""
         metadata, arrays = read_model(path)
         if metadata.get("content") != _CONTENT:
             raise EcrfError(f"{os.fspath(path)} was not written by CRF.save; open an extractor's model with ecrf.load")
@@ -272,9 +277,16 @@ def _span_table(spans: Iterable[Iterable[tuple[int, int]]], starts: Offsets) -> 
     return np.array(rows, np.int64).reshape(-1, 3), offsets_of([len(listed) for listed in lists]).tolist()
 
 
+def _plain(option: object) -> object:
+    """An option as JSON holds it: a parameter search gives NumPy's scalars."""
+    if isinstance(option, np.generic):
+        return option.item()
+    return option if option is None or isinstance(option, str | int) else float(option)  # type: ignore[arg-type]
+
+
 def _checked_names(arrays: Mapping[str, NDArray[Any]], count: int) -> dict[str, NDArray[Any]]:
     text, lengths = arrays["names"], arrays["name_lengths"]
-    forms = text.dtype, text.shape, lengths.dtype, lengths.shape
+    forms: tuple[object, ...] = text.dtype, text.shape, lengths.dtype, lengths.shape
     if forms != (np.uint8, (lengths.sum(dtype=np.int64),), np.uint32, (count,)):
         raise ValueError("the names do not match the keys")
     return {"names": text, "name_lengths": lengths}

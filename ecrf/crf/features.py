@@ -26,7 +26,7 @@ from ecrf.errors import EcrfError
 def read_features(X: Iterable[Any], names: NameTable | None = None) -> Sequences:
     """Read X once, so it may be a generator. The attributes' names are recorded in `names`."""
     if not _is_series(X) or hasattr(X, "tocsr"):
-        raise EcrfError(f"X is a {type(X).__name__}; give a list of sequences, each a list of tokens or a matrix")
+        raise EcrfError(f"X is of type {type(X).__name__}; give a list of sequences, each a list of tokens or a matrix")
     reader = FeatureReader(names)
     for number, sequence in enumerate(X):
         if type(sequence) is not list and not _is_series(sequence := _unwrapped(sequence)):
@@ -46,9 +46,9 @@ def read_labels(y: Iterable[Iterable[str]], starts: Offsets) -> list[str]:
     """The labels of all tokens, checked against the sequences' lengths."""
     if not _is_series(y):
         raise EcrfError(f"y is {y!r:.40}; give a list of labels for each sequence")
-    rows = []
+    rows: list[list[str]] = []
     for row in y:
-        if type(row) is not list and not _is_series(row):
+        if not _is_series(row):
             raise EcrfError(f"the labels of sequence {len(rows)} are {row!r:.40}; give a list with one for each token")
         rows.append(list(row))
     if len(rows) != len(starts) - 1:
@@ -77,7 +77,11 @@ def unknown_label(label: object, known: tuple[str, ...], place: str) -> EcrfErro
 
 
 def _is_series(items: object) -> bool:
-    return isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping)
+    if type(items) is list:
+        return True
+    return (
+        isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping) and getattr(items, "ndim", 1) > 0
+    )
 
 
 def _unwrapped(sequence: Any) -> Any:
@@ -96,6 +100,9 @@ def _as_matrix(sequence: Any) -> tuple[Any, Any, Any] | None:
         indptr, values = np.searchsorted(rows, np.arange(len(sequence) + 1)), sequence[rows, columns]
     elif hasattr(sequence, "indptr"):
         indptr, columns, values = sequence.indptr, sequence.indices, sequence.data
+        # SciPy does not check this when a matrix is put together from its arrays.
+        if indptr[0] != 0 or (np.diff(indptr) < 0).any() or indptr[-1] > min(len(columns), len(values)):
+            raise EcrfError("the sparse matrix has rows that lie outside its data; build it again")
     else:
         return None
     with np.errstate(over="ignore"):  # `Sequences` reports the infinity, with its place.

@@ -21,9 +21,11 @@ class _History:
     """The last steps s and gradient changes y, from which the two-loop recursion gives a search direction.
 
     The recursion runs on their dot products, not on the vectors, so an iteration reads the history only twice.
+    With `units`, it works on x / units, which preconditions the search and leaves the minimum where it is.
     """
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, units: Floats | None) -> None:
+        self._units = units
         self._rows = np.zeros((2 * _MEMORY, size), np.float32)  # s and y of slot i are rows 2i and 2i + 1
         self._with_y = np.zeros((2 * _MEMORY, _MEMORY))  # [row, slot]: that row . the slot's y
         self._with_slope = np.zeros(2 * _MEMORY)
@@ -32,8 +34,12 @@ class _History:
 
     def add(self, x: Floats, last_x: Floats, gradient: Floats, last_gradient: Floats, slope: Floats) -> None:
         slot = self.slots.pop(0) if len(self.slots) == _MEMORY else min(set(range(_MEMORY)) - set(self.slots))
-        np.subtract(x, last_x, out=self._rows[2 * slot])
+        s = np.subtract(x, last_x, out=self._rows[2 * slot])
         y = np.subtract(gradient, last_gradient, out=self._rows[2 * slot + 1])
+        if self._units is not None:
+            s /= self._units
+            y *= self._units
+            slope = slope * self._units
         used = self._used = max(self._used, 2 * slot + 2)
         self._with_y[:used, slot], self._with_slope[:used] = _learning.project(self._rows[:used], y, slope).T
         self._with_y[2 * slot + 1] = self._with_y[1::2, slot]
@@ -43,8 +49,15 @@ class _History:
 
     def direction(self, slope: Floats, out: Floats) -> None:
         """out = -(estimated inverse Hessian) @ slope, where `slope` is the one last added."""
+        if self._units is None:
+            self._unit_direction(slope, out)
+        else:
+            self._unit_direction(slope * self._units, out)
+            out *= self._units
+
+    def _unit_direction(self, slope: Floats, out: Floats) -> None:
         if not self.slots:
-            np.multiply(slope, -1 / math.sqrt(_learning.dot(slope, slope)), out=out)
+            np.multiply(slope, -1 / (math.sqrt(_learning.dot(slope, slope)) or 1), out=out)
             return
         s_y, y_y = self._with_y[::2], self._with_y[1::2]
         s_slope, y_slope = self._with_slope[::2], self._with_slope[1::2]
@@ -60,12 +73,13 @@ class _History:
 
 
 def minimise(
-    loss: Callable[[Floats, Floats], float], x: Floats, *, c1: float, c2: float
+    loss: Callable[[Floats, Floats], float], x: Floats, *, c1: float, c2: float, units: Floats | None = None
 ) -> Iterator[tuple[Floats, float]]:
     """Minimise loss(x) + c1 * sum(|x|) + c2 * sum(x ** 2), where loss(x, gradient) also fills in its gradient.
 
     Yields the point and its objective: first the start, then after each iteration until they converge. A point is
-    valid until the next is asked for. Raises OverflowError if the start is beyond float32.
+    valid until the next is asked for. Raises OverflowError if the start is beyond float32. `units` gives the
+    likely size of each entry of x, where they differ widely.
     """
 
     def evaluate(point: Floats, gradient: Floats) -> float:
@@ -103,7 +117,7 @@ def minimise(
         raise OverflowError
     yield x, objective
 
-    history = _History(len(x))
+    history = _History(len(x), units)
     recent = deque([objective], _PERIOD + 1)
     while _learning.dot(slope, slope) > _TOLERANCE**2:
         history.direction(slope, direction)

@@ -28,7 +28,7 @@ class Likelihood:
     """
 
     def __init__(self, problem: Problem, shards: int = 1, run: Callable[..., Iterable[Any]] = map) -> None:
-        self._problem, self._run = problem, run
+        self._problem, self._run, self._abandoned = problem, run, False
         label_count = len(problem.labels)
         width = _core.row_width(label_count)
         sizes = np.diff(problem.offsets)
@@ -57,10 +57,12 @@ class Likelihood:
         problem = self._problem
         _learning.spread(weights, self._places, self._rows.reshape(-1))
         gradients = [gradient, *self._gradients]
-        losses, steps = zip(
-            *self._run(self._shard, self._shards, [weights] * len(gradients), gradients, self._row_gradients),
-            strict=True,
-        )
+        try:
+            results = self._run(self._shard, self._shards, [weights] * len(gradients), gradients, self._row_gradients)
+            losses, steps = zip(*results, strict=True)
+        except BaseException:
+            self._abandoned = True  # Only this thread hears Ctrl-C.
+            raise
         for other in self._gradients:
             gradient += other
         gradient[problem.state_count :] = np.sum(steps, axis=0)[problem.has_step]
@@ -78,6 +80,7 @@ class Likelihood:
         loss = sum(
             self._batch.add_gradient(work, first, end, weights, self._rows, gradient, row_gradient, steps)
             for first, end in _cut(problem, *shard, cells // _CELLS_A_CALL + 1)
+            if not self._abandoned
         )
         _learning.collect(gradient, self._places, row_gradient.reshape(-1))
         return loss, steps

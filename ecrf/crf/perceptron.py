@@ -6,6 +6,7 @@ from collections.abc import Generator
 import numpy as np
 
 from ecrf import _learning
+from ecrf.crf.chain import MAX_WEIGHT
 from ecrf.crf.problem import Problem
 from ecrf.crf.sequences import Floats
 
@@ -31,6 +32,6 @@ def averaged_perceptron(problem: Problem, start: Floats) -> Generator[tuple[Floa
         order = shuffler.permutation(len(problem.sequence_weights)).astype(np.int64)
         parts = range(0, len(order), _SEQUENCES_A_CALL)
         mistakes = sum(perceptron.sweep(work, order[first : first + _SEQUENCES_A_CALL]) for first in parts)
-        if math.isinf(mistakes):
+        if math.isinf(mistakes) or not np.abs(weights).max() <= MAX_WEIGHT:
             raise OverflowError
         yield (weights - lags / max(perceptron.clock, 1)).astype(np.float32), mistakes

@@ -49,6 +49,18 @@ class Problem:
         matrix[self.has_step] = weights[self.state_count :]
         return matrix
 
+    def units(self) -> Floats | None:
+        """The natural size of each weight: 1 over its attribute's root mean square value, where that is above 1.
+
+        None if all are 1. Without these, a single feature in the hundreds makes L-BFGS take twenty times as long.
+        """
+        if self.values is None or not (large := np.abs(self.values) > 1).any():
+            return None
+        excess = np.bincount(self.ids[large], self.values[large].astype(np.float64) ** 2 - 1, len(self.keys))
+        units = np.ones(self.size, np.float32)
+        units[: self.state_count] = np.repeat((1 + excess / np.maximum(self.counts, 1)) ** -0.5, np.diff(self.offsets))
+        return units
+
     def workspace(self, weights: Floats) -> _core.Workspace:
         return _core.Workspace(_core.Transitions(self.transitions(weights)), self.longest)
 

@@ -30,7 +30,7 @@ class Sequences:
     def __post_init__(self) -> None:
         for name, dtype in ("starts", np.int64), ("indptr", np.int64), ("keys", np.uint64), ("values", np.float32):
             if (array := getattr(self, name)) is not None:
-                object.__setattr__(self, name, np.ascontiguousarray(array, dtype).reshape(-1))
+                object.__setattr__(self, name, np.asarray(array, dtype).ravel())
         check_offsets("indptr", self.indptr, len(self.keys))
         check_offsets("starts", self.starts, self.token_count)
         if self.values is not None:

@@ -1,9 +1,9 @@
 """Training a chain from labelled sequences."""
 
-import math
 import os
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral, Real
 from typing import TYPE_CHECKING
 
@@ -13,11 +13,13 @@ from numpy.typing import ArrayLike
 from ecrf.crf.chain import Chain, checked_labels
 from ecrf.crf.sequences import Floats, Ids, Sequences, place_of
 from ecrf.errors import EcrfError
+from ecrf.limits import MAX_THREADS
 
 if TYPE_CHECKING:
     from ecrf.crf.problem import Problem
 
 _ALGORITHMS = ("lbfgs", "perceptron")
+_MAX_PENALTY = 1e12
 _MAX_SEQUENCE_WEIGHT = 1e6  # It scales the backward values, which must stay within float32.
 
 
@@ -106,10 +108,11 @@ def _maximum_likelihood(
 
     with ThreadPoolExecutor(threads) as pool:
         likelihood = Likelihood(problem, threads, pool.map if threads > 1 else map)
+        search = partial(minimise, c1=c1, c2=c2, units=problem.units())
         if centre is None:
-            yield from minimise(likelihood, start, c1=c1, c2=c2)
+            yield from search(likelihood, start)
         else:
-            changes = minimise(lambda change, out: likelihood(centre + change, out), start - centre, c1=c1, c2=c2)
+            changes = search(lambda change, out: likelihood(centre + change, out), start - centre)
             yield from ((centre + change, objective) for change, objective in changes)
 
 
@@ -117,16 +120,16 @@ def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[st
     if algorithm not in _ALGORITHMS:
         raise EcrfError(f"the algorithm {algorithm!r} is unknown; choose {' or '.join(map(repr, _ALGORITHMS))}")
     for name, value in penalties.items():
-        if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-            raise EcrfError(f"{name} is {value!r}; give a number of 0 or more")
+        if not isinstance(value, Real) or not 0 <= float(value) <= _MAX_PENALTY:
+            raise EcrfError(f"{name} is {value!r}; give a number from 0 to {_MAX_PENALTY:g}")
     for name, value in counts.items():
         if not isinstance(value, Integral) or int(value) < 1:
             raise EcrfError(f"{name} is {value!r}; give a whole number of 1 or more")
 
 
 def _thread_count(n_jobs: object) -> int:
-    if not isinstance(n_jobs, Integral) or not (int(n_jobs) >= 1 or n_jobs == -1):
-        raise EcrfError(f"n_jobs is {n_jobs!r}; give a number of threads, or -1 for one on each core")
+    if not isinstance(n_jobs, Integral) or not (1 <= int(n_jobs) <= MAX_THREADS or n_jobs == -1):
+        raise EcrfError(f"n_jobs is {n_jobs!r}; give from 1 to {MAX_THREADS} threads, or -1 for one on each core")
     if n_jobs != -1:
         return int(n_jobs)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -147,9 +150,12 @@ def _checked_label_ids(label_ids: ArrayLike, sequences: Sequences, label_count: 
 def _checked_sequence_weights(given: ArrayLike | None, count: int) -> Floats:
     if given is None:
         return np.ones(count, np.float32)
-    weights = np.asarray(given)
+    try:
+        weights = np.asarray(given)
+    except ValueError:  # ragged lists
+        weights = np.asarray(given, object)
     if weights.shape != (count,) or weights.dtype.kind not in "biuf":
-        raise EcrfError(f"got {weights.size} weights for {count} sequences; give one number for each sequence")
+        raise EcrfError(f"the weights of {count} sequences are {given!r:.40}; give one number for each sequence")
     if not (usable := (weights >= 0) & (weights <= _MAX_SEQUENCE_WEIGHT)).all():
         at = int(usable.argmin())
         raise EcrfError(f"sequence {at} has the weight {weights[at]}; give one from 0 to {_MAX_SEQUENCE_WEIGHT:,.0f}")
