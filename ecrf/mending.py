@@ -17,7 +17,7 @@ _ACCENTS = dict(
 )
 _DAMAGE = lazy(f"[{''.join(_REPLACEMENTS)}{''.join(_ACCENTS)}]")
 _REPLACEABLE = lazy(f"\u00ad\\s*|[{''.join(_REPLACEMENTS)}]")
-_LOOSE_ACCENT = lazy(rf"([A-Za-z]?)( ?)([{''.join(_ACCENTS)}]) ?([A-Za-zı]?)")
+_LOOSE_ACCENT = lazy(rf"([A-Za-zÀ-ž]?)( ?)([{''.join(_ACCENTS)}]) ?([A-Za-zı]?)")
 _BROKEN_RANGE = lazy(r"(?<=\d)– (?=\d)")
 _BREAK = lazy(r"\b(\w++)- (?=(\w+)(-?))")
 
@@ -48,7 +48,8 @@ def mend_characters(text: str) -> str:
         return text
     if _DAMAGE.search(text):
         text = _REPLACEABLE.sub(lambda match: _REPLACEMENTS[match[0][0]], text)
-        text = _LOOSE_ACCENT.sub(_attach_accent, text)
+        for _ in range(2):  # in "Dvoˇr´ak" the first match takes the letter that the second needs
+            text = _LOOSE_ACCENT.sub(_attach_accent, text)
     return unicodedata.normalize("NFC", text)
 
 

@@ -49,8 +49,8 @@ _ORGANISATION_WORDS = word_set(
 
 _AND_OTHERS = lazy(
     r"& al\b\.?|\b(?=[DEPadeimuvyит])(?:[Ee]t\.? ?al(?:ii|ia)?|ET AL|(?:and|a) (?:\d+ )?(?:others|OTHERS)|"
-    r"and colleagues|a kol|u\. ?a|e\.a|et coll|etc|y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|dkk|"
-    r"Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?"
+    r"and colleagues|a kol|u\. ?a|e\.a|et coll|etc|y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|"
+    r"dkk|Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?"
 )
 _UNSPACED_AND_OTHERS = lazy(r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$")
 _CONJUNCTION = lazy(
@@ -329,7 +329,9 @@ def _is_inverted(words: list[str], following: list[str], commas_invert: bool) ->
         return False
     if len(words) > 1 and _is_initial(words[0]) and words[0].lower() not in _PARTICLES:
         return False
-    if _ends_in_initials(words[:-1] if words[-1] in _SUFFIXES and (len(words) > 2 or words[-1] == "III") else words):
+    if words[-1] in _SUFFIXES and len(words) > 2 and _ends_in_initials(words[:-1]):  # "Harlan WT Jr"
+        return False
+    if words[-1] != "III" and _ends_in_initials(words):
         return False
     if _all_initials(following):
         return True

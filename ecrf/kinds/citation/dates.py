@@ -43,7 +43,8 @@ _STATUS = lazy(
 _WORD = r"[^\W\d_]{3,10}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _ACCESS = lazy(
-    r"(?i)\b(?=[acdglrsvzд])(?:(?:last |date |data |zuletzt |letzter )?(?:accessed|retrieved|cited|viewed|visited|consulted|downloaded|"
+    r"(?i)\b(?=[acdglrsvzд])(?:(?:last |date |data |zuletzt |letzter )?"
+    r"(?:accessed|retrieved|cited|viewed|visited|consulted|downloaded|"
     r"access date|date of access|consultée?|consultad[oa]|consultato|consulta|recuperado|acesso|acessado|acedido|"
     r"abgerufen|abruf|aufgerufen|geprüft|zugriff|zugegriffen|stand(?=:)|geraadpleegd|дата обращения))"
     r"(?:[\s:,]{1,3}(?:on|online|le|el|em|am|il|op))?[\s:,]{1,3}"

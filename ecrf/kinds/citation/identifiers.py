@@ -13,6 +13,7 @@ _DOI_PREFIX = lazy(
     r"(?:(?:(?:https?\s?:\s?/\s?/\s?)?(?:dx\s?\.\s?|www\.)?doi\s?\.\s?org\s?/|(?:doi|DOI|Doi)\s?[:：]?)\s?){1,2}$"
 )
 _URL = lazy(r"(?:https?|ftp|HTTPS?|Https?)\s?:\s?/\s?/\s?(?=\w)|www(?<!\wwww)\.\s?(?=\w)")
+_WORDS_FOLLOW = lazy(r"\S*[^\s./_-]\s[^\W\d_]+(?:\s|$)")
 _BARE_ADDRESS = lazy(r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)*\.[a-z]{2,6}(?=/|\W*$)")
 _ARCHIVES = (
     r"(?:astro|hep|nucl|cond|gr|quant|math|chao|solv|alg|dg|q|adap|patt|comp|chem|atom|acc|cmp|funct|mtrl|supr|plasm)"
@@ -63,6 +64,10 @@ def find_identifiers(text: str, spans: Sequence[Span], record: Record) -> list[E
                 prefix = _DOI_PREFIX.search(text, max(match.start() - 40, 0), match.start())
                 found.append(((prefix or match).start(), end))
         if match := _URL.search(text):
+            title = next((span for span in spans if span.label == "title" and span.start <= match.start()), None)
+            if title and _WORDS_FOLLOW.match(text, match.end(), title.end):  # the title mentions a site
+                match = _URL.search(text, title.end)
+        if match:
             # A resolver's address says no more than the DOI; another address may follow it.
             if found and found[0][0] <= match.start() < found[0][1]:
                 match = _URL.search(text, found[0][1])

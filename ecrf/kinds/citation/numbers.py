@@ -30,7 +30,7 @@ _PAGE_WORD = lazy(
 )
 _DASH = lazy(r" ?[-‐‑‒–—―−~〜～－]++ ?|(?<=\d) (?:à|to|bis|a) (?=\d)")
 _LENGTH = lazy(r"(?i)(?:[ivxlc]{1,7} ?[-,+] ?)?\+?(\d{1,4}) ?(?:pp?|pages|págs?|páginas|seiten|s|с|c|стр|f)\.?$")
-_LENGTH_WORD_AFTER = lazy(r" ?(?:pp?|pages|S|с)\b\.?(?! ?\d)(?:\W|$)")
+_LENGTH_WORD_AFTER = lazy(r" ?(?:pp?|pages|S|с)\b\.?+(?! ?\d)(?:\W|$)")
 _EDITION_WORDS = r"(?:edition|édition|edición|edição|edizione|edn|[eé]d|auflage|aufl|изд(?:ание)?|vyd|wyd|uppl|druk|版)"
 _EDITION_NUMBER = lazy(r"(?i)(?:第|ed\.? )? ?(\d{1,2})(?!\d) ?(?:(?:st|nd|rd|th|d|e|ème|re|\.? ?[ªºa]|-?е|판)(?!\w))?")
 _EDITION_WORD = lazy(rf"(?i){_EDITION_WORDS}")
@@ -64,7 +64,7 @@ def read_volume(value: str, record: Record) -> str:
 
 
 def read_issue(value: str, record: Record) -> str:
-    if "issue" in record and _PART.match(value):  # "12(3 Pt 1)"
+    if record.get("issue", "").isdecimal() and _PART.match(value):  # "12(3 Pt 1)"
         value = f"{record.pop('issue')} {value}"
     return _put(record, "issue", _ISSUE_WORD.sub("", value) or value)
 

@@ -17,6 +17,7 @@ _IN_BEFORE = lazy(r"(?:\b(?:[Ii]n|[Dd]ans|[Ee][nm]) ?:? ?|//)[“\"‘]?$")
 _GENRE_AND_NUMBER = lazy(r"(.*?[^\W\d_]\.?),? (?:(?i:no|nr|number|n°)\b\.? ?|#)?((?:[A-Z]{1,8} )?(?=\S*\d)\S+)$")
 _CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")
 _ROLE_MAY_FOLLOW = lazy(r"[ .,(\[]{0,4}+(?:[eEÉé]d|H[rg]|dir|[Oo]rg|[Cc]o[om]|[Tt]r|a c|[Рр]ед)")
+_LONGEST_JOINED = 500  # characters of a place, publisher or series that later spans may add to
 _LONGEST_DATE = 40  # characters of a date that a later span may complete
 _CODE = lazy(r"(?!MR)(?=.*\d)[A-Z\d][A-Z\d ./-]{3,30}$")
 _WEB_MEDIA = ("web", "print", "online", "internet")
@@ -144,14 +145,16 @@ def _people_reader(label: str) -> Callable[[_Draft, str, int, int], str]:
     def read(draft: _Draft, value: str, start: int, end: int) -> str:
         text, record = draft.text, draft.record
         if label != "author":
-            draft.contained = draft.contained or bool(_IN.match(value) or _in_before(text, start))
+            cue = _IN.match(value)
+            draft.contained = draft.contained or bool(cue) or _in_before(text, start)
+            value = (cue and value[cue.end() :]) or value
         ditto = (not value[0].isalpha() or value[:2].lower() in _DITTO_STARTS) and find_ditto(value)
         if ditto:
             value = value[ditto[0] :]
         if text[end : end + 1] == "." and value[-1:].isupper() and "." in value[-5:]:
             value += "."
         roles, names = read_people(value, label)
-        if ditto and label == "editor" and "author" in record:  # "In: Ders. (Hrsg.)"
+        if ditto and label == "editor" and "author" in record and "editor" not in record:  # "In: Ders. (Hrsg.)"
             names = record["author"] + names
         if label == "author" and _ROLE_MAY_FOLLOW.match(text, end) and (role := _role_in_gap(draft, end)):
             roles = (role,)
@@ -185,6 +188,8 @@ def _read_title(draft: _Draft, value: str, start: int, end: int) -> str:
     value = with_own_punctuation(value, draft.text, start, end)
     if not (value[0].isalnum() and value[-1].isalnum()):
         value = trim(value)
+    if value[-2:-1] == ".":  # "in the U.S."
+        value = with_abbreviation_stop(value, draft.text, end)
     if value.endswith(("ed.)", "ed", "edn", "dition", "dition)", "Aufl")):
         value = numbers.without_edition(value, draft.record)
     if "title" in draft.record:
@@ -246,9 +251,13 @@ def _read_pages(draft: _Draft, value: str, start: int, end: int) -> str:
 
 def _appender(key: str) -> Callable[[_Draft, str, int, int], str]:
     def read(draft: _Draft, value: str, start: int, end: int) -> str:
-        value = with_abbreviation_stop(value.removeprefix("of "), draft.text, end)
-        if draft.record.setdefault(key, value) != value:
-            draft.record[key] += f"; {value}"
+        if value.startswith(("of ", "coll. ", "= ")):  # "vol. 3 of Soils", "coll. « Sols »", "(= Schriften 3)"
+            value = trim(value.partition(" ")[2]) or value
+        value = with_abbreviation_stop(value, draft.text, end)
+        if (known := draft.record.setdefault(key, value)) != value:
+            if len(known) > _LONGEST_JOINED:
+                return value
+            draft.record[key] = f"{known}; {value}"
         return ""
 
     return read

@@ -13,7 +13,7 @@ _ABBREVIATED = lazy(
 _OPENING_SINGLE = lazy(r"(?<![\w.,?!])[‘'](?=\w)")
 _CLOSING_SINGLE = lazy(r"(?<=[\w.,?!])[’'](?!\w)")
 _OPENING_DOUBLE = lazy(r'(?<!\w)"(?=\w)')
-_LAST_WORD_MARK = lazy(r"(?:(?<=\b[A-Z])[#*]|(?<=\b[A-Z]\.[A-Z])\.)")  # "C#", "A*", "U.S."
+_LAST_WORD_MARK = lazy(r"(?<=\b[A-Z])[#*]")  # "C#", "A*"
 _TITLE_EDGES = frozenset("¿¡#$([“„‘«\"'「『《〈（")
 
 
@@ -63,10 +63,7 @@ def _is_unopened(value: str, last: str) -> bool:
 
 def with_own_punctuation(value: str, text: str, start: int, end: int) -> str:
     """A title with the marks just outside `text[start:end]` that belong to it: "¿", "?", half a pair of quotes."""
-    if text[end : end + 2] in (". ", ", ") and not value[-1].isupper():
-        after = ""
-    else:
-        after = text[end : end + 6]
+    after = "" if text[end : end + 2] in (". ", ", ") else text[end : end + 6]
     taken = 0
     if after and _LAST_WORD_MARK.match(text, end):
         value, taken = value + after[0], 1
@@ -80,7 +77,9 @@ def with_own_punctuation(value: str, text: str, start: int, end: int) -> str:
     if before == " " and text[start - 2 : start - 1] == "«" and value.count("»") > value.count("«"):
         return "« " + value
     return (
-        before + value if before in _TITLE_EDGES and _opens(before, value, text[:start][-2:], after[taken:]) else value
+        before + value
+        if before in _TITLE_EDGES and _opens(before, value, text[max(start - 2, 0) : start], after[taken:])
+        else value
     )
 
 

@@ -1,0 +1,52 @@
+import pytest
+
+from ecrf.kinds.citation.identifiers import find_identifiers
+from ecrf.results import Span
+
+
+def found(text, spans=()):
+    record = {}
+    find_identifiers(text, spans, record)
+    return record
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("(doi:10.5555/a(1)2).", {"DOI": "10.5555/a(1)2"}),
+        ("https://dx.doi.org/10.5555%2Fab.12", {"DOI": "10.5555/ab.12"}),
+        ("doi:10.5555/ab.12. Epub 2010", {"DOI": "10.5555/ab.12"}),
+        ("doi:10.5555/ab.12. 2010.", {"DOI": "10.5555/ab.12"}),
+        ("doi :10.5555/ab.12.URL http: //dx.doi.org/10.5555/ab.12", {"DOI": "10.5555/ab.12"}),
+        ("10.5555/ab12[ arXiv:1702.98765[hep-th]]", {"DOI": "10.5555/ab12", "custom": {"arxiv": "1702.98765"}}),
+        ("https://doi.org/10.5555/ab http://example.org/ab", {"DOI": "10.5555/ab", "URL": "http://example.org/ab"}),
+        ("https://example.org/doi/10.5555/ab", {"DOI": "10.5555/ab", "URL": "https://example.org/doi/10.5555/ab"}),
+        ("<http://example.org/a>.", {"URL": "http://example.org/a"}),
+        ("http://example.org/a/. Fen Press, Ely.", {"URL": "http://example.org/a/"}),
+        ("arXiv:cond- mat/0603987", {"custom": {"arxiv": "cond-mat/0603987"}}),
+        ("ISBN-10: 0-00-123456-X, ISSN 1234–5678", {"ISBN": "0-00-123456-X", "ISSN": "1234-5678"}),
+        ("vol. 110.2004/5, pp. 2103.98765", {}),
+    ],
+)
+def test_identifiers_in_unlabelled_text(text, expected):
+    assert found(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "prefix", "address"),
+    [
+        ("DOI", "doi:", "10.5555/j.bandl.2013.04.017"),
+        ("DOI", "https://doi.org/", "10.5555/s41065-019-0087-3"),
+        ("DOI", "DOI ", "10.5555/PhysRevB.71.094512"),
+        ("DOI", "doi: ", "10.5555/978-3-319-98788-0_14"),
+        ("DOI", "doi: ", "10.5555/S0140-6736(99)01234-5"),
+        ("URL", "", "https://example.org/peat-maps/2019/index.html?area=4"),
+    ],
+)
+def test_a_line_may_break_anywhere_in_a_labelled_address(key, prefix, address):
+    wrong = []
+    for at in range(8, len(address)):
+        text = f"{prefix}{address[:at]}\n{address[at:]}"
+        if found(f"{text}. Fen Press.", [Span("identifier", 0, len(text))]) != {key: address}:
+            wrong.append(text)
+    assert wrong == []
