@@ -11,9 +11,9 @@ _TEMPLATES = [
 _NAMED = [("|".join(f"{('w', 'pos')[column]}[{at}]" for at in window), column, window) for column, window in _TEMPLATES]
 
 
-def read_chunks(path: Path) -> tuple[list[list[dict]], list[list[str]]]:
-    """Feature dicts and labels for each sentence."""
-    blocks = path.read_text(encoding="utf-8").strip().split("\n\n")
+def read_chunks(path: Path, count: int | None = None) -> tuple[list[list[dict]], list[list[str]]]:
+    """Feature dicts and labels for each sentence, or for the first `count`."""
+    blocks = path.read_text(encoding="utf-8").strip().split("\n\n")[:count]
     sentences = [list(zip(*(line.split() for line in block.splitlines()), strict=True)) for block in blocks]
     return [_features(columns) for columns in sentences], [list(columns[CHUNK]) for columns in sentences]
 

@@ -1,8 +1,11 @@
 """The lattice kernels against enumeration of all paths, and on large lattices against recursions in float64."""
 
+import _thread
 import os
 import subprocess
 import sys
+import threading
+import time
 from itertools import pairwise
 
 import numpy as np
@@ -152,6 +155,30 @@ def test_a_batch_equals_its_sequences_one_by_one():
         assert_array_equal(log_chances[s], chain.nbest(*alone, 3)[1][0])
     whole_sequences = chain.span_probabilities(scores, starts, path, [(0, 12, 0), (13, 16, 0), (16, 30, 0)])
     assert_allclose(whole_sequences, np.exp(log_chances[[1, 4, 5], 0]), atol=2e-5)
+
+
+@pytest.mark.parametrize("job", ["viterbi", "marginals", "nbest", "span_probabilities"])
+def test_ctrl_c_stops_a_long_batch(job):
+    tokens, labels = 20_000, 512
+    work = _core.Workspace(_core.Transitions(np.zeros((labels, labels), np.float32)), 20)
+    scores, starts = np.broadcast_to(np.zeros(labels, np.float32), (tokens, labels)), np.arange(0, tokens + 1, 20)
+    path, spans = np.zeros(tokens, np.int32), np.column_stack([starts[:-1], starts[1:], np.full(len(starts) - 1, -1)])
+    *inputs, out = {
+        "viterbi": [path - 1],
+        "marginals": [np.full(scores.shape, -1, np.float32)],
+        "nbest": [path[None], np.full((len(spans), 1), -1.0)],
+        "span_probabilities": [path, spans, np.full(len(spans), -1.0)],
+    }[job]
+
+    def interrupt_once_started():
+        while out.flat[0] == -1:
+            time.sleep(0.001)
+        _thread.interrupt_main()
+
+    threading.Thread(target=interrupt_once_started, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        getattr(_core, job)(work, scores, starts, *inputs, out)
+    assert out.flat[-1] == -1
 
 
 def test_kernels_leave_denormal_numbers_switched_on():

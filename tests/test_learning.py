@@ -1,4 +1,4 @@
-"""The optimiser's vector arithmetic. The gradient and the perceptron are checked in tests/crf, through their callers."""
+"""The optimiser's vector arithmetic. The gradient and the perceptron are checked in tests/crf."""
 
 import numpy as np
 import pytest

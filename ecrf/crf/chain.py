@@ -183,9 +183,13 @@ def _damaged(cause: str) -> NoReturn:
     raise EcrfError(f"the model is damaged: {cause}; fetch or train it again")
 
 
+def contradiction(token: int, starts: Offsets) -> EcrfError:
+    return EcrfError(f"the constraints on {place_of(token, starts)} leave it no label; drop one of them")
+
+
 def _unusable(scores: Floats, starts: Offsets) -> NoReturn:
     tops = scores.max(axis=1)
     token = int(np.isfinite(tops).argmin())
     if tops[token] == -np.inf:
-        raise EcrfError(f"the constraints on {place_of(token, starts)} leave it no label; drop one of them")
+        raise contradiction(token, starts)
     raise EcrfError(f"{place_of(token, starts)} has a score of {tops[token]}; scale its feature values down")

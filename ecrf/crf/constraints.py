@@ -10,6 +10,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
+from ecrf.crf.chain import contradiction
 from ecrf.crf.features import unknown_label
 from ecrf.crf.sequences import Floats, Offsets
 from ecrf.errors import EcrfError
@@ -44,6 +45,8 @@ def apply_constraints(scores: Floats, starts: Offsets, labels: tuple[str, ...], 
             _apply(
                 rows[int(position)], constraint, numbers, f"the constraint on token {position} of sequence {sequence}"
             )
+        if by_position and (barred := (rows == -math.inf).all(axis=1)).any():
+            raise contradiction(int(starts[sequence] + barred.argmax()), starts)
 
 
 def _apply(row: Floats, constraint: Constraint, numbers: dict[str, int], place: str) -> None:
