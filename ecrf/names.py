@@ -65,6 +65,7 @@ _SHORT_CONJUNCTION = lazy(r" [yeia] ")
 _UNSPACED = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _UNSPACED_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
 _GLUED = lazy(r"(?<=\.)(?=[^\W\d_]{2}|[^\W\d_]['’])(?![^\W\d_]{2}\.)")  # the place for a space in "K.L.Marrow"
+_SPELT_OUT = lazy(r"[A-ZÀ-Þ][a-zß-ÿ]++ [A-ZÀ-Þ][a-zß-ÿ]++")
 _INITIAL = lazy(r"[^\W\d_]+")
 _LETTERS = lazy(r"[^\W\d_]{2,}")
 
@@ -294,7 +295,7 @@ def _is_bare_family(word: str) -> bool:
 
 
 def _is_spelt_out(words: list[str]) -> bool:
-    return len(words) == 2 and all(word.isalpha() and word[1:].islower() and word[0].isupper() for word in words)
+    return len(words) == 2 and _SPELT_OUT.fullmatch(f"{words[0]} {words[1]}") is not None
 
 
 def _read_group(group: list[list[str]], names: list[Name], commas_invert: bool) -> None:
@@ -377,6 +378,8 @@ def _inverted(family: list[str], given: list[str]) -> Name:
 
 def _whole(words: list[str]) -> Name:
     """A name with no comma in it."""
+    if _is_spelt_out(words) and words[1] not in _SUFFIXES:
+        return {"family": words[1], "given": words[0]}
     suffix = ""
     if words[-1] in _SUFFIXES and (len(words) > 2 or (len(words) == 2 and not words[-1].isupper())):
         words, suffix = words[:-1], words[-1]

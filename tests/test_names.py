@@ -21,7 +21,9 @@ LISTS = {
     "Van Jacobson and Ben Della Rosa": "Jacobson/Van | Della Rosa/Ben",
     "Ludwig van Beethoven and Jean de La Fontaine": "van Beethoven/Ludwig | de La Fontaine/Jean",
     "Beethoven, L. van, & Berg, A. van den": "van Beethoven/L. | van den Berg/A.",
-    "Van der Berg AB, De Souza C, d'Alembert J, al-Rashid M, El Amin K": "Van der Berg/AB | De Souza/C | d'Alembert/J | al-Rashid/M | El Amin/K",
+    "Van der Berg AB, De Souza C, d'Alembert J, al-Rashid M, El Amin K": (
+        "Van der Berg/AB | De Souza/C | d'Alembert/J | al-Rashid/M | El Amin/K"
+    ),
     "van 't Hoff, J. H., & 's Gravesande, W.": "van 't Hoff/J. H. | 's Gravesande/W.",
     "J. H. van't Hoff and G. 't Hooft": "van't Hoff/J. H. | 't Hooft/G.",
     "Martin Luther King, Jr. and John Doe III": "King/Martin Luther/Jr. | Doe/John/III",

@@ -64,7 +64,7 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
 
     for label, start, end in runs:
         value = text[start:end]
-        if label in _NUMBERED and value.isdecimal() and label not in record and not claimed:
+        if label in _NUMBERED and value.isdecimal() and label not in record and value == rest[start:end]:
             record[label] = value  # the commonest span of all needs no reader
             continue
         if claimed and value != rest[start:end]:

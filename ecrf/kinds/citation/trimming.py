@@ -63,9 +63,11 @@ def _is_unopened(value: str, last: str) -> bool:
 
 def with_own_punctuation(value: str, text: str, start: int, end: int) -> str:
     """A title with the marks just outside `text[start:end]` that belong to it: "¿", "?", half a pair of quotes."""
-    after = "" if text[end : end + 2] in (". ", ", ") else text[end : end + 6]
+    before, after = text[start - 1 : start], text[end : end + 6]
+    if before == " " and after.startswith((". ", ", ")) and "»" not in value:
+        return value
     taken = 0
-    if after and _LAST_WORD_MARK.match(text, end):
+    if _LAST_WORD_MARK.match(text, end):
         value, taken = value + after[0], 1
     for at in range(taken, len(after)):
         mark = after[at]
@@ -73,7 +75,6 @@ def with_own_punctuation(value: str, text: str, start: int, end: int) -> str:
             value, taken = value + after[taken : at + 1], at + 1
         elif not (mark.isspace() and at == taken and after[at + 1 : at + 2] in ("?", "!", "»")):  # French spacing
             break
-    before = text[start - 1 : start]
     if before == " " and text[start - 2 : start - 1] == "«" and value.count("»") > value.count("«"):
         return "« " + value
     return (
