@@ -59,7 +59,7 @@ def find_phrases(elements: Elements, opens: Flags) -> Phrases:
     return Phrases(np.cumsum(opens) - 1, first, last, last - first + 1, *edges)
 
 
-def count_around(elements: Elements, flags: Flags) -> tuple[Ints, Ints]:
+def count_around(elements: Elements, flags: Flags | Ints) -> tuple[Ints, Ints]:
     """How many flagged elements stand before each element in its block, and how many after."""
     through = np.cumsum(flags)
     before = through - flags

@@ -20,16 +20,16 @@ from ecrf.extraction.context import (
     find_phrases,
 )
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.features import Columns, Features
+from ecrf.extraction.features import Columns, Features, as_column
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.kinds.citation import words as w
 
+_SINGLE = as_column(["'"])[0]
 _LENGTHS = buckets(1, 2, 3, 4, 5, 7, 10, 15)
 _DISTANCES = buckets(1, 2, 3, 5, 8, 13, 21)
 _LEVELS = buckets(1, 4, 7, 10)
-_TELLING_CUES = sum(
-    w.CUES[name] for name in ("editor", "meeting", "journal", "publisher", "institution", "genre", "note", "series")
-)
+_TELLING = ("editor", "translator", "meeting", "journal", "publisher", "institution", "genre", "note", "series", "group")
+_TELLING_CUES = sum(w.CUES[name] for name in _TELLING)
 # Classes of the lexicon: counts of single words, of whole phrases, and of pairs of words.
 WORD_CLASSES = ("given", "family", "title", "venue", "journal", "publisher", "place")
 PHRASE_CLASSES = ("whole_journal", "whole_publisher", "whole_place")
@@ -83,9 +83,39 @@ def _levels(lexicon: Lexicon, hashes: np.ndarray) -> np.ndarray:
     return lexicon.look_up(hashes)
 
 
+def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """What stands in quotes or brackets, and in the bracket that opens a block, as a citation key does."""
+    before, after = columns["roles_before"], columns["roles_after"]
+    opens_block, closes_block = elements.index == elements.first, elements.index == elements.last
+    counts = columns["quotes_before"]
+    earlier, later = count_around(elements, counts)
+    later = later + columns["quotes_after"][elements.last]
+    single = enclosed(
+        elements,
+        (before & w.OPEN_SINGLE > 0) | opens_block & (columns["marks_before"] == _SINGLE),
+        (after & w.CLOSE_SINGLE > 0) | closes_block & (columns["marks_after"] == _SINGLE),
+    )
+    quoted = ((earlier + counts) % 2 == 1) & (later > 0) | single
+    bracketed = enclosed(elements, before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0)
+    closed_before, _ = count_around(elements, after & w.CLOSE_BRACKET > 0)
+    in_key = bracketed & (closed_before == 0) & (before[elements.first] & w.OPEN_BRACKET > 0)
+    in_key |= opens_block & (columns["form"] == w.NUMBER)
+    runs = find_phrases(elements, quoted != np.roll(quoted, 1))
+    edge = _edges(runs, elements)
+    quotations_before, quotations_after = count_around(elements, quoted & (edge % 2 == 0))
+    return {
+        "quoted": quoted,
+        "quotes": 1 + quoted * 6 + np.minimum(quotations_before - quoted * (edge % 2), 2) * 2 + (quotations_after > 0),
+        "quote_edge": edge,
+        "bracketed": 1 + bracketed,
+        "key": 1 + in_key + 2 * (np.roll(in_key, 1) & ~opens_block),
+    }
+
+
 def phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     roles, form = columns["roles_before"], columns["form"]
-    enclosing = w.OPEN_QUOTE | w.CLOSE_QUOTE | w.OPEN_BRACKET | w.CLOSE_BRACKET
+    quote = (columns["quoted"] != np.roll(columns["quoted"], 1)) | (roles & w.QUOTE > 0)
+    pause = quote | (roles & (w.PAUSE | w.COLON | w.OPEN_BRACKET | w.CLOSE_BRACKET) > 0)
     previous_form, previous_length = np.roll(form, 1), np.roll(columns["characters"], 1)
     after_initial = previous_form == w.INITIAL
     after_abbreviation = after_initial | (previous_form == w.CAPITALISED) & (previous_length < 7) & ~np.roll(
@@ -93,14 +123,15 @@ def phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     )
     stop = roles & w.STOP > 0
     number_edge = (form >= w.YEAR) != (previous_form >= w.YEAR)
-    phrase = find_phrases(elements, (roles & (w.PAUSE | w.COLON | enclosing) > 0) | stop & ~after_initial)
-    sentence = find_phrases(elements, (roles & (w.OPEN_QUOTE | w.CLOSE_QUOTE) > 0) | stop & ~after_abbreviation)
+    phrase = find_phrases(elements, pause | stop & ~after_initial)
+    sentence = find_phrases(elements, quote | stop & ~after_abbreviation)
     # A name of a journal, publisher or place runs over its abbreviations and stops at a number.
-    name = find_phrases(elements, (roles & (w.PAUSE | w.COLON | enclosing) > 0) | stop & ~after_abbreviation | number_edge)
+    name = find_phrases(elements, pause | stop & ~after_abbreviation | number_edge)
     return (
         _describe("phrase", phrase, elements, columns)
         | _describe("sentence", sentence, elements, columns)
-        | {"listed": _listed(name, columns, lexicon), "name_edge": _edges(name, elements)}
+        | _describe("name", name, elements, columns)
+        | {"listed": _listed(name, columns, lexicon)}
     )
 
 
@@ -151,9 +182,8 @@ def _describe(name: str, runs: Phrases, elements: Elements, columns: Columns) ->
 
 def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """Where an element stands against the block's ends, its years, quotes, brackets and telling words."""
-    before, after, cue, form = columns["roles_before"], columns["roles_after"], columns["cue"], columns["form"]
+    before, cue, form = columns["roles_before"], columns["cue"], columns["form"]
     place, remaining = elements.index - elements.first, elements.last - elements.index
-    quoted = enclosed(elements, before & w.OPEN_QUOTE > 0, after & w.CLOSE_QUOTE > 0)
     punctuated = before & ~(w.SPACE | w.DASH) > 0
 
     def sides(flags: np.ndarray, most: int = 1) -> np.ndarray:
@@ -167,8 +197,6 @@ def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns
         "tenth": 1 + 10 * place // (place + remaining + 1),
         "place": 1 + bucket(_DISTANCES, place),
         "remaining": 1 + bucket(_DISTANCES, remaining),
-        "quotes": np.where(quoted, 5, sides(quoted)),
-        "bracketed": 1 + enclosed(elements, before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0),
         "years": sides(form == w.YEAR, 2),
         "numbers": sides(numbers, 3),
         "ranges": sides(columns["range"] > 0),
@@ -179,6 +207,7 @@ def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns
         "genres": sides(cue == w.CUES["genre"]),
         "volumes": sides(cue & (w.CUES["volume"] | w.CUES["issue"]) > 0),
         "editor_back": bucket(_DISTANCES, distance_back(elements, editor)),
+        "translator_back": bucket(_DISTANCES, distance_back(elements, cue == w.CUES["translator"])),
         "editor_ahead": bucket(_DISTANCES, distance_ahead(elements, editor)),
         "number_ahead": 1 + bucket(_DISTANCES, distance_ahead(elements, numbers)),
     }
@@ -206,7 +235,11 @@ WINDOWS = (
     *("sentence_next_opening", "sentence_next_make_up sentence_edge", "sentence_previous_make_up sentence_edge"),
     *("tenth", "place", "remaining", "quotes", "quotes marks_before", "quotes marks_after", "bracketed form"),
     *("years form", "numbers form", "ranges form", "ins", "texts", "venues", "presses", "genres", "volumes form"),
-    *("editor_back", "editor_ahead", "number_ahead"),
+    *("editor_back", "translator_back", "editor_ahead", "number_ahead", "quotes quote_edge", "key", "key form", "key[-1]"),
+    *("sentence_remaining marks_after", "sentence_number marks_after", "sentence_remaining marks_before"),
+    *("phrase_make_up phrase_next_make_up phrase_closed_by", "phrase_opening phrase_edge", "phrase_number texts"),
+    *("name_next_opening name_emission", "name_next_opening name_closed_by name_edge", "listed name_closed_by"),
+    *("name_length name_opened_by", "name_cues name_edge", "years ranges numbers form"),
 )
 
-FEATURES = Features(w.WORD_TEMPLATES, w.GAP_TEMPLATES, (shapes, emissions, phrases, landmarks), WINDOWS, ("word", "prefix", "suffix"))
+FEATURES = Features(w.WORD_TEMPLATES, w.GAP_TEMPLATES, (shapes, emissions, enclosures, phrases, landmarks), WINDOWS, ("word", "prefix", "suffix"))

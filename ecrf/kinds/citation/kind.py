@@ -8,6 +8,7 @@ from ecrf.extraction.kind import Kind
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
 from ecrf.kinds.citation.record import build_record, carry_over
+from ecrf.kinds.citation.words import cut_reference
 
 # A reference says who, what, when and where. Prose forced into fields rarely answers more than two of these.
 _QUESTIONS = (
@@ -36,6 +37,7 @@ CITATION = Kind(
     name="citation",
     labels=LABELS,
     features=FEATURES,
+    cut=cut_reference,
     find_blocks=find_references,
     build_record=build_record,
     plausibility=plausibility,

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from ecrf.document.block import Block
+from ecrf.extraction.elements import cut_words
 from ecrf.extraction.features import Template
 
 _CUE_WORDS = {
@@ -13,7 +15,7 @@ _CUE_WORDS = {
         giugno luglio settembre ottobre dicembre janeiro fevereiro marco maio junho julho setembro outubro novembro
         dezembro fev abr ago""",
     "in": "in dans en em",
-    "editor": """ed eds editor editors edited hrsg hg hgg hrsgg herausgegeben dir dirs coord coords org orgs cura
+    "editor": """ed eds edd editor editors edited hrsg hg hgg hrsgg herausgegeben dir dirs coord coords org orgs cura
         editeurs editores red ред 编 編""",
     "volume": "vol vols volume volumen bd band tome tomo jg jahrgang т том 卷 巻 권",
     "issue": "no nos nr num number issue heft numero nº suppl supplement вып 期 号 호",
@@ -54,6 +56,18 @@ _MARKS = str.maketrans(
 )  # fmt: skip
 
 
+_DASHES = "-–—―_"
+_DITTO = re.compile(rf"[{_DASHES}]{{2,}}|[—―](?=[.,])")
+
+
+def cut_reference(block: Block) -> list[str]:
+    """Cut into words. An opening rule, which stands for the authors above, is an element too."""
+    pieces = cut_words(block)
+    if pieces[0] and (ditto := _DITTO.match(pieces[0])):
+        pieces[:1] = "", ditto[0], pieces[0][ditto.end() :]
+    return pieces
+
+
 def _is_link(word: str) -> bool:
     return "." in word or "/" in word
 
@@ -62,6 +76,8 @@ def plain(word: str) -> str:
     """Lower case without accents or breaks. All links of one sort are the same word."""
     if word.isalnum() and word.isascii():
         return word.lower()
+    if not word.strip(_DASHES):
+        return "<ditto>"
     if _is_link(word):
         return "<doi>" if word.startswith("10.") or "doi.org" in word else "<arxiv>" if "arxiv" in word else "<url>"
     decomposed = _NOT_PART_OF_A_WORD.sub("", unicodedata.normalize("NFKD", word))
@@ -105,10 +121,15 @@ def script(word: str) -> int:
     return 0 if word.isascii() else min(ord(max(word)) >> 8, 0x34) + 1
 
 
+def _folded(gap: str) -> str:
+    """With look-alikes made one, and "_" for white space."""
+    folded = unicodedata.normalize("NFKC", gap).translate(_MARKS).replace("''", '"')
+    return re.sub(r"\s+", "_", folded)
+
+
 def marks(gap: str) -> str:
-    """The punctuation, with look-alikes folded and runs shortened. "_" is a space, and "~" no gap at all."""
-    folded = unicodedata.normalize("NFKC", gap.replace("``", '"').replace("''", '"')).translate(_MARKS)
-    folded = re.sub(r"(.)\1+", r"\1", re.sub(r"\s+", "_", folded))
+    """The punctuation, with runs shortened. "~" is no gap at all."""
+    folded = re.sub(r"(.)\1+", r"\1", _folded(gap))
     return (folded if len(folded) <= 6 else folded[:3] + folded[-3:]) or "~"
 
 
@@ -116,31 +137,32 @@ def bare_marks(gap: str) -> str:
     return marks(gap).replace("_", "")[:3] or "_"
 
 
-STOP, PAUSE, OPEN_QUOTE, CLOSE_QUOTE, OPEN_BRACKET, CLOSE_BRACKET, SPACE, DASH, COLON = (1 << bit for bit in range(9))
+STOP, PAUSE, COLON, SPACE, DASH, OPEN_BRACKET, CLOSE_BRACKET, QUOTE, OPEN_SINGLE, CLOSE_SINGLE = (
+    1 << bit for bit in range(10)
+)
 _ROLES = {
     STOP: r"[.?!]|//",
     PAUSE: r"[,;]|_-_",
-    OPEN_QUOTE: r"""_[(\[]?["']\W?$|^[(\[]?["']_?$""",
-    CLOSE_QUOTE: r"""^[.,;:?!)]*["'].|^_"[.,_]""",
-    OPEN_BRACKET: r"[(\[]",
-    CLOSE_BRACKET: r"[)\]]",
+    COLON: ":",
     SPACE: "_",
     DASH: "^_?-_?$",
-    COLON: ":",
+    OPEN_BRACKET: r"[(\[]",
+    CLOSE_BRACKET: r"[)\]]",
+    QUOTE: '"',
+    OPEN_SINGLE: r"[_(\[]'$",
+    CLOSE_SINGLE: r"^[.,;:?!)]*'.|^_'[.,]",
 }
 
 
 def roles(gap: str) -> int:
     """What the punctuation may be doing, as bits."""
-    folded = marks(gap)
-    found = sum(role for role, pattern in _ROLES.items() if re.search(pattern, folded))
-    if any(mark in gap for mark in "”»」』》"):
-        found |= CLOSE_QUOTE
-    if any(mark in gap for mark in "„«「『《"):
-        found |= OPEN_QUOTE
-    elif gap.lstrip(" .,?!")[:1] in ("”", "»", "’", "」", "』", "》"):
-        found &= ~OPEN_QUOTE
-    return found
+    folded = _folded(gap)
+    return sum(role for role, pattern in _ROLES.items() if re.search(pattern, folded))
+
+
+def double_quotes(gap: str) -> int:
+    """How many there are. Which of them open is told by counting: languages disagree on what each shape means."""
+    return _folded(gap).count('"')
 
 
 WORD_TEMPLATES: dict[str, Template] = {
@@ -153,4 +175,4 @@ WORD_TEMPLATES: dict[str, Template] = {
     "suffix": suffix,
     "script": script,
 }
-GAP_TEMPLATES: dict[str, Template] = {"gap": marks, "marks": bare_marks, "roles": roles}
+GAP_TEMPLATES: dict[str, Template] = {"gap": marks, "marks": bare_marks, "roles": roles, "quotes": double_quotes}
