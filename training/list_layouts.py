@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import count
 from random import Random
 
 from training.list_text import Filler
@@ -19,6 +20,8 @@ _NUMBERS += ["[{}]\n", "{}.\n", "{}.\n", "{}\n"]
 _BULLETS = ["• ", "• ", "•\t", "- ", "- ", "* ", "– ", "· ", "\uf0b7 ", "o ", "+ ", "> ", "▪ ", "•\n", "^ "]
 _DASHES = ["———. ", "———, ", "—. ", "---. ", "______. ", "— ", "⸻. ", "——— ", "--. ", "Idem, "]
 _PAGES = ["{}"] * 6 + ["- {} -", "Page {}", "Page {} of 40", "{} of 32", "{}/28", "– {} –", "p. {}", "Seite {}"]
+_PAGES += ["· {} ·", "[{}]", "{} | Page"]
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _TRAILERS = ["https://doi.org/10.{0}/j.{1}.{0}", "doi:10.{0}/{1}{0}", "Retrieved from http://www.{1}.org/{0}.pdf"]
 _TRAILERS += ["[PubMed] [CrossRef]", "PMID: 2{0}731.", "Available at: https://{1}.edu/~{1}/{0} (Accessed: 3 May 2021)."]
 _TRAILERS += ["Google Scholar", "URL https://arxiv.org/abs/{0}.0{0}."]
@@ -95,8 +98,8 @@ class _Page:
             self.blank(self.spacing if place else 0)
             self.lines.append((line, "continue" if place and role == "begin" else role))
 
-    def blank(self, count: int) -> None:
-        self.lines += [("", "blank")] * count
+    def blank(self, lines: int) -> None:
+        self.lines += [("", "blank")] * lines
 
 
 class Layouts:
@@ -151,10 +154,16 @@ class Layouts:
             page.blank(choice([0, 1, 1]))
             page.add(self.filler.section_heading(), "heading")
             self._prose(page, choice([0, 1]))
-        elif chance(0.05):
+        elif chance(0.08):
             page.blank(1)
-            page.add(choice([self.filler.sign_off, self.filler.paragraph])(), "prose")
+            ending = [choice([self.filler.sign_off] * 2 + [self.filler.paragraph])() for _ in range(choice([1, 1, 2]))]
+            page.add(choice(" \n").join(ending), "prose")
         lines = self._paginated(page.lines) if chance(0.3 if wrapped else 0.08) else page.lines
+        if wrapped and chance(0.02):  # a manuscript's line numbers
+            numbers = count(self.random.randint(100, 900))
+            lines = [
+                (line if role in ("blank", "furniture") else f"{next(numbers)} {line}", role) for line, role in lines
+            ]
         if chance(0.06):  # the whole paste is indented, but perhaps for its first line
             lines = [(indent * bool(place or chance(0.5)) + line, role) for place, (line, role) in enumerate(lines)]
         return f"{'wrapped' if wrapped else 'one a line'}, {cue}", lines
@@ -173,14 +182,14 @@ class Layouts:
                     page.add(" ".join([self.random.choice(self.filler.families), *cells]), "prose")
             page.blank(between)
 
-    def _references(self) -> list[Reference]:
-        count = self.random.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 14, 20, self.random.choice([25, 30, 70])])
+    def references(self) -> list[Reference]:
+        size = self.random.choice([1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 14, 20, self.random.choice([25, 30, 70])])
         pool = self.random.choice(self.pools)
         if self._chance(0.25):
-            references = [self.random.choice(self.random.choice(self.pools)) for _ in range(count)]
+            references = [self.random.choice(self.random.choice(self.pools)) for _ in range(size)]
         else:
             start = self.random.randrange(len(pool))
-            references = pool[start : start + count]
+            references = pool[start : start + size]
         if self._chance(0.06):  # pasted more than once
             references = references + self.random.choices(references, k=self.random.choice([1, 2, len(references)]))
         if self._chance(0.4):
@@ -188,7 +197,7 @@ class Layouts:
             references = sorted(references, key=key)
         return references
 
-    def _entries(self, *, wrapped: bool, compound: float) -> list[str]:
+    def entries(self, *, wrapped: bool, compound: float) -> list[str]:
         """The references' texts, with one list's quirks. A share of them, `compound`, joins the entry before."""
         choice, chance = self.random.choice, self._chance
         dash = choice(_DASHES) if chance(0.1) else ""
@@ -201,11 +210,20 @@ class Layouts:
         )
         broken = 0.3 * (not wrapped and chance(0.06))  # someone pressed Enter inside a few
         links = choice([0] * 60 + [0.1, 1])
+        labels = self.filler.link_labels() if chance(0.05) else []
+        before_labels, between_labels = choice([("\n", "\n"), ("\n", " "), ("\n", " "), (" ", " ")])
+        fielded = choice([""] * 50 + ["authors first", "authors first", "title first"])  # a field on each line
         entries = []
-        for place, reference in enumerate(self._references()):
+        for place, reference in enumerate(self.references()):
             text = reference.text
             if dash and place and reference.author_end and chance(0.35):
                 text = dash + text[reference.author_end :].lstrip(" .,:")
+            elif fielded and reference.author_end and reference.title and reference.title in text:
+                authors, _, rest = text.partition(reference.title)
+                fields = [authors, reference.title][:: 1 if fielded == "authors first" else -1]
+                text = "\n".join(filter(None, (part.strip(' ,.“”"') for part in [*fields, rest]))) or text
+            if chance(0.03):
+                text = _YEAR.sub(choice(["in press", "n.d.", "forthcoming", "no date"]), text, count=1)
             if italic and reference.title:
                 text = text.replace(reference.title, f"*{reference.title}*")
             if chance(unstopped):
@@ -219,8 +237,10 @@ class Layouts:
                 text = text[:cut] + "\n" + text[cut + 1 :]
             if trailer and chance(0.7):
                 text += trailer.format(self.random.randint(1000, 9999), choice(self.filler.families).lower())
+            if labels:
+                text += before_labels + between_labels.join([one for one in labels if chance(0.7)] or labels)
             if chance(compound) and entries:
-                entries[-1] = f"{entries[-1].rstrip('.')}; {text}"
+                entries[-1] = choice([f"{entries[-1].rstrip('.')}; {text}", f"{entries[-1]} ({choice('bc')}) {text}"])
             elif chance(links):
                 entries.append(self.filler.link())
             else:
@@ -235,12 +255,16 @@ class Layouts:
             40 if counting == "down" else choice([1, 1, 1, self.random.randint(2, 150), self.random.randint(2, 3000)])
         )
         aligned, divided, uneven = chance(0.1), chance(0.08), chance(0.12)
-        strays = 0.2 * (not page.width and chance(0.25 if cue == "plain" else 0.15))
-        entries = self._entries(wrapped=bool(page.width), compound=0.3 * (cue != "plain" and chance(0.12)))
+        strays = 0.2 * (
+            chance(0.25 if cue == "plain" else 0.15) and (not page.width or (cue != "plain" and chance(0.3)))
+        )
+        annotated, year = cue == "spaced" and chance(0.06), chance(0.3) * self.random.randint(2005, 2029)
+        entries = self.entries(wrapped=bool(page.width), compound=0.3 * (cue != "plain" and chance(0.12)))
         for place, text in enumerate(entries):
             if divided and chance(0.25 if place else 0.8):
                 page.blank(choice([0, 1, 1]))
-                page.add(choice([self.filler.division_heading] * 5 + [self.filler.list_heading])(), "heading")
+                heading = choice([self.filler.division_heading] * 5 + [self.filler.list_heading])()
+                page.add(str(year - place) if year else heading, "heading")
                 page.blank(between)
                 number = choice([1, number])
             if chance(strays):
@@ -261,6 +285,9 @@ class Layouts:
             elif cue == "numbered" and counting == "mixed":
                 marker = choice(["", "", choice(_NUMBERS[:22]).format(self.random.randint(1, 90))])
             page.add(marker + text, "begin")
+            if annotated:
+                page.blank(between)
+                page.add(self.filler.paragraph(), "stray")
             number = max(number + {"down": -1, "same": 0, "gaps": choice([1, 1, 2, 7])}.get(counting, 1), 1)
             page.blank(choice([0, 1, 2]) if uneven and chance(0.25) else between)
         if chance(strays):
@@ -270,9 +297,9 @@ class Layouts:
         choice = self.random.choice
         form, number = choice(_PAGES), self.random.randint(2, choice([30, 30, 400, 2500]))
         heads = [self.filler.running_head() for _ in range(choice([1, 2]))]
-        style = choice(["number"] * 5 + ["both", "both", "joined", "joined", "head", "feed"])
+        style = choice(["number"] * 5 + ["both"] * 4 + ["joined", "joined", "joined", "head", "feed"])
         padding, feed, margin = choice([0, 0, 1, 2]), choice(["", "", "\f"]), " " * choice([0, 0, 0, 30])
-        height = self.random.randint(18, 60)
+        height = self.random.randint(12, 60)
         paged: list[Marked] = []
         first = self.random.randint(1, max(min(height, len(lines)), 1))
         for place, (line, role) in enumerate([*lines, ("", "blank")]):

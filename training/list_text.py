@@ -10,6 +10,7 @@ def _split(text: str) -> list[str]:
 
 
 # In all patterns, % is a phrase from a real title, @ a family name, # a small number and $ a year.
+# A real at sign is written ".at.".
 _OPENERS = _split("""
     We show that|In this paper we argue that|It is clear that|However,|Our results suggest that|As shown in Fig. #,
     @ et al. ($) found that|In contrast,|Note that|For each %,|Since $,|Finally,|This means that|According to @ ($),
@@ -39,10 +40,14 @@ _LEAD_INS = _split("""
     Here are the references:|Here is the list you asked for:|Hi @,|Dear @,|Please find the papers on % below.
     The following sources were used:|See the works listed below.|Some reading on %:|These are the ones I could find:
     Sure! Here are # papers about %:|My sources are as follows:|Entries marked with an asterisk are required reading.
+    Of course. Below is a list of works on %:|References for my essay on %|Reading for the course on %|Papers about %
 """)
 _SIGN_OFFS = _split("""
     Let me know if you need more.|Hope this helps!|Best regards,|Thanks,|I will send the rest next week.|Best wishes, @
     Please check that these are all in the library.|Copyright $ @ Press. All rights reserved.|Last updated # May $
+    These should be a good place to start.|Would you like more on %?|Do you want me to add % as well?|See you on Monday.
+    Department of %, University of @, @ #0#, USA|Email address: @.at.example.edu|E-mail address: @#.at.example.org
+    Correspondence to: A. @, Institute of %, @|Received # May $; revised # June $; accepted # July $
 """)
 _STRAYS = _split("""
     TODO check this one|hello world|asdf qwer zxcv|lorem ipsum dolor sit amet|???|n/a|citation needed|see above|foo bar
@@ -54,6 +59,7 @@ _SHORT_REFERENCES = _split("""
     Ibid.|Ibid., p. #.|Ibid., #–#.|Id. at #.|@, op. cit., p. #.|@, %, #.|A. @, private communication.|@ ($)|@ et al. $
     J. @ (unpublished).|@ v. @, # U.S. # ($).|@ Act $, c. #.|@, %
     ISO #:$, %|RFC #: %|%. https://example.com/@|@, B. (n.d.). %.|@, C. (in press). %. %.|@ $, %
+    @ Council. %. @|National @ Society. %. @: @ Press|@, D. %. @ University Press.|@ E, @ F. %. Unpublished
 """)
 _LINKS = _split("""
     https://www.example.org/@/#|doi:10.#1#/@.$.#|https://doi.org/10.#1#/j.@.$.0#.#|10.1#0#/@#-#|arXiv:1#.0#1#
@@ -66,6 +72,14 @@ _DIVISIONS = _split("""
 _RUNNING_HEADS = _split("""
     @ et al.|A. @ and B. @|%|%|Journal of % # ($) #–#|A. @ et al. / % # ($) #–#|References|Bibliography
     VOL. #, NO. #, MAY $|Preprint submitted to %|Downloaded from example.org on # June $|Chapter #. %|© $ @ Press|@: %
+    Published as a workshop paper at @ $|Under review at @ $|VOL. # NO. # @: % #|@ & @   %   [Page #]
+    Accepted manuscript
+    J. @. Res. $, #, #0#−#1#|DOI: 10.#1#/@.#b0#|%, Vol #, May $|@ et al. % ($) #:#|Draft of # May $|工 程 学 报 $ 年
+    Authorized use limited to @ University. Downloaded on May #, $.|https://doi.org/10.#1#/@.$.#  Page # of #|第 # 卷
+""")
+_LINK_LABELS = _split("""
+    Google Scholar|Google Scholar|Article|Book|Chapter|PubMed|PubMed Central|CAS|ADS|MATH|MathSciNet|CrossRef|Crossref
+    [CrossRef]|[PubMed]|[Google Scholar]|Web of Science|View in Scopus|View PDF|Full Text|Medline|Digital Library
 """)
 _ENGLISH_HEADINGS = ["references", "references", "references", "bibliography", "works cited", "literature cited"]
 
@@ -90,6 +104,7 @@ class Filler:
         }
         pattern = self.random.choice(patterns)
         text = "".join(slots[character]() if character in slots else character for character in pattern)
+        text = text.replace(".at.", "@")
         return text[0].upper() + text[1:] if pattern[0] == "%" and self.random.random() < 0.8 else text
 
     def sentence(self) -> str:
@@ -117,6 +132,10 @@ class Filler:
 
     def short_reference(self) -> str:
         return self._fill(_SHORT_REFERENCES)
+
+    def link_labels(self) -> list[str]:
+        """The links that one publisher's page puts under its references."""
+        return self.random.sample(_LINK_LABELS, self.random.randint(1, 4))
 
     def link(self) -> str:
         return self._fill(_LINKS)

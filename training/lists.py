@@ -1,10 +1,10 @@
-"""Remake the line model that splits pasted lists, and measure it: python -m training.lists DATA"""
+"""Remake the models that split pasted lists, and measure them: python -m training.lists DATA"""
 
 import argparse
 import re
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
@@ -17,10 +17,11 @@ from ecrf.kinds.citation.lists.features import LINE_TEMPLATES, context, feature_
 from ecrf.kinds.citation.lists.lines import WORD_EDGES, measure, printed_lines
 from ecrf.kinds.citation.lists.shapes import Column
 from training.list_layouts import Layouts, Marked, Reference, reference_of
+from training.list_paragraphs import Paragraphs
 from training.rendering import render_examples
 from training.sources import SHIPPABLE_SETS, citation_rows, shippable_rows
 
-LISTS = 16_000  # for each of the two chains
+LISTS, PARAGRAPHS = 16_000, 16_000  # for each of a model's two chains
 RENDERED = 12_000
 COMMON = 30  # references that a word must occur in
 _DAMAGED = re.compile(r"^\[?\d{1,3}[]. ]| ,\w")  # an untagged citation number, or spaces that a converter moved
@@ -67,10 +68,15 @@ def _references(roles: list[str]) -> list[list[int]]:
     return found
 
 
-def train(layouts: Layouts, vocabulary: dict[str, int], draft: Chain | None) -> Chain:
+def train(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str, int]) -> model.LineModel:
+    draft = _train_chain(layouts, count, vocabulary, None)
+    return model.LineModel(vocabulary, draft, _train_chain(layouts, count, vocabulary, draft))
+
+
+def _train_chain(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str, int], draft: Chain | None) -> Chain:
     """The first chain or, given that, the second, which learns from its drafts of lists that it has not seen."""
     keys, labels = [], []
-    while len(keys) < LISTS:
+    while len(keys) < count:
         marked = layouts.draw()[1]
         lines = list(printed_lines(enumerate((text for text, _ in marked), 1)))
         if len(lines) < 2:
@@ -90,7 +96,7 @@ def train(layouts: Layouts, vocabulary: dict[str, int], draft: Chain | None) -> 
         sequences,
         np.concatenate(labels),
         model.LABELS,
-        c1=0.6,
+        c1=0.8,
         c2=0.5,
         max_iterations=200,
         min_count=5,
@@ -109,17 +115,29 @@ def held_out(data: Path) -> list[Reference]:
     return [reference_of(row) for row in rows if row["set"] not in SHIPPABLE_SETS and row["split"] != "test"]
 
 
-def evaluate(references: list[Reference], lists: int) -> dict[str, tuple[int, float, float]]:
-    """For each layout: its lists, the F1 of blocks that are exactly right, and the share of lists with no error."""
-    layouts = Layouts([references], seed=1)
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+def _trials(references: list[Reference], lists: int) -> Iterator[tuple[list[str], list[str], list[str]]]:
+    """The rows of the table that each list counts in, its lines and its blocks."""
+    layouts, paragraphs = Layouts([references], seed=1), Paragraphs([references], seed=1)
     for _ in range(lists):
         kind, marked = layouts.draw()
-        if wanted := expected_blocks(marked):
+        yield [kind, "all with line breaks"], [text for text, _ in marked], expected_blocks(marked)
+    for _ in range(lists // 5):
+        parts = paragraphs.parts()
+        if len(wanted := expected_blocks(parts)) > 1:
+            yield ["one paragraph, unnumbered"], [" ".join(text for text, _ in parts)], wanted
+    for reference in references:
+        yield ["one reference alone"], [reference.text], [reference.text]
+
+
+def evaluate(references: list[Reference], lists: int) -> dict[str, tuple[int, float, float]]:
+    """For each layout: its lists, the F1 of blocks that are exactly right, and the share of lists with no error."""
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for names, lines, wanted in _trials(references, lists):
+        if wanted:
             with warnings.catch_warnings(action="ignore", category=EcrfWarning):
-                found = [block.text for block in split_list(text for text, _ in marked)]
+                found = [block.text for block in split_list(lines)]
             right = (Counter(found) & Counter(wanted)).total()
-            for name in (kind, "all"):
+            for name in names:
                 tallies[name].update(
                     lists=1, whole=int(found == wanted), right=2 * right, blocks=len(found) + len(wanted)
                 )
@@ -131,14 +149,13 @@ def evaluate(references: list[Reference], lists: int) -> dict[str, tuple[int, fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of labelled corpora")
-    parser.add_argument("--measure-only", action="store_true", help="keep the shipped model")
+    parser.add_argument("--measure-only", action="store_true", help="keep the shipped models")
     arguments = parser.parse_args()
     if not arguments.measure_only:
         pools = training_pools(arguments.data)
-        layouts = Layouts(pools, seed=0)
         vocabulary = vocabulary_of(pools[0])
-        draft = train(layouts, vocabulary, None)
-        model.LineModel(vocabulary, draft, train(layouts, vocabulary, draft)).write(model.SHIPPED)
+        train(Layouts(pools, seed=0), LISTS, vocabulary).write(model.LINE_MODEL)
+        train(Paragraphs(pools[1:], seed=0), PARAGRAPHS, vocabulary).write(model.PARAGRAPH_MODEL)
     for kind, (lists, f1, whole) in evaluate(held_out(arguments.data), 3000).items():
         print(f"| {kind} | {lists:,} | {100 * f1:.1f} | {100 * whole:.1f} |")
 

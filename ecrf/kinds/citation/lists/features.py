@@ -38,7 +38,14 @@ LINE_TEMPLATES = """
     repeated repeats dated, repeated tokens, page< page page>, page tail1< head1>, page gap gap>, page spacing,
     page<< page>> repeated, page wrapped marked_above, page count_size closed<, page< page> gap tokens,
     marked empty<, marked> empty, marked marked< empty<, marked> marked empty, sequence empty<, sequence> empty,
-    link link< slashes<, link> link slashes, link link< link>, link closed< edge, link> closed dated
+    link link< slashes<, link> link slashes, link link< link>, link closed< edge, link> closed dated,
+    link gap, link> gap>, link repeated, between, between>, between gap page, between closed< head1, between marked<,
+    margin tokens, margin repeated, margin page<, margin> page, margin section closed, capitals closed capitals<,
+    capitals capitals< capitals>, page< repeated closed, page> repeated closed, page repeated> closed>,
+    page repeated< closed<, page< closed dated head1, page count_size head1> closed<, page count_size tail1<,
+    prose edge gap, prose tail1 marked_above between, lowercase stops commas gap,
+    edge gap gaps dated, prose gap gaps dated, step> hanging dated prose, tail3< head3, tail2< first, last< head3,
+    head3 around_year, head5, head3 head3>, head3 head3<, slack< wrapped head1 stops
 """
 # What the draft says of the other lines that look like this one.
 _HABITS = (
@@ -59,7 +66,8 @@ HABIT_TEMPLATES = (
     + """first_order first_sorted, second_order second_sorted, first_order> first_sorted, second_order> second_sorted,
     single, single closed< head1, single closed head1>, single dated tokens, single slack closed, single slack< closed<,
     like_head3 like_tail1, like_marker marked, like_marker> marked>, like_gap gap, like_gap> gap>, like_indent step,
-    like_indent> step>, like_marker like_gap like_indent, like_marker> like_gap> like_indent>, single link, single link>"""
+    like_indent> step>, like_marker like_gap like_indent, like_marker> like_gap> like_indent>,
+    single link, single link>"""
 )
 
 _REACH = 8  # lines on each side that count as near
@@ -134,6 +142,7 @@ def _numbering(marker: Column, count: Column) -> dict[str, Column]:
         "marked_above": (above >= 0) * (1 + _bucket(rows - above, 2, 4, 7, 14)),
         "marked_below": (below >= 0) * (1 + _bucket(below - rows, 2, 7, 14)),
         "marked_share": _share(trusted, rows >= 0),
+        "between": ~trusted * (above >= 0) * np.where(below < 0, 1, 2 + (count[below] - count[above] == 1)),
     }
 
 

@@ -7,13 +7,22 @@ import numpy as np
 
 from ecrf.kinds.citation.lists.markers import LAST_NUMBERED, MARKER
 from ecrf.kinds.citation.lists.shapes import Column, shape_columns
-from ecrf.kinds.citation.lists.words import DIVISION_WORDS, LIST_HEADINGS, PROSE_WORDS, SECTION_WORDS
+from ecrf.kinds.citation.lists.words import (
+    DIVISION_WORDS,
+    LINK_LABELS,
+    LIST_HEADINGS,
+    MARGIN_WORDS,
+    PROSE_WORDS,
+    SECTION_WORDS,
+)
+from ecrf.patterns import lazy
 
 LIST_HEADING, SECTION_HEADING, DIVISION_HEADING = 1, 2, 3
 PAGE_BREAK = 3  # as a gap: what stood between the two lines says nothing about them
 WORD_EDGES = ".,:;()[]\"'“”‘’«»*_#"
 _MEASURED = 400  # characters at each end of a very long line
 _LINKS = ("http", "www.", "<http", "doi:", "DOI", "10.", "arXiv:")
+_NO_DATE = lazy(r"\b(?:n\. ?d\.|s\. ?[df]\.|o\. ?J\.|no date|[Ii]n [Pp]ress|[Ff]orthcoming|to appear|im Druck)")
 _COLUMNS = (
     "gap",
     "indent",
@@ -24,6 +33,7 @@ _COLUMNS = (
     "heading",
     "prose",
     "link",
+    "margin",
     "first",
     "second",
     "last",
@@ -60,6 +70,10 @@ def _heading(body: str) -> int:
     if words and words[0] in SECTION_WORDS:
         return SECTION_HEADING
     return 0 if len(words) > 5 or DIVISION_WORDS.isdisjoint(words) else DIVISION_HEADING
+
+
+def _is_link_labels(words: list[str]) -> bool:
+    return 2 * sum(word.strip(WORD_EDGES) in LINK_LABELS for word in words) > len(words)
 
 
 def measure(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Column]:
@@ -99,11 +113,15 @@ def measure(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Colum
                 count,
                 _heading(body) if length < 70 else 0,
                 len(PROSE_WORDS.intersection(words)),
-                body.startswith(_LINKS),
+                body.startswith(_LINKS) or 2 * (length < 70 and _is_link_labels(words)),
+                length < 100 and not MARGIN_WORDS.isdisjoint(body.lower().replace(":", " ").replace("[", " ").split()),
                 word_id(words[0]),
                 word_id(words[1]) if len(words) > 1 else 0,
                 word_id(words[-1]),
                 prints.setdefault(whole.strip("0123456789 "), len(prints)),
             )
         )
-    return dict(zip(_COLUMNS, np.array(rows, np.int64).T, strict=True)) | shape_columns(bodies)
+    columns = dict(zip(_COLUMNS, np.array(rows, np.int64).T, strict=True)) | shape_columns(bodies)
+    for place in np.flatnonzero(columns["dated"] == 0).tolist():
+        columns["dated"][place] = bool(_NO_DATE.search(bodies[place]))
+    return columns

@@ -1,15 +1,15 @@
 """Numbers, keys and bullets at the start of a line, and lists whose line breaks were lost."""
 
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from ecrf.kinds.citation.lists.words import LIST_HEADINGS
+from ecrf.patterns import lazy
 
 # One group for each form of marker, so that `lastindex` names the form. The numbered forms come first.
-MARKER = re.compile(
-    r"""(?:\*\*|\\)?(?:
+MARKER = lazy(
+    r"""(?x)(?:\*\*|\\)?(?:
       [\[［【〔]\^?\ ?[A-Z]?(\d{1,7})\ ?\\?[\]］】〕][.:]?     # [12]  [^12]:  [J12]
     | [(（](\d{1,3})[)）]\.?                                  # (12)
     | (?:\d{1,2}\.)?(\d{1,7})\ ?\\?[.．、](?!\d)              # 12.  3.12.
@@ -20,15 +20,14 @@ MARKER = re.compile(
     | (\(?(?:[a-z]|[ivxl]{2,7})[.)](?=\s)|[IVXL]{2,7}\.(?=\s))  # a)  iv.
     | ([•◦▪▫■□●○‣⁃∙·►▶➢➤✓❖◆◇※・↑^\ue000-\uf8ff①-⒛]|[⁰¹²³⁴-⁹]{1,3})
     | ([-–—*+>o](?=\s))
-    )(?:\*\*(?=\s))?\s*""",
-    re.VERBOSE,
+    )(?:\*\*(?=\s))?\s*"""
 )
 DOTTED, BARE, LAST_NUMBERED = 3, 5, 6
 
-_OPENING = re.compile(r"\s*(?:[^\W\d]{2,20}(?: [^\W\d]{2,20})?:?\s+(?=[\[(]?1\D))?([\[(]?)(\d{1,7})([\]).])(?!\d)")
-_COUNTED = re.compile(r"(?:\b(?:vol|no|nr|pp?|ed|pt|part|chap|ch|bd|t|suppl|version)\.?|[-–:,])\s*$", re.IGNORECASE)
-_ORDINAL_OF = re.compile(r"(?:Aufl|Auflage|Ausg|Ausgabe|Ed|Edition|Bd|Band|Jg|Teil)\b")
-_DIGITS = re.compile(r"\d\d")
+_OPENING = lazy(r"\s*(?:[^\W\d]{2,20}(?: [^\W\d]{2,20})?:?\s+(?=[\[(]?1\D))?([\[(]?)(\d{1,7})([\]).])(?!\d)")
+_COUNTED = lazy(r"(?i)(?:\b(?:vol|no|nr|pp?|ed|pt|part|chap|ch|bd|t|suppl|version)\.?|[-–:,])\s*$")
+_ORDINAL_OF = lazy(r"(?:Aufl|Auflage|Ausg|Ausgabe|Ed|Edition|Bd|Band|Jg|Teil)\b")
+_DIGITS = lazy(r"\d\d")
 _SHORTEST_REFERENCE = 15
 _LINES_AHEAD = 16
 

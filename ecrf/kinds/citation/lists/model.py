@@ -14,7 +14,8 @@ from ecrf.kinds.citation.lists.features import HABIT_TEMPLATES, LINE_TEMPLATES, 
 from ecrf.kinds.citation.lists.lines import PAGE_BREAK, Line, measure
 from ecrf.kinds.citation.lists.shapes import Column
 
-SHIPPED = Path(__file__).with_name("lines.ecrf")
+LINE_MODEL = Path(__file__).with_name("lines.ecrf")
+PARAGRAPH_MODEL = Path(__file__).with_name("paragraphs.ecrf")  # its "lines" are the pieces of one long line
 
 # A reference's labels say whether its first year is yet to come, on this line or above, so that the transitions
 # can learn that a reference seldom ends without a year or runs on into a second.
@@ -81,8 +82,8 @@ class LineModel:
 
 
 @cache
-def shipped_model() -> LineModel:
-    metadata, arrays = read_model(SHIPPED)
+def shipped_model(path: Path) -> LineModel:
+    metadata, arrays = read_model(path)
     draft, revision = (
         Chain.from_arrays(LABELS, {key.removeprefix(prefix): array for key, array in arrays.items()})
         for prefix in ("draft.", "revision.")

@@ -110,6 +110,7 @@ def shape_columns(lines: list[str]) -> dict[str, Column]:
         "commas": np.minimum(counts[COMMA], 3),
         "slashes": np.minimum(counts[SLASH], 2),
         "lowercase": (5 * counts[LOWER] + words // 2) // np.maximum(words, 1),
+        "capitals": (3 * counts[CAPITALS] + words // 2) // np.maximum(words, 1),
         "punctuation": np.minimum(12 * counts[STOP : SLASH + 1].sum(axis=0) // np.maximum(sizes, 1), 5),
         "script": (counts[HAN] > 0) + 2 * (counts[CASELESS] > 0),
         # A list is sorted by its first capitalised word or, where given names come first, by its second.

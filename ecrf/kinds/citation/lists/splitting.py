@@ -9,7 +9,8 @@ from ecrf.document.block import Block
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.citation.lists.lines import Line, printed_lines
 from ecrf.kinds.citation.lists.markers import numbered_lines
-from ecrf.kinds.citation.lists.model import FURNITURE, MIDDLE, STRAY, shipped_model
+from ecrf.kinds.citation.lists.model import FURNITURE, LINE_MODEL, MIDDLE, STRAY, shipped_model
+from ecrf.kinds.citation.lists.paragraphs import cut_paragraphs
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 _WINDOW_LINES = 1000
@@ -25,7 +26,7 @@ def split_list(lines: Iterable[str], source: str | None = None) -> Iterator[Bloc
     Headings, page furniture and the prose around the list are set aside, with one warning that names their lines.
     Stray lines among the references come back as blocks, and so does every line of a text that has no reference.
     """
-    printed = _within_limit(printed_lines(numbered_lines(lines)), source)
+    printed = cut_paragraphs(_within_limit(printed_lines(numbered_lines(lines)), source))
     opening = list(islice(printed, 2))
     if len(opening) < 2:
         yield from (Block(line.text.strip(), source) for line in opening)
@@ -49,7 +50,7 @@ def _within_limit(lines: Iterable[Line], source: str | None) -> Iterator[Line]:
 
 def _labelled(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
     """Label overlapping windows, and keep from each the labels that had context on both sides."""
-    model = shipped_model()
+    model = shipped_model(LINE_MODEL)
     window: list[Line] = []
     done = characters = 0  # the first `done` lines of the window have been given out
     for line in lines:

@@ -50,3 +50,15 @@ PROSE_WORDS = _phrases("""
     Diese, nous, Nous, est, sont, ont, été, cette, Cette, que, qui, pas, es, son, se, este, Este, fue, sono, che, è,
     foi, são, não, мы, Мы, что, это, не, был, были
 """)
+
+# The links that publishers' pages put under each reference.
+LINK_LABELS = _phrases("""
+    Article, Book, Chapter, Google, Scholar, PubMed, Central, CAS, ADS, MATH, MathSciNet, CrossRef, Crossref, Medline,
+    ISI, Web, Science, Scopus, View, PDF, Full, Text, Abstract, Link, Cited, Digital, Library, WorldCat, OpenURL
+""")
+
+# In the margins of a page, or in the authors' addresses under a list; in lower case.
+MARGIN_WORDS = _phrases("""
+    page, seite, published, preprint, submitted, manuscript, accepted, received, downloaded, copyright, ©, rights,
+    licensed, authorized, review, draft, email, e-mail, address, department, correspondence, issn, |
+""")
