@@ -113,7 +113,7 @@ def minimise(
     gradient, trial, trial_gradient, direction, pseudo_gradient = (np.empty_like(x) for _ in range(5))
     objective = evaluate(x, gradient)
     slope = slope_at(x, gradient)
-    if not math.isfinite(objective + _learning.dot(slope, slope)):
+    if not (math.isfinite(objective) and np.isfinite(slope).all()):
         raise OverflowError
     yield x, objective
 
