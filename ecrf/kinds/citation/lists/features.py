@@ -215,8 +215,8 @@ def habits(columns: dict[str, Column], opens: Mask, continues: Mask) -> dict[str
     size = len(opens)
     stretch = np.arange(size) * (size // _STRETCH + 1) // size
 
-    def others(groups: Column, flags: Mask) -> NDArray[np.float64]:
-        return np.bincount(groups, flags)[groups] - flags
+    def others(groups: Column, flags: Mask) -> Column:
+        return np.bincount(groups[flags], minlength=size)[groups] - flags
 
     all_opening, all_continuing = others(stretch, opens), others(stretch, continues)
     found = {

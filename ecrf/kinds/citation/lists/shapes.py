@@ -85,7 +85,7 @@ def shape_columns(lines: list[str]) -> dict[str, Column]:
     head_places = np.minimum(starts + np.arange(_HEAD)[:, None], ends)  # [_HEAD][lines]
     head = shapes[head_places].astype(np.int64)
     tail = shapes[np.maximum(ends - 1 - np.arange(_TAIL)[:, None], starts - 1)].astype(np.int64)
-    columns = {}
+    columns: dict[str, Column] = {}
     for name, side in (("head", head), ("tail", tail)):
         packed = np.cumsum(side << (5 * np.arange(len(side)))[:, None], axis=0)
         columns |= {f"{name}{size}": column for size, column in enumerate(packed, 1)}
