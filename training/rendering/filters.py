@@ -83,6 +83,7 @@ FILTERS: dict[str, Callable[[str], str]] = {
     "squeeze": lambda text: text.replace(". ", "."),
     "slug": lambda text: "-".join(re.findall(r"[a-z0-9]+", text.lower())[:6]) or "index",
     "word": lambda text: "".join(re.findall(r"[a-z]+", text.lower()))[:12] or "site",
+    "last_word": lambda text: ["Notes", *re.findall(r"[^\W\d_]{3,}", text)][-1],
     "stem": lambda text: text[:3],
     "two": lambda digits: digits.zfill(2)[-2:],
     "four": lambda digits: digits.zfill(4),

@@ -100,7 +100,7 @@ def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Column
     closed_before, _ = count_around(elements, after & w.CLOSE_BRACKET > 0)
     in_key = bracketed & (closed_before == 0) & (before[elements.first] & w.OPEN_BRACKET > 0)
     in_key |= opens_block & (columns["form"] == w.NUMBER)
-    runs = find_phrases(elements, quoted != np.roll(quoted, 1))
+    runs = find_phrases(elements, (quoted != np.roll(quoted, 1)) | (counts > 0))
     edge = _edges(runs, elements)
     quotations_before, quotations_after = count_around(elements, quoted & (edge % 2 == 0))
     return {
