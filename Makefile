@@ -21,7 +21,7 @@ test: $(BUILT) $(VENV)/group-test
 lint: $(BUILT) $(VENV)/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(SOURCES))
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter %.pyx %.pxd,$(SOURCES))
 	$(BIN)/mypy
 
 build: $(BUILT)
