@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from ecrf.formats.items import Name, date_parts, flattened, keyed, name_parts, year_of
+from ecrf.formats.items import Name, date_parts, flattened, keyed, name_parts, with_parted_initials, year_of
 from ecrf.patterns import lazy
 from ecrf.results import Record, Result
 
@@ -34,7 +34,6 @@ _SPECIAL = lazy(r"[&%$#_\\{}~^<>]")
 _UNSAFE_VERBATIM = lazy(r"[\\{}^ ]")
 _WORD_OR_OTHER = lazy(r"(\w+)")
 _NAME_SEPARATOR = lazy(r"(?i),|(?<!\S)and(?!\S)")
-_GLUED_INITIALS = lazy(r"[^\W\d_]{2,3}|(?:[^\W\d_]\.){2,}")
 _PAGE_RANGE = lazy(r"(?<=\w) ?[-–] ?(?=\w)")
 _NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
 
@@ -96,11 +95,9 @@ def _date(record: Record, text: str) -> dict[str, str]:
 
 
 def _name(name: Name) -> str:
-    family, given, suffix = name_parts(name)
+    family, given, suffix = name_parts(with_parted_initials(name))
     if not given and not suffix:
         return f"{{{_escaped(family)}}}" if family else ""  # braced, or its last word would become a family name
-    if _GLUED_INITIALS.fullmatch(given) and given.isupper() and ("." in given or not family.isupper()):
-        given = " ".join(f"{letter}." for letter in given.replace(".", ""))  # a style would shorten "JD" to "J."
     parts = (family, suffix, given) if suffix else (family, given)
     return ", ".join(
         f"{{{_escaped(part)}}}" if not part or _NAME_SEPARATOR.search(part) else _escaped(part) for part in parts

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import keyed
+from ecrf.formats.items import keyed, with_parted_initials
 from ecrf.formats.jsonl import unbroken
 from ecrf.results import Record, Result
 
+_ROLES = ("author", "editor", "translator", "director", "producer")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -20,6 +21,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
     separator = "\n"
     for key, record in keyed(records):
         item = {"id": key, "type": "document"} | record | {"id": key}
+        item |= {role: list(map(with_parted_initials, record[role])) for role in _ROLES if role in record}
         yield f"{separator}  {unbroken(_encode(item))}"
         separator = ",\n"
     yield "\n]\n"

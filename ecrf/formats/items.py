@@ -14,6 +14,8 @@ _LEADING = ("citation-number", "author", "title", "editor", "container-title", "
 _SAFE_KEY = lazy(r"[A-Za-z0-9][A-Za-z0-9_:./+-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")
 _KEY_PART_LENGTH = 16
+_GLUED_INITIALS = lazy(r"[^\W\d_]{2,3}|(?:[^\W\d_]\.){2,}")
+_CONSONANTS = lazy(r"[B-DF-HJ-NP-TV-XZ]{2,4}")
 _YEAR = lazy(r"\b[0-9]{4}\b")
 _ARTICLES = word_set("an the on of in to for der die das ein eine le la les un une el los il")
 # Letters that Unicode does not decompose into a Latin letter and an accent.
@@ -34,6 +36,16 @@ def name_parts(name: Name) -> tuple[str, str, str]:
     given = f"{name.get('given', '')} {name.get('dropping-particle', '')}"
     family, given = one_line(family), one_line(given)
     return family or given, given if family else "", one_line(name.get("suffix", ""))
+
+
+def with_parted_initials(name: Name) -> Name:
+    """`name` with "J. D." for "JD" or "J.D.". A style would take "JD" for one name, and shorten it to "J."."""
+    given = str(name.get("given", ""))
+    # Beside a family name in capitals, capitals with a vowel may be a name too: "LI, WEI".
+    glued = _GLUED_INITIALS.fullmatch(given) and ("." in given or not str(name.get("family", "")).isupper())
+    if given.isupper() and (glued or _CONSONANTS.fullmatch(given)):
+        return {**name, "given": " ".join(f"{letter}." for letter in given.replace(".", ""))}
+    return name
 
 
 def inverted(name: Name) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import Name, date_parts, flattened, inverted, keyed, year_of
+from ecrf.formats.items import Name, date_parts, flattened, inverted, keyed, with_parted_initials, year_of
 from ecrf.patterns import lazy
 from ecrf.results import Record, Result
 
@@ -48,8 +48,7 @@ def _lines(record: Record) -> Iterator[tuple[str, str]]:
         elif key == "accessed" and date_parts(record.get(key)):
             yield "Y2", _date(value)
         elif key == "page":
-            pages = _PAGE_RANGE.fullmatch(value)
-            yield from zip(("SP", "EP"), pages.groups() if pages else (value,), strict=False)
+            yield from zip(("SP", "EP"), _first_and_last(value), strict=True)
         elif key in tags:
             yield tags[key], value
         elif key not in ("id", "type", "citation-number"):
@@ -58,8 +57,18 @@ def _lines(record: Record) -> Iterator[tuple[str, str]]:
 
 def _name(name: Name) -> str:
     """A name without a comma is read as "given family", so one that must stay whole ends in a comma."""
-    text = inverted(name)
+    text = inverted(with_parted_initials(name))
     return f"{text}," if " " in text and not name.get("given") else text
+
+
+def _first_and_last(pages: str) -> tuple[str, str]:
+    """The last page stands alone in its tag, so a short range is written out: "737-8" ends on page 738."""
+    if not (match := _PAGE_RANGE.fullmatch(pages)):
+        return pages, ""
+    first, last = match.groups()
+    if last.isdecimal() and first[-len(last) - 1 :].isdecimal() and len(last) < len(first):
+        last = whole if (whole := first[: -len(last)] + last) > first else last
+    return first, last
 
 
 def _date(iso: str) -> str:

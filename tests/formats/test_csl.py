@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from ecrf.formats.csl import render_records
 
 
@@ -18,3 +20,21 @@ def test_items_gain_only_what_the_schema_demands(article):
 
 def test_no_records_make_an_empty_array():
     assert read_back([]) == []
+
+
+@pytest.mark.parametrize(
+    ("family", "given", "written"),
+    [
+        ("Watson", "JD", "J. D."),
+        ("SMITH", "JD", "J. D."),
+        ("Pell", "JWKP", "J. W. K. P."),
+        ("Иванов", "А.П.", "А. П."),
+        ("LI", "WEI", "WEI"),
+        ("Li", "Yu", "Yu"),
+        ("Müller", "H.-P.", "H.-P."),
+    ],
+)
+def test_glued_initials_are_parted(family, given, written):
+    record = {"editor": [{"family": family, "given": given}]}
+    assert read_back([record])[0]["editor"] == [{"family": family, "given": written}]
+    assert record["editor"][0]["given"] == given

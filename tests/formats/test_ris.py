@@ -1,3 +1,4 @@
+import pytest
 import rispy
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -43,3 +44,15 @@ def test_text_cannot_start_a_line(text):
     first, second = read_back({"title": text, "custom": {text: text}}, {"title": "Next"})
     assert first["title"] == " ".join(text.split())
     assert (second["type_of_reference"], second["title"]) == ("GEN", "Next")
+
+
+def test_glued_initials_are_parted():
+    assert read_back({"author": [{"family": "Watson", "given": "JD"}]})[0]["authors"] == ["Watson, J. D."]
+
+
+@pytest.mark.parametrize(
+    ("pages", "last"),
+    [("737-8", "738"), ("1199-201", "1201"), ("S112-4", "S114"), ("98-102", "102"), ("S1-8", "8"), ("19-2", "2")],
+)
+def test_the_last_page_is_written_out(pages, last):
+    assert read_back({"page": pages})[0]["end_page"] == last
