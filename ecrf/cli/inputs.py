@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.cli.messages import report, say
+from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.formats.writing import format_of
 
@@ -59,11 +60,14 @@ class Reading:
             yield from self._counted(self._of_file(extractor, file, executor))
 
     def _of_text(self, extractor: Extractor, text: str) -> Iterator[Result]:
+        text = without_terminal_codes(text)
         if not text.strip():
             raise EcrfError("--text is empty; give the text to read")
         yield from extractor.extract_text(text, one_per_line=self.one_per_line)
 
     def _of_file(self, extractor: Extractor, file: str, executor: Executor | None) -> Iterator[Result]:
+        if ". " in file and len(file.split()) > 4 and not os.path.lexists(file):
+            raise EcrfError(f"{file}: no such file; check the path or, if this is a reference, put --text before it")
         if not _is_plain(file) and os.path.isfile(file):
             report("warning", f"{file}: read as plain text, markup and all; give the references as they are printed")
         yield from extractor.extract_file(

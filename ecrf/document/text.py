@@ -4,10 +4,11 @@ import codecs
 import io
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 _CHUNK_BYTES = 1 << 16
@@ -22,12 +23,14 @@ _OTHER_FORMATS = (
 )
 # Text copied from a PDF has a few of these; binary data has about one in ten bytes.
 _CONTROL_CHARACTERS = r"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
+# A terminal's control sequences (colours, erasing), choices of character set, and the two ends of a link.
+_TERMINAL_CODES = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B|\]8;[^\x07\x1b\r\n]*+(?:\x07|\x1b\\))"
 
 
 def read_lines(
     source: str | os.PathLike[str] | BinaryIO, *, encoding: str | None = None, name: str | None = None
 ) -> Iterator[str]:
-    """Yield the lines of a file or binary stream, without their ends. A stream is left open.
+    """Yield the lines of a file or binary stream, without their ends or terminal codes. A stream is left open.
 
     Without `encoding`, the text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
     `name` is what messages call the source; by default, its path.
@@ -48,6 +51,11 @@ def read_lines(
         raise EcrfError(f"{name}: permission denied; make the file readable") from None
     except OSError as error:
         raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); check the file") from None
+
+
+def without_terminal_codes(text: str) -> str:
+    """`text` as a terminal shows it, if it is the saved output of a program such as `grep --color`."""
+    return re.sub(_TERMINAL_CODES, "", text) if "\x1b" in text else text
 
 
 def check_encoding(encoding: str) -> None:
@@ -73,11 +81,11 @@ def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
         unfinished = lines.pop()
         count += len(lines)
         for line in lines:
-            yield line.removeprefix("\ufeff")  # not only the first: files get concatenated
+            yield without_terminal_codes(line).removeprefix("\ufeff")  # not only the first: files get concatenated
     if blank:
         raise EcrfError(f"{name}: there is no text in it; check that it was saved")
     if unfinished:
-        yield unfinished.removeprefix("\ufeff")
+        yield without_terminal_codes(unfinished).removeprefix("\ufeff")
 
 
 def _decoded_chunks(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[tuple[str, bool]]:
@@ -129,7 +137,11 @@ def _guess_encoding(sample: bytes, name: str) -> str:
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     if not matches:
         raise _not_text(name)
-    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
+    if encoding == "cp1252":  # Cyrillic, Greek or Chinese text passes for it too
+        message = f"{name}: not UTF-8, so read as Windows-1252; if letters look wrong, give --encoding"
+        warnings.warn(message, EcrfWarning, stacklevel=1)
+    return encoding
 
 
 def _not_text(name: str) -> EcrfError:

@@ -137,3 +137,12 @@ def test_the_format_option_outranks_the_extension(ecrf):
 def test_wrong_arguments(ecrf, arguments, status, words):
     Path("damaged.ecrf").write_bytes(b"PK")
     assert ecrf(f"extract {arguments}").failed(status, words)
+
+
+def test_colour_codes_are_removed_from_a_text(ecrf):
+    done = ecrf("extract citation --text", "\x1b[1;31mSmith\x1b[0m, J. (2001). A title. Nature, 3(2), 1-5.")
+    assert done.rows[0]["text"] == "Smith, J. (2001). A title. Nature, 3(2), 1-5."
+
+
+def test_a_reference_in_place_of_a_file(ecrf):
+    assert ecrf("extract citation", "Smith, J. (2001). A title. Nature, 3(2), 1-5.").failed(1, "no such file", "--text")

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf import EcrfError
+from ecrf import EcrfError, EcrfWarning
 from ecrf.document.text import read_lines
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
@@ -24,6 +24,7 @@ def read(content, **options):
     ("mark", "encoding"),
     [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252")],
 )
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 def test_usual_ways_of_saving_read_alike(mark, encoding, newline):
     assert read((mark + newline.join(LINES)).encode(encoding)) == LINES
     assert read((mark + newline.join(LINES) + newline).encode(encoding)) == LINES
@@ -36,6 +37,7 @@ def test_a_named_encoding(text, encoding):
 
 @pytest.mark.parametrize("shift", range(6))
 @pytest.mark.parametrize(("encoding", "tail"), [("utf-8", "𝒜é\r\nz"), ("utf-16", "𝒜é\r\nz"), ("cp1252", "éé\r\nz")])
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 def test_a_chunk_may_end_inside_a_character_or_a_line_end(encoding, tail, shift):
     text = "a" * (CHUNK // (2 if encoding == "utf-16" else 1) - shift) + tail
     assert read(text.encode(encoding)) == text.split("\r\n")
@@ -95,3 +97,23 @@ def test_wrong_paths_streams_and_encodings(tmp_path):
     for name in ("klingon", "base64"):
         with pytest.raises(EcrfError, match="unknown encoding"):
             read(b"text", encoding=name)
+
+
+def test_a_guess_of_windows_1252_is_made_known():
+    content = "Иванов А. П. Теория игр".encode("cp1251")
+    with pytest.warns(EcrfWarning, match="in.txt: not UTF-8.*--encoding"):
+        read(content)
+    assert read(content, encoding="cp1251") == ["Иванов А. П. Теория игр"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "\x1b[1;31mSmith\x1b[0m, J. [2001]",
+        "\x1b[01;31m\x1b[KSmith\x1b[m\x1b[K, J. [2001]",
+        "\x1b[38:5:208mSmith\x1b(B\x1b[m, J. [2001]",
+        "\x1b]8;;https://example.org\x1b\\Smith\x1b]8;;\x07, J. [2001]",
+    ],
+)
+def test_terminal_codes_are_not_text(line):
+    assert read(f"{line}\n{line}".encode()) == ["Smith, J. [2001]"] * 2
