@@ -20,6 +20,12 @@ _ROLE_MAY_FOLLOW = lazy(r"[ .,(\[]{0,4}+(?:[eEÉé]d|H[rg]|dir|[Oo]rg|[Cc]o[om]|
 _LONGEST_JOINED = 500  # characters of a place, publisher or series that later spans may add to
 _LONGEST_DATE = 40  # characters of a date that a later span may complete
 _CODE = lazy(r"(?!MR)(?=.*\d)[A-Z\d][A-Z\d ./-]{3,30}$")
+# The links that a publisher's page puts after each reference. A span may lack the first and last brackets.
+_LINK_NAMES = lazy(
+    r"(?i)(?:[\W_]*+(?:article|chapter|book|cas|ads|mathscinet|math)\b)*+"  # these count only before one of the next
+    r"(?:[\W_]*+(?:cross ?ref|pubmed(?: central)?|google scholar|pmc free article|green version|web of science))++"
+    r"[\W_]*+"
+)
 _WEB_MEDIA = ("web", "print", "online", "internet")
 _AND_OTHER_NAMES = lazy(r"[ .]*+(?:[,;/&]|(?:and|und|et|with) )")
 _REPEATED_BY_IBID = (
@@ -322,6 +328,8 @@ def _read_citation_number(draft: _Draft, value: str, start: int, end: int) -> st
 def _read_note(draft: _Draft, value: str, start: int, end: int) -> str:
     record = draft.record
     if identifiers.is_cue(value) or dates.read_status(value, record) or numbers.read_length(value, record):
+        return ""
+    if _LINK_NAMES.fullmatch(value):
         return ""
     if "date" not in draft.labels and "issued" not in record and dates.read_published(value, record):
         return ""

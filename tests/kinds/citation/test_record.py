@@ -153,3 +153,13 @@ def test_a_record_without_a_mark_is_returned_itself(labelled):
     text, spans = labelled("{author B. Ferro}. {title Moss}.")
     record = build_record(text, spans)
     assert carry_over(record, text, spans, PREVIOUS) is record
+
+
+def test_the_links_of_a_publishers_page_are_no_note():
+    def note(text):
+        return build_record(text, [Span("note", 0, len(text))]).get("note")
+
+    assert note("[CrossRef] [PubMed] [Google Scholar]") is None
+    assert note("Article\n\nCAS  PubMed Google Scholar") is None
+    assert note("Book chapter") == "Book chapter"
+    assert note("Not listed in PubMed") == "Not listed in PubMed"
