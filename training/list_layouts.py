@@ -136,12 +136,13 @@ class Layouts:
         if chance(0.01):
             self._prose(page, between)
             return "no list", page.lines
-        surrounded = chance(0.22)
+        surrounded, message = chance(0.22), chance(0.1)
         if surrounded and chance(0.7):
             self._prose(page, choice([0, 1, 1]))
-        elif chance(0.04):
-            page.add(self.filler.lead_in(), "prose")
-            page.blank(choice([0, 1]))
+        elif message:
+            for _ in range(choice([1, 1, 2])):
+                page.add(self.filler.lead_in(), "prose")
+                page.blank(choice([0, 1]))
         if chance(0.85 if surrounded else 0.2):
             page.add(self.filler.list_heading(), "heading")
             if chance(0.05):
@@ -154,9 +155,9 @@ class Layouts:
             page.blank(choice([0, 1, 1]))
             page.add(self.filler.section_heading(), "heading")
             self._prose(page, choice([0, 1]))
-        elif chance(0.08):
+        elif chance(0.75 if message else 0.05):
             page.blank(1)
-            ending = [choice([self.filler.sign_off] * 2 + [self.filler.paragraph])() for _ in range(choice([1, 1, 2]))]
+            ending = [choice([self.filler.sign_off] * 4 + [self.filler.paragraph])() for _ in range(choice([1, 1, 2]))]
             page.add(choice(" \n").join(ending), "prose")
         lines = self._paginated(page.lines) if chance(0.3 if wrapped else 0.08) else page.lines
         if wrapped and chance(0.02):  # a manuscript's line numbers
@@ -258,7 +259,7 @@ class Layouts:
         strays = 0.2 * (
             chance(0.25 if cue == "plain" else 0.15) and (not page.width or (cue != "plain" and chance(0.3)))
         )
-        annotated, year = cue == "spaced" and chance(0.06), chance(0.3) * self.random.randint(2005, 2029)
+        annotated, year = cue == "spaced" and chance(0.04), chance(0.3) * self.random.randint(2005, 2029)
         entries = self.entries(wrapped=bool(page.width), compound=0.3 * (cue != "plain" and chance(0.12)))
         for place, text in enumerate(entries):
             if divided and chance(0.25 if place else 0.8):
@@ -297,7 +298,7 @@ class Layouts:
         choice = self.random.choice
         form, number = choice(_PAGES), self.random.randint(2, choice([30, 30, 400, 2500]))
         heads = [self.filler.running_head() for _ in range(choice([1, 2]))]
-        style = choice(["number"] * 5 + ["both"] * 4 + ["joined", "joined", "joined", "head", "feed"])
+        style = choice(["number"] * 5 + ["both"] * 4 + ["joined", "joined", "joined", "two", "two", "head", "feed"])
         padding, feed, margin = choice([0, 0, 1, 2]), choice(["", "", "\f"]), " " * choice([0, 0, 0, 30])
         height = self.random.randint(12, 60)
         paged: list[Marked] = []
@@ -309,6 +310,7 @@ class Layouts:
                 joined = f"{head} {number}" if number % 2 else f"{number} {head}"
                 printed = {"number": [folio], "both": choice([[folio, feed + head], [feed + head, folio]])}
                 printed |= {"joined": [feed + joined], "head": ["\f" + head], "feed": []}
+                printed["two"] = [heads[0], feed + joined]
                 for text in printed[style]:
                     paged += [("", "blank")] * padding + [(text, "furniture")]
                 paged += [("", "blank")] * padding

@@ -18,7 +18,7 @@ FLOORS = {
     "all with line breaks": 0.97,
     "wrapped, plain": 0.96,
     "one paragraph, unnumbered": 0.9,
-    "one reference alone": 0.998,
+    "one reference alone": 0.99,  # a few of these rows do hold two references
 }
 
 

@@ -15,7 +15,6 @@ from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 HERE = Path(__file__).parent
 CASES = [json.loads(line) for line in (HERE / "lists.jsonl").read_text(encoding="utf-8").splitlines()]
-LAYOUTS = dict(part.split("\n", 1) for part in (HERE / "layouts.txt").read_text(encoding="utf-8").split("\n== ")[1:])
 REFERENCE = "A. Roy and B. Saar. Dust on solar panels. Solar Energy, 90:10-21, 2013."
 
 
@@ -23,6 +22,20 @@ def split(lines, source=None):
     """The blocks' texts, and the warnings' messages."""
     with warnings.catch_warnings(record=True, action="always", category=EcrfWarning) as caught:
         return [block.text for block in split_list(lines, source)], [str(warning.message) for warning in caught]
+
+
+def layouts(name):
+    """Each list's name, and its lines with their marks."""
+    parts = (part.splitlines() for part in (HERE / name).read_text(encoding="utf-8").split("\n== ")[1:])
+    return {title: marked for title, *marked in parts}
+
+
+def blocks_of(marked):
+    listed = "".join(f"\n{line}" for line in marked if line[:1] in ("+", "|"))
+    return [text.strip() for text in listed.replace("\n|", "\n").split("\n+")[1:]]
+
+
+LAYOUTS = layouts("layouts.txt")
 
 
 def letters(text):
@@ -46,12 +59,17 @@ def test_each_block_holds_its_title(case):
 
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_layouts(name):
-    marked = LAYOUTS[name].splitlines()
-    listed = "".join(f"\n{line}" for line in marked if line[:1] in ("+", "|"))
+    marked = LAYOUTS[name]
     texts, messages = split(line[1:] for line in marked)
-    assert texts == [text.strip() for text in listed.replace("\n|", "\n").split("\n+")[1:]]
+    assert texts == blocks_of(marked)
     aside = sum(line.startswith("x") for line in marked)
     assert [message.split()[2] for message in messages] == [str(aside)] * bool(aside)
+
+
+def test_most_harder_layouts_are_split_without_an_error():
+    harder = layouts("harder_layouts.txt")
+    wrong = [name for name, marked in harder.items() if split(line[1:] for line in marked)[0] != blocks_of(marked)]
+    assert len(harder) - len(wrong) >= 52, wrong
 
 
 def test_blocks_know_their_source_and_number():
