@@ -26,9 +26,9 @@ def load(model: str | os.PathLike[str]) -> Extractor:
     """Open the shipped model of a kind, such as "citation", or a model file."""
     if isinstance(model, str) and model in KINDS:
         return Extractor(_shipped(model))
-    if not os.path.lexists(model):
+    if not isinstance(model, str | os.PathLike) or not os.path.lexists(model):
         raise EcrfError(f"{model}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
-    return Extractor(load_model(model, _find_kind))
+    return Extractor(load_model(model, find_kind))
 
 
 def train(
@@ -49,17 +49,18 @@ def train(
     `c1` and `c2` weigh the L1 and L2 penalties. `progress` is called with a stage's name, the steps done and the total.
     """
     from ecrf.extraction.examples import gather_examples
-    from ecrf.extraction.training import Settings, fit
+    from ecrf.extraction.training import Settings, fit, rehearsed
 
-    found = _find_kind(kind)
+    found = find_kind(kind)
     start = None if base is None else _as_extractor(base)._model
     if start and start.kind.name != found.name:
         raise EcrfError(f"the base model reads {start.kind.name}, not {found.name}: give a base of the same kind")
     given: dict[str, Any] = {"c1": c1, "c2": c2, "max_iterations": max_iterations, "n_jobs": n_jobs}
-    defaults = Settings(c1=0.0, c2=1.0, forgetting=0.0) if start else Settings()
+    defaults = Settings(c1=0.0, c2=1.0, max_iterations=30, forgetting=0.0) if start else Settings()
     settings = replace(defaults, **{name: value for name, value in given.items() if value is not None})
     lexicon = (start or _shipped(kind)).featuriser.lexicon
-    return Extractor(fit(found, gather_examples(found, examples), lexicon, settings, base=start, progress=progress))
+    gathered = gather_examples(found, examples) + (rehearsed(start) if start else [])
+    return Extractor(fit(found, gathered, lexicon, settings, base=start, progress=progress))
 
 
 def evaluate(
@@ -70,14 +71,14 @@ def evaluate(
     from ecrf.extraction.metrics import score
 
     extractor = _as_extractor(model)
-    return score(extractor._model, gather_examples(extractor.kind, examples), progress)
+    return score(extractor._model, gather_examples(extractor._model.kind, examples), progress)
 
 
 def _as_extractor(model: Extractor | str | os.PathLike[str]) -> Extractor:
     return model if isinstance(model, Extractor) else load(model)
 
 
-def _find_kind(name: str) -> Kind:
+def find_kind(name: str) -> Kind:
     if name not in KINDS:
         raise EcrfError(f"there is no kind {name!r}: this version has {', '.join(KINDS)}")
     from ecrf.kinds.citation.kind import CITATION
@@ -94,5 +95,5 @@ class _ShippedModel(Model):
 
 @cache
 def _shipped(name: str) -> Model:
-    model = load_model(Path(__file__).parent / "kinds" / name / "model.ecrf", _find_kind)
+    model = load_model(Path(__file__).parent / "kinds" / name / "model.ecrf", find_kind)
     return _ShippedModel(model.kind, model.chain, model.featuriser.windows, model.featuriser.lexicon)

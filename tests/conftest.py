@@ -1,8 +1,11 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from ecrf.results import Span
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,3 +20,19 @@ def data():
             pytest.fail(f"ECRF_REQUIRE_DATA is set, but {folder} does not exist")
         pytest.skip("the labelled corpora are absent: set ECRF_DATA to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def labelled():
+    """Turns "{author A. Oake}, {date 1999}" into a text and its spans."""
+
+    def read(marked):
+        text, spans = "", []
+        for index, piece in enumerate(re.split(r"\{(.*?)\}", marked)):
+            if index % 2:
+                label, piece = piece.split(" ", 1)
+                spans.append(Span(label, len(text), len(text) + len(piece)))
+            text += piece
+        return text, spans
+
+    return read

@@ -11,11 +11,14 @@ from ecrf.results import Example, Span
 from training.sources import Row
 
 _NOTES = {
-    "identifier": r"(arxiv ?(preprint)? ?)*:? ?(\d{4}\.\d{4,5}|[a-z-]+/\d{7})(v\d+)?|((PubMed )?PM(C)?ID:? ?(PMC)?\d+\W*)+",
+    "identifier": r"(arxiv ?(preprint)? ?)*:? ?(\d{4}\.\d{4,5}|[a-z-]+/\d{7})(v\d+)?"
+    r"|((PubMed )?PM(C)?ID:? ?(PMC)?\d+\W*)+",
     "edition": r"(\d+ ?(st|nd|rd|th|e|ème)?|second|third)\.? ?([eé]d(n|ition)?|Aufl(age)?)",
     "genre": r"(unpublished )?([\w.' ’]{0,14}(thesis|dissertation)|thèse|manuscript|preprint|report)",
 }
-_LINK_CUE = re.compile(r"(retrieved|available|retirado|disponi\w+|url)( (online|from|at|on|de|en|em|sur))*\W*", re.IGNORECASE)
+_LINK_CUE = re.compile(
+    r"(retrieved|available|retirado|disponi\w+|url)( (online|from|at|on|de|en|em|sur))*\W*", re.IGNORECASE
+)
 _VISIT_CUE = re.compile(r"(last )?(accessed|retrieved|cited|visited|consulté)( on| le)?\W*$", re.IGNORECASE)
 _YEAR_AND_VOLUME = re.compile(r"(19|20)\d\d ?; ?\d+\W*")
 _VOLUME_AND_PAGE = re.compile(r"\d+ ?, ?\d{2,} ?\( ?(18|19|20)\d\d ?\)")

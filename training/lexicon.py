@@ -76,4 +76,6 @@ def _pairs(texts: Iterable[str]) -> Counter[int]:
 
 
 def _wholes(texts: Iterable[str]) -> Counter[int]:
-    return _count(find_phrases(elements, np.zeros(len(words), bool)).hashes(words) for elements, words in _hashed(texts))
+    return _count(
+        find_phrases(elements, np.zeros(len(words), bool)).hashes(words) for elements, words in _hashed(texts)
+    )

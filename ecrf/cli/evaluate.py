@@ -41,7 +41,7 @@ def evaluate(model: str, corpora: tuple[str, ...], errors: int, format: str, enc
     from ecrf import api
 
     extractor = open_model(model)
-    examples, failed = read_corpora(corpora, encoding, extractor.kind)
+    examples, failed = read_corpora(corpora, encoding, api.find_kind(extractor.kind))
     if examples:
         with progress_bar() as progress:
             evaluation = api.evaluate(extractor, examples, progress=progress)

@@ -57,7 +57,7 @@ def train(
     refuse_overwriting(output, corpora)
     check_writable(output)
     start = None if base is None else open_model(base)
-    examples, failed = read_corpora(corpora, encoding, api.load(kind).kind)
+    examples, failed = read_corpora(corpora, encoding, api.find_kind(kind))
     if failed:  # a model of the remaining corpora would pass for the one that was asked for
         return 1
     with progress_bar() as progress:

@@ -59,7 +59,7 @@ def find_phrases(elements: Elements, opens: Flags) -> Phrases:
     return Phrases(np.cumsum(opens) - 1, first, last, last - first + 1, *edges)
 
 
-def count_around(elements: Elements, flags: Flags | Ints) -> tuple[Ints, Ints]:
+def count_around(elements: Elements, flags: NDArray[Any]) -> tuple[Ints, Ints]:
     """How many flagged elements stand before each element in its block, and how many after."""
     through = np.cumsum(flags)
     before = through - flags
@@ -82,7 +82,8 @@ def enclosed(elements: Elements, opened_before: Flags, closed_after: Flags) -> F
     opened, closed = distance_back(elements, opened_before), distance_back(elements, closed_after)
     closed_earlier = np.where(elements.index == elements.first, 0, np.roll(closed, 1))
     still_open = (opened > 0) & ((closed_earlier == 0) | (opened <= closed_earlier))
-    return still_open & (distance_ahead(elements, closed_after) > 0)
+    inside: Flags = still_open & (distance_ahead(elements, closed_after) > 0)
+    return inside
 
 
 def buckets(*edges: int) -> Ints:

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from numbers import Integral
 
 from ecrf.document.block import Block
 from ecrf.errors import EcrfError
@@ -22,7 +23,7 @@ def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Exam
     from ecrf.formats.corpora import read_corpus
 
     examples: list[Example] = []
-    for source in [sources] if isinstance(sources, str | os.PathLike | Example | Result) else sources:
+    for source in sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]:
         if isinstance(source, Example):
             examples.append(source)
         elif isinstance(source, Result):
@@ -37,6 +38,13 @@ def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Exam
 
 
 def _checked(kind: Kind, example: Example, origin: str) -> Example:
+    if not isinstance(example.text, str) or not isinstance(example.spans, Sequence):
+        raise EcrfError(f"{origin}: give an Example a string and a list of spans")
+    for span in example.spans:
+        if not _is_span(span):
+            raise EcrfError(
+                f"{origin}: {span!r:.60} is no span: give a label, then whole numbers for its start and end"
+            )
     if len(example.text) > MAX_BLOCK_CHARACTERS:
         raise EcrfError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
     spans, reached = [], 0
@@ -49,6 +57,13 @@ def _checked(kind: Kind, example: Example, origin: str) -> Example:
         spans.append(Span(label, start, end))
         reached = end
     return replace(example, spans=tuple(spans), origin=origin)
+
+
+def _is_span(span: object) -> bool:
+    match span:
+        case (str(), Integral(), Integral(), *_):
+            return True
+    return False
 
 
 def lay_out(kind: Kind, examples: Sequence[Example]) -> tuple[Elements, list[list[Field]]]:
@@ -68,5 +83,7 @@ def lay_out(kind: Kind, examples: Sequence[Example]) -> tuple[Elements, list[lis
 
 def fields_under(spans: Sequence[Span], middles: Sequence[int]) -> list[Field]:
     """An element belongs to the span that holds its middle character."""
-    fields = (Field(span.label, bisect_left(middles, span.start), bisect_right(middles, span.end - 1)) for span in spans)
+    fields = (
+        Field(span.label, bisect_left(middles, span.start), bisect_right(middles, span.end - 1)) for span in spans
+    )
     return [field for field in fields if field.first < field.end]

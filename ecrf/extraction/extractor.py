@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.document.block import Block
+from ecrf.document.text import read_lines, without_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.extraction.batches import extract_on, extract_serially
 from ecrf.extraction.kind import Kind
@@ -30,30 +31,30 @@ class Extractor:
         self._model = model
 
     def __repr__(self) -> str:
-        return f"<ecrf.Extractor of {self.kind.name}>"
+        return f"<ecrf.Extractor of {self.kind}>"
 
     @property
-    def kind(self) -> Kind:
-        return self._model.kind
+    def kind(self) -> str:
+        """The kind's name."""
+        return self._model.kind.name
 
     def extract(self, text: str) -> Result:
         """Read the text as one block."""
-        return self._model.extract([_as_block(text, 1)])[0]
+        return self._model.extract([_within_limit(Block(_as_text(text)))])[0]
 
-    def extract_many(self, texts: Iterable[str | Block], *, executor: Executor | None = None) -> Iterator[Result]:
+    def extract_many(self, texts: Iterable[str], *, executor: Executor | None = None) -> Iterator[Result]:
         """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before."""
-        if isinstance(texts, str):
-            raise EcrfError("extract_many takes many texts, but got one string: use extract or extract_text")
-        blocks = (_as_block(text, number) for number, text in enumerate(texts, 1))
-        results = extract_on(executor, self._model, blocks) if executor else extract_serially(self._model, blocks)
-        return _carried_over(self.kind, results)
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            given = "one string" if isinstance(texts, str) else type(texts).__name__
+            raise EcrfError(f"extract_many takes many texts, but got {given}: use extract or extract_text")
+        return self._results((Block(_as_text(text), None, number) for number, text in enumerate(texts, 1)), executor)
 
     def extract_text(
         self, text: str, *, one_per_line: bool = False, source: str | None = None, executor: Executor | None = None
     ) -> Iterator[Result]:
         """Find the blocks in a pasted text, such as a reference list, and read each."""
-        lines = re.split(r"\r\n?|\n", _as_text(text).removeprefix("\ufeff"))
-        return self.extract_many(self._blocks(lines, source, one_per_line), executor=executor)
+        lines = re.split(r"\r\n?|\n", without_terminal_codes(_as_text(text)).removeprefix("\ufeff"))
+        return self._results(self._blocks(lines, source, one_per_line), executor)
 
     def extract_file(
         self,
@@ -65,20 +66,27 @@ class Extractor:
         executor: Executor | None = None,
     ) -> Iterator[Result]:
         """Find the blocks in a text file or binary stream, and read each. Faults are raised while iterating."""
-        from ecrf.document.text import read_lines
-
+        if not isinstance(file, str | os.PathLike) and not hasattr(file, "read"):
+            raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
         if source is None and isinstance(file, str | os.PathLike):
             source = os.fspath(file)
-        blocks = self._blocks(read_lines(file, encoding=encoding), source, one_per_line)
-        return self.extract_many(blocks, executor=executor)
+        blocks = self._blocks(
+            read_lines(file, encoding=encoding, name=None if source == "-" else source), source, one_per_line
+        )
+        return self._results(blocks, executor)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which `ecrf.load` opens."""
         save_model(self._model, path)
 
+    def _results(self, blocks: Iterable[Block], executor: Executor | None) -> Iterator[Result]:
+        blocks = map(_within_limit, blocks)
+        results = extract_on(executor, self._model, blocks) if executor else extract_serially(self._model, blocks)
+        return _carried_over(self._model.kind, results)
+
     def _blocks(self, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Block]:
         if not one_per_line:
-            return self.kind.find_blocks(lines, source)
+            return self._model.kind.find_blocks(lines, source)
         return (Block(text, source, number) for number, text in enumerate(filter(None, map(str.strip, lines)), 1))
 
 
@@ -88,8 +96,7 @@ def _as_text(text: object) -> str:
     return text
 
 
-def _as_block(text: str | Block, number: int) -> Block:
-    block = text if isinstance(text, Block) else Block(_as_text(text), None, number)
+def _within_limit(block: Block) -> Block:
     if len(block.text) > MAX_BLOCK_CHARACTERS:
         raise EcrfError(
             f"{block.source or 'the input'}: block {block.number} has {len(block.text):,} characters, and the limit "

@@ -24,6 +24,8 @@ class Kind:
     cut: Callable[[Block], list[str]] = cut_words
     # Completes a record from the one printed above it.
     carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
+    # Typical texts. Adjusting a model holds it to its old reading of these, so a few corrections cannot pull it far.
+    rehearsal: Callable[[], Sequence[str]] = tuple
     # Other corpora's names for the labels, and a step that evens out their conventions, given the elements and the
     # gap before each.
     aliases: Mapping[str, str] = field(default_factory=dict)

@@ -50,6 +50,7 @@ def make_lexicon(counts: Mapping[str, Counter[int]]) -> Lexicon:
 
 def lexicon_from_arrays(classes: tuple[str, ...], arrays: Mapping[str, NDArray[Any]]) -> Lexicon:
     steps, levels = arrays.get("steps", np.empty(0)), arrays.get("levels", np.empty(0))
-    if (steps.dtype, steps.ndim, levels.dtype, levels.shape) != (np.uint32, 1, np.uint8, (len(classes), steps.size)):
+    typed = steps.dtype == np.uint32 and levels.dtype == np.uint8
+    if not typed or steps.ndim != 1 or levels.shape != (len(classes), len(steps)):
         raise EcrfError("its lexicon is damaged: restore the file, or train again")
     return Lexicon(classes, np.cumsum(steps, dtype=np.uint32), levels)

@@ -72,7 +72,9 @@ def score(model: Model, examples: Sequence[Example], progress: Progress | None =
             progress("evaluating", done, len(examples))
         batch = examples[done : done + _EXAMPLES_A_STEP]
         elements, expected = lay_out(model.kind, batch)
-        for index, (example, fields, spans) in enumerate(zip(batch, expected, model.label(elements.blocks), strict=True)):
+        for index, (example, fields, spans) in enumerate(
+            zip(batch, expected, model.label(elements.blocks), strict=True)
+        ):
             own = slice(*elements.starts[index : index + 2])
             begins, ends = elements.begin[own].tolist(), elements.end[own].tolist()
             comparison = _compare(example.text, begins, fields, fields_under(spans, begins))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ecrf.crf import Sequences, train_chain
+from ecrf.document.block import Block
 from ecrf.errors import EcrfError
 from ecrf.extraction.examples import lay_out
 from ecrf.extraction.features import Featuriser
@@ -60,6 +61,12 @@ def encode(
         raise EcrfError("the examples hold no word or number to learn from")
     indptr = np.arange(len(states) + 1, dtype=np.int64) * len(featuriser.windows)
     return TrainingSet(Sequences(np.cumsum([0, *lengths], dtype=np.int64), indptr, np.concatenate(keys)), states)
+
+
+def rehearsed(base: Model) -> list[Example]:
+    """The kind's typical texts, as the base labels them."""
+    blocks = list(map(Block, base.kind.rehearsal()))
+    return [Example(block.text, spans) for block, spans in zip(blocks, base.label(blocks), strict=True)]
 
 
 def fit(

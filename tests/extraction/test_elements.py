@@ -29,4 +29,6 @@ def test_every_element_keeps_its_offsets(texts):
     cuts = [cut_words(block) for block in blocks]
     elements = gather_elements(blocks, cuts)
     assert ["".join(pieces) for pieces in cuts] == texts
-    assert [texts[b][i:j] for b, i, j in zip(elements.block, elements.begin, elements.end, strict=True)] == elements.texts
+    assert [
+        texts[b][i:j] for b, i, j in zip(elements.block, elements.begin, elements.end, strict=True)
+    ] == elements.texts

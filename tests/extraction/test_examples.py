@@ -32,3 +32,17 @@ def test_corpora_with_other_conventions_give_the_same_fields(tmp_path):
 def test_faults_name_their_example(spans, message):
     with pytest.raises(EcrfError, match=message):
         gather_examples(CITATION, [Example("Red mud", spans, "a.xml:7")])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        Example("A. Oake", [(0, 7, "author")]),
+        Example("A. Oake", [("author", 0.5, 7)]),
+        Example(None, [("author", 0, 1)]),
+        None,
+    ],
+)
+def test_what_is_no_example_gets_an_error(source):
+    with pytest.raises(EcrfError, match=r"no span|give an Example|expected an Example"):
+        gather_examples(CITATION, source)

@@ -91,3 +91,13 @@ def test_wrong_arguments(parser):
         parser.extract_many(REFERENCE)
     with pytest.raises(ecrf.EcrfError, match="limit"):
         parser.extract("a" * (MAX_BLOCK_CHARACTERS + 1))
+
+
+def test_colour_codes_in_a_pasted_text_are_no_words(parser):
+    [result] = parser.extract_text(f"\x1b[1m{REFERENCE}\x1b[0m")
+    assert result.text == REFERENCE
+
+
+def test_a_stream_is_named_by_its_source(parser):
+    with pytest.raises(ecrf.EcrfError, match=r"^upload\.txt"):
+        list(parser.extract_file(io.BytesIO(b""), source="upload.txt"))

@@ -24,7 +24,8 @@ _OTHER_SCRIPT = re.compile("[\u0400-\u1cff\u2e80-\ud7ff]")
 def listed_pools() -> Pools:
     """The lists of one entry a line."""
     journals, publishers, places = (
-        (WORDS / f"{name}.txt").read_text(encoding="utf-8").splitlines() for name in ("journals", "publishers", "places")
+        (WORDS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+        for name in ("journals", "publishers", "places")
     )
     return {
         "listed_journal": [name for name in journals if "." not in name and not name.isupper()],

@@ -28,8 +28,8 @@ _SINGLE = as_column(["'"])[0]
 _LENGTHS = buckets(1, 2, 3, 4, 5, 7, 10, 15)
 _DISTANCES = buckets(1, 2, 3, 5, 8, 13, 21)
 _LEVELS = buckets(1, 4, 7, 10)
-_TELLING = ("editor", "translator", "meeting", "journal", "publisher", "institution", "genre", "note", "series", "group")
-_TELLING_CUES = sum(w.CUES[name] for name in _TELLING)
+_TELLING = "editor translator meeting journal publisher institution genre note series group"
+_TELLING_CUES = sum(w.CUES[name] for name in _TELLING.split())
 # Classes of the lexicon: counts of single words, of whole phrases, and of pairs of words.
 WORD_CLASSES = ("given", "family", "title", "venue", "journal", "publisher", "place")
 PHRASE_CLASSES = ("whole_journal", "whole_publisher", "whole_place")
@@ -182,7 +182,7 @@ def _describe(name: str, runs: Phrases, elements: Elements, columns: Columns) ->
 
 def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """Where an element stands against the block's ends, its years, quotes, brackets and telling words."""
-    before, cue, form = columns["roles_before"], columns["cue"], columns["form"]
+    before, after, cue, form = columns["roles_before"], columns["roles_after"], columns["cue"], columns["form"]
     place, remaining = elements.index - elements.first, elements.last - elements.index
     punctuated = before & ~(w.SPACE | w.DASH) > 0
 
@@ -193,7 +193,10 @@ def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns
 
     editor = cue == w.CUES["editor"]
     numbers = (form == w.NUMBER) & (place > 0)
+    # How the first name begins tells on which side of a surname the initials stand.
+    opening = np.minimum(elements.first + count_around(elements, columns["key"] % 2 == 0)[0], elements.index)
     return {
+        "name_order": form[opening] * 2 + (after[opening] & w.PAUSE > 0),
         "tenth": 1 + 10 * place // (place + remaining + 1),
         "place": 1 + bucket(_DISTANCES, place),
         "remaining": 1 + bucket(_DISTANCES, remaining),
@@ -217,9 +220,9 @@ WINDOWS = (
     "",
     *("word", "word[-1]", "word[1]", "word[-2]", "word[2]", "word[-1] word", "prefix", "suffix", "script"),
     *("word marks_after", "marks_before word", "word[-1] marks_before", "marks_after word[1]"),
-    *("shape", "shape[-1]", "shape[1]", "kind", "kind[-1] kind", "kind kind[1]", "kind[-2] kind[-1]", "kind[1] kind[2]"),
-    *("gap_before", "gap_after", "gap_before shape", "shape gap_after", "marks_before form marks_after"),
-    *("kind[-1] gap_before kind", "kind gap_after kind[1]", "form[-1] form form[1]"),
+    *("shape", "shape[-1]", "shape[1]", "kind", "kind[-1] kind", "kind kind[1]", "kind[-2] kind[-1]"),
+    *("kind[1] kind[2]", "gap_before", "gap_after", "gap_before shape", "shape gap_after"),
+    *("marks_before form marks_after", "kind[-1] gap_before kind", "kind gap_after kind[1]", "form[-1] form form[1]"),
     *("marks_before[-1] form[-1] marks_before form", "form marks_after form[1] marks_after[1]"),
     *("marks_after form[1] marks_after[1] form[2]", "form[-2] marks_before[-1] form[-1] marks_before"),
     *("range shape", "range[-1]", "range[1] marks_after"),
@@ -235,11 +238,19 @@ WINDOWS = (
     *("sentence_next_opening", "sentence_next_make_up sentence_edge", "sentence_previous_make_up sentence_edge"),
     *("tenth", "place", "remaining", "quotes", "quotes marks_before", "quotes marks_after", "bracketed form"),
     *("years form", "numbers form", "ranges form", "ins", "texts", "venues", "presses", "genres", "volumes form"),
-    *("editor_back", "translator_back", "editor_ahead", "number_ahead", "quotes quote_edge", "key", "key form", "key[-1]"),
+    *("editor_back", "translator_back", "editor_ahead", "number_ahead", "quotes quote_edge"),
+    *("key", "key form", "key[-1]"),
     *("sentence_remaining marks_after", "sentence_number marks_after", "sentence_remaining marks_before"),
     *("phrase_make_up phrase_next_make_up phrase_closed_by", "phrase_opening phrase_edge", "phrase_number texts"),
     *("name_next_opening name_emission", "name_next_opening name_closed_by name_edge", "listed name_closed_by"),
     *("name_length name_opened_by", "name_cues name_edge", "years ranges numbers form"),
+    *("name_order form[-1] marks_before form marks_after", "name_order form marks_after form[1] marks_after[1]"),
 )
 
-FEATURES = Features(w.WORD_TEMPLATES, w.GAP_TEMPLATES, (shapes, emissions, enclosures, phrases, landmarks), WINDOWS, ("word", "prefix", "suffix"))
+FEATURES = Features(
+    w.WORD_TEMPLATES,
+    w.GAP_TEMPLATES,
+    (shapes, emissions, enclosures, phrases, landmarks),
+    WINDOWS,
+    ("word", "prefix", "suffix"),
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from pathlib import Path
 
 from ecrf.document.block import Block
 from ecrf.extraction.kind import Kind
@@ -33,6 +34,10 @@ def find_references(lines: Iterable[str], source: str | None) -> Iterator[Block]
     return split_list(lines, source)
 
 
+def rehearsal() -> list[str]:
+    return Path(__file__).with_name("rehearsal.txt").read_text(encoding="utf-8").splitlines()
+
+
 CITATION = Kind(
     name="citation",
     labels=LABELS,
@@ -42,6 +47,7 @@ CITATION = Kind(
     build_record=build_record,
     plausibility=plausibility,
     carry_over=carry_over,
+    rehearsal=rehearsal,
     aliases=ALIASES,
     harmonise=harmonise,
 )

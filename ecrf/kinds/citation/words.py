@@ -142,10 +142,10 @@ STOP, PAUSE, COLON, SPACE, DASH, OPEN_BRACKET, CLOSE_BRACKET, QUOTE, OPEN_SINGLE
 )
 _ROLES = {
     STOP: r"[.?!]|//",
-    PAUSE: r"[,;]|_-_",
+    PAUSE: r"[,;]|_-+_",
     COLON: ":",
     SPACE: "_",
-    DASH: "^_?-_?$",
+    DASH: "^_?-+_?$",
     OPEN_BRACKET: r"[(\[]",
     CLOSE_BRACKET: r"[)\]]",
     QUOTE: '"',

@@ -1,0 +1,97 @@
+"""Field accuracy of parsed citations, by a rule that is fair to corpora with different habits of tagging."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ecrf import Extractor, Result
+from training.sources import Row
+
+SURE = 0.95
+FIELDS = ("author", "title", "container", "year", "volume", "issue", "pages", "editor", "publisher")
+_NUMERIC = ("year", "volume", "issue", "pages")
+_ROLE_WORDS = r"\b(?:and|und|et\.? al|editors?|edited|eds?|by|hrsg|hgg?)\b|\bu\. ?a\."
+_IGNORED = {
+    "author": _ROLE_WORDS,
+    "editor": rf"^\W*in\b|{_ROLE_WORDS}",
+    "container": r"^\W*in\b",
+    **dict.fromkeys(("volume", "issue", "pages"), r"\b(?:vol|volume|no|pp?|pages?)\b"),
+}
+
+
+@dataclass
+class Tally:
+    citations: int = 0
+    whole: int = 0
+    wanted: int = 0
+    found: int = 0
+    right: int = 0
+    sure: int = 0
+    sure_and_right: int = 0
+
+    @property
+    def f1(self) -> float:
+        return 200 * self.right / (self.wanted + self.found)
+
+    @property
+    def whole_share(self) -> float:
+        return 100 * self.whole / self.citations
+
+    @property
+    def sure_precision(self) -> float:
+        return 100 * self.sure_and_right / self.sure
+
+    @property
+    def sure_share(self) -> float:
+        return 100 * self.sure / self.found
+
+
+def tally_sets(parser: Extractor, rows: Sequence[Row]) -> dict[str, Tally]:
+    """A tally for each set among the rows, and one for "all"."""
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    for row, result in zip(rows, parser.extract_many(" ".join(row["text"].split()) for row in rows), strict=True):
+        values, confidences = _first_fields(result)
+        wanted, found = _keys(row["fields"]), _keys(values)
+        right = {field for field, key in found.items() if wanted.get(field) == key}
+        sure = {field for field in found if confidences.get(field, confidences.get("editor", 0)) >= SURE}
+        for tally in tallies["all"], tallies[row["set"]]:
+            tally.citations += 1
+            tally.whole += found == wanted
+            tally.wanted += len(wanted)
+            tally.found += len(found)
+            tally.right += len(right)
+            tally.sure += len(sure)
+            tally.sure_and_right += len(sure & right)
+    return dict(tallies)
+
+
+def rows_of(rows: Iterable[Row], split: str) -> list[Row]:
+    return [row for row in rows if row["split"] == split and row["text"].strip()]
+
+
+def _first_fields(result: Result) -> tuple[dict[str, str], dict[str, float]]:
+    values, confidences = {}, {}
+    for label, start, end, confidence in result.spans:
+        value = result.text[start:end]
+        if label == "date":
+            label, value = "year", "".join(re.findall(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", value)[:1])
+        if value and label not in values:
+            values[label], confidences[label] = value, confidence
+    return values, confidences
+
+
+def _keys(values: Mapping[str, str]) -> dict[str, str]:
+    """What is compared of each field. Editors stand in for absent authors."""
+    keys = {field: _key(field, values[field]) for field in FIELDS if values.get(field)}
+    if "editor" in keys and "author" not in keys:
+        keys["author"] = keys.pop("editor")
+    return {field: key for field, key in keys.items() if key}
+
+
+def _key(field: str, value: str) -> str:
+    value = unicodedata.normalize("NFKD", value).casefold()
+    if field in _NUMERIC and (numbers := re.findall(r"\d+", value)):
+        return " ".join(numbers)
+    return "".join(filter(str.isalnum, re.sub(_IGNORED.get(field, "$"), "", value)))

@@ -1,0 +1,51 @@
+"""Floors for the shipped model, on real citations that it never trained on."""
+
+from pathlib import Path
+
+import pytest
+
+import ecrf
+from benchmarks.fields import rows_of, tally_sets
+from training.conventions import as_example
+from training.sources import citation_rows
+
+
+@pytest.fixture(scope="module")
+def rows(data):
+    return citation_rows(data)
+
+
+@pytest.fixture(scope="module")
+def tallies(rows):
+    return tally_sets(ecrf.load("citation"), rows_of(rows, "test"))
+
+
+def test_all_test_sets_together(tallies):
+    assert tallies["all"].citations > 3800
+    assert tallies["all"].f1 >= 96.5
+    assert tallies["all"].whole_share >= 85
+
+
+def test_each_test_set(tallies):
+    assert len(tallies) == 8
+    assert {name: tally.f1 for name, tally in tallies.items() if tally.f1 < 93} == {}
+
+
+def test_confidence_is_honest(tallies):
+    assert tallies["all"].sure_precision >= 97.5
+    assert tallies["all"].sure_share >= 85
+
+
+def test_twenty_corrections_are_learnt_and_cost_no_general_accuracy(rows):
+    shipped, dev = ecrf.load("citation"), rows_of(rows, "dev")
+    unseen = [as_example(row) for row in rows if row["set"].endswith("humanities") and row["split"] == "train"]
+    wrong = {mistake.text for mistake in ecrf.evaluate(shipped, unseen).errors}
+    corrections = [example for example in unseen if example.text in wrong][:20]
+    assert len(corrections) == 20
+    adjusted = ecrf.train("citation", corrections, base=shipped)
+    assert ecrf.evaluate(adjusted, corrections).whole_records >= 0.85
+    assert tally_sets(adjusted, dev)["all"].f1 >= tally_sets(shipped, dev)["all"].f1 - 0.3
+
+
+def test_the_model_is_small():
+    assert (Path(ecrf.__file__).parent / "kinds" / "citation" / "model.ecrf").stat().st_size <= 5_000_000

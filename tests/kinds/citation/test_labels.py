@@ -1,0 +1,22 @@
+import pytest
+
+from ecrf.extraction.examples import lay_out
+from ecrf.kinds.citation.kind import CITATION
+from ecrf.results import Example
+
+
+@pytest.mark.parametrize(
+    ("marked", "fields"),
+    [
+        ("In {container VLDB}, pp. {pages 1-9}", [("container", "In VLDB"), ("pages", "pp 1 9")]),
+        ("{volume 12(3)}", [("volume", "12"), ("issue", "3")]),
+        ("{volume vol. 12, no. 3}", [("volume", "vol 12"), ("issue", "no 3")]),
+        ("{volume 12 (1999)}", [("volume", "12 1999")]),
+        ("{editor Oake}, {editor Ferro} (eds.)", [("editor", "Oake Ferro eds")]),
+        ("7. {author Oake} et al.", [("citation-number", "7"), ("author", "Oake et al")]),
+        ("{note To appear}. {note In Czech}", [("note", "To appear"), ("note", "In Czech")]),
+    ],
+)
+def test_corpora_are_brought_to_one_convention(marked, fields, labelled):
+    elements, [found] = lay_out(CITATION, [Example(*labelled(marked))])
+    assert [(label, " ".join(elements.texts[first:end])) for label, first, end in found] == fields
