@@ -1,0 +1,534 @@
+"""Builds and searches the segments of the text index and of the counts. docs/index.md gives their layout.
+
+Segments come from a file, so each read of one goes through fetch(), which checks its bounds and loads its pages.
+"""
+
+import numpy as np
+
+cimport cython
+from cpython.ref cimport PyObject
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from ecrf._core cimport prefetch
+
+
+cdef extern from "_hash.h" nogil:
+    uint64_t hash_mix(uint64_t)
+    uint64_t hash_word(const uint8_t *)
+
+# These shape what is stored, and can never change.
+cdef enum:
+    PAGE_BITS = 14
+    NUMBER_BITS = 20  # A posting is 8 bits of its key, a text's number, and 4 bits of weight.
+    ID_BYTES = 8
+    MOST_SYMBOLS = 1000  # of an indexed text; the rest is cut
+    SPACE = 32
+    SHORT_QUERY = 32
+    MOST_POSTINGS = 1024  # of one key in one segment
+cdef int GRAM = 7, SAMPLE = 64, SHORT_TEXT = 20, WA = 8, WB = 160
+# These only steer a search.
+cdef enum:
+    SLOTS = 1 << 16
+    LEVELS = 1024
+    AHEAD = 16
+    LEAST_READ = 8
+cdef int BUDGET = 4000, CHECKED = 24, RARE = 2, SG = 3
+cdef double SURPLUS = 0.1
+
+
+def tune(**k):
+    global GRAM, SAMPLE, SHORT_TEXT, WA, WB, BUDGET, CHECKED, RARE, SURPLUS, SG
+    GRAM, SAMPLE, SHORT_TEXT, WA, WB = k.get("GRAM", GRAM), k.get("SAMPLE", SAMPLE), k.get("SHORT_TEXT", SHORT_TEXT), k.get("WA", WA), k.get("WB", WB)
+    BUDGET, CHECKED, RARE, SURPLUS, SG = k.get("BUDGET", BUDGET), k.get("CHECKED", CHECKED), k.get("RARE", RARE), k.get("SURPLUS", SURPLUS), k.get("SG", SG)
+
+
+PAGE_BYTES = 1 << PAGE_BITS
+MOST_TEXTS = 1 << NUMBER_BITS
+LEAST_RECORD = ID_BYTES + 2
+MOST_RECORD = ID_BYTES + 2 + MOST_SYMBOLS
+
+cdef struct View:
+    PyObject *segment
+    const uint8_t *memory
+    const uint8_t *loaded
+    int64_t size
+    int bits
+    int64_t texts, starts, directory, entries, records  # a count, then where each part begins
+
+cdef struct Span:
+    int64_t first, end
+
+cdef struct Candidate:
+    uint32_t number
+    uint16_t votes
+    uint16_t view
+
+cdef struct Hit:
+    int64_t id
+    double score
+
+
+# Reading segments
+
+cdef int fail(const View *view) except -1 with gil:
+    raise (<object>view.segment).damage()
+
+
+cdef int load(const View *view, int64_t page) except -1 with gil:
+    (<object>view.segment).load(page)
+    return 0
+
+
+cdef inline const uint8_t *fetch(const View *view, int64_t at, int64_t size) except NULL nogil:
+    cdef int64_t page
+    if size < 0 or at + size > view.size:
+        fail(view)
+    for page in range(at >> PAGE_BITS, (at + size + (1 << PAGE_BITS) - 1) >> PAGE_BITS):
+        if not view.loaded[page]:
+            load(view, page)
+    return view.memory + at
+
+
+cdef inline uint32_t read32(const uint8_t *b) noexcept nogil:
+    return <uint32_t>b[0] | <uint32_t>b[1] << 8 | <uint32_t>b[2] << 16 | <uint32_t>b[3] << 24
+
+
+cdef inline int read_span(const View *view, int64_t table, int64_t row, Span *span) except -1 nogil:
+    cdef const uint8_t *pair = fetch(view, table + 4 * row, 8)
+    span.first, span.end = read32(pair), read32(pair + 4)
+    return 0
+
+
+cdef int open_view(View *view, segment, int64_t bits_at) except -1:
+    cdef const uint8_t[::1] memory = segment.memory, loaded = segment.loaded
+    view.segment, view.size = <PyObject *>segment, memory.shape[0]
+    if view.size == 0:
+        fail(view)
+    view.memory, view.loaded = &memory[0], &loaded[0]
+    view.bits = read32(fetch(view, bits_at, 4))
+    if not 1 <= view.bits <= 32:
+        fail(view)
+    return 0
+
+
+# Counts
+
+def mix(const uint64_t[::1] keys):
+    """Spread the keys evenly, one to one."""
+    array = np.empty(keys.shape[0], np.uint64)
+    cdef uint64_t[::1] hashes = array
+    cdef Py_ssize_t k
+    with nogil:
+        for k in range(keys.shape[0]):
+            hashes[k] = hash_mix(keys[k])
+    return array
+
+
+def look_up(list segments, const uint64_t[::1] hashes):
+    """Sum each hash's counts over the segments."""
+    array = np.zeros(hashes.shape[0], np.uint32)
+    cdef uint32_t[::1] totals = array
+    cdef View view
+    cdef Span spans[256]
+    cdef Py_ssize_t block, k, first, size
+    cdef const uint8_t *entry
+    cdef uint64_t total
+    for segment in segments:
+        open_view(&view, segment, 0)
+        view.directory, view.entries = 4, 8 + (<int64_t>4 << view.bits)
+        with nogil:
+            for block in range((hashes.shape[0] + 255) // 256):
+                first = 256 * block
+                size = min(256, hashes.shape[0] - first)
+                find_buckets(&view, &hashes[first], size, 12, spans)
+                for k in range(size):
+                    entry = fetch(&view, view.entries + 12 * spans[k].first, 12 * (spans[k].end - spans[k].first))
+                    total = totals[first + k]
+                    for _ in range(spans[k].end - spans[k].first):
+                        total += read32(entry + 8) * (hash_word(entry) == hashes[first + k])
+                        entry += 12
+                    totals[first + k] = min(total, <uint64_t>0xFFFFFFFFU)
+    return array
+
+
+cdef int find_buckets(const View *view, const uint64_t *keys, Py_ssize_t count, int entry_bytes,
+                      Span *spans) except -1 nogil:
+    """Set spans[k] to the entries that share the top bits of keys[k], and start to bring them into the cache."""
+    cdef Py_ssize_t k
+    cdef int shift = 64 - view.bits
+    for k in range(-AHEAD, count):
+        if k + AHEAD < count:
+            prefetch(view.memory + view.directory + 4 * (keys[k + AHEAD] >> shift))
+        if k >= 0:
+            read_span(view, view.directory, keys[k] >> shift, spans + k)
+            prefetch(view.memory + view.entries + entry_bytes * spans[k].first)
+            prefetch(view.memory + view.entries + entry_bytes * spans[k].end - 1)
+    return 0
+
+
+# Texts as symbols, and their keys
+
+cdef Py_ssize_t write_symbols(const uint8_t *utf8, Py_ssize_t size, Py_ssize_t most, uint8_t *symbols) noexcept nogil:
+    """Write a text between two spaces, and return the size. A letter of an alphabet becomes one byte, and a character
+    from U+3000 on keeps its three or four, so that an n-gram says about as much in every script."""
+    cdef Py_ssize_t at = 0, written = 1
+    symbols[0] = SPACE
+    while at < size and written <= most:
+        if 0xC0 <= utf8[at] < 0xE3:
+            at += 1 + (utf8[at] >= 0xE0)
+            symbols[written] = 0x80 | (utf8[at - 1] & 1) << 6 | utf8[at] & 0x3F
+        else:
+            symbols[written] = utf8[at]
+        at, written = at + 1, written + 1
+    symbols[written] = SPACE
+    return written + 1
+
+
+cdef inline uint64_t text_key(const uint8_t *symbols, Py_ssize_t size) noexcept nogil:
+    cdef uint64_t key = 0
+    cdef Py_ssize_t at
+    for at in range(size):
+        key = (key + symbols[at]) * 0x9E3779B97F4A7C15ULL
+    return hash_mix(key)
+
+
+cdef inline Py_ssize_t most_keys(Py_ssize_t size) noexcept nogil:
+    return 2 * size + SHORT_QUERY + 2
+
+
+cdef Py_ssize_t list_keys(const uint8_t *symbols, Py_ssize_t size, bint is_short, uint64_t *keys) noexcept nogil:
+    """Write a text's keys and return their number: the whole text; a quarter of its n-grams, chosen by content, so
+    that every text chooses alike; the start of each word; and, if it is short, every 4-gram."""
+    cdef uint64_t window = 0, gram, mask = <uint64_t>-1 >> (64 - 8 * GRAM)
+    cdef Py_ssize_t at, count = 1, word = 0  # word: symbols since the last space
+    cdef bint ended
+    keys[0] = text_key(symbols, size)
+    for at in range(size):
+        window = window << 8 | symbols[at]
+        gram = window & mask
+        # Each key is written before it is known to be kept.
+        keys[count] = gram
+        count += (at >= GRAM - 1) & (((gram * 0x9E3779B97F4A7C15ULL) >> 56 < <uint64_t>SAMPLE) | (word == GRAM - 2))
+        ended = symbols[at] == SPACE
+        keys[count] = window & (<uint64_t>-1 >> ((48 - 8 * word) & 63))
+        count += ended & (word >= 2) & (word < GRAM - 2)
+        word = 0 if ended else word + 1
+        if is_short and at >= 3:
+            keys[count] = window & 0xFFFFFFFFU | <uint64_t>0xFF << 56
+            count += 1
+    for at in range(1, count):
+        keys[at] = hash_mix(keys[at])
+    return count
+
+
+# Building a segment of texts. Record r is data[starts[r]:starts[r + 1]]: an id, then symbols.
+
+def to_records(list pairs):
+    """Return data and starts for a list of (id, text)."""
+    cdef list encoded = [text[:MOST_SYMBOLS].encode("utf-8", "replace") for _, text in pairs]
+    arrays = np.empty(sum(map(len, encoded)) + LEAST_RECORD * len(pairs), np.uint8), np.zeros(len(pairs) + 1, np.int64)
+    cdef uint8_t[::1] data = arrays[0]
+    cdef int64_t[::1] starts = arrays[1]
+    cdef Py_ssize_t r, byte, at = 0
+    cdef int64_t id
+    cdef bytes utf8
+    for r, utf8 in enumerate(encoded):
+        id = pairs[r][0]
+        for byte in range(ID_BYTES):
+            data[at + byte] = <uint64_t>id >> 8 * byte & 0xFF
+        at += ID_BYTES + write_symbols(utf8, len(utf8), MOST_SYMBOLS, &data[at + ID_BYTES])
+        starts[r + 1] = at
+    return arrays[0][:at], arrays[1]
+
+
+def sort_keys(const uint8_t[::1] data, const int64_t[::1] starts):
+    """Return each record's id, and a number that orders texts by size and then by hash."""
+    array = np.empty((2, starts.shape[0] - 1), np.int64)
+    cdef int64_t[:, ::1] keys = array
+    cdef int64_t r, size
+    with nogil:
+        for r in range(keys.shape[1]):
+            size = starts[r + 1] - starts[r] - ID_BYTES
+            keys[0, r] = hash_word(&data[starts[r]])
+            keys[1, r] = size << 52 | text_key(&data[starts[r] + ID_BYTES], size) >> 12
+    return array
+
+
+def reorder(const uint8_t[::1] data, const int64_t[::1] starts, const int64_t[::1] order):
+    """Return data and starts with the records in the given order."""
+    arrays = np.empty(data.shape[0], np.uint8), np.zeros(starts.shape[0], np.int64)
+    cdef uint8_t[::1] moved = arrays[0]
+    cdef int64_t[::1] moved_starts = arrays[1]
+    cdef int64_t r, size
+    with nogil:
+        for r in range(order.shape[0]):
+            size = starts[order[r] + 1] - starts[order[r]]
+            memcpy(&moved[moved_starts[r]], &data[starts[order[r]]], size)
+            moved_starts[r + 1] = moved_starts[r] + size
+    return arrays
+
+
+def list_postings(const uint8_t[::1] data, const int64_t[::1] starts, int bits):
+    """Return each posting under its bucket, the top `bits` of its key. Of equal neighbours, only the first has any."""
+    array = np.empty(data.shape[0] // 2 + most_keys(MOST_RECORD), np.uint64)
+    cdef uint64_t[::1] postings = array
+    cdef uint64_t *keys
+    cdef uint64_t weight
+    cdef const uint8_t *symbols
+    cdef Py_ssize_t r = 0, k, size, count, total = 0, texts = starts.shape[0] - 1
+    while True:
+        with nogil:
+            while r < texts and total + most_keys(starts[r + 1] - starts[r]) <= postings.shape[0]:
+                symbols, size = &data[starts[r] + ID_BYTES], starts[r + 1] - starts[r] - ID_BYTES
+                if r == 0 or starts[r] - starts[r - 1] != size + ID_BYTES or memcmp(
+                        symbols, symbols - size - ID_BYTES, size):
+                    keys = &postings[total]
+                    count = list_keys(symbols, size, size <= SHORT_TEXT, keys)
+                    weight = max(1, min(15, WB * 3 // (size + 3 * WA)))
+                    for k in range(count):
+                        keys[k] = keys[k] >> (64 - bits) << (64 - bits) | (keys[k] & 0xFF) << 24 | r << 4 | weight
+                    total += count
+                r += 1
+        if r == texts:
+            return array[:total]
+        postings = array = np.concatenate([array, np.empty_like(array)])
+
+
+def prune_postings(uint64_t[::1] postings):
+    """Drop repeats from sorted postings, and the ends of lists too long to be read. Return how many are left."""
+    cdef Py_ssize_t at, kept = 1, run = 1
+    cdef uint64_t posting, last = postings[0]
+    cdef bint new
+    with nogil:
+        for at in range(1, postings.shape[0]):
+            posting = postings[kept] = postings[at]
+            new = posting != last
+            run = run * ((posting ^ last) >> 24 == 0) + new
+            kept += new & (run <= MOST_POSTINGS)
+            last = posting
+    return kept
+
+
+# Searching texts
+
+@cython.final
+cdef class Search:
+    """The working memory of one batch of queries."""
+
+    cdef View *views
+    cdef Py_ssize_t view_count, texts, limit, budget
+    cdef uint8_t *symbols  # the query
+    cdef Py_ssize_t size
+    cdef uint64_t *keys
+    cdef Span *spans  # for each key, its bucket in the current segment
+    cdef uint16_t *votes  # [SLOTS], by a text's number modulo SLOTS: a clash only makes a needless candidate
+    cdef uint8_t *seen  # a bit for each text of the current segment
+    cdef uint8_t *trigrams  # [SLOTS], set for the hashes of the query's trigrams
+    cdef Candidate *candidates
+    cdef Py_ssize_t candidate_count
+    cdef Hit *hits  # [limit], best first
+    cdef Py_ssize_t hit_count
+    cdef list memory
+
+    def __init__(self, list segments, Py_ssize_t longest, limit):
+        cdef View *view
+        cdef Py_ssize_t v, room = 1
+        self.memory, self.view_count = [segments], len(segments)
+        self.views = <View *>self.allocate(self.view_count * sizeof(View), False)
+        for v in range(self.view_count):
+            view = self.views + v
+            open_view(view, segments[v], 4)
+            view.texts, view.starts = read32(fetch(view, 0, 4)), 12
+            view.directory = view.starts + 4 * (view.texts + 1)
+            view.entries = view.directory + (<int64_t>4 << view.bits) + 4
+            view.records = view.entries + 4 * <int64_t>read32(fetch(view, 8, 4))
+            if not 0 < view.texts <= 1 << NUMBER_BITS or view.records > view.size or v > 0xFFFF:
+                fail(view)
+            self.texts += view.texts
+        self.limit = min(limit, self.texts)
+        self.budget = BUDGET + 64 * self.limit
+        for v in range(self.view_count):
+            room += self.budget + LEAST_READ * most_keys(longest)
+        self.symbols = <uint8_t *>self.allocate(longest, False)
+        self.keys = <uint64_t *>self.allocate(most_keys(longest) * sizeof(uint64_t), False)
+        self.spans = <Span *>self.allocate(most_keys(longest) * sizeof(Span), False)
+        self.votes = <uint16_t *>self.allocate(SLOTS * sizeof(uint16_t), True)
+        self.seen = <uint8_t *>self.allocate(MOST_TEXTS // 8, True)
+        self.trigrams = <uint8_t *>self.allocate(SLOTS, True)
+        self.candidates = <Candidate *>self.allocate(room * sizeof(Candidate), False)
+
+    cdef void *allocate(self, Py_ssize_t size, bint zeroed) except NULL:
+        cdef uint64_t[::1] block = (np.zeros if zeroed else np.empty)(size // 8 + 1, np.uint64)
+        self.memory.append(block)
+        return &block[0]
+
+    cdef int run(self, const uint8_t *utf8, Py_ssize_t size, Hit *hits) except -1 nogil:
+        cdef Py_ssize_t v, key_count, wanted = CHECKED + 2 * self.limit
+        self.size = write_symbols(utf8, size, size, self.symbols)
+        self.hits, self.hit_count, self.candidate_count = hits, 0, 0
+        key_count = list_keys(self.symbols, self.size, self.size <= SHORT_QUERY, self.keys)
+        for v in range(self.view_count):
+            self.vote(v, key_count)
+        self.mark_trigrams(1)
+        # One id's many texts can fill a round, so go on until there are enough ids.
+        while self.check_best(wanted) and self.hit_count < self.limit:
+            wanted *= 4
+        self.mark_trigrams(0)
+        return 0
+
+    cdef int vote(self, Py_ssize_t v, Py_ssize_t key_count) except -1 nogil:
+        """List as candidates the texts of one segment that share a key with the query. Only the head of a long list
+        is read: it holds the short texts, which may have no rarer key."""
+        cdef const View *view = self.views + v
+        cdef Py_ssize_t most = LEAST_READ + self.budget * view.texts // self.texts // key_count
+        cdef Py_ssize_t k, at, first, size, half, end, count = self.candidate_count
+        cdef Candidate *candidates = self.candidates
+        cdef uint16_t *votes = self.votes
+        cdef uint8_t *seen = self.seen
+        cdef const uint8_t *bucket
+        cdef uint32_t posting, number, boost
+        cdef uint8_t mark
+        find_buckets(view, self.keys, key_count, 4, self.spans)
+        for k in range(key_count):
+            size = end = self.spans[k].end - self.spans[k].first
+            bucket, mark = fetch(view, view.entries + 4 * self.spans[k].first, 4 * size), self.keys[k] & 0xFF
+            first = 0
+            while size and bucket[4 * first + 3] < mark:
+                half = size // 2
+                if bucket[4 * (first + half) + 3] < mark:
+                    first, size = first + half + 1, size - half - 1
+                else:
+                    first, size = first + 1, half
+            boost = 1 if first + most < end and bucket[4 * (first + most) + 3] == mark else RARE
+            if k == 0:
+                boost = 16  # the whole text
+            for at in range(first, min(end, first + most)):
+                posting = read32(bucket + 4 * at)
+                if posting >> 24 != mark:
+                    break
+                number = posting >> 4 & ((1 << NUMBER_BITS) - 1)
+                votes[number % SLOTS] += boost * (posting & 15)
+                candidates[count].number = number
+                count += ~seen[number >> 3] >> (number & 7) & 1
+                seen[number >> 3] |= 1 << (number & 7)
+        for at in range(self.candidate_count, count):
+            candidates[at].votes, candidates[at].view = min(votes[candidates[at].number % SLOTS], LEVELS - 1), v
+        for at in range(self.candidate_count, count):
+            votes[candidates[at].number % SLOTS] = seen[candidates[at].number >> 3] = 0
+        self.candidate_count = count
+        return 0
+
+    cdef int check_best(self, Py_ssize_t wanted) except -1 nogil:
+        """Score the `wanted` candidates with the most votes, and take them off the list. Return whether any is left."""
+        cdef uint32_t tally[LEVELS]
+        cdef Candidate *candidates = self.candidates
+        cdef Candidate candidate
+        cdef Py_ssize_t at, level = LEVELS - 1, ties = wanted, end = self.candidate_count
+        cdef const View *view
+        memset(tally, 0, sizeof(tally))
+        for at in range(end):
+            tally[candidates[at].votes] += 1
+        while level and tally[level] < ties:
+            ties, level = ties - tally[level], level - 1
+        for at in range(self.candidate_count - 1, -1, -1):
+            candidate = candidates[at]
+            if candidate.votes >= level and (candidate.votes > level or ties):
+                ties, end = ties - (candidate.votes == level), end - 1
+                candidates[at], candidates[end] = candidates[end], candidate
+                view = self.views + candidate.view
+                prefetch(view.memory + view.starts + 4 * candidate.number)
+        for at in range(end, self.candidate_count):
+            self.prefetch_record(self.views + candidates[at].view, candidates[at].number)
+        for at in range(end, self.candidate_count):
+            self.check(self.views + candidates[at].view, candidates[at].number)
+        self.candidate_count = end
+        return end > 0
+
+    cdef int prefetch_record(self, const View *view, int64_t number) except -1 nogil:
+        cdef Span span
+        read_span(view, view.starts, number, &span)
+        prefetch(view.memory + view.records + span.first)
+        prefetch(view.memory + view.records + span.end)
+        return 0
+
+    cdef int check(self, const View *view, int64_t number) except -1 nogil:
+        """Score a text, and offer the id of each record that has it."""
+        cdef Span span
+        read_span(view, view.starts, number, &span)
+        cdef int64_t size = span.end - span.first - ID_BYTES
+        if size < 3:
+            fail(view)
+        cdef const uint8_t *record = fetch(view, view.records + span.first, ID_BYTES + size)
+        cdef const uint8_t *symbols = record + ID_BYTES
+        cdef double score = self.score(symbols, size)
+        while self.offer(Hit(hash_word(record), score)) and number + 1 < view.texts:
+            number += 1
+            read_span(view, view.starts, number, &span)
+            record = fetch(view, view.records + span.first, span.end - span.first)
+            if span.end - span.first != ID_BYTES + size or memcmp(record + ID_BYTES, symbols, size):
+                break
+        return 0
+
+    cdef void mark_trigrams(self, uint8_t mark) noexcept nogil:
+        cdef uint32_t window = 0
+        cdef Py_ssize_t at
+        for at in range(self.size):
+            window = window << 8 | self.symbols[at]
+            if at >= SG - 1:
+                self.trigrams[trigram_slot(window)] = mark
+
+    cdef double score(self, const uint8_t *symbols, Py_ssize_t size) noexcept nogil:
+        """Tversky's index: found / (the text's trigrams + SURPLUS * the query's other trigrams)."""
+        cdef uint32_t window = symbols[0] << 8 | symbols[1]
+        cdef Py_ssize_t at, found = 0
+        for at in range(2, size):
+            window = window << 8 | symbols[at]
+            found += self.trigrams[trigram_slot(window)]
+        found = min(found, self.size - 2)
+        return found / (size - 2 + SURPLUS * (self.size - 2 - found))
+
+    cdef bint offer(self, Hit hit) noexcept nogil:
+        """Put a hit in its place, unless its id has a better one. Return whether it ranks within the limit."""
+        cdef Hit *hits = self.hits
+        cdef Py_ssize_t at = 0
+        if hit.score == 0 or self.hit_count == self.limit and precedes(hits[self.limit - 1], hit):
+            return False
+        while at < self.hit_count and hits[at].id != hit.id:
+            at += 1
+        if at == self.hit_count:
+            self.hit_count = min(self.hit_count + 1, self.limit)
+            at = self.hit_count - 1
+        elif hits[at].score >= hit.score:
+            return True
+        while at and precedes(hit, hits[at - 1]):
+            hits[at], at = hits[at - 1], at - 1
+        hits[at] = hit
+        return True
+
+
+cdef inline uint32_t trigram_slot(uint32_t window) noexcept nogil:
+    return <uint32_t>(window * (0x9E3779B1U << (32 - 8 * SG))) >> 16
+
+
+cdef inline bint precedes(Hit a, Hit b) noexcept nogil:
+    return a.score > b.score or a.score == b.score and a.id < b.id
+
+
+def search(list segments, texts, limit):
+    """For each text, up to `limit` (id, score), best first."""
+    cdef list encoded = [text.encode("utf-8", "replace") for text in texts]
+    if not segments or not encoded or limit < 1:
+        return [[] for _ in encoded]
+    cdef Search state = Search(segments, max(map(len, encoded)) + 2, limit)
+    cdef Py_ssize_t q, k, count = len(encoded)
+    cdef const int64_t[::1] starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    cdef bytes joined = b"".join(encoded)
+    cdef const uint8_t *utf8 = joined
+    cdef Hit *hits = <Hit *>state.allocate(count * state.limit * sizeof(Hit), False)
+    cdef int64_t[::1] ends = np.zeros(count + 1, np.int64)
+    with nogil:
+        for q in range(count):
+            state.run(utf8 + starts[q], starts[q + 1] - starts[q], hits + ends[q])
+            ends[q + 1] = ends[q] + state.hit_count
+    return [[(hits[k].id, hits[k].score) for k in range(ends[q], ends[q + 1])] for q in range(count)]

@@ -1,0 +1,75 @@
+"""Finds stored texts that resemble a query or lie within it. docs/index.md gives the method and the stored layout."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ecrf import _ngrams
+from ecrf.database.segments import Segment, Segments, directory
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    # Record r, an id and a text, is data[starts[r]:starts[r + 1]].
+    _Records = tuple[NDArray[np.uint8], NDArray[np.int64]]
+
+_HEADER_BYTES = 12
+
+
+class TextIndex:
+    """An n-gram index of folded texts, each under an id."""
+
+    def __init__(self, connection: sqlite3.Connection, name: str) -> None:
+        self._segments = Segments(connection, f"texts:{name}")
+
+    def add(self, ids: Sequence[int], texts: Sequence[str]) -> None:
+        """Index the texts inside the caller's transaction. An id may have several; empty texts are never found."""
+        pairs = [pair for pair in zip(ids, texts, strict=True) if pair[1]]
+        for start in range(0, len(pairs), _ngrams.MOST_TEXTS):
+            batch = pairs[start : start + _ngrams.MOST_TEXTS]
+            self._segments.append(len(batch), _ngrams.MOST_TEXTS, partial(_build, _ngrams.to_records(batch)))
+
+    def search(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
+        """For each text, up to `limit` distinct (id, score), best first and then by id.
+
+        The score is the share of the indexed text's trigrams that the query has, lowered a little for the query's
+        other trigrams: 1 for an equal text, and about 0.8 for a title within a reference.
+        """
+        return self._segments.read(lambda segments: _ngrams.search(segments, texts, limit))
+
+    def refresh(self) -> None:
+        """See what others have committed, and forget what was rolled back."""
+        self._segments.refresh()
+
+
+def _records(segment: Segment) -> _Records:
+    memory, end = segment.whole(), _HEADER_BYTES + 4 * (segment.items + 1)
+    if end > len(memory):
+        raise segment.damage()
+    starts = memory[_HEADER_BYTES:end].view("<u4").astype(np.int64)
+    sizes = np.diff(starts)
+    if starts[0] or starts[-1] > len(memory) or sizes.min() < _ngrams.LEAST_RECORD or sizes.max() > _ngrams.MOST_RECORD:
+        raise segment.damage()
+    return memory[-starts[-1] :], starts
+
+
+def _build(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint8]]:
+    parts = [new, *map(_records, absorbed)]
+    data = np.concatenate([data for data, _ in parts])
+    sizes = np.concatenate([np.diff(starts) for _, starts in parts])
+    starts = np.append(0, np.cumsum(sizes))
+    # Shorter texts get lower numbers, and so head every list of postings. Equal texts become neighbours.
+    order = np.lexsort(_ngrams.sort_keys(data, starts))
+    data, starts = _ngrams.reorder(data, starts, order.astype(np.int64))
+    bits = max(1, len(data).bit_length() - 5)
+    postings = _ngrams.list_postings(data, starts, bits)
+    postings.sort()
+    postings = postings[: _ngrams.prune_postings(postings)]
+    header = np.array([len(sizes), bits, len(postings)], "<u4")
+    pieces = header, starts.astype("<u4"), directory(postings, bits), postings.astype("<u4"), data
+    return len(sizes), np.concatenate([piece.view(np.uint8) for piece in pieces])

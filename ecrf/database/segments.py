@@ -1,0 +1,150 @@
+"""Immutable byte strings in an SQLite file, read a page at a time, and the rule by which they are merged.
+
+An addition writes one segment, which absorbs the newest ones unless they are much larger. Sizes therefore fall
+geometrically: a search visits O(log n) segments, and a byte is rewritten O(log n) times.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from ecrf._ngrams import PAGE_BYTES
+from ecrf.errors import EcrfError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_Result = TypeVar("_Result")
+_PAGE_BITS = 24  # A page's id is its segment's id, then its number in this many bits.
+_GROWTH = 2  # A segment is absorbed unless it has more than this many times the items of the newer ones.
+_MERGED_BYTES = 192 << 20  # No merge reads more, which bounds its memory and its pause.
+
+
+def create_tables(connection: sqlite3.Connection) -> None:
+    # A rolled-back segment's id is given out again; its random stamp is not.
+    connection.execute(
+        "CREATE TABLE segments (id INTEGER PRIMARY KEY, name TEXT NOT NULL, stamp INTEGER NOT NULL,"
+        " items INTEGER NOT NULL, size INTEGER NOT NULL)"
+    )
+    connection.execute("CREATE TABLE pages (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)")
+
+
+def _damage(connection: sqlite3.Connection) -> EcrfError:
+    path = connection.execute("PRAGMA database_list").fetchone()[2] or "the database"
+    return EcrfError(f"{path}: its search index is damaged; restore a backup, or import the sources into a new file")
+
+
+def _checksum(data: bytes | memoryview, stamp: int, page: int) -> int:
+    return zlib.crc32(data, (stamp + page) & 0xFFFFFFFF)
+
+
+class Segment:
+    """`memory` holds page p once loaded[p] is set. Kernels call load() for the pages that they touch."""
+
+    def __init__(self, connection: sqlite3.Connection, number: int, stamp: int, items: int, size: int) -> None:
+        self._connection, self._stamp, self.items = connection, stamp, items
+        self.number, self.first_page = number, number << _PAGE_BITS
+        self.loaded = np.zeros(-(-size // PAGE_BYTES), np.uint8)
+        last = "SELECT 1 FROM pages WHERE id = ?", (self.first_page + len(self.loaded) - 1,)
+        self.memory: NDArray[np.uint8] = np.empty(size if connection.execute(*last).fetchone() else 0, np.uint8)
+
+    def damage(self) -> EcrfError:
+        return _damage(self._connection)
+
+    def load(self, page: int) -> None:
+        query = "SELECT checksum, data FROM pages WHERE id = ? AND typeof(data) = 'blob'"
+        row = self._connection.execute(query, (self.first_page + page,)).fetchone()
+        target = self.memory.data[page * PAGE_BYTES : (page + 1) * PAGE_BYTES]
+        if row is None or len(row[1]) != len(target) or row[0] != _checksum(row[1], self._stamp, page):
+            raise self.damage()
+        target[:] = row[1]
+        self.loaded[page] = 1
+
+    def whole(self) -> NDArray[np.uint8]:
+        for page in np.flatnonzero(self.loaded == 0).tolist():
+            self.load(page)
+        return self.memory
+
+
+class Segments:
+    """The segments stored under one name, oldest first. One thread may use them at a time."""
+
+    def __init__(self, connection: sqlite3.Connection, name: str) -> None:
+        self._connection, self._name = connection, name
+        self._known: dict[tuple[int, ...], Segment] | None = None
+
+    def refresh(self) -> list[Segment]:
+        """List the segments as the connection now sees them, keeping the pages already read."""
+        known = self._known or {}
+        query = "SELECT id, stamp, items, size FROM segments WHERE name = ? ORDER BY id"
+        rows = [tuple(row) for row in self._connection.execute(query, (self._name,)).fetchall()]
+        self._known = {row: known.get(row) or self._open(row) for row in rows}
+        return list(self._known.values())
+
+    def _open(self, row: tuple[int, ...]) -> Segment:
+        number, _, items, size = row
+        if not (
+            all(isinstance(value, int) for value in row)
+            and 0 < items < size <= PAGE_BYTES << _PAGE_BITS
+            and 0 < number < 1 << 62 - _PAGE_BITS
+        ):
+            raise _damage(self._connection)
+        return Segment(self._connection, *row)
+
+    def read(self, kernel: Callable[[list[Segment]], _Result]) -> _Result:
+        """Run a kernel on the segments. It starts again if another process has merged away pages that it needs."""
+        segments = self.refresh() if self._known is None else list(self._known.values())
+        while True:
+            try:
+                return kernel(segments)
+            except EcrfError:
+                stale, segments = segments, self.refresh()
+                if segments == stale:
+                    raise
+
+    def append(self, items: int, most_items: int, build: Callable[[list[Segment]], tuple[int, NDArray[np.uint8]]]) -> None:
+        """Store `items` new items. `build` joins them with the segments that it is given: (its items, its bytes).
+
+        The caller commits, or rolls back after an error. A transaction is begun if none is open.
+        """
+        connection = self._connection
+        if not connection.in_transaction:
+            connection.execute("BEGIN IMMEDIATE")
+        absorbed: list[Segment] = []
+        size = 0
+        for segment in reversed(self.refresh()):
+            size += len(segment.memory)
+            if segment.items > _GROWTH * items or items + segment.items > most_items or size > _MERGED_BYTES:
+                break
+            absorbed.append(segment)
+            items += segment.items
+        items, memory = build(absorbed)
+        for segment in absorbed:
+            connection.execute("DELETE FROM segments WHERE id = ?", (segment.number,))
+            last = segment.first_page + len(segment.loaded) - 1
+            connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", (segment.first_page, last))
+        self._write(items, memory)
+
+    def _write(self, items: int, memory: NDArray[np.uint8]) -> None:
+        row = int.from_bytes(os.urandom(7)), items, len(memory)
+        insert = "INSERT INTO segments (name, stamp, items, size) VALUES (?, ?, ?, ?)"
+        number = self._connection.execute(insert, (self._name, *row)).lastrowid or 0
+        pages = (memory.data[start : start + PAGE_BYTES] for start in range(0, len(memory), PAGE_BYTES))
+        self._connection.executemany(
+            "INSERT INTO pages VALUES (?, ?, ?)",
+            (((number << _PAGE_BITS) + page, _checksum(data, row[0], page), data) for page, data in enumerate(pages)),
+        )
+        written = self.refresh()[-1]
+        written.memory, written.loaded[:] = memory, 1
+
+
+def directory(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.uint32]:
+    """starts[2 ** bits + 1]: the sorted hashes whose top bits spell b are hashes[starts[b]:starts[b + 1]]."""
+    firsts = np.arange(1 << bits, dtype=np.uint64) << np.uint64(64 - bits)
+    return np.append(np.searchsorted(hashes, firsts), len(hashes)).astype("<u4")
