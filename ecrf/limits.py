@@ -11,3 +11,6 @@ MAX_CELLS = 1 << 30
 MAX_FEATURE_DEPTH = 32
 # A model file's arrays, unpacked.
 MAX_MODEL_BYTES = 8 << 30
+
+# One entry of an imported library. A record that names 5,000 authors has about 300,000.
+MAX_ENTRY_CHARACTERS = 20_000_000

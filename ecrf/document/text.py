@@ -68,7 +68,7 @@ def check_encoding(encoding: str) -> None:
 def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished, count, blank = "", 0, True
-    for text, last in _decoded_chunks(stream, encoding, name):
+    for text, last in decoded_chunks(stream, encoding, name):
         if "\0" in text or (blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20):
             raise _not_text(name)
         blank = blank and not text.strip().strip("\ufeff")
@@ -88,7 +88,7 @@ def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
         yield without_terminal_codes(unfinished).removeprefix("\ufeff")
 
 
-def _decoded_chunks(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[tuple[str, bool]]:
+def decoded_chunks(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[tuple[str, bool]]:
     """Yield (text, whether it is the last). ASCII reads alike in every encoding, so the guess waits for other bytes."""
     if encoding is not None:
         check_encoding(encoding)

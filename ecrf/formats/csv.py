@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, tee
 
 from ecrf.formats.items import flattened, keyed, one_line, year_of
+from ecrf.patterns import lazy
 from ecrf.results import Record, Result
 
 _COLUMNS = (
@@ -13,7 +14,8 @@ _COLUMNS = (
     *("publisher", "publisher-place", "collection-title", "edition", "genre", "number", "DOI", "URL", "ISBN"),
     *("arxiv", "note"),
 )
-_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+EXTRA_SEPARATOR = lazy(r"; (?=(?:[\w-]++|custom\.[^:;]++): )")
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
@@ -42,7 +44,7 @@ def _lines(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str
     writer = csv.writer(line)
     for row in chain([header], rows):
         # A spreadsheet runs a cell that starts with one of these signs; after an apostrophe, it is text.
-        writer.writerow([f"'{cell}" if cell.startswith(_FORMULA_SIGNS) else cell for cell in row])
+        writer.writerow([f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell for cell in row])
         yield line.getvalue()
         line.seek(0)
         line.truncate()

@@ -10,6 +10,31 @@ from ecrf.results import Record
 
 Name = Mapping[str, Any]
 
+# The variables and item types of CSL 1.0.2.
+NAME_KEYS = word_set(
+    "author chair collection-editor compiler composer container-author contributor curator director editor "
+    "editorial-director executive-producer guest host illustrator interviewer narrator organizer original-author "
+    "performer producer recipient reviewed-author script-writer series-creator translator"
+)
+DATE_KEYS = word_set("accessed available-date event-date issued original-date submitted")
+TEXT_KEYS = word_set(
+    "abstract annote archive archive_collection archive_location archive-place authority call-number chapter-number "
+    "citation-key citation-label citation-number collection-number collection-title container-title "
+    "container-title-short dimensions division DOI edition event-place event-title genre ISBN ISSN issue jurisdiction "
+    "keyword language license medium note number number-of-pages number-of-volumes original-publisher "
+    "original-publisher-place original-title page page-first part-number part-title PMCID PMID printing-number "
+    "publisher publisher-place references reviewed-genre reviewed-title scale section source status supplement-number "
+    "title title-short URL version volume volume-title volume-title-short year-suffix"
+)
+CSL_KEYS = NAME_KEYS | DATE_KEYS | TEXT_KEYS
+CSL_TYPES = word_set(
+    "article article-journal article-magazine article-newspaper bill book broadcast chapter classic collection dataset "
+    "document entry entry-dictionary entry-encyclopedia event figure graphic hearing interview legal_case legislation "
+    "manuscript map motion_picture musical_score pamphlet paper-conference patent performance periodical "
+    "personal_communication post post-weblog regulation report review review-book software song speech standard thesis "
+    "treaty webpage"
+)
+
 _LEADING = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _SAFE_KEY = lazy(r"[A-Za-z0-9][A-Za-z0-9_:./+-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")

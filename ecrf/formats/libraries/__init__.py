@@ -1,0 +1,36 @@
+"""Readers of bibliographic libraries. Each streams its file's entries as CSL-JSON items."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from ecrf.errors import EcrfError
+from ecrf.formats.libraries.dblp import read_dump
+from ecrf.formats.libraries.detection import detect_format
+from ecrf.formats.libraries.entries import Damage, Entry
+from ecrf.formats.libraries.json_files import read_json_array, read_json_lines
+from ecrf.formats.libraries.source import opened
+from ecrf.formats.libraries.tables import read_table
+
+__all__ = ["FORMATS", "Damage", "Entry", "read_library"]
+
+_READERS = {"csl": read_json_array, "csv": read_table, "dblp": read_dump, "jsonl": read_json_lines}
+FORMATS = tuple(_READERS)
+
+
+def read_library(
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    companions: Iterable[str | os.PathLike[str]] = (),
+) -> Iterator[Entry | Damage]:
+    """Yield each entry of a file, which may be compressed, or what is wrong with that entry.
+
+    Without `format`, the content tells it, or else the extension. `companions` are files in which BibTeX macros and
+    crossref parents are also looked for. EcrfError is raised if the file as a whole, or the rest of it, is unusable.
+    """
+    if format is not None and format not in FORMATS:
+        raise EcrfError(f"unknown library format {format!r}; use one of {', '.join(FORMATS)}")
+    with opened(path, encoding) as source:
+        detected = detect_format(source)  # this also refuses a file that is empty or is not text
+        yield from _READERS[format or detected](source)

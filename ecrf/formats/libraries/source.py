@@ -1,0 +1,109 @@
+"""The text of a library's file, which can be streamed more than once: a parent entry may follow its children."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import BinaryIO, cast
+
+from ecrf.document.text import decoded_chunks
+from ecrf.errors import EcrfError
+from ecrf.formats.libraries.entries import Damage, Entry
+from ecrf.limits import MAX_ENTRY_CHARACTERS
+from ecrf.results import Record
+
+_UNPACKERS: dict[bytes, Callable[[BinaryIO], object]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ": lzma.open,
+    b"BZh": bz2.open,
+}
+_LONGEST_START = 200  # of an entry, as `blocks` looks for it
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An open file. Each method that streams it starts from the top, so only one may be in use at a time."""
+
+    name: str
+    file: BinaryIO
+    encoding: str | None = None
+
+    def chunks(self) -> Iterator[str]:
+        """The text in pieces of any length, with "\\n" for every line end."""
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        try:
+            self.file.seek(0)
+            magic = self.file.read(5)
+            self.file.seek(0)
+            unpack = next((unpack for start, unpack in _UNPACKERS.items() if magic.startswith(start)), None)
+            stream = cast(BinaryIO, unpack(self.file)) if unpack else self.file
+            for text, last in decoded_chunks(stream, self.encoding, self.name):
+                yield newlines.decode(text, last).replace("\ufeff", "")  # not only the first: files get concatenated
+        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            raise EcrfError(f"{self.name}: the file is damaged or cut short ({error}); fetch it again") from None
+
+    def lines(self) -> Iterator[str]:
+        """The lines, without their ends."""
+        unfinished, count = "", 0
+        for chunk in self.chunks():
+            lines = chunk.split("\n")
+            lines[0] = unfinished + lines[0]
+            self.check_length(len(lines[0]), count + 1)
+            unfinished = lines.pop()
+            count += len(lines)
+            yield from lines
+        if unfinished:
+            yield unfinished
+
+    def blocks(self, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+        """(first line, text) for the whole text, cut before each match of `start`."""
+        text, line = "", 1
+        for chunk in self.chunks():
+            searched, cut = max(1, len(text) - _LONGEST_START), 0
+            text += chunk
+            for match in start.finditer(text, searched):
+                block, cut = text[cut : match.start()], match.start()
+                yield line, block
+                line += block.count("\n")
+            text = text[cut:]
+            self.check_length(len(text), line)
+        yield line, text
+
+    def check_length(self, length: int, line: int) -> None:
+        if length > MAX_ENTRY_CHARACTERS:
+            raise EcrfError(
+                f"{self.name}:{line}: an entry is longer than {MAX_ENTRY_CHARACTERS:,} characters; "
+                "check that the file is a library, and shorten the entry"
+            )
+
+    def damage(self, line: int, problem: str) -> Damage:
+        return Damage(f"{self.name}:{line}: {problem}")
+
+    def entry(self, own_id: str, number: int, record: Record, line: int) -> Entry | Damage:
+        if len(record) > ("type" in record):
+            return Entry(own_id or str(number), record, line)
+        return self.damage(line, "the entry has no values; fill it in or remove it")
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str], encoding: str | None) -> Iterator[Source]:
+    name = os.fspath(path)
+    with ExitStack() as stack:
+        try:
+            file: BinaryIO = stack.enter_context(open(path, "rb"))
+            if not file.seekable():  # a pipe
+                pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(pipe, file)
+        except FileNotFoundError:
+            raise EcrfError(f"{name}: no such file; check the path") from None
+        except OSError as error:
+            raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); name a readable file") from None
+        yield Source(name, file, encoding)
