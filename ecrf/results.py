@@ -26,6 +26,9 @@ class Result:
     confidence: float
     source: str | None = None  # the path as it was given
     number: int = 1  # of the block in its source, from 1
+    object: int | None = None  # the id of the same object in the attached database, if that has it
+    # With a database, the sorts of its evidence that bore on this block: "emission", "attribute", "record".
+    evidence: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

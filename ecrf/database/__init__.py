@@ -1,0 +1,1 @@
+"""The store of objects: candidate search, matching and merging, for any schema."""
