@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
+    from ecrf.library import Database
     from ecrf.results import Example, Result, Span
 
 __version__ = "0.1.0"
 __all__ = [
     "CRF",
+    "Database",
     "EcrfError",
     "EcrfWarning",
     "Evaluation",
@@ -37,6 +39,7 @@ __all__ = [
 # Imported on first use, so that a program pays only for the part that it needs.
 _HOMES = {
     "CRF": "ecrf.crf.estimator",
+    "Database": "ecrf.library",
     "Evaluation": "ecrf.extraction.metrics",
     "Extractor": "ecrf.extraction.extractor",
     "write": "ecrf.formats.writing",

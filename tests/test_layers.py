@@ -10,7 +10,20 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 # From the top. "" is ecrf/__init__.py, "_" the compiled modules, and "helpers" the other modules beside them.
 LAYERS = [
-    *("__main__", "cli", "", "api", "kinds", "mining", "extraction", "database", "formats", "document", "crf"),
+    *(
+        "__main__",
+        "cli",
+        "",
+        "api",
+        "library",
+        "kinds",
+        "mining",
+        "extraction",
+        "database",
+        "formats",
+        "document",
+        "crf",
+    ),
     *("_", "helpers"),
 ]
 SOURCES = sorted(path for pattern in ("*.py", "*.pyi", "*.pyx", "*.pxd") for path in (ROOT / "ecrf").rglob(pattern))

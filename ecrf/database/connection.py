@@ -1,0 +1,144 @@
+"""Opening and creating a database file, taking its lock, and explaining SQLite's faults."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from json import JSONDecodeError
+from pathlib import Path
+
+from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables
+from ecrf.errors import EcrfError
+
+MEMORY = ":memory:"
+_PATIENCE_SECONDS = 600.0  # of a writer, for another that never lets go
+_BUSY_MILLISECONDS = 10_000  # of a reader, which waits only while another process recovers or closes the file
+_POLL_SECONDS = 0.002
+_CACHE_KILOBYTES = 128_000
+
+_FOREIGN = "this is not an ecrf database; check the path, and that the database comes first"
+_DAMAGED = "the database is damaged; restore a backup, or import the sources into a new file"
+_READ_ONLY = "the database cannot be changed; make the file and its folder writable"
+_LOCKED = "another program keeps the database locked; close it and try again"
+_FAULTS = {
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_FULL: "the disk is full; what was stored is kept, so make room and run this again",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing; what was stored is kept, so make room and run this again",
+    sqlite3.SQLITE_CANTOPEN: "the database cannot be opened; check the permissions of the file and its folder",
+}
+
+
+@contextmanager
+def explained(path: str) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
+            raise EcrfError(f"{path}: the database has been closed; open it again") from None
+        raise EcrfError(f"{path}: {_FAULTS.get(_code(error), _DAMAGED)}") from error
+    except JSONDecodeError as error:
+        raise EcrfError(f"{path}: {_DAMAGED}") from error
+
+
+def connect(path: str, *, create: bool) -> sqlite3.Connection:
+    """A connection in which transactions are begun by hand. Any thread may use it, one at a time."""
+    if path == MEMORY:
+        connection = sqlite3.connect(MEMORY, isolation_level=None, check_same_thread=False)
+        create_tables(connection)
+        return connection
+    with explained(path):
+        if not os.path.exists(path):
+            if not create:
+                raise EcrfError(f"{path}: no such database; check the path, or make one with 'ecrf db import'")
+            _create(path)
+        if not os.path.isfile(path):
+            raise EcrfError(f"{path}: this is not a file; give the path of a database, such as library.db")
+        if create and not os.path.getsize(path):
+            _initialise(path)
+        # An ordinary connection could already change a stranger's file, by replaying its journal.
+        with closing(_open(path, "immutable=1")) as probe:
+            probe.execute("PRAGMA writable_schema = ON")  # or a header that is ahead of a checkpoint counts as damage
+            _check_format(probe, path)
+        connection = _open(path, "immutable=1" if _is_frozen(path) else "mode=rw")
+        try:
+            _check_format(connection, path)
+            connection.execute("PRAGMA synchronous = NORMAL")  # With a write-ahead log, a power cut damages nothing.
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+def begin_writing(connection: sqlite3.Connection) -> None:
+    """Wait for the lock here: SQLite's own wait ignores Ctrl-C, and polls too seldom to get between two batches."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        while not connection.in_transaction:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(_POLL_SECONDS)
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _open(path: str, option: str) -> sqlite3.Connection:
+    uri = f"{Path(path).absolute().as_uri()}?{option}"
+    return sqlite3.connect(uri, _BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False, uri=True)
+
+
+def _is_frozen(path: str) -> bool:
+    """Whether to read without a log. A reader cannot make one in a read-only folder, or remove a read-only file's."""
+    real = os.path.realpath(path)
+    writable = os.access(real, os.W_OK) and os.access(os.path.dirname(real), os.W_OK)
+    return not writable and not os.path.exists(f"{real}-wal")
+
+
+def _check_format(connection: sqlite3.Connection, path: str) -> None:
+    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise EcrfError(f"{path}: {_FOREIGN}")
+    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+        raise EcrfError(f"{path}: the database has format {version}, and this ecrf reads {VERSION}; upgrade ecrf")
+
+
+def _create(path: str) -> None:
+    """Make the file under another name, so that it is whole from the moment that it exists."""
+    target = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(target), f".ecrf-{os.urandom(8).hex()}.tmp")
+    try:
+        if not os.path.basename(path):
+            raise EcrfError(f"{path!r} names no file; give the path of a database, such as library.db")
+        open(temporary, "xb").close()
+        _initialise(temporary)
+        try:
+            os.link(temporary, target)  # Unlike a rename, it cannot replace what another process has just made.
+        except OSError:
+            if not os.path.exists(target):  # a file system without links
+                os.rename(temporary, target)
+    except OSError as error:
+        raise EcrfError(
+            f"cannot create {path}: {error.strerror}; give a file in a folder that you can write to"
+        ) from None
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
+
+
+def _initialise(path: str) -> None:
+    with closing(_open(path, "mode=rw")) as connection:
+        begin_writing(connection)
+        if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+            create_tables(connection)
+            connection.execute("COMMIT")
+            connection.execute("PRAGMA journal_mode = WAL")

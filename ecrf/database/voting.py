@@ -1,0 +1,84 @@
+"""An object's record, worked out from its mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ecrf.database.matchers.base import Matcher
+from ecrf.database.mentions import Mention, canonical_json
+from ecrf.database.schema import Schema
+from ecrf.database.text import fold
+from ecrf.results import Record
+
+_CUSTOM = "custom"  # Its keys are voted on one by one.
+_RIVALS = 8  # Only so many values of a key are compared with each other.
+
+# (imported, parsed): compared in this order, so that no number of parses outvotes an import.
+_Weight = tuple[float, float]
+_Key = tuple[str, ...]
+
+
+@dataclass(slots=True)
+class _Value:
+    value: Any
+    spelling: str
+    voters: list[int]
+
+
+def vote(schema: Schema, mentions: Sequence[Mention]) -> tuple[Record, dict[str, tuple[int, ...]]]:
+    """The record, and for each of its keys the numbers, from 1, of the mentions that give that very value."""
+    weights = _weights(mentions)
+    matchers: dict[_Key, Matcher] = {(attribute.name,): attribute.matcher for attribute in schema.attributes}
+    ballots: dict[_Key, dict[str, _Value]] = {}
+    for number, mention in enumerate(mentions, 1):
+        for key, value in _items(mention.record):
+            spelling = canonical_json(value)
+            ballots.setdefault(key, {}).setdefault(spelling, _Value(value, spelling, [])).voters.append(number)
+    record: Record = {}
+    provenance = {}
+    for key, values in ballots.items():
+        winner = _winner(list(values.values()), weights, matchers.get(key))
+        (record.setdefault(_CUSTOM, {}) if key[1:] else record)[key[-1]] = winner.value
+        provenance[".".join(key)] = tuple(winner.voters)
+    return record, provenance
+
+
+def _items(record: Record) -> Iterator[tuple[_Key, Any]]:
+    for key, value in record.items():
+        if key != _CUSTOM:
+            yield (key,), value
+        elif isinstance(value, dict):
+            yield from (((key, inner), item) for inner, item in value.items())
+
+
+def _weights(mentions: Sequence[Mention]) -> list[_Weight]:
+    """An entry that was edited and imported again replaces its earlier self, which then only fills gaps."""
+    latest = {(mention.source, mention.id): mention for mention in mentions if not mention.parsed}
+    return [
+        (0.0, 1.0 + mention.confidence)
+        if mention.parsed
+        else (float(latest[mention.source, mention.id] is mention), 0.0)
+        for mention in mentions
+    ]
+
+
+def _winner(values: list[_Value], weights: Sequence[_Weight], matcher: Matcher | None) -> _Value:
+    """First the reading with most support, then its commonest spelling. Ties go to the fuller, never the earlier."""
+    if len(values) == 1:
+        return values[0]
+
+    def weight(*backers: _Value) -> _Weight:
+        imported, parsed = zip(*(weights[voter - 1] for value in backers for voter in value.voters), strict=True)
+        return sum(imported), round(sum(parsed), 6)
+
+    def rank(*backers: _Value) -> tuple[_Weight, int, str]:
+        return weight(*backers), *max((len(value.spelling), value.spelling) for value in backers)
+
+    readings: dict[str, list[_Value]] = {}
+    for value in values:
+        text = " ".join(matcher.texts(value.value)) if matcher else str(value.value)
+        readings.setdefault(fold(text), []).append(value)
+    best = max(readings.values(), key=lambda reading: rank(*reading))
+    return max(best, key=rank)
