@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,20 +16,29 @@ from ecrf.extraction.kind import Kind
 from ecrf.extraction.model import Model, load_model
 
 if TYPE_CHECKING:
+    from ecrf.database.store import Store
     from ecrf.extraction.examples import Corpus
     from ecrf.extraction.metrics import Evaluation
     from ecrf.extraction.training import Progress
+    from ecrf.library import Database
 
 KINDS = ("citation",)
 
 
-def load(model: str | os.PathLike[str]) -> Extractor:
-    """Open the shipped model of a kind, such as "citation", or a model file."""
-    if isinstance(model, str) and model in KINDS:
-        return Extractor(_shipped(model))
-    if not isinstance(model, str | os.PathLike) or not os.path.lexists(model):
-        raise EcrfError(f"{model}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
-    return Extractor(load_model(model, find_kind))
+def load(
+    model: Extractor | str | os.PathLike[str],
+    *,
+    database: Database | str | os.PathLike[str] | None = None,
+    tau: float | None = None,
+) -> Extractor:
+    """Open the shipped model of a kind, such as "citation", a model file, or another extractor's model.
+
+    What `database` holds then guides the labels; it is only read. Its evidence also constrains them where it is surer
+    than `tau`, which is 0.9 by default. A tau of 1 switches the constraints off.
+    """
+    if tau is not None and not (isinstance(tau, Real) and 0.5 <= tau <= 1):
+        raise EcrfError(f"tau is {tau!r:.40}: give a confidence from 0.5 to 1")
+    return _attached(_model_of(model), _store_of(database), tau)
 
 
 def train(
@@ -36,6 +46,7 @@ def train(
     examples: Iterable[Corpus] | Corpus,
     *,
     base: Extractor | str | os.PathLike[str] | None = None,
+    database: Database | str | os.PathLike[str] | None = None,
     c1: float | None = None,
     c2: float | None = None,
     max_iterations: int | None = None,
@@ -46,13 +57,14 @@ def train(
 
     With `base`, the examples adjust that model, which keeps what they do not contradict: twenty corrections are
     enough. Without it they are all that the model learns from, apart from the kind's shipped word counts.
+    With `database`, the model also learns how far to trust a database's evidence, and comes with that one attached.
     `c1` and `c2` weigh the L1 and L2 penalties. `progress` is called with a stage's name, the steps done and the total.
     """
     from ecrf.extraction.examples import gather_examples
     from ecrf.extraction.training import Settings, fit, rehearsed
 
-    found = find_kind(kind)
-    start = None if base is None else _as_extractor(base)._model
+    found, store = find_kind(kind), _store_of(database)
+    start = None if base is None else _model_of(base)
     if start and start.kind.name != found.name:
         raise EcrfError(f"the base model reads {start.kind.name}, not {found.name}: give a base of the same kind")
     given: dict[str, Any] = {"c1": c1, "c2": c2, "max_iterations": max_iterations, "n_jobs": n_jobs}
@@ -60,22 +72,50 @@ def train(
     settings = replace(defaults, **{name: value for name, value in given.items() if value is not None})
     lexicon = (start or _shipped(kind)).featuriser.lexicon
     gathered = gather_examples(found, examples) + (rehearsed(start) if start else [])
-    return Extractor(fit(found, gathered, lexicon, settings, base=start, progress=progress))
+    return _attached(fit(found, gathered, lexicon, settings, base=start, progress=progress, store=store), store)
 
 
 def evaluate(
-    model: Extractor | str | os.PathLike[str], examples: Iterable[Corpus] | Corpus, *, progress: Progress | None = None
+    model: Extractor | str | os.PathLike[str],
+    examples: Iterable[Corpus] | Corpus,
+    *,
+    database: Database | str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
 ) -> Evaluation:
     """Compare a model's labels with those of examples or corpus files."""
     from ecrf.extraction.examples import gather_examples
     from ecrf.extraction.metrics import score
 
-    extractor = _as_extractor(model)
-    return score(extractor._model, gather_examples(extractor._model.kind, examples), progress)
+    extractor = model if isinstance(model, Extractor) and database is None else load(model, database=database)
+    return score(extractor._labeller, gather_examples(extractor._model.kind, examples), progress)
 
 
-def _as_extractor(model: Extractor | str | os.PathLike[str]) -> Extractor:
-    return model if isinstance(model, Extractor) else load(model)
+def _model_of(model: Extractor | str | os.PathLike[str]) -> Model:
+    if isinstance(model, Extractor):
+        return model._model
+    if isinstance(model, str) and model in KINDS:
+        return _shipped(model)
+    if not isinstance(model, str | os.PathLike) or not os.path.lexists(model):
+        raise EcrfError(f"{model}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
+    return load_model(model, find_kind)
+
+
+def _store_of(database: Database | str | os.PathLike[str] | None) -> Store | None:
+    if database is None:
+        return None
+    from ecrf.library import Database
+
+    if not isinstance(database, Database | str | os.PathLike):
+        raise EcrfError(f"the database is a {type(database).__name__}: give an ecrf.Database or its path")
+    return (database if isinstance(database, Database) else Database(database, create=False))._store
+
+
+def _attached(model: Model, store: Store | None, tau: float | None = None) -> Extractor:
+    if store is None:
+        return Extractor(model)
+    from ecrf.extraction.evidence.informed import TAU, Informed
+
+    return Extractor(model, Informed(model, store, TAU if tau is None else tau))
 
 
 def find_kind(name: str) -> Kind:

@@ -69,7 +69,9 @@ def term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
     keys = [np.empty(0, np.uint64)]
     for attribute in schema.attributes:
         name, label = attribute.name, attribute.label
-        texts = [text for record in records if name in record for text in attribute.texts(record[name])] if label else []
+        texts = (
+            [text for record in records if name in record for text in attribute.texts(record[name])] if label else []
+        )
         if not (values := list(filter(None, map(words_of, texts)))):
             continue
         words, first, end = _laid_out(values)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ecrf.document.block import Block
-from ecrf.extraction.model import Model
+from ecrf.extraction.model import Labeller
 from ecrf.results import Result
 
 if TYPE_CHECKING:
@@ -19,8 +19,8 @@ BATCH_CHARACTERS = 60_000  # about 400 references: enough to hide NumPy's cost a
 BLOCK_OVERHEAD = 40  # characters' worth, so that a stream of empty blocks fills batches too
 _WORKER_MODELS = 4
 
-_tickets: WeakKeyDictionary[Model, str] = WeakKeyDictionary()
-_models: OrderedDict[str, Model] = OrderedDict()  # in a worker: the models that it was last sent, by ticket
+_tickets: WeakKeyDictionary[Labeller, str] = WeakKeyDictionary()
+_models: OrderedDict[str, Labeller] = OrderedDict()  # in a worker: the models that it was last sent, by ticket
 
 
 def batched(blocks: Iterable[Block]) -> Iterator[list[Block]]:
@@ -42,12 +42,12 @@ def batched(blocks: Iterable[Block]) -> Iterator[list[Block]]:
         yield batch
 
 
-def extract_serially(model: Model, blocks: Iterable[Block]) -> Iterator[Result]:
+def extract_serially(model: Labeller, blocks: Iterable[Block]) -> Iterator[Result]:
     for batch in batched(blocks):
         yield from model.extract(batch)
 
 
-def extract_on(executor: Executor, model: Model, blocks: Iterable[Block]) -> Iterator[Result]:
+def extract_on(executor: Executor, model: Labeller, blocks: Iterable[Block]) -> Iterator[Result]:
     """Tasks name the model by a ticket. A worker that lacks it says so, and only that task is sent again with it."""
     ticket = _tickets.setdefault(model, os.urandom(16).hex())
     in_flight = 2 * (os.cpu_count() or 1) + 2
@@ -78,7 +78,7 @@ def extract_on(executor: Executor, model: Model, blocks: Iterable[Block]) -> Ite
             future.cancel()
 
 
-def _work(ticket: str, batch: list[Block], model: Model | None) -> list[Result] | None:
+def _work(ticket: str, batch: list[Block], model: Labeller | None) -> list[Result] | None:
     if model is not None and ticket not in _models:
         _models[ticket] = model
         if len(_models) > _WORKER_MODELS:

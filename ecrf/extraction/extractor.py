@@ -13,7 +13,7 @@ from ecrf.document.text import read_lines, without_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.extraction.batches import extract_on, extract_serially
 from ecrf.extraction.kind import Kind
-from ecrf.extraction.model import Model, save_model
+from ecrf.extraction.model import Labeller, Model, save_model
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.results import Result
 
@@ -27,8 +27,8 @@ class Extractor:
     It may be pickled, and shared between threads.
     """
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, informed: Labeller | None = None) -> None:
+        self._model, self._labeller = model, informed or model
 
     def __repr__(self) -> str:
         return f"<ecrf.Extractor of {self.kind}>"
@@ -40,7 +40,7 @@ class Extractor:
 
     def extract(self, text: str) -> Result:
         """Read the text as one block."""
-        return self._model.extract([_within_limit(Block(_as_text(text)))])[0]
+        return self._labeller.extract([_within_limit(Block(_as_text(text)))])[0]
 
     def extract_many(self, texts: Iterable[str], *, executor: Executor | None = None) -> Iterator[Result]:
         """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before."""
@@ -81,7 +81,8 @@ class Extractor:
 
     def _results(self, blocks: Iterable[Block], executor: Executor | None) -> Iterator[Result]:
         blocks = map(_within_limit, blocks)
-        results = extract_on(executor, self._model, blocks) if executor else extract_serially(self._model, blocks)
+        labeller = self._labeller
+        results = extract_on(executor, labeller, blocks) if executor else extract_serially(labeller, blocks)
         return _carried_over(self._model.kind, results)
 
     def _blocks(self, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Block]:

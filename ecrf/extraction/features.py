@@ -88,12 +88,7 @@ class Featuriser:
     def __init__(self, features: Features, windows: Sequence[str], lexicon: Lexicon) -> None:
         self.windows, self.lexicon, self._features = tuple(windows), lexicon, features
         self._elements, self._gaps = TemplateCache(features.element), TemplateCache(features.gap)
-        parsed = [_parse_window(window) for window in windows]
-        self._names = sorted({name for parts in parsed for name, _ in parts})
-        self._seeds = hash_strings(list(windows))
-        self._bounds = np.cumsum([0, *map(len, parsed)], dtype=np.int64)
-        flat = [(self._names.index(name), offset) for parts in parsed for name, offset in parts]
-        self._parts = np.array(flat, np.int64).reshape(-1, 2)
+        self._all, self._own = _Windows(windows), _Windows([w for w in windows if not is_evidence(w)])
 
     def template_columns(self, elements: Elements) -> Columns:
         columns: Columns = dict(zip(self._features.element, self._elements.look_up(elements.texts), strict=True))
@@ -107,8 +102,29 @@ class Featuriser:
             columns = columns | context(elements, columns, self.lexicon)
         return columns
 
+    def sequences(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> Sequences:
+        """Without a database's evidence, the windows that use it are left out."""
+        if evidence is None:
+            return self._own.sequences(elements, columns)
+        return self._all.sequences(elements, columns | evidence)
+
+
+def is_evidence(window: str) -> bool:
+    """Whether a window uses a column that comes from a database."""
+    return any(part.startswith("db_") for part in window.split())
+
+
+class _Windows:
+    def __init__(self, windows: Sequence[str]) -> None:
+        parsed = [_parse_window(window) for window in windows]
+        self._names = sorted({name for parts in parsed for name, _ in parts})
+        self._seeds = hash_strings(list(windows))
+        self._bounds = np.cumsum([0, *map(len, parsed)], dtype=np.int64)
+        flat = [(self._names.index(name), offset) for parts in parsed for name, offset in parts]
+        self._parts = np.array(flat, np.int64).reshape(-1, 2)
+
     def sequences(self, elements: Elements, columns: Columns) -> Sequences:
-        count, width = len(elements.texts), len(self.windows)
+        count, width = len(elements.texts), len(self._seeds)
         stacked = np.empty((len(self._names), count), np.int64)
         for row, name in enumerate(self._names):
             if name not in columns:

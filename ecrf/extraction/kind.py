@@ -1,13 +1,20 @@
 """A kind of object, as data for the one pipeline."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ecrf.document.block import Block
+from ecrf.errors import EcrfError
 from ecrf.extraction.elements import cut_words
 from ecrf.extraction.features import Features
 from ecrf.extraction.states import Field
 from ecrf.results import Record, Span
+
+if TYPE_CHECKING:
+    from ecrf.database.schema import Schema
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,3 +37,10 @@ class Kind:
     # gap before each.
     aliases: Mapping[str, str] = field(default_factory=dict)
     harmonise: Callable[[Sequence[str], Sequence[str], list[Field]], list[Field]] | None = None
+    # Of the objects that its blocks describe. It is a function so that the matchers are imported only with a database.
+    schema: Callable[[], Schema] | None = None
+
+    def required_schema(self) -> Schema:
+        if self.schema is None:
+            raise EcrfError(f"the kind {self.name} has no schema, so it cannot use a database: leave the database out")
+        return self.schema()

@@ -12,7 +12,7 @@ from ecrf.extraction.examples import fields_under, lay_out
 from ecrf.results import Example, Span
 
 if TYPE_CHECKING:
-    from ecrf.extraction.model import Model
+    from ecrf.extraction.model import Labeller
     from ecrf.extraction.states import Field
     from ecrf.extraction.training import Progress
 
@@ -65,7 +65,7 @@ class _Comparison:
         return sum(expected != found for expected, found in self.words)
 
 
-def score(model: Model, examples: Sequence[Example], progress: Progress | None = None) -> Evaluation:
+def score(model: Labeller, examples: Sequence[Example], progress: Progress | None = None) -> Evaluation:
     comparisons, errors = [], []
     for done in range(0, len(examples), _EXAMPLES_A_STEP):
         if progress:

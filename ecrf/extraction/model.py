@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from ecrf.crf.model_file import read_model, write_model
 from ecrf.document.block import Block
 from ecrf.errors import EcrfError
 from ecrf.extraction.edges import EDGE_MARKS, widen
-from ecrf.extraction.elements import gather_elements
-from ecrf.extraction.features import Featuriser
+from ecrf.extraction.elements import Elements, gather_elements
+from ecrf.extraction.features import Columns, Featuriser
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.states import OUTSIDE, StateTable
@@ -23,6 +23,15 @@ from ecrf.results import Result, Span
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+
+class Labeller(Protocol):
+    """A model, alone or with a database."""
+
+    kind: Kind
+
+    def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]: ...
+    def extract(self, blocks: Sequence[Block]) -> list[Result]: ...
 
 
 class Model:
@@ -38,11 +47,21 @@ class Model:
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         """The most probable spans of each block."""
-        elements = gather_elements(blocks, list(map(self.kind.cut, blocks)))
-        if not elements.texts:
-            return [()] * len(blocks)
+        elements = self.elements(blocks)
+        return self.decode(elements, self.scores(elements)) if elements.texts else [()] * len(blocks)
+
+    def extract(self, blocks: Sequence[Block]) -> list[Result]:
+        return self.results(blocks, self.label(blocks))
+
+    def elements(self, blocks: Sequence[Block]) -> Elements:
+        return gather_elements(blocks, list(map(self.kind.cut, blocks)))
+
+    def scores(self, elements: Elements, evidence: Columns | None = None) -> NDArray[np.float32]:
+        """[N, states]"""
         columns = self.featuriser.add_context(elements, self.featuriser.template_columns(elements))
-        scores = self.chain.scores(self.featuriser.sequences(elements, columns))
+        return self.chain.scores(self.featuriser.sequences(elements, columns, evidence))
+
+    def decode(self, elements: Elements, scores: NDArray[np.float32]) -> list[tuple[Span, ...]]:
         path = self.chain.viterbi(scores, elements.starts)
         label, first, end = self.states.fields(elements, path)
         stretches = np.stack((first, end, np.full_like(first, -1)), axis=1)
@@ -51,7 +70,7 @@ class Model:
         labels = [self.states.labels[index] for index in label.tolist()]
         begins, ends = elements.begin[first].tolist(), elements.end[end - 1].tolist()
         confidences = np.round(probability.astype(np.float64), 4).clip(0, 1).tolist()
-        texts = [blocks[index].text for index in elements.block[first].tolist()]
+        texts = [elements.blocks[index].text for index in elements.block[first].tolist()]
         for index, (text, stop) in enumerate(zip(texts, ends, strict=True)):
             if text[stop : stop + 1] in EDGE_MARKS:
                 ends[index] = widen(text, begins[index], stop)
@@ -59,7 +78,7 @@ class Model:
         bounds = np.searchsorted(first, elements.starts).tolist()
         return [tuple(spans[low:high]) for low, high in pairwise(bounds)]
 
-    def extract(self, blocks: Sequence[Block]) -> list[Result]:
+    def results(self, blocks: Sequence[Block], labelled: Sequence[tuple[Span, ...]]) -> list[Result]:
         kind = self.kind
         return [
             Result(
@@ -71,7 +90,7 @@ class Model:
                 source=block.source,
                 number=block.number,
             )
-            for block, spans in zip(blocks, self.label(blocks), strict=True)
+            for block, spans in zip(blocks, labelled, strict=True)
         ]
 
     def _confidence(self, spans: Sequence[Span]) -> float:

@@ -1,8 +1,11 @@
 """The citation kind, put together."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ecrf.document.block import Block
 from ecrf.extraction.kind import Kind
@@ -10,6 +13,9 @@ from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
 from ecrf.kinds.citation.record import build_record, carry_over
 from ecrf.kinds.citation.words import cut_reference
+
+if TYPE_CHECKING:
+    from ecrf.database.schema import Schema
 
 # A reference says who, what, when and where. Prose forced into fields rarely answers more than two of these.
 _QUESTIONS = (
@@ -38,6 +44,12 @@ def rehearsal() -> list[str]:
     return Path(__file__).with_name("rehearsal.txt").read_text(encoding="utf-8").splitlines()
 
 
+def paper_schema() -> Schema:
+    from ecrf.kinds.citation.schema import PAPER
+
+    return PAPER
+
+
 CITATION = Kind(
     name="citation",
     labels=LABELS,
@@ -50,4 +62,5 @@ CITATION = Kind(
     rehearsal=rehearsal,
     aliases=ALIASES,
     harmonise=harmonise,
+    schema=paper_schema,
 )

@@ -1,0 +1,53 @@
+"""A model with a database attached: the paper's Enhanced CRF."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ecrf.document.block import Block
+from ecrf.extraction.elements import Elements
+from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence, sorts_used
+from ecrf.extraction.model import Model
+from ecrf.results import Result, Span
+
+if TYPE_CHECKING:
+    from ecrf.database.store import Store
+
+TAU = 0.9
+
+
+class Informed:
+    """It labels and extracts as a Model does, and sees each change to the database."""
+
+    def __init__(self, model: Model, store: Store, tau: float) -> None:
+        self.kind, self._model, self._store, self._tau = model.kind, model, store, tau
+        self._schema = model.kind.required_schema()
+        # A kind may part what the schema joins: a state for "journal" answers to evidence for "container".
+        labels = [state[2:] for state in model.chain.labels]
+        self._state_labels = [(label, model.kind.aliases.get(label, label)) for label in labels]
+
+    def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
+        return self._label(self._model.elements(blocks))[0]
+
+    def extract(self, blocks: Sequence[Block]) -> list[Result]:
+        elements = self._model.elements(blocks)
+        spans, evidence = self._label(elements)
+        results = self._model.results(blocks, spans)
+        if evidence is None:
+            return [replace(result, evidence=()) for result in results]
+        objects = self._store.find(self._schema, [result.record for result in results], evidence.candidates)
+        return [
+            replace(result, object=object_, evidence=sorts)
+            for result, object_, sorts in zip(results, objects, sorts_used(evidence, elements), strict=True)
+        ]
+
+    def _label(self, elements: Elements) -> tuple[list[tuple[Span, ...]], Evidence | None]:
+        model = self._model
+        if not elements.texts:
+            return [()] * len(elements.blocks), None
+        evidence = gather_evidence(elements, self._store, self._schema)
+        scores = model.scores(elements, evidence.columns)
+        scores += constraint_biases(evidence, self._state_labels, self._tau)
+        return model.decode(elements, scores), evidence

@@ -1,0 +1,81 @@
+"""Record match: a stored record that the block cites as a whole labels the block's other elements."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ecrf.extraction.evidence.alignment import Alignment, BlockWords, align
+from ecrf.extraction.evidence.counts import labels_of
+from ecrf.extraction.evidence.words import Finding, Words, label_codes
+from ecrf.extraction.features import as_column
+
+if TYPE_CHECKING:
+    from ecrf.database.schema import Schema
+    from ecrf.database.store import Store
+
+_CANDIDATES = 3
+_LEAST_SCORE = 0.5  # of the index; below it, a key is too unlike the block to align
+_SEARCHED_WORDS = 120
+_TRUST = (0.5, 0.9, 0.99)
+
+
+def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[int]], list[list[Alignment]]]:
+    """For each block, the objects worth a look, and those of their records that align with it, likeliest first."""
+    blocks = [words.texts[first:end] for first, end in pairwise(words.elements.starts.tolist())]
+    hits = store.candidates(schema, [" ".join(block[:_SEARCHED_WORDS]) for block in blocks], _CANDIDATES)
+    candidates = [[object_ for object_, score in found if score >= _LEAST_SCORE] for found in hits]
+    records = store.records({object_ for found in candidates for object_ in found})
+    alignments = []
+    for block, found in zip(map(BlockWords, blocks), candidates, strict=True):
+        aligned = filter(None, [align(schema, block, records[object_]) for object_ in found])
+        alignments.append(sorted(aligned, key=lambda alignment: -alignment.probability))
+    return candidates, alignments
+
+
+def record_match(words: Words, schema: Schema, best: Sequence[Alignment | None]) -> Finding:
+    elements, labels = words.elements, labels_of(schema)
+    index, block, codes = elements.index, elements.block, label_codes(labels)
+    probability = np.array([match.probability if match else 0.0 for match in best])[block]
+    trust = (1 + np.digitize(probability, _TRUST)) * (probability > 0)
+    keys = np.array([(match.key.start, match.key.stop, match.exact) if match else (0, 0, 0) for match in best])
+    first, end, exact = keys[block].T
+    first, end = first + elements.first, end + elements.first
+    inside = (first <= index) & (index < end)
+
+    # The words of the other attributes. One that two attributes claim proposes no label.
+    marks = [
+        (start + place, labels.index(label), degree, len(places))
+        for start, match in zip(elements.starts.tolist(), best, strict=False)
+        if match
+        for label, degree, places in match.others
+        for place in places
+    ]
+    distinct = {(place, label): (degree, size) for place, label, degree, size in marks}
+    claims = Counter(place for place, _ in distinct)
+    marked = np.zeros(len(index), np.int64)
+    label = np.full(len(index), labels.index(schema.attributes[0].label))
+    degree, size = inside * np.where(exact, 1.0, 0.9), np.maximum(end - first, 1)
+    if distinct:
+        at, of = np.array(list(distinct)).T
+        degrees, sizes = np.array(list(distinct.values())).T
+        np.add.at(marked, at, codes[of] + (degrees > 0.7))
+        label[at], size[at] = of, sizes
+        degree[at] = degrees * [claims[place] == 1 for place in at.tolist()]
+
+    distance = np.where(index < first, first - index, index - end + 1)
+    side = np.where(inside, (index == first) + 2 * (index == end - 1), 4 + 3 * (index >= end) + np.minimum(distance, 3))
+    types = as_column([str(match.record.get("type", "")) if match else "" for match in best])
+    columns = {
+        "db_key": (1 + side * 2 + exact) * (trust > 0),
+        "db_side": (1 + (index >= first) + (index >= end)) * (trust > 0),
+        "db_trust": trust,
+        "db_marks": (marked + 1) * (trust > 1) * ~inside,
+        "db_type": types[block] * (trust > 1),
+    }
+    # Figure 6 asks that both p0 and pj pass the threshold, which is to ask it of the smaller.
+    return Finding(columns, label, np.minimum(probability, degree), size)
