@@ -20,28 +20,27 @@ cdef extern from "_hash.h" nogil:
 # These shape what is stored, and can never change.
 cdef enum:
     PAGE_BITS = 14
-    NUMBER_BITS = 20  # A posting is 8 bits of its key, a text's number, and 4 bits of weight.
+    NUMBER_BITS = 20  # A posting is 8 bits of its key, a text's number, and 4 bits of the text's size / 8.
     ID_BYTES = 8
     MOST_SYMBOLS = 1000  # of an indexed text; the rest is cut
     SPACE = 32
-    SHORT_QUERY = 32
+    SHORT_TEXT = 20
     MOST_POSTINGS = 1024  # of one key in one segment
-cdef int GRAM = 7, SAMPLE = 64, SHORT_TEXT = 20, WA = 8, WB = 160
 # These only steer a search.
 cdef enum:
+    SHORT_QUERY = 32
+    BUDGET = 2500  # postings read in whole lists
+    HEAD = 4  # postings read of each other list
+    CHECKED = 36  # candidates scored
+    MOST_VOTES = 0x7000
+    EQUAL_VOTES = 0x8000
     SLOTS = 1 << 16
     LEVELS = 1024
+    CLASSES = 64
     AHEAD = 16
-    LEAST_READ = 8
-cdef int BUDGET = 4000, CHECKED = 24, RARE = 2, SG = 3
+    SCRATCH_BYTES = 3 * SLOTS + (1 << NUMBER_BITS) // 8
 cdef double SURPLUS = 0.1
-
-
-def tune(**k):
-    global GRAM, SAMPLE, SHORT_TEXT, WA, WB, BUDGET, CHECKED, RARE, SURPLUS, SG
-    GRAM, SAMPLE, SHORT_TEXT, WA, WB = k.get("GRAM", GRAM), k.get("SAMPLE", SAMPLE), k.get("SHORT_TEXT", SHORT_TEXT), k.get("WA", WA), k.get("WB", WB)
-    BUDGET, CHECKED, RARE, SURPLUS, SG = k.get("BUDGET", BUDGET), k.get("CHECKED", CHECKED), k.get("RARE", RARE), k.get("SURPLUS", SURPLUS), k.get("SG", SG)
-
+cdef list spare_scratch = []  # A search leaves its scratch zeroed, and zeroing a new one costs as much as a query.
 
 PAGE_BYTES = 1 << PAGE_BITS
 MOST_TEXTS = 1 << NUMBER_BITS
@@ -194,26 +193,32 @@ cdef inline uint64_t text_key(const uint8_t *symbols, Py_ssize_t size) noexcept 
 
 
 cdef inline Py_ssize_t most_keys(Py_ssize_t size) noexcept nogil:
-    return 2 * size + SHORT_QUERY + 2
+    return 2 * size + SHORT_QUERY + 4
 
 
 cdef Py_ssize_t list_keys(const uint8_t *symbols, Py_ssize_t size, bint is_short, uint64_t *keys) noexcept nogil:
-    """Write a text's keys and return their number: the whole text; a quarter of its n-grams, chosen by content, so
-    that every text chooses alike; the start of each word; and, if it is short, every 4-gram."""
-    cdef uint64_t window = 0, gram, mask = <uint64_t>-1 >> (64 - 8 * GRAM)
+    """Write a text's keys and return their number. The first is that of the whole text.
+
+    Each key is written before it is known to be kept, which saves a branch.
+    """
+    cdef uint64_t window = 0, stem = 0  # the last 8 symbols; the first 4 of the last word that had 4
     cdef Py_ssize_t at, count = 1, word = 0  # word: symbols since the last space
     cdef bint ended
     keys[0] = text_key(symbols, size)
     for at in range(size):
         window = window << 8 | symbols[at]
-        gram = window & mask
-        # Each key is written before it is known to be kept.
-        keys[count] = gram
-        count += (at >= GRAM - 1) & (((gram * 0x9E3779B97F4A7C15ULL) >> 56 < <uint64_t>SAMPLE) | (word == GRAM - 2))
+        # A quarter of the 8-grams, chosen by content so that every text chooses alike, and those that start a word.
+        keys[count] = window
+        count += (at >= 7) & (((window * 0x9E3779B97F4A7C15ULL) >> 62 == 0) | (word == 6))
+        # A shorter word, between its spaces.
         ended = symbols[at] == SPACE
         keys[count] = window & (<uint64_t>-1 >> ((48 - 8 * word) & 63))
-        count += ended & (word >= 2) & (word < GRAM - 2)
+        count += ended & (word >= 2) & (word < 6)
         word = 0 if ended else word + 1
+        # Two stems in a row, which are rare even where both words are common.
+        keys[count] = stem << 32 | window & 0xFFFFFFFFU
+        count += (word == 4) & (stem != 0)
+        stem = window & 0xFFFFFFFFU if word == 4 else stem
         if is_short and at >= 3:
             keys[count] = window & 0xFFFFFFFFU | <uint64_t>0xFF << 56
             count += 1
@@ -274,7 +279,7 @@ def list_postings(const uint8_t[::1] data, const int64_t[::1] starts, int bits):
     array = np.empty(data.shape[0] // 2 + most_keys(MOST_RECORD), np.uint64)
     cdef uint64_t[::1] postings = array
     cdef uint64_t *keys
-    cdef uint64_t weight
+    cdef uint64_t owner
     cdef const uint8_t *symbols
     cdef Py_ssize_t r = 0, k, size, count, total = 0, texts = starts.shape[0] - 1
     while True:
@@ -285,9 +290,9 @@ def list_postings(const uint8_t[::1] data, const int64_t[::1] starts, int bits):
                         symbols, symbols - size - ID_BYTES, size):
                     keys = &postings[total]
                     count = list_keys(symbols, size, size <= SHORT_TEXT, keys)
-                    weight = max(1, min(15, WB * 3 // (size + 3 * WA)))
+                    owner = r << 4 | min(15, size // 8)
                     for k in range(count):
-                        keys[k] = keys[k] >> (64 - bits) << (64 - bits) | (keys[k] & 0xFF) << 24 | r << 4 | weight
+                        keys[k] = keys[k] >> (64 - bits) << (64 - bits) | (keys[k] & 0xFF) << 24 | owner
                     total += count
                 r += 1
         if r == texts:
@@ -321,7 +326,10 @@ cdef class Search:
     cdef uint8_t *symbols  # the query
     cdef Py_ssize_t size
     cdef uint64_t *keys
-    cdef Span *spans  # for each key, its bucket in the current segment
+    cdef Span *spans  # [segments][keys]: each key's postings
+    cdef uint32_t *totals  # [keys]: their number in all segments
+    cdef uint16_t weights[16]  # by a text's size / 8: a shared key is a larger part of a shorter text
+    cdef object scratch  # holds the next three
     cdef uint16_t *votes  # [SLOTS], by a text's number modulo SLOTS: a clash only makes a needless candidate
     cdef uint8_t *seen  # a bit for each text of the current segment
     cdef uint8_t *trigrams  # [SLOTS], set for the hashes of the query's trigrams
@@ -333,9 +341,9 @@ cdef class Search:
 
     def __init__(self, list segments, Py_ssize_t longest, limit):
         cdef View *view
-        cdef Py_ssize_t v, room = 1
+        cdef Py_ssize_t v, room
         self.memory, self.view_count = [segments], len(segments)
-        self.views = <View *>self.allocate(self.view_count * sizeof(View), False)
+        self.views = <View *>self.allocate(self.view_count * sizeof(View))
         for v in range(self.view_count):
             view = self.views + v
             open_view(view, segments[v], 4)
@@ -348,28 +356,36 @@ cdef class Search:
             self.texts += view.texts
         self.limit = min(limit, self.texts)
         self.budget = BUDGET + 64 * self.limit
-        for v in range(self.view_count):
-            room += self.budget + LEAST_READ * most_keys(longest)
-        self.symbols = <uint8_t *>self.allocate(longest, False)
-        self.keys = <uint64_t *>self.allocate(most_keys(longest) * sizeof(uint64_t), False)
-        self.spans = <Span *>self.allocate(most_keys(longest) * sizeof(Span), False)
-        self.votes = <uint16_t *>self.allocate(SLOTS * sizeof(uint16_t), True)
-        self.seen = <uint8_t *>self.allocate(MOST_TEXTS // 8, True)
-        self.trigrams = <uint8_t *>self.allocate(SLOTS, True)
-        self.candidates = <Candidate *>self.allocate(room * sizeof(Candidate), False)
+        room = 1 + self.budget + HEAD * self.view_count * most_keys(longest)
+        for v in range(16):
+            self.weights[v] = 120 // (v + 2)
+        self.symbols = <uint8_t *>self.allocate(longest)
+        self.keys = <uint64_t *>self.allocate(most_keys(longest) * sizeof(uint64_t))
+        self.spans = <Span *>self.allocate(self.view_count * most_keys(longest) * sizeof(Span))
+        self.totals = <uint32_t *>self.allocate(most_keys(longest) * sizeof(uint32_t))
+        self.scratch = spare_scratch.pop() if spare_scratch else np.zeros(SCRATCH_BYTES, np.uint8)
+        cdef uint8_t[::1] scratch = self.scratch
+        self.votes, self.trigrams, self.seen = <uint16_t *>&scratch[0], &scratch[2 * SLOTS], &scratch[3 * SLOTS]
+        self.candidates = <Candidate *>self.allocate(room * sizeof(Candidate))
 
-    cdef void *allocate(self, Py_ssize_t size, bint zeroed) except NULL:
-        cdef uint64_t[::1] block = (np.zeros if zeroed else np.empty)(size // 8 + 1, np.uint64)
+    cdef void *allocate(self, Py_ssize_t size) except NULL:
+        cdef uint64_t[::1] block = np.empty(size // 8 + 1, np.uint64)
         self.memory.append(block)
         return &block[0]
 
     cdef int run(self, const uint8_t *utf8, Py_ssize_t size, Hit *hits) except -1 nogil:
-        cdef Py_ssize_t v, key_count, wanted = CHECKED + 2 * self.limit
+        cdef Py_ssize_t v, key_count, common, wanted = CHECKED + 2 * self.limit
         self.size = write_symbols(utf8, size, size, self.symbols)
         self.hits, self.hit_count, self.candidate_count = hits, 0, 0
         key_count = list_keys(self.symbols, self.size, self.size <= SHORT_QUERY, self.keys)
+        memset(self.totals, 0, key_count * sizeof(uint32_t))
         for v in range(self.view_count):
-            self.vote(v, key_count)
+            find_buckets(self.views + v, self.keys, key_count, 4, self.spans + v * key_count)
+        for v in range(self.view_count):
+            self.find_postings(self.views + v, key_count, self.spans + v * key_count)
+        common = self.first_common_class(key_count)
+        for v in range(self.view_count):
+            self.vote(v, key_count, common)
         self.mark_trigrams(1)
         # One id's many texts can fill a round, so go on until there are enough ids.
         while self.check_best(wanted) and self.hit_count < self.limit:
@@ -377,43 +393,69 @@ cdef class Search:
         self.mark_trigrams(0)
         return 0
 
-    cdef int vote(self, Py_ssize_t v, Py_ssize_t key_count) except -1 nogil:
-        """List as candidates the texts of one segment that share a key with the query. Only the head of a long list
-        is read: it holds the short texts, which may have no rarer key."""
+    cdef int find_postings(self, const View *view, Py_ssize_t key_count, Span *spans) except -1 nogil:
+        """Narrow each key's bucket to the postings that bear its low byte, and count them."""
+        cdef Py_ssize_t k, first, end
+        cdef const uint8_t *bucket
+        cdef uint8_t mark
+        for k in range(key_count):
+            first, end, mark = 0, spans[k].end - spans[k].first, self.keys[k] & 0xFF
+            bucket = fetch(view, view.entries + 4 * spans[k].first, 4 * end)
+            while first < end and bucket[4 * first + 3] < mark:
+                first += 1
+            if first < end and bucket[4 * first + 3] > mark:
+                end = first
+            while first < end and bucket[4 * end - 1] > mark:
+                end -= 1
+            end = min(end, first + MOST_POSTINGS)
+            spans[k] = Span(spans[k].first + first, spans[k].first + end)
+            self.totals[k] += end - first
+        return 0
+
+    cdef Py_ssize_t first_common_class(self, Py_ssize_t key_count) noexcept nogil:
+        """The lowest frequency class whose postings, with those of all rarer keys, exceed the budget."""
+        cdef int64_t postings[CLASSES]
+        cdef int64_t left = self.budget
+        cdef Py_ssize_t k
+        memset(postings, 0, sizeof(postings))
+        for k in range(key_count):
+            postings[log_scale(self.totals[k], 1)] += self.totals[k]
+        for k in range(CLASSES):
+            left -= postings[k]
+            if left < 0:
+                return k
+        return CLASSES
+
+    cdef int vote(self, Py_ssize_t v, Py_ssize_t key_count, Py_ssize_t common) except -1 nogil:
+        """List as candidates the texts of one segment that share a key with the query. Of a common key's postings,
+        only the head is read: it holds the short texts, which may have no rarer key."""
         cdef const View *view = self.views + v
-        cdef Py_ssize_t most = LEAST_READ + self.budget * view.texts // self.texts // key_count
-        cdef Py_ssize_t k, at, first, size, half, end, count = self.candidate_count
+        cdef const Span *spans = self.spans + v * key_count
+        cdef Py_ssize_t k, at, rank, size = 0, count = self.candidate_count
         cdef Candidate *candidates = self.candidates
         cdef uint16_t *votes = self.votes
         cdef uint8_t *seen = self.seen
-        cdef const uint8_t *bucket
-        cdef uint32_t posting, number, boost
-        cdef uint8_t mark
-        find_buckets(view, self.keys, key_count, 4, self.spans)
-        for k in range(key_count):
-            size = end = self.spans[k].end - self.spans[k].first
-            bucket, mark = fetch(view, view.entries + 4 * self.spans[k].first, 4 * size), self.keys[k] & 0xFF
-            first = 0
-            while size and bucket[4 * first + 3] < mark:
-                half = size // 2
-                if bucket[4 * (first + half) + 3] < mark:
-                    first, size = first + half + 1, size - half - 1
-                else:
-                    first, size = first + 1, half
-            boost = 1 if first + most < end and bucket[4 * (first + most) + 3] == mark else RARE
-            if k == 0:
-                boost = 16  # the whole text
-            for at in range(first, min(end, first + most)):
-                posting = read32(bucket + 4 * at)
-                if posting >> 24 != mark:
-                    break
-                number = posting >> 4 & ((1 << NUMBER_BITS) - 1)
-                votes[number % SLOTS] += boost * (posting & 15)
+        cdef const uint8_t *postings = NULL
+        cdef uint32_t posting, number
+        cdef int rarity
+        for k in range(key_count - 1, -1, -1):
+            size, rank = spans[k].end - spans[k].first, log_scale(self.totals[k], 1)
+            rarity = max(3, 28 - rank)
+            if rank >= common:
+                size, rarity = min(size, HEAD), 3
+            postings = view.memory + view.entries + 4 * spans[k].first  # find_postings() has fetched them
+            for at in range(size):
+                posting = read32(postings + 4 * at)
+                number = posting_number(posting)
+                votes[number % SLOTS] = min(votes[number % SLOTS] + rarity * self.weights[posting & 15], MOST_VOTES)
                 candidates[count].number = number
                 count += ~seen[number >> 3] >> (number & 7) & 1
                 seen[number >> 3] |= 1 << (number & 7)
+        if size <= HEAD:  # The last key was the whole text's. A long list would be that of a clashing key.
+            for at in range(size):
+                votes[posting_number(read32(postings + 4 * at)) % SLOTS] |= EQUAL_VOTES
         for at in range(self.candidate_count, count):
-            candidates[at].votes, candidates[at].view = min(votes[candidates[at].number % SLOTS], LEVELS - 1), v
+            candidates[at].votes, candidates[at].view = log_scale(votes[candidates[at].number % SLOTS], 6), v
         for at in range(self.candidate_count, count):
             votes[candidates[at].number % SLOTS] = seen[candidates[at].number >> 3] = 0
         self.candidate_count = count
@@ -475,7 +517,7 @@ cdef class Search:
         cdef Py_ssize_t at
         for at in range(self.size):
             window = window << 8 | self.symbols[at]
-            if at >= SG - 1:
+            if at >= 2:
                 self.trigrams[trigram_slot(window)] = mark
 
     cdef double score(self, const uint8_t *symbols, Py_ssize_t size) noexcept nogil:
@@ -507,8 +549,20 @@ cdef class Search:
         return True
 
 
+cdef inline uint32_t posting_number(uint32_t posting) noexcept nogil:
+    return posting >> 4 & ((1 << NUMBER_BITS) - 1)
+
+
+cdef inline Py_ssize_t log_scale(uint32_t value, int fraction_bits) noexcept nogil:
+    """About 2 ** fraction_bits * log2(value + 1): the exponent of a float, and the top of its fraction."""
+    cdef float real = value + 1
+    cdef uint32_t bits
+    memcpy(&bits, &real, 4)
+    return (bits >> (23 - fraction_bits)) - (127 << fraction_bits)
+
+
 cdef inline uint32_t trigram_slot(uint32_t window) noexcept nogil:
-    return <uint32_t>(window * (0x9E3779B1U << (32 - 8 * SG))) >> 16
+    return <uint32_t>(window * 0x3779B100U) >> 16
 
 
 cdef inline bint precedes(Hit a, Hit b) noexcept nogil:
@@ -525,10 +579,11 @@ def search(list segments, texts, limit):
     cdef const int64_t[::1] starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     cdef bytes joined = b"".join(encoded)
     cdef const uint8_t *utf8 = joined
-    cdef Hit *hits = <Hit *>state.allocate(count * state.limit * sizeof(Hit), False)
+    cdef Hit *hits = <Hit *>state.allocate(count * state.limit * sizeof(Hit))
     cdef int64_t[::1] ends = np.zeros(count + 1, np.int64)
     with nogil:
         for q in range(count):
             state.run(utf8 + starts[q], starts[q + 1] - starts[q], hits + ends[q])
             ends[q + 1] = ends[q] + state.hit_count
+    spare_scratch.append(state.scratch)
     return [[(hits[k].id, hits[k].score) for k in range(ends[q], ends[q + 1])] for q in range(count)]
