@@ -14,3 +14,5 @@ MAX_MODEL_BYTES = 8 << 30
 
 # One entry of an imported library. A record that names 5,000 authors has about 300,000.
 MAX_ENTRY_CHARACTERS = 20_000_000
+MAX_MACRO_CHARACTERS = 300_000  # a BibTeX @string, expanded
+MAX_ANCESTORS = 16  # crossref and xdata entries that one BibTeX entry inherits from

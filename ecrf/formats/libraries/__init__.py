@@ -4,17 +4,19 @@ import os
 from collections.abc import Iterable, Iterator
 
 from ecrf.errors import EcrfError
+from ecrf.formats.libraries.bibtex import read_bibtex
 from ecrf.formats.libraries.dblp import read_dump
 from ecrf.formats.libraries.detection import detect_format
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.json_files import read_json_array, read_json_lines
+from ecrf.formats.libraries.ris import read_ris
 from ecrf.formats.libraries.source import opened
 from ecrf.formats.libraries.tables import read_table
 
 __all__ = ["FORMATS", "Damage", "Entry", "read_library"]
 
-_READERS = {"csl": read_json_array, "csv": read_table, "dblp": read_dump, "jsonl": read_json_lines}
-FORMATS = tuple(_READERS)
+_READERS = {"csl": read_json_array, "csv": read_table, "dblp": read_dump, "jsonl": read_json_lines, "ris": read_ris}
+FORMATS = ("bibtex", *_READERS)
 
 
 def read_library(
@@ -33,4 +35,5 @@ def read_library(
         raise EcrfError(f"unknown library format {format!r}; use one of {', '.join(FORMATS)}")
     with opened(path, encoding) as source:
         detected = detect_format(source)  # this also refuses a file that is empty or is not text
-        yield from _READERS[format or detected](source)
+        format = format or detected
+        yield from read_bibtex(source, companions) if format == "bibtex" else _READERS[format](source)

@@ -26,7 +26,7 @@ class Field(NamedTuple):
 
 
 def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
-    """Of two values for one key, the first is taken and the other goes under `custom`, as does one that is misshapen."""
+    """Of two values for one key, the first is taken. The other goes under `custom`, as does a misshapen one."""
     record: Record = {"type": item_type} if item_type else {}
     custom: dict[str, str] = {}
     for key, name, value in fields:
@@ -50,6 +50,12 @@ def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
 def number_is_issue(item_type: str | None) -> bool:
     """Whether a field called "number" holds the issue, in a record that has no other."""
     return (item_type or None) in _IN_ISSUES
+
+
+def with_preprint_type(record: Record) -> Record:
+    """BibTeX and RIS have no type for a preprint, so it is a generic entry with an arXiv id."""
+    is_preprint = record["type"] == "document" and "arxiv" in record.get("custom", ())
+    return record | {"type": "article"} if is_preprint else record
 
 
 def labelled_field(label: str, value: str) -> Field | None:

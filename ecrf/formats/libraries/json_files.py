@@ -16,7 +16,8 @@ _TOO_DEEP = "the item is nested too deeply; flatten it or remove it"
 _BETWEEN_ITEMS = lazy(r"[\s,\[\]]*")
 # Where an item starts, as opposed to a name or a date inside one.
 _NEXT_ITEM = lazy(
-    r'(?:\}\s{0,99},\s{0,99}|\n[ \t]{0,99})(?=\{\s*+"(?!family|given|literal|suffix|date-parts|raw|[\w-]*particle)[^"]*+")'
+    r"(?:\}\s{0,99},\s{0,99}|\n[ \t]{0,99})"
+    r'(?=\{\s*+"(?!family|given|literal|suffix|date-parts|raw|[\w-]*particle)[^"]*+")'
 )
 _LOOK_AHEAD = 1 << 16
 

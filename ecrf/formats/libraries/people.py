@@ -33,10 +33,21 @@ def person(text: str) -> Name:
     if any(_is_body(part) or _COMPANY.fullmatch(part) for part in parts[:2]):
         return {"literal": text}
     if len(parts) == 2 and not SUFFIX.fullmatch(parts[1]):
-        return {"family": parts[0], "given": parts[1]}
+        return inverted(*parts)
     if len(parts) == 3 and SUFFIX.fullmatch(parts[2]):
-        return {"family": parts[0], "given": parts[1], "suffix": parts[2]}
+        return inverted(*parts)
     return dict(_split_name(text))
+
+
+def inverted(family: str, given: str, suffix: str = "") -> Name:
+    """A name whose parts are known. Particles go with the family name: "Post, Rachel van der" is "van der Post"."""
+    if not family or not (given or suffix):
+        return {"literal": family or given} if family or given else {}
+    if given[:1].isupper() and " " in given and given.rpartition(" ")[2].islower():
+        particles = split_name(f"X, {given}").get("family", "").removesuffix("X")
+        if particles and given.endswith(f" {particles.strip()}"):
+            family, given = particles + family, given[: -len(particles)]
+    return {part: text for part, text in (("family", family), ("given", given), ("suffix", suffix)) if text}
 
 
 def given_first(text: str) -> Name:

@@ -78,7 +78,7 @@ def _keys(header: list[str]) -> list[str]:
 
 
 def _rows(lines: Iterator[str], line: int, delimiter: str, width: int) -> Iterator[tuple[int, list[str] | str]]:
-    """(first line, cells or a problem). An unclosed quote costs its own row: the lines that it ran over are read again."""
+    """(first line, cells or a problem). An unclosed quote costs its own row: the lines after it are read again."""
     again: deque[str] = deque()
     taken: list[str] = []
 
