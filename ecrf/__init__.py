@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
     from ecrf.library import Database
+    from ecrf.objects import Mention, Object
     from ecrf.results import Example, Result, Span
 
 __version__ = "0.1.0"
@@ -28,6 +29,8 @@ __all__ = [
     "Evaluation",
     "Example",
     "Extractor",
+    "Mention",
+    "Object",
     "Result",
     "Span",
     "evaluate",
@@ -43,6 +46,7 @@ _HOMES = {
     "Evaluation": "ecrf.extraction.metrics",
     "Extractor": "ecrf.extraction.extractor",
     "write": "ecrf.formats.writing",
+    **dict.fromkeys(("Mention", "Object"), "ecrf.objects"),
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),
     **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api"),
 }

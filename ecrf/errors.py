@@ -5,5 +5,9 @@ class EcrfError(ValueError):
     """Bad input, a damaged file or a wrong argument. The message is one line: the cause and a remedy."""
 
 
+class StoreError(EcrfError):
+    """A fault of the database's file, and not of what was to be stored or sought in it."""
+
+
 class EcrfWarning(UserWarning):
     """The job was done, but some of the input was set aside or is doubtful."""

@@ -3,13 +3,230 @@
 from __future__ import annotations
 
 import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
+from ecrf.database.connection import MEMORY
 from ecrf.database.store import Store
+from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.objects import Doubt, Imported, Mention, Object
+from ecrf.results import Result
+
+if TYPE_CHECKING:
+    from ecrf.database.schema import Schema
+
+_Path = str | os.PathLike[str]
+# These belong to the list that cites a work, not to the work.
+_OF_THE_LIST = ("citation-number", "year-suffix")
+_MOST_RESULTS = 1 << 30
+
+
+def find_schema(kind: str) -> Schema:
+    """By the name of the objects, or of a kind of block that describes them."""
+    if kind not in ("paper", "papers", "citation"):
+        raise EcrfError(f"there is no kind of object {kind!r}: this version has paper")
+    from ecrf.kinds.citation.schema import PAPER
+
+    return PAPER
 
 
 class Database:
-    def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
+    """One SQLite file of objects and their mentions. It is made if it is absent, unless `create` is false.
+
+    Each change is committed when its call returns. A database may be pickled, and shared between threads.
+    """
+
+    def __init__(self, path: _Path, *, create: bool = True) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise EcrfError(f"expected the path of a database, but got {type(path).__name__}")
         self._store = Store(path, create=create)
+
+    def __repr__(self) -> str:
+        return f"ecrf.Database({self._store.path!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Iterator[Object]:
+        return self.objects()
+
+    def __len__(self) -> int:
+        from ecrf.database.listing import count
+
+        return count(self._store, find_schema("paper"))
+
+    def __bool__(self) -> bool:
+        return True  # even when empty
 
     def close(self) -> None:
         self._store.close()
+
+    def add(self, result: Result) -> int:
+        """Keep an extractor's result as a mention, and return the id of its object."""
+        return self.add_many([result])[0]
+
+    def add_many(self, results: Iterable[Result]) -> list[int]:
+        """The same for many results, and much faster than one by one."""
+        from itertools import groupby
+
+        ids = []
+        for kind, group in groupby(results if isinstance(results, Iterable) else [results], _kind_of):
+            ids += self._store.add(find_schema(kind), map(_mention, group))
+        return ids
+
+    def import_file(
+        self,
+        path: _Path,
+        *,
+        kind: str = "paper",
+        format: str | None = None,
+        encoding: str | None = None,
+        companions: Iterable[_Path] = (),
+        on_damage: Callable[[str], object] | None = None,
+        progress: Callable[[int], object] | None = None,
+    ) -> Imported:
+        """Add the entries of a BibTeX, RIS, CSL-JSON, CSV, JSON Lines or DBLP file, which may be compressed.
+
+        `companions` are other files that hold BibTeX macros and crossref parents. A damaged entry's message goes to
+        `on_damage`, or else becomes a warning. `progress` is called with the number of entries done.
+        """
+        from ecrf.formats.libraries import Damage, read_library
+
+        if not isinstance(path, str | os.PathLike):
+            raise EcrfError(f"expected the path of a library, but got {type(path).__name__}")
+        source, damaged = os.fspath(path), 0
+        companions = [companions] if isinstance(companions, str | os.PathLike) else companions
+
+        def mentions() -> Iterator[Mention]:
+            nonlocal damaged
+            for entry in read_library(path, format=format, encoding=encoding, companions=companions):
+                if isinstance(entry, Damage):
+                    damaged += 1
+                    (on_damage or _warn)(entry.message)
+                else:
+                    yield Mention(entry.record, source, entry.id, parsed=False)
+
+        entries = new_mentions = new_objects = 0
+        for added in self._store.add_batches(find_schema(kind), mentions()):
+            entries += len(added.objects)
+            new_mentions += added.new_mentions
+            new_objects += added.new_objects
+            if progress:
+                progress(entries)
+        return Imported(entries, new_mentions, new_objects, damaged)
+
+    def export(self, file: _Path | TextIO, *, format: str | None = None, kind: str = "paper") -> int:
+        """Write every object, as `ecrf.write` would, and return their number. Other processes may write meanwhile."""
+        from ecrf.formats.writing import write_objects
+
+        if self._is_own_file(file):
+            raise EcrfError(f"{file} is the database itself; write to another file")
+        with self._store.reading():
+            return write_objects(self.objects(kind=kind), file, format=format)
+
+    def objects(self, *, kind: str = "paper") -> Iterator[Object]:
+        """Every object of a kind, by id."""
+        from ecrf.database.listing import every_object
+
+        return every_object(self._store, find_schema(kind))
+
+    def get(self, id: int) -> Object:
+        """The object with this id, or the one that it was merged into."""
+        from ecrf.database.listing import fetch
+
+        return fetch(self._store, self._schema_of(id), [id])[0]
+
+    def search(
+        self, text: str = "", *, where: Mapping[str, object] | None = None, limit: int = 10, kind: str = "paper"
+    ) -> list[Object]:
+        """The objects whose title resembles `text`, or whose record has all of its words, best first.
+
+        `where` maps attributes to words that they must have, as in {"author": "Knuth", "year": 1984}.
+        """
+        from ecrf.database.listing import fetch
+        from ecrf.database.searching import search
+        from ecrf.database.text import fold
+
+        conditions: dict[str, str] = {}
+        for name, value in (where or {}).items():
+            key = _record_key(name)
+            conditions[key] = f"{conditions.get(key, '')} {value}"
+        if not isinstance(text, str) or not (fold(text) or conditions):
+            raise EcrfError("there is nothing to search for: give some words, or an attribute and its value")
+        schema = find_schema(kind)
+        return fetch(self._store, schema, search(self._store, schema, text, conditions, _checked(limit)))
+
+    def merge(self, first: int, second: int, *others: int) -> int:
+        """Make one object of several, even if they were split, and return its id: the lowest."""
+        return self._store.merge(self._schema_of(first), [first, second, *others])
+
+    def split(self, id: int, mentions: Iterable[int]) -> int:
+        """Part some mentions from the rest of an object for good, and return the id of the object that they form.
+
+        Mentions are numbered from 1. The object's id stays with the mention that it was first given to.
+        """
+        numbers = list(mentions) if isinstance(mentions, Iterable) else [mentions]
+        return self._store.split(self._schema_of(id), id, numbers)
+
+    def keep_apart(self, first: int, second: int) -> None:
+        """Settle a doubt: never join these two objects."""
+        self._store.keep_apart(self._schema_of(first), first, second)
+
+    def review(self, *, limit: int = 20, kind: str = "paper") -> list[Doubt]:
+        """The pairs of objects that were nearly joined, likeliest first."""
+        from ecrf.database.listing import doubts
+
+        return doubts(self._store, find_schema(kind), _checked(limit))
+
+    def stats(self, *, kind: str = "paper") -> dict[str, Any]:
+        """Counts of objects, mentions, doubts and sources."""
+        from ecrf.database.listing import totals
+
+        return totals(self._store, find_schema(kind))
+
+    def _schema_of(self, id: int) -> Schema:
+        return find_schema(self._store.schema_of(id))
+
+    def _is_own_file(self, file: _Path | TextIO) -> bool:
+        location = self._store.location
+        named = isinstance(file, str | os.PathLike) and os.path.exists(file)
+        return named and location != MEMORY and os.path.samefile(str(file), location)
+
+
+def _kind_of(result: object) -> str:
+    if not isinstance(result, Result):
+        raise EcrfError(f"expected a result, but got {type(result).__name__}: give what an extractor returns")
+    return result.kind
+
+
+def _mention(result: Result) -> Mention:
+    record = {key: value for key, value in result.record.items() if key not in _OF_THE_LIST}
+    return Mention(record, result.source, result.number, parsed=True, text=result.text, confidence=result.confidence)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, EcrfWarning, stacklevel=2)
+
+
+def _checked(limit: int) -> int:
+    if type(limit) is not int or limit < 1:
+        raise EcrfError(f"the limit is {limit!r}: give a whole number of 1 or more")
+    return min(limit, _MOST_RESULTS)
+
+
+def _record_key(name: str) -> str:
+    """An attribute goes by any name that its column may have in a table."""
+    from ecrf.formats.items import CSL_KEYS
+    from ecrf.formats.libraries.vocabulary import key_of
+
+    key = name if name.startswith("custom.") else key_of(name)
+    key = {"year": "issued", "arxiv": "custom.arxiv"}.get(key, key)
+    if key not in CSL_KEYS and key != "type" and not key.startswith("custom."):
+        raise EcrfError(
+            f"there is no attribute {name!r}: give one such as title, author, year, venue, doi or custom.NAME"
+        )
+    return key

@@ -17,7 +17,7 @@ from ecrf import __version__
 from ecrf.cli.messages import report
 from ecrf.errors import EcrfError, EcrfWarning
 
-_COMMANDS = ("extract", "train", "evaluate")
+_COMMANDS = ("extract", "db", "train", "evaluate")
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as a shell reports the signals
 
 
@@ -40,6 +40,7 @@ def cli() -> None:
     Examples:
       ecrf extract citation references.txt
       ecrf extract citation references.txt -o references.bib
+      ecrf extract citation references.txt --db library.db --save
     """
 
 

@@ -3,28 +3,40 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from stat import S_ISREG
 from typing import TYPE_CHECKING, TextIO
 
 import click
 
 from ecrf.document.text import check_encoding
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, StoreError
+from ecrf.formats.writing import FORMATS, choose_format
 
 if TYPE_CHECKING:
     from ecrf.extraction.extractor import Extractor
+    from ecrf.library import Database
 
 _MAX_JOBS = 256
 
 
-def _known_encoding(context: click.Context, option: click.Parameter, encoding: str | None) -> str | None:
+@contextmanager
+def as_usage() -> Iterator[None]:
+    """Where the library's complaint is of an argument."""
     try:
-        if encoding is not None:
-            check_encoding(encoding)
+        yield
+    except StoreError:
+        raise
     except EcrfError as error:
         raise click.UsageError(str(error)) from None
+
+
+def _known_encoding(context: click.Context, option: click.Parameter, encoding: str | None) -> str | None:
+    if encoding is not None:
+        with as_usage():
+            check_encoding(encoding)
     return encoding
 
 
@@ -43,14 +55,40 @@ jobs_option = click.option(
     callback=lambda context, option, jobs: jobs or os.cpu_count() or 1,
     help="Use N cores; 0 uses all. The result is the same. Default: 1.",
 )
+format_option = click.option(
+    "-f",
+    "--format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
+)
+output_option = click.option(
+    "-o", "--output", metavar="FILE", help="Write to FILE, which is replaced only once it is complete."
+)
+database_option = click.option("--db", metavar="DB", help="Let what this database knows guide the labels.")
 
 
-def open_model(name: str) -> Extractor:
+def output_to(output: str | None, format: str | None) -> tuple[str | TextIO, str]:
+    """Where to write, and in which format."""
+    destination = sys.stdout if output is None or output == "-" else output
+    with as_usage():
+        return destination, choose_format(destination, format)
+
+
+def open_database(path: str | None, *, create: bool = False) -> Database | None:
+    """It is closed when the command ends."""
+    if path is None:
+        return None
+    from ecrf.library import Database
+
+    return click.get_current_context().with_resource(Database(path, create=create))
+
+
+def open_model(name: str, database: Database | None = None) -> Extractor:
     """A name that is neither a kind nor a file is wrong usage; a damaged file is bad input."""
     from ecrf.api import KINDS, load
 
     try:
-        return load(name)
+        return load(name, database=database)
     except EcrfError as error:
         if name in KINDS or os.path.lexists(name):
             raise

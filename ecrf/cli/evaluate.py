@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ecrf.cli.arguments import encoding_option, open_model
+from ecrf.cli.arguments import database_option, encoding_option, open_database, open_model
 from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar
 from ecrf.formats.printable import printable
@@ -30,8 +30,11 @@ if TYPE_CHECKING:
     default="text",
     help="A table in percent (the default), or one JSON object with scores from 0 to 1.",
 )
+@database_option
 @encoding_option
-def evaluate(model: str, corpora: tuple[str, ...], errors: int, format: str, encoding: str | None) -> int:
+def evaluate(
+    model: str, corpora: tuple[str, ...], errors: int, format: str, db: str | None, encoding: str | None
+) -> int:
     """Compare a model's labels with those of tagged XML, tagged lines or JSON Lines of spans.
 
     \b
@@ -41,10 +44,11 @@ def evaluate(model: str, corpora: tuple[str, ...], errors: int, format: str, enc
     from ecrf import api
 
     extractor = open_model(model)
+    database = open_database(db)
     examples, failed = read_corpora(corpora, encoding, api.find_kind(extractor.kind))
     if examples:
         with progress_bar() as progress:
-            evaluation = api.evaluate(extractor, examples, progress=progress)
+            evaluation = api.evaluate(extractor, examples, database=database, progress=progress)
         print(_as_json(evaluation, errors) if format == "json" else "\n".join(_as_lines(evaluation, errors)))
     return 1 if failed else 0
 

@@ -10,15 +10,32 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ecrf.cli.arguments import encoding_option, jobs_option, open_model, refuse_overwriting
+from ecrf.cli.arguments import (
+    database_option,
+    encoding_option,
+    format_option,
+    jobs_option,
+    open_database,
+    open_model,
+    output_option,
+    output_to,
+    refuse_overwriting,
+)
 from ecrf.cli.inputs import STANDARD_INPUT, Reading
 from ecrf.cli.messages import is_watched, say
 from ecrf.cli.workers import workers
 from ecrf.errors import EcrfError
-from ecrf.formats.writing import FORMATS, choose_format, format_of, write
+from ecrf.files import check_writable
+from ecrf.formats.writing import write
 
 if TYPE_CHECKING:
+    from ecrf.extraction.extractor import Extractor
     from ecrf.results import Result
+
+_INPUT_EXTENSIONS = (
+    *(".txt", ".text", ".md", ".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf", ".tex", ".bbl", ".bib"),
+    *(".ris", ".csv"),
+)
 
 
 class _EveryInputFailed(Exception):
@@ -31,13 +48,10 @@ class _EveryInputFailed(Exception):
 @click.option("--text", "texts", metavar="STRING", multiple=True, help="Read this text. May be repeated.")
 @click.option("--one-per-line", is_flag=True, help="Take each line as one reference, instead of finding them.")
 @encoding_option
-@click.option(
-    "-f",
-    "--format",
-    type=click.Choice(list(FORMATS), case_sensitive=False),
-    help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
-)
-@click.option("-o", "--output", metavar="FILE", help="Write to FILE, which is replaced only once it is complete.")
+@database_option
+@click.option("--save", is_flag=True, help="Also add the results to --db, which is made if it is absent.")
+@format_option
+@output_option
 @jobs_option
 def extract(
     model: str,
@@ -45,6 +59,8 @@ def extract(
     texts: tuple[str, ...],
     one_per_line: bool,
     encoding: str | None,
+    db: str | None,
+    save: bool,
     format: str | None,
     output: str | None,
     jobs: int,
@@ -58,22 +74,25 @@ def extract(
       ecrf extract citation --text "D. Knuth. Literate programming. Comput. J., 27(2), 1984."
       ecrf extract citation references.txt -o references.bib
       ecrf extract citation references.txt -o report.html
+      ecrf extract citation references.txt --db library.db --save
     """
-    output = None if output == "-" else output
-    destination = sys.stdout if output is None else output
-    try:
-        format = choose_format(destination, format)
-    except EcrfError as error:
-        raise click.UsageError(str(error)) from None
-    try:
-        extractor = open_model(model)
-    except EcrfError:
-        if os.path.isdir(model) or format_of(model) == "text":
-            raise click.UsageError(f"the kind comes first, as in: ecrf extract citation {model}") from None
-        raise
+    if save and db is None:
+        raise click.UsageError("--save needs a database to save to, as in --db library.db --save")
+    destination, format = output_to(output, format)
+    output = destination if isinstance(destination, str) else None
+    extractor = _open_first_argument(model)
     reading = Reading(one_per_line=one_per_line, encoding=encoding)
-    files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], output))
+    files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], output, db))
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in files)])
+    if db is not None:
+        if output is not None:
+            check_writable(output)
+            if os.path.realpath(output) == os.path.realpath(db):  # even if it is yet to be made
+                raise click.UsageError(f"{db} is both the database and the output; write to another file")
+        refuse_overwriting(destination, [db])
+        database = open_database(db, create=save)
+        extractor = open_model(model, database)
+        reading.saving_to = database if save else None
 
     with workers(jobs) as executor:
         results = reading.results(extractor, texts, files, executor)
@@ -82,6 +101,16 @@ def extract(
         elif (first := next(results, None)) or reading.done:
             write(chain([first] if first else [], results), sys.stdout, format=format)
     return 1 if reading.failed else 0
+
+
+def _open_first_argument(model: str) -> Extractor:
+    """A path that is no model's is most likely an input, with the kind forgotten."""
+    try:
+        return open_model(model)
+    except EcrfError:
+        if os.path.isdir(model) or os.path.splitext(model)[1].lower() in _INPUT_EXTENSIONS:
+            raise click.UsageError(f"the kind comes first, as in: ecrf extract citation {model}") from None
+        raise
 
 
 def _write_file(results: Iterator[Result], path: str, format: str, reading: Reading) -> None:

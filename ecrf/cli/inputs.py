@@ -6,11 +6,11 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.cli.messages import report, say
-from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.formats.writing import format_of
 
@@ -18,9 +18,11 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.extraction.extractor import Extractor
+    from ecrf.library import Database
     from ecrf.results import Result
 
 STANDARD_INPUT = "-"
+_SAVED_TOGETHER = 100  # well under a batch of labelling, so that each batch is helped by nearly all before it
 
 
 @dataclass(kw_only=True)
@@ -29,20 +31,25 @@ class Reading:
 
     one_per_line: bool
     encoding: str | None
+    saving_to: Database | None = None
     done: int = 0
     failed: int = 0
 
-    def files(self, paths: Iterable[str], output: str | None) -> Iterator[str]:
-        """The paths, with each folder replaced by the files under it."""
+    def files(self, paths: Iterable[str], output: str | None, database: str | None) -> Iterator[str]:
+        """The paths, with each folder replaced by the files under it, less those that this run writes."""
+        own = {os.path.realpath(output)} if output else set()
+        stored = {os.path.realpath(database) + ending for ending in ("", "-wal", "-shm")} if database else set()
         for path in paths:
             if path == STANDARD_INPUT or not os.path.isdir(path):
                 yield path
                 continue
             failed, wanted, skipped = self.failed, [], []
             for file in self._walk(path):
+                if stored and os.path.realpath(file) in stored:
+                    continue
                 if _is_plain(file):
                     wanted.append(file)
-                elif not output or os.path.realpath(file) != os.path.realpath(output):
+                elif os.path.realpath(file) not in own:
                     skipped.append(file)
             if skipped:
                 others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
@@ -55,12 +62,11 @@ class Reading:
         self, extractor: Extractor, texts: Iterable[str], files: Iterable[str], executor: Executor | None
     ) -> Iterator[Result]:
         for text in texts:
-            yield from self._counted(self._of_text(extractor, text))
+            yield from self._saved(self._counted(self._of_text(extractor, text)))
         for file in files:
-            yield from self._counted(self._of_file(extractor, file, executor))
+            yield from self._saved(self._counted(self._of_file(extractor, file, executor)))
 
     def _of_text(self, extractor: Extractor, text: str) -> Iterator[Result]:
-        text = without_terminal_codes(text)
         if not text.strip():
             raise EcrfError("--text is empty; give the text to read")
         yield from extractor.extract_text(text, one_per_line=self.one_per_line)
@@ -85,6 +91,14 @@ class Reading:
             self._fail(str(error))
         else:
             self.done += 1
+
+    def _saved(self, results: Iterator[Result]) -> Iterator[Result]:
+        if self.saving_to is None:
+            yield from results
+            return
+        while batch := list(islice(results, _SAVED_TOGETHER)):
+            for result, id_ in zip(batch, self.saving_to.add_many(batch), strict=True):
+                yield replace(result, object=id_)
 
     def _walk(self, top: str) -> Iterator[str]:
         """In order of name, without hidden files. Links to folders are not followed, as they may form a loop."""

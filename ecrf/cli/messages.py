@@ -22,7 +22,7 @@ def is_watched() -> bool:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+def progress_bar() -> Iterator[Callable[[str, int, int | None], None] | None]:
     """Yield a callback of (stage, done, total) that draws a bar, or None if standard error is no terminal."""
     if not is_watched():
         yield None

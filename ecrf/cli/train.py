@@ -5,7 +5,7 @@ import os
 
 import click
 
-from ecrf.cli.arguments import encoding_option, jobs_option, open_model, refuse_overwriting
+from ecrf.cli.arguments import encoding_option, jobs_option, open_database, open_model, refuse_overwriting
 from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar, report, say
 from ecrf.files import check_writable
@@ -27,6 +27,7 @@ def _penalty(context: click.Context, option: click.Parameter, value: float | Non
 @click.option("--c1", type=float, callback=_penalty, help="The L1 penalty: more gives a smaller model.")
 @click.option("--c2", type=float, callback=_penalty, help="The L2 penalty: more keeps closer to the base, or to 0.")
 @click.option("--max-iterations", type=click.IntRange(1), metavar="N", help="Stop after N passes over the examples.")
+@click.option("--db", metavar="DB", help="Also learn how far to trust this database.")
 @encoding_option
 @jobs_option
 def train(
@@ -37,6 +38,7 @@ def train(
     c1: float | None,
     c2: float | None,
     max_iterations: int | None,
+    db: str | None,
     encoding: str | None,
     jobs: int,
 ) -> int:
@@ -54,15 +56,24 @@ def train(
     if kind not in api.KINDS:
         hint = "; to build on a model file, give it as --base" if os.path.isfile(kind) else ""
         raise click.UsageError(f"there is no kind {kind!r}: give {' or '.join(api.KINDS)}{hint}")
-    refuse_overwriting(output, corpora)
+    refuse_overwriting(output, [*corpora, *filter(None, [db])])
     check_writable(output)
     start = None if base is None else open_model(base)
+    database = open_database(db)
     examples, failed = read_corpora(corpora, encoding, api.find_kind(kind))
     if failed:  # a model of the remaining corpora would pass for the one that was asked for
         return 1
     with progress_bar() as progress:
         extractor = api.train(
-            kind, examples, base=start, c1=c1, c2=c2, max_iterations=max_iterations, n_jobs=jobs, progress=progress
+            kind,
+            examples,
+            base=start,
+            database=database,
+            c1=c1,
+            c2=c2,
+            max_iterations=max_iterations,
+            n_jobs=jobs,
+            progress=progress,
         )
     extractor.save(output)
     say(f"Trained on {len(examples):,} example{'' if len(examples) == 1 else 's'} and wrote {output}.")

@@ -116,7 +116,7 @@ class Addition:
         connection, schema, mentions = self._connection, self._schema, list(new.values())
         numbers = range(self._first_mention, self._first_mention + len(new))
         rows = map(objects.mention_row, numbers, map(self._live, self._placed), mentions)
-        connection.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", rows)
+        connection.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?)", rows)
         connection.executemany("INSERT INTO digests VALUES (?, ?)", sorted(zip(new, numbers, strict=True)))
         founded = list(enumerate(self._founders, self._first_object))
         connection.executemany(

@@ -9,7 +9,7 @@ from json import JSONDecodeError
 from pathlib import Path
 
 from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables
-from ecrf.errors import EcrfError
+from ecrf.errors import StoreError
 
 MEMORY = ":memory:"
 _PATIENCE_SECONDS = 600.0  # of a writer, for another that never lets go
@@ -37,10 +37,10 @@ def explained(path: str) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
-            raise EcrfError(f"{path}: the database has been closed; open it again") from None
-        raise EcrfError(f"{path}: {_FAULTS.get(_code(error), _DAMAGED)}") from error
+            raise StoreError(f"{path}: the database has been closed; open it again") from None
+        raise StoreError(f"{path}: {_FAULTS.get(_code(error), _DAMAGED)}") from error
     except JSONDecodeError as error:
-        raise EcrfError(f"{path}: {_DAMAGED}") from error
+        raise StoreError(f"{path}: {_DAMAGED}") from error
 
 
 def connect(path: str, *, create: bool) -> sqlite3.Connection:
@@ -52,10 +52,10 @@ def connect(path: str, *, create: bool) -> sqlite3.Connection:
     with explained(path):
         if not os.path.exists(path):
             if not create:
-                raise EcrfError(f"{path}: no such database; check the path, or make one with 'ecrf db import'")
+                raise StoreError(f"{path}: no such database; check the path, or make one with 'ecrf db import'")
             _create(path)
         if not os.path.isfile(path):
-            raise EcrfError(f"{path}: this is not a file; give the path of a database, such as library.db")
+            raise StoreError(f"{path}: this is not a file; give the path of a database, such as library.db")
         if create and not os.path.getsize(path):
             _initialise(path)
         # An ordinary connection could already change a stranger's file, by replaying its journal.
@@ -107,9 +107,9 @@ def _is_frozen(path: str) -> bool:
 
 def _check_format(connection: sqlite3.Connection, path: str) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise EcrfError(f"{path}: {_FOREIGN}")
+        raise StoreError(f"{path}: {_FOREIGN}")
     if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-        raise EcrfError(f"{path}: the database has format {version}, and this ecrf reads {VERSION}; upgrade ecrf")
+        raise StoreError(f"{path}: the database has format {version}, and this ecrf reads {VERSION}; upgrade ecrf")
 
 
 def _create(path: str) -> None:
@@ -118,7 +118,7 @@ def _create(path: str) -> None:
     temporary = os.path.join(os.path.dirname(target), f".ecrf-{os.urandom(8).hex()}.tmp")
     try:
         if not os.path.basename(path):
-            raise EcrfError(f"{path!r} names no file; give the path of a database, such as library.db")
+            raise StoreError(f"{path!r} names no file; give the path of a database, such as library.db")
         open(temporary, "xb").close()
         _initialise(temporary)
         try:
@@ -127,7 +127,7 @@ def _create(path: str) -> None:
             if not os.path.exists(target):  # a file system without links
                 os.rename(temporary, target)
     except OSError as error:
-        raise EcrfError(
+        raise StoreError(
             f"cannot create {path}: {error.strerror}; give a file in a folder that you can write to"
         ) from None
     finally:

@@ -1,26 +1,21 @@
-"""A mention: one description of an object, and where it came from."""
+"""A mention's identity, and the form in which it is stored."""
 
 import json
-from dataclasses import dataclass
 from hashlib import blake2b
+from typing import Any
 
-from ecrf.results import Record
+from ecrf.objects import Mention
+
+__all__ = ["Mention", "canonical_json", "digest", "from_json", "to_json"]
 
 # Escaping all but ASCII keeps half a surrogate pair, which SQLite would refuse.
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 canonical_json = json.JSONEncoder(separators=(",", ":"), check_circular=False, sort_keys=True).encode
+_decode = json.JSONDecoder().raw_decode
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """An imported record, or a block that was parsed."""
-
-    record: Record
-    source: str | None  # the path as it was given
-    id: str | int  # an imported record's own id, or a block's number in its source
-    parsed: bool
-    text: str = ""  # the block
-    confidence: float = 1.0
+def from_json(text: str) -> Any:
+    return _decode(text)[0]
 
 
 def digest(schema_name: str, mention: Mention) -> bytes:

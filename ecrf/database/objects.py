@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from ecrf.database.mentions import Mention, canonical_json, to_json
+from ecrf.database.mentions import Mention, canonical_json, from_json, to_json
 from ecrf.database.schema import Profile, Schema
 from ecrf.database.voting import vote
 from ecrf.results import Record
@@ -18,11 +16,6 @@ MOST_SAMPLES = 16
 _ALWAYS_VOTED = 16
 
 Sample = tuple[Record, bool]  # a mention's record, and whether it was parsed
-_decode = json.JSONDecoder().raw_decode
-
-
-def from_json(text: str) -> Any:
-    return _decode(text)[0]
 
 
 @dataclass(slots=True)
@@ -83,15 +76,15 @@ def clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[in
 
 def mentions_of(connection: sqlite3.Connection, live_ids: Iterable[int]) -> Iterator[tuple[int, Mention]]:
     """(object, mention), by object and then in order of arrival."""
-    query = "SELECT object, parsed, origin, record FROM mentions WHERE object IN {} ORDER BY object, id"
-    for object_id, parsed, origin, record in among(connection, query, live_ids):
-        source, own_id, text, confidence = from_json(origin)
-        yield object_id, Mention(from_json(record), source, own_id, bool(parsed), text, confidence)
+    query = "SELECT object, parsed, source, origin, record FROM mentions WHERE object IN {} ORDER BY object, id"
+    for object_id, parsed, source, origin, record in among(connection, query, live_ids):
+        own_id, text, confidence = from_json(origin)
+        yield object_id, Mention(from_json(record), from_json(source), own_id, bool(parsed), text, confidence)
 
 
-def mention_row(number: int, object_id: int, mention: Mention) -> tuple[int, int, bool, str, str]:
-    origin = [mention.source, mention.id, mention.text, mention.confidence]
-    return number, object_id, mention.parsed, to_json(origin), to_json(mention.record)
+def mention_row(number: int, object_id: int, mention: Mention) -> tuple[int, int, bool, str, str, str]:
+    origin = [mention.id, mention.text, mention.confidence]
+    return number, object_id, mention.parsed, to_json(mention.source), to_json(origin), to_json(mention.record)
 
 
 def next_id(connection: sqlite3.Connection, table: str) -> int:

@@ -44,13 +44,13 @@ class Store:
     def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
         self.path = os.fspath(path)
         self._connection = connect(self.path, create=create)
-        self._location = self.path if self.path == MEMORY else os.path.abspath(self.path)
+        self.location = self.path if self.path == MEMORY else os.path.abspath(self.path)
         self._lock = threading.RLock()
         self._catalogues: dict[str, Catalogue] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path != MEMORY:
-            return _reopen, (self._location, None)
+            return _reopen, (self.location, None)
         with self.reading() as connection:
             return _reopen, (MEMORY, connection.serialize())
 
@@ -61,10 +61,14 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """One consistent view, which holds up no writer."""
-        with self._lock, explained(self.path), self._connection as connection:
-            connection.execute("BEGIN")
-            yield connection
+        """One consistent view, which holds up no writer. Inside another, it is that view."""
+        with self._lock, explained(self.path):
+            if self._connection.in_transaction:
+                yield self._connection
+            else:
+                with self._connection as connection:
+                    connection.execute("BEGIN")
+                    yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

@@ -8,10 +8,10 @@ APPLICATION_ID = int.from_bytes(b"ecrf")
 VERSION = 1
 
 _TABLES = (
-    # `origin` is the JSON of [source, id, text, confidence].
+    # Text columns hold JSON, `schema` aside. `origin` is [id, text, confidence].
     """CREATE TABLE mentions (
-        id INTEGER PRIMARY KEY, object INTEGER NOT NULL, parsed INTEGER NOT NULL, origin TEXT NOT NULL,
-        record TEXT NOT NULL)""",
+        id INTEGER PRIMARY KEY, object INTEGER NOT NULL, parsed INTEGER NOT NULL, source TEXT NOT NULL,
+        origin TEXT NOT NULL, record TEXT NOT NULL)""",
     "CREATE INDEX mentions_by_object ON mentions (object)",
     "CREATE TABLE digests (digest BLOB PRIMARY KEY, mention INTEGER NOT NULL) WITHOUT ROWID",
     # An id follows its founder, the first mention that it was given to: it resolves to whichever object now holds that

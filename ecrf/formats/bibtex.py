@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from ecrf.formats.items import Name, date_parts, flattened, keyed, name_parts, with_parted_initials, year_of
+from ecrf.formats.objects import keyed_records
+from ecrf.objects import Object
 from ecrf.patterns import lazy
 from ecrf.results import Record, Result
 
@@ -40,6 +42,10 @@ _NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
     return render_records(result.record for result in results)
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return render_records(keyed_records(objects))
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.formats.items import keyed, with_parted_initials
 from ecrf.formats.jsonl import unbroken
+from ecrf.formats.objects import keyed_records
+from ecrf.objects import Object
 from ecrf.results import Record, Result
 
 _ROLES = ("author", "editor", "translator", "director", "producer")
@@ -13,6 +15,10 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
     return render_records(result.record for result in results)
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return render_records(keyed_records(objects))
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, tee
 
 from ecrf.formats.items import flattened, keyed, one_line, year_of
+from ecrf.formats.objects import keyed_records
+from ecrf.objects import Object
 from ecrf.patterns import lazy
 from ecrf.results import Record, Result
 
@@ -25,6 +27,10 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
         for row, result in zip(_rows(result.record for result in ahead), behind, strict=True)
     )
     return _lines([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return render_records(keyed_records(objects))
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:

@@ -2,14 +2,17 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import flattened
+from ecrf.formats.objects import counted, origin, printed, wording
 from ecrf.formats.printable import printable
-from ecrf.formats.segments import DOUBTFUL, percent, place, segments
+from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
+from ecrf.objects import Object
 from ecrf.results import Result, Span
 
 _HEAD = """<!DOCTYPE html>
@@ -36,10 +39,18 @@ _HEAD = """<!DOCTYPE html>
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
+    return _page(map(_of_result, results))
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return _page(map(_of_object, objects))
+
+
+def _page(articles: Iterable[str]) -> Iterator[str]:
     style, script = (files("ecrf.formats").joinpath(name).read_text("utf-8") for name in ("report.css", "report.js"))
     policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
     yield _HEAD.format(style=style, policy=policy)
-    yield from map(_article, results)
+    yield from articles
     yield f"</main>\n<script>{script}</script>\n</body>\n</html>\n"
 
 
@@ -48,7 +59,19 @@ def _allowed(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _article(result: Result) -> str:
+def _of_result(result: Result) -> str:
+    return _article(result, "; ".join(filter(None, (place(result), recognition(result)))))
+
+
+def _of_object(each: Object) -> str:
+    """It is as sure as its surest mention."""
+    result = replace(printed(each.record), confidence=max(mention.confidence for mention in each.mentions))
+    items = "".join(f"<li><i>{_text(origin(mention))}</i> {_text(wording(mention))}</li>" for mention in each.mentions)
+    mentions = f"<details><summary>{counted(len(each.mentions), 'mention')}</summary><ol>{items}</ol></details>"
+    return _article(result, f"object {each.id}", mentions)
+
+
+def _article(result: Result, about: str, more_html: str = "") -> str:
     fields = flattened(result.record)
     item_type = fields.pop("type", result.kind)
     marked = "".join(_field(text, span) if span else _text(text) for text, span in segments(result))
@@ -57,9 +80,9 @@ def _article(result: Result) -> str:
     return (
         f'<article data-confidence="{result.confidence}"{doubtful}>'
         f'<p class="about"><b title="Confidence">{percent(result.confidence)}</b> {_text(item_type)}'
-        f"<span>{_text(place(result))}</span></p>"
+        f"<span>{_text(about)}</span></p>"
         f'<p class="text" dir="auto">{marked}</p>'
-        f"<details><summary>Record</summary><dl>{record}</dl></details></article>\n"
+        f"<details><summary>Record</summary><dl>{record}</dl></details>{more_html}</article>\n"
     )
 
 

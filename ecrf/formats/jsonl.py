@@ -1,9 +1,11 @@
-"""JSON Lines: one result a line, with its text, spans and record."""
+"""JSON Lines: one result a line, with its text, spans and record; or one object, with its mentions."""
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from functools import lru_cache
 
+from ecrf.objects import Object
 from ecrf.results import Result
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -19,10 +21,23 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
                 for label, start, end, confidence in result.spans
             ]
         )
+        known = ""
+        if result.evidence is not None:
+            known = f', "object": {result.object or "null"}, "evidence": {_encode_name(result.evidence)}'
         yield unbroken(
             f'{{"source": {_encode_name(result.source)}, "text": {_encode(result.text)}, "spans": [{spans}], '
-            f'"record": {_encode(result.record)}, "confidence": {result.confidence}}}\n'
+            f'"record": {_encode(result.record)}, "confidence": {result.confidence}{known}}}\n'
         )
+
+
+def render_objects(objects: Iterable[Object], *, in_full: bool = False) -> Iterator[str]:
+    """`in_full` adds what each mention says, and which of them give each value."""
+    for each in objects:
+        mentions = [
+            asdict(mention) if in_full else {"source": mention.source, "id": mention.id} for mention in each.mentions
+        ]
+        row = {"object": each.id, "kind": each.kind, "record": each.record, "mentions": mentions}
+        yield unbroken(_encode(row | {"provenance": each.provenance} if in_full else row)) + "\n"
 
 
 def unbroken(encoded: str) -> str:

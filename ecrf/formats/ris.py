@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ecrf.formats.items import Name, date_parts, flattened, inverted, keyed, with_parted_initials, year_of
+from ecrf.formats.objects import keyed_records
+from ecrf.objects import Object
 from ecrf.patterns import lazy
 from ecrf.results import Record, Result
 
@@ -24,6 +26,10 @@ _PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
     return render_records(result.record for result in results)
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return render_records(keyed_records(objects))
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:

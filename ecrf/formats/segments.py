@@ -26,3 +26,11 @@ def percent(confidence: float) -> str:
 
 def place(result: Result) -> str:
     return f"{result.source} #{result.number}" if result.source not in (None, "-") else f"#{result.number}"
+
+
+def recognition(result: Result) -> str:
+    """What an attached database made of the block."""
+    if result.evidence is None:
+        return ""
+    known = "no object" if result.object is None else f"object {result.object}"
+    return f"{known}; evidence: {', '.join(result.evidence) or 'none'}"

@@ -4,13 +4,16 @@ import os
 import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import groupby
 from typing import TextIO
 
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import flattened, one_line
+from ecrf.formats.objects import counted, origin, wording
 from ecrf.formats.printable import printable
-from ecrf.formats.segments import DOUBTFUL, percent, place, segments
+from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
+from ecrf.objects import Object
 from ecrf.patterns import lazy
 from ecrf.results import Result
 
@@ -21,7 +24,37 @@ _MARGIN = "  "
 _SPACES = lazy(r" {2,}")
 
 
+@dataclass(frozen=True)
+class _Screen:
+    coloured: bool
+    width: int  # 0 for no wrapping
+
+    def paint(self, text: str, colour: str | None) -> str:
+        return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if self.coloured and colour else text
+
+    def row(self, key: str, value: str, colour: str) -> Iterator[str]:
+        key = one_line(key).ljust(_KEY_WIDTH)
+        indent = len(_MARGIN) + len(key) + 1
+        # An address is left whole, so that it can be clicked or copied.
+        first, *rest = _wrapped(value, self.width - indent) if self.width else [value]
+        yield f"{_MARGIN}{self.paint(key, colour)} {first}"
+        yield from (" " * indent + line for line in rest)
+
+
 def render_results(results: Iterable[Result], *, stream: TextIO | None = None) -> Iterator[str]:
+    screen = _screen(stream)
+    for result in results:
+        yield "\n".join(_result_lines(result, screen)) + "\n\n"
+
+
+def render_objects(objects: Iterable[Object], *, stream: TextIO | None = None, in_full: bool = False) -> Iterator[str]:
+    """`in_full` adds the mentions, and which of them give each value."""
+    screen = _screen(stream)
+    for each in objects:
+        yield "\n".join(_object_lines(each, screen, in_full)) + "\n\n"
+
+
+def _screen(stream: TextIO | None) -> _Screen:
     """If `stream` is a terminal, lines fit its width, and are coloured unless NO_COLOR is set."""
     terminal = stream is not None and stream.isatty()
     wanted = bool(os.environ.get("FORCE_COLOR")) or (terminal and os.environ.get("TERM") != "dumb")
@@ -30,22 +63,11 @@ def render_results(results: Iterable[Result], *, stream: TextIO | None = None) -
     if stream is not None and terminal:
         with suppress(OSError):
             width = os.get_terminal_size(stream.fileno()).columns
-    for result in results:
-        yield "\n".join(_lines(result, coloured, width if width > 2 * _KEY_WIDTH else 0)) + "\n\n"
+    return _Screen(coloured, width if width > 2 * _KEY_WIDTH else 0)
 
 
-def _lines(result: Result, coloured: bool, width: int) -> Iterator[str]:
-    def paint(text: str, colour: str | None) -> str:
-        return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if coloured and colour else text
-
-    def row(key: str, value: str, colour: str) -> Iterator[str]:
-        key = one_line(key).ljust(_KEY_WIDTH)
-        indent = len(_MARGIN) + len(key) + 1
-        # An address is left whole, so that it can be clicked or copied.
-        first, *rest = _wrapped(value, width - indent) if width else [value]
-        yield f"{_MARGIN}{paint(key, colour)} {first}"
-        yield from (" " * indent + line for line in rest)
-
+def _result_lines(result: Result, screen: _Screen) -> Iterator[str]:
+    paint, width = screen.paint, screen.width
     fields = flattened(result.record)
     confidence = paint(f"confidence {percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey")
     yield f"{paint(one_line(place(result)), 'bold')}  {fields.pop('type', result.kind)}  {confidence}"
@@ -53,10 +75,32 @@ def _lines(result: Result, coloured: bool, width: int) -> Iterator[str]:
     for line in _broken(pieces, width - len(_MARGIN)) if width else [pieces]:
         yield _MARGIN + "".join(paint(*piece) for piece in line)
     for key, value in fields.items():
-        yield from row(key, value, colour_of(key))
+        yield from screen.row(key, value, colour_of(key))
+    if known := recognition(result):
+        yield from screen.row("database", known, "grey")
     for text, span in segments(result):
         if span and span.confidence < DOUBTFUL:
-            yield from row("? check", one_line(f"“{text}” as {span.label} ({percent(span.confidence)})"), "red")
+            yield from screen.row("? check", one_line(f"“{text}” as {span.label} ({percent(span.confidence)})"), "red")
+
+
+def _object_lines(each: Object, screen: _Screen, in_full: bool) -> Iterator[str]:
+    fields = flattened(each.record)
+    size = screen.paint(counted(len(each.mentions), "mention"), "grey")
+    yield f"{screen.paint(f'object {each.id}', 'bold')}  {fields.pop('type', each.kind)}  {size}"
+    for key, value in fields.items():
+        if in_full:  # `flattened` has put the keys of `custom`, and a season, beside the others.
+            names = key, f"custom.{key}", key.replace("-", ".", 1), "issued"
+            voters = next(each.provenance[name] for name in names if name in each.provenance)
+            value = f"{value}  (from {_ranges(voters)})"
+        yield from screen.row(key, value, colour_of(key))
+    for number, mention in enumerate(each.mentions if in_full else (), 1):
+        yield from screen.row(f"mention {number}", one_line(f"{origin(mention)}  {wording(mention)}"), "grey")
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    """As in "1-3, 7"."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -3,13 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from itertools import chain, islice
 from typing import TextIO
 
 from ecrf.errors import EcrfError
 from ecrf.files import replacing
+from ecrf.objects import Object
 from ecrf.results import Result
 
-# Each format's extensions. Its module, of the same name, has `render_results`, which yields the text piece by piece.
+# Each format's extensions. Its module, of the same name, has `render_results` and `render_objects`, which yield
+# the text piece by piece.
 FORMATS = {
     "jsonl": (".jsonl", ".ndjson"),
     "csl": (".json",),
@@ -23,25 +26,42 @@ FORMATS = {
 
 
 def write(
-    results: Iterable[Result] | Result, file: str | os.PathLike[str] | TextIO, *, format: str | None = None
+    results: Iterable[Result] | Iterable[Object] | Result | Object,
+    file: str | os.PathLike[str] | TextIO,
+    *,
+    format: str | None = None,
 ) -> int:
-    """Write results, as they come, to a path or an open text stream, and return their number.
+    """Write results or a database's objects, as they come, to a path or an open text stream, and return their number.
 
     `format` is "jsonl", "csl", "bibtex", "ris", "csv", "xml", "html" or "text". By default a path's extension
     decides; a terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written.
     """
     format = choose_format(file, format)
+    items = iter([results] if isinstance(results, Result | Object) else results)
+    head = list(islice(items, 1))
+    return _write(chain(head, items), Object if head and isinstance(head[0], Object) else Result, file, format)
+
+
+def write_objects(objects: Iterable[Object], file: str | os.PathLike[str] | TextIO, *, format: str | None) -> int:
+    return _write(objects, Object, file, choose_format(file, format))
+
+
+def _write(items: Iterable[object], sort: type, file: str | os.PathLike[str] | TextIO, format: str) -> int:
     count = 0
 
-    def counted() -> Iterator[Result]:
+    def counted() -> Iterator[object]:
         nonlocal count
-        for result in [results] if isinstance(results, Result) else results:
-            if not isinstance(result, Result):
-                raise EcrfError(f"expected results, but got a {type(result).__name__}: give what an extractor returns")
+        for item in items:
+            if not isinstance(item, sort):
+                raise EcrfError(
+                    f"expected {sort.__name__.lower()}s, but got a {type(item).__name__}: "
+                    "give what an extractor or a database returns"
+                )
             count += 1
-            yield result
+            yield item
 
-    render = import_module(f"ecrf.formats.{format}").render_results
+    module = import_module(f"ecrf.formats.{format}")
+    render = module.render_objects if sort is Object else module.render_results
     if isinstance(file, str | os.PathLike):
         with replacing(file) as binary:
             if format == "csv":

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ecrf.formats.objects import printed
 from ecrf.formats.segments import segments
+from ecrf.objects import Object
 from ecrf.patterns import lazy
 from ecrf.results import Result
 
@@ -24,6 +26,10 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
         tagged = "".join(_element(span.label, text) if span else _escaped(text) for text, span in segments(result))
         yield f'  <sequence confidence="{result.confidence:.2f}">{tagged}</sequence>\n'
     yield "</dataset>\n"
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return render_results(printed(each.record) for each in objects)
 
 
 def _element(label: str, text: str) -> str:

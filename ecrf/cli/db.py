@@ -1,0 +1,298 @@
+"""`ecrf db`: fill, read and correct a database."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from ecrf.cli.arguments import as_usage, encoding_option, format_option, output_option, output_to, refuse_overwriting
+from ecrf.cli.messages import is_watched, progress_bar, report, say
+from ecrf.errors import EcrfError, StoreError
+from ecrf.formats.objects import counted, printed
+from ecrf.formats.printable import printable
+from ecrf.formats.writing import choose_format, format_of, write_objects
+
+if TYPE_CHECKING:
+    from ecrf.library import Database
+
+_path_argument = click.argument("path", metavar="DB")
+_kind_option = click.option(
+    "--kind",
+    default="paper",
+    metavar="KIND",
+    callback=lambda context, option, kind: _known_kind(kind),
+    help="The kind of object. Default: paper.",
+)
+_view_option = click.option(
+    "-f",
+    "--format",
+    type=click.Choice(["text", "jsonl"], case_sensitive=False),
+    help="Default: text on a terminal, and jsonl in a pipe.",
+)
+
+
+def _known_kind(kind: str) -> str:
+    from ecrf.library import find_schema
+
+    with as_usage():
+        return find_schema(kind).name
+
+
+def _open(path: str, *, create: bool = False) -> Database:
+    from ecrf.library import Database
+
+    return Database(path, create=create)
+
+
+@click.group(short_help="Keep one clean record for each work.")
+def db() -> None:
+    """Fill, read and correct a database: one file that joins the mentions of each work.
+
+    \b
+    Examples:
+      ecrf db import library.db zotero.bib
+      ecrf extract citation references.txt --db library.db --save
+      ecrf db export library.db -o library.bib
+    """
+
+
+@db.command("import", short_help="Add the entries of libraries.")
+@_path_argument
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@_kind_option
+@click.option("--from", "format", metavar="FORMAT", help="bibtex, ris, csl, csv, jsonl or dblp. Default: by content.")
+@encoding_option
+def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, encoding: str | None) -> int:
+    """Add BibTeX, RIS, CSL-JSON, CSV, JSON Lines or DBLP's XML to DB, which is made if it is absent.
+
+    Entries that are there already are passed over, so an interrupted import can be run again.
+
+    \b
+    Example:
+      ecrf db import library.db papers.bib strings.bib zotero.csv
+    """
+    from ecrf.formats.libraries import FORMATS
+
+    if format is not None and (format := format.lower()) not in FORMATS:
+        raise click.UsageError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
+    if format_of(path) and not os.path.exists(path):
+        raise click.UsageError(f"the database comes first, as in: ecrf db import library.db {path}")
+    refuse_overwriting(path, files)
+    missing = [file for file in files if not os.path.exists(file)]
+    for file in missing:
+        report("error", f"{file}: no such file; check the path")
+    if not (present := [file for file in files if file not in missing]):
+        return 1
+    with _open(path, create=True) as database:
+        sound = [_import_file(database, file, present, kind, format, encoding) for file in present]
+    return 0 if all(sound) and not missing else 1
+
+
+def _import_file(
+    database: Database, file: str, files: list[str], kind: str, format: str | None, encoding: str | None
+) -> bool:
+    """Whether all of it came in."""
+    try:
+        with progress_bar() as bar:
+            done = database.import_file(
+                file,
+                kind=kind,
+                format=format,
+                encoding=encoding,
+                companions=(other for other in files if other != file and os.path.isfile(other)),
+                on_damage=lambda message: report("error", message),
+                progress=bar and (lambda entries: bar("entries", entries, None)),
+            )
+    except StoreError:  # The next file would fare no better.
+        raise
+    except EcrfError as error:
+        report("error", error)
+        return False
+    if is_watched():
+        joined, known = done.new_mentions - done.new_objects, done.entries - done.new_mentions
+        say(
+            f"{file}: {counted(done.entries, 'entry')}: "
+            f"{done.new_objects:,} new, {joined:,} joined, {known:,} already there."
+        )
+    return not done.damaged
+
+
+@db.command(short_help="Write every object.")
+@_path_argument
+@_kind_option
+@format_option
+@output_option
+def export(path: str, kind: str, format: str | None, output: str | None) -> None:
+    """Write one record for each object.
+
+    \b
+    Example:
+      ecrf db export library.db -o library.bib
+    """
+    destination, format = output_to(output, format)
+    refuse_overwriting(destination, [path])
+    with _open(path) as database:
+        count = database.export(destination, format=format, kind=kind)
+    if isinstance(destination, str) and is_watched():
+        say(f"Wrote {counted(count, 'record')} to {destination}.")
+
+
+@db.command(short_help="Find objects by text or by attribute.")
+@_path_argument
+@click.argument("words", metavar="[TEXT]...", nargs=-1)
+@click.option(
+    "-w", "--where", metavar="NAME=WORDS", multiple=True, help="An attribute has these words. May be repeated."
+)
+@click.option("-n", "--limit", type=click.IntRange(1), default=10, metavar="N", help="At most N objects. Default: 10.")
+@_kind_option
+@format_option
+@output_option
+def search(
+    path: str,
+    words: tuple[str, ...],
+    where: tuple[str, ...],
+    limit: int,
+    kind: str,
+    format: str | None,
+    output: str | None,
+) -> None:
+    """Find the objects whose title resembles TEXT, or whose record has all of its words.
+
+    \b
+    Examples:
+      ecrf db search library.db literate programing
+      ecrf db search library.db --where author=Knuth --where year=1984 -f bibtex
+    """
+    conditions: dict[str, str] = {}
+    for name, equals, value in (condition.partition("=") for condition in where):
+        if not equals:
+            raise click.UsageError(f"--where takes a name and words, as in author=Knuth, but got {name!r}")
+        conditions[name] = f"{conditions.get(name, '')} {value}"
+    destination, format = output_to(output, format)
+    refuse_overwriting(destination, [path])
+    with _open(path) as database, as_usage():
+        found = database.search(" ".join(words), where=conditions, limit=limit, kind=kind)
+    write_objects(found, destination, format=format)
+    if not found and is_watched():
+        say("Nothing was found.")
+
+
+@db.command(short_help="Show objects, and where each value came from.")
+@_path_argument
+@click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
+@_view_option
+def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
+    """Show each object's record, its numbered mentions, and which of them give each value.
+
+    \b
+    Example:
+      ecrf db show library.db 12
+    """
+    from ecrf.formats import jsonl, text
+
+    found = []
+    with _open(path) as database:
+        for id_ in ids:
+            try:
+                found.append(database.get(id_))
+            except EcrfError as error:
+                report("error", error)
+    if choose_format(sys.stdout, format) == "text":
+        sys.stdout.writelines(text.render_objects(found, stream=sys.stdout, in_full=True))
+    else:
+        sys.stdout.writelines(jsonl.render_objects(found, in_full=True))
+    return 0 if len(found) == len(ids) else 1
+
+
+@db.command(short_help="Count objects, mentions and doubts.")
+@_path_argument
+@_kind_option
+@_view_option
+def stats(path: str, kind: str, format: str | None) -> None:
+    """Count the objects, their mentions by source, and the doubtful pairs.
+
+    \b
+    Example:
+      ecrf db stats library.db
+    """
+    with _open(path) as database:
+        totals = database.stats(kind=kind)
+    if choose_format(sys.stdout, format) == "jsonl":
+        print(json.dumps(totals))
+        return
+    for name, value in totals.items():
+        if isinstance(value, int):
+            print(f"{value:>9,}  {name.replace('_', ' ')}")
+    for source in totals["sources"]:
+        print(f"{source['mentions']:>9,}  from {printable(source['source'] or 'texts')}")
+
+
+@db.command(short_help="List the pairs that may be one object.")
+@_path_argument
+@click.option("-n", "--limit", type=click.IntRange(1), default=20, metavar="N", help="At most N pairs. Default: 20.")
+@_kind_option
+@_view_option
+def review(path: str, limit: int, kind: str, format: str | None) -> None:
+    """List the pairs that were nearly joined, likeliest first. Settle each with merge, or with split --apart-from.
+
+    \b
+    Example:
+      ecrf db review library.db
+    """
+    with _open(path) as database:
+        doubts = database.review(limit=limit, kind=kind)
+    as_text = choose_format(sys.stdout, format) == "text"
+    for doubt in doubts:
+        pair = doubt.first, doubt.second
+        if as_text:
+            lines = "".join(f"{each.id:>9}  {printed(each.record).text}\n" for each in pair)
+            print(f"{doubt.probability:.0%} likely the same\n{lines}")
+        else:
+            ids, records = [each.id for each in pair], [each.record for each in pair]
+            print(json.dumps({"objects": ids, "probability": doubt.probability, "records": records}))
+    if not doubts and is_watched():
+        say("No pair is in doubt.")
+
+
+@db.command(short_help="Make one object of several.")
+@_path_argument
+@click.argument("ids", metavar="ID ID...", type=int, nargs=-1, required=True)
+def merge(path: str, ids: tuple[int, ...]) -> None:
+    """Make one object of several, and print its id: the lowest. The other ids go on leading to it.
+
+    \b
+    Example:
+      ecrf db merge library.db 12 40
+    """
+    if len(ids) < 2:
+        raise click.UsageError("give the ids of two objects or more")
+    with _open(path) as database:
+        print(database.merge(*ids))
+
+
+@db.command(short_help="Part mentions that describe different objects.")
+@_path_argument
+@click.argument("id_", metavar="ID", type=int)
+@click.argument("mentions", metavar="[MENTION]...", type=int, nargs=-1)
+@click.option("--apart-from", type=int, metavar="ID", help="Instead, keep the whole object apart from this other one.")
+def split(path: str, id_: int, mentions: tuple[int, ...], apart_from: int | None) -> None:
+    """Part mentions, numbered as by show, from the rest of an object, and print the id of the object that they form.
+
+    The two are never joined again, unless by merge.
+
+    \b
+    Examples:
+      ecrf db split library.db 12 3 4
+      ecrf db split library.db 12 --apart-from 40
+    """
+    if bool(mentions) == (apart_from is not None):
+        raise click.UsageError("give either the numbers of mentions, as 'ecrf db show' lists them, or --apart-from")
+    with _open(path) as database:
+        if apart_from is None:
+            print(database.split(id_, mentions))
+        else:
+            database.keep_apart(id_, apart_from)

@@ -1,0 +1,51 @@
+"""What the writers of a database's objects share."""
+
+from collections.abc import Iterable, Iterator
+
+from ecrf.formats.items import flattened, year_of
+from ecrf.objects import Mention, Object
+from ecrf.results import Record, Result, Span
+
+# (key, label, what comes before it), in the order of a plain reference.
+_PRINTED = (
+    *(("author", "author", ""), ("title", "title", ". "), ("editor", "editor", ". ")),
+    *(("container-title", "container", ". "), ("collection-title", "series", ", "), ("volume", "volume", ", ")),
+    *(("issue", "issue", ", no. "), ("page", "pages", ", pp. "), ("genre", "genre", ". ")),
+    *(("publisher", "publisher", ". "), ("publisher-place", "location", ", "), ("issued", "date", ", ")),
+    *(("DOI", "identifier", ". "), ("URL", "url", ". ")),
+)
+
+
+def keyed_records(objects: Iterable[Object]) -> Iterator[Record]:
+    """Each record with the key that its library gave it, so that documents which cite it still work."""
+    for each in objects:
+        ids = [each.record.get("citation-key", ""), *(mention.id for mention in each.mentions if not mention.parsed)]
+        own = next((id_ for id_ in map(str, ids) if id_ and not id_.isdecimal()), None)
+        yield each.record | {"id": own} if own else each.record
+
+
+def printed(record: Record) -> Result:
+    """A record as a plain reference, with its fields marked."""
+    values = flattened(record)
+    values["issued"] = year_of(record.get("issued")) or values.get("issued", "")
+    text, spans = "", []
+    for key, label, gap in _PRINTED:
+        if value := values.get(key):
+            text += (" " if gap == ". " and text.endswith((".", "?", "!")) else gap) if text else ""
+            spans.append(Span(label, len(text), len(text) + len(value)))
+            text += value
+    return Result(kind="citation", text=text, spans=tuple(spans), record=record, confidence=1.0)
+
+
+def origin(mention: Mention) -> str:
+    source = "" if mention.source in (None, "-") else f"{mention.source} "
+    return f"{source}#{mention.id}" if mention.parsed else f"{source}[{mention.id}]"
+
+
+def wording(mention: Mention) -> str:
+    return mention.text or printed(mention.record).text
+
+
+def counted(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
