@@ -29,9 +29,10 @@ cdef enum:
 # These only steer a search.
 cdef enum:
     SHORT_QUERY = 32
-    BUDGET = 2500  # postings read in whole lists
+    BUDGET = 2200  # postings read in whole lists
     HEAD = 4  # postings read of each other list
     CHECKED = 36  # candidates scored
+    COMMON = 3  # the rarity of such a list's key
     MOST_VOTES = 0x7000
     EQUAL_VOTES = 0x8000
     SLOTS = 1 << 16
@@ -328,6 +329,7 @@ cdef class Search:
     cdef uint64_t *keys
     cdef Span *spans  # [segments][keys]: each key's postings
     cdef uint32_t *totals  # [keys]: their number in all segments
+    cdef uint8_t *rarities  # [keys]
     cdef uint16_t weights[16]  # by a text's size / 8: a shared key is a larger part of a shorter text
     cdef object scratch  # holds the next three
     cdef uint16_t *votes  # [SLOTS], by a text's number modulo SLOTS: a clash only makes a needless candidate
@@ -363,6 +365,7 @@ cdef class Search:
         self.keys = <uint64_t *>self.allocate(most_keys(longest) * sizeof(uint64_t))
         self.spans = <Span *>self.allocate(self.view_count * most_keys(longest) * sizeof(Span))
         self.totals = <uint32_t *>self.allocate(most_keys(longest) * sizeof(uint32_t))
+        self.rarities = <uint8_t *>self.allocate(most_keys(longest))
         self.scratch = spare_scratch.pop() if spare_scratch else np.zeros(SCRATCH_BYTES, np.uint8)
         cdef uint8_t[::1] scratch = self.scratch
         self.votes, self.trigrams, self.seen = <uint16_t *>&scratch[0], &scratch[2 * SLOTS], &scratch[3 * SLOTS]
@@ -374,7 +377,7 @@ cdef class Search:
         return &block[0]
 
     cdef int run(self, const uint8_t *utf8, Py_ssize_t size, Hit *hits) except -1 nogil:
-        cdef Py_ssize_t v, key_count, common, wanted = CHECKED + 2 * self.limit
+        cdef Py_ssize_t v, key_count, wanted = CHECKED + 2 * self.limit
         self.size = write_symbols(utf8, size, size, self.symbols)
         self.hits, self.hit_count, self.candidate_count = hits, 0, 0
         key_count = list_keys(self.symbols, self.size, self.size <= SHORT_QUERY, self.keys)
@@ -383,9 +386,9 @@ cdef class Search:
             find_buckets(self.views + v, self.keys, key_count, 4, self.spans + v * key_count)
         for v in range(self.view_count):
             self.find_postings(self.views + v, key_count, self.spans + v * key_count)
-        common = self.first_common_class(key_count)
+        self.choose_rare(key_count)
         for v in range(self.view_count):
-            self.vote(v, key_count, common)
+            self.vote(v, key_count)
         self.mark_trigrams(1)
         # One id's many texts can fill a round, so go on until there are enough ids.
         while self.check_best(wanted) and self.hit_count < self.limit:
@@ -412,26 +415,28 @@ cdef class Search:
             self.totals[k] += end - first
         return 0
 
-    cdef Py_ssize_t first_common_class(self, Py_ssize_t key_count) noexcept nogil:
-        """The lowest frequency class whose postings, with those of all rarer keys, exceed the budget."""
-        cdef int64_t postings[CLASSES]
+    cdef void choose_rare(self, Py_ssize_t key_count) noexcept nogil:
+        """Spend the budget on the rarest keys, taken in classes of half an octave."""
+        cdef int64_t allowed[CLASSES]
         cdef int64_t left = self.budget
-        cdef Py_ssize_t k
-        memset(postings, 0, sizeof(postings))
+        cdef Py_ssize_t k, rank
+        memset(allowed, 0, sizeof(allowed))
         for k in range(key_count):
-            postings[log_scale(self.totals[k], 1)] += self.totals[k]
-        for k in range(CLASSES):
-            left -= postings[k]
-            if left < 0:
-                return k
-        return CLASSES
+            allowed[log_scale(self.totals[k], 1)] += self.totals[k]
+        for rank in range(CLASSES):
+            allowed[rank] = min(allowed[rank], left)
+            left -= allowed[rank]
+        for k in range(key_count):
+            rank = log_scale(self.totals[k], 1)
+            allowed[rank] -= self.totals[k]
+            self.rarities[k] = max(COMMON + 1, 28 - rank) if allowed[rank] >= 0 else COMMON
 
-    cdef int vote(self, Py_ssize_t v, Py_ssize_t key_count, Py_ssize_t common) except -1 nogil:
+    cdef int vote(self, Py_ssize_t v, Py_ssize_t key_count) except -1 nogil:
         """List as candidates the texts of one segment that share a key with the query. Of a common key's postings,
         only the head is read: it holds the short texts, which may have no rarer key."""
         cdef const View *view = self.views + v
         cdef const Span *spans = self.spans + v * key_count
-        cdef Py_ssize_t k, at, rank, size = 0, count = self.candidate_count
+        cdef Py_ssize_t k, at, size = 0, count = self.candidate_count
         cdef Candidate *candidates = self.candidates
         cdef uint16_t *votes = self.votes
         cdef uint8_t *seen = self.seen
@@ -439,10 +444,9 @@ cdef class Search:
         cdef uint32_t posting, number
         cdef int rarity
         for k in range(key_count - 1, -1, -1):
-            size, rank = spans[k].end - spans[k].first, log_scale(self.totals[k], 1)
-            rarity = max(3, 28 - rank)
-            if rank >= common:
-                size, rarity = min(size, HEAD), 3
+            size, rarity = spans[k].end - spans[k].first, self.rarities[k]
+            if rarity == COMMON:
+                size = min(size, HEAD)
             postings = view.memory + view.entries + 4 * spans[k].first  # find_postings() has fetched them
             for at in range(size):
                 posting = read32(postings + 4 * at)
@@ -451,7 +455,8 @@ cdef class Search:
                 candidates[count].number = number
                 count += ~seen[number >> 3] >> (number & 7) & 1
                 seen[number >> 3] |= 1 << (number & 7)
-        if size <= HEAD:  # The last key was the whole text's. A long list would be that of a clashing key.
+        # The last key was the whole text's. A long list would be that of another key that clashes with it.
+        if spans[0].end - spans[0].first <= HEAD:
             for at in range(size):
                 votes[posting_number(read32(postings + 4 * at)) % SLOTS] |= EQUAL_VOTES
         for at in range(self.candidate_count, count):

@@ -38,14 +38,21 @@ class Counts:
         self._segments.refresh()
 
 
+def _bits(keys: int) -> int:
+    """Of the directory, for two to four keys in a bucket."""
+    return max(1, keys.bit_length() - 2)
+
+
 def _entries(segment: Segment) -> NDArray[np.void]:
     memory, size = segment.whole(), segment.items * _ENTRY.itemsize
-    if size > len(memory):
+    if len(memory) != 8 + (4 << _bits(segment.items)) + size:
         raise segment.damage()
     return memory[-size:].view(_ENTRY)
 
 
-def _build(hashes: NDArray[np.uint64], counts: NDArray[np.intp], absorbed: list[Segment]) -> tuple[int, NDArray[np.uint8]]:
+def _build(
+    hashes: NDArray[np.uint64], counts: NDArray[np.intp], absorbed: list[Segment]
+) -> tuple[int, NDArray[np.uint8]]:
     if absorbed:
         parts = [_entries(segment) for segment in absorbed]
         hashes = np.concatenate([hashes, *(part["hash"] for part in parts)])
@@ -55,6 +62,6 @@ def _build(hashes: NDArray[np.uint64], counts: NDArray[np.intp], absorbed: list[
         hashes, counts = hashes[firsts], np.add.reduceat(counts, firsts)
     entries = np.empty(len(hashes), _ENTRY)
     entries["hash"], entries["count"] = hashes, np.minimum(counts, 0xFFFFFFFF)
-    bits = max(1, len(hashes).bit_length() - 2)
+    bits = _bits(len(hashes))
     parts = [np.array([bits], "<u4"), directory(hashes, bits), entries]
     return len(entries), np.concatenate([part.view(np.uint8) for part in parts])

@@ -49,7 +49,7 @@ class TextIndex:
 
 def _records(segment: Segment) -> _Records:
     memory, end = segment.whole(), _HEADER_BYTES + 4 * (segment.items + 1)
-    if end > len(memory):
+    if end > len(memory) or memory[:4].view("<u4")[0] != segment.items:
         raise segment.damage()
     starts = memory[_HEADER_BYTES:end].view("<u4").astype(np.int64)
     sizes = np.diff(starts)

@@ -51,6 +51,7 @@ class Segment:
         self._connection, self._stamp, self.items = connection, stamp, items
         self.number, self.first_page = number, number << _PAGE_BITS
         self.loaded = np.zeros(-(-size // PAGE_BYTES), np.uint8)
+        # Without its last page a segment gets no memory: its size is false, or it has just been merged away.
         last = "SELECT 1 FROM pages WHERE id = ?", (self.first_page + len(self.loaded) - 1,)
         self.memory: NDArray[np.uint8] = np.empty(size if connection.execute(*last).fetchone() else 0, np.uint8)
 
@@ -67,6 +68,8 @@ class Segment:
         self.loaded[page] = 1
 
     def whole(self) -> NDArray[np.uint8]:
+        if not len(self.memory):
+            raise self.damage()
         for page in np.flatnonzero(self.loaded == 0).tolist():
             self.load(page)
         return self.memory
@@ -108,7 +111,9 @@ class Segments:
                 if segments == stale:
                     raise
 
-    def append(self, items: int, most_items: int, build: Callable[[list[Segment]], tuple[int, NDArray[np.uint8]]]) -> None:
+    def append(
+        self, items: int, most_items: int, build: Callable[[list[Segment]], tuple[int, NDArray[np.uint8]]]
+    ) -> None:
         """Store `items` new items. `build` joins them with the segments that it is given: (its items, its bytes).
 
         The caller commits, or rolls back after an error. A transaction is begun if none is open.

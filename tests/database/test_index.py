@@ -1,0 +1,98 @@
+import json
+import lzma
+import sqlite3
+from contextlib import closing
+from itertools import islice
+from random import Random
+
+import pytest
+
+from benchmarks.lookup import edited, reference
+from ecrf import _ngrams
+from ecrf.database.index import TextIndex
+from ecrf.database.segments import create_tables
+from ecrf.database.text import fold
+
+TITLES = ["bread and ovens in northern towns", "mills of the north", "tides", "a history of rope and twine", "q"]
+
+
+@pytest.fixture
+def index():
+    with closing(sqlite3.connect(":memory:")) as connection:
+        create_tables(connection)
+        yield TextIndex(connection, "titles")
+
+
+def ids(index, query, limit=1):
+    return [id for id, _ in index.search([query], limit)[0]]
+
+
+def test_each_addition_is_found_at_once_and_after_merges(index):
+    for id, title in enumerate(TITLES):
+        index.add([id], [title])
+        assert index.search(TITLES[: id + 1], 1) == [[(earlier, 1)] for earlier in range(id + 1)]
+
+
+@pytest.mark.parametrize(
+    ("title", "query"),
+    [
+        ("Salt marshes of the Wash", "Slat marshes of teh Wash"),
+        ("Salt marshes of the Wash", "Salt marshes of"),
+        ("Salt marshes of the Wash", "Adler, R. (2001). Salt marshes of the Wash. Coastal History, 3(1), 1-20."),
+        ("Granaries", "Granares"),
+        ("Salt", "Adler, R. (2001). Salt. York: Ouse Press, second edition."),
+        ("Мерзлые грунты и фундаменты", "Иванов И. И. Мёрзлые грунты и фундаметы // Вестник. 2012."),
+        ("城市雨水管网的优化设计", "王小明. 城市雨水管网的优化设计研究[J]. 给水排水, 2018."),
+    ],
+)
+def test_a_title_is_found_from_a_likeness_or_a_reference(index, title, query):
+    index.add(range(len(TITLES) + 1), [fold(title), *TITLES])
+    assert ids(index, fold(query)) == [0]
+
+
+def test_nothing_matches_nothing(index):
+    assert index.search(["tides"], 3) == [[]]
+    index.add([1, 2], ["", "tides"])
+    assert index.search(["", "zebra", "tides"], 3) == [[], [], [(2, 1)]]
+    assert index.search(["tides"], 0) == [[]]
+    assert index.search([], 3) == []
+
+
+def test_an_id_is_listed_once_however_many_texts_it_has(index):
+    index.add([2**63 - 1] * 300 + [-5], [*(f"mills of the north {n}" for n in range(300)), "old mills of the south"])
+    assert ids(index, "mills of the north", 10**12) == [2**63 - 1, -5]
+    assert ids(index, "mills of the north", 2) == [2**63 - 1, -5]
+
+
+def test_equal_texts_are_listed_by_id(index):
+    index.add(range(3000, 0, -1), ["editorial"] * 3000)
+    index.add([0], ["editorial"])
+    assert ids(index, "editorial", 2000) == list(range(2000))
+
+
+def test_long_texts_and_queries(index):
+    long = " ".join(map(str, range(50_000)))
+    index.add([1, 2], [long, TITLES[0]])
+    assert ids(index, long[:1000]) == [1]
+    assert 2 in ids(index, f"{long} {TITLES[0]}", 2)
+
+
+def test_more_texts_than_a_segment_holds(index, monkeypatch):
+    monkeypatch.setattr(_ngrams, "MOST_TEXTS", 2)
+    index.add(range(5), TITLES)
+    assert [segment.items for segment in index._segments.refresh()] == [2, 2, 1]
+    assert [ids(index, title) for title in TITLES] == [[id] for id in range(5)]
+
+
+def test_recall_on_real_titles(index, data):
+    with lzma.open(data / "references" / "dblp.jsonl.xz", "rt", encoding="utf-8") as lines:
+        papers = list(map(json.loads, islice(lines, 40_000)))
+    titles, random = [fold(paper["title"]) for paper in papers], Random(0)
+    index.add(range(len(titles)), titles)
+    chosen = random.sample(range(len(titles)), 1000)
+    for queries, limit in (
+        ([edited(titles[place], 0.05, random) for place in chosen], 10),
+        ([reference(papers[place]) for place in chosen], 3),
+    ):
+        found = [{titles[id] for id, _ in hits} for hits in index.search(queries, limit)]
+        assert sum(titles[place] in texts for place, texts in zip(chosen, found, strict=True)) >= 990

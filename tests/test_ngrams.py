@@ -1,0 +1,121 @@
+"""The kernels, on segments held in memory: against brute force, and on damaged bytes."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ecrf import _ngrams
+from ecrf.database import counts, index
+
+WORDS = ["bread", "ovens", "mills", "of", "the", "northern", "harbour", "tides", "a", "granaries", "salt", "weaving"]
+TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join)
+
+
+class DamageError(Exception):
+    pass
+
+
+class Paged:
+    """A segment whose pages hold rubbish until they are loaded."""
+
+    def __init__(self, content):
+        self.content, self.memory = content, np.full(len(content), 0xA5, np.uint8)
+        self.loaded = np.zeros(-(-len(content) // _ngrams.PAGE_BYTES), np.uint8)
+
+    def load(self, page):
+        part = slice(page * _ngrams.PAGE_BYTES, (page + 1) * _ngrams.PAGE_BYTES)
+        self.memory[part], self.loaded[page] = self.content[part], 1
+
+    def damage(self):
+        return DamageError()
+
+
+def text_bytes(pairs):
+    return index._build(_ngrams.to_records(list(pairs)), [])[1]
+
+
+def count_bytes(keys):
+    return counts._build(*np.unique(_ngrams.mix(np.array(keys, np.uint64)), return_counts=True), [])[1]
+
+
+def score(text, query):
+    ours, theirs = ([f" {one} "[at : at + 3] for at in range(len(one))] for one in (text, query))
+    found = min(sum(trigram in theirs for trigram in ours), len(theirs))
+    return found / (len(ours) + 0.1 * (len(theirs) - found))
+
+
+@given(st.lists(st.tuples(st.integers(-3, 9), TEXTS), min_size=1, max_size=30), TEXTS, st.integers(1, 20), st.data())
+def test_search_agrees_with_scoring_every_text(pairs, query, limit, data):
+    # A shared word makes every text a candidate.
+    pairs, query = [(id, f"quay {text}") for id, text in pairs], f"{query} quay"
+    cut = data.draw(st.integers(0, len(pairs)))
+    segments = [Paged(text_bytes(part)) for part in (pairs[:cut], pairs[cut:]) if part]
+    best = {id: max(score(text, query) for other, text in pairs if other == id) for id, _ in pairs}
+    assert _ngrams.search(segments, [query], limit) == [sorted(best.items(), key=lambda hit: (-hit[1], hit[0]))[:limit]]
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=10))
+def test_any_text_finds_itself(texts):
+    found = _ngrams.search([Paged(text_bytes(enumerate(texts)))], texts, 10)
+    assert all((id, 1) in hits for id, hits in enumerate(found))
+
+
+@pytest.mark.parametrize("size", [3, 150])
+def test_an_equal_text_is_found_among_thousands_that_nearly_are(size):
+    stem = " ".join(Random(0).choices(WORDS, k=size))[:990]
+    texts = [f"{stem} {number}" for number in range(1000, 3000)]
+    found = _ngrams.search([Paged(text_bytes(enumerate(texts)))], texts[::50], 3)
+    assert all((50 * place, 1) in hits for place, hits in enumerate(found))
+
+
+def test_a_search_reads_few_pages_and_leaves_nothing_behind():
+    random = Random(0)
+    texts = ["".join(random.choices("abcdefghij  ", k=60)) for _ in range(30_000)]
+    segment = Paged(text_bytes(enumerate(texts)))
+    [first] = _ngrams.search([segment], [texts[7]], 3)
+    assert first[0] == (7, 1)
+    assert segment.loaded.mean() < 0.5
+    assert _ngrams.search([segment], [*texts[:50], texts[7]], 3)[-1] == first
+
+
+@given(st.lists(st.lists(st.integers(0, 40) | st.integers(0, 2**64 - 1), min_size=1), max_size=3))
+def test_look_up_agrees_with_a_counter(batches):
+    wanted = Counter(key for batch in batches for key in batch)
+    keys = [*wanted, *range(600)]
+    found = _ngrams.look_up([Paged(count_bytes(batch)) for batch in batches], _ngrams.mix(np.array(keys, np.uint64)))
+    assert found.tolist() == [wanted[key] for key in keys]
+
+
+def test_counts_stop_at_the_largest_number():
+    hashes = _ngrams.mix(np.array([5], np.uint64))
+    full = counts._build(hashes, np.array([1 << 33]), [])[1]
+    assert _ngrams.look_up([Paged(full), Paged(count_bytes([5]))], hashes).tolist() == [2**32 - 1]
+
+
+def damaged(content, random):
+    content = content.copy()
+    for _ in range(random.choice([1, 3, 50])):
+        at = random.randrange(random.choice([12, len(content)]))
+        content[at : at + random.choice([1, 4, 64])] = random.choice([0, 255, random.randrange(256)])
+    return content[: random.choice([len(content)] * 4 + [0, random.randrange(len(content))])]
+
+
+def test_damaged_segments_are_refused_or_answered():
+    random = Random(0)
+    texts = [" ".join(random.choices(WORDS, k=random.randint(1, 9))) for _ in range(300)]
+    hashes = _ngrams.mix(np.arange(300, dtype=np.uint64))
+    for content, kernel in (
+        (text_bytes(enumerate(texts)), lambda segments: _ngrams.search(segments, texts[:10], 5)),
+        (count_bytes(range(300)), lambda segments: _ngrams.look_up(segments, hashes).tolist()),
+    ):
+        sound, answered = kernel([Paged(content)]), 0
+        for _ in range(1000):
+            with suppress(DamageError):
+                answered += len(kernel([Paged(damaged(content, random))])) == len(sound)
+        assert 0 < answered < 1000
+        assert kernel([Paged(content)]) == sound
