@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from ecrf.database import objects, segments, terms
-from ecrf.database.catalogue import CANDIDATES, LEAST_SCORE, Catalogue, Handles, handles
+from ecrf.database.catalogue import CANDIDATES, Catalogue, Handles, handles
 from ecrf.database.identification import identify
 from ecrf.database.index import TextIndex
 from ecrf.database.mentions import Mention, digest, to_json
 from ecrf.database.objects import Cluster, Sample
 from ecrf.database.schema import Schema
 from ecrf.database.text import fold
+
+_Marked = tuple[str, int]  # a text, and its record's marks
 
 
 class Addition:
@@ -44,21 +46,22 @@ class Addition:
         return [self._live(known[each]) for each in digests], len(new), len(self._founders)
 
     def _place_all(self, mentions: list[Mention]) -> None:
-        wanted = [handles(self._schema, mention.record) for mention in mentions]
+        wanted = [handles(self._schema, mention.record, mention.parsed) for mention in mentions]
         stored = self._catalogue.candidates(wanted)
         # A title that was cut in the wrong place still lies within its block.
-        blocks = [position for position, mention in enumerate(mentions) if mention.text]
-        within = self._catalogue.similar([fold(mentions[at].text) for at in blocks], CANDIDATES // 2, LEAST_SCORE)
-        for position, hits in zip(blocks, within, strict=True):
-            stored[position].update(id_ for id_, _ in hits)
+        blocks = {
+            at: Handles(fold(each.text), (), wanted[at].marks, False) for at, each in enumerate(mentions) if each.text
+        }
+        for position, ids in zip(blocks, self._catalogue.candidates(list(blocks.values())), strict=True):
+            stored[position] |= ids
         self._clusters = objects.clusters(self._connection, set().union(*stored))
-        similar = _similar_texts([each.text for each in wanted])
-        recent: dict[str | int, list[int]] = {}  # the batch's latest objects under each text and key
+        similar = _similar_texts(wanted)
+        recent: dict[_Marked | int, list[int]] = {}  # the batch's latest objects under each text and key
         for mention, own, ids in zip(mentions, wanted, stored, strict=True):
-            for handle in (*similar.get(own.text, ()), *own.keys):
-                ids.update(recent.get(handle, ()))
+            for near in (*similar.get((own.text, own.marks), ()), *own.keys):
+                ids.update(recent.get(near, ()))
             placed = self._place(mention, own, set(map(self._live, ids)))
-            for handle in (own.text, *own.keys):
+            for handle in ((own.text, own.marks), *own.keys):
                 if placed not in (latest := recent.setdefault(handle, [])):
                     latest.append(placed)
                     del latest[:-CANDIDATES]
@@ -124,7 +127,7 @@ class Addition:
             [(id_, schema.name, numbers[at], int(id_ not in self._successors)) for id_, at in founded],
         )
         for id_ in sorted(self._grown - self._successors.keys()):
-            self._entries += [(id_, handles(schema, record)) for record, _ in self._update(id_)]
+            self._entries += [(id_, handles(schema, *sample)) for sample in self._update(id_)]
         self._catalogue.enter((self._live(id_), each) for id_, each in self._entries)
         self._catalogue.counts.add(terms.term_keys(schema, [mentions[at].record for at in self._founders]))
         upsert = """INSERT INTO doubts VALUES (?, ?, ?)
@@ -142,18 +145,20 @@ class Addition:
         return []
 
 
-def _similar_texts(texts: Sequence[str]) -> dict[str, set[str]]:
+def _similar_texts(batch: Sequence[Handles]) -> dict[_Marked, set[_Marked]]:
     """For each text, itself and the others like it. The relation is made mutual, so either may come first."""
-    similar = {text: {text} for text in texts if text}
-    distinct = list(similar)
-    if distinct[1:]:
+    distinct = {(each.text, each.marks): each for each in batch if each.text}
+    similar = {marked: {marked} for marked in distinct}
+    if len(listed := list(distinct)) > 1:
+        texts = [text for text, _ in listed]
         with closing(sqlite3.connect(":memory:")) as scratch:
             segments.create_tables(scratch)
             index = TextIndex(scratch, "batch")
-            index.add(range(len(distinct)), distinct)
-            for text, hits in zip(distinct, index.search(distinct, CANDIDATES), strict=True):
-                for position, score in hits:
-                    if score >= LEAST_SCORE:
-                        similar[text].add(distinct[position])
-                        similar[distinct[position]].add(text)
+            index.add(range(len(texts)), texts)
+            found = index.search(texts, CANDIDATES)
+        for (marked, each), hits in zip(distinct.items(), found, strict=True):
+            for position, score in hits:
+                if (other := listed[position]) is not marked and each.admits(other[1], score):
+                    similar[marked].add(other)
+                    similar[other].add(marked)
     return similar

@@ -52,4 +52,4 @@ def split(
 
 def _renew(connection: sqlite3.Connection, schema: Schema, catalogue: Catalogue, live_id: int) -> None:
     samples = objects.recount(connection, schema, live_id)
-    catalogue.enter((live_id, handles(schema, record)) for record, _ in samples)
+    catalogue.enter((live_id, handles(schema, *sample)) for sample in samples)

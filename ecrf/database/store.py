@@ -112,7 +112,7 @@ class Store:
         self, schema: Schema, records: Sequence[Record], candidates: Sequence[Iterable[int]] | None = None
     ) -> list[int | None]:
         """The object that each parsed record describes. `candidates`, ids for each record, saves a search."""
-        wanted = [handles(schema, record) for record in records]
+        wanted = [handles(schema, record, parsed=True) for record in records]
         with self.reading() as connection:
             found = self._catalogue(schema).candidates(wanted, candidates)
             clusters = objects.clusters(connection, set().union(*found))
