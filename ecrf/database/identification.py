@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from ecrf.database.matchers.base import CONFLICT
 from ecrf.database.schema import UNRELATED, Profile, Schema, logistic
 
 JOIN = 0.6  # above a half, since a wrong merge costs more than a missed one
 DOUBT = 0.1
+_SURE = 0.9
 
 # One pair's say in a mean of log-odds is bounded, so that a garbled mention cannot decide for a whole object.
-_LEAST, _MOST = -8.0, 8.0
+_LEAST, _MOST = -8.0, 5.0
+_DISSENT = 3.0  # how many times a mismatch of two imported records counts, since it is seldom due to noise
 _MOST_COMPARED = 12  # mentions of one object
 
 
@@ -28,13 +31,17 @@ def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence
     So a vague mention that fits two works does not chain them, while one that shows two objects to be halves of one
     work unites them, whichever arrived first.
     """
-    scores = [(linkage(schema, [mention], profiles), id_) for id_, profiles in candidates.items()]
+    scores = []
+    for id_, profiles in candidates.items():
+        if (probability := _belonging(schema, mention, profiles)) >= DOUBT:
+            scores.append((-probability, id_))
     join: list[int] = []
     doubtful = []
     group = [mention]
-    for probability, id_ in sorted((s for s in scores if s[0] >= DOUBT), key=lambda score: (-score[0], score[1])):
+    for score, id_ in sorted(scores):
+        probability = -score
         if probability >= JOIN and join:
-            probability = min(probability, linkage(schema, group, candidates[id_]))
+            probability = min(probability, _linkage(schema, group, candidates[id_]))
         if probability >= JOIN:
             join.append(id_)
             group += candidates[id_]
@@ -43,14 +50,35 @@ def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence
     return Decision(tuple(join), tuple(sorted(doubtful, key=lambda pair: -pair[1])))
 
 
-def linkage(schema: Schema, these: Sequence[Profile], those: Sequence[Profile]) -> float:
+def _belonging(schema: Schema, mention: Profile, profiles: Sequence[Profile]) -> float:
+    if len(profiles) == 1:
+        return schema.probability(mention, profiles[0])
+    probability = _linkage(schema, [mention], profiles)
+    # A mention that only repeats one of an object's own belongs there, however unlike the rest are: a user may have
+    # merged them.
+    if probability < JOIN and any(_repeats(schema, mention, other) for other in profiles):
+        return JOIN
+    return probability
+
+
+def _repeats(schema: Schema, mention: Profile, other: Profile) -> bool:
+    if mention.text != other.text:
+        return False
+    telling = (a.name for a in schema.attributes if a.role != "other" and a.name in mention.record)
+    return all(name in other.record for name in telling) and schema.probability(mention, other) >= _SURE
+
+
+def _linkage(schema: Schema, these: Sequence[Profile], those: Sequence[Profile]) -> float:
     """The probability that two groups of mentions describe one object, from the mean log-odds of their pairs."""
-    if len(these) == len(those) == 1:
-        return schema.probability(these[0], those[0])
-    odds = [schema.log_odds(a, b) for a in _spread(these) for b in _spread(those)]
-    if max(odds, default=UNRELATED) <= UNRELATED or 4 * odds.count(CONFLICT) > len(odds):
-        return 0.0
-    return logistic(sum(min(max(value, _LEAST), _MOST) for value in odds) / len(odds))
+    total = count = conflicts = 0.0
+    related = False
+    for a, b in product(_spread(these), _spread(those)):
+        odds = schema.log_odds(a, b)
+        weight = _DISSENT if odds < 0 and not (a.parsed or b.parsed) else 1.0
+        total, count = total + weight * min(max(odds, _LEAST), _MOST), count + weight
+        conflicts += weight * (odds == CONFLICT)
+        related = related or odds > UNRELATED
+    return logistic(total / count) if related and 4 * conflicts <= count else 0.0
 
 
 def _spread(profiles: Sequence[Profile]) -> Sequence[Profile]:

@@ -21,6 +21,7 @@ UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do
 # How much of a matcher's default weights an attribute gets, by its role.
 _SHARES = {"key": 1.0, "important": 0.75, "other": 0.25}
 _ALL_KEYS_AGREE = 4.0  # the default log-odds of records that agree on every key attribute and have no other
+_BARRED = -1.0  # the most that a pair with a barring level gets
 _UNPREPARED: Any = object()
 
 
@@ -129,21 +130,22 @@ class Schema:
         """CONFLICT for records that resemble each other but cannot be one object, such as two editions."""
         if self.unrelated(a, b):
             return UNRELATED
-        weights = self._weights[a.parsed or b.parsed]
-        odds = weights.prior
-        for name, level in self.levels(a, b):
-            odds += weights.levels[name][level]
+        parsed = a.parsed or b.parsed
+        weights = self._weights[parsed]
+        odds, barred = weights.prior, False
+        for pair in self.levels(a, b):
+            odds += weights.levels[pair[0]][pair[1]]
             if odds == CONFLICT:
-                break
+                return odds
+            barred = barred or pair in self._barring
+        if barred and not parsed and odds > _BARRED and not self._share_an_identifier(a, b):
+            return _BARRED
         return odds
 
     def unrelated(self, a: Profile, b: Profile) -> bool:
         """Whether the indexed attribute differs outright, and no identifier is shared. Most candidates end here."""
         unlike = self._lead.matcher.unlike
-        if not (unlike and a.text and b.text and unlike(a.text, b.text)):
-            return False
-        own = self._identifiers(a)
-        return not own or own.isdisjoint(self._identifiers(b))
+        return bool(unlike and a.text and b.text and unlike(a.text, b.text)) and not self._share_an_identifier(a, b)
 
     def levels(self, a: Profile, b: Profile) -> Iterator[tuple[str, str]]:
         """(attribute, level) for each attribute that says something about the pair."""
@@ -165,12 +167,20 @@ class Schema:
         best = sum(max(levels[a.name].values()) for a in self.attributes if a.role == "key")
         return Weights(prior=min(-1.0, _ALL_KEYS_AGREE - best), levels=levels)
 
+    def _share_an_identifier(self, a: Profile, b: Profile) -> bool:
+        own = self._identifiers(a)
+        return bool(own) and not own.isdisjoint(self._identifiers(b))
+
     def _identifiers(self, profile: Profile) -> frozenset[tuple[str, str]]:
         if profile.identifiers is None:
             values = [(a, a.value(profile.record)) for a in self._unique]
             keys = [(a.name, a.matcher.key(value)) for a, value in values if value]
             profile.identifiers = frozenset([key for key in keys if key[1]])
         return profile.identifiers
+
+    @cached_property
+    def _barring(self) -> frozenset[tuple[str, str]]:
+        return frozenset((a.name, level) for a in self.attributes if a.role == "key" for level in a.matcher.barring)
 
     @cached_property
     def _unique(self) -> list[Attribute]:

@@ -69,6 +69,8 @@ class Matcher:
     prepare: Callable[[Any], Any] = folded  # a value in the form that `compare` takes; false if it says nothing
     compare: Callable[[Any, Any], str]  # one of `levels`; the same in either order
     levels: Mapping[str, float]  # the log-odds that each level adds, where none are fitted
+    # Levels that leave two imported records in doubt, however much else agrees, unless they share an identifier.
+    barring: frozenset[str] = frozenset()
     key: Callable[[Any], str] = folded  # a value's part of an exact key, or "" if it has none
     unique: bool = False  # whether a value identifies an object by itself
     alone: Callable[[Any], str] | None = None  # the level of a prepared value that the other record lacks, or ""

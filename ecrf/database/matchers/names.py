@@ -92,9 +92,8 @@ def _agreement(a: Person, b: Person) -> float:
         if len(x.family) > 1 and x.family in y.given:
             if _givens_agree(x.given, tuple(word for word in (*y.given, y.family) if word != x.family)):
                 return 1.0
-        elif len(x.family) > 3 and y.letters.endswith(x.family) and x.given and x.letters[0] == y.letters[0]:
-            if "".join(x.given[-1:]) + x.family == y.family or "".join(x.given[-2:]) + x.family == y.family:
-                return 1.0
+        elif x.given and y.family in (x.given[-1] + x.family, "".join(x.given[-2:]) + x.family):
+            return 1.0
     return float(len(a.letters) > 9 and fuzzy.ratio(a.letters, b.letters) >= 90 and len(b.letters) > 9)
 
 
@@ -107,7 +106,10 @@ def _compare(a: list[Person], b: list[Person]) -> str:
     fewer, more = (a, b) if (len(a), a) <= (len(b), b) else (b, a)
     found = _found(fewer, more)
     if found == len(fewer):
-        return "fewer" if len(fewer) < len(more) else "same" if len(fewer) > 1 else "same one"
+        if len(fewer) == len(more):
+            return "same" if len(fewer) > 1 else "same one"
+        # "et al." keeps the head of a list.
+        return "fewer" if len(fewer) > 1 or _agreement(fewer[0], more[0]) else "among"
     if found >= 1:
         return "most" if found >= 0.6 * len(fewer) else "some"
     return "namesake" if found else "different"
@@ -118,6 +120,9 @@ NAMES = Matcher(
     texts=_name_texts,
     prepare=_prepare,
     compare=_compare,
-    levels={"same": 3.5, "same one": 3.0, "fewer": 2.0, "most": 1.5, "some": -1.0, "namesake": -2.0, "different": -7.0},
+    levels={
+        **{"same": 3.5, "same one": 3.0, "fewer": 2.0, "most": 1.5, "among": 0.0},
+        **{"some": -1.0, "namesake": -2.0, "different": -7.0},
+    },
     key=_key,
 )

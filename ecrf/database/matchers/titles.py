@@ -273,6 +273,7 @@ TITLE = Matcher(
         **{"subtitle": 4.5, "cut": 4.0, "headed": 2.5, "slight": 0.0, "inserted": -1.0, "part": -3.0},
         **{"reworded": -5.0, "different": -9.0, "numbered": CONFLICT, "notice": CONFLICT},
     },
+    barring=frozenset({"part", "reworded", "different"}),
     key=_key,
     unlike=_unlike,
 )

@@ -84,14 +84,16 @@ def _compare(a: Venue, b: Venue) -> str:
     found = _words_in_order(fewer.words, more.words)
     if found == len(more.words) or "".join(a.words) == "".join(b.words):
         return "same"
-    if _has_acronym(fewer, more) or _has_acronym(more, fewer):
-        return "acronym"
+    # A journal may be named after a meeting or another journal: "VLDB J." and "Very Large Data Bases".
+    for short, long in ((fewer, more), (more, fewer)):
+        if _has_acronym(short, long):
+            return "namesake" if short.sort == "periodical" != long.sort else "acronym"
     if found == len(fewer.words):
-        return "within"
+        return "namesake" if (a.sort == "periodical") != (b.sort == "periodical") else "within"
     if found > 1 and found >= 0.6 * len(fewer.words):
         return "overlap"
-    # A one-word name may be a nickname that no rule can derive: "SIGMOD" for "Management of Data".
-    return "unclear" if len(fewer.words) == 1 < len(more.words) else "different"
+    # A meeting may have a nickname that no rule can derive: "SIGMOD" for "Management of Data".
+    return "unclear" if len(fewer.words) == 1 < len(more.words) and more.sort == "meeting" else "different"
 
 
 VENUE = Matcher(
@@ -99,7 +101,7 @@ VENUE = Matcher(
     prepare=_prepare,
     compare=_compare,
     levels={
-        **{"same": 1.5, "acronym": 1.5, "within": 0.8, "overlap": 0.0},
+        **{"same": 1.5, "acronym": 1.5, "within": 0.8, "overlap": 0.0, "namesake": -1.5},
         **{"unclear": -1.0, "different": -4.0, "other sort": -6.0},
     },
 )

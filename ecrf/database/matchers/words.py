@@ -1,7 +1,6 @@
 """Whether two words of a title that are spelt differently are one word."""
 
 from enum import IntEnum
-from os.path import commonprefix
 
 from ecrf.database.matchers import fuzzy
 from ecrf.patterns import lazy, word_set
@@ -16,7 +15,7 @@ class Difference(IntEnum):
 
 # Two words that differ by these are a letter or two apart, and mean different things.
 _PREFIXES = (
-    *("", "a", "an", "ab", "ad", "ante", "anti", "bi", "co", "de", "di", "dis", "down", "em", "endo", "ex", "exo"),
+    *("", "a", "an", "ab", "ad", "ante", "anti", "bi", "co", "de", "di", "dis", "down", "endo", "ex", "exo"),
     *("extra", "fe", "hetero", "homo", "hyper", "hypo", "il", "im", "in", "inter", "intra", "ir", "macro", "micro"),
     *("mis", "mono", "multi", "non", "off", "on", "out", "over", "post", "pre", "pro", "re", "semi", "sub", "super"),
     *("supra", "tri", "un", "under", "uni", "up", "wo", "eth", "meth", "aff", "eff", "east", "west", "не"),
@@ -51,7 +50,7 @@ def difference(a: str, b: str) -> Difference:
     if distance == 1:
         is_slip = len(short) > 5 or long == f"{short}s" or sorted(a) == sorted(b) or len(long) > max(len(short), 4)
         return Difference.SLIP if is_slip else Difference.DOUBT
-    shared = len(commonprefix([a, b]))
+    shared = next((i for i, letter in enumerate(short) if letter != long[i]), len(short))
     if shared >= 4 and {a[shared:], b[shared:]} in ({"y", "ies"}, {"", "es"}, {"", "al"}, {"", "ue"}, {"", "me"}):
         return Difference.SLIP
     if distance <= len(long) // 4 or (shared == len(short) >= 3) or (shared >= 5 and len(short) - shared <= 3):

@@ -18,9 +18,9 @@ from ecrf.results import Record
 _LEAST_SIMILARITY = 82  # per cent, of the leading key attribute
 _MOST_VALUES = 50  # of one attribute, and places of one word: beyond these, more say nothing new
 # The log-odds of one object: a prior, a term for each character of the leading key, and for each other attribute a
-# term that runs from the first figure, if none of it is printed, to the second.
+# term that runs from the first figure, if either side lacks it, to the second.
 _PRIOR, _A_CHARACTER, _MOST_CHARACTERS = -3.0, 0.1, 50
-_ROLES = {"key": (-1.5, 2.5), "important": (0.0, 0.7), "other": (0.0, 0.2)}
+_ROLES = {"key": (-2.5, 2.5), "important": (0.0, 0.7), "other": (0.0, 0.2)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,13 +70,14 @@ def align(schema: Schema, block: BlockWords, record: Record) -> Alignment | None
     odds = _PRIOR + _A_CHARACTER * min(len(wanted), _MOST_CHARACTERS) * similarity**4
     others = []
     for attribute in rest:
-        if attribute.label and attribute.name in record:
-            values = list(filter(None, map(words_of, attribute.texts(record[attribute.name])[:_MOST_VALUES])))
-            if values:
-                degree, places = _FINDERS.get(attribute.matcher.name, _find_words)(values, block, key)
-                low, high = _ROLES[attribute.role]
-                odds += low + (high - low) * degree
-                others.append((attribute.label, degree, places))
+        texts = attribute.texts(record[attribute.name]) if attribute.label and attribute.name in record else []
+        low, high = _ROLES[attribute.role]
+        if texts and (values := list(filter(None, map(words_of, texts[:_MOST_VALUES])))):
+            degree, places = _FINDERS.get(attribute.matcher.name, _find_words)(values, block, key)
+            odds += low + (high - low) * degree
+            others.append((attribute.label, degree, places))
+        else:
+            odds += low
     return Alignment(record, key, similarity == 1, 1 / (1 + math.exp(-odds)), others)
 
 

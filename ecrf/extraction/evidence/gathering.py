@@ -27,7 +27,7 @@ WINDOWS = (
     *("db_word", "db_word[-1]", "db_word[1]", "db_pair", "db_pair[1]", "db_phrase", "db_phrase db_phrase_edge"),
     *("db_value", "db_value db_value_edge", "db_value[-1] db_value_edge[-1]", "db_value[1] db_value_edge[1]"),
     *("db_key db_trust", "db_side db_trust", "db_side db_type", "db_marks db_side", "db_marks db_marks[-1]"),
-    *("db_marks db_marks[1]", "db_marks db_type"),
+    *("db_marks db_marks[1]", "db_marks db_type", "db_side db_lead db_trust"),
 )
 
 

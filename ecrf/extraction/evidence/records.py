@@ -70,7 +70,10 @@ def record_match(words: Words, schema: Schema, best: Sequence[Alignment | None])
     distance = np.where(index < first, first - index, index - end + 1)
     side = np.where(inside, (index == first) + 2 * (index == end - 1), 4 + 3 * (index >= end) + np.minimum(distance, 3))
     types = as_column([str(match.record.get("type", "")) if match else "" for match in best])
+    # Many words before the key that the record does not explain: it may be the volume that holds the cited work.
+    unexplained = np.bincount(block, (index < first) & (marked == 0), len(best))[block]
     columns = {
+        "db_lead": (1 + np.digitize(unexplained, (4, 8))) * (trust > 0),
         "db_key": (1 + side * 2 + exact) * (trust > 0),
         "db_side": (1 + (index >= first) + (index >= end)) * (trust > 0),
         "db_trust": trust,

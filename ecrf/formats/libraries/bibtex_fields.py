@@ -54,7 +54,7 @@ def entry_record(entry_type: str, raw: Fields) -> Record:
             fields.append(Field(key, name, name_list(latex)))
             continue
         text = clean(verbatim(latex) if name in _VERBATIM or key == "URL" else unescaped(plain_text(latex)))
-        if subtitle := plain_text(values.get(_SUBTITLES.get(name, ""), "")):
+        if subtitle := plain_text(values.pop(_SUBTITLES.get(name, ""), "")):
             text = clean(f"{text}{' ' if text.endswith((':', '?', '!', '.')) else ': '}{subtitle}")
         if key == "genre":
             text = _GENRES.get(text, text)
@@ -98,7 +98,7 @@ def _keys(entry_type: str, item_type: str, values: dict[str, str]) -> dict[str, 
         keys["organization"] = "publisher"
     if entry_type == "inbook" and not has_container and values.get("chapter", "").count(" ") > 1:
         keys |= {"chapter": "title", "title": "container-title"}  # the chapter is named, not numbered
-    if values.get("day", "").isdecimal() and values.get("month", "").isalpha():
+    if len(day := values.get("day", "")) <= 2 and day.isdecimal() and values.get("month", "").isalpha():
         keys["day"] = None
     archive = plain_text(values.get("eprinttype") or values.get("archiveprefix") or "").lower()
     if "eprint" in values and (archive == "arxiv" or (not archive and _ARXIV_ID.fullmatch(values["eprint"]))):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS
 from ecrf.formats.libraries.people import people
-from ecrf.formats.libraries.values import read_date, read_doi, read_pages, within_year
+from ecrf.formats.libraries.values import read_date, read_doi, read_pages, within_year, without_html
 from ecrf.formats.libraries.vocabulary import type_of
 from ecrf.names import Name
 from ecrf.patterns import lazy
@@ -28,14 +28,19 @@ class Field(NamedTuple):
 def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
     """Of two values for one key, the first is taken. The other goes under `custom`, as does a misshapen one."""
     record: Record = {"type": item_type} if item_type else {}
-    custom: dict[str, str] = {}
+    joined: dict[str, list[str]] = {}
+    others: dict[str, list[str]] = {}
     for key, name, value in fields:
         if not value:
             continue
         if isinstance(value, list):
             record.setdefault(key, []).extend(value)
+        elif key in _JOINED:
+            joined.setdefault(key, []).append(without_html(value))
         elif not (key and _put(record, key, value)):
-            custom[name] = f"{custom[name]}; {value}" if name in custom else value
+            others.setdefault(name, []).append(value)
+    record |= {key: text for key, texts in joined.items() if (text := "; ".join(filter(None, texts)))}
+    custom = {name: "; ".join(texts) for name, texts in others.items()}
     _join_date(record, custom)
     if last := record.pop("page-last", ""):
         first = record.pop("page-first", "")
@@ -60,7 +65,7 @@ def with_preprint_type(record: Record) -> Record:
 
 def labelled_field(label: str, value: str) -> Field | None:
     """What the writers put as "label: value" where a format has no place for it. None if this is other text."""
-    if label.startswith("custom."):
+    if label.startswith("custom.") or label == "crossref":
         return Field("", label.removeprefix("custom."), value)
     if label in CSL_KEYS or label in ("arxiv", "season") or (label == "type" and value in CSL_TYPES):
         return Field(label, label, value)
@@ -80,14 +85,12 @@ def _put(record: Record, key: str, text: str) -> bool:
         value = read_doi(text)
     elif key in ("page", "page-first", "page-last") and not (value := read_pages(text)):
         return True
-    elif key in _JOINED and key in record:
-        record[key] += f"; {text}"
-        return True
     return bool(value) and key != "id" and record.setdefault(key, value) == value
 
 
 def _join_date(record: Record, custom: dict[str, str]) -> None:
     """Make `issued` of a date, a year, a month and a season. Where they disagree, the year is trusted."""
+    spare = "month" if "month" in record else "date"  # the name for what cannot be used
     year, month, season = record.pop("year", ""), record.pop("month", ""), record.pop("season", "")
     date = record.get("issued", {})
     stated = read_date(year) if year else {}
@@ -101,7 +104,7 @@ def _join_date(record: Record, custom: dict[str, str]) -> None:
     if month and len(parts) == 1 and len(parts[0]) == 1 and (finer := within_year(parts[0][0], month)) != date:
         date = finer
     elif month and not (parts and len(parts[0]) > 1):
-        custom["month"] = month
+        custom[spare] = month
     if season and parts:
         date["season"] = int(season) if season in ("1", "2", "3", "4") else season
     elif season:

@@ -11,7 +11,7 @@ from ecrf.formats.libraries.building import Field, build_record
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.people import given_first
 from ecrf.formats.libraries.source import Source
-from ecrf.formats.libraries.values import clean, read_doi
+from ecrf.formats.libraries.values import clean, read_doi, read_pages
 from ecrf.formats.libraries.vocabulary import key_of, type_of
 from ecrf.patterns import lazy
 from ecrf.results import Record
@@ -26,7 +26,6 @@ _RECORD_START = lazy(rf"<(?:{'|'.join(_TAGS)}|person)[\s>]")
 _TAG = lazy(r"<(\w+)")
 _ROOT = lazy(r"<dblp[\s>/]")
 _ENTITY = lazy(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
-_HOMONYM_NUMBER = lazy(r" [0-9]{4}$")
 
 
 def flat_record(row: Mapping[str, Any]) -> Record | None:
@@ -35,17 +34,23 @@ def flat_record(row: Mapping[str, Any]) -> Record | None:
         record: Record = {"type": _TYPES[row["type"]]}
         for name, value in row.items():
             if key := _TEXT_KEYS.get(name):
-                if not (text := clean(value)) or (name == "doi" and text[:3] != "10.") or "--" in text:
+                is_clean = value.isascii() and value.isprintable() and "  " not in value  # spares a call
+                if not (text := value.strip() if is_clean else clean(value)):
+                    return None
+                if key == "page" and not text.replace("-", "", 1).isdecimal():
+                    if not (text := read_pages(text)):
+                        return None
+                elif key == "DOI" and text != read_doi(text):
                     return None
                 record[key] = text
             elif name == "authors" and type(value) is list:
-                if names := [person for text in value if (person := _person(text))]:
+                if names := [person for text in value if (person := given_first(text))]:
                     record["author"] = names
             elif name == "year" and len(value) == 4 and value[0] in "12":
                 record["issued"] = {"date-parts": [[int(value)]]}
             elif name == "crossref" and (text := clean(value)):
                 record["custom"] = {"crossref": text}
-            elif name == "editor" and (person := _person(value)):
+            elif name == "editor" and (person := given_first(value)):
                 record["editor"] = [person]
             elif name != "id" and name != "type":
                 return None
@@ -106,7 +111,7 @@ def _record(element: ElementTree.Element) -> Record:
     for child in element:
         name, text = child.tag, clean("".join(child.itertext()))
         if name in ("author", "editor"):
-            fields.append(Field(name, name, [person] if (person := _person(text)) else []))
+            fields.append(Field(name, name, [person] if (person := given_first(text)) else []))
         elif name == "title":
             fields.append(Field(name, name, text if text.endswith("..") else text.removesuffix(".")))
         elif name == "ee":
@@ -116,8 +121,3 @@ def _record(element: ElementTree.Element) -> Record:
         else:
             fields.append(Field("issue" if name == "number" else key_of(name), name, text))
     return build_record(fields, _TYPES[element.tag])
-
-
-def _person(text: str) -> dict[str, str]:
-    text = clean(text)
-    return given_first(_HOMONYM_NUMBER.sub("", text) if text[-1:].isdigit() else text)

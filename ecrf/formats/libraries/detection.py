@@ -3,7 +3,7 @@
 import re
 
 from ecrf.errors import EcrfError
-from ecrf.formats.libraries.source import Source
+from ecrf.formats.libraries.source import Source, is_fence
 
 _HEAD_CHARACTERS = 1 << 16
 _EXTENSIONS = {
@@ -12,7 +12,7 @@ _EXTENSIONS = {
 }
 _SIGNATURES = {
     "bibtex": r"@[A-Za-z]++[ \t]*+[{(]",
-    "ris": r"(?i:TY)[ \t]{1,3}-",
+    "ris": r"(?i:TY)[ \t\xa0]{0,4}[-–—]",
     "csl": r'\[\s*+[{\]]|\{[ \t]*+\n\s*+"',
     "jsonl": r'\{[ \t]*+"',
     "dblp": r"<(?:\?xml|!DOCTYPE dblp|dblp)",
@@ -34,6 +34,9 @@ def detect_format(source: Source) -> str:
             f"{source.name}: this is binary data, or text in an unusual encoding; "
             "export the library as BibTeX, RIS, CSL-JSON or CSV, or name its encoding with --encoding"
         )
+    if head.startswith("PMID- "):
+        raise EcrfError(f"{source.name}: this is PubMed's own format; save it as CSV there, or convert it to RIS")
+    head = head.partition("\n")[2].lstrip() if is_fence(head.partition("\n")[0]) else head
     for name, signature in _SIGNATURES.items():
         if re.match(signature, head):
             return name

@@ -8,12 +8,12 @@ from ecrf.errors import EcrfError
 from ecrf.formats.libraries.dblp import add_event, flat_record
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.json_items import as_string, is_flat, item_record
-from ecrf.formats.libraries.source import Source
+from ecrf.formats.libraries.source import Source, is_fence
 from ecrf.patterns import lazy
 
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).raw_decode
 _TOO_DEEP = "the item is nested too deeply; flatten it or remove it"
-_BETWEEN_ITEMS = lazy(r"[\s,\[\]]*")
+_BETWEEN_ITEMS = lazy(r"(?:[\s,\[\]]++|```[a-z]*+)*+")
 # Where an item starts, as opposed to a name or a date inside one.
 _NEXT_ITEM = lazy(
     r"(?:\}\s{0,99},\s{0,99}|\n[ \t]{0,99})"
@@ -26,7 +26,7 @@ def read_json_lines(source: Source) -> Iterator[Entry | Damage]:
     proceedings = _proceedings(source)
     number = 0
     for line, text in enumerate(source.lines(), 1):
-        if text := text.strip():
+        if (text := text.strip()) and (text[0] == "{" or not is_fence(text)):
             number += 1
             try:
                 item, end = _decode(text)

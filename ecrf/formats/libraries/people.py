@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from ecrf.formats.libraries.values import clean
 from ecrf.names import Name, is_organisation, split_name, split_names
 from ecrf.patterns import lazy
 
@@ -51,12 +52,18 @@ def inverted(family: str, given: str, suffix: str = "") -> Name:
 
 
 def given_first(text: str) -> Name:
-    """A name that is known to be a person's, with the given name first: "Ann Service" is no body here."""
+    """A name from a list of people, with the given name first: "Ann Service" is no body here."""
     if match := _PLAIN.fullmatch(text):
         return {"family": match[2], "given": match[1]}
-    name = _split_name(text)
+    text = clean(text)
+    if text[-5:-4] == " " and text[-4:].isdecimal():  # DBLP numbers namesakes: "Wei Wang 0001"
+        text = text[:-5]
     given, _, family = text.rpartition(" ")
-    return {"family": family, "given": given} if "literal" in name and given else dict(name)
+    if not given:
+        return {"literal": text} if text else {}
+    name = _split_name(text)
+    is_namesake = "literal" in name and " " not in given and is_organisation(text)
+    return {"family": family, "given": given} if is_namesake else dict(name)
 
 
 def people(text: str) -> list[Name]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.formats.items import CSL_TYPES, NAME_KEYS
 from ecrf.formats.libraries.building import Field, build_record, labelled_field, with_preprint_type
@@ -26,7 +27,7 @@ _KNOWN = word_set("TY ER ID T2 JF BT C3 SN AD AN DB L1 L2 L3 L4").union(_KEYS)
 _ONE_A_LINE = word_set("AU A1 A2 A3 A4 ED KW UR SN")  # an untagged line after one of these is another value
 _SHORT = word_set("TY ID PY Y1 DA Y2 VL IS SP EP")  # and after one of these it is stray text
 
-_LINE = lazy(r"[ \t]*+([A-Za-z][A-Za-z0-9])([ \t\xa0]{0,4})-(.*)")
+_LINE = lazy(r"[ \t]*+([A-Za-z][A-Za-z0-9])([ \t\xa0]{0,4})[-–—](.*)")
 _ISSN = lazy(r"[0-9]{4}-?[0-9]{3}[0-9Xx](?![0-9-])")
 _ISBN = lazy(r"(?:[0-9][ -]?){9}[0-9Xx]")
 
@@ -54,7 +55,7 @@ def _records(source: Source) -> Iterator[tuple[int, _Lines]]:
     lines: _Lines = []
     first, length, has_type, is_lower = 0, 0, False, False
     for number, text in enumerate(source.lines(), 1):
-        tag, value = _tagged(text, is_lower)
+        tag, value = _tagged(without_terminal_codes(text), is_lower)
         if lines and (tag == "ER" or (tag == "TY" and has_type)):
             yield first, lines
             lines = []

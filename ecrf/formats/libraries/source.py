@@ -93,6 +93,11 @@ class Source:
         return self.damage(line, "the entry has no values; fill it in or remove it")
 
 
+def is_fence(line: str) -> bool:
+    """Whether `line` opens or closes a block of code in Markdown, from which the library was copied."""
+    return line.startswith("```") and (line[3:].strip() or "text").isalpha()
+
+
 @contextmanager
 def opened(path: str | os.PathLike[str], encoding: str | None) -> Iterator[Source]:
     name = os.fspath(path)

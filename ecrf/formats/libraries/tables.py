@@ -1,6 +1,7 @@
 """CSV: a plain table with the usual column names, Zotero's export, and ecrf's own."""
 
 import csv
+import math
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
@@ -11,7 +12,7 @@ from ecrf.formats.items import CSL_TYPES, NAME_KEYS
 from ecrf.formats.libraries.building import Field, build_record, labelled_field, number_is_issue
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.people import people, person
-from ecrf.formats.libraries.source import Source
+from ecrf.formats.libraries.source import Source, is_fence
 from ecrf.formats.libraries.values import clean, unescaped
 from ecrf.formats.libraries.vocabulary import key_of, type_of
 from ecrf.limits import MAX_ENTRY_CHARACTERS
@@ -22,10 +23,11 @@ from ecrf.results import Record
 _DELIMITERS = ",;\t|%"
 _NO_DELIMITER = "\x1f"
 _HEADER_LINES = 50
+_MOST_LINES_AGAIN = 200  # in a row that an unclosed quote ran over, or every such row might run on to the end
 _PLACEHOLDERS = word_set(r"unknown na n/a n.a. #n/a <na> nan null none \n - -- – — ? [] n.d.") | {
     *("[no author name available]", "[no abstract available]", "[anonymous]")
 }
-_COUNTS = ("id", "year", "month", "volume", "issue", "number", "page", "page-first", "page-last", "PMID")
+_COUNTS = word_set("id year issued month volume issue number page page-first page-last PMID")
 _WHOLE_FLOAT = lazy(r"[0-9]+\.0")  # how a data frame prints a column of whole numbers that has a gap
 
 
@@ -71,8 +73,9 @@ def _keys(header: list[str]) -> list[str]:
     if "container-title" not in keys:  # "Source" is then the journal, not the catalogue
         stand_in = next((key for key in ("source", "event-title") if key in keys), None)
         keys = ["container-title" if key == stand_in else key for key in keys]
-    for i, name in enumerate(header):
-        if keys[i] == "author" and "author" in keys[:i] and not name[-1].isdigit() and name not in header[:i]:
+    authors = [i for i, key in enumerate(keys) if key == "author"]
+    for i in authors[1:]:
+        if not header[i][-1].isdigit() and header[i] != header[authors[0]]:
             keys[i] = ""  # the same people in another form
     return keys
 
@@ -83,7 +86,8 @@ def _rows(lines: Iterator[str], line: int, delimiter: str, width: int) -> Iterat
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
-        while (text := again.popleft() if again else next(lines, None)) is not None:
+        most = _MOST_LINES_AGAIN if again else math.inf
+        while len(taken) < most and (text := again.popleft() if again else next(lines, None)) is not None:
             taken.append(text)
             yield text + "\n"
 
@@ -103,6 +107,8 @@ def _rows(lines: Iterator[str], line: int, delimiter: str, width: int) -> Iterat
         if misquoted and (len(cells) != width or any(cell.count('"') % 2 for cell in cells)):
             after_damage = True
             yield line, "a quoted cell is not closed properly; close it, and double each quotation mark inside it"
+        elif is_fence(taken[0]):
+            pass
         elif any(map(str.strip, cells[width:])) or (
             len(cells) < width and any(map(str.strip, cells)) and (after_damage or len(cells) == 1 < width - 1)
         ):
@@ -124,12 +130,12 @@ def _field(key: str, name: str, cell: str, is_own: bool) -> Field:
     text = clean(cell if is_own else unescaped(cell))
     if text[:1] == "'" and text[1:].startswith(FORMULA_SIGNS):
         text = text[1:]
+    if key in _COUNTS and _WHOLE_FLOAT.fullmatch(text) and not (is_own and key == "number"):
+        text = text[:-2]
     if is_own:
         return Field(key, name, text)
     if text.lower() in _PLACEHOLDERS and (key != "title" or not text.istitle()):  # a book may be called "Unknown"
         text = ""
-    elif key in _COUNTS and _WHOLE_FLOAT.fullmatch(text):
-        text = text[:-2]
     return Field(key, name or "column", people(text) if key == "author" and text else text)
 
 

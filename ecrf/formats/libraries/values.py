@@ -6,6 +6,7 @@ import unicodedata
 from typing import Any
 from urllib.parse import unquote
 
+from ecrf.document.text import without_terminal_codes
 from ecrf.patterns import lazy
 
 Date = dict[str, Any]
@@ -15,6 +16,8 @@ _SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
 _REFERENCE = lazy(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_HTML_NOTE = lazy(r"<(?:div|p|h[1-6])[ >]")
+_HTML_TAG = lazy(r"</?(?:(div|p|h[1-6]|br|hr|[uo]l|li|blockquote|pre|table|t[rdh])|[a-z]++)(?:[ /][^<>]*+)?>")
 _ISO = r"(-?[0-9]{1,4})(?:-([0-9][0-9]?)(?:-([0-9][0-9]?))?)?"
 _ISO_RANGE = lazy(rf"(?=-|[0-9]{{3}}){_ISO}(?:/(?=-|[0-9]{{3}}){_ISO})?")
 _YEAR_FIRST = lazy(r"([0-9]{4})[-/.]([0-9][0-9]?)(?![0-9])(?:[-/.]([0-9][0-9]?)(?![0-9]))?")
@@ -30,9 +33,9 @@ _DOI = lazy(r"(?i)(?:doi:? ?|(?:https?://)?(?:[\w-]+\.)?doi[.-][\w.-]+/(?:doi/)?
 
 
 def clean(text: str) -> str:
-    """`text` on one line, composed, without control characters or lone surrogates."""
+    """`text` on one line, composed, without terminal codes, control characters or lone surrogates."""
     if not text.isprintable() or "  " in text:
-        text = " ".join(_NOT_TEXT.sub("", text).split())
+        text = " ".join(_NOT_TEXT.sub("", without_terminal_codes(text)).split())
     return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.strip())
 
 
@@ -41,6 +44,11 @@ def unescaped(text: str) -> str:
     if "&" not in text:
         return text
     return _REFERENCE.sub(_character, text.replace("&amp;", "&"))  # web exports often escape twice
+
+
+def without_html(note: str) -> str:
+    """The text of a note that is an HTML document, as Zotero's are. Any other is left as it is."""
+    return clean(_HTML_TAG.sub(lambda tag: " " if tag[1] else "", note)) if _HTML_NOTE.match(note) else note
 
 
 def _character(match: re.Match[str]) -> str:

@@ -1,0 +1,110 @@
+"""The first paper's word-level baselines and its measures. A text is a list of words, with a label for each."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+import ecrf
+
+Words = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """In per cent."""
+
+    accuracy: dict[str, float]
+    f1: dict[str, float]
+    instance: float
+
+
+def score_words(wanted: Words, found: Words, labels: Sequence[str]) -> Scores:
+    """Labels that are not listed are all the paper's "Others"."""
+    texts = [
+        [tuple(label if label in labels else None for label in pair) for pair in zip(*text, strict=True)]
+        for text in zip(wanted, found, strict=True)
+    ]
+    pairs = Counter(pair for text in texts for pair in text)
+    wrong = {label: sum(n for pair, n in pairs.items() if pair.count(label) == 1) for label in labels}
+    return Scores(
+        {label: 100 - 100 * wrong[label] / pairs.total() for label in labels},
+        {label: 200 * pairs[label, label] / max(2 * pairs[label, label] + wrong[label], 1) for label in labels},
+        100 * sum(all(a == b for a, b in text) for text in texts) / len(texts),
+    )
+
+
+def mean_scores(runs: Sequence[Scores]) -> Scores:
+    def mean(tables: list[dict[str, float]]) -> dict[str, float]:
+        return {label: float(np.mean([table[label] for table in tables])) for label in tables[0]}
+
+    instance = float(np.mean([run.instance for run in runs]))
+    return Scores(mean([run.accuracy for run in runs]), mean([run.f1 for run in runs]), instance)
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"\d", "0", re.sub(r"\W", "", word.lower()))
+
+
+def _shape(word: str) -> str:
+    return re.sub(r"(.)\1\1+", r"\1\1", re.sub(r"\d", "0", re.sub("[a-z]", "a", re.sub("[A-Z]", "A", word))))
+
+
+def hmm_labels(train: Words, labels: Words, test: Words) -> list[list[str]]:
+    """One state a label. It emits a word, backing off to the word's shape."""
+    states = sorted({label for text in labels for label in text})
+    moves = np.full((len(states) + 1, len(states)), 0.1)  # the last row starts a text
+    words, shapes = ([Counter[str]() for _ in states] for _ in range(2))
+    for text, names in zip(train, labels, strict=True):
+        path = [states.index(name) for name in names]
+        np.add.at(moves, ([-1, *path[:-1]], path), 1)
+        for word, state in zip(text, path, strict=True):
+            words[state][_bare(word)] += 1
+            shapes[state][_shape(word)] += 1
+    moves = np.log(moves / moves.sum(axis=1, keepdims=True))
+    totals = np.array([counter.total() for counter in words])
+    novelty = np.array([len(counter) for counter in words])  # Witten-Bell
+
+    def emission(word: str) -> np.ndarray:
+        of_word, of_shape = [counter[_bare(word)] for counter in words], [counter[_shape(word)] for counter in shapes]
+        unseen = (np.array(of_shape) + 0.1) / (totals + 10) / novelty.sum()
+        return np.log((of_word + novelty * unseen) / (totals + novelty))
+
+    def viterbi(text: Sequence[str]) -> list[str]:
+        best, back = moves[-1] + emission(text[0]), []
+        for word in text[1:]:
+            through = best[:, None] + moves[:-1]
+            back.append(through.argmax(axis=0))
+            best = through.max(axis=0) + emission(word)
+        path = [int(best.argmax())]
+        for pointers in reversed(back):
+            path.append(pointers[path[-1]])
+        return [states[state] for state in reversed(path)]
+
+    return list(map(viterbi, test))
+
+
+def word_features(text: Sequence[str]) -> list[dict[str, str]]:
+    own = [
+        {"word": _bare(word), "shape": _shape(word), "prefix": _bare(word)[:3], "suffix": _bare(word)[-3:]}
+        | {"opens": _shape(word[0]), "closes": _shape(word[-1])}
+        for word in text
+    ]
+    return [
+        {
+            f"{name}{step}": value
+            for step in range(-2, 3)
+            if 0 <= at + step < len(own)
+            for name, value in own[at + step].items()
+        }
+        | {"tenth": str(10 * at // len(own))}
+        for at in range(len(own))
+    ]
+
+
+def word_crf_labels(train: Words, labels: Words, test: Words) -> list[list[str]]:
+    """A CRF over white-space words, with six features of each word in a window of five."""
+    crf = ecrf.CRF(c1=0.02, c2=0.1, max_iterations=100).fit(list(map(word_features, train)), labels)
+    return list(crf.predict(list(map(word_features, test))))

@@ -1,0 +1,70 @@
+"""The shipped model's weights for database evidence, learnt against simulated databases.
+
+A CRF is trained on text and evidence together, once with a library of the references' own works and once with a large
+database of another subject. Only its weights for the evidence are kept. Added to the text model, they leave it exactly
+as it was wherever no database is attached.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from ecrf.crf import Chain
+from ecrf.database.mentions import Mention
+from ecrf.database.store import Store
+from ecrf.database.terms import shortened
+from ecrf.extraction.evidence.gathering import WINDOWS
+from ecrf.extraction.features import Featuriser
+from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.training import Settings, encode, fit
+from ecrf.formats.libraries.json_items import item_record
+from ecrf.kinds.citation.kind import CITATION
+from ecrf.kinds.citation.schema import PAPER
+from ecrf.results import Example, Record
+from training.sources import Row
+
+LARGE = 100_000  # DBLP records
+VIEWS = ("whole", "whole", "without own", "none")
+
+
+def as_catalogued(example: Example, random: Random) -> Record:
+    """The example's record as a library might hold it: with gaps, other spellings, and at times of another version."""
+    record = {key: value for key, value in CITATION.build_record(example.text, example.spans).items() if key != "id"}
+    if random.random() < 0.15:
+        record = {key: record[key] for key in ("title", "author") if key in record}
+        record["type"] = random.choice(("article-journal", "paper-conference"))
+    record = {key: value for key, value in record.items() if key == "title" or random.random() > 0.1}
+    if (words := record.get("container-title", "").split()) and random.random() < 0.5:
+        kept = [word for word in words if shortened(word.lower())]
+        forms = "".join(word[0] for word in kept), " ".join(word[: random.randint(3, 6)] for word in kept)
+        record["container-title"] = random.choice(forms) or words[0]
+    if len(words := record.get("title", "").split()) > 3 and random.random() < 0.2:
+        at = random.choice((0, -1, random.randrange(len(words))))
+        words[at] = random.choice(("", words[at][:-1], f"{words[at]} {random.choice(words)}"))
+        record["title"] = " ".join(words)
+    return record
+
+
+def evidence_weights(
+    examples: Sequence[Example], store: Store, windows: Sequence[str], lexicon: Lexicon, settings: Settings
+) -> Chain:
+    """A chain with no transitions and no weights but those of the evidence."""
+    views = [VIEWS[number % len(VIEWS)] for number in range(len(examples))]
+    kind = replace(CITATION, features=replace(CITATION.features, windows=tuple(windows)))
+    chain = fit(kind, examples, lexicon, settings, store=store, views=views).chain
+    evidence = encode(kind, Featuriser(kind.features, WINDOWS, lexicon), examples, 0.0, None, store, views)
+    keys, label_ids, weights = chain.to_weights()
+    kept = weights * np.isin(keys, np.unique(evidence.sequences.keys))
+    return Chain.from_weights(chain.labels, keys, label_ids, kept, np.zeros_like(chain.transitions))
+
+
+def simulated_stores(examples: Sequence[Example], dblp: Sequence[Row]) -> tuple[Store, Store]:
+    random = Random(0)
+    own = [Mention(as_catalogued(example, random), "own", str(n), False) for n, example in enumerate(examples)]
+    others = [Mention(item_record(row), "dblp", row["id"], False) for row in random.sample(dblp, min(LARGE, len(dblp)))]
+    small, large = Store(":memory:"), Store(":memory:")
+    small.add(PAPER, random.sample(own, len(own) // 2))
+    large.add(PAPER, others + random.sample(own, len(own) // 5))
+    return small, large
