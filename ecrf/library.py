@@ -151,9 +151,11 @@ class Database:
         from ecrf.database.searching import search
         from ecrf.database.text import fold
 
+        if not isinstance(where, Mapping | None):
+            raise EcrfError(f"`where` is a {type(where).__name__}: give a dict, such as {{'author': 'Knuth'}}")
         conditions: dict[str, str] = {}
         for name, value in (where or {}).items():
-            key = _record_key(name)
+            key = _record_key(str(name))
             conditions[key] = f"{conditions.get(key, '')} {value}"
         if not isinstance(text, str) or not (fold(text) or conditions):
             raise EcrfError("there is nothing to search for: give some words, or an attribute and its value")

@@ -8,23 +8,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-# From the top. "" is ecrf/__init__.py, "_" the compiled modules, and "helpers" the other modules beside them.
+# From the top. "" is ecrf/__init__.py, "_" the compiled modules, and "helpers" the others, such as `objects`.
 LAYERS = [
-    *(
-        "__main__",
-        "cli",
-        "",
-        "api",
-        "library",
-        "kinds",
-        "mining",
-        "extraction",
-        "database",
-        "formats",
-        "document",
-        "crf",
-    ),
-    *("_", "helpers"),
+    *("__main__", "cli", "", "api", "library", "kinds", "mining", "extraction", "database", "formats", "document"),
+    *("crf", "_", "helpers"),
 ]
 SOURCES = sorted(path for pattern in ("*.py", "*.pyi", "*.pyx", "*.pxd") for path in (ROOT / "ecrf").rglob(pattern))
 CYTHON_IMPORT = re.compile(r"^\s*((?:from [\w.]+ )?)c?import (\([^)]*\)|.*)", re.MULTILINE)
@@ -73,6 +60,8 @@ def test_every_package_has_a_layer():
         ("ecrf/crf/a.py", "def f():\n    import ecrf.document.text", ["ecrf.document.text"]),
         ("ecrf/crf/a.py", "from ..kinds import citation", ["ecrf.kinds.citation"]),
         ("ecrf/crf/a.py", "from ecrf import load, errors, _core", ["ecrf.load"]),
+        ("ecrf/database/a.py", "from ecrf import library, objects", ["ecrf.library"]),
+        ("ecrf/objects.py", "import ecrf.results, ecrf.database.store", ["ecrf.database.store"]),
         ("ecrf/errors.py", "from ecrf._core import a", ["ecrf._core.a"]),
         ("ecrf/_core.pyx", "from libc.math cimport exp\nfrom ecrf.crf cimport (a,\n b)", ["ecrf.crf.a", "ecrf.crf.b"]),
         ("ecrf/cli/a.py", "import ecrf, numpy, training.lists", ["training.lists"]),

@@ -80,7 +80,7 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
     if format is not None and (format := format.lower()) not in FORMATS:
         raise click.UsageError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
     if format_of(path) and not os.path.exists(path):
-        raise click.UsageError(f"the database comes first, as in: ecrf db import library.db {path}")
+        raise click.UsageError(f"the database comes first, as in `ecrf db import library.db {path}`")
     refuse_overwriting(path, files)
     missing = [file for file in files if not os.path.exists(file)]
     for file in missing:

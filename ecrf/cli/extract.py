@@ -107,9 +107,9 @@ def _open_first_argument(model: str) -> Extractor:
     """A path that is no model's is most likely an input, with the kind forgotten."""
     try:
         return open_model(model)
-    except EcrfError:
-        if os.path.isdir(model) or os.path.splitext(model)[1].lower() in _INPUT_EXTENSIONS:
-            raise click.UsageError(f"the kind comes first, as in: ecrf extract citation {model}") from None
+    except (EcrfError, click.UsageError):
+        if model == STANDARD_INPUT or os.path.isdir(model) or os.path.splitext(model)[1].lower() in _INPUT_EXTENSIONS:
+            raise click.UsageError(f"the kind comes first, as in `ecrf extract citation {model}`") from None
         raise
 
 

@@ -38,8 +38,8 @@ class Handles(NamedTuple):
         if score < _LEAST_SCORES[self.parsed][0]:
             return False
         distance = 0
-        for shift in (0, _MARK_BITS):
-            own, other = self.marks >> shift & _MARK_MASK, marks >> shift & _MARK_MASK
+        for mask in (_MARK_MASK, _MARK_MASK << _MARK_BITS):
+            own, other = self.marks & mask, marks & mask
             distance += 1 if not (own and other) else 2 * (own != other)
         return score >= _LEAST_SCORES[self.parsed][distance]
 

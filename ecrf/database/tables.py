@@ -8,7 +8,7 @@ APPLICATION_ID = int.from_bytes(b"ecrf")
 VERSION = 1
 
 _TABLES = (
-    # Text columns hold JSON, `schema` aside. `origin` is [id, text, confidence].
+    # Text columns hold JSON, `schema` and `type` aside. `origin` is [id, text, confidence].
     """CREATE TABLE mentions (
         id INTEGER PRIMARY KEY, object INTEGER NOT NULL, parsed INTEGER NOT NULL, source TEXT NOT NULL,
         origin TEXT NOT NULL, record TEXT NOT NULL)""",
@@ -27,6 +27,11 @@ _TABLES = (
         object INTEGER, other INTEGER, probability REAL NOT NULL, PRIMARY KEY (object, other)) WITHOUT ROWID""",
     # Live objects that must not be joined. Each pair is listed both ways round.
     "CREATE TABLE apart (object INTEGER, other INTEGER, PRIMARY KEY (object, other)) WITHOUT ROWID",
+    # A relation such as "cites", between objects of any schemas. Its ends are the mentions that gave it, so it follows
+    # them through merges and splits. `place` orders the links of one type: an author's rank, a reference's number.
+    """CREATE TABLE links (
+        mention INTEGER, type TEXT, other INTEGER, place INTEGER, PRIMARY KEY (mention, type, other)) WITHOUT ROWID""",
+    "CREATE INDEX links_by_other ON links (other)",
 )
 
 

@@ -1,0 +1,48 @@
+"""Invented papers, and short ways to store and read them."""
+
+import json
+import random
+from pathlib import Path
+
+from ecrf.database import listing
+from ecrf.kinds.citation.schema import PAPER
+from ecrf.objects import Mention
+
+_SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+
+
+def paper(number, **changes):
+    """Papers of different numbers have nothing to do with each other. A change to None removes the key."""
+    chance = random.Random(number)
+
+    def word():
+        return "".join(chance.choices(_SYLLABLES, k=4)).title()
+
+    record = {
+        "type": "article-journal",
+        "author": [{"family": word(), "given": word()} for _ in range(2)],
+        "title": " ".join(word() for _ in range(6)),
+        "container-title": f"Journal of {word()}",
+        "issued": {"date-parts": [[1950 + number % 70]]},
+        "volume": str(number + 1),
+        "page": f"{number + 1}-{number + 20}",
+    }
+    return {key: value for key, value in (record | changes).items() if value is not None}
+
+
+def imported(record, source="a.bib", id_="key"):
+    return Mention(record, source, id_, parsed=False)
+
+
+def parsed(record, source="list.txt", number=1, confidence=0.9):
+    return Mention(record, source, number, parsed=True, text=f"Cited: {record.get('title')}", confidence=confidence)
+
+
+def write_library(path, numbers):
+    Path(path).write_text("".join(json.dumps(paper(n, id=f"key{at}")) + "\n" for at, n in enumerate(numbers)), "utf-8")
+    return path
+
+
+def sources(store, schema=PAPER):
+    """{object: the sources of its mentions}."""
+    return {each.id: [mention.source for mention in each.mentions] for each in listing.every_object(store, schema)}
