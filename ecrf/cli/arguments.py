@@ -53,7 +53,7 @@ jobs_option = click.option(
     default=1,
     metavar="N",
     callback=lambda context, option, jobs: jobs or os.cpu_count() or 1,
-    help="Use N cores; 0 uses all. The result is the same. Default: 1.",
+    help="Use N cores; 0 uses all. Default: 1.",
 )
 format_option = click.option(
     "-f",

@@ -6,6 +6,7 @@ import pytest
 
 from ecrf import __version__
 from ecrf.cli import cli
+from ecrf.cli.db import db
 from ecrf.formats.writing import FORMATS
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -24,7 +25,7 @@ def test_no_command_gives_the_help_and_a_wrong_one_an_error(ecrf):
     assert ecrf("parse").failed(2, "parse", "ecrf --help")
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [*COMMANDS, *(f"db {name}" for name in db.commands)])
 def test_help_has_an_example(ecrf, name):
     done = ecrf(f"{name} -h")
     assert done.status == 0
@@ -35,7 +36,10 @@ def test_help_has_an_example(ecrf, name):
 def test_the_manual_has_exactly_the_commands_options(name):
     sections = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", (DOCS / "cli.md").read_text("utf-8"), re.MULTILINE))
     first_cells = re.findall(r"^\| (`-.*?) \| ", sections[f"ecrf {name}"], re.MULTILINE)
-    options = [param for param in cli.get_command(click.Context(cli), name).params if isinstance(param, click.Option)]
+    command = cli.get_command(click.Context(cli), name)
+    parts = getattr(command, "commands", {})
+    assert all(f"| `ecrf {name} {part} " in sections[f"ecrf {name}"] for part in parts)
+    options = [param for each in (command, *parts.values()) for param in each.params if isinstance(param, click.Option)]
     assert set(re.findall(r"`(-[\w-]+)", " ".join(first_cells))) == {flag for option in options for flag in option.opts}
     assert all(option.help for option in options)
 

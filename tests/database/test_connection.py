@@ -202,7 +202,7 @@ def test_a_file_that_is_not_ours_is_refused_and_left_untouched(make, message, cr
 
 @pytest.mark.parametrize(("path", "create"), [("a.db", False), ("absent/a.db", True), ("absent/", True), ("", True)])
 def test_a_wrong_path_creates_nothing(path, create):
-    with pytest.raises(EcrfError, match="path|folder"):
+    with pytest.raises(EcrfError, match=r"path|folder"):
         Database(path, create=create)
     assert os.listdir() == ["a.jsonl"]
 
