@@ -61,7 +61,8 @@ class Addition:
             for near in (*similar.get((own.text, own.marks), ()), *own.keys):
                 ids.update(recent.get(near, ()))
             placed = self._place(mention, own, set(map(self._live, ids)))
-            for handle in ((own.text, own.marks), *own.keys):
+            own_handles: list[_Marked | int] = [(own.text, own.marks), *own.keys]
+            for handle in own_handles:
                 if placed not in (latest := recent.setdefault(handle, [])):
                     latest.append(placed)
                     del latest[:-CANDIDATES]

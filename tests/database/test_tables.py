@@ -1,0 +1,64 @@
+"""version1.db is what fill() made with the code of that format. Once released, it must not be made again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ecrf.database import listing, terms
+from ecrf.database.store import Store
+from ecrf.database.text import fold
+from ecrf.kinds.citation.schema import PAPER
+from tests.database.invented import imported, paper, parsed, sources
+
+RECORDS = [paper(1, DOI="10.1000/xyz"), paper(2, title="Über Moore und 泥炭"), paper(3), paper(4)]
+MENTIONS = [*map(imported, RECORDS, "abcd"), parsed(paper(1), "e"), parsed(paper(4), "f")]
+
+
+def fill(path):
+    store = Store(path)
+    store.add(PAPER, MENTIONS)
+    store.merge(PAPER, [2, 3])
+    store.split(PAPER, 4, [2])
+    with store.writing() as connection:
+        connection.execute("INSERT INTO doubts VALUES (3, 1, 0.25)")
+        connection.execute("INSERT INTO links VALUES (1, 'cites', 2, 7)")
+    store.close()
+
+
+@pytest.fixture(params=["version 1", "new"])
+def store(request, tmp_path):
+    if request.param == "new":
+        fill(tmp_path / "a.db")
+    else:
+        shutil.copy(Path(__file__).with_name("version1.db"), tmp_path / "a.db")
+    return Store(tmp_path / "a.db", create=False)
+
+
+def test_it_opens_whole(store):
+    every = list(listing.every_object(store, PAPER))
+    assert {each.id: [MENTIONS.index(mention) for mention in each.mentions] for each in every} == {
+        1: [0, 4],
+        2: [1, 2],
+        4: [3],
+        5: [5],
+    }
+    assert store.records([1, 3]) == {1: RECORDS[0], 3: every[1].record}
+    assert listing.doubts(store, PAPER, 9) == [(every[0], every[1], 0.25)]
+    with store.reading() as connection:
+        assert connection.execute("SELECT * FROM links").fetchall() == [(1, "cites", 2, 7)]
+
+
+def test_its_hashes_are_those_of_this_code(store):
+    assert store.candidates(PAPER, [fold(RECORDS[1]["title"])], 1) == [[(2, 1.0)]]
+    by_keys = [{"DOI": "10.1000/xyz", "author": paper(1)["author"]}, paper(1, title=None)]
+    assert store.find(PAPER, by_keys, candidates=[[], []]) == [1, 1]
+    assert store.term_counts(PAPER, terms.term_keys(PAPER, RECORDS)).all()
+    assert [added.new_mentions for added in store.add_batches(PAPER, MENTIONS)] == [0]
+
+
+def test_it_can_be_added_to(store):
+    store.add(PAPER, [imported(paper(4), "g"), imported(paper(3), "h"), imported(paper(9), "i")])
+    found = sources(store)
+    assert (found.pop(4), found.pop(5)) in [(["d", "g"], ["f"]), (["d"], ["f", "g"])]
+    assert found == {1: ["a", "e"], 2: ["b", "c", "h"], 6: ["i"]}
