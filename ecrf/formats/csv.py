@@ -17,7 +17,7 @@ _COLUMNS = (
     *("arxiv", "note"),
 )
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
-EXTRA_SEPARATOR = lazy(r"; (?=(?:[\w-]++|custom\.[^:;]++): )")
+EXTRA_SEPARATOR = lazy(r"; (?=(?:[\w-]++|custom\.[^:;]++|[A-Z]\w*+(?: [A-Z]\w*+){1,3}+): )")
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:

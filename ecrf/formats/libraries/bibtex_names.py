@@ -12,7 +12,7 @@ _AND = lazy(r"[{}]|(?<![^ ])(?:and|AND|And)(?![^ ])")
 _COMMA = lazy(r"[{}]|(?<!\\),")
 _SPACE = lazy(r"[{}]| |(?<!\\)~")
 _OTHERS = lazy(r"(?i)(?:^|,? )(?:others|et\.?[ ~]al\.?)$")
-_STARTS_AS_PRINTED = lazy(r"[^\W\d_]\.[ A-Z-]|\S+ [A-Z]{1,3}$")  # "A. Smith", "Smith AB"
+_STARTS_AS_PRINTED = lazy(r"[^\W\d_]\.[ A-Z-]|\S+ (?!(?:III?|IV)$)[A-Z]{1,3}$")  # "A. Smith", "Smith AB"
 _NAMED_PART = lazy(r"(family|given|prefix|suffix) ?= ?(.*)")
 
 

@@ -13,6 +13,8 @@ from ecrf.results import Record
 
 _JOINED = ("keyword", "note")
 _IN_ISSUES = (None, "article-journal", "article-magazine", "article-newspaper", "review", "paper-conference")
+_IDENTIFIERS = ("DOI", "ISBN", "ISSN", "PMID", "PMCID", "arxiv")
+_IDENTIFIER_LIST = lazy(r"\S++(?: [0-9(]\S*+)*+")
 _ARXIV = lazy(
     r"(?i)(?:\barxiv: ?|arxiv\.org/(?:abs|pdf)/|^abs/)([0-9]{4}\.[0-9]{4,5}|[a-z-]{2,8}(?:\.[a-z]{2})?/[0-9]{7})\b"
     r"|(?:\barxiv: ?|arxiv\.org/(?:abs|pdf)/)([0-9]{4}\.[0-9]{4,5})v[0-9]"
@@ -67,6 +69,8 @@ def labelled_field(label: str, value: str) -> Field | None:
     """What the writers put as "label: value" where a format has no place for it. None if this is other text."""
     if label.startswith("custom.") or label == "crossref":
         return Field("", label.removeprefix("custom."), value)
+    if label in _IDENTIFIERS and not _IDENTIFIER_LIST.fullmatch(value):
+        return None  # a note that only starts with one
     if label in CSL_KEYS or label in ("arxiv", "season") or (label == "type" and value in CSL_TYPES):
         return Field(label, label, value)
     return None

@@ -106,7 +106,9 @@ def _items(source: Source) -> Iterator[tuple[int, object]]:
                 if not ended and (error.pos > len(text) - 20 or error.msg.startswith("Unterminated")):
                     wanted = len(text) - at + 1  # the item goes on past what has been read
                     continue
-                item, end, lost = source.damage(line + text.count("\n", at, error.pos), _not_json(error)), at + 1, True
+                below = text.count("\n", at, error.pos)
+                problem = _not_json(error, f", on line {line + below}" if below else "")
+                item, end, lost = source.damage(line, problem), at + 1, True
             except RecursionError:
                 item, end, lost = source.damage(line, _TOO_DEEP), at + 1, True
             wanted = _LOOK_AHEAD
@@ -119,5 +121,5 @@ def _items(source: Source) -> Iterator[tuple[int, object]]:
         yield line, source.damage(line, "the file ends before its closing bracket; export it again")
 
 
-def _not_json(error: json.JSONDecodeError) -> str:
-    return f"the item is not valid JSON ({error.msg.removesuffix(' at').lower()}); mend it or remove it"
+def _not_json(error: json.JSONDecodeError, place: str = "") -> str:
+    return f"the item is not valid JSON ({error.msg.removesuffix(' at').lower()}{place}); mend it or remove it"

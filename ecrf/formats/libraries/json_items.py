@@ -6,7 +6,7 @@ from typing import Any
 
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, name_parts
 from ecrf.formats.libraries.building import Field, build_record, number_is_issue
-from ecrf.formats.libraries.people import people, person
+from ecrf.formats.libraries.people import inverted, people, person
 from ecrf.formats.libraries.values import Date, clean, read_date, valid_date
 from ecrf.formats.libraries.vocabulary import key_of, type_of
 from ecrf.names import Name
@@ -86,7 +86,7 @@ def _name(item: dict[str, Any]) -> Name:
         return {"literal": literal}
     if not family:
         return person(as_string(item.get("name")))
-    return {part: text for part, text in (("family", family), ("given", given), ("suffix", suffix)) if text}
+    return inverted(family, given, suffix) if given or suffix else {"family": family}
 
 
 def _date(value: dict[str, Any] | list[Any]) -> Date:
@@ -96,7 +96,7 @@ def _date(value: dict[str, Any] | list[Any]) -> Date:
     ends = ends[:2] if isinstance(ends[0], list) else [ends]
     numbers = [_numbers(end) for end in ends]
     if not numbers[0]:
-        text = as_string(date.get("raw")) or as_string(date.get("literal")) or as_string(ends[0])
+        text = as_string(date.get("raw")) or as_string(date.get("literal")) or as_string(ends[0][:1])
         return read_date(text) if text else {}
     found: Date = {"date-parts": [valid_date(*end) for end in numbers if end]}
     if season := as_string(date.get("season")):

@@ -4,11 +4,12 @@ import csv
 import math
 from collections import deque
 from collections.abc import Iterator
+from datetime import date, timedelta
 from itertools import islice
 
 from ecrf.errors import EcrfError
 from ecrf.formats.csv import EXTRA_SEPARATOR, FORMULA_SIGNS
-from ecrf.formats.items import CSL_TYPES, NAME_KEYS
+from ecrf.formats.items import CSL_TYPES, DATE_KEYS, NAME_KEYS
 from ecrf.formats.libraries.building import Field, build_record, labelled_field, number_is_issue
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.people import people, person
@@ -28,6 +29,7 @@ _PLACEHOLDERS = word_set(r"unknown na n/a n.a. #n/a <na> nan null none \n - -- â
     *("[no author name available]", "[no abstract available]", "[anonymous]")
 }
 _COUNTS = word_set("id year issued month volume issue number page page-first page-last PMID")
+_DAY_ZERO = date(1899, 12, 30)  # of the numbers that a spreadsheet saves for dates that have lost their format
 _WHOLE_FLOAT = lazy(r"[0-9]+\.0")  # how a data frame prints a column of whole numbers that has a gap
 
 
@@ -132,6 +134,8 @@ def _field(key: str, name: str, cell: str, is_own: bool) -> Field:
         text = text[1:]
     if key in _COUNTS and _WHOLE_FLOAT.fullmatch(text) and not (is_own and key == "number"):
         text = text[:-2]
+    if key in DATE_KEYS and len(text) == 5 and text.isdecimal():
+        text = str(_DAY_ZERO + timedelta(int(text)))
     if is_own:
         return Field(key, name, text)
     if text.lower() in _PLACEHOLDERS and (key != "title" or not text.istitle()):  # a book may be called "Unknown"
@@ -155,7 +159,8 @@ def _own_record(cells: list[Field]) -> Record:
         elif name == "extra":
             for part in EXTRA_SEPARATOR.split(str(value)):
                 label, _, text = part.partition(": ")
-                fields.append(labelled_field(label, text) or Field("note", name, part))
+                other = Field("", label, text) if text else Field("note", name, part)
+                fields.append(labelled_field(label, text) or other)
         else:
             fields.append(Field("" if name == "source" else key, name, value))
     return build_record(

@@ -1,0 +1,58 @@
+import pytest
+
+TEXT = """\
+TY  - JOUR
+ID  - adler01
+AU  - Adler, Ruth
+AU  - World Soil Council,
+TI  - Bread and ovens
+in the north
+JO  - Food Hist.
+JF  - Food History
+PY  - 2001/03/25/
+SP  - 1
+EP  - 20
+SN  - 1234-5678
+UR  - https://example.org/a;b
+KW  - bread
+ovens
+ER  -
+"""
+RECORD = {
+    "type": "article-journal",
+    "author": [{"family": "Adler", "given": "Ruth"}, {"literal": "World Soil Council"}],
+    "title": "Bread and ovens in the north",
+    **{"container-title": "Food History", "container-title-short": "Food Hist."},
+    "issued": {"date-parts": [[2001, 3, 25]]},
+    **{"page": "1-20", "ISSN": "1234-5678", "URL": "https://example.org/a;b", "keyword": "bread; ovens"},
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [TEXT, TEXT.removesuffix("ER  -\n"), TEXT.replace("  -", " -"), f"Provider: a library\n\n1.\n{TEXT}"],
+    ids=["clean", "no ER", "one space", "a preface"],
+)
+def test_two_records(read, text):
+    found = read(text + TEXT.removesuffix("ER  -\n"))
+    assert (found.ids, found.records, found.damages) == (["adler01"] * 2, [RECORD] * 2, [])
+
+
+@pytest.mark.parametrize(
+    ("note", "values"),
+    [
+        ("DOI: 10.5555/a", {"DOI": "10.5555/a"}),
+        ("ISSN: 1234-5678, 2345-6789", {"ISSN": "1234-5678, 2345-6789"}),
+        ("custom.shelf: B4", {"custom": {"shelf": "B4"}}),
+        ("DOI: 10.5555/a; read in May", {"note": "DOI: 10.5555/a; read in May"}),
+        ("Cited by: 12", {"note": "Cited by: 12"}),
+    ],
+)
+def test_a_note_that_is_a_labelled_value(read, note, values):
+    assert read(f"TY  - BOOK\nN1  - {note}\nER  -").records == [{"type": "book"} | values]
+
+
+@pytest.mark.parametrize("damaged", ["TY  - JOUR\nER  -\n", "TY  - JOUR\n" + "TI  - A\nPY  - 1999\n" * 2])
+def test_a_damaged_record_costs_itself_alone(read, damaged):
+    found = read(TEXT + damaged + TEXT)
+    assert (found.records, found.damaged_lines) == ([RECORD] * 2, [17])
