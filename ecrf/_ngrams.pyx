@@ -6,6 +6,7 @@ Segments come from a file, so each read of one goes through fetch(), which check
 import numpy as np
 
 cimport cython
+from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSize
 from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
@@ -331,7 +332,7 @@ cdef class Search:
     cdef uint32_t *totals  # [keys]: their number in all segments
     cdef uint8_t *rarities  # [keys]
     cdef uint16_t weights[16]  # by a text's size / 8: a shared key is a larger part of a shorter text
-    cdef object scratch  # holds the next three
+    cdef bytearray scratch  # holds the next three
     cdef uint16_t *votes  # [SLOTS], by a text's number modulo SLOTS: a clash only makes a needless candidate
     cdef uint8_t *seen  # a bit for each text of the current segment
     cdef uint8_t *trigrams  # [SLOTS], set for the hashes of the query's trigrams
@@ -366,15 +367,15 @@ cdef class Search:
         self.spans = <Span *>self.allocate(self.view_count * most_keys(longest) * sizeof(Span))
         self.totals = <uint32_t *>self.allocate(most_keys(longest) * sizeof(uint32_t))
         self.rarities = <uint8_t *>self.allocate(most_keys(longest))
-        self.scratch = spare_scratch.pop() if spare_scratch else np.zeros(SCRATCH_BYTES, np.uint8)
-        cdef uint8_t[::1] scratch = self.scratch
+        self.scratch = spare_scratch.pop() if spare_scratch else bytearray(SCRATCH_BYTES)
+        cdef uint8_t *scratch = <uint8_t *>PyByteArray_AsString(self.scratch)
         self.votes, self.trigrams, self.seen = <uint16_t *>&scratch[0], &scratch[2 * SLOTS], &scratch[3 * SLOTS]
         self.candidates = <Candidate *>self.allocate(room * sizeof(Candidate))
 
     cdef void *allocate(self, Py_ssize_t size) except NULL:
-        cdef uint64_t[::1] block = np.empty(size // 8 + 1, np.uint64)
+        block = PyByteArray_FromStringAndSize(NULL, size + 1)  # not zeroed, and far cheaper to make than an array
         self.memory.append(block)
-        return &block[0]
+        return PyByteArray_AsString(block)
 
     cdef int run(self, const uint8_t *utf8, Py_ssize_t size, Hit *hits) except -1 nogil:
         cdef Py_ssize_t v, key_count, wanted = CHECKED + 2 * self.limit
@@ -581,11 +582,14 @@ def search(list segments, texts, limit):
         return [[] for _ in encoded]
     cdef Search state = Search(segments, max(map(len, encoded)) + 2, limit)
     cdef Py_ssize_t q, k, count = len(encoded)
-    cdef const int64_t[::1] starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
     cdef bytes joined = b"".join(encoded)
     cdef const uint8_t *utf8 = joined
     cdef Hit *hits = <Hit *>state.allocate(count * state.limit * sizeof(Hit))
-    cdef int64_t[::1] ends = np.zeros(count + 1, np.int64)
+    cdef int64_t *starts = <int64_t *>state.allocate((count + 1) * sizeof(int64_t))  # of each query in utf8
+    cdef int64_t *ends = <int64_t *>state.allocate((count + 1) * sizeof(int64_t))  # of its hits
+    starts[0] = ends[0] = 0
+    for q in range(count):
+        starts[q + 1] = starts[q] + len(encoded[q])
     with nogil:
         for q in range(count):
             state.run(utf8 + starts[q], starts[q + 1] - starts[q], hits + ends[q])
