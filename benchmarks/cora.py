@@ -19,6 +19,7 @@ from benchmarks.baselines import Scores, hmm_labels, mean_scores, score_words, w
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.document.block import Block
+from ecrf.extraction.evidence.gathering import WINDOWS
 from ecrf.extraction.evidence.informed import TAU, Informed
 from ecrf.extraction.lexicon import Lexicon, make_lexicon
 from ecrf.extraction.model import Labeller, Model
@@ -29,13 +30,14 @@ from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.results import Example
+from training.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
 
 SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
 OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")
 SIZES = (5_000, 30_000, 150_000)
 CORA = replace(CITATION, labels=SCORED + OTHERS, harmonise=None)
 NO_LEXICON = make_lexicon({})
-SETTINGS = Settings(c1=0.0, c2=0.1, max_iterations=60)
+SETTINGS = Settings(c1=0.0, c2=0.05, max_iterations=40)
 
 Split = tuple[list[Example], list[Example]]
 
@@ -63,7 +65,11 @@ def tested(labeller: Labeller, test: Sequence[Example]) -> Scores:
 
 
 def trained(train: Sequence[Example], store: Store | None = None, lexicon: Lexicon = NO_LEXICON) -> Model:
-    return fit(CORA, train, lexicon, SETTINGS, store=store)
+    """The mean of a CRF on form and one on words. With a database both see its evidence, and a third little else."""
+    members = (FORM, WORDS) if store is None else (FORM, WORDS, BASIC)
+    chains = [fit(seeing(CORA, windows), train, lexicon, SETTINGS, store=store).chain for windows in members]
+    mean = weighted_sum(chains, [1 / len(chains)] * len(chains))
+    return Model(CORA, mean, CORA.features.windows + WINDOWS, lexicon)
 
 
 def baselines(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
@@ -84,11 +90,13 @@ def with_database(splits: Sequence[Split], store: Store, lexicon: Lexicon = NO_L
 
 def ablations(splits: Sequence[Split], store: Store) -> Iterator[tuple[str, Scores]]:
     models = [trained(train, store) for train, _ in splits]
+    singles = [fit(CORA, train, NO_LEXICON, SETTINGS, store=store) for train, _ in splits]
     rows = {
         "all records": [Informed(model, store, TAU) for model in models],
         "  constraints off": [Informed(model, store, 1.0) for model in models],
         "  constraints alone": [Informed(trained(train), store, TAU) for train, _ in splits],
         "  database taken away": models,
+        "  one CRF, not a mean": [Informed(model, store, TAU) for model in singles],
     }
     for name, labellers in rows.items():
         yield name, mean_scores([tested(labeller, test) for labeller, (_, test) in zip(labellers, splits, strict=True)])

@@ -6,7 +6,6 @@ as it was wherever no database is attached.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -18,14 +17,17 @@ from ecrf.database.terms import shortened
 from ecrf.extraction.evidence.gathering import WINDOWS
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings, encode, fit
 from ecrf.formats.libraries.json_items import item_record
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.results import Example, Record
+from training.ensemble import FORM, seeing, weighted_sum
 from training.sources import Row
 
-LARGE = 100_000  # DBLP records
+LARGE = 60_000  # DBLP records
+SHARES = (0.5, 0.5)  # of the weights learnt with the small database and with the large one
 VIEWS = ("whole", "whole", "without own", "none")
 
 
@@ -47,19 +49,6 @@ def as_catalogued(example: Example, random: Random) -> Record:
     return record
 
 
-def evidence_weights(
-    examples: Sequence[Example], store: Store, windows: Sequence[str], lexicon: Lexicon, settings: Settings
-) -> Chain:
-    """A chain with no transitions and no weights but those of the evidence."""
-    views = [VIEWS[number % len(VIEWS)] for number in range(len(examples))]
-    kind = replace(CITATION, features=replace(CITATION.features, windows=tuple(windows)))
-    chain = fit(kind, examples, lexicon, settings, store=store, views=views).chain
-    evidence = encode(kind, Featuriser(kind.features, WINDOWS, lexicon), examples, 0.0, None, store, views)
-    keys, label_ids, weights = chain.to_weights()
-    kept = weights * np.isin(keys, np.unique(evidence.sequences.keys))
-    return Chain.from_weights(chain.labels, keys, label_ids, kept, np.zeros_like(chain.transitions))
-
-
 def simulated_stores(examples: Sequence[Example], dblp: Sequence[Row]) -> tuple[Store, Store]:
     random = Random(0)
     own = [Mention(as_catalogued(example, random), "own", str(n), False) for n, example in enumerate(examples)]
@@ -68,3 +57,21 @@ def simulated_stores(examples: Sequence[Example], dblp: Sequence[Row]) -> tuple[
     small.add(PAPER, random.sample(own, len(own) // 2))
     large.add(PAPER, others + random.sample(own, len(own) // 5))
     return small, large
+
+
+def evidence_weights(examples: Sequence[Example], store: Store, lexicon: Lexicon, settings: Settings) -> Chain:
+    """A chain with no transitions and no weights but those of the evidence."""
+    views = [VIEWS[number % len(VIEWS)] for number in range(len(examples))]
+    kind = seeing(CITATION, FORM)
+    chain = fit(kind, examples, lexicon, settings, store=store, views=views).chain
+    evidence = encode(kind, Featuriser(kind.features, WINDOWS, lexicon), examples, 0.0, None, store, views)
+    keys, label_ids, weights = chain.to_weights()
+    kept = weights * np.isin(keys, np.unique(evidence.sequences.keys))
+    return Chain.from_weights(chain.labels, keys, label_ids, kept, np.zeros_like(chain.transitions))
+
+
+def with_evidence(model: Model, examples: Sequence[Example], dblp: Sequence[Row], settings: Settings) -> Model:
+    lexicon = model.featuriser.lexicon
+    chains = [evidence_weights(examples, store, lexicon, settings) for store in simulated_stores(examples, dblp)]
+    chain = weighted_sum([model.chain, *chains], [1.0, *SHARES])
+    return Model(model.kind, chain, model.featuriser.windows + WINDOWS, lexicon)
