@@ -2,7 +2,7 @@
 
     python -m benchmarks.linking DATA [--split dev|test] [JOB...]
 
-DATA holds linking/. digital_work has no dev split, so it is only run with the test sets.
+DATA holds linking/ and references/. digital_work has no dev split, so it is only run with the test sets.
 """
 
 import argparse
@@ -23,9 +23,12 @@ from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.results import Record
+from training.matching import DBLP_SHARE, dblp_sample
 from training.matching_data import as_imported, cora_strings, dblp_acm_pairs
+from training.matching_noise import noisy
 
 ORDERS = 5
+COPIES = 5000
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,9 @@ class Score:
         return 200 * self.right / (self.found + self.wanted)
 
     def __str__(self) -> str:
-        return f"F1 {self.f1:.2f}: {self.right} right, {self.found - self.right} wrong, {self.wanted - self.right} missed"
+        return (
+            f"F1 {self.f1:.2f}: {self.right} right, {self.found - self.right} wrong, {self.wanted - self.right} missed"
+        )
 
 
 def link(records: Sequence[Record], texts: Sequence[str] = (), *, seed: int | None = None) -> list[int]:
@@ -79,7 +84,7 @@ def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,
 
 
 def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> list[Score]:
-    """BibDedupe's measure. In an object, each record after the first of its group is right, each further group wrong."""
+    """BibDedupe's measure. In an object, each repeat of a gold group is right, and each further group is wrong."""
     folder = data / "linking" / "digital_work"
     with lzma.open(folder / "records_pre_merged.csv.xz", "rt", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -95,6 +100,19 @@ def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> li
         right = len(rows) - sum(map(len, members.values()))
         scores.append(Score(right, len(rows) - len(members), len(rows) - len(set(labels))))
     return scores
+
+
+def dblp(data: Path, split: str) -> None:
+    """Wrong merges among distinct records by the same first authors, and how many noisy copies find their own."""
+    groups, _ = dblp_sample(data, part=DBLP_SHARE - 1 if split == "test" else 1)
+    records = [{key: value for key, value in each.items() if key != "DOI"} for group in groups for each in group]
+    random = Random(1)
+    chosen = random.sample(range(len(records)), COPIES)
+    objects = link(records + [noisy(records[at], random, parsed=False) for at in chosen])
+    own, copies = objects[: len(records)], objects[len(records) :]
+    found, taken = sum(own[at] == id_ for at, id_ in zip(chosen, copies, strict=True)), set(own)
+    print(f"  {len(records)} records, {len(records) - len(taken)} merged with another")
+    print(f"  {COPIES} noisy copies, {found} joined their own, {sum(id_ in taken for id_ in copies) - found} another")
 
 
 def accuracy(data: Path, split: str) -> None:
@@ -138,7 +156,7 @@ def _microseconds(function: Callable[..., object], calls: Sequence[tuple[object,
     return 1e6 * (time.process_time() - start) / len(calls)
 
 
-JOBS = {"accuracy": accuracy, "speed": speed}
+JOBS = {"accuracy": accuracy, "dblp": dblp, "speed": speed}
 
 
 def main() -> None:

@@ -91,7 +91,7 @@ def _rejoin(match: re.Match[str]) -> str:
         return left
     if right[0].isupper() and not (left.isupper() and right.isupper() and min(len(left), len(right)) > 1):
         return left + "-"
-    head, tail, known = left.lower(), right.lower(), _known_words()
+    head, tail, known = left.lower(), right.lower(), known_words()
     if f"{head}-{tail}" in known:
         return left + "-"
     if head + tail in known:
@@ -109,6 +109,6 @@ def _rejoin(match: re.Match[str]) -> str:
 
 
 @cache
-def _known_words() -> frozenset[str]:
+def known_words() -> frozenset[str]:
     """Words, compounds ("real-time"), and their usual first and last parts ("self-", "-based")."""
     return word_set(Path(__file__).with_name("hyphens.txt").read_text(encoding="utf-8"))

@@ -11,7 +11,7 @@ import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from random import Random
 
@@ -25,14 +25,23 @@ from ecrf.kinds.citation.schema import PAPER
 from ecrf.names import split_name
 from ecrf.results import Record
 from training.matching_data import cora_strings, dblp_acm_pairs
-from training.matching_noise import columns, invented_doi, noisy, sibling
+from training.matching_noise import columns, invented_doi, noisy, sibling, translated
 
 SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "kinds" / "citation" / "match_weights.py"
-DBLP_SHARE = 16  # one first author in so many
-COPIES, SIBLINGS, COLUMNS = 12_000, 5_000, 600
+DBLP_SHARE = 16  # First authors fall into so many parts, and the weights are fitted on part 0.
+COPIES, TRANSLATIONS, SIBLINGS, COLUMNS = 12_000, 150, 5_000, 600
+CORA_WEIGHT = 4.0  # of a mention: they are the only real parsed ones
 INVENTED_WEIGHT = 0.3  # of a pair that is made from DBLP, beside a labelled one
+BARRED_WEIGHT = 0.2  # of a pair that the schema bars, whose odds only decide whether it is listed for review
 # The precision of the Gaussian prior around each default weight. Few pairs have the lesser attributes.
 PULL = {"key": 1.0, "important": 1.0, "other": 30.0}
+# Levels that keep their default distances from each other. Each source spells venues in its own way, so that free
+# weights would learn which source a pair is from, and rate a venue that is unclear above one that is the same.
+TIED = {
+    "container-title": ("same", "acronym", "within", "overlap", "unclear"),
+    "title": ("same", "misspelt"),
+    "author": ("fewer", "most"),
+}
 
 Example = tuple[Record, Record, bool, float]  # two records, whether they match, and the pair's weight
 Pattern = tuple[tuple[str, str], ...]  # (attribute, level)
@@ -58,10 +67,10 @@ def cora_examples(data: Path) -> Iterator[Example]:
     profiles = [PAPER.profile(record, parsed=True) for record in records]
     for (a, x), (b, y) in combinations(zip(profiles, clusters, strict=True), 2):
         if not PAPER.unrelated(a, b):
-            yield a.record, b.record, x == y, 2 / math.sqrt(sizes[x] * sizes[y])
+            yield a.record, b.record, x == y, 2 * CORA_WEIGHT / math.sqrt(sizes[x] * sizes[y])
 
 
-def dblp_sample(data: Path) -> tuple[list[list[Record]], dict[int, str]]:
+def dblp_sample(data: Path, *, part: int = 0) -> tuple[list[list[Record]], dict[int, str]]:
     """Every record of some first authors, in groups, and by a record's identity the title of its proceedings."""
     groups, titles, parents, random = defaultdict(list), {}, {}, Random(0)
     with lzma.open(data / "references" / "dblp.jsonl.xz", "rt", encoding="utf-8") as lines:
@@ -69,7 +78,8 @@ def dblp_sample(data: Path) -> tuple[list[list[Record]], dict[int, str]]:
             if row["type"] == "proceedings":
                 titles[row["id"]] = row["title"]
             owner = row["authors"][0] if row["authors"] else row.get("venue", "")
-            if zlib.crc32(owner.encode()) % DBLP_SHARE or row["id"].startswith(_MEASURED_VENUES) or not row["title"]:
+            elsewhere = zlib.crc32(owner.encode()) % DBLP_SHARE != part
+            if elsewhere or row["id"].startswith(_MEASURED_VENUES) or not row["title"]:
                 continue
             record = {key: str(row[name]) for name, key in _DBLP_KEYS.items() if row.get(name)}
             record |= {"type": type_of(row["type"]), "issued": {"date-parts": [[row["year"]]]}}
@@ -95,6 +105,8 @@ def dblp_examples(groups: list[list[Record]], venues: dict[int, str], *, parsed:
 
     for record in random.sample(records, COPIES):
         yield example(record, record, True)
+    for record in random.sample(records, TRANSLATIONS):
+        yield example(record, translated(record, random, words), True)
     for record in random.sample(records, SIBLINGS):
         other = sibling(record, random, words)
         # Noise in a title could undo the very change that makes it another work.
@@ -109,21 +121,23 @@ def dblp_examples(groups: list[list[Record]], venues: dict[int, str], *, parsed:
         profiles = [PAPER.profile(record, parsed=parsed) for record in group[:40]]
         for a, b in combinations(profiles, 2):
             if not PAPER.unrelated(a, b):
-                yield example(a.record, b.record, False, 1.0)
+                # A column weighs as much as it has instalments, not pairs.
+                yield example(a.record, b.record, False, min(1.0, 2 / len(namesakes[a.text])) / (1 + parsed))
             elif a.record["issued"] == b.record["issued"] and random.random() < 0.05:
                 untitled = {key: value for key, value in b.record.items() if key != "title"}
                 yield example(a.record, untitled, False)
 
 
-def count_patterns(schema: Schema, examples: Iterable[Example]) -> Counter[tuple[Pattern, bool]]:
+def count_patterns(schema: Schema, examples: Iterable[Example], *, parsed: bool) -> Counter[tuple[Pattern, bool]]:
     """The weight of the examples under each pattern and label, less those that no weight could change."""
     defaults, counts = schema.default_weights().levels, Counter()
     for left, right, match, weight in examples:
-        a, b = schema.profile(left, parsed=False), schema.profile(right, parsed=False)
+        a, b = schema.profile(left, parsed=parsed), schema.profile(right, parsed=parsed)
         if not schema.unrelated(a, b):
             pattern = tuple(schema.levels(a, b))
             if all(defaults[name][level] != CONFLICT for name, level in pattern):
-                counts[pattern, match] += weight
+                barred = schema.bars and schema.bars(dict(pattern), a, b)
+                counts[pattern, match] += weight * (BARRED_WEIGHT if barred else 1)
     return counts
 
 
@@ -140,12 +154,15 @@ def fit(schema: Schema, counts: Counter[tuple[Pattern, bool]]) -> Weights:
     start = np.array([default.prior, *(default.levels[name][level] for name, level in names)])
     roles = {attribute.name: attribute.role for attribute in schema.attributes}
     pull = np.array([1.0, *(PULL[roles[name]] for name, _ in names)])
+    # weights = start + ties @ shifts, with one shift for each group of tied levels and for each other level
+    groups = ["prior", *(name if level in TIED.get(name, ()) else (name, level) for name, level in names)]
+    ties = np.array([[group == each for each in dict.fromkeys(groups)] for group in groups], float)
     weights = start.copy()
     for _ in range(100):
         p = 1 / (1 + np.exp(-features @ weights))
         gradient = features.T @ (mass * (p - labels)) + pull * (weights - start)
         hessian = (features.T * (mass * p * (1 - p))) @ features + np.diag(pull)
-        step = np.linalg.solve(hessian, gradient)
+        step = ties @ np.linalg.solve(ties.T @ hessian @ ties, ties.T @ gradient)
         weights -= step / max(1.0, np.abs(step).max())
         if np.abs(step).max() < 1e-6:
             break
@@ -175,12 +192,16 @@ def main() -> None:
     arguments = parser.parse_args()
     data = arguments.data
     groups, venues = dblp_sample(data)
-    libraries = count_patterns(PAPER, ((*pair, 1.0) for s in ("train", "valid") for pair in dblp_acm_pairs(data, s)))
-    imported = libraries + count_patterns(PAPER, dblp_examples(groups, venues, parsed=False))
-    parsed = count_patterns(PAPER, cora_examples(data))
-    parsed += count_patterns(PAPER, dblp_examples(groups, venues, parsed=True))
-    parsed += Counter({key: INVENTED_WEIGHT * weight for key, weight in libraries.items()})
-    arguments.output.write_text(as_module(fit(PAPER, imported), fit(PAPER, parsed)), encoding="utf-8")
+    libraries = [pair for split in ("train", "valid") for pair in dblp_acm_pairs(data, split)]
+    fitted = []
+    for parsed in (False, True):
+        examples = chain(
+            ((*pair, INVENTED_WEIGHT if parsed else 1.0) for pair in libraries),
+            dblp_examples(groups, venues, parsed=parsed),
+            cora_examples(data) if parsed else (),
+        )
+        fitted.append(fit(PAPER, count_patterns(PAPER, examples, parsed=parsed)))
+    arguments.output.write_text(as_module(*fitted), encoding="utf-8")
 
 
 if __name__ == "__main__":

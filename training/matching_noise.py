@@ -41,11 +41,21 @@ def noisy(record: Record, random: Random, *, parsed: bool, long_venue: str = "")
     for key in ("volume", "issue", "page"):
         if key in copy and random.random() < error:
             copy[key] = str(random.randint(2, 400))
-    if "DOI" in copy and random.random() < 0.005:
-        copy["DOI"] = invented_doi(random)
+    if "volume" in record and "issued" in copy and random.random() < 0.03:  # as it was online, before its issue
+        copy = {key: value for key, value in copy.items() if key not in ("volume", "issue", "page")}
+        copy["issued"] = _year(record, random.choices((0, -1, -2), (4, 5, 1))[0])
+        if random.random() < 0.5:
+            copy["page"] = f"1-{random.randint(6, 30)}"
+    if "DOI" in copy and random.random() < 0.02:  # mistyped, or an archive's own
+        copy["DOI"] = invented_doi(random, copy["DOI"] if random.random() < 0.2 else "10.4444")
     if "type" in copy and random.random() < 3 * error:
         copy["type"] = random.choices(_TYPES, (4, 4, 4, 1, 1))[0]
     return copy
+
+
+def translated(record: Record, random: Random, words: Sequence[str]) -> Record:
+    """The same work, under a title that shares no word with its own."""
+    return record | {"title": " ".join(random.sample(words, 6))}
 
 
 def sibling(record: Record, random: Random, words: Sequence[str]) -> Record:
@@ -63,7 +73,7 @@ def sibling(record: Record, random: Random, words: Sequence[str]) -> Record:
         other["title"] = " ".join(random.sample(words, 4))
     else:
         other |= {"edition": "2", "issued": _year(record, random.randint(1, 9))}
-    return _moved(other, random, keep_doi=change == "chapter")  # Chapters may carry their book's DOI.
+    return _moved(other, random, keep_doi=change == "chapter" and random.random() < 0.1)  # its book's DOI
 
 
 def columns(record: Record, random: Random) -> tuple[Record, Record]:
@@ -78,15 +88,15 @@ def columns(record: Record, random: Random) -> tuple[Record, Record]:
 def _moved(record: Record, random: Random, *, keep_doi: bool) -> Record:
     moved = dict(record)
     if "DOI" in moved and not keep_doi:
-        moved["DOI"] = invented_doi(random)
+        moved["DOI"] = invented_doi(random, moved["DOI"])
     if "page" in moved:
         first = random.randint(1000, 3000)
         moved["page"] = f"{first}-{first + random.randint(1, 20)}"
     return moved
 
 
-def invented_doi(random: Random) -> str:
-    return f"10.5555/{random.getrandbits(32):010}"
+def invented_doi(random: Random, like: str = "10.5555") -> str:
+    return f"{like.partition('/')[0]}/{random.getrandbits(32):010}"
 
 
 def _year(record: Record, shift: int) -> Record:

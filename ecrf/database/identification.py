@@ -72,13 +72,19 @@ def _linkage(schema: Schema, these: Sequence[Profile], those: Sequence[Profile])
     """The probability that two groups of mentions describe one object, from the mean log-odds of their pairs."""
     total = count = conflicts = 0.0
     related = False
+    vague = UNRELATED  # the best odds of a pair that shares too little to have a say
     for a, b in product(_spread(these), _spread(those)):
         odds = schema.log_odds(a, b)
-        weight = _DISSENT if odds < 0 and not (a.parsed or b.parsed) else 1.0
+        if UNRELATED < odds < 0 and not schema.disagree(a, b):
+            vague = max(vague, odds)
+            continue
+        weight = _DISSENT if odds < 0 and odds != UNRELATED and not (a.parsed or b.parsed) else 1.0
         total, count = total + weight * min(max(odds, _LEAST), _MOST), count + weight
         conflicts += weight * (odds == CONFLICT)
         related = related or odds > UNRELATED
-    return logistic(total / count) if related and 4 * conflicts <= count else 0.0
+    if not related:
+        return 0.0 if count else logistic(vague)
+    return logistic(total / count) if 4 * conflicts <= count else 0.0
 
 
 def _spread(profiles: Sequence[Profile]) -> Sequence[Profile]:

@@ -7,7 +7,7 @@ weights of those levels, as in Fellegi and Sunter's model of record linkage.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -21,7 +21,8 @@ UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do
 # How much of a matcher's default weights an attribute gets, by its role.
 _SHARES = {"key": 1.0, "important": 0.75, "other": 0.25}
 _ALL_KEYS_AGREE = 4.0  # the default log-odds of records that agree on every key attribute and have no other
-_BARRED = -1.0  # the most that a pair with a barring level gets
+_BARRED = -1.0  # the most that a barred pair gets
+_AGAINST = -0.5  # A level that weighs less is a disagreement.
 _UNPREPARED: Any = object()
 
 
@@ -72,6 +73,9 @@ class Schema:
     attributes: tuple[Attribute, ...]
     # Groups of attributes that together all but identify an object. An identifier is such a group by itself.
     locators: tuple[tuple[str, ...], ...] = ()
+    # Given the level of each attribute and the two records: whether to leave the pair in doubt, whatever its weights.
+    # It states what a sum cannot, such as that a volume number parts books but may be a slip in an article.
+    bars: Callable[[Mapping[str, str], Profile, Profile], bool] | None = field(default=None, repr=False)
     # Fitted weights, for two imported records and for a pair with a parsed one, whose values are less sure.
     imported: Weights | None = field(default=None, repr=False)
     parsed: Weights | None = field(default=None, repr=False)
@@ -132,15 +136,18 @@ class Schema:
             return UNRELATED
         parsed = a.parsed or b.parsed
         weights = self._weights[parsed]
-        odds, barred = weights.prior, False
-        for pair in self.levels(a, b):
-            odds += weights.levels[pair[0]][pair[1]]
+        odds, levels = weights.prior, {}
+        for name, level in self.levels(a, b):
+            odds += weights.levels[name][level]
             if odds == CONFLICT:
                 return odds
-            barred = barred or pair in self._barring
-        if barred and not parsed and odds > _BARRED and not self._share_an_identifier(a, b):
-            return _BARRED
-        return odds
+            levels[name] = level
+        return _BARRED if odds > _BARRED and self._is_barred(levels, a, b) else odds
+
+    def disagree(self, a: Profile, b: Profile) -> bool:
+        """Whether some attribute speaks against a match. Without one, low odds only mean that little is shared."""
+        weights = self._weights[a.parsed or b.parsed].levels
+        return any(weights[name][level] < _AGAINST for name, level in self.levels(a, b))
 
     def unrelated(self, a: Profile, b: Profile) -> bool:
         """Whether the indexed attribute differs outright, and no identifier is shared. Most candidates end here."""
@@ -166,6 +173,13 @@ class Schema:
             levels[attribute.name] = {level: share * weight for level, weight in attribute.matcher.levels.items()}
         best = sum(max(levels[a.name].values()) for a in self.attributes if a.role == "key")
         return Weights(prior=min(-1.0, _ALL_KEYS_AGREE - best), levels=levels)
+
+    def _is_barred(self, levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
+        if self.bars and self.bars(levels, a, b):
+            return True
+        if a.parsed or b.parsed or self._barring.isdisjoint(levels.items()):
+            return False
+        return not self._share_an_identifier(a, b)
 
     def _share_an_identifier(self, a: Profile, b: Profile) -> bool:
         own = self._identifiers(a)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ecrf.database.matchers import fuzzy
-from ecrf.database.matchers.base import PLACEHOLDERS, Matcher, folded, plain_texts
+from ecrf.database.matchers.base import PLACEHOLDERS, Matcher, folded, plain_texts, without_markup
 from ecrf.database.text import fold
 from ecrf.patterns import lazy
 
@@ -33,7 +33,7 @@ def _identifier(text: str) -> str:
         from urllib.parse import unquote
 
         text = unquote(text)
-    text = _SCHEME.sub("", "".join(text.lower().replace("\\", "").split())).rstrip("./,;")
+    text = _SCHEME.sub("", "".join(without_markup(text).lower().replace("\\", "").split())).rstrip("./,;")
     if fold(text) in PLACEHOLDERS:
         return ""
     if _GROUPED_DIGITS.fullmatch(text):
@@ -48,8 +48,13 @@ def _prepare_identifiers(value: Any) -> list[str]:
 def _compare_identifiers(a: list[str], b: list[str]) -> str:
     if not set(a).isdisjoint(b):
         return "same"
-    # A line break or a column's width can cut an identifier short.
-    return "cut" if any(x.startswith(y) or y.startswith(x) for x in a for y in b) else "different"
+    pairs = [(x, y) for x in a for y in b]
+    # A line break or a column's width can cut an identifier short, and an export can garble its punctuation.
+    if any(x.startswith(y) or y.startswith(x) or fold(x) == fold(y) for x, y in pairs):
+        return "cut"
+    # An archive may give a work a second DOI, under its own prefix.
+    elsewhere = all("/" in x and "/" in y and x.partition("/")[0] != y.partition("/")[0] for x, y in pairs)
+    return "other issuer" if elsewhere else "different"
 
 
 def _identifier_key(value: Any) -> str:
@@ -66,7 +71,7 @@ IDENTIFIER = Matcher(
     name="identifier",
     prepare=_prepare_identifiers,
     compare=_compare_identifiers,
-    levels={"same": 8.0, "cut": 0.0, "different": -8.0},
+    levels={"same": 8.0, "cut": 0.0, "other issuer": -3.0, "different": -8.0},
     key=_identifier_key,
     unique=True,
 )

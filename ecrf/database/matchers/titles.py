@@ -1,5 +1,6 @@
 """Titles, compared word by word: a slip is forgiven, but another word or number makes another work."""
 
+import unicodedata
 from typing import Any, NamedTuple
 
 from ecrf.database.matchers import fuzzy
@@ -9,10 +10,11 @@ from ecrf.database.matchers.base import (
     NUMERALS,
     PLACEHOLDERS,
     Matcher,
+    folded,
     plain_texts,
     without_markup,
 )
-from ecrf.database.matchers.words import Difference, difference
+from ecrf.database.matchers.words import Difference, difference, is_mistyped
 from ecrf.database.text import fold
 from ecrf.patterns import lazy, word_set
 
@@ -26,7 +28,7 @@ _IGNORED = FUNCTION_WORDS - word_set("d e l o y")  # "vitamin D"
 _FORM = word_set(
     "abstract abstracts extended summary panel session tutorial demo demonstration description poster paper short "
     "invited talk keynote address lecture preliminary version report draft experience position only article online "
-    "research note retracted withdrawn book review"
+    "research note retracted withdrawn book review original regular full brief communication"
 )
 # A title of only these words heads a column, or a part that any book has.
 _GENERIC = word_set(
@@ -42,6 +44,9 @@ _GENERIC = word_set(
 _CLAUSE_END = lazy(r"[:;?!()\[\]：？（）。—]|\.\s|\s[-–]+\s|--")
 _UNSPACED = lazy(r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
 _SIGN = lazy(r"(?<=[A-Za-z0-9])(?:\+\+?|#)(?![A-Za-z0-9])")
+_GREEK_LETTER = lazy(r"(?<![\u0370-\u03ff])[α-ωΑ-Ωµ](?![\u0370-\u03ff])")
+_GREEK_WORD = lazy(r"[\u0370-\u03ff]{3}")
+_FORM_HEADING = lazy(r"^(?:a )?(?:tutorial|panel|report) on ")
 _EDITION = lazy(
     r"\b(\d+|[a-z]+) (?:(?:rev|revised|and|updated|expanded|enlarged|uberarb|erw) )*(?:edition|edn|ed|auflage|aufl)\b"
 )
@@ -58,6 +63,7 @@ _SEQUELS = word_set("revisited continued reconsidered redux update revised 续 �
 
 class Title(NamedTuple):
     letters: str  # every word, unspaced
+    spelt: Words  # every word
     words: Words  # those that carry meaning, with numerals as digits
     clauses: tuple[Words, ...]  # the same words, as punctuation groups them
     edition: str
@@ -73,7 +79,7 @@ def _texts(value: Any) -> list[str]:
 
 def _key(value: Any) -> str:
     text = " ".join(_texts(value))
-    return fold(text) if len(text) <= _LONGEST_KEY else ""
+    return folded(text) if len(text) <= _LONGEST_KEY else ""
 
 
 def _meaningful(text: str) -> Words:
@@ -81,10 +87,16 @@ def _meaningful(text: str) -> Words:
     return tuple([NUMERALS.get(word, word) for word in words if word not in _IGNORED])
 
 
+def _letter_name(letter: str) -> str:
+    return unicodedata.name(letter.casefold(), "").rpartition(" ")[2].replace("LAMDA", "LAMBDA")
+
+
 def _prepare(value: Any) -> Title | None:
     text = " ".join(_texts(value))[:_LONGEST].rstrip()
     if "+" in text or "#" in text:  # "C", "C++" and "C#"
         text = _SIGN.sub(lambda sign: " plus" * len(sign[0]) if "+" in sign[0] else " sharp", text)
+    if not text.isascii() and not _GREEK_WORD.search(text):  # "TNF-α" and "TNF-alpha"
+        text = _GREEK_LETTER.sub(lambda letter: f" {_letter_name(letter[0])} ", text)
     pieces = [piece for piece in map(fold, _CLAUSE_END.split(text)) if piece]
     whole = " ".join(pieces)
     if whole in PLACEHOLDERS:
@@ -97,11 +109,12 @@ def _prepare(value: Any) -> Title | None:
             number = NUMERALS.get(stated[1], stated[1])
             if number.isdecimal() or number in ("new", "revised"):
                 edition, piece = number, piece[: stated.start()] + piece[stated.end() :]
-        if words := _meaningful(piece):
+        if words := _meaningful(_FORM_HEADING.sub("", piece)):
             clauses.append(words)
     clauses = [clause for clause in clauses if not _FORM.issuperset(clause)] or clauses or [tuple(whole.split())]
     words = tuple([word for clause in clauses for word in clause])
-    return Title(whole.replace(" ", ""), words, tuple(clauses), edition, tuple(notices), text.endswith(("...", "…")))
+    cut = text.endswith(("...", "…"))
+    return Title(whole.replace(" ", ""), tuple(whole.split()), words, tuple(clauses), edition, tuple(notices), cut)
 
 
 def _unlike(a: str, b: str) -> bool:
@@ -128,12 +141,16 @@ def _is_short(words: Words) -> bool:
 def _agreement(a: Title, b: Title, level: str) -> str:
     """Agreement counts for less on a title that many works have."""
     if _is_generic(a) or _is_generic(b):
-        return "generic"
+        return "short" if "guest" in a.words and "guest" in b.words else "generic"  # A guest writes once.
+    if min(len(a.words), len(b.words)) == 1:
+        return "one word"
     return "short" if level != "doubtful" and (_is_short(a.words) or _is_short(b.words)) else level
 
 
 def _marks_a_part(extra: Words) -> bool:
     """Whether words that only one title has make it a part or a sequel: "II", "Part B", "revisited"."""
+    if extra == ("1",):  # as often the mark of a footnote
+        return False
     ends = (extra[0], extra[-1]) if len(extra) < 3 else extra[:1]
     if any(word in _SEQUELS or (word.isdecimal() and len(word) < 3) for word in ends):
         return True
@@ -150,6 +167,13 @@ def _gaps(a: Words, b: Words) -> list[tuple[int, int, int, int]]:
     return gaps
 
 
+def _spelling_out(short: Words, long: Words, from_end: bool) -> list[int]:
+    """How many words at one end of `long` the word at that end of `short` is the acronym of, if it is one."""
+    acronym = short[-1 if from_end else 0]
+    words = long[-len(acronym) :] if from_end else long[: len(acronym)]
+    return [len(words)] if len(acronym) > 1 and "".join([word[0] for word in words]) == acronym else []
+
+
 def _pair_off(x: Words, y: Words, from_end: bool) -> tuple[list[Difference], Words, Words]:
     """Pair the words of a gap from one end while they resemble each other. Returns how they differ, and the rest."""
     found = []
@@ -160,8 +184,10 @@ def _pair_off(x: Words, y: Words, from_end: bool) -> tuple[list[Difference], Wor
                 p, q = ("".join(x[-m:]), "".join(y[-n:])) if from_end else ("".join(x[:m]), "".join(y[:n]))
                 if m == n or abs(len(p) - len(q)) <= min(3, len(p) // 4):
                     options.append((p != q, Difference.SLIP if p == q else difference(p, q), m, n))
+        options += [(True, Difference.SLIP, 1, n) for n in _spelling_out(x, y, from_end)]
+        options += [(True, Difference.SLIP, m, 1) for m in _spelling_out(y, x, from_end)]
         _, kind, m, n = min(options)
-        if kind > Difference.DOUBT:
+        if kind > Difference.LOOKALIKE:
             break
         found.append(kind)
         x, y = (x[:-m], y[:-n]) if from_end else (x[m:], y[n:])
@@ -198,7 +224,24 @@ def _compare(a: Title, b: Title) -> str:
     if (len(a.words), a) > (len(b.words), b):
         a, b = b, a
     level = _compare_words(a, b)
+    if level in ("inserted", "part", "reworded", "different"):
+        level = _compare_spelling(a, b) or level
     return "part" if {a.edition, b.edition} - {"", "1"} and a.edition != b.edition and level in _AGREEING else level
+
+
+def _compare_spelling(a: Title, b: Title) -> str:
+    """The level of titles that only seem to differ, as a slip or a cut has made or unmade a word. Else ""."""
+    short, long = (a.spelt, b.spelt) if len(a.letters) <= len(b.letters) else (b.spelt, a.spelt)
+    last = len(short) - 1
+    if 4 <= last < len(long) and short[:last] == long[:last] and long[last] not in NUMERALS:
+        stub, word = short[last], long[last]
+        if len(stub) < len(word) and word.startswith(stub) and word.isalpha() and long[last + 1 :]:
+            return "cut"
+    if fuzzy.ratio(a.letters, b.letters, score_cutoff=85) and all(
+        is_mistyped(a.spelt[i:j], b.spelt[k:m]) for i, j, k, m in _gaps(a.spelt, b.spelt)
+    ):
+        return _agreement(a, b, "doubtful")
+    return ""
 
 
 def _compare_words(a: Title, b: Title) -> str:
@@ -230,11 +273,17 @@ def _compare_words(a: Title, b: Title) -> str:
     kept = [extra for extra in extras if not _is_mistyped_function_word(extra[2])]
     doubts = len(kinds) - slips + len(extras) - len(kept)
     if replaced or len({id(title) for title, _, _ in kept}) > 1:
-        if slips + doubts >= 3 * (replaced + len(kept)) and fuzzy.ratio(a.letters, b.letters) >= 88:
+        if slips + doubts >= 2 * (replaced + len(kept)) and fuzzy.ratio(a.letters, b.letters) >= 88:
             return _agreement(a, b, "doubtful")
-        return "reworded"
+        if replaced or 2 * sum(len(words) for _, _, words in kept) > len(a.words):
+            return "reworded"
     if any(_marks_a_part(words) for _, _, words in kept):
         return "part"
+    if len({id(title) for title, _, _ in kept}) > 1:
+        return "inserted"
+    truncated = (a.cut or kept) and b.letters.startswith(a.letters)
+    if kinds.count(Difference.LOOKALIKE) > len(kinds) / 2 and not truncated:
+        return "lookalike"
     if kept:
         return _compare_lengths(a, b, kept)
     return _agreement(a, b, "doubtful" if doubts == 1 and not slips else "misspelt")
@@ -256,12 +305,14 @@ def _compare_lengths(a: Title, b: Title, extras: list[tuple[Title, int, Words]])
         return "slight" if _is_short(short.words) else "subtitle"
     if at_end and (short.cut or len(words) > 1 or (len(short.words) > start and short.words[-1] != words[0])):
         return "slight" if _is_short(short.words) else "cut"
+    if len(extras) == 1 and start == 0 and _FORM.issuperset(words) and len(words) > 1:
+        return _agreement(a, b, "subtitle")
     if len(extras) == 1 and start == 0 and len(words) > 1 and not _is_short(short.words):
         return "headed"
     return "inserted" if sum(len(words) for _, _, words in extras) <= len(short.words) else "different"
 
 
-_AGREEING = ("same", "short", "misspelt", "doubtful", "subtitle", "cut", "headed", "slight")
+_AGREEING = ("same", "short", "one word", "misspelt", "doubtful", "subtitle", "cut", "headed", "slight")
 
 TITLE = Matcher(
     name="title",
@@ -269,9 +320,9 @@ TITLE = Matcher(
     prepare=_prepare,
     compare=_compare,
     levels={
-        **{"same": 7.0, "misspelt": 6.0, "short": 4.0, "generic": -1.0, "doubtful": 2.0},
-        **{"subtitle": 4.5, "cut": 4.0, "headed": 2.5, "slight": 0.0, "inserted": -1.0, "part": -3.0},
-        **{"reworded": -5.0, "different": -9.0, "numbered": CONFLICT, "notice": CONFLICT},
+        **{"same": 7.0, "misspelt": 6.0, "short": 4.5, "one word": 3.0, "generic": -1.0, "doubtful": 2.0},
+        **{"subtitle": 4.5, "cut": 4.0, "headed": 2.5, "slight": 0.0, "inserted": -1.0, "lookalike": -1.0},
+        **{"part": -3.0, "reworded": -5.0, "different": -9.0, "numbered": CONFLICT, "notice": CONFLICT},
     },
     barring=frozenset({"part", "reworded", "different"}),
     key=_key,

@@ -89,11 +89,13 @@ def _compare(a: Venue, b: Venue) -> str:
         if _has_acronym(short, long):
             return "namesake" if short.sort == "periodical" != long.sort else "acronym"
     if found == len(fewer.words):
-        return "namesake" if (a.sort == "periodical") != (b.sort == "periodical") else "within"
+        one_periodical = (a.sort == "periodical") != (b.sort == "periodical")
+        return "namesake" if one_periodical or (fewer.sort == "meeting" and not more.sort and found > 1) else "within"
     if found > 1 and found >= 0.6 * len(fewer.words):
         return "overlap"
     # A meeting may have a nickname that no rule can derive: "SIGMOD" for "Management of Data".
-    return "unclear" if len(fewer.words) == 1 < len(more.words) and more.sort == "meeting" else "different"
+    nameless = more.sort == "meeting" and more.words[-1] not in more.initials
+    return "unclear" if len(fewer.words) == 1 < len(more.words) and nameless else "different"
 
 
 VENUE = Matcher(

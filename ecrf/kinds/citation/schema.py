@@ -1,9 +1,10 @@
 """The paper: the object that a citation describes."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from ecrf.database.matchers import EDITION, IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR, Matcher
-from ecrf.database.schema import Attribute, Schema, Weights
+from ecrf.database.schema import Attribute, Profile, Schema, Weights
 from ecrf.kinds.citation.match_weights import LEVELS, PRIOR
 
 # Libraries and parsers do not agree on the finer types: a paper in a series of proceedings may be any of three.
@@ -21,7 +22,36 @@ def _sort(value: Any) -> str:
 
 
 def _compare_sorts(a: str, b: str) -> str:
-    return "same" if a == b else "venue" if {a, b} == {"periodical", "collected"} else "different"
+    if a == b:
+        return "same"
+    if {a, b} == {"periodical", "collected"}:
+        return "venue"
+    return "thesis" if "thesis" in (a, b) and not {a, b} & {"book", "unpublished"} else "different"
+
+
+def _bars(levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
+    """Signs of a sibling work, which only an identifier or the same pages can overrule."""
+    title, volume, issue, page = map(levels.get, ("title", "volume", "issue", "page"))
+    types = {a.record.get("type"), b.record.get("type")}
+    if "chapter" in types and title in ("part", "reworded", "different"):  # It may carry its book's DOI.
+        return page not in ("same", "start")
+    if volume == "different" and types == {"book"}:
+        return True
+    if "same" in map(levels.get, ("DOI", "PMID", "custom.arxiv")):
+        return False
+    if levels.get("edition") == "later" and levels.get("issued") != "same":
+        return True
+    if page in ("same", "start"):
+        return False
+    if title in ("inserted", "lookalike") or levels.get("type") == "thesis" or levels.get("author") == "different":
+        return True
+    if bool(a.text) != bool(b.text) and volume != "same" and page != "front":  # Only one has a title.
+        return True
+    if title == "generic" and issue != "same" and page != "front" and "collected" not in map(_sort, types):
+        return True
+    if a.parsed or b.parsed:
+        return volume == "same" and issue == "different"
+    return "different" in (volume, issue) or (page == "different" and volume != "same")
 
 
 def _weights(column: int) -> Weights:
@@ -30,7 +60,10 @@ def _weights(column: int) -> Weights:
 
 
 _TYPE = Matcher(
-    name="type", prepare=_sort, compare=_compare_sorts, levels={"same": 0.0, "venue": -4.0, "different": -10.0}
+    name="type",
+    prepare=_sort,
+    compare=_compare_sorts,
+    levels={"same": 0.0, "venue": -4.0, "different": -10.0, "thesis": -12.0},
 )
 
 PAPER = Schema(
@@ -57,6 +90,7 @@ PAPER = Schema(
     ),
     # The first finds a reference that prints no title, and the second one "Editorial" among thousands.
     locators=(("page", "issued", "author"), ("title", "issued", "author")),
+    bars=_bars,
     imported=_weights(0),
     parsed=_weights(1),
 )

@@ -1,0 +1,61 @@
+from itertools import permutations
+
+import pytest
+
+from benchmarks.linking import link, pairwise_score
+from ecrf.database.identification import DOUBT, JOIN, Decision, identify
+from ecrf.kinds.citation.schema import PAPER
+
+MILLS = {
+    "title": "Water mills of the northern dales",
+    "author": [{"family": "Reed", "given": "Ann"}],
+    "issued": {"date-parts": [[1999]]},
+}
+SECOND, THIRD = MILLS | {"edition": "2"}, MILLS | {"edition": "3"}
+WELSH = MILLS | {"title": "A grammar of spoken Welsh"}
+
+
+def decide(mention, *objects):
+    candidates = {id_: [PAPER.profile(each, parsed=False) for each in own] for id_, own in enumerate(objects, 1)}
+    return identify(PAPER, PAPER.profile(mention, parsed=False), candidates)
+
+
+def test_a_mention_joins_its_match_and_ignores_the_unrelated():
+    assert decide(MILLS, [WELSH], [MILLS]) == Decision(join=(2,))
+    assert decide(MILLS, [WELSH]) == decide(MILLS) == Decision()
+
+
+def test_a_near_miss_is_doubtful():
+    printed = MILLS | {"container-title": "Food History"}
+    decision = decide(printed, [printed | {"title": "Water mills of the high northern dales"}])
+    [(id_, probability)] = decision.doubtful
+    assert (decision.join, id_) == ((), 1)
+    assert DOUBT <= probability < JOIN
+
+
+def test_a_vague_mention_does_not_chain_two_works():
+    issues = [MILLS | {"volume": "3", "issue": issue} for issue in "12"]
+    for order in permutations([MILLS, *issues]):
+        objects = link(order)
+        assert objects[order.index(issues[0])] != objects[order.index(issues[1])]
+
+
+def test_a_full_mention_unites_two_halves_in_any_order():
+    located = {"container-title": "Food History", "volume": "3", "page": "41-59"}
+    halves = [MILLS | {"issued": None}, MILLS | located | {"title": None}]
+    assert len(set(link(halves))) == 2
+    for order in permutations([*halves, MILLS | located]):
+        assert len(set(link(order))) == 1
+
+
+def test_one_garbled_mention_does_not_decide_for_an_object():
+    assert decide(MILLS | {"title": "Water mills of the nortern dales"}, [MILLS] * 9 + [WELSH]).join == (1,)
+
+
+def test_a_repeat_joins_an_object_that_a_user_merged():
+    assert decide(SECOND, [SECOND, THIRD, WELSH]).join == (1,)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_editions_end_in_their_own_objects_in_any_order(seed):
+    assert pairwise_score(link([SECOND, THIRD] * 4, seed=seed), "ab" * 4).f1 == 100
