@@ -224,7 +224,7 @@ def _compare(a: Title, b: Title) -> str:
     if (len(a.words), a) > (len(b.words), b):
         a, b = b, a
     level = _compare_words(a, b)
-    if level in ("inserted", "part", "reworded", "different"):
+    if level in ("inserted", "part", "rephrased", "reworded", "different"):
         level = _compare_spelling(a, b) or level
     return "part" if {a.edition, b.edition} - {"", "1"} and a.edition != b.edition and level in _AGREEING else level
 
@@ -276,7 +276,7 @@ def _compare_words(a: Title, b: Title) -> str:
         if slips + doubts >= 2 * (replaced + len(kept)) and fuzzy.ratio(a.letters, b.letters) >= 88:
             return _agreement(a, b, "doubtful")
         if replaced or 2 * sum(len(words) for _, _, words in kept) > len(a.words):
-            return "reworded"
+            return "rephrased" if unshared > 1 or replaced + len(kept) > 1 else "reworded"
     if any(_marks_a_part(words) for _, _, words in kept):
         return "part"
     if len({id(title) for title, _, _ in kept}) > 1:
@@ -322,7 +322,14 @@ TITLE = Matcher(
     levels={
         **{"same": 7.0, "misspelt": 6.0, "short": 4.5, "one word": 3.0, "generic": -1.0, "doubtful": 2.0},
         **{"subtitle": 4.5, "cut": 4.0, "headed": 2.5, "slight": 0.0, "inserted": -1.0, "lookalike": -1.0},
-        **{"part": -3.0, "reworded": -5.0, "different": -9.0, "numbered": CONFLICT, "notice": CONFLICT},
+        **{
+            "part": -3.0,
+            "rephrased": -4.0,
+            "reworded": -5.0,
+            "different": -9.0,
+            "numbered": CONFLICT,
+            "notice": CONFLICT,
+        },
     },
     barring=frozenset({"part", "reworded", "different"}),
     key=_key,

@@ -33,7 +33,7 @@ def _bars(levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
     """Signs of a sibling work, which only an identifier or the same pages can overrule."""
     title, volume, issue, page = map(levels.get, ("title", "volume", "issue", "page"))
     types = {a.record.get("type"), b.record.get("type")}
-    if "chapter" in types and title in ("part", "reworded", "different"):  # It may carry its book's DOI.
+    if "chapter" in types and title in ("part", "rephrased", "reworded", "different"):  # It may carry its book's DOI.
         return page not in ("same", "start")
     if volume == "different" and types == {"book"}:
         return True
@@ -41,6 +41,8 @@ def _bars(levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
         return False
     if levels.get("edition") == "later" and levels.get("issued") != "same":
         return True
+    if title == "rephrased":  # Two abstracts may start on one page, but two articles do not fill the same pages.
+        return page != "same"
     if page in ("same", "start"):
         return False
     if title in ("inserted", "lookalike") or levels.get("type") == "thesis" or levels.get("author") == "different":

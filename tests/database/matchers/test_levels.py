@@ -33,6 +33,7 @@ LEVELS = {
         (MILLS, f"{MILLS}, 2nd edition", "part"),
         (MILLS, "Water mills of the coastal dales", "reworded"),
         ("Scaling symmetric sparse matrices", "Scaling asymmetric sparse matrices", "reworded"),
+        (MILLS, "Water wheels of the northern valleys", "rephrased"),
         (MILLS, "A grammar of spoken Welsh", "different"),
         (f"{MILLS} I", f"{MILLS} II", "numbered"),
         (MILLS, f"Corrigendum: {MILLS}", "notice"),

@@ -67,6 +67,7 @@ TOGETHER = {
         paper("Adoption of ERP systems in small firms"),
         paper("Adoption of enterprise resource planning systems in small firms"),
     ),
+    "retitled": (paper(**PLACE), paper("Effects of dietary sodium on blood pressure in grown rats", **PLACE)),
     "numerals": (paper("Rural credit, Part II"), paper("Rural credit: part 2")),
     "initials and et al.": (paper(), paper(by="M. Okafor")),
     "inverted names": (paper(), paper(by="Okafor M; Vries J de")),
@@ -159,6 +160,8 @@ APART = {
     ),
     "another word": (paper(), paper(TITLE.replace("rats", "mice"))),
     "another word, a letter apart": (paper(), paper(TITLE.replace("rats", "cats"))),
+    "another word, in one issue": (paper(**PLACE), paper(TITLE.replace("rats", "mice"), volume="12", issue="3")),
+    "two other words": (paper(), paper("Effects of dietary sugar on blood pressure in young rats")),
     "opposites": (paper("Treating hypertension in pregnancy"), paper("Treating hypotension in pregnancy")),
     "a prefix": (paper("Supervised learning of word senses"), paper("Unsupervised learning of word senses")),
     "a negation": (
