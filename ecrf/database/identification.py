@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -39,9 +40,7 @@ def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence
     doubtful = []
     group = [mention]
     for score, id_ in sorted(scores):
-        probability = -score
-        if probability >= JOIN and join:
-            probability = min(probability, _linkage(schema, group, candidates[id_]))
+        probability = _linkage(schema, group, candidates[id_]) if join else -score
         if probability >= JOIN:
             join.append(id_)
             group += candidates[id_]
@@ -73,8 +72,11 @@ def _linkage(schema: Schema, these: Sequence[Profile], those: Sequence[Profile])
     total = count = conflicts = 0.0
     related = False
     vague = UNRELATED  # the best odds of a pair that shares too little to have a say
-    for a, b in product(_spread(these), _spread(those)):
-        odds = schema.log_odds(a, b)
+    these, those = _spread(these), _spread(those)
+    # The prior odds that a reference cites a work grow with the number of ways in which it has been cited already.
+    favour = math.log(max(len(these), len(those)))
+    for a, b in product(these, those):
+        odds = schema.log_odds(a, b, favour=favour)
         if UNRELATED < odds < 0 and not schema.disagree(a, b):
             vague = max(vague, odds)
             continue

@@ -22,7 +22,7 @@ UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do
 _SHARES = {"key": 1.0, "important": 0.75, "other": 0.25}
 _ALL_KEYS_AGREE = 4.0  # the default log-odds of records that agree on every key attribute and have no other
 _BARRED = -1.0  # the most that a barred pair gets
-_AGAINST = -0.5  # A level that weighs less is a disagreement.
+_AGAINST, _STRONGLY_AGAINST = -0.5, -3.0  # A level that weighs less is a disagreement, or a strong one.
 _UNPREPARED: Any = object()
 
 
@@ -130,18 +130,25 @@ class Schema:
         odds = self.log_odds(a, b)
         return logistic(odds) if odds > UNRELATED else 0.0
 
-    def log_odds(self, a: Profile, b: Profile) -> float:
-        """CONFLICT for records that resemble each other but cannot be one object, such as two editions."""
+    def log_odds(self, a: Profile, b: Profile, *, favour: float = 0.0) -> float:
+        """CONFLICT for records that resemble each other but cannot be one object, such as two editions.
+
+        `favour` raises the prior of a pair with a parsed record, unless some attribute speaks strongly against it.
+        """
         if self.unrelated(a, b):
             return UNRELATED
         parsed = a.parsed or b.parsed
         weights = self._weights[parsed]
         odds, levels = weights.prior, {}
         for name, level in self.levels(a, b):
-            odds += weights.levels[name][level]
-            if odds == CONFLICT:
-                return odds
+            weight = weights.levels[name][level]
+            if weight == CONFLICT:
+                return weight
+            if weight < _STRONGLY_AGAINST or not parsed:
+                favour = 0.0
+            odds += weight
             levels[name] = level
+        odds += favour
         return _BARRED if odds > _BARRED and self._is_barred(levels, a, b) else odds
 
     def disagree(self, a: Profile, b: Profile) -> bool:

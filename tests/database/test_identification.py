@@ -48,6 +48,21 @@ def test_a_full_mention_unites_two_halves_in_any_order():
         assert len(set(link(order))) == 1
 
 
+@pytest.mark.parametrize("place", [0, 8])
+def test_a_much_cited_work_takes_in_a_misdated_reference_but_no_sibling(place):
+    cited = [MILLS | {"page": f"41-{last}"} for last in range(50, 58)]
+    misdated = MILLS | {"issued": {"date-parts": [[2000]]}}
+
+    def joins(record, others):
+        records = [*others[:place], record, *others[place:]]
+        return len(set(link(records, ["text"] * len(records)))) == 1
+
+    assert not joins(misdated, cited[:1])
+    assert joins(misdated, cited)
+    assert not joins(MILLS | {"title": "Water mills of the coastal dales"}, cited)
+    assert not joins(MILLS | {"issued": {"date-parts": [[2009]]}}, cited)
+
+
 def test_one_garbled_mention_does_not_decide_for_an_object():
     assert decide(MILLS | {"title": "Water mills of the nortern dales"}, [MILLS] * 9 + [WELSH]).join == (1,)
 

@@ -45,7 +45,9 @@ def _bars(levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
         return page != "same"
     if page in ("same", "start"):
         return False
-    if title in ("inserted", "lookalike") or levels.get("type") == "thesis" or levels.get("author") == "different":
+    if title in ("inserted", "lookalike", "part", "reworded"):
+        return True
+    if levels.get("type") == "thesis" or levels.get("author") == "different":
         return True
     if bool(a.text) != bool(b.text) and volume != "same" and page != "front":  # Only one has a title.
         return True

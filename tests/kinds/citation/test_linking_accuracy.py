@@ -4,11 +4,11 @@ from benchmarks.linking import cora_scores, dblp_acm_scores, digital_work_scores
 
 
 def test_cora_strings_in_two_orders(data):
-    assert min(score.f1 for score in cora_scores(data, "dev", (None, 0))) >= 98
+    assert min(score.f1 for score in cora_scores(data, "dev", (None, 0))) >= 98.5
 
 
 def test_dblp_acm(data):
-    assert dblp_acm_scores(data, "dev")[0].f1 >= 98
+    assert dblp_acm_scores(data, "dev")[0].f1 >= 98.3
 
 
 def test_a_literature_search_has_no_false_merge(data):
