@@ -8,6 +8,7 @@ from ecrf.patterns import lazy
 
 _YEAR = lazy(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _DIGITS = lazy(r"\d{1,12}")
+_LONGEST_ARTICLE = 60
 
 Pages = tuple[int, int]  # first and last; the last is 0 if it is not given
 
@@ -40,6 +41,10 @@ def _prepare_pages(value: Any) -> Pages | None:
     numbers = _DIGITS.findall(value if type(value) is str else " ".join(plain_texts(value)))
     if len(numbers) == 4 and numbers[0] == numbers[2]:  # "12:1-12:30" is article 12
         del numbers[1:]
+    if len(numbers) == 1 and len(run := numbers[0]) in (6, 8):  # "524532" has lost its dash
+        first, last = run[: len(run) // 2], run[len(run) // 2 :]
+        if 0 < int(last) - int(first) < _LONGEST_ARTICLE:
+            numbers = [first, last]
     if not numbers or not int(numbers[0]):
         return None
     first, last = numbers[0], numbers[-1]
