@@ -2,10 +2,11 @@
 
     python -m benchmarks.citations DATA [JOB...]
 
-DATA holds citations/citations.jsonl.xz.
+DATA holds citations/citations.jsonl.xz and references/dblp.jsonl.xz.
 """
 
 import argparse
+import os
 import tempfile
 from collections.abc import Callable
 from itertools import cycle, islice
@@ -61,7 +62,26 @@ def memory(data: Path, scratch: Path) -> None:
     print(f"  {STREAM:,} references: {cost_of(*EXTRACT, file, '--one-per-line').megabytes:.0f} MB at the peak")
 
 
-JOBS: dict[str, Callable[[Path, Path], None]] = {job.__name__: job for job in (accuracy, speed, start, memory)}
+def database(data: Path, scratch: Path) -> None:
+    """With all of DBLP attached: it is imported first, unless $ECRF_DBLP names a database that holds it."""
+    path, file = Path(os.environ.get("ECRF_DBLP", scratch / "dblp.db")), scratch / "references.txt"
+    if not path.exists():
+        with ecrf.Database(path) as new:
+            new.import_file(data / "references" / "dblp.jsonl.xz")
+    rows = rows_of(citation_rows(data), "test")
+    alone, attached = (tally_sets(ecrf.load("citation", database=own), rows) for own in (None, path))
+    for name, before in alone.items():
+        wrong = [tally.citations - tally.whole for tally in (before, attached[name])]
+        print(f"  {name:16}F1 {before.f1:.2f} -> {attached[name].f1:.2f}, citations wrong {wrong[0]} -> {wrong[1]}")
+    file.write_text("\n".join(distinct_references(data)), encoding="utf-8")
+    for name, given, rounds in ("all references", (file, "--one-per-line"), 2), ("one citation", ("--text", ONE), 7):
+        without, with_ = best_seconds([(*EXTRACT, *given), (*EXTRACT, *given, "--db", path)], rounds)
+        print(f"  {name}: {without:.2f} s alone, {with_:.2f} s attached, ratio {with_ / without:.2f}x")
+
+
+JOBS: dict[str, Callable[[Path, Path], None]] = {
+    job.__name__: job for job in (accuracy, speed, start, memory, database)
+}
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from ecrf.crf import Chain
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.database.terms import shortened
-from ecrf.extraction.evidence.gathering import WINDOWS
+from ecrf.extraction.evidence.gathering import RECORD_WINDOWS, TERM_WINDOWS, WINDOWS
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.extraction.model import Model
@@ -27,7 +27,8 @@ from training.ensemble import FORM, seeing, weighted_sum
 from training.sources import Row
 
 LARGE = 60_000  # DBLP records
-SHARES = (0.5, 0.5)  # of the weights learnt with the small database and with the large one
+# How much of each database's weights is kept. The text model has word counts already, so terms add less than records.
+SHARES = {TERM_WINDOWS: 0.15, RECORD_WINDOWS: 0.75}
 VIEWS = ("whole", "whole", "without own", "none")
 
 
@@ -64,14 +65,15 @@ def evidence_weights(examples: Sequence[Example], store: Store, lexicon: Lexicon
     views = [VIEWS[number % len(VIEWS)] for number in range(len(examples))]
     kind = seeing(CITATION, FORM)
     chain = fit(kind, examples, lexicon, settings, store=store, views=views).chain
-    evidence = encode(kind, Featuriser(kind.features, WINDOWS, lexicon), examples, 0.0, None, store, views)
+    used = encode(kind, Featuriser(kind.features, WINDOWS, lexicon), examples, 0.0, None, store, views).sequences.keys
     keys, label_ids, weights = chain.to_weights()
-    kept = weights * np.isin(keys, np.unique(evidence.sequences.keys))
-    return Chain.from_weights(chain.labels, keys, label_ids, kept, np.zeros_like(chain.transitions))
+    by_window = dict(zip(WINDOWS, used.reshape(-1, len(WINDOWS)).T, strict=True))
+    shares = sum(share * np.isin(keys, [by_window[window] for window in windows]) for windows, share in SHARES.items())
+    return Chain.from_weights(chain.labels, keys, label_ids, weights * shares, np.zeros_like(chain.transitions))
 
 
 def with_evidence(model: Model, examples: Sequence[Example], dblp: Sequence[Row], settings: Settings) -> Model:
     lexicon = model.featuriser.lexicon
     chains = [evidence_weights(examples, store, lexicon, settings) for store in simulated_stores(examples, dblp)]
-    chain = weighted_sum([model.chain, *chains], [1.0, *SHARES])
+    chain = weighted_sum([model.chain, *chains], [1.0, 1.0, 1.0])
     return Model(model.kind, chain, model.featuriser.windows + WINDOWS, lexicon)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ecrf.database.terms import PAIR, WORD, pair_hashes
 from ecrf.extraction.evidence.counts import TermCounts
-from ecrf.extraction.evidence.words import Finding, Words, label_codes
+from ecrf.extraction.evidence.words import Finding, Words, beyond_chance, label_codes
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,7 +32,7 @@ def emission(words: Words, counts: TermCounts) -> Finding:
         "db_pair": np.where(pair == 0, common, pair),
         "db_phrase": _column(of_phrase, codes)[phrases.of],
     }
-    label, probability = of_phrase.argmax(axis=0), of_phrase.max(axis=0).astype(np.float64)
+    label, probability = of_phrase.argmax(axis=0), of_phrase.max(axis=0) * beyond_chance(phrases.length)
     return Finding(columns, label[phrases.of], probability[phrases.of], phrases.length[phrases.of])
 
 

@@ -23,12 +23,18 @@ if TYPE_CHECKING:
     from ecrf.database.store import Store
 
 MOST_CONFIDENCE = 0.99  # The text can always overrule a constraint.
-WINDOWS = (
-    *("db_word", "db_word[-1]", "db_word[1]", "db_pair", "db_pair[1]", "db_phrase", "db_phrase db_phrase_edge"),
-    *("db_value", "db_value db_value_edge", "db_value[-1] db_value_edge[-1]", "db_value[1] db_value_edge[1]"),
+# A window that looks past a block's end has a value there. db_follows and db_leads switch it off, so that a database
+# with nothing to say changes nothing.
+TERM_WINDOWS = (
+    *("db_word", "db_word[-1] db_follows", "db_word[1] db_leads", "db_pair", "db_pair[1] db_leads", "db_phrase"),
+    *("db_phrase db_phrase_edge", "db_value", "db_value db_value_edge"),
+    *("db_value[-1] db_value_edge[-1] db_follows", "db_value[1] db_value_edge[1] db_leads"),
+)
+RECORD_WINDOWS = (
     *("db_key db_trust", "db_side db_trust", "db_side db_type", "db_marks db_side", "db_marks db_marks[-1]"),
     *("db_marks db_marks[1]", "db_marks db_type", "db_side db_lead db_trust"),
 )
+WINDOWS = TERM_WINDOWS + RECORD_WINDOWS
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,11 @@ def gather_evidence(elements: Elements, store: Store, schema: Schema, hidden: Co
         "record": record_match(words, schema, best),
     }
     phrases, index = words.phrases, elements.index
-    columns = {"db_phrase_edge": 1 + (index == phrases.first[phrases.of]) + 2 * (index == phrases.last[phrases.of])}
+    columns: Columns = {
+        "db_phrase_edge": 1 + (index == phrases.first[phrases.of]) + 2 * (index == phrases.last[phrases.of]),
+        "db_follows": index > elements.first,
+        "db_leads": index < elements.last,
+    }
     for finding in findings.values():
         columns |= finding.columns
     return Evidence(counts.labels, findings, columns, candidates)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ecrf.database.terms import ANY_LABEL, SHORT, WHOLE, run_hashes
 from ecrf.extraction.evidence.counts import TermCounts
-from ecrf.extraction.evidence.words import Finding, Words, label_codes
+from ecrf.extraction.evidence.words import Finding, Words, beyond_chance, label_codes
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     Ints = NDArray[np.int64]
 
 _MOST_PIECES = 12
-_CHANCE = 0.4  # that one more word agrees by accident
 
 
 def attribute_match(words: Words, counts: TermCounts) -> Finding:
@@ -43,7 +42,7 @@ def attribute_match(words: Words, counts: TermCounts) -> Finding:
         "db_value": (label_codes(counts.labels)[label] + quality) * matched,
         "db_value_edge": (1 + (index == first[run]) + 2 * (index == end[run] - 1)) * matched,
     }
-    return Finding(columns, label, share * (1 - _CHANCE**size) * (matched & opens & closes), size)
+    return Finding(columns, label, share * beyond_chance(size) * (matched & opens & closes), size)
 
 
 def _matching_runs(words: Words, counts: TermCounts) -> tuple[Ints, Ints, NDArray[np.float32]]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _JOINS, _STOP, _PARTS = range(3)
+_CHANCE = 0.4  # that one more word agrees by accident
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,11 @@ def read_words(elements: Elements) -> Words:
     pieces = find_phrases(elements, (strength > _JOINS) | apart | np.roll(apart, 1))
     texts = list(map(_word, elements.texts))
     return Words(elements, texts, hashes.view(np.uint64), stems.view(np.uint64), phrases, pieces)
+
+
+def beyond_chance(sizes: NDArray[np.int64]) -> NDArray[np.float64]:
+    """How far to trust what the database says of a run of so many words. A lone number or name could be anything."""
+    return 1 - _CHANCE**sizes
 
 
 def label_codes(labels: tuple[str, ...]) -> NDArray[np.int64]:
