@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
 from random import Random
 
-from training.list_text import Filler
+from training.list_text import Filler, is_link_line
 from training.sources import Row
 
 Marked = tuple[str, str]  # a line, and its role: begin, continue, stray, heading, prose, furniture or blank
@@ -17,14 +18,19 @@ _NUMBERS = (
 )
 _NUMBERS += ["[{}]: ", "{}: ", "［{}］", "{}、", "[^{}]: ", "**{}.** ", "3.{} ", "[J{}] ", "{} - ", "{}\\. "]
 _NUMBERS += ["[{}]\n", "{}.\n", "{}.\n", "{}\n"]
-_BULLETS = ["• ", "• ", "•\t", "- ", "- ", "* ", "– ", "· ", "\uf0b7 ", "o ", "+ ", "> ", "▪ ", "•\n", "^ "]
+_BULLETS = ["• ", "• ", "•\t", "- ", "- ", "* ", "– ", "· ", "\uf0b7 ", "o ", "+ ", "> ", "▪ ", "•\n"]
+_WIKI_NOTES = ["^ ", "^ ", "↑ ", "{}. ^ ", "Jump up ^ "]
+_BACK_LINKS = ["Jump up to: a b ", "Jump up to: a b c d ", "a b ", "a b c ", "Jump up to:\na b ", "Jump up to:a b "]
 _DASHES = ["———. ", "———, ", "—. ", "---. ", "______. ", "— ", "⸻. ", "——— ", "--. ", "Idem, "]
 _PAGES = ["{}"] * 6 + ["- {} -", "Page {}", "Page {} of 40", "{} of 32", "{}/28", "– {} –", "p. {}", "Seite {}"]
 _PAGES += ["· {} ·", "[{}]", "{} | Page"]
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_YEAR_IN_PLACE = re.compile(r",? \(?(?:19|20)\d\d\b\)?")
 _TRAILERS = ["https://doi.org/10.{0}/j.{1}.{0}", "doi:10.{0}/{1}{0}", "Retrieved from http://www.{1}.org/{0}.pdf"]
 _TRAILERS += ["[PubMed] [CrossRef]", "PMID: 2{0}731.", "Available at: https://{1}.edu/~{1}/{0} (Accessed: 3 May 2021)."]
 _TRAILERS += ["Google Scholar", "URL https://arxiv.org/abs/{0}.0{0}."]
+_ADDRESS = re.compile(r"http|www\.|doi:|10\.\d{3}")
+_ADDRESS_PIECES = [re.compile(form) for form in (r".+?(?:[/.-]+ ?|$)", r".+?(?:/+ ?|$)", r".[^/.]*", r". ?")]
 _PIECES = re.compile(r"[\u2e80-\ud7ff\uff00-\uffef] ?|[^\s\u2e80-\ud7ff\uff00-\uffef]+ ?")
 _PIECES_AT_DASHES = re.compile(
     r"[\u2e80-\ud7ff\uff00-\uffef] ?|[^\s\u2e80-\ud7ff\uff00-\uffef]+?(?:[-–/]+(?=\w)| |$)|\S"
@@ -69,15 +75,23 @@ class _Page:
     first_indent: str
     indent: str
     spacing: int  # blank lines between the lines of a reference
+    address_pieces: re.Pattern[str] | None  # between which an address may be broken
     lines: list[Marked] = field(default_factory=list)
+
+    def _pieces(self, text: str) -> Iterator[str]:
+        for word in _PIECES.findall(text):
+            if self.address_pieces and _ADDRESS.match(word):
+                yield from self.address_pieces.findall(word)
+            else:
+                yield from _PIECES_AT_DASHES.findall(word) if self.hyphenate else [word]
 
     def wrap(self, text: str, *, indented: bool) -> list[str]:
         line, indent = (self.first_indent, self.indent) if indented else ("", "")
-        if not self.width:
+        if not self.width or is_link_line(text):
             return [line + text]
         size = (lambda piece: sum(map(_character_width, piece))) if self.proportional else len
         lines, used, fresh = [], float(len(line)), True
-        for piece in (_PIECES_AT_DASHES if self.hyphenate else _PIECES).findall(text):
+        for piece in self._pieces(text):
             room = self.width - used
             if not fresh and size(piece.rstrip()) > room:
                 cut = min(int(room) - 1, len(piece) - 5)
@@ -96,7 +110,8 @@ class _Page:
         parts = [line for part in text.split("\n") for line in self.wrap(part, indented=role == "begin")]
         for place, line in enumerate(parts):
             self.blank(self.spacing if place else 0)
-            self.lines.append((line, "continue" if place and role == "begin" else role))
+            later = "furniture" if is_link_line(line) else "continue"
+            self.lines.append((line, later if place and role == "begin" else role))
 
     def blank(self, lines: int) -> None:
         self.lines += [("", "blank")] * lines
@@ -129,13 +144,18 @@ class Layouts:
             first_indent=indent * (cue == "indented" and not hangs),
             indent=indent * hangs,
             spacing=wrapped and chance(0.06),
+            address_pieces=choice(_ADDRESS_PIECES) if chance(0.7) else None,
         )
         between = page.spacing * (cue != "spaced") + (cue == "spaced" or (cue != "plain" and chance(0.2))) * (
             1 + page.spacing
         )
+        kind = f"{'wrapped' if wrapped else 'one a line'}, {cue}"
         if chance(0.01):
             self._prose(page, between)
             return "no list", page.lines
+        if chance(0.08):
+            self._short_list(page, cue, between)
+            return kind, page.lines
         surrounded, message = chance(0.22), chance(0.1)
         if surrounded and chance(0.7):
             self._prose(page, choice([0, 1, 1]))
@@ -159,7 +179,7 @@ class Layouts:
             page.blank(1)
             ending = [choice([self.filler.sign_off] * 4 + [self.filler.paragraph])() for _ in range(choice([1, 1, 2]))]
             page.add(choice(" \n").join(ending), "prose")
-        lines = self._paginated(page.lines) if chance(0.3 if wrapped else 0.08) else page.lines
+        lines = self._paginated(page.lines) if chance(0.38 if wrapped else 0.08) else page.lines
         if wrapped and chance(0.02):  # a manuscript's line numbers
             numbers = count(self.random.randint(100, 900))
             lines = [
@@ -167,7 +187,19 @@ class Layouts:
             ]
         if chance(0.06):  # the whole paste is indented, but perhaps for its first line
             lines = [(indent * bool(place or chance(0.5)) + line, role) for place, (line, role) in enumerate(lines)]
-        return f"{'wrapped' if wrapped else 'one a line'}, {cue}", lines
+        return kind, lines
+
+    def _short_list(self, page: _Page, cue: str, between: int) -> None:
+        """Very few references, with a typed line above them or a stray below."""
+        choice, filler = self.random.choice, self.filler
+        most, above = choice([1, 1, 1, 2, 4]), self._chance(0.7)
+        if above:
+            makers = [filler.list_title, filler.list_title, filler.sentence] + [filler.stray] * (most == 1)
+            page.add(choice(makers)(), "prose")
+            page.blank(choice([0, 0, 0, 1]))
+        self._list(page, cue, between, most)
+        if not above and not page.width:
+            page.add(filler.stray(), "stray")
 
     def _prose(self, page: _Page, between: int) -> None:
         for place in range(self.random.choice([1, 1, 2, 3, 6])):
@@ -211,8 +243,11 @@ class Layouts:
         )
         broken = 0.3 * (not wrapped and chance(0.06))  # someone pressed Enter inside a few
         links = choice([0] * 60 + [0.1, 1])
-        labels = self.filler.link_labels() if chance(0.05) else []
-        before_labels, between_labels = choice([("\n", "\n"), ("\n", " "), ("\n", " "), (" ", " ")])
+        addressed = choice([0.3, 0.6, 1]) * (not trailer and chance(0.18))
+        labels, labelled = self.filler.link_labels() if chance(0.07) else [], choice([1, 1, 1, 0.4])
+        before_labels, between_labels = choice(
+            [("\n", joint) for joint in ("\n", "\n", " ", " ", " | ", "")] + [(" ", " ")]
+        )
         fielded = choice([""] * 50 + ["authors first", "authors first", "title first"])  # a field on each line
         entries = []
         for place, reference in enumerate(self.references()):
@@ -238,7 +273,9 @@ class Layouts:
                 text = text[:cut] + "\n" + text[cut + 1 :]
             if trailer and chance(0.7):
                 text += trailer.format(self.random.randint(1000, 9999), choice(self.filler.families).lower())
-            if labels:
+            if chance(addressed):
+                text += " " + choice([self.filler.doi, self.filler.doi, self.filler.url])() + "." * stopped
+            if labels and chance(labelled):
                 text += before_labels + between_labels.join([one for one in labels if chance(0.7)] or labels)
             if chance(compound) and entries:
                 entries[-1] = choice([f"{entries[-1].rstrip('.')}; {text}", f"{entries[-1]} ({choice('bc')}) {text}"])
@@ -248,20 +285,28 @@ class Layouts:
                 entries.append(self.filler.short_reference() if chance(short) else case(text))
         return entries
 
-    def _list(self, page: _Page, cue: str, between: int) -> None:
+    def _list(self, page: _Page, cue: str, between: int, most: int | None = None) -> None:
         choice, chance = self.random.choice, self._chance
         form = choice(_NUMBERS) if cue == "numbered" else choice(_BULLETS) if cue == "bulleted" else ""
+        if wiki := cue == "bulleted" and chance(0.25):
+            form = choice(_WIKI_NOTES)
+        folio = chance(0.08) * self.random.randint(2, choice([30, 400, 1500]))  # of entries picked from several pages
         counting = choice(["up"] * 24 + ["down", "gaps", "gaps", "same", "keys", "keys", "keys", "letters", "mixed"])
         number = (
             40 if counting == "down" else choice([1, 1, 1, self.random.randint(2, 150), self.random.randint(2, 3000)])
         )
-        aligned, divided, uneven = chance(0.1), chance(0.08), chance(0.12)
+        aligned, divided, uneven = chance(0.1), chance(0.1), chance(0.12)
         strays = 0.2 * (
             chance(0.25 if cue == "plain" else 0.15) and (not page.width or (cue != "plain" and chance(0.3)))
         )
-        annotated, year = cue == "spaced" and chance(0.04), chance(0.3) * self.random.randint(2005, 2029)
-        entries = self.entries(wrapped=bool(page.width), compound=0.3 * (cue != "plain" and chance(0.12)))
+        annotated, year = cue == "spaced" and chance(0.04), chance(0.4) * self.random.randint(2005, 2029)
+        entries = self.entries(wrapped=bool(page.width), compound=0.3 * (cue != "plain" and chance(0.12)))[:most]
+        web, undated = 0.3 * chance(0.1), divided and year and chance(0.6)  # a heading gives the year
         for place, text in enumerate(entries):
+            if chance(web):
+                text = self.filler.web_page()
+            elif undated:
+                text = _YEAR_IN_PLACE.sub("", text, count=1).strip() or text
             if divided and chance(0.25 if place else 0.8):
                 page.blank(choice([0, 1, 1]))
                 heading = choice([self.filler.division_heading] * 5 + [self.filler.list_heading])()
@@ -269,7 +314,7 @@ class Layouts:
                 page.blank(between)
                 number = choice([1, number])
             if chance(strays):
-                page.add(self.filler.stray(), "stray")
+                page.add(self.filler.stray(), "stray" if len(entries) > 1 else "prose")
                 page.blank(between)
             marker = form.format(f"{number:3}" if aligned and form[:1] == "{" else number)
             if cue == "numbered" and counting == "keys":
@@ -285,7 +330,12 @@ class Layouts:
                 marker = f"{chr(97 + place % 26)}) "
             elif cue == "numbered" and counting == "mixed":
                 marker = choice(["", "", choice(_NUMBERS[:22]).format(self.random.randint(1, 90))])
+            if wiki and chance(0.35):
+                marker = marker.removeprefix("Jump up ") + choice(_BACK_LINKS)
             page.add(marker + text, "begin")
+            if folio and chance(1.5 / (len(entries) + 1)):
+                page.blank(between)
+                page.add(str(folio := folio + 1), "furniture")
             if annotated:
                 page.blank(between)
                 page.add(self.filler.paragraph(), "stray")

@@ -1,5 +1,6 @@
 """Invented text that stands around and among references: sentences, headings, running heads and stray notes."""
 
+import re
 from random import Random
 
 from ecrf.kinds.citation.lists.words import DIVISION_WORDS, LIST_HEADINGS, SECTION_WORDS
@@ -77,11 +78,49 @@ _RUNNING_HEADS = _split("""
     J. @. Res. $, #, #0#−#1#|DOI: 10.#1#/@.#b0#|%, Vol #, May $|@ et al. % ($) #:#|Draft of # May $|工 程 学 报 $ 年
     Authorized use limited to @ University. Downloaded on May #, $.|https://doi.org/10.#1#/@.$.#  Page # of #|第 # 卷
 """)
+# Heads and feet that cite the article itself, or stamp its download.
+_IMPRINTS = _split("""
+    % #, #–#, October #, $|% #, #0#–#1#, May #, $|@ Reports #, #–#, June #, $|% ($) #:#–#|%, Vol. #, No. #, $
+    DOI: 10.#1#/@.@.#b0#0#|dx.doi.org/10.#1#/@#0#|https://doi.org/10.#1#/s#0#-#|J. @. Chem. $, #, #0#−#1#
+    Licensed to: @ University. Downloaded on April #,$ at #:#:# UTC. Restrictions apply.|% VOL. #, NO. #, JULY $
+    Authorized licensed use limited to: @ Library. Downloaded on June #,$ at #:#:# UTC.
+    This content downloaded from #.#.#.# on Mon, # May $ #:#:# UTC
+""")
+_WEB_PAGES = _split("""
+    @ ($) %.|@ (no date) %.|@ (n.d.) % %.|@ Trust ($) % and %.|Office for % ($) %.|@ Council. ($). %.|@. $. “%.”
+""")
+_VISITS = _split("""(Accessed: # May $).|(Accessed: # January $).|[Accessed # June $].|(accessed October #, $).""")
 _LINK_LABELS = _split("""
     Google Scholar|Google Scholar|Article|Book|Chapter|PubMed|PubMed Central|CAS|ADS|MATH|MathSciNet|CrossRef|Crossref
     [CrossRef]|[PubMed]|[Google Scholar]|Web of Science|View in Scopus|View PDF|Full Text|Medline|Digital Library
+    Google Scholar|Scopus (#)|View article|Free Full Text|Abstract|ISI|Cross Ref|Publisher Full Text|OpenURL|WorldCat
+    [PMC free article]|Search in Google Scholar|Go to reference|Find it in your library|Export|Web of Science®|Context
 """)
+_LINK_LINE = re.compile(
+    r"(?i)(?:(?:{})[ |,·]*)+".format("|".join(re.escape(one).replace(r"\#", r"\d+") for one in set(_LINK_LABELS)))
+)
+_TITLES = _split("""
+    My reading list|Sources for chapter #|Notes on %|Lecture notes, spring $|Essay plan $|Draft of # March $|%|%|% %
+    Things to read|To cite|Project %, $|Could you check these|Please convert this to BibTeX|What is this paper about?
+    Can you find the following|I need this in another style|Found this yesterday|Meeting with @, # June $|Handout #
+    @'s suggestions|Exported on # May $|Course outline $|The paper I mentioned|This one is from @.|Here is some text.
+""")
+_ADDRESS_STARTS = _split("""
+    https://doi.org/10.#1#/|https://doi.org/10.#1#/|doi:10.#1#/|doi: 10.#1#/|DOI 10.#1#/|http://dx.doi.org/10.#1#/
+""")
+_DOI_ENDS = _split(
+    """j.@.$.0#.0#|S0#-#1#(0#)#0#-#|@.$.#1#|@.$.#1#0#|s#1#-0#-0#1#-x|#0#1#.#0#2#|978-3-#-#0#-#_#|@$0#1#"""
+)
+_SITES = _split(
+    """https://www.@.org/|Retrieved from http://@.edu/|Available at: https://www.@.gov.uk/|URL https://@.com/"""
+)
+_FILES = _split(""".pdf|.pdf|.html|/|?id=#1#|_$.pdf|/$/0#|-#1#""")
 _ENGLISH_HEADINGS = ["references", "references", "references", "bibliography", "works cited", "literature cited"]
+
+
+def is_link_line(line: str) -> bool:
+    """Whether a line holds only what `Filler.link_labels` gives."""
+    return bool(_LINK_LINE.fullmatch(line.strip()))
 
 
 class Filler:
@@ -135,13 +174,30 @@ class Filler:
 
     def link_labels(self) -> list[str]:
         """The links that one publisher's page puts under its references."""
-        return self.random.sample(_LINK_LABELS, self.random.randint(1, 4))
+        return [self._fill([label]) for label in self.random.sample(_LINK_LABELS, self.random.randint(1, 4))]
+
+    def list_title(self) -> str:
+        """What someone types above a list, other than a heading or an introduction."""
+        return self._fill(_TITLES)
+
+    def doi(self) -> str:
+        end = self._fill(_DOI_ENDS)
+        return self._fill(_ADDRESS_STARTS) + self.random.choice([end.lower(), end.upper(), end[:4].upper() + end[-9:]])
+
+    def url(self) -> str:
+        case, joint = self.random.choice([str, str, str.title]), self.random.choice("--_")
+        folders = [joint.join(re.findall(r"\w+", case(self._phrase()))) for _ in range(self.random.randint(1, 3))]
+        label, space, site = self._fill(_SITES).rpartition(" ")
+        return label + space + site.lower() + "/".join(folders) + self._fill(_FILES)
+
+    def web_page(self) -> str:
+        return f"{self._fill(_WEB_PAGES)} {self.url()} {self._fill(_VISITS)}"
 
     def link(self) -> str:
         return self._fill(_LINKS)
 
     def running_head(self) -> str:
-        text = self._fill(_RUNNING_HEADS)
+        text = self._fill(self.random.choice([_RUNNING_HEADS, _RUNNING_HEADS, _IMPRINTS]))
         return self.random.choice([text, text, text.upper(), text.title()])
 
     def list_heading(self) -> str:

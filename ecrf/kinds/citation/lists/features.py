@@ -45,7 +45,12 @@ LINE_TEMPLATES = """
     page repeated< closed<, page< closed dated head1, page count_size head1> closed<, page count_size tail1<,
     prose edge gap, prose tail1 marked_above between, lowercase stops commas gap,
     edge gap gaps dated, prose gap gaps dated, step> hanging dated prose, tail3< head3, tail2< first, last< head3,
-    head3 around_year, head5, head3 head3>, head3 head3<, slack< wrapped head1 stops
+    head3 around_year, head5, head3 head3>, head3 head3<, slack< wrapped head1 stops,
+    link, link tokens, address< solid, address solid>, address< solid slack<, address solid> slack, address< head1,
+    address< solid link, solid head1, page address< slack<, page address< wrapped, page edge count_size, page slack<,
+    edge total dated dated> closed, edge total tail1 head3>, edge total stops commas initials, edge total lowercase,
+    edge< total head3 dated<, edge< total year_place, edge prose total, edge heading total, edge size slack total,
+    page marked_above edge count_size, page sequence spacing marked_above, page dated< dated> width, page total edge
 """
 # What the draft says of the other lines that look like this one.
 _HABITS = (
@@ -67,7 +72,7 @@ HABIT_TEMPLATES = (
     single, single closed< head1, single closed head1>, single dated tokens, single slack closed, single slack< closed<,
     like_head3 like_tail1, like_marker marked, like_marker> marked>, like_gap gap, like_gap> gap>, like_indent step,
     like_indent> step>, like_marker like_gap like_indent, like_marker> like_gap> like_indent>,
-    single link, single link>"""
+    single link, single link>, single page, single address< solid"""
 )
 
 _REACH = 8  # lines on each side that count as near

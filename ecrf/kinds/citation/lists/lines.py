@@ -22,6 +22,9 @@ PAGE_BREAK = 3  # as a gap: what stood between the two lines says nothing about 
 WORD_EDGES = ".,:;()[]\"'“”‘’«»*_#"
 _MEASURED = 400  # characters at each end of a very long line
 _LINKS = ("http", "www.", "<http", "doi:", "DOI", "10.", "arXiv:")
+_LINK_LABEL = lazy("|".join(sorted(LINK_LABELS, key=lambda label: (-len(label), label))))
+_ADDRESS_PART = lazy(r"https?:|www\.|doi:|\b10\.\d|/.*[\w.][/.-]\w|\.(?:pdf|html?|php|aspx?|org|com)\b")
+_CODE = lazy(r"\w[._-]\d|\d[._(-]\w|[^\W\d]\d")
 _NO_DATE = lazy(r"\b(?:n\. ?d\.|s\. ?[df]\.|o\. ?J\.|no date|[Ii]n [Pp]ress|[Ff]orthcoming|to appear|im Druck)")
 _COLUMNS = (
     "gap",
@@ -33,6 +36,8 @@ _COLUMNS = (
     "heading",
     "prose",
     "link",
+    "address",
+    "solid",
     "margin",
     "first",
     "second",
@@ -72,8 +77,29 @@ def _heading(body: str) -> int:
     return 0 if len(words) > 5 or DIVISION_WORDS.isdisjoint(words) else DIVISION_HEADING
 
 
-def _is_link_labels(words: list[str]) -> bool:
-    return 2 * sum(word.strip(WORD_EDGES) in LINK_LABELS for word in words) > len(words)
+def _link(body: str) -> int:
+    """1 if the line starts with an address; 2 if it is all a publisher's link labels, and 3 if it is mostly."""
+    if body.startswith(_LINKS):
+        return 1
+    lower = body.lower().lstrip("[(| ")
+    if not _LINK_LABEL.match(lower) and "scholar" not in lower:
+        return 0
+    others = sum(map(str.isalpha, _LINK_LABEL.sub("", lower)))  # labels often come with no space between them
+    return 2 if not others else 3 * (2 * others < sum(map(str.isalpha, lower)))
+
+
+def _address(word: str) -> int:
+    """For a line's last word that is part of an address: 1 if it looks cut short, 2 if a stop ends it, else 3."""
+    if not _ADDRESS_PART.search(word):
+        return 0
+    return 1 if word[-1] in "/-_=:?&(" or "/" not in word.replace("//", "") else 2 if word[-1] == "." else 3
+
+
+def _solid(words: list[str]) -> int:
+    """How much a line's first word looks like the rest of an address, from 0 to 2; 3 more if it stands alone."""
+    word = words[0].rstrip(".,")
+    marks = 0 if word.isalpha() else 1 + ("/" in word or bool(_ADDRESS_PART.search(word) or _CODE.search(word)))
+    return marks + 3 * (len(words) == 1)
 
 
 def measure(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Column]:
@@ -113,7 +139,9 @@ def measure(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Colum
                 count,
                 _heading(body) if length < 70 else 0,
                 len(PROSE_WORDS.intersection(words)),
-                body.startswith(_LINKS) or 2 * (length < 70 and _is_link_labels(words)),
+                _link(body),
+                _address(words[-1]),
+                _solid(words),
                 length < 100 and not MARGIN_WORDS.isdisjoint(body.lower().replace(":", " ").replace("[", " ").split()),
                 word_id(words[0]),
                 word_id(words[1]) if len(words) > 1 else 0,

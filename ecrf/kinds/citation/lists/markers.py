@@ -7,6 +7,12 @@ from itertools import chain, islice
 from ecrf.kinds.citation.lists.words import LIST_HEADINGS
 from ecrf.patterns import lazy
 
+# A wiki's links from a note back to the places that cite it: "^ Jump up to: a b", "↑ 3.0 3.1".
+_CARET = r"(?:Jump\ up\ ?)?[↑^]|(?=Jump\ up\ to:)"
+_BACK_LINKS = r"""(?:(?:Jump\ up\ to|[A-Z][a-z]++\ (?:plus\ haut\ en|nach|a))\ ?:\s*+)?
+    (?:a\s++b\s++(?:[a-y]\s++)*+(?:z\s++(?:[a-z]{2}\s++)*+)?|(?:\d++[.,]\d++\s++){2,}+)?"""
+_WIKI_NOTE = lazy(rf"(?x)((?:\d{{1,4}}\.?\s*+)?)(?:{_CARET})\s*+{_BACK_LINKS}")
+
 # One group for each form of marker, so that `lastindex` names the form. The numbered forms come first.
 MARKER = lazy(
     r"""(?x)(?:\*\*|\\)?(?:
@@ -18,9 +24,10 @@ MARKER = lazy(
     | (\d{1,3})(?=[A-Z][a-z.])                                # a raised number, glued to the name
     | (\[[^\W\d][^\]]{0,40}\](?!\()|\\bibitem\S{0,60})        # [Knu84]
     | (\(?(?:[a-z]|[ivxl]{2,7})[.)](?=\s)|[IVXL]{2,7}\.(?=\s))  # a)  iv.
-    | ([•◦▪▫■□●○‣⁃∙·►▶➢➤✓❖◆◇※・↑^\ue000-\uf8ff①-⒛]|[⁰¹²³⁴-⁹]{1,3})
+    | ([•◦▪▫■□●○‣⁃∙·►▶➢➤✓❖◆◇※・\ue000-\uf8ff①-⒛]|[⁰¹²³⁴-⁹]{1,3}|(?=[↑^]|Jump\ up))
     | ([-–—*+>o](?=\s))
     )(?:\*\*(?=\s))?\s*"""
+    rf"(?:(?:{_CARET})\s*+{_BACK_LINKS})?"
 )
 DOTTED, BARE, LAST_NUMBERED = 3, 5, 6
 
@@ -30,6 +37,12 @@ _ORDINAL_OF = lazy(r"(?:Aufl|Auflage|Ausg|Ausgabe|Ed|Edition|Bd|Band|Jg|Teil)\b"
 _DIGITS = lazy(r"\d\d")
 _SHORTEST_REFERENCE = 15
 _LINES_AHEAD = 16
+
+
+def without_back_links(text: str) -> str:
+    """A wiki's note less its caret and back links, which would be read as the start of a name or title."""
+    note = _WIKI_NOTE.match(text)
+    return note[1] + text[note.end() :] if note and note.end() < len(text) else text
 
 
 def numbered_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

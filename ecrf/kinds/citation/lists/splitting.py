@@ -8,7 +8,7 @@ from itertools import chain, islice
 from ecrf.document.block import Block
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.citation.lists.lines import Line, printed_lines
-from ecrf.kinds.citation.lists.markers import numbered_lines
+from ecrf.kinds.citation.lists.markers import numbered_lines, without_back_links
 from ecrf.kinds.citation.lists.model import FURNITURE, LINE_MODEL, MIDDLE, STRAY, shipped_model
 from ecrf.kinds.citation.lists.paragraphs import cut_paragraphs
 from ecrf.limits import MAX_BLOCK_CHARACTERS
@@ -29,11 +29,11 @@ def split_list(lines: Iterable[str], source: str | None = None) -> Iterator[Bloc
     printed = cut_paragraphs(_within_limit(printed_lines(numbered_lines(lines)), source))
     opening = list(islice(printed, 2))
     if len(opening) < 2:
-        yield from (Block(line.text.strip(), source) for line in opening)
+        yield from (Block(without_back_links(line.text.strip()), source) for line in opening)
         return
     aside = _SetAside()
     for number, text in enumerate(_texts(_unless_no_list(_labelled(chain(opening, printed))), aside), 1):
-        yield Block(text, source, number)
+        yield Block(without_back_links(text), source, number)
     if aside.count:
         warnings.warn(f"{source}: {aside}" if source else str(aside), EcrfWarning, stacklevel=2)
 

@@ -51,10 +51,12 @@ PROSE_WORDS = _phrases("""
     foi, são, não, мы, Мы, что, это, не, был, были
 """)
 
-# The links that publishers' pages put under each reference.
+# The links that publishers' pages put under each reference; in lower case.
 LINK_LABELS = _phrases("""
-    Article, Book, Chapter, Google, Scholar, PubMed, Central, CAS, ADS, MATH, MathSciNet, CrossRef, Crossref, Medline,
-    ISI, Web, Science, Scopus, View, PDF, Full, Text, Abstract, Link, Cited, Digital, Library, WorldCat, OpenURL
+    article, book, chapter, google, scholar, google books, pubmed, pubmed central, pmc, cas, ads, math, mathscinet,
+    crossref, cross ref, medline, isi, web of science, scopus, view, view in, view at, view record in, pdf, full text,
+    free, abstract, link, cited here, digital library, worldcat, openurl, publisher, publisher site, search in, go to,
+    reference, citation, download
 """)
 
 # In the margins of a page, or in the authors' addresses under a list; in lower case.

@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.kinds.citation.lists.markers import MARKER, numbered_lines
+from ecrf.kinds.citation.lists.markers import MARKER, numbered_lines, without_back_links
 
 TEXTS = ["Ames R. Noise on wards. J Nurs. 2011;20:33-9.", "Chu L. Earplugs. Sleep Res. 2014;8:101-7."]
 TEXTS += ["Devlin M, Eze P. Night lighting. Lancet. 2019;393:55."]
@@ -59,3 +59,10 @@ def test_a_run_on_list_may_be_wrapped():
 )
 def test_numbers_inside_a_reference_do_not_cut_it(lines):
     assert pieces(*lines) == list(enumerate(lines, 1))
+
+
+@pytest.mark.parametrize("links", ["^ ", "^ a b c ", "^ Jump up to: a b ", "Jump up ^ ", "↑ 3.0 3.1 ", "^\na\nb\n"])
+@pytest.mark.parametrize("text", ["de Witt, R. (2012). Fences.", "A b c of walls.", "d'Arcy 1999, p. 3."])
+def test_back_links_go_and_the_number_stays(links, text):
+    assert without_back_links(links + text) == without_back_links(text) == text
+    assert without_back_links(f"12. {links}{text}") == f"12. {text}"

@@ -30,8 +30,13 @@ def layouts(name):
     return {title: marked for title, *marked in parts}
 
 
+def pasted(marked):
+    return [re.sub("[⟦⟧]", "", line[1:]) for line in marked]
+
+
 def blocks_of(marked):
     listed = "".join(f"\n{line}" for line in marked if line[:1] in ("+", "|"))
+    listed = re.sub("⟦[^⟧]*⟧", "", listed)
     return [text.strip() for text in listed.replace("\n|", "\n").split("\n+")[1:]]
 
 
@@ -60,7 +65,7 @@ def test_each_block_holds_its_title(case):
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_layouts(name):
     marked = LAYOUTS[name]
-    texts, messages = split(line[1:] for line in marked)
+    texts, messages = split(pasted(marked))
     assert texts == blocks_of(marked)
     aside = sum(line.startswith("x") for line in marked)
     assert [message.split()[2] for message in messages] == [str(aside)] * bool(aside)
@@ -68,7 +73,7 @@ def test_layouts(name):
 
 def test_most_harder_layouts_are_split_without_an_error():
     harder = layouts("harder_layouts.txt")
-    wrong = [name for name, marked in harder.items() if split(line[1:] for line in marked)[0] != blocks_of(marked)]
+    wrong = [name for name, marked in harder.items() if split(pasted(marked))[0] != blocks_of(marked)]
     assert len(harder) - len(wrong) >= 52, wrong
 
 
@@ -122,7 +127,7 @@ def test_a_line_past_the_limit_is_refused():
 
 @given(st.lists(st.text() | st.sampled_from([REFERENCE, *wrapped(1), "References", "12", "", "\ud800", "٣. x"])))
 def test_every_line_is_returned_in_order_or_counted(lines):
-    lines = [line.replace("\n", " ") for line in lines]
+    lines = [re.sub("[\n^↑]", " ", line) for line in lines]  # a wiki's caret is left out
     texts, messages = split(lines)
     printed = [line.strip() for line in lines if line.strip("\ufeff\u200b").strip()]
     returned = [line.strip() for text in texts for line in text.split("\n")]
