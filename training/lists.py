@@ -15,6 +15,7 @@ from ecrf.errors import EcrfWarning
 from ecrf.kinds.citation.lists import model, split_list
 from ecrf.kinds.citation.lists.features import LINE_TEMPLATES, context, feature_keys
 from ecrf.kinds.citation.lists.lines import WORD_EDGES, measure, printed_lines
+from ecrf.kinds.citation.lists.markers import without_back_links
 from ecrf.kinds.citation.lists.shapes import Column
 from training.list_layouts import Layouts, Marked, Reference, reference_of
 from training.list_paragraphs import Paragraphs
@@ -106,7 +107,8 @@ def _train_chain(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str
 
 def expected_blocks(marked: list[Marked]) -> list[str]:
     texts = [text.lstrip("\f") for text, _ in marked]
-    return ["\n".join(texts[place] for place in places).strip() for places in _references([role for _, role in marked])]
+    blocks = ("\n".join(texts[place] for place in places) for places in _references([role for _, role in marked]))
+    return [without_back_links(block.strip()) for block in blocks]
 
 
 def held_out(data: Path) -> list[Reference]:
