@@ -28,7 +28,7 @@ from training.sources import Row
 
 LARGE = 60_000  # DBLP records
 # How much of each database's weights is kept. The text model has word counts already, so terms add less than records.
-SHARES = {TERM_WINDOWS: 0.15, RECORD_WINDOWS: 0.75}
+SHARES = {TERM_WINDOWS: 0.15, RECORD_WINDOWS: 0.5}
 VIEWS = ("whole", "whole", "without own", "none")
 
 

@@ -106,13 +106,14 @@ def _find_words(values: list[list[str]], block: BlockWords, taken: range) -> tup
 
 
 def _find_venue(values: list[list[str]], block: BlockWords, taken: range) -> tuple[float, list[int]]:
-    """Either side may abbreviate, and the record may give an acronym for what the block spells out."""
+    """Either side may abbreviate, and the record may give an acronym. The block may leave out "journal"."""
     wanted = [word for value in values for word in value if shortened(word)]
     found = [block.find(word, taken, abbreviated=True) for word in wanted]
     if len(wanted) == 1 and not found[0] and len(wanted[0]) > 2:
         spelt = [place for place, word in enumerate(block.words) if shortened(word) and place not in taken]
         at = "".join([block.words[place][0] for place in spelt]).find(wanted[0])
         found = [spelt[at : at + len(wanted[0])] if at >= 0 else []]
+    found = [places for word, places in zip(wanted, found, strict=True) if places or word != "journal"]
     return sum(map(bool, found)) / max(len(found), 1), [place for places in found for place in places]
 
 

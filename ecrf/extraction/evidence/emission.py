@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def emission(words: Words, counts: TermCounts) -> Finding:
     return Finding(columns, label[phrases.of], probability[phrases.of], phrases.length[phrases.of])
 
 
-def _column(probabilities: NDArray[np.float32], codes: NDArray[np.int64]) -> NDArray[np.int64]:
+def _column(probabilities: NDArray[np.floating[Any]], codes: NDArray[np.int64]) -> NDArray[np.int64]:
     """The likeliest label, with a level for its probability."""
     top = probabilities.max(axis=0)
     column: NDArray[np.int64] = (codes[probabilities.argmax(axis=0)] + np.digitize(top, _LEVELS)) * (top > 0.25)

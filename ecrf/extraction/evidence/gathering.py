@@ -80,7 +80,8 @@ def constraint_biases(evidence: Evidence, state_labels: Sequence[Collection[str]
     capped = np.clip(confidence[best], 1 - MOST_CONFIDENCE, MOST_CONFIDENCE)
     bias = np.where(confidence[best] > tau, np.log(capped / (1 - capped)) / size[best], 0).astype(np.float32)
     states = np.array([[name in names for names in state_labels] for name in evidence.labels], np.float32)
-    return states[label[best]] * bias[:, None]
+    biases: NDArray[np.float32] = states[label[best]] * bias[:, None]
+    return biases
 
 
 def sorts_used(evidence: Evidence, elements: Elements) -> list[tuple[str, ...]]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CANDIDATES = 3
 _LEAST_SCORE = 0.5  # of the index; below it, a key is too unlike the block to align
+_LEAST_PROBABILITY = 0.2  # below it, a short title has turned up in the block by chance
 _SEARCHED_WORDS = 120
 _TRUST = (0.5, 0.9, 0.99)
 
@@ -33,7 +34,8 @@ def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[
     alignments = []
     for block, found in zip(map(BlockWords, blocks), candidates, strict=True):
         aligned = filter(None, [align(schema, block, records[object_]) for object_ in found])
-        alignments.append(sorted(aligned, key=lambda alignment: -alignment.probability))
+        likely = [alignment for alignment in aligned if alignment.probability >= _LEAST_PROBABILITY]
+        alignments.append(sorted(likely, key=lambda alignment: -alignment.probability))
     return candidates, alignments
 
 
