@@ -152,8 +152,8 @@ def draw(rows: dict[str, Scores], path: Path) -> None:
     panels = {
         "Figure 8: methods": {
             "HMM": "HMM",
-            "word-level CRF": "word CRF",
-            "0 records": "no database",
+            "word-level CRF": "word\nCRF",
+            "0 records": "no\ndatabase",
             "all records": "full",
         },
         "Figure 9: DBLP records": {name: name.split()[0] for name in rows if name.endswith(" records")},
@@ -168,7 +168,7 @@ def draw(rows: dict[str, Scores], path: Path) -> None:
             axes.bar(list(names.values()), values)
         for place, value in enumerate(values):
             axes.annotate(f"{value:.1f}", (place, value), (0, 5), textcoords="offset points", ha="center")
-        axes.margins(x=0.1, y=0.15)
+        axes.margins(x=0.1, y=1.0 if number else 0.15)
         axes.set(title=title, ylabel="instance accuracy, %")
     figure.savefig(path, dpi=90)
 

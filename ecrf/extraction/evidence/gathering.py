@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ecrf.database.schema import Schema
     from ecrf.database.store import Store
 
-MOST_CONFIDENCE = 0.99  # The text can always overrule a constraint.
+MOST_CONFIDENCE = 0.999  # The text can always overrule a constraint.
 # A window that looks past a block's end has a value there. db_follows and db_leads switch it off, so that a database
 # with nothing to say changes nothing.
 TERM_WINDOWS = (
