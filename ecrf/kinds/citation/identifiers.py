@@ -8,7 +8,7 @@ from ecrf.results import Record, Span
 
 Extent = tuple[int, int]
 
-_DOI = lazy(r"10(?<![^\W_iI]10)\s?\.\s?\d{4,9}(?:\.\d{1,4})?\s?(?:/|%2[Ff])\s?(?=\S)")
+_DOI = lazy(r"10(?<![^\W_iI]10)\s?\.\s?\d{4,9}(?:\.\d{1,4})?\s?(?:/|%2[Ff])\s*+(?=\S)")
 _DOI_PREFIX = lazy(
     r"(?:(?:(?:https?\s?:\s?/\s?/\s?)?(?:dx\s?\.\s?|www\.)?doi\s?\.\s?org\s?/|(?:doi|DOI|Doi)\s?[:：]?)\s?){1,2}$"
 )
@@ -34,7 +34,7 @@ _NUMBERED = lazy(
 )
 _BARE_ISBN = lazy(r"(?<![\d/.-])97[89](?:-?\d){10}(?!\d)")
 _RUN = lazy(r"[^\s\"“”«»，。；（）]*")
-_NEXT_RUN = lazy(r"\s{1,3}([^\s\"“”«»，。；（）]+)")
+_NEXT_RUN = lazy(r"(?:[^\S\n]*+\n\s*+|\s{1,3})([^\s\"“”«»，。；（）]+)")
 _NOT_A_CONTINUATION = lazy(
     r"(?i)[\[<]|\((?!\d+\)\w)|(?:https?|ftp|doi|pmid|pmcid|pubmed|isbn|issn|arxiv|url|epub|accessed|retrieved|cited|last|"
     r"visited|viewed|available|consult\w+|acesso|and|in|on|pp?)\b(?![-/_])"

@@ -15,6 +15,9 @@ def found(text, spans=()):
     [
         ("(doi:10.5555/a(1)2).", {"DOI": "10.5555/a(1)2"}),
         ("https://dx.doi.org/10.5555%2Fab.12", {"DOI": "10.5555/ab.12"}),
+        ("https://doi.org/10.5555/\n    1914185", {"DOI": "10.5555/1914185"}),
+        ("doi:10.5555/ab-\r\n      12", {"DOI": "10.5555/ab-12"}),
+        ("http://example.org/a_\n    b.html", {"URL": "http://example.org/a_b.html"}),
         ("doi:10.5555/ab.12. Epub 2010", {"DOI": "10.5555/ab.12"}),
         ("doi:10.5555/ab.12. 2010.", {"DOI": "10.5555/ab.12"}),
         ("doi :10.5555/ab.12.URL http: //dx.doi.org/10.5555/ab.12", {"DOI": "10.5555/ab.12"}),
