@@ -22,7 +22,8 @@ _MARK_BITS = 11
 _MARK_MASK = (1 << _MARK_BITS) - 1
 _ID_SHIFT = 2 * _MARK_BITS
 # The score that a text needs, by the distance of the marks: each adds 1 if either record lacks it, and 2 if it differs.
-_LEAST_SCORES = {False: (0.3, 0.5, 0.7, 0.8, 0.9), True: (0.3, 0.4, 0.5, 0.6, 0.75)}  # imported, parsed
+# Where the marks agree it is low, since a title without its subtitle has few of the whole one's trigrams.
+_LEAST_SCORES = {False: (0.05, 0.05, 0.7, 0.8, 0.9), True: (0.05, 0.05, 0.5, 0.6, 0.75)}  # imported, parsed
 
 
 class Handles(NamedTuple):

@@ -51,7 +51,9 @@ def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence
 
 def _belonging(schema: Schema, mention: Profile, profiles: Sequence[Profile]) -> float:
     if len(profiles) == 1:
-        return schema.probability(mention, profiles[0])
+        probability = schema.probability(mention, profiles[0])
+        # Joining equal records loses no value, so even odds are enough.
+        return JOIN if 0.5 <= probability < JOIN and mention.record == profiles[0].record else probability
     probability = _linkage(schema, [mention], profiles)
     # A mention that only repeats one of an object's own belongs there, however unlike the rest are: a user may have
     # merged them.
@@ -63,6 +65,8 @@ def _belonging(schema: Schema, mention: Profile, profiles: Sequence[Profile]) ->
 def _repeats(schema: Schema, mention: Profile, other: Profile) -> bool:
     if mention.text != other.text:
         return False
+    if mention.record == other.record:
+        return schema.probability(mention, other) >= 0.5
     telling = (a.name for a in schema.attributes if a.role != "other" and a.name in mention.record)
     return all(name in other.record for name in telling) and schema.probability(mention, other) >= _SURE
 

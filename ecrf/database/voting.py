@@ -13,6 +13,7 @@ from ecrf.database.text import fold
 from ecrf.results import Record
 
 _CUSTOM = "custom"  # Its keys are voted on one by one.
+_ABBREVIATED = ("names", "venue")  # matchers
 _RIVALS = 8  # Only so many values of a key are compared with each other.
 
 # (imported, parsed): compared in this order, so that no number of parses outvotes an import.
@@ -80,5 +81,18 @@ def _winner(values: list[_Value], weights: Sequence[_Weight], matcher: Matcher |
     for value in values:
         text = " ".join(matcher.texts(value.value)) if matcher else str(value.value)
         readings.setdefault(fold(text), []).append(value)
-    best = max(readings.values(), key=lambda reading: rank(*reading))
-    return max(best, key=rank)
+    ranked = sorted(readings, key=lambda text: rank(*readings[text]), reverse=True)[:_RIVALS]
+    best = ranked[0]
+    # References abbreviate, so their support is no reason to prefer one import's "J. Ecol." to another's full name.
+    if matcher and matcher.name in _ABBREVIATED and (imported := weight(*readings[best])[0]):
+        for text in ranked[1:]:
+            if weight(*readings[text])[0] == imported and _abbreviates(best, text):
+                best = text
+    return max(readings[best], key=rank)
+
+
+def _abbreviates(short: str, full: str) -> bool:
+    """Whether each word of `short` begins a word of `full`, in order, and some word is cut."""
+    words = iter(full.split())
+    wholes = [next((word for word in words if word.startswith(stem)), "") for stem in short.split()]
+    return all(wholes) and wholes != short.split()

@@ -93,3 +93,16 @@ def test_mentions_group_by_work_in_any_order_and_batches(works, cut):
     mentions = [parsed(paper(work), number=at) for at, work in enumerate(works)]
     ids = store.add(PAPER, mentions[:cut]) + store.add(PAPER, mentions[cut:])
     assert ids == [list(dict.fromkeys(works)).index(work) + 1 for work in works]
+
+
+@pytest.mark.parametrize("mention", [imported, parsed])
+def test_a_main_title_without_a_year_finds_the_whole_one(store, batches, mention):
+    whole = paper(1, title="Fire and fen: peat loss in the Baltic lowlands since the Bronze Age")
+    cut = paper(1, title="Fire and fen", issued=None)
+    assert store.add(PAPER, [imported(whole), mention(cut, source="b.csv")]) == [1, 1]
+
+
+def test_equal_records_with_only_a_title_join_unless_it_is_a_heading(store, batches):
+    titles = ["Salt marshes of the northern coast"] * 3 + ["Editorial"] * 2
+    mentions = [imported({"title": title}, id_=str(at)) for at, title in enumerate(titles)]
+    assert store.add(PAPER, mentions) == [1, 1, 1, 2, 3]

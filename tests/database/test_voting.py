@@ -50,3 +50,11 @@ def test_order_does_not_matter(values, chance):
     assert voters == tuple(number for number, (given, _) in enumerate(values, 1) if given == value)
     chance.shuffle(mentions)
     assert volume(*mentions)[0] == value
+
+
+def test_parses_do_not_turn_a_tie_of_imports_to_the_abbreviation():
+    full = {"author": [{"family": "Reed", "given": "Ann"}], "container-title": "Journal of Ecology", "volume": "12"}
+    short = {"author": [{"family": "Reed", "given": "A."}], "container-title": "J. Ecol.", "volume": "1"}
+    mentions = [imported(full), imported(short, source="b.csv"), parsed(short)]
+    assert vote(PAPER, mentions)[0] == vote(PAPER, mentions[::-1])[0] == full | {"volume": "1"}
+    assert vote(PAPER, [*mentions, imported(short, source="c.ris")])[0] == short
