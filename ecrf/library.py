@@ -15,6 +15,7 @@ from ecrf.results import Result
 
 if TYPE_CHECKING:
     from ecrf.database.schema import Schema
+    from ecrf.formats.libraries import Damage, Entry
 
 _Path = str | os.PathLike[str]
 # These belong to the list that cites a work, not to the work.
@@ -94,30 +95,13 @@ class Database:
         `companions` are other files that hold BibTeX macros and crossref parents. A damaged entry's message goes to
         `on_damage`, or else becomes a warning. `progress` is called with the number of entries done.
         """
-        from ecrf.formats.libraries import Damage, read_library
+        from ecrf.formats.libraries import read_library
 
         if not isinstance(path, str | os.PathLike):
             raise EcrfError(f"expected the path of a library, but got {type(path).__name__}")
-        source, damaged = os.fspath(path), 0
         companions = [companions] if isinstance(companions, str | os.PathLike) else companions
-
-        def mentions() -> Iterator[Mention]:
-            nonlocal damaged
-            for entry in read_library(path, format=format, encoding=encoding, companions=companions):
-                if isinstance(entry, Damage):
-                    damaged += 1
-                    (on_damage or _warn)(entry.message)
-                else:
-                    yield Mention(entry.record, source, entry.id, parsed=False)
-
-        entries = new_mentions = new_objects = 0
-        for added in self._store.add_batches(find_schema(kind), mentions()):
-            entries += len(added.objects)
-            new_mentions += added.new_mentions
-            new_objects += added.new_objects
-            if progress:
-                progress(entries)
-        return Imported(entries, new_mentions, new_objects, damaged)
+        entries = read_library(path, format=format, encoding=encoding, companions=companions)
+        return import_entries(self, entries, os.fspath(path), kind, on_damage or _warn, progress)
 
     def export(self, file: _Path | TextIO, *, format: str | None = None, kind: str = "paper") -> int:
         """Write every object, as `ecrf.write` would, and return their number. Other processes may write meanwhile."""
@@ -195,8 +179,40 @@ class Database:
 
     def _is_own_file(self, file: _Path | TextIO) -> bool:
         location = self._store.location
-        named = isinstance(file, str | os.PathLike) and os.path.exists(file)
-        return named and location != MEMORY and os.path.samefile(str(file), location)
+        if location == MEMORY or not (isinstance(file, str | os.PathLike) and os.path.exists(file)):
+            return False
+        own = [os.path.realpath(location) + ending for ending in ("", "-wal", "-shm")]
+        return any(os.path.exists(path) and os.path.samefile(file, path) for path in own)
+
+
+def import_entries(
+    database: Database,
+    entries: Iterable[Entry | Damage],
+    source: str,
+    kind: str,
+    on_damage: Callable[[str], object],
+    progress: Callable[[int], object] | None,
+) -> Imported:
+    from ecrf.formats.libraries import Damage
+
+    done = new_mentions = new_objects = damaged = 0
+
+    def mentions() -> Iterator[Mention]:
+        nonlocal damaged
+        for entry in entries:
+            if isinstance(entry, Damage):
+                damaged += 1
+                on_damage(entry.message)
+            else:
+                yield Mention(entry.record, source, entry.id, parsed=False)
+
+    for added in database._store.add_batches(find_schema(kind), mentions()):
+        done += len(added.objects)
+        new_mentions += added.new_mentions
+        new_objects += added.new_objects
+        if progress:
+            progress(done)
+    return Imported(done, new_mentions, new_objects, damaged)
 
 
 def _kind_of(result: object) -> str:

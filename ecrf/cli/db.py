@@ -5,6 +5,10 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache, partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import click
@@ -87,26 +91,28 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
         report("error", f"{file}: no such file; check the path")
     if not (present := [file for file in files if file not in missing]):
         return 1
-    with _open(path, create=True) as database:
+    with ExitStack() as stack:
+        database = cache(lambda: stack.enter_context(_open(path, create=True)))
+        if os.path.exists(path):
+            database()  # A stranger's file is refused before any library is read.
         sound = [_import_file(database, file, present, kind, format, encoding) for file in present]
     return 0 if all(sound) and not missing else 1
 
 
 def _import_file(
-    database: Database, file: str, files: list[str], kind: str, format: str | None, encoding: str | None
+    database: Callable[[], Database], file: str, files: list[str], kind: str, format: str | None, encoding: str | None
 ) -> bool:
-    """Whether all of it came in."""
+    """Whether all of it came in. The database is not opened, and so not made, for a file that is no library."""
+    from ecrf.formats.libraries import read_library
+    from ecrf.library import import_entries
+
+    companions = (other for other in files if other != file and os.path.isfile(other))
     try:
+        entries = read_library(file, format=format, encoding=encoding, companions=companions)
+        first = list(islice(entries, 1))
         with progress_bar() as bar:
-            done = database.import_file(
-                file,
-                kind=kind,
-                format=format,
-                encoding=encoding,
-                companions=(other for other in files if other != file and os.path.isfile(other)),
-                on_damage=lambda message: report("error", message),
-                progress=bar and (lambda entries: bar("entries", entries, None)),
-            )
+            progress = bar and (lambda count: bar("entries", count, None))
+            done = import_entries(database(), chain(first, entries), file, kind, partial(report, "error"), progress)
     except StoreError:  # The next file would fare no better.
         raise
     except EcrfError as error:

@@ -90,9 +90,11 @@ def extract(
             if os.path.realpath(output) == os.path.realpath(db):  # even if it is yet to be made
                 raise click.UsageError(f"{db} is both the database and the output; write to another file")
         refuse_overwriting(destination, [db])
-        database = open_database(db, create=save)
-        extractor = open_model(model, database)
-        reading.saving_to = database if save else None
+        has_input = texts or any(file == STANDARD_INPUT or os.path.exists(file) for file in files)
+        if has_input or not save:  # Mistyped inputs make no database.
+            database = open_database(db, create=save)
+            extractor = open_model(model, database)
+            reading.saving_to = database if save else None
 
     with workers(jobs) as executor:
         results = reading.results(extractor, texts, files, executor)

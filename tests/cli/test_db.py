@@ -186,3 +186,20 @@ def test_a_mistake_gets_one_line_and_changes_no_file(ecrf, line, status, words):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert ecrf(line).failed(status, words)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["db import new.db notes.txt", "db import new.db .", "extract citation absent.txt --db new.db --save"],
+)
+def test_no_database_is_made_for_input_that_cannot_be_read(ecrf, command):
+    Path("notes.txt").write_text("Remember the peat.\n")
+    done = ecrf(command)
+    assert (done.status, len(done.errors), os.path.exists("new.db")) == (1, 1, False)
+
+
+def test_an_export_never_replaces_the_log(ecrf):
+    with Database("a.db") as database:
+        database.merge(1, 2)
+        assert ecrf("db export a.db -f csv -o a.db-wal").status == 1
+    assert list(mentions(ecrf)) == [1]
