@@ -111,8 +111,14 @@ def _import_file(
         entries = read_library(file, format=format, encoding=encoding, companions=companions)
         first = list(islice(entries, 1))
         with progress_bar() as bar:
-            progress = bar and (lambda count: bar("entries", count, None))
-            done = import_entries(database(), chain(first, entries), file, kind, partial(report, "error"), progress)
+            done = import_entries(
+                database(),
+                chain(first, entries),
+                file,
+                kind,
+                on_damage=partial(report, "error"),
+                progress=bar and (lambda count: bar("entries", count, None)),
+            )
     except StoreError:  # The next file would fare no better.
         raise
     except EcrfError as error:

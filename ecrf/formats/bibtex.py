@@ -32,7 +32,8 @@ _ESCAPES = str.maketrans(
     | {"\\": r"{\textbackslash}", "{": r"{\textbraceleft}", "}": r"{\textbraceright}"}
     | {"~": r"{\textasciitilde}", "^": r"{\textasciicircum}", "<": r"{\textless}", ">": r"{\textgreater}"}
 )
-_SPECIAL = lazy(r"[&%$#_\\{}~^<>]")
+_SPECIAL = lazy(r"[&%$#_\\{}~^<>`]|--|''")
+_LIGATURE = lazy(r"-(?=-)|'(?=')|[`!?](?=`)")  # TeX would print the pair as one dash or mark
 _UNSAFE_VERBATIM = lazy(r"[\\{}^ ]")
 _WORD_OR_OTHER = lazy(r"(\w+)")
 _NAME_SEPARATOR = lazy(r"(?i),|(?<!\S)and(?!\S)")
@@ -87,7 +88,7 @@ def _value(key: str, text: str, record: Record) -> str:
         return _UNSAFE_VERBATIM.sub(lambda match: quote(match[0]), text)
     if key == "title":
         return _title(text)
-    return _escaped(_PAGE_RANGE.sub("--", text) if key == "page" else text)
+    return _PAGE_RANGE.sub("--", text.translate(_ESCAPES)) if key == "page" else _escaped(text)
 
 
 def _date(record: Record, text: str) -> dict[str, str]:
@@ -95,7 +96,7 @@ def _date(record: Record, text: str) -> dict[str, str]:
     fields = {"year": f"{{{year_of(record['issued']) or _escaped(text)}}}"}
     if len(parts) > 1:
         fields["month"] = _MONTHS[parts[1] - 1]  # a macro, which each style spells its own way
-    if len(parts) > 2:
+    if len(parts) > 2 or (parts and date_parts(record["issued"], end=True)):
         fields["date"] = f"{{{text}}}"
     return fields
 
@@ -120,4 +121,4 @@ def _title(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return text.translate(_ESCAPES) if _SPECIAL.search(text) else text
+    return _LIGATURE.sub(r"\g<0>{}", text.translate(_ESCAPES)) if _SPECIAL.search(text) else text

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, tee
 
-from ecrf.formats.items import flattened, keyed, one_line, year_of
+from ecrf.formats.items import CSL_KEYS, flattened, keyed, one_line, year_of
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
 from ecrf.patterns import lazy
@@ -17,7 +17,7 @@ _COLUMNS = (
     *("arxiv", "note"),
 )
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
-EXTRA_SEPARATOR = lazy(r"; (?=(?:[\w-]++|custom\.[^:;]++|[A-Z]\w*+(?: [A-Z]\w*+){1,3}+): )")
+EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
@@ -40,7 +40,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
 def _rows(records: Iterable[Record]) -> Iterator[list[str]]:
     """The last cell holds what has no column, as "key: value; key: value"."""
     for key, record in keyed(records):
-        values = flattened(record) | {"id": key, "year": year_of(record.get("issued"))}
+        values = flattened(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
         row = [values.pop(column, "") for column in _COLUMNS]
         yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
 

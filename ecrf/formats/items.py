@@ -36,7 +36,7 @@ CSL_TYPES = word_set(
 )
 
 _LEADING = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
-_SAFE_KEY = lazy(r"[A-Za-z0-9][A-Za-z0-9_:./+-]*")
+_SAFE_KEY = lazy(r"[^\W_][\w:./+&-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")
 _KEY_PART_LENGTH = 16
 _GLUED_INITIALS = lazy(r"[^\W\d_]{2,3}|(?:[^\W\d_]\.){2,}")
@@ -78,10 +78,10 @@ def inverted(name: Name) -> str:
     return ", ".join(filter(None, name_parts(name)))
 
 
-def date_parts(date: Mapping[str, Any] | None) -> list[int]:
-    """As many of year, month and day as are known; of a range, its start."""
+def date_parts(date: Mapping[str, Any] | None, *, end: bool = False) -> list[int]:
+    """As many of year, month and day as are known, of a range's start or of its end. A single date has no end."""
     parts: list[int] = []
-    for part in ((date or {}).get("date-parts") or [[]])[0][:3]:
+    for part in [*((date or {}).get("date-parts") or ()), [], []][end][:3]:
         if not str(part).removeprefix("-").isdecimal():
             break
         parts.append(int(part))
@@ -101,22 +101,27 @@ def as_text(value: object) -> str:
         return "; ".join(filter(None, (inverted(item) if isinstance(item, dict) else as_text(item) for item in value)))
     if not isinstance(value, dict):
         return "" if value is None else one_line(value)
-    if parts := date_parts(value):
-        return "-".join(f"{part:02}" for part in parts)
+    if start := date_parts(value):
+        ends = filter(None, (start, date_parts(value, end=True)))
+        return "/".join("-".join(f"{part:02}" for part in parts) for parts in ends)
     if not value.keys().isdisjoint(("date-parts", "literal", "raw")):
         return one_line(value.get("literal") or value.get("raw") or "")
     return "; ".join(f"{one_line(key)}: {as_text(item)}" for key, item in value.items())
 
 
-def flattened(record: Record) -> dict[str, str]:
-    """Every value that is not empty as text, with the keys of `custom` and a date's season beside the others."""
+def flattened(record: Record, *, mark_custom: bool = False) -> dict[str, str]:
+    """Every value that is not empty as text, with the keys of `custom` and a date's season beside the others.
+
+    `mark_custom` names those keys, "arxiv" aside, "custom.KEY", so that a reader can tell them from running text.
+    """
     ordered = {key: record[key] for key in _LEADING if key in record} | record
     fields = {key: text for key, value in ordered.items() if key != "custom" and (text := as_text(value))}
     if season := (record.get("issued") or {}).get("season"):
         fields["season"] = one_line(season)
     for key, value in (record.get("custom") or {}).items():
         if text := as_text(value):
-            fields[f"custom-{key}" if key in fields else key] = text
+            name = f"custom.{key}" if mark_custom and key != "arxiv" else key
+            fields[f"custom-{key}" if name in fields else name] = text
     return fields
 
 

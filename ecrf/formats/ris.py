@@ -40,7 +40,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
 
 def _lines(record: Record) -> Iterator[tuple[str, str]]:
     """(tag, value). A key with no tag becomes a note, "key: value"."""
-    values = flattened(record)
+    values = flattened(record, mark_custom=True)
     tags = dict(_TAGS)
     if "ISBN" in values:
         del tags["ISSN"]  # readers keep only one SN
@@ -50,9 +50,11 @@ def _lines(record: Record) -> Iterator[tuple[str, str]]:
         elif key == "issued":
             yield "PY", year_of(record[key]) or value
             if len(date_parts(record[key])) > 1:
-                yield "DA", _date(value)
+                yield "DA", _date(record[key])
+            if date_parts(record[key], end=True):  # no tag holds a range
+                yield "N1", f"{key}: {value}"
         elif key == "accessed" and date_parts(record.get(key)):
-            yield "Y2", _date(value)
+            yield "Y2", _date(record[key])
         elif key == "page":
             yield from zip(("SP", "EP"), _first_and_last(value), strict=True)
         elif key in tags:
@@ -77,5 +79,5 @@ def _first_and_last(pages: str) -> tuple[str, str]:
     return first, last
 
 
-def _date(iso: str) -> str:
-    return "/".join([*iso.split("-"), "", ""][:3]) + "/"
+def _date(date: Record) -> str:
+    return "/".join([*(f"{part:02}" for part in date_parts(date)), "", ""][:3]) + "/"

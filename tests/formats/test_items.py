@@ -48,7 +48,7 @@ def test_keys_differ_even_without_their_case(ids):
             "d'Alembert, J. le",
         ),
         (["a@example.org", "b@example.org"], "a@example.org; b@example.org"),
-        ({"date-parts": [["2001", "2"], [2002]]}, "2001-02"),
+        ({"date-parts": [["2001", "2"], [2002]]}, "2001-02/2002"),
         ({"date-parts": [[2001, 21]]}, "2001"),
         ({"date-parts": [[]], "literal": "n.d."}, "n.d."),
     ],

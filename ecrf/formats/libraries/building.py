@@ -84,7 +84,9 @@ def _put(record: Record, key: str, text: str) -> bool:
     elif key in NAME_KEYS:
         value = people(text)
     elif key in DATE_KEYS:
-        value = read_date(text)
+        value = date = read_date(text)
+        if record.get(key) == {"date-parts": date.get("date-parts", [])[:1]}:  # a range, after its own start
+            del record[key]
     elif key == "DOI":
         value = read_doi(text)
     elif key in ("page", "page-first", "page-last") and not (value := read_pages(text)):

@@ -139,22 +139,33 @@ def written_and_read(read_file, tmp_path):
 
 
 @pytest.mark.parametrize("extension", EXTENSIONS)
-@pytest.mark.parametrize("title", ["Reading DNA", '=50% of {R&D}, "a_b" \\ ~ <i> $5; Part: 2', "读 DNA"])
+@pytest.mark.parametrize(
+    "title", ["Reading DNA", '=50% of {R&D}, "a_b" \\ ~ <i> $5; Part: 2', "读 DNA", "--x ``y'' ---"]
+)
 def test_an_own_export_comes_back_the_same(written_and_read, article, extension, title):
     record = article | {"title": title, "abstract": "Aims: few; see below", "language": "en"}
     assert written_and_read([record], extension) == [record]
 
 
-def test_custom_values_in_an_own_table_stay_out_of_the_value_before_them(written_and_read, article):
-    record = article | {"event-title": "Milling", "custom": {"Date Added": "2021-03-18", "shelf": "B4"}}
-    assert written_and_read([record], "csv") == [record]
+@pytest.mark.parametrize("extension", ["csv", "ris"])
+def test_custom_values_stay_apart_from_the_others(written_and_read, article, extension):
+    custom = {"Date added": "2021-03-18", "shelf": "B4; Row: 2", "language": "Old Norse"}
+    record = article | {"event-title": "Milling; Part: 2", "note": "Signed", "custom": custom}
+    assert written_and_read([record], extension) == [record]
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS)
+@pytest.mark.parametrize("ends", [[[1990], [1992]], [[1990, 11], [1991, 2]], [[1990, 5, 30], [1990, 6, 2]]])
+def test_a_range_of_dates_keeps_its_end(written_and_read, article, extension, ends):
+    record = article | {"issued": {"date-parts": ends}}
+    assert written_and_read([record], extension) == [record]
 
 
 def essentials(record):
     """What identifies a work, less the differences that docs/importing.md lists."""
     names = [inverted(with_parted_initials(name)) for role in ("author", "editor") for name in record.get(role, [])]
-    start = record.get("issued", {}).get("date-parts", [None])[0]
-    return [record["title"].replace("--", "–"), names, start, *map(record.get, ("volume", "page", "publisher"))]
+    dates = record.get("issued", {}).get("date-parts")
+    return [record["title"], names, dates, *map(record.get, ("volume", "page", "publisher"))]
 
 
 @pytest.mark.parametrize("extension", EXTENSIONS)
@@ -164,3 +175,14 @@ def test_real_libraries_survive_an_export(written_and_read, exports, extension):
     # One name has given names as its suffix, which only JSON can tell from other uses of commas.
     expected = [["Hobsbawm, Hobsbawm, Eric J."]] * ("json" not in extension)
     assert [[name for name in old[1] if name not in new[1]] for old, new in pairs if old != new] == expected
+
+
+@pytest.mark.parametrize("extension", ["bib", "ris", "csv", "json"])
+@pytest.mark.parametrize("key", ["2004A&A...418..989N", "müller2004", "王2004"])
+def test_a_library_key_survives_an_export(tmp_path, key, extension):
+    (tmp_path / "in.bib").write_text(f"@book{{{key}, title = {{Peat}}}}", encoding="utf-8")
+    with ecrf.Database(":memory:") as first, ecrf.Database(":memory:") as second:
+        first.import_file(tmp_path / "in.bib")
+        first.export(tmp_path / f"out.{extension}")
+        second.import_file(tmp_path / f"out.{extension}")
+        assert second.get(1).mentions[0].id == key
