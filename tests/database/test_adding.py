@@ -106,3 +106,9 @@ def test_equal_records_with_only_a_title_join_unless_it_is_a_heading(store, batc
     titles = ["Salt marshes of the northern coast"] * 3 + ["Editorial"] * 2
     mentions = [imported({"title": title}, id_=str(at)) for at, title in enumerate(titles)]
     assert store.add(PAPER, mentions) == [1, 1, 1, 2, 3]
+
+
+@pytest.mark.parametrize("word", ["methane", "methanol", "methylene"])
+def test_compounds_one_letter_apart_stay_apart(store, word):
+    records = [paper(1, title=f"Oxidation of {each} on platinum", page=None, DOI=None) for each in (word, word[1:])]
+    assert store.add(PAPER, map(imported, records)) == [1, 2]

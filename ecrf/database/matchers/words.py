@@ -24,6 +24,7 @@ _PREFIXES = (
     *("supra", "tri", "un", "under", "uni", "up", "wo", "eth", "meth", "aff", "eff", "east", "west", "не"),
 )
 _CHEMICAL_ENDINGS = word_set("ane ene yne ate ite ide ase ose ol al")
+_ONE_CARBON = ("methan", "methox", "methyl")  # Without the "m", each names another compound.
 _NEGATIONS = word_set("no not non nor off")
 _SHORTEST_STEM = 3
 _DIGITS = lazy(r"\d+")
@@ -34,7 +35,8 @@ _SOUNDS = str.maketrans("zcky", "sssi")
 
 
 def _opposed(a: str, b: str) -> bool:
-    if any(x[1:] == y and x in known_words() and y not in known_words() for x, y in ((a, b), (b, a))):
+    lost = any(x[1:] == y and x in known_words() and y not in known_words() for x, y in ((a, b), (b, a)))
+    if lost and not max(a, b).startswith(_ONE_CARBON):
         return False  # "arrays" has lost a letter, and "rrays" has no opposite
     for prefix in _PREFIXES:
         stem = a[len(prefix) :]
