@@ -30,7 +30,8 @@ def attribute_match(words: Words, counts: TermCounts) -> Finding:
     matched = rank >= 0
     if not matched.any():
         nothing = np.zeros(len(index), np.int64)
-        return Finding(dict.fromkeys(("db_value", "db_value_edge"), nothing), nothing, np.zeros(len(index)), nothing + 1)
+        silent = dict.fromkeys(("db_value", "db_value_edge"), nothing)
+        return Finding(silent, nothing, np.zeros(len(index)), nothing + 1)
 
     run = order[rank]
     size, label = (end - first)[run], found.argmax(axis=0)[run]

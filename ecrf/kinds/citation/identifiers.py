@@ -20,15 +20,15 @@ _ARCHIVES = (
     r"\s?-\s?[a-z]{2,4}|math|cs|physics|nlin"
 )
 _ARXIV = lazy(
-    r"(?:(?i:arxiv|corr\b)(?:\.org)?(?:[\s,:/]{0,3}(?i:pre-?print|e-?prints?|arxiv|abs|pdf|vol\.)){0,4}[\s,:./]{0,3})"
+    r"(?:(?i:arxiv|corr\b)(?:\.org)?(?:(?:[,:/]|\s++){0,3}(?i:pre-?print|e-?prints?|arxiv|abs|pdf|vol\.)){0,4}(?:[,:./]|\s++){0,3})"
     r"(?:[a-z-]{2,8}/)?(\d\d[01]\d\s?\.\s?\d{4,5}(?:v\d+)?)(?!\d)(?:\s?\[[a-zA-Z. -]{2,20}\])?"
     rf"|(?:(?i:arxiv)(?:\s(?i:preprint\s?)(?i:arxiv)?)?\s?:?\s?)?\b((?:{_ARCHIVES})(?:\.[A-Z]{{2}})?\s?/\s?\d{{7}}(?:v\d+)?)(?!\d)"
 )
 _BARE_ARXIV = lazy(r"\W{0,2}(\d\d[01]\d ?\. ?\d{4,5}(?:v\d+)?)\W{0,2}$")
 _OLD_ARXIV_NUMBER = lazy(r"/\s?\d{7}")
 _NUMBERED = lazy(
-    r"(?:ISBN|isbn)(?:-?1[03](?=[:\s]))?[\s:：]{0,3}(?P<ISBN>97[89](?:[-‐–\s]{0,2}\d){10}|\d(?:[-‐–\s]{0,2}\d){8}[-‐–\s]{0,2}[\dXx])"
-    r"|(?:e-?)?(?:ISSN|issn)[\s:：]{0,3}(?P<ISSN>\d{4}[-‐–\s]{0,2}\d{3}[\dXx])"
+    r"(?:ISBN|isbn)(?:-?1[03](?=[:\s]))?(?:[:：]|\s++){0,3}(?P<ISBN>97[89](?:[-‐–\s]?+\s*+\d){10}|\d(?:[-‐–\s]?+\s*+\d){8}[-‐–\s]?+\s*+[\dXx])"
+    r"|(?:e-?)?(?:ISSN|issn)[\s:：]{0,3}(?P<ISSN>\d{4}[-‐–\s]?+\s*+\d{3}[\dXx])"
     r"|(?:PubMed\s)?(?:PMID|PubMed)[\s:：]{0,3}(?P<PMID>\d{1,9})"
     r"|(?:(?:PubMed\s?Central\s)?PMCID[\s:：]{0,3})?(?:PMC)?(?P<PMCID>PMC\s?\d{4,9})"
 )

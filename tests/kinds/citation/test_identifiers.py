@@ -53,3 +53,8 @@ def test_a_line_may_break_anywhere_in_a_labelled_address(key, prefix, address):
         if found(f"{text}. Fen Press.", [Span("identifier", 0, len(text))]) != {key: address}:
             wrong.append(text)
     assert wrong == []
+
+
+@pytest.mark.parametrize("text", ["ISBN 978-0-\n306-40615-7", "ISBN:\n0-306-40615-2", "arXiv preprint\n2103.09876"])
+def test_a_hanging_indent_inside_an_identifier_changes_nothing(text):
+    assert found(text.replace("\n", "\n      ")) == found(text) != {}
