@@ -13,6 +13,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 if TYPE_CHECKING:
     from ecrf.api import evaluate, load, train
     from ecrf.crf.estimator import CRF
+    from ecrf.crf.graph import FactorGraph
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
@@ -29,6 +30,7 @@ __all__ = [
     "Evaluation",
     "Example",
     "Extractor",
+    "FactorGraph",
     "Mention",
     "Object",
     "Result",
@@ -45,6 +47,7 @@ _HOMES = {
     "Database": "ecrf.library",
     "Evaluation": "ecrf.extraction.metrics",
     "Extractor": "ecrf.extraction.extractor",
+    "FactorGraph": "ecrf.crf.graph",
     "write": "ecrf.formats.writing",
     **dict.fromkeys(("Mention", "Object"), "ecrf.objects"),
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),

@@ -12,6 +12,9 @@ MAX_FEATURE_DEPTH = 32
 # A model file's arrays, unpacked.
 MAX_MODEL_BYTES = 8 << 30
 
+MAX_GRAPH_STATES = 1 << 28  # of all a factor graph's variables together
+MAX_GRAPH_MAGNITUDE = 1e9  # a factor graph's weights and feature values
+
 # One entry of an imported library. A record that names 5,000 authors has about 300,000.
 MAX_ENTRY_CHARACTERS = 20_000_000
 MAX_MACRO_CHARACTERS = 300_000  # a BibTeX @string, expanded

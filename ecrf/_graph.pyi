@@ -1,0 +1,52 @@
+import numpy as np
+from numpy.typing import NDArray
+
+_Ints = NDArray[np.int64]
+_Doubles = NDArray[np.float64]
+_Floats = NDArray[np.float32]
+
+def sweep_pairs(
+    starts: NDArray[np.int32],
+    routes: NDArray[np.int32],
+    tables: _Floats,
+    scores: _Doubles,
+    priors: _Floats,
+    steep: NDArray[np.uint8],
+    messages: _Floats,
+    beliefs: _Floats,
+    damping: float,
+    backward: bool,
+    send: bool,
+) -> float: ...
+def search(
+    starts: _Ints,
+    neighbours: _Ints,
+    factors: _Ints,
+    edges: _Ints,
+    variable_order: _Ints,
+    factor_order: _Ints,
+    seen: NDArray[np.uint8],
+) -> None: ...
+def sweep(
+    order: _Ints,
+    factors: _Ints,
+    edges: _Ints,
+    tables: _Doubles,
+    evidence: _Ints,
+    messages: _Doubles,
+    beliefs: _Doubles,
+    work: _Doubles,
+    damping: float,
+    backward: bool,
+    maximise: bool,
+) -> float: ...
+def decode(
+    order: _Ints,
+    factors: _Ints,
+    edges: _Ints,
+    tables: _Doubles,
+    messages: _Doubles,
+    beliefs: _Doubles,
+    work: _Doubles,
+    states: _Ints,
+) -> None: ...

@@ -1,0 +1,239 @@
+"""A factor graph as flat arrays, and the two ways of passing messages over them.
+
+The general way keeps float64 logarithms. Sum-product over pairs of variables with up to four states and mild tables
+keeps float32 probabilities instead, a vector to a message, grouped by receiver. Both sweep breadth first, inwards and
+outwards by turns, so two sweeps solve a tree.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecrf import _graph
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Messages = NDArray[Any]  # float64 [states of all edges], or float32 [E, LANES]
+
+LANES = 4
+# In nats; float32 ends at 87. The span of one table, and of all the messages that a variable may simply multiply.
+MILD_TABLE = 30
+MILD_PRODUCT = 60
+
+
+def offsets(sizes: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
+
+
+def spread(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges start:start + size, end to end."""
+    return np.repeat(starts - offsets(sizes)[:-1], sizes) + np.arange(sizes.sum())
+
+
+@dataclass(frozen=True)
+class Group:
+    """F factors over K variables each, which share a table with T terms in a cell."""
+
+    variables: Ints  # [F, K]
+    weights: Ints  # [states of the first, ..., states of the last, T]
+    values: Floats  # the same shape
+
+    def table(self, weights: Floats) -> Floats:
+        return np.asarray((np.append(weights, 0) if not len(weights) else weights)[self.weights] * self.values).sum(-1)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The vector layout. Variables are in breadth-first order, and a slot holds one incoming message."""
+
+    starts: NDArray[np.int32]  # [V + 1] each variable's slots
+    routes: NDArray[np.int32]  # [E, 2] the slot and table of the reply to each slot
+    cells: Ints  # [states] where each state lies in a [V, LANES] array
+    messages: Ints  # [states of all edges] where each lies in an [E, LANES] array
+
+
+class Layout:
+    """All that does not depend on the weights. An edge joins a factor to one of its variables."""
+
+    def __init__(self, sizes: Ints, groups: list[Group]) -> None:
+        self.sizes, self.groups, self.starts = sizes, groups, offsets(sizes)
+        self.counts = np.array([len(group.variables) for group in groups], np.int64)
+        self.arities = np.repeat(np.array([group.variables.shape[1] for group in groups], np.int64), self.counts)
+        cells = np.array([group.weights[..., 0].size for group in groups], np.int64)
+        self.largest = int(cells.max(initial=1))
+        bounds = offsets(self.arities)
+        # [F, 4]: first edge, end of edges, start of the table, cells
+        self.factors = np.column_stack(
+            [bounds[:-1], bounds[1:], np.repeat(offsets(cells)[:-1], self.counts), np.repeat(cells, self.counts)]
+        )
+        ends = np.concatenate([np.empty(0, np.int64), *(group.variables.ravel() for group in groups)])
+        # [E, 4]: variable, its number of states, start of its belief, start of the message to it
+        self.edges = np.column_stack([ends, sizes[ends], self.starts[ends], offsets(sizes[ends])[:-1]])
+        self.degrees = np.bincount(ends, minlength=len(sizes))
+        self.by_variable = np.argsort(ends, kind="stable")
+        self.variable_order, self.order = np.empty(len(sizes), np.int64), np.empty(len(self.factors), np.int64)
+        neighbours = np.repeat(np.arange(len(self.factors)), self.arities)[self.by_variable]
+        seen = np.zeros(len(sizes) + len(self.factors), np.uint8)
+        _graph.search(
+            offsets(self.degrees), neighbours, self.factors, self.edges, self.variable_order, self.order, seen
+        )
+        self.pairwise = bool(groups) and bool((self.arities == 2).all()) and sizes.max() <= LANES
+
+    @cached_property
+    def receivers(self) -> Ints:
+        """The state that each entry of the messages is about."""
+        return spread(self.edges[:, 2], self.edges[:, 1])
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        degrees = self.degrees[self.variable_order]
+        edges = self.by_variable[spread(offsets(self.degrees)[self.variable_order], degrees)]
+        slots, ranks = np.empty_like(edges), np.empty_like(self.variable_order)
+        slots[edges], ranks[self.variable_order] = np.arange(len(edges)), np.arange(len(ranks))
+        tables = 2 * np.repeat(np.arange(len(self.groups)), self.counts)[edges // 2] + edges % 2
+        return Pairs(
+            offsets(degrees).astype(np.int32),
+            np.column_stack([slots[edges ^ 1], tables]).astype(np.int32),
+            spread(LANES * ranks, self.sizes),
+            spread(LANES * slots, self.edges[:, 1]),
+        )
+
+    def logarithms(self, messages: Messages) -> Floats:
+        if messages.ndim == 1:
+            return messages.copy()
+        return np.asarray(np.log(messages.ravel()[self.pairs.messages], dtype=np.float64))
+
+    def beliefs(self, scores: Floats, messages: Floats) -> Floats:
+        return scores + np.bincount(self.receivers, messages, len(scores))
+
+    def shifted(self, scores: Floats) -> Floats:
+        """With each variable's best state at 0."""
+        return scores - np.repeat(np.maximum.reduceat(scores, self.starts[:-1]), self.sizes)
+
+    def best_states(self, scores: Floats) -> Ints:
+        places = np.where(self.shifted(scores) == 0, np.arange(len(scores)), len(scores))
+        return np.asarray(np.minimum.reduceat(places, self.starts[:-1]) - self.starts[:-1])
+
+
+@dataclass(frozen=True)
+class Problem:
+    layout: Layout
+    scores: Floats  # [states] unary scores; minus infinity where evidence rules a state out
+    tables: list[Floats]
+    evidence: Ints  # [V] a state, or -1
+
+
+@dataclass(frozen=True)
+class Schedule:
+    damping: float
+    tolerance: float
+    max_iterations: int
+
+    def run(self, sweep: Callable[[bool], float], messages: Messages) -> tuple[int, float]:
+        """Sweep, and leave the steadiest messages in place. Return the number of sweeps and the least change."""
+        best, least = np.empty_like(messages), np.inf
+        for iteration in range(1, self.max_iterations + 1):
+            change = sweep(iteration % 2 == 1)
+            if change <= self.tolerance:
+                return iteration, change
+            if change < least:
+                best[:], least = messages, change
+        messages[:] = best
+        return self.max_iterations, least
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    problem: Problem = field(repr=False)
+    messages: Messages
+    probabilities: Floats  # [states]
+    decoded: Ints | None  # only from max-product
+    iterations: int
+    change: float
+
+
+def solve(problem: Problem, schedule: Schedule, start: Messages | None, *, maximise: bool) -> Outcome:
+    layout = problem.layout
+    if layout.pairwise and not maximise and max(np.ptp(table) for table in problem.tables) <= MILD_TABLE:
+        return _solve_pairs(problem, schedule, start)
+    messages = np.zeros(len(layout.receivers)) if start is None else layout.logarithms(start)
+    tables = np.concatenate([np.empty(0), *((table - table.max()).ravel() for table in problem.tables)])
+    beliefs, work = layout.beliefs(problem.scores, messages), np.empty((2, layout.largest))
+    graph = layout.order, layout.factors, layout.edges, tables
+
+    def sweep(backward: bool) -> float:
+        return _graph.sweep(*graph, problem.evidence, messages, beliefs, work, schedule.damping, backward, maximise)
+
+    report = schedule.run(sweep, messages)
+    beliefs = layout.shifted(layout.beliefs(problem.scores, messages))
+    probabilities = np.exp(beliefs)
+    probabilities /= np.repeat(np.add.reduceat(probabilities, layout.starts[:-1]), layout.sizes)
+    states = None
+    if maximise:
+        states = layout.best_states(beliefs)
+        _graph.decode(*graph, messages, beliefs, work, states)
+    return Outcome(problem, messages, probabilities, states, *report)
+
+
+def _solve_pairs(problem: Problem, schedule: Schedule, start: Messages | None) -> Outcome:
+    layout, pairs = problem.layout, problem.layout.pairs
+    # [sender's state, receiver's state]. Spare columns repeat the last, so that every lane of a message is positive.
+    lanes = np.arange(LANES)
+    sides = [side - side.max() for table in problem.tables for side in (table, table.T)]
+    tables = np.exp([side.take(lanes, 0, mode="clip").take(lanes, 1, mode="clip") for side in sides]).astype(np.float32)
+    span = -min(side.min() for side in sides)
+    steep = (np.diff(pairs.starts) > MILD_PRODUCT / max(span, 1e-9)).view(np.uint8)
+    scores = np.full((len(steep), LANES), -np.inf)
+    scores.ravel()[pairs.cells] = problem.scores
+    scores -= np.maximum(np.maximum(scores[:, 0], scores[:, 1]), np.maximum(scores[:, 2], scores[:, 3]))[:, None]
+    priors = np.exp(scores.astype(np.float32))
+    if start is None or start.ndim == 1:
+        messages = np.ones((len(pairs.routes), LANES), np.float32)
+    else:  # `steep` counts on no message being lower than these tables can make it
+        messages = np.maximum(start, np.float32(np.exp(-span)))
+    beliefs = np.empty_like(priors)
+
+    def sweep(backward: bool, send: bool = True) -> float:
+        return _graph.sweep_pairs(
+            pairs.starts,
+            pairs.routes,
+            tables,
+            scores,
+            priors,
+            steep,
+            messages,
+            beliefs,
+            schedule.damping,
+            backward,
+            send,
+        )
+
+    report = schedule.run(sweep, messages)
+    sweep(False, send=False)
+    return Outcome(problem, messages, beliefs.ravel()[pairs.cells].astype(np.float64), None, *report)
+
+
+def cell_totals(outcome: Outcome) -> list[Floats]:
+    """For each group, the probability of each cell of its table, summed over its factors."""
+    layout = outcome.problem.layout
+    messages = layout.logarithms(outcome.messages)
+    cavities = layout.beliefs(outcome.problem.scores, messages)[layout.receivers] - messages
+    totals = []
+    blocks = offsets(layout.counts * np.array([sum(table.shape) for table in outcome.problem.tables], np.int64))
+    for table, first, last in zip(outcome.problem.tables, blocks[:-1], blocks[1:], strict=True):
+        rows, total = cavities[first:last].reshape(-1, sum(table.shape)), np.zeros(table.size)
+        step = max(1, (1 << 18) // table.size)  # factors at a time, to bound memory
+        for at in range(0, len(rows), step):
+            sides = np.split(np.ascontiguousarray(rows[at : at + step].T), np.cumsum(table.shape)[:-1])
+            joint = sides[0]
+            for side in sides[1:]:
+                joint = joint[..., None, :] + side
+            joint = joint.reshape(table.size, -1) + table.reshape(-1, 1)
+            joint = np.exp(joint - joint.max(0))
+            total += (joint / joint.sum(0)).sum(1)
+        totals.append(total)
+    return totals
