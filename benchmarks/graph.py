@@ -2,7 +2,7 @@
 
     python -m benchmarks.graph
 
-Each side runs as many sweeps as ecrf needs to converge. Times are CPU time, the best of five, on a graph already built.
+Each side runs as many sweeps as ecrf needs to converge. Times are CPU time, the best of 15, on a graph already built.
 """
 
 import importlib.util
@@ -17,7 +17,7 @@ from ecrf.crf.graph_solver import Floats, Ints
 VARIABLES, STATES, CHAIN, LINKS = 100_000, 3, 10, 60_000
 
 
-def timed(run: Callable[[], object], repeats: int = 5) -> float:
+def timed(run: Callable[[], object], repeats: int = 15) -> float:
     times = []
     for _ in range(repeats):
         start = time.process_time()

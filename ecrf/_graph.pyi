@@ -7,6 +7,8 @@ _Floats = NDArray[np.float32]
 
 def sweep_pairs(
     starts: NDArray[np.int32],
+    begins: NDArray[np.int32],
+    ends: NDArray[np.int32],
     routes: NDArray[np.int32],
     tables: _Floats,
     scores: _Doubles,
@@ -25,6 +27,7 @@ def search(
     edges: _Ints,
     variable_order: _Ints,
     factor_order: _Ints,
+    depths: _Ints,
     seen: NDArray[np.uint8],
 ) -> None: ...
 def sweep(

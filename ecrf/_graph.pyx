@@ -20,6 +20,16 @@ cdef extern from *:
     INLINE vec v_div(vec a, vec b) { return a / b; }
     #endif
 
+    /* The largest lane in every lane, with no branch. */
+    INLINE vec v_peak(vec a) {
+    #ifdef ECRF_X86
+        a = v_max(a, _mm_shuffle_ps(a, a, 0x4E));
+        return v_max(a, _mm_shuffle_ps(a, a, 0xB1));
+    #else
+        return v_all(v_largest(a));
+    #endif
+    }
+
     /* A belief whose running product might underflow, summed in logarithms. */
     static vec steep_belief(const double *scores, const float *incoming, ptrdiff_t degree) {
         double sums[4], top = -INFINITY;
@@ -34,42 +44,51 @@ cdef extern from *:
     }
 
     /* Each variable forms its belief once, and divides each incoming message out of it to make the reply. */
-    static float pair_sweep(ptrdiff_t n, const int32_t *starts, const int32_t *routes, const float *tables,
+    static float pair_sweep(ptrdiff_t n, const int32_t *starts, const int32_t *begins, const int32_t *ends,
+                            const int32_t *routes, const float *tables,
                             const double *scores, const float *priors, const uint8_t *steep, float *messages,
                             float *beliefs, float damping, int backward, int send) {
         unsigned mode = flush_denormals();
-        vec change = v_all(1);
+        vec rise = v_all(1), fall = v_all(-1);
         for (ptrdiff_t i = 0; i < n; i++) {
             ptrdiff_t v = backward ? n - 1 - i : i, first = starts[v], last = starts[v + 1];
+    #ifdef __GNUC__
+            ptrdiff_t ahead = backward ? v - 24 : v + 24; /* replies land all over the array */
+            if (send && i + 24 < n)
+                for (ptrdiff_t k = begins[ahead]; k < ends[ahead]; k++)
+                    __builtin_prefetch(messages + 4 * (ptrdiff_t)routes[2 * k], 1);
+    #endif
             vec belief = v_load(priors + 4 * v);
             if (steep[v]) belief = steep_belief(scores + 4 * v, messages + 4 * first, last - first);
             else for (ptrdiff_t k = first; k < last; k++) belief = v_mul(belief, v_load(messages + 4 * k));
-            belief = v_div(belief, v_all(v_total(belief)));
-            if (!send) v_store(beliefs + 4 * v, belief);
-            else for (ptrdiff_t k = first; k < last; k++) {
+            if (!send) v_store(beliefs + 4 * v, v_div(belief, v_all(v_total(belief))));
+            else for (ptrdiff_t k = begins[v], end = ends[v]; k < end; k++) {
                 float *target = messages + 4 * (ptrdiff_t)routes[2 * k];
                 const float *table = tables + 16 * (ptrdiff_t)routes[2 * k + 1];
                 vec cavity = v_div(belief, v_load(messages + 4 * k)), old = v_load(target);
                 vec reply = v_mul(v_all(LANE(cavity, 0)), v_load(table));
                 UNROLLED(s, 3) reply = v_fma(v_all(LANE(cavity, s + 1)), v_load(table + 4 * s + 4), reply);
-                reply = v_div(reply, v_all(v_largest(reply)));
+                reply = v_div(reply, v_peak(reply));
                 vec ratio = v_div(reply, old);
-                change = v_max(change, v_max(ratio, v_div(v_all(1), ratio)));
+                rise = v_max(rise, ratio);
+                fall = v_max(fall, v_mul(ratio, v_all(-1)));
                 v_store(target, v_fma(reply, v_all(1 - damping), v_mul(old, v_all(damping))));
             }
         }
         restore_denormals(mode);
-        return v_largest(change);
+        return larger(v_largest(rise), -1 / v_largest(fall));
     }
     """
     float pair_sweep(
-        Py_ssize_t, const int32_t *, const int32_t *, const float *, const double *, const float *,
-        const uint8_t *, float *, float *, float, bint, bint
+        Py_ssize_t, const int32_t *, const int32_t *, const int32_t *, const int32_t *, const float *,
+        const double *, const float *, const uint8_t *, float *, float *, float, bint, bint
     ) noexcept nogil
 
 
 def sweep_pairs(
     const int32_t[::1] starts,
+    const int32_t[::1] begins,
+    const int32_t[::1] ends,
     const int32_t[:, ::1] routes,
     const float[:, :, ::1] tables,
     const double[:, ::1] scores,
@@ -81,12 +100,12 @@ def sweep_pairs(
     bint backward,
     bint send,
 ):
-    """Update messages and return the largest change of a logarithm; or, without `send`, only fill beliefs."""
+    """Reply to slots begins[v]:ends[v] and return the largest log change; or, without `send`, only fill beliefs."""
     cdef double ratio
     with nogil:
         ratio = pair_sweep(
-            steep.shape[0], &starts[0], &routes[0, 0], &tables[0, 0, 0], &scores[0, 0], &priors[0, 0],
-            &steep[0], &messages[0, 0], &beliefs[0, 0], damping, backward, send
+            steep.shape[0], &starts[0], &begins[0], &ends[0], &routes[0, 0], &tables[0, 0, 0], &scores[0, 0],
+            &priors[0, 0], &steep[0], &messages[0, 0], &beliefs[0, 0], damping, backward, send
         )
     return log(ratio)
 
@@ -98,6 +117,7 @@ def search(
     const int64_t[:, ::1] edges,
     int64_t[::1] variable_order,
     int64_t[::1] factor_order,
+    int64_t[::1] depths,
     uint8_t[::1] seen,
 ):
     """Order variables and factors breadth first. Variable v is in the factors neighbours[starts[v]:starts[v + 1]]."""
@@ -122,6 +142,7 @@ def search(
                         if not seen[edges[e, 0]]:
                             seen[edges[e, 0]] = True
                             variable_order[tail] = edges[e, 0]
+                            depths[edges[e, 0]] = depths[v] + 1
                             tail += 1
 
 

@@ -23,6 +23,8 @@ LANES = 4
 # In nats; float32 ends at 87. The span of one table, and of all the messages that a variable may simply multiply.
 MILD_TABLE = 30
 MILD_PRODUCT = 60
+# Most graphs converge within this many sweeps. These are not saved, but run again if one turns out to be the best.
+UNSAVED_SWEEPS = 20
 
 
 def offsets(sizes: Ints) -> Ints:
@@ -43,14 +45,16 @@ class Group:
     values: Floats  # the same shape
 
     def table(self, weights: Floats) -> Floats:
-        return np.asarray((np.append(weights, 0) if not len(weights) else weights)[self.weights] * self.values).sum(-1)
+        terms = (weights if len(weights) else np.zeros(1))[self.weights] * self.values
+        return np.asarray(terms.sum(-1))
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """The vector layout. Variables are in breadth-first order, and a slot holds one incoming message."""
+    """The vector layout. Variables are in order of depth, and a slot holds one incoming message."""
 
     starts: NDArray[np.int32]  # [V + 1] each variable's slots
+    middles: NDArray[np.int32]  # [V] where those from earlier variables end
     routes: NDArray[np.int32]  # [E, 2] the slot and table of the reply to each slot
     cells: Ints  # [states] where each state lies in a [V, LANES] array
     messages: Ints  # [states of all edges] where each lies in an [E, LANES] array
@@ -74,12 +78,18 @@ class Layout:
         # [E, 4]: variable, its number of states, start of its belief, start of the message to it
         self.edges = np.column_stack([ends, sizes[ends], self.starts[ends], offsets(sizes[ends])[:-1]])
         self.degrees = np.bincount(ends, minlength=len(sizes))
-        self.by_variable = np.argsort(ends, kind="stable")
-        self.variable_order, self.order = np.empty(len(sizes), np.int64), np.empty(len(self.factors), np.int64)
-        neighbours = np.repeat(np.arange(len(self.factors)), self.arities)[self.by_variable]
+        self.depths, self.order = np.zeros(len(sizes), np.int64), np.empty(len(self.factors), np.int64)
+        neighbours = np.repeat(np.arange(len(self.factors)), self.arities)[np.argsort(ends, kind="stable")]
         seen = np.zeros(len(sizes) + len(self.factors), np.uint8)
         _graph.search(
-            offsets(self.degrees), neighbours, self.factors, self.edges, self.variable_order, self.order, seen
+            offsets(self.degrees),
+            neighbours,
+            self.factors,
+            self.edges,
+            np.empty_like(sizes),
+            self.order,
+            self.depths,
+            seen,
         )
         self.pairwise = bool(groups) and bool((self.arities == 2).all()) and sizes.max() <= LANES
 
@@ -90,13 +100,24 @@ class Layout:
 
     @cached_property
     def pairs(self) -> Pairs:
-        degrees = self.degrees[self.variable_order]
-        edges = self.by_variable[spread(offsets(self.degrees)[self.variable_order], degrees)]
-        slots, ranks = np.empty_like(edges), np.empty_like(self.variable_order)
-        slots[edges], ranks[self.variable_order] = np.arange(len(edges)), np.arange(len(ranks))
+        owners, count = self.edges[:, 0], len(self.sizes)
+        others = owners[np.arange(len(owners)) ^ 1]
+        # Like variables go side by side within a depth, so that the processor foresees the lengths of their loops.
+        ranks = self.depths
+        for _ in range(2):
+            order = np.lexsort(
+                (np.bincount(owners[ranks[others] < ranks[owners]], minlength=count), self.degrees, self.depths)
+            )
+            ranks = np.empty_like(order)
+            ranks[order] = np.arange(count)
+        later = ranks[others] > ranks[owners]
+        edges, starts = np.argsort(2 * ranks[owners] + later, kind="stable"), offsets(self.degrees[order])
+        slots = np.empty_like(edges)
+        slots[edges] = np.arange(len(edges))
         tables = 2 * np.repeat(np.arange(len(self.groups)), self.counts)[edges // 2] + edges % 2
         return Pairs(
-            offsets(degrees).astype(np.int32),
+            starts.astype(np.int32),
+            (starts[1:] - np.bincount(ranks[owners[later]], minlength=count)).astype(np.int32),
             np.column_stack([slots[edges ^ 1], tables]).astype(np.int32),
             spread(LANES * ranks, self.sizes),
             spread(LANES * slots, self.edges[:, 1]),
@@ -112,7 +133,7 @@ class Layout:
 
     def shifted(self, scores: Floats) -> Floats:
         """With each variable's best state at 0."""
-        return scores - np.repeat(np.maximum.reduceat(scores, self.starts[:-1]), self.sizes)
+        return np.asarray(scores - np.repeat(np.maximum.reduceat(scores, self.starts[:-1]), self.sizes))
 
     def best_states(self, scores: Floats) -> Ints:
         places = np.where(self.shifted(scores) == 0, np.arange(len(scores)), len(scores))
@@ -133,16 +154,23 @@ class Schedule:
     tolerance: float
     max_iterations: int
 
-    def run(self, sweep: Callable[[bool], float], messages: Messages) -> tuple[int, float]:
+    def run(
+        self, sweep: Callable[[int], float], messages: Messages, first: Messages | None = None
+    ) -> tuple[int, float]:
         """Sweep, and leave the steadiest messages in place. Return the number of sweeps and the least change."""
-        best, least = np.empty_like(messages), np.inf
+        saved = messages.copy() if first is None else first  # `first` broadcasts to the messages as they are now
+        saved_at, best, least = 0, 0, np.inf
         for iteration in range(1, self.max_iterations + 1):
-            change = sweep(iteration % 2 == 1)
+            change = sweep(iteration)
             if change <= self.tolerance:
                 return iteration, change
             if change < least:
-                best[:], least = messages, change
-        messages[:] = best
+                best, least = iteration, change
+                if iteration > UNSAVED_SWEEPS:
+                    saved, saved_at = messages.copy(), iteration
+        messages[:] = saved
+        for iteration in range(saved_at + 1, best + 1):
+            sweep(iteration)
         return self.max_iterations, least
 
 
@@ -165,7 +193,8 @@ def solve(problem: Problem, schedule: Schedule, start: Messages | None, *, maxim
     beliefs, work = layout.beliefs(problem.scores, messages), np.empty((2, layout.largest))
     graph = layout.order, layout.factors, layout.edges, tables
 
-    def sweep(backward: bool) -> float:
+    def sweep(iteration: int) -> float:
+        backward = iteration % 2 == 1
         return _graph.sweep(*graph, problem.evidence, messages, beliefs, work, schedule.damping, backward, maximise)
 
     report = schedule.run(sweep, messages)
@@ -180,7 +209,7 @@ def solve(problem: Problem, schedule: Schedule, start: Messages | None, *, maxim
 
 
 def _solve_pairs(problem: Problem, schedule: Schedule, start: Messages | None) -> Outcome:
-    layout, pairs = problem.layout, problem.layout.pairs
+    pairs = problem.layout.pairs
     # [sender's state, receiver's state]. Spare columns repeat the last, so that every lane of a message is positive.
     lanes = np.arange(LANES)
     sides = [side - side.max() for table in problem.tables for side in (table, table.T)]
@@ -192,28 +221,20 @@ def _solve_pairs(problem: Problem, schedule: Schedule, start: Messages | None) -
     scores -= np.maximum(np.maximum(scores[:, 0], scores[:, 1]), np.maximum(scores[:, 2], scores[:, 3]))[:, None]
     priors = np.exp(scores.astype(np.float32))
     if start is None or start.ndim == 1:
-        messages = np.ones((len(pairs.routes), LANES), np.float32)
+        first = np.ones(1, np.float32)
     else:  # `steep` counts on no message being lower than these tables can make it
-        messages = np.maximum(start, np.float32(np.exp(-span)))
-    beliefs = np.empty_like(priors)
+        first = np.maximum(start, np.float32(np.exp(-span)))
+    messages, beliefs = np.full((len(pairs.routes), LANES), first, np.float32), np.empty_like(priors)
 
-    def sweep(backward: bool, send: bool = True) -> float:
-        return _graph.sweep_pairs(
-            pairs.starts,
-            pairs.routes,
-            tables,
-            scores,
-            priors,
-            steep,
-            messages,
-            beliefs,
-            schedule.damping,
-            backward,
-            send,
-        )
+    def sweep(iteration: int, send: bool = True) -> float:
+        backward, begins, ends = iteration % 2 == 1, pairs.starts, pairs.starts[1:]
+        if iteration > 1 and not schedule.damping:  # a reply against the sweep would be replaced before it is read
+            begins, ends = (begins, pairs.middles) if backward else (pairs.middles, ends)
+        arrays = pairs.routes, tables, scores, priors, steep, messages, beliefs
+        return _graph.sweep_pairs(pairs.starts, begins, ends, *arrays, schedule.damping, backward, send)
 
-    report = schedule.run(sweep, messages)
-    sweep(False, send=False)
+    report = schedule.run(sweep, messages, first)
+    sweep(0, send=False)
     return Outcome(problem, messages, beliefs.ravel()[pairs.cells].astype(np.float64), None, *report)
 
 
