@@ -220,9 +220,8 @@ def _solve_pairs(problem: Problem, schedule: Schedule, start: Messages | None) -
     scores.ravel()[pairs.cells] = problem.scores
     scores -= np.maximum(np.maximum(scores[:, 0], scores[:, 1]), np.maximum(scores[:, 2], scores[:, 3]))[:, None]
     priors = np.exp(scores.astype(np.float32))
-    if start is None or start.ndim == 1:
-        first = np.ones(1, np.float32)
-    else:  # `steep` counts on no message being lower than these tables can make it
+    first = np.ones(1, np.float32)
+    if start is not None and start.ndim == 2:  # `steep` assumes no message is lower than these tables make it
         first = np.maximum(start, np.float32(np.exp(-span)))
     messages, beliefs = np.full((len(pairs.routes), LANES), first, np.float32), np.empty_like(priors)
 
