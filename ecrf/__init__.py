@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 from ecrf.errors import EcrfError, EcrfWarning
 
 if TYPE_CHECKING:
-    from ecrf.api import evaluate, load, train
+    from ecrf.api import evaluate, load, mine, train
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph import FactorGraph
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
     from ecrf.library import Database
+    from ecrf.mined import Feature, Mined, MinedTuple
     from ecrf.objects import Mention, Object
     from ecrf.results import Example, Result, Span
 
@@ -31,12 +32,16 @@ __all__ = [
     "Example",
     "Extractor",
     "FactorGraph",
+    "Feature",
     "Mention",
+    "Mined",
+    "MinedTuple",
     "Object",
     "Result",
     "Span",
     "evaluate",
     "load",
+    "mine",
     "train",
     "write",
 ]
@@ -49,9 +54,10 @@ _HOMES = {
     "Extractor": "ecrf.extraction.extractor",
     "FactorGraph": "ecrf.crf.graph",
     "write": "ecrf.formats.writing",
+    **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.mined"),
     **dict.fromkeys(("Mention", "Object"), "ecrf.objects"),
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),
-    **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api"),
+    **dict.fromkeys(("evaluate", "load", "mine", "train"), "ecrf.api"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name

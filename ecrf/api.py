@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ecrf.extraction.metrics import Evaluation
     from ecrf.extraction.training import Progress
     from ecrf.library import Database
+    from ecrf.mined import Mined
 
 KINDS = ("citation",)
 
@@ -88,6 +89,23 @@ def evaluate(
 
     extractor = model if isinstance(model, Extractor) and database is None else load(model, database=database)
     return score(extractor._labeller, gather_examples(extractor._model.kind, examples), progress)
+
+
+def mine(
+    pages: Iterable[str | os.PathLike[str]] | str | os.PathLike[str],
+    *,
+    lexicon: Iterable[str] | str | os.PathLike[str] | None = None,
+    background: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
+) -> Mined:
+    """Find the (feature, value) tuples on saved pages of one product, line them up, and say which matter.
+
+    `lexicon` holds a few words that name features: a list, a file with one on each line, words between commas, or the
+    name of a shipped lexicon. `background` pages show other products of the same shops, and so what is only template.
+    A page that cannot be read is listed in `failures`, with an `EcrfWarning`, and the others are still mined.
+    """
+    from ecrf.mining.miner import mine_files
+
+    return mine_files(pages, lexicon, background)
 
 
 def _model_of(model: Extractor | str | os.PathLike[str]) -> Model:

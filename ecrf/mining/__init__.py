@@ -1,0 +1,1 @@
+"""Features of one product, mined from several pages on one factor graph."""
