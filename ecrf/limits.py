@@ -2,6 +2,10 @@
 
 MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about 80,000
 
+MAX_PAGE_BYTES = 32 << 20  # a shop's page has 1 or 2 MB
+MAX_PAGE_DEPTH = 1000  # elements inside elements
+MAX_STYLE_BYTES = 16 << 20  # one page's style sheets together; those past it are not applied
+
 MAX_LABELS = 4096
 MAX_PATHS = 10_000  # n-best paths of one sequence
 MAX_THREADS = 1024

@@ -1,0 +1,41 @@
+"""From a page's bytes to lxml's tree, with the repairs without which text would be lost."""
+
+import re
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from ecrf.errors import EcrfError
+
+_HTTP_HEADER = re.compile(
+    r"\s*+(?:HTTP/\d[^\n]*+\n|(?=(?:Date|Server|MIME-Version|Content-[a-z]++|Last-Modified):))"
+    r"(?:[\w-]++:[^\n]*+\n)++(?=\s*+<|\r?\n)",
+    re.IGNORECASE,
+)
+_END_OF_PAGE = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
+_SAMPLE = 4096
+
+
+def parse(data: bytes, source: str) -> etree._Element | None:
+    text = html_to_unicode(None, data, default_encoding=_undeclared_encoding(data))[1]
+    sample = text[:_SAMPLE]
+    if data.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(sample)) > len(sample) / 20:
+        raise EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
+    if header := _HTTP_HEADER.match(text):
+        text = text[header.end() :]
+    text = _END_OF_PAGE.sub("", text.replace("\0", ""))  # lxml drops what follows these tags
+    # A comment that is never closed would take the rest of the page. Written "<!", it ends at the next ">".
+    if (unclosed := text.find("<!--", max(text.rfind("-->"), 0))) >= 0:
+        text = text[:unclosed] + re.sub(r"<!--(?=([^<>]*+>)?)", lambda m: "<! " if m[1] else " ", text[unclosed:])
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True)
+    return etree.fromstring(text.encode("utf-8", "replace"), parser) if text.strip() else None
+
+
+def _undeclared_encoding(data: bytes) -> str:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"

@@ -1,0 +1,12 @@
+"""How a run of text looks, whatever sort of document holds it."""
+
+from typing import NamedTuple
+
+
+class Look(NamedTuple):
+    size: float = 12.0  # in points; 12 is a browser's default of 16 pixels
+    bold: bool = False
+    italic: bool = False
+    colour: int = 0  # 0xRRGGBB
+    heading: int = 0  # 1 to 6, or 0 outside a heading
+    hidden: bool = False  # not shown at first, as in a collapsed tab
