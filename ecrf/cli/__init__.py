@@ -17,7 +17,7 @@ from ecrf import __version__
 from ecrf.cli.messages import report
 from ecrf.errors import EcrfError, EcrfWarning
 
-_COMMANDS = ("extract", "db", "train", "evaluate")
+_COMMANDS = ("extract", "mine", "db", "train", "evaluate")
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as a shell reports the signals
 
 

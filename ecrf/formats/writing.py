@@ -8,6 +8,7 @@ from typing import TextIO
 
 from ecrf.errors import EcrfError
 from ecrf.files import replacing
+from ecrf.mined import Mined
 from ecrf.objects import Object
 from ecrf.results import Result
 
@@ -23,10 +24,11 @@ FORMATS = {
     "html": (".html", ".htm"),
     "text": (".txt",),
 }
+MINED_FORMATS = ("jsonl", "csv", "html", "text")
 
 
 def write(
-    results: Iterable[Result] | Iterable[Object] | Result | Object,
+    results: Iterable[Result] | Iterable[Object] | Result | Object | Mined,
     file: str | os.PathLike[str] | TextIO,
     *,
     format: str | None = None,
@@ -35,8 +37,15 @@ def write(
 
     `format` is "jsonl", "csl", "bibtex", "ris", "csv", "xml", "html" or "text". By default a path's extension
     decides; a terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written.
+    What `mine` returns can be written as "jsonl", "csv", "html" or "text"; the number is then that of its tuples.
     """
     format = choose_format(file, format)
+    if isinstance(results, Mined):
+        from ecrf.formats.mined import render
+
+        check_mined_format(format)
+        _emit(render(results, format, None if isinstance(file, str | os.PathLike) else file), file, format)
+        return sum(map(len, results.tuples.values()))
     items = iter([results] if isinstance(results, Result | Object) else results)
     head = list(islice(items, 1))
     return _write(chain(head, items), Object if head and isinstance(head[0], Object) else Result, file, format)
@@ -62,15 +71,25 @@ def _write(items: Iterable[object], sort: type, file: str | os.PathLike[str] | T
 
     module = import_module(f"ecrf.formats.{format}")
     render = module.render_objects if sort is Object else module.render_results
+    is_screen = format == "text" and not isinstance(file, str | os.PathLike)
+    _emit(render(counted(), stream=file) if is_screen else render(counted()), file, format)
+    return count
+
+
+def _emit(pieces: Iterable[str], file: str | os.PathLike[str] | TextIO, format: str) -> None:
     if isinstance(file, str | os.PathLike):
         with replacing(file) as binary:
             if format == "csv":
                 binary.write("\ufeff".encode())  # without the mark, Excel does not read UTF-8
             # Half a surrogate pair, as in a file name that is not UTF-8, becomes the escape that JSON has for it.
-            binary.writelines(piece.encode("utf-8", "backslashreplace") for piece in render(counted()))
+            binary.writelines(piece.encode("utf-8", "backslashreplace") for piece in pieces)
     else:
-        file.writelines(render(counted(), stream=file) if format == "text" else render(counted()))
-    return count
+        file.writelines(pieces)
+
+
+def check_mined_format(format: str) -> None:
+    if format not in MINED_FORMATS:
+        raise EcrfError(f"mined features cannot be written as {format}: use one of {', '.join(MINED_FORMATS)}")
 
 
 def choose_format(file: str | os.PathLike[str] | TextIO, format: str | None) -> str:

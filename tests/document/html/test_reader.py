@@ -1,0 +1,104 @@
+import io
+
+import pytest
+
+from ecrf import EcrfError
+from ecrf.document.html import read_page
+from ecrf.document.look import Look
+from ecrf.limits import MAX_PAGE_BYTES
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (b"<p>a<b>b</b> c<br>d<img>e</p>f", ["ab c", "d e", "f"]),
+        (b"<pre>a  b\r\n\r\nc</pre>", ["a b", "c"]),
+        (b"<p>a<!-- b -->c<script>x</script>d<svg><title>y</title></svg>", ["ac d"]),
+        (b"<p>a<!-- note><p>b", ["a", "b"]),
+        (b"<p>a<!-- b<p>c", ["a b", "c"]),
+        (b"<html><body><p>a</p></body></html><p>b", ["a", "b"]),
+        (b"HTTP/1.0 200 OK\r\nServer: x\r\n\r\n<p>a", ["a"]),
+        (b"Date: Monday\nServer: x\n\n<p>a", ["a"]),
+        (b"<p>a\0b", ["ab"]),
+        (b"<div>" * 900 + b"a", ["a"]),
+        *(("<p>café €".encode(encoding), ["café €"]) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+    ],
+    ids=lambda value: repr(value)[:40],
+)
+def test_no_text_is_lost(data, lines):
+    assert read_page(data).lines() == read_page(io.BytesIO(data), style_sheets=False).lines() == lines
+
+
+@pytest.mark.parametrize(
+    ("markup", "look"),
+    [
+        ("<h1><i>x", Look(24, bold=True, italic=True, heading=1)),
+        ("<font size=+2 color=ff0000>x", Look(18, colour=0xFF0000)),
+        ("<p style='font: italic 700 20px/2 serif'><span style='font-size:200%'>x", Look(30, bold=True, italic=True)),
+        ("<div hidden><p>x", Look(hidden=True)),
+        ("<style>#a{color:blue} .b{color:red}</style><p id=a class=b>x", Look(colour=0xFF)),
+        ("<style>p{color:blue!important}</style><p style='color:red'>x", Look(colour=0xFF)),
+        (
+            "<style>@media print{p{color:red}} p:hover{color:red} @media screen{p{display:none}}</style><p>x",
+            Look(hidden=True),
+        ),
+        (
+            "<style>p{color:rgb(1e999,0,0)} p:is({color:red}</style><p style='color:rgb(1e999,0,0)'>x",
+            Look(colour=0xFF0000),
+        ),
+    ],
+)
+def test_looks(markup, look):
+    assert [fragment.look for fragment in read_page(markup.encode()).fragments] == [look]
+
+
+def test_what_stands_beside_the_text():
+    page = read_page(
+        b'<title>A\n b</title><meta property=OG:title content=c><script type="application/ld+json">{}</script>'
+        b"<p><a href=d class='e f' id=g>h<img alt=i></a>"
+    )
+    assert (page.title, page.meta, page.json_ld) == ("A b", [("og:title", "c")], ["{}"])
+    link = page.nodes[page.fragments[0].node]
+    assert (page.nodes[link.parent].tag, *link[1:5]) == ("p", "a", "e f", "g", "d")
+    assert [(page.nodes[node].tag, alt) for node, alt in page.alts] == [("img", "i")]
+
+
+@pytest.mark.parametrize(
+    "href",
+    [
+        "my%20files/in.css?v=1",
+        "../out.css",
+        "%2e%2e/out.css",
+        "{}/out.css",
+        "file://{}/out.css",
+        "link.css",
+        "import.css",
+    ],
+)
+def test_only_sheets_inside_the_folder_are_read(tmp_path, href):
+    folder = tmp_path / "page"
+    (folder / "my files").mkdir(parents=True)
+    for sheet in (tmp_path / "out.css", folder / "my files/in.css"):
+        sheet.write_text("p { font-weight: bold }")
+    (folder / "link.css").symlink_to(tmp_path / "out.css")
+    (folder / "import.css").write_text('@import "../out.css";')
+    (folder / "a.html").write_text(f'<link rel=stylesheet href="{href.format(tmp_path)}"><p>x')
+    assert read_page(folder / "a.html").fragments[0].look.bold == ("in.css" in href)
+
+
+@pytest.mark.parametrize("style_sheets", [True, False])
+@pytest.mark.parametrize(
+    ("piece", "times", "message"),
+    [
+        (b" ", 3, "empty"),
+        (b"<p></p>", 1, "no text"),
+        (bytes(range(256)), 9, "binary"),
+        (b"<script>go()</script><noscript>Enable scripts</noscript>", 1, "browser after it has loaded"),
+        (b"<div>a", 100_000, "nested"),
+        (b"a", MAX_PAGE_BYTES + 1, "larger"),
+    ],
+    ids=range(6),
+)
+def test_refusals(piece, times, message, style_sheets):
+    with pytest.raises(EcrfError, match=message):
+        read_page(piece * times, style_sheets=style_sheets)
