@@ -3,7 +3,7 @@
 import re
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode
 
 from ecrf.errors import EcrfError
 
@@ -19,9 +19,9 @@ _SAMPLE = 4096
 
 
 def parse(data: bytes, source: str) -> etree._Element | None:
-    text = html_to_unicode(None, data, default_encoding=_undeclared_encoding(data))[1]
+    text = html_to_unicode(f"text/html; charset={_encoding(data)}", data)[1]  # a byte-order mark overrules it
     sample = text[:_SAMPLE]
-    if data.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(sample)) > len(sample) / 20:
+    if data.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(sample)) > 2 + len(sample) / 20:
         raise EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
     if header := _HTTP_HEADER.match(text):
         text = text[header.end() :]
@@ -33,9 +33,13 @@ def parse(data: bytes, source: str) -> etree._Element | None:
     return etree.fromstring(text.encode("utf-8", "replace"), parser) if text.strip() else None
 
 
-def _undeclared_encoding(data: bytes) -> str:
+def _encoding(data: bytes) -> str:
+    """Bytes beyond ASCII are not valid UTF-8 by chance, and saved pages often keep a false declaration."""
+    declared = html_body_declared_encoding(data)
+    if declared and declared.startswith(("utf-16", "utf-32")):  # it could not have been read, were it true
+        declared = None
     try:
         data.decode()
     except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+        return declared or "cp1252"
+    return declared if declared and data.isascii() else "utf-8"

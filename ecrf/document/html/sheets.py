@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -18,10 +19,12 @@ from ecrf.limits import MAX_STYLE_BYTES
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _STRUCTURE = re.compile(r"""[{};]|\\.|"[^"\n]{0,500}+"|'[^'\n]{0,500}+'""")
 _NAMES = re.compile(r"[.#][\w-]++")
+_SELECTOR = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|[^,])++")
 _BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 # States that a page at rest is not in, and selectors whose cost grows with the number of siblings or descendants.
 _SKIPPED = re.compile(r"::|:(?:hover|focus|active|visited|before|after|has|nth-|\w++-of-type)|~(?!=)|\\")
 _MAX_SELECTOR = 400
+_CROWD = 32
 
 
 class _Rule(NamedTuple):
@@ -35,20 +38,38 @@ def sheet_styles(root: etree._Element, folder: Path | None) -> dict[etree._Eleme
     rules = [rule for css in _sheets(root, folder) for rule in _rules(css)]
     if not rules:
         return {}
-    names = {"." + name for names in set(root.xpath("//@class")) for name in names.split()}
+    names = Counter("." + name for classes in root.xpath("//@class") for name in classes.split())
     names.update("#" + name for name in root.xpath("//@id"))
-    matcher = cssselect2.Matcher()  # indexes selectors by id, class and tag
-    for rule in rules:
-        if rule.names <= names and any(styles := _styles(rule.body)):
-            for selector in _compiled(rule.selector):
-                matcher.add_selector(selector, styles)
+    matchers = _matchers([rule for rule in rules if names.keys() >= rule.names], names)
+    in_force = {None: [matchers.pop("", cssselect2.Matcher())]}
     found = {}
     for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
         wrapper.ancestors  # noqa: B018 - cached from the top down, it never recurses far
-        if matches := matcher.match(wrapper):
-            ordinary, important = (tuple(item for match in matches for item in match[3][i]) for i in (0, 1))
-            found[wrapper.etree_element] = ordinary, important
+        element = wrapper.etree_element
+        active = in_force[element.getparent()]
+        if matchers:
+            own = (f"#{wrapper.id}", *("." + name for name in wrapper.classes))
+            active = active + [matchers[name] for name in own if name in matchers and matchers[name] not in active]
+        in_force[element] = active
+        if matches := sorted((match[0], *match[3]) for matcher in active for match in matcher.match(wrapper)):
+            ordinary, important = (tuple(item for *_, styles in matches for item in styles[i]) for i in (0, 1))
+            found[element] = ordinary, important
     return found
+
+
+def _matchers(rules: list[_Rule], names: Counter[str]) -> dict[str, cssselect2.Matcher]:
+    """A matcher indexes selectors by the id, class or tag at their end. Where many end alike (".a p", ".b p"), each is
+    filed under its rarest name, and tried only inside an element of that name. The others are filed under ""."""
+    ends = [rule.selector.replace(">", " ").strip().rpartition(" ")[2] for rule in rules]
+    sharing = Counter(ends)
+    matchers: dict[str, cssselect2.Matcher] = defaultdict(cssselect2.Matcher)
+    for order, (rule, end) in enumerate(zip(rules, ends, strict=True)):
+        if any(styles := _styles(rule.body)):
+            is_scoped = sharing[end] > _CROWD and "+" not in rule.selector
+            scope = min(rule.names, key=names.__getitem__, default="") if is_scoped else ""
+            for selector in _compiled(rule.selector):
+                matchers[scope].add_selector(selector, (order, styles))
+    return matchers
 
 
 def _sheets(root: etree._Element, folder: Path | None) -> Iterator[str]:
@@ -105,7 +126,7 @@ def _rules(css: str) -> tuple[_Rule, ...]:
             if applies and MENTIONS_LOOK.search(body := css[body_start : mark.start()]):
                 rules += [
                     _Rule(selector, frozenset(_NAMES.findall(_BRACKETED.sub("", selector))), body)
-                    for selector in ([prelude] if "(" in prelude else prelude.split(","))
+                    for selector in _SELECTOR.findall(prelude)
                     if len(selector) <= _MAX_SELECTOR and not _SKIPPED.search(selector)
                 ]
         if len(mark[0]) == 1:

@@ -19,6 +19,8 @@ from ecrf.limits import MAX_PAGE_BYTES
         (b"<html><body><p>a</p></body></html><p>b", ["a", "b"]),
         (b"HTTP/1.0 200 OK\r\nServer: x\r\n\r\n<p>a", ["a"]),
         (b"Date: Monday\nServer: x\n\n<p>a", ["a"]),
+        ("<meta charset=latin1>é".encode(), ["é"]),
+        ("<meta charset=koi8-r>да".encode("koi8-r"), ["да"]),
         (b"<p>a\0b", ["ab"]),
         (b"<div>" * 900 + b"a", ["a"]),
         *(("<p>café €".encode(encoding), ["café €"]) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
@@ -43,7 +45,7 @@ def test_no_text_is_lost(data, lines):
             Look(hidden=True),
         ),
         (
-            "<style>p{color:rgb(1e999,0,0)} p:is({color:red}</style><p style='color:rgb(1e999,0,0)'>x",
+            "<style>p{color:rgb(1e999%,0%,0%)} p:is({color:red}</style><p style='color:rgb(1e999%,0%,0%)'>x",
             Look(colour=0xFF0000),
         ),
     ],
@@ -102,3 +104,10 @@ def test_only_sheets_inside_the_folder_are_read(tmp_path, href):
 def test_refusals(piece, times, message, style_sheets):
     with pytest.raises(EcrfError, match=message):
         read_page(piece * times, style_sheets=style_sheets)
+
+
+def test_many_rules_that_end_alike_keep_their_scope_and_order():
+    css = "".join(f".a{n} p, #none {{color: #{n:06x}}}" for n in range(50))
+    body = "".join(f"<div class='a{n} a{n // 2}'><p>x</div>" for n in range(50))
+    page = read_page(f"<style>{css}</style>{body}<p>x".encode())
+    assert [fragment.look.colour for fragment in page.fragments] == [*range(50), 0]
