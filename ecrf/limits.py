@@ -4,6 +4,7 @@ MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about
 
 MAX_PAGE_BYTES = 32 << 20  # a shop's page has 1 or 2 MB
 MAX_PAGE_DEPTH = 1000  # elements inside elements
+MAX_ATTRIBUTES = 1000  # of one element
 MAX_STYLE_BYTES = 16 << 20  # one page's style sheets together; those past it are not applied
 
 MAX_LABELS = 4096

@@ -11,7 +11,7 @@ from ecrf.document.html.page import Fragment, Node, Page
 from ecrf.document.html.styles import TAG_STYLES, Style, font_tag_style, inline_style, styled
 from ecrf.document.look import Look
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_PAGE_BYTES, MAX_PAGE_DEPTH
+from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_BYTES, MAX_PAGE_DEPTH
 
 # What an element's two ends do to the text around them. Any other element puts a space there.
 _JOIN, _SPACE, _BREAK = range(3)
@@ -101,7 +101,10 @@ def _walk(
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         if event == "start":
-            tag, attributes = element.tag, dict(element.items())
+            names = element.keys()
+            if len(names) > MAX_ATTRIBUTES:  # lxml searches for each one's value
+                raise EcrfError(f"{source}: an element has over {MAX_ATTRIBUTES:,} attributes; save the page again")
+            tag, attributes = element.tag, dict(element.items()) if names else {}
             edge = _GAPS.get(tag, _SPACE)
             outer.append((node, look, preformatted, edge))
             if len(outer) > MAX_PAGE_DEPTH:

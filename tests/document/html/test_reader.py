@@ -98,8 +98,9 @@ def test_only_sheets_inside_the_folder_are_read(tmp_path, href):
         (b"<script>go()</script><noscript>Enable scripts</noscript>", 1, "browser after it has loaded"),
         (b"<div>a", 100_000, "nested"),
         (b"a", MAX_PAGE_BYTES + 1, "larger"),
+        (b"<p %s>" % b" ".join(b"a%d" % n for n in range(1001)), 1, "attributes"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(piece, times, message, style_sheets):
     with pytest.raises(EcrfError, match=message):
