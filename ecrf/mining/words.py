@@ -1,0 +1,116 @@
+"""Words, numbers and units, in forms that compare equal across shops."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from math import isclose
+from pathlib import Path
+from typing import NamedTuple
+
+UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana and Han
+PRICE = re.compile(
+    r"[$€£¥₽₴₪₩₹₸]\s?\d|\d\s?[$€£¥₽₴₪₩₹₸]|\b(?:EUR|USD|GBP|CHF|PLN|SAR|AED|RON|[SND]K[K]?|Fr\.) ?\d"
+    r"|\d ?(?:EUR|USD|GBP|CHF|PLN|SAR|AED|zł|Kč|Ft|[Ll]ei|kr|руб|грн|р\.|тг)(?!\w)|\d ?[元円원]"
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|(?<=\d)(?:\"|''?|”|%|°)|(?<=\d )(?:\"|%|°)")
+
+# A dimension, a size in its base unit, and the spellings.
+_UNITS = [
+    ("length", 1, "mm millimeter millimeters millimetres milimetros мм"),
+    ("length", 10, "cm centimeters centimetres centimetros см"),
+    ("length", 1000, "m meter meters metres metros м"),
+    ("length", 25.4, "inch inches in \" '' ' ” polegadas pol pulgadas pouces zoll pollici cali дюима"),
+    ("length", 304.8, "ft feet foot"),
+    ("mass", 1, "g gr gram grams gramas gramos gramm grammes г"),
+    ("mass", 1000, "kg kilograms кг"),
+    ("mass", 28.35, "oz ounce ounces"),
+    ("mass", 453.6, "lb lbs pound pounds"),
+    ("pixels", 1, "mp megapixel megapixels mpx mpix megapixeles мп"),
+    ("bytes", 1, "mb mo мб"),
+    ("bytes", 1000, "gb go гб"),
+    ("bytes", 1e6, "tb тб"),
+    ("frequency", 1, "hz гц"),
+    ("frequency", 1e6, "mhz мгц"),
+    ("frequency", 1e9, "ghz ггц"),
+    ("power", 1, "w watt watts вт"),
+    ("power", 1000, "kw квт"),
+    ("volume", 1, "ml мл"),
+    ("volume", 1000, "l liter liters litre litres litros л"),
+    ("charge", 1, "mah мач"),
+    ("voltage", 1, "v volt volts"),
+    ("time", 1, "h hr hrs hour hours horas stunden heures"),
+    ("time", 730, "months month meses monate mois mesi"),
+    ("time", 8760, "years year ano anos jahr jahre ans anni"),
+    *((name, 1, name) for name in ("x", "%", "°", "fps", "db", "rpm", "bar", "dpi", "kwh", "lm")),
+]
+UNITS = {spelling: (dimension, size) for dimension, size, spellings in _UNITS for spelling in spellings.split()}
+_USUAL = {spelling: spellings.split()[0] for _, _, spellings in _UNITS for spelling in spellings.split()}
+
+
+class Quantity(NamedTuple):
+    dimension: str  # empty without a known unit
+    amount: float  # in the base unit
+    number: float  # as printed
+
+
+@lru_cache(maxsize=1 << 16)
+def terms(text: str) -> tuple[str, ...]:
+    """Words and numbers, without case or accents."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", re.sub("[™®]", "", text))))
+    return tuple(_TERM.findall(text.casefold()))
+
+
+def _readings(term: str) -> list[float]:
+    """The numbers that a term may stand for: 2.600 is 2.6 or 2600."""
+    whole = [float(re.sub("[.,]", "", term))] if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", term) else []
+    return ([float(term.replace(",", "."))] if re.fullmatch(r"\d+([.,]\d+)?", term) else []) + whole
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(term: str) -> str:
+    """One spelling for a number or a unit, and the start of any other word."""
+    if term[0].isdigit():
+        return next((f"{number:.12g}" for number in _readings(term)), term)
+    return _USUAL.get(term, term[:6].removesuffix("s") if len(term) > 3 else term)
+
+
+@lru_cache(maxsize=1 << 16)
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(map(stem, terms(text)))
+
+
+def quantities(name: str, value: str) -> list[Quantity]:
+    """The numbers of a value. A lone number may have its unit in the name, as in "Height (cm)"."""
+    words = terms(value)
+    if len(words) == 1 and (bracket := re.search(r"\(([^()]+)\)$", name)):
+        words += terms(bracket[1])
+    found = []
+    for word, following in zip(words, (*words[1:], ""), strict=False):
+        if word[0].isdigit():
+            dimension, size = UNITS.get(following, ("", 1))
+            found += [Quantity(dimension, number * size, number) for number in _readings(word)]
+    return found
+
+
+def same_amount(a: Quantity, b: Quantity) -> bool:
+    """Equal but for rounding."""
+    if a.dimension and a.dimension == b.dimension:
+        return isclose(a.amount, b.amount, rel_tol=0.02)
+    return isclose(a.number, b.number, rel_tol=0.02)
+
+
+def _word_list(name: str) -> frozenset[str]:
+    lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in terms(line))
+
+
+CONNECTORS = _word_list("connectors.txt")
+_TRADE = _word_list("trade.txt")
+_UNSPACED_TRADE = re.compile("|".join(word for word in sorted(_TRADE) if UNSPACED.match(word) or "가" <= word <= "힣"))
+
+
+def about_trade(text: str) -> bool:
+    """Whether the text has a word of buying, delivery, reviews or a site's own business."""
+    return not _TRADE.isdisjoint(terms(text)) or (not text.isascii() and bool(_UNSPACED_TRADE.search(text)))
