@@ -9,9 +9,11 @@ from pathlib import Path
 
 import lxml.html
 
+from benchmarks.mining_baselines import repeated_regions, template_differences
 from benchmarks.mining_scores import figures, lexicon_of, products, unpack
 from ecrf.crf.graph_training import train_em
 from ecrf.document.html import read_page
+from ecrf.mining import words
 from ecrf.mining.cues import prior_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.lexicon import read_seeds
@@ -50,11 +52,15 @@ VARIANTS = {
     "no pairing priors, no lexicon": lambda pages, _: rows(pages, (), UNPAIRED),
     "tables as divs": lambda pages, seeds: rows([as_divs(page) for page in pages], seeds),
     "one page at a time": lambda pages, seeds: [rows([page], seeds)[0] for page in pages],
+    "MDR": lambda pages, _: [repeated_regions(page) for page in pages],
+    "RoadRunner": lambda pages, _: [template_differences(page) for page in pages],
     "Figure 5 as printed": lambda pages, seeds: rows(pages, seeds, learner=as_printed),
 }
 
 
 def cost(job, *, memory=False):
+    for cached in (words.terms, words.stem, words.stems):  # or the second job would gain from the first
+        cached.cache_clear()
     if memory:
         tracemalloc.start()
     start = time.process_time()

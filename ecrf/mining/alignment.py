@@ -81,6 +81,7 @@ def compare(mentions: Sequence[Mention], seeds: tuple[str, ...]) -> tuple[Ints, 
     phrase_size = np.where(named[a] | named[b], phrase_size, np.minimum(whole.sizes[a], whole.sizes[b]))
     covered = common / (phrase_size + 1e-9) * ~both
     shared_name = labels.shared(a, b)
+    prose = np.array([len(m.value) > 100 and m.value.count(" ") > 5 * m.value.count(";") for m in distinct], bool)
     cues = Cues.of(
         "same",
         len(a),
@@ -102,6 +103,7 @@ def compare(mentions: Sequence[Mention], seeds: tuple[str, ...]) -> tuple[Ints, 
         other_dimension=(dimensions.sizes[a] * dimensions.sizes[b] > 0) & ~same_dimension,
         other_number=(numbers.sizes[a] * numbers.sizes[b] > 0) & ~same_number & ~same_measure,
         same_page=same_page & both,
+        prose=prose[a] | prose[b],
     )
     return wordings, a, b, cues
 

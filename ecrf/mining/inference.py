@@ -49,10 +49,13 @@ def infer(seen: Observations, weights: Weights, learner: Learner = adapt) -> Inf
     kept = np.flatnonzero(pair_beliefs > PLAUSIBLE)
     mentions = [_named_mention(seen, named, at) for at in kept.tolist()]
     phrases = read_phrases(seen.chains, solution, tokens, gaps)
+    claimed = set()  # a line that is surely part of a named tuple needs no second reading
+    for at in np.flatnonzero(pair_beliefs > 0.8).tolist():
+        pair = seen.pages[named.pages[at]].pairs.pairs[named.numbers[at]]
+        claimed |= {(int(named.pages[at]), piece) for piece in (pair.name, *range(pair.start, pair.end))}
+    taken = [line.kind != "title" and (line.page, line.pieces.start) in claimed for line in lines]
+    phrases = [phrase for phrase in phrases if not taken[phrase.line]]
     heads = np.array([_head(seen, named, phrase) for phrase in phrases], np.int64)
-    if (heads >= 0).any():  # a line that is surely a named tuple needs no second reading
-        open_lines = (heads < 0) | (solution.marginals(np.maximum(heads, 0))[:, 0] > 0.1)
-        phrases, heads = [phrases[at] for at in np.flatnonzero(open_lines)], heads[open_lines]
     variables = graph.add_variables(len(phrases), 2)
     for phrase, variable in zip(phrases, variables.tolist(), strict=True):
         line = lines[phrase.line]
@@ -70,7 +73,7 @@ def infer(seen: Observations, weights: Weights, learner: Learner = adapt) -> Inf
     important = network.add_choices(prominence)
     everything = np.array([mention.variable for mention in mentions], np.int64)
     for place in PLACES:  # an important feature expects its mentions to hold, and doubt in them weakens it
-        own = np.flatnonzero(np.array(places, str) == place)
+        own = np.flatnonzero((np.array(places, str) == place) & (beliefs > 2 * PLAUSIBLE))
         network.join(important[attributes[own]], everything[own], (2, 2), {(1, 0): f"unmentioned.{place}"})
 
     solution = network.solve()

@@ -93,6 +93,8 @@ def phrase_cues(seen: Observations, phrases: list[Phrase], echoes: Floats, repea
         subtitle=[line.kind == "subtitle" for line in lines],
         seed=seed,
         measure=measure,
+        code=has("inside.code") * (1 - bullet),
+        long=words > 7,
         one_word=words == 1,
         bare_number=[not any(map(str.isalpha, p.name + p.value)) for p in phrases] * (1 - measure),
         echoed=echoes,
