@@ -40,7 +40,7 @@ class Cues:
         return self.values[:, self.names.index(name)]
 
     def scores(self, weights: Weights) -> Floats:
-        return self.values @ np.array([weights[name] for name in self.names])
+        return np.asarray(self.values @ np.array([weights[name] for name in self.names]))
 
 
 def read_weights(path: Path) -> dict[str, float]:

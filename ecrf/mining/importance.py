@@ -78,7 +78,7 @@ def importance_cues(
     order = np.zeros(len(mentions))
     for page in range(len(seen.pages)):
         own = np.flatnonzero((pages == page) & (beliefs > 0.5))
-        order[own[np.argsort([mentions[at].piece for at in own])]] = np.linspace(1, 0, len(own))
+        order[own[np.argsort([mentions[at].piece for at in own.tolist()])]] = np.linspace(1, 0, len(own))
     return Cues.of(
         "important",
         count,

@@ -130,9 +130,9 @@ def chains_of(lines: list[Line], usage: Usage, seeds: tuple[str, ...]) -> Chains
     folded, stemmed = [terms(word) for word in words], [stems(word) for word in words]
     near = near_seeds((term for word in folded for term in word), seeds)
     pages: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
-    for word, number in zip(stemmed, owners, strict=True):
+    for key, number in zip(stemmed, owners, strict=True):
         if lines[number].kind != "bullet":
-            pages[word].add(lines[number].page)
+            pages[key].add(lines[number].page)
 
     def flags(values: Iterable[object]) -> np.ndarray:
         return np.fromiter(map(bool, values), bool, count)

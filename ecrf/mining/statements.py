@@ -53,7 +53,7 @@ def read_phrases(chains: Chains, solution: Solution, tokens: Ints, gaps: Ints) -
 
 def _text(chains: Chains, start: int, end: int) -> str:
     """Without connectors at its ends."""
-    text, spans = chains.lines[chains.owners[start]].text, chains.spans[start:end]
+    text, spans = chains.lines[int(chains.owners[start])].text, chains.spans[start:end]
     kept = [span for span in spans if " ".join(terms(text[span[0] : span[1]])) not in CONNECTORS]
     if not kept:
         return ""
