@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 TESTS ?=
 
-SOURCES := $(wildcard ecrf/_*.pyx ecrf/_*.pxd ecrf/_*.h ecrf/_kernels/*)
+SOURCES := $(wildcard ecrf/_*.pyx ecrf/_*.pxd ecrf/_*.h ecrf/crf/*.h ecrf/_kernels/*)
 # The stamp is named after the build mode and the list of sources, so that a change of either is a reason to rebuild.
 BUILT := $(VENV)/built-$(firstword $(shell echo $(ECRF_BOUNDS_CHECK) $(sort $(SOURCES)) | cksum))
 

@@ -82,7 +82,7 @@ def main() -> None:
     sweeps, ours = solution.iterations, timed(graph.sum_product)
     print(f"ecrf: {ours * 1000:.1f} ms for {sweeps} sweeps")
     print(f"ecrf, building included: {timed(lambda: build().sum_product()) * 1000:.1f} ms")
-    print(f"ecrf, max-product: {timed(graph.max_product, 1) * 1000:.0f} ms")
+    print(f"ecrf, max-product: {timed(graph.max_product) * 1000:.0f} ms; {graph.max_product()}")
     for name, peer in (("numpy", with_numpy), ("pgmax", with_pgmax)):
         if importlib.util.find_spec(name) is None:
             print(f"{name}: skipped, as it is not installed")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ecrf.api import evaluate, load, mine, train
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph import FactorGraph
+    from ecrf.crf.graph_training import train_em, train_perceptron
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
@@ -43,6 +44,8 @@ __all__ = [
     "load",
     "mine",
     "train",
+    "train_em",
+    "train_perceptron",
     "write",
 ]
 
@@ -54,6 +57,7 @@ _HOMES = {
     "Extractor": "ecrf.extraction.extractor",
     "FactorGraph": "ecrf.crf.graph",
     "write": "ecrf.formats.writing",
+    **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph_training"),
     **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.mined"),
     **dict.fromkeys(("Mention", "Object"), "ecrf.objects"),
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),

@@ -5,21 +5,23 @@ _Ints = NDArray[np.int64]
 _Doubles = NDArray[np.float64]
 _Floats = NDArray[np.float32]
 
-def sweep_pairs(
-    starts: NDArray[np.int32],
-    begins: NDArray[np.int32],
-    ends: NDArray[np.int32],
-    routes: NDArray[np.int32],
-    tables: _Floats,
-    scores: _Doubles,
-    priors: _Floats,
-    steep: NDArray[np.uint8],
-    messages: _Floats,
-    beliefs: _Floats,
-    damping: float,
-    backward: bool,
-    send: bool,
-) -> float: ...
+class PairSolver:
+    def __init__(
+        self,
+        starts: NDArray[np.int32],
+        routes: NDArray[np.int32],
+        cells: NDArray[np.int32],
+        scores: _Doubles,
+        tables: _Floats,
+        priors: _Floats,
+        messages: _Floats,
+        steep_degree: int,
+    ) -> None: ...
+    def sweep(
+        self, begins: NDArray[np.int32], ends: NDArray[np.int32], damping: float, backward: bool, maximise: bool
+    ) -> float: ...
+    def beliefs(self, probabilities: _Doubles) -> None: ...
+
 def search(
     starts: _Ints,
     neighbours: _Ints,

@@ -3,111 +3,57 @@
 from libc.math cimport INFINITY, exp, fabs, log
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-cdef extern from *:
-    """
-    #include <stddef.h>
-    #include <stdint.h>
-    #if defined(__GNUC__) && defined(__x86_64__)
-    #define ECRF_X86
-    #include <xmmintrin.h>
-    #endif
-    #define INLINE static inline
-    #define VECTORS_PORTABLE
-    #include "_kernels/vectors.h"
-    #ifdef LANEWISE
-    INLINE vec v_div(vec a, vec b) { LANEWISE(a.lane[i] / b.lane[i]); }
-    #else
-    INLINE vec v_div(vec a, vec b) { return a / b; }
-    #endif
+cdef extern from "crf/graph_pairs.h" nogil:
+    ctypedef struct PairGraph:
+        Py_ssize_t count, steep_degree
+        const int32_t *starts
+        const int32_t *routes
+        const int32_t *cells
+        const double *scores
+        const float *tables
+        const float *priors
+        float *messages
 
-    /* The largest lane in every lane, with no branch. */
-    INLINE vec v_peak(vec a) {
-    #ifdef ECRF_X86
-        a = v_max(a, _mm_shuffle_ps(a, a, 0x4E));
-        return v_max(a, _mm_shuffle_ps(a, a, 0xB1));
-    #else
-        return v_all(v_largest(a));
-    #endif
-    }
-
-    /* A belief whose running product might underflow, summed in logarithms. */
-    static vec steep_belief(const double *scores, const float *incoming, ptrdiff_t degree) {
-        double sums[4], top = -INFINITY;
-        float belief[4];
-        for (int s = 0; s < 4; s++) {
-            sums[s] = scores[s];
-            for (ptrdiff_t k = 0; k < degree; k++) sums[s] += logf(incoming[4 * k + s]);
-            if (sums[s] > top) top = sums[s];
-        }
-        for (int s = 0; s < 4; s++) belief[s] = (float)exp(sums[s] - top);
-        return v_load(belief);
-    }
-
-    /* Each variable forms its belief once, and divides each incoming message out of it to make the reply. */
-    static float pair_sweep(ptrdiff_t n, const int32_t *starts, const int32_t *begins, const int32_t *ends,
-                            const int32_t *routes, const float *tables,
-                            const double *scores, const float *priors, const uint8_t *steep, float *messages,
-                            float *beliefs, float damping, int backward, int send) {
-        unsigned mode = flush_denormals();
-        vec rise = v_all(1), fall = v_all(-1);
-        for (ptrdiff_t i = 0; i < n; i++) {
-            ptrdiff_t v = backward ? n - 1 - i : i, first = starts[v], last = starts[v + 1];
-    #ifdef __GNUC__
-            ptrdiff_t ahead = backward ? v - 24 : v + 24; /* replies land all over the array */
-            if (send && i + 24 < n)
-                for (ptrdiff_t k = begins[ahead]; k < ends[ahead]; k++)
-                    __builtin_prefetch(messages + 4 * (ptrdiff_t)routes[2 * k], 1);
-    #endif
-            vec belief = v_load(priors + 4 * v);
-            if (steep[v]) belief = steep_belief(scores + 4 * v, messages + 4 * first, last - first);
-            else for (ptrdiff_t k = first; k < last; k++) belief = v_mul(belief, v_load(messages + 4 * k));
-            if (!send) v_store(beliefs + 4 * v, v_div(belief, v_all(v_total(belief))));
-            else for (ptrdiff_t k = begins[v], end = ends[v]; k < end; k++) {
-                float *target = messages + 4 * (ptrdiff_t)routes[2 * k];
-                const float *table = tables + 16 * (ptrdiff_t)routes[2 * k + 1];
-                vec cavity = v_div(belief, v_load(messages + 4 * k)), old = v_load(target);
-                vec reply = v_mul(v_all(LANE(cavity, 0)), v_load(table));
-                UNROLLED(s, 3) reply = v_fma(v_all(LANE(cavity, s + 1)), v_load(table + 4 * s + 4), reply);
-                reply = v_div(reply, v_peak(reply));
-                vec ratio = v_div(reply, old);
-                rise = v_max(rise, ratio);
-                fall = v_max(fall, v_mul(ratio, v_all(-1)));
-                v_store(target, v_fma(reply, v_all(1 - damping), v_mul(old, v_all(damping))));
-            }
-        }
-        restore_denormals(mode);
-        return larger(v_largest(rise), -1 / v_largest(fall));
-    }
-    """
-    float pair_sweep(
-        Py_ssize_t, const int32_t *, const int32_t *, const int32_t *, const int32_t *, const float *,
-        const double *, const float *, const uint8_t *, float *, float *, float, bint, bint
-    ) noexcept nogil
+    void pair_priors(Py_ssize_t, const int32_t *, const double *, float *)
+    void pair_beliefs(PairGraph, double *)
+    float pair_sweep(PairGraph, const int32_t *, const int32_t *, float, bint, bint)
 
 
-def sweep_pairs(
-    const int32_t[::1] starts,
-    const int32_t[::1] begins,
-    const int32_t[::1] ends,
-    const int32_t[:, ::1] routes,
-    const float[:, :, ::1] tables,
-    const double[:, ::1] scores,
-    const float[:, ::1] priors,
-    const uint8_t[::1] steep,
-    float[:, ::1] messages,
-    float[:, ::1] beliefs,
-    float damping,
-    bint backward,
-    bint send,
-):
-    """Reply to slots begins[v]:ends[v] and return the largest log change; or, without `send`, only fill beliefs."""
-    cdef double ratio
-    with nogil:
-        ratio = pair_sweep(
-            steep.shape[0], &starts[0], &begins[0], &ends[0], &routes[0, 0], &tables[0, 0, 0], &scores[0, 0],
-            &priors[0, 0], &steep[0], &messages[0, 0], &beliefs[0, 0], damping, backward, send
-        )
-    return log(ratio)
+cdef class PairSolver:
+    """Passes vector messages in place. It fills `priors`, and keeps its arrays alive."""
+
+    cdef PairGraph graph
+    cdef tuple arrays
+
+    def __init__(
+        self,
+        const int32_t[::1] starts,
+        const int32_t[:, ::1] routes,
+        const int32_t[:, ::1] cells,
+        const double[::1] scores,
+        const float[:, :, ::1] tables,
+        float[:, ::1] priors,
+        float[:, ::1] messages,
+        Py_ssize_t steep_degree,
+    ):
+        self.arrays = starts, routes, cells, scores, tables, priors, messages
+        self.graph.count, self.graph.steep_degree = cells.shape[0], steep_degree
+        self.graph.starts, self.graph.routes, self.graph.cells = &starts[0], &routes[0, 0], &cells[0, 0]
+        self.graph.scores, self.graph.tables = &scores[0], &tables[0, 0, 0]
+        self.graph.priors, self.graph.messages = &priors[0, 0], &messages[0, 0]
+        with nogil:
+            pair_priors(cells.shape[0], &cells[0, 0], &scores[0], &priors[0, 0])
+
+    def sweep(self, const int32_t[::1] begins, const int32_t[::1] ends, float damping, bint backward, bint maximise):
+        """Reply to each variable's slots begins[v]:ends[v]. Return the largest log change before damping."""
+        cdef double ratio
+        with nogil:
+            ratio = pair_sweep(self.graph, &begins[0], &ends[0], damping, backward, maximise)
+        return log(ratio)
+
+    def beliefs(self, double[::1] probabilities):
+        with nogil:
+            pair_beliefs(self.graph, &probabilities[0])
 
 
 def search(

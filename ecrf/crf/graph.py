@@ -1,6 +1,7 @@
 """A general graph of discrete variables, with log-linear factors and shared weights."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral, Real
@@ -24,8 +25,9 @@ def _array(data: ArrayLike, name: str, kinds: str, wanted: str) -> NDArray[Any]:
     return array
 
 
-def indices(data: ArrayLike, name: str, end: int, *, lowest: int = 0) -> Ints:
-    array = _array(data, name, "iu", "whole numbers")
+def indices(data: ArrayLike, name: str, end: int, *, lowest: int = 0, booleans: bool = False) -> Ints:
+    """Booleans can stand for states; elsewhere they are likely a mask, and are refused."""
+    array = _array(data, name, "biu" if booleans else "iu", "whole numbers")
     wrong = array[(array < lowest) | (array >= end)]
     if wrong.size:
         raise EcrfError(f"{name} must be at least {lowest} and below {end}, but one is {wrong[0]}")
@@ -117,6 +119,7 @@ class FactorGraph:
         """Append variables, with one number of states for all or one for each, and return their indices."""
         if not isinstance(count, Integral) or not 0 <= count <= MAX_GRAPH_STATES:
             raise EcrfError(f"count must be a whole number from 0 to {MAX_GRAPH_STATES:,}, not {count!r}")
+        count = int(count)
         sizes = indices(states, "numbers of states", MAX_GRAPH_STATES, lowest=1)
         if sizes.shape not in ((), (count,)):
             raise EcrfError(f"give one number of states, or one for each of the {count} variables")
@@ -131,7 +134,7 @@ class FactorGraph:
         """Add value × the weight of that index to the score of a variable's state. The four broadcast together."""
         arrays = _broadcast(
             variables=indices(variables, "variables", self.n_variables),
-            states=indices(states, "states", MAX_GRAPH_STATES),
+            states=indices(states, "states", MAX_GRAPH_STATES, booleans=True),
             weights=indices(weights, "weight indices", len(self._weights)),
             values=_numbers(values, "values"),
         )
@@ -168,7 +171,7 @@ class FactorGraph:
     def sum_product(
         self,
         *,
-        evidence: "ArrayLike | dict[int, int] | None" = None,
+        evidence: "ArrayLike | Mapping[int, int] | None" = None,
         damping: float = 0.0,
         tolerance: float = 1e-4,
         max_iterations: int = 100,
@@ -183,7 +186,7 @@ class FactorGraph:
     def max_product(
         self,
         *,
-        evidence: "ArrayLike | dict[int, int] | None" = None,
+        evidence: "ArrayLike | Mapping[int, int] | None" = None,
         damping: float = 0.0,
         tolerance: float = 1e-4,
         max_iterations: int = 100,
@@ -235,7 +238,7 @@ class FactorGraph:
         return solution._outcome
 
     def _labelling(self, states: ArrayLike, name: str, *, lowest: int) -> Ints:
-        labels = indices(states, name, MAX_GRAPH_STATES, lowest=lowest)
+        labels = indices(states, name, MAX_GRAPH_STATES, lowest=lowest, booleans=True)
         if labels.shape != self._sizes.shape:
             raise EcrfError(f"{name} must have an entry for each of {self.n_variables} variables, not {labels.shape}")
         _check_states(np.arange(len(labels)), labels, self._sizes)
@@ -243,7 +246,7 @@ class FactorGraph:
 
     def _solve(
         self,
-        evidence: "ArrayLike | dict[int, int] | None",
+        evidence: "ArrayLike | Mapping[int, int] | None",
         schedule: Schedule,
         start: Solution | None,
         *,
@@ -256,8 +259,8 @@ class FactorGraph:
         if not isinstance(schedule.max_iterations, Integral) or schedule.max_iterations < 1:
             raise EcrfError(f"max_iterations must be a whole number from 1 up, not {schedule.max_iterations!r}")
         known = np.full(self.n_variables, -1, np.int64)
-        if isinstance(evidence, dict):
-            states = indices(list(evidence.values()), "evidence", MAX_GRAPH_STATES, lowest=-1)
+        if isinstance(evidence, Mapping):
+            states = indices(list(evidence.values()), "evidence", MAX_GRAPH_STATES, lowest=-1, booleans=True)
             variables = indices(list(evidence), "variables", self.n_variables)
             if states.ndim != 1 or variables.ndim != 1:
                 raise EcrfError("evidence must map single variables to single states")

@@ -1,6 +1,6 @@
 """A factor graph as flat arrays, and the two ways of passing messages over them.
 
-The general way keeps float64 logarithms. Sum-product over pairs of variables with up to four states and mild tables
+The general way keeps float64 logarithms. A graph of pairs of variables with up to four states and mild tables
 keeps float32 probabilities instead, a vector to a message, grouped by receiver. Both sweep breadth first, inwards and
 outwards by turns, so two sweeps solve a tree.
 """
@@ -56,7 +56,7 @@ class Pairs:
     starts: NDArray[np.int32]  # [V + 1] each variable's slots
     middles: NDArray[np.int32]  # [V] where those from earlier variables end
     routes: NDArray[np.int32]  # [E, 2] the slot and table of the reply to each slot
-    cells: Ints  # [states] where each state lies in a [V, LANES] array
+    cells: NDArray[np.int32]  # [V, 2] where each variable's states start among all states, and their number
     messages: Ints  # [states of all edges] where each lies in an [E, LANES] array
 
 
@@ -119,7 +119,7 @@ class Layout:
             starts.astype(np.int32),
             (starts[1:] - np.bincount(ranks[owners[later]], minlength=count)).astype(np.int32),
             np.column_stack([slots[edges ^ 1], tables]).astype(np.int32),
-            spread(LANES * ranks, self.sizes),
+            np.column_stack([self.starts[order], self.sizes[order]]).astype(np.int32),
             spread(LANES * slots, self.edges[:, 1]),
         )
 
@@ -160,7 +160,7 @@ class Schedule:
         """Sweep, and leave the steadiest messages in place. Return the number of sweeps and the least change."""
         saved = messages.copy() if first is None else first  # `first` broadcasts to the messages as they are now
         saved_at, best, least = 0, 0, np.inf
-        for iteration in range(1, self.max_iterations + 1):
+        for iteration in range(1, int(self.max_iterations) + 1):
             change = sweep(iteration)
             if change <= self.tolerance:
                 return iteration, change
@@ -185,56 +185,69 @@ class Outcome:
 
 
 def solve(problem: Problem, schedule: Schedule, start: Messages | None, *, maximise: bool) -> Outcome:
-    layout = problem.layout
-    if layout.pairwise and not maximise and max(np.ptp(table) for table in problem.tables) <= MILD_TABLE:
-        return _solve_pairs(problem, schedule, start)
-    messages = np.zeros(len(layout.receivers)) if start is None else layout.logarithms(start)
+    mild = problem.layout.pairwise and max(np.ptp(table) for table in problem.tables) <= MILD_TABLE
+    messages, probabilities, report = (_solve_pairs if mild else _solve_general)(problem, schedule, start, maximise)
+    return Outcome(problem, messages, probabilities, _decode(problem, messages) if maximise else None, *report)
+
+
+def _general_arrays(problem: Problem) -> tuple[Ints, Ints, Ints, Floats]:
     tables = np.concatenate([np.empty(0), *((table - table.max()).ravel() for table in problem.tables)])
+    return problem.layout.order, problem.layout.factors, problem.layout.edges, tables
+
+
+def _decode(problem: Problem, messages: Messages) -> Ints:
+    layout, logarithms = problem.layout, problem.layout.logarithms(messages)
+    beliefs = layout.shifted(layout.beliefs(problem.scores, logarithms))
+    states = layout.best_states(beliefs)
+    _graph.decode(*_general_arrays(problem), logarithms, beliefs, np.empty((1, layout.largest)), states)
+    return states
+
+
+def _solve_general(
+    problem: Problem, schedule: Schedule, start: Messages | None, maximise: bool
+) -> tuple[Messages, Floats, tuple[int, float]]:
+    layout, graph = problem.layout, _general_arrays(problem)
+    messages = np.zeros(len(layout.receivers)) if start is None else layout.logarithms(start)
     beliefs, work = layout.beliefs(problem.scores, messages), np.empty((2, layout.largest))
-    graph = layout.order, layout.factors, layout.edges, tables
 
     def sweep(iteration: int) -> float:
         backward = iteration % 2 == 1
         return _graph.sweep(*graph, problem.evidence, messages, beliefs, work, schedule.damping, backward, maximise)
 
     report = schedule.run(sweep, messages)
-    beliefs = layout.shifted(layout.beliefs(problem.scores, messages))
-    probabilities = np.exp(beliefs)
+    probabilities = np.exp(layout.shifted(layout.beliefs(problem.scores, messages)))
     probabilities /= np.repeat(np.add.reduceat(probabilities, layout.starts[:-1]), layout.sizes)
-    states = None
-    if maximise:
-        states = layout.best_states(beliefs)
-        _graph.decode(*graph, messages, beliefs, work, states)
-    return Outcome(problem, messages, probabilities, states, *report)
+    return messages, probabilities, report
 
 
-def _solve_pairs(problem: Problem, schedule: Schedule, start: Messages | None) -> Outcome:
+def _solve_pairs(
+    problem: Problem, schedule: Schedule, start: Messages | None, maximise: bool
+) -> tuple[Messages, Floats, tuple[int, float]]:
     pairs = problem.layout.pairs
     # [sender's state, receiver's state]. Spare columns repeat the last, so that every lane of a message is positive.
     lanes = np.arange(LANES)
     sides = [side - side.max() for table in problem.tables for side in (table, table.T)]
     tables = np.exp([side.take(lanes, 0, mode="clip").take(lanes, 1, mode="clip") for side in sides]).astype(np.float32)
     span = -min(side.min() for side in sides)
-    steep = (np.diff(pairs.starts) > MILD_PRODUCT / max(span, 1e-9)).view(np.uint8)
-    scores = np.full((len(steep), LANES), -np.inf)
-    scores.ravel()[pairs.cells] = problem.scores
-    scores -= np.maximum(np.maximum(scores[:, 0], scores[:, 1]), np.maximum(scores[:, 2], scores[:, 3]))[:, None]
-    priors = np.exp(scores.astype(np.float32))
+    steep_degree = int(MILD_PRODUCT / max(span, 1e-6))
     first = np.ones(1, np.float32)
-    if start is not None and start.ndim == 2:  # `steep` assumes no message is lower than these tables make it
+    if start is not None and start.ndim == 2:  # `steep_degree` assumes no message is lower than these tables make it
         first = np.maximum(start, np.float32(np.exp(-span)))
-    messages, beliefs = np.full((len(pairs.routes), LANES), first, np.float32), np.empty_like(priors)
+    messages, priors = np.full((len(pairs.routes), LANES), first), np.empty((len(pairs.cells), LANES), np.float32)
+    solver = _graph.PairSolver(
+        pairs.starts, pairs.routes, pairs.cells, problem.scores, tables, priors, messages, steep_degree
+    )
 
-    def sweep(iteration: int, send: bool = True) -> float:
+    def sweep(iteration: int) -> float:
         backward, begins, ends = iteration % 2 == 1, pairs.starts, pairs.starts[1:]
         if iteration > 1 and not schedule.damping:  # a reply against the sweep would be replaced before it is read
             begins, ends = (begins, pairs.middles) if backward else (pairs.middles, ends)
-        arrays = pairs.routes, tables, scores, priors, steep, messages, beliefs
-        return _graph.sweep_pairs(pairs.starts, begins, ends, *arrays, schedule.damping, backward, send)
+        return solver.sweep(begins, ends, schedule.damping, backward, maximise)
 
     report = schedule.run(sweep, messages, first)
-    sweep(0, send=False)
-    return Outcome(problem, messages, beliefs.ravel()[pairs.cells].astype(np.float64), None, *report)
+    probabilities = np.empty_like(problem.scores)
+    solver.beliefs(probabilities)
+    return messages, probabilities, report
 
 
 def cell_totals(outcome: Outcome) -> list[Floats]:

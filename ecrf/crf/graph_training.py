@@ -4,7 +4,7 @@ Each starts from the first graph's weights, and returns the result after setting
 options go to `sum_product` and `max_product`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike
 from ecrf.crf.graph import FactorGraph, Solution, indices
 from ecrf.crf.graph_solver import Floats
 from ecrf.errors import EcrfError
+
+_SOLVING_OPTIONS = ("evidence", "damping", "tolerance", "max_iterations")
 
 
 def train_perceptron(
@@ -26,7 +28,9 @@ def train_perceptron(
     **options: Any,
 ) -> Floats:
     """Learn from a labelling of each graph: weights += rate × (its counts - the counts of the best labelling)."""
-    _check(graphs, epochs, rate)
+    _check(graphs, epochs, rate, options)
+    if not isinstance(labellings, Sized):
+        raise EcrfError("labellings must be a list, with one for each graph")
     if len(graphs) != len(labellings):
         raise EcrfError(f"there are {len(graphs)} graphs but {len(labellings)} labellings; give one for each")
     wanted = [graph.counts(states) for graph, states in zip(graphs, labellings, strict=True)]
@@ -53,7 +57,7 @@ def train_em(
     alone would give those counts: the frozen weights teach them. `as_printed` uses the paper's rule instead,
     weights += rate × (expected counts - the counts of the best labelling).
     """
-    _check(graphs, epochs, rate)
+    _check(graphs, epochs, rate, options)
     if not isinstance(steps, Integral) or steps < 1:
         raise EcrfError(f"steps must be a whole number from 1 up, not {steps!r}")
     mask = _mask(graphs[0], free)
@@ -79,7 +83,9 @@ def train_em(
     return _vote(graphs, step, epochs, mask)
 
 
-def _check(graphs: Sequence[FactorGraph], epochs: int, rate: float) -> None:
+def _check(graphs: Sequence[FactorGraph], epochs: int, rate: float, options: dict[str, Any]) -> None:
+    for name in sorted(options.keys() - _SOLVING_OPTIONS):
+        raise EcrfError(f"training has no option {name!r}; those for solving are {', '.join(_SOLVING_OPTIONS)}")
     if not isinstance(graphs, Sequence) or not graphs or not all(isinstance(graph, FactorGraph) for graph in graphs):
         raise EcrfError("graphs must be a list of one FactorGraph or more")
     if len({len(graph.weights) for graph in graphs}) > 1:

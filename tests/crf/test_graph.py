@@ -1,5 +1,6 @@
 import itertools
 import pickle
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -91,6 +92,28 @@ def test_both_kernels_agree_on_loops_and_survive_pickling(damping):
     assert graph.sum_product(start=vectors).iterations == 1 < vectors.iterations
     graph.add_variables(1, 5)  # too many states for the vector kernel
     np.testing.assert_allclose(graph.sum_product(damping=damping).marginals(range(5)), vectors.marginals(), atol=1e-3)
+
+
+@pytest.mark.parametrize("method", [FactorGraph.sum_product, FactorGraph.max_product])
+def test_both_kernels_agree_on_a_large_tree_with_hubs(method):
+    rng, graph = np.random.default_rng(0), FactorGraph([1])
+    children = graph.add_variables(2000, 4)[1:]
+    graph.add_unary(children[:, None], range(4), 0, rng.normal(size=(1999, 4)))
+    parents = np.where(children % 4, children - 1, children % 3)
+    graph.add_factors(np.column_stack([parents, children]), 0, rng.normal(size=(4, 4)))
+    vectors = method(graph)
+    graph.add_variables(1, 5)  # too many states for the vector kernel
+    general = method(graph)
+    np.testing.assert_allclose(general.marginals(range(2000)), vectors.marginals(), atol=1e-4)
+    np.testing.assert_array_equal(general.states[:-1], vectors.states)
+
+
+def test_numpy_integers_booleans_and_any_mapping():
+    graph = FactorGraph([1])
+    assert graph.add_variables(np.uint64(2), 2).dtype == np.int64
+    graph.add_factors([[0, 1]], AGREE)
+    solution = graph.max_product(evidence=MappingProxyType({0: True}), max_iterations=np.uint8(255))
+    assert list(solution.states) == [1, 1]
 
 
 def test_an_empty_graph():

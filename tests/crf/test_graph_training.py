@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from ecrf import EcrfError, FactorGraph
-from ecrf.crf.graph_training import train_em, train_perceptron
+from ecrf import EcrfError, FactorGraph, train_em, train_perceptron
 
 BOLD = np.arange(40) < 20
 
@@ -20,7 +19,7 @@ def page():
 def test_the_perceptron_averages_its_updates():
     graph = page()
     # Ten bold words are missed in the first epoch; in the second, twenty plain ones are marked.
-    np.testing.assert_allclose(train_perceptron([graph], [BOLD * 1], epochs=2), [8, -1, 10, -10])
+    np.testing.assert_allclose(train_perceptron([graph], [BOLD], epochs=2), [8, -1, 10, -10])
     assert (graph.max_product().states == BOLD).all()
 
 
@@ -37,9 +36,17 @@ def test_em_as_printed():
     np.testing.assert_allclose(train_em([page()], as_printed=True, epochs=1, rate=0.1), page().weights + 0.1 * step)
 
 
-@pytest.mark.parametrize("options", [{}, {"free": [4]}, {"free": [2], "rate": 0}, {"free": [2], "damping": 2}])
+@pytest.mark.parametrize("labellings", [None, [], [[0]], [BOLD * 2]])
+def test_bad_labellings(labellings):
+    with pytest.raises(EcrfError):
+        train_perceptron([page()], labellings)
+
+
+@pytest.mark.parametrize(
+    "options", [{"free": None}, {"free": [4]}, {"free": [True]}, {"rate": 0}, {"damping": 2}, {"epoch": 3}]
+)
 def test_bad_options_leave_the_weights(options):
     graph = page()
     with pytest.raises(EcrfError):
-        train_em([graph], **options)
+        train_em([graph], **{"free": [2], **options})
     assert list(graph.weights) == [8, -1, 0, 0]
