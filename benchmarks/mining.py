@@ -10,15 +10,17 @@ from pathlib import Path
 import lxml.html
 
 from benchmarks.mining_baselines import repeated_regions, template_differences
+from benchmarks.mining_refits import by_perceptron, without_domain
 from benchmarks.mining_scores import figures, lexicon_of, products, unpack
 from ecrf.crf.graph_training import train_em
 from ecrf.document.html import read_page
 from ecrf.mining import words
-from ecrf.mining.cues import prior_weights
+from ecrf.mining.cues import prior_weights, read_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.lexicon import read_seeds
 from ecrf.mining.miner import results_of
 from ecrf.mining.observations import observe
+from training.mining import DOMAINS, START, observed
 
 WEIGHTS = prior_weights()
 UNPAIRED = {name: 0.0 if name.startswith("pairing.") else weight for name, weight in WEIGHTS.items()}
@@ -83,6 +85,20 @@ def accuracy(data, folder, split):
     print("nonproduct", [len(rows([read_page(path)], seeds)[0]) for path in sorted(folder.glob("nonproduct/*/*"))])
 
 
+def refits(data, folder, split):
+    dev = observed(data, folder, products(data, "dev", *DOMAINS), read_weights(START))
+    gold, supervised = products(data, split, "camera", "phone"), by_perceptron(dev, WEIGHTS)
+    unseen = {domain: without_domain(dev, domain) for domain in ("camera", "phone")}
+    results = {"shops left out": [], "supervised perceptron, no EM": []}
+    for one in gold:
+        pages = [read_page(folder / page["page"]) for page in one["pages"]]
+        seeds = read_seeds(lexicon_of(data, one["domain"]))
+        results["shops left out"].append(rows(pages, seeds, unseen[one["domain"]]))
+        results["supervised perceptron, no EM"].append(rows(pages, seeds, supervised, learner=no_learning))
+    for name, found in results.items():
+        print("camera phone", name, figures(gold, found), flush=True)
+
+
 def speed(data, folder, split):
     seeds = read_seeds(lexicon_of(data, "camera"))
 
@@ -100,5 +116,5 @@ def speed(data, folder, split):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (accuracy, speed):
+        for part in (accuracy, refits, speed):
             part(Path(sys.argv[1]), unpack(Path(sys.argv[1]), Path(scratch)), (sys.argv[2:] or ["test"])[0])
