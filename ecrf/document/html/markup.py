@@ -13,6 +13,8 @@ _HTTP_HEADER = re.compile(
     re.IGNORECASE,
 )
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
+_ARCHIVE = re.compile(r"(?:[^\r\n]++\r?\n){0,20}?Content-Type:\s*+multipart/related", re.IGNORECASE)
+_SWALLOWING = re.compile(r"<(\\?/)?(title|noscript|template|textarea|iframe)(?=[\s/>])[^<>]*+>([^<]*+)", re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
 _SAMPLE = 4096
@@ -23,14 +25,33 @@ def parse(data: bytes, source: str) -> etree._Element | None:
     sample = text[:_SAMPLE]
     if data.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(sample)) > 2 + len(sample) / 20:
         raise EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
+    if data.startswith(b"bplist") or ("<html" not in sample[:100].lower() and _ARCHIVE.match(sample)):
+        raise EcrfError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
     if header := _HTTP_HEADER.match(text):
         text = text[header.end() :]
     text = _END_OF_PAGE.sub("", text.replace("\0", ""))  # lxml drops what follows these tags
     # A comment that is never closed would take the rest of the page. Written "<!", it ends at the next ">".
     if (unclosed := text.find("<!--", max(text.rfind("-->"), 0))) >= 0:
         text = text[:unclosed] + re.sub(r"<!--(?=([^<>]*+>)?)", lambda m: "<! " if m[1] else " ", text[unclosed:])
+    text = _closed(text)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True)
     return etree.fromstring(text.encode("utf-8", "replace"), parser) if text.strip() else None
+
+
+def _closed(text: str) -> str:
+    """Left open, these elements would take the rest of the page. End each at once, or a title after its text."""
+    unclosed: dict[str, list[int]] = {}
+    for match in _SWALLOWING.finditer(text):
+        if match[1]:
+            unclosed.pop(match[2].lower(), None)
+        else:
+            tag = match[2].lower()
+            unclosed.setdefault(tag, []).append(match.end() if tag == "title" else match.start(3))
+    pieces, start = [], 0
+    for end, tag in sorted((end, tag) for tag, ends in unclosed.items() for end in ends):
+        pieces += [text[start:end], f"</{tag}>"]
+        start = end
+    return "".join([*pieces, text[start:]])
 
 
 def _encoding(data: bytes) -> str:

@@ -8,14 +8,17 @@ from lxml import etree
 
 from ecrf.document.html.markup import parse
 from ecrf.document.html.page import Fragment, Node, Page
-from ecrf.document.html.styles import TAG_STYLES, Style, font_tag_style, inline_style, styled
+from ecrf.document.html.styles import TAG_STYLES, Style, block_styles, font_tag_style, styled
 from ecrf.document.look import Look
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_BYTES, MAX_PAGE_DEPTH
 
 # What an element's two ends do to the text around them. Any other element puts a space there.
 _JOIN, _SPACE, _BREAK = range(3)
-_INLINE = "a abbr b big cite code em font i label mark nobr s small span strike strong sub sup time tt u wbr"
+_INLINE = (
+    "a abbr b bdi bdo big cite code data dfn em font i kbd label mark nobr s samp small span strike strong sub sup "
+    "time tt u var wbr"
+)
 _BLOCKS = (
     "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol p pre section summary "
@@ -77,9 +80,12 @@ def _content(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) -> by
             with open(page, "rb") as file:
                 data = file.read(MAX_PAGE_BYTES + 1)
         else:
-            data = page if isinstance(page, bytes) else page.read(MAX_PAGE_BYTES + 1)
-    except OSError as error:
-        raise EcrfError(f"cannot read {source}: {error.strerror or error}; give the path of a saved page") from error
+            data = page.read(MAX_PAGE_BYTES + 1) if hasattr(page, "read") else page
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise EcrfError(f"cannot read {source}: {reason}; give the path of a saved page") from error
+    if not isinstance(data, bytes):
+        raise EcrfError(f"{source}: give a path, bytes or a stream opened in binary mode, not {type(page).__name__}")
     if len(data) > MAX_PAGE_BYTES:
         raise EcrfError(f"{source}: the page is larger than {MAX_PAGE_BYTES >> 20} MB; save it as HTML only")
     return data
@@ -87,6 +93,11 @@ def _content(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) -> by
 
 def _too_deep(source: str) -> EcrfError:
     return EcrfError(f"{source}: elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser")
+
+
+def _holds_blocks(element: etree._Element) -> bool:
+    """A block inside a drawing or a menu is page text: it was left open, or embeds HTML."""
+    return element.tag in ("svg", "select") and any(_GAPS.get(inner.tag) == _BREAK for inner in element.iter())
 
 
 def _walk(
@@ -109,7 +120,7 @@ def _walk(
             outer.append((node, look, preformatted, edge))
             if len(outer) > MAX_PAGE_DEPTH:
                 raise _too_deep(source)
-            if tag in _TEXTLESS:
+            if tag in _TEXTLESS and not _holds_blocks(element):
                 walker.skip_subtree()
                 continue
             get = attributes.get
@@ -120,12 +131,12 @@ def _walk(
                 style = tuple(font_tag_style(get("size", ""), get("color", "")))
             if "hidden" in attributes:
                 style += (("display", "none"),)
-            inline = inline_style(attributes["style"]) if "style" in attributes else ()
+            inline, strongest = block_styles(attributes["style"]) if "style" in attributes else ((), ())
             if sheets and element in sheets:
                 ordinary, important = sheets[element]
                 inline = ordinary + inline + important
-            if style or inline:
-                look = styled(look, style + inline)
+            if style or inline or strongest:
+                look = styled(look, style + inline + strongest)
             preformatted = preformatted or tag in _PREFORMATTED
             text = element.text
         else:

@@ -13,7 +13,7 @@ import cssselect2
 from cssselect2.compiler import CompiledSelector
 from lxml import etree
 
-from ecrf.document.html.styles import MENTIONS_LOOK, Style, declarations
+from ecrf.document.html.styles import MENTIONS_LOOK, Style, block_styles
 from ecrf.limits import MAX_STYLE_BYTES
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
@@ -64,7 +64,7 @@ def _matchers(rules: list[_Rule], names: Counter[str]) -> dict[str, cssselect2.M
     sharing = Counter(ends)
     matchers: dict[str, cssselect2.Matcher] = defaultdict(cssselect2.Matcher)
     for order, (rule, end) in enumerate(zip(rules, ends, strict=True)):
-        if any(styles := _styles(rule.body)):
+        if any(styles := block_styles(rule.body)):
             is_scoped = sharing[end] > _CROWD and "+" not in rule.selector
             scope = min(rule.names, key=names.__getitem__, default="") if is_scoped else ""
             for selector in _compiled(rule.selector):
@@ -118,7 +118,7 @@ def _rules(css: str) -> tuple[_Rule, ...]:
     for mark in _STRUCTURE.finditer(css):
         if mark[0] == "{":
             prelude = css[start : mark.start()].strip()
-            is_group = prelude.startswith(("@media", "@supports", "@layer")) and _is_for_screens(prelude)
+            is_group = prelude.lower().startswith(("@media", "@supports", "@layer")) and _is_for_screens(prelude)
             blocks.append((prelude, mark.end(), is_group and (not blocks or blocks[-1][2])))
         elif mark[0] == "}" and blocks:
             prelude, body_start, _ = blocks.pop()
@@ -132,12 +132,6 @@ def _rules(css: str) -> tuple[_Rule, ...]:
         if len(mark[0]) == 1:
             start = mark.end()
     return tuple(rules)
-
-
-@lru_cache(maxsize=8192)
-def _styles(body: str) -> tuple[Style, Style]:
-    found = list(declarations(body))
-    return tuple(item for item, strong in found if not strong), tuple(item for item, strong in found if strong)
 
 
 @lru_cache(maxsize=8192)

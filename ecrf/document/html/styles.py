@@ -34,7 +34,7 @@ _LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?|\.\d{1,20})([a-z%]+)")
 _MAX_POINTS = 1000.0
 
 
-def declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
+def _declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
     """Those about the look, each with whether it is !important."""
     for item in tinycss2.parse_blocks_contents(css):
         if item.type == "declaration" and item.lower_name in _PROPERTIES:
@@ -45,9 +45,11 @@ def declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
                 continue  # No font or colour is written in a thousand brackets.
 
 
-@lru_cache(maxsize=4096)
-def inline_style(css: str) -> Style:
-    return tuple(declaration for declaration, _ in declarations(css)) if MENTIONS_LOOK.search(css) else ()
+@lru_cache(maxsize=8192)
+def block_styles(css: str) -> tuple[Style, Style]:
+    """The ordinary and the !important declarations of a style attribute or a rule's body."""
+    found = list(_declarations(css)) if MENTIONS_LOOK.search(css) else []
+    return tuple(item for item, strong in found if not strong), tuple(item for item, strong in found if strong)
 
 
 def font_tag_style(size: str, colour: str) -> Iterator[Declaration]:
@@ -64,6 +66,8 @@ def styled(parent: Look, style: Style) -> Look:
     size, bold, italic, colour, heading, _ = parent
     undisplayed = invisible = False
     for name, value in _longhand(style):
+        if "var(" in value:
+            continue
         if name == "font-size":
             size = _points(value, parent.size) or size
         elif name == "font-weight":
@@ -96,7 +100,7 @@ def _longhand(style: Iterable[Declaration]) -> Iterator[Declaration]:
 
 
 def _is_bold(weight: str) -> bool:
-    return weight in ("bold", "bolder", "600", "700", "800", "900")
+    return weight in ("bold", "bolder") or bool(re.fullmatch(r"[6-9]\d\d|1000", weight))
 
 
 def _points(value: str, inherited: float) -> float:

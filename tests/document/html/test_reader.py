@@ -21,6 +21,13 @@ from ecrf.limits import MAX_PAGE_BYTES
         (b"Date: Monday\nServer: x\n\n<p>a", ["a"]),
         ("<meta charset=latin1>é".encode(), ["é"]),
         ("<meta charset=koi8-r>да".encode("koi8-r"), ["да"]),
+        (b"<TITLE>t<body><p>a<p>b", ["a", "b"]),
+        *((b"<p>a<%s>b<p>c" % tag, ["a b", "c"]) for tag in (b"noscript", b"template", b"textarea", b"iframe")),
+        (b"<p>a<noscript>x</noscript><noscript><img><p>b", ["a", "b"]),
+        (b"<p>a<svg><path d=1><p>b", ["a", "b"]),
+        (b"<p>a<select><option><p>b", ["a", "b"]),
+        (b"<p>a<select><option>x</select><p>b", ["a", "b"]),
+        (b"<p><bdi>5</bdi>g", ["5g"]),
         (b"<p>a\0b", ["ab"]),
         (b"<div>" * 900 + b"a", ["a"]),
         *(("<p>café €".encode(encoding), ["café €"]) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
@@ -37,6 +44,9 @@ def test_no_text_is_lost(data, lines):
         ("<h1><i>x", Look(24, bold=True, italic=True, heading=1)),
         ("<font size=+2 color=ff0000>x", Look(18, colour=0xFF0000)),
         ("<p style='font: italic 700 20px/2 serif'><span style='font-size:200%'>x", Look(30, bold=True, italic=True)),
+        ("<style>p{color:red!important}</style><p style='color:blue!important;color:red'>x", Look(colour=0xFF)),
+        ("<style>@MEDIA screen{p{font-weight:650}}</style><p>x", Look(bold=True)),
+        ("<b><i style='font-weight:var(--a);font-style:var(--b)'>x", Look(bold=True, italic=True)),
         ("<div hidden><p>x", Look(hidden=True)),
         ("<style>#a{color:blue} .b{color:red}</style><p id=a class=b>x", Look(colour=0xFF)),
         ("<style>p{color:blue!important}</style><p style='color:red'>x", Look(colour=0xFF)),
@@ -99,12 +109,19 @@ def test_only_sheets_inside_the_folder_are_read(tmp_path, href):
         (b"<div>a", 100_000, "nested"),
         (b"a", MAX_PAGE_BYTES + 1, "larger"),
         (b"<p %s>" % b" ".join(b"a%d" % n for n in range(1001)), 1, "attributes"),
+        (b"From: <Saved>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<p>a", 1, "web archive"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(piece, times, message, style_sheets):
     with pytest.raises(EcrfError, match=message):
         read_page(piece * times, style_sheets=style_sheets)
+
+
+@pytest.mark.parametrize("page", [None, io.StringIO("<p>a"), "a\0b"])
+def test_what_is_no_page(page):
+    with pytest.raises(EcrfError, match="give"):
+        read_page(page)
 
 
 def test_many_rules_that_end_alike_keep_their_scope_and_order():
