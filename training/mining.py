@@ -88,7 +88,7 @@ def chain_labels(chains, pages):
     return labels, tuples
 
 
-def fit_chains(dev, start, pull=3.0, steps=120):
+def fit_chains(dev, start, pull=2.0, steps=120):
     """Conditional likelihood, by gradient steps with momentum."""
     network, wanted = Network(start), []
     for product, seen in dev:

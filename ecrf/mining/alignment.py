@@ -81,6 +81,8 @@ def compare(mentions: Sequence[Mention], seeds: tuple[str, ...]) -> tuple[Ints, 
     phrase_size = np.where(named[a] | named[b], phrase_size, np.minimum(whole.sizes[a], whole.sizes[b]))
     covered = common / (phrase_size + 1e-9) * ~both
     shared_name = labels.shared(a, b)
+    other_names = np.minimum(labels.sizes[a], labels.sizes[b]) - shared_name > 1e-6  # each has a word of its own
+    other_amount = same_dimension & ~same_measure & (numbers.sizes[a] * numbers.sizes[b] == 1)  # of one number each
     prose = np.array([len(m.value) > 100 and m.value.count(" ") > 5 * m.value.count(";") for m in distinct], bool)
     cues = Cues.of(
         "same",
@@ -90,7 +92,7 @@ def compare(mentions: Sequence[Mention], seeds: tuple[str, ...]) -> tuple[Ints, 
         equal_names=(name_dice > 0.999) & both & ~same_page,
         names=name_dice,
         name_within=(shared_name > np.minimum(labels.sizes[a], labels.sizes[b]) - 1e-6) & (shared_name > 0),
-        other_names=(np.minimum(labels.sizes[a], labels.sizes[b]) - shared_name > 1e-6),
+        other_names=other_names,
         values=value_dice,
         words=whole.dice(a, b),
         covered=covered,
@@ -103,6 +105,7 @@ def compare(mentions: Sequence[Mention], seeds: tuple[str, ...]) -> tuple[Ints, 
         other_dimension=(dimensions.sizes[a] * dimensions.sizes[b] > 0) & ~same_dimension,
         other_number=(numbers.sizes[a] * numbers.sizes[b] > 0) & ~same_number & ~same_measure,
         same_page=same_page & both,
+        contrasted=same_page & both & other_amount & other_names & (shared_name > 0),
         prose=prose[a] | prose[b],
     )
     return wordings, a, b, cues
@@ -116,7 +119,10 @@ def attributes_of(mentions: Sequence[Mention], seeds: tuple[str, ...], weights: 
     sizes: list[int] = np.bincount(wordings).tolist()
     totals: list[defaultdict[int, float]] = [defaultdict(float) for _ in sizes]
     chances = logistic(cues.scores(weights))
-    kept = chances > 0.05
+    # A page that gives two names two amounts, as for a front and a rear camera, keeps them apart whatever is like both.
+    contrasted = cues["same.contrasted"] > 0
+    chances[contrasted] = -np.inf
+    kept = (chances > 0.05) | contrasted
     for x, y, chance in zip(a[kept].tolist(), b[kept].tolist(), chances[kept].tolist(), strict=True):
         totals[x][y] = totals[y][x] = chance * sizes[x] * sizes[y]
 

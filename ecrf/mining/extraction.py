@@ -52,6 +52,8 @@ def add_named(network: Network, seen: Observations) -> Named:
     blocks = network.add_choices(Cues.stacked([view.block_cues for view in views]))
     holders = np.concatenate([view.blocks + first for view, first in zip(views, first_blocks, strict=False)])
     network.join(blocks[holders[names]], mentions, (2, 2), {(1, 1): "block.member", (0, 1): "block.stray"})
+    shared = np.concatenate([view.boilerplate for view in views])[names]
+    network.observe(mentions, 1, Cues.of("block", len(mentions), boilerplate=shared))
     _link_pages(network, seen, mentions)
 
     templates = np.array([view.template for view in views])[pages]

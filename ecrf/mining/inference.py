@@ -17,7 +17,7 @@ from ecrf.mining.importance import PLACES, importance_cues, places_of
 from ecrf.mining.learning import adapt
 from ecrf.mining.network import FEATURE, VALUE, Network
 from ecrf.mining.observations import Observations
-from ecrf.mining.statements import Phrase, phrase_cues, read_phrases
+from ecrf.mining.statements import Phrase, phrase_cues, read_phrases, whole_items
 
 PLAUSIBLE = 0.2  # a named candidate that is believed less gets no attribute
 
@@ -49,6 +49,7 @@ def infer(seen: Observations, weights: Weights, learner: Learner = adapt) -> Inf
     kept = np.flatnonzero(pair_beliefs > PLAUSIBLE)
     mentions = [_named_mention(seen, named, at) for at in kept.tolist()]
     phrases = read_phrases(seen.chains, solution, tokens, gaps)
+    phrases += whole_items(seen.chains, phrases)
     claimed = set()  # a line that is surely part of a named tuple needs no second reading
     for at in np.flatnonzero(pair_beliefs > 0.8).tolist():
         pair = seen.pages[named.pages[at]].pairs.pairs[named.numbers[at]]

@@ -86,8 +86,10 @@ def results_of(
 ) -> tuple[dict[str, tuple[MinedTuple, ...]], tuple[Feature, ...]]:
     mentions = found.mentions
     chosen: dict[object, int] = {}  # a page's first statement of each tuple
+    statements = defaultdict(list)  # of each attribute, with those that repeat a title
     for at in sorted(range(len(mentions)), key=lambda at: (mentions[at].page, mentions[at].piece)):
         if found.beliefs[at] > 0.5:
+            statements[int(found.attributes[at])].append(mentions[at])
             chosen.setdefault((mentions[at].page, terms(mentions[at].name), terms(mentions[at].value)), at)
     members = defaultdict(list)
     for at in chosen.values():
@@ -96,7 +98,7 @@ def results_of(
     taken: Counter[str] = Counter()
     for attribute in sorted(members, key=lambda a: -found.importance[a] if found.importance[a] > 0.5 else 0):
         own = [mentions[at] for at in members[attribute]]
-        name = _usual_name(own)
+        name = _usual_name(statements[attribute])
         label = "_".join(terms(name or own[0].value)[:6]).replace('"', "in") or "feature"
         taken[label] += 1
         values = defaultdict(list)
@@ -131,9 +133,7 @@ def results_of(
 
 
 def _usual_name(mentions: list[Mention]) -> str | None:
-    """Names in a data sheet count for more than those in a phrase."""
-    votes: Counter[str] = Counter()
-    for mention in mentions:
-        if mention.name:
-            votes[mention.name] += 3 if mention.kind == "pair" else 1
+    """The commonest name in the data sheets or, where none has the feature, in the phrases."""
+    printed = [mention for mention in mentions if mention.kind == "pair"] or mentions
+    votes = Counter(mention.name for mention in printed if mention.name)
     return max(votes, key=votes.__getitem__, default=None)

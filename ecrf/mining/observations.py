@@ -8,7 +8,7 @@ import numpy as np
 
 from ecrf.document.html import Page
 from ecrf.mining.blocks import block_cues, find_blocks
-from ecrf.mining.cues import Cues, Ints, Weights
+from ecrf.mining.cues import Cues, Floats, Ints, Weights
 from ecrf.mining.lexicon import near_seeds
 from ecrf.mining.outline import Outline, outline_of
 from ecrf.mining.pairs import Pairs, find_pairs
@@ -24,6 +24,12 @@ class PageView:
     blocks: Ints  # of each piece
     block_cues: Cues
     template: int
+
+    @property
+    def boilerplate(self) -> Floats:
+        """For each piece, from 0 to 1: how wholly its block stands on the shop's other pages. One row shows nothing."""
+        sizes = np.bincount(self.blocks)[self.blocks]
+        return np.asarray(self.block_cues["block.template"][self.blocks] / sizes * (sizes > 2))
 
 
 @dataclass(frozen=True)

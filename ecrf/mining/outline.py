@@ -133,7 +133,7 @@ def _pieces(line: list[Fragment], marks: list[int]) -> Iterator[Piece]:
                 at += 1
             first, part = line[at], text[start:end].strip()
             colon = part.endswith((":", "：", "—"))
-            part = part.strip(" :：—|•").rstrip(";,")
+            part = part.removeprefix("? ").strip(" :：—|•").rstrip(";,")
             yield Piece(part, first.node, first.line, first.look, marks[first.node], colon, bool(bullet))
         start = end
 

@@ -17,6 +17,10 @@ MAX_VALUE_PIECES = 40
 MAX_VALUE_CHARACTERS = 900
 _LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 _NAME_CLASS = re.compile("name|label|key|title|term", re.IGNORECASE)
+_TELEPHONE = re.compile(r"(?:\+\d{1,3}|\(\d{2,4}\)|0\d{1,3}|1?-?8\d\d(?=-))(?:[ -]\(?\d{2,8}\)?){1,4}(?![\w.,-])")
+_MOMENT = re.compile(r"\b\d\d?:\d\d:\d\d\b|\b20\d\d\b.{1,4}\d\d:\d\d")
+_GRADE = re.compile(r"([1-5])(?: ?[^\W\d_]+)?")
+_CLOTHING_SIZE = re.compile(r"(?:X{0,3}|\dX)[SL]|M")
 _VALUE_CLASS = re.compile("val|data|defin", re.IGNORECASE)
 
 
@@ -229,6 +233,14 @@ def _pairing_cues(outline: Outline, pairs: list[Pair], values: list[str], layout
     )
 
 
+def _histogram_rows(names: list[str], layouts: Ints) -> list[bool]:
+    """Whether a name is one of "5 stars" to "1 star", in any language, among most of the others."""
+    grades = [match[1] if (match := _GRADE.fullmatch(name)) else "" for name in names]
+    keys = list(zip(layouts.tolist(), grades, strict=True))
+    counts = Counter(layout for layout, grade in set(keys) if grade)
+    return [bool(grade) and counts[layout] >= 4 for layout, grade in keys]
+
+
 def _text_cues(outline: Outline, pairs: list[Pair], names: list[str], values: list[str], layouts: Ints) -> Cues:
     """What speaks against a pair being a feature of the page's subject."""
     pieces, title = outline.pieces, outline.title_pieces
@@ -246,6 +258,8 @@ def _text_cues(outline: Outline, pairs: list[Pair], names: list[str], values: li
     repeated = np.array([counts[key] > 1 for key in keys], bool)
     same_value = Counter(zip(groups.tolist(), values, strict=True))
     name_link, value_link = name_marks & LINK > 0, value_marks & LINK > 0
+    # A filter or a menu offers several links under one name.
+    choices = [p.end - p.start > 1 and all(piece.marks & LINK for piece in pieces[p.start : p.end]) for p in pairs]
     return Cues.of(
         "pair",
         len(pairs),
@@ -282,6 +296,11 @@ def _text_cues(outline: Outline, pairs: list[Pair], names: list[str], values: li
             sum(len(outline.rows[at].bounds) == 3 for at in range(pair.start, pair.end - 1)) > 1 for pair in pairs
         ],
         value_is_count=[bool(re.fullmatch(r"\(\d+\)|\d+ ?%", value)) for value in values],
+        telephone=[bool(_TELEPHONE.match(value)) and 9 <= len(_DIGIT.findall(value[:20])) <= 13 for value in values],
+        moment=[bool(_MOMENT.search(value[:40])) for value in values],
+        histogram=_histogram_rows(names, groups),
+        size_chart=group_means(groups, [bool(_CLOTHING_SIZE.fullmatch(name)) for name in names]) > 0.5,
+        choices_around=group_means(groups, choices) * value_link,
         echo=[name == value for name, value in zip(names, values, strict=True)],
         price=price,
         trade=trade,

@@ -212,7 +212,9 @@ def chains_of(lines: list[Line], usage: Usage, seeds: tuple[str, ...]) -> Chains
     )
     edges = [(stemmed[at][-1], stemmed[at + 1][0]) for at in before.tolist()]
     together = [(stemmed[at][0], stemmed[at + 1][0]) in usage.together for at in before.tolist()]
-    closes = (measure & ~following(unit)) | unit
+    times = flags(word in (("x",), ("х",)) for word in folded) & previous(number_first)
+    times &= following(number_first)  # 60 x 30 cm
+    closes = ((measure & ~following(unit)) | unit) & ~times
     joining = Cues.of(
         "joining",
         len(before),
@@ -227,6 +229,7 @@ def chains_of(lines: list[Line], usage: Usage, seeds: tuple[str, ...]) -> Chains
         connector=(connector & ~linking)[before] | (connector & ~linking)[after],
         linking=linking[before] | linking[after],
         two_numbers=(closes | bare)[before] & number_first[after],
+        times=times[before] | times[after],
         after_measure=closes[before],
         before_number=number_first[after],
         seed_number=seed[before] & ~unit[before] & number_first[after],

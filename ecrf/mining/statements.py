@@ -1,6 +1,8 @@
 """The phrases that the chains propose, as candidate tuples."""
 
+import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,11 @@ from ecrf.mining.observations import Observations
 from ecrf.mining.outline import ASIDE, SHEET, SUMMARY
 from ecrf.mining.phrases import Chains
 from ecrf.mining.words import CONNECTORS, PRICE, about_trade, stems, terms
+
+_MAX_ITEM_WORDS = 7
+_NEAR_TITLE = 60  # pieces
+_DENIAL = re.compile(r"\b(?:do not|no|not|non|without|sem|sin|sans|senza|ohne|keine?|zonder|bez|без) ", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[^\W\d_]{4}[.!?](?: |$)")
 
 
 class Phrase(NamedTuple):
@@ -51,13 +58,25 @@ def read_phrases(chains: Chains, solution: Solution, tokens: Ints, gaps: Ints) -
     return found
 
 
+def whole_items(chains: Chains, phrases: list[Phrase]) -> list[Phrase]:
+    """Short bullets in which the chains found nothing, such as "Puff sleeves". Their list may still speak for them."""
+    read = {phrase.line for phrase in phrases}
+    bounds = np.searchsorted(chains.owners, np.arange(len(chains.lines) + 1)).tolist()
+    return [
+        Phrase(number, start, end, "", line.text.rstrip(".;,!"), 0.0)
+        for number, (line, (start, end)) in enumerate(zip(chains.lines, pairwise(bounds), strict=True))
+        if line.kind == "bullet" and number not in read and 0 < end - start <= _MAX_ITEM_WORDS
+    ]
+
+
 def _text(chains: Chains, start: int, end: int) -> str:
-    """Without connectors at its ends."""
+    """Without connectors at its ends, but with a denial before it: "No batteries" does not say "batteries"."""
     text, spans = chains.lines[int(chains.owners[start])].text, chains.spans[start:end]
     kept = [span for span in spans if " ".join(terms(text[span[0] : span[1]])) not in CONNECTORS]
     if not kept:
         return ""
-    part = text[kept[0][0] : kept[-1][1]]
+    denial = next((found for found in _DENIAL.finditer(text) if found.start() < kept[0][0] <= found.end()), None)
+    part = text[denial.start() if denial else kept[0][0] : kept[-1][1]]
     return part + ")" * (part.count("(") > part.count(")") and text[kept[-1][1] :].startswith(")"))
 
 
@@ -76,6 +95,7 @@ def phrase_cues(seen: Observations, phrases: list[Phrase], echoes: Floats, repea
     trade = [about_trade(line.text) or bool(PRICE.search(line.text)) for line in chains.lines]
     for line, found in zip(chains.lines, trade, strict=True):
         traded[line.page, line.group] += found
+    shared = [view.boilerplate for view in seen.pages]
     copies = Counter((line.page, stems(line.text)) for line in chains.lines)
 
     def has(cue: str) -> Floats:
@@ -84,6 +104,20 @@ def phrase_cues(seen: Observations, phrases: list[Phrase], echoes: Floats, repea
 
     seed, measure = has("inside.seed"), has("inside.measure")
     words = np.array([len(terms(f"{phrase.name} {phrase.value}")) for phrase in phrases])
+    # Selling points: a list of several worded items, just below the title or marked as a summary, with no trade in it.
+    worded = Counter((line.page, line.group) for line in chains.lines if sum(map(str.isalpha, line.text)) > 9)
+    selling = np.array(
+        [
+            worded[line.page, line.group] >= max(3, sizes[line.page, line.group] / 2)
+            and traded[line.page, line.group] <= sizes[line.page, line.group] / 8
+            and len(phrase.name) + len(phrase.value) > 0.7 * len(line.text)
+            for phrase, line in zip(phrases, lines, strict=True)
+        ],
+        bool,
+    )
+    near = np.array([n.group - o.title_pieces.stop < _NEAR_TITLE for o, n in zip(outlines, lines, strict=True)], bool)
+    near &= np.array([worded[line.page, line.group] > 3 for line in lines], bool)  # place alone is weaker evidence
+    vouched = group_means(lists, np.maximum(echoes, repeats))
     return Cues.of(
         "phrase",
         len(phrases),
@@ -100,12 +134,19 @@ def phrase_cues(seen: Observations, phrases: list[Phrase], echoes: Floats, repea
         echoed=echoes,
         repeated=repeats,
         anchors_around=group_means(lists, np.maximum(seed, measure)) * bullet,
-        echoes_around=group_means(lists, np.maximum(echoes, repeats)) * bullet,
+        echoes_around=vouched * bullet,
         lone_item=[sizes[line.page, line.group] < 2 for line in lines] * bullet,
         summary=(marks & (SUMMARY | SHEET) > 0) * bullet,
+        whole_item=[phrase.belief == 0 for phrase in phrases],
+        # Where other statements vouch for a list, they tell which of its items hold.
+        selling_point=(selling & bullet & (near | (marks & SUMMARY > 0))) * np.clip(1 - 3 * vouched, 0, 1),
+        prose_title=[
+            n.kind == "title" and n.text.count(" ") > 20 and bool(_SENTENCE_END.search(n.text)) for n in lines
+        ],
         aside=(marks & ASIDE > 0) * bullet,
         trade=[trade[phrase.line] for phrase in phrases] * np.array([line.kind != "title" for line in lines]),
         trade_around=[traded[line.page, line.group] / sizes[line.page, line.group] for line in lines] * bullet,
+        boilerplate=[shared[line.page][line.pieces.start] if line.kind == "bullet" else 0 for line in lines],
         copied=[copies[line.page, stems(line.text)] > 2 for line in lines],
         far=[
             (n.pieces.start - o.title_pieces.start) / max(len(o.pieces), 1)
