@@ -28,6 +28,7 @@ from ecrf.formats.corpora import read_corpus
 from ecrf.formats.libraries import Entry, read_library
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
+from ecrf.kinds.citation.record import build_record
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.results import Example
 from training.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
@@ -109,7 +110,7 @@ def ablations(splits: Sequence[Split], store: Store) -> Iterator[tuple[str, Scor
 def add_extracted(store: Store, labeller: Labeller, examples: Sequence[Example], source: str) -> None:
     labelled = labeller.label([Block(example.text) for example in examples])
     spans = [[span._replace(label=ALIASES.get(span.label, span.label)) for span in found] for found in labelled]
-    records = [CITATION.build_record(example.text, found) for example, found in zip(examples, spans, strict=True)]
+    records = [build_record(example.text, found) for example, found in zip(examples, spans, strict=True)]
     store.add(PAPER, [Mention(record, source, str(n), True) for n, record in enumerate(records)])
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ecrf.runs import Run
+
 Record = dict[str, Any]
 
 
@@ -29,6 +31,8 @@ class Result:
     object: int | None = None  # the id of the same object in the attached database, if that has it
     # With a database, the sorts of its evidence that bore on this block: "emission", "attribute", "record".
     evidence: tuple[str, ...] | None = None
+    runs: tuple[Run, ...] = ()  # the text's looks and places, if its document has any
+    page_size: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +42,5 @@ class Example:
     text: str
     spans: tuple[Span, ...]
     origin: str = ""  # "file:line", for messages
+    runs: tuple[Run, ...] = ()
+    page_size: tuple[float, float] | None = None

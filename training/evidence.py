@@ -21,6 +21,7 @@ from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings, encode, fit
 from ecrf.formats.libraries.json_items import item_record
 from ecrf.kinds.citation.kind import CITATION
+from ecrf.kinds.citation.record import build_record
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.results import Example, Record
 from training.ensemble import FORM, seeing, weighted_sum
@@ -34,7 +35,7 @@ VIEWS = ("whole", "whole", "without own", "none")
 
 def as_catalogued(example: Example, random: Random) -> Record:
     """The example's record as a library might hold it: with gaps, other spellings, and at times of another version."""
-    record = {key: value for key, value in CITATION.build_record(example.text, example.spans).items() if key != "id"}
+    record = {key: value for key, value in build_record(example.text, example.spans).items() if key != "id"}
     if random.random() < 0.15:
         record = {key: record[key] for key in ("title", "author") if key in record}
         record["type"] = random.choice(("article-journal", "paper-conference"))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ecrf.runs import Run
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
@@ -10,3 +12,5 @@ class Block:
     text: str
     source: str | None = None  # the path as it was given
     number: int = 1  # of the block in its source, from 1
+    runs: tuple[Run, ...] = ()  # in order, never overlapping; none for plain text
+    page_size: tuple[float, float] | None = None  # width and height in points, if the runs have boxes

@@ -27,7 +27,7 @@ def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Exam
         if isinstance(source, Example):
             examples.append(source)
         elif isinstance(source, Result):
-            examples.append(Example(source.text, source.spans))
+            examples.append(Example(source.text, source.spans, runs=source.runs, page_size=source.page_size))
         elif isinstance(source, str | os.PathLike):
             examples += read_corpus(source)
         else:
@@ -66,9 +66,13 @@ def _is_span(span: object) -> bool:
     return False
 
 
+def block_of(example: Example) -> Block:
+    return Block(example.text, runs=example.runs, page_size=example.page_size)
+
+
 def lay_out(kind: Kind, examples: Sequence[Example]) -> tuple[Elements, list[list[Field]]]:
     """The examples' elements, and each one's fields in the kind's convention."""
-    blocks = [Block(example.text) for example in examples]
+    blocks = list(map(block_of, examples))
     elements = gather_elements(blocks, [kind.cut(block) for block in blocks])
     middles = ((elements.begin + elements.end - 1) // 2).tolist()
     starts = elements.starts.tolist()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.document.block import Block
@@ -25,9 +26,11 @@ class Kind:
     labels: tuple[str, ...]
     features: Features
     find_blocks: Callable[[Iterable[str], str | None], Iterator[Block]]  # from a source's lines and its name
-    build_record: Callable[[str, Sequence[Span]], Record]
+    build_record: Callable[[Block, Sequence[Span]], Record]
     # How far a block with these labels looks like an object of this kind at all, from 0 to 1.
     plausibility: Callable[[frozenset[str]], float]
+    # For each sort of document but plain text, such as "pdf": the blocks in its bytes or path, given the source's name.
+    documents: Mapping[str, Callable[[bytes | Path, str | None], Iterable[Block]]] = field(default_factory=dict)
     cut: Callable[[Block], list[str]] = cut_words
     # Completes a record from the one printed above it.
     carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None

@@ -85,10 +85,12 @@ class Model:
                 kind=kind.name,
                 text=block.text,
                 spans=spans,
-                record=kind.build_record(block.text, spans),
+                record=kind.build_record(block, spans),
                 confidence=self._confidence(spans),
                 source=block.source,
                 number=block.number,
+                runs=block.runs,
+                page_size=block.page_size,
             )
             for block, spans in zip(blocks, labelled, strict=True)
         ]

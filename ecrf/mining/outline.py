@@ -14,8 +14,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ecrf.document.html import Fragment, Node, Page
-from ecrf.document.look import Look
 from ecrf.mining.words import terms
+from ecrf.runs import Look
 
 # What the tags, classes and ids of the elements around a piece say, as bits.
 LINK, CONTROL, CHROME, ASIDE, SHEET, SUMMARY = (1 << bit for bit in range(6))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ecrf.document.look import Look
+from ecrf.runs import Look
 
 
 class Node(NamedTuple):

@@ -9,9 +9,9 @@ from lxml import etree
 from ecrf.document.html.markup import parse
 from ecrf.document.html.page import Fragment, Node, Page
 from ecrf.document.html.styles import TAG_STYLES, Style, block_styles, font_tag_style, styled
-from ecrf.document.look import Look
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_BYTES, MAX_PAGE_DEPTH
+from ecrf.runs import Look
 
 # What an element's two ends do to the text around them. Any other element puts a space there.
 _JOIN, _SPACE, _BREAK = range(3)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
 from ecrf.kinds.citation.record import build_record, carry_over
 from ecrf.kinds.citation.words import cut_reference
+from ecrf.results import Record, Span
 
 if TYPE_CHECKING:
     from ecrf.database.schema import Schema
@@ -40,6 +41,10 @@ def find_references(lines: Iterable[str], source: str | None) -> Iterator[Block]
     return split_list(lines, source)
 
 
+def record_of(block: Block, spans: Sequence[Span]) -> Record:
+    return build_record(block.text, spans)
+
+
 def rehearsal() -> list[str]:
     return Path(__file__).with_name("rehearsal.txt").read_text(encoding="utf-8").splitlines()
 
@@ -56,7 +61,7 @@ CITATION = Kind(
     features=FEATURES,
     cut=cut_reference,
     find_blocks=find_references,
-    build_record=build_record,
+    build_record=record_of,
     plausibility=plausibility,
     carry_over=carry_over,
     rehearsal=rehearsal,

@@ -4,8 +4,8 @@ import pytest
 
 from ecrf import EcrfError
 from ecrf.document.html import read_page
-from ecrf.document.look import Look
 from ecrf.limits import MAX_PAGE_BYTES
+from ecrf.runs import Look
 
 
 @pytest.mark.parametrize(
