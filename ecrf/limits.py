@@ -1,6 +1,7 @@
 """Limits on size. Each lies well above what real input needs; past it, ecrf refuses at once."""
 
 MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about 80,000
+MAX_PIPED_BYTES = 1 << 30  # a PDF that comes as a stream, and so is held in memory
 
 MAX_PAGE_BYTES = 32 << 20  # a shop's page has 1 or 2 MB
 MAX_PAGE_DEPTH = 1000  # elements inside elements

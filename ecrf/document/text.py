@@ -6,16 +6,17 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
-_CHUNK_BYTES = 1 << 16
+CHUNK_BYTES = 1 << 16
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid Windows-1252
-_COPY_THE_TEXT = "copy its text into a plain text file"
+PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
 _OTHER_FORMATS = (
-    (rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-", f"a PDF, which ecrf cannot read; {_COPY_THE_TEXT}"),
+    (PDF_SIGNATURE, "a PDF, where plain text is needed; `ecrf extract` reads papers"),
     (rb"PK\x03\x04", "a zip archive or a document such as .docx or .odt; unpack it, or save it as plain text"),
     (rb"\xd0\xcf\x11\xe0", "an Office document such as .doc; save it as plain text"),
     (rb"\{\\rtf", "an RTF document; save it as plain text"),
@@ -35,14 +36,21 @@ def read_lines(
     Without `encoding`, the text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
     `name` is what messages call the source; by default, its path.
     """
-    try:
-        if isinstance(source, str | os.PathLike):
-            name = name or os.fspath(source)
-            with open(source, "rb") as stream:
-                yield from _lines(stream, encoding, name)
-        else:
-            name = name or str(getattr(source, "name", "the input"))
+    if isinstance(source, str | os.PathLike):
+        name = name or os.fspath(source)
+        with reading(name), open(source, "rb") as stream:
+            yield from _lines(stream, encoding, name)
+    else:
+        name = name or str(getattr(source, "name", "the input"))
+        with reading(name):
             yield from _lines(source, encoding, name)
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turn the system's faults in reading the file called `name` into one-line errors."""
+    try:
+        yield
     except FileNotFoundError:
         raise EcrfError(f"{name}: no such file; check the path") from None
     except IsADirectoryError:
@@ -93,7 +101,7 @@ def decoded_chunks(stream: BinaryIO, encoding: str | None, name: str) -> Iterato
     if encoding is not None:
         check_encoding(encoding)
     decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
-    chunk = stream.read(_CHUNK_BYTES)
+    chunk = stream.read(CHUNK_BYTES)
     if isinstance(chunk, str):
         raise EcrfError(f"{name}: the stream gives text, not bytes; open it in binary mode")
     for signature, description in _OTHER_FORMATS:
@@ -113,7 +121,7 @@ def decoded_chunks(stream: BinaryIO, encoding: str | None, name: str) -> Iterato
         yield text, not chunk
         if not chunk:
             return
-        chunk = stream.read(_CHUNK_BYTES)
+        chunk = stream.read(CHUNK_BYTES)
 
 
 def _rest_of_character(chunk: bytes, stream: BinaryIO) -> bytes:

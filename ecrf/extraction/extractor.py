@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.document.block import Block
+from ecrf.document.sorts import File, opened
 from ecrf.document.text import read_lines, without_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.extraction.batches import extract_on, extract_serially
@@ -65,15 +66,15 @@ class Extractor:
         source: str | None = None,
         executor: Executor | None = None,
     ) -> Iterator[Result]:
-        """Find the blocks in a text file or binary stream, and read each. Faults are raised while iterating."""
+        """Find the blocks in a file or binary stream, of text or a PDF, and read each.
+
+        `one_per_line` and `encoding` bear on plain text alone. Faults are raised while iterating.
+        """
         if not isinstance(file, str | os.PathLike) and not hasattr(file, "read"):
             raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
         if source is None and isinstance(file, str | os.PathLike):
             source = os.fspath(file)
-        blocks = self._blocks(
-            read_lines(file, encoding=encoding, name=None if source == "-" else source), source, one_per_line
-        )
-        return self._results(blocks, executor)
+        return self._results(self._file_blocks(file, source, one_per_line, encoding), executor)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which `ecrf.load` opens."""
@@ -84,6 +85,19 @@ class Extractor:
         labeller = self._labeller
         results = extract_on(executor, labeller, blocks) if executor else extract_serially(labeller, blocks)
         return _carried_over(self._model.kind, results)
+
+    def _file_blocks(self, file: File, source: str | None, one_per_line: bool, encoding: str | None) -> Iterator[Block]:
+        with opened(file, None if source == "-" else source) as document:
+            if document.sort is None:
+                lines = read_lines(document.stream, encoding=encoding, name=document.name)
+                yield from self._blocks(lines, source, one_per_line)
+            elif read := self._model.kind.documents.get(document.sort.key):
+                yield from read(document.content(), source)
+            else:
+                raise EcrfError(
+                    f"{document.name}: this is {document.sort.noun}, which the kind {self.kind} cannot read; "
+                    "copy its text into a plain text file"
+                )
 
     def _blocks(self, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Block]:
         if not one_per_line:

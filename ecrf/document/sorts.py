@@ -1,0 +1,83 @@
+"""Telling which sort of document a file or stream holds."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, cast
+
+from ecrf.document.text import CHUNK_BYTES, PDF_SIGNATURE, reading
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_PIPED_BYTES
+
+File = str | os.PathLike[str] | BinaryIO
+
+
+class Sort(NamedTuple):
+    key: str  # in `Kind.documents`
+    noun: str
+    signature: bytes  # a pattern for its first bytes
+    # A file so named is never plain text: it goes to the sort's reader, which says what is wrong with it.
+    extensions: tuple[str, ...]
+
+
+SORTS = (Sort("pdf", "a PDF", PDF_SIGNATURE, (".pdf",)),)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    name: str  # for messages
+    sort: Sort | None  # None for plain text
+    stream: BinaryIO  # at its start
+    path: Path | None  # if it can be opened again, as a pipe cannot
+
+    def content(self) -> bytes | Path:
+        """The path where there is one, so that a reader may load only the parts that it needs."""
+        if self.path:
+            return self.path
+        data = io.BytesIO()
+        while chunk := self.stream.read(CHUNK_BYTES):
+            data.write(chunk)
+            if data.tell() > MAX_PIPED_BYTES:
+                raise EcrfError(f"{self.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; give it as a file")
+        return data.getvalue()
+
+
+@contextmanager
+def opened(file: File, name: str | None = None) -> Iterator[Document]:
+    """Open a path, or take a binary stream and leave it open. Faults in reading either become `EcrfError`."""
+    is_path = isinstance(file, str | os.PathLike)
+    name = name or str(file if is_path else getattr(file, "name", "the input"))
+    with reading(name), ExitStack() as stack:
+        if isinstance(file, str | os.PathLike):
+            stream: BinaryIO = stack.enter_context(open(file, "rb"))
+            path = Path(file) if os.path.isfile(file) and stream.tell() == 0 else None
+        else:
+            stream, path = file, None
+        head = stream.read(CHUNK_BYTES)
+        sort = _sort(head, os.fspath(path) if path else name) if isinstance(head, bytes) else None
+        yield Document(name, sort, cast(BinaryIO, _Rewound(head, stream)), path)
+
+
+def _sort(head: bytes, name: str) -> Sort | None:
+    by_content = (sort for sort in SORTS if re.match(sort.signature, head))
+    by_name = (sort for sort in SORTS if name.lower().endswith(sort.extensions))
+    return next(by_content, None) or next(by_name, None)
+
+
+class _Rewound:
+    """A stream with its first chunk put back."""
+
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self._head, self._rest = head, rest
+
+    def read(self, size: int) -> bytes:
+        if not self._head:
+            return self._rest.read(size)
+        chunk, self._head = self._head[:size], self._head[size:]
+        return chunk
