@@ -8,6 +8,8 @@ MAX_PAGE_DEPTH = 1000  # elements inside elements
 MAX_ATTRIBUTES = 1000  # of one element
 MAX_STYLE_BYTES = 16 << 20  # one page's style sheets together; those past it are not applied
 
+MAX_PDF_PAGE_CHARACTERS = 200_000  # a dense page has 10,000
+
 MAX_LABELS = 4096
 MAX_PATHS = 10_000  # n-best paths of one sequence
 MAX_THREADS = 1024

@@ -1,0 +1,118 @@
+"""Lines grouped into paragraphs, and paragraphs put in reading order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ecrf.document.pdf.lines import Line, Rows
+
+ASCENT, DESCENT = 0.8, 0.2  # of the size: a box depends on neither the font nor the letters
+_LEADING = 1.65  # in ems: the most between two baselines of a paragraph
+_MAX_CUTS = 24  # regions inside regions
+
+
+@dataclass(slots=True)
+class Paragraph:
+    lines: list[Line]
+    left: float
+    top: float
+    right: float
+    bottom: float
+    rank: int  # of its first line in the file
+
+
+def paragraphs_in_order(lines: list[Line]) -> list[Paragraph]:
+    return _in_order(_paragraphs(lines), _MAX_CUTS)
+
+
+def _paragraphs(lines: list[Line]) -> list[Paragraph]:
+    """A line continues the one above if they are close, of one size, and each is the other's only neighbour."""
+    rows = Rows(lines)
+    above: dict[Line, list[Line]] = {line: [] for line in lines}
+    below: dict[Line, list[Line]] = {}
+    for line in lines:
+        near = rows.between(line.baseline + 0.5 * line.size, line.baseline + _LEADING * line.size)
+        near = [other for other in near if other.left < line.right and other.right > line.left]
+        below[line] = [other for other in near if other.baseline < near[0].baseline + 0.5 * other.size]
+        for other in below[line]:
+            above[other].append(line)
+    chains: dict[Line, list[Line]] = {}
+    for line in rows.lines:
+        over = above[line]
+        if len(over) == 1 and len(below[over[0]]) == 1 and 0.88 < over[0].size / line.size < 1.14:
+            chains[line] = chains[over[0]]
+            chains[line].append(line)
+        else:
+            chains[line] = [line]
+    return [
+        Paragraph(
+            chain,
+            min([line.left for line in chain]),
+            first.baseline - 0.6 * first.size,  # about the small letters' height, so that close lines do not overlap
+            max([line.right for line in chain]),
+            chain[-1].baseline,
+            rank,
+        )
+        for rank, first in enumerate(lines)
+        if (chain := chains[first])[0] is first
+    ]
+
+
+def _in_order(region: list[Paragraph], cuts: int) -> list[Paragraph]:
+    """Cut the region along white space: into bands, of which those that share their columns are one, then columns."""
+    if len(region) > 1 and cuts:
+        parts = _sections(_bands(region))
+        if len(parts) == 1:
+            parts = _columns(region)
+        if len(parts) > 1:
+            return [paragraph for part in parts for paragraph in _in_order(part, cuts - 1)]
+    return sorted(region, key=lambda paragraph: paragraph.rank)
+
+
+def _split(region: list[Paragraph], extent: Callable[[Paragraph], tuple[float, float]]) -> list[list[Paragraph]]:
+    parts: list[list[Paragraph]] = []
+    reached = float("-inf")
+    for paragraph in sorted(region, key=extent):
+        start, end = extent(paragraph)
+        if start > reached:
+            parts.append([])
+        parts[-1].append(paragraph)
+        reached = max(reached, end)
+    return parts
+
+
+def _bands(region: list[Paragraph]) -> list[list[Paragraph]]:
+    return _split(region, lambda paragraph: (paragraph.top, paragraph.bottom))
+
+
+def _columns(region: list[Paragraph]) -> list[list[Paragraph]]:
+    return _split(region, lambda paragraph: (paragraph.left, paragraph.right))
+
+
+def _sections(bands: list[list[Paragraph]]) -> list[list[Paragraph]]:
+    sections = [bands[0]]
+    for band in bands[1:]:
+        if _share_columns(sections[-1], band):
+            sections[-1] = sections[-1] + band
+            while len(sections) > 1 and _share_columns(sections[-2], sections[-1]):  # one column began higher
+                sections[-2:] = [sections[-2] + sections[-1]]
+        else:
+            sections.append(band)
+    return sections
+
+
+def _share_columns(upper: list[Paragraph], lower: list[Paragraph]) -> bool:
+    """Whether the columns run on from one part into the other, so that each is read to its end before the next."""
+    if len(upper) + len(lower) == 2 or len(columns := _columns(upper + lower)) == 1:
+        return False
+    own = len(_columns(upper)), len(_columns(lower))
+    if max(own) == 1 or len(columns) < own[0]:
+        return False
+    # White space alone cannot tell a second row of authors from columns that both have a gap. The file's order can.
+    ranks = {paragraph.rank for paragraph in upper}
+    for column in columns:
+        ends = [paragraph.rank for paragraph in column if paragraph.rank in ranks]
+        starts = [paragraph.rank for paragraph in column if paragraph.rank not in ranks]
+        if ends and starts and min(starts) < max(ranks) and not any(max(ends) < rank < min(starts) for rank in ranks):
+            return True
+    gap = min(paragraph.top for paragraph in lower) - max(paragraph.bottom for paragraph in upper)
+    return gap < 1.2 * lower[0].lines[0].size or (own[1] == 1 and own[0] > 1 and gap < 3 * lower[0].lines[0].size)

@@ -1,0 +1,131 @@
+"""Every call to PDFium. It is not thread-safe, even across documents, so each is made under one lock."""
+
+import ctypes
+import os
+import threading
+from array import array
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pypdfium2.raw as raw
+
+from ecrf import _glyphs
+from ecrf.document.pdf.pieces import Piece, clean, describe_font
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_PDF_PAGE_CHARACTERS
+from ecrf.runs import Look
+
+_LOCK = threading.RLock()  # re-entrant, since the garbage collector may close an abandoned document at any time
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK._at_fork_reinit)  # type: ignore[attr-defined]
+
+_HEADER_BYTES = 1024  # "%PDF-" may start this far into the file
+
+
+def _address(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+_FUNCTIONS = array("Q", [_address(getattr(raw, name)) for name in _glyphs.FUNCTIONS])
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """What one page holds, in the file's order."""
+
+    pieces: list[Piece]
+    box: tuple[float, float, float, float]  # left, bottom, right, top, before any rotation
+    turn: int  # the direction of text that a viewer shows upright
+    unmapped: int  # characters for which the fonts name no Unicode
+
+
+class Document:
+    """An open file. Pages are numbered from 1, and only those asked for are parsed."""
+
+    def __init__(self, handle: Any, name: str) -> None:
+        self._handle = handle
+        self.name = name
+        self.page_count: int = raw.FPDF_GetPageCount(handle)
+
+    def content(self, number: int) -> Content:
+        with self._page(number) as (page, text_page, count):
+            found, unmapped = _glyphs.pieces(_address(text_page), count, _FUNCTIONS)
+            fonts = {handle: _font(handle) for handle in {piece[6] for piece in found}}
+            box = raw.FS_RECTF()
+            raw.FPDF_GetPageBoundingBox(page, box)
+            page_turn = raw.FPDFPage_GetRotation(page)
+        pieces = []
+        looks: dict[tuple[int, float, bool, int], Look] = {}
+        for text, left, right, baseline, size, turn, handle, slanted, colour, spaced in found:
+            font, bold, italic = fonts[handle]
+            if (look := looks.get(key := (handle, size, slanted, colour))) is None:
+                look = looks[key] = Look(max(round(size, 1), 0.1), bold, italic or slanted, colour)
+            pieces.append(Piece(clean(text), left, right, baseline, look, font, turn, spaced))
+        return Content(pieces, (box.left, box.bottom, box.right, box.top), page_turn, unmapped)
+
+    def is_drawn_on(self, number: int) -> bool:
+        """Whether the page holds anything at all, such as a picture."""
+        with self._page(number) as (page, _, _):
+            return bool(raw.FPDFPage_CountObjects(page) > 0)
+
+    @contextmanager
+    def _page(self, number: int) -> Iterator[tuple[Any, Any, int]]:
+        with _LOCK, ExitStack() as closing:
+            page = raw.FPDF_LoadPage(self._handle, number - 1)
+            closing.callback(raw.FPDF_ClosePage, page)
+            text_page = raw.FPDFText_LoadPage(page)  # each of these takes a null handle
+            closing.callback(raw.FPDFText_ClosePage, text_page)
+            if not text_page:
+                raise EcrfError(f"{self.name}: page {number} is damaged; download or export the PDF again")
+            count = raw.FPDFText_CountChars(text_page)
+            if count > MAX_PDF_PAGE_CHARACTERS:
+                raise EcrfError(
+                    f"{self.name}: page {number} has more than {MAX_PDF_PAGE_CHARACTERS:,} characters; "
+                    "export the PDF without that page"
+                )
+            yield page, text_page, count
+
+
+@contextmanager
+def opened(file: bytes | Path, name: str) -> Iterator[Document]:
+    start = file[: _HEADER_BYTES + 5] if isinstance(file, bytes) else _start_of(file, name)
+    if not start:
+        raise EcrfError(f"{name}: the file is empty; download or export the PDF again")
+    if b"%PDF-" not in start:
+        what = "a web page, not a PDF" if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else "not a PDF"
+        raise EcrfError(f"{name}: this is {what}; download or export the PDF again")
+    with _LOCK:
+        if isinstance(file, bytes):
+            handle = raw.FPDF_LoadMemDocument64(file, len(file), None)
+        else:
+            handle = raw.FPDF_LoadDocument(os.fsencode(file) + b"\0", None)
+        if not handle:
+            if raw.FPDF_GetLastError() in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise EcrfError(f"{name}: the PDF is encrypted; open it with its password and save a copy without one")
+            raise EcrfError(f"{name}: the PDF is truncated or damaged; download or export it again")
+        document = Document(handle, name)
+    try:
+        if document.page_count < 1:
+            raise EcrfError(f"{name}: the PDF is empty, with no pages; download or export it again")
+        yield document
+    finally:
+        with _LOCK:
+            raw.FPDF_CloseDocument(handle)
+
+
+def _start_of(path: Path, name: str) -> bytes:
+    try:
+        with open(path, "rb") as stream:
+            return stream.read(_HEADER_BYTES + 5)
+    except OSError as error:
+        raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); check the path") from None
+
+
+def _font(address: int) -> tuple[str, bool, bool]:
+    handle = ctypes.cast(address, raw.FPDF_FONT)
+    name = ctypes.create_string_buffer(256)  # a name has at most 127 bytes; a longer one is left empty
+    raw.FPDFFont_GetBaseFontName(handle, name, len(name))
+    return describe_font(name.value.decode(errors="replace"), max(raw.FPDFFont_GetFlags(handle), 0))
