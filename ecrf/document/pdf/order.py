@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ecrf.document.pdf.lines import Line, Rows
 
-ASCENT, DESCENT = 0.8, 0.2  # of the size: a box depends on neither the font nor the letters
-_LEADING = 1.65  # in ems: the most between two baselines of a paragraph
+# In ems: the most between two baselines of a paragraph, and the most if several lines keep the same distance.
+_LEADING, _DOUBLE_SPACING = 1.65, 2.6
 _MAX_CUTS = 24  # regions inside regions
 
 
@@ -30,16 +30,21 @@ def _paragraphs(lines: list[Line]) -> list[Paragraph]:
     above: dict[Line, list[Line]] = {line: [] for line in lines}
     below: dict[Line, list[Line]] = {}
     for line in lines:
-        near = rows.between(line.baseline + 0.5 * line.size, line.baseline + _LEADING * line.size)
+        near = rows.between(line.baseline + 0.5 * line.size, line.baseline + _DOUBLE_SPACING * line.size)
         near = [other for other in near if other.left < line.right and other.right > line.left]
         below[line] = [other for other in near if other.baseline < near[0].baseline + 0.5 * other.size]
         for other in below[line]:
             above[other].append(line)
+    previous: dict[Line, Line] = {}
+    for line, over in above.items():
+        over = [other for other in over if other.baseline > max(x.baseline for x in over) - 0.5 * other.size]
+        if len(over) == 1 and len(below[over[0]]) == 1 and 0.88 < over[0].size / line.size < 1.14:
+            previous[line] = over[0]
+    drops = {line: (line.baseline - over.baseline) / over.size for line, over in previous.items()}
     chains: dict[Line, list[Line]] = {}
     for line in rows.lines:
-        over = above[line]
-        if len(over) == 1 and len(below[over[0]]) == 1 and 0.88 < over[0].size / line.size < 1.14:
-            chains[line] = chains[over[0]]
+        if line in previous and (drops[line] <= _LEADING or _is_regular(line, [previous[line], *below[line]], drops)):
+            chains[line] = chains[previous[line]]
             chains[line].append(line)
         else:
             chains[line] = [line]
@@ -55,6 +60,12 @@ def _paragraphs(lines: list[Line]) -> list[Paragraph]:
         for rank, first in enumerate(lines)
         if (chain := chains[first])[0] is first
     ]
+
+
+def _is_regular(line: Line, neighbours: list[Line], drops: dict[Line, float]) -> bool:
+    """Whether the line's distance from the one above is simply the spacing of the lines around it."""
+    around = [drops[other] for other in neighbours if other in drops]
+    return bool(around) and abs(min(around) - drops[line]) < 0.05 and neighbours[0].main.look == line.main.look
 
 
 def _in_order(region: list[Paragraph], cuts: int) -> list[Paragraph]:

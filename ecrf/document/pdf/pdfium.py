@@ -6,14 +6,13 @@ import threading
 from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pypdfium2.raw as raw
 
 from ecrf import _glyphs
-from ecrf.document.pdf.pieces import Piece, clean, describe_font
+from ecrf.document.pdf.pieces import Content, Piece, clean, describe_font
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PDF_PAGE_CHARACTERS
 from ecrf.runs import Look
@@ -30,16 +29,6 @@ def _address(pointer: Any) -> int:
 
 
 _FUNCTIONS = array("Q", [_address(getattr(raw, name)) for name in _glyphs.FUNCTIONS])
-
-
-@dataclass(frozen=True, slots=True)
-class Content:
-    """What one page holds, in the file's order."""
-
-    pieces: list[Piece]
-    box: tuple[float, float, float, float]  # left, bottom, right, top, before any rotation
-    turn: int  # the direction of text that a viewer shows upright
-    unmapped: int  # characters for which the fonts name no Unicode
 
 
 class Document:
@@ -63,13 +52,22 @@ class Document:
             font, bold, italic = fonts[handle]
             if (look := looks.get(key := (handle, size, slanted, colour))) is None:
                 look = looks[key] = Look(max(round(size, 1), 0.1), bold, italic or slanted, colour)
-            pieces.append(Piece(clean(text), left, right, baseline, look, font, turn, spaced))
+            pieces.append(Piece(clean(text, font), left, right, baseline, look, font, turn, spaced))
         return Content(pieces, (box.left, box.bottom, box.right, box.top), page_turn, unmapped)
 
-    def is_drawn_on(self, number: int) -> bool:
-        """Whether the page holds anything at all, such as a picture."""
+    def is_picture(self, number: int, *, has_text: bool) -> bool:
+        """Whether something other than text is drawn: anything on a page without text, or else over most of it."""
         with self._page(number) as (page, _, _):
-            return bool(raw.FPDFPage_CountObjects(page) > 0)
+            least = 0.6 * raw.FPDF_GetPageWidthF(page) * raw.FPDF_GetPageHeightF(page) if has_text else 0
+            left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
+            for index in range(raw.FPDFPage_CountObjects(page)):
+                drawn = raw.FPDFPage_GetObject(page, index)
+                kind = raw.FPDFPageObj_GetType(drawn)
+                if kind == raw.FPDF_PAGEOBJ_IMAGE or (kind != raw.FPDF_PAGEOBJ_TEXT and not has_text):
+                    raw.FPDFPageObj_GetBounds(drawn, *sides)
+                    if (right.value - left.value) * (top.value - bottom.value) >= least:
+                        return True
+        return False
 
     @contextmanager
     def _page(self, number: int) -> Iterator[tuple[Any, Any, int]]:

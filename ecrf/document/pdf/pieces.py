@@ -8,6 +8,10 @@ from functools import lru_cache
 from ecrf.patterns import lazy
 from ecrf.runs import Look
 
+OBLIQUE = 4  # the turn of text at any angle but a right one
+
+_MEANINGLESS = lazy("[\ufffd\ue000-\uf8ff]")
+_COMMON_WORD = lazy(r"\b(?:[Tt]he|and|of|for|with|der|und|les|des|los|del|che|que)\b")
 _SUBSET = lazy(r"^[A-Z]{6}\+")
 _LIGATURE = lazy("[\ufb00-\ufb06]")
 # Words, Adobe's and Elsevier's abbreviations, and the names of TeX's fonts.
@@ -26,6 +30,9 @@ _CLEANING = {
     **{0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"},
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
 }
+# TeX's symbol font has no small letters: where some come out, they are the codes of these signs.
+_TEX_SYMBOL_FONT = lazy(r"(?i)cmb?sy\d")
+_TEX_SYMBOLS = str.maketrans("fghijkxyz\x03", "{}⟨⟩|‖§†‡∗")
 
 
 @dataclass(slots=True)
@@ -38,8 +45,27 @@ class Piece:
     baseline: float
     look: Look
     font: str
-    turn: int  # quarter turns anticlockwise; 4 for any other angle
+    turn: int  # quarter turns anticlockwise, or OBLIQUE
     spaced: bool  # the file has a space before it
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """What one page holds, in the file's order."""
+
+    pieces: list[Piece]
+    box: tuple[float, float, float, float]  # left, bottom, right, top, before any rotation
+    turn: int  # the direction of text that a viewer shows upright
+    unmapped: int  # characters for which the fonts name no Unicode
+
+
+def is_legible(content: Content) -> bool:
+    """Whether the characters are text, and not the fonts' own numbers for their glyphs."""
+    text = "".join([piece.text for piece in content.pieces])
+    if len(_MEANINGLESS.findall(text)) > 0.3 * len(text):
+        return False
+    # Without a map to Unicode, PDFium gives the codes themselves. Those of old TeX fonts are ASCII, and spell words.
+    return content.unmapped <= 0.5 * len(text) or bool(_COMMON_WORD.search(text))
 
 
 @lru_cache(maxsize=1024)
@@ -49,8 +75,10 @@ def describe_font(name: str, flags: int) -> tuple[str, bool, bool]:
     return name, bool(flags & _BOLD_FLAG or _BOLD.search(name)), bool(flags & _ITALIC_FLAG or _ITALIC.search(name))
 
 
-def clean(text: str) -> str:
+def clean(text: str, font: str) -> str:
     """`text` with ligatures expanded, accents and surrogate pairs composed, and U+FFFD for control characters."""
+    if len(text) < 6 and _TEX_SYMBOL_FONT.match(font):
+        text = text.translate(_TEX_SYMBOLS)
     if not text.isprintable() or _LIGATURE.search(text):
         text = text.translate(_CLEANING).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return unicodedata.normalize("NFC", text)

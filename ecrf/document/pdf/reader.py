@@ -1,46 +1,90 @@
-"""A PDF's pages as blocks."""
+"""A PDF's pages, read one at a time."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ecrf.document.block import Block
-from ecrf.document.pdf.lines import WIDE_GAP, Line, find_lines
-from ecrf.document.pdf.order import ASCENT, DESCENT, paragraphs_in_order
-from ecrf.document.pdf.pdfium import Content, opened
-from ecrf.runs import Run
+from ecrf.document.pdf.lines import Line
+from ecrf.document.pdf.margins import repeated
+from ecrf.document.pdf.page import Page, as_block, lay_out
+from ecrf.document.pdf.pieces import is_legible
+from ecrf.errors import EcrfError
+
+if TYPE_CHECKING:
+    from ecrf.document.pdf.pdfium import Document
+
+_KEPT_PAGES = 8
+_PROBED_PAGES = 5  # a file is refused if none of its first pages has usable text
+_FEWEST_CHARACTERS = 200  # on a page with a picture that fills it: a scan may bear a library's stamp
+
+
+class Pages:
+    """The pages of an open file, by their numbers from 1. Each is laid out when it is first needed."""
+
+    def __init__(self, document: "Document") -> None:
+        self.count = document.page_count
+        self._document = document
+        self._kept: dict[int, Page] = {}
+        self._garbled: set[int] = set()
+
+    def __getitem__(self, number: int) -> Page:
+        if number not in self._kept:
+            content = self._document.content(number)
+            if not is_legible(content):
+                self._garbled.add(number)
+            if len(self._kept) == _KEPT_PAGES:
+                del self._kept[next(iter(self._kept))]
+            self._kept[number] = lay_out(content, number)
+        return self._kept[number]
+
+    def running_heads(self, number: int, offsets: Iterable[int]) -> list[Line]:
+        """The page's heads and feet that also stand on one of the pages so far from it."""
+        outer = self[number].outer
+        others = [number + offset for offset in offsets if outer and 1 <= number + offset <= self.count]
+        return repeated(outer, [line for other in others for line in self[other].outer])
+
+    def require_text(self) -> None:
+        """Raise an error that says why, if none of the first pages has text that can be used."""
+        scanned = False
+        for number in range(1, min(self.count, _PROBED_PAGES) + 1):
+            page = self[number]
+            length = sum(len(line.text) for line in page.lines)
+            if length < _FEWEST_CHARACTERS and self._document.is_picture(number, has_text=length > 0):
+                scanned = True
+            elif length and number not in self._garbled:
+                return
+        if self._garbled:
+            cause = "the PDF's fonts give no usable text; run OCR on it, or export it again"
+        elif scanned:
+            cause = "the PDF is a scan or a picture, with no text; it needs OCR, for example by ocrmypdf"
+        else:
+            cause = "the PDF's pages are empty; download or export it again"
+        raise EcrfError(f"{self._document.name}: {cause}")
+
+
+@contextmanager
+def open_pages(file: bytes | Path, source: str | None) -> Iterator[Pages]:
+    from ecrf.document.pdf.pdfium import opened
+
+    with opened(file, source or ("the input" if isinstance(file, bytes) else str(file))) as document:
+        yield Pages(document)
 
 
 def page_count(file: bytes | Path, source: str | None = None) -> int:
-    with opened(file, source or "the input") as document:
-        return document.page_count
+    with open_pages(file, source) as pages:
+        return pages.count
 
 
 def read_pages(file: bytes | Path, source: str | None, *, numbers: Iterable[int] | None = None) -> Iterator[Block]:
-    with opened(file, source or "the input") as document:
-        for number in range(1, document.page_count + 1) if numbers is None else numbers:
-            if 1 <= number <= document.page_count:
-                yield _block(document.content(number), source, number)
+    """Yield a block for each page, or for those of `numbers` (from 1) that the file has.
 
-
-def _block(content: Content, source: str | None, number: int) -> Block:
-    left, bottom, right, top = content.box
-    parts, runs, at = [], [], 0
-    for turn in sorted({piece.turn for piece in content.pieces}):
-        for paragraph in paragraphs_in_order(find_lines([piece for piece in content.pieces if piece.turn == turn])):
-            separator = "\n\n" if parts else ""
-            for line in paragraph.lines:
-                last = None
-                for piece in line.pieces:
-                    size = piece.look.size
-                    if last:
-                        separator = " " if piece.spaced or piece.left - last.right > 0.14 * size else ""
-                    at += len(separator)
-                    parts += [separator, piece.text]
-                    y = piece.baseline + top
-                    box = (piece.left - left, y - ASCENT * size, piece.right - left, y + DESCENT * size)
-                    runs.append(Run(at, at + len(piece.text), piece.look, box, piece.font, line.baseline - piece.baseline > 0.2 * line.size))
-                    at += len(piece.text)
-                    last = piece
-                separator = "\n"
-    return Block("".join(parts), source, number, tuple(runs), (right - left, top - bottom))
+    Lines end in "\\n" and paragraphs in "\\n\\n". Rotated text comes last. A running head is kept only where it first
+    appears, since there it may give the paper's DOI or date. `source` is what blocks and messages call the file.
+    """
+    with open_pages(file, source) as pages:
+        pages.require_text()
+        for number in range(1, pages.count + 1) if numbers is None else numbers:
+            if 1 <= number <= pages.count:
+                yield as_block(pages[number], source, without=pages.running_heads(number, (-1, -2)))
