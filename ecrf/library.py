@@ -14,22 +14,31 @@ from ecrf.objects import Doubt, Imported, Mention, Object
 from ecrf.results import Result
 
 if TYPE_CHECKING:
+    from ecrf.database.filing import Filing
     from ecrf.database.schema import Schema
     from ecrf.formats.libraries import Damage, Entry
 
 _Path = str | os.PathLike[str]
-# These belong to the list that cites a work, not to the work.
-_OF_THE_LIST = ("citation-number", "year-suffix")
 _MOST_RESULTS = 1 << 30
 
 
 def find_schema(kind: str) -> Schema:
     """By the name of the objects, or of a kind of block that describes them."""
-    if kind not in ("paper", "papers", "citation"):
-        raise EcrfError(f"there is no kind of object {kind!r}: this version has paper")
-    from ecrf.kinds.citation.schema import PAPER
+    from ecrf.kinds.filings import FILINGS, SCHEMAS
 
-    return PAPER
+    named = SCHEMAS | {name: filing.schema for name, filing in FILINGS.items()}
+    if not isinstance(kind, str) or kind not in named:
+        known = ", ".join(dict.fromkeys(schema.name for schema in named.values()))
+        raise EcrfError(f"there is no kind of object {kind!r}: this version has {known}")
+    return named[kind]
+
+
+def find_filing(kind: str) -> Filing:
+    """By the name of a kind of block, or of the objects that it describes and nothing more."""
+    from ecrf.database.filing import Filing
+    from ecrf.kinds.filings import FILINGS
+
+    return FILINGS.get(kind) or Filing(schema=find_schema(kind))
 
 
 class Database:
@@ -66,17 +75,27 @@ class Database:
     def close(self) -> None:
         self._store.close()
 
-    def add(self, result: Result) -> int:
-        """Keep an extractor's result as a mention, and return the id of its object."""
-        return self.add_many([result])[0]
+    def add(self, result: Result, *, listed_by: Result | None = None) -> int:
+        """Keep an extractor's result as a mention, and return the id of its object.
 
-    def add_many(self, results: Iterable[Result]) -> list[int]:
+        A header also yields a person for each author. `listed_by` is the header of the paper that prints a reference:
+        it is kept too, and linked to what it cites.
+        """
+        return self.add_many([result], listed_by=listed_by)[0]
+
+    def add_many(self, results: Iterable[Result], *, listed_by: Result | None = None) -> list[int]:
         """The same for many results, and much faster than one by one."""
         from itertools import groupby
 
         ids = []
         for kind, group in groupby(results if isinstance(results, Iterable) else [results], _kind_of):
-            ids += self._store.add(find_schema(kind), map(_mention, group))
+            filing, document = find_filing(kind), None
+            if listed_by is not None:
+                if _kind_of(listed_by) != filing.document_kind:
+                    remedy = f"give a {filing.document_kind}" if filing.document_kind else "leave `listed_by` out"
+                    raise EcrfError(f"a {kind} cannot be listed by a {listed_by.kind}: {remedy}")
+                document = find_filing(listed_by.kind), _mention(listed_by)
+            ids += self._store.file(filing, map(_mention, group), document)
         return ids
 
     def import_file(
@@ -99,6 +118,7 @@ class Database:
 
         if not isinstance(path, str | os.PathLike):
             raise EcrfError(f"expected the path of a library, but got {type(path).__name__}")
+        check_importable(kind)
         companions = [companions] if isinstance(companions, str | os.PathLike) else companions
         entries = read_library(path, format=format, encoding=encoding, companions=companions)
         return import_entries(self, entries, os.fspath(path), kind, on_damage or _warn, progress)
@@ -110,7 +130,7 @@ class Database:
         if self._is_own_file(file):
             raise EcrfError(f"{file} is the database itself; write to another file")
         with self._store.reading():
-            return write_objects(self.objects(kind=kind), file, format=format)
+            return write_objects(self.objects(kind=kind), file, format=format, columns=find_schema(kind).columns)
 
     def objects(self, *, kind: str = "paper") -> Iterator[Object]:
         """Every object of a kind, by id."""
@@ -137,13 +157,13 @@ class Database:
 
         if not isinstance(where, Mapping | None):
             raise EcrfError(f"`where` is a {type(where).__name__}: give a dict, such as {{'author': 'Knuth'}}")
+        schema = find_schema(kind)
         conditions: dict[str, str] = {}
         for name, value in (where or {}).items():
-            key = _record_key(str(name))
+            key = _column(str(name), schema) if schema.columns else _record_key(str(name))
             conditions[key] = f"{conditions.get(key, '')} {value}"
         if not isinstance(text, str) or not (fold(text) or conditions):
             raise EcrfError("there is nothing to search for: give some words, or an attribute and its value")
-        schema = find_schema(kind)
         return fetch(self._store, schema, search(self._store, schema, text, conditions, _checked(limit)))
 
     def merge(self, first: int, second: int, *others: int) -> int:
@@ -185,6 +205,11 @@ class Database:
         return any(os.path.exists(path) and os.path.samefile(file, path) for path in own)
 
 
+def check_importable(kind: str) -> None:
+    if (schema := find_schema(kind)).columns:
+        raise EcrfError(f"a library holds papers, so no {schema.name} can be imported: save what an extractor finds")
+
+
 def import_entries(
     database: Database,
     entries: Iterable[Entry | Damage],
@@ -222,8 +247,7 @@ def _kind_of(result: object) -> str:
 
 
 def _mention(result: Result) -> Mention:
-    record = {key: value for key, value in result.record.items() if key not in _OF_THE_LIST}
-    return Mention(record, result.source, result.number, parsed=True, text=result.text, confidence=result.confidence)
+    return Mention(result.record, result.source, result.number, True, result.text, result.confidence)
 
 
 def _warn(message: str) -> None:
@@ -234,6 +258,13 @@ def _checked(limit: int) -> int:
     if type(limit) is not int or limit < 1:
         raise EcrfError(f"the limit is {limit!r}: give a whole number of 1 or more")
     return min(limit, _MOST_RESULTS)
+
+
+def _column(name: str, schema: Schema) -> str:
+    for column in schema.columns:
+        if column.lower().replace("-", "") == name.strip().lower().replace("-", ""):
+            return column
+    raise EcrfError(f"a {schema.name} has no attribute {name!r}: give one of {', '.join(schema.columns)}")
 
 
 def _record_key(name: str) -> str:

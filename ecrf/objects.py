@@ -1,7 +1,7 @@
 """What a database holds, and what it reports."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ecrf.results import Record
@@ -19,6 +19,14 @@ class Mention:
     confidence: float = 1.0
 
 
+class Link(NamedTuple):
+    """The object at the other end of a relation."""
+
+    id: int
+    kind: str
+    record: Record
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Object:
     """One thing in the world, and all that is known of it."""
@@ -28,6 +36,10 @@ class Object:
     record: Record
     mentions: tuple[Mention, ...]  # in order of arrival
     provenance: Mapping[str, tuple[int, ...]]  # for each key, the numbers, from 1, of the mentions that give its value
+    # By the relation's name as seen from here, such as "cites" or "cited by".
+    links: Mapping[str, tuple[Link, ...]] = field(default_factory=dict)
+    # The keys of its kind, if each holds a list of strings. There are none for a CSL item.
+    columns: tuple[str, ...] = ()
 
 
 class Doubt(NamedTuple):

@@ -16,9 +16,9 @@ import click
 from ecrf.cli.arguments import as_usage, encoding_option, format_option, output_option, output_to, refuse_overwriting
 from ecrf.cli.messages import is_watched, progress_bar, report, say
 from ecrf.errors import EcrfError, StoreError
-from ecrf.formats.objects import counted, printed
+from ecrf.formats.objects import counted, shown
 from ecrf.formats.printable import printable
-from ecrf.formats.writing import choose_format, format_of, write_objects
+from ecrf.formats.writing import check_object_format, choose_format, format_of, write_objects
 
 if TYPE_CHECKING:
     from ecrf.library import Database
@@ -29,7 +29,7 @@ _kind_option = click.option(
     default="paper",
     metavar="KIND",
     callback=lambda context, option, kind: _known_kind(kind),
-    help="The kind of object. Default: paper.",
+    help="The kind of object: paper or person. Default: paper.",
 )
 _view_option = click.option(
     "-f",
@@ -44,6 +44,16 @@ def _known_kind(kind: str) -> str:
 
     with as_usage():
         return find_schema(kind).name
+
+
+def _columns(kind: str, format: str) -> tuple[str, ...]:
+    """The kind's columns, if the format can hold it."""
+    from ecrf.library import find_schema
+
+    columns = find_schema(kind).columns
+    with as_usage():
+        check_object_format(format, columns)
+    return columns
 
 
 def _open(path: str, *, create: bool = False) -> Database:
@@ -80,7 +90,10 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
       ecrf db import library.db papers.bib strings.bib zotero.csv
     """
     from ecrf.formats.libraries import FORMATS
+    from ecrf.library import check_importable
 
+    with as_usage():
+        check_importable(kind)
     if format is not None and (format := format.lower()) not in FORMATS:
         raise click.UsageError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
     if format_of(path) and not os.path.exists(path):
@@ -142,11 +155,13 @@ def export(path: str, kind: str, format: str | None, output: str | None) -> None
     """Write one record for each object.
 
     \b
-    Example:
+    Examples:
       ecrf db export library.db -o library.bib
+      ecrf db export library.db --kind person -o people.csv
     """
     destination, format = output_to(output, format)
     refuse_overwriting(destination, [path])
+    _columns(kind, format)
     with _open(path) as database:
         count = database.export(destination, format=format, kind=kind)
     if isinstance(destination, str) and is_watched():
@@ -172,12 +187,13 @@ def search(
     format: str | None,
     output: str | None,
 ) -> None:
-    """Find the objects whose title resembles TEXT, or whose record has all of its words.
+    """Find the objects whose title or name resembles TEXT, or whose record has all of its words.
 
     \b
     Examples:
       ecrf db search library.db literate programing
       ecrf db search library.db --where author=Knuth --where year=1984 -f bibtex
+      ecrf db search library.db --kind person --where affiliation=Columbia
     """
     conditions: dict[str, str] = {}
     for name, equals, value in (condition.partition("=") for condition in where):
@@ -186,19 +202,20 @@ def search(
         conditions[name] = f"{conditions.get(name, '')} {value}"
     destination, format = output_to(output, format)
     refuse_overwriting(destination, [path])
+    columns = _columns(kind, format)
     with _open(path) as database, as_usage():
         found = database.search(" ".join(words), where=conditions, limit=limit, kind=kind)
-    write_objects(found, destination, format=format)
+    write_objects(found, destination, format=format, columns=columns)
     if not found and is_watched():
         say("Nothing was found.")
 
 
-@db.command(short_help="Show objects, and where each value came from.")
+@db.command(short_help="Show objects, their links, and where each value came from.")
 @_path_argument
 @click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
 @_view_option
 def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
-    """Show each object's record, its numbered mentions, and which of them give each value.
+    """Show each object's record, its numbered mentions, which of them give each value, and its links.
 
     \b
     Example:
@@ -261,7 +278,7 @@ def review(path: str, limit: int, kind: str, format: str | None) -> None:
     for doubt in doubts:
         pair = doubt.first, doubt.second
         if as_text:
-            lines = "".join(f"{each.id:>9}  {printed(each.record).text}\n" for each in pair)
+            lines = "".join(f"{each.id:>9}  {shown(each).text}\n" for each in pair)
             print(f"{doubt.probability:.0%} likely the same\n{lines}")
         else:
             ids, records = [each.id for each in pair], [each.record for each in pair]

@@ -8,7 +8,7 @@ from contextlib import closing
 
 from ecrf.database import objects, segments, terms
 from ecrf.database.catalogue import CANDIDATES, Catalogue, Handles, handles
-from ecrf.database.identification import identify
+from ecrf.database.identification import Decision, identify
 from ecrf.database.index import TextIndex
 from ecrf.database.mentions import Mention, digest, to_json
 from ecrf.database.objects import Cluster, Sample
@@ -30,22 +30,29 @@ class Addition:
         self._founders: list[int] = []  # the position in `_placed` of each new object's first mention
         self._successors: dict[int, int] = {}
         self._grown: set[int] = set()
+        self._wholes: dict[int, set[int]] = {}  # the batch's blocks of which each object has a part
         self._entries: list[tuple[int, Handles]] = []
         self._doubts: list[tuple[int, int, float]] = []
 
-    def run(self, mentions: Sequence[Mention]) -> tuple[list[int], int, int]:
-        """Each mention's object, the number of new mentions, and the number of those that founded an object."""
-        digests = [digest(self._schema.name, mention) for mention in mentions]
+    def run(
+        self, mentions: Sequence[Mention], digests: Sequence[bytes] = (), *, wholes: Sequence[int] = ()
+    ) -> tuple[list[int], int, int]:
+        """Each mention's object, the number of new mentions, and the number of those that founded an object.
+
+        `wholes` names the block that each mention is a part of. Parts of one block never join each other.
+        """
+        digests = digests or [digest(self._schema.name, mention) for mention in mentions]
         query = "SELECT object FROM digests JOIN mentions ON id = mention WHERE digest = ?"
         known = {each: row[0] for each in digests if (row := self._connection.execute(query, (each,)).fetchone())}
         new = {each: mention for each, mention in zip(digests, mentions, strict=True) if each not in known}
         if new:
-            self._place_all(list(new.values()))
+            whole_of = dict(zip(digests, wholes, strict=False))
+            self._place_all(list(new.values()), list(map(whole_of.get, new)))
             self._write(new)
         known.update(zip(new, self._placed, strict=True))
         return [self._live(known[each]) for each in digests], len(new), len(self._founders)
 
-    def _place_all(self, mentions: list[Mention]) -> None:
+    def _place_all(self, mentions: list[Mention], wholes: list[int | None]) -> None:
         wanted = [handles(self._schema, mention.record, mention.parsed) for mention in mentions]
         stored = self._catalogue.candidates(wanted)
         # A title that was cut in the wrong place still lies within its block.
@@ -57,23 +64,30 @@ class Addition:
         self._clusters = objects.clusters(self._connection, set().union(*stored))
         similar = _similar_texts(wanted)
         recent: dict[_Marked | int, list[int]] = {}  # the batch's latest objects under each text and key
-        for mention, own, ids in zip(mentions, wanted, stored, strict=True):
+        for mention, own, ids, whole in zip(mentions, wanted, stored, wholes, strict=True):
             for near in (*similar.get((own.text, own.marks), ()), *own.keys):
                 ids.update(recent.get(near, ()))
-            placed = self._place(mention, own, set(map(self._live, ids)))
+            placed = self._place(mention, own, set(map(self._live, ids)), whole)
             own_handles: list[_Marked | int] = [(own.text, own.marks), *own.keys]
             for handle in own_handles:
                 if placed not in (latest := recent.setdefault(handle, [])):
                     latest.append(placed)
                     del latest[:-CANDIDATES]
 
-    def _place(self, mention: Mention, own: Handles, candidates: set[int]) -> int:
+    def _place(self, mention: Mention, own: Handles, candidates: set[int], whole: int | None) -> int:
         schema, sample = self._schema, (mention.record, mention.parsed)
         joined: list[int] = []
         doubtful: Sequence[tuple[int, float]] = ()
+        siblings: set[int] = set()  # the objects of the block's other parts that this one resembles
         if candidates:
             profiles = {id_: self._clusters[id_].profiles(schema) for id_ in sorted(candidates)}
-            decision = identify(schema, schema.profile(mention.record, parsed=mention.parsed), profiles)
+            profile = schema.profile(mention.record, parsed=mention.parsed)
+            decision = identify(schema, profile, profiles)
+            if whole is not None:
+                taken = {id_ for id_ in candidates if whole in self._wholes.get(id_, ())}
+                if siblings := taken.intersection(decision.join):
+                    decision = identify(schema, profile, {id_: profiles[id_] for id_ in profiles if id_ not in taken})
+                decision = Decision(decision.join, tuple(pair for pair in decision.doubtful if pair[0] not in taken))
             joined, doubtful = list(self._not_split(decision.join)), decision.doubtful
         if joined:
             placed = self._join(joined)
@@ -85,6 +99,9 @@ class Addition:
             self._founders.append(len(self._placed))
             self._clusters[placed] = Cluster(1, 1, [sample])
             self._entries.append((placed, own))
+        if whole is not None:
+            self._wholes.setdefault(placed, set()).add(whole)
+            objects.keep_apart(self._connection, placed, siblings)
         self._doubts += [(placed, other, probability) for other, probability in doubtful]
         self._placed.append(placed)
         return placed
@@ -106,6 +123,8 @@ class Addition:
             self._successors[other] = survivor
             absorbed = self._clusters.pop(other)
             cluster.size += absorbed.size
+            if other in self._wholes:
+                self._wholes.setdefault(survivor, set()).update(self._wholes.pop(other))
             for sample in absorbed.samples:
                 cluster.admit(sample)
         self._grown.add(survivor)

@@ -17,7 +17,7 @@ _SURE = 0.9
 # One pair's say in a mean of log-odds is bounded, so that a garbled mention cannot decide for a whole object.
 _LEAST, _MOST = -8.0, 5.0
 _DISSENT = 3.0  # how many times a mismatch of two imported records counts, since it is seldom due to noise
-_MOST_COMPARED = 12  # mentions of one object
+MOST_COMPARED = 12  # mentions of one object
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +94,6 @@ def _linkage(schema: Schema, these: Sequence[Profile], those: Sequence[Profile])
 
 
 def _spread(profiles: Sequence[Profile]) -> Sequence[Profile]:
-    if len(profiles) <= _MOST_COMPARED:
+    if len(profiles) <= MOST_COMPARED:
         return profiles
-    return [profiles[i * len(profiles) // _MOST_COMPARED] for i in range(_MOST_COMPARED)]
+    return [profiles[i * len(profiles) // MOST_COMPARED] for i in range(MOST_COMPARED)]

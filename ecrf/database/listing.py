@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from ecrf.database import objects
+from ecrf.database import links, objects
 from ecrf.database.mentions import from_json
 from ecrf.database.schema import Schema
 from ecrf.database.store import Store
@@ -31,11 +31,20 @@ def fetch(store: Store, schema: Schema, ids: Iterable[int]) -> list[Object]:
     with store.reading() as connection:
         live = objects.resolve(connection, ids)
         rows = list(objects.mentions_of(connection, live.values()))
+        linked = links.links_of(connection, set(live.values()))
     found = {}
     for id_, group in groupby(rows, itemgetter(0)):
         mentions = tuple(mention for _, mention in group)
         record, provenance = vote(schema, mentions)
-        found[id_] = Object(id=id_, kind=schema.name, record=record, mentions=mentions, provenance=provenance)
+        found[id_] = Object(
+            id=id_,
+            kind=schema.name,
+            record=record,
+            mentions=mentions,
+            provenance=provenance,
+            links=linked.get(id_, {}),
+            columns=schema.columns,
+        )
     return [found[live[id_]] for id_ in ids]
 
 

@@ -6,14 +6,17 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ecrf.database.identification import MOST_COMPARED
+from ecrf.database.matchers.base import plain_texts
 from ecrf.database.mentions import Mention, canonical_json, from_json, to_json
-from ecrf.database.schema import Profile, Schema
+from ecrf.database.schema import CONTEXT, Profile, Schema
 from ecrf.database.voting import vote
 from ecrf.results import Record
 
 MOST_SAMPLES = 16
 # A larger object is voted on again only once it has grown by an eighth, so that a mention costs constant time.
 _ALWAYS_VOTED = 16
+_MOST_CONTEXT = 300  # the latest values under each key
 
 Sample = tuple[Record, bool]  # a mention's record, and whether it was parsed
 
@@ -60,7 +63,14 @@ def records(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Rec
     query = """SELECT asked.id, coalesce(live.record, mentions.record) FROM objects AS asked
         JOIN mentions ON mentions.id = asked.founder JOIN objects AS live ON live.id = mentions.object
         WHERE asked.id IN {}"""
-    return {id_: from_json(record) for id_, record in among(connection, query, ids)}
+    return {id_: own_record(record) for id_, record in among(connection, query, ids)}
+
+
+def own_record(stored: str) -> Record:
+    """An object of one mention has that mention's record, less its context."""
+    record: Record = from_json(stored)
+    record.pop(CONTEXT, None)
+    return record
 
 
 def clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, Cluster]:
@@ -115,10 +125,24 @@ def recount(connection: sqlite3.Connection, schema: Schema, live_id: int) -> lis
     """Write an object's row afresh from all of its mentions, and return its samples."""
     mentions = [mention for _, mention in mentions_of(connection, [live_id])]
     samples = _choose_samples(mentions)
-    stored = (to_json(vote(schema, mentions)[0]), to_json(samples)) if mentions[1:] else (None, None)
+    stored: tuple[str | None, str | None] = None, None
+    if mentions[1:]:
+        record = vote(schema, mentions)[0]
+        if schema.columns and len(samples) > MOST_COMPARED:
+            # Not every sample is compared, but the first always is, and a value of any mention may be the evidence.
+            samples.insert(0, (record | {CONTEXT: _whole_context(mentions)}, samples[0][1]))
+        stored = to_json(record), to_json(samples)
     update = "UPDATE objects SET size = ?, voted = ?, record = ?, samples = ? WHERE id = ?"
     connection.execute(update, (len(mentions), len(mentions), *stored, live_id))
     return samples
+
+
+def _whole_context(mentions: Sequence[Mention]) -> Record:
+    gathered: dict[str, dict[str, None]] = {}
+    for mention in reversed(mentions):
+        for key, value in mention.record.get(CONTEXT, {}).items():
+            gathered.setdefault(key, {}).update(dict.fromkeys(plain_texts(value)))
+    return {key: list(texts)[:_MOST_CONTEXT] for key, texts in gathered.items()}
 
 
 def _choose_samples(mentions: Sequence[Mention]) -> list[Sample]:

@@ -25,13 +25,19 @@ _BARRED = -1.0  # the most that a barred pair gets
 _AGAINST, _STRONGLY_AGAINST = -0.5, -3.0  # A level that weighs less is a disagreement, or a strong one.
 _UNPREPARED: Any = object()
 
+# Under this key, a mention's record holds the company that it was found in. That serves matching, as the attributes
+# "_context.NAME", but is no part of the object's record.
+CONTEXT = "_context"
+Role = Literal["key", "important", "other"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Attribute:
     name: str  # its key in a record; "a.b" is the key b of the object under a
-    role: Literal["key", "important", "other"]
+    role: Role
     matcher: Matcher
     label: str = ""  # the label of the span that prints it in a block, if any
+    gathered: bool = False  # whether it is a list of strings, of which an object keeps every distinct one
 
     def texts(self, value: Any) -> list[str]:
         """A value as plain printed strings: one for each person, a date's year."""
@@ -94,10 +100,16 @@ class Schema:
                 f"a locator names {min(unknown)!r}, which the schema {self.name!r} lacks; add the attribute"
             )
 
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The keys of its records, if each holds a list of strings."""
+        own = [attribute for attribute in self.attributes if not attribute.name.startswith(f"{CONTEXT}.")]
+        return tuple(attribute.name for attribute in own) if all(attribute.gathered for attribute in own) else ()
+
     def search_text(self, record: Record) -> str:
         """The folded text by which the index finds the record."""
-        value = record.get(self._lead.name)
-        return folded(" ".join(self._lead.matcher.texts(value))) if value else ""
+        texts = self._lead.texts(value) if (value := record.get(self._lead.name)) else []
+        return folded(" ".join(texts[:1] if self._lead.gathered else texts))
 
     def exact_keys(self, record: Record) -> list[str]:
         """Keys that find the record where its text cannot: if it has none, or shares it with many others."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from ecrf.database.mentions import from_json
+from ecrf.database.objects import own_record
 from ecrf.database.schema import Schema
 from ecrf.database.store import Store
 from ecrf.database.text import fold
@@ -53,7 +53,7 @@ def _sifted(store: Store, schema: Schema, words: list[str]) -> Iterator[tuple[in
         AND ({" AND ".join(["stored LIKE ?"] * len(patterns))} OR instr(stored, '\\u')) ORDER BY objects.id"""
     with store.reading() as connection:
         rows = connection.execute(query, (schema.name, *patterns))
-    return ((id_, from_json(stored)) for id_, stored in rows)
+    return ((id_, own_record(stored)) for id_, stored in rows)
 
 
 def _value(record: Record, key: str) -> Any:

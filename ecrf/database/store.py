@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from ecrf.database.filing import Filing
     from ecrf.database.mentions import Mention
     from ecrf.database.schema import Schema
     from ecrf.results import Record
@@ -79,7 +80,22 @@ class Store:
 
     def add(self, schema: Schema, mentions: Iterable[Mention]) -> list[int]:
         """The object of each mention."""
-        ids = [id_ for added in self.add_batches(schema, mentions) for id_ in added.objects]
+        return self._as_now([id_ for added in self.add_batches(schema, mentions) for id_ in added.objects])
+
+    def file(
+        self, filing: Filing, blocks: Iterable[Mention], document: tuple[Filing, Mention] | None = None
+    ) -> list[int]:
+        """The object of each block. A block, its parts and its link from `document` are committed together."""
+        from ecrf.database.filing import file_blocks
+
+        ids = []
+        for batch in in_batches(blocks, BATCH_MENTIONS):
+            with self.writing() as connection:
+                ids += file_blocks(connection, self._catalogue, filing, batch, document)
+        return self._as_now(ids)
+
+    def _as_now(self, ids: list[int]) -> list[int]:
+        """A later batch may have merged the objects of an earlier one."""
         if len(ids) <= BATCH_MENTIONS:
             return ids
         with self.reading() as connection:

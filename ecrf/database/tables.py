@@ -8,7 +8,7 @@ APPLICATION_ID = int.from_bytes(b"ecrf")
 VERSION = 1
 
 _TABLES = (
-    # Text columns hold JSON, `schema` and `type` aside. `origin` is [id, text, confidence].
+    # Text columns hold JSON, `schema`, `type` and `inverse` aside. `origin` is [id, text, confidence].
     """CREATE TABLE mentions (
         id INTEGER PRIMARY KEY, object INTEGER NOT NULL, parsed INTEGER NOT NULL, source TEXT NOT NULL,
         origin TEXT NOT NULL, record TEXT NOT NULL)""",
@@ -32,6 +32,8 @@ _TABLES = (
     """CREATE TABLE links (
         mention INTEGER, type TEXT, other INTEGER, place INTEGER, PRIMARY KEY (mention, type, other)) WITHOUT ROWID""",
     "CREATE INDEX links_by_other ON links (other)",
+    # Each type's name as seen from the other end.
+    "CREATE TABLE relations (type TEXT PRIMARY KEY, inverse TEXT NOT NULL) WITHOUT ROWID",
 )
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ecrf.database.matchers.base import Matcher
+from ecrf.database.matchers.base import Matcher, plain_texts
 from ecrf.database.mentions import Mention, canonical_json
-from ecrf.database.schema import Schema
+from ecrf.database.schema import CONTEXT, Schema
 from ecrf.database.text import fold
 from ecrf.results import Record
 
@@ -39,6 +40,10 @@ def vote(schema: Schema, mentions: Sequence[Mention]) -> tuple[Record, dict[str,
             ballots.setdefault(key, {}).setdefault(spelling, _Value(value, spelling, [])).voters.append(number)
     record: Record = {}
     provenance = {}
+    for attribute in schema.attributes:
+        if attribute.gathered and (values := ballots.pop((attribute.name,), None)):
+            record[attribute.name] = _gathered(list(values.values()), attribute.matcher)
+            provenance[attribute.name] = tuple(sorted(voter for value in values.values() for voter in value.voters))
     for key, values in ballots.items():
         winner = _winner(list(values.values()), weights, matchers.get(key))
         (record.setdefault(_CUSTOM, {}) if key[1:] else record)[key[-1]] = winner.value
@@ -46,8 +51,24 @@ def vote(schema: Schema, mentions: Sequence[Mention]) -> tuple[Record, dict[str,
     return record, provenance
 
 
+def _gathered(values: list[_Value], matcher: Matcher) -> list[str]:
+    """Each distinct string, in its commonest spelling but for capitals: the commonest first, then the fullest."""
+    readings: dict[str, Counter[str]] = {}
+    for value in values:
+        for text in plain_texts(value.value):
+            reading = matcher.key(text) if matcher.unique else fold(text)  # Punctuation tells identifiers apart.
+            readings.setdefault(reading or text, Counter())[text] += len(value.voters)
+    best = {
+        max(counts, key=lambda text: (not text.isupper(), counts[text], len(text), text)): counts.total()
+        for counts in readings.values()
+    }
+    return sorted(best, key=lambda text: (-best[text], -len(text) if len(values) > 1 else 0))
+
+
 def _items(record: Record) -> Iterator[tuple[_Key, Any]]:
     for key, value in record.items():
+        if key == CONTEXT:
+            continue
         if key != _CUSTOM:
             yield (key,), value
         elif isinstance(value, dict):

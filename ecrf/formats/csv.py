@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, tee
 
-from ecrf.formats.items import CSL_KEYS, flattened, keyed, one_line, year_of
+from ecrf.formats.items import CSL_KEYS, as_text, flattened, keyed, one_line, year_of
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
 from ecrf.patterns import lazy
@@ -31,6 +31,12 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
 
 def render_objects(objects: Iterable[Object]) -> Iterator[str]:
     return render_records(keyed_records(objects))
+
+
+def render_columns(objects: Iterable[Object], columns: Sequence[str]) -> Iterator[str]:
+    """For records that are lists of strings."""
+    rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
+    return _lines(["object", *columns], rows)
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:

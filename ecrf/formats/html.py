@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import flattened
-from ecrf.formats.objects import counted, origin, printed, wording
+from ecrf.formats.objects import counted, linked, origin, shown, wording
 from ecrf.formats.printable import printable
 from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
 from ecrf.objects import Object
@@ -65,9 +65,12 @@ def _of_result(result: Result) -> str:
 
 def _of_object(each: Object) -> str:
     """It is as sure as its surest mention."""
-    result = replace(printed(each.record), confidence=max(mention.confidence for mention in each.mentions))
+    result = replace(shown(each), confidence=max(mention.confidence for mention in each.mentions))
     items = "".join(f"<li><i>{_text(origin(mention))}</i> {_text(wording(mention))}</li>" for mention in each.mentions)
     mentions = f"<details><summary>{counted(len(each.mentions), 'mention')}</summary><ol>{items}</ol></details>"
+    for name, links in each.links.items():
+        items = "".join(f"<li>{_text(linked(link))}</li>" for link in links)
+        mentions += f"<details><summary>{_text(name)}: {len(links):,}</summary><ol>{items}</ol></details>"
     return _article(result, f"object {each.id}", mentions)
 
 

@@ -31,13 +31,19 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
 
 
 def render_objects(objects: Iterable[Object], *, in_full: bool = False) -> Iterator[str]:
-    """`in_full` adds what each mention says, and which of them give each value."""
+    """`in_full` adds what each mention says, which of them give each value, and the links."""
     for each in objects:
         mentions = [
             asdict(mention) if in_full else {"source": mention.source, "id": mention.id} for mention in each.mentions
         ]
         row = {"object": each.id, "kind": each.kind, "record": each.record, "mentions": mentions}
-        yield unbroken(_encode(row | {"provenance": each.provenance} if in_full else row)) + "\n"
+        if in_full:
+            row["provenance"] = each.provenance
+            row["links"] = {
+                name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
+                for name, links in each.links.items()
+            }
+        yield unbroken(_encode(row)) + "\n"
 
 
 def unbroken(encoded: str) -> str:

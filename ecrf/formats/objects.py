@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import flattened, year_of
-from ecrf.objects import Mention, Object
+from ecrf.formats.items import flattened, one_line, year_of
+from ecrf.objects import Link, Mention, Object
 from ecrf.results import Record, Result, Span
 
 # (key, label, what comes before it), in the order of a plain reference.
@@ -37,13 +37,40 @@ def printed(record: Record) -> Result:
     return Result(kind="citation", text=text, spans=tuple(spans), record=record, confidence=1.0)
 
 
+def shown(each: Object) -> Result:
+    """An object on one line, with its fields marked."""
+    return _listed(each.record, each.kind) if each.columns else printed(each.record)
+
+
+def outline(record: Record) -> str:
+    """A CSL item, or a record of lists of strings, on one line."""
+    own = {key: value for key, value in record.items() if not key.startswith("_")}  # less a mention's context
+    listed = all(isinstance(value, list) and all(isinstance(item, str) for item in value) for value in own.values())
+    return (_listed(own, "") if listed else printed(own)).text
+
+
+def linked(link: Link) -> str:
+    return f"{link.kind} {link.id}  {outline(link.record)}"
+
+
+def _listed(record: Record, kind: str) -> Result:
+    """The first string of each list."""
+    text, spans = "", []
+    for key, values in record.items():
+        if values and (value := one_line(values[0])):
+            text += "; " if text else ""
+            spans.append(Span(key, len(text), len(text) + len(value)))
+            text += value
+    return Result(kind=kind, text=text, spans=tuple(spans), record=record, confidence=1.0)
+
+
 def origin(mention: Mention) -> str:
     source = "" if mention.source in (None, "-") else f"{mention.source} "
     return f"{source}#{mention.id}" if mention.parsed else f"{source}[{mention.id}]"
 
 
 def wording(mention: Mention) -> str:
-    return mention.text or printed(mention.record).text
+    return mention.text or outline(mention.record)
 
 
 def counted(number: int, noun: str) -> str:

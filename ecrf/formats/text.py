@@ -10,7 +10,7 @@ from typing import TextIO
 
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import flattened, one_line
-from ecrf.formats.objects import counted, origin, wording
+from ecrf.formats.objects import counted, linked, origin, wording
 from ecrf.formats.printable import printable
 from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
 from ecrf.objects import Object
@@ -48,7 +48,7 @@ def render_results(results: Iterable[Result], *, stream: TextIO | None = None) -
 
 
 def render_objects(objects: Iterable[Object], *, stream: TextIO | None = None, in_full: bool = False) -> Iterator[str]:
-    """`in_full` adds the mentions, and which of them give each value."""
+    """`in_full` adds the mentions, which of them give each value, and the links."""
     screen = _screen(stream)
     for each in objects:
         yield "\n".join(_object_lines(each, screen, in_full)) + "\n\n"
@@ -95,6 +95,9 @@ def _object_lines(each: Object, screen: _Screen, in_full: bool) -> Iterator[str]
         yield from screen.row(key, value, colour_of(key))
     for number, mention in enumerate(each.mentions if in_full else (), 1):
         yield from screen.row(f"mention {number}", one_line(f"{origin(mention)}  {wording(mention)}"), "grey")
+    for name, links in each.links.items() if in_full else ():
+        for place, link in enumerate(links):
+            yield from screen.row("" if place else name, one_line(linked(link)), "bold")
 
 
 def _ranges(numbers: Iterable[int]) -> str:

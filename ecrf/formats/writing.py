@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib import import_module
 from itertools import chain, islice
 from typing import TextIO
@@ -25,6 +26,7 @@ FORMATS = {
     "text": (".txt",),
 }
 MINED_FORMATS = ("jsonl", "csv", "html", "text")
+_GENERIC_FORMATS = MINED_FORMATS  # The others hold only references.
 
 
 def write(
@@ -48,14 +50,26 @@ def write(
         return sum(map(len, results.tuples.values()))
     items = iter([results] if isinstance(results, Result | Object) else results)
     head = list(islice(items, 1))
-    return _write(chain(head, items), Object if head and isinstance(head[0], Object) else Result, file, format)
+    if head and isinstance(head[0], Object):
+        return _write(chain(head, items), Object, file, format, head[0].columns)
+    return _write(chain(head, items), Result, file, format)
 
 
-def write_objects(objects: Iterable[Object], file: str | os.PathLike[str] | TextIO, *, format: str | None) -> int:
-    return _write(objects, Object, file, choose_format(file, format))
+def write_objects(
+    objects: Iterable[Object], file: str | os.PathLike[str] | TextIO, *, format: str | None, columns: tuple[str, ...]
+) -> int:
+    """`columns` are those of the objects' kind."""
+    return _write(objects, Object, file, choose_format(file, format), columns)
 
 
-def _write(items: Iterable[object], sort: type, file: str | os.PathLike[str] | TextIO, format: str) -> int:
+def _write(
+    items: Iterable[object],
+    sort: type,
+    file: str | os.PathLike[str] | TextIO,
+    format: str,
+    columns: tuple[str, ...] = (),
+) -> int:
+    check_object_format(format, columns)
     count = 0
 
     def counted() -> Iterator[object]:
@@ -66,11 +80,15 @@ def _write(items: Iterable[object], sort: type, file: str | os.PathLike[str] | T
                     f"expected {sort.__name__.lower()}s, but got a {type(item).__name__}: "
                     "give what an extractor or a database returns"
                 )
+            if isinstance(item, Object) and item.columns != columns and format not in ("jsonl", "html", "text"):
+                raise EcrfError(f"{format} holds one kind, and object {item.id} is a {item.kind}: write each by itself")
             count += 1
             yield item
 
     module = import_module(f"ecrf.formats.{format}")
     render = module.render_objects if sort is Object else module.render_results
+    if columns and format == "csv":
+        render = partial(module.render_columns, columns=columns)
     is_screen = format == "text" and not isinstance(file, str | os.PathLike)
     _emit(render(counted(), stream=file) if is_screen else render(counted()), file, format)
     return count
@@ -85,6 +103,11 @@ def _emit(pieces: Iterable[str], file: str | os.PathLike[str] | TextIO, format: 
             binary.writelines(piece.encode("utf-8", "backslashreplace") for piece in pieces)
     else:
         file.writelines(pieces)
+
+
+def check_object_format(format: str, columns: tuple[str, ...]) -> None:
+    if columns and format not in _GENERIC_FORMATS:
+        raise EcrfError(f"only papers can be written as {format}: use one of {', '.join(_GENERIC_FORMATS)}")
 
 
 def check_mined_format(format: str) -> None:

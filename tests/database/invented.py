@@ -6,7 +6,9 @@ from pathlib import Path
 
 from ecrf.database import listing
 from ecrf.kinds.citation.schema import PAPER
+from ecrf.names import split_name
 from ecrf.objects import Mention
+from ecrf.results import Result
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
@@ -36,6 +38,24 @@ def imported(record, source="a.bib", id_="key"):
 
 def parsed(record, source="list.txt", number=1, confidence=0.9):
     return Mention(record, source, number, parsed=True, text=f"Cited: {record.get('title')}", confidence=confidence)
+
+
+def author(name, **details):
+    return split_name(name) | {key: [value] for key, value in details.items()}
+
+
+def header(number, authors, source=None, **more):
+    """The result of reading a paper's first page."""
+    title = paper(number)["title"]
+    record = {"title": title, **({"author": authors} if authors else {}), **more}
+    return Result(kind="header", text=title, spans=(), record=record, confidence=0.9, source=source or f"{number}.pdf")
+
+
+def cited(number, place=1, source="1.pdf"):
+    record = paper(number)
+    return Result(
+        kind="citation", text=record["title"], spans=(), record=record, confidence=0.9, source=source, number=place
+    )
 
 
 def write_library(path, numbers):

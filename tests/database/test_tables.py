@@ -5,14 +5,16 @@ from pathlib import Path
 
 import pytest
 
+import ecrf
 from ecrf.database import listing, terms
 from ecrf.database.store import Store
 from ecrf.database.text import fold
 from ecrf.kinds.citation.schema import PAPER
-from tests.database.invented import imported, paper, parsed, sources
+from tests.database.invented import author, cited, header, imported, paper, parsed, sources
 
 RECORDS = [paper(1, DOI="10.1000/xyz"), paper(2, title="Über Moore und 泥炭"), paper(3), paper(4)]
 MENTIONS = [*map(imported, RECORDS, "abcd"), parsed(paper(1), "e"), parsed(paper(4), "f")]
+HEADER = header(20, [author("Ann Reed", email="ann@mill.example"), author("Bo Lind", affiliation="Fen University")])
 
 
 def fill(path):
@@ -22,8 +24,9 @@ def fill(path):
     store.split(PAPER, 4, [2])
     with store.writing() as connection:
         connection.execute("INSERT INTO doubts VALUES (3, 1, 0.25)")
-        connection.execute("INSERT INTO links VALUES (1, 'cites', 2, 7)")
     store.close()
+    with ecrf.Database(path) as db:
+        db.add(cited(21), listed_by=HEADER)
 
 
 @pytest.fixture(params=["version 1", "new"])
@@ -36,7 +39,7 @@ def store(request, tmp_path):
 
 
 def test_it_opens_whole(store):
-    every = list(listing.every_object(store, PAPER))
+    *every, citing, work = listing.every_object(store, PAPER)
     assert {each.id: [MENTIONS.index(mention) for mention in each.mentions] for each in every} == {
         1: [0, 4],
         2: [1, 2],
@@ -45,8 +48,9 @@ def test_it_opens_whole(store):
     }
     assert store.records([1, 3]) == {1: RECORDS[0], 3: every[1].record}
     assert listing.doubts(store, PAPER, 9) == [(every[0], every[1], 0.25)]
-    with store.reading() as connection:
-        assert connection.execute("SELECT * FROM links").fetchall() == [(1, "cites", 2, 7)]
+    assert [link.record["name"] for link in citing.links["authors"]] == [["Ann Reed"], ["Bo Lind"]]
+    assert citing.links["cites"] == ((9, "paper", paper(21)),)
+    assert work.links == {"cited by": ((6, "paper", citing.record),)}
 
 
 def test_its_hashes_are_those_of_this_code(store):
@@ -61,4 +65,10 @@ def test_it_can_be_added_to(store):
     store.add(PAPER, [imported(paper(4), "g"), imported(paper(3), "h"), imported(paper(9), "i")])
     found = sources(store)
     assert (found.pop(4), found.pop(5)) in [(["d", "g"], ["f"]), (["d"], ["f", "g"])]
-    assert found == {1: ["a", "e"], 2: ["b", "c", "h"], 6: ["i"]}
+    assert found == {1: ["a", "e"], 2: ["b", "c", "h"], 6: ["20.pdf"], 9: ["1.pdf"], 10: ["i"]}
+
+
+def test_its_people_are_found_again(store):
+    with ecrf.Database(store.path) as db:
+        db.add_many([HEADER, header(22, HEADER.record["author"][:1]), header(23, HEADER.record["author"][1:])])
+        assert {each.id: len(each.mentions) for each in db.objects(kind="person")} == {7: 2, 8: 2}

@@ -1,0 +1,1 @@
+"""The person: the object that an author of a paper is."""

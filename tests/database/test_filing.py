@@ -1,0 +1,112 @@
+"""A header yields a paper and its people, references are linked to the paper that lists them, and links follow."""
+
+import pytest
+
+import ecrf
+from ecrf.database import links
+from tests.database.invented import author, cited, header, paper
+
+ANN = author("Ann Reed", affiliation="Mill Lane University", email="ann@mill.example")
+BO = author("Bo Lind", affiliation="Fen Institute", degree="PhD")
+
+
+@pytest.fixture
+def db():
+    with ecrf.Database(":memory:") as database:
+        yield database
+
+
+def ends(db, id_):
+    return {name: [link.id for link in found] for name, found in db.get(id_).links.items()}
+
+
+def dump(db):
+    with db._store.reading() as connection:
+        return list(connection.iterdump())
+
+
+def test_a_header_yields_a_paper_and_its_authors_in_order(db):
+    db.add(header(2, [BO]))
+    id_ = db.add(header(1, [ANN, {"literal": "The Mill Consortium"}, BO], email=["desk@mill.example"]))
+    found = db.get(id_)
+    assert found.record["author"][0] == {"family": "Reed", "given": "Ann"}
+    assert found.record["custom"] == {"email": ["desk@mill.example"]}
+    assert [(link.kind, link.record) for link in found.links["authors"]] == [
+        ("person", {"name": ["Ann Reed"], "affiliation": ["Mill Lane University"], "email": ["ann@mill.example"]}),
+        ("person", {"name": ["Bo Lind"], "affiliation": ["Fen Institute"], "education": ["PhD"]}),
+    ]
+    assert ends(db, id_) == {"authors": [4, 2]}
+    assert ends(db, 2) == {"wrote": [1, id_]}
+
+
+def test_a_header_joins_the_paper_that_was_cited(db):
+    id_ = db.add(cited(1))
+    assert db.add(header(1, paper(1)["author"])) == id_
+    assert (len(db), db.stats(kind="person")["objects"]) == (1, 2)
+
+
+@pytest.mark.parametrize("header_first", [True, False])
+def test_references_are_linked_both_ways_and_a_repeat_adds_nothing(db, header_first):
+    own, references = header(1, [ANN, BO]), [cited(7, 1), cited(5, 2), cited(7, 3)]
+    if header_first:
+        db.add(own)
+    first, second, _ = db.add_many(references, listed_by=own)
+    assert ends(db, 1) == {"authors": [2, 3], "cites": [first, second]}
+    assert ends(db, first) == {"cited by": [1]}
+    before = dump(db)
+    db.add(own)
+    db.add(header(1, [BO, ANN, author("Cy Holt")]))  # the same text, parsed otherwise
+    db.add_many(references, listed_by=own)
+    assert dump(db) == before
+
+
+def test_references_that_were_saved_alone_are_linked_later(db):
+    id_ = db.add(cited(7))
+    db.add(cited(7), listed_by=header(1, []))
+    assert ends(db, id_) == {"cited by": [2]}
+    assert len(db.get(id_).mentions) == 1
+
+
+def test_another_paper_at_the_same_path_has_its_own_links(db):
+    for number in (1, 2):
+        db.add(cited(number + 10), listed_by=header(number, [author("Ann Reed")], source="paper.pdf"))
+    assert [ends(db, id_) for id_ in (1, 4)] == [{"authors": [2], "cites": [3]}, {"authors": [5], "cites": [6]}]
+
+
+def test_links_follow_merges_and_splits(db):
+    for number in (1, 2):
+        db.add(cited(number + 10), listed_by=header(number, [author("Ann Reed")]))
+    db.merge(2, 5)
+    db.merge(3, 6)
+    assert (ends(db, 5), ends(db, 3)) == ({"wrote": [1, 4]}, {"cited by": [1, 4]})
+    assert ends(db, 4) == {"authors": [2], "cites": [3]}
+    assert (db.split(2, [2]), db.split(3, [2])) == (5, 6)
+    assert (ends(db, 2), ends(db, 4)) == ({"wrote": [1]}, {"authors": [5], "cites": [6]})
+
+
+def test_a_block_and_its_parts_are_committed_together(db, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(links, "add", interrupt)
+        db.add(header(1, [ANN]))
+    assert len(db) == 0
+    assert ends(db, db.add(header(1, [ANN]))) == {"authors": [2]}
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_namesakes_on_one_paper_stay_two_however_often_it_is_saved(db, together):
+    twins = [author("Wei Wang", affiliation="Fen University")] * 2
+    copies = [header(1, twins, source=source) for source in "abc"]
+    db.add_many(copies) if together else list(map(db.add, copies))
+    assert [[mention.source for mention in each.mentions] for each in db.objects(kind="person")] == [list("abc")] * 2
+    assert db.review(kind="person") == []
+
+
+def test_a_wrong_lister_is_refused(db):
+    with pytest.raises(ecrf.EcrfError, match="cannot be listed by a citation: give a header"):
+        db.add(cited(1), listed_by=cited(2))
+    with pytest.raises(ecrf.EcrfError, match="leave `listed_by` out"):
+        db.add(header(1, []), listed_by=header(2, []))
+    assert len(db) == 0
