@@ -96,8 +96,8 @@ def _object_lines(each: Object, screen: _Screen, in_full: bool) -> Iterator[str]
     for number, mention in enumerate(each.mentions if in_full else (), 1):
         yield from screen.row(f"mention {number}", one_line(f"{origin(mention)}  {wording(mention)}"), "grey")
     for name, links in each.links.items() if in_full else ():
-        for place, link in enumerate(links):
-            yield from screen.row("" if place else name, one_line(linked(link)), "bold")
+        for rank, link in enumerate(links):
+            yield from screen.row("" if rank else name, one_line(linked(link)), "bold")
 
 
 def _ranges(numbers: Iterable[int]) -> str:

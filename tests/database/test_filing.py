@@ -88,9 +88,10 @@ def test_a_block_and_its_parts_are_committed_together(db, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr(links, "add", interrupt)
-        db.add(header(1, [ANN]))
+        with pytest.raises(KeyboardInterrupt):
+            db.add(header(1, [ANN]))
     assert len(db) == 0
     assert ends(db, db.add(header(1, [ANN]))) == {"authors": [2]}
 

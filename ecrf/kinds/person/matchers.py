@@ -62,7 +62,7 @@ def _compare_names(a: _Name, b: _Name) -> str:
     if a.suffix and b.suffix and a.suffix != b.suffix:
         return "different"
     if x == y:  # A lone Latin word, or initials, are shared by too many.
-        spelt = any(len(word) > 1 for word in (*a.given, *b.given)) or not x.isascii() and not a.given
+        spelt = any(len(word) > 1 for word in (*a.given, *b.given)) or not (x.isascii() or a.given)
         return "same" if spelt else "initials"
     if a.family == b.family and a.given and b.given:
         # Either may leave out its later given names.
