@@ -52,7 +52,7 @@ cdef enum:
     ACCENT_REACH = 200  # PDFium moves an accent as far as the end of its line
 
 # In ems.
-cdef double WORD_GAP = 0.14, WIDE_GAP = 0.8, SAME_BASELINE = 0.12
+cdef double WORD_GAP = 0.14, KERNED_GAP = 0.12, WIDE_GAP = 0.8, SAME_BASELINE = 0.12
 
 
 def pieces(size_t text_page, int count, const size_t[::1] functions):
@@ -191,11 +191,19 @@ cdef bint continues(const Glyph* last, const Glyph* glyph) noexcept:
         return False
     if glyph.style.turn != last.style.turn or glyph.style.slanted != last.style.slanted:
         return False
-    return fabs(glyph.style.size - size) < 0.02 * size and (
-        last.style.turn == OBLIQUE
-        or fabs(glyph.baseline - last.baseline) < SAME_BASELINE * size
-        and last.left - 0.5 * size < glyph.left < last.right + WIDE_GAP * size
-    )
+    if fabs(glyph.style.size - size) > 0.02 * size:
+        return False
+    if last.style.turn == OBLIQUE:
+        return True
+    if fabs(glyph.baseline - last.baseline) > SAME_BASELINE * size or glyph.left > last.right + WIDE_GAP * size:
+        return False
+    if reads_leftwards(last.code) or reads_leftwards(glyph.code):
+        return glyph.right > last.left - WIDE_GAP * size
+    return glyph.left > last.left - 0.5 * size
+
+
+cdef inline bint reads_leftwards(unsigned int code) noexcept:
+    return 0x590 <= code <= 0x8FF or 0xFB1D <= code <= 0xFEFC
 
 
 cdef list gather(const Glyph* glyphs, int count, unsigned int* codes):
@@ -203,25 +211,28 @@ cdef list gather(const Glyph* glyphs, int count, unsigned int* codes):
     cdef int index = 0, length
     cdef const Glyph* first
     cdef const Glyph* glyph
-    cdef double right, gap
+    cdef double left, right, gap, tracking
     while index < count:
         first = glyph = &glyphs[index]
-        length, right = 0, first.left
+        length, left, right, tracking = 0, first.left, first.left, WIDE_GAP
         while True:
             codes[length], codes[length + 1] = glyph.code, glyph.mark
             length += 2 if glyph.mark else 1
-            right = max(right, glyph.right)
+            left, right = min(left, glyph.left), max(right, glyph.right)
             index += 1
             if index == count or not continues(glyph, glyph + 1):
                 break
             glyph += 1
             gap = (glyph.left - right) / first.style.size
-            if gap > WORD_GAP if glyph.by_accent else glyph.spaced:
+            # PDFium loses a space that kerning has narrowed; it is still wider than the gap between the letters.
+            if gap > WORD_GAP if glyph.by_accent else glyph.spaced or gap > tracking + KERNED_GAP:
                 codes[length] = 32
                 length += 1
+            else:
+                tracking = max(gap, 0)
         text = (<char*>codes)[:4 * length].decode("utf-32", "surrogatepass")
         found.append((
-            text, first.left, right, first.baseline, first.style.size, first.style.turn, <size_t>first.style.font,
+            text, left, right, first.baseline, first.style.size, first.style.turn, <size_t>first.style.font,
             first.style.slanted, first.style.colour, first.spaced and not first.by_accent,
         ))
     return found

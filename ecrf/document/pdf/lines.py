@@ -11,6 +11,7 @@ from ecrf.patterns import lazy
 WIDE_GAP = 0.8  # more than a space between words, unless the line is stretched
 _FAR = 4.0  # more than any stretched space
 _LABEL = lazy(r"[\[(]?\w{0,4}[\]).:]?|\[.{1,24}\]|\W")  # of a list's item, or a heading's number
+_ADDRESS = lazy(r"[^\s@]+ ?@ ?\S+(?: \S+){0,4}")
 _NEIGHBOURS = 64  # the most lines at one height that are compared with a line
 
 
@@ -108,11 +109,15 @@ def _is_gutter(before: Line, after: Line, rows: Rows) -> bool:
     size, gap = max(before.size, after.size), after.left - before.right
     if gap < _FAR * size and _LABEL.fullmatch(before.text):
         return False
+    if _ADDRESS.fullmatch(after.text) and "@" not in before.text:  # set flush right of its owner's name
+        return False
     above, below = (_rows_parted_alike(before, after, rows, step) for step in (-1, 1))
     if len(above) + len(below) >= 3 and min(before.right - before.left, after.right - after.left) > 4 * size:
         return True
     # Names over their addresses are columns. Rows that look alike, such as two rows of names, are read across.
     if gap > 1.5 * size and any(line.main.look != before.main.look for line in above + below):
+        return True
+    if gap > 2 * size and abs(before.size - after.size) > 0.05 * size:
         return True
     return gap > _FAR * size and (before.main.look != after.main.look or gap > 15 * size)
 
@@ -122,8 +127,10 @@ def _rows_parted_alike(before: Line, after: Line, rows: Rows, step: int) -> list
     found: list[Line] = []
     size, baseline, start, end = before.size, before.baseline, before.right, after.left
     while len(found) < 3:
-        near = rows.between(*sorted((baseline + step * 0.7 * size, baseline + step * 1.9 * size)))
+        near = rows.between(*sorted((baseline + step * 0.7 * size, baseline + step * 2.6 * size)))
         near = [line for line in near if line.right > before.left and line.left < after.right]
+        closest = min((abs(line.baseline - baseline) for line in near), default=0)
+        near = [line for line in near if abs(line.baseline - baseline) < closest + 0.9 * size]
         left = [line for line in near if line.left + line.right < start + end]
         right = [line for line in near if line.left + line.right >= start + end]
         if not left or not right:

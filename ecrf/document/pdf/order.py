@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ecrf.document.pdf.lines import Line, Rows
 
@@ -18,6 +19,10 @@ class Paragraph:
     right: float
     bottom: float
     rank: int  # of its first line in the file
+
+    @property
+    def size(self) -> float:
+        return self.lines[0].size
 
 
 def paragraphs_in_order(lines: list[Line]) -> list[Paragraph]:
@@ -72,11 +77,40 @@ def _in_order(region: list[Paragraph], cuts: int) -> list[Paragraph]:
     """Cut the region along white space: into bands, of which those that share their columns are one, then columns."""
     if len(region) > 1 and cuts:
         parts = _sections(_bands(region))
-        if len(parts) == 1:
-            parts = _columns(region)
         if len(parts) > 1:
             return [paragraph for part in parts for paragraph in _in_order(part, cuts - 1)]
+        if len(parts := _columns(region)) > 1:
+            return _text_before_notes([_in_order(part, cuts - 1) for part in parts])
     return sorted(region, key=lambda paragraph: paragraph.rank)
+
+
+def _text_before_notes(columns: list[list[Paragraph]]) -> list[Paragraph]:
+    """Columns from left to right, but a sidebar after the text, and footnotes after the text that runs on past them."""
+    if _is_sidebar(columns[0], columns[1]):
+        columns = columns[1:] + columns[:1]
+    text, notes = [], []
+    for column, following in pairwise(columns):
+        size = following[0].size
+        end = max((place for place, paragraph in enumerate(column, 1) if paragraph.size > 0.95 * size), default=0)
+        if not (end and abs(column[end - 1].size - size) < 0.2 and _runs_on(column[end - 1])):
+            end = len(column)
+        text += column[:end]
+        notes += column[end:]
+    return text + columns[-1] + notes
+
+
+def _is_sidebar(column: list[Paragraph], beside: list[Paragraph]) -> bool:
+    narrow, wide = (max(part, key=lambda paragraph: paragraph.right - paragraph.left) for part in (column, beside))
+    return (
+        narrow.right - narrow.left < 0.5 * (wide.right - wide.left)
+        and narrow.size < 0.9 * wide.size
+        and sum(len(paragraph.lines) for paragraph in column) > 3
+    )
+
+
+def _runs_on(paragraph: Paragraph) -> bool:
+    last = paragraph.lines[-1]
+    return len(paragraph.lines) > 2 and last.right > paragraph.right - last.size
 
 
 def _split(region: list[Paragraph], extent: Callable[[Paragraph], tuple[float, float]]) -> list[list[Paragraph]]:
@@ -126,4 +160,6 @@ def _share_columns(upper: list[Paragraph], lower: list[Paragraph]) -> bool:
         if ends and starts and min(starts) < max(ranks) and not any(max(ends) < rank < min(starts) for rank in ranks):
             return True
     gap = min(paragraph.top for paragraph in lower) - max(paragraph.bottom for paragraph in upper)
-    return gap < 1.2 * lower[0].lines[0].size or (own[1] == 1 and own[0] > 1 and gap < 3 * lower[0].lines[0].size)
+    if own[0] == own[1] == len(upper) and all(len(paragraph.lines) == 1 for paragraph in upper):  # a row of names
+        return gap < 2.5 * upper[0].size and lower[0].lines[0].main.look != upper[0].lines[0].main.look
+    return gap < 1.2 * lower[0].size

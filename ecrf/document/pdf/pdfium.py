@@ -47,11 +47,13 @@ class Document:
             raw.FPDF_GetPageBoundingBox(page, box)
             page_turn = raw.FPDFPage_GetRotation(page)
         pieces = []
+        scales = _scales(found, {handle for handle, (font, _, _) in fonts.items() if not font})
         looks: dict[tuple[int, float, bool, int], Look] = {}
         for text, left, right, baseline, size, turn, handle, slanted, colour, spaced in found:
             font, bold, italic = fonts[handle]
             if (look := looks.get(key := (handle, size, slanted, colour))) is None:
-                look = looks[key] = Look(max(round(size, 1), 0.1), bold, italic or slanted, colour)
+                points = max(round(size * scales.get(handle, 1), 1), 0.1)
+                look = looks[key] = Look(points, bold, italic or slanted, colour)
             pieces.append(Piece(clean(text, font), left, right, baseline, look, font, turn, spaced))
         return Content(pieces, (box.left, box.bottom, box.right, box.top), page_turn, unmapped)
 
@@ -127,3 +129,14 @@ def _font(address: int) -> tuple[str, bool, bool]:
     name = ctypes.create_string_buffer(256)  # a name has at most 127 bytes; a longer one is left empty
     raw.FPDFFont_GetBaseFontName(handle, name, len(name))
     return describe_font(name.value.decode(errors="replace"), max(raw.FPDFFont_GetFlags(handle), 0))
+
+
+def _scales(found: "list[_glyphs._Piece]", nameless: set[int]) -> dict[int, float]:
+    """Bitmap (Type 3) fonts have units of their own, which PDFium hides; but a letter is about half an em wide."""
+    widths, lengths = dict.fromkeys(nameless, 0.0), dict.fromkeys(nameless, 0)
+    for text, left, right, _, size, _, handle, *_ in found if nameless else ():
+        if handle in nameless:
+            widths[handle] += (right - left) / size
+            lengths[handle] += len(text)
+    scales = {handle: 2 * widths[handle] / lengths[handle] for handle in nameless}
+    return {handle: scale for handle, scale in scales.items() if scale > 3 or 0 < scale < 0.3}

@@ -17,7 +17,7 @@ _LIGATURE = lazy("[\ufb00-\ufb06]")
 # Words, Adobe's and Elsevier's abbreviations, and the names of TeX's fonts.
 _BOLD = lazy(
     r"(?i:bold|black|heavy|demi|-medi(?!um)|semib|^(?:cm|ec|sf|tc|lm)(?:ss)?(?:bx|b\d|mib|bsy|sx|rb))"
-    r"|[-.,_+](?:Bd|B|BI|SB|Sb|Smbd|Blk|Hv)(?![a-z])|[a-z](?:Bd|T?BI?)\d*$"
+    r"|[-.,_+](?:Bd|B|BI|SB|Sb|Smbd|Blk|Hv)(?![a-z])|[a-z](?:Bd|T?BI?|TZI?)\d*$"
 )
 _ITALIC = lazy(
     r"(?i:ital|obli|slant|kursiv|^(?:cm|ec|sf|tc)(?:bx|ss)?(?:ti|sl|mi|it|bi|si|i\d))"
