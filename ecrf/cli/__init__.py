@@ -34,13 +34,14 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="ecrf %(version)s")
 def cli() -> None:
-    """Turn messy citations and shop pages into structured records.
+    """Turn messy citations, papers and shop pages into structured records.
 
     \b
     Examples:
       ecrf extract citation references.txt
       ecrf extract citation references.txt -o references.bib
       ecrf extract citation references.txt --db library.db --save
+      ecrf extract header papers/ -o papers.csv
       ecrf mine saved-pages/ -o comparison.html
     """
 

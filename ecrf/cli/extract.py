@@ -1,10 +1,11 @@
-"""`ecrf extract`: text in, records out."""
+"""`ecrf extract`: text and PDFs in, records out."""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -23,12 +24,13 @@ from ecrf.cli.arguments import (
 )
 from ecrf.cli.inputs import STANDARD_INPUT, Reading
 from ecrf.cli.messages import is_watched, say
-from ecrf.cli.workers import workers
 from ecrf.errors import EcrfError
 from ecrf.files import check_writable
 from ecrf.formats.writing import write
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from ecrf.extraction.extractor import Extractor
     from ecrf.results import Result
 
@@ -42,7 +44,7 @@ class _EveryInputFailed(Exception):
     """Abandons the output file, so that an earlier one survives."""
 
 
-@click.command(short_help="Read references and write their records.")
+@click.command(short_help="Read references or papers' headers, and write their records.")
 @click.argument("model", metavar="KIND|MODEL")
 @click.argument("paths", metavar="[FILE|DIR|-]...", nargs=-1)
 @click.option("--text", "texts", metavar="STRING", multiple=True, help="Read this text. May be repeated.")
@@ -65,15 +67,17 @@ def extract(
     output: str | None,
     jobs: int,
 ) -> int:
-    """Find the references in text files, folders or standard input, and write a record for each.
+    """Find references or headers in PDFs, text files, folders or standard input, and write a record for each.
 
-    KIND is "citation". MODEL is a file made by "ecrf train".
+    KIND is "citation" (each reference of a list or paper) or "header" (a paper's title, authors and abstract).
+    MODEL is a file made by "ecrf train".
 
     \b
     Examples:
       ecrf extract citation --text "D. Knuth. Literate programming. Comput. J., 27(2), 1984."
       ecrf extract citation references.txt -o references.bib
-      ecrf extract citation references.txt -o report.html
+      ecrf extract citation paper.pdf -o report.html
+      ecrf extract header papers/ -j 0 -o papers.csv
       ecrf extract citation references.txt --db library.db --save
     """
     if save and db is None:
@@ -81,7 +85,8 @@ def extract(
     destination, format = output_to(output, format)
     output = destination if isinstance(destination, str) else None
     extractor = _open_first_argument(model)
-    reading = Reading(one_per_line=one_per_line, encoding=encoding)
+    scrolls = output is None and sys.stdout.isatty()  # Results that scroll by show progress themselves.
+    reading = Reading(one_per_line=one_per_line, encoding=encoding, shows_progress=not scrolls)
     files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], output, db))
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in files)])
     if db is not None:
@@ -96,13 +101,20 @@ def extract(
             extractor = open_model(model, database)
             reading.saving_to = database if save else None
 
-    with workers(jobs) as executor:
-        results = reading.results(extractor, texts, files, executor)
+    with _workers(jobs) as executor, closing(reading.results(extractor, texts, files, executor)) as results:
         if output is not None:
             _write_file(results, output, format, reading)
         elif (first := next(results, None)) or reading.done:
             write(chain([first] if first else [], results), sys.stdout, format=format)
     return 1 if reading.failed else 0
+
+
+def _workers(jobs: int) -> AbstractContextManager[Executor | None]:
+    if jobs == 1:
+        return nullcontext()
+    from ecrf.extraction.workers import Workers
+
+    return Workers(jobs)
 
 
 def _open_first_argument(model: str) -> Extractor:

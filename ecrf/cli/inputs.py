@@ -5,12 +5,13 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
 
-from ecrf.cli.messages import report, say
+from ecrf.cli.messages import report, say, status_line
 from ecrf.errors import EcrfError
 from ecrf.formats.writing import format_of
 
@@ -32,6 +33,7 @@ class Reading:
     one_per_line: bool
     encoding: str | None
     saving_to: Database | None = None
+    shows_progress: bool = False
     done: int = 0
     failed: int = 0
 
@@ -53,35 +55,42 @@ class Reading:
                     skipped.append(file)
             if skipped:
                 others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
-                report("warning", f"{skipped[0]}{others}: left out, as not plain text; name a file to have it read")
+                report("warning", f"{skipped[0]}{others}: left out, as neither plain text nor PDF; name a file to have it read")
             if not wanted and self.failed == failed:
-                self._fail(f"{path}: the folder holds no text files; check the path")
+                self._fail(f"{path}: the folder holds no PDFs or text files; check the path")
             yield from wanted
 
     def results(
-        self, extractor: Extractor, texts: Iterable[str], files: Iterable[str], executor: Executor | None
-    ) -> Iterator[Result]:
+        self, extractor: Extractor, texts: Iterable[str], files: Sequence[str], executor: Executor | None
+    ) -> Generator[Result]:
         for text in texts:
             yield from self._saved(self._counted(self._of_text(extractor, text)))
-        for file in files:
-            yield from self._saved(self._counted(self._of_file(extractor, file, executor)))
+        each = self._by_file(extractor, files, executor)
+        with status_line(self.shows_progress) as show, closing(each):
+            count = 0
+            for number, (file, results) in enumerate(zip(files, each, strict=True), 1):
+                for result in self._saved(self._counted(_explained(file, results))):
+                    count += 1
+                    show(number - 1, len(files), count)
+                    yield result
+                show(number, len(files), count)
 
     def _of_text(self, extractor: Extractor, text: str) -> Iterator[Result]:
         if not text.strip():
             raise EcrfError("--text is empty; give the text to read")
         yield from extractor.extract_text(text, one_per_line=self.one_per_line)
 
-    def _of_file(self, extractor: Extractor, file: str, executor: Executor | None) -> Iterator[Result]:
-        if ". " in file and len(file.split()) > 4 and not os.path.lexists(file):
-            raise EcrfError(f"{file}: no such file; check the path or, if this is a reference, put --text before it")
-        if not _is_plain(file) and os.path.isfile(file):
-            report("warning", f"{file}: read as plain text, markup and all; give the references as they are printed")
-        yield from extractor.extract_file(
-            _standard_input() if file == STANDARD_INPUT else file,
-            one_per_line=self.one_per_line,
-            encoding=self.encoding,
-            source=file,
-            executor=executor,
+    def _by_file(
+        self, extractor: Extractor, files: Sequence[str], executor: Executor | None
+    ) -> Generator[Iterator[Result]]:
+        """Even with one job, PDFs are read in a process apart, so that a crash costs one file."""
+        if not files:
+            return
+        from ecrf.extraction.files import by_file
+
+        named = ((_standard_input() if file == STANDARD_INPUT else file, file) for file in files)
+        yield from by_file(
+            extractor, named, one_per_line=self.one_per_line, encoding=self.encoding, executor=executor, isolate=True
         )
 
     def _counted(self, results: Iterator[Result]) -> Iterator[Result]:
@@ -115,6 +124,14 @@ class Reading:
     def _fail(self, message: str) -> None:
         self.failed += 1
         report("error", message)
+
+
+def _explained(file: str, results: Iterator[Result]) -> Iterator[Result]:
+    if ". " in file and len(file.split()) > 4 and not os.path.lexists(file) and not file.lower().endswith(".pdf"):
+        raise EcrfError(f"{file}: no such file; check the path or, if this is a reference, put --text before it")
+    if not _is_plain(file) and os.path.isfile(file):
+        report("warning", f"{file}: read as plain text, markup and all; give the references as they are printed")
+    yield from results
 
 
 def _is_plain(path: str) -> bool:

@@ -1,10 +1,15 @@
 """What the commands say on standard error."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ecrf.formats.printable import printable
+
+_QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
+_BAR_WIDTH = 20
+_status = ""  # what stands on the terminal's last line
 
 
 def report(level: str, message: object) -> None:
@@ -14,11 +19,41 @@ def report(level: str, message: object) -> None:
 def say(message: str) -> None:
     """One line, whatever file names or text it quotes."""
     if sys.stderr:
+        _draw("")
         print(printable(message), file=sys.stderr, flush=True)
 
 
 def is_watched() -> bool:
     return bool(sys.stderr) and sys.stderr.isatty()
+
+
+@contextmanager
+def status_line(wanted: bool) -> Iterator[Callable[[int, int, int], None]]:
+    """Yield a callback of (files done, files, records), which a terminal shows once the run proves long.
+
+    Unlike `progress_bar` it has no thread, which would make it unsafe to fork workers, and costs a short run nothing.
+    """
+    due = time.monotonic() + _QUIET_SECONDS
+
+    def show(done: int, total: int, records: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _REDRAW_SECONDS
+            bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, "-")
+            files = f"[{bar}] {done:,}/{total:,} files, " if total > 1 else ""
+            _draw(f"{files}{records:,} record{'' if records == 1 else 's'}")
+
+    try:
+        yield show if wanted and is_watched() else lambda *_: None
+    finally:
+        _draw("")
+
+
+def _draw(status: str) -> None:
+    global _status
+    if status or _status:
+        print(f"\r{status.ljust(len(_status))}\r", end="", file=sys.stderr, flush=True)
+        _status = status
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from ecrf.document.block import Block
@@ -19,8 +19,9 @@ BATCH_CHARACTERS = 60_000  # about 400 references: enough to hide NumPy's cost a
 BLOCK_OVERHEAD = 40  # characters' worth, so that a stream of empty blocks fills batches too
 _WORKER_MODELS = 4
 
-_tickets: WeakKeyDictionary[Labeller, str] = WeakKeyDictionary()
-_models: OrderedDict[str, Labeller] = OrderedDict()  # in a worker: the models that it was last sent, by ticket
+_Model = TypeVar("_Model")
+_tickets: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+_models: OrderedDict[str, Any] = OrderedDict()  # in a worker: the models that it was last sent, by ticket
 
 
 def batched(blocks: Iterable[Block]) -> Iterator[list[Block]]:
@@ -49,8 +50,7 @@ def extract_serially(model: Labeller, blocks: Iterable[Block]) -> Iterator[Resul
 
 def extract_on(executor: Executor, model: Labeller, blocks: Iterable[Block]) -> Iterator[Result]:
     """Tasks name the model by a ticket. A worker that lacks it says so, and only that task is sent again with it."""
-    ticket = _tickets.setdefault(model, os.urandom(16).hex())
-    in_flight = 2 * (os.cpu_count() or 1) + 2
+    ticket = ticket_of(model)
     pending: deque[tuple[list[Block], Future[list[Result] | None]]] = deque()
 
     def oldest() -> list[Result]:
@@ -69,7 +69,7 @@ def extract_on(executor: Executor, model: Labeller, blocks: Iterable[Block]) -> 
                     yield from oldest()
                 raise
             pending.append((batch, executor.submit(_work, ticket, batch, None)))
-            if len(pending) >= in_flight:
+            if len(pending) >= in_flight():
                 yield from oldest()
         while pending:
             yield from oldest()
@@ -78,10 +78,25 @@ def extract_on(executor: Executor, model: Labeller, blocks: Iterable[Block]) -> 
             future.cancel()
 
 
-def _work(ticket: str, batch: list[Block], model: Labeller | None) -> list[Result] | None:
-    if model is not None and ticket not in _models:
-        _models[ticket] = model
+def in_flight() -> int:
+    """How many tasks are sent ahead: enough to keep every core busy."""
+    return 2 * (os.cpu_count() or 1) + 2
+
+
+def ticket_of(model: object) -> str:
+    return _tickets.setdefault(model, os.urandom(16).hex())
+
+
+def held(ticket: str, sent: _Model | None) -> _Model | None:
+    """In a worker: the model with this ticket, if it was sent now or earlier."""
+    if sent is not None and ticket not in _models:
+        _models[ticket] = sent
         if len(_models) > _WORKER_MODELS:
             _models.popitem(last=False)
-    model = _models.get(ticket, model)
+    model: _Model | None = _models.get(ticket, sent)
+    return model
+
+
+def _work(ticket: str, batch: list[Block], sent: Labeller | None) -> list[Result] | None:
+    model = held(ticket, sent)
     return None if model is None else model.extract(batch)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.document.block import Block
 from ecrf.document.sorts import File, opened
 from ecrf.document.text import read_lines, without_terminal_codes
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.batches import extract_on, extract_serially
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.model import Labeller, Model, save_model
@@ -70,11 +71,30 @@ class Extractor:
 
         `one_per_line` and `encoding` bear on plain text alone. Faults are raised while iterating.
         """
-        if not isinstance(file, str | os.PathLike) and not hasattr(file, "read"):
-            raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
-        if source is None and isinstance(file, str | os.PathLike):
-            source = os.fspath(file)
-        return self._results(self._file_blocks(file, source, one_per_line, encoding), executor)
+        return self._results(self._file_blocks(file, _source_of(file, source), one_per_line, encoding), executor)
+
+    def extract_files(
+        self,
+        files: Iterable[str | os.PathLike[str] | BinaryIO],
+        *,
+        one_per_line: bool = False,
+        encoding: str | None = None,
+        executor: Executor | None = None,
+        isolate: bool = False,
+        on_error: Callable[[EcrfError], object] | None = None,
+    ) -> Iterator[Result]:
+        """Read each file as `extract_file` does, lazily and in order. An executor is handed whole files.
+
+        A file's error goes to `on_error`, or else becomes a warning, and the others are still read. That holds for a
+        PDF that crashes its process too, with an executor of processes or with `isolate`, which starts one.
+        """
+        from ecrf.extraction.files import by_file
+
+        if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
+            raise EcrfError(f"extract_files takes many files, but got {type(files).__name__}: use extract_file")
+        named = ((file, _source_of(file, None)) for file in files)
+        each = by_file(self, named, one_per_line=one_per_line, encoding=encoding, executor=executor, isolate=isolate)
+        return _past_errors(each, on_error or _warn)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which `ecrf.load` opens."""
@@ -103,6 +123,26 @@ class Extractor:
         if not one_per_line:
             return self._model.kind.find_blocks(lines, source)
         return (Block(text, source, number) for number, text in enumerate(filter(None, map(str.strip, lines)), 1))
+
+
+def _source_of(file: File, source: str | None) -> str | None:
+    if isinstance(file, str | os.PathLike):
+        return os.fspath(file) if source is None else source
+    if not hasattr(file, "read"):
+        raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
+    return source
+
+
+def _past_errors(each: Iterable[Iterator[Result]], on_error: Callable[[EcrfError], object]) -> Iterator[Result]:
+    for results in each:
+        try:
+            yield from results
+        except EcrfError as error:
+            on_error(error)
+
+
+def _warn(error: EcrfError) -> None:
+    warnings.warn(str(error), EcrfWarning, stacklevel=3)
 
 
 def _as_text(text: object) -> str:

@@ -1,0 +1,63 @@
+"""A pool of processes that outlives the death of one. Threads would not help: building records is Python's work."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from multiprocessing import parent_process
+from threading import Thread
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
+
+
+class Workers(Executor):
+    """It starts with its first task. A death fails the tasks in hand, and the next task gets new processes."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __exit__(self, *exception: object) -> None:
+        self.shutdown(cancel_futures=True)
+
+    def submit(self, function: Callable[..., _T], /, *arguments: Any, **options: Any) -> Future[_T]:
+        on_interrupt = signal.SIG_IGN if signal.getsignal(signal.SIGINT) == signal.SIG_IGN else signal.SIG_DFL
+        task = (_interruptibly, on_interrupt, function, arguments, options)
+        if self._pool:
+            try:
+                return self._pool.submit(*task)
+            except BrokenExecutor:
+                self._pool.shutdown()
+        self._pool = ProcessPoolExecutor(self._count, initializer=_follow_parent)
+        return self._pool.submit(*task)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if self._pool:
+            self._pool.shutdown(wait, cancel_futures=cancel_futures)
+
+
+def _interruptibly(
+    on_interrupt: signal.Handlers, function: Callable[..., _T], arguments: tuple[Any, ...], options: dict[str, Any]
+) -> _T:
+    """Ctrl-C ends a worker that is stuck in a task, but never one that has sent half of its answer."""
+    signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        return function(*arguments, **options)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C, which reaches the whole process group, to the parent, and do not outlive it if it is killed."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=watch, daemon=True).start()
