@@ -1,0 +1,5 @@
+"""From a header's labelled spans to its record."""
+
+from ecrf.kinds.header.record.building import build_record
+
+__all__ = ["build_record"]

@@ -1,0 +1,181 @@
+"""A header's record, field by field."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ecrf.document.block import Block
+from ecrf.kinds.citation.dates import date_parts
+from ecrf.kinds.citation.identifiers import find_identifiers, read_unprefixed
+from ecrf.kinds.header.record.emails import read_emails
+from ecrf.kinds.header.record.people import Mention, Person, find_mentions, find_people, folded_words
+from ecrf.kinds.header.record.places import find_places
+from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
+from ecrf.kinds.header.record.ties import contact_owners, email_owner, tie_places
+from ecrf.mending import mend
+from ecrf.patterns import lazy
+from ecrf.results import Record, Span
+
+_AUTHOR_LISTS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
+_TITLE_MARKS = lazy(rf"(?:[\s,]?[{BLANK}{SYMBOLS.replace('#', '')}])+$")
+_STARRED_NAME = lazy(r"\b[A-Z]{1,3}[*∗]$")  # "A*", "RRT*"
+_ABSTRACT_HEADING = lazy(r"(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?: ?[:.—–-]+|(?= ?\n| [A-Z]|$))|ABSTRACT)\s*")
+_KEYWORDS_HEADING = lazy(r"(?i)(?:additional )?(?:key[ -]?words?(?: and phrases)?|index terms)\b\W*")
+_KEYWORD_SEPARATORS = (lazy(r"[;·•|∙⋅]| [–—] "), lazy(r",(?![^()]{0,80}\))"), lazy(r"(?<!-)\n| {2,}|\t"))
+# The later an event comes here, the better its date stands for the date of issue.
+_EVENTS = lazy(r"(?i)(received|submitted)|(revised)|(accepted)|(published|online|issued)")
+_EVENT_RANKS = (3, 0, 1, 2, 4)  # by the group that matched; 0 is a date with no such word
+_NUMBER = lazy(r"[+(]{0,2}\d[\d\s().–/-]{4,}\d")
+_URL_CUE = lazy(r"(?i)^(?:url|web(?:site)?|home ?page|www)\s?:\s*")
+
+
+def build_record(block: Block, spans: Sequence[Span]) -> Record:
+    """A CSL-JSON item with the lists `affiliation` and `email`, and such lists for each author."""
+    sheet = Sheet(block, spans)
+    people = find_people(sheet)
+    mentions = find_mentions(sheet, people)
+    places = find_places(sheet, frozenset(mark for person in people for mark in person.marks))
+    affiliations = tie_places(sheet, people, mentions, places)
+    emails = _tie_contacts(sheet, people, mentions)
+    record: Record = {
+        "type": "article",
+        "title": _title(sheet),
+        "author": [
+            person.name | {key: person.values[key] for key in _AUTHOR_LISTS if key in person.values}
+            for person in people
+        ],
+        "affiliation": affiliations,
+        "email": emails,
+        "abstract": _abstract(sheet),
+        "keyword": ", ".join(_keywords(sheet)),
+        "issued": _issued(sheet),
+        **_identifiers(sheet),
+    }
+    return {key: value for key, value in record.items() if value}
+
+
+def _texts(sheet: Sheet, label: str) -> list[str]:
+    return [sheet.text[span.start : span.end].strip() for span in sheet.labelled(label)]
+
+
+def _title(sheet: Sheet) -> str:
+    """Its pieces up to the byline. One that comes later is a running head or a translation."""
+    spans = sheet.labelled("title")
+    if not spans:
+        return ""
+    end = next((span.start for span in sheet.labelled("author", "abstract") if span.start > spans[0].start), None)
+    pieces = []
+    for span in spans:
+        if end is None or span.start < end:
+            text, bare = sheet.text[span.start : span.end].rstrip(), sheet.bare[span.start : span.end].rstrip()
+            if (marks := _TITLE_MARKS.search(bare[-20:])) and not _STARRED_NAME.search(
+                text[-5:] * (not text.isupper())
+            ):
+                text = text[: -len(marks[0])]
+            pieces.append(text)
+    return mend("\n".join(dict.fromkeys(pieces)))
+
+
+def _abstract(sheet: Sheet) -> str:
+    text = "\n".join(_texts(sheet, "abstract"))
+    heading = _ABSTRACT_HEADING.match(text)
+    return mend(text[heading.end() :] if heading else text)
+
+
+def _keywords(sheet: Sheet) -> list[str]:
+    text = "\n".join(_texts(sheet, "keywords"))
+    if heading := _KEYWORDS_HEADING.match(text):
+        text = text[heading.end() :]
+    separator = next((pattern for pattern in _KEYWORD_SEPARATORS if pattern.search(text)), _KEYWORD_SEPARATORS[0])
+    return list(dict.fromkeys(word for part in separator.split(text) if (word := mend(part).strip(" .,"))))
+
+
+def _issued(sheet: Sheet) -> Record:
+    """The date of publication if the page has one, else a plain date, else the latest step towards it."""
+    dates = []
+    for span in sheet.labelled("date"):
+        previous = sheet.before(span.start)
+        start = max(span.start - 30, previous.end if previous else 0, sheet.text.rfind("\n", 0, max(span.start - 1, 0)))
+        events = list(_EVENTS.finditer(sheet.text, start, span.end))
+        edges = [span.start, *(max(event.end(), span.start) for event in events), span.end]
+        for event, left, right in zip([None, *events], edges, edges[1:], strict=False):
+            if parts := date_parts(mend(sheet.text[left:right])):
+                dates.append((_EVENT_RANKS[(event and event.lastindex) or 0], len(parts), parts))
+    return {"date-parts": [max(dates)[2]]} if dates else {}
+
+
+def _identifiers(sheet: Sheet) -> Record:
+    record: Record = {}
+    for span in sheet.labelled("identifier"):
+        text, found = sheet.text[span.start : span.end], {}  # type: str, Record
+        if not find_identifiers(text, [Span("identifier", 0, len(text))], found):
+            read_unprefixed(text, "identifier", found)
+        record = {key: found[key] for key in ("DOI", "custom") if key in found} | record
+    return record
+
+
+def _tie_contacts(sheet: Sheet, people: list[Person], mentions: list[Mention]) -> list[str]:
+    """Give people their e-mail addresses, numbers, URLs and degrees, and return the page's e-mail addresses."""
+    emails: dict[str, str] = {}
+    owned: list[tuple[Span, Person]] = []
+    spans = list(_email_spans(sheet))
+    words = frozenset(folded_words(sheet.text) if any("-\n" in sheet.text[s.start : s.end] for s in spans) else ())
+    for span in spans:
+        addresses = read_emails(sheet.bare[span.start : span.end], words=words)
+        near = contact_owners(sheet, people, mentions, span)
+        owners = [
+            email_owner(address, people, near if len(addresses) == 1 or len(near) > 1 else []) for address in addresses
+        ]
+        for i, (address, owner) in enumerate(zip(addresses, owners, strict=True)):
+            if not owner and len(near) == len(addresses) and near[i] not in owners:  # listed in the order of the names
+                owner = near[i]
+            elif not owner and len(near) == 1:
+                owner = near[0]
+            address = emails.setdefault(address.casefold(), address)
+            if owner:
+                owner.add("email", address)
+                owned.append((span, owner))
+    for span in sheet.labelled("phone", "fax", "url", "degree"):
+        for person in _detail_owners(sheet, people, mentions, owned, span):
+            for value in _details(span.label, sheet.text[span.start : span.end]):
+                person.add(span.label, value)
+    return list(emails.values())
+
+
+def _email_spans(sheet: Sheet) -> Iterator[Span]:
+    """The spans, joined where one address or group lies in two, and widened to the ends of a word that they cut."""
+    text = sheet.bare
+    extents: list[tuple[int, int]] = []
+    for span in sheet.labelled("email"):
+        start, end = span.start, span.end
+        if head := re.search(r"[{\[]?[\w.+-]*$", text[max(start - 40, 0) : start]):
+            start -= len(head[0]) if text[start].isalnum() or text[start] in "@._-" else 0
+        if tail := re.compile(r"[}\]]?(?:[@._-]?\w+)*").match(text, end):
+            end = tail.end()
+        if extents and not re.search(r"\w", text[extents[-1][1] : start]):
+            last = text[slice(*extents[-1])]
+            if not re.search(r"@.*\.\w{2,}[\s,;)]*$", last[-100:]) or "@" not in text[start:end]:
+                start = extents.pop()[0]
+        extents.append((start, end))
+    return (Span("email", start, end) for start, end in extents)
+
+
+def _detail_owners(
+    sheet: Sheet, people: list[Person], mentions: list[Mention], owned: list[tuple[Span, Person]], span: Span
+) -> list[Person]:
+    if span.label == "degree":
+        names = [(person.end, person) for person in people] + [(mention.end, mention.person) for mention in mentions]
+        before = [name for name in names if 0 <= span.start - name[0] < 60]
+        return [max(before, key=lambda name: name[0])[1]] if before else people[: len(people) == 1]
+    near = contact_owners(sheet, people, mentions, span)
+    if len(near) == 1:
+        return near
+    beside = {person for email, person in owned if max(email.start - span.end, span.start - email.end) < 60}
+    return list(beside) if len(beside) == 1 else near
+
+
+def _details(label: str, text: str) -> list[str]:
+    if label == "url":
+        return ["".join(_URL_CUE.sub("", text).split()).strip(".,;()<>")]
+    if label == "degree":
+        return [degree for part in text.split(",") if (degree := mend(part).strip(" ;()"))]
+    return [" ".join(number.split()) for number in _NUMBER.findall(text)]

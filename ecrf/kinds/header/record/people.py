@@ -1,0 +1,205 @@
+"""The authors of a byline, with their marks, and the later mentions of their names."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ecrf.kinds.header.record.marks import Marks, marks_after, marks_before
+from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet
+from ecrf.mending import mend
+from ecrf.names import Name, is_organisation, split_name
+from ecrf.patterns import lazy
+
+_DEGREE = (
+    r"(?:Ph\.? ?D|M\.?Sc|B\.?Sc|D\.?Phil|Pharm\.?D|MBBS|MPH|DDS|DMD|DVM|[BM]DS|FRC[A-Z]{1,3}|MBA)\b\.?"
+    r"|(?<=, )(?:M\.?D|RN|MS)\b\.?"
+)
+# What is no part of a name, though the span holds it.
+_NO_NAME = lazy(
+    rf"[{BLANK}{SYMBOLS}\d;·•|&]+|\t| {{3,}}|\b(?:and|AND)\b|^[Bb]y\b|\bet al\b\.?|\b(?P<degree>{_DEGREE})"
+    r"|\b(?:Prof|Dr|Mr|Mrs|Ms)\b\.?(?= )|\b(?:(?:Senior|Student|Life) )?(?:Member|Fellow), IEEE|\S+@\S+"
+    r"|(?<=[ ,])[a-h](?= ?(?:[,*∗]|$))|\(\W?\)"
+)
+_PART = lazy(r"[^,]+")
+_CORE = lazy(r"(?s)[^\W\d_](?:.*[^\W\d_])?(?:\.|\))?")
+_SUFFIX = lazy(r"\W*(?:[JS]r|II|III|IV)\W*$")
+_WORD = lazy(r"[^\W\d_]+")
+_CAPITALS = lazy(r"(?<![^\W\d_])(Mc)?([^\W\d_]{2,})")
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae"})
+_BEFORE_FAMILY = lazy(r"(?:[^\W\d_]+[.\s-]{1,3}){1,4}$")
+_BRACKETED_INITIALS = lazy(r"\(((?:[A-Z][a-z]?[. -]{0,3}){2,5})\)")
+
+
+@dataclass(slots=True, eq=False)
+class Person:
+    name: Name
+    start: int
+    end: int
+    box: Box | None
+    marks: Marks = frozenset()
+    values: dict[str, list[str]] = field(default_factory=dict)  # by attribute
+    words: list[str] = field(init=False)  # of the name, folded, the given names first
+
+    def __post_init__(self) -> None:
+        self.words = folded_words(" ".join(self.name.get(part, "") for part in ("given", "family", "literal")))
+
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.words)
+
+    def add(self, attribute: str, value: str) -> None:
+        if value and value not in self.values.setdefault(attribute, []):
+            self.values[attribute].append(value)
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    person: Person
+
+
+def folded_words(text: str) -> list[str]:
+    """The words of `text` in lower case and without accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
+    return _WORD.findall(letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def find_people(sheet: Sheet) -> list[Person]:
+    """The authors in printed order. One whom a note names again counts once."""
+    people = []
+    for span in sheet.labelled("author"):
+        for start, end in _names(sheet, span.start, span.end):
+            if name := split_name(_recased(mend(sheet.text[start:end]))):
+                first_line = sheet.text.find("\n", start, end)
+                people.append(Person(name, start, end, sheet.box(start, end if first_line < 0 else first_line)))
+    people = [person for person in people if person.words]
+    _give_marks(sheet, people)
+    return _once_each(sheet, people)
+
+
+def _names(sheet: Sheet, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Where the names of a span stand. It should hold one, but may hold several and their marks."""
+    text = sheet.bare[start:end]
+    if is_organisation(text) and len(text.split()) > 2 and "," not in text:
+        cuts = [match.span() for match in re.finditer(f"[{BLANK}{SYMBOLS}]+|^and ", text)]
+    else:
+        cuts = [match.span() for match in _NO_NAME.finditer(text)]
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    for left, right in zip(edges[::2], edges[1::2], strict=True):
+        extents: list[tuple[int, int]] = []
+        for part in _PART.finditer(text, left, right):
+            if not (core := _CORE.search(text, *part.span())):
+                continue
+            if extents and (_SUFFIX.match(core[0]) or len(text[slice(*extents[-1])].split()) == 1):  # "Lee, Ann"
+                extents[-1] = (extents[-1][0], core.end())
+            elif extents and len(core[0].split()) == 1 and core[0].endswith("."):  # "van Dam, A."
+                extents[-1] = (extents[-1][0], core.end())
+            else:
+                extents += _by_line(text, *core.span())
+        yield from ((start + first, start + last) for first, last in extents if last - first > 1)
+
+
+def _by_line(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Lines that each hold a whole name are parted; a name that runs over a line's end is not."""
+    lines = list(re.compile(r".+").finditer(text, start, end))
+    whole = all(len(words := line[0].split()) > 1 and words[-1][-1].isalpha() for line in lines)
+    return [line.span() for line in lines] if whole and len(lines) > 2 else [(start, end)]
+
+
+def _recased(name: str) -> str:
+    """ "ANN McKAY" as "Ann McKay". Initials keep their capitals, and so does the family name of "Ann LEE"."""
+    if not name.replace("Mc", "").isupper() or " " not in name:
+        return name
+
+    def recase(match: re.Match[str]) -> str:
+        if len(match[2]) < 4 and match[2] != "NG" and not set("".join(folded_words(match[2]))) & set("aeiouy"):
+            return match[0]
+        return (match[1] or "") + match[2].capitalize()
+
+    return _CAPITALS.sub(recase, name)
+
+
+def _give_marks(sheet: Sheet, people: list[Person]) -> None:
+    """Marks follow their names, unless the byline starts with one and does not end with one."""
+    leading, trailing = [], []
+    for i, person in enumerate(people):
+        previous = sheet.before(person.start)
+        line = sheet.text.rfind("\n", 0, person.start) + 1
+        limit = max(line, people[i - 1].end if i else 0, previous.end if previous else 0)
+        leading.append(marks_before(sheet, person.start, limit))
+        limit = people[i + 1].start if i + 1 < len(people) else len(sheet.text)
+        position, marks = person.end, frozenset[str]()
+        while (span := sheet.after(position)) and span.label == "degree" and span.start < min(limit, position + 12):
+            marks |= marks_after(sheet, position, span.start)
+            position = span.end
+        if span and span.label != "author":
+            limit = min(limit, span.start)
+        for match in _NO_NAME.finditer(sheet.bare, position, min(limit, position + 30)):
+            if match["degree"] and not any(map(str.isalpha, sheet.bare[position : match.start()])):
+                person.add("degree", match[0])
+                marks |= marks_after(sheet, position, match.start())
+                position = match.end()
+        trailing.append(marks | marks_after(sheet, position, limit))
+    marks_lead = bool(people and leading[0] and not trailing[-1])
+    for i, person in enumerate(people):
+        starts_line = not i or "\n" in sheet.text[people[i - 1].end : person.start]
+        person.marks = leading[i] if marks_lead else trailing[i] | (leading[i] if starts_line else frozenset())
+
+
+def _once_each(sheet: Sheet, people: list[Person]) -> list[Person]:
+    """Namesakes in one byline are two people; a name that returns after other matter is a mention."""
+    kept: list[Person] = []
+    earlier: dict[str, list[Person]] = {}  # by last word: those before the present stretch of names
+    settled = 0
+    for i, person in enumerate(people):
+        if i and len(_WORD.findall(sheet.bare[people[i - 1].end : person.start])) > 4:
+            for other in kept[settled:]:
+                earlier.setdefault(other.words[-1], []).append(other)
+            settled = len(kept)
+        if not any(_may_be(person.words[:-1], other) for other in earlier.get(person.words[-1], ())):
+            kept.append(person)
+    return kept
+
+
+def _may_be(given: list[str], person: Person) -> bool:
+    """Whether these given names or initials fit `person`."""
+    return not given or given[0] == person.words[0] or (len(given[0]) == 1 and given[0] == person.words[0][0])
+
+
+def find_mentions(sheet: Sheet, people: list[Person]) -> list[Mention]:
+    """Where the text names an author again, outside title, abstract and e-mail: "A. Lee", "Dr Lee", "(A.L.)"."""
+    characters = list(sheet.bare)
+    hidden = [(span.start, span.end) for span in sheet.labelled("title", "abstract", "keywords", "email", "url")]
+    for start, end in hidden + [(person.start, person.end) for person in people]:
+        characters[start:end] = BLANK * (end - start)
+    text = "".join(characters)
+    by_family: dict[str, list[Person]] = {}
+    by_initials: dict[str, list[Person]] = {}
+    for person in people:
+        by_family.setdefault(person.words[-1], []).append(person)
+        by_initials.setdefault(person.initials, []).append(person)
+    mentions = []
+    for word in _WORD.finditer(text):
+        if not word[0][0].isupper() or not (namesakes := by_family.get("".join(folded_words(word[0])))):
+            continue
+        before = _BEFORE_FAMILY.search(text, max(word.start() - 40, 0), word.start())
+        given = folded_words(before[0]) if before else []
+        for fitting in (
+            [person for person in namesakes if person.words[0] in given],
+            [person for person in namesakes if person.initials[:-1] == "".join(given[1 - len(person.words) :])],
+            [person for person in namesakes if person.words[0][0] in given],
+            namesakes
+            if re.search(
+                r"(?:\(|\b(?:Drs?|Prof|Mr|Ms)\.? )[^()]{0,40}$", text[max(word.start() - 45, 0) : word.start()]
+            )
+            else [],
+        ):
+            if len(fitting) == 1:
+                mentions.append(Mention(*word.span(), fitting[0]))
+                break
+    for match in _BRACKETED_INITIALS.finditer(text):
+        if len(fitting := by_initials.get("".join(filter(str.isupper, match[1])).lower(), [])) == 1:
+            mentions.append(Mention(*match.span(), fitting[0]))
+    return sorted(mentions, key=lambda mention: mention.start)

@@ -1,0 +1,128 @@
+"""Affiliations: an organisation and its address, put together from their spans."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ecrf.kinds.header.record.marks import Marks, marks_after, marks_leading, read_marks
+from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet, around
+from ecrf.mending import mend
+from ecrf.patterns import lazy
+from ecrf.results import Span
+
+_PLAIN = rf"(?:\d{{1,2}}|[a-h]|[{SYMBOLS}]+)"
+# A mark for certain, or what may be one in plain text if an author has it too.
+_INNER_MARK = lazy(
+    rf"(?P<sure>{BLANK}(?:[{BLANK}, ]*{BLANK})?|[{SYMBOLS.replace('#', '')}]+)"
+    rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z]))\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
+)
+_CORE = lazy(r"(?s)(?!and\b)(?<!\w)[\w“\"].*[\w)”\"!]\.?")
+_LEAD_IN = lazy(r"(?i)^(?:(?:is|are|was|were) with |from (?=the ))(?:the )?|^(?:present|current) address\W+")
+_ABBREVIATION = lazy(r"\b(?:Inc|Ltd|Co|Corp|Univ|[A-Z])\.$")
+_RUNS_ON = lazy(r"(?i)(?:[,;:&/(–-]|\b(?:of|for|and|the|in|at|de|für|di|on))$")
+
+
+@dataclass(slots=True, eq=False)
+class Place:
+    pieces: list[Span]
+    marks: Marks
+    box: Box | None
+
+    @property
+    def start(self) -> int:
+        return self.pieces[0].start
+
+    @property
+    def end(self) -> int:
+        return self.pieces[-1].end
+
+    def has(self, label: str) -> bool:
+        return any(piece.label == label for piece in self.pieces)
+
+
+def find_places(sheet: Sheet, known: Marks) -> list[Place]:
+    """The page's affiliations and lone addresses, given the marks that its authors have."""
+    pieces = [piece for span in sheet.labelled("affiliation", "address") for piece in _pieces(sheet, span, known)]
+    places: list[Place] = []
+    for piece, marks in pieces:
+        box = sheet.box(piece.start, piece.end)
+        if not marks and (place := _continued(sheet, places, piece, box)):
+            place.pieces.append(piece)
+            place.box = around([box for box in (place.box, box) if box])
+        else:
+            places.append(Place([piece], marks, box))
+    _move_trailing_marks(sheet, places, known)
+    return places
+
+
+def _pieces(sheet: Sheet, span: Span, known: Marks) -> Iterator[tuple[Span, Marks]]:
+    """A span cut at the marks inside it, each piece with the marks before it."""
+    start, marks = span.start, marks_leading(sheet, span.start)
+    if span.label == "address":
+        marks &= known  # else it is a house number
+    for match in _INNER_MARK.finditer(sheet.bare[span.start : span.end]):
+        left, right = span.start + match.start(), span.start + match.end()
+        inner = read_marks(sheet.text[left:right])
+        if match["sure"] or (inner <= known and (span.label == "affiliation" or left > span.start)):
+            if core := _CORE.search(sheet.text, start, left):
+                yield Span(span.label, *core.span()), marks
+                marks = frozenset()
+            start, marks = right, marks | inner
+    if core := _CORE.search(sheet.text, start, span.end):
+        yield Span(span.label, *core.span()), marks
+
+
+def _continued(sheet: Sheet, places: list[Place], piece: Span, box: Box | None) -> Place | None:
+    """The place that an unmarked piece goes on with."""
+    if not places:
+        return None
+    last = places[-1]
+    between = sheet.bare[last.end : piece.start]
+    adjacent = len(between) < 40 and len(re.findall(r"\w", between)) < (12 if piece.label == "address" else 4)
+    if box and last.box:
+        line = sheet.lines(piece.start, piece.end)[0]
+        height = line.bottom - line.top
+        end = (sheet.lines(last.end - 1, last.end) or [last.box])[0]
+        beside = abs(line.top - end.top) < height / 2 and line.left - end.right > 1.5 * height
+        if beside or not adjacent or box.apart(last.box) > 1.5 * height:  # columns that were read row by row
+            for place in reversed(places[-8:]):
+                if place.box and box.apart(place.box) < 0 and -height / 2 < box.top - place.box.bottom < height:
+                    return place if piece.label == "address" or not place.has("address") else None
+            if beside:
+                return None
+    if piece.label == "address":
+        previous = sheet.before(piece.start)
+        after_contact = previous and previous.label in ("email", "url", "phone") and previous.start - last.end < 12
+        return last if adjacent or (after_contact and not last.has("address")) else None
+    runs_on = not last.has("address") and ";" not in between and _RUNS_ON.search(sheet.text[last.start : last.end])
+    return last if adjacent and (last.marks or runs_on or not last.has("affiliation")) else None
+
+
+def _move_trailing_marks(sheet: Sheet, places: list[Place], known: Marks) -> None:
+    """Some pages put each mark after its affiliation. Then the first has none before it, and the last has one after."""
+    if not places or places[0].marks:
+        return
+    limits = [place.start for place in places[1:]] + [len(sheet.text)]
+    trailing = [marks_after(sheet, place.end, limit) & known for place, limit in zip(places, limits, strict=True)]
+    if trailing[0] and trailing[-1]:
+        for place, marks in zip(places, trailing, strict=True):
+            place.marks = marks
+
+
+def wording(sheet: Sheet, place: Place, *, only: str = "") -> str:
+    """A place on one line, or its pieces with the label `only`. A comma stands between the lines of a block."""
+    text, end = "", 0
+    for piece in place.pieces:
+        if only in ("", piece.label):
+            between = sheet.bare[end : piece.start]
+            if text:
+                text += (
+                    between if len(between) < 12 and between.strip() and BLANK not in between else _joint(text, between)
+                )
+            text, end = text + sheet.text[piece.start : piece.end], piece.end
+    text = _LEAD_IN.sub("", mend(text)).removesuffix(" and").rstrip(",; ")
+    return text if _ABBREVIATION.search(text) else text.removesuffix(".")
+
+
+def _joint(text: str, between: str) -> str:
+    return " " if between == " " or _RUNS_ON.search(text[-8:]) else ", "
