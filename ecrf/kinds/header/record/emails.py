@@ -13,6 +13,7 @@ _OWNER = lazy(r"\([^()@]*\)(?!\s?[@.]\s?[a-z\d])")  # "(J. Lee)", but not the gr
 _BROKEN = lazy(r"(?<=[._-])\s+(?=[a-z\d])|(?<=\w)\s+(?=[._-]\w)|(?<=\w) \. (?=\w)")
 _HYPHENATED = lazy(r"(\w++)-\s*\n\s*(\w+)")
 _GROUP = lazy(r"[{\[(<⟨]([^{}\[\]()<>⟨⟩]*)[}\])>⟩]")
+_ENCLOSED = lazy(r"\{([^{}@]*+@[^{}]*)\}(?![\w@]|\.\w)")  # brackets round whole addresses
 _ITEM = lazy(r"(?:[\w.+%'@-]|\{[^{}]*\})+")
 _SEPARATOR = lazy(r"[,;|/\s]+")
 _ADDRESS = lazy(r"[\w+%][\w.+%'-]*@(?:[\w-]+\.)+[A-Za-z]{2,}")
@@ -29,6 +30,7 @@ def read_emails(text: str, *, words: frozenset[str] = frozenset()) -> list[str]:
     if "@" not in text:
         text = re.sub(r"(?i)\sat\s", "@", text)
     text = _GROUP.sub(_as_braces, _OWNER.sub(",", text))
+    text = _ENCLOSED.sub(r"\1", text)
     text = re.sub(r"\band\b(?![.@_-])", ",", _mended(text))
     addresses: list[str] = []
     waiting: list[str] = []  # "ann" and "bo" of "ann, bo, cy@host"

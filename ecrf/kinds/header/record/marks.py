@@ -38,6 +38,15 @@ def marks_before(sheet: Sheet, position: int, limit: int) -> Marks:
     return read_marks(sheet.text[match.start() : position]) if match else frozenset()
 
 
+def marks_of_note(sheet: Sheet, position: int) -> Marks:
+    """The marks at the start of the line, if only unlabelled words or a note lie between: "* Now at"."""
+    line = sheet.text.rfind("\n", 0, position) + 1
+    previous = sheet.before(position)
+    if previous and previous.end > line and previous.label != "note":
+        return frozenset()
+    return marks_after(sheet, line, position)
+
+
 def marks_leading(sheet: Sheet, position: int) -> Marks:
     """The marks that introduce the span at `position`, less those of a name before it."""
     previous = sheet.before(position)

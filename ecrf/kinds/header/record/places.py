@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ecrf.kinds.header.record.marks import Marks, marks_after, marks_leading, read_marks
+from ecrf.kinds.header.record.marks import Marks, marks_after, marks_leading, marks_of_note, read_marks
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet, around
 from ecrf.mending import mend
 from ecrf.patterns import lazy
@@ -16,7 +16,7 @@ _INNER_MARK = lazy(
     rf"(?P<sure>{BLANK}(?:[{BLANK}, ]*{BLANK})?|[{SYMBOLS.replace('#', '')}]+)"
     rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z]))\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
 )
-_CORE = lazy(r"(?s)(?!and\b)(?<!\w)[\w“\"].*[\w)”\"!]\.?")
+_CORE = lazy(r"(?s)(?!and\b)(?:\b\w|[“\"]).*[\w)”\"!]\.?")
 _LEAD_IN = lazy(r"(?i)^(?:(?:is|are|was|were) with |from (?=the ))(?:the )?|^(?:present|current) address\W+")
 _ABBREVIATION = lazy(r"\b(?:Inc|Ltd|Co|Corp|Univ|[A-Z])\.$")
 _RUNS_ON = lazy(r"(?i)(?:[,;:&/(–-]|\b(?:of|for|and|the|in|at|de|für|di|on))$")
@@ -57,19 +57,24 @@ def find_places(sheet: Sheet, known: Marks) -> list[Place]:
 
 def _pieces(sheet: Sheet, span: Span, known: Marks) -> Iterator[tuple[Span, Marks]]:
     """A span cut at the marks inside it, each piece with the marks before it."""
-    start, marks = span.start, marks_leading(sheet, span.start)
+    start, marks = span.start, marks_leading(sheet, span.start) or marks_of_note(sheet, span.start) & known
     if span.label == "address":
         marks &= known  # else it is a house number
     for match in _INNER_MARK.finditer(sheet.bare[span.start : span.end]):
         left, right = span.start + match.start(), span.start + match.end()
         inner = read_marks(sheet.text[left:right])
         if match["sure"] or (inner <= known and (span.label == "affiliation" or left > span.start)):
-            if core := _CORE.search(sheet.text, start, left):
-                yield Span(span.label, *core.span()), marks
+            if piece := _trimmed(sheet, span.label, start, left):
+                yield piece, marks
                 marks = frozenset()
             start, marks = right, marks | inner
-    if core := _CORE.search(sheet.text, start, span.end):
-        yield Span(span.label, *core.span()), marks
+    if piece := _trimmed(sheet, span.label, start, span.end):
+        yield piece, marks
+
+
+def _trimmed(sheet: Sheet, label: str, start: int, end: int) -> Span | None:
+    core = _CORE.search(sheet.text[start:end])
+    return Span(label, start + core.start(), start + core.end()) if core else None
 
 
 def _continued(sheet: Sheet, places: list[Place], piece: Span, box: Box | None) -> Place | None:
@@ -114,15 +119,13 @@ def wording(sheet: Sheet, place: Place, *, only: str = "") -> str:
     text, end = "", 0
     for piece in place.pieces:
         if only in ("", piece.label):
-            between = sheet.bare[end : piece.start]
-            if text:
-                text += (
-                    between if len(between) < 12 and between.strip() and BLANK not in between else _joint(text, between)
-                )
+            text += _joint(text, sheet.bare[end : piece.start]) if text else ""
             text, end = text + sheet.text[piece.start : piece.end], piece.end
     text = _LEAD_IN.sub("", mend(text)).removesuffix(" and").rstrip(",; ")
     return text if _ABBREVIATION.search(text) else text.removesuffix(".")
 
 
 def _joint(text: str, between: str) -> str:
+    if between.strip() in (",", ".", ";", "-", "–", "(", "),", ".,", "and", "&", "/"):
+        return between
     return " " if between == " " or _RUNS_ON.search(text[-8:]) else ", "

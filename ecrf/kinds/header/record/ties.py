@@ -61,23 +61,15 @@ def _owners(
             owners[place] = _named(sheet, mentions, place, places[i - 1].end if i else 0)
     free = [place for place in places if not owners[place] and place.has("affiliation")]
     free = free or [place for place in places if not owners[place]]
-    tied = {person for place in places if place.has("affiliation") for person in owners[place]}
-    marked = any(person.marks & place.marks for person in tied for place in places)
+    marked = any(person.marks & place.marks for person in people for place in places)
     for person in people:
-        # Where marks tie the others, a number with no affiliation on this page says that it is elsewhere.
-        if person not in tied and not (marked and any(map(str.isalnum, person.marks))):
-            for place in _by_position(sheet, person, people, free):
-                owners[place].append(person)
-    for place in free:
-        if (
-            not owners[place]
-            and marked
-            and len(free) == 1
-            and not place.marks
-            and len(places) == 2
-            and place is places[0]
-        ):
-            owners[place] = list(people)  # the byline's own line, and a footnote that adds to it
+        tied = [place for place in places if person in owners[place] and place.has("affiliation")]
+        if marked and any(map(str.isalnum, person.marks)) and (tied or not free or free[0] is not places[0]):
+            continue  # a number with no affiliation on this page says that it is elsewhere
+        # A footnote adds to what the byline says without a mark.
+        candidates = [place for place in free if not tied or (place.start < tied[0].start and not place.marks)]
+        for place in _by_position(sheet, person, people, candidates):
+            owners[place].append(person)
     return owners
 
 
