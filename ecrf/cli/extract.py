@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.extraction.extractor import Extractor
+    from ecrf.library import Database
     from ecrf.results import Result
 
 _INPUT_EXTENSIONS = (
@@ -53,6 +55,7 @@ class _EveryInputFailed(Exception):
 @database_option
 @click.option("--save", is_flag=True, help="Also add the results to --db, which is made if it is absent.")
 @format_option
+@click.option("--runs", is_flag=True, help="In JSON Lines, keep the look of a PDF's text, to train on.")
 @output_option
 @jobs_option
 def extract(
@@ -64,6 +67,7 @@ def extract(
     db: str | None,
     save: bool,
     format: str | None,
+    runs: bool,
     output: str | None,
     jobs: int,
 ) -> int:
@@ -83,6 +87,8 @@ def extract(
     if save and db is None:
         raise click.UsageError("--save needs a database to save to, as in --db library.db --save")
     destination, format = output_to(output, format)
+    if runs and format not in ("jsonl", "xml"):
+        raise click.UsageError(f"{format} cannot hold runs; give -f jsonl or -f xml, or leave --runs out")
     output = destination if isinstance(destination, str) else None
     extractor = _open_first_argument(model)
     scrolls = output is None and sys.stdout.isatty()  # Results that scroll by show progress themselves.
@@ -99,13 +105,14 @@ def extract(
         if has_input or not save:  # Mistyped inputs make no database.
             database = open_database(db, create=save)
             extractor = open_model(model, database)
-            reading.saving_to = database if save else None
+            if save:
+                extractor = _saving(extractor, database, reading)
 
     with _workers(jobs) as executor, closing(reading.results(extractor, texts, files, executor)) as results:
         if output is not None:
-            _write_file(results, output, format, reading)
+            _write_file(results, output, format, runs, reading)
         elif (first := next(results, None)) or reading.done:
-            write(chain([first] if first else [], results), sys.stdout, format=format)
+            write(chain([first] if first else [], results), sys.stdout, format=format, runs=runs)
     return 1 if reading.failed else 0
 
 
@@ -115,6 +122,18 @@ def _workers(jobs: int) -> AbstractContextManager[Executor | None]:
     from ecrf.extraction.workers import Workers
 
     return Workers(jobs)
+
+
+def _saving(extractor: Extractor, database: Database, reading: Reading) -> Extractor:
+    """A paper's references are saved with its header, which says what cites them."""
+    from ecrf.api import load
+    from ecrf.extraction.headed import Headed
+    from ecrf.library import find_filing
+
+    reading.saving_to, reading.document_kind = database, find_filing(extractor.kind).document_kind
+    if reading.document_kind is None:
+        return extractor
+    return Headed(extractor, partial(load, reading.document_kind, database=database))
 
 
 def _open_first_argument(model: str) -> Extractor:
@@ -127,14 +146,14 @@ def _open_first_argument(model: str) -> Extractor:
         raise
 
 
-def _write_file(results: Iterator[Result], path: str, format: str, reading: Reading) -> None:
+def _write_file(results: Iterator[Result], path: str, format: str, runs: bool, reading: Reading) -> None:
     def checked() -> Iterator[Result]:
         yield from results
         if not reading.done:
             raise _EveryInputFailed
 
     try:
-        count = write(checked(), path, format=format)
+        count = write(checked(), path, format=format, runs=runs)
     except _EveryInputFailed:
         return
     if is_watched():

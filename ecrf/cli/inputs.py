@@ -33,6 +33,7 @@ class Reading:
     one_per_line: bool
     encoding: str | None
     saving_to: Database | None = None
+    document_kind: str | None = None  # A file's first result, if of this kind, is saved as what lists the others.
     shows_progress: bool = False
     done: int = 0
     failed: int = 0
@@ -105,8 +106,11 @@ class Reading:
         if self.saving_to is None:
             yield from results
             return
+        listed_by = None
         while batch := list(islice(results, _SAVED_TOGETHER)):
-            for result, id_ in zip(batch, self.saving_to.add_many(batch), strict=True):
+            if batch[0].kind == self.document_kind:
+                listed_by = batch.pop(0)
+            for result, id_ in zip(batch, self.saving_to.add_many(batch, listed_by=listed_by), strict=True):
                 yield replace(result, object=id_)
 
     def _walk(self, top: str) -> Iterator[str]:
@@ -138,9 +142,16 @@ def _is_plain(path: str) -> bool:
     return format_of(path) in (None, "text")
 
 
+class _Closed(io.BytesIO):
+    """It fails in its turn, as any other input does."""
+
+    def read(self, size: int | None = None, /) -> bytes:
+        raise EcrfError("standard input is closed; name a file, or give --text")
+
+
 def _standard_input() -> BinaryIO:
     if not sys.stdin:
-        raise EcrfError("standard input is closed; name a file, or give --text")
+        return _Closed()
     if not sys.stdin.isatty():
         return sys.stdin.buffer
     say(f"Paste the text, then press {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'} on a new line.")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import io
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -16,11 +17,18 @@ from ecrf.results import Result
 
 
 class Headed(Extractor):
-    """As `listed`, but the results of a document, such as a PDF, are preceded by the one that `own` finds in it."""
+    """As `listed`, but the results of a document, such as a PDF, are preceded by that of its own block.
 
-    def __init__(self, listed: Extractor, own: Extractor) -> None:
+    `load_own` gives the extractor for that. Plain text never needs it.
+    """
+
+    def __init__(self, listed: Extractor, load_own: Callable[[], Extractor]) -> None:
         super().__init__(listed._model, listed._labeller)
-        self._own = own
+        self._load_own = load_own
+
+    @cached_property
+    def _own(self) -> Extractor:
+        return self._load_own()
 
     def extract_file(self, file: File, *, source: str | None = None, **options: Any) -> Iterator[Result]:
         if source is None and isinstance(file, str | os.PathLike):

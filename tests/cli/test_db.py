@@ -101,7 +101,7 @@ def test_db_alone_only_reads_and_the_record_is_the_texts(ecrf):
 
 
 def test_save_commits_batch_by_batch(ecrf, monkeypatch):
-    def add_once(database, results, add_many=Database.add_many):
+    def add_once(database, results, add_many=Database.add_many, **options):
         if database.stats()["mentions"]:
             raise KeyboardInterrupt
         return add_many(database, results)

@@ -41,8 +41,16 @@ def test_a_header_yields_a_paper_and_its_authors_in_order(db):
 
 def test_a_header_joins_the_paper_that_was_cited(db):
     id_ = db.add(cited(1))
-    assert db.add(header(1, paper(1)["author"])) == id_
+    assert db.add(header(1, paper(1)["author"], type="article")) == id_
     assert (len(db), db.stats(kind="person")["objects"]) == (1, 2)
+    assert db.get(id_).record["type"] == "article-journal"
+
+
+def test_two_copies_of_a_paper_with_a_short_title_are_known_by_their_abstract(db):
+    abstracts = {"a.pdf": "We dig peat.", "b.pdf": "We dig peat.", "c.pdf": "We burn it."}
+    ids = [db.add(header(1, [ANN], source, title="Peat", abstract=text)) for source, text in abstracts.items()]
+    assert ids == [1, 1, 3]
+    assert db.get(1).record.keys() == {"title", "author", "abstract"}
 
 
 @pytest.mark.parametrize("header_first", [True, False])

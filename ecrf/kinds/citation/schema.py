@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ecrf.database.matchers import EDITION, IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR, Matcher
-from ecrf.database.schema import Attribute, Profile, Schema, Weights
+from ecrf.database.schema import CONTEXT, Attribute, Profile, Schema, Weights
 from ecrf.kinds.citation.match_weights import LEVELS, PRIOR
 
 # Libraries and parsers do not agree on the finer types: a paper in a series of proceedings may be any of three.
@@ -69,6 +69,12 @@ _TYPE = Matcher(
     compare=_compare_sorts,
     levels={"same": 0.0, "venue": -4.0, "different": -10.0, "thesis": -12.0},
 )
+# Only headers have it. They often lack a year and a venue, which leaves a short title too little to go on.
+_OPENING = Matcher(
+    name="opening",
+    compare=lambda a, b: "same" if a == b else "different",
+    levels={"same": 5.0, "different": 0.0},
+)
 
 PAPER = Schema(
     name="paper",
@@ -91,6 +97,7 @@ PAPER = Schema(
         Attribute(name="publisher-place", role="other", matcher=TEXT, label="location"),
         Attribute(name="collection-title", role="other", matcher=VENUE, label="series"),
         Attribute(name="type", role="other", matcher=_TYPE),
+        Attribute(name=f"{CONTEXT}.abstract", role="important", matcher=_OPENING),
     ),
     # The first finds a reference that prints no title, and the second one "Editorial" among thousands.
     locators=(("page", "issued", "author"), ("title", "issued", "author")),

@@ -13,12 +13,17 @@ _DETAILS = {
     **{"degree": "education", "url": "url"},
 }
 _OF_THE_PAGE = ("affiliation", "email")
+_OPENING = 200  # characters of an abstract, by which two copies of a paper are known
 _MOST_COAUTHORS = 30  # so that a collaboration's paper takes linear space
 
 
 def without_people(record: Record) -> Record:
     """A CSL item: authors are only names, and the page's own lists are under `custom`."""
     item = {key: value for key, value in record.items() if key not in _OF_THE_PAGE}
+    if item.get("type") == "article":  # A first page that names no venue does not show the paper to be unpublished.
+        del item["type"]
+    if abstract := record.get("abstract"):
+        item[CONTEXT] = {"abstract": abstract[:_OPENING]}
     if "author" in record:
         item["author"] = [{key: name[key] for key in name if key not in _DETAILS} for name in record["author"]]
     if lists := {key: record[key] for key in _OF_THE_PAGE if key in record}:
