@@ -105,7 +105,7 @@ def extract(
         if has_input or not save:  # Mistyped inputs make no database.
             database = open_database(db, create=save)
             extractor = open_model(model, database)
-            if save:
+            if save and database:
                 extractor = _saving(extractor, database, reading)
 
     with _workers(jobs) as executor, closing(reading.results(extractor, texts, files, executor)) as results:

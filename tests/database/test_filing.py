@@ -3,7 +3,11 @@
 import pytest
 
 import ecrf
-from ecrf.database import links
+from ecrf.database import links, listing
+from ecrf.database.filing import Filing, Parts
+from ecrf.database.matchers import TEXT
+from ecrf.database.schema import Attribute, Schema
+from ecrf.objects import Mention
 from tests.database.invented import author, cited, header, paper
 
 ANN = author("Ann Reed", affiliation="Mill Lane University", email="ann@mill.example")
@@ -119,3 +123,23 @@ def test_a_wrong_lister_is_refused(db):
     with pytest.raises(ecrf.EcrfError, match="leave `listed_by` out"):
         db.add(header(1, []), listed_by=header(2, []))
     assert len(db) == 0
+
+
+def test_another_kind_needs_only_a_filing(db):
+    def listed(kind, key):
+        return Schema(name=kind, attributes=(Attribute(name=key, role="key", matcher=TEXT, gathered=True),))
+
+    def goods(record, shop_id):
+        return ({"product": [product]} for product in record["stock"])
+
+    shop, product = listed("shop", "shop"), listed("product", "product")
+    filing = Filing(
+        schema=shop,
+        kept=lambda record: {"shop": record["shop"]},
+        parts=(Parts(relation=links.Relation("sells", "sold by"), schema=product, records=goods),),
+    )
+    pages = [{"shop": ["Fen Stores"], "stock": ["Spade", "Rake"]}, {"shop": ["Mill Supply"], "stock": ["RAKE"]}]
+    assert db._store.file(filing, [Mention(page, page["shop"][0], 1, parsed=True) for page in pages]) == [1, 2]
+    spade, rake = listing.every_object(db._store, product)
+    assert (spade.columns, rake.record) == (("product",), {"product": ["Rake"]})
+    assert rake.links == {"sold by": ((1, "shop", {"shop": ["Fen Stores"]}), (2, "shop", {"shop": ["Mill Supply"]}))}
