@@ -56,7 +56,10 @@ class Reading:
                     skipped.append(file)
             if skipped:
                 others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
-                report("warning", f"{skipped[0]}{others}: left out, as neither plain text nor PDF; name a file to have it read")
+                report(
+                    "warning",
+                    f"{skipped[0]}{others}: left out, as neither plain text nor PDF; name a file to have it read",
+                )
             if not wanted and self.failed == failed:
                 self._fail(f"{path}: the folder holds no PDFs or text files; check the path")
             yield from wanted

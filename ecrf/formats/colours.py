@@ -6,10 +6,10 @@ from zlib import crc32
 # A record's keys share the colour of the label that they come from.
 _NAMES = {
     "blue": "author publisher issue identifier url DOI URL ISBN ISSN arxiv",
-    "green": "title pages page",
-    "magenta": "container container-title institution",
-    "yellow": "date issued series collection-title edition genre number",
-    "cyan": "volume editor translator location publisher-place",
+    "green": "title pages page email",
+    "magenta": "container container-title institution affiliation keywords keyword",
+    "yellow": "date issued series collection-title edition genre number marker degree phone fax",
+    "cyan": "volume editor translator location publisher-place address abstract",
     "grey": "citation-number note other",
 }
 _COLOURS = {name: colour for colour, names in _NAMES.items() for name in names.split()}

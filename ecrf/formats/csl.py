@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import keyed, with_parted_initials
+from ecrf.formats.items import DETAIL_KEYS, Name, keyed, with_parted_initials
 from ecrf.formats.jsonl import unbroken
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
@@ -28,6 +28,22 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
     for key, record in keyed(records):
         item = {"id": key, "type": "document"} | record | {"id": key}
         item |= {role: list(map(with_parted_initials, record[role])) for role in _ROLES if role in record}
+        if not item.keys().isdisjoint(DETAIL_KEYS) or any(map(_has_details, item.get("author", ()))):
+            item = _without_details(item)
         yield f"{separator}  {unbroken(_encode(item))}"
         separator = ",\n"
     yield "\n]\n"
+
+
+def _has_details(name: Name) -> bool:
+    return not name.keys().isdisjoint(DETAIL_KEYS)
+
+
+def _without_details(item: Record) -> Record:
+    """The schema allows no other keys, in an item or a name. `custom.author` keeps the names whole, in their order."""
+    moved = {key: item[key] for key in DETAIL_KEYS if key in item}
+    kept = {key: value for key, value in item.items() if key not in moved}
+    if any(map(_has_details, names := item.get("author", ()))):
+        moved["author"] = names
+        kept["author"] = [{key: value for key, value in name.items() if key not in DETAIL_KEYS} for name in names]
+    return kept | {"custom": item.get("custom", {}) | moved}

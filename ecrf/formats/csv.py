@@ -3,9 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, tee
+from itertools import chain, islice, tee
 
-from ecrf.formats.items import CSL_KEYS, as_text, flattened, keyed, one_line, year_of
+from ecrf.formats.items import CSL_KEYS, as_text, author_details, flattened, keyed, one_line, year_of
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
 from ecrf.patterns import lazy
@@ -16,12 +16,24 @@ _COLUMNS = (
     *("publisher", "publisher-place", "collection-title", "edition", "genre", "number", "DOI", "URL", "ISBN"),
     *("arxiv", "note"),
 )
+_HEADER_COLUMNS = (
+    *("id", "type", "author", "title", "year", "issued", "DOI", "arxiv", "keyword", "affiliation", "email", "abstract"),
+)
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
-    ahead, behind = tee(results)
+    """The first result decides between the columns of references and those of headers."""
+    results = iter(results)
+    first = list(islice(results, 1))
+    ahead, behind = tee(chain(first, results))
+    if first and first[0].kind == "header":
+        rows = (
+            [*row, _details(result.record), str(result.confidence), one_line(result.source or "")]
+            for row, result in zip(_rows((result.record for result in ahead), _HEADER_COLUMNS), behind, strict=True)
+        )
+        return _lines([*_HEADER_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
     rows = (
         [*row, str(result.confidence), one_line(result.source or ""), one_line(result.text)]
         for row, result in zip(_rows(result.record for result in ahead), behind, strict=True)
@@ -43,11 +55,16 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
     return _lines([*_COLUMNS, "extra"], _rows(records))
 
 
-def _rows(records: Iterable[Record]) -> Iterator[list[str]]:
+def _details(record: Record) -> str:
+    """A line for each author."""
+    return "\n".join(f"{name} | {details}" for name, details in author_details(record))
+
+
+def _rows(records: Iterable[Record], columns: Sequence[str] = _COLUMNS) -> Iterator[list[str]]:
     """The last cell holds what has no column, as "key: value; key: value"."""
     for key, record in keyed(records):
         values = flattened(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
-        row = [values.pop(column, "") for column in _COLUMNS]
+        row = [values.pop(column, "") for column in columns]
         yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
 
 

@@ -8,8 +8,9 @@ from html import escape
 from importlib.resources import files
 
 from ecrf.formats.colours import colour_of
-from ecrf.formats.items import flattened
+from ecrf.formats.items import author_details, flattened
 from ecrf.formats.objects import counted, linked, origin, shown, wording
+from ecrf.formats.page import drawing
 from ecrf.formats.printable import printable
 from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
 from ecrf.objects import Object
@@ -60,7 +61,9 @@ def _allowed(source: str) -> str:
 
 
 def _of_result(result: Result) -> str:
-    return _article(result, "; ".join(filter(None, (place(result), recognition(result)))))
+    # A reference's runs may lie on several pages.
+    page = drawing(result) if result.kind != "citation" else ""
+    return _article(result, "; ".join(filter(None, (place(result), recognition(result)))), page_html=page)
 
 
 def _of_object(each: Object) -> str:
@@ -74,18 +77,23 @@ def _of_object(each: Object) -> str:
     return _article(result, f"object {each.id}", mentions)
 
 
-def _article(result: Result, about: str, more_html: str = "") -> str:
+def _article(result: Result, about: str, more_html: str = "", *, page_html: str = "") -> str:
     fields = flattened(result.record)
     item_type = fields.pop("type", result.kind)
+    rows = [*fields.items(), *author_details(result.record)]
     marked = "".join(_field(text, span) if span else _text(text) for text, span in segments(result))
-    record = "".join(f"<dt>{_text(key)}</dt><dd>{_text(value)}</dd>" for key, value in fields.items())
+    record = "".join(f"<dt>{_text(key)}</dt><dd>{_text(value)}</dd>" for key, value in rows)
     doubtful = ' class="doubtful"' if result.confidence < DOUBTFUL else ""
+    text, record = f'<p class="text" dir="auto">{marked}</p>', f"<dl>{record}</dl>"
+    if page_html:
+        body = f'<div class="beside">{page_html}{record}</div><details><summary>Text</summary>{text}</details>'
+    else:
+        body = f"{text}<details><summary>Record</summary>{record}</details>"
     return (
         f'<article data-confidence="{result.confidence}"{doubtful}>'
         f'<p class="about"><b title="Confidence">{percent(result.confidence)}</b> {_text(item_type)}'
         f"<span>{_text(about)}</span></p>"
-        f'<p class="text" dir="auto">{marked}</p>'
-        f"<details><summary>Record</summary><dl>{record}</dl></details>{more_html}</article>\n"
+        f"{body}{more_html}</article>\n"
     )
 
 

@@ -35,6 +35,9 @@ CSL_TYPES = word_set(
     "treaty webpage"
 )
 
+# What a header tells of each author, and CSL's names have no place for.
+DETAIL_KEYS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
+
 _LEADING = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _SAFE_KEY = lazy(r"[^\W_][\w:./+&-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")
@@ -123,6 +126,16 @@ def flattened(record: Record, *, mark_custom: bool = False) -> dict[str, str]:
             name = f"custom.{key}" if mark_custom and key != "arxiv" else key
             fields[f"custom-{key}" if name in fields else name] = text
     return fields
+
+
+def author_details(record: Record) -> list[tuple[str, str]]:
+    """(name, "affiliation: ... | email: ...") for each author of whom a header tells more than the name."""
+    details = (
+        (inverted(name), " | ".join(f"{key}: {as_text(name[key])}" for key in DETAIL_KEYS if name.get(key)))
+        for name in record.get("author") or ()
+        if isinstance(name, dict) and not name.keys().isdisjoint(DETAIL_KEYS)
+    )
+    return [(name, text) for name, text in details if text]
 
 
 def keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import lru_cache
 
+from ecrf.formats.runs import runs_as_json
 from ecrf.objects import Object
 from ecrf.results import Result
 
@@ -12,7 +13,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _encode_name = lru_cache(maxsize=256)(_encode)
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
+def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator[str]:
     # Filling in the fixed keys by hand is faster than building dicts for the encoder.
     for result in results:
         spans = ", ".join(
@@ -24,6 +25,8 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
         known = ""
         if result.evidence is not None:
             known = f', "object": {result.object or "null"}, "evidence": {_encode_name(result.evidence)}'
+        if runs and result.runs:
+            known += f", {runs_as_json(result)}"
         yield unbroken(
             f'{{"source": {_encode_name(result.source)}, "text": {_encode(result.text)}, "spans": [{spans}], '
             f'"record": {_encode(result.record)}, "confidence": {result.confidence}{known}}}\n'

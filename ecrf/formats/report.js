@@ -20,7 +20,9 @@ byId("doubtful-first").addEventListener("change", ({ target }) => {
   scrollTo(0, 0);
 });
 byId("show-records").addEventListener("change", ({ target }) => {
-  for (const article of articles) article.querySelector("details").open = target.checked;
+  for (const article of articles) {
+    if (!article.querySelector("figure")) article.querySelector("details").open = target.checked;
+  }
 });
 byId("filter").addEventListener("input", ({ target }) => {
   const wanted = plain(target.value.trim());

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import Name, date_parts, flattened, inverted, keyed, with_parted_initials, year_of
+from ecrf.formats.items import Name, date_parts, flattened, inverted, keyed, one_line, with_parted_initials, year_of
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
 from ecrf.patterns import lazy
@@ -57,6 +57,8 @@ def _lines(record: Record) -> Iterator[tuple[str, str]]:
             yield "Y2", _date(record[key])
         elif key == "page":
             yield from zip(("SP", "EP"), _first_and_last(value), strict=True)
+        elif key == "affiliation" and isinstance(record.get(key), list):
+            yield from (("AD", one_line(each)) for each in record[key])
         elif key in tags:
             yield tags[key], value
         elif key not in ("id", "type", "citation-number"):

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TextIO
 
 from ecrf.formats.colours import colour_of
-from ecrf.formats.items import flattened, one_line
+from ecrf.formats.items import author_details, flattened, one_line
 from ecrf.formats.objects import counted, linked, origin, wording
 from ecrf.formats.printable import printable
 from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
@@ -20,6 +20,7 @@ from ecrf.results import Result
 # The terminal's own palette, which suits its background.
 _CODES = {"red": 31, "green": 32, "yellow": 33, "blue": 94, "magenta": 35, "cyan": 36, "grey": 2, "bold": 1}
 _KEY_WIDTH = 16
+_QUOTED = 200  # characters of a doubtful field, whose ends are what to check
 _MARGIN = "  "
 _SPACES = lazy(r" {2,}")
 
@@ -72,15 +73,20 @@ def _result_lines(result: Result, screen: _Screen) -> Iterator[str]:
     confidence = paint(f"confidence {percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey")
     yield f"{paint(one_line(place(result)), 'bold')}  {fields.pop('type', result.kind)}  {confidence}"
     pieces = [(_SPACES.sub(" ", printable(text)), span and colour_of(span.label)) for text, span in segments(result)]
-    for line in _broken(pieces, width - len(_MARGIN)) if width else [pieces]:
-        yield _MARGIN + "".join(paint(*piece) for piece in line)
+    if result.kind != "header":  # whose text is a whole page, which the record would repeat
+        for line in _broken(pieces, width - len(_MARGIN)) if width else [pieces]:
+            yield _MARGIN + "".join(paint(*piece) for piece in line)
     for key, value in fields.items():
         yield from screen.row(key, value, colour_of(key))
+    for name, details in author_details(result.record):
+        yield from screen.row("of author", f"{name} | {details}", colour_of("author"))
     if known := recognition(result):
         yield from screen.row("database", known, "grey")
     for text, span in segments(result):
         if span and span.confidence < DOUBTFUL:
-            yield from screen.row("? check", one_line(f"“{text}” as {span.label} ({percent(span.confidence)})"), "red")
+            quoted = text if len(text) <= _QUOTED else f"{text[: _QUOTED // 2]} … {text[-_QUOTED // 2 :]}"
+            doubt = one_line(f"“{quoted}” as {span.label} ({percent(span.confidence)})")
+            yield from screen.row("? check", doubt, "red")
 
 
 def _object_lines(each: Object, screen: _Screen, in_full: bool) -> Iterator[str]:

@@ -34,11 +34,13 @@ def write(
     file: str | os.PathLike[str] | TextIO,
     *,
     format: str | None = None,
+    runs: bool = False,
 ) -> int:
     """Write results or a database's objects, as they come, to a path or an open text stream, and return their number.
 
     `format` is "jsonl", "csl", "bibtex", "ris", "csv", "xml", "html" or "text". By default a path's extension
     decides; a terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written.
+    With `runs`, JSON Lines also hold the look of each result's text, which training on PDFs needs. XML always does.
     What `mine` returns can be written as "jsonl", "csv", "html" or "text"; the number is then that of its tuples.
     """
     format = choose_format(file, format)
@@ -52,7 +54,7 @@ def write(
     head = list(islice(items, 1))
     if head and isinstance(head[0], Object):
         return _write(chain(head, items), Object, file, format, head[0].columns)
-    return _write(chain(head, items), Result, file, format)
+    return _write(chain(head, items), Result, file, format, runs=runs)
 
 
 def write_objects(
@@ -68,6 +70,8 @@ def _write(
     file: str | os.PathLike[str] | TextIO,
     format: str,
     columns: tuple[str, ...] = (),
+    *,
+    runs: bool = False,
 ) -> int:
     check_object_format(format, columns)
     count = 0
@@ -89,6 +93,8 @@ def _write(
     render = module.render_objects if sort is Object else module.render_results
     if columns and format == "csv":
         render = partial(module.render_columns, columns=columns)
+    if runs and format == "jsonl":
+        render = partial(render, runs=True)
     is_screen = format == "text" and not isinstance(file, str | os.PathLike)
     _emit(render(counted(), stream=file) if is_screen else render(counted()), file, format)
     return count

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ecrf.formats.objects import printed
+from ecrf.formats.runs import runs_as_json
 from ecrf.formats.segments import segments
 from ecrf.objects import Object
 from ecrf.patterns import lazy
@@ -24,12 +25,20 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
     yield _HEAD
     for result in results:
         tagged = "".join(_element(span.label, text) if span else _escaped(text) for text, span in segments(result))
-        yield f'  <sequence confidence="{result.confidence:.2f}">{tagged}</sequence>\n'
+        yield f'  <sequence confidence="{result.confidence:.2f}">{tagged}{_look(result)}</sequence>\n'
     yield "</dataset>\n"
 
 
 def render_objects(objects: Iterable[Object]) -> Iterator[str]:
     return render_results(printed(each.record) for each in objects)
+
+
+def _look(result: Result) -> str:
+    """It comes last, out of an editor's way. The length shows whether the text was changed under the runs."""
+    if not result.runs:
+        return ""
+    encoded = _escaped(runs_as_json(result)).replace("'", "&apos;")
+    return f"<look length=\"{len(result.text)}\" json='{{{encoded}}}'/>"
 
 
 def _element(label: str, text: str) -> str:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 
 from ecrf.errors import EcrfError
+from ecrf.formats.runs import with_runs
 from ecrf.results import Example, Span
 
 _SHAPE = 'each line must be like {"text": "...", "spans": [[start, end, "label"]]}'
@@ -32,7 +33,7 @@ def _example(line: str, origin: str) -> Example:
                 f"{origin}: {before.label} at {before.start}-{before.end} overlaps "
                 f"{after.label} at {after.start}-{after.end}; give each character one label"
             )
-    return Example(row["text"], tuple(spans), origin)
+    return with_runs(Example(row["text"], tuple(spans), origin), row)
 
 
 def _number(digits: str) -> float:

@@ -2,14 +2,17 @@
 
 `ecrf.formats.xml` writes the same format, with three additions that keep any text exact: `xml:space="preserve"`,
 `<span label="...">` for a label that is no XML name, and `<char code="..."/>` for a character that XML forbids.
+A fourth, `<look length="..." json="..."/>`, holds the runs of a text from a PDF.
 """
 
+import json
 import sys
 from collections.abc import Iterable
 from xml.parsers import expat
 
 from ecrf.errors import EcrfError
 from ecrf.formats.corpora.pieces import join_pieces
+from ecrf.formats.runs import with_runs
 from ecrf.results import Example
 
 
@@ -47,6 +50,7 @@ class _Reader:
         self.space = "default"  # the dataset's xml:space
         self.verbatim = False
         self.origin = ""
+        self.look: dict[str, str] = {}  # the attributes of the open sequence's <look>
         self.pieces: list[tuple[str | None, list[str]]] = []  # of the open sequence; empty outside one
 
     def fault(self, message: str) -> EcrfError:
@@ -60,6 +64,10 @@ class _Reader:
             if not (code.isdecimal() and len(code) < 8 and int(code) <= sys.maxunicode):
                 raise self.fault(f"<char> has the code {code!r}; give a character's decimal number")
             self.characters(chr(int(code)))
+        elif tag == "look" and "json" in attributes:
+            self.look = attributes
+            self.open.append("<look>")
+            return
         elif tag == "sequence" or self.pieces[-1][0] is not None:
             raise self.fault(f"<{tag}> opens inside <{self.open[-1]}>; add </{self.open[-1]}> before it")
         else:
@@ -77,7 +85,7 @@ class _Reader:
             raise self.fault(f"<{tag}> is outside every <sequence>; a corpus is a <dataset> of <sequence> elements")
 
     def end(self, tag: str) -> None:
-        if self.open.pop() == "<char>" or not self.pieces:
+        if self.open.pop() in ("<char>", "<look>") or not self.pieces:
             return
         if self.pieces[-1][0] is not None:
             self.pieces.append((None, []))
@@ -85,8 +93,19 @@ class _Reader:
         pieces = [(label, "".join(parts)) for label, parts in self.pieces]
         example = join_pieces(pieces, self.origin, verbatim=self.verbatim)
         if example.text.strip():
-            self.examples.append(example)
-        self.pieces = []
+            self.examples.append(self._with_look(example) if self.look else example)
+        self.pieces, self.look = [], {}
+
+    def _with_look(self, example: Example) -> Example:
+        if self.look.get("length") != str(len(example.text)):
+            raise self.fault("the text was changed, so its <look> no longer fits; move only tags, or remove the <look>")
+        try:
+            row = json.loads(self.look["json"])
+        except (ValueError, RecursionError):
+            row = None
+        if not isinstance(row, dict):
+            raise self.fault("the <look> is damaged; keep it as ecrf wrote it, or remove it")
+        return with_runs(example, row)
 
     def characters(self, text: str) -> None:
         if self.pieces:

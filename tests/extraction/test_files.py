@@ -1,0 +1,147 @@
+"""Many files, through a kind whose "PDFs" say what their reader is to do: the kills are real."""
+
+import io
+import itertools
+import multiprocessing
+import os
+import signal
+import warnings
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import ecrf
+from ecrf.document.block import Block
+from ecrf.extraction import batches, files
+from ecrf.extraction.model import Model
+from ecrf.extraction.workers import Workers
+
+pytestmark = pytest.mark.skipif(
+    multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit this module"
+)
+
+
+def obey(content, source):
+    order = (content if isinstance(content, bytes) else content.read_bytes()).decode().removeprefix("%PDF-")
+    if order == "once" and not os.path.exists("killed"):
+        Path("killed").touch()
+        order = "kill"
+    if order == "kill":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if order == "refuse":
+        raise ecrf.EcrfError(f"{source}: refused")
+    if order == "bug":
+        raise IndexError("oops")
+    if order == "warn":
+        warnings.warn(f"{source}: no list", ecrf.EcrfWarning, stacklevel=1)
+        return []
+    return [Block(f"A. Lee. Tides {n}. 2001.", source, n) for n in (1, 2)]
+
+
+def with_documents(documents):
+    model = ecrf.load("citation")._model
+    kind = replace(model.kind, documents=documents)
+    return ecrf.Extractor(Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon))
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return with_documents({"pdf": obey})
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def papers(*orders):
+    for number, order in enumerate(orders):
+        Path(f"{number}.pdf").write_text(f"%PDF-{order}")
+    return [f"{number}.pdf" for number in range(len(orders))]
+
+
+def read(parser, names, **options):
+    errors = []
+    results = list(parser.extract_files(names, on_error=errors.append, **options))
+    return [result.source for result in results if result.number == 1], list(map(str, errors))
+
+
+POOLS = {"isolated": nullcontext, "ours": lambda: Workers(2), "theirs": lambda: ProcessPoolExecutor(2)}
+
+
+@pytest.mark.parametrize("pool", POOLS)
+def test_only_the_files_that_kill_their_worker_are_lost(parser, pool):
+    orders = ["kill", "good", "good", "kill", "kill", *["good"] * 9, "once", "good", "kill"]
+    names = papers(*orders)
+    with POOLS[pool]() as executor:
+        sources, errors = read(parser, names, executor=executor, isolate=True)
+    assert sources == [name for name, order in zip(names, orders, strict=True) if order != "kill"]
+    assert [error.split(":")[0] for error in errors] == ["0.pdf", "3.pdf", "4.pdf", "16.pdf"]
+    assert all("crashed" in error for error in errors)
+    assert not multiprocessing.active_children()
+
+
+def test_a_stream_that_kills_its_reader(parser):
+    _, [error] = read(parser, [io.BytesIO(b"%PDF-kill"), io.BytesIO(b"%PDF-good")], isolate=True)
+    assert "crashed" in error
+
+
+@pytest.mark.parametrize("pool", [*POOLS.values(), lambda: ThreadPoolExecutor(2)])
+def test_workers_give_the_results_errors_and_warnings_of_one_process(parser, pool, monkeypatch):
+    monkeypatch.setattr(files, "_WHOLE_TEXT_BYTES", 100)
+    Path("short.txt").write_text("B. Ray. Waves. 1999.")
+    Path("long.txt").write_text("B. Ray. Waves. 1999.\n" * 10)
+    names = [*papers("good", "refuse", "warn", "good"), "absent.pdf", "long.txt", "short.txt", "0.pdf"]
+
+    def run(**options):
+        with pytest.warns(ecrf.EcrfWarning) as caught:
+            results = list(parser.extract_files(names, one_per_line=True, **options))
+        return results, sorted(str(warning.message) for warning in caught if warning.category is ecrf.EcrfWarning)
+
+    results, messages = run()
+    assert len(results) == 17
+    assert messages == ["1.pdf: refused", "2.pdf: no list", "absent.pdf: no such file; check the path"]
+    with pool() as executor:
+        assert run(executor=executor, isolate=True) == (results, messages)
+
+
+def test_an_unforeseen_fault_costs_one_file(parser):
+    sources, [error] = read(parser, papers("bug", "good"), isolate=True)
+    assert sources == ["1.pdf"]
+    assert error.startswith("0.pdf: reading it failed with IndexError('oops')")
+
+
+def test_few_files_are_read_ahead_and_the_model_is_not_sent_with_each(parser):
+    [name] = papers("good")
+    taken, sent = itertools.count(), []
+
+    class Watched(ThreadPoolExecutor):
+        def submit(self, function, ticket, extractor, *rest):
+            sent.append(extractor is not None)
+            return super().submit(function, ticket, extractor, *rest)
+
+    with Watched(2) as executor:
+        results = with_documents({"pdf": obey}).extract_files((name for _ in taken), executor=executor)
+        assert len(list(itertools.islice(results, 200))) == 200
+    assert next(taken) <= 100 + batches.in_flight()
+    assert 1 <= sum(sent) <= batches.in_flight()
+
+
+def test_content_outranks_the_name_and_a_named_pdf_is_never_plain_text(parser):
+    Path("download").write_text("%PDF-good")
+    Path("login.PDF").write_text("refuse")
+    assert read(parser, ["download", "login.PDF"]) == (["download"], ["login.PDF: refused"])
+
+
+def test_a_kind_that_cannot_read_the_sort():
+    [error] = read(with_documents({}), papers("good"))[1]
+    assert error.startswith("0.pdf: this is a PDF, which the kind citation cannot read")
+
+
+@pytest.mark.parametrize("one", ["0.pdf", Path("0.pdf"), io.BytesIO(b"text")])
+def test_one_file_in_place_of_many(parser, one):
+    with pytest.raises(ecrf.EcrfError, match="use extract_file"):
+        parser.extract_files(one)
