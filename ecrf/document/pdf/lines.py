@@ -39,10 +39,11 @@ class Line:
         for piece in other.pieces:
             self.add(piece)
 
-    def is_level_with(self, baseline: float, size: float) -> bool:
+    def is_level_with(self, baseline: float, size: float, *, is_mark: bool = False) -> bool:
         """Whether text there is on this line, perhaps raised or lowered."""
         drop = baseline - self.baseline if size <= self.size else self.baseline - baseline  # of the smaller text
-        return -0.65 < drop / max(size, self.size) < 0.4
+        highest = 0.95 if is_mark and size < self.size else 0.65
+        return -highest < drop / max(size, self.size) < 0.4
 
 
 def _weight(piece: Piece) -> float:
@@ -76,7 +77,7 @@ def _stretches(pieces: list[Piece]) -> Iterator[Line]:
         if (
             line
             and line.pieces[-1].left - line.size < piece.left < line.right + WIDE_GAP * max(size, line.size)
-            and line.is_level_with(piece.baseline, size)
+            and line.is_level_with(piece.baseline, size, is_mark=len(piece.text) < 3 and piece.left > line.right - 1)
         ):
             line.add(piece)
         else:
@@ -117,7 +118,7 @@ def _is_gutter(before: Line, after: Line, rows: Rows) -> bool:
     # Names over their addresses are columns. Rows that look alike, such as two rows of names, are read across.
     if gap > 1.5 * size and any(line.main.look != before.main.look for line in above + below):
         return True
-    if gap > 2 * size and abs(before.size - after.size) > 0.05 * size:
+    if gap > 2 * size and max(abs(before.size - after.size), abs(before.baseline - after.baseline)) > 0.05 * size:
         return True
     return gap > _FAR * size and (before.main.look != after.main.look or gap > 15 * size)
 

@@ -152,6 +152,8 @@ def _share_columns(upper: list[Paragraph], lower: list[Paragraph]) -> bool:
     own = len(_columns(upper)), len(_columns(lower))
     if max(own) == 1 or len(columns) < own[0]:
         return False
+    if own[1] == 1 and _is_sidebar(columns[0], columns[1]) and lower[0] in columns[1]:
+        return True
     # White space alone cannot tell a second row of authors from columns that both have a gap. The file's order can.
     ranks = {paragraph.rank for paragraph in upper}
     for column in columns:

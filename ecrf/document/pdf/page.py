@@ -93,7 +93,12 @@ def _is_raised(piece: Piece, line: Line) -> bool:
 
 def _box(piece: Piece, page: Page) -> tuple[float, float, float, float]:
     size = piece.look.size
-    left, top, right, bottom = piece.left, piece.baseline - _ASCENT * size, piece.right, piece.baseline + _DESCENT * size
+    left, top, right, bottom = (
+        piece.left,
+        piece.baseline - _ASCENT * size,
+        piece.right,
+        piece.baseline + _DESCENT * size,
+    )
     if piece.turn != page.turn:
         turns = (piece.turn - page.turn) % 4
         width, height = page.size[::-1] if turns % 2 else page.size

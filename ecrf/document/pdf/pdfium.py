@@ -57,6 +57,12 @@ class Document:
             pieces.append(Piece(clean(text, font), left, right, baseline, look, font, turn, spaced))
         return Content(pieces, (box.left, box.bottom, box.right, box.top), page_turn, unmapped)
 
+    def plain_text(self, number: int) -> str:
+        with self._page(number) as (_, text_page, count):
+            units = (ctypes.c_ushort * (2 * count + 1))()
+            length = raw.FPDFText_GetText(text_page, 0, count, units) - 1  # less the terminator
+        return bytes(units)[: 2 * max(length, 0)].decode("utf-16-le", "replace")
+
     def is_picture(self, number: int, *, has_text: bool) -> bool:
         """Whether something other than text is drawn: anything on a page without text, or else over most of it."""
         with self._page(number) as (page, _, _):

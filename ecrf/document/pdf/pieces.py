@@ -1,6 +1,5 @@
 """The smallest parts of a page's text, and what a font's name says of their look."""
 
-
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
@@ -33,6 +32,7 @@ _CLEANING = {
 # TeX's symbol font has no small letters: where some come out, they are the codes of these signs.
 _TEX_SYMBOL_FONT = lazy(r"(?i)cmb?sy\d")
 _TEX_SYMBOLS = str.maketrans("fghijkxyz\x03", "{}⟨⟩|‖§†‡∗")
+_DASH_FONT = "AdvPS44A44B"  # the Advent typesetting system's font of signs, whose en dash has the code of "e"
 
 
 @dataclass(slots=True)
@@ -79,6 +79,8 @@ def clean(text: str, font: str) -> str:
     """`text` with ligatures expanded, accents and surrogate pairs composed, and U+FFFD for control characters."""
     if len(text) < 6 and _TEX_SYMBOL_FONT.match(font):
         text = text.translate(_TEX_SYMBOLS)
+    elif text == "e" and _DASH_FONT in font:
+        text = "–"
     if not text.isprintable() or _LIGATURE.search(text):
         text = text.translate(_CLEANING).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return unicodedata.normalize("NFC", text)

@@ -25,6 +25,7 @@ class Pages:
 
     def __init__(self, document: "Document") -> None:
         self.count = document.page_count
+        self.name = document.name
         self._document = document
         self._kept: dict[int, Page] = {}
         self._garbled: set[int] = set()
@@ -38,6 +39,10 @@ class Pages:
                 del self._kept[next(iter(self._kept))]
             self._kept[number] = lay_out(content, number)
         return self._kept[number]
+
+    def plain_text(self, number: int) -> str:
+        """The page's text in the file's own order, which is quicker than laying it out."""
+        return self._document.plain_text(number)
 
     def running_heads(self, number: int, offsets: Iterable[int]) -> list[Line]:
         """The page's heads and feet that also stand on one of the pages so far from it."""
@@ -61,7 +66,7 @@ class Pages:
             cause = "the PDF is a scan or a picture, with no text; it needs OCR, for example by ocrmypdf"
         else:
             cause = "the PDF's pages are empty; download or export it again"
-        raise EcrfError(f"{self._document.name}: {cause}")
+        raise EcrfError(f"{self.name}: {cause}")
 
 
 @contextmanager

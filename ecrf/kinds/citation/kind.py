@@ -41,6 +41,12 @@ def find_references(lines: Iterable[str], source: str | None) -> Iterator[Block]
     return split_list(lines, source)
 
 
+def find_references_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
+    from ecrf.kinds.citation.papers import find_in_pdf
+
+    return find_in_pdf(file, source)
+
+
 def record_of(block: Block, spans: Sequence[Span]) -> Record:
     return build_record(block.text, spans)
 
@@ -61,6 +67,7 @@ CITATION = Kind(
     features=FEATURES,
     cut=cut_reference,
     find_blocks=find_references,
+    documents={"pdf": find_references_in_pdf},
     build_record=record_of,
     plausibility=plausibility,
     carry_over=carry_over,

@@ -32,7 +32,7 @@ def split_list(lines: Iterable[str], source: str | None = None) -> Iterator[Bloc
         yield from (Block(without_back_links(line.text.strip()), source) for line in opening)
         return
     aside = _SetAside()
-    for number, text in enumerate(_texts(_unless_no_list(_labelled(chain(opening, printed))), aside), 1):
+    for number, text in enumerate(_texts(_unless_no_list(labelled_lines(chain(opening, printed))), aside), 1):
         yield Block(without_back_links(text), source, number)
     if aside.count:
         warnings.warn(f"{source}: {aside}" if source else str(aside), EcrfWarning, stacklevel=2)
@@ -48,7 +48,7 @@ def _within_limit(lines: Iterable[Line], source: str | None) -> Iterator[Line]:
         yield line
 
 
-def _labelled(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
+def labelled_lines(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
     """Label overlapping windows, and keep from each the labels that had context on both sides."""
     model = shipped_model(LINE_MODEL)
     window: list[Line] = []

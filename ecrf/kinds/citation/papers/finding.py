@@ -1,0 +1,181 @@
+"""Where a paper's reference lists begin and end."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from statistics import median_low
+
+from ecrf.document.block import Block
+from ecrf.document.pdf.reader import Pages, open_pages
+from ecrf.errors import EcrfError
+from ecrf.kinds.citation.lists.markers import LAST_NUMBERED, MARKER
+from ecrf.kinds.citation.papers.entries import Entry, cut_entries, is_below
+from ecrf.kinds.citation.papers.rows import CAPTION, Row, is_heading, is_list_heading, rows_of
+from ecrf.patterns import lazy
+
+_DATE = lazy(r"(?<![\d.])(?:1[6-9]|20)\d\d(?!\d)|(?<=\.)(?:19|20)\d\d\b|https?:|www\.|\bn\. ?d\.|[Ii]n [Pp]ress")
+_FIRST_LABEL = lazy(r"(?m)^\s*(?:\[1\]|\(1\)|1[.)]?)\s*[^\W\d]")
+_FIRST_ROWS = 12  # under a heading, which give the list's size of type
+_SAME_SIZE = 0.07  # as a share of it
+_BARREN_PAGES = 2  # in a row without a reference end a list; a single one may hold a figure
+
+
+@dataclass(slots=True)
+class _Stretch:
+    """Rows in the list's type that follow each other on one page, with nothing else between them."""
+
+    headed: bool  # by the heading of another part of the paper
+    rows: list[Row] = field(default_factory=list)
+
+
+def find_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
+    """The references of each of the file's lists, in order. It is an error if there are none."""
+    count = 0
+    with open_pages(file, source) as pages:
+        pages.require_text()
+        for entries in _lists(pages):
+            for entry in entries:
+                count += 1
+                yield Block("\n".join(row.text for row in entry), source, count)
+        if not count:
+            raise EcrfError(
+                f"{pages.name}: no reference list was found in the PDF; if it has one, copy that into a plain text file"
+            )
+
+
+def _lists(pages: Pages) -> Iterator[list[Entry]]:
+    """Only pages whose plain text has a list's heading are laid out, and those that the list runs on to."""
+    end: Row | None = None  # of the last list
+    unheaded = []
+    for number in range(1, pages.count + 1):
+        if end and number < end.page:
+            continue
+        text = pages.plain_text(number)
+        if _FIRST_LABEL.search(text):
+            unheaded.append(number)
+        if not any(map(is_list_heading, text.splitlines())):
+            continue
+        rows = rows_of(pages, number)
+        for place, row in enumerate(rows):
+            is_new = end not in rows[place:] and (end is None or end.page <= number)
+            if is_new and is_list_heading(row.text) and (entries := _list_from(rows[place + 1 :], number, pages)):
+                end = entries[-1][-1]
+                yield entries
+    if end is None:
+        yield _unheaded_list(unheaded, pages)
+
+
+def _unheaded_list(numbers: list[int], pages: Pages) -> list[Entry]:
+    """Some journals print a numbered list with no heading. It is the last one that holds references."""
+    for number in reversed(numbers):
+        rows = rows_of(pages, number)
+        for place in reversed(range(len(rows))):
+            if _FIRST_LABEL.match(rows[place].text):
+                entries = _list_from(rows[place:], number, pages)
+                if [_label(entry) for entry in entries[:3]] == [1, 2, 3] and _dated_share(entries) > 0.75:
+                    return entries
+    return []
+
+
+def _list_from(rows: list[Row], number: int, pages: Pages) -> list[Entry]:
+    """The list that starts with these rows, the last of page `number`."""
+    if len(rows) < 2 and number < pages.count:  # the heading was left at the foot of its page
+        number += 1
+        rows = rows + rows_of(pages, number)
+    opening = [row for row in rows if len(row.text) > 20][:_FIRST_ROWS]
+    if not opening:
+        return []
+    size = next((row.size for row in opening if _DATE.search(row.text)), median_low(row.size for row in opening))
+    kept: list[Row] = []
+    last: Entry = []
+    barren, headed = 0, False
+    while True:
+        barren += 1
+        for stretch in _stretches(rows, size):
+            headed |= stretch.headed
+            if found := _references_in(stretch.rows, kept, last, headed=headed):
+                kept += stretch.rows[: stretch.rows.index(found[-1][-1]) + 1]
+                last, barren, headed = found[-1], 0, False
+        if barren >= (_BARREN_PAGES if kept and not headed else 1) or number == pages.count:
+            return cut_entries(kept)
+        number += 1
+        rows = rows_of(pages, number)
+
+
+def _stretches(rows: list[Row], size: float) -> list[_Stretch]:
+    """Headings, captions, tables and text in another size part the rows, and are left out."""
+    stretches = [_Stretch(False)]
+    for _, group in groupby(rows, lambda row: (row.page, row.paragraph)):
+        paragraph = list(group)
+        tabular = sum(row.cells > 2 for row in paragraph) > len(paragraph) / 2 and not _DATE.search(paragraph[0].text)
+        foreign = tabular or bool(CAPTION.match(paragraph[0].text))
+        for row in paragraph:
+            if is_list_heading(row.text) and row.opens:
+                continue
+            above = stretches[-1].rows[-1] if stretches[-1].rows else None
+            if not foreign and is_heading(row, size):
+                stretches.append(_Stretch(True))
+            elif foreign or abs(row.size - size) > _SAME_SIZE * size * (1 if row.opens else 2):
+                stretches.append(_Stretch(False))
+            elif above and is_below(row, above) and row.baseline - above.baseline > 3.5 * size:
+                stretches.append(_Stretch(False, [row]))
+            else:
+                stretches[-1].rows.append(row)
+    return stretches
+
+
+def _references_in(rows: list[Row], kept: list[Row], last: Entry, *, headed: bool) -> list[Entry]:
+    """The model's references that end in `rows`, if they belong to the list whose rows so far are `kept`."""
+    if not rows or (headed and not kept):
+        return []
+    own = set(rows)
+    context = [] if headed else kept[-40:]
+    entries = [entry for entry in cut_entries(context + rows) if entry[-1] in own]
+    ending = [entry for entry in entries if entry[0] not in own]  # of the reference that the last stretch began
+    entries = entries[len(ending) :]
+    if due := _label(last) and _label(last) + 1:
+        counted = _counted(entries, due)
+        return ending + counted if counted or _is_unfinished(last, rows) else []
+    if not kept and entries and _label(entries[0]) and len(counted := _counted(entries, _label(entries[0]))) > 1:
+        entries = counted
+    else:
+        while entries and not _is_dated(entries[-1]) and not (len(entries) > 1 and entries[-1][-1] is rows[-1]):
+            entries.pop()
+    used = sum(map(len, ending + entries))
+    if headed and (len(entries) < 3 or used < 0.8 * len(rows)):
+        return []
+    if _dated_share(entries) < 0.5 or (not kept and rows.index(entries[0][0]) > 4):
+        return ending if ending and _is_unfinished(last, rows) else []
+    return ending + entries
+
+
+def _counted(entries: list[Entry], due: int) -> list[Entry]:
+    """The entries up to the last whose number runs on."""
+    end = 0
+    for place, entry in enumerate(entries, 1):
+        if due <= (label := _label(entry)) <= due + 3:
+            end, due = place, label + 1
+    return entries[:end]
+
+
+def _is_unfinished(last: Entry, rows: list[Row]) -> bool:
+    """Whether the reference may go on in these rows, which start a new column."""
+    if is_below(rows[0], last[-1]):
+        return False
+    fills_line = last[-1].right > max(row.right for row in last) - 2 * last[-1].size
+    return fills_line or not _is_dated(last) or bool(_DATE.match(rows[0].text))
+
+
+def _label(entry: Entry) -> int:
+    """The reference's number, or 0."""
+    marker = MARKER.match(entry[0].text) if entry else None
+    return int(marker[marker.lastindex]) if marker and marker.lastindex and marker.lastindex <= LAST_NUMBERED else 0
+
+
+def _is_dated(entry: Entry) -> bool:
+    return sum(len(row.text) for row in entry) > 30 and any(_DATE.search(row.text) for row in entry)
+
+
+def _dated_share(entries: list[Entry]) -> float:
+    return sum(map(_is_dated, entries)) / max(len(entries), 1)
