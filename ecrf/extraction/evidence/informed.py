@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from ecrf.document.block import Block
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence, sorts_used
 from ecrf.extraction.model import Model
-from ecrf.results import Result, Span
+from ecrf.results import Record, Result, Span
 
 if TYPE_CHECKING:
     from ecrf.database.store import Store
@@ -21,7 +21,8 @@ TAU = 0.9
 class Informed:
     """It labels and extracts as a Model does, and sees each change to the database."""
 
-    def __init__(self, model: Model, store: Store, tau: float) -> None:
+    def __init__(self, model: Model, store: Store, tau: float, kept: Callable[[Record], Record] = dict) -> None:
+        self._kept = kept  # a record as the database would keep it, so that finding and saving agree
         self.kind, self._model, self._store, self._tau = model.kind, model, store, tau
         self._schema = model.kind.required_schema()
         # A kind may part what the schema joins: a state for "journal" answers to evidence for "container".
@@ -37,7 +38,8 @@ class Informed:
         results = self._model.results(blocks, spans)
         if evidence is None:
             return [replace(result, evidence=()) for result in results]
-        objects = self._store.find(self._schema, [result.record for result in results], evidence.candidates)
+        records = [self._kept(result.record) for result in results]
+        objects = self._store.find(self._schema, records, evidence.candidates)
         return [
             replace(result, object=object_, evidence=sorts)
             for result, object_, sorts in zip(results, objects, sorts_used(evidence, elements), strict=True)
