@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ecrf.library import Database
     from ecrf.mined import Mined
 
-KINDS = ("citation",)
+KINDS = ("citation", "header")
 
 
 def load(
@@ -141,6 +141,10 @@ def _attached(model: Model, store: Store | None, tau: float | None = None) -> Ex
 def find_kind(name: str) -> Kind:
     if name not in KINDS:
         raise EcrfError(f"there is no kind {name!r}: this version has {', '.join(KINDS)}")
+    if name == "header":
+        from ecrf.kinds.header.kind import HEADER
+
+        return HEADER
     from ecrf.kinds.citation.kind import CITATION
 
     return CITATION

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff"  # kana and Han: each character is an element
 # A letter is whatever is no digit, space, punctuation or symbol. Unlike \w, this keeps combining marks, Indic vowel
 # signs and the loose accents of PDF text ("Sch¨olkopf") inside their word.
-_LETTER = (
+LETTER = (
     r"[^\s\d\x00-@\[-`{-\xa7\xa9-\xac\xae\xb0-\xb3\xb6\xb7\xb9-\xbf\xd7\xf7\u060c\u061b\u061f\u0964\u0965"
     r"\u2000-\u2bff\u3000-\u30ff\u3400-\u9fff\ue000-\uf8ff\ufe30-\ufe6f\ufeff-\uff20\uff3b-\uff40\uff5b-\uff65\ufffd]"
 )
-_LINK = r"(?:https?://|ftp://|www\.|10\.\d{4,5}/)[!-~]{0,2000}[\w/]"
-_WORD = re.compile(rf"({_LINK}|\d+|(?:{_LETTER}+(?:['’](?=\w\w)|(?<=[a-zß-ÿ])-\s{{1,40}}(?=[a-z]))?)++|[{UNSPACED}])")
+LINK = r"(?:https?://|ftp://|www\.|10\.\d{4,5}/)[!-~]{0,2000}[\w/]"
+_WORD = re.compile(rf"({LINK}|\d+|(?:{LETTER}+(?:['’](?=\w\w)|(?<=[a-zß-ÿ])-\s{{1,40}}(?=[a-z]))?)++|[{UNSPACED}])")
 
 
 def cut_words(block: Block) -> list[str]:

@@ -1,0 +1,1 @@
+"""Paper headers: the title, authors and abstract on a first page."""

@@ -1,0 +1,35 @@
+"""The header kind, put together."""
+
+from __future__ import annotations
+
+from ecrf.extraction.kind import Kind
+from ecrf.kinds.citation.kind import paper_schema
+from ecrf.kinds.header.blocks import header_of_pdf, header_of_text
+from ecrf.kinds.header.features import FEATURES
+from ecrf.kinds.header.record import build_record
+from ecrf.kinds.header.words import cut_header
+
+LABELS = (
+    *("title", "author", "marker", "affiliation", "address", "email", "phone", "fax", "url", "degree", "abstract"),
+    *("keywords", "date", "identifier", "note"),
+)
+ALIASES = {"web": "url", "keyword": "keywords", "doi": "identifier", "authors": "author", "name": "author"}
+
+
+def plausibility(labels: frozenset[str]) -> float:
+    """Any page has a largest line, but only a paper's has authors under it."""
+    return (0.1, 0.4, 1.0)[len(labels & {"title", "author"})]
+
+
+HEADER = Kind(
+    name="header",
+    labels=LABELS,
+    features=FEATURES,
+    cut=cut_header,
+    find_blocks=header_of_text,
+    documents={"pdf": header_of_pdf},
+    build_record=build_record,
+    plausibility=plausibility,
+    aliases=ALIASES,
+    schema=paper_schema,
+)

@@ -1,0 +1,171 @@
+"""A header's elements, and what can be told of each on its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ecrf.document.block import Block
+from ecrf.extraction.elements import LETTER, LINK, UNSPACED
+from ecrf.extraction.features import Template
+from ecrf.extraction.visual import body_size, line_breaks
+from ecrf.kinds.citation import words as common
+
+_CUE_WORDS = {
+    "organisation": """university universite universitat universidad universidade universita universiteit universiti
+        universitas universitet universitario universitaire univ institute institut instituto istituto institutes inst
+        institution college hospital hopital clinic academy polytechnic politecnico ecole hochschule foundation
+        corporation corp inc ltd llc gmbh company ministry council agency museum observatory cnrs inria csic eth epfl
+        mit kaist google microsoft ibm deepmind facebook meta amazon nvidia intel adobe huawei labs""",
+    "unit": """department departments dept departement departamento dipartimento school faculty faculdade facultad
+        fakultat division laboratory laboratories laboratoire laboratorio lab center centre centro unit group section
+        program programme chair graduate""",
+    "subject": """science sciences engineering technology research medicine medical computer computing mathematics
+        physics chemistry biology informatics statistics pharmacy health national state electrical""",
+    "street": "street st road rd avenue ave drive boulevard blvd box po campus building room suite via rue strasse cedex",
+    "country": """usa uk us china japan germany france italy spain canada australia india brazil korea netherlands
+        switzerland sweden norway denmark finland belgium austria poland portugal greece turkey iran israel egypt
+        russia mexico argentina chile colombia singapore taiwan thailand malaysia indonesia pakistan bangladesh ireland
+        scotland england kingdom states zealand africa nigeria kenya ethiopia arabia czech hungary romania republic
+        kong vietnam america brasil""",
+    "month": """january february march april may june july august september october november december jan feb mar apr
+        jun jul aug sep sept oct nov dec""",
+    "history": "received accepted revised published submitted available online",
+    "abstract": "abstract summary synopsis resume resumen resumo zusammenfassung",
+    "part": "background objective objectives purpose aim aims methods results conclusion conclusions context motivation",
+    "keywords": "keywords keyword key index terms",
+    "classification": "ccs categories classification pacs msc jel abbreviations highlights",
+    "introduction": "introduction contents",
+    "contact": "correspondence corresponding correspond contact addressed reprint reprints present current",
+    "email": "email emails mail",
+    "phone": "tel phone telephone ph mobile",
+    "fax": "fax facsimile",
+    "identifier": "doi arxiv",
+    "editor": "editor editors edited reviewed reviewer reviewers communicated advisor supervisor",
+    "citation": "citation cite cited reference",
+    "rights": """copyright license licence licensed licensee rights permission commons elsevier springer wiley
+        publishing publisher press""",
+    "venue": "journal proceedings conference vol volume issn isbn pp workshop symposium transactions preprint issue",
+    "genre": "article original review paper report communication letter access editorial",
+    "thanks": "supported funded funding grant contributed equally equal contribution interests",
+    "degree": "phd md msc bsc mph dds mbbs dr prof professor member fellow student thesis dissertation degree doctor",
+    "and": "and",
+    "particle": "van von de der den del della di da dos du la le ten ter jr bin al",
+    "function": "of the for on a an to with from by at as in is are we this that",
+}
+CUES = {name: 1 << bit for bit, name in enumerate(_CUE_WORDS)}
+_CUE_OF = {word: CUES[name] for name, words in _CUE_WORDS.items() for word in words.split()}
+
+# Forms beyond those of a reference's words.
+EMAIL, SYMBOL, PROSE, DOI = range(common.NUMBER + 1, common.NUMBER + 5)
+
+SYMBOLS = "*∗⋆★☆†‡§¶‖#✉⁎♠♣♡♢♦◇⋄♯♭♮"
+_RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_WORD = re.compile(
+    rf"{LINK}|\d+|(?<![^\n])[a-h](?=[A-Z][a-z]{{3}})|(?:{LETTER}+(?:['’](?=\w\w))?)++"
+    rf"|[{UNSPACED}©]|([{SYMBOLS}])\1*|[{_RAISED_DIGITS}]+"
+)
+_RAISED = re.compile(r"\d+|[^\W\d]+|([^\w\s,;.()\[\]–-])\1*")
+_LOCAL = r"[\w.+'-]{1,64}"
+_BEFORE_AT = re.compile(
+    rf"(?:[{{\[(][\w\s.,;|+'-]{{1,400}}[}}\])]\s?|(?<![\w.+'-]){_LOCAL}(?:(?<=[._-])\n{_LOCAL})? ?)\Z"
+)
+_HOST = re.compile(r"@\s?[\w-]{1,64}(?:(?:\.|\.\n(?=[a-z]+\b(?![ @][a-z]))|\n\.|(?<=-)\n)[\w-]{1,64}){1,8}")
+_LINE = re.compile(r"[^\n]+")
+_LOWER_WORD = re.compile(r" [a-z]{2}")
+_NO_PROSE = re.compile(r"[@©]|http|www\.|10\.\d{4}|Univ|Instit|Depart|K(?:ey|EY) ?[wW]|Index T|A(?:bstract|BSTRACT)")
+_CORE = re.compile(r"\w(?:.*\w)?")
+_LARGEST_PROSE = 1.15  # times the body's size
+
+
+def cut_header(block: Block) -> list[str]:
+    """Cut at delimiters and wherever a superscript starts or ends.
+
+    An e-mail address is one element, and so is each line of running text after a paragraph's first: no field starts
+    or ends there, and such lines are most of a page.
+    """
+    text, pieces, reached = block.text, [], 0
+    for start, end in _elements(block):
+        pieces += text[reached:start], text[start:end]
+        reached = end
+    return [*pieces, text[reached:]]
+
+
+def _elements(block: Block) -> Iterator[tuple[int, int]]:
+    text, reached = block.text, 0
+    stretches: list[tuple[int, int, bool]] = [(*whole, False) for whole in (*find_emails(text), *_prose(block))]
+    stretches += [(run.start, run.end, True) for run in block.runs if run.raised]
+    for start, end, raised in sorted(stretches):
+        if start >= reached:
+            yield from map(re.Match.span, _WORD.finditer(text, reached, start))
+            yield from map(re.Match.span, _RAISED.finditer(text, start, end)) if raised else [(start, end)]
+            reached = end
+    yield from map(re.Match.span, _WORD.finditer(text, reached))
+
+
+def find_emails(text: str) -> Iterator[tuple[int, int]]:
+    """The stretches that are an address, or several of one host in brackets."""
+    reached = 0
+    for host in _HOST.finditer(text):
+        if local := _BEFORE_AT.search(text, max(reached, host.start() - 410), host.start()):
+            yield local.start(), host.end()
+        reached = host.end()
+
+
+def is_prose(line: str) -> bool:
+    lower = len(_LOWER_WORD.findall(line))
+    return lower >= 4 and lower * 5 >= line.count(" ") * 3 and not _NO_PROSE.search(line)
+
+
+def _prose(block: Block) -> Iterator[tuple[int, int]]:
+    largest = body_size(block) * _LARGEST_PROSE
+    large = {run.start for run in block.runs if run.look.size > largest}
+    follows = False
+    for line in _LINE.finditer(block.text):
+        prose = line.start() not in large and is_prose(line[0])
+        if prose and follows and (core := _CORE.search(block.text, *line.span())):
+            yield core.span()
+        follows = prose
+
+
+def form(element: str) -> int:
+    if "@" in element:
+        return EMAIL
+    if " " in element:
+        return PROSE
+    if not element[0].isalnum() or element[0] in _RAISED_DIGITS:
+        return SYMBOL
+    return DOI if re.search(r"\b10\.\d{4,5}/", element) else common.form(element)
+
+
+def word(element: str) -> str:
+    if "@" in element:
+        return "<email>"
+    return "<prose>" if " " in element else common.plain(element)
+
+
+def cue(element: str) -> int:
+    return CUES["rights"] if element == "©" else _CUE_OF.get(word(element), 0)
+
+
+def suffix(element: str) -> str:
+    return common.suffix(element) if element.isalpha() else ""
+
+
+def _marks(gap: str) -> str:
+    return common.bare_marks(gap) + ("\n" if "\n" in gap else "" if gap else "~")
+
+
+def _pauses(gap: str) -> int:
+    return bool(re.search(r"[,;:()\[\]|·•\n]|\s[-–—]|—|\s{3}", gap))
+
+
+WORD_TEMPLATES: dict[str, Template] = {"word": word, "form": form, "cue": cue, "characters": len, "suffix": suffix}
+GAP_TEMPLATES: dict[str, Template] = {
+    "gap": _marks,
+    "breaks": line_breaks,
+    "pause": _pauses,
+    "dash": lambda gap: int("-" in gap or "–" in gap),
+    "stop": lambda gap: int("." in gap),
+    "colon": lambda gap: int(":" in gap or "—" in gap),
+}

@@ -1,0 +1,145 @@
+"""Remake the shipped header model: python -m training.header DATA
+
+It is the weighted sum of CRFs that see every feature, only the text, and mostly the look, and of the weights for a
+database's evidence. They learn from real first pages, and from text corpora both plain and set in invented layouts.
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+import ecrf
+from ecrf.crf import Chain, Sequences, train_chain
+from ecrf.extraction.examples import lay_out
+from ecrf.extraction.features import Featuriser
+from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.model import Model, save_model
+from ecrf.extraction.states import states_of
+from ecrf.kinds.header.features import LEXICON_CLASSES, TEXT_WINDOWS, VISUAL_WINDOWS, WINDOWS, WORD_WINDOWS
+from ecrf.kinds.header.kind import HEADER
+from training.ensemble import weighted_sum
+from training.header_conventions import Header
+from training.header_corpora import cora_headers, grobid_headers
+from training.header_layouts import body_paragraphs, set_in_layout
+from training.header_pages import label_page, read_first_pages
+
+SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "kinds" / "header" / "model.ecrf"
+LEAST_DOCUMENTS, LEAST_SOURCES = 5, 3  # that a word's feature must occur in
+BASIC = ("", "shape", "kind", "gap_before", "gap_after", "name_odds form", "phrase_length phrase_edge phrase_sort")
+MEMBERS = ((0.5, WINDOWS), (0.25, WORD_WINDOWS + TEXT_WINDOWS), (0.25, BASIC + VISUAL_WINDOWS))
+CORPUS_WEIGHTS = {"grobid": 0.5, "cora": 0.25}
+PLAIN_SHARE = 0.3
+ITERATIONS = 60
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """N elements of H headers."""
+
+    keys: np.ndarray  # [N, windows]
+    states: np.ndarray  # [N]
+    header: np.ndarray  # [N]
+    known: np.ndarray  # [N]: whether the element's label is known
+
+
+def word_counts() -> Lexicon:
+    """The citation model's counts of names, title words and places. They come from DBLP, not from any header."""
+    lexicon = ecrf.load("citation")._model.featuriser.lexicon
+    levels = lexicon.levels[[lexicon.classes.index(name) for name in LEXICON_CLASSES]]
+    return Lexicon(LEXICON_CLASSES, lexicon.keys[levels.any(axis=0)], levels[:, levels.any(axis=0)])
+
+
+def without_looks(header: Header) -> Header:
+    return replace(header, example=replace(header.example, runs=(), page_size=None))
+
+
+def encode(headers: Sequence[Header], featuriser: Featuriser) -> Encoded:
+    elements, fields = lay_out(HEADER, [header.example for header in headers])
+    columns = featuriser.add_context(elements, featuriser.template_columns(elements))
+    keys = featuriser.sequences(elements, columns).keys.reshape(len(elements.texts), -1)
+    lengths = np.diff(elements.starts).tolist()
+    states = [state for own, length in zip(fields, lengths, strict=True) for state in states_of(own, length)]
+    known = np.ones(len(states), bool)
+    for number, header in enumerate(headers):
+        own = slice(*elements.starts[number : number + 2])
+        for start, end in header.unknown:
+            known[own] &= (elements.begin[own] < start) | (elements.begin[own] >= end)
+    return Encoded(keys, np.array(states), elements.block, known)
+
+
+def common_word_keys(headers: Sequence[Header], lexicon: Lexicon) -> np.ndarray:
+    """The features of single words that enough documents, from enough sources, have."""
+    encoded = encode(headers, Featuriser(HEADER.features, WORD_WINDOWS, lexicon))
+    keys, ids = np.unique(encoded.keys, return_inverse=True)
+    sources = np.unique([header.source for header in headers], return_inverse=True)[1]
+
+    def spread(groups: np.ndarray) -> np.ndarray:
+        pairs = np.unique(ids.reshape(encoded.keys.shape) * len(headers) + groups[:, None])
+        return np.bincount(pairs // len(headers))
+
+    return keys[(spread(encoded.header) >= LEAST_DOCUMENTS) & (spread(sources[encoded.header]) >= LEAST_SOURCES)]
+
+
+def fit_known(encoded: Encoded, keys: np.ndarray, weights: Sequence[float], iterations: int = ITERATIONS) -> Chain:
+    """Features see the whole header, but only its stretches of known labels are learnt, each as a sequence."""
+    known, header = encoded.known, encoded.header
+    opens = np.append(True, (header[1:] != header[:-1]) | ~known[:-1])[known]
+    starts = np.append(np.flatnonzero(opens), len(opens))
+    states, ids = np.unique(encoded.states[known], return_inverse=True)
+    sequences = Sequences(starts, np.arange(len(opens) + 1) * keys.shape[1], keys[known])
+    shares = np.array(weights)[header[known][opens]]
+    return train_chain(
+        sequences,
+        ids,
+        states.tolist(),
+        c1=0.02,
+        c2=0.5,
+        max_iterations=iterations,
+        min_count=3,
+        sequence_weights=shares,
+    )
+
+
+def training_headers(pages: Sequence[Header], corpora: Sequence[Header]) -> tuple[list[Header], list[float]]:
+    """With their weights. A layout counts for little more by having many pages."""
+    random, bodies = Random(0), body_paragraphs(pages)
+    layouts = Counter(page.layout for page in pages)
+    weighted = [(page, 3 / layouts[page.layout] ** 0.5) for page in pages]
+    weighted += [(without_looks(page), weight / 2) for page, weight in weighted if random.random() < PLAIN_SHARE]
+    for header in corpora:
+        dressed = set_in_layout(header, bodies, random)
+        shown = random.choice((header, without_looks(dressed))) if random.random() < PLAIN_SHARE else dressed
+        weighted.append((shown, CORPUS_WEIGHTS[header.source]))
+    return [header for header, _ in weighted], [weight for _, weight in weighted]
+
+
+def train_model(
+    pages: Sequence[Header], corpora: Sequence[Header], members: Sequence[tuple[float, Sequence[str]]] = MEMBERS
+) -> Model:
+    lexicon = word_counts()
+    headers, weights = training_headers(pages, corpora)
+    encoded = encode(headers, Featuriser(HEADER.features, WINDOWS, lexicon))
+    of_words = encoded.keys[:, : len(WORD_WINDOWS)]
+    of_words *= np.isin(of_words, common_word_keys([*pages, *corpora], lexicon))
+    chains = [fit_known(encoded, encoded.keys[:, list(map(WINDOWS.index, own))], weights) for _, own in members]
+    return Model(HEADER, weighted_sum(chains, [share for share, _ in members]), WINDOWS, lexicon)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Remake the shipped header model.")
+    parser.add_argument("data", type=Path, help="the folder that holds headers/")
+    parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
+    arguments = parser.parse_args()
+    pages = list(map(label_page, read_first_pages(arguments.data, ("train", "dev"))))
+    model = train_model(pages, grobid_headers(arguments.data) + cora_headers(arguments.data))
+    save_model(model, arguments.output)
+    print(f"{arguments.output}: {arguments.output.stat().st_size:,} bytes")
+
+
+if __name__ == "__main__":
+    main()
