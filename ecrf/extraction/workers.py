@@ -6,6 +6,7 @@ import os
 import signal
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from functools import partial
 from multiprocessing import parent_process
 from threading import Thread
 from typing import Any, TypeVar
@@ -25,27 +26,25 @@ class Workers(Executor):
 
     def submit(self, function: Callable[..., _T], /, *arguments: Any, **options: Any) -> Future[_T]:
         on_interrupt = signal.SIG_IGN if signal.getsignal(signal.SIGINT) == signal.SIG_IGN else signal.SIG_DFL
-        task = (_interruptibly, on_interrupt, function, arguments, options)
+        task = partial(_interruptibly, on_interrupt, partial(function, *arguments, **options))
         if self._pool:
             try:
-                return self._pool.submit(*task)
+                return self._pool.submit(task)
             except BrokenExecutor:
                 self._pool.shutdown()
         self._pool = ProcessPoolExecutor(self._count, initializer=_follow_parent)
-        return self._pool.submit(*task)
+        return self._pool.submit(task)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self._pool:
             self._pool.shutdown(wait, cancel_futures=cancel_futures)
 
 
-def _interruptibly(
-    on_interrupt: signal.Handlers, function: Callable[..., _T], arguments: tuple[Any, ...], options: dict[str, Any]
-) -> _T:
+def _interruptibly(on_interrupt: signal.Handlers, task: Callable[[], _T]) -> _T:
     """Ctrl-C ends a worker that is stuck in a task, but never one that has sent half of its answer."""
     signal.signal(signal.SIGINT, on_interrupt)
     try:
-        return function(*arguments, **options)
+        return task()
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 

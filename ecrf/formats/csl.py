@@ -26,7 +26,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
     yield "["
     separator = "\n"
     for key, record in keyed(records):
-        item = {"id": key, "type": "document"} | record | {"id": key}
+        item: Record = {"id": key, "type": "document"} | record | {"id": key}
         item |= {role: list(map(with_parted_initials, record[role])) for role in _ROLES if role in record}
         if not item.keys().isdisjoint(DETAIL_KEYS) or any(map(_has_details, item.get("author", ()))):
             item = _without_details(item)
