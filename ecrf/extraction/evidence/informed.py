@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ecrf.document.block import Block
 from ecrf.extraction.elements import Elements
@@ -28,6 +28,10 @@ class Informed:
         # A kind may part what the schema joins: a state for "journal" answers to evidence for "container".
         labels = [state[2:] for state in model.chain.labels]
         self._state_labels = [(label, model.kind.aliases.get(label, label)) for label in labels]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the schema, whose matchers need not be picklable."""
+        return Informed, (self._model, self._store, self._tau, self._kept)
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         return self._label(self._model.elements(blocks))[0]
