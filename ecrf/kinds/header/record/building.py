@@ -7,7 +7,7 @@ from ecrf.document.block import Block
 from ecrf.kinds.citation.dates import date_parts
 from ecrf.kinds.citation.identifiers import find_identifiers, read_unprefixed
 from ecrf.kinds.header.record.emails import read_emails
-from ecrf.kinds.header.record.people import Mention, Person, find_mentions, find_people, folded_words
+from ecrf.kinds.header.record.people import Mention, Person, find_mentions, find_people
 from ecrf.kinds.header.record.places import find_places
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
 from ecrf.kinds.header.record.ties import contact_owners, email_owner, tie_places
@@ -16,8 +16,8 @@ from ecrf.patterns import lazy
 from ecrf.results import Record, Span
 
 _AUTHOR_LISTS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
-_TITLE_MARKS = lazy(rf"(?:[\s,]?[{BLANK}{SYMBOLS.replace('#', '')}])+$")
-_STARRED_NAME = lazy(r"\b[A-Z]{1,3}[*∗]$")  # "A*", "RRT*"
+_TITLE_MARK = lazy(rf"(?:[\s,]{{0,2}}[{BLANK}{SYMBOLS.replace('#', '')}]){{1,12}}+(?![^\s:])")
+_LAST_WORD = lazy(r"[^\W\d_]+\Z")
 _ABSTRACT_HEADING = lazy(r"(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?: ?[:.—–-]+|(?= ?\n| [A-Z]|$))|ABSTRACT)\s*")
 _KEYWORDS_HEADING = lazy(r"(?i)(?:additional )?(?:key[ -]?words?(?: and phrases)?|index terms)\b\W*")
 _KEYWORD_SEPARATORS = (lazy(r"[;·•|∙⋅]| [–—] "), lazy(r",(?![^()]{0,80}\))"), lazy(r"(?<!-)\n| {2,}|\t"))
@@ -66,13 +66,22 @@ def _title(sheet: Sheet) -> str:
     pieces = []
     for span in spans:
         if end is None or span.start < end:
-            text, bare = sheet.text[span.start : span.end].rstrip(), sheet.bare[span.start : span.end].rstrip()
-            if (marks := _TITLE_MARKS.search(bare[-20:])) and not _STARRED_NAME.search(
-                text[-5:] * (not text.isupper())
-            ):
-                text = text[: -len(marks[0])]
-            pieces.append(text)
+            pieces.append(_without_marks(sheet, span))
     return mend("\n".join(dict.fromkeys(pieces)))
+
+
+def _without_marks(sheet: Sheet, span: Span) -> str:
+    """A title less its footnote marks. What is raised in "R²", "Ca²⁺" and "A*" is no mark."""
+    text, bare = sheet.text[span.start : span.end], sheet.bare[span.start : span.end]
+    for match in reversed(list(_TITLE_MARK.finditer(bare))):
+        mark, word = text[slice(*match.span())], _LAST_WORD.search(text, max(match.start() - 9, 0), match.start())
+        short = word is not None and len(word[0]) < 4 and (word[0].isupper() or len(word[0]) < 3)
+        inner = match.end() < len(text)
+        if word and ((short and (mark[0].isalnum() or mark in "*∗")) or "+" in mark):
+            continue
+        if not inner or (word and BLANK in match[0] and word[0][-1].islower()):
+            text = text[: match.start()] + text[match.end() :]
+    return text
 
 
 def _abstract(sheet: Sheet) -> str:
@@ -117,9 +126,8 @@ def _tie_contacts(sheet: Sheet, people: list[Person], mentions: list[Mention]) -
     """Give people their e-mail addresses, numbers, URLs and degrees, and return the page's e-mail addresses."""
     emails: dict[str, str] = {}
     owned: list[tuple[Span, Person]] = []
-    spans = list(_email_spans(sheet))
-    words = frozenset(folded_words(sheet.text) if any("-\n" in sheet.text[s.start : s.end] for s in spans) else ())
-    for span in spans:
+    words = frozenset(word for person in people for word in person.words)
+    for span in _email_spans(sheet):
         addresses = read_emails(sheet.bare[span.start : span.end], words=words)
         near = contact_owners(sheet, people, mentions, span)
         owners = [
@@ -147,7 +155,9 @@ def _email_spans(sheet: Sheet) -> Iterator[Span]:
     extents: list[tuple[int, int]] = []
     for span in sheet.labelled("email"):
         start, end = span.start, span.end
-        if head := re.search(r"[{\[]?[\w.+-]*$", text[max(start - 40, 0) : start]):
+        if head := re.search(
+            r"[{\[][\w.+,;|\s-]*\Z|(?:[a-z][a-z\d._-]*,)*[\w.+-]*\Z", text[max(start - 120, 0) : start]
+        ):
             start -= len(head[0]) if text[start].isalnum() or text[start] in "@._-" else 0
         if tail := re.compile(r"[}\]]?(?:[@._-]?\w+)*").match(text, end):
             end = tail.end()

@@ -14,6 +14,7 @@ _BROKEN = lazy(r"(?<=[._-])\s+(?=[a-z\d])|(?<=\w)\s+(?=[._-]\w)|(?<=\w) \. (?=\w
 _HYPHENATED = lazy(r"(\w++)-\s*\n\s*(\w+)")
 _GROUP = lazy(r"[{\[(<⟨]([^{}\[\]()<>⟨⟩]*)[}\])>⟩]")
 _ENCLOSED = lazy(r"\{([^{}@]*+@[^{}]*)\}(?![\w@]|\.\w)")  # brackets round whole addresses
+_TEX_BRACES = lazy(r"\s*f ?([^@{},]+,[^@{}]+)g@")  # TeX's symbol font has its braces where others have f and g
 _ITEM = lazy(r"(?:[\w.+%'@-]|\{[^{}]*\})+")
 _SEPARATOR = lazy(r"[,;|/\s]+")
 _ADDRESS = lazy(r"[\w+%][\w.+%'-]*@(?:[\w-]+\.)+[A-Za-z]{2,}")
@@ -23,12 +24,16 @@ _MOST_GROUPS = 2  # in one address: "{ann,bo}@{cs,ee}.host" is as far as papers 
 
 
 def read_emails(text: str, *, words: frozenset[str] = frozenset()) -> list[str]:
-    """The addresses of a stretch. A hyphen at a line's end goes if it parts one of `words`."""
+    """The addresses of a stretch. `words`, those of the authors' names, settle what a hyphen or an "f" is."""
     text = re.sub(f"[{BLANK}{SYMBOLS}]", "", _CUE.sub(" ", mend_characters(text)))
     text = _HYPHENATED.sub(lambda m: m[1] + m[2] if (m[1] + m[2]).lower() in words else m[0], text)
     text = _DOT.sub(".", _AT.sub("@", text))
     if "@" not in text:
         text = re.sub(r"(?i)\sat\s", "@", text)
+    if tex := _TEX_BRACES.match(text):
+        first, *_, last = _SEPARATOR.split(tex[0].strip().removesuffix("@"))
+        if not any(first.startswith(word) or last.endswith(word) for word in words if len(word) > 1):
+            text = "{" + tex[1] + "}@" + text[tex.end() :]
     text = _GROUP.sub(_as_braces, _OWNER.sub(",", text))
     text = _ENCLOSED.sub(r"\1", text)
     text = re.sub(r"\band\b(?![.@_-])", ",", _mended(text))

@@ -21,7 +21,7 @@ def read_marks(text: str) -> Marks:
     for match in _MARK.finditer(unicodedata.normalize("NFKC", text).translate(_SAME)):
         if match[1]:
             marks.update(map(str, range(int(match[1]), int(match[2]) + 1)))
-        elif match[0].lower() not in ("and", "the"):
+        elif match[0].lower() not in ("and", "the", "id"):
             marks.add(match[0])
     return frozenset(marks)
 
@@ -39,19 +39,24 @@ def marks_before(sheet: Sheet, position: int, limit: int) -> Marks:
 
 
 def marks_of_note(sheet: Sheet, position: int) -> Marks:
-    """The marks at the start of the line, if only unlabelled words or a note lie between: "* Now at"."""
-    line = sheet.text.rfind("\n", 0, position) + 1
+    """The marks that stand earlier on the line, with only unlabelled words or a note between: "* Now at"."""
+    start = sheet.text.rfind("\n", 0, position) + 1
     previous = sheet.before(position)
-    if previous and previous.end > line and previous.label != "note":
-        return frozenset()
-    return marks_after(sheet, line, position)
+    if previous and previous.end > start and previous.label != "note":
+        if (
+            previous.label not in ("affiliation", "address", "email")
+            or BLANK not in sheet.bare[previous.end : position]
+        ):
+            return frozenset()
+        start = sheet.bare.index(BLANK, previous.end)
+    return marks_after(sheet, start, position)
 
 
 def marks_leading(sheet: Sheet, position: int) -> Marks:
     """The marks that introduce the span at `position`, less those of a name before it."""
     previous = sheet.before(position)
     limit = previous.end if previous else 0
-    if previous and previous.label in ("author", "degree", "title"):
-        if match := _TRAILING.match(sheet.bare, limit, position):
-            limit = match.end()
+    named = previous and previous.label in ("author", "degree", "title")
+    if named and (match := _TRAILING.match(sheet.bare, limit, position)):
+        limit = match.end()
     return marks_before(sheet, position, limit)

@@ -18,11 +18,12 @@ _DEGREE = (
 )
 # What is no part of a name, though the span holds it.
 _NO_NAME = lazy(
-    rf"[{BLANK}{SYMBOLS}\d;·•|&]+|\t| {{3,}}|\b(?:and|AND)\b|^[Bb]y\b|\bet al\b\.?|\b(?P<degree>{_DEGREE})"
+    rf"[{BLANK}{SYMBOLS}\d;·•|&]+|\b(?:and|AND)\b|^[Bb]y\b|\bet al\b\.?|\b(?P<degree>{_DEGREE})"
     r"|\b(?:Prof|Dr|Mr|Mrs|Ms)\b\.?(?= )|\b(?:(?:Senior|Student|Life) )?(?:Member|Fellow), IEEE|\S+@\S+"
     r"|(?<=[ ,])[a-h](?= ?(?:[,*∗]|$))|\(\W?\)"
 )
 _PART = lazy(r"[^,]+")
+_STRETCH = lazy(r"\S+(?: {1,2}\S+)*")
 _CORE = lazy(r"(?s)[^\W\d_](?:.*[^\W\d_])?(?:\.|\))?")
 _SUFFIX = lazy(r"\W*(?:[JS]r|II|III|IV)\W*$")
 _WORD = lazy(r"[^\W\d_]+")
@@ -92,20 +93,24 @@ def _names(sheet: Sheet, start: int, end: int) -> Iterator[tuple[int, int]]:
         for part in _PART.finditer(text, left, right):
             if not (core := _CORE.search(text, *part.span())):
                 continue
-            if extents and (_SUFFIX.match(core[0]) or len(text[slice(*extents[-1])].split()) == 1):  # "Lee, Ann"
-                extents[-1] = (extents[-1][0], core.end())
-            elif extents and len(core[0].split()) == 1 and core[0].endswith("."):  # "van Dam, A."
+            if extents and _completes(text[slice(*extents[-1])], core[0]):
                 extents[-1] = (extents[-1][0], core.end())
             else:
-                extents += _by_line(text, *core.span())
+                extents += _set_apart(text, *core.span())
         yield from ((start + first, start + last) for first, last in extents if last - first > 1)
 
 
-def _by_line(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Lines that each hold a whole name are parted; a name that runs over a line's end is not."""
-    lines = list(re.compile(r".+").finditer(text, start, end))
-    whole = all(len(words := line[0].split()) > 1 and words[-1][-1].isalpha() for line in lines)
-    return [line.span() for line in lines] if whole and len(lines) > 2 else [(start, end)]
+def _completes(name: str, part: str) -> bool:
+    """Whether what follows a comma is still the same name: "Lee, Ann", "van Dam, A.", "Bo Wu, Jr."."""
+    return len(name.split()) == 1 or bool(_SUFFIX.match(part)) or (len(part.split()) == 1 and part.endswith("."))
+
+
+def _set_apart(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Wide gaps and line breaks part whole names, but not the words of one name."""
+    parts = list(_STRETCH.finditer(text, start, end))
+    whole = all(len(words := part[0].split()) > 1 and words[-1][-1].isalpha() for part in parts)
+    one_long_name = len(parts) == 2 and "\n" in text[start:end]
+    return [part.span() for part in parts] if whole and not one_long_name else [(start, end)]
 
 
 def _recased(name: str) -> str:

@@ -84,7 +84,8 @@ def _continued(sheet: Sheet, places: list[Place], piece: Span, box: Box | None) 
     last = places[-1]
     between = sheet.bare[last.end : piece.start]
     adjacent = len(between) < 40 and len(re.findall(r"\w", between)) < (12 if piece.label == "address" else 4)
-    if box and last.box:
+    punctuated = adjacent and between.strip()
+    if box and last.box and not last.marks and not punctuated:
         line = sheet.lines(piece.start, piece.end)[0]
         height = line.bottom - line.top
         end = (sheet.lines(last.end - 1, last.end) or [last.box])[0]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ecrf.document.block import Block
@@ -12,8 +13,9 @@ from ecrf.results import Span
 SYMBOLS = "*∗⋆★☆✩⁎＊†‡§¶‖∥#♯♮♭♠♣♥♡♦♢◇◆⋄◊△▽□○✉⊠☯¤"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ"
 BLANK = "\0"  # stands for each character of a footnote mark
+_WIDE_GAP = 1.5  # in font sizes
 _ALWAYS_MARKS = lazy(f"[{SUPERSCRIPTS}]+")
-_RAISED_WORD = lazy(r"[^\W\d_]{3}|^(?:st|nd|rd|th|er|TM|[o°ºª®™+−-])$")  # "5th", "Mª", "Na+"
+_RAISED_WORD = lazy(r"[^\W\d_]{3}|^(?:st|nd|rd|th|er|TM|[o°ºª®™−-])$")  # "5th", "Mª"
 
 
 class Box(NamedTuple):
@@ -28,7 +30,7 @@ class Box(NamedTuple):
 
 
 class Sheet:
-    """`bare` is `text` with its labelled and raised marks blanked; `spans` are all but the markers."""
+    """`bare` is `text` with its marks blanked and a tab for each wide gap; `spans` are all but the markers."""
 
     def __init__(self, block: Block, spans: Sequence[Span]) -> None:
         self.text = text = block.text
@@ -47,6 +49,10 @@ class Sheet:
         characters = list(text)
         for start, end in marks:
             characters[start:end] = re.sub(r"\S", BLANK, text[start:end])
+        for run, following in pairwise(self._runs):
+            wide = run.box and following.box and following.box[0] - run.box[2] > _WIDE_GAP * following.look.size
+            if wide and text[run.end : following.start] == " " and not run.raised:
+                characters[run.end] = "\t"
         self.bare = "".join(characters)
 
     def labelled(self, *labels: str) -> list[Span]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ecrf.kinds.header.record.marks import Marks, marks_leading, read_marks
 from ecrf.kinds.header.record.people import Mention, Person, folded_words
@@ -11,6 +12,10 @@ from ecrf.patterns import lazy
 from ecrf.results import Span
 
 _NOTE_LENGTH = 200  # characters from the start of a note to what it gives
+_NAME_GAP = 35  # characters from a name to the next, or to what is said of it
+_OPEN_BRACKET = lazy(r"\s?\([^()]*(?:\)\Z)?")
+_FLAG = lazy(r" ?\(\W?\)")  # the envelope after a corresponding author's name, in whatever font
+_LISTING = lazy(r"\s*(?:[,;&/]|and)\s*")
 _CORRESPONDENCE = lazy(r"(?i)correspond|reprint|contact\b")
 _NOTE_MARK = lazy(rf"(?m)^ ?([{BLANK}{SYMBOLS}]+)")
 _REPEAT = 0.6  # the share of its words that a repeat has in common with an affiliation
@@ -76,19 +81,14 @@ def _owners(
 def _number_the_first(people: list[Person], places: list[Place]) -> None:
     """An unmarked place takes the unclaimed number or letter that comes before the next place's."""
     unclaimed = {mark for person in people for mark in person.marks} - {m for place in places for m in place.marks}
-    for place, following in zip(places, places[1:], strict=False):
+    for place, following in pairwise(places):
         if not place.marks:
             place.marks = frozenset(chr(ord(mark) - 1) for mark in following.marks if len(mark) == 1) & unclaimed
 
 
 def _named(sheet: Sheet, mentions: list[Mention], place: Place, limit: int) -> list[Person]:
     """Those whose names lead up to a place ("A. Lee and B. Wu are with"), or stand in brackets in or after it."""
-    named, position = [], place.start
-    for mention in reversed(mentions):
-        if limit <= mention.start < place.start and position - mention.end < 35:
-            if sheet.text[mention.end - 1 : mention.end + 1].count(")") == 0:
-                named.append(mention.person)
-                position = mention.start
+    named = [mention.person for mention in _last_names(sheet, mentions, limit, place.start, _NAME_GAP)]
     bracket = re.compile(r" ?\([^()]*\)").match(sheet.text, place.end)
     end = bracket.end() if bracket else place.end
     return named or [
@@ -116,10 +116,17 @@ def _by_position(sheet: Sheet, person: Person, people: list[Person], places: lis
         return _without_boxes(sheet, person, people, group)
     boxes = [(place.box, place) for place in group if place.box]
     height = box.bottom - box.top
-    column = min((other for other, _ in boxes), key=lambda other: max(other.apart(box), -height) + other.top - box.top)
+    # Places that are listed on one line count as one, which starts with the first of them.
+    heads = [boxes[0][0]] + [
+        other
+        for (_, last), (other, place) in pairwise(boxes)
+        if not _LISTING.fullmatch(sheet.text, last.end, place.start)
+    ]
+    column = min(heads, key=lambda other: max(other.apart(box), -height) + other.top - box.top)
     found, bottom = [], column.bottom
-    for other, place in sorted(boxes, key=lambda pair: pair[0].top):
-        if other.apart(column) < 0 and other.top - bottom < 4 * height:
+    for other, place in boxes:
+        listed = found and _LISTING.fullmatch(sheet.text, found[-1].end, place.start)
+        if listed or (other.apart(column) < 0 and other.top - bottom < 4 * height):
             found.append(place)
             bottom = max(bottom, other.bottom)
     return found
@@ -148,12 +155,26 @@ def _without_boxes(sheet: Sheet, person: Person, people: list[Person], group: li
 
 
 def note_owners(sheet: Sheet, people: list[Person], mentions: list[Mention], position: int) -> list[Person]:
-    """Whom the note that holds `position` is about: the last that it names, or those who bear its mark."""
+    """Whom the note that holds `position` is about: those that it names last, or those who bear its mark."""
     start = max(position - _NOTE_LENGTH, 0, *(person.end for person in people if person.end <= position))
     mark = max(_NOTE_MARK.finditer(sheet.bare, start, position), key=lambda match: match.start(), default=None)
     start = mark.start() if mark else start
-    named = [m.person for m in mentions if start <= m.start < position and ")" not in sheet.text[m.end - 1 : m.end + 1]]
-    return named[-1:] or _bearers(people, read_marks(sheet.text[slice(*mark.span(1))]) if mark else frozenset())
+    named = _last_names(sheet, mentions, start, position, _NOTE_LENGTH)
+    bearers = _bearers(people, read_marks(sheet.text[slice(*mark.span(1))])) if mark else []
+    flagged = [mention for mention in named if _FLAG.match(sheet.text, mention.end)]
+    return [mention.person for mention in flagged or named] or bearers
+
+
+def _last_names(sheet: Sheet, mentions: list[Mention], start: int, end: int, reach: int) -> list[Mention]:
+    """The last list of names in a stretch, if it ends within `reach` of the stretch's end. Brackets do not count."""
+    named: list[Mention] = []
+    for mention in reversed(mentions):
+        if start <= mention.start < end and ")" not in sheet.text[mention.end - 1 : mention.end + 1]:
+            if end - mention.end > reach or (named and "@" in sheet.text[mention.end : end]):
+                break
+            named.insert(0, mention)
+            end, reach = mention.start, _NAME_GAP
+    return named
 
 
 def _bearers(people: list[Person], marks: Marks) -> list[Person]:
@@ -163,11 +184,8 @@ def _bearers(people: list[Person], marks: Marks) -> list[Person]:
 def contact_owners(sheet: Sheet, people: list[Person], mentions: list[Mention], span: Span) -> list[Person]:
     """Those whom an e-mail address, a number or a URL may belong to, by where it stands."""
     for mention in mentions:
-        if 0 <= mention.start - span.end < 30 and re.fullmatch(
-            r"\s?(?:\([^()]*)?", sheet.text[span.end : mention.start]
-        ):
-            if "(" in sheet.text[span.end : mention.start + 1]:
-                return [mention.person]
+        if 0 <= mention.start - span.end < _NAME_GAP and _OPEN_BRACKET.fullmatch(sheet.text, span.end, mention.end):
+            return [mention.person]
     if found := _bearers(people, marks_leading(sheet, span.start)) or note_owners(sheet, people, mentions, span.start):
         return found
     earlier = [person for person in people if person.end <= span.start]
@@ -208,7 +226,7 @@ def email_owner(address: str, people: Sequence[Person], near: Sequence[Person]) 
     """Whose an address is, given those `near` it. A name that is spelt out counts for more than where it stands."""
     local = address.partition("@")[0]
     scores = [
-        (2 * name_likeness(local, person) + (person in near) * (5 if len(near) == 1 else 1), person)
+        (2 * name_likeness(local, person) + (person in near) * (3 if len(near) == 1 else 1), person)
         for person in people
     ]
     best = max((score for score, _ in scores), default=0)

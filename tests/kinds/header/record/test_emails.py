@@ -24,6 +24,8 @@ BOTH = "ann@cs.example.edu bo@cs.example.edu"
         ("<ann, bo>@cs.example.edu", BOTH),
         ("{ann*,\nbo†}\n@cs.example.edu", BOTH),
         ("ann, bo@cs.example.edu", BOTH),
+        ("fann,bog@cs.example.edu", BOTH),
+        ("fay, wong@example.org", "fay@example.org wong@example.org"),
         ("ann/bo@cs.example.edu", BOTH),
         ("ann,bo}@cs.example.edu", BOTH),
         ("{ann, bo@cs.example.edu}", BOTH),
@@ -48,4 +50,4 @@ BOTH = "ann@cs.example.edu bo@cs.example.edu"
     ],
 )
 def test_addresses(text, expected):
-    assert read_emails(text, words=frozenset({"marlowe"})) == expected.split()
+    assert read_emails(text, words=frozenset({"marlowe", "wong"})) == expected.split()
