@@ -80,21 +80,25 @@ def _of_object(each: Object) -> str:
 def _article(result: Result, about: str, more_html: str = "", *, page_html: str = "") -> str:
     fields = flattened(result.record)
     item_type = fields.pop("type", result.kind)
-    rows = [*fields.items(), *author_details(result.record)]
     marked = "".join(_field(text, span) if span else _text(text) for text, span in segments(result))
-    record = "".join(f"<dt>{_text(key)}</dt><dd>{_text(value)}</dd>" for key, value in rows)
+    record, details = _definitions(fields.items()), _definitions(author_details(result.record))
     doubtful = ' class="doubtful"' if result.confidence < DOUBTFUL else ""
-    text, record = f'<p class="text" dir="auto">{marked}</p>', f"<dl>{record}</dl>"
+    text = f'<p class="text" dir="auto">{marked}</p>'
     if page_html:
-        body = f'<div class="beside">{page_html}{record}</div><details><summary>Text</summary>{text}</details>'
+        body = f'<div class="beside">{page_html}{record}</div>{details}<details><summary>Text</summary>{text}</details>'
     else:
-        body = f"{text}<details><summary>Record</summary>{record}</details>"
+        body = f"{text}<details><summary>Record</summary>{record}{details}</details>"
     return (
         f'<article data-confidence="{result.confidence}"{doubtful}>'
         f'<p class="about"><b title="Confidence">{percent(result.confidence)}</b> {_text(item_type)}'
         f"<span>{_text(about)}</span></p>"
         f"{body}{more_html}</article>\n"
     )
+
+
+def _definitions(rows: Iterable[tuple[str, str]]) -> str:
+    items = "".join(f"<dt>{_text(key)}</dt><dd>{_text(value)}</dd>" for key, value in rows)
+    return items and f"<dl>{items}</dl>"
 
 
 def _field(text: str, span: Span) -> str:
