@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ecrf.database.store import Store
 
 TAU = 0.9
+_LONG_BLOCK = 400  # characters
 
 
 class Informed:
@@ -44,6 +45,10 @@ class Informed:
             return [replace(result, evidence=()) for result in results]
         records = [self._kept(result.record) for result in results]
         objects = self._store.find(self._schema, records, evidence.candidates)
+        # A title is too small a part of a long block to be found by it, so it is sought again now that it is known.
+        missed = [at for at, block in enumerate(blocks) if objects[at] is None and len(block.text) > _LONG_BLOCK]
+        for at, object_ in zip(missed, self._store.find(self._schema, [records[at] for at in missed]), strict=True):
+            objects[at] = object_
         return [
             replace(result, object=object_, evidence=sorts)
             for result, object_, sorts in zip(results, objects, sorts_used(evidence, elements), strict=True)
