@@ -144,7 +144,7 @@ def _tie_contacts(sheet: Sheet, people: list[Person], mentions: list[Mention]) -
                 owned.append((span, owner))
     for span in sheet.labelled("phone", "fax", "url", "degree"):
         for person in _detail_owners(sheet, people, mentions, owned, span):
-            for value in _details(span.label, sheet.text[span.start : span.end]):
+            for value in _details(sheet, span):
                 person.add(span.label, value)
     return list(emails.values())
 
@@ -183,9 +183,13 @@ def _detail_owners(
     return list(beside) if len(beside) == 1 else near
 
 
-def _details(label: str, text: str) -> list[str]:
+def _details(sheet: Sheet, span: Span) -> list[str]:
+    label, text = span.label, sheet.text[span.start : span.end]
     if label == "url":
         return ["".join(_URL_CUE.sub("", text).split()).strip(".,;()<>")]
     if label == "degree":
-        return [degree for part in text.split(",") if (degree := mend(part).strip(" ;()"))]
+        degrees = (mend(part).strip(" ;()") for part in text.split(","))
+        return [degree.removesuffix(".") if degree.count(".") == 1 else degree for degree in degrees]
+    before = sheet.text[max(span.start - 2, 0) : span.start]
+    text = before[len(before.rstrip("+(")) :] + text
     return [" ".join(number.split()) for number in _NUMBER.findall(text)]

@@ -8,10 +8,11 @@ from ecrf.patterns import lazy
 Marks = frozenset[str]
 
 _REACH = 60  # characters, of a list of marks
-_MARK = lazy(r"(\d{1,2})[-–−](\d{1,2})(?!\d)|\d+|[^\W\d_]+|([^\w\s,;:.()\[\]{}·•&–−-])\3*")
+_MARK = lazy(r"(\d{1,2})[-–−](\d{1,2})(?!\d)|\d+|¤[a-z]\b|[^\W\d_]+|([^\w\s,;:.()\[\]{}·•&–−-])\3*")
 _SAME = str.maketrans("∗⁎＊∥", "***‖")
 _ONE = rf"(?:[{BLANK}{SYMBOLS}]|(?<!\d)\d{{1,2}}(?!\d)|(?<![^\W\d_])[a-h](?![^\W\d_]|['’.]))"
-_TRAILING = lazy(rf"(?:[ \t,(\[–-]{{0,3}}{_ONE}[)\]]?)+")
+# The long gap is an ORCID, which the sheet has wiped.
+_TRAILING = lazy(rf"(?:(?:[ \t,(\[–-]{{0,3}}| {{19,22}},?){_ONE}[)\]]?)+")
 _LEADING = lazy(rf"(?:(?:{_ONE}|(?<!\w)[a-h](?=[A-Z]|$))[ ,]{{0,2}})+[.)\]:]?\s*(?:[Tt]he )?$")
 
 
@@ -26,16 +27,21 @@ def read_marks(text: str) -> Marks:
     return frozenset(marks)
 
 
+def _read(sheet: Sheet, start: int, end: int) -> Marks:
+    pairs = zip(sheet.text[start:end], sheet.bare[start:end], strict=True)
+    return read_marks("".join(printed if bare == BLANK else bare for printed, bare in pairs))
+
+
 def marks_after(sheet: Sheet, position: int, limit: int) -> Marks:
     """The marks that follow `position` on its line, before `limit`."""
-    match = _TRAILING.match(sheet.bare, position, min(limit, position + _REACH))
-    return read_marks(sheet.text[position : match.end()]) if match else frozenset()
+    match = _TRAILING.match(sheet.bare[position : min(limit, position + _REACH)])
+    return _read(sheet, position, position + match.end()) if match else frozenset()
 
 
 def marks_before(sheet: Sheet, position: int, limit: int) -> Marks:
     """The marks that lead up to `position`, after `limit`."""
     match = _LEADING.search(sheet.bare, max(limit, position - _REACH), position)
-    return read_marks(sheet.text[match.start() : position]) if match else frozenset()
+    return _read(sheet, match.start(), position) if match else frozenset()
 
 
 def marks_of_note(sheet: Sheet, position: int) -> Marks:
@@ -57,6 +63,6 @@ def marks_leading(sheet: Sheet, position: int) -> Marks:
     previous = sheet.before(position)
     limit = previous.end if previous else 0
     named = previous and previous.label in ("author", "degree", "title")
-    if named and (match := _TRAILING.match(sheet.bare, limit, position)):
-        limit = match.end()
+    if named and (match := _TRAILING.match(sheet.bare[limit:position])):
+        limit += match.end()
     return marks_before(sheet, position, limit)

@@ -20,9 +20,11 @@ _DEGREE = (
 _NO_NAME = lazy(
     rf"[{BLANK}{SYMBOLS}\d;·•|&]+|\b(?:and|AND)\b|^[Bb]y\b|\bet al\b\.?|\b(?P<degree>{_DEGREE})"
     r"|\b(?:Prof|Dr|Mr|Mrs|Ms)\b\.?(?= )|\b(?:(?:Senior|Student|Life) )?(?:Member|Fellow), IEEE|\S+@\S+"
-    r"|(?<=[ ,])[a-h](?= ?(?:[,*∗]|$))|\(\W?\)"
+    r"|(?<=\d)(?:st|nd|rd|th)\b|(?<=[ ,])[a-h](?= ?(?:[,*∗]|$))|\(\W?\)"
 )
 _PART = lazy(r"[^,]+")
+_GLUED_LETTER = lazy(r"\b([a-h]) ?[A-Z]")
+_OWN_MARK = lazy(rf" ?(?:[a-h]\b|{BLANK})")
 _STRETCH = lazy(r"\S+(?: {1,2}\S+)*")
 _CORE = lazy(r"(?s)[^\W\d_](?:.*[^\W\d_])?(?:\.|\))?")
 _SUFFIX = lazy(r"\W*(?:[JS]r|II|III|IV)\W*$")
@@ -69,12 +71,12 @@ def folded_words(text: str) -> list[str]:
 
 def find_people(sheet: Sheet) -> list[Person]:
     """The authors in printed order. One whom a note names again counts once."""
+    extents = [extent for span in sheet.labelled("author") for extent in _names(sheet, span.start, span.end)]
     people = []
-    for span in sheet.labelled("author"):
-        for start, end in _names(sheet, span.start, span.end):
-            if name := split_name(_recased(mend(sheet.text[start:end]))):
-                first_line = sheet.text.find("\n", start, end)
-                people.append(Person(name, start, end, sheet.box(start, end if first_line < 0 else first_line)))
+    for start, end in _less_glued_letters(sheet, extents):
+        if name := split_name(_recased(mend(sheet.text[start:end]))):
+            first_line = sheet.text.find("\n", start, end)
+            people.append(Person(name, start, end, sheet.box(start, end if first_line < 0 else first_line)))
     people = [person for person in people if person.words]
     _give_marks(sheet, people)
     return _once_each(sheet, people)
@@ -98,6 +100,18 @@ def _names(sheet: Sheet, start: int, end: int) -> Iterator[tuple[int, int]]:
             else:
                 extents += _set_apart(text, *core.span())
         yield from ((start + first, start + last) for first, last in extents if last - first > 1)
+
+
+def _less_glued_letters(sheet: Sheet, extents: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Pasted text has "Ann Leea" and "aElm University". A last letter is a mark if every name ends in such a one."""
+    starts = (span.start for span in sheet.labelled("affiliation"))
+    letters = {
+        match[1] for start in starts if (match := _GLUED_LETTER.search(sheet.bare, max(start - 1, 0), start + 3))
+    }
+    glued = "a" in letters and all(sheet.bare[end - 1] in letters for _, end in extents)
+    if glued and not any(_OWN_MARK.match(sheet.bare, end) for _, end in extents):
+        return [(start, end - 1) for start, end in extents]
+    return extents
 
 
 def _completes(name: str, part: str) -> bool:

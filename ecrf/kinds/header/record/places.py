@@ -11,14 +11,21 @@ from ecrf.patterns import lazy
 from ecrf.results import Span
 
 _PLAIN = rf"(?:\d{{1,2}}|[a-h]|[{SYMBOLS}]+)"
+_STREET = r"[^,]{0,30}\b(?:Road|Rd|Street|St|Avenue|Ave|Drive|Way|Lane|Place|Square|Boulevard|Blvd|Rue)\b"
 # A mark for certain, or what may be one in plain text if an author has it too.
 _INNER_MARK = lazy(
     rf"(?P<sure>{BLANK}(?:[{BLANK}, ]*{BLANK})?|[{SYMBOLS.replace('#', '')}]+)"
-    rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z]))\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
+    rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z])|(?<=, )(?=\d\d? (?!{_STREET})))\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
 )
 _CORE = lazy(r"(?s)(?!and\b)(?:\b\w|[“\"]).*[\w)”\"!]\.?")
-_LEAD_IN = lazy(r"(?i)^(?:(?:is|are|was|were) with |from (?=the ))(?:the )?|^(?:present|current) address\W+")
+_LEAD_IN = lazy(
+    r"(?i)^(?:(?:is|are|was|were) with |from (?=the ))(?:the )?|^(?:present|current) address\W+"
+    r"|^correspond\w+(?: authors?)?(?: at| to)?\W+"
+)
+_LAST_MARK = lazy(rf"[,;.\n] ?({_PLAIN}|{BLANK}+)$")
+_LAST_AND = lazy(r"\sand\s*$")
 _ABBREVIATION = lazy(r"\b(?:Inc|Ltd|Co|Corp|Univ|[A-Z])\.$")
+_UNITS_OF = lazy(r"^[^,]{0,20}s of$")
 _RUNS_ON = lazy(r"(?i)(?:[,;:&/(–-]|\b(?:of|for|and|the|in|at|de|für|di|on))$")
 
 
@@ -27,6 +34,7 @@ class Place:
     pieces: list[Span]
     marks: Marks
     box: Box | None
+    prefix: str = ""  # words that it shares with other places
 
     @property
     def start(self) -> int:
@@ -42,7 +50,15 @@ class Place:
 
 def find_places(sheet: Sheet, known: Marks) -> list[Place]:
     """The page's affiliations and lone addresses, given the marks that its authors have."""
-    pieces = [piece for span in sheet.labelled("affiliation", "address") for piece in _pieces(sheet, span, known)]
+    spans = sheet.labelled("affiliation", "address")
+    pieces: list[tuple[Span, Marks]] = []
+    carried: Marks = frozenset()  # the next place's marks, left at the end of a span
+    for span, following in zip(spans, [*spans[1:], None], strict=False):
+        marks = marks_leading(sheet, span.start) or marks_of_note(sheet, span.start) & known or carried
+        last = _LAST_MARK.search(sheet.bare, max(span.start, span.end - 10), span.end)
+        touching = following is not None and following.label == "affiliation" and following.start - span.end < 2
+        carried = read_marks(sheet.text[slice(*last.span(1))]) & known if last and touching else frozenset()
+        pieces += _pieces(sheet, span._replace(end=last.start()) if last and carried else span, marks, known)
     places: list[Place] = []
     for piece, marks in pieces:
         box = sheet.box(piece.start, piece.end)
@@ -52,12 +68,38 @@ def find_places(sheet: Sheet, known: Marks) -> list[Place]:
         else:
             places.append(Place([piece], marks, box))
     _move_trailing_marks(sheet, places, known)
-    return places
+    return _shared_out(sheet, places)
 
 
-def _pieces(sheet: Sheet, span: Span, known: Marks) -> Iterator[tuple[Span, Marks]]:
+def _shared_out(sheet: Sheet, places: list[Place]) -> list[Place]:
+    """In "Units of ¹Sand and ²Clay, Elm University", each unit gets the words before the first and after the last."""
+    whole: list[Place] = []
+    head: Place | None = None
+    units: list[Place] = []
+    for place in places:
+        text = sheet.text[place.start : place.end]
+        if not place.marks and _UNITS_OF.search(text):
+            whole += [*([head] if head else []), *units]
+            head, units = place, []
+        elif head and place.marks:
+            units.append(place)
+            if "," in text or place.has("address"):
+                first = place.pieces[0]
+                comma = sheet.text.find(",", first.start, first.end)
+                tail = [piece] if comma > 0 and (piece := _trimmed(sheet, first.label, comma, first.end)) else []
+                for unit in units:
+                    unit.pieces += [] if unit is place else tail + place.pieces[1:]
+                    unit.prefix = _LEAD_IN.sub("", mend(sheet.text[head.start : head.end])) + " "
+                whole += units
+                head, units = None, []
+        else:
+            whole.append(place)
+    return sorted([*whole, *([head] if head else []), *units], key=lambda place: place.start)
+
+
+def _pieces(sheet: Sheet, span: Span, marks: Marks, known: Marks) -> Iterator[tuple[Span, Marks]]:
     """A span cut at the marks inside it, each piece with the marks before it."""
-    start, marks = span.start, marks_leading(sheet, span.start) or marks_of_note(sheet, span.start) & known
+    start = span.start
     if span.label == "address":
         marks &= known  # else it is a house number
     for match in _INNER_MARK.finditer(sheet.bare[span.start : span.end]):
@@ -73,7 +115,7 @@ def _pieces(sheet: Sheet, span: Span, known: Marks) -> Iterator[tuple[Span, Mark
 
 
 def _trimmed(sheet: Sheet, label: str, start: int, end: int) -> Span | None:
-    core = _CORE.search(sheet.text[start:end])
+    core = _CORE.search(_LAST_AND.sub("", sheet.text[start:end]))
     return Span(label, start + core.start(), start + core.end()) if core else None
 
 
@@ -122,7 +164,7 @@ def wording(sheet: Sheet, place: Place, *, only: str = "") -> str:
         if only in ("", piece.label):
             text += _joint(text, sheet.bare[end : piece.start]) if text else ""
             text, end = text + sheet.text[piece.start : piece.end], piece.end
-    text = _LEAD_IN.sub("", mend(text)).removesuffix(" and").rstrip(",; ")
+    text = ("" if only else place.prefix) + _LEAD_IN.sub("", mend(text)).rstrip(",; ")
     return text if _ABBREVIATION.search(text) else text.removesuffix(".")
 
 

@@ -15,6 +15,7 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ"
 BLANK = "\0"  # stands for each character of a footnote mark
 _WIDE_GAP = 1.5  # in font sizes
 _ALWAYS_MARKS = lazy(f"[{SUPERSCRIPTS}]+")
+_ORCID = lazy(r"\[?\d{4}(?:[-−–]\d{4}){2}[-−–]\d{3}[\dX]\]?")
 _RAISED_WORD = lazy(r"[^\W\d_]{3}|^(?:st|nd|rd|th|er|TM|[o°ºª®™−-])$")  # "5th", "Mª"
 
 
@@ -49,6 +50,8 @@ class Sheet:
         characters = list(text)
         for start, end in marks:
             characters[start:end] = re.sub(r"\S", BLANK, text[start:end])
+        for match in _ORCID.finditer(text):
+            characters[slice(*match.span())] = " " * len(match[0])
         for run, following in pairwise(self._runs):
             wide = run.box and following.box and following.box[0] - run.box[2] > _WIDE_GAP * following.look.size
             if wide and text[run.end : following.start] == " " and not run.raised:

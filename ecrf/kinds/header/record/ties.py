@@ -23,31 +23,40 @@ _REPEAT = 0.6  # the share of its words that a repeat has in common with an affi
 
 def tie_places(sheet: Sheet, people: list[Person], mentions: list[Mention], places: list[Place]) -> list[str]:
     """Give people their affiliations and addresses, and return the page's affiliations."""
-    notes = [place for place in places if _is_correspondence(sheet, place, people)]
-    if not any(place.has("affiliation") for place in places if place not in notes):
-        notes = []
+    notes = _correspondence(sheet, people, places)
     own = [place for place in places if place not in notes]
     owners = _owners(sheet, people, mentions, own)
     listed: dict[str, str] = {}  # by its letters, each affiliation as it is first printed
-    for place in places:
+    all_tied = set(people) <= {person for place in own if place.has("affiliation") for person in owners[place]}
+    for place in own + notes:
         text = wording(sheet, place)
+        address = wording(sheet, place, only="address")
         if place in notes:
             owners[place] = note_owners(sheet, people, mentions, place.start)
-        if place.has("affiliation") and not (place in notes and _repeats(text, list(listed.values()))):
+            address = text
+        # An address for letters is an affiliation only if it is new, and somebody has none.
+        if place.has("affiliation") and not (place in notes and (all_tied or _repeats(text, list(listed.values())))):
             text = listed.setdefault(re.sub(r"\W", "", text.casefold()), text)
             for person in owners[place]:
                 person.add("affiliation", text)
-        if address := wording(sheet, place, only="address"):
-            for person in owners[place]:
-                person.add("address", address)
+        for person in owners[place]:
+            person.add("address", address)
     return list(listed.values())
 
 
-def _is_correspondence(sheet: Sheet, place: Place, people: list[Person]) -> bool:
-    if any(place.marks & person.marks for person in people):
-        return False
-    start = max(place.start - _NOTE_LENGTH // 2, 0, *(person.end for person in people if person.end < place.start))
-    return bool(_CORRESPONDENCE.search(sheet.text, start, place.start))
+def _correspondence(sheet: Sheet, people: list[Person], places: list[Place]) -> list[Place]:
+    """The places that notes give as addresses for letters, unless the page has no other."""
+    numbers = {mark for person in people for mark in person.marks if mark.isalnum()}
+    notes: list[Place] = []
+    for i, place in enumerate(places):
+        previous = places[i - 1].end if i else 0
+        byline = max((person.end for person in people if person.end < place.start), default=0)
+        start = max(place.start - _NOTE_LENGTH // 2, previous, byline)
+        follows = bool(notes) and notes[-1].end == previous and "\n\n" not in sheet.text[previous : place.start]
+        cued = _CORRESPONDENCE.search(sheet.text, start, min(place.start + _NAME_GAP, place.end))
+        if not place.marks & numbers and (cued or (follows and not place.marks)):
+            notes.append(place)
+    return notes if any(place.has("affiliation") for place in places if place not in notes) else []
 
 
 def _repeats(text: str, listed: list[str]) -> bool:
@@ -59,6 +68,7 @@ def _repeats(text: str, listed: list[str]) -> bool:
 def _owners(
     sheet: Sheet, people: list[Person], mentions: list[Mention], places: list[Place]
 ) -> dict[Place, list[Person]]:
+    _part_glued_marks(people, places)
     _number_the_first(people, places)
     owners = {place: [person for person in people if person.marks & place.marks] for place in places}
     for i, place in enumerate(places):
@@ -76,6 +86,16 @@ def _owners(
         for place in _by_position(sheet, person, people, candidates):
             owners[place].append(person)
     return owners
+
+
+def _part_glued_marks(people: list[Person], places: list[Place]) -> None:
+    """ "12" is 1 and 2 where no place is the twelfth, and "ab" is a and b."""
+    used = {mark for place in places for mark in place.marks}
+    for person in people:
+        glued = [mark for mark in person.marks - used if len(set(mark)) == len(mark) and set(mark) <= used]
+        # Where numbers come near it, it rather belongs to a place that is overleaf.
+        if len(used) < 7:
+            person.marks |= frozenset("".join(glued))
 
 
 def _number_the_first(people: list[Person], places: list[Place]) -> None:

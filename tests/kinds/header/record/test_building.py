@@ -51,7 +51,7 @@ def test_a_whole_header():
         "<m:1><o:Elm University>, <p:Oakton, Canada>\n<m:2><o:Fir Labs>\n"
         "<abstract:Abstract. We sort peb-\nbles with infor-> 1\n<abstract:mation from touch.>\n"
         "<keywords:Keywords: pebbles; touch, active.>\n"
-        "<m:†>Corresponding author. Tel. <phone:+1 555 0100>, <fax:Fax: +1 555 0101>, <e:x7@example.org>, "
+        "<m:†>Corresponding author. Tel. +<phone:1 555 0100>, <fax:Fax: +1 555 0101>, <e:x7@example.org>, "
         "<url:https://example.org/\n~x7>\nReceived <date:3 May 2020>; published <date:4 June 2021>\n"
         "<identifier:https://doi.org/10.5555/peb.12> <identifier:arXiv:2106.01234v2>"
     )
@@ -119,6 +119,9 @@ def test_fields(source, key, expected):
         ("<a:Dr. Ann Lee, PhD, Bo Wu, Member, IEEE>", "Ann|Lee Bo|Wu"),
         ("<a:Lee, Ann>; <a:Bo Wu, Jr.>; <a:Cy\nFox>", "Ann|Lee Bo|Wu Cy|Fox"),
         ("<a:Ann Lee   Bo Wu>, <a:Cy   Fox>", "Ann|Lee Bo|Wu Cy|Fox"),
+        ("<a:Ann Leea>, <a:Bo Rochaa>\n<o:aElm>", "Ann|Lee Bo|Rocha"),
+        ("<a:Bo Rocha>^a^\na <o:Elm>", "Bo|Rocha"),
+        ("<a:Bo Rocha> a\na <o:Elm>", "Bo|Rocha"),
         ("<a:Wei Li>^1^, <a:Wei Li>^2^", "Wei|Li Wei|Li"),
         ("<a:Ann Lee>\n<o:Elm University, Oakton>\nPlease write to <a:A. Lee>", "Ann|Lee"),
     ],
@@ -144,6 +147,28 @@ def test_names(source, expected):
         ("<a:Ann Lee>^1^, <a:Bo Wu>^2^\n^1^<o:Elm>", "Elm / "),
         ("<a:Ann Lee>^*^, <a:Bo Wu>\n<o:Elm>\n^*^Now at <o:Fir>", "Elm; Fir / Elm"),
         ("<a:Ann Lee>\n<a:Bo Wu>\n<o:Elm>\n<a:Cy Fox>\n<o:Fir>", "Elm / Elm / Fir"),
+        (
+            "<a:Ann Lee>^1[0000-0001-2345-6789],2^, <a:Bo Wu>^2[0000-0001-2345-678X]^\n^1^ <o:Elm>\n^2^ <o:Fir>",
+            "Elm; Fir / Fir",
+        ),
+        ("<a:Ann Lee>^1☯¤a^, <a:Bo Wu>^2^*\n\n<o:1 Elm, 2 Fir>\n\n¤a Current address: <o:Oak>", "Elm; Oak / Fir"),
+        (
+            "<a:Ann Lee>^1^, <a:Bo Wu>^2^\n\n1 <o:Elm>, <p:Oakton, 2> <o:Fir>, <p:2 Ash Road>",
+            "Elm, Oakton / Fir, 2 Ash Road",
+        ),
+        ("<a:Ann Lee>^1^ | <a:Bo Wu>^2^\n\n^1^<o:Elm>\n\n^2^<o:Fir>\n\nCorrespondence\nBo Wu, <o:Oak>", "Elm / Fir"),
+        ("1^st^ <a:Ann Lee>\n<o:Elm>\n\n2^nd^ <a:Bo Wu>\n<o:Fir>", "Elm / Fir"),
+        ("<a:1st Ann Lee>\n<o:Elm>\n\n<a:2nd Bo Wu>\n<o:Fir>", "Elm / Fir"),
+        ("<a:Ann Lee>^ab^, <a:Bo Wu>^b^\n^a^<o:Elm>\n^b^<o:Fir>", "Elm; Fir / Fir"),
+        ("<a:Ann Lee>^12^, <a:Bo Wu>^2^\n^1^<o:Elm>\n^2^<o:Fir>", "Elm; Fir / Fir"),
+        ("<a:Ann Lee>^∗†^, <a:Bo Wu>^†^\n^∗^<o:Elm>\n<e:k1@x.org>\n^†^<o:Fir>", "Elm; Fir / Fir"),
+        ("<a:Ann Lee>, <a:Bo Wu>^1^\n<o:Elm>, ^1^<o:Fir>", "Elm / Fir"),
+        (
+            "<a:Ann Lee>^1^, <a:Bo Wu>^2^\n<o:Units of ^1^Sand and ^2^Clay, Elm>, <p:Oakton>",
+            "Units of Sand, Elm, Oakton / Units of Clay, Elm, Oakton",
+        ),
+        ("<a:Ann Leeb>,*, <a:Bo Wua>,b\n<o:aElm>\n<o:bFir>", "Fir / Elm; Fir"),
+        ("<a:Ann Lee>b, <a:Bo Rocha>a\na<o:Elm>\nb<o:Fir>", "Fir / Elm"),
         ("<a:Ann Lee>   <a:Bo Wu>\n<o:Elm>   <o:Fir>", "Elm / Fir"),
         (
             "<a:Ann Lee>, <a:Bo Wu>, <a:Cy Fox>\nB. Wu is with <o:Elm>.\nA. Lee and C. Fox are with <o:Fir>.",
