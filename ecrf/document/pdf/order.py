@@ -8,6 +8,7 @@ from ecrf.document.pdf.lines import Line, Rows
 
 # In ems: the most between two baselines of a paragraph, and the most if several lines keep the same distance.
 _LEADING, _DOUBLE_SPACING = 1.65, 2.6
+_MAX_PARAGRAPHS = 1000  # a page with more is a map or a chart, and keeps the file's order
 _MAX_CUTS = 24  # regions inside regions
 
 
@@ -75,7 +76,7 @@ def _is_regular(line: Line, neighbours: list[Line], drops: dict[Line, float]) ->
 
 def _in_order(region: list[Paragraph], cuts: int) -> list[Paragraph]:
     """Cut the region along white space: into bands, of which those that share their columns are one, then columns."""
-    if len(region) > 1 and cuts:
+    if 1 < len(region) <= _MAX_PARAGRAPHS and cuts:
         parts = _sections(_bands(region))
         if len(parts) > 1:
             return [paragraph for part in parts for paragraph in _in_order(part, cuts - 1)]
@@ -155,11 +156,13 @@ def _share_columns(upper: list[Paragraph], lower: list[Paragraph]) -> bool:
     if own[1] == 1 and _is_sidebar(columns[0], columns[1]) and lower[0] in columns[1]:
         return True
     # White space alone cannot tell a second row of authors from columns that both have a gap. The file's order can.
-    ranks = {paragraph.rank for paragraph in upper}
+    ranks = sorted(paragraph.rank for paragraph in upper)
+    places = {rank: place for place, rank in enumerate(ranks)}
     for column in columns:
-        ends = [paragraph.rank for paragraph in column if paragraph.rank in ranks]
-        starts = [paragraph.rank for paragraph in column if paragraph.rank not in ranks]
-        if ends and starts and min(starts) < max(ranks) and not any(max(ends) < rank < min(starts) for rank in ranks):
+        ends = [places[paragraph.rank] for paragraph in column if paragraph.rank in places]
+        starts = [paragraph.rank for paragraph in column if paragraph.rank not in places]
+        # The column goes on below before the file turns to the rest of the upper part.
+        if ends and starts and min(starts) < ranks[min(max(ends) + 1, len(ranks) - 1)]:
             return True
     gap = min(paragraph.top for paragraph in lower) - max(paragraph.bottom for paragraph in upper)
     if own[0] == own[1] == len(upper) and all(len(paragraph.lines) == 1 for paragraph in upper):  # a row of names

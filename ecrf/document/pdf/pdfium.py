@@ -5,7 +5,7 @@ import os
 import threading
 from array import array
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ _LOCK = threading.RLock()  # re-entrant, since the garbage collector may close a
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK._at_fork_reinit)  # type: ignore[attr-defined]
 
+_LOADED_PAGES = 3  # parsing is most of the cost, and a page's plain text is often followed by its layout
 _HEADER_BYTES = 1024  # "%PDF-" may start this far into the file
 
 
@@ -36,6 +37,7 @@ class Document:
 
     def __init__(self, handle: Any, name: str) -> None:
         self._handle = handle
+        self._loaded: dict[int, tuple[Any, Any]] = {}  # pages with their text, oldest first
         self.name = name
         self.page_count: int = raw.FPDF_GetPageCount(handle)
 
@@ -77,13 +79,25 @@ class Document:
                         return True
         return False
 
+    def close(self) -> None:
+        with _LOCK:
+            self._unload(keep=0)
+            raw.FPDF_CloseDocument(self._handle)
+
+    def _unload(self, *, keep: int) -> None:
+        while len(self._loaded) > keep:
+            page, text_page = self._loaded.pop(next(iter(self._loaded)))
+            raw.FPDFText_ClosePage(text_page)
+            raw.FPDF_ClosePage(page)
+
     @contextmanager
     def _page(self, number: int) -> Iterator[tuple[Any, Any, int]]:
-        with _LOCK, ExitStack() as closing:
-            page = raw.FPDF_LoadPage(self._handle, number - 1)
-            closing.callback(raw.FPDF_ClosePage, page)
-            text_page = raw.FPDFText_LoadPage(page)  # each of these takes a null handle
-            closing.callback(raw.FPDFText_ClosePage, text_page)
+        with _LOCK:
+            if number not in self._loaded:
+                self._unload(keep=_LOADED_PAGES - 1)
+                page = raw.FPDF_LoadPage(self._handle, number - 1)
+                self._loaded[number] = page, raw.FPDFText_LoadPage(page)  # null if the page is
+            page, text_page = self._loaded[number]
             if not text_page:
                 raise EcrfError(f"{self.name}: page {number} is damaged; download or export the PDF again")
             count = raw.FPDFText_CountChars(text_page)
@@ -118,8 +132,7 @@ def opened(file: bytes | Path, name: str) -> Iterator[Document]:
             raise EcrfError(f"{name}: the PDF is empty, with no pages; download or export it again")
         yield document
     finally:
-        with _LOCK:
-            raw.FPDF_CloseDocument(handle)
+        document.close()
 
 
 def _start_of(path: Path, name: str) -> bytes:

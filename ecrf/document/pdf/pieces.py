@@ -61,11 +61,12 @@ class Content:
 
 def is_legible(content: Content) -> bool:
     """Whether the characters are text, and not the fonts' own numbers for their glyphs."""
-    text = "".join([piece.text for piece in content.pieces])
-    if len(_MEANINGLESS.findall(text)) > 0.3 * len(text):
+    text = " ".join([piece.text for piece in content.pieces])
+    length = len(text) - text.count(" ")
+    if len(_MEANINGLESS.findall(text)) > 0.3 * length:
         return False
     # Without a map to Unicode, PDFium gives the codes themselves. Those of old TeX fonts are ASCII, and spell words.
-    return content.unmapped <= 0.5 * len(text) or bool(_COMMON_WORD.search(text))
+    return content.unmapped <= 0.5 * length or bool(_COMMON_WORD.search(text))
 
 
 @lru_cache(maxsize=1024)

@@ -22,11 +22,18 @@ def cut_entries(rows: list[Row]) -> list[Entry]:
     entries: list[Entry] = []
     is_open = False
     for line, label in labelled_lines(as_lines(rows)):
-        if MIDDLE <= label < STRAY and is_open:
-            entries[-1].append(rows[line.number])
+        row = rows[line.number]
+        if is_open and (MIDDLE <= label < STRAY or (label == FURNITURE and _ends(entries[-1], row))):
+            entries[-1].append(row)
         elif label != FURNITURE and (is_open := label < STRAY):
-            entries.append([rows[line.number]])
+            entries.append([row])
     return entries
+
+
+def _ends(entry: Entry, row: Row) -> bool:
+    """Whether what reads like a page's number is the reference's last line. The page's own has been set aside."""
+    finishes = row.text.endswith(".") and not entry[-1].text.endswith(".")
+    return any(map(str.isdigit, row.text)) and (finishes or not row.opens)
 
 
 def as_lines(rows: list[Row]) -> list[Line]:

@@ -10,12 +10,16 @@ from ecrf.document.block import Block
 from ecrf.document.pdf.reader import Pages, open_pages
 from ecrf.errors import EcrfError
 from ecrf.kinds.citation.lists.markers import LAST_NUMBERED, MARKER
+from ecrf.kinds.citation.lists.words import PROSE_WORDS
 from ecrf.kinds.citation.papers.entries import Entry, cut_entries, is_below
 from ecrf.kinds.citation.papers.rows import CAPTION, Row, is_heading, is_list_heading, rows_of
-from ecrf.patterns import lazy
+from ecrf.patterns import lazy, word_set
 
 _DATE = lazy(r"(?<![\d.])(?:1[6-9]|20)\d\d(?!\d)|(?<=\.)(?:19|20)\d\d\b|https?:|www\.|\bn\. ?d\.|[Ii]n [Pp]ress")
 _FIRST_LABEL = lazy(r"(?m)^\s*(?:\[1\]|\(1\)|1[.)]?)\s*[^\W\d]")
+_SENTENCE_WORDS = PROSE_WORDS | word_set("He She His Her he she his her received degree currently interests")
+_LEAD_ROWS = 4  # at most, between a heading and its first reference
+_CONTEXT_ROWS = 40  # of the list so far, which the model sees above the next rows
 _FIRST_ROWS = 12  # under a heading, which give the list's size of type
 _SAME_SIZE = 0.07  # as a share of it
 _BARREN_PAGES = 2  # in a row without a reference end a list; a single one may hold a figure
@@ -73,7 +77,7 @@ def _unheaded_list(numbers: list[int], pages: Pages) -> list[Entry]:
         for place in reversed(range(len(rows))):
             if _FIRST_LABEL.match(rows[place].text):
                 entries = _list_from(rows[place:], number, pages)
-                if [_label(entry) for entry in entries[:3]] == [1, 2, 3] and _dated_share(entries) > 0.75:
+                if [_label(entry) for entry in entries[:3]] == [1, 2, 3] and _sound_share(entries) > 0.75:
                     return entries
     return []
 
@@ -108,8 +112,7 @@ def _stretches(rows: list[Row], size: float) -> list[_Stretch]:
     stretches = [_Stretch(False)]
     for _, group in groupby(rows, lambda row: (row.page, row.paragraph)):
         paragraph = list(group)
-        tabular = sum(row.cells > 2 for row in paragraph) > len(paragraph) / 2 and not _DATE.search(paragraph[0].text)
-        foreign = tabular or bool(CAPTION.match(paragraph[0].text))
+        foreign = _is_float(paragraph)
         for row in paragraph:
             if is_list_heading(row.text) and row.opens:
                 continue
@@ -125,36 +128,53 @@ def _stretches(rows: list[Row], size: float) -> list[_Stretch]:
     return stretches
 
 
+def _is_float(paragraph: list[Row]) -> bool:
+    """Whether it is a caption, or some rows or a column of a table."""
+    return (
+        bool(CAPTION.match(paragraph[0].text))
+        or sum(row.cells > 2 for row in paragraph) > len(paragraph) / 2
+        or (len(paragraph) > 3 and all(len(row.text) < 16 for row in paragraph))
+    )
+
+
 def _references_in(rows: list[Row], kept: list[Row], last: Entry, *, headed: bool) -> list[Entry]:
     """The model's references that end in `rows`, if they belong to the list whose rows so far are `kept`."""
     if not rows or (headed and not kept):
         return []
     own = set(rows)
-    context = [] if headed else kept[-40:]
+    context = [] if headed else kept[-_CONTEXT_ROWS:]
     entries = [entry for entry in cut_entries(context + rows) if entry[-1] in own]
     ending = [entry for entry in entries if entry[0] not in own]  # of the reference that the last stretch began
     entries = entries[len(ending) :]
-    if due := _label(last) and _label(last) + 1:
-        counted = _counted(entries, due)
+    if _label(last):
+        counted = _counted(entries, _label(last) + 1)
+        if headed:  # then the numbers may as well be those of an appendix's steps
+            return counted if _sound_share(counted) > 0.75 and _label(counted[0]) == _label(last) + 1 else []
         return ending + counted if counted or _is_unfinished(last, rows) else []
     if not kept and entries and _label(entries[0]) and len(counted := _counted(entries, _label(entries[0]))) > 1:
         entries = counted
     else:
-        while entries and not _is_dated(entries[-1]) and not (len(entries) > 1 and entries[-1][-1] is rows[-1]):
-            entries.pop()
-    used = sum(map(len, ending + entries))
-    if headed and (len(entries) < 3 or used < 0.8 * len(rows)):
-        return []
-    if _dated_share(entries) < 0.5 or (not kept and rows.index(entries[0][0]) > 4):
+        entries = _without_notes(entries, rows[-1])
+    if headed:  # a heading may divide a list, but it far more often ends it
+        sound = [entry for entry in entries if _is_sound(entry) and not _label(entry)]
+        return entries if len(sound) >= 3 and sum(map(len, sound)) >= 0.8 * len(rows) else []
+    if _sound_share(entries) < 0.5 or (not kept and rows.index(entries[0][0]) > _LEAD_ROWS):
         return ending if ending and _is_unfinished(last, rows) else []
     return ending + entries
 
 
+def _without_notes(entries: list[Entry], last_row: Row) -> list[Entry]:
+    """Drop what follows the last sound reference, but for one that the end of the page may have cut short."""
+    if len(entries) > 1 and entries[-1][-1] is last_row and _is_sound(entries[-2]) and not _is_prose(entries[-1]):
+        return entries
+    return entries[: max((place for place, entry in enumerate(entries, 1) if _is_sound(entry)), default=0)]
+
+
 def _counted(entries: list[Entry], due: int) -> list[Entry]:
-    """The entries up to the last whose number runs on."""
+    """The entries up to the last whose number runs on. A sound reference may follow a longer jump."""
     end = 0
     for place, entry in enumerate(entries, 1):
-        if due <= (label := _label(entry)) <= due + 3:
+        if due <= (label := _label(entry)) <= due + (50 if _is_sound(entry) else 3):
             end, due = place, label + 1
     return entries[:end]
 
@@ -164,7 +184,7 @@ def _is_unfinished(last: Entry, rows: list[Row]) -> bool:
     if is_below(rows[0], last[-1]):
         return False
     fills_line = last[-1].right > max(row.right for row in last) - 2 * last[-1].size
-    return fills_line or not _is_dated(last) or bool(_DATE.match(rows[0].text))
+    return fills_line or not _is_sound(last) or bool(_DATE.match(rows[0].text))
 
 
 def _label(entry: Entry) -> int:
@@ -173,9 +193,16 @@ def _label(entry: Entry) -> int:
     return int(marker[marker.lastindex]) if marker and marker.lastindex and marker.lastindex <= LAST_NUMBERED else 0
 
 
-def _is_dated(entry: Entry) -> bool:
-    return sum(len(row.text) for row in entry) > 30 and any(_DATE.search(row.text) for row in entry)
+def _is_prose(entry: Entry) -> bool:
+    words = [word.rstrip(",.") for row in entry for word in row.text.split()]
+    return sum(word in _SENTENCE_WORDS for word in words) > max(2, 0.075 * len(words))
 
 
-def _dated_share(entries: list[Entry]) -> float:
-    return sum(map(_is_dated, entries)) / max(len(entries), 1)
+def _is_sound(entry: Entry) -> bool:
+    """Whether it is plainly a reference. The others count as such only among those that are."""
+    dated = any(_DATE.search(row.text) for row in entry)
+    return dated and sum(len(row.text) for row in entry) > 30 and not _is_prose(entry)
+
+
+def _sound_share(entries: list[Entry]) -> float:
+    return sum(map(_is_sound, entries)) / max(len(entries), 1)
