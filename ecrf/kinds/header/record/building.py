@@ -1,16 +1,16 @@
 """A header's record, field by field."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ecrf.document.block import Block
 from ecrf.kinds.citation.dates import date_parts
 from ecrf.kinds.citation.identifiers import find_identifiers, read_unprefixed
-from ecrf.kinds.header.record.emails import read_emails
-from ecrf.kinds.header.record.people import Mention, Person, find_mentions, find_people
+from ecrf.kinds.header.record.contacts import tie_contacts
+from ecrf.kinds.header.record.mentions import find_mentions
+from ecrf.kinds.header.record.people import find_people
 from ecrf.kinds.header.record.places import find_places
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
-from ecrf.kinds.header.record.ties import contact_owners, email_owner, tie_places
+from ecrf.kinds.header.record.ties import tie_places
 from ecrf.mending import mend
 from ecrf.patterns import lazy
 from ecrf.results import Record, Span
@@ -24,8 +24,6 @@ _KEYWORD_SEPARATORS = (lazy(r"[;·•|∙⋅]| [–—] "), lazy(r",(?![^()]{0,8
 # The later an event comes here, the better its date stands for the date of issue.
 _EVENTS = lazy(r"(?i)(received|submitted)|(revised)|(accepted)|(published|online|issued)")
 _EVENT_RANKS = (3, 0, 1, 2, 4)  # by the group that matched; 0 is a date with no such word
-_NUMBER = lazy(r"[+(]{0,2}\d[\d\s().–/-]{4,}\d")
-_URL_CUE = lazy(r"(?i)^(?:url|web(?:site)?|home ?page|www)\s?:\s*")
 
 
 def build_record(block: Block, spans: Sequence[Span]) -> Record:
@@ -35,7 +33,7 @@ def build_record(block: Block, spans: Sequence[Span]) -> Record:
     mentions = find_mentions(sheet, people)
     places = find_places(sheet, frozenset(mark for person in people for mark in person.marks))
     affiliations = tie_places(sheet, people, mentions, places)
-    emails = _tie_contacts(sheet, people, mentions)
+    emails = tie_contacts(sheet, people, mentions)
     record: Record = {
         "type": "article",
         "title": _title(sheet),
@@ -120,76 +118,3 @@ def _identifiers(sheet: Sheet) -> Record:
             read_unprefixed(text, "identifier", found)
         record = {key: found[key] for key in ("DOI", "custom") if key in found} | record
     return record
-
-
-def _tie_contacts(sheet: Sheet, people: list[Person], mentions: list[Mention]) -> list[str]:
-    """Give people their e-mail addresses, numbers, URLs and degrees, and return the page's e-mail addresses."""
-    emails: dict[str, str] = {}
-    owned: list[tuple[Span, Person]] = []
-    words = frozenset(word for person in people for word in person.words)
-    for span in _email_spans(sheet):
-        addresses = read_emails(sheet.bare[span.start : span.end], words=words)
-        near = contact_owners(sheet, people, mentions, span)
-        owners = [
-            email_owner(address, people, near if len(addresses) == 1 or len(near) > 1 else []) for address in addresses
-        ]
-        for i, (address, owner) in enumerate(zip(addresses, owners, strict=True)):
-            if not owner and len(near) == len(addresses) and near[i] not in owners:  # listed in the order of the names
-                owner = near[i]
-            elif not owner and len(near) == 1:
-                owner = near[0]
-            address = emails.setdefault(address.casefold(), address)
-            if owner:
-                owner.add("email", address)
-                owned.append((span, owner))
-    for span in sheet.labelled("phone", "fax", "url", "degree"):
-        for person in _detail_owners(sheet, people, mentions, owned, span):
-            for value in _details(sheet, span):
-                person.add(span.label, value)
-    return list(emails.values())
-
-
-def _email_spans(sheet: Sheet) -> Iterator[Span]:
-    """The spans, joined where one address or group lies in two, and widened to the ends of a word that they cut."""
-    text = sheet.bare
-    extents: list[tuple[int, int]] = []
-    for span in sheet.labelled("email"):
-        start, end = span.start, span.end
-        if head := re.search(
-            r"[{\[][\w.+,;|\s-]*\Z|(?:[a-z][a-z\d._-]*,)*[\w.+-]*\Z", text[max(start - 120, 0) : start]
-        ):
-            start -= len(head[0]) if text[start].isalnum() or text[start] in "@._-" else 0
-        if tail := re.compile(r"[}\]]?(?:[@._-]?\w+)*").match(text, end):
-            end = tail.end()
-        if extents and not re.search(r"\w", text[extents[-1][1] : start]):
-            last = text[slice(*extents[-1])]
-            if not re.search(r"@.*\.\w{2,}[\s,;)]*$", last[-100:]) or "@" not in text[start:end]:
-                start = extents.pop()[0]
-        extents.append((start, end))
-    return (Span("email", start, end) for start, end in extents)
-
-
-def _detail_owners(
-    sheet: Sheet, people: list[Person], mentions: list[Mention], owned: list[tuple[Span, Person]], span: Span
-) -> list[Person]:
-    if span.label == "degree":
-        names = [(person.end, person) for person in people] + [(mention.end, mention.person) for mention in mentions]
-        before = [name for name in names if 0 <= span.start - name[0] < 60]
-        return [max(before, key=lambda name: name[0])[1]] if before else people[: len(people) == 1]
-    near = contact_owners(sheet, people, mentions, span)
-    if len(near) == 1:
-        return near
-    beside = {person for email, person in owned if max(email.start - span.end, span.start - email.end) < 60}
-    return list(beside) if len(beside) == 1 else near
-
-
-def _details(sheet: Sheet, span: Span) -> list[str]:
-    label, text = span.label, sheet.text[span.start : span.end]
-    if label == "url":
-        return ["".join(_URL_CUE.sub("", text).split()).strip(".,;()<>")]
-    if label == "degree":
-        degrees = (mend(part).strip(" ;()") for part in text.split(","))
-        return [degree.removesuffix(".") if degree.count(".") == 1 else degree for degree in degrees]
-    before = sheet.text[max(span.start - 2, 0) : span.start]
-    text = before[len(before.rstrip("+(")) :] + text
-    return [" ".join(number.split()) for number in _NUMBER.findall(text)]

@@ -11,7 +11,7 @@ _AT = lazy(r"(?i)\s*+(?:[\[({<]\s?(?:at|@)\s?[\])}>]|[@＠])\s*")
 _DOT = lazy(r"(?i) ?[\[({<] ?dot ?[\])}>] ?| dot ")
 _OWNER = lazy(r"\([^()@]*\)(?!\s?[@.]\s?[a-z\d])")  # "(J. Lee)", but not the group of "(ann, bo)@host"
 _BROKEN = lazy(r"(?<=[._-])\s+(?=[a-z\d])|(?<=\w)\s+(?=[._-]\w)|(?<=\w) \. (?=\w)")
-_HYPHENATED = lazy(r"(\w++)-\s*\n\s*(\w+)")
+_HYPHENATED = lazy(r"\b(\w++)-\s*\n\s*(\w+)")
 _GROUP = lazy(r"[{\[(<⟨]([^{}\[\]()<>⟨⟩]*)[}\])>⟩]")
 _ENCLOSED = lazy(r"\{([^{}@]*+@[^{}]*)\}(?![\w@]|\.\w)")  # brackets round whole addresses
 _TEX_BRACES = lazy(r"\s*f ?([^@{},]+,[^@{}]+)g@")  # TeX's symbol font has its braces where others have f and g

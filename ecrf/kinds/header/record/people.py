@@ -1,10 +1,9 @@
-"""The authors of a byline, with their marks, and the later mentions of their names."""
+"""The authors of a byline, with their marks."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ecrf.kinds.header.record.marks import Marks, marks_after, marks_before
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet
@@ -19,7 +18,7 @@ _DEGREE = (
 # What is no part of a name, though the span holds it.
 _NO_NAME = lazy(
     rf"[{BLANK}{SYMBOLS}\d;·•|&]+|\b(?:and|AND)\b|^[Bb]y\b|\bet al\b\.?|\b(?P<degree>{_DEGREE})"
-    r"|\b(?:Prof|Dr|Mr|Mrs|Ms)\b\.?(?= )|\b(?:(?:Senior|Student|Life) )?(?:Member|Fellow), IEEE|\S+@\S+"
+    r"|\b(?:Prof|Dr|Mr|Mrs|Ms)\b\.?(?= )|\b(?:(?:Senior|Student|Life) )?(?:Member|Fellow), IEEE|(?<!\S)[^\s@]++@\S+"
     r"|(?<=\d)(?:st|nd|rd|th)\b|(?<=[ ,])[a-h](?= ?(?:[,*∗]|$))|\(\W?\)"
 )
 _PART = lazy(r"[^,]+")
@@ -31,8 +30,6 @@ _SUFFIX = lazy(r"\W*(?:[JS]r|II|III|IV)\W*$")
 _WORD = lazy(r"[^\W\d_]+")
 _CAPITALS = lazy(r"(?<![^\W\d_])(Mc)?([^\W\d_]{2,})")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "ı": "i", "đ": "d", "æ": "ae"})
-_BEFORE_FAMILY = lazy(r"(?:[^\W\d_]+[.\s-]{1,3}){1,4}$")
-_BRACKETED_INITIALS = lazy(r"\(((?:[A-Z][a-z]?[. -]{0,3}){2,5})\)")
 
 
 @dataclass(slots=True, eq=False)
@@ -55,12 +52,6 @@ class Person:
     def add(self, attribute: str, value: str) -> None:
         if value and value not in self.values.setdefault(attribute, []):
             self.values[attribute].append(value)
-
-
-class Mention(NamedTuple):
-    start: int
-    end: int
-    person: Person
 
 
 def folded_words(text: str) -> list[str]:
@@ -185,40 +176,3 @@ def _once_each(sheet: Sheet, people: list[Person]) -> list[Person]:
 def _may_be(given: list[str], person: Person) -> bool:
     """Whether these given names or initials fit `person`."""
     return not given or given[0] == person.words[0] or (len(given[0]) == 1 and given[0] == person.words[0][0])
-
-
-def find_mentions(sheet: Sheet, people: list[Person]) -> list[Mention]:
-    """Where the text names an author again, outside title, abstract and e-mail: "A. Lee", "Dr Lee", "(A.L.)"."""
-    characters = list(sheet.bare)
-    hidden = [(span.start, span.end) for span in sheet.labelled("title", "abstract", "keywords", "email", "url")]
-    for start, end in hidden + [(person.start, person.end) for person in people]:
-        characters[start:end] = BLANK * (end - start)
-    text = "".join(characters)
-    by_family: dict[str, list[Person]] = {}
-    by_initials: dict[str, list[Person]] = {}
-    for person in people:
-        by_family.setdefault(person.words[-1], []).append(person)
-        by_initials.setdefault(person.initials, []).append(person)
-    mentions = []
-    for word in _WORD.finditer(text):
-        if not word[0][0].isupper() or not (namesakes := by_family.get("".join(folded_words(word[0])))):
-            continue
-        before = _BEFORE_FAMILY.search(text, max(word.start() - 40, 0), word.start())
-        given = folded_words(before[0]) if before else []
-        for fitting in (
-            [person for person in namesakes if person.words[0] in given],
-            [person for person in namesakes if person.initials[:-1] == "".join(given[1 - len(person.words) :])],
-            [person for person in namesakes if person.words[0][0] in given],
-            namesakes
-            if re.search(
-                r"(?:\(|\b(?:Drs?|Prof|Mr|Ms)\.? )[^()]{0,40}$", text[max(word.start() - 45, 0) : word.start()]
-            )
-            else [],
-        ):
-            if len(fitting) == 1:
-                mentions.append(Mention(*word.span(), fitting[0]))
-                break
-    for match in _BRACKETED_INITIALS.finditer(text):
-        if len(fitting := by_initials.get("".join(filter(str.isupper, match[1])).lower(), [])) == 1:
-            mentions.append(Mention(*match.span(), fitting[0]))
-    return sorted(mentions, key=lambda mention: mention.start)

@@ -15,7 +15,8 @@ _STREET = r"[^,]{0,30}\b(?:Road|Rd|Street|St|Avenue|Ave|Drive|Way|Lane|Place|Squ
 # A mark for certain, or what may be one in plain text if an author has it too.
 _INNER_MARK = lazy(
     rf"(?P<sure>{BLANK}(?:[{BLANK}, ]*{BLANK})?|[{SYMBOLS.replace('#', '')}]+)"
-    rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z])|(?<=, )(?=\d\d? (?!{_STREET})))\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
+    rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z])|(?<=, )(?=\d\d? (?!{_STREET})))"
+    rf"\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
 )
 _CORE = lazy(r"(?s)(?!and\b)(?:\b\w|[“\"]).*[\w)”\"!]\.?")
 _LEAD_IN = lazy(
@@ -26,6 +27,8 @@ _LAST_MARK = lazy(rf"[,;.\n] ?({_PLAIN}|{BLANK}+)$")
 _LAST_AND = lazy(r"\sand\s*$")
 _ABBREVIATION = lazy(r"\b(?:Inc|Ltd|Co|Corp|Univ|[A-Z])\.$")
 _UNITS_OF = lazy(r"^[^,]{0,20}s of$")
+_UNIT = lazy(r"(?i)\b(?:dep(?:t|art\w+)|division|faculty|group)\b|^(?:graduate )?school of")
+_INSTITUTION = lazy(r"(?i)univ|institut|college|hospital|polyt|\binc\b|\bltd\b|corp")
 _RUNS_ON = lazy(r"(?i)(?:[,;:&/(–-]|\b(?:of|for|and|the|in|at|de|für|di|on))$")
 
 
@@ -142,7 +145,9 @@ def _continued(sheet: Sheet, places: list[Place], piece: Span, box: Box | None) 
         previous = sheet.before(piece.start)
         after_contact = previous and previous.label in ("email", "url", "phone") and previous.start - last.end < 12
         return last if adjacent or (after_contact and not last.has("address")) else None
-    runs_on = not last.has("address") and ";" not in between and _RUNS_ON.search(sheet.text[last.start : last.end])
+    so_far = sheet.text[max(last.start, last.end - 200) : last.end]
+    lone_unit = _UNIT.search(so_far) and "," not in so_far and not _INSTITUTION.search(so_far)  # "Department of Sand"
+    runs_on = ";" not in between and (lone_unit or (not last.has("address") and _RUNS_ON.search(so_far[-8:])))
     return last if adjacent and (last.marks or runs_on or not last.has("affiliation")) else None
 
 

@@ -25,6 +25,9 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    def is_under(self, other: "Box") -> bool:
+        return self.top > other.top and self.apart(other) < 0
+
     def apart(self, other: "Box") -> float:
         """The horizontal distance to `other`, negative if one stands over the other."""
         return max(self.left, other.left) - min(self.right, other.right)

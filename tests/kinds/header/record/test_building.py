@@ -96,6 +96,11 @@ def test_a_whole_header():
         ("<e:{ann,>\n<e:bo}@example.org>", "email", ["ann@example.org", "bo@example.org"]),
         ("ann.<e:lee@example>.org", "email", ["ann.lee@example.org"]),
         ("<e:Ann@example.org> <e:ann@example.org>", "email", ["Ann@example.org"]),
+        (
+            "<o:Dept. of Sand>\n<o:Elm University>\n<o:Fir Labs>",
+            "affiliation",
+            ["Dept. of Sand, Elm University", "Fir Labs"],
+        ),
         ("<o:Elm Inc.>\n<p:1 Oak Road>\n<p:Oakton.>", "affiliation", ["Elm Inc., 1 Oak Road, Oakton"]),
         (
             "<a:Ann Lee>\n<o:Dept. of Sand, Elm University>\nCorrespondence: A. Lee, <o:Elm University>, <p:Box 4>",
@@ -213,7 +218,7 @@ def test_whose_email(source, expected):
 
 def test_any_labelling_gives_a_record_of_the_text_alone():
     generator = random.Random(5)
-    words = "Ann Lee Wu, and 1 2* † a (B.W.) {x,y}@e.org @ } Elm. Correspondence: ² - , ß PhD 2020".split()
+    words = re.findall(r"\S+", "Ann Lee Wu, and 1 2* † a (B.W.) {x,y}@e.org @ } Elm. Correspondence: ² - , ß PhD 2020")
     for _ in range(500):
         pieces = [
             "".join(w + generator.choice(["", " ", " ", "\n", "\t", "^"]) for w in generator.choices(words, k=3))
