@@ -79,7 +79,8 @@ def repeated(outer: list[Line], elsewhere: Iterable[Line]) -> list[Line]:
     """The outer lines that other pages have too, at the same height and size, whatever their numbers."""
     places: dict[str, list[Line]] = {}
     for line in elsewhere:
-        places.setdefault(_letters(line), []).append(line)
+        if letters := _letters(line):
+            places.setdefault(letters, []).append(line)
     return [
         line
         for line in outer

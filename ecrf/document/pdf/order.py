@@ -165,6 +165,8 @@ def _share_columns(upper: list[Paragraph], lower: list[Paragraph]) -> bool:
         if ends and starts and min(starts) < ranks[min(max(ends) + 1, len(ranks) - 1)]:
             return True
     gap = min(paragraph.top for paragraph in lower) - max(paragraph.bottom for paragraph in upper)
+    if gap < 3 * lower[0].size and lower[0].size == upper[-1].size and min(later.rank for later in lower) < ranks[0]:
+        return True  # the upper part is a piece of a later column, beside a gap in an earlier one
     if own[0] == own[1] == len(upper) and all(len(paragraph.lines) == 1 for paragraph in upper):  # a row of names
         return gap < 2.5 * upper[0].size and lower[0].lines[0].main.look != upper[0].lines[0].main.look
     return gap < 1.2 * lower[0].size

@@ -91,6 +91,12 @@ def test_columns_are_read_one_after_the_other(order):
     assert page(*drawn, text(200, 150, "A wide title", 20)).text == "A wide title\n\n" + COLUMNS
 
 
+def test_a_gap_in_one_column_does_not_cut_the_other():
+    left = lines(100, 200, LEFT[:2]) + lines(100, 270, LEFT[2:])
+    right = lines(290, 200, RIGHT[:2]) + text(290, 240, RIGHT[2]) + lines(290, 270, RIGHT[3:])
+    assert page(left, right).text.split() == COLUMNS.split()
+
+
 def test_author_blocks_are_read_as_wholes_row_by_row():
     drawn = []
     for y, names in ((200, ["Ann Oake", "Bo Holt"]), (270, ["Cy Adler", "Di Baines"])):

@@ -32,7 +32,7 @@ def cut_entries(rows: list[Row]) -> list[Entry]:
 
 def _ends(entry: Entry, row: Row) -> bool:
     """Whether what reads like a page's number is the reference's last line. The page's own has been set aside."""
-    finishes = row.text.endswith(".") and not entry[-1].text.endswith(".")
+    finishes = entry[-1].text[-1] in ",:;" or (row.text.endswith(".") and not entry[-1].text.endswith("."))
     return any(map(str.isdigit, row.text)) and (finishes or not row.opens)
 
 

@@ -75,7 +75,8 @@ def _unheaded_list(numbers: list[int], pages: Pages) -> list[Entry]:
     for number in reversed(numbers):
         rows = rows_of(pages, number)
         for place in reversed(range(len(rows))):
-            if _FIRST_LABEL.match(rows[place].text):
+            opening = rows[place : place + _FIRST_ROWS]
+            if _FIRST_LABEL.match(opening[0].text) and any(_DATE.search(row.text) for row in opening):
                 entries = _list_from(rows[place:], number, pages)
                 if [_label(entry) for entry in entries[:3]] == [1, 2, 3] and _sound_share(entries) > 0.75:
                     return entries
@@ -174,7 +175,10 @@ def _counted(entries: list[Entry], due: int) -> list[Entry]:
     """The entries up to the last whose number runs on. A sound reference may follow a longer jump."""
     end = 0
     for place, entry in enumerate(entries, 1):
-        if due <= (label := _label(entry)) <= due + (50 if _is_sound(entry) else 3):
+        label = _label(entry)
+        if label == 1 and due > 2:  # another list begins
+            break
+        if due <= label <= due + (50 if _is_sound(entry) else 3):
             end, due = place, label + 1
     return entries[:end]
 
