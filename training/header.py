@@ -23,8 +23,10 @@ from ecrf.extraction.states import states_of
 from ecrf.kinds.header.features import LEXICON_CLASSES, TEXT_WINDOWS, VISUAL_WINDOWS, WINDOWS, WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER
 from training.ensemble import weighted_sum
+from training.header_bylines import invented_headers
 from training.header_conventions import Header
 from training.header_corpora import cora_headers, grobid_headers
+from training.header_evidence import EVIDENCE_WINDOWS, evidence_weights
 from training.header_layouts import body_paragraphs, set_in_layout
 from training.header_pages import label_page, read_first_pages
 
@@ -32,7 +34,9 @@ SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "kinds" / "header" / "m
 LEAST_DOCUMENTS, LEAST_SOURCES = 5, 3  # that a word's feature must occur in
 BASIC = ("", "shape", "kind", "gap_before", "gap_after", "name_odds form", "phrase_length phrase_edge phrase_sort")
 MEMBERS = ((0.5, WINDOWS), (0.25, WORD_WINDOWS + TEXT_WINDOWS), (0.25, BASIC + VISUAL_WINDOWS))
-CORPUS_WEIGHTS = {"grobid": 0.5, "cora": 0.25}
+BESIDE_EVIDENCE = (*BASIC, "line_number line_sort", "heading heading_lines", "rank", "sub_edge")
+CORPUS_WEIGHTS = {"grobid": 0.5, "cora": 0.2, "invented": 0.4}
+INVENTED = 500
 PLAIN_SHARE = 0.3
 ITERATIONS = 60
 
@@ -100,7 +104,8 @@ def fit_known(encoded: Encoded, keys: np.ndarray, weights: Sequence[float], iter
         c1=0.02,
         c2=0.5,
         max_iterations=iterations,
-        min_count=3,
+        min_count=5,
+        all_states=True,
         sequence_weights=shares,
     )
 
@@ -111,7 +116,7 @@ def training_headers(pages: Sequence[Header], corpora: Sequence[Header]) -> tupl
     layouts = Counter(page.layout for page in pages)
     weighted = [(page, 3 / layouts[page.layout] ** 0.5) for page in pages]
     weighted += [(without_looks(page), weight / 2) for page, weight in weighted if random.random() < PLAIN_SHARE]
-    for header in corpora:
+    for header in [*corpora, *invented_headers(corpora, INVENTED, random)]:
         dressed = set_in_layout(header, bodies, random)
         shown = random.choice((header, without_looks(dressed))) if random.random() < PLAIN_SHARE else dressed
         weighted.append((shown, CORPUS_WEIGHTS[header.source]))
@@ -130,14 +135,22 @@ def train_model(
     return Model(HEADER, weighted_sum(chains, [share for share, _ in members]), WINDOWS, lexicon)
 
 
+def with_evidence(model: Model, pages: Sequence[Header], corpora: Sequence[Header]) -> Model:
+    lexicon = model.featuriser.lexicon
+    examples = [header.example for header in (*pages, *corpora[::5]) if not header.unknown]
+    chain = weighted_sum([model.chain, evidence_weights(examples, BESIDE_EVIDENCE, lexicon)], [1.0, 1.0])
+    return Model(HEADER, chain, WINDOWS + EVIDENCE_WINDOWS, lexicon)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Remake the shipped header model.")
     parser.add_argument("data", type=Path, help="the folder that holds headers/")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
     arguments = parser.parse_args()
     pages = list(map(label_page, read_first_pages(arguments.data, ("train", "dev"))))
-    model = train_model(pages, grobid_headers(arguments.data) + cora_headers(arguments.data))
-    save_model(model, arguments.output)
+    corpora = grobid_headers(arguments.data) + cora_headers(arguments.data)
+    model = train_model(pages, corpora)
+    save_model(with_evidence(model, pages, corpora), arguments.output)
     print(f"{arguments.output}: {arguments.output.stat().st_size:,} bytes")
 
 

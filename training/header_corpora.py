@@ -23,10 +23,12 @@ _CORA = {"web": "url", "keyword": "keywords"} | {
 }
 _HEADING = re.compile(r"(?i)\W*(?:abstract|summary|key ?words?(?: and phrases)?|index terms)\b\W*")
 _NO_NAME = re.compile(
-    rf"[,;&·•|\d{SYMBOLS}()]+|\b(?:and|AND|[Bb]y|Ph\.? ?D|M\.?D|M\.?Sc|MPH|MBBS|(?:Senior |Student )?Member|Fellow|IEEE)\b"
+    rf"[,;&·•|\d{SYMBOLS}()]+"
+    r"|\b(?:and|AND|[Bb]y|Ph\.? ?D|M\.?D|M\.?Sc|MPH|MBBS|(?:Senior |Student )?Member|Fellow|IEEE)\b"
     r"|(?<![\w'’.-])[a-z](?![\w'’.-])"
 )
 _LEADING_MARK = re.compile(rf"(?:^\s*|(?<=[,;.\n] )|(?<=\n)|(?<= and ))(\d\d?|[a-h]|[{SYMBOLS}]+)\s*(?=[A-Z][a-zA-Z])")
+_CORRESPONDENCE = re.compile("(?i)correspond|reprint")
 _CORE = re.compile(r"(?s)[\w+(].*[\w)]|\w")
 
 
@@ -68,8 +70,15 @@ def _example(pieces: Iterable[tuple[str | None, str]]) -> Example:
             text += " "
         fields.append((label, len(text), len(text) + len(piece)))
         text += piece
-    labelling = Labelling(Block(text))
+    labelling, repeated = Labelling(Block(text)), False
     for label, start, end in fields:
+        # Where the byline gave affiliations, those of a note on correspondence only repeat them.
+        if label == "affiliation":
+            repeated = bool(labelling.having(label) and _CORRESPONDENCE.search(text, max(start - 90, 0), start))
+        elif label not in ("address", None):
+            repeated = False
+        if repeated:
+            continue
         if label == "author":
             for name in _names(text, start, end):
                 labelling.add(label, *name)

@@ -10,6 +10,7 @@ from ecrf.kinds.header.words import is_prose
 from ecrf.results import Example, Span
 from ecrf.runs import Look, Run
 from training.header_conventions import Header
+from training.lexicon import listed
 
 Piece = tuple[str | None, str]  # a label and its text
 Line = list[Piece]
@@ -22,6 +23,8 @@ _MASTHEADS = (
     *("Research Article", "ORIGINAL ARTICLE", "Review", "Case Report", "Short Communication", "Open Access"),
     *("Original Research Paper", "Technical Report", "LETTER TO THE EDITOR", "Regular Paper", "BRIEF REPORT"),
 )
+_JOURNALS = sorted(name for name in listed("journals") if "." not in name)
+_UNCASED = {ord("a") + step: 0x627 + step % 19 for step in range(26)}  # as in a translated abstract
 _SECTIONS = ("1 Introduction", "1. Introduction", "I. INTRODUCTION", "INTRODUCTION", "Introduction", "Background", "")
 _CITING = (
     "The data are available at https://doi.org/10.{0}/data.{1}",
@@ -58,19 +61,20 @@ def set_in_layout(header: Header, bodies: Sequence[str], random: Random) -> Head
     lines = _lines(header.example)
     paragraphs = [(role, list(own)) for role, own in groupby(lines, _role)]
     roles = [role for role, _ in paragraphs]
-    if "abstract" in roles and random.random() < 0.15:
+    if "abstract" in roles and random.random() < 0.12:
         paragraphs = [paragraph for paragraph in paragraphs if paragraph[0] != "heading"]
     ends = [at for at, (role, _) in enumerate(paragraphs, 1) if role in ("abstract", "keywords")]
     foot = max(ends, default=len(paragraphs))
     body = list(_body(bodies, random)) if random.random() < 0.8 else []
-    top = [("other", [[(None, random.choice(_MASTHEADS))]])] if random.random() < 0.2 else []
+    top = [("other", [[(None, random.choice(names))]]) for names in (_JOURNALS, _MASTHEADS) if random.random() < 0.2]
     return replace(header, example=_typeset(top + paragraphs[:foot] + body, paragraphs[foot:], random))
 
 
 def _body(bodies: Sequence[str], random: Random) -> Iterator[tuple[str, list[Line]]]:
     if section := random.choice(_SECTIONS):
         yield "heading", [[(None, section)]]
-    for paragraph in random.choices(bodies, k=random.randint(1, 2)):
+    for paragraph in random.choices(bodies, k=random.randint(1, 4)):
+        paragraph = paragraph.lower().translate(_UNCASED) if random.random() < 0.01 else paragraph
         yield "body", [[(None, line)] for line in paragraph.splitlines()]
     if random.random() < 0.12:
         numbers = random.randint(1000, 9999), random.randint(10000, 99999), "A. Oake", random.randint(101, 912)
@@ -132,7 +136,7 @@ def _typeset(head: list[tuple[str, list[Line]]], foot: list[tuple[str, list[Line
         # Furniture has looks of its own, and a masthead may outdo the title.
         for _, own in groupby(lines, lambda line: random.random() < 0.25):
             part = list(own)
-            loud = not page.spans and len(part) == 1 and sum(len(text) for _, text in part[0]) < 45
+            loud = not page.spans and len(part) == 1 and sum(len(text) for _, text in part[0]) < 60
             size = styles["body"].look.size * random.choice((0.8, 1, 1.2, 1.5, 2.2) if loud else (0.7, 0.8, 0.9, 1))
             look = Look(round(size, 1), random.random() < 0.1 + 0.4 * loud, random.random() < 0.2)
             page.set(part, replace(styles["affiliation"], look=look, above=1.2), role)
@@ -142,12 +146,18 @@ def _typeset(head: list[tuple[str, list[Line]]], foot: list[tuple[str, list[Line
     return Example(page.text, tuple(page.spans), "", tuple(page.runs), PAGE)
 
 
+def _ends_paragraph(line: Line, following: Line) -> bool:
+    return line[-1][1].endswith(".") and len(line[-1][1]) < 0.9 * len(following[0][1])
+
+
 class _Page:
     def __init__(self, random: Random) -> None:
         self.text, self.bottom = "", random.uniform(30, 110)
         self.spans: list[Span] = []
         self.runs: list[Run] = []
         self._leading = random.choice((1.15, 1.2, 1.2, 1.35))
+        self._parting = random.choice((0, 0.7))
+        self._spread = random.random() < 0.6
         self._capitals = {role for role in ("title", "author") if random.random() < 0.1}
         self._typewriter, self._tight = random.random() < 0.3, random.random() < 0.7
 
@@ -156,7 +166,14 @@ class _Page:
         self.bottom += style.above * size
         for number, line in enumerate(lines):
             self.text += ("\n\n" if number == 0 and style.above > 0.4 else "\n") * bool(self.text)
+            if role == "title" and number and lines[number - 1][-1][1].endswith(":") and self._spread:
+                size = round(0.8 * size, 1)  # a subtitle
+                style = replace(style, look=style.look._replace(size=size))
+                self.bottom += self._parting * size
             self.bottom += size * self._leading
+            if role == "abstract" and number and _ends_paragraph(lines[number - 1], line):
+                self.bottom += self._parting * size
+                self.text += "\n" * (self._parting > 0)
             characters = sum(len(text) for _, text in line)
             advance = min(0.47 * size, (560 - style.left) / characters)
             left = (PAGE[0] - advance * characters) / 2 if style.centred else style.left
@@ -175,8 +192,10 @@ class _Page:
                     font = "typewriter"
                 elif at == 0 and role != "heading" and _HEADING.fullmatch(text):
                     look = look._replace(bold=True)
-                elif at and line[at - 1][0] == "author" and not label and text == " " and line[-1][0] == "author":
+                elif at and line[at - 1][0] == "author" and not label and text == " " and self._spread:
                     left += 3 * size  # names that only space keeps apart
+                if label == "email" and at == len(line) - 1 and role == "author":
+                    left = max(left, 560 - advance * len(text))
                 box = left, self.bottom - size, left + advance * len(text), self.bottom
                 self._write(label, text.upper() if label and label.lstrip("+") in self._capitals else text)
                 self.runs.append(Run(self._start, len(self.text), look, box, font, raised))

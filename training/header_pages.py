@@ -109,7 +109,7 @@ def label_page(page: Page) -> Header:
 
     title = max(finder.near(gold["title"]), key=size, default=(0, 0))
     labelling.add("title", *title)
-    abstract = finder.long(gold.get("abstract", ""))
+    abstract = [_whole_sentences(text, *stretch) for stretch in finder.long(gold.get("abstract", ""))]
     for stretch in abstract:
         labelling.add("abstract", *stretch)
     for start, end in find_emails(text):
@@ -130,7 +130,15 @@ def label_page(page: Page) -> Header:
     example = complete(labelling)
     unsure = missed or "affiliations" not in gold or gold.get("affiliations_partial", False)
     unknown = tuple(_unknown(labelling, prose=not abstract, other=unsure))
+    if gold.get("abstract", "").startswith("Highlights"):  # not what the page calls its abstract
+        unknown += tuple(span[1:3] for span in labelling.having("abstract"))
     return Header(example, gold["source"], gold["layout"], unknown)
+
+
+def _whole_sentences(text: str, start: int, end: int) -> tuple[int, int]:
+    """A publisher's abstract may lack the page's last words or sentences, so the stretch runs to a paragraph's end."""
+    rest = re.compile(r"(?s).*?(?=\n\n|\Z|©|Copyright|\n(?:Key|KEY|Index|\d\.? +I|INTRO|Intro))").match(text, end)
+    return start, end + len(rest[0].rstrip(". \n")) if len(rest[0]) < 400 else end
 
 
 def _add_affiliations(labelling: Labelling, finder: _Finder, gold: dict[str, Any]) -> bool:
@@ -146,7 +154,8 @@ def _add_affiliations(labelling: Labelling, finder: _Finder, gold: dict[str, Any
             line = text[text.rfind("\n", 0, start) + 1 : end]
             if count and (_REPEATS.search(text, max(start - 150, 0), start) or is_prose(line)):
                 continue
-            if any(labelling.taken[start:end]):
+            within_word = re.search(r"[\w/@.-]{3}$", text[max(start - 3, 0) : start]) and text[start].islower()
+            if within_word or any(labelling.taken[start:end]):
                 continue
             count += 1
             if part := parts.get(letters(value)):

@@ -25,12 +25,12 @@ def build_lexicon(dblp: list[Row]) -> Lexicon:
     people = {name for record in dblp for name in record["authors"]}
     names = [name.rpartition(" ") for name in sorted(people)]
     titles = [record["title"] for record in dblp if record["type"] != "proceedings"]
-    journals = _listed("journals") | {r["venue"] for r in dblp if r["type"] == "article" and "venue" in r}
+    journals = listed("journals") | {r["venue"] for r in dblp if r["type"] == "article" and "venue" in r}
     meetings = {r["title"].split(",")[0] for r in dblp if r["type"] == "proceedings"}
     meetings |= {f"{r['venue']} {r['year']}" for r in dblp if r["type"] == "inproceedings" and "venue" in r}
     venues = [*meetings, *list(journals) * 3]
-    publishers = _listed("publishers") | {record["publisher"] for record in dblp if "publisher" in record}
-    places = _listed("places")
+    publishers = listed("publishers") | {record["publisher"] for record in dblp if "publisher" in record}
+    places = listed("places")
     counts = {
         "given": _words(given for given, _, _ in names),
         "family": _words(family for _, _, family in names),
@@ -50,7 +50,7 @@ def build_lexicon(dblp: list[Row]) -> Lexicon:
     )
 
 
-def _listed(name: str) -> set[str]:
+def listed(name: str) -> set[str]:
     lines = (WORD_LISTS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     return {entry.strip() for line in lines if not line.startswith("#") for entry in line.split("|") if entry.strip()}
 

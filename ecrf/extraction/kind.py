@@ -32,6 +32,8 @@ class Kind:
     # For each sort of document but plain text, such as "pdf": the blocks in its bytes or path, given the source's name.
     documents: Mapping[str, Callable[[bytes | Path, str | None], Iterable[Block]]] = field(default_factory=dict)
     cut: Callable[[Block], list[str]] = cut_words
+    single: tuple[str, ...] = ()  # the labels that a block has one field of at most
+    required: tuple[str, ...] = ()  # and those that it is expected to have
     # Completes a record from the one printed above it.
     carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
     # Typical texts. Adjusting a model holds it to its old reading of these, so a few corrections cannot pull it far.

@@ -28,6 +28,7 @@ _SIZES = (0.72, 0.86, 0.97, 1.04, 1.16, 1.32, 1.6, 2.1)  # times the body's
 _STEPS = (-0.5, 0.5, 1.35, 1.7, 2.3, 3.4, 6)  # from one line down to the next, in font sizes
 _SPACES = (0.8, 2, 6)  # between two runs of a line, in font sizes
 _SUB_BLOCK_STEP = 1.65
+_LARGE = 1.25
 _SAME_SIZE = 0.04
 _NO_BOX = (0.0, 0.0, 0.0, 0.0)
 
@@ -68,6 +69,9 @@ def visual(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     restyled = (seen.style[main] != np.roll(seen.style[main], 1)) & (
         seen.look[lines.first] != np.roll(seen.look[lines.last], 1)
     )
+    # A line that goes on with a sentence, or a large one that turns italic, only stresses some words.
+    restyled &= ~np.array([elements.texts[first][0].islower() for first in lines.first.tolist()])
+    restyled &= (size < _LARGE * seen.body[main]) | (abs(seen.style[main] - np.roll(seen.style[main], 1)) != 2)
     blank = ~placed[main] & (columns["breaks_before"][lines.first] > 1)
     opens = np.zeros(count, bool)
     opens[lines.first] = apart | restyled | blank | (_change(size) != 1)
@@ -92,7 +96,6 @@ def visual(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
         "raised": 1 + (seen.raised > 0),
         "change": _change(seen.size) + 3 * (seen.look != np.roll(seen.look, 1)),
         "look": seen.look.astype(np.int64),  # only to group by: its values mean nothing to a model
-        "line_look": seen.look[main].astype(np.int64)[lines.of],
         "points": np.round(size * 2).astype(np.int64)[lines.of],
     }
     return (

@@ -42,7 +42,8 @@ def header_of_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
 
 def header_of_text(lines: Iterable[str], source: str | None) -> Iterator[Block]:
     """A text is one paper, and its header lies within the first page's worth of lines."""
-    kept, length = [], 0
+    kept: list[str] = []
+    length = 0
     for line in lines:
         if kept or line.strip():
             kept.append(line.rstrip())

@@ -70,6 +70,7 @@ def surroundings(elements: Elements, columns: Columns, lexicon: Lexicon) -> Colu
     return (
         described
         | {name: column * columns["dressed"] for name, column in (of_sub_blocks | _alike(columns)).items()}
+        | _marks(sub_blocks, elements, columns)
         | _landmarks(lines, sub_blocks, elements, columns)
         | {
             "phrase_digits": (1 + bucket(_FEW, digits) * 2 + (2 * digits > phrases.total(columns["characters"])))[
@@ -126,7 +127,7 @@ def _prominence(subs: Phrases, lines: Phrases, elements: Elements, columns: Colu
     """Each sub-block's size among those of its page, and its place beside the most prominent one."""
     points, block = columns["points"][subs.first], elements.block[subs.first]
     # A masthead, a section's name or a dropped capital may be larger than the title.
-    weighty = (subs.total(columns["words"]) >= 3) & (subs.total(columns["cue"] == w.CUES["venue"]) == 0)
+    weighty = subs.total(columns["words"]) >= 2 + 6 * (subs.union(columns["cue"]) & _cues("venue genre abstract") > 0)
     weighty &= columns["top"][subs.first] < 6
     largest, second = np.zeros((2, len(elements.blocks)), np.int64)
     np.maximum.at(largest, block, points * weighty)
@@ -139,12 +140,28 @@ def _prominence(subs: Phrases, lines: Phrases, elements: Elements, columns: Colu
     offset = subs.of - anchors[elements.block]
     return {
         "rank": (rank * 2 + weighty)[subs.of],
+        "next_rank": subs.next(rank * 2 + weighty)[subs.of],
+        "previous_rank": subs.previous(rank * 2 + weighty)[subs.of],
         "rivals": 1 + np.minimum(np.bincount(elements.block, prominent).astype(np.int64), 3)[elements.block],
         "from_prominent": np.where(offset < 0, np.maximum(offset, -2), 1 + bucket(_FEW, offset)),
         "sub_lines": bucket(_FEW, lines.of[subs.last] - lines.of[subs.first] + 1)[subs.of],
         "sub_line": 1 + np.minimum(lines.of - lines.of[subs.first][subs.of], 2),
         "sub_step": columns["step"][subs.first][subs.of],
     }
+
+
+def _marks(subs: Phrases, elements: Elements, columns: Columns) -> Columns:
+    """A mark's first use is on a name or a claim, and its next one opens the note or the affiliation."""
+    marked, index = columns["marked"], elements.index
+    marks = np.flatnonzero(marked)
+    _, firsts, same = np.unique(columns["word"][marks] + elements.block[marks], return_index=True, return_inverse=True)
+    attached = (columns["pause_before"] + columns["stop_before"] == 0) & np.roll(columns["is_name"], 1)
+    role = np.zeros(len(index), np.int64)
+    role[marks] = 1 + (subs.of[marks] != subs.of[marks[firsts]][same]) + 2 * attached[marks]
+    role += marked * (4 * (columns["spaced_after"] + columns["pause_after"] == 0) + 8 * (columns["breaks_before"] > 0))
+    back = distance_back(elements, marked)
+    last = index - np.maximum(back, 1) + 1
+    return {"mark": role, "last_mark": np.where(subs.of[last] == subs.of, 1 + role[last], 1)}
 
 
 def _alike(columns: Columns) -> Columns:
@@ -167,7 +184,10 @@ def _landmarks(lines: Phrases, subs: Phrases, elements: Elements, columns: Colum
     cue, form, index = columns["cue"], columns["form"], elements.index
     opens_line = index == lines.first[lines.of]
     early = (index - lines.first[lines.of] < 2) & (opens_line | np.roll(columns["words"] == 0, 1))
-    heads = (cue & _HEADINGS > 0) & (form != common.LOWER) & (early | (columns["colon_after"] > 0))
+    alone = lines.length[lines.of] == 1
+    colon = columns["colon_after"] > 0
+    heads = (cue & _HEADINGS > 0) & ((form != common.LOWER) | alone & (cue == w.CUES["abstract"])) & (early | colon)
+    heads &= ~(colon & ~alone & (cue == w.CUES["introduction"]))  # that opens a part of an abstract
     back = distance_back(elements, heads)
     head = np.where(back > 0, index - back + 1, elements.first)
     prose = form == w.PROSE
@@ -217,6 +237,8 @@ TEXT_WINDOWS = (
     *("line_sort line_previous_sort line_edge", "line_sort line_next_sort line_after_next_sort"),
     *("line_next_opening line_edge", "line_previous_opening line_edge", "line_number line_sort"),
     *("heading heading_lines", "heading line_sort", "is_heading kind", "is_heading[-1] kind[-1]", "told form"),
+    *("mark", "mark[-1]", "mark[1]", "last_mark", "last_mark phrase_sort", "line_edge stop_after breaks_after"),
+    *("line_edge stop_before breaks_before", "heading phrase_sort institutions"),
     *("abstracts keywords introductions", "institutions names line_sort", "prose abstracts"),
 )
 VISUAL_WINDOWS = (
@@ -229,6 +251,14 @@ VISUAL_WINDOWS = (
     *("sub_case sub_lines", "sub_sort sub_next_sort sub_edge", "sub_sort sub_previous_sort sub_edge"),
     *("sub_next_opening", "sub_previous_opening", "sub_line line_sort", "sub_step", "sub_lead sub_sort"),
     *("heading heading_subs", "heading heading_subs sub_edge", "paragraphs sub_length abstracts", "paragraphs width"),
+    *("rank sub_next_sort sub_after_next_sort", "rank next_rank", "rank previous_rank", "previous_rank sub_sort"),
+    *("sub_edge stop_after change[1]", "sub_edge sub_sort line_edge", "paragraphs style size introductions"),
+    *(
+        "breaks_before sub_edge stop_before",
+        "breaks_after sub_edge stop_after",
+        "sub_edge heading",
+        "sub_edge sub_lines",
+    ),
     *("alike", "alike alike_amount", "alike phrase_sort", "alike_amount rank"),
 )
 WINDOWS = WORD_WINDOWS + TEXT_WINDOWS + VISUAL_WINDOWS

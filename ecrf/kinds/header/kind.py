@@ -30,6 +30,8 @@ HEADER = Kind(
     documents={"pdf": header_of_pdf},
     build_record=build_record,
     plausibility=plausibility,
+    single=("title",),
+    required=("title", "author"),
     aliases=ALIASES,
     schema=paper_schema,
 )

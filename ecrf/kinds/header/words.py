@@ -22,7 +22,8 @@ _CUE_WORDS = {
         program programme chair graduate""",
     "subject": """science sciences engineering technology research medicine medical computer computing mathematics
         physics chemistry biology informatics statistics pharmacy health national state electrical""",
-    "street": "street st road rd avenue ave drive boulevard blvd box po campus building room suite via rue strasse cedex",
+    "street": """street st road rd avenue ave drive boulevard blvd box po campus building room suite via rue strasse
+        cedex""",
     "country": """usa uk us china japan germany france italy spain canada australia india brazil korea netherlands
         switzerland sweden norway denmark finland belgium austria poland portugal greece turkey iran israel egypt
         russia mexico argentina chile colombia singapore taiwan thailand malaysia indonesia pakistan bangladesh ireland
@@ -32,7 +33,8 @@ _CUE_WORDS = {
         jun jul aug sep sept oct nov dec""",
     "history": "received accepted revised published submitted available online",
     "abstract": "abstract summary synopsis resume resumen resumo zusammenfassung",
-    "part": "background objective objectives purpose aim aims methods results conclusion conclusions context motivation",
+    "part": """background objective objectives purpose aim aims methods results conclusion conclusions context
+        motivation""",
     "keywords": "keywords keyword key index terms",
     "classification": "ccs categories classification pacs msc jel abbreviations highlights",
     "introduction": "introduction contents",
@@ -61,8 +63,9 @@ EMAIL, SYMBOL, PROSE, DOI = range(common.NUMBER + 1, common.NUMBER + 5)
 
 SYMBOLS = "*∗⋆★☆†‡§¶‖#✉⁎♠♣♡♢♦◇⋄♯♭♮"
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SPACED = re.compile(r"(?:[A-Za-z] ){6,30}[A-Za-z]\b")  # a heading such as "a b s t r a c t"
 _WORD = re.compile(
-    rf"{LINK}|\d+|(?<![^\n])[a-h](?=[A-Z][a-z]{{3}})|(?:{LETTER}+(?:['’](?=\w\w))?)++"
+    rf"{LINK}|{_SPACED.pattern}|\d+|(?<![^\n])[a-h](?=[A-Z][a-z]{{3}})|(?:{LETTER}+(?:['’](?=\w\w))?)++"
     rf"|[{UNSPACED}©]|([{SYMBOLS}])\1*|[{_RAISED_DIGITS}]+"
 )
 _RAISED = re.compile(r"\d+|[^\W\d]+|([^\w\s,;.()\[\]–-])\1*")
@@ -70,21 +73,28 @@ _LOCAL = r"[\w.+'-]{1,64}"
 _BEFORE_AT = re.compile(
     rf"(?:[{{\[(][\w\s.,;|+'-]{{1,400}}[}}\])]\s?|(?<![\w.+'-]){_LOCAL}(?:(?<=[._-])\n{_LOCAL})? ?)\Z"
 )
+_EARLIER_NAMES = re.compile(r"(?:(?<![^\n])|(?<=: ))(?:[a-z][a-z\d._-]{1,30}, ?)+\Z")  # "ann, bo, cy@host"
 _HOST = re.compile(r"@\s?[\w-]{1,64}(?:(?:\.|\.\n(?=[a-z]+\b(?![ @][a-z]))|\n\.|(?<=-)\n)[\w-]{1,64}){1,8}")
 _LINE = re.compile(r"[^\n]+")
 _LOWER_WORD = re.compile(r" [a-z]{2}")
-_NO_PROSE = re.compile(r"[@©]|http|www\.|10\.\d{4}|Univ|Instit|Depart|K(?:ey|EY) ?[wW]|Index T|A(?:bstract|BSTRACT)")
+_NO_PROSE = re.compile(
+    r"[@©]|http|www\.|10\.\d{4}|ublished|[Oo]nline:? \d|Univ|Labora"
+    r"|Instit|Depart|K(?:ey|EY) ?[wW]|Index T|A(?:bstract|BSTRACT)"
+)
 _CORE = re.compile(r"\w(?:.*\w)?")
+_OPENING = re.compile(r"(?:\S+ ){4}(?=\S+ \S)")
+_TITLE_REACH = 250  # characters, in which a line in lower case may be a title whose words a database knows
 _LARGEST_PROSE = 1.15  # times the body's size
 
 
 def cut_header(block: Block) -> list[str]:
     """Cut at delimiters and wherever a superscript starts or ends.
 
-    An e-mail address is one element, and so is each line of running text after a paragraph's first: no field starts
-    or ends there, and such lines are most of a page.
+    An e-mail address is one element, and so is each line of running text but for a paragraph's first words: no field
+    starts or ends there, and such lines are most of a page.
     """
-    text, pieces, reached = block.text, [], 0
+    text, reached = block.text, 0
+    pieces: list[str] = []
     for start, end in _elements(block):
         pieces += text[reached:start], text[start:end]
         reached = end
@@ -108,22 +118,31 @@ def find_emails(text: str) -> Iterator[tuple[int, int]]:
     reached = 0
     for host in _HOST.finditer(text):
         if local := _BEFORE_AT.search(text, max(reached, host.start() - 410), host.start()):
-            yield local.start(), host.end()
+            listed = _EARLIER_NAMES.search(text, max(reached, local.start() - 200), local.start())
+            yield (listed or local).start(), host.end()
         reached = host.end()
 
 
-def is_prose(line: str) -> bool:
+def is_prose(line: str, follows_prose: bool = False) -> bool:
     lower = len(_LOWER_WORD.findall(line))
-    return lower >= 4 and lower * 5 >= line.count(" ") * 3 and not _NO_PROSE.search(line)
+    return (
+        lower >= 4 - 2 * follows_prose
+        and lower >= line.count(" ") * (0.3 if follows_prose else 0.6)
+        and not _NO_PROSE.search(line)
+    )
 
 
 def _prose(block: Block) -> Iterator[tuple[int, int]]:
     largest = body_size(block) * _LARGEST_PROSE
     large = {run.start for run in block.runs if run.look.size > largest}
-    follows = False
-    for line in _LINE.finditer(block.text):
-        prose = line.start() not in large and is_prose(line[0])
-        if prose and follows and (core := _CORE.search(block.text, *line.span())):
+    text, follows = block.text, False
+    for line in _LINE.finditer(text):
+        start, end = line.span()
+        follows = follows and text[start - 2] != "\n"
+        prose = start not in large and is_prose(line[0], follows)
+        if prose and not follows and start > _TITLE_REACH and (opening := _OPENING.match(text, start, end)):
+            start = opening.end()
+        if prose and (follows or start > line.start()) and (core := _CORE.search(text, start, end)):
             yield core.span()
         follows = prose
 
@@ -132,7 +151,7 @@ def form(element: str) -> int:
     if "@" in element:
         return EMAIL
     if " " in element:
-        return PROSE
+        return common.CAPITALS if _SPACED.fullmatch(element) else PROSE
     if not element[0].isalnum() or element[0] in _RAISED_DIGITS:
         return SYMBOL
     return DOI if re.search(r"\b10\.\d{4,5}/", element) else common.form(element)
@@ -141,7 +160,7 @@ def form(element: str) -> int:
 def word(element: str) -> str:
     if "@" in element:
         return "<email>"
-    return "<prose>" if " " in element else common.plain(element)
+    return "<prose>" if " " in element and not _SPACED.fullmatch(element) else common.plain(element)
 
 
 def cue(element: str) -> int:
@@ -165,6 +184,7 @@ GAP_TEMPLATES: dict[str, Template] = {
     "gap": _marks,
     "breaks": line_breaks,
     "pause": _pauses,
+    "spaced": lambda gap: int(gap[-1:].isspace()),
     "dash": lambda gap: int("-" in gap or "–" in gap),
     "stop": lambda gap: int("." in gap),
     "colon": lambda gap: int(":" in gap or "—" in gap),
