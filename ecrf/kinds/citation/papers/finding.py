@@ -85,7 +85,7 @@ def _unheaded_list(numbers: list[int], pages: Pages) -> list[Entry]:
 
 def _list_from(rows: list[Row], number: int, pages: Pages) -> list[Entry]:
     """The list that starts with these rows, the last of page `number`."""
-    if len(rows) < 2 and number < pages.count:  # the heading was left at the foot of its page
+    if len(rows) < _FIRST_ROWS and number < pages.count:  # the heading is at the foot of its page
         number += 1
         rows = rows + rows_of(pages, number)
     opening = [row for row in rows if len(row.text) > 20][:_FIRST_ROWS]
@@ -94,14 +94,18 @@ def _list_from(rows: list[Row], number: int, pages: Pages) -> list[Entry]:
     size = next((row.size for row in opening if _DATE.search(row.text)), median_low(row.size for row in opening))
     kept: list[Row] = []
     last: Entry = []
+    begun: list[Row] = []  # the start of the first reference, if a footnote or the like parts it from the rest
     barren, headed = 0, False
     while True:
         barren += 1
         for stretch in _stretches(rows, size):
             headed |= stretch.headed
-            if found := _references_in(stretch.rows, kept, last, headed=headed):
-                kept += stretch.rows[: stretch.rows.index(found[-1][-1]) + 1]
+            rows, begun = begun + stretch.rows, []
+            if found := _references_in(rows, kept, last, headed=headed):
+                kept += rows[: rows.index(found[-1][-1]) + 1]
                 last, barren, headed = found[-1], 0, False
+            elif not kept and len(rows) <= _LEAD_ROWS:
+                begun = rows
         if barren >= (_BARREN_PAGES if kept and not headed else 1) or number == pages.count:
             return cut_entries(kept)
         number += 1

@@ -88,6 +88,21 @@ def test_what_interrupts_a_list_is_left_out(layout):
     assert found(paper(references(70), **layout)) == references(70)
 
 
+@pytest.mark.parametrize("label", ["", "[{}] "])
+@pytest.mark.parametrize("room", [0, 1, 2])
+def test_a_list_may_start_at_the_foot_of_a_page(label, room):
+    authors = "Abbot, A., Abney, B., Acton, C., Adams, D., Addy, E., Agnew, F., Ainsley, G., Akers, H., Alder, I., "
+    entries = [entry.replace("Adler, A.", authors * 3 + "Amis, J.") for entry in references(6, label)]
+    setter = paper([], heading=None)
+    setter.y = 690 - 8.4 * room
+    setter.heading("References")
+    setter.pages[0] += text(56, 735, "* Corresponding author.", 5)
+    setter.y += 4
+    for entry in entries:
+        setter.paragraph(entry, hang=3)
+    assert found(setter) == entries
+
+
 def test_a_supplement_has_a_list_of_its_own():
     setter = paper(references(5, "[{}] "))
     setter.heading("Supplementary Methods")
