@@ -19,6 +19,7 @@ _DATE = lazy(r"(?<![\d.])(?:1[6-9]|20)\d\d(?!\d)|(?<=\.)(?:19|20)\d\d\b|https?:|
 _FIRST_LABEL = lazy(r"(?m)^\s*(?:\[1\]|\(1\)|1[.)]?)\s*[^\W\d]")
 _SENTENCE_WORDS = PROSE_WORDS | word_set("He She His Her he she his her received degree currently interests")
 _LEAD_ROWS = 4  # at most, between a heading and its first reference
+_LATEST_ENTRIES = 10  # which show whether the list is numbered
 _CONTEXT_ROWS = 40  # of the list so far, which the model sees above the next rows
 _FIRST_ROWS = 12  # under a heading, which give the list's size of type
 _SAME_SIZE = 0.07  # as a share of it
@@ -93,7 +94,7 @@ def _list_from(rows: list[Row], number: int, pages: Pages) -> list[Entry]:
         return []
     size = next((row.size for row in opening if _DATE.search(row.text)), median_low(row.size for row in opening))
     kept: list[Row] = []
-    last: Entry = []
+    latest: list[Entry] = []
     begun: list[Row] = []  # the start of the first reference, if a footnote or the like parts it from the rest
     barren, headed = 0, False
     while True:
@@ -101,9 +102,9 @@ def _list_from(rows: list[Row], number: int, pages: Pages) -> list[Entry]:
         for stretch in _stretches(rows, size):
             headed |= stretch.headed
             rows, begun = begun + stretch.rows, []
-            if found := _references_in(rows, kept, last, headed=headed):
+            if found := _references_in(rows, kept, latest, headed=headed):
                 kept += rows[: rows.index(found[-1][-1]) + 1]
-                last, barren, headed = found[-1], 0, False
+                latest, barren, headed = (latest + found)[-_LATEST_ENTRIES:], 0, False
             elif not kept and len(rows) <= _LEAD_ROWS:
                 begun = rows
         if barren >= (_BARREN_PAGES if kept and not headed else 1) or number == pages.count:
@@ -142,8 +143,11 @@ def _is_float(paragraph: list[Row]) -> bool:
     )
 
 
-def _references_in(rows: list[Row], kept: list[Row], last: Entry, *, headed: bool) -> list[Entry]:
-    """The model's references that end in `rows`, if they belong to the list whose rows so far are `kept`."""
+def _references_in(rows: list[Row], kept: list[Row], latest: list[Entry], *, headed: bool) -> list[Entry]:
+    """The model's references that end in `rows`, if they belong to the list whose rows so far are `kept`.
+
+    `latest` are that list's last references.
+    """
     if not rows or (headed and not kept):
         return []
     own = set(rows)
@@ -151,10 +155,12 @@ def _references_in(rows: list[Row], kept: list[Row], last: Entry, *, headed: boo
     entries = [entry for entry in cut_entries(context + rows) if entry[-1] in own]
     ending = [entry for entry in entries if entry[0] not in own]  # of the reference that the last stretch began
     entries = entries[len(ending) :]
-    if _label(last):
-        counted = _counted(entries, _label(last) + 1)
+    last = latest[-1] if latest else []
+    labels = [label for label in map(_label, latest) if label]
+    if len(labels) > len(latest) / 2:  # a name, too, may start with a number
+        counted = _counted(entries, labels[-1] + 1)
         if headed:  # then the numbers may as well be those of an appendix's steps
-            return counted if _sound_share(counted) > 0.75 and _label(counted[0]) == _label(last) + 1 else []
+            return counted if _sound_share(counted) > 0.75 and _label(counted[0]) == labels[-1] + 1 else []
         return ending + counted if counted or _is_unfinished(last, rows) else []
     if not kept and entries and _label(entries[0]) and len(counted := _counted(entries, _label(entries[0]))) > 1:
         entries = counted

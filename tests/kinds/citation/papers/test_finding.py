@@ -103,6 +103,16 @@ def test_a_list_may_start_at_the_foot_of_a_page(label, room):
     assert found(setter) == entries
 
 
+def test_a_name_that_starts_with_a_number_does_not_make_a_list_numbered():
+    entries = references(12)
+    entries[5] = "23 Bakers Consortium (2015). A global reference for ovens. Journal of Food History, 5(2), 68-74."
+    setter = paper(entries[:6])
+    setter.next_column()
+    for entry in entries[6:]:
+        setter.paragraph(entry, hang=3)
+    assert found(setter) == entries
+
+
 def test_a_supplement_has_a_list_of_its_own():
     setter = paper(references(5, "[{}] "))
     setter.heading("Supplementary Methods")
