@@ -35,6 +35,7 @@ LEAST_DOCUMENTS, LEAST_SOURCES = 5, 3  # that a word's feature must occur in
 BASIC = ("", "shape", "kind", "gap_before", "gap_after", "name_odds form", "phrase_length phrase_edge phrase_sort")
 MEMBERS = ((0.5, WINDOWS), (0.25, WORD_WINDOWS + TEXT_WINDOWS), (0.25, BASIC + VISUAL_WINDOWS))
 BESIDE_EVIDENCE = (*BASIC, "line_number line_sort", "heading heading_lines", "rank", "sub_edge")
+EVIDENCE_SHARE = 1.5  # The whole model is surer of itself than the narrow one beside which the evidence is learnt.
 CORPUS_WEIGHTS = {"grobid": 0.5, "cora": 0.2, "invented": 0.4}
 INVENTED = 500
 PLAIN_SHARE = 0.3
@@ -137,8 +138,9 @@ def train_model(
 
 def with_evidence(model: Model, pages: Sequence[Header], corpora: Sequence[Header]) -> Model:
     lexicon = model.featuriser.lexicon
-    examples = [header.example for header in (*pages, *corpora[::5]) if not header.unknown]
-    chain = weighted_sum([model.chain, evidence_weights(examples, BESIDE_EVIDENCE, lexicon)], [1.0, 1.0])
+    headers = (*pages[::2], *map(without_looks, pages[1::2]), *corpora[::5])
+    examples = [header.example for header in headers if not header.unknown]
+    chain = weighted_sum([model.chain, evidence_weights(examples, BESIDE_EVIDENCE, lexicon)], [1.0, EVIDENCE_SHARE])
     return Model(HEADER, chain, WINDOWS + EVIDENCE_WINDOWS, lexicon)
 
 

@@ -16,7 +16,9 @@ _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DATE = (
     rf"(?:\d\d?(?:th)?\s)?{_MONTH},?\s(?:\d\d?(?:th)?,?\s)?(?:19|20)\d\d|\d\d?[./]\d\d?[./]\d{{2,4}}|20\d\d-\d\d-\d\d"
 )
-_PUBLISHED = re.compile(rf"(?i:published|online|\bdated?|publication)(?: on| online)?:?\s+({_DATE})|(?m:^({_DATE})$)")
+_PUBLISHED = re.compile(
+    rf"(?i:published|online|\bdated?|publication)(?: on| online)?:?\s+({_DATE})|(?m:(?<!ived\n)(?<!pted\n)^({_DATE})$)"
+)
 _NUMBER = r"\W{0,4}?(?:(?i:no|number)\W{0,3}?)?([+(]?\d[\d ()./–+-]{5,22}\d)"
 _PHONE = re.compile(rf"(?i:\b(?:tel|telephone|phone|ph|mobile)\b(?:\W{{1,3}}fax)?){_NUMBER}")
 _FAX = re.compile(rf"(?i:\bfax\b){_NUMBER}")

@@ -9,18 +9,17 @@ from random import Random
 
 import numpy as np
 
-from ecrf.crf import Chain
+from ecrf.crf import Chain, train_chain
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
-from ecrf.extraction.training import Settings, encode, fit
+from ecrf.extraction.training import encode
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.kinds.header.kind import HEADER
 from ecrf.mending import mend
 from ecrf.names import split_names
 from ecrf.results import Example, Record
-from training.ensemble import seeing
 
 # The matching record's title and names, and whole values such as a known name. Counts of single words are left out:
 # a library holds titles and no abstracts, so they would take any sentence on its subject for a title.
@@ -51,11 +50,12 @@ def evidence_weights(examples: Sequence[Example], beside: Sequence[str], lexicon
         if titles and random.random() < 0.6:
             records.append(catalogue_record(" ".join(titles), authors))
     store, views = library_of(records), ["whole"] * len(examples)
-    kind = seeing(HEADER, (*beside, *EVIDENCE_WINDOWS))
-    chain = fit(
-        kind, examples, lexicon, Settings(c2=1.0, max_iterations=50, min_count=5), store=store, views=views
-    ).chain
-    used = encode(kind, Featuriser(kind.features, EVIDENCE_WINDOWS, lexicon), examples, 0.0, None, store, views)
+    windows = (*EVIDENCE_WINDOWS, *beside)
+    data = encode(HEADER, Featuriser(HEADER.features, windows, lexicon), examples, 0.0, None, store, views)
+    states, ids = np.unique(data.states, return_inverse=True)
+    chain = train_chain(data.sequences, ids, states.tolist(), c2=0.5, max_iterations=50, min_count=5, all_states=True)
     keys, label_ids, weights = chain.to_weights()
-    weights = weights * np.isin(keys, used.sequences.keys)
+    # A library knows titles and names, and so says nothing of the other labels.
+    known = np.array([state[2:] in ("title", "author") for state in chain.labels])[label_ids]
+    weights = weights * known * np.isin(keys, data.sequences.keys.reshape(-1, len(windows))[:, : len(EVIDENCE_WINDOWS)])
     return Chain.from_weights(chain.labels, keys, label_ids, weights, np.zeros_like(chain.transitions))

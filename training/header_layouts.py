@@ -139,6 +139,8 @@ def _typeset(head: list[tuple[str, list[Line]]], foot: list[tuple[str, list[Line
             loud = not page.spans and len(part) == 1 and sum(len(text) for _, text in part[0]) < 60
             size = styles["body"].look.size * random.choice((0.8, 1, 1.2, 1.5, 2.2) if loud else (0.7, 0.8, 0.9, 1))
             look = Look(round(size, 1), random.random() < 0.1 + 0.4 * loud, random.random() < 0.2)
+            if loud and random.random() < 0.1:
+                look = styles["title"].look
             page.set(part, replace(styles["affiliation"], look=look, above=1.2), role)
     page.bottom = max(page.bottom + 20, 730 - 11 * sum(len(lines) for _, lines in foot))
     for role, lines in foot:
@@ -157,6 +159,7 @@ class _Page:
         self.runs: list[Run] = []
         self._leading = random.choice((1.15, 1.2, 1.2, 1.35))
         self._parting = random.choice((0, 0.7))
+        self._subtitle = random.choice((0.7, 0.85, *[0] * 12))  # its size beside the title's
         self._spread = random.random() < 0.6
         self._capitals = {role for role in ("title", "author") if random.random() < 0.1}
         self._typewriter, self._tight = random.random() < 0.3, random.random() < 0.7
@@ -166,8 +169,8 @@ class _Page:
         self.bottom += style.above * size
         for number, line in enumerate(lines):
             self.text += ("\n\n" if number == 0 and style.above > 0.4 else "\n") * bool(self.text)
-            if role == "title" and number and lines[number - 1][-1][1].endswith(":") and self._spread:
-                size = round(0.8 * size, 1)  # a subtitle
+            if role == "title" and number == 1 and self._subtitle and line[0][1][0].isupper():
+                size = round(self._subtitle * size, 1)
                 style = replace(style, look=style.look._replace(size=size))
                 self.bottom += self._parting * size
             self.bottom += size * self._leading
@@ -190,6 +193,8 @@ class _Page:
                     look = look._replace(size=round(0.7 * size, 1))
                 elif label in ("email", "url") and self._typewriter:
                     font = "typewriter"
+                elif label == "+title" and number == len(lines) - 1 and self._typewriter and len(text) < 25:
+                    look, font = look._replace(italic=True), "italic"  # as a species' name is
                 elif at == 0 and role != "heading" and _HEADING.fullmatch(text):
                     look = look._replace(bold=True)
                 elif at and line[at - 1][0] == "author" and not label and text == " " and self._spread:

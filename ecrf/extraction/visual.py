@@ -56,45 +56,45 @@ def visual(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     seen = _see(elements)
     dressed, placed = seen.length > 0, seen.width > 0
     lines = find_phrases(elements, columns["breaks_before"] > 0)
+    # The element and the line before each. A block's first stands for its own, so no block sees its neighbour.
+    earlier, above = np.maximum(elements.index - 1, elements.first), np.arange(len(lines.first)) - ~lines.opens_block
     # A line has the look of its longest run.
     count = len(elements.texts)
     main = np.maximum.reduceat(seen.length.astype(np.int64) * count + elements.index, lines.first) % count
     left, right = np.minimum.reduceat(seen.left, lines.first), np.maximum.reduceat(seen.right, lines.first)
     size, width = seen.size[main], np.maximum(seen.width[main], 1)
-    step = (seen.bottom[main] - np.roll(seen.bottom[main], 1)) / size
-    beside = (left > np.roll(right, 1)) | (right < np.roll(left, 1))
+    step = (seen.bottom[main] - seen.bottom[main][above]) / size
+    beside = (left > right[above]) | (right < left[above])
 
     # A sub-block is a stretch of lines of one size, set as closely as the block's lines are.
     apart = placed[main] & ((step < 0.5) | (step > _usual_step(elements, lines, step)) | beside)
-    restyled = (seen.style[main] != np.roll(seen.style[main], 1)) & (
-        seen.look[lines.first] != np.roll(seen.look[lines.last], 1)
-    )
+    restyled = (seen.style[main] != seen.style[main][above]) & (seen.look[lines.first] != seen.look[lines.last][above])
     # A line that goes on with a sentence, or a large one that turns italic, only stresses some words.
     restyled &= ~np.array([elements.texts[first][0].islower() for first in lines.first.tolist()])
-    restyled &= (size < _LARGE * seen.body[main]) | (abs(seen.style[main] - np.roll(seen.style[main], 1)) != 2)
+    restyled &= (size < _LARGE * seen.body[main]) | (abs(seen.style[main] - seen.style[main][above]) != 2)
     blank = ~placed[main] & (columns["breaks_before"][lines.first] > 1)
     opens = np.zeros(count, bool)
-    opens[lines.first] = apart | restyled | blank | (_change(size) != 1)
+    opens[lines.first] = apart | restyled | blank | (_change(size / size[above]) != 1)
     sub_blocks = find_phrases(elements, opens)
 
-    shift, middle = (left - np.roll(left, 1)) / size, (left + right) / 2
+    shift, middle = (left - left[above]) / size, (left + right) / 2
     of_line = {
         "step": 1 + np.digitize(step, _STEPS) + 8 * beside,
-        "indent": np.where(abs(shift) < 0.3, 1, np.where(abs(middle - np.roll(middle, 1)) < size, 2, 3 + (shift > 0))),
+        "indent": np.where(abs(shift) < 0.3, 1, np.where(abs(middle - middle[above]) < size, 2, 3 + (shift > 0))),
         "top": 1
         + np.digitize(seen.top[main] / np.maximum(seen.height[main], 1), (0.07, 0.13, 0.22, 0.35, 0.55, 0.75, 0.9)),
         "left": 1 + np.digitize(left / width, (0.2, 0.48, 0.66)),
         "width": 1 + np.digitize((right - left) / width, (0.12, 0.28, 0.46, 0.62)),
         "centred": 1 + (abs(middle / width - 0.5) < 0.025),
-        "short": 1 + np.digitize((np.roll(right, 1) - right) / size, (-1.5, 1.5)),
+        "short": 1 + np.digitize((right[above] - right) / size, (-1.5, 1.5)),
     }
     places = {name: column[lines.of] * placed for name, column in of_line.items()}
-    space = np.digitize((seen.left - np.roll(seen.right, 1)) / seen.size, _SPACES)
+    space = np.digitize((seen.left - seen.right[earlier]) / seen.size, _SPACES)
     looks = {
         "size": 1 + np.digitize(seen.size / seen.body, _SIZES),
         "style": seen.style.astype(np.int64),
         "raised": 1 + (seen.raised > 0),
-        "change": _change(seen.size) + 3 * (seen.look != np.roll(seen.look, 1)),
+        "change": _change(seen.size / seen.size[earlier]) + 3 * (seen.look != seen.look[earlier]),
         "look": seen.look.astype(np.int64),  # only to group by: its values mean nothing to a model
         "points": np.round(size * 2).astype(np.int64)[lines.of],
     }
@@ -103,7 +103,7 @@ def visual(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
         | {name: column * dressed for name, column in looks.items()}
         | {
             "dressed": dressed,
-            "distance": np.where(columns["breaks_before"] > 0, places["step"] + 4, (1 + space) * placed),
+            "distance": np.where(columns["breaks_before"] > 0, places["step"] + 4, 1 + space) * placed,
             "opens_sub_block": elements.index == sub_blocks.first[sub_blocks.of],
         }
     )
@@ -126,9 +126,8 @@ def mean_by_look(looks: Ints, values: NDArray[Any], weights: NDArray[Any]) -> Fl
     return (np.bincount(looks, values * weights) / np.maximum(np.bincount(looks, weights), 1))[looks]
 
 
-def _change(size: Floats) -> Ints:
+def _change(ratio: Floats) -> Ints:
     """1 for the same size as the one before, 2 for a smaller and 3 for a larger."""
-    ratio = size / np.roll(size, 1)
     changes: Ints = 1 + (ratio < 1 - _SAME_SIZE) + 2 * (ratio > 1 + _SAME_SIZE)
     return changes
 

@@ -156,6 +156,7 @@ def _marks(subs: Phrases, elements: Elements, columns: Columns) -> Columns:
     marks = np.flatnonzero(marked)
     _, firsts, same = np.unique(columns["word"][marks] + elements.block[marks], return_index=True, return_inverse=True)
     attached = (columns["pause_before"] + columns["stop_before"] == 0) & np.roll(columns["is_name"], 1)
+    attached &= index > elements.first
     role = np.zeros(len(index), np.int64)
     role[marks] = 1 + (subs.of[marks] != subs.of[marks[firsts]][same]) + 2 * attached[marks]
     role += marked * (4 * (columns["spaced_after"] + columns["pause_after"] == 0) + 8 * (columns["breaks_before"] > 0))
@@ -212,7 +213,7 @@ def _landmarks(lines: Phrases, subs: Phrases, elements: Elements, columns: Colum
         "keywords": sides(heads & (cue == w.CUES["keywords"])),
         "introductions": sides(heads & (cue == w.CUES["introduction"])),
         "institutions": sides(cue == w.CUES["organisation"]),
-        "names": sides(columns["is_given"] & np.roll(columns["is_name"], -1)),
+        "names": sides(columns["is_given"] & np.roll(columns["is_name"], -1) & (index < elements.last)),
         "prose": 1 + bucket(_FEW, count_around(elements, prose)[0]),
         "paragraphs": (1 + np.minimum(paragraphs[subs.first][subs.of], 3)) * columns["dressed"],
     }
