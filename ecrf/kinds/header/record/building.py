@@ -83,7 +83,9 @@ def _without_marks(sheet: Sheet, span: Span) -> str:
 
 
 def _abstract(sheet: Sheet) -> str:
-    text = "\n".join(_texts(sheet, "abstract"))
+    # A span ends with its last word, and an abstract with the full stop after that.
+    spans = sheet.labelled("abstract")
+    text = "\n".join(sheet.text[start : end + sheet.text.startswith(".", end)].strip() for _, start, end, _ in spans)
     heading = _ABSTRACT_HEADING.match(text)
     return mend(text[heading.end() :] if heading else text)
 
