@@ -99,7 +99,7 @@ class _Reader:
             try:
                 return self._submit(self._executor, task)
             except BrokenExecutor:
-                self._executor = None
+                self._drop_executor()
         return None
 
     def finish(self, task: _Task, future: Future[_Outcome | None] | None) -> Iterator[Result]:
@@ -130,26 +130,38 @@ class _Reader:
             ) from None
 
     def _collected(self, task: _Task, future: Future[_Outcome | None]) -> _Outcome:
-        from concurrent.futures import BrokenExecutor
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
         with suppress(BrokenExecutor):
             if outcome := future.result():
                 return outcome
             if self._executor and (outcome := self._submit(self._executor, task, self._extractor).result()):
                 return outcome
+        if isinstance(self._executor, ProcessPoolExecutor):  # which never recovers
+            self._drop_executor()
         return self._in_spare(task)
+
+    def _drop_executor(self) -> None:
+        """Wait for a broken pool to wind up, since a process forked meanwhile would keep its pipes from closing."""
+        if self._executor:
+            self._executor.shutdown()
+        self._executor = None
 
     def _in_spare(self, task: _Task) -> _Outcome:
         from concurrent.futures import BrokenExecutor
 
         from ecrf.extraction.workers import Workers
 
-        spare = self._spare = self._spare or self._stack.enter_context(Workers(1))
-        for _ in range(2):  # The first death may be a kill from outside, even of an idle process.
-            with suppress(BrokenExecutor):
-                outcome = self._submit(spare, task).result() or self._submit(spare, task, self._extractor).result()
-                if outcome:
-                    return outcome
+        with ExitStack() as stack:
+            if self._executor:  # Two pools would hold each other's pipes, so this one is gone before the other goes on.
+                spare: Executor = stack.enter_context(Workers(1))
+            else:
+                spare = self._spare = self._spare or self._stack.enter_context(Workers(1))
+            for _ in range(2):  # The first death may be a kill from outside, even of an idle process.
+                with suppress(BrokenExecutor):
+                    outcome = self._submit(spare, task).result() or self._submit(spare, task, self._extractor).result()
+                    if outcome:
+                        return outcome
         return _Outcome(
             error=f"{task.name}: the process that read it crashed or ran out of memory; "
             "the file is probably damaged, so fetch or save it again"
