@@ -16,7 +16,7 @@ from training.header_corpora import cora_headers, grobid_headers
 from training.header_layouts import set_in_layout
 from training.header_pages import Page, label_page, read_first_pages
 
-FLOORS = {"title": 0, "authors": 0, "e-mail": 0, "affiliations": 0, "ties": 0, "abstract": 0}
+FLOORS = {"title": 97, "authors": 96.5, "e-mail": 96, "affiliations": 92, "ties": 93, "abstract": 93}
 
 
 @pytest.fixture(scope="module")

@@ -79,10 +79,11 @@ def test_a_matching_record_makes_the_title_surer(tmp_path):
     library.write_text(f"@article{{a, title={{{TITLE}}}, author={{Ann Oake and Maria Lind}}}}")
     database = ecrf.Database(tmp_path / "papers.db")
     database.import_file(library)
-    line = f"Garden Notes {TITLE} Ann Oake Maria Lind"
+    line = f"{TITLE} Ann Oake Maria Lind"
     alone, informed = ecrf.load("header").extract(line), ecrf.load("header", database=database).extract(line)
     assert "record" in informed.evidence
-    assert values(alone, "title") != values(informed, "title") == [TITLE]
+    assert values(alone, "title") == values(informed, "title") == [TITLE]
+    assert informed.spans[0].confidence > alone.spans[0].confidence
 
 
 def test_training_and_evaluating(labelled):
