@@ -74,7 +74,7 @@ def test_only_the_start_of_a_long_text_is_read():
     assert len(block.text) < 13_000
 
 
-def test_a_matching_record_makes_the_title_surer(tmp_path):
+def test_a_matching_record_ends_the_title(tmp_path):
     library = tmp_path / "library.bib"
     library.write_text(f"@article{{a, title={{{TITLE}}}, author={{Ann Oake and Maria Lind}}}}")
     database = ecrf.Database(tmp_path / "papers.db")
@@ -82,8 +82,7 @@ def test_a_matching_record_makes_the_title_surer(tmp_path):
     line = f"{TITLE} Ann Oake Maria Lind"
     alone, informed = ecrf.load("header").extract(line), ecrf.load("header", database=database).extract(line)
     assert "record" in informed.evidence
-    assert values(alone, "title") == values(informed, "title") == [TITLE]
-    assert informed.spans[0].confidence > alone.spans[0].confidence
+    assert values(alone, "title") != values(informed, "title") == [TITLE]
 
 
 def test_training_and_evaluating(labelled):
