@@ -15,6 +15,7 @@ from ecrf.database.schema import Schema
 from ecrf.database.terms import shortened, words_of
 from ecrf.results import Record
 
+PAGE_WORDS = 120  # a longer block is a page, and says much besides the object's attributes
 _LEAST_SIMILARITY = 82  # per cent, of the leading key attribute
 _MOST_VALUES = 50  # of one attribute, and places of one word: beyond these, more say nothing new
 # The log-odds of one object: a prior, a term for each character of the leading key, and for each other attribute a
@@ -125,6 +126,8 @@ def _find_people(values: list[list[str]], block: BlockWords, taken: range) -> tu
         if not found and len(family) > 4 and len(words) < 20 * _MOST_VALUES:
             near = process.extractOne(family, words, scorer=fuzz.ratio, score_cutoff=80)
             found = [near[2]] if near and near[2] not in taken else []
+        if len(words) > PAGE_WORDS:  # The name recurs in notes, addresses and citations.
+            found = sorted(found, key=lambda place: abs(place - taken.stop))[:1]
         present.append(bool(found))
         initials = "".join([name[0] for name in given])
         for place in found:

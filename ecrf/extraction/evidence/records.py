@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf.extraction.evidence.alignment import Alignment, BlockWords, align
+from ecrf.extraction.evidence.alignment import PAGE_WORDS, Alignment, BlockWords, align
 from ecrf.extraction.evidence.counts import labels_of
 from ecrf.extraction.evidence.words import Finding, Words, label_codes
 from ecrf.extraction.features import as_column
@@ -21,15 +21,19 @@ if TYPE_CHECKING:
 _CANDIDATES = 3
 _LEAST_SCORE = 0.5  # of the index; below it, a key is too unlike the block to align
 _LEAST_PROBABILITY = 0.2  # below it, a short title has turned up in the block by chance
-_SEARCHED_WORDS = 120
+_SEARCHED_WORDS, _WINDOW = 200, 40  # of a page, whose key would be lost among all its words at once
 _TRUST = (0.5, 0.9, 0.99)
 
 
 def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[int]], list[list[Alignment]]]:
     """For each block, the objects worth a look, and those of their records that align with it, likeliest first."""
     blocks = [words.texts[first:end] for first, end in pairwise(words.elements.starts.tolist())]
-    hits = store.candidates(schema, [" ".join(block[:_SEARCHED_WORDS]) for block in blocks], _CANDIDATES)
-    candidates = [[object_ for object_, score in found if score >= _LEAST_SCORE] for found in hits]
+    queries = list(map(_queries, blocks))
+    hits = iter(store.candidates(schema, list(chain.from_iterable(queries)), _CANDIDATES))
+    candidates = [
+        list({object_: None for found in islice(hits, len(own)) for object_, score in found if score >= _LEAST_SCORE})
+        for own in queries
+    ]
     records = store.records({object_ for found in candidates for object_ in found})
     alignments = []
     for block, found in zip(map(BlockWords, blocks), candidates, strict=True):
@@ -37,6 +41,12 @@ def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[
         likely = [alignment for alignment in aligned if alignment.probability >= _LEAST_PROBABILITY]
         alignments.append(sorted(likely, key=lambda alignment: -alignment.probability))
     return candidates, alignments
+
+
+def _queries(words: list[str]) -> list[str]:
+    if len(words) <= PAGE_WORDS:
+        return [" ".join(words)]
+    return [" ".join(words[at : at + _WINDOW]) for at in range(0, _SEARCHED_WORDS, _WINDOW // 2)]
 
 
 def record_match(words: Words, schema: Schema, best: Sequence[Alignment | None]) -> Finding:

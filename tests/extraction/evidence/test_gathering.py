@@ -64,3 +64,9 @@ def test_only_the_surest_proposal_above_tau_constrains_and_never_wholly():
     states = [("title",), ("journal", "container"), ("",)]
     biases = constraint_biases(Evidence(("title", "container"), findings, {}, []), states, 0.9)
     assert biases == pytest.approx(np.array([[0, math.log(49), 0], [0, 0, 0], [math.log(999) / 2, 0, 0]]), abs=1e-5)
+
+
+def test_a_record_is_found_on_a_whole_page_and_names_only_its_byline(database_of, peat):
+    prose = " ".join(f"word{a}{b}" for a in "abcdefghijklmnop" for b in "abcdefghij")
+    page = f"{prose[:500]}. {peat['title']}. Cara Oake, Bo Lindqvist. {prose}. Write to Oake. 1999"
+    assert proposals(database_of(peat), page, "record", 0.9)["author"] == "Cara Oake Bo Lindqvist"
