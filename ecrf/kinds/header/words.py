@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from ecrf.document.block import Block
 from ecrf.extraction.elements import LETTER, LINK, UNSPACED
@@ -179,13 +180,22 @@ def _pauses(gap: str) -> int:
     return bool(re.search(r"[,;:()\[\]|·•\n]|\s[-–—]|—|\s{3}", gap))
 
 
+def _ends_in_space(gap: str) -> int:
+    return int(gap[-1:].isspace())
+
+
+def _has_any(marks: str, gap: str) -> int:
+    return int(any(mark in gap for mark in marks))
+
+
+# No lambdas: a trained model is pickled with its templates.
 WORD_TEMPLATES: dict[str, Template] = {"word": word, "form": form, "cue": cue, "characters": len, "suffix": suffix}
 GAP_TEMPLATES: dict[str, Template] = {
     "gap": _marks,
     "breaks": line_breaks,
     "pause": _pauses,
-    "spaced": lambda gap: int(gap[-1:].isspace()),
-    "dash": lambda gap: int("-" in gap or "–" in gap),
-    "stop": lambda gap: int("." in gap),
-    "colon": lambda gap: int(":" in gap or "—" in gap),
+    "spaced": _ends_in_space,
+    "dash": partial(_has_any, "-–"),
+    "stop": partial(_has_any, "."),
+    "colon": partial(_has_any, ":—"),
 }

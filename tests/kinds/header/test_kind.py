@@ -1,10 +1,12 @@
 import io
+import pickle
 import textwrap
 
 import pytest
 
 import ecrf
 from ecrf.kinds.header.blocks import header_of_text
+from ecrf.kinds.header.kind import HEADER
 from tests.document.pdf.writer import lines, pdf, text
 
 TITLE = "Counting Moths by the Light of Porch Lamps"
@@ -89,3 +91,7 @@ def test_training_and_evaluating(labelled):
     example = ecrf.Example(*labelled("{title On Moths}\n{author Ann Oake}\n{web www.example.org/ann}"))
     for base in None, "header":
         assert ecrf.evaluate(ecrf.train("header", [example] * 9, base=base), [example]).field_f1 == 1
+
+
+def test_the_kind_can_be_pickled_as_a_trained_model_needs():
+    assert pickle.loads(pickle.dumps(HEADER)).labels == HEADER.labels

@@ -17,6 +17,10 @@ from ecrf.results import Record, Span
 
 _AUTHOR_LISTS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
 _TITLE_MARK = lazy(rf"(?:[\s,]{{0,2}}[{BLANK}{SYMBOLS.replace('#', '')}]){{1,12}}+(?![^\s:])")
+_BRACKETS = ("()", "[]", "“”", "‘’", "«»")
+_OPENERS = lazy(r"[(\[“‘«][^\w\s]{0,3}\Z")
+_NAME_AND_YEAR = lazy(r"(?s)\b[A-Z]\..*\b(?:19|20)\d\d\b")
+_REFERENCE_REACH = 300  # characters
 _LAST_WORD = lazy(r"[^\W\d_]+\Z")
 _ABSTRACT_HEADING = lazy(r"(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?: ?[:.—–-]+|(?= ?\n| [A-Z]|$))|ABSTRACT)\s*")
 _KEYWORDS_HEADING = lazy(r"(?i)(?:additional )?(?:key[ -]?words?(?: and phrases)?|index terms)\b\W*")
@@ -64,8 +68,21 @@ def _title(sheet: Sheet) -> str:
     pieces = []
     for span in spans:
         if end is None or span.start < end:
-            pieces.append(_without_marks(sheet, span))
+            pieces.append(_without_marks(sheet, _with_brackets(sheet.text, span)))
     return mend("\n".join(dict.fromkeys(pieces)))
+
+
+def _with_brackets(text: str, span: Span) -> Span:
+    """A span runs from word to word, so it lacks the outer bracket of "[Re] Sorting" or "Sorting (Again)"."""
+    start, end = span.start, span.end
+    before = _OPENERS.search(text, max(start - 4, 0), start)
+    for opening, closing in _BRACKETS:
+        inside = text[span.start : span.end]
+        if before and before[0][0] == opening and closing in inside.partition(opening)[0]:
+            start = before.start()
+        if text.startswith(closing, end) and opening in inside.rpartition(closing)[2]:
+            end += 1
+    return Span(span.label, start, end)
 
 
 def _without_marks(sheet: Sheet, span: Span) -> str:
@@ -112,9 +129,16 @@ def _issued(sheet: Sheet) -> Record:
     return {"date-parts": [max(dates)[2]]} if dates else {}
 
 
+def _ends_reference(sheet: Sheet, span: Span) -> bool:
+    previous = sheet.before(span.start)
+    start = max(span.start - _REFERENCE_REACH, previous.end if previous else 0)
+    return bool(_NAME_AND_YEAR.search(sheet.text[start : span.start].rpartition("\n\n")[2]))
+
+
 def _identifiers(sheet: Sheet) -> Record:
+    """The first of each sort. One that ends a reference comes last: it is the paper's only in a "Cite as" line."""
     record: Record = {}
-    for span in sheet.labelled("identifier"):
+    for span in sorted(sheet.labelled("identifier"), key=lambda span: _ends_reference(sheet, span)):
         text, found = sheet.text[span.start : span.end], {}  # type: str, Record
         if not find_identifiers(text, [Span("identifier", 0, len(text))], found):
             read_unprefixed(text, "identifier", found)

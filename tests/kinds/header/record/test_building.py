@@ -231,3 +231,23 @@ def test_any_labelling_gives_a_record_of_the_text_alone():
             assert set(author.get("affiliation", [])) <= set(found.get("affiliation", []))
             assert set(author.get("email", [])) <= set(found.get("email", []))
         assert "\0" not in repr(found).replace("\\x00", "\0")
+
+
+@pytest.mark.parametrize(
+    ("source", "title"),
+    [
+        ("[<t:Re] Sorting Pebbles>", "[Re] Sorting Pebbles"),
+        ("[¬<t:Rp] Sorting Pebbles>", "[¬Rp] Sorting Pebbles"),
+        ("(<t:Un)sorted Pebbles (Again>)", "(Un)sorted Pebbles (Again)"),
+        ("“<t:Pebbles” by Touch>", "“Pebbles” by Touch"),
+        ("“<t:Sorting Pebbles>”", "Sorting Pebbles"),
+    ],
+)
+def test_a_title_keeps_the_brackets_that_it_pairs(source, title):
+    assert record(source)["title"] == title
+
+
+def test_a_doi_that_ends_a_reference_yields_to_another():
+    cited = "Lee, A. (2000). Sand. Shores, 68(2),\n343-369. <identifier:10.5555/sand>"
+    assert record(cited + "\n\nDOI\n<identifier:10.5555/own>")["DOI"] == "10.5555/own"
+    assert record("Cite as: " + cited)["DOI"] == "10.5555/sand"
