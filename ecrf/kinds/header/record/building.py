@@ -17,7 +17,7 @@ from ecrf.results import Record, Span
 
 _AUTHOR_LISTS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
 _TITLE_MARK = lazy(rf"(?:[\s,]{{0,2}}[{BLANK}{SYMBOLS.replace('#', '')}]){{1,12}}+(?![^\s:])")
-_BRACKETS = ("()", "[]", "“”", "‘’", "«»")
+_BRACKETS = (("(", ")"), ("[", "]"), ("“", "”"), ("‘", "’"), ("«", "»"))
 _OPENERS = lazy(r"[(\[“‘«][^\w\s]{0,3}\Z")
 _NAME_AND_YEAR = lazy(r"(?s)\b[A-Z]\..*\b(?:19|20)\d\d\b")
 _REFERENCE_REACH = 300  # characters
