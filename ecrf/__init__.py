@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph import FactorGraph
     from ecrf.crf.graph_training import train_em, train_perceptron
+    from ecrf.document.block import Block
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
@@ -22,10 +23,12 @@ if TYPE_CHECKING:
     from ecrf.mined import Feature, Mined, MinedTuple
     from ecrf.objects import Mention, Object
     from ecrf.results import Example, Result, Span
+    from ecrf.runs import Look, Run
 
 __version__ = "0.1.0"
 __all__ = [
     "CRF",
+    "Block",
     "Database",
     "EcrfError",
     "EcrfWarning",
@@ -34,11 +37,13 @@ __all__ = [
     "Extractor",
     "FactorGraph",
     "Feature",
+    "Look",
     "Mention",
     "Mined",
     "MinedTuple",
     "Object",
     "Result",
+    "Run",
     "Span",
     "evaluate",
     "load",
@@ -51,6 +56,7 @@ __all__ = [
 
 # Imported on first use, so that a program pays only for the part that it needs.
 _HOMES = {
+    "Block": "ecrf.document.block",
     "CRF": "ecrf.crf.estimator",
     "Database": "ecrf.library",
     "Evaluation": "ecrf.extraction.metrics",
@@ -59,6 +65,7 @@ _HOMES = {
     "write": "ecrf.formats.writing",
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph_training"),
     **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.mined"),
+    **dict.fromkeys(("Look", "Run"), "ecrf.runs"),
     **dict.fromkeys(("Mention", "Object"), "ecrf.objects"),
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),
     **dict.fromkeys(("evaluate", "load", "mine", "train"), "ecrf.api"),

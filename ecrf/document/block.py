@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ecrf.results import Span
 from ecrf.runs import Run
 
 
@@ -14,3 +15,4 @@ class Block:
     number: int = 1  # of the block in its source, from 1
     runs: tuple[Run, ...] = ()  # in order, never overlapping; none for plain text
     page_size: tuple[float, float] | None = None  # width and height in points, if the runs have boxes
+    constraints: tuple[Span, ...] = ()  # what the caller knows of the labels, each with its confidence

@@ -14,6 +14,7 @@ from ecrf.document.sorts import File, opened
 from ecrf.document.text import read_lines, without_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.batches import extract_on, extract_serially
+from ecrf.extraction.given import checked_block
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.model import Labeller, Model, save_model
 from ecrf.limits import MAX_BLOCK_CHARACTERS
@@ -40,16 +41,16 @@ class Extractor:
         """The kind's name."""
         return self._model.kind.name
 
-    def extract(self, text: str) -> Result:
-        """Read the text as one block."""
-        return self._labeller.extract([_within_limit(Block(_as_text(text)))])[0]
+    def extract(self, text: str | Block) -> Result:
+        """Read the text as one block. An `ecrf.Block` brings its own looks and constraints."""
+        return self._labeller.extract([_within_limit(_as_block(text, 1))])[0]
 
-    def extract_many(self, texts: Iterable[str], *, executor: Executor | None = None) -> Iterator[Result]:
+    def extract_many(self, texts: Iterable[str | Block], *, executor: Executor | None = None) -> Iterator[Result]:
         """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before."""
         if isinstance(texts, str) or not isinstance(texts, Iterable):
             given = "one string" if isinstance(texts, str) else type(texts).__name__
             raise EcrfError(f"extract_many takes many texts, but got {given}: use extract or extract_text")
-        return self._results((Block(_as_text(text), None, number) for number, text in enumerate(texts, 1)), executor)
+        return self._results((_as_block(text, number) for number, text in enumerate(texts, 1)), executor)
 
     def extract_text(
         self, text: str, *, one_per_line: bool = False, source: str | None = None, executor: Executor | None = None
@@ -143,6 +144,13 @@ def _past_errors(each: Iterable[Iterator[Result]], on_error: Callable[[EcrfError
 
 def _warn(error: EcrfError) -> None:
     warnings.warn(str(error), EcrfWarning, stacklevel=3)
+
+
+def _as_block(text: object, place: int) -> Block:
+    """A block with no source is numbered by its place."""
+    if not isinstance(text, Block):
+        return Block(_as_text(text), None, place)
+    return checked_block(replace(text, text=_as_text(text.text), number=text.number if text.source else place))
 
 
 def _as_text(text: object) -> str:

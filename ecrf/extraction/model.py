@@ -17,6 +17,7 @@ from ecrf.extraction.edges import EDGE_MARKS, widen
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.expected import expected_path
 from ecrf.extraction.features import Columns, Featuriser
+from ecrf.extraction.given import constrained
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.states import OUTSIDE, StateTable
@@ -63,6 +64,7 @@ class Model:
         return self.chain.scores(self.featuriser.sequences(elements, columns, evidence))
 
     def decode(self, elements: Elements, scores: NDArray[np.float32]) -> list[tuple[Span, ...]]:
+        scores = constrained(scores, elements, self.chain.labels)
         path = expected_path(self.kind, self.chain, scores, elements.starts)
         label, first, end = self.states.fields(elements, path)
         stretches = np.stack((first, end, np.full_like(first, -1)), axis=1)

@@ -19,7 +19,8 @@ def blocks_of(page: Page, groups: Iterable[Iterable[Fragment]], source: str | No
     """A block for each group of fragments, with a run for each fragment."""
     anchors, blocks = ancestors_that_link(page), []
     for number, group in enumerate(groups, 1):
-        pieces, runs, size, line = [], [], 0, None
+        pieces: list[str] = []
+        runs, size, line = [], 0, None
         for fragment in group:
             gap = "" if line is None else "\n" if fragment.line != line else " " * fragment.spaced
             start, line, anchor = size + len(gap), fragment.line, anchors[fragment.node]

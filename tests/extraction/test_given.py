@@ -1,0 +1,69 @@
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ecrf
+from ecrf import Block, Look, Run, Span
+
+TEXT = "Jones A. Sugar. Fen Press, 1999."
+WORDS = [(0, 5), (6, 7), (9, 14), (16, 19), (20, 25), (27, 31)]
+
+
+def fields(*constraints, **options):
+    result = ecrf.load("citation", **options).extract(Block(TEXT, constraints=constraints))
+    return [(span.label, TEXT[span.start : span.end].rstrip(".")) for span in result.spans]
+
+
+@given(st.sampled_from(["title", "note", "pages"]), st.lists(st.sampled_from(WORDS), min_size=2, max_size=2))
+def test_a_forced_span_is_exactly_one_field(label, ends):
+    start, end = min(ends)[0], max(ends)[1]
+    assert (label, TEXT[start:end]) in fields(Span(label, start, end))
+
+
+def test_a_forbidden_label_is_absent_and_the_empty_label_leaves_text_out():
+    assert ("date", "1999") in fields()
+    assert "date" not in dict(fields(Span("date", 0, len(TEXT), 0)))
+    assert not any("1999" in text for _, text in fields(Span("", 27, 31)))
+
+
+def test_a_soft_constraint_counts_as_much_as_it_is_sure():
+    assert fields(Span("volume", 27, 31, 0.6)) == fields()
+    assert ("volume", "1999") in fields(Span("volume", 27, 31, 1 - 1e-12))
+
+
+def test_constraints_hold_with_a_database_and_in_workers():
+    assert ("note", "Sugar") in fields(("note", 9, 14), database=ecrf.Database(":memory:"))
+    blocks = [TEXT, Block(TEXT, constraints=[Span("note", 9, 14)])]
+    with ProcessPoolExecutor(1) as executor:
+        results = list(ecrf.load("citation").extract_many(blocks, executor=executor))
+    assert [(result.number, result.record.get("note")) for result in results] == [(1, None), (2, "Sugar")]
+
+
+def test_runs_give_what_the_same_page_gives_from_its_file(request):
+    parser = ecrf.load("header")
+    [read] = parser.extract_file(request.config.rootpath / "examples" / "paper.pdf")
+    again = parser.extract(Block(read.text, runs=list(read.runs), page_size=read.page_size))
+    assert again.spans == read.spans != parser.extract(read.text).spans
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"constraints": [Span("price", 0, 5)]}, "which the model lacks"),
+        ({"constraints": [Span("title", 0, 99)]}, "is no constraint"),
+        ({"constraints": [Span("title", 0, 5, float("nan"))]}, "is no constraint"),
+        ({"constraints": Span("title", 0, 5)}, "give a list"),
+        ({"constraints": [Span("title", 14, 16)]}, "covers no word"),
+        ({"constraints": [Span("title", 0, 5), Span("note", 0, 7)]}, "contradicts another"),
+        ({"runs": [(0, 5)]}, "is no run"),
+        ({"runs": [Run(0, 5, Look(size=float("nan")))]}, "is no run"),
+        ({"runs": [Run(6, 7), Run(0, 5)]}, "out of order"),
+        ({"runs": [Run(0, 5, box=(0, 0, 9, 9))]}, "page has no size"),
+        ({"page_size": (0, 800)}, "a width and a height"),
+    ],
+)
+def test_bad_input_gets_one_error(options, message):
+    with pytest.raises(ecrf.EcrfError, match=message):
+        ecrf.load("citation").extract(Block(TEXT, **options))
