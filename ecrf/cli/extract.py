@@ -93,7 +93,8 @@ def extract(
     extractor = _open_first_argument(model)
     scrolls = output is None and sys.stdout.isatty()  # Results that scroll by show progress themselves.
     reading = Reading(one_per_line=one_per_line, encoding=encoding, shows_progress=not scrolls)
-    files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], output, db))
+    sorts = extractor._model.kind.documents
+    files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], sorts, output, db))
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in files)])
     if db is not None:
         if output is not None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.cli.messages import report, say, status_line
+from ecrf.document.sorts import PAGE_EXTENSIONS, SORTS
 from ecrf.errors import EcrfError
 from ecrf.formats.writing import format_of
 
@@ -38,8 +39,11 @@ class Reading:
     done: int = 0
     failed: int = 0
 
-    def files(self, paths: Iterable[str], output: str | None, database: str | None) -> Iterator[str]:
-        """The paths, with each folder replaced by the files under it, less those that this run writes."""
+    def files(
+        self, paths: Iterable[str], sorts: Collection[str], output: str | None, database: str | None
+    ) -> Iterator[str]:
+        """The paths, with each folder replaced by its texts and documents of these sorts, less what this run writes."""
+        nouns = ["plain text", *(sort.noun for sort in SORTS if sort.key in sorts)]
         own = {os.path.realpath(output)} if output else set()
         stored = {os.path.realpath(database) + ending for ending in ("", "-wal", "-shm")} if database else set()
         for path in paths:
@@ -50,18 +54,19 @@ class Reading:
             for file in self._walk(path):
                 if stored and os.path.realpath(file) in stored:
                     continue
-                if _is_plain(file):
+                sort = next((sort.key for sort in SORTS if file.lower().endswith(sort.extensions)), None)
+                if sort is None and _is_plain(file):
                     wanted.append(file)
                 elif os.path.realpath(file) not in own:
-                    skipped.append(file)
+                    (wanted if sort in sorts else skipped).append(file)
             if skipped:
                 others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
                 report(
                     "warning",
-                    f"{skipped[0]}{others}: left out, as neither plain text nor PDF; name a file to have it read",
+                    f"{skipped[0]}{others}: left out, as not {' or '.join(nouns)}; name a file to have it read",
                 )
             if not wanted and self.failed == failed:
-                self._fail(f"{path}: the folder holds no PDFs or text files; check the path")
+                self._fail(f"{path}: the folder holds no file that is {' or '.join(nouns)}; check the path")
             yield from wanted
 
     def results(
@@ -117,13 +122,17 @@ class Reading:
                 yield replace(result, object=id_)
 
     def _walk(self, top: str) -> Iterator[str]:
-        """In order of name, without hidden files. Links to folders are not followed, as they may form a loop."""
+        """In order of name, without hidden files or what a browser saves beside a page.
+
+        Links to folders are not followed, as they may form a loop.
+        """
 
         def unreadable(error: OSError) -> None:
             self._fail(f"{error.filename}: cannot list the folder ({error.strerror}); make it readable")
 
         for folder, folders, names in os.walk(top, onerror=unreadable):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            beside = {os.path.splitext(name)[0] + "_files" for name in names if name.lower().endswith(PAGE_EXTENSIONS)}
+            folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in beside)
             paths = (os.path.join(folder, name) for name in sorted(names) if not name.startswith("."))
             # Opening a named pipe would wait for ever. A broken link stays, to be reported.
             yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
@@ -134,9 +143,10 @@ class Reading:
 
 
 def _explained(file: str, results: Iterator[Result]) -> Iterator[Result]:
-    if ". " in file and len(file.split()) > 4 and not os.path.lexists(file) and not file.lower().endswith(".pdf"):
+    named_document = any(file.lower().endswith(sort.extensions) for sort in SORTS)
+    if ". " in file and len(file.split()) > 4 and not os.path.lexists(file) and not named_document:
         raise EcrfError(f"{file}: no such file; check the path or, if this is a reference, put --text before it")
-    if not _is_plain(file) and os.path.isfile(file):
+    if not named_document and not _is_plain(file) and os.path.isfile(file):
         report("warning", f"{file}: read as plain text, markup and all; give the references as they are printed")
     yield from results
 

@@ -8,6 +8,7 @@ import click
 from ecrf import api
 from ecrf.cli.arguments import as_usage, output_option, output_to, refuse_overwriting
 from ecrf.cli.messages import is_watched, say
+from ecrf.document.sorts import PAGE_EXTENSIONS
 from ecrf.errors import EcrfError
 from ecrf.files import check_writable
 from ecrf.formats.objects import counted
@@ -65,7 +66,7 @@ def _files(paths: Iterable[str]) -> Iterator[str]:
             names = sorted(os.listdir(path))
         except OSError as error:
             raise EcrfError(f"cannot read {path}: {error.strerror}; give a folder that you can read") from error
-        names = [name for name in names if name.lower().endswith((".html", ".htm", ".xhtml")) and name[0] != "."]
+        names = [name for name in names if name.lower().endswith(PAGE_EXTENSIONS) and name[0] != "."]
         if not names:
             raise EcrfError(f"{path}: the folder holds no .html file; give saved pages")
         yield from (os.path.join(path, name) for name in names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import re
@@ -26,7 +27,19 @@ class Sort(NamedTuple):
     extensions: tuple[str, ...]
 
 
-SORTS = (Sort("pdf", "a PDF", PDF_SIGNATURE, (".pdf",)),)
+# Inline tags are no sign of a page, since a pasted reference may open with one.
+_PAGE_SIGNATURE = (
+    rb"(?is)(?:\xef\xbb\xbf)?\s*+"
+    rb"(?:---\r?\n.{0,2000}?\n---\s|(?:HTTP/\d[^\n]*+\n)?(?:[\w-]++:[^\n]*+\n)*+)"  # front matter, or an HTTP header
+    rb"(?:\s++|<\?xml[^>]*+>|<!--.*?-->|<!(?!doctype|--)[^>]*+>)*+"
+    rb"<(?:!doctype\s++html|html|head|body|title|meta|link|base|script|style|div|main|section|article|header|nav"
+    rb"|center|table|[oud]l|li|h[1-6]|p)[\s>]"
+)
+PAGE_EXTENSIONS = (".html", ".htm", ".xhtml")
+SORTS = (
+    Sort("pdf", "a PDF", PDF_SIGNATURE, (".pdf",)),
+    Sort("html", "a web page", _PAGE_SIGNATURE, (*PAGE_EXTENSIONS, ".mhtml", ".mht", ".webarchive")),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +78,8 @@ def opened(file: File, name: str | None = None) -> Iterator[Document]:
 
 
 def _sort(head: bytes, name: str) -> Sort | None:
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        head = head.decode("utf-16", "replace").encode()
     by_content = (sort for sort in SORTS if re.match(sort.signature, head))
     by_name = (sort for sort in SORTS if name.lower().endswith(sort.extensions))
     return next(by_content, None) or next(by_name, None)
