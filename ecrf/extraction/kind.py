@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING
 
 from ecrf.document.block import Block
 from ecrf.errors import EcrfError
-from ecrf.extraction.elements import cut_words
+from ecrf.extraction.elements import Elements, cut_words
 from ecrf.extraction.features import Features
 from ecrf.extraction.states import Field
 from ecrf.results import Record, Span
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from ecrf.database.schema import Schema
 
 
@@ -34,6 +37,8 @@ class Kind:
     cut: Callable[[Block], list[str]] = cut_words
     single: tuple[str, ...] = ()  # the labels that a block has one field of at most
     required: tuple[str, ...] = ()  # and those that it is expected to have
+    # Adds learnt biases, in place, to the scores [elements, states] of the states so named.
+    add_biases: Callable[[Elements, Sequence[str], NDArray[np.float32]], None] | None = None
     # Completes a record from the one printed above it.
     carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
     # Typical texts. Adjusting a model holds it to its old reading of these, so a few corrections cannot pull it far.

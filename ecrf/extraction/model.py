@@ -61,7 +61,10 @@ class Model:
     def scores(self, elements: Elements, evidence: Columns | None = None) -> NDArray[np.float32]:
         """[N, states]"""
         columns = self.featuriser.add_context(elements, self.featuriser.template_columns(elements))
-        return self.chain.scores(self.featuriser.sequences(elements, columns, evidence))
+        scores = self.chain.scores(self.featuriser.sequences(elements, columns, evidence))
+        if self.kind.add_biases:
+            self.kind.add_biases(elements, self.chain.labels, scores)
+        return scores
 
     def decode(self, elements: Elements, scores: NDArray[np.float32]) -> list[tuple[Span, ...]]:
         scores = constrained(scores, elements, self.chain.labels)
