@@ -16,7 +16,11 @@ from ecrf.kinds.citation.words import cut_reference
 from ecrf.results import Record, Span
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from ecrf.database.schema import Schema
+    from ecrf.extraction.elements import Elements
 
 # A reference says who, what, when and where. Prose forced into fields rarely answers more than two of these.
 _QUESTIONS = (
@@ -47,6 +51,19 @@ def find_references_in_pdf(file: bytes | Path, source: str | None) -> Iterator[B
     return find_in_pdf(file, source)
 
 
+def find_publications(file: bytes | Path, source: str | None) -> list[Block]:
+    from ecrf.kinds.citation.pages.finding import find_in_page
+
+    return find_in_page(file, source)
+
+
+def add_biases(elements: Elements, states: Sequence[str], scores: NDArray[np.float32]) -> None:
+    if any(block.runs for block in elements.blocks):
+        from ecrf.kinds.citation.pages.looks import add_look_biases
+
+        add_look_biases(elements, states, scores)
+
+
 def record_of(block: Block, spans: Sequence[Span]) -> Record:
     return build_record(block.text, spans)
 
@@ -67,7 +84,8 @@ CITATION = Kind(
     features=FEATURES,
     cut=cut_reference,
     find_blocks=find_references,
-    documents={"pdf": find_references_in_pdf},
+    documents={"pdf": find_references_in_pdf, "html": find_publications},
+    add_biases=add_biases,
     build_record=record_of,
     plausibility=plausibility,
     carry_over=carry_over,

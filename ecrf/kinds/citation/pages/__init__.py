@@ -1,0 +1,1 @@
+"""Finding the publications on a web page, and reading them by their look."""
