@@ -17,19 +17,22 @@ if TYPE_CHECKING:
     from ecrf.database.filing import Filing
     from ecrf.database.schema import Schema
     from ecrf.formats.libraries import Damage, Entry
+    from ecrf.kinds.custom.definition import Kind
+
+    _Kind = Kind | str | os.PathLike[str]
 
 _Path = str | os.PathLike[str]
 _MOST_RESULTS = 1 << 30
 
 
-def find_schema(kind: str) -> Schema:
-    """By the name of the objects, or of a kind of block that describes them."""
+def find_schema(kind: str, own: Iterable[str] = ()) -> Schema:
+    """By the name of the objects, or of a kind of block that describes them. `own` kinds are named in the error."""
     from ecrf.kinds.filings import FILINGS, SCHEMAS
 
     named = SCHEMAS | {name: filing.schema for name, filing in FILINGS.items()}
     if not isinstance(kind, str) or kind not in named:
-        known = ", ".join(dict.fromkeys(schema.name for schema in named.values()))
-        raise EcrfError(f"there is no kind of object {kind!r}: this version has {known}")
+        known = ", ".join([*dict.fromkeys(schema.name for schema in named.values()), *own])
+        raise EcrfError(f"there is no kind of object {kind!r}: give one of {known}, or a kind's .toml file")
     return named[kind]
 
 
@@ -51,6 +54,7 @@ class Database:
         if not isinstance(path, str | os.PathLike):
             raise EcrfError(f"expected the path of a database, but got {type(path).__name__}")
         self._store = Store(path, create=create)
+        self._given: dict[str, Kind] = {}  # users' kinds as they were handed in, with the functions that no file keeps
 
     def __repr__(self) -> str:
         return f"ecrf.Database({self._store.path!r})"
@@ -75,26 +79,27 @@ class Database:
     def close(self) -> None:
         self._store.close()
 
-    def add(self, result: Result, *, listed_by: Result | None = None) -> int:
+    def add(self, result: Result, *, listed_by: Result | None = None) -> int | None:
         """Keep an extractor's result as a mention, and return the id of its object.
 
-        A header also yields a person for each author. `listed_by` is the header of the paper that prints a reference:
-        it is kept too, and linked to what it cites.
+        A header also yields a person for each author. `listed_by` is the header of the paper that prints a reference,
+        or the homepage that lists it: it is kept too, and linked. An empty profile is not kept, and gives None.
         """
         return self.add_many([result], listed_by=listed_by)[0]
 
-    def add_many(self, results: Iterable[Result], *, listed_by: Result | None = None) -> list[int]:
+    def add_many(self, results: Iterable[Result], *, listed_by: Result | None = None) -> list[int | None]:
         """The same for many results, and much faster than one by one."""
         from itertools import groupby
 
-        ids = []
-        for kind, group in groupby(results if isinstance(results, Iterable) else [results], _kind_of):
-            filing, document = find_filing(kind), None
+        ids: list[int | None] = []
+        each = results if isinstance(results, Iterable) else [results]
+        for (kind, definition), group in groupby(each, lambda result: (_kind_of(result), result.definition)):
+            filing, document = self._own_filing(definition) if definition else find_filing(kind), None
             if listed_by is not None:
-                if _kind_of(listed_by) != filing.document_kind:
-                    remedy = f"give a {filing.document_kind}" if filing.document_kind else "leave `listed_by` out"
+                if _kind_of(listed_by) not in filing.listings:
+                    remedy = f"give a {' or a '.join(filing.listings)}" if filing.listings else "leave `listed_by` out"
                     raise EcrfError(f"a {kind} cannot be listed by a {listed_by.kind}: {remedy}")
-                document = find_filing(listed_by.kind), _mention(listed_by)
+                document = filing.listings[listed_by.kind], find_filing(listed_by.kind), _mention(listed_by)
             ids += self._store.file(filing, map(_mention, group), document)
         return ids
 
@@ -123,20 +128,20 @@ class Database:
         entries = read_library(path, format=format, encoding=encoding, companions=companions)
         return import_entries(self, entries, os.fspath(path), kind, on_damage or _warn, progress)
 
-    def export(self, file: _Path | TextIO, *, format: str | None = None, kind: str = "paper") -> int:
+    def export(self, file: _Path | TextIO, *, format: str | None = None, kind: _Kind = "paper") -> int:
         """Write every object, as `ecrf.write` would, and return their number. Other processes may write meanwhile."""
         from ecrf.formats.writing import write_objects
 
         if self._is_own_file(file):
             raise EcrfError(f"{file} is the database itself; write to another file")
         with self._store.reading():
-            return write_objects(self.objects(kind=kind), file, format=format, columns=find_schema(kind).columns)
+            return write_objects(self.objects(kind=kind), file, format=format, columns=self._schema(kind).columns)
 
-    def objects(self, *, kind: str = "paper") -> Iterator[Object]:
+    def objects(self, *, kind: _Kind = "paper") -> Iterator[Object]:
         """Every object of a kind, by id."""
         from ecrf.database.listing import every_object
 
-        return every_object(self._store, find_schema(kind))
+        return every_object(self._store, self._schema(kind))
 
     def get(self, id: int) -> Object:
         """The object with this id, or the one that it was merged into."""
@@ -145,7 +150,7 @@ class Database:
         return fetch(self._store, self._schema_of(id), [id])[0]
 
     def search(
-        self, text: str = "", *, where: Mapping[str, object] | None = None, limit: int = 10, kind: str = "paper"
+        self, text: str = "", *, where: Mapping[str, object] | None = None, limit: int = 10, kind: _Kind = "paper"
     ) -> list[Object]:
         """The objects whose title resembles `text`, or whose record has all of its words, best first.
 
@@ -157,7 +162,7 @@ class Database:
 
         if not isinstance(where, Mapping | None):
             raise EcrfError(f"`where` is a {type(where).__name__}: give a dict, such as {{'author': 'Knuth'}}")
-        schema = find_schema(kind)
+        schema = self._schema(kind)
         conditions: dict[str, str] = {}
         for name, value in (where or {}).items():
             key = _column(str(name), schema) if schema.columns else _record_key(str(name))
@@ -182,20 +187,50 @@ class Database:
         """Settle a doubt: never join these two objects."""
         self._store.keep_apart(self._schema_of(first), first, second)
 
-    def review(self, *, limit: int = 20, kind: str = "paper") -> list[Doubt]:
+    def review(self, *, limit: int = 20, kind: _Kind = "paper") -> list[Doubt]:
         """The pairs of objects that were nearly joined, likeliest first."""
         from ecrf.database.listing import doubts
 
-        return doubts(self._store, find_schema(kind), _checked(limit))
+        return doubts(self._store, self._schema(kind), _checked(limit))
 
-    def stats(self, *, kind: str = "paper") -> dict[str, Any]:
+    def stats(self, *, kind: _Kind = "paper") -> dict[str, Any]:
         """Counts of objects, mentions, doubts and sources."""
         from ecrf.database.listing import totals
 
-        return totals(self._store, find_schema(kind))
+        return totals(self._store, self._schema(kind))
 
     def _schema_of(self, id: int) -> Schema:
-        return find_schema(self._store.schema_of(id))
+        return self._schema(self._store.schema_of(id))
+
+    def _schema(self, kind: _Kind) -> Schema:
+        """Of a shipped kind, or of a user's: by its name if the database holds it, by its file, or as a `Kind`."""
+        from ecrf.kinds.filings import FILINGS, SCHEMAS
+
+        if isinstance(kind, str) and (kind in SCHEMAS or kind in FILINGS):
+            return find_schema(kind)
+        from ecrf.kinds.custom.definition import Kind
+        from ecrf.kinds.custom.kind_file import read_kind
+        from ecrf.kinds.custom.schema import schema_of, stored_kinds, united
+
+        with self._store.reading() as connection:
+            stored = stored_kinds(connection)
+        if isinstance(kind, str | os.PathLike) and os.fspath(kind).lower().endswith(".toml"):
+            kind = read_kind(kind)
+        elif isinstance(kind, str) and kind in stored:
+            kind = self._given.get(kind, stored[kind])
+        if not isinstance(kind, Kind):
+            return find_schema(str(kind), stored)
+        self._given[kind.name] = united(stored.get(kind.name), kind, self._store.path)
+        return schema_of(self._given[kind.name])
+
+    def _own_filing(self, kind: Kind) -> Filing:
+        """The file keeps the kind's attributes, so that a later process needs only its name."""
+        from ecrf.database.filing import Filing
+        from ecrf.kinds.custom.schema import store_kind, stored_kinds, united
+
+        with self._store.writing() as connection:
+            store_kind(connection, united(stored_kinds(connection).get(kind.name), kind, self._store.path))
+        return Filing(schema=self._schema(kind))
 
     def _is_own_file(self, file: _Path | TextIO) -> bool:
         location = self._store.location

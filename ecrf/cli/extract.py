@@ -1,10 +1,10 @@
-"""`ecrf extract`: text and PDFs in, records out."""
+"""`ecrf extract`: text, PDFs and saved pages in, records out."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 from itertools import chain
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ecrf.cli.arguments import (
+    as_usage,
     database_option,
     encoding_option,
     format_option,
@@ -27,7 +28,7 @@ from ecrf.cli.inputs import STANDARD_INPUT, Reading
 from ecrf.cli.messages import is_watched, say
 from ecrf.errors import EcrfError
 from ecrf.files import check_writable
-from ecrf.formats.writing import write
+from ecrf.formats.writing import check_format, write_results
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -46,7 +47,7 @@ class _EveryInputFailed(Exception):
     """Abandons the output file, so that an earlier one survives."""
 
 
-@click.command(short_help="Read references or papers' headers, and write their records.")
+@click.command(short_help="Read references, papers' headers or homepages into records.")
 @click.argument("model", metavar="KIND|MODEL")
 @click.argument("paths", metavar="[FILE|DIR|-]...", nargs=-1)
 @click.option("--text", "texts", metavar="STRING", multiple=True, help="Read this text. May be repeated.")
@@ -55,7 +56,7 @@ class _EveryInputFailed(Exception):
 @database_option
 @click.option("--save", is_flag=True, help="Also add the results to --db, which is made if it is absent.")
 @format_option
-@click.option("--runs", is_flag=True, help="In JSON Lines, keep the look of a PDF's text, to train on.")
+@click.option("--runs", is_flag=True, help="In JSON Lines, keep the look of a PDF's or page's text, to train on.")
 @output_option
 @jobs_option
 def extract(
@@ -71,9 +72,10 @@ def extract(
     output: str | None,
     jobs: int,
 ) -> int:
-    """Find references or headers in PDFs, text files, folders or standard input, and write a record for each.
+    """Find objects in PDFs, saved pages, text files, folders or standard input, and write a record for each.
 
-    KIND is "citation" (each reference of a list or paper) or "header" (a paper's title, authors and abstract).
+    KIND is "citation" (each reference of a list, paper or page), "header" (a paper's title, authors and abstract)
+    or "homepage" (the name, post and contact details of a page's owner).
     MODEL is a file made by "ecrf train".
 
     \b
@@ -82,6 +84,7 @@ def extract(
       ecrf extract citation references.txt -o references.bib
       ecrf extract citation paper.pdf -o report.html
       ecrf extract header papers/ -j 0 -o papers.csv
+      ecrf extract homepage page.html -o owner.vcf
       ecrf extract citation references.txt --db library.db --save
     """
     if save and db is None:
@@ -91,10 +94,13 @@ def extract(
         raise click.UsageError(f"{format} cannot hold runs; give -f jsonl or -f xml, or leave --runs out")
     output = destination if isinstance(destination, str) else None
     extractor = _open_first_argument(model)
+    kind = extractor._model.kind
+    with as_usage():
+        check_format(format, kind.name)
+    write = partial(write_results, format=format, kind=kind.name, labels=kind.labels, runs=runs)
     scrolls = output is None and sys.stdout.isatty()  # Results that scroll by show progress themselves.
     reading = Reading(one_per_line=one_per_line, encoding=encoding, shows_progress=not scrolls)
-    sorts = extractor._model.kind.documents
-    files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], sorts, output, db))
+    files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], kind.documents, output, db))
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in files)])
     if db is not None:
         if output is not None:
@@ -111,9 +117,9 @@ def extract(
 
     with _workers(jobs) as executor, closing(reading.results(extractor, texts, files, executor)) as results:
         if output is not None:
-            _write_file(results, output, format, runs, reading)
+            _write_file(results, output, write, reading)
         elif (first := next(results, None)) or reading.done:
-            write(chain([first] if first else [], results), sys.stdout, format=format, runs=runs)
+            write(chain([first] if first else [], results), sys.stdout)
     return 1 if reading.failed else 0
 
 
@@ -126,15 +132,15 @@ def _workers(jobs: int) -> AbstractContextManager[Executor | None]:
 
 
 def _saving(extractor: Extractor, database: Database, reading: Reading) -> Extractor:
-    """A paper's references are saved with its header, which says what cites them."""
+    """A paper's references are saved with its header, and a page's publications with its owner."""
     from ecrf.api import load
     from ecrf.extraction.headed import Headed
-    from ecrf.library import find_filing
+    from ecrf.kinds.filings import FILINGS
 
-    reading.saving_to, reading.document_kind = database, find_filing(extractor.kind).document_kind
-    if reading.document_kind is None:
-        return extractor
-    return Headed(extractor, partial(load, reading.document_kind, database=database))
+    listings = FILINGS[extractor.kind].listings if extractor.kind in FILINGS else {}
+    reading.saving_to, reading.document_kinds = database, tuple(listings)
+    loaders = {listing.sort: partial(load, kind, database=database) for kind, listing in listings.items()}
+    return Headed(extractor, loaders) if loaders else extractor
 
 
 def _open_first_argument(model: str) -> Extractor:
@@ -147,14 +153,16 @@ def _open_first_argument(model: str) -> Extractor:
         raise
 
 
-def _write_file(results: Iterator[Result], path: str, format: str, runs: bool, reading: Reading) -> None:
+def _write_file(
+    results: Iterator[Result], path: str, write: Callable[[Iterator[Result], str], int], reading: Reading
+) -> None:
     def checked() -> Iterator[Result]:
         yield from results
         if not reading.done:
             raise _EveryInputFailed
 
     try:
-        count = write(checked(), path, format=format, runs=runs)
+        count = write(checked(), path)
     except _EveryInputFailed:
         return
     if is_watched():

@@ -34,7 +34,7 @@ class Reading:
     one_per_line: bool
     encoding: str | None
     saving_to: Database | None = None
-    document_kind: str | None = None  # A file's first result, if of this kind, is saved as what lists the others.
+    document_kinds: tuple[str, ...] = ()  # A file's first result, if of such a kind, is saved as what lists the others.
     shows_progress: bool = False
     done: int = 0
     failed: int = 0
@@ -116,7 +116,7 @@ class Reading:
             return
         listed_by = None
         while batch := list(islice(results, _SAVED_TOGETHER)):
-            if batch[0].kind == self.document_kind:
+            if batch[0].kind in self.document_kinds:
                 listed_by = batch.pop(0)
             for result, id_ in zip(batch, self.saving_to.add_many(batch, listed_by=listed_by), strict=True):
                 yield replace(result, object=id_)

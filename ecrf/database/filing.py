@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from ecrf.database import links, objects
 from ecrf.database.catalogue import Catalogue
@@ -24,19 +24,39 @@ class Parts:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ListedParts:
+    """Parts that a block has by being listed in a document. One of them may be the document's own object."""
+
+    relation: Relation  # from the block's own object to each
+    schema: Schema
+    # Given the record and the id of the block and then of the document: each part, and whether it is the document's.
+    records: Callable[[Record, int, Record, int | None], Iterable[tuple[Record, bool]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing:
+    """How blocks are tied to the document that lists them."""
+
+    sort: str  # of document, such as "pdf"
+    relation: Relation  # from the document's object to each block's, unless it is one of that block's parts
+    parts: ListedParts | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Filing:
     """How the blocks of one kind are kept."""
 
     schema: Schema
     kept: Callable[[Record], Record] = dict  # what a block's record says of its own object
     parts: tuple[Parts, ...] = ()
-    # For blocks that a document lists: the kind of block that describes the document, and its relation to each.
-    document_kind: str | None = None
-    listing: Relation | None = None
+    listings: Mapping[str, Listing] = field(default_factory=dict)  # by the kind of block that describes the document
 
     def digest(self, block: Mention) -> bytes:
         """A text that was kept as another kind of block has yet to yield these parts, so it is another mention."""
         return digest(" ".join([self.schema.name, *(parts.relation.name for parts in self.parts)]), block)
+
+
+Lister = tuple[Listing, Filing, Mention]  # a document's own block, and how it is kept
 
 
 def file_blocks(
@@ -44,13 +64,13 @@ def file_blocks(
     catalogue_of: Callable[[Schema], Catalogue],
     filing: Filing,
     blocks: Sequence[Mention],
-    document: tuple[Filing, Mention] | None = None,
+    document: Lister | None = None,
 ) -> list[int]:
     """Add blocks, with their parts and links, inside the caller's transaction, and return their objects."""
     from ecrf.database.adding import Addition
 
-    if document:
-        file_blocks(connection, catalogue_of, document[0], [document[1]])
+    if document and document[2].record:
+        file_blocks(connection, catalogue_of, document[1], [document[2]])
     mentions = [replace(block, record=filing.kept(block.record)) for block in blocks]
     digests = list(map(filing.digest, blocks))
     first_new = objects.next_id(connection, "mentions")
@@ -58,10 +78,8 @@ def file_blocks(
     if not (filing.parts or document):
         return ids
     rows = _rows(connection, digests)
-    if document and filing.listing:
-        [row] = _rows(connection, [document[0].digest(document[1])])
-        places = [block.id if isinstance(block.id, int) else None for block in blocks]
-        links.add(connection, filing.listing, [(row, *pair) for pair in zip(rows, places, strict=True)])
+    if document:
+        _tie(connection, catalogue_of, document, dict(zip(rows, zip(blocks, digests, ids, strict=True), strict=True)))
     # A block that was there already keeps the parts of its first parse, as it keeps its record.
     new = {row: at for at, row in reversed(list(enumerate(rows))) if row >= first_new}
     for parts in filing.parts:
@@ -77,6 +95,50 @@ def file_blocks(
         links.add(connection, parts.relation, [(row, other, place) for (row, place, _), other in ends])
     live = objects.resolve(connection, ids)
     return [live[id_] for id_ in ids]
+
+
+def _tie(
+    connection: sqlite3.Connection,
+    catalogue_of: Callable[[Schema], Catalogue],
+    document: Lister,
+    blocks: Mapping[int, tuple[Mention, bytes, int]],
+) -> None:
+    """`blocks` has each one's mention, digest and object, by its row. One that was tied before keeps what it has."""
+    from ecrf.database.adding import Addition
+    from ecrf.database.corrections import merge
+
+    listing, filing, own = document
+    own_row = _rows(connection, [filing.digest(own)])[0] if own.record else None
+    listed = dict(blocks)
+    if parts := listing.parts:
+        name, catalogue = parts.relation.name, catalogue_of(parts.schema)
+        owner = None if own_row is None else _object(connection, own_row)
+        query = "SELECT 1 FROM links WHERE mention = ? AND type = ?"
+        listed = {row: block for row, block in blocks.items() if not connection.execute(query, (row, name)).fetchone()}
+        mentions, digests, wholes, places, own_places = [], [], [], [], []
+        for row, (block, whole, id_) in listed.items():
+            for place, (record, is_own) in enumerate(parts.records(block.record, id_, own.record, owner), 1):
+                own_places += [len(mentions)] if is_own else []
+                mentions.append(replace(block, record=record, text=""))
+                digests.append(part_digest(whole, name, place))
+                wholes.append(row)
+                places.append(place)
+        Addition(connection, parts.schema, catalogue).run(mentions, digests, wholes=wholes)
+        rows = _rows(connection, digests)
+        links.add(connection, parts.relation, zip(wholes, rows, places, strict=True))
+        # The document shows these to be its object, whatever the matcher made of them. Only a split overrules that.
+        for at in own_places if own_row is not None else ():
+            owner, found = _object(connection, own_row), _object(connection, rows[at])
+            if found != owner and found not in objects.kept_apart(connection, owner):
+                merge(connection, parts.schema, catalogue, {owner, found})
+            listed.pop(wholes[at], None)
+    if own_row is not None:
+        ends = [(own_row, row, block.id if isinstance(block.id, int) else None) for row, (block, *_) in listed.items()]
+        links.add(connection, listing.relation, ends)
+
+
+def _object(connection: sqlite3.Connection, row: int | None) -> int:
+    return int(connection.execute("SELECT object FROM mentions WHERE id = ?", (row,)).fetchone()[0])
 
 
 def _rows(connection: sqlite3.Connection, digests: Iterable[bytes]) -> list[int]:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.database import objects
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ecrf.database.filing import Filing
+    from ecrf.database.filing import Filing, Lister
     from ecrf.database.mentions import Mention
     from ecrf.database.schema import Schema
     from ecrf.results import Record
@@ -82,17 +83,21 @@ class Store:
         """The object of each mention."""
         return self._as_now([id_ for added in self.add_batches(schema, mentions) for id_ in added.objects])
 
-    def file(
-        self, filing: Filing, blocks: Iterable[Mention], document: tuple[Filing, Mention] | None = None
-    ) -> list[int]:
-        """The object of each block. A block, its parts and its link from `document` are committed together."""
+    def file(self, filing: Filing, blocks: Iterable[Mention], document: Lister | None = None) -> list[int | None]:
+        """The object of each block. A block, its parts and its link from `document` are committed together.
+
+        A record of lists that has none describes nothing, and is not kept.
+        """
         from ecrf.database.filing import file_blocks
 
-        ids = []
+        ids, wanted = [], []
         for batch in in_batches(blocks, BATCH_MENTIONS):
+            keep = [bool(block.record) or not filing.schema.columns for block in batch]
+            wanted += keep
             with self.writing() as connection:
-                ids += file_blocks(connection, self._catalogue, filing, batch, document)
-        return self._as_now(ids)
+                ids += file_blocks(connection, self._catalogue, filing, list(compress(batch, keep)), document)
+        live = iter(self._as_now(ids))
+        return [next(live) if kept else None for kept in wanted]
 
     def _as_now(self, ids: list[int]) -> list[int]:
         """A later batch may have merged the objects of an earlier one."""

@@ -51,6 +51,20 @@ def render_columns(objects: Iterable[Object], columns: Sequence[str]) -> Iterato
     return _lines(["object", *columns], rows)
 
 
+def render_listed(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:
+    """For results whose records are lists of strings. Without `columns`, every record is read first to learn them."""
+    rows: Iterable[tuple[Record, list[str]]] = (
+        (each.record, [str(each.confidence), one_line(each.source or "")]) for each in results
+    )
+    if not columns:
+        rows = list(rows)
+        columns = list(dict.fromkeys(key for record, _ in rows for key in record))
+    own = [f"_{name}" if name in columns else name for name in ("confidence", "source")]
+    yield from _lines(
+        [*columns, *own], ([*(as_text(record.get(key)) for key in columns), *end] for record, end in rows)
+    )
+
+
 def render_records(records: Iterable[Record]) -> Iterator[str]:
     return _lines([*_COLUMNS, "extra"], _rows(records))
 

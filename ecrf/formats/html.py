@@ -8,7 +8,7 @@ from html import escape
 from importlib.resources import files
 
 from ecrf.formats.colours import colour_of
-from ecrf.formats.items import author_details, flattened
+from ecrf.formats.items import displayed
 from ecrf.formats.objects import counted, linked, origin, shown, wording
 from ecrf.formats.page import drawing
 from ecrf.formats.printable import printable
@@ -78,13 +78,12 @@ def _of_object(each: Object) -> str:
 
 
 def _article(result: Result, about: str, more_html: str = "", *, page_html: str = "") -> str:
-    fields = flattened(result.record)
-    item_type = fields.pop("type", result.kind)
+    item_type, fields, authors = displayed(result.record, result.kind)
     marked = "".join(_field(text, span) if span else _text(text) for text, span in segments(result))
-    record, details = _definitions(fields.items()), _definitions(author_details(result.record))
+    record, details = _definitions(fields.items()), _definitions(authors)
     doubtful = ' class="doubtful"' if result.confidence < DOUBTFUL else ""
     text = f'<p class="text" dir="auto">{marked}</p>'
-    if page_html:
+    if page_html or result.kind == "homepage":
         body = f'<div class="beside">{page_html}{record}</div>{details}<details><summary>Text</summary>{text}</details>'
     else:
         body = f"{text}<details><summary>Record</summary>{record}{details}</details>"

@@ -38,6 +38,14 @@ CSL_TYPES = word_set(
 # What a header tells of each author, and CSL's names have no place for.
 DETAIL_KEYS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
 
+# The kinds of result and of object whose records are CSL items. Those of all others are lists of strings.
+CSL_KINDS = ("citation", "header", "paper")
+PERSON_KINDS = ("homepage", "person")
+PERSON_KEYS = (
+    *("name", "designation", "affiliation", "address", "email", "phone", "fax", "office", "education", "secretary"),
+    "url",
+)
+
 _LEADING = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _SAFE_KEY = lazy(r"[^\W_][\w:./+&-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")
@@ -126,6 +134,14 @@ def flattened(record: Record, *, mark_custom: bool = False) -> dict[str, str]:
             name = f"custom.{key}" if mark_custom and key != "arxiv" else key
             fields[f"custom-{key}" if name in fields else name] = text
     return fields
+
+
+def displayed(record: Record, kind: str) -> tuple[str, dict[str, str], list[tuple[str, str]]]:
+    """The item's type or else the kind, the values as text, and the authors' details."""
+    if kind not in CSL_KINDS:  # Keys such as "type" and "issued" then mean nothing special.
+        return kind, {key: text for key, value in record.items() if (text := as_text(value))}, []
+    fields = flattened(record)
+    return fields.pop("type", kind), fields, author_details(record)
 
 
 def author_details(record: Record) -> list[tuple[str, str]]:

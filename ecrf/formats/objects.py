@@ -6,6 +6,7 @@ from ecrf.formats.items import flattened, one_line, year_of
 from ecrf.objects import Link, Mention, Object
 from ecrf.results import Record, Result, Span
 
+_QUOTED = 200  # characters
 # (key, label, what comes before it), in the order of a plain reference.
 _PRINTED = (
     *(("author", "author", ""), ("title", "title", ". "), ("editor", "editor", ". ")),
@@ -44,9 +45,17 @@ def shown(each: Object) -> Result:
 
 def outline(record: Record) -> str:
     """A CSL item, or a record of lists of strings, on one line."""
-    own = {key: value for key, value in record.items() if not key.startswith("_")}  # less a mention's context
-    listed = all(isinstance(value, list) and all(isinstance(item, str) for item in value) for value in own.values())
-    return (_listed(own, "") if listed else printed(own)).text
+    own = _without_context(record)
+    return (_listed(own, "") if _is_listed(own) else printed(own)).text
+
+
+def _without_context(record: Record) -> Record:
+    return {key: value for key, value in record.items() if not key.startswith("_")}
+
+
+def _is_listed(record: Record) -> bool:
+    values = _without_context(record).values()
+    return all(isinstance(value, list) and all(isinstance(item, str) for item in value) for value in values)
 
 
 def linked(link: Link) -> str:
@@ -70,7 +79,9 @@ def origin(mention: Mention) -> str:
 
 
 def wording(mention: Mention) -> str:
-    return mention.text or outline(mention.record)
+    """A page's text is too long to quote, so what was found there stands for it."""
+    is_page = len(mention.text) > _QUOTED and _is_listed(mention.record)
+    return mention.text if mention.text and not is_page else outline(mention.record)
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ecrf.results import Result, Span
 
 DOUBTFUL = 0.8  # a field or block of less confidence is flagged for checking
+WHOLE_PAGES = ("header", "homepage")  # the kinds whose text is a page
 
 
 def segments(result: Result) -> Iterator[tuple[str, Span | None]]:

@@ -9,10 +9,10 @@ from itertools import groupby
 from typing import TextIO
 
 from ecrf.formats.colours import colour_of
-from ecrf.formats.items import author_details, flattened, one_line
+from ecrf.formats.items import displayed, one_line
 from ecrf.formats.objects import counted, linked, origin, wording
 from ecrf.formats.printable import printable
-from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
+from ecrf.formats.segments import DOUBTFUL, WHOLE_PAGES, percent, place, recognition, segments
 from ecrf.objects import Object
 from ecrf.patterns import lazy
 from ecrf.results import Result
@@ -69,16 +69,16 @@ def _screen(stream: TextIO | None) -> _Screen:
 
 def _result_lines(result: Result, screen: _Screen) -> Iterator[str]:
     paint, width = screen.paint, screen.width
-    fields = flattened(result.record)
+    sort, fields, authors = displayed(result.record, result.kind)
     confidence = paint(f"confidence {percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey")
-    yield f"{paint(one_line(place(result)), 'bold')}  {fields.pop('type', result.kind)}  {confidence}"
+    yield f"{paint(one_line(place(result)), 'bold')}  {one_line(sort)}  {confidence}"
     pieces = [(_SPACES.sub(" ", printable(text)), span and colour_of(span.label)) for text, span in segments(result)]
-    if result.kind != "header":  # whose text is a whole page, which the record would repeat
+    if result.kind not in WHOLE_PAGES:  # whose text is a whole page, which the record would repeat
         for line in _broken(pieces, width - len(_MARGIN)) if width else [pieces]:
             yield _MARGIN + "".join(paint(*piece) for piece in line)
     for key, value in fields.items():
         yield from screen.row(key, value, colour_of(key))
-    for name, details in author_details(result.record):
+    for name, details in authors:
         yield from screen.row("of author", f"{name} | {details}", colour_of("author"))
     if known := recognition(result):
         yield from screen.row("database", known, "grey")
@@ -90,9 +90,9 @@ def _result_lines(result: Result, screen: _Screen) -> Iterator[str]:
 
 
 def _object_lines(each: Object, screen: _Screen, in_full: bool) -> Iterator[str]:
-    fields = flattened(each.record)
+    sort, fields, _ = displayed(each.record, each.kind)
     size = screen.paint(counted(len(each.mentions), "mention"), "grey")
-    yield f"{screen.paint(f'object {each.id}', 'bold')}  {fields.pop('type', each.kind)}  {size}"
+    yield f"{screen.paint(f'object {each.id}', 'bold')}  {one_line(sort)}  {size}"
     for key, value in fields.items():
         if in_full:  # `flattened` has put the keys of `custom`, and a season, beside the others.
             names = key, f"custom.{key}", key.replace("-", ".", 1), "issued"

@@ -1,9 +1,9 @@
 """The shipped kinds of object, and how each kind of block is kept in a database."""
 
-from ecrf.database.filing import Filing, Parts
+from ecrf.database.filing import Filing, ListedParts, Listing, Parts
 from ecrf.database.links import Relation
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.kinds.person.authors import authors_of, without_people
+from ecrf.kinds.person.authors import authors_of, listed_authors, without_people
 from ecrf.kinds.person.schema import PERSON
 from ecrf.results import Record
 
@@ -15,12 +15,23 @@ def _cited_work(record: Record) -> Record:
     return {key: value for key, value in record.items() if key not in _OF_THE_LIST}
 
 
+_AUTHORS = Relation("authors", "wrote")
+_LISTINGS = {
+    "header": Listing(sort="pdf", relation=Relation("cites", "cited by")),
+    "homepage": Listing(
+        sort="html",
+        relation=Relation("lists", "listed by"),
+        parts=ListedParts(relation=_AUTHORS, schema=PERSON, records=listed_authors),
+    ),
+}
+
 SCHEMAS = {"paper": PAPER, "papers": PAPER, "person": PERSON, "people": PERSON, "persons": PERSON}
 FILINGS = {
-    "citation": Filing(schema=PAPER, kept=_cited_work, document_kind="header", listing=Relation("cites", "cited by")),
+    "citation": Filing(schema=PAPER, kept=_cited_work, listings=_LISTINGS),
+    "homepage": Filing(schema=PERSON),
     "header": Filing(
         schema=PAPER,
         kept=without_people,
-        parts=(Parts(relation=Relation("authors", "wrote"), schema=PERSON, records=authors_of),),
+        parts=(Parts(relation=_AUTHORS, schema=PERSON, records=authors_of),),
     ),
 }

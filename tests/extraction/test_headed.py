@@ -30,7 +30,7 @@ def reader(name, lines, fault=None):
 @pytest.mark.parametrize("piped", [True, False])
 def test_the_own_block_comes_first(tmp_path, piped):
     (path := tmp_path / "a.pdf").write_bytes(DOCUMENT)
-    both = Headed(reader("listed", slice(2, None)), lambda: reader("own", slice(1, 2)))
+    both = Headed(reader("listed", slice(2, None)), {"pdf": lambda: reader("own", slice(1, 2))})
     results = list(both.extract_file(io.BytesIO(DOCUMENT), source="-") if piped else both.extract_file(path))
     assert [(each.kind, each.text) for each in results] == [
         ("own", "Its title"),
@@ -41,18 +41,18 @@ def test_the_own_block_comes_first(tmp_path, piped):
 
 
 def test_plain_text_has_no_own_block():
-    both = Headed(ecrf.load("citation"), lambda: pytest.fail("it was loaded"))
+    both = Headed(ecrf.load("citation"), {"pdf": lambda: pytest.fail("it was loaded")})
     assert [each.text for each in both.extract_file(io.BytesIO(b"A\nB\n"), one_per_line=True)] == ["A", "B"]
 
 
 @pytest.mark.parametrize(("fault", "message"), [(None, "a.pdf: it has no own"), ("a scan", "a scan")])
 def test_the_list_outlives_a_missing_own_block(fault, message):
-    both = Headed(reader("listed", slice(2, None)), lambda: reader("own", slice(0), fault))
+    both = Headed(reader("listed", slice(2, None)), {"pdf": lambda: reader("own", slice(0), fault)})
     with pytest.warns(ecrf.EcrfWarning, match=f"{message}; .* not linked"):
         assert [each.kind for each in both.extract_file(io.BytesIO(DOCUMENT), source="a.pdf")] == ["listed"] * 2
 
 
 def test_a_document_without_a_list_gives_only_that_error():
-    both = Headed(reader("listed", slice(0), "no list"), lambda: pytest.fail("it was loaded"))
+    both = Headed(reader("listed", slice(0), "no list"), {"pdf": lambda: pytest.fail("it was loaded")})
     with pytest.raises(ecrf.EcrfError, match="no list"):
         next(both.extract_file(io.BytesIO(DOCUMENT)))

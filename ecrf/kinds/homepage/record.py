@@ -7,14 +7,11 @@ from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
 from ecrf.document.block import Block
+from ecrf.formats.items import PERSON_KEYS
 from ecrf.kinds.homepage.record_facts import distinct
 from ecrf.patterns import lazy
 from ecrf.results import Record, Span
 
-KEYS = (
-    *("name", "designation", "affiliation", "address", "email", "phone", "fax", "office", "education", "secretary"),
-    "url",
-)
 _EDGES = " ,;:|/·•*–—-"
 _CAPTION = lazy(
     r"(?i)^(?:(?:office|work|mailing|postal) )?"
@@ -38,7 +35,7 @@ def build_record(block: Block, spans: Sequence[Span]) -> Record:
         value = _TIDIERS.get(span.label, _tidy)(block.text[span.start : span.end])
         if any(map(str.isalnum, value)):
             found.setdefault(span.label, []).append((value, span.confidence))
-    return {key: distinct(key, found[key]) for key in KEYS if key in found}
+    return {key: distinct(key, found[key]) for key in PERSON_KEYS if key in found}
 
 
 def _tidy(text: str) -> str:

@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ecrf.database.text import fold
-from ecrf.patterns import word_set
+from ecrf.patterns import lazy, word_set
 
 _SMALL = word_set("of the and at in for a an de")
 _UNITS = word_set("department dept")
 _INSTITUTIONS = word_set("university univ institute")
+_ACRONYM = lazy(r" \([A-Z][\w&]*[A-Z]\)")
+_CAMPUS = lazy(r"(?:,| at| in| [-–]) [\w. -]{1,30}$")
 _NEAREST = 50  # facts that a value is compared with, which keeps a directory of thousands linear
 _LOCAL_DIGITS = 7
 
@@ -63,7 +65,10 @@ def _same_words(a: str, b: str) -> bool:
 
 
 def _same_unit(a: str, b: str) -> bool:
-    """The word "Department" may stand at either end, and "University" may be left out."""
+    """A "Department" may stand at either end. "University", an acronym or a campus may be left out."""
+    a, b = _ACRONYM.sub(" ", a), _ACRONYM.sub(" ", b)
+    if any(_words(_CAMPUS.sub("", one)) == _words(other) and "niv" in other for one, other in ((a, b), (b, a))):
+        return True
     for dropped in (_UNITS, _UNITS | _INSTITUTIONS):
         x, y = ([word for word in _words(text) if word not in dropped] for text in (a, b))
         if x and y and (_abbreviates(x, y) or _abbreviates(y, x)):

@@ -1,9 +1,10 @@
-"""What a header's record says of its paper, and of each of its authors."""
+"""What a header's record says of its paper, and what it or a homepage's publication says of each author."""
 
 from collections.abc import Iterator
 
 from ecrf.database.schema import CONTEXT
 from ecrf.formats.items import name_parts
+from ecrf.kinds.person.matchers import NAME
 from ecrf.names import is_organisation
 from ecrf.results import Record
 
@@ -13,6 +14,7 @@ _DETAILS = {
     **{"degree": "education", "url": "url"},
 }
 _OF_THE_PAGE = ("affiliation", "email")
+_IDENTIFYING = ("name", "affiliation", "email", "phone", "url")
 _OPENING = 200  # characters of an abstract, by which two copies of a paper are known
 _MOST_COAUTHORS = 30  # so that a collaboration's paper takes linear space
 
@@ -42,6 +44,28 @@ def authors_of(record: Record, paper: int) -> Iterator[Record]:
             context["coauthor"] = coauthors
         details = {attribute: author[key] for key, attribute in _DETAILS.items() if author.get(key)}
         yield {"name": [name], **details, CONTEXT: context}
+
+
+def listed_authors(record: Record, paper: int, profile: Record, owner: int | None) -> Iterator[tuple[Record, bool]]:
+    """The authors of a publication on a homepage, and whether each is the owner, who takes the profile's details."""
+    people = list(authors_of(record, paper))
+    own = _place_of_owner(people, profile)
+    for place, person in enumerate(people):
+        if place == own:
+            person |= {key: profile[key] for key in _IDENTIFYING if key in profile}
+        elif owner is not None:
+            person[CONTEXT]["page"] = owner
+        yield person, place == own
+
+
+def _place_of_owner(people: list[Record], profile: Record) -> int | None:
+    """The one author whose name fits best. On their own page, initials are enough; two that fit alike tell nothing."""
+    if name := NAME.prepare(profile.get("name", [])):
+        levels = [NAME.compare(name, other) if (other := NAME.prepare(each["name"])) else "" for each in people]
+        for level in ("same", "initials"):
+            if level in levels:
+                return levels.index(level) if levels.count(level) == 1 else None
+    return None
 
 
 def _printed(author: Record) -> str:

@@ -1,6 +1,7 @@
 """Comparing two people's names, mailboxes, affiliations and company. Lists agree as well as their best pair does."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -94,6 +95,7 @@ _UNITS = word_set(
 )
 _INSTITUTION = lazy(r"\b(?:univ|college|academy|hospital|polytechn|politecn|institute technology|inc\b|ltd\b|corp)")
 _UNIVERSITY = lazy(r"\buniv\w*")
+_INNER_UNIT = lazy(r"(?i)(?:college|center|centre) (?:of|for) [^,]*|[^,]* (?:lab|laboratory|center|centre)")
 _PARTING = lazy(r"[,;()\n]")
 
 
@@ -122,6 +124,17 @@ def _affiliation(text: str) -> _Affiliation | None:
     place = next((part for part in after if part not in units), "")
     unit = frozenset(" ".join(units).split()) - _UNITS
     return _Affiliation(parts[at], unit, frozenset(place.split()), " ".join(parts))
+
+
+def _affiliations(value: Any) -> list[_Affiliation]:
+    """A homepage gives a department and its university as two values. The first then qualifies the second."""
+    texts = plain_texts(value)[:_MOST_ITEMS]
+    units = [text for text in texts if _affiliation(text) is None or _INNER_UNIT.fullmatch(text)]
+    bodies = [body for text in texts if text not in units and (body := _affiliation(text))]
+    if not bodies:
+        return list(filter(None, map(_affiliation, texts)))
+    words = frozenset(fold(" ".join(units)).split()) - _UNITS - FUNCTION_WORDS
+    return [body if body.unit else body._replace(unit=words) for body in bodies]
 
 
 def _compare_affiliations(a: _Affiliation, b: _Affiliation) -> str:
@@ -160,12 +173,17 @@ def _phone(text: str) -> str:
 
 NAME = _of_lists("person", _name, _compare_names, ("same", "initials", "near", "different"), lambda name: name.family)
 EMAIL = _of_lists("email", _mailbox, _compare_mailboxes, ("same", "neighbour", "elsewhere"), unique=True)
-AFFILIATION = _of_lists(
+_EACH_AFFILIATION = _of_lists(
     "affiliation",
     _affiliation,
     _compare_affiliations,
     ("same", "institution", "different"),
     lambda affiliation: affiliation.institution,
+)
+AFFILIATION = replace(
+    _EACH_AFFILIATION,
+    prepare=_affiliations,
+    key=lambda value: "".join(each.institution for each in _affiliations(value)[:1]),
 )
 PHONE = _of_lists("phone", _phone, _equality, ("same", "different"))
 URL = _of_lists("url", IDENTIFIER.key, _equality, ("same", "different"))

@@ -11,7 +11,7 @@ def _listed(name: str, matcher: Matcher = TEXT) -> Attribute:
 
 
 _MUTE = dict.fromkeys(TEXT.levels, 0.0)
-_PAPER, _COAUTHOR = f"{CONTEXT}.paper", f"{CONTEXT}.coauthor"
+_PAPER, _COAUTHOR, _PAGE = (f"{CONTEXT}.{key}" for key in ("paper", "coauthor", "page"))
 
 # Set by reasoning, not fitted. Two records join from log-odds of 0.4, and are listed for review from -2.2. People move
 # and change their company, so another affiliation, host or set of co-authors is only a lack of evidence.
@@ -24,6 +24,7 @@ _WEIGHTS = Weights(
         "phone": {"same": 2.0, "different": 0.0},
         "url": {"same": 2.5, "different": 0.0},
         _PAPER: {"same": 6.0, "different": 0.0},
+        _PAGE: {"same": 3.5, "different": 0.0},  # co-authors in one homepage's publications
         _COAUTHOR: {"several": 3.5, "one": 2.0, "none": 0.0},
         **dict.fromkeys(("designation", "address", "fax", "office", "education", "secretary"), _MUTE),
     },
@@ -41,10 +42,11 @@ PERSON = Schema(
         *map(_listed, ("fax", "office", "education", "secretary")),
         _listed("url", URL),
         Attribute(name=_PAPER, role="important", matcher=SAME_OBJECT),
+        Attribute(name=_PAGE, role="important", matcher=SAME_OBJECT),
         Attribute(name=_COAUTHOR, role="important", matcher=COAUTHORS),
     ),
     # These find one among hundreds of namesakes, and a name that is printed with initials.
-    locators=(("name", _PAPER), ("name", "affiliation"), ("name", _COAUTHOR), ("name",)),
+    locators=(("name", _PAPER), ("name", "affiliation"), ("name", _COAUTHOR), ("name", _PAGE), ("name",)),
     # A name that is only near another is somebody else's, as Wei Zheng is not Wei Zhang, unless the mailbox is one.
     bars=lambda levels, a, b: levels.get("name") == "near" and levels.get("email") != "same",
     imported=_WEIGHTS,

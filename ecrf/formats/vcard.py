@@ -1,0 +1,72 @@
+"""People as vCard 4.0 (RFC 6350), for address books."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from ecrf.formats.items import name_parts, one_line
+from ecrf.names import split_name
+from ecrf.objects import Object
+from ecrf.results import Record, Result
+
+_LINE_OCTETS = 75
+_URI_SIGNS = "%/:?#[]@!$&'()*+=~"  # not "," or ";", which many readers take for separators even in a URI
+
+
+def render_results(results: Iterable[Result]) -> Iterator[str]:
+    return (_card(result.record) for result in results if result.record)
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return (_card(each.record) for each in objects)
+
+
+def _card(record: Record) -> str:
+    return "".join(map(_folded, ("BEGIN:VCARD", "VERSION:4.0", *_properties(record), "END:VCARD")))
+
+
+def _properties(record: Record) -> Iterator[str]:
+    def values(key: str) -> list[str]:
+        return [_escaped(value) for value in record.get(key, ())]
+
+    # The commonest name that is not cut to initials. A card must have FN, even if it is empty.
+    name = max(record.get("name", ()), key=_is_spelt_out, default="")
+    yield f"FN:{_escaped(name)}"
+    if name:
+        family, given, suffix = map(_escaped, name_parts(split_name(name)))
+        yield f"N:{family};{given};;;{suffix}"
+    yield from (f"TITLE:{title}" for title in values("designation"))
+    yield from (f"ORG:{unit}" for unit in values("affiliation"))
+    yield from (f"ADR;TYPE=work:;;{street};;;;" for street in values("address"))
+    yield from (f"EMAIL;TYPE=work:{address}" for address in values("email"))
+    yield from (f"TEL;TYPE=work,voice:{number}" for number in values("phone"))
+    yield from (f"TEL;TYPE=work,fax:{number}" for number in values("fax"))
+    for url in map(one_line, record.get("url", ())):
+        yield f"URL:{'' if re.match(r'(?i)[a-z]+://', url) else 'http://'}{quote(url, _URI_SIGNS, errors='replace')}"
+    # Address books show one note, and few know RELATED.
+    notes = [f"{key.title()}: {value}" for key in ("office", "education", "secretary") for value in values(key)]
+    if notes:
+        yield "NOTE:" + "\\n".join(notes)
+
+
+def _is_spelt_out(name: str) -> bool:
+    given = name_parts(split_name(name))[1]
+    return any(word.isalpha() and len(word) > 1 and not word.isupper() for word in re.split(r"[ -]", given))
+
+
+def _escaped(value: str) -> str:
+    text = one_line(value).encode("utf-8", "replace").decode()  # half a surrogate pair has no UTF-8
+    return re.sub(r"[\\,;]", r"\\\g<0>", text)
+
+
+def _folded(line: str) -> str:
+    """A continued line starts with a space, which counts. No character is cut in two."""
+    pieces, size = [], 0
+    for character in line:
+        octets = len(character.encode())
+        if size + octets > _LINE_OCTETS:
+            pieces.append("\r\n ")
+            size = 1
+        pieces.append(character)
+        size += octets
+    return "".join(pieces) + "\r\n"
