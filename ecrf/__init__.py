@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
+    from ecrf.kinds.custom.definition import Kind
     from ecrf.library import Database
     from ecrf.mined import Feature, Mined, MinedTuple
     from ecrf.objects import Mention, Object
@@ -38,6 +39,7 @@ __all__ = [
     "FactorGraph",
     "Feature",
     "Look",
+    "Kind",
     "Mention",
     "Mined",
     "MinedTuple",
@@ -62,6 +64,7 @@ _HOMES = {
     "Evaluation": "ecrf.extraction.metrics",
     "Extractor": "ecrf.extraction.extractor",
     "FactorGraph": "ecrf.crf.graph",
+    "Kind": "ecrf.kinds.custom.definition",
     "write": "ecrf.formats.writing",
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph_training"),
     **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.mined"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ecrf.extraction.examples import Corpus
     from ecrf.extraction.metrics import Evaluation
     from ecrf.extraction.training import Progress
+    from ecrf.kinds.custom.definition import Kind as OwnKind
     from ecrf.library import Database
     from ecrf.mined import Mined
 
@@ -31,19 +32,21 @@ def load(
     *,
     database: Database | str | os.PathLike[str] | None = None,
     tau: float | None = None,
+    kind: OwnKind | str | os.PathLike[str] | None = None,
 ) -> Extractor:
     """Open the shipped model of a kind, such as "citation", a model file, or another extractor's model.
 
     What `database` holds then guides the labels; it is only read. Its evidence also constrains them where it is surer
     than `tau`, which is 0.9 by default. A tau of 1 switches the constraints off.
+    A model file of a `Kind` with Python functions needs that `kind`. It may have another selector than in training.
     """
     if tau is not None and not (isinstance(tau, Real) and 0.5 <= tau <= 1):
         raise EcrfError(f"tau is {tau!r:.40}: give a confidence from 0.5 to 1")
-    return _attached(_model_of(model), _store_of(database), tau)
+    return _attached(_model_of(model, None if kind is None else _own_kind(kind)), _store_of(database), tau)
 
 
 def train(
-    kind: str,
+    kind: OwnKind | str | os.PathLike[str],
     examples: Iterable[Corpus] | Corpus,
     *,
     base: Extractor | str | os.PathLike[str] | None = None,
@@ -54,7 +57,7 @@ def train(
     n_jobs: int = 1,
     progress: Progress | None = None,
 ) -> Extractor:
-    """Train a model on examples, results or corpus files.
+    """Train a model of a shipped kind, a `Kind` or a .toml file's, on examples, results or corpus files.
 
     With `base`, the examples adjust that model, which keeps what they do not contradict: twenty corrections are
     enough. Without it they are all that the model learns from, apart from the kind's shipped word counts.
@@ -64,15 +67,20 @@ def train(
     from ecrf.extraction.examples import gather_examples
     from ecrf.extraction.training import Settings, fit, rehearsed
 
-    found, store = find_kind(kind), _store_of(database)
-    start = None if base is None else _model_of(base)
+    found, store = kind_to_train(kind), _store_of(database)
+    start = None if base is None else _model_of(base, _own_kind(kind) if found.description else None)
     if start and start.kind.name != found.name:
         raise EcrfError(f"the base model reads {start.kind.name}, not {found.name}: give a base of the same kind")
     given: dict[str, Any] = {"c1": c1, "c2": c2, "max_iterations": max_iterations, "n_jobs": n_jobs}
     defaults = Settings(c1=0.0, c2=1.0, max_iterations=30, forgetting=0.0) if start else Settings()
     settings = replace(defaults, **{name: value for name, value in given.items() if value is not None})
-    lexicon = (start or _shipped(kind)).featuriser.lexicon
     gathered = gather_examples(found, examples) + (rehearsed(start) if start else [])
+    lexicon = (start or _shipped("citation" if found.description else found.name)).featuriser.lexicon
+    if found.description:
+        from ecrf.kinds.custom.features import general_lexicon
+        from ecrf.kinds.custom.kind import with_plain_copies
+
+        gathered, lexicon = with_plain_copies(gathered), lexicon if start else general_lexicon(lexicon)
     return _attached(fit(found, gathered, lexicon, settings, base=start, progress=progress, store=store), store)
 
 
@@ -108,14 +116,56 @@ def mine(
     return mine_files(pages, lexicon, background)
 
 
-def _model_of(model: Extractor | str | os.PathLike[str]) -> Model:
+def is_kind_file(kind: object) -> bool:
+    return isinstance(kind, str | os.PathLike) and os.fspath(kind).lower().endswith(".toml")
+
+
+def kind_to_train(kind: OwnKind | str | os.PathLike[str]) -> Kind:
+    if isinstance(kind, str) and not is_kind_file(kind):
+        return find_kind(kind)
+    from ecrf.kinds.custom.kind import assembled
+
+    return assembled(_own_kind(kind))
+
+
+def _own_kind(kind: object) -> OwnKind:
+    from ecrf.kinds.custom.definition import Kind as OwnKind
+    from ecrf.kinds.custom.kind_file import read_kind
+
+    if isinstance(kind, OwnKind):
+        return kind
+    if isinstance(kind, str | os.PathLike) and is_kind_file(kind):
+        return read_kind(kind)
+    raise EcrfError(f"{kind!r:.80} describes no kind: give an ecrf.Kind, or the path of a .toml file")
+
+
+def _restored(given: OwnKind | None, description: object) -> Kind:
+    from ecrf.kinds.custom.kind import restored
+
+    return restored(description, given)
+
+
+def _model_of(model: Extractor | str | os.PathLike[str], kind: OwnKind | None = None) -> Model:
+    found = _opened(model, kind)
+    if kind is None:
+        return found
+    if found.kind.description is None:
+        raise EcrfError(f"the model reads {found.kind.name}, not {kind.name}: give a model of the same kind")
+    return Model(
+        _restored(kind, found.kind.description), found.chain, found.featuriser.windows, found.featuriser.lexicon
+    )
+
+
+def _opened(model: Extractor | str | os.PathLike[str], kind: OwnKind | None) -> Model:
     if isinstance(model, Extractor):
         return model._model
     if isinstance(model, str) and model in KINDS:
         return _shipped(model)
     if not isinstance(model, str | os.PathLike) or not os.path.lexists(model):
         raise EcrfError(f"{model}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
-    return load_model(model, find_kind)
+    if is_kind_file(model):
+        raise EcrfError(f"{model}: this is a kind, not a model: make one with `ecrf train {model} CORPUS -o MODEL`")
+    return load_model(model, find_kind, partial(_restored, kind))
 
 
 def _store_of(database: Database | str | os.PathLike[str] | None) -> Store | None:
@@ -140,7 +190,9 @@ def _attached(model: Model, store: Store | None, tau: float | None = None) -> Ex
 
 def find_kind(name: str) -> Kind:
     if name not in KINDS:
-        raise EcrfError(f"there is no kind {name!r}: this version has {', '.join(KINDS)}")
+        raise EcrfError(
+            f"there is no kind {name!r}: this version has {', '.join(KINDS)}; a .toml file describes another"
+        )
     if name == "header":
         from ecrf.kinds.header.kind import HEADER
 

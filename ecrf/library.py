@@ -32,7 +32,7 @@ def find_schema(kind: str, own: Iterable[str] = ()) -> Schema:
     named = SCHEMAS | {name: filing.schema for name, filing in FILINGS.items()}
     if not isinstance(kind, str) or kind not in named:
         known = ", ".join([*dict.fromkeys(schema.name for schema in named.values()), *own])
-        raise EcrfError(f"there is no kind of object {kind!r}: give one of {known}, or a kind's .toml file")
+        raise EcrfError(f"there is no kind of object {kind!r}: give one of {known}")
     return named[kind]
 
 
@@ -241,8 +241,9 @@ class Database:
 
 
 def check_importable(kind: str) -> None:
-    if (schema := find_schema(kind)).columns:
-        raise EcrfError(f"a library holds papers, so no {schema.name} can be imported: save what an extractor finds")
+    name = "kind of your own" if str(kind).lower().endswith(".toml") else find_schema(kind).name
+    if name != "paper":
+        raise EcrfError(f"a library holds papers, so no {name} can be imported: save what an extractor finds")
 
 
 def import_entries(

@@ -10,6 +10,12 @@ MAX_STYLE_BYTES = 16 << 20  # one page's style sheets together; those past it ar
 
 MAX_PDF_PAGE_CHARACTERS = 200_000  # a dense page has 10,000
 
+MAX_KIND_CHARACTERS = 20_000_000  # a kind's file, with its word lists
+MAX_KIND_ENTRIES = 100  # a kind's attributes; also its word lists, its patterns and its templates
+MAX_PATTERN_CHARACTERS = 10_000
+MAX_PATTERN_REPEATS = 100_000  # a pattern's counts, such as {4}, with those of groups multiplied
+MAX_PATTERN_SECONDS = 1  # one pattern on one block
+
 MAX_LABELS = 4096
 MAX_PATHS = 10_000  # n-best paths of one sequence
 MAX_THREADS = 1024

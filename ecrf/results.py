@@ -1,6 +1,6 @@
 """What an extractor returns, and what it learns from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ecrf.runs import Run
@@ -33,6 +33,8 @@ class Result:
     evidence: tuple[str, ...] | None = None
     runs: tuple[Run, ...] = ()  # the text's looks and places, if its document has any
     page_size: tuple[float, float] | None = None
+    # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database keeps the result.
+    definition: Any = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from ecrf.cli.messages import report
 from ecrf.errors import EcrfError
-from ecrf.formats.corpora import read_corpus
 from ecrf.results import Example
 
 if TYPE_CHECKING:
@@ -16,12 +15,12 @@ if TYPE_CHECKING:
 
 def read_corpora(paths: Iterable[str], encoding: str | None, kind: Kind) -> tuple[list[Example], int]:
     """The examples of the corpora that are sound, and the number of the others, each of which is reported."""
-    from ecrf.extraction.examples import gather_examples
+    from ecrf.extraction.examples import examples_in, gather_examples
 
     examples, failed = [], 0
     for path in paths:
         try:
-            corpus = read_corpus(path, encoding=encoding)
+            corpus = examples_in(path, kind, encoding)
             if not any(example.spans for example in corpus):
                 raise EcrfError(f"{path}: nothing in it is labelled; tag the fields, or leave the file out")
             examples += gather_examples(kind, corpus)

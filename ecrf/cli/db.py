@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import cache, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ from ecrf.formats.printable import printable
 from ecrf.formats.writing import check_object_format, choose_format, format_of, write_objects
 
 if TYPE_CHECKING:
+    from ecrf.database.schema import Schema
     from ecrf.library import Database
 
 _path_argument = click.argument("path", metavar="DB")
@@ -28,8 +29,7 @@ _kind_option = click.option(
     "--kind",
     default="paper",
     metavar="KIND",
-    callback=lambda context, option, kind: _known_kind(kind),
-    help="The kind of object: paper or person. Default: paper.",
+    help="The kind of object: paper, person, or your own, by its name or .toml file. Default: paper.",
 )
 _view_option = click.option(
     "-f",
@@ -39,18 +39,15 @@ _view_option = click.option(
 )
 
 
-def _known_kind(kind: str) -> str:
-    from ecrf.library import find_schema
+def _schema(database: Database, kind: str) -> Schema:
+    """A name that is no kind's is wrong usage; a faulty file is bad input."""
+    with nullcontext() if os.path.isfile(kind) else as_usage():
+        return database._schema(kind)
 
-    with as_usage():
-        return find_schema(kind).name
 
-
-def _columns(kind: str, format: str) -> tuple[str, ...]:
+def _columns(database: Database, kind: str, format: str) -> tuple[str, ...]:
     """The kind's columns, if the format can hold it."""
-    from ecrf.library import find_schema
-
-    columns = find_schema(kind).columns
+    columns = _schema(database, kind).columns
     with as_usage():
         check_object_format(format, columns)
     return columns
@@ -161,8 +158,8 @@ def export(path: str, kind: str, format: str | None, output: str | None) -> None
     """
     destination, format = output_to(output, format)
     refuse_overwriting(destination, [path])
-    _columns(kind, format)
     with _open(path) as database:
+        _columns(database, kind, format)
         count = database.export(destination, format=format, kind=kind)
     if isinstance(destination, str) and is_watched():
         say(f"Wrote {counted(count, 'record')} to {destination}.")
@@ -202,9 +199,10 @@ def search(
         conditions[name] = f"{conditions.get(name, '')} {value}"
     destination, format = output_to(output, format)
     refuse_overwriting(destination, [path])
-    columns = _columns(kind, format)
-    with _open(path) as database, as_usage():
-        found = database.search(" ".join(words), where=conditions, limit=limit, kind=kind)
+    with _open(path) as database:
+        columns = _columns(database, kind, format)
+        with as_usage():
+            found = database.search(" ".join(words), where=conditions, limit=limit, kind=kind)
     write_objects(found, destination, format=format, columns=columns)
     if not found and is_watched():
         say("Nothing was found.")
@@ -249,6 +247,7 @@ def stats(path: str, kind: str, format: str | None) -> None:
       ecrf db stats library.db
     """
     with _open(path) as database:
+        _schema(database, kind)
         totals = database.stats(kind=kind)
     if choose_format(sys.stdout, format) == "jsonl":
         print(json.dumps(totals))
@@ -273,6 +272,7 @@ def review(path: str, limit: int, kind: str, format: str | None) -> None:
       ecrf db review library.db
     """
     with _open(path) as database:
+        _schema(database, kind)
         doubts = database.review(limit=limit, kind=kind)
     as_text = choose_format(sys.stdout, format) == "text"
     for doubt in doubts:

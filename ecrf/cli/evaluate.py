@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ecrf.results import Span
 
 
-@click.command(short_help="Score a model on labelled references.")
+@click.command(short_help="Score a model on labelled examples.")
 @click.argument("model", metavar="KIND|MODEL")
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
 @click.option("--errors", type=click.IntRange(0), default=5, metavar="N", help="Show the N worst errors. Default: 5.")
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 def evaluate(
     model: str, corpora: tuple[str, ...], errors: int, format: str, db: str | None, encoding: str | None
 ) -> int:
-    """Compare a model's labels with those of tagged XML, tagged lines or JSON Lines of spans.
+    """Compare a model's labels with those of tagged XML, tagged lines, JSON Lines of spans or labelled pages.
 
     \b
     Example:
@@ -45,7 +45,7 @@ def evaluate(
 
     extractor = open_model(model)
     database = open_database(db)
-    examples, failed = read_corpora(corpora, encoding, api.find_kind(extractor.kind))
+    examples, failed = read_corpora(corpora, encoding, extractor._model.kind)
     if examples:
         with progress_bar() as progress:
             evaluation = api.evaluate(extractor, examples, database=database, progress=progress)

@@ -19,7 +19,7 @@ def _penalty(context: click.Context, option: click.Parameter, value: float | Non
     return value
 
 
-@click.command(short_help="Make a model from labelled references.")
+@click.command(short_help="Make a model from labelled examples.")
 @click.argument("kind")
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
@@ -42,7 +42,10 @@ def train(
     encoding: str | None,
     jobs: int,
 ) -> int:
-    """Train a model of KIND ("citation") on tagged XML, tagged lines or JSON Lines of spans.
+    """Train a model on tagged XML, tagged lines or JSON Lines of spans.
+
+    KIND is a shipped kind, such as "citation", or a .toml file that describes your own. That also learns from pages
+    whose values are marked with data-label attributes.
 
     \b
     To teach the shipped model your own references:
@@ -53,14 +56,14 @@ def train(
     """
     from ecrf import api
 
-    if kind not in api.KINDS:
+    if kind not in api.KINDS and not api.is_kind_file(kind):
         hint = "; to build on a model file, give it as --base" if os.path.isfile(kind) else ""
-        raise click.UsageError(f"there is no kind {kind!r}: give {' or '.join(api.KINDS)}{hint}")
-    refuse_overwriting(output, [*corpora, *filter(None, [db])])
+        raise click.UsageError(f"there is no kind {kind!r}: give {', '.join(api.KINDS)} or a .toml file{hint}")
+    refuse_overwriting(output, [kind, *corpora, *filter(None, [db])])
     check_writable(output)
     start = None if base is None else open_model(base)
     database = open_database(db)
-    examples, failed = read_corpora(corpora, encoding, api.find_kind(kind))
+    examples, failed = read_corpora(corpora, encoding, api.kind_to_train(kind))
     if failed:  # a model of the remaining corpora would pass for the one that was asked for
         return 1
     with progress_bar() as progress:
@@ -77,6 +80,6 @@ def train(
         )
     extractor.save(output)
     say(f"Trained on {len(examples):,} example{'' if len(examples) == 1 else 's'} and wrote {output}.")
-    if start is None and len(examples) < _FEW_EXAMPLES:
+    if start is None and kind in api.KINDS and len(examples) < _FEW_EXAMPLES:
         report("warning", f"so few examples make a weak model; add --base {kind} to build on the shipped one")
     return 0

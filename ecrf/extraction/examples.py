@@ -20,8 +20,6 @@ Corpus = Example | Result | str | os.PathLike[str]
 
 def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Example]:
     """Read any corpus files among the sources, check every span, and give each label the kind's own name."""
-    from ecrf.formats.corpora import read_corpus
-
     examples: list[Example] = []
     for source in sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]:
         if isinstance(source, Example):
@@ -29,12 +27,21 @@ def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Exam
         elif isinstance(source, Result):
             examples.append(Example(source.text, source.spans, runs=source.runs, page_size=source.page_size))
         elif isinstance(source, str | os.PathLike):
-            examples += read_corpus(source)
+            examples += examples_in(source, kind)
         else:
             raise EcrfError(f"expected an Example or a corpus file's path, but got a {type(source).__name__}")
     if not any(example.spans for example in examples):
         raise EcrfError("there is no labelled example: give at least one text with a span")
     return [_checked(kind, example, example.origin or f"example {n}") for n, example in enumerate(examples, 1)]
+
+
+def examples_in(path: str | os.PathLike[str], kind: Kind, encoding: str | None = None) -> list[Example]:
+    """A page is told by its name, since a tagged line may begin as one does."""
+    from ecrf.formats.corpora import read_corpus
+
+    if kind.page_examples and os.fspath(path).lower().endswith((".html", ".htm", ".xhtml")):
+        return kind.page_examples(os.fspath(path))
+    return read_corpus(path, encoding=encoding)
 
 
 def _checked(kind: Kind, example: Example, origin: str) -> Example:
@@ -51,7 +58,9 @@ def _checked(kind: Kind, example: Example, origin: str) -> Example:
     for given, start, end, *_ in sorted(example.spans, key=lambda span: span[1]):
         label = given if given in kind.labels else kind.aliases.get(given.lower(), given.lower())
         if label not in kind.labels:
-            raise EcrfError(f"{origin}: {given!r} is not a {kind.name} label: use one of {', '.join(kind.labels)}")
+            remedy = f"use one of {', '.join(kind.labels)}{', or add it to the kind' if kind.description else ''}"
+            article = "an" if kind.name[0] in "aeio" else "a"
+            raise EcrfError(f"{origin}: {given!r} is not {article} {kind.name} label: {remedy}")
         if not reached <= start <= end <= len(example.text):
             raise EcrfError(f"{origin}: the {given} span {start}:{end} overlaps another or lies outside the text")
         spans.append(Span(label, start, end))

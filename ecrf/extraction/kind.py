@@ -12,7 +12,7 @@ from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements, cut_words
 from ecrf.extraction.features import Features
 from ecrf.extraction.states import Field
-from ecrf.results import Record, Span
+from ecrf.results import Example, Record, Span
 
 if TYPE_CHECKING:
     import numpy as np
@@ -49,6 +49,10 @@ class Kind:
     harmonise: Callable[[Sequence[str], Sequence[str], list[Field]], list[Field]] | None = None
     # Of the objects that its blocks describe. It is a function so that the matchers are imported only with a database.
     schema: Callable[[], Schema] | None = None
+    # A user's kind has these: a reader of labelled pages, the JSON that its models keep, and `Result.definition`.
+    page_examples: Callable[[str], list[Example]] | None = None
+    description: str | None = None
+    definition: object = None
 
     def required_schema(self) -> Schema:
         if self.schema is None:

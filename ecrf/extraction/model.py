@@ -97,6 +97,7 @@ class Model:
                 number=block.number,
                 runs=block.runs,
                 page_size=block.page_size,
+                definition=kind.definition,
             )
             for block, spans in zip(blocks, labelled, strict=True)
         ]
@@ -118,15 +119,22 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
         "windows": list(model.featuriser.windows),
         "lexicon": list(lexicon.classes),
     }
+    if model.kind.description:
+        metadata["description"] = model.kind.description
     write_model(path, metadata, _prefixed("chain", model.chain.to_arrays()) | _prefixed("lexicon", lexicon.to_arrays()))
 
 
-def load_model(path: str | os.PathLike[str], find_kind: Callable[[str], Kind]) -> Model:
+def load_model(
+    path: str | os.PathLike[str], find_kind: Callable[[str], Kind], restore: Callable[[object], Kind] | None = None
+) -> Model:
+    """`find_kind` is given a shipped kind's name, and `restore` the description of a user's kind."""
     metadata, arrays = read_model(path)
     if not isinstance(metadata.get("kind"), str) or "windows" not in metadata:
         raise EcrfError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
     try:
-        kind = find_kind(metadata["kind"])
+        kind = (
+            restore(metadata["description"]) if restore and "description" in metadata else find_kind(metadata["kind"])
+        )
         states, windows, classes = (_strings(metadata, key) for key in ("states", "windows", "lexicon"))
         if not set(states) <= {OUTSIDE, *(f"{part}-{label}" for part in "BIES" for label in kind.labels)}:
             raise EcrfError(f"it has labels that a {kind.name} lacks")

@@ -1,0 +1,153 @@
+"""A TOML kind beside python-crfsuite, both trained on 50 of GROBID's affiliation strings.
+
+    python -m benchmarks.kinds DATA [--dev]
+
+DATA holds headers/. Files are parted into three pools, so that no paper is in two: one to draw the 50 from, one of 500
+strings on which both sides' features and penalties were chosen (--dev), and one of 500 to report.
+"""
+
+import argparse
+import random
+import re
+import tarfile
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import mean
+from xml.etree import ElementTree
+
+import pycrfsuite
+
+import ecrf
+from ecrf.formats.corpora.pieces import Piece, join_pieces
+
+LABELS = (
+    *("institution", "department", "laboratory", "marker", "addrLine", "postBox", "postCode", "settlement"),
+    *("region", "country"),
+)
+KIND = 'name = "affiliation"\n[attributes]\ninstitution = { role = "key" }\n' + " = {}\n".join([*LABELS[1:], ""])
+DRAWS, LEARNT, SCORED = 5, 50, 500
+PEER_PENALTIES = {"c1": 0.0, "c2": 0.05}
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+Spans = Sequence[Sequence[ecrf.Span]]
+
+
+def _pieces(element: ElementTree.Element) -> Iterator[Piece]:
+    name = element.get("type") if element.tag.endswith("orgName") else element.tag.rpartition("}")[2]
+    if name in LABELS:
+        yield name, "".join(element.itertext())
+        return
+    yield None, element.text or ""
+    for child in element:
+        yield from _pieces(child)
+        yield None, child.tail or ""
+
+
+def pools(data: Path) -> list[list[ecrf.Example]]:
+    """To train on, to develop on and to report. No string is there twice."""
+    with tarfile.open(data / "headers/corpora/grobid_affiliations_names.tar.xz") as archive:
+        wanted = (member for member in archive if member.isfile() and "affiliation-address" in member.name)
+        files = sorted((member.name, archive.extractfile(member).read()) for member in wanted)
+    random.Random(0).shuffle(files)
+    found, seen = [[], [], []], set()
+    for number, (name, content) in enumerate(files):
+        for element in ElementTree.fromstring(content).iterfind(".//{*}affiliation"):
+            example = join_pieces(list(_pieces(element)), name)
+            if example.spans and example.text not in seen:
+                seen.add(example.text)
+                found[number % 3].append(example)
+    return [found[0], *(random.Random(0).sample(pool, SCORED) for pool in found[1:])]
+
+
+def by_ecrf(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], folder: Path) -> Spans:
+    (folder / "affiliation.toml").write_text(KIND)
+    extractor = ecrf.train(folder / "affiliation.toml", train)
+    return [result.spans for result in extractor.extract_many(example.text for example in test)]
+
+
+def _word_features(text: str) -> list[list[str]]:
+    """The word, its affixes and shapes, its neighbours, its place, and the ends of its comma-separated part."""
+    words = _TOKEN.findall(text)
+    shapes = [re.sub(r"\d", "0", re.sub("[a-zß-ÿ]", "a", re.sub("[A-Z]", "A", word))) for word in words]
+    short = [re.sub(r"(.)\1+", r"\1", shape) for shape in shapes]
+    commas = [-1, *(at for at, word in enumerate(words) if word in ",;"), len(words)]
+    rows = []
+    for at, word in enumerate(map(str.lower, words)):
+        before, after = max(c for c in commas if c < at), min(c for c in commas if c >= at)
+        row = ["bias", f"w={word}", f"shape={shapes[at][:6]}", f"short={short[at]}", f"place={5 * at // len(words)}"]
+        row += [f"p{n}={word[:n]}" for n in (2, 3, 4)] + [f"s{n}={word[-n:]}" for n in (2, 3, 4)]
+        row += [f"first={words[before + 1].lower()}", f"last={words[after - 1].lower()}"]
+        row += [f"parts after={min(sum(c > at for c in commas), 4)}", f"parts before={min(commas.index(before), 3)}"]
+        for offset in (-2, -1, 1, 2):
+            if 0 <= at + offset < len(words):
+                row += [f"w{offset}={words[at + offset].lower()}", f"short{offset}={short[at + offset]}"]
+            else:
+                row.append(f"edge{offset}")
+        rows.append(row)
+    return rows
+
+
+def by_crfsuite(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], folder: Path) -> Spans:
+    trainer = pycrfsuite.Trainer(verbose=False)
+    for example in train:
+        tags = [
+            next((f"{'BI'[at > s.start]}-{s.label}" for s in example.spans if s.start <= at < s.end), "O")
+            for at in (token.start() for token in _TOKEN.finditer(example.text))
+        ]
+        trainer.append(_word_features(example.text), tags)
+    trainer.set_params(PEER_PENALTIES | {"max_iterations": 200, "feature.possible_transitions": True})
+    trainer.train(str(folder / "peer"))
+    tagger, found = pycrfsuite.Tagger(), []
+    tagger.open(str(folder / "peer"))
+    for example in test:
+        spans, previous = [], "O"
+        for token, tag in zip(_TOKEN.finditer(example.text), tagger.tag(_word_features(example.text)), strict=True):
+            if tag[0] == "I" and tag[2:] == previous[2:]:
+                spans[-1] = spans[-1]._replace(end=token.end())
+            elif tag != "O":
+                spans.append(ecrf.Span(tag[2:], *token.span()))
+            previous = tag
+        found.append(spans)
+    return found
+
+
+def scores(test: Sequence[ecrf.Example], found: Spans) -> dict[str, float]:
+    """In per cent. A field is its label and its words, so punctuation counts for neither side."""
+
+    def fields(spans: Spans) -> set[tuple[int, str, tuple[int, ...]]]:
+        starts = [[word.start() for word in re.finditer(r"\w+", example.text)] for example in test]
+        each = ((n, s) for n, own in enumerate(spans) for s in own)
+        return {(n, s.label, words) for n, s in each if (words := tuple(a for a in starts[n] if s.start <= a < s.end))}
+
+    wanted, given = fields([example.spans for example in test]), fields(found)
+    words = [{(n, label, at) for n, label, own in side for at in own} for side in (wanted, given)]
+    return {
+        "field F1": 200 * len(wanted & given) / (len(wanted) + len(given)),
+        "word F1": 200 * len(words[0] & words[1]) / sum(map(len, words)),
+        "whole strings": 100 - 100 * len({field[0] for field in wanted ^ given}) / len(test),
+    }
+
+
+def compare(data: Path, *, dev: bool = False, draws: int = DRAWS) -> dict[str, list[dict[str, float]]]:
+    """Each side's scores for each draw of 50."""
+    pool, development, reported = pools(data)
+    test, samples = development if dev else reported, [random.Random(n).sample(pool, LEARNT) for n in range(draws)]
+    with tempfile.TemporaryDirectory() as folder:
+        return {
+            name: [scores(test, label(train, test, Path(folder))) for train in samples]
+            for name, label in (("ecrf", by_ecrf), ("python-crfsuite", by_crfsuite))
+        }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--dev", action="store_true")
+    arguments = parser.parse_args()
+    for name, runs in compare(arguments.data, dev=arguments.dev).items():
+        means = ", ".join(f"{measure} {mean(run[measure] for run in runs):.1f}" for measure in runs[0])
+        print(f"{name}: {means}; field F1 by draw:", *(f"{run['field F1']:.1f}" for run in runs))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""A user's own kind of object, from a short description."""

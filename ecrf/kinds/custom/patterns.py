@@ -1,0 +1,39 @@
+"""Users' regular expressions. The package `regex` reads the syntax of `re`, and can also be stopped."""
+
+import re
+from math import prod
+from typing import Any
+
+import regex
+
+from ecrf.document.block import Block
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_PATTERN_CHARACTERS, MAX_PATTERN_REPEATS, MAX_PATTERN_SECONDS
+
+_COUNT = re.compile(r"(\)?)\s*\{(\d+)")
+
+
+def compiled(name: str, source: object) -> Any:
+    if not isinstance(source, str) or not 0 < len(source) <= MAX_PATTERN_CHARACTERS:
+        raise EcrfError(f"the pattern {name!r} is no string of 1 to {MAX_PATTERN_CHARACTERS:,} characters; write one")
+    if "\b" in source:
+        raise EcrfError(f"the pattern {name!r} holds a backspace; for \\b, use '...' in TOML and r'...' in Python")
+    # Compiling spells out counted repeats, and those of groups may be nested.
+    counts = [(of_group, int(count) or 1) for of_group, count in _COUNT.findall(source)]
+    longest = max((count for of_group, count in counts if not of_group), default=1)
+    if longest * prod(count for of_group, count in counts if of_group) > MAX_PATTERN_REPEATS:
+        raise EcrfError(f"the pattern {name!r} counts over {MAX_PATTERN_REPEATS:,} repeats; use + for a large count")
+    try:
+        return regex.compile(source)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        raise EcrfError(f"the pattern {name!r} is malformed ({error}); put \\ before a mark meant as text") from None
+
+
+def matches(name: str, pattern: Any, block: Block) -> list[tuple[int, int]]:
+    try:
+        return [match.span() for match in pattern.finditer(block.text, timeout=MAX_PATTERN_SECONDS)]
+    except (TimeoutError, MemoryError):
+        raise EcrfError(
+            f"{block.source or 'the input'}: the pattern {name!r} took over {MAX_PATTERN_SECONDS} s on the text "
+            f"{block.text[:30]!r}; simplify it, above all a repeat inside a repeat, and train again"
+        ) from None
