@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ecrf.library import Database
     from ecrf.mined import Mined
 
-KINDS = ("citation", "header")
+KINDS = ("citation", "header", "homepage")
 
 
 def load(
@@ -197,6 +197,10 @@ def find_kind(name: str) -> Kind:
         from ecrf.kinds.header.kind import HEADER
 
         return HEADER
+    if name == "homepage":
+        from ecrf.kinds.homepage.kind import HOMEPAGE
+
+        return HOMEPAGE
     from ecrf.kinds.citation.kind import CITATION
 
     return CITATION

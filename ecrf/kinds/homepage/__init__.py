@@ -1,0 +1,1 @@
+"""The homepage: the profile of the person whose page it is."""
