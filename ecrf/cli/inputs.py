@@ -50,7 +50,9 @@ class Reading:
             if path == STANDARD_INPUT or not os.path.isdir(path):
                 yield path
                 continue
-            failed, wanted, skipped = self.failed, [], []
+            failed = self.failed
+            wanted: list[str] = []
+            skipped: list[str] = []
             for file in self._walk(path):
                 if stored and os.path.realpath(file) in stored:
                     continue

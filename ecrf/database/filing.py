@@ -115,7 +115,8 @@ def _tie(
         owner = None if own_row is None else _object(connection, own_row)
         query = "SELECT 1 FROM links WHERE mention = ? AND type = ?"
         listed = {row: block for row, block in blocks.items() if not connection.execute(query, (row, name)).fetchone()}
-        mentions, digests, wholes, places, own_places = [], [], [], [], []
+        mentions: list[Mention] = []
+        digests, wholes, places, own_places = [], [], [], []
         for row, (block, whole, id_) in listed.items():
             for place, (record, is_own) in enumerate(parts.records(block.record, id_, own.record, owner), 1):
                 own_places += [len(mentions)] if is_own else []

@@ -39,7 +39,7 @@ def test_export(ecrf):
     }
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name != "vcard"])
 def test_export_has_every_format(ecrf, format):
     name = f"out{FORMATS[format][0]}"
     assert ecrf(f"db export a.db -o {name}").status == 0

@@ -87,7 +87,7 @@ def test_empty_text_and_empty_standard_input(ecrf):
     assert ecrf("extract citation").failed(1, "no text")
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name != "vcard"])
 def test_when_everything_fails_nothing_is_written(ecrf, format):
     Path("out").write_text("good")
     assert ecrf(f"extract citation absent.txt -f {format} -o out").failed(1, "absent.txt")

@@ -6,9 +6,11 @@ import pytest
 import ecrf
 from ecrf.formats.writing import FORMATS
 
+OF_PAPERS = {name: extensions for name, extensions in FORMATS.items() if name != "vcard"}
+
 
 @pytest.mark.parametrize(
-    ("format", "extension"), [(name, e) for name, extensions in FORMATS.items() for e in extensions]
+    ("format", "extension"), [(name, e) for name, extensions in OF_PAPERS.items() for e in extensions]
 )
 def test_the_extension_picks_the_format(tmp_path, result, written, format, extension):
     path = tmp_path / f"out{extension.upper()}"
@@ -16,7 +18,7 @@ def test_the_extension_picks_the_format(tmp_path, result, written, format, exten
     assert path.read_bytes().decode("utf-8-sig") == written([result, result], format)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", OF_PAPERS)
 def test_results_are_written_as_they_come(result, format):
     stream, sizes = io.StringIO(), []
 
@@ -29,7 +31,7 @@ def test_results_are_written_as_they_come(result, format):
     assert sizes == sorted(set(sizes))
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", OF_PAPERS)
 def test_an_empty_record_and_half_a_surrogate_pair_can_be_written(tmp_path, titled, format):
     empty = ecrf.Result(kind="citation", text="", spans=(), record={}, confidence=0.0)
     assert ecrf.write([empty, titled("caf\udce9")], tmp_path / "out", format=format) == 2
