@@ -42,7 +42,10 @@ _view_option = click.option(
 def _schema(database: Database, kind: str) -> Schema:
     """A name that is no kind's is wrong usage; a faulty file is bad input."""
     with nullcontext() if os.path.isfile(kind) else as_usage():
-        return database._schema(kind)
+        schema = database._schema(kind)
+    if schema.name == "paper" and not len(database) and (own := database._stored_kinds()):
+        report("warning", f"the database holds no papers; for its other objects, give --kind {min(own)}")
+    return schema
 
 
 def _columns(database: Database, kind: str, format: str) -> tuple[str, ...]:
@@ -155,6 +158,7 @@ def export(path: str, kind: str, format: str | None, output: str | None) -> None
     Examples:
       ecrf db export library.db -o library.bib
       ecrf db export library.db --kind person -o people.csv
+      ecrf db export library.db --kind person -o people.vcf
     """
     destination, format = output_to(output, format)
     refuse_overwriting(destination, [path])

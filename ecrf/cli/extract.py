@@ -76,7 +76,7 @@ def extract(
 
     KIND is "citation" (each reference of a list, paper or page), "header" (a paper's title, authors and abstract)
     or "homepage" (the name, post and contact details of a page's owner).
-    MODEL is a file made by "ecrf train".
+    MODEL is a file made by "ecrf train", of one of these kinds or of your own.
 
     \b
     Examples:

@@ -31,7 +31,7 @@ def test_a_homepage_a_header_and_citations_become_one_linked_set(ecrf, saves):
     assert owner["record"]["designation"] == ["Associate Professor"]
     assert len(owner["links"]["wrote"]) == 3
     [paper] = ecrf(f"db show a.db {rows[SAVES[2]][0]['object']}").rows
-    assert [link["object"] for link in paper["links"]["authors"]][0] == owner["object"]
+    assert paper["links"]["authors"][0]["object"] == owner["object"]
     assert len(paper["links"]["authors"]) == 3
     assert len(paper["links"]["cites"]) == len(rows[SAVES[1]])
     for what in saves:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ecrf.database.schema import CONTEXT
 from ecrf.formats.items import name_parts
-from ecrf.kinds.person.matchers import NAME
+from ecrf.kinds.person.matchers import owner_fit
 from ecrf.names import is_organisation
 from ecrf.results import Record
 
@@ -59,13 +59,10 @@ def listed_authors(record: Record, paper: int, profile: Record, owner: int | Non
 
 
 def _place_of_owner(people: list[Record], profile: Record) -> int | None:
-    """The one author whose name fits best. On their own page, initials are enough; two that fit alike tell nothing."""
-    if name := NAME.prepare(profile.get("name", [])):
-        levels = [NAME.compare(name, other) if (other := NAME.prepare(each["name"])) else "" for each in people]
-        for level in ("same", "initials"):
-            if level in levels:
-                return levels.index(level) if levels.count(level) == 1 else None
-    return None
+    """The one author whose name fits best. Two that fit alike tell nothing."""
+    fits = [owner_fit(profile.get("name", []), person["name"][0]) for person in people]
+    best = max(fits, default=0)
+    return fits.index(best) if best and fits.count(best) == 1 else None
 
 
 def _printed(author: Record) -> str:

@@ -81,6 +81,20 @@ def _compare_names(a: _Name, b: _Name) -> str:
     return "near" if (shared and initials) or fuzzy.ratio(x, y) >= 85 else "different"
 
 
+def owner_fit(names: list[str], author: str) -> int:
+    """How well an author's name fits that of the page's owner, from 0 to 3. On one's own page, little is enough."""
+    owner, other = _name(names[0]) if names else None, _name(author)
+    if not (owner and other):
+        return 0
+    level = _compare_names(owner, other)
+    if level in ("same", "initials"):
+        return 3 if level == "same" else 2
+    turned = owner.given and _compare_names(_Name(owner.given[0], (owner.family,), ""), other) in ("same", "initials")
+    # The names in the other order, the family name alone, or a short form of the given one.
+    short = not other.given or (owner.given and owner.given[0].startswith(other.given[0]))
+    return int(bool(turned or (owner.family == other.family and short)))
+
+
 def _mailbox(text: str) -> str:
     return text.strip().casefold().removeprefix("mailto:")
 

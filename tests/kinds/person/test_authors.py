@@ -50,12 +50,19 @@ def test_any_order_gives_the_same_objects_and_a_repeat_adds_nothing(order):
         assert list(db.objects(kind="person")) == found
 
 
-@pytest.mark.parametrize("names", [["B. Lund"], ["A. Reed", "A. B. Reed"], []])
+@pytest.mark.parametrize("names", [["B. Lund"], ["Alan Reed"], ["A. Reed", "A. B. Reed"], []])
 def test_a_paper_that_does_not_single_out_the_owner_is_only_listed(names):
     with ecrf.Database(":memory:") as db:
         db.add(paper(MILLS, *names), listed_by=PAGE)
         owner = db.get(db.add(PAGE))
         assert (titles(owner, "lists"), titles(owner, "wrote")) == ([MILLS], [])
+
+
+@pytest.mark.parametrize("name", ["Reed", "R. Ann", "An Reed", "A. B. Reed"])
+def test_little_is_enough_to_know_the_owner_on_their_own_page(name):
+    with ecrf.Database(":memory:") as db:
+        db.add(paper(MILLS, "B. Lund", name), listed_by=PAGE)
+        assert titles(people(db)["Ann Reed"], "wrote") == [MILLS]
 
 
 def test_a_page_without_an_owner_saves_only_its_papers_and_their_authors():
