@@ -210,10 +210,9 @@ class Database:
             return find_schema(kind)
         from ecrf.kinds.custom.definition import Kind
         from ecrf.kinds.custom.kind_file import read_kind
-        from ecrf.kinds.custom.schema import schema_of, stored_kinds, united
+        from ecrf.kinds.custom.schema import schema_of, united
 
-        with self._store.reading() as connection:
-            stored = stored_kinds(connection)
+        stored = self._stored_kinds()
         if isinstance(kind, str | os.PathLike) and os.fspath(kind).lower().endswith(".toml"):
             kind = read_kind(kind)
         elif isinstance(kind, str) and kind in stored:
@@ -222,6 +221,12 @@ class Database:
             return find_schema(str(kind), stored)
         self._given[kind.name] = united(stored.get(kind.name), kind, self._store.path)
         return schema_of(self._given[kind.name])
+
+    def _stored_kinds(self) -> dict[str, Kind]:
+        from ecrf.kinds.custom.schema import stored_kinds
+
+        with self._store.reading() as connection:
+            return stored_kinds(connection)
 
     def _own_filing(self, kind: Kind) -> Filing:
         """The file keeps the kind's attributes, so that a later process needs only its name."""

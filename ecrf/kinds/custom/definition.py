@@ -138,6 +138,8 @@ def _table(key: str, table: object, check: Callable[[str, Any], object]) -> dict
 
 def _attribute(name: str, given: object) -> dict[str, Any]:
     keys = "attributes", name
+    if name in ("selector", "blocks") and isinstance(given, str):
+        raise KindError(f"{name} stands among the attributes; move it above [attributes]", *keys)
     if not isinstance(given, Mapping) or not set(given) <= {"role", "matcher"}:
         stray = [str(key) for key in given if key not in ("role", "matcher")] if isinstance(given, Mapping) else []
         remedy = f'write {name} = {{ role = "key", matcher = "text" }}'

@@ -1,0 +1,48 @@
+import pytest
+
+import ecrf
+from ecrf.kinds.custom.features import cut
+from ecrf.kinds.custom.pages import page_blocks, page_examples
+
+
+def examples(tmp_path, markup):
+    (tmp_path / "page.html").write_text(markup)
+    return page_examples("li", ("product", "price"), str(tmp_path / "page.html"))
+
+
+def test_a_label_covers_its_elements_text(tmp_path):
+    markup = '<li><p data-label="Product">Tea <b>pot</b></p><p data-label=price>$5<li>Unseen<li data-label="">Advert'
+    with pytest.warns(ecrf.EcrfWarning, match="left out 1 of its blocks"):
+        first, second = examples(tmp_path, markup)
+    assert [(s.label, first.text[s.start : s.end]) for s in first.spans] == [("product", "Tea pot"), ("price", "$5")]
+    assert (second.text, second.spans) == ("Advert", ())
+
+
+def test_a_span_added_for_a_label_is_not_seen(tmp_path):
+    [example] = examples(tmp_path, '<li class=a>Now <span data-label="price">$5</span> only')
+    assert {(run.look, run.font) for run in example.runs} == {(example.runs[0].look, "li a")}
+
+
+@pytest.mark.parametrize(
+    ("markup", "message"),
+    [
+        ("<li>\n\n<b data-label=cost>$5</b>", r"page.html:3: 'cost' is no attribute.*product, price"),
+        ("<li><b data-label=price>$4</b></li>\n<p data-label=price>$5", "page.html:2: this price lies outside"),
+        ("<li>$5", "nothing in it is labelled"),
+        ("<p>$5", "no text is inside 'li'"),
+    ],
+)
+def test_a_wrong_page_is_explained(tmp_path, markup, message):
+    with pytest.raises(ecrf.EcrfError, match=message):
+        examples(tmp_path, markup)
+
+
+def test_text_belongs_to_the_innermost_match_or_the_page():
+    page = b"<p>top<div>a<div>b</div>c</div>"
+    assert [block.text for block in page_blocks("body div", page, None)] == ["a\nc", "b"]
+    assert [block.text for block in page_blocks(None, page, None)] == ["top\na\nb\nc"]
+
+
+def test_touching_values_of_two_looks_are_two_elements():
+    [block] = page_blocks(None, b"<b>Corvane</b><i>Kettle</i> -5%", None)
+    assert cut(block) == ["", "Corvane", "", "Kettle", " ", "-", "", "5", "", "%", ""]
