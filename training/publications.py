@@ -1,14 +1,16 @@
 """Remake the models that read publication lists: python -m training.publications DATA
 
-Both learn from invented pages. The line model also learns from real ones, on which only the titles are labelled: a first
-model fills in the parts of their other lines.
+Both learn from invented pages. The line model also learns from real ones, on which only the titles are labelled, or
+nothing: a first model fills in the parts of their lines, under constraints from the titles or the headings.
 """
 
 import argparse
 import json
 import re
+import tarfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -19,21 +21,24 @@ from ecrf.crf.model_file import write_model
 from ecrf.document.block import Block
 from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import blocks_of
+from ecrf.errors import EcrfError
 from ecrf.extraction.states import Field, states_of
 from ecrf.kinds.citation.pages.features import line_features, text_model
 from ecrf.kinds.citation.pages.finding import ASIDE, ENTRY, LEAD, LED, MORE, OTHER, PAGE_MODEL, TITLE
 from ecrf.kinds.citation.pages.lines import Line, page_lines
 from ecrf.kinds.citation.pages.looks import LOOK_WEIGHTS, places, stretches
+from ecrf.kinds.citation.pages.words import YEAR
 from ecrf.results import Example
 from training.conventions import as_example
-from training.publications_layouts import invented_page
+from training.publications_layouts import SUMMARY, invented_page
 from training.rendering.pools import Pools, dblp_pools
 from training.sources import Row, shippable_rows
 
 PAGES = 1200
-DRESSED = 4500  # references for the weights of looks
+DRESSED = 8000  # references for the weights of looks
 REAL_WEIGHT = 4.0
-STEPS, RATE, PENALTY, LEAST_COUNT = 40, 0.7, 0.3, 8
+BIASED = ("author", "title", "container", "note")  # looks leave the choice among the other labels to the text
+STEPS, RATE, PENALTY, LEAST_COUNT = 50, 0.8, 0.3, 8
 
 Labelled = tuple[list[list[str]], list[str]]  # the features and the label of each line
 
@@ -64,6 +69,9 @@ def marked_lines(page: Page) -> Labelled:
         number, fields = max(number for number, _ in marks), {label for _, label in marks} - {"", "citation-number"}
         if not number:
             labels.append(OTHER)
+            continue
+        if SUMMARY in fields:
+            labels.append(ASIDE)
             continue
         if number != current:
             labels.append(TITLE if fields == {"title"} else ENTRY if "title" in fields else LEAD)
@@ -100,6 +108,28 @@ def completed(model: CRF, page: Page, titles: Sequence[str]) -> Labelled:
     return features, model.predict([features], constraints=[allowed])[0]
 
 
+def unlabelled_pages(data: Path) -> Iterator[Page]:
+    with tarfile.open(data / "homepages" / "webkb_unlabelled.tar.xz") as archive:
+        for member in archive:
+            if "/train/" in member.name and (file := archive.extractfile(member)):
+                with suppress(EcrfError):  # a page without text
+                    yield read_page(file.read())
+
+
+def guessed(model: CRF, page: Page) -> Labelled:
+    """The best labels if publications are likely under a heading of works, and elsewhere need a year near by."""
+    lines = page_lines(page)
+    features, dated = list(line_features(page, lines)), [bool(YEAR.search(line.block.text)) for line in lines]
+    doubts = {}
+    for at, line in enumerate(lines):
+        near = any(dated[max(at - 1, 0) : at + 3])
+        if line.section == "works":
+            doubts[at] = {OTHER: 0.5 if line.heads else 0.05 if near else 0.25}
+        else:
+            doubts[at] = {OTHER: 0.999 if not near else 0.9 if "others" in line.section else 0.5}
+    return features, model.predict([features], constraints=[doubts])[0]
+
+
 def _title_lines(lines: Sequence[Line], titles: Sequence[str]) -> set[int]:
     texts = [_letters(line.block.text) for line in lines]
     starts: set[int] = set()
@@ -112,7 +142,9 @@ def _title_lines(lines: Sequence[Line], titles: Sequence[str]) -> set[int]:
 
 def fit_lines(invented: Sequence[Labelled], real: Sequence[Labelled] = ()) -> CRF:
     features, labels = zip(*invented, *real, strict=True)
-    model = CRF(c1=0.1, c2=4.0, max_iterations=70, min_count=4, all_possible_transitions=True, all_possible_states=True)
+    model = CRF(
+        c1=0.1, c2=1.5, max_iterations=120, min_count=4, all_possible_transitions=True, all_possible_states=True
+    )
     return model.fit(features, labels, sample_weight=[1.0] * len(invented) + [REAL_WEIGHT] * len(real))
 
 
@@ -121,7 +153,8 @@ def dressed_references(pages: Sequence[Page]) -> Iterator[tuple[Block, list[str]
     for page in pages:
         groups = defaultdict(list)
         for fragment in page.fragments:
-            if number := _mark(page, fragment)[0]:
+            number, label = _mark(page, fragment)
+            if number and label != SUMMARY:
                 groups[number].append(fragment)
         for block, group in zip(blocks_of(page, groups.values(), None), groups.values(), strict=True):
             yield block, [_mark(page, fragment)[1] for fragment in group]
@@ -159,18 +192,22 @@ def fit_looks(references: Sequence[tuple[Block, list[str]]], path: Path) -> None
     for name, low, high in found:
         members[name] += range(low, high)
     rows = [np.array(own) for own in members.values()]
-    weights = np.zeros((len(rows), len(states)), np.float32)
+    biased = [at for at, state in enumerate(states) if state[2:] in BIASED]
+    weights = np.zeros((len(rows), len(biased)), np.float32)
     squares = np.ones_like(weights)
     for _ in range(STEPS):
-        scores = base.copy()
+        scores, biases = base.copy(), np.zeros((len(base), len(biased)), np.float32)
         for own, row in zip(rows, weights, strict=True):
-            scores[own] += row
+            biases[own] += row
+        scores[:, biased] += biases
         errors = model.chain.marginals(scores, elements.starts)
         errors[np.arange(len(right)), right] -= 1
+        errors = np.ascontiguousarray(errors[:, biased])
         gradient = np.array([errors[own].sum(axis=0) for own in rows]) + PENALTY * weights
         squares += gradient**2
         weights -= RATE * gradient / np.sqrt(squares)
-    write_model(path, {"states": list(states), "features": list(members)}, {"weights": weights.round(2).ravel()})
+    metadata = {"states": [states[at] for at in biased], "features": list(members)}
+    write_model(path, metadata, {"weights": weights.round(2).ravel()})
 
 
 def main() -> None:
@@ -180,6 +217,7 @@ def main() -> None:
     pages = invented_pages(dblp_pools(data), shippable_rows(data), PAGES)
     invented = list(map(marked_lines, pages))
     first = fit_lines(invented)
+    invented += [guessed(first, page) for page in unlabelled_pages(data)]
     fit_lines(invented, [completed(first, *pair) for pair in real_pages(data)]).save(PAGE_MODEL)
     fit_looks(list(dressed_references(pages))[:DRESSED], LOOK_WEIGHTS)
 

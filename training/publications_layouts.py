@@ -1,5 +1,6 @@
 """Invented homepages, whose publications are marked: each piece of one stands in <data value="NUMBER LABEL">."""
 
+import re
 from collections.abc import Callable, Sequence
 from html import escape
 from itertools import count
@@ -9,6 +10,8 @@ from ecrf.results import Example
 from training.rendering.pools import Pools
 
 Piece = tuple[str, str]  # a label, or "" between fields, and a text
+
+SUMMARY = "summary"  # the label of a publication's line that is no part of its reference
 
 # The page, an item, and a line of an item.
 FRAMES = (
@@ -60,6 +63,10 @@ SECTIONS = {
         'Best Paper Award, {acronym} {year}|"{title}", NSF grant, {year}-{year}, with {names}.|{title} (NSF, {year})|'
         "<b>Test of Time Award</b>^{event}, {year}|Fellowship, {school}, {year}"
     ),
+    "Contact|Address|How to reach me|Other||": (
+        "{name}^Department of {topic}^{school}^{number} {surname} Hall^{surname}, NY 1{year}^{number}-{year} (fax)|"
+        "Dean of {topic}^{school}^Phone: {number}-{year}|{topic}: {low}; {low}, {low}|<b>{topic}</b>: {low}, {low}"
+    ),
     "Education|Experience|Employment|Background": (
         "Ph.D., {topic}, {school}, {year}|<b>{school}</b>^MSc in {topic}^{year} - {year}|"
         "{year}-{year}: Professor, {school}|PhD, {school}, {year}^Thesis: <i>{title}</i>^Advisor: {name}"
@@ -72,7 +79,7 @@ SECTIONS = {
 PROSE = (
     "We propose a method that makes {low} practical.|My research is about {low} and {low}.|"
     "This work shows how {low} can be used for {low}.|I am a professor at {school}, where I work with {name}.|"
-    "She received her Ph.D. from {school} in {year} and has published in {journal}.|A study of {low}, with code.|"
+    "She received her Ph.D. from {school} in {year} and has published in {journal}.|A study of {low}, with code.|An approach to {low} by {low}.|"
     "It is known that {low} is hard, but our results on {low} are better.|The goal is to understand {low}."
 )
 REMARKS = (
@@ -80,6 +87,7 @@ REMARKS = (
     "Copyright of these papers is with their publishers.|Last updated {month} {year}|<a href=t>Back to the top</a>|"
     "© {year} {name}. Powered by a theme.|{name}, {school}|Please send me mail if you want a copy."
 )
+MEETINGS = "CVPR|NeurIPS|ICML|ICLR|AAAI|ACL|EMNLP|CHI|SIGGRAPH|ACM TOCS|IEEE TPAMI|JMLR|Nature|Science|arXiv|ECCV|POPL"
 MONTHS = "Jan|February|Mar.|April|May|June|July|Aug|Sept.|October|Nov|December"
 LOOKS = {"": "{}", "b": "<b>{}</b>", "i": "<i>{}</i>", "a": "<a href=x>{}</a>", "h": "<h4>{}</h4>"}
 
@@ -106,6 +114,7 @@ class _Writer:
             "year": lambda: str(random.randint(1980, 2026)),
             "number": lambda: str(random.randint(100, 699)),
             "digit": lambda: str(random.randint(1, 40)),
+            "acronym": lambda: self.pick(MEETINGS) if self.chance(0.4) else random.choice(self.pools["dblp_acronym"]),
             "month": lambda: self.pick(MONTHS),
             "name": lambda: f"{self['given'][0] + '.' if self.initials else self['given']} {self['surname']}",
             "names": self.names,
@@ -120,7 +129,11 @@ class _Writer:
         return self.pick(templates).format_map(self)
 
     def names(self) -> str:
-        *others, last = (self["name"] + "*" * self.chance(0.04) for _ in range(int(self.pick("1|2|2|3|3|4|5|8"))))
+        *others, last = (self["name"] + "*" * self.chance(0.04) for _ in range(int(self.pick("1|2|2|3|3|4|5|6|9"))))
+        if self.chance(0.05):
+            return ", ".join([*others, last, self.pick("and others|et al")])
+        if self.chance(0.04):
+            return self.pick(" · | ◦ |; | ").join([*others, last])
         return ", ".join(others) + self.pick(", | and |, and ") + last if others else last
 
     def page(self) -> str:
@@ -152,21 +165,23 @@ class _Writer:
     def publications(self) -> str:
         """A list in one layout, perhaps under lesser headings."""
         frame, style = self.random.choice(FRAMES), self.random.getrandbits(32)
+        seeds = [style + at * self.chance(0.1) for at in range(6)]
         badge = self.pick("{acronym}|{year}|[{digit}]|{acronym} {year}|")
         lesser = self.pick("|||||<h4>{year}</h4>|<h3>{year}</h3>|<h4>{topic}</h4>|<p><b>{topic}</b></p>")
         return "".join(
             self.fill(lesser)
-            + self.framed(frame, [self.publication(Random(style)) for _ in range(self.random.randint(1, 6))], badge)
+            + self.framed(frame, [self.publication(seed) for seed in seeds[: self.random.randint(1, 6)]], badge)
             for _ in range(3 if lesser else 1)
         )
 
-    def publication(self, style: Random) -> list[str]:
-        """Its lines. `style` makes the choices that hold for the whole list."""
+    def publication(self, seed: int) -> list[str]:
+        """Its lines. The seed fixes the choices that hold for most of a list."""
+        style = Random(seed)
         sort, broken, summary, links, numbered, line_end = (style.random() for _ in range(6))
         looks = {
-            "title": style.choice(["", "", "a", "a", "a", "b", "b", "i", "ab", "ai", "h", "ah"]),
+            "title": style.choice(["", "", "a", "a", "a", "b", "b", "i", "i", "ab", "ai", "h", "ah"]),
             "container": style.choice(["", "", "", "i", "i", "i", "b", "a"]),
-            "author": style.choice(["", "", "", "", "i", "own b", "own b", "own a", "b"]),
+            "author": style.choice(["", "", "", "", "i", "own b", "own b", "own a", "each a", "each a", "a", "b"]),
         }
         if sort < 0.27 or broken < 0.35 or line_end < 0.15:
             looks["title"] = looks["title"].replace("h", "b")
@@ -178,17 +193,22 @@ class _Writer:
         number, html = next(self.numbers), ""
         for label, text in pieces:
             look = looks.get(label, "")
-            parts = text.partition(",") if look.startswith("own") else (text,)
+            parts = re.split("(,? and |, )", text) if " " in look else [text]
             for at, part in enumerate(parts):
                 marked = "^".join(f'<data value="{number} {label}">{escape(one)}</data>' for one in part.split("^"))
-                for letter in look.removeprefix("own ") * (at == 0):
+                for letter in look.split(" ")[-1] * (at == 0 or (look == "each a" and at % 2 == 0)):
                     marked = "^".join(map(LOOKS[letter].format, marked.split("^")))
                 html += marked
+            if label == "title" and self.chance(0.03):
+                html += f'<data value="{number} "> </data><b><data value="{number} note">Best Paper Award</data></b>'
         if links < 0.4:
             html += (" " if links < 0.2 else "^") + "[<a href=f>pdf</a>] [<a href=f>bib</a>]"
         lines = html.split("^")
         if summary < 0.16:
-            lines.insert(1 if summary < 0.04 and sort >= 0.27 else len(lines), self["prose"])
+            prose = self["prose"] + self.fill("||| Presented at {acronym} {year}.")
+            lines.insert(
+                1 if summary < 0.06 and sort >= 0.27 else len(lines), f'<data value="{number} {SUMMARY}">{prose}</data>'
+            )
         if self.chance(0.07):
             lines.append(
                 self.fill("<b>Best Paper Award</b>|(Oral presentation)|Acceptance rate: {digit}%|[Slides at 4]")
@@ -208,9 +228,10 @@ class _Writer:
 
     def composed(self, style: Random, broken: float, line_end: float) -> list[Piece]:
         """A reference as a homepage prints it, with T for its title, A for its authors and V for its venue."""
-        order = style.choice(["TAV"] * 7 + ["ATV"] * 4 + ["TV", "TV", "TWV", "TVW", "TVA", "AYTV", "VTA"])
+        order = style.choice(["TAV"] * 7 + ["ATV"] * 4 + ["TV", "TV", "TWV", "TWV", "TVW", "TVA", "AYTV", "VTA"])
+        brackets = style.choice(["()", "()", "[]", *[""] * 4]) if order.startswith("TV") or broken < 0.1 else ""
         mark, quoted, short = style.choice([". ", ". ", ", ", ", ", " "]), style.random() < 0.15, style.random() < 0.4
-        if self.chance(0.06):
+        if self.chance(0.12 if order == "TV" else 0.05):
             order = order.replace("V", "")
         title = [("title", self["title"])]
         parts = {
@@ -222,16 +243,18 @@ class _Writer:
             "Y": [("", "("), ("date", self["year"]), ("", ")")],
             "V": self.venue(short=short, dated="Y" not in order),
         }
+        if brackets:
+            parts["V"] = [("", brackets[0]), *parts["V"], ("", brackets[1])]
         pieces = parts[order[0]].copy()
         for at, letter in enumerate(order[1:]):
             breaks = broken >= 0.35 and letter != "Y" and not (line_end < 0.15 and at == 0 and order[0] == "A")
             breaks &= not (broken < 0.5 and at > 0)
             gap = mark.strip() * (line_end < 0.35) + "^" if breaks else mark if "T" in order[at : at + 2] else ", "
-            pieces += ("", gap), *parts[letter]
+            pieces += ("", " " if not breaks and parts[letter][0][1] in ("(", "[") else gap), *parts[letter]
         return [*pieces, ("", "." * (line_end < 0.5))]
 
     def venue(self, *, short: bool, dated: bool) -> list[Piece]:
-        forms = "container={acronym};= |container={acronym};=, "
+        forms = "container={acronym};= |container={acronym};=, |container={acronym};= |note=To appear;= ;container=in {acronym};= "
         if not short or self.chance(0.2):
             forms = (
                 "container=In {event};=, |container={event} ({acronym});=, |container=Proceedings of the {event};=, |"

@@ -25,6 +25,8 @@ _START = re.compile(
     r"|(?P<surname>\w+, [A-Z]\.)|(?P<course>[A-Z]{2,5} ?\d{3}\b)|(?P<lower>[a-z])|(?P<bracket>[(\[])|(?P<digit>\d)"
 )
 
+_PHONE = re.compile(r"\d{3}\)?[ -]\d{3}-\d{4}|\b[A-Z]{2},? \d{5}|\w@\w")  # or a postal code, or an e-mail address
+
 
 @cache
 def text_model() -> Model:
@@ -52,6 +54,9 @@ def line_features(page: Page, lines: list[Line]) -> Iterator[list[str]]:
         features += [f"class={word}" for word in ("title", "author", "abstract", "news") if word in node.classes]
         features += [
             f"section={line.section}",
+            f"works={line.section.startswith('works')}",
+            f"box={node.tag}",
+            f"section,parts={line.section},{facts['parts']}",
             f"step={step}",
             f"step,opens={step},{line.opens},{after.opens}",
             f"step,text={step},{facts['text']}",
@@ -70,7 +75,7 @@ def line_features(page: Page, lines: list[Line]) -> Iterator[list[str]]:
         yield features
 
 
-_NEAR = ("text", "opens", "venue", "look", "whole", "start", "end", "heads", "links", "length")
+_NEAR = ("text", "opens", "venue", "look", "whole", "start", "end", "heads", "links", "length", "phone")
 
 
 def _order(first: int, second: int) -> str:
@@ -96,6 +101,10 @@ def _own(line: Line, spans: tuple[Span, ...]) -> dict[str, object]:
         "start": start.lastgroup if start else "",
         "end": text[-1] if text[-1] in '.,:;)!?"' else "9" if text[-1].isdigit() else "a",
         "look": looks[0],
+        "parts": [
+            make_up(part) for part in (text[: runs[0].end][:_READ_CHARACTERS], text[runs[0].end :][:_READ_CHARACTERS])
+        ],
+        "phone": bool(_PHONE.search(text)),
         "looks": min(len(set(looks)), 3),
         "hidden": runs[0].look.hidden,
         "italic": any(run.look.italic for run in runs),

@@ -1,5 +1,6 @@
 """A page as lines, each with its place in the tree and its section, and without its "[pdf] [bib]" links."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -17,7 +18,9 @@ _BOXES = frozenset(
 )
 _ITEMS = ("tr", "li", "dt", "dd", "td", "p")  # the first of these that opens before a line names its break
 _OPENING, _CLOSING = "[({|/·•, ", "])}|/·•,;. "
+_MORE_AUTHORS = re.compile(r"\d+ more authors?")  # a button that unfolds the list
 _HEADING_WORDS = 7
+_NO_HEADING = frozenset(("journal", "proceedings", "paper"))  # more often of a venue or a prize than of a section
 _PLAIN_RANK = 8  # below the six headings and bold text
 
 
@@ -58,19 +61,27 @@ def _without_file_links(fragments: list[Fragment], anchors: list[int]) -> list[F
     for anchor, group in groupby(fragments, lambda fragment: anchors[fragment.node]):
         pieces = list(group)
         text = " ".join(piece.text for piece in pieces)
-        words = [word for word in WORD.findall(text.lower()) if not word.isdigit()]
-        if words and LINK_WORDS.issuperset(words) and (text[0] == "[" or (anchor >= 0 and not _is_name(text))):
+        if _names_file(text) and (text[0] == "[" or (anchor >= 0 and not _is_name(text))):
             if kept and (rest := (last := kept.pop()).text.rstrip(_OPENING)):
                 kept.append(last._replace(text=rest))
             after_link = True
             continue
         for piece in pieces:
-            if not after_link:
+            if kept and piece.text == kept[-1].text and " " in piece.text:
+                continue  # a copy for screens of another width
+            if _MORE_AUTHORS.fullmatch(piece.text):
+                kept.append(piece._replace(text="others"))
+            elif not after_link:
                 kept.append(piece)
             elif rest := piece.text.lstrip(_CLOSING):
                 kept.append(piece._replace(text=rest, spaced=True))
                 after_link = False
-    return kept
+    return [] if len(kept) < len(fragments) and _names_file(" ".join(piece.text for piece in kept)) else kept
+
+
+def _names_file(text: str) -> bool:
+    words = [word for word in WORD.findall(text.lower()) if not word.isdigit()]
+    return bool(words) and LINK_WORDS.issuperset(words)
 
 
 def _is_name(text: str) -> bool:
@@ -113,8 +124,8 @@ def _heading(block: Block) -> tuple[str, int]:
     classes = {HEADINGS.get(word) for word in words}
     rank = run.look.heading or _PLAIN_RANK - bool(marked)
     if "works" in classes and (marked or text.endswith(":") or len(words) < 4):
-        if not {"journal", "proceedings", "paper"} & set(words) or HEADINGS.get(words[-1]) == "works" != words[-1]:
-            return ("works", rank) if "award" not in words else ("", 0)
+        if not _NO_HEADING & set(words) or (words[-1] not in _NO_HEADING and HEADINGS.get(words[-1]) == "works"):
+            return "works", rank
     elif ((marked or text.endswith(":")) and len(words) < 5) or len(words) < 2 or 0 < run.look.heading < 3:
         for name in ("others", "research"):
             if name in classes:

@@ -7,7 +7,7 @@ together with where it stands in them, and each feature has a weight for each of
 from __future__ import annotations
 
 import re
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
@@ -27,6 +27,11 @@ if TYPE_CHECKING:
 
 LOOK_WEIGHTS = Path(__file__).with_name("looks.ecrf")
 _BETWEEN_NAMES = re.compile(r"[,;&·]|\band\b|\bwith\b")
+# What homepages add to a title, as papers seldom do: "with A. Oake and B. Elm" and "(ICML 2020)".
+_INSERTION = re.compile(
+    r"[,.(\n] ?(?:[Jj]oint )?[Ww]ith (?P<partners>(?:(?:[A-Z]\.|[A-Z][\w-]{1,30}|and|&),? ?){2,30})"
+    r"|[(\[](?![Ww]ith )(?P<brackets>[^()\[\]\n]{6,120})[)\]]"
+)
 
 Stretch = tuple[int, int, list[str]]  # its first element, its end, and its features
 
@@ -51,7 +56,11 @@ def make_up(text: str) -> str:
         return ("long venue" if len(words) > 14 else "venue") + dated
     if len(parts) > 1 and sum(named) >= 0.8 * len(parts) and not small:
         return "names" + dated
+    if "prize" in cues and len(words) < 8:
+        return "prize"
     if len(words) < 4:
+        if len(words) > 1 and not dated and all(word.istitle() for word in words):
+            return "name"
         return ("acronym" if ACRONYM.search(text) else "short") + dated
     return ("phrase" if len(parts) < 3 else "names first" if named[0] else "phrases") + dated
 
@@ -73,22 +82,40 @@ def _stretches(block: Block, begins: list[int], ends: list[int]) -> Iterator[Str
     lines = [list(group) for _, group in groupby(range(len(begins)), lambda at: bisect(breaks, begins[at]))]
     made = ["", *(make_up(text[begins[line[0]] : ends[line[-1]]]) for line in lines), ""]
     seen: set[str] = set()
+    for match in _INSERTION.finditer(text):
+        first, end = (bisect_left(begins, edge) for edge in match.span(match.lastgroup or 0))
+        if first < end:
+            yield first, end, [f"{match.lastgroup} {make_up(match[0])} {bool(ACRONYM.search(match[0]))}"]
     for row, line in enumerate(lines):
-        parts = [list(group) for _, group in groupby(line, lambda at: (dress(runs[at]), runs[at].look.colour))]
+        parts = [list(group) for _, group in groupby(line, lambda at: _look(runs[at]))]
         if len(lines) > 1:
             where, look = min(row, 3), dress(runs[line[0]]) if len(parts) == 1 else "mixed"
             own, last = made[row + 1], row + 1 == len(lines)
-            features = [f"line {where} {own}", f"line {where} {look} {last}", f"line {own} {look}"]
+            features = [f"line {own}", f"line {where} {own}", f"line {where} {look} {last}", f"line {own} {look}"]
             features += [f"line {own} after {made[row]}", f"line {where} {own} before {made[row + 2]}"]
             yield line[0], line[-1] + 1, features
+            if row:
+                same = _look(runs[line[0]]) == _look(runs[line[0] - 1])
+                gap = text[ends[line[0] - 1] : begins[line[0]]].strip()[:1]
+                stop, lower = gap if gap in ".,(" else "other", text[begins[line[0]]].islower()
+                yield line[0], line[0] + 1, [f"break {same} {stop} {lower}", f"break {same} {own} {lower}"]
         for part in parts:
             look, own = dress(runs[part[0]]), make_up(text[begins[part[0]] : ends[part[-1]]])
             if len(parts) > 1 or look:
                 size, opens = bisect((2, 4, 7), len(part)), part[0] == 0
-                features = [f"{look} {own} {opens}", f"{look} {size} {opens} {look in seen}"]
+                features = [
+                    f"{look} {own} {opens}",
+                    f"{look} {size} {opens} {look in seen}",
+                    f"{bool(look)} {opens}",
+                    own,
+                ]
                 yield part[0], part[-1] + 1, [*features, f"{look} {own} after {' '.join(sorted(seen)[-2:])}"]
             if len(part) > 2:
                 seen.add(look)
+
+
+def _look(run: Run) -> tuple[object, ...]:
+    return dress(run), run.look.colour, run.link
 
 
 def places(first: int, end: int) -> tuple[tuple[str, int, int], ...]:

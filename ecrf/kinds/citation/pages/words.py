@@ -20,7 +20,7 @@ LINK_WORDS = frozenset(
     code source slides ppt pptx poster video talk demo paper project page website site webpage web blog post data
     dataset supplementary supplement supp material appendix preprint full text version extended download artifact
     online available here is in format file press tweet github openreview publisher official acm dl ieee springer
-    journal errata presentation tool local copy k kb kbytes mb mbyte bytes details more view read tr tech report
+    journal errata presentation tool local copy k kb kbytes mb mbyte mbytes bytes details more view read tr tech report
     """.split()
 )
 HEADINGS = _classes(
