@@ -27,7 +27,7 @@ LABELS = (
 )
 KIND = 'name = "affiliation"\n[attributes]\ninstitution = { role = "key" }\n' + " = {}\n".join([*LABELS[1:], ""])
 DRAWS, LEARNT, SCORED = 5, 50, 500
-PEER_PENALTIES = {"c1": 0.0, "c2": 0.05}
+PEER_PENALTIES = {"c1": 0.02, "c2": 0.02}
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 Spans = Sequence[Sequence[ecrf.Span]]
 

@@ -73,6 +73,8 @@ def train(
         raise EcrfError(f"the base model reads {start.kind.name}, not {found.name}: give a base of the same kind")
     given: dict[str, Any] = {"c1": c1, "c2": c2, "max_iterations": max_iterations, "n_jobs": n_jobs}
     defaults = Settings(c1=0.0, c2=1.0, max_iterations=30, forgetting=0.0) if start else Settings()
+    if found.description and not start:  # Of a few dozen examples, no feature can be spared.
+        defaults = Settings(c1=0.0, c2=0.05)
     settings = replace(defaults, **{name: value for name, value in given.items() if value is not None})
     gathered = gather_examples(found, examples) + (rehearsed(start) if start else [])
     lexicon = (start or _shipped("citation" if found.description else found.name)).featuriser.lexicon

@@ -246,8 +246,11 @@ class Database:
 
 
 def check_importable(kind: str) -> None:
-    name = "kind of your own" if str(kind).lower().endswith(".toml") else find_schema(kind).name
-    if name != "paper":
+    from ecrf.kinds.filings import FILINGS, SCHEMAS
+
+    if str(kind) not in SCHEMAS and str(kind) not in FILINGS:
+        raise EcrfError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")
+    if (name := find_schema(kind).name) != "paper":
         raise EcrfError(f"a library holds papers, so no {name} can be imported: save what an extractor finds")
 
 

@@ -99,7 +99,7 @@ def _shape(text: str) -> str:
 
 
 def _gap(gap: str) -> str:
-    return f"<{re.sub(r'[ ]+', ' ', ''.join(' ' if each.isspace() else each for each in gap))[:6]}>"
+    return "<" + re.sub(r"\s+", " ", gap)[:6]  # never empty, since no gap at all is a value too
 
 
 def _parts(gap: str) -> int:

@@ -34,6 +34,8 @@ def read_kind(path: str | os.PathLike[str]) -> Kind:
 def _remedy(cause: str, line: str) -> str:
     if "\\" in line:
         return "put a pattern in single quotes, which keep its backslashes"
+    if line.startswith("```"):
+        return "remove the lines of backticks"
     if "overwrite" in cause or "twice" in cause:
         return "give each name once"
     return 'write name = "value" with straight quotes and plain spaces, and close every quote and bracket'

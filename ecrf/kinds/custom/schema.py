@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
 from ecrf.database.matchers import IDENTIFIER, TEXT, TITLE, YEAR, Matcher
 from ecrf.database.matchers.base import plain_texts
-from ecrf.database.schema import Attribute, Role, Schema
+from ecrf.database.schema import Attribute, Profile, Role, Schema
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.definition import Kind, described, from_description
 from ecrf.kinds.person.matchers import NAME
@@ -60,7 +60,14 @@ def schema_of(kind: Kind) -> Schema:
         for name, each in kind.attributes.items()
     )
     keys = tuple(each.name for each in attributes if each.role == "key")
-    return Schema(name=kind.name, attributes=attributes, locators=(keys,))
+    return Schema(name=kind.name, attributes=attributes, locators=(keys,), bars=partial(_differ, attributes))
+
+
+def _differ(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
+    """Two sizes of one product agree in all else, so a sum would join them. Only a shared identifier may."""
+    if any(each.matcher.unique and levels.get(each.name) == "same" for each in attributes):
+        return False
+    return any(each.role != "other" and levels.get(each.name) == "different" for each in attributes)
 
 
 def stored_kinds(connection: sqlite3.Connection) -> dict[str, Kind]:

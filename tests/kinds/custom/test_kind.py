@@ -94,6 +94,11 @@ def test_functions_are_handed_in_again(offers, tmp_path):
         assert database.split(database.merge(1, 2), [3]) == 2
 
 
+def test_an_important_attribute_parts_offers_but_another_does_not(extractor):
+    texts = [KETTLE, KETTLE.replace("44", "52"), KETTLE.replace("0.9", "1.7")]
+    assert ecrf.Database(":memory:").add_many(extractor.extract_many(texts)) == [1, 1, 2]
+
+
 def test_a_stored_kind_may_grow_but_not_change(extractor, offers):
     database, result, kind = ecrf.Database(":memory:"), extractor.extract(KETTLE), read_kind(offers / "offer.toml")
     database.add(result)
