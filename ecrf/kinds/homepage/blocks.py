@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.document.block import Block
+from ecrf.kinds.homepage.words import is_email
 from ecrf.runs import Run
 
 if TYPE_CHECKING:
@@ -79,11 +80,14 @@ def lines_of_page(page: "Page") -> list[Line]:
     line_at = {fragment.node: fragment.line for fragment in reversed(page.fragments)}
     visible, line, hidden = " ".join(line.text for line in lines).lower(), 0, dict[int, list[Line]]()
     seen: set[str] = set()
+    spelt = {
+        run.link for one in lines for run in one.runs if "@" in run.link and is_email(one.text[run.start : run.end])
+    }
     for number, node in enumerate(page.nodes):
         line = max(line, line_at.get(number, 0))
         if node.href and len(seen) < _MOST_MAILBOXES and (mailbox := mailbox_of(node.href)) and mailbox not in seen:
             seen.add(mailbox)
-            if mailbox.lower() not in visible:
+            if mailbox.lower() not in visible and node.href not in spelt:
                 hidden.setdefault(line, []).append(Line(captioned("mailto", mailbox)))
     first = page.fragments[-1].line + 1 - len(lines)
     return [one for number, own in enumerate(lines, first) for one in (own, *hidden.get(number, ()))]

@@ -22,6 +22,7 @@ _FEW = buckets(1, 2, 3, 5, 8, 13, 21, 40)
 _LEVELS = buckets(1, 4, 8)
 _INSTITUTION, _POST = cues("organisation employer unit team"), cues("post leader")
 _SECTIONS = cues("contact about education career people writings news secretary address office")
+_OFFICIAL = re.compile(r"(?:web(?:master|admin|team)?|www|info|admin|help|support|office|sales|admissions)\b")
 _CAPTIONS = cues("email phone fax office address secretary web upkeep room news")
 
 
@@ -135,15 +136,17 @@ def _ownership(lines: Phrases, chunks: Phrases, elements: Elements, columns: Col
 
 
 def _resemblance(address: str, names: list[str]) -> int:
-    """From 1 for a mailbox that is unlike the names to 4 for one that holds a name; 0 is kept for no address."""
+    """1 for an office's mailbox, then from 2 for one that is unlike the names to 5 for one that holds a name."""
     box = re.split(r"@|\Wat\W", address.lower())[0]
+    if _OFFICIAL.match(box):
+        return 1
     letters = "".join(filter(str.isalpha, box))
     if any(len(name) > 2 and name[:5] in letters for name in names):
-        return 4
+        return 5
     initials = {name[0] for name in names}
     if any(name[:3] in letters for name in names) or 1 < len(letters) < 5 and {letters[0], letters[-1]} <= initials:
-        return 3
-    return 2 if letters[:1] in initials else 1
+        return 4
+    return 3 if letters[:1] in initials else 2
 
 
 def _lines_since(lines: Phrases, elements: Elements, flags: np.ndarray) -> np.ndarray:
@@ -197,7 +200,10 @@ def _landmarks(lines: Phrases, elements: Elements, columns: Columns) -> Columns:
     headed = lines.total(heads) > 0
     heads &= ~(headed & (lines.next(headed) > 0) | headed & (lines.previous(headed) > 0) & (lines.length < 3))[lines.of]
     back = distance_back(elements, heads)
-    told = cue & _CAPTIONS > 0
+    # A caption may also follow its number, in brackets or at the line's end.
+    trails = np.roll(columns["form"] == w.PHONE, 1) & (columns["breaks_before"] == 0)
+    trails &= (columns["colon_after"] == 0) & (columns["pause_after"] > 0) | (cue == cues("secretary"))
+    told = (cue & _CAPTIONS > 0) & ~trails
     near = distance_back(elements, told)
     caption = index - np.maximum(near, 1) + 1
     below = np.minimum(lines.of - lines.of[caption], 2)
@@ -206,6 +212,8 @@ def _landmarks(lines: Phrases, elements: Elements, columns: Columns) -> Columns:
         "section": np.where(back > 0, cue[index - np.maximum(back, 1) + 1], 3),
         "section_lines": 1 + _lines_since(lines, elements, heads),
         "told": np.where((near > 0) & (near < 14), cue[caption] * 4 + below, 1),
+        "trailer": np.roll(trails * (cue + 1), -1),
+        "line_others": 1 + (lines.union(cue) & cues("secretary assistant upkeep unit team people"))[lines.of],
         "from_secretary": 1 + np.minimum(_lines_since(lines, elements, _names_secretary(columns)), 6),
         "from_contact": 1 + np.minimum(_lines_since(lines, elements, contact), 5),
         "to_contact": 1 + bucket(_FEW, distance_ahead(elements, contact) // 3),
@@ -256,7 +264,18 @@ TEXT_WINDOWS = (
     *("tense topic", "tense chunk_sort", "topic preposition", "topic chunk_sort", "subject tense", "tense kind"),
     *("degree_ahead tense", "sentence_holds", "sentence_years chunk_sort", "sentence_opening", "sentence_edge topic"),
     *("posts_before chunk_sort", "institutions_before chunk_sort", "section", "section chunk_sort"),
-    *("section section_lines", "told", "told form", "from_contact line_sort", "to_contact line_sort"),
+    *("chunk_sort chunk_edge kind", "chunk_previous_sort chunk_previous_closing tense", "phrase_opening phrase_edge"),
+    *(
+        "section section_lines",
+        "told",
+        "told form",
+        "trailer",
+        "line_others form",
+        "line_others told form",
+        "told[-1] from_secretary form",
+        "from_contact line_sort",
+        "to_contact line_sort",
+    ),
 )
 VISUAL_WINDOWS = (
     *("size", "style", "size chunk_sort", "rank early", "rank echo", "change breaks_before", "change[1] breaks_after"),

@@ -25,15 +25,15 @@ _CUE_WORDS = {
         information cs eecs ece cse applied mechanical sociology neuroscience law business intelligence robotics""",
     "post": """professor prof lecturer reader instructor researcher scientist fellow postdoc engineer candidate student
         scholar economist mathematician physicist biologist statistician intern developer analyst consultant""",
-    "leader": "director chair chairman head dean founder cofounder president manager lead leader ceo cto investigator",
-    "rank": """associate senior principal full adjunct emeritus emerita distinguished visiting postdoctoral doctoral
+    "leader": "director chair chairman head dean provost founder cofounder president manager lead leader ceo cto investigator",
+    "rank": """associate assoc senior principal full adjunct emeritus emerita distinguished visiting postdoctoral doctoral
         staff chief junior tenured tenure vice deputy honorary graduate endowed""",
-    "assistant": "assistant",
+    "assistant": "assistant asst",
     "research": "research",
     "member": "member affiliated affiliate part appointment",
-    "secretary": "secretary administrative admin administrator secretariat asst coordinator",
+    "secretary": "secretary administrative admin administrator secretariat coordinator",
     "degree": """phd dphil msc bsc ms bs ba ma mba beng meng mphil msci btech mtech scd dsc sm sb ab bse mse bsee msee
-        md bachelor bachelors master masters doctorate doctor diploma diplom habilitation laurea undergraduate degree
+        md bachelor bachelors master masters doctorate doctor diplome maitrise bmath mcs diploma diplom habilitation laurea undergraduate degree
         degrees licence""",
     "earned": "received obtained earned completed graduated got did finished holds defended awarded studied",
     "past": "was were previously before prior formerly former worked spent served until past interned earlier",
@@ -89,8 +89,10 @@ _EMAIL = (
     r"(?:[A-Za-z0-9-]{1,40}" + _DOT + r"){1,6}(?:[a-z]{2,6}|EDU|COM|ORG|GOV|Edu|CA|UK|DE)\b"
 )
 _PHONE = (
-    r"(?<![\w/])(?=[(+\d])(?!(?:19|20)\d\d[ -]{1,3}(?:19|20)\d\d|\d{5}-\d{4}\b|\d{4}-\d\d-\d\d\b)"
-    r"(?=(?:[ ()+./–-]{0,3}\d){7})\(?\+?[ ]?\d{1,12}(?:[ ()./–-]{1,3}\d{1,10}){0,6}(?<=\d\d)\b"
+    r"(?<![\w/])(?=[(+\d])(?!(?:19|20)\d\d[ -]{1,3}(?:19|20)\d\d|\d{5}-{1,2}\d{4}\b)"
+    r"(?!(?:19|20)\d\d[-/.]\d\d[-/.]\d\d\b|\d\d[-/.]\d\d[-/.](?:19|20)\d\d\b)"
+    r"(?=(?:[ ()+./–-]{0,3}\d){7})\(?\+?[ ]?\d{1,12}(?:[ ()./–-]{1,3}\d{1,10}){0,6}(?<=\d\d)"
+    r"(?:,?[ ]?(?i:x|ext\.?|extension)[ ]?\d{1,6})?\b"
 )
 _LINK = r"(?:https?://|www\.)[!-~]{0,500}[\w/]"
 _DOTTED_DEGREE = r"\b(?:Ph\. ?D|D\. ?Phil|Sc\. ?D|[BM]\. ?(?:Sc|Eng|Tech|Phil)|[BM]\.[SAE](?:\.E){0,2}|S\.[BM]|A\.B)\b"
@@ -106,6 +108,10 @@ def cues(names: str) -> int:
     return sum(CUES[name] for name in names.split())
 
 
+def is_email(text: str) -> bool:
+    return bool(_IS_EMAIL.fullmatch(text))
+
+
 def cut_homepage(block: Block) -> list[str]:
     """Cut into words. An e-mail address, even spelt out, a telephone number and a dotted degree are one element each."""
     return _ELEMENT.split(block.text)
@@ -117,7 +123,7 @@ def form(element: str) -> int:
         return common.form(element)
     if element[0] == "[":
         return CAPTION
-    if _IS_EMAIL.fullmatch(element):
+    if is_email(element):
         return EMAIL if "@" in element else SPELT_EMAIL
     if _IS_PHONE.fullmatch(element):
         return PHONE

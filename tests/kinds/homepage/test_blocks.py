@@ -1,0 +1,54 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ecrf.document.block import Block
+from ecrf.kinds.homepage.blocks import homepage_of_html, homepage_of_text
+from ecrf.kinds.homepage.words import cut_homepage
+
+
+def block(page):
+    (found,) = homepage_of_html(page.encode(), None)
+    return found
+
+
+def test_markup_becomes_lines():
+    page = """<title>Ann Oake</title><meta name=author content="A. Oake">
+        <script type="application/ld+json">{broken</script>
+        <script type="application/ld+json">{"@graph": [{"@type": "Person", "worksFor": [{"name": "Acme"}]}]}</script>
+        <p>Hello<p><a href="MAILTO:ann%40x.org?subject=Hi">Write</a><p><a href="mailto:b@x.org">b@x.org</a>"""
+    assert block(page).text.splitlines() == [
+        *("[title] Ann Oake", "[author] A. Oake", "[employer] Acme", "Hello", "Write", "[mailto] ann@x.org", "b@x.org")
+    ]
+
+
+def test_a_long_page_keeps_its_top_and_its_contact_lines():
+    filler = (
+        "<p>Notes on sorting, with remarks upon the merits of several well known heaps and their many variants." * 2000
+    )
+    found = block(f"<h1>Ann Oake</h1>{filler}<p><b>Phone:</b> 555-010-0199{filler}")
+    assert found.text.startswith("Ann Oake\n")
+    assert "\n\nPhone: 555-010-0199\n\n" in found.text
+    assert len(found.text) < 3000
+    assert [found.text[run.start : run.end] for run in found.runs if run.look.bold] == ["Ann Oake", "Phone:"]
+
+
+def test_a_block_stays_small_whatever_the_page_holds():
+    assert len(block("<p>Professor, a@b.org " * 20_000 + "<p>" + "x " * 100_000).text) < 20_000
+
+
+def test_empty_text_has_no_block():
+    assert not list(homepage_of_text(["", " "], None))
+
+
+@pytest.mark.parametrize(
+    "element",
+    ["a.b@x.org", "ann [at] x.org", "ann at cs dot x dot edu", "+44 (0)20 7946 0000", "555-0199 ext. 12", "Ph.D"],
+)
+def test_one_element(element):
+    assert cut_homepage(Block(f"see: {element}; more"))[1::2] == ["see", element, "more"]
+
+
+@given(st.text("a1 @.()[]-\nAt"))
+def test_elements_add_up_to_the_text(text):
+    assert "".join(cut_homepage(Block(text))) == text
