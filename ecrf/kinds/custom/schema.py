@@ -60,7 +60,9 @@ def schema_of(kind: Kind) -> Schema:
         for name, each in kind.attributes.items()
     )
     keys = tuple(each.name for each in attributes if each.role == "key")
-    return Schema(name=kind.name, attributes=attributes, locators=(keys,), bars=partial(_differ, attributes))
+    # With an important attribute, the keys find one among many variants that share them.
+    locators = (*((*keys, each.name) for each in attributes if each.role == "important"), keys)
+    return Schema(name=kind.name, attributes=attributes, locators=locators, bars=partial(_differ, attributes))
 
 
 def _differ(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:

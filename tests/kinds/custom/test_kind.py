@@ -99,6 +99,11 @@ def test_an_important_attribute_parts_offers_but_another_does_not(extractor):
     assert ecrf.Database(":memory:").add_many(extractor.extract_many(texts)) == [1, 1, 2]
 
 
+def test_an_offer_is_found_among_many_of_its_name(extractor):
+    texts = [f"Corvane Stock pot, {1 + number % 50} l, now ${number}" for number in range(150)]
+    assert ecrf.Database(":memory:").add_many(extractor.extract_many(texts)) == [*range(1, 51)] * 3
+
+
 def test_a_stored_kind_may_grow_but_not_change(extractor, offers):
     database, result, kind = ecrf.Database(":memory:"), extractor.extract(KETTLE), read_kind(offers / "offer.toml")
     database.add(result)
