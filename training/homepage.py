@@ -5,7 +5,6 @@ It learns from real pages, from ArnetMiner's tagged texts, and from invented pag
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -27,9 +26,7 @@ from training.homepage_pages import Profile, arnetminer_profile, label_page, rea
 SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "kinds" / "homepage" / "model.ecrf"
 INVENTED = 700
 ARNETMINER_WEIGHT, INVENTED_WEIGHT = 0.4, 0.3
-ITERATIONS = 110
-C2 = 1.0
-MEMBERS = 2
+ITERATIONS = 100
 BASIC = ("", "shape", "kind", "gap_before", "gap_after", "chunk_sort chunk_edge", "marked_up", "told form", "resembles")
 _FORBIDDEN = -40.0
 
@@ -89,17 +86,17 @@ def train_model(pages: Sequence[Profile], texts: Sequence[Profile], windows: Seq
             ids,
             labels.tolist(),
             c1=0.0,
-            c2=C2,
+            c2=1.0,
             max_iterations=ITERATIONS,
             min_count=3,
             all_states=True,
             sequence_weights=weights[owner[known][opens]],
         )
 
-    # Each member sees a part of the features, and so cannot lean on a few.
+    # One member sees every feature. The others see half each, and so cannot lean on a few.
     basic, place = np.isin(windows, BASIC), np.arange(len(windows))
-    chains = [fit(np.ascontiguousarray(keys[:, basic | (place % MEMBERS == member)])) for member in range(MEMBERS)]
-    return Model(HOMEPAGE, well_formed(weighted_sum(chains, [1 / MEMBERS] * MEMBERS)), windows, lexicon)
+    chains = [fit(keys), *(fit(np.ascontiguousarray(keys[:, basic | (place % 2 == half)])) for half in (0, 1))]
+    return Model(HOMEPAGE, well_formed(weighted_sum(chains, [0.5, 0.25, 0.25])), windows, lexicon)
 
 
 def with_evidence(model: Model, pages: Sequence[Profile]) -> Model:

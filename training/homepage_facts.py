@@ -4,19 +4,23 @@ from dataclasses import dataclass
 from random import Random
 
 
+def words(text: str) -> list[str]:
+    return text.split()
+
+
 def _list(text: str) -> list[str]:
     return [" ".join(item.split()) for item in text.split("|")]
 
 
-GIVEN = """Anna Ben Carla David Elena Farid Grace Hiro Ines Jonas Kavya Liam Mei Nadia Omar Priya Quentin Rosa Sven Tara
-    Umut Vera Wei Xiaoyu Yusuf Zoe Michael Robert Susan James Mary Thomas Laura Peter Jin Hao Arjun Sofía José Björn
-    Chiara Olga Kwame Ngozi Min-Jun Jean-Luc Tuomas Eszter Bill Kate Siddharth Yifan Dmitri Aoife Teodor""".split()
-FAMILY = """Oake Lind Marsh Okafor Tanaka Novak Silva Haddad Kowalski Nguyen Chen Wang Li Patel Iyer Schmidt Rossi Dubois
-    García Müller Johansson O'Neill McAllan Brown Green Hill Young Fischer Petrov Kim Park Yilmaz Cohen Papadakis
-    Varnholt Quillfeather Brandvold Ashgrove Tesfaye Rautenberg Smith-Varga Ravindranath Zhou He Ma Das Stone Wood""".split()
-TOWNS = """Toronto Michigan Edinburgh Oslo Melbourne Utah Bristol Vienna Tokyo Alberta Leiden Virginia Lisbon Zurich
-    Chicago Sydney Bologna Houston Glasgow Delaware Nanjing Auckland Helsinki Oregon Waterloo Northfield Eastmere
-    Washington Maryland Cambridge Oxford Boston Columbia Amsterdam Munich Arizona Seoul Bergen Lyon Durham""".split()
+GIVEN = words("""Anna Ben Carla David Elena Farid Grace Hiro Ines Jonas Kavya Liam Mei Nadia Omar Priya Quentin Rosa
+    Sven Tara Umut Vera Wei Xiaoyu Yusuf Zoe Michael Robert Susan James Mary Thomas Laura Peter Jin Hao Arjun Sofía José
+    Björn Chiara Olga Kwame Ngozi Min-Jun Jean-Luc Tuomas Eszter Bill Kate Siddharth Yifan Dmitri Aoife Teodor""")
+FAMILY = words("""Oake Lind Marsh Okafor Tanaka Novak Silva Haddad Kowalski Nguyen Chen Wang Li Patel Iyer Schmidt Rossi
+    Dubois García Müller Johansson O'Neill McAllan Brown Green Hill Young Fischer Petrov Kim Park Yilmaz Cohen Papadakis
+    Varnholt Quillfeather Brandvold Ashgrove Tesfaye Rautenberg Smith-Varga Ravindranath Zhou He Ma Das Stone Wood""")
+TOWNS = words("""Toronto Michigan Edinburgh Oslo Melbourne Utah Bristol Vienna Tokyo Alberta Leiden Virginia Lisbon
+    Zurich Chicago Sydney Bologna Houston Glasgow Delaware Nanjing Auckland Helsinki Oregon Waterloo Northfield Eastmere
+    Washington Maryland Cambridge Oxford Boston Columbia Amsterdam Munich Arizona Seoul Bergen Lyon Durham""")
 SUBJECTS = _list("""Computer Science|Computer Science|Computer Science|Mathematics|Physics|Statistics|Economics|Biology
     |Electrical Engineering|Electrical and Computer Engineering|Computer Science and Engineering|Chemistry|Psychology
     |Applied Mathematics|Linguistics|Philosophy|History|Mechanical Engineering|Political Science|Informatics|Sociology
@@ -43,7 +47,7 @@ DEGREES = (
     _list("M.S.|MSc|M.Sc.|MS|M.A.|MA|MEng|MPhil|Master's|Master of Science|master's degree|Diploma|S.M."),
     _list("B.S.|BSc|B.Sc.|BS|B.A.|BA|B.Tech.|BEng|B.E.|Bachelor's|Bachelor of Science|bachelor's degree|A.B."),
 )
-STATES = "CA NY MA TX IL PA WA OH MI NC GA CO MD IN VA NJ WI".split()
+STATES = words("""CA NY MA TX IL PA WA OH MI NC GA CO MD IN VA NJ WI""")
 _MAILBOXES = _list("""{0}@{1}|{0}@{1}|{0}@{1}|{0}@{1}|{0}@{1}|{0}@{1}|{0} at {2}|{0} [at] {1}|{0} (at) {1}|{0} AT {3}
     |{0}[at]{4}|{0} @ {1}|{0} at {1}|{0}(at){1}|{0} {{at}} {1}|{0} [at] {5}|{0} at {6}|{0}_at_{1}|{0}#{1}""")
 

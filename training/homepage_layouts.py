@@ -30,46 +30,56 @@ CARDS = _patterns("""{post}//{department}//{university};;{post}//{department}//{
     {post} and {role}//{department}, {university};;{post} in {SUBJECT} at {university};;{post} | {university};;
     {post}//{role}, {group}//{university};;{chair} of {SUBJECT}//{department};;{department}//{university};;
     Title//{post}//Department//{department};;Position: {post};;{post}, {SUBJECT}//{department};;{post}//{department};;
-    {post}//{role}//{department};;{post} / {role}//{university};;{role} and {post}, {department} @ {university};;{post}, {SUBJECT}//{chair}, {department}//{university};;{post} @{university};;
-    {post} of {SUBJECT}//{role} of the {group};;{department}//{university}//{address};;{university}""")
-PRESENT = _patterns("""{I am} {a} {post} in the {department} at {the}{university}.;;{I am} {a} {post} at {the}{university}.;;
+    {post}//{role}//{department};;{post} / {role}//{university};;{role} and {post}, {department} @ {university};;
+    {post}, {SUBJECT}//{chair}, {department}//{university};;{post} @{university};;
+    {post} of {SUBJECT}//{role} of the {group};;{department}//{university}//{address};;{university};;
+    {post}, {department}//{post}, {department}//{university}""")
+PRESENT = _patterns("""{I am} {a} {post} in the {department} at {the}{university}.;;
+    {I am} {a} {post} at {the}{university}.;;
     {I am} {a} {post} of {SUBJECT} at {the}{university}, where {I} work on {topic}.;;
     {I am} currently {a} {post} at {the}{university}, working with Prof. {OTHER} on {topic}.;;
     {I am} {a} {post} in the {group} at {the}{university}, advised by {OTHER} and {OTHER}.;;
     {I am} {a} {post} in {SUBJECT} at {the}{university} ({ACRONYM}).;;
     {I am} {a} {post} at the {department}, {university}, and a member of the {group}.;;
     Since {YEAR}, {I am} {a} {post} with the {department}, {university}, {TOWN}.;;
-    {I am} {a} {post} at {university} in {TOWN}, working on {topic}.;;As {a} {post} at {university}, {I} study {topic}.;;
+    {I am} {a} {post} at {university} in {TOWN}, working on {topic}.;;
+    As {a} {post} at {university}, {I} study {topic}.;;
+    {I am} {a} {post} of {SUBJECT} at {the}{university} and a member of the {group}.;;
+    {I am} {a} {post} in the {department} at {the}{university} and {university}.;;
     {I am} {a} {post} working on {topic} at {university}.;;{I am} the {chair} of {SUBJECT} at {the}{university}.;;
     {I am} a {ordinal} year {student} in the {department} at {the}{university}, supervised by Professor {OTHER}.;;
     {I am} a {ordinal}-year {student} at {university}, where {I am} fortunate to be advised by {OTHER}.;;
     Currently, {I am} {a} {post} in the {department} of {the}{university}.;;
     {I am} {a} {post} and {role} of the {group} at {the}{university}.;;
     {I} joined the {department} at {the}{university} as {a} {post} in {YEAR}.""")
-FURTHER = _patterns("""{I am} also affiliated with the {group}.;;{I} lead the {group}.;;{I am} a member of the {group}.;;
-    {I am} also the {role} of the {group}.;;{I am} part of the {group} and the {group}.""")
+FURTHER = _patterns("""{I am} also affiliated with the {group}.;;{I} lead the {group}.;;
+    {I am} a member of the {group}.;;{I am} also the {role} of the {group}.;;
+    {I am} part of the {group} and the {group}.""")
 DEGREES = _patterns("""{I} received {my} <{DEGREE} in {SUBJECT} from {the}{UNIVERSITY} in {YEAR}>.;;
     {I} obtained {my} <{DEGREE} from {the}{UNIVERSITY}>, advised by {OTHER}.;;
     {I} completed {my} <{DEGREE} at {the}{UNIVERSITY} in {YEAR}> under the supervision of Prof. {OTHER}.;;
     {I} earned a <{DEGREE} in {SUBJECT} from {UNIVERSITY}> and a <{DEGREE} in {SUBJECT} from {the}{UNIVERSITY}>.;;
-    Before that, {I} did {my} <{DEGREE} in {SUBJECT} at {UNIVERSITY}>, where {I} worked with {OTHER}.;;
-    {I} received the <{DEGREE} degree in {subject} from {UNIVERSITY}, {TOWN}, in {YEAR}>, and the
-    <{DEGREE} and {DEGREE} degrees from {the}{UNIVERSITY} in {YEAR} and {YEAR}>, respectively.;;
+    Before that, {I} did {my} <{DEGREE} in {SUBJECT} at {UNIVERSITY}>, where {I} worked with {OTHER}.;;{I} received the
+    <{DEGREE} degree in {subject} from {UNIVERSITY}, {TOWN}, in {YEAR}>, and the <{DEGREE} and {DEGREE} degrees from
+    {the}{UNIVERSITY} in {YEAR} and {YEAR}>, respectively.;;
     {I} hold a <{DEGREE} in {SUBJECT} from {the}{UNIVERSITY} ({YEAR}>).;;
     Prior to joining {ACRONYM}, {I} got {my} <{DEGREE} from the {DEPARTMENT} at {UNIVERSITY}>.;;
     {I} received {my} <{DEGREE} from {UNIVERSITY} in {YEAR}>, and {my} <{DEGREE} from {UNIVERSITY} in {YEAR}>.;;
     {I} finished {my} <{DEGREE} in {SUBJECT} with honours at {the}{UNIVERSITY}>, working on {topic}.;;
     {I} graduated with a <{DEGREE} in {SUBJECT} from {UNIVERSITY}>.""")
-PAST = _patterns("""Previously, {I} was {a} {POST} at {the}{UNIVERSITY}.;;{I} spent two years at {UNIVERSITY} as {a} {POST}.;;
+PAST = _patterns("""Previously, {I} was {a} {POST} at {the}{UNIVERSITY}.;;
+    {I} spent two years at {UNIVERSITY} as {a} {POST}.;;
     Before joining {ACRONYM}, {I} was {a} {POST} in the {DEPARTMENT} at {UNIVERSITY}, hosted by {OTHER}.;;
-    From {YEAR} to {YEAR}, {I} worked as {a} {POST} at {UNIVERSITY}.;;{I} also interned at {UNIVERSITY} and {UNIVERSITY}.;;
-    {I} served as {ROLE} of the {GROUP} ({YEAR}-{YEAR}).;;{my} research interests include {topic}, {topic} and {topic}.;;
-    {I am} interested in {topic} and {topic}.;;{I am} looking for PhD students and postdocs to join the group.;;
+    From {YEAR} to {YEAR}, {I} worked as {a} {POST} at {UNIVERSITY}.;;
+    {I} also interned at {UNIVERSITY} and {UNIVERSITY}.;;{I} served as {ROLE} of the {GROUP} ({YEAR}-{YEAR}).;;
+    {my} research interests include {topic}, {topic} and {topic}.;;{I am} interested in {topic} and {topic}.;;
+    {I am} looking for PhD students and postdocs to join the group.;;
     {I} collaborate with Professor {OTHER} of {the}{UNIVERSITY}.;;{I am} a recipient of the {SURNAME} Award.;;
     {I am} a Fellow of the {ACRONYM} and an Associate Editor of the Journal of {SUBJECT}.""")
 SCHOOLING = _patterns("""<{DEGREE} in {SUBJECT}, {YEAR}//{UNIVERSITY}>;;<{DEGREE}, {SUBJECT}, {UNIVERSITY}, {YEAR}>;;
     <{DEGREE}, {UNIVERSITY}>;;<{DEGREE} ({UNIVERSITY}>);;<{DEGREE} ({YEAR}) {UNIVERSITY}>;;
-    <{DEGREE}, {YEAR}, {UNIVERSITY}>; <{DEGREE}, {YEAR}, {UNIVERSITY}>;;<{DEGREE} in {TOPIC}, {YEAR}//{UNIVERSITY}>;;<{DEGREE} in {SUBJECT}, {UNIVERSITY} ({YEAR}>);;<{YEAR} {DEGREE} {SUBJECT}, {UNIVERSITY}>;;
+    <{DEGREE}, {YEAR}, {UNIVERSITY}>; <{DEGREE}, {YEAR}, {UNIVERSITY}>;;<{DEGREE} in {TOPIC}, {YEAR}//{UNIVERSITY}>;;
+    <{DEGREE} in {SUBJECT}, {UNIVERSITY} ({YEAR}>);;<{YEAR} {DEGREE} {SUBJECT}, {UNIVERSITY}>;;
     <{DEGREE}, {UNIVERSITY}, {YEAR}>;;<{UNIVERSITY}//{DEGREE} in {SUBJECT}//{YEAR} - {YEAR}>;;
     <{DEGREE} ({SUBJECT}), {UNIVERSITY}, {TOWN}, {YEAR}>;;<{DEGREE} {YEAR}, {UNIVERSITY}>;;
     <{YEAR} - {YEAR}: {DEGREE} in {SUBJECT}, {UNIVERSITY}>""")
@@ -95,13 +105,15 @@ CAPTIONS = {
     "url": ("Web", "URL", "Website", "Homepage"),
 }
 POSTAL = _patterns("""{address};;{department}//{university}//{address};;{university}//{address};;Address: {address};;
-    Mailing address://{department}//{university}//{address};;Address//{address};;Address: {department}, {university}, {address}""")
+    Mailing address://{department}//{university}//{address};;Address//{address};;
+    Address: {department}, {university}, {address}""")
 BESIDE_CONTACT = _patterns("""Secretary: {secretary}, {PHONE};;Assistant: {secretary} ({EMAIL});;
     Administrative Assistant//{secretary}//{EMAIL}//{PHONE};;Admin: {secretary}//Phone: {PHONE}//Email: {EMAIL};;
-    Office hours: Tuesday 2:00-3:30 pm, or by appointment;;Department office: {PHONE};;
-    Main Office: {PHONE};;Dept. phone: {PHONE};;{PHONE} (secretary);;{PHONE} (Department);;Secretary ({secretary}): {PHONE};;
+    Office hours: Tuesday 2:00-3:30 pm, or by appointment;;Department office: {PHONE};;Main Office: {PHONE};;
+    Dept. phone: {PHONE};;{PHONE} (secretary);;{PHONE} (Department);;Secretary ({secretary}): {PHONE};;
     Administrative assistant: {secretary};;Assistant: Ms. {secretary} {EMAIL};;Lab: {PHONE};;Secretary: {PHONE};;
-    Assistant://{secretary}//{OFFICE}//{PHONE}//{EMAIL};;For appointments, contact my assistant, {secretary}, at {EMAIL}.;;Office Hours//Mon 10-11;;
+    Assistant://{secretary}//{OFFICE}//{PHONE}//{EMAIL};;
+    For appointments, contact my assistant, {secretary}, at {EMAIL}.;;Office Hours//Mon 10-11;;
     Google Scholar//GitHub//Twitter//LinkedIn;;CV / Scholar / Github;;{TOWN}, USA//ORCID//Google Scholar""")
 WRITE = _patterns("""You can reach me at {email}.;;Feel free to contact me at {email}!;;Email me: {email};;
     The best way to get in touch is by email ({email}).;;My office is {office}, and my phone number is {phone}.""")
@@ -119,18 +131,21 @@ OTHERS = {
 FEET = _patterns("""© {YEAR} {NAME}. Powered by Jekyll with a theme by {OTHER}.;;Last updated: March {YEAR};;
     Send comments to webmaster@{HOST};;webmaster@{HOST};;{NAME} ({email}) / May {YEAR};;{NAME} / {email};;
     Page maintained by {OTHER} ({EMAIL});;Template from {OTHER}.;;
-    Contact Us//{UNIVERSITY}//{ADDRESS}//Phone: {PHONE}//info@{HOST}//© {YEAR} {UNIVERSITY}//Privacy//Accessibility;;
+    {UNIVERSITY}//{ADDRESS}//Phone: {PHONE}//Fax: {PHONE}//© {YEAR} {UNIVERSITY};;
+    {DEPARTMENT}//{ADDRESS}//{PHONE}//Privacy;;Contact Us//{UNIVERSITY}//{ADDRESS}//Phone: {PHONE}//info@{HOST}//©
+    {YEAR} {UNIVERSITY}//Privacy//Accessibility;;
     Copyright © {YEAR} {UNIVERSITY}. All rights reserved.//{ADDRESS} | {PHONE}""")
 OWNERLESS = _patterns("""{DEPARTMENT};;{GROUP};;{TOWN} {TOPIC} Workshop;;{TOWN} Books;;Page Not Found;;{TOPIC};;
     {SURNAME} Supplies;;Introduction to {SUBJECT};;People;;{TOWN} Daily News""")
 LISTED = _patterns("{OTHER}//{POST}//{EMAIL};;{OTHER}, {POST};;{OTHER}//{POST}//{OFFICE}//{PHONE};;{OTHER} ({EMAIL})")
-MENU = """Home About Research Publications Teaching People News CV Contact Blog Talks Projects Students Software
-    Admissions Academics Faculty Staff Directory Events Alumni Search Undergraduate Graduate Education Menu""".split()
+MENU = facts.words("""Home About Research Publications Teaching People News CV Contact Blog Talks Projects Students
+    Software Admissions Academics Faculty Staff Directory Events Alumni Search Undergraduate Graduate Education Menu""")
 _LABELS = {
     **dict.fromkeys(("post", "role", "chair", "student"), "designation"),
     **dict.fromkeys(("university", "department", "group"), "affiliation"),
     **{label: label for label in ("name", "address", "email", "phone", "fax", "office", "secretary", "url")},
 }
+_PLAIN = Look()
 _SLOT = re.compile(r"(\{[\w ]+\}|[<>\n])")
 
 
@@ -200,7 +215,7 @@ class Page:
         value = makers[slot.lower()]()
         return value.lower() if slot in ("subject", "topic") else value
 
-    def write(self, pattern: str, look: Look = Look(), links: float = 0.3) -> None:
+    def write(self, pattern: str, look: Look = _PLAIN, links: float = 0.3) -> None:
         """Add the pattern's lines. What stands between < and > is one degree."""
         text, runs, opened = "", [], 0
         for piece in filter(None, _SLOT.split(pattern)):
@@ -223,7 +238,7 @@ class Page:
             self.lines.append(Line(line[0], tuple(own)))
         self.size += len(text) + 1
 
-    def one_of(self, patterns: Sequence[str], share: float = 1.0, look: Look = Look()) -> None:
+    def one_of(self, patterns: Sequence[str], share: float = 1.0, look: Look = _PLAIN) -> None:
         if self.chance(share):
             self.write(self.random.choice(patterns), look)
 
@@ -276,8 +291,10 @@ def _education(page: Page) -> None:
 
 def invented_page(random: Random, filler: Sequence[str]) -> Profile:
     page = Page(random)
-    headed = page.chance(0.93)  # The markup's name counts only where none is printed.
-    page.one_of([f"[title] {title}".replace("{name}", "{NAME}" if headed else "{name}") for title in TITLES], 0.95)
+    # A printed name is preferred to the title's, which is labelled just often enough to stand in for it.
+    headed = page.chance(0.93)
+    slot = "{NAME}" if headed and page.chance(0.65) else "{name}"
+    page.one_of([f"[title] {title}".replace("{name}", slot) for title in TITLES], 0.95)
     page.one_of(["[author] {NAME}"] * 5 + ["[author] {OTHER}", "[author] {UNIVERSITY}"], 0.2)
     page.one_of(["[name] {NAME}", "[name] {NAME}\n[job] {post}\n[employer] {university}\n[mailto] {email}"], 0.08)
     page.one_of(("Skip to main content", "Toggle navigation", "{name}", "{name}"), 0.35)

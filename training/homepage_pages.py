@@ -58,7 +58,7 @@ def _in_markup(text: str, at: int) -> bool:
 
 
 def label_page(data: Path, page: dict) -> Profile:
-    """Values have no offsets. A value's likeliest place is a field, as is a repeat among other facts; others are unknown."""
+    """Values have no offsets. A value's likeliest place is a field, and so is a repeat among other facts."""
     block = next(homepage_of_html(data / "homepages" / page["file"], None))
     text, spans, unknown = block.text, [], []
 
@@ -77,10 +77,12 @@ def label_page(data: Path, page: dict) -> Profile:
             repeats += [(label, place) for place in places[1:]]
     firsts = list(spans)
     for label, place in repeats:
-        if free(place) and not (label == "name" and _in_markup(text, place[0])):
+        if label == "name" and _in_markup(text, place[0]):
+            unknown.append(place)
+        elif free(place):
             near = any(abs(span.start - place[0]) < _NEAR for span in firsts)
             standing = _standing(text, *place)
-            if label in ("email", "phone", "fax", "address", "office") or near and standing == 2:
+            if label in ("email", "phone", "fax", "address", "office") or (near and standing == 2):
                 spans.append(Span(label, *place))
             elif standing and (near or standing == 2 or label == "name"):
                 unknown.append(place)

@@ -119,7 +119,7 @@ def _ownership(lines: Phrases, chunks: Phrases, elements: Elements, columns: Col
     _, firsts, alike, repeats = np.unique(spelling, return_index=True, return_inverse=True, return_counts=True)
     later = firsts[alike] != np.arange(len(alike))
     stranger = columns["is_name"] & np.roll(is_name, 1) & ~in_markup & ~np.roll(in_markup, 1) & ~early
-    stranger &= short & (chunks.union(columns["cue"]) == 0)[chunks.of]
+    stranger &= short & (elements.index > chunks.first[chunks.of]) & (chunks.union(columns["cue"]) == 0)[chunks.of]
     return {
         "marked_up": np.where(marked_up, columns["word"][lines.first][lines.of], 1),
         "echo": (1 + in_markup + 2 * in_text) * (form < common.LINK) * (form != common.LOWER),
@@ -144,7 +144,7 @@ def _resemblance(address: str, names: list[str]) -> int:
     if any(len(name) > 2 and name[:5] in letters for name in names):
         return 5
     initials = {name[0] for name in names}
-    if any(name[:3] in letters for name in names) or 1 < len(letters) < 5 and {letters[0], letters[-1]} <= initials:
+    if any(name[:3] in letters for name in names) or (1 < len(letters) < 5 and {letters[0], letters[-1]} <= initials):
         return 4
     return 3 if letters[:1] in initials else 2
 
@@ -208,12 +208,18 @@ def _landmarks(lines: Phrases, elements: Elements, columns: Columns) -> Columns:
     caption = index - np.maximum(near, 1) + 1
     below = np.minimum(lines.of - lines.of[caption], 2)
     contact = np.isin(columns["form"], (w.EMAIL, w.PHONE, w.POSTCODE))
+    to_foot = distance_ahead(elements, (columns["copyright_before"] > 0) | (cue == cues("upkeep")))
+    # A second address or number far below the first is seldom the owner's.
+    form, numbers = columns["form"], (w.EMAIL, w.PHONE)
+    gaps = [_lines_since(lines, elements, np.roll(form == one, 1) & (index > elements.first)) for one in numbers]
     return {
         "section": np.where(back > 0, cue[index - np.maximum(back, 1) + 1], 3),
         "section_lines": 1 + _lines_since(lines, elements, heads),
         "told": np.where((near > 0) & (near < 14), cue[caption] * 4 + below, 1),
         "trailer": np.roll(trails * (cue + 1), -1),
         "line_others": 1 + (lines.union(cue) & cues("secretary assistant upkeep unit team people"))[lines.of],
+        "to_foot": np.where(to_foot > 0, 2 + bucket(_FEW, lines.of[index + np.maximum(to_foot, 1) - 1] - lines.of), 1),
+        "from_like": 1 + np.select([form == one for one in numbers], gaps, 0),
         "from_secretary": 1 + np.minimum(_lines_since(lines, elements, _names_secretary(columns)), 6),
         "from_contact": 1 + np.minimum(_lines_since(lines, elements, contact), 5),
         "to_contact": 1 + bucket(_FEW, distance_ahead(elements, contact) // 3),
@@ -271,6 +277,9 @@ TEXT_WINDOWS = (
         "told form",
         "trailer",
         "line_others form",
+        "to_foot line_sort",
+        "from_like form",
+        "from_like to_foot",
         "line_others told form",
         "told[-1] from_secretary form",
         "from_contact line_sort",

@@ -35,6 +35,8 @@ def markup_lines(page: Page) -> list[str]:
         if person:
             found += [(caption, _text(person.get(key))) for key, caption in _PROPERTIES.items()]
             break
+    else:
+        found += _microdata(page)
     return [captioned(caption, value) for caption, value in found if value.strip()]
 
 
@@ -44,6 +46,27 @@ def mailbox_of(link: str) -> str:
     if link[:7].lower() != "mailto:":
         return ""
     return unquote(link[7:].partition("?")[0]).strip(" /")
+
+
+def _microdata(page: Page) -> list[tuple[str, str]]:
+    """The properties of the page's first schema.org Person."""
+    people = (at for at, node in enumerate(page.nodes) if node.attributes.get("itemtype", "").endswith("/Person"))
+    if (person := next(people, None)) is None:
+        return []
+    inside, texts = {person: ""}, dict[str, list[str]]()  # for each node, the property that its text belongs to
+    for number in range(person + 1, len(page.nodes)):
+        node = page.nodes[number]
+        if node.parent < person:
+            break
+        if node.parent in inside:
+            caption = inside[node.parent] or _PROPERTIES.get(node.attributes.get("itemprop", ""), "")
+            if caption or "itemscope" not in node.attributes:
+                inside[number] = caption
+    for fragment in page.fragments:
+        if caption := inside.get(fragment.node, ""):
+            texts.setdefault(caption, []).append(fragment.text)
+    # The other properties are read where they are printed.
+    return [(caption, " ".join(texts[caption])) for caption in ("name", "job") if caption in texts]
 
 
 def _people(data: Any) -> Iterator[dict[str, Any]]:

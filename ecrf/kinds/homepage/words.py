@@ -25,16 +25,17 @@ _CUE_WORDS = {
         information cs eecs ece cse applied mechanical sociology neuroscience law business intelligence robotics""",
     "post": """professor prof lecturer reader instructor researcher scientist fellow postdoc engineer candidate student
         scholar economist mathematician physicist biologist statistician intern developer analyst consultant""",
-    "leader": "director chair chairman head dean provost founder cofounder president manager lead leader ceo cto investigator",
-    "rank": """associate assoc senior principal full adjunct emeritus emerita distinguished visiting postdoctoral doctoral
-        staff chief junior tenured tenure vice deputy honorary graduate endowed""",
+    "leader": """director chair chairman head dean provost founder cofounder president manager lead leader ceo cto
+        investigator""",
+    "rank": """associate assoc senior principal full adjunct emeritus emerita distinguished visiting postdoctoral
+        doctoral staff chief junior tenured tenure vice deputy honorary graduate endowed""",
     "assistant": "assistant asst",
     "research": "research",
     "member": "member affiliated affiliate part appointment",
     "secretary": "secretary administrative admin administrator secretariat coordinator",
     "degree": """phd dphil msc bsc ms bs ba ma mba beng meng mphil msci btech mtech scd dsc sm sb ab bse mse bsee msee
-        md bachelor bachelors master masters doctorate doctor diplome maitrise bmath mcs diploma diplom habilitation laurea undergraduate degree
-        degrees licence""",
+        md bachelor bachelors master masters doctorate doctor diplome maitrise bmath mcs diploma diplom habilitation
+        laurea undergraduate degree degrees licence""",
     "earned": "received obtained earned completed graduated got did finished holds defended awarded studied",
     "past": "was were previously before prior formerly former worked spent served until past interned earlier",
     "present": "am is m currently now current present since work works joined serves",
@@ -64,7 +65,8 @@ _CUE_WORDS = {
     "writings": """publications papers preprints proceedings conference journal workshop symposium pp talks books
         committee editor service""",
     "news": "news awards honors award teaching courses course projects interests links hours",
-    "upkeep": "webmaster comments maintained modified updated copyright powered theme template designed questions",
+    "upkeep": """webmaster comments maintained modified updated copyright powered theme template designed questions
+        privacy accessibility""",
     "month": """january february march april june july august september october november december jan feb mar apr jun
         jul aug sep sept oct nov dec fall spring summer""",
     "at": "at",
@@ -77,7 +79,7 @@ _CUE_WORDS = {
 }
 CUES = {name: 1 << bit for bit, name in enumerate(_CUE_WORDS)}
 _CUE_OF = {word: CUES[name] for name, words in _CUE_WORDS.items() for word in words.split()}
-_CUE_OF |= {"i'm": CUES["present"], "bachelor's": CUES["degree"], "master's": CUES["degree"]}
+_CUE_OF |= {"i'm": CUES["present"], "i've": CUES["past"]}
 
 # Forms beyond those of a reference's words.
 EMAIL, SPELT_EMAIL, PHONE, CAPTION, CODE, POSTCODE = range(13, 19)
@@ -99,7 +101,7 @@ _DOTTED_DEGREE = r"\b(?:Ph\. ?D|D\. ?Phil|Sc\. ?D|[BM]\. ?(?:Sc|Eng|Tech|Phil)|[
 _CAPTION = r"(?m:^\[[a-z]{3,12}\](?= ))"
 _ELEMENT = re.compile(
     rf"({_CAPTION}|{_LINK}|{_EMAIL}|{_PHONE}|{_DOTTED_DEGREE}|[A-Z]{{0,4}}\d[A-Z\d]{{0,9}}(?![a-z])|\d+"
-    rf"|(?:{LETTER}+(?:['’](?=\w))?)++|[{UNSPACED}]|@)"
+    rf"|(?:{LETTER}+(?:['’](?!s\b)(?=\w))?)++|[{UNSPACED}]|@)"
 )
 _IS_EMAIL, _IS_PHONE, _IS_DEGREE = re.compile(_EMAIL), re.compile(_PHONE), re.compile(_DOTTED_DEGREE)
 
@@ -113,7 +115,7 @@ def is_email(text: str) -> bool:
 
 
 def cut_homepage(block: Block) -> list[str]:
-    """Cut into words. An e-mail address, even spelt out, a telephone number and a dotted degree are one element each."""
+    """Cut into words. An e-mail address, even spelt out, a phone number and a dotted degree are one element each."""
     return _ELEMENT.split(block.text)
 
 
@@ -171,6 +173,10 @@ def _stops(gap: str) -> int:
     return bool(re.search(r"[.!?]\)?\s", gap))
 
 
+def _copyrights(gap: str) -> int:
+    return "©" in gap
+
+
 def _colons(gap: str) -> int:
     return ":" in gap
 
@@ -189,4 +195,5 @@ GAP_TEMPLATES: dict[str, Template] = {
     "pause": _pauses,
     "stop": _stops,
     "colon": _colons,
+    "copyright": _copyrights,
 }

@@ -52,3 +52,9 @@ def test_one_element(element):
 @given(st.text("a1 @.()[]-\nAt"))
 def test_elements_add_up_to_the_text(text):
     assert "".join(cut_homepage(Block(text))) == text
+
+
+def test_microdata_names_the_person_and_not_a_nested_item():
+    page = """<div itemscope itemtype="https://schema.org/Person"><p itemprop=name>Ann <b>Oake</b></p>
+        <p itemprop=knows itemscope><span itemprop=name>Bo Lind</span></p></div><p itemprop=name>Acme"""
+    assert block(page).text.splitlines() == ["[name] Ann Oake", "Ann Oake", "Bo Lind", "Acme"]
