@@ -37,8 +37,9 @@ from training.sources import Row, shippable_rows
 PAGES = 1200
 DRESSED = 8000  # references for the weights of looks
 REAL_WEIGHT = 4.0
+MARGIN = 1.5  # taken off the right states in training: the text model is surer of invented references than of real ones
 BIASED = ("author", "title", "container", "note")  # looks leave the choice among the other labels to the text
-STEPS, RATE, PENALTY, LEAST_COUNT = 50, 0.8, 0.3, 8
+STEPS, RATE, PENALTY, LEAST_COUNT = 36, 0.8, 0.5, 8
 
 Labelled = tuple[list[list[str]], list[str]]  # the features and the label of each line
 
@@ -89,10 +90,13 @@ def _letters(text: str) -> str:
 
 def real_pages(data: Path) -> Iterator[tuple[Page, list[str]]]:
     """The training pages, with their titles."""
-    folder = data / "homepages"
-    for row in map(json.loads, (folder / "publications.jsonl").read_text(encoding="utf-8").splitlines()):
-        if row["split"] == "train":
-            yield read_page(folder / row["file"]), row["titles"]
+    for row in _training_rows(data, "publications.jsonl"):
+        yield read_page(data / "homepages" / row["file"]), row["titles"]
+
+
+def _training_rows(data: Path, name: str) -> list[Row]:
+    rows = map(json.loads, (data / "homepages" / name).read_text(encoding="utf-8").splitlines())
+    return [row for row in rows if row["split"] == "train"]
 
 
 def completed(model: CRF, page: Page, titles: Sequence[str]) -> Labelled:
@@ -109,6 +113,11 @@ def completed(model: CRF, page: Page, titles: Sequence[str]) -> Labelled:
 
 
 def unlabelled_pages(data: Path) -> Iterator[Page]:
+    """The training pages whose publications have no labels."""
+    labelled = {row["file"] for row in _training_rows(data, "publications.jsonl")}
+    for row in _training_rows(data, "gold.jsonl"):
+        if row["file"] not in labelled:
+            yield read_page(data / "homepages" / row["file"])
     with tarfile.open(data / "homepages" / "webkb_unlabelled.tar.xz") as archive:
         for member in archive:
             if "/train/" in member.name and (file := archive.extractfile(member)):
@@ -154,10 +163,10 @@ def dressed_references(pages: Sequence[Page]) -> Iterator[tuple[Block, list[str]
         groups = defaultdict(list)
         for fragment in page.fragments:
             number, label = _mark(page, fragment)
-            if number and label != SUMMARY:
+            if number and (label != SUMMARY or int(number) % 4 == 0):  # the line model lets some summaries in
                 groups[number].append(fragment)
         for block, group in zip(blocks_of(page, groups.values(), None), groups.values(), strict=True):
-            yield block, [_mark(page, fragment)[1] for fragment in group]
+            yield block, [_mark(page, fragment)[1].replace(SUMMARY, "note") for fragment in group]
 
 
 def _states(block: Block, labels: Sequence[str], begins: Sequence[int]) -> list[str]:
@@ -180,6 +189,7 @@ def fit_looks(references: Sequence[tuple[Block, list[str]]], path: Path) -> None
     begins = np.split(elements.begin, elements.starts[1:-1])
     number = defaultdict(int, {state: at for at, state in enumerate(states)})
     right = [number[s] for pair, own in zip(references, begins, strict=True) for s in _states(*pair, own.tolist())]
+    base[np.arange(len(right)), right] -= MARGIN
     found = [
         (f"{place} {feature}", low, high)
         for first, end, features in stretches(elements)
@@ -194,8 +204,8 @@ def fit_looks(references: Sequence[tuple[Block, list[str]]], path: Path) -> None
     rows = [np.array(own) for own in members.values()]
     biased = [at for at, state in enumerate(states) if state[2:] in BIASED]
     weights = np.zeros((len(rows), len(biased)), np.float32)
-    squares = np.ones_like(weights)
-    for _ in range(STEPS):
+    squares, mean = np.ones_like(weights), np.zeros_like(weights)
+    for step in range(STEPS):
         scores, biases = base.copy(), np.zeros((len(base), len(biased)), np.float32)
         for own, row in zip(rows, weights, strict=True):
             biases[own] += row
@@ -206,8 +216,9 @@ def fit_looks(references: Sequence[tuple[Block, list[str]]], path: Path) -> None
         gradient = np.array([errors[own].sum(axis=0) for own in rows]) + PENALTY * weights
         squares += gradient**2
         weights -= RATE * gradient / np.sqrt(squares)
+        mean += (weights - mean) * 4 / (step + 4)  # mostly of the last steps
     metadata = {"states": [states[at] for at in biased], "features": list(members)}
-    write_model(path, metadata, {"weights": weights.round(2).ravel()})
+    write_model(path, metadata, {"weights": mean.round(2).ravel()})
 
 
 def main() -> None:

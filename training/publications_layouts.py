@@ -228,9 +228,13 @@ class _Writer:
 
     def composed(self, style: Random, broken: float, line_end: float) -> list[Piece]:
         """A reference as a homepage prints it, with T for its title, A for its authors and V for its venue."""
-        order = style.choice(["TAV"] * 7 + ["ATV"] * 4 + ["TV", "TV", "TWV", "TWV", "TVW", "TVA", "AYTV", "VTA"])
+        order = style.choice(
+            ["TAV"] * 7 + ["ATV"] * 4 + ["TV", "TV", "TWV", "TWV", "TWV", "TVW", "TVA", "TVA", "TAV", "AYTV", "VTA"]
+        )
         brackets = style.choice(["()", "()", "[]", *[""] * 4]) if order.startswith("TV") or broken < 0.1 else ""
         mark, quoted, short = style.choice([". ", ". ", ", ", ", ", " "]), style.random() < 0.15, style.random() < 0.4
+        if style.random() < 0.13:  # the shortest form: "Title [ICML 2020]"
+            order, broken, short, brackets = "TV", 0.0, True, style.choice(["()", "[]"])
         if self.chance(0.12 if order == "TV" else 0.05):
             order = order.replace("V", "")
         title = [("title", self["title"])]
@@ -243,13 +247,21 @@ class _Writer:
             "Y": [("", "("), ("date", self["year"]), ("", ")")],
             "V": self.venue(short=short, dated="Y" not in order),
         }
+        if broken > 0.92 and "Y" not in order and not brackets:  # the year has a line or a cell of its own
+            parts["V"][-2] = ("", ")^" if ")" in parts["V"][-2][1] else "^")
         if brackets:
             parts["V"] = [("", brackets[0]), *parts["V"], ("", brackets[1])]
         pieces = parts[order[0]].copy()
         for at, letter in enumerate(order[1:]):
             breaks = broken >= 0.35 and letter != "Y" and not (line_end < 0.15 and at == 0 and order[0] == "A")
-            breaks &= not (broken < 0.5 and at > 0)
-            gap = mark.strip() * (line_end < 0.35) + "^" if breaks else mark if "T" in order[at : at + 2] else ", "
+            breaks &= not (broken < 0.5 and at > 0) and not (letter == "V" and brackets)
+            gap = (
+                mark.strip() * (line_end < 0.35) + "^"
+                if breaks
+                else mark
+                if "T" in order[at : at + 2] or mark != " "
+                else ", "
+            )
             pieces += ("", " " if not breaks and parts[letter][0][1] in ("(", "[") else gap), *parts[letter]
         return [*pieces, ("", "." * (line_end < 0.5))]
 
@@ -265,4 +277,4 @@ class _Writer:
             )
         pairs = (part.partition("=") for part in self.pick(forms).split(";"))
         pieces = [(label, text.format_map(self)) for label, _, text in pairs]
-        return [*pieces, ("date", self.fill("{year}|{year}|{year}|{month} {year}"))] if dated else pieces[:-1]
+        return [*pieces, ("date", self.fill("{year}|{year}|{year}|{year}|{month} {year}"))] if dated else pieces[:-1]

@@ -91,7 +91,14 @@ def _stretches(block: Block, begins: list[int], ends: list[int]) -> Iterator[Str
         if len(lines) > 1:
             where, look = min(row, 3), dress(runs[line[0]]) if len(parts) == 1 else "mixed"
             own, last = made[row + 1], row + 1 == len(lines)
-            features = [f"line {own}", f"line {where} {own}", f"line {where} {look} {last}", f"line {own} {look}"]
+            features = [
+                "line",
+                f"line {look}",
+                f"line {own}",
+                f"line {where} {own}",
+                f"line {where} {look} {last}",
+                f"line {own} {look}",
+            ]
             features += [f"line {own} after {made[row]}", f"line {where} {own} before {made[row + 2]}"]
             yield line[0], line[-1] + 1, features
             if row:
@@ -107,6 +114,7 @@ def _stretches(block: Block, begins: list[int], ends: list[int]) -> Iterator[Str
                     f"{look} {own} {opens}",
                     f"{look} {size} {opens} {look in seen}",
                     f"{bool(look)} {opens}",
+                    look,
                     own,
                 ]
                 yield part[0], part[-1] + 1, [*features, f"{look} {own} after {' '.join(sorted(seen)[-2:])}"]

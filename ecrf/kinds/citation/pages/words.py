@@ -3,8 +3,7 @@
 import re
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
-YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|20[0-4]\d)(?!\d)|['’`]\d\d\b")
-INITIAL = re.compile(r"\b[A-Z]\.")
+YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|20[0-4]\d)(?!\d)|['’`]\d\d\b|\b[A-Z]{3,8} ?\d\d\b")
 PAGES = re.compile(r"\d ?[-–]+ ?\d|\d ?\(\d")
 ACRONYM = re.compile(r"\b[A-Z][a-z]{0,4}[A-Z]{2}")
 
