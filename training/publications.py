@@ -198,7 +198,7 @@ def fit_looks(references: Sequence[tuple[Block, list[str]]], path: Path) -> None
     ]
     counts = Counter(name for name, _, _ in found)
     found = sorted(item for item in found if counts[item[0]] >= LEAST_COUNT)
-    members = defaultdict(list)
+    members: dict[str, list[int]] = defaultdict(list)
     for name, low, high in found:
         members[name] += range(low, high)
     rows = [np.array(own) for own in members.values()]

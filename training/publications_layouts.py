@@ -79,7 +79,8 @@ SECTIONS = {
 PROSE = (
     "We propose a method that makes {low} practical.|My research is about {low} and {low}.|"
     "This work shows how {low} can be used for {low}.|I am a professor at {school}, where I work with {name}.|"
-    "She received her Ph.D. from {school} in {year} and has published in {journal}.|A study of {low}, with code.|An approach to {low} by {low}.|"
+    "She received her Ph.D. from {school} in {year} and has published in {journal}.|A study of {low}, with code.|"
+    "An approach to {low} by {low}.|"
     "It is known that {low} is hard, but our results on {low} are better.|The goal is to understand {low}."
 )
 REMARKS = (
@@ -217,7 +218,8 @@ class _Writer:
 
     def cited(self, *, wrapped: bool) -> list[Piece]:
         """A reference as a paper prints it."""
-        example, pieces, reached = self.random.choice(self.references), [], 0
+        example, reached = self.random.choice(self.references), 0
+        pieces: list[Piece] = []
         text = example.text.replace("^", " ")
         for at in range(70, len(text) * wrapped, 70):
             text = text[:at] + text[at:].replace(" ", "^", 1)
@@ -266,7 +268,8 @@ class _Writer:
         return [*pieces, ("", "." * (line_end < 0.5))]
 
     def venue(self, *, short: bool, dated: bool) -> list[Piece]:
-        forms = "container={acronym};= |container={acronym};=, |container={acronym};= |note=To appear;= ;container=in {acronym};= "
+        forms = "container={acronym};= |container={acronym};=, |container={acronym};= "
+        forms += "|note=To appear;= ;container=in {acronym};= "
         if not short or self.chance(0.2):
             forms = (
                 "container=In {event};=, |container={event} ({acronym});=, |container=Proceedings of the {event};=, |"

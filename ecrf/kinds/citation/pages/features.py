@@ -20,7 +20,8 @@ _READ_CHARACTERS = 500  # of a line
 _BATCH = 1000
 _MAIN = ("author", "title", "container", "date")
 _START = re.compile(
-    r"(?P<date>\W{0,2}(?:[A-Z][a-z]{2,8}\.? (?:\d\d?,? )?|\d\d?[/.]){0,2}(?:19|20)\d\d)|(?P<number>\[\w{1,8}\]|\d{1,3}[.)])"
+    r"(?P<date>\W{0,2}(?:[A-Z][a-z]{2,8}\.? (?:\d\d?,? )?|\d\d?[/.]){0,2}(?:19|20)\d\d)"
+    r"|(?P<number>\[\w{1,8}\]|\d{1,3}[.)])"
     r"|(?P<with>\(?(?:[Ww]ith|by|[Jj]oint) )|(?P<in>In:? |To appear)|(?P<quote>[\"“`‘])|(?P<initial>[A-Z]\.)"
     r"|(?P<surname>\w+, [A-Z]\.)|(?P<course>[A-Z]{2,5} ?\d{3}\b)|(?P<lower>[a-z])|(?P<bracket>[(\[])|(?P<digit>\d)"
 )

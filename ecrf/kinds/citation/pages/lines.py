@@ -8,13 +8,13 @@ from itertools import groupby
 from ecrf.document.block import Block
 from ecrf.document.html import Fragment, Page
 from ecrf.document.html.blocks import ancestors_that_link, blocks_of
-from ecrf.kinds.citation.pages.words import HEADINGS, LINK_WORDS, WORD
+from ecrf.kinds.citation.pages.words import HEADINGS, LINK_WORDS, WORD, word_set
 
-_BOXES = frozenset(
+_BOXES = word_set(
     """
     address article aside blockquote body center dd details dir div dl dt figure footer h1 h2 h3 h4 h5 h6 header html
     li main menu nav ol p pre section summary table td th tr ul
-    """.split()
+    """
 )
 _ITEMS = ("tr", "li", "dt", "dd", "td", "p")  # the first of these that opens before a line names its break
 _OPENING, _CLOSING = "[({|/·•, ", "])}|/·•,;. "
@@ -52,7 +52,10 @@ def page_lines(page: Page) -> list[Line]:
     blocks = blocks_of(page, groups, None)
     heads = list(map(_heading, blocks))
     rows = zip(groups, blocks, _places(page, groups), had_links, heads, _sections(heads), strict=True)
-    return [Line(group, block, *place, links, head[0], section) for group, block, place, links, head, section in rows]
+    return [
+        Line(group, block, box, opens, shared_depth, depth, links, head, section)
+        for group, block, (box, opens, shared_depth, depth), links, (head, _), section in rows
+    ]
 
 
 def _without_file_links(fragments: list[Fragment], anchors: list[int]) -> list[Fragment]:

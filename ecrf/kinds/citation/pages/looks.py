@@ -1,7 +1,7 @@
 """Learnt biases on the citation model's scores, from the look of a reference on a page.
 
-A reference is cut into stretches of one look on one line. Each element has features of its stretch and of its line,
-together with where it stands in them, and each feature has a weight for each of the model's states.
+A reference is cut into stretches of several sorts: lines, sentences, brackets, and text of one look. Each element has
+the features of its stretches, together with where it stands in them. A feature has a weight for each state.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import re
 from bisect import bisect, bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -106,6 +106,10 @@ def _stretches(block: Block, begins: list[int], ends: list[int]) -> Iterator[Str
                 gap = text[ends[line[0] - 1] : begins[line[0]]].strip()[:1]
                 stop, lower = gap if gap in ".,(" else "other", text[begins[line[0]]].islower()
                 yield line[0], line[0] + 1, [f"break {same} {stop} {lower}", f"break {same} {own} {lower}"]
+        stops = [at + 1 for at in line[:-1] if ends[at] - begins[at] > 1 and "." in text[ends[at] : begins[at + 1]]]
+        for first, end in pairwise([line[0], *stops, line[-1] + 1] if stops else ()):
+            own = make_up(text[begins[first] : ends[end - 1]])
+            yield first, end, [f"sentence {own} {row > 0} {first == line[0]}"]
         for part in parts:
             look, own = dress(runs[part[0]]), make_up(text[begins[part[0]] : ends[part[-1]]])
             if len(parts) > 1 or look:

@@ -8,19 +8,23 @@ PAGES = re.compile(r"\d ?[-–]+ ?\d|\d ?\(\d")
 ACRONYM = re.compile(r"\b[A-Z][a-z]{0,4}[A-Z]{2}")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _classes(**words: str) -> dict[str, str]:
     return {word: name for name, listed in words.items() for word in listed.split()}
 
 
 # What a link beside a publication says.
-LINK_WORDS = frozenset(
+LINK_WORDS = word_set(
     """
     pdf ps postscript gz gzip gzipped compressed dvi html bib bibtex tex cite citation abstract abs arxiv doi link url
     code source slides ppt pptx poster video talk demo paper project page website site webpage web blog post data
     dataset supplementary supplement supp material appendix preprint full text version extended download artifact
     online available here is in format file press tweet github openreview publisher official acm dl ieee springer
     journal errata presentation tool local copy k kb kbytes mb mbyte mbytes bytes details more view read tr tech report
-    """.split()
+    """
 )
 HEADINGS = _classes(
     works="""
@@ -64,4 +68,4 @@ CUES = _classes(
     sep sept oct nov dec
     """,
 )
-SMALL_WORDS = frozenset("a an the of for in on to via from by at using towards through under over as is".split())
+SMALL_WORDS = word_set("a an the of for in on to via from by at using towards through under over as is")
