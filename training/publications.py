@@ -38,7 +38,13 @@ PAGES = 1200
 DRESSED = 8000  # references for the weights of looks
 REAL_WEIGHT = 4.0
 MARGIN = 1.5  # taken off the right states in training: the text model is surer of invented references than of real ones
-BIASED = ("author", "title", "container", "publisher", "note")  # looks leave the choice among the other labels to the text
+BIASED = (
+    "author",
+    "title",
+    "container",
+    "publisher",
+    "note",
+)  # looks leave the choice among the other labels to the text
 STEPS, RATE, PENALTY, LEAST_COUNT = 36, 0.8, 0.5, 8
 
 Labelled = tuple[list[list[str]], list[str]]  # the features and the label of each line

@@ -108,8 +108,10 @@ def _stretches(block: Block, begins: list[int], ends: list[int]) -> Iterator[Str
                 yield line[0], line[0] + 1, [f"break {same} {stop} {lower}", f"break {same} {own} {lower}"]
         stops = [at + 1 for at in line[:-1] if ends[at] - begins[at] > 1 and "." in text[ends[at] : begins[at + 1]]]
         for first, end in pairwise([line[0], *stops, line[-1] + 1] if stops else ()):
-            own = make_up(text[begins[first] : ends[end - 1]])
-            yield first, end, [f"sentence {own} {row > 0} {first == line[0]}"]
+            sentence = text[begins[first] : ends[end - 1]]
+            cues = {CUES.get(word) for word in WORD.findall(sentence.lower())}
+            sort = f"{make_up(sentence)} {'venue' in cues} {'publisher' in cues}"
+            yield first, end, [f"sentence {sort} {row > 0} {first == line[0]}"]
         for part in parts:
             look, own = dress(runs[part[0]]), make_up(text[begins[part[0]] : ends[part[-1]]])
             if len(parts) > 1 or look:
