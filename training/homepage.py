@@ -29,6 +29,8 @@ ARNETMINER_WEIGHT, INVENTED_WEIGHT = 0.4, 0.3
 ITERATIONS = 100
 BASIC = ("", "shape", "kind", "gap_before", "gap_after", "chunk_sort chunk_edge", "marked_up", "told form", "resembles")
 _FORBIDDEN = -40.0
+# On new pages these fields are more often missed than invented. The bonus was chosen by cross-validation.
+_FAVOURED, _BONUS = ("S-email", "S-phone", "S-fax", "B-education", "B-office"), 0.75
 
 
 def encode(profiles: Sequence[Profile], featuriser: Featuriser) -> tuple[np.ndarray, ...]:
@@ -59,13 +61,14 @@ def common_word_keys(profiles: Sequence[Profile]) -> np.ndarray:
 
 
 def well_formed(chain: Chain) -> Chain:
-    """No field may lack its beginning or its end."""
+    """No field may lack its beginning or its end, and those that are easily missed get a bonus."""
     transitions = chain.transitions.copy()
     for row, before in enumerate(chain.labels):
         for column, after in enumerate(chain.labels):
             goes_on = before[0] in "BI"
             if goes_on != (after[0] in "IE") or (goes_on and before[2:] != after[2:]):
                 transitions[row, column] = _FORBIDDEN
+    transitions += _BONUS * np.isin(chain.labels, _FAVOURED)
     return Chain.from_weights(chain.labels, *chain.to_weights(), transitions)
 
 

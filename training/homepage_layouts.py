@@ -298,7 +298,7 @@ def invented_page(random: Random, filler: Sequence[str]) -> Profile:
     page.one_of(["[author] {NAME}"] * 5 + ["[author] {OTHER}", "[author] {UNIVERSITY}"], 0.2)
     page.one_of(["[name] {NAME}", "[name] {NAME}\n[job] {post}\n[employer] {university}\n[mailto] {email}"], 0.08)
     page.one_of(("Skip to main content", "Toggle navigation", "{name}", "{name}"), 0.35)
-    directory = page.chance(0.2)
+    directory = page.chance(0.25)
     if directory:
         page.one_of(("{university}\n{department}", "{department}", "{university}"))
     if directory or page.chance(0.5):
@@ -324,7 +324,8 @@ def invented_page(random: Random, filler: Sequence[str]) -> Profile:
         else:
             page.heading(section)
             page.write("\n".join([random.choice(OTHERS[section])] * random.randint(1, 3)))
-    page.one_of(FEET, 0.9 if directory else 0.4, Look(random.choice((10, 12))))
+    feet = FEET if directory or page.chance(0.3) else [foot for foot in FEET if "{PHONE}" not in foot]
+    page.one_of(feet, 0.9 if directory else 0.5, Look(random.choice((10, 12))))
     return _profile(page)
 
 
@@ -336,7 +337,7 @@ def ownerless_page(random: Random, filler: Sequence[str]) -> Profile:
     page.write(f"[title] {title}")
     page.write("\n".join(random.sample(MENU, 4)) if page.chance(0.5) else title)
     page.write(title, Look(24, True, heading=1))
-    if page.chance(0.6):
+    if page.chance(0.75):
         page.heading("People", "Faculty", "Members", "Staff", "Our team")
         page.write("\n".join([random.choice(LISTED)] * random.randint(3, 5)))
     for line in random.sample(filler, 2):
@@ -358,4 +359,4 @@ def invented_profiles(pages: Sequence[Profile], count: int, random: Random) -> l
         for line in re.finditer(r"(?m)^[^\n{}<>\[]{10,200}$", page.example.text):
             if all(end < line.start() or line.end() < start for start, end in facts_at):
                 filler.append(line[0])
-    return [(invented_page if number % 12 else ownerless_page)(random, filler) for number in range(count)]
+    return [(invented_page if number % 9 else ownerless_page)(random, filler) for number in range(count)]

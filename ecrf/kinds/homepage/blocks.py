@@ -4,13 +4,15 @@ The choice is generous, since the CRF decides whose each fact is. A blank line s
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.document.block import Block
+from ecrf.kinds.homepage.markup import captioned, mailbox_of, markup_lines
 from ecrf.kinds.homepage.words import is_email
 from ecrf.runs import Run
 
@@ -56,41 +58,45 @@ def homepage_of_text(lines: Iterable[str], source: str | None) -> Iterator[Block
 
 
 def block_of_page(page: "Page", source: str | None) -> Block:
-    lines = lines_of_page(page)
-    return joined(lines, chosen([line.text for line in lines]), source)
-
-
-def lines_of_page(page: "Page") -> list[Line]:
     """The markup's lines come first, but the address of a mailto: link follows the line that hides it."""
     from ecrf.document.html.blocks import ancestors_that_link
-    from ecrf.kinds.homepage.markup import captioned, mailbox_of, markup_lines
 
-    anchors, lines = ancestors_that_link(page), list(map(Line, markup_lines(page)))
-    for _, fragments in groupby(page.fragments, attrgetter("line")):
-        text, runs = "", []
-        for fragment in fragments:
-            text += " " * (fragment.spaced and bool(text))
-            link = page.nodes[anchors[fragment.node]].href if anchors[fragment.node] >= 0 else ""
-            runs.append(Run(len(text), len(text) + len(fragment.text), fragment.look, None, "", False, link))
-            text += fragment.text
-            if len(text) > _LONGEST_LINE:
-                break
-        lines.append(Line(text, tuple(runs)))
+    printed, anchors = page.lines(), ancestors_that_link(page)
+    links = [page.nodes[anchor].href if anchor >= 0 else "" for anchor in anchors]
+    placed = [(text, -1) for text in markup_lines(page)]  # each with its number among the printed lines
+    hidden = _hidden_mailboxes(page, " ".join([text for text, _ in placed] + printed).lower(), links)
+    for number, text in enumerate(printed):
+        placed.append((text, number))
+        if number in hidden:
+            placed += [(captioned("mailto", mailbox), -1) for mailbox in hidden[number]]
+    numbers = chosen([text for text, _ in placed])
+    lines = {}
+    for at in numbers:
+        text, number = placed[at]
+        first, end = (bisect_left(page.fragments, n, key=attrgetter("line")) for n in (number, number + 1))
+        runs, size = [], 0
+        for fragment in page.fragments[first : min(end, first + _LONGEST_LINE)]:
+            start = size + fragment.spaced
+            size = start + len(fragment.text)
+            runs.append(Run(start, size, fragment.look, link=links[fragment.node]))
+        lines[at] = Line(text, tuple(runs) or (Run(0, len(text)),))
+    return joined(lines, numbers, source)
+
+
+def _hidden_mailboxes(page: "Page", text: str, links: Sequence[str]) -> dict[int, list[str]]:
+    """For each line, the addresses of its mailto: links that are neither in the text nor spelt out by their link."""
+    spelt = {links[one.node] for one in page.fragments if "@" in links[one.node] and is_email(one.text)}
     # A link around an icon has no text, so links are placed by their node.
     line_at = {fragment.node: fragment.line for fragment in reversed(page.fragments)}
-    visible, line, hidden = " ".join(line.text for line in lines).lower(), 0, dict[int, list[Line]]()
-    seen: set[str] = set()
-    spelt = {
-        run.link for one in lines for run in one.runs if "@" in run.link and is_email(one.text[run.start : run.end])
-    }
+    line, hidden, seen = 0, dict[int, list[str]](), set[str]()
     for number, node in enumerate(page.nodes):
-        line = max(line, line_at.get(number, 0))
+        if line_at.get(number, 0) > line:
+            line = line_at[number]
         if node.href and len(seen) < _MOST_MAILBOXES and (mailbox := mailbox_of(node.href)) and mailbox not in seen:
             seen.add(mailbox)
-            if mailbox.lower() not in visible and node.href not in spelt:
-                hidden.setdefault(line, []).append(Line(captioned("mailto", mailbox)))
-    first = page.fragments[-1].line + 1 - len(lines)
-    return [one for number, own in enumerate(lines, first) for one in (own, *hidden.get(number, ()))]
+            if mailbox.lower() not in text and node.href not in spelt:
+                hidden.setdefault(line, []).append(mailbox)
+    return hidden
 
 
 def chosen(lines: Sequence[str]) -> list[int]:
@@ -112,16 +118,15 @@ def chosen(lines: Sequence[str]) -> list[int]:
     return sorted(kept)
 
 
-def joined(lines: Sequence[Line], numbers: Iterable[int], source: str | None) -> Block:
+def joined(lines: Sequence[Line] | Mapping[int, Line], numbers: Iterable[int], source: str | None) -> Block:
     pieces: list[str] = []
     runs: list[Run] = []
     size, last = 0, None
-    dressed = any(line.runs for line in lines)
     for number in numbers:
         text = lines[number].text[:_LONGEST_LINE]
         gap = "" if last is None else "\n" if number == last + 1 else "\n\n"
         size += len(gap)
-        for run in lines[number].runs or [Run(0, len(text))] * dressed:
+        for run in lines[number].runs:
             if run.start < len(text):
                 runs.append(Run(size + run.start, size + min(run.end, len(text)), *run[2:]))
         pieces += gap, text

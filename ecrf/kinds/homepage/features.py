@@ -23,6 +23,7 @@ _LEVELS = buckets(1, 4, 8)
 _INSTITUTION, _POST = cues("organisation employer unit team"), cues("post leader")
 _SECTIONS = cues("contact about education career people writings news secretary address office")
 _OFFICIAL = re.compile(r"(?:web(?:master|admin|team)?|www|info|admin|help|support|office|sales|admissions)\b")
+_LIKE_THE_NAME = 4  # the least resemblance of a mailbox that is taken for a sign of the owner
 _CAPTIONS = cues("email phone fax office address secretary web upkeep room news")
 
 
@@ -212,6 +213,11 @@ def _landmarks(lines: Phrases, elements: Elements, columns: Columns) -> Columns:
     # A second address or number far below the first is seldom the owner's.
     form, numbers = columns["form"], (w.EMAIL, w.PHONE)
     gaps = [_lines_since(lines, elements, np.roll(form == one, 1) & (index > elements.first)) for one in numbers]
+    # The owner's numbers stand near the owner's mailbox.
+    own_mail = columns["resembles"] >= 2 * _LIKE_THE_NAME
+    behind, ahead = distance_back(elements, own_mail), distance_ahead(elements, own_mail)
+    above = np.where(behind > 0, lines.of - lines.of[index - np.maximum(behind, 1) + 1], 99)
+    below_own = np.where(ahead > 0, lines.of[index + np.maximum(ahead, 1) - 1] - lines.of, 99)
     return {
         "section": np.where(back > 0, cue[index - np.maximum(back, 1) + 1], 3),
         "section_lines": 1 + _lines_since(lines, elements, heads),
@@ -220,6 +226,7 @@ def _landmarks(lines: Phrases, elements: Elements, columns: Columns) -> Columns:
         "line_others": 1 + (lines.union(cue) & cues("secretary assistant upkeep unit team people"))[lines.of],
         "to_foot": np.where(to_foot > 0, 2 + bucket(_FEW, lines.of[index + np.maximum(to_foot, 1) - 1] - lines.of), 1),
         "from_like": 1 + np.select([form == one for one in numbers], gaps, 0),
+        "beside_own_mail": 1 + np.minimum(np.minimum(above, below_own), 5),
         "from_secretary": 1 + np.minimum(_lines_since(lines, elements, _names_secretary(columns)), 6),
         "from_contact": 1 + np.minimum(_lines_since(lines, elements, contact), 5),
         "to_contact": 1 + bucket(_FEW, distance_ahead(elements, contact) // 3),
@@ -285,6 +292,7 @@ TEXT_WINDOWS = (
         "from_contact line_sort",
         "to_contact line_sort",
     ),
+    *("beside_own_mail line_sort", "beside_own_mail form", "resembles form", "told line_others phones_before form"),
 )
 VISUAL_WINDOWS = (
     *("size", "style", "size chunk_sort", "rank early", "rank echo", "change breaks_before", "change[1] breaks_after"),

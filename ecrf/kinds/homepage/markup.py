@@ -1,11 +1,14 @@
 """What a page says of its owner outside its text: the title, meta elements and schema.org data."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from ecrf.document.html.page import Page
+if TYPE_CHECKING:
+    from ecrf.document.html.page import Page
 
 _LONGEST = 200  # characters of one value
 _PROPERTIES = {
