@@ -40,7 +40,9 @@ def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence
     doubtful = []
     group = [mention]
     for score, id_ in sorted(scores):
-        probability = _linkage(schema, group, candidates[id_]) if join else -score
+        probability = -score
+        if join and (probability >= JOIN or schema.merges_doubtful):
+            probability = _linkage(schema, group, candidates[id_])
         if probability >= JOIN:
             join.append(id_)
             group += candidates[id_]

@@ -82,6 +82,9 @@ class Schema:
     # Given the level of each attribute and the two records: whether to leave the pair in doubt, whatever its weights.
     # It states what a sum cannot, such as that a volume number parts books but may be a slip in an article.
     bars: Callable[[Mapping[str, str], Profile, Profile], bool] | None = field(default=None, repr=False)
+    # Whether an object that a mention alone would not join may still be merged with the one that it does join. That
+    # takes a comparison of the two objects' mentions, each with each.
+    merges_doubtful: bool = True
     # Fitted weights, for two imported records and for a pair with a parsed one, whose values are less sure.
     imported: Weights | None = field(default=None, repr=False)
     parsed: Weights | None = field(default=None, repr=False)

@@ -48,7 +48,7 @@ def render_objects(objects: Iterable[Object]) -> Iterator[str]:
 def render_columns(objects: Iterable[Object], columns: Sequence[str]) -> Iterator[str]:
     """For records that are lists of strings."""
     rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
-    return _lines(["object", *columns], rows)
+    return _lines(["_object" if "object" in columns else "object", *columns], rows)
 
 
 def render_listed(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:

@@ -62,7 +62,8 @@ def schema_of(kind: Kind) -> Schema:
     keys = tuple(each.name for each in attributes if each.role == "key")
     # With an important attribute, the keys find one among many variants that share them.
     locators = (*((*keys, each.name) for each in attributes if each.role == "important"), keys)
-    return Schema(name=kind.name, attributes=attributes, locators=locators, bars=partial(_differ, attributes))
+    bars = partial(_differ, attributes)
+    return Schema(name=kind.name, attributes=attributes, locators=locators, bars=bars, merges_doubtful=False)
 
 
 def _differ(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:

@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 import ecrf
 from benchmarks.kinds import compare
 from ecrf.crf.model_file import read_model, write_model
+from ecrf.database.objects import MOST_SAMPLES
+from ecrf.database.schema import Schema
+from ecrf.formats.csv import render_columns
 from ecrf.kinds.custom import patterns
 from ecrf.kinds.custom.kind_file import read_kind
 from ecrf.kinds.custom.schema import schema_of
@@ -104,6 +107,14 @@ def test_an_offer_is_found_among_many_of_its_name(extractor):
     assert ecrf.Database(":memory:").add_many(extractor.extract_many(texts)) == [*range(1, 51)] * 3
 
 
+def test_variants_in_doubt_are_not_compared_with_each_other(extractor, monkeypatch):
+    compared, log_odds = [], Schema.log_odds
+    monkeypatch.setattr(Schema, "log_odds", lambda *pair, **options: compared.append(1) or log_odds(*pair, **options))
+    texts = [f"Corvane Stock pot, {1 + number % 4} l, now ${number}" for number in range(80)]
+    assert ecrf.Database(":memory:").add_many(extractor.extract_many(texts)) == [1, 2, 3, 4] * 20
+    assert len(compared) < len(texts) * 4 * 2 * MOST_SAMPLES  # at most twice with each sample of each size
+
+
 def test_a_stored_kind_may_grow_but_not_change(extractor, offers):
     database, result, kind = ecrf.Database(":memory:"), extractor.extract(KETTLE), read_kind(offers / "offer.toml")
     database.add(result)
@@ -151,3 +162,7 @@ def test_fifty_affiliations_teach_as_much_as_crfsuite_learns(data):
     for measure, floor in {"field F1": 66, "word F1": 68}.items():
         ours, peer = (sum(run[measure] for run in runs[side]) / 3 for side in ("ecrf", "python-crfsuite"))
         assert ours >= max(peer, floor)
+
+
+def test_an_attribute_called_object_keeps_its_column():
+    assert "".join(render_columns([], ["object", "place"])).split() == ["_object,object,place"]
