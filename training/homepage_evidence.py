@@ -19,23 +19,27 @@ from ecrf.extraction.training import encode
 from ecrf.kinds.homepage.kind import HOMEPAGE
 from ecrf.kinds.person.schema import PERSON
 from ecrf.results import Example
+from training.homepage_facts import Invent
 
-EVIDENCE_WINDOWS = ("db_key db_trust", "db_marks", "db_value db_value_edge")
+EVIDENCE_WINDOWS = ("db_key", "db_key db_trust", "db_pair", "db_pair[1] db_leads", "db_marks", "db_value db_value_edge")
 _BESIDE = (
     *("", "shape", "kind", "gap_before", "gap_after", "chunk_sort chunk_edge", "echo early", "marked_up", "resembles"),
     *("tense topic", "line_number", "section", "rank early", "line_sort line_edge", "told form"),
 )
 _FROM_PAPERS = ("name", "affiliation", "email")  # what a header tells of an author
 _KNOWN_SHARE = 0.5
+_OTHERS = 400
 
 
 def database_of(examples: Sequence[Example], random: Random) -> Store:
-    """Half of the owners, as their papers describe them."""
+    """Half of the owners, as their papers describe them, and other people, whom the pages may name too."""
     mentions = []
     for number, example in enumerate(examples):
         record = HOMEPAGE.build_record(block_of(example), [span for span in example.spans if span[0] in _FROM_PAPERS])
         if "name" in record and random.random() < _KNOWN_SHARE:
             mentions.append(Mention(record, "papers", str(number), False))
+    others = ({"name": [Invent(random).name()]} for _ in range(_OTHERS))
+    mentions += [Mention(record, "co-authors", str(number), False) for number, record in enumerate(others)]
     store = Store(":memory:")
     store.add(PERSON, mentions)
     return store
