@@ -7,19 +7,16 @@ database's evidence. They learn from real first pages, and from text corpora bot
 import argparse
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
 import ecrf
-from ecrf.crf import Chain, Sequences, train_chain
-from ecrf.extraction.examples import lay_out
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.extraction.model import Model, save_model
-from ecrf.extraction.states import states_of
 from ecrf.kinds.header.features import LEXICON_CLASSES, TEXT_WINDOWS, VISUAL_WINDOWS, WINDOWS, WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER
 from training.ensemble import weighted_sum
@@ -29,9 +26,9 @@ from training.header_corpora import cora_headers, grobid_headers
 from training.header_evidence import EVIDENCE_WINDOWS, evidence_weights
 from training.header_layouts import body_paragraphs, set_in_layout
 from training.header_pages import label_page, read_first_pages
+from training.partial import common_keys, encode, fit_known
 
 SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "kinds" / "header" / "model.ecrf"
-LEAST_DOCUMENTS, LEAST_SOURCES = 5, 3  # that a word's feature must occur in
 BASIC = ("", "shape", "kind", "gap_before", "gap_after", "name_odds form", "phrase_length phrase_edge phrase_sort")
 MEMBERS = ((0.5, WINDOWS), (0.25, WORD_WINDOWS + TEXT_WINDOWS), (0.25, BASIC + VISUAL_WINDOWS))
 BESIDE_EVIDENCE = (*BASIC, "line_number line_sort", "heading heading_lines", "rank", "sub_edge")
@@ -39,17 +36,7 @@ EVIDENCE_SHARE = 1.5  # The whole model is surer of itself than the narrow one b
 CORPUS_WEIGHTS = {"grobid": 0.5, "cora": 0.2, "invented": 0.4}
 INVENTED = 500
 PLAIN_SHARE = 0.3
-ITERATIONS = 60
-
-
-@dataclass(frozen=True)
-class Encoded:
-    """N elements of H headers."""
-
-    keys: np.ndarray  # [N, windows]
-    states: np.ndarray  # [N]
-    header: np.ndarray  # [N]
-    known: np.ndarray  # [N]: whether the element's label is known
+SETTINGS = {"c1": 0.02, "c2": 0.5, "max_iterations": 60, "min_count": 5}
 
 
 def word_counts() -> Lexicon:
@@ -61,54 +48,6 @@ def word_counts() -> Lexicon:
 
 def without_looks(header: Header) -> Header:
     return replace(header, example=replace(header.example, runs=(), page_size=None))
-
-
-def encode(headers: Sequence[Header], featuriser: Featuriser) -> Encoded:
-    elements, fields = lay_out(HEADER, [header.example for header in headers])
-    columns = featuriser.add_context(elements, featuriser.template_columns(elements))
-    keys = featuriser.sequences(elements, columns).keys.reshape(len(elements.texts), -1)
-    lengths = np.diff(elements.starts).tolist()
-    states = [state for own, length in zip(fields, lengths, strict=True) for state in states_of(own, length)]
-    known = np.ones(len(states), bool)
-    for number, header in enumerate(headers):
-        own = slice(*elements.starts[number : number + 2])
-        for start, end in header.unknown:
-            known[own] &= (elements.begin[own] < start) | (elements.begin[own] >= end)
-    return Encoded(keys, np.array(states), elements.block, known)
-
-
-def common_word_keys(headers: Sequence[Header], lexicon: Lexicon) -> np.ndarray:
-    """The features of single words that enough documents, from enough sources, have."""
-    encoded = encode(headers, Featuriser(HEADER.features, WORD_WINDOWS, lexicon))
-    keys, ids = np.unique(encoded.keys, return_inverse=True)
-    sources = np.unique([header.source for header in headers], return_inverse=True)[1]
-
-    def spread(groups: np.ndarray) -> np.ndarray:
-        pairs = np.unique(ids.reshape(encoded.keys.shape) * len(headers) + groups[:, None])
-        return np.bincount(pairs // len(headers))
-
-    return keys[(spread(encoded.header) >= LEAST_DOCUMENTS) & (spread(sources[encoded.header]) >= LEAST_SOURCES)]
-
-
-def fit_known(encoded: Encoded, keys: np.ndarray, weights: Sequence[float], iterations: int = ITERATIONS) -> Chain:
-    """Features see the whole header, but only its stretches of known labels are learnt, each as a sequence."""
-    known, header = encoded.known, encoded.header
-    opens = np.append(True, (header[1:] != header[:-1]) | ~known[:-1])[known]
-    starts = np.append(np.flatnonzero(opens), len(opens))
-    states, ids = np.unique(encoded.states[known], return_inverse=True)
-    sequences = Sequences(starts, np.arange(len(opens) + 1) * keys.shape[1], keys[known])
-    shares = np.array(weights)[header[known][opens]]
-    return train_chain(
-        sequences,
-        ids,
-        states.tolist(),
-        c1=0.02,
-        c2=0.5,
-        max_iterations=iterations,
-        min_count=5,
-        all_states=True,
-        sequence_weights=shares,
-    )
 
 
 def training_headers(pages: Sequence[Header], corpora: Sequence[Header]) -> tuple[list[Header], list[float]]:
@@ -129,10 +68,14 @@ def train_model(
 ) -> Model:
     lexicon = word_counts()
     headers, weights = training_headers(pages, corpora)
-    encoded = encode(headers, Featuriser(HEADER.features, WINDOWS, lexicon))
+    encoded = encode(HEADER, headers, Featuriser(HEADER.features, WINDOWS, lexicon))
     of_words = encoded.keys[:, : len(WORD_WINDOWS)]
-    of_words *= np.isin(of_words, common_word_keys([*pages, *corpora], lexicon))
-    chains = [fit_known(encoded, encoded.keys[:, list(map(WINDOWS.index, own))], weights) for _, own in members]
+    of_words *= np.isin(
+        of_words, common_keys(HEADER, [*pages, *corpora], Featuriser(HEADER.features, WORD_WINDOWS, lexicon))
+    )
+    chains = [
+        fit_known(encoded, encoded.keys[:, list(map(WINDOWS.index, own))], weights, **SETTINGS) for _, own in members
+    ]
     return Model(HEADER, weighted_sum(chains, [share for share, _ in members]), WINDOWS, lexicon)
 
 

@@ -10,11 +10,12 @@ from ecrf.document.block import Block
 from ecrf.extraction.features import Featuriser
 from ecrf.kinds.header.features import WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER
-from training.header import SHIPPED, encode
+from training.header import SHIPPED
 from training.header_bylines import invented_headers
 from training.header_corpora import cora_headers, grobid_headers
 from training.header_layouts import set_in_layout
 from training.header_pages import Page, label_page, read_first_pages
+from training.partial import encode
 
 FLOORS = {"title": 97, "authors": 96.5, "e-mail": 96, "affiliations": 92, "ties": 93, "abstract": 93}
 
@@ -42,10 +43,10 @@ def test_the_model_is_small():
 def test_the_model_knows_only_words_of_five_documents_from_three_sources(data, corpora):
     headers = [*map(label_page, read_first_pages(data, ["train", "dev"])), *corpora]
     model = ecrf.load("header")._model
-    encoded = encode(headers, Featuriser(HEADER.features, WORD_WINDOWS, model.featuriser.lexicon))
+    encoded = encode(HEADER, headers, Featuriser(HEADER.features, WORD_WINDOWS, model.featuriser.lexicon))
     rows, columns = np.isin(encoded.keys, model.chain.keys).nonzero()
     documents = defaultdict(set)
-    for key, number in zip(encoded.keys[rows, columns].tolist(), encoded.header[rows].tolist(), strict=True):
+    for key, number in zip(encoded.keys[rows, columns].tolist(), encoded.page[rows].tolist(), strict=True):
         documents[key].add(number)
     assert len(documents) > 1000
     assert min(map(len, documents.values())) >= 5

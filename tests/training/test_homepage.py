@@ -7,9 +7,10 @@ from ecrf.extraction.features import Featuriser
 from ecrf.kinds.homepage.features import WORD_WINDOWS
 from ecrf.kinds.homepage.kind import HOMEPAGE, LABELS
 from ecrf.results import Example
-from training.homepage import SHIPPED, common_word_keys, encode, training_profiles
+from training.homepage import SHIPPED, common_word_keys, training_profiles
 from training.homepage_layouts import invented_page
 from training.homepage_pages import Profile
+from training.partial import encode
 
 
 def test_a_word_needs_five_documents_from_three_sources():
@@ -21,7 +22,9 @@ def test_a_word_needs_five_documents_from_three_sources():
 
 def test_the_shipped_model_has_no_rare_word(data):
     model, (pages, texts) = ecrf.load("homepage")._model, training_profiles(data)
-    keys = encode([*pages, *texts], Featuriser(HOMEPAGE.features, WORD_WINDOWS, model.featuriser.lexicon))[0]
+    keys = encode(
+        HOMEPAGE, [*pages, *texts], Featuriser(HOMEPAGE.features, WORD_WINDOWS, model.featuriser.lexicon)
+    ).keys
     shipped = np.intersect1d(keys, model.chain.to_weights()[0])
     assert len(shipped) > 1000
     assert np.isin(shipped, common_word_keys([*pages, *texts])).all()
