@@ -1,4 +1,4 @@
-"""Builds and searches the segments of the text index and of the counts. docs/index.md gives their layout.
+"""Searches the segments of the text index and of the counts. docs/search-index.md gives their layout.
 
 Segments come from a file, so each read of one goes through fetch(), which checks its bounds and loads its pages.
 """
@@ -12,24 +12,11 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from ecrf._core cimport prefetch
+from ecrf._text_keys cimport (ID_BYTES, MOST_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_mix, hash_word,
+                              list_keys, most_keys, write_symbols)
 
-
-cdef extern from "_hash.h" nogil:
-    uint64_t hash_mix(uint64_t)
-    uint64_t hash_word(const uint8_t *)
-
-# These shape what is stored, and can never change.
-cdef enum:
-    PAGE_BITS = 14
-    NUMBER_BITS = 20  # A posting is 8 bits of its key, a text's number, and 4 bits of the text's size / 8.
-    ID_BYTES = 8
-    MOST_SYMBOLS = 1000  # of an indexed text; the rest is cut
-    SPACE = 32
-    SHORT_TEXT = 20
-    MOST_POSTINGS = 1024  # of one key in one segment
 # These only steer a search.
 cdef enum:
-    SHORT_QUERY = 32
     BUDGET = 2200  # postings read in whole lists
     HEAD = 4  # postings read of each other list
     CHECKED = 36  # candidates scored
@@ -45,9 +32,6 @@ cdef double SURPLUS = 0.1
 cdef list spare_scratch = []  # A search leaves its scratch zeroed, and zeroing a new one costs as much as a query.
 
 PAGE_BYTES = 1 << PAGE_BITS
-MOST_TEXTS = 1 << NUMBER_BITS
-LEAST_RECORD = ID_BYTES + 2
-MOST_RECORD = ID_BYTES + 2 + MOST_SYMBOLS
 
 cdef struct View:
     PyObject *segment
@@ -166,155 +150,6 @@ cdef int find_buckets(const View *view, const uint64_t *keys, Py_ssize_t count, 
             prefetch(view.memory + view.entries + entry_bytes * spans[k].first)
             prefetch(view.memory + view.entries + entry_bytes * spans[k].end - 1)
     return 0
-
-
-# Texts as symbols, and their keys
-
-cdef Py_ssize_t write_symbols(const uint8_t *utf8, Py_ssize_t size, Py_ssize_t most, uint8_t *symbols) noexcept nogil:
-    """Write a text between two spaces, and return the size. A letter of an alphabet becomes one byte, and a character
-    from U+3000 on keeps its three or four, so that an n-gram says about as much in every script."""
-    cdef Py_ssize_t at = 0, written = 1
-    symbols[0] = SPACE
-    while at < size and written <= most:
-        if 0xC0 <= utf8[at] < 0xE3:
-            at += 1 + (utf8[at] >= 0xE0)
-            symbols[written] = 0x80 | (utf8[at - 1] & 1) << 6 | utf8[at] & 0x3F
-        else:
-            symbols[written] = utf8[at]
-        at, written = at + 1, written + 1
-    symbols[written] = SPACE
-    return written + 1
-
-
-cdef inline uint64_t text_key(const uint8_t *symbols, Py_ssize_t size) noexcept nogil:
-    cdef uint64_t key = 0
-    cdef Py_ssize_t at
-    for at in range(size):
-        key = (key + symbols[at]) * 0x9E3779B97F4A7C15ULL
-    return hash_mix(key)
-
-
-cdef inline Py_ssize_t most_keys(Py_ssize_t size) noexcept nogil:
-    return 2 * size + SHORT_QUERY + 4
-
-
-cdef Py_ssize_t list_keys(const uint8_t *symbols, Py_ssize_t size, bint is_short, uint64_t *keys) noexcept nogil:
-    """Write a text's keys and return their number. The first is that of the whole text.
-
-    Each key is written before it is known to be kept, which saves a branch.
-    """
-    cdef uint64_t window = 0, stem = 0  # the last 8 symbols; the first 4 of the last word that had 4
-    cdef Py_ssize_t at, count = 1, word = 0  # word: symbols since the last space
-    cdef bint ended
-    keys[0] = text_key(symbols, size)
-    for at in range(size):
-        window = window << 8 | symbols[at]
-        # A quarter of the 8-grams, chosen by content so that every text chooses alike, and those that start a word.
-        keys[count] = window
-        count += (at >= 7) & (((window * 0x9E3779B97F4A7C15ULL) >> 62 == 0) | (word == 6))
-        # A shorter word, between its spaces.
-        ended = symbols[at] == SPACE
-        keys[count] = window & (<uint64_t>-1 >> ((48 - 8 * word) & 63))
-        count += ended & (word >= 2) & (word < 6)
-        word = 0 if ended else word + 1
-        # Two stems in a row, which are rare even where both words are common.
-        keys[count] = stem << 32 | window & 0xFFFFFFFFU
-        count += (word == 4) & (stem != 0)
-        stem = window & 0xFFFFFFFFU if word == 4 else stem
-        if is_short and at >= 3:
-            keys[count] = window & 0xFFFFFFFFU | <uint64_t>0xFF << 56
-            count += 1
-    for at in range(1, count):
-        keys[at] = hash_mix(keys[at])
-    return count
-
-
-# Building a segment of texts. Record r is data[starts[r]:starts[r + 1]]: an id, then symbols.
-
-def to_records(list pairs):
-    """Return data and starts for a list of (id, text)."""
-    cdef list encoded = [text[:MOST_SYMBOLS].encode("utf-8", "replace") for _, text in pairs]
-    arrays = np.empty(sum(map(len, encoded)) + LEAST_RECORD * len(pairs), np.uint8), np.zeros(len(pairs) + 1, np.int64)
-    cdef uint8_t[::1] data = arrays[0]
-    cdef int64_t[::1] starts = arrays[1]
-    cdef Py_ssize_t r, byte, at = 0
-    cdef int64_t id
-    cdef bytes utf8
-    for r, utf8 in enumerate(encoded):
-        id = pairs[r][0]
-        for byte in range(ID_BYTES):
-            data[at + byte] = <uint64_t>id >> 8 * byte & 0xFF
-        at += ID_BYTES + write_symbols(utf8, len(utf8), MOST_SYMBOLS, &data[at + ID_BYTES])
-        starts[r + 1] = at
-    return arrays[0][:at], arrays[1]
-
-
-def sort_keys(const uint8_t[::1] data, const int64_t[::1] starts):
-    """Return each record's id, and a number that orders texts by size and then by hash."""
-    array = np.empty((2, starts.shape[0] - 1), np.int64)
-    cdef int64_t[:, ::1] keys = array
-    cdef int64_t r, size
-    with nogil:
-        for r in range(keys.shape[1]):
-            size = starts[r + 1] - starts[r] - ID_BYTES
-            keys[0, r] = hash_word(&data[starts[r]])
-            keys[1, r] = size << 52 | text_key(&data[starts[r] + ID_BYTES], size) >> 12
-    return array
-
-
-def reorder(const uint8_t[::1] data, const int64_t[::1] starts, const int64_t[::1] order):
-    """Return data and starts with the records in the given order."""
-    arrays = np.empty(data.shape[0], np.uint8), np.zeros(starts.shape[0], np.int64)
-    cdef uint8_t[::1] moved = arrays[0]
-    cdef int64_t[::1] moved_starts = arrays[1]
-    cdef int64_t r, size
-    with nogil:
-        for r in range(order.shape[0]):
-            size = starts[order[r] + 1] - starts[order[r]]
-            memcpy(&moved[moved_starts[r]], &data[starts[order[r]]], size)
-            moved_starts[r + 1] = moved_starts[r] + size
-    return arrays
-
-
-def list_postings(const uint8_t[::1] data, const int64_t[::1] starts, int bits):
-    """Return each posting under its bucket, the top `bits` of its key. Of equal neighbours, only the first has any."""
-    array = np.empty(data.shape[0] // 2 + most_keys(MOST_RECORD), np.uint64)
-    cdef uint64_t[::1] postings = array
-    cdef uint64_t *keys
-    cdef uint64_t owner
-    cdef const uint8_t *symbols
-    cdef Py_ssize_t r = 0, k, size, count, total = 0, texts = starts.shape[0] - 1
-    while True:
-        with nogil:
-            while r < texts and total + most_keys(starts[r + 1] - starts[r]) <= postings.shape[0]:
-                symbols, size = &data[starts[r] + ID_BYTES], starts[r + 1] - starts[r] - ID_BYTES
-                if r == 0 or starts[r] - starts[r - 1] != size + ID_BYTES or memcmp(
-                        symbols, symbols - size - ID_BYTES, size):
-                    keys = &postings[total]
-                    count = list_keys(symbols, size, size <= SHORT_TEXT, keys)
-                    owner = r << 4 | min(15, size // 8)
-                    for k in range(count):
-                        keys[k] = keys[k] >> (64 - bits) << (64 - bits) | (keys[k] & 0xFF) << 24 | owner
-                    total += count
-                r += 1
-        if r == texts:
-            return array[:total]
-        postings = array = np.concatenate([array, np.empty_like(array)])
-
-
-def prune_postings(uint64_t[::1] postings):
-    """Drop repeats from sorted postings, and the ends of lists too long to be read. Return how many are left."""
-    cdef Py_ssize_t at, kept = 1, run = 1
-    cdef uint64_t posting, last = postings[0]
-    cdef bint new
-    with nogil:
-        for at in range(1, postings.shape[0]):
-            posting = postings[kept] = postings[at]
-            new = posting != last
-            run = run * ((posting ^ last) >> 24 == 0) + new
-            kept += new & (run <= MOST_POSTINGS)
-            last = posting
-    return kept
 
 
 # Searching texts

@@ -23,7 +23,7 @@ def layer(module):
         return "outside" if package in ("benchmarks", "tests", "training") else None
     if part in LAYERS:
         return part
-    if not any((ROOT / "ecrf").glob(f"{part}.py*")):
+    if not any((ROOT / "ecrf").glob(f"{part}.*")):
         return ""  # a name that the package exports
     return "_" if part.startswith("_") else "helpers"
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf import _ngrams
+from ecrf import _ngrams, _postings
 from ecrf.database import counts, index
 
 WORDS = ["bread", "ovens", "mills", "of", "the", "northern", "harbour", "tides", "a", "granaries", "salt", "weaving"]
@@ -36,7 +36,7 @@ class Paged:
 
 
 def text_bytes(pairs):
-    return index._build(_ngrams.to_records(list(pairs)), [])[1]
+    return index._build(_postings.to_records(list(pairs)), [])[1]
 
 
 def count_bytes(keys):

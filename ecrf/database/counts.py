@@ -1,4 +1,4 @@
-"""A persistent multiset of 64-bit keys. docs/index.md gives the stored layout."""
+"""A persistent multiset of 64-bit keys. docs/search-index.md gives the stored layout."""
 
 from __future__ import annotations
 

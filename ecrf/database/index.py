@@ -1,4 +1,4 @@
-"""Finds stored texts that resemble a query or lie within it. docs/index.md gives the method and the stored layout."""
+"""Finds stored texts that resemble a query or lie within it. docs/search-index.md gives the method and the layout."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf import _ngrams
+from ecrf import _ngrams, _postings
 from ecrf.database.segments import Segment, Segments, directory
 
 if TYPE_CHECKING:
@@ -30,9 +30,9 @@ class TextIndex:
     def add(self, ids: Sequence[int], texts: Sequence[str]) -> None:
         """Index the texts inside the caller's transaction. An id may have several; empty texts are never found."""
         pairs = [pair for pair in zip(ids, texts, strict=True) if pair[1]]
-        for start in range(0, len(pairs), _ngrams.MOST_TEXTS):
-            batch = pairs[start : start + _ngrams.MOST_TEXTS]
-            self._segments.append(len(batch), _ngrams.MOST_TEXTS, partial(_build, _ngrams.to_records(batch)))
+        for start in range(0, len(pairs), _postings.MOST_TEXTS):
+            batch = pairs[start : start + _postings.MOST_TEXTS]
+            self._segments.append(len(batch), _postings.MOST_TEXTS, partial(_build, _postings.to_records(batch)))
 
     def search(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """For each text, up to `limit` distinct (id, score), best first and then by id.
@@ -53,7 +53,12 @@ def _records(segment: Segment) -> _Records:
         raise segment.damage()
     starts = memory[_HEADER_BYTES:end].view("<u4").astype(np.int64)
     sizes = np.diff(starts)
-    if starts[0] or starts[-1] > len(memory) or sizes.min() < _ngrams.LEAST_RECORD or sizes.max() > _ngrams.MOST_RECORD:
+    if (
+        starts[0]
+        or starts[-1] > len(memory)
+        or sizes.min() < _postings.LEAST_RECORD
+        or sizes.max() > _postings.MOST_RECORD
+    ):
         raise segment.damage()
     return memory[-starts[-1] :], starts
 
@@ -64,12 +69,12 @@ def _build(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint
     sizes = np.concatenate([np.diff(starts) for _, starts in parts])
     starts = np.append(0, np.cumsum(sizes))
     # Shorter texts get lower numbers, and so head every list of postings. Equal texts become neighbours.
-    order = np.lexsort(_ngrams.sort_keys(data, starts))
-    data, starts = _ngrams.reorder(data, starts, order.astype(np.int64))
+    order = np.lexsort(_postings.sort_keys(data, starts))
+    data, starts = _postings.reorder(data, starts, order.astype(np.int64))
     bits = max(1, len(data).bit_length() - 5)
-    postings = _ngrams.list_postings(data, starts, bits)
+    postings = _postings.list_postings(data, starts, bits)
     postings.sort()
-    postings = postings[: _ngrams.prune_postings(postings)]
+    postings = postings[: _postings.prune_postings(postings)]
     header = np.array([len(sizes), bits, len(postings)], "<u4")
     pieces = header, starts.astype("<u4"), directory(postings, bits), postings.astype("<u4"), data
     return len(sizes), np.concatenate([piece.view(np.uint8) for piece in pieces])

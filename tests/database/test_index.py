@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from benchmarks.lookup import edited, reference
-from ecrf import _ngrams
+from ecrf import _postings
 from ecrf.database.index import TextIndex
 from ecrf.database.segments import create_tables
 from ecrf.database.text import fold
@@ -78,7 +78,7 @@ def test_long_texts_and_queries(index):
 
 
 def test_more_texts_than_a_segment_holds(index, monkeypatch):
-    monkeypatch.setattr(_ngrams, "MOST_TEXTS", 2)
+    monkeypatch.setattr(_postings, "MOST_TEXTS", 2)
     index.add(range(5), TITLES)
     assert [segment.items for segment in index._segments.refresh()] == [2, 2, 1]
     assert [ids(index, title) for title in TITLES] == [[id] for id in range(5)]

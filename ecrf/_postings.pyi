@@ -1,0 +1,16 @@
+import numpy as np
+from numpy.typing import NDArray
+
+_Bytes = NDArray[np.uint8]
+_Keys = NDArray[np.uint64]
+_Offsets = NDArray[np.int64]
+
+MOST_TEXTS: int
+LEAST_RECORD: int
+MOST_RECORD: int
+
+def to_records(pairs: list[tuple[int, str]]) -> tuple[_Bytes, _Offsets]: ...
+def sort_keys(data: _Bytes, starts: _Offsets) -> _Offsets: ...
+def reorder(data: _Bytes, starts: _Offsets, order: _Offsets) -> tuple[_Bytes, _Offsets]: ...
+def list_postings(data: _Bytes, starts: _Offsets, bits: int) -> _Keys: ...
+def prune_postings(postings: _Keys) -> int: ...
