@@ -1,25 +1,19 @@
-"""The homepage model's weights for database evidence, learnt against a simulated database of the pages' owners.
-
-A narrow CRF learns text and evidence together and only its weights for the evidence are kept, so the model stays as it
-was wherever no database is attached.
-"""
+"""The homepage model's weights for database evidence, learnt against a simulated database of the pages' owners."""
 
 from collections.abc import Sequence
 from random import Random
 
-import numpy as np
-
-from ecrf.crf import Chain, train_chain
+from ecrf.crf import Chain
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
-from ecrf.extraction.training import encode
 from ecrf.kinds.homepage.kind import HOMEPAGE
 from ecrf.kinds.person.schema import PERSON
 from ecrf.results import Example
 from training.homepage_facts import Invent
+from training.page_evidence import evidence_chain
 
 EVIDENCE_WINDOWS = ("db_key", "db_key db_trust", "db_pair", "db_pair[1] db_leads", "db_marks", "db_value db_value_edge")
 _BESIDE = (
@@ -29,6 +23,7 @@ _BESIDE = (
 _FROM_PAPERS = ("name", "affiliation", "email")  # what a header tells of an author
 _KNOWN_SHARE = 0.5
 _OTHERS = 400
+_SETTINGS = {"c2": 2.0, "max_iterations": 60, "min_count": 3}
 
 
 def database_of(examples: Sequence[Example], random: Random) -> Store:
@@ -46,13 +41,6 @@ def database_of(examples: Sequence[Example], random: Random) -> Store:
 
 
 def evidence_weights(examples: Sequence[Example], lexicon: Lexicon) -> Chain:
-    """A chain with no transitions and no weights but those of the evidence."""
-    windows, store = (*EVIDENCE_WINDOWS, *_BESIDE), database_of(examples, Random(0))
-    featuriser = Featuriser(HOMEPAGE.features, windows, lexicon)
-    data = encode(HOMEPAGE, featuriser, examples, 0.0, None, store, ["whole"] * len(examples))
-    states, ids = np.unique(data.states, return_inverse=True)
-    chain = train_chain(data.sequences, ids, states.tolist(), c2=2.0, max_iterations=60, min_count=3, all_states=True)
-    keys, label_ids, weights = chain.to_weights()
-    of_evidence = data.sequences.keys.reshape(-1, len(windows))[:, : len(EVIDENCE_WINDOWS)]
-    weights = weights * np.isin(keys, of_evidence) * np.array([s[2:] in _FROM_PAPERS for s in chain.labels])[label_ids]
-    return Chain.from_weights(chain.labels, keys, label_ids, weights, np.zeros_like(chain.transitions))
+    featuriser = Featuriser(HOMEPAGE.features, (*EVIDENCE_WINDOWS, *_BESIDE), lexicon)
+    store = database_of(examples, Random(0))
+    return evidence_chain(HOMEPAGE, examples, store, featuriser, EVIDENCE_WINDOWS, _FROM_PAPERS, **_SETTINGS)
