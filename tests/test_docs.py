@@ -93,3 +93,8 @@ def test_links_lead_to_files(page):
 def test_a_wrong_example_fails(text):
     with pytest.raises(AssertionError):
         run_page(text, "page.md")
+
+
+@pytest.mark.parametrize("path", [*PAGES, *sorted((ROOT / "examples").glob("*.py"))], ids=lambda path: path.name)
+def test_examples_import_no_submodule(path):
+    assert re.findall(r"(?:from|import) ecrf\.\w+", path.read_text(encoding="utf-8")) == []

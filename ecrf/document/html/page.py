@@ -36,7 +36,6 @@ class Page:
     title: str
     meta: list[tuple[str, str]]  # name, property or itemprop in lower case, and content
     json_ld: list[str]  # not parsed
-    alts: list[tuple[int, str]]  # an image's node, and its alternative text
 
     def lines(self) -> list[str]:
         """The visible text, indexed by `Fragment.line`."""

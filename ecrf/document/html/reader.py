@@ -66,11 +66,6 @@ def read_page(
             and (content := " ".join(meta.get("content", "").split()))
         ],
         json_ld=[one.text for one in root.iter("script") if one.text and "ld+json" in one.get("type", "").lower()],
-        alts=[
-            (index, alt)
-            for index, node in enumerate(nodes)
-            if node.tag == "img" and (alt := " ".join(node.attributes.get("alt", "").split()))
-        ],
     )
 
 

@@ -72,7 +72,6 @@ def test_what_stands_beside_the_text():
     assert (page.title, page.meta, page.json_ld) == ("A b", [("og:title", "c")], ["{}"])
     link = page.nodes[page.fragments[0].node]
     assert (page.nodes[link.parent].tag, *link[1:5]) == ("p", "a", "e f", "g", "d")
-    assert [(page.nodes[node].tag, alt) for node, alt in page.alts] == [("img", "i")]
 
 
 @pytest.mark.parametrize(
