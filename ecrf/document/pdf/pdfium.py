@@ -1,5 +1,6 @@
 """Every call to PDFium. It is not thread-safe, even across documents, so each is made under one lock."""
 
+import atexit
 import ctypes
 import os
 import threading
@@ -30,6 +31,25 @@ def _address(pointer: Any) -> int:
 
 
 _FUNCTIONS = array("Q", [_address(getattr(raw, name)) for name in _glyphs.FUNCTIONS])
+_OPEN: "set[Document]" = set()
+_EXITING = threading.Event()
+
+
+@atexit.register
+def _close_all() -> None:
+    """pypdfium2 frees PDFium just after this. A half-read file or a daemon thread that called it then would crash."""
+    with _LOCK:
+        _EXITING.set()
+        for document in _OPEN.copy():
+            document.close()
+
+
+@contextmanager
+def _locked(name: str) -> Iterator[None]:
+    with _LOCK:
+        if _EXITING.is_set():
+            raise EcrfError(f"{name}: Python is exiting, and has unloaded PDFium; read the PDF before then")
+        yield
 
 
 class Document:
@@ -40,6 +60,7 @@ class Document:
         self._loaded: dict[int, tuple[Any, Any]] = {}  # pages with their text, oldest first
         self.name = name
         self.page_count: int = raw.FPDF_GetPageCount(handle)
+        _OPEN.add(self)
 
     def content(self, number: int) -> Content:
         with self._page(number) as (page, text_page, count):
@@ -81,8 +102,10 @@ class Document:
 
     def close(self) -> None:
         with _LOCK:
-            self._unload(keep=0)
-            raw.FPDF_CloseDocument(self._handle)
+            if self in _OPEN:
+                _OPEN.remove(self)
+                self._unload(keep=0)
+                raw.FPDF_CloseDocument(self._handle)
 
     def _unload(self, *, keep: int) -> None:
         while len(self._loaded) > keep:
@@ -92,7 +115,7 @@ class Document:
 
     @contextmanager
     def _page(self, number: int) -> Iterator[tuple[Any, Any, int]]:
-        with _LOCK:
+        with _locked(self.name):
             if number not in self._loaded:
                 self._unload(keep=_LOADED_PAGES - 1)
                 page = raw.FPDF_LoadPage(self._handle, number - 1)
@@ -117,7 +140,7 @@ def opened(file: bytes | Path, name: str) -> Iterator[Document]:
     if b"%PDF-" not in start:
         what = "a web page, not a PDF" if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else "not a PDF"
         raise EcrfError(f"{name}: this is {what}; download or export the PDF again")
-    with _LOCK:
+    with _locked(name):
         if isinstance(file, bytes):
             handle = raw.FPDF_LoadMemDocument64(file, len(file), None)
         else:

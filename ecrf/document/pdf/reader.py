@@ -58,7 +58,7 @@ class Pages:
             length = sum(len(line.text) for line in page.lines)
             if length < _FEWEST_CHARACTERS and self._document.is_picture(number, has_text=length > 0):
                 scanned = True
-            elif length and number not in self._garbled:
+            elif (length or page.stamps) and number not in self._garbled:
                 return
         if self._garbled:
             cause = "the PDF's fonts give no usable text; run OCR on it, or export it again"

@@ -12,7 +12,7 @@ from ecrf.document.pdf import page_count, pdfium, read_pages
 from ecrf.document.pdf.pieces import describe_font
 from ecrf.errors import EcrfError
 from ecrf.runs import Look
-from tests.document.pdf.writer import HEIGHT, PICTURE, WIDTH, Typesetter, lines, pdf, text
+from tests.document.pdf.writer import FONTS, HEIGHT, PICTURE, WIDTH, Typesetter, lines, pdf, text
 
 LEFT = [f"the left column, line {word}" for word in ("one", "two", "three", "four", "five")]
 RIGHT = [row.replace("left", "right") for row in LEFT]
@@ -244,3 +244,28 @@ def test_every_word_is_in_exactly_one_run(places):
         block.text.split()
     )
     assert sorted(filter(str.islower, block.text)) == sorted(filter(str.islower, "".join(words)))
+
+
+def test_a_few_words_that_a_viewer_shows_sideways_are_read():
+    assert page(text(100, 200, "Bread"), page_entries="/Rotate -90").text == "Bread"
+
+
+def test_a_half_read_file_does_not_crash_python_at_its_exit(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdf(*[lines(100, 200, LEFT)] * 3))
+    code = """
+import atexit, pathlib
+from ecrf.document.pdf import read_pages
+pages, late = (read_pages(pathlib.Path("a.pdf"), None) for _ in range(2))
+atexit.register(next, late)
+next(pages), next(late)
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert "a.pdf: Python is exiting" in done.stderr
+
+
+def test_characters_beyond_the_basic_plane_and_halves_of_them(monkeypatch):
+    monkeypatch.setitem(FONTS, "Mapped", "/Type1 /BaseFont /Courier /ToUnicode 7 0 R")  # the second page's stream
+    meanings = b"1 begincodespacerange <00> <FF> endcodespacerange 2 beginbfchar <41> <D835DC00> <42> <D800> endbfchar"
+    block = next(read_pages(pdf(text(100, 200, "xAy and xBy", font="Mapped"), meanings), None))
+    assert (block.text, block.runs[0].end) == ("x\U0001d400y and x\ufffdy", 11)
