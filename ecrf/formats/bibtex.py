@@ -3,7 +3,17 @@
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from ecrf.formats.items import Name, date_parts, flattened, keyed, name_parts, with_parted_initials, year_of
+from ecrf.formats.items import (
+    MONTHS,
+    NAME_KEYS,
+    Name,
+    date_parts,
+    flattened,
+    keyed,
+    name_parts,
+    with_parted_initials,
+    year_of,
+)
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
 from ecrf.patterns import lazy
@@ -21,9 +31,9 @@ _RENAMED = {
     **{"collection-title": "series", "publisher-place": "address", "genre": "type", "number-of-pages": "pagetotal"},
     **{"accessed": "urldate", "original-date": "origdate", "status": "pubstate", "keyword": "keywords"},
     **{"page": "pages", "arxiv": "eprint", "chapter-number": "chapter", "title-short": "shorttitle"},
+    **{"container-title-short": "shortjournal", "container-author": "bookauthor", "event-title": "eventtitle"},
+    "number-of-volumes": "volumes",
 }
-_ROLES = ("author", "editor", "translator")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MASTERS = lazy(r"(?i)master|magist|\bm\.? ?(?:sc?|a|eng|phil)\b|diplom|mestrado|maestría|硕士|修士")
 
 # BibTeX counts braces even after a backslash, so "\{" would let a lone one swallow the rest of the file.
@@ -37,6 +47,7 @@ _LIGATURE = lazy(r"-(?=-)|'(?=')|[`!?](?=`)")  # TeX would print the pair as one
 _UNSAFE_VERBATIM = lazy(r"[\\{}^ ]")
 _WORD_OR_OTHER = lazy(r"(\w+)")
 _NAME_SEPARATOR = lazy(r"(?i),|(?<!\S)and(?!\S)")
+_AND = lazy(r"(?i)(?<!\S)and(?!\S)")
 _PAGE_RANGE = lazy(r"(?<=\w) ?[-–] ?(?=\w)")
 _NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
 
@@ -63,6 +74,7 @@ def _fields(record: Record, entry_type: str) -> dict[str, str]:
     values = flattened(record)
     names = _RENAMED | {
         "container-title": _CONTAINERS.get(entry_type, "howpublished"),
+        "event-place": "venue" if "container-title" in values and entry_type in _CONTAINERS else "event-place",
         "publisher": _PUBLISHERS.get(entry_type, "publisher"),
         "issue": "issue" if "number" in values and entry_type != "article" else "number",
         "number": "eid" if "issue" in values and entry_type == "article" else "number",
@@ -82,12 +94,14 @@ def _fields(record: Record, entry_type: str) -> dict[str, str]:
 
 
 def _value(key: str, text: str, record: Record) -> str:
-    if key in _ROLES and key in record:
+    if key in NAME_KEYS and key in record:
         return " and ".join(filter(None, map(_name, record[key])))
     if key in ("URL", "DOI", "arxiv"):  # read verbatim, so a backslash would become part of the address
         return _UNSAFE_VERBATIM.sub(lambda match: quote(match[0]), text)
     if key == "title":
         return _title(text)
+    if key in ("publisher", "publisher-place"):  # lists to biblatex, which would cut "Wiley and Sons" in two
+        return _AND.sub(r"{\g<0>}", _escaped(text))
     return _PAGE_RANGE.sub("--", text.translate(_ESCAPES)) if key == "page" else _escaped(text)
 
 
@@ -95,7 +109,7 @@ def _date(record: Record, text: str) -> dict[str, str]:
     parts = date_parts(record["issued"])
     fields = {"year": f"{{{year_of(record['issued']) or _escaped(text)}}}"}
     if len(parts) > 1:
-        fields["month"] = _MONTHS[parts[1] - 1]  # a macro, which each style spells its own way
+        fields["month"] = MONTHS[parts[1] - 1]  # a macro, which each style spells its own way
     if len(parts) > 2 or (parts and date_parts(record["issued"], end=True)):
         fields["date"] = f"{{{text}}}"
     return fields

@@ -34,6 +34,7 @@ CSL_TYPES = word_set(
     "personal_communication post post-weblog regulation report review review-book software song speech standard thesis "
     "treaty webpage"
 )
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")  # as BibTeX's macros
 
 # What a header tells of each author, and CSL's names have no place for.
 DETAIL_KEYS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")

@@ -10,7 +10,7 @@ from ecrf.results import Record, Result
 
 _TYPES = {
     **{"article-journal": "JOUR", "article-magazine": "MGZN", "article-newspaper": "NEWS", "book": "BOOK"},
-    **{"chapter": "CHAP", "paper-conference": "CPAPER", "thesis": "THES", "report": "RPRT", "patent": "PAT"},
+    **{"chapter": "CHAP", "paper-conference": "CONF", "thesis": "THES", "report": "RPRT", "patent": "PAT"},
     **{"standard": "STAND", "webpage": "ELEC", "post-weblog": "BLOG", "dataset": "DATA", "software": "COMP"},
     **{"manuscript": "UNPB", "personal_communication": "PCOMM", "motion_picture": "MPCT", "map": "MAP"},
     **{"entry-encyclopedia": "ENCYC", "entry-dictionary": "DICT", "legal_case": "CASE", "legislation": "STAT"},
@@ -20,6 +20,8 @@ _TAGS = {
     **{"title": "TI", "container-title": "T2", "collection-title": "T3", "volume": "VL", "issue": "IS"},
     **{"number": "M1", "edition": "ET", "publisher": "PB", "publisher-place": "CY", "genre": "M3", "DOI": "DO"},
     **{"ISBN": "SN", "ISSN": "SN", "URL": "UR", "abstract": "AB", "language": "LA", "keyword": "KW", "note": "N1"},
+    **{"title-short": "ST", "container-title-short": "J2", "call-number": "CN", "number-of-volumes": "NV"},
+    **{"section": "SE", "source": "DP"},
 }
 _PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 
@@ -44,6 +46,8 @@ def _lines(record: Record) -> Iterator[tuple[str, str]]:
     tags = dict(_TAGS)
     if "ISBN" in values:
         del tags["ISSN"]  # readers keep only one SN
+    if "container-title" not in values:
+        del tags["container-title-short"]  # it would be taken for the full title
     for key, value in values.items():
         if key in _ROLES and key in record:
             yield from ((_ROLES[key], _name(name)) for name in record[key])

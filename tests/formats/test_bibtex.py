@@ -95,3 +95,13 @@ def test_any_text_stays_text(text):
     assert not set(first.fields["url"]) & set("\\{}")
     assert len(first.persons["author"]) == 2
     assert dict(second.fields) == {"title": "Next"}
+
+
+def test_biblatex_finds_its_own_fields_and_one_publisher():
+    record = {"type": "chapter", "container-title": "C", "publisher": "Wiley and Sons", "publisher-place": "Sandy Hook"}
+    record |= {"event-title": "E", "event-place": "P", "number-of-volumes": "2", "container-title-short": "S"}
+    [entry] = read_back(record | {"container-author": [{"family": "Reed", "given": "A."}, {"literal": "Mills Ltd"}]})
+    assert dict(entry.fields) == {
+        **{"booktitle": "C", "publisher": "Wiley {and} Sons", "address": "Sandy Hook", "eventtitle": "E"},
+        **{"venue": "P", "volumes": "2", "shortjournal": "S", "bookauthor": "Reed, A. and {Mills Ltd}"},
+    }

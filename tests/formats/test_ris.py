@@ -56,3 +56,10 @@ def test_glued_initials_are_parted():
 )
 def test_the_last_page_is_written_out(pages, last):
     assert read_back({"page": pages})[0]["end_page"] == last
+
+
+def test_tags_that_reference_managers_know():
+    record = {"type": "paper-conference", "container-title": "Mills", "container-title-short": "M.", "title-short": "S"}
+    assert "".join(render_records([record])).split("\r\n")[:5] == [
+        *("TY  - CONF", "ID  - ref", "T2  - Mills", "J2  - M.", "ST  - S")
+    ]

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.formats.items import MONTHS
 from ecrf.formats.libraries.bibtex_fields import Fields, entry_record, inherited
 from ecrf.formats.libraries.bibtex_syntax import Fault, Piece, RawEntry, raw_entries
 from ecrf.formats.libraries.detection import detect_format
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.source import Source, opened
-from ecrf.formats.libraries.values import MONTHS, clean
+from ecrf.formats.libraries.values import clean
 from ecrf.limits import MAX_ANCESTORS, MAX_ENTRY_CHARACTERS, MAX_MACRO_CHARACTERS
 
 _BUILT_IN = {month: month.title() for month in MONTHS}

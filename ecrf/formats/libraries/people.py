@@ -44,6 +44,8 @@ def inverted(family: str, given: str, suffix: str = "") -> Name:
     """A name whose parts are known. Particles go with the family name: "Post, Rachel van der" is "van der Post"."""
     if not family or not (given or suffix):
         return {"literal": family or given} if family or given else {}
+    if not suffix and family.endswith((" Jr.", " Jr", " Sr.", " Sr")):  # as Pandoc and bibutils write it
+        family, _, suffix = family.rpartition(" ")
     if given[:1].isupper() and " " in given and given.rpartition(" ")[2].islower():
         particles = split_name(f"X, {given}").get("family", "").removesuffix("X")
         if particles and given.endswith(f" {particles.strip()}"):

@@ -7,11 +7,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from ecrf.document.text import without_terminal_codes
+from ecrf.formats.items import MONTHS
 from ecrf.patterns import lazy
 
 Date = dict[str, Any]
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")

@@ -186,3 +186,18 @@ def test_a_library_key_survives_an_export(tmp_path, key, extension):
         first.export(tmp_path / f"out.{extension}")
         second.import_file(tmp_path / f"out.{extension}")
         assert second.get(1).mentions[0].id == key
+
+
+@pytest.mark.parametrize("extension", EXTENSIONS)
+@pytest.mark.parametrize("container", [{}, {"container-title": "Mills"}])
+def test_the_rarer_keys_come_back_the_same(written_and_read, extension, container):
+    record = {"type": "paper-conference", "title": "Walls", "publisher": "Wiley and Sons", "publisher-place": "A and B"}
+    record |= {"container-author": [{"family": "Reed", "given": "A."}, {"family": "Oake", "given": "B."}], **container}
+    keys = "event-title event-place title-short container-title-short call-number number-of-volumes section source"
+    record |= {key: f"X{number}" for number, key in enumerate(keys.split())}
+    assert written_and_read([record], extension) == [record]
+
+
+@pytest.mark.parametrize("text", ["@book{a, author = {King Jr., M. L.}}", "TY  - BOOK\nAU  - King Jr., M. L."])
+def test_a_suffix_beside_the_family_name(read, text):
+    assert read(text).records[0]["author"] == [{"family": "King", "given": "M. L.", "suffix": "Jr."}]
