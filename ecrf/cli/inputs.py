@@ -12,7 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.cli.messages import report, say, status_line
-from ecrf.document.sorts import PAGE_EXTENSIONS, SORTS
+from ecrf.document.sorts import SORTS, folders_beside, is_hidden, may_be_text
 from ecrf.errors import EcrfError
 from ecrf.formats.writing import format_of
 
@@ -133,9 +133,9 @@ class Reading:
             self._fail(f"{error.filename}: cannot list the folder ({error.strerror}); make it readable")
 
         for folder, folders, names in os.walk(top, onerror=unreadable):
-            beside = {os.path.splitext(name)[0] + "_files" for name in names if name.lower().endswith(PAGE_EXTENSIONS)}
-            folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in beside)
-            paths = (os.path.join(folder, name) for name in sorted(names) if not name.startswith("."))
+            beside = folders_beside(names)
+            folders[:] = sorted(name for name in folders if not is_hidden(name) and name not in beside)
+            paths = (os.path.join(folder, name) for name in sorted(names) if not is_hidden(name))
             # Opening a named pipe would wait for ever. A broken link stays, to be reported.
             yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
 
@@ -148,13 +148,15 @@ def _explained(file: str, results: Iterator[Result]) -> Iterator[Result]:
     named_document = any(file.lower().endswith(sort.extensions) for sort in SORTS)
     if ". " in file and len(file.split()) > 4 and not os.path.lexists(file) and not named_document:
         raise EcrfError(f"{file}: no such file; check the path or, if this is a reference, put --text before it")
+    first = list(islice(results, 1))  # A file that is refused needs no warning.
     if not named_document and not _is_plain(file) and os.path.isfile(file):
         report("warning", f"{file}: read as plain text, markup and all; give the references as they are printed")
+    yield from first
     yield from results
 
 
 def _is_plain(path: str) -> bool:
-    return format_of(path) in (None, "text")
+    return format_of(path) in (None, "text") and may_be_text(path)
 
 
 class _Closed(io.BytesIO):

@@ -6,13 +6,14 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
-from ecrf.document.text import CHUNK_BYTES, PDF_SIGNATURE, reading
+from ecrf.document.foreign import PDF_SIGNATURE
+from ecrf.document.text import CHUNK_BYTES, reading
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PIPED_BYTES
 
@@ -40,6 +41,32 @@ SORTS = (
     Sort("pdf", "a PDF", PDF_SIGNATURE, (".pdf",)),
     Sort("html", "a web page", _PAGE_SIGNATURE, (*PAGE_EXTENSIONS, ".mhtml", ".mht", ".webarchive")),
 )
+
+_NOT_TEXT = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg", ".ps", ".eps"),
+    *(".css", ".js", ".rdf", ".yaml", ".yml", ".lnk", ".url"),
+)
+_SYSTEM_FILES = ("thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "$recycle.bin", "system volume information")
+# Browsers name the folder beside a saved page in their user's language.
+_PAGE_FOLDERS = (
+    *("_files", ".files", "-Dateien", "_fichiers", "_archivos", "_arquivos", "_ficheiros", "_file", "_bestanden"),
+    *("-filer", "_pliki", "_soubory", "_tiedostot", "_elemei", "_dosyalar"),
+)
+
+
+def may_be_text(path: str) -> bool:
+    return not path.lower().endswith(_NOT_TEXT)
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a folder's entry is one that its owner does not see. "~$" marks the lock of an open Office document."""
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+
+
+def folders_beside(names: Iterable[str]) -> set[str]:
+    """The names that the folders of these files' images and styles would have."""
+    stems = (os.path.splitext(name)[0] for name in names if name.lower().endswith(PAGE_EXTENSIONS))
+    return {stem + ending for stem in stems for ending in _PAGE_FOLDERS}
 
 
 @dataclass(frozen=True, slots=True)

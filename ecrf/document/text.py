@@ -9,19 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from ecrf.document.foreign import SAVE_AS_TEXT, refuse_binary, refuse_tagged
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 CHUNK_BYTES = 1 << 16
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid Windows-1252
-PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
-_OTHER_FORMATS = (
-    (PDF_SIGNATURE, "a PDF, where plain text is needed; `ecrf extract` reads papers"),
-    (rb"PK\x03\x04", "a zip archive or a document such as .docx or .odt; unpack it, or save it as plain text"),
-    (rb"\xd0\xcf\x11\xe0", "an Office document such as .doc; save it as plain text"),
-    (rb"\{\\rtf", "an RTF document; save it as plain text"),
-    (rb"\x1f\x8b|\xfd7zXZ|BZh\d1AY|\x28\xb5\x2f\xfd", "a compressed file; unpack it first"),
-)
 # Text copied from a PDF has a few of these; binary data has about one in ten bytes.
 _CONTROL_CHARACTERS = r"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
 # A terminal's control sequences (colours, erasing), choices of character set, and the two ends of a link.
@@ -76,9 +69,11 @@ def check_encoding(encoding: str) -> None:
 def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished, count, blank = "", 0, True
-    for text, last in decoded_chunks(stream, encoding, name):
+    for text, last in decoded_chunks(stream, encoding, name, SAVE_AS_TEXT):
         if "\0" in text or (blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20):
             raise _not_text(name)
+        if blank:
+            refuse_tagged(text, name, importable_too=True)
         blank = blank and not text.strip().strip("\ufeff")
         lines = (unfinished + newlines.decode(text, last)).split("\n")
         if len(lines[0]) > MAX_BLOCK_CHARACTERS:  # the others are no longer than a chunk
@@ -96,17 +91,18 @@ def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
         yield without_terminal_codes(unfinished).removeprefix("\ufeff")
 
 
-def decoded_chunks(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[tuple[str, bool]]:
-    """Yield (text, whether it is the last). ASCII reads alike in every encoding, so the guess waits for other bytes."""
+def decoded_chunks(stream: BinaryIO, encoding: str | None, name: str, remedy: str) -> Iterator[tuple[str, bool]]:
+    """Yield (text, whether it is the last). ASCII reads alike in every encoding, so the guess waits for other bytes.
+
+    `remedy` is for a file that is no text, such as a word processor's.
+    """
     if encoding is not None:
         check_encoding(encoding)
     decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
     chunk = stream.read(CHUNK_BYTES)
     if isinstance(chunk, str):
         raise EcrfError(f"{name}: the stream gives text, not bytes; open it in binary mode")
-    for signature, description in _OTHER_FORMATS:
-        if re.match(signature, chunk):
-            raise EcrfError(f"{name}: this is {description}")
+    refuse_binary(chunk, name, remedy)
     while True:
         if decoder is None and not chunk.isascii():
             chunk += _rest_of_character(chunk, stream)
@@ -146,6 +142,8 @@ def _guess_encoding(sample: bytes, name: str) -> str:
     if not matches:
         raise _not_text(name)
     encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
+    if encoding == "cp1252" and sample.count(0) > len(sample) // 4:  # UTF-32, or UTF-16 without its mark
+        raise _not_text(name)
     if encoding == "cp1252":  # Cyrillic, Greek or Chinese text passes for it too
         message = f"{name}: not UTF-8, so read as Windows-1252; if letters look wrong, give --encoding"
         warnings.warn(message, EcrfWarning, stacklevel=1)

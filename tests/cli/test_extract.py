@@ -45,9 +45,11 @@ def test_what_is_set_aside_is_a_warning(ecrf):
 
 def test_a_file_of_records_is_read_with_a_warning(ecrf):
     Path("library.bib").write_text("@book{key, title = {A title}}")
-    done = ecrf("extract citation library.bib")
+    assert ecrf("extract citation library.bib").failed(1, "library.bib", "ecrf db import")
+    Path("library.xml").write_text("<book><title>A title</title></book>")
+    done = ecrf("extract citation library.xml")
     assert (done.status, len(done.rows), len(done.errors)) == (0, 1, 1)
-    assert "library.bib: read as plain text" in done.errors[0]
+    assert "library.xml: read as plain text" in done.errors[0]
 
 
 def test_a_named_encoding(ecrf):
@@ -64,6 +66,18 @@ def test_a_folder_is_read_in_order_without_hidden_files_or_earlier_output(ecrf):
     assert "old.bib: left out" in done.errors[0]
     again = ecrf("extract citation in -o in/old.bib")
     assert (again.status, again.errors, len(parse_file("in/old.bib").entries)) == (0, [], 3)
+
+
+def test_a_folder_as_windows_and_browsers_leave_it(ecrf):
+    wanted = ["Mes références/Liste à lire.TXT", "Mes références/Seite.HTM"]
+    for name in ("Liste à lire.TXT", "Thumbs.db", "Desktop.ini", "~$paper.docx", "Seite-Dateien/a.txt", "Scan.JPG"):
+        Path("Mes références", name).parent.mkdir(exist_ok=True)
+        Path("Mes références", name).write_text("J. Smith. A title. 2001.")
+    Path(wanted[1]).write_bytes((Path(__file__).parents[2] / "examples/homepage.html").read_bytes())
+    done = ecrf("extract citation", "Mes références")
+    assert list(dict.fromkeys(Path(row["source"]).as_posix() for row in done.rows)) == wanted
+    assert (done.status, len(done.errors)) == (0, 1)
+    assert "Scan.JPG: left out" in done.errors[0]
 
 
 @pytest.mark.parametrize("name", [*BAD, "absent.txt", "hollow"])

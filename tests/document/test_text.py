@@ -69,6 +69,15 @@ REFUSED = {
     "pdf after junk": (b"junk\n%PDF-1.4\n", "a PDF"),
     "docx": (b"PK\x03\x04word", "docx"),
     "rtf": (rb"{\rtf1 text}", "RTF"),
+    "picture": (b"\x89PNG\r\n", "a picture.*OCR"),
+    "zotero": (b"SQLite format 3\0", "a database"),
+    "nbib": (b"\r\nPMID- 123\r\nTI  - Walls", "PubMed's own"),
+    "endnote": ("%0 Book\n%T Walls".encode("utf-16"), "EndNote's own"),
+    "science": (codecs.BOM_UTF8 + b"FN Clarivate Analytics Web of Science\nVR 1.0", "Web of Science's own"),
+    "refworks": (b"RT Book, Whole\r\nA1 Walsh,A.", "RefWorks's own"),
+    "ris": (b"TY  - BOOK\nTI  - Walls", "ecrf db import"),
+    "bibtex": (b"% Encoding: UTF-8\n\n@Book{walsh2011,\n", "ecrf db import"),
+    "utf-32": ("Wällé".encode("utf-32"), "--encoding"),
     "gzip": (gzip.compress(b"text"), "compressed"),
     "noise": (random.Random(0).randbytes(4000), "binary"),
     "nul": (b"a\0b\0\0c", "binary"),
@@ -81,6 +90,11 @@ REFUSED = {
 def test_what_is_not_text_is_refused_by_name(content, cause):
     with pytest.raises(EcrfError, match=f"^in.txt:.*{cause}"):
         read(content)
+
+
+@pytest.mark.parametrize("line", ["RT Jones, A Lee. Walls.", "PT Lee. Walls.", "@walsh (2011). A post.", "PMID: 123"])
+def test_a_reference_may_start_as_a_tag_does(line):
+    assert read(f"{line}\nAB Cole. Ovens.".encode())[0] == line
 
 
 def test_a_reference_may_mention_the_pdf_signature():

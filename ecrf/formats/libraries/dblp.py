@@ -68,7 +68,10 @@ def add_event(record: Record, proceedings: Mapping[str, str]) -> None:
 def read_dump(source: Source) -> Iterator[Entry | Damage]:
     """Each record is parsed alone, so a fault costs one record, and no DTD or outside entity is ever looked at."""
     if not _ROOT.search(next(source.blocks(_RECORD_START))[1]):
-        raise EcrfError(f"{source.name}: this XML has no <dblp> element; export the library as BibTeX, RIS or CSL-JSON")
+        raise EcrfError(
+            f"{source.name}: ecrf reads only DBLP's XML, and this has no <dblp> element; "
+            "export the library as BibTeX, RIS or CSL-JSON"
+        )
     proceedings = {}
     for _, block in source.blocks(_RECORD_START):
         if block.startswith("<proceedings") and not isinstance(element := _parsed(block), str):

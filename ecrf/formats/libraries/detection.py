@@ -2,6 +2,7 @@
 
 import re
 
+from ecrf.document.foreign import refuse_tagged
 from ecrf.errors import EcrfError
 from ecrf.formats.libraries.source import Source, is_fence
 
@@ -34,8 +35,7 @@ def detect_format(source: Source) -> str:
             f"{source.name}: this is binary data, or text in an unusual encoding; "
             "export the library as BibTeX, RIS, CSL-JSON or CSV, or name its encoding with --encoding"
         )
-    if head.startswith("PMID- "):
-        raise EcrfError(f"{source.name}: this is PubMed's own format; save it as CSV there, or convert it to RIS")
+    refuse_tagged(head, source.name, importable_too=False)
     head = head.partition("\n")[2].lstrip() if is_fence(head.partition("\n")[0]) else head
     for name, signature in _SIGNATURES.items():
         if re.match(signature, head):

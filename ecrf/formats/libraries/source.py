@@ -14,7 +14,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO, cast
 
-from ecrf.document.text import decoded_chunks
+from ecrf.document.foreign import SAVE_AS_LIBRARY
+from ecrf.document.text import decoded_chunks, reading
 from ecrf.errors import EcrfError
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.limits import MAX_ENTRY_CHARACTERS
@@ -45,7 +46,7 @@ class Source:
             self.file.seek(0)
             unpack = next((unpack for start, unpack in _UNPACKERS.items() if magic.startswith(start)), None)
             stream = cast(BinaryIO, unpack(self.file)) if unpack else self.file
-            for text, last in decoded_chunks(stream, self.encoding, self.name):
+            for text, last in decoded_chunks(stream, self.encoding, self.name, SAVE_AS_LIBRARY):
                 yield newlines.decode(text, last).replace("\ufeff", "")  # not only the first: files get concatenated
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise EcrfError(f"{self.name}: the file is damaged or cut short ({error}); fetch it again") from None
@@ -102,13 +103,9 @@ def is_fence(line: str) -> bool:
 def opened(path: str | os.PathLike[str], encoding: str | None) -> Iterator[Source]:
     name = os.fspath(path)
     with ExitStack() as stack:
-        try:
+        with reading(name):
             file: BinaryIO = stack.enter_context(open(path, "rb"))
             if not file.seekable():  # a pipe
                 pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(pipe, file)
-        except FileNotFoundError:
-            raise EcrfError(f"{name}: no such file; check the path") from None
-        except OSError as error:
-            raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); name a readable file") from None
         yield Source(name, file, encoding)

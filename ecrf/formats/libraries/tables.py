@@ -2,35 +2,36 @@
 
 import csv
 import math
+import warnings
 from collections import deque
 from collections.abc import Iterator
-from datetime import date, timedelta
 from itertools import islice
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.csv import EXTRA_SEPARATOR, FORMULA_SIGNS
-from ecrf.formats.items import CSL_TYPES, DATE_KEYS, NAME_KEYS
+from ecrf.formats.items import CSL_TYPES, NAME_KEYS
 from ecrf.formats.libraries.building import Field, build_record, labelled_field, number_is_issue
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.people import people, person
 from ecrf.formats.libraries.source import Source, is_fence
+from ecrf.formats.libraries.spreadsheets import is_rounded, is_total, restored
 from ecrf.formats.libraries.values import clean, unescaped
 from ecrf.formats.libraries.vocabulary import key_of, type_of
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.names import Name
-from ecrf.patterns import lazy, word_set
+from ecrf.patterns import word_set
 from ecrf.results import Record
 
 _DELIMITERS = ",;\t|%"
 _NO_DELIMITER = "\x1f"
 _HEADER_LINES = 50
+_LONE_HEADER_LINES = 4  # Further down, a line that reads "Authors" is a heading in some other text.
+_TOTALS = "left out a row of totals"
+_ROUNDED = "a spreadsheet has rounded an identifier, so it is kept under custom; save that column as text"
 _MOST_LINES_AGAIN = 200  # in a row that an unclosed quote ran over, or every such row might run on to the end
 _PLACEHOLDERS = word_set(r"unknown na n/a n.a. #n/a <na> nan null none \n - -- – — ? [] n.d.") | {
     *("[no author name available]", "[no abstract available]", "[anonymous]")
 }
-_COUNTS = word_set("id year issued month volume issue number page page-first page-last PMID")
-_DAY_ZERO = date(1899, 12, 30)  # of the numbers that a spreadsheet saves for dates that have lost their format
-_WHOLE_FLOAT = lazy(r"[0-9]+\.0")  # how a data frame prints a column of whole numbers that has a gap
 
 
 def read_table(source: Source) -> Iterator[Entry | Damage]:
@@ -38,18 +39,38 @@ def read_table(source: Source) -> Iterator[Entry | Damage]:
     skipped, delimiter, header = _find_header(source)
     keys = _keys(header)
     is_own = {"container-title", "publisher-place", "extra"} <= set(header)
+    _check_above(source, skipped, delimiter, len(header))
     number = 0
+    left_out: dict[str, list[int]] = {}  # lines, by what is said of them
     for line, cells in _rows(islice(source.lines(), skipped, None), skipped + 1, delimiter, len(header)):
         if isinstance(cells, str):
             number += 1
             yield source.damage(line, cells)
+        elif is_total(keys, cells):
+            left_out.setdefault(_TOTALS, []).append(line)
         elif list(map(clean, cells)) != header:  # repeated where files were joined
             number += 1
+            if any(map(is_rounded, keys, cells)):
+                left_out.setdefault(_ROUNDED, []).append(line)
             fields = [_field(*column, is_own) for column in zip(keys, header, cells, strict=False) if column[2]]
             own_id = next((field for field in fields if field.key == "id" and field.value), None)
             fields = [field for field in fields if field.value and field is not own_id]
             record = _own_record(fields) if is_own else _record(fields)
             yield source.entry(str(own_id.value) if own_id else "", number, record, line)
+    for message, lines in left_out.items():
+        _warn(source, lines, message)
+
+
+def _warn(source: Source, lines: list[int], message: str) -> None:
+    others = f" (and {len(lines) - 1:,} more)" if lines[1:] else ""
+    warnings.warn(f"{source.name}:{lines[0]}{others}: {message}", EcrfWarning, stacklevel=1)
+
+
+def _check_above(source: Source, header_line: int, delimiter: str, width: int) -> None:
+    """A caption fills a cell or two. A fuller row may be an entry, if the header was sorted with the rest."""
+    above = (line.split(delimiter) for line in islice(source.lines(), header_line - 1))
+    if lines := [line for line, cells in enumerate(above, 1) if sum(map(bool, cells)) > max(2, width // 2)]:
+        _warn(source, lines, "left out a row above the header; if it is an entry, move the header to the top")
 
 
 def _find_header(source: Source) -> tuple[int, str, list[str]]:
@@ -59,7 +80,9 @@ def _find_header(source: Source) -> tuple[int, str, list[str]]:
         for delimiter in _NO_DELIMITER + _DELIMITERS:
             names = [clean(name) for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
             keys = set(map(key_of, names)) - {""}
-            whole = delimiter != _NO_DELIMITER or not any(mark in line for mark in _DELIMITERS)
+            whole = len(names) > 1 or (
+                number <= _LONE_HEADER_LINES and not any(mark in line for mark in _DELIMITERS + ":")
+            )
             if whole and len(keys) > best and not keys.isdisjoint(("title", "author", "DOI")):
                 best, found = len(keys), (number, delimiter, names)
     if found is None:
@@ -132,10 +155,10 @@ def _field(key: str, name: str, cell: str, is_own: bool) -> Field:
     text = clean(cell if is_own else unescaped(cell))
     if text[:1] == "'" and text[1:].startswith(FORMULA_SIGNS):
         text = text[1:]
-    if key in _COUNTS and _WHOLE_FLOAT.fullmatch(text) and not (is_own and key == "number"):
-        text = text[:-2]
-    if key in DATE_KEYS and len(text) == 5 and text.isdecimal():
-        text = str(_DAY_ZERO + timedelta(int(text)))
+    if not (is_own and key == "number"):
+        text = restored(key, text)
+    if is_rounded(key, text):
+        return Field("", name, text)
     if is_own:
         return Field(key, name, text)
     if text.lower() in _PLACEHOLDERS and (key != "title" or not text.istitle()):  # a book may be called "Unknown"

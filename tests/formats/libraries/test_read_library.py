@@ -78,8 +78,13 @@ def test_an_entry_without_id_title_or_author_is_not_damaged(read, text):
         (b"Walsh, A. (2011). Walls.", "a.bib", "no BibTeX entry"),
         (b"Walsh, A. (2011). Walls.", "a.ris", "no RIS record"),
         (b"PMID- 1\nTI  - Walls", "a.nbib", "PubMed's own format"),
+        (b"%0 Book\n%T Walls", "a.enw", "EndNote's own format"),
+        (b"<?xml version='1.0'?><xml><records><record>", "a.xml", "only DBLP's XML"),
+        (b"PK\x03\x04xl/", "a.xlsx", "save a table as CSV"),
+        (b"---\nreferences:\n- author:\n  - family: Walsh\n", "a.yaml", "no row names a column"),
+        (b"Notes\nOn walls\nand ovens\nby us\nAuthors\nA. Walsh\n", "a.txt", "no row names a column"),
     ],
-    ids=range(6),
+    ids=range(11),
 )
 def test_a_file_that_is_no_library_gets_one_error(read, content, name, cause):
     with pytest.raises(EcrfError, match=f"{name}: .*{cause}"):
@@ -87,7 +92,11 @@ def test_a_file_that_is_no_library_gets_one_error(read, content, name, cause):
 
 
 def test_a_missing_file_a_folder_and_an_unknown_format_are_refused(tmp_path):
-    for path, format, cause in [("gone", None, "no such file"), (".", None, "cannot be read"), (".", "x", "unknown")]:
+    for path, format, cause in [
+        ("gone", None, "no such file"),
+        (".", None, "folder|permission"),
+        (".", "x", "unknown"),
+    ]:
         with pytest.raises(EcrfError, match=cause):
             list(read_library(tmp_path / path, format=format))
 

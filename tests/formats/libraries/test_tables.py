@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, EcrfWarning
 
 PAIR = [{"family": "Adler", "given": "R."}, {"family": "Baines", "given": "T."}]
 
@@ -56,3 +56,35 @@ def test_unknown_columns_are_kept(read):
 def test_a_table_needs_a_header(read):
     with pytest.raises(EcrfError, match="no row names a column"):
         read("Bread,Adler,2001\n", "library.csv")
+
+
+@pytest.mark.parametrize("row", ["Total,,4012,42", "Grand total:,,,1.242", ",SUMME,,42 €", ",,,42"])
+def test_a_row_of_totals_is_left_out_with_a_warning(read, row):
+    with pytest.warns(EcrfWarning, match=":4: left out a row of totals"):
+        found = read(f"title,author,year,cited by\nSum,,2009,40\nTotal,A. Walsh,,2\n{row}\n")
+    assert ([record["title"] for record in found.records], found.damages) == (["Sum", "Total"], [])
+
+
+def test_entries_above_a_sorted_header_are_not_dropped_silently(read):
+    with pytest.warns(EcrfWarning, match=r":2 \(and 1 more\): left out a row above the header"):
+        found = read("My books,2020,\nBread,Adler,2001\nMills,Baines,2004\ntitle,author,year\nWalls,Walsh,2011\n")
+    assert [record["title"] for record in found.records] == ["Walls"]
+
+
+@pytest.mark.parametrize(
+    ("key", "cell", "value"),
+    [
+        *(("page", cell, "3-12") for cell in ("12-Mar", "03-Dec", "Mar-12")),
+        ("page", "Jan-45", "1-45"),
+        ("issue", "2-Jan", "1-2"),
+        ("issue", "Mar-12", "Mar-12"),
+        ("ISBN", '"=""0262033844"""', "0262033844"),
+    ],
+)
+def test_what_a_spreadsheet_has_changed_is_restored(read, key, cell, value):
+    assert read(f"title,{key}\nWalls,{cell}").records == [{"title": "Walls", key: value}]
+
+
+def test_a_rounded_isbn_identifies_nothing(read):
+    with pytest.warns(EcrfWarning, match=":2: a spreadsheet has rounded an identifier"):
+        assert read("title;ISBN\nWalls;9,78026E+12").records == [{"title": "Walls", "custom": {"ISBN": "9,78026E+12"}}]
