@@ -20,6 +20,9 @@ _TITLE_MARK = lazy(rf"(?:[\s,]{{0,2}}[{BLANK}{SYMBOLS.replace('#', '')}]){{1,12}
 _BRACKETS = (("(", ")"), ("[", "]"), ("“", "”"), ("‘", "’"), ("«", "»"))
 _OPENERS = lazy(r"[(\[“‘«][^\w\s]{0,3}\Z")
 _NAME_AND_YEAR = lazy(r"(?s)\b[A-Z]\..*\b(?:19|20)\d\d\b")
+_PERSON = lazy(r"[^\W\d_]{2}, [A-Z]\.|\b[A-Z]\. [A-Z][a-z]++,|[a-z] [A-Z]{1,2},|\bet al\b")
+_OF_THIS_PAPER = lazy(r"(?i)\bcit(?:e|ing|ation)\b|reference format|©|copyright|licen[cs]e")
+_LEAST_REFERENCE_WORDS = 7  # A running head names a person and a journal too, but no title.
 _REFERENCE_REACH = 300  # characters
 _LAST_WORD = lazy(r"[^\W\d_]+\Z")
 _ABSTRACT_HEADING = lazy(r"(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?: ?[:.—–-]+|(?= ?\n| [A-Z]|$))|ABSTRACT)\s*")
@@ -38,9 +41,10 @@ def build_record(block: Block, spans: Sequence[Span]) -> Record:
     places = find_places(sheet, frozenset(mark for person in people for mark in person.marks))
     affiliations = tie_places(sheet, people, mentions, places)
     emails = tie_contacts(sheet, people, mentions)
+    title = _title(sheet)
     record: Record = {
         "type": "article",
-        "title": _title(sheet),
+        "title": title,
         "author": [
             person.name | {key: person.values[key] for key in _AUTHOR_LISTS if key in person.values}
             for person in people
@@ -50,7 +54,7 @@ def build_record(block: Block, spans: Sequence[Span]) -> Record:
         "abstract": _abstract(sheet),
         "keyword": ", ".join(_keywords(sheet)),
         "issued": _issued(sheet),
-        **_identifiers(sheet),
+        **_identifiers(sheet, title),
     }
     return {key: value for key, value in record.items() if value}
 
@@ -129,16 +133,33 @@ def _issued(sheet: Sheet) -> Record:
     return {"date-parts": [max(dates)[2]]} if dates else {}
 
 
-def _ends_reference(sheet: Sheet, span: Span) -> bool:
+def _lead_in(sheet: Sheet, span: Span) -> str:
+    """The unlabelled text before a span, within its paragraph."""
     previous = sheet.before(span.start)
     start = max(span.start - _REFERENCE_REACH, previous.end if previous else 0)
-    return bool(_NAME_AND_YEAR.search(sheet.text[start : span.start].rpartition("\n\n")[2]))
+    return sheet.text[start : span.start].rpartition("\n\n")[2]
 
 
-def _identifiers(sheet: Sheet) -> Record:
-    """The first of each sort. One that ends a reference comes last: it is the paper's only in a "Cite as" line."""
+def _ends_reference(sheet: Sheet, span: Span) -> bool:
+    return bool(_NAME_AND_YEAR.search(_lead_in(sheet, span)))
+
+
+def _is_cited(sheet: Sheet, span: Span, title: str) -> bool:
+    """Whether an identifier ends a full reference to another work, and not the paper's own "Cite as" line."""
+    reference = mend(_lead_in(sheet, span))
+    words = sum(word[0].isalpha() and len(word) > 2 for word in reference.split())
+    if words < _LEAST_REFERENCE_WORDS or not (_ends_reference(sheet, span) and _PERSON.search(reference)):
+        return False
+    around = sheet.text[max(span.start - 2 * _REFERENCE_REACH, 0) : span.start].split("\n\n")
+    is_own = _OF_THIS_PAPER.search(f"{''.join(around[-2:-1])[-40:]} {around[-1]}")  # a heading may stand apart
+    return not (is_own or (title and title.casefold() in reference.casefold()))
+
+
+def _identifiers(sheet: Sheet, title: str) -> Record:
+    """The first of each sort. One that may end a reference comes last, and one that surely does is left out."""
     record: Record = {}
-    for span in sorted(sheet.labelled("identifier"), key=lambda span: _ends_reference(sheet, span)):
+    own = [span for span in sheet.labelled("identifier") if not _is_cited(sheet, span, title)]
+    for span in sorted(own, key=lambda span: _ends_reference(sheet, span)):
         text, found = sheet.text[span.start : span.end], {}  # type: str, Record
         if not find_identifiers(text, [Span("identifier", 0, len(text))], found):
             read_unprefixed(text, "identifier", found)

@@ -251,3 +251,17 @@ def test_a_doi_that_ends_a_reference_yields_to_another():
     cited = "Lee, A. (2000). Sand. Shores, 68(2),\n343-369. <identifier:10.5555/sand>"
     assert record(cited + "\n\nDOI\n<identifier:10.5555/own>")["DOI"] == "10.5555/own"
     assert record("Cite as: " + cited)["DOI"] == "10.5555/sand"
+
+
+@pytest.mark.parametrize(
+    ("before", "own"),
+    [
+        ("A replication of\n\nLee, A., and Wu, B. (2000). Sand and its uses. Shores, 68(2), 343-369.", False),
+        ("1 A. Lee, B. Wu. The uses of wet sand. Shores 68, 2000.", False),
+        ("Lee, A., and Wu, B. (2000). Sorting wet pebbles. Northern Shores, 68(2), 343-369.", True),
+        ("How to cite\n\nLee, A., and Wu, B. (2000). Sand and its uses. Shores, 68(2), 343-369.", True),
+        ("A. Lee et al. Int. J. Shores (2000) 68:343", True),
+    ],
+)
+def test_the_only_doi_may_be_another_works(before, own):
+    assert ("DOI" in record(f"<t:Sorting Wet Pebbles>\n\n{before} <identifier:10.5555/sand>")) == own
