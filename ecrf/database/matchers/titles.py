@@ -48,7 +48,8 @@ _GREEK_LETTER = lazy(r"(?<![\u0370-\u03ff])[α-ωΑ-Ωµ](?![\u0370-\u03ff])")
 _GREEK_WORD = lazy(r"[\u0370-\u03ff]{3}")
 _FORM_HEADING = lazy(r"^(?:a )?(?:tutorial|panel|report) on ")
 _EDITION = lazy(
-    r"\b(\d+|[a-z]+) (?:(?:rev|revised|and|updated|expanded|enlarged|uberarb|erw) )*(?:edition|edn|ed|auflage|aufl)\b"
+    r"\b(\d+|[a-z]+) (?:(?:rev|revised|and|updated|expanded|enlarged|uberarb|erw) ){0,9}"
+    r"(?:edition|edn|ed|auflage|aufl)\b"
 )
 # A clause that starts so announces a piece about another work, and goes on to that work's title.
 _NOTICE = lazy(

@@ -11,7 +11,7 @@ _PLAIN = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A
 _COMPANY = lazy(r"(?i)(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.")
 _OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$")
 _SEPARATOR = lazy(r"[;|；]| // ")
-_QUOTED_ITEM = lazy(r"""'((?:[^'\\]|\\.)*+)'|"([^"]*+)\"""")
+_QUOTED_ITEM = lazy(r"""(?<!\\)'((?:[^'\\]|\\.)*+)'|"([^"]*+)\"""")
 _LEADING_INITIAL = lazy(r"[^\W\d_]\.")
 _AUTHOR_NUMBER = lazy(r" \([0-9]{6,}\)")  # Scopus puts one after each name
 

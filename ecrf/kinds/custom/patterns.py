@@ -10,7 +10,7 @@ from ecrf.document.block import Block
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PATTERN_CHARACTERS, MAX_PATTERN_REPEATS, MAX_PATTERN_SECONDS
 
-_COUNT = re.compile(r"(\)?)\s*\{(\d+)")
+_COUNT = re.compile(r"(\)\s*+)?\{0*+(\d{0,9})")
 
 
 def compiled(name: str, source: object) -> Any:
@@ -19,7 +19,7 @@ def compiled(name: str, source: object) -> Any:
     if "\b" in source:
         raise EcrfError(f"the pattern {name!r} holds a backspace; for \\b, use '...' in TOML and r'...' in Python")
     # Compiling spells out counted repeats, and those of groups may be nested.
-    counts = [(of_group, int(count) or 1) for of_group, count in _COUNT.findall(source)]
+    counts = [(of_group, int(count or 1)) for of_group, count in _COUNT.findall(source)]
     longest = max((count for of_group, count in counts if not of_group), default=1)
     if longest * prod(count for of_group, count in counts if of_group) > MAX_PATTERN_REPEATS:
         raise EcrfError(f"the pattern {name!r} counts over {MAX_PATTERN_REPEATS:,} repeats; use + for a large count")

@@ -18,7 +18,7 @@ _CAPTION = lazy(
     r"(?:e-?mail|mailto|(?:tele)?phone|tel|voice|fax|office|address|url|home ?page|web(?:site)?)\.? ?: *"
 )
 _HONORIFIC = lazy(r"(?i)^(?:(?:prof|dr|mrs?|ms|ing)(?:\.-?| ) ?|professor )+(?=\S+ \S|\w\w)")
-_DEGREES = lazy(r"(?:,? (?:Ph\.? ?D|D\.?Phil|M\.D|M\.?Sc|P\.E)\.?)+$")
+_DEGREES = lazy(r"(?:,? (?:Ph\.? ?D|D\.?Phil|M\.D|M\.?Sc|P\.E)\.?){1,9}$")
 _POSSESSIVE = lazy(r"['’]s$")
 _SHORT_END = lazy(r"(?:\.\w+|\b(?:\w|Jr|Sr|Inc|Ltd|Co|Corp|Dept|Univ|Ave|St|Rd|Dr|Blvd|Bldg|Sci|Eng|Prof))\.$")
 _AT = lazy(r"(?i) ?(?:[\[({<] ?(?:at|@|at[ -]sign) ?[\])}>]|[@＠]) ?")

@@ -23,7 +23,7 @@ WORD_EDGES = ".,:;()[]\"'“”‘’«»*_#"
 _MEASURED = 400  # characters at each end of a very long line
 _LINKS = ("http", "www.", "<http", "doi:", "DOI", "10.", "arXiv:")
 _LINK_LABEL = lazy("|".join(sorted(LINK_LABELS, key=lambda label: (-len(label), label))))
-_ADDRESS_PART = lazy(r"https?:|www\.|doi:|\b10\.\d|/.*[\w.][/.-]\w|\.(?:pdf|html?|php|aspx?|org|com)\b")
+_ADDRESS_PART = lazy(r"https?:|www\.|doi:|\b10\.\d|^[^/]*+/.*[\w.][/.-]\w|\.(?:pdf|html?|php|aspx?|org|com)\b")
 _CODE = lazy(r"\w[._-]\d|\d[._(-]\w|[^\W\d]\d")
 _NO_DATE = lazy(r"\b(?:n\. ?d\.|s\. ?[df]\.|o\. ?J\.|no date|[Ii]n [Pp]ress|[Ff]orthcoming|to appear|im Druck)")
 _COLUMNS = (

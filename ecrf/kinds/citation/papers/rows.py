@@ -9,7 +9,7 @@ from ecrf.document.pdf.reader import Pages
 from ecrf.kinds.citation.lists.words import LIST_HEADINGS, SECTION_WORDS
 from ecrf.patterns import lazy, word_set
 
-_SECTION_NUMBER = lazy(r"^\W*(?:(?:\d{1,2}|[IVX]{1,4}|[A-Z])(?:\.\d{1,2})*[.):]?\s+(?=\W*\w\S))?\W*")
+_SECTION_NUMBER = lazy(r"^\W*+(?:(?:\d{1,2}|[IVX]{1,4}|[A-Z])(?:\.\d{1,2})*[.):]?\s++(?=\W*+\w\S))?\W*")
 _CONTINUED = lazy(r"(?:continued|contd?)$")
 _NOT_A_LETTER = lazy(r"[\W\d_]+")
 _HEADINGS = frozenset(heading.replace(" ", "") for heading in LIST_HEADINGS)

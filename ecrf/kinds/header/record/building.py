@@ -19,12 +19,12 @@ _AUTHOR_LISTS = ("affiliation", "email", "address", "phone", "fax", "url", "degr
 _TITLE_MARK = lazy(rf"(?:[\s,]{{0,2}}[{BLANK}{SYMBOLS.replace('#', '')}]){{1,12}}+(?![^\s:])")
 _BRACKETS = (("(", ")"), ("[", "]"), ("“", "”"), ("‘", "’"), ("«", "»"))
 _OPENERS = lazy(r"[(\[“‘«][^\w\s]{0,3}\Z")
-_NAME_AND_YEAR = lazy(r"(?s)\b[A-Z]\..*\b(?:19|20)\d\d\b")
+_NAME_AND_YEAR = lazy(r"(?s)^(?>.*?\b[A-Z]\.).*\b(?:19|20)\d\d\b")
 _PERSON = lazy(r"[^\W\d_]{2}, [A-Z]\.|\b[A-Z]\. [A-Z][a-z]++,|[a-z] [A-Z]{1,2},|\bet al\b")
 _OF_THIS_PAPER = lazy(r"(?i)\bcit(?:e|ing|ation)\b|reference format|©|copyright|licen[cs]e")
 _LEAST_REFERENCE_WORDS = 7  # A running head names a person and a journal too, but no title.
 _REFERENCE_REACH = 300  # characters
-_LAST_WORD = lazy(r"[^\W\d_]+\Z")
+_LAST_WORD = lazy(r"[^\W\d_]{1,9}\Z")
 _ABSTRACT_HEADING = lazy(r"(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?: ?[:.—–-]+|(?= ?\n| [A-Z]|$))|ABSTRACT)\s*")
 _KEYWORDS_HEADING = lazy(r"(?i)(?:additional )?(?:key[ -]?words?(?: and phrases)?|index terms)\b\W*")
 _KEYWORD_SEPARATORS = (lazy(r"[;·•|∙⋅]| [–—] "), lazy(r",(?![^()]{0,80}\))"), lazy(r"(?<!-)\n| {2,}|\t"))

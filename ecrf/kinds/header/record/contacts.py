@@ -16,9 +16,9 @@ from ecrf.results import Span
 
 _BESIDE = 60  # characters between a number and an e-mail address, or a name and its degree
 _OPEN_BRACKET = lazy(r"\s?\([^()]*(?:\)\Z)?")
-_EMAIL_HEAD = lazy(r"[{\[][\w.+,;|\s-]*+\Z|(?<![\w.+-])(?:[a-z][a-z\d._-]*+,)*+[\w.+-]*+\Z")
+_EMAIL_HEAD = lazy(r"[{\[][\w.+,;|\s-]*+\Z|(?<![\w.+-])(?:[a-z][a-z\d._-]*+,){0,60}+[\w.+-]*+\Z")
 _EMAIL_TAIL = lazy(r"[}\]]?(?:[@._-]?\w++)*")
-_WHOLE_EMAIL = lazy(r"@.*\.\w{2,}[\s,;)]*$")
+_WHOLE_EMAIL = lazy(r"@.{0,100}\.\w{2,}+[\s,;)]*+$")
 _LISTED = lazy(r",|\band\b")
 _NUMBER = lazy(r"[+(]{0,2}\d[\d\s().–/-]{4,}\d")
 _URL_CUE = lazy(r"(?i)^(?:url|web(?:site)?|home ?page|www)\s?:\s*")

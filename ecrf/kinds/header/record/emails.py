@@ -7,11 +7,11 @@ from ecrf.mending import mend_characters
 from ecrf.patterns import lazy
 
 _CUE = lazy(r"(?i)\b(?:e-?\s?mails?|electronic)(?: address(?:es)?| id)?\s?[:：]|mailto:")
-_AT = lazy(r"(?i)\s*+(?:[\[({<]\s?(?:at|@)\s?[\])}>]|[@＠])\s*")
+_AT = lazy(r"(?i)(?:(?<!\s)\s++)?(?:[\[({<]\s?(?:at|@)\s?[\])}>]|[@＠])\s*")
 _DOT = lazy(r"(?i) ?[\[({<] ?dot ?[\])}>] ?| dot ")
 _OWNER = lazy(r"\([^()@]*\)(?!\s?[@.]\s?[a-z\d])")  # "(J. Lee)", but not the group of "(ann, bo)@host"
 _BROKEN = lazy(r"(?<=[._-])\s+(?=[a-z\d])|(?<=\w)\s+(?=[._-]\w)|(?<=\w) \. (?=\w)")
-_HYPHENATED = lazy(r"\b(\w++)-\s*\n\s*(\w+)")
+_HYPHENATED = lazy(r"\b(\w++)-[^\S\n]*+\n\s*+(\w+)")
 _GROUP = lazy(r"[{\[(<⟨]([^{}\[\]()<>⟨⟩]*)[}\])>⟩]")
 _ENCLOSED = lazy(r"\{([^{}@]*+@[^{}]*)\}(?![\w@]|\.\w)")  # brackets round whole addresses
 _TEX_BRACES = lazy(r"\s*f ?([^@{},]+,[^@{}]+)g@")  # TeX's symbol font has its braces where others have f and g
@@ -19,7 +19,7 @@ _ITEM = lazy(r"(?:[\w.+%'@-]|\{[^{}]*\})+")
 _SEPARATOR = lazy(r"[,;|/\s]+")
 _ADDRESS = lazy(r"[\w+%][\w.+%'-]*@(?:[\w-]+\.)+[A-Za-z]{2,}")
 _COMPLETE = lazy(r"@(?:[\w-]+\.)+(?:com|org|net|gov|edu|(?!ac|co|cs|ee)[a-z]{2})\.?$")
-_PATTERN = lazy(r"(?i)(?:(?:first|last|given|family|sur|fore|full|[fl])?[_-]?name|first|last|initials?|[._-])+@")
+_PATTERN = lazy(r"(?i)(?:(?:given|family|sur|fore|full|[fl])[_-]?name|name|first|last|initials?|[._-])+@")
 _MOST_GROUPS = 2  # in one address: "{ann,bo}@{cs,ee}.host" is as far as papers go
 
 

@@ -13,7 +13,7 @@ _SAME = str.maketrans("∗⁎＊∥", "***‖")
 _ONE = rf"(?:[{BLANK}{SYMBOLS}]|(?<!\d)\d{{1,2}}(?!\d)|(?<![^\W\d_])[a-h](?![^\W\d_]|['’.]))"
 # The long gap is an ORCID, which the sheet has wiped.
 _TRAILING = lazy(rf"(?:(?:[ \t,(\[–-]{{0,3}}| {{19,22}},?){_ONE}[)\]]?)+")
-_LEADING = lazy(rf"(?:(?:{_ONE}|(?<!\w)[a-h](?=[A-Z]|$))[ ,]{{0,2}})+[.)\]:]?\s*(?:[Tt]he )?$")
+_LEADING = lazy(rf"(?:(?:{_ONE}|(?<!\w)[a-h](?=[A-Z]|$))[ ,]{{0,2}}){{1,{_REACH}}}+[.)\]:]?\s*+(?:[Tt]he )?$")
 
 
 def read_marks(text: str) -> Marks:

@@ -18,7 +18,7 @@ _INNER_MARK = lazy(
     rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z])|(?<=, )(?=\d\d? (?!{_STREET})))"
     rf"\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
 )
-_CORE = lazy(r"(?s)(?!and\b)(?:\b\w|[“\"]).*[\w)”\"!]\.?")
+_CORE = lazy(r"(?s)(?>.*?(?=(?!and\b)(?:\b\w|[“\"])))(.+[\w)”\"!]\.?)")
 _LEAD_IN = lazy(
     r"(?i)^(?:(?:is|are|was|were) with |from (?=the ))(?:the )?|^(?:present|current) address\W+"
     r"|^correspond\w+(?: authors?)?(?: at| to)?\W+"
@@ -118,8 +118,8 @@ def _pieces(sheet: Sheet, span: Span, marks: Marks, known: Marks) -> Iterator[tu
 
 
 def _trimmed(sheet: Sheet, label: str, start: int, end: int) -> Span | None:
-    core = _CORE.search(_LAST_AND.sub("", sheet.text[start:end]))
-    return Span(label, start + core.start(), start + core.end()) if core else None
+    core = _CORE.match(_LAST_AND.sub("", sheet.text[start:end]))
+    return Span(label, start + core.start(1), start + core.end()) if core else None
 
 
 def _continued(sheet: Sheet, places: list[Place], piece: Span, box: Box | None) -> Place | None:
