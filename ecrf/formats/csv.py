@@ -33,12 +33,12 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
             [*row, _details(result.record), str(result.confidence), one_line(result.source or "")]
             for row, result in zip(_rows((result.record for result in ahead), _HEADER_COLUMNS), behind, strict=True)
         )
-        return _lines([*_HEADER_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
+        return render_table([*_HEADER_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
     rows = (
         [*row, str(result.confidence), one_line(result.source or ""), one_line(result.text)]
         for row, result in zip(_rows(result.record for result in ahead), behind, strict=True)
     )
-    return _lines([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
+    return render_table([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
 
 
 def render_objects(objects: Iterable[Object]) -> Iterator[str]:
@@ -48,7 +48,7 @@ def render_objects(objects: Iterable[Object]) -> Iterator[str]:
 def render_columns(objects: Iterable[Object], columns: Sequence[str]) -> Iterator[str]:
     """For records that are lists of strings."""
     rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
-    return _lines(["_object" if "object" in columns else "object", *columns], rows)
+    return render_table(["_object" if "object" in columns else "object", *columns], rows)
 
 
 def render_listed(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:
@@ -60,13 +60,13 @@ def render_listed(results: Iterable[Result], columns: Sequence[str]) -> Iterator
         rows = list(rows)
         columns = list(dict.fromkeys(key for record, _ in rows for key in record))
     own = [f"_{name}" if name in columns else name for name in ("confidence", "source")]
-    yield from _lines(
+    yield from render_table(
         [*columns, *own], ([*(as_text(record.get(key)) for key in columns), *end] for record, end in rows)
     )
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:
-    return _lines([*_COLUMNS, "extra"], _rows(records))
+    return render_table([*_COLUMNS, "extra"], _rows(records))
 
 
 def _details(record: Record) -> str:
@@ -82,7 +82,7 @@ def _rows(records: Iterable[Record], columns: Sequence[str] = _COLUMNS) -> Itera
         yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
 
 
-def _lines(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+def render_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line)
     for row in chain([header], rows):

@@ -1,32 +1,19 @@
 """A report in one HTML file, which loads nothing: each field on its text, and the doubtful ones marked."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from hashlib import sha256
-from html import escape
 from importlib.resources import files
 
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import displayed
+from ecrf.formats.markup import escaped, head
 from ecrf.formats.objects import counted, linked, origin, shown, wording
 from ecrf.formats.page import drawing
-from ecrf.formats.printable import printable
 from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
 from ecrf.objects import Object
 from ecrf.results import Result, Span
 
-_HEAD = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<title>ecrf report</title>
-<style>{style}</style>
-</head>
-<body>
-<header>
+_CONTROLS = """<header>
 <h1>ecrf report</h1>
 <p id="summary"></p>
 <form id="controls" autocomplete="off" hidden>
@@ -49,15 +36,9 @@ def render_objects(objects: Iterable[Object]) -> Iterator[str]:
 
 def _page(articles: Iterable[str]) -> Iterator[str]:
     style, script = (files("ecrf.formats").joinpath(name).read_text("utf-8") for name in ("report.css", "report.js"))
-    policy = f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
-    yield _HEAD.format(style=style, policy=policy)
+    yield head("ecrf report", style, script) + _CONTROLS
     yield from articles
     yield f"</main>\n<script>{script}</script>\n</body>\n</html>\n"
-
-
-def _allowed(source: str) -> str:
-    """The policy's name for an inline style or script. No other may run, whatever the text holds."""
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
 def _of_result(result: Result) -> str:
@@ -69,17 +50,19 @@ def _of_result(result: Result) -> str:
 def _of_object(each: Object) -> str:
     """It is as sure as its surest mention."""
     result = replace(shown(each), confidence=max(mention.confidence for mention in each.mentions))
-    items = "".join(f"<li><i>{_text(origin(mention))}</i> {_text(wording(mention))}</li>" for mention in each.mentions)
+    items = "".join(
+        f"<li><i>{escaped(origin(mention))}</i> {escaped(wording(mention))}</li>" for mention in each.mentions
+    )
     mentions = f"<details><summary>{counted(len(each.mentions), 'mention')}</summary><ol>{items}</ol></details>"
     for name, links in each.links.items():
-        items = "".join(f"<li>{_text(linked(link))}</li>" for link in links)
-        mentions += f"<details><summary>{_text(name)}: {len(links):,}</summary><ol>{items}</ol></details>"
+        items = "".join(f"<li>{escaped(linked(link))}</li>" for link in links)
+        mentions += f"<details><summary>{escaped(name)}: {len(links):,}</summary><ol>{items}</ol></details>"
     return _article(result, f"object {each.id}", mentions)
 
 
 def _article(result: Result, about: str, more_html: str = "", *, page_html: str = "") -> str:
     item_type, fields, authors = displayed(result.record, result.kind)
-    marked = "".join(_field(text, span) if span else _text(text) for text, span in segments(result))
+    marked = "".join(_field(text, span) if span else escaped(text) for text, span in segments(result))
     record, details = _definitions(fields.items()), _definitions(authors)
     doubtful = ' class="doubtful"' if result.confidence < DOUBTFUL else ""
     text = f'<p class="text" dir="auto">{marked}</p>'
@@ -89,23 +72,19 @@ def _article(result: Result, about: str, more_html: str = "", *, page_html: str 
         body = f"{text}<details><summary>Record</summary>{record}{details}</details>"
     return (
         f'<article data-confidence="{result.confidence}"{doubtful}>'
-        f'<p class="about"><b title="Confidence">{percent(result.confidence)}</b> {_text(item_type)}'
-        f"<span>{_text(about)}</span></p>"
+        f'<p class="about"><b title="Confidence">{percent(result.confidence)}</b> {escaped(item_type)}'
+        f"<span>{escaped(about)}</span></p>"
         f"{body}{more_html}</article>\n"
     )
 
 
 def _definitions(rows: Iterable[tuple[str, str]]) -> str:
-    items = "".join(f"<dt>{_text(key)}</dt><dd>{_text(value)}</dd>" for key, value in rows)
+    items = "".join(f"<dt>{escaped(key)}</dt><dd>{escaped(value)}</dd>" for key, value in rows)
     return items and f"<dl>{items}</dl>"
 
 
 def _field(text: str, span: Span) -> str:
     """The style sheet draws the label, so that copying or searching the text does not meet it."""
-    sure = f"{_text(span.label)} {percent(span.confidence)}"
-    flag, caption = (" doubtful", sure) if span.confidence < DOUBTFUL else ("", _text(span.label))
-    return f'<mark class="{colour_of(span.label)}{flag}" data-label="{caption}" title="{sure}">{_text(text)}</mark>'
-
-
-def _text(text: str) -> str:
-    return escape(printable(text))
+    sure = f"{escaped(span.label)} {percent(span.confidence)}"
+    flag, caption = (" doubtful", sure) if span.confidence < DOUBTFUL else ("", escaped(span.label))
+    return f'<mark class="{colour_of(span.label)}{flag}" data-label="{caption}" title="{sure}">{escaped(text)}</mark>'

@@ -7,9 +7,9 @@ from dataclasses import asdict, fields
 from itertools import chain
 from typing import TextIO
 
-from ecrf.formats.csv import _lines
+from ecrf.formats.csv import render_table
 from ecrf.formats.printable import printable
-from ecrf.formats.text import _screen
+from ecrf.formats.text import screen_of
 from ecrf.mined import Mined, MinedTuple
 
 _PLAIN_WIDTH = 120  # where no terminal sets it
@@ -21,7 +21,7 @@ def render(mined: Mined, format: str, stream: TextIO | None) -> Iterator[str]:
     if format == "jsonl":
         return (json.dumps(asdict(each), ensure_ascii=False) + "\n" for each in tuples)
     if format == "csv":
-        return _lines([field.name for field in fields(MinedTuple)], map(_cells, tuples))
+        return render_table([field.name for field in fields(MinedTuple)], map(_cells, tuples))
     if format == "html":
         from ecrf.formats.mined_html import render_comparison
 
@@ -54,7 +54,7 @@ def _table(mined: Mined, stream: TextIO | None) -> Iterator[str]:
     if not mined.features:
         yield "No features were found.\n"
         return
-    screen = _screen(stream)
+    screen = screen_of(stream)
     width, names = screen.width or _PLAIN_WIDTH, short_names(mined.tuples)
     side_by_side = (len(names) + 1) * _MIN_COLUMN <= width
     table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)

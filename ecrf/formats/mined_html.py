@@ -1,12 +1,10 @@
 """A comparison of features by shop in one HTML file, which loads nothing and runs no script."""
 
 from collections.abc import Iterator
-from html import escape
 
-from ecrf.formats.html import _allowed
+from ecrf.formats.markup import escaped, head
 from ecrf.formats.mined import short_names
 from ecrf.formats.objects import counted
-from ecrf.formats.printable import printable
 from ecrf.mined import Feature, Mined
 
 _STYLE = """
@@ -30,23 +28,14 @@ def render_comparison(mined: Mined) -> Iterator[str]:
     important = [feature for feature in mined.features if feature.important]
     others = [feature for feature in mined.features if not feature.important]
     disagreements = sum(feature.disagreement for feature in mined.features)
-    yield f"""<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src {_allowed(_STYLE)}">
-<title>ecrf comparison</title>
-<style>{_STYLE}</style>
-</head>
-<body>
-<h1>Features by shop</h1>
+    yield head("ecrf comparison", _STYLE)
+    yield f"""<h1>Features by shop</h1>
 <p>{counted(len(mined.features), "feature")} on {counted(len(names), "page")}: {len(important)} important,
 {counted(disagreements, "disagreement")}.</p>
 <table>
 <thead><tr><th scope="col">Feature</th>"""
     for source, name in names.items():
-        yield f'<th scope="col">{_text(name)}<small dir="auto">{_text(mined.titles.get(source, ""))}</small></th>'
+        yield f'<th scope="col">{escaped(name)}<small dir="auto">{escaped(mined.titles.get(source, ""))}</small></th>'
     yield "</tr></thead>\n"
     for heading, features in (("Important features", important), ("Other features", others)):
         if features:
@@ -54,28 +43,24 @@ def render_comparison(mined: Mined) -> Iterator[str]:
             yield from (_row(feature, list(names)) for feature in features)
             yield "</tbody>\n"
     yield "</table>\n"
-    yield from (f"<p>Not read: {_text(message)}</p>\n" for message in mined.failures.values())
-    yield from (f"<p>{_text(copy)} repeats {_text(first)}.</p>\n" for copy, first in mined.duplicates.items())
+    yield from (f"<p>Not read: {escaped(message)}</p>\n" for message in mined.failures.values())
+    yield from (f"<p>{escaped(copy)} repeats {escaped(first)}.</p>\n" for copy, first in mined.duplicates.items())
     if not mined.converged:
         yield "<p>The model did not converge: this is its best result.</p>\n"
     yield "</body>\n</html>\n"
 
 
 def _row(feature: Feature, sources: list[str]) -> str:
-    head = _text(feature.name or feature.attribute)
+    name = escaped(feature.name or feature.attribute)
     if feature.disagreement:
-        head += " <mark>shops disagree</mark>"
+        name += " <mark>shops disagree</mark>"
     if feature.important and feature.reason:
-        head += f"<small>{_text(feature.reason)}</small>"
+        name += f"<small>{escaped(feature.reason)}</small>"
     cells = "".join(
-        f'<td dir="auto">{"<br>".join(map(_text, values))}</td>'
+        f'<td dir="auto">{"<br>".join(map(escaped, values))}</td>'
         if (values := feature.values.get(source))
         else '<td class="absent" title="not stated">–</td>'
         for source in sources
     )
     opening = '<tr class="disagreement">' if feature.disagreement else "<tr>"
-    return f'{opening}<th scope="row">{head}</th>{cells}</tr>\n'
-
-
-def _text(text: str) -> str:
-    return escape(printable(text))
+    return f'{opening}<th scope="row">{name}</th>{cells}</tr>\n'

@@ -1,10 +1,9 @@
 """A result drawn on its page, as SVG: each run where it was printed, in the colour of its label."""
 
 from collections.abc import Iterator
-from html import escape
 
 from ecrf.formats.colours import colour_of
-from ecrf.formats.printable import printable
+from ecrf.formats.markup import escaped
 from ecrf.formats.segments import DOUBTFUL, percent
 from ecrf.results import Result, Span
 from ecrf.runs import Run
@@ -24,7 +23,7 @@ def drawing(result: Result) -> str:
     top = max(0, min(box[1] for box in boxes) - _MARGIN)
     shapes = "".join(shape for run in result.runs for shape in _shapes(result, run))
     labels = dict.fromkeys(span.label for span in result.spans)
-    legend = " ".join(f'<mark class="{colour_of(label)}">{_text(label)}</mark>' for label in labels)
+    legend = " ".join(f'<mark class="{colour_of(label)}">{escaped(label)}</mark>' for label in labels)
     return (
         f'<figure><svg viewBox="0 {top:.1f} {width:.1f} {max(height - top, 1):.1f}" role="img" '
         f'aria-label="The labelled elements on the page">{shapes}</svg><figcaption>{legend}</figcaption></figure>'
@@ -47,13 +46,13 @@ def _shapes(result: Result, run: Run) -> Iterator[str]:
             continue
         width = max(scale * _width(piece), 0)
         words = f'<text x="{x:.1f}" y="{baseline:.1f}" textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs" {font}>'
-        words += f"{_text(piece)}</text>"
+        words += f"{escaped(piece)}</text>"
         if span is None:
             yield words
             continue
         yield (
             f'<g class="{colour_of(span.label)}{" doubtful" * (span.confidence < DOUBTFUL)}">'
-            f"<title>{_text(span.label)} {percent(span.confidence)}</title>"
+            f"<title>{escaped(span.label)} {percent(span.confidence)}</title>"
             f'<rect x="{x:.1f}" y="{top:.1f}" width="{width:.1f}" height="{max(bottom - top, 0):.1f}"/>{words}</g>'
         )
 
@@ -71,7 +70,3 @@ def _pieces(spans: tuple[Span, ...], run: Run) -> Iterator[tuple[int, int, Span 
 
 def _width(text: str) -> float:
     return sum(_WIDTHS.get(character, 1.0) for character in text)
-
-
-def _text(text: str) -> str:
-    return escape(printable(text))

@@ -26,7 +26,7 @@ _SPACES = lazy(r" {2,}")
 
 
 @dataclass(frozen=True)
-class _Screen:
+class Screen:
     coloured: bool
     width: int  # 0 for no wrapping
 
@@ -43,19 +43,19 @@ class _Screen:
 
 
 def render_results(results: Iterable[Result], *, stream: TextIO | None = None) -> Iterator[str]:
-    screen = _screen(stream)
+    screen = screen_of(stream)
     for result in results:
         yield "\n".join(_result_lines(result, screen)) + "\n\n"
 
 
 def render_objects(objects: Iterable[Object], *, stream: TextIO | None = None, in_full: bool = False) -> Iterator[str]:
     """`in_full` adds the mentions, which of them give each value, and the links."""
-    screen = _screen(stream)
+    screen = screen_of(stream)
     for each in objects:
         yield "\n".join(_object_lines(each, screen, in_full)) + "\n\n"
 
 
-def _screen(stream: TextIO | None) -> _Screen:
+def screen_of(stream: TextIO | None) -> Screen:
     """If `stream` is a terminal, lines fit its width, and are coloured unless NO_COLOR is set."""
     terminal = stream is not None and stream.isatty()
     wanted = bool(os.environ.get("FORCE_COLOR")) or (terminal and os.environ.get("TERM") != "dumb")
@@ -64,10 +64,10 @@ def _screen(stream: TextIO | None) -> _Screen:
     if stream is not None and terminal:
         with suppress(OSError):
             width = os.get_terminal_size(stream.fileno()).columns
-    return _Screen(coloured, width if width > 2 * _KEY_WIDTH else 0)
+    return Screen(coloured, width if width > 2 * _KEY_WIDTH else 0)
 
 
-def _result_lines(result: Result, screen: _Screen) -> Iterator[str]:
+def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
     paint, width = screen.paint, screen.width
     sort, fields, authors = displayed(result.record, result.kind)
     confidence = paint(f"confidence {percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey")
@@ -89,7 +89,7 @@ def _result_lines(result: Result, screen: _Screen) -> Iterator[str]:
             yield from screen.row("? check", doubt, "red")
 
 
-def _object_lines(each: Object, screen: _Screen, in_full: bool) -> Iterator[str]:
+def _object_lines(each: Object, screen: Screen, in_full: bool) -> Iterator[str]:
     sort, fields, _ = displayed(each.record, each.kind)
     size = screen.paint(counted(len(each.mentions), "mention"), "grey")
     yield f"{screen.paint(f'object {each.id}', 'bold')}  {one_line(sort)}  {size}"

@@ -1,9 +1,11 @@
 """People as vCard 4.0 (RFC 6350), for address books."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from ecrf.errors import EcrfWarning
 from ecrf.formats.items import name_parts, one_line
 from ecrf.names import split_name
 from ecrf.objects import Object
@@ -14,7 +16,12 @@ _URI_SIGNS = "%/:?#[]@!$&'()*+=~"  # not "," or ";", which many readers take for
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
-    return (_card(result.record) for result in results if result.record)
+    for result in results:
+        if result.record:
+            yield _card(result.record)
+        else:
+            message = f"{result.source or 'the text'}: no person was found in it, so it has no card"
+            warnings.warn(message, EcrfWarning, stacklevel=1)
 
 
 def render_objects(objects: Iterable[Object]) -> Iterator[str]:

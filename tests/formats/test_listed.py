@@ -37,7 +37,8 @@ def written(results, format):
 
 
 def test_another_parser_reads_the_card():
-    text = written([result("homepage", PROFILE), result("homepage", {})], "vcard")
+    with pytest.warns(ecrf.EcrfWarning, match=r"a\.html: no person was found"):
+        text = written([result("homepage", PROFILE), result("homepage", {})], "vcard")
     [card] = vobject.readComponents(text)
     assert (card.fn.value, card.n.value.given, card.n.value.family) == ("Åse van der Berg", "Åse", "van der Berg")
     assert [card.title.value] == PROFILE["designation"]

@@ -1,0 +1,31 @@
+"""What the HTML files share: a head that lets them load nothing, and users' text made safe."""
+
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+
+from ecrf.formats.printable import printable
+
+
+def head(title: str, style: str, script: str = "") -> str:
+    """Up to the opening of the body. Only this style and this script may run, whatever the text holds."""
+    policy = f"default-src 'none'; style-src {_digest(style)}" + (f"; script-src {_digest(script)}" if script else "")
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+"""
+
+
+def escaped(text: str) -> str:
+    return escape(printable(text))
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
