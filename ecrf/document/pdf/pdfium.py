@@ -14,6 +14,7 @@ import pypdfium2.raw as raw
 
 from ecrf import _glyphs
 from ecrf.document.pdf.pieces import Content, Piece, clean, describe_font
+from ecrf.document.text import reading
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PDF_PAGE_CHARACTERS
 from ecrf.runs import Look
@@ -159,11 +160,8 @@ def opened(file: bytes | Path, name: str) -> Iterator[Document]:
 
 
 def _start_of(path: Path, name: str) -> bytes:
-    try:
-        with open(path, "rb") as stream:
-            return stream.read(_HEADER_BYTES + 5)
-    except OSError as error:
-        raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); check the path") from None
+    with reading(name), open(path, "rb") as stream:
+        return stream.read(_HEADER_BYTES + 5)
 
 
 def _font(address: int) -> tuple[str, bool, bool]:

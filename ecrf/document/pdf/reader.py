@@ -77,11 +77,6 @@ def open_pages(file: bytes | Path, source: str | None) -> Iterator[Pages]:
         yield Pages(document)
 
 
-def page_count(file: bytes | Path, source: str | None = None) -> int:
-    with open_pages(file, source) as pages:
-        return pages.count
-
-
 def read_pages(file: bytes | Path, source: str | None, *, numbers: Iterable[int] | None = None) -> Iterator[Block]:
     """Yield a block for each page, or for those of `numbers` (from 1) that the file has.
 

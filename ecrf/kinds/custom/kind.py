@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -23,13 +23,14 @@ if TYPE_CHECKING:
 def assembled(kind: Kind) -> pipeline.Kind:
     outline = Kind(name=kind.name, attributes=kind.attributes)
     keys = frozenset(name for name, attribute in kind.attributes.items() if attribute["role"] == "key")
+    find_blocks = _lines if kind.blocks == "lines" else _paragraphs
     return pipeline.Kind(
         name=kind.name,
         labels=tuple(kind.attributes),
         features=features_of(kind),
         cut=cut,
-        find_blocks=_lines if kind.blocks == "lines" else _paragraphs,
-        documents={"html": partial(_page_blocks, kind.selector)},
+        find_blocks=find_blocks,
+        documents={"html": partial(_page_blocks, kind.selector), "pdf": partial(_pdf_blocks, find_blocks)},
         page_examples=partial(_page_examples, kind.selector, tuple(kind.attributes)),
         build_record=partial(_record, tuple(kind.attributes)),
         plausibility=partial(_plausibility, keys),
@@ -69,6 +70,15 @@ def _lines(lines: Iterable[str], source: str | None) -> Iterator[Block]:
 
 def _paragraphs(lines: Iterable[str], source: str | None) -> Iterator[Block]:
     return _lines(("\n".join(group) for _, group in groupby(map(str.strip, lines), bool)), source)
+
+
+def _pdf_blocks(
+    find_blocks: Callable[[Iterable[str], str | None], Iterator[Block]], content: bytes | Path, source: str | None
+) -> Iterator[Block]:
+    """As plain text, since the looks that a model has learnt are those of web pages. A page ends a paragraph."""
+    from ecrf.document.pdf import read_pages
+
+    return find_blocks((line for page in read_pages(content, source) for line in f"{page.text}\n".split("\n")), source)
 
 
 def _page_blocks(selector: str | None, content: bytes | Path, source: str | None) -> list[Block]:

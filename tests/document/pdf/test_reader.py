@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.document.pdf import page_count, pdfium, read_pages
+from ecrf.document.pdf import pdfium, read_pages
 from ecrf.document.pdf.pieces import describe_font
 from ecrf.errors import EcrfError
 from ecrf.runs import Look
@@ -166,7 +166,6 @@ def test_only_the_pages_asked_for_are_parsed(tmp_path, monkeypatch):
     file.write_bytes(pdf(*(text(100, 300, f"page {number} of the book") for number in range(1, 1001))))
     loaded, load = [], pdfium.raw.FPDF_LoadPage
     monkeypatch.setattr(pdfium.raw, "FPDF_LoadPage", lambda handle, index: loaded.append(index) or load(handle, index))
-    assert page_count(file) == 1000
     assert next(read_pages(file, None)).text == "page 1 of the book"
     assert [block.number for block in read_pages(file, None, numbers=[700, 0, 1001])] == [700]
     assert set(loaded) == {0, 699}
@@ -210,8 +209,8 @@ def test_bad_input_gets_one_line_that_names_the_cause(cause, tmp_path):
 
 
 def test_a_missing_file_and_a_page_over_the_limit(tmp_path, monkeypatch):
-    with pytest.raises(EcrfError, match=r"absent\.pdf: cannot be read"):
-        page_count(tmp_path / "absent.pdf")
+    with pytest.raises(EcrfError, match=r"absent\.pdf: no such file"):
+        next(read_pages(tmp_path / "absent.pdf", None))
     monkeypatch.setattr(pdfium, "MAX_PDF_PAGE_CHARACTERS", 50)
     with pytest.raises(EcrfError, match="page 1 has more than 50 characters"):
         list(read_pages(SOUND, None))

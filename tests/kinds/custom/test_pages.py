@@ -1,8 +1,11 @@
+import io
+
 import pytest
 
 import ecrf
 from ecrf.kinds.custom.features import cut
 from ecrf.kinds.custom.pages import page_blocks, page_examples
+from tests.document.pdf.writer import lines, pdf
 
 
 def examples(tmp_path, markup):
@@ -46,3 +49,11 @@ def test_text_belongs_to_the_innermost_match_or_the_page():
 def test_touching_values_of_two_looks_are_two_elements():
     [block] = page_blocks(None, b"<b>Corvane</b><i>Kettle</i> -5%", None)
     assert cut(block) == ["", "Corvane", "", "Kettle", " ", "-", "", "5", "", "%", ""]
+
+
+def test_a_pdf_is_read_as_its_plain_text(extractor, offers):
+    rows = [row for row in (offers / "new.txt").read_text("utf-8").splitlines() if row][:4]
+    file = io.BytesIO(pdf(lines(40, 200, rows[:2], 8), lines(40, 300, rows[2:], 8)))
+    found, plain = list(extractor.extract_file(file)), list(extractor.extract_many(rows))
+    assert [(each.number, each.record) for each in found] == [(each.number, each.record) for each in plain]
+    assert all(each.record for each in found)
