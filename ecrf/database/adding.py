@@ -151,7 +151,7 @@ class Addition:
         self._catalogue.enter((self._live(id_), each) for id_, each in self._entries)
         self._catalogue.counts.add(terms.term_keys(schema, [mentions[at].record for at in self._founders]))
         upsert = """INSERT INTO doubts VALUES (?, ?, ?)
-            ON CONFLICT DO UPDATE SET probability = max(probability, excluded.probability)"""
+            ON CONFLICT (object, other) DO UPDATE SET probability = max(probability, excluded.probability)"""
         connection.executemany(upsert, self._doubts)
 
     def _update(self, id_: int) -> list[Sample]:

@@ -6,12 +6,14 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from json import JSONDecodeError
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables
 from ecrf.errors import StoreError
 
 MEMORY = ":memory:"
+_OLDEST_SQLITE = (3, 24)  # for ON CONFLICT ... DO UPDATE
 _PATIENCE_SECONDS = 600.0  # of a writer, for another that never lets go
 _BUSY_MILLISECONDS = 10_000  # of a reader, which waits only while another process recovers or closes the file
 _POLL_SECONDS = 0.002
@@ -25,9 +27,13 @@ _FAULTS = {
     sqlite3.SQLITE_NOTADB: _FOREIGN,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
     sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_PERM: _READ_ONLY,
+    sqlite3.SQLITE_PROTOCOL: "the database's locks do not work here; move it from a network share to a local disk",
     sqlite3.SQLITE_FULL: "the disk is full; what was stored is kept, so make room and run this again",
     sqlite3.SQLITE_IOERR: "the disk is full or failing; what was stored is kept, so make room and run this again",
-    sqlite3.SQLITE_CANTOPEN: "the database cannot be opened; check the permissions of the file and its folder",
+    sqlite3.SQLITE_CANTOPEN: (
+        "the database cannot be opened; check the permissions of the file and its folder, or shorten its path"
+    ),
 }
 
 
@@ -45,6 +51,7 @@ def explained(path: str) -> Iterator[None]:
 
 def connect(path: str, *, create: bool) -> sqlite3.Connection:
     """A connection in which transactions are begun by hand. Any thread may use it, one at a time."""
+    _check_library()
     if path == MEMORY:
         connection = sqlite3.connect(MEMORY, isolation_level=None, check_same_thread=False)
         create_tables(connection)
@@ -89,13 +96,31 @@ def begin_writing(connection: sqlite3.Connection) -> None:
         connection.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
 
 
+def _check_library() -> None:
+    """Python may use the system's SQLite, which before 3.38 had JSON only if it was asked for."""
+    with closing(sqlite3.connect(MEMORY)) as connection, suppress(sqlite3.OperationalError):
+        connection.execute("SELECT 1 FROM json_each('[]')")
+        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE:
+            return
+    raise StoreError(
+        f"this Python has SQLite {sqlite3.sqlite_version}, and a database needs 3.24 or later with its JSON functions; "
+        "install a newer Python"
+    )
+
+
 def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _open(path: str, option: str) -> sqlite3.Connection:
-    uri = f"{Path(path).absolute().as_uri()}?{option}"
+    uri = f"{_uri(Path(path).absolute())}?{option}"
     return sqlite3.connect(uri, _BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False, uri=True)
+
+
+def _uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows share goes into the path."""
+    rest = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{rest}" if rest.startswith("/") else f"file:///{rest}"
 
 
 def _is_frozen(path: str) -> bool:

@@ -6,7 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
@@ -234,3 +234,14 @@ def test_a_truncated_database_is_called_damaged():
     os.truncate("a.db", 20_000)
     with pytest.raises(EcrfError, match="damaged; restore"), Database("a.db") as database:
         list(database)
+
+
+def test_a_windows_share_is_no_host_to_sqlite():
+    assert connection._uri(PureWindowsPath(r"\\mill\home\a #1.db")) == "file:////mill/home/a%20%231.db"
+    assert connection._uri(PureWindowsPath(r"C:\a.db")) == "file:///C:/a.db"
+
+
+def test_an_old_sqlite_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    with pytest.raises(EcrfError, match=r"needs 3\.24 or later"):
+        Database(":memory:")
