@@ -107,26 +107,24 @@ class Database:
         self,
         path: _Path,
         *,
-        kind: str = "paper",
         format: str | None = None,
         encoding: str | None = None,
         companions: Iterable[_Path] = (),
-        on_damage: Callable[[str], object] | None = None,
+        on_error: Callable[[EcrfError], object] | None = None,
         progress: Callable[[int], object] | None = None,
     ) -> Imported:
         """Add the entries of a BibTeX, RIS, CSL-JSON, CSV, JSON Lines or DBLP file, which may be compressed.
 
-        `companions` are other files that hold BibTeX macros and crossref parents. A damaged entry's message goes to
-        `on_damage`, or else becomes a warning. `progress` is called with the number of entries done.
+        `companions` are other files that hold BibTeX macros and crossref parents. A damaged entry's error goes to
+        `on_error`, or else becomes a warning. `progress` is called with the number of entries done.
         """
         from ecrf.formats.libraries import read_library
 
         if not isinstance(path, str | os.PathLike):
             raise EcrfError(f"expected the path of a library, but got {type(path).__name__}")
-        check_importable(kind)
         companions = [companions] if isinstance(companions, str | os.PathLike) else companions
         entries = read_library(path, format=format, encoding=encoding, companions=companions)
-        return import_entries(self, entries, os.fspath(path), kind, on_damage or _warn, progress)
+        return import_entries(self, entries, os.fspath(path), on_error or _warn, progress)
 
     def export(self, file: _Path | TextIO, *, format: str | None = None, kind: _Kind = "paper") -> int:
         """Write every object, as `ecrf.write` would, and return their number. Other processes may write meanwhile."""
@@ -258,8 +256,7 @@ def import_entries(
     database: Database,
     entries: Iterable[Entry | Damage],
     source: str,
-    kind: str,
-    on_damage: Callable[[str], object],
+    on_error: Callable[[EcrfError], object],
     progress: Callable[[int], object] | None,
 ) -> Imported:
     from ecrf.formats.libraries import Damage
@@ -271,11 +268,11 @@ def import_entries(
         for entry in entries:
             if isinstance(entry, Damage):
                 damaged += 1
-                on_damage(entry.message)
+                on_error(EcrfError(entry.message))
             else:
                 yield Mention(entry.record, source, entry.id, parsed=False)
 
-    for added in database._store.add_batches(find_schema(kind), mentions()):
+    for added in database._store.add_batches(find_schema("paper"), mentions()):
         done += len(added.objects)
         new_mentions += added.new_mentions
         new_objects += added.new_objects
@@ -294,8 +291,8 @@ def _mention(result: Result) -> Mention:
     return Mention(result.record, result.source, result.number, True, result.text, result.confidence)
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, EcrfWarning, stacklevel=2)
+def _warn(error: EcrfError) -> None:
+    warnings.warn(str(error), EcrfWarning, stacklevel=2)
 
 
 def _checked(limit: int) -> int:

@@ -68,7 +68,7 @@ def test_search_takes_the_usual_names_of_attributes(database):
         (lambda db: ecrf.Database(None), "expected the path"),
         (lambda db: db.import_file(io.StringIO()), "expected the path"),
         (lambda db: db.import_file("absent.bib"), "absent.bib: no such file"),
-        (lambda db: db.import_file(LIBRARY, kind="planet"), "no kind of object 'planet'"),
+        (lambda db: db.stats(kind="planet"), "no kind of object 'planet'"),
         (lambda db: db.add(SHANNON), "expected a result"),
         (lambda db: db.get("1"), "no object '1'"),
         (lambda db: db.search(" ?"), "nothing to search for"),

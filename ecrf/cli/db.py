@@ -108,12 +108,12 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
         database = cache(lambda: stack.enter_context(_open(path, create=True)))
         if os.path.exists(path):
             database()  # A stranger's file is refused before any library is read.
-        sound = [_import_file(database, file, present, kind, format, encoding) for file in present]
+        sound = [_import_file(database, file, present, format, encoding) for file in present]
     return 0 if all(sound) and not missing else 1
 
 
 def _import_file(
-    database: Callable[[], Database], file: str, files: list[str], kind: str, format: str | None, encoding: str | None
+    database: Callable[[], Database], file: str, files: list[str], format: str | None, encoding: str | None
 ) -> bool:
     """Whether all of it came in. The database is not opened, and so not made, for a file that is no library."""
     from ecrf.formats.libraries import read_library
@@ -128,8 +128,7 @@ def _import_file(
                 database(),
                 chain(first, entries),
                 file,
-                kind,
-                on_damage=partial(report, "error"),
+                on_error=partial(report, "error"),
                 progress=bar and (lambda count: bar("entries", count, None)),
             )
     except StoreError:  # The next file would fare no better.
