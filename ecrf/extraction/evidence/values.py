@@ -36,7 +36,7 @@ def attribute_match(words: Words, counts: TermCounts) -> Finding:
     run = order[rank]
     size, label = (end - first)[run], found.argmax(axis=0)[run]
     share = (found.max(axis=0) / np.maximum(found.sum(axis=0), 1))[run]
-    phrases = words.phrases
+    phrases = words.lines
     opens, closes = (index == phrases.first[phrases.of])[first[run]], (index == phrases.last[phrases.of])[end[run] - 1]
     quality = np.digitize(size, (2, 3, 5)) * 4 + (opens & closes) * 2 + (share > 0.8)
     columns = {

@@ -18,7 +18,7 @@ from ecrf.extraction.features import Columns, TemplateCache
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_JOINS, _STOP, _PARTS = range(3)
+_JOINS, _BREAK, _STOP, _PARTS = range(4)
 _CHANCE = 0.4  # that one more word agrees by accident
 
 
@@ -32,6 +32,7 @@ class Words:
     stems: NDArray[np.uint64]  # [N]: hashes of the shortened words; 0 for one that abbreviations drop
     phrases: Phrases  # the paper's elements: what stands between two punctuation marks
     pieces: Phrases  # finer: a value may begin or end at any of their edges
+    lines: Phrases  # the phrases, cut at line breaks too
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def _word(element: str) -> str:
 def _strength(gap: str) -> int:
     if re.search(r"[^\w\s.'’/&+*-]|\s-|--", gap):
         return _PARTS
-    return _STOP if "." in gap else _JOINS
+    return _STOP if "." in gap else _BREAK if "\n" in gap else _JOINS
 
 
 _WORDS = TemplateCache(
@@ -65,12 +66,13 @@ def read_words(elements: Elements) -> Words:
     hashes, stems, length, number = _WORDS.look_up(elements.texts)
     strength = _GAPS.look_up(elements.gaps)[0][elements.index + elements.block]
     after_initial = np.roll((length == 1) & (number == 0), 1)
-    phrases = find_phrases(elements, (strength == _PARTS) | (strength == _STOP) & ~after_initial)
-    # Besides punctuation, a value may border on a number or on a word such as "In" or "and".
+    parted = (strength == _PARTS) | (strength == _STOP) & ~after_initial
+    phrases, lines = find_phrases(elements, parted), find_phrases(elements, parted | (strength == _BREAK))
+    # Besides punctuation, a value may border on a line break, on a number or on a word such as "In" or "and".
     apart = (number > 0) | (stems == 0)
     pieces = find_phrases(elements, (strength > _JOINS) | apart | np.roll(apart, 1))
     texts = list(map(_word, elements.texts))
-    return Words(elements, texts, hashes.view(np.uint64), stems.view(np.uint64), phrases, pieces)
+    return Words(elements, texts, hashes.view(np.uint64), stems.view(np.uint64), phrases, pieces, lines)
 
 
 def beyond_chance(sizes: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -37,6 +37,11 @@ def test_whole_values_match_in_full_or_abbreviated(database_of, peat):
     assert found == {"author": "Lindqvist B", "container": "J Mar Stud"}
 
 
+def test_a_whole_value_may_stand_on_a_line_of_its_own(database_of, peat):
+    found = proposals(database_of(peat), "Kelp farming\nJournal of Marine Studies\nSpecial number", "attribute", 0.8)
+    assert found == {"container": "Journal of Marine Studies"}
+
+
 def test_a_matching_record_labels_the_other_elements(database_of, peat):
     assert proposals(database_of(peat), CITED, "record", 0.9) == {
         "author": "C Oake B Lindqvist",
