@@ -98,6 +98,8 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
         raise click.UsageError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
     if format_of(path) and not os.path.exists(path):
         raise click.UsageError(f"the database comes first, as in `ecrf db import library.db {path}`")
+    if "-" in files:
+        raise click.UsageError("standard input cannot be imported; save the library as a file, and name that")
     refuse_overwriting(path, files)
     missing = [file for file in files if not os.path.exists(file)]
     for file in missing:

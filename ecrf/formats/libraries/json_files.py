@@ -58,6 +58,8 @@ def _entries(
     elif isinstance(item.get("items"), list):  # the whole library, wrapped in an object
         for position, inner in enumerate(item["items"], number):
             yield from _entries(source, inner, position, line, proceedings)
+    elif isinstance(item.get("message"), dict):  # a web service's answer, as Crossref's
+        yield from _entries(source, item["message"], number, line, proceedings)
     elif isinstance(item.get("record"), dict):
         own_id = as_string(item.get("object")) if "mentions" in item else ""
         yield source.entry(own_id, number, item_record(item["record"]), line)

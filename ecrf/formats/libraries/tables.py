@@ -19,11 +19,12 @@ from ecrf.formats.libraries.values import clean, unescaped
 from ecrf.formats.libraries.vocabulary import key_of, type_of
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.names import Name
-from ecrf.patterns import word_set
+from ecrf.patterns import lazy, word_set
 from ecrf.results import Record
 
 _DELIMITERS = ",;\t|%"
 _NO_DELIMITER = "\x1f"
+_RULE = lazy(r"[-=:|+ \x1a]*+")  # as under a Markdown table's header; or the Ctrl-Z with which `copy` ends a file
 _HEADER_LINES = 50
 _LONE_HEADER_LINES = 4  # Further down, a line that reads "Authors" is a heading in some other text.
 _TOTALS = "left out a row of totals"
@@ -129,10 +130,12 @@ def _rows(lines: Iterator[str], line: int, delimiter: str, width: int) -> Iterat
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
             cells = taken[0].split(delimiter)  # a file that quotes nothing may have a title that starts with a quote
-        if misquoted and (len(cells) != width or any(cell.count('"') % 2 for cell in cells)):
+        fits = len(cells) >= width and not any(cells[width:])
+        # Tables with tabs often quote nothing, so there a lone quotation mark is text.
+        if misquoted and not (fits and (delimiter == "\t" or not any(cell.count('"') % 2 for cell in cells))):
             after_damage = True
             yield line, "a quoted cell is not closed properly; close it, and double each quotation mark inside it"
-        elif is_fence(taken[0]):
+        elif is_fence(taken[0]) or _RULE.fullmatch(taken[0]):
             pass
         elif any(map(str.strip, cells[width:])) or (
             len(cells) < width and any(map(str.strip, cells)) and (after_damage or len(cells) == 1 < width - 1)

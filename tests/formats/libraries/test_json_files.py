@@ -58,3 +58,8 @@ def test_a_paper_gets_the_title_of_its_proceedings_if_they_are_there(read):
 def test_the_shortcut_for_flat_records_agrees_with_the_general_way():
     row = FLAT | {"venue": " Étude  X", "pages": "1--9", "doi": "10.5555/a", "editor": "Tom Baines", "crossref": "c"}
     assert flat_record(row) == item_record(row)
+
+
+@pytest.mark.parametrize("message", ['{"title": ["Walls"]}', '{"total-results": 1, "items": [{"title": ["Walls"]}]}'])
+def test_a_services_answer_is_unwrapped(read, message):
+    assert read(f'{{"status": "ok", "message": {message}}}').records == [{"title": "Walls"}]

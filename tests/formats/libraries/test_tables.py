@@ -88,3 +88,19 @@ def test_what_a_spreadsheet_has_changed_is_restored(read, key, cell, value):
 def test_a_rounded_isbn_identifies_nothing(read):
     with pytest.warns(EcrfWarning, match=":2: a spreadsheet has rounded an identifier"):
         assert read("title;ISBN\nWalls;9,78026E+12").records == [{"title": "Walls", "custom": {"ISBN": "9,78026E+12"}}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'TI\tPY\r\n"Bread" and 5" ovens\t2001\t\r\n',
+        '| Title | Year |\n|:---|---:|\n| “Bread” and 5" ovens | 2001 |\n',
+        'Title,Year\r\n"""Bread"" and 5"" ovens",2001\r\n\x1a',
+    ],
+    ids=["unquoted", "markdown", "joined by copy"],
+)
+def test_tables_that_no_spreadsheet_wrote(read, text):
+    found = read(text)
+    [record] = found.records
+    assert (record["title"][1:6], record["title"][7:], found.damages) == ("Bread", ' and 5" ovens', [])
+    assert record["issued"] == {"date-parts": [[2001]]}
