@@ -1,5 +1,6 @@
 """From a page's bytes to lxml's tree, with the repairs without which text would be lost."""
 
+import html
 import re
 
 from lxml import etree
@@ -18,6 +19,9 @@ _SWALLOWING = re.compile(r"<(\\?/)?(title|noscript|template|textarea|iframe)(?=[
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
 _SAMPLE = 4096
+# Before 2.14, as in lxml's wheels for Windows, libxml2 reads "&nbsp", "&#150;" and HTML5's names unlike a browser.
+_KNOWS_REFERENCES = etree.LIBXML_VERSION >= (2, 14)
+_REFERENCE = r"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[a-z][^<>]*+>|(&(?:#x?[0-9a-f]{1,8}|[a-z][a-z0-9]{1,31});?)"
 
 
 def parse(data: bytes, source: str) -> etree._Element | None:
@@ -34,6 +38,8 @@ def parse(data: bytes, source: str) -> etree._Element | None:
     if (unclosed := text.find("<!--", max(text.rfind("-->"), 0))) >= 0:
         text = text[:unclosed] + re.sub(r"<!--(?=([^<>]*+>)?)", lambda m: "<! " if m[1] else " ", text[unclosed:])
     text = _closed(text)
+    if not _KNOWS_REFERENCES:
+        text = re.sub(_REFERENCE, lambda m: html.escape(html.unescape(m[2]), quote=False) if m[2] else m[0], text)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True)
     return etree.fromstring(text.encode("utf-8", "replace"), parser) if text.strip() else None
 

@@ -2,10 +2,11 @@ import gzip
 import json
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.document.html import read_page
+from ecrf.document.html import markup, read_page
 
 TAGS = ["p", "div", "b", "td", "tr", "table", "li", "pre", "a", "font", "h1", "body", "html", "form", "br", "x-y"]
 MARKUP = st.sampled_from([f"<{end}{tag}>" for tag in TAGS for end in ("", "/")] + ["<!-- note -->", " ", "\n"])
@@ -23,3 +24,14 @@ def test_real_homepages_give_their_visible_text(data):
     pages = (read_page(data / "homepages" / row["file"], style_sheets=False) for row in rows)
     same = [" ".join(page.lines()) == " ".join(row["lines"]) for page, row in zip(pages, rows, strict=True)]
     assert sum(same) >= 200
+
+
+@pytest.mark.parametrize("by_us", [False, True])
+def test_character_references_are_read_as_by_a_browser(by_us, monkeypatch):
+    monkeypatch.setattr(markup, "_KNOWS_REFERENCES", markup._KNOWS_REFERENCES and not by_us)
+    page = read_page(
+        b'<script type="application/ld+json">"&eacute"</script>'
+        b'<a href="?a=1&copy=2">G&eacuterard&nbsp 3&#150;9 &lt;b&gt; &amp;lt; R&D &lbrack;</a>'
+    )
+    assert page.lines() == ["Gérard 3–9 <b> &lt; R&D ["]
+    assert (page.json_ld, page.nodes[-1].href) == (['"&eacute"'], "?a=1&copy=2")
