@@ -24,18 +24,37 @@ cdef extern from "_kernels/kernels.h" nogil:
         const float *values
         Py_ssize_t id_count, row_count, width
 
+    ctypedef struct CellList:
+        const int32_t *cells
+        const float *values
+        Py_ssize_t count, weight_count, cell_count
+
+    ctypedef struct Descent:
+        float c1, c2
+        const float *units
+        float *x
+        float *gradient
+        float *trial
+        float *trial_gradient
+        float *slope
+        float *direction
+        float *history
+        Py_ssize_t stride
+
     ctypedef struct Kernels:
         const char *name
-        void (*gather)(const RowLists *, Py_ssize_t, Py_ssize_t, const float *, float *) noexcept nogil
-        void (*scatter)(const RowLists *, Py_ssize_t, Py_ssize_t, float *, const float *) noexcept nogil
+        void (*gather)(const RowLists *, Py_ssize_t, Py_ssize_t, const float *, Py_ssize_t, float *) noexcept nogil
+        void (*scatter)(const RowLists *, Py_ssize_t, Py_ssize_t, float *, Py_ssize_t, const float *) noexcept nogil
+        void (*gather_cells)(const CellList *, Py_ssize_t, Py_ssize_t, const float *, float *) noexcept nogil
+        void (*scatter_cells)(const CellList *, Py_ssize_t, Py_ssize_t, float *, const float *) noexcept nogil
         bint (*level)(const Lattice *, Py_ssize_t) noexcept nogil
         void (*viterbi)(const Lattice *, Py_ssize_t, int32_t *) noexcept nogil
         bint (*forward)(const Lattice *, Py_ssize_t, double *) noexcept nogil
         void (*backward)(const Lattice *, Py_ssize_t, float) noexcept nogil
         void (*add_pairs)(const Lattice *, Py_ssize_t, Py_ssize_t, float *) noexcept nogil
-        double (*dot)(const float *, const float *, Py_ssize_t) noexcept nogil
-        void (*project)(const float *, Py_ssize_t, Py_ssize_t, const float *, const float *, double *) noexcept nogil
-        void (*combine)(const float *, Py_ssize_t, Py_ssize_t, const float *, const float *, float *) noexcept nogil
+        double (*aim)(const Descent *, Py_ssize_t, Py_ssize_t, const float *, Py_ssize_t) noexcept nogil
+        void (*advance)(const Descent *, Py_ssize_t, Py_ssize_t, float, double *) noexcept nogil
+        void (*record)(const Descent *, Py_ssize_t, Py_ssize_t, Py_ssize_t, Py_ssize_t, double *) noexcept nogil
 
     const Kernels *ecrf_avx2_kernels()
     const Kernels *ecrf_portable_kernels()
@@ -55,7 +74,7 @@ cdef class Transitions:
 cdef class Workspace:
     cdef Lattice lattice
     cdef Transitions transitions
-    cdef object memory
+    cdef void *memory
     cdef double *log_alpha
     cdef double *log_beta
     cdef bint in_logs

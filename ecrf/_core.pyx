@@ -5,16 +5,26 @@ offsets. Each batch function returns False if some token has no usable score.
 """
 
 import os
+from functools import lru_cache
 
 import numpy as np
 
 from ecrf.errors import EcrfError
+from ecrf.limits import MAX_CELLS
 
+from cpython.dict cimport PyDict_Copy
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY, exp, log
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
+
+
+cdef extern from "Python.h":
+    PyObject *PyTuple_GetItem(object, Py_ssize_t) except NULL
+    int PyDict_SetItem(object, PyObject *, object) except -1
+
 
 # With transitions spanning R, a backward value is at most exp(R) and float32 drops what is below exp(-87). So while
 # each normaliser exceeds exp(R - SAFE_RANGE), the paths lost at a token weigh under exp(-19) of the total.
@@ -59,16 +69,16 @@ cpdef Py_ssize_t row_width(Py_ssize_t labels):
     return (labels + ROW_STEP - 1) // ROW_STEP * ROW_STEP
 
 
-def new_rows(Py_ssize_t count, Py_ssize_t labels, allocate=np.zeros):
-    """A float32 [count, row_width(labels)] array that starts on a cache line."""
+def new_rows(Py_ssize_t count, Py_ssize_t labels):
+    """A float32 [count, row_width(labels)] array of zeros that starts on a cache line."""
     cdef Py_ssize_t width = row_width(labels)
-    memory = allocate(count * width + 16, np.float32)
+    memory = np.zeros(count * width + 16, np.float32)
     cdef float[::1] view = memory
     cdef Py_ssize_t skip = (-<size_t>&view[0] & 63) // sizeof(float)
     return memory[skip:skip + count * width].reshape(count, width)
 
 
-def longest_step(const int64_t[::1] offsets, int64_t total):
+cpdef int64_t longest_step(const int64_t[::1] offsets, int64_t total):
     """The largest gap between offsets that rise from 0 to `total`, or -1 if they do not."""
     cdef Py_ssize_t i, size = offsets.shape[0]
     cdef int64_t longest = 0
@@ -117,19 +127,22 @@ cdef double log_sum(const double *a, const float *b, Py_ssize_t size) noexcept n
 cdef class Workspace:
     """One thread's room for one sequence at a time. It works in scaled float32, or in float64 logs where it must."""
 
-    def __init__(self, Transitions transitions not None, Py_ssize_t capacity):
+    def __cinit__(self, Transitions transitions not None, Py_ssize_t capacity):
         capacity = max(capacity, 1)
         self.transitions = transitions
         self.lattice = transitions.lattice
-        self.memory = new_rows(4 * capacity, self.lattice.labels)
-        cdef float[:, ::1] rows = self.memory
+        cdef Py_ssize_t cells = capacity * self.lattice.width
+        self.memory = calloc(4 * cells + 16, sizeof(float))
+        if self.memory == NULL:
+            raise MemoryError
         self.lattice.capacity = capacity
-        self.lattice.states = &rows[0, 0]
-        self.lattice.emit = &rows[capacity, 0]
-        self.lattice.alpha = &rows[2 * capacity, 0]
-        self.lattice.ahead = &rows[3 * capacity, 0]
+        self.lattice.states = <float *>(<char *>self.memory + (-<size_t>self.memory & 63))
+        self.lattice.emit = self.lattice.states + cells
+        self.lattice.alpha = self.lattice.emit + cells
+        self.lattice.ahead = self.lattice.alpha + cells
 
     def __dealloc__(self):
+        free(self.memory)
         free(self.log_alpha)
 
     cdef bint load(self, const float[:, :] scores, Py_ssize_t first, Py_ssize_t tokens) noexcept nogil:
@@ -238,6 +251,33 @@ cdef inline int pause_if_due(double *steps, Workspace work, Py_ssize_t tokens) e
 
 def viterbi(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[::1] path):
     """Fill path[N] with each sequence's best labels."""
+    return path.shape[0] == 0 or fill_path(work, scores, starts, &path[0])
+
+
+def best_labels(Transitions transitions not None, const float[:, :] scores, const int64_t[::1] starts,
+                tuple labels not None):
+    """A list of the best labels for each sequence, or None if `viterbi` or its callers would find fault.
+
+    It does in one call what would otherwise take longer than the decoding of a short sequence.
+    """
+    cdef Py_ssize_t s, t, longest = longest_step(starts, scores.shape[0])
+    if longest < 0 or longest * transitions.lattice.labels > MAX_CELLS:
+        return None
+    cdef int32_t *path = <int32_t *>malloc((scores.shape[0] + 1) * sizeof(int32_t))
+    if path == NULL:
+        raise MemoryError
+    try:
+        if not fill_path(Workspace(transitions, longest), scores, starts, path):
+            return None
+        return [
+            [<object>PyTuple_GetItem(labels, path[t]) for t in range(starts[s], starts[s + 1])]
+            for s in range(starts.shape[0] - 1)
+        ]
+    finally:
+        free(path)
+
+
+cdef bint fill_path(Workspace work, const float[:, :] scores, const int64_t[::1] starts, int32_t *path) except -1:
     cdef Py_ssize_t s, tokens
     cdef bint usable = True
     cdef double steps = 0
@@ -249,7 +289,7 @@ def viterbi(Workspace work not None, const float[:, :] scores, const int64_t[::1
             usable = work.load(scores, starts[s], tokens)
             if not usable:
                 break
-            chosen.viterbi(&work.lattice, tokens, &path[starts[s]])
+            chosen.viterbi(&work.lattice, tokens, path + starts[s])
             pause_if_due(&steps, work, tokens)
     return usable
 
@@ -277,6 +317,32 @@ def marginals(Workspace work not None, const float[:, :] scores, const int64_t[:
                     target[j] = min(source[j], <float>1)
             pause_if_due(&steps, work, tokens)
     return usable
+
+
+@lru_cache(maxsize=8)
+def dict_template(labels):
+    """Copies of an instance's dict share one table of keys, if it is small, and so take a third of the memory."""
+    template = type("Marginals", (), {})().__dict__
+    for number, label in enumerate(labels):
+        template[label] = number
+    return template
+
+
+def marginal_dicts(const float[:, ::1] marginals, const int64_t[::1] starts, tuple labels not None):
+    """For each sequence, a list with a {label: marginal} dict for each token."""
+    cdef Py_ssize_t s, t, j
+    cdef list sequences = [], tokens
+    template = dict_template(labels)
+    for s in range(starts.shape[0] - 1):
+        tokens = []
+        for t in range(starts[s], starts[s + 1]):
+            token = PyDict_Copy(template)
+            for j in range(marginals.shape[1]):
+                PyDict_SetItem(token, PyTuple_GetItem(labels, j), marginals[t, j])
+            tokens.append(token)
+        sequences.append(tokens)
+        PyErr_CheckSignals()
+    return sequences
 
 
 def spans_fit(const int64_t[::1] starts, const int32_t[::1] path, const int64_t[:, ::1] spans, Py_ssize_t labels):

@@ -44,4 +44,22 @@ static inline void copy_text(char *target, const char *source, size_t size) {
     }
 }
 
+/* copy_text for a source with a byte to spare after it and a target with 8. Up to 16 bytes, no branch depends on the
+ * size, which the processor could not foresee: moves too long for the text read zeros, and shorter ones then mend it. */
+static inline void copy_string(char *target, const char *source, size_t size) {
+    static const char zeros[8] = {0};
+    const char *const sources[2] = {zeros, source};
+    const size_t has_8 = size >= 8, has_4 = size >= 4, tail_8 = (size - 8) * has_8, tail_4 = (size - 4) * has_4;
+    const size_t last = size - (size > 0);
+    if (size > 16) {
+        memcpy(target, source, size);
+        return;
+    }
+    memcpy(target, sources[has_8], 8);
+    memcpy(target + tail_8, sources[has_8] + tail_8, 8);
+    memcpy(target, sources[has_4], 4);
+    memcpy(target + tail_4, sources[has_4] + tail_4, 4);
+    target[0] = source[0], target[size / 2] = source[size / 2], target[last] = source[last];
+}
+
 #endif

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_FEATURE_DEPTH
+from ecrf.limits import MAX_CELLS, MAX_FEATURE_DEPTH
 
 cimport cython
 from cpython.buffer cimport PyBuffer_FillInfo
@@ -13,24 +13,37 @@ from cpython.dict cimport PyDict_Next
 from cpython.exc cimport PyErr_CheckSignals, PyErr_Clear
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 from ecrf._core cimport home_slot, prefetch
 
 
 cdef extern from "Python.h":
-    const char *PyUnicode_AsUTF8AndSize(object, Py_ssize_t *)
+    const char *PyUnicode_AsUTF8AndSize(PyObject *, Py_ssize_t *)
+    bint PyUnicode_CheckExact(PyObject *)
+    bint PyFloat_CheckExact(PyObject *)
+    bint PyLong_CheckExact(PyObject *)
+    bint PyDict_CheckExact(PyObject *)
+    double PyFloat_AsDouble(PyObject *)
+    long PyLong_AsLongAndOverflow(PyObject *, int *)
+    Py_ssize_t PyList_Size(object)
+    PyObject *PyList_GetItem(object, Py_ssize_t)
 
 
 cdef extern from "_hash.h" nogil:
     uint64_t hash_padded(const char *, size_t)
     void copy_text(char *, const char *, size_t)
+    void copy_string(char *, const char *, size_t)
 
 
 cdef enum:
-    PADDING = 8  # hash_padded reads this far past a text
+    PADDING = 8  # hash_padded reads, and copy_string writes, this far past a text
     NAMES_A_FLUSH = 256
+    ITEMS_A_STAGE = 32
+
+cdef Py_ssize_t max_attributes = MAX_CELLS
+cdef object OFFSET = np.dtype(np.int64), KEY = np.dtype(np.uint64), NUMBER = np.dtype(np.int32)
 
 
 @cython.final
@@ -71,7 +84,7 @@ cdef class Bytes:
     cdef inline int add_text(self, text) except -1:
         """Add a str as UTF-8, or bytes as they are."""
         cdef Py_ssize_t size
-        cdef const char *utf8 = PyUnicode_AsUTF8AndSize(text, &size)
+        cdef const char *utf8 = PyUnicode_AsUTF8AndSize(<PyObject *>text, &size)
         if utf8 == NULL:
             PyErr_Clear()
             return self.add_unusual_text(text)
@@ -108,29 +121,35 @@ def hash_strings(strings):
 
 cdef struct NameSlot:
     uint64_t key
-    int64_t start  # in NameTable.text, of an int64 size and then the name
+    int32_t number
+    int32_t count
 
 
 @cython.final
 cdef class NameTable:
-    """The name behind each key that a reader has met."""
+    """The attributes that a reader has met, numbered from 1 in order of first use, with their names and counts."""
 
-    cdef Bytes text, memory
+    cdef Bytes text, ends  # attribute a is named text[ends[a - 1]:ends[a]]
+    cdef uint8_t[::1] memory
     cdef NameSlot *slots
     cdef int bits
-    cdef Py_ssize_t count
+    cdef int32_t count
 
     def __cinit__(self):
-        self.text, self.memory = Bytes(), Bytes()
-        self.resize(8)
+        self.text, self.ends = Bytes(), Bytes()
+        self.ends.add_offset(0)
+        self.memory, self.bits = np.zeros(sizeof(NameSlot) << 8, np.uint8), 8
+        self.slots = <NameSlot *>&self.memory[0]
 
-    cdef int resize(self, int bits) except -1:
-        cdef Bytes outgrown = self.memory, memory = Bytes()
+    cdef int grow(self) except -1:
+        if self.count >= MAX_CELLS:
+            raise EcrfError(f"the features have over {MAX_CELLS:,} different attributes; use fewer")
+        cdef uint8_t[::1] outgrown = self.memory
         cdef NameSlot *old = self.slots
         cdef Py_ssize_t k
-        self.slots = <NameSlot *>memset(memory.extend(sizeof(NameSlot) << bits), 0, sizeof(NameSlot) << bits)
-        self.memory, self.bits = memory, bits
-        for k in range(outgrown.size // <Py_ssize_t>sizeof(NameSlot)):
+        self.memory = np.zeros(4 * outgrown.shape[0], np.uint8)
+        self.slots, self.bits = <NameSlot *>&self.memory[0], self.bits + 2
+        for k in range(outgrown.shape[0] // <Py_ssize_t>sizeof(NameSlot)):
             if old[k].key:
                 self.find(old[k].key)[0] = old[k]
         return 0
@@ -141,33 +160,59 @@ cdef class NameTable:
             at = (at + 1) & ((<size_t>1 << self.bits) - 1)
         return self.slots + at
 
-    cdef inline int add(self, uint64_t key, const char *name, int64_t size) except -1:
+    cdef inline int32_t add(self, uint64_t key, const char *name, Py_ssize_t size) except -1:
+        """Count a use of the attribute, and return its number."""
         cdef NameSlot *slot = self.find(key)
         if slot.key:
-            return 0
-        slot[0] = NameSlot(key, self.text.size)
-        memcpy(self.text.extend(sizeof(size)), &size, sizeof(size))
+            slot.count += slot.count < 0x7FFFFFFF
+            return slot.number
         copy_text(self.text.extend(size), name, size)
+        self.ends.add_offset(self.text.size)
         self.count += 1
-        if self.count >> (self.bits - 1):
-            self.resize(self.bits + 2)
-        return 0
+        slot[0] = NameSlot(key, self.count, 1)
+        if self.count >> (self.bits - 1) or self.count >= max_attributes:
+            self.grow()
+        return self.count
+
+    def keys_and_counts(self):
+        """Both by number. Number 0 has key 0."""
+        arrays = np.empty(self.count + 1, np.uint64), np.empty(self.count + 1, np.int32)
+        cdef uint64_t[::1] keys = arrays[0]
+        cdef int32_t[::1] counts = arrays[1]
+        cdef Py_ssize_t k
+        for k in range(<Py_ssize_t>1 << self.bits):
+            keys[self.slots[k].number], counts[self.slots[k].number] = self.slots[k].key, self.slots[k].count
+        return arrays
 
     def names_of(self, const uint64_t[::1] keys):
         """Return the names' bytes, end to end, and the length of each. An unknown key has an empty name."""
         cdef Bytes text = Bytes(), lengths = Bytes()
-        cdef NameSlot *slot
-        cdef Py_ssize_t k
-        cdef int64_t size
+        cdef const int64_t *ends = <int64_t *>self.ends.data
+        cdef Py_ssize_t k, number, start
         for k in range(keys.shape[0]):
-            if k + 16 < keys.shape[0]:
-                prefetch(self.slots + home_slot(keys[k + 16], self.bits))
-            slot, size = self.find(keys[k]), 0
-            if slot.key:
-                memcpy(&size, self.text.data + slot.start, sizeof(size))
-                copy_text(text.extend(size), self.text.data + slot.start + sizeof(size), size)
-            lengths.add_offset(size)
+            if k + 32 < keys.shape[0]:
+                prefetch(self.slots + home_slot(keys[k + 32], self.bits))
+            number = self.find(keys[k]).number
+            start = ends[number - 1] if number else 0
+            copy_text(text.extend(ends[number] - start), self.text.data + start, ends[number] - start)
+            lengths.add_offset(ends[number] - start)
         return np.frombuffer(text, np.uint8), np.frombuffer(lengths, np.int64)
+
+
+cdef inline void fetch_dicts(tokens, Py_ssize_t t) noexcept:
+    """Reading dicts is mostly waiting for memory, so ask early for the tokens after t of a list.
+
+    A dict's fifth word points to its entries in CPython. It is only ever a hint: where it does not, nothing is lost.
+    """
+    cdef Py_ssize_t line, size = PyList_Size(tokens)
+    cdef PyObject *token
+    if t + 3 < size:
+        prefetch(<char *>PyList_GetItem(tokens, t + 3) + 8)
+    if t + 1 < size:
+        token = PyList_GetItem(tokens, t + 1)
+        if PyDict_CheckExact(token):
+            for line in range(8):
+                prefetch(<void *>((<size_t *>token)[4] + 64 * line))
 
 
 @cython.final
@@ -175,12 +220,13 @@ cdef class FeatureReader:
     """Turns sequences of tokens into the arrays of `Sequences`. `ecrf.crf.features` says what a token may be.
 
     Names are spelt out end to end in `spelt` and hashed some hundreds at a time, when the writes have settled.
+    Given `names`, it gives each attribute's int32 number there in place of its key.
     """
 
     cdef Bytes starts, indptr, keys, values
     cdef Bytes prefix  # "outer:inner:" inside nested features
     cdef Bytes spelt
-    cdef Py_ssize_t[NAMES_A_FLUSH + 1] bounds
+    cdef Py_ssize_t[NAMES_A_FLUSH + ITEMS_A_STAGE] bounds
     cdef Py_ssize_t pending, max_depth
     cdef NameTable names
     cdef readonly Py_ssize_t key_count, token_count
@@ -192,7 +238,11 @@ cdef class FeatureReader:
         self.indptr.add_offset(0)
 
     def add_tokens(self, tokens):
+        cdef Py_ssize_t t = 0
         for token in tokens:
+            if type(tokens) is list:
+                fetch_dicts(tokens, t)
+                t += 1
             if type(token) is dict:
                 self.add_dict(token, 0)
             elif not self.add_collection(token, 0):
@@ -215,9 +265,9 @@ cdef class FeatureReader:
         if self.values.size:
             self.pad_values()
         return (
-            np.frombuffer(self.starts, np.int64),
-            np.frombuffer(self.indptr, np.int64),
-            np.frombuffer(self.keys, np.uint64),
+            np.frombuffer(self.starts, OFFSET),
+            np.frombuffer(self.indptr, OFFSET),
+            np.frombuffer(self.keys, KEY if self.names is None else NUMBER),
             np.frombuffer(self.values, np.float32) if self.values.size else None,
         )
 
@@ -228,16 +278,96 @@ cdef class FeatureReader:
         return self.indptr.add_offset(self.key_count)
 
     cdef int add_dict(self, features, int depth) except -1:
-        cdef Py_ssize_t position = 0
+        """Items are listed a stage at a time, so that their values can all be on their way from memory at once."""
+        cdef Py_ssize_t position = 0, k, count = ITEMS_A_STAGE
+        cdef Py_ssize_t[ITEMS_A_STAGE + 1] positions
+        cdef (PyObject *)[ITEMS_A_STAGE] names, values
+        while count == ITEMS_A_STAGE:
+            count, positions[0] = 0, position
+            while count < ITEMS_A_STAGE and PyDict_Next(features, &position, &names[count], &values[count]):
+                prefetch(values[count])
+                prefetch(<char *>values[count] + 56)
+                count += 1
+                positions[count] = position
+            k = 0
+            while k < count:
+                if self.prefix.size == 0 and PyUnicode_CheckExact(values[k]):
+                    k += self.add_strings(&names[k], &values[k], count - k)
+                if k < count and not self.add_plain(names[k], values[k]):
+                    return self.add_rest(features, positions[k], depth)
+                k += 1
+        return 0
+
+    cdef inline Py_ssize_t add_strings(self, PyObject **names, PyObject **values, Py_ssize_t count) except -1:
+        """The commonest case of `add_plain`, with its state in registers. Return how many items were of that case."""
+        cdef Py_ssize_t k = 0, name_size, size, used = self.spelt.size, capacity = self.spelt.capacity
+        cdef Py_ssize_t *bounds = &self.bounds[self.pending + 1]
+        cdef char *spelt = self.spelt.data
+        cdef const char *name
+        cdef const char *text
+        while k < count and PyUnicode_CheckExact(values[k]):
+            name = PyUnicode_AsUTF8AndSize(names[k], &name_size)
+            text = PyUnicode_AsUTF8AndSize(values[k], &size) if name else NULL
+            if text == NULL:
+                PyErr_Clear()
+                break
+            if used + name_size + 1 + size > capacity:
+                break
+            copy_text(spelt + used, name, name_size)
+            spelt[used + name_size] = c':'
+            copy_string(spelt + used + name_size + 1, text, size)
+            used += name_size + 1 + size
+            bounds[k] = used
+            k += 1
+        self.spelt.size, self.key_count, self.pending = used, self.key_count + k, self.pending + k
+        if self.pending >= NAMES_A_FLUSH:
+            self.flush()
+        return k
+
+    cdef int add_rest(self, features, Py_ssize_t position, int depth) except -1:
+        """Other values may run Python code that changes the dict, so no reference is borrowed past one of them."""
         cdef PyObject *name
         cdef PyObject *value
         while PyDict_Next(features, &position, &name, &value):
-            self.add_feature(<object>name, <object>value, depth)
+            if not self.add_plain(name, value):
+                self.add_feature(<object>name, <object>value, depth)
         return 0
 
-    cdef inline int add_feature(self, name, value, int depth) except -1:
+    cdef inline bint add_plain(self, PyObject *name, PyObject *value) except -1:
+        """Add a str name with a str, bool, float or small int. Return False, having added nothing, for all else."""
+        cdef Py_ssize_t name_size, size = -1
+        cdef const char *text = NULL
+        cdef double number = 1
+        cdef int overflow = 0
+        if PyUnicode_CheckExact(value):
+            text = PyUnicode_AsUTF8AndSize(value, &size)
+            if text == NULL:
+                PyErr_Clear()
+                return False
+        elif value == <PyObject *>True or value == <PyObject *>False:
+            number = value == <PyObject *>True
+        elif PyFloat_CheckExact(value):
+            number = PyFloat_AsDouble(value)
+        elif PyLong_CheckExact(value):
+            number = PyLong_AsLongAndOverflow(value, &overflow)
+        else:
+            return False
+        cdef const char *name_text = PyUnicode_AsUTF8AndSize(name, &name_size)
+        if name_text == NULL or overflow:
+            PyErr_Clear()
+            return False
+        self.start_name()
+        cdef char *target = self.spelt.extend(name_size + 1 + size)
+        copy_text(target, name_text, name_size)
+        if text != NULL:
+            target[name_size] = c':'
+            copy_text(target + name_size + 1, text, size)
+        self.end_name(number)
+        return True
+
+    cdef int add_feature(self, name, value, int depth) except -1:
         cdef Py_ssize_t outer = self.prefix.size
-        if type(value) is str or (type(value) is not float and isinstance(value, (str, bytes))):
+        if isinstance(value, (str, bytes)):
             self.start_name()
             self.spelt.add_text(name)
             self.spelt.extend(1)[0] = c':'
@@ -331,14 +461,21 @@ cdef class FeatureReader:
         return 0
 
     cdef int flush(self) except -1:
-        cdef uint64_t *keys = <uint64_t *>self.keys.extend(self.pending * sizeof(uint64_t))
-        cdef Py_ssize_t k
-        for k in range(self.pending):
-            keys[k] = hash_padded(self.spelt.data + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
-            if self.names is not None:
+        cdef uint64_t[NAMES_A_FLUSH + ITEMS_A_STAGE] room
+        cdef uint64_t *keys = room
+        cdef int32_t *numbers
+        cdef const char *spelt = self.spelt.data
+        cdef Py_ssize_t k, count = self.pending
+        cdef bint numbered = self.names is not None
+        if not numbered:
+            keys = <uint64_t *>self.keys.extend(count * sizeof(uint64_t))
+        for k in range(count):
+            keys[k] = hash_padded(spelt + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
+            if numbered:
                 prefetch(self.names.slots + home_slot(keys[k], self.names.bits))
-        if self.names is not None:
-            for k in range(self.pending):
-                self.names.add(keys[k], self.spelt.data + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
+        if numbered:
+            numbers = <int32_t *>self.keys.extend(count * sizeof(int32_t))
+            for k in range(count):
+                numbers[k] = self.names.add(keys[k], spelt + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
         self.pending = self.spelt.size = 0
         return 0

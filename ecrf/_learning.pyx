@@ -4,14 +4,13 @@ import numpy as np
 
 from ecrf._core import new_rows
 
-from libc.math cimport INFINITY, fabsf
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint16_t
 
-from ecrf._core cimport Lattice, RowLists, Workspace, check_index, kernels, prefetch
+from ecrf._core cimport CellList, Descent, Lattice, RowLists, Workspace, check_index, kernels
 
 cdef enum:
     TOKENS_A_FLUSH = 256  # Transition counts are summed in float32 over about this many, then moved to float64.
-    CELLS_AHEAD = 48
 
 
 cdef class Batch:
@@ -28,17 +27,25 @@ cdef class Batch:
         self.cell_starts, self.cells, self.cell_values = cells
 
     def add_gradient(self, Workspace work not None, Py_ssize_t first, Py_ssize_t end, const float[::1] weights,
-                     const float[:, ::1] rows, float[::1] gradient, float[:, ::1] row_gradient, double[:, ::1] steps):
+                     const float[::1] rows, Py_ssize_t stride, float[::1] gradient, float[::1] row_gradient,
+                     double[:, ::1] steps):
         """Return the negative log-likelihood of sequences first:end, or inf if their scores overflow.
 
-        Its gradient is added to `gradient` for cells, row_gradient[R, width] for rows and steps[L, L] for transitions.
+        Its gradient is added to `gradient` for cells, `row_gradient` for rows and steps[L, L] for transitions.
+        Rows start `stride` apart.
         """
         cdef Lattice *lattice = &work.lattice
-        cdef Py_ssize_t s, t, start, tokens, last, pending = 0, width = lattice.width
-        cdef float[:, ::1] pairs = new_rows(lattice.labels, lattice.labels)
+        cdef Py_ssize_t s, t, start, tokens, first_cell, end_cell, last, pending = 0, width = lattice.width
+        cdef float[:, ::1] pairs = new_rows(width, width)
+        cdef Py_ssize_t row_count = (rows.shape[0] - width) // stride + 1, cell_count = self.cells.shape[0]
         cdef RowLists lists = RowLists(
-            &self.row_indptr[0], &self.row_ids[0], NULL, self.row_ids.shape[0] - 1, rows.shape[0], width
+            &self.row_indptr[0], &self.row_ids[0], NULL, self.row_ids.shape[0] - 1, row_count, width
         )
+        cdef CellList cells = CellList(NULL, NULL, cell_count, weights.shape[0], 0)
+        if cell_count:
+            cells.cells = &self.cells[0, 0]
+        if cell_count and self.cell_values is not None:
+            cells.values = &self.cell_values[0]
         if self.row_values is not None:
             lists.values = &self.row_values[0]
         cdef const int32_t *gold
@@ -50,8 +57,10 @@ cdef class Batch:
                 if tokens == 0 or weight == 0:
                     continue
                 gold = &self.label_ids[start]
-                kernels().gather(&lists, start, tokens, &rows[0, 0], lattice.states)
-                self.move_cells(s, &weights[0], 0, weights.shape[0], lattice.states, tokens * width)
+                kernels().gather(&lists, start, tokens, &rows[0], stride, lattice.states)
+                cells.cell_count, first_cell, end_cell = tokens * width, self.cell_starts[s], self.cell_starts[s + 1]
+                if first_cell < end_cell:
+                    kernels().gather_cells(&cells, first_cell, end_cell, &weights[0], lattice.states)
                 if not kernels().level(lattice, tokens):
                     loss = INFINITY
                     break
@@ -67,8 +76,9 @@ cdef class Batch:
                 # Expected less observed, token by token: the sums stay small, so float32 holds them.
                 for t in range(tokens):
                     lattice.states[t * width + gold[t]] -= weight
-                kernels().scatter(&lists, start, tokens, &row_gradient[0, 0], lattice.states)
-                self.move_cells(s, lattice.states, 1, tokens * width, &gradient[0], gradient.shape[0])
+                kernels().scatter(&lists, start, tokens, &row_gradient[0], stride, lattice.states)
+                if first_cell < end_cell:
+                    kernels().scatter_cells(&cells, first_cell, end_cell, &gradient[0], lattice.states)
 
                 if work.in_logs:
                     work.add_steps_from_logs(tokens, weight, &steps[0, 0])
@@ -83,25 +93,6 @@ cdef class Batch:
                         pending = 0
             flush_pairs(lattice, pairs, steps)
         return loss
-
-    cdef inline void move_cells(self, Py_ssize_t s, const float *source, int side, Py_ssize_t source_size,
-                                float *target, Py_ssize_t target_size) noexcept nogil:
-        """target[one index of a cell] += value * source[its index on `side`], for the cells of sequence s."""
-        cdef Py_ssize_t k, first = self.cell_starts[s], count = self.cell_starts[s + 1] - first
-        if count == 0:
-            return
-        cdef const int32_t *cells = &self.cells[first, 0]
-        cdef const float *values = NULL
-        if self.cell_values is not None:
-            values = &self.cell_values[first]
-        cdef const float *by_weight = <const float *>target if side else source
-        cdef Py_ssize_t fetchable = self.cells.shape[0] - first - CELLS_AHEAD
-        for k in range(count):
-            if k < fetchable:
-                prefetch(by_weight + cells[2 * (k + CELLS_AHEAD)])
-            check_index(cells[2 * k + side], source_size)
-            check_index(cells[2 * k + 1 - side], target_size)
-            target[cells[2 * k + 1 - side]] += source[cells[2 * k + side]] * (values[k] if values else <float>1)
 
 
 cdef void flush_pairs(const Lattice *lattice, float[:, ::1] pairs, double[:, ::1] steps) noexcept nogil:
@@ -214,75 +205,63 @@ cdef class Perceptron:
             lattice.arrivals[j * lattice.width + i] += change
 
 
-# The vectors below are of one length, at least 1.
-
-def dot(const float[::1] a, const float[::1] b):
-    cdef double total
-    with nogil:
-        total = kernels().dot(&a[0], &b[0], a.shape[0])
-    return total
+cdef float *address(float[::1] vector) noexcept:
+    return &vector[0]
 
 
-def project(const float[:, ::1] rows, const float[::1] a, const float[::1] b):
-    """Return float64 [len(rows), 2]: each row's dot product with a and with b."""
-    result = np.empty((rows.shape[0], 2))
-    cdef double[:, ::1] dots = result
-    with nogil:
-        kernels().project(&rows[0, 0], rows.shape[0], rows.shape[1], &a[0], &b[0], &dots[0, 0])
-    return result
+cdef class Search:
+    """The long vectors of L-BFGS, and its passes over entries first:end of them: see `_kernels/descent.h`.
 
+    Threads may run one pass at once, on entries that do not overlap.
+    """
 
-def combine(const float[:, ::1] rows, const float[::1] scales, const float[::1] last, float[::1] out):
-    """out = scales @ [*rows, last]"""
-    with nogil:
-        kernels().combine(&rows[0, 0], rows.shape[0], rows.shape[1], &scales[0], &last[0], &out[0])
+    cdef Descent descent
+    cdef const float[::1] units
+    cdef readonly object x, gradient, trial, trial_gradient, slope, direction, history
 
+    def __init__(self, const float[::1] start, float c1, float c2, const float[::1] units, Py_ssize_t history_rows):
+        cdef Py_ssize_t size = start.shape[0]
+        # An odd number of cache lines keeps the same entry of each vector from falling into one set of the cache.
+        cdef Py_ssize_t stride = ((size + 15) // 16 | 1) * 16
+        # The points lie apart from the rest, which is then freed even though a caller keeps one of them.
+        self.x, self.trial = new_rows(2, stride)[:, :size]
+        vectors = new_rows(4 + history_rows, stride)[:, :size]
+        self.gradient, self.trial_gradient, self.slope, self.direction = vectors[:4]
+        self.history, self.units, self.x[:] = vectors[4:], units, start
+        self.descent = Descent(
+            c1, c2, NULL, address(self.x), address(self.gradient), address(self.trial), address(self.trial_gradient),
+            address(self.slope), address(self.direction), address(self.history[0]), stride,
+        )
+        if units is not None:
+            self.descent.units = &self.units[0]
+        if c1 == 0:
+            self.slope, self.descent.slope = self.gradient, self.descent.gradient
 
-def add_scaled(const float[::1] a, float scale, const float[::1] b, float[::1] out):
-    """out = a + scale * b"""
-    cdef Py_ssize_t k
-    with nogil:
-        for k in range(a.shape[0]):
-            out[k] = a[k] + scale * b[k]
+    def accept(self):
+        """Swap x and its gradient with the trial and its gradient."""
+        cdef Descent *d = &self.descent
+        self.x, self.trial = self.trial, self.x
+        self.gradient, self.trial_gradient = self.trial_gradient, self.gradient
+        d.x, d.trial, d.gradient, d.trial_gradient = d.trial, d.x, d.trial_gradient, d.gradient
+        if d.c1 == 0:
+            self.slope, d.slope = self.gradient, d.gradient
 
+    def aim(self, const float[::1] scales, Py_ssize_t first, Py_ssize_t end):
+        cdef double total
+        with nogil:
+            total = kernels().aim(&self.descent, first, end, &scales[0], scales.shape[0] - 1)
+        return total
 
-def pseudo_gradient(const float[::1] x, const float[::1] gradient, float c1, float[::1] out):
-    """Set `out` to the shortest subgradient of f + c1 * |x|, given f's gradient."""
-    cdef Py_ssize_t k
-    cdef float low, high, zero = 0
-    with nogil:
-        for k in range(x.shape[0]):
-            low = gradient[k] + (c1 if x[k] > zero else -c1)
-            high = gradient[k] + (-c1 if x[k] < zero else c1)
-            out[k] = max(low, zero) + min(high, zero)
+    def advance(self, float length, Py_ssize_t first, Py_ssize_t end):
+        result = np.zeros(3)
+        cdef double[::1] sums = result
+        with nogil:
+            kernels().advance(&self.descent, first, end, length, &sums[0])
+        return result
 
-
-def keep_downhill(float[::1] direction, const float[::1] slope):
-    """Clear the parts of a direction that do not run against the slope."""
-    cdef Py_ssize_t k
-    cdef float zero = 0
-    with nogil:
-        for k in range(direction.shape[0]):
-            direction[k] = direction[k] if direction[k] * slope[k] < zero else zero
-
-
-def step_within_orthant(const float[::1] x, float scale, const float[::1] direction, float[::1] out):
-    """out = x + scale * direction, stopping at 0 where the sign would change."""
-    cdef Py_ssize_t k
-    cdef float moved, zero = 0
-    with nogil:
-        for k in range(x.shape[0]):
-            moved = x[k] + scale * direction[k]
-            out[k] = zero if moved * x[k] < zero else moved
-
-
-def absolute_sum(const float[::1] x):
-    cdef Py_ssize_t k, lane, whole = x.shape[0] // 8 * 8
-    cdef double[8] sums = [0, 0, 0, 0, 0, 0, 0, 0]
-    with nogil:
-        for k in range(0, whole, 8):
-            for lane in range(8):
-                sums[lane] += fabsf(x[k + lane])
-        for k in range(whole, x.shape[0]):
-            sums[0] += fabsf(x[k])
-    return sum(sums)
+    def record(self, Py_ssize_t slot, Py_ssize_t rows, Py_ssize_t first, Py_ssize_t end):
+        result = np.zeros((rows + 1, 2))
+        cdef double[:, ::1] dots = result
+        with nogil:
+            kernels().record(&self.descent, first, end, slot, rows, &dots[0, 0])
+        return result

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 from ecrf._core cimport ROW_STEP, RowLists, check_index, home_slot, kernels, prefetch
 
 cdef enum:
-    KEYS_AHEAD = 24
+    KEYS_AHEAD = 64
     KEYS_A_BLOCK = 2048
 
 # An attribute with few labels lists `count` entries from `start`. One with many has count 0 and owns row `start`.
@@ -99,6 +99,8 @@ cdef class WeightTable:
         cdef float *row_values = <float *>(row_ids + room)
         cdef const float *given = &values[0] if values is not None and values.shape[0] else NULL
         with nogil:
+            for t in range(min(KEYS_AHEAD, keys.shape[0])):
+                prefetch(self.slots + home_slot(keys[t], self.bits))
             while first < tokens:
                 end = first + 1
                 while end < min(tokens, first + room) and indptr[end + 1] - indptr[first] < room:
@@ -133,7 +135,7 @@ cdef class WeightTable:
         cdef RowLists lists = RowLists(row_indptr, row_ids, NULL, row_count, self.rows.shape[0], width)
         if values:
             lists.values = row_values
-        kernels().gather(&lists, 0, end - first, &self.rows[0, 0], scores)
+        kernels().gather(&lists, 0, end - first, &self.rows[0, 0], width, scores)
         for at in range(hit_count):
             if at + KEYS_AHEAD < hit_count:
                 prefetch(entries + hits[at + KEYS_AHEAD].start)

@@ -43,13 +43,23 @@ def test_keys_never_change_because_model_files_hold_them(text, key):
     assert hash_strings([text])[0] == key
 
 
+def test_a_name_and_a_value_of_any_lengths_hash_as_their_join():
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    pairs = [(letters[:name], letters[::-1][:value]) for name in range(20) for value in range(20)]
+    reader = FeatureReader(None)
+    reader.add_tokens([{name: value} for name, value in pairs])
+    assert reader.finish()[2].tolist() == [slow_hash(f"{name}:{value}") for name, value in pairs]
+
+
 def test_names_are_kept_while_the_table_grows():
     names, table = [f"name {number}" * (number % 4 + 1) for number in range(5000)], NameTable()
     reader = FeatureReader(table)
     reader.add_tokens([names, names[::-1]])
-    starts, indptr, keys, values = reader.finish()
+    starts, indptr, numbers, values = reader.finish()
+    keys, counts = table.keys_and_counts()
     assert (starts.tolist(), indptr.tolist(), values) == ([0, 2], [0, 5000, 10000], None)
-    assert keys.tolist() == hash_strings(names + names[::-1]).tolist()
+    assert numbers.tolist() == [*range(1, 5001), *range(5000, 0, -1)]
+    assert (keys.tolist(), counts.tolist()) == ([0, *hash_strings(names)], [0] + [2] * 5000)
     text, lengths = table.names_of(hash_strings([*names, "never read"]))
     assert text.tobytes().decode() == "".join(names)
     assert lengths.tolist() == [*map(len, names), 0]

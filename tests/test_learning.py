@@ -7,44 +7,65 @@ from numpy.testing import assert_allclose, assert_array_equal
 from ecrf import _learning
 
 
-@pytest.fixture(params=[1, 7, 31, 32, 65, 512, 513, 5003])
-def vectors(request):
-    """Five vectors, a third of whose entries are 0."""
-    rng = np.random.default_rng(request.param)
-    shape = 5, request.param
-    return (rng.normal(size=shape) * (rng.random(shape) > 1 / 3)).astype(np.float32)
+@pytest.fixture(params=[1, 7, 31, 65, 512, 513, 2100])
+def size(request):
+    return request.param
 
 
-def test_sums(vectors):
-    exact = vectors.astype(float)
-    assert _learning.dot(vectors[0], vectors[1]) == pytest.approx(exact[0] @ exact[1], abs=1e-4)
-    assert _learning.absolute_sum(vectors[0]) == pytest.approx(np.abs(exact[0]).sum(), abs=1e-9)
-    assert_allclose(_learning.project(vectors[:3], vectors[3], vectors[4]), exact[:3] @ exact[3:].T, atol=1e-4)
+@pytest.fixture(params=[0, 0.5])
+def c1(request):
+    return request.param
 
 
-def test_linear_combinations(vectors):
-    scales, out = np.array([0.5, -2, 0, 3, 1.25], np.float32), np.full_like(vectors[0], np.nan)
-    _learning.combine(vectors[:4], scales, vectors[4], out)
-    assert_allclose(out, scales.astype(float) @ vectors, atol=1e-5)
-    _learning.add_scaled(vectors[0], -0.5, vectors[1], out)
-    assert_array_equal(out, vectors[0] - vectors[1] / 2)
+@pytest.fixture(params=[False, True])
+def search(request, size, c1):
+    """A search with c2 = 0.25 and four rows of history, a third of whose entries are 0; and its units."""
+    rng = np.random.default_rng(size)
+    units = rng.uniform(0.3, 1, size).astype(np.float32)
+    search = _learning.Search(np.zeros(size, np.float32), c1, 0.25, units if request.param else None, 4)
+    search.accept()
+    for name in "x", "gradient", "trial", "trial_gradient", "slope", "direction", "history":
+        array = getattr(search, name)
+        array[:] = rng.normal(size=array.shape) * (rng.random(array.shape) > 1 / 3)
+    return search, units.astype(float) if request.param else 1
 
 
-def test_the_pseudo_gradient_is_the_shortest_subgradient(vectors):
-    x, gradient, out = vectors[:3]
-    _learning.pseudo_gradient(x, gradient, 0.5, out)
-    at_zero = np.sign(gradient) * np.maximum(np.abs(gradient) - 0.5, 0)
-    assert_array_equal(out, np.where(x == 0, at_zero, gradient + np.sign(x) / 2))
+def in_two_parts(function, size, *arguments):
+    return function(*arguments, 0, size // 3) + function(*arguments, size // 3, size)
 
 
-def test_steps_stay_downhill_and_within_their_orthant(vectors):
-    x, direction, slope, out = vectors[:4]
-    downhill = np.where(np.sign(direction) == -np.sign(slope), direction, 0)
-    _learning.keep_downhill(direction, slope)
-    assert_array_equal(direction, downhill)
-    _learning.step_within_orthant(x, 2, direction, out)
-    moved = x + 2 * direction
-    assert_array_equal(out, np.where(np.sign(moved) * np.sign(x) == -1, 0, moved))
+def test_the_direction_is_a_sum_of_the_history_and_under_l1_stays_downhill(search, size, c1):
+    search, units = search
+    scales = np.array([0.5, -2, 3, 1.25], np.float32)
+    expected = units * (scales.astype(float) @ [*search.history[:3], search.slope * units])
+    if c1:
+        expected[expected * search.slope >= 0] = 0
+    assert in_two_parts(search.aim, size, scales) == pytest.approx(expected @ search.slope, rel=1e-6, abs=1e-4)
+    assert_allclose(search.direction, expected, atol=1e-5)
+
+
+def test_a_step_under_l1_stays_within_its_orthant(search, size, c1):
+    search, _ = search
+    moved = search.x + 2 * search.direction
+    if c1:
+        moved[np.sign(moved) * np.sign(search.x) == -1] = 0
+    sums = in_two_parts(search.advance, size, 2)
+    assert_array_equal(search.trial, moved)
+    moved = moved.astype(float)
+    under_l1 = [np.abs(moved).sum(), (moved - search.x) @ search.slope] if c1 else [0, 0]
+    assert_allclose(sums, [moved @ moved, *under_l1], rtol=1e-6, atol=1e-4)
+
+
+def test_a_step_is_recorded_with_the_shortest_subgradient(search, size, c1):
+    search, units = search
+    x, gradient = search.x.astype(float), search.gradient + search.x.astype(float) / 2
+    slope = np.where(x == 0, np.sign(gradient) * np.maximum(np.abs(gradient) - c1, 0), gradient + c1 * np.sign(x))
+    rows = np.array([*search.history[:2], (x - search.trial) / units, (gradient - search.trial_gradient) * units])
+    dots = in_two_parts(search.record, size, 1, 4)
+    assert_allclose([search.gradient, search.slope], [gradient, slope], atol=1e-6)
+    assert_allclose(search.history, rows, rtol=1e-6, atol=1e-6)
+    assert_allclose(dots[:4], rows @ np.transpose([rows[3], slope * units]), rtol=1e-6, atol=1e-4)
+    assert_allclose(dots[4], [slope @ slope, np.sum((slope * units) ** 2)], rtol=1e-6, atol=1e-6)
 
 
 def test_spread_and_collect():

@@ -6,5 +6,6 @@
 #include "rows.h"
 
 static const Kernels kernels = {
-    KERNELS_NAME, gather, scatter, level, viterbi, forward, backward, add_pairs, dot, project, combine,
+    KERNELS_NAME, gather, scatter, gather_cells, scatter_cells, level, viterbi, forward, backward, add_pairs,
+    aim, advance, record,
 };

@@ -31,11 +31,32 @@ typedef struct {
     ptrdiff_t id_count, row_count, width;
 } RowLists;
 
+/* Single weights: entry k joins weight cells[2 * k] to cell cells[2 * k + 1] of its sequence's lattice. */
+typedef struct {
+    const int32_t *cells;
+    const float *values; /* one for each entry, or NULL for all ones */
+    ptrdiff_t count, weight_count, cell_count;
+} CellList;
+
+/* The optimiser's vectors, all of one length. */
+typedef struct {
+    float c1, c2;
+    const float *units;            /* the likely size of each entry of x, or NULL for all ones */
+    float *x, *gradient;           /* the best point so far */
+    float *trial, *trial_gradient; /* the point being tried, or the one before x */
+    float *slope;                  /* the objective's shortest subgradient at x: `gradient` itself if c1 is 0 */
+    float *direction;
+    float *history;                /* rows, `stride` apart */
+    ptrdiff_t stride;
+} Descent;
+
 typedef struct {
     const char *name;
     /* rows.h */
-    void (*gather)(const RowLists *, ptrdiff_t first, ptrdiff_t tokens, const float *table, float *sums);
-    void (*scatter)(const RowLists *, ptrdiff_t first, ptrdiff_t tokens, float *table, const float *terms);
+    void (*gather)(const RowLists *, ptrdiff_t first, ptrdiff_t tokens, const float *table, ptrdiff_t stride, float *);
+    void (*scatter)(const RowLists *, ptrdiff_t first, ptrdiff_t tokens, float *table, ptrdiff_t stride, const float *);
+    void (*gather_cells)(const CellList *, ptrdiff_t first, ptrdiff_t end, const float *weights, float *states);
+    void (*scatter_cells)(const CellList *, ptrdiff_t first, ptrdiff_t end, float *weights, const float *states);
     /* lattice.h */
     int (*level)(const Lattice *, ptrdiff_t tokens);
     void (*viterbi)(const Lattice *, ptrdiff_t tokens, int32_t *path);
@@ -43,9 +64,9 @@ typedef struct {
     void (*backward)(const Lattice *, ptrdiff_t tokens, float weight);
     void (*add_pairs)(const Lattice *, ptrdiff_t first, ptrdiff_t last, float *pairs);
     /* descent.h */
-    double (*dot)(const float *, const float *, ptrdiff_t size);
-    void (*project)(const float *rows, ptrdiff_t count, ptrdiff_t size, const float *, const float *, double *dots);
-    void (*combine)(const float *rows, ptrdiff_t count, ptrdiff_t size, const float *scales, const float *last, float *);
+    double (*aim)(const Descent *, ptrdiff_t first, ptrdiff_t end, const float *scales, ptrdiff_t count);
+    void (*advance)(const Descent *, ptrdiff_t first, ptrdiff_t end, float length, double *sums);
+    void (*record)(const Descent *, ptrdiff_t first, ptrdiff_t end, ptrdiff_t slot, ptrdiff_t count, double *dots);
 } Kernels;
 
 const Kernels *ecrf_avx2_kernels(void); /* NULL where the processor lacks AVX2 or FMA */

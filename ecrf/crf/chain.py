@@ -82,8 +82,12 @@ class Chain:
         return self._arrays["transitions"]
 
     def scores(self, sequences: Sequences) -> Floats:
-        rows = _core.new_rows(sequences.token_count, len(self._labels), np.empty)
-        self._table.fill_scores(sequences.indptr, sequences.keys, sequences.values, rows)
+        return self.unchecked_scores(sequences.indptr, sequences.keys, sequences.values)
+
+    def unchecked_scores(self, indptr: Offsets, keys: Keys, values: Floats | None) -> Floats:
+        """`scores` for arrays that are known to be as `Sequences` would leave them."""
+        rows = np.empty((len(indptr) - 1, _core.row_width(len(self._labels))), np.float32)
+        self._table.fill_scores(indptr, keys, values, rows)
         return rows[:, : len(self._labels)]
 
     def viterbi(self, scores: Floats, starts: Offsets) -> Ids:
@@ -93,6 +97,14 @@ class Chain:
         if not _core.viterbi(work, scores, starts, path):
             _unusable(scores, starts)
         return path
+
+    def best_labels(self, scores: Floats, starts: Offsets) -> list[list[str]]:
+        """`viterbi` as a list of labels for each sequence, for an array that `scores` gave."""
+        labels = _core.best_labels(self._transitions, scores, starts, self._labels)
+        if labels is None:
+            self._prepare(scores, starts)
+            _unusable(scores, starts)
+        return labels
 
     def nbest(self, scores: Floats, starts: Offsets, n: int) -> tuple[Ids, NDArray[np.float64]]:
         """The n best paths as [n, N] label ids, and their log-probabilities as [S, n], best first.

@@ -11,10 +11,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ecrf._core import marginal_dicts
 from ecrf._hashing import NameTable
 from ecrf.crf.chain import Chain
 from ecrf.crf.constraints import Constraints, apply_constraints
-from ecrf.crf.features import number_labels, read_features, read_labels
+from ecrf.crf.features import number_labels, read_features, read_labels, read_numbered
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.crf.sequences import Floats, Ids, Offsets, offsets_of
 from ecrf.crf.training import Progress, train_chain
@@ -77,7 +78,7 @@ class CRF:
         if self.progress is not None and not callable(self.progress):
             raise EcrfError(f"progress is {self.progress!r:.40}; give a function of one argument, such as print")
         names = NameTable()
-        sequences = read_features(X, names)
+        sequences = read_numbered(X, names)
         token_labels = read_labels(y, sequences.starts)
         labels = tuple(sorted(map(str.__str__, set(token_labels))))
         reports: list[Progress] = []
@@ -111,8 +112,7 @@ class CRF:
     def predict(self, X: Iterable[Any], *, constraints: Constraints | None = None) -> list[list[str]]:
         """The most probable labels of each sequence."""
         scores, starts = self._scores(X, constraints)
-        labels = self._labels_of(self._chain.viterbi(scores, starts))
-        return [labels[first:end] for first, end in pairwise(starts.tolist())]
+        return self._chain.best_labels(scores, starts)
 
     def predict_nbest(
         self, X: Iterable[Any], n: int, *, constraints: Constraints | None = None
@@ -136,10 +136,8 @@ class CRF:
         self, X: Iterable[Any], *, constraints: Constraints | None = None
     ) -> list[list[dict[str, float]]]:
         """`predict_proba` as a {label: probability} dict for each token, the form that sklearn-crfsuite gives."""
-        return [
-            [dict(zip(self._chain.labels, row, strict=True)) for row in marginals.tolist()]
-            for marginals in self.predict_proba(X, constraints=constraints)
-        ]
+        scores, starts = self._scores(X, constraints)
+        return marginal_dicts(self._chain.marginals(scores, starts), starts, self._chain.labels)
 
     def span_probabilities(
         self,
@@ -242,11 +240,11 @@ class CRF:
 
     def _scores(self, X: Iterable[Any], constraints: Constraints | None) -> tuple[Floats, Offsets]:
         chain = self._fitted()
-        sequences = read_features(X)
-        scores = chain.scores(sequences)
+        starts, indptr, keys, values = read_features(X)
+        scores = chain.unchecked_scores(indptr, keys, values)
         if constraints is not None:
-            apply_constraints(scores, sequences.starts, chain.labels, constraints)
-        return scores, sequences.starts
+            apply_constraints(scores, starts, chain.labels, constraints)
+        return scores, starts
 
     def _labels_of(self, label_ids: Ids | NDArray[np.uint16]) -> list[str]:
         labels: list[str] = np.array(self._chain.labels, object)[label_ids].tolist()

@@ -13,19 +13,23 @@ value, and a matrix may stand as a sequence.
 """
 
 from collections.abc import Iterable, Mapping
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ecrf._hashing import FeatureReader, NameTable
-from ecrf.crf.sequences import Ids, Offsets, Sequences, place_of
+from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, check_values, place_of
 from ecrf.errors import EcrfError
 
 
-def read_features(X: Iterable[Any], names: NameTable | None = None) -> Sequences:
-    """Read X once, so it may be a generator. The attributes' names are recorded in `names`."""
-    if not _is_series(X) or hasattr(X, "tocsr"):
+def read_numbered(X: Iterable[Any], names: NameTable) -> NumberedSequences:
+    """Read a training set, and record its attributes in `names`."""
+    return NumberedSequences(*read_features(X, names), *names.keys_and_counts())
+
+
+def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Offsets, Offsets, Any, Floats | None]:
+    """The arrays of `Sequences`, with numbers for keys if `names` is given. X is read once, so may be a generator."""
+    if type(X) is not list and (not _is_series(X) or hasattr(X, "tocsr")):
         raise EcrfError(f"X is of type {type(X).__name__}; give a list of sequences, each a list of tokens or a matrix")
     reader = FeatureReader(names)
     for number, sequence in enumerate(X):
@@ -39,24 +43,28 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> Sequences
                 reader.add_tokens(sequence)
         except EcrfError as error:
             raise EcrfError(f"token {reader.token_count - first_token} of sequence {number}: {error}") from None
-    return Sequences(*reader.finish())
+    starts, indptr, keys, values = reader.finish()
+    check_values(starts, indptr, values)
+    return starts, indptr, keys, values
 
 
 def read_labels(y: Iterable[Iterable[str]], starts: Offsets) -> list[str]:
     """The labels of all tokens, checked against the sequences' lengths."""
     if not _is_series(y):
         raise EcrfError(f"y is {y!r:.40}; give a list of labels for each sequence")
-    rows: list[list[str]] = []
+    labels: list[str] = []
+    ends: list[int] = []
     for row in y:
         if not _is_series(row):
-            raise EcrfError(f"the labels of sequence {len(rows)} are {row!r:.40}; give a list with one for each token")
-        rows.append(list(row))
-    if len(rows) != len(starts) - 1:
-        raise EcrfError(f"X has {len(starts) - 1} sequences and y has {len(rows)}; give labels for each sequence")
-    for number, (row, length) in enumerate(zip(rows, np.diff(starts).tolist(), strict=True)):
-        if len(row) != length:
-            raise EcrfError(f"sequence {number} has {length} tokens and {len(row)} labels; give one for each token")
-    labels = list(chain.from_iterable(rows))
+            raise EcrfError(f"the labels of sequence {len(ends)} are {row!r:.40}; give a list with one for each token")
+        labels.extend(row)
+        ends.append(len(labels))
+    if len(ends) != len(starts) - 1:
+        raise EcrfError(f"X has {len(starts) - 1} sequences and y has {len(ends)}; give labels for each sequence")
+    if (wrong := starts[1:] != ends).any():
+        number = int(wrong.argmax())
+        length, given = starts[number + 1] - starts[number], ends[number] - starts[number]
+        raise EcrfError(f"sequence {number} has {length} tokens and {given} labels; give one for each token")
     if not all(issubclass(kind, str) for kind in set(map(type, labels))):
         token = next(token for token, label in enumerate(labels) if not isinstance(label, str))
         raise EcrfError(f"{place_of(token, starts)} has the label {labels[token]!r:.40}; give labels as strings")

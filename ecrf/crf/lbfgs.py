@@ -3,11 +3,13 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from ecrf import _learning
 from ecrf.crf.sequences import Floats
+from ecrf.crf.threads import Team
 
 _MEMORY = 6
 _SUFFICIENT_DECREASE = 1e-4
@@ -21,44 +23,38 @@ class _History:
     """The last steps s and gradient changes y, from which the two-loop recursion gives a search direction.
 
     The recursion runs on their dot products, not on the vectors, so an iteration reads the history only twice.
-    With `units`, it works on x / units, which preconditions the search and leaves the minimum where it is.
     """
 
-    def __init__(self, size: int, units: Floats | None) -> None:
-        self._units = units
-        self._rows = np.zeros((2 * _MEMORY, size), np.float32)  # s and y of slot i are rows 2i and 2i + 1
+    def __init__(self, search: _learning.Search, team: Team) -> None:
+        self._search, self._team = search, team  # s and y of slot i are rows 2i and 2i + 1 of search.history
         self._with_y = np.zeros((2 * _MEMORY, _MEMORY))  # [row, slot]: that row . the slot's y
         self._with_slope = np.zeros(2 * _MEMORY)
+        self._slope_length = 0.0  # in units
         self._used = 0  # rows
         self.slots: list[int] = []  # oldest first
 
-    def add(self, x: Floats, last_x: Floats, gradient: Floats, last_gradient: Floats, slope: Floats) -> None:
+    def add(self) -> float:
+        """Take in the step just accepted. Return the squared length of the slope where it ended."""
         slot = self.slots.pop(0) if len(self.slots) == _MEMORY else min(set(range(_MEMORY)) - set(self.slots))
-        s = np.subtract(x, last_x, out=self._rows[2 * slot])
-        y = np.subtract(gradient, last_gradient, out=self._rows[2 * slot + 1])
-        if self._units is not None:
-            s /= self._units
-            y *= self._units
-            slope = slope * self._units
         used = self._used = max(self._used, 2 * slot + 2)
-        self._with_y[:used, slot], self._with_slope[:used] = _learning.project(self._rows[:used], y, slope).T
+        dots = np.sum(self._team.over_entries(partial(self._search.record, slot, used), len(self._search.x)), axis=0)
+        self._with_y[:used, slot], self._with_slope[:used] = dots[:used].T
         self._with_y[2 * slot + 1] = self._with_y[1::2, slot]
+        self._slope_length = math.sqrt(dots[used, 1])
         # Rounding can hide the curvature of a tiny step, and such a pair would turn the direction uphill.
         if self._with_y[2 * slot, slot] > 0 and self._with_y[2 * slot + 1, slot] > 0:
             self.slots.append(slot)
+        return float(dots[used, 0])
 
-    def direction(self, slope: Floats, out: Floats) -> None:
-        """out = -(estimated inverse Hessian) @ slope, where `slope` is the one last added."""
-        if self._units is None:
-            self._unit_direction(slope, out)
-        else:
-            self._unit_direction(slope * self._units, out)
-            out *= self._units
+    def aim(self) -> float:
+        """Set the search's direction to -(estimated inverse Hessian) @ slope. Return direction . slope."""
+        scales = np.array(self._scales(), np.float32)
+        return sum(self._team.over_entries(partial(self._search.aim, scales), len(self._search.x)))
 
-    def _unit_direction(self, slope: Floats, out: Floats) -> None:
+    def _scales(self) -> list[float]:
+        """The direction as a sum of the rows in use and the slope."""
         if not self.slots:
-            np.multiply(slope, -1 / (math.sqrt(_learning.dot(slope, slope)) or 1), out=out)
-            return
+            return [-1 / (self._slope_length or 1)]
         s_y, y_y = self._with_y[::2], self._with_y[1::2]
         s_slope, y_slope = self._with_slope[::2], self._with_slope[1::2]
         alpha, s_scales = np.zeros(_MEMORY), np.zeros(_MEMORY)
@@ -68,39 +64,40 @@ class _History:
         gamma = s_y[newest, newest] / y_y[newest, newest]
         for i in self.slots:
             s_scales[i] = alpha[i] - (gamma * (y_slope[i] - y_y[i] @ alpha) + s_scales @ s_y[:, i]) / s_y[i, i]
-        scales = np.append(np.column_stack([-s_scales, gamma * alpha]).ravel()[: self._used], -gamma)
-        _learning.combine(self._rows[: self._used], scales.astype(np.float32), slope, out)
+        return [*np.column_stack([-s_scales, gamma * alpha]).ravel()[: self._used], -gamma]
 
 
 def minimise(
-    loss: Callable[[Floats, Floats], float], x: Floats, *, c1: float, c2: float, units: Floats | None = None
+    loss: Callable[[Floats, Floats], float],
+    start: Floats,
+    *,
+    c1: float,
+    c2: float,
+    units: Floats | None = None,
+    team: Team | None = None,
 ) -> Iterator[tuple[Floats, float]]:
     """Minimise loss(x) + c1 * sum(|x|) + c2 * sum(x ** 2), where loss(x, gradient) also fills in its gradient.
 
     Yields the point and its objective: first the start, then after each iteration until they converge. A point is
     valid until the next is asked for. Raises OverflowError if the start is beyond float32. `units` gives the
-    likely size of each entry of x, where they differ widely.
+    likely size of each entry of x, where they differ widely: the search then works on x / units, which preconditions
+    it and leaves the minimum where it is.
     """
+    threads = team or Team()
+    search = _learning.Search(start, c1, c2, units, 2 * _MEMORY)
 
-    def evaluate(point: Floats, gradient: Floats) -> float:
-        value = loss(point, gradient) + c2 * _learning.dot(point, point)
-        _learning.add_scaled(gradient, 2 * c2, point, gradient)
-        return value + c1 * _learning.absolute_sum(point) if c1 else value
+    def try_step(length: float) -> tuple[float, float]:
+        """The objective so far along the direction, and under an L1 penalty the change that the slope promises."""
+        parts = threads.over_entries(partial(search.advance, length), len(start))
+        square, magnitude, promised = np.sum(parts, axis=0).tolist()
+        return loss(search.trial, search.trial_gradient) + c2 * square + c1 * magnitude, promised
 
-    def slope_at(point: Floats, gradient: Floats) -> Floats:
-        if not c1:
-            return gradient
-        _learning.pseudo_gradient(point, gradient, c1, pseudo_gradient)
-        return pseudo_gradient
-
-    def search() -> float | None:
-        """Backtrack along the direction, leaving the point found in `trial`. None if there is no better one."""
-        descent, length = _learning.dot(direction, slope), 1.0
+    def backtrack(descent: float) -> float | None:
+        """Leave a better point in search.trial and return its objective, or None if there is none."""
+        length = 1.0
         for _ in range(_MAX_TRIALS if descent < 0 else 0):
-            (_learning.step_within_orthant if c1 else _learning.add_scaled)(x, length, direction, trial)
-            value = evaluate(trial, trial_gradient)
-            promised = _learning.dot(trial, slope) - _learning.dot(x, slope) if c1 else length * descent
-            if value < objective + _SUFFICIENT_DECREASE * min(promised, 0):
+            value, promised = try_step(length)
+            if value < objective + _SUFFICIENT_DECREASE * min(promised if c1 else length * descent, 0):
                 return value
             if -length * descent < 1e-9 * objective:
                 break  # What is left to gain is below the noise of float32.
@@ -109,29 +106,26 @@ def minimise(
             length *= min(shrink, 0.5) if shrink > 0.1 else 0.1
         return None
 
-    x = x.copy()
-    gradient, trial, trial_gradient, direction, pseudo_gradient = (np.empty_like(x) for _ in range(5))
-    objective = evaluate(x, gradient)
-    slope = slope_at(x, gradient)
-    if not (math.isfinite(objective) and np.isfinite(slope).all()):
+    # The start is reached by a step of length 0, which has no curvature and so leaves the history empty.
+    objective, _ = try_step(0)
+    search.accept()
+    history = _History(search, threads)
+    steepness = history.add()
+    if not (math.isfinite(objective) and np.isfinite(search.slope).all()):
         raise OverflowError
-    yield x, objective
+    yield search.x, objective
 
-    history = _History(len(x), units)
     recent = deque([objective], _PERIOD + 1)
-    while _learning.dot(slope, slope) > _TOLERANCE**2:
-        history.direction(slope, direction)
-        if c1:
-            _learning.keep_downhill(direction, slope)
-        if (found := search()) is None:
+    while steepness > _TOLERANCE**2:
+        if (found := backtrack(history.aim())) is None:
             if not history.slots:
                 return
             history.slots.clear()  # Try once more, straight downhill.
             continue
-        objective, x, trial, gradient, trial_gradient = found, trial, x, trial_gradient, gradient
-        yield x, objective
+        objective = found
+        search.accept()
+        yield search.x, objective
         recent.append(objective)
         if len(recent) > _PERIOD and recent[0] - objective < _TOLERANCE * objective:
             return
-        slope = slope_at(x, gradient)
-        history.add(x, trial, gradient, trial_gradient, slope)
+        steepness = history.add()

@@ -3,9 +3,12 @@
 An attribute with weights for several labels is given a row: all L labels side by side, so that vector kernels add it
 to a token's scores at once. Each weight of the other attributes is listed, wherever it is used, with the lattice cell
 that it adds to. The optimiser sees neither, only the weights that exist.
+
+Rows are a padded, aligned copy of their weights. But where every attribute has a weight for every label and there are
+too many to repay the copying, the weight vector itself serves as the table of rows.
 """
 
-from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +18,7 @@ from numpy.typing import NDArray
 from ecrf import _core, _indexing, _learning
 from ecrf.crf.problem import Problem, check_weight_count
 from ecrf.crf.sequences import Floats, offsets_of
+from ecrf.crf.threads import Team
 
 # Compiled code returns to Python after about this many lattice cells, which lets Ctrl-C through.
 _CELLS_A_CALL = 1 << 21
@@ -23,22 +27,26 @@ _CELLS_A_CALL = 1 << 21
 class Likelihood:
     """Called with a weight vector, it fills in the gradient and returns the loss.
 
-    The sequences are cut into `shards`, which `run` may map over threads. Each shard sums into its own arrays and these
-    are added in order, so timing never changes the result.
+    The sequences are cut into a shard for each thread of the team. Each shard sums into its own arrays and these are
+    added in order, so timing never changes the result.
     """
 
-    def __init__(self, problem: Problem, shards: int = 1, run: Callable[..., Iterable[Any]] = map) -> None:
-        self._problem, self._run, self._abandoned = problem, run, False
+    def __init__(self, problem: Problem, team: Team | None = None) -> None:
+        self._problem, self._team, self._abandoned = problem, team or Team(), False
         label_count = len(problem.labels)
         width = _core.row_width(label_count)
         sizes = np.diff(problem.offsets)
         has_row = sizes >= min(max(3, width // 12), label_count)
         owners = np.flatnonzero(has_row)
-        owners = owners[np.argsort(-problem.counts[owners], kind="stable")]  # Busy rows share cache lines and pages.
+        self._in_place = (
+            len(owners) * label_count == problem.state_count > len(problem.ids) // 2
+            and problem.size - problem.state_count >= width - label_count  # The last row's padding must exist.
+        )
+        if not self._in_place:
+            owners = owners[np.argsort(-problem.counts[owners], kind="stable")]  # Busy rows share lines and pages.
         check_weight_count(len(owners) * width)
         row_of = np.full(len(sizes), -1, np.int32)
         row_of[owners] = np.arange(len(owners))
-        self._places = _places(problem, owners, width)
 
         tokens = problem.indptr, problem.ids, problem.values
         rows = _indexing.list_rows(*tokens, row_of, _total(problem.counts[owners]))
@@ -48,42 +56,55 @@ class Likelihood:
         )
         self._batch = _learning.Batch(problem.starts, problem.label_ids, problem.sequence_weights, rows, cells)
 
-        self._rows = _core.new_rows(len(owners) + 1, label_count)
-        self._shards = _cut(problem, 0, len(problem.starts) - 1, shards)
-        self._row_gradients = [_core.new_rows(len(owners) + 1, label_count) for _ in self._shards]
+        # Each shard is a list of runs of sequences, one for each call of compiled code.
+        self._shards = [
+            _cut(
+                problem, first, end, int(problem.starts[end] - problem.starts[first]) * label_count // _CELLS_A_CALL + 1
+            )
+            for first, end in _cut(problem, 0, len(problem.starts) - 1, self._team.size)
+        ]
+        copied = owners[:0] if self._in_place else owners
+        self._places = _places(problem, copied, width)
+        self._rows, *self._row_gradients = (
+            _core.new_rows(len(copied) + 1, label_count).reshape(-1) for _ in range(len(self._shards) + 1)
+        )
         self._gradients = [np.empty(problem.size, np.float32) for _ in self._shards[1:]]
 
     def __call__(self, weights: Floats, gradient: Floats) -> float:
         problem = self._problem
-        _learning.spread(weights, self._places, self._rows.reshape(-1))
-        gradients = [gradient, *self._gradients]
+        _learning.spread(weights, self._places, self._rows)
+        parts = list(zip(self._shards, [gradient, *self._gradients], self._row_gradients, strict=True))
         try:
-            results = self._run(self._shard, self._shards, [weights] * len(gradients), gradients, self._row_gradients)
-            losses, steps = zip(*results, strict=True)
+            losses, steps = zip(*self._team.run(partial(self._shard, weights), parts), strict=True)
         except BaseException:
             self._abandoned = True  # Only this thread hears Ctrl-C.
             raise
-        for other in self._gradients:
-            gradient += other
+        if self._gradients:
+            self._team.over_entries(partial(self._add_others, gradient), problem.state_count)
         gradient[problem.state_count :] = np.sum(steps, axis=0)[problem.has_step]
         return float(sum(losses))
 
     def _shard(
-        self, shard: tuple[int, int], weights: Floats, gradient: Floats, row_gradient: Floats
+        self, weights: Floats, runs: list[tuple[int, int]], gradient: Floats, row_gradient: Floats
     ) -> tuple[float, NDArray[np.float64]]:
-        problem = self._problem
-        work = problem.workspace(weights)
-        steps = np.zeros(problem.has_step.shape)
+        work = self._problem.workspace(weights)
+        steps = np.zeros(self._problem.has_step.shape)
         gradient.fill(0)
         row_gradient.fill(0)
-        cells = int(problem.starts[shard[1]] - problem.starts[shard[0]]) * len(problem.labels)
+        rows, stride = self._rows, _core.row_width(len(steps))
+        if self._in_place:
+            rows, stride, row_gradient = weights, len(steps), gradient
         loss = sum(
-            self._batch.add_gradient(work, first, end, weights, self._rows, gradient, row_gradient, steps)
-            for first, end in _cut(problem, *shard, cells // _CELLS_A_CALL + 1)
+            self._batch.add_gradient(work, first, end, weights, rows, stride, gradient, row_gradient, steps)
+            for first, end in runs
             if not self._abandoned
         )
-        _learning.collect(gradient, self._places, row_gradient.reshape(-1))
+        _learning.collect(gradient, self._places, row_gradient)
         return loss, steps
+
+    def _add_others(self, gradient: Floats, first: int, end: int) -> None:
+        for other in self._gradients:
+            gradient[first:end] += other[first:end]
 
 
 def _total(counts: NDArray[Any]) -> int:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ecrf import _core, _indexing
 from ecrf.crf.chain import Chain
-from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, longest_sequence, offsets_of
+from ecrf.crf.sequences import Floats, Ids, Keys, NumberedSequences, Offsets, Sequences, longest_sequence, offsets_of
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_CELLS
 
@@ -95,7 +95,7 @@ class Problem:
 
 
 def build_problem(
-    sequences: Sequences,
+    sequences: Sequences | NumberedSequences,
     label_ids: Ids,
     labels: tuple[str, ...],
     sequence_weights: Floats,
@@ -105,8 +105,11 @@ def build_problem(
     all_transitions: bool,
     prior: Chain | None,
 ) -> Problem:
-    longest = longest_sequence(sequences.starts, sequences.token_count, len(labels))
-    ids, keys, counts = _indexing.number_keys(sequences.keys)
+    longest = longest_sequence(sequences.starts, len(label_ids), len(labels))
+    if isinstance(sequences, NumberedSequences):
+        ids, keys, counts = sequences.ids, sequences.keys, sequences.counts
+    else:
+        ids, keys, counts = _indexing.number_keys(sequences.keys)
     kept = counts >= min_count
     if prior is not None:
         kept |= np.isin(keys, prior.keys)  # However rare, these take part in the scores.

@@ -33,8 +33,9 @@ class Sequences:
                 object.__setattr__(self, name, np.asarray(array, dtype).ravel())
         check_offsets("indptr", self.indptr, len(self.keys))
         check_offsets("starts", self.starts, self.token_count)
-        if self.values is not None:
-            self._check_values(self.values)
+        if self.values is not None and len(self.values) != len(self.keys):
+            raise EcrfError(f"got {len(self.values)} values for {len(self.keys)} keys; give one value for each key")
+        check_values(self.starts, self.indptr, self.values)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -43,16 +44,27 @@ class Sequences:
     def token_count(self) -> int:
         return len(self.indptr) - 1
 
-    def _check_values(self, values: Floats) -> None:
-        if len(values) != len(self.keys):
-            raise EcrfError(f"got {len(values)} values for {len(self.keys)} keys; give one value for each key")
-        if not (finite := np.isfinite(values)).all():
-            at = int(finite.argmin())
-            token = int(np.searchsorted(self.indptr, at, "right")) - 1
-            raise EcrfError(
-                f"{place_of(token, self.starts)} has a feature of value {values[at]}; "
-                "give finite numbers that fit in float32, and leave a missing feature out"
-            )
+
+@dataclass(frozen=True, eq=False)
+class NumberedSequences:
+    """`Sequences` with its A attributes numbered in order of first use, as training needs them. Number 0 is key 0."""
+
+    starts: Offsets
+    indptr: Offsets
+    ids: Ids
+    values: Floats | None
+    keys: Keys  # [A]
+    counts: Ids  # [A] occurrences
+
+
+def check_values(starts: Offsets, indptr: Offsets, values: Floats | None) -> None:
+    if values is not None and not (finite := np.isfinite(values)).all():
+        at = int(finite.argmin())
+        token = int(np.searchsorted(indptr, at, "right")) - 1
+        raise EcrfError(
+            f"{place_of(token, starts)} has a feature of value {values[at]}; "
+            "give finite numbers that fit in float32, and leave a missing feature out"
+        )
 
 
 def check_offsets(name: str, offsets: Offsets, total: int) -> int:

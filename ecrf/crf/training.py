@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ecrf.crf.chain import Chain, checked_labels
-from ecrf.crf.sequences import Floats, Ids, Sequences, place_of
+from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, Sequences, place_of
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_THREADS
 
@@ -33,7 +33,7 @@ class Progress:
 
 
 def train_chain(
-    sequences: Sequences,
+    sequences: Sequences | NumberedSequences,
     label_ids: ArrayLike,
     labels: Sequence[str],
     *,
@@ -63,14 +63,14 @@ def train_chain(
 
     _check_options(algorithm, {"c1": c1, "c2": c2}, {"max_iterations": max_iterations, "min_count": min_count})
     threads = _thread_count(n_jobs)
-    if sequences.token_count == 0:
+    if sequences.starts[-1] == 0:
         raise EcrfError("the training set has no tokens; give at least one labelled sequence")
     labels = checked_labels(labels)
-    label_ids = _checked_label_ids(label_ids, sequences, len(labels))
+    label_ids = _checked_label_ids(label_ids, sequences.starts, len(labels))
     if prior is not None:
         labels = checked_labels(list(dict.fromkeys(labels + prior.labels)))
     problem = build_problem(
-        sequences, label_ids, labels, _checked_sequence_weights(sequence_weights, len(sequences)),
+        sequences, label_ids, labels, _checked_sequence_weights(sequence_weights, len(sequences.starts) - 1),
         min_count=min_count, all_states=bool(all_states), all_transitions=bool(all_transitions), prior=prior,
     )  # fmt: skip
     centre = None if prior is None else problem.weights_from(prior)
@@ -101,14 +101,13 @@ def train_chain(
 def _maximum_likelihood(
     problem: "Problem", start: Floats, centre: Floats | None, c1: float, c2: float, threads: int
 ) -> Generator[tuple[Floats, float], None, None]:
-    from concurrent.futures import ThreadPoolExecutor
-
     from ecrf.crf.lbfgs import minimise
     from ecrf.crf.likelihood import Likelihood
+    from ecrf.crf.threads import Team
 
-    with ThreadPoolExecutor(threads) as pool:
-        likelihood = Likelihood(problem, threads, pool.map if threads > 1 else map)
-        search = partial(minimise, c1=c1, c2=c2, units=problem.units())
+    with Team(threads) as team:
+        likelihood = Likelihood(problem, team)
+        search = partial(minimise, c1=c1, c2=c2, units=problem.units(), team=team)
         if centre is None:
             yield from search(likelihood, start)
         else:
@@ -135,14 +134,14 @@ def _thread_count(n_jobs: object) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _checked_label_ids(label_ids: ArrayLike, sequences: Sequences, label_count: int) -> Ids:
+def _checked_label_ids(label_ids: ArrayLike, starts: Offsets, label_count: int) -> Ids:
     ids = np.asarray(label_ids)
-    if ids.shape != (sequences.token_count,) or ids.dtype.kind not in "iu":
-        raise EcrfError(f"got {ids.size} label ids for {sequences.token_count} tokens; give one integer for each token")
+    if ids.shape != (starts[-1],) or ids.dtype.kind not in "iu":
+        raise EcrfError(f"got {ids.size} label ids for {starts[-1]} tokens; give one integer for each token")
     if (unknown := (ids < 0) | (ids >= label_count)).any():
         token = int(unknown.argmax())
         raise EcrfError(
-            f"{place_of(token, sequences.starts)} has the label id {ids[token]}; give one from 0 to {label_count - 1}"
+            f"{place_of(token, starts)} has the label id {ids[token]}; give one from 0 to {label_count - 1}"
         )
     return ids.astype(np.int32)
 

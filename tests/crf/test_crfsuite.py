@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf import CRF
-from ecrf.crf import hash_strings
+from ecrf.crf import Sequences, hash_strings
 from ecrf.crf.features import read_features
 from tests.crf.reference import toy_corpus
 
@@ -29,7 +29,7 @@ def test_a_token_has_the_same_attributes(token):
     (attributes,) = theirs.items()
     expected = sorted(zip(hash_strings(attributes), attributes.values(), strict=True))
     for sequence in [token], theirs:
-        ours = read_features([sequence])
+        ours = Sequences(*read_features([sequence]))
         values = np.ones(len(ours.keys)) if ours.values is None else ours.values
         assert sorted(zip(ours.keys, values, strict=True)) == expected
 

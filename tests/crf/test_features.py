@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 from ecrf import EcrfError
-from ecrf.crf import hash_strings
+from ecrf.crf import Sequences, hash_strings
 from ecrf.crf.features import read_features
 
 MATRIX = np.array([[0, 2, 0, *[0] * 8, -1], [0] * 12, [1, *[0] * 11]])
@@ -16,7 +16,7 @@ MATRIX = np.array([[0, 2, 0, *[0] * 8, -1], [0] * 12, [1, *[0] * 11]])
 
 def tokens_of(X):
     """{key: summed value} for each token."""
-    sequences = read_features(X)
+    sequences = Sequences(*read_features(X))
     values = np.ones(len(sequences.keys)) if sequences.values is None else sequences.values
     tokens = [defaultdict(float) for _ in range(sequences.token_count)]
     for token, ends in zip(tokens, pairwise(sequences.indptr), strict=True):
@@ -84,7 +84,28 @@ def test_forms_of_a_matrix(form):
 
 def test_generators_and_three_dimensional_arrays():
     assert tokens_of(iter([iter([iter(["a"])]), []])) == [hashed({"a": 1})]
-    assert read_features(np.stack([MATRIX, MATRIX])).starts.tolist() == [0, 3, 6]
+    assert read_features(np.stack([MATRIX, MATRIX]))[0].tolist() == [0, 3, 6]
+
+
+@pytest.mark.parametrize("odd", [["x"], "\ud800", b"x", 2**70, np.float32(2), 0.5, False, -3])
+@pytest.mark.parametrize("place", [0, 31, 32, 299])
+def test_a_long_dict_reads_as_its_items_do_one_by_one(odd, place):
+    token = {f"name {k}": odd if k == place else "é-value" * (k % 4) + "v" * (k % 19) for k in range(300)}
+    _, _, keys, values = read_features([[token]])
+    alone = [read_features([[{name: value}]]) for name, value in token.items()]
+    assert keys.tolist() == [one[2][0] for one in alone]
+    expected = [1 if one[3] is None else one[3][0] for one in alone]
+    assert ([1] * 300 if values is None else values.tolist()) == expected
+
+
+def test_a_value_that_empties_its_own_dict_does_no_harm():
+    class Emptying:
+        def __float__(self):
+            token.clear()
+            return 2.0
+
+    token = {"a": "b", "c": Emptying(), **{f"name {k}": f"value {k}" for k in range(20)}}
+    assert tokens_of([[token]]) == [hashed({"a:b": 1, "c": 2})]
 
 
 def cyclic():

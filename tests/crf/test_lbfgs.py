@@ -1,7 +1,10 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from ecrf.crf import threads
 from ecrf.crf.lbfgs import minimise
 
 
@@ -28,6 +31,20 @@ def test_the_known_minimum_of_a_penalised_quadratic_is_found(c1, c2, with_units)
     assert ((steps[-1][0] == 0) == (expected == 0)).all()
     assert (np.diff([value for _, value in steps]) < 0).all()
     assert len(steps) < 80
+
+
+@pytest.mark.parametrize("c1", [0, 1])
+def test_threads_change_only_the_rounding_and_repeat_exactly(c1, monkeypatch):
+    monkeypatch.setattr(threads, "_ENTRIES_A_PART", 100)
+    rng = np.random.default_rng(0)
+    loss = quadratic(rng.uniform(0.5, 20, 1000), rng.normal(size=1000))
+
+    def tenth_point(size):
+        with threads.Team(size) as team:
+            return next(islice(minimise(loss, np.zeros(1000, np.float32), c1=c1, c2=0.5, team=team), 10, None))[0]
+
+    assert tenth_point(3).tolist() == tenth_point(3).tolist()
+    assert_allclose(tenth_point(3), tenth_point(1), atol=1e-4)
 
 
 def test_rosenbrocks_valley():

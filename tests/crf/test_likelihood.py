@@ -1,13 +1,12 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from ecrf.crf import likelihood
+from ecrf.crf import likelihood, threads
 from ecrf.crf.likelihood import Likelihood
+from ecrf.crf.threads import Team
 from tests.crf.reference import DenseProblem, all_paths, random_problem
 
 
@@ -63,6 +62,15 @@ def test_every_row_width(labels, valued):
     assert_matches_float64(random_problem(labels, labels, lengths=(40, 1, 30), attributes=60, valued=valued))
 
 
+@pytest.mark.parametrize("labels", [3, 8, 13, 22, 100])
+@pytest.mark.parametrize("scale", [1, 40])
+def test_weights_for_all_pairs_serve_as_the_rows(labels, scale):
+    problem = random_problem(labels, labels, lengths=(20, 1, 9), attributes=60, all_pairs=True, valued=labels % 2)
+    assert Likelihood(problem)._in_place
+    with Team(2) as team:
+        assert_matches_float64(problem, scale, team=team)
+
+
 @pytest.mark.parametrize("scale", [1, 9, 40])
 def test_long_sequences_beside_short_ones(scale):
     assert_matches_float64(random_problem(0, 5, lengths=(700, 2, 256, 257, *[3] * 50), attributes=400), scale)
@@ -71,9 +79,10 @@ def test_long_sequences_beside_short_ones(scale):
 @pytest.mark.parametrize("shards", [2, 3, 50])
 def test_shards_on_threads_and_in_many_calls(shards, monkeypatch):
     monkeypatch.setattr(likelihood, "_CELLS_A_CALL", 40)
+    monkeypatch.setattr(threads, "_ENTRIES_A_PART", 7)
     problem = random_problem(1, 6, lengths=(0, 9, 1, 0, 30, 4, 5, 6, 0), attributes=40, weighted=True)
-    with ThreadPoolExecutor(2) as pool:
-        assert_matches_float64(problem, shards=shards, run=pool.map)
+    with Team(shards) as team:
+        assert_matches_float64(problem, team=team)
 
 
 def test_scores_beyond_float32_give_an_infinite_loss():
