@@ -4,9 +4,14 @@ MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about
 MAX_PIPED_BYTES = 1 << 30  # a PDF that comes as a stream, and so is held in memory
 
 MAX_PAGE_BYTES = 32 << 20  # a shop's page has 1 or 2 MB
+MAX_PAGE_TAGS = 2_000_000  # counted as "<"; a shop's page has 10,000
 MAX_PAGE_DEPTH = 1000  # elements inside elements
 MAX_ATTRIBUTES = 1000  # of one element
 MAX_STYLE_BYTES = 16 << 20  # one page's style sheets together; those past it are not applied
+MAX_SELECTOR_STEPS = 10_000_000  # elements tried in matching CSS on one page; a shop's page takes under 100,000
+
+# The command's time for one PDF or page, past which its process is stopped. A paper takes a tenth of a second.
+MAX_DOCUMENT_SECONDS = 120
 
 MAX_PDF_PAGE_CHARACTERS = 200_000  # a dense page has 10,000
 

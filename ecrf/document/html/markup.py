@@ -2,11 +2,14 @@
 
 import html
 import re
+import warnings
+from collections.abc import Sized
 
 from lxml import etree
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_DEPTH, MAX_PAGE_TAGS
 
 _HTTP_HEADER = re.compile(
     r"\s*+(?:HTTP/\d[^\n]*+\n|(?=(?:Date|Server|MIME-Version|Content-[a-z]++|Last-Modified):))"
@@ -19,18 +22,16 @@ _SWALLOWING = re.compile(r"<(\\?/)?(title|noscript|template|textarea|iframe)(?=[
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
 _SAMPLE = 4096
+_FEED_BYTES = 1 << 15
 # Before 2.14, as in lxml's wheels for Windows, libxml2 reads "&nbsp", "&#150;" and HTML5's names unlike a browser.
 _KNOWS_REFERENCES = etree.LIBXML_VERSION >= (2, 14)
 _REFERENCE = r"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[a-z][^<>]*+>|(&(?:#x?[0-9a-f]{1,8}|[a-z][a-z0-9]{1,31});?)"
 
 
 def parse(data: bytes, source: str) -> etree._Element | None:
-    text = html_to_unicode(f"text/html; charset={_encoding(data)}", data)[1]  # a byte-order mark overrules it
-    sample = text[:_SAMPLE]
-    if data.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(sample)) > 2 + len(sample) / 20:
-        raise EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
-    if data.startswith(b"bplist") or ("<html" not in sample[:100].lower() and _ARCHIVE.match(sample)):
-        raise EcrfError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
+    text = _decoded(data, source)
+    if text.count("<") > MAX_PAGE_TAGS:
+        raise EcrfError(f"{source}: the page has over {MAX_PAGE_TAGS:,} tags; save only the part that you need")
     if header := _HTTP_HEADER.match(text):
         text = text[header.end() :]
     text = _END_OF_PAGE.sub("", text.replace("\0", ""))  # lxml drops what follows these tags
@@ -40,8 +41,14 @@ def parse(data: bytes, source: str) -> etree._Element | None:
     text = _closed(text)
     if not _KNOWS_REFERENCES:
         text = re.sub(_REFERENCE, lambda m: html.escape(html.unescape(m[2]), quote=False) if m[2] else m[0], text)
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True)
-    return etree.fromstring(text.encode("utf-8", "replace"), parser) if text.strip() else None
+    if not text.strip():
+        return None
+    data, options = text.encode("utf-8", "replace"), {"encoding": "utf-8", "huge_tree": True, "no_network": True}
+    checker = etree.HTMLParser(target=_ShapeCheck(source), **options)
+    for start in range(0, len(data), _FEED_BYTES):  # in pieces, since an error does not stop libxml2 within one
+        checker.feed(data[start : start + _FEED_BYTES])
+    checker.close()
+    return etree.fromstring(data, etree.HTMLParser(remove_comments=True, remove_pis=True, **options))
 
 
 def _closed(text: str) -> str:
@@ -60,13 +67,36 @@ def _closed(text: str) -> str:
     return "".join([*pieces, text[start:]])
 
 
-def _encoding(data: bytes) -> str:
-    """Bytes beyond ASCII are not valid UTF-8 by chance, and saved pages often keep a false declaration."""
-    declared = html_body_declared_encoding(data)
-    if declared and declared.startswith(("utf-16", "utf-32")):  # it could not have been read, were it true
-        declared = None
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return declared or "cp1252"
-    return declared if declared and data.isascii() else "utf-8"
+def _decoded(data: bytes, source: str) -> str:
+    encoding, text = html_to_unicode(None, data)
+    sample = text[:_SAMPLE]
+    if data.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(sample)) > 2 + len(sample) / 20:
+        raise EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
+    if data.startswith(b"bplist") or ("<html" not in sample[:100].lower() and _ARCHIVE.match(sample)):
+        raise EcrfError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
+    if not encoding.startswith("utf") and not html_body_declared_encoding(data):
+        message = f"{source}: not UTF-8, so read as {encoding}; if letters look wrong, add a <meta charset> to the page"
+        warnings.warn(message, EcrfWarning, stacklevel=1)
+    return text
+
+
+class _ShapeCheck:
+    """A parser's target that builds no tree, which would take quadratic time in an element's attributes."""
+
+    def __init__(self, source: str) -> None:
+        self._source, self._depth = source, 0
+
+    def start(self, tag: str, attributes: Sized) -> None:
+        if len(attributes) > MAX_ATTRIBUTES:
+            raise EcrfError(f"{self._source}: an element has over {MAX_ATTRIBUTES:,} attributes; save the page again")
+        self._depth += 1
+        if self._depth > MAX_PAGE_DEPTH:
+            raise EcrfError(
+                f"{self._source}: elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser"
+            )
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+
+    def close(self) -> None:
+        pass

@@ -10,7 +10,7 @@ from ecrf.document.html.markup import parse
 from ecrf.document.html.page import Fragment, Node, Page
 from ecrf.document.html.styles import TAG_STYLES, Style, block_styles, font_tag_style, styled
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_BYTES, MAX_PAGE_DEPTH
+from ecrf.limits import MAX_PAGE_BYTES
 from ecrf.runs import Look
 
 # What an element's two ends do to the text around them. Any other element puts a space there.
@@ -45,10 +45,9 @@ def read_page(
     if style_sheets:
         from ecrf.document.html.sheets import sheet_styles
 
-        if root.xpath(f"boolean({'/*' * (MAX_PAGE_DEPTH + 1)})"):
-            raise _too_deep(source)
-        sheets = sheet_styles(root, Path(page).parent.resolve() if isinstance(page, str | os.PathLike) else None)
-    nodes, fragments = _walk(root, sheets, source)
+        folder = Path(page).parent.resolve() if isinstance(page, str | os.PathLike) else None
+        sheets = sheet_styles(root, folder, source)
+    nodes, fragments = _walk(root, sheets)
     if not fragments:
         if root.find(".//script") is not None:
             raise EcrfError(f"{source}: the page holds only scripts; save it from a browser after it has loaded")
@@ -86,18 +85,12 @@ def _content(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) -> by
     return data
 
 
-def _too_deep(source: str) -> EcrfError:
-    return EcrfError(f"{source}: elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser")
-
-
 def _holds_blocks(element: etree._Element) -> bool:
     """A block inside a drawing or a menu is page text: it was left open, or embeds HTML."""
-    return element.tag in ("svg", "select") and any(_GAPS.get(inner.tag) == _BREAK for inner in element.iter())
+    return element.tag in ("svg", "select") and next(element.iter(*_BLOCKS.split()), None) is not None
 
 
-def _walk(
-    root: etree._Element, sheets: dict[etree._Element, tuple[Style, Style]], source: str
-) -> tuple[list[Node], list[Fragment]]:
+def _walk(root: etree._Element, sheets: dict[etree._Element, tuple[Style, Style]]) -> tuple[list[Node], list[Fragment]]:
     nodes: list[Node] = []
     fragments: list[Fragment] = []
     new = tuple.__new__  # twice as fast as a named tuple's constructor
@@ -107,14 +100,9 @@ def _walk(
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         if event == "start":
-            names = element.keys()
-            if len(names) > MAX_ATTRIBUTES:  # lxml searches for each one's value
-                raise EcrfError(f"{source}: an element has over {MAX_ATTRIBUTES:,} attributes; save the page again")
-            tag, attributes = element.tag, dict(element.items()) if names else {}
+            tag, attributes = element.tag, dict(element.items())
             edge = _GAPS.get(tag, _SPACE)
             outer.append((node, look, preformatted, edge))
-            if len(outer) > MAX_PAGE_DEPTH:
-                raise _too_deep(source)
             if tag in _TEXTLESS and not _holds_blocks(element):
                 walker.skip_subtree()
                 continue

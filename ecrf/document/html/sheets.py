@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,10 +11,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 import cssselect2
-from cssselect2.compiler import CompiledSelector
 from lxml import etree
 
-from ecrf.document.html.styles import MENTIONS_LOOK, Style, block_styles
+from ecrf.document.html.selectors import OVER_BUDGET, Budget, compiled
+from ecrf.document.html.styles import MENTIONS_LOOK, Declaration, Style, block_styles
+from ecrf.errors import EcrfWarning
 from ecrf.limits import MAX_STYLE_BYTES
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
@@ -33,31 +35,43 @@ class _Rule(NamedTuple):
     body: str
 
 
-def sheet_styles(root: etree._Element, folder: Path | None) -> dict[etree._Element, tuple[Style, Style]]:
+def sheet_styles(root: etree._Element, folder: Path | None, source: str) -> dict[etree._Element, tuple[Style, Style]]:
     """For each element that a rule matches, its ordinary and its !important declarations, the strongest last."""
     rules = [rule for css in _sheets(root, folder) for rule in _rules(css)]
-    if not rules:
+    try:
+        return _matched(root, rules, Budget()) if rules else {}
+    except OVER_BUDGET:
+        message = f"{source}: its style sheets are too costly to match, so only tags and inline styles give its look"
+        warnings.warn(message, EcrfWarning, stacklevel=1)
         return {}
+
+
+def _matched(root: etree._Element, rules: list[_Rule], budget: Budget) -> dict[etree._Element, tuple[Style, Style]]:
     names = Counter("." + name for classes in root.xpath("//@class") for name in classes.split())
     names.update("#" + name for name in root.xpath("//@id"))
-    matchers = _matchers([rule for rule in rules if names.keys() >= rule.names], names)
-    in_force = {None: [matchers.pop("", cssselect2.Matcher())]}
+    matchers = _matchers([rule for rule in rules if names.keys() >= rule.names], names, budget)
+    in_force = {None: {"": matchers.pop("", cssselect2.Matcher())}}
     found = {}
-    for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
-        wrapper.ancestors  # noqa: B018 - cached from the top down, it never recurses far
+    for wrapper in budget.wrapped(root).iter_subtree():
         element = wrapper.etree_element
         active = in_force[element.getparent()]
         if matchers:
             own = (f"#{wrapper.id}", *("." + name for name in wrapper.classes))
-            active = active + [matchers[name] for name in own if name in matchers and matchers[name] not in active]
+            active = active | {name: matchers[name] for name in own if name in matchers}
+            budget.spend(len(active) * len(own))
         in_force[element] = active
-        if matches := sorted((match[0], *match[3]) for matcher in active for match in matcher.match(wrapper)):
-            ordinary, important = (tuple(item for *_, styles in matches for item in styles[i]) for i in (0, 1))
-            found[element] = ordinary, important
+        if matches := sorted((match[0], *match[3]) for matcher in active.values() for match in matcher.match(wrapper)):
+            budget.spend(sum(len(styles[0]) + len(styles[1]) for *_, styles in matches))
+            ordinary, important = ([item for *_, styles in matches for item in styles[i]] for i in (0, 1))
+            found[element] = _last_of_each(ordinary), _last_of_each(important)
     return found
 
 
-def _matchers(rules: list[_Rule], names: Counter[str]) -> dict[str, cssselect2.Matcher]:
+def _last_of_each(declarations: list[Declaration]) -> Style:
+    return tuple(dict.fromkeys(reversed(declarations)))[::-1]
+
+
+def _matchers(rules: list[_Rule], names: Counter[str], budget: Budget) -> dict[str, cssselect2.Matcher]:
     """A matcher indexes selectors by the id, class or tag at their end. Where many end alike (".a p", ".b p"), each is
     filed under its rarest name, and tried only inside an element of that name. The others are filed under ""."""
     ends = [rule.selector.replace(">", " ").strip().rpartition(" ")[2] for rule in rules]
@@ -67,8 +81,9 @@ def _matchers(rules: list[_Rule], names: Counter[str]) -> dict[str, cssselect2.M
         if any(styles := block_styles(rule.body)):
             is_scoped = sharing[end] > _CROWD and "+" not in rule.selector
             scope = min(rule.names, key=names.__getitem__, default="") if is_scoped else ""
-            for selector in _compiled(rule.selector):
-                matchers[scope].add_selector(selector, (order, styles))
+            for selector in compiled(rule.selector):
+                if selector.pseudo_element is None:
+                    matchers[scope].add_selector(budget.metered(selector), (order, styles))
     return matchers
 
 
@@ -132,11 +147,3 @@ def _rules(css: str) -> tuple[_Rule, ...]:
         if len(mark[0]) == 1:
             start = mark.end()
     return tuple(rules)
-
-
-@lru_cache(maxsize=8192)
-def _compiled(selector: str) -> list[CompiledSelector]:
-    try:
-        return [one for one in cssselect2.compile_selector_list(selector) if one.pseudo_element is None]
-    except (cssselect2.SelectorError, RecursionError, SyntaxError):
-        return []

@@ -36,7 +36,11 @@ _MAX_POINTS = 1000.0
 
 def _declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
     """Those about the look, each with whether it is !important."""
-    for item in tinycss2.parse_blocks_contents(css):
+    try:
+        items = tinycss2.parse_blocks_contents(css)
+    except ValueError:  # a number of thousands of digits
+        return
+    for item in items:
         if item.type == "declaration" and item.lower_name in _PROPERTIES:
             words = (token for token in item.value if token.type != "comment")
             try:

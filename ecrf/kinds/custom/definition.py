@@ -96,12 +96,9 @@ def has_functions(kind: Kind) -> bool:
 
 
 def selectors(selector: object) -> list[Any]:
-    import cssselect2
+    from ecrf.document.html import selectors
 
-    try:
-        found = cssselect2.compile_selector_list(selector) if isinstance(selector, str) else []
-    except (cssselect2.SelectorError, RecursionError, SyntaxError):
-        found = []
+    found = selectors.compiled(selector) if isinstance(selector, str) else []
     if not found or any(each.pseudo_element for each in found):
         raise KindError(f'the selector {selector!r:.80} picks no elements; write CSS, as in "li.offer"', "selector")
     return found

@@ -7,12 +7,11 @@ from itertools import groupby
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
-import cssselect2
-
 from ecrf.document.block import Block
 from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import blocks_of
 from ecrf.document.html.markup import parse
+from ecrf.document.html.selectors import OVER_BUDGET, Budget
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.custom.definition import selectors
 from ecrf.results import Example, Span
@@ -69,11 +68,11 @@ def _groups(page: Page, selector: str | None) -> list[list[Fragment]]:
         attributes = dict(node.attributes)
         tree.append(SubElement(tree[node.parent], node.tag, attributes) if tree else Element(node.tag, attributes))
     number, tests = {element: n for n, element in enumerate(tree)}, selectors(selector)
-    picked = set()
-    for wrapper in cssselect2.ElementWrapper.from_html_root(tree[0]).iter_subtree():
-        wrapper.ancestors  # noqa: B018 - cached from the top down, it never recurses far
-        if any(each.test(wrapper) for each in tests):
-            picked.add(number[wrapper.etree_element])
+    wrappers = Budget().wrapped(tree[0]).iter_subtree()
+    try:
+        picked = {number[wrapper.etree_element] for wrapper in wrappers if any(each.test(wrapper) for each in tests)}
+    except OVER_BUDGET:
+        raise EcrfError(f"{page.source}: {selector!r} is too costly to match on this page; simplify it") from None
     owners = _nearest(page, picked)
     groups: dict[int, list[Fragment]] = {}
     for fragment in page.fragments:
