@@ -201,7 +201,7 @@ class CRF:
         if metadata.get("content") != _CONTENT:
             raise EcrfError(f"{os.fspath(path)} was not written by CRF.save; open an extractor's model with ecrf.load")
         try:
-            model = cls(**metadata["options"])
+            model = cls(**{name: _plain(value) for name, value in dict(metadata["options"]).items()})
             model._chain = Chain.from_arrays(metadata["labels"], arrays)
             model._names = _checked_names(arrays, len(model._chain.keys))
             model.n_iter_, model.objective_ = int(metadata["iterations"]), metadata["objective"]
