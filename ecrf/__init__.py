@@ -9,9 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from ecrf.api import evaluate, load, mine, train
+    from ecrf.api import evaluate, load, mine, mine_many, train
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph import FactorGraph
     from ecrf.crf.graph_training import train_em, train_perceptron
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from ecrf.results import Example, Result, Span
     from ecrf.runs import Look, Run
 
-__version__ = "0.1.0"
 __all__ = [
     "CRF",
     "Block",
@@ -50,6 +50,7 @@ __all__ = [
     "evaluate",
     "load",
     "mine",
+    "mine_many",
     "train",
     "train_em",
     "train_perceptron",
@@ -71,7 +72,7 @@ _HOMES = {
     **dict.fromkeys(("Look", "Run"), "ecrf.runs"),
     **dict.fromkeys(("Mention", "Object"), "ecrf.objects"),
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),
-    **dict.fromkeys(("evaluate", "load", "mine", "train"), "ecrf.api"),
+    **dict.fromkeys(("evaluate", "load", "mine", "mine_many", "train"), "ecrf.api"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name

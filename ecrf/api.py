@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from ecrf.errors import EcrfError
 from ecrf.extraction.extractor import Extractor
@@ -16,6 +17,8 @@ from ecrf.extraction.kind import Kind
 from ecrf.extraction.model import Model, load_model
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from ecrf.database.store import Store
     from ecrf.extraction.examples import Corpus
     from ecrf.extraction.metrics import Evaluation
@@ -106,16 +109,36 @@ def mine(
     *,
     lexicon: Iterable[str] | str | os.PathLike[str] | None = None,
     background: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
+    executor: Executor | None = None,
 ) -> Mined:
     """Find the (feature, value) tuples on saved pages of one product, line them up, and say which matter.
 
     `lexicon` holds a few words that name features: a list, a file with one on each line, words between commas, or the
     name of a shipped lexicon. `background` pages show other products of the same shops, and so what is only template.
     A page that cannot be read is listed in `failures`, with an `EcrfWarning`, and the others are still mined.
+    A folder stands for the pages in it. `executor` reads the pages; for many products, `mine_many` gains more from it.
     """
     from ecrf.mining.miner import mine_files
 
-    return mine_files(pages, lexicon, background)
+    return mine_files(pages, lexicon, background, executor)
+
+
+def mine_many(
+    products: Iterable[Iterable[str | os.PathLike[str]] | str | os.PathLike[str]],
+    *,
+    lexicon: Iterable[str] | str | os.PathLike[str] | None = None,
+    background: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
+    executor: Executor | None = None,
+) -> Iterator[Mined]:
+    """Mine each product, a folder or a list of pages, as `mine` does: lazily and in order.
+
+    An executor is handed whole products. One that fails has no tuples, and its `failures` and a warning say why.
+    """
+    from ecrf.mining.miner import mine_products
+
+    if isinstance(products, str | bytes) or not isinstance(products, Iterable):
+        raise EcrfError(f"mine_many takes many products, but got {type(products).__name__}: use mine")
+    return mine_products(products, lexicon, background, executor)
 
 
 def is_kind_file(kind: object) -> bool:
@@ -209,13 +232,28 @@ def find_kind(name: str) -> Kind:
 
 
 class _ShippedModel(Model):
-    """Pickled as its name."""
+    """Pickled as its name and its file's checksum."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shipped, (self.kind.name,)
+        return _same_shipped, (self.kind.name, _checksum(self.kind.name))
+
+
+def _same_shipped(name: str, checksum: int) -> Model:
+    if checksum != _checksum(name):
+        raise EcrfError(f"the {name} model here differs from the one that was pickled: install one ecrf everywhere")
+    return _shipped(name)
+
+
+def _shipped_file(name: str) -> Path:
+    return Path(__file__).parent / "kinds" / name / "model.ecrf"
+
+
+@cache
+def _checksum(name: str) -> int:
+    return crc32(_shipped_file(name).read_bytes())
 
 
 @cache
 def _shipped(name: str) -> Model:
-    model = load_model(Path(__file__).parent / "kinds" / name / "model.ecrf", find_kind)
+    model = load_model(_shipped_file(name), find_kind)
     return _ShippedModel(model.kind, model.chain, model.featuriser.windows, model.featuriser.lexicon)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from stat import S_ISREG
 from typing import TYPE_CHECKING, TextIO
 
@@ -16,6 +16,8 @@ from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.writing import FORMATS, choose_format
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from ecrf.extraction.extractor import Extractor
     from ecrf.library import Database
 
@@ -55,6 +57,9 @@ jobs_option = click.option(
     callback=lambda context, option, jobs: jobs or os.cpu_count() or 1,
     help="Use N cores; 0 uses all. Default: 1.",
 )
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster of this scheduler, as in tcp://10.0.0.5:8786."
+)
 format_option = click.option(
     "-f",
     "--format",
@@ -72,6 +77,23 @@ def output_to(output: str | None, format: str | None) -> tuple[str | TextIO, str
     destination = sys.stdout if output is None or output == "-" else output
     with as_usage():
         return destination, choose_format(destination, format)
+
+
+def workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor | None]:
+    """Check the options now; nothing is started or connected to until the context is entered."""
+    if scheduler is not None:
+        from ecrf.extraction.cluster import check_address, connected
+
+        if click.get_current_context().get_parameter_source("jobs") is not click.core.ParameterSource.DEFAULT:
+            raise click.UsageError("-j counts this machine's cores, and --scheduler uses a cluster's; give only one")
+        with as_usage():
+            check_address(scheduler)
+        return connected(scheduler)
+    if jobs == 1:
+        return nullcontext()
+    from ecrf.extraction.workers import Workers
+
+    return Workers(jobs)
 
 
 def open_database(path: str | None, *, create: bool = False) -> Database | None:

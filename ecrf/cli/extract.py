@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -23,6 +23,8 @@ from ecrf.cli.arguments import (
     output_option,
     output_to,
     refuse_overwriting,
+    scheduler_option,
+    workers,
 )
 from ecrf.cli.inputs import STANDARD_INPUT, Reading
 from ecrf.cli.messages import is_watched, say
@@ -31,8 +33,6 @@ from ecrf.files import check_writable
 from ecrf.formats.writing import check_format, write_results
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from ecrf.extraction.extractor import Extractor
     from ecrf.library import Database
     from ecrf.results import Result
@@ -59,6 +59,7 @@ class _EveryInputFailed(Exception):
 @click.option("--runs", is_flag=True, help="In JSON Lines, keep the look of a PDF's or page's text, to train on.")
 @output_option
 @jobs_option
+@scheduler_option
 def extract(
     model: str,
     paths: tuple[str, ...],
@@ -71,6 +72,7 @@ def extract(
     runs: bool,
     output: str | None,
     jobs: int,
+    scheduler: str | None,
 ) -> int:
     """Find objects in PDFs, saved pages, text files, folders or standard input, and write a record for each.
 
@@ -89,6 +91,7 @@ def extract(
     """
     if save and db is None:
         raise click.UsageError("--save needs a database to save to, as in --db library.db --save")
+    working = workers(jobs, scheduler)
     destination, format = output_to(output, format)
     if runs and format not in ("jsonl", "xml"):
         raise click.UsageError(f"{format} cannot hold runs; give -f jsonl or -f xml, or leave --runs out")
@@ -111,11 +114,13 @@ def extract(
         has_input = texts or any(file == STANDARD_INPUT or os.path.exists(file) for file in files)
         if has_input or not save:  # Mistyped inputs make no database.
             database = open_database(db, create=save)
-            extractor = open_model(model, database)
+            # SQLite cannot be read from other machines while it is being written.
+            guide = None if save and scheduler else database
+            extractor = open_model(model, guide)
             if save and database:
-                extractor = _saving(extractor, database, reading)
+                extractor = _saving(extractor, database, guide, reading)
 
-    with _workers(jobs) as executor, closing(reading.results(extractor, texts, files, executor)) as results:
+    with working as executor, closing(reading.results(extractor, texts, files, executor)) as results:
         if output is not None:
             _write_file(results, output, write, reading)
         elif (first := next(results, None)) or reading.done:
@@ -123,15 +128,7 @@ def extract(
     return 1 if reading.failed else 0
 
 
-def _workers(jobs: int) -> AbstractContextManager[Executor | None]:
-    if jobs == 1:
-        return nullcontext()
-    from ecrf.extraction.workers import Workers
-
-    return Workers(jobs)
-
-
-def _saving(extractor: Extractor, database: Database, reading: Reading) -> Extractor:
+def _saving(extractor: Extractor, database: Database, guide: Database | None, reading: Reading) -> Extractor:
     """A paper's references are saved with its header, and a page's publications with its owner."""
     from ecrf.api import load
     from ecrf.extraction.headed import Headed
@@ -139,7 +136,7 @@ def _saving(extractor: Extractor, database: Database, reading: Reading) -> Extra
 
     listings = FILINGS[extractor.kind].listings if extractor.kind in FILINGS else {}
     reading.saving_to, reading.document_kinds = database, tuple(listings)
-    loaders = {listing.sort: partial(load, kind, database=database) for kind, listing in listings.items()}
+    loaders = {listing.sort: partial(load, kind, database=guide) for kind, listing in listings.items()}
     return Headed(extractor, loaders) if loaders else extractor
 
 

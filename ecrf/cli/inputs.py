@@ -8,12 +8,13 @@ import sys
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.cli.messages import report, say, status_line
 from ecrf.document.sorts import SORTS, folders_beside, is_hidden, may_be_text
 from ecrf.errors import EcrfError
+from ecrf.extraction.batches import Failed, Outcome
 from ecrf.formats.writing import format_of
 
 if TYPE_CHECKING:
@@ -86,15 +87,18 @@ class Reading:
                     yield result
                 show(number, len(files), count)
 
-    def _of_text(self, extractor: Extractor, text: str) -> Iterator[Result]:
+    def _of_text(self, extractor: Extractor, text: str) -> Iterator[Outcome]:
+        errors: list[EcrfError] = []
         if not text.strip():
-            raise EcrfError("--text is empty; give the text to read")
-        yield from extractor.extract_text(text, one_per_line=self.one_per_line)
+            errors.append(EcrfError("--text is empty; give the text to read"))
+        else:
+            yield from extractor.extract_text(text, one_per_line=self.one_per_line, on_error=errors.append)
+        yield from (Failed(error, None, 0) for error in errors)
 
     def _by_file(
         self, extractor: Extractor, files: Sequence[str], executor: Executor | None
-    ) -> Generator[Iterator[Result]]:
-        """Even with one job, PDFs are read in a process apart, so that a crash costs one file."""
+    ) -> Generator[Iterator[Outcome]]:
+        """Even with one job, PDFs are read in a process apart, so that a crash or a hang costs one file."""
         if not files:
             return
         from ecrf.extraction.files import by_file
@@ -104,13 +108,17 @@ class Reading:
             extractor, named, one_per_line=self.one_per_line, encoding=self.encoding, executor=executor, isolate=True
         )
 
-    def _counted(self, results: Iterator[Result]) -> Iterator[Result]:
-        try:
-            yield from results
-        except EcrfError as error:
-            self._fail(str(error))
-        else:
-            self.done += 1
+    def _counted(self, outcomes: Iterator[Outcome]) -> Iterator[Result]:
+        """An input is done if it was read to its end, unless all of its blocks failed."""
+        failed, is_cut_short, has_results = self.failed, False, False
+        for outcome in outcomes:
+            if isinstance(outcome, Failed):
+                self._fail(str(outcome.error))
+                is_cut_short |= outcome.number is None
+            else:
+                has_results = True
+                yield outcome
+        self.done += not is_cut_short and (has_results or self.failed == failed)
 
     def _saved(self, results: Iterator[Result]) -> Iterator[Result]:
         if self.saving_to is None:
@@ -121,7 +129,7 @@ class Reading:
             if batch[0].kind in self.document_kinds:
                 listed_by = batch.pop(0)
             for result, id_ in zip(batch, self.saving_to.add_many(batch, listed_by=listed_by), strict=True):
-                yield replace(result, object=id_)
+                yield replace(result, object=id_, evidence=result.evidence or ())
 
     def _walk(self, top: str) -> Iterator[str]:
         """In order of name, without hidden files or what a browser saves beside a page.
@@ -144,15 +152,16 @@ class Reading:
         report("error", message)
 
 
-def _explained(file: str, results: Iterator[Result]) -> Iterator[Result]:
+def _explained(file: str, outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
     named_document = any(file.lower().endswith(sort.extensions) for sort in SORTS)
     if ". " in file and len(file.split()) > 4 and not os.path.lexists(file) and not named_document:
-        raise EcrfError(f"{file}: no such file; check the path or, if this is a reference, put --text before it")
-    first = list(islice(results, 1))  # A file that is refused needs no warning.
-    if not named_document and not _is_plain(file) and os.path.isfile(file):
+        message = f"{file}: no such file; check the path or, if this is a reference, put --text before it"
+        return iter([Failed(EcrfError(message))])
+    first = list(islice(outcomes, 1))
+    is_refused = first and isinstance(first[0], Failed) and first[0].number is None  # and so needs no warning
+    if not is_refused and not named_document and not _is_plain(file) and os.path.isfile(file):
         report("warning", f"{file}: read as plain text, markup and all; give the references as they are printed")
-    yield from first
-    yield from results
+    return chain(first, outcomes)
 
 
 def _is_plain(path: str) -> bool:

@@ -1,22 +1,36 @@
 """`ecrf mine`: shops' pages in, features out."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict, fields
+from itertools import chain, islice
+from typing import TextIO
 
 import click
 
-from ecrf import api
-from ecrf.cli.arguments import as_usage, output_option, output_to, refuse_overwriting
-from ecrf.cli.messages import is_watched, say
-from ecrf.document.sorts import PAGE_EXTENSIONS
+from ecrf.cli.arguments import (
+    as_usage,
+    jobs_option,
+    output_option,
+    output_to,
+    refuse_overwriting,
+    scheduler_option,
+    workers,
+)
+from ecrf.cli.messages import is_watched, report, say
+from ecrf.document.sorts import PAGE_EXTENSIONS, folders_beside, is_hidden
 from ecrf.errors import EcrfError
 from ecrf.files import check_writable
 from ecrf.formats.objects import counted
-from ecrf.formats.writing import MINED_FORMATS, check_mined_format, write
+from ecrf.formats.printable import printable
+from ecrf.formats.writing import MINED_FORMATS, _emit, check_mined_format, write
+from ecrf.mined import Mined, MinedTuple
 
 
 @click.command(short_help="Find a product's features on shops' pages.")
 @click.argument("pages", metavar="PAGE|DIR...", nargs=-1, required=True)
+@click.option("--products", is_flag=True, help="Take each subfolder of DIR as one product.")
 @click.option("--lexicon", metavar="NAME|FILE|WORD,WORD", help="A few words that name features.")
 @click.option(
     "--background",
@@ -31,8 +45,17 @@ from ecrf.formats.writing import MINED_FORMATS, check_mined_format, write
     help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
 )
 @output_option
+@jobs_option
+@scheduler_option
 def mine(
-    pages: tuple[str, ...], lexicon: str | None, background: tuple[str, ...], format: str | None, output: str | None
+    pages: tuple[str, ...],
+    products: bool,
+    lexicon: str | None,
+    background: tuple[str, ...],
+    format: str | None,
+    output: str | None,
+    jobs: int,
+    scheduler: str | None,
 ) -> int:
     """Find the features on saved pages of one product, line them up across shops, and say which matter.
 
@@ -40,33 +63,82 @@ def mine(
     Examples:
       ecrf mine shop1.html shop2.html --lexicon zoom,sensor,battery
       ecrf mine pages/ -o comparison.html
+      ecrf mine catalogue/ --products -j 0 -o features.csv
     """
+    from ecrf.mining.miner import mine_files, mine_products, page_files
+
+    working = workers(jobs, scheduler)
     destination, format = output_to(output, format)
     with as_usage():
         check_mined_format(format)
-    files, others = list(_files(pages)), list(_files(background))
-    refuse_overwriting(destination, [*files, *others, *([lexicon] if lexicon else [])])
+    if products and format == "html":
+        raise click.UsageError("html compares the pages of one product; with --products use jsonl, csv or text")
+    paths, others = list(_subfolders(pages)) if products else page_files(pages), page_files(background)
+    refuse_overwriting(destination, [*paths, *others, *([lexicon] if lexicon else [])])
     if isinstance(destination, str):
         check_writable(destination)
-    mined = api.mine(files, lexicon=lexicon, background=others)
-    if mined.tuples:  # If no page could be read, an earlier output survives.
-        count = write(mined, destination, format=format)
-        if isinstance(destination, str) and is_watched():
-            say(f"Wrote {counted(count, 'tuple')} to {destination}.")
-    return 1 if mined.failures else 0
+    with working as executor:
+        if products:
+            each = mine_products(paths, lexicon, others, executor, isolate=True)
+            count, failed = _write_products(zip(paths, each, strict=True), destination, format)
+        else:
+            mined = mine_files(paths, lexicon, others, executor, isolate=True)
+            count, failed = write(mined, destination, format=format) if mined.tuples else None, bool(mined.failures)
+    # If no page could be read, nothing was written, and an earlier output survives.
+    if count is not None and isinstance(destination, str) and is_watched():
+        say(f"Wrote {counted(count, 'tuple')} to {destination}.")
+    return 1 if failed else 0
 
 
-def _files(paths: Iterable[str]) -> Iterator[str]:
-    """A folder stands for the pages directly in it: its subfolders hold what browsers save beside a page."""
-    for path in paths:
-        if not os.path.isdir(path):
-            yield path
-            continue
+def _subfolders(folders: Iterable[str]) -> Iterator[str]:
+    for folder in folders:
         try:
-            names = sorted(os.listdir(path))
+            names = sorted(name for name in os.listdir(folder) if not is_hidden(name))
         except OSError as error:
-            raise EcrfError(f"cannot read {path}: {error.strerror}; give a folder that you can read") from error
-        names = [name for name in names if name.lower().endswith(PAGE_EXTENSIONS) and name[0] != "."]
-        if not names:
-            raise EcrfError(f"{path}: the folder holds no .html file; give saved pages")
-        yield from (os.path.join(path, name) for name in names)
+            raise EcrfError(f"cannot read {folder}: {error.strerror}; give a folder of products' folders") from error
+        beside = folders_beside(names)
+        found = [path for name in names if name not in beside and os.path.isdir(path := os.path.join(folder, name))]
+        if not found:
+            raise EcrfError(f"{folder}: it has no subfolder; make one for each product, or leave --products out")
+        if any(name.lower().endswith(PAGE_EXTENSIONS) for name in names):
+            report("warning", f"{folder}: the pages directly in it are left out; move each to its product's folder")
+        yield from found
+
+
+def _write_products(
+    products: Iterable[tuple[str, Mined]], destination: str | TextIO, format: str
+) -> tuple[int | None, bool]:
+    """As they come. Return the number of tuples, or None if nothing was written, and whether anything failed."""
+    count, failed = 0, False
+
+    def readable() -> Iterator[tuple[str, Mined]]:
+        nonlocal count, failed
+        for name, mined in products:
+            count, failed = count + sum(map(len, mined.tuples.values())), failed or bool(mined.failures)
+            if mined.tuples:
+                yield name, mined
+
+    rest = readable()
+    if not (first := list(islice(rest, 1))):
+        return None, failed
+    stream = None if isinstance(destination, str) else destination
+    _emit(_rendered(chain(first, rest), format, stream), destination, format)
+    return count, failed
+
+
+def _rendered(products: Iterable[tuple[str, Mined]], format: str, stream: TextIO | None) -> Iterator[str]:
+    """As for one product, with its folder as a first key, column or heading."""
+    from ecrf.formats.csv import render_table
+    from ecrf.formats.mined import _cells, render
+
+    if format == "text":
+        for place, (name, mined) in enumerate(products):
+            yield "\n" * bool(place) + printable(name) + "\n"
+            yield from render(mined, format, stream)
+        return
+    tuples = ((name, each) for name, mined in products for own in mined.tuples.values() for each in own)
+    if format == "csv":
+        columns = ["product", *(field.name for field in fields(MinedTuple))]
+        yield from render_table(columns, ([printable(name), *_cells(each)] for name, each in tuples))
+    else:
+        yield from (json.dumps({"product": name, **asdict(each)}, ensure_ascii=False) + "\n" for name, each in tuples)

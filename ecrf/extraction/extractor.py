@@ -7,27 +7,32 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, BinaryIO
+from itertools import chain
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ecrf.document.block import Block
 from ecrf.document.sorts import File, opened
-from ecrf.document.text import read_lines, without_terminal_codes
+from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.extraction.batches import extract_on, extract_serially
+from ecrf.extraction.batches import Failed, Item, Outcome, extract_stream, failed, within_limit
 from ecrf.extraction.given import checked_block
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.lines import file_items, line_items
 from ecrf.extraction.model import Labeller, Model, save_model
-from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.results import Result
+from ecrf.version import __version__, check_version
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+OnError = Callable[[EcrfError], object]
+_WARNINGS = 10  # of one stream's bad blocks; a column with a million gaps must not give a million
 
 
 class Extractor:
     """Labels blocks of one kind and builds their records. Get one from `ecrf.load` or `ecrf.train`.
 
-    It may be pickled, and shared between threads.
+    It may be pickled, and shared between threads. In the methods that read many blocks, one that fails does not stop
+    the others: its error goes to `on_error`, or else becomes a warning.
     """
 
     def __init__(self, model: Model, informed: Labeller | None = None) -> None:
@@ -36,6 +41,9 @@ class Extractor:
     def __repr__(self) -> str:
         return f"<ecrf.Extractor of {self.kind}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank, (__version__, type(self)), self.__dict__
+
     @property
     def kind(self) -> str:
         """The kind's name."""
@@ -43,21 +51,33 @@ class Extractor:
 
     def extract(self, text: str | Block) -> Result:
         """Read the text as one block. An `ecrf.Block` brings its own looks and constraints."""
-        return self._labeller.extract([_within_limit(_as_block(text, 1))])[0]
+        return self._labeller.extract([within_limit(_as_block(text, 1))])[0]
 
-    def extract_many(self, texts: Iterable[str | Block], *, executor: Executor | None = None) -> Iterator[Result]:
-        """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before."""
-        if isinstance(texts, str) or not isinstance(texts, Iterable):
+    def extract_many(
+        self, texts: Iterable[str | Block | None], *, executor: Executor | None = None, on_error: OnError | None = None
+    ) -> Iterator[Result]:
+        """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before.
+
+        There is one result for each text. That of a missing or bad one has an empty record, and confidence 0.
+        """
+        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             given = "one string" if isinstance(texts, str) else type(texts).__name__
             raise EcrfError(f"extract_many takes many texts, but got {given}: use extract or extract_text")
-        return self._results((_as_block(text, number) for number, text in enumerate(texts, 1)), executor)
+        return _past_failures(extract_stream(self, _items(texts), executor), on_error, self._empty)
 
     def extract_text(
-        self, text: str, *, one_per_line: bool = False, source: str | None = None, executor: Executor | None = None
+        self,
+        text: str,
+        *,
+        one_per_line: bool = False,
+        source: str | None = None,
+        executor: Executor | None = None,
+        on_error: OnError | None = None,
     ) -> Iterator[Result]:
         """Find the blocks in a pasted text, such as a reference list, and read each."""
         lines = re.split(r"\r\n?|\n", without_terminal_codes(_as_text(text)).removeprefix("\ufeff"))
-        return self._results(self._blocks(lines, source, one_per_line), executor)
+        items = line_items(self._model.kind, lines, source, one_per_line)
+        return _past_failures(extract_stream(self, items, executor), on_error)
 
     def extract_file(
         self,
@@ -67,12 +87,14 @@ class Extractor:
         encoding: str | None = None,
         source: str | None = None,
         executor: Executor | None = None,
+        on_error: OnError | None = None,
     ) -> Iterator[Result]:
         """Find the blocks in a file or binary stream, of text or a PDF, and read each.
 
-        `one_per_line` and `encoding` bear on plain text alone. Faults are raised while iterating.
+        `one_per_line` and `encoding` bear on plain text alone. A fault of the whole file is raised while iterating.
         """
-        return self._results(self._file_blocks(file, _source_of(file, source), one_per_line, encoding), executor)
+        items = self._file_items(file, _source_of(file, source), one_per_line, encoding)
+        return _past_failures(extract_stream(self, items, executor), on_error)
 
     def extract_files(
         self,
@@ -82,12 +104,12 @@ class Extractor:
         encoding: str | None = None,
         executor: Executor | None = None,
         isolate: bool = False,
-        on_error: Callable[[EcrfError], object] | None = None,
+        on_error: OnError | None = None,
     ) -> Iterator[Result]:
         """Read each file as `extract_file` does, lazily and in order. An executor is handed whole files.
 
-        A file's error goes to `on_error`, or else becomes a warning, and the others are still read. That holds for a
-        PDF that crashes its process too, with an executor of processes or with `isolate`, which starts one.
+        A file that fails does not stop the others either. That holds for a PDF that crashes its process too, with an
+        executor of processes or with `isolate`, which starts one if need be and also limits each document's time.
         """
         from ecrf.extraction.files import by_file
 
@@ -95,23 +117,28 @@ class Extractor:
             raise EcrfError(f"extract_files takes many files, but got {type(files).__name__}: use extract_file")
         named = ((file, _source_of(file, None)) for file in files)
         each = by_file(self, named, one_per_line=one_per_line, encoding=encoding, executor=executor, isolate=isolate)
-        return _past_errors(each, on_error or _warn)
+        return _past_failures(chain.from_iterable(each), on_error)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which `ecrf.load` opens."""
         save_model(self._model, path)
 
-    def _results(self, blocks: Iterable[Block], executor: Executor | None) -> Iterator[Result]:
-        blocks = map(_within_limit, blocks)
-        labeller = self._labeller
-        results = extract_on(executor, labeller, blocks) if executor else extract_serially(labeller, blocks)
-        return _carried_over(self._model.kind, results)
+    def _empty(self, failure: Failed) -> Result:
+        return Result(
+            kind=self.kind,
+            text="",
+            spans=(),
+            record={},
+            confidence=0.0,
+            source=failure.source,
+            number=failure.number or 0,
+            definition=self._model.kind.definition,
+        )
 
-    def _file_blocks(self, file: File, source: str | None, one_per_line: bool, encoding: str | None) -> Iterator[Block]:
+    def _file_items(self, file: File, source: str | None, one_per_line: bool, encoding: str | None) -> Iterator[Item]:
         with opened(file, None if source == "-" else source) as document:
             if document.sort is None:
-                lines = read_lines(document.stream, encoding=encoding, name=document.name)
-                yield from self._blocks(lines, source, one_per_line)
+                yield from file_items(self._model.kind, document, source, one_per_line, encoding)
             elif read := self._model.kind.documents.get(document.sort.key):
                 yield from read(document.content(), source)
             else:
@@ -120,10 +147,11 @@ class Extractor:
                     "copy its text into a plain text file"
                 )
 
-    def _blocks(self, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Block]:
-        if not one_per_line:
-            return self._model.kind.find_blocks(lines, source)
-        return (Block(text, source, number) for number, text in enumerate(filter(None, map(str.strip, lines)), 1))
+
+def _blank(version: str, sort: type[Extractor]) -> Extractor:
+    """Unpickling calls it before it opens the model."""
+    check_version(version)
+    return sort.__new__(sort)
 
 
 def _source_of(file: File, source: str | None) -> str | None:
@@ -134,16 +162,32 @@ def _source_of(file: File, source: str | None) -> str | None:
     return source
 
 
-def _past_errors(each: Iterable[Iterator[Result]], on_error: Callable[[EcrfError], object]) -> Iterator[Result]:
-    for results in each:
+def _past_failures(
+    outcomes: Iterable[Outcome], on_error: OnError | None, stand_in: Callable[[Failed], Result] | None = None
+) -> Iterator[Result]:
+    bad_blocks = 0
+    for outcome in outcomes:
+        if not isinstance(outcome, Failed):
+            yield outcome
+            continue
+        bad_blocks += outcome.number is not None
+        if on_error:
+            on_error(outcome.error)
+        elif outcome.number is None or bad_blocks <= _WARNINGS:
+            warnings.warn(str(outcome.error), EcrfWarning, stacklevel=2)
+        elif bad_blocks == _WARNINGS + 1:
+            warnings.warn("more texts cannot be read; give on_error to learn of each", EcrfWarning, stacklevel=2)
+        if stand_in:
+            yield stand_in(outcome)
+
+
+def _items(texts: Iterable[object]) -> Iterator[Item]:
+    for place, text in enumerate(texts, 1):
         try:
-            yield from results
+            yield _as_block(text, place)
         except EcrfError as error:
-            on_error(error)
-
-
-def _warn(error: EcrfError) -> None:
-    warnings.warn(str(error), EcrfWarning, stacklevel=3)
+            source, number = (text.source, text.number) if isinstance(text, Block) and text.source else (None, place)
+            yield failed(source, number, error)
 
 
 def _as_block(text: object, place: int) -> Block:
@@ -155,25 +199,5 @@ def _as_block(text: object, place: int) -> Block:
 
 def _as_text(text: object) -> str:
     if not isinstance(text, str):
-        raise EcrfError(f"expected text, but got {type(text).__name__}: decode bytes, and leave out missing values")
+        raise EcrfError(f"expected text, but got {type(text).__name__}: decode bytes, and fill or drop missing values")
     return text
-
-
-def _within_limit(block: Block) -> Block:
-    if len(block.text) > MAX_BLOCK_CHARACTERS:
-        raise EcrfError(
-            f"{block.source or 'the input'}: block {block.number} has {len(block.text):,} characters, and the limit "
-            f"is {MAX_BLOCK_CHARACTERS:,}: give each object on a line of its own"
-        )
-    return block
-
-
-def _carried_over(kind: Kind, results: Iterator[Result]) -> Iterator[Result]:
-    previous = None
-    for result in results:
-        if kind.carry_over and previous and previous.source == result.source:
-            record = kind.carry_over(result.record, result.text, result.spans, previous.record)
-            if record is not result.record:
-                result = replace(result, record=record)
-        previous = result
-        yield result

@@ -1,62 +1,42 @@
-"""Many files through an extractor: in order, with bounded memory, and past any file that fails or crashes its reader.
+"""Many files through an extractor, in order and past any that fails.
 
-When a process of a pool dies, every task in hand fails, and nothing tells which was to blame. So each of those files
-is read again alone, in a spare process. The one that kills that too is reported, and the others lose nothing.
+A PDF, a page or a short text is one task. A long text is cut into blocks here, and each batch of them is a task.
 """
 
 from __future__ import annotations
 
-import io
-import os
-import warnings
-from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, groupby
+from operator import itemgetter
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecrf.document.sorts import File, opened
-from ecrf.errors import EcrfError
-from ecrf.extraction.batches import BATCH_CHARACTERS, held, in_flight, ticket_of
-from ecrf.results import Result
+from ecrf.document.sorts import Document, File, opened
+from ecrf.errors import EcrfError, StoreError
+from ecrf.extraction.batches import BATCH_CHARACTERS, Failed, Item, Outcome, Packed, batched, carried_over, start_batch
+from ecrf.extraction.copies import Copy, at_hand, copy_of_page
+from ecrf.extraction.crew import Crew, Lost, explained, until_fault
+from ecrf.extraction.lines import file_items
+from ecrf.limits import MAX_PIPED_BYTES
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Executor
 
     from ecrf.extraction.extractor import Extractor
 
-_WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS  # a longer text is shared out in batches instead
+_WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS
 
 
 @dataclass(frozen=True, slots=True)
-class _Task:
-    file: File
+class _Input:
     source: str | None
     one_per_line: bool
     encoding: str | None
 
-    def results(self, extractor: Extractor, executor: Executor | None = None) -> Iterator[Result]:
-        return extractor.extract_file(
-            self.file, one_per_line=self.one_per_line, encoding=self.encoding, source=self.source, executor=executor
-        )
-
-    @property
-    def name(self) -> str:
-        return "standard input" if self.source == "-" else self.source or "the input"
-
-
-@dataclass(slots=True)
-class _Outcome:
-    results: list[Result] = field(default_factory=list)
-    warnings: list[Warning | str] = field(default_factory=list)
-    error: str | None = None
-
-    def replayed(self) -> Iterator[Result]:
-        for warning in self.warnings:
-            warnings.warn(warning, stacklevel=1)
-        yield from self.results
-        if self.error is not None:
-            raise EcrfError(self.error)
+    def failed(self, error: Exception) -> Failed:
+        return Failed(explained("standard input" if self.source == "-" else self.source or "the input", error))
 
 
 def by_file(
@@ -67,131 +47,83 @@ def by_file(
     encoding: str | None,
     executor: Executor | None,
     isolate: bool,
-) -> Iterator[Iterator[Result]]:
-    """For each (file, source), its results, which end in an `EcrfError` if it fails. Use each up before the next."""
-    pending: deque[tuple[_Task, Future[_Outcome | None] | None]] = deque()
-    with ExitStack() as stack:
-        reader = _Reader(extractor, executor, isolate or executor is not None, stack)
-        try:
-            for file, source in files:
-                task = _Task(file, source, one_per_line, encoding)
-                pending.append((task, reader.start(task)))
-                if executor is None or len(pending) >= in_flight():
-                    yield reader.finish(*pending.popleft())
-            while pending:
-                yield reader.finish(*pending.popleft())
-        finally:
-            for _, future in pending:
-                if future:
-                    future.cancel()
-
-
-class _Reader:
-    def __init__(self, extractor: Extractor, executor: Executor | None, isolate: bool, stack: ExitStack) -> None:
-        self._extractor, self._executor, self._isolate, self._stack = extractor, executor, isolate, stack
-        self._spare: Executor | None = None
-
-    def start(self, task: _Task) -> Future[_Outcome | None] | None:
-        """Send the file ahead of its turn, if it is one to be read whole and the executor still works."""
-        if self._executor and _is_read_whole(task.file):
-            from concurrent.futures import BrokenExecutor
-
-            try:
-                return self._submit(self._executor, task)
-            except BrokenExecutor:
-                self._drop_executor()
-        return None
-
-    def finish(self, task: _Task, future: Future[_Outcome | None] | None) -> Iterator[Result]:
-        if future:
-            yield from self._collected(task, future).replayed()
-        elif not self._isolate:
-            yield from task.results(self._extractor)
-        else:
-            with opened(task.file, None if task.source == "-" else task.source) as document:
-                if document.sort is None:
-                    yield from self._streamed(replace(task, file=document.stream))
-                    return
-                content = document.content()
-            file = io.BytesIO(content) if isinstance(content, bytes) else content
-            yield from self._in_spare(replace(task, file=file)).replayed()
-
-    def _streamed(self, task: _Task) -> Iterator[Result]:
-        if self._executor is None:
-            yield from task.results(self._extractor)
-            return
-        from concurrent.futures import BrokenExecutor
-
-        try:
-            yield from task.results(self._extractor, self._executor)
-        except BrokenExecutor:
-            raise EcrfError(
-                f"{task.name}: a worker process was killed, perhaps for lack of memory; try fewer processes"
-            ) from None
-
-    def _collected(self, task: _Task, future: Future[_Outcome | None]) -> _Outcome:
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-        with suppress(BrokenExecutor):
-            if outcome := future.result():
-                return outcome
-            if self._executor and (outcome := self._submit(self._executor, task, self._extractor).result()):
-                return outcome
-        if isinstance(self._executor, ProcessPoolExecutor):  # which never recovers
-            self._drop_executor()
-        return self._in_spare(task)
-
-    def _drop_executor(self) -> None:
-        """Wait for a broken pool to wind up, since a process forked meanwhile would keep its pipes from closing."""
-        if self._executor:
-            self._executor.shutdown()
-        self._executor = None
-
-    def _in_spare(self, task: _Task) -> _Outcome:
-        from concurrent.futures import BrokenExecutor
-
-        from ecrf.extraction.workers import Workers
-
-        with ExitStack() as stack:
-            if self._executor:  # Two pools would hold each other's pipes, so this one is gone before the other goes on.
-                spare: Executor = stack.enter_context(Workers(1))
-            else:
-                spare = self._spare = self._spare or self._stack.enter_context(Workers(1))
-            for _ in range(2):  # The first death may be a kill from outside, even of an idle process.
-                with suppress(BrokenExecutor):
-                    outcome = self._submit(spare, task).result() or self._submit(spare, task, self._extractor).result()
-                    if outcome:
-                        return outcome
-        return _Outcome(
-            error=f"{task.name}: the process that read it crashed or ran out of memory; "
-            "the file is probably damaged, so fetch or save it again"
+) -> Generator[Iterator[Outcome]]:
+    """For each (file, source), its outcomes. Use each up before the next."""
+    faults: list[Exception] = []
+    with Crew(executor, extractor, isolate=isolate) as crew:
+        tasks = (
+            ((number, is_whole), finish)
+            for number, (file, source) in enumerate(until_fault(files, faults))
+            for is_whole, finish in _started(crew, file, _Input(source, one_per_line, encoding))
         )
-
-    def _submit(self, executor: Executor, task: _Task, extractor: Extractor | None = None) -> Future[_Outcome | None]:
-        return executor.submit(_work, ticket_of(self._extractor), extractor, task, os.getpid())
-
-
-def _is_read_whole(file: File) -> bool:
-    """A stream or pipe can be read only once, and a long text would not fit in memory."""
-    if isinstance(file, str | os.PathLike) and os.path.isfile(file):
-        with suppress(EcrfError), opened(file) as document:
-            return document.sort is not None or os.path.getsize(file) <= _WHOLE_TEXT_BYTES
-    return False
+        for (_, is_whole), own in groupby(crew.ahead(tasks), itemgetter(0)):
+            outcomes = chain.from_iterable(finish() for _, finish in own)
+            yield outcomes if is_whole else carried_over(extractor._model.kind, outcomes)
+    if faults:
+        raise faults[0]
 
 
-def _work(ticket: str, sent: Extractor | None, task: _Task, caller: int) -> _Outcome | None:
-    """In a worker. None asks for the extractor."""
-    if (extractor := held(ticket, sent)) is None:
-        return None
-    outcome = _Outcome()
-    with ExitStack() as stack:
-        if os.getpid() != caller:  # A thread's warnings reach the caller by themselves, and catching them is unsafe.
-            stack.enter_context(warnings.catch_warnings(action="always", category=UserWarning))
-            warnings.showwarning = lambda message, *_, **__: outcome.warnings.append(message)
-        try:
-            outcome.results.extend(task.results(extractor))
-        except EcrfError as error:
-            outcome.error = str(error)
-        except Exception as error:  # One strange file in a thousand must not cost the others.
-            outcome.error = f"{task.name}: reading it failed with {error!r:.200}; save it again, or report this fault"
-    return outcome
+def _started(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[tuple[bool, Callable[[], list[Outcome]]]]:
+    """A file's tasks, of which there is at least one, each with whether it is the whole file."""
+    faults: list[Exception] = []
+    is_empty = True
+    for part in until_fault(_parts(crew, file, given), faults):
+        is_empty = False
+        if not isinstance(part, list):
+            content, documents = part
+            yield True, partial(_unless_lost, given, crew.start(partial(_read, content, given), documents=documents))
+            return
+        yield False, start_batch(crew, part)
+    if faults or is_empty:
+        yield False, lambda: list(map(given.failed, faults))
+
+
+def _parts(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[list[Item] | tuple[Path | Copy, bool]]:
+    """Batches, or else the whole file with whether it is a PDF or page."""
+    with opened(file, None if given.source == "-" else given.source) as document:
+        is_short = crew.is_parallel and document.path and document.path.stat().st_size <= _WHOLE_TEXT_BYTES
+        if document.sort is None and not is_short:
+            kind = crew.model._model.kind
+            yield from batched(file_items(kind, document, given.source, given.one_per_line, given.encoding))
+            return
+        content = _sendable(document, crew.is_remote)
+    yield content, document.sort is not None
+
+
+def _sendable(document: Document, is_remote: bool) -> Path | Copy:
+    content = document.content()
+    if isinstance(content, bytes):
+        return Copy(document.name, content)
+    if not is_remote:
+        return content.absolute()
+    if document.sort and document.sort.key == "html":
+        return copy_of_page(content, document.name)
+    if content.stat().st_size > MAX_PIPED_BYTES:
+        raise EcrfError(f"{document.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; read it on this machine")
+    return Copy(document.name, content.read_bytes())
+
+
+def _read(content: Path | Copy, given: _Input, extractor: Extractor) -> list[Outcome]:
+    outcomes: list[Outcome] = Packed()
+    try:
+        with at_hand(content) as file:
+            for result in extractor.extract_file(
+                file,
+                one_per_line=given.one_per_line,
+                encoding=given.encoding,
+                source=given.source,
+                on_error=lambda error: outcomes.append(Failed(error, given.source, 0)),
+            ):
+                outcomes.append(result)
+    except StoreError:  # no fault of this file
+        raise
+    except Exception as error:
+        outcomes.append(given.failed(error))
+    return outcomes
+
+
+def _unless_lost(given: _Input, finish: Callable[[], list[Outcome]]) -> list[Outcome]:
+    try:
+        return finish()
+    except Lost as lost:
+        return [given.failed(lost)]

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from functools import partial
 from multiprocessing import parent_process
+from multiprocessing.context import BaseContext
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -17,8 +18,9 @@ _T = TypeVar("_T")
 class Workers(Executor):
     """It starts with its first task. A death fails the tasks in hand, and the next task gets new processes."""
 
-    def __init__(self, count: int) -> None:
-        self._count = count
+    def __init__(self, count: int, context: BaseContext | None = None) -> None:
+        count = min(count, 61) if os.name == "nt" else count  # The standard pool refuses more there.
+        self._max_workers, self._mp_context = count, context  # named as in the standard pool
         self._pool: ProcessPoolExecutor | None = None
 
     def __exit__(self, *exception: object) -> None:
@@ -32,7 +34,7 @@ class Workers(Executor):
                 return self._pool.submit(task)
             except BrokenExecutor:
                 self._pool.shutdown()
-        self._pool = ProcessPoolExecutor(self._count, initializer=_follow_parent)
+        self._pool = ProcessPoolExecutor(self._max_workers, self._mp_context, initializer=_follow_parent)
         return self._pool.submit(task)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -59,4 +61,6 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if hasattr(signal, "SIGALRM"):  # which ends a task that is past its time
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
     Thread(target=watch, daemon=True).start()

@@ -1,12 +1,20 @@
-"""From files to a product's features."""
+"""From files to a product's features, or to those of many products."""
+
+from __future__ import annotations
 
 import os
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ecrf.document.html import Page, read_page
+from ecrf.document.sorts import PAGE_EXTENSIONS
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.extraction.copies import Copy, at_hand, copy_of_page
+from ecrf.extraction.crew import Crew, Lost, explained, until_fault
 from ecrf.mined import Feature, Mined, MinedTuple
 from ecrf.mining.alignment import Mention, disagree
 from ecrf.mining.cues import prior_weights
@@ -16,30 +24,153 @@ from ecrf.mining.lexicon import Lexicon, read_seeds
 from ecrf.mining.observations import observe
 from ecrf.mining.words import terms
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
+_Read = Page | str  # or the reason why it could not be read
+_UNSETTLED = "the pages' evidence did not settle, so the steadiest result is given; doubt low confidences"
 
 
-def mine_files(paths: Paths, lexicon: Lexicon, background: Paths) -> Mined:
-    seeds, sources = read_seeds(lexicon), _sources(paths, "pages")
-    if not sources:
-        raise EcrfError("there are no pages to mine: give the path of a saved page")
+class _Common(NamedTuple):
+    """What all products share, and so a worker is sent once."""
+
+    seeds: tuple[str, ...]
+    background: dict[str, _Read]
+
+
+def mine_files(
+    paths: Paths, lexicon: Lexicon, background: Paths, executor: Executor | None = None, isolate: bool = False
+) -> Mined:
+    """The executor reads the pages. They form one graph, which is solved here."""
+    seeds, sources, others = read_seeds(lexicon), _product(paths), page_files(background, "background")
+    read = _read_all([*sources, *others], executor, isolate)
+    common = _Common(seeds, {source: read[source] for source in others})
+    mined = _mined({source: read[source] for source in sources}, common)
+    _warn([*mined.failures.values(), *([] if mined.converged else [_UNSETTLED])])
+    return mined
+
+
+def mine_products(
+    products: Iterable[Paths], lexicon: Lexicon, background: Paths, executor: Executor | None, isolate: bool = False
+) -> Iterator[Mined]:
+    """Each product is one task."""
+    common = _Common(read_seeds(lexicon), _read_all(page_files(background, "background"), executor, isolate))
+    _warn(page for page in common.background.values() if isinstance(page, str))
+    faults: list[Exception] = []
+    with Crew(executor, common, isolate=isolate) as crew:
+        started = (_start_product(crew, *each) for each in enumerate(until_fault(products, faults), 1))
+        for name, finish in crew.ahead(started):
+            try:
+                mined = finish()
+            except Lost as lost:
+                mined = _nothing({name: str(explained(name, lost))})
+            _warn(fault for source, fault in mined.failures.items() if common.background.get(source) != fault)
+            _warn([] if mined.converged else [f"{name}: {_UNSETTLED}"])
+            yield mined
+    if faults:
+        raise faults[0]
+
+
+def page_files(paths: Paths, role: str = "pages") -> list[str]:
+    """A folder stands for the pages directly in it: its subfolders hold what browsers save beside a page."""
+    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+    sources = []
+    for path in given:
+        if not isinstance(path, str | os.PathLike):
+            raise EcrfError(f"{role} holds a {type(path).__name__}: give the paths of saved pages")
+        sources += _pages_in(os.fspath(path)) if os.path.isdir(path) else [os.fspath(path)]
+    return list(dict.fromkeys(sources))
+
+
+def _pages_in(folder: str) -> list[str]:
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        raise EcrfError(f"cannot read {folder}: {error.strerror}; give a folder that you can read") from error
+    names = [name for name in names if name.lower().endswith(PAGE_EXTENSIONS) and name[0] != "."]
+    if not names:
+        raise EcrfError(f"{folder}: the folder holds no .html file; give saved pages")
+    return [os.path.join(folder, name) for name in names]
+
+
+def _product(paths: Paths) -> list[str]:
+    if sources := page_files(paths):
+        return sources
+    raise EcrfError("there are no pages to mine: give the path of a saved page")
+
+
+def _warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(message, EcrfWarning, stacklevel=4)
+
+
+def _read_all(sources: list[str], executor: Executor | None, isolate: bool) -> dict[str, _Read]:
+    read: dict[str, _Read] = {}
+    with Crew(executor, None, isolate=isolate) as crew:
+        tasks = ((source, partial(_page, source, _sendable(source, crew))) for source in dict.fromkeys(sources))
+        for source, finish in crew.ahead((source, crew.start(work, documents=1)) for source, work in tasks):
+            try:
+                read[source] = finish()
+            except Lost as lost:
+                read[source] = str(explained(source, lost))
+    return read
+
+
+def _sendable(source: str, crew: Crew[Any]) -> Path | Copy | _Read:
+    """What is no ordinary file, such as a pipe or a wrong path, is read or refused here."""
+    try:
+        if not (os.path.isfile(source) and os.access(source, os.R_OK)):
+            return read_page(source)
+        return copy_of_page(Path(source), source) if crew.is_remote else Path(source).absolute()
+    except Exception as error:
+        return str(explained(source, error))
+
+
+def _page(source: str, sent: Path | Copy | _Read, common: object = None) -> _Read:
+    if isinstance(sent, Page | str):
+        return sent
+    try:
+        with at_hand(sent) as file:
+            return read_page(file, source=source)
+    except Exception as error:
+        return str(explained(source, error))
+
+
+def _start_product(crew: Crew[_Common], number: int, paths: Paths) -> tuple[str, Callable[[], Mined]]:
+    """Its name in messages, and the call that waits for it."""
+    is_path = isinstance(paths, str | os.PathLike)
+    name = str(paths) if is_path else f"product {number}"
+    try:
+        sent = {source: _sendable(source, crew) for source in _product(paths)}
+    except EcrfError as error:
+        return name, partial(_nothing, {name: str(error) if is_path else f"{name}: {error}"})
+    return name, crew.start(partial(_mine_product, name, sent), documents=len(sent))
+
+
+def _mine_product(name: str, sent: Mapping[str, Path | Copy | _Read], common: _Common) -> Mined:
+    try:
+        return _mined({source: _page(source, each) for source, each in sent.items()}, common)
+    except Exception as error:
+        return _nothing({name: str(explained(name, error))})
+
+
+def _nothing(failures: dict[str, str]) -> Mined:
+    return Mined(tuples={}, features=(), titles={}, failures=failures, duplicates={}, converged=True)
+
+
+def _mined(read: Mapping[str, _Read], common: _Common) -> Mined:
     failures: dict[str, str] = {}
     duplicates: dict[str, str] = {}
     known: dict[str, str] = {}
-    pages = _read(sources, known, failures, duplicates)
+    pages = _distinct(read, known, failures, duplicates)
     # A page that is being mined is no background to itself.
-    others = _read(
-        [source for source in _sources(background, "background") if source not in sources], known, failures, {}
-    )
-    for message in failures.values():
-        warnings.warn(message, EcrfWarning, stacklevel=3)
+    background = {source: page for source, page in common.background.items() if source not in read}
+    others = _distinct(background, known, failures, {})
     if not pages:
-        return Mined(tuples={}, features=(), titles={}, failures=failures, duplicates=duplicates, converged=True)
-    seen = observe(pages, seeds, others, prior_weights())
+        return _nothing(failures)
+    seen = observe(pages, common.seeds, others, prior_weights())
     found = infer(seen, prior_weights())
-    if not found.converged:
-        message = "the pages' evidence did not settle, so the steadiest result is given; doubt low confidences"
-        warnings.warn(message, EcrfWarning, stacklevel=3)
     tuples, features = results_of([page.source for page in pages], found)
     titles = {view.outline.page.source: view.outline.title for view in seen.pages}
     return Mined(
@@ -52,29 +183,15 @@ def mine_files(paths: Paths, lexicon: Lexicon, background: Paths) -> Mined:
     )
 
 
-def _sources(paths: Paths, role: str) -> list[str]:
-    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
-    sources = []
-    for path in given:
-        if not isinstance(path, str | os.PathLike):
-            raise EcrfError(f"{role} holds a {type(path).__name__}: give the paths of saved pages")
-        sources.append(os.fspath(path))
-    return list(dict.fromkeys(sources))
-
-
-def _read(
-    sources: list[str], known: dict[str, str], failures: dict[str, str], duplicates: dict[str, str]
+def _distinct(
+    read: Mapping[str, _Read], known: dict[str, str], failures: dict[str, str], duplicates: dict[str, str]
 ) -> list[Page]:
     """The readable pages whose text is not yet in `known`."""
     pages = []
-    for source in sources:
-        try:
-            page = read_page(source)
-        except EcrfError as error:
-            failures[source] = str(error)
-            continue
-        first = known.setdefault("\n".join(page.lines()), source)
-        if first == source:
+    for source, page in read.items():
+        if isinstance(page, str):
+            failures[source] = page
+        elif (first := known.setdefault("\n".join(page.lines()), source)) == source:
             pages.append(page)
         else:
             duplicates[source] = first

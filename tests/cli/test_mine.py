@@ -1,10 +1,13 @@
 import json
+import multiprocessing
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 from ecrf.cli import run
+from ecrf.mining import miner
 
 SHOPS = Path(__file__).resolve().parents[2] / "examples" / "shops"
 
@@ -35,3 +38,42 @@ def test_a_wrong_output_is_refused(tmp_path, capsys, output, message):
 def test_a_folder_without_pages_is_refused(tmp_path, capsys):
     assert run(["mine", str(tmp_path)]) == 1
     assert "no .html file" in capsys.readouterr().err
+
+
+@pytest.fixture
+def catalogue():
+    for name in "ac":
+        shutil.copytree(SHOPS, f"catalogue/{name}")
+    Path("catalogue/b").mkdir()
+    Path("catalogue/c/lenswick.html").unlink()
+
+
+@pytest.mark.usefixtures("catalogue")
+def test_each_product_is_mined_as_it_is_alone(ecrf):
+    done = ecrf("mine catalogue --products -j 2")
+    folders = [str(Path("catalogue", name)) for name in "ac"]
+    assert done.rows == [{"product": folder, **row} for folder in folders for row in ecrf("mine", folder).rows]
+    assert (done.status, len(done.errors)) == (1, 1)
+    assert "b: the folder holds no .html file" in done.errors[0]
+    assert ecrf("mine catalogue --products -f csv").out.count("product,source,feature") == 1
+    assert f"\n\n{folders[1]}\n" in ecrf("mine catalogue --products -f text").out
+
+
+@pytest.mark.usefixtures("catalogue")
+def test_wrong_uses_of_products(ecrf):
+    assert ecrf("mine catalogue --products -o all.html").failed(2, "one product")
+    assert ecrf("mine catalogue/a --products").failed(1, "no subfolder")
+    assert ecrf("mine absent --products").failed(1, "cannot read absent")
+
+
+@pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit the patch")
+@pytest.mark.usefixtures("catalogue")
+def test_a_page_that_kills_its_reader_costs_itself_or_its_product(ecrf, monkeypatch):
+    read = miner.read_page
+    monkeypatch.setattr(
+        miner, "read_page", lambda file, source: os._exit(1) if "lens" in source else read(file, source=source)
+    )
+    for line, lost in ("mine catalogue/a", "lenswick.html"), ("mine catalogue --products", "a"):
+        done = ecrf(line)
+        assert (done.status, len({row["source"] for row in done.rows})) == (1, 2)
+        assert f"{lost}: the process that read it crashed" in done.errors[0]

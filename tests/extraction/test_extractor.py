@@ -1,15 +1,11 @@
 import io
 import itertools
-import multiprocessing
-import pickle
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
-from ecrf.extraction import batches
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 REFERENCE = "S. Chaudhuri and L. Gravano. Evaluating top-k selection queries. In VLDB, 1999."
@@ -51,29 +47,6 @@ def test_a_line_that_is_no_citation_has_low_confidence(parser, line):
 
 def test_a_stream_is_read_lazily(parser):
     assert [r.number for r in itertools.islice(parser.extract_many(itertools.repeat(REFERENCE)), 3)] == [1, 2, 3]
-
-
-@pytest.mark.parametrize("workers", [None, "threads"])
-def test_results_before_a_fault_are_not_lost(parser, workers):
-    with ThreadPoolExecutor(2) as threads:
-        results = parser.extract_many([REFERENCE, REFERENCE, None], executor=workers and threads)
-        assert [next(results).number, next(results).number] == [1, 2]
-        with pytest.raises(ecrf.EcrfError, match="expected text"):
-            next(results)
-
-
-def test_executors_give_the_serial_results(parser, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 500)
-    serial = list(parser.extract_many(MANY))
-    with ThreadPoolExecutor(3) as threads:
-        assert list(parser.extract_many(MANY, executor=threads)) == serial
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:
-        assert list(parser.extract_many(MANY, executor=processes)) == serial
-
-
-def test_the_shipped_model_is_pickled_by_name(parser):
-    assert len(pickle.dumps(parser)) < 500
-    assert pickle.loads(pickle.dumps(parser)).extract(REFERENCE) == parser.extract(REFERENCE)
 
 
 def test_a_file_and_its_text_agree(parser, tmp_path):

@@ -4,6 +4,7 @@ import io
 import itertools
 import multiprocessing
 import os
+import re
 import signal
 import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -15,7 +16,7 @@ import pytest
 
 import ecrf
 from ecrf.document.block import Block
-from ecrf.extraction import batches, files
+from ecrf.extraction import crew, files
 from ecrf.extraction.model import Model
 from ecrf.extraction.workers import Workers
 
@@ -31,6 +32,8 @@ def obey(content, source):
         order = "kill"
     if order == "kill":
         os.kill(os.getpid(), signal.SIGKILL)
+    if order == "hang":
+        re.match("(a+)+b", "a" * 99)  # in compiled code, and with the GIL
     if order == "refuse":
         raise ecrf.EcrfError(f"{source}: refused")
     if order == "bug":
@@ -114,20 +117,35 @@ def test_an_unforeseen_fault_costs_one_file(parser):
     assert error.startswith("0.pdf: reading it failed with IndexError('oops')")
 
 
-def test_few_files_are_read_ahead_and_the_model_is_not_sent_with_each(parser):
+@pytest.mark.parametrize("pool", POOLS)
+def test_a_file_that_hangs_its_reader_is_given_up(parser, pool, monkeypatch):
+    monkeypatch.setattr(crew, "MAX_DOCUMENT_SECONDS", 1)
+    with POOLS[pool]() as executor:
+        sources, [error] = read(parser, papers("good", "hang", "good"), executor=executor, isolate=True)
+    assert sources == ["0.pdf", "2.pdf"]
+    assert error.startswith("1.pdf: the process that read it was stopped after 1 seconds")
+    assert not multiprocessing.active_children()
+
+
+def test_few_files_are_read_ahead(parser):
     [name] = papers("good")
-    taken, sent = itertools.count(), []
+    taken = itertools.count()
+    with ThreadPoolExecutor(3) as executor:
+        results = parser.extract_files((name for _ in taken), executor=executor)
+        assert len(list(itertools.islice(results, 40))) == 40
+    assert next(taken) == 19 + 2 * 3 + 2
 
-    class Watched(ThreadPoolExecutor):
-        def submit(self, function, ticket, extractor, *rest):
-            sent.append(extractor is not None)
-            return super().submit(function, ticket, extractor, *rest)
 
-    with Watched(2) as executor:
-        results = with_documents({"pdf": obey}).extract_files((name for _ in taken), executor=executor)
-        assert len(list(itertools.islice(results, 200))) == 200
-    assert next(taken) <= 100 + batches.in_flight()
-    assert 1 <= sum(sent) <= batches.in_flight()
+def test_a_dash_repeats_the_authors_once_and_within_its_file(parser, monkeypatch):
+    monkeypatch.setattr(files, "_WHOLE_TEXT_BYTES", 150)
+    text = "Ray, B. 1999. Waves. Oslo: Fen Press.\n———, and A. Lee. 2001. Tides. Oslo: Fen Press.\n"
+    Path("short.txt").write_text(text, "utf-8")
+    Path("long.txt").write_text(text.partition("\n")[2] + text * 2, "utf-8")
+    names = ["short.txt", "long.txt", "long.txt"]
+    expected = [result for name in names for result in parser.extract_file(name, one_per_line=True)]
+    assert [author["family"] for author in expected[1].record["author"]] == ["Ray", "Lee"]
+    with ThreadPoolExecutor(2) as executor:
+        assert list(parser.extract_files(names, one_per_line=True, executor=executor)) == expected
 
 
 def test_content_outranks_the_name_and_a_named_pdf_is_never_plain_text(parser):

@@ -165,3 +165,16 @@ def test_accuracy_floors(data, tmp_path):
     assert scores["tuples"] >= 89
     assert scores["aligned"] >= 78
     assert scores["important"] >= 72
+
+
+def test_many_products_are_mined_as_each_is_alone(tmp_path):
+    for name in "table", "dl", "ul":
+        save(tmp_path / f"{name}.html", name)
+    first, second, other = (tmp_path / f"{name}.html" for name in ("table", "dl", "ul"))
+    products = [[first, second], tmp_path, first]
+    with pytest.warns(ecrf.EcrfWarning) as caught:
+        *mined, empty, wrong = ecrf.mine_many(iter([*products, [], None]), lexicon=["power"], background=other)
+    assert mined == [ecrf.mine(pages, lexicon=["power"], background=other) for pages in products]
+    assert [str(warning.message) for warning in caught] == [empty.failures["product 4"], wrong.failures["product 5"]]
+    with pytest.raises(ecrf.EcrfError, match="use mine"):
+        ecrf.mine_many(tmp_path)

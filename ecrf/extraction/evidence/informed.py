@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,8 @@ class Informed:
     def __init__(self, model: Model, store: Store, tau: float, kept: Callable[[Record], Record] = dict) -> None:
         self._kept = kept  # a record as the database would keep it, so that finding and saving agree
         self.kind, self._model, self._store, self._tau = model.kind, model, store, tau
+        # Pickled with it, so that a worker does not take it for an earlier one, whose file may have been replaced.
+        self._serial = os.urandom(8)
         self._schema = model.kind.required_schema()
         # A kind may part what the schema joins: a state for "journal" answers to evidence for "container".
         labels = [state[2:] for state in model.chain.labels]
@@ -32,7 +35,7 @@ class Informed:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the schema, whose matchers need not be picklable."""
-        return Informed, (self._model, self._store, self._tau, self._kept)
+        return Informed, (self._model, self._store, self._tau, self._kept), {"_serial": self._serial}
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         return self._label(self._model.elements(blocks))[0]
