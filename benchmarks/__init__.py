@@ -1,1 +1,1 @@
-"""Speed and accuracy, each measured beside a peer in the same run."""
+"""Speed, growth and accuracy, beside peers and the papers: python -m benchmarks"""

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -26,11 +25,8 @@ def cost_of(*arguments: object) -> Cost:
     """Run Python with these arguments, and drop its output. NumPy gets one thread, on both sides of a comparison."""
     command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    seconds, peak = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout.split()
+    done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode:
+        raise RuntimeError(f"a command ended with status {done.returncode}: {done.stderr.strip()[-300:]}")
+    seconds, peak = done.stdout.split()
     return Cost(float(seconds), int(peak) / (1 << 20 if sys.platform == "darwin" else 1 << 10))
-
-
-def best_seconds(commands: Sequence[Sequence[object]], rounds: int) -> list[float]:
-    """The least time of each command, run by turns so that a change of load falls on all alike."""
-    times = [[cost_of(*command).seconds for command in commands] for _ in range(rounds)]
-    return list(map(min, zip(*times, strict=True)))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.mining_scores import Row, is_neutral, lexicon_of, nearest, products, unpack, words
+from benchmarks.accuracy.products import Row, is_neutral, lexicon_of, nearest, products, unpack, words
 from ecrf.document.html import read_page
 from ecrf.mining.alignment import compare
 from ecrf.mining.cues import FITTED, Cues, logistic, read_weights

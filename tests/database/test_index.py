@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.lookup import edited, reference
+from benchmarks.speed.lookup import edited, reference
 from ecrf import _postings
 from ecrf.database.index import TextIndex
 from ecrf.database.segments import create_tables

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecrf
-from benchmarks.mining_scores import figures, lexicon_of, products, unpack
+from benchmarks.accuracy.products import figures, lexicon_of, products, unpack
 from ecrf.mining.network import Network
 
 SHEET = [("Weight", "1.2 kg"), ("Power", "900 W"), ("Spout", "Steel"), ("Cord length", "80 cm")]

@@ -1,4 +1,4 @@
-from benchmarks.fields import rows_of, tally_sets
+from benchmarks.accuracy.citations import rows_of, tally_sets
 from ecrf import Extractor
 from ecrf.extraction.model import save_model
 from ecrf.extraction.training import Settings

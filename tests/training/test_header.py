@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import ecrf
-from benchmarks.headers_scores import compare, over_pages
+from benchmarks.accuracy.headers import compare, over_pages
 from ecrf.document.block import Block
 from ecrf.extraction.features import Featuriser
 from ecrf.kinds.header.features import WORD_WINDOWS

@@ -3,8 +3,8 @@
 from random import Random
 
 import ecrf
-from benchmarks import cora
-from benchmarks.fields import rows_of, tally_sets
+from benchmarks.accuracy.citations import rows_of, tally_sets
+from benchmarks.papers import cora
 from training.conventions import as_example
 from training.evidence import as_catalogued
 from training.sources import citation_rows

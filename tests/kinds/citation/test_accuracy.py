@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from benchmarks.fields import rows_of, tally_sets
+from benchmarks.accuracy.citations import rows_of, tally_sets
 from training.conventions import as_example
 from training.sources import citation_rows
 

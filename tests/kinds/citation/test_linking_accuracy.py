@@ -1,6 +1,6 @@
 """Floors under the figures of docs/matching.md. Raise them when the figures rise."""
 
-from benchmarks.linking import cora_scores, dblp_acm_scores, digital_work_scores
+from benchmarks.accuracy.linking import cora_scores, dblp_acm_scores, digital_work_scores
 
 
 def test_cora_strings_in_two_orders(data):

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from benchmarks.linking import link
+from benchmarks.accuracy.linking import link
 from ecrf.names import split_name
 
 TITLE = "Effects of dietary salt on blood pressure in adult rats"

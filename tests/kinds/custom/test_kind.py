@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
-from benchmarks.kinds import compare
+from benchmarks.accuracy.kinds import compare
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.database.objects import MOST_SAMPLES
 from ecrf.database.schema import Schema

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import ecrf
-from benchmarks.homepages import value_scores
+from benchmarks.accuracy.homepages import value_scores
 from training.homepage_pages import read_gold
 
 THEME = """<!doctype html><html><head><title>About - Maren Holtvik</title></head><body>

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
-from benchmarks.publications import count_titles, titles_without_looks
+from benchmarks.accuracy.publications import count_titles, titles_without_looks
 from ecrf.errors import EcrfWarning
 
 WORKS = [

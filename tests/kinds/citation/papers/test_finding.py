@@ -3,7 +3,7 @@ import json
 import pytest
 
 import ecrf
-from benchmarks.references import tally_papers
+from benchmarks.accuracy.references import tally_papers
 from ecrf.errors import EcrfError
 from ecrf.kinds.citation.papers import find_in_pdf
 from tests.document.pdf.writer import PICTURE, Typesetter, lines, pdf, text

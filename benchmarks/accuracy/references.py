@@ -1,28 +1,20 @@
-"""Reference lists of whole PDFs: accuracy, and speed beside PDFium's plain text of all pages.
+"""The reference lists of whole PDFs."""
 
-    python -m benchmarks.references DATA [SPLIT...]
-
-DATA holds headers/references.jsonl and headers/whole/.
-"""
-
-import argparse
 import json
 import re
-import time
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import pypdfium2
-
 import ecrf
-from ecrf.kinds.citation.papers import find_in_pdf
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
 from ecrf.mending import mend
 
 SAME_REFERENCE = 0.7  # the share of the labelled reference's words that the found one has
 MOST_GROWTH = 3  # a publisher's XML leaves out addresses and other parts that the page prints
-ROUNDS = 5
+FILES = ("headers/references.jsonl", "headers/whole")
 
 
 @dataclass
@@ -86,45 +78,19 @@ def tally_papers(papers: list[dict], folder: Path) -> Tally:
     return tally
 
 
-def plain_text(file: Path) -> list[str]:
-    with pypdfium2.PdfDocument(file) as document:
-        return [page.get_textpage().get_text_range() for page in document]
+def read_papers(data: Path) -> list[dict]:
+    return list(map(json.loads, (data / FILES[0]).read_text(encoding="utf-8").splitlines()))
 
 
-def speed(files: list[Path]) -> None:
-    parser = ecrf.load("citation")
-    jobs: dict[str, Callable[[Path], object]] = {
-        "PDFium, plain text of all pages": plain_text,
-        "ecrf, finding the references": lambda file: list(find_in_pdf(file, None)),
-        "ecrf, parsing them too": lambda file: [result.record for result in parser.extract_file(file)],
-    }
-    best = {name: [float("inf")] * len(files) for name in jobs}
-    for _ in range(ROUNDS):
-        for place, file in enumerate(files):
-            for name, job in jobs.items():
-                start = time.process_time()
-                job(file)
-                best[name][place] = min(best[name][place], time.process_time() - start)
-    peer = next(iter(best.values()))
-    print(f"{'':34}{'ms a file':>10}{'ratio':>8}{'worst file':>12}")
-    for name, times in best.items():
-        worst = max(ours / theirs for ours, theirs in zip(times, peer, strict=True))
-        print(f"{name:34}{1000 * sum(times) / len(files):10.0f}{sum(times) / sum(peer):8.1f}{worst:12.1f}")
-
-
-def main() -> None:
-    arguments = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    arguments.add_argument("data", type=Path)
-    arguments.add_argument("splits", nargs="*", default=["train", "dev", "test"])
-    options = arguments.parse_args()
-    folder = options.data / "headers"
-    papers = [json.loads(line) for line in (folder / "references.jsonl").read_text(encoding="utf-8").splitlines()]
-    print(f"{'split':8}{'papers':>8}{'references':>12}{'found F1':>10}{'titles':>8}")
-    for split in options.splits:
-        tally = tally_papers(chosen := [paper for paper in papers if paper["split"] == split], folder)
-        print(f"{split:8}{len(chosen):8}{tally.labelled:12}{tally.f1:10.1f}{tally.title_share:8.1f}")
-    speed([folder / paper["file"] for paper in papers if paper["split"] in options.splits])
-
-
-if __name__ == "__main__":
-    main()
+def accuracy(setting: Setting) -> Iterator[Table]:
+    data, rows = setting.need(*FILES), {}
+    for split in ("train", "dev", "test") if setting.split == "test" else ("train", "dev"):
+        papers = [paper for paper in read_papers(data) if paper["split"] == split]
+        tally = tally_papers(papers, data / "headers")
+        rows[split] = {
+            "papers": len(papers),
+            "references": tally.labelled,
+            "found, F1": tally.f1,
+            "titles right": tally.title_share,
+        }
+    yield Table("References of whole PDFs", rows, decimals=1)

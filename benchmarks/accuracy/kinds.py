@@ -1,12 +1,9 @@
 """A TOML kind beside python-crfsuite, both trained on 50 of GROBID's affiliation strings.
 
-    python -m benchmarks.kinds DATA [--dev]
-
-DATA holds headers/. Files are parted into three pools, so that no paper is in two: one to draw the 50 from, one of 500
-strings on which both sides' features and penalties were chosen (--dev), and one of 500 to report.
+Files are parted into three pools, so that no paper is in two: one to draw the 50 from, one of 500
+strings on which both sides' features and penalties were chosen, and one of 500 to report.
 """
 
-import argparse
 import random
 import re
 import tarfile
@@ -16,11 +13,12 @@ from pathlib import Path
 from statistics import mean
 from xml.etree import ElementTree
 
-import pycrfsuite
-
 import ecrf
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
 from ecrf.formats.corpora.pieces import Piece, join_pieces
 
+AFFILIATIONS = "headers/corpora/grobid_affiliations_names.tar.xz"
 LABELS = (
     *("institution", "department", "laboratory", "marker", "addrLine", "postBox", "postCode", "settlement"),
     *("region", "country"),
@@ -45,7 +43,7 @@ def _pieces(element: ElementTree.Element) -> Iterator[Piece]:
 
 def pools(data: Path) -> list[list[ecrf.Example]]:
     """To train on, to develop on and to report. No string is there twice."""
-    with tarfile.open(data / "headers/corpora/grobid_affiliations_names.tar.xz") as archive:
+    with tarfile.open(data / AFFILIATIONS) as archive:
         wanted = (member for member in archive if member.isfile() and "affiliation-address" in member.name)
         files = sorted((member.name, archive.extractfile(member).read()) for member in wanted)
     random.Random(0).shuffle(files)
@@ -88,6 +86,8 @@ def _word_features(text: str) -> list[list[str]]:
 
 
 def by_crfsuite(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], folder: Path) -> Spans:
+    import pycrfsuite
+
     trainer = pycrfsuite.Trainer(verbose=False)
     for example in train:
         tags = [
@@ -128,26 +128,24 @@ def scores(test: Sequence[ecrf.Example], found: Spans) -> dict[str, float]:
     }
 
 
-def compare(data: Path, *, dev: bool = False, draws: int = DRAWS) -> dict[str, list[dict[str, float]]]:
+def compare(
+    data: Path, *, dev: bool = False, draws: int = DRAWS, peer: bool = True
+) -> dict[str, list[dict[str, float]]]:
     """Each side's scores for each draw of 50."""
     pool, development, reported = pools(data)
     test, samples = development if dev else reported, [random.Random(n).sample(pool, LEARNT) for n in range(draws)]
     with tempfile.TemporaryDirectory() as folder:
         return {
             name: [scores(test, label(train, test, Path(folder))) for train in samples]
-            for name, label in (("ecrf", by_ecrf), ("python-crfsuite", by_crfsuite))
+            for name, label in [("ecrf", by_ecrf), *[("python-crfsuite", by_crfsuite)] * peer]
         }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--dev", action="store_true")
-    arguments = parser.parse_args()
-    for name, runs in compare(arguments.data, dev=arguments.dev).items():
-        means = ", ".join(f"{measure} {mean(run[measure] for run in runs):.1f}" for measure in runs[0])
-        print(f"{name}: {means}; field F1 by draw:", *(f"{run['field F1']:.1f}" for run in runs))
-
-
-if __name__ == "__main__":
-    main()
+def accuracy(setting: Setting) -> Iterator[Table]:
+    sides = compare(setting.need(AFFILIATIONS), dev=setting.split == "dev", peer=setting.has_peer("pycrfsuite"))
+    rows = {
+        name: {measure: mean(run[measure] for run in runs) for measure in runs[0]}
+        | {"least field F1": min(run["field F1"] for run in runs), "most": max(run["field F1"] for run in runs)}
+        for name, runs in sides.items()
+    }
+    yield Table("A user's kind", rows, f"Affiliations, learnt from {LEARNT} strings: the mean of {DRAWS} draws.", 1)

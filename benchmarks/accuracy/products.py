@@ -5,11 +5,17 @@ import re
 import tarfile
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+import ecrf
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
+
+GOLD = ("products/gold.jsonl", "products/public_labels/nba_gold.jsonl")
 MATCH = 0.666
 
 
@@ -29,8 +35,7 @@ def unpack(data: Path, folder: Path, archives=("camera", "phone", "modern", "nba
 
 
 def products(data: Path, split: str, *domains: str) -> list[dict]:
-    files = data / "products" / "gold.jsonl", data / "products" / "public_labels" / "nba_gold.jsonl"
-    found = [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
+    found = [json.loads(line) for file in GOLD for line in (data / file).read_text("utf-8").splitlines()]
     return [product for product in found if product["split"] == split and product["domain"] in domains]
 
 
@@ -133,5 +138,28 @@ def figures(gold: list[dict], results: list[list[list]]) -> dict[str, float]:
     found = {"tuples": harmonic(precision, recall), "P": round(100 * precision, 1), "R": round(100 * recall, 1)}
     if count := counts["products"]:
         found["important"] = harmonic(counts["precision"] / count, counts["recall"] / count)
+        found |= {f"important {key[0].upper()}": round(100 * counts[key] / count, 1) for key in ("precision", "recall")}
         found["aligned"] = harmonic(counts["both"] / (counts["joined"] or 1), counts["both"] / (counts["same"] or 1))
     return found
+
+
+def unpacked(setting: Setting, *archives: str) -> tuple[Path, Path]:
+    """The data folder, and the one that these archives' pages are unpacked in."""
+    data = setting.need(*GOLD, "products/lexicons", *(f"products/{name}.tar.xz" for name in archives))
+    return data, unpack(data, setting.folder("products"), archives)
+
+
+def accuracy(setting: Setting) -> Iterator[Table]:
+    data, folder = unpacked(setting, "camera", "phone", "modern", "nba", "nonproduct")
+
+    def mined(paths: list[Path], domain: str) -> list:
+        return list(ecrf.mine(paths, lexicon=lexicon_of(data, domain)).tuples.values())
+
+    rows = {}
+    for domains in (("camera", "phone"), ("modern",), ("nba",)):
+        if gold := products(data, setting.split, *domains):
+            found = [mined([folder / page["page"] for page in one["pages"]], one["domain"]) for one in gold]
+            rows[" and ".join(domains)] = figures(gold, found)
+    strays = [len(mined([path], "phone")[0]) for path in sorted(folder.glob("nonproduct/*/*"))]
+    rows[f"{len(strays)} pages with no product"] = {"tuples found": sum(strays)}
+    yield Table("Mining", rows, "F1, precision (P) and recall (R), in per cent.", 1)

@@ -3,17 +3,29 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from statistics import mean
 from typing import Any
 
-from ecrf.results import Record
-from training.header_pages import letters
+import ecrf
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
+from ecrf.document.block import Block
+from ecrf.extraction.evidence.informed import TAU, Informed
+from ecrf.extraction.model import Labeller, Model
+from ecrf.results import Record, Result
+from training.header import train_model
+from training.header_corpora import cora_headers, grobid_headers
+from training.header_evidence import catalogue_record, library_of
+from training.header_pages import Page, label_page, letters, read_first_pages
 
 Gold = dict[str, Any]
 Counts = tuple[int, int, int]  # right, found, wanted
 
+FILES = ("headers/gold.jsonl", "headers/pages-test.tar.xz")
+TRAINING_FILES = ("headers/pages-train.tar.xz", "headers/pages-dev.tar.xz", "headers/corpora")
 MEASURES = ("title", "authors", "e-mail", "affiliations", "ties", "abstract")
 _NAME_PARTS = {"given", "dropping-particle", "non-dropping-particle", "family", "suffix", "literal"}
 
@@ -88,3 +100,45 @@ def over_layouts(compared: Sequence[dict[str, Counts]], layouts: Sequence[str]) 
         groups[layout].append(page)
     scores = list(map(over_pages, groups.values()))
     return {measure: mean(own[measure] for own in scores if measure in own) for measure in MEASURES}
+
+
+def plain(block: Block) -> Block:
+    return replace(block, runs=(), page_size=None)
+
+
+def variants(pages: Sequence[Page]) -> dict[str, tuple[Labeller, Callable[[Block], Block]]]:
+    """The shipped model with each sort of feature. The database holds every page's title and authors."""
+    model = ecrf.load("header")._model
+    library = library_of(catalogue_record(page.gold["title"], page.gold["authors"]) for page in pages)
+    free, own = replace(model.kind, single=(), required=()), model.featuriser
+    return {
+        "text only": (model, plain),
+        "with visual": (model, replace),
+        "with database": (Informed(model, library, TAU), replace),
+        "with visual, and any number of titles": (Model(free, model.chain, own.windows, own.lexicon), replace),
+    }
+
+
+def _records(name: str, pages: Sequence[Page], results: Sequence[Result]) -> Table:
+    compared = [compare(result.record, page.gold) for page, result in zip(pages, results, strict=True)]
+    by_layout = over_layouts(compared, [page.gold["layout"] for page in pages])
+    note = "F1 in per cent. The database holds each page's title and authors."
+    return Table("Headers", {name: over_pages(compared), f"{name}: mean over layouts": by_layout}, note, 1)
+
+
+def accuracy(setting: Setting) -> Iterator[Table]:
+    pages = read_first_pages(setting.need(*FILES), [setting.split])
+    for name, (labeller, shown) in variants(pages).items():
+        yield _records(name, pages, labeller.extract([shown(page.block) for page in pages]))
+
+
+def layouts(setting: Setting) -> Iterator[Table]:
+    """Each half of the train and dev layouts, read by a model that learnt from the other half."""
+    data = setting.need(*FILES, *TRAINING_FILES)
+    pages, corpora = read_first_pages(data, ["train", "dev"]), grobid_headers(data) + cora_headers(data)
+    order = [layout for layout, _ in Counter(page.gold["layout"] for page in pages).most_common()]
+    halves = [[page for page in pages if page.gold["layout"] in order[half::2]] for half in (0, 1)]
+    results = []
+    for tested, learnt in halves, halves[::-1]:
+        results += train_model(list(map(label_page, learnt)), corpora).extract([page.block for page in tested])
+    yield _records("cross-validation", halves[0] + halves[1], results)

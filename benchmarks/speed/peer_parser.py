@@ -1,4 +1,4 @@
-"""A citation labeller as python-crfsuite's tutorials build one: python -m benchmarks.peer_parser MODEL FILE"""
+"""The peer's command, which takes a model and a file: a citation labeller as python-crfsuite's tutorials build one."""
 
 import re
 import sys

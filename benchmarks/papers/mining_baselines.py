@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from pathlib import Path
 
-from benchmarks.mining_scores import Row
+from benchmarks.accuracy.products import Row
 from ecrf.document.html import read_page
 from ecrf.mining.outline import outline_of
 

@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import ecrf
+from benchmarks.suite.setting import CITATIONS, Setting
+from benchmarks.suite.tables import Plot, Table
 from ecrf import Extractor, Result
-from training.sources import Row
+from training.sources import Row, citation_rows
 
 SURE = 0.95
 FIELDS = ("author", "title", "container", "year", "volume", "issue", "pages", "editor", "publisher")
@@ -95,3 +98,25 @@ def _key(field: str, value: str) -> str:
     if field in _NUMERIC and (numbers := re.findall(r"\d+", value)):
         return " ".join(numbers)
     return "".join(filter(str.isalnum, re.sub(_IGNORED.get(field, "$"), "", value)))
+
+
+def accuracy(setting: Setting) -> Iterator[Table]:
+    tallies = tally_sets(ecrf.load("citation"), rows_of(citation_rows(setting.need(CITATIONS)), setting.split))
+    rows = {
+        name: {"citations": t.citations, "field F1": t.f1, "whole": t.whole_share, "sure": t.sure_share}
+        | {"of those, right": t.sure_precision}
+        for name, t in tallies.items()
+    }
+    note = f"In per cent. A whole citation has no wrong field, and a sure field a confidence of {SURE} or more."
+    yield Table("Citations", rows, note, 1, Plot("citations", ("field F1", "whole"), "%"))
+
+
+def with_database(setting: Setting) -> Iterator[Table]:
+    tested, path = rows_of(citation_rows(setting.need(CITATIONS)), setting.split), setting.dblp_database()
+    alone, attached = (tally_sets(ecrf.load("citation", database=own), tested) for own in (None, path))
+    rows = {
+        name: {"F1 alone": t.f1, "F1 with DBLP": attached[name].f1}
+        | {"wrong alone": t.citations - t.whole, "wrong with DBLP": t.citations - attached[name].whole}
+        for name, t in alone.items()
+    }
+    yield Table("Citations with DBLP attached", rows, decimals=2)

@@ -19,6 +19,7 @@ class Scores:
     accuracy: dict[str, float]
     f1: dict[str, float]
     instance: float
+    wrong_words: float
 
 
 def score_words(wanted: Words, found: Words, labels: Sequence[str]) -> Scores:
@@ -33,6 +34,7 @@ def score_words(wanted: Words, found: Words, labels: Sequence[str]) -> Scores:
         {label: 100 - 100 * wrong[label] / pairs.total() for label in labels},
         {label: 200 * pairs[label, label] / max(2 * pairs[label, label] + wrong[label], 1) for label in labels},
         100 * sum(all(a == b for a, b in text) for text in texts) / len(texts),
+        sum(n for (one, other), n in pairs.items() if one != other),
     )
 
 
@@ -40,8 +42,8 @@ def mean_scores(runs: Sequence[Scores]) -> Scores:
     def mean(tables: list[dict[str, float]]) -> dict[str, float]:
         return {label: float(np.mean([table[label] for table in tables])) for label in tables[0]}
 
-    instance = float(np.mean([run.instance for run in runs]))
-    return Scores(mean([run.accuracy for run in runs]), mean([run.f1 for run in runs]), instance)
+    instance, wrong = np.mean([(run.instance, run.wrong_words) for run in runs], axis=0).tolist()
+    return Scores(mean([run.accuracy for run in runs]), mean([run.f1 for run in runs]), instance, wrong)
 
 
 def _bare(word: str) -> str:

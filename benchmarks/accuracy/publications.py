@@ -1,19 +1,16 @@
-"""Publication lists on homepages: the titles found, with and without looks, and the time that pages take.
+"""Publication lists on homepages: the titles found, with and without looks."""
 
-python -m benchmarks.publications DATA [--split train]
-"""
-
-import argparse
 import json
-import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import ecrf
+from benchmarks.accuracy.homepages import FILES
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
 from ecrf.errors import EcrfWarning
 
 SAME = 0.9
@@ -81,30 +78,11 @@ def webqa_recall(data: Path, files: Sequence[str], titles: Titles) -> tuple[int,
     return sum(hits), len(hits)
 
 
-def seconds_for(count: int) -> float:
-    """CPU time for a page that lists so many publications."""
-    item = "<li><a href=p>Sorting {} parcels by weight</a><br>Ann Oake and Bo Elm<br><i>Journal of Parcels</i>, 2020"
-    page = f"<html><h2>Publications</h2><ul>{''.join(map(item.format, range(count)))}".encode()
-    start = time.process_time()
-    list(ecrf.load("citation").extract_file(BytesIO(page)))
-    return time.process_time() - start
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the reading of publication lists.")
-    parser.add_argument("data", type=Path, help="the folder that holds homepages/")
-    parser.add_argument("--split", choices=("train", "test"), default="test")
-    arguments = parser.parse_args()
-    files = [row["file"] for row in rows(arguments.data, "gold.jsonl") if row["split"] == arguments.split]
+def accuracy(setting: Setting) -> Iterator[Table]:
+    data = setting.need(*FILES, "homepages/publications.jsonl", "homepages/webqa_papers.jsonl")
+    split = "test" if setting.split == "test" else "train"  # there is no dev split
+    files, found = [row["file"] for row in rows(data, "gold.jsonl") if row["split"] == split], {}
     for name, titles in (("with looks", titles_on), ("without looks", titles_without_looks)):
-        counts, (hits, answers) = (
-            count_titles(arguments.data, arguments.split, titles),
-            webqa_recall(arguments.data, files, titles),
-        )
-        print(f"{name}: {counts}, F1 {counts.f1:.1f}; WebQA's answers: {hits} of {answers}")
-    for count in (1000, 10_000):
-        print(f"{count:,} publications: {seconds_for(count):.2f} s")
-
-
-if __name__ == "__main__":
-    main()
+        counts, (hits, answers) = count_titles(data, split, titles), webqa_recall(data, files, titles)
+        found[name] = {"title F1": counts.f1, **counts._asdict(), "WebQA's answers found": hits, "of": answers}
+    yield Table("Publication lists", found, decimals=1)

@@ -1,0 +1,94 @@
+"""Measure ecrf beside its peers and the papers, and write tables and plots. See docs/benchmarks.md."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.jobs import JOBS
+from benchmarks.suite import download, environment
+from benchmarks.suite.report import describe, reasons, write_report
+from benchmarks.suite.running import Job, run
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import as_markdown
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("jobs", nargs="*", metavar="JOB", help="a job, or a part: speed, growth, accuracy or papers (default: all)")
+    add("--list", action="store_true", help="list the jobs, and run none")
+    add("--data", type=Path, metavar="FOLDER", help="the labelled corpora; without them, speed and growth alone run")
+    add("--download", action="store_true", help="first fetch CoNLL-2000 and Cora into the data folder")
+    add("-o", "--output", type=Path, default=Path("build/benchmarks"), metavar="FOLDER", help="default: %(default)s")
+    add("--scale", type=float, default=1.0, help="multiply the sizes of generated data by this")
+    add("--split", choices=("dev", "test"), default="test", help="what to score on (default: test)")
+    add("--db", type=Path, metavar="FILE", help="keep the database of all DBLP here, to import it only once")
+    return parser
+
+
+def chosen_jobs(names: Sequence[str]) -> list[Job]:
+    found = []
+    for name in names:
+        if not (own := [job for job in JOBS if name in (job.name, job.name.partition(".")[0])]):
+            raise ValueError(f"there is no job or part {name!r}: see --list")
+        found += own
+    return list(dict.fromkeys(found or JOBS))
+
+
+def _download(data: Path) -> bool:
+    """Whether all went well."""
+    failures = 0
+    for source in download.SOURCES:
+        try:
+            _say(f"{source.file}: {'fetched' if download.fetch(source, data) else 'already there'}")
+        except download.DownloadError as error:
+            _say(str(error))
+            failures += 1
+    return not failures
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    given = parser.parse_intermixed_args(arguments)
+    if given.download and not given.data:
+        parser.error("--download needs --data FOLDER, to put the files in")
+    if given.data and not given.download and not given.data.is_dir():
+        parser.error(f"{given.data} is no folder: give the one that holds the corpora, or add --download")
+    if not 0 < given.scale < float("inf"):
+        parser.error("--scale must be a number above 0")
+    try:
+        jobs = chosen_jobs(given.jobs)
+        if given.list:
+            print("\n".join(f"{job.name:24}{job.summary}" for job in jobs))
+            return 0
+        environment.prepare()
+        about = describe({name: str(getattr(given, name) or "") for name in ("data", "scale", "split")})
+        given.output.mkdir(parents=True, exist_ok=True)
+    except (ValueError, ImportError, OSError) as error:
+        parser.error(str(error))
+    fetched, outcomes = not given.download or _download(given.data), []
+    with tempfile.TemporaryDirectory(prefix="ecrf-benchmarks-") as scratch:
+        setting = Setting(
+            scratch=Path(scratch), data=given.data, scale=given.scale, split=given.split, database=given.db
+        )
+        for job in jobs:
+            outcomes.append(outcome := run(job, setting))
+            _say("; ".join([f"{job.name}: {outcome.status} in {outcome.seconds:.0f} s", *reasons(outcome)]))
+            for table in outcome.tables:
+                print(f"\n{table.title}\n\n{as_markdown(table)}\n", flush=True)
+            write_report(given.output, about, outcomes)
+    _say(f"the results are in {given.output / 'results.md'}")
+    return int(not fetched or any(outcome.failure for outcome in outcomes))
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)

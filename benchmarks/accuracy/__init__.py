@@ -1,0 +1,1 @@
+"""The shipped models on labelled data, and the measures that score them."""

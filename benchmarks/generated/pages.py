@@ -1,0 +1,82 @@
+"""Web pages: researchers' homepages, and shops' pages of one product."""
+
+from html import escape
+from pathlib import Path
+from random import Random
+
+from benchmarks.generated.papers import records
+from benchmarks.generated.words import Zipf, invented_words, sentence, vocabulary
+from training.homepage_facts import FACULTY_POSTS, SUBJECTS, Invent
+
+_STYLE = "<style>body { font: 15px sans-serif } h1 { font-size: 2em } .name { font-weight: bold }</style>"
+_SHEETS = (
+    ("<table>{}</table>", "<tr><th>{}</th><td>{}</td></tr>"),
+    ("<dl>{}</dl>", "<dt>{}</dt><dd>{}</dd>"),
+    ("<ul>{}</ul>", "<li><b>{}:</b> {}</li>"),
+    ("<div>{}</div>", '<div><div class="name">{}</div><div>{}</div></div>'),
+)
+_FEATURES = {"Resolution": "20.1 megapixels", "Optical zoom": "12x", "Screen size": "3 in", "Weight": "260 g"}
+_UNITS = ("mm", "g", "MB", "fps", "mAh", "s", "Hz")
+
+
+def write_homepages(folder: Path, count: int, *, publications: int = 15) -> list[Path]:
+    random, words, works = Random(0), vocabulary(), records(count * publications)
+    invent, pages = Invent(random), []
+    for number in range(count):
+        name = invent.name()
+        items = "".join(
+            '<li><a href="paper.pdf">{title}</a><br>{}<br><i>{venue}</i>, {year}</li>'.format(
+                ", ".join(work["authors"]), **work
+            )
+            for work in works[number::count]
+        )
+        body = (
+            f"{_menu(words, random, 8)}<h1>{name}</h1><p>{random.choice(FACULTY_POSTS)}<br>"
+            f"Department of {escape(random.choice(SUBJECTS))}<br>{invent.university()}</p>"
+            f"<p>Email: {name.split()[-1].lower()}@example.org<br>Phone: +44 1632 960{invent.digits(3)}</p>"
+            f"<h2>About</h2><p>I received my Ph.D. from {invent.university()} in {invent.year()}.</p>"
+            f"{_prose(words, random, 4)}<h2>Publications</h2><ul>{items}</ul>"
+        )
+        pages.append(_write(folder / f"homepage-{number}.html", name, body))
+    return pages
+
+
+def write_shops(folder: Path, count: int) -> list[Path]:
+    """Each shop prints 40 of a camera's 60 features, in markup of its own, among menus, offers and reviews."""
+    random, words = Random(0), vocabulary()
+    features = list(_FEATURES.items()) + [
+        (word.title(), f"{random.randint(2, 900)} {random.choice(_UNITS)}") for word in invented_words(56, random)
+    ]
+    pages = []
+    for number in range(count):
+        outer, row = _SHEETS[number % len(_SHEETS)]
+        sheet = outer.format("".join(row.format(*feature) for feature in random.sample(features, 40)))
+        points = "".join(f"<li>{value} {name.lower()}</li>" for name, value in random.sample(features[:8], 4))
+        offers = "".join(
+            f'<div><a href="offer">{sentence(words, random, 2, 4)}</a> ${random.randint(5, 900)}.99</div>'
+            for _ in range(20)
+        )
+        body = (
+            f"{_menu(words, random, 150)}<h1>Orvalo K7 camera, 20.1 megapixels</h1><ul>{points}</ul>"
+            f"<p>${random.randint(300, 399)}.99, with free shipping</p><h2>Specifications</h2>{sheet}"
+            f"<h2>Reviews</h2>{_prose(words, random, 10)}<h2>Customers also viewed</h2>{offers}"
+        )
+        for tag in random.choices(("div", "section", "main", "article", "center"), k=4):
+            body = f"<{tag}>{body}</{tag}>"
+        pages.append(_write(folder / f"shop-{number}.html", "Orvalo K7", body))
+    return pages
+
+
+def _menu(words: Zipf, random: Random, count: int) -> str:
+    links = [f'<li><a href="{at}">{sentence(words, random, 1, 3)}</a></li>' for at in range(count)]
+    return f"<nav><ul>{''.join(links)}</ul></nav>"
+
+
+def _prose(words: Zipf, random: Random, count: int) -> str:
+    return "".join(f"<p>{'. '.join(sentence(words, random, 8, 20) for _ in range(3))}.</p>" for _ in range(count))
+
+
+def _write(path: Path, title: str, body: str) -> Path:
+    page = f'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{title}</title>{_STYLE}<body>{body}</html>'
+    path.write_text(page, encoding="utf-8")
+    return path

@@ -1,0 +1,218 @@
+"""The first paper's experiments on Cora, with DBLP for its database."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+import numpy as np
+
+import ecrf
+from benchmarks.papers.baselines import Scores, hmm_labels, mean_scores, score_words, word_crf_labels
+from benchmarks.papers.printed import TABLES_2_AND_5, word_tables
+from benchmarks.suite.setting import CORA as CORA_FILE
+from benchmarks.suite.setting import DBLP, Setting
+from benchmarks.suite.tables import Plot, Table
+from ecrf.database.mentions import Mention
+from ecrf.database.store import Store
+from ecrf.document.block import Block
+from ecrf.extraction.elements import Elements
+from ecrf.extraction.evidence import gathering
+from ecrf.extraction.evidence.gathering import WINDOWS
+from ecrf.extraction.evidence.informed import TAU, Informed
+from ecrf.extraction.features import Columns
+from ecrf.extraction.lexicon import Lexicon, make_lexicon
+from ecrf.extraction.model import Labeller, Model
+from ecrf.extraction.training import Settings, fit
+from ecrf.formats.corpora import read_corpus
+from ecrf.formats.libraries import Entry, read_library
+from ecrf.kinds.citation.kind import CITATION
+from ecrf.kinds.citation.labels import ALIASES
+from ecrf.kinds.citation.record import build_record
+from ecrf.kinds.citation.schema import PAPER
+from ecrf.results import Example
+from training.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
+
+SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
+OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")
+LEARNT = 300
+SIZES = (5_000, 30_000, 150_000)
+CORA = replace(CITATION, labels=SCORED + OTHERS, harmonise=None)
+NO_LEXICON = make_lexicon({})
+SETTINGS = Settings(c1=0.0, c2=0.05, max_iterations=40)
+_OF_PHRASES = ("phrase_", "sentence_", "name_next", "name_length", "name_cues", "listed")
+_FORBIDDEN = 100.0
+_PLOT = Plot("cora", ("instance",), "instance accuracy, %")
+
+Split = tuple[list[Example], list[Example]]
+
+
+def read_cora(data: Path) -> tuple[list[Example], list[Split]]:
+    """The citations, and five seeded splits of them. The paper's own split is unknown."""
+    examples, splits = list(read_corpus(data / CORA_FILE)), []
+    for seed in range(5):
+        order = list(range(len(examples)))
+        Random(seed).shuffle(order)
+        splits.append(([examples[n] for n in sorted(order[:LEARNT])], [examples[n] for n in sorted(order[LEARNT:])]))
+    return examples, splits
+
+
+def word_labels(example: Example) -> list[str]:
+    """A word has the label of its first letter or digit; a lone mark has that of the word before."""
+    labels = [""]
+    for word in re.finditer(r"\S+", example.text):
+        letter = re.search(r"[^\W_]", word[0])
+        at = word.start() + letter.start() if letter else None
+        labels.append(labels[-1] if at is None else next((s[0] for s in example.spans if s[1] <= at < s[2]), ""))
+    return labels[1:]
+
+
+def tested(labeller: Labeller, test: Sequence[Example]) -> Scores:
+    found = labeller.label([Block(example.text) for example in test])
+    labelled = [word_labels(Example(example.text, spans)) for example, spans in zip(test, found, strict=True)]
+    return score_words(list(map(word_labels, test)), labelled, SCORED)
+
+
+def trained(
+    train: Sequence[Example],
+    store: Store | None = None,
+    lexicon: Lexicon = NO_LEXICON,
+    *,
+    views: Sequence[str] | None = None,
+    unseen: tuple[str, ...] = (),
+) -> Model:
+    """The mean of a CRF on form and one on words. With a database both see its evidence, and a third little else.
+
+    Features whose names start with one of `unseen` are left out.
+    """
+    members = (FORM, WORDS) if store is None else (FORM, WORDS, BASIC)
+    kept = [[window for window in windows if not window.startswith(unseen)] for windows in members]
+    chains = [fit(seeing(CORA, windows), train, lexicon, SETTINGS, store=store, views=views).chain for windows in kept]
+    mean = weighted_sum(chains, [1 / len(chains)] * len(chains))
+    return Model(CORA, mean, CORA.features.windows + WINDOWS, lexicon)
+
+
+def baselines(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
+    for name, method in ("HMM", hmm_labels), ("word-level CRF", word_crf_labels):
+        runs = []
+        for train, test in splits:
+            found = method(
+                [e.text.split() for e in train], list(map(word_labels, train)), [e.text.split() for e in test]
+            )
+            runs.append(score_words(list(map(word_labels, test)), found, SCORED))
+        yield name, mean_scores(runs)
+    yield "0 records", mean_scores([tested(trained(train), test) for train, test in splits])
+
+
+class WholePhrases(Model):
+    """The paper's elements: a field opens and closes only at punctuation, so each phrase has one label."""
+
+    def scores(self, elements: Elements, evidence: Columns | None = None) -> np.ndarray:
+        scores, parts = super().scores(elements, evidence), np.array([state[0] for state in self.chain.labels])
+        gaps = np.array([bool(gap.strip()) for gap in elements.gaps])
+        for side, states, edge in (0, ("B", "S"), elements.first), (1, ("E", "S"), elements.last):
+            inside = ~gaps[elements.index + elements.block + side] & (elements.index != edge)
+            scores[np.ix_(inside, np.isin(parts, states))] -= _FORBIDDEN
+        return scores
+
+
+def element_ablations(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
+    def whole_phrases(train: Sequence[Example]) -> Model:
+        model = trained(train)
+        return WholePhrases(CORA, model.chain, model.featuriser.windows, NO_LEXICON)
+
+    makers = {
+        "one label a phrase, as in the paper": whole_phrases,
+        "no features of phrases and sentences": lambda train: trained(train, unseen=_OF_PHRASES),
+        "one CRF, not a mean": lambda train: fit(CORA, train, NO_LEXICON, SETTINGS),
+    }
+    for name, make in makers.items():
+        yield f"0 records: {name}", mean_scores([tested(make(train), test) for train, test in splits])
+
+
+def with_database(splits: Sequence[Split], store: Store, lexicon: Lexicon = NO_LEXICON) -> Scores:
+    return mean_scores([tested(Informed(trained(train, store, lexicon), store, TAU), test) for train, test in splits])
+
+
+def ablations(splits: Sequence[Split], store: Store) -> Iterator[tuple[str, Scores]]:
+    models = [trained(train, store) for train, _ in splits]
+    singles = [fit(CORA, train, NO_LEXICON, SETTINGS, store=store) for train, _ in splits]
+    trusting = [trained(train, store, views=["whole"] * len(train)) for train, _ in splits]
+    rows = {
+        "all records": [Informed(model, store, TAU) for model in models],
+        "all records: constraints off": [Informed(model, store, 1.0) for model in models],
+        "all records: constraints alone": [Informed(trained(train), store, TAU) for train, _ in splits],
+        "all records: database taken away": models,
+        "all records: one CRF, not a mean": [Informed(model, store, TAU) for model in singles],
+        "all records: always there in training": [Informed(model, store, TAU) for model in trusting],
+        "all records: always there in training, then taken away": trusting,
+    }
+    for name, labellers in rows.items():
+        yield name, mean_scores([tested(labeller, test) for labeller, (_, test) in zip(labellers, splits, strict=True)])
+    with patch.object(gathering, "MOST_CONFIDENCE", 1 - 1e-7):
+        hard = [tested(Informed(model, store, TAU), test) for model, (_, test) in zip(models, splits, strict=True)]
+    yield "all records: confidence not capped", mean_scores(hard)
+    yield (
+        "all records: with the shipped word counts",
+        with_database(splits, store, ecrf.load("citation")._model.featuriser.lexicon),
+    )
+
+
+def add_extracted(store: Store, labeller: Labeller, examples: Sequence[Example], source: str) -> None:
+    labelled = labeller.label([Block(example.text) for example in examples])
+    spans = [[span._replace(label=ALIASES.get(span.label, span.label)) for span in found] for found in labelled]
+    records = [build_record(example.text, found) for example, found in zip(examples, spans, strict=True)]
+    store.add(PAPER, [Mention(record, source, str(n), True) for n, record in enumerate(records)])
+
+
+def self_built(examples: Sequence[Example], seed: int) -> list[Scores]:
+    """Figure 10: the scores with 0, 100, 200 and 300 of the model's own extractions in the database.
+
+    The weights of the evidence are learnt from a database of the 100 training citations, which is then put away.
+    """
+    shuffled = Random(seed).sample(examples, len(examples))
+    train, test, *portions = (shuffled[start : start + 100] for start in range(0, 500, 100))
+    known, store = Store(":memory:"), Store(":memory:")
+    add_extracted(known, trained(train), train, "train")
+    informed = Informed(trained(train, known), store, TAU)
+    runs = [tested(informed, test)]
+    for number, portion in enumerate(portions):
+        add_extracted(store, informed, portion, f"D{number + 1}")
+        runs.append(tested(informed, test))
+    return runs
+
+
+def _tables(rows: Iterable[tuple[str, Scores]]) -> Iterator[Table]:
+    note = (
+        f"The mean of five splits into {LEARNT} and 200 citations; the paper's split is unknown. DBLP stands in "
+        "for its ACM library. Self-extracted rows learn from 100 citations, over ten shuffles."
+    )
+    for name, scores in rows:
+        yield from word_tables("First paper, Tables 2 and 5: Cora", {name: scores}, TABLES_2_AND_5, note, _PLOT)
+
+
+def alone(setting: Setting) -> Iterator[Table]:
+    """The experiments that need nothing but Cora."""
+    examples, splits = read_cora(setting.need(CORA_FILE))
+    yield from _tables(baselines(splits))
+    yield from _tables(element_ablations(splits))
+    steps = zip(*(self_built(examples, seed) for seed in range(10)), strict=True)
+    yield from _tables((f"{100 * step} self-extracted", mean_scores(runs)) for step, runs in enumerate(steps))
+
+
+def with_dblp(setting: Setting) -> Iterator[Table]:
+    data = setting.need(CORA_FILE, DBLP)
+    _, splits = read_cora(data)
+    entries = [entry for entry in read_library(data / DBLP) if isinstance(entry, Entry)]
+    Random(0).shuffle(entries)
+    mentions, store = (
+        [Mention(entry.record, "dblp", entry.id, False) for entry in entries[: SIZES[-1]]],
+        Store(":memory:"),
+    )
+    for start, size in zip((0, *SIZES), SIZES, strict=False):
+        store.add(PAPER, mentions[start:size])
+        yield from _tables([(f"{size:,} records", with_database(splits, store))])
+    with ecrf.Database(setting.dblp_database(), create=False) as database:
+        yield from _tables(ablations(splits, database._store))

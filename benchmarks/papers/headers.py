@@ -1,0 +1,72 @@
+"""The first paper's Table 3: the words of headers."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from benchmarks.accuracy.headers import FILES, TRAINING_FILES, variants
+from benchmarks.papers.baselines import hmm_labels, score_words, word_crf_labels
+from benchmarks.papers.printed import TABLE_3, word_tables
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
+from ecrf.document.block import Block
+from ecrf.extraction.examples import block_of
+from ecrf.extraction.model import Labeller
+from ecrf.results import Span
+from training.header import MEMBERS, train_model
+from training.header_conventions import Header
+from training.header_corpora import cora_headers, grobid_headers
+from training.header_pages import label_page, read_first_pages
+
+PAGE_FIELDS = ("author", "title", "affiliation", "address", "email")
+CORA_FIELDS = ("phone", "url", "degree")
+CORA_TRAINING = 500  # as in the papers that use the set
+_WORD = re.compile(r"\S*\w\S*")
+
+
+def word_labels(text: str, spans: Sequence[Span]) -> list[str]:
+    """A word has the label of its first letter or digit that is in a field and is no footnote mark."""
+    labels = [""] * len(text)
+    for label, start, end, _ in spans:
+        labels[start:end] = ["" if label == "marker" else label] * (end - start)
+    return [next(filter(None, labels[slice(*word.span())]), "other") for word in _WORD.finditer(text)]
+
+
+def _baselines(learnt: Sequence[Header], tested: Sequence[Header]) -> dict[str, list[list[str]]]:
+    words, test = ([_WORD.findall(header.example.text) for header in own] for own in (learnt, tested))
+    labels = [word_labels(header.example.text, header.example.spans) for header in learnt]
+    return {"HMM": hmm_labels(words, labels, test), "word-level CRF": word_crf_labels(words, labels, test)}
+
+
+def _labelled(labeller: Labeller, blocks: Sequence[Block]) -> list[list[str]]:
+    return [word_labels(block.text, spans) for block, spans in zip(blocks, labeller.label(blocks), strict=True)]
+
+
+def _tables(
+    title: str, tested: Sequence[Header], found: dict[str, list[list[str]]], fields: Sequence[str], note: str
+) -> Iterator[Table]:
+    wanted = [word_labels(header.example.text, header.example.spans) for header in tested]
+    rows = {name: score_words(wanted, labels, fields) for name, labels in found.items()}
+    note = f"The paper's PDFs are not available. Ours are {len(tested)} {note} Its SVM is not implemented here."
+    fullest = "with database" if "with database" in rows else "text only"
+    return word_tables(title, rows, TABLE_3 | {fullest: TABLE_3["ecrf"]}, note)
+
+
+def table_3(setting: Setting) -> Iterator[Table]:
+    data = setting.need(*FILES, *TRAINING_FILES)
+    pages = read_first_pages(data, ["test"])
+    tested = [header for header in map(label_page, pages) if not header.unknown]
+    learnt = list(map(label_page, read_first_pages(data, ["train", "dev"])))
+    grobid, cora = grobid_headers(data), cora_headers(data)
+    found = _baselines([header for header in learnt if not header.unknown] + grobid[::2] + cora[::4], tested)
+    for name, (labeller, shown) in variants(pages).items():
+        found[name] = _labelled(labeller, [shown(block_of(header.example)) for header in tested])
+    note = (
+        "fully labelled first pages, in layouts that training never saw. The database holds their titles and authors."
+    )
+    yield from _tables("First paper, Table 3: first pages", tested, found, PAGE_FIELDS, note)
+
+    known, tested = cora[:CORA_TRAINING], cora[CORA_TRAINING:]
+    model = train_model(learnt[::8], known, [(1.0, MEMBERS[1][1])])
+    found = _baselines(known, tested) | {"text only": _labelled(model, [block_of(one.example) for one in tested])}
+    note = f"Cora headers, which are plain text, after training on the other {CORA_TRAINING}."
+    yield from _tables("First paper, Table 3: the rarer fields", tested, found, CORA_FIELDS, note)

@@ -1,0 +1,52 @@
+"""The first paper's Table 4: the words of homepages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import ecrf
+from benchmarks.accuracy.homepages import FILES, values_table
+from benchmarks.papers.baselines import Scores, score_words
+from benchmarks.papers.printed import TABLE_4, word_tables
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
+from ecrf.extraction.examples import block_of
+from ecrf.extraction.model import Model
+from ecrf.kinds.homepage.features import TEXT_WINDOWS, WORD_WINDOWS
+from ecrf.results import Span
+from training.homepage import train_model, training_profiles
+from training.homepage_pages import Profile, arnetminer_profile, label_page, read_gold
+
+ARNETMINER = ("designation", "affiliation", "address", "email", "phone", "fax")
+
+
+def word_labels(profile: Profile, spans: Sequence[Span]) -> list[str]:
+    """The label of each word that has a letter or digit, but for those whose true label is unknown."""
+    text = profile.example.text
+    labels = [""] * len(text)
+    for label, start, end, _ in (*spans, *(Span("?", *place) for place in profile.unknown)):
+        labels[start:end] = [label] * (end - start)
+    return [label for word in re.finditer(r"[^\W_]\S*", text) if (label := labels[word.start()]) != "?"]
+
+
+def word_scores(model: Model, profiles: Sequence[Profile], labels: Sequence[str]) -> Scores:
+    found = model.label([block_of(one.example) for one in profiles])
+    wanted = [word_labels(one, one.example.spans) for one in profiles]
+    return score_words(wanted, list(map(word_labels, profiles, found)), labels)
+
+
+def table_4(setting: Setting) -> Iterator[Table]:
+    data = setting.need(*FILES, "homepages/aminer")
+    shipped, gold, labels = ecrf.load("homepage")._model, read_gold(data, "test"), list(TABLE_4["with visual"]["ECRF"])
+    profiles = [label_page(data, page) for page in gold]
+    blind = train_model(*training_profiles(data), WORD_WINDOWS + TEXT_WINDOWS)
+    plain = [replace(one, example=replace(one.example, runs=())) for one in profiles]
+    rows = {"with visual": word_scores(shipped, profiles, labels), "text only": word_scores(blind, plain, labels)}
+    note = (
+        f"The paper's pages are not available. Ours are {len(gold)} model-labelled ones, from institutions that "
+        "training never saw. The model on text only is trained afresh."
+    )
+    yield from word_tables("First paper, Table 4: homepages", rows, TABLE_4, note)
+    yield values_table("text only, trained afresh", blind, gold, plain)
+    texts = [arnetminer_profile(page, as_tagged=True) for page in read_gold(data, "test", "aminer")]
+    yield Table("ArnetMiner's texts", {"word F1": word_scores(shipped, texts, ARNETMINER).f1}, "By their own tags.", 1)

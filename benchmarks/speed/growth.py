@@ -1,0 +1,124 @@
+"""Time and memory at ten times the size. Each is that of a whole command, in a process of its own."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+
+import ecrf
+from benchmarks.generated import pages, papers
+from benchmarks.generated.chunks import write_chunks
+from benchmarks.speed import inputs
+from benchmarks.speed.citations import EXTRACT
+from benchmarks.speed.timing import GENERATED, command_cost
+from benchmarks.suite.setting import CITATIONS, CONLL, Setting
+from benchmarks.suite.tables import Plot, Table
+
+_NOTE = (
+    "The larger input is ten times the smaller. CPU seconds are less those of the same command on a least input, "
+    "so that start-up hides no growth. Memory is the whole process's peak. A time too short to tell has no ratio."
+)
+_PLOT = Plot("growth", ("time ratio", "memory ratio"), "at ten times the size; the dotted line is linear growth", 10)
+_TRAIN = """
+import pathlib, sys
+from benchmarks.conll import read_chunks
+from ecrf import CRF
+CRF(max_iterations=30).fit(*read_chunks(pathlib.Path(sys.argv[1]), int(sys.argv[2])))
+"""
+_NOISE = 0.1  # a time below this share of the start-up's is lost in its noise
+_LONG = 5  # seconds; a command that takes as long is run only once
+
+
+def _growth(name: str, data: str, most: int, arguments: Callable[[int], Sequence[object]]) -> Table:
+    """`arguments` makes an input of the given size, and gives Python's arguments for it."""
+
+    def cost(size: int) -> tuple[float, float]:
+        costs = [command_cost(*arguments(size))]
+        while len(costs) < 3 and sum(one.seconds for one in costs) < _LONG:
+            costs.append(command_cost(*arguments(size)))
+        return min(one.seconds for one in costs), min(one.megabytes for one in costs)
+
+    tenth = most // 10
+    (start, _), (seconds, megabytes), (more_seconds, more_megabytes) = map(cost, (1, tenth, 10 * tenth))
+    seconds, more_seconds = seconds - start, more_seconds - start
+    row = {
+        "time ratio": more_seconds / seconds if min(seconds, more_seconds) > _NOISE * start else float("nan"),
+        "memory ratio": more_megabytes / megabytes,
+        **{"size": tenth, "s": seconds, "MB": megabytes},
+        **{"size × 10": 10 * tenth, "its s": more_seconds, "its MB": more_megabytes, "data": data},
+    }
+    return Table("Growth at ten times the size", {name: row}, _NOTE, plot=_PLOT)
+
+
+def training(setting: Setting) -> Iterator[Table]:
+    if setting.has(*CONLL):
+        data, file = "CoNLL-2000", setting.data / CONLL[0]
+    else:
+        data, file = GENERATED, setting.folder("chunks") / "train.txt"
+        write_chunks(file.parent, setting.size(9000, 20), 0)
+    most = len(file.read_text(encoding="utf-8").strip().split("\n\n"))
+    yield _growth("training for 30 iterations, by sentences", data, most, lambda size: ("-c", _TRAIN, file, size))
+
+
+def citations(setting: Setting) -> Iterator[Table]:
+    """Each line gets a word of its own, so that no cache can stop growing for want of new ones."""
+    data, texts = inputs.references(setting)
+    letters, most = str.maketrans("0123456789", "aeioulnrst"), 1_000_000 if setting.has(CITATIONS) else 50_000
+
+    def arguments(size: int) -> Sequence[object]:
+        lines = [
+            f"Mc{str(number).translate(letters)}, {text}" for number, text in enumerate(islice(cycle(texts), size))
+        ]
+        return *EXTRACT, inputs.write_lines(setting.scratch / "stream.txt", lines), "--one-per-line"
+
+    yield _growth("extract citation, by references", f"{data}, varied", setting.size(most, 20), arguments)
+
+
+def importing(setting: Setting) -> Iterator[Table]:
+    data, records = inputs.records(setting, 30_000)
+    path = setting.scratch / "imported.db"
+
+    def arguments(size: int) -> Sequence[object]:
+        path.unlink(missing_ok=True)
+        file = inputs.write_lines(setting.scratch / "records.jsonl", list(map(json.dumps, records[:size])))
+        return "-m", "ecrf", "db", "import", path, file
+
+    yield _growth("db import with matching, by records", data, len(records), arguments)
+    yield _imported(path, data)
+
+
+def _imported(path: Path, data: str) -> Table:
+
+    with ecrf.Database(path, create=False) as database:
+        totals = database.stats()
+    row = {name.replace("_", " "): totals[name] for name in ("mentions", "objects", "doubtful_pairs")}
+    return Table("The larger import", {data: row | {"MB on disk": path.stat().st_size / 2**20}})
+
+
+def pdf(setting: Setting) -> Iterator[Table]:
+    def arguments(size: int) -> Sequence[object]:
+        [pdf] = papers.pdfs(1, pages=size, cited=10 * size)
+        (path := setting.scratch / "paper.pdf").write_bytes(pdf)
+        return *EXTRACT, path
+
+    yield _growth("a PDF's references, by pages of prose", GENERATED, setting.size(300, 20), arguments)
+
+
+def publications(setting: Setting) -> Iterator[Table]:
+    def arguments(size: int) -> Sequence[object]:
+        return *EXTRACT, *pages.write_homepages(setting.folder("homepages"), 1, publications=size)
+
+    yield _growth("a publication list, by publications", GENERATED, setting.size(10_000, 20), arguments)
+
+
+def mining(setting: Setting) -> Iterator[Table]:
+    if setting.has(*inputs.CAMERAS):
+        data, (folder, lexicon) = "labelled", inputs.cameras(setting)
+        paths = sorted(folder.glob("camera/*/*"), key=lambda path: path.name)[:80]
+    else:
+        data, lexicon, paths = GENERATED, "camera", pages.write_shops(setting.folder("shops"), setting.size(200, 20))
+
+    def arguments(size: int) -> Sequence[object]:
+        return "-m", "ecrf", "mine", *paths[:: len(paths) // size][:size], "--lexicon", lexicon
+
+    yield _growth("mine, by pages", data, len(paths), arguments)

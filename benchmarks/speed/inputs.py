@@ -1,0 +1,58 @@
+"""The inputs that several jobs time: a corpus where the data folder has it, and else generated ones of its shape."""
+
+import json
+import lzma
+from pathlib import Path
+from random import Random
+
+from benchmarks.accuracy.products import lexicon_of, unpack
+from benchmarks.conll import read_chunks
+from benchmarks.engine import Corpus
+from benchmarks.generated import papers
+from benchmarks.generated.chunks import write_chunks
+from benchmarks.speed.timing import GENERATED
+from benchmarks.suite.setting import CITATIONS, CONLL, DBLP, Setting
+from training.sources import citation_rows
+
+CAMERAS = ("products/camera.tar.xz", "products/lexicons/camera.txt")
+
+
+def chunks(setting: Setting) -> tuple[str, Corpus, Corpus]:
+    """The name of the data, and its training and test sets."""
+    if setting.has(*CONLL):
+        name, folder = "CoNLL-2000", (setting.data / CONLL[0]).parent
+    else:
+        name, folder = GENERATED, setting.folder("chunks")
+        write_chunks(folder, setting.size(1500, 20), setting.size(1000, 20))
+    train, test = read_chunks(folder / "train.txt"), read_chunks(folder / "test.txt")
+    return f"{name}, {len(train[0]):,} + {len(test[0]):,} sentences", train, test
+
+
+def references(setting: Setting) -> tuple[str, list[str]]:
+    """Distinct, and of one line each."""
+    if setting.has(CITATIONS):
+        name, texts = "labelled", [row["text"] for row in citation_rows(setting.data)]
+    else:
+        name, texts = GENERATED, [example.text for example in papers.references(setting.size(8000, 10))]
+    distinct = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in texts))))
+    return f"{name}, {len(distinct):,} references", distinct
+
+
+def records(setting: Setting, count: int) -> tuple[str, list[dict]]:
+    """All of DBLP in a random order (its file is sorted by venue), or `count` invented records."""
+    if not setting.has(DBLP):
+        return GENERATED, papers.records(setting.size(count, 100))
+    with lzma.open(setting.data / DBLP, "rt", encoding="utf-8") as lines:
+        found = list(map(json.loads, lines))
+    Random(0).shuffle(found)
+    return "DBLP", found
+
+
+def cameras(setting: Setting) -> tuple[Path, Path]:
+    """The folder that the real camera pages are unpacked in, and their lexicon."""
+    return unpack(setting.data, setting.folder("products"), ["camera"]), lexicon_of(setting.data, "camera")
+
+
+def write_lines(path: Path, lines: list[str]) -> Path:
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return path

@@ -1,0 +1,1 @@
+"""What runs the jobs and writes their results."""

@@ -1,0 +1,28 @@
+"""The conditions that every job, and every process that it starts, runs under."""
+
+import os
+import sys
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def prepare() -> None:
+    """Call it before NumPy or ecrf is imported.
+
+    `python -m` puts the checkout first on the path. Its ecrf/ is of no use unless the extensions were built in it, so
+    the folder that holds a compiled ecrf goes before it, here and in child processes.
+    """
+    os.environ.update(dict.fromkeys(_THREADS, "1"))
+    home = next((str(Path(folder).resolve()) for folder in sys.path if _holds_compiled_ecrf(folder)), None)
+    if home is None:
+        raise ImportError("ecrf is not installed: run `pip install .` in this folder")
+    sys.path.insert(0, home)
+    folders = [home, str(ROOT), *filter(None, [os.environ.get("PYTHONPATH")])]
+    os.environ.update(PYTHONPATH=os.pathsep.join(dict.fromkeys(folders)), PYTHONSAFEPATH="1")
+
+
+def _holds_compiled_ecrf(folder: str) -> bool:
+    return any(Path(folder, "ecrf", f"_core{suffix}").is_file() for suffix in EXTENSION_SUFFIXES)

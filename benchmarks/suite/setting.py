@@ -1,0 +1,66 @@
+"""What a job is given: where its data lies, and a way to say what it lacks."""
+
+import importlib.util
+from dataclasses import dataclass, field
+from pathlib import Path
+
+CONLL = ("sequences/conll2000/train.txt", "sequences/conll2000/test.txt")
+CORA = "citations/parscit/cora.tagged.txt"
+CITATIONS = "citations/citations.jsonl.xz"
+DBLP = "references/dblp.jsonl.xz"
+INSTALL_PEERS = 'install the peers with `pip install ".[benchmarks]"`'
+
+
+class Missing(Exception):
+    """The rest of the job cannot run here. The message gives the reason and the remedy."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    scratch: Path  # shared by the jobs of one run
+    data: Path | None = None
+    scale: float = 1.0  # of generated data
+    split: str = "test"
+    database: Path | None = None  # where the database of all DBLP is kept between runs
+    skipped: list[str] = field(default_factory=list)
+
+    def size(self, usual: int, least: int = 1) -> int:
+        return max(least, round(usual * self.scale))
+
+    def folder(self, name: str) -> Path:
+        (self.scratch / name).mkdir(exist_ok=True)
+        return self.scratch / name
+
+    def has(self, *names: str) -> bool:
+        return self.data is not None and all((self.data / name).exists() for name in names)
+
+    def need(self, *names: str) -> Path:
+        """The data folder, which must hold these files."""
+        if self.data is not None and self.has(*names):
+            return self.data
+        absent = [name for name in names if not self.has(name)]
+        cause = "it needs" if self.data is None else "the data folder lacks"
+        if set(absent) <= {*CONLL, CORA}:
+            remedy = "add `--data FOLDER --download`"
+        else:
+            remedy = "give `--data` a folder laid out as docs/benchmarks.md says"
+        raise Missing(f"{cause} {', '.join(absent)}: {remedy}")
+
+    def has_peer(self, module: str, remedy: str = INSTALL_PEERS) -> bool:
+        """If not, the job goes on without it, and the report says so."""
+        found = importlib.util.find_spec(module) is not None
+        if not found and (reason := f"{module} is not installed: {remedy}") not in self.skipped:
+            self.skipped.append(reason)
+        return found
+
+    def dblp_database(self) -> Path:
+        """All of DBLP, imported at the first call."""
+        import ecrf
+
+        path = self.database or self.scratch / "dblp.db"
+        if not path.exists():
+            dump, unfinished = self.need(DBLP) / DBLP, path.with_name(f"{path.name}.unfinished")
+            with ecrf.Database(unfinished) as new:
+                new.import_file(dump)
+            unfinished.replace(path)
+        return path
