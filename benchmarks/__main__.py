@@ -60,6 +60,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("--download needs --data FOLDER, to put the files in")
     if given.data and not given.download and not given.data.is_dir():
         parser.error(f"{given.data} is no folder: give the one that holds the corpora, or add --download")
+    if given.db and not given.db.parent.is_dir():
+        parser.error(f"{given.db.parent} is no folder: make it, or give --db another place")
     if not 0 < given.scale < float("inf"):
         parser.error("--scale must be a number above 0")
     try:

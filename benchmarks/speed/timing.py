@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from benchmarks.commands import Cost, cost_of
 from benchmarks.engine import KERNELS, PEER
+from benchmarks.speed.commands import Cost, cost_of
 from benchmarks.suite.setting import Missing
 from benchmarks.suite.tables import Cells, Plot, Table
 from ecrf import _core

@@ -51,16 +51,17 @@ def _cora(table: Table) -> Figure:
         "Figure 9: DBLP records": {name: name.split()[0] for name in rows if name.split()[1:] == ["records"]},
         "Figure 10: own extractions": {name: name.split()[0] for name in rows if name.endswith("self-extracted")},
     }
-    panels = {title: names for number, (title, names) in enumerate(panels.items()) if len(names) > min(number, 1)}
+    panels = {title: names for title, names in panels.items() if names}
     figure = Figure(figsize=(3.7 * len(panels), 3.2), layout="constrained")
     for number, (title, names) in enumerate(panels.items()):
         axes, values = figure.add_subplot(1, len(panels), number + 1), [rows[name] for name in names]
-        if number:
+        curve = not title.endswith("methods")
+        if curve:
             axes.plot(list(names.values()), values, marker="o")
         else:
             axes.bar(list(names.values()), values)
         for place, value in enumerate(values):
             axes.annotate(f"{value:.1f}", (place, value), (0, 5), textcoords="offset points", ha="center")
-        axes.margins(x=0.1, y=1.0 if number else 0.15)
+        axes.margins(x=0.1, y=1.0 if curve else 0.15)
         axes.set(title=title, ylabel=table.plot.axis)
     return figure
