@@ -83,7 +83,7 @@ class Database:
         """Keep an extractor's result as a mention, and return the id of its object.
 
         A header also yields a person for each author. `listed_by` is the header of the paper that prints a reference,
-        or the homepage that lists it: it is kept too, and linked. An empty profile is not kept, and gives None.
+        or the homepage that lists it: it is kept too, and linked. An empty record is not kept, and gives None.
         """
         return self.add_many([result], listed_by=listed_by)[0]
 

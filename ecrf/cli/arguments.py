@@ -14,14 +14,13 @@ import click
 from ecrf.document.text import check_encoding
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.writing import FORMATS, choose_format
+from ecrf.limits import MAX_JOBS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.extraction.extractor import Extractor
     from ecrf.library import Database
-
-_MAX_JOBS = 256
 
 
 @contextmanager
@@ -51,7 +50,7 @@ encoding_option = click.option(
 jobs_option = click.option(
     "-j",
     "--jobs",
-    type=click.IntRange(0, _MAX_JOBS),
+    type=click.IntRange(0, MAX_JOBS),
     default=1,
     metavar="N",
     callback=lambda context, option, jobs: jobs or os.cpu_count() or 1,

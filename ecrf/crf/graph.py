@@ -271,7 +271,8 @@ class FactorGraph:
         messages = None if start is None else self._own(start).messages
         weights = _numbers(self._weights, "weights")
         if self._layout is None:
-            self._layout = Layout(self._sizes, list(self._groups))
+            layout = Layout(self._sizes, list(self._groups))
+            self._layout = self._layout or layout  # Another thread may have solved with its own meanwhile.
         places, shared, values = self._features()
         scores = np.bincount(places, weights[shared] * values, self._starts[-1]).astype(np.float64, copy=False)
         clamped = np.flatnonzero(known >= 0)

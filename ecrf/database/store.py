@@ -86,13 +86,13 @@ class Store:
     def file(self, filing: Filing, blocks: Iterable[Mention], document: Lister | None = None) -> list[int | None]:
         """The object of each block. A block, its parts and its link from `document` are committed together.
 
-        A record of lists that has none describes nothing, and is not kept.
+        An empty record describes nothing, and is not kept.
         """
         from ecrf.database.filing import file_blocks
 
         ids, wanted = [], []
         for batch in in_batches(blocks, BATCH_MENTIONS):
-            keep = [bool(block.record) or not filing.schema.columns for block in batch]
+            keep = [bool(block.record) for block in batch]
             wanted += keep
             with self.writing() as connection:
                 ids += file_blocks(connection, self._catalogue, filing, list(compress(batch, keep)), document)

@@ -15,6 +15,7 @@ from ecrf.document.sorts import PAGE_EXTENSIONS
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.copies import Copy, at_hand, copy_of_page
 from ecrf.extraction.crew import Crew, Lost, explained, until_fault
+from ecrf.limits import MAX_MINED_FRAGMENTS, MAX_MINED_PAGES
 from ecrf.mined import Feature, Mined, MinedTuple
 from ecrf.mining.alignment import Mention, disagree
 from ecrf.mining.cues import prior_weights
@@ -95,9 +96,11 @@ def _pages_in(folder: str) -> list[str]:
 
 
 def _product(paths: Paths) -> list[str]:
-    if sources := page_files(paths):
-        return sources
-    raise EcrfError("there are no pages to mine: give the path of a saved page")
+    if not (sources := page_files(paths)):
+        raise EcrfError("there are no pages to mine: give the path of a saved page")
+    if len(sources) > MAX_MINED_PAGES:
+        raise EcrfError(f"there are over {MAX_MINED_PAGES:,} pages for one product: give each product its own folder")
+    return sources
 
 
 def _warn(messages: Iterable[str]) -> None:
@@ -169,6 +172,10 @@ def _mined(read: Mapping[str, _Read], common: _Common) -> Mined:
     others = _distinct(background, known, failures, {})
     if not pages:
         return _nothing(failures)
+    if sum(len(page.fragments) for page in pages) > MAX_MINED_FRAGMENTS:
+        raise EcrfError(
+            f"the pages hold over {MAX_MINED_FRAGMENTS:,} pieces of text, too many for one product; give fewer pages"
+        )
     seen = observe(pages, common.seeds, others, prior_weights())
     found = infer(seen, prior_weights())
     tuples, features = results_of([page.source for page in pages], found)

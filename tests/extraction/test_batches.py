@@ -87,6 +87,8 @@ def test_many_gaps_give_few_warnings_and_results_that_can_be_written(parser):
     assert caught[0].filename == __file__
     for format in set(FORMATS) - {"vcard"}:
         assert ecrf.write(results, io.StringIO(), format=format) == 50
+    with ecrf.Database(":memory:") as database:
+        assert (database.add_many(results), len(database)) == ([None] * 50, 0)
 
 
 def test_on_error_may_end_the_stream(parser):

@@ -5,6 +5,8 @@ import multiprocessing
 import os
 import pickle
 import sys
+import threading
+import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -59,6 +61,7 @@ def test_every_extractor_works_in_a_spawned_process(jobs):
             assert read(job, pool) == read(job) != []
         assert list(parser.extract_many(MANY, executor=pool)) == list(parser.extract_many(MANY))
         assert pool.submit(crf.predict, X).result() == Y
+        assert pool.submit(chain_graph().max_product).result().states.all()
         assert ecrf.mine(EXAMPLES / "shops", executor=pool) == ecrf.mine(EXAMPLES / "shops")
 
 
@@ -95,6 +98,31 @@ def test_threads_share_a_crf_and_its_pickle(restless):
     crf = ecrf.CRF().fit(X, Y)
     expected = pickle.loads(pickle.dumps(crf)).predict_marginals(X * 50)
     assert list(restless.map(crf.predict_marginals, [X * 50] * 8)) == [expected] * 8
+
+
+def chain_graph(length=2000):
+    graph = ecrf.FactorGraph([1.0, 2.0])
+    variables = graph.add_variables(length, states=2)
+    graph.add_unary(variables[::7], 1, 0)
+    graph.add_factors(list(itertools.pairwise(variables)), [[1, -1], [-1, 1]])
+    return graph
+
+
+def expected_counts(graph):
+    return graph.expected_counts(graph.sum_product()).tolist()
+
+
+def test_threads_share_a_graph_from_its_first_solution(restless, monkeypatch):
+    expected = expected_counts(pickle.loads(pickle.dumps(chain_graph())))
+    graph, together, layout = chain_graph(), threading.Barrier(4, timeout=60), ecrf.crf.graph.Layout
+
+    def laid_out(*arguments):
+        time.sleep(0.02 * together.wait())  # All find it missing, and then each ends after another has solved.
+        return layout(*arguments)
+
+    monkeypatch.setattr(ecrf.crf.graph, "Layout", laid_out)
+    solutions = list(restless.map(lambda _: graph.sum_product(), range(4)))
+    assert [graph.expected_counts(solution).tolist() for solution in solutions] == [expected] * 4
 
 
 @pytest.mark.parametrize("kind", api.KINDS)
