@@ -46,6 +46,7 @@ _PARTS = {
         "cora": ("papers.cora:alone", "first paper: Table 2, Figures 8 and 10, and ablations of the elements"),
         "cora-dblp": ("papers.cora:with_dblp", "first paper: Table 5, Figure 9, and ablations of the evidence"),
         "headers": ("papers.headers:table_3", "first paper: Table 3"),
+        "like-looks": ("papers.headers:like_looks", "first paper: headers without the features of like looks"),
         "homepages": ("papers.homepages:table_4", "first paper: Table 4"),
         "mining": ("papers.mining:tables", "second paper: Tables 4 and 5"),
         "mining-ablations": ("papers.mining:ablations", "second paper: each departure undone"),

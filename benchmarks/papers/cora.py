@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -25,6 +26,7 @@ from ecrf.extraction.evidence.informed import TAU, Informed
 from ecrf.extraction.features import Columns
 from ecrf.extraction.lexicon import Lexicon, make_lexicon
 from ecrf.extraction.model import Labeller, Model
+from ecrf.extraction.states import OUTSIDE, Field, states_of
 from ecrf.extraction.training import Settings, fit
 from ecrf.formats.corpora import read_corpus
 from ecrf.formats.libraries import Entry, read_library
@@ -34,6 +36,7 @@ from ecrf.kinds.citation.record import build_record
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.results import Example
 from training.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
+from training.homepage import well_formed
 
 SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
 OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")
@@ -43,7 +46,7 @@ CORA = replace(CITATION, labels=SCORED + OTHERS, harmonise=None)
 NO_LEXICON = make_lexicon({})
 SETTINGS = Settings(c1=0.0, c2=0.05, max_iterations=40)
 _OF_PHRASES = ("phrase_", "sentence_", "name_next", "name_length", "name_cues", "listed")
-_FORBIDDEN = 100.0
+_FORBIDDEN = 40.0
 _PLOT = Plot("cora", ("instance",), "instance accuracy, %")
 
 Split = tuple[list[Example], list[Example]]
@@ -109,6 +112,9 @@ def baselines(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
 class WholePhrases(Model):
     """The paper's elements: a field opens and closes only at punctuation, so each phrase has one label."""
 
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.kind, well_formed(model.chain), model.featuriser.windows, model.featuriser.lexicon)
+
     def scores(self, elements: Elements, evidence: Columns | None = None) -> np.ndarray:
         scores, parts = super().scores(elements, evidence), np.array([state[0] for state in self.chain.labels])
         gaps = np.array([bool(gap.strip()) for gap in elements.gaps])
@@ -119,12 +125,16 @@ class WholePhrases(Model):
 
 
 def element_ablations(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
-    def whole_phrases(train: Sequence[Example]) -> Model:
-        model = trained(train)
-        return WholePhrases(CORA, model.chain, model.featuriser.windows, NO_LEXICON)
+    def plain_states(train: Sequence[Example]) -> Model:
+        def inside(fields: Sequence[Field], length: int) -> list[str]:
+            return [state if state == OUTSIDE else f"I{state[1:]}" for state in states_of(fields, length)]
+
+        with patch("ecrf.extraction.training.states_of", inside):
+            return trained(train)
 
     makers = {
-        "one label a phrase, as in the paper": whole_phrases,
+        "one label a phrase, as in the paper": lambda train: WholePhrases(trained(train)),
+        "one state a label, as in the paper": plain_states,
         "no features of phrases and sentences": lambda train: trained(train, unseen=_OF_PHRASES),
         "one CRF, not a mean": lambda train: fit(CORA, train, NO_LEXICON, SETTINGS),
     }
@@ -211,7 +221,7 @@ def with_dblp(setting: Setting) -> Iterator[Table]:
         [Mention(entry.record, "dblp", entry.id, False) for entry in entries[: SIZES[-1]]],
         Store(":memory:"),
     )
-    for start, size in zip((0, *SIZES), SIZES, strict=False):
+    for start, size in pairwise([0, *(size for size in SIZES if size <= len(mentions))]):
         store.add(PAPER, mentions[start:size])
         yield from _tables([(f"{size:,} records", with_database(splits, store))])
     with ecrf.Database(setting.dblp_database(), create=False) as database:

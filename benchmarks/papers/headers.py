@@ -11,6 +11,7 @@ from benchmarks.suite.tables import Table
 from ecrf.document.block import Block
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Labeller
+from ecrf.kinds.header.features import WINDOWS
 from ecrf.results import Span
 from training.header import MEMBERS, train_model
 from training.header_conventions import Header
@@ -46,7 +47,7 @@ def _tables(
 ) -> Iterator[Table]:
     wanted = [word_labels(header.example.text, header.example.spans) for header in tested]
     rows = {name: score_words(wanted, labels, fields) for name, labels in found.items()}
-    note = f"The paper's PDFs are not available. Ours are {len(tested)} {note} Its SVM is not implemented here."
+    note = f"The paper's PDFs are not available. Ours are {len(tested)} {note}"
     fullest = "with database" if "with database" in rows else "text only"
     return word_tables(title, rows, TABLE_3 | {fullest: TABLE_3["ecrf"]}, note)
 
@@ -70,3 +71,15 @@ def table_3(setting: Setting) -> Iterator[Table]:
     found = _baselines(known, tested) | {"text only": _labelled(model, [block_of(one.example) for one in tested])}
     note = f"Cora headers, which are plain text, after training on the other {CORA_TRAINING}."
     yield from _tables("First paper, Table 3: the rarer fields", tested, found, CORA_FIELDS, note)
+
+
+def like_looks(setting: Setting) -> Iterator[Table]:
+    """The features that stand in for the paper's rule that sub-blocks which look alike have the same labels."""
+    data = setting.need(*FILES, *TRAINING_FILES)
+    learnt, corpora = list(map(label_page, read_first_pages(data, ["train", "dev"]))), grobid_headers(data)[::4]
+    tested = [header for header in map(label_page, read_first_pages(data, ["test"])) if not header.unknown]
+    sorts = {"with features of like looks": WINDOWS, "without": [one for one in WINDOWS if "alike" not in one]}
+    blocks = [block_of(header.example) for header in tested]
+    found = {name: _labelled(train_model(learnt, corpora, [(1.0, own)]), blocks) for name, own in sorts.items()}
+    note = "first pages, read by a single CRF that learnt from the other pages and a quarter of GROBID's headers."
+    yield from _tables("First paper, like looks", tested, found, PAGE_FIELDS, note)
