@@ -1,22 +1,36 @@
-"""Limits on size. Each lies well above what real input needs; past it, ecrf refuses at once."""
+"""Limits on size, nesting and length, well above what real input needs. docs/limits.md says what happens past each."""
 
 MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about 80,000
 MAX_PIPED_BYTES = 1 << 30  # a PDF that comes as a stream, and so is held in memory
+# A compressed library, corpus or model may unpack to the allowance, plus this many times its size.
+MAX_EXPANSION = 100
+UNPACKED_ALLOWANCE = 64 << 20
+MAX_HOMEPAGE_LINES = 100_000  # of plain text
+MAX_JOBS = 256
 
 MAX_PAGE_BYTES = 32 << 20  # a shop's page has 1 or 2 MB
 MAX_PAGE_TAGS = 2_000_000  # counted as "<"; a shop's page has 10,000
 MAX_PAGE_DEPTH = 1000  # elements inside elements
 MAX_ATTRIBUTES = 1000  # of one element
 MAX_STYLE_BYTES = 16 << 20  # one page's style sheets together; those past it are not applied
+MAX_SELECTOR_CHARACTERS = 400  # in a style sheet
 MAX_SELECTOR_STEPS = 10_000_000  # elements tried in matching CSS on one page; a shop's page takes under 100,000
 
 # The command's time for one PDF or page, past which its process is stopped. A paper takes a tenth of a second.
 MAX_DOCUMENT_SECONDS = 120
 
+MAX_PDF_PAGES = 20_000  # a conference's proceedings have up to 10,000
 MAX_PDF_PAGE_CHARACTERS = 200_000  # a dense page has 10,000
+
+# One product's pages form one graph, which takes up to 8 kB for each text between two tags. A page has 1,000 of them.
+MAX_MINED_PAGES = 1000
+MAX_MINED_FRAGMENTS = 500_000
+MAX_NAME_CHARACTERS = 90  # a longer text is not taken for a feature's name
+MAX_VALUE_CHARACTERS = 900  # nor for its value
 
 MAX_KIND_CHARACTERS = 20_000_000  # a kind's file, with its word lists
 MAX_KIND_ENTRIES = 100  # a kind's attributes; also its word lists, its patterns and its templates
+MAX_KEY_PARTS = 100  # of a dotted key in TOML, on which the parser takes quadratic time and memory
 MAX_PATTERN_CHARACTERS = 10_000
 MAX_PATTERN_REPEATS = 100_000  # a pattern's counts, such as {4}, with those of groups multiplied
 MAX_PATTERN_SECONDS = 1  # one pattern on one block
@@ -24,6 +38,8 @@ MAX_PATTERN_SECONDS = 1  # one pattern on one block
 MAX_LABELS = 4096
 MAX_PATHS = 10_000  # n-best paths of one sequence
 MAX_THREADS = 1024
+MAX_PENALTY = 1e12
+MAX_SEQUENCE_WEIGHT = 1e6  # It scales the backward values, which must stay within float32.
 # Tokens of one sequence times labels (times n, for n-best paths); also the weights of one model.
 MAX_CELLS = 1 << 30
 # Dicts inside dicts, in one token's features.

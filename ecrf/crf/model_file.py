@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ecrf.errors import EcrfError
 from ecrf.files import replacing
-from ecrf.limits import MAX_MODEL_BYTES
+from ecrf.limits import MAX_EXPANSION, MAX_MODEL_BYTES, UNPACKED_ALLOWANCE
 
 FORMAT_VERSION = 1
 _FORMAT = "ecrf-model"
@@ -21,9 +21,6 @@ _HEADER = "model.json"
 _DTYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
 # Keys and weights barely shrink, and inflating them would be most of a cold start, so they are stored as they are.
 _WORTH_DEFLATING = 0.8
-# A file may unpack to this many times its size, plus the allowance. The writer keeps within it.
-_MAX_EXPANSION = 100
-_ALLOWANCE = 64 << 20
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, TypeError, ValueError,
 )  # fmt: skip
@@ -49,7 +46,7 @@ def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], array
             member = zipfile.ZipInfo(name)  # Dated 1980, not now.
             member.create_system = 3
             size = len(zlib.compress(content))
-            too_small = unpacked > _ALLOWANCE and size * _MAX_EXPANSION < 2 * len(content)
+            too_small = unpacked > UNPACKED_ALLOWANCE and size * MAX_EXPANSION < 2 * len(content)
             if size < _WORTH_DEFLATING * len(content) and not too_small:
                 member.compress_type = zipfile.ZIP_DEFLATED
             archive.writestr(member, content)
@@ -89,7 +86,7 @@ def _check_members(name: str, archive: zipfile.ZipFile, file_size: int) -> None:
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise ValueError("foreign compression")
     unpacked = sum(member.file_size for member in members)
-    if unpacked > min(MAX_MODEL_BYTES, _ALLOWANCE + _MAX_EXPANSION * file_size):
+    if unpacked > min(MAX_MODEL_BYTES, UNPACKED_ALLOWANCE + MAX_EXPANSION * file_size):
         raise EcrfError(f"{name} would unpack to {unpacked:,} bytes, too many for a model; fetch or train it again")
 
 

@@ -13,14 +13,12 @@ from numpy.typing import ArrayLike
 from ecrf.crf.chain import Chain, checked_labels
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, Sequences, place_of
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_THREADS
+from ecrf.limits import MAX_PENALTY, MAX_SEQUENCE_WEIGHT, MAX_THREADS
 
 if TYPE_CHECKING:
     from ecrf.crf.problem import Problem
 
 _ALGORITHMS = ("lbfgs", "perceptron")
-_MAX_PENALTY = 1e12
-_MAX_SEQUENCE_WEIGHT = 1e6  # It scales the backward values, which must stay within float32.
 
 
 @dataclass(frozen=True)
@@ -119,8 +117,8 @@ def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[st
     if algorithm not in _ALGORITHMS:
         raise EcrfError(f"the algorithm {algorithm!r} is unknown; choose {' or '.join(map(repr, _ALGORITHMS))}")
     for name, value in penalties.items():
-        if not isinstance(value, Real) or not 0 <= float(value) <= _MAX_PENALTY:
-            raise EcrfError(f"{name} is {value!r}; give a number from 0 to {_MAX_PENALTY:g}")
+        if not isinstance(value, Real) or not 0 <= float(value) <= MAX_PENALTY:
+            raise EcrfError(f"{name} is {value!r}; give a number from 0 to {MAX_PENALTY:g}")
     for name, value in counts.items():
         if not isinstance(value, Integral) or int(value) < 1:
             raise EcrfError(f"{name} is {value!r}; give a whole number of 1 or more")
@@ -155,7 +153,7 @@ def _checked_sequence_weights(given: ArrayLike | None, count: int) -> Floats:
         weights = np.asarray(given, object)
     if weights.shape != (count,) or weights.dtype.kind not in "biuf":
         raise EcrfError(f"the weights of {count} sequences are {given!r:.40}; give one number for each sequence")
-    if not (usable := (weights >= 0) & (weights <= _MAX_SEQUENCE_WEIGHT)).all():
+    if not (usable := (weights >= 0) & (weights <= MAX_SEQUENCE_WEIGHT)).all():
         at = int(usable.argmin())
-        raise EcrfError(f"sequence {at} has the weight {weights[at]}; give one from 0 to {_MAX_SEQUENCE_WEIGHT:,.0f}")
+        raise EcrfError(f"sequence {at} has the weight {weights[at]}; give one from 0 to {MAX_SEQUENCE_WEIGHT:,.0f}")
     return weights.astype(np.float32)

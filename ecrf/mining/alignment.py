@@ -11,10 +11,11 @@ from scipy.sparse import csr_array
 
 from ecrf.mining.cues import Cues, Floats, Ints, Weights, logistic, numbered
 from ecrf.mining.lexicon import near_seeds
-from ecrf.mining.words import CONNECTORS, quantities, same_amount, stem, stems, terms
+from ecrf.mining.words import CONNECTORS, Quantity, quantities, same_amount, stem, stems, terms
 
 JOIN = 0.35  # the mean probability between two groups at which they become one
 COMMON = 40  # a word in more distinct mentions than this proposes no comparison, which keeps their number linear
+_MOST_AMOUNTS = 100  # of one feature on one page, each of which is compared with each on the others
 
 
 class Mention(NamedTuple):
@@ -134,7 +135,12 @@ def attributes_of(mentions: Sequence[Mention], seeds: tuple[str, ...], weights: 
     leaders = list(range(len(sizes)))
     while heap and heap[0][0] < -JOIN:
         known, x, y = heapq.heappop(heap)
-        if leaders[x] != x or leaders[y] != y or known != distance(x, y):
+        if leaders[x] != x or leaders[y] != y:
+            continue
+        # A group that grows moves away from all but its new member's neighbours, so the others can wait until here.
+        if (now := distance(x, y)) != known:
+            if known < now < -JOIN:
+                heapq.heappush(heap, (now, x, y))
             continue
         leaders[y] = x
         sizes[x] += sizes[y]
@@ -142,8 +148,8 @@ def attributes_of(mentions: Sequence[Mention], seeds: tuple[str, ...], weights: 
             del totals[other][y]
             if other != x:
                 totals[x][other] = totals[other][x] = totals[x][other] + total
-        for other in totals[x]:
-            heapq.heappush(heap, (distance(x, other), min(x, other), max(x, other)))
+                if distance(x, other) < -JOIN:
+                    heapq.heappush(heap, (distance(x, other), min(x, other), max(x, other)))
     for number, leader in enumerate(leaders):  # a leader comes before its followers
         leaders[number] = leaders[leader]
     return numbered([leaders[wording] for wording in wordings.tolist()])
@@ -151,9 +157,11 @@ def attributes_of(mentions: Sequence[Mention], seeds: tuple[str, ...], weights: 
 
 def disagree(mentions: Iterable[Mention]) -> bool:
     """Whether two pages give comparable numbers, or a yes and a no, with none in common."""
-    amounts, answers = defaultdict(set), defaultdict(set)
+    amounts: defaultdict[int, set[Quantity]] = defaultdict(set)
+    answers = defaultdict(set)
     for mention in mentions:
-        amounts[mention.page].update(quantities(mention.name, mention.value))
+        if len(amounts[mention.page]) < _MOST_AMOUNTS:
+            amounts[mention.page].update(quantities(mention.name, mention.value))
         if (words := terms(mention.value)) and len(words) == 1 and words[0] in _ANSWERS:
             answers[mention.page].add(_ANSWERS[words[0]])
     if {True} in answers.values() and {False} in answers.values():

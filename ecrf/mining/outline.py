@@ -14,6 +14,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ecrf.document.html import Fragment, Node, Page
+from ecrf.limits import MAX_NAME_CHARACTERS
 from ecrf.mining.words import terms
 from ecrf.runs import Look
 
@@ -32,7 +33,6 @@ _COLON = re.compile(r"(?<!\d)[:：](?!//)|[:：](?![\d/])|(?<=[^\W\d])—(?=\S)"
 _NEXT_NAME = re.compile(r"[;|•,.] +(?=[^\W\d][^:;|•,.]{1,30}: )")
 _BULLET = re.compile(r"(?:[•·●▪■►✓✔★»]|[-–*+](?![\d.])|\d{1,2}[.)](?!\d))\s*")
 _READABLE = re.compile(r"[^\W_]|[✓✔✗✘]")
-MAX_NAME_CHARACTERS = 90
 _MAX_TITLE_CHARACTERS = 300
 
 

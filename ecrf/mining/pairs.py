@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ecrf.limits import MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS
 from ecrf.mining.cues import Cues, Ints, group_means, numbered
-from ecrf.mining.outline import ASIDE, CHROME, CONTROL, LINK, MAX_NAME_CHARACTERS, SHEET, Outline, Region
+from ecrf.mining.outline import ASIDE, CHROME, CONTROL, LINK, SHEET, Outline, Region
 from ecrf.mining.words import PRICE, about_trade, terms
 
 MAX_VALUE_PIECES = 40
-MAX_VALUE_CHARACTERS = 900
 _LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 _NAME_CLASS = re.compile("name|label|key|title|term", re.IGNORECASE)
 _TELEPHONE = re.compile(r"(?:\+\d{1,3}|\(\d{2,4}\)|0\d{1,3}|1?-?8\d\d(?=-))(?:[ -]\(?\d{2,8}\)?){1,4}(?![\w.,-])")

@@ -114,7 +114,7 @@ def test_an_extractors_model_points_to_its_own_loader(path):
 
 
 def test_a_file_that_would_unpack_hugely_is_refused_and_never_written(path, monkeypatch):
-    monkeypatch.setattr(model_file, "_ALLOWANCE", 1000)
+    monkeypatch.setattr(model_file, "UNPACKED_ALLOWANCE", 1000)
     write_archive(path, {"arrays/weights": bytes(1 << 20)}, zipfile.ZIP_DEFLATED)
     with pytest.raises(EcrfError, match="would unpack to"):
         read_model(path)

@@ -16,7 +16,7 @@ from lxml import etree
 from ecrf.document.html.selectors import OVER_BUDGET, Budget, compiled
 from ecrf.document.html.styles import MENTIONS_LOOK, Declaration, Style, block_styles
 from ecrf.errors import EcrfWarning
-from ecrf.limits import MAX_STYLE_BYTES
+from ecrf.limits import MAX_SELECTOR_CHARACTERS, MAX_STYLE_BYTES
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _STRUCTURE = re.compile(r"""[{};]|\\.|"[^"\n]{0,500}+"|'[^'\n]{0,500}+'""")
@@ -25,7 +25,6 @@ _SELECTOR = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|[^,])++")
 _BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 # States that a page at rest is not in, and selectors whose cost grows with the number of siblings or descendants.
 _SKIPPED = re.compile(r"::|:(?:hover|focus|active|visited|before|after|has|nth-|\w++-of-type)|~(?!=)|\\")
-_MAX_SELECTOR = 400
 _CROWD = 32
 
 
@@ -142,7 +141,7 @@ def _rules(css: str) -> tuple[_Rule, ...]:
                 rules += [
                     _Rule(selector, frozenset(_NAMES.findall(_BRACKETED.sub("", selector))), body)
                     for selector in _SELECTOR.findall(prelude)
-                    if len(selector) <= _MAX_SELECTOR and not _SKIPPED.search(selector)
+                    if len(selector) <= MAX_SELECTOR_CHARACTERS and not _SKIPPED.search(selector)
                 ]
         if len(mark[0]) == 1:
             start = mark.end()

@@ -16,7 +16,7 @@ from ecrf import _glyphs
 from ecrf.document.pdf.pieces import Content, Piece, clean, describe_font
 from ecrf.document.text import reading
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_PDF_PAGE_CHARACTERS
+from ecrf.limits import MAX_PDF_PAGE_CHARACTERS, MAX_PDF_PAGES
 from ecrf.runs import Look
 
 _LOCK = threading.RLock()  # re-entrant, since the garbage collector may close an abandoned document at any time
@@ -154,6 +154,8 @@ def opened(file: bytes | Path, name: str) -> Iterator[Document]:
     try:
         if document.page_count < 1:
             raise EcrfError(f"{name}: the PDF is empty, with no pages; download or export it again")
+        if document.page_count > MAX_PDF_PAGES:
+            raise EcrfError(f"{name}: the PDF has more than {MAX_PDF_PAGES:,} pages; split it")
         yield document
     finally:
         document.close()

@@ -15,21 +15,28 @@ from ecrf.formats.corpora.pieces import join_pieces
 from ecrf.formats.runs import with_runs
 from ecrf.results import Example
 
+_LONG_TOKEN = 2000  # bytes
+
 
 def read_tagged_xml(lines: Iterable[tuple[int, str]], name: str) -> list[Example]:
     reader = _Reader(name)
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate("utf-8")
     parser.StartElementHandler = reader.start
     parser.EndElementHandler = reader.end
     parser.CharacterDataHandler = reader.characters
     parser.StartDoctypeDeclHandler = reader.doctype
     if hasattr(parser, "SetReparseDeferralEnabled"):  # events must come while their line is the current one
         parser.SetReparseDeferralEnabled(False)
+    waiting, size = bytearray(), 0
     try:
         for reader.line, line in lines:
             # A line break with its indentation is one space. Text's own breaks are written as "&#10;".
-            parser.Parse(line.strip(" \t") + " ", False)
-        parser.Parse("", True)
+            waiting += line.strip(" \t").encode("utf-8", "replace") + b" "
+            # Each call scans an unfinished comment or tag again, so a long one is given ever more lines at a time.
+            if size - parser.CurrentByteIndex < _LONG_TOKEN + 8 * len(waiting):
+                parser.Parse(bytes(waiting), False)
+                waiting, size = bytearray(), size + len(waiting)
+        parser.Parse(bytes(waiting), True)
     except expat.ExpatError as error:
         cause = expat.errors.messages[error.code]
         remedy = "write & as &amp; and < as &lt;, and check the tags"

@@ -1,19 +1,16 @@
 """The text of a library's file, which can be streamed more than once: a parent entry may follow its children."""
 
-import bz2
-import gzip
 import io
-import lzma
 import os
 import re
 import shutil
 import tempfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
+from ecrf.document.compressed import unpacked
 from ecrf.document.foreign import SAVE_AS_LIBRARY
 from ecrf.document.text import decoded_chunks, reading
 from ecrf.errors import EcrfError
@@ -21,11 +18,6 @@ from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.results import Record
 
-_UNPACKERS: dict[bytes, Callable[[BinaryIO], object]] = {
-    b"\x1f\x8b": gzip.open,
-    b"\xfd7zXZ": lzma.open,
-    b"BZh": bz2.open,
-}
 _LONGEST_START = 200  # of an entry, as `blocks` looks for it
 
 
@@ -40,16 +32,9 @@ class Source:
     def chunks(self) -> Iterator[str]:
         """The text in pieces of any length, with "\\n" for every line end."""
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        try:
-            self.file.seek(0)
-            magic = self.file.read(5)
-            self.file.seek(0)
-            unpack = next((unpack for start, unpack in _UNPACKERS.items() if magic.startswith(start)), None)
-            stream = cast(BinaryIO, unpack(self.file)) if unpack else self.file
-            for text, last in decoded_chunks(stream, self.encoding, self.name, SAVE_AS_LIBRARY):
+        with reading(self.name):
+            for text, last in decoded_chunks(unpacked(self.file, self.name), self.encoding, self.name, SAVE_AS_LIBRARY):
                 yield newlines.decode(text, last).replace("\ufeff", "")  # not only the first: files get concatenated
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-            raise EcrfError(f"{self.name}: the file is damaged or cut short ({error}); fetch it again") from None
 
     def lines(self) -> Iterator[str]:
         """The lines, without their ends."""

@@ -8,16 +8,19 @@ from collections.abc import Sequence
 from ecrf.document.text import read_lines
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.definition import Kind, KindError, kind_of
-from ecrf.limits import MAX_KIND_CHARACTERS
+from ecrf.limits import MAX_KEY_PARTS, MAX_KIND_CHARACTERS
 
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _KEY = r"""(?:^|[\[{,.])\s*["']?%s["']?\s*[=.\]]"""
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){{{MAX_KEY_PARTS}}}""")
 
 
 def read_kind(path: str | os.PathLike[str]) -> Kind:
     name, lines, size = os.fspath(path), [], 0
     for line in read_lines(path):
         lines.append(line)
+        if _LONG_KEY.search(line):
+            raise EcrfError(f"{name}:{len(lines)}: a key has over {MAX_KEY_PARTS} parts; write it with fewer dots")
         if (size := size + len(line) + 1) > MAX_KIND_CHARACTERS:
             raise EcrfError(f"{name}: it has more than {MAX_KIND_CHARACTERS:,} characters; shorten its word lists")
     try:

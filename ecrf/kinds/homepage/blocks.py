@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ecrf.document.block import Block
 from ecrf.kinds.homepage.markup import captioned, mailbox_of, markup_lines
 from ecrf.kinds.homepage.words import is_email
+from ecrf.limits import MAX_HOMEPAGE_LINES
 from ecrf.runs import Run
 
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ _FOOT = 5  # lines
 _LONGEST_LINE = 2500
 _SHORT_LINE = 90
 _MOST = {"contact": 4000, "career": 4500}  # characters below the top, for each reason to keep a line
-_MOST_LINES = 100_000  # of plain text
 _MOST_MAILBOXES = 50
 _REASONS = {
     "contact": re.compile(
@@ -52,7 +52,7 @@ def homepage_of_html(file: bytes | Path, source: str | None) -> Iterator[Block]:
 
 def homepage_of_text(lines: Iterable[str], source: str | None) -> Iterator[Block]:
     """A text is one page."""
-    kept = [Line(" ".join(words)) for words in islice(filter(None, map(str.split, lines)), _MOST_LINES)]
+    kept = [Line(" ".join(words)) for words in islice(filter(None, map(str.split, lines)), MAX_HOMEPAGE_LINES)]
     if kept:
         yield joined(kept, chosen([line.text for line in kept]), source)
 

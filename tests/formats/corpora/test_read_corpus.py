@@ -61,7 +61,7 @@ def test_every_format_gives_the_same_example(read, corpus, save):
 def test_compressed_corpora(read, suffix, compress):
     packed = compress(TAGGED.encode())
     assert fields(read(packed, f"c{suffix}")[0]) == FIELDS
-    for damaged in (packed[:-9], b"not packed"):
+    for damaged in (packed[:-9], packed[:6] + b"not packed"):
         with pytest.raises(EcrfError, match=f"c{suffix}: "):
             read(damaged, f"c{suffix}")
 
