@@ -166,7 +166,7 @@ def _compare_affiliations(a: _Affiliation, b: _Affiliation) -> str:
 def _coauthors(value: Any) -> dict[str, list[_Name]]:
     """By family name."""
     found: dict[str, list[_Name]] = {}
-    for name in filter(None, map(_name, plain_texts(value))):
+    for name in filter(None, dict.fromkeys(map(_name, plain_texts(value)))):
         found.setdefault(name.family, []).append(name)
     return found
 
