@@ -21,15 +21,17 @@ def _bars(table: Table) -> Figure:
     rows = {name: row for name, row in table.rows.items() if any(column in row for column in columns)}
     figure = Figure(figsize=(10, 1.5 + len(rows) * (0.12 + 0.17 * len(columns))), layout="constrained")
     axes, height = figure.subplots(), 0.8 / len(columns)
+    base = 0 if plot.mark is None else 1  # a ratio's bar starts at 1
     for number, column in enumerate(columns):
         found = {at: row[column] for at, row in enumerate(rows.values()) if math.isfinite(row.get(column, math.nan))}
         places = [at - 0.4 + (number + 0.5) * height for at in found]
-        bars = axes.barh(places, list(found.values()), height, label=column, color=COLOURS[number % len(COLOURS)])
+        widths, colour = [value - base for value in found.values()], COLOURS[number % len(COLOURS)]
+        bars = axes.barh(places, widths, height, left=base, label=column, color=colour)
         axes.bar_label(bars, [shown(value, table.decimals) for value in found.values()], padding=3, fontsize=8)
     if plot.mark is not None:
         axes.set_xscale("log")
         axes.axvline(plot.mark, color="grey", linestyle=":", zorder=0)
-        axes.set_xlim(min(axes.get_xlim()[0], 0.5), axes.get_xlim()[1] * 1.3)
+        axes.set_xlim(min(axes.get_xlim()[0], 1) / 1.4, axes.get_xlim()[1] * 1.3)
         axes.xaxis.set(
             major_locator=LogLocator(subs=(1, 2, 5)), major_formatter="{x:g}", minor_formatter=NullFormatter()
         )

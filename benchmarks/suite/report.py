@@ -74,7 +74,8 @@ def _page(about: About, outcomes: Sequence[Outcome], tables: Sequence[Table], *,
         if plotting and _has_plot(table):
             parts.append(f"![{table.title}]({table.plot.name}.png)")
     jobs = {
-        one.job: {"status": one.status, "seconds": round(one.seconds), "reason": "; ".join(reasons(one))}
+        one.job: {"status": one.status, "s": round(one.seconds), "CPU s": round(one.cpu_seconds)}
+        | {"reason": "; ".join(reasons(one))}
         for one in outcomes
     }
     if not plotting:
@@ -94,8 +95,8 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
         {"title": table.title, "note": table.note, "rows": {name: cells(row) for name, row in table.rows.items()}}
         for table in outcome.tables
     ]
-    head = {"job": outcome.job, "status": outcome.status, "seconds": round(outcome.seconds, 1)}
-    return head | {"reasons": reasons(outcome), "tables": tables}
+    times = {"seconds": outcome.seconds, "cpu_seconds": outcome.cpu_seconds}
+    return {"job": outcome.job, "status": outcome.status, **times, "reasons": reasons(outcome), "tables": tables}
 
 
 def _replace(path: Path, text: str) -> None:

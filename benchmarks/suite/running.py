@@ -1,6 +1,7 @@
 """Each job runs in a new process, so that neither its crash nor its memory and caches reach the next."""
 
 import multiprocessing
+import os
 import pkgutil
 import time
 import traceback
@@ -22,6 +23,7 @@ class Job:
 class Outcome:
     job: str
     seconds: float  # by the clock
+    cpu_seconds: float  # of all its processes; 0 on Windows
     tables: list[Table]
     skipped: list[str]
     failure: str | None
@@ -37,7 +39,7 @@ class Outcome:
 
 def run(job: Job, setting: Setting) -> Outcome:
     """The tables that a job gave before it failed are kept."""
-    context, start = multiprocessing.get_context("spawn"), time.perf_counter()
+    context, start, before = multiprocessing.get_context("spawn"), time.perf_counter(), _childrens_seconds()
     receiver, sender = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(job, setting, sender))
     process.start()
@@ -54,7 +56,13 @@ def run(job: Job, setting: Setting) -> Outcome:
     finally:
         process.terminate()
         receiver.close()
-    return Outcome(job.name, time.perf_counter() - start, joined(tables), skipped, failure)
+    seconds, cpu_seconds = time.perf_counter() - start, _childrens_seconds() - before
+    return Outcome(job.name, seconds, cpu_seconds, joined(tables), skipped, failure)
+
+
+def _childrens_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _work(job: Job, setting: Setting, sender: Connection) -> None:

@@ -60,6 +60,8 @@ class Setting:
         path = self.database or self.scratch / "dblp.db"
         if not path.exists():
             dump, unfinished = self.need(DBLP) / DBLP, path.with_name(f"{path.name}.unfinished")
+            for ending in "", "-wal", "-shm":  # of a run that was stopped
+                Path(f"{unfinished}{ending}").unlink(missing_ok=True)
             with ecrf.Database(unfinished) as new:
                 new.import_file(dump)
             unfinished.replace(path)
