@@ -30,6 +30,7 @@ MAX_VALUE_CHARACTERS = 900  # nor for its value
 
 MAX_KIND_CHARACTERS = 20_000_000  # a kind's file, with its word lists
 MAX_KIND_ENTRIES = 100  # a kind's attributes; also its word lists, its patterns and its templates
+MAX_PHRASE_CHARACTERS = 1000  # one entry of a word list
 MAX_KEY_PARTS = 100  # of a dotted key in TOML, on which the parser takes quadratic time and memory
 MAX_PATTERN_CHARACTERS = 10_000
 MAX_PATTERN_REPEATS = 100_000  # a pattern's counts, such as {4}, with those of groups multiplied

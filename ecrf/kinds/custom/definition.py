@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.patterns import compiled
-from ecrf.limits import MAX_KIND_ENTRIES
+from ecrf.limits import MAX_KIND_ENTRIES, MAX_PHRASE_CHARACTERS
 
 ROLES = ("key", "important", "other")
 MATCHERS = ("text", "title", "name", "identifier", "number", "year")
@@ -154,6 +154,9 @@ def _words(name: str, given: object) -> tuple[str, ...]:
         raise KindError(
             f'the word list {name!r} is no list of strings; write {name} = ["red", "sky blue"]', "words", name
         )
+    if any(len(str(word)) > MAX_PHRASE_CHARACTERS for word in words):
+        message = f"the word list {name!r} has an entry of over {MAX_PHRASE_CHARACTERS:,} characters; split it"
+        raise KindError(message, "words", name)
     return tuple(sorted(set(map(str, words))))
 
 

@@ -197,21 +197,25 @@ def _hint(
     return {name: place, f"{name}_inside": place > 0, f"{name}_phrase": in_phrase}
 
 
-def _as_tree(entries: Iterable[str]) -> dict[tuple[str, ...], bool]:
-    """Each beginning of an entry, and whether it is a whole one."""
-    wholes = [tuple(map(_word, cut(Block(entry))[1::2])) for entry in entries]
-    return {words[:size]: False for words in wholes for size in range(1, len(words))} | dict.fromkeys(wholes, True)
+def _as_tree(entries: Iterable[str]) -> dict[tuple[int, str | None], int]:
+    """From (node, word) to the next node. The root is 0, and the word None marks the end of an entry."""
+    tree: dict[tuple[int, str | None], int] = {}
+    for entry in entries:
+        node = 0
+        for word in (*map(_word, cut(Block(entry))[1::2]), None):
+            node = tree.setdefault((node, word), len(tree) + 1)
+    return tree
 
 
-def _listed(tree: Mapping[tuple[str, ...], bool], elements: Elements) -> _Stretches:
+def _listed(tree: Mapping[tuple[int, str | None], int], elements: Elements) -> _Stretches:
     """From the left, the longest entries."""
     words, reached = tuple(map(_word, elements.texts)), 0
     for first, last in enumerate(elements.last.tolist()):
         if first >= reached:
-            end = first + 1
-            while end <= last + 1 and words[first:end] in tree:
-                reached = end if tree[words[first:end]] else reached
+            node, end = 0, first
+            while end <= last and (node := tree.get((node, words[end]), 0)):
                 end += 1
+                reached = end if (node, None) in tree else reached
             yield first, reached
 
 
