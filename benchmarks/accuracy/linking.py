@@ -4,12 +4,12 @@ import csv
 import lzma
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from math import comb
 from pathlib import Path
 from random import Random
 
 import ecrf
+from benchmarks.accuracy.counts import Counts
 from benchmarks.suite.setting import DBLP, Setting
 from benchmarks.suite.tables import Table
 from ecrf.database.connection import MEMORY
@@ -26,17 +26,6 @@ ORDERS = 5
 COPIES = 5000
 
 
-@dataclass(frozen=True)
-class Score:
-    right: int
-    found: int
-    wanted: int
-
-    @property
-    def f1(self) -> float:
-        return 200 * self.right / (self.found + self.wanted)
-
-
 def link(records: Sequence[Record], texts: Sequence[str] = (), *, seed: int | None = None) -> list[int]:
     """The object of each record, parsed from `texts` if they are given. A seed shuffles the order of arrival."""
     order = list(range(len(records)))
@@ -48,20 +37,20 @@ def link(records: Sequence[Record], texts: Sequence[str] = (), *, seed: int | No
     return [id_ for _, id_ in sorted(zip(order, ids, strict=True))]
 
 
-def pairwise_score(objects: Sequence[Hashable], clusters: Sequence[Hashable]) -> Score:
+def pairwise_score(objects: Sequence[Hashable], clusters: Sequence[Hashable]) -> Counts:
     def pairs(labels: Sequence[Hashable]) -> int:
         return sum(comb(size, 2) for size in Counter(labels).values())
 
-    return Score(pairs(list(zip(objects, clusters, strict=True))), pairs(objects), pairs(clusters))
+    return Counts(pairs(list(zip(objects, clusters, strict=True))), pairs(objects), pairs(clusters))
 
 
-def cora_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Score]:
+def cora_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
     texts, clusters = cora_strings(data, split)
     records = [result.record for result in ecrf.load("citation").extract_many(texts)]
     return [pairwise_score(link(records, texts, seed=seed), clusters) for seed in seeds]
 
 
-def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Score]:
+def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
     """Every record of the labelled pairs goes into one database, and then the pairs are judged."""
     pairs = dblp_acm_pairs(data, "valid" if split == "dev" else split)
     records = {id(record): record for pair in pairs for record in pair[:2]}
@@ -69,11 +58,11 @@ def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,
     for seed in seeds:
         objects = dict(zip(records, link(list(records.values()), seed=seed), strict=True))
         joined = [match for a, b, match in pairs if objects[id(a)] == objects[id(b)]]
-        scores.append(Score(sum(joined), len(joined), sum(match for _, _, match in pairs)))
+        scores.append(Counts(sum(joined), len(joined), sum(match for _, _, match in pairs)))
     return scores
 
 
-def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> list[Score]:
+def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
     """BibDedupe's measure. In an object, each repeat of a gold group is right, and each further group is wrong."""
     folder = data / "linking" / "digital_work"
     with lzma.open(folder / "records_pre_merged.csv.xz", "rt", encoding="utf-8", newline="") as file:
@@ -88,7 +77,7 @@ def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> li
         for id_, label in zip(link(records, seed=seed), labels, strict=True):
             members[id_].add(label)
         right = len(rows) - sum(map(len, members.values()))
-        scores.append(Score(right, len(rows) - len(members), len(rows) - len(set(labels))))
+        scores.append(Counts(right, len(rows) - len(members), len(rows) - len(set(labels))))
     return scores
 
 

@@ -5,9 +5,10 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import ecrf
+from benchmarks.accuracy.counts import Counts
 from benchmarks.accuracy.homepages import FILES
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
@@ -16,16 +17,6 @@ from ecrf.errors import EcrfWarning
 SAME = 0.9
 
 Titles = Callable[[Path], list[str]]
-
-
-class Counts(NamedTuple):
-    right: int
-    found: int
-    wanted: int
-
-    @property
-    def f1(self) -> float:
-        return 200 * self.right / (self.found + self.wanted)
 
 
 def rows(data: Path, name: str) -> list[dict[str, Any]]:
