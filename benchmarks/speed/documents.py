@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +14,17 @@ import ecrf
 from benchmarks.accuracy import headers, homepages, products, references
 from benchmarks.generated import pages, papers
 from benchmarks.speed import inputs
-from benchmarks.speed.timing import GENERATED, Timer, above_floor, beside_peer, call, race
+from benchmarks.speed.timing import (
+    GENERATED,
+    PEER,
+    Timer,
+    above_floor,
+    beside_peer,
+    call,
+    kernels_to_measure,
+    race,
+    ratio,
+)
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.kinds.citation.papers import find_in_pdf
@@ -30,9 +41,8 @@ def _each(read: Callable[[File], object], files: Sequence[File]) -> Timer:
     return call(lambda: [read(file) for file in files])
 
 
-def _extracting(kind: str, files: Sequence[bytes]) -> Timer:
-    extractor = ecrf.load(kind)
-    return _each(lambda file: [result.record for result in extractor.extract_file(BytesIO(file))], files)
+def _records(extractor: ecrf.Extractor, file: bytes) -> list[dict]:
+    return [result.record for result in extractor.extract_file(BytesIO(file))]
 
 
 def first_pages(setting: Setting) -> Iterator[Table]:
@@ -47,7 +57,7 @@ def first_pages(setting: Setting) -> Iterator[Table]:
     else:
         name, files = GENERATED, list(papers.pdfs(setting.size(30), pages=1, cited=0))
     peer = _each(title, files) if setting.has_peer("pdftitle") else None
-    times = race({"a PDF's header": _extracting("header", files)}, peer, rounds=2)
+    times = race({"a PDF's header": _each(partial(_records, ecrf.load("header")), files)}, peer, rounds=2)
     yield beside_peer(times, f"{name}, {len(files)} PDFs", "pdftitle, the title only")
 
 
@@ -61,11 +71,20 @@ def whole_papers(setting: Setting) -> Iterator[Table]:
         files = [(folder / paper["file"]).read_bytes() for paper in references.read_papers(setting.data)]
     else:
         name, files = GENERATED, list(papers.pdfs(setting.size(10), pages=10, cited=40))
-    ours = {
-        "finding a PDF's references": _each(lambda file: list(find_in_pdf(file, None)), files),
-        "finding and parsing them": _extracting("citation", files),
+    works = {
+        "finding a PDF's references": lambda file: list(find_in_pdf(file, None)),
+        "finding and parsing them": partial(_records, ecrf.load("citation")),
     }
-    yield above_floor(race(ours, _each(plain_text, files)), f"{name}, {len(files)} PDFs", "PDFium's text of all pages")
+    races = [
+        race({work: call(partial(read, file)) for work, read in works.items()}, call(partial(plain_text, file)))
+        for file in files
+    ]
+    times, first = {}, kernels_to_measure()[0]
+    for work in works:
+        each = [one[work] for one in races]
+        times[work] = {side: sum(one[side] for one in each) for side in each[0]}
+        times[f"{work}, in the worst file"] = max(each, key=lambda one: ratio(one[first], one[PEER]))
+    yield above_floor(times, f"{name}, {len(files)} PDFs", "PDFium's text of all pages")
 
 
 def homepage(setting: Setting) -> Iterator[Table]:

@@ -21,7 +21,7 @@ def sum_product(setting: Setting) -> Iterator[Table]:
     graph.add_unary(graph.add_variables(VARIABLES, STATES)[:, None], np.arange(STATES), 0, unary)
     graph.add_factors(edges, graph.add_weights(table))
     solution, peers = graph.sum_product(), {"NumPy": with_numpy}
-    if setting.has_peer("pgmax", "it brings JAX, so it is not among the peers: `pip install pgmax`"):
+    if setting.has_peer("pgmax", "it brings JAX, so it is not among the peers: see docs/graph.md"):
         peers["PGMax"] = with_pgmax
     for name, make in peers.items():
         peer = make(unary, edges, table, solution.iterations)
