@@ -6,6 +6,7 @@ FILE holds a reference on each line. Each function takes such references and ret
 """
 
 import argparse
+import logging
 import os
 import pickle
 import subprocess
@@ -14,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,6 +82,27 @@ def rates(references: Sequence[str]) -> dict[str, float]:
     return figures
 
 
+def on_cluster(references: Sequence[str]) -> dict[str, float]:
+    """The same rates for the caller and for the scheduler, with two Dask workers on this machine's loopback."""
+    from distributed import LocalCluster
+
+    few, loopback = references[: len(references) // 5], "127.0.0.1"
+    pinned = {"host": loopback, "dashboard_address": f"{loopback}:0", "worker_dashboard_address": f"{loopback}:0"}
+    times = []
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, protocol="tcp://", silence_logs=logging.ERROR, **pinned
+    ) as cluster:
+        for texts in few[:1000], few, references:  # The first run warms the workers up.
+            with _as_file(texts) as file:
+                start = time.process_time()
+                caller = _extracting(file, "--one-per-line", "--scheduler", cluster.scheduler_address).caller
+                times.append((caller, time.process_time() - start))
+    return {
+        name: _rate(len(references) - len(few), more - less)
+        for name, less, more in zip(("caller", "scheduler"), *times[1:], strict=True)
+    }
+
+
 def _rate(count: int, seconds: float) -> float:
     return count / max(seconds, 1 / os.sysconf("SC_CLK_TCK"))
 
@@ -117,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
     references = parser.parse_args().file.read_text(encoding="utf-8").splitlines()
-    for job in two_cores, rates, saving:
+    for job in two_cores, rates, saving, *([on_cluster] if find_spec("distributed") else []):
         _show(job.__name__, job(references))
     _show("pickling the shipped model", pickling(ecrf.load("citation")))
     with tempfile.TemporaryDirectory() as folder:

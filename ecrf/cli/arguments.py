@@ -90,9 +90,21 @@ def workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor
         return connected(scheduler)
     if jobs == 1:
         return nullcontext()
+    return _processes(jobs)
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Executor]:
     from ecrf.extraction.workers import Workers
 
-    return Workers(jobs)
+    # A worker waits until the pool's thread has drained its pipe, and that needs the GIL for each 64 kB.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0003)
+    try:
+        with Workers(count) as executor:
+            yield executor
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def open_database(path: str | None, *, create: bool = False) -> Database | None:

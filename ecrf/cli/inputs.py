@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.cli.messages import report, say, status_line
 from ecrf.document.sorts import SORTS, folders_beside, is_hidden, may_be_text
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, StoreError
 from ecrf.extraction.batches import Failed, Outcome
 from ecrf.formats.writing import format_of
 
@@ -89,10 +89,14 @@ class Reading:
 
     def _of_text(self, extractor: Extractor, text: str) -> Iterator[Outcome]:
         errors: list[EcrfError] = []
-        if not text.strip():
-            errors.append(EcrfError("--text is empty; give the text to read"))
-        else:
+        try:
+            if not text.strip():
+                raise EcrfError("--text is empty; give the text to read")
             yield from extractor.extract_text(text, one_per_line=self.one_per_line, on_error=errors.append)
+        except StoreError:
+            raise
+        except EcrfError as error:
+            errors.append(error)
         yield from (Failed(error, None, 0) for error in errors)
 
     def _by_file(

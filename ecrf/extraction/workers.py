@@ -12,6 +12,8 @@ from multiprocessing.context import BaseContext
 from threading import Thread
 from typing import Any, TypeVar
 
+from ecrf.errors import EcrfError
+
 _T = TypeVar("_T")
 
 
@@ -20,7 +22,8 @@ class Workers(Executor):
 
     def __init__(self, count: int, context: BaseContext | None = None) -> None:
         count = min(count, 61) if os.name == "nt" else count  # The standard pool refuses more there.
-        self._max_workers, self._mp_context = count, context  # named as in the standard pool
+        # Named as in the standard pool, which on Windows refuses more than 61.
+        self._max_workers, self._mp_context = min(count, 61) if os.name == "nt" else count, context
         self._pool: ProcessPoolExecutor | None = None
 
     def __exit__(self, *exception: object) -> None:
@@ -34,8 +37,11 @@ class Workers(Executor):
                 return self._pool.submit(task)
             except BrokenExecutor:
                 self._pool.shutdown()
-        self._pool = ProcessPoolExecutor(self._max_workers, self._mp_context, initializer=_follow_parent)
-        return self._pool.submit(task)
+        try:
+            self._pool = ProcessPoolExecutor(self._max_workers, self._mp_context, initializer=_follow_parent)
+            return self._pool.submit(task)
+        except OSError as error:
+            raise EcrfError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self._pool:

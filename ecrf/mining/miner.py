@@ -65,7 +65,7 @@ def mine_products(
             try:
                 mined = finish()
             except Lost as lost:
-                mined = _nothing({name: str(explained(name, lost))})
+                mined = _failed(name, lost)
             _warn(fault for source, fault in mined.failures.items() if common.background.get(source) != fault)
             _warn([] if mined.converged else [f"{name}: {_UNSETTLED}"])
             yield mined
@@ -142,12 +142,11 @@ def _page(source: str, sent: Path | Copy | _Read, common: object = None) -> _Rea
 
 def _start_product(crew: Crew[_Common], number: int, paths: Paths) -> tuple[str, Callable[[], Mined]]:
     """Its name in messages, and the call that waits for it."""
-    is_path = isinstance(paths, str | os.PathLike)
-    name = str(paths) if is_path else f"product {number}"
+    name = os.fspath(paths) if isinstance(paths, str | os.PathLike) else f"product {number}"
     try:
         sent = {source: _sendable(source, crew) for source in _product(paths)}
     except EcrfError as error:
-        return name, partial(_nothing, {name: str(error) if is_path else f"{name}: {error}"})
+        return name, partial(_failed, name, error)
     return name, crew.start(partial(_mine_product, name, sent), documents=len(sent))
 
 
@@ -155,7 +154,12 @@ def _mine_product(name: str, sent: Mapping[str, Path | Copy | _Read], common: _C
     try:
         return _mined({source: _page(source, each) for source, each in sent.items()}, common)
     except Exception as error:
-        return _nothing({name: str(explained(name, error))})
+        return _failed(name, error)
+
+
+def _failed(name: str, error: Exception) -> Mined:
+    message = str(explained(name, error))
+    return _nothing({name: message if f"{name}: " in message else f"{name}: {message}"})
 
 
 def _nothing(failures: dict[str, str]) -> Mined:

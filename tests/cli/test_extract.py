@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -160,3 +161,14 @@ def test_colour_codes_are_removed_from_a_text(ecrf):
 
 def test_a_reference_in_place_of_a_file(ecrf):
     assert ecrf("extract citation", "Smith, J. (2001). A title. Nature, 3(2), 1-5.").failed(1, "no such file", "--text")
+
+
+@pytest.mark.parametrize("options", ["", "--one-per-line -j 2"])
+def test_a_line_that_is_too_long_costs_only_itself(ecrf, options):
+    first, second = Path("refs.txt").read_text("utf-8").splitlines()
+    Path("long.txt").write_text("\n".join([first, "a" * 300_000, second]), "utf-8")
+    assert ecrf(f"extract citation long.txt -o out.jsonl {options}").failed(1, "long.txt:2:", "longer than")
+    assert [json.loads(line)["text"] for line in Path("out.jsonl").read_text("utf-8").splitlines()] == [first, second]
+    Path("long.txt").write_text("a" * 300_000)
+    assert ecrf(f"extract citation long.txt -o out.jsonl {options}").failed(1, "long.txt:1:")
+    assert Path("out.jsonl").stat().st_size
