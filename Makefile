@@ -47,3 +47,13 @@ $(BUILT): $(SOURCES) setup.py pyproject.toml $(VENV)/created
 $(VENV)/group-%: pyproject.toml $(VENV)/created
 	$(PIP) install --group $*
 	touch $@
+
+# docs/benchmarks.md lists the arguments.
+BENCHMARKS ?=
+.PHONY: benchmark
+benchmark: $(BUILT) $(VENV)/peers
+	$(BIN)/python -m benchmarks $(BENCHMARKS)
+
+$(VENV)/peers: pyproject.toml $(VENV)/created
+	$(PIP) install --editable ".[benchmarks]"
+	touch $@

@@ -23,7 +23,7 @@ def chunks(setting: Setting) -> tuple[str, Corpus, Corpus]:
         name, folder = "CoNLL-2000", (setting.data / CONLL[0]).parent
     else:
         name, folder = GENERATED, setting.folder("chunks")
-        write_chunks(folder, setting.size(1500, 20), setting.size(1000, 20))
+        write_chunks(folder, setting.size(1000, 20), setting.size(1000, 20))
     train, test = read_chunks(folder / "train.txt"), read_chunks(folder / "test.txt")
     return f"{name}, {len(train[0]):,} + {len(test[0]):,} sentences", train, test
 
