@@ -1,11 +1,24 @@
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-def combine(
-    columns: NDArray[np.uint64],
-    starts: NDArray[np.int64],
-    seeds: NDArray[np.uint64],
-    bounds: NDArray[np.int64],
-    parts: NDArray[np.int64],
-    keys: NDArray[np.uint64],
-) -> None: ...
+class Parts:
+    def __init__(self, parts: list[tuple[NDArray[Any], int]], starts: NDArray[np.int64]) -> None: ...
+
+class Windows:
+    def __init__(self, seeds: NDArray[np.uint64], parts: list[list[int]]) -> None: ...
+    def keys(self, given: Parts) -> NDArray[np.uint64]: ...
+
+class Scorer:
+    def __init__(
+        self,
+        seeds: NDArray[np.uint64],
+        parts: list[list[int]],
+        sizes: list[int],
+        weigh: Callable[[NDArray[np.int64], NDArray[np.uint64]], NDArray[np.float32]],
+        labels: int,
+        kept: int,
+    ) -> None: ...
+    def scores(self, given: Parts) -> NDArray[np.float32]: ...

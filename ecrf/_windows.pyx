@@ -1,9 +1,28 @@
-"""Feature keys from columns of hashes, so that no feature string or dict is ever built."""
+"""Feature keys and label scores from columns of hashes, so that no feature string or dict is ever built.
 
-from libc.stdint cimport int64_t, uint64_t
+A part is a column at an offset. A window's key mixes its seed with its parts' values, and is 0, which means "absent",
+wherever one of them is 0.
+"""
+
+import numpy as np
+
+from ecrf._core import new_rows
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ecrf._core cimport RowLists, check_index, home_slot, kernels, prefetch
+
+cdef enum:
+    TILE = 512  # elements that are scored together, few enough for their keys and rows to stay in the cache
 
 # What a column holds beyond either end of a sequence.
 cdef uint64_t OUTSIDE = 0x9E3779B97F4A7C15ULL
+
+# Row 0 belongs to no bundle, so a slot of zeros is empty.
+cdef struct Slot:
+    uint64_t key
+    int32_t row
 
 
 cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
@@ -11,48 +30,217 @@ cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
     return key ^ (key >> 32)
 
 
-def combine(
-    const uint64_t[:, ::1] columns,
-    const int64_t[::1] starts,
-    const uint64_t[::1] seeds,
-    const int64_t[::1] bounds,
-    const int64_t[:, ::1] parts,
-    uint64_t[:, ::1] keys,
-):
-    """Fill keys [N, F] from columns [C, N], for the sequences that starts [S + 1] marks.
+cdef void *address(unsigned char[::1] memory):
+    return &memory[0]
 
-    Feature f mixes seeds[f] with its parts[bounds[f]:bounds[f + 1]], each a (column, offset).
-    Its key is 0, which means "absent", wherever one of those parts is 0.
-    """
-    cdef Py_ssize_t n_features = seeds.shape[0], s, t, f, p
-    cdef int64_t first, last, at
-    cdef uint64_t key, value
 
-    if keys.shape[0] != columns.shape[1] or keys.shape[1] != n_features or bounds.shape[0] != n_features + 1:
-        raise ValueError("columns, seeds, bounds and keys disagree in shape")
-    if parts.shape[1] != 2:
-        raise ValueError("a part is a column and an offset")
-    for s in range(starts.shape[0]):
-        if not 0 <= starts[s] <= keys.shape[0]:
-            raise ValueError("a sequence lies outside the columns")
-    for f in range(n_features + 1):
-        if not 0 <= bounds[f] <= parts.shape[0]:
-            raise ValueError("a feature lies outside the parts")
-    for p in range(parts.shape[0]):
-        if not 0 <= parts[p, 0] < columns.shape[0]:
+cdef class Parts:
+    """The values of each (column, offset) for the N elements of the sequences that starts [S + 1] marks."""
+
+    cdef const uint64_t **values  # [size][N]
+    cdef Py_ssize_t size, count
+    cdef list memory
+
+    def __cinit__(self, list parts not None, const int64_t[::1] starts not None):
+        cdef const int64_t[::1] column
+        cdef Py_ssize_t p, s, offset
+        if starts.shape[0] == 0 or starts[0] != 0:
+            raise ValueError("the sequences do not start where the columns do")
+        for s in range(1, starts.shape[0]):
+            if starts[s] < starts[s - 1]:
+                raise ValueError("a sequence lies outside the columns")
+        self.size, self.count = len(parts), starts[starts.shape[0] - 1]
+        self.memory = [np.empty(sizeof(void *) * self.size + 1, np.uint8)]
+        self.values = <const uint64_t **>address(self.memory[0])
+        for p in range(self.size):
+            array, offset = parts[p]
+            column = array = np.ascontiguousarray(array, np.int64)
+            if column.shape[0] != self.count:
+                raise ValueError("a column and the sequences disagree in length")
+            if offset:
+                column = array = shifted(column, starts, offset)
+            self.memory.append(array)
+            self.values[p] = <const uint64_t *>&column[0] if self.count else NULL
+
+
+cdef shifted(const int64_t[::1] column, const int64_t[::1] starts, Py_ssize_t offset):
+    array = np.empty(column.shape[0], np.int64)
+    cdef int64_t[::1] out = array
+    cdef Py_ssize_t s, t, first, end
+    for t in range(max(0, -offset), column.shape[0] - max(0, offset)):
+        out[t] = column[t + offset]
+    for s in range(starts.shape[0] - 1):
+        first, end = starts[s], starts[s + 1]
+        for t in range(max(first, end - offset), end):
+            out[t] = <int64_t>OUTSIDE
+        for t in range(first, min(end, first - offset)):
+            out[t] = <int64_t>OUTSIDE
+    return array
+
+
+cdef class Lists:
+    """Lists of part numbers, end to end: list i is items[bounds[i]:bounds[i + 1]]."""
+
+    cdef const int64_t[::1] bounds, items
+    cdef Py_ssize_t size, parts_needed
+
+    def __cinit__(self, list lists not None):
+        items = [item for each in lists for item in each]
+        if min(items, default=0) < 0:
             raise ValueError("a part names no column")
+        self.bounds, self.items = np.cumsum([0, *map(len, lists)], dtype=np.int64), np.array(items, np.int64)
+        self.size, self.parts_needed = len(lists), max(items, default=-1) + 1
 
-    with nogil:
-        for s in range(starts.shape[0] - 1):
-            first, last = starts[s], starts[s + 1]
-            for f in range(n_features):
-                for t in range(first, last):
-                    key = seeds[f]
-                    for p in range(bounds[f], bounds[f + 1]):
-                        at = t + parts[p, 1]
-                        value = columns[parts[p, 0], at] if first <= at < last else OUTSIDE
-                        if value == 0:
-                            key = 0
-                            break
-                        key = mix(key, value)
-                    keys[t, f] = key
+
+cdef class Windows:
+    """F windows, each with a seed and the numbers of its parts."""
+
+    cdef const uint64_t[::1] seeds
+    cdef Lists parts
+
+    def __cinit__(self, const uint64_t[::1] seeds not None, list parts not None):
+        if seeds.shape[0] != len(parts):
+            raise ValueError("each window needs a seed")
+        self.seeds, self.parts = seeds, Lists(parts)
+
+    cdef int check(self, Parts given) except -1:
+        if given.size < self.parts.parts_needed:
+            raise ValueError("a part names no column")
+        return 0
+
+    cdef void write(self, const uint64_t **values, Py_ssize_t t, Py_ssize_t first, Py_ssize_t end,
+                    uint64_t *keys) noexcept nogil:
+        """The keys of the windows first:end at element t."""
+        cdef Py_ssize_t f, p
+        cdef uint64_t key, value, present
+        for f in range(first, end):
+            key, present = self.seeds[f], 1
+            for p in range(self.parts.bounds[f], self.parts.bounds[f + 1]):
+                value = values[self.parts.items[p]][t]
+                key, present = mix(key, value), present & (value != 0)
+            keys[f - first] = key * present
+
+    def keys(self, Parts given not None):
+        """[N, F]"""
+        self.check(given)
+        array = np.empty((given.count, self.parts.size), np.uint64)
+        cdef uint64_t[:, ::1] keys = array
+        cdef Py_ssize_t t
+        with nogil:
+            for t in range(given.count if self.parts.size else 0):
+                self.write(given.values, t, 0, self.parts.size, &keys[t, 0])
+        return array
+
+
+cdef class Scorer:
+    """Sums windows' weights into label scores. Only one thread at a time may use it.
+
+    The values of a bundle of windows recur together, so the sum of its weights is kept as a row under their hash, and
+    an element adds one row for each bundle and one for the other, loose windows. When `kept` rows are taken, all are
+    forgotten. A row is summed in the same order whenever it is made, so scores do not depend on what came before.
+    """
+
+    cdef Windows windows  # bundle by bundle, and then the loose ones
+    cdef Lists bundles  # the parts of each
+    cdef const int64_t[::1] cuts  # bundle b has the windows cuts[b]:cuts[b + 1]
+    cdef object weigh, memory
+    cdef float[:, ::1] rows
+    cdef Slot *slots
+    cdef int bits
+    cdef Py_ssize_t labels, kept, used
+
+    def __cinit__(self, const uint64_t[::1] seeds not None, list parts not None, list sizes not None, weigh,
+                  Py_ssize_t labels, Py_ssize_t kept):
+        """The first windows form bundles of these sizes. `weigh(indptr, keys)` sums lists of keys into scores."""
+        cuts = np.cumsum([0, *sizes], dtype=np.int64)
+        if min(sizes, default=0) < 0 or sum(sizes) > len(parts) or labels < 1 or not 0 <= kept < 1 << 30:
+            raise ValueError("the bundles do not fit the windows")
+        self.windows, self.cuts, self.weigh, self.labels = Windows(seeds, parts), cuts, weigh, labels
+        self.bundles = Lists([sorted(set().union(*parts[cuts[b]:cuts[b + 1]])) for b in range(len(sizes))])
+        self.kept, self.used = kept if sizes else 0, 1
+        self.rows = new_rows(1 + self.kept + TILE * (len(sizes) + 1), labels)
+        self.bits = int(3 * self.rows.shape[0] // 2).bit_length()
+        self.memory = np.zeros(sizeof(Slot) << self.bits, np.uint8)
+        self.slots = <Slot *>address(self.memory)
+
+    def scores(self, Parts given not None):
+        """[N, labels]"""
+        self.windows.check(given)
+        cdef Py_ssize_t first = 0, count, made, each = self.bundles.size + 1, width = self.rows.shape[1]
+        cdef Py_ssize_t tile = min(TILE, given.count)
+        result = np.empty((given.count, width), np.float32)
+        offsets = np.zeros(tile * each + 1, np.int64)
+        all_keys = np.empty(tile * self.windows.parts.size + 1, np.uint64)
+        cdef float[:, ::1] out = result
+        cdef int64_t[::1] indptr = offsets, id_bounds = np.arange(0, (tile + 1) * each, each, np.int64)
+        cdef uint64_t[::1] keys = all_keys
+        cdef int32_t[::1] ids = np.empty(tile * each, np.int32)
+        cdef RowLists lists
+        try:
+            while first < given.count:
+                count = min(tile, given.count - first)
+                if self.used > self.kept + 1:
+                    self.forget()
+                with nogil:
+                    made = self.list_rows(given.values, first, count, &ids[0], &indptr[0], &keys[0])
+                self.store(self.weigh(offsets[:made + 1], all_keys[:indptr[made]]), made)
+                self.used += made - count
+                lists = RowLists(&id_bounds[0], &ids[0], NULL, count * each, self.rows.shape[0], width)
+                with nogil:
+                    kernels().gather(&lists, 0, count, &self.rows[0, 0], width, &out[first, 0])
+                first += count
+        except BaseException:  # some slots may name rows that were never made
+            self.forget()
+            raise
+        return result[:, :self.labels]
+
+    cdef void forget(self) noexcept:
+        memset(self.slots, 0, sizeof(Slot) << self.bits)
+        self.used = 1
+
+    cdef int store(self, const float[:, :] sums, Py_ssize_t count) except -1:
+        cdef Py_ssize_t k
+        if sums.shape[0] != count or sums.shape[1] != self.labels or (self.labels > 1 and sums.strides[1] != 4):
+            raise ValueError("each list of keys needs a row of scores")
+        for k in range(count):
+            memcpy(&self.rows[self.used + k, 0], &sums[k, 0], self.labels * sizeof(float))
+        return 0
+
+    cdef Py_ssize_t list_rows(self, const uint64_t **values, Py_ssize_t first, Py_ssize_t count, int32_t *ids,
+                              int64_t *indptr, uint64_t *keys) noexcept nogil:
+        """Fill ids [count, bundles + 1] with each element's rows, and list the keys of those that are yet to be made:
+        the bundles' new rows, and then the loose ones. Return their number."""
+        cdef uint64_t hashes[TILE]
+        cdef const uint64_t *column
+        cdef Py_ssize_t b, p, t, low, high, made = 0, each = self.bundles.size + 1
+        cdef size_t at, mask = (<size_t>1 << self.bits) - 1
+        cdef Slot *slots = self.slots
+        cdef int bits = self.bits
+        check_index(count - 1, TILE)
+        for b in range(self.bundles.size):
+            low, high = self.cuts[b], self.cuts[b + 1]
+            for t in range(count):
+                hashes[t] = mix(OUTSIDE, b)
+            for p in range(self.bundles.bounds[b], self.bundles.bounds[b + 1]):
+                column = values[self.bundles.items[p]] + first
+                for t in range(count):
+                    hashes[t] = mix(hashes[t], column[t])
+            for t in range(count):
+                prefetch(slots + home_slot(hashes[t], bits))
+            for t in range(count):
+                at = home_slot(hashes[t], bits)
+                while (slots[at].key != hashes[t]) & (slots[at].row != 0):
+                    at = (at + 1) & mask
+                if slots[at].row == 0:
+                    slots[at] = Slot(hashes[t], <int32_t>(self.used + made))
+                    self.windows.write(values, first + t, low, high, keys + indptr[made])
+                    indptr[made + 1] = indptr[made] + high - low
+                    made += 1
+                ids[t * each + b] = slots[at].row
+        low, high = self.cuts[self.bundles.size], self.windows.parts.size
+        for t in range(count):
+            self.windows.write(values, first + t, low, high, keys + indptr[made])
+            indptr[made + 1] = indptr[made] + high - low
+            ids[t * each + each - 1] = <int32_t>(self.used + made)
+            made += 1
+        return made

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf._windows import combine
+from ecrf._windows import Parts, Scorer, Windows
 
 OUTSIDE = 0x9E3779B97F4A7C15
 
@@ -19,19 +19,22 @@ def slow_key(columns, first, last, t, seed, parts):
     return key
 
 
+def compiled(columns, starts, windows):
+    parts = sorted({part for window in windows for part in window})
+    values = Parts([(columns[column], offset) for column, offset in parts], np.array(starts, np.int64))
+    numbers = [list(map(parts.index, window)) for window in windows]
+    return values, np.arange(1, len(windows) + 1, dtype=np.uint64), numbers
+
+
 def run(columns, starts, windows):
-    keys = np.empty((columns.shape[1], len(windows)), np.uint64)
-    seeds = np.arange(1, len(windows) + 1, dtype=np.uint64)
-    bounds = np.cumsum([0, *map(len, windows)], dtype=np.int64)
-    parts = np.array([part for window in windows for part in window], np.int64).reshape(-1, 2)
-    combine(columns, np.array(starts, np.int64), seeds, bounds, parts, keys)
-    return keys
+    values, seeds, numbers = compiled(columns, starts, windows)
+    return Windows(seeds, numbers).keys(values)
 
 
-@given(
-    st.lists(st.integers(0, 6), max_size=4),
-    st.lists(st.lists(st.tuples(st.integers(0, 2), st.integers(-7, 7)), max_size=3), max_size=5),
-)
+WINDOWS = st.lists(st.lists(st.tuples(st.integers(0, 2), st.integers(-7, 7)), max_size=3), max_size=5)
+
+
+@given(st.lists(st.integers(0, 6), max_size=4), WINDOWS)
 def test_keys_equal_those_of_a_plain_loop(lengths, windows):
     starts = np.cumsum([0, *lengths]).tolist()
     columns = np.random.default_rng(0).integers(0, 4, (3, starts[-1])).astype(np.uint64)
@@ -43,7 +46,53 @@ def test_keys_equal_those_of_a_plain_loop(lengths, windows):
     assert run(columns, starts, windows).tolist() == expected
 
 
-@pytest.mark.parametrize(("starts", "window"), [([0, 5], [(0, 0)]), ([-1, 4], [(0, 0)]), ([0, 4], [(2, 0)])])
-def test_indices_outside_the_arrays_are_refused(starts, window):
+@pytest.mark.parametrize("starts", [[0, 5], [-1, 4], [0, 5, 4], []])
+def test_sequences_outside_the_columns_are_refused(starts):
     with pytest.raises(ValueError, match="column"):
-        run(np.ones((2, 4), np.uint64), starts, [window])
+        run(np.ones((2, 4), np.uint64), starts, [[(0, 0)]])
+
+
+@pytest.mark.parametrize("part", [-1, 1])
+def test_a_part_that_is_not_given_is_refused(part):
+    with pytest.raises(ValueError, match="column"):
+        Windows(np.ones(1, np.uint64), [[part]]).keys(Parts([(np.ones(4), 0)], np.array([0, 4])))
+
+
+def weights_of(keys):
+    """Three whole numbers for each key, so that sums are exact in any order."""
+    return (keys[..., None] % np.array([7, 11, 13], np.uint64)).astype(np.float32)
+
+
+def weigh(indptr, keys):
+    totals = np.cumsum(np.concatenate((np.zeros((1, 3), np.float32), weights_of(keys))), axis=0)
+    return np.diff(totals[indptr], axis=0)
+
+
+@given(st.lists(st.sampled_from([0, 1, 5, 700]), max_size=3), WINDOWS, st.sampled_from([0, 20, 5000]), st.data())
+def test_scores_equal_the_sum_over_every_key_however_windows_are_bundled(lengths, windows, kept, data):
+    cuts = sorted(data.draw(st.lists(st.integers(0, len(windows)), max_size=3)))
+    starts, scorer = np.cumsum([0, *lengths]), None
+    for seed in range(2):
+        columns = np.random.default_rng(seed).integers(0, 4, (3, starts[-1]))
+        values, seeds, numbers = compiled(columns, starts, windows)
+        scorer = scorer or Scorer(seeds, numbers, np.diff([0, *cuts]).tolist(), weigh, 3, kept)
+        assert np.array_equal(scorer.scores(values), weights_of(run(columns, starts, windows)).sum(axis=1))
+
+
+def test_a_bundle_is_weighed_once_for_each_value_and_an_interruption_leaves_no_unmade_row():
+    weighed = []
+
+    def interrupted(indptr, keys):
+        weighed.append(len(keys))
+        if len(weighed) == 1:
+            raise KeyboardInterrupt
+        return weigh(indptr, keys)
+
+    columns, windows = np.array([[1, 2, 1, 2, 1]]), [[(0, 0)]]
+    values, seeds, numbers = compiled(columns, [0, 5], windows)
+    scorer = Scorer(seeds, numbers, [1], interrupted, 3, 100)
+    with pytest.raises(KeyboardInterrupt):
+        scorer.scores(values)
+    for _ in range(2):
+        assert np.array_equal(scorer.scores(values), weights_of(run(columns, [0, 5], windows)).sum(axis=1))
+    assert weighed == [2, 2, 0]

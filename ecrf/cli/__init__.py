@@ -52,6 +52,9 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A batch makes many small objects and no cycles: the default threshold has the collector search them in vain.
     gc.set_threshold(100_000)
+    # Once a block this large has been freed, glibc keeps a batch's arrays for the next one. Otherwise it hands them
+    # back to the system, and every page costs a fault again. The block itself is never touched.
+    bytes(30 << 20)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # unwinding removes temporary files and workers
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ecrf._elements import Cutter, lay_out
 from ecrf.document.block import Block
+from ecrf.patterns import lazy
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -25,12 +26,22 @@ LETTER = (
     r"\u2000-\u2bff\u3000-\u30ff\u3400-\u9fff\ue000-\uf8ff\ufe30-\ufe6f\ufeff-\uff20\uff3b-\uff40\uff5b-\uff65\ufffd]"
 )
 LINK = r"(?:https?://|ftp://|www\.|10\.\d{4,5}/)[!-~]{0,2000}[\w/]"
-_WORD = re.compile(rf"({LINK}|\d+|(?:{LETTER}+(?:['’](?=\w\w)|(?<=[a-zß-ÿ])-\s{{1,40}}(?=[a-z]))?)++|[{UNSPACED}])")
+_LINK, _LETTER, _UNSPACED = lazy(LINK), lazy(LETTER), lazy(f"[{UNSPACED}]")
+_CUTTER = Cutter(
+    letter=lambda char: char.isalpha() if char.isascii() else _LETTER.match(char),
+    digit=str.isdecimal,
+    single=lambda char: not char.isascii() and _UNSPACED.match(char),
+    space=str.isspace,
+    wordlike=lambda char: char.isalnum() or char == "_",
+    apostrophe=lambda char: char in "'’",
+    small=lambda char: "a" <= char <= "z" or "ß" <= char <= "ÿ",
+)
 
 
 def cut_words(block: Block) -> list[str]:
     """Cut into words, numbers and links. A word that a line end broke ("grav- ity") stays one element."""
-    return _WORD.split(block.text)
+    text = block.text
+    return _CUTTER.cut(text, _LINK.match if "/" in text or "www." in text else None)
 
 
 @dataclass(frozen=True)
@@ -66,17 +77,4 @@ class Elements:
 
 def gather_elements(blocks: Sequence[Block], cuts: Sequence[list[str]]) -> Elements:
     """Lay out blocks that are cut as [gap, element, gap, ..., gap], the pieces adding up to the block's text."""
-    texts: list[str] = []
-    gaps: list[str] = []
-    starts = [0]
-    for pieces in cuts:
-        texts += pieces[1::2]
-        gaps += pieces[::2]
-        starts.append(len(texts))
-    bounds = np.array(starts, np.int64)
-    block = np.repeat(np.arange(len(blocks)), np.diff(bounds))
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    gap_lengths = np.fromiter(map(len, gaps), np.int64, len(gaps))
-    total = np.concatenate(([0], np.cumsum(lengths + gap_lengths[np.arange(len(texts)) + block])))
-    end = total[1:] - total[bounds[block]]
-    return Elements(blocks, texts, gaps, bounds, end - lengths, end)
+    return Elements(blocks, *lay_out(cuts))

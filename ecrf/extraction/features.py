@@ -11,12 +11,14 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf._windows import combine
-from ecrf.crf import Sequences, hash_strings
+from ecrf._elements import columns_of, number_strings
+from ecrf._windows import Parts, Scorer, Windows
+from ecrf.crf import Chain, Sequences, hash_strings
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
 
@@ -30,6 +32,7 @@ Columns = dict[str, "NDArray[Any]"]  # each [N], of integers or booleans
 Context = Callable[[Elements, Columns, "Lexicon"], Columns]
 
 CACHED_STRINGS = 120_000
+CACHED_SCORES = 1 << 22  # floats, in the rows of bundles
 _PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,2})\])?")
 
 
@@ -42,6 +45,9 @@ class Features:
     context: tuple[Context, ...]  # in order; each sees the columns made so far
     windows: tuple[str, ...]
     identities: tuple[str, ...] = ()  # the columns that tell which word this is; training blanks them now and then
+    # Sets of columns at offsets whose values recur together. The weights of the windows that use only one bundle's
+    # columns are summed once for each combination of its values. This bears on speed alone.
+    bundles: tuple[str, ...] = ()
 
 
 class TemplateCache:
@@ -58,20 +64,23 @@ class TemplateCache:
         with self._lock:
             if len(self._rows) > CACHED_STRINGS:
                 self._rows = {}
-            if unseen := list(set(strings).difference(self._rows)):
-                self._add(unseen)
-            rows = np.fromiter(map(self._rows.__getitem__, strings), np.int64, len(strings))
-            return np.ascontiguousarray(self._values.take(rows, axis=0).T)
+            try:
+                rows, unseen = number_strings(strings, self._rows)
+                if unseen:
+                    self._add(unseen)
+            except BaseException:  # some strings have a row with no values
+                self._rows = {}
+                raise
+            return columns_of(self._values, rows)
 
     def _add(self, strings: list[str]) -> None:
-        used, needed = len(self._rows), len(self._rows) + len(strings)
+        used, needed = len(self._rows) - len(strings), len(self._rows)
         if needed > len(self._values):
             grown = np.empty((needed + min(needed, CACHED_STRINGS // 4), len(self._templates)), np.int64)
             grown[:used] = self._values[:used]
             self._values = grown
         for column, template in enumerate(self._templates):
             self._values[used:needed, column] = as_column(list(map(template, strings)))
-        self._rows.update(zip(strings, range(used, needed), strict=True))
 
 
 def as_column(values: list[Any]) -> NDArray[np.int64]:
@@ -93,8 +102,9 @@ class Featuriser:
     def template_columns(self, elements: Elements) -> Columns:
         columns: Columns = dict(zip(self._features.element, self._elements.look_up(elements.texts), strict=True))
         before = elements.index + elements.block
-        for name, values in zip(self._features.gap, self._gaps.look_up(elements.gaps), strict=True):
-            columns[f"{name}_before"], columns[f"{name}_after"] = values[before], values[before + 1]
+        gaps = self._gaps.look_up(elements.gaps)
+        for side, places in ("before", before), ("after", before + 1):
+            columns.update(zip([f"{name}_{side}" for name in self._features.gap], gaps.take(places, 1), strict=True))
         return columns
 
     def add_context(self, elements: Elements, columns: Columns) -> Columns:
@@ -109,6 +119,36 @@ class Featuriser:
         return self._all.sequences(elements, columns | evidence)
 
 
+class Weigher:
+    """A chain's scores for the windows of a featuriser, without the keys of a whole batch. Threads may share one."""
+
+    def __init__(self, chain: Chain, windows: Sequence[str], bundles: Sequence[str]) -> None:
+        self._chain, self._windows, self._bundles = chain, windows, bundles
+        self._lock = threading.Lock()
+        self._scorers: dict[bool, tuple[_Windows, Scorer]] = {}
+
+    def scores(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> NDArray[np.float32]:
+        """[N, states]: what the chain makes of `Featuriser.sequences`."""
+        informed = evidence is not None
+        with self._lock:
+            if informed not in self._scorers:
+                self._scorers[informed] = self._scorer([w for w in self._windows if informed or not is_evidence(w)])
+            windows, scorer = self._scorers[informed]
+            return scorer.scores(windows.parts(elements, columns | (evidence or {})))
+
+    def _scorer(self, loose: list[str]) -> tuple[_Windows, Scorer]:
+        bundled: list[str] = []
+        sizes = []
+        for bundle in self._bundles:
+            parts = set(bundle.split())
+            if own := [window for window in loose if parts.issuperset(window.split())]:
+                bundled, loose = bundled + own, [window for window in loose if window not in own]
+                sizes.append(len(own))
+        windows, labels = _Windows(bundled + loose), len(self._chain.labels)
+        weigh = partial(self._chain.unchecked_scores, values=None)
+        return windows, Scorer(windows.seeds, windows.numbers, sizes, weigh, labels, CACHED_SCORES // labels)
+
+
 def is_evidence(window: str) -> bool:
     """Whether a window uses a column that comes from a database."""
     return any(part.startswith("db_") for part in window.split())
@@ -117,22 +157,21 @@ def is_evidence(window: str) -> bool:
 class _Windows:
     def __init__(self, windows: Sequence[str]) -> None:
         parsed = [_parse_window(window) for window in windows]
-        self._names = sorted({name for parts in parsed for name, _ in parts})
-        self._seeds = hash_strings(list(windows))
-        self._bounds = np.cumsum([0, *map(len, parsed)], dtype=np.int64)
-        flat = [(self._names.index(name), offset) for parts in parsed for name, offset in parts]
-        self._parts = np.array(flat, np.int64).reshape(-1, 2)
+        self._parts = sorted({part for parts in parsed for part in parts})
+        number = {part: place for place, part in enumerate(self._parts)}
+        self.seeds, self.numbers = hash_strings(list(windows)), [[number[part] for part in parts] for parts in parsed]
+
+    def parts(self, elements: Elements, columns: Columns) -> Parts:
+        try:
+            return Parts([(columns[name], offset) for name, offset in self._parts], elements.starts)
+        except KeyError as name:
+            raise EcrfError(
+                f"the model uses a feature {name} that its kind lacks: upgrade ecrf, or train again"
+            ) from None
 
     def sequences(self, elements: Elements, columns: Columns) -> Sequences:
-        count, width = len(elements.texts), len(self._seeds)
-        stacked = np.empty((len(self._names), count), np.int64)
-        for row, name in enumerate(self._names):
-            if name not in columns:
-                raise EcrfError(f"the model uses a feature {name!r} that its kind lacks: upgrade ecrf, or train again")
-            stacked[row] = columns[name]
-        keys = np.empty((count, width), np.uint64)
-        combine(stacked.view(np.uint64), elements.starts, self._seeds, self._bounds, self._parts, keys)
-        return Sequences(elements.starts, np.arange(count + 1, dtype=np.int64) * width, keys.reshape(-1))
+        keys = Windows(self.seeds, self.numbers).keys(self.parts(elements, columns))
+        return Sequences(elements.starts, np.arange(len(keys) + 1, dtype=np.int64) * keys.shape[1], keys.reshape(-1))
 
 
 def _parse_window(window: str) -> list[tuple[str, int]]:

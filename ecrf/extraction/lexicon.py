@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ecrf._elements import find_keys
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
@@ -27,12 +29,17 @@ class Lexicon:
 
     def look_up(self, hashes: NDArray[np.int64]) -> NDArray[np.uint8]:
         """[classes, hashes]"""
-        if not len(self.keys):
-            return np.zeros((len(self.classes), len(hashes)), np.uint8)
-        keys, inverse = np.unique(hashes.astype(np.uint32), return_inverse=True)
-        at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        levels: NDArray[np.uint8] = (self.levels[:, at] * (self.keys[at] == keys)).take(inverse, axis=1)
-        return levels
+        return self._by_key.take(find_keys(self.keys, hashes.astype(np.uint32)), axis=0).T.copy()
+
+    @cached_property
+    def _by_key(self) -> NDArray[np.uint8]:
+        """[V + 1, classes], where the last row is for an absent key."""
+        rows = np.zeros((len(self.keys) + 1, len(self.classes)), np.uint8)
+        rows[:-1] = self.levels.T
+        return rows
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lexicon, (self.classes, self.keys, self.levels)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {"steps": np.diff(self.keys, prepend=np.uint32(0)), "levels": self.levels}  # steps compress well

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -16,7 +16,7 @@ from ecrf.errors import EcrfError
 from ecrf.extraction.edges import EDGE_MARKS, widen
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.expected import expected_path
-from ecrf.extraction.features import Columns, Featuriser
+from ecrf.extraction.features import Columns, Featuriser, Weigher
 from ecrf.extraction.given import constrained
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
@@ -37,11 +37,12 @@ class Labeller(Protocol):
 
 
 class Model:
-    """Immutable but for its template caches, which lock: threads may share one."""
+    """Immutable but for its caches, which lock: threads may share one."""
 
     def __init__(self, kind: Kind, chain: Chain, windows: Sequence[str], lexicon: Lexicon) -> None:
         self.kind, self.chain = kind, chain
         self.featuriser = Featuriser(kind.features, windows, lexicon)
+        self._weigher = Weigher(chain, self.featuriser.windows, kind.features.bundles)
         self.states = StateTable(chain.labels)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -61,7 +62,7 @@ class Model:
     def scores(self, elements: Elements, evidence: Columns | None = None) -> NDArray[np.float32]:
         """[N, states]"""
         columns = self.featuriser.add_context(elements, self.featuriser.template_columns(elements))
-        scores = self.chain.scores(self.featuriser.sequences(elements, columns, evidence))
+        scores = self._weigher.scores(elements, columns, evidence)
         if self.kind.add_biases:
             self.kind.add_biases(elements, self.chain.labels, scores)
         return scores
@@ -80,9 +81,9 @@ class Model:
         for index, (text, stop) in enumerate(zip(texts, ends, strict=True)):
             if text[stop : stop + 1] in EDGE_MARKS:
                 ends[index] = widen(text, begins[index], stop)
-        spans = list(map(Span._make, zip(labels, begins, ends, confidences, strict=True)))
+        spans = tuple(map(tuple.__new__, repeat(Span), zip(labels, begins, ends, confidences, strict=True)))
         bounds = np.searchsorted(first, elements.starts).tolist()
-        return [tuple(spans[low:high]) for low, high in pairwise(bounds)]
+        return [spans[low:high] for low, high in pairwise(bounds)]
 
     def results(self, blocks: Sequence[Block], labelled: Sequence[tuple[Span, ...]]) -> list[Result]:
         kind = self.kind

@@ -1,9 +1,11 @@
+import re
+
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ecrf.document.block import Block
-from ecrf.extraction.elements import cut_words, gather_elements
+from ecrf.extraction.elements import LETTER, LINK, UNSPACED, cut_words, gather_elements
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,19 @@ from ecrf.extraction.elements import cut_words, gather_elements
 )
 def test_cutting(text, expected):
     assert cut_words(Block(text))[1::2] == expected
+
+
+WORD = re.compile(rf"({LINK}|\d+|(?:{LETTER}+(?:['’](?=\w\w)|(?<=[a-zß-ÿ])-\s{{1,40}}(?=[a-z]))?)++|[{UNSPACED}])")
+BITS = [*"aZé÷ß'’-_ \n.7٣²巻\0\ud800😀", "ab", "- ", " " * 39, "http://", "www.", "10.1234/", "/", "abcdefghi"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(BITS) | st.characters(), max_size=14).map("".join))
+@example("a-" + " " * 40 + "b a-" + " " * 41 + "b")
+@example(" ".join(map(chr, range(0x3500))))
+@example(" ".join(f"a'{chr(code)}b a-{chr(code)}b {chr(code)}- b" for code in range(0x2100)))
+def test_the_cutter_agrees_with_a_regular_expression(text):
+    assert cut_words(Block(text)) == WORD.split(text)
 
 
 @given(st.lists(st.text(), max_size=5))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import ecrf
 from ecrf import EcrfError
 from ecrf.document.block import Block
 from ecrf.extraction import features
@@ -44,3 +45,18 @@ def test_a_template_runs_once_for_each_string_until_the_cache_is_full(monkeypatc
     assert sorted(calls) == ["a", "bb", "ccc"]
     assert np.array_equal(cache.look_up(["ccc", "a"]), [[3, 1]])
     assert len(calls) == 5
+
+
+def test_a_template_that_fails_leaves_no_string_without_values():
+    cache = TemplateCache({"number": int})
+    with pytest.raises(ValueError, match="x"):
+        cache.look_up(["7", "x"])
+    assert cache.look_up(["8", "7"]).tolist() == [[8, 7]]
+
+
+def test_bundles_change_no_score():
+    model = ecrf.load("citation")._model
+    elements = model.elements([Block(text) for text in model.kind.rehearsal()])
+    columns = model.featuriser.add_context(elements, model.featuriser.template_columns(elements))
+    expected = model.chain.scores(model.featuriser.sequences(elements, columns))
+    np.testing.assert_allclose(model.scores(elements), expected, rtol=0, atol=1e-4)

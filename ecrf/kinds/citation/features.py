@@ -175,9 +175,9 @@ def _describe(name: str, runs: Phrases, elements: Elements, columns: Columns) ->
         "previous_cues": runs.previous(cues),
         "previous_make_up": runs.previous(make_up * 2 + (length > 3)),
     }
-    spread = np.stack(list(described.values())).take(runs.of, axis=1)
-    named = {f"{name}_{key}": column for key, column in zip(described, spread, strict=True)}
-    return named | {f"{name}_edge": _edges(runs, elements)}
+    named = {f"{name}_{key}": column for key, column in described.items()}
+    spread = {key: column.take(runs.of) for key, column in named.items() if key in _USED}
+    return spread | {f"{name}_edge": _edges(runs, elements)}
 
 
 def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
@@ -247,10 +247,35 @@ WINDOWS = (
     *("name_order form[-1] marks_before form marks_after", "name_order form marks_after form[1] marks_after[1]"),
 )
 
+_USED = frozenset(part.partition("[")[0] for window in WINDOWS for part in window.split())
+# Chosen by merging windows for as long as the look-ups saved outweighed the new combinations to be summed.
+BUNDLES = (
+    "genres key key[-1] ins venues presses quotes quote_edge phrase_cues",
+    "tenth place texts phrase_number",
+    "phrase_remaining remaining number_ahead translator_back editor_ahead editor_back",
+    "sentence_edge sentence_length sentence_number sentence_remaining",
+    "sentence_edge sentence_next_make_up sentence_previous_make_up",
+    "sentence_next_cues sentence_next_opening sentence_cues sentence_opening sentence_emission sentence_make_up "
+    "sentence_length",
+    "phrase_edge phrase_emission phrase_opening script",
+    "phrase_edge phrase_next_cues phrase_next_make_up name_cues name_edge listed listed[-1] listed[1]",
+    "phrase_edge phrase_length phrase_make_up phrase_previous_cues phrase_previous_make_up range[-1]",
+    "phrase_opened_by phrase_closed_by phrase_next_opening name_length name_opened_by name_next_opening name_emission "
+    "listed name_closed_by",
+    "form years numbers ranges venue_odds",
+    "form shape kind key bracketed volumes ranges name_odds as_name as_text as_listed range",
+    "form form[-1] form[1] shape[-1] shape[1]",
+    "gap_before marks_before quotes as_pair sentence_remaining name_odds[-1]",
+    "gap_after marks_after quotes as_pair[1] sentence_number sentence_remaining range[1]",
+    "kind kind[-1] gap_before shape marks_before form marks_after",
+    "kind kind[1] gap_after shape marks_after name_odds[1] venue_odds[1]",
+)
+
 FEATURES = Features(
     w.WORD_TEMPLATES,
     w.GAP_TEMPLATES,
     (shapes, emissions, enclosures, phrases, landmarks),
     WINDOWS,
     ("word", "prefix", "suffix"),
+    BUNDLES,
 )

@@ -1,0 +1,203 @@
+"""The loops over every character or element of a batch: cutting, laying out, and looking up."""
+
+import numpy as np
+
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+
+from ecrf._core cimport home_slot, prefetch
+
+
+cdef extern from "Python.h":
+    Py_UCS4 *PyUnicode_AsUCS4Copy(object) except NULL
+    Py_ssize_t PyUnicode_GetLength(object) except -1
+    object PyUnicode_Substring(object, Py_ssize_t, Py_ssize_t)
+
+cdef enum:
+    # A character's sorts are bits, in the order of the tests that a Cutter is given.
+    LETTER = 1
+    DIGIT = 2
+    SINGLE = 4
+    SPACE = 8
+    WORDLIKE = 16
+    APOSTROPHE = 32
+    SMALL = 64
+    KNOWN = 128
+    CHARACTERS = 0x110000
+    LONGEST_BREAK = 40  # white space after a line-end hyphen
+    SHARED_BITS = 14
+    AHEAD = 16
+
+
+cdef class Cutter:
+    """Cuts text into [gap, element, gap, ..., gap]. An element is a link, a run of digits, a word or a single.
+
+    A word is a run of letters. It goes on over an apostrophe that has two wordlike characters after it, and over a
+    hyphen and white space that stand between a small letter and one of a to z.
+    """
+
+    cdef tuple tests
+    cdef uint8_t[::1] sorts
+    # Short pieces recur, so the last one with each hash is shared: it need not be made, hashed or compared again.
+    cdef uint64_t[::1] spellings
+    cdef list shared
+
+    def __cinit__(self, *, letter, digit, single, space, wordlike, apostrophe, small):
+        """Each tests one character, the first time that it is met."""
+        self.tests = letter, digit, single, space, wordlike, apostrophe, small
+        self.sorts = np.zeros(CHARACTERS, np.uint8)
+        self.spellings, self.shared = np.zeros(1 << SHARED_BITS, np.uint64), [""] * (1 << SHARED_BITS)
+
+    cdef int learn(self, uint32_t code) except -1:
+        self.sorts[code] = KNOWN + sum([1 << bit for bit, test in enumerate(self.tests) if test(chr(code))])
+        return 0
+
+    def cut(self, text, link):
+        """`link(text, start)` matches a link where an element starts. It is None if the text has none."""
+        cdef uint32_t *codes = <uint32_t *>PyUnicode_AsUCS4Copy(text)  # with a 0 at the end, which is of no sort
+        cdef Py_ssize_t at, end, done = 0, size = PyUnicode_GetLength(text)
+        cdef const uint8_t *sorts = &self.sorts[0]
+        cdef list pieces = []
+        try:
+            for at in range(size):
+                if not sorts[codes[at]]:
+                    self.learn(codes[at])
+            at = 0
+            while at < size:
+                if not sorts[codes[at]] & (LETTER | DIGIT | SINGLE):
+                    at += 1
+                    continue
+                end = element_end(codes, sorts, at)
+                if link is not None and (found := link(text, at)) is not None:
+                    end = min(max(found.end(), at + 1), size)
+                pieces.append(self.piece(text, codes, done, at))
+                pieces.append(self.piece(text, codes, at, end))
+                done = at = end
+            pieces.append(self.piece(text, codes, done, size))
+        finally:
+            PyMem_Free(codes)
+        return pieces
+
+    cdef piece(self, text, const uint32_t *codes, Py_ssize_t start, Py_ssize_t end):
+        cdef uint64_t spelling = 1  # and then seven bits for each character
+        cdef uint32_t combined = 0
+        cdef Py_ssize_t at
+        if end - start > 9:
+            return PyUnicode_Substring(text, start, end)
+        for at in range(start, end):
+            spelling, combined = spelling << 7 | codes[at], combined | codes[at]
+        if combined > 127:
+            return PyUnicode_Substring(text, start, end)
+        at = home_slot(spelling, SHARED_BITS)
+        if self.spellings[at] != spelling:
+            self.shared[at] = PyUnicode_Substring(text, start, end)
+            self.spellings[at] = spelling
+        return self.shared[at]
+
+
+cdef Py_ssize_t element_end(const uint32_t *codes, const uint8_t *sorts, Py_ssize_t at) noexcept nogil:
+    cdef Py_ssize_t after
+    if sorts[codes[at]] & DIGIT:
+        while sorts[codes[at]] & DIGIT:
+            at += 1
+        return at
+    if not sorts[codes[at]] & LETTER:
+        return at + 1
+    while sorts[codes[at]] & LETTER:
+        at += 1
+        while sorts[codes[at]] & LETTER:
+            at += 1
+        if sorts[codes[at]] & APOSTROPHE and sorts[codes[at + 1]] & WORDLIKE and sorts[codes[at + 2]] & WORDLIKE:
+            at += 1
+        elif codes[at] == c"-" and sorts[codes[at - 1]] & SMALL:
+            after = at + 1
+            while sorts[codes[after]] & SPACE and after - at <= LONGEST_BREAK:
+                after += 1
+            if after > at + 1 and c"a" <= codes[after] <= c"z":
+                at = after
+    return at
+
+
+def lay_out(cuts):
+    """The texts, gaps, starts, begins and ends of `Elements`, from each block's [gap, element, gap, ..., gap]."""
+    cdef list pieces, texts = [], gaps = [], blocks = list(cuts)
+    cdef Py_ssize_t s, k, count = 0, offset
+    bounds = np.zeros(len(blocks) + 1, np.int64)
+    cdef int64_t[::1] starts = bounds
+    for s, pieces in enumerate(blocks):
+        if len(pieces) % 2 == 0:
+            raise ValueError("a block's pieces start and end with a gap")
+        starts[s + 1] = starts[s] + len(pieces) // 2
+    extents = np.empty((2, starts[len(blocks)]), np.int64)
+    cdef int64_t[:, ::1] edges = extents
+    for s, pieces in enumerate(blocks):
+        offset = 0
+        for k in range(starts[s + 1] - starts[s]):
+            gap, text = pieces[2 * k], pieces[2 * k + 1]
+            gaps.append(gap)
+            texts.append(text)
+            edges[0, count] = offset = offset + PyUnicode_GetLength(gap)
+            edges[1, count] = offset = offset + PyUnicode_GetLength(text)
+            count += 1
+        gaps.append(pieces[len(pieces) - 1])
+    return texts, gaps, bounds, extents[0], extents[1]
+
+
+def number_strings(list strings not None, dict numbers not None):
+    """Each string's number, and the strings that had none: they are added to `numbers` with the next ones."""
+    result = np.empty(len(strings), np.int64)
+    cdef int64_t[::1] found = result
+    cdef list new = []
+    cdef Py_ssize_t k
+    cdef PyObject *number
+    for k in range(found.shape[0]):
+        string = strings[k]
+        number = PyDict_GetItemWithError(numbers, string)
+        if number == NULL:
+            found[k] = len(numbers)
+            numbers[string] = found[k]
+            new.append(string)
+        else:
+            found[k] = <object>number
+    return result, new
+
+
+def columns_of(const int64_t[:, ::1] table not None, const int64_t[::1] rows not None):
+    """table[rows].T, with each column's values adjacent."""
+    result = np.empty((table.shape[1], rows.shape[0]), np.int64)
+    cdef int64_t[:, ::1] out = result
+    cdef Py_ssize_t k, c, count = rows.shape[0]
+    for k in range(count):
+        if not 0 <= rows[k] < table.shape[0]:
+            raise IndexError("a row lies outside the table")
+    with nogil:
+        for k in range(count if table.shape[1] else 0):
+            prefetch(&table[rows[min(k + AHEAD, count - 1)], 0])
+            for c in range(table.shape[1]):
+                out[c, k] = table[rows[k], c]
+    return result
+
+
+def find_keys(const uint32_t[::1] keys not None, const uint32_t[::1] wanted not None):
+    """The place of each wanted key among the rising `keys`, or their number if it is absent."""
+    result = np.zeros(wanted.shape[0], np.int64)
+    cdef int64_t[::1] places = result
+    cdef Py_ssize_t k, half, first, end, size = keys.shape[0], left
+    if size == 0:
+        return result
+    # Many binary searches advance together and without a branch, so that none waits for memory.
+    with nogil:
+        first = 0
+        while first < wanted.shape[0]:
+            end, left = min(first + 256, wanted.shape[0]), size
+            while left > 1:
+                half = left // 2
+                for k in range(first, end):
+                    places[k] += half * (keys[places[k] + half] <= wanted[k])
+                left -= half
+            for k in range(first, end):
+                places[k] = places[k] if keys[places[k]] == wanted[k] else size
+            first = end
+    return result
