@@ -14,7 +14,7 @@ import numpy as np
 from ecrf import FactorGraph
 from ecrf.crf.graph_solver import Floats, Ints
 
-VARIABLES, STATES, CHAIN, LINKS = 100_000, 3, 10, 60_000
+VARIABLES, STATES, CHAIN, LINKS_A_VARIABLE = 100_000, 3, 10, 0.6
 
 
 def timed(run: Callable[[], object], repeats: int = 15) -> float:
@@ -63,31 +63,36 @@ def with_pgmax(unary: Floats, edges: Ints, table: Floats, sweeps: int) -> Callab
     return lambda: np.asarray(compiled(start))
 
 
-def main() -> None:
-    rng = np.random.default_rng(0)
-    linked = np.flatnonzero(np.arange(VARIABLES) % CHAIN)
-    ends = rng.choice(VARIABLES, LINKS, replace=False)
-    links = np.column_stack([ends, (ends + rng.integers(2, VARIABLES // 2, LINKS)) % VARIABLES])
+def random_field(variables: int) -> tuple[Floats, Ints, Floats]:
+    """Unary scores, edges and their shared table: short chains, joined at random."""
+    rng, link_count = np.random.default_rng(0), int(variables * LINKS_A_VARIABLE)
+    linked = np.flatnonzero(np.arange(variables) % CHAIN)
+    ends = rng.choice(variables, link_count, replace=False)
+    links = np.column_stack([ends, (ends + rng.integers(2, variables // 2, link_count)) % variables])
     edges = np.vstack([np.column_stack([linked - 1, linked]), links])
-    unary, table = rng.normal(size=(VARIABLES, STATES)), rng.normal(size=(STATES, STATES))
+    return rng.normal(size=(variables, STATES)), edges, rng.normal(size=(STATES, STATES))
 
-    def build() -> FactorGraph:
-        graph = FactorGraph([1])
-        graph.add_unary(graph.add_variables(VARIABLES, STATES)[:, None], np.arange(STATES), 0, unary)
-        graph.add_factors(edges, graph.add_weights(table))
-        return graph
 
-    graph = build()
+def build(unary: Floats, edges: Ints, table: Floats) -> FactorGraph:
+    graph = FactorGraph([1])
+    graph.add_unary(graph.add_variables(len(unary), STATES)[:, None], np.arange(STATES), 0, unary)
+    graph.add_factors(edges, graph.add_weights(table))
+    return graph
+
+
+def main() -> None:
+    field = random_field(VARIABLES)
+    graph = build(*field)
     solution = graph.sum_product()
     sweeps, ours = solution.iterations, timed(graph.sum_product)
     print(f"ecrf: {ours * 1000:.1f} ms for {sweeps} sweeps")
-    print(f"ecrf, building included: {timed(lambda: build().sum_product()) * 1000:.1f} ms")
+    print(f"ecrf, building included: {timed(lambda: build(*field).sum_product()) * 1000:.1f} ms")
     print(f"ecrf, max-product: {timed(graph.max_product) * 1000:.0f} ms; {graph.max_product()}")
     for name, peer in (("numpy", with_numpy), ("pgmax", with_pgmax)):
         if importlib.util.find_spec(name) is None:
             print(f"{name}: skipped, as it is not installed")
             continue
-        run = peer(unary, edges, table, sweeps)
+        run = peer(*field, sweeps)
         gap, theirs = np.abs(run() - solution.marginals()).max(), timed(run)
         print(f"{name}: {theirs * 1000:.1f} ms, {theirs / ours:.1f}x; marginals differ by at most {gap:.0e}")
 

@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, exp, fabs, log
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-cdef extern from "crf/graph_pairs.h" nogil:
+cdef extern from "_kernels/pairs.h" nogil:
     ctypedef struct PairGraph:
         Py_ssize_t count, steep_degree
         const int32_t *starts

@@ -1,0 +1,163 @@
+"""What limits each kernel: memory or arithmetic.
+
+    python -m benchmarks.kernels
+
+Each kernel does the same work twice: on data that fits in a core's own caches, and on data of the size of CoNLL-2000's.
+The time that the second adds is spent waiting for memory. The data is generated, and times are CPU time, the best of
+several rounds. ECRF_KERNELS chooses the kernels.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from benchmarks import graph
+from benchmarks.engine import seconds_of
+from ecrf import _core, _learning
+from ecrf.crf import Chain
+from ecrf.crf.features import read_features
+from ecrf.crf.graph_solver import Schedule, solve
+
+LABELS, SENTENCE = 22, 24
+TOKENS, ATTRIBUTES, WEIGHTS, ROWS = 8800 * SENTENCE, 335_000, 450_000, 24_000
+ATTRIBUTES_A_TOKEN, ROWS_A_TOKEN, CELLS_A_TOKEN = 19, 13, 6
+FEW_TOKENS = 40 * SENTENCE
+HISTORY = 12
+VECTORS_AN_ITERATION = 37  # that `aim` (14), `advance` (3) and `record` (20) read or write
+
+Work = tuple[Callable[[], object], int]  # a call, and the units of work that it does
+
+
+@dataclass(frozen=True)
+class Limit:
+    kernel: str
+    unit: str
+    cached: float  # nanoseconds a unit
+    full: float
+
+    @property
+    def memory_share(self) -> float:
+        return max(1 - self.cached / self.full, 0)
+
+
+def nanoseconds(*works: Work, rounds: int) -> list[float]:
+    """The time of a unit of each work. They take turns, and the short ones repeat to last as long as the longest."""
+    most = max(units for _, units in works)
+
+    def timed(call: Callable[[], object], units: int) -> float:
+        repeats = min(most // units, 200)
+        return seconds_of(lambda: [call() is None for _ in range(repeats)]) / (repeats * units) * 1e9
+
+    return [min(times) for times in zip(*([timed(*work) for work in works] for _ in range(rounds)), strict=True)]
+
+
+def popular(count: int, among: int) -> np.ndarray:
+    """Numbers below `among` by Zipf's law, as attributes occur."""
+    return (among ** np.random.default_rng(count).random(count)).astype(np.int32) - 1
+
+
+def chain_of(attributes: int) -> Chain:
+    """Keys 1, 2, ..., of which the commonest have weights for four labels and the rest for one."""
+    rng = np.random.default_rng(0)
+    keys = np.arange(1, attributes + 1, dtype=np.uint64)
+    keys = np.repeat(keys, np.where(keys <= attributes * ROWS // ATTRIBUTES, 4, 1))
+    labels = [str(label) for label in range(LABELS)]
+    weights, transitions = rng.normal(size=len(keys)), rng.normal(size=(LABELS, LABELS))
+    return Chain.from_weights(labels, keys, np.arange(len(keys)) % LABELS, weights, transitions)
+
+
+def gradient(row_count: int, weight_count: int, *, bare: bool = False) -> Work:
+    """A pass over TOKENS tokens. `bare` ones have no attributes, which leaves all the work but gather and scatter."""
+    rng, width = np.random.default_rng(0), _core.row_width(LABELS)
+    starts = np.arange(0, TOKENS + 1, SENTENCE)
+    indptr = np.cumsum([0, *rng.integers(ROWS_A_TOKEN - 2, ROWS_A_TOKEN + 3, TOKENS)]) * (not bare)
+    tokens = np.arange(TOKENS * CELLS_A_TOKEN) // CELLS_A_TOKEN
+    places = tokens % SENTENCE * width + rng.integers(0, LABELS, len(tokens))
+    cells = np.column_stack([popular(len(tokens), weight_count), places]).astype(np.int32)
+    batch = _learning.Batch(
+        starts,
+        rng.integers(0, LABELS, TOKENS, np.int32),
+        np.ones(len(starts) - 1, np.float32),
+        (indptr, popular(indptr[-1] + 1, row_count), None),
+        (starts * CELLS_A_TOKEN * (not bare), cells, None),
+    )
+    work = _core.Workspace(_core.Transitions(chain_of(1).transitions), SENTENCE)
+    weights, sums = np.full((2, weight_count), 0.01, np.float32)
+    rows, row_sums = _core.new_rows(2 * row_count, LABELS).reshape(2, -1)
+    rows += 0.01
+    steps = np.zeros((LABELS, LABELS))
+    return partial(batch.add_gradient, work, 0, len(starts) - 1, weights, rows, width, sums, row_sums, steps), TOKENS
+
+
+def decoding(kernel: Callable[..., object], tokens: int, *, marginals: bool) -> Work:
+    work = _core.Workspace(_core.Transitions(chain_of(1).transitions), SENTENCE)
+    scores = np.random.default_rng(0).standard_normal((tokens, LABELS), np.float32)
+    out = np.empty_like(scores) if marginals else np.empty(tokens, np.int32)
+    return partial(kernel, work, scores, np.arange(0, tokens + 1, SENTENCE), out), tokens
+
+
+def optimising(size: int) -> Work:
+    search = _learning.Search(np.ones(size, np.float32), 0, 0, None, HISTORY)
+    for vector in search.history, search.gradient, search.trial_gradient:
+        vector.fill(1)
+    scales = np.full(HISTORY + 1, 0.01, np.float32)
+    return lambda: (search.aim(scales, 0, size), search.advance(1, 0, size), search.record(0, HISTORY, 0, size)), size
+
+
+def hashing(tokens: int) -> Work:
+    names = [f"name{number}" for number in range(ATTRIBUTES_A_TOKEN)]
+    words = popular(tokens * len(names), ATTRIBUTES).reshape(-1, SENTENCE, len(names)).tolist()
+    X = [[dict(zip(names, map(str, token), strict=True)) for token in sentence] for sentence in words]
+    return partial(read_features, X), tokens
+
+
+def looking_up(attributes: int) -> Work:
+    tokens = TOKENS // 4
+    keys = popular(tokens * ATTRIBUTES_A_TOKEN, attributes).astype(np.uint64) + 1
+    indptr = np.arange(tokens + 1) * ATTRIBUTES_A_TOKEN
+    return partial(chain_of(attributes).unchecked_scores, indptr, keys, None), tokens
+
+
+def sum_product(variables: int) -> Work:
+    unary, edges, table = graph.random_field(variables)
+    solution = graph.build(unary, edges, table / 2).sum_product()
+    call = partial(solve, solution._outcome.problem, Schedule(0, 1e-4, 100), None, maximise=False)
+    return call, len(edges) * (solution.iterations + 1)  # The first sweep sends both ways along an edge.
+
+
+def limits(rounds: int = 7) -> list[Limit]:
+    def limit(kernel: str, unit: str, make: Callable[[int], Work], small: int, large: int) -> Limit:
+        return Limit(kernel, unit, *nanoseconds(make(small), make(large), rounds=rounds))
+
+    passes = gradient(2, 2, bare=True), gradient(100, 2000), gradient(ROWS, WEIGHTS)
+    bare, cached, full = nanoseconds(*passes, rounds=rounds)
+    return [
+        Limit("gather and scatter", "token", cached - bare, full - bare),
+        limit("forward-backward", "token", partial(decoding, _core.marginals, marginals=True), FEW_TOKENS, TOKENS),
+        limit("Viterbi", "token", partial(decoding, _core.viterbi, marginals=False), FEW_TOKENS, TOKENS),
+        limit("optimiser, seen pairs", "weight", optimising, 8000, WEIGHTS),
+        limit("optimiser, all pairs", "weight", optimising, 8000, ATTRIBUTES * LABELS),
+        limit("hashing dicts", "token", hashing, FEW_TOKENS // 2, TOKENS // 4),
+        limit("looking up weights", "token", looking_up, 2000, ATTRIBUTES),
+        limit("sum-product", "message", sum_product, 8000, graph.VARIABLES),
+    ]
+
+
+def streaming_rate(rounds: int = 7) -> float:
+    """Gigabytes a second that one thread moves when NumPy adds two long vectors into a third."""
+    a, b, total = np.ones((3, 1 << 25), np.float32)
+    return 1 / nanoseconds((partial(np.add, a, b, out=total), 3 * a.nbytes), rounds=rounds)[0]
+
+
+def main() -> None:
+    print(f"kernels: {_core.kernels_in_use()}; streaming: {streaming_rate():.0f} GB/s")
+    print(f"{'nanoseconds':34}{'in cache':>9}{'full size':>10}{'waiting for memory':>20}")
+    for row in limits():
+        rate = f"  {4 * VECTORS_AN_ITERATION / row.full:.0f} GB/s" if row.unit == "weight" else ""
+        print(f"{f'{row.kernel}, a {row.unit}':34}{row.cached:9.1f}{row.full:10.1f}{row.memory_share:20.0%}{rate}")
+
+
+if __name__ == "__main__":
+    main()
