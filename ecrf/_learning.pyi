@@ -25,6 +25,7 @@ class Batch:
         row_gradient: _Floats,
         steps: _Doubles,
     ) -> float: ...
+    def add_support(self, width: int, stride: int, support: _Floats, row_support: _Floats) -> None: ...
 
 class Perceptron:
     clock: int

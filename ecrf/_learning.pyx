@@ -94,6 +94,28 @@ cdef class Batch:
             flush_pairs(lattice, pairs, steps)
         return loss
 
+    def add_support(self, Py_ssize_t width, Py_ssize_t stride, float[::1] support, float[::1] row_support):
+        """Count the uses of each state weight on the true paths, in the places where `add_gradient` sums for it.
+
+        A use counts as its sequence's weight, times the square of its value where that is below 1.
+        """
+        cdef Py_ssize_t s, t, at
+        cdef unsigned int cell
+        cdef float weight, value
+        with nogil:
+            for s in range(self.starts.shape[0] - 1):
+                weight = self.sequence_weights[s]
+                for t in range(self.starts[s], self.starts[s + 1]):
+                    for at in range(self.row_indptr[t], self.row_indptr[t + 1]):
+                        value = 1 if self.row_values is None else min(self.row_values[at] * self.row_values[at], 1)
+                        row_support[self.row_ids[at] * stride + self.label_ids[t]] += weight * value
+                for at in range(self.cell_starts[s], self.cell_starts[s + 1]):
+                    value = 1 if self.cell_values is None else min(self.cell_values[at] * self.cell_values[at], 1)
+                    cell = self.cells[at, 1]
+                    t = self.starts[s] + cell // <unsigned int>width
+                    value *= <int>(cell % <unsigned int>width) == self.label_ids[t]
+                    support[self.cells[at, 0]] += weight * value
+
 
 cdef void flush_pairs(const Lattice *lattice, float[:, ::1] pairs, double[:, ::1] steps) noexcept nogil:
     cdef Py_ssize_t i, j

@@ -101,6 +101,7 @@ class CRF:
             all_transitions=self.all_possible_transitions,
             sequence_weights=sample_weight,
             initial=self._chain if self.warm_start and self.__sklearn_is_fitted__() else None,
+            precondition=True,
             n_jobs=1 if self.n_jobs is None else self.n_jobs,
             progress=report,
         )

@@ -42,6 +42,7 @@ class Likelihood:
             len(owners) * label_count == problem.state_count > len(problem.ids) // 2
             and problem.size - problem.state_count >= width - label_count  # The last row's padding must exist.
         )
+        self._stride = label_count if self._in_place else width
         if not self._in_place:
             owners = owners[np.argsort(-problem.counts[owners], kind="stable")]  # Busy rows share lines and pages.
         check_weight_count(len(owners) * width)
@@ -84,6 +85,20 @@ class Likelihood:
         gradient[problem.state_count :] = np.sum(steps, axis=0)[problem.has_step]
         return float(sum(losses))
 
+    def support(self) -> Floats:
+        """How often each weight is used on the true paths."""
+        problem, label_count = self._problem, len(self._problem.labels)
+        support, by_row = np.zeros(problem.size, np.float32), np.zeros_like(self._rows)
+        self._batch.add_support(
+            _core.row_width(label_count), self._stride, support, support if self._in_place else by_row
+        )
+        _learning.collect(support, self._places, by_row)
+        weights = np.repeat(problem.sequence_weights, np.diff(problem.starts))
+        weights[problem.starts[problem.starts < len(weights)]] = 0  # No step leads to a first token.
+        steps = np.bincount(problem.label_ids[:-1] * label_count + problem.label_ids[1:], weights[1:], label_count**2)
+        support[problem.state_count :] = steps[problem.has_step.ravel()]
+        return support
+
     def _shard(
         self, weights: Floats, runs: list[tuple[int, int]], gradient: Floats, row_gradient: Floats
     ) -> tuple[float, NDArray[np.float64]]:
@@ -91,11 +106,9 @@ class Likelihood:
         steps = np.zeros(self._problem.has_step.shape)
         gradient.fill(0)
         row_gradient.fill(0)
-        rows, stride = self._rows, _core.row_width(len(steps))
-        if self._in_place:
-            rows, stride, row_gradient = weights, len(steps), gradient
+        rows, row_gradient = (weights, gradient) if self._in_place else (self._rows, row_gradient)
         loss = sum(
-            self._batch.add_gradient(work, first, end, weights, rows, stride, gradient, row_gradient, steps)
+            self._batch.add_gradient(work, first, end, weights, rows, self._stride, gradient, row_gradient, steps)
             for first, end in runs
             if not self._abandoned
         )

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from ecrf.crf.problem import Problem
 
 _ALGORITHMS = ("lbfgs", "perceptron")
+# A weight's curvature grows with its uses, which suggests a power of 1/2. But common attributes overlap, and powers
+# above 1/4 slow the search along their differences by more than they gain.
+_SUPPORT_POWER, _LITTLE_SUPPORT = 0.17, 5
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def train_chain(
     sequence_weights: ArrayLike | None = None,
     initial: Chain | None = None,
     prior: Chain | None = None,
+    precondition: bool = False,
     n_jobs: int = 1,
     progress: Callable[[Progress], object] | None = None,
 ) -> Chain:
@@ -54,6 +58,8 @@ def train_chain(
     was seen with, or with `all_states` for every label. `initial` only sets where the search starts. `prior` is a
     model to adapt: the penalties apply to the change from its weights, the attributes of the training set get weights
     for every label, and its other attributes are kept. Its labels that `labels` lacks are added at the end.
+    `precondition` has L-BFGS take shorter steps in the weights that are used most. It reaches the same minimum sooner,
+    so a search that `max_iterations` cuts short ends with a closer fit.
     """
     # Imported here so that a program that only tags never loads the trainers.
     from ecrf.crf.perceptron import averaged_perceptron
@@ -81,7 +87,7 @@ def train_chain(
     if algorithm == "perceptron":
         iterations = averaged_perceptron(problem, weights)
     else:
-        iterations = _maximum_likelihood(problem, weights, centre, float(c1), float(c2), threads)
+        iterations = _maximum_likelihood(problem, weights, centre, float(c1), float(c2), precondition, threads)
     try:
         for iteration in range(max_iterations + 1):
             if (state := next(iterations, None)) is None:
@@ -97,7 +103,7 @@ def train_chain(
 
 
 def _maximum_likelihood(
-    problem: "Problem", start: Floats, centre: Floats | None, c1: float, c2: float, threads: int
+    problem: "Problem", start: Floats, centre: Floats | None, c1: float, c2: float, precondition: bool, threads: int
 ) -> Generator[tuple[Floats, float], None, None]:
     from ecrf.crf.lbfgs import minimise
     from ecrf.crf.likelihood import Likelihood
@@ -105,7 +111,11 @@ def _maximum_likelihood(
 
     with Team(threads) as team:
         likelihood = Likelihood(problem, team)
-        search = partial(minimise, c1=c1, c2=c2, units=problem.units(), team=team)
+        units = problem.units()
+        if precondition and not c1:  # OWL-QN is slower with it.
+            by_support = (1 + likelihood.support() / _LITTLE_SUPPORT) ** -_SUPPORT_POWER
+            units = by_support if units is None else units * by_support
+        search = partial(minimise, c1=c1, c2=c2, units=units, team=team)
         if centre is None:
             yield from search(likelihood, start)
         else:

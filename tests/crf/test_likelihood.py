@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -83,6 +85,18 @@ def test_shards_on_threads_and_in_many_calls(shards, monkeypatch):
     problem = random_problem(1, 6, lengths=(0, 9, 1, 0, 30, 4, 5, 6, 0), attributes=40, weighted=True)
     with Team(shards) as team:
         assert_matches_float64(problem, team=team)
+
+
+@pytest.mark.parametrize("all_pairs", [False, True])
+@pytest.mark.parametrize("labels", [1, 4, 22])
+def test_support_counts_the_uses_on_the_true_paths(labels, all_pairs):
+    corpus = {"lengths": (0, 30, 1, 0, 9, 12, 0), "attributes": 40, "valued": True}
+    problem = random_problem(2, labels, all_pairs=all_pairs, weighted=True, **corpus)
+    dense = DenseProblem(replace(problem, values=np.minimum(problem.values**2, 1)))
+    paths = [problem.label_ids[rows] for rows in dense.rows]
+    expected = sum(problem.sequence_weights[s] * dense.path_counts(s, path) for s, path in enumerate(paths))
+    assert expected.any()
+    assert_allclose(Likelihood(problem).support(), expected, rtol=1e-5)
 
 
 def test_scores_beyond_float32_give_an_infinite_loss():

@@ -17,8 +17,8 @@ def weight_table(chain):
 
 
 @pytest.mark.parametrize("all_pairs", [False, True])
-@pytest.mark.parametrize("c1", [0, 0.3])
-def test_the_minimum_is_the_one_that_scipy_finds(all_pairs, c1):
+@pytest.mark.parametrize(("c1", "precondition"), [(0, False), (0, True), (0.3, False)])
+def test_the_minimum_is_the_one_that_scipy_finds(all_pairs, c1, precondition):
     problem = random_problem(0, all_pairs=all_pairs, **CORPUS)
     dense = DenseProblem(problem)
 
@@ -33,7 +33,7 @@ def test_the_minimum_is_the_one_that_scipy_finds(all_pairs, c1):
     reports = []
     chain = train_chain(
         *random_corpus(0, **CORPUS), LABELS, c1=c1, c2=0.2, all_states=all_pairs, all_transitions=all_pairs,
-        progress=reports.append,
+        precondition=precondition, progress=reports.append,
     )  # fmt: skip
     assert reports[-1].objective == pytest.approx(best.fun, rel=1e-5)
     assert_allclose(problem.weights_from(chain), np.subtract(*np.split(best.x, 2)), atol=5e-3)
