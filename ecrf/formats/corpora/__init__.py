@@ -20,7 +20,8 @@ def read_corpus(path: str | os.PathLike[str], *, encoding: str | None = None) ->
     """Read a corpus, which may be compressed. Its content tells the format. Labels keep the file's names."""
     name = os.fspath(path)
     numbered = ((number, line) for number, line in enumerate(_lines(name, encoding), 1) if line.strip())
-    first = next(numbered)  # read_lines refuses a file without text
+    if (first := next(numbered, None)) is None:  # it has only terminal codes, or byte-order marks
+        raise EcrfError(f"{name}: there is no text in it; check that it was saved")
     lines = itertools.chain([first], numbered)
     if re.match(r"\s*<(\?xml|!|dataset\b|sequence\b)", first[1]):
         examples = read_tagged_xml(lines, name)
