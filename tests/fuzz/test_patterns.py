@@ -1,0 +1,31 @@
+import os
+import re
+
+import pytest
+
+from tests.fuzz.guard import HAS_TIMER
+from tests.fuzz.patterns import package_patterns, slow_text
+
+pytestmark = pytest.mark.skipif(not HAS_TIMER, reason="there is no timer to stop a slow pattern")
+
+# The values of local variables from which patterns are made, by module.
+COMPUTED = {
+    ("ecrf.document.sorts", "sort"): "SORTS",
+    ("ecrf.formats.libraries.detection", "signature"): "_SIGNATURES.values()",
+    ("ecrf.formats.libraries.detection", "name"): "_SIGNATURES",
+    ("ecrf.kinds.citation.words", "pattern"): "_ROLES.values()",
+    ("ecrf.kinds.custom.kind_file", "key"): "['name']",
+    ("ecrf.names", "conjunction"): "[' & ', ' and ']",
+}
+
+
+def test_no_pattern_takes_more_than_linear_time():
+    patterns, width = package_patterns(COMPUTED), int(os.environ.get("ECRF_PATTERN_WIDTH", "4"))
+    assert len(patterns) > 400
+    slow = {place: text for (pattern, method), place in patterns.items() if (text := slow_text(pattern, method, width))}
+    assert slow == {}
+
+
+@pytest.mark.parametrize("source", [r"\s*,", r"\w+$", r"<!--.*?-->", r"^(?:ab|a|b)+c", r"^x-\s*\n\s*y", r"(?:, PhD)+$"])
+def test_a_slow_pattern_is_noticed(source):
+    assert slow_text(re.compile(source), "search", length=16_000)
