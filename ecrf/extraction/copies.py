@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import unquote
 
+from ecrf.document.sorts import PAGE_EXTENSIONS
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PAGE_BYTES, MAX_STYLE_BYTES
 
@@ -31,6 +33,8 @@ def copy_of_page(path: Path, name: str) -> Copy:
     with path.open("rb") as file:
         copy = Copy(name, file.read(MAX_PAGE_BYTES + 1))
     folder, room = path.parent.resolve(), MAX_STYLE_BYTES
+    if _has_only_pages(folder, folder.stat().st_mtime_ns):  # Parsing here would take a tenth as long as mining there.
+        return copy
     with suppress(EcrfError):  # The worker will say what is wrong with it.
         root = parse(copy.content, name) if len(copy.content) <= MAX_PAGE_BYTES else None
         for link in () if root is None else root.iter("link"):
@@ -39,6 +43,13 @@ def copy_of_page(path: Path, name: str) -> Copy:
                 copy.sheets[os.path.normpath(unquote(re.split("[?#]", href.strip())[0])).replace("\\", "/")] = css
                 room -= len(css)
     return copy
+
+
+@lru_cache(maxsize=16)
+def _has_only_pages(folder: Path, changed: int) -> bool:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return all(entry.name.lower().endswith(PAGE_EXTENSIONS) and entry.is_file() for entry in entries)
+    return False
 
 
 @contextmanager

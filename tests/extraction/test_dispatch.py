@@ -198,6 +198,12 @@ def test_a_worker_without_the_database(tmp_path):
         list(parser.extract_many(MANY, executor=Elsewhere()))
 
 
+def test_a_worker_without_a_module(monkeypatch):
+    monkeypatch.setattr(dispatch, "serve", lambda *_: __import__("no_such_module"))
+    with pytest.raises(ecrf.EcrfError, match=r"ModuleNotFoundError.*every worker and scheduler needs ecrf"):
+        list(ecrf.load("citation").extract_many(MANY, executor=Elsewhere()))
+
+
 def test_a_kind_with_a_lambda_runs_in_threads_and_is_refused_elsewhere():
     kind = ecrf.Kind(name="a", attributes={"thing": {"role": "key"}}, templates={"size": lambda word: len(word)})
     parser = ecrf.train(kind, [ecrf.Example("one cat", (ecrf.Span("thing", 4, 7),))])
