@@ -1,8 +1,17 @@
 /* Only the kernels are compiled for AVX2, by pragma, so the module loads on any x86-64 and needs no special flag. */
 #include "kernels.h"
 
-#ifdef ECRF_X86
+/* On Windows, GCC spills 32-byte vectors to a stack that it aligns to only 16. */
+#if defined(ECRF_X86) && !(defined(_WIN32) && defined(__GNUC__) && !defined(__clang__))
 #include <immintrin.h>
+#if defined(_MSC_VER) && defined(__clang__) /* whose immintrin.h may leave out what no flag asks for */
+#include <pmmintrin.h>
+#include <smmintrin.h>
+
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <fmaintrin.h>
+#endif
 #include <math.h>
 #include <string.h>
 
