@@ -1,5 +1,6 @@
 """The `ecrf` command. Each subcommand's file parses arguments, calls the library and prints."""
 
+import errno
 import gc
 import io
 import os
@@ -58,7 +59,13 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # unwinding removes temporary files and workers
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    status = run(sys.argv[1:])
+    arguments = sys.argv[1:]
+    if sys.platform == "win32":
+        from ecrf.cli.windows import allow_colours, expand_wildcards
+
+        allow_colours()
+        arguments = list(expand_wildcards(arguments))
+    status = run(arguments)
     try:
         if sys.stdout:
             sys.stdout.flush()
@@ -96,5 +103,7 @@ def run(arguments: Sequence[str]) -> int:
     except MemoryError:
         report("error", "out of memory; give less input at a time")
     except OSError as error:  # the library turns faults of named files into EcrfError
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            return _PIPE_CLOSED
         report("error", f"cannot write the output: {error.strerror or error}; check where it goes")
     return 1
