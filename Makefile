@@ -7,16 +7,24 @@ TESTS ?=
 
 SOURCES := $(wildcard ecrf/_*.pyx ecrf/_*.pxd ecrf/_*.h ecrf/crf/*.h ecrf/_kernels/*)
 # The stamp is named after the build mode and the list of sources, so that a change of either is a reason to rebuild.
-BUILT := $(VENV)/built-$(firstword $(shell echo $(ECRF_BOUNDS_CHECK) $(sort $(SOURCES)) | cksum))
+BUILT := $(VENV)/built-$(firstword $(shell echo $(ECRF_BOUNDS_CHECK)-$(ECRF_SANITISE) $(sort $(SOURCES)) | cksum))
 
-.PHONY: demo test lint build dist clean
+# Python itself is not sanitised, so GCC's runtime is loaded into it, with the C++ library whose exceptions it follows.
+# Python's own allocator would hide small overruns, and it leaks on purpose at exit.
+ifeq ($(ECRF_SANITISE),1)
+SANITISER := LD_PRELOAD=$(shell gcc -print-file-name=libasan.so):$(shell gcc -print-file-name=libstdc++.so.6) \
+	PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2 \
+	UBSAN_OPTIONS=print_stacktrace=1 PYTEST_ADDOPTS=--capture=sys
+endif
+
+.PHONY: demo test lint build environment sanitiser-settings dist clean
 .NOTPARALLEL:
 
 demo: $(BUILT)
-	$(BIN)/ecrf extract citation examples/references.txt
+	$(SANITISER) $(BIN)/ecrf extract citation examples/references.txt
 
 test: $(BUILT) $(VENV)/group-test
-	$(BIN)/python -m pytest $(TESTS)
+	$(SANITISER) $(BIN)/python -m pytest $(TESTS)
 
 lint: $(BUILT) $(VENV)/group-lint
 	$(BIN)/ruff check
@@ -25,6 +33,11 @@ lint: $(BUILT) $(VENV)/group-lint
 	$(BIN)/mypy
 
 build: $(BUILT)
+
+environment: $(BUILT) $(VENV)/group-test $(VENV)/group-lint $(VENV)/group-dist
+
+sanitiser-settings:
+	@echo $(SANITISER)
 
 dist: $(VENV)/group-dist
 	rm -rf dist

@@ -1,4 +1,4 @@
-"""Builds every ecrf/_*.pyx against the limited API. ECRF_BOUNDS_CHECK=1 checks each index, for testing."""
+"""Builds every ecrf/_*.pyx against the limited API. docs/development.md describes the two switches for testing."""
 
 import os
 import sys
@@ -7,8 +7,20 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-CHECKED = os.environ.get("ECRF_BOUNDS_CHECK") == "1"
-BUILD = Path("build", "checked" if CHECKED else "fast")
+SANITISED = os.environ.get("ECRF_SANITISE") == "1"
+CHECKED = SANITISED or os.environ.get("ECRF_BOUNDS_CHECK") == "1"
+BUILD = Path("build", "sanitised" if SANITISED else "checked" if CHECKED else "fast")
+# Cython's support code for memoryviews and functions is most of a module. Kept in one, it is compiled only once.
+RUNTIME = "_runtime"
+
+if SANITISED:
+    # Python's own -fwrapv would hide signed overflow, which MSVC does not wrap. A float that is too large for its
+    # integer gives one value on x86 and another on Arm.
+    LINK_FLAGS = ["-fsanitize=address,undefined,float-cast-overflow"]
+    FLAGS = [*LINK_FLAGS, "-fno-sanitize-recover=all", "-fno-wrapv", "-fstrict-overflow", "-Og", "-g1"]
+else:
+    LINK_FLAGS = []
+    FLAGS = ["/std:c11"] if sys.platform == "win32" else ["-O3", "-g0"]
 
 
 def files(*patterns: str) -> list[str]:
@@ -16,7 +28,7 @@ def files(*patterns: str) -> list[str]:
 
 
 def mode_stamp() -> str:
-    """A file that changes whenever the mode does, so that no extension built in the other mode counts as fresh."""
+    """A file that changes whenever the mode does, so that no extension built in another mode counts as fresh."""
     stamp = BUILD.with_name("mode")
     if not stamp.exists() or stamp.read_text() != BUILD.name:
         stamp.parent.mkdir(exist_ok=True)
@@ -24,23 +36,24 @@ def mode_stamp() -> str:
     return stamp.as_posix()
 
 
-def extension(source: str) -> Extension:
-    name = Path(source).stem
+def extension(name: str) -> Extension:
     return Extension(
         f"ecrf.{name}",
-        sources=[source, *(files("_kernels/*.c") if name == "_core" else [])],
-        depends=[*files("_*.h", "_*.pxd", "_kernels/*.h"), "setup.py", mode_stamp()],
+        sources=[*files(f"{name}.pyx"), *(files("_kernels/*.c") if name == "_core" else [])],
+        depends=[*files("**/*.h", "_*.pxd"), "setup.py", mode_stamp()],
         include_dirs=["ecrf"],
         define_macros=[("Py_LIMITED_API", "0x030B0000"), *([("ECRF_BOUNDS_CHECK", "1")] if CHECKED else [])],
-        extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0"],
+        extra_compile_args=FLAGS,
+        extra_link_args=LINK_FLAGS,
         py_limited_api=True,
     )
 
 
 setup(
     ext_modules=cythonize(
-        [extension(source) for source in files("_*.pyx")],
+        [extension(name) for name in (RUNTIME, *(Path(source).stem for source in files("_*.pyx")))],
         build_dir=BUILD.as_posix(),
+        shared_utility_qualified_name=f"ecrf.{RUNTIME}",
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,

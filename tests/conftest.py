@@ -6,12 +6,26 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import ecrf
 from ecrf.results import Span
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 # A shell's background job starts with Ctrl-C ignored, and several tests send it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--compiled", action="store_true", help="only tests/crf, and test_NAME.py for each ecrf/_NAME.pyx")
+
+
+def pytest_ignore_collect(collection_path, config):
+    tests = Path(__file__).parent
+    if config.getoption("compiled") and collection_path.parent == tests:
+        module = collection_path.stem.removeprefix("test")
+        is_compiled = module.startswith("_") and any(Path(ecrf.__file__).parent.glob(f"{module}.pyi"))
+        return None if is_compiled or collection_path.name == "crf" else True
+    return None
 
 
 @pytest.fixture(scope="session")
