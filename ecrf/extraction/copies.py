@@ -6,16 +6,16 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import unquote
 
-from ecrf.document.sorts import PAGE_EXTENSIONS
-from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PAGE_BYTES, MAX_STYLE_BYTES
+
+_LINK = r"(?i)<link[\s/][^<>]*+>"
+_HREF = r"""(?i)href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+))"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,30 +26,23 @@ class Copy:
 
 
 def copy_of_page(path: Path, name: str) -> Copy:
-    """With the style sheets that reading it in place would apply."""
-    from ecrf.document.html.markup import parse
+    """With each style sheet that it may link to. Parsing it here would take a tenth as long as mining it there."""
+    from html import unescape
+
+    from w3lib.encoding import html_to_unicode
+
     from ecrf.document.html.sheets import _saved_sheet
 
     with path.open("rb") as file:
         copy = Copy(name, file.read(MAX_PAGE_BYTES + 1))
+    links = (tag for tag in re.findall(_LINK, html_to_unicode(None, copy.content)[1]) if "stylesheet" in tag.lower())
+    hrefs = ("".join(forms) for tag in links for forms in re.findall(_HREF, tag))
     folder, room = path.parent.resolve(), MAX_STYLE_BYTES
-    if _has_only_pages(folder, folder.stat().st_mtime_ns):  # Parsing here would take a tenth as long as mining there.
-        return copy
-    with suppress(EcrfError):  # The worker will say what is wrong with it.
-        root = parse(copy.content, name) if len(copy.content) <= MAX_PAGE_BYTES else None
-        for link in () if root is None else root.iter("link"):
-            href = link.get("href", "")
-            if link.get("rel", "").lower().split() == ["stylesheet"] and (css := _saved_sheet(folder, href, room)):
-                copy.sheets[os.path.normpath(unquote(re.split("[?#]", href.strip())[0])).replace("\\", "/")] = css
-                room -= len(css)
+    for href in dict.fromkeys(form for href in hrefs for form in (href, unescape(href))):
+        if css := _saved_sheet(folder, href, room):
+            copy.sheets[os.path.normpath(unquote(re.split("[?#]", href.strip())[0])).replace("\\", "/")] = css
+            room -= len(css)
     return copy
-
-
-@lru_cache(maxsize=16)
-def _has_only_pages(folder: Path, changed: int) -> bool:
-    with suppress(OSError), os.scandir(folder) as entries:
-        return all(entry.name.lower().endswith(PAGE_EXTENSIONS) and entry.is_file() for entry in entries)
-    return False
 
 
 @contextmanager

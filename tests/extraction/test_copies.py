@@ -16,11 +16,13 @@ from ecrf.extraction.copies import at_hand, copy_of_page
         ("absent/../a.css", True),
         ("../outside.css", False),
         ("absent.css", False),
+        ("Q&amp;A.css", True),
+        ("A&notes.css", True),
     ],
 )
 def test_a_copy_reads_as_the_page_does_in_its_folder(tmp_path, href, applies, encoding):
     (tmp_path / "shop/Café files").mkdir(parents=True)
-    for name in "shop/a.css", "shop/Café files/b.css", "outside.css":
+    for name in "shop/a.css", "shop/Café files/b.css", "shop/Q&A.css", "shop/A&notes.css", "outside.css":
         (tmp_path / name).write_text("p { font-weight: bold }", "utf-8-sig")
     page = tmp_path / "shop/page.html"
     page.write_text(f'<link rel="StyleSheet" href="{href}"><p>Kettle</p>', encoding)
