@@ -6,9 +6,11 @@ _PARTS = {
     "speed": {
         "training": ("speed.chains:training", "training from dicts, in four settings, beside python-crfsuite"),
         "tagging": ("speed.chains:tagging", "labels and marginals from dicts, beside CRFsuite's two wrappers"),
+        "kernels": ("speed.chains:kernels", "whether memory or arithmetic limits each kernel"),
         "citations": ("speed.citations:parsing", "the whole `extract citation` command, beside python-crfsuite"),
         "cores": ("speed.cores:two_cores", "training and extraction on two cores, beside one"),
         "rates": ("speed.cores:rates", "the rates of a worker, of the caller and of saving; the cost of a pickle"),
+        "cluster": ("speed.cores:cluster", "the rates of the caller and the scheduler, with Dask on the loopback"),
         "start": ("speed.citations:start", "one citation from a cold start, above `import numpy`"),
         "sum-product": ("speed.graphs:sum_product", "a factor graph, beside NumPy and PGMax"),
         "lookup": ("speed.lookup:titles", "looking up misspelt titles, beside tantivy"),

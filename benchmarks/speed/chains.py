@@ -1,9 +1,10 @@
-"""The chain engine beside CRFsuite."""
+"""The chain engine beside CRFsuite, and what limits its kernels."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
 
 from benchmarks import engine
+from benchmarks.kernels import limits, streaming_rate
 from benchmarks.speed import inputs
 from benchmarks.speed.timing import beside_peer, kernels_to_measure
 from benchmarks.suite.setting import Setting
@@ -42,3 +43,14 @@ def tagging(setting: Setting) -> Iterator[Table]:
     for name, sides in rates.items():
         times = {f"tagging: {name}": {side: tokens / rate for side, rate in sides.items()}}
         yield beside_peer(times, data, "sklearn-crfsuite" if "marginals" in name else "python-crfsuite", TARGETS)
+
+
+def kernels(setting: Setting) -> Iterator[Table]:
+    rounds = setting.size(7)
+    rows = {
+        f"{one.kernel}, a {one.unit}": {"in cache": one.cached, "full size": one.full}
+        | {"waiting for memory, %": round(100 * one.memory_share)}
+        for one in limits(rounds)
+    }
+    note = f"Nanoseconds, with {kernels_to_measure()[0]}. One thread streams {streaming_rate(rounds):.0f} GB/s."
+    yield Table("What limits each kernel", rows, note)

@@ -39,3 +39,11 @@ def rates(setting: Setting) -> Iterator[Table]:
     found |= {f"saving, {name}": value for name, value in scale.saving(references).items()}
     found |= {f"the shipped model's pickle, {name}": v for name, v in scale.pickling(ecrf.load("citation")).items()}
     yield Table("Rates for scale", {name.replace("_", " "): {"figure": v} for name, v in found.items()}, f"On {data}.")
+
+
+def cluster(setting: Setting) -> Iterator[Table]:
+    need_posix()
+    if setting.has_peer("distributed", 'install it with `pip install ".[dask]"`'):
+        data, references = inputs.references(setting)
+        rows = {name: {"references a CPU second": rate} for name, rate in scale.on_cluster(references).items()}
+        yield Table("Rates on a Dask cluster", rows, f"Two workers on this machine's loopback, on {data}.")

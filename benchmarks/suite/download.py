@@ -1,4 +1,4 @@
-"""CoNLL-2000 and Cora, each pinned by its commit and checksum. Nothing else in the project opens the network."""
+"""CoNLL-2000 and Cora, each pinned by its commit and checksum."""
 
 import hashlib
 import os

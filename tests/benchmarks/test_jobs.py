@@ -8,7 +8,7 @@ import pytest
 from benchmarks.papers import cora
 from benchmarks.papers.baselines import score_words
 from benchmarks.papers.printed import TABLE_4, word_tables
-from benchmarks.speed import chains, documents, growth, lookup, timing
+from benchmarks.speed import chains, documents, graphs, growth, lookup, timing
 from benchmarks.speed.commands import Cost
 from benchmarks.suite.setting import Missing, Setting
 from benchmarks.suite.tables import joined
@@ -25,6 +25,12 @@ def test_with_no_peer_ecrf_is_timed_alone(job, tiny, monkeypatch):
         assert row["peer"] == "skipped"
         assert row["data"].startswith("generated")
         assert all(f"{kernels} ms" in row and kernels not in row for kernels in timing.kernels_to_measure())
+
+
+def test_sum_product_agrees_with_its_peer(tiny):
+    speed, agreement = joined(graphs.sum_product(tiny))
+    assert speed.rows["sum-product beside NumPy"]["peer"] == "NumPy"
+    assert agreement.rows["NumPy"]["largest difference"] < 1e-3
 
 
 def test_a_race_keeps_each_sides_least_time_under_its_own_kernels(monkeypatch):
