@@ -38,7 +38,7 @@ def copy_of_page(path: Path, name: str) -> Copy:
     links = (tag for tag in re.findall(_LINK, html_to_unicode(None, copy.content)[1]) if "stylesheet" in tag.lower())
     hrefs = ("".join(forms) for tag in links for forms in re.findall(_HREF, tag))
     folder, room = path.parent.resolve(), MAX_STYLE_BYTES
-    for href in dict.fromkeys(form for href in hrefs for form in (href, unescape(href))):
+    for href in dict.fromkeys(form for written in hrefs for form in (written, unescape(written))):
         if css := _saved_sheet(folder, href, room):
             copy.sheets[os.path.normpath(unquote(re.split("[?#]", href.strip())[0])).replace("\\", "/")] = css
             room -= len(css)
