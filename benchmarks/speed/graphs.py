@@ -11,7 +11,7 @@ from benchmarks.suite.tables import Table
 
 
 def sum_product(setting: Setting) -> Iterator[Table]:
-    field = random_field(variables := setting.size(VARIABLES, 100))
+    field = random_field(VARIABLES)
     graph = build(*field)
     solution, peers = graph.sum_product(), {"NumPy": with_numpy}
     if setting.has_peer("pgmax", "it brings JAX, so it is not among the peers: see docs/graph.md"):
@@ -20,5 +20,5 @@ def sum_product(setting: Setting) -> Iterator[Table]:
         peer = make(*field, solution.iterations)
         gap = float(np.abs(peer() - solution.marginals()).max())
         times = race({f"sum-product beside {name}": call(graph.sum_product)}, call(peer), setting.size(15))
-        yield beside_peer(times, f"{GENERATED}, {variables:,} variables", name)
+        yield beside_peer(times, f"{GENERATED}, {VARIABLES:,} variables", name)
         yield Table("Agreement of sum-product", {name: {"sweeps": solution.iterations, "largest difference": gap}})
