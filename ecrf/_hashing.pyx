@@ -63,7 +63,7 @@ cdef class Bytes:
         PyBuffer_FillInfo(view, self, self.data, self.size, 0, flags)
 
     cdef int grow(self, Py_ssize_t extra) except -1:
-        cdef Py_ssize_t capacity = 2 * (self.size + extra) + 256
+        cdef Py_ssize_t capacity = 2 * (self.size + extra) + (8192 if self.data else 256)  # so a sentence grows once
         cdef char *data = <char *>PyMem_Realloc(self.data, capacity + PADDING)
         if data == NULL:
             raise MemoryError
@@ -204,12 +204,12 @@ cdef inline void fetch_dicts(tokens, Py_ssize_t t) noexcept:
 
     A dict's fifth word points to its entries in CPython. It is only ever a hint: where it does not, nothing is lost.
     """
-    cdef Py_ssize_t line, size = PyList_Size(tokens)
+    cdef Py_ssize_t later, line, size = PyList_Size(tokens)
     cdef PyObject *token
-    if t + 3 < size:
-        prefetch(<char *>PyList_GetItem(tokens, t + 3) + 8)
-    if t + 1 < size:
-        token = PyList_GetItem(tokens, t + 1)
+    for later in range(t + 5 if t else 1, min(t + 6, size)):
+        prefetch(<char *>PyList_GetItem(tokens, later) + 24)
+    for later in range(t + 2 if t else 1, min(t + 3, size)):
+        token = PyList_GetItem(tokens, later)
         if PyDict_CheckExact(token):
             for line in range(8):
                 prefetch(<void *>((<size_t *>token)[4] + 64 * line))
@@ -286,7 +286,7 @@ cdef class FeatureReader:
             count, positions[0] = 0, position
             while count < ITEMS_A_STAGE and PyDict_Next(features, &position, &names[count], &values[count]):
                 prefetch(values[count])
-                prefetch(<char *>values[count] + 56)
+                prefetch(<void *>(<size_t>values[count] + 56))  # where a short string's text lies
                 count += 1
                 positions[count] = position
             k = 0
