@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -127,7 +127,7 @@ def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[st
     if algorithm not in _ALGORITHMS:
         raise EcrfError(f"the algorithm {algorithm!r} is unknown; choose {' or '.join(map(repr, _ALGORITHMS))}")
     for name, value in penalties.items():
-        if not isinstance(value, Real) or not 0 <= float(value) <= MAX_PENALTY:
+        if not isinstance(value, Real) or not 0 <= cast(float, value) <= MAX_PENALTY:
             raise EcrfError(f"{name} is {value!r}; give a number from 0 to {MAX_PENALTY:g}")
     for name, value in counts.items():
         if not isinstance(value, Integral) or int(value) < 1:
