@@ -21,6 +21,7 @@ from tests.fuzz.guard import cpu_limit
 
 MEMORY, SECONDS = 8 << 30, 300
 KIND = 'name = "a"\n[attributes]\na = {role = "key"}\n'
+LIST = ["References", *(f"[{n}] A. Oake. Counting moths. Moth Journal, 199{n}." for n in (1, 2, 3))]
 WORD = [[{"word": "a"}]]
 
 
@@ -134,7 +135,7 @@ LARGE = {
     "MAX_PAGE_BYTES": (lambda n: extract("homepage", "a.html", padded("<p>a", n)), "larger than"),
     "MAX_PAGE_TAGS": (lambda n: extract("homepage", "a.html", "<p>a" * n), "tags"),
     "MAX_PDF_PAGES": (
-        lambda n: extract("citation", "a.pdf", pdf(*[lines(50, 50, ["Moths fly at night."])] * n)),
+        lambda n: extract("citation", "a.pdf", pdf(*[lines(50, 50, ["Moths fly."])] * (n - 1), lines(50, 50, LIST))),
         "pages; split it",
     ),
     "MAX_MINED_PAGES": (
@@ -150,7 +151,7 @@ LARGE = {
         "more than",
     ),
     "MAX_LABELS": (lambda n: ecrf.CRF(max_iterations=1).fit(WORD * n, [[str(i)] for i in range(n)]), "labels"),
-    "MAX_GRAPH_STATES": (lambda n: ecrf.FactorGraph().add_variables(2, [n - 1, 1]), "states"),
+    "MAX_GRAPH_STATES": (lambda n: ecrf.FactorGraph().add_variables(2, [n - 2, 2]), "states"),
 }
 
 

@@ -162,9 +162,10 @@ def _letters(tree, pattern):
     tests = {key: _compiler.compile(_parser.SubPattern(tree.state, [atom])) for key, atom in atoms.items()}
     sorts = {}
     for character in map(chr, dict.fromkeys(codes)):
-        sorts.setdefault(frozenset(key for key, test in tests.items() if test.match(character)), character)
-    ranked = sorted(sorts, key=lambda keys: -sum(atoms[key][0] is not _parser.LITERAL for key in keys))
-    return {key: [sorts[keys] for keys in ranked if key in keys] for key in atoms}
+        keys = frozenset(key for key, test in tests.items() if test.match(character))
+        sorts.setdefault((keys, character == "\n", character.isalnum()), character)  # as ^, $ and \b see it
+    ranked = sorted(sorts, key=lambda sort: -sum(atoms[key][0] is not _parser.LITERAL for key in sort[0]))
+    return {key: [sorts[sort] for sort in ranked if key in sort[0]] for key in atoms}
 
 
 def slow_text(pattern, method, width=4, length=LONG):
@@ -173,7 +174,7 @@ def slow_text(pattern, method, width=4, length=LONG):
 
     def seconds(head, unit, tail, size):
         text = head + unit * (size // len(unit) + 1) + tail
-        text = text.encode() if isinstance(pattern.pattern, bytes) else text
+        text = text.encode("latin-1", "replace") if isinstance(pattern.pattern, bytes) else text
         start = time.thread_time()
         call(text)
         return time.thread_time() - start

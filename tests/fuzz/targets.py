@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import textwrap
 import zipfile
 from functools import cache, partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from ecrf.formats.corpora import read_corpus
 from ecrf.formats.libraries import read_library
 from ecrf.kinds.custom.kind_file import read_kind
 from ecrf.names import split_name, split_names
+from tests.document.pdf import writer
 from tests.fuzz.mutation import changed_array, changed_value
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
@@ -55,6 +57,12 @@ def _extractor(kind):
 def extract(kind, name, data, folder, *, one_per_line=False):
     results = list(_extractor(kind).extract_file(_saved(data, folder, name), one_per_line=one_per_line))
     _write(results, "xml", *{"homepage": ["vcard"], "offer": []}.get(kind, ["csl", "bibtex", "ris"]))
+
+
+def paper(kind, data, folder):
+    rows = [row for line in data.decode("utf-8", "replace").split("\n") for row in textwrap.wrap(line, 100) or [""]]
+    pages = (writer.lines(40, 50, rows[start : start + 80], 7) for start in range(0, len(rows), 80))
+    extract(kind, "a.pdf", writer.pdf(*pages), folder)
 
 
 def save(kind, name, data, folder):
@@ -170,6 +178,8 @@ TARGETS = {
     "list": (partial(extract, "citation", "a.txt"), [*_read("references.txt"), b"\n".join(_REFERENCES)]),
     "publications": (partial(extract, "citation", "a.html"), _read("publications.html")),
     "header": (partial(extract, "header", "a.txt"), _read("header.txt")),
+    "pdf-list": (partial(paper, "citation"), _read("references.txt")),
+    "pdf-header": (partial(paper, "header"), _read("header.txt")),
     "homepage": (partial(extract, "homepage", "a.html"), _read("homepage.html")),
     "offer": (partial(extract, "offer", "a"), _read("offers/shop.html", "offers/new.txt")),
     "save-citation": (partial(save, "citation", "a.txt"), _REFERENCES),

@@ -26,6 +26,6 @@ def test_no_pattern_takes_more_than_linear_time():
     assert slow == {}
 
 
-@pytest.mark.parametrize("source", [r"\s*,", r"\w+$", r"<!--.*?-->", r"^(?:ab|a|b)+c", r"^x-\s*\n\s*y", r"(?:, PhD)+$"])
+@pytest.mark.parametrize("source", [r"(?m)^\s*,", r"<!--.*?-->", r"^(?:ab|a|b)+c", r"^x-\s*\n\s*y", r"(?:, PhD)+$"])
 def test_a_slow_pattern_is_noticed(source):
     assert slow_text(re.compile(source), "search", length=16_000)

@@ -42,6 +42,7 @@ def test_a_crash_is_a_finding(folder, monkeypatch):
         ("homepage", "<svg>" * 990, "<g/>", "<p>a", 40_000),
         ("styles", "p.a," * 3000 + "p{", "color: red;", "}</style><p class=a>a", 20_000),
         ("corpus", "<dataset><!--", "a\n", "--></dataset>", 600_000),
+        ("pdf-list", "", "[1] A. Oake. Moths§ and wings. Moth Journal, 1999.\n", "", 40_000),
         ("kind", "a", ".a", " = 1", 200_000),
     ],
     ids=lambda value: str(value)[:12],
@@ -74,6 +75,11 @@ def test_a_corpus_of_terminal_codes_has_no_text(tmp_path):
     (tmp_path / "a").write_text("\x1b[0m")
     with pytest.raises(ecrf.EcrfError, match="no text"):
         ecrf.evaluate("citation", tmp_path / "a")
+
+
+def test_a_penalty_beyond_floats_is_refused():
+    with pytest.raises(ecrf.EcrfError, match="c1 is"):
+        ecrf.CRF(c1=10**400).fit(TOKENS, LABELS)
 
 
 def test_a_model_whose_option_is_a_list_is_damaged(tmp_path):

@@ -16,7 +16,7 @@ from ecrf.kinds.citation.papers.rows import CAPTION, Row, is_heading, is_list_he
 from ecrf.patterns import lazy, word_set
 
 _DATE = lazy(r"(?<![\d.])(?:1[6-9]|20)\d\d(?!\d)|(?<=\.)(?:19|20)\d\d\b|https?:|www\.|\bn\. ?d\.|[Ii]n [Pp]ress")
-_FIRST_LABEL = lazy(r"(?m)^\s*(?:\[1\]|\(1\)|1[.)]?)\s*[^\W\d]")
+_FIRST_LABEL = lazy(r"(?m)^[^\S\n]*+(?:\[1\]|\(1\)|1[.)]?)\s*+[^\W\d]")
 _SENTENCE_WORDS = PROSE_WORDS | word_set("He She His Her he she his her received degree currently interests")
 _LEAD_ROWS = 4  # at most, between a heading and its first reference
 _LATEST_ENTRIES = 10  # which show whether the list is numbered
@@ -24,6 +24,8 @@ _CONTEXT_ROWS = 40  # of the list so far, which the model sees above the next ro
 _FIRST_ROWS = 12  # under a heading, which give the list's size of type
 _SAME_SIZE = 0.07  # as a share of it
 _BARREN_PAGES = 2  # in a row without a reference end a list; a single one may hold a figure
+# Trying a start reads all that follows it, so only so many are tried: on one page, and in a paper without a heading.
+_MOST_HEADINGS, _MOST_TRIES = 10, 30
 
 
 @dataclass(slots=True)
@@ -62,9 +64,9 @@ def _lists(pages: Pages) -> Iterator[list[Entry]]:
         if not any(map(is_list_heading, text.splitlines())):
             continue
         rows = rows_of(pages, number)
-        for place, row in enumerate(rows):
+        for place in [place for place, row in enumerate(rows) if is_list_heading(row.text)][:_MOST_HEADINGS]:
             is_new = end not in rows[place:] and (end is None or end.page <= number)
-            if is_new and is_list_heading(row.text) and (entries := _list_from(rows[place + 1 :], number, pages)):
+            if is_new and (entries := _list_from(rows[place + 1 :], number, pages)):
                 end = entries[-1][-1]
                 yield entries
     if end is None:
@@ -73,11 +75,14 @@ def _lists(pages: Pages) -> Iterator[list[Entry]]:
 
 def _unheaded_list(numbers: list[int], pages: Pages) -> list[Entry]:
     """Some journals print a numbered list with no heading. It is the last one that holds references."""
+    tries = 0
     for number in reversed(numbers):
         rows = rows_of(pages, number)
         for place in reversed(range(len(rows))):
             opening = rows[place : place + _FIRST_ROWS]
             if _FIRST_LABEL.match(opening[0].text) and any(_DATE.search(row.text) for row in opening):
+                if (tries := tries + 1) > _MOST_TRIES:
+                    return []
                 entries = _list_from(rows[place:], number, pages)
                 if [_label(entry) for entry in entries[:3]] == [1, 2, 3] and _sound_share(entries) > 0.75:
                     return entries
