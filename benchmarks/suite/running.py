@@ -5,6 +5,7 @@ import os
 import pkgutil
 import time
 import traceback
+import warnings
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
@@ -68,6 +69,7 @@ def _childrens_seconds() -> float:
 def _work(job: Job, setting: Setting, sender: Connection) -> None:
     failure = None
     try:
+        warnings.simplefilter("ignore", pkgutil.resolve_name("ecrf:EcrfWarning"))  # about the corpora's own files
         for table in pkgutil.resolve_name(job.function)(setting):
             sender.send(table)
     except Missing as reason:
