@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -96,9 +97,10 @@ def _imported(path: Path, data: str) -> Table:
 
 
 def pdf(setting: Setting) -> Iterator[Table]:
+    @cache
     def arguments(size: int) -> Sequence[object]:
-        [pdf] = papers.pdfs(1, pages=size, cited=10 * size)
-        (path := setting.scratch / "paper.pdf").write_bytes(pdf)
+        [content] = papers.pdfs(1, pages=size, cited=10 * size)
+        (path := setting.scratch / f"paper-{size}.pdf").write_bytes(content)
         return *EXTRACT, path
 
     yield _growth("a PDF's references, by pages of prose", GENERATED, setting.size(300, 20), arguments)

@@ -68,14 +68,14 @@ def best(timer: Timer, rounds: int = 3) -> float:
 def race(ours: Mapping[str, Timer], peer: Timer | None, rounds: int = 3) -> dict[str, Times]:
     """The least times of each of our works. All run by turns, so that a change of load falls on all alike."""
     times: dict[str, dict[str, float]] = {name: {} for name in ours}
-    for _ in range(rounds):
+    for number in range(rounds):
         theirs = {PEER: peer()} if peer else {}
         for name, timer in ours.items():
             taken = dict(theirs)
-            for kernels in kernels_to_measure():
+            for kernels in kernels_to_measure()[:: -1 if number % 2 else 1]:  # the first finds the caches cold
                 with using(kernels):
                     taken[kernels] = timer()
-            times[name] = {side: min(seconds, times[name].get(side, seconds)) for side, seconds in taken.items()}
+            times[name] |= {side: min(seconds, times[name].get(side, seconds)) for side, seconds in taken.items()}
     return times
 
 
