@@ -18,7 +18,7 @@ METHODS |= dict.fromkeys(("sub", "subn", "split", "findall", "finditer"), "finda
 ALPHABET = "a A1.\n,-_é\u0301(<\t"
 REPEATS = (_parser.MAX_REPEAT, _parser.MIN_REPEAT, _parser.POSSESSIVE_REPEAT)
 ATOMS = (_parser.LITERAL, _parser.NOT_LITERAL, _parser.IN, _parser.ANY)
-SHORT, LONG = 1500, 48_000
+SHORT, LONG = 400, 48_000
 
 
 def package_patterns(computed):
@@ -182,9 +182,9 @@ def slow_text(pattern, method, width=4, length=LONG):
     candidates = pumps(pattern, width)
     for (head, unit), tail in product(candidates, ("\0", "\n\0a", "")[: width // 2]):
         try:
-            # Quadratic work at its cheapest passes 0.4 ms here. Only such suspects get the longer trial.
+            # Linear work seldom takes this long. Only such suspects get the longer trial.
             with cpu_limit(0.5):
-                if seconds(head, unit, tail, SHORT) < 0.0004:
+                if seconds(head, unit, tail, SHORT * width) < 0.0001 * width:
                     continue
                 least = min(seconds(head, unit, tail, length // 16) for _ in range(3))
             # Linear work takes 16 times as long, and quadratic work 256 times.

@@ -64,7 +64,12 @@ def test_selectors_that_backtrack_are_given_up(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("entries", "message"),
-    [({"selector": "*|"}, "picks no elements"), ({"patterns": {"a": "a{%s}" % ("9" * 5000)}}, "repeats")],
+    [
+        ({"selector": "*|"}, "picks no elements"),
+        ({"patterns": {"a": "a{%s}" % ("9" * 5000)}}, "repeats"),
+        ({"patterns": {"a": "(?x)a{ 200000 }"}}, "repeats"),
+        ({"patterns": {"a": "(?x)((a{60}) # b\n{60}) # c\n{60}"}}, "repeats"),
+    ],
 )
 def test_a_kind_that_trips_a_parser_is_refused(entries, message):
     with pytest.raises(ecrf.EcrfError, match=message):
@@ -75,6 +80,11 @@ def test_a_corpus_of_terminal_codes_has_no_text(tmp_path):
     (tmp_path / "a").write_text("\x1b[0m")
     with pytest.raises(ecrf.EcrfError, match="no text"):
         ecrf.evaluate("citation", tmp_path / "a")
+
+
+def test_a_malformed_address_is_no_local_link():
+    page = read_page(b"<style>:local-link {color: red}</style><a href='http://[a'>a</a><a href=b>b</a>")
+    assert [fragment.look.colour for fragment in page.fragments] == [0, 0xFF0000]
 
 
 def test_a_penalty_beyond_floats_is_refused():

@@ -36,7 +36,10 @@ class Budget:
     def metered(self, selector: CompiledSelector) -> CompiledSelector:
         def test(wrapper: cssselect2.ElementWrapper) -> object:
             self.spend(1)
-            return selector.test(wrapper)
+            try:
+                return selector.test(wrapper)
+            except ValueError:  # :local-link, on a malformed address
+                return False
 
         counted = copy(selector)
         counted.test = test

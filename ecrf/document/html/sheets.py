@@ -24,7 +24,7 @@ _NAMES = re.compile(r"[.#][\w-]++")
 _SELECTOR = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|[^,])++")
 _BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 # States that a page at rest is not in, and selectors whose cost grows with the number of siblings or descendants.
-_SKIPPED = re.compile(r"::|:(?:hover|focus|active|visited|before|after|has|nth-|\w++-of-type)|~(?!=)|\\")
+_SKIPPED = re.compile(r"(?i)::|:(?:hover|focus|active|visited|before|after|has|nth-|\w++-of-type)|~(?!=)|\\")
 _CROWD = 32
 
 

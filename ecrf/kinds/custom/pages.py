@@ -67,8 +67,8 @@ def _groups(page: Page, selector: str | None) -> list[list[Fragment]]:
     for node in page.nodes:
         attributes = dict(node.attributes)
         tree.append(SubElement(tree[node.parent], node.tag, attributes) if tree else Element(node.tag, attributes))
-    number, tests = {element: n for n, element in enumerate(tree)}, selectors(selector)
-    wrappers = Budget().wrapped(tree[0]).iter_subtree()
+    number, budget = {element: n for n, element in enumerate(tree)}, Budget()
+    tests, wrappers = list(map(budget.metered, selectors(selector))), budget.wrapped(tree[0]).iter_subtree()
     try:
         picked = {number[wrapper.etree_element] for wrapper in wrappers if any(each.test(wrapper) for each in tests)}
     except OVER_BUDGET:

@@ -11,6 +11,7 @@ from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PATTERN_CHARACTERS, MAX_PATTERN_REPEATS, MAX_PATTERN_SECONDS
 
 _COUNT = re.compile(r"(\)\s*+)?\{0*+(\d{0,9})")
+_IGNORED = re.compile(r"\s|#.*")  # under (?x)
 
 
 def compiled(name: str, source: object) -> Any:
@@ -18,15 +19,19 @@ def compiled(name: str, source: object) -> Any:
         raise EcrfError(f"the pattern {name!r} is no string of 1 to {MAX_PATTERN_CHARACTERS:,} characters; write one")
     if "\b" in source:
         raise EcrfError(f"the pattern {name!r} holds a backspace; for \\b, use '...' in TOML and r'...' in Python")
-    # Compiling spells out counted repeats, and those of groups may be nested.
-    counts = [(of_group, int(count or 1)) for of_group, count in _COUNT.findall(source)]
-    longest = max((count for of_group, count in counts if not of_group), default=1)
-    if longest * prod(count for of_group, count in counts if of_group) > MAX_PATTERN_REPEATS:
+    if max(_repeats(source), _repeats(_IGNORED.sub("", source))) > MAX_PATTERN_REPEATS:
         raise EcrfError(f"the pattern {name!r} counts over {MAX_PATTERN_REPEATS:,} repeats; use + for a large count")
     try:
         return regex.compile(source)
     except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
         raise EcrfError(f"the pattern {name!r} is malformed ({error}); put \\ before a mark meant as text") from None
+
+
+def _repeats(source: str) -> int:
+    """Compiling spells out counted repeats, and those of groups may be nested."""
+    counts = [(of_group, int(count or 1)) for of_group, count in _COUNT.findall(source)]
+    longest = max((count for of_group, count in counts if not of_group), default=1)
+    return longest * prod(count for of_group, count in counts if of_group)
 
 
 def matches(name: str, pattern: Any, block: Block) -> list[tuple[int, int]]:
