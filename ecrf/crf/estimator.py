@@ -276,7 +276,7 @@ def _span_table(spans: Iterable[Iterable[tuple[int, int]]], starts: Offsets) -> 
     return np.array(rows, np.int64).reshape(-1, 3), offsets_of([len(listed) for listed in lists]).tolist()
 
 
-def _plain(option: object) -> object:
+def _plain(option: object) -> Any:
     """An option as JSON holds it: a parameter search gives NumPy's scalars."""
     if isinstance(option, np.generic):
         return option.item()
