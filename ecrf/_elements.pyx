@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from cpython.dict cimport PyDict_GetItemWithError
 from cpython.mem cimport PyMem_Free
-from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from ecrf._core cimport home_slot, prefetch
@@ -27,8 +25,8 @@ cdef enum:
     KNOWN = 128
     CHARACTERS = 0x110000
     LONGEST_BREAK = 40  # white space after a line-end hyphen
-    SHARED_BITS = 14
-    AHEAD = 16
+    SHARED_BITS = 10
+    AHEAD = 24
 
 
 cdef class Cutter:
@@ -40,7 +38,7 @@ cdef class Cutter:
 
     cdef tuple tests
     cdef uint8_t[::1] sorts
-    # Short pieces recur, so the last one with each hash is shared: it need not be made, hashed or compared again.
+    # Short pieces recur, so the last one with each hash is shared instead of being made again.
     cdef uint64_t[::1] spellings
     cdef list shared
 
@@ -54,10 +52,11 @@ cdef class Cutter:
         self.sorts[code] = KNOWN + sum([1 << bit for bit, test in enumerate(self.tests) if test(chr(code))])
         return 0
 
-    def cut(self, text, link):
-        """`link(text, start)` matches a link where an element starts. It is None if the text has none."""
+    def cut(self, text, find_link):
+        """`find_link(text, start)` searches for a link, which counts only where an element starts. It may be None."""
         cdef uint32_t *codes = <uint32_t *>PyUnicode_AsUCS4Copy(text)  # with a 0 at the end, which is of no sort
         cdef Py_ssize_t at, end, done = 0, size = PyUnicode_GetLength(text)
+        cdef Py_ssize_t link_start = size if find_link is None else -1
         cdef const uint8_t *sorts = &self.sorts[0]
         cdef list pieces = []
         try:
@@ -70,8 +69,11 @@ cdef class Cutter:
                     at += 1
                     continue
                 end = element_end(codes, sorts, at)
-                if link is not None and (found := link(text, at)) is not None:
-                    end = min(max(found.end(), at + 1), size)
+                if link_start < at:
+                    link = find_link(text, at)
+                    link_start = size if link is None else link.start()
+                if link_start == at:
+                    end = min(max(link.end(), at + 1), size)
                 pieces.append(self.piece(text, codes, done, at))
                 pieces.append(self.piece(text, codes, at, end))
                 done = at = end
@@ -84,7 +86,7 @@ cdef class Cutter:
         cdef uint64_t spelling = 1  # and then seven bits for each character
         cdef uint32_t combined = 0
         cdef Py_ssize_t at
-        if end - start > 9:
+        if end - start > 4:
             return PyUnicode_Substring(text, start, end)
         for at in range(start, end):
             spelling, combined = spelling << 7 | codes[at], combined | codes[at]
@@ -145,23 +147,57 @@ def lay_out(cuts):
     return texts, gaps, bounds, extents[0], extents[1]
 
 
-def number_strings(list strings not None, dict numbers not None):
-    """Each string's number, and the strings that had none: they are added to `numbers` with the next ones."""
-    result = np.empty(len(strings), np.int64)
-    cdef int64_t[::1] found = result
-    cdef list new = []
-    cdef Py_ssize_t k
-    cdef PyObject *number
-    for k in range(found.shape[0]):
-        string = strings[k]
-        number = PyDict_GetItemWithError(numbers, string)
-        if number == NULL:
-            found[k] = len(numbers)
-            numbers[string] = found[k]
-            new.append(string)
-        else:
-            found[k] = <object>number
-    return result, new
+cdef struct Slot:
+    uint64_t key
+    int64_t number  # from 1, so that a slot of zeros is empty
+
+
+cdef class Numbering:
+    """Keys, numbered from 0 in order of first use. Many are sought at once, so that none waits for memory."""
+
+    cdef uint8_t[::1] memory
+    cdef Slot *slots
+    cdef int bits
+    cdef readonly Py_ssize_t count
+
+    def __cinit__(self):
+        self.resize(8)
+
+    cdef int resize(self, int bits) except -1:
+        cdef Slot *old = self.slots
+        cdef Py_ssize_t k, size = <Py_ssize_t>1 << self.bits if old else 0
+        cdef uint8_t[::1] memory = np.zeros(sizeof(Slot) << bits, np.uint8)
+        self.slots, self.bits = <Slot *>&memory[0], bits
+        for k in range(size):
+            if old[k].number:
+                find(self.slots, bits, old[k].key)[0] = old[k]
+        self.memory = memory
+        return 0
+
+    def add(self, const uint64_t[::1] keys not None):
+        """Each key's number, and the places at which the new keys first stand."""
+        result = np.empty((2, keys.shape[0]), np.int64)
+        cdef int64_t[:, ::1] out = result
+        cdef Py_ssize_t k, size = keys.shape[0], new = 0
+        cdef Slot *slot
+        for k in range(size):
+            if 2 * self.count >> self.bits:
+                self.resize(self.bits + 1)
+            prefetch(self.slots + home_slot(keys[min(k + AHEAD, size - 1)], self.bits))
+            slot = find(self.slots, self.bits, keys[k])
+            if not slot.number:
+                self.count += 1
+                slot[0], out[1, new] = Slot(keys[k], self.count), k
+                new += 1
+            out[0, k] = slot.number - 1
+        return result[0], result[1, :new]
+
+
+cdef inline Slot *find(Slot *slots, int bits, uint64_t key) noexcept nogil:
+    cdef size_t at = home_slot(key, bits)
+    while (slots[at].key != key) & (slots[at].number != 0):
+        at = (at + 1) & ((<size_t>1 << bits) - 1)
+    return slots + at
 
 
 def columns_of(const int64_t[:, ::1] table not None, const int64_t[::1] rows not None):
@@ -180,24 +216,32 @@ def columns_of(const int64_t[:, ::1] table not None, const int64_t[::1] rows not
     return result
 
 
-def find_keys(const uint32_t[::1] keys not None, const uint32_t[::1] wanted not None):
-    """The place of each wanted key among the rising `keys`, or their number if it is absent."""
-    result = np.zeros(wanted.shape[0], np.int64)
-    cdef int64_t[::1] places = result
-    cdef Py_ssize_t k, half, first, end, size = keys.shape[0], left
-    if size == 0:
-        return result
-    # Many binary searches advance together and without a branch, so that none waits for memory.
-    with nogil:
-        first = 0
-        while first < wanted.shape[0]:
-            end, left = min(first + 256, wanted.shape[0]), size
+cdef class SortedKeys:
+    """Rising 32-bit hashes, with a directory by their upper half that leaves a search only a few steps."""
+
+    cdef const uint32_t[::1] keys
+    cdef uint32_t[::1] directory
+    cdef Py_ssize_t widest
+
+    def __cinit__(self, const uint32_t[::1] keys not None):
+        counts = np.bincount(np.asarray(keys) >> 16, minlength=1 << 16)
+        self.keys, self.widest, self.directory = keys, counts.max(), (counts.cumsum() - counts).astype(np.uint32)
+
+    def find(self, const uint32_t[::1] wanted not None):
+        """The place of each wanted key, or the number of keys if it is absent."""
+        result = np.zeros(wanted.shape[0], np.int64)
+        cdef int64_t[::1] places = result
+        cdef const uint32_t[::1] keys = self.keys
+        cdef Py_ssize_t k, half, left = self.widest, size = keys.shape[0], count = wanted.shape[0] if size else 0
+        # The binary searches advance together and without a branch, so that none waits for memory.
+        with nogil:
+            for k in range(count):
+                places[k] = min(self.directory[wanted[k] >> 16], size - left)
             while left > 1:
                 half = left // 2
-                for k in range(first, end):
+                for k in range(count):
                     places[k] += half * (keys[places[k] + half] <= wanted[k])
                 left -= half
-            for k in range(first, end):
-                places[k] = places[k] if keys[places[k]] == wanted[k] else size
-            first = end
-    return result
+            for k in range(count):
+                places[k] += (size - places[k]) * (keys[places[k]] != wanted[k])
+        return result

@@ -8,13 +8,15 @@ import numpy as np
 
 from ecrf._core import new_rows
 
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from ecrf._core cimport RowLists, check_index, home_slot, kernels, prefetch
 
 cdef enum:
-    TILE = 512  # elements that are scored together, few enough for their keys and rows to stay in the cache
+    TILE = 256  # elements that are scored together, few enough for their keys and rows to stay in the cache
+    LINE_VALUES = 8  # in a cache line
 
 # What a column holds beyond either end of a sequence.
 cdef uint64_t OUTSIDE = 0x9E3779B97F4A7C15ULL
@@ -88,10 +90,12 @@ cdef class Lists:
         items = [item for each in lists for item in each]
         if min(items, default=0) < 0:
             raise ValueError("a part names no column")
-        self.bounds, self.items = np.cumsum([0, *map(len, lists)], dtype=np.int64), np.array(items, np.int64)
+        self.bounds = np.cumsum([0, *map(len, lists)], dtype=np.int64)
+        self.items = np.array([*items, 0], np.int64)  # never empty, so that it has an address
         self.size, self.parts_needed = len(lists), max(items, default=-1) + 1
 
 
+@cython.final
 cdef class Windows:
     """F windows, each with a seed and the numbers of its parts."""
 
@@ -111,12 +115,16 @@ cdef class Windows:
     cdef void write(self, const uint64_t **values, Py_ssize_t t, Py_ssize_t first, Py_ssize_t end,
                     uint64_t *keys) noexcept nogil:
         """The keys of the windows first:end at element t."""
+        cdef const int64_t *bounds = &self.parts.bounds[0]
+        cdef const int64_t *items = &self.parts.items[0]
+        cdef const uint64_t *seeds = &self.seeds[0] if first < end else NULL
         cdef Py_ssize_t f, p
         cdef uint64_t key, value, present
         for f in range(first, end):
-            key, present = self.seeds[f], 1
-            for p in range(self.parts.bounds[f], self.parts.bounds[f + 1]):
-                value = values[self.parts.items[p]][t]
+            check_index(f, self.parts.size)
+            key, present = seeds[f], 1
+            for p in range(bounds[f], bounds[f + 1]):
+                value = values[items[p]][t]
                 key, present = mix(key, value), present & (value != 0)
             keys[f - first] = key * present
 
@@ -132,6 +140,7 @@ cdef class Windows:
         return array
 
 
+@cython.final
 cdef class Scorer:
     """Sums windows' weights into label scores. Only one thread at a time may use it.
 
@@ -217,6 +226,9 @@ cdef class Scorer:
         cdef Slot *slots = self.slots
         cdef int bits = self.bits
         check_index(count - 1, TILE)
+        for p in range(self.windows.parts.parts_needed):  # too many short streams for the processor to foresee
+            for t in range((count + LINE_VALUES - 1) // LINE_VALUES):
+                prefetch(values[p] + first + t * LINE_VALUES)
         for b in range(self.bundles.size):
             low, high = self.cuts[b], self.cuts[b + 1]
             for t in range(count):

@@ -64,7 +64,7 @@ _BODY_LIKE = lazy(r"^\d+ |[a-z]{3}(?:ations?|ities|olog(?:y|ies)|ership)\b|^[A-Z
 _SHORT_CONJUNCTION = lazy(r" [yeia] ")
 _UNSPACED = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _UNSPACED_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
-_GLUED = lazy(r"(?<=\.)(?=[^\W\d_]{2}|[^\W\d_]['’])(?![^\W\d_]{2}\.)")  # the place for a space in "K.L.Marrow"
+_GLUED = lazy(r"\.(?=[^\W\d_]{2}|[^\W\d_]['’])(?![^\W\d_]{2}\.)")  # the stop that lacks a space in "K.L.Marrow"
 _SPELT_OUT = lazy(r"[A-ZÀ-Þ][a-zß-ÿ]++ [A-ZÀ-Þ][a-zß-ÿ]++")
 _INITIAL = lazy(r"[^\W\d_]+")
 _LETTERS = lazy(r"[^\W\d_]{2,}")
@@ -229,10 +229,8 @@ def _cut_at_short_conjunction(text: str) -> list[str]:
 
 def _pieces(text: str) -> list[list[str]]:
     """The words between commas, less stray punctuation."""
-    if "." in text:
-        text = _GLUED.sub(" ", text)
     pieces = []
-    for piece in text.split(","):
+    for piece in _GLUED.sub(". ", text).split(","):
         words = [word for raw in piece.split() if (word := raw.strip('()[]:*†‡"“”\\')).strip(".-–—_'’")]
         if words:
             last = words[-1]

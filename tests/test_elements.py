@@ -3,15 +3,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf._elements import columns_of, find_keys, lay_out, number_strings
+from ecrf._elements import Numbering, SortedKeys, columns_of, lay_out
 
 
-@given(st.lists(st.sampled_from(["a", "b", "cd", ""])))
-def test_strings_are_numbered_in_order_of_first_use(strings):
-    numbers = {"b": 0}
-    found, new = number_strings(strings, numbers)
-    assert list(numbers) == ["b", *new] == list(dict.fromkeys(["b", *strings]))
-    assert found.tolist() == list(map(list(numbers).index, strings))
+@given(st.lists(st.integers(0, 700), max_size=3))
+def test_keys_are_numbered_as_a_dict_numbers_them(sizes):
+    numbering, numbers = Numbering(), {}
+    for size in sizes:
+        keys = np.random.default_rng(size).integers(0, 2 * size + 1, size, np.uint64)
+        found, firsts = numbering.add(keys)
+        assert keys[firsts].tolist() == [key for key in dict.fromkeys(keys.tolist()) if key not in numbers]
+        assert found.tolist() == [numbers.setdefault(key, len(numbers)) for key in keys.tolist()]
+        assert numbering.count == len(numbers)
 
 
 @given(st.lists(st.integers(0, 4)), st.integers(0, 3))
@@ -20,10 +23,10 @@ def test_columns_are_the_rows_transposed(rows, width):
     assert np.array_equal(columns_of(table, rows), table[rows].T)
 
 
-@given(st.sets(st.integers(0, 300)))
-def test_keys_are_found_where_a_list_finds_them(keys):
+@given(st.sets(st.integers(0, 300)), st.sampled_from([1, 20_000, 14_000_000]))
+def test_keys_are_found_where_a_list_finds_them(keys, spacing):
     keys = sorted(keys)
-    found = find_keys(np.array(keys, np.uint32), np.arange(302, dtype=np.uint32))
+    found = SortedKeys(np.array(keys, np.uint32) * spacing).find(np.arange(302, dtype=np.uint32) * spacing)
     assert found.tolist() == [keys.index(key) if key in keys else len(keys) for key in range(302)]
 
 

@@ -59,6 +59,13 @@ def find_phrases(elements: Elements, opens: Flags) -> Phrases:
     return Phrases(np.cumsum(opens) - 1, first, last, last - first + 1, *edges)
 
 
+def running_totals(flags: Flags) -> NDArray[np.int32]:
+    """[K, N] -> [K, N + 1]: how many flagged elements of the batch stand before each place."""
+    totals = np.zeros((len(flags), flags.shape[1] + 1), np.int32)
+    np.cumsum(flags, axis=1, dtype=np.int32, out=totals[:, 1:])
+    return totals
+
+
 def count_around(elements: Elements, flags: NDArray[Any]) -> tuple[Ints, Ints]:
     """How many flagged elements stand before each element in its block, and how many after."""
     through = np.cumsum(flags)

@@ -41,7 +41,7 @@ _CUTTER = Cutter(
 def cut_words(block: Block) -> list[str]:
     """Cut into words, numbers and links. A word that a line end broke ("grav- ity") stays one element."""
     text = block.text
-    return _CUTTER.cut(text, _LINK.match if "/" in text or "www." in text else None)
+    return _CUTTER.cut(text, _LINK.search if "/" in text or "www." in text else None)
 
 
 @dataclass(frozen=True)

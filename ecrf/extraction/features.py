@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf._elements import columns_of, number_strings
+from ecrf._elements import Numbering, columns_of
 from ecrf._windows import Parts, Scorer, Windows
 from ecrf.crf import Chain, Sequences, hash_strings
 from ecrf.errors import EcrfError
@@ -56,25 +56,26 @@ class TemplateCache:
     def __init__(self, templates: Mapping[str, Template]) -> None:
         self._templates = list(templates.values())
         self._lock = threading.Lock()
-        self._rows: dict[str, int] = {}
+        self._rows = Numbering()  # by the strings' hashes
         self._values = np.empty((0, len(templates)), np.int64)
 
     def look_up(self, strings: list[str]) -> NDArray[np.int64]:
         """[templates, strings]"""
+        hashes = hash_strings(strings)
         with self._lock:
-            if len(self._rows) > CACHED_STRINGS:
-                self._rows = {}
+            if self._rows.count > CACHED_STRINGS:
+                self._rows = Numbering()
             try:
-                rows, unseen = number_strings(strings, self._rows)
-                if unseen:
-                    self._add(unseen)
+                rows, unseen = self._rows.add(hashes)
+                if len(unseen):
+                    self._add([strings[place] for place in unseen.tolist()])
             except BaseException:  # some strings have a row with no values
-                self._rows = {}
+                self._rows = Numbering()
                 raise
             return columns_of(self._values, rows)
 
     def _add(self, strings: list[str]) -> None:
-        used, needed = len(self._rows) - len(strings), len(self._rows)
+        used, needed = self._rows.count - len(strings), self._rows.count
         if needed > len(self._values):
             grown = np.empty((needed + min(needed, CACHED_STRINGS // 4), len(self._templates)), np.int64)
             grown[:used] = self._values[:used]
@@ -146,7 +147,8 @@ class Weigher:
                 sizes.append(len(own))
         windows, labels = _Windows(bundled + loose), len(self._chain.labels)
         weigh = partial(self._chain.unchecked_scores, values=None)
-        return windows, Scorer(windows.seeds, windows.numbers, sizes, weigh, labels, CACHED_SCORES // labels)
+        kept = CACHED_SCORES // labels
+        return windows, Scorer(windows.seeds, windows.numbers, sizes, weigh, labels, kept)
 
 
 def is_evidence(window: str) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf._elements import find_keys
+from ecrf._elements import SortedKeys
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
@@ -27,16 +27,15 @@ class Lexicon:
     keys: NDArray[np.uint32]  # [V], rising
     levels: NDArray[np.uint8]  # [classes, V]
 
-    def look_up(self, hashes: NDArray[np.int64]) -> NDArray[np.uint8]:
+    def look_up(self, hashes: NDArray[np.int64], classes: slice = slice(None)) -> NDArray[np.uint8]:
         """[classes, hashes]"""
-        return self._by_key.take(find_keys(self.keys, hashes.astype(np.uint32)), axis=0).T.copy()
+        keys, levels = self._index
+        return levels[classes].take(keys.find(hashes.astype(np.uint32)), axis=1)
 
     @cached_property
-    def _by_key(self) -> NDArray[np.uint8]:
-        """[V + 1, classes], where the last row is for an absent key."""
-        rows = np.zeros((len(self.keys) + 1, len(self.classes)), np.uint8)
-        rows[:-1] = self.levels.T
-        return rows
+    def _index(self) -> tuple[SortedKeys, NDArray[np.uint8]]:
+        """The levels gain a last column, for an absent key."""
+        return SortedKeys(self.keys), np.hstack((self.levels, np.zeros((len(self.classes), 1), np.uint8)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lexicon, (self.classes, self.keys, self.levels)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from itertools import pairwise, repeat
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -25,6 +26,8 @@ from ecrf.results import Result, Span
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_LABEL, _CONFIDENCE = itemgetter(0), itemgetter(3)  # of a span
 
 
 class Labeller(Protocol):
@@ -107,9 +110,9 @@ class Model:
         """A block is as sure as its least sure field, if it is an object of this kind at all."""
         if not spans:
             return 0.0
-        labels, _, _, confidences = zip(*spans, strict=True)
-        confidence: float = round(min(confidences) * self.kind.plausibility(frozenset(labels)), 4)
-        return confidence
+        least: float = min(map(_CONFIDENCE, spans))  # rounded already
+        plausibility = self.kind.plausibility(frozenset(map(_LABEL, spans)))
+        return least if plausibility == 1 else round(least * plausibility, 4)
 
 
 def save_model(model: Model, path: str | os.PathLike[str]) -> None:

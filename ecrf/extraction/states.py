@@ -6,6 +6,7 @@ stay apart, and the marginal of a field's states is the probability of exactly t
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -41,7 +42,7 @@ class StateTable:
     """What each of a model's states stands for."""
 
     def __init__(self, states: Sequence[str]) -> None:
-        self.labels = sorted({state[2:] for state in states if state != OUTSIDE})
+        self.labels = sorted({sys.intern(state[2:]) for state in states if state != OUTSIDE})
         self.label_of = np.array([-1 if state == OUTSIDE else self.labels.index(state[2:]) for state in states])
         self._opens = np.array([state[0] in "BS" for state in states])
         self._closes = np.array([state[0] in "ES" for state in states])

@@ -1,25 +1,43 @@
 """JSON Lines: one result a line, with its text, spans and record; or one object, with its mentions."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from functools import lru_cache
+from typing import TypeVar
 
 from ecrf.formats.runs import runs_as_json
 from ecrf.objects import Object
 from ecrf.results import Result
 
+_Key = TypeVar("_Key")
+_MOST_REMEMBERED = 20_000  # above the number of confidences with four decimals
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _encode_name = lru_cache(maxsize=256)(_encode)
 
 
+class _Remembered(dict[_Key, str]):
+    """A function's values, found as fast as a dict's."""
+
+    def __init__(self, function: Callable[[_Key], str]) -> None:
+        self._function = function
+
+    def __missing__(self, key: _Key) -> str:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        value = self[key] = self._function(key)
+        return value
+
+
 def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator[str]:
-    # Filling in the fixed keys by hand is faster than building dicts for the encoder.
+    # Filling in the fixed keys by hand is faster than building dicts for the encoder, and a span's parts recur.
+    labels = _Remembered[str](lambda label: f'{{"label": {_encode(label)}, "start": ')
+    numbers, confidences = _Remembered[int](str), _Remembered[float](str)
     for result in results:
         spans = ", ".join(
             [
-                f'{{"label": {_encode_name(label)}, "start": {start}, "end": {end}, "confidence": {confidence}}}'
-                for label, start, end, confidence in result.spans
+                f'{labels[span[0]]}{numbers[span[1]]}, "end": {numbers[span[2]]}, "confidence": {confidences[span[3]]}}}'
+                for span in result.spans
             ]
         )
         known = ""
@@ -29,7 +47,7 @@ def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator
             known += f", {runs_as_json(result)}"
         yield unbroken(
             f'{{"source": {_encode_name(result.source)}, "text": {_encode(result.text)}, "spans": [{spans}], '
-            f'"record": {_encode(result.record)}, "confidence": {result.confidence}{known}}}\n'
+            f'"record": {_encode(result.record)}, "confidence": {confidences[result.confidence]}{known}}}\n'
         )
 
 

@@ -18,6 +18,7 @@ from ecrf.extraction.context import (
     distance_back,
     enclosed,
     find_phrases,
+    running_totals,
 )
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.features import Columns, Features, as_column
@@ -58,10 +59,10 @@ def pair_hashes(words: np.ndarray) -> np.ndarray:
 
 def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """How often the lexicon has seen each word, and each pair of words, in each class."""
-    count = len(elements.texts)
-    levels = _levels(lexicon, np.concatenate((columns["word"], pair_hashes(columns["word"]))))
-    given, family, title, venue, journal, publisher, place = levels[: len(WORD_CLASSES), :count].astype(np.int64)
-    pair_title, pair_venue = bucket(_LEVELS, levels[-len(PAIR_CLASSES) :, count:]) * (elements.index > elements.first)
+    words = columns["word"]
+    given, family, title, venue, journal, publisher, place = _levels(lexicon, words, WORD_CLASSES).astype(np.int16)
+    pairs = bucket(_LEVELS, _levels(lexicon, pair_hashes(words), PAIR_CLASSES))
+    pair_title, pair_venue = pairs * (elements.index > elements.first)
     name = np.maximum(given, family)
     wordy = (columns["form"] < w.LINK) & (columns["characters"] > 1)
     return {
@@ -77,10 +78,11 @@ def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns
     }
 
 
-def _levels(lexicon: Lexicon, hashes: np.ndarray) -> np.ndarray:
+def _levels(lexicon: Lexicon, hashes: np.ndarray, classes: tuple[str, ...]) -> np.ndarray:
     if lexicon.classes != LEXICON_CLASSES:
-        return np.zeros((len(LEXICON_CLASSES), len(hashes)), np.uint8)
-    return lexicon.look_up(hashes)
+        return np.zeros((len(classes), len(hashes)), np.uint8)
+    first = LEXICON_CLASSES.index(classes[0])
+    return lexicon.look_up(hashes, slice(first, first + len(classes)))
 
 
 def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
@@ -95,17 +97,17 @@ def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Column
         (before & w.OPEN_SINGLE > 0) | opens_block & (columns["marks_before"] == _SINGLE),
         (after & w.CLOSE_SINGLE > 0) | closes_block & (columns["marks_after"] == _SINGLE),
     )
-    quoted = ((earlier + counts) % 2 == 1) & (later > 0) | single
+    quoted = ((earlier + counts) & 1 == 1) & (later > 0) | single
     bracketed = enclosed(elements, before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0)
     closed_before, _ = count_around(elements, after & w.CLOSE_BRACKET > 0)
     in_key = bracketed & (closed_before == 0) & (before[elements.first] & w.OPEN_BRACKET > 0)
     in_key |= opens_block & (columns["form"] == w.NUMBER)
     runs = find_phrases(elements, (quoted != np.roll(quoted, 1)) | (counts > 0))
-    edge = _edges(runs, elements)
-    quotations_before, quotations_after = count_around(elements, quoted & (edge % 2 == 0))
+    edge = _edges(runs)
+    quotations_before, quotations_after = count_around(elements, quoted & (edge & 1 == 0))
     return {
         "quoted": quoted,
-        "quotes": 1 + quoted * 6 + np.minimum(quotations_before - quoted * (edge % 2), 2) * 2 + (quotations_after > 0),
+        "quotes": 1 + quoted * 6 + np.minimum(quotations_before - quoted * (edge & 1), 2) * 2 + (quotations_after > 0),
         "quote_edge": edge,
         "bracketed": 1 + bracketed,
         "key": 1 + in_key + 2 * (np.roll(in_key, 1) & ~opens_block),
@@ -127,31 +129,39 @@ def phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     sentence = find_phrases(elements, quote | stop & ~after_abbreviation)
     # A name of a journal, publisher or place runs over its abbreviations and stops at a number.
     name = find_phrases(elements, pause | stop & ~after_abbreviation | number_edge)
+    counted = (
+        form == w.LOWER,
+        form >= w.YEAR,
+        form == w.INITIAL,
+        *(columns[f"is_{c}"] for c in ("name", "text", "venue")),
+    )
+    running = running_totals(np.stack(counted))
     return (
-        _describe("phrase", phrase, elements, columns)
-        | _describe("sentence", sentence, elements, columns)
-        | _describe("name", name, elements, columns)
+        _describe("phrase", phrase, running, elements, columns)
+        | _describe("sentence", sentence, running, elements, columns)
+        | _describe("name", name, running, elements, columns)
         | {"listed": _listed(name, columns, lexicon)}
     )
 
 
 def _listed(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
-    levels = _levels(lexicon, names.hashes(columns["word"]))[len(WORD_CLASSES) :][: len(PHRASE_CLASSES)]
-    bits = (levels > 0).T @ (1, 2, 4)
+    levels = _levels(lexicon, names.hashes(columns["word"]), PHRASE_CLASSES)
+    journal, publisher, place = levels > 0
+    bits = journal + 2 * publisher + 4 * place
     listed: np.ndarray = (bits * 2 + (bits > 0) * (names.length > 1))[names.of]
     return listed
 
 
-def _edges(runs: Phrases, elements: Elements) -> np.ndarray:
-    edges: np.ndarray = 1 + (elements.index == runs.first[runs.of]) + 2 * (elements.index == runs.last[runs.of])
+def _edges(runs: Phrases) -> np.ndarray:
+    edges = np.ones(len(runs.of), np.int8)
+    edges[runs.first] = 2
+    edges[runs.last] += 2
     return edges
 
 
-def _describe(name: str, runs: Phrases, elements: Elements, columns: Columns) -> Columns:
-    form = columns["form"]
-    counted = (form == w.LOWER, form >= w.YEAR, form == w.INITIAL, columns["is_name"], columns["is_text"])
-    totals = runs.total(np.stack((*counted, columns["is_venue"])))
-    lower, numbers, initials, names, texts, venues = (2 * totals + runs.length - 1) // runs.length  # 0, 1 or 2
+def _describe(name: str, runs: Phrases, running: np.ndarray, elements: Elements, columns: Columns) -> Columns:
+    totals = running.take(runs.last + 1, axis=1) - running.take(runs.first, axis=1)
+    lower, numbers, initials, names, texts, venues = np.add(totals > 0, 2 * totals > runs.length, dtype=np.int8)
     make_up = 1 + lower * 9 + numbers * 3 + initials
     cues = 1 + (runs.union(columns["cue"]) & _TELLING_CUES)
     length = bucket(_LENGTHS, runs.length)
@@ -177,7 +187,7 @@ def _describe(name: str, runs: Phrases, elements: Elements, columns: Columns) ->
     }
     named = {f"{name}_{key}": column for key, column in described.items()}
     spread = {key: column.take(runs.of) for key, column in named.items() if key in _USED}
-    return spread | {f"{name}_edge": _edges(runs, elements)}
+    return spread | {f"{name}_edge": _edges(runs)}
 
 
 def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
@@ -194,7 +204,7 @@ def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns
     editor = cue == w.CUES["editor"]
     numbers = (form == w.NUMBER) & (place > 0)
     # How the first name begins tells on which side of a surname the initials stand.
-    opening = np.minimum(elements.first + count_around(elements, columns["key"] % 2 == 0)[0], elements.index)
+    opening = np.minimum(elements.first + count_around(elements, columns["key"] & 1 == 0)[0], elements.index)
     return {
         "name_order": form[opening] * 2 + (after[opening] & w.PAUSE > 0),
         "tenth": 1 + 10 * place // (place + remaining + 1),

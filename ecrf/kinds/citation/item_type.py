@@ -76,7 +76,10 @@ def find_marks(text: str, record: Record) -> tuple[str, list[tuple[int, int]]]:
 def type_of_genre(value: str) -> str:
     """The type that words such as "PhD thesis" name, or ""."""
     value = value.lower()
-    return next((name for name, words in _GENRES.items() if words.search(value)), "")
+    for name, words in _GENRES.items():
+        if words.search(value):
+            return name
+    return ""
 
 
 def item_type(record: Record, *, marked: str, contained: bool) -> str:
@@ -100,7 +103,7 @@ def item_type(record: Record, *, marked: str, contained: bool) -> str:
     if "URL" in record and not ("publisher-place" in record or "ISBN" in record or "edition" in record):
         return "webpage"
     bookish = ("publisher", "publisher-place", "ISBN", "edition", "editor", "collection-title", "number-of-pages")
-    return "book" if any(key in record for key in bookish) else "document"
+    return "document" if record.keys().isdisjoint(bookish) else "book"
 
 
 def _type_of_part(record: Record, container: str, contained: bool) -> str:

@@ -33,6 +33,7 @@ _REPEATED_BY_IBID = (
     *("publisher", "publisher-place"),
 )
 _DITTO_STARTS = ("id", "ib", "de", "di", "ea", "eb", "он", "та", "同上")
+_LABEL = itemgetter(0)  # of a span
 
 
 class _Draft:
@@ -61,14 +62,15 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
     if "[" in text or "［" in text:
         marked, marks = find_marks(text, record)
         claimed += marks
-    runs = _joined(text, spans)
-    labels = draft.labels = {run[0] for run in runs}
+    labels = draft.labels = set(map(_LABEL, spans))
+    runs = _joined(text, spans) if len(labels) < len(spans) else spans
     if claimed or "note" in labels or "url" in labels or "ccessed" in text:
         claimed += dates.find_access_date(text, spans, record)
     rest = _blanked(text, claimed) if claimed else text
     sound = is_sound(text)
 
-    for label, start, end in runs:
+    for run in runs:
+        label, start, end = run[0], run[1], run[2]  # faster than unpacking a named tuple
         value = text[start:end]
         if label in _NUMBERED and value.isdecimal() and label not in record and value == rest[start:end]:
             record[label] = value  # the commonest span of all needs no reader

@@ -81,7 +81,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _bucket(values: NDArray[np.generic], *edges: float) -> Column:
-    return np.searchsorted(edges, values, "right")
+    return np.array(edges).searchsorted(values, "right")
 
 
 def _shifted(column: Column, by: int) -> Column:
@@ -253,11 +253,10 @@ def feature_keys(columns: dict[str, Column], templates: str) -> NDArray[np.uint6
     """[lines][templates] keys."""
     parsed = _parsed(templates)
     values = {name: _column(columns, name).view(np.uint64) for name in {name for _, part in parsed for name in part}}
-    keys = np.empty((len(columns["gap"]), len(parsed)), np.uint64)
-    for place, (salt, (first, *rest)) in enumerate(parsed):
-        key = values[first] + salt
+    keys = np.empty((len(parsed), len(columns["gap"])), np.uint64)
+    for key, (salt, (first, *rest)) in zip(keys, parsed, strict=True):
+        np.add(values[first], salt, out=key)
         for name in rest:
             key *= _MULTIPLIER
             key += values[name]
-        keys[:, place] = key
-    return keys
+    return np.ascontiguousarray(keys.T)

@@ -1,6 +1,8 @@
 """What can be measured on one line of a list, without its neighbours."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -108,6 +110,7 @@ def measure(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Colum
     prints: dict[str, int] = {}  # the same for lines that differ only in a page number
     known = vocabulary.get
 
+    @cache
     def word_id(word: str) -> int:
         word = word.strip(WORD_EDGES).lower()
         return known(word) or known("-" + word[-3:], 0)
@@ -149,7 +152,8 @@ def measure(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Colum
                 prints.setdefault(whole.strip("0123456789 "), len(prints)),
             )
         )
-    columns = dict(zip(_COLUMNS, np.array(rows, np.int64).T, strict=True)) | shape_columns(bodies)
+    table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(_COLUMNS))
+    columns = dict(zip(_COLUMNS, table.T.copy(), strict=True)) | shape_columns(bodies)
     for place in np.flatnonzero(columns["dated"] == 0).tolist():
         columns["dated"][place] = bool(_NO_DATE.search(bodies[place]))
     return columns
