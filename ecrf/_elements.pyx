@@ -1,6 +1,8 @@
-"""The loops over every character or element of a batch: cutting, laying out, and looking up."""
+"""The loops over every character or element of a batch: cutting, laying out, looking up and counting."""
 
 import numpy as np
+
+from ecrf._core import longest_step
 
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -245,3 +247,42 @@ cdef class SortedKeys:
             for k in range(count):
                 places[k] += (size - places[k]) * (keys[places[k]] != wanted[k])
         return result
+
+
+def count_flags(const int64_t[::1] flags not None, const int64_t[::1] starts not None):
+    """[2, N]: the sums of the flags before each element in its block, and after it."""
+    check_starts(starts, flags.shape[0])
+    result = np.empty((2, flags.shape[0]), np.int64)
+    cdef int64_t[:, ::1] out = result
+    cdef Py_ssize_t s, t
+    cdef int64_t total
+    for s in range(starts.shape[0] - 1):
+        total = 0
+        for t in range(starts[s], starts[s + 1]):
+            out[0, t] = total
+            total += flags[t]
+        for t in range(starts[s], starts[s + 1]):
+            total -= flags[t]
+            out[1, t] = total
+    return result
+
+
+def flag_distances(const uint8_t[::1] flags not None, const int64_t[::1] starts not None, bint ahead):
+    """1 + the distance from each element to the nearest flagged one on one side in its block; 0 if there is none."""
+    check_starts(starts, flags.shape[0])
+    result = np.empty(flags.shape[0], np.int64)
+    cdef int64_t[::1] out = result
+    cdef Py_ssize_t s, t, step = -1 if ahead else 1
+    cdef int64_t distance
+    for s in range(starts.shape[0] - 1):
+        distance, t = 0, starts[s + 1] - 1 if ahead else starts[s]
+        for _ in range(starts[s + 1] - starts[s]):
+            out[t] = distance = 1 if flags[t] else distance + (distance > 0)
+            t += step
+    return result
+
+
+cdef int check_starts(const int64_t[::1] starts, Py_ssize_t count) except -1:
+    if longest_step(starts, count) < 0:
+        raise ValueError("the blocks do not cover the flags")
+    return 0

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ecrf._elements import count_flags, flag_distances
 from ecrf.extraction.elements import Elements
 
 if TYPE_CHECKING:
@@ -68,24 +69,23 @@ def running_totals(flags: Flags) -> NDArray[np.int32]:
 
 def count_around(elements: Elements, flags: NDArray[Any]) -> tuple[Ints, Ints]:
     """How many flagged elements stand before each element in its block, and how many after."""
-    through = np.cumsum(flags)
-    before = through - flags
-    return before - before[elements.first], through[elements.last] - through
+    before, after = count_flags(np.ascontiguousarray(flags, np.int64), elements.starts)
+    return before, after
 
 
 def distance_back(elements: Elements, flags: Flags) -> Ints:
     """1 + the distance to the nearest flagged element at or before each one in its block; 0 if there is none."""
-    nearest = np.maximum.accumulate(np.where(flags, elements.index, -1))
-    return np.where(nearest >= elements.first, elements.index - nearest + 1, 0)
+    return flag_distances(np.ascontiguousarray(flags, bool).view(np.uint8), elements.starts, ahead=False)
 
 
 def distance_ahead(elements: Elements, flags: Flags) -> Ints:
-    nearest = np.minimum.accumulate(np.where(flags, elements.index, len(flags))[::-1])[::-1]
-    return np.where(nearest <= elements.last, nearest - elements.index + 1, 0)
+    return flag_distances(np.ascontiguousarray(flags, bool).view(np.uint8), elements.starts, ahead=True)
 
 
 def enclosed(elements: Elements, opened_before: Flags, closed_after: Flags) -> Flags:
     """Whether each element lies between an opening mark and the closing mark that follows it."""
+    if not opened_before.any():
+        return np.zeros(len(opened_before), bool)
     opened, closed = distance_back(elements, opened_before), distance_back(elements, closed_after)
     closed_earlier = np.where(elements.index == elements.first, 0, np.roll(closed, 1))
     still_open = (opened > 0) & ((closed_earlier == 0) | (opened <= closed_earlier))

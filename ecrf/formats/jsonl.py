@@ -1,54 +1,31 @@
 """JSON Lines: one result a line, with its text, spans and record; or one object, with its mentions."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from functools import lru_cache
-from typing import TypeVar
 
+from ecrf._json import Encoder
 from ecrf.formats.runs import runs_as_json
 from ecrf.objects import Object
-from ecrf.results import Result
+from ecrf.results import Result, Span
 
-_Key = TypeVar("_Key")
-_MOST_REMEMBERED = 20_000  # above the number of confidences with four decimals
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_encode_name = lru_cache(maxsize=256)(_encode)
-
-
-class _Remembered(dict[_Key, str]):
-    """A function's values, found as fast as a dict's."""
-
-    def __init__(self, function: Callable[[_Key], str]) -> None:
-        self._function = function
-
-    def __missing__(self, key: _Key) -> str:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        value = self[key] = self._function(key)
-        return value
 
 
 def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator[str]:
-    # Filling in the fixed keys by hand is faster than building dicts for the encoder, and a span's parts recur.
-    labels = _Remembered[str](lambda label: f'{{"label": {_encode(label)}, "start": ')
-    numbers, confidences = _Remembered[int](str), _Remembered[float](str)
+    encode = Encoder(_encode, Span).encode
     for result in results:
-        spans = ", ".join(
-            [
-                f'{labels[span[0]]}{numbers[span[1]]}, "end": {numbers[span[2]]}, "confidence": {confidences[span[3]]}}}'
-                for span in result.spans
-            ]
-        )
-        known = ""
+        row = {
+            "source": result.source,
+            "text": result.text,
+            "spans": result.spans,
+            "record": result.record,
+            "confidence": result.confidence,
+        }
         if result.evidence is not None:
-            known = f', "object": {result.object or "null"}, "evidence": {_encode_name(result.evidence)}'
-        if runs and result.runs:
-            known += f", {runs_as_json(result)}"
-        yield unbroken(
-            f'{{"source": {_encode_name(result.source)}, "text": {_encode(result.text)}, "spans": [{spans}], '
-            f'"record": {_encode(result.record)}, "confidence": {confidences[result.confidence]}{known}}}\n'
-        )
+            row |= {"object": result.object, "evidence": result.evidence}
+        line = f"{encode(row)[:-1]}, {runs_as_json(result)}}}" if runs and result.runs else encode(row)
+        yield unbroken(line) + "\n"
 
 
 def render_objects(objects: Iterable[Object], *, in_full: bool = False) -> Iterator[str]:

@@ -279,6 +279,9 @@ BUNDLES = (
     "gap_after marks_after quotes as_pair[1] sentence_number sentence_remaining range[1]",
     "kind kind[-1] gap_before shape marks_before form marks_after",
     "kind kind[1] gap_after shape marks_after name_odds[1] venue_odds[1]",
+    "form[-2] marks_before[-1] form[-1] marks_before form",
+    "form marks_after form[1] marks_after[1] form[2]",
+    "word prefix suffix",
 )
 
 FEATURES = Features(
