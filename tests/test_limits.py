@@ -68,3 +68,13 @@ def test_a_library_cannot_unpack_without_bound(tmp_path, monkeypatch):
     (tmp_path / "a.gz").write_bytes(gzip.compress(b'{"title": "a"}\n' * 20_000))
     with pytest.raises(ecrf.EcrfError, match="unpacks to over 100 times its size"):
         list(read_library(tmp_path / "a.gz"))
+
+
+def test_a_model_past_the_limit_is_neither_written_nor_read(tmp_path, monkeypatch):
+    model = ecrf.CRF().fit([[{"word": "a"}]], [["x"]])
+    model.save(tmp_path / "a")
+    monkeypatch.setattr("ecrf.crf.model_file.MAX_MODEL_BYTES", 100)
+    with pytest.raises(ecrf.EcrfError, match="over the limit of 100"):
+        model.save(tmp_path / "b")
+    with pytest.raises(ecrf.EcrfError, match="too many for a model"):
+        ecrf.CRF.load(tmp_path / "a")
