@@ -107,14 +107,14 @@ def distinct(setting: Setting) -> Iterator[Table]:
     groups, _ = dblp_sample(setting.need(DBLP), part=DBLP_SHARE - 1 if setting.split == "test" else 1)
     records = [{key: value for key, value in each.items() if key != "DOI"} for group in groups for each in group]
     random = Random(1)
-    chosen = random.sample(range(len(records)), COPIES)
+    chosen = random.sample(range(len(records)), min(COPIES, len(records)))
     objects = link(records + [noisy(records[at], random, parsed=False) for at in chosen])
     own, copies = objects[: len(records)], objects[len(records) :]
     found, taken = sum(own[at] == id_ for at, id_ in zip(chosen, copies, strict=True)), set(own)
     rows = {
         "distinct records": {"count": len(records), "joined another": len(records) - len(taken)},
         "noisy copies": {
-            "count": COPIES,
+            "count": len(copies),
             "joined their own": found,
             "joined another": sum(id_ in taken for id_ in copies) - found,
         },
