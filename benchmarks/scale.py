@@ -92,11 +92,14 @@ def on_cluster(references: Sequence[str]) -> dict[str, float]:
     with LocalCluster(
         n_workers=2, threads_per_worker=1, protocol="tcp://", silence_logs=logging.ERROR, **pinned
     ) as cluster:
+        start = time.process_time()
+        time.sleep(2)
+        idling = (time.process_time() - start) / 2  # its own monitoring, which goes by the clock and not by tasks
         for texts in few[:1000], few, references:  # The first run warms the workers up.
             with _as_file(texts) as file:
                 start = time.process_time()
-                caller = _extracting(file, "--one-per-line", "--scheduler", cluster.scheduler_address).caller
-                times.append((caller, time.process_time() - start))
+                run = _extracting(file, "--one-per-line", "--scheduler", cluster.scheduler_address)
+                times.append((run.caller, time.process_time() - start - idling * run.wall))
     return {
         name: _rate(len(references) - len(few), more - less)
         for name, less, more in zip(("caller", "scheduler"), *times[1:], strict=True)
