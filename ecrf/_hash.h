@@ -45,7 +45,7 @@ static inline void copy_text(char *target, const char *source, size_t size) {
 }
 
 /* copy_text for a source with a byte to spare after it and a target with 8. Up to 16 bytes, no branch depends on the
- * size, which the processor could not foresee: moves too long for the text read zeros, and shorter ones then mend it. */
+ * size, which is hard to foresee: moves too long for the text read zeros, and shorter ones then mend it. */
 static inline void copy_string(char *target, const char *source, size_t size) {
     static const char zeros[8] = {0};
     const char *const sources[2] = {zeros, source};

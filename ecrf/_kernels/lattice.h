@@ -35,8 +35,11 @@ INLINE void step_panel(const int n, ptrdiff_t column, const int kind, const floa
         UNROLLED(k, n) total[set * n + k] = accumulate(kind, entry, v_load(matrix + k * LANES), total[set * n + k]);
         matrix += width;
     }
-    UNROLLED(set, sets - 1) if (set < count) UNROLLED(k, n)
-        total[set * n + k] = accumulate(kind, v_all(x[set]), v_load(matrix + set * width + k * LANES), total[set * n + k]);
+    UNROLLED(set, sets - 1) if (set < count) {
+        const vec entry = v_all(x[set]);
+        UNROLLED(k, n) total[set * n + k] = accumulate(kind, entry, v_load(matrix + k * LANES), total[set * n + k]);
+        matrix += width;
+    }
     UNROLLED(k, n) {
         const ptrdiff_t j = column + k * LANES;
         vec result = total[(sets - 1) * n + k];
@@ -62,7 +65,7 @@ INLINE void level_rows(const ptrdiff_t width, const Lattice *lattice, ptrdiff_t 
     vec sum = v_all(0);
     for (float *row = lattice->states, *end = row + tokens * width; row < end; row += width) {
         float *tail = row + width - ROW_STEP;
-        UNROLLED(k, ROW_STEP / LANES) v_store(tail + k * LANES, v_add(v_load(tail + k * LANES), v_load(padding + k * LANES)));
+        for (int j = 0; j < ROW_STEP; j += LANES) v_store(tail + j, v_add(v_load(tail + j), v_load(padding + j)));
         subtract_largest(row, width);
         vec row_sum = v_load(row);
         for (ptrdiff_t j = LANES; j < width; j += LANES) row_sum = v_add(row_sum, v_load(row + j));

@@ -252,3 +252,16 @@ def test_bad_input(model, call, message):
 def test_a_bad_option_is_named(toy, name, value):
     with pytest.raises(EcrfError, match=name):
         CRF(**{name: value}).fit(*toy)
+
+
+@pytest.mark.parametrize("count", [2, 40])
+def test_each_token_has_a_plain_dict_of_marginals_of_its_own(count):
+    labels = ["__class__", "__dict__", *map(str, range(count - 2))]
+    X = [[[label] for label in labels], []]
+    model = CRF(max_iterations=2).fit(X, [labels, []])
+    expected = [dict(zip(model.classes_, row, strict=True)) for row in model.predict_proba(X)[0].tolist()]
+    (first, *rest), empty = model.predict_marginals(X)
+    assert (type(first), list(first), [first, *rest], empty) == (dict, model.classes_, expected, [])
+    first["extra"] = first.pop("__dict__")
+    assert rest == expected[1:]
+    assert model.predict_marginals(X) == [expected, []]
