@@ -113,7 +113,7 @@ def _maximum_likelihood(
         likelihood = Likelihood(problem, team)
         units = problem.units()
         if precondition and not c1:  # OWL-QN is slower with it.
-            by_support = (1 + likelihood.support() / _LITTLE_SUPPORT) ** -_SUPPORT_POWER
+            by_support = np.power(1 + likelihood.support() / _LITTLE_SUPPORT, -_SUPPORT_POWER, dtype=np.float32)
             units = by_support if units is None else units * by_support
         search = partial(minimise, c1=c1, c2=c2, units=units, team=team)
         if centre is None:
