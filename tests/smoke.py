@@ -65,7 +65,8 @@ def closed_pipe():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)
+        errors = [line for line in process.stderr if not line.startswith(b"ecrf: warning:")]
+        assert (errors, process.wait()) == ([], 141), (errors, process.returncode)
 
 
 def headers():

@@ -1,0 +1,2 @@
+# The linters and the type checker.
+make lint

@@ -1,0 +1,28 @@
+# The compiled modules' tests and each job, with bounds checks and the address and undefined-behaviour sanitisers.
+enter_copy
+step "build"
+ECRF_SANITISE=1 "$bin/python" setup.py --quiet build_ext --inplace 2>&1 | sed "/^performance hint/d"
+read -ra sanitised <<<"env PYTHONPATH=$PWD $(ECRF_SANITISE=1 make --silent sanitiser-settings)"
+
+step "a fault is caught"
+# The caller promises that offsets lie within the array, and here lies about the array.
+if "${sanitised[@]}" "$bin/python" 2>"$scratch/report" - <<'PYTHON'; then
+import numpy as np
+from ecrf import _core
+
+_core.longest_step(np.lib.stride_tricks.as_strided(np.zeros(1000, np.int64), [1001]), 0)
+PYTHON
+    echo "a read past the end of an array went unnoticed"
+    exit 1
+fi
+grep "AddressSanitizer: heap-buffer-overflow" "$scratch/report"
+
+step "tests"
+"${sanitised[@]}" "$bin/python" -m pytest -q --compiled
+for kernels in portable plain; do
+    step "$kernels kernels"
+    ECRF_KERNELS=$kernels "${sanitised[@]}" "$bin/python" -m pytest -q tests/test_core.py tests/test_learning.py \
+        tests/crf/test_likelihood.py tests/crf/test_lbfgs.py
+done
+step "each job"
+"${sanitised[@]}" "$bin/python" tests/smoke.py

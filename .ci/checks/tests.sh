@@ -1,0 +1,2 @@
+# All the tests, with the fastest kernels.
+make test TESTS="-q --durations=10"
