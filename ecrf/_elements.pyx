@@ -126,27 +126,26 @@ cdef Py_ssize_t element_end(const uint32_t *codes, const uint8_t *sorts, Py_ssiz
 
 def lay_out(cuts):
     """The texts, gaps, starts, begins and ends of `Elements`, from each block's [gap, element, gap, ..., gap]."""
-    cdef list pieces, texts = [], gaps = [], blocks = list(cuts)
-    cdef Py_ssize_t s, k, count = 0, offset
-    bounds = np.zeros(len(blocks) + 1, np.int64)
-    cdef int64_t[::1] starts = bounds
-    for s, pieces in enumerate(blocks):
+    cdef list pieces, texts = [], gaps = [], starts = [0]
+    cdef Py_ssize_t k, size, offset, count = 0
+    extents = np.empty((256, 2), np.int64)
+    cdef int64_t[:, ::1] edges = extents
+    for pieces in cuts:
+        size, offset = len(pieces) // 2, 0
         if len(pieces) % 2 == 0:
             raise ValueError("a block's pieces start and end with a gap")
-        starts[s + 1] = starts[s] + len(pieces) // 2
-    extents = np.empty((2, starts[len(blocks)]), np.int64)
-    cdef int64_t[:, ::1] edges = extents
-    for s, pieces in enumerate(blocks):
-        offset = 0
-        for k in range(starts[s + 1] - starts[s]):
+        if count + size > edges.shape[0]:
+            edges = extents = np.concatenate((extents[:count], np.empty((count + size, 2), np.int64)))
+        for k in range(size):
             gap, text = pieces[2 * k], pieces[2 * k + 1]
             gaps.append(gap)
             texts.append(text)
-            edges[0, count] = offset = offset + PyUnicode_GetLength(gap)
-            edges[1, count] = offset = offset + PyUnicode_GetLength(text)
+            edges[count, 0] = offset = offset + PyUnicode_GetLength(gap)
+            edges[count, 1] = offset = offset + PyUnicode_GetLength(text)
             count += 1
-        gaps.append(pieces[len(pieces) - 1])
-    return texts, gaps, bounds, extents[0], extents[1]
+        gaps.append(pieces[2 * size])
+        starts.append(count)
+    return texts, gaps, np.array(starts, np.int64), *extents[:count].T.copy()
 
 
 cdef struct Slot:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -75,6 +75,6 @@ class Elements:
         return np.arange(len(self.texts))
 
 
-def gather_elements(blocks: Sequence[Block], cuts: Sequence[list[str]]) -> Elements:
+def gather_elements(blocks: Sequence[Block], cuts: Iterable[list[str]]) -> Elements:
     """Lay out blocks that are cut as [gap, element, gap, ..., gap], the pieces adding up to the block's text."""
     return Elements(blocks, *lay_out(cuts))

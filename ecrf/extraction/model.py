@@ -60,7 +60,7 @@ class Model:
         return self.results(blocks, self.label(blocks))
 
     def elements(self, blocks: Sequence[Block]) -> Elements:
-        return gather_elements(blocks, list(map(self.kind.cut, blocks)))
+        return gather_elements(blocks, map(self.kind.cut, blocks))
 
     def scores(self, elements: Elements, evidence: Columns | None = None) -> NDArray[np.float32]:
         """[N, states]"""

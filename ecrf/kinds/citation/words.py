@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from ecrf.document.block import Block
 from ecrf.extraction.elements import cut_words
@@ -121,6 +122,7 @@ def script(word: str) -> int:
     return 0 if word.isascii() else min(ord(max(word)) >> 8, 0x34) + 1
 
 
+@lru_cache(maxsize=4096)  # four templates ask for each gap
 def _folded(gap: str) -> str:
     """With look-alikes made one, and "_" for white space."""
     folded = unicodedata.normalize("NFKC", gap).translate(_MARKS).replace("''", '"')
