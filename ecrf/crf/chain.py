@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecrf import _core
+from ecrf._paths import weigh_paths
 from ecrf._weights import WeightTable
 from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, longest_sequence, place_of
 from ecrf.errors import EcrfError
@@ -149,6 +150,16 @@ class Chain:
         if not _core.span_probabilities(work, scores, starts, path, spans, result):
             _unusable(scores, starts)
         return result
+
+    def weighed_paths(self, scores: Floats, starts: Offsets) -> tuple[Ids, NDArray[np.float64]] | None:
+        """`viterbi`, and factors [3, N] named (opening, step, closing): tokens first:end are labelled as on the path
+        with the probability opening[first] * step[first + 1:end].prod() * closing[end - 1].
+
+        None if the scores are unusable or too extreme, and need `viterbi` and `span_probabilities` instead.
+        """
+        work, scores, starts = self._prepare(scores, starts)
+        path, factors = np.empty(len(scores), np.int32), np.empty((3, len(scores)))
+        return (path, factors) if weigh_paths(work, scores, starts, path, factors) else None
 
     def _prepare(self, scores: Floats, starts: Offsets, paths: int = 1) -> tuple[_core.Workspace, Floats, Offsets]:
         scores, starts = np.asarray(scores, np.float32), np.ascontiguousarray(starts, np.int64)

@@ -1,0 +1,12 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from ecrf._core import Workspace
+
+def weigh_paths(
+    work: Workspace,
+    scores: NDArray[np.float32],
+    starts: NDArray[np.int64],
+    path: NDArray[np.int32],
+    factors: NDArray[np.float64],
+) -> bool: ...
