@@ -1,13 +1,18 @@
 """JSON for the few sorts of value that results are made of. The standard encoder makes a string of every piece."""
 
 cimport cython
+from cpython.exc cimport PyErr_Clear
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
 
 
 cdef extern from "Python.h":
-    const char *PyUnicode_AsUTF8AndSize(object, Py_ssize_t *) except NULL
+    const char *PyUnicode_AsUTF8AndSize(object, Py_ssize_t *)
+    PyObject *PyTuple_GetItem(object, Py_ssize_t) except NULL
+    int PyBytes_AsStringAndSize(PyObject *, char **, Py_ssize_t *) except -1
+    void *Py_TYPE(object)
     object PyUnicode_DecodeUTF8(const char *, Py_ssize_t, const char *)
     long long PyLong_AsLongLongAndOverflow(object, int *) except? -1
 
@@ -25,11 +30,11 @@ cdef class Encoder:
     cdef char *data
     cdef Py_ssize_t size, room
     cdef object plain, named
-    cdef tuple names
+    cdef tuple names  # the text before each field of `named`, in UTF-8
 
     def __cinit__(self, plain, named):
         self.plain, self.named = plain, named
-        self.names = tuple([f"{', ' if at else ''}{plain(name)}: " for at, name in enumerate(named._fields)])
+        self.names = tuple([f"{', ' * (at > 0)}{plain(name)}: ".encode() for at, name in enumerate(named._fields)])
 
     def __dealloc__(self):
         PyMem_Free(self.data)
@@ -41,22 +46,22 @@ cdef class Encoder:
 
     cdef int add(self, value, int depth) except -1:
         cdef Py_ssize_t start = self.size
-        sort = type(value)
-        if sort is str:
+        cdef void *sort = Py_TYPE(value)
+        if sort == <void *>str:
             if self.add_string(value):
                 return 0
-        elif sort is int:
+        elif sort == <void *>int:
             if self.add_integer(value):
                 return 0
-        elif sort is float:
+        elif sort == <void *>float:
             if self.add_fraction(value):
                 return 0
         elif depth < DEEPEST:
-            if sort is self.named:
+            if sort == <void *>self.named:
                 return self.add_named(value, depth + 1)
-            if sort is list or sort is tuple:
+            if sort == <void *>list or sort == <void *>tuple:
                 return self.add_array(value, depth + 1)
-            if sort is dict and self.add_object(value, depth + 1):
+            if sort == <void *>dict and self.add_object(value, depth + 1):
                 return 0
         self.size = start
         return self.add_encoded(self.plain(value))
@@ -87,13 +92,13 @@ cdef class Encoder:
         return self.put("]", 1)
 
     cdef int add_named(self, value, int depth) except -1:
-        cdef Py_ssize_t at = 0, size = 0
-        cdef const char *name
+        cdef Py_ssize_t at, size = 0
+        cdef char *name = NULL
         self.put("{", 1)
         for at in range(len(self.names)):
-            name = PyUnicode_AsUTF8AndSize(self.names[at], &size)
+            PyBytes_AsStringAndSize(PyTuple_GetItem(self.names, at), &name, &size)
             self.put(name, size)
-            self.add(value[at], depth)
+            self.add(<object>PyTuple_GetItem(value, at), depth)
         return self.put("}", 1)
 
     # Each of the rest returns False for a value that is unusual.
@@ -102,7 +107,7 @@ cdef class Encoder:
         cdef Py_ssize_t count = 0
         self.put("{", 1)
         for key, value in entries.items():
-            if type(key) is not str:
+            if Py_TYPE(key) != <void *>str:
                 return False
             if count:
                 self.put(", ", 2)
@@ -115,11 +120,10 @@ cdef class Encoder:
 
     cdef bint add_string(self, text) except -1:
         cdef Py_ssize_t at, size = 0
-        cdef const char *utf8
+        cdef const char *utf8 = PyUnicode_AsUTF8AndSize(text, &size)
         cdef uint8_t byte, escaped = 0
-        try:
-            utf8 = PyUnicode_AsUTF8AndSize(text, &size)
-        except UnicodeEncodeError:
+        if utf8 == NULL:  # half a surrogate pair
+            PyErr_Clear()
             return False
         for at in range(size):
             byte = <uint8_t>utf8[at]

@@ -21,7 +21,7 @@ cdef enum:
 # What a column holds beyond either end of a sequence.
 cdef uint64_t OUTSIDE = 0x9E3779B97F4A7C15ULL
 
-# Row 0 belongs to no bundle, so a slot of zeros is empty.
+# Row 0 belongs to no bundle, so a slot of zeros is empty. A new hash takes its slot over from any other.
 cdef struct Slot:
     uint64_t key
     int32_t row
@@ -222,7 +222,7 @@ cdef class Scorer:
         cdef uint64_t hashes[TILE]
         cdef const uint64_t *column
         cdef Py_ssize_t b, p, t, low, high, made = 0, each = self.bundles.size + 1
-        cdef size_t at, mask = (<size_t>1 << self.bits) - 1
+        cdef size_t at
         cdef Slot *slots = self.slots
         cdef int bits = self.bits
         check_index(count - 1, TILE)
@@ -241,9 +241,7 @@ cdef class Scorer:
                 prefetch(slots + home_slot(hashes[t], bits))
             for t in range(count):
                 at = home_slot(hashes[t], bits)
-                while (slots[at].key != hashes[t]) & (slots[at].row != 0):
-                    at = (at + 1) & mask
-                if slots[at].row == 0:
+                if (slots[at].key != hashes[t]) | (slots[at].row == 0):
                     slots[at] = Slot(hashes[t], <int32_t>(self.used + made))
                     self.windows.write(values, first + t, low, high, keys + indptr[made])
                     indptr[made + 1] = indptr[made] + high - low

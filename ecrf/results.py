@@ -1,6 +1,9 @@
 """What an extractor returns, and what it learns from."""
 
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from ecrf.runs import Run
@@ -35,6 +38,15 @@ class Result:
     page_size: tuple[float, float] | None = None
     # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database keeps the result.
     definition: Any = field(default=None, repr=False, compare=False)
+
+
+def results_by_columns(count: int, **columns: Iterable[Any]) -> list[Result]:
+    """Results from the values of their fields, several times as fast as a frozen class's `__init__` makes them."""
+    results = list(map(object.__new__, repeat(Result, count)))
+    for each in fields(Result):
+        column = columns.get(each.name, repeat(each.default))
+        deque(map(getattr(Result, each.name).__set__, results, column), 0)
+    return results
 
 
 @dataclass(frozen=True, slots=True)

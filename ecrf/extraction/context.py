@@ -60,6 +60,11 @@ def find_phrases(elements: Elements, opens: Flags) -> Phrases:
     return Phrases(np.cumsum(opens) - 1, first, last, last - first + 1, *edges)
 
 
+def rolled(values: NDArray[Any], by: int) -> NDArray[Any]:
+    """`np.roll` of one axis, by fewer places than it has, at a fraction of the cost a call."""
+    return np.concatenate((values[-by:], values[:-by]))
+
+
 def running_totals(flags: Flags) -> NDArray[np.int32]:
     """[K, N] -> [K, N + 1]: how many flagged elements of the batch stand before each place."""
     totals = np.zeros((len(flags), flags.shape[1] + 1), np.int32)
@@ -87,7 +92,7 @@ def enclosed(elements: Elements, opened_before: Flags, closed_after: Flags) -> F
     if not opened_before.any():
         return np.zeros(len(opened_before), bool)
     opened, closed = distance_back(elements, opened_before), distance_back(elements, closed_after)
-    closed_earlier = np.where(elements.index == elements.first, 0, np.roll(closed, 1))
+    closed_earlier = np.where(elements.index == elements.first, 0, rolled(closed, 1))
     still_open = (opened > 0) & ((closed_earlier == 0) | (opened <= closed_earlier))
     inside: Flags = still_open & (distance_ahead(elements, closed_after) > 0)
     return inside

@@ -39,3 +39,15 @@ def expected_path(
                 biased[probability.argmax(), opens] += _BIAS * (1 + (count > 1))
                 path[first:end] = chain.viterbi(biased, bounds)
     return path
+
+
+def stretch_probabilities(
+    factors: NDArray[np.float64], first: NDArray[np.int64], end: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """Of the path's labels on stretches first:end that do not overlap, from the factors of `Chain.weighed_paths`."""
+    opening, step, closing = factors
+    terms = np.append(step, 1)
+    terms[first] = opening[first]
+    products = np.multiply.reduceat(terms, np.stack((first, end), axis=1).ravel())[::2]
+    probabilities: NDArray[np.float64] = products * closing[end - 1]
+    return probabilities

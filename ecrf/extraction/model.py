@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from itertools import pairwise, repeat
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -16,13 +16,13 @@ from ecrf.document.block import Block
 from ecrf.errors import EcrfError
 from ecrf.extraction.edges import EDGE_MARKS, widen
 from ecrf.extraction.elements import Elements, gather_elements
-from ecrf.extraction.expected import expected_path
+from ecrf.extraction.expected import expected_path, stretch_probabilities
 from ecrf.extraction.features import Columns, Featuriser, Weigher
 from ecrf.extraction.given import constrained
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.states import OUTSIDE, StateTable
-from ecrf.results import Result, Span
+from ecrf.results import Result, Span, results_by_columns
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -72,10 +72,14 @@ class Model:
 
     def decode(self, elements: Elements, scores: NDArray[np.float32]) -> list[tuple[Span, ...]]:
         scores = constrained(scores, elements, self.chain.labels)
-        path = expected_path(self.kind, self.chain, scores, elements.starts)
+        weighed = None if self.kind.single or self.kind.required else self.chain.weighed_paths(scores, elements.starts)
+        path = weighed[0] if weighed else expected_path(self.kind, self.chain, scores, elements.starts)
         label, first, end = self.states.fields(elements, path)
-        stretches = np.stack((first, end, np.full_like(first, -1)), axis=1)
-        probability = self.chain.span_probabilities(scores, elements.starts, path, stretches)
+        if weighed:
+            probability = stretch_probabilities(weighed[1], first, end)
+        else:
+            stretches = np.stack((first, end, np.full_like(first, -1)), axis=1)
+            probability = self.chain.span_probabilities(scores, elements.starts, path, stretches)
 
         labels = [self.states.labels[index] for index in label.tolist()]
         begins, ends = elements.begin[first].tolist(), elements.end[end - 1].tolist()
@@ -90,21 +94,15 @@ class Model:
 
     def results(self, blocks: Sequence[Block], labelled: Sequence[tuple[Span, ...]]) -> list[Result]:
         kind = self.kind
-        return [
-            Result(
-                kind=kind.name,
-                text=block.text,
-                spans=spans,
-                record=kind.build_record(block, spans),
-                confidence=self._confidence(spans),
-                source=block.source,
-                number=block.number,
-                runs=block.runs,
-                page_size=block.page_size,
-                definition=kind.definition,
-            )
-            for block, spans in zip(blocks, labelled, strict=True)
-        ]
+        return results_by_columns(
+            len(blocks),
+            kind=repeat(kind.name),
+            spans=labelled,
+            record=[kind.build_record(block, spans) for block, spans in zip(blocks, labelled, strict=True)],
+            confidence=[self._confidence(spans) for spans in labelled],
+            definition=repeat(kind.definition),
+            **{name: map(attrgetter(name), blocks) for name in ("text", "source", "number", "runs", "page_size")},
+        )
 
     def _confidence(self, spans: Sequence[Span]) -> float:
         """A block is as sure as its least sure field, if it is an object of this kind at all."""

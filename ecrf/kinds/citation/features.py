@@ -18,6 +18,7 @@ from ecrf.extraction.context import (
     distance_back,
     enclosed,
     find_phrases,
+    rolled,
     running_totals,
 )
 from ecrf.extraction.elements import Elements
@@ -41,9 +42,9 @@ LEXICON_CLASSES = WORD_CLASSES + PHRASE_CLASSES + PAIR_CLASSES
 def shapes(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     form, value = columns["form"], columns["value"]
     length = np.minimum(columns["characters"], np.where(form == w.NUMBER, 7, 5))
-    dash = (columns["roles_after"] & w.DASH > 0) & (form >= w.YEAR) & (np.roll(form, -1) >= w.YEAR)
+    dash = (columns["roles_after"] & w.DASH > 0) & (form >= w.YEAR) & (rolled(form, -1) >= w.YEAR)
     dash &= elements.index < elements.last
-    step = np.roll(value, -1) - value
+    step = rolled(value, -1) - value
     return {
         "shape": form * 8 + length,
         "kind": np.where(columns["cue"] > 0, columns["cue"] << 4, form),
@@ -53,7 +54,7 @@ def shapes(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
 
 def pair_hashes(words: np.ndarray) -> np.ndarray:
     """Of each word with the one before it."""
-    pairs: np.ndarray = np.roll(words, 1) * 0x2545F491 + (words >> 7)
+    pairs: np.ndarray = rolled(words, 1) * 0x2545F491 + (words >> 7)
     return pairs
 
 
@@ -102,7 +103,7 @@ def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Column
     closed_before, _ = count_around(elements, after & w.CLOSE_BRACKET > 0)
     in_key = bracketed & (closed_before == 0) & (before[elements.first] & w.OPEN_BRACKET > 0)
     in_key |= opens_block & (columns["form"] == w.NUMBER)
-    runs = find_phrases(elements, (quoted != np.roll(quoted, 1)) | (counts > 0))
+    runs = find_phrases(elements, (quoted != rolled(quoted, 1)) | (counts > 0))
     edge = _edges(runs)
     quotations_before, quotations_after = count_around(elements, quoted & (edge & 1 == 0))
     return {
@@ -110,17 +111,17 @@ def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Column
         "quotes": 1 + quoted * 6 + np.minimum(quotations_before - quoted * (edge & 1), 2) * 2 + (quotations_after > 0),
         "quote_edge": edge,
         "bracketed": 1 + bracketed,
-        "key": 1 + in_key + 2 * (np.roll(in_key, 1) & ~opens_block),
+        "key": 1 + in_key + 2 * (rolled(in_key, 1) & ~opens_block),
     }
 
 
 def phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     roles, form = columns["roles_before"], columns["form"]
-    quote = (columns["quoted"] != np.roll(columns["quoted"], 1)) | (roles & w.QUOTE > 0)
+    quote = (columns["quoted"] != rolled(columns["quoted"], 1)) | (roles & w.QUOTE > 0)
     pause = quote | (roles & (w.PAUSE | w.COLON | w.OPEN_BRACKET | w.CLOSE_BRACKET) > 0)
-    previous_form, previous_length = np.roll(form, 1), np.roll(columns["characters"], 1)
+    previous_form, previous_length = rolled(form, 1), rolled(columns["characters"], 1)
     after_initial = previous_form == w.INITIAL
-    after_abbreviation = after_initial | (previous_form == w.CAPITALISED) & (previous_length < 7) & ~np.roll(
+    after_abbreviation = after_initial | (previous_form == w.CAPITALISED) & (previous_length < 7) & ~rolled(
         columns["is_name"] | columns["is_text"] & ~columns["is_venue"], 1
     )
     stop = roles & w.STOP > 0

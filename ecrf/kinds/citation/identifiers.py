@@ -77,8 +77,10 @@ def find_identifiers(text: str, spans: Sequence[Span], record: Record) -> list[E
                 if not (found and url.endswith("doi.org/" + record["DOI"])):
                     record["URL"] = url
                 found.append((match.start(), end))
-    mentioned = "rXiv" in text or "rxiv" in text or "RXIV" in text or "abs/" in text
-    if (mentioned or ("/" in text and _OLD_ARXIV_NUMBER.search(text))) and (match := _ARXIV.search(text)):
+    mentioned = ("X" in text and ("rXiv" in text or "RXIV" in text)) or ("x" in text and "rxiv" in text)
+    if (mentioned or ("/" in text and ("abs/" in text or _OLD_ARXIV_NUMBER.search(text)))) and (
+        match := _ARXIV.search(text)
+    ):
         record["custom"] = {"arxiv": _closed_up(match[1] or match[2])}
         found.append(match.span())
     if "IS" in text or "PM" in text or "PubMed" in text or "isbn" in text or "issn" in text:
