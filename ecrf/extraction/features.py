@@ -32,7 +32,7 @@ Columns = dict[str, "NDArray[Any]"]  # each [N], of integers or booleans
 Context = Callable[[Elements, Columns, "Lexicon"], Columns]
 
 CACHED_STRINGS = 120_000
-CACHED_SCORES = 6_000_000  # floats, in the rows of bundles
+CACHED_SCORES = 3_000_000  # floats, in the rows of bundles
 _PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,2})\])?")
 
 
