@@ -15,7 +15,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator[str]:
     encode = Encoder(_encode, Span).encode
     for result in results:
-        row = {
+        row: dict[str, object] = {
             "source": result.source,
             "text": result.text,
             "spans": result.spans,
