@@ -139,6 +139,25 @@ cdef class Windows:
                 self.write(given.values, t, 0, self.parts.size, &keys[t, 0])
         return array
 
+    def polynomials(self, Parts given not None, uint64_t base):
+        """[N, F] keys of another sort, for which 0 is a value too: the seed plus the first part, and then for each
+        further part the key so far times `base`, plus that part."""
+        self.check(given)
+        array = np.empty((given.count, self.parts.size), np.uint64)
+        cdef uint64_t[:, ::1] keys = array
+        cdef const int64_t[::1] bounds = self.parts.bounds, items = self.parts.items
+        cdef const uint64_t[::1] seeds = self.seeds
+        cdef Py_ssize_t t, f, p
+        cdef uint64_t key, scale
+        with nogil:
+            for t in range(given.count):
+                for f in range(seeds.shape[0]):
+                    key, scale = seeds[f], 1
+                    for p in range(bounds[f], bounds[f + 1]):
+                        key, scale = key * scale + given.values[items[p]][t], base
+                    keys[t, f] = key
+        return array
+
 
 @cython.final
 cdef class Scorer:

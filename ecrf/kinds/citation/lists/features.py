@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ecrf._windows import Parts, Windows
 from ecrf.crf import hash_strings
 from ecrf.kinds.citation.lists import shapes
 from ecrf.kinds.citation.lists.lines import LIST_HEADING, PAGE_BREAK, SECTION_HEADING
@@ -77,7 +78,7 @@ HABIT_TEMPLATES = (
 
 _REACH = 8  # lines on each side that count as near
 _STRETCH = 200  # lines that are taken to share their habits
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = 0x9E3779B97F4A7C15
 
 
 def _bucket(values: NDArray[np.generic], *edges: float) -> Column:
@@ -243,20 +244,16 @@ def habits(columns: dict[str, Column], opens: Mask, continues: Mask) -> dict[str
 
 
 @cache
-def _parsed(templates: str) -> list[tuple[np.uint64, list[str]]]:
-    """Each template's salt and columns."""
+def _parsed(templates: str) -> tuple[list[str], Windows]:
+    """The columns that the templates use, and the templates as windows over them."""
     parts = [template.split() for template in templates.split(",")]
-    return [(hash_strings([" ".join(part)])[0], part) for part in parts]
+    numbers = {name: number for number, name in enumerate(sorted({name for part in parts for name in part}))}
+    salts = hash_strings([" ".join(part) for part in parts])
+    return list(numbers), Windows(salts, [[numbers[name] for name in part] for part in parts])
 
 
 def feature_keys(columns: dict[str, Column], templates: str) -> NDArray[np.uint64]:
     """[lines][templates] keys."""
-    parsed = _parsed(templates)
-    values = {name: _column(columns, name).view(np.uint64) for name in {name for _, part in parsed for name in part}}
-    keys = np.empty((len(parsed), len(columns["gap"])), np.uint64)
-    for key, (salt, (first, *rest)) in zip(keys, parsed, strict=True):
-        np.add(values[first], salt, out=key)
-        for name in rest:
-            key *= _MULTIPLIER
-            key += values[name]
-    return np.ascontiguousarray(keys.T)
+    names, windows = _parsed(templates)
+    values = Parts([(_column(columns, name), 0) for name in names], np.array([0, len(columns["gap"])], np.int64))
+    return windows.polynomials(values, _MULTIPLIER)
