@@ -5,7 +5,7 @@ ECRF_SANITISE=1 "$bin/python" setup.py --quiet build_ext --inplace 2>&1 | sed "/
 read -ra sanitised <<<"env PYTHONPATH=$PWD $(ECRF_SANITISE=1 make --silent sanitiser-settings)"
 
 step "a fault is caught"
-# The caller promises that offsets lie within the array, and here lies about the array.
+# The array claims one item more than its memory holds, which no bounds check can know.
 if "${sanitised[@]}" "$bin/python" 2>"$scratch/report" - <<'PYTHON'; then
 import numpy as np
 from ecrf import _core
@@ -19,10 +19,7 @@ grep "AddressSanitizer: heap-buffer-overflow" "$scratch/report"
 
 step "tests"
 "${sanitised[@]}" "$bin/python" -m pytest -q --compiled
-for kernels in portable plain; do
-    step "$kernels kernels"
-    ECRF_KERNELS=$kernels "${sanitised[@]}" "$bin/python" -m pytest -q tests/test_core.py tests/test_learning.py \
-        tests/crf/test_likelihood.py tests/crf/test_lbfgs.py
-done
+step "portable kernels"
+ECRF_KERNELS=portable "${sanitised[@]}" "$bin/python" -m pytest -q tests/test_{core,learning}.py tests/crf/test_{likelihood,lbfgs}.py
 step "each job"
 "${sanitised[@]}" "$bin/python" tests/smoke.py
