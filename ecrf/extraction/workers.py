@@ -21,7 +21,6 @@ class Workers(Executor):
     """It starts with its first task. A death fails the tasks in hand, and the next task gets new processes."""
 
     def __init__(self, count: int, context: BaseContext | None = None) -> None:
-        count = min(count, 61) if os.name == "nt" else count  # The standard pool refuses more there.
         # Named as in the standard pool, which on Windows refuses more than 61.
         self._max_workers, self._mp_context = min(count, 61) if os.name == "nt" else count, context
         self._pool: ProcessPoolExecutor | None = None

@@ -11,7 +11,7 @@ from ecrf.cli.windows import expand_wildcards
         (["extract", "*.pdf", "-o", "out.bib"], ["extract", "[1] c.pdf", "a.pdf", "b.pdf", "-o", "out.bib"]),
         (["?.pdf"], ["a.pdf", "b.pdf"]),
         (["[1]*"], ["[1] c.pdf"]),
-        (["[ab].pdf", "*.txt", "-", ""], ["[ab].pdf", "*.txt", "-", ""]),
+        (["[ab].pdf", "*.absent", "-", ""], ["[ab].pdf", "*.absent", "-", ""]),
         (["--text", "*"], ["--text", "*"]),
     ],
 )
