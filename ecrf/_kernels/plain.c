@@ -1,6 +1,6 @@
+#define VECTORS_PLAIN
 #include "kernels.h"
 
-#define VECTORS_PLAIN
 #define KERNELS_NAME "plain"
 #include "all.h"
 

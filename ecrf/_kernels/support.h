@@ -10,7 +10,11 @@
 #include <xmmintrin.h>
 #endif
 
-#if defined(__GNUC__)
+/* Forced inlining makes a copy of each loop for each width. Builds that exist for testing compile much sooner without. */
+#if defined(__GNUC__) && (defined(ECRF_BOUNDS_CHECK) || defined(VECTORS_PLAIN))
+#define INLINE static inline
+#define prefetch(address) __builtin_prefetch(address)
+#elif defined(__GNUC__)
 #define INLINE static inline __attribute__((always_inline))
 #define prefetch(address) __builtin_prefetch(address)
 #elif defined(_MSC_VER) && defined(ECRF_X86)
