@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+Corpus = tuple[list[list[dict]], list[list[str]]]  # feature dicts and labels, by sequence
+
 WORD, TAG, CHUNK = range(3)
 _TEMPLATES = [
     *((WORD, (offset,)) for offset in range(-2, 3)),
@@ -11,7 +13,7 @@ _TEMPLATES = [
 _NAMED = [("|".join(f"{('w', 'pos')[column]}[{at}]" for at in window), column, window) for column, window in _TEMPLATES]
 
 
-def read_chunks(path: Path, count: int | None = None) -> tuple[list[list[dict]], list[list[str]]]:
+def read_chunks(path: Path, count: int | None = None) -> Corpus:
     """Feature dicts and labels for each sentence, or for the first `count`."""
     blocks = path.read_text(encoding="utf-8").strip().split("\n\n")[:count]
     sentences = [list(zip(*(line.split() for line in block.splitlines()), strict=True)) for block in blocks]

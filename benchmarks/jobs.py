@@ -6,7 +6,7 @@ _PARTS = {
     "speed": {
         "training": ("speed.chains:training", "training from dicts, in four settings, beside python-crfsuite"),
         "tagging": ("speed.chains:tagging", "labels and marginals from dicts, beside CRFsuite's two wrappers"),
-        "kernels": ("speed.chains:kernels", "whether memory or arithmetic limits each kernel"),
+        "kernels": ("speed.kernels:what_limits", "whether memory or arithmetic limits each kernel"),
         "citations": ("speed.citations:parsing", "the whole `extract citation` command, beside python-crfsuite"),
         "cores": ("speed.cores:two_cores", "training and extraction on two cores, beside one"),
         "rates": ("speed.cores:rates", "the rates of a worker, of the caller and of saving; the cost of a pickle"),

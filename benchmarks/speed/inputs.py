@@ -6,8 +6,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.accuracy.products import lexicon_of, unpack
-from benchmarks.conll import read_chunks
-from benchmarks.engine import Corpus
+from benchmarks.conll import Corpus, read_chunks
 from benchmarks.generated import papers
 from benchmarks.generated.chunks import write_chunks
 from benchmarks.speed.timing import GENERATED

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from benchmarks.engine import KERNELS, PEER
 from benchmarks.speed.commands import Cost, cost_of
 from benchmarks.suite.setting import Missing
 from benchmarks.suite.tables import Cells, Plot, Table
@@ -15,13 +14,14 @@ from ecrf import _core
 Timer = Callable[[], float]  # does the work, and gives its seconds
 Times = Mapping[str, float]  # seconds, for each set of kernels and for PEER if it ran
 
-GENERATED = "generated"
+PEER, GENERATED = "peer", "generated"
 _TICK = 1e-9  # stands for a time too short for the clock
 
 
 def kernels_to_measure() -> list[str]:
     """All the vectorised ones that this processor runs, unless ECRF_KERNELS names one."""
-    return [_core.kernels_in_use()] if os.environ.get("ECRF_KERNELS") or not KERNELS else list(KERNELS)
+    vectorised = [name for name in _core.available_kernels() if name != "plain"]
+    return [_core.kernels_in_use()] if os.environ.get("ECRF_KERNELS") or not vectorised else vectorised
 
 
 @contextmanager
@@ -37,11 +37,13 @@ def using(kernels: str) -> Iterator[None]:
         os.environ["ECRF_KERNELS"] = variable
 
 
-def call(work: Callable[[], object]) -> Timer:
+def call(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> Timer:
+    """The time includes freeing the result."""
+
     def timer() -> float:
-        start = time.process_time()
+        start = clock()
         work()
-        return time.process_time() - start
+        return clock() - start
 
     return timer
 

@@ -28,9 +28,10 @@ def test_with_no_peer_ecrf_is_timed_alone(job, tiny, monkeypatch):
 
 
 def test_sum_product_agrees_with_its_peer(tiny):
-    speed, agreement = joined(graphs.sum_product(tiny))
+    speed, agreement, solving = joined(graphs.sum_product(tiny))
     assert speed.rows["sum-product beside NumPy"]["peer"] == "NumPy"
     assert agreement.rows["NumPy"]["largest difference"] < 1e-3
+    assert solving.rows["max-product"]["sweeps"] > solving.rows["sum-product"]["sweeps"] == 12
 
 
 def test_a_race_keeps_each_sides_least_time_under_its_own_kernels(monkeypatch):

@@ -87,8 +87,7 @@ def test_the_docs_quote_only_jobs_that_exist():
     pages = " ".join(page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     quoted = " ".join(re.findall(r"python -m benchmarks((?: [a-z][a-z.-]*)+)", pages)).split()
     assert len(command.chosen_jobs(quoted)) > 20
-    modules = re.findall(r"python -m benchmarks\.(\w+)", pages)
-    assert [name for name in modules if not (ROOT / "benchmarks" / f"{name}.py").exists()] == []
+    assert "python -m benchmarks." not in pages
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="commands are timed on POSIX only")

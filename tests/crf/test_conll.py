@@ -1,4 +1,4 @@
-"""Accuracy floors on CoNLL-2000, trained on its first 1,000 sentences. benchmarks/engine.py uses them all."""
+"""Accuracy floors on CoNLL-2000, trained on its first 1,000 sentences. The benchmarks use them all."""
 
 import pytest
 

@@ -1,20 +1,18 @@
 """What limits each kernel: memory or arithmetic.
 
-    python -m benchmarks.kernels
-
 Each kernel does the same work twice: on data that fits in a core's own caches, and on data of the size of CoNLL-2000's.
-The time that the second adds is spent waiting for memory. The data is generated, and times are CPU time, the best of
-several rounds. ECRF_KERNELS chooses the kernels.
+The time that the second adds is spent waiting for memory.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from benchmarks import graph
-from benchmarks.engine import seconds_of
+from benchmarks.speed import graphs, timing
+from benchmarks.suite.setting import Setting
+from benchmarks.suite.tables import Table
 from ecrf import _core, _learning
 from ecrf.crf import Chain
 from ecrf.crf.features import read_features
@@ -48,7 +46,7 @@ def nanoseconds(*works: Work, rounds: int) -> list[float]:
 
     def timed(call: Callable[[], object], units: int) -> float:
         repeats = min(most // units, 200)
-        return seconds_of(lambda: [call() is None for _ in range(repeats)]) / (repeats * units) * 1e9
+        return timing.call(lambda: [call() is None for _ in range(repeats)])() / (repeats * units) * 1e9
 
     return [min(times) for times in zip(*([timed(*work) for work in works] for _ in range(rounds)), strict=True)]
 
@@ -121,13 +119,13 @@ def looking_up(attributes: int) -> Work:
 
 
 def sum_product(variables: int) -> Work:
-    unary, edges, table = graph.random_field(variables)
-    solution = graph.build(unary, edges, table / 2).sum_product()
+    unary, edges, table = graphs.random_field(variables)
+    solution = graphs.build(unary, edges, table / 2).sum_product()
     call = partial(solve, solution._outcome.problem, Schedule(0, 1e-4, 100), None, maximise=False)
     return call, len(edges) * (solution.iterations + 1)  # The first sweep sends both ways along an edge.
 
 
-def limits(rounds: int = 7) -> list[Limit]:
+def limits(rounds: int) -> list[Limit]:
     def limit(kernel: str, unit: str, make: Callable[[int], Work], small: int, large: int) -> Limit:
         return Limit(kernel, unit, *nanoseconds(make(small), make(large), rounds=rounds))
 
@@ -141,23 +139,21 @@ def limits(rounds: int = 7) -> list[Limit]:
         limit("optimiser, all pairs", "weight", optimising, 8000, ATTRIBUTES * LABELS),
         limit("hashing dicts", "token", hashing, FEW_TOKENS // 2, TOKENS // 4),
         limit("looking up weights", "token", looking_up, 2000, ATTRIBUTES),
-        limit("sum-product", "message", sum_product, 8000, graph.VARIABLES),
+        limit("sum-product", "message", sum_product, 8000, graphs.VARIABLES),
     ]
 
 
-def streaming_rate(rounds: int = 7) -> float:
+def streaming_rate(rounds: int) -> float:
     """Gigabytes a second that one thread moves when NumPy adds two long vectors into a third."""
     a, b, total = np.ones((3, 1 << 25), np.float32)
     return 1 / nanoseconds((partial(np.add, a, b, out=total), 3 * a.nbytes), rounds=rounds)[0]
 
 
-def main() -> None:
-    print(f"kernels: {_core.kernels_in_use()}; streaming: {streaming_rate():.0f} GB/s")
-    print(f"{'nanoseconds':34}{'in cache':>9}{'full size':>10}{'waiting for memory':>20}")
-    for row in limits():
-        rate = f"  {4 * VECTORS_AN_ITERATION / row.full:.0f} GB/s" if row.unit == "weight" else ""
-        print(f"{f'{row.kernel}, a {row.unit}':34}{row.cached:9.1f}{row.full:10.1f}{row.memory_share:20.0%}{rate}")
-
-
-if __name__ == "__main__":
-    main()
+def what_limits(setting: Setting) -> Iterator[Table]:
+    rounds, rows = setting.size(7), {}
+    for one in limits(rounds):
+        row = {"in cache": one.cached, "full size": one.full, "waiting for memory, %": round(100 * one.memory_share)}
+        streamed = {"GB/s": 4 * VECTORS_AN_ITERATION / one.full} if one.unit == "weight" else {}
+        rows[f"{one.kernel}, a {one.unit}"] = row | streamed
+    note = f"Nanoseconds, with {_core.kernels_in_use()}. One thread streams {streaming_rate(rounds):.0f} GB/s."
+    yield Table("What limits each kernel", rows, note)
