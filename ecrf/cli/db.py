@@ -77,7 +77,7 @@ def db() -> None:
 @db.command("import", short_help="Add the entries of libraries.")
 @_path_argument
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@_kind_option
+@click.option("--kind", default="paper", metavar="KIND", help="The kind of object. Only paper can be imported.")
 @click.option("--from", "format", metavar="FORMAT", help="bibtex, ris, csl, csv, jsonl or dblp. Default: by content.")
 @encoding_option
 def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, encoding: str | None) -> int:

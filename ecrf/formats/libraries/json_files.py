@@ -60,14 +60,22 @@ def _entries(
             yield from _entries(source, inner, position, line, proceedings)
     elif isinstance(item.get("message"), dict):  # a web service's answer, as Crossref's
         yield from _entries(source, item["message"], number, line, proceedings)
+    elif isinstance(item.get("record"), dict) and _is_of_another_kind(item["record"]):
+        yield source.damage(line, "the record is not a paper's; add it with `ecrf extract --db DB --save`")
     elif isinstance(item.get("record"), dict):
         own_id = as_string(item.get("object")) if "mentions" in item else ""
         yield source.entry(own_id, number, item_record(item["record"]), line)
-    elif (record := item_record(item)).keys() - {"type"} == {"custom"} and "custom" not in item:
+    elif (record := item_record(item)).keys() - {"type", "source"} == {"custom"} and "custom" not in item:
         yield source.damage(line, "the object has no key of a bibliographic record; give it one such as title")
     else:
         add_event(record, proceedings)
         yield source.entry(as_string(item.get("id")), number, record, line)
+
+
+def _is_of_another_kind(record: dict[str, object]) -> bool:
+    """In ecrf's output for a person or a user's kind, every value is a list of strings."""
+    lists = [value for value in record.values() if isinstance(value, list)]
+    return 0 < len(lists) == len(record) and all(isinstance(part, str) for value in lists for part in value)
 
 
 def _proceedings(source: Source) -> dict[str, str]:

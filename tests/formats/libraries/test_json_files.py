@@ -63,3 +63,18 @@ def test_the_shortcut_for_flat_records_agrees_with_the_general_way():
 @pytest.mark.parametrize("message", ['{"title": ["Walls"]}', '{"total-results": 1, "items": [{"title": ["Walls"]}]}'])
 def test_a_services_answer_is_unwrapped(read, message):
     assert read(f'{{"status": "ok", "message": {message}}}').records == [{"title": "Walls"}]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ({"text": "Ann Oake", "record": {"name": ["Ann Oake"], "url": ["https://mill.example"]}}, "not a paper's"),
+        ({"object": 1, "kind": "film", "record": {"title": ["Mills"]}, "mentions": []}, "not a paper's"),
+        ({"source": "shop.html", "feature": "zoom", "value": "12x", "confidence": 0.9}, "no key of a bibliographic"),
+    ],
+)
+def test_ecrfs_output_for_other_kinds_makes_no_papers(read, row, words):
+    found = read(f"{json.dumps(row)}\n{json.dumps({'record': {'author': ITEM['author']}})}\n")
+    assert found.records == [{"author": ITEM["author"]}]
+    assert found.damaged_lines == [1]
+    assert words in found.damages[0]
