@@ -78,6 +78,8 @@ def _as_lines(evaluation: Evaluation, errors: int) -> Iterator[str]:
     for label, scores in evaluation.labels.items():
         by_word = (scores.word_accuracy, scores.precision, scores.recall, scores.f1)
         shares = "".join(f"{100 * share:>10.1f}" for share in by_word)
+        if not scores.words and scores.word_accuracy == 1:  # No word has it or was given it, as the issue of "27(2)".
+            shares = f"{'-':>10}" * len(by_word)
         yield f"{label:<{width}}{scores.words:>10,}{shares}{scores.fields:>10,}{100 * scores.field_f1:>10.1f}"
     if worst := evaluation.errors[:errors]:
         yield ""

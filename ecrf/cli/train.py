@@ -55,11 +55,14 @@ def train(
       ecrf extract my.ecrf more-references.txt
     """
     from ecrf import api
+    from ecrf.formats.writing import format_of
 
     if kind not in api.KINDS and not api.is_kind_file(kind):
         hint = "; to build on a model file, give it as --base" if os.path.isfile(kind) else ""
         raise click.UsageError(f"there is no kind {kind!r}: give {', '.join(api.KINDS)} or a .toml file{hint}")
     refuse_overwriting(output, [kind, *corpora, *filter(None, [db])])
+    if format_of(output) or api.is_kind_file(output):  # likely a corpus, which would be lost
+        raise click.UsageError(f"{output}: the extension is not a model's; give -o a name such as my.ecrf")
     check_writable(output)
     start = None if base is None else open_model(base)
     database = open_database(db)

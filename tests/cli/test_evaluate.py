@@ -38,3 +38,8 @@ def test_a_bad_corpus_does_not_stop_the_others(ecrf):
     assert done.failed(1, "refs.txt:1")
     assert done.rows[0]["examples"] == 2
     assert ecrf("evaluate citation refs.txt").out == ""
+
+
+def test_a_label_that_is_only_part_of_words_has_no_word_scores(ecrf):
+    ecrf("extract citation refs.txt -o own.xml")
+    assert "\nissue 0 - - - - 2 100.0\n" in re.sub(" +", " ", ecrf("evaluate citation own.xml").out)

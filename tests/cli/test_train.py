@@ -41,6 +41,8 @@ def test_each_bad_corpus_is_named_and_no_model_is_written(ecrf):
         ("citation -o m", 2, "CORPUS"),
         ("recipe corpus.txt -o m", 2, "no kind 'recipe'"),
         ("citation corpus.txt -o corpus.txt", 2, "both an input and the output"),
+        ("citation -o refs.txt corpus.txt", 2, "not a model's"),  # as a shell expands `-o *.txt`
+        ("citation corpus.txt -o offer.toml", 2, "not a model's"),
         ("citation corpus.txt -o m --c1 nan", 2, "--c1"),
         ("citation corpus.txt -o m --c2 -1", 2, "--c2"),
         ("citation corpus.txt -o m --base absent", 2, "absent"),
