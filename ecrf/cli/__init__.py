@@ -29,7 +29,9 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"ecrf.cli.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:  # For a typo, click suggests one of them all.
+            self.add_command(getattr(import_module(f"ecrf.cli.{name}"), name))
+        return self.commands.get(cmd_name)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -25,6 +25,11 @@ def test_no_command_gives_the_help_and_a_wrong_one_an_error(ecrf):
     assert ecrf("parse").failed(2, "parse", "ecrf --help")
 
 
+def test_a_mistyped_command_gets_the_suggestion_that_a_mistyped_subcommand_gets(ecrf):
+    [command], [subcommand] = ecrf("extarct").errors, ecrf("db serch").errors
+    assert ("'extract'" in command) == ("'search'" in subcommand)  # older releases of click suggest neither
+
+
 @pytest.mark.parametrize("name", [*COMMANDS, *(f"db {name}" for name in db.commands)])
 def test_help_has_an_example(ecrf, name):
     done = ecrf(f"{name} -h")
