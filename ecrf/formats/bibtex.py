@@ -11,6 +11,7 @@ from ecrf.formats.items import (
     flattened,
     keyed,
     name_parts,
+    record_or_text,
     with_parted_initials,
     year_of,
 )
@@ -53,7 +54,7 @@ _NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
-    return render_records(result.record for result in results)
+    return render_records(map(record_or_text, results))
 
 
 def render_objects(objects: Iterable[Object]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import DETAIL_KEYS, Name, keyed, with_parted_initials
+from ecrf.formats.items import DETAIL_KEYS, Name, keyed, record_or_text, with_parted_initials
 from ecrf.formats.jsonl import unbroken
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
@@ -14,7 +14,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
-    return render_records(result.record for result in results)
+    return render_records(map(record_or_text, results))
 
 
 def render_objects(objects: Iterable[Object]) -> Iterator[str]:

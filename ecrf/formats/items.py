@@ -6,7 +6,7 @@ from typing import Any
 
 from ecrf.formats.printable import printable
 from ecrf.patterns import lazy, word_set
-from ecrf.results import Record
+from ecrf.results import Record, Result
 
 Name = Mapping[str, Any]
 
@@ -153,6 +153,13 @@ def author_details(record: Record) -> list[tuple[str, str]]:
         if isinstance(name, dict) and not name.keys().isdisjoint(DETAIL_KEYS)
     )
     return [(name, text) for name, text in details if text]
+
+
+def record_or_text(result: Result) -> Record:
+    """For formats that hold records alone: a reference in which no field was found keeps its text, as a note."""
+    if result.kind == "citation" and result.record.keys() <= {"type"} and (text := one_line(result.text)):
+        return {**result.record, "note": text}
+    return result.record
 
 
 def keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:

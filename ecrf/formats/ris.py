@@ -2,7 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import Name, date_parts, flattened, inverted, keyed, one_line, with_parted_initials, year_of
+from ecrf.formats.items import (
+    Name,
+    date_parts,
+    flattened,
+    inverted,
+    keyed,
+    one_line,
+    record_or_text,
+    with_parted_initials,
+    year_of,
+)
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
 from ecrf.patterns import lazy
@@ -27,7 +37,7 @@ _PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 
 
 def render_results(results: Iterable[Result]) -> Iterator[str]:
-    return render_records(result.record for result in results)
+    return render_records(map(record_or_text, results))
 
 
 def render_objects(objects: Iterable[Object]) -> Iterator[str]:

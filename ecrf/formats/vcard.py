@@ -62,8 +62,7 @@ def _is_spelt_out(name: str) -> bool:
 
 
 def _escaped(value: str) -> str:
-    text = one_line(value).encode("utf-8", "replace").decode()  # half a surrogate pair has no UTF-8
-    return re.sub(r"[\\,;]", r"\\\g<0>", text)
+    return re.sub(r"[\\,;]", r"\\\g<0>", one_line(value))
 
 
 def _folded(line: str) -> str:

@@ -55,3 +55,15 @@ def test_wrong_arguments_change_nothing(tmp_path, result):
     with pytest.raises(ecrf.EcrfError, match="text mode"):
         ecrf.write(result, io.BytesIO())
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("out.bib", "old")]
+
+
+@pytest.mark.parametrize("format", ["csl", "bibtex", "ris"])
+def test_a_reference_without_fields_keeps_its_text(written, format):
+    stray = ecrf.Result(kind="citation", text="see\nabove", spans=(), record={"type": "document"}, confidence=0.0)
+    assert "see above" in written([stray], format)
+
+
+@pytest.mark.parametrize("format", ["bibtex", "ris"])
+def test_half_a_surrogate_pair_is_not_escaped_into_a_command(tmp_path, titled, format):
+    ecrf.write(titled("caf\udce9"), tmp_path / "out", format=format)
+    assert "caf\ufffd" in (tmp_path / "out").read_text("utf-8")
