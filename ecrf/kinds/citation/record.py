@@ -32,6 +32,7 @@ _REPEATED_BY_IBID = (
     *("type", "author", "editor", "translator", "title", "container-title", "volume", "issue", "edition", "issued"),
     *("publisher", "publisher-place"),
 )
+_ONLY_PAGES = lazy(r"[\W_]*+(?:(?:pp?|S|[сС])\.\s?)?(\d{1,3}(?:\s?[-–]\s?\d{1,3})?)[\W_]*+")
 _DITTO_STARTS = ("id", "ib", "de", "di", "ea", "eb", "он", "та", "同上")
 _LABEL = itemgetter(0)  # of a span
 
@@ -110,13 +111,22 @@ def carry_over(record: Record, text: str, spans: Sequence[Span], previous: Recor
             role, names = following.label, names + others
         elif following.label == "author":
             return record  # the dash was a bullet
-    if same_work and "title" not in record and "container-title" not in record:
+    if same_work and (own := _after_ibid(text, spans, end)).keys().isdisjoint(("title", "container-title")):
         from copy import deepcopy
 
-        return deepcopy({key: previous[key] for key in _REPEATED_BY_IBID if key in previous}) | {
-            key: value for key, value in record.items() if key != "type"
-        }
+        # "Ibid. 48, 696 (1935)" is another paper in the same journal.
+        repeated = ("type", "author", "container-title") if {"volume", "issued"} <= own.keys() else _REPEATED_BY_IBID
+        return deepcopy({key: previous[key] for key in repeated if key in previous}) | own
     return {**record, role or "author": names}
+
+
+def _after_ibid(text: str, spans: Sequence[Span], end: int) -> Record:
+    """What the reference says besides the "ibid." that ends at `end`, whichever label that word was given."""
+    pages = _ONLY_PAGES.fullmatch(text, end)
+    kept = [span for span in spans if span.label == "citation-number" or (span.end > end and not pages)]
+    record = build_record(text, [*kept, Span("pages", *pages.span(1), 1.0)] if pages else kept)
+    del record["type"]
+    return record
 
 
 def _unclaimed_title(title: str, blanked: str) -> str:

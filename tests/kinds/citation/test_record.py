@@ -149,6 +149,29 @@ def test_ibid_repeats_the_work_with_its_own_page_and_shares_nothing(labelled):
     assert previous == PREVIOUS
 
 
+@pytest.mark.parametrize(
+    ("tagged", "own"),
+    [
+        ("Ibid., {volume 45}.", {"page": "45"}),
+        ("Ebd., S. 4–6.", {"page": "4-6"}),
+        ("{publisher Ibid}., {pages 7}.", {"page": "7"}),
+        ("{citation-number 2}. {title Ibid}., {pages 51}.", {"citation-number": "2", "page": "51"}),
+        ("{container Ibid}., {volume vol. 2}, {pages 33}.", {"volume": "2", "page": "33"}),
+    ],
+)
+def test_ibid_is_no_field_and_a_lone_number_after_it_is_a_page(labelled, tagged, own):
+    text, spans = labelled(tagged)
+    assert carry_over(build_record(text, spans), text, spans, PREVIOUS) == PREVIOUS | own
+
+
+def test_ibid_with_a_volume_and_a_year_is_another_paper_in_the_journal(labelled):
+    text, spans = labelled("{container Ibid}. {volume 48}, {pages 696} ({date 1935}).")
+    previous = PREVIOUS | {"container-title": "Phys. Rev.", "issue": "10"}
+    record = carry_over(build_record(text, spans), text, spans, previous)
+    assert (record["container-title"], record["volume"], record["author"]) == ("Phys. Rev.", "48", PREVIOUS["author"])
+    assert record.keys().isdisjoint(("title", "issue"))
+
+
 def test_a_record_without_a_mark_is_returned_itself(labelled):
     text, spans = labelled("{author B. Ferro}. {title Moss}.")
     record = build_record(text, spans)
