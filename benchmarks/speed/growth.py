@@ -41,7 +41,7 @@ def _growth(name: str, data: str, most: int, arguments: Callable[[int], Sequence
 
     tenth = most // 10
     (start, _), (seconds, megabytes), (more_seconds, more_megabytes) = map(cost, (1, tenth, 10 * tenth))
-    seconds, more_seconds = seconds - start, more_seconds - start
+    seconds, more_seconds = max(seconds - start, 0.0), max(more_seconds - start, 0.0)
     row = {
         "time ratio": more_seconds / seconds if min(seconds, more_seconds) > _NOISE * start else float("nan"),
         "memory ratio": more_megabytes / megabytes,

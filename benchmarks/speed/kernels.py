@@ -150,7 +150,7 @@ def streaming_rate(rounds: int) -> float:
 
 
 def what_limits(setting: Setting) -> Iterator[Table]:
-    rounds, rows = setting.size(7), {}
+    rounds, rows = setting.size(7, 2), {}  # The first round also pays for touching new memory.
     for one in limits(rounds):
         row = {"in cache": one.cached, "full size": one.full, "waiting for memory, %": round(100 * one.memory_share)}
         streamed = {"GB/s": 4 * VECTORS_AN_ITERATION / one.full} if one.unit == "weight" else {}

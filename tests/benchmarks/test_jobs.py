@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import sys
 from dataclasses import replace
@@ -98,3 +99,19 @@ def test_a_plot_is_drawn(name, tmp_path):
     table = timing.beside_peer(times, "", "") if name == "speed" else next(cora._tables([("30,000 records", scores)]))
     draw(table, tmp_path / "plot.png")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_time_lost_in_the_start_ups_noise_has_no_ratio_and_is_not_negative(monkeypatch):
+    monkeypatch.setattr(growth, "command_cost", lambda size: Cost(1.1 if size == 1 else 1.0, 100))
+    [row] = growth._growth("flat", "", 1000, lambda size: [size]).rows.values()
+    assert (row["s"], row["its s"], math.isnan(row["time ratio"])) == (0, 0, True)
+
+
+def test_each_side_trains_to_the_same_objective(tiny, monkeypatch):
+    pytest.importorskip("pycrfsuite")
+    monkeypatch.setattr(chains, "TRAININGS", dict([*chains.TRAININGS.items()][-1:]))
+    monkeypatch.setattr(chains, "kernels_to_measure", lambda: ["plain"])
+    speed, reached = chains.training(tiny)
+    ours, theirs = reached.rows.values()
+    assert ours["objective"] == pytest.approx(theirs["objective"], rel=1e-3)
+    assert [row["plain"] for row in speed.rows.values()] == [timing.ratio(theirs["seconds"], ours["seconds"])]
