@@ -97,7 +97,7 @@ def workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor
 def _processes(count: int) -> Iterator[Executor]:
     from ecrf.extraction.workers import Workers
 
-    # A worker waits until the pool's thread has drained its pipe, and that needs the GIL for each 64 kB.
+    # A worker waits until its thread here has drained its pipe and sent the next task, which needs the GIL.
     usual = sys.getswitchinterval()
     sys.setswitchinterval(0.0003)
     try:

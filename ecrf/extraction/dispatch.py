@@ -77,7 +77,6 @@ class Dispatcher:
 
     def alone(self, work: Callable[[Any], _T], seconds: float | None) -> _T:
         request = self._request(work, seconds, True)
-        # Two pools would hold each other's pipes, so this one is gone before the other goes on.
         with Workers(1, self._context) as spare:
             for _ in range(2):  # The first death may be a kill from outside.
                 try:

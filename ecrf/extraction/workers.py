@@ -1,14 +1,19 @@
-"""A pool of processes that outlives the death of one. Threads would not help: building records is Python's work."""
+"""A pool of processes that outlives the death of one. Threads would not help: building records is Python's work.
+
+The standard pool's workers answer through one pipe, so it waits for ever if one dies halfway through an answer. Here
+each has a pipe of its own, which its death closes, and a thread in the caller that waits on it.
+"""
 
 from __future__ import annotations
 
+import multiprocessing
 import os
 import signal
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from functools import partial
-from multiprocessing import parent_process
-from multiprocessing.context import BaseContext
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -18,54 +23,108 @@ _T = TypeVar("_T")
 
 
 class Workers(Executor):
-    """It starts with its first task. A death fails the tasks in hand, and the next task gets new processes."""
+    """It starts with its first task. A death fails that worker's task and some that wait; the next task replaces it."""
 
-    def __init__(self, count: int, context: BaseContext | None = None) -> None:
-        # Named as in the standard pool, which on Windows refuses more than 61.
-        self._max_workers, self._mp_context = min(count, 61) if os.name == "nt" else count, context
-        self._pool: ProcessPoolExecutor | None = None
+    def __init__(self, count: int, context: Any = None) -> None:
+        self._max_workers, self._mp_context = count, context  # named as in the standard pool
+        self._threads = ThreadPoolExecutor(count)
+        self._workers = [_Worker() for _ in range(count)]
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
 
     def __exit__(self, *exception: object) -> None:
         self.shutdown(cancel_futures=True)
 
     def submit(self, function: Callable[..., _T], /, *arguments: Any, **options: Any) -> Future[_T]:
-        on_interrupt = signal.SIG_IGN if signal.getsignal(signal.SIGINT) == signal.SIG_IGN else signal.SIG_DFL
-        task = partial(_interruptibly, on_interrupt, partial(function, *arguments, **options))
-        if self._pool:
-            try:
-                return self._pool.submit(task)
-            except BrokenExecutor:
-                self._pool.shutdown()
-        try:
-            self._pool = ProcessPoolExecutor(self._max_workers, self._mp_context, initializer=_follow_parent)
-            return self._pool.submit(task)
-        except OSError as error:
-            raise EcrfError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
+        for worker in self._workers:
+            if not worker.is_alive:  # Forked by another thread, it could inherit a lock that the caller holds.
+                worker.start(self._mp_context or multiprocessing.get_context())
+        return self._threads.submit(self._run, partial(function, *arguments, **options))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        if self._pool:
-            self._pool.shutdown(wait, cancel_futures=cancel_futures)
+        """It always waits for the processes to end. Cancelling also stops the tasks that are running."""
+        self._threads.shutdown(wait=not cancel_futures, cancel_futures=cancel_futures)
+        for worker in self._workers:
+            worker.kill()
+        self._threads.shutdown()
+        for worker in self._workers:
+            worker.close()
+
+    def _run(self, task: Callable[[], _T]) -> _T:
+        worker = self._idle.get()
+        try:
+            return worker.run(task)
+        finally:
+            self._idle.put(worker)
 
 
-def _interruptibly(on_interrupt: signal.Handlers, task: Callable[[], _T]) -> _T:
-    """Ctrl-C ends a worker that is stuck in a task, but never one that has sent half of its answer."""
-    signal.signal(signal.SIGINT, on_interrupt)
-    try:
-        return task()
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+class _Worker:
+    """While `is_alive` is false no thread touches the pipe, so the caller may replace it."""
+
+    _pipe: Connection
+
+    def __init__(self) -> None:
+        self.is_alive = False
+        self._process: multiprocessing.Process | None = None
+
+    def start(self, context: Any) -> None:
+        self.close()
+        try:
+            self._pipe, far_end = context.Pipe()
+            with far_end:  # closed here, before another worker can inherit it
+                process = context.Process(target=_work, args=(far_end,), daemon=True)
+                process.start()
+        except OSError as error:
+            raise EcrfError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
+        self._process, self.is_alive = process, True
+
+    def run(self, task: Callable[[], _T]) -> _T:
+        if not self.is_alive:
+            raise BrokenExecutor("a worker process died")
+        try:
+            self._pipe.send(task)
+            answer: tuple[_T, Exception | None] = self._pipe.recv()
+        except (EOFError, OSError):
+            self.is_alive = False
+            raise BrokenExecutor("a worker process died") from None
+        value, error = answer
+        if error is not None:
+            raise error
+        return value
+
+    def kill(self) -> None:
+        if self._process:
+            self._process.kill()
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.join()
+            self._pipe.close()
+        self._process, self.is_alive = None, False
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C, which reaches the whole process group, to the parent, and do not outlive it if it is killed."""
-
-    def watch() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
+def _work(pipe: Connection) -> None:
+    """Ctrl-C, which reaches the whole process group, is left to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if hasattr(signal, "SIGALRM"):  # which ends a task that is past its time
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    Thread(target=watch, daemon=True).start()
+    Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        while True:
+            task = pipe.recv()
+            try:
+                answer: tuple[object, Exception | None] = task(), None
+            except Exception as error:
+                answer = None, error
+            pipe.send(answer)
+    finally:
+        os._exit(1)  # quietly: the parent reports it
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
