@@ -82,10 +82,10 @@ def train(
     gathered = gather_examples(found, examples) + (rehearsed(start) if start else [])
     lexicon = (start or _shipped("citation" if found.description else found.name)).featuriser.lexicon
     if found.description:
-        from ecrf.kinds.custom.features import general_lexicon
+        from ecrf.kinds.custom.features import LEXICON_CLASSES
         from ecrf.kinds.custom.kind import with_plain_copies
 
-        gathered, lexicon = with_plain_copies(gathered), lexicon if start else general_lexicon(lexicon)
+        gathered, lexicon = with_plain_copies(gathered), lexicon if start else lexicon.only(LEXICON_CLASSES)
     return _attached(fit(found, gathered, lexicon, settings, base=start, progress=progress, store=store), store)
 
 

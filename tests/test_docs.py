@@ -18,6 +18,7 @@ BLOCK = re.compile(r"^( *)```(python|console)\n(.*?)^\1```$", re.MULTILINE | re.
 # A command, with the lines that a backslash joins to it, and then its output.
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 RUNS_ECRF = re.compile(r"(?:^|\|)\s*ecrf\b")
+LINK = re.compile(r"\]\(([^):#]*)(?:#([^)]*))?\)")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -63,6 +64,11 @@ def run_page(text, page):
                 run_command(command, shown)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.fixture(autouse=True)
 def folder_with_examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -77,8 +83,9 @@ def test_examples_work(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = [(page.parent / (file or page.name), anchor) for file, anchor in LINK.findall(prose)]
+    assert [path for path, _ in links if not path.exists()] == []
+    assert [(path.name, anchor) for path, anchor in links if anchor and anchor not in anchors(path)] == []
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,7 @@ SETTINGS = {"c1": 0.02, "c2": 0.5, "max_iterations": 60, "min_count": 5}
 
 def word_counts() -> Lexicon:
     """The citation model's counts of names, title words and places. They come from DBLP, not from any header."""
-    lexicon = ecrf.load("citation")._model.featuriser.lexicon
-    levels = lexicon.levels[[lexicon.classes.index(name) for name in LEXICON_CLASSES]]
-    return Lexicon(LEXICON_CLASSES, lexicon.keys[levels.any(axis=0)], levels[:, levels.any(axis=0)])
+    return ecrf.load("citation")._model.featuriser.lexicon.only(LEXICON_CLASSES)
 
 
 def without_looks(header: Header) -> Header:

@@ -1,9 +1,7 @@
 """`ecrf mine`: shops' pages in, features out."""
 
-import json
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields
 from itertools import chain, islice
 from typing import TextIO
 
@@ -23,9 +21,8 @@ from ecrf.document.sorts import PAGE_EXTENSIONS, folders_beside, is_hidden
 from ecrf.errors import EcrfError
 from ecrf.files import check_writable
 from ecrf.formats.objects import counted
-from ecrf.formats.printable import printable
-from ecrf.formats.writing import MINED_FORMATS, _emit, check_mined_format, write
-from ecrf.mined import Mined, MinedTuple
+from ecrf.formats.writing import MINED_FORMATS, check_mined_format, emit, write
+from ecrf.mined import Mined
 
 
 @click.command(short_help="Find a product's features on shops' pages.")
@@ -109,6 +106,8 @@ def _write_products(
     products: Iterable[tuple[str, Mined]], destination: str | TextIO, format: str
 ) -> tuple[int | None, bool]:
     """As they come. Return the number of tuples, or None if nothing was written, and whether anything failed."""
+    from ecrf.formats.mined import render_products
+
     count, failed = 0, False
 
     def readable() -> Iterator[tuple[str, Mined]]:
@@ -122,23 +121,5 @@ def _write_products(
     if not (first := list(islice(rest, 1))):
         return None, failed
     stream = None if isinstance(destination, str) else destination
-    _emit(_rendered(chain(first, rest), format, stream), destination, format)
+    emit(render_products(chain(first, rest), format, stream), destination, format)
     return count, failed
-
-
-def _rendered(products: Iterable[tuple[str, Mined]], format: str, stream: TextIO | None) -> Iterator[str]:
-    """As for one product, with its folder as a first key, column or heading."""
-    from ecrf.formats.csv import render_table
-    from ecrf.formats.mined import _cells, render
-
-    if format == "text":
-        for place, (name, mined) in enumerate(products):
-            yield "\n" * bool(place) + printable(name) + "\n"
-            yield from render(mined, format, stream)
-        return
-    tuples = ((name, each) for name, mined in products for own in mined.tuples.values() for each in own)
-    if format == "csv":
-        columns = ["product", *(field.name for field in fields(MinedTuple))]
-        yield from render_table(columns, ([printable(name), *_cells(each)] for name, each in tuples))
-    else:
-        yield from (json.dumps({"product": name, **asdict(each)}, ensure_ascii=False) + "\n" for name, each in tuples)

@@ -14,6 +14,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 CHUNK_BYTES = 1 << 16
+LONG_LINE = f"the line is longer than {MAX_BLOCK_CHARACTERS:,} characters; break it into shorter lines"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid Windows-1252
 # Text copied from a PDF has a few of these; binary data has about one in ten bytes.
 _CONTROL_CHARACTERS = r"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
@@ -22,21 +23,26 @@ _TERMINAL_CODES = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B|\]8;[^\x07\x1b\r\n]*+(?:\x0
 
 
 def read_lines(
-    source: str | os.PathLike[str] | BinaryIO, *, encoding: str | None = None, name: str | None = None
+    source: str | os.PathLike[str] | BinaryIO,
+    *,
+    encoding: str | None = None,
+    name: str | None = None,
+    too_long: str | None = None,
 ) -> Iterator[str]:
     """Yield the lines of a file or binary stream, without their ends or terminal codes. A stream is left open.
 
     Without `encoding`, the text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
-    `name` is what messages call the source; by default, its path.
+    `name` is what messages call the source; by default, its path. A line past the limit is an error, unless `too_long`
+    is given to stand in its place.
     """
     if isinstance(source, str | os.PathLike):
         name = name or os.fspath(source)
         with reading(name), open(source, "rb") as stream:
-            yield from _lines(stream, encoding, name)
+            yield from _lines(stream, encoding, name, too_long)
     else:
         name = name or str(getattr(source, "name", "the input"))
         with reading(name):
-            yield from _lines(source, encoding, name)
+            yield from _lines(source, encoding, name, too_long)
 
 
 @contextmanager
@@ -66,9 +72,9 @@ def check_encoding(encoding: str) -> None:
         raise EcrfError(f"unknown encoding {encoding!r}; use a name such as utf-8, cp1251 or shift_jis") from None
 
 
-def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
+def _lines(stream: BinaryIO, encoding: str | None, name: str, too_long: str | None) -> Iterator[str]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    unfinished, count, blank = "", 0, True
+    unfinished, count, blank, skipping = "", 0, True, False
     for text, last in decoded_chunks(stream, encoding, name, SAVE_AS_TEXT):
         if "\0" in text or (blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20):
             raise _not_text(name)
@@ -76,11 +82,10 @@ def _lines(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[str]:
             refuse_tagged(text, name, importable_too=True)
         blank = blank and not text.strip().strip("\ufeff")
         lines = (unfinished + newlines.decode(text, last)).split("\n")
-        if len(lines[0]) > MAX_BLOCK_CHARACTERS:  # the others are no longer than a chunk
-            raise EcrfError(
-                f"{name}:{count + 1}: the line is longer than {MAX_BLOCK_CHARACTERS:,} characters; "
-                "break it into shorter lines"
-            )
+        if skipping or len(lines[0]) > MAX_BLOCK_CHARACTERS:  # the others are no longer than a chunk
+            if too_long is None:
+                raise EcrfError(f"{name}:{count + 1}: {LONG_LINE}")
+            lines[0], skipping = too_long, len(lines) == 1
         unfinished = lines.pop()
         count += len(lines)
         for line in lines:

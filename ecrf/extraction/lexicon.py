@@ -27,10 +27,19 @@ class Lexicon:
     keys: NDArray[np.uint32]  # [V], rising
     levels: NDArray[np.uint8]  # [classes, V]
 
-    def look_up(self, hashes: NDArray[np.int64], classes: slice = slice(None)) -> NDArray[np.uint8]:
-        """[classes, hashes]"""
+    def look_up(self, hashes: NDArray[np.int64], classes: tuple[str, ...]) -> NDArray[np.uint8]:
+        """[classes, hashes]. The classes follow each other in the lexicon; if it lacks them, all levels are 0."""
+        first = self.classes.index(classes[0]) if classes[0] in self.classes else 0
+        rows = slice(first, first + len(classes))
+        if self.classes[rows] != classes:
+            return np.zeros((len(classes), len(hashes)), np.uint8)
         keys, levels = self._index
-        return levels[classes].take(keys.find(hashes.astype(np.uint32)), axis=1)
+        return levels[rows].take(keys.find(hashes.astype(np.uint32)), axis=1)
+
+    def only(self, classes: tuple[str, ...]) -> Lexicon:
+        levels = self.levels[list(map(self.classes.index, classes))]
+        kept = levels.any(axis=0)
+        return Lexicon(classes, self.keys[kept], np.ascontiguousarray(levels[:, kept]))
 
     @cached_property
     def _index(self) -> tuple[SortedKeys, NDArray[np.uint8]]:

@@ -29,6 +29,21 @@ def render(mined: Mined, format: str, stream: TextIO | None) -> Iterator[str]:
     return _table(mined, stream)
 
 
+def render_products(products: Iterable[tuple[str, Mined]], format: str, stream: TextIO | None) -> Iterator[str]:
+    """As for one product, with its folder as a first key, column or heading."""
+    if format == "text":
+        for place, (name, mined) in enumerate(products):
+            yield "\n" * bool(place) + printable(name) + "\n"
+            yield from render(mined, format, stream)
+        return
+    tuples = ((name, each) for name, mined in products for own in mined.tuples.values() for each in own)
+    if format == "csv":
+        columns = ["product", *(field.name for field in fields(MinedTuple))]
+        yield from render_table(columns, ([printable(name), *_cells(each)] for name, each in tuples))
+    else:
+        yield from (json.dumps({"product": name, **asdict(each)}, ensure_ascii=False) + "\n" for name, each in tuples)
+
+
 def short_names(sources: Iterable[str]) -> dict[str, str]:
     """The shortest ends of the paths that tell all pages apart."""
     parts = {source: source.split(os.sep) for source in sources}

@@ -51,7 +51,7 @@ def write(
         from ecrf.formats.mined import render
 
         check_mined_format(format)
-        _emit(render(results, format, None if isinstance(file, str | os.PathLike) else file), file, format)
+        emit(render(results, format, None if isinstance(file, str | os.PathLike) else file), file, format)
         return sum(map(len, results.tuples.values()))
     items = iter([results] if isinstance(results, Result | Object) else results)
     head = list(islice(items, 1))
@@ -124,11 +124,11 @@ def _write(
     if runs and format == "jsonl":
         render = partial(render, runs=True)
     is_screen = format == "text" and not isinstance(file, str | os.PathLike)
-    _emit(render(counted(), stream=file) if is_screen else render(counted()), file, format)
+    emit(render(counted(), stream=file) if is_screen else render(counted()), file, format)
     return count
 
 
-def _emit(pieces: Iterable[str], file: str | os.PathLike[str] | TextIO, format: str) -> None:
+def emit(pieces: Iterable[str], file: str | os.PathLike[str] | TextIO, format: str) -> None:
     if isinstance(file, str | os.PathLike):
         with replacing(file) as binary:
             if format == "csv":

@@ -94,13 +94,13 @@ def _sheets(root: etree._Element, folder: Path | None) -> Iterator[str]:
         css = element.text or ""
         if element.tag == "link":
             is_sheet = element.get("rel", "").lower().split() == ["stylesheet"]
-            css = _saved_sheet(folder, element.get("href", ""), room) if folder and is_sheet else ""
+            css = saved_sheet(folder, element.get("href", ""), room) if folder and is_sheet else ""
         if len(css) <= room:
             room -= len(css)
             yield css
 
 
-def _saved_sheet(folder: Path, href: str, room: int) -> str:
+def saved_sheet(folder: Path, href: str, room: int) -> str:
     """Empty unless `href` is relative and leads, links followed, to a regular file inside `folder`."""
     name = unquote(re.split("[?#]", href.strip())[0]).replace("\\", "/")
     if ":" in name or name.startswith("/") or os.path.normpath(name).startswith(".."):

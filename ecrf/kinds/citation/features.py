@@ -61,8 +61,8 @@ def pair_hashes(words: np.ndarray) -> np.ndarray:
 def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """How often the lexicon has seen each word, and each pair of words, in each class."""
     words = columns["word"]
-    given, family, title, venue, journal, publisher, place = _levels(lexicon, words, WORD_CLASSES).astype(np.int16)
-    pairs = bucket(_LEVELS, _levels(lexicon, pair_hashes(words), PAIR_CLASSES))
+    given, family, title, venue, journal, publisher, place = lexicon.look_up(words, WORD_CLASSES).astype(np.int16)
+    pairs = bucket(_LEVELS, lexicon.look_up(pair_hashes(words), PAIR_CLASSES))
     pair_title, pair_venue = pairs * (elements.index > elements.first)
     name = np.maximum(given, family)
     wordy = (columns["form"] < w.LINK) & (columns["characters"] > 1)
@@ -77,13 +77,6 @@ def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns
         "is_text": wordy & (title > name + 1),
         "is_venue": wordy & ((journal > 1) | (venue + 2 > np.maximum(title, name)) & (venue > 0)),
     }
-
-
-def _levels(lexicon: Lexicon, hashes: np.ndarray, classes: tuple[str, ...]) -> np.ndarray:
-    if lexicon.classes != LEXICON_CLASSES:
-        return np.zeros((len(classes), len(hashes)), np.uint8)
-    first = LEXICON_CLASSES.index(classes[0])
-    return lexicon.look_up(hashes, slice(first, first + len(classes)))
 
 
 def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
@@ -146,7 +139,7 @@ def phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
 
 
 def _listed(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
-    levels = _levels(lexicon, names.hashes(columns["word"]), PHRASE_CLASSES)
+    levels = lexicon.look_up(names.hashes(columns["word"]), PHRASE_CLASSES)
     journal, publisher, place = levels > 0
     bits = journal + 2 * publisher + 4 * place
     listed: np.ndarray = (bits * 2 + (bits > 0) * (names.length > 1))[names.of]

@@ -20,7 +20,7 @@ from ecrf.kinds.citation.words import plain
 from ecrf.kinds.custom.definition import Kind
 from ecrf.kinds.custom.patterns import compiled, matches
 
-LEXICON_CLASSES = ("given", "family", "title", "place", "whole_place")
+LEXICON_CLASSES = ("given", "family", "title", "place", "whole_place")  # of the citation model's word counts
 # Unlike punctuation, these signs may begin or end a value: "$5", "20%", "-3", "C++".
 _SIGN = r"""[$£¥¢₠-₿%‰°#+★☆″]|(?<!\S)[-−](?=\d)|(?<=\d)"(?!\w)"""
 _ELEMENT = re.compile(rf"({LINK}|\d+|(?:{LETTER}+(?:['’](?=\w\w))?)++|[{UNSPACED}]|{_SIGN})")
@@ -68,13 +68,6 @@ def features_of(kind: Kind) -> Features:
         windows += column, f"{column}[-1]", f"{column}[1]", f"{column}_inside", f"{column}_phrase"
     gap: dict[str, Template] = {"gap": _gap, "breaks": line_breaks, "parts": _parts, "bracket": _bracket}
     return Features(element, gap, tuple(context), tuple(windows), ("word", *_PARTS))
-
-
-def general_lexicon(shipped: Lexicon) -> Lexicon:
-    """What the citation model knows of names, places and ordinary words."""
-    levels = shipped.levels[[shipped.classes.index(name) for name in LEXICON_CLASSES]]
-    kept = levels.any(axis=0)
-    return Lexicon(LEXICON_CLASSES, shipped.keys[kept], np.ascontiguousarray(levels[:, kept]))
 
 
 _PARTS = {"prefix": (0, 3), "stem": (0, 5), "suffix": (-3, None), "ending": (-2, None)}
@@ -126,14 +119,8 @@ def _markup(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     return {"linked": linked, "markup": markup}
 
 
-def _levels(lexicon: Lexicon, hashes: np.ndarray) -> np.ndarray:
-    if lexicon.classes != LEXICON_CLASSES:
-        return np.zeros((len(LEXICON_CLASSES), len(hashes)), np.int64)
-    return lexicon.look_up(hashes).astype(np.int64)
-
-
 def _knowledge(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
-    given, family, common, place, _ = _levels(lexicon, columns["word"])
+    given, family, common, place, _ = lexicon.look_up(columns["word"], LEXICON_CLASSES).astype(np.int64)
     return {
         "frequency": common,
         "given": bucket(_LEVELS, given),
@@ -163,7 +150,7 @@ def _phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
         "phrase_commonest": columns["stem"][commonest],
         "phrase_forms": forms,
         "phrase_place": 1 + (phrases.total(columns["place"] > 1) > 0),
-        "whole_place": _levels(lexicon, phrases.hashes(word))[-1] > 0,
+        "whole_place": lexicon.look_up(phrases.hashes(word), LEXICON_CLASSES)[-1] > 0,
         "previous_first": phrases.previous(columns["stem"][phrases.first]),
         "previous_last": phrases.previous(word[phrases.last]),
         "previous_forms": phrases.previous(forms),

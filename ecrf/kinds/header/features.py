@@ -35,8 +35,7 @@ _HEADINGS = _cues("abstract keywords classification introduction contact editor 
 def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """How often each word has been seen in names, in titles and in places."""
     form, cue = columns["form"], columns["cue"]
-    known = lexicon.classes == LEXICON_CLASSES
-    given, family, title, place = lexicon.look_up(columns["word"]).astype(np.int64) if known else [0 * form] * 4
+    given, family, title, place = lexicon.look_up(columns["word"], LEXICON_CLASSES).astype(np.int64)
     name = np.maximum(given, family)
     wordy = (form < common.LINK) & (columns["characters"] > 1)
     capital = wordy & (form != common.LOWER)
