@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -34,6 +34,7 @@ from ecrf.formats.writing import check_format, write_results
 
 if TYPE_CHECKING:
     from ecrf.extraction.extractor import Extractor
+    from ecrf.extraction.saving import Saving
     from ecrf.library import Database
     from ecrf.results import Result
 
@@ -114,11 +115,10 @@ def extract(
         has_input = texts or any(file == STANDARD_INPUT or os.path.exists(file) for file in files)
         if has_input or not save:  # Mistyped inputs make no database.
             database = open_database(db, create=save)
-            # SQLite cannot be read from other machines while it is being written.
-            guide = None if save and scheduler else database
-            extractor = open_model(model, guide)
             if save and database:
-                extractor = _saving(extractor, database, guide, reading)
+                reading.saving_to, reading.saving = database, _saving(extractor, database)
+            else:
+                extractor = open_model(model, database)
 
     with working as executor, closing(reading.results(extractor, texts, files, executor)) as results:
         if output is not None:
@@ -128,16 +128,15 @@ def extract(
     return 1 if reading.failed else 0
 
 
-def _saving(extractor: Extractor, database: Database, guide: Database | None, reading: Reading) -> Extractor:
+def _saving(extractor: Extractor, database: Database) -> Saving:
     """A paper's references are saved with its header, and a page's publications with its owner."""
     from ecrf.api import load
-    from ecrf.extraction.headed import Headed
+    from ecrf.extraction.saving import Saving
     from ecrf.kinds.filings import FILINGS
 
     listings = FILINGS[extractor.kind].listings if extractor.kind in FILINGS else {}
-    reading.saving_to, reading.document_kinds = database, tuple(listings)
-    loaders = {listing.sort: partial(load, kind, database=guide) for kind, listing in listings.items()}
-    return Headed(extractor, loaders) if loaders else extractor
+    own_kinds = {listing.sort: kind for kind, listing in listings.items()}
+    return Saving(load(extractor, database=database), own_kinds, cache(partial(load, database=database)))
 
 
 def _open_first_argument(model: str) -> Extractor:

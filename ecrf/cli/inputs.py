@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.extraction.extractor import Extractor
+    from ecrf.extraction.saving import Saving
     from ecrf.library import Database
     from ecrf.results import Result
 
@@ -35,7 +36,7 @@ class Reading:
     one_per_line: bool
     encoding: str | None
     saving_to: Database | None = None
-    document_kinds: tuple[str, ...] = ()  # A file's first result, if of such a kind, is saved as what lists the others.
+    saving: Saving | None = None
     shows_progress: bool = False
     done: int = 0
     failed: int = 0
@@ -76,7 +77,7 @@ class Reading:
         self, extractor: Extractor, texts: Iterable[str], files: Sequence[str], executor: Executor | None
     ) -> Generator[Result]:
         for text in texts:
-            yield from self._saved(self._counted(self._of_text(extractor, text)))
+            yield from self._saved(self._counted(self._of_text(self.saving.guided if self.saving else extractor, text)))
         each = self._by_file(extractor, files, executor)
         with status_line(self.shows_progress) as show, closing(each):
             count = 0
@@ -109,7 +110,13 @@ class Reading:
 
         named = ((_standard_input() if file == STANDARD_INPUT else file, file) for file in files)
         yield from by_file(
-            extractor, named, one_per_line=self.one_per_line, encoding=self.encoding, executor=executor, isolate=True
+            extractor,
+            named,
+            one_per_line=self.one_per_line,
+            encoding=self.encoding,
+            executor=executor,
+            isolate=True,
+            saving=self.saving,
         )
 
     def _counted(self, outcomes: Iterator[Outcome]) -> Iterator[Result]:
@@ -125,12 +132,12 @@ class Reading:
         self.done += not is_cut_short and (has_results or self.failed == failed)
 
     def _saved(self, results: Iterator[Result]) -> Iterator[Result]:
-        if self.saving_to is None:
+        if self.saving_to is None or self.saving is None:
             yield from results
             return
         listed_by = None
         while batch := list(islice(results, _SAVED_TOGETHER)):
-            if batch[0].kind in self.document_kinds:
+            if batch[0].kind in self.saving.own_kinds.values():
                 listed_by = batch.pop(0)
             for result, id_ in zip(batch, self.saving_to.add_many(batch, listed_by=listed_by), strict=True):
                 yield replace(result, object=id_, evidence=result.evidence or ())

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.extraction.extractor import Extractor
+    from ecrf.extraction.saving import Saving
 
 _WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS
 
@@ -34,6 +35,7 @@ class _Input:
     source: str | None
     one_per_line: bool
     encoding: str | None
+    saving: Saving | None = None
 
     def failed(self, error: Exception) -> Failed:
         return Failed(explained("standard input" if self.source == "-" else self.source or "the input", error))
@@ -47,6 +49,7 @@ def by_file(
     encoding: str | None,
     executor: Executor | None,
     isolate: bool,
+    saving: Saving | None = None,
 ) -> Generator[Iterator[Outcome]]:
     """For each (file, source), its outcomes. Use each up before the next."""
     faults: list[Exception] = []
@@ -54,7 +57,7 @@ def by_file(
         tasks = (
             ((number, is_whole), finish)
             for number, (file, source) in enumerate(until_fault(files, faults))
-            for is_whole, finish in _started(crew, file, _Input(source, one_per_line, encoding))
+            for is_whole, finish in _started(crew, file, _Input(source, one_per_line, encoding, saving))
         )
         for (_, is_whole), own in groupby(crew.ahead(tasks), itemgetter(0)):
             outcomes = chain.from_iterable(finish() for _, finish in own)
@@ -71,9 +74,13 @@ def _started(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[tuple
         is_empty = False
         if not isinstance(part, list):
             content, documents = part
-            yield True, partial(_unless_lost, given, crew.start(partial(_read, content, given), documents=documents))
+            if given.saving:
+                finish = given.saving.start(crew, content, given.source)
+            else:
+                finish = crew.start(partial(_read, content, given), documents=documents)
+            yield True, partial(_unless_lost, given, finish)
             return
-        yield False, start_batch(crew, part)
+        yield False, start_batch(Crew(None, given.saving.guided) if given.saving else crew, part)
     if faults or is_empty:
         yield False, lambda: list(map(given.failed, faults))
 
@@ -81,7 +88,8 @@ def _started(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[tuple
 def _parts(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[list[Item] | tuple[Path | Copy, bool]]:
     """Batches, or else the whole file with whether it is a PDF or page."""
     with opened(file, None if given.source == "-" else given.source) as document:
-        is_short = crew.is_parallel and document.path and document.path.stat().st_size <= _WHOLE_TEXT_BYTES
+        is_shared = crew.is_parallel and not given.saving
+        is_short = is_shared and document.path and document.path.stat().st_size <= _WHOLE_TEXT_BYTES
         if document.sort is None and not is_short:
             kind = crew.model._model.kind
             yield from batched(file_items(kind, document, given.source, given.one_per_line, given.encoding))

@@ -110,13 +110,14 @@ def test_the_command_gives_the_serial_output(command, cluster, line):
     assert command(f"{line} --scheduler {cluster.scheduler_address}") == serial
 
 
-def test_one_writer_saves_what_the_workers_read(command, cluster):
-    line = f"extract citation references.txt paper.pdf --scheduler {cluster.scheduler_address}"
-    assert command(f"{line} --db new.db --save -o saved.jsonl")[0] == 0
-    saved = Path("saved.jsonl").read_text("utf-8").splitlines()
-    assert all('"object": null' not in line and '"object": ' in line for line in saved)
-    with ecrf.Database("new.db") as database:
-        assert database.stats()["mentions"] == len(saved) + 1 > 13  # with the paper's header
+def test_one_writer_saves_what_a_serial_run_does(command, cluster):
+    line = "extract citation references.txt paper.pdf references.txt homepage.html paper.pdf --save --db"
+    status, out, _ = serial = command(f"{line} serial.db")
+    assert (status, '"evidence": ["' in out) == (0, True)  # Earlier results guided later ones.
+    assert command(f"{line} cluster.db --scheduler {cluster.scheduler_address}") == serial
+    assert command(f"{line} jobs.db -j 2") == serial
+    with ecrf.Database("serial.db") as one, ecrf.Database("cluster.db") as other:
+        assert one.stats()["mentions"] == other.stats()["mentions"] > 13
 
 
 def test_a_worker_loads_a_model_once_even_one_with_a_lambda(client, tmp_path):
