@@ -24,7 +24,7 @@ def parsing(setting: Setting) -> Iterator[Table]:
     peer = None
     if setting.has_peer("pycrfsuite"):
         peer = command("-m", "benchmarks.speed.peer_parser", _peer_model(setting), file)
-    yield beside_peer(race(ours, peer), data, "python-crfsuite, labels only", {"extract citation --one-per-line": 3})
+    yield beside_peer(race(ours, peer, setting.size(7)), data, "python-crfsuite, labels only", dict.fromkeys(ours, 3))
 
 
 def _peer_model(setting: Setting) -> Path:

@@ -24,7 +24,8 @@ sys.exit(os.waitstatus_to_exitcode(status))
 def cost_of(*arguments: object) -> Cost:
     """Run Python with these arguments, and drop its output. NumPy gets one thread, on both sides of a comparison."""
     command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    # Containers often set these two. One slows a side that prints in small pieces; the other recompiles a checkout.
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "", "PYTHONDONTWRITEBYTECODE": ""}
     done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise RuntimeError(f"a command ended with status {done.returncode}: {done.stderr.strip()[-300:]}")
