@@ -130,13 +130,13 @@ def extract(
 
 def _saving(extractor: Extractor, database: Database) -> Saving:
     """A paper's references are saved with its header, and a page's publications with its owner."""
-    from ecrf.api import load
+    from ecrf.api import find_kind, load
     from ecrf.extraction.saving import Saving
     from ecrf.kinds.filings import FILINGS
 
     listings = FILINGS[extractor.kind].listings if extractor.kind in FILINGS else {}
     own_kinds = {listing.sort: kind for kind, listing in listings.items()}
-    return Saving(load(extractor, database=database), own_kinds, cache(partial(load, database=database)))
+    return Saving(load(extractor, database=database), own_kinds, find_kind, cache(partial(load, database=database)))
 
 
 def _open_first_argument(model: str) -> Extractor:

@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ecrf.api import find_kind
 from ecrf.document.block import Block
 from ecrf.document.sorts import opened
 from ecrf.errors import EcrfWarning
@@ -21,6 +20,7 @@ from ecrf.extraction.batches import Failed, Item, Outcome, extract_stream
 from ecrf.extraction.copies import Copy, at_hand
 from ecrf.extraction.crew import Crew, explained, until_fault
 from ecrf.extraction.extractor import Extractor
+from ecrf.extraction.kind import Kind
 
 
 class Found(NamedTuple):
@@ -32,7 +32,13 @@ class Found(NamedTuple):
     own: Item | None = None
 
 
-def _found(content: Path | Copy, source: str | None, own_kinds: Mapping[str, str], extractor: Extractor) -> Found:
+def _found(
+    content: Path | Copy,
+    source: str | None,
+    own_kinds: Mapping[str, str],
+    find_kind: Callable[[str], Kind],
+    extractor: Extractor,
+) -> Found:
     name = "standard input" if source == "-" else source or "the input"
     faults: list[Exception] = []
     with at_hand(content) as file:
@@ -56,10 +62,11 @@ def _found(content: Path | Copy, source: str | None, own_kinds: Mapping[str, str
 class Saving:
     guided: Extractor
     own_kinds: Mapping[str, str]  # by the sort of document
+    find_kind: Callable[[str], Kind]  # Workers call it, so that they load no model for such a kind.
     load: Callable[[str], Extractor]  # such a kind, guided too
 
     def start(self, crew: Crew[Extractor], content: Path | Copy, source: str | None) -> Callable[[], list[Outcome]]:
-        finish = crew.start(partial(_found, content, source, self.own_kinds), documents=1)
+        finish = crew.start(partial(_found, content, source, self.own_kinds, self.find_kind), documents=1)
         return lambda: self._labelled(finish())
 
     def _labelled(self, found: Found) -> list[Outcome]:

@@ -9,10 +9,10 @@ import pytest
 
 import ecrf
 from ecrf.document.block import Block
-from ecrf.extraction import saving
 from ecrf.extraction.extractor import Extractor
 from ecrf.extraction.files import by_file
 from ecrf.extraction.model import Model
+from ecrf.extraction.saving import Saving
 
 DOCUMENT = b"%PDF-1.4\nIts title\nFirst work\nSecond work\n"
 
@@ -29,18 +29,17 @@ def reader(name, lines, fault=None):
     return Extractor(Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon))
 
 
-def read(monkeypatch, listed, own, file, source="a.pdf"):
-    monkeypatch.setattr(saving, "find_kind", lambda name: own._model.kind)
-    plan = saving.Saving(listed, {"pdf": "own"}, lambda name: own)
+def read(listed, own, file, source="a.pdf"):
+    plan = Saving(listed, {"pdf": "own"}, lambda name: own._model.kind, lambda name: own)
     options = {"one_per_line": True, "encoding": None, "executor": None, "isolate": False}
     return list(chain.from_iterable(by_file(listed, [(file, source)], saving=plan, **options)))
 
 
 @pytest.mark.parametrize("piped", [True, False])
-def test_the_own_block_comes_first(monkeypatch, tmp_path, piped):
+def test_the_own_block_comes_first(tmp_path, piped):
     (path := tmp_path / "a.pdf").write_bytes(DOCUMENT)
     file, source = (io.BytesIO(DOCUMENT), "-") if piped else (path, str(path))
-    results = read(monkeypatch, reader("listed", slice(2, None)), reader("own", slice(1, 2)), file, source)
+    results = read(reader("listed", slice(2, None)), reader("own", slice(1, 2)), file, source)
     assert [(each.kind, each.text) for each in results] == [
         ("own", "Its title"),
         ("listed", "First work"),
@@ -49,21 +48,19 @@ def test_the_own_block_comes_first(monkeypatch, tmp_path, piped):
     assert {each.source for each in results} == {source}
 
 
-def test_plain_text_has_no_own_block(monkeypatch):
-    results = read(monkeypatch, ecrf.load("citation"), None, io.BytesIO(b"A\nB\n"), "a.txt")
+def test_plain_text_has_no_own_block():
+    results = read(ecrf.load("citation"), None, io.BytesIO(b"A\nB\n"), "a.txt")
     assert [each.text for each in results] == ["A", "B"]
 
 
 @pytest.mark.parametrize(("fault", "message"), [(None, "a.pdf: it has no own"), ("a scan", "a scan")])
-def test_the_list_outlives_a_missing_own_block(monkeypatch, fault, message):
+def test_the_list_outlives_a_missing_own_block(fault, message):
     with pytest.warns(ecrf.EcrfWarning, match=f"{message}; .* not linked"):
-        results = read(
-            monkeypatch, reader("listed", slice(2, None)), reader("own", slice(0), fault), io.BytesIO(DOCUMENT)
-        )
+        results = read(reader("listed", slice(2, None)), reader("own", slice(0), fault), io.BytesIO(DOCUMENT))
     assert [each.kind for each in results] == ["listed"] * 2
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_document_without_a_list_gives_only_that_error(monkeypatch):
-    [failure] = read(monkeypatch, reader("listed", slice(0), "no list"), None, io.BytesIO(DOCUMENT))
+def test_a_document_without_a_list_gives_only_that_error():
+    [failure] = read(reader("listed", slice(0), "no list"), None, io.BytesIO(DOCUMENT))
     assert (str(failure.error), failure.number) == ("no list", None)
