@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ecrf.crf.graph_solver import Floats, Group, Ints, Layout, Outcome, Problem, Schedule, cell_totals, solve, spread
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.forks import cached_property
 from ecrf.limits import MAX_GRAPH_MAGNITUDE, MAX_GRAPH_STATES
 
 

@@ -7,13 +7,13 @@ outwards by turns, so two sweeps solve a tree.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecrf import _graph
+from ecrf.forks import cached_property
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]

@@ -9,11 +9,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal
 
 from ecrf.database.matchers.base import CONFLICT, Matcher, folded
 from ecrf.errors import EcrfError
+from ecrf.forks import cached_property
 from ecrf.results import Record
 
 UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do with each other

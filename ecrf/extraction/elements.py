@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ecrf._elements import Cutter, lay_out
 from ecrf.document.block import Block
+from ecrf.forks import cached_property
 from ecrf.patterns import lazy
 
 if TYPE_CHECKING:

@@ -8,7 +8,6 @@ columns at some offsets. An empty string or a zero is "no value", and switches o
 from __future__ import annotations
 
 import re
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +20,7 @@ from ecrf._windows import Parts, Scorer, Windows
 from ecrf.crf import Chain, Sequences, hash_strings
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
+from ecrf.forks import LockedCache
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -50,14 +50,16 @@ class Features:
     bundles: tuple[str, ...] = ()
 
 
-class TemplateCache:
+class TemplateCache(LockedCache):
     """The values of some templates, worked out once for each distinct string."""
 
     def __init__(self, templates: Mapping[str, Template]) -> None:
         self._templates = list(templates.values())
-        self._lock = threading.Lock()
+        super().__init__()
+
+    def _empty(self) -> None:
         self._rows = Numbering()  # by the strings' hashes
-        self._values = np.empty((0, len(templates)), np.int64)
+        self._values = np.empty((0, len(self._templates)), np.int64)
 
     def look_up(self, strings: list[str]) -> NDArray[np.int64]:
         """[templates, strings]"""
@@ -120,12 +122,14 @@ class Featuriser:
         return self._all.sequences(elements, columns | evidence)
 
 
-class Weigher:
+class Weigher(LockedCache):
     """A chain's scores for the windows of a featuriser, without the keys of a whole batch. Threads may share one."""
 
     def __init__(self, chain: Chain, windows: Sequence[str], bundles: Sequence[str]) -> None:
         self._chain, self._windows, self._bundles = chain, windows, bundles
-        self._lock = threading.Lock()
+        super().__init__()
+
+    def _empty(self) -> None:
         self._scorers: dict[bool, tuple[_Windows, Scorer]] = {}
 
     def scores(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> NDArray[np.float32]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ecrf._elements import SortedKeys
 from ecrf.errors import EcrfError
+from ecrf.forks import cached_property
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -6,13 +6,13 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, islice
 
 from rapidfuzz import fuzz, process
 
 from ecrf.database.schema import Schema
 from ecrf.database.terms import shortened, words_of
+from ecrf.forks import cached_property
 from ecrf.results import Record
 
 PAGE_WORDS = 120  # a longer block is a page, and says much besides the object's attributes

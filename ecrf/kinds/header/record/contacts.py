@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 
+from ecrf.forks import cached_property
 from ecrf.kinds.header.record.emails import read_emails
 from ecrf.kinds.header.record.marks import marks_leading
 from ecrf.kinds.header.record.mentions import NAME_GAP, Mention, bearers, between, note_owners
