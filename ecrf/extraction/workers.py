@@ -69,6 +69,11 @@ class _Worker:
         self._process: multiprocessing.Process | None = None
 
     def start(self, context: Any) -> None:
+        if multiprocessing.current_process().daemon:
+            raise EcrfError(
+                "a daemon process, such as a worker of multiprocessing.Pool, may start no others: "
+                "leave out isolate, or run it in a ProcessPoolExecutor"
+            )
         self.close()
         try:
             self._pipe, far_end = context.Pipe()

@@ -7,6 +7,7 @@ from multiprocessing.connection import Connection
 
 import pytest
 
+from ecrf import EcrfError
 from ecrf.extraction.workers import Workers
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="the tasks are not importable by a new process")
@@ -31,6 +32,16 @@ def die_halfway_through_the_answer():
 def sleep_after_touching(path):
     path.touch()
     time.sleep(600)
+
+
+def start_workers():
+    with Workers(1) as workers:
+        workers.submit(abs, -1)
+
+
+def test_a_daemon_process_is_told_that_it_may_start_none():
+    with multiprocessing.get_context("fork").Pool(1) as daemons, pytest.raises(EcrfError, match="leave out isolate"):
+        daemons.apply(start_workers)
 
 
 def test_values_and_errors_come_back(pool):
