@@ -11,3 +11,8 @@ class StoreError(EcrfError):
 
 class EcrfWarning(UserWarning):
     """The job was done, but some of the input was set aside or is doubtful."""
+
+
+def source_name(source: str | None, unnamed: str = "the input") -> str:
+    """What messages call a source."""
+    return "standard input" if source == "-" else source or unnamed

@@ -40,13 +40,13 @@ class Result:
     definition: Any = field(default=None, repr=False, compare=False)
 
 
-def results_by_columns(count: int, **columns: Iterable[Any]) -> list[Result]:
-    """Results from the values of their fields, several times as fast as a frozen class's `__init__` makes them."""
-    results = list(map(object.__new__, repeat(Result, count)))
-    for each in fields(Result):
+def by_columns(sort: Any, count: int, **columns: Iterable[Any]) -> list[Any]:
+    """Instances of a slotted dataclass from their fields' values, several times as fast as a frozen `__init__`."""
+    items = list(map(object.__new__, repeat(sort, count)))
+    for each in fields(sort):
         column = columns.get(each.name, repeat(each.default))
-        deque(map(getattr(Result, each.name).__set__, results, column), 0)
-    return results
+        deque(map(getattr(sort, each.name).__set__, items, column), 0)
+    return items
 
 
 @dataclass(frozen=True, slots=True)

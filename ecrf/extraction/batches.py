@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import partial
@@ -14,7 +13,7 @@ from ecrf.document.block import Block
 from ecrf.errors import EcrfError, StoreError
 from ecrf.extraction.crew import Crew, Lost, explained, until_fault
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.results import Result, Span
+from ecrf.results import Result, Span, by_columns
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -149,7 +148,4 @@ def _unpacked(sort: Any, columns: dict[str, list[Any]], counts: list[int], parts
     if sort is Result:
         spans = tuple(map(tuple.__new__, repeat(Span), zip(*parts, strict=True)))
         columns["spans"] = [spans[low:high] for low, high in pairwise(accumulate(counts, initial=0))]
-    items = list(map(object.__new__, repeat(sort, len(columns["text"]))))
-    for name, column in columns.items():
-        deque(map(getattr(sort, name).__set__, items, column), 0)  # fills the slot, as a frozen class's __init__ does
-    return items
+    return by_columns(sort, len(columns["text"]), **columns)

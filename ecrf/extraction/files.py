@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.document.sorts import Document, File, opened
-from ecrf.errors import EcrfError, StoreError
+from ecrf.errors import EcrfError, StoreError, source_name
 from ecrf.extraction.batches import BATCH_CHARACTERS, Failed, Item, Outcome, Packed, batched, carried_over, start_batch
 from ecrf.extraction.copies import Copy, at_hand, copy_of_page
 from ecrf.extraction.crew import Crew, Lost, explained, until_fault
@@ -38,7 +38,7 @@ class _Input:
     saving: Saving | None = None
 
     def failed(self, error: Exception) -> Failed:
-        return Failed(explained("standard input" if self.source == "-" else self.source or "the input", error))
+        return Failed(explained(source_name(self.source), error))
 
 
 def by_file(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from ecrf.document.block import Block
 from ecrf.document.sorts import Document
 from ecrf.document.text import LONG_LINE, read_lines
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, source_name
 from ecrf.extraction.batches import Failed, Item
 from ecrf.extraction.kind import Kind
 from ecrf.limits import MAX_BLOCK_CHARACTERS
@@ -49,5 +49,5 @@ def _is_long(line: str) -> bool:
 
 
 def _too_long(source: str | None, place: int, number: int) -> Failed:
-    name = "standard input" if source == "-" else source or "the text"
+    name = source_name(source, "the text")
     return Failed(EcrfError(f"{name}:{place}: {LONG_LINE}"), source, number)

@@ -22,7 +22,7 @@ from ecrf.extraction.given import constrained
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.states import OUTSIDE, StateTable
-from ecrf.results import Result, Span, results_by_columns
+from ecrf.results import Result, Span, by_columns
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -94,7 +94,8 @@ class Model:
 
     def results(self, blocks: Sequence[Block], labelled: Sequence[tuple[Span, ...]]) -> list[Result]:
         kind = self.kind
-        return results_by_columns(
+        return by_columns(
+            Result,
             len(blocks),
             kind=repeat(kind.name),
             spans=labelled,

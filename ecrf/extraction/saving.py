@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ecrf.document.block import Block
 from ecrf.document.sorts import opened
-from ecrf.errors import EcrfWarning
+from ecrf.errors import EcrfWarning, source_name
 from ecrf.extraction.batches import Failed, Item, Outcome, extract_stream
 from ecrf.extraction.copies import Copy, at_hand
 from ecrf.extraction.crew import Crew, explained, until_fault
@@ -39,7 +39,7 @@ def _found(
     find_kind: Callable[[str], Kind],
     extractor: Extractor,
 ) -> Found:
-    name = "standard input" if source == "-" else source or "the input"
+    name = source_name(source)
     faults: list[Exception] = []
     with at_hand(content) as file:
         listed = list(until_fault(extractor._file_items(file, source, False, None), faults))

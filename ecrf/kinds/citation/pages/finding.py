@@ -10,7 +10,7 @@ from ecrf.crf.estimator import CRF
 from ecrf.document.block import Block
 from ecrf.document.html import Fragment, read_page
 from ecrf.document.html.blocks import blocks_of
-from ecrf.errors import EcrfWarning
+from ecrf.errors import EcrfWarning, source_name
 from ecrf.kinds.citation.pages.features import line_features
 from ecrf.kinds.citation.pages.lines import Line, page_lines
 
@@ -28,7 +28,7 @@ def page_model() -> CRF:
 
 
 def find_in_page(file: bytes | Path, source: str | None) -> list[Block]:
-    name = "standard input" if source == "-" else source or "the page"
+    name = source_name(source, "the page")
     page = read_page(io.BytesIO(file) if isinstance(file, bytes) else file, source=name)
     lines = page_lines(page)
     groups = gathered(lines, page_model().predict([line_features(page, lines)])[0])
