@@ -156,7 +156,7 @@ class Database:
         """
         from ecrf.database.listing import fetch
         from ecrf.database.searching import search
-        from ecrf.database.text import fold
+        from ecrf.text.folding import fold
 
         if not isinstance(where, Mapping | None):
             raise EcrfError(f"`where` is a {type(where).__name__}: give a dict, such as {{'author': 'Knuth'}}")

@@ -10,9 +10,9 @@ from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.kinds.header.kind import HEADER
-from ecrf.mending import mend
-from ecrf.names import split_names
 from ecrf.results import Example, Record
+from ecrf.text.names import split_names
+from ecrf.text.typography import mend
 from training.page_evidence import evidence_chain
 
 # The matching record's title and names, and whole values such as a known name. Counts of single words are left out:

@@ -1,4 +1,4 @@
-"""Make ecrf/hyphens.txt, which tells a broken word ("configu- ration") from a compound ("self- hosted").
+"""Make ecrf/text/hyphens.txt, which tells a broken word ("configu- ration") from a compound ("self- hosted").
 
 python -m training.hyphens DATA
 """
@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
-from ecrf.mending import mend_characters
+from ecrf.text.typography import mend_characters
 from training.sources import clean_dblp, shippable_rows
 
-TARGET = Path(__file__).resolve().parents[1] / "ecrf" / "hyphens.txt"
+TARGET = Path(__file__).resolve().parents[1] / "ecrf" / "text" / "hyphens.txt"
 MIN_COUNT = 5  # texts that must hold a word
 MIN_PARTNERS = 3  # compounds that a first or last part must make
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")

@@ -22,8 +22,8 @@ from ecrf.database.matchers import CONFLICT
 from ecrf.database.schema import Schema, Weights
 from ecrf.formats.libraries.vocabulary import type_of
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.names import split_name
 from ecrf.results import Record
+from ecrf.text.names import split_name
 from training.matching_data import cora_strings, dblp_acm_pairs
 from training.matching_noise import columns, invented_doi, noisy, sibling, translated
 

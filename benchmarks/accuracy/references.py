@@ -10,7 +10,7 @@ from pathlib import Path
 import ecrf
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
-from ecrf.mending import mend
+from ecrf.text.typography import mend
 
 SAME_REFERENCE = 0.7  # the share of the labelled reference's words that the found one has
 MOST_GROWTH = 3  # a publisher's XML leaves out addresses and other parts that the page prints

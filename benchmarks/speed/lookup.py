@@ -17,7 +17,7 @@ from benchmarks.suite.tables import Cells, Table
 from ecrf.database.counts import Counts
 from ecrf.database.index import TextIndex
 from ecrf.database.segments import create_tables
-from ecrf.database.text import fold
+from ecrf.text.folding import fold
 
 TITLES, QUERIES, RERANKED = 150_000, 2000, 10
 BATCH = 5000  # texts in each addition, as in an import

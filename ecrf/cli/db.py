@@ -17,8 +17,8 @@ from ecrf.cli.arguments import as_usage, encoding_option, format_option, output_
 from ecrf.cli.messages import is_watched, progress_bar, report, say
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.objects import counted, shown
-from ecrf.formats.printable import printable
 from ecrf.formats.writing import check_object_format, choose_format, format_of, write_objects
+from ecrf.text.printable import printable
 
 if TYPE_CHECKING:
     from ecrf.database.schema import Schema

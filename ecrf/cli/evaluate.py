@@ -12,7 +12,7 @@ import click
 from ecrf.cli.arguments import database_option, encoding_option, open_database, open_model
 from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar
-from ecrf.formats.printable import printable
+from ecrf.text.printable import printable
 
 if TYPE_CHECKING:
     from ecrf.extraction.metrics import Evaluation, Mistake

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ecrf.formats.printable import printable
+from ecrf.text.printable import printable
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 _BAR_WIDTH = 20

@@ -13,7 +13,7 @@ from ecrf.database.index import TextIndex
 from ecrf.database.mentions import Mention, digest, to_json
 from ecrf.database.objects import Cluster, Sample
 from ecrf.database.schema import Schema
-from ecrf.database.text import fold
+from ecrf.text.folding import fold
 
 _Marked = tuple[str, int]  # a text, and its record's marks
 

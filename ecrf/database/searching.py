@@ -9,8 +9,8 @@ from typing import Any
 from ecrf.database.objects import own_record
 from ecrf.database.schema import Schema
 from ecrf.database.store import Store
-from ecrf.database.text import fold
 from ecrf.results import Record
+from ecrf.text.folding import fold
 
 _GOOD_SCORE, _LEAST_SCORE = 0.6, 0.35
 _TITLE_WORDS = 4  # A text this long that resembles a title means that title, so the records are not read.

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import hash_strings
-from ecrf.database.text import fold
+from ecrf.text.folding import fold
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -11,7 +11,7 @@ import numpy as np
 from ecrf._elements import Cutter, lay_out
 from ecrf.document.block import Block
 from ecrf.forks import cached_property
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -17,8 +17,8 @@ from ecrf.formats.items import (
 )
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
-from ecrf.patterns import lazy
 from ecrf.results import Record, Result
+from ecrf.text.patterns import lazy
 
 _TYPES = {
     **dict.fromkeys(("article-journal", "article-magazine", "article-newspaper", "review"), "article"),

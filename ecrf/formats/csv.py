@@ -8,8 +8,8 @@ from itertools import chain, islice, tee
 from ecrf.formats.items import CSL_KEYS, as_text, author_details, flattened, keyed, one_line, year_of
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
-from ecrf.patterns import lazy
 from ecrf.results import Record, Result
+from ecrf.text.patterns import lazy
 
 _COLUMNS = (
     *("id", "type", "author", "title", "container-title", "year", "issued", "volume", "issue", "page", "editor"),

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ecrf.formats.printable import printable
-from ecrf.patterns import lazy, word_set
 from ecrf.results import Record, Result
+from ecrf.text.patterns import lazy, word_set
+from ecrf.text.printable import printable
 
 Name = Mapping[str, Any]
 

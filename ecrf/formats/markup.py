@@ -4,7 +4,7 @@ from base64 import b64encode
 from hashlib import sha256
 from html import escape
 
-from ecrf.formats.printable import printable
+from ecrf.text.printable import printable
 
 
 def head(title: str, style: str, script: str = "") -> str:

@@ -8,9 +8,9 @@ from itertools import chain
 from typing import TextIO
 
 from ecrf.formats.csv import render_table
-from ecrf.formats.printable import printable
 from ecrf.formats.text import screen_of
 from ecrf.mined import Mined, MinedTuple
+from ecrf.text.printable import printable
 
 _PLAIN_WIDTH = 120  # where no terminal sets it
 _MIN_COLUMN = 16

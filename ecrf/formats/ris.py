@@ -15,8 +15,8 @@ from ecrf.formats.items import (
 )
 from ecrf.formats.objects import keyed_records
 from ecrf.objects import Object
-from ecrf.patterns import lazy
 from ecrf.results import Record, Result
+from ecrf.text.patterns import lazy
 
 _TYPES = {
     **{"article-journal": "JOUR", "article-magazine": "MGZN", "article-newspaper": "NEWS", "book": "BOOK"},

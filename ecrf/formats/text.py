@@ -11,11 +11,11 @@ from typing import TextIO
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import displayed, one_line
 from ecrf.formats.objects import counted, linked, origin, wording
-from ecrf.formats.printable import printable
 from ecrf.formats.segments import DOUBTFUL, WHOLE_PAGES, percent, place, recognition, segments
 from ecrf.objects import Object
-from ecrf.patterns import lazy
 from ecrf.results import Result
+from ecrf.text.patterns import lazy
+from ecrf.text.printable import printable
 
 # The terminal's own palette, which suits its background.
 _CODES = {"red": 31, "green": 32, "yellow": 33, "blue": 94, "magenta": 35, "cyan": 36, "grey": 2, "bold": 1}

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from ecrf.errors import EcrfWarning
 from ecrf.formats.items import name_parts, one_line
-from ecrf.names import split_name
 from ecrf.objects import Object
 from ecrf.results import Record, Result
+from ecrf.text.names import split_name
 
 _LINE_OCTETS = 75
 _URI_SIGNS = "%/:?#[]@!$&'()*+=~"  # not "," or ";", which many readers take for separators even in a URI

@@ -7,8 +7,8 @@ from ecrf.formats.objects import printed
 from ecrf.formats.runs import runs_as_json
 from ecrf.formats.segments import segments
 from ecrf.objects import Object
-from ecrf.patterns import lazy
 from ecrf.results import Result
+from ecrf.text.patterns import lazy
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!-- Move or rename the tags that are wrong, delete the lines that you have not checked, then run

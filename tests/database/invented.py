@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ecrf.database import listing
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.names import split_name
 from ecrf.objects import Mention
 from ecrf.results import Result
+from ecrf.text.names import split_name
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 

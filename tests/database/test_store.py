@@ -8,8 +8,8 @@ from ecrf.database import listing
 from ecrf.database.matchers import IDENTIFIER, TEXT
 from ecrf.database.schema import Attribute, Schema
 from ecrf.database.store import Store
-from ecrf.database.text import fold
 from ecrf.kinds.citation.schema import PAPER
+from ecrf.text.folding import fold
 from tests.database.invented import imported, paper, parsed, sources
 
 PERSON = Schema(

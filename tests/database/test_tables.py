@@ -8,8 +8,8 @@ import pytest
 import ecrf
 from ecrf.database import listing, terms
 from ecrf.database.store import Store
-from ecrf.database.text import fold
 from ecrf.kinds.citation.schema import PAPER
+from ecrf.text.folding import fold
 from tests.database.invented import author, cited, header, imported, paper, parsed, sources
 
 RECORDS = [paper(1, DOI="10.1000/xyz"), paper(2, title="Über Moore und 泥炭"), paper(3), paper(4)]

@@ -72,7 +72,7 @@ def package_patterns(computed):
 
 
 def _patterns_in(value, depth=3):
-    if isinstance(value, re.Pattern) or (type(value).__module__ == "ecrf.patterns" and hasattr(value, "pattern")):
+    if isinstance(value, re.Pattern) or (type(value).__module__ == "ecrf.text.patterns" and hasattr(value, "pattern")):
         yield re.compile(value.pattern, value.flags)
     elif isinstance(getattr(value, "__dict__", None), dict) and type(value).__module__.startswith("ecrf") and depth:
         yield from _patterns_in(vars(value), depth)

@@ -16,7 +16,7 @@ from ecrf.document.html import read_page
 from ecrf.formats.corpora import read_corpus
 from ecrf.formats.libraries import read_library
 from ecrf.kinds.custom.kind_file import read_kind
-from ecrf.names import split_name, split_names
+from ecrf.text.names import split_name, split_names
 from tests.document.pdf import writer
 from tests.fuzz.mutation import changed_array, changed_value
 

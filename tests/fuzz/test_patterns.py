@@ -15,7 +15,7 @@ COMPUTED = {
     ("ecrf.formats.libraries.detection", "name"): "_SIGNATURES",
     ("ecrf.kinds.citation.words", "pattern"): "_ROLES.values()",
     ("ecrf.kinds.custom.kind_file", "key"): "['name']",
-    ("ecrf.names", "conjunction"): "[' & ', ' and ']",
+    ("ecrf.text.names", "conjunction"): "[' & ', ' and ']",
 }
 
 

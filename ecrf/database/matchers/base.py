@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ecrf.database.text import fold
-from ecrf.patterns import lazy, word_set
+from ecrf.text.folding import fold
+from ecrf.text.patterns import lazy, word_set
 
 CONFLICT = -math.inf  # the weight of a level that no agreement elsewhere outweighs
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from ecrf.database.matchers import fuzzy
 from ecrf.database.matchers.base import PLACEHOLDERS, Matcher, plain_texts, without_markup
-from ecrf.database.text import fold
-from ecrf.names import split_name
+from ecrf.text.folding import fold
+from ecrf.text.names import split_name
 
 _MOST_PEOPLE = 30  # of a longer list, only the head is compared
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ecrf.database.matchers.base import CONFLICT, NUMERALS, Matcher, folded, plain_texts
 from ecrf.formats.items import year_of
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _YEAR = lazy(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _DIGITS = lazy(r"\d{1,12}")

@@ -4,8 +4,8 @@ from typing import Any
 
 from ecrf.database.matchers import fuzzy
 from ecrf.database.matchers.base import PLACEHOLDERS, Matcher, folded, plain_texts, without_markup
-from ecrf.database.text import fold
-from ecrf.patterns import lazy
+from ecrf.text.folding import fold
+from ecrf.text.patterns import lazy
 
 _MOST_ITEMS = 30
 _DIGITS = lazy(r"\d+")

@@ -15,8 +15,8 @@ from ecrf.database.matchers.base import (
     without_markup,
 )
 from ecrf.database.matchers.words import Difference, difference, is_mistyped
-from ecrf.database.text import fold
-from ecrf.patterns import lazy, word_set
+from ecrf.text.folding import fold
+from ecrf.text.patterns import lazy, word_set
 
 Words = tuple[str, ...]
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ecrf.database.matchers import fuzzy
 from ecrf.database.matchers.base import FUNCTION_WORDS, NUMERALS, Matcher, folded, plain_texts, without_markup
-from ecrf.patterns import word_set
+from ecrf.text.patterns import word_set
 
 _MEETING = word_set("conference conf symposium symp sympos workshop congress meeting colloquium")
 _PERIODICAL = word_set("journal j transactions trans letters lett magazine bulletin quarterly")

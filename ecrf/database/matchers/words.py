@@ -4,8 +4,8 @@ from enum import IntEnum
 
 from ecrf.database.matchers import fuzzy
 from ecrf.database.matchers.base import FUNCTION_WORDS, NUMERALS
-from ecrf.mending import known_words
-from ecrf.patterns import lazy, word_set
+from ecrf.text.patterns import lazy, word_set
+from ecrf.text.typography import known_words
 
 
 class Difference(IntEnum):

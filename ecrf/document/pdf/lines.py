@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ecrf.document.pdf.pieces import Piece
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 # In ems.
 WIDE_GAP = 0.8  # more than a space between words, unless the line is stretched

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ecrf.document.pdf.lines import Line
 from ecrf.document.pdf.pieces import Piece
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _PAGE_NUMBER = lazy(r"(?i)[-–—|\[ ]*(?:page |p\. ?)?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:/|of) ?\d{1,4})?[-–—|\] ]*")
 _NOT_A_LETTER = lazy(r"[\W\d_]+")

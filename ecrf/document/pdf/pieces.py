@@ -4,8 +4,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ecrf.patterns import lazy
 from ecrf.runs import Look
+from ecrf.text.patterns import lazy
 
 OBLIQUE = 4  # the turn of text at any angle but a right one
 

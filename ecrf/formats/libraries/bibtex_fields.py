@@ -6,8 +6,8 @@ from ecrf.formats.libraries.building import Field, build_record, number_is_issue
 from ecrf.formats.libraries.latex import plain_text, verbatim
 from ecrf.formats.libraries.values import clean, read_doi, unescaped
 from ecrf.formats.libraries.vocabulary import key_of, type_of
-from ecrf.patterns import lazy, word_set
 from ecrf.results import Record
+from ecrf.text.patterns import lazy, word_set
 
 Fields = list[tuple[str, str]]  # (name in lower case, LaTeX on one line), in the entry's order
 

@@ -5,8 +5,8 @@ import re
 from ecrf.formats.libraries.latex import plain_text
 from ecrf.formats.libraries.people import SUFFIX, given_first, inverted, people, person
 from ecrf.formats.libraries.values import clean, unescaped
-from ecrf.names import Name
-from ecrf.patterns import lazy
+from ecrf.text.names import Name
+from ecrf.text.patterns import lazy
 
 _AND = lazy(r"[{}]|(?<![^ ])(?:and|AND|And)(?![^ ])")
 _COMMA = lazy(r"[{}]|(?<!\\),")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ecrf.formats.libraries.source import Source
 from ecrf.formats.libraries.vocabulary import type_of
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _MOST_QUOTED_ENTRIES = 8  # inside another entry's value, each at the start of a line
 _GAP = r"(?:\s++|%[^\n]*+)*+"

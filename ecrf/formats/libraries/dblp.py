@@ -13,8 +13,8 @@ from ecrf.formats.libraries.people import given_first
 from ecrf.formats.libraries.source import Source
 from ecrf.formats.libraries.values import clean, read_doi, read_pages
 from ecrf.formats.libraries.vocabulary import key_of, type_of
-from ecrf.patterns import lazy
 from ecrf.results import Record
+from ecrf.text.patterns import lazy
 
 _TAGS = ("article", "inproceedings", "proceedings", "book", "incollection", "phdthesis", "mastersthesis", "www", "data")
 _TYPES = {tag: type_of(tag) for tag in _TAGS}

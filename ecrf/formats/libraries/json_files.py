@@ -9,7 +9,7 @@ from ecrf.formats.libraries.dblp import add_event, flat_record
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.formats.libraries.json_items import as_string, is_flat, item_record
 from ecrf.formats.libraries.source import Source, is_fence
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).raw_decode
 _TOO_DEEP = "the item is nested too deeply; flatten it or remove it"

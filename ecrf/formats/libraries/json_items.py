@@ -9,9 +9,9 @@ from ecrf.formats.libraries.building import Field, build_record, number_is_issue
 from ecrf.formats.libraries.people import inverted, people, person
 from ecrf.formats.libraries.values import Date, clean, read_date, valid_date
 from ecrf.formats.libraries.vocabulary import key_of, type_of
-from ecrf.names import Name
-from ecrf.patterns import lazy
 from ecrf.results import Record
+from ecrf.text.names import Name
+from ecrf.text.patterns import lazy
 
 _FLAT_KEYS = ("authors", "year", "venue", "journal")  # not CSL's, so the object follows BibTeX's use of words
 _NAME_PARTS = ("family", "given", "suffix", "non-dropping-particle", "dropping-particle")

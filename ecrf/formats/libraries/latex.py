@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from ecrf.patterns import lazy, word_set
+from ecrf.text.patterns import lazy, word_set
 
 _ACCENTS = {
     **{"`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306", ".": "\u0307"},

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from ecrf.formats.libraries.values import clean
-from ecrf.names import Name, is_organisation, split_name, split_names
-from ecrf.patterns import lazy
+from ecrf.text.names import Name, is_organisation, split_name, split_names
+from ecrf.text.patterns import lazy
 
 SUFFIX = lazy(r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th")
 _PLAIN = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A-Z]\.)*+) ([A-Z][a-zß-ÿ]++)")

@@ -11,8 +11,8 @@ from ecrf.formats.libraries.people import people, person
 from ecrf.formats.libraries.source import Source
 from ecrf.formats.libraries.values import clean, read_doi, unescaped
 from ecrf.formats.libraries.vocabulary import type_of
-from ecrf.patterns import lazy, word_set
 from ecrf.results import Record
+from ecrf.text.patterns import lazy, word_set
 
 _TAGS = {
     **{"author": "AU A1", "editor": "A2 ED", "collection-editor": "A3", "translator": "A4", "title": "TI T1"},

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from ecrf.formats.items import DATE_KEYS, MONTHS
-from ecrf.patterns import lazy, word_set
+from ecrf.text.patterns import lazy, word_set
 
 _COUNTS = word_set("id year issued month volume issue number page page-first page-last PMID")
 _IDENTIFIERS = word_set("ISBN ISSN PMID")

@@ -18,9 +18,9 @@ from ecrf.formats.libraries.spreadsheets import is_rounded, is_total, restored
 from ecrf.formats.libraries.values import clean, unescaped
 from ecrf.formats.libraries.vocabulary import key_of, type_of
 from ecrf.limits import MAX_ENTRY_CHARACTERS
-from ecrf.names import Name
-from ecrf.patterns import lazy, word_set
 from ecrf.results import Record
+from ecrf.text.names import Name
+from ecrf.text.patterns import lazy, word_set
 
 _DELIMITERS = ",;\t|%"
 _NO_DELIMITER = "\x1f"

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from ecrf.document.text import without_terminal_codes
 from ecrf.formats.items import MONTHS
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 Date = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 # Each name is in lower case, with letters and digits only. The last seven keys are for `build_record` alone.
 _FIELD_NAMES = {

@@ -3,8 +3,8 @@
 Each reader puts what it understands into the record and returns what it could not place.
 """
 
-from ecrf.patterns import lazy
 from ecrf.results import Record
+from ecrf.text.patterns import lazy
 
 _END = r"(?![^\W\d_])"
 _VOLUME_WORD = lazy(

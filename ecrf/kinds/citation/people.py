@@ -1,7 +1,7 @@
 """Who made a work: role words around a list of names, and marks that stand for the previous reference's names."""
 
-from ecrf.names import Name, split_names
-from ecrf.patterns import lazy
+from ecrf.text.names import Name, split_names
+from ecrf.text.patterns import lazy
 
 # Words that may stand before or after the names, by CSL role. Those that are also names ("Ed", "Dir") need their stop.
 _ROLE_WORDS = {

@@ -1,6 +1,6 @@
 """Take the punctuation that parts fields off their edges, and keep what belongs to them."""
 
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _LEADING = " .,;:/|-–—−_*•·，．。：；、"
 _TRAILING = " .,;:/|-–—−_•·，．。：；、"

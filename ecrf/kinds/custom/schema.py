@@ -14,7 +14,7 @@ from ecrf.database.schema import Attribute, Profile, Role, Schema
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.definition import Kind, described, from_description
 from ecrf.kinds.person.matchers import NAME
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _MOST_VALUES = 30
 _NUMBER = lazy(r"((?:(?<!\S)[-−])?\d+(?:[,.' \xa0]\d{3}(?!\d))*)(?:[.,](\d+))?")

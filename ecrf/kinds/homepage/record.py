@@ -9,8 +9,8 @@ from urllib.parse import unquote
 from ecrf.document.block import Block
 from ecrf.formats.items import PERSON_KEYS
 from ecrf.kinds.homepage.record_facts import distinct
-from ecrf.patterns import lazy
 from ecrf.results import Record, Span
+from ecrf.text.patterns import lazy
 
 _EDGES = " ,;:|/·•*–—-"
 _CAPTION = lazy(

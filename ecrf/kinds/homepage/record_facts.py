@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from ecrf.database.text import fold
-from ecrf.patterns import lazy, word_set
+from ecrf.text.folding import fold
+from ecrf.text.patterns import lazy, word_set
 
 _SMALL = word_set("of the and at in for a an de")
 _UNITS = word_set("department dept")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ecrf.database.schema import CONTEXT
 from ecrf.formats.items import name_parts
 from ecrf.kinds.person.matchers import owner_fit
-from ecrf.names import is_organisation
 from ecrf.results import Record
+from ecrf.text.names import is_organisation
 
 # An author's lists in a header, and the person's attributes that they fill.
 _DETAILS = {

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from ecrf.database.matchers import IDENTIFIER, Matcher, fuzzy
 from ecrf.database.matchers.base import FUNCTION_WORDS, plain_texts
-from ecrf.database.text import fold
-from ecrf.names import split_name
-from ecrf.patterns import lazy, word_set
+from ecrf.text.folding import fold
+from ecrf.text.names import split_name
+from ecrf.text.patterns import lazy, word_set
 
 _MOST_ITEMS = 100
 _PHONE_DIGITS = 7  # the end of a number, which is printed with or without its codes

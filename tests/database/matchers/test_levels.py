@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.database.matchers import EDITION, IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR
-from ecrf.database.text import fold
+from ecrf.text.folding import fold
 
 MILLS = "Water mills of the northern dales"
 MANY = ["Ann Reed", "Li Wei", "Omar Haddad"]

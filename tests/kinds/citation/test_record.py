@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from ecrf.kinds.citation.labels import LABELS
 from ecrf.kinds.citation.record import build_record, carry_over
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.patterns import word_set
 from ecrf.results import Span
+from ecrf.text.patterns import word_set
 from training.sources import citation_rows
 
 # Invented, model-labelled references: a line with its spans, then a line with its whole record.

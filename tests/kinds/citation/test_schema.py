@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from benchmarks.accuracy.linking import link
-from ecrf.names import split_name
+from ecrf.text.names import split_name
 
 TITLE = "Effects of dietary salt on blood pressure in adult rats"
 PLACE = {"volume": "12", "issue": "3", "page": "311-318"}

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import ecrf
-from ecrf.names import split_name
+from ecrf.text.names import split_name
 
 MILLS, WEIRS = "Water mills of the northern dales", "A census of ruined weirs and sluices"
 

@@ -17,7 +17,7 @@ from ecrf.kinds.citation.lists.words import (
     PROSE_WORDS,
     SECTION_WORDS,
 )
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 LIST_HEADING, SECTION_HEADING, DIVISION_HEADING = 1, 2, 3
 PAGE_BREAK = 3  # as a gap: what stood between the two lines says nothing about them

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from ecrf.kinds.citation.lists.words import LIST_HEADINGS
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 # A wiki's links from a note back to the places that cite it: "^ Jump up to: a b", "↑ 3.0 3.1".
 _CARET = r"(?:Jump\ up\ ?)?[↑^]|(?=Jump\ up\ to:)"

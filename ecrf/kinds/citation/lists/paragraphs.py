@@ -10,7 +10,7 @@ from ecrf.kinds.citation.lists.lines import Line
 from ecrf.kinds.citation.lists.markers import LAST_NUMBERED, MARKER
 from ecrf.kinds.citation.lists.model import MIDDLE, PARAGRAPH_MODEL, STRAY, shipped_model
 from ecrf.kinds.citation.lists.words import LIST_HEADINGS
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _GAP = lazy(r"\s+|(?<=[。．])(?=[^\W\d])")
 _OPENING = lazy(r"(?:v[ao]n|d[aeiu]|de[lnr]|dos|te[nr]|l[ae])\s|[^\W\da-zß-ÿа-я]|[\"“'‘«\[]|[-–—⸻]+[.,]|[-–—*]\s")

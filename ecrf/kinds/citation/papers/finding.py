@@ -13,7 +13,7 @@ from ecrf.kinds.citation.lists.markers import LAST_NUMBERED, MARKER
 from ecrf.kinds.citation.lists.words import PROSE_WORDS
 from ecrf.kinds.citation.papers.entries import Entry, cut_entries, is_below
 from ecrf.kinds.citation.papers.rows import CAPTION, Row, is_heading, is_list_heading, rows_of
-from ecrf.patterns import lazy, word_set
+from ecrf.text.patterns import lazy, word_set
 
 _DATE = lazy(r"(?<![\d.])(?:1[6-9]|20)\d\d(?!\d)|(?<=\.)(?:19|20)\d\d\b|https?:|www\.|\bn\. ?d\.|[Ii]n [Pp]ress")
 _FIRST_LABEL = lazy(r"(?m)^[^\S\n]*+(?:\[1\]|\(1\)|1[.)]?)\s*+[^\W\d]")

@@ -7,7 +7,7 @@ from ecrf.document.pdf.order import paragraphs_in_order
 from ecrf.document.pdf.page import text_of
 from ecrf.document.pdf.reader import Pages
 from ecrf.kinds.citation.lists.words import LIST_HEADINGS, SECTION_WORDS
-from ecrf.patterns import lazy, word_set
+from ecrf.text.patterns import lazy, word_set
 
 _SECTION_NUMBER = lazy(r"^\W*+(?:(?:\d{1,2}|[IVX]{1,4}|[A-Z])(?:\.\d{1,2})*[.):]?\s++(?=\W*+\w\S))?\W*")
 _CONTINUED = lazy(r"(?:continued|contd?)$")

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from ecrf.document.block import Block
-from ecrf.kinds.citation.dates import date_parts
-from ecrf.kinds.citation.identifiers import find_identifiers, read_unprefixed
 from ecrf.kinds.header.record.contacts import tie_contacts
 from ecrf.kinds.header.record.mentions import find_mentions
 from ecrf.kinds.header.record.people import find_people
 from ecrf.kinds.header.record.places import find_places
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
 from ecrf.kinds.header.record.ties import tie_places
-from ecrf.mending import mend
-from ecrf.patterns import lazy
 from ecrf.results import Record, Span
+from ecrf.text.dates import date_parts
+from ecrf.text.identifiers import find_identifiers, read_unprefixed
+from ecrf.text.patterns import lazy
+from ecrf.text.typography import mend
 
 _AUTHOR_LISTS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
 _TITLE_MARK = lazy(rf"(?:[\s,]{{0,2}}[{BLANK}{SYMBOLS.replace('#', '')}]){{1,12}}+(?![^\s:])")

@@ -10,9 +10,9 @@ from ecrf.kinds.header.record.marks import marks_leading
 from ecrf.kinds.header.record.mentions import NAME_GAP, Mention, bearers, between, note_owners
 from ecrf.kinds.header.record.people import Person, folded_words
 from ecrf.kinds.header.record.sheet import Sheet
-from ecrf.mending import mend
-from ecrf.patterns import lazy
 from ecrf.results import Span
+from ecrf.text.patterns import lazy
+from ecrf.text.typography import mend
 
 _BESIDE = 60  # characters between a number and an e-mail address, or a name and its degree
 _OPEN_BRACKET = lazy(r"\s?\([^()]*(?:\)\Z)?")

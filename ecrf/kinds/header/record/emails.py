@@ -3,8 +3,8 @@
 import re
 
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS
-from ecrf.mending import mend_characters
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
+from ecrf.text.typography import mend_characters
 
 _CUE = lazy(r"(?i)\b(?:e-?\s?mails?|electronic)(?: address(?:es)?| id)?\s?[:：]|mailto:")
 _AT = lazy(r"(?i)(?:(?<!\s)\s++)?(?:[\[({<]\s?(?:at|@)\s?[\])}>]|[@＠])\s*")

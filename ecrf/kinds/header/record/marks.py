@@ -3,7 +3,7 @@
 import unicodedata
 
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 Marks = frozenset[str]
 

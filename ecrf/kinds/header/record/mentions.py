@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ecrf.kinds.header.record.marks import Marks, read_marks
 from ecrf.kinds.header.record.people import Person, folded_words
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 NOTE_LENGTH = 200  # characters from the start of a note to what it gives
 NAME_GAP = 35  # characters from a name to the next, or to what is said of it

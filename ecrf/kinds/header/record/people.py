@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from ecrf.kinds.header.record.marks import Marks, marks_after, marks_before
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet
-from ecrf.mending import mend
-from ecrf.names import Name, is_organisation, split_name
-from ecrf.patterns import lazy
+from ecrf.text.names import Name, is_organisation, split_name
+from ecrf.text.patterns import lazy
+from ecrf.text.typography import mend
 
 _DEGREE = (
     r"(?:Ph\.? ?D|M\.?Sc|B\.?Sc|D\.?Phil|Pharm\.?D|MBBS|MPH|DDS|DMD|DVM|[BM]DS|FRC[A-Z]{1,3}|MBA)\b\.?"

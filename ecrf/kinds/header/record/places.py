@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from ecrf.kinds.header.record.marks import Marks, marks_after, marks_leading, marks_of_note, read_marks
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet, around
-from ecrf.mending import mend
-from ecrf.patterns import lazy
 from ecrf.results import Span
+from ecrf.text.patterns import lazy
+from ecrf.text.typography import mend
 
 _PLAIN = rf"(?:\d{{1,2}}|[a-h]|[{SYMBOLS}]+)"
 _STREET = r"[^,]{0,30}\b(?:Road|Rd|Street|St|Avenue|Ave|Drive|Way|Lane|Place|Square|Boulevard|Blvd|Rue)\b"

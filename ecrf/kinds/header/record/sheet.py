@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ecrf.document.block import Block
-from ecrf.patterns import lazy
 from ecrf.results import Span
+from ecrf.text.patterns import lazy
 
 SYMBOLS = "*∗⋆★☆✩⁎＊†‡§¶‖∥#♯♮♭♠♣♥♡♦♢◇◆⋄◊△▽□○✉⊠☯¤"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ"

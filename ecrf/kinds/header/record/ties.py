@@ -17,7 +17,7 @@ from ecrf.kinds.header.record.mentions import (
 from ecrf.kinds.header.record.people import Person, folded_words
 from ecrf.kinds.header.record.places import Place, wording
 from ecrf.kinds.header.record.sheet import Box, Sheet
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 _LISTING = lazy(r"\s*(?:[,;&/]|and)\s*")
 _CORRESPONDENCE = lazy(r"(?i)correspond|reprint|contact\b")

@@ -1,7 +1,7 @@
 import pytest
 
-from ecrf.kinds.citation.identifiers import find_identifiers
 from ecrf.results import Span
+from ecrf.text.identifiers import find_identifiers
 
 
 def found(text, spans=()):

@@ -1,6 +1,6 @@
 """Users' text, made safe to show on one line."""
 
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 # Control characters, which a terminal would obey, the marks that reorder the text after them, and halves of
 # surrogate pairs, which have no UTF-8.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ecrf.patterns import lazy
 from ecrf.results import Record, Span
+from ecrf.text.patterns import lazy
 
 _MONTH_NAMES = (
     "january janvier januar jänner enero janeiro gennaio januari января январь",

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ecrf.patterns import lazy
+from ecrf.text.patterns import lazy
 
 
 def test_a_lazy_pattern_matches_like_any_other():

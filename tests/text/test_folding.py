@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.database.text import fold
+from ecrf.text.folding import fold
 
 
 @pytest.mark.parametrize(

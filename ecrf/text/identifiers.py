@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ecrf.mending import mend_characters
-from ecrf.patterns import lazy
 from ecrf.results import Record, Span
+from ecrf.text.patterns import lazy
+from ecrf.text.typography import mend_characters
 
 Extent = tuple[int, int]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.kinds.citation.dates import date_parts, find_access_date, read_date
+from ecrf.text.dates import date_parts, find_access_date, read_date
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ecrf.mending import mend
-from ecrf.names import split_name, split_names
+from ecrf.text.names import split_name, split_names
+from ecrf.text.typography import mend
 
 # family/given/suffix, or {literal}
 LISTS = {

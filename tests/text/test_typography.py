@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.mending import is_sound, mend
+from ecrf.text.typography import is_sound, mend
 from training.sources import citation_rows
 
 

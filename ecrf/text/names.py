@@ -8,7 +8,7 @@ say which.
 import re
 from functools import lru_cache
 
-from ecrf.patterns import lazy, word_set
+from ecrf.text.patterns import lazy, word_set
 
 Name = dict[str, str]  # family, given, suffix; or literal
 
