@@ -16,16 +16,12 @@ if TYPE_CHECKING:
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph import FactorGraph
     from ecrf.crf.graph_training import train_em, train_perceptron
-    from ecrf.document.block import Block
+    from ecrf.datatypes import Block, Example, Feature, Look, Mention, Mined, MinedTuple, Object, Result, Run, Span
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
     from ecrf.kinds.custom.definition import Kind
     from ecrf.library import Database
-    from ecrf.mined import Feature, Mined, MinedTuple
-    from ecrf.objects import Mention, Object
-    from ecrf.results import Example, Result, Span
-    from ecrf.runs import Look, Run
 
 __all__ = [
     "CRF",
@@ -59,7 +55,7 @@ __all__ = [
 
 # Imported on first use, so that a program pays only for the part that it needs.
 _HOMES = {
-    "Block": "ecrf.document.block",
+    "Block": "ecrf.datatypes",
     "CRF": "ecrf.crf.estimator",
     "Database": "ecrf.library",
     "Evaluation": "ecrf.extraction.metrics",
@@ -68,10 +64,10 @@ _HOMES = {
     "Kind": "ecrf.kinds.custom.definition",
     "write": "ecrf.formats.writing",
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph_training"),
-    **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.mined"),
-    **dict.fromkeys(("Look", "Run"), "ecrf.runs"),
-    **dict.fromkeys(("Mention", "Object"), "ecrf.objects"),
-    **dict.fromkeys(("Example", "Result", "Span"), "ecrf.results"),
+    **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.datatypes"),
+    **dict.fromkeys(("Look", "Run"), "ecrf.datatypes"),
+    **dict.fromkeys(("Mention", "Object"), "ecrf.datatypes"),
+    **dict.fromkeys(("Example", "Result", "Span"), "ecrf.datatypes"),
     **dict.fromkeys(("evaluate", "load", "mine", "mine_many", "train"), "ecrf.api"),
 }
 

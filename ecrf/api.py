@@ -20,12 +20,12 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.database.store import Store
+    from ecrf.datatypes import Mined
     from ecrf.extraction.examples import Corpus
     from ecrf.extraction.metrics import Evaluation
     from ecrf.extraction.training import Progress
     from ecrf.kinds.custom.definition import Kind as OwnKind
     from ecrf.library import Database
-    from ecrf.mined import Mined
 
 KINDS = ("citation", "header", "homepage")
 

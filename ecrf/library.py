@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from ecrf.database.connection import MEMORY
 from ecrf.database.store import Store
+from ecrf.datatypes import Doubt, Imported, Mention, Object, Result
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.objects import Doubt, Imported, Mention, Object
-from ecrf.results import Result
 
 if TYPE_CHECKING:
     from ecrf.database.filing import Filing

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 import ecrf
-from ecrf.results import Span
+from ecrf.datatypes import Span
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ecrf._json import Encoder
-from ecrf.results import Span
+from ecrf.datatypes import Span
 
 plain = partial(json.dumps, ensure_ascii=False)
 TEXTS = st.text(st.sampled_from('a"\\\n\0\x7fé巻😀\ud800\udc00 '), max_size=4)

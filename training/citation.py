@@ -11,11 +11,11 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
+from ecrf.datatypes import Example
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.extraction.model import Model, save_model
 from ecrf.extraction.training import Settings, fit
 from ecrf.kinds.citation.kind import CITATION
-from ecrf.results import Example
 from training.conventions import as_example
 from training.ensemble import FORM, WORDS, seeing, weighted_sum
 from training.evidence import with_evidence

@@ -7,7 +7,7 @@ would learn to tell the corpora apart, and be unsure of plain cases.
 import re
 from itertools import pairwise
 
-from ecrf.results import Example, Span
+from ecrf.datatypes import Example, Span
 from training.sources import Row
 
 _NOTES = {

@@ -14,6 +14,7 @@ from ecrf.crf import Chain
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.database.terms import shortened
+from ecrf.datatypes import Example, Record
 from ecrf.extraction.evidence.gathering import RECORD_WINDOWS, TERM_WINDOWS, WINDOWS
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
@@ -23,7 +24,6 @@ from ecrf.formats.libraries.json_items import item_record
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.record import build_record
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.results import Example, Record
 from training.ensemble import FORM, seeing, weighted_sum
 from training.sources import Row
 

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from ecrf.document.block import Block
-from ecrf.results import Example, Span
+from ecrf.datatypes import Block, Example, Span
 from training.header_conventions import Header, Labelling, complete
 
 _FIELD = re.compile(r"(?s)⟦(\w+) (.*?)⟧")

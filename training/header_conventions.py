@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example, Span
 from ecrf.kinds.header.words import CUES, SYMBOLS, cue, is_prose
-from ecrf.results import Example, Span
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DATE = (

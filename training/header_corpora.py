@@ -7,9 +7,8 @@ import tarfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example
 from ecrf.kinds.header.words import SYMBOLS, find_emails
-from ecrf.results import Example
 from training.header_conventions import Header, Labelling, complete
 
 _GROBID = {

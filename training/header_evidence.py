@@ -6,11 +6,11 @@ from random import Random
 from ecrf.crf import Chain
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
+from ecrf.datatypes import Example, Record
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.kinds.header.kind import HEADER
-from ecrf.results import Example, Record
 from ecrf.text.names import split_names
 from ecrf.text.typography import mend
 from training.page_evidence import evidence_chain

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from random import Random
 
+from ecrf.datatypes import Example, Look, Run, Span
 from ecrf.kinds.header.words import is_prose
-from ecrf.results import Example, Span
-from ecrf.runs import Look, Run
 from training.header_conventions import Header
 from training.lexicon import listed
 

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.document.pdf import read_pages
 from ecrf.kinds.header.words import CUES, cue, find_emails, is_prose
 from training.header_conventions import Header, Labelling, complete

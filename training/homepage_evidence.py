@@ -6,12 +6,12 @@ from random import Random
 from ecrf.crf import Chain
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
+from ecrf.datatypes import Example
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.kinds.homepage.kind import HOMEPAGE
 from ecrf.kinds.person.schema import PERSON
-from ecrf.results import Example
 from training.homepage_facts import Invent
 from training.page_evidence import evidence_chain
 

@@ -7,9 +7,8 @@ import re
 from collections.abc import Sequence
 from random import Random
 
+from ecrf.datatypes import Example, Look, Run, Span
 from ecrf.kinds.homepage.blocks import Line, joined
-from ecrf.results import Example, Span
-from ecrf.runs import Look, Run
 from training import homepage_facts as facts
 from training.homepage_pages import Profile
 

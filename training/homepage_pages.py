@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example, Span
 from ecrf.kinds.homepage.blocks import Line, chosen, homepage_of_html, joined
-from ecrf.results import Example, Span
 
 # Longer and surer values claim their text first.
 _ORDER = ("email", "url", "fax", "phone", "education", "office", "address", "secretary", "designation", "affiliation")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.context import find_phrases
 from ecrf.extraction.elements import Elements, cut_words, gather_elements
 from ecrf.extraction.features import TemplateCache

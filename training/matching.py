@@ -20,9 +20,9 @@ import numpy as np
 import ecrf
 from ecrf.database.matchers import CONFLICT
 from ecrf.database.schema import Schema, Weights
+from ecrf.datatypes import Record
 from ecrf.formats.libraries.vocabulary import type_of
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.results import Record
 from ecrf.text.names import split_name
 from training.matching_data import cora_strings, dblp_acm_pairs
 from training.matching_noise import columns, invented_doi, noisy, sibling, translated

@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from ecrf.datatypes import Record
 from ecrf.formats.libraries import Entry, read_library
-from ecrf.results import Record
 
 Pair = tuple[Record, Record, bool]
 

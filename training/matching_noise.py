@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from ecrf.results import Record
+from ecrf.datatypes import Record
 from training.rendering.filters import page_range
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"

@@ -7,11 +7,11 @@ from typing import Protocol
 import numpy as np
 
 from ecrf.crf import Chain, Sequences, train_chain
+from ecrf.datatypes import Example
 from ecrf.extraction.examples import lay_out
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.states import states_of
-from ecrf.results import Example
 
 LEAST_DOCUMENTS, LEAST_SOURCES = 5, 3  # that a word's feature must occur in
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from ecrf.crf.estimator import CRF
 from ecrf.crf.model_file import write_model
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example
 from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import blocks_of
 from ecrf.errors import EcrfError
@@ -28,7 +28,6 @@ from ecrf.kinds.citation.pages.finding import ASIDE, ENTRY, LEAD, LED, MORE, OTH
 from ecrf.kinds.citation.pages.lines import Line, page_lines
 from ecrf.kinds.citation.pages.looks import LOOK_WEIGHTS, places, stretches
 from ecrf.kinds.citation.pages.words import YEAR
-from ecrf.results import Example
 from training.conventions import as_example
 from training.publications_layouts import SUMMARY, invented_page
 from training.rendering.pools import Pools, dblp_pools

@@ -6,7 +6,7 @@ from html import escape
 from itertools import count
 from random import Random
 
-from ecrf.results import Example
+from ecrf.datatypes import Example
 from training.rendering.pools import Pools
 
 Piece = tuple[str, str]  # a label, or "" between fields, and a text

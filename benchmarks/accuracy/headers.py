@@ -12,10 +12,9 @@ from typing import Any
 import ecrf
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Record, Result
 from ecrf.extraction.evidence.informed import TAU, Informed
 from ecrf.extraction.model import Labeller, Model
-from ecrf.results import Record, Result
 from training.header import train_model
 from training.header_corpora import cora_headers, grobid_headers
 from training.header_evidence import catalogue_record, library_of

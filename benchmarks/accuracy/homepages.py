@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 import ecrf
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
+from ecrf.datatypes import Record
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.kind import LABELS
-from ecrf.results import Record
 from training.homepage_pages import Profile, forms_of, label_page, read_gold
 
 SCORED = tuple(label for label in LABELS if label != "url")

@@ -18,7 +18,7 @@ from benchmarks.suite.setting import DBLP, Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence import gathering
 from ecrf.extraction.evidence.gathering import WINDOWS
@@ -34,7 +34,6 @@ from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
 from ecrf.kinds.citation.record import build_record
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.results import Example
 from training.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
 from training.homepage import well_formed
 

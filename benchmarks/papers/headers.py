@@ -8,11 +8,10 @@ from benchmarks.papers.baselines import hmm_labels, score_words, word_crf_labels
 from benchmarks.papers.printed import TABLE_3, word_tables
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Span
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Labeller
 from ecrf.kinds.header.features import WINDOWS
-from ecrf.results import Span
 from training.header import MEMBERS, train_model
 from training.header_conventions import Header
 from training.header_corpora import cora_headers, grobid_headers

@@ -10,10 +10,10 @@ from benchmarks.papers.baselines import Scores, score_words
 from benchmarks.papers.printed import TABLE_4, word_tables
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
+from ecrf.datatypes import Span
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.features import TEXT_WINDOWS, WORD_WINDOWS
-from ecrf.results import Span
 from training.homepage import train_model, training_profiles
 from training.homepage_pages import Profile, arnetminer_profile, label_page, read_gold
 

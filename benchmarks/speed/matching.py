@@ -9,8 +9,8 @@ from benchmarks.accuracy.linking import DBLP_ACM
 from benchmarks.speed.timing import best, call, ratio
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
+from ecrf.datatypes import Record
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.results import Record
 from training.matching_data import dblp_acm_pairs
 
 

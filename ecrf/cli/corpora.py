@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ecrf.cli.messages import report
+from ecrf.datatypes import Example
 from ecrf.errors import EcrfError
-from ecrf.results import Example
 
 if TYPE_CHECKING:
     from ecrf.extraction.kind import Kind

@@ -15,8 +15,8 @@ from ecrf.cli.messages import progress_bar
 from ecrf.text.printable import printable
 
 if TYPE_CHECKING:
+    from ecrf.datatypes import Span
     from ecrf.extraction.metrics import Evaluation, Mistake
-    from ecrf.results import Span
 
 
 @click.command(short_help="Score a model on labelled examples.")

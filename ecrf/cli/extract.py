@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
     as_usage,
     database_option,
@@ -29,14 +30,13 @@ from ecrf.cli.arguments import (
 from ecrf.cli.inputs import STANDARD_INPUT, Reading
 from ecrf.cli.messages import is_watched, say
 from ecrf.errors import EcrfError
-from ecrf.files import check_writable
 from ecrf.formats.writing import check_format, write_results
 
 if TYPE_CHECKING:
+    from ecrf.datatypes import Result
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.saving import Saving
     from ecrf.library import Database
-    from ecrf.results import Result
 
 _INPUT_EXTENSIONS = (
     *(".txt", ".text", ".md", ".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf", ".tex", ".bbl", ".bib"),

@@ -20,10 +20,10 @@ from ecrf.formats.writing import format_of
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ecrf.datatypes import Result
     from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.saving import Saving
     from ecrf.library import Database
-    from ecrf.results import Result
 
 STANDARD_INPUT = "-"
 _SAVED_TOGETHER = 100  # well under a batch of labelling, so that each batch is helped by nearly all before it

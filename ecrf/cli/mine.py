@@ -7,6 +7,7 @@ from typing import TextIO
 
 import click
 
+from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
     as_usage,
     jobs_option,
@@ -17,12 +18,11 @@ from ecrf.cli.arguments import (
     workers,
 )
 from ecrf.cli.messages import is_watched, report, say
+from ecrf.datatypes import Mined
 from ecrf.document.sorts import PAGE_EXTENSIONS, folders_beside, is_hidden
 from ecrf.errors import EcrfError
-from ecrf.files import check_writable
 from ecrf.formats.objects import counted
 from ecrf.formats.writing import MINED_FORMATS, check_mined_format, emit, write
-from ecrf.mined import Mined
 
 
 @click.command(short_help="Find a product's features on shops' pages.")

@@ -5,10 +5,10 @@ import os
 
 import click
 
+from ecrf.atomic import check_writable
 from ecrf.cli.arguments import encoding_option, jobs_option, open_database, open_model, refuse_overwriting
 from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar, report, say
-from ecrf.files import check_writable
 
 _FEW_EXAMPLES = 100
 

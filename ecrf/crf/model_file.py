@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecrf.atomic import replacing
 from ecrf.errors import EcrfError
-from ecrf.files import replacing
 from ecrf.limits import MAX_EXPANSION, MAX_MODEL_BYTES, UNPACKED_ALLOWANCE
 
 FORMAT_VERSION = 1

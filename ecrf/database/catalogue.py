@@ -12,7 +12,7 @@ from ecrf.database import objects
 from ecrf.database.counts import Counts
 from ecrf.database.index import TextIndex
 from ecrf.database.schema import Schema
-from ecrf.results import Record
+from ecrf.datatypes import Record
 
 CANDIDATES = 8  # texts, and objects under each key, that are considered for a mention
 

@@ -11,7 +11,7 @@ from ecrf.database.catalogue import Catalogue
 from ecrf.database.links import Relation
 from ecrf.database.mentions import Mention, digest, part_digest
 from ecrf.database.schema import Schema
-from ecrf.results import Record
+from ecrf.datatypes import Record
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ecrf.database import objects
-from ecrf.objects import Link
+from ecrf.datatypes import Link
 
 
 class Relation(NamedTuple):

@@ -12,7 +12,7 @@ from ecrf.database.mentions import from_json
 from ecrf.database.schema import Schema
 from ecrf.database.store import Store
 from ecrf.database.voting import vote
-from ecrf.objects import Doubt, Object
+from ecrf.datatypes import Doubt, Object
 
 _PAGE = 1000  # objects read in one transaction
 

@@ -4,7 +4,7 @@ import json
 from hashlib import blake2b
 from typing import Any
 
-from ecrf.objects import Mention
+from ecrf.datatypes import Mention
 
 __all__ = ["Mention", "canonical_json", "digest", "from_json", "part_digest", "to_json"]
 

@@ -11,7 +11,7 @@ from ecrf.database.matchers.base import plain_texts
 from ecrf.database.mentions import Mention, canonical_json, from_json, to_json
 from ecrf.database.schema import CONTEXT, Profile, Schema
 from ecrf.database.voting import vote
-from ecrf.results import Record
+from ecrf.datatypes import Record
 
 MOST_SAMPLES = 16
 # A larger object is voted on again only once it has grown by an eighth, so that a mention costs constant time.

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ecrf.database.matchers.base import CONFLICT, Matcher, folded
+from ecrf.datatypes import Record
 from ecrf.errors import EcrfError
 from ecrf.forks import cached_property
-from ecrf.results import Record
 
 UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do with each other
 

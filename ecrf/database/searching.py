@@ -9,7 +9,7 @@ from typing import Any
 from ecrf.database.objects import own_record
 from ecrf.database.schema import Schema
 from ecrf.database.store import Store
-from ecrf.results import Record
+from ecrf.datatypes import Record
 from ecrf.text.folding import fold
 
 _GOOD_SCORE, _LEAST_SCORE = 0.6, 0.35

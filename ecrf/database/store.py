@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ecrf.database.filing import Filing, Lister
     from ecrf.database.mentions import Mention
     from ecrf.database.schema import Schema
-    from ecrf.results import Record
+    from ecrf.datatypes import Record
 
 _Item = TypeVar("_Item")
 # A batch is one transaction: what a kill can lose, and what another writer waits for.

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ecrf.database.schema import Schema
-    from ecrf.results import Record
+    from ecrf.datatypes import Record
 
     Keys = NDArray[np.uint64]
     Ints = NDArray[np.int64]

@@ -10,7 +10,7 @@ from typing import Any
 from ecrf.database.matchers.base import Matcher, plain_texts
 from ecrf.database.mentions import Mention, canonical_json
 from ecrf.database.schema import CONTEXT, Schema
-from ecrf.results import Record
+from ecrf.datatypes import Record
 from ecrf.text.folding import fold
 
 _CUSTOM = "custom"  # Its keys are voted on one by one.

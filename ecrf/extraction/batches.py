@@ -9,11 +9,10 @@ from itertools import accumulate, chain, pairwise, repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Result, Span, by_columns
 from ecrf.errors import EcrfError, StoreError
 from ecrf.extraction.crew import Crew, Lost, explained, until_fault
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.results import Result, Span, by_columns
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

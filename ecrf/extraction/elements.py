@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf._elements import Cutter, lay_out
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.forks import cached_property
 from ecrf.text.patterns import lazy
 

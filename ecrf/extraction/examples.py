@@ -7,13 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 from numbers import Integral
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example, Result, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.states import Field
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.results import Example, Result, Span
 
 Corpus = Example | Result | str | os.PathLike[str]
 

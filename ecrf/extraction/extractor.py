@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Result
 from ecrf.document.sorts import File, opened
 from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
@@ -18,7 +18,6 @@ from ecrf.extraction.batches import Failed, Item, Outcome, extract_stream, faile
 from ecrf.extraction.given import checked_block
 from ecrf.extraction.lines import file_items, line_items
 from ecrf.extraction.model import Labeller, Model, save_model
-from ecrf.results import Result
 from ecrf.version import __version__, check_version
 
 if TYPE_CHECKING:

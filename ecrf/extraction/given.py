@@ -10,12 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Look, Run, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.states import OUTSIDE, Field, states_of
-from ecrf.results import Span
-from ecrf.runs import Look, Run
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example, Record, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements, cut_words
 from ecrf.extraction.features import Features
 from ecrf.extraction.states import Field
-from ecrf.results import Example, Record, Span
 
 if TYPE_CHECKING:
     import numpy as np

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.document.sorts import Document
 from ecrf.document.text import LONG_LINE, read_lines
 from ecrf.errors import EcrfError, source_name

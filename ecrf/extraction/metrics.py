@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ecrf.datatypes import Example, Span
 from ecrf.extraction.examples import fields_under, lay_out
-from ecrf.results import Example, Span
 
 if TYPE_CHECKING:
     from ecrf.extraction.model import Labeller

@@ -12,7 +12,7 @@ import numpy as np
 
 from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Result, Span, by_columns
 from ecrf.errors import EcrfError
 from ecrf.extraction.edges import EDGE_MARKS, widen
 from ecrf.extraction.elements import Elements, gather_elements
@@ -22,7 +22,6 @@ from ecrf.extraction.given import constrained
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.states import OUTSIDE, StateTable
-from ecrf.results import Result, Span, by_columns
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

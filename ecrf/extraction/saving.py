@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.document.sorts import opened
 from ecrf.errors import EcrfWarning, source_name
 from ecrf.extraction.batches import Failed, Item, Outcome, extract_stream

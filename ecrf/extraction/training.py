@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import Sequences, train_chain
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.examples import lay_out
@@ -18,7 +18,6 @@ from ecrf.extraction.kind import Kind
 from ecrf.extraction.lexicon import Lexicon
 from ecrf.extraction.model import Model
 from ecrf.extraction.states import states_of
-from ecrf.results import Example
 
 if TYPE_CHECKING:
     from ecrf.database.store import Store

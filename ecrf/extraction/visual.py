@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.context import Phrases, find_phrases
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.features import Columns

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from ecrf.datatypes import Object, Record, Result
 from ecrf.formats.items import (
     MONTHS,
     NAME_KEYS,
@@ -16,8 +17,6 @@ from ecrf.formats.items import (
     year_of,
 )
 from ecrf.formats.objects import keyed_records
-from ecrf.objects import Object
-from ecrf.results import Record, Result
 from ecrf.text.patterns import lazy
 
 _TYPES = {

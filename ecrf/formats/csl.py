@@ -3,11 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from ecrf.datatypes import Object, Record, Result
 from ecrf.formats.items import DETAIL_KEYS, Name, keyed, record_or_text, with_parted_initials
 from ecrf.formats.jsonl import unbroken
 from ecrf.formats.objects import keyed_records
-from ecrf.objects import Object
-from ecrf.results import Record, Result
 
 _ROLES = ("author", "editor", "translator", "director", "producer")
 _encode = json.JSONEncoder(ensure_ascii=False).encode

@@ -5,10 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
 
+from ecrf.datatypes import Object, Record, Result
 from ecrf.formats.items import CSL_KEYS, as_text, author_details, flattened, keyed, one_line, year_of
 from ecrf.formats.objects import keyed_records
-from ecrf.objects import Object
-from ecrf.results import Record, Result
 from ecrf.text.patterns import lazy
 
 _COLUMNS = (

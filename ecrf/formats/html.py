@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.resources import files
 
+from ecrf.datatypes import Object, Result, Span
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import displayed
 from ecrf.formats.markup import escaped, head
 from ecrf.formats.objects import counted, linked, origin, shown, wording
 from ecrf.formats.page import drawing
 from ecrf.formats.segments import DOUBTFUL, percent, place, recognition, segments
-from ecrf.objects import Object
-from ecrf.results import Result, Span
 
 _CONTROLS = """<header>
 <h1>ecrf report</h1>

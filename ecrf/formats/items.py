@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ecrf.results import Record, Result
+from ecrf.datatypes import Record, Result
 from ecrf.text.patterns import lazy, word_set
 from ecrf.text.printable import printable
 

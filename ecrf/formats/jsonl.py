@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from ecrf._json import Encoder
+from ecrf.datatypes import Object, Result, Span
 from ecrf.formats.runs import runs_as_json
-from ecrf.objects import Object
-from ecrf.results import Result, Span
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 

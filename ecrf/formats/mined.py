@@ -7,9 +7,9 @@ from dataclasses import asdict, fields
 from itertools import chain
 from typing import TextIO
 
+from ecrf.datatypes import Mined, MinedTuple
 from ecrf.formats.csv import render_table
 from ecrf.formats.text import screen_of
-from ecrf.mined import Mined, MinedTuple
 from ecrf.text.printable import printable
 
 _PLAIN_WIDTH = 120  # where no terminal sets it

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ecrf.datatypes import Feature, Mined
 from ecrf.formats.markup import escaped, head
 from ecrf.formats.mined import short_names
 from ecrf.formats.objects import counted
-from ecrf.mined import Feature, Mined
 
 _STYLE = """
 :root { color-scheme: light dark; --faint: #8882 }

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from ecrf.datatypes import Link, Mention, Object, Record, Result, Span
 from ecrf.formats.items import flattened, one_line, year_of
-from ecrf.objects import Link, Mention, Object
-from ecrf.results import Record, Result, Span
 
 _QUOTED = 200  # characters
 # (key, label, what comes before it), in the order of a plain reference.

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
+from ecrf.datatypes import Result, Run, Span
 from ecrf.formats.colours import colour_of
 from ecrf.formats.markup import escaped
 from ecrf.formats.segments import DOUBTFUL, percent
-from ecrf.results import Result, Span
-from ecrf.runs import Run
 
 _MARGIN = 18  # points kept around the text; the rest of the page is cut off
 # Rough widths, against an average letter's, to find where inside a run a label starts.

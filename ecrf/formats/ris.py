@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ecrf.datatypes import Object, Record, Result
 from ecrf.formats.items import (
     Name,
     date_parts,
@@ -14,8 +15,6 @@ from ecrf.formats.items import (
     year_of,
 )
 from ecrf.formats.objects import keyed_records
-from ecrf.objects import Object
-from ecrf.results import Record, Result
 from ecrf.text.patterns import lazy
 
 _TYPES = {

@@ -4,9 +4,8 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from ecrf.datatypes import Example, Look, Result, Run
 from ecrf.errors import EcrfError
-from ecrf.results import Example, Result
-from ecrf.runs import Look, Run
 
 _LOOK = Look._field_defaults
 _DEFAULTS = _LOOK | {key: value for key, value in Run._field_defaults.items() if key != "look"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ecrf.results import Result, Span
+from ecrf.datatypes import Result, Span
 
 DOUBTFUL = 0.8  # a field or block of less confidence is flagged for checking
 WHOLE_PAGES = ("header", "homepage")  # the kinds whose text is a page

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TextIO
 
+from ecrf.datatypes import Object, Result
 from ecrf.formats.colours import colour_of
 from ecrf.formats.items import displayed, one_line
 from ecrf.formats.objects import counted, linked, origin, wording
 from ecrf.formats.segments import DOUBTFUL, WHOLE_PAGES, percent, place, recognition, segments
-from ecrf.objects import Object
-from ecrf.results import Result
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import printable
 

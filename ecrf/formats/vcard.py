@@ -5,10 +5,9 @@ import warnings
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from ecrf.datatypes import Object, Record, Result
 from ecrf.errors import EcrfWarning
 from ecrf.formats.items import name_parts, one_line
-from ecrf.objects import Object
-from ecrf.results import Record, Result
 from ecrf.text.names import split_name
 
 _LINE_OCTETS = 75

@@ -7,12 +7,10 @@ from importlib import import_module
 from itertools import chain, islice
 from typing import TextIO
 
+from ecrf.atomic import replacing
+from ecrf.datatypes import Mined, Object, Result
 from ecrf.errors import EcrfError
-from ecrf.files import replacing
 from ecrf.formats.items import CSL_KINDS, PERSON_KEYS, PERSON_KINDS
-from ecrf.mined import Mined
-from ecrf.objects import Object
-from ecrf.results import Result
 
 # Each format's extensions. Its module, of the same name, has `render_results` and `render_objects`, which yield
 # the text piece by piece.

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ecrf.datatypes import Object, Result
 from ecrf.formats.objects import printed
 from ecrf.formats.runs import runs_as_json
 from ecrf.formats.segments import segments
-from ecrf.objects import Object
-from ecrf.results import Result
 from ecrf.text.patterns import lazy
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>

@@ -2,10 +2,10 @@
 
 from ecrf.database.filing import Filing, ListedParts, Listing, Parts
 from ecrf.database.links import Relation
+from ecrf.datatypes import Record
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.kinds.person.authors import authors_of, listed_authors, without_people
 from ecrf.kinds.person.schema import PERSON
-from ecrf.results import Record
 
 # These belong to the list that cites a work, not to the work.
 _OF_THE_LIST = ("citation-number", "year-suffix")

@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ecrf.datatypes import Feature, Mined, MinedTuple
 from ecrf.document.html import Page, read_page
 from ecrf.document.sorts import PAGE_EXTENSIONS
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.copies import Copy, at_hand, copy_of_page
 from ecrf.extraction.crew import Crew, Lost, explained, until_fault
 from ecrf.limits import MAX_MINED_FRAGMENTS, MAX_MINED_PAGES
-from ecrf.mined import Feature, Mined, MinedTuple
 from ecrf.mining.alignment import Mention, disagree
 from ecrf.mining.cues import prior_weights
 from ecrf.mining.importance import reason_for

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ecrf.results import Record, Span
+from ecrf.datatypes import Record, Span
 from ecrf.text.patterns import lazy
 
 _MONTH_NAMES = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ecrf.results import Record, Span
+from ecrf.datatypes import Record, Span
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend_characters
 

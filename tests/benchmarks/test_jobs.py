@@ -14,7 +14,7 @@ from benchmarks.speed.commands import Cost
 from benchmarks.suite.setting import Missing, Setting
 from benchmarks.suite.tables import joined
 from ecrf import _core
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 
 
 @pytest.mark.parametrize(

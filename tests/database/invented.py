@@ -5,9 +5,8 @@ import random
 from pathlib import Path
 
 from ecrf.database import listing
+from ecrf.datatypes import Mention, Result
 from ecrf.kinds.citation.schema import PAPER
-from ecrf.objects import Mention
-from ecrf.results import Result
 from ecrf.text.names import split_name
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]

@@ -7,7 +7,7 @@ from ecrf.database import links, listing
 from ecrf.database.filing import Filing, Parts
 from ecrf.database.matchers import TEXT
 from ecrf.database.schema import Attribute, Schema
-from ecrf.objects import Mention
+from ecrf.datatypes import Mention
 from tests.database.invented import author, cited, header, paper
 
 ANN = author("Ann Reed", affiliation="Mill Lane University", email="ann@mill.example")

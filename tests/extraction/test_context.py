@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction import context
 from ecrf.extraction.elements import cut_words, gather_elements
 

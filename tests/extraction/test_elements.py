@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.elements import LETTER, LINK, UNSPACED, cut_words, gather_elements
 
 

@@ -3,7 +3,7 @@ import pytest
 
 import ecrf
 from ecrf import EcrfError
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction import features
 from ecrf.extraction.elements import cut_words, gather_elements
 from ecrf.extraction.features import Features, Featuriser, TemplateCache

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction import crew, files
 from ecrf.extraction.model import Model
 from ecrf.extraction.workers import Workers

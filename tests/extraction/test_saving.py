@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.extractor import Extractor
 from ecrf.extraction.files import by_file
 from ecrf.extraction.model import Model

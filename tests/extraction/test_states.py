@@ -1,6 +1,6 @@
 import numpy as np
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.elements import cut_words, gather_elements
 from ecrf.extraction.states import Field, StateTable, states_of
 

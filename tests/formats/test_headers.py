@@ -11,8 +11,8 @@ import pytest
 from pybtex.database import parse_string
 
 import ecrf
+from ecrf.datatypes import Look, Run
 from ecrf.formats.corpora import read_corpus
-from ecrf.runs import Look, Run
 
 ANN = {"family": "Lee", "given": "Ann", "affiliation": ["Tide Lab, Hull"], "email": ["ann@example.org"]}
 HEADER = ecrf.Result(

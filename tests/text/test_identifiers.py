@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.results import Span
+from ecrf.datatypes import Span
 from ecrf.text.identifiers import find_identifiers
 
 

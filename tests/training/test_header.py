@@ -6,7 +6,7 @@ import pytest
 
 import ecrf
 from benchmarks.accuracy.headers import compare, over_pages
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.features import Featuriser
 from ecrf.kinds.header.features import WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER

@@ -3,10 +3,10 @@ from random import Random
 import numpy as np
 
 import ecrf
+from ecrf.datatypes import Example
 from ecrf.extraction.features import Featuriser
 from ecrf.kinds.homepage.features import WORD_WINDOWS
 from ecrf.kinds.homepage.kind import HOMEPAGE, LABELS
-from ecrf.results import Example
 from training.homepage import SHIPPED, common_word_keys, training_profiles
 from training.homepage_layouts import invented_page
 from training.homepage_pages import Profile

@@ -1,7 +1,7 @@
 from random import Random
 
+from ecrf.datatypes import Example, Span
 from ecrf.document.html import read_page
-from ecrf.results import Example, Span
 from training.publications import completed, dressed_references, fit_lines, marked_lines
 from training.publications_layouts import invented_page
 

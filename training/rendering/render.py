@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from ecrf.results import Example, Span
+from ecrf.datatypes import Example, Span
 from training.rendering.filters import WORDS
 from training.rendering.grammar import BODY, CLOSE, OPEN, Expansion, Node, read_sections
 from training.rendering.noise import Piece, damage

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Run
 from ecrf.document.html.page import Fragment, Page
-from ecrf.runs import Run
 
 
 def ancestors_that_link(page: Page) -> list[int]:

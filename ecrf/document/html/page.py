@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ecrf.runs import Look
+from ecrf.datatypes import Look
 
 
 class Node(NamedTuple):

@@ -6,12 +6,12 @@ from typing import BinaryIO
 
 from lxml import etree
 
+from ecrf.datatypes import Look
 from ecrf.document.html.markup import parse
 from ecrf.document.html.page import Fragment, Node, Page
 from ecrf.document.html.styles import TAG_STYLES, Style, block_styles, font_tag_style, styled
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PAGE_BYTES
-from ecrf.runs import Look
 
 # What an element's two ends do to the text around them. Any other element puts a space there.
 _JOIN, _SPACE, _BREAK = range(3)

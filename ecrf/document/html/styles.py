@@ -7,7 +7,7 @@ from functools import lru_cache
 import tinycss2
 from tinycss2.color3 import parse_color
 
-from ecrf.runs import Look
+from ecrf.datatypes import Look
 
 Declaration = tuple[str, str]  # a property and its value, in lower case
 Style = tuple[Declaration, ...]

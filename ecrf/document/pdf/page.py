@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Run
 from ecrf.document.pdf.lines import WIDE_GAP, Line, find_lines
 from ecrf.document.pdf.margins import is_page_number, outer_lines, without_line_numbers
 from ecrf.document.pdf.order import paragraphs_in_order
 from ecrf.document.pdf.pieces import OBLIQUE, Content, Piece
-from ecrf.runs import Run
 
 # In ems.
 _ASCENT, _DESCENT = 0.8, 0.2  # a box depends on neither the font nor the letters

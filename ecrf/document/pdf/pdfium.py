@@ -13,11 +13,11 @@ from typing import Any
 import pypdfium2.raw as raw
 
 from ecrf import _glyphs
+from ecrf.datatypes import Look
 from ecrf.document.pdf.pieces import Content, Piece, clean, describe_font
 from ecrf.document.text import reading
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PDF_PAGE_CHARACTERS, MAX_PDF_PAGES
-from ecrf.runs import Look
 
 _LOCK = threading.RLock()  # re-entrant, since the garbage collector may close an abandoned document at any time
 if hasattr(os, "register_at_fork"):

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ecrf.runs import Look
+from ecrf.datatypes import Look
 from ecrf.text.patterns import lazy
 
 OBLIQUE = 4  # the turn of text at any angle but a right one

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.document.pdf.lines import Line
 from ecrf.document.pdf.margins import repeated
 from ecrf.document.pdf.page import Page, as_block, lay_out

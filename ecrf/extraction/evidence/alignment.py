@@ -12,8 +12,8 @@ from rapidfuzz import fuzz, process
 
 from ecrf.database.schema import Schema
 from ecrf.database.terms import shortened, words_of
+from ecrf.datatypes import Record
 from ecrf.forks import cached_property
-from ecrf.results import Record
 
 PAGE_WORDS = 120  # a longer block is a page, and says much besides the object's attributes
 _LEAST_SIMILARITY = 82  # per cent, of the leading key attribute

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ecrf.database.schema import Schema
     from ecrf.database.store import Store
-    from ecrf.results import Record
+    from ecrf.datatypes import Record
 
 _BLOCK_SALT = np.uint64(0xD6E8FEB86659FD93)
 

@@ -7,11 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Record, Result, Span
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence, sorts_used
 from ecrf.extraction.model import Model
-from ecrf.results import Record, Result, Span
 
 if TYPE_CHECKING:
     from ecrf.database.store import Store

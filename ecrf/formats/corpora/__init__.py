@@ -5,13 +5,13 @@ import os
 import re
 from collections.abc import Iterator
 
+from ecrf.datatypes import Example
 from ecrf.document.compressed import unpacked
 from ecrf.document.text import read_lines, reading
 from ecrf.errors import EcrfError
 from ecrf.formats.corpora.span_lines import read_span_lines
 from ecrf.formats.corpora.tagged_lines import read_tagged_lines
 from ecrf.formats.corpora.tagged_xml import read_tagged_xml
-from ecrf.results import Example
 
 __all__ = ["read_corpus"]
 

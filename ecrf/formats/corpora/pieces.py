@@ -1,8 +1,8 @@
 """What the readers of tagged text share."""
 
+from ecrf.datatypes import Example, Span
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.results import Example, Span
 
 Piece = tuple[str | None, str]  # (label, text); None for text outside every tag
 

@@ -4,9 +4,9 @@ import itertools
 import json
 from collections.abc import Iterable
 
+from ecrf.datatypes import Example, Span
 from ecrf.errors import EcrfError
 from ecrf.formats.runs import with_runs
-from ecrf.results import Example, Span
 
 _SHAPE = 'each line must be like {"text": "...", "spans": [[start, end, "label"]]}'
 

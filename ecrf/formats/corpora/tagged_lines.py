@@ -4,9 +4,9 @@ import re
 import warnings
 from collections.abc import Iterable
 
+from ecrf.datatypes import Example
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.corpora.pieces import Piece, join_pieces
-from ecrf.results import Example
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w-]*)(?:>|\s*$)")  # a line may have lost its last ">"
 _LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)

@@ -10,10 +10,10 @@ import sys
 from collections.abc import Iterable
 from xml.parsers import expat
 
+from ecrf.datatypes import Example
 from ecrf.errors import EcrfError
 from ecrf.formats.corpora.pieces import join_pieces
 from ecrf.formats.runs import with_runs
-from ecrf.results import Example
 
 _LONG_TOKEN = 2000  # bytes
 

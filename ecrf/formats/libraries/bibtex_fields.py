@@ -1,12 +1,12 @@
 """What the fields of BibTeX and biblatex mean."""
 
+from ecrf.datatypes import Record
 from ecrf.formats.items import NAME_KEYS
 from ecrf.formats.libraries.bibtex_names import name_list
 from ecrf.formats.libraries.building import Field, build_record, number_is_issue, with_preprint_type
 from ecrf.formats.libraries.latex import plain_text, verbatim
 from ecrf.formats.libraries.values import clean, read_doi, unescaped
 from ecrf.formats.libraries.vocabulary import key_of, type_of
-from ecrf.results import Record
 from ecrf.text.patterns import lazy, word_set
 
 Fields = list[tuple[str, str]]  # (name in lower case, LaTeX on one line), in the entry's order

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS
 from ecrf.formats.libraries.people import people
 from ecrf.formats.libraries.values import read_date, read_doi, read_pages, within_year, without_html
 from ecrf.formats.libraries.vocabulary import type_of
-from ecrf.results import Record
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
 

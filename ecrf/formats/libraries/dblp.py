@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from xml.etree import ElementTree
 
+from ecrf.datatypes import Record
 from ecrf.errors import EcrfError
 from ecrf.formats.libraries.building import Field, build_record
 from ecrf.formats.libraries.entries import Damage, Entry
@@ -13,7 +14,6 @@ from ecrf.formats.libraries.people import given_first
 from ecrf.formats.libraries.source import Source
 from ecrf.formats.libraries.values import clean, read_doi, read_pages
 from ecrf.formats.libraries.vocabulary import key_of, type_of
-from ecrf.results import Record
 from ecrf.text.patterns import lazy
 
 _TAGS = ("article", "inproceedings", "proceedings", "book", "incollection", "phdthesis", "mastersthesis", "www", "data")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ecrf.results import Record
+from ecrf.datatypes import Record
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, name_parts
 from ecrf.formats.libraries.building import Field, build_record, number_is_issue
 from ecrf.formats.libraries.people import inverted, people, person
 from ecrf.formats.libraries.values import Date, clean, read_date, valid_date
 from ecrf.formats.libraries.vocabulary import key_of, type_of
-from ecrf.results import Record
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ecrf.datatypes import Record
 from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.formats.items import CSL_TYPES, NAME_KEYS
@@ -11,7 +12,6 @@ from ecrf.formats.libraries.people import people, person
 from ecrf.formats.libraries.source import Source
 from ecrf.formats.libraries.values import clean, read_doi, unescaped
 from ecrf.formats.libraries.vocabulary import type_of
-from ecrf.results import Record
 from ecrf.text.patterns import lazy, word_set
 
 _TAGS = {

@@ -10,13 +10,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from ecrf.datatypes import Record
 from ecrf.document.compressed import unpacked
 from ecrf.document.foreign import SAVE_AS_LIBRARY
 from ecrf.document.text import decoded_chunks, reading
 from ecrf.errors import EcrfError
 from ecrf.formats.libraries.entries import Damage, Entry
 from ecrf.limits import MAX_ENTRY_CHARACTERS
-from ecrf.results import Record
 
 _LONGEST_START = 200  # of an entry, as `blocks` looks for it
 

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from ecrf.datatypes import Record
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.csv import EXTRA_SEPARATOR, FORMULA_SIGNS
 from ecrf.formats.items import CSL_TYPES, NAME_KEYS
@@ -18,7 +19,6 @@ from ecrf.formats.libraries.spreadsheets import is_rounded, is_total, restored
 from ecrf.formats.libraries.values import clean, unescaped
 from ecrf.formats.libraries.vocabulary import key_of, type_of
 from ecrf.limits import MAX_ENTRY_CHARACTERS
-from ecrf.results import Record
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy, word_set
 

@@ -1,6 +1,6 @@
 """Which CSL type a record is, from its fields and from marks such as "[J]"."""
 
-from ecrf.results import Record
+from ecrf.datatypes import Record
 from ecrf.text.patterns import lazy
 
 # GB/T 7714's letters, then the media that Vancouver, APA and GOST put in brackets. "" says nothing of the type.

@@ -7,13 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Record, Span
 from ecrf.extraction.kind import Kind
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
 from ecrf.kinds.citation.record import build_record, carry_over
 from ecrf.kinds.citation.words import cut_reference
-from ecrf.results import Record, Span
 
 if TYPE_CHECKING:
     import numpy as np

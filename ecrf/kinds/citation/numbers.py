@@ -3,7 +3,7 @@
 Each reader puts what it understands into the record and returns what it could not place.
 """
 
-from ecrf.results import Record
+from ecrf.datatypes import Record
 from ecrf.text.patterns import lazy
 
 _END = r"(?![^\W\d_])"

@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
+from ecrf.datatypes import Record, Span
 from ecrf.kinds.citation import numbers
 from ecrf.kinds.citation.item_type import find_marks, item_type, type_of_genre
 from ecrf.kinds.citation.people import find_ditto, read_people, role_in
 from ecrf.kinds.citation.trimming import trim, with_abbreviation_stop, with_own_punctuation
-from ecrf.results import Record, Span
 from ecrf.text import dates, identifiers
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import is_sound, mend

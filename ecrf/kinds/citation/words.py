@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.elements import cut_words
 from ecrf.extraction.features import Template
 

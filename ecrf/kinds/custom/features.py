@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.context import bucket, buckets, count_around, enclosed, find_phrases
 from ecrf.extraction.elements import LETTER, LINK, UNSPACED, Elements
 from ecrf.extraction.features import Columns, Context, Features, Template, as_column

@@ -9,12 +9,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example, Record, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction import kind as pipeline
 from ecrf.kinds.custom.definition import Kind, described, from_description, has_functions
 from ecrf.kinds.custom.features import cut, features_of
-from ecrf.results import Example, Record, Span
 
 if TYPE_CHECKING:
     from ecrf.database.schema import Schema

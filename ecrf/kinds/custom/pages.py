@@ -7,14 +7,13 @@ from itertools import groupby
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Example, Span
 from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import blocks_of
 from ecrf.document.html.markup import parse
 from ecrf.document.html.selectors import OVER_BUDGET, Budget
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.custom.definition import selectors
-from ecrf.results import Example, Span
 
 _LABEL = "data-label"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PATTERN_CHARACTERS, MAX_PATTERN_REPEATS, MAX_PATTERN_SECONDS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 
 _PAGE_OF_TEXT = 12_000  # characters: more than a dense first page holds
 _MOST_COVERS = 2

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.elements import LETTER, LINK, UNSPACED
 from ecrf.extraction.features import Template
 from ecrf.extraction.visual import body_size, line_breaks

@@ -11,11 +11,10 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Run
 from ecrf.kinds.homepage.markup import captioned, mailbox_of, markup_lines
 from ecrf.kinds.homepage.words import is_email
 from ecrf.limits import MAX_HOMEPAGE_LINES
-from ecrf.runs import Run
 
 if TYPE_CHECKING:
     from ecrf.document.html import Page

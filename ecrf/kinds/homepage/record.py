@@ -6,10 +6,9 @@ import re
 from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Record, Span
 from ecrf.formats.items import PERSON_KEYS
 from ecrf.kinds.homepage.record_facts import distinct
-from ecrf.results import Record, Span
 from ecrf.text.patterns import lazy
 
 _EDGES = " ,;:|/·•*–—-"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.elements import LETTER, UNSPACED
 from ecrf.extraction.features import Template
 from ecrf.extraction.visual import line_breaks

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ecrf.database.schema import CONTEXT
+from ecrf.datatypes import Record
 from ecrf.formats.items import name_parts
 from ecrf.kinds.person.matchers import owner_fit
-from ecrf.results import Record
 from ecrf.text.names import is_organisation
 
 # An author's lists in a header, and the person's attributes that they fill.

@@ -3,9 +3,9 @@ import io
 import pytest
 
 from ecrf import EcrfError, EcrfWarning
+from ecrf.datatypes import Look
 from ecrf.document.html import read_page
 from ecrf.limits import MAX_PAGE_BYTES
-from ecrf.runs import Look
 
 
 @pytest.mark.parametrize(

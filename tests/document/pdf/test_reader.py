@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ecrf.datatypes import Look
 from ecrf.document.pdf import pdfium, read_pages
 from ecrf.document.pdf.pieces import describe_font
 from ecrf.errors import EcrfError
-from ecrf.runs import Look
 from tests.document.pdf.writer import FONTS, HEIGHT, PICTURE, WIDTH, Typesetter, lines, pdf, text
 
 LEFT = [f"the left column, line {word}" for word in ("one", "two", "three", "four", "five")]

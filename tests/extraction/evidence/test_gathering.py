@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ecrf
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence
 from ecrf.extraction.evidence.words import Finding
 from ecrf.kinds.citation.schema import PAPER

@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.extraction.elements import gather_elements
 from ecrf.extraction.features import Featuriser
 from ecrf.extraction.lexicon import make_lexicon

@@ -1,8 +1,8 @@
 import pytest
 
+from ecrf.datatypes import Example
 from ecrf.extraction.examples import lay_out
 from ecrf.kinds.citation.kind import CITATION
-from ecrf.results import Example
 
 
 @pytest.mark.parametrize(

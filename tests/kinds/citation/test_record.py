@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ecrf.datatypes import Span
 from ecrf.kinds.citation.labels import LABELS
 from ecrf.kinds.citation.record import build_record, carry_over
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.results import Span
 from ecrf.text.patterns import word_set
 from training.sources import citation_rows
 

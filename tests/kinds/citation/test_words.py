@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.kinds.citation import words as w
 
 

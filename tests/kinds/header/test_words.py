@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Run
 from ecrf.kinds.header.words import cut_header
-from ecrf.runs import Run
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.kinds.homepage.blocks import homepage_of_html, homepage_of_text
 from ecrf.kinds.homepage.words import cut_homepage
 

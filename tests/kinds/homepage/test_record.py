@@ -1,8 +1,7 @@
 import pytest
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Span
 from ecrf.kinds.homepage.record import build_record
-from ecrf.results import Span
 
 
 def values(label, *printed, confidences=None):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.citation.lists.lines import Line, printed_lines
 from ecrf.kinds.citation.lists.markers import numbered_lines, without_back_links

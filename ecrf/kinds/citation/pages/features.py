@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Span
 from ecrf.document.html import Page
 from ecrf.extraction.model import Model, load_model
 from ecrf.kinds.citation.kind import CITATION, plausibility
 from ecrf.kinds.citation.pages.lines import Line
 from ecrf.kinds.citation.pages.looks import dress, make_up
 from ecrf.kinds.citation.pages.words import ACRONYM, CUES, PAGES, WORD, YEAR
-from ecrf.results import Span
 
 _READ_CHARACTERS = 500  # of a line
 _BATCH = 1000

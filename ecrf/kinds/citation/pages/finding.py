@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from ecrf.crf.estimator import CRF
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.document.html import Fragment, read_page
 from ecrf.document.html.blocks import blocks_of
 from ecrf.errors import EcrfWarning, source_name

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.document.html import Fragment, Page
 from ecrf.document.html.blocks import ancestors_that_link, blocks_of
 from ecrf.kinds.citation.pages.words import HEADINGS, LINK_WORDS, WORD, word_set

@@ -17,10 +17,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf.model_file import read_model
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Run
 from ecrf.extraction.elements import Elements
 from ecrf.kinds.citation.pages.words import ACRONYM, CUES, SMALL_WORDS, WORD, YEAR
-from ecrf.runs import Run
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from statistics import median_low
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.document.pdf.reader import Pages, open_pages
 from ecrf.errors import EcrfError
 from ecrf.kinds.citation.lists.markers import LAST_NUMBERED, MARKER

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Record, Span
 from ecrf.kinds.header.record.contacts import tie_contacts
 from ecrf.kinds.header.record.mentions import find_mentions
 from ecrf.kinds.header.record.people import find_people
 from ecrf.kinds.header.record.places import find_places
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
 from ecrf.kinds.header.record.ties import tie_places
-from ecrf.results import Record, Span
 from ecrf.text.dates import date_parts
 from ecrf.text.identifiers import find_identifiers, read_unprefixed
 from ecrf.text.patterns import lazy

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ecrf.datatypes import Span
 from ecrf.kinds.header.record.marks import Marks, marks_after, marks_leading, marks_of_note, read_marks
 from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet, around
-from ecrf.results import Span
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ecrf.document.block import Block
-from ecrf.results import Span
+from ecrf.datatypes import Block, Span
 from ecrf.text.patterns import lazy
 
 SYMBOLS = "*∗⋆★☆✩⁎＊†‡§¶‖∥#♯♮♭♠♣♥♡♦♢◇◆⋄◊△▽□○✉⊠☯¤"

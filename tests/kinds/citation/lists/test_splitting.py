@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.citation.lists import split_list, splitting
 from ecrf.limits import MAX_BLOCK_CHARACTERS

@@ -5,10 +5,8 @@ import re
 
 import pytest
 
-from ecrf.document.block import Block
+from ecrf.datatypes import Block, Run, Span
 from ecrf.kinds.header.record import build_record
-from ecrf.results import Span
-from ecrf.runs import Run
 
 LABELS = {
     **{"t": "title", "a": "author", "m": "marker", "o": "affiliation", "p": "address", "e": "email"},

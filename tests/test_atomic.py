@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from ecrf import EcrfError
-from ecrf.files import check_writable, replacing
+from ecrf.atomic import check_writable, replacing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and permission bits")
 
