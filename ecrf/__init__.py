@@ -12,16 +12,16 @@ from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from ecrf.api import evaluate, load, mine, mine_many, train
+    from ecrf.api.database import Database
+    from ecrf.api.extractor import Extractor
+    from ecrf.api.models import evaluate, load, mine, mine_many, train
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph import FactorGraph
     from ecrf.crf.graph_training import train_em, train_perceptron
     from ecrf.datatypes import Block, Example, Feature, Look, Mention, Mined, MinedTuple, Object, Result, Run, Span
-    from ecrf.extraction.extractor import Extractor
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writing import write
     from ecrf.kinds.custom.definition import Kind
-    from ecrf.library import Database
 
 __all__ = [
     "CRF",
@@ -57,9 +57,9 @@ __all__ = [
 _HOMES = {
     "Block": "ecrf.datatypes",
     "CRF": "ecrf.crf.estimator",
-    "Database": "ecrf.library",
+    "Database": "ecrf.api.database",
     "Evaluation": "ecrf.extraction.metrics",
-    "Extractor": "ecrf.extraction.extractor",
+    "Extractor": "ecrf.api.extractor",
     "FactorGraph": "ecrf.crf.graph",
     "Kind": "ecrf.kinds.custom.definition",
     "write": "ecrf.formats.writing",
@@ -68,7 +68,7 @@ _HOMES = {
     **dict.fromkeys(("Look", "Run"), "ecrf.datatypes"),
     **dict.fromkeys(("Mention", "Object"), "ecrf.datatypes"),
     **dict.fromkeys(("Example", "Result", "Span"), "ecrf.datatypes"),
-    **dict.fromkeys(("evaluate", "load", "mine", "mine_many", "train"), "ecrf.api"),
+    **dict.fromkeys(("evaluate", "load", "mine", "mine_many", "train"), "ecrf.api.models"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name

@@ -60,7 +60,7 @@ def test_every_package_has_a_layer():
         ("ecrf/crf/a.py", "def f():\n    import ecrf.document.text", ["ecrf.document.text"]),
         ("ecrf/crf/a.py", "from ..kinds import citation", ["ecrf.kinds.citation"]),
         ("ecrf/crf/a.py", "from ecrf import load, errors, _core", ["ecrf.load"]),
-        ("ecrf/database/a.py", "from ecrf import library, objects", ["ecrf.library"]),
+        ("ecrf/database/a.py", "from ecrf import library, objects", ["ecrf.api.database"]),
         ("ecrf/datatypes.py", "import ecrf.results, ecrf.database.store", ["ecrf.database.store"]),
         ("ecrf/errors.py", "from ecrf._core import a", ["ecrf._core.a"]),
         ("ecrf/_core.pyx", "from libc.math cimport exp\nfrom ecrf.crf cimport (a,\n b)", ["ecrf.crf.a", "ecrf.crf.b"]),

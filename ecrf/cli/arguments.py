@@ -19,8 +19,8 @@ from ecrf.limits import MAX_JOBS
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ecrf.extraction.extractor import Extractor
-    from ecrf.library import Database
+    from ecrf.api.database import Database
+    from ecrf.api.extractor import Extractor
 
 
 @contextmanager
@@ -81,7 +81,7 @@ def output_to(output: str | None, format: str | None) -> tuple[str | TextIO, str
 def workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor | None]:
     """Check the options now; nothing is started or connected to until the context is entered."""
     if scheduler is not None:
-        from ecrf.extraction.cluster import check_address, connected
+        from ecrf.parallel.dask import check_address, connected
 
         if click.get_current_context().get_parameter_source("jobs") is not click.core.ParameterSource.DEFAULT:
             raise click.UsageError("-j counts this machine's cores, and --scheduler uses a cluster's; give only one")
@@ -95,7 +95,7 @@ def workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor
 
 @contextmanager
 def _processes(count: int) -> Iterator[Executor]:
-    from ecrf.extraction.workers import Workers
+    from ecrf.parallel.pool import Workers
 
     # A worker waits until its thread here has drained its pipe and sent the next task, which needs the GIL.
     usual = sys.getswitchinterval()
@@ -111,14 +111,14 @@ def open_database(path: str | None, *, create: bool = False) -> Database | None:
     """It is closed when the command ends."""
     if path is None:
         return None
-    from ecrf.library import Database
+    from ecrf.api.database import Database
 
     return click.get_current_context().with_resource(Database(path, create=create))
 
 
 def open_model(name: str, database: Database | None = None) -> Extractor:
     """A name that is neither a kind nor a file is wrong usage; a damaged file is bad input."""
-    from ecrf.api import KINDS, load
+    from ecrf.api.models import KINDS, load
 
     try:
         return load(name, database=database)

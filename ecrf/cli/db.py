@@ -21,8 +21,8 @@ from ecrf.formats.writing import check_object_format, choose_format, format_of, 
 from ecrf.text.printable import printable
 
 if TYPE_CHECKING:
+    from ecrf.api.database import Database
     from ecrf.database.schema import Schema
-    from ecrf.library import Database
 
 _path_argument = click.argument("path", metavar="DB")
 _kind_option = click.option(
@@ -57,7 +57,7 @@ def _columns(database: Database, kind: str, format: str) -> tuple[str, ...]:
 
 
 def _open(path: str, *, create: bool = False) -> Database:
-    from ecrf.library import Database
+    from ecrf.api.database import Database
 
     return Database(path, create=create)
 
@@ -89,8 +89,8 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
     Example:
       ecrf db import library.db papers.bib strings.bib zotero.csv
     """
+    from ecrf.api.database import check_importable
     from ecrf.formats.libraries import FORMATS
-    from ecrf.library import check_importable
 
     with as_usage():
         check_importable(kind)
@@ -118,8 +118,8 @@ def _import_file(
     database: Callable[[], Database], file: str, files: list[str], format: str | None, encoding: str | None
 ) -> bool:
     """Whether all of it came in. The database is not opened, and so not made, for a file that is no library."""
+    from ecrf.api.database import import_entries
     from ecrf.formats.libraries import read_library
-    from ecrf.library import import_entries
 
     companions = (other for other in files if other != file and os.path.isfile(other))
     try:

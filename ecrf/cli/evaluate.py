@@ -41,7 +41,7 @@ def evaluate(
     Example:
       ecrf evaluate my.ecrf held-out.xml --errors 20
     """
-    from ecrf import api
+    from ecrf.api import models as api
 
     extractor = open_model(model)
     database = open_database(db)

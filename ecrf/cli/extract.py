@@ -33,10 +33,10 @@ from ecrf.errors import EcrfError
 from ecrf.formats.writing import check_format, write_results
 
 if TYPE_CHECKING:
+    from ecrf.api.database import Database
+    from ecrf.api.extractor import Extractor
+    from ecrf.api.ingest import Saving
     from ecrf.datatypes import Result
-    from ecrf.extraction.extractor import Extractor
-    from ecrf.extraction.saving import Saving
-    from ecrf.library import Database
 
 _INPUT_EXTENSIONS = (
     *(".txt", ".text", ".md", ".pdf", ".html", ".htm", ".doc", ".docx", ".odt", ".rtf", ".tex", ".bbl", ".bib"),
@@ -130,8 +130,8 @@ def extract(
 
 def _saving(extractor: Extractor, database: Database) -> Saving:
     """A paper's references are saved with its header, and a page's publications with its owner."""
-    from ecrf.api import find_kind, load
-    from ecrf.extraction.saving import Saving
+    from ecrf.api.ingest import Saving
+    from ecrf.api.models import find_kind, load
     from ecrf.kinds.filings import FILINGS
 
     listings = FILINGS[extractor.kind].listings if extractor.kind in FILINGS else {}

@@ -11,19 +11,19 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, BinaryIO
 
+from ecrf.api.batches import Failed, Outcome
 from ecrf.cli.messages import report, say, status_line
 from ecrf.document.sorts import SORTS, folders_beside, is_hidden, may_be_text
 from ecrf.errors import EcrfError, StoreError
-from ecrf.extraction.batches import Failed, Outcome
 from ecrf.formats.writing import format_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ecrf.api.database import Database
+    from ecrf.api.extractor import Extractor
+    from ecrf.api.ingest import Saving
     from ecrf.datatypes import Result
-    from ecrf.extraction.extractor import Extractor
-    from ecrf.extraction.saving import Saving
-    from ecrf.library import Database
 
 STANDARD_INPUT = "-"
 _SAVED_TOGETHER = 100  # well under a batch of labelling, so that each batch is helped by nearly all before it
@@ -106,7 +106,7 @@ class Reading:
         """Even with one job, PDFs are read in a process apart, so that a crash or a hang costs one file."""
         if not files:
             return
-        from ecrf.extraction.files import by_file
+        from ecrf.api.files import by_file
 
         named = ((_standard_input() if file == STANDARD_INPUT else file, file) for file in files)
         yield from by_file(

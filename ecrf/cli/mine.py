@@ -62,7 +62,7 @@ def mine(
       ecrf mine pages/ -o comparison.html
       ecrf mine catalogue/ --products -j 0 -o features.csv
     """
-    from ecrf.mining.miner import mine_files, mine_products, page_files
+    from ecrf.api.mining import mine_files, mine_products, page_files
 
     working = workers(jobs, scheduler)
     destination, format = output_to(output, format)

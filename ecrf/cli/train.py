@@ -54,7 +54,7 @@ def train(
       ecrf train citation corrected.xml --base citation -o my.ecrf
       ecrf extract my.ecrf more-references.txt
     """
-    from ecrf import api
+    from ecrf.api import models as api
     from ecrf.formats.writing import format_of
 
     if kind not in api.KINDS and not api.is_kind_file(kind):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from ecrf.api import mining
 from ecrf.cli import run
-from ecrf.mining import miner
 
 SHOPS = Path(__file__).resolve().parents[2] / "examples" / "shops"
 
@@ -69,9 +69,9 @@ def test_wrong_uses_of_products(ecrf):
 @pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit the patch")
 @pytest.mark.usefixtures("catalogue")
 def test_a_page_that_kills_its_reader_costs_itself_or_its_product(ecrf, monkeypatch):
-    read = miner.read_page
+    read = mining.read_page
     monkeypatch.setattr(
-        miner, "read_page", lambda file, source: os._exit(1) if "lens" in source else read(file, source=source)
+        mining, "read_page", lambda file, source: os._exit(1) if "lens" in source else read(file, source=source)
     )
     for line, lost in ("mine catalogue/a", "lenswick.html"), ("mine catalogue --products", "a"):
         done = ecrf(line)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from ecrf.api.extractor import Extractor
 from ecrf.cli import messages
-from ecrf.extraction.extractor import Extractor
 
 PAPER = Path(__file__).parents[2] / "examples" / "paper.pdf"
 TITLE = "Reading Harbour Tide Ledgers with Conditional Random Fields"

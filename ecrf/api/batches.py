@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ecrf.datatypes import Block, Result, Span, by_columns
 from ecrf.errors import EcrfError, StoreError
-from ecrf.extraction.crew import Crew, Lost, explained, until_fault
 from ecrf.limits import MAX_BLOCK_CHARACTERS
+from ecrf.parallel.runner import Crew, Lost, explained, until_fault
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ecrf.extraction.extractor import Extractor
+    from ecrf.api.extractor import Extractor
     from ecrf.extraction.kind import Kind
 
 BATCH_CHARACTERS = 60_000  # about 400 references: enough to hide NumPy's cost a call, and few enough for the caches

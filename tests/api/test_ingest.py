@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import ecrf
+from ecrf.api.extractor import Extractor
+from ecrf.api.files import by_file
+from ecrf.api.ingest import Saving
 from ecrf.datatypes import Block
-from ecrf.extraction.extractor import Extractor
-from ecrf.extraction.files import by_file
 from ecrf.extraction.model import Model
-from ecrf.extraction.saving import Saving
 
 DOCUMENT = b"%PDF-1.4\nIts title\nFirst work\nSecond work\n"
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
+from ecrf.api import lines
 from ecrf.document import text
 from ecrf.document.sorts import opened
-from ecrf.extraction import lines
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 REFERENCES = [f"Müller, K. ({1990 + n}). Learning from examples. Machine Learning, {n}(1), 1-20." for n in range(4)]

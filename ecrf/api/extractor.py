@@ -10,13 +10,13 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from ecrf.api.batches import Failed, Item, Outcome, extract_stream, failed, within_limit
+from ecrf.api.lines import file_items, line_items
 from ecrf.datatypes import Block, Result
 from ecrf.document.sorts import File, opened
 from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.extraction.batches import Failed, Item, Outcome, extract_stream, failed, within_limit
 from ecrf.extraction.given import checked_block
-from ecrf.extraction.lines import file_items, line_items
 from ecrf.extraction.model import Labeller, Model, save_model
 from ecrf.version import __version__, check_version
 
@@ -110,7 +110,7 @@ class Extractor:
         A file that fails does not stop the others either. That holds for a PDF that crashes its process too, with an
         executor of processes or with `isolate`, which starts one if need be and also limits each document's time.
         """
-        from ecrf.extraction.files import by_file
+        from ecrf.api.files import by_file
 
         if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
             raise EcrfError(f"extract_files takes many files, but got {type(files).__name__}: use extract_file")

@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 import pytest
 
 from ecrf import EcrfError
-from ecrf.extraction.workers import Workers
+from ecrf.parallel.pool import Workers
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="the tasks are not importable by a new process")
 

@@ -15,13 +15,13 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.errors import EcrfError
-from ecrf.extraction.crew import Lost
-from ecrf.extraction.serving import Request, serve, this_process
-from ecrf.extraction.workers import Workers
+from ecrf.parallel.pool import Workers
+from ecrf.parallel.runner import Lost
+from ecrf.parallel.worker import Request, serve, this_process
 from ecrf.version import __version__
 
 if TYPE_CHECKING:
-    from ecrf.extraction.cluster import Cluster
+    from ecrf.parallel.dask import Cluster
 
 _T = TypeVar("_T")
 _SMALL_PARCEL = 1 << 14  # bytes; such a model goes with every task, and a larger one only to a worker that asks
@@ -52,9 +52,9 @@ class Dispatcher:
         if type(executor).__module__.startswith("distributed."):
             import cloudpickle  # as Dask's users expect, for the functions of a notebook or a script
 
-            from ecrf.extraction import cluster
+            from ecrf.parallel import dask
 
-            self._cluster, self._dumps = cluster.Cluster(executor), cloudpickle.dumps
+            self._cluster, self._dumps = dask.Cluster(executor), cloudpickle.dumps
 
     def size(self) -> int:
         """`Executor` has no public way to tell it. One that has neither of the usual attributes is taken for local."""

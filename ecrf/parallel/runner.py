@@ -17,7 +17,7 @@ from ecrf.limits import MAX_DOCUMENT_SECONDS
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ecrf.extraction.dispatch import Dispatcher
+    from ecrf.parallel.dispatch import Dispatcher
 
 _Model = TypeVar("_Model")
 _T = TypeVar("_T")
@@ -69,7 +69,7 @@ class Crew(Generic[_Model]):
 
     def _dispatching(self, executor: Executor | None = None) -> Dispatcher:
         if self._dispatcher is None:
-            from ecrf.extraction.dispatch import Dispatcher
+            from ecrf.parallel.dispatch import Dispatcher
 
             self._dispatcher = Dispatcher(executor, self.model)
         return self._dispatcher

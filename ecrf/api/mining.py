@@ -14,8 +14,6 @@ from ecrf.datatypes import Feature, Mined, MinedTuple
 from ecrf.document.html import Page, read_page
 from ecrf.document.sorts import PAGE_EXTENSIONS
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.extraction.copies import Copy, at_hand, copy_of_page
-from ecrf.extraction.crew import Crew, Lost, explained, until_fault
 from ecrf.limits import MAX_MINED_FRAGMENTS, MAX_MINED_PAGES
 from ecrf.mining.alignment import Mention, disagree
 from ecrf.mining.cues import prior_weights
@@ -24,6 +22,8 @@ from ecrf.mining.inference import Inference, infer
 from ecrf.mining.lexicon import Lexicon, read_seeds
 from ecrf.mining.observations import observe
 from ecrf.mining.words import terms
+from ecrf.parallel.runner import Crew, Lost, explained, until_fault
+from ecrf.parallel.transfer import Copy, at_hand, copy_of_page
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

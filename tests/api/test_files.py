@@ -15,10 +15,11 @@ from pathlib import Path
 import pytest
 
 import ecrf
+from ecrf.api import files
 from ecrf.datatypes import Block
-from ecrf.extraction import crew, files
 from ecrf.extraction.model import Model
-from ecrf.extraction.workers import Workers
+from ecrf.parallel import runner
+from ecrf.parallel.pool import Workers
 
 pytestmark = pytest.mark.skipif(
     multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit this module"
@@ -119,7 +120,7 @@ def test_an_unforeseen_fault_costs_one_file(parser):
 
 @pytest.mark.parametrize("pool", POOLS)
 def test_a_file_that_hangs_its_reader_is_given_up(parser, pool, monkeypatch):
-    monkeypatch.setattr(crew, "MAX_DOCUMENT_SECONDS", 1)
+    monkeypatch.setattr(runner, "MAX_DOCUMENT_SECONDS", 1)
     with POOLS[pool]() as executor:
         sources, [error] = read(parser, papers("good", "hang", "good"), executor=executor, isolate=True)
     assert sources == ["0.pdf", "2.pdf"]

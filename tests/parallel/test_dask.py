@@ -14,10 +14,11 @@ from pathlib import Path
 import pytest
 
 import ecrf
+from ecrf.api import batches, files
 from ecrf.cli import run
-from ecrf.extraction import batches, crew, files
 from ecrf.extraction.model import Model
-from tests.extraction import loopback
+from ecrf.parallel import runner
+from tests.parallel import loopback
 
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -173,7 +174,7 @@ def test_a_file_that_hangs_worker_after_worker_costs_only_itself(client, monkeyp
     kind = replace(model.kind, documents={"pdf": hang})
     parser = ecrf.Extractor(Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon))
     shutil.copy("paper.pdf", "bad.pdf")
-    monkeypatch.setattr(crew, "MAX_DOCUMENT_SECONDS", 1)
+    monkeypatch.setattr(runner, "MAX_DOCUMENT_SECONDS", 1)
     names = ["paper.pdf", "bad.pdf", "paper.pdf"]
     results = parser.extract_files(names, executor=client.get_executor(), isolate=True, on_error=errors.append)
     assert [result.source for result in results] == ["paper.pdf"] * 2
@@ -181,7 +182,7 @@ def test_a_file_that_hangs_worker_after_worker_costs_only_itself(client, monkeyp
 
 
 def test_a_scheduler_without_workers_that_then_goes_away(command, monkeypatch):
-    from ecrf.extraction.cluster import Cluster
+    from ecrf.parallel.dask import Cluster
 
     with distributed.LocalCluster(**PINNED, n_workers=0, silence_logs=logging.CRITICAL) as empty:
         result = Cluster.result

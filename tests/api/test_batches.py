@@ -13,7 +13,7 @@ from dataclasses import replace
 import pytest
 
 import ecrf
-from ecrf.extraction import batches
+from ecrf.api import batches
 from ecrf.extraction.model import Model
 from ecrf.formats.writing import FORMATS
 from ecrf.limits import MAX_BLOCK_CHARACTERS

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from ecrf.document.html import read_page
-from ecrf.extraction.copies import at_hand, copy_of_page
+from ecrf.parallel.transfer import at_hand, copy_of_page
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -11,21 +11,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from ecrf.api.extractor import Extractor
 from ecrf.errors import EcrfError
-from ecrf.extraction.extractor import Extractor
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.model import Model, load_model
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ecrf.api.database import Database
     from ecrf.database.store import Store
     from ecrf.datatypes import Mined
     from ecrf.extraction.examples import Corpus
     from ecrf.extraction.metrics import Evaluation
     from ecrf.extraction.training import Progress
     from ecrf.kinds.custom.definition import Kind as OwnKind
-    from ecrf.library import Database
 
 KINDS = ("citation", "header", "homepage")
 
@@ -118,7 +118,7 @@ def mine(
     A page that cannot be read is listed in `failures`, with an `EcrfWarning`, and the others are still mined.
     A folder stands for the pages in it. `executor` reads the pages; for many products, `mine_many` gains more from it.
     """
-    from ecrf.mining.miner import mine_files
+    from ecrf.api.mining import mine_files
 
     return mine_files(pages, lexicon, background, executor)
 
@@ -134,7 +134,7 @@ def mine_many(
 
     An executor is handed whole products. One that fails has no tuples, and its `failures` and a warning say why.
     """
-    from ecrf.mining.miner import mine_products
+    from ecrf.api.mining import mine_products
 
     if isinstance(products, str | bytes) or not isinstance(products, Iterable):
         raise EcrfError(f"mine_many takes many products, but got {type(products).__name__}: use mine")
@@ -196,7 +196,7 @@ def _opened(model: Extractor | str | os.PathLike[str], kind: OwnKind | None) -> 
 def _store_of(database: Database | str | os.PathLike[str] | None) -> Store | None:
     if database is None:
         return None
-    from ecrf.library import Database
+    from ecrf.api.database import Database
 
     if not isinstance(database, Database | str | os.PathLike):
         raise EcrfError(f"the database is a {type(database).__name__}: give an ecrf.Database or its path")
@@ -245,7 +245,7 @@ def _same_shipped(name: str, checksum: int) -> Model:
 
 
 def _shipped_file(name: str) -> Path:
-    return Path(__file__).parent / "kinds" / name / "model.ecrf"
+    return Path(__file__).parents[1] / "kinds" / name / "model.ecrf"
 
 
 @cache

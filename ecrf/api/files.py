@@ -13,19 +13,19 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ecrf.api.batches import BATCH_CHARACTERS, Failed, Item, Outcome, Packed, batched, carried_over, start_batch
+from ecrf.api.lines import file_items
 from ecrf.document.sorts import Document, File, opened
 from ecrf.errors import EcrfError, StoreError, source_name
-from ecrf.extraction.batches import BATCH_CHARACTERS, Failed, Item, Outcome, Packed, batched, carried_over, start_batch
-from ecrf.extraction.copies import Copy, at_hand, copy_of_page
-from ecrf.extraction.crew import Crew, Lost, explained, until_fault
-from ecrf.extraction.lines import file_items
 from ecrf.limits import MAX_PIPED_BYTES
+from ecrf.parallel.runner import Crew, Lost, explained, until_fault
+from ecrf.parallel.transfer import Copy, at_hand, copy_of_page
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ecrf.extraction.extractor import Extractor
-    from ecrf.extraction.saving import Saving
+    from ecrf.api.extractor import Extractor
+    from ecrf.api.ingest import Saving
 
 _WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS
 

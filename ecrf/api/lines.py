@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ecrf.api.batches import Failed, Item
 from ecrf.datatypes import Block
 from ecrf.document.sorts import Document
 from ecrf.document.text import LONG_LINE, read_lines
 from ecrf.errors import EcrfError, source_name
-from ecrf.extraction.batches import Failed, Item
 from ecrf.extraction.kind import Kind
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 

@@ -13,14 +13,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ecrf.api.batches import Failed, Item, Outcome, extract_stream
+from ecrf.api.extractor import Extractor
 from ecrf.datatypes import Block
 from ecrf.document.sorts import opened
 from ecrf.errors import EcrfWarning, source_name
-from ecrf.extraction.batches import Failed, Item, Outcome, extract_stream
-from ecrf.extraction.copies import Copy, at_hand
-from ecrf.extraction.crew import Crew, explained, until_fault
-from ecrf.extraction.extractor import Extractor
 from ecrf.extraction.kind import Kind
+from ecrf.parallel.runner import Crew, explained, until_fault
+from ecrf.parallel.transfer import Copy, at_hand
 
 
 class Found(NamedTuple):

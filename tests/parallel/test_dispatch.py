@@ -15,7 +15,8 @@ import pytest
 
 import ecrf
 from ecrf import api, version
-from ecrf.extraction import batches, dispatch, serving
+from ecrf.api import batches
+from ecrf.parallel import dispatch, worker
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MANY = [f"A. Lee and B. Ray{n}. Tides at station {n}. Ocean Science, {n}(2):10-19, 2001." for n in range(60)]
@@ -173,8 +174,8 @@ def test_the_tasks_in_flight_follow_the_executors_size(count):
 def test_a_large_model_is_loaded_once_and_not_sent_again(tmp_path, monkeypatch):
     ecrf.load("header").save(tmp_path / "model")
     parser, executor, loads = ecrf.load(tmp_path / "model"), Elsewhere(), []
-    monkeypatch.setattr(serving, "_models", type(serving._models)())
-    monkeypatch.setattr(serving, "_opened", lambda parcel: loads.append(1) or pickle.loads(parcel))
+    monkeypatch.setattr(worker, "_models", type(worker._models)())
+    monkeypatch.setattr(worker, "_opened", lambda parcel: loads.append(1) or pickle.loads(parcel))
     for _ in range(2):
         assert len(list(parser.extract_many(MANY, executor=executor))) == len(MANY)
     assert len(loads) == 1
@@ -221,7 +222,7 @@ def test_what_is_no_executor(wrong):
 
 @pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit the patch")
 def test_workers_that_cannot_start_are_not_blamed_on_the_texts(monkeypatch):
-    monkeypatch.setattr(serving, "_models", type(serving._models)())
-    monkeypatch.setattr(serving, "_opened", lambda parcel: os._exit(1))
+    monkeypatch.setattr(worker, "_models", type(worker._models)())
+    monkeypatch.setattr(worker, "_opened", lambda parcel: os._exit(1))
     with ProcessPoolExecutor(1) as pool, pytest.raises(ecrf.EcrfError, match="die as they start"):
         list(ecrf.load("citation").extract_many(MANY, executor=pool))

@@ -1,0 +1,1 @@
+"""Tasks in threads, processes or Dask."""
