@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ecrf.crf import Chain
-from ecrf.extraction.expected import stretch_probabilities
+from ecrf.extraction.constraints import stretch_probabilities
 
 
 def chain_of(transitions):

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 
 from ecrf.datatypes import Example
-from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.model import Model, save_model
 from ecrf.extraction.training import Settings, fit
 from ecrf.kinds.citation.kind import CITATION

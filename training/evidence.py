@@ -16,8 +16,8 @@ from ecrf.database.store import Store
 from ecrf.database.terms import shortened
 from ecrf.datatypes import Example, Record
 from ecrf.extraction.evidence.gathering import RECORD_WINDOWS, TERM_WINDOWS, WINDOWS
-from ecrf.extraction.features import Featuriser
-from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings, encode, fit
 from ecrf.formats.libraries.json_items import item_record

@@ -14,8 +14,8 @@ from random import Random
 import numpy as np
 
 import ecrf
-from ecrf.extraction.features import Featuriser
-from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model, save_model
 from ecrf.kinds.header.features import LEXICON_CLASSES, TEXT_WINDOWS, VISUAL_WINDOWS, WINDOWS, WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER

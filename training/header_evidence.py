@@ -7,8 +7,8 @@ from ecrf.crf import Chain
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.datatypes import Example, Record
-from ecrf.extraction.features import Featuriser
-from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.kinds.header.kind import HEADER
 from ecrf.text.names import split_names

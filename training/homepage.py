@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from ecrf.crf import Chain
-from ecrf.extraction.features import Featuriser
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model, save_model
 from ecrf.kinds.homepage.features import WINDOWS, WORD_WINDOWS
 from ecrf.kinds.homepage.kind import HOMEPAGE

@@ -8,8 +8,8 @@ from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.datatypes import Example
 from ecrf.extraction.examples import block_of
-from ecrf.extraction.features import Featuriser
-from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.homepage.kind import HOMEPAGE
 from ecrf.kinds.person.schema import PERSON
 from training.homepage_facts import Invent

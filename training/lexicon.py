@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from ecrf.datatypes import Block
-from ecrf.extraction.context import find_phrases
 from ecrf.extraction.elements import Elements, cut_words, gather_elements
-from ecrf.extraction.features import TemplateCache
-from ecrf.extraction.lexicon import Lexicon, make_lexicon
+from ecrf.extraction.features.context import find_phrases
+from ecrf.extraction.features.lexicon import Lexicon, make_lexicon
+from ecrf.extraction.features.templates import TemplateCache
 from ecrf.kinds.citation.features import LEXICON_CLASSES, pair_hashes
 from ecrf.kinds.citation.words import plain
 from training.sources import Row

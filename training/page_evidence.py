@@ -11,7 +11,7 @@ import numpy as np
 from ecrf.crf import Chain, train_chain
 from ecrf.database.store import Store
 from ecrf.datatypes import Example
-from ecrf.extraction.features import Featuriser
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.training import encode
 

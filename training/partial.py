@@ -9,7 +9,7 @@ import numpy as np
 from ecrf.crf import Chain, Sequences, train_chain
 from ecrf.datatypes import Example
 from ecrf.extraction.examples import lay_out
-from ecrf.extraction.features import Featuriser
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.kind import Kind
 from ecrf.extraction.states import states_of
 

@@ -13,7 +13,7 @@ import ecrf
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Block, Record, Result
-from ecrf.extraction.evidence.informed import TAU, Informed
+from ecrf.extraction.evidence.enhanced import TAU, Informed
 from ecrf.extraction.model import Labeller, Model
 from training.header import train_model
 from training.header_corpora import cora_headers, grobid_headers

@@ -21,10 +21,10 @@ from ecrf.database.store import Store
 from ecrf.datatypes import Block, Example
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence import gathering
+from ecrf.extraction.evidence.enhanced import TAU, Informed
 from ecrf.extraction.evidence.gathering import WINDOWS
-from ecrf.extraction.evidence.informed import TAU, Informed
-from ecrf.extraction.features import Columns
-from ecrf.extraction.lexicon import Lexicon, make_lexicon
+from ecrf.extraction.features.lexicon import Lexicon, make_lexicon
+from ecrf.extraction.features.templates import Columns
 from ecrf.extraction.model import Labeller, Model
 from ecrf.extraction.states import OUTSIDE, Field, states_of
 from ecrf.extraction.training import Settings, fit

@@ -16,7 +16,7 @@ from ecrf.datatypes import Block, Result
 from ecrf.document.sorts import File, opened
 from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.extraction.given import checked_block
+from ecrf.extraction.constraints import checked_block
 from ecrf.extraction.model import Labeller, Model, save_model
 from ecrf.version import __version__, check_version
 

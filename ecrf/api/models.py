@@ -206,7 +206,7 @@ def _store_of(database: Database | str | os.PathLike[str] | None) -> Store | Non
 def _attached(model: Model, store: Store | None, tau: float | None = None) -> Extractor:
     if store is None:
         return Extractor(model)
-    from ecrf.extraction.evidence.informed import TAU, Informed
+    from ecrf.extraction.evidence.enhanced import TAU, Informed
     from ecrf.kinds.filings import FILINGS
 
     kept = FILINGS[model.kind.name].kept if model.kind.name in FILINGS else dict

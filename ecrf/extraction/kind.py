@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ecrf.datatypes import Block, Example, Record, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements, cut_words
-from ecrf.extraction.features import Features
+from ecrf.extraction.features.templates import Features
 from ecrf.extraction.states import Field
 
 if TYPE_CHECKING:

@@ -14,13 +14,12 @@ from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.datatypes import Block, Result, Span, by_columns
 from ecrf.errors import EcrfError
+from ecrf.extraction.constraints import constrained, expected_path, stretch_probabilities
 from ecrf.extraction.edges import EDGE_MARKS, widen
 from ecrf.extraction.elements import Elements, gather_elements
-from ecrf.extraction.expected import expected_path, stretch_probabilities
-from ecrf.extraction.features import Columns, Featuriser, Weigher
-from ecrf.extraction.given import constrained
+from ecrf.extraction.features.lexicon import Lexicon, lexicon_from_arrays
+from ecrf.extraction.features.templates import Columns, Featuriser, Weigher
 from ecrf.extraction.kind import Kind
-from ecrf.extraction.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.states import OUTSIDE, StateTable
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from ecrf.datatypes import Block, Example
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.examples import lay_out
-from ecrf.extraction.features import Columns, Featuriser, is_evidence
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Columns, Featuriser, is_evidence
 from ecrf.extraction.kind import Kind
-from ecrf.extraction.lexicon import Lexicon
 from ecrf.extraction.model import Model
 from ecrf.extraction.states import states_of
 

@@ -84,7 +84,7 @@ def test_threads_share_every_extractor(jobs, restless):
 
 def test_threads_share_caches_that_fill_and_empty(restless, monkeypatch, tmp_path):
     expected = list(ecrf.load("citation").extract_many(MANY))
-    monkeypatch.setattr("ecrf.extraction.features.CACHED_STRINGS", 20)
+    monkeypatch.setattr("ecrf.extraction.features.templates.CACHED_STRINGS", 20)
     ecrf.load("citation").save(tmp_path / "cold.ecrf")
     assert list(ecrf.load(tmp_path / "cold.ecrf").extract_many(MANY, executor=restless)) == expected
 

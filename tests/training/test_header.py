@@ -7,7 +7,7 @@ import pytest
 import ecrf
 from benchmarks.accuracy.headers import compare, over_pages
 from ecrf.datatypes import Block
-from ecrf.extraction.features import Featuriser
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.header.features import WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER
 from training.header import SHIPPED

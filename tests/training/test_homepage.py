@@ -4,7 +4,7 @@ import numpy as np
 
 import ecrf
 from ecrf.datatypes import Example
-from ecrf.extraction.features import Featuriser
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.homepage.features import WORD_WINDOWS
 from ecrf.kinds.homepage.kind import HOMEPAGE, LABELS
 from training.homepage import SHIPPED, common_word_keys, training_profiles

@@ -14,7 +14,7 @@ from ecrf.extraction.evidence.emission import emission
 from ecrf.extraction.evidence.records import find_records, record_match
 from ecrf.extraction.evidence.values import attribute_match
 from ecrf.extraction.evidence.words import Finding, read_words
-from ecrf.extraction.features import Columns
+from ecrf.extraction.features.templates import Columns
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

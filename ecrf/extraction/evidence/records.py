@@ -12,7 +12,7 @@ import numpy as np
 from ecrf.extraction.evidence.alignment import PAGE_WORDS, Alignment, BlockWords, align
 from ecrf.extraction.evidence.counts import labels_of
 from ecrf.extraction.evidence.words import Finding, Words, label_codes
-from ecrf.extraction.features import as_column
+from ecrf.extraction.features.templates import as_column
 
 if TYPE_CHECKING:
     from ecrf.database.schema import Schema

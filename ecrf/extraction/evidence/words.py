@@ -11,9 +11,9 @@ import numpy as np
 
 from ecrf.crf import hash_strings
 from ecrf.database.terms import shortened, words_of
-from ecrf.extraction.context import Phrases, find_phrases
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.features import Columns, TemplateCache
+from ecrf.extraction.features.context import Phrases, find_phrases
+from ecrf.extraction.features.templates import Columns, TemplateCache
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ecrf.extraction.context import (
+from ecrf.extraction.elements import Elements
+from ecrf.extraction.features.context import (
     Phrases,
     bucket,
     buckets,
@@ -21,9 +22,8 @@ from ecrf.extraction.context import (
     rolled,
     running_totals,
 )
-from ecrf.extraction.elements import Elements
-from ecrf.extraction.features import Columns, Features, as_column
-from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Columns, Features, as_column
 from ecrf.kinds.citation import words as w
 
 _SINGLE = as_column(["'"])[0]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import cut_words
-from ecrf.extraction.features import Template
+from ecrf.extraction.features.templates import Template
 
 _CUE_WORDS = {
     "month": """jan january feb february mar march apr april may jun june jul july aug august sep sept september oct

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from ecrf.datatypes import Block
-from ecrf.extraction.context import bucket, buckets, count_around, enclosed, find_phrases
 from ecrf.extraction.elements import LETTER, LINK, UNSPACED, Elements
-from ecrf.extraction.features import Columns, Context, Features, Template, as_column
-from ecrf.extraction.lexicon import Lexicon
-from ecrf.extraction.visual import line_breaks, visual
+from ecrf.extraction.features.context import bucket, buckets, count_around, enclosed, find_phrases
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Columns, Context, Features, Template, as_column
+from ecrf.extraction.features.visual import line_breaks, visual
 from ecrf.kinds.citation.words import plain
 from ecrf.kinds.custom.definition import Kind
 from ecrf.kinds.custom.patterns import compiled, matches

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ecrf.extraction.context import Phrases, bucket, buckets, count_around, distance_back, find_phrases
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.features import Columns, Features
-from ecrf.extraction.lexicon import Lexicon
-from ecrf.extraction.visual import mean_by_look, visual
+from ecrf.extraction.features.context import Phrases, bucket, buckets, count_around, distance_back, find_phrases
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Columns, Features
+from ecrf.extraction.features.visual import mean_by_look, visual
 from ecrf.kinds.citation import words as common
 from ecrf.kinds.header import words as w
 

@@ -8,8 +8,8 @@ from functools import partial
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import LETTER, LINK, UNSPACED
-from ecrf.extraction.features import Template
-from ecrf.extraction.visual import body_size, line_breaks
+from ecrf.extraction.features.templates import Template
+from ecrf.extraction.features.visual import body_size, line_breaks
 from ecrf.kinds.citation import words as common
 
 _CUE_WORDS = {

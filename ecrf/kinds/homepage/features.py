@@ -7,11 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from ecrf.extraction.context import Phrases, bucket, buckets, count_around, distance_ahead, distance_back, find_phrases
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.features import Columns, Features
-from ecrf.extraction.lexicon import Lexicon
-from ecrf.extraction.visual import visual
+from ecrf.extraction.features.context import (
+    Phrases,
+    bucket,
+    buckets,
+    count_around,
+    distance_ahead,
+    distance_back,
+    find_phrases,
+)
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Columns, Features
+from ecrf.extraction.features.visual import visual
 from ecrf.kinds.citation import words as common
 from ecrf.kinds.homepage import words as w
 from ecrf.kinds.homepage.words import cues

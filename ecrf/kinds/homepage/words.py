@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import LETTER, UNSPACED
-from ecrf.extraction.features import Template
-from ecrf.extraction.visual import line_breaks
+from ecrf.extraction.features.templates import Template
+from ecrf.extraction.features.visual import line_breaks
 from ecrf.kinds.citation import words as common
 
 _CUE_WORDS = {

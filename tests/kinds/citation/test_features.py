@@ -2,8 +2,8 @@ import pytest
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import gather_elements
-from ecrf.extraction.features import Featuriser
-from ecrf.extraction.lexicon import make_lexicon
+from ecrf.extraction.features.lexicon import make_lexicon
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.words import cut_reference
 

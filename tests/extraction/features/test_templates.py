@@ -4,10 +4,10 @@ import pytest
 import ecrf
 from ecrf import EcrfError
 from ecrf.datatypes import Block
-from ecrf.extraction import features
 from ecrf.extraction.elements import cut_words, gather_elements
-from ecrf.extraction.features import Features, Featuriser, TemplateCache
-from ecrf.extraction.lexicon import make_lexicon
+from ecrf.extraction.features import templates
+from ecrf.extraction.features.lexicon import make_lexicon
+from ecrf.extraction.features.templates import Features, Featuriser, TemplateCache
 
 
 def keys(text, *windows):
@@ -37,7 +37,7 @@ def test_a_wrong_window_is_named(window, message):
 
 
 def test_a_template_runs_once_for_each_string_until_the_cache_is_full(monkeypatch):
-    monkeypatch.setattr(features, "CACHED_STRINGS", 2)
+    monkeypatch.setattr(templates, "CACHED_STRINGS", 2)
     calls = []
     cache = TemplateCache({"length": lambda word: calls.append(word) or len(word)})
     assert cache.look_up(["a", "bb", "a"]).tolist() == [[1, 2, 1]]

@@ -1,11 +1,16 @@
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
 from ecrf import Block, Look, Run, Span
+from ecrf.crf import Chain
+from ecrf.extraction.constraints import expected_path
+from ecrf.kinds.header.kind import HEADER
 
 TEXT = "Jones A. Sugar. Fen Press, 1999."
 WORDS = [(0, 5), (6, 7), (9, 14), (16, 19), (20, 25), (27, 31)]
@@ -67,3 +72,24 @@ def test_runs_give_what_the_same_page_gives_from_its_file(request):
 def test_bad_input_gets_one_error(options, message):
     with pytest.raises(ecrf.EcrfError, match=message):
         ecrf.load("citation").extract(Block(TEXT, **options))
+
+
+CHAIN = Chain.from_weights(
+    ("O", "S-title"), np.ones(1, np.uint64), np.zeros(1, int), np.ones(1), np.zeros((2, 2), np.float32)
+)
+
+
+@pytest.mark.parametrize(
+    ("odds", "single", "required", "expected"),
+    [
+        ([1, 3, -1], (), (), [1, 1, 0]),
+        ([1, 3, -1], ("title",), (), [0, 1, 0]),
+        ([-2, -3, -1], ("title",), (), [0, 0, 0]),
+        ([-2, -3, -1], (), ("title",), [0, 0, 1]),
+        ([-9, -9, -8], (), ("title",), [0, 0, 0]),
+    ],
+)
+def test_each_block_gets_as_many_fields_as_expected(odds, single, required, expected):
+    scores = np.array([[0, value] for value in odds * 2], np.float32)
+    path = expected_path(replace(HEADER, single=single, required=required), CHAIN, scores, np.array([0, 3, 3, 6]))
+    assert path.tolist() == expected * 2

@@ -25,7 +25,7 @@ from ecrf.forks import LockedCache
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ecrf.extraction.lexicon import Lexicon
+    from ecrf.extraction.features.lexicon import Lexicon
 
 Template = Callable[[str], str] | Callable[[str], int]
 Columns = dict[str, "NDArray[Any]"]  # each [N], of integers or booleans

@@ -2,7 +2,7 @@ import numpy as np
 
 from ecrf.datatypes import Block, Look, Run
 from ecrf.extraction.elements import cut_words, gather_elements
-from ecrf.extraction.visual import line_breaks, mean_by_look, visual
+from ecrf.extraction.features.visual import line_breaks, mean_by_look, visual
 
 LINES = [("Big", 20, 100), ("Title", 20, 124), ("Name", 10, 160), ("Runningtext", 10, 200), ("continues", 10, 212)]
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.datatypes import Block
-from ecrf.extraction import context
 from ecrf.extraction.elements import cut_words, gather_elements
+from ecrf.extraction.features import context
 
 FLAGS = st.lists(st.lists(st.booleans(), max_size=7), min_size=1, max_size=4).filter(any)
 

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ecrf.datatypes import Block
-from ecrf.extraction.context import Phrases, find_phrases
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.features import Columns
-from ecrf.extraction.lexicon import Lexicon
+from ecrf.extraction.features.context import Phrases, find_phrases
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Columns
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ecrf import EcrfError
-from ecrf.extraction.lexicon import lexicon_from_arrays, make_lexicon
+from ecrf.extraction.features.lexicon import lexicon_from_arrays, make_lexicon
 
 
 def test_counts_come_back_as_levels_after_storing():
