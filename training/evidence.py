@@ -12,8 +12,8 @@ import numpy as np
 
 from ecrf.crf import Chain
 from ecrf.database.mentions import Mention
+from ecrf.database.search.terms import shortened
 from ecrf.database.store import Store
-from ecrf.database.terms import shortened
 from ecrf.datatypes import Example, Record
 from ecrf.extraction.evidence.gathering import RECORD_WINDOWS, TERM_WINDOWS, WINDOWS
 from ecrf.extraction.features.lexicon import Lexicon

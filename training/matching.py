@@ -18,8 +18,8 @@ from random import Random
 import numpy as np
 
 import ecrf
-from ecrf.database.matchers import CONFLICT
-from ecrf.database.schema import Schema, Weights
+from ecrf.database.matching import CONFLICT
+from ecrf.database.matching.schema import Schema, Weights
 from ecrf.datatypes import Record
 from ecrf.formats.libraries.vocabulary import type_of
 from ecrf.kinds.citation.schema import PAPER

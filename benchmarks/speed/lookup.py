@@ -14,9 +14,9 @@ from benchmarks.speed import inputs
 from benchmarks.speed.timing import beside_peer, best, call, race
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Cells, Table
-from ecrf.database.counts import Counts
-from ecrf.database.index import TextIndex
-from ecrf.database.segments import create_tables
+from ecrf.database.search.counts import Counts
+from ecrf.database.search.index import TextIndex
+from ecrf.database.search.segments import create_tables
 from ecrf.text.folding import fold
 
 TITLES, QUERIES, RERANKED = 150_000, 2000, 10

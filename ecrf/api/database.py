@@ -13,8 +13,8 @@ from ecrf.datatypes import Doubt, Imported, Mention, Object, Result
 from ecrf.errors import EcrfError, EcrfWarning
 
 if TYPE_CHECKING:
-    from ecrf.database.filing import Filing
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
+    from ecrf.database.storage import Filing
     from ecrf.formats.libraries import Damage, Entry
     from ecrf.kinds.custom.definition import Kind
 
@@ -37,7 +37,7 @@ def find_schema(kind: str, own: Iterable[str] = ()) -> Schema:
 
 def find_filing(kind: str) -> Filing:
     """By the name of a kind of block, or of the objects that it describes and nothing more."""
-    from ecrf.database.filing import Filing
+    from ecrf.database.storage import Filing
     from ecrf.kinds.filings import FILINGS
 
     return FILINGS.get(kind) or Filing(schema=find_schema(kind))
@@ -68,7 +68,7 @@ class Database:
         return self.objects()
 
     def __len__(self) -> int:
-        from ecrf.database.listing import count
+        from ecrf.database.queries import count
 
         return count(self._store, find_schema("paper"))
 
@@ -136,13 +136,13 @@ class Database:
 
     def objects(self, *, kind: _Kind = "paper") -> Iterator[Object]:
         """Every object of a kind, by id."""
-        from ecrf.database.listing import every_object
+        from ecrf.database.queries import every_object
 
         return every_object(self._store, self._schema(kind))
 
     def get(self, id: int) -> Object:
         """The object with this id, or the one that it was merged into."""
-        from ecrf.database.listing import fetch
+        from ecrf.database.queries import fetch
 
         return fetch(self._store, self._schema_of(id), [id])[0]
 
@@ -153,8 +153,7 @@ class Database:
 
         `where` maps attributes to words that they must have, as in {"author": "Knuth", "year": 1984}.
         """
-        from ecrf.database.listing import fetch
-        from ecrf.database.searching import search
+        from ecrf.database.queries import fetch, search
         from ecrf.text.folding import fold
 
         if not isinstance(where, Mapping | None):
@@ -186,13 +185,13 @@ class Database:
 
     def review(self, *, limit: int = 20, kind: _Kind = "paper") -> list[Doubt]:
         """The pairs of objects that were nearly joined, likeliest first."""
-        from ecrf.database.listing import doubts
+        from ecrf.database.queries import doubts
 
         return doubts(self._store, self._schema(kind), _checked(limit))
 
     def stats(self, *, kind: _Kind = "paper") -> dict[str, Any]:
         """Counts of objects, mentions, doubts and sources."""
-        from ecrf.database.listing import totals
+        from ecrf.database.queries import totals
 
         return totals(self._store, self._schema(kind))
 
@@ -227,7 +226,7 @@ class Database:
 
     def _own_filing(self, kind: Kind) -> Filing:
         """The file keeps the kind's attributes, so that a later process needs only its name."""
-        from ecrf.database.filing import Filing
+        from ecrf.database.storage import Filing
         from ecrf.kinds.custom.schema import store_kind, stored_kinds, united
 
         with self._store.writing() as connection:

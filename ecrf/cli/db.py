@@ -22,7 +22,7 @@ from ecrf.text.printable import printable
 
 if TYPE_CHECKING:
     from ecrf.api.database import Database
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
 
 _path_argument = click.argument("path", metavar="DB")
 _kind_option = click.option(

@@ -6,13 +6,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from ecrf.database import objects, segments, terms
-from ecrf.database.catalogue import CANDIDATES, Catalogue, Handles, handles
-from ecrf.database.identification import Decision, identify
-from ecrf.database.index import TextIndex
+from ecrf.database import objects
+from ecrf.database.matching.decision import Decision, identify
+from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import Mention, digest, to_json
 from ecrf.database.objects import Cluster, Sample
-from ecrf.database.schema import Schema
+from ecrf.database.search import segments, terms
+from ecrf.database.search.candidates import CANDIDATES, Catalogue, Handles, handles
+from ecrf.database.search.index import TextIndex
 from ecrf.text.folding import fold
 
 _Marked = tuple[str, int]  # a text, and its record's marks

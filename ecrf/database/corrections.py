@@ -5,9 +5,10 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Collection
 
-from ecrf.database import objects, terms
-from ecrf.database.catalogue import Catalogue, handles
-from ecrf.database.schema import Schema
+from ecrf.database import objects
+from ecrf.database.matching.schema import Schema
+from ecrf.database.search import terms
+from ecrf.database.search.candidates import Catalogue, handles
 from ecrf.errors import EcrfError
 
 

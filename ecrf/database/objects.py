@@ -6,10 +6,10 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ecrf.database.identification import MOST_COMPARED
-from ecrf.database.matchers.base import plain_texts
+from ecrf.database.matching.base import plain_texts
+from ecrf.database.matching.decision import MOST_COMPARED
+from ecrf.database.matching.schema import CONTEXT, Profile, Schema
 from ecrf.database.mentions import Mention, canonical_json, from_json, to_json
-from ecrf.database.schema import CONTEXT, Profile, Schema
 from ecrf.database.voting import vote
 from ecrf.datatypes import Record
 

@@ -12,18 +12,18 @@ from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.database import objects
-from ecrf.database.catalogue import Catalogue, handles
 from ecrf.database.connection import MEMORY, begin_writing, connect, explained
-from ecrf.database.identification import identify
+from ecrf.database.matching.decision import identify
+from ecrf.database.search.candidates import Catalogue, handles
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ecrf.database.filing import Filing, Lister
+    from ecrf.database.matching.schema import Schema
     from ecrf.database.mentions import Mention
-    from ecrf.database.schema import Schema
+    from ecrf.database.storage import Filing, Lister
     from ecrf.datatypes import Record
 
 _Item = TypeVar("_Item")
@@ -88,7 +88,7 @@ class Store:
 
         An empty record describes nothing, and is not kept.
         """
-        from ecrf.database.filing import file_blocks
+        from ecrf.database.storage import file_blocks
 
         ids, wanted = [], []
         for batch in in_batches(blocks, BATCH_MENTIONS):

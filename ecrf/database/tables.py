@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from ecrf.database import segments
+from ecrf.database.search import segments
 
 APPLICATION_ID = int.from_bytes(b"ecrf")
 VERSION = 1

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ecrf.database.matchers.base import Matcher, plain_texts
+from ecrf.database.matching.base import Matcher, plain_texts
+from ecrf.database.matching.schema import CONTEXT, Schema
 from ecrf.database.mentions import Mention, canonical_json
-from ecrf.database.schema import CONTEXT, Schema
 from ecrf.datatypes import Record
 from ecrf.text.folding import fold
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
 
 
 @dataclass(frozen=True, kw_only=True)

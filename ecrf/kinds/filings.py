@@ -1,7 +1,7 @@
 """The shipped kinds of object, and how each kind of block is kept in a database."""
 
-from ecrf.database.filing import Filing, ListedParts, Listing, Parts
-from ecrf.database.links import Relation
+from ecrf.database.relations import Relation
+from ecrf.database.storage import Filing, ListedParts, Listing, Parts
 from ecrf.datatypes import Record
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.kinds.person.authors import authors_of, listed_authors, without_people

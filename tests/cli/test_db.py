@@ -8,7 +8,7 @@ import pytest
 from ecrf import Database
 from ecrf.cli import inputs
 from ecrf.database import adding
-from ecrf.database.identification import Decision
+from ecrf.database.matching.decision import Decision
 from ecrf.formats.writing import FORMATS
 
 LIBRARY = """\

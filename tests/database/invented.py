@@ -4,7 +4,7 @@ import json
 import random
 from pathlib import Path
 
-from ecrf.database import listing
+from ecrf.database import queries
 from ecrf.datatypes import Mention, Result
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.text.names import split_name
@@ -64,4 +64,4 @@ def write_library(path, numbers):
 
 def sources(store, schema=PAPER):
     """{object: the sources of its mentions}."""
-    return {each.id: [mention.source for mention in each.mentions] for each in listing.every_object(store, schema)}
+    return {each.id: [mention.source for mention in each.mentions] for each in queries.every_object(store, schema)}

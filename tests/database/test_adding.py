@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ecrf.database import listing, objects, terms
+from ecrf.database import objects, queries
 from ecrf.database import store as store_module
+from ecrf.database.search import terms
 from ecrf.database.store import Store
 from ecrf.kinds.citation.schema import PAPER
 from tests.database.invented import imported, paper, parsed, sources
@@ -34,7 +35,7 @@ def test_a_mention_is_its_source_its_id_and_its_content(store, batches):
 
 def test_a_block_is_its_text_however_it_is_parsed(store):
     store.add(PAPER, [parsed(paper(1)), parsed(paper(1, volume=None), confidence=0.5), parsed(paper(1), number=2)])
-    assert [mention.id for mention in listing.fetch(store, PAPER, [1])[0].mentions] == [1, 2]
+    assert [mention.id for mention in queries.fetch(store, PAPER, [1])[0].mentions] == [1, 2]
 
 
 @pytest.mark.parametrize("missing", ["title", "author", "issued"])
@@ -64,7 +65,7 @@ def test_a_full_mention_unites_two_halves(store, batches):
 def test_ids_that_were_merged_away_within_a_call_are_not_returned(store, batches):
     mentions = [imported(paper(1, page=None)), parsed(paper(1, title=None)), imported(paper(1), source="b.bib")]
     assert store.add(PAPER, mentions) == [1, 1, 1]
-    assert listing.fetch(store, PAPER, [2])[0].id == 1
+    assert queries.fetch(store, PAPER, [2])[0].id == 1
 
 
 def test_a_much_cited_work_keeps_every_mention_but_few_samples(store, batches):

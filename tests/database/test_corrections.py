@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ecrf import EcrfError
-from ecrf.database import listing
+from ecrf.database import queries
 from ecrf.database.store import Store
 from ecrf.kinds.citation.schema import PAPER
 from tests.database.invented import imported, paper, parsed, sources
@@ -20,7 +20,7 @@ def store():
 def test_a_merged_id_resolves_through_any_number_of_merges(store):
     assert (store.merge(PAPER, [3, 2]), store.merge(PAPER, [3, 1]), store.merge(PAPER, [2, 3])) == (2, 1, 1)
     assert sources(store) == {1: list("abcde")}
-    assert [each.id for each in listing.fetch(store, PAPER, [3, 2, 1])] == [1, 1, 1]
+    assert [each.id for each in queries.fetch(store, PAPER, [3, 2, 1])] == [1, 1, 1]
     assert store.records([3]) == {3: paper(1)}
 
 
@@ -46,7 +46,7 @@ def test_a_split_outlives_later_merges_and_splits(store):
 def test_a_merge_takes_back_a_split(store):
     store.merge(PAPER, [1, store.split(PAPER, 1, [2])])
     assert sources(store)[1] == list("abc")
-    assert listing.totals(store, PAPER)["split_pairs"] == 0
+    assert queries.totals(store, PAPER)["split_pairs"] == 0
 
 
 def test_undoing_a_merge_brings_back_the_id_and_the_record(store):
@@ -104,5 +104,5 @@ def test_any_corrections_lose_no_mention_and_no_id(steps):
             parted = store.split(PAPER, id_, [at + 1])
             assert sources(store)[parted] == [groups[id_][at]]
     assert sorted(source for group in sources(store).values() for source in group) == list("abcdef")
-    for each, source in zip(listing.fetch(store, PAPER, followed), followed.values(), strict=True):
+    for each, source in zip(queries.fetch(store, PAPER, followed), followed.values(), strict=True):
         assert source in [mention.source for mention in each.mentions]

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ecrf import EcrfError
-from ecrf.database import listing
-from ecrf.database.matchers import IDENTIFIER, TEXT
-from ecrf.database.schema import Attribute, Schema
+from ecrf.database import queries
+from ecrf.database.matching import IDENTIFIER, TEXT
+from ecrf.database.matching.schema import Attribute, Schema
 from ecrf.database.store import Store
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.text.folding import fold
@@ -28,7 +28,7 @@ def test_schemas_share_a_file_and_nothing_else():
     assert store.add(PERSON, people) == [2, 3, 2]
     assert sources(store, PERSON) == {2: ["a.bib", "b"], 3: ["a.bib"]}
     assert store.candidates(PERSON, [fold(name)], 1) == [[(2, 1.0)]]
-    assert (store.schema_of(2), listing.totals(store, PAPER)["mentions"]) == ("person", 1)
+    assert (store.schema_of(2), queries.totals(store, PAPER)["mentions"]) == ("person", 1)
     with pytest.raises(EcrfError, match="object 2 is a person, not a paper"):
         store.merge(PAPER, [1, 2])
 
@@ -76,7 +76,7 @@ def test_an_interrupted_batch_leaves_no_trace(monkeypatch):
 
     store = Store(":memory:")
     with monkeypatch.context() as patch:
-        patch.setattr("ecrf.database.terms.term_keys", interrupt)  # after the texts have been indexed
+        patch.setattr("ecrf.database.search.terms.term_keys", interrupt)  # after the texts have been indexed
         with pytest.raises(KeyboardInterrupt):
             store.add(PAPER, [imported(paper(1))])
     assert store.candidates(PAPER, [fold(paper(1)["title"])], 5) == [[]]
@@ -114,4 +114,4 @@ def test_a_pickled_store_opens_from_any_folder(path, tmp_path, monkeypatch):
 def test_any_text_is_stored_as_it_is():
     store, odd = Store(":memory:"), "'); DROP TABLE objects; -- \x00 \ud800 %_ 漢字"
     mention = imported({"title": odd, "DOI": odd, "author": [{"literal": odd}]}, odd, odd)
-    assert listing.fetch(store, PAPER, store.add(PAPER, [mention]))[0].mentions == (mention,)
+    assert queries.fetch(store, PAPER, store.add(PAPER, [mention]))[0].mentions == (mention,)

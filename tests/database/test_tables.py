@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from ecrf.database import listing, terms
+from ecrf.database import queries
+from ecrf.database.search import terms
 from ecrf.database.store import Store
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.text.folding import fold
@@ -39,7 +40,7 @@ def store(request, tmp_path):
 
 
 def test_it_opens_whole(store):
-    *every, citing, work = listing.every_object(store, PAPER)
+    *every, citing, work = queries.every_object(store, PAPER)
     assert {each.id: [MENTIONS.index(mention) for mention in each.mentions] for each in every} == {
         1: [0, 4],
         2: [1, 2],
@@ -47,7 +48,7 @@ def test_it_opens_whole(store):
         5: [5],
     }
     assert store.records([1, 3]) == {1: RECORDS[0], 3: every[1].record}
-    assert listing.doubts(store, PAPER, 9) == [(every[0], every[1], 0.25)]
+    assert queries.doubts(store, PAPER, 9) == [(every[0], every[1], 0.25)]
     assert [link.record["name"] for link in citing.links["authors"]] == [["Ann Reed"], ["Bo Lind"]]
     assert citing.links["cites"] == ((9, "paper", paper(21)),)
     assert work.links == {"cited by": ((6, "paper", citing.record),)}

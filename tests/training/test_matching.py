@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from ecrf.database.matchers import TEXT
-from ecrf.database.schema import Attribute, Schema
+from ecrf.database.matching import TEXT
+from ecrf.database.matching.schema import Attribute, Schema
 from ecrf.kinds.citation.schema import PAPER
 from training.matching import SHIPPED, as_module, count_patterns, fit
 from training.matching_noise import noisy, sibling

@@ -10,8 +10,8 @@ from itertools import accumulate, islice
 
 from rapidfuzz import fuzz, process
 
-from ecrf.database.schema import Schema
-from ecrf.database.terms import shortened, words_of
+from ecrf.database.matching.schema import Schema
+from ecrf.database.search.terms import shortened, words_of
 from ecrf.datatypes import Record
 from ecrf.forks import cached_property
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf.database.terms import salt, term_keys
+from ecrf.database.search.terms import salt, term_keys
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
     from ecrf.database.store import Store
     from ecrf.datatypes import Record
 

@@ -19,7 +19,7 @@ from ecrf.extraction.features.templates import Columns
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
     from ecrf.database.store import Store
 
 MOST_CONFIDENCE = 0.999  # The text can always overrule a constraint.

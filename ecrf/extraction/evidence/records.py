@@ -15,7 +15,7 @@ from ecrf.extraction.evidence.words import Finding, Words, label_codes
 from ecrf.extraction.features.templates import as_column
 
 if TYPE_CHECKING:
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
     from ecrf.database.store import Store
 
 _CANDIDATES = 3

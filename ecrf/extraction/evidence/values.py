@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf.database.terms import ANY_LABEL, SHORT, WHOLE, run_hashes
+from ecrf.database.search.terms import ANY_LABEL, SHORT, WHOLE, run_hashes
 from ecrf.extraction.evidence.counts import TermCounts
 from ecrf.extraction.evidence.words import Finding, Words, beyond_chance, label_codes
 

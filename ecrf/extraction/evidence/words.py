@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import hash_strings
-from ecrf.database.terms import shortened, words_of
+from ecrf.database.search.terms import shortened, words_of
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.features.context import Phrases, find_phrases
 from ecrf.extraction.features.templates import Columns, TemplateCache

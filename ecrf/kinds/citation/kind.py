@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
     from ecrf.extraction.elements import Elements
 
 # A reference says who, what, when and where. Prose forced into fields rarely answers more than two of these.

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ecrf.database.matchers import EDITION, IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR, Matcher
-from ecrf.database.schema import CONTEXT, Attribute, Profile, Schema, Weights
+from ecrf.database.matching import EDITION, IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR, Matcher
+from ecrf.database.matching.schema import CONTEXT, Attribute, Profile, Schema, Weights
 from ecrf.kinds.citation.match_weights import LEVELS, PRIOR
 
 # Libraries and parsers do not agree on the finer types: a paper in a series of proceedings may be any of three.

@@ -16,7 +16,7 @@ from ecrf.kinds.custom.definition import Kind, described, from_description, has_
 from ecrf.kinds.custom.features import cut, features_of
 
 if TYPE_CHECKING:
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
 
 
 def assembled(kind: Kind) -> pipeline.Kind:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from ecrf.database.matchers import IDENTIFIER, TEXT, TITLE, YEAR, Matcher
-from ecrf.database.matchers.base import plain_texts
-from ecrf.database.schema import Attribute, Profile, Role, Schema
+from ecrf.database.matching import IDENTIFIER, TEXT, TITLE, YEAR, Matcher
+from ecrf.database.matching.base import plain_texts
+from ecrf.database.matching.schema import Attribute, Profile, Role, Schema
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.definition import Kind, described, from_description
 from ecrf.kinds.person.matchers import NAME

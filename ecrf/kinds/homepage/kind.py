@@ -11,7 +11,7 @@ from ecrf.kinds.homepage.record import build_record
 from ecrf.kinds.homepage.words import cut_homepage
 
 if TYPE_CHECKING:
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
 
 LABELS = (
     *("name", "designation", "affiliation", "address", "email", "phone", "fax", "office", "education", "secretary"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ecrf.database.schema import CONTEXT
+from ecrf.database.matching.schema import CONTEXT
 from ecrf.datatypes import Record
 from ecrf.formats.items import name_parts
 from ecrf.kinds.person.matchers import owner_fit

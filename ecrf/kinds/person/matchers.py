@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from ecrf.database.matchers import IDENTIFIER, Matcher, fuzzy
-from ecrf.database.matchers.base import FUNCTION_WORDS, plain_texts
+from ecrf.database.matching import IDENTIFIER, Matcher, fuzzy
+from ecrf.database.matching.base import FUNCTION_WORDS, plain_texts
 from ecrf.text.folding import fold
 from ecrf.text.names import split_name
 from ecrf.text.patterns import lazy, word_set

@@ -1,7 +1,7 @@
 """The person: lists of strings, gathered from every mention. docs/database.md says when two are one."""
 
-from ecrf.database.matchers import CONFLICT, TEXT, Matcher
-from ecrf.database.schema import CONTEXT, Attribute, Role, Schema, Weights
+from ecrf.database.matching import CONFLICT, TEXT, Matcher
+from ecrf.database.matching.schema import CONTEXT, Attribute, Role, Schema, Weights
 from ecrf.kinds.person.matchers import AFFILIATION, COAUTHORS, EMAIL, NAME, PHONE, SAME_OBJECT, URL
 
 

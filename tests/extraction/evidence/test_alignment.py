@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.database.terms import words_of
+from ecrf.database.search.terms import words_of
 from ecrf.extraction.evidence.alignment import BlockWords, align
 from ecrf.kinds.citation.schema import PAPER
 

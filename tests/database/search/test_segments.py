@@ -5,9 +5,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from ecrf.database import segments
-from ecrf.database.counts import Counts
-from ecrf.database.index import TextIndex
+from ecrf.database.search import segments
+from ecrf.database.search.counts import Counts
+from ecrf.database.search.index import TextIndex
 from ecrf.errors import EcrfError
 
 TITLES = [f"report {number * 7919} on the harbour" for number in range(2000)]

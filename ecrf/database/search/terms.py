@@ -17,7 +17,7 @@ from ecrf.text.folding import fold
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ecrf.database.schema import Schema
+    from ecrf.database.matching.schema import Schema
     from ecrf.datatypes import Record
 
     Keys = NDArray[np.uint64]

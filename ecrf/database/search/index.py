@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf import _ngrams, _postings
-from ecrf.database.segments import Segment, Segments, directory
+from ecrf.database.search.segments import Segment, Segments, directory
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

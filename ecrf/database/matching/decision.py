@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from ecrf.database.matchers.base import CONFLICT
-from ecrf.database.schema import UNRELATED, Profile, Schema, logistic
+from ecrf.database.matching.base import CONFLICT
+from ecrf.database.matching.schema import UNRELATED, Profile, Schema, logistic
 
 JOIN = 0.6  # above a half, since a wrong merge costs more than a missed one
 DOUBT = 0.1

@@ -3,8 +3,8 @@
 import unicodedata
 from typing import Any, NamedTuple
 
-from ecrf.database.matchers import fuzzy
-from ecrf.database.matchers.base import (
+from ecrf.database.matching import fuzzy
+from ecrf.database.matching.base import (
     CONFLICT,
     FUNCTION_WORDS,
     NUMERALS,
@@ -14,7 +14,7 @@ from ecrf.database.matchers.base import (
     plain_texts,
     without_markup,
 )
-from ecrf.database.matchers.words import Difference, difference, is_mistyped
+from ecrf.database.matching.spelling import Difference, difference, is_mistyped
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy, word_set
 

@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.database.counts import Counts
-from ecrf.database.segments import create_tables
+from ecrf.database.search.counts import Counts
+from ecrf.database.search.segments import create_tables
 
 KEYS = st.integers(0, 30) | st.integers(0, 2**64 - 1)
 

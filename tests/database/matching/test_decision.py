@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from benchmarks.accuracy.linking import link, pairwise_score
-from ecrf.database.identification import DOUBT, JOIN, Decision, identify
+from ecrf.database.matching.decision import DOUBT, JOIN, Decision, identify
 from ecrf.kinds.citation.schema import PAPER
 
 MILLS = {

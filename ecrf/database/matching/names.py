@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ecrf.database.matchers import fuzzy
-from ecrf.database.matchers.base import PLACEHOLDERS, Matcher, plain_texts, without_markup
+from ecrf.database.matching import fuzzy
+from ecrf.database.matching.base import PLACEHOLDERS, Matcher, plain_texts, without_markup
 from ecrf.text.folding import fold
 from ecrf.text.names import split_name
 

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from ecrf import EcrfError
-from ecrf.database.matchers import CONFLICT, EDITION, IDENTIFIER, NAMES, TEXT, TITLE, YEAR
-from ecrf.database.schema import UNRELATED, Attribute, Schema, Weights
+from ecrf.database.matching import CONFLICT, EDITION, IDENTIFIER, NAMES, TEXT, TITLE, YEAR
+from ecrf.database.matching.schema import UNRELATED, Attribute, Schema, Weights
 
 NAME = Attribute(name="name", role="key", matcher=NAMES)
 OFFICE = Attribute(name="office", role="important", matcher=TEXT)

@@ -3,10 +3,10 @@
 import pytest
 
 import ecrf
-from ecrf.database import links, listing
-from ecrf.database.filing import Filing, Parts
-from ecrf.database.matchers import TEXT
-from ecrf.database.schema import Attribute, Schema
+from ecrf.database import queries, relations
+from ecrf.database.matching import TEXT
+from ecrf.database.matching.schema import Attribute, Schema
+from ecrf.database.storage import Filing, Parts
 from ecrf.datatypes import Mention
 from tests.database.invented import author, cited, header, paper
 
@@ -101,7 +101,7 @@ def test_a_block_and_its_parts_are_committed_together(db, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(links, "add", interrupt)
+        patch.setattr(relations, "add", interrupt)
         with pytest.raises(KeyboardInterrupt):
             db.add(header(1, [ANN]))
     assert len(db) == 0
@@ -136,10 +136,10 @@ def test_another_kind_needs_only_a_filing(db):
     filing = Filing(
         schema=shop,
         kept=lambda record: {"shop": record["shop"]},
-        parts=(Parts(relation=links.Relation("sells", "sold by"), schema=product, records=goods),),
+        parts=(Parts(relation=relations.Relation("sells", "sold by"), schema=product, records=goods),),
     )
     pages = [{"shop": ["Fen Stores"], "stock": ["Spade", "Rake"]}, {"shop": ["Mill Supply"], "stock": ["RAKE"]}]
     assert db._store.file(filing, [Mention(page, page["shop"][0], 1, parsed=True) for page in pages]) == [1, 2]
-    spade, rake = listing.every_object(db._store, product)
+    spade, rake = queries.every_object(db._store, product)
     assert (spade.columns, rake.record) == (("product",), {"product": ["Rake"]})
     assert rake.links == {"sold by": ((1, "shop", {"shop": ["Fen Stores"]}), (2, "shop", {"shop": ["Mill Supply"]}))}

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ecrf.database.matchers.base import CONFLICT, Matcher, folded
+from ecrf.database.matching.base import CONFLICT, Matcher, folded
 from ecrf.datatypes import Record
 from ecrf.errors import EcrfError
 from ecrf.forks import cached_property

@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from ecrf.database.matchers import fuzzy
-from ecrf.database.matchers.base import FUNCTION_WORDS, NUMERALS
+from ecrf.database.matching import fuzzy
+from ecrf.database.matching.base import FUNCTION_WORDS, NUMERALS
 from ecrf.text.patterns import lazy, word_set
 from ecrf.text.typography import known_words
 

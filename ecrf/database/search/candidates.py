@@ -9,9 +9,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ecrf.database import objects
-from ecrf.database.counts import Counts
-from ecrf.database.index import TextIndex
-from ecrf.database.schema import Schema
+from ecrf.database.matching.schema import Schema
+from ecrf.database.search.counts import Counts
+from ecrf.database.search.index import TextIndex
 from ecrf.datatypes import Record
 
 CANDIDATES = 8  # texts, and objects under each key, that are considered for a mention

@@ -6,11 +6,11 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ecrf.database import links, objects
-from ecrf.database.catalogue import Catalogue
-from ecrf.database.links import Relation
+from ecrf.database import objects, relations
+from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import Mention, digest, part_digest
-from ecrf.database.schema import Schema
+from ecrf.database.relations import Relation
+from ecrf.database.search.candidates import Catalogue
 from ecrf.datatypes import Record
 
 
@@ -92,7 +92,7 @@ def file_blocks(
         addition = Addition(connection, parts.schema, catalogue_of(parts.schema))
         addition.run([mention for _, _, mention in found], own, wholes=[row for row, _, _ in found])
         ends = zip(found, _rows(connection, own), strict=True)
-        links.add(connection, parts.relation, [(row, other, place) for (row, place, _), other in ends])
+        relations.add(connection, parts.relation, [(row, other, place) for (row, place, _), other in ends])
     live = objects.resolve(connection, ids)
     return [live[id_] for id_ in ids]
 
@@ -126,7 +126,7 @@ def _tie(
                 places.append(place)
         Addition(connection, parts.schema, catalogue).run(mentions, digests, wholes=wholes)
         rows = _rows(connection, digests)
-        links.add(connection, parts.relation, zip(wholes, rows, places, strict=True))
+        relations.add(connection, parts.relation, zip(wholes, rows, places, strict=True))
         # The document shows these to be its object, whatever the matcher made of them. Only a split overrules that.
         for at in own_places if own_row is not None else ():
             owner, found = _object(connection, own_row), _object(connection, rows[at])
@@ -135,7 +135,7 @@ def _tie(
             listed.pop(wholes[at], None)
     if own_row is not None:
         ends = [(own_row, row, block.id if isinstance(block.id, int) else None) for row, (block, *_) in listed.items()]
-        links.add(connection, listing.relation, ends)
+        relations.add(connection, listing.relation, ends)
 
 
 def _object(connection: sqlite3.Connection, row: int | None) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ecrf.database.matchers.base import CONFLICT, NUMERALS, Matcher, folded, plain_texts
+from ecrf.database.matching.base import CONFLICT, NUMERALS, Matcher, folded, plain_texts
 from ecrf.formats.items import year_of
 from ecrf.text.patterns import lazy
 

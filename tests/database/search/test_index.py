@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks.speed.lookup import edited, reference
 from ecrf import _postings
-from ecrf.database.index import TextIndex
-from ecrf.database.segments import create_tables
+from ecrf.database.search.index import TextIndex
+from ecrf.database.search.segments import create_tables
 from ecrf.text.folding import fold
 
 TITLES = ["bread and ovens in northern towns", "mills of the north", "tides", "a history of rope and twine", "q"]

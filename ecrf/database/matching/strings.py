@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ecrf.database.matchers import fuzzy
-from ecrf.database.matchers.base import PLACEHOLDERS, Matcher, folded, plain_texts, without_markup
+from ecrf.database.matching import fuzzy
+from ecrf.database.matching.base import PLACEHOLDERS, Matcher, folded, plain_texts, without_markup
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 

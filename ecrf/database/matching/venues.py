@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ecrf.database.matchers import fuzzy
-from ecrf.database.matchers.base import FUNCTION_WORDS, NUMERALS, Matcher, folded, plain_texts, without_markup
+from ecrf.database.matching import fuzzy
+from ecrf.database.matching.base import FUNCTION_WORDS, NUMERALS, Matcher, folded, plain_texts, without_markup
 from ecrf.text.patterns import word_set
 
 _MEETING = word_set("conference conf symposium symp sympos workshop congress meeting colloquium")
