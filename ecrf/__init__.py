@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ecrf.crf.graph_training import train_em, train_perceptron
     from ecrf.datatypes import Block, Example, Feature, Look, Mention, Mined, MinedTuple, Object, Result, Run, Span
     from ecrf.extraction.metrics import Evaluation
-    from ecrf.formats.writing import write
+    from ecrf.formats.writers.table import write
     from ecrf.kinds.custom.definition import Kind
 
 __all__ = [
@@ -62,7 +62,7 @@ _HOMES = {
     "Extractor": "ecrf.api.extractor",
     "FactorGraph": "ecrf.crf.graph",
     "Kind": "ecrf.kinds.custom.definition",
-    "write": "ecrf.formats.writing",
+    "write": "ecrf.formats.writers.table",
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph_training"),
     **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.datatypes"),
     **dict.fromkeys(("Look", "Run"), "ecrf.datatypes"),

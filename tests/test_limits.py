@@ -10,7 +10,7 @@ import pytest
 import ecrf
 from ecrf import limits
 from ecrf.formats.corpora import read_corpus
-from ecrf.formats.libraries import read_library
+from ecrf.formats.readers import read_library
 
 ROOT = Path(__file__).resolve().parents[1]
 CONSTANTS = {name: value for name, value in vars(limits).items() if name.isupper()}

@@ -20,7 +20,7 @@ from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings, encode, fit
-from ecrf.formats.libraries.json_items import item_record
+from ecrf.formats.readers.json_items import item_record
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.record import build_record
 from ecrf.kinds.citation.schema import PAPER

@@ -21,7 +21,7 @@ import ecrf
 from ecrf.database.matching import CONFLICT
 from ecrf.database.matching.schema import Schema, Weights
 from ecrf.datatypes import Record
-from ecrf.formats.libraries.vocabulary import type_of
+from ecrf.formats.readers.vocabulary import type_of
 from ecrf.kinds.citation.schema import PAPER
 from ecrf.text.names import split_name
 from training.matching_data import cora_strings, dblp_acm_pairs

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ecrf.datatypes import Record
-from ecrf.formats.libraries import Entry, read_library
+from ecrf.formats.readers import Entry, read_library
 
 Pair = tuple[Record, Record, bool]
 

@@ -29,7 +29,7 @@ from ecrf.extraction.model import Labeller, Model
 from ecrf.extraction.states import OUTSIDE, Field, states_of
 from ecrf.extraction.training import Settings, fit
 from ecrf.formats.corpora import read_corpus
-from ecrf.formats.libraries import Entry, read_library
+from ecrf.formats.readers import Entry, read_library
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
 from ecrf.kinds.citation.record import build_record

@@ -15,7 +15,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 if TYPE_CHECKING:
     from ecrf.database.matching.schema import Schema
     from ecrf.database.storage import Filing
-    from ecrf.formats.libraries import Damage, Entry
+    from ecrf.formats.readers import Damage, Entry
     from ecrf.kinds.custom.definition import Kind
 
     _Kind = Kind | str | os.PathLike[str]
@@ -117,7 +117,7 @@ class Database:
         `companions` are other files that hold BibTeX macros and crossref parents. A damaged entry's error goes to
         `on_error`, or else becomes a warning. `progress` is called with the number of entries done.
         """
-        from ecrf.formats.libraries import read_library
+        from ecrf.formats.readers import read_library
 
         if not isinstance(path, str | os.PathLike):
             raise EcrfError(f"expected the path of a library, but got {type(path).__name__}")
@@ -127,7 +127,7 @@ class Database:
 
     def export(self, file: _Path | TextIO, *, format: str | None = None, kind: _Kind = "paper") -> int:
         """Write every object, as `ecrf.write` would, and return their number. Other processes may write meanwhile."""
-        from ecrf.formats.writing import write_objects
+        from ecrf.formats.writers.table import write_objects
 
         if self._is_own_file(file):
             raise EcrfError(f"{file} is the database itself; write to another file")
@@ -257,7 +257,7 @@ def import_entries(
     on_error: Callable[[EcrfError], object],
     progress: Callable[[int], object] | None,
 ) -> Imported:
-    from ecrf.formats.libraries import Damage
+    from ecrf.formats.readers import Damage
 
     done = new_mentions = new_objects = damaged = 0
 
@@ -309,7 +309,7 @@ def _column(name: str, schema: Schema) -> str:
 def _record_key(name: str) -> str:
     """An attribute goes by any name that its column may have in a table."""
     from ecrf.formats.items import CSL_KEYS
-    from ecrf.formats.libraries.vocabulary import key_of
+    from ecrf.formats.readers.vocabulary import key_of
 
     key = name if name.startswith("custom.") else key_of(name)
     key = {"year": "issued", "arxiv": "custom.arxiv"}.get(key, key)

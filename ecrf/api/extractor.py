@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from ecrf.api.batches import Failed, Item, Outcome, extract_stream, failed, within_limit
 from ecrf.api.lines import file_items, line_items
 from ecrf.datatypes import Block, Result
-from ecrf.document.sorts import File, opened
+from ecrf.document.detect import File, opened
 from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.constraints import checked_block

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from ecrf.api.batches import BATCH_CHARACTERS, Failed, Item, Outcome, Packed, batched, carried_over, start_batch
 from ecrf.api.lines import file_items
-from ecrf.document.sorts import Document, File, opened
+from ecrf.document.detect import Document, File, opened
 from ecrf.errors import EcrfError, StoreError, source_name
 from ecrf.limits import MAX_PIPED_BYTES
 from ecrf.parallel.runner import Crew, Lost, explained, until_fault

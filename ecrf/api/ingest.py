@@ -16,7 +16,7 @@ from typing import NamedTuple
 from ecrf.api.batches import Failed, Item, Outcome, extract_stream
 from ecrf.api.extractor import Extractor
 from ecrf.datatypes import Block
-from ecrf.document.sorts import opened
+from ecrf.document.detect import opened
 from ecrf.errors import EcrfWarning, source_name
 from ecrf.extraction.kind import Kind
 from ecrf.parallel.runner import Crew, explained, until_fault

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.api.batches import Failed, Item
 from ecrf.datatypes import Block
-from ecrf.document.sorts import Document
+from ecrf.document.detect import Document
 from ecrf.document.text import LONG_LINE, read_lines
 from ecrf.errors import EcrfError, source_name
 from ecrf.extraction.kind import Kind

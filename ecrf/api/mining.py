@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ecrf.datatypes import Feature, Mined, MinedTuple
+from ecrf.document.detect import PAGE_EXTENSIONS
 from ecrf.document.html import Page, read_page
-from ecrf.document.sorts import PAGE_EXTENSIONS
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_MINED_FRAGMENTS, MAX_MINED_PAGES
 from ecrf.mining.alignment import Mention, disagree

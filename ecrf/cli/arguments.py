@@ -13,7 +13,7 @@ import click
 
 from ecrf.document.text import check_encoding
 from ecrf.errors import EcrfError, StoreError
-from ecrf.formats.writing import FORMATS, choose_format
+from ecrf.formats.writers.table import FORMATS, choose_format
 from ecrf.limits import MAX_JOBS
 
 if TYPE_CHECKING:

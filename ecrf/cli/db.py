@@ -16,8 +16,8 @@ import click
 from ecrf.cli.arguments import as_usage, encoding_option, format_option, output_option, output_to, refuse_overwriting
 from ecrf.cli.messages import is_watched, progress_bar, report, say
 from ecrf.errors import EcrfError, StoreError
-from ecrf.formats.objects import counted, shown
-from ecrf.formats.writing import check_object_format, choose_format, format_of, write_objects
+from ecrf.formats.writers.objects import counted, shown
+from ecrf.formats.writers.table import check_object_format, choose_format, format_of, write_objects
 from ecrf.text.printable import printable
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
       ecrf db import library.db papers.bib strings.bib zotero.csv
     """
     from ecrf.api.database import check_importable
-    from ecrf.formats.libraries import FORMATS
+    from ecrf.formats.readers import FORMATS
 
     with as_usage():
         check_importable(kind)
@@ -119,7 +119,7 @@ def _import_file(
 ) -> bool:
     """Whether all of it came in. The database is not opened, and so not made, for a file that is no library."""
     from ecrf.api.database import import_entries
-    from ecrf.formats.libraries import read_library
+    from ecrf.formats.readers import read_library
 
     companions = (other for other in files if other != file and os.path.isfile(other))
     try:
@@ -224,7 +224,7 @@ def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
     Example:
       ecrf db show library.db 12
     """
-    from ecrf.formats import jsonl, text
+    from ecrf.formats.writers import jsonl, terminal
 
     found = []
     with _open(path) as database:
@@ -234,7 +234,7 @@ def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
             except EcrfError as error:
                 report("error", error)
     if choose_format(sys.stdout, format) == "text":
-        sys.stdout.writelines(text.render_objects(found, stream=sys.stdout, in_full=True))
+        sys.stdout.writelines(terminal.render_objects(found, stream=sys.stdout, in_full=True))
     else:
         sys.stdout.writelines(jsonl.render_objects(found, in_full=True))
     return 0 if len(found) == len(ids) else 1

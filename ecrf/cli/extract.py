@@ -30,7 +30,7 @@ from ecrf.cli.arguments import (
 from ecrf.cli.inputs import STANDARD_INPUT, Reading
 from ecrf.cli.messages import is_watched, say
 from ecrf.errors import EcrfError
-from ecrf.formats.writing import check_format, write_results
+from ecrf.formats.writers.table import check_format, write_results
 
 if TYPE_CHECKING:
     from ecrf.api.database import Database

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.api.batches import Failed, Outcome
 from ecrf.cli.messages import report, say, status_line
-from ecrf.document.sorts import SORTS, folders_beside, is_hidden, may_be_text
+from ecrf.document.detect import SORTS, folders_beside, is_hidden, may_be_text
 from ecrf.errors import EcrfError, StoreError
-from ecrf.formats.writing import format_of
+from ecrf.formats.writers.table import format_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -19,10 +19,10 @@ from ecrf.cli.arguments import (
 )
 from ecrf.cli.messages import is_watched, report, say
 from ecrf.datatypes import Mined
-from ecrf.document.sorts import PAGE_EXTENSIONS, folders_beside, is_hidden
+from ecrf.document.detect import PAGE_EXTENSIONS, folders_beside, is_hidden
 from ecrf.errors import EcrfError
-from ecrf.formats.objects import counted
-from ecrf.formats.writing import MINED_FORMATS, check_mined_format, emit, write
+from ecrf.formats.writers.objects import counted
+from ecrf.formats.writers.table import MINED_FORMATS, check_mined_format, emit, write
 
 
 @click.command(short_help="Find a product's features on shops' pages.")
@@ -106,7 +106,7 @@ def _write_products(
     products: Iterable[tuple[str, Mined]], destination: str | TextIO, format: str
 ) -> tuple[int | None, bool]:
     """As they come. Return the number of tuples, or None if nothing was written, and whether anything failed."""
-    from ecrf.formats.mined import render_products
+    from ecrf.formats.writers.mined import render_products
 
     count, failed = 0, False
 

@@ -55,7 +55,7 @@ def train(
       ecrf extract my.ecrf more-references.txt
     """
     from ecrf.api import models as api
-    from ecrf.formats.writing import format_of
+    from ecrf.formats.writers.table import format_of
 
     if kind not in api.KINDS and not api.is_kind_file(kind):
         hint = "; to build on a model file, give it as --base" if os.path.isfile(kind) else ""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from ecrf.document.foreign import SAVE_AS_TEXT, refuse_binary, refuse_tagged
+from ecrf.document.unsupported import SAVE_AS_TEXT, refuse_binary, refuse_tagged
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 

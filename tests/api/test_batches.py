@@ -15,7 +15,7 @@ import pytest
 import ecrf
 from ecrf.api import batches
 from ecrf.extraction.model import Model
-from ecrf.formats.writing import FORMATS
+from ecrf.formats.writers.table import FORMATS
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 MANY = [f"A. Lee and B. Ray. Tides at station {n}. Ocean Science, {n}(2):10-19, 2001." for n in range(20)]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import ecrf
 from ecrf.api import lines
 from ecrf.document import text
-from ecrf.document.sorts import opened
+from ecrf.document.detect import opened
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 REFERENCES = [f"Müller, K. ({1990 + n}). Learning from examples. Machine Learning, {n}(1), 1-20." for n in range(4)]

@@ -9,7 +9,7 @@ from ecrf import Database
 from ecrf.cli import inputs
 from ecrf.database import adding
 from ecrf.database.matching.decision import Decision
-from ecrf.formats.writing import FORMATS
+from ecrf.formats.writers.table import FORMATS
 
 LIBRARY = """\
 @article{smith, author = {Smith, John}, title = {A Study of Plain References}, journal = {Journal of Testing},

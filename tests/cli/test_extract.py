@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from pybtex.database import parse_file
 
-from ecrf.formats.writing import FORMATS
+from ecrf.formats.writers.table import FORMATS
 
 TITLES = ["A study of plain references", "Learning from examples"]
 BAD = {"empty.txt": b"", "paper.pdf": b"%PDF-1.4\nA. Author. Title. 1999.", "data.bin": bytes(range(256))}

@@ -7,7 +7,7 @@ import pytest
 from ecrf import __version__
 from ecrf.cli import cli
 from ecrf.cli.db import db
-from ecrf.formats.writing import FORMATS
+from ecrf.formats.writers.table import FORMATS
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 COMMANDS = cli.list_commands(click.Context(cli))

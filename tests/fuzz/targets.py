@@ -14,7 +14,7 @@ import ecrf
 from ecrf.crf.model_file import read_model
 from ecrf.document.html import read_page
 from ecrf.formats.corpora import read_corpus
-from ecrf.formats.libraries import read_library
+from ecrf.formats.readers import read_library
 from ecrf.kinds.custom.kind_file import read_kind
 from ecrf.text.names import split_name, split_names
 from tests.document.pdf import writer

@@ -10,9 +10,9 @@ pytestmark = pytest.mark.skipif(not HAS_TIMER, reason="there is no timer to stop
 
 # The values of local variables from which patterns are made, by module.
 COMPUTED = {
-    ("ecrf.document.sorts", "sort"): "SORTS",
-    ("ecrf.formats.libraries.detection", "signature"): "_SIGNATURES.values()",
-    ("ecrf.formats.libraries.detection", "name"): "_SIGNATURES",
+    ("ecrf.document.detect", "sort"): "SORTS",
+    ("ecrf.formats.readers.detection", "signature"): "_SIGNATURES.values()",
+    ("ecrf.formats.readers.detection", "name"): "_SIGNATURES",
     ("ecrf.kinds.citation.words", "pattern"): "_ROLES.values()",
     ("ecrf.kinds.custom.kind_file", "key"): "['name']",
     ("ecrf.text.names", "conjunction"): "[' & ', ' and ']",

@@ -11,7 +11,7 @@ from benchmarks.accuracy.kinds import compare
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.database.matching.schema import Schema
 from ecrf.database.objects import MOST_SAMPLES
-from ecrf.formats.csv import render_columns
+from ecrf.formats.writers.csv import render_columns
 from ecrf.kinds.custom import patterns
 from ecrf.kinds.custom.kind_file import read_kind
 from ecrf.kinds.custom.schema import schema_of

@@ -1,0 +1,109 @@
+"""Names in a library's fields. Unlike a printed list, a field often marks where each name ends."""
+
+from functools import lru_cache
+
+from ecrf.formats.readers.values import clean
+from ecrf.text.names import Name, is_organisation, split_name, split_names
+from ecrf.text.patterns import lazy
+
+SUFFIX = lazy(r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th")
+_PLAIN = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A-Z]\.)*+) ([A-Z][a-zß-ÿ]++)")
+_COMPANY = lazy(r"(?i)(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.")
+_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$")
+_SEPARATOR = lazy(r"[;|；]| // ")
+_QUOTED_ITEM = lazy(r"""(?<!\\)'((?:[^'\\]|\\.)*+)'|"([^"]*+)\"""")
+_LEADING_INITIAL = lazy(r"[^\W\d_]\.")
+_AUTHOR_NUMBER = lazy(r" \([0-9]{6,}\)")  # Scopus puts one after each name
+
+
+def person(text: str) -> Name:
+    """One name, in either order. A comma at its end keeps it whole. Empty if there is none."""
+    if match := _PLAIN.fullmatch(text):
+        return {"literal": text} if _is_body(text) else {"family": match[2], "given": match[1]}
+    parts = [part for part in map(str.strip, text.split(",")) if part]
+    if not parts:
+        return {}
+    if len(parts) == 1 and text.endswith(","):
+        return {"literal": parts[0]}
+    if len(parts) == 1:
+        return {"literal": text} if " " not in text else dict(_split_name(text))
+    if len(parts) == 3 and SUFFIX.fullmatch(parts[1]):
+        parts = [parts[0], parts[2], parts[1]]
+    if text.endswith(",") and any(map(is_organisation, parts)):
+        return {"literal": text.rstrip(", ")}
+    if any(_is_body(part) or _COMPANY.fullmatch(part) for part in parts[:2]):
+        return {"literal": text}
+    if len(parts) == 2 and not SUFFIX.fullmatch(parts[1]):
+        return inverted(*parts)
+    if len(parts) == 3 and SUFFIX.fullmatch(parts[2]):
+        return inverted(*parts)
+    return dict(_split_name(text))
+
+
+def inverted(family: str, given: str, suffix: str = "") -> Name:
+    """A name whose parts are known. Particles go with the family name: "Post, Rachel van der" is "van der Post"."""
+    if not family or not (given or suffix):
+        return {"literal": family or given} if family or given else {}
+    if not suffix and family.endswith((" Jr.", " Jr", " Sr.", " Sr")):  # as Pandoc and bibutils write it
+        family, _, suffix = family.rpartition(" ")
+    if given[:1].isupper() and " " in given and given.rpartition(" ")[2].islower():
+        particles = split_name(f"X, {given}").get("family", "").removesuffix("X")
+        if particles and given.endswith(f" {particles.strip()}"):
+            family, given = particles + family, given[: -len(particles)]
+    return {part: text for part, text in (("family", family), ("given", given), ("suffix", suffix)) if text}
+
+
+def given_first(text: str) -> Name:
+    """A name from a list of people, with the given name first: "Ann Service" is no body here."""
+    if match := _PLAIN.fullmatch(text):
+        return {"family": match[2], "given": match[1]}
+    text = clean(text)
+    if text[-5:-4] == " " and text[-4:].isdecimal():  # DBLP numbers namesakes: "Wei Wang 0001"
+        text = text[:-5]
+    given, _, family = text.rpartition(" ")
+    if not given:
+        return {"literal": text} if text else {}
+    name = _split_name(text)
+    is_namesake = "literal" in name and " " not in given and is_organisation(text)
+    return {"family": family, "given": given} if is_namesake else dict(name)
+
+
+def people(text: str) -> list[Name]:
+    """A list of names, parted by semicolons, bars, "and" or commas, or quoted as a program prints a list."""
+    text = _OTHERS.sub("", _AUTHOR_NUMBER.sub("", text))
+    if text.startswith(("['", '["')):
+        parts = [single.replace("\\", "") or double for single, double in _QUOTED_ITEM.findall(text)]
+    elif _SEPARATOR.search(text):
+        parts = [part.strip().removeprefix("and ").removeprefix("& ") for part in _SEPARATOR.split(text)]
+    elif not all(map(_is_inverted, parts := text.split(" and "))):
+        return printed_list(text)
+    return [name for part in parts if (name := person(part))]
+
+
+def printed_list(text: str) -> list[Name]:
+    if not text.islower():
+        return split_names(text) if text else []
+    # Initials and family names are told apart by their capitals.
+    titled = text.title().replace(" And ", " and ")
+    return [{part: value.lower() for part, value in name.items()} for name in split_names(titled)]
+
+
+def _is_inverted(text: str) -> bool:
+    """Whether `text` is surely one name: "Smith, Ann B.", but not "Ann Smith, Bo Li"."""
+    family, comma, given = text.partition(", ")
+    if not comma or "," in given or "&" in given or _LEADING_INITIAL.match(family):
+        return False
+    return " " not in family or " " not in given
+
+
+def _is_body(text: str) -> bool:
+    """One telling word may be a family name: "Bank, Randolph", "Randolph E. Bank"."""
+    return " " in text and "." not in text[:-1] and is_organisation(text)
+
+
+@lru_cache(maxsize=1 << 16)
+def _split_name(text: str) -> Name:
+    name = split_name(text)
+    if "literal" in name and "." in text and len(found := split_names(text)) == 1 and "family" in found[0]:
+        return found[0]  # "R. F. Service"
+    return name or ({"literal": text} if any(map(str.isalnum, text)) else {})

@@ -1,0 +1,1 @@
+"""Writers of results, objects and mined features."""

@@ -1,0 +1,48 @@
+"""CSL-JSON: one array of items, as Zotero, Pandoc and citeproc read it."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from ecrf.datatypes import Object, Record, Result
+from ecrf.formats.items import DETAIL_KEYS, Name, keyed, record_or_text, with_parted_initials
+from ecrf.formats.writers.jsonl import unbroken
+from ecrf.formats.writers.objects import keyed_records
+
+_ROLES = ("author", "editor", "translator", "director", "producer")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def render_results(results: Iterable[Result]) -> Iterator[str]:
+    return render_records(map(record_or_text, results))
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return render_records(keyed_records(objects))
+
+
+def render_records(records: Iterable[Record]) -> Iterator[str]:
+    """An item a line. The schema demands an `id` and a `type` of each."""
+    yield "["
+    separator = "\n"
+    for key, record in keyed(records):
+        item: Record = {"id": key, "type": "document"} | record | {"id": key}
+        item |= {role: list(map(with_parted_initials, record[role])) for role in _ROLES if role in record}
+        if not item.keys().isdisjoint(DETAIL_KEYS) or any(map(_has_details, item.get("author", ()))):
+            item = _without_details(item)
+        yield f"{separator}  {unbroken(_encode(item))}"
+        separator = ",\n"
+    yield "\n]\n"
+
+
+def _has_details(name: Name) -> bool:
+    return not name.keys().isdisjoint(DETAIL_KEYS)
+
+
+def _without_details(item: Record) -> Record:
+    """The schema allows no other keys, in an item or a name. `custom.author` keeps the names whole, in their order."""
+    moved = {key: item[key] for key in DETAIL_KEYS if key in item}
+    kept = {key: value for key, value in item.items() if key not in moved}
+    if any(map(_has_details, names := item.get("author", ()))):
+        moved["author"] = names
+        kept["author"] = [{key: value for key, value in name.items() if key not in DETAIL_KEYS} for name in names]
+    return kept | {"custom": item.get("custom", {}) | moved}

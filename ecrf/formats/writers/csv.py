@@ -1,0 +1,92 @@
+"""CSV for spreadsheets: a row a record, under fixed columns."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, tee
+
+from ecrf.datatypes import Object, Record, Result
+from ecrf.formats.items import CSL_KEYS, as_text, author_details, flattened, keyed, one_line, year_of
+from ecrf.formats.writers.objects import keyed_records
+from ecrf.text.patterns import lazy
+
+_COLUMNS = (
+    *("id", "type", "author", "title", "container-title", "year", "issued", "volume", "issue", "page", "editor"),
+    *("publisher", "publisher-place", "collection-title", "edition", "genre", "number", "DOI", "URL", "ISBN"),
+    *("arxiv", "note"),
+)
+_HEADER_COLUMNS = (
+    *("id", "type", "author", "title", "year", "issued", "DOI", "arxiv", "keyword", "affiliation", "email", "abstract"),
+)
+FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
+
+
+def render_results(results: Iterable[Result]) -> Iterator[str]:
+    """The first result decides between the columns of references and those of headers."""
+    results = iter(results)
+    first = list(islice(results, 1))
+    ahead, behind = tee(chain(first, results))
+    if first and first[0].kind == "header":
+        rows = (
+            [*row, _details(result.record), str(result.confidence), one_line(result.source or "")]
+            for row, result in zip(_rows((result.record for result in ahead), _HEADER_COLUMNS), behind, strict=True)
+        )
+        return render_table([*_HEADER_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
+    rows = (
+        [*row, str(result.confidence), one_line(result.source or ""), one_line(result.text)]
+        for row, result in zip(_rows(result.record for result in ahead), behind, strict=True)
+    )
+    return render_table([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
+
+
+def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+    return render_records(keyed_records(objects))
+
+
+def render_columns(objects: Iterable[Object], columns: Sequence[str]) -> Iterator[str]:
+    """For records that are lists of strings."""
+    rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
+    return render_table(["_object" if "object" in columns else "object", *columns], rows)
+
+
+def render_listed(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:
+    """For results whose records are lists of strings. Without `columns`, every record is read first to learn them."""
+    rows: Iterable[tuple[Record, list[str]]] = (
+        (each.record, [str(each.confidence), one_line(each.source or "")]) for each in results
+    )
+    if not columns:
+        rows = list(rows)
+        columns = list(dict.fromkeys(key for record, _ in rows for key in record))
+    own = [f"_{name}" if name in columns else name for name in ("confidence", "source")]
+    yield from render_table(
+        [*columns, *own], ([*(as_text(record.get(key)) for key in columns), *end] for record, end in rows)
+    )
+
+
+def render_records(records: Iterable[Record]) -> Iterator[str]:
+    return render_table([*_COLUMNS, "extra"], _rows(records))
+
+
+def _details(record: Record) -> str:
+    """A line for each author."""
+    return "\n".join(f"{name} | {details}" for name, details in author_details(record))
+
+
+def _rows(records: Iterable[Record], columns: Sequence[str] = _COLUMNS) -> Iterator[list[str]]:
+    """The last cell holds what has no column, as "key: value; key: value"."""
+    for key, record in keyed(records):
+        values = flattened(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
+        row = [values.pop(column, "") for column in columns]
+        yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
+
+
+def render_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    line = io.StringIO()
+    writer = csv.writer(line)
+    for row in chain([header], rows):
+        # A spreadsheet runs a cell that starts with one of these signs; after an apostrophe, it is text.
+        writer.writerow([f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell for cell in row])
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()

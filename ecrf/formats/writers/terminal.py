@@ -1,0 +1,127 @@
+"""The readable view: each text with its fields in colour, its record, and what to check."""
+
+import os
+import textwrap
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TextIO
+
+from ecrf.datatypes import Object, Result
+from ecrf.formats.items import displayed, one_line
+from ecrf.formats.writers.colours import colour_of
+from ecrf.formats.writers.objects import counted, linked, origin, wording
+from ecrf.formats.writers.segments import DOUBTFUL, WHOLE_PAGES, percent, place, recognition, segments
+from ecrf.text.patterns import lazy
+from ecrf.text.printable import printable
+
+# The terminal's own palette, which suits its background.
+_CODES = {"red": 31, "green": 32, "yellow": 33, "blue": 94, "magenta": 35, "cyan": 36, "grey": 2, "bold": 1}
+_KEY_WIDTH = 16
+_QUOTED = 200  # characters of a doubtful field, whose ends are what to check
+_MARGIN = "  "
+_SPACES = lazy(r" {2,}")
+
+
+@dataclass(frozen=True)
+class Screen:
+    coloured: bool
+    width: int  # 0 for no wrapping
+
+    def paint(self, text: str, colour: str | None) -> str:
+        return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if self.coloured and colour else text
+
+    def row(self, key: str, value: str, colour: str) -> Iterator[str]:
+        key = one_line(key).ljust(_KEY_WIDTH)
+        indent = len(_MARGIN) + len(key) + 1
+        # An address is left whole, so that it can be clicked or copied.
+        first, *rest = _wrapped(value, self.width - indent) if self.width else [value]
+        yield f"{_MARGIN}{self.paint(key, colour)} {first}"
+        yield from (" " * indent + line for line in rest)
+
+
+def render_results(results: Iterable[Result], *, stream: TextIO | None = None) -> Iterator[str]:
+    screen = screen_of(stream)
+    for result in results:
+        yield "\n".join(_result_lines(result, screen)) + "\n\n"
+
+
+def render_objects(objects: Iterable[Object], *, stream: TextIO | None = None, in_full: bool = False) -> Iterator[str]:
+    """`in_full` adds the mentions, which of them give each value, and the links."""
+    screen = screen_of(stream)
+    for each in objects:
+        yield "\n".join(_object_lines(each, screen, in_full)) + "\n\n"
+
+
+def screen_of(stream: TextIO | None) -> Screen:
+    """If `stream` is a terminal, lines fit its width, and are coloured unless NO_COLOR is set."""
+    terminal = stream is not None and stream.isatty()
+    wanted = bool(os.environ.get("FORCE_COLOR")) or (terminal and os.environ.get("TERM") != "dumb")
+    coloured = stream is not None and wanted and not os.environ.get("NO_COLOR")
+    width = 0
+    if stream is not None and terminal:
+        with suppress(OSError):
+            width = os.get_terminal_size(stream.fileno()).columns
+    return Screen(coloured, width if width > 2 * _KEY_WIDTH else 0)
+
+
+def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
+    paint, width = screen.paint, screen.width
+    sort, fields, authors = displayed(result.record, result.kind)
+    confidence = paint(f"confidence {percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey")
+    yield f"{paint(one_line(place(result)), 'bold')}  {one_line(sort)}  {confidence}"
+    pieces = [(_SPACES.sub(" ", printable(text)), span and colour_of(span.label)) for text, span in segments(result)]
+    if result.kind not in WHOLE_PAGES:  # whose text is a whole page, which the record would repeat
+        for line in _broken(pieces, width - len(_MARGIN)) if width else [pieces]:
+            yield _MARGIN + "".join(paint(*piece) for piece in line)
+    for key, value in fields.items():
+        yield from screen.row(key, value, colour_of(key))
+    for name, details in authors:
+        yield from screen.row("of author", f"{name} | {details}", colour_of("author"))
+    if known := recognition(result):
+        yield from screen.row("database", known, "grey")
+    for text, span in segments(result):
+        if span and span.confidence < DOUBTFUL:
+            quoted = text if len(text) <= _QUOTED else f"{text[: _QUOTED // 2]} … {text[-_QUOTED // 2 :]}"
+            doubt = one_line(f"“{quoted}” as {span.label} ({percent(span.confidence)})")
+            yield from screen.row("? check", doubt, "red")
+
+
+def _object_lines(each: Object, screen: Screen, in_full: bool) -> Iterator[str]:
+    sort, fields, _ = displayed(each.record, each.kind)
+    size = screen.paint(counted(len(each.mentions), "mention"), "grey")
+    yield f"{screen.paint(f'object {each.id}', 'bold')}  {one_line(sort)}  {size}"
+    for key, value in fields.items():
+        if in_full:  # `flattened` has put the keys of `custom`, and a season, beside the others.
+            names = key, f"custom.{key}", key.replace("-", ".", 1), "issued"
+            voters = next(each.provenance[name] for name in names if name in each.provenance)
+            value = f"{value}  (from {_ranges(voters)})"
+        yield from screen.row(key, value, colour_of(key))
+    for number, mention in enumerate(each.mentions if in_full else (), 1):
+        yield from screen.row(f"mention {number}", one_line(f"{origin(mention)}  {wording(mention)}"), "grey")
+    for name, links in each.links.items() if in_full else ():
+        for rank, link in enumerate(links):
+            yield from screen.row("" if rank else name, one_line(linked(link)), "bold")
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    """As in "1-3, 7"."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, max(width, 1), break_long_words=False, break_on_hyphens=False) or [""]
+
+
+def _broken(pieces: list[tuple[str, str | None]], width: int) -> Iterator[list[tuple[str, str | None]]]:
+    """Wrap the plain text, then cut the (text, colour) pieces at the same places."""
+    plain = "".join(text for text, _ in pieces)
+    colours = [colour for text, colour in pieces for _ in text]
+    end = 0
+    for line in _wrapped(plain, width):
+        start = plain.index(line, end)
+        end = start + len(line)
+        runs = groupby(range(start, end), colours.__getitem__)
+        yield [("".join(plain[at] for at in run), colour) for colour, run in runs]

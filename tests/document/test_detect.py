@@ -1,0 +1,39 @@
+import io
+
+import pytest
+
+from ecrf.document.detect import opened
+
+PAGE = "<!DOCTYPE html>\n<p>Ann Reed"
+
+
+def sort_of(data, name=None):
+    with opened(io.BytesIO(data), name) as document:
+        assert document.content() == data
+        return document.sort and document.sort.key
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "before",
+    [
+        "",
+        "\r\n ",
+        "HTTP/1.0 200 OK\r\nServer: x\r\n\r\n",
+        "<!-- saved -->\n",
+        "<?xml version='1.0'?>",
+        "---\na: b\n---\n",
+    ],
+)
+def test_a_page_is_told_by_its_content(before, encoding):
+    assert sort_of((before + PAGE).encode(encoding)) == "html"
+
+
+def test_a_page_is_told_by_its_name_unless_it_is_a_pdf():
+    assert sort_of(b"Ann Reed", "ann.HTM") == "html"
+    assert sort_of(b"%PDF-1.4", "ann.html") == "pdf"
+
+
+@pytest.mark.parametrize("text", ["<i>Mills</i>, by A. Reed", "A. Reed. The <html> tag. 1999.", "Note: this\n<3 mills"])
+def test_text_with_a_tag_is_text(text):
+    assert sort_of(text.encode()) is None

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from ecrf.formats.readers.dblp import flat_record
+from ecrf.formats.readers.json_items import item_record
+
+ITEM = {"id": "a", "type": "book", "author": [{"family": "Walsh", "given": "Anne"}], "title": "Walls"}
+LINE = json.dumps(ITEM)
+FLAT = {"id": "c/1", "type": "inproceedings", "title": "Flour", "authors": ["Ruth Adler"], "year": "1999"}
+
+
+def test_values_of_any_type_are_brought_to_csl(read):
+    item = {"id": 7, "type": "book", "title": "A\tB\x00", "volume": 3, "note": None, "issued": {"raw": "May 1999"}}
+    item["author"] = [{"family": "Berg", "non-dropping-particle": "van den", "given": "Jan"}, "Ruth Adler"]
+    [entry] = read(json.dumps([item])).entries
+    assert entry.id == "7"
+    assert entry.record == {
+        **{"type": "book", "title": "A B", "volume": "3", "issued": {"date-parts": [[1999, 5]]}},
+        "author": [{"family": "van den Berg", "given": "Jan"}, {"family": "Adler", "given": "Ruth"}],
+    }
+
+
+def test_a_date_without_its_year_is_no_date(read):
+    assert "issued" not in read(json.dumps([ITEM | {"issued": {"date-parts": [[None, 3, 25]]}}])).records[0]
+
+
+def test_an_array_streams_across_chunks_with_its_lines(read):
+    items = [ITEM | {"id": str(n), "abstract": "x" * (300_000 if n == 900 else 100)} for n in range(2000)]
+    found = read("[\n" + ",\n".join(map(json.dumps, items)) + "\n]")
+    assert [(entry.id, entry.line) for entry in found.entries] == [(str(n), n + 2) for n in range(2000)]
+
+
+@pytest.mark.parametrize("form", ["[{0},\n{1},\n{0}]", "{0}\n{1}\n{0}"], ids=["array", "lines"])
+@pytest.mark.parametrize(
+    "damaged",
+    ['{"title": "Open}', '{"title" "Walls"}', "7", '{"colour": "red"}', '{"title": ' + "[" * 5000 + "]" * 5000 + "}"],
+    ids=range(5),
+)
+def test_a_damaged_item_costs_itself_alone(read, form, damaged):
+    found = read(form.format(LINE, damaged))
+    assert (found.ids, len(found.damages)) == (["a", "a"], 1)
+    assert found.damaged_lines == [2]
+
+
+def test_an_array_that_is_cut_short_says_so(read):
+    found = read(f"[{LINE},\n")
+    assert found.ids == ["a"]
+    assert "ends before its closing bracket" in found.damages[0]
+
+
+def test_a_paper_gets_the_title_of_its_proceedings_if_they_are_there(read):
+    rows = [FLAT | {"crossref": "c"}, FLAT | {"crossref": "gone"}, {"id": "c", "type": "proceedings", "title": "Mills"}]
+    found = read("\n".join(map(json.dumps, rows)))
+    assert ([record.get("event-title") for record in found.records], found.damages) == (["Mills", None, None], [])
+
+
+def test_the_shortcut_for_flat_records_agrees_with_the_general_way():
+    row = FLAT | {"venue": " Étude  X", "pages": "1--9", "doi": "10.5555/a", "editor": "Tom Baines", "crossref": "c"}
+    assert flat_record(row) == item_record(row)
+
+
+@pytest.mark.parametrize("message", ['{"title": ["Walls"]}', '{"total-results": 1, "items": [{"title": ["Walls"]}]}'])
+def test_a_services_answer_is_unwrapped(read, message):
+    assert read(f'{{"status": "ok", "message": {message}}}').records == [{"title": "Walls"}]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ({"text": "Ann Oake", "record": {"name": ["Ann Oake"], "url": ["https://mill.example"]}}, "not a paper's"),
+        ({"object": 1, "kind": "film", "record": {"title": ["Mills"]}, "mentions": []}, "not a paper's"),
+        ({"source": "shop.html", "feature": "zoom", "value": "12x", "confidence": 0.9}, "no key of a bibliographic"),
+    ],
+)
+def test_ecrfs_output_for_other_kinds_makes_no_papers(read, row, words):
+    found = read(f"{json.dumps(row)}\n{json.dumps({'record': {'author': ITEM['author']}})}\n")
+    assert found.records == [{"author": ITEM["author"]}]
+    assert found.damaged_lines == [1]
+    assert words in found.damages[0]
