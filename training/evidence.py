@@ -22,8 +22,8 @@ from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings, encode, fit
 from ecrf.formats.readers.json_items import item_record
 from ecrf.kinds.citation.kind import CITATION
-from ecrf.kinds.citation.record import build_record
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.kinds.citation.record.build import build_record
+from ecrf.schemas.paper import PAPER
 from training.ensemble import FORM, seeing, weighted_sum
 from training.sources import Row
 

@@ -9,8 +9,8 @@ from ecrf.database.store import Store
 from ecrf.datatypes import Example, Record
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Featuriser
-from ecrf.kinds.citation.schema import PAPER
 from ecrf.kinds.header.kind import HEADER
+from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_names
 from ecrf.text.typography import mend
 from training.page_evidence import evidence_chain

@@ -11,7 +11,7 @@ from ecrf.extraction.examples import block_of
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.homepage.kind import HOMEPAGE
-from ecrf.kinds.person.schema import PERSON
+from ecrf.schemas.person import PERSON
 from training.homepage_facts import Invent
 from training.page_evidence import evidence_chain
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import accumulate
 from random import Random
 
-from ecrf.kinds.citation.lists.paragraphs import may_hold_several, piece_starts, pieces_of
+from ecrf.kinds.citation.in_text.paragraphs import may_hold_several, piece_starts, pieces_of
 from training.list_layouts import Layouts, Marked, Reference
 
 

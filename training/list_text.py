@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from ecrf.kinds.citation.lists.words import DIVISION_WORDS, LIST_HEADINGS, SECTION_WORDS
+from ecrf.kinds.citation.in_text.words import DIVISION_WORDS, LIST_HEADINGS, SECTION_WORDS
 
 
 def _split(text: str) -> list[str]:

@@ -12,11 +12,11 @@ import numpy as np
 
 from ecrf.crf import Chain, train_chain
 from ecrf.errors import EcrfWarning
-from ecrf.kinds.citation.lists import model, split_list
-from ecrf.kinds.citation.lists.features import LINE_TEMPLATES, context, feature_keys
-from ecrf.kinds.citation.lists.lines import WORD_EDGES, measure, printed_lines
-from ecrf.kinds.citation.lists.markers import without_back_links
-from ecrf.kinds.citation.lists.shapes import Column
+from ecrf.kinds.citation.in_text import model, split_list
+from ecrf.kinds.citation.in_text.features import LINE_TEMPLATES, context, feature_keys
+from ecrf.kinds.citation.in_text.lines import WORD_EDGES, measure, printed_lines
+from ecrf.kinds.citation.in_text.markers import without_back_links
+from ecrf.kinds.citation.in_text.shapes import Column
 from training.list_layouts import Layouts, Marked, Reference, reference_of
 from training.list_paragraphs import Paragraphs
 from training.rendering import render_examples

@@ -22,12 +22,12 @@ from ecrf.database.matching import CONFLICT
 from ecrf.database.matching.schema import Schema, Weights
 from ecrf.datatypes import Record
 from ecrf.formats.readers.vocabulary import type_of
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_name
 from training.matching_data import cora_strings, dblp_acm_pairs
 from training.matching_noise import columns, invented_doi, noisy, sibling, translated
 
-SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "kinds" / "citation" / "match_weights.py"
+SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "schemas" / "paper_weights.py"
 DBLP_SHARE = 16  # First authors fall into so many parts, and the weights are fitted on part 0.
 COPIES, TRANSLATIONS, SIBLINGS, COLUMNS = 12_000, 150, 5_000, 600
 CORA_WEIGHT = 4.0  # of a mention: they are the only real parsed ones

@@ -23,11 +23,11 @@ from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import blocks_of
 from ecrf.errors import EcrfError
 from ecrf.extraction.states import Field, states_of
-from ecrf.kinds.citation.pages.features import line_features, text_model
-from ecrf.kinds.citation.pages.finding import ASIDE, ENTRY, LEAD, LED, MORE, OTHER, PAGE_MODEL, TITLE
-from ecrf.kinds.citation.pages.lines import Line, page_lines
-from ecrf.kinds.citation.pages.looks import LOOK_WEIGHTS, places, stretches
-from ecrf.kinds.citation.pages.words import YEAR
+from ecrf.kinds.citation.in_html.features import line_features, text_model
+from ecrf.kinds.citation.in_html.find import ASIDE, ENTRY, LEAD, LED, MORE, OTHER, PAGE_MODEL, TITLE
+from ecrf.kinds.citation.in_html.lines import Line, page_lines
+from ecrf.kinds.citation.in_html.looks import LOOK_WEIGHTS, places, stretches
+from ecrf.kinds.citation.in_html.words import YEAR
 from training.conventions import as_example
 from training.publications_layouts import SUMMARY, invented_page
 from training.rendering.pools import Pools, dblp_pools

@@ -16,7 +16,7 @@ from ecrf.database.connection import MEMORY
 from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.datatypes import Record
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from training.matching import DBLP_SHARE, dblp_sample
 from training.matching_data import as_imported, cora_strings, dblp_acm_pairs
 from training.matching_noise import noisy

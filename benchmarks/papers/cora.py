@@ -32,8 +32,8 @@ from ecrf.formats.corpora import read_corpus
 from ecrf.formats.readers import Entry, read_library
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
-from ecrf.kinds.citation.record import build_record
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.kinds.citation.record.build import build_record
+from ecrf.schemas.paper import PAPER
 from training.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
 from training.homepage import well_formed
 

@@ -10,7 +10,7 @@ from benchmarks.speed.timing import best, call, ratio
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Record
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from training.matching_data import dblp_acm_pairs
 
 

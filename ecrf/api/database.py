@@ -26,7 +26,7 @@ _MOST_RESULTS = 1 << 30
 
 def find_schema(kind: str, own: Iterable[str] = ()) -> Schema:
     """By the name of the objects, or of a kind of block that describes them. `own` kinds are named in the error."""
-    from ecrf.kinds.filings import FILINGS, SCHEMAS
+    from ecrf.schemas.storage import FILINGS, SCHEMAS
 
     named = SCHEMAS | {name: filing.schema for name, filing in FILINGS.items()}
     if not isinstance(kind, str) or kind not in named:
@@ -38,7 +38,7 @@ def find_schema(kind: str, own: Iterable[str] = ()) -> Schema:
 def find_filing(kind: str) -> Filing:
     """By the name of a kind of block, or of the objects that it describes and nothing more."""
     from ecrf.database.storage import Filing
-    from ecrf.kinds.filings import FILINGS
+    from ecrf.schemas.storage import FILINGS
 
     return FILINGS.get(kind) or Filing(schema=find_schema(kind))
 
@@ -200,7 +200,7 @@ class Database:
 
     def _schema(self, kind: _Kind) -> Schema:
         """Of a shipped kind, or of a user's: by its name if the database holds it, by its file, or as a `Kind`."""
-        from ecrf.kinds.filings import FILINGS, SCHEMAS
+        from ecrf.schemas.storage import FILINGS, SCHEMAS
 
         if isinstance(kind, str) and (kind in SCHEMAS or kind in FILINGS):
             return find_schema(kind)
@@ -242,7 +242,7 @@ class Database:
 
 
 def check_importable(kind: str) -> None:
-    from ecrf.kinds.filings import FILINGS, SCHEMAS
+    from ecrf.schemas.storage import FILINGS, SCHEMAS
 
     if str(kind) not in SCHEMAS and str(kind) not in FILINGS:
         raise EcrfError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")

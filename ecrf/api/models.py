@@ -207,7 +207,7 @@ def _attached(model: Model, store: Store | None, tau: float | None = None) -> Ex
     if store is None:
         return Extractor(model)
     from ecrf.extraction.evidence.enhanced import TAU, Informed
-    from ecrf.kinds.filings import FILINGS
+    from ecrf.schemas.storage import FILINGS
 
     kept = FILINGS[model.kind.name].kept if model.kind.name in FILINGS else dict
     return Extractor(model, Informed(model, store, TAU if tau is None else tau, kept))

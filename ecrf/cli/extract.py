@@ -132,7 +132,7 @@ def _saving(extractor: Extractor, database: Database) -> Saving:
     """A paper's references are saved with its header, and a page's publications with its owner."""
     from ecrf.api.ingest import Saving
     from ecrf.api.models import find_kind, load
-    from ecrf.kinds.filings import FILINGS
+    from ecrf.schemas.storage import FILINGS
 
     listings = FILINGS[extractor.kind].listings if extractor.kind in FILINGS else {}
     own_kinds = {listing.sort: kind for kind, listing in listings.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ecrf.database import queries
 from ecrf.datatypes import Mention, Result
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_name
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]

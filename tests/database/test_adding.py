@@ -6,7 +6,7 @@ from ecrf.database import objects, queries
 from ecrf.database import store as store_module
 from ecrf.database.search import terms
 from ecrf.database.store import Store
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from tests.database.invented import imported, paper, parsed, sources
 
 

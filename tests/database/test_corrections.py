@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ecrf import EcrfError
 from ecrf.database import queries
 from ecrf.database.store import Store
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from tests.database.invented import imported, paper, parsed, sources
 
 

@@ -4,7 +4,7 @@ from ecrf.database import adding, queries
 from ecrf.database.matching.decision import Decision
 from ecrf.database.queries import search
 from ecrf.database.store import Store
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from tests.database.invented import imported, paper, parsed
 
 

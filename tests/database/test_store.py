@@ -8,7 +8,7 @@ from ecrf.database import queries
 from ecrf.database.matching import IDENTIFIER, TEXT
 from ecrf.database.matching.schema import Attribute, Schema
 from ecrf.database.store import Store
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
 from tests.database.invented import imported, paper, parsed, sources
 

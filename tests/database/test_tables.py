@@ -9,7 +9,7 @@ import ecrf
 from ecrf.database import queries
 from ecrf.database.search import terms
 from ecrf.database.store import Store
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
 from tests.database.invented import author, cited, header, imported, paper, parsed, sources
 

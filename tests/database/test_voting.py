@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.database.voting import vote
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from tests.database.invented import imported, parsed
 
 

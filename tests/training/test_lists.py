@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ecrf.kinds.citation.lists import model
-from ecrf.kinds.citation.lists.lines import printed_lines
+from ecrf.kinds.citation.in_text import model
+from ecrf.kinds.citation.in_text.lines import printed_lines
 from training import lists
 from training.list_layouts import Layouts, Reference
 from training.list_paragraphs import Paragraphs

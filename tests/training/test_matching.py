@@ -6,7 +6,7 @@ import pytest
 
 from ecrf.database.matching import TEXT
 from ecrf.database.matching.schema import Attribute, Schema
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 from training.matching import SHIPPED, as_module, count_patterns, fit
 from training.matching_noise import noisy, sibling
 

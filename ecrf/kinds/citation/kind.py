@@ -11,7 +11,7 @@ from ecrf.datatypes import Block, Record, Span
 from ecrf.extraction.kind import Kind
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
-from ecrf.kinds.citation.record import build_record, carry_over
+from ecrf.kinds.citation.record.build import build_record, carry_over
 from ecrf.kinds.citation.words import cut_reference
 
 if TYPE_CHECKING:
@@ -39,26 +39,26 @@ def plausibility(labels: frozenset[str]) -> float:
 
 
 def find_references(lines: Iterable[str], source: str | None) -> Iterator[Block]:
-    from ecrf.kinds.citation.lists import split_list
+    from ecrf.kinds.citation.in_text import split_list
 
     return split_list(lines, source)
 
 
 def find_references_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
-    from ecrf.kinds.citation.papers import find_in_pdf
+    from ecrf.kinds.citation.in_pdf import find_in_pdf
 
     return find_in_pdf(file, source)
 
 
 def find_publications(file: bytes | Path, source: str | None) -> list[Block]:
-    from ecrf.kinds.citation.pages.finding import find_in_page
+    from ecrf.kinds.citation.in_html.find import find_in_page
 
     return find_in_page(file, source)
 
 
 def add_biases(elements: Elements, states: Sequence[str], scores: NDArray[np.float32]) -> None:
     if any(block.runs for block in elements.blocks):
-        from ecrf.kinds.citation.pages.looks import add_look_biases
+        from ecrf.kinds.citation.in_html.looks import add_look_biases
 
         add_look_biases(elements, states, scores)
 
@@ -68,11 +68,11 @@ def record_of(block: Block, spans: Sequence[Span]) -> Record:
 
 
 def rehearsal() -> list[str]:
-    return Path(__file__).with_name("rehearsal.txt").read_text(encoding="utf-8").splitlines()
+    return Path(__file__).with_name("replay_texts.txt").read_text(encoding="utf-8").splitlines()
 
 
 def paper_schema() -> Schema:
-    from ecrf.kinds.citation.schema import PAPER
+    from ecrf.schemas.paper import PAPER
 
     return PAPER
 

@@ -13,7 +13,7 @@ from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.schema import Attribute, Profile, Role, Schema
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.definition import Kind, described, from_description
-from ecrf.kinds.person.matchers import NAME
+from ecrf.schemas.person_matchers import NAME
 from ecrf.text.patterns import lazy
 
 _MOST_VALUES = 30

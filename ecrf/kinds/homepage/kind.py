@@ -28,7 +28,7 @@ def plausibility(labels: frozenset[str]) -> float:
 
 
 def person_schema() -> Schema:
-    from ecrf.kinds.person.schema import PERSON
+    from ecrf.schemas.person import PERSON
 
     return PERSON
 

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.accuracy.linking import link, pairwise_score
 from ecrf.database.matching.decision import DOUBT, JOIN, Decision, identify
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 
 MILLS = {
     "title": "Water mills of the northern dales",

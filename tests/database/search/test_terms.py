@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ecrf.crf import hash_strings
 from ecrf.database.search.terms import PAIR, SHORT, WHOLE, WORD, pair_hashes, run_hashes, salt, term_keys, words_of
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 
 
 def whole(words):

@@ -2,7 +2,7 @@ import pytest
 
 import ecrf
 from ecrf.database.mentions import Mention
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 
 PEAT = {
     "type": "article-journal",

@@ -2,7 +2,7 @@ import pytest
 
 from ecrf.database.search.terms import words_of
 from ecrf.extraction.evidence.alignment import BlockWords, align
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 
 TITLE = "peat its cutting and drying in the northern isles"
 

@@ -7,7 +7,7 @@ import ecrf
 from ecrf.datatypes import Block
 from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence
 from ecrf.extraction.evidence.words import Finding
-from ecrf.kinds.citation.schema import PAPER
+from ecrf.schemas.paper import PAPER
 
 CITED = "C. Oake, B. Lindqvist. Peat, its cutting and drying in the northern isles. J. Mar. Stud., 12, 1999."
 

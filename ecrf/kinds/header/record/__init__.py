@@ -1,5 +1,5 @@
 """From a header's labelled spans to its record."""
 
-from ecrf.kinds.header.record.building import build_record
+from ecrf.kinds.header.record.build import build_record
 
 __all__ = ["build_record"]

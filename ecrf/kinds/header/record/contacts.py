@@ -8,9 +8,9 @@ from ecrf.datatypes import Span
 from ecrf.forks import cached_property
 from ecrf.kinds.header.record.emails import read_emails
 from ecrf.kinds.header.record.marks import marks_leading
-from ecrf.kinds.header.record.mentions import NAME_GAP, Mention, bearers, between, note_owners
+from ecrf.kinds.header.record.notes import NAME_GAP, Mention, bearers, between, note_owners
+from ecrf.kinds.header.record.page import Sheet
 from ecrf.kinds.header.record.people import Person, folded_words
-from ecrf.kinds.header.record.sheet import Sheet
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend
 

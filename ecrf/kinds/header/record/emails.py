@@ -2,7 +2,7 @@
 
 import re
 
-from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS
+from ecrf.kinds.header.record.page import BLANK, SYMBOLS
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend_characters
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Sheet
+from ecrf.kinds.header.record.page import BLANK, SYMBOLS, Sheet
 from ecrf.text.patterns import lazy
 
 Marks = frozenset[str]

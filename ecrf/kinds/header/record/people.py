@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ecrf.kinds.header.record.marks import Marks, marks_after, marks_before
-from ecrf.kinds.header.record.sheet import BLANK, SYMBOLS, Box, Sheet
+from ecrf.kinds.header.record.page import BLANK, SYMBOLS, Box, Sheet
 from ecrf.text.names import Name, is_organisation, split_name
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend

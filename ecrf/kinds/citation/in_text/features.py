@@ -1,0 +1,259 @@
+"""Features of a line among its neighbours, as integer keys.
+
+A template names some columns, and gives one key for each line: that of their values taken together.
+"name<" is the column's value on the line above, and "name>" that on the line below.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecrf._windows import Parts, Windows
+from ecrf.crf import hash_strings
+from ecrf.kinds.citation.in_text import shapes
+from ecrf.kinds.citation.in_text.lines import LIST_HEADING, PAGE_BREAK, SECTION_HEADING
+from ecrf.kinds.citation.in_text.markers import BARE, DOTTED, LAST_NUMBERED
+from ecrf.kinds.citation.in_text.shapes import Column
+
+Mask = NDArray[np.bool_]
+
+LINE_TEMPLATES = """
+    head1, head2, head3, head4, head6, head8, tail1, tail2, tail3, tail5, first, second, last, first>, last<,
+    head2>, head4>, head6>, tail2<, tail3<, tail1< head1, tail1 head1>, tail2< head2, tail2 head2>,
+    around_year, year_place, years tokens, initials stops, commas numbers dated, lowercase punctuation, slashes head1,
+    prose tokens, prose dated initials, prose< prose prose>, script tokens dated, size tail1, lowercase dated stops,
+    heading tail1, heading tokens dated, heading gap edge, heading<, heading>, section heading_ahead, section heading,
+    section prose dated, edge tokens dated, edge tail1 gap>, edge total dated, dated< dated dated>,
+    marker sequence, marker sequence empty, marker empty count_size, marked marked_above marked_below,
+    marker same_marker, marker> sequence> empty>, marker< sequence< empty<, marked> marked_above> marked_below>,
+    marked_above marked_below gap, empty sequence spacing, marked marked> marked_share,
+    gap gaps, gap> gaps, gap gap> gaps, gap gap> marked_above, gap gap> tokens, gap wrapped gaps,
+    step indented indents, step> indented> indents, step step> marked, indented hanging, indented> hanging,
+    step hanging, step> hanging, depth tokens, step marked marked<,
+    fill wrapped, fill< wrapped, slack wrapped closed, slack< wrapped closed<, slack width, slack< width,
+    size closed, size< closed<, wrapped width, width total closed, dated_share closed_share, lower_share width,
+    dated_share dated dated<, dated_share dated dated>, closed_share closed head1, closed_share closed< head1,
+    lower_share head1, fill closed total, size dated dated> closed,
+    slack< closed< head1, slack closed head1>, slack< tail1<, slack tail1, last< head1, first tail1<, second head1,
+    repeated repeats dated, repeated tokens, page< page page>, page tail1< head1>, page gap gap>, page spacing,
+    page<< page>> repeated, page wrapped marked_above, page count_size closed<, page< page> gap tokens,
+    marked empty<, marked> empty, marked marked< empty<, marked> marked empty, sequence empty<, sequence> empty,
+    link link< slashes<, link> link slashes, link link< link>, link closed< edge, link> closed dated,
+    link gap, link> gap>, link repeated, between, between>, between gap page, between closed< head1, between marked<,
+    margin tokens, margin repeated, margin page<, margin> page, margin section closed, capitals closed capitals<,
+    capitals capitals< capitals>, page< repeated closed, page> repeated closed, page repeated> closed>,
+    page repeated< closed<, page< closed dated head1, page count_size head1> closed<, page count_size tail1<,
+    prose edge gap, prose tail1 marked_above between, lowercase stops commas gap,
+    edge gap gaps dated, prose gap gaps dated, step> hanging dated prose, tail3< head3, tail2< first, last< head3,
+    head3 around_year, head5, head3 head3>, head3 head3<, slack< wrapped head1 stops,
+    link, link tokens, address< solid, address solid>, address< solid slack<, address solid> slack, address< head1,
+    address< solid link, solid head1, page address< slack<, page address< wrapped, page edge count_size, page slack<,
+    edge total dated dated> closed, edge total tail1 head3>, edge total stops commas initials, edge total lowercase,
+    edge< total head3 dated<, edge< total year_place, edge prose total, edge heading total, edge size slack total,
+    page marked_above edge count_size, page sequence spacing marked_above, page dated< dated> width, page total edge
+"""
+# What the draft says of the other lines that look like this one.
+_HABITS = (
+    "marker",
+    "indent",
+    "gap",
+    "head1",
+    "head3",
+    "head5",
+    "tail1<",
+    "tail3<",
+    "slack<",
+    "year_place",
+    "around_year",
+)
+HABIT_TEMPLATES = (
+    "".join(f"like_{name}, like_{name}>, " for name in (habit.rstrip("<") for habit in _HABITS))
+    + """first_order first_sorted, second_order second_sorted, first_order> first_sorted, second_order> second_sorted,
+    single, single closed< head1, single closed head1>, single dated tokens, single slack closed, single slack< closed<,
+    like_head3 like_tail1, like_marker marked, like_marker> marked>, like_gap gap, like_gap> gap>, like_indent step,
+    like_indent> step>, like_marker like_gap like_indent, like_marker> like_gap> like_indent>,
+    single link, single link>, single page, single address< solid"""
+)
+
+_REACH = 8  # lines on each side that count as near
+_STRETCH = 200  # lines that are taken to share their habits
+_MULTIPLIER = 0x9E3779B97F4A7C15
+
+
+def _bucket(values: NDArray[np.generic], *edges: float) -> Column:
+    return np.array(edges).searchsorted(values, "right")
+
+
+def _shifted(column: Column, by: int) -> Column:
+    """The value `by` lines below, or -1 past the ends."""
+    moved = np.full(len(column), -1, np.int64)
+    if by > 0:
+        moved[:-by] = column[by:]
+    else:
+        moved[-by:] = column[:by]
+    return moved
+
+
+def _column(columns: dict[str, Column], name: str) -> Column:
+    stem = name.rstrip("<>")
+    return (
+        columns[name]
+        if stem == name
+        else _shifted(columns[stem], name.count(">", len(stem)) - name.count("<", len(stem)))
+    )
+
+
+def _near(values: Column | Mask) -> Column:
+    """The sum over each line and those near it."""
+    return np.convolve(values, np.ones(2 * _REACH + 1, np.int64))[_REACH:-_REACH]
+
+
+def _share(flags: Mask, among: Mask) -> Column:
+    """How many of the nearby lines `among` have the flag: 0 for none, up to 5 for all."""
+    return _bucket(_near(flags & among) / np.maximum(_near(among), 1), 0.01, 0.25, 0.55, 0.8, 0.99)
+
+
+def _nearest(flags: Mask) -> tuple[Column, Column]:
+    """The places of the closest flagged lines above and below each line; -1 where there is none."""
+    places = np.concatenate([np.flatnonzero(flags), [-1]])
+    through = np.cumsum(flags)
+    return places[through - flags - 1], places[through]
+
+
+def _numbering(marker: Column, count: Column) -> dict[str, Column]:
+    """Whether a line's number runs on from another of the same form, and where the trusted markers are."""
+    size = len(marker)
+    rows = np.arange(size)
+    numbered = np.flatnonzero((marker > 0) & (marker <= LAST_NUMBERED))
+    # Sorted by (form, number, line), the closest line with the next or the previous number is one search away.
+    codes = ((marker[numbered] << 24 | count[numbered]) << 20) + numbered
+    ordered = np.concatenate([[-1 << 60], np.sort(codes), [1 << 60]])
+    distances = np.full((2, size), 1 << 20)
+    for distance, wanted in zip(distances, (codes - (1 << 20), codes + (1 << 20)), strict=True):
+        at = np.searchsorted(ordered, wanted)
+        distance[numbered] = np.minimum(wanted - ordered[at - 1], ordered[at] - wanted)
+    linked = distances < 30
+    same_marker = np.zeros(size, np.int64)
+    for form in set(marker.tolist()) - {0}:
+        same_marker += (marker == form) * np.minimum(_near(marker == form), 4)
+    trusted = linked.any(axis=0) | ((same_marker > 1) & (marker != BARE) & (count < 1000) & (marker != DOTTED))
+    above, below = _nearest(trusted)
+    return {
+        "sequence": linked[0] + 2 * linked[1] + 4 * (count == 1),
+        "spacing": _bucket(distances.min(axis=0), 2, 8, 16, 120),
+        "count_size": _bucket(count, 1, 2, 10, 100, 1000, 1800, 2100),
+        "same_marker": same_marker,
+        "marked": trusted + 2 * (marker > 0),
+        "marked_above": (above >= 0) * (1 + _bucket(rows - above, 2, 4, 7, 14)),
+        "marked_below": (below >= 0) * (1 + _bucket(below - rows, 2, 7, 14)),
+        "marked_share": _share(trusted, rows >= 0),
+        "between": ~trusted * (above >= 0) * np.where(below < 0, 1, 2 + (count[below] - count[above] == 1)),
+    }
+
+
+def _wrapping(length: Column, reach: Column) -> dict[str, Column]:
+    """How full a line is against the width of those near it, and whether the next word would have fitted."""
+    size = len(length)
+    places = np.arange(size)[:, None] + np.arange(2 * _REACH + 1)
+    nearby = np.sort(np.concatenate([[0] * _REACH, length, [0] * _REACH])[places], axis=1)
+    width = np.maximum(nearby[:, -2 if size > 5 else -1], 1)  # one overlong line, such as a URL, does not set it
+    full = (np.abs(nearby - width[:, None]) <= 0.13 * width[:, None]).sum(axis=1) - 1
+    return {
+        "width": _bucket(width, 35, 60, 85, 110, 140, 200),
+        "wrapped": _bucket(full / np.maximum((nearby > 0).sum(axis=1) - 1, 1), 0.01, 0.2, 0.35, 0.5, 0.7),
+        "fill": _bucket(length / width, 0.25, 0.5, 0.7, 0.82, 0.92, 1.1),
+        "slack": _bucket((width - length - _shifted(reach, 1) - 1) / width, -0.2, -0.05, 0, 0.05, 0.11, 0.2, 0.4),
+        "size": _bucket(length, 6, 15, 30, 50, 70, 90, 115, 150, 250),
+    }
+
+
+def context(measured: dict[str, Column]) -> dict[str, Column]:
+    """The measurements, and columns that set each line against those around it."""
+    indent, gap, heading, head = (measured[name] for name in ("indent", "gap", "heading", "head1"))
+    size = len(indent)
+    rows = np.arange(size)
+    every = rows >= 0
+    empty = head == shapes.BREAK
+    lower = (head == shapes.LOWER) | (head == shapes.LETTER)
+    closed = (measured["tail1"] == shapes.STOP) & (measured["tail2"] >> 5 != shapes.INITIAL)
+    step = np.sign(indent - np.concatenate([indent[:1], indent[:-1]]))
+    indented = indent * _near(every) > _near(indent)
+    # Indents hang if the lines that surely continue another are the indented ones.
+    continues = lower | (_shifted(closed.astype(np.int64), -1) == 0)
+    hanging = _near(continues & indented) / np.maximum(_near(indented), 1)
+    hanging -= _near(continues & ~indented) / np.maximum(_near(~indented), 1)
+    repeated = np.bincount(measured["print"])[measured["print"]] > 1
+    titled = ((heading == LIST_HEADING) | (heading == SECTION_HEADING)) & (measured["dated"] == 0)
+    above, _ = _nearest(titled)
+    around = {
+        "prose": np.minimum(measured["prose"], 3),
+        "empty": empty,
+        "closed": closed,
+        "edge": (rows == 0) + 2 * (rows == size - 1),
+        "total": np.full(size, min(size, 6)),
+        "section": (above >= 0) * heading[above],
+        "heading_ahead": _nearest(heading == LIST_HEADING)[1] >= 0,
+        "gaps": _share(gap > 0, gap != PAGE_BREAK),
+        "step": step + 1,
+        "depth": _bucket(indent, 1, 3, 9, 16),
+        "indented": indented,
+        "indents": _share(indented, every),
+        "hanging": (_near(indented) > 0) * (1 + _bucket(hanging, -0.4, -0.1, 0.1, 0.4)),
+        "dated_share": _share(measured["dated"] > 0, every),
+        "closed_share": _share(closed, every),
+        "lower_share": _share(lower, every),
+        "repeated": repeated & ~empty,
+        "repeats": _share(repeated, every),
+        "page": (empty & (measured["marker"] == BARE)) + 2 * (gap == PAGE_BREAK) * (rows > 0),
+    }
+    columns = measured | {name: np.asarray(column, np.int64) for name, column in around.items()}
+    return (
+        columns | _numbering(measured["marker"], measured["count"]) | _wrapping(measured["length"], measured["reach"])
+    )
+
+
+def habits(columns: dict[str, Column], opens: Mask, continues: Mask) -> dict[str, Column]:
+    """The list's own conventions, read from a draft that says which lines open or continue a reference.
+
+    A line's own draft label is left out of what is counted for it.
+    """
+    size = len(opens)
+    stretch = np.arange(size) * (size // _STRETCH + 1) // size
+
+    def others(groups: Column, flags: Mask) -> Column:
+        return np.bincount(groups[flags], minlength=size)[groups] - flags
+
+    all_opening, all_continuing = others(stretch, opens), others(stretch, continues)
+    found = {
+        "single": _bucket((all_continuing + 0.1) / (all_opening + all_continuing + 1), 0.015, 0.06, 0.15, 0.3, 0.5)
+    }
+    for name in _HABITS:
+        groups = np.unique(_column(columns, name) * (size + 1) + stretch, return_inverse=True)[1]
+        opening = _bucket(others(groups, opens) / np.maximum(all_opening, 1), 0.001, 0.2, 0.6, 0.9)
+        continuing = _bucket(others(groups, continues) / np.maximum(all_continuing, 1), 0.001, 0.2, 0.7)
+        found[f"like_{name.rstrip('<')}"] = (opening * 4 + continuing) * 2 + (all_opening > 3)
+    above, below = _nearest(opens)
+    for name in ("first", "second"):
+        order = columns[f"{name}_name"]
+        after, before = (above < 0) | (order[above] <= order), (below < 0) | (order <= order[below])
+        pairs = opens & (above >= 0)
+        found[f"{name}_order"] = after + 2 * before + 4 * (order[above] <= order[below])
+        found[f"{name}_sorted"] = _bucket(others(stretch, pairs & after) / (others(stretch, pairs) + 1), 0.65, 0.8)
+    return found
+
+
+@cache
+def _parsed(templates: str) -> tuple[list[str], Windows]:
+    """The columns that the templates use, and the templates as windows over them."""
+    parts = [template.split() for template in templates.split(",")]
+    numbers = {name: number for number, name in enumerate(sorted({name for part in parts for name in part}))}
+    salts = hash_strings([" ".join(part) for part in parts])
+    return list(numbers), Windows(salts, [[numbers[name] for name in part] for part in parts])
+
+
+def feature_keys(columns: dict[str, Column], templates: str) -> NDArray[np.uint64]:
+    """[lines][templates] keys."""
+    names, windows = _parsed(templates)
+    values = Parts([(_column(columns, name), 0) for name in names], np.array([0, len(columns["gap"])], np.int64))
+    return windows.polynomials(values, _MULTIPLIER)

@@ -1,0 +1,1 @@
+"""From a reference's spans to its record."""

@@ -1,1 +1,0 @@
-"""The person: the object that an author of a paper is."""

@@ -1,0 +1,188 @@
+import copy
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ecrf.datatypes import Span
+from ecrf.kinds.citation.labels import LABELS
+from ecrf.kinds.citation.record.build import build_record, carry_over
+from ecrf.limits import MAX_BLOCK_CHARACTERS
+from ecrf.text.patterns import word_set
+from training.sources import citation_rows
+
+# Invented, model-labelled references: a line with its spans, then a line with its whole record.
+LINES = Path(__file__).with_name("records.txt").read_text(encoding="utf-8").splitlines()
+
+# The variables and types of CSL 1.0.2 that a record may use.
+NAMES = word_set("author editor translator director producer")
+DATES = word_set("issued accessed original-date")
+STRINGS = word_set(
+    "type title container-title collection-title volume issue page edition number number-of-pages number-of-volumes "
+    "publisher publisher-place genre medium status note citation-number year-suffix DOI URL ISBN ISSN PMID PMCID"
+)
+TYPES = word_set(
+    "article article-journal article-newspaper book broadcast chapter dataset document interview manuscript "
+    "motion_picture paper-conference patent personal_communication post-weblog report software speech standard thesis "
+    "webpage"
+)
+PIECES = [
+    *".,;:()[]-–—/&?!'\"“”‘’«»„「」¿´¨\u00ad\n ²٣１ﬁİ",
+    *(" ", ", ", ". ", "- ", "A", "A.", "JW", "Oake", "van", "Jr.", "and", "y", "et al.", "Group", "of", "In ", "eds."),
+    *("Ders.", "ibid.", "森", "編", "第", "巻", "12", "1999", "May", "pp. ", "vol. ", "no. ", "2nd ed", "Pt 1", "[J]"),
+    *("10.5555/", "https://", "doi:", "arXiv:2103.98765", "ISBN ", "accessed ", "thesis", "Report", "Web", "in press"),
+]
+
+
+def assert_is_csl(record):
+    assert record["type"] in TYPES
+    for key, value in record.items():
+        assert value, key
+        if key in NAMES:
+            for name in value:
+                assert name.keys() == {"literal"} or {"family"} <= name.keys() <= {"family", "given", "suffix"}
+                assert all(isinstance(part, str) and part for part in name.values())
+        elif key in DATES:
+            assert value.keys() <= {"date-parts", "season"}
+            assert 1 <= len(value["date-parts"]) <= 2
+            assert all(1 <= len(parts) <= 3 and {*map(type, parts)} == {int} for parts in value["date-parts"])
+        elif key == "custom":
+            assert value.keys() == {"arxiv"}
+        else:
+            assert key in STRINGS
+            assert isinstance(value, str)
+
+
+@st.composite
+def labelled_texts(draw):
+    stretch = st.lists(st.sampled_from(PIECES), max_size=7).map("".join) | st.text(max_size=8)
+    text, spans = "", []
+    for label, piece in draw(st.lists(st.tuples(st.sampled_from((*LABELS, None, None)), stretch), max_size=8)):
+        if label:
+            spans.append(Span(label, len(text), len(text) + len(piece)))
+        text += piece
+    return text, spans
+
+
+@pytest.mark.parametrize(("marked", "expected"), list(zip(LINES[::2], LINES[1::2], strict=True)), ids=lambda s: s[:30])
+def test_invented_references(marked, expected, labelled):
+    record = build_record(*labelled(marked))
+    assert record == json.loads(expected)
+    assert_is_csl(record)
+
+
+@settings(max_examples=400)
+@given(labelled_texts())
+def test_any_text_and_spans_give_a_csl_item(example):
+    record = build_record(*example)
+    assert_is_csl(record)
+    assert_is_csl(carry_over(record, *example, {"type": "book", "author": [{"family": "Oake"}]}))
+
+
+def test_real_references_give_csl_items(data):
+    rows = [row for row in citation_rows(data) if row["split"] in ("train", "dev")]
+    assert len(rows) > 10_000
+    for row in rows:
+        assert_is_csl(build_record(row["text"], [Span(label, start, end) for start, end, label in row["spans"]]))
+
+
+def test_text_without_spans_is_a_bare_document():
+    assert build_record("See above.", []) == {"type": "document"}
+
+
+@pytest.mark.parametrize("name", ["Oake AB", "A. B. Oake", "Oake, A. B.", "Ada B. Oake", "van Oake, Ada"])
+def test_five_thousand_authors(name):
+    text = ", ".join([name] * 5000)
+    authors = build_record(text, [Span("author", 0, len(text))])["author"]
+    assert len(authors) == 5000
+    assert all(author["family"].endswith("Oake") for author in authors)
+
+
+@pytest.mark.parametrize("unit", [".", ")", "- ", "‘a ", "A.", "1", "van ", "Group, ", "www."])
+def test_runs_as_long_as_a_block_may_be(unit):
+    """Work that grew with the square of the length would not end."""
+    text = f"Ab {unit * (MAX_BLOCK_CHARACTERS // len(unit) - 5)}x"
+    for label in ("author", "title", "container", "date", "volume", "pages", "edition", "genre", "url", "note"):
+        assert_is_csl(build_record(text, [Span(label, 0, len(text))]))
+
+
+OAKE, FERRO = {"family": "Oake", "given": "C."}, {"family": "Ferro", "given": "B."}
+PREVIOUS = {"type": "book", "author": [OAKE], "title": "Peat", "page": "3", "issued": {"date-parts": [[1999]]}}
+
+
+@pytest.mark.parametrize(
+    ("marked", "people"),
+    [
+        ("———. {date 2004}. {title Moss}.", {"author": [OAKE]}),
+        ("[{citation-number 8}] ——, “{title Moss}”", {"author": [OAKE]}),
+        ("______. {title Moss}.", {"author": [OAKE]}),
+        ("---. {title Moss}.", {"author": [OAKE]}),
+        ("– ({date 2004}): {title Moss}.", {"author": [OAKE]}),
+        ("{author Idem}, {title Moss}.", {"author": [OAKE]}),
+        ("{author Ders}. ({date 2004}): {title Moss}.", {"author": [OAKE]}),
+        ("———, and {author B. Ferro}. {title Moss}.", {"author": [OAKE, FERRO]}),
+        ("———, {author and B. Ferro}. {title Moss}.", {"author": [OAKE, FERRO]}),
+        ("———, ed. {title Moss}.", {"editor": [OAKE]}),
+        ("———, {editor ed}. {title Moss}.", {"editor": [OAKE]}),
+        ("———, and {editor B. Ferro, eds}. {title Moss}.", {"editor": [OAKE, FERRO]}),
+        ("———. {title Editors at work}.", {"author": [OAKE]}),
+        ("———. {title Moss}. {editor Edited by B. Ferro}.", {"author": [OAKE], "editor": [FERRO]}),
+        ("— {author B. Ferro}. {title Moss}.", {"author": [FERRO]}),
+        ("- {title Moss}. {date 2004}.", {}),
+        ("{title Ideas of moss}. {date 2004}.", {}),
+    ],
+)
+def test_a_mark_for_the_previous_names(marked, people, labelled):
+    text, spans = labelled(marked)
+    record = carry_over(build_record(text, spans), text, spans, PREVIOUS)
+    assert {key: value for key, value in record.items() if key in NAMES} == people
+
+
+def test_ibid_repeats_the_work_with_its_own_page_and_shares_nothing(labelled):
+    text, spans = labelled("{author Ibid}., {pages p. 12}.")
+    previous = copy.deepcopy(PREVIOUS)
+    record = carry_over(build_record(text, spans), text, spans, previous)
+    assert record == PREVIOUS | {"page": "12"}
+    record["author"][0].clear()
+    assert previous == PREVIOUS
+
+
+@pytest.mark.parametrize(
+    ("tagged", "own"),
+    [
+        ("Ibid., {volume 45}.", {"page": "45"}),
+        ("Ebd., S. 4–6.", {"page": "4-6"}),
+        ("{publisher Ibid}., {pages 7}.", {"page": "7"}),
+        ("{citation-number 2}. {title Ibid}., {pages 51}.", {"citation-number": "2", "page": "51"}),
+        ("{container Ibid}., {volume vol. 2}, {pages 33}.", {"volume": "2", "page": "33"}),
+    ],
+)
+def test_ibid_is_no_field_and_a_lone_number_after_it_is_a_page(labelled, tagged, own):
+    text, spans = labelled(tagged)
+    assert carry_over(build_record(text, spans), text, spans, PREVIOUS) == PREVIOUS | own
+
+
+def test_ibid_with_a_volume_and_a_year_is_another_paper_in_the_journal(labelled):
+    text, spans = labelled("{container Ibid}. {volume 48}, {pages 696} ({date 1935}).")
+    previous = PREVIOUS | {"container-title": "Phys. Rev.", "issue": "10"}
+    record = carry_over(build_record(text, spans), text, spans, previous)
+    assert (record["container-title"], record["volume"], record["author"]) == ("Phys. Rev.", "48", PREVIOUS["author"])
+    assert record.keys().isdisjoint(("title", "issue"))
+
+
+def test_a_record_without_a_mark_is_returned_itself(labelled):
+    text, spans = labelled("{author B. Ferro}. {title Moss}.")
+    record = build_record(text, spans)
+    assert carry_over(record, text, spans, PREVIOUS) is record
+
+
+def test_the_links_of_a_publishers_page_are_no_note():
+    def note(text):
+        return build_record(text, [Span("note", 0, len(text))]).get("note")
+
+    assert note("[CrossRef] [PubMed] [Google Scholar]") is None
+    assert note("Article\n\nCAS  PubMed Google Scholar") is None
+    assert note("Book chapter") == "Book chapter"
+    assert note("Not listed in PubMed") == "Not listed in PubMed"
