@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from ecrf.api.extractor import Extractor
     from ecrf.api.models import evaluate, load, mine, mine_many, train
     from ecrf.crf.estimator import CRF
-    from ecrf.crf.graph import FactorGraph
-    from ecrf.crf.graph_training import train_em, train_perceptron
+    from ecrf.crf.graph.model import FactorGraph
+    from ecrf.crf.graph.training import train_em, train_perceptron
     from ecrf.datatypes import Block, Example, Feature, Look, Mention, Mined, MinedTuple, Object, Result, Run, Span
     from ecrf.extraction.metrics import Evaluation
     from ecrf.formats.writers.table import write
@@ -60,10 +60,10 @@ _HOMES = {
     "Database": "ecrf.api.database",
     "Evaluation": "ecrf.extraction.metrics",
     "Extractor": "ecrf.api.extractor",
-    "FactorGraph": "ecrf.crf.graph",
+    "FactorGraph": "ecrf.crf.graph.model",
     "Kind": "ecrf.kinds.custom.definition",
     "write": "ecrf.formats.writers.table",
-    **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph_training"),
+    **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph.training"),
     **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.datatypes"),
     **dict.fromkeys(("Look", "Run"), "ecrf.datatypes"),
     **dict.fromkeys(("Mention", "Object"), "ecrf.datatypes"),

@@ -1,4 +1,4 @@
-"""Belief propagation, a sweep at a time. ecrf/crf/graph_solver.py describes the arrays; nothing is checked here."""
+"""Belief propagation, a sweep at a time. ecrf/crf/graph/solver.py describes the arrays; nothing is checked here."""
 
 from libc.math cimport INFINITY, exp, fabs, log
 from libc.stdint cimport int32_t, int64_t, uint8_t

@@ -13,13 +13,13 @@ import numpy as np
 
 from benchmarks.accuracy.products import Row, is_neutral, lexicon_of, nearest, products, unpack, words
 from ecrf.document.html import read_page
-from ecrf.mining.alignment import compare
-from ecrf.mining.cues import FITTED, Cues, logistic, read_weights
+from ecrf.mining.attributes import compare
+from ecrf.mining.candidates.cues import FITTED, Cues, logistic, read_weights
+from ecrf.mining.candidates.lexicon import read_seeds
+from ecrf.mining.candidates.observations import observe
+from ecrf.mining.candidates.words import terms
+from ecrf.mining.graph import CUT, FEATURE, IN_FEATURE, IN_VALUE, NORMAL, TURN, VALUE, Network
 from ecrf.mining.inference import infer
-from ecrf.mining.lexicon import read_seeds
-from ecrf.mining.network import CUT, FEATURE, IN_FEATURE, IN_VALUE, NORMAL, TURN, VALUE, Network
-from ecrf.mining.observations import observe
-from ecrf.mining.words import terms
 
 START = Path(__file__).with_name("mining_start.txt")
 DOMAINS = ("camera", "phone", "modern", "nba")

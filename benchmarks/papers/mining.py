@@ -14,13 +14,13 @@ from benchmarks.papers.printed import IMPORTANT_FEATURES
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf.api.mining import results_of
-from ecrf.crf.graph_training import train_em
+from ecrf.crf.graph.training import train_em
 from ecrf.document.html import read_page
-from ecrf.mining.cues import prior_weights, read_weights
+from ecrf.mining.candidates.cues import prior_weights, read_weights
+from ecrf.mining.candidates.lexicon import read_seeds
+from ecrf.mining.candidates.observations import observe
+from ecrf.mining.em import adapt
 from ecrf.mining.inference import infer
-from ecrf.mining.learning import adapt
-from ecrf.mining.lexicon import read_seeds
-from ecrf.mining.observations import observe
 from training.mining import DOMAINS, START, observed
 
 WEIGHTS = prior_weights()

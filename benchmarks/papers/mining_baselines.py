@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.accuracy.products import Row
 from ecrf.document.html import read_page
-from ecrf.mining.outline import outline_of
+from ecrf.mining.candidates.outline import outline_of
 
 
 def repeated_regions(page):

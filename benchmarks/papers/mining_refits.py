@@ -5,10 +5,10 @@ import warnings
 import numpy as np
 
 from ecrf import EcrfWarning
-from ecrf.crf.graph_training import train_perceptron
-from ecrf.mining.cues import read_weights
-from ecrf.mining.extraction import add_named
-from ecrf.mining.network import Network
+from ecrf.crf.graph.training import train_perceptron
+from ecrf.mining.candidates.cues import read_weights
+from ecrf.mining.graph import Network
+from ecrf.mining.tuples import add_named
 from training.mining import START, fit, pair_labels
 
 

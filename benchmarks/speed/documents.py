@@ -28,7 +28,7 @@ from benchmarks.speed.timing import (
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.kinds.citation.in_pdf import find_in_pdf
-from ecrf.mining import words
+from ecrf.mining.candidates import words
 from training.header_pages import read_first_pages
 from training.homepage_pages import read_gold
 

@@ -9,7 +9,7 @@ from benchmarks.speed.timing import GENERATED, beside_peer, call, race
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf import FactorGraph
-from ecrf.crf.graph_solver import Floats, Ints
+from ecrf.crf.graph.solver import Floats, Ints
 
 VARIABLES, STATES, CHAIN, LINKS_A_VARIABLE = 100_000, 3, 10, 0.6
 

@@ -16,7 +16,7 @@ from benchmarks.suite.tables import Table
 from ecrf import _core, _learning
 from ecrf.crf import Chain
 from ecrf.crf.features import read_features
-from ecrf.crf.graph_solver import Schedule, solve
+from ecrf.crf.graph.solver import Schedule, solve
 
 LABELS, SENTENCE = 22, 24
 TOKENS, ATTRIBUTES, WEIGHTS, ROWS = 8800 * SENTENCE, 335_000, 450_000, 24_000

@@ -15,13 +15,13 @@ from ecrf.document.detect import PAGE_EXTENSIONS
 from ecrf.document.html import Page, read_page
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_MINED_FRAGMENTS, MAX_MINED_PAGES
-from ecrf.mining.alignment import Mention, disagree
-from ecrf.mining.cues import prior_weights
+from ecrf.mining.attributes import Mention, disagree
+from ecrf.mining.candidates.cues import prior_weights
+from ecrf.mining.candidates.lexicon import Lexicon, read_seeds
+from ecrf.mining.candidates.observations import observe
+from ecrf.mining.candidates.words import terms
 from ecrf.mining.importance import reason_for
 from ecrf.mining.inference import Inference, infer
-from ecrf.mining.lexicon import Lexicon, read_seeds
-from ecrf.mining.observations import observe
-from ecrf.mining.words import terms
 from ecrf.parallel.runner import Crew, Lost, explained, until_fault
 from ecrf.parallel.transfer import Copy, at_hand, copy_of_page
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ecrf.mining.alignment import Mention
-from ecrf.mining.cues import Cues, Floats, Ints
-from ecrf.mining.observations import Observations
-from ecrf.mining.words import terms
+from ecrf.mining.attributes import Mention
+from ecrf.mining.candidates.cues import Cues, Floats, Ints
+from ecrf.mining.candidates.observations import Observations
+from ecrf.mining.candidates.words import terms
 
 PLACES = ("title", "highlight", "emphasis", "bullet", "plain")
 _MAX_HIGHLIGHTS = 12  # a longer list is a data sheet

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ecrf.mining.alignment import Mention, attributes_of
-from ecrf.mining.cues import Cues, Floats, Ints, Weights, logistic
-from ecrf.mining.extraction import Named, add_named
+from ecrf.mining.attributes import Mention, attributes_of
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
+from ecrf.mining.candidates.observations import Observations
+from ecrf.mining.em import adapt
+from ecrf.mining.graph import FEATURE, VALUE, Network
 from ecrf.mining.importance import PLACES, importance_cues, places_of
-from ecrf.mining.learning import adapt
-from ecrf.mining.network import FEATURE, VALUE, Network
-from ecrf.mining.observations import Observations
 from ecrf.mining.statements import Phrase, phrase_cues, read_phrases, whole_items
+from ecrf.mining.tuples import Named, add_named
 
 PLAUSIBLE = 0.2  # a named candidate that is believed less gets no attribute
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecrf.crf.graph import Solution
-from ecrf.mining.cues import Cues, Floats, Ints, group_means, numbered
-from ecrf.mining.network import CUT, FEATURE, NORMAL
-from ecrf.mining.observations import Observations
-from ecrf.mining.outline import ASIDE, SHEET, SUMMARY
-from ecrf.mining.phrases import Chains
-from ecrf.mining.words import CONNECTORS, PRICE, about_trade, stems, terms
+from ecrf.crf.graph.model import Solution
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means, numbered
+from ecrf.mining.candidates.observations import Observations
+from ecrf.mining.candidates.outline import ASIDE, SHEET, SUMMARY
+from ecrf.mining.candidates.phrases import Chains
+from ecrf.mining.candidates.words import CONNECTORS, PRICE, about_trade, stems, terms
+from ecrf.mining.graph import CUT, FEATURE, NORMAL
 
 _MAX_ITEM_WORDS = 7
 _NEAR_TITLE = 60  # pieces

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import ecrf
 from benchmarks.accuracy.products import figures, lexicon_of, products, unpack
-from ecrf.mining.network import Network
+from ecrf.mining.graph import Network
 
 SHEET = [("Weight", "1.2 kg"), ("Power", "900 W"), ("Spout", "Steel"), ("Cord length", "80 cm")]
 ROWS = {

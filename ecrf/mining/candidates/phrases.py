@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecrf.mining.cues import Cues, Ints
-from ecrf.mining.lexicon import near_seeds
-from ecrf.mining.outline import CHROME, CONTROL, LINK, Outline
-from ecrf.mining.words import CONNECTORS, UNITS, stems, terms
+from ecrf.mining.candidates.cues import Cues, Ints
+from ecrf.mining.candidates.lexicon import near_seeds
+from ecrf.mining.candidates.outline import CHROME, CONTROL, LINK, Outline
+from ecrf.mining.candidates.words import CONNECTORS, UNITS, stems, terms
 
 MAX_LINE_WORDS = 45
 _WORD = re.compile(r"(?:[^\s,;:()\[\]|，、【】«»]|(?<=\d)[,:](?=\d))+")

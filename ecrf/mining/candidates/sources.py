@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ecrf.mining.outline import Outline
+from ecrf.mining.candidates.outline import Outline
 
 
 def template_of(outline: Outline) -> set[object]:

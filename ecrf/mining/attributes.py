@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ecrf.mining.cues import Cues, Floats, Ints, Weights, logistic, numbered
-from ecrf.mining.lexicon import near_seeds
-from ecrf.mining.words import CONNECTORS, Quantity, quantities, same_amount, stem, stems, terms
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, numbered
+from ecrf.mining.candidates.lexicon import near_seeds
+from ecrf.mining.candidates.words import CONNECTORS, Quantity, quantities, same_amount, stem, stems, terms
 
 JOIN = 0.35  # the mean probability between two groups at which they become one
 COMMON = 40  # a word in more distinct mentions than this proposes no comparison, which keeps their number linear

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ecrf.document.html import Page
-from ecrf.mining.blocks import block_cues, find_blocks
-from ecrf.mining.cues import Cues, Floats, Ints, Weights
-from ecrf.mining.lexicon import near_seeds
-from ecrf.mining.outline import Outline, outline_of
-from ecrf.mining.pairs import Pairs, find_pairs
-from ecrf.mining.phrases import Chains, chains_of, find_lines, usage_of
-from ecrf.mining.voices import grouped, merged, same_feed, same_template, template_of
-from ecrf.mining.words import terms
+from ecrf.mining.candidates.blocks import block_cues, find_blocks
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights
+from ecrf.mining.candidates.lexicon import near_seeds
+from ecrf.mining.candidates.outline import Outline, outline_of
+from ecrf.mining.candidates.pairs import Pairs, find_pairs
+from ecrf.mining.candidates.phrases import Chains, chains_of, find_lines, usage_of
+from ecrf.mining.candidates.sources import grouped, merged, same_feed, same_template, template_of
+from ecrf.mining.candidates.words import terms
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ecrf.limits import MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS
-from ecrf.mining.cues import Cues, Ints, group_means, numbered
-from ecrf.mining.outline import ASIDE, CHROME, CONTROL, LINK, SHEET, Outline, Region
-from ecrf.mining.words import PRICE, about_trade, terms
+from ecrf.mining.candidates.cues import Cues, Ints, group_means, numbered
+from ecrf.mining.candidates.outline import ASIDE, CHROME, CONTROL, LINK, SHEET, Outline, Region
+from ecrf.mining.candidates.words import PRICE, about_trade, terms
 
 MAX_VALUE_PIECES = 40
 _LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")

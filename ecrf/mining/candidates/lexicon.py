@@ -10,7 +10,7 @@ from rapidfuzz.process import cdist
 
 from ecrf.document.text import read_lines
 from ecrf.errors import EcrfError
-from ecrf.mining.words import UNSPACED, terms
+from ecrf.mining.candidates.words import UNSPACED, terms
 
 NEAR = 0.3  # the paper's threshold, on edit distance divided by the longer word's length
 _FOLDER = Path(__file__).parent / "lexicons"

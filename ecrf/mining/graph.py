@@ -9,10 +9,10 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecrf.crf.graph import FactorGraph, Solution
+from ecrf.crf.graph.model import FactorGraph, Solution
 from ecrf.errors import EcrfWarning
-from ecrf.mining.cues import Cues, Ints, Weights
-from ecrf.mining.phrases import Chains
+from ecrf.mining.candidates.cues import Cues, Ints, Weights
+from ecrf.mining.candidates.phrases import Chains
 
 NORMAL, FEATURE, VALUE = range(3)  # a token's labels
 CUT, IN_FEATURE, IN_VALUE, TURN = range(4)  # a gap's: between tuples, within a name or a value, or between the two

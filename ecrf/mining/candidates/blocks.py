@@ -6,8 +6,8 @@ from math import log2
 
 import numpy as np
 
-from ecrf.mining.cues import Cues, Ints, group_means
-from ecrf.mining.outline import LINK, Outline
+from ecrf.mining.candidates.cues import Cues, Ints, group_means
+from ecrf.mining.candidates.outline import LINK, Outline
 
 MAX_ENTROPY = 2.0  # bits: a name, a value, a heading and one more
 

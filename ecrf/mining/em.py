@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ecrf.mining.cues import Ints
-from ecrf.mining.network import Network
+from ecrf.mining.candidates.cues import Ints
+from ecrf.mining.graph import Network
 
 ROUNDS = 3
 NEUTRAL_SHARE = 0.25  # a layout gains weight if more of its candidates than this are believed

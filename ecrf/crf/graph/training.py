@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecrf.crf.graph import FactorGraph, Solution, indices
-from ecrf.crf.graph_solver import Floats
+from ecrf.crf.graph.model import FactorGraph, Solution, indices
+from ecrf.crf.graph.solver import Floats
 from ecrf.errors import EcrfError
 
 _SOLVING_OPTIONS = ("evidence", "damping", "tolerance", "max_iterations")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ecrf.crf.graph_solver import Floats, Group, Ints, Layout, Outcome, Problem, Schedule, cell_totals, solve, spread
+from ecrf.crf.graph.solver import Floats, Group, Ints, Layout, Outcome, Problem, Schedule, cell_totals, solve, spread
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.forks import cached_property
 from ecrf.limits import MAX_GRAPH_MAGNITUDE, MAX_GRAPH_STATES

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from ecrf.datatypes import Look
 from ecrf.document.html import Fragment, Node, Page
 from ecrf.limits import MAX_NAME_CHARACTERS
-from ecrf.mining.words import terms
+from ecrf.mining.candidates.words import terms
 
 # What the tags, classes and ids of the elements around a piece say, as bits.
 LINK, CONTROL, CHROME, ASIDE, SHEET, SUMMARY = (1 << bit for bit in range(6))

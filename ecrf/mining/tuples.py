@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ecrf.crf.graph_solver import offsets, spread
-from ecrf.mining.cues import Cues, Ints, numbered
-from ecrf.mining.network import FEATURE, NEVER, NORMAL, VALUE, Network
-from ecrf.mining.observations import Observations
-from ecrf.mining.words import stems, terms
+from ecrf.crf.graph.solver import offsets, spread
+from ecrf.mining.candidates.cues import Cues, Ints, numbered
+from ecrf.mining.candidates.observations import Observations
+from ecrf.mining.candidates.words import stems, terms
+from ecrf.mining.graph import FEATURE, NEVER, NORMAL, VALUE, Network
 
 # What a label costs a piece, and a mention pays back: no piece is a name or a value but as part of a tuple.
 _UNCLAIMED = 7.0
