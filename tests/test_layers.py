@@ -64,7 +64,7 @@ def test_every_package_has_a_layer():
         ("ecrf/datatypes.py", "import ecrf.results, ecrf.database.store", ["ecrf.database.store"]),
         ("ecrf/errors.py", "from ecrf._core import a", ["ecrf._core.a"]),
         ("ecrf/_core.pyx", "from libc.math cimport exp\nfrom ecrf.crf cimport (a,\n b)", ["ecrf.crf.a", "ecrf.crf.b"]),
-        ("ecrf/cli/a.py", "import ecrf, numpy, training.lists", ["training.lists"]),
+        ("ecrf/cli/a.py", "import ecrf, numpy, training.lists", ["training.lists.train"]),
     ],
 )
 def test_an_upward_import_is_found(path, source, expected):

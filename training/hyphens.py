@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from ecrf.text.typography import mend_characters
-from training.sources import clean_dblp, shippable_rows
+from training.shared.sources import clean_dblp, shippable_rows
 
 TARGET = Path(__file__).resolve().parents[1] / "ecrf" / "text" / "hyphens.txt"
 MIN_COUNT = 5  # texts that must hold a word

@@ -10,7 +10,7 @@ import ecrf
 from benchmarks.suite.setting import CITATIONS, Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf import Extractor, Result
-from training.sources import Row, citation_rows
+from training.shared.sources import Row, citation_rows
 
 SURE = 0.95
 FIELDS = ("author", "title", "container", "year", "volume", "issue", "pages", "editor", "publisher")

@@ -15,10 +15,10 @@ from benchmarks.suite.tables import Table
 from ecrf.datatypes import Block, Record, Result
 from ecrf.extraction.evidence.enhanced import TAU, Informed
 from ecrf.extraction.model import Labeller, Model
-from training.header import train_model
-from training.header_corpora import cora_headers, grobid_headers
-from training.header_evidence import catalogue_record, library_of
-from training.header_pages import Page, label_page, letters, read_first_pages
+from training.header.corpora import cora_headers, grobid_headers
+from training.header.evidence import catalogue_record, library_of
+from training.header.pages import Page, label_page, letters, read_first_pages
+from training.header.train import train_model
 
 Gold = dict[str, Any]
 Counts = tuple[int, int, int]  # right, found, wanted

@@ -11,7 +11,7 @@ from ecrf.datatypes import Record
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.kind import LABELS
-from training.homepage_pages import Profile, forms_of, label_page, read_gold
+from training.homepage.pages import Profile, forms_of, label_page, read_gold
 
 SCORED = tuple(label for label in LABELS if label != "url")
 FILES = ("homepages/gold.jsonl", "homepages/pages")

@@ -17,9 +17,9 @@ from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.datatypes import Record
 from ecrf.schemas.paper import PAPER
-from training.matching import DBLP_SHARE, dblp_sample
-from training.matching_data import as_imported, cora_strings, dblp_acm_pairs
-from training.matching_noise import noisy
+from training.matching.data import as_imported, cora_strings, dblp_acm_pairs
+from training.matching.noise import noisy
+from training.matching.train import DBLP_SHARE, dblp_sample
 
 DBLP_ACM = "linking/dblp_acm"
 ORDERS = 5

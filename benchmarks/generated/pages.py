@@ -6,7 +6,7 @@ from random import Random
 
 from benchmarks.generated.papers import records
 from benchmarks.generated.words import Zipf, invented_words, sentence, vocabulary
-from training.homepage_facts import FACULTY_POSTS, SUBJECTS, Invent
+from training.homepage.facts import FACULTY_POSTS, SUBJECTS, Invent
 
 _STYLE = "<style>body { font: 15px sans-serif } h1 { font-size: 2em } .name { font-weight: bold }</style>"
 _SHEETS = (

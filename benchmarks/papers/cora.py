@@ -34,8 +34,8 @@ from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
 from ecrf.kinds.citation.record.build import build_record
 from ecrf.schemas.paper import PAPER
-from training.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
-from training.homepage import well_formed
+from training.homepage.train import well_formed
+from training.shared.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
 
 SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
 OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")

@@ -12,10 +12,10 @@ from ecrf.datatypes import Block, Span
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Labeller
 from ecrf.kinds.header.features import WINDOWS
-from training.header import MEMBERS, train_model
-from training.header_conventions import Header
-from training.header_corpora import cora_headers, grobid_headers
-from training.header_pages import label_page, read_first_pages
+from training.header.conventions import Header
+from training.header.corpora import cora_headers, grobid_headers
+from training.header.pages import label_page, read_first_pages
+from training.header.train import MEMBERS, train_model
 
 PAGE_FIELDS = ("author", "title", "affiliation", "address", "email")
 CORA_FIELDS = ("phone", "url", "degree")

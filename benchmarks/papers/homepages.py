@@ -14,8 +14,8 @@ from ecrf.datatypes import Span
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.features import TEXT_WINDOWS, WORD_WINDOWS
-from training.homepage import train_model, training_profiles
-from training.homepage_pages import Profile, arnetminer_profile, label_page, read_gold
+from training.homepage.pages import Profile, arnetminer_profile, label_page, read_gold
+from training.homepage.train import train_model, training_profiles
 
 ARNETMINER = ("designation", "affiliation", "address", "email", "phone", "fax")
 

@@ -21,7 +21,7 @@ from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.em import adapt
 from ecrf.mining.inference import infer
-from training.mining import DOMAINS, START, observed
+from training.mining.train import DOMAINS, START, observed
 
 WEIGHTS = prior_weights()
 _BACKGROUND = "products/background.json"

@@ -9,7 +9,7 @@ from ecrf.crf.graph.training import train_perceptron
 from ecrf.mining.candidates.cues import read_weights
 from ecrf.mining.graph import Network
 from ecrf.mining.tuples import add_named
-from training.mining import START, fit, pair_labels
+from training.mining.train import START, fit, pair_labels
 
 
 def without_domain(dev, domain):

@@ -8,7 +8,7 @@ from benchmarks.speed import inputs
 from benchmarks.speed.timing import above_floor, beside_peer, command, race
 from benchmarks.suite.setting import CITATIONS, Setting
 from benchmarks.suite.tables import Table
-from training.sources import shippable_rows
+from training.shared.sources import shippable_rows
 
 EXTRACT = ("-m", "ecrf", "extract", "citation")
 ONE = ("--text", "D. E. Knuth. Literate programming. The Computer Journal, 27(2):97-111, 1984.")

@@ -29,8 +29,8 @@ from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.kinds.citation.in_pdf import find_in_pdf
 from ecrf.mining.candidates import words
-from training.header_pages import read_first_pages
-from training.homepage_pages import read_gold
+from training.header.pages import read_first_pages
+from training.homepage.pages import read_gold
 
 File = TypeVar("File", bytes, Path)
 

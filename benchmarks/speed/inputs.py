@@ -11,7 +11,7 @@ from benchmarks.generated import papers
 from benchmarks.generated.chunks import write_chunks
 from benchmarks.speed.timing import GENERATED
 from benchmarks.suite.setting import CITATIONS, CONLL, DBLP, Setting
-from training.sources import citation_rows
+from training.shared.sources import citation_rows
 
 CAMERAS = ("products/camera.tar.xz", "products/lexicons/camera.txt")
 

@@ -11,7 +11,7 @@ from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Record
 from ecrf.schemas.paper import PAPER
-from training.matching_data import dblp_acm_pairs
+from training.matching.data import dblp_acm_pairs
 
 
 def comparisons(setting: Setting) -> Iterator[Table]:

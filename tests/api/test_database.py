@@ -7,7 +7,7 @@ import pytest
 import ecrf
 from tests.database.invented import paper, write_library
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "examples" / "library.bib"
 SHANNON = "Shannon, C. E. (1948). A mathematical theory of communication. Bell Syst. Tech. J., 27(3), 379-423."
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.text.typography import is_sound, mend
-from training.sources import citation_rows
+from training.shared.sources import citation_rows
 
 
 @pytest.mark.parametrize(

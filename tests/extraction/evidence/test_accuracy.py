@@ -5,9 +5,9 @@ from random import Random
 import ecrf
 from benchmarks.accuracy.citations import rows_of, tally_sets
 from benchmarks.papers import cora
-from training.conventions import as_example
-from training.evidence import as_catalogued
-from training.sources import citation_rows
+from training.citation.conventions import as_example
+from training.citation.evidence import as_catalogued
+from training.shared.sources import citation_rows
 
 
 def test_a_library_of_the_cited_works_removes_errors(data, database_of):

@@ -6,8 +6,8 @@ import pytest
 
 import ecrf
 from benchmarks.accuracy.citations import rows_of, tally_sets
-from training.conventions import as_example
-from training.sources import citation_rows
+from training.citation.conventions import as_example
+from training.shared.sources import citation_rows
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 
 import ecrf
 from benchmarks.accuracy.homepages import value_scores
-from training.homepage_pages import read_gold
+from training.homepage.pages import read_gold
 
 THEME = """<!doctype html><html><head><title>About - Maren Holtvik</title></head><body>
 <nav><ul><li><a href="/">about</a><li><a href="/p">publications</a><li><a href="/t">teaching</a></ul></nav>

@@ -11,7 +11,7 @@ from ecrf.kinds.citation.labels import LABELS
 from ecrf.kinds.citation.record.build import build_record, carry_over
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.text.patterns import word_set
-from training.sources import citation_rows
+from training.shared.sources import citation_rows
 
 # Invented, model-labelled references: a line with its spans, then a line with its whole record.
 LINES = Path(__file__).with_name("records.txt").read_text(encoding="utf-8").splitlines()

@@ -1,0 +1,37 @@
+from random import Random
+
+from ecrf.datatypes import Example, Span
+from ecrf.document.html import read_page
+from training.publications.layouts import invented_page
+from training.publications.train import completed, dressed_references, fit_lines, marked_lines
+
+NAMES = ("title", "topic", "event", "journal", "acronym", "given", "surname")
+VALUES = (
+    "Sorting parcels with few scales",
+    "Postal Logic",
+    "Conference on Parcels",
+    "Parcel Letters",
+    "CPX",
+    "Ann",
+    "Oake",
+)
+POOLS = {f"dblp_{name}": [value] for name, value in zip(NAMES, VALUES, strict=True)}
+CITED = Example("B. Elm. Tidal clocks. 1999.", (Span("author", 0, 6), Span("title", 8, 20), Span("date", 22, 26)))
+PAGES = [read_page(invented_page(POOLS, [CITED], Random(seed)).encode()) for seed in range(120)]
+
+
+def test_an_invented_title_keeps_its_label():
+    titles = {
+        " ".join(
+            block.text[run.start : run.end] for run, label in zip(block.runs, labels, strict=True) if label == "title"
+        )
+        for block, labels in dressed_references(PAGES)
+    }
+    assert titles == {VALUES[0], "Tidal clocks"}
+
+
+def test_labels_are_completed_around_the_known_titles():
+    page = read_page(b"<h2>Papers</h2><p><b>Ledgers that drift apart</b><br>Ann Oake, Bo Elm<br>Parcel Letters, 2020")
+    model = fit_lines(list(map(marked_lines, PAGES)))
+    assert completed(model, page, ["Ledgers that drift apart"])[1] == ["other", "title", "more", "more"]
+    assert set(completed(model, page, [])[1]) == {"other"}

@@ -1,0 +1,190 @@
+"""First pages of real papers as examples: each value of gold.jsonl is found again in its page's text."""
+
+import json
+import re
+import tarfile
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ecrf.datatypes import Block
+from ecrf.document.pdf import read_pages
+from ecrf.kinds.header.words import CUES, cue, find_emails, is_prose
+from training.header.conventions import Header, Labelling, complete
+
+_PROBE = 14  # letters that place an inexact value
+_LEAST_LIKENESS = 0.8
+_REPEATS = re.compile(r"(?i)correspond|address(?:es)?:|reprint|contact")
+
+
+@dataclass(frozen=True)
+class Page:
+    gold: dict[str, Any]
+    pdf: bytes
+    block: Block
+
+
+def read_first_pages(data: Path, splits: Sequence[str]) -> list[Page]:
+    rows = map(json.loads, (data / "headers" / "gold.jsonl").read_text(encoding="utf-8").splitlines())
+    gold, pages = {row["file"]: row for row in rows}, []
+    for split in splits:
+        with tarfile.open(data / "headers" / f"pages-{split}.tar.xz") as archive:
+            for member in archive:
+                if member.name in gold:
+                    pdf = archive.extractfile(member).read()
+                    pages.append(Page(gold[member.name], pdf, next(iter(read_pages(pdf, member.name, numbers=[1])))))
+    return sorted(pages, key=lambda page: page.gold["file"])
+
+
+@cache
+def _folded(character: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", character).casefold() if c.isalnum() and c not in "ˆˇ")
+
+
+def letters(text: str) -> str:
+    """Case-folded letters and digits, without accents."""
+    return "".join(map(_folded, text))
+
+
+class _Finder:
+    """Searches a page by its letters and digits alone."""
+
+    def __init__(self, text: str) -> None:
+        self.letters = letters(text)
+        self.places = [place for place, character in enumerate(text) for _ in _folded(character)]
+
+    def exact(self, value: str) -> list[tuple[int, int]]:
+        found = re.finditer(re.escape(letters(value)), self.letters) if letters(value) else ()
+        return [self._stretch(*match.span()) for match in found]
+
+    def near(self, value: str) -> list[tuple[int, int]]:
+        """The exact matches, or else the stretch most like the value."""
+        if found := self.exact(value):
+            return found
+        wanted, best = letters(value), (_LEAST_LIKENESS, [])
+        starts = {
+            (match.start() - offset) // 8 * 8
+            for offset in range(0, max(len(wanted) - _PROBE, 1), _PROBE)
+            for match in re.finditer(re.escape(wanted[offset : offset + _PROBE]), self.letters)
+        }
+        for start in sorted(starts):
+            low = max(start - 10, 0)
+            window = self.letters[low : start + len(wanted) + 40]
+            blocks = [b for b in SequenceMatcher(None, window, wanted, False).get_matching_blocks() if b.size > 2]
+            if blocks:
+                first, end = blocks[0].a, blocks[-1].a + blocks[-1].size
+                likeness = 2 * sum(block.size for block in blocks) / (end - first + len(wanted))
+                best = max(best, (likeness, [self._stretch(low + first, low + end)]))
+        return best[1]
+
+    def long(self, value: str) -> list[tuple[int, int]]:
+        """A text that may differ here and there, or be interrupted: the stretches that share long runs with it."""
+        wanted, size = letters(value), 2 * _PROBE
+        if found := self.exact(value):
+            return found[:1]
+        runs = {wanted[at : at + size] for at in range(len(wanted) - size + 1)}
+        stretches: list[list[int]] = []
+        for at in range(len(self.letters)):
+            if self.letters[at : at + size] in runs:
+                if stretches and at - stretches[-1][1] < 60:
+                    stretches[-1][1] = at + size
+                else:
+                    stretches.append([at, at + size])
+        return [self._stretch(start, end) for start, end in stretches if end - start > max(100, len(wanted) / 8)]
+
+    def _stretch(self, start: int, end: int) -> tuple[int, int]:
+        return self.places[start], self.places[end - 1] + 1
+
+
+def label_page(page: Page) -> Header:
+    gold, block, text = page.gold, page.block, page.block.text
+    finder, labelling = _Finder(text), Labelling(block)
+
+    def size(stretch: tuple[int, int]) -> float:
+        return next((run.look.size for run in block.runs if run.end > stretch[0]), 0)
+
+    title = max(finder.near(gold["title"]), key=size, default=(0, 0))
+    labelling.add("title", *title)
+    abstract = [_whole_sentences(text, *stretch) for stretch in finder.long(gold.get("abstract", ""))]
+    for stretch in abstract:
+        labelling.add("abstract", *stretch)
+    for start, end in find_emails(text):
+        printed = letters(text[start:end])
+        parts = [map(letters, email.split("@")) for email in gold.get("emails", ["@"])]
+        if any(all(part in printed for part in email) for email in parts):
+            labelling.add("email", start, end)
+    for name in gold["authors"]:
+        found = [stretch for stretch in finder.exact(name) if not any(labelling.taken[slice(*stretch)])]
+        # A name comes again in citations and notes. The byline is the largest, and then the nearest to the title.
+        if found:
+            labelling.add("author", *max(found, key=lambda s: (round(size(s)), s[0] > title[0], -abs(s[0] - title[1]))))
+    missed = _add_affiliations(labelling, finder, gold)
+    for author in gold.get("author_details", ()):
+        for label in ("phone", "fax", "url"):
+            for stretch in finder.exact(author[label]) if isinstance(author.get(label), str) else ():
+                labelling.add(label, *stretch)
+    example = complete(labelling)
+    unsure = missed or "affiliations" not in gold or gold.get("affiliations_partial", False)
+    unknown = tuple(_unknown(labelling, prose=not abstract, other=unsure))
+    if gold.get("abstract", "").startswith("Highlights"):  # not what the page calls its abstract
+        unknown += tuple(span[1:3] for span in labelling.having("abstract"))
+    return Header(example, gold["source"], gold["layout"], unknown)
+
+
+def _whole_sentences(text: str, start: int, end: int) -> tuple[int, int]:
+    """A publisher's abstract may lack the page's last words or sentences, so the stretch runs to a paragraph's end."""
+    rest = re.compile(r"(?s).*?(?=\n\n|\Z|©|Copyright|\n(?:Key|KEY|Index|\d\.? +I|INTRO|Intro))").match(text, end)
+    return start, end + len(rest[0].rstrip(". \n")) if len(rest[0]) < 400 else end
+
+
+def _add_affiliations(labelling: Labelling, finder: _Finder, gold: dict[str, Any]) -> bool:
+    """Tells whether one was not found."""
+    text, missed = labelling.text, False
+    parts = {
+        letters((part["organisation"] or "") + (part["address"] or "")): part
+        for part in gold.get("affiliation_parts", ())
+    }
+    for value in sorted(gold.get("affiliations", ()), key=len, reverse=True):
+        count = 0
+        for start, end in finder.near(value):
+            line = text[text.rfind("\n", 0, start) + 1 : end]
+            if count and (_REPEATS.search(text, max(start - 150, 0), start) or is_prose(line)):
+                continue
+            within_word = re.search(r"[\w/@.-]{3}$", text[max(start - 3, 0) : start]) and text[start].islower()
+            if within_word or any(labelling.taken[start:end]):
+                continue
+            count += 1
+            if part := parts.get(letters(value)):
+                kept = len(letters(part["organisation"] or ""))
+                split = next((at for at in range(start, end) if len(letters(text[start:at])) >= kept), end)
+            else:
+                split = start + organisation_length(text[start:end])
+            labelling.add("affiliation", start, split)
+            if address := re.compile(r"\w").search(text, split, end):
+                labelling.add("address", address.start(), end)
+        missed |= not count
+    return missed
+
+
+def organisation_length(affiliation: str) -> int:
+    """The address starts after the last part between commas that names an organisation, a unit or a subject."""
+    naming = CUES["organisation"] | CUES["unit"] | CUES["subject"]
+    parts = list(re.finditer(r"[^,;]+", affiliation))
+    named = [part for part in parts if any(cue(word) & naming for word in re.findall(r"\w+", part[0]))]
+    last = (named or parts[:1])[-1]
+    lines = last[0].rstrip().split("\n")
+    ends_in_address = len(lines) > 1 and last is not parts[-1] and re.search(r"\d", lines[-1])
+    return last.end() - (len(lines[-1]) + 1 if ends_in_address else 0)
+
+
+def _unknown(labelling: Labelling, *, prose: bool, other: bool) -> Iterator[tuple[int, int]]:
+    """The unlabelled parts of the paragraphs of running text, or of the other paragraphs."""
+    for paragraph in re.finditer(r"(?:[^\n]+\n?)+", labelling.text):
+        lines = paragraph[0].splitlines()
+        running = 2 * sum(map(is_prose, lines)) > len(lines)
+        if prose if running else other and not re.fullmatch(r"(?i)[\d. ]*(abstract|introduction)\s*", paragraph[0]):
+            yield from (free.span() for free in re.compile(b"\0+").finditer(labelling.taken, *paragraph.span()))

@@ -1,0 +1,146 @@
+r"""A small language of random text, in which the citation styles and their vocabularies are written.
+
+    [name : parent parent]   a section; it takes the rules it lacks from its parents, earlier ones first
+    rule = a | 3*b           alternatives, b three times as likely; an indented line adds more
+    $rule                    a rule. $RULE keeps one alternative, and $Rule one text, throughout a reference
+    <a|b>                    alternatives in place; unlike a rule's own, they keep the spaces at their ends
+    {30%a}                   a, three times in ten
+    #1-99#                   a whole number, both ends included
+    @name<a|b>               a span with that label, or the text passed through the filter of that name
+    ~                        a space
+    \x                       the character x itself
+
+A line that starts with "# " is a comment.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from training.shared.rendering.filters import FILTERS
+
+LABELS = frozenset(
+    {"author", "title", "container", "date", "volume", "issue", "pages", "editor", "publisher", "location", "series"}
+    | {"institution", "genre", "identifier", "url", "note", "edition", "translator", "citation-number", "other"}
+)
+# Expansion is plain concatenation, so a span travels inside its text as OPEN label BODY text CLOSE.
+OPEN, BODY, CLOSE = "\x01", "\x02", "\x03"
+_SPACE = "\x00"  # "~" until the ends of its alternative have been stripped
+_MARKS = re.compile(f"{OPEN}[a-z-]+{BODY}|{CLOSE}")
+_TOKEN = re.compile(r"\\.|\$[A-Za-z_]+|@[a-z_-]+<|\{\d+%|#\d+-\d+#|\d+\*|[^\\$@{}#<>|\d]+|\d+|.")
+
+Node = Callable[["Expansion"], str]
+Rules = Mapping[str, Node]
+
+
+@dataclass(slots=True)
+class Expansion:
+    """The making of one reference: its rules, and the choices that must hold throughout it."""
+
+    rules: Rules
+    random: Random
+    kept: dict[str, Node] = field(default_factory=dict)
+
+    def expand(self, name: str) -> str:
+        return self.rules[name](self)
+
+
+def read_sections(paths: Iterable[Path]) -> dict[str, dict[str, Node]]:
+    """The rules of each section in these files, inherited ones included."""
+    parents: dict[str, list[str]] = {}
+    own: dict[str, dict[str, Node]] = {}
+    for path in paths:
+        text = re.sub(r"\n +", "|", re.sub(r"(?m)^# .*\n", "", path.read_text(encoding="utf-8")))
+        for line in filter(None, text.split("\n")):
+            if line.startswith("["):
+                section, *parents[section] = line.strip("[]").replace(":", " ").split()
+                own[section] = {}
+            else:
+                name, _, body = line.partition(" =")
+                own[section][name] = compile_rule(name, body)
+
+    def lineage(section: str) -> list[str]:
+        return [section, *(ancestor for parent in parents[section] for ancestor in lineage(parent))]
+
+    return {name: {k: v for part in reversed(lineage(name)) for k, v in own[part].items()} for name in own}
+
+
+def compile_rule(name: str, body: str) -> Node:
+    """The function that expands `name = body`."""
+    try:
+        options = _alternatives(iter(_TOKEN.findall(body)), closer="")
+    except ValueError as error:
+        raise ValueError(f"rule {name!r}: {error}") from None
+    if name.islower():
+        return _choice(options)
+
+    def remembered(state: Expansion) -> str:
+        if name not in state.kept:
+            option = state.random.choice(options)
+            state.kept[name] = option if name.isupper() else _constant(option(state))
+        return state.kept[name](state)
+
+    return remembered
+
+
+def _alternatives(tokens: Iterator[str], *, closer: str) -> list[Node]:
+    """Read up to `closer` ("" is the end of the rule). Each alternative is repeated as often as its weight."""
+    options: list[Node] = []
+    parts: list[str | Node] = [""]  # literals at both ends and between any two nodes
+    weight = 1
+    while True:
+        token = next(tokens, "")
+        if token in ("|", closer):
+            if not closer:
+                parts[0] = str(parts[0]).lstrip(" ")
+                parts[-1] = str(parts[-1]).rstrip(" ")
+            options += [_sequence(parts)] * weight
+            if token == closer:
+                return options
+            parts, weight = [""], 1
+        elif token in ("", ">", "}", "{", "$", "@", "#"):
+            raise ValueError(f"unexpected {token or 'end'!r}")
+        elif token.endswith("*") and token[:-1].isdigit():
+            weight = int(token[:-1])
+        elif token[0] in "$@{#<":
+            parts += [_construct(token, tokens), ""]
+        else:
+            parts[-1] = str(parts[-1]) + (token[1:] if token[0] == "\\" else token.replace("~", _SPACE))
+
+
+def _construct(token: str, tokens: Iterator[str]) -> Node:
+    name = token[1:]
+    if token[0] == "$":
+        return lambda state: state.rules[name](state)
+    if token[0] == "#":
+        low, high = map(int, token.strip("#").split("-"))
+        return lambda state: str(low + int(state.random.random() * (high - low + 1)))
+    inner = _choice(_alternatives(tokens, closer="}" if token[0] == "{" else ">"))
+    name = name[:-1]
+    if token[0] == "<":
+        return inner
+    if token[0] == "{":
+        share = int(name) / 100
+        return lambda state: inner(state) if state.random.random() < share else ""
+    if name in LABELS:  # of nested spans the outer one holds, which is how a cue word joins its field
+        return lambda state: f"{OPEN}{name}{BODY}{_MARKS.sub('', inner(state))}{CLOSE}"
+    if name not in FILTERS:
+        raise ValueError(f"{name!r} is neither a label nor a filter")
+    convert = FILTERS[name]
+    return lambda state: convert(inner(state))
+
+
+def _sequence(parts: list[str | Node]) -> Node:
+    nodes = [_constant(p.replace(_SPACE, " ")) if isinstance(p, str) else p for p in parts if p]
+    return nodes[0] if len(nodes) == 1 else lambda state: "".join([node(state) for node in nodes])
+
+
+def _choice(options: list[Node]) -> Node:
+    count = len(options)
+    return options[0] if count == 1 else lambda state: options[int(state.random.random() * count)](state)
+
+
+def _constant(text: str) -> Node:
+    return lambda _: text

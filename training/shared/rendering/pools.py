@@ -1,0 +1,112 @@
+"""Real values for the styles to print, from DBLP, from labelled citations and from the word lists."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from training.shared.rendering.filters import WORDS
+from training.shared.sources import Row, clean_dblp
+
+Pools = dict[str, list[str]]
+
+_EVENT = re.compile(r"Conf|Workshop|Sympos|Meeting|Congress|Colloqui|Proceedings|\bProc\b|Tagung", re.IGNORECASE)
+_MONTH = re.compile(r"\b(Jan(uary?)?|Feb(ruary?)?|March|April|May|June|July|August|(Sept|Nov|Dec)ember|O[ck]tober)\b")
+_PROCEEDINGS_OF = re.compile(r"^(Proceedings|Proc\.)( of)?( the)?:? ", re.IGNORECASE)
+_CUE = re.compile(r"^(?:[Ii]n|IN|[Dd]ans|[Ee]n):? ")
+_SURNAME = re.compile(r"\b([A-Z][^\W\dA-Z]{2,}),? [A-Z]{1,2}\b")
+_NAME = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*\.?")
+_BROKEN = re.compile(r" [.,]|[a-z]- | -[a-z]|[a-z]{3}[A-Z][a-z]|\w{24}|http|www\.|[\x00-\x1f]")  # left by PDF readers
+_OTHER_SCRIPT = re.compile("[\u0400-\u1cff\u2e80-\ud7ff]")
+
+
+def listed_pools() -> Pools:
+    """The lists of one entry a line."""
+    journals, publishers, places = (
+        (WORDS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+        for name in ("journals", "publishers", "places")
+    )
+    return {
+        "listed_journal": [name for name in journals if "." not in name and not name.isupper()],
+        "listed_short_journal": [name for name in journals if "." in name],
+        "listed_publisher": publishers,
+        "listed_place": [place for place in places if "," not in place],
+        "listed_full_place": [place for place in places if "," in place],
+    }
+
+
+@lru_cache(maxsize=1)
+def dblp_pools(data: Path) -> Pools:
+    """Names, titles and venues of computer science."""
+    pools = defaultdict(set)
+    people: set[str] = set()
+    for number, record in enumerate(clean_dblp(data)):
+        kind, title = record["type"], record["title"].rstrip(".")
+        if kind == "proceedings":
+            # "Topic, 7th Conference on X, City, Country, dates": only the parts that are surely a name are of use.
+            for place, part in enumerate(title.split(", ")):
+                if _EVENT.search(part) and len(name := _PROCEEDINGS_OF.sub("", part)) > 24 and not _MONTH.search(part):
+                    pools["dblp_event"].add(name)
+                elif place == 0 and " " in part and not _EVENT.search(part) and not _MONTH.search(part):
+                    pools["dblp_topic"].add(part)
+        elif kind in ("book", "phdthesis"):
+            if "(" not in title and not re.search(r"Aufl|[Ee]dition|\bed\b|[Vv]ol", title):
+                pools["dblp_book"].add(title)
+        elif number % 8 == 0 and len(title) > 12:
+            pools["dblp_title"].add(title)
+            people.update(record["authors"])
+        if kind in ("article", "inproceedings") and record.get("venue"):
+            venue = re.sub(r" \(.*", "", record["venue"])
+            pools["dblp_journal" if kind == "article" else "dblp_acronym"].add(venue)
+        if record.get("series"):
+            pools["dblp_series"].add(record["series"])
+    # Lists with repeats, so that a common name is drawn as often as it is met.
+    names = [words for words in map(str.split, sorted(people)) if len(words) > 1 and all(map(_is_name, words))]
+    return {name: sorted(values) for name, values in pools.items()} | {
+        "dblp_surname": [words[-1] for words in names if not words[-1].endswith(".") and not words[-1].isupper()],
+        "dblp_given": [words[0] for words in names if not words[0].endswith(".")],
+    }
+
+
+def _is_name(word: str) -> bool:
+    return word[0].isupper() and _NAME.fullmatch(word) is not None
+
+
+def real_pools(rows: Iterable[Row]) -> Pools:
+    """Field values of labelled citations, of every subject, without their cue words and outer punctuation."""
+    pools = defaultdict(set)
+    for row in rows:
+        labels = {label for _, _, label in row["spans"]}
+        for start, end, label in row["spans"]:
+            value = row["text"][start:end]
+            if label == "author":
+                pools["real_surname"].update(_SURNAME.findall(value))
+            elif (pool := _pool_of(label, value, labels)) and (value := _bare(value, label)):
+                pools[pool].add(value)
+    return {name: sorted(values) for name, values in pools.items() if values}
+
+
+def _pool_of(label: str, value: str, labels: set[str]) -> str | None:
+    if label == "title":
+        return "real_title" if "container" in labels else "real_book"
+    if label == "container":
+        if _EVENT.search(value):
+            return None  # these often hold a place or a date as well
+        if labels & {"editor", "publisher"}:
+            return "real_book"
+        return "real_journal" if "volume" in labels and not re.search(r"\d", value) else None
+    if label in ("publisher", "location") and not re.search(r"[\d:;]", value.rstrip(":; ")):
+        return f"real_{label}"
+    return None
+
+
+def _bare(value: str, label: str) -> str:
+    """The value alone, or "" if it is too damaged to print afresh."""
+    value = value.strip(" .,:;\"“”‘’'«»„_*")
+    if label == "container":
+        value = _CUE.sub("", value)
+    unbalanced = any(value.count(left) != value.count(right) for left, right in ("()", "[]", "“”", "«»"))
+    if len(value) < 3 or value[0] in "([" or unbalanced or value.count('"') % 2:
+        return ""
+    return "" if _BROKEN.search(value) or _OTHER_SCRIPT.search(value) else value

@@ -1,0 +1,93 @@
+"""The data that a shipped model may learn from, kept apart from the data that measures it."""
+
+import hashlib
+import json
+import lzma
+import os
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+SHIPPABLE_SETS = frozenset({"anystyle-core", "anystyle-good", "grobid"})  # their licences allow a derived model
+CACHE = Path(__file__).resolve().parents[2] / "build"
+SIMILARITY = 90  # per cent
+_CITATIONS = Path("citations", "citations.jsonl.xz")
+_DBLP = Path("references", "dblp.jsonl.xz")
+
+
+def citation_rows(data: Path) -> list[Row]:
+    """Every labelled citation, of every set and split."""
+    return _read_rows(data / _CITATIONS)
+
+
+def shippable_rows(data: Path) -> list[Row]:
+    """The training citations whose licence lets a model ship, less the near copies of dev and test citations."""
+    return [
+        row
+        for row in citation_rows(data)
+        if row["set"] in SHIPPABLE_SETS and row["split"] in ("train", "extra") and not row.get("exclude")
+    ]
+
+
+def clean_dblp(data: Path) -> list[Row]:
+    """The DBLP records, less every one whose title is nearly that of a dev or test citation."""
+    records = _read_rows(data / _DBLP)
+    digest = hashlib.sha256()
+    for path in (data / _CITATIONS, data / _DBLP, Path(__file__)):  # this file too: it defines "nearly"
+        digest.update(path.read_bytes())
+    cache = CACHE / f"dblp-dropped-{digest.hexdigest()[:16]}.json"
+    if cache.exists():
+        dropped = set(json.loads(cache.read_text(encoding="utf-8")))
+    else:
+        close = near_copies([record["title"] for record in records], _held_out_titles(data))
+        dropped = {records[index]["id"] for index in close}
+        CACHE.mkdir(parents=True, exist_ok=True)
+        unfinished = cache.with_suffix(f".{os.getpid()}.tmp")
+        unfinished.write_text(json.dumps(sorted(dropped)), encoding="utf-8")
+        unfinished.replace(cache)
+    return [record for record in records if record["id"] not in dropped]
+
+
+def near_copies(titles: Sequence[str], others: Iterable[str]) -> set[int]:
+    """The indices of the titles that are at least 90% similar to one of the others, on letters and digits."""
+    from rapidfuzz import fuzz, process
+
+    queries_by_length = defaultdict(list)
+    for query in set(map(_letters_and_digits, others)) - {""}:
+        queries_by_length[len(query)].append(query)
+    keys = [_letters_and_digits(title) for title in titles]
+    order = sorted(range(len(keys)), key=lambda index: len(keys[index]))
+    keys = [keys[index] for index in order]
+
+    # The ratio is at most 2 * shorter / (shorter + longer), so only a band of lengths can reach the cutoff.
+    close: set[int] = set()
+    for length, queries in queries_by_length.items():
+        first = bisect_left(keys, length * SIMILARITY // (200 - SIMILARITY), key=len)
+        last = bisect_right(keys, length * (200 - SIMILARITY) // SIMILARITY, key=len)
+        # The cutoff only saves time. It lies below the limit because it is compared after rounding.
+        scores = process.cdist(queries, keys[first:last], scorer=fuzz.ratio, score_cutoff=SIMILARITY - 0.1)
+        close.update(order[first + column] for column in (scores.max(axis=0) >= SIMILARITY).nonzero()[0])
+    return close
+
+
+def _held_out_titles(data: Path) -> set[str]:
+    titles = set()
+    for row in citation_rows(data):
+        if row["split"] in ("dev", "test"):
+            titles.add(row["fields"].get("title", ""))
+            titles.update(row["text"][start:end] for start, end, label in row["spans"] if label == "title")
+    return titles
+
+
+def _letters_and_digits(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def _read_rows(path: Path) -> list[Row]:
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
