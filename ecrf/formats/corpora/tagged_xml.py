@@ -1,6 +1,6 @@
 """AnyStyle's format: a <dataset> of <sequence> elements, in which each field is an element named by its label.
 
-`ecrf.formats.writers.xml` writes the same format, with three additions that keep any text exact: `xml:space="preserve"`,
+The XML writer uses the same format, with three additions that keep any text exact: `xml:space="preserve"`,
 `<span label="...">` for a label that is no XML name, and `<char code="..."/>` for a character that XML forbids.
 A fourth, `<look length="..." json="..."/>`, holds the runs of a text from a PDF.
 """

@@ -4,26 +4,27 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
-from ecrf._json import Encoder
-from ecrf.datatypes import Object, Result, Span
+from ecrf.datatypes import Object, Result
 from ecrf.formats.runs import runs_as_json
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator[str]:
-    encode = Encoder(_encode, Span).encode
     for result in results:
         row: dict[str, object] = {
             "source": result.source,
             "text": result.text,
-            "spans": result.spans,
+            "spans": [
+                {"label": label, "start": start, "end": end, "confidence": confidence}
+                for label, start, end, confidence in result.spans
+            ],
             "record": result.record,
             "confidence": result.confidence,
         }
         if result.evidence is not None:
             row |= {"object": result.object, "evidence": result.evidence}
-        line = f"{encode(row)[:-1]}, {runs_as_json(result)}}}" if runs and result.runs else encode(row)
+        line = f"{_encode(row)[:-1]}, {runs_as_json(result)}}}" if runs and result.runs else _encode(row)
         yield unbroken(line) + "\n"
 
 
