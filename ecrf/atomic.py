@@ -10,7 +10,7 @@ from ecrf.errors import EcrfError
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def replace_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Yield a binary file whose content replaces `path` once the block ends without an error.
 
     A symbolic link is followed, and an existing file keeps its permissions. Devices, pipes and open descriptors
@@ -45,7 +45,7 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
     # Opening and closing a named pipe would end its reader.
     if not os.path.exists(path) or os.path.isfile(path) or os.path.isdir(path):
-        with suppress(Abandoned), replacing(path):
+        with suppress(Abandoned), replace_atomically(path):
             raise Abandoned
 
 

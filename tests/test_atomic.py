@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from ecrf import EcrfError
-from ecrf.atomic import check_writable, replacing
+from ecrf.atomic import check_writable, replace_atomically
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and permission bits")
 
@@ -17,7 +17,7 @@ def old(tmp_path):
 
 
 def test_content_appears_only_at_the_end(old):
-    with replacing(old) as file:
+    with replace_atomically(old) as file:
         file.write(b"new")
         file.flush()
         assert old.read_bytes() == b"old"
@@ -28,7 +28,7 @@ def test_content_appears_only_at_the_end(old):
 @pytest.mark.parametrize("fault", [RuntimeError, KeyboardInterrupt, BrokenPipeError])
 def test_a_fault_leaves_the_old_file_and_nothing_else(old, fault):
     def write():
-        with replacing(old) as file:
+        with replace_atomically(old) as file:
             file.write(b"half")
             raise fault
 
@@ -43,7 +43,7 @@ def test_a_full_disk_is_one_error(old, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(EcrfError, match=r"cannot write .*out: No space left"), replacing(old) as file:
+    with pytest.raises(EcrfError, match=r"cannot write .*out: No space left"), replace_atomically(old) as file:
         file.write(b"new")
     assert old.read_bytes() == b"old"
 
@@ -53,7 +53,7 @@ def test_links_and_permissions_survive(old):
     old.chmod(0o640)
     link = old.with_name("link")
     link.symlink_to(old)
-    with replacing(link) as file:
+    with replace_atomically(link) as file:
         file.write(b"new")
     assert link.is_symlink()
     assert old.read_bytes() == b"new"
@@ -65,7 +65,7 @@ def test_a_named_pipe_is_written_to_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     check_writable(pipe)  # would wait for a reader if it opened the pipe
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
-        with replacing(pipe) as file:
+        with replace_atomically(pipe) as file:
             file.write(b"new")
         assert reader.read() == b"new"
 

@@ -13,7 +13,7 @@ import ecrf
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Block, Record, Result
-from ecrf.extraction.evidence.enhanced import TAU, Informed
+from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
 from ecrf.extraction.model import Labeller, Model
 from training.header.corpora import cora_headers, grobid_headers
 from training.header.evidence import catalogue_record, library_of
@@ -113,7 +113,7 @@ def variants(pages: Sequence[Page]) -> dict[str, tuple[Labeller, Callable[[Block
     return {
         "text only": (model, plain),
         "with visual": (model, replace),
-        "with database": (Informed(model, library, TAU), replace),
+        "with database": (EnhancedModel(model, library, TAU), replace),
         "with visual, and any number of titles": (Model(free, model.chain, own.windows, own.lexicon), replace),
     }
 

@@ -21,7 +21,7 @@ from ecrf.database.store import Store
 from ecrf.datatypes import Block, Example
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence import gathering
-from ecrf.extraction.evidence.enhanced import TAU, Informed
+from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
 from ecrf.extraction.evidence.gathering import WINDOWS
 from ecrf.extraction.features.lexicon import Lexicon, make_lexicon
 from ecrf.extraction.features.templates import Columns
@@ -142,7 +142,9 @@ def element_ablations(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
 
 
 def with_database(splits: Sequence[Split], store: Store, lexicon: Lexicon = NO_LEXICON) -> Scores:
-    return mean_scores([tested(Informed(trained(train, store, lexicon), store, TAU), test) for train, test in splits])
+    return mean_scores(
+        [tested(EnhancedModel(trained(train, store, lexicon), store, TAU), test) for train, test in splits]
+    )
 
 
 def ablations(splits: Sequence[Split], store: Store) -> Iterator[tuple[str, Scores]]:
@@ -150,18 +152,18 @@ def ablations(splits: Sequence[Split], store: Store) -> Iterator[tuple[str, Scor
     singles = [fit(CORA, train, NO_LEXICON, SETTINGS, store=store) for train, _ in splits]
     trusting = [trained(train, store, views=["whole"] * len(train)) for train, _ in splits]
     rows = {
-        "all records": [Informed(model, store, TAU) for model in models],
-        "all records: constraints off": [Informed(model, store, 1.0) for model in models],
-        "all records: constraints alone": [Informed(trained(train), store, TAU) for train, _ in splits],
+        "all records": [EnhancedModel(model, store, TAU) for model in models],
+        "all records: constraints off": [EnhancedModel(model, store, 1.0) for model in models],
+        "all records: constraints alone": [EnhancedModel(trained(train), store, TAU) for train, _ in splits],
         "all records: database taken away": models,
-        "all records: one CRF, not a mean": [Informed(model, store, TAU) for model in singles],
-        "all records: always there in training": [Informed(model, store, TAU) for model in trusting],
+        "all records: one CRF, not a mean": [EnhancedModel(model, store, TAU) for model in singles],
+        "all records: always there in training": [EnhancedModel(model, store, TAU) for model in trusting],
         "all records: always there in training, then taken away": trusting,
     }
     for name, labellers in rows.items():
         yield name, mean_scores([tested(labeller, test) for labeller, (_, test) in zip(labellers, splits, strict=True)])
     with patch.object(gathering, "MOST_CONFIDENCE", 1 - 1e-7):
-        hard = [tested(Informed(model, store, TAU), test) for model, (_, test) in zip(models, splits, strict=True)]
+        hard = [tested(EnhancedModel(model, store, TAU), test) for model, (_, test) in zip(models, splits, strict=True)]
     yield "all records: confidence not capped", mean_scores(hard)
     yield (
         "all records: with the shipped word counts",
@@ -185,7 +187,7 @@ def self_built(examples: Sequence[Example], seed: int) -> list[Scores]:
     train, test, *portions = (shuffled[start : start + 100] for start in range(0, 500, 100))
     known, store = Store(":memory:"), Store(":memory:")
     add_extracted(known, trained(train), train, "train")
-    informed = Informed(trained(train, known), store, TAU)
+    informed = EnhancedModel(trained(train, known), store, TAU)
     runs = [tested(informed, test)]
     for number, portion in enumerate(portions):
         add_extracted(store, informed, portion, f"D{number + 1}")

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from ecrf.datatypes import Block, Result, Span, by_columns
 from ecrf.errors import EcrfError, StoreError
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.parallel.runner import Crew, Lost, explained, until_fault
+from ecrf.parallel.runner import TaskRunner, WorkerCrashed, explained, until_fault
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.api.extractor import Extractor
-    from ecrf.extraction.kind import Kind
+    from ecrf.extraction.kind import KindSpec
 
 BATCH_CHARACTERS = 60_000  # about 400 references: enough to hide NumPy's cost a call, and few enough for the caches
 BLOCK_OVERHEAD = 40  # characters' worth, so that a stream of empty blocks fills batches too
@@ -56,7 +56,7 @@ def within_limit(block: Block) -> Block:
 def extract_stream(extractor: Extractor, items: Iterable[Item], executor: Executor | None) -> Iterator[Outcome]:
     """An outcome for each item. A fault of the source is raised after the outcomes of all that it gave before."""
     faults: list[Exception] = []
-    with Crew(executor, extractor) as crew:
+    with TaskRunner(executor, extractor) as crew:
         started = (start_batch(crew, batch) for batch in until_fault(batched(items), faults))
         yield from carried_over(extractor._model.kind, chain.from_iterable(finish() for finish in crew.ahead(started)))
     if faults:
@@ -84,14 +84,14 @@ def batched(items: Iterable[Item]) -> Iterator[list[Item]]:
         raise faults[0]
 
 
-def start_batch(crew: Crew[Extractor], batch: list[Item]) -> Callable[[], list[Outcome]]:
+def start_batch(crew: TaskRunner[Extractor], batch: list[Item]) -> Callable[[], list[Outcome]]:
     return partial(_past_crashes, crew, batch, crew.start(partial(_extracted, batch)))
 
 
-def _past_crashes(crew: Crew[Extractor], batch: list[Item], finish: Callable[[], list[Outcome]]) -> list[Outcome]:
+def _past_crashes(crew: TaskRunner[Extractor], batch: list[Item], finish: Callable[[], list[Outcome]]) -> list[Outcome]:
     try:
         return finish()
-    except Lost as lost:
+    except WorkerCrashed as lost:
         return _by_halves(
             batch, lost, lambda half: _past_crashes(crew, half, partial(crew.alone, partial(_extracted, half)))
         )
@@ -115,7 +115,7 @@ def _by_halves(batch: list[Item], error: Exception, attempt: Callable[[list[Item
     return [failed(item.source, item.number, error) if isinstance(item, Block) else item for item in batch]
 
 
-def carried_over(kind: Kind, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+def carried_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     """Complete each record from the one before it, unless that one failed."""
     previous = None
     for outcome in outcomes:

@@ -14,7 +14,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 
 if TYPE_CHECKING:
     from ecrf.database.matching.schema import Schema
-    from ecrf.database.storage import Filing
+    from ecrf.database.storage import StorageRule
     from ecrf.formats.readers import Damage, Entry
     from ecrf.kinds.custom.definition import Kind
 
@@ -26,21 +26,21 @@ _MOST_RESULTS = 1 << 30
 
 def find_schema(kind: str, own: Iterable[str] = ()) -> Schema:
     """By the name of the objects, or of a kind of block that describes them. `own` kinds are named in the error."""
-    from ecrf.schemas.storage import FILINGS, SCHEMAS
+    from ecrf.schemas.storage import SCHEMAS, STORAGE_RULES
 
-    named = SCHEMAS | {name: filing.schema for name, filing in FILINGS.items()}
+    named = SCHEMAS | {name: filing.schema for name, filing in STORAGE_RULES.items()}
     if not isinstance(kind, str) or kind not in named:
         known = ", ".join([*dict.fromkeys(schema.name for schema in named.values()), *own])
         raise EcrfError(f"there is no kind of object {kind!r}: give one of {known}")
     return named[kind]
 
 
-def find_filing(kind: str) -> Filing:
+def find_filing(kind: str) -> StorageRule:
     """By the name of a kind of block, or of the objects that it describes and nothing more."""
-    from ecrf.database.storage import Filing
-    from ecrf.schemas.storage import FILINGS
+    from ecrf.database.storage import StorageRule
+    from ecrf.schemas.storage import STORAGE_RULES
 
-    return FILINGS.get(kind) or Filing(schema=find_schema(kind))
+    return STORAGE_RULES.get(kind) or StorageRule(schema=find_schema(kind))
 
 
 class Database:
@@ -200,9 +200,9 @@ class Database:
 
     def _schema(self, kind: _Kind) -> Schema:
         """Of a shipped kind, or of a user's: by its name if the database holds it, by its file, or as a `Kind`."""
-        from ecrf.schemas.storage import FILINGS, SCHEMAS
+        from ecrf.schemas.storage import SCHEMAS, STORAGE_RULES
 
-        if isinstance(kind, str) and (kind in SCHEMAS or kind in FILINGS):
+        if isinstance(kind, str) and (kind in SCHEMAS or kind in STORAGE_RULES):
             return find_schema(kind)
         from ecrf.kinds.custom.definition import Kind
         from ecrf.kinds.custom.kind_file import read_kind
@@ -224,14 +224,14 @@ class Database:
         with self._store.reading() as connection:
             return stored_kinds(connection)
 
-    def _own_filing(self, kind: Kind) -> Filing:
+    def _own_filing(self, kind: Kind) -> StorageRule:
         """The file keeps the kind's attributes, so that a later process needs only its name."""
-        from ecrf.database.storage import Filing
+        from ecrf.database.storage import StorageRule
         from ecrf.kinds.custom.schema import store_kind, stored_kinds, united
 
         with self._store.writing() as connection:
             store_kind(connection, united(stored_kinds(connection).get(kind.name), kind, self._store.path))
-        return Filing(schema=self._schema(kind))
+        return StorageRule(schema=self._schema(kind))
 
     def _is_own_file(self, file: _Path | TextIO) -> bool:
         location = self._store.location
@@ -242,9 +242,9 @@ class Database:
 
 
 def check_importable(kind: str) -> None:
-    from ecrf.schemas.storage import FILINGS, SCHEMAS
+    from ecrf.schemas.storage import SCHEMAS, STORAGE_RULES
 
-    if str(kind) not in SCHEMAS and str(kind) not in FILINGS:
+    if str(kind) not in SCHEMAS and str(kind) not in STORAGE_RULES:
         raise EcrfError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")
     if (name := find_schema(kind).name) != "paper":
         raise EcrfError(f"a library holds papers, so no {name} can be imported: save what an extractor finds")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from ecrf.api.batches import Failed, Item, Outcome, extract_stream, failed, within_limit
 from ecrf.api.lines import file_items, line_items
 from ecrf.datatypes import Block, Result
-from ecrf.document.detect import File, opened
+from ecrf.document.detect import File, open_document
 from ecrf.document.text import without_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.constraints import checked_block
@@ -135,14 +135,14 @@ class Extractor:
         )
 
     def _file_items(self, file: File, source: str | None, one_per_line: bool, encoding: str | None) -> Iterator[Item]:
-        with opened(file, None if source == "-" else source) as document:
-            if document.sort is None:
+        with open_document(file, None if source == "-" else source) as document:
+            if document.type is None:
                 yield from file_items(self._model.kind, document, source, one_per_line, encoding)
-            elif read := self._model.kind.documents.get(document.sort.key):
+            elif read := self._model.kind.documents.get(document.type.key):
                 yield from read(document.content(), source)
             else:
                 raise EcrfError(
-                    f"{document.name}: this is {document.sort.noun}, which the kind {self.kind} cannot read; "
+                    f"{document.name}: this is {document.type.noun}, which the kind {self.kind} cannot read; "
                     "copy its text into a plain text file"
                 )
 

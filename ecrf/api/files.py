@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING
 
 from ecrf.api.batches import BATCH_CHARACTERS, Failed, Item, Outcome, Packed, batched, carried_over, start_batch
 from ecrf.api.lines import file_items
-from ecrf.document.detect import Document, File, opened
+from ecrf.document.detect import Document, File, open_document
 from ecrf.errors import EcrfError, StoreError, source_name
 from ecrf.limits import MAX_PIPED_BYTES
-from ecrf.parallel.runner import Crew, Lost, explained, until_fault
+from ecrf.parallel.runner import TaskRunner, WorkerCrashed, explained, until_fault
 from ecrf.parallel.transfer import Copy, at_hand, copy_of_page
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def by_file(
 ) -> Generator[Iterator[Outcome]]:
     """For each (file, source), its outcomes. Use each up before the next."""
     faults: list[Exception] = []
-    with Crew(executor, extractor, isolate=isolate) as crew:
+    with TaskRunner(executor, extractor, isolate=isolate) as crew:
         tasks = (
             ((number, is_whole), finish)
             for number, (file, source) in enumerate(until_fault(files, faults))
@@ -66,7 +66,9 @@ def by_file(
         raise faults[0]
 
 
-def _started(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[tuple[bool, Callable[[], list[Outcome]]]]:
+def _started(
+    crew: TaskRunner[Extractor], file: File, given: _Input
+) -> Iterator[tuple[bool, Callable[[], list[Outcome]]]]:
     """A file's tasks, of which there is at least one, each with whether it is the whole file."""
     faults: list[Exception] = []
     is_empty = True
@@ -80,22 +82,22 @@ def _started(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[tuple
                 finish = crew.start(partial(_read, content, given), documents=documents)
             yield True, partial(_unless_lost, given, finish)
             return
-        yield False, start_batch(Crew(None, given.saving.guided) if given.saving else crew, part)
+        yield False, start_batch(TaskRunner(None, given.saving.guided) if given.saving else crew, part)
     if faults or is_empty:
         yield False, lambda: list(map(given.failed, faults))
 
 
-def _parts(crew: Crew[Extractor], file: File, given: _Input) -> Iterator[list[Item] | tuple[Path | Copy, bool]]:
+def _parts(crew: TaskRunner[Extractor], file: File, given: _Input) -> Iterator[list[Item] | tuple[Path | Copy, bool]]:
     """Batches, or else the whole file with whether it is a PDF or page."""
-    with opened(file, None if given.source == "-" else given.source) as document:
+    with open_document(file, None if given.source == "-" else given.source) as document:
         is_shared = crew.is_parallel and not given.saving
         is_short = is_shared and document.path and document.path.stat().st_size <= _WHOLE_TEXT_BYTES
-        if document.sort is None and not is_short:
+        if document.type is None and not is_short:
             kind = crew.model._model.kind
             yield from batched(file_items(kind, document, given.source, given.one_per_line, given.encoding))
             return
         content = _sendable(document, crew.is_remote)
-    yield content, document.sort is not None
+    yield content, document.type is not None
 
 
 def _sendable(document: Document, is_remote: bool) -> Path | Copy:
@@ -104,7 +106,7 @@ def _sendable(document: Document, is_remote: bool) -> Path | Copy:
         return Copy(document.name, content)
     if not is_remote:
         return content.absolute()
-    if document.sort and document.sort.key == "html":
+    if document.type and document.type.key == "html":
         return copy_of_page(content, document.name)
     if content.stat().st_size > MAX_PIPED_BYTES:
         raise EcrfError(f"{document.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; read it on this machine")
@@ -133,5 +135,5 @@ def _read(content: Path | Copy, given: _Input, extractor: Extractor) -> list[Out
 def _unless_lost(given: _Input, finish: Callable[[], list[Outcome]]) -> list[Outcome]:
     try:
         return finish()
-    except Lost as lost:
+    except WorkerCrashed as lost:
         return [given.failed(lost)]

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from ecrf.api.batches import Failed, Item, Outcome, extract_stream
 from ecrf.api.extractor import Extractor
 from ecrf.datatypes import Block
-from ecrf.document.detect import opened
+from ecrf.document.detect import open_document
 from ecrf.errors import EcrfWarning, source_name
-from ecrf.extraction.kind import Kind
-from ecrf.parallel.runner import Crew, explained, until_fault
+from ecrf.extraction.kind import KindSpec
+from ecrf.parallel.runner import TaskRunner, explained, until_fault
 from ecrf.parallel.transfer import Copy, at_hand
 
 
@@ -36,7 +36,7 @@ def _found(
     content: Path | Copy,
     source: str | None,
     own_kinds: Mapping[str, str],
-    find_kind: Callable[[str], Kind],
+    find_kind: Callable[[str], KindSpec],
     extractor: Extractor,
 ) -> Found:
     name = source_name(source)
@@ -48,10 +48,10 @@ def _found(
         return Found(name, listed)
     own_kind = None
     try:
-        with at_hand(content) as file, opened(file, name) as document:
-            if not document.sort or not (own_kind := own_kinds.get(document.sort.key)):
+        with at_hand(content) as file, open_document(file, name) as document:
+            if not document.type or not (own_kind := own_kinds.get(document.type.key)):
                 return Found(name, listed)
-            blocks = find_kind(own_kind).documents[document.sort.key](document.content(), source)
+            blocks = find_kind(own_kind).documents[document.type.key](document.content(), source)
             own: Item | None = next(iter(blocks), None)
     except Exception as error:
         own = Failed(explained(name, error))
@@ -62,10 +62,12 @@ def _found(
 class Saving:
     guided: Extractor
     own_kinds: Mapping[str, str]  # by the sort of document
-    find_kind: Callable[[str], Kind]  # Workers call it, so that they load no model for such a kind.
+    find_kind: Callable[[str], KindSpec]  # Workers call it, so that they load no model for such a kind.
     load: Callable[[str], Extractor]  # such a kind, guided too
 
-    def start(self, crew: Crew[Extractor], content: Path | Copy, source: str | None) -> Callable[[], list[Outcome]]:
+    def start(
+        self, crew: TaskRunner[Extractor], content: Path | Copy, source: str | None
+    ) -> Callable[[], list[Outcome]]:
         finish = crew.start(partial(_found, content, source, self.own_kinds, self.find_kind), documents=1)
         return lambda: self._labelled(finish())
 

@@ -9,20 +9,20 @@ from ecrf.datatypes import Block
 from ecrf.document.detect import Document
 from ecrf.document.text import LONG_LINE, read_lines
 from ecrf.errors import EcrfError, source_name
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 _TOO_LONG = "\uffff\ufffe"  # stands for a line that was not kept; Unicode sets both aside for such use
 
 
 def file_items(
-    kind: Kind, document: Document, source: str | None, one_per_line: bool, encoding: str | None
+    kind: KindSpec, document: Document, source: str | None, one_per_line: bool, encoding: str | None
 ) -> Iterator[Item]:
     lines = read_lines(document.stream, encoding=encoding, name=document.name, too_long=_TOO_LONG)
     return line_items(kind, lines, source, one_per_line)
 
 
-def line_items(kind: Kind, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Item]:
+def line_items(kind: KindSpec, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Item]:
     """One to a line, a long line keeps its place and its number. In a list it is named at the end."""
     if one_per_line:
         number = 0

@@ -15,14 +15,14 @@ from ecrf.document.detect import PAGE_EXTENSIONS
 from ecrf.document.html import Page, read_page
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_MINED_FRAGMENTS, MAX_MINED_PAGES
-from ecrf.mining.attributes import Mention, disagree
+from ecrf.mining.attributes import Candidate, disagree
 from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.lexicon import Lexicon, read_seeds
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.words import terms
 from ecrf.mining.importance import reason_for
 from ecrf.mining.inference import Inference, infer
-from ecrf.parallel.runner import Crew, Lost, explained, until_fault
+from ecrf.parallel.runner import TaskRunner, WorkerCrashed, explained, until_fault
 from ecrf.parallel.transfer import Copy, at_hand, copy_of_page
 
 if TYPE_CHECKING:
@@ -59,12 +59,12 @@ def mine_products(
     common = _Common(read_seeds(lexicon), _read_all(page_files(background, "background"), executor, isolate))
     _warn(page for page in common.background.values() if isinstance(page, str))
     faults: list[Exception] = []
-    with Crew(executor, common, isolate=isolate) as crew:
+    with TaskRunner(executor, common, isolate=isolate) as crew:
         started = (_start_product(crew, *each) for each in enumerate(until_fault(products, faults), 1))
         for name, finish in crew.ahead(started):
             try:
                 mined = finish()
-            except Lost as lost:
+            except WorkerCrashed as lost:
                 mined = _failed(name, lost)
             _warn(fault for source, fault in mined.failures.items() if common.background.get(source) != fault)
             _warn([] if mined.converged else [f"{name}: {_UNSETTLED}"])
@@ -110,17 +110,17 @@ def _warn(messages: Iterable[str]) -> None:
 
 def _read_all(sources: list[str], executor: Executor | None, isolate: bool) -> dict[str, _Read]:
     read: dict[str, _Read] = {}
-    with Crew(executor, None, isolate=isolate) as crew:
+    with TaskRunner(executor, None, isolate=isolate) as crew:
         tasks = ((source, partial(_page, source, _sendable(source, crew))) for source in dict.fromkeys(sources))
         for source, finish in crew.ahead((source, crew.start(work, documents=1)) for source, work in tasks):
             try:
                 read[source] = finish()
-            except Lost as lost:
+            except WorkerCrashed as lost:
                 read[source] = str(explained(source, lost))
     return read
 
 
-def _sendable(source: str, crew: Crew[Any]) -> Path | Copy | _Read:
+def _sendable(source: str, crew: TaskRunner[Any]) -> Path | Copy | _Read:
     """What is no ordinary file, such as a pipe or a wrong path, is read or refused here."""
     try:
         if not (os.path.isfile(source) and os.access(source, os.R_OK)):
@@ -140,7 +140,7 @@ def _page(source: str, sent: Path | Copy | _Read, common: object = None) -> _Rea
         return str(explained(source, error))
 
 
-def _start_product(crew: Crew[_Common], number: int, paths: Paths) -> tuple[str, Callable[[], Mined]]:
+def _start_product(crew: TaskRunner[_Common], number: int, paths: Paths) -> tuple[str, Callable[[], Mined]]:
     """Its name in messages, and the call that waits for it."""
     name = os.fspath(paths) if isinstance(paths, str | os.PathLike) else f"product {number}"
     try:
@@ -260,7 +260,7 @@ def results_of(
     return {source: tuple(own) for source, own in tuples.items()}, tuple(features.values())
 
 
-def _usual_name(mentions: list[Mention]) -> str | None:
+def _usual_name(mentions: list[Candidate]) -> str | None:
     """The commonest name in the data sheets or, where none has the feature, in the phrases."""
     printed = [mention for mention in mentions if mention.kind == "pair"] or mentions
     votes = Counter(mention.name for mention in printed if mention.name)

@@ -13,7 +13,7 @@ from zlib import crc32
 
 from ecrf.api.extractor import Extractor
 from ecrf.errors import EcrfError
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model, load_model
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def train(
     `c1` and `c2` weigh the L1 and L2 penalties. `progress` is called with a stage's name, the steps done and the total.
     """
     from ecrf.extraction.examples import gather_examples
-    from ecrf.extraction.training import Settings, fit, rehearsed
+    from ecrf.extraction.training import Settings, fit, replay_examples
 
     found, store = kind_to_train(kind), _store_of(database)
     start = None if base is None else _model_of(base, _own_kind(kind) if found.description else None)
@@ -79,7 +79,7 @@ def train(
     if found.description and not start:  # Of a few dozen examples, no feature can be spared.
         defaults = Settings(c1=0.0, c2=0.05)
     settings = replace(defaults, **{name: value for name, value in given.items() if value is not None})
-    gathered = gather_examples(found, examples) + (rehearsed(start) if start else [])
+    gathered = gather_examples(found, examples) + (replay_examples(start) if start else [])
     lexicon = (start or _shipped("citation" if found.description else found.name)).featuriser.lexicon
     if found.description:
         from ecrf.kinds.custom.features import LEXICON_CLASSES
@@ -145,7 +145,7 @@ def is_kind_file(kind: object) -> bool:
     return isinstance(kind, str | os.PathLike) and os.fspath(kind).lower().endswith(".toml")
 
 
-def kind_to_train(kind: OwnKind | str | os.PathLike[str]) -> Kind:
+def kind_to_train(kind: OwnKind | str | os.PathLike[str]) -> KindSpec:
     if isinstance(kind, str) and not is_kind_file(kind):
         return find_kind(kind)
     from ecrf.kinds.custom.kind import assembled
@@ -164,7 +164,7 @@ def _own_kind(kind: object) -> OwnKind:
     raise EcrfError(f"{kind!r:.80} describes no kind: give an ecrf.Kind, or the path of a .toml file")
 
 
-def _restored(given: OwnKind | None, description: object) -> Kind:
+def _restored(given: OwnKind | None, description: object) -> KindSpec:
     from ecrf.kinds.custom.kind import restored
 
     return restored(description, given)
@@ -206,14 +206,14 @@ def _store_of(database: Database | str | os.PathLike[str] | None) -> Store | Non
 def _attached(model: Model, store: Store | None, tau: float | None = None) -> Extractor:
     if store is None:
         return Extractor(model)
-    from ecrf.extraction.evidence.enhanced import TAU, Informed
-    from ecrf.schemas.storage import FILINGS
+    from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
+    from ecrf.schemas.storage import STORAGE_RULES
 
-    kept = FILINGS[model.kind.name].kept if model.kind.name in FILINGS else dict
-    return Extractor(model, Informed(model, store, TAU if tau is None else tau, kept))
+    kept = STORAGE_RULES[model.kind.name].kept if model.kind.name in STORAGE_RULES else dict
+    return Extractor(model, EnhancedModel(model, store, TAU if tau is None else tau, kept))
 
 
-def find_kind(name: str) -> Kind:
+def find_kind(name: str) -> KindSpec:
     if name not in KINDS:
         raise EcrfError(
             f"there is no kind {name!r}: this version has {', '.join(KINDS)}; a .toml file describes another"

@@ -95,13 +95,13 @@ def workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor
 
 @contextmanager
 def _processes(count: int) -> Iterator[Executor]:
-    from ecrf.parallel.pool import Workers
+    from ecrf.parallel.pool import ProcessPool
 
     # A worker waits until its thread here has drained its pipe and sent the next task, which needs the GIL.
     usual = sys.getswitchinterval()
     sys.setswitchinterval(0.0003)
     try:
-        with Workers(count) as executor:
+        with ProcessPool(count) as executor:
             yield executor
     finally:
         sys.setswitchinterval(usual)

@@ -10,10 +10,10 @@ from ecrf.datatypes import Example
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
-    from ecrf.extraction.kind import Kind
+    from ecrf.extraction.kind import KindSpec
 
 
-def read_corpora(paths: Iterable[str], encoding: str | None, kind: Kind) -> tuple[list[Example], int]:
+def read_corpora(paths: Iterable[str], encoding: str | None, kind: KindSpec) -> tuple[list[Example], int]:
     """The examples of the corpora that are sound, and the number of the others, each of which is reported."""
     from ecrf.extraction.examples import examples_in, gather_examples
 

@@ -132,9 +132,9 @@ def _saving(extractor: Extractor, database: Database) -> Saving:
     """A paper's references are saved with its header, and a page's publications with its owner."""
     from ecrf.api.ingest import Saving
     from ecrf.api.models import find_kind, load
-    from ecrf.schemas.storage import FILINGS
+    from ecrf.schemas.storage import STORAGE_RULES
 
-    listings = FILINGS[extractor.kind].listings if extractor.kind in FILINGS else {}
+    listings = STORAGE_RULES[extractor.kind].listings if extractor.kind in STORAGE_RULES else {}
     own_kinds = {listing.sort: kind for kind, listing in listings.items()}
     return Saving(load(extractor, database=database), own_kinds, find_kind, cache(partial(load, database=database)))
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.api.batches import Failed, Outcome
 from ecrf.cli.messages import report, say, status_line
-from ecrf.document.detect import SORTS, folders_beside, is_hidden, may_be_text
+from ecrf.document.detect import FILE_TYPES, folders_beside, is_hidden, may_be_text
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.writers.table import format_of
 
@@ -45,7 +45,7 @@ class Reading:
         self, paths: Iterable[str], sorts: Collection[str], output: str | None, database: str | None
     ) -> Iterator[str]:
         """The paths, with each folder replaced by its texts and documents of these sorts, less what this run writes."""
-        nouns = ["plain text", *(sort.noun for sort in SORTS if sort.key in sorts)]
+        nouns = ["plain text", *(sort.noun for sort in FILE_TYPES if sort.key in sorts)]
         own = {os.path.realpath(output)} if output else set()
         stored = {os.path.realpath(database) + ending for ending in ("", "-wal", "-shm")} if database else set()
         for path in paths:
@@ -58,7 +58,7 @@ class Reading:
             for file in self._walk(path):
                 if stored and os.path.realpath(file) in stored:
                     continue
-                sort = next((sort.key for sort in SORTS if file.lower().endswith(sort.extensions)), None)
+                sort = next((sort.key for sort in FILE_TYPES if file.lower().endswith(sort.extensions)), None)
                 if sort is None and _is_plain(file):
                     wanted.append(file)
                 elif os.path.realpath(file) not in own:
@@ -164,7 +164,7 @@ class Reading:
 
 
 def _explained(file: str, outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
-    named_document = any(file.lower().endswith(sort.extensions) for sort in SORTS)
+    named_document = any(file.lower().endswith(sort.extensions) for sort in FILE_TYPES)
     if ". " in file and len(file.split()) > 4 and not os.path.lexists(file) and not named_document:
         message = f"{file}: no such file; check the path or, if this is a reference, put --text before it"
         return iter([Failed(EcrfError(message))])

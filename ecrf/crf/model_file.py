@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecrf.atomic import replacing
+from ecrf.atomic import replace_atomically
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_EXPANSION, MAX_MODEL_BYTES, UNPACKED_ALLOWANCE
 
@@ -50,7 +50,7 @@ def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], array
             if size < _WORTH_DEFLATING * len(content) and not too_small:
                 member.compress_type = zipfile.ZIP_DEFLATED
             archive.writestr(member, content)
-    with replacing(path) as file:
+    with replace_atomically(path) as file:
         file.write(packed.getbuffer())
 
 

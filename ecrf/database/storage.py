@@ -43,7 +43,7 @@ class Listing:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Filing:
+class StorageRule:
     """How the blocks of one kind are kept."""
 
     schema: Schema
@@ -56,13 +56,13 @@ class Filing:
         return digest(" ".join([self.schema.name, *(parts.relation.name for parts in self.parts)]), block)
 
 
-Lister = tuple[Listing, Filing, Mention]  # a document's own block, and how it is kept
+Lister = tuple[Listing, StorageRule, Mention]  # a document's own block, and how it is kept
 
 
 def file_blocks(
     connection: sqlite3.Connection,
     catalogue_of: Callable[[Schema], Catalogue],
-    filing: Filing,
+    filing: StorageRule,
     blocks: Sequence[Mention],
     document: Lister | None = None,
 ) -> list[int]:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from ecrf.database.matching.schema import Schema
     from ecrf.database.mentions import Mention
-    from ecrf.database.storage import Filing, Lister
+    from ecrf.database.storage import Lister, StorageRule
     from ecrf.datatypes import Record
 
 _Item = TypeVar("_Item")
@@ -83,7 +83,7 @@ class Store:
         """The object of each mention."""
         return self._as_now([id_ for added in self.add_batches(schema, mentions) for id_ in added.objects])
 
-    def file(self, filing: Filing, blocks: Iterable[Mention], document: Lister | None = None) -> list[int | None]:
+    def file(self, filing: StorageRule, blocks: Iterable[Mention], document: Lister | None = None) -> list[int | None]:
         """The object of each block. A block, its parts and its link from `document` are committed together.
 
         An empty record describes nothing, and is not kept.

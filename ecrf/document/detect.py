@@ -20,7 +20,7 @@ from ecrf.limits import MAX_PIPED_BYTES
 File = str | os.PathLike[str] | BinaryIO
 
 
-class Sort(NamedTuple):
+class FileType(NamedTuple):
     key: str  # in `Kind.documents`
     noun: str
     signature: bytes  # a pattern for its first bytes
@@ -37,9 +37,9 @@ _PAGE_SIGNATURE = (
     rb"|center|table|[oud]l|li|h[1-6]|p)[\s>]"
 )
 PAGE_EXTENSIONS = (".html", ".htm", ".xhtml")
-SORTS = (
-    Sort("pdf", "a PDF", PDF_SIGNATURE, (".pdf",)),
-    Sort("html", "a web page", _PAGE_SIGNATURE, (*PAGE_EXTENSIONS, ".mhtml", ".mht", ".webarchive")),
+FILE_TYPES = (
+    FileType("pdf", "a PDF", PDF_SIGNATURE, (".pdf",)),
+    FileType("html", "a web page", _PAGE_SIGNATURE, (*PAGE_EXTENSIONS, ".mhtml", ".mht", ".webarchive")),
 )
 
 _NOT_TEXT = (
@@ -72,7 +72,7 @@ def folders_beside(names: Iterable[str]) -> set[str]:
 @dataclass(frozen=True, slots=True)
 class Document:
     name: str  # for messages
-    sort: Sort | None  # None for plain text
+    type: FileType | None  # None for plain text
     stream: BinaryIO  # at its start
     path: Path | None  # if it can be opened again, as a pipe cannot
 
@@ -89,7 +89,7 @@ class Document:
 
 
 @contextmanager
-def opened(file: File, name: str | None = None) -> Iterator[Document]:
+def open_document(file: File, name: str | None = None) -> Iterator[Document]:
     """Open a path, or take a binary stream and leave it open. Faults in reading either become `EcrfError`."""
     is_path = isinstance(file, str | os.PathLike)
     name = name or str(file if is_path else getattr(file, "name", "the input"))
@@ -104,11 +104,11 @@ def opened(file: File, name: str | None = None) -> Iterator[Document]:
         yield Document(name, sort, cast(BinaryIO, _Rewound(head, stream)), path)
 
 
-def _sort(head: bytes, name: str) -> Sort | None:
+def _sort(head: bytes, name: str) -> FileType | None:
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head = head.decode("utf-16", "replace").encode()
-    by_content = (sort for sort in SORTS if re.match(sort.signature, head))
-    by_name = (sort for sort in SORTS if name.lower().endswith(sort.extensions))
+    by_content = (sort for sort in FILE_TYPES if re.match(sort.signature, head))
+    by_name = (sort for sort in FILE_TYPES if name.lower().endswith(sort.extensions))
     return next(by_content, None) or next(by_name, None)
 
 

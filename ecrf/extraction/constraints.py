@@ -15,7 +15,7 @@ from ecrf.crf import Chain
 from ecrf.datatypes import Block, Look, Run, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import OUTSIDE, Field, states_of
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ _LEAST_PROBABILITY = 0.02  # below it, the block has no such field after all
 
 
 def expected_path(
-    kind: Kind, chain: Chain, scores: NDArray[np.float32], starts: NDArray[np.int64]
+    kind: KindSpec, chain: Chain, scores: NDArray[np.float32], starts: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     """The best path on which each of the kind's `single` labels opens once at most, and each `required` one does open.
 

@@ -10,14 +10,14 @@ from numbers import Integral
 from ecrf.datatypes import Block, Example, Result, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements, gather_elements
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import Field
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 Corpus = Example | Result | str | os.PathLike[str]
 
 
-def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Example]:
+def gather_examples(kind: KindSpec, sources: Iterable[Corpus] | Corpus) -> list[Example]:
     """Read any corpus files among the sources, check every span, and give each label the kind's own name."""
     examples: list[Example] = []
     for source in sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]:
@@ -34,7 +34,7 @@ def gather_examples(kind: Kind, sources: Iterable[Corpus] | Corpus) -> list[Exam
     return [_checked(kind, example, example.origin or f"example {n}") for n, example in enumerate(examples, 1)]
 
 
-def examples_in(path: str | os.PathLike[str], kind: Kind, encoding: str | None = None) -> list[Example]:
+def examples_in(path: str | os.PathLike[str], kind: KindSpec, encoding: str | None = None) -> list[Example]:
     """A page is told by its name, since a tagged line may begin as one does."""
     from ecrf.formats.corpora import read_corpus
 
@@ -43,7 +43,7 @@ def examples_in(path: str | os.PathLike[str], kind: Kind, encoding: str | None =
     return read_corpus(path, encoding=encoding)
 
 
-def _checked(kind: Kind, example: Example, origin: str) -> Example:
+def _checked(kind: KindSpec, example: Example, origin: str) -> Example:
     if not isinstance(example.text, str) or not isinstance(example.spans, Sequence):
         raise EcrfError(f"{origin}: give an Example a string and a list of spans")
     for span in example.spans:
@@ -78,7 +78,7 @@ def block_of(example: Example) -> Block:
     return Block(example.text, runs=example.runs, page_size=example.page_size)
 
 
-def lay_out(kind: Kind, examples: Sequence[Example]) -> tuple[Elements, list[list[Field]]]:
+def lay_out(kind: KindSpec, examples: Sequence[Example]) -> tuple[Elements, list[list[Field]]]:
     """The examples' elements, and each one's fields in the kind's convention."""
     blocks = list(map(block_of, examples))
     elements = gather_elements(blocks, [kind.cut(block) for block in blocks])

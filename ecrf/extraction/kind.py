@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind:
+class KindSpec:
     """Everything that is particular to one kind of object, but for its trained weights."""
 
     name: str
@@ -41,7 +41,7 @@ class Kind:
     # Completes a record from the one printed above it.
     carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
     # Typical texts. Adjusting a model holds it to its old reading of these, so a few corrections cannot pull it far.
-    rehearsal: Callable[[], Sequence[str]] = tuple
+    replay_texts: Callable[[], Sequence[str]] = tuple
     # Other corpora's names for the labels, and a step that evens out their conventions, given the elements and the
     # gap before each.
     aliases: Mapping[str, str] = field(default_factory=dict)

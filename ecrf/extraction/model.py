@@ -19,7 +19,7 @@ from ecrf.extraction.edges import EDGE_MARKS, widen
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.features.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.features.templates import Columns, Featuriser, Weigher
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import OUTSIDE, StateTable
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _LABEL, _CONFIDENCE = itemgetter(0), itemgetter(3)  # of a span
 class Labeller(Protocol):
     """A model, alone or with a database."""
 
-    kind: Kind
+    kind: KindSpec
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]: ...
     def extract(self, blocks: Sequence[Block]) -> list[Result]: ...
@@ -40,7 +40,7 @@ class Labeller(Protocol):
 class Model:
     """Immutable but for its caches, which lock: threads may share one."""
 
-    def __init__(self, kind: Kind, chain: Chain, windows: Sequence[str], lexicon: Lexicon) -> None:
+    def __init__(self, kind: KindSpec, chain: Chain, windows: Sequence[str], lexicon: Lexicon) -> None:
         self.kind, self.chain = kind, chain
         self.featuriser = Featuriser(kind.features, windows, lexicon)
         self._weigher = Weigher(chain, self.featuriser.windows, kind.features.bundles)
@@ -126,7 +126,9 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
 
 
 def load_model(
-    path: str | os.PathLike[str], find_kind: Callable[[str], Kind], restore: Callable[[object], Kind] | None = None
+    path: str | os.PathLike[str],
+    find_kind: Callable[[str], KindSpec],
+    restore: Callable[[object], KindSpec] | None = None,
 ) -> Model:
     """`find_kind` is given a shipped kind's name, and `restore` the description of a user's kind."""
     metadata, arrays = read_model(path)

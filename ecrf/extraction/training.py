@@ -15,7 +15,7 @@ from ecrf.extraction.elements import Elements
 from ecrf.extraction.examples import lay_out
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Columns, Featuriser, is_evidence
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
 from ecrf.extraction.states import states_of
 
@@ -47,7 +47,7 @@ class TrainingSet:
 
 
 def encode(
-    kind: Kind,
+    kind: KindSpec,
     featuriser: Featuriser,
     examples: Sequence[Example],
     forgetting: float,
@@ -78,7 +78,7 @@ def encode(
     return TrainingSet(Sequences(np.cumsum([0, *lengths], dtype=np.int64), indptr, np.concatenate(keys)), states)
 
 
-def _as_viewed(kind: Kind, elements: Elements, store: Store, views: Sequence[str]) -> Columns:
+def _as_viewed(kind: KindSpec, elements: Elements, store: Store, views: Sequence[str]) -> Columns:
     from ecrf.extraction.evidence.gathering import gather_evidence
 
     hidden = {block for block, view in enumerate(views) if view == "without own"}
@@ -87,14 +87,14 @@ def _as_viewed(kind: Kind, elements: Elements, store: Store, views: Sequence[str
     return {name: column * seen for name, column in columns.items()}
 
 
-def rehearsed(base: Model) -> list[Example]:
+def replay_examples(base: Model) -> list[Example]:
     """The kind's typical texts, as the base labels them."""
-    blocks = list(map(Block, base.kind.rehearsal()))
+    blocks = list(map(Block, base.kind.replay_texts()))
     return [Example(block.text, spans) for block, spans in zip(blocks, base.label(blocks), strict=True)]
 
 
 def fit(
-    kind: Kind,
+    kind: KindSpec,
     examples: Sequence[Example],
     lexicon: Lexicon,
     settings: Settings,

@@ -18,7 +18,7 @@ COMMON = 40  # a word in more distinct mentions than this proposes no comparison
 _MOST_AMOUNTS = 100  # of one feature on one page, each of which is compared with each on the others
 
 
-class Mention(NamedTuple):
+class Candidate(NamedTuple):
     page: int
     name: str  # may be empty
     value: str
@@ -50,7 +50,7 @@ class _Bags:
         return np.asarray(2 * self.shared(a, b) / (self.sizes[a] + self.sizes[b] + 1e-9))
 
 
-def compare(mentions: Sequence[Mention], seeds: tuple[str, ...]) -> tuple[Ints, Ints, Ints, Cues]:
+def compare(mentions: Sequence[Candidate], seeds: tuple[str, ...]) -> tuple[Ints, Ints, Ints, Cues]:
     """Each mention's wording, the two wordings of each comparison, and the cues for their being one feature."""
     wordings = numbered([(stems(m.name), stems(m.value), m.kind == "pair") for m in mentions])
     distinct = [mentions[at] for at in np.unique(wordings, return_index=True)[1]]
@@ -112,7 +112,7 @@ def compare(mentions: Sequence[Mention], seeds: tuple[str, ...]) -> tuple[Ints, 
     return wordings, a, b, cues
 
 
-def attributes_of(mentions: Sequence[Mention], seeds: tuple[str, ...], weights: Weights) -> Ints:
+def attributes_of(mentions: Sequence[Candidate], seeds: tuple[str, ...], weights: Weights) -> Ints:
     """A number for each mention, by average-link clustering."""
     if not mentions:
         return np.empty(0, np.int64)
@@ -155,7 +155,7 @@ def attributes_of(mentions: Sequence[Mention], seeds: tuple[str, ...], weights: 
     return numbered([leaders[wording] for wording in wordings.tolist()])
 
 
-def disagree(mentions: Iterable[Mention]) -> bool:
+def disagree(mentions: Iterable[Candidate]) -> bool:
     """Whether two pages give comparable numbers, or a yes and a no, with none in common."""
     amounts: defaultdict[int, set[Quantity]] = defaultdict(set)
     answers = defaultdict(set)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ecrf.mining.attributes import Mention
+from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import Cues, Floats, Ints
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.candidates.words import terms
@@ -14,7 +14,7 @@ PLACES = ("title", "highlight", "emphasis", "bullet", "plain")
 _MAX_HIGHLIGHTS = 12  # a longer list is a data sheet
 
 
-def places_of(seen: Observations, mentions: Sequence[Mention], beliefs: Floats, groups: Sequence[int]) -> list[str]:
+def places_of(seen: Observations, mentions: Sequence[Candidate], beliefs: Floats, groups: Sequence[int]) -> list[str]:
     """How prominent each mention is. `groups` has the first piece of each phrase's list."""
     believed: list[list[int]] = [[] for _ in seen.pages]
     for at in np.flatnonzero(beliefs > 0.5).tolist():
@@ -48,7 +48,7 @@ def places_of(seen: Observations, mentions: Sequence[Mention], beliefs: Floats, 
     return places
 
 
-def _look(seen: Observations, mention: Mention) -> tuple[bool, bool, int]:
+def _look(seen: Observations, mention: Candidate) -> tuple[bool, bool, int]:
     """Whether the value is bold, italic and coloured."""
     look = seen.pages[mention.page].outline.pieces[mention.piece + (mention.kind == "pair")].look
     channels = look.colour.to_bytes(3)
@@ -56,7 +56,7 @@ def _look(seen: Observations, mention: Mention) -> tuple[bool, bool, int]:
 
 
 def importance_cues(
-    seen: Observations, mentions: Sequence[Mention], beliefs: Floats, places: Sequence[str], attributes: Ints
+    seen: Observations, mentions: Sequence[Candidate], beliefs: Floats, places: Sequence[str], attributes: Ints
 ) -> Cues:
     count, place = int(attributes.max(initial=-1)) + 1, np.array(places, str)
     pages = np.array([mention.page for mention in mentions], np.int64)
@@ -99,7 +99,7 @@ def importance_cues(
     )
 
 
-def reason_for(mentions: Sequence[Mention], places: Sequence[str], total: int) -> str:
+def reason_for(mentions: Sequence[Candidate], places: Sequence[str], total: int) -> str:
     wording = {"title": "in the title", "highlight": "in the first list", "emphasis": "emphasised"}
     reasons = []
     for place, words in wording.items():

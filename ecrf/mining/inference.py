@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ecrf.mining.attributes import Mention, attributes_of
+from ecrf.mining.attributes import Candidate, attributes_of
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.em import adapt
@@ -26,7 +26,7 @@ Learner = Callable[[Network, Ints, Ints, Ints], None]
 
 @dataclass(frozen=True)
 class Inference:
-    mentions: list[Mention]  # the named ones, then the phrases
+    mentions: list[Candidate]  # the named ones, then the phrases
     beliefs: Floats
     places: list[str]
     attributes: Ints
@@ -60,7 +60,7 @@ def infer(seen: Observations, weights: Weights, learner: Learner = adapt) -> Inf
     variables = graph.add_variables(len(phrases), 2)
     for phrase, variable in zip(phrases, variables.tolist(), strict=True):
         line = lines[phrase.line]
-        mentions.append(Mention(line.page, phrase.name, phrase.value, line.kind, line.pieces.start, variable))
+        mentions.append(Candidate(line.page, phrase.name, phrase.value, line.kind, line.pieces.start, variable))
     attributes = attributes_of(mentions, seen.seeds, weights)
 
     cues = phrase_cues(seen, phrases, *_support(seen, mentions, attributes, pair_beliefs[kept]))
@@ -82,11 +82,11 @@ def infer(seen: Observations, weights: Weights, learner: Learner = adapt) -> Inf
     return Inference(mentions, beliefs, places, attributes, importance, solution.converged, cues, prominence)
 
 
-def _named_mention(seen: Observations, named: Named, at: int) -> Mention:
+def _named_mention(seen: Observations, named: Named, at: int) -> Candidate:
     page, number = int(named.pages[at]), named.numbers[at]
     pairs = seen.pages[page].pairs
     piece, variable = pairs.pairs[number].name, int(named.mentions[at])
-    return Mention(page, pairs.names[number], pairs.values[number], "pair", piece, variable)
+    return Candidate(page, pairs.names[number], pairs.values[number], "pair", piece, variable)
 
 
 def _head(seen: Observations, named: Named, phrase: Phrase) -> int:
@@ -95,7 +95,7 @@ def _head(seen: Observations, named: Named, phrase: Phrase) -> int:
     return -1 if line.kind == "title" else int(named.heads[named.first_pieces[line.page] + line.pieces.start])
 
 
-def _support(seen: Observations, mentions: list[Mention], attributes: Ints, beliefs: Floats) -> tuple[Floats, Floats]:
+def _support(seen: Observations, mentions: list[Candidate], attributes: Ints, beliefs: Floats) -> tuple[Floats, Floats]:
     """For each phrase: whether another voice states its attribute, and the best belief in a named tuple that does."""
     voices, best = defaultdict(set), np.zeros(attributes.max(initial=-1) + 1)
     for mention, attribute in zip(mentions, attributes.tolist(), strict=True):

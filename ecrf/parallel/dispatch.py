@@ -15,8 +15,8 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.errors import EcrfError
-from ecrf.parallel.pool import Workers
-from ecrf.parallel.runner import Lost
+from ecrf.parallel.pool import ProcessPool
+from ecrf.parallel.runner import WorkerCrashed
 from ecrf.parallel.worker import Request, serve, this_process
 from ecrf.version import __version__
 
@@ -39,14 +39,14 @@ class Dispatcher:
 
     def __init__(self, executor: Any, model: object) -> None:
         self._model, self._tasks, self._has_begun = model, set[_Task](), False
-        self._own = Workers(1) if executor is None else None
+        self._own = ProcessPool(1) if executor is None else None
         executor = self._own or (executor.get_executor() if hasattr(executor, "get_executor") else executor)
         if not hasattr(executor, "submit") or isinstance(executor, type):
             raise EcrfError(f"{executor!r:.60} is no executor: give one such as ProcessPoolExecutor(4)")
         self._executor: Executor = executor
         self._context = getattr(executor, "_mp_context", None)
         self._in_threads = isinstance(executor, ThreadPoolExecutor)
-        self.is_remote = not isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor | Workers)
+        self.is_remote = not isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor | ProcessPool)
         self._cluster: Cluster | None = None
         self._dumps: Callable[[object], bytes] = pickle.dumps
         if type(executor).__module__.startswith("distributed."):
@@ -77,7 +77,7 @@ class Dispatcher:
 
     def alone(self, work: Callable[[Any], _T], seconds: float | None) -> _T:
         request = self._request(work, seconds, True)
-        with Workers(1, self._context) as spare:
+        with ProcessPool(1, self._context) as spare:
             for _ in range(2):  # The first death may be a kill from outside.
                 try:
                     self._value(spare.submit(serve, __version__, self._request(_nothing, None, True)).result())
@@ -91,8 +91,8 @@ class Dispatcher:
                     value: _T = self._value(spare.submit(serve, __version__, request).result())
                     return value
                 if seconds and time.monotonic() - start >= seconds:
-                    raise Lost(f"was stopped after {seconds:,} seconds")
-        raise Lost("crashed or ran out of memory")
+                    raise WorkerCrashed(f"was stopped after {seconds:,} seconds")
+        raise WorkerCrashed("crashed or ran out of memory")
 
     def close(self) -> None:
         if not self._cluster:  # There, cancelling costs a round trip each, and races with the arrival of the result.
@@ -125,7 +125,7 @@ class Dispatcher:
             return self._executor.submit(serve, __version__, request)
         except BrokenExecutor:  # A caller's pool never recovers, so one of the same size takes over.
             self._executor.shutdown()  # A process forked while it winds up would keep its pipes from closing.
-            self._executor = self._own = Workers(min(self.size(), os.cpu_count() or 1), self._context)
+            self._executor = self._own = ProcessPool(min(self.size(), os.cpu_count() or 1), self._context)
             return self._executor.submit(serve, __version__, request)
 
     def _reply(self, future: Future[bytes | None]) -> bytes | None:

@@ -22,7 +22,7 @@ from ecrf.errors import EcrfError
 _T = TypeVar("_T")
 
 
-class Workers(Executor):
+class ProcessPool(Executor):
     """It starts with its first task. A death fails that worker's task and some that wait; the next task replaces it."""
 
     def __init__(self, count: int, context: Any = None) -> None:

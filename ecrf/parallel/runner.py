@@ -23,11 +23,11 @@ _Model = TypeVar("_Model")
 _T = TypeVar("_T")
 
 
-class Lost(Exception):
+class WorkerCrashed(Exception):
     """A task killed its process even when it ran alone. The message says how, as in "crashed"."""
 
 
-class Crew(Generic[_Model]):
+class TaskRunner(Generic[_Model]):
     """With `isolate`, documents have a time limit, and are read in another process even without an executor."""
 
     def __init__(self, executor: Executor | None, model: _Model, *, isolate: bool = False) -> None:
@@ -87,7 +87,7 @@ def explained(name: str, error: Exception) -> EcrfError:
     """One line for whatever went wrong with one input: one strange input in a thousand must not cost the others."""
     if isinstance(error, EcrfError):
         return error
-    if isinstance(error, Lost):
+    if isinstance(error, WorkerCrashed):
         return EcrfError(f"{name}: the process that read it {error}; it is probably damaged, so fetch or save it again")
     fault = EcrfError(f"{name}: reading it failed with {error!r:.200}; save it again, or report this fault")
     fault.__cause__ = error

@@ -1,7 +1,7 @@
 """The shipped kinds of object, and how each kind of block is kept in a database."""
 
 from ecrf.database.relations import Relation
-from ecrf.database.storage import Filing, ListedParts, Listing, Parts
+from ecrf.database.storage import ListedParts, Listing, Parts, StorageRule
 from ecrf.datatypes import Record
 from ecrf.schemas.authors import authors_of, listed_authors, without_people
 from ecrf.schemas.paper import PAPER
@@ -26,10 +26,10 @@ _LISTINGS = {
 }
 
 SCHEMAS = {"paper": PAPER, "papers": PAPER, "person": PERSON, "people": PERSON, "persons": PERSON}
-FILINGS = {
-    "citation": Filing(schema=PAPER, kept=_cited_work, listings=_LISTINGS),
-    "homepage": Filing(schema=PERSON),
-    "header": Filing(
+STORAGE_RULES = {
+    "citation": StorageRule(schema=PAPER, kept=_cited_work, listings=_LISTINGS),
+    "homepage": StorageRule(schema=PERSON),
+    "header": StorageRule(
         schema=PAPER,
         kept=without_people,
         parts=(Parts(relation=_AUTHORS, schema=PERSON, records=authors_of),),

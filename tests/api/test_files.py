@@ -19,7 +19,7 @@ from ecrf.api import files
 from ecrf.datatypes import Block
 from ecrf.extraction.model import Model
 from ecrf.parallel import runner
-from ecrf.parallel.pool import Workers
+from ecrf.parallel.pool import ProcessPool
 
 pytestmark = pytest.mark.skipif(
     multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit this module"
@@ -73,7 +73,7 @@ def read(parser, names, **options):
     return [result.source for result in results if result.number == 1], list(map(str, errors))
 
 
-POOLS = {"isolated": nullcontext, "ours": lambda: Workers(2), "theirs": lambda: ProcessPoolExecutor(2)}
+POOLS = {"isolated": nullcontext, "ours": lambda: ProcessPool(2), "theirs": lambda: ProcessPoolExecutor(2)}
 
 
 @pytest.mark.parametrize("pool", POOLS)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import ecrf
 from ecrf.api import lines
 from ecrf.document import text
-from ecrf.document.detect import opened
+from ecrf.document.detect import open_document
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 REFERENCES = [f"Müller, K. ({1990 + n}). Learning from examples. Machine Learning, {n}(1), 1-20." for n in range(4)]
@@ -30,7 +30,7 @@ def test_a_long_line_costs_only_itself(one_per_line, encoding, end):
 
 @given(st.lists(st.text("ab", min_size=1, max_size=12), min_size=1), st.sampled_from(["\n", "\r", "\r\n"]))
 def test_lines_are_clipped_wherever_chunks_end(written, end):
-    with pytest.MonkeyPatch.context() as patch, opened(io.BytesIO(end.join(written).encode())) as document:
+    with pytest.MonkeyPatch.context() as patch, open_document(io.BytesIO(end.join(written).encode())) as document:
         patch.setattr(lines, "MAX_BLOCK_CHARACTERS", 8)
         patch.setattr(text, "CHUNK_BYTES", 5)
         items = list(lines.file_items(None, document, None, True, None))

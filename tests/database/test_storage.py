@@ -6,7 +6,7 @@ import ecrf
 from ecrf.database import queries, relations
 from ecrf.database.matching import TEXT
 from ecrf.database.matching.schema import Attribute, Schema
-from ecrf.database.storage import Filing, Parts
+from ecrf.database.storage import Parts, StorageRule
 from ecrf.datatypes import Mention
 from tests.database.invented import author, cited, header, paper
 
@@ -133,7 +133,7 @@ def test_another_kind_needs_only_a_filing(db):
         return ({"product": [product]} for product in record["stock"])
 
     shop, product = listed("shop", "shop"), listed("product", "product")
-    filing = Filing(
+    filing = StorageRule(
         schema=shop,
         kept=lambda record: {"shop": record["shop"]},
         parts=(Parts(relation=relations.Relation("sells", "sold by"), schema=product, records=goods),),

@@ -2,15 +2,15 @@ import io
 
 import pytest
 
-from ecrf.document.detect import opened
+from ecrf.document.detect import open_document
 
 PAGE = "<!DOCTYPE html>\n<p>Ann Reed"
 
 
 def sort_of(data, name=None):
-    with opened(io.BytesIO(data), name) as document:
+    with open_document(io.BytesIO(data), name) as document:
         assert document.content() == data
-        return document.sort and document.sort.key
+        return document.type and document.type.key
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

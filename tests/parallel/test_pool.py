@@ -8,14 +8,14 @@ from multiprocessing.connection import Connection
 import pytest
 
 from ecrf import EcrfError
-from ecrf.parallel.pool import Workers
+from ecrf.parallel.pool import ProcessPool
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="the tasks are not importable by a new process")
 
 
 @pytest.fixture
 def pool():
-    with Workers(2, multiprocessing.get_context("fork")) as workers:
+    with ProcessPool(2, multiprocessing.get_context("fork")) as workers:
         yield workers
     assert not multiprocessing.active_children()
 
@@ -35,7 +35,7 @@ def sleep_after_touching(path):
 
 
 def start_workers():
-    with Workers(1) as workers:
+    with ProcessPool(1) as workers:
         workers.submit(abs, -1)
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from ecrf.crf import Chain
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.citation.features import WINDOWS
 
 STEP = 1 / 256  # weights are rounded to multiples of this, so that they compress
@@ -23,7 +23,7 @@ FORM = tuple(window for window in WINDOWS if not _LEXICAL.search(window))
 WORDS = tuple(window for window in WINDOWS if _LEXICAL.search(window) or window in BASIC)
 
 
-def seeing(kind: Kind, windows: Sequence[str]) -> Kind:
+def seeing(kind: KindSpec, windows: Sequence[str]) -> KindSpec:
     return replace(kind, features=replace(kind.features, windows=tuple(windows)))
 
 

@@ -12,12 +12,12 @@ from ecrf.crf import Chain, train_chain
 from ecrf.database.store import Store
 from ecrf.datatypes import Example
 from ecrf.extraction.features.templates import Featuriser
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.training import encode
 
 
 def evidence_chain(
-    kind: Kind,
+    kind: KindSpec,
     examples: Sequence[Example],
     store: Store,
     featuriser: Featuriser,

@@ -10,7 +10,7 @@ from ecrf.crf import Chain, Sequences, train_chain
 from ecrf.datatypes import Example
 from ecrf.extraction.examples import lay_out
 from ecrf.extraction.features.templates import Featuriser
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import states_of
 
 LEAST_DOCUMENTS, LEAST_SOURCES = 5, 3  # that a word's feature must occur in
@@ -32,7 +32,7 @@ class Encoded:
     known: np.ndarray  # [N]: whether the element's label is known
 
 
-def encode(kind: Kind, pages: Sequence[Page], featuriser: Featuriser) -> Encoded:
+def encode(kind: KindSpec, pages: Sequence[Page], featuriser: Featuriser) -> Encoded:
     elements, fields = lay_out(kind, [page.example for page in pages])
     columns = featuriser.add_context(elements, featuriser.template_columns(elements))
     keys = featuriser.sequences(elements, columns).keys.reshape(len(elements.texts), -1)
@@ -46,7 +46,7 @@ def encode(kind: Kind, pages: Sequence[Page], featuriser: Featuriser) -> Encoded
     return Encoded(keys, np.array(states), elements.block, known)
 
 
-def common_keys(kind: Kind, pages: Sequence[Page], featuriser: Featuriser) -> np.ndarray:
+def common_keys(kind: KindSpec, pages: Sequence[Page], featuriser: Featuriser) -> np.ndarray:
     """The features that enough pages, from enough sources, have."""
     encoded = encode(kind, pages, featuriser)
     keys, ids = np.unique(encoded.keys, return_inverse=True)

@@ -19,7 +19,7 @@ TAU = 0.9
 _LONG_BLOCK = 400  # characters
 
 
-class Informed:
+class EnhancedModel:
     """It labels and extracts as a Model does, and sees each change to the database."""
 
     def __init__(self, model: Model, store: Store, tau: float, kept: Callable[[Record], Record] = dict) -> None:
@@ -34,7 +34,7 @@ class Informed:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the schema, whose matchers need not be picklable."""
-        return Informed, (self._model, self._store, self._tau, self._kept), {"_serial": self._serial}
+        return EnhancedModel, (self._model, self._store, self._tau, self._kept), {"_serial": self._serial}
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         return self._label(self._model.elements(blocks))[0]

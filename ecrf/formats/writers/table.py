@@ -7,7 +7,7 @@ from importlib import import_module
 from itertools import chain, islice
 from typing import TextIO
 
-from ecrf.atomic import replacing
+from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Mined, Object, Result
 from ecrf.errors import EcrfError
 from ecrf.formats.items import CSL_KINDS, PERSON_KEYS, PERSON_KINDS
@@ -128,7 +128,7 @@ def _write(
 
 def emit(pieces: Iterable[str], file: str | os.PathLike[str] | TextIO, format: str) -> None:
     if isinstance(file, str | os.PathLike):
-        with replacing(file) as binary:
+        with replace_atomically(file) as binary:
             if format == "csv":
                 binary.write("\ufeff".encode())  # without the mark, Excel does not read UTF-8
             # Half a surrogate pair, as in a file name that is not UTF-8, becomes the escape that JSON has for it.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block, Record, Span
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
 from ecrf.kinds.citation.record.build import build_record, carry_over
@@ -67,7 +67,7 @@ def record_of(block: Block, spans: Sequence[Span]) -> Record:
     return build_record(block.text, spans)
 
 
-def rehearsal() -> list[str]:
+def replay_texts() -> list[str]:
     return Path(__file__).with_name("replay_texts.txt").read_text(encoding="utf-8").splitlines()
 
 
@@ -77,7 +77,7 @@ def paper_schema() -> Schema:
     return PAPER
 
 
-CITATION = Kind(
+CITATION = KindSpec(
     name="citation",
     labels=LABELS,
     features=FEATURES,
@@ -88,7 +88,7 @@ CITATION = Kind(
     build_record=record_of,
     plausibility=plausibility,
     carry_over=carry_over,
-    rehearsal=rehearsal,
+    replay_texts=replay_texts,
     aliases=ALIASES,
     harmonise=harmonise,
     schema=paper_schema,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block, Example, Record, Span
 from ecrf.errors import EcrfError
-from ecrf.extraction import kind as pipeline
+from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.custom.definition import Kind, described, from_description, has_functions
 from ecrf.kinds.custom.features import cut, features_of
 
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from ecrf.database.matching.schema import Schema
 
 
-def assembled(kind: Kind) -> pipeline.Kind:
+def assembled(kind: Kind) -> KindSpec:
     outline = Kind(name=kind.name, attributes=kind.attributes)
     keys = frozenset(name for name, attribute in kind.attributes.items() if attribute["role"] == "key")
     find_blocks = _lines if kind.blocks == "lines" else _paragraphs
-    return pipeline.Kind(
+    return KindSpec(
         name=kind.name,
         labels=tuple(kind.attributes),
         features=features_of(kind),
@@ -40,7 +40,7 @@ def assembled(kind: Kind) -> pipeline.Kind:
     )
 
 
-def restored(description: object, given: Kind | None) -> pipeline.Kind:
+def restored(description: object, given: Kind | None) -> KindSpec:
     """A model file's kind. `given` brings the functions, and may find its blocks in another way."""
     stored = from_description(description)
     if given is None and has_functions(stored):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.citation.kind import paper_schema
 from ecrf.kinds.header.blocks import header_of_pdf, header_of_text
 from ecrf.kinds.header.features import FEATURES
@@ -21,7 +21,7 @@ def plausibility(labels: frozenset[str]) -> float:
     return (0.1, 0.4, 1.0)[len(labels & {"title", "author"})]
 
 
-HEADER = Kind(
+HEADER = KindSpec(
     name="header",
     labels=LABELS,
     features=FEATURES,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ecrf.extraction.kind import Kind
+from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.homepage.blocks import homepage_of_html, homepage_of_text
 from ecrf.kinds.homepage.features import FEATURES
 from ecrf.kinds.homepage.record import build_record
@@ -33,7 +33,7 @@ def person_schema() -> Schema:
     return PERSON
 
 
-HOMEPAGE = Kind(
+HOMEPAGE = KindSpec(
     name="homepage",
     labels=LABELS,
     features=FEATURES,

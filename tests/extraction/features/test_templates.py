@@ -56,7 +56,7 @@ def test_a_template_that_fails_leaves_no_string_without_values():
 
 def test_bundles_change_no_score():
     model = ecrf.load("citation")._model
-    elements = model.elements([Block(text) for text in model.kind.rehearsal()])
+    elements = model.elements([Block(text) for text in model.kind.replay_texts()])
     columns = model.featuriser.add_context(elements, model.featuriser.template_columns(elements))
     expected = model.chain.scores(model.featuriser.sequences(elements, columns))
     np.testing.assert_allclose(model.scores(elements), expected, rtol=0, atol=1e-4)

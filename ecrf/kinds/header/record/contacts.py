@@ -8,7 +8,7 @@ from ecrf.datatypes import Span
 from ecrf.forks import cached_property
 from ecrf.kinds.header.record.emails import read_emails
 from ecrf.kinds.header.record.marks import marks_leading
-from ecrf.kinds.header.record.notes import NAME_GAP, Mention, bearers, between, note_owners
+from ecrf.kinds.header.record.notes import NAME_GAP, NameInNote, bearers, between, note_owners
 from ecrf.kinds.header.record.page import Sheet
 from ecrf.kinds.header.record.people import Person, folded_words
 from ecrf.text.patterns import lazy
@@ -24,11 +24,11 @@ _NUMBER = lazy(r"[+(]{0,2}\d[\d\s().–/-]{4,}\d")
 _URL_CUE = lazy(r"(?i)^(?:url|web(?:site)?|home ?page|www)\s?:\s*")
 
 
-def tie_contacts(sheet: Sheet, people: list[Person], mentions: list[Mention]) -> list[str]:
+def tie_contacts(sheet: Sheet, people: list[Person], mentions: list[NameInNote]) -> list[str]:
     """Give people their e-mail addresses, numbers, URLs and degrees, and return the page's e-mail addresses."""
     byline = _Byline(sheet, people, mentions)
     emails: dict[str, str] = {}
-    owned: list[Mention] = []  # where each address with an owner stands
+    owned: list[NameInNote] = []  # where each address with an owner stands
     words = frozenset(word for person in people for word in person.words)
     for start, end in _email_extents(sheet):
         addresses = read_emails(sheet.bare[start:end], words=words)
@@ -36,7 +36,7 @@ def tie_contacts(sheet: Sheet, people: list[Person], mentions: list[Mention]) ->
             first_spelling = emails.setdefault(address.casefold(), address)
             if owner:
                 owner.add("email", first_spelling)
-                owned.append(Mention(start, end, owner))
+                owned.append(NameInNote(start, end, owner))
     for span in sheet.labelled("phone", "fax", "url", "degree"):
         owners = byline.named_before(span.start) if span.label == "degree" else byline.near(span.start, span.end)
         if len(owners) != 1 and span.label != "degree":
@@ -52,7 +52,7 @@ def tie_contacts(sheet: Sheet, people: list[Person], mentions: list[Mention]) ->
 class _Byline:
     """The authors, to be looked up by place or by the spelling of their names."""
 
-    def __init__(self, sheet: Sheet, people: list[Person], mentions: list[Mention]) -> None:
+    def __init__(self, sheet: Sheet, people: list[Person], mentions: list[NameInNote]) -> None:
         self.sheet, self.people, self.mentions = sheet, people, mentions
         self._ends = [person.end for person in people]
         self._abstracts = [span.start for span in sheet.labelled("abstract")]
@@ -83,13 +83,13 @@ class _Byline:
 
     def named_before(self, position: int) -> list[Person]:
         count = bisect_right(self._ends, position)
-        names: list[Mention | Person] = [
+        names: list[NameInNote | Person] = [
             *between(self.mentions, position - _BESIDE, position),
             *self.people[:count][-1:],
         ]
         last = max(names, key=lambda name: name.end, default=None)
         if last and position - last.end < _BESIDE:
-            return [last.person if isinstance(last, Mention) else last]
+            return [last.person if isinstance(last, NameInNote) else last]
         return self.people if len(self.people) == 1 else []
 
     def email_owners(self, addresses: list[str], near: list[Person]) -> list[Person | None]:

@@ -18,13 +18,13 @@ _FLAG = lazy(r" ?\(\W?\)")  # the envelope after a corresponding author's name, 
 _NOTE_MARK = lazy(rf"(?m)^ ?([{BLANK}{SYMBOLS}]+)")
 
 
-class Mention(NamedTuple):
+class NameInNote(NamedTuple):
     start: int
     end: int
     person: Person
 
 
-def find_mentions(sheet: Sheet, people: list[Person]) -> list[Mention]:
+def find_mentions(sheet: Sheet, people: list[Person]) -> list[NameInNote]:
     """In order, outside title, abstract and e-mail: "A. Lee", "Dr Lee", "(A.L.)"."""
     characters = list(sheet.bare)
     hidden = [(span.start, span.end) for span in sheet.labelled("title", "abstract", "keywords", "email", "url")]
@@ -40,10 +40,10 @@ def find_mentions(sheet: Sheet, people: list[Person]) -> list[Mention]:
     for word in _CAPITALISED.finditer(text):
         namesakes = by_family.get("".join(folded_words(word[0])))
         if namesakes and (meant := _meant(namesakes, text[max(word.start() - 45, 0) : word.start()])):
-            mentions.append(Mention(*word.span(), meant))
+            mentions.append(NameInNote(*word.span(), meant))
     for match in _BRACKETED_INITIALS.finditer(text):
         if len(fitting := by_initials.get("".join(filter(str.isupper, match[1])).lower(), [])) == 1:
-            mentions.append(Mention(*match.span(), fitting[0]))
+            mentions.append(NameInNote(*match.span(), fitting[0]))
     return sorted(mentions, key=lambda mention: mention.start)
 
 
@@ -59,7 +59,7 @@ def _meant(namesakes: list[Person], before: str) -> Person | None:
     return next((fitting[0] for fitting in choices if len(fitting) == 1), None)
 
 
-def between(mentions: list[Mention], start: int, end: int) -> list[Mention]:
+def between(mentions: list[NameInNote], start: int, end: int) -> list[NameInNote]:
     """Those that start in a stretch."""
     first, last = (bisect_left(mentions, edge, key=lambda mention: mention.start) for edge in (start, end))
     return mentions[first:last]
@@ -71,7 +71,7 @@ def byline_end(people: list[Person], position: int) -> int:
     return people[count - 1].end if count else 0
 
 
-def note_owners(sheet: Sheet, people: list[Person], mentions: list[Mention], position: int) -> list[Person]:
+def note_owners(sheet: Sheet, people: list[Person], mentions: list[NameInNote], position: int) -> list[Person]:
     """Whom the note that holds `position` is about: those that it names last, or those who bear its mark."""
     start = max(position - NOTE_LENGTH, byline_end(people, position))
     mark = max(_NOTE_MARK.finditer(sheet.bare, start, position), key=lambda match: match.start(), default=None)
@@ -81,9 +81,9 @@ def note_owners(sheet: Sheet, people: list[Person], mentions: list[Mention], pos
     return bearers(people, read_marks(sheet.text[slice(*mark.span(1))])) if mark else []
 
 
-def last_names(sheet: Sheet, mentions: list[Mention], start: int, end: int, reach: int) -> list[Mention]:
+def last_names(sheet: Sheet, mentions: list[NameInNote], start: int, end: int, reach: int) -> list[NameInNote]:
     """The last list of names in a stretch, if it ends within `reach` of the stretch's end. Brackets do not count."""
-    named: list[Mention] = []
+    named: list[NameInNote] = []
     for mention in reversed(between(mentions, start, end)):
         if ")" not in sheet.text[mention.end - 1 : mention.end + 1]:
             if end - mention.end > reach or (named and "@" in sheet.text[mention.end : end]):

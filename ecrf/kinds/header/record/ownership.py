@@ -8,7 +8,7 @@ from ecrf.kinds.header.record.affiliations import Place, wording
 from ecrf.kinds.header.record.notes import (
     NAME_GAP,
     NOTE_LENGTH,
-    Mention,
+    NameInNote,
     bearers,
     between,
     byline_end,
@@ -25,7 +25,7 @@ _BRACKET = lazy(r" ?\([^()]*\)")
 _REPEAT = 0.6  # the share of its words that a repeat has in common with an affiliation
 
 
-def tie_places(sheet: Sheet, people: list[Person], mentions: list[Mention], places: list[Place]) -> list[str]:
+def tie_places(sheet: Sheet, people: list[Person], mentions: list[NameInNote], places: list[Place]) -> list[str]:
     """Give people their affiliations and addresses, and return the page's affiliations."""
     notes = _correspondence(sheet, people, places)
     own = [place for place in places if place not in notes]
@@ -69,7 +69,7 @@ def _repeats(text: str, listed: list[str]) -> bool:
 
 
 def _owners(
-    sheet: Sheet, people: list[Person], mentions: list[Mention], places: list[Place]
+    sheet: Sheet, people: list[Person], mentions: list[NameInNote], places: list[Place]
 ) -> dict[Place, list[Person]]:
     _part_glued_marks(people, places)
     _number_the_first(people, places)
@@ -110,7 +110,7 @@ def _number_the_first(people: list[Person], places: list[Place]) -> None:
             place.marks = frozenset(chr(ord(mark) - 1) for mark in following.marks if len(mark) == 1) & unclaimed
 
 
-def _named(sheet: Sheet, mentions: list[Mention], place: Place, limit: int) -> list[Person]:
+def _named(sheet: Sheet, mentions: list[NameInNote], place: Place, limit: int) -> list[Person]:
     """Those whose names lead up to a place ("A. Lee and B. Wu are with"), or stand in brackets in or after it."""
     named = [mention.person for mention in last_names(sheet, mentions, limit, place.start, NAME_GAP)]
     bracket = _BRACKET.match(sheet.text, place.end)
