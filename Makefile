@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 TESTS ?=
 
-SOURCES := $(wildcard ecrf/_*.pyx ecrf/_*.pxd ecrf/_*.h ecrf/crf/*.h ecrf/_kernels/*)
+SOURCES := $(shell find ecrf -name '*.pyx' -o -name '*.pxd') $(wildcard ecrf/_kernels/*)
 # The stamp is named after the build mode and the list of sources, so that a change of either is a reason to rebuild.
 BUILT := $(VENV)/built-$(firstword $(shell echo $(ECRF_BOUNDS_CHECK)-$(ECRF_SANITISE) $(sort $(SOURCES)) | cksum))
 
@@ -44,7 +44,8 @@ dist: $(VENV)/group-dist
 	$(BIN)/python -m build
 
 clean:
-	rm -rf build dist *.egg-info ecrf/*.so $(VENV)/built-*
+	rm -rf build dist *.egg-info $(VENV)/built-*
+	find ecrf -name '*.so' -delete
 
 $(VENV)/created:
 	$(PYTHON) -m venv $(VENV)
@@ -53,7 +54,8 @@ $(VENV)/created:
 
 # An editable install keeps the extensions beside their sources, so there is one copy and nothing to shadow it.
 $(BUILT): $(SOURCES) setup.py pyproject.toml $(VENV)/created
-	rm -f ecrf/*.so $(VENV)/built-*
+	rm -f $(VENV)/built-*
+	find ecrf -name '*.so' -delete
 	$(PIP) install --editable .
 	touch $@
 

@@ -1,4 +1,4 @@
-"""Builds every ecrf/_*.pyx against the limited API. docs/development.md describes the two switches for testing."""
+"""Builds every .pyx file under ecrf/ against the limited API. docs/development.md describes the two switches for testing."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ SANITISED = os.environ.get("ECRF_SANITISE") == "1"
 CHECKED = SANITISED or os.environ.get("ECRF_BOUNDS_CHECK") == "1"
 BUILD = Path("build", "sanitised" if SANITISED else "checked" if CHECKED else "fast")
 # Cython's support code for memoryviews and functions is most of a module. Kept in one, it is compiled only once.
-RUNTIME = "_runtime"
+RUNTIME = "ecrf._runtime"
 
 if SANITISED:
     # Python's own -fwrapv would hide signed overflow, which MSVC does not wrap. A float that is too large for its
@@ -36,11 +36,11 @@ def mode_stamp() -> str:
     return stamp.as_posix()
 
 
-def extension(name: str) -> Extension:
+def extension(name: str, sources: list[str]) -> Extension:
     return Extension(
-        f"ecrf.{name}",
-        sources=[*files(f"{name}.pyx"), *(files("_kernels/*.c") if name == "_core" else [])],
-        depends=[*files("**/*.h", "_*.pxd"), "setup.py", mode_stamp()],
+        name,
+        sources=[*sources, *(files("_kernels/*.c") if name == "ecrf._core" else [])],
+        depends=[*files("**/*.h", "**/*.pxd"), "setup.py", mode_stamp()],
         include_dirs=["ecrf"],
         define_macros=[("Py_LIMITED_API", "0x030B0000"), *([("ECRF_BOUNDS_CHECK", "1")] if CHECKED else [])],
         extra_compile_args=FLAGS,
@@ -51,9 +51,12 @@ def extension(name: str) -> Extension:
 
 setup(
     ext_modules=cythonize(
-        [extension(name) for name in (RUNTIME, *(Path(source).stem for source in files("_*.pyx")))],
+        [
+            extension(RUNTIME, []),
+            *(extension(source.removesuffix(".pyx").replace("/", "."), [source]) for source in files("**/*.pyx")),
+        ],
         build_dir=BUILD.as_posix(),
-        shared_utility_qualified_name=f"ecrf.{RUNTIME}",
+        shared_utility_qualified_name=RUNTIME,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,

@@ -29,9 +29,10 @@ compile() {
         # shellcheck disable=SC2086
         "$@" -std=c11 -Wextra -Wpedantic ${KERNEL_FLAGS:-} "$source" -o "$folder/kernels/$(basename "$source" .c).o"
     done
-    for source in _runtime "$root"/ecrf/_*.pyx; do
-        source=$(basename "$source" .pyx)
-        "$@" "$root/build/fast/ecrf/$source.c" -o "$folder/$source.o"
+    for source in ecrf/_runtime $(cd "$root" && find ecrf -name '*.pyx'); do
+        source=${source%.pyx}
+        mkdir -p "$folder/$(dirname "$source")"
+        "$@" "$root/build/fast/$source.c" -o "$folder/$source.o"
     done
 }
 
@@ -39,10 +40,10 @@ compile() {
 link() {
     local folder=$1 suffix=$2 linker=$3 object kernels
     shift 3
-    for object in "$folder"/*.o; do
+    for object in $(cd "$folder" && find ecrf -name '*.o'); do
         kernels=()
         if [[ $object == */_core.o ]]; then kernels=("$folder"/kernels/*.o); fi
-        "$linker" -shared "$object" "${kernels[@]}" "$@" -o "ecrf/$(basename "$object" .o)$suffix"
+        "$linker" -shared "$folder/$object" "${kernels[@]}" "$@" -o "${object%.o}$suffix"
     done
 }
 

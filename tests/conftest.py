@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import ecrf
 from ecrf.datatypes import Span
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -16,15 +15,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
-    parser.addoption("--compiled", action="store_true", help="only tests/crf, and test_NAME.py for each ecrf/_NAME.pyx")
+    parser.addoption("--compiled", action="store_true", help="only tests/crf, and test__NAME.py for each _NAME.pyx")
 
 
 def pytest_ignore_collect(collection_path, config):
-    tests = Path(__file__).parent
-    if config.getoption("compiled") and collection_path.parent == tests:
-        module = collection_path.stem.removeprefix("test")
-        is_compiled = module.startswith("_") and any(Path(ecrf.__file__).parent.glob(f"{module}.pyi"))
-        return None if is_compiled or collection_path.name == "crf" else True
+    if config.getoption("compiled") and collection_path.is_file():
+        is_engine = Path(__file__).with_name("crf") in collection_path.parents
+        return None if is_engine or collection_path.name.startswith("test__") else True
     return None
 
 

@@ -30,5 +30,5 @@ link "$scratch/objects" .abi3.so aarch64-linux-gnu-gcc
 
 step "tests"
 "$scratch/python" -c 'import platform; from ecrf import _core; assert platform.machine() == "aarch64"; print(_core.__file__)'
-read -ra tests <<<"${ARM_TESTS:-tests/test_core.py tests/test_learning.py}"
+read -ra tests <<<"${ARM_TESTS:-tests/test__core.py tests/crf/test__learning.py}"
 "$scratch/python" -m pytest -q "${tests[@]}" --ignore tests/crf/test_conll.py # whose training would take minutes

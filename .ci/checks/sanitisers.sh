@@ -20,6 +20,6 @@ grep "AddressSanitizer: heap-buffer-overflow" "$scratch/report"
 step "tests"
 "${sanitised[@]}" "$bin/python" -m pytest -q --compiled
 step "portable kernels"
-ECRF_KERNELS=portable "${sanitised[@]}" "$bin/python" -m pytest -q tests/test_{core,learning}.py tests/crf/test_{likelihood,lbfgs}.py
+ECRF_KERNELS=portable "${sanitised[@]}" "$bin/python" -m pytest -q tests/test__core.py tests/crf/test_{_learning,likelihood,lbfgs}.py
 step "each job"
 "${sanitised[@]}" "$bin/python" tests/smoke.py

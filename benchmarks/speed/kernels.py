@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks.speed import graphs, timing
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
-from ecrf import _core, _learning
-from ecrf.crf import Chain
+from ecrf import _core
+from ecrf.crf import Chain, _learning
 from ecrf.crf.features import read_features
 from ecrf.crf.graph.solver import Schedule, solve
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecrf import _core
-from ecrf._paths import weigh_paths
-from ecrf._weights import WeightTable
+from ecrf.crf._paths import weigh_paths
+from ecrf.crf._weights import WeightTable
 from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, longest_sequence, place_of
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_CELLS, MAX_LABELS, MAX_PATHS

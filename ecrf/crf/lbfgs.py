@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from ecrf import _learning
+from ecrf.crf import _learning
 from ecrf.crf.sequences import Floats
 from ecrf.crf.threads import Team
 

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecrf import _core, _indexing, _learning
+from ecrf import _core
+from ecrf.crf import _indexing, _learning
 from ecrf.crf.problem import Problem, check_weight_count
 from ecrf.crf.sequences import Floats, offsets_of
 from ecrf.crf.threads import Team

@@ -5,7 +5,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ecrf import _learning
+from ecrf.crf import _learning
 from ecrf.crf.chain import MAX_WEIGHT
 from ecrf.crf.problem import Problem
 from ecrf.crf.sequences import Floats

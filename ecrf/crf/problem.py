@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ecrf import _core, _indexing
+from ecrf import _core
+from ecrf.crf import _indexing
 from ecrf.crf.chain import Chain
 from ecrf.crf.sequences import Floats, Ids, Keys, NumberedSequences, Offsets, Sequences, longest_sequence, offsets_of
 from ecrf.errors import EcrfError

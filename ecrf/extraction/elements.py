@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf._elements import Cutter, lay_out
 from ecrf.datatypes import Block
+from ecrf.extraction._elements import Cutter, lay_out
 from ecrf.forks import cached_property
 from ecrf.text.patterns import lazy
 

@@ -59,7 +59,7 @@ def prose(examples: Sequence[Example], count: int, random: Random) -> list[Examp
     return [Example(random.choice(sorts)(), ()) for _ in range(count)]
 
 
-def rehearsal_texts(data: Path) -> list[str]:
+def replay_texts(data: Path) -> list[str]:
     """Invented references in every style. Each title is spliced from two, so that none is that of a real work."""
     random = Random(0)
     pools = dblp_pools(data) | real_pools(shippable_rows(data))
@@ -79,6 +79,6 @@ def main() -> None:
     rows, dblp = shippable_rows(arguments.data), clean_dblp(arguments.data)
     model = train_model(rows, rendered, build_lexicon(dblp), SETTINGS)
     save_model(with_evidence(model, list(map(as_example, rows)), dblp, SETTINGS), arguments.output)
-    texts = "".join(f"{text}\n" for text in rehearsal_texts(arguments.data))
+    texts = "".join(f"{text}\n" for text in replay_texts(arguments.data))
     arguments.output.with_name("replay_texts.txt").write_text(texts, encoding="utf-8")
     print(f"{arguments.output}: {arguments.output.stat().st_size:,} bytes")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecrf import _graph
+from ecrf.crf.graph import _graph
 from ecrf.forks import cached_property
 
 Ints = NDArray[np.int64]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf import _ngrams
+from ecrf.database.search import _ngrams
 from ecrf.database.search.segments import Segment, Segments, directory
 
 if TYPE_CHECKING:

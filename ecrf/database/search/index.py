@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf import _ngrams, _postings
+from ecrf.database.search import _ngrams, _postings
 from ecrf.database.search.segments import Segment, Segments, directory
 
 if TYPE_CHECKING:

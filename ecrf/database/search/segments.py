@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from ecrf._ngrams import PAGE_BYTES
+from ecrf.database.search._ngrams import PAGE_BYTES
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
-from ecrf import _glyphs
 from ecrf.datatypes import Look
+from ecrf.document.pdf import _glyphs
 from ecrf.document.pdf.pieces import Content, Piece, clean, describe_font
 from ecrf.document.text import reading
 from ecrf.errors import EcrfError

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf._elements import count_flags, flag_distances
+from ecrf.extraction._elements import count_flags, flag_distances
 from ecrf.extraction.elements import Elements
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf._elements import SortedKeys
 from ecrf.errors import EcrfError
+from ecrf.extraction._elements import SortedKeys
 from ecrf.forks import cached_property
 
 if TYPE_CHECKING:

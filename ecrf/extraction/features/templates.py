@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf._elements import Numbering, columns_of
-from ecrf._windows import Parts, Scorer, Windows
 from ecrf.crf import Chain, Sequences, hash_strings
 from ecrf.errors import EcrfError
+from ecrf.extraction._elements import Numbering, columns_of
 from ecrf.extraction.elements import Elements
+from ecrf.extraction.features._windows import Parts, Scorer, Windows
 from ecrf.forks import LockedCache
 
 if TYPE_CHECKING:

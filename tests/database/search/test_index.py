@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from benchmarks.speed.lookup import edited, reference
-from ecrf import _postings
+from ecrf.database.search import _postings
 from ecrf.database.search.index import TextIndex
 from ecrf.database.search.segments import create_tables
 from ecrf.text.folding import fold

@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ecrf._windows import Parts, Windows
 from ecrf.crf import hash_strings
+from ecrf.extraction.features._windows import Parts, Windows
 from ecrf.kinds.citation.in_text import shapes
 from ecrf.kinds.citation.in_text.lines import LIST_HEADING, PAGE_BREAK, SECTION_HEADING
 from ecrf.kinds.citation.in_text.markers import BARE, DOTTED, LAST_NUMBERED

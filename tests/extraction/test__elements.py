@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf._elements import Numbering, SortedKeys, columns_of, lay_out
+from ecrf.extraction._elements import Numbering, SortedKeys, columns_of, lay_out
 
 
 @given(st.lists(st.integers(0, 700), max_size=3))

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ecrf import _core
-from ecrf._weights import WeightTable
+from ecrf.crf._weights import WeightTable
 
 
 def table_of(keys, matrix):

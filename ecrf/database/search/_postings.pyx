@@ -5,7 +5,7 @@ import numpy as np
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from ecrf._text_keys cimport (ID_BYTES, MOST_POSTINGS, MOST_SYMBOLS, NUMBER_BITS, SHORT_TEXT, hash_word, list_keys,
+from ecrf.database.search._text_keys cimport (ID_BYTES, MOST_POSTINGS, MOST_SYMBOLS, NUMBER_BITS, SHORT_TEXT, hash_word, list_keys,
                               most_keys, text_key, write_symbols)
 
 MOST_TEXTS = 1 << NUMBER_BITS

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf._windows import Parts, Scorer, Windows
+from ecrf.extraction.features._windows import Parts, Scorer, Windows
 
 OUTSIDE = 0x9E3779B97F4A7C15
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf._hashing import FeatureReader, NameTable, hash_strings
+from ecrf.crf._hashing import FeatureReader, NameTable, hash_strings
 
 
 def mix(x):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf import _indexing
+from ecrf.crf import _indexing
 from tests.crf.reference import random_problem
 
 problems = st.builds(random_problem, st.integers(0, 1000), st.sampled_from([1, 3, 8, 19]), valued=st.booleans())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from ecrf import _learning
+from ecrf.crf import _learning
 
 
 @pytest.fixture(params=[1, 7, 31, 65, 512, 513, 2100])

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 
-cdef extern from "_hash.h" nogil:
+cdef extern from "_kernels/hash.h" nogil:
     uint64_t hash_mix(uint64_t)
     uint64_t hash_word(const uint8_t *)
 

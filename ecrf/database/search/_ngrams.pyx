@@ -12,7 +12,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from ecrf._core cimport prefetch
-from ecrf._text_keys cimport (ID_BYTES, MOST_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_mix, hash_word,
+from ecrf.database.search._text_keys cimport (ID_BYTES, MOST_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_mix, hash_word,
                               list_keys, most_keys, write_symbols)
 
 # These only steer a search.

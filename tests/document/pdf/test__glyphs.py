@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf import _glyphs
+from ecrf.document.pdf import _glyphs
 from tests.document.pdf.writer import HEIGHT, pdf, text
 
 FUNCTIONS = array("Q", [ctypes.cast(getattr(pypdfium2.raw, name), ctypes.c_void_p).value for name in _glyphs.FUNCTIONS])

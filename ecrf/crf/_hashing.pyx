@@ -31,7 +31,7 @@ cdef extern from "Python.h":
     PyObject *PyList_GetItem(object, Py_ssize_t)
 
 
-cdef extern from "_hash.h" nogil:
+cdef extern from "_kernels/hash.h" nogil:
     uint64_t hash_padded(const char *, size_t)
     void copy_text(char *, const char *, size_t)
     void copy_string(char *, const char *, size_t)
