@@ -29,7 +29,7 @@ def package_patterns(computed):
     root = Path(ecrf.__file__).parent
     trees = {}
     for path in sorted(root.rglob("*.py")):
-        if path.name != "__main__.py" and path != root / "patterns.py":
+        if path.name != "__main__.py" and path != root / "text" / "patterns.py":
             name = ".".join(path.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__")
             trees[name] = ast.parse(path.read_text(encoding="utf-8"))
     found = {}

@@ -14,8 +14,9 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from ecrf import api, version
+from ecrf import version
 from ecrf.api import batches
+from ecrf.api import models as api
 from ecrf.parallel import dispatch, worker
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -115,13 +116,13 @@ def expected_counts(graph):
 
 def test_threads_share_a_graph_from_its_first_solution(restless, monkeypatch):
     expected = expected_counts(pickle.loads(pickle.dumps(chain_graph())))
-    graph, together, layout = chain_graph(), threading.Barrier(4, timeout=60), ecrf.crf.graph.Layout
+    graph, together, layout = chain_graph(), threading.Barrier(4, timeout=60), ecrf.crf.graph.model.Layout
 
     def laid_out(*arguments):
         time.sleep(0.02 * together.wait())  # All find it missing, and then each ends after another has solved.
         return layout(*arguments)
 
-    monkeypatch.setattr(ecrf.crf.graph, "Layout", laid_out)
+    monkeypatch.setattr(ecrf.crf.graph.model, "Layout", laid_out)
     solutions = list(restless.map(lambda _: graph.sum_product(), range(4)))
     assert [graph.expected_counts(solution).tolist() for solution in solutions] == [expected] * 4
 

@@ -179,7 +179,7 @@ def test_threads_may_read_at_once():
 
 
 def test_pdfium_is_imported_only_to_read():
-    code = "import sys, ecrf.document.pdf, ecrf.kinds.citation.papers; sys.exit('pypdfium2' in sys.modules)"
+    code = "import sys, ecrf.document.pdf, ecrf.kinds.citation.in_pdf; sys.exit('pypdfium2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
