@@ -24,7 +24,7 @@ def number(shown):
 
 
 def test_the_page_states_every_limit():
-    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/formats.md").read_text(encoding="utf-8").partition("\n## Limits\n")[2]
     assert {name: number(shown) for shown, name in re.findall(r"\| ([^|]+) \| `(\w+)` \|", page)} == CONSTANTS
 
 
