@@ -13,7 +13,6 @@ from benchmarks.papers.mining_refits import by_perceptron, without_domain
 from benchmarks.papers.printed import IMPORTANT_FEATURES
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Plot, Table
-from ecrf.api.mining import results_of
 from ecrf.crf.graph.training import train_em
 from ecrf.document.html import read_page
 from ecrf.mining.candidates.cues import prior_weights, read_weights
@@ -21,6 +20,7 @@ from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.em import adapt
 from ecrf.mining.inference import infer
+from ecrf.mining.results import build_results
 from training.mining.train import DOMAINS, START, observed
 
 WEIGHTS = prior_weights()
@@ -50,7 +50,7 @@ EQUAL_NAMES = without("same.") | {"same.bias": -10.0, "same.equal_names": 20.0}
 def rows(pages, seeds, weights=WEIGHTS, *, background=(), own_voices=False, **options):
     seen = observe(pages, seeds, background, weights)
     found = infer(replace(seen, voices=list(range(len(pages)))) if own_voices else seen, weights, **options)
-    return list(results_of([page.source for page in pages], found)[0].values())
+    return list(build_results([page.source for page in pages], found)[0].values())
 
 
 def no_learning(network, *_):
