@@ -114,7 +114,8 @@ def _code(error: sqlite3.Error) -> int:
 
 def _open(path: str, option: str) -> sqlite3.Connection:
     uri = f"{_uri(Path(path).absolute())}?{option}"
-    return sqlite3.connect(uri, _BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False, uri=True)
+    timeout = _BUSY_MILLISECONDS / 1000
+    return sqlite3.connect(uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
 
 
 def _uri(path: PurePath) -> str:
