@@ -7,7 +7,7 @@ from typing import Any
 from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, name_parts
 from ecrf.formats.readers.people import inverted, people, person
-from ecrf.formats.readers.record import Field, build_record, number_is_issue
+from ecrf.formats.readers.record import Field, build_record, custom_key, number_is_issue
 from ecrf.formats.readers.values import Date, clean, read_date, valid_date
 from ecrf.formats.readers.vocabulary import key_of, type_of
 from ecrf.text.names import Name
@@ -44,7 +44,7 @@ def item_record(item: dict[str, Any]) -> Record:
         elif key == "number" and flat and "issue" not in item and number_is_issue(item_type):
             fields.append(Field("issue", name, as_string(value)))
         elif key and not isinstance(value, dict):
-            fields.append(Field(key, clean(name), as_string(value)))
+            fields.append(Field(key, name, as_string(value)))
         else:
             custom |= _custom({name: value})
     record = build_record(fields, item_type) | dates
@@ -66,7 +66,7 @@ def _custom(values: dict[str, Any]) -> dict[str, str | list[str]]:
     for name, value in values.items():
         is_list = isinstance(value, list) and name not in ("arxiv", "crossref")
         if cleaned := (list(filter(None, map(as_string, value))) if is_list else as_string(value)):
-            custom[clean(name) or "unnamed"] = cleaned
+            custom[custom_key(name)] = cleaned
     return custom
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS
 from ecrf.formats.readers.people import people
-from ecrf.formats.readers.values import read_date, read_doi, read_pages, within_year, without_html
+from ecrf.formats.readers.values import clean, read_date, read_doi, read_pages, within_year, without_html
 from ecrf.formats.readers.vocabulary import type_of
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
@@ -40,7 +40,7 @@ def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
         elif key in _JOINED:
             joined.setdefault(key, []).append(without_html(value))
         elif not (key and _put(record, key, value)):
-            others.setdefault(name, []).append(value)
+            others.setdefault(custom_key(name), []).append(value)
     record |= {key: text for key, texts in joined.items() if (text := "; ".join(filter(None, texts)))}
     custom = {name: "; ".join(texts) for name, texts in others.items()}
     _join_date(record, custom)
@@ -52,6 +52,11 @@ def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
     if arxiv := record.pop("arxiv", "") or _arxiv_id(record):
         custom.setdefault("arxiv", arxiv)
     return record | {"custom": custom} if custom else record
+
+
+def custom_key(name: str) -> str:
+    """The key under `custom` for a field that the file calls `name`, without control characters and never empty."""
+    return clean(name) or "unnamed"
 
 
 def number_is_issue(item_type: str | None) -> bool:

@@ -6,7 +6,7 @@ import warnings
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import ecrf
@@ -110,12 +110,31 @@ def test_an_entry_past_the_limit_is_refused(read, monkeypatch, format):
 
 @pytest.mark.parametrize("format", SAMPLES)
 @given(at=st.integers(0, 150), cut=st.integers(0, 9), inserted=st.text('@{}[]()<>"\\,;=#%&$-\n\x00 a1é'))
+@example(at=13, cut=1, inserted="\x00")  # in BibTeX, this is inside the name "author"
 def test_any_edit_gives_entries_damage_or_one_error(read, format, at, cut, inserted):
     text = SAMPLES[format]
     with suppress(EcrfError), warnings.catch_warnings(action="ignore", category=EcrfWarning):
         for record in read(text[:at] + inserted + text[at + cut :], format=format).records:
             assert all(record.values())
             assert "\\u0000" not in json.dumps(record).replace("\\\\", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "key"), [*((f"sh{control}elf", "shelf") for control in "\x00\x07\x7f\x9f"), ("\x00", "unnamed")]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@book{a, title = {Walls}, NAME = {B4}}",
+        "TY  - BOOK\nTI  - Walls\nN1  - custom.NAME: B4\nER  -",
+        "title,container-title,publisher-place,extra,NAME\nWalls,,,,B4",
+        '[{"title": "Walls", "custom": {"NAME": "B4"}}]',
+        '{"title": "Walls", "NAME": "B4"}',
+    ],
+    ids=["bibtex", "ris", "csv", "csl", "jsonl"],
+)
+def test_control_characters_are_removed_from_the_name_of_an_unknown_field(read, text, name, key):
+    assert read(text.replace("NAME", name)).records[0]["custom"] == {key: "B4"}
 
 
 @pytest.fixture(scope="module")
