@@ -11,17 +11,21 @@ from itertools import pairwise
 from pathlib import Path
 
 from ecrf.text.typography import mend_characters
-from training.shared.sources import clean_dblp, shippable_rows
+from training.shared.sources import read_training_dblp, shippable_rows
 
-TARGET = Path(__file__).resolve().parents[1] / "ecrf" / "text" / "hyphens.txt"
+SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "text" / "hyphens.txt"
 MIN_COUNT = 5  # texts that must hold a word
 MIN_PARTNERS = 3  # compounds that a first or last part must make
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"\w+-\s+\w+")
 
 
-def word_list(texts: Iterable[str]) -> list[str]:
-    """Words; first parts ("self-") and last parts ("-based"); and compounds that the parts alone would get wrong."""
+def build_word_list(texts: Iterable[str]) -> list[str]:
+    """Return the sorted entries of the word list.
+
+    They are common words, first parts of compounds ("self-"), last parts ("-based"), and the compounds that those parts
+    alone would get wrong.
+    """
     words: Counter[str] = Counter()
     pairs: Counter[tuple[str, str]] = Counter()
     for text in set(texts):
@@ -32,8 +36,8 @@ def word_list(texts: Iterable[str]) -> list[str]:
     known = {word for word, count in words.items() if count >= MIN_COUNT and len(word) > 1}
     # A pair that is more often written solid is a word, or a break whose space was lost.
     compounds = {pair: count for pair, count in pairs.items() if count > words["".join(pair)]}
-    heads = _productive(Counter(head for head, _ in compounds), Counter(_splits(known, first=True)))
-    tails = _productive(Counter(tail for _, tail in compounds), Counter(_splits(known, first=False)))
+    heads = _compound_parts(Counter(head for head, _ in compounds), Counter(_word_fragments(known, first=True)))
+    tails = _compound_parts(Counter(tail for _, tail in compounds), Counter(_word_fragments(known, first=False)))
     exceptions = {
         f"{head}-{tail}"
         for (head, tail), count in compounds.items()
@@ -42,26 +46,28 @@ def word_list(texts: Iterable[str]) -> list[str]:
     return sorted(known | exceptions | {f"{head}-" for head in heads} | {f"-{tail}" for tail in tails})
 
 
-def _splits(words: set[str], *, first: bool) -> Iterable[str]:
-    """Every start, or every end, at which a line could break one of the words."""
+def _word_fragments(words: set[str], *, first: bool) -> Iterable[str]:
+    """Yield every prefix (if `first`) or suffix that a line break could cut from one of the words."""
     return (word[:cut] if first else word[cut:] for word in words for cut in range(2, len(word) - 2))
 
 
-def _productive(in_compounds: Counter[str], in_words: Counter[str]) -> set[str]:
-    """The parts that are more often joined by a hyphen than solid: "self", but not "con"."""
+def _compound_parts(in_compounds: Counter[str], in_words: Counter[str]) -> set[str]:
+    """Return the parts that are more often joined by a hyphen than written solid: "self", but not "con"."""
     return {part for part, count in in_compounds.items() if count >= MIN_PARTNERS and count > in_words[part]}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Make the word list that mends line-end hyphens.")
+    parser = argparse.ArgumentParser(
+        prog="python -m training.hyphens", description="Make the word list that mends line-end hyphens."
+    )
     parser.add_argument("data", type=Path, help="the folder of labelled corpora")
     data = parser.parse_args().data
-    texts = [record["title"] for record in clean_dblp(data)]
+    texts = [record["title"] for record in read_training_dblp(data)]
     for row in shippable_rows(data):
         texts += [row["text"][start:end] for start, end, label in row["spans"] if label in ("title", "container")]
-    entries = word_list(texts)
-    TARGET.write_text("\n".join(entries) + "\n", encoding="utf-8")
-    print(f"{len(entries)} entries, {TARGET.stat().st_size} bytes")
+    entries = build_word_list(texts)
+    SHIPPED.write_text("\n".join(entries) + "\n", encoding="utf-8")
+    print(f"{len(entries)} entries, {SHIPPED.stat().st_size} bytes")
 
 
 if __name__ == "__main__":

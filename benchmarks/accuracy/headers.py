@@ -15,8 +15,8 @@ from benchmarks.suite.tables import Table
 from ecrf.datatypes import Block, Record, Result
 from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
 from ecrf.extraction.model import Labeller, Model
-from training.header.corpora import cora_headers, grobid_headers
-from training.header.evidence import catalogue_record, library_of
+from training.header.corpora import read_cora_headers, read_grobid_headers
+from training.header.evidence import build_library, catalogue_record
 from training.header.pages import Page, label_page, letters, read_first_pages
 from training.header.train import train_model
 
@@ -108,7 +108,7 @@ def plain(block: Block) -> Block:
 def variants(pages: Sequence[Page]) -> dict[str, tuple[Labeller, Callable[[Block], Block]]]:
     """The shipped model with each sort of feature. The database holds every page's title and authors."""
     model = ecrf.load("header")._model
-    library = library_of(catalogue_record(page.gold["title"], page.gold["authors"]) for page in pages)
+    library = build_library(catalogue_record(page.gold["title"], page.gold["authors"]) for page in pages)
     free, own = replace(model.kind, single=(), required=()), model.featuriser
     return {
         "text only": (model, plain),
@@ -134,7 +134,7 @@ def accuracy(setting: Setting) -> Iterator[Table]:
 def layouts(setting: Setting) -> Iterator[Table]:
     """Each half of the train and dev layouts, read by a model that learnt from the other half."""
     data = setting.need(*FILES, *TRAINING_FILES)
-    pages, corpora = read_first_pages(data, ["train", "dev"]), grobid_headers(data) + cora_headers(data)
+    pages, corpora = read_first_pages(data, ["train", "dev"]), read_grobid_headers(data) + read_cora_headers(data)
     order = [layout for layout, _ in Counter(page.gold["layout"] for page in pages).most_common()]
     halves = [[page for page in pages if page.gold["layout"] in order[half::2]] for half in (0, 1)]
     results = []

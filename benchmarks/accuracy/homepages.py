@@ -11,7 +11,7 @@ from ecrf.datatypes import Record
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.kind import LABELS
-from training.homepage.pages import Profile, forms_of, label_page, read_gold
+from training.homepage.pages import LabelledPage, label_page, printed_forms, read_gold
 
 SCORED = tuple(label for label in LABELS if label != "url")
 FILES = ("homepages/gold.jsonl", "homepages/pages")
@@ -36,7 +36,7 @@ def value_scores(gold: Sequence[dict], records: Sequence[Record]) -> dict[str, f
     tallies: dict[str, Counter[str]] = {name: Counter() for name in ("all", "1990s", "modern", *SCORED)}
     for page, record in zip(gold, records, strict=True):
         for label in SCORED:
-            left = forms_of(page, label)
+            left = printed_forms(page, label)
             counts = Counter(wanted=len(left))
             for value in record.get(label, []):
                 if fact := next((fact for fact in left if any(same_value(label, value, form) for form in fact)), None):
@@ -49,7 +49,7 @@ def value_scores(gold: Sequence[dict], records: Sequence[Record]) -> dict[str, f
     return {name: f1(counts) for name, counts in tallies.items()}
 
 
-def values_table(name: str, model: Model, gold: Sequence[dict], pages: Sequence[Profile]) -> Table:
+def values_table(name: str, model: Model, gold: Sequence[dict], pages: Sequence[LabelledPage]) -> Table:
     records = [result.record for result in model.extract([block_of(page.example) for page in pages])]
     return Table(
         "Homepages", {name: value_scores(gold, records)}, "F1 of values, in per cent, on model-labelled pages.", 1

@@ -17,9 +17,9 @@ from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
 from ecrf.datatypes import Record
 from ecrf.schemas.paper import PAPER
-from training.matching.data import as_imported, cora_strings, dblp_acm_pairs
-from training.matching.noise import noisy
-from training.matching.train import DBLP_SHARE, dblp_sample
+from training.matching.data import import_rows, read_cora_strings, read_dblp_acm_pairs
+from training.matching.noise import make_noisy_copy
+from training.matching.train import DBLP_SHARE, read_dblp_sample
 
 DBLP_ACM = "linking/dblp_acm"
 ORDERS = 5
@@ -45,14 +45,14 @@ def pairwise_score(objects: Sequence[Hashable], clusters: Sequence[Hashable]) ->
 
 
 def cora_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
-    texts, clusters = cora_strings(data, split)
+    texts, clusters = read_cora_strings(data, split)
     records = [result.record for result in ecrf.load("citation").extract_many(texts)]
     return [pairwise_score(link(records, texts, seed=seed), clusters) for seed in seeds]
 
 
 def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
     """Every record of the labelled pairs goes into one database, and then the pairs are judged."""
-    pairs = dblp_acm_pairs(data, "valid" if split == "dev" else split)
+    pairs = read_dblp_acm_pairs(data, "valid" if split == "dev" else split)
     records = {id(record): record for pair in pairs for record in pair[:2]}
     scores = []
     for seed in seeds:
@@ -71,7 +71,7 @@ def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> li
         groups = [row["merged_ids"].split(";") for row in csv.DictReader(file)]
     gold = {id_: group[0] for group in groups for id_ in group}
     labels = [gold.get(row["ID"], row["ID"]) for row in rows]
-    records, scores = as_imported(rows, rows[0]), []
+    records, scores = import_rows(rows, rows[0]), []
     for seed in seeds:
         members = defaultdict(set)
         for id_, label in zip(link(records, seed=seed), labels, strict=True):
@@ -104,11 +104,11 @@ def accuracy(setting: Setting) -> Iterator[Table]:
 
 def distinct(setting: Setting) -> Iterator[Table]:
     """Wrong merges among distinct records by the same first authors, and how many noisy copies find their own."""
-    groups, _ = dblp_sample(setting.need(DBLP), part=DBLP_SHARE - 1 if setting.split == "test" else 1)
+    groups, _ = read_dblp_sample(setting.need(DBLP), part=DBLP_SHARE - 1 if setting.split == "test" else 1)
     records = [{key: value for key, value in each.items() if key != "DOI"} for group in groups for each in group]
     random = Random(1)
     chosen = random.sample(range(len(records)), min(COPIES, len(records)))
-    objects = link(records + [noisy(records[at], random, parsed=False) for at in chosen])
+    objects = link(records + [make_noisy_copy(records[at], random, parsed=False) for at in chosen])
     own, copies = objects[: len(records)], objects[len(records) :]
     found, taken = sum(own[at] == id_ for at, id_ in zip(chosen, copies, strict=True)), set(own)
     rows = {

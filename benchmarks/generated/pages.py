@@ -6,7 +6,7 @@ from random import Random
 
 from benchmarks.generated.papers import records
 from benchmarks.generated.words import Zipf, invented_words, sentence, vocabulary
-from training.homepage.facts import FACULTY_POSTS, SUBJECTS, Invent
+from training.homepage.facts import FACULTY_POSTS, SUBJECTS, FactInventor
 
 _STYLE = "<style>body { font: 15px sans-serif } h1 { font-size: 2em } .name { font-weight: bold }</style>"
 _SHEETS = (
@@ -21,7 +21,7 @@ _UNITS = ("mm", "g", "MB", "fps", "mAh", "s", "Hz")
 
 def write_homepages(folder: Path, count: int, *, publications: int = 15) -> list[Path]:
     random, words, works = Random(0), vocabulary(), records(count * publications)
-    invent, pages = Invent(random), []
+    invent, pages = FactInventor(random), []
     for number in range(count):
         name = invent.name()
         items = "".join(

@@ -14,7 +14,7 @@ import pypdfium2.raw as pdfium
 from benchmarks.generated.words import Zipf, invented_words, sentence, vocabulary
 from ecrf import Example
 from training.homepage.facts import FAMILY, GIVEN, SUBJECTS, TOPICS, TOWNS
-from training.shared.rendering.render import references as rendered
+from training.shared.rendering.render import render_references as rendered
 
 _WIDTH, _HEIGHT, _MARGIN = 612, 792, 60
 Line = tuple[str, str, float]  # text, font and size

@@ -34,8 +34,9 @@ from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
 from ecrf.kinds.citation.record.build import build_record
 from ecrf.schemas.paper import PAPER
-from training.homepage.train import well_formed
-from training.shared.ensemble import BASIC, FORM, WORDS, seeing, weighted_sum
+from training.citation.windows import BASIC, FORM, WORDS, restrict_windows
+from training.homepage.train import constrain_transitions
+from training.shared.ensemble import weighted_sum
 
 SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
 OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")
@@ -91,7 +92,10 @@ def trained(
     """
     members = (FORM, WORDS) if store is None else (FORM, WORDS, BASIC)
     kept = [[window for window in windows if not window.startswith(unseen)] for windows in members]
-    chains = [fit(seeing(CORA, windows), train, lexicon, SETTINGS, store=store, views=views).chain for windows in kept]
+    chains = [
+        fit(restrict_windows(CORA, windows), train, lexicon, SETTINGS, store=store, views=views).chain
+        for windows in kept
+    ]
     mean = weighted_sum(chains, [1 / len(chains)] * len(chains))
     return Model(CORA, mean, CORA.features.windows + WINDOWS, lexicon)
 
@@ -112,7 +116,9 @@ class WholePhrases(Model):
     """The paper's elements: a field opens and closes only at punctuation, so each phrase has one label."""
 
     def __init__(self, model: Model) -> None:
-        super().__init__(model.kind, well_formed(model.chain), model.featuriser.windows, model.featuriser.lexicon)
+        super().__init__(
+            model.kind, constrain_transitions(model.chain), model.featuriser.windows, model.featuriser.lexicon
+        )
 
     def scores(self, elements: Elements, evidence: Columns | None = None) -> np.ndarray:
         scores, parts = super().scores(elements, evidence), np.array([state[0] for state in self.chain.labels])

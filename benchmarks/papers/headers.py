@@ -13,7 +13,7 @@ from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Labeller
 from ecrf.kinds.header.features import WINDOWS
 from training.header.conventions import Header
-from training.header.corpora import cora_headers, grobid_headers
+from training.header.corpora import read_cora_headers, read_grobid_headers
 from training.header.pages import label_page, read_first_pages
 from training.header.train import MEMBERS, train_model
 
@@ -56,7 +56,7 @@ def table_3(setting: Setting) -> Iterator[Table]:
     pages = read_first_pages(data, ["test"])
     tested = [header for header in map(label_page, pages) if not header.unknown]
     learnt = list(map(label_page, read_first_pages(data, ["train", "dev"])))
-    grobid, cora = grobid_headers(data), cora_headers(data)
+    grobid, cora = read_grobid_headers(data), read_cora_headers(data)
     found = _baselines([header for header in learnt if not header.unknown] + grobid[::2] + cora[::4], tested)
     for name, (labeller, shown) in variants(pages).items():
         found[name] = _labelled(labeller, [shown(block_of(header.example)) for header in tested])
@@ -75,7 +75,7 @@ def table_3(setting: Setting) -> Iterator[Table]:
 def like_looks(setting: Setting) -> Iterator[Table]:
     """The features that stand in for the paper's rule that sub-blocks which look alike have the same labels."""
     data = setting.need(*FILES, *TRAINING_FILES)
-    learnt, corpora = list(map(label_page, read_first_pages(data, ["train", "dev"]))), grobid_headers(data)[::4]
+    learnt, corpora = list(map(label_page, read_first_pages(data, ["train", "dev"]))), read_grobid_headers(data)[::4]
     tested = [header for header in map(label_page, read_first_pages(data, ["test"])) if not header.unknown]
     sorts = {"with features of like looks": WINDOWS, "without": [one for one in WINDOWS if "alike" not in one]}
     blocks = [block_of(header.example) for header in tested]

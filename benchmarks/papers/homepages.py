@@ -14,13 +14,13 @@ from ecrf.datatypes import Span
 from ecrf.extraction.examples import block_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.features import TEXT_WINDOWS, WORD_WINDOWS
-from training.homepage.pages import Profile, arnetminer_profile, label_page, read_gold
-from training.homepage.train import train_model, training_profiles
+from training.homepage.pages import LabelledPage, label_arnetminer_page, label_page, read_gold
+from training.homepage.train import read_training_pages, train_model
 
 ARNETMINER = ("designation", "affiliation", "address", "email", "phone", "fax")
 
 
-def word_labels(profile: Profile, spans: Sequence[Span]) -> list[str]:
+def word_labels(profile: LabelledPage, spans: Sequence[Span]) -> list[str]:
     """The label of each word that has a letter or digit, but for those whose true label is unknown."""
     text = profile.example.text
     labels = [""] * len(text)
@@ -29,7 +29,7 @@ def word_labels(profile: Profile, spans: Sequence[Span]) -> list[str]:
     return [label for word in re.finditer(r"[^\W_]\S*", text) if (label := labels[word.start()]) != "?"]
 
 
-def word_scores(model: Model, profiles: Sequence[Profile], labels: Sequence[str]) -> Scores:
+def word_scores(model: Model, profiles: Sequence[LabelledPage], labels: Sequence[str]) -> Scores:
     found = model.label([block_of(one.example) for one in profiles])
     wanted = [word_labels(one, one.example.spans) for one in profiles]
     return score_words(wanted, list(map(word_labels, profiles, found)), labels)
@@ -39,7 +39,7 @@ def table_4(setting: Setting) -> Iterator[Table]:
     data = setting.need(*FILES, "homepages/aminer")
     shipped, gold, labels = ecrf.load("homepage")._model, read_gold(data, "test"), list(TABLE_4["with visual"]["ECRF"])
     profiles = [label_page(data, page) for page in gold]
-    blind = train_model(*training_profiles(data), WORD_WINDOWS + TEXT_WINDOWS)
+    blind = train_model(*read_training_pages(data), WORD_WINDOWS + TEXT_WINDOWS)
     plain = [replace(one, example=replace(one.example, runs=())) for one in profiles]
     rows = {"with visual": word_scores(shipped, profiles, labels), "text only": word_scores(blind, plain, labels)}
     note = (
@@ -48,5 +48,5 @@ def table_4(setting: Setting) -> Iterator[Table]:
     )
     yield from word_tables("First paper, Table 4: homepages", rows, TABLE_4, note)
     yield values_table("text only, trained afresh", blind, gold, plain)
-    texts = [arnetminer_profile(page, as_tagged=True) for page in read_gold(data, "test", "aminer")]
+    texts = [label_arnetminer_page(page, as_tagged=True) for page in read_gold(data, "test", "aminer")]
     yield Table("ArnetMiner's texts", {"word F1": word_scores(shipped, texts, ARNETMINER).f1}, "By their own tags.", 1)

@@ -1,7 +1,7 @@
-"""One way of labelling for the corpora that the shipped model learns from.
+"""One labelling convention for the corpora that the citation model learns from.
 
-They file under "note" what they have no label for, and differ over where "Retrieved from" belongs. Left so, the model
-would learn to tell the corpora apart, and be unsure of plain cases.
+The corpora use "note" for whatever they have no label for, and disagree on where "Retrieved from" belongs. Trained on
+them as they are, the model would learn to tell the corpora apart, and would be unsure of plain cases.
 """
 
 import re
@@ -26,9 +26,10 @@ _UNTAGGED_PAGES = re.compile(r"\)[:,]? ?(\d+ ?[-–]+ ?\d+)\W*$")
 
 
 def as_example(row: Row) -> Example:
+    """Convert a corpus row to an example, relabelling its notes, link cues and access dates."""
     text = row["text"]
     spans = _mend_numbers(text, [Span(label, start, end) for start, end, label in row["spans"]])
-    evened: list[Span] = []
+    relabelled: list[Span] = []
     for index, (label, start, end, _) in enumerate(spans):
         following = spans[index + 1] if index + 1 < len(spans) else Span("", len(text), len(text))
         value = text[start:end].strip(" .,;:()[]")
@@ -36,16 +37,16 @@ def as_example(row: Row) -> Example:
             label = "url"
         elif label == "note":
             label = next((name for name, form in _NOTES.items() if re.fullmatch(form, value, re.IGNORECASE)), label)
-        elif label == "date" and (cue := _VISIT_CUE.search(text, evened[-1].end if evened else 0, start)):
+        elif label == "date" and (cue := _VISIT_CUE.search(text, relabelled[-1].end if relabelled else 0, start)):
             label, start = "note", cue.start()
-        if label == "url" and evened and evened[-1].label == "url" and _is_link_cue(text, evened[-1]):
-            start = evened.pop().start
-        evened.append(Span(label, start, end))
-    return Example(text, tuple(evened), row["set"])
+        if label == "url" and relabelled and relabelled[-1].label == "url" and _is_link_cue(text, relabelled[-1]):
+            start = relabelled.pop().start
+        relabelled.append(Span(label, start, end))
+    return Example(text, tuple(relabelled), row["set"])
 
 
 def _mend_numbers(text: str, spans: list[Span]) -> list[Span]:
-    """Undo three slips that the corpora make too often for the model to shrug off."""
+    """Correct three frequent mistakes: a year tagged as the volume, a page tagged as the issue, and untagged pages."""
     mended = list(spans)
     has_pages = any(span.label == "pages" for span in spans)
     for index, (volume, issue) in enumerate(pairwise(spans)):

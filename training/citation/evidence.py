@@ -1,8 +1,7 @@
-"""The shipped model's weights for database evidence, learnt against simulated databases.
+"""The citation model's weights for database evidence, learnt against simulated databases.
 
-A CRF is trained on text and evidence together, once with a library of the references' own works and once with a large
-database of another subject. Only its weights for the evidence are kept. Added to the text model, they leave it exactly
-as it was wherever no database is attached.
+Two databases are simulated: a small library of the cited works, and a large one that is mostly DBLP.
+training/shared/evidence.py explains how the weights are added to the model.
 """
 
 from collections.abc import Sequence
@@ -24,17 +23,18 @@ from ecrf.formats.readers.json_items import item_record
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.record.build import build_record
 from ecrf.schemas.paper import PAPER
-from training.shared.ensemble import FORM, seeing, weighted_sum
+from training.citation.windows import FORM, restrict_windows
+from training.shared.evidence import add_evidence_chains, build_store
 from training.shared.sources import Row
 
-LARGE = 60_000  # DBLP records
+DBLP_RECORDS = 60_000  # in the large database
 # How much of each database's weights is kept. The text model has word counts already, so terms add less than records.
 SHARES = {TERM_WINDOWS: 0.15, RECORD_WINDOWS: 0.5}
-VIEWS = ("whole", "whole", "without own", "none")
+VIEWS = ("whole", "whole", "without own", "none")  # how the examples see the database, in rotation
 
 
 def as_catalogued(example: Example, random: Random) -> Record:
-    """The example's record as a library might hold it: with gaps, other spellings, and at times of another version."""
+    """Return the example's record as a library might hold it: with gaps, other spellings, or as another version."""
     record = {key: value for key, value in build_record(example.text, example.spans).items() if key != "id"}
     if random.random() < 0.15:
         record = {key: record[key] for key in ("title", "author") if key in record}
@@ -45,26 +45,28 @@ def as_catalogued(example: Example, random: Random) -> Record:
         forms = "".join(word[0] for word in kept), " ".join(word[: random.randint(3, 6)] for word in kept)
         record["container-title"] = random.choice(forms) or words[0]
     if len(words := record.get("title", "").split()) > 3 and random.random() < 0.2:
-        at = random.choice((0, -1, random.randrange(len(words))))
-        words[at] = random.choice(("", words[at][:-1], f"{words[at]} {random.choice(words)}"))
+        index = random.choice((0, -1, random.randrange(len(words))))
+        words[index] = random.choice(("", words[index][:-1], f"{words[index]} {random.choice(words)}"))
         record["title"] = " ".join(words)
     return record
 
 
-def simulated_stores(examples: Sequence[Example], dblp: Sequence[Row]) -> tuple[Store, Store]:
+def simulate_stores(examples: Sequence[Example], dblp: Sequence[Row]) -> tuple[Store, Store]:
+    """Return a small store with half of the cited works, and a large one with a fifth of them among DBLP's records."""
     random = Random(0)
-    own = [Mention(as_catalogued(example, random), "own", str(n), False) for n, example in enumerate(examples)]
-    others = [Mention(item_record(row), "dblp", row["id"], False) for row in random.sample(dblp, min(LARGE, len(dblp)))]
-    small, large = Store(":memory:"), Store(":memory:")
-    small.add(PAPER, random.sample(own, len(own) // 2))
-    large.add(PAPER, others + random.sample(own, len(own) // 5))
+    cited = [Mention(as_catalogued(example, random), "own", str(n), False) for n, example in enumerate(examples)]
+    others = [
+        Mention(item_record(row), "dblp", row["id"], False) for row in random.sample(dblp, min(DBLP_RECORDS, len(dblp)))
+    ]
+    small = build_store(PAPER, random.sample(cited, len(cited) // 2))
+    large = build_store(PAPER, others + random.sample(cited, len(cited) // 5))
     return small, large
 
 
-def evidence_weights(examples: Sequence[Example], store: Store, lexicon: Lexicon, settings: Settings) -> Chain:
-    """A chain with no transitions and no weights but those of the evidence."""
+def fit_evidence(examples: Sequence[Example], store: Store, lexicon: Lexicon, settings: Settings) -> Chain:
+    """Train on form and evidence together, and return a chain with only the evidence weights, scaled by SHARES."""
     views = [VIEWS[number % len(VIEWS)] for number in range(len(examples))]
-    kind = seeing(CITATION, FORM)
+    kind = restrict_windows(CITATION, FORM)
     chain = fit(kind, examples, lexicon, settings, store=store, views=views).chain
     used = encode(kind, Featuriser(kind.features, WINDOWS, lexicon), examples, 0.0, None, store, views).sequences.keys
     keys, label_ids, weights = chain.to_weights()
@@ -73,8 +75,8 @@ def evidence_weights(examples: Sequence[Example], store: Store, lexicon: Lexicon
     return Chain.from_weights(chain.labels, keys, label_ids, weights * shares, np.zeros_like(chain.transitions))
 
 
-def with_evidence(model: Model, examples: Sequence[Example], dblp: Sequence[Row], settings: Settings) -> Model:
+def add_evidence(model: Model, examples: Sequence[Example], dblp: Sequence[Row], settings: Settings) -> Model:
+    """Return the model with the evidence weights of both simulated databases added."""
     lexicon = model.featuriser.lexicon
-    chains = [evidence_weights(examples, store, lexicon, settings) for store in simulated_stores(examples, dblp)]
-    chain = weighted_sum([model.chain, *chains], [1.0, 1.0, 1.0])
-    return Model(model.kind, chain, model.featuriser.windows + WINDOWS, lexicon)
+    chains = [fit_evidence(examples, store, lexicon, settings) for store in simulate_stores(examples, dblp)]
+    return add_evidence_chains(model, chains, WINDOWS)

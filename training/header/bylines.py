@@ -1,4 +1,7 @@
-"""Invented headers: the corpora's names, affiliations, titles and abstracts, set in the usual sorts of byline."""
+"""Invented headers: the corpora's names, affiliations, titles and abstracts, arranged in the usual styles of byline.
+
+A header is first written as marked text, in which a field is "⟦label value⟧".
+"""
 
 import re
 import textwrap
@@ -7,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from ecrf.datatypes import Block, Example, Span
-from training.header.conventions import Header, Labelling, complete
+from training.header.conventions import Header, Labelling, complete_labels
 
 _FIELD = re.compile(r"(?s)⟦(\w+) (.*?)⟧")
 _MARKS = ("123456", "123456", "abcdef", "*†‡§¶#")
@@ -17,7 +20,8 @@ _EDITORS = ("Editor:", "Edited by", "Communicated by", "Academic Editor:")
 _FIRMS = ("", "", " AI", " Research", " Labs", " Inc", " Consulting", " Systems", " GmbH")
 
 
-def invented_headers(corpora: Sequence[Header], count: int, random: Random) -> list[Header]:
+def invent_headers(corpora: Sequence[Header], count: int, random: Random) -> list[Header]:
+    """Invent `count` headers, without looks, from the field values of the corpora."""
     pools = defaultdict(list)
     for header in corpora:
         text, spans = header.example.text, header.example.spans
@@ -27,20 +31,22 @@ def invented_headers(corpora: Sequence[Header], count: int, random: Random) -> l
                 pools["place"].append((value, " ".join(text[following.start : following.end].split())))
             elif span.label != "author" or 1 <= value.count(" ") <= 2:
                 pools[span.label].append(value)
-    return [Header(_example("".join(_Writer(pools, random).header())), "invented") for _ in range(count)]
+    return [
+        Header(_parse_marked_text("".join(_HeaderWriter(pools, random).header())), "invented") for _ in range(count)
+    ]
 
 
-def _example(marked: str) -> Example:
+def _parse_marked_text(marked: str) -> Example:
     text, spans = "", []
     pieces = _FIELD.split(marked)
     for gap, label, value in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
         text += gap + value
         spans.append(Span(label, len(text) - len(value), len(text)))
-    return complete(Labelling(Block(text + pieces[-1]), spans))
+    return complete_labels(Labelling(Block(text + pieces[-1]), spans))
 
 
-def _wrapped(marked: str, width: int) -> str:
-    """Lines break at spaces, but never at the one after a label."""
+def _wrap(marked: str, width: int) -> str:
+    """Wrap marked text at spaces, but never at the space after a label."""
     return (
         textwrap.fill(
             re.sub(r"(⟦\w+) ", "\\1\0", marked), width, break_long_words=False, break_on_hyphens=False
@@ -49,7 +55,9 @@ def _wrapped(marked: str, width: int) -> str:
     )
 
 
-class _Writer:
+class _HeaderWriter:
+    """Writes one header as marked text. `foot` collects the text for the foot of the page."""
+
     def __init__(self, pools: dict[str, list], random: Random) -> None:
         self.pools, self.random = pools, random
         self.names = random.sample(pools["author"], random.choice((1, 2, 2, 3, 3, 4, 5, 7)))
@@ -98,10 +106,10 @@ class _Writer:
     def _listed(self, names: Sequence[str]) -> str:
         between = ", " if self.degrees or self.inverted else self.random.choice((", ", ", ", ", ", " · ", " ", " | "))
         last = self.random.choice((" and ", ", and ", " & ", ", ")) if between == ", " else between
-        return _wrapped(last.join(filter(None, (between.join(names[:-1]), names[-1]))), self.random.randint(110, 220))
+        return _wrap(last.join(filter(None, (between.join(names[:-1]), names[-1]))), self.random.randint(110, 220))
 
     def _stacked(self) -> Iterator[str]:
-        """Each author above an affiliation, with an address beside the name or at the end."""
+        """Write each author above an affiliation, with an e-mail address beside the name or at the end."""
         beside, between = self.random.random() < 0.5, self.random.choice(("\n", "\n", ", "))
         for number, name in enumerate(self.names):
             yield self._author(name) + f" {self._email(name)}" * beside + "\n"
@@ -109,11 +117,12 @@ class _Writer:
                 yield self._affiliation(number, between) + f"\n{self._email(name)}" * (not beside) + "\n"
 
     def _marked(self) -> Iterator[str]:
+        """Write a list of authors whose footnote marks point to their affiliations."""
         marks = [f"⟦marker {mark}⟧" for mark in self.marks[: len(self.places)]]
-        yield self._listed([self._author(name) + marks[at % len(marks)] for at, name in enumerate(self.names)])
+        yield self._listed([self._author(name) + marks[index % len(marks)] for index, name in enumerate(self.names)])
         space, between = self.random.choice(("", " ")), self.random.choice(("\n", "\n", " ", ", ", "; ", ". "))
-        places = [mark + space + self._affiliation(at) for at, mark in enumerate(marks)]
-        text = "".join(_wrapped(line, 140) for line in between.join(places).split("\n"))
+        places = [mark + space + self._affiliation(index) for index, mark in enumerate(marks)]
+        text = "".join(_wrap(line, 140) for line in between.join(places).split("\n"))
         if self.random.random() < 0.25:
             self.foot = text
         else:
@@ -124,15 +133,17 @@ class _Writer:
             # An affiliation that a note repeats is no field.
             repeated = ", ".join(filter(None, self.places[0])) + ". " if self.random.random() < 0.7 else ""
             heading = self.random.choice(("Correspondence:", "Corresponding author:", "Address for correspondence:"))
-            self.foot += _wrapped(f"{heading} {self.names[0]}, {repeated}E-mail: {self._email(self.names[0])}", 90)
+            self.foot += _wrap(f"{heading} {self.names[0]}, {repeated}E-mail: {self._email(self.names[0])}", 90)
 
     def _shared(self) -> Iterator[str]:
+        """Write a list of authors above one affiliation that they share."""
         yield self._listed(list(map(self._author, self.names)))
         yield self._affiliation(0, self.random.choice(("\n", ", "))) + "\n"
         yield self.random.choice(("", "Email: ")) + self._email(*self.names) + "\n"
 
     def _footnoted(self) -> Iterator[str]:
+        """Write a list of authors, with "A. Oake is with ..." at the foot of the page."""
         yield self._listed(list(map(self._author, self.names)))
         for number, name in enumerate(self.names[:3]):
             opening = f"{name[0]}. {name.split()[-1]} is with {self.random.choice(('the ', ''))}"
-            self.foot += _wrapped(f"{opening}{self._affiliation(number)} (e-mail: {self._email(name)}).", 85)
+            self.foot += _wrap(f"{opening}{self._affiliation(number)} (e-mail: {self._email(name)}).", 85)

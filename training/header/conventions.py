@@ -1,7 +1,8 @@
 """One labelling convention for headers from every source.
 
-The sources label titles, names, affiliations and abstracts. Footnote marks, notes, telephone numbers, dates, keywords
-and identifiers are added to them by the patterns here, so those labels are only as good as the patterns.
+The sources label titles, names, affiliations and abstracts. The patterns here add footnote marks, notes, telephone
+numbers, dates, keywords and identifiers. Those labels are only as good as the patterns, and their accuracy is not
+measured.
 """
 
 import re
@@ -34,7 +35,7 @@ _PLAIN_MARK = re.compile(rf"[ ,(]{{0,3}}(([{SYMBOLS}])\2*|\d\d?\b|[a-h]\b(?![-.'
 
 @dataclass(frozen=True)
 class Header:
-    """A labelled header, with what is known of where it came from."""
+    """A labelled header, with the source and the layout that it came from."""
 
     example: Example
     source: str
@@ -43,7 +44,7 @@ class Header:
 
 
 class Labelling:
-    """Spans gathered one at a time. One that overlaps an earlier one is left out."""
+    """Collects the spans of a block. A span that overlaps an earlier one is left out."""
 
     def __init__(self, block: Block, spans: Iterable[Span] = ()) -> None:
         self.block, self.text = block, block.text
@@ -53,63 +54,66 @@ class Labelling:
             self.add(label, start, end)
 
     def add(self, label: str, start: int, end: int) -> bool:
+        """Add a span unless it is empty or overlaps another, and return whether it was added."""
         if start >= end or any(self.taken[start:end]):
             return False
         self.taken[start:end] = b"\1" * (end - start)
         self.spans.append(Span(label, start, end))
         return True
 
-    def having(self, *labels: str) -> list[Span]:
+    def spans_with(self, *labels: str) -> list[Span]:
         return [span for span in self.spans if span.label in labels]
 
-    def example(self) -> Example:
+    def to_example(self) -> Example:
         spans = tuple(sorted(self.spans, key=lambda span: span.start))
         return Example(self.text, spans, self.block.source or "", self.block.runs, self.block.page_size)
 
 
-def complete(labelling: Labelling) -> Example:
+def complete_labels(labelling: Labelling) -> Example:
+    """Add the labels that patterns supply, and return the finished example."""
     text = labelling.text
     for label, pattern in ("phone", _PHONE), ("fax", _FAX), ("keywords", _KEYWORDS), ("date", _PUBLISHED):
-        for found in pattern.finditer(text):
-            labelling.add(label, *found.span(found.lastindex))
+        for match in pattern.finditer(text):
+            labelling.add(label, *match.span(match.lastindex))
     _add_identifier(labelling)
     _add_marks(labelling)
-    return labelling.example()
+    return labelling.to_example()
 
 
 def _add_identifier(labelling: Labelling) -> None:
-    text, own = labelling.text, None
-    for found in _IDENTIFIER.finditer(text):
-        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+    """Label the first DOI or arXiv id that does not cite another work, and its repeats."""
+    text, paper_id = labelling.text, None
+    for match in _IDENTIFIER.finditer(text):
+        before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         cited = _OF_ANOTHER_WORK.search(before) or is_prose(before) or re.search(r"\(\s*(?:doi:)?$", before)
-        own = own or (None if cited else found[found.lastindex])
-        if found[found.lastindex] == own:
-            labelling.add("identifier", found.start() if found[1] else found.start(2), found.end())
+        paper_id = paper_id or (None if cited else match[match.lastindex])
+        if match[match.lastindex] == paper_id:
+            labelling.add("identifier", match.start() if match[1] else match.start(2), match.end())
 
 
 def _add_marks(labelling: Labelling) -> None:
-    """The marks and degrees after each name; the marks before affiliations; and the notes that the others lead to."""
+    """Label the marks and degrees after names, the marks before affiliations, and the notes that marks point to."""
     text, runs = labelling.text, labelling.block.runs
     raised = {
         mark.start(): mark.end() for run in runs if run.raised for mark in _MARK.finditer(text, run.start, run.end)
     }
     used = set()
-    for author in labelling.having("author"):
-        at = author.end + (text[author.end : author.end + 1] == ".")
+    for author in labelling.spans_with("author"):
+        offset = author.end + (text[author.end : author.end + 1] == ".")
         while True:
-            start = next((start for start in range(at, at + 4) if start in raised), None)
-            if start is not None and not text[at:start].strip(" ,;(–-"):
+            start = next((start for start in range(offset, offset + 4) if start in raised), None)
+            if start is not None and not text[offset:start].strip(" ,;(–-"):
                 label, span = "marker", (start, raised[start])
-            elif found := _DEGREE.match(text, at) or _PLAIN_MARK.match(text, at):
-                label, span = "degree" if found.re is _DEGREE else "marker", found.span(1)
+            elif match := _DEGREE.match(text, offset) or _PLAIN_MARK.match(text, offset):
+                label, span = "degree" if match.re is _DEGREE else "marker", match.span(1)
             else:
                 break
             if not labelling.add(label, *span):
                 break
             used.add(text[slice(*span)])
-            at = span[1] + (label == "degree" and text[span[1] : span[1] + 1] == ".")
-    used |= {text[span.start : span.end] for span in labelling.having("marker")}
-    for span in labelling.having("affiliation", "author"):
+            offset = span[1] + (label == "degree" and text[span[1] : span[1] + 1] == ".")
+    used |= {text[span.start : span.end] for span in labelling.spans_with("marker")}
+    for span in labelling.spans_with("affiliation", "author"):
         before = re.compile(rf"(?<!\w)(\d\d?|[a-z]|[{SYMBOLS}]+)[.)]? ?\Z").search(
             text, max(span.start - 5, 0), span.start
         )
@@ -120,7 +124,7 @@ def _add_marks(labelling: Labelling) -> None:
         opens = start == 0 or text[start - 1] == "\n" or text[start - 2 : start] in (". ", "; ")
         if opens and text[start:end].replace("∗", "*") in {mark.replace("∗", "*") for mark in used}:
             labelling.add("marker", start, end)
-    for mark in labelling.having("marker"):
+    for mark in labelling.spans_with("marker"):
         note = re.compile(r"\.? ?([A-Z][a-z]+(?: [A-Za-z]+){0,14})").match(text, mark.end)
         if note and any(cue(word) & (CUES["contact"] | CUES["thanks"]) for word in note[1].split()):
             labelling.add("note", *note.span(1))

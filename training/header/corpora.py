@@ -1,4 +1,4 @@
-"""The GROBID and Cora headers, which are text without looks, in the header kind's convention."""
+"""Readers that bring the GROBID and Cora headers, which are text without looks, to our labelling convention."""
 
 import html
 import lzma
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ecrf.datatypes import Block, Example
 from ecrf.kinds.header.words import SYMBOLS, find_emails
-from training.header.conventions import Header, Labelling, complete
+from training.header.conventions import Header, Labelling, complete_labels
 
 _GROBID = {
     **{"titlePart": "title", "docAuthor": "author", 'div type="abstract"': "abstract", 'ptr type="web"': "url"},
@@ -31,17 +31,18 @@ _CORRESPONDENCE = re.compile("(?i)correspond|reprint")
 _CORE = re.compile(r"(?s)[\w+(].*[\w)]|\w")
 
 
-def grobid_headers(data: Path) -> list[Header]:
+def read_grobid_headers(data: Path) -> list[Header]:
     with tarfile.open(data / "headers" / "corpora" / "grobid_header.tar.xz") as archive:
         files = {member.name: archive.extractfile(member).read() for member in archive if member.name.endswith(".xml")}
-    return [Header(_example(_tei_pieces(files[name].decode())), "grobid") for name in sorted(files)]
+    return [Header(_build_example(_tei_pieces(files[name].decode())), "grobid") for name in sorted(files)]
 
 
-def cora_headers(data: Path) -> list[Header]:
-    return [Header(_example(pieces), "cora") for pieces in cora_pieces(data)]
+def read_cora_headers(data: Path) -> list[Header]:
+    return [Header(_build_example(pieces), "cora") for pieces in _read_cora_pieces(data)]
 
 
-def cora_pieces(data: Path) -> list[list[tuple[str | None, str]]]:
+def _read_cora_pieces(data: Path) -> list[list[tuple[str | None, str]]]:
+    """Read each Cora header as (label, text) pieces. The label is None where we have none for the tag."""
     with lzma.open(data / "headers" / "corpora" / "cora_tagged_headers.txt.xz", "rt", encoding="latin-1") as file:
         tagged = [re.findall(r"<(\w+)>(.*?)</\1>", line) for line in file]
     return [
@@ -59,7 +60,8 @@ def _tei_pieces(tei: str) -> Iterator[tuple[str | None, str]]:
         yield label, html.unescape(text) + "\n" * (label in ("title", "abstract"))
 
 
-def _example(pieces: Iterable[tuple[str | None, str]]) -> Example:
+def _build_example(pieces: Iterable[tuple[str | None, str]]) -> Example:
+    """Join (label, text) pieces into an example, splitting bylines into names and trimming headings off fields."""
     text, fields = "", []
     for label, piece in pieces:
         piece = re.sub(r" (?=[,;.])", "", re.sub(r"\s*\n\s*", "\n", re.sub(" +", " ", piece))).strip(" ")
@@ -73,19 +75,19 @@ def _example(pieces: Iterable[tuple[str | None, str]]) -> Example:
     for label, start, end in fields:
         # Where the byline gave affiliations, those of a note on correspondence only repeat them.
         if label == "affiliation":
-            repeated = bool(labelling.having(label) and _CORRESPONDENCE.search(text, max(start - 90, 0), start))
+            repeated = bool(labelling.spans_with(label) and _CORRESPONDENCE.search(text, max(start - 90, 0), start))
         elif label not in ("address", None):
             repeated = False
         if repeated:
             continue
         if label == "author":
-            for name in _names(text, start, end):
+            for name in _split_byline(text, start, end):
                 labelling.add(label, *name)
         elif label == "affiliation":
             _add_affiliations(labelling, start, end)
         elif label == "email":
-            found = [(start + low, start + high) for low, high in find_emails(text[start:end])]
-            for stretch in found:
+            emails = [(start + low, start + high) for low, high in find_emails(text[start:end])]
+            for stretch in emails:
                 labelling.add(label, *stretch)
         elif label == "phone":
             for number in re.compile(r"[+(]?\d[\d ()./+-]{5,}\d").finditer(text, start, end):
@@ -94,35 +96,42 @@ def _example(pieces: Iterable[tuple[str | None, str]]) -> Example:
         elif label:
             heading = label in ("abstract", "keywords") and _HEADING.match(text, start, end)
             link = label == "url" and re.compile(r"http|www|ftp").search(text, start, end)
-            _add(labelling, label, heading.end() if heading else link.start() if link else start, end)
-    return complete(labelling)
+            _add_trimmed(labelling, label, heading.end() if heading else link.start() if link else start, end)
+    return complete_labels(labelling)
 
 
-def _add(labelling: Labelling, label: str, start: int, end: int) -> None:
+def _add_trimmed(labelling: Labelling, label: str, start: int, end: int) -> None:
+    """Add a span without the punctuation and space at its ends."""
     if core := _CORE.search(labelling.text, start, end):
         labelling.add(label, *core.span())
 
 
 def _add_affiliations(labelling: Labelling, start: int, end: int) -> None:
+    """Split an affiliation field at its footnote marks, and label the marks and the parts."""
     field, reached = labelling.text[start:end], 0
     for mark in _LEADING_MARK.finditer(field):
-        _add(labelling, "affiliation", start + reached, start + len(field[: mark.start()].removesuffix(" and ")))
+        _add_trimmed(
+            labelling, "affiliation", start + reached, start + len(field[: mark.start()].removesuffix(" and "))
+        )
         labelling.add("marker", start + mark.start(1), start + mark.end(1))
         reached = mark.end()
-    _add(labelling, "affiliation", start + reached, end)
+    _add_trimmed(labelling, "affiliation", start + reached, end)
 
 
-def _names(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The sources label a whole byline. Its names are parted by punctuation, by line ends, or by nothing at all."""
-    byline = _NO_NAME.sub(lambda found: "," * len(found[0]), text[start:end])
+def _split_byline(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield the offsets of each name in a byline, which the corpora label as a whole.
+
+    Names may be separated by punctuation, by line ends, or only by spaces.
+    """
+    byline = _NO_NAME.sub(lambda match: "," * len(match[0]), text[start:end])
     for piece in re.finditer(r"[^,]+", byline):
         words = list(re.compile(r"\S*\w\S*").finditer(byline, *piece.span()))
         full = [len(word[0].strip(".")) > 1 and "." not in word[0] and not word[0].islower() for word in words]
         crowded, first = len(words) > 4 or (len(words) == 4 and "," not in byline), 0
-        for at, word in enumerate(words):
-            remaining = len(words) - at - 1
-            line_ends = remaining and "\n" in byline[word.end() : words[at + 1].start()]
-            if not remaining or (at > first and remaining > 1 and full[at] and (crowded or line_ends)):
-                if at > first or full[at]:
+        for index, word in enumerate(words):
+            remaining = len(words) - index - 1
+            line_ends = remaining and "\n" in byline[word.end() : words[index + 1].start()]
+            if not remaining or (index > first and remaining > 1 and full[index] and (crowded or line_ends)):
+                if index > first or full[index]:
                     yield start + words[first].start(), start + word.end()
-                first = at + 1
+                first = index + 1

@@ -1,4 +1,4 @@
-"""First pages of real papers as examples: each value of gold.jsonl is found again in its page's text."""
+"""Real first pages as training examples. gold.jsonl gives values without offsets, so each is located in its page."""
 
 import json
 import re
@@ -14,21 +14,24 @@ from typing import Any
 from ecrf.datatypes import Block
 from ecrf.document.pdf import read_pages
 from ecrf.kinds.header.words import CUES, cue, find_emails, is_prose
-from training.header.conventions import Header, Labelling, complete
+from training.header.conventions import Header, Labelling, complete_labels
 
 _PROBE = 14  # letters that place an inexact value
-_LEAST_LIKENESS = 0.8
+_MIN_SIMILARITY = 0.8
 _REPEATS = re.compile(r"(?i)correspond|address(?:es)?:|reprint|contact")
 
 
 @dataclass(frozen=True)
 class Page:
+    """A first page: its row of gold.jsonl, its PDF, and the block read from it."""
+
     gold: dict[str, Any]
     pdf: bytes
     block: Block
 
 
 def read_first_pages(data: Path, splits: Sequence[str]) -> list[Page]:
+    """Read the labelled first pages of these splits, sorted by file name."""
     rows = map(json.loads, (data / "headers" / "gold.jsonl").read_text(encoding="utf-8").splitlines())
     gold, pages = {row["file"]: row for row in rows}, []
     for split in splits:
@@ -41,31 +44,31 @@ def read_first_pages(data: Path, splits: Sequence[str]) -> list[Page]:
 
 
 @cache
-def _folded(character: str) -> str:
+def _fold_character(character: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", character).casefold() if c.isalnum() and c not in "ˆˇ")
 
 
 def letters(text: str) -> str:
-    """Case-folded letters and digits, without accents."""
-    return "".join(map(_folded, text))
+    """Return the text's letters and digits, case-folded and without accents."""
+    return "".join(map(_fold_character, text))
 
 
 class _Finder:
-    """Searches a page by its letters and digits alone."""
+    """Finds values in a page, comparing only letters and digits. Its methods return (start, end) offsets."""
 
     def __init__(self, text: str) -> None:
         self.letters = letters(text)
-        self.places = [place for place, character in enumerate(text) for _ in _folded(character)]
+        self.places = [place for place, character in enumerate(text) for _ in _fold_character(character)]
 
     def exact(self, value: str) -> list[tuple[int, int]]:
-        found = re.finditer(re.escape(letters(value)), self.letters) if letters(value) else ()
-        return [self._stretch(*match.span()) for match in found]
+        matches = re.finditer(re.escape(letters(value)), self.letters) if letters(value) else ()
+        return [self._stretch(*match.span()) for match in matches]
 
     def near(self, value: str) -> list[tuple[int, int]]:
-        """The exact matches, or else the stretch most like the value."""
-        if found := self.exact(value):
-            return found
-        wanted, best = letters(value), (_LEAST_LIKENESS, [])
+        """Return the exact matches or, if there are none, the stretch most like the value."""
+        if matches := self.exact(value):
+            return matches
+        wanted, best = letters(value), (_MIN_SIMILARITY, [])
         starts = {
             (match.start() - offset) // 8 * 8
             for offset in range(0, max(len(wanted) - _PROBE, 1), _PROBE)
@@ -82,18 +85,18 @@ class _Finder:
         return best[1]
 
     def long(self, value: str) -> list[tuple[int, int]]:
-        """A text that may differ here and there, or be interrupted: the stretches that share long runs with it."""
+        """Return the stretches that share long n-grams with a text, which the page may interrupt or alter slightly."""
         wanted, size = letters(value), 2 * _PROBE
-        if found := self.exact(value):
-            return found[:1]
-        runs = {wanted[at : at + size] for at in range(len(wanted) - size + 1)}
+        if matches := self.exact(value):
+            return matches[:1]
+        ngrams = {wanted[offset : offset + size] for offset in range(len(wanted) - size + 1)}
         stretches: list[list[int]] = []
-        for at in range(len(self.letters)):
-            if self.letters[at : at + size] in runs:
-                if stretches and at - stretches[-1][1] < 60:
-                    stretches[-1][1] = at + size
+        for offset in range(len(self.letters)):
+            if self.letters[offset : offset + size] in ngrams:
+                if stretches and offset - stretches[-1][1] < 60:
+                    stretches[-1][1] = offset + size
                 else:
-                    stretches.append([at, at + size])
+                    stretches.append([offset, offset + size])
         return [self._stretch(start, end) for start, end in stretches if end - start > max(100, len(wanted) / 8)]
 
     def _stretch(self, start: int, end: int) -> tuple[int, int]:
@@ -101,6 +104,7 @@ class _Finder:
 
 
 def label_page(page: Page) -> Header:
+    """Locate the gold values in the page. If gold lacks a field, the places that could hold it become unknown."""
     gold, block, text = page.gold, page.block, page.block.text
     finder, labelling = _Finder(text), Labelling(block)
 
@@ -109,7 +113,7 @@ def label_page(page: Page) -> Header:
 
     title = max(finder.near(gold["title"]), key=size, default=(0, 0))
     labelling.add("title", *title)
-    abstract = [_whole_sentences(text, *stretch) for stretch in finder.long(gold.get("abstract", ""))]
+    abstract = [_extend_abstract(text, *stretch) for stretch in finder.long(gold.get("abstract", ""))]
     for stretch in abstract:
         labelling.add("abstract", *stretch)
     for start, end in find_emails(text):
@@ -118,31 +122,33 @@ def label_page(page: Page) -> Header:
         if any(all(part in printed for part in email) for email in parts):
             labelling.add("email", start, end)
     for name in gold["authors"]:
-        found = [stretch for stretch in finder.exact(name) if not any(labelling.taken[slice(*stretch)])]
+        places = [stretch for stretch in finder.exact(name) if not any(labelling.taken[slice(*stretch)])]
         # A name comes again in citations and notes. The byline is the largest, and then the nearest to the title.
-        if found:
-            labelling.add("author", *max(found, key=lambda s: (round(size(s)), s[0] > title[0], -abs(s[0] - title[1]))))
+        if places:
+            labelling.add(
+                "author", *max(places, key=lambda s: (round(size(s)), s[0] > title[0], -abs(s[0] - title[1])))
+            )
     missed = _add_affiliations(labelling, finder, gold)
     for author in gold.get("author_details", ()):
         for label in ("phone", "fax", "url"):
             for stretch in finder.exact(author[label]) if isinstance(author.get(label), str) else ():
                 labelling.add(label, *stretch)
-    example = complete(labelling)
+    example = complete_labels(labelling)
     unsure = missed or "affiliations" not in gold or gold.get("affiliations_partial", False)
-    unknown = tuple(_unknown(labelling, prose=not abstract, other=unsure))
+    unknown = tuple(_unlabelled_stretches(labelling, prose=not abstract, other=unsure))
     if gold.get("abstract", "").startswith("Highlights"):  # not what the page calls its abstract
-        unknown += tuple(span[1:3] for span in labelling.having("abstract"))
+        unknown += tuple(span[1:3] for span in labelling.spans_with("abstract"))
     return Header(example, gold["source"], gold["layout"], unknown)
 
 
-def _whole_sentences(text: str, start: int, end: int) -> tuple[int, int]:
-    """A publisher's abstract may lack the page's last words or sentences, so the stretch runs to a paragraph's end."""
+def _extend_abstract(text: str, start: int, end: int) -> tuple[int, int]:
+    """Extend a stretch to the end of its paragraph, since a publisher's abstract may lack the page's last words."""
     rest = re.compile(r"(?s).*?(?=\n\n|\Z|©|Copyright|\n(?:Key|KEY|Index|\d\.? +I|INTRO|Intro))").match(text, end)
     return start, end + len(rest[0].rstrip(". \n")) if len(rest[0]) < 400 else end
 
 
 def _add_affiliations(labelling: Labelling, finder: _Finder, gold: dict[str, Any]) -> bool:
-    """Tells whether one was not found."""
+    """Label the gold affiliations and their addresses, and return whether any could not be found."""
     text, missed = labelling.text, False
     parts = {
         letters((part["organisation"] or "") + (part["address"] or "")): part
@@ -160,9 +166,9 @@ def _add_affiliations(labelling: Labelling, finder: _Finder, gold: dict[str, Any
             count += 1
             if part := parts.get(letters(value)):
                 kept = len(letters(part["organisation"] or ""))
-                split = next((at for at in range(start, end) if len(letters(text[start:at])) >= kept), end)
+                split = next((offset for offset in range(start, end) if len(letters(text[start:offset])) >= kept), end)
             else:
-                split = start + organisation_length(text[start:end])
+                split = start + _organisation_length(text[start:end])
             labelling.add("affiliation", start, split)
             if address := re.compile(r"\w").search(text, split, end):
                 labelling.add("address", address.start(), end)
@@ -170,8 +176,11 @@ def _add_affiliations(labelling: Labelling, finder: _Finder, gold: dict[str, Any
     return missed
 
 
-def organisation_length(affiliation: str) -> int:
-    """The address starts after the last part between commas that names an organisation, a unit or a subject."""
+def _organisation_length(affiliation: str) -> int:
+    """Return the length of an affiliation without its address.
+
+    The address starts after the last comma-separated part that names an organisation, a unit or a subject.
+    """
     naming = CUES["organisation"] | CUES["unit"] | CUES["subject"]
     parts = list(re.finditer(r"[^,;]+", affiliation))
     named = [part for part in parts if any(cue(word) & naming for word in re.findall(r"\w+", part[0]))]
@@ -181,8 +190,8 @@ def organisation_length(affiliation: str) -> int:
     return last.end() - (len(lines[-1]) + 1 if ends_in_address else 0)
 
 
-def _unknown(labelling: Labelling, *, prose: bool, other: bool) -> Iterator[tuple[int, int]]:
-    """The unlabelled parts of the paragraphs of running text, or of the other paragraphs."""
+def _unlabelled_stretches(labelling: Labelling, *, prose: bool, other: bool) -> Iterator[tuple[int, int]]:
+    """Yield the unlabelled stretches of the paragraphs of running text if `prose`, and of the rest if `other`."""
     for paragraph in re.finditer(r"(?:[^\n]+\n?)+", labelling.text):
         lines = paragraph[0].splitlines()
         running = 2 * sum(map(is_prose, lines)) > len(lines)

@@ -9,6 +9,7 @@ def words(text: str) -> list[str]:
 
 
 def _list(text: str) -> list[str]:
+    """Split text at "|", normalising the white space of each item."""
     return [" ".join(item.split()) for item in text.split("|")]
 
 
@@ -53,7 +54,9 @@ _MAILBOXES = _list("""{0}@{1}|{0}@{1}|{0}@{1}|{0}@{1}|{0}@{1}|{0}@{1}|{0} at {2}
 
 
 @dataclass(frozen=True)
-class Invent:
+class FactInventor:
+    """Draws random names, institutions and contact details."""
+
     random: Random
 
     def pick(self, *options: str) -> str:
@@ -123,6 +126,7 @@ class Invent:
         )
 
     def number(self, pattern: str) -> str:
+        """Replace each "#" of the pattern by a digit."""
         return "".join(self.digits(1) if mark == "#" else mark for mark in pattern)
 
     def room(self) -> str:
@@ -135,6 +139,7 @@ class Invent:
         )
 
     def address(self) -> list[str]:
+        """Return the lines of a postal address."""
         town, house = self.pick(*TOWNS), self.pick(*FAMILY, *TOWNS)
         street = (
             f"{self.digits(self.random.randint(1, 4))} {house} {self.pick('Street', 'Ave', 'Road', 'St.', 'Drive')}"

@@ -1,6 +1,11 @@
-"""Invented homepages: cards, contact sections, tables and prose, among other people's facts and real pages' filler.
+"""Invented homepages: cards, contact sections, tables and prose, mixed with other people's facts and real filler text.
 
-A pattern names its slots in braces. Those of the owner's present are labelled, and all others are not.
+Pages are written from patterns, in which:
+
+- `{slot}` is replaced by a value. A lower-case slot in _LABELS is a current fact about the owner, and is labelled. The
+  same slot in capitals is not labelled.
+- `<...>` is one degree, labelled "education".
+- `//` is a line break, and `;;` separates patterns.
 """
 
 import re
@@ -10,7 +15,7 @@ from random import Random
 from ecrf.datatypes import Example, Look, Run, Span
 from ecrf.kinds.homepage.blocks import Line, joined
 from training.homepage import facts
-from training.homepage.pages import Profile
+from training.homepage.pages import LabelledPage
 
 
 def _patterns(text: str) -> list[str]:
@@ -148,18 +153,18 @@ _PLAIN = Look()
 _SLOT = re.compile(r"(\{[\w ]+\}|[<>\n])")
 
 
-class Page:
-    """One invented page, as it is being written."""
+class PageWriter:
+    """Writes one invented page, collecting its lines and spans. `owner` holds the facts that must stay the same."""
 
     def __init__(self, random: Random) -> None:
-        self.random, self.invent = random, (invent := facts.Invent(random))
+        self.random, self.invent = random, (invent := facts.FactInventor(random))
         self.lines: list[Line] = []
         self.spans: list[Span] = []
         self.size = 0
         self.third_person, self.phones = random.random() < 0.3, invent.phone_pattern()
         self.pronoun = invent.pick("He", "She")
         name = invent.name()
-        self.own = {
+        self.owner = {
             "name": name,
             "post": invent.pick(*random.choice((facts.FACULTY_POSTS, facts.OTHER_POSTS))),
             "university": invent.university(),
@@ -172,13 +177,14 @@ class Page:
         return self.random.random() < share
 
     def value(self, slot: str, in_prose: bool) -> str:
+        """Return a value for a slot."""
         invent, pick, third = self.invent, self.invent.pick, self.third_person
-        if slot in self.own:
-            own = self.own[slot]
-            return own.lower() if slot == "post" and in_prose and "Ph" not in own and self.chance(0.5) else own
+        if slot in self.owner:
+            fact = self.owner[slot]
+            return fact.lower() if slot == "post" and in_prose and "Ph" not in fact and self.chance(0.5) else fact
         makers = {
-            "name": lambda: self.own["name"],
-            "surname": lambda: self.own["name"].split()[-1],
+            "name": lambda: self.owner["name"],
+            "surname": lambda: self.owner["name"].split()[-1],
             "other": invent.name,
             "secretary": invent.name,
             "university": invent.university,
@@ -206,7 +212,7 @@ class Page:
             "my": lambda: {"He": "his", "She": "her"}[self.pronoun] if third else "my",
             "i": lambda: self.pronoun if third else "I",
             "i am": lambda: (
-                f"{pick(self.pronoun, self.pronoun, 'Dr. ' + self.own['name'].split()[-1])} is"
+                f"{pick(self.pronoun, self.pronoun, 'Dr. ' + self.owner['name'].split()[-1])} is"
                 if third
                 else pick("I am", "I am", "I'm")
             ),
@@ -215,7 +221,7 @@ class Page:
         return value.lower() if slot in ("subject", "topic") else value
 
     def write(self, pattern: str, look: Look = _PLAIN, links: float = 0.3) -> None:
-        """Add the pattern's lines. What stands between < and > is one degree."""
+        """Fill in a pattern and append its lines. `links` is the chance that a name or an address is a link."""
         text, runs, opened = "", [], 0
         for piece in filter(None, _SLOT.split(pattern)):
             slot = piece[1:-1] if piece[0] == "{" else ""
@@ -233,19 +239,24 @@ class Page:
         for line in re.finditer(r"[^\n]+", text):
             start, end = line.span()
             inside = (run for run in runs if run.start < end and run.end > start)
-            own = (run._replace(start=max(run.start, start) - start, end=min(run.end, end) - start) for run in inside)
-            self.lines.append(Line(line[0], tuple(own)))
+            line_runs = (
+                run._replace(start=max(run.start, start) - start, end=min(run.end, end) - start) for run in inside
+            )
+            self.lines.append(Line(line[0], tuple(line_runs)))
         self.size += len(text) + 1
 
-    def one_of(self, patterns: Sequence[str], share: float = 1.0, look: Look = _PLAIN) -> None:
+    def write_one_of(self, patterns: Sequence[str], share: float = 1.0, look: Look = _PLAIN) -> None:
+        """With probability `share`, write one of the patterns."""
         if self.chance(share):
             self.write(self.random.choice(patterns), look)
 
     def heading(self, *titles: str) -> None:
-        self.one_of(titles, 1.0, Look(self.random.choice((12, 14, 18)), True, heading=self.random.choice((0, 2, 3))))
+        self.write_one_of(
+            titles, 1.0, Look(self.random.choice((12, 14, 18)), True, heading=self.random.choice((0, 2, 3)))
+        )
 
 
-def _contact(page: Page) -> None:
+def _write_contact(page: PageWriter) -> None:
     random = page.random
     shares = {"email": 0.85, "phone": 0.6, "fax": 0.25, "office": 0.5, "url": 0.08}
     labels = [label for label, share in shares.items() if page.chance(share)]
@@ -261,10 +272,10 @@ def _contact(page: Page) -> None:
         items.insert(random.choice((0, len(items))), random.choice(POSTAL))
     if items:
         page.write(random.choice(("\n",) * 6 + (" | ", ", ")).join(items))
-    page.one_of(BESIDE_CONTACT, 0.35)
+    page.write_one_of(BESIDE_CONTACT, 0.35)
 
 
-def _biography(page: Page) -> None:
+def _write_biography(page: PageWriter) -> None:
     random = page.random
     if page.chance(0.4):
         page.heading("About", "About Me", "Biography", "Bio", "Short Bio")
@@ -276,47 +287,50 @@ def _biography(page: Page) -> None:
     if page.third_person:
         if page.chance(0.25):
             text, rest = random.choice(DEGREES), [text, *rest]
-        text = re.sub(r"^\{I( am)?\}", lambda found: "{name}" + " is" * bool(found[1]), text)
+        text = re.sub(r"^\{I( am)?\}", lambda match: "{name}" + " is" * bool(match[1]), text)
     page.write(text + "".join(random.choice("  \n") + sentence for sentence in rest), links=random.random())
-    page.one_of(WRITE, 0.15)
+    page.write_one_of(WRITE, 0.15)
 
 
-def _education(page: Page) -> None:
+def _write_education(page: PageWriter) -> None:
     page.heading(
         "Education", "Education", "EDUCATION", "Degrees", "Education:", "Academic Background", "Qualifications"
     )
     page.write("\n".join([page.random.choice(SCHOOLING)] * page.random.randint(1, 3)))
 
 
-def invented_page(random: Random, filler: Sequence[str]) -> Profile:
-    page = Page(random)
+def invent_page(random: Random, filler: Sequence[str]) -> LabelledPage:
+    """Invent one person's homepage. `filler` holds lines of real pages that state no fact."""
+    page = PageWriter(random)
     # A printed name is preferred to the title's, which is labelled just often enough to stand in for it.
     headed = page.chance(0.93)
     slot = "{NAME}" if headed and page.chance(0.65) else "{name}"
-    page.one_of([f"[title] {title}".replace("{name}", slot) for title in TITLES], 0.95)
-    page.one_of(["[author] {NAME}"] * 5 + ["[author] {OTHER}", "[author] {UNIVERSITY}"], 0.2)
-    page.one_of(["[name] {NAME}", "[name] {NAME}\n[job] {post}\n[employer] {university}\n[mailto] {email}"], 0.08)
-    page.one_of(("Skip to main content", "Toggle navigation", "{name}", "{name}"), 0.35)
+    page.write_one_of([f"[title] {title}".replace("{name}", slot) for title in TITLES], 0.95)
+    page.write_one_of(["[author] {NAME}"] * 5 + ["[author] {OTHER}", "[author] {UNIVERSITY}"], 0.2)
+    page.write_one_of(["[name] {NAME}", "[name] {NAME}\n[job] {post}\n[employer] {university}\n[mailto] {email}"], 0.08)
+    page.write_one_of(("Skip to main content", "Toggle navigation", "{name}", "{name}"), 0.35)
     directory = page.chance(0.25)
     if directory:
-        page.one_of(("{university}\n{department}", "{department}", "{university}"))
+        page.write_one_of(("{university}\n{department}", "{department}", "{university}"))
     if directory or page.chance(0.5):
         page.write("\n".join(random.sample(MENU, random.randint(3, 8) * (1 + 2 * directory))))
-    page.one_of(HEADINGS, headed, Look(random.choice((14, 18, 24, 30)), page.chance(0.8), heading=random.randrange(3)))
+    page.write_one_of(
+        HEADINGS, headed, Look(random.choice((14, 18, 24, 30)), page.chance(0.8), heading=random.randrange(3))
+    )
     carded, early = page.chance(0.6), page.chance(0.5)
-    page.one_of(CARDS, carded)
-    page.one_of(["[mailto] {email}"], 0.15)
+    page.write_one_of(CARDS, carded)
+    page.write_one_of(["[mailto] {email}"], 0.15)
     if early:
-        _contact(page)
+        _write_contact(page)
     if not carded or page.chance(0.5):
-        _biography(page)
+        _write_biography(page)
     sections = [*random.sample(list(OTHERS), random.randint(0, 2)), "filler"] + ["education"] * page.chance(0.35)
     for section in random.sample(sections + ["contact"] * (not early), len(sections) + (not early)):
         if section == "education":
-            _education(page)
+            _write_education(page)
         elif section == "contact":
             page.heading("Contact", "Contact Information", "Contact me", "Get in touch", "How to reach me")
-            _contact(page)
+            _write_contact(page)
         elif section == "filler":
             for line in random.sample(filler, 2):
                 page.write(line)
@@ -324,13 +338,13 @@ def invented_page(random: Random, filler: Sequence[str]) -> Profile:
             page.heading(section)
             page.write("\n".join([random.choice(OTHERS[section])] * random.randint(1, 3)))
     feet = FEET if directory or page.chance(0.3) else [foot for foot in FEET if "{PHONE}" not in foot]
-    page.one_of(feet, 0.9 if directory else 0.5, Look(random.choice((10, 12))))
-    return _profile(page)
+    page.write_one_of(feet, 0.9 if directory else 0.5, Look(random.choice((10, 12))))
+    return _finish_page(page)
 
 
-def ownerless_page(random: Random, filler: Sequence[str]) -> Profile:
-    """A unit's page or a list of people: it has names and addresses, but no field."""
-    page = Page(random)
+def invent_ownerless_page(random: Random, filler: Sequence[str]) -> LabelledPage:
+    """Invent a department's page or a list of people, which has names and addresses but no fields."""
+    page = PageWriter(random)
     title = random.choice(OWNERLESS)
     title = _SLOT.sub(lambda slot: page.value(slot[0][1:-1], False), title)
     page.write(f"[title] {title}")
@@ -341,21 +355,24 @@ def ownerless_page(random: Random, filler: Sequence[str]) -> Profile:
         page.write("\n".join([random.choice(LISTED)] * random.randint(3, 5)))
     for line in random.sample(filler, 2):
         page.write(line)
-    page.one_of([foot for foot in FEET if "{NAME}" not in foot], 0.6)
-    return _profile(page)
+    page.write_one_of([foot for foot in FEET if "{NAME}" not in foot], 0.6)
+    return _finish_page(page)
 
 
-def _profile(page: Page) -> Profile:
+def _finish_page(page: PageWriter) -> LabelledPage:
     block = joined(page.lines, range(len(page.lines)), None)
     runs = block.runs if page.chance(0.85) else ()
-    return Profile(Example(block.text, tuple(sorted(page.spans, key=lambda span: span.start)), "", runs), "invented")
+    return LabelledPage(
+        Example(block.text, tuple(sorted(page.spans, key=lambda span: span.start)), "", runs), "invented"
+    )
 
 
-def invented_profiles(pages: Sequence[Profile], count: int, random: Random) -> list[Profile]:
+def invent_pages(pages: Sequence[LabelledPage], count: int, random: Random) -> list[LabelledPage]:
+    """Invent `count` pages, one in nine without an owner, with filler lines taken from the real `pages`."""
     filler = []
     for page in pages:
-        facts_at = [span[1:3] for span in page.example.spans] + list(page.unknown)
+        fact_places = [span[1:3] for span in page.example.spans] + list(page.unknown)
         for line in re.finditer(r"(?m)^[^\n{}<>\[]{10,200}$", page.example.text):
-            if all(end < line.start() or line.end() < start for start, end in facts_at):
+            if all(end < line.start() or line.end() < start for start, end in fact_places):
                 filler.append(line[0])
-    return [(invented_page if number % 9 else ownerless_page)(random, filler) for number in range(count)]
+    return [(invent_page if number % 9 else invent_ownerless_page)(random, filler) for number in range(count)]

@@ -1,4 +1,4 @@
-"""The labelled linking sets, as records. DATA/linking/README.md describes them."""
+"""Readers of the labelled record-linkage sets in DATA/linking."""
 
 import csv
 import json
@@ -14,25 +14,25 @@ from ecrf.formats.readers import Entry, read_library
 Pair = tuple[Record, Record, bool]
 
 
-def cora_strings(data: Path, split: str) -> tuple[list[str], list[int]]:
-    """The references of "dev" or "test", and the cluster of each."""
+def read_cora_strings(data: Path, split: str) -> tuple[list[str], list[int]]:
+    """Read Cora's references of the "dev" or "test" split, and the cluster of each."""
     lines = (data / "linking" / "cora1879" / "citations.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [row for row in map(json.loads, lines) if row["split"] == split]
     return [row["text"] for row in rows], [row["cluster"] for row in rows]
 
 
-def dblp_acm_pairs(data: Path, split: str) -> list[Pair]:
-    """The pairs of "train", "valid" or "test". A row that is in several pairs is one dict."""
+def read_dblp_acm_pairs(data: Path, split: str) -> list[Pair]:
+    """Read DBLP-ACM's pairs of "train", "valid" or "test". A record that is in several pairs is one dict."""
     with lzma.open(data / "linking" / "dblp_acm" / "pairs" / f"{split}.txt.xz", "rt", encoding="utf-8") as lines:
         rows = [line.rstrip("\n").split("\t") for line in lines]
     texts = list(dict.fromkeys(text for row in rows for text in row[:2]))
     fields = [{name: value.strip() for name, value in _COLUMN.findall(text)} for text in texts]
-    records = dict(zip(texts, as_imported(fields, ("title", "authors", "venue", "year")), strict=True))
+    records = dict(zip(texts, import_rows(fields, ("title", "authors", "venue", "year")), strict=True))
     return [(records[left], records[right], label == "1") for left, right, label in rows]
 
 
-def as_imported(rows: Iterable[Mapping[str, str]], columns: Iterable[str]) -> list[Record]:
-    """The records that importing the rows as a CSV file gives."""
+def import_rows(rows: Iterable[Mapping[str, str]], columns: Iterable[str]) -> list[Record]:
+    """Return the records that importing the rows as a CSV file gives."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rows.csv")
         with path.open("w", encoding="utf-8", newline="") as file:

@@ -1,4 +1,4 @@
-"""Learning from pages whose labels are known only in part, and keeping rare words out of the model."""
+"""Training on pages whose labels are only partly known, and keeping rare words out of the model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,18 +13,20 @@ from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import states_of
 
-LEAST_DOCUMENTS, LEAST_SOURCES = 5, 3  # that a word's feature must occur in
+MIN_DOCUMENTS, MIN_SOURCES = 5, 3  # in which a word feature must occur
 
 
-class Page(Protocol):
+class PartlyLabelledPage(Protocol):
+    """A training page. `source` names its publisher, institution or corpus."""
+
     example: Example
     source: str
     unknown: Sequence[tuple[int, int]]  # the stretches of its text whose labels are not known
 
 
 @dataclass(frozen=True)
-class Encoded:
-    """N elements of some pages."""
+class EncodedPages:
+    """The feature keys and states of the N elements of several pages."""
 
     keys: np.ndarray  # [N, windows]
     states: np.ndarray  # [N]
@@ -32,39 +34,46 @@ class Encoded:
     known: np.ndarray  # [N]: whether the element's label is known
 
 
-def encode(kind: KindSpec, pages: Sequence[Page], featuriser: Featuriser) -> Encoded:
+def encode_pages(kind: KindSpec, pages: Sequence[PartlyLabelledPage], featuriser: Featuriser) -> EncodedPages:
+    """Compute the feature keys and the state of every element of the pages."""
     elements, fields = lay_out(kind, [page.example for page in pages])
     columns = featuriser.add_context(elements, featuriser.template_columns(elements))
     keys = featuriser.sequences(elements, columns).keys.reshape(len(elements.texts), -1)
     lengths = np.diff(elements.starts).tolist()
-    states = [state for own, length in zip(fields, lengths, strict=True) for state in states_of(own, length)]
+    states = [
+        state for page_fields, length in zip(fields, lengths, strict=True) for state in states_of(page_fields, length)
+    ]
     known = np.ones(len(states), bool)
     for number, page in enumerate(pages):
-        own = slice(*elements.starts[number : number + 2])
+        rows = slice(*elements.starts[number : number + 2])
         for start, end in page.unknown:
-            known[own] &= (elements.begin[own] < start) | (elements.begin[own] >= end)
-    return Encoded(keys, np.array(states), elements.block, known)
+            known[rows] &= (elements.begin[rows] < start) | (elements.begin[rows] >= end)
+    return EncodedPages(keys, np.array(states), elements.block, known)
 
 
-def common_keys(kind: KindSpec, pages: Sequence[Page], featuriser: Featuriser) -> np.ndarray:
-    """The features that enough pages, from enough sources, have."""
-    encoded = encode(kind, pages, featuriser)
+def find_common_keys(kind: KindSpec, pages: Sequence[PartlyLabelledPage], featuriser: Featuriser) -> np.ndarray:
+    """Return the feature keys that occur in at least MIN_DOCUMENTS pages from at least MIN_SOURCES sources."""
+    encoded = encode_pages(kind, pages, featuriser)
     keys, ids = np.unique(encoded.keys, return_inverse=True)
     sources = np.unique([page.source for page in pages], return_inverse=True)[1]
 
-    def spread(groups: np.ndarray) -> np.ndarray:
+    def count_groups(groups: np.ndarray) -> np.ndarray:
         pairs = np.unique(ids.reshape(encoded.keys.shape) * len(pages) + groups[:, None])
         return np.bincount(pairs // len(pages))
 
-    return keys[(spread(encoded.page) >= LEAST_DOCUMENTS) & (spread(sources[encoded.page]) >= LEAST_SOURCES)]
+    return keys[(count_groups(encoded.page) >= MIN_DOCUMENTS) & (count_groups(sources[encoded.page]) >= MIN_SOURCES)]
 
 
-def fit_known(encoded: Encoded, keys: np.ndarray, weights: Sequence[float], **settings: float) -> Chain:
-    """Features see the whole page, but only its stretches of known labels are learnt, each as a sequence."""
+def fit_known(encoded: EncodedPages, keys: np.ndarray, weights: Sequence[float], **settings: float) -> Chain:
+    """Train a chain on the elements whose labels are known. Each unbroken stretch of them is one sequence.
+
+    `keys` holds some or all of the columns of `encoded.keys`, and `weights` has one weight for each page. The features
+    were computed on whole pages, so they still see the text that is left out.
+    """
     known, page = encoded.known, encoded.page
-    opens = np.append(True, (page[1:] != page[:-1]) | ~known[:-1])[known]
-    starts = np.append(np.flatnonzero(opens), len(opens))
+    is_first = np.append(True, (page[1:] != page[:-1]) | ~known[:-1])[known]
+    starts = np.append(np.flatnonzero(is_first), len(is_first))
     states, ids = np.unique(encoded.states[known], return_inverse=True)
-    sequences = Sequences(starts, np.arange(len(opens) + 1) * keys.shape[1], keys[known])
-    shares = np.array(weights)[page[known][opens]]
-    return train_chain(sequences, ids, states.tolist(), all_states=True, sequence_weights=shares, **settings)
+    sequences = Sequences(starts, np.arange(len(is_first) + 1) * keys.shape[1], keys[known])
+    sequence_weights = np.array(weights)[page[known][is_first]]
+    return train_chain(sequences, ids, states.tolist(), all_states=True, sequence_weights=sequence_weights, **settings)

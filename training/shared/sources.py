@@ -1,4 +1,4 @@
-"""The data that a shipped model may learn from, kept apart from the data that measures it."""
+"""The citations and DBLP records that a shipped model may learn from, kept apart from those that measure it."""
 
 import hashlib
 import json
@@ -11,6 +11,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz import fuzz, process
+
 Row = dict[str, Any]
 
 SHIPPABLE_SETS = frozenset({"anystyle-core", "anystyle-good", "grobid"})  # their licences allow a derived model
@@ -21,12 +23,15 @@ _DBLP = Path("references", "dblp.jsonl.xz")
 
 
 def citation_rows(data: Path) -> list[Row]:
-    """Every labelled citation, of every set and split."""
+    """Read every labelled citation, of every set and split."""
     return _read_rows(data / _CITATIONS)
 
 
 def shippable_rows(data: Path) -> list[Row]:
-    """The training citations whose licence lets a model ship, less the near copies of dev and test citations."""
+    """Read the training citations whose licence lets a model ship.
+
+    Rows marked `exclude` are left out: they are at least 90% similar to a dev or test citation.
+    """
     return [
         row
         for row in citation_rows(data)
@@ -34,8 +39,11 @@ def shippable_rows(data: Path) -> list[Row]:
     ]
 
 
-def clean_dblp(data: Path) -> list[Row]:
-    """The DBLP records, less every one whose title is nearly that of a dev or test citation."""
+def read_training_dblp(data: Path) -> list[Row]:
+    """Read the DBLP records, leaving out those whose title is nearly that of a dev or test citation.
+
+    Finding them is slow, so their ids are cached under build/.
+    """
     records = _read_rows(data / _DBLP)
     digest = hashlib.sha256()
     for path in (data / _CITATIONS, data / _DBLP, Path(__file__)):  # this file too: it defines "nearly"
@@ -44,7 +52,7 @@ def clean_dblp(data: Path) -> list[Row]:
     if cache.exists():
         dropped = set(json.loads(cache.read_text(encoding="utf-8")))
     else:
-        close = near_copies([record["title"] for record in records], _held_out_titles(data))
+        close = find_near_copies([record["title"] for record in records], _held_out_titles(data))
         dropped = {records[index]["id"] for index in close}
         CACHE.mkdir(parents=True, exist_ok=True)
         unfinished = cache.with_suffix(f".{os.getpid()}.tmp")
@@ -53,10 +61,8 @@ def clean_dblp(data: Path) -> list[Row]:
     return [record for record in records if record["id"] not in dropped]
 
 
-def near_copies(titles: Sequence[str], others: Iterable[str]) -> set[int]:
-    """The indices of the titles that are at least 90% similar to one of the others, on letters and digits."""
-    from rapidfuzz import fuzz, process
-
+def find_near_copies(titles: Sequence[str], others: Iterable[str]) -> set[int]:
+    """Return the indices of the titles that are at least 90% similar to one of `others`, on letters and digits."""
     queries_by_length = defaultdict(list)
     for query in set(map(_letters_and_digits, others)) - {""}:
         queries_by_length[len(query)].append(query)

@@ -10,19 +10,19 @@ from ecrf.datatypes import Block
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.header.features import WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER
-from training.header.bylines import invented_headers
-from training.header.corpora import cora_headers, grobid_headers
+from training.header.bylines import invent_headers
+from training.header.corpora import read_cora_headers, read_grobid_headers
 from training.header.layouts import set_in_layout
 from training.header.pages import Page, label_page, read_first_pages
 from training.header.train import SHIPPED
-from training.shared.partial import encode
+from training.shared.partial import encode_pages
 
 FLOORS = {"title": 97, "authors": 96.5, "e-mail": 96, "affiliations": 92, "ties": 93, "abstract": 93}
 
 
 @pytest.fixture(scope="module")
 def corpora(data):
-    return grobid_headers(data) + cora_headers(data)
+    return read_grobid_headers(data) + read_cora_headers(data)
 
 
 def fields(example):
@@ -43,7 +43,7 @@ def test_the_model_is_small():
 def test_the_model_knows_only_words_of_five_documents_from_three_sources(data, corpora):
     headers = [*map(label_page, read_first_pages(data, ["train", "dev"])), *corpora]
     model = ecrf.load("header")._model
-    encoded = encode(HEADER, headers, Featuriser(HEADER.features, WORD_WINDOWS, model.featuriser.lexicon))
+    encoded = encode_pages(HEADER, headers, Featuriser(HEADER.features, WORD_WINDOWS, model.featuriser.lexicon))
     rows, columns = np.isin(encoded.keys, model.chain.keys).nonzero()
     documents = defaultdict(set)
     for key, number in zip(encoded.keys[rows, columns].tolist(), encoded.page[rows].tolist(), strict=True):
@@ -77,7 +77,7 @@ def test_a_layout_keeps_the_fields(corpora):
     def folded(example):
         return [(label, "".join(value.upper().split())) for label, value in fields(example)]
 
-    for header in invented_headers(corpora, 40, Random(0)):
+    for header in invent_headers(corpora, 40, Random(0)):
         example = set_in_layout(header, ["some running text"], Random(len(header.example.text))).example
         assert example.runs
         assert folded(example) == folded(header.example)

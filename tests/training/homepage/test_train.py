@@ -7,22 +7,22 @@ from ecrf.datatypes import Example
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.homepage.features import WORD_WINDOWS
 from ecrf.kinds.homepage.kind import HOMEPAGE, LABELS
-from training.homepage.layouts import invented_page
-from training.homepage.pages import Profile
-from training.homepage.train import SHIPPED, common_word_keys, training_profiles
-from training.shared.partial import encode
+from training.homepage.layouts import invent_page
+from training.homepage.pages import LabelledPage
+from training.homepage.train import SHIPPED, common_word_keys, read_training_pages
+from training.shared.partial import encode_pages
 
 
 def test_a_word_needs_five_documents_from_three_sources():
     def kept(sources):
-        return common_word_keys([Profile(Example("Quillfeather", ()), source) for source in sources]).size
+        return common_word_keys([LabelledPage(Example("Quillfeather", ()), source) for source in sources]).size
 
     assert kept("aabbc") > kept("aabbb") == kept("abcd") == 0
 
 
 def test_the_shipped_model_has_no_rare_word(data):
-    model, (pages, texts) = ecrf.load("homepage")._model, training_profiles(data)
-    keys = encode(
+    model, (pages, texts) = ecrf.load("homepage")._model, read_training_pages(data)
+    keys = encode_pages(
         HOMEPAGE, [*pages, *texts], Featuriser(HOMEPAGE.features, WORD_WINDOWS, model.featuriser.lexicon)
     ).keys
     shipped = np.intersect1d(keys, model.chain.to_weights()[0])
@@ -34,7 +34,7 @@ def test_the_shipped_model_has_no_rare_word(data):
 def test_invented_pages_have_tidy_spans_of_every_label():
     random, seen = Random(1), set()
     for _ in range(100):
-        example = invented_page(random, ["Some filler.", "More filler."]).example
+        example = invent_page(random, ["Some filler.", "More filler."]).example
         for label, start, end, _ in example.spans:
             seen.add(label)
             assert example.text[start:end] == example.text[start:end].strip() != ""

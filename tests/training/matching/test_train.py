@@ -7,8 +7,8 @@ import pytest
 from ecrf.database.matching import TEXT
 from ecrf.database.matching.schema import Attribute, Schema
 from ecrf.schemas.paper import PAPER
-from training.matching.noise import noisy, sibling
-from training.matching.train import SHIPPED, as_module, count_patterns, fit
+from training.matching.noise import make_noisy_copy, make_sibling
+from training.matching.train import SHIPPED, count_patterns, fit_weights, format_module
 
 RECORD = {
     "title": "Water mills of the northern dales: a survey of sites",
@@ -23,14 +23,16 @@ RECORD = {
 def test_much_data_gives_the_observed_odds():
     schema = Schema(name="place", attributes=(Attribute(name="name", role="key", matcher=TEXT),))
     same, within = (("name", "same"),), (("name", "within"),)
-    weights = fit(schema, Counter({(same, True): 9e5, (same, False): 1e5, (within, True): 2e5, (within, False): 8e5}))
+    weights = fit_weights(
+        schema, Counter({(same, True): 9e5, (same, False): 1e5, (within, True): 2e5, (within, False): 8e5})
+    )
     odds = {level: weights.prior + weight for level, weight in weights.levels["name"].items()}
     assert odds == pytest.approx({"same": math.log(9), "within": math.log(1 / 4)}, abs=1e-3)
 
 
 def test_tied_levels_keep_their_distance():
     same, unclear = (("container-title", "same"),), (("container-title", "unclear"),)
-    fitted = fit(PAPER, Counter({(same, False): 100, (unclear, True): 300})).levels["container-title"]
+    fitted = fit_weights(PAPER, Counter({(same, False): 100, (unclear, True): 300})).levels["container-title"]
     default = PAPER.default_weights().levels["container-title"]
     assert fitted["same"] != default["same"]
     assert fitted["same"] - fitted["unclear"] == pytest.approx(default["same"] - default["unclear"])
@@ -44,11 +46,11 @@ def test_pairs_that_no_weight_could_join_are_left_out():
 
 
 def test_the_shipped_weights_are_as_the_recipe_writes_them():
-    assert as_module(PAPER.imported, PAPER.parsed) == SHIPPED.read_text(encoding="utf-8")
+    assert format_module(PAPER.imported, PAPER.parsed) == SHIPPED.read_text(encoding="utf-8")
 
 
 def test_noise_varies_a_copy_and_leaves_the_original():
     before, random = repr(RECORD), Random(0)
-    assert len({repr(noisy(RECORD, random, parsed=True)) for _ in range(200)}) > 50
-    assert all(sibling(RECORD, random, ["barley", "lime", "oats", "rye"])["page"] != "41-59" for _ in range(50))
+    assert len({repr(make_noisy_copy(RECORD, random, parsed=True)) for _ in range(200)}) > 50
+    assert all(make_sibling(RECORD, random, ["barley", "lime", "oats", "rye"])["page"] != "41-59" for _ in range(50))
     assert repr(RECORD) == before

@@ -7,7 +7,7 @@ import pytest
 from ecrf.kinds.citation.labels import LABELS
 from training.shared.rendering.filters import page_range
 from training.shared.rendering.grammar import Expansion, compile_rule
-from training.shared.rendering.render import references
+from training.shared.rendering.render import render_references
 
 POOLS = {
     f"dblp_{name}": [value]
@@ -26,7 +26,7 @@ POOLS = {
 
 
 def test_every_reference_has_clean_text_and_ordered_spans():
-    examples = list(islice(references(POOLS, Random(0)), 8000))
+    examples = list(islice(render_references(POOLS, Random(0)), 8000))
     assert {span.label for example in examples for span in example.spans} == set(LABELS)
     for example in examples:
         assert not re.search(r"[\x00-\x03]|\$[A-Za-z]|@[a-z_]+<", example.text)
@@ -35,7 +35,7 @@ def test_every_reference_has_clean_text_and_ordered_spans():
 
 
 def test_a_seed_fixes_the_references():
-    first, again, other = (list(islice(references(POOLS, Random(seed)), 50)) for seed in (1, 1, 2))
+    first, again, other = (list(islice(render_references(POOLS, Random(seed)), 50)) for seed in (1, 1, 2))
     assert first == again != other
 
 

@@ -39,16 +39,16 @@ def test_records_like_held_out_titles_are_dropped_and_the_cache_follows_its_inpu
     citations = tmp_path / "citations" / "citations.jsonl.xz"
 
     write_rows(citations, [citation("sorting by rever- sal quickly", "test"), citation(titles[2], "train")])
-    assert [record["id"] for record in sources.clean_dblp(tmp_path)] == [1, 2]
+    assert [record["id"] for record in sources.read_training_dblp(tmp_path)] == [1, 2]
     write_rows(citations, [citation("THEORIE DES GRAPHES PLANAIRES", "dev")])
-    assert [record["id"] for record in sources.clean_dblp(tmp_path)] == [0, 2]
-    monkeypatch.delattr(sources, "near_copies")
-    assert [record["id"] for record in sources.clean_dblp(tmp_path)] == [0, 2]
+    assert [record["id"] for record in sources.read_training_dblp(tmp_path)] == [0, 2]
+    monkeypatch.delattr(sources, "find_near_copies")
+    assert [record["id"] for record in sources.read_training_dblp(tmp_path)] == [0, 2]
 
 
 def test_the_limit_itself_counts_as_near_at_both_ends_of_the_length_band():
-    assert sources.near_copies(["a" * 8, "a" * 9], ["a" * 11]) == {1}
-    assert sources.near_copies(["a" * 11, "a" * 12], ["a" * 9]) == {0}
+    assert sources.find_near_copies(["a" * 8, "a" * 9], ["a" * 11]) == {1}
+    assert sources.find_near_copies(["a" * 11, "a" * 12], ["a" * 9]) == {0}
 
 
 @given(*[st.lists(st.text("ab", min_size=8, max_size=24), max_size=30)] * 2)
@@ -58,4 +58,4 @@ def test_near_copies_agree_with_comparing_every_pair(titles, others):
         for index, title in enumerate(titles)
         if any(10 * Indel.distance(title, other) <= len(title) + len(other) for other in others)
     }
-    assert sources.near_copies(titles, others) == expected
+    assert sources.find_near_copies(titles, others) == expected

@@ -14,7 +14,7 @@ _NUMERALS = ((100, "C"), (90, "XC"), (50, "L"), (40, "XL"), (10, "X"), (9, "IX")
 
 
 def initials(given: str, *, mark: str, gap: str) -> str:
-    """Each given name's first letter, followed by `mark`. Hyphens stay unless the letters are run together."""
+    """Shorten each given name to its first letter and `mark`. Hyphens stay unless the letters are run together."""
     hyphen = "-" if mark or gap else ""
     names = (hyphen.join(part[0].upper() + mark for part in name.split("-") if part) for name in given.split())
     return gap.join(names)
@@ -34,14 +34,14 @@ def first_capital(text: str) -> str:
 
 
 def abbreviate(name: str) -> str:
-    """A periodical's name in the manner of ISO 4, which leaves a name of one word alone."""
+    """Abbreviate a periodical's name in the manner of ISO 4, which leaves a one-word name alone."""
     words = [word for word in name.replace(",", "").split() if word.lower() not in _SMALL_WORDS or word == "A"]
     return " ".join(_abbreviations().get(word, word) for word in words) if len(words) > 1 else name
 
 
 @cache
 def _abbreviations() -> dict[str, str]:
-    """Each line of the list is an abbreviation followed by the words that it stands for."""
+    """Map words to abbreviations. Each line of the file is an abbreviation and the words that it stands for."""
     lines = map(str.split, (WORDS / "abbreviations.txt").read_text(encoding="utf-8").splitlines())
     return {word: short for short, *words in lines for word in words}
 
@@ -60,7 +60,7 @@ def ordinal(digits: str) -> str:
 
 
 def page_range(text: str, *, short: bool) -> str:
-    """From "first page, dash, length": "311-7" gives "311-318", or "311-8" if short."""
+    """Turn "first page, dash, length" into a range: "311-7" gives "311-318", or "311-8" if `short`."""
     first, dash, length = re.split(r"(\D+)", text)
     last = str(int(first) + int(length))
     if short and len(last) == len(first):

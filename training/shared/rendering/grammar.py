@@ -37,7 +37,7 @@ Rules = Mapping[str, Node]
 
 @dataclass(slots=True)
 class Expansion:
-    """The making of one reference: its rules, and the choices that must hold throughout it."""
+    """The state of expanding one reference: its rules, and the choices that must hold throughout it."""
 
     rules: Rules
     random: Random
@@ -48,29 +48,29 @@ class Expansion:
 
 
 def read_sections(paths: Iterable[Path]) -> dict[str, dict[str, Node]]:
-    """The rules of each section in these files, inherited ones included."""
+    """Read the rules of each section in these files, inherited ones included."""
     parents: dict[str, list[str]] = {}
-    own: dict[str, dict[str, Node]] = {}
+    own_rules: dict[str, dict[str, Node]] = {}
     for path in paths:
         text = re.sub(r"\n +", "|", re.sub(r"(?m)^# .*\n", "", path.read_text(encoding="utf-8")))
         for line in filter(None, text.split("\n")):
             if line.startswith("["):
                 section, *parents[section] = line.strip("[]").replace(":", " ").split()
-                own[section] = {}
+                own_rules[section] = {}
             else:
                 name, _, body = line.partition(" =")
-                own[section][name] = compile_rule(name, body)
+                own_rules[section][name] = compile_rule(name, body)
 
     def lineage(section: str) -> list[str]:
         return [section, *(ancestor for parent in parents[section] for ancestor in lineage(parent))]
 
-    return {name: {k: v for part in reversed(lineage(name)) for k, v in own[part].items()} for name in own}
+    return {name: {k: v for part in reversed(lineage(name)) for k, v in own_rules[part].items()} for name in own_rules}
 
 
 def compile_rule(name: str, body: str) -> Node:
-    """The function that expands `name = body`."""
+    """Compile `name = body` into a function that expands it."""
     try:
-        options = _alternatives(iter(_TOKEN.findall(body)), closer="")
+        options = _parse_alternatives(iter(_TOKEN.findall(body)), closer="")
     except ValueError as error:
         raise ValueError(f"rule {name!r}: {error}") from None
     if name.islower():
@@ -85,8 +85,8 @@ def compile_rule(name: str, body: str) -> Node:
     return remembered
 
 
-def _alternatives(tokens: Iterator[str], *, closer: str) -> list[Node]:
-    """Read up to `closer` ("" is the end of the rule). Each alternative is repeated as often as its weight."""
+def _parse_alternatives(tokens: Iterator[str], *, closer: str) -> list[Node]:
+    """Parse up to `closer` ("" is the end of the rule). Each alternative is repeated as often as its weight."""
     options: list[Node] = []
     parts: list[str | Node] = [""]  # literals at both ends and between any two nodes
     weight = 1
@@ -105,19 +105,20 @@ def _alternatives(tokens: Iterator[str], *, closer: str) -> list[Node]:
         elif token.endswith("*") and token[:-1].isdigit():
             weight = int(token[:-1])
         elif token[0] in "$@{#<":
-            parts += [_construct(token, tokens), ""]
+            parts += [_parse_construct(token, tokens), ""]
         else:
             parts[-1] = str(parts[-1]) + (token[1:] if token[0] == "\\" else token.replace("~", _SPACE))
 
 
-def _construct(token: str, tokens: Iterator[str]) -> Node:
+def _parse_construct(token: str, tokens: Iterator[str]) -> Node:
+    """Parse the rule reference, number, choice, optional part, span or filter that `token` opens."""
     name = token[1:]
     if token[0] == "$":
         return lambda state: state.rules[name](state)
     if token[0] == "#":
         low, high = map(int, token.strip("#").split("-"))
         return lambda state: str(low + int(state.random.random() * (high - low + 1)))
-    inner = _choice(_alternatives(tokens, closer="}" if token[0] == "{" else ">"))
+    inner = _choice(_parse_alternatives(tokens, closer="}" if token[0] == "{" else ">"))
     name = name[:-1]
     if token[0] == "<":
         return inner

@@ -1,6 +1,6 @@
-"""The damage that typing, copying out of PDFs and OCR do to references.
+"""The faults that typing, copying out of PDFs and OCR bring into references.
 
-A reference is a list of pieces, and damage stays inside a piece, so that labels remain exact.
+A reference is a list of pieces, and a fault stays inside one piece, so the labels remain exact.
 """
 
 import re
@@ -12,13 +12,13 @@ from random import Random
 
 @dataclass(slots=True)
 class Piece:
-    """One span, or with no label the text between two spans."""
+    """The text of one span or, if it has no label, the text between two spans."""
 
     text: str
     label: str = ""
 
 
-_WORDY = ("title", "container", "author", "editor", "publisher", "institution")
+_TEXT_LABELS = ("title", "container", "author", "editor", "publisher", "institution")
 _MISREADINGS = (("l", "1"), ("l", "I"), ("I", "l"), ("O", "0"), ("rn", "m"), ("m", "rn"), ("e", "c"), ("fi", ""))
 _LIGATURES = (("ffi", "ﬃ"), ("fi", "ﬁ"), ("fl", "ﬂ"), ("ff", "ﬀ"))
 
@@ -67,7 +67,9 @@ def _space_punctuation(pieces: list[Piece], _: Random) -> None:
 
 def _hyphenate(pieces: list[Piece], random: Random) -> None:
     for _ in range(random.randint(1, 2)):
-        _insert(pieces, random, _WORDY, r"(?<=[^\W\d][a-zа-я]{2})(?=[a-zа-я]{3})", random.choice(("- ", "- ", "-")))
+        _insert(
+            pieces, random, _TEXT_LABELS, r"(?<=[^\W\d][a-zа-я]{2})(?=[a-zа-я]{3})", random.choice(("- ", "- ", "-"))
+        )
 
 
 def _break_link(pieces: list[Piece], random: Random) -> None:
@@ -75,16 +77,17 @@ def _break_link(pieces: list[Piece], random: Random) -> None:
 
 
 def _insert(pieces: list[Piece], random: Random, labels: tuple[str, ...], where: str, text: str) -> None:
+    """Insert `text` at one random match of the pattern `where`, in a piece that has one of the labels."""
     places = [(p, match.start()) for p in pieces if p.label in labels for match in re.finditer(where, p.text)]
     if places:
-        piece, at = random.choice(places)
-        piece.text = piece.text[:at] + text + piece.text[at:]
+        piece, offset = random.choice(places)
+        piece.text = piece.text[:offset] + text + piece.text[offset:]
 
 
 def _misread(pieces: list[Piece], random: Random) -> None:
     for piece in pieces:
         right, wrong = random.choice(_MISREADINGS)
-        if piece.label in _WORDY and len(piece.text) > 4:
+        if piece.label in _TEXT_LABELS and len(piece.text) > 4:
             piece.text = piece.text.replace(right, wrong, 1)
         elif piece.label in ("date", "pages") and random.random() < 0.1:
             piece.text = piece.text.replace("1", "l", 1)
@@ -98,7 +101,7 @@ def _join_words(pieces: list[Piece], random: Random) -> None:
 
 def _use_ligatures(pieces: list[Piece], _: Random) -> None:
     for piece in pieces:
-        if piece.label in _WORDY:
+        if piece.label in _TEXT_LABELS:
             for letters, ligature in _LIGATURES:
                 piece.text = piece.text.replace(letters, ligature)
 

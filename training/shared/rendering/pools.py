@@ -1,4 +1,4 @@
-"""Real values for the styles to print, from DBLP, from labelled citations and from the word lists."""
+"""Pools of real values for the styles to print, taken from DBLP, labelled citations and the word lists."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from training.shared.rendering.filters import WORDS
-from training.shared.sources import Row, clean_dblp
+from training.shared.sources import Row, read_training_dblp
 
 Pools = dict[str, list[str]]
 
@@ -22,7 +22,7 @@ _OTHER_SCRIPT = re.compile("[\u0400-\u1cff\u2e80-\ud7ff]")
 
 
 def listed_pools() -> Pools:
-    """The lists of one entry a line."""
+    """Return pools of the journals, publishers and places in the word lists."""
     journals, publishers, places = (
         (WORDS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
         for name in ("journals", "publishers", "places")
@@ -38,27 +38,27 @@ def listed_pools() -> Pools:
 
 @lru_cache(maxsize=1)
 def dblp_pools(data: Path) -> Pools:
-    """Names, titles and venues of computer science."""
+    """Return pools of DBLP's names, titles, venues and series."""
     pools = defaultdict(set)
     people: set[str] = set()
-    for number, record in enumerate(clean_dblp(data)):
-        kind, title = record["type"], record["title"].rstrip(".")
-        if kind == "proceedings":
+    for number, record in enumerate(read_training_dblp(data)):
+        record_type, title = record["type"], record["title"].rstrip(".")
+        if record_type == "proceedings":
             # "Topic, 7th Conference on X, City, Country, dates": only the parts that are surely a name are of use.
             for place, part in enumerate(title.split(", ")):
                 if _EVENT.search(part) and len(name := _PROCEEDINGS_OF.sub("", part)) > 24 and not _MONTH.search(part):
                     pools["dblp_event"].add(name)
                 elif place == 0 and " " in part and not _EVENT.search(part) and not _MONTH.search(part):
                     pools["dblp_topic"].add(part)
-        elif kind in ("book", "phdthesis"):
+        elif record_type in ("book", "phdthesis"):
             if "(" not in title and not re.search(r"Aufl|[Ee]dition|\bed\b|[Vv]ol", title):
                 pools["dblp_book"].add(title)
         elif number % 8 == 0 and len(title) > 12:
             pools["dblp_title"].add(title)
             people.update(record["authors"])
-        if kind in ("article", "inproceedings") and record.get("venue"):
+        if record_type in ("article", "inproceedings") and record.get("venue"):
             venue = re.sub(r" \(.*", "", record["venue"])
-            pools["dblp_journal" if kind == "article" else "dblp_acronym"].add(venue)
+            pools["dblp_journal" if record_type == "article" else "dblp_acronym"].add(venue)
         if record.get("series"):
             pools["dblp_series"].add(record["series"])
     # Lists with repeats, so that a common name is drawn as often as it is met.
@@ -74,7 +74,7 @@ def _is_name(word: str) -> bool:
 
 
 def real_pools(rows: Iterable[Row]) -> Pools:
-    """Field values of labelled citations, of every subject, without their cue words and outer punctuation."""
+    """Return pools of the field values of labelled citations, without their cue words and outer punctuation."""
     pools = defaultdict(set)
     for row in rows:
         labels = {label for _, _, label in row["spans"]}
@@ -82,12 +82,13 @@ def real_pools(rows: Iterable[Row]) -> Pools:
             value = row["text"][start:end]
             if label == "author":
                 pools["real_surname"].update(_SURNAME.findall(value))
-            elif (pool := _pool_of(label, value, labels)) and (value := _bare(value, label)):
+            elif (pool := _pool_of(label, value, labels)) and (value := _clean_value(value, label)):
                 pools[pool].add(value)
     return {name: sorted(values) for name, values in pools.items() if values}
 
 
 def _pool_of(label: str, value: str, labels: set[str]) -> str | None:
+    """Return the name of the pool for a field's value, or None. `labels` are all those of its citation."""
     if label == "title":
         return "real_title" if "container" in labels else "real_book"
     if label == "container":
@@ -101,8 +102,8 @@ def _pool_of(label: str, value: str, labels: set[str]) -> str | None:
     return None
 
 
-def _bare(value: str, label: str) -> str:
-    """The value alone, or "" if it is too damaged to print afresh."""
+def _clean_value(value: str, label: str) -> str:
+    """Strip a value's cue word and outer punctuation. Return "" if it is too damaged to reuse."""
     value = value.strip(" .,:;\"“”‘’'«»„_*")
     if label == "container":
         value = _CUE.sub("", value)

@@ -22,7 +22,7 @@ _TIDYING = (
     (re.compile(f",({CLOSE}?) ?(?=[,;.])"), r"\1"),
     (re.compile("  +"), " "),
 )
-# What is drawn in place of a kind of value that the real rows lack.
+# What is drawn in place of a pool that the real rows leave empty.
 _SUBSTITUTES = {
     "real_title": "dblp_title",
     "real_book": "dblp_book",
@@ -34,16 +34,17 @@ _SUBSTITUTES = {
 
 
 def render_examples(data: Path, count: int, *, seed: int = 0, rows: Iterable[Row] | None = None) -> list[Example]:
-    """`count` references, the same ones for the same arguments. Each one's origin is "rendered:" and its style.
+    """Render `count` references, the same ones for the same arguments.
 
-    Values are drawn from DBLP, from the word lists and from `rows`, by default the shippable citations.
+    Values are drawn from DBLP, from the word lists and from `rows`, by default the shippable citations. Each example's
+    origin is "rendered:" followed by its style.
     """
     pools = dblp_pools(data) | real_pools(shippable_rows(data) if rows is None else rows)
-    return list(islice(references(pools, Random(seed)), count))
+    return list(islice(render_references(pools, Random(seed)), count))
 
 
-def references(pools: Pools, random: Random) -> Iterator[Example]:
-    """An endless stream of references."""
+def render_references(pools: Pools, random: Random) -> Iterator[Example]:
+    """Yield references without end, drawing their values from `pools` and the word lists."""
     pools = listed_pools() | pools
     pools = {name: pools[substitute] for name, substitute in _SUBSTITUTES.items()} | pools
     values = {name: _draw_from(pool) for name, pool in pools.items()}
@@ -56,9 +57,9 @@ def references(pools: Pools, random: Random) -> Iterator[Example]:
     while True:
         style = Expansion(sections["common"], random).expand("style")
         language = Expansion(rules(style, "en"), random).expand("language")
-        pieces = _pieces(Expansion(rules(style, language), random).expand("reference"))
+        pieces = _split_pieces(Expansion(rules(style, language), random).expand("reference"))
         damage(pieces, random)
-        yield _example(pieces, f"rendered:{style}")
+        yield _build_example(pieces, f"rendered:{style}")
 
 
 @cache
@@ -70,8 +71,8 @@ def _draw_from(pool: list[str]) -> Node:
     return lambda state: state.random.choice(pool)
 
 
-def _pieces(marked: str) -> list[Piece]:
-    """Gaps and spans by turns, with a gap, perhaps empty, at both ends."""
+def _split_pieces(marked: str) -> list[Piece]:
+    """Split expanded text into alternating gaps and spans. Both ends are gaps, which may be empty."""
     for pattern, replacement in _TIDYING:
         marked = pattern.sub(replacement, marked)
     first, *rest = _SPAN.split(marked.strip())
@@ -81,7 +82,7 @@ def _pieces(marked: str) -> list[Piece]:
     return pieces
 
 
-def _example(pieces: list[Piece], origin: str) -> Example:
+def _build_example(pieces: list[Piece], origin: str) -> Example:
     text, spans = "", []
     for piece in pieces:
         start = len(text) + len(piece.text) - len(piece.text.lstrip())
