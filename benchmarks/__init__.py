@@ -1,1 +1,5 @@
-"""Speed, growth and accuracy, beside peers and the papers: python -m benchmarks"""
+"""The benchmark suite, which compares ecrf with its peers and with the two papers: python -m benchmarks
+
+Start at jobs.py, which lists every job. suite/ runs them and writes the report. The jobs themselves are in speed/,
+accuracy/ and papers/, and generated/ invents data for those that can run without a corpus.
+"""

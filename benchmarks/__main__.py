@@ -8,10 +8,10 @@ from pathlib import Path
 
 from benchmarks.jobs import JOBS
 from benchmarks.suite import download, environment
-from benchmarks.suite.report import describe, reasons, write_report
-from benchmarks.suite.running import Job, run
+from benchmarks.suite.report import describe_run, reasons, write_report
+from benchmarks.suite.running import Job, run_job
 from benchmarks.suite.setting import Setting
-from benchmarks.suite.tables import as_markdown
+from benchmarks.suite.tables import format_markdown
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -28,17 +28,18 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def chosen_jobs(names: Sequence[str]) -> list[Job]:
-    found = []
+def select_jobs(names: Sequence[str]) -> list[Job]:
+    """Return the jobs with these names or in these parts, or all jobs if no name is given."""
+    selected = []
     for name in names:
-        if not (own := [job for job in JOBS if name in (job.name, job.name.partition(".")[0])]):
+        if not (matching := [job for job in JOBS if name in (job.name, job.name.partition(".")[0])]):
             raise ValueError(f"there is no job or part {name!r}: see --list")
-        found += own
-    return list(dict.fromkeys(found or JOBS))
+        selected += matching
+    return list(dict.fromkeys(selected or JOBS))
 
 
 def _download(data: Path) -> bool:
-    """Whether all went well."""
+    """Fetch every source, and return whether all succeeded."""
     failures = 0
     for source in download.SOURCES:
         try:
@@ -55,37 +56,37 @@ def _say(message: str) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
-    given = parser.parse_intermixed_args(arguments)
-    if given.download and not given.data:
+    options = parser.parse_intermixed_args(arguments)
+    if options.download and not options.data:
         parser.error("--download needs --data FOLDER, to put the files in")
-    if given.data and not given.download and not given.data.is_dir():
-        parser.error(f"{given.data} is no folder: give the one that holds the corpora, or add --download")
-    if given.db and not given.db.parent.is_dir():
-        parser.error(f"{given.db.parent} is no folder: make it, or give --db another place")
-    if not 0 < given.scale < float("inf"):
+    if options.data and not options.download and not options.data.is_dir():
+        parser.error(f"{options.data} is no folder: give the one that holds the corpora, or add --download")
+    if options.db and not options.db.parent.is_dir():
+        parser.error(f"{options.db.parent} is no folder: make it, or give --db another place")
+    if not 0 < options.scale < float("inf"):
         parser.error("--scale must be a number above 0")
     try:
-        jobs = chosen_jobs(given.jobs)
-        if given.list:
+        jobs = select_jobs(options.jobs)
+        if options.list:
             print("\n".join(f"{job.name:24}{job.summary}" for job in jobs))
             return 0
         environment.prepare()
-        about = describe({name: str(getattr(given, name) or "") for name in ("data", "scale", "split")})
-        given.output.mkdir(parents=True, exist_ok=True)
+        about = describe_run({name: str(getattr(options, name) or "") for name in ("data", "scale", "split")})
+        options.output.mkdir(parents=True, exist_ok=True)
     except (ValueError, ImportError, OSError) as error:
         parser.error(str(error))
-    fetched, outcomes = not given.download or _download(given.data), []
+    fetched, outcomes = not options.download or _download(options.data), []
     with tempfile.TemporaryDirectory(prefix="ecrf-benchmarks-") as scratch:
         setting = Setting(
-            scratch=Path(scratch), data=given.data, scale=given.scale, split=given.split, database=given.db
+            scratch=Path(scratch), data=options.data, scale=options.scale, split=options.split, database=options.db
         )
         for job in jobs:
-            outcomes.append(outcome := run(job, setting))
+            outcomes.append(outcome := run_job(job, setting))
             _say("; ".join([f"{job.name}: {outcome.status} in {outcome.seconds:.0f} s", *reasons(outcome)]))
             for table in outcome.tables:
-                print(f"\n{table.title}\n\n{as_markdown(table)}\n", flush=True)
-            write_report(given.output, about, outcomes)
-    _say(f"the results are in {given.output / 'results.md'}")
+                print(f"\n{table.title}\n\n{format_markdown(table)}\n", flush=True)
+            write_report(options.output, about, outcomes)
+    _say(f"the results are in {options.output / 'results.md'}")
     return int(not fetched or any(outcome.failure for outcome in outcomes))
 
 

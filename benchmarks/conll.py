@@ -14,7 +14,7 @@ _NAMED = [("|".join(f"{('w', 'pos')[column]}[{at}]" for at in window), column, w
 
 
 def read_chunks(path: Path, count: int | None = None) -> Corpus:
-    """Feature dicts and labels for each sentence, or for the first `count`."""
+    """Read the feature dicts and labels of each sentence, or of the first `count`."""
     blocks = path.read_text(encoding="utf-8").strip().split("\n\n")[:count]
     sentences = [list(zip(*(line.split() for line in block.splitlines()), strict=True)) for block in blocks]
     return [_features(columns) for columns in sentences], [list(columns[CHUNK]) for columns in sentences]
@@ -35,7 +35,7 @@ def _features(columns: list[tuple[str, ...]]) -> list[dict]:
 
 
 def chunk_f1(truth: list[list[str]], predicted: list[list[str]]) -> float:
-    """F1 over exact chunks, in percent."""
+    """Return the F1 over exact chunks, in per cent."""
     wanted, found = _chunks(truth), _chunks(predicted)
     return 200 * len(wanted & found) / (len(wanted) + len(found))
 
@@ -43,10 +43,10 @@ def chunk_f1(truth: list[list[str]], predicted: list[list[str]]) -> float:
 def _chunks(sentences: list[list[str]]) -> set[tuple[int, int, int, str]]:
     chunks = set()
     for number, labels in enumerate(sentences):
-        start, kind = 0, ""
+        start, chunk_type = 0, ""
         for t, label in enumerate([*labels, "O"]):
-            if not kind or label != f"I-{kind}":
-                if kind:
-                    chunks.add((number, start, t, kind))
-                start, kind = t, label[2:]
+            if not chunk_type or label != f"I-{chunk_type}":
+                if chunk_type:
+                    chunks.add((number, start, t, chunk_type))
+                start, chunk_type = t, label[2:]
     return chunks

@@ -1,1 +1,4 @@
-"""The shipped models on labelled data, and the measures that score them."""
+"""Jobs that score the shipped models on labelled data, one module for each task.
+
+Each module defines its measure, which the tests' accuracy floors also use, and ends with its jobs.
+"""

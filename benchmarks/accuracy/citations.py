@@ -1,4 +1,4 @@
-"""Field accuracy of parsed citations, by a rule that is fair to corpora with different habits of tagging."""
+"""Field accuracy of parsed citations. Values are normalised first, because the corpora differ in how they tag them."""
 
 import re
 import unicodedata
@@ -26,6 +26,11 @@ _IGNORED = {
 
 @dataclass
 class Tally:
+    """Counts of citations and of their fields.
+
+    A `whole` citation has no wrong field, and a `sure` field has a confidence of at least SURE.
+    """
+
     citations: int = 0
     whole: int = 0
     wanted: int = 0
@@ -52,11 +57,11 @@ class Tally:
 
 
 def tally_sets(parser: Extractor, rows: Sequence[Row]) -> dict[str, Tally]:
-    """A tally for each set among the rows, and one for "all"."""
+    """Parse the rows, and return a tally for each set among them and one for "all"."""
     tallies: dict[str, Tally] = defaultdict(Tally)
     for row, result in zip(rows, parser.extract_many(" ".join(row["text"].split()) for row in rows), strict=True):
         values, confidences = _first_fields(result)
-        wanted, found = _keys(row["fields"]), _keys(values)
+        wanted, found = _normalise_fields(row["fields"]), _normalise_fields(values)
         right = {field for field, key in found.items() if wanted.get(field) == key}
         sure = {field for field in found if confidences.get(field, confidences.get("editor", 0)) >= SURE}
         for tally in tallies["all"], tallies[row["set"]]:
@@ -71,10 +76,12 @@ def tally_sets(parser: Extractor, rows: Sequence[Row]) -> dict[str, Tally]:
 
 
 def rows_of(rows: Iterable[Row], split: str) -> list[Row]:
+    """Return the rows of a split that have any text."""
     return [row for row in rows if row["split"] == split and row["text"].strip()]
 
 
 def _first_fields(result: Result) -> tuple[dict[str, str], dict[str, float]]:
+    """Return the value and the confidence of each label's first span. A date is reduced to its year."""
     values, confidences = {}, {}
     for label, start, end, confidence in result.spans:
         value = result.text[start:end]
@@ -85,22 +92,22 @@ def _first_fields(result: Result) -> tuple[dict[str, str], dict[str, float]]:
     return values, confidences
 
 
-def _keys(values: Mapping[str, str]) -> dict[str, str]:
-    """What is compared of each field. Editors stand in for absent authors."""
-    keys = {field: _key(field, values[field]) for field in FIELDS if values.get(field)}
+def _normalise_fields(values: Mapping[str, str]) -> dict[str, str]:
+    """Reduce each scored field to the form that is compared. Editors stand in for absent authors."""
+    keys = {field: _normalise(field, values[field]) for field in FIELDS if values.get(field)}
     if "editor" in keys and "author" not in keys:
         keys["author"] = keys.pop("editor")
     return {field: key for field, key in keys.items() if key}
 
 
-def _key(field: str, value: str) -> str:
+def _normalise(field: str, value: str) -> str:
     value = unicodedata.normalize("NFKD", value).casefold()
     if field in _NUMERIC and (numbers := re.findall(r"\d+", value)):
         return " ".join(numbers)
     return "".join(filter(str.isalnum, re.sub(_IGNORED.get(field, "$"), "", value)))
 
 
-def accuracy(setting: Setting) -> Iterator[Table]:
+def score_citations(setting: Setting) -> Iterator[Table]:
     tallies = tally_sets(ecrf.load("citation"), rows_of(citation_rows(setting.need(CITATIONS)), setting.split))
     rows = {
         name: {"citations": t.citations, "field F1": t.f1, "whole": t.whole_share, "sure": t.sure_share}
@@ -111,9 +118,9 @@ def accuracy(setting: Setting) -> Iterator[Table]:
     yield Table("Citations", rows, note, 1, Plot("citations", ("field F1", "whole"), "%"))
 
 
-def with_database(setting: Setting) -> Iterator[Table]:
+def score_with_dblp(setting: Setting) -> Iterator[Table]:
     tested, path = rows_of(citation_rows(setting.need(CITATIONS)), setting.split), setting.dblp_database()
-    alone, attached = (tally_sets(ecrf.load("citation", database=own), tested) for own in (None, path))
+    alone, attached = (tally_sets(ecrf.load("citation", database=database), tested) for database in (None, path))
     rows = {
         name: {"F1 alone": t.f1, "F1 with DBLP": attached[name].f1}
         | {"wrong alone": t.citations - t.whole, "wrong with DBLP": t.citations - attached[name].whole}

@@ -1,9 +1,11 @@
-"""What was found, against what was wanted."""
+"""The three counts from which precision, recall and F1 follow."""
 
 from typing import NamedTuple
 
 
 class Counts(NamedTuple):
+    """How many items were predicted correctly, predicted at all, and in the gold data."""
+
     right: int
     found: int
     wanted: int

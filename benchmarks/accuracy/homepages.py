@@ -1,4 +1,4 @@
-"""The values that the homepage model finds."""
+"""Accuracy of the values that the homepage model finds."""
 
 import re
 from collections import Counter
@@ -17,8 +17,8 @@ SCORED = tuple(label for label in LABELS if label != "url")
 FILES = ("homepages/gold.jsonl", "homepages/pages")
 
 
-def same_value(label: str, a: str, b: str) -> bool:
-    """Numbers by their last digits, names and addresses by their letters, and the rest by 80% of their words."""
+def is_same_value(label: str, a: str, b: str) -> bool:
+    """Compare phone numbers by their last digits, names and e-mails by their letters, and the rest by 80% of words."""
     x, y = (re.findall(r"[^\W_]+", text.casefold()) for text in (a, b))
     if label in ("phone", "fax"):
         return re.sub(r"\D", "", a)[-9:] == re.sub(r"\D", "", b)[-9:]
@@ -32,17 +32,19 @@ def f1(counts: Counter[str]) -> float:
 
 
 def value_scores(gold: Sequence[dict], records: Sequence[Record]) -> dict[str, float]:
-    """F1 over all values, by era and by label. A borderline value counts neither way."""
+    """Return the F1 over all values, by era and by label. A value that gold marks as optional counts neither way."""
     tallies: dict[str, Counter[str]] = {name: Counter() for name in ("all", "1990s", "modern", *SCORED)}
     for page, record in zip(gold, records, strict=True):
         for label in SCORED:
-            left = printed_forms(page, label)
-            counts = Counter(wanted=len(left))
+            unmatched = printed_forms(page, label)
+            counts = Counter(wanted=len(unmatched))
             for value in record.get(label, []):
-                if fact := next((fact for fact in left if any(same_value(label, value, form) for form in fact)), None):
-                    left.remove(fact)
+                if fact := next(
+                    (fact for fact in unmatched if any(is_same_value(label, value, form) for form in fact)), None
+                ):
+                    unmatched.remove(fact)
                     counts.update(("right", "found"))
-                elif not any(same_value(label, value, form) for form in page["optional"].get(label, [])):
+                elif not any(is_same_value(label, value, form) for form in page["optional"].get(label, [])):
                     counts["found"] += 1
             for name in ("all", "1990s" if page["era"] == "1990s" else "modern", label):
                 tallies[name] += counts
@@ -50,13 +52,14 @@ def value_scores(gold: Sequence[dict], records: Sequence[Record]) -> dict[str, f
 
 
 def values_table(name: str, model: Model, gold: Sequence[dict], pages: Sequence[LabelledPage]) -> Table:
+    """Extract the pages with the model, and return its scores as one row of the homepages table."""
     records = [result.record for result in model.extract([block_of(page.example) for page in pages])]
     return Table(
         "Homepages", {name: value_scores(gold, records)}, "F1 of values, in per cent, on model-labelled pages.", 1
     )
 
 
-def accuracy(setting: Setting) -> Iterator[Table]:
+def score_homepages(setting: Setting) -> Iterator[Table]:
     data = setting.need(*FILES)
     gold = read_gold(data, "test")
     yield values_table("with visual", ecrf.load("homepage")._model, gold, [label_page(data, page) for page in gold])

@@ -1,7 +1,7 @@
-"""A TOML kind beside python-crfsuite, both trained on 50 of GROBID's affiliation strings.
+"""A TOML kind compared with python-crfsuite, both trained on 50 of GROBID's affiliation strings.
 
-Files are parted into three pools, so that no paper is in two: one to draw the 50 from, one of 500
-strings on which both sides' features and penalties were chosen, and one of 500 to report.
+The files are split into three pools, so that no paper is in two. The 50 are drawn from the first. Both sides' features
+and penalties were chosen on 500 strings of the second, and 500 of the third are reported.
 """
 
 import random
@@ -41,51 +41,57 @@ def _pieces(element: ElementTree.Element) -> Iterator[Piece]:
         yield None, child.tail or ""
 
 
-def pools(data: Path) -> list[list[ecrf.Example]]:
-    """To train on, to develop on and to report. No string is there twice."""
+def read_pools(data: Path) -> list[list[ecrf.Example]]:
+    """Read the training, development and test pools. No string occurs twice."""
     with tarfile.open(data / AFFILIATIONS) as archive:
         wanted = (member for member in archive if member.isfile() and "affiliation-address" in member.name)
         files = sorted((member.name, archive.extractfile(member).read()) for member in wanted)
     random.Random(0).shuffle(files)
-    found, seen = [[], [], []], set()
+    pools, seen = [[], [], []], set()
     for number, (name, content) in enumerate(files):
         for element in ElementTree.fromstring(content).iterfind(".//{*}affiliation"):
             example = join_pieces(list(_pieces(element)), name)
             if example.spans and example.text not in seen:
                 seen.add(example.text)
-                found[number % 3].append(example)
-    return [found[0], *(random.Random(0).sample(pool, SCORED) for pool in found[1:])]
+                pools[number % 3].append(example)
+    return [pools[0], *(random.Random(0).sample(pool, SCORED) for pool in pools[1:])]
 
 
-def by_ecrf(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], folder: Path) -> Spans:
+def label_with_ecrf(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], folder: Path) -> Spans:
     (folder / "affiliation.toml").write_text(KIND)
     extractor = ecrf.train(folder / "affiliation.toml", train)
     return [result.spans for result in extractor.extract_many(example.text for example in test)]
 
 
 def _word_features(text: str) -> list[list[str]]:
-    """The word, its affixes and shapes, its neighbours, its place, and the ends of its comma-separated part."""
+    """Describe each word by its affixes, shapes, neighbours and position, and the ends of its comma-separated part."""
     words = _TOKEN.findall(text)
     shapes = [re.sub(r"\d", "0", re.sub("[a-zß-ÿ]", "a", re.sub("[A-Z]", "A", word))) for word in words]
     short = [re.sub(r"(.)\1+", r"\1", shape) for shape in shapes]
-    commas = [-1, *(at for at, word in enumerate(words) if word in ",;"), len(words)]
+    commas = [-1, *(index for index, word in enumerate(words) if word in ",;"), len(words)]
     rows = []
-    for at, word in enumerate(map(str.lower, words)):
-        before, after = max(c for c in commas if c < at), min(c for c in commas if c >= at)
-        row = ["bias", f"w={word}", f"shape={shapes[at][:6]}", f"short={short[at]}", f"place={5 * at // len(words)}"]
+    for index, word in enumerate(map(str.lower, words)):
+        before, after = max(c for c in commas if c < index), min(c for c in commas if c >= index)
+        row = [
+            "bias",
+            f"w={word}",
+            f"shape={shapes[index][:6]}",
+            f"short={short[index]}",
+            f"place={5 * index // len(words)}",
+        ]
         row += [f"p{n}={word[:n]}" for n in (2, 3, 4)] + [f"s{n}={word[-n:]}" for n in (2, 3, 4)]
         row += [f"first={words[before + 1].lower()}", f"last={words[after - 1].lower()}"]
-        row += [f"parts after={min(sum(c > at for c in commas), 4)}", f"parts before={min(commas.index(before), 3)}"]
+        row += [f"parts after={min(sum(c > index for c in commas), 4)}", f"parts before={min(commas.index(before), 3)}"]
         for offset in (-2, -1, 1, 2):
-            if 0 <= at + offset < len(words):
-                row += [f"w{offset}={words[at + offset].lower()}", f"short{offset}={short[at + offset]}"]
+            if 0 <= index + offset < len(words):
+                row += [f"w{offset}={words[index + offset].lower()}", f"short{offset}={short[index + offset]}"]
             else:
                 row.append(f"edge{offset}")
         rows.append(row)
     return rows
 
 
-def by_crfsuite(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], folder: Path) -> Spans:
+def label_with_crfsuite(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], folder: Path) -> Spans:
     import pycrfsuite
 
     trainer = pycrfsuite.Trainer(verbose=False)
@@ -111,37 +117,39 @@ def by_crfsuite(train: Sequence[ecrf.Example], test: Sequence[ecrf.Example], fol
     return found
 
 
-def scores(test: Sequence[ecrf.Example], found: Spans) -> dict[str, float]:
-    """In per cent. A field is its label and its words, so punctuation counts for neither side."""
+def score_spans(test: Sequence[ecrf.Example], found: Spans) -> dict[str, float]:
+    """Score the spans in per cent. A field is its label and its words, so punctuation counts for neither side."""
 
     def fields(spans: Spans) -> set[tuple[int, str, tuple[int, ...]]]:
         starts = [[word.start() for word in re.finditer(r"\w+", example.text)] for example in test]
-        each = ((n, s) for n, own in enumerate(spans) for s in own)
-        return {(n, s.label, words) for n, s in each if (words := tuple(a for a in starts[n] if s.start <= a < s.end))}
+        numbered = ((n, s) for n, members in enumerate(spans) for s in members)
+        return {
+            (n, s.label, words) for n, s in numbered if (words := tuple(a for a in starts[n] if s.start <= a < s.end))
+        }
 
-    wanted, given = fields([example.spans for example in test]), fields(found)
-    words = [{(n, label, at) for n, label, own in side for at in own} for side in (wanted, given)]
+    wanted, predicted = fields([example.spans for example in test]), fields(found)
+    words = [{(n, label, at) for n, label, members in side for at in members} for side in (wanted, predicted)]
     return {
-        "field F1": 200 * len(wanted & given) / (len(wanted) + len(given)),
+        "field F1": 200 * len(wanted & predicted) / (len(wanted) + len(predicted)),
         "word F1": 200 * len(words[0] & words[1]) / sum(map(len, words)),
-        "whole strings": 100 - 100 * len({field[0] for field in wanted ^ given}) / len(test),
+        "whole strings": 100 - 100 * len({field[0] for field in wanted ^ predicted}) / len(test),
     }
 
 
 def compare(
     data: Path, *, dev: bool = False, draws: int = DRAWS, peer: bool = True
 ) -> dict[str, list[dict[str, float]]]:
-    """Each side's scores for each draw of 50."""
-    pool, development, reported = pools(data)
+    """Return each side's scores for each draw of 50 training strings."""
+    pool, development, reported = read_pools(data)
     test, samples = development if dev else reported, [random.Random(n).sample(pool, LEARNT) for n in range(draws)]
     with tempfile.TemporaryDirectory() as folder:
         return {
-            name: [scores(test, label(train, test, Path(folder))) for train in samples]
-            for name, label in [("ecrf", by_ecrf), *[("python-crfsuite", by_crfsuite)] * peer]
+            name: [score_spans(test, label(train, test, Path(folder))) for train in samples]
+            for name, label in [("ecrf", label_with_ecrf), *[("python-crfsuite", label_with_crfsuite)] * peer]
         }
 
 
-def accuracy(setting: Setting) -> Iterator[Table]:
+def score_custom_kind(setting: Setting) -> Iterator[Table]:
     sides = compare(setting.need(AFFILIATIONS), dev=setting.split == "dev", peer=setting.has_peer("pycrfsuite"))
     rows = {
         name: {measure: mean(run[measure] for run in runs) for measure in runs[0]}

@@ -1,4 +1,4 @@
-"""How well the database tells which mentions are one work."""
+"""Accuracy of record linkage: how well the database tells which mentions are of one work."""
 
 import csv
 import lzma
@@ -27,7 +27,10 @@ COPIES = 5000
 
 
 def link(records: Sequence[Record], texts: Sequence[str] = (), *, seed: int | None = None) -> list[int]:
-    """The object of each record, parsed from `texts` if they are given. A seed shuffles the order of arrival."""
+    """Add the records to a new store, and return the id of each one's object.
+
+    If `texts` are given, the records count as parsed from them. A seed shuffles the order in which they are added.
+    """
     order = list(range(len(records)))
     if seed is not None:
         Random(seed).shuffle(order)
@@ -38,6 +41,8 @@ def link(records: Sequence[Record], texts: Sequence[str] = (), *, seed: int | No
 
 
 def pairwise_score(objects: Sequence[Hashable], clusters: Sequence[Hashable]) -> Counts:
+    """Count the pairs of mentions that share an object, a gold cluster, and both."""
+
     def pairs(labels: Sequence[Hashable]) -> int:
         return sum(comb(size, 2) for size in Counter(labels).values())
 
@@ -45,13 +50,14 @@ def pairwise_score(objects: Sequence[Hashable], clusters: Sequence[Hashable]) ->
 
 
 def cora_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
+    """Parse and link Cora's references, and return the pairwise counts for each seed."""
     texts, clusters = read_cora_strings(data, split)
     records = [result.record for result in ecrf.load("citation").extract_many(texts)]
     return [pairwise_score(link(records, texts, seed=seed), clusters) for seed in seeds]
 
 
 def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
-    """Every record of the labelled pairs goes into one database, and then the pairs are judged."""
+    """Link all records of the labelled pairs in one store, and return the counts over those pairs for each seed."""
     pairs = read_dblp_acm_pairs(data, "valid" if split == "dev" else split)
     records = {id(record): record for pair in pairs for record in pair[:2]}
     scores = []
@@ -63,7 +69,10 @@ def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,
 
 
 def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
-    """BibDedupe's measure. In an object, each repeat of a gold group is right, and each further group is wrong."""
+    """Link the digital_work set, and return the counts of BibDedupe's measure for each seed.
+
+    Within an object, each repeat of a gold group is right, and each further group is wrong.
+    """
     folder = data / "linking" / "digital_work"
     with lzma.open(folder / "records_pre_merged.csv.xz", "rt", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -81,7 +90,7 @@ def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> li
     return scores
 
 
-def accuracy(setting: Setting) -> Iterator[Table]:
+def score_linking(setting: Setting) -> Iterator[Table]:
     data, split = setting.need("linking/cora1879", DBLP_ACM, "linking/digital_work"), setting.split
     seeds = (None, *range(ORDERS))
     sets = {"Cora strings": cora_scores(data, split, seeds), "DBLP-ACM": dblp_acm_scores(data, split, seeds)}
@@ -89,34 +98,34 @@ def accuracy(setting: Setting) -> Iterator[Table]:
         sets["digital_work"] = digital_work_scores(data, seeds)
     rows = {
         name: {
-            "F1": given.f1,
-            "right": given.right,
-            "wrong": given.found - given.right,
-            "missed": given.wanted - given.right,
+            "F1": in_order.f1,
+            "right": in_order.right,
+            "wrong": in_order.found - in_order.right,
+            "missed": in_order.wanted - in_order.right,
         }
-        | {"least F1": min(one.f1 for one in shuffled), "most F1": max(one.f1 for one in shuffled)}
-        for name, (given, *shuffled) in sets.items()
+        | {"least F1": min(counts.f1 for counts in shuffled), "most F1": max(counts.f1 for counts in shuffled)}
+        for name, (in_order, *shuffled) in sets.items()
     }
     yield Table(
         "Linking mentions of one work", rows, f"The least and most F1 are over {ORDERS} random orders of arrival.", 2
     )
 
 
-def distinct(setting: Setting) -> Iterator[Table]:
-    """Wrong merges among distinct records by the same first authors, and how many noisy copies find their own."""
+def count_wrong_merges(setting: Setting) -> Iterator[Table]:
+    """Count wrong merges among records by the same first authors, and the noisy copies that find their original."""
     groups, _ = read_dblp_sample(setting.need(DBLP), part=DBLP_SHARE - 1 if setting.split == "test" else 1)
-    records = [{key: value for key, value in each.items() if key != "DOI"} for group in groups for each in group]
+    records = [{key: value for key, value in record.items() if key != "DOI"} for group in groups for record in group]
     random = Random(1)
     chosen = random.sample(range(len(records)), min(COPIES, len(records)))
-    objects = link(records + [make_noisy_copy(records[at], random, parsed=False) for at in chosen])
-    own, copies = objects[: len(records)], objects[len(records) :]
-    found, taken = sum(own[at] == id_ for at, id_ in zip(chosen, copies, strict=True)), set(own)
+    objects = link(records + [make_noisy_copy(records[index], random, parsed=False) for index in chosen])
+    originals, copies = objects[: len(records)], objects[len(records) :]
+    reunited, taken = sum(originals[index] == id_ for index, id_ in zip(chosen, copies, strict=True)), set(originals)
     rows = {
         "distinct records": {"count": len(records), "joined another": len(records) - len(taken)},
         "noisy copies": {
             "count": len(copies),
-            "joined their own": found,
-            "joined another": sum(id_ in taken for id_ in copies) - found,
+            "joined their own": reunited,
+            "joined another": sum(id_ in taken for id_ in copies) - reunited,
         },
     }
     yield Table("Linking among DBLP records by the same first authors", rows)

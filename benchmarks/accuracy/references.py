@@ -1,4 +1,4 @@
-"""The reference lists of whole PDFs."""
+"""Accuracy of the reference lists found in whole PDFs."""
 
 import json
 import re
@@ -13,12 +13,14 @@ from benchmarks.suite.tables import Table
 from ecrf.text.typography import mend
 
 SAME_REFERENCE = 0.7  # the share of the labelled reference's words that the found one has
-MOST_GROWTH = 3  # a publisher's XML leaves out addresses and other parts that the page prints
+MAX_LENGTH_RATIO = 3  # a publisher's XML leaves out addresses and other parts that the page prints
 FILES = ("headers/references.jsonl", "headers/whole")
 
 
 @dataclass
 class Tally:
+    """Counts of references, and of the labelled titles among them."""
+
     labelled: int = 0
     found: int = 0
     right: int = 0
@@ -38,9 +40,9 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold())
 
 
-def pair_up(found: list[str], labelled: list[dict]) -> dict[int, int]:
-    """For each labelled reference that was found, the place of the found one. Each is used once, best pairs first."""
-    ours = [(set(each), "".join(each)) for each in map(words, found)]
+def pair_references(found: list[str], labelled: list[dict]) -> dict[int, int]:
+    """Map the index of each labelled reference to that of a found one. Each is used once, best pairs first."""
+    ours = [(set(tokens), "".join(tokens)) for tokens in map(words, found)]
     pairs = []
     for wanted, reference in enumerate(labelled):
         their = set(words(reference.get("raw") or reference["text"]))
@@ -49,7 +51,7 @@ def pair_up(found: list[str], labelled: list[dict]) -> dict[int, int]:
             (len(our & their) / len(our | their), wanted, place)
             for place, (our, letters) in enumerate(ours)
             if (len(our & their) >= SAME_REFERENCE * len(their) or (title and title in letters))
-            and len(our) <= MOST_GROWTH * len(their)
+            and len(our) <= MAX_LENGTH_RATIO * len(their)
         ]
     places: dict[int, int] = {}
     for _, wanted, place in sorted(pairs, reverse=True):
@@ -59,6 +61,7 @@ def pair_up(found: list[str], labelled: list[dict]) -> dict[int, int]:
 
 
 def tally_papers(papers: list[dict], folder: Path) -> Tally:
+    """Extract each paper's references, and count those that pair with a labelled one."""
     parser, tally = ecrf.load("citation"), Tally()
     for paper in papers:
         try:
@@ -66,7 +69,7 @@ def tally_papers(papers: list[dict], folder: Path) -> Tally:
         except ecrf.EcrfError:
             results = []
         labelled = paper["references"]
-        places = pair_up([mend(one.text) for one in results], labelled)
+        places = pair_references([mend(result.text) for result in results], labelled)
         tally.labelled += len(labelled)
         tally.found += len(results)
         tally.right += len(places)
@@ -82,7 +85,7 @@ def read_papers(data: Path) -> list[dict]:
     return list(map(json.loads, (data / FILES[0]).read_text(encoding="utf-8").splitlines()))
 
 
-def accuracy(setting: Setting) -> Iterator[Table]:
+def score_references(setting: Setting) -> Iterator[Table]:
     data, rows = setting.need(*FILES), {}
     for split in ("train", "dev", "test") if setting.split == "test" else ("train", "dev"):
         papers = [paper for paper in read_papers(data) if paper["split"] == split]

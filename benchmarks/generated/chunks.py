@@ -3,7 +3,7 @@
 from pathlib import Path
 from random import Random
 
-from benchmarks.generated.words import Zipf, invented_words
+from benchmarks.generated.words import Zipf, invent_words
 
 # Each chunk's share, and its chance of going on for one more token.
 _CHUNKS = {
@@ -16,23 +16,27 @@ _STRAY = 0.04  # the share of tokens whose tag says nothing of their label
 
 
 def write_chunks(folder: Path, train: int, test: int) -> None:
-    """train.txt and test.txt, of so many sentences, in the format of CoNLL-2000."""
-    random, tags, kinds = Random(0), [f"T{number}" for number in range(_TAGS)], list(_CHUNKS)
-    pool = invented_words(40_000, random)
+    """Write train.txt and test.txt, with these numbers of sentences, in the format of CoNLL-2000."""
+    random, tags, chunk_types = Random(0), [f"T{number}" for number in range(_TAGS)], list(_CHUNKS)
+    pool = invent_words(40_000, random)
     words = {
         tag: Zipf(random.sample(pool, 6000), 1.1) if number < _OPEN_TAGS else Zipf(random.sample(pool[:2000], 12), 1.5)
         for number, tag in enumerate(tags)
     }
-    tags_of = {f"{part}-{kind}": Zipf(random.sample(tags, 10), 1.6) for kind in kinds for part in "BI"}
-    after = {kind: [share * random.uniform(0.2, 2) for share, _ in _CHUNKS.values()] for kind in kinds}
+    tags_of = {
+        f"{part}-{chunk_type}": Zipf(random.sample(tags, 10), 1.6) for chunk_type in chunk_types for part in "BI"
+    }
+    after = {
+        chunk_type: [share * random.uniform(0.2, 2) for share, _ in _CHUNKS.values()] for chunk_type in chunk_types
+    }
 
     def sentence() -> str:
-        lines, kind, length = [], "O", max(2, round(random.gauss(23.5, 11)))
+        lines, chunk_type, length = [], "O", max(2, round(random.gauss(23.5, 11)))
         while len(lines) < length:
-            part = "I" if lines and random.random() < _CHUNKS[kind][1] else "B"
-            kind = kind if part == "I" else random.choices(kinds, after[kind])[0]
-            tag = random.choice(tags) if random.random() < _STRAY else tags_of[f"{part}-{kind}"].draw(random)[0]
-            lines.append(f"{words[tag].draw(random)[0]} {tag} {'O' if kind == 'O' else f'{part}-{kind}'}\n")
+            part = "I" if lines and random.random() < _CHUNKS[chunk_type][1] else "B"
+            chunk_type = chunk_type if part == "I" else random.choices(chunk_types, after[chunk_type])[0]
+            tag = random.choice(tags) if random.random() < _STRAY else tags_of[f"{part}-{chunk_type}"].draw(random)[0]
+            lines.append(f"{words[tag].draw(random)[0]} {tag} {'O' if chunk_type == 'O' else f'{part}-{chunk_type}'}\n")
         return "".join(lines)
 
     for name, count in ("train.txt", train), ("test.txt", test):

@@ -1,11 +1,11 @@
-"""Web pages: researchers' homepages, and shops' pages of one product."""
+"""Invented web pages: researchers' homepages, and shops' pages of one product."""
 
 from html import escape
 from pathlib import Path
 from random import Random
 
-from benchmarks.generated.papers import records
-from benchmarks.generated.words import Zipf, invented_words, sentence, vocabulary
+from benchmarks.generated.papers import invent_records
+from benchmarks.generated.words import Zipf, draw_sentence, invent_words, vocabulary
 from training.homepage.facts import FACULTY_POSTS, SUBJECTS, FactInventor
 
 _STYLE = "<style>body { font: 15px sans-serif } h1 { font-size: 2em } .name { font-weight: bold }</style>"
@@ -20,7 +20,8 @@ _UNITS = ("mm", "g", "MB", "fps", "mAh", "s", "Hz")
 
 
 def write_homepages(folder: Path, count: int, *, publications: int = 15) -> list[Path]:
-    random, words, works = Random(0), vocabulary(), records(count * publications)
+    """Write homepages that each have contact details, some prose and a list of publications."""
+    random, words, works = Random(0), vocabulary(), invent_records(count * publications)
     invent, pages = FactInventor(random), []
     for number in range(count):
         name = invent.name()
@@ -42,10 +43,10 @@ def write_homepages(folder: Path, count: int, *, publications: int = 15) -> list
 
 
 def write_shops(folder: Path, count: int) -> list[Path]:
-    """Each shop prints 40 of a camera's 60 features, in markup of its own, among menus, offers and reviews."""
+    """Write shop pages. Each prints 40 of a camera's 60 features in its own markup, among menus, offers and reviews."""
     random, words = Random(0), vocabulary()
     features = list(_FEATURES.items()) + [
-        (word.title(), f"{random.randint(2, 900)} {random.choice(_UNITS)}") for word in invented_words(56, random)
+        (word.title(), f"{random.randint(2, 900)} {random.choice(_UNITS)}") for word in invent_words(56, random)
     ]
     pages = []
     for number in range(count):
@@ -53,7 +54,7 @@ def write_shops(folder: Path, count: int) -> list[Path]:
         sheet = outer.format("".join(row.format(*feature) for feature in random.sample(features, 40)))
         points = "".join(f"<li>{value} {name.lower()}</li>" for name, value in random.sample(features[:8], 4))
         offers = "".join(
-            f'<div><a href="offer">{sentence(words, random, 2, 4)}</a> ${random.randint(5, 900)}.99</div>'
+            f'<div><a href="offer">{draw_sentence(words, random, 2, 4)}</a> ${random.randint(5, 900)}.99</div>'
             for _ in range(20)
         )
         body = (
@@ -68,12 +69,12 @@ def write_shops(folder: Path, count: int) -> list[Path]:
 
 
 def _menu(words: Zipf, random: Random, count: int) -> str:
-    links = [f'<li><a href="{at}">{sentence(words, random, 1, 3)}</a></li>' for at in range(count)]
+    links = [f'<li><a href="{at}">{draw_sentence(words, random, 1, 3)}</a></li>' for at in range(count)]
     return f"<nav><ul>{''.join(links)}</ul></nav>"
 
 
 def _prose(words: Zipf, random: Random, count: int) -> str:
-    return "".join(f"<p>{'. '.join(sentence(words, random, 8, 20) for _ in range(3))}.</p>" for _ in range(count))
+    return "".join(f"<p>{'. '.join(draw_sentence(words, random, 8, 20) for _ in range(3))}.</p>" for _ in range(count))
 
 
 def _write(path: Path, title: str, body: str) -> Path:

@@ -21,20 +21,20 @@ class Zipf:
         return random.choices(self.items, cum_weights=self._totals, k=count)
 
 
-def invented_words(count: int, random: Random) -> list[str]:
-    """Distinct, with the short ones first."""
-    found: dict[str, None] = {}
-    while len(found) < count:
+def invent_words(count: int, random: Random) -> list[str]:
+    """Invent distinct words, ordered so that the short ones tend to come first."""
+    words: dict[str, None] = {}
+    while len(words) < count:
         syllables = [random.choice(_ONSETS) + random.choice(_NUCLEI) for _ in range(random.choice((1, 2, 2, 3, 3, 4)))]
         if len(word := "".join(syllables) + random.choice(_CODAS)) > 2:
-            found[word] = None
-    return sorted(found, key=lambda word: len(word) + 12 * random.random())
+            words[word] = None
+    return sorted(words, key=lambda word: len(word) + 12 * random.random())
 
 
 def vocabulary(count: int = 30_000) -> Zipf:
-    return Zipf([*_COMMON, *invented_words(count, Random(0))])
+    return Zipf([*_COMMON, *invent_words(count, Random(0))])
 
 
-def sentence(words: Zipf, random: Random, least: int = 5, most: int = 12) -> str:
-    """With no full stop."""
+def draw_sentence(words: Zipf, random: Random, least: int = 5, most: int = 12) -> str:
+    """Draw a capitalised sentence without a full stop."""
     return " ".join(words.draw(random, random.randint(least, most))).capitalize()

@@ -14,7 +14,10 @@ Words = Sequence[Sequence[str]]
 
 @dataclass(frozen=True)
 class Scores:
-    """In per cent."""
+    """Word accuracy and F1 by label, and the share of texts with every word right (`instance`), all in per cent.
+
+    `wrong_words` is a count.
+    """
 
     accuracy: dict[str, float]
     f1: dict[str, float]
@@ -23,7 +26,7 @@ class Scores:
 
 
 def score_words(wanted: Words, found: Words, labels: Sequence[str]) -> Scores:
-    """Labels that are not listed are all the paper's "Others"."""
+    """Score predicted word labels. Labels that are not in `labels` all count as the paper's "Others"."""
     texts = [
         [tuple(label if label in labels else None for label in pair) for pair in zip(*text, strict=True)]
         for text in zip(wanted, found, strict=True)
@@ -46,7 +49,7 @@ def mean_scores(runs: Sequence[Scores]) -> Scores:
     return Scores(mean([run.accuracy for run in runs]), mean([run.f1 for run in runs]), instance, wrong)
 
 
-def _bare(word: str) -> str:
+def _normalise(word: str) -> str:
     return re.sub(r"\d", "0", re.sub(r"\W", "", word.lower()))
 
 
@@ -54,30 +57,33 @@ def _shape(word: str) -> str:
     return re.sub(r"(.)\1\1+", r"\1\1", re.sub(r"\d", "0", re.sub("[a-z]", "a", re.sub("[A-Z]", "A", word))))
 
 
-def hmm_labels(train: Words, labels: Words, test: Words) -> list[list[str]]:
-    """One state a label. It emits a word, backing off to the word's shape."""
+def label_with_hmm(train: Words, labels: Words, test: Words) -> list[list[str]]:
+    """Train an HMM and label the test texts. It has one state for each label, and backs off from words to shapes."""
     states = sorted({label for text in labels for label in text})
-    moves = np.full((len(states) + 1, len(states)), 0.1)  # the last row starts a text
+    transitions = np.full((len(states) + 1, len(states)), 0.1)  # the last row starts a text
     words, shapes = ([Counter[str]() for _ in states] for _ in range(2))
     for text, names in zip(train, labels, strict=True):
         path = [states.index(name) for name in names]
-        np.add.at(moves, ([-1, *path[:-1]], path), 1)
+        np.add.at(transitions, ([-1, *path[:-1]], path), 1)
         for word, state in zip(text, path, strict=True):
-            words[state][_bare(word)] += 1
+            words[state][_normalise(word)] += 1
             shapes[state][_shape(word)] += 1
-    moves = np.log(moves / moves.sum(axis=1, keepdims=True))
+    transitions = np.log(transitions / transitions.sum(axis=1, keepdims=True))
     totals = np.array([counter.total() for counter in words])
     novelty = np.array([len(counter) for counter in words])  # Witten-Bell
 
     def emission(word: str) -> np.ndarray:
-        of_word, of_shape = [counter[_bare(word)] for counter in words], [counter[_shape(word)] for counter in shapes]
+        of_word, of_shape = (
+            [counter[_normalise(word)] for counter in words],
+            [counter[_shape(word)] for counter in shapes],
+        )
         unseen = (np.array(of_shape) + 0.1) / (totals + 10) / novelty.sum()
         return np.log((of_word + novelty * unseen) / (totals + novelty))
 
     def viterbi(text: Sequence[str]) -> list[str]:
-        best, back = moves[-1] + emission(text[0]), []
+        best, back = transitions[-1] + emission(text[0]), []
         for word in text[1:]:
-            through = best[:, None] + moves[:-1]
+            through = best[:, None] + transitions[:-1]
             back.append(through.argmax(axis=0))
             best = through.max(axis=0) + emission(word)
         path = [int(best.argmax())]
@@ -89,8 +95,13 @@ def hmm_labels(train: Words, labels: Words, test: Words) -> list[list[str]]:
 
 
 def word_features(text: Sequence[str]) -> list[dict[str, str]]:
-    own = [
-        {"word": _bare(word), "shape": _shape(word), "prefix": _bare(word)[:3], "suffix": _bare(word)[-3:]}
+    features = [
+        {
+            "word": _normalise(word),
+            "shape": _shape(word),
+            "prefix": _normalise(word)[:3],
+            "suffix": _normalise(word)[-3:],
+        }
         | {"opens": _shape(word[0]), "closes": _shape(word[-1])}
         for word in text
     ]
@@ -98,15 +109,15 @@ def word_features(text: Sequence[str]) -> list[dict[str, str]]:
         {
             f"{name}{step}": value
             for step in range(-2, 3)
-            if 0 <= at + step < len(own)
-            for name, value in own[at + step].items()
+            if 0 <= index + step < len(features)
+            for name, value in features[index + step].items()
         }
-        | {"tenth": str(10 * at // len(own))}
-        for at in range(len(own))
+        | {"tenth": str(10 * index // len(features))}
+        for index in range(len(features))
     ]
 
 
-def word_crf_labels(train: Words, labels: Words, test: Words) -> list[list[str]]:
-    """A CRF over white-space words, with six features of each word in a window of five."""
+def label_with_word_crf(train: Words, labels: Words, test: Words) -> list[list[str]]:
+    """Train a CRF over white-space words and label the test texts. It sees six features in a window of five words."""
     crf = ecrf.CRF(c1=0.02, c2=0.1, max_iterations=100).fit(list(map(word_features, train)), labels)
     return list(crf.predict(list(map(word_features, test))))

@@ -1,4 +1,4 @@
-"""The first paper's experiments on Cora, with DBLP for its database."""
+"""The first paper's experiments on Cora, with DBLP as the database."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 
 import ecrf
-from benchmarks.papers.baselines import Scores, hmm_labels, mean_scores, score_words, word_crf_labels
+from benchmarks.papers.baselines import Scores, label_with_hmm, label_with_word_crf, mean_scores, score_words
 from benchmarks.papers.printed import TABLES_2_AND_5, word_tables
 from benchmarks.suite.setting import CORA as CORA_FILE
 from benchmarks.suite.setting import DBLP, Setting
@@ -40,12 +40,12 @@ from training.shared.ensemble import weighted_sum
 
 SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
 OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")
-LEARNT = 300
+TRAINING_SIZE = 300
 SIZES = (5_000, 30_000, 150_000)
 CORA = replace(CITATION, labels=SCORED + OTHERS, harmonise=None)
 NO_LEXICON = make_lexicon({})
 SETTINGS = Settings(c1=0.0, c2=0.05, max_iterations=40)
-_OF_PHRASES = ("phrase_", "sentence_", "name_next", "name_length", "name_cues", "listed")
+_PHRASE_FEATURES = ("phrase_", "sentence_", "name_next", "name_length", "name_cues", "listed")
 _FORBIDDEN = 40.0
 _PLOT = Plot("cora", ("instance",), "instance accuracy, %")
 
@@ -53,32 +53,36 @@ Split = tuple[list[Example], list[Example]]
 
 
 def read_cora(data: Path) -> tuple[list[Example], list[Split]]:
-    """The citations, and five seeded splits of them. The paper's own split is unknown."""
+    """Read the citations, and return them with five seeded splits. The paper's own split is unknown."""
     examples, splits = list(read_corpus(data / CORA_FILE)), []
     for seed in range(5):
         order = list(range(len(examples)))
         Random(seed).shuffle(order)
-        splits.append(([examples[n] for n in sorted(order[:LEARNT])], [examples[n] for n in sorted(order[LEARNT:])]))
+        splits.append(
+            ([examples[n] for n in sorted(order[:TRAINING_SIZE])], [examples[n] for n in sorted(order[TRAINING_SIZE:])])
+        )
     return examples, splits
 
 
 def word_labels(example: Example) -> list[str]:
-    """A word has the label of its first letter or digit; a lone mark has that of the word before."""
+    """Give each word the label of its first letter or digit. Lone punctuation takes that of the word before."""
     labels = [""]
     for word in re.finditer(r"\S+", example.text):
         letter = re.search(r"[^\W_]", word[0])
-        at = word.start() + letter.start() if letter else None
-        labels.append(labels[-1] if at is None else next((s[0] for s in example.spans if s[1] <= at < s[2]), ""))
+        offset = word.start() + letter.start() if letter else None
+        labels.append(
+            labels[-1] if offset is None else next((s[0] for s in example.spans if s[1] <= offset < s[2]), "")
+        )
     return labels[1:]
 
 
-def tested(labeller: Labeller, test: Sequence[Example]) -> Scores:
+def score_labeller(labeller: Labeller, test: Sequence[Example]) -> Scores:
     found = labeller.label([Block(example.text) for example in test])
     labelled = [word_labels(Example(example.text, spans)) for example, spans in zip(test, found, strict=True)]
     return score_words(list(map(word_labels, test)), labelled, SCORED)
 
 
-def trained(
+def train_model(
     train: Sequence[Example],
     store: Store | None = None,
     lexicon: Lexicon = NO_LEXICON,
@@ -86,9 +90,10 @@ def trained(
     views: Sequence[str] | None = None,
     unseen: tuple[str, ...] = (),
 ) -> Model:
-    """The mean of a CRF on form and one on words. With a database both see its evidence, and a third little else.
+    """Train the mean of a CRF on form and one on words.
 
-    Features whose names start with one of `unseen` are left out.
+    With a store, both also see its evidence, and a third CRF sees little else. Features whose names start with one of
+    `unseen` are left out.
     """
     members = (FORM, WORDS) if store is None else (FORM, WORDS, BASIC)
     kept = [[window for window in windows if not window.startswith(unseen)] for windows in members]
@@ -101,7 +106,8 @@ def trained(
 
 
 def baselines(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
-    for name, method in ("HMM", hmm_labels), ("word-level CRF", word_crf_labels):
+    """Yield the scores of the HMM, the word-level CRF, and ecrf without a database."""
+    for name, method in ("HMM", label_with_hmm), ("word-level CRF", label_with_word_crf):
         runs = []
         for train, test in splits:
             found = method(
@@ -109,11 +115,11 @@ def baselines(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
             )
             runs.append(score_words(list(map(word_labels, test)), found, SCORED))
         yield name, mean_scores(runs)
-    yield "0 records", mean_scores([tested(trained(train), test) for train, test in splits])
+    yield "0 records", mean_scores([score_labeller(train_model(train), test) for train, test in splits])
 
 
 class WholePhrases(Model):
-    """The paper's elements: a field opens and closes only at punctuation, so each phrase has one label."""
+    """A model with the paper's elements: a field opens and closes only at punctuation, so a phrase has one label."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(
@@ -129,97 +135,110 @@ class WholePhrases(Model):
         return scores
 
 
-def element_ablations(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
+def ablate_elements(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
+    """Yield the scores without a database, undoing one departure from the paper at a time."""
+
     def plain_states(train: Sequence[Example]) -> Model:
         def inside(fields: Sequence[Field], length: int) -> list[str]:
             return [state if state == OUTSIDE else f"I{state[1:]}" for state in states_of(fields, length)]
 
         with patch("ecrf.extraction.training.states_of", inside):
-            return trained(train)
+            return train_model(train)
 
     makers = {
-        "one label a phrase, as in the paper": lambda train: WholePhrases(trained(train)),
+        "one label a phrase, as in the paper": lambda train: WholePhrases(train_model(train)),
         "one state a label, as in the paper": plain_states,
-        "no features of phrases and sentences": lambda train: trained(train, unseen=_OF_PHRASES),
+        "no features of phrases and sentences": lambda train: train_model(train, unseen=_PHRASE_FEATURES),
         "one CRF, not a mean": lambda train: fit(CORA, train, NO_LEXICON, SETTINGS),
     }
     for name, make in makers.items():
-        yield f"0 records: {name}", mean_scores([tested(make(train), test) for train, test in splits])
+        yield f"0 records: {name}", mean_scores([score_labeller(make(train), test) for train, test in splits])
 
 
-def with_database(splits: Sequence[Split], store: Store, lexicon: Lexicon = NO_LEXICON) -> Scores:
+def score_with_store(splits: Sequence[Split], store: Store, lexicon: Lexicon = NO_LEXICON) -> Scores:
     return mean_scores(
-        [tested(EnhancedModel(trained(train, store, lexicon), store, TAU), test) for train, test in splits]
+        [score_labeller(EnhancedModel(train_model(train, store, lexicon), store, TAU), test) for train, test in splits]
     )
 
 
-def ablations(splits: Sequence[Split], store: Store) -> Iterator[tuple[str, Scores]]:
-    models = [trained(train, store) for train, _ in splits]
+def ablate_evidence(splits: Sequence[Split], store: Store) -> Iterator[tuple[str, Scores]]:
+    """Yield the scores with the whole store, changing one thing about the use of evidence at a time."""
+    models = [train_model(train, store) for train, _ in splits]
     singles = [fit(CORA, train, NO_LEXICON, SETTINGS, store=store) for train, _ in splits]
-    trusting = [trained(train, store, views=["whole"] * len(train)) for train, _ in splits]
+    trusting = [train_model(train, store, views=["whole"] * len(train)) for train, _ in splits]
     rows = {
         "all records": [EnhancedModel(model, store, TAU) for model in models],
         "all records: constraints off": [EnhancedModel(model, store, 1.0) for model in models],
-        "all records: constraints alone": [EnhancedModel(trained(train), store, TAU) for train, _ in splits],
+        "all records: constraints alone": [EnhancedModel(train_model(train), store, TAU) for train, _ in splits],
         "all records: database taken away": models,
         "all records: one CRF, not a mean": [EnhancedModel(model, store, TAU) for model in singles],
         "all records: always there in training": [EnhancedModel(model, store, TAU) for model in trusting],
         "all records: always there in training, then taken away": trusting,
     }
     for name, labellers in rows.items():
-        yield name, mean_scores([tested(labeller, test) for labeller, (_, test) in zip(labellers, splits, strict=True)])
+        yield (
+            name,
+            mean_scores(
+                [score_labeller(labeller, test) for labeller, (_, test) in zip(labellers, splits, strict=True)]
+            ),
+        )
     with patch.object(gathering, "MOST_CONFIDENCE", 1 - 1e-7):
-        hard = [tested(EnhancedModel(model, store, TAU), test) for model, (_, test) in zip(models, splits, strict=True)]
+        hard = [
+            score_labeller(EnhancedModel(model, store, TAU), test)
+            for model, (_, test) in zip(models, splits, strict=True)
+        ]
     yield "all records: confidence not capped", mean_scores(hard)
     yield (
         "all records: with the shipped word counts",
-        with_database(splits, store, ecrf.load("citation")._model.featuriser.lexicon),
+        score_with_store(splits, store, ecrf.load("citation")._model.featuriser.lexicon),
     )
 
 
 def add_extracted(store: Store, labeller: Labeller, examples: Sequence[Example], source: str) -> None:
+    """Label the examples' texts, and add the resulting records to the store."""
     labelled = labeller.label([Block(example.text) for example in examples])
     spans = [[span._replace(label=ALIASES.get(span.label, span.label)) for span in found] for found in labelled]
     records = [build_record(example.text, found) for example, found in zip(examples, spans, strict=True)]
     store.add(PAPER, [Mention(record, source, str(n), True) for n, record in enumerate(records)])
 
 
-def self_built(examples: Sequence[Example], seed: int) -> list[Scores]:
-    """Figure 10: the scores with 0, 100, 200 and 300 of the model's own extractions in the database.
+def score_self_built(examples: Sequence[Example], seed: int) -> list[Scores]:
+    """Return Figure 10's scores, with 0, 100, 200 and 300 of the model's own extractions in the database.
 
-    The weights of the evidence are learnt from a database of the 100 training citations, which is then put away.
+    The evidence weights are learnt from a separate database of the 100 training citations, which the test does not see.
     """
     shuffled = Random(seed).sample(examples, len(examples))
     train, test, *portions = (shuffled[start : start + 100] for start in range(0, 500, 100))
     known, store = Store(":memory:"), Store(":memory:")
-    add_extracted(known, trained(train), train, "train")
-    informed = EnhancedModel(trained(train, known), store, TAU)
-    runs = [tested(informed, test)]
+    add_extracted(known, train_model(train), train, "train")
+    enhanced = EnhancedModel(train_model(train, known), store, TAU)
+    runs = [score_labeller(enhanced, test)]
     for number, portion in enumerate(portions):
-        add_extracted(store, informed, portion, f"D{number + 1}")
-        runs.append(tested(informed, test))
+        add_extracted(store, enhanced, portion, f"D{number + 1}")
+        runs.append(score_labeller(enhanced, test))
     return runs
 
 
 def _tables(rows: Iterable[tuple[str, Scores]]) -> Iterator[Table]:
     note = (
-        f"The mean of five splits into {LEARNT} and 200 citations; the paper's split is unknown. DBLP stands in "
+        f"The mean of five splits into {TRAINING_SIZE} and 200 citations; the paper's split is unknown. DBLP stands in "
         "for its ACM library. Self-extracted rows learn from 100 citations, over ten shuffles."
     )
     for name, scores in rows:
         yield from word_tables("First paper, Tables 2 and 5: Cora", {name: scores}, TABLES_2_AND_5, note, _PLOT)
 
 
-def alone(setting: Setting) -> Iterator[Table]:
-    """The experiments that need nothing but Cora."""
+def run_without_dblp(setting: Setting) -> Iterator[Table]:
+    """Run the experiments that need nothing but Cora."""
     examples, splits = read_cora(setting.need(CORA_FILE))
     yield from _tables(baselines(splits))
-    yield from _tables(element_ablations(splits))
-    steps = zip(*(self_built(examples, seed) for seed in range(10)), strict=True)
+    yield from _tables(ablate_elements(splits))
+    steps = zip(*(score_self_built(examples, seed) for seed in range(10)), strict=True)
     yield from _tables((f"{100 * step} self-extracted", mean_scores(runs)) for step, runs in enumerate(steps))
 
 
-def with_dblp(setting: Setting) -> Iterator[Table]:
+def run_with_dblp(setting: Setting) -> Iterator[Table]:
+    """Run the experiments with a growing share of DBLP, and the ablations with all of it."""
     data = setting.need(CORA_FILE, DBLP)
     _, splits = read_cora(data)
     entries = [entry for entry in read_library(data / DBLP) if isinstance(entry, Entry)]
@@ -230,6 +249,6 @@ def with_dblp(setting: Setting) -> Iterator[Table]:
     )
     for start, size in pairwise([0, *(size for size in SIZES if size <= len(mentions))]):
         store.add(PAPER, mentions[start:size])
-        yield from _tables([(f"{size:,} records", with_database(splits, store))])
+        yield from _tables([(f"{size:,} records", score_with_store(splits, store))])
     with ecrf.Database(setting.dblp_database(), create=False) as database:
-        yield from _tables(ablations(splits, database._store))
+        yield from _tables(ablate_evidence(splits, database._store))

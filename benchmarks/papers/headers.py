@@ -1,10 +1,10 @@
-"""The first paper's Table 3: the words of headers."""
+"""The first paper's Table 3, which scores the labels of headers' words."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from benchmarks.accuracy.headers import FILES, TRAINING_FILES, variants
-from benchmarks.papers.baselines import hmm_labels, score_words, word_crf_labels
+from benchmarks.accuracy.headers import FILES, TRAINING_FILES, model_variants
+from benchmarks.papers.baselines import label_with_hmm, label_with_word_crf, score_words
 from benchmarks.papers.printed import TABLE_3, word_tables
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
@@ -24,20 +24,20 @@ _WORD = re.compile(r"\S*\w\S*")
 
 
 def word_labels(text: str, spans: Sequence[Span]) -> list[str]:
-    """A word has the label of its first letter or digit that is in a field and is no footnote mark."""
+    """Give each word the label of its first character that is in a field other than a footnote mark."""
     labels = [""] * len(text)
     for label, start, end, _ in spans:
         labels[start:end] = ["" if label == "marker" else label] * (end - start)
     return [next(filter(None, labels[slice(*word.span())]), "other") for word in _WORD.finditer(text)]
 
 
-def _baselines(learnt: Sequence[Header], tested: Sequence[Header]) -> dict[str, list[list[str]]]:
-    words, test = ([_WORD.findall(header.example.text) for header in own] for own in (learnt, tested))
+def _label_with_baselines(learnt: Sequence[Header], tested: Sequence[Header]) -> dict[str, list[list[str]]]:
+    words, test = ([_WORD.findall(header.example.text) for header in headers] for headers in (learnt, tested))
     labels = [word_labels(header.example.text, header.example.spans) for header in learnt]
-    return {"HMM": hmm_labels(words, labels, test), "word-level CRF": word_crf_labels(words, labels, test)}
+    return {"HMM": label_with_hmm(words, labels, test), "word-level CRF": label_with_word_crf(words, labels, test)}
 
 
-def _labelled(labeller: Labeller, blocks: Sequence[Block]) -> list[list[str]]:
+def _label_words(labeller: Labeller, blocks: Sequence[Block]) -> list[list[str]]:
     return [word_labels(block.text, spans) for block, spans in zip(blocks, labeller.label(blocks), strict=True)]
 
 
@@ -51,15 +51,15 @@ def _tables(
     return word_tables(title, rows, TABLE_3 | {fullest: TABLE_3["ecrf"]}, note)
 
 
-def table_3(setting: Setting) -> Iterator[Table]:
+def run_table_3(setting: Setting) -> Iterator[Table]:
     data = setting.need(*FILES, *TRAINING_FILES)
     pages = read_first_pages(data, ["test"])
     tested = [header for header in map(label_page, pages) if not header.unknown]
     learnt = list(map(label_page, read_first_pages(data, ["train", "dev"])))
     grobid, cora = read_grobid_headers(data), read_cora_headers(data)
-    found = _baselines([header for header in learnt if not header.unknown] + grobid[::2] + cora[::4], tested)
-    for name, (labeller, shown) in variants(pages).items():
-        found[name] = _labelled(labeller, [shown(block_of(header.example)) for header in tested])
+    found = _label_with_baselines([header for header in learnt if not header.unknown] + grobid[::2] + cora[::4], tested)
+    for name, (labeller, prepare) in model_variants(pages).items():
+        found[name] = _label_words(labeller, [prepare(block_of(header.example)) for header in tested])
     note = (
         "fully labelled first pages, in layouts that training never saw. The database holds their titles and authors."
     )
@@ -67,18 +67,25 @@ def table_3(setting: Setting) -> Iterator[Table]:
 
     known, tested = cora[:CORA_TRAINING], cora[CORA_TRAINING:]
     model = train_model(learnt[::8], known, [(1.0, MEMBERS[1][1])])
-    found = _baselines(known, tested) | {"text only": _labelled(model, [block_of(one.example) for one in tested])}
+    found = _label_with_baselines(known, tested) | {
+        "text only": _label_words(model, [block_of(one.example) for one in tested])
+    }
     note = f"Cora headers, which are plain text, after training on the other {CORA_TRAINING}."
     yield from _tables("First paper, Table 3: the rarer fields", tested, found, CORA_FIELDS, note)
 
 
-def like_looks(setting: Setting) -> Iterator[Table]:
-    """The features that stand in for the paper's rule that sub-blocks which look alike have the same labels."""
+def ablate_like_looks(setting: Setting) -> Iterator[Table]:
+    """Ablate the features that replace the paper's rule that sub-blocks which look alike have the same labels."""
     data = setting.need(*FILES, *TRAINING_FILES)
     learnt, corpora = list(map(label_page, read_first_pages(data, ["train", "dev"]))), read_grobid_headers(data)[::4]
     tested = [header for header in map(label_page, read_first_pages(data, ["test"])) if not header.unknown]
-    sorts = {"with features of like looks": WINDOWS, "without": [one for one in WINDOWS if "alike" not in one]}
+    variants = {
+        "with features of like looks": WINDOWS,
+        "without": [window for window in WINDOWS if "alike" not in window],
+    }
     blocks = [block_of(header.example) for header in tested]
-    found = {name: _labelled(train_model(learnt, corpora, [(1.0, own)]), blocks) for name, own in sorts.items()}
+    found = {
+        name: _label_words(train_model(learnt, corpora, [(1.0, windows)]), blocks) for name, windows in variants.items()
+    }
     note = "first pages, read by a single CRF that learnt from the other pages and a quarter of GROBID's headers."
     yield from _tables("First paper, like looks", tested, found, PAGE_FIELDS, note)

@@ -1,4 +1,4 @@
-"""The first paper's Table 4: the words of homepages."""
+"""The first paper's Table 4, which scores the labels of homepages' words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,33 +20,33 @@ from training.homepage.train import read_training_pages, train_model
 ARNETMINER = ("designation", "affiliation", "address", "email", "phone", "fax")
 
 
-def word_labels(profile: LabelledPage, spans: Sequence[Span]) -> list[str]:
-    """The label of each word that has a letter or digit, but for those whose true label is unknown."""
-    text = profile.example.text
+def word_labels(page: LabelledPage, spans: Sequence[Span]) -> list[str]:
+    """Return the label of each word that has a letter or digit, leaving out those whose true label is unknown."""
+    text = page.example.text
     labels = [""] * len(text)
-    for label, start, end, _ in (*spans, *(Span("?", *place) for place in profile.unknown)):
+    for label, start, end, _ in (*spans, *(Span("?", *place) for place in page.unknown)):
         labels[start:end] = [label] * (end - start)
     return [label for word in re.finditer(r"[^\W_]\S*", text) if (label := labels[word.start()]) != "?"]
 
 
-def word_scores(model: Model, profiles: Sequence[LabelledPage], labels: Sequence[str]) -> Scores:
-    found = model.label([block_of(one.example) for one in profiles])
-    wanted = [word_labels(one, one.example.spans) for one in profiles]
-    return score_words(wanted, list(map(word_labels, profiles, found)), labels)
+def word_scores(model: Model, pages: Sequence[LabelledPage], labels: Sequence[str]) -> Scores:
+    found = model.label([block_of(page.example) for page in pages])
+    wanted = [word_labels(page, page.example.spans) for page in pages]
+    return score_words(wanted, list(map(word_labels, pages, found)), labels)
 
 
-def table_4(setting: Setting) -> Iterator[Table]:
+def run_table_4(setting: Setting) -> Iterator[Table]:
     data = setting.need(*FILES, "homepages/aminer")
     shipped, gold, labels = ecrf.load("homepage")._model, read_gold(data, "test"), list(TABLE_4["with visual"]["ECRF"])
-    profiles = [label_page(data, page) for page in gold]
-    blind = train_model(*read_training_pages(data), WORD_WINDOWS + TEXT_WINDOWS)
-    plain = [replace(one, example=replace(one.example, runs=())) for one in profiles]
-    rows = {"with visual": word_scores(shipped, profiles, labels), "text only": word_scores(blind, plain, labels)}
+    pages = [label_page(data, page) for page in gold]
+    text_only = train_model(*read_training_pages(data), WORD_WINDOWS + TEXT_WINDOWS)
+    plain = [replace(labelled, example=replace(labelled.example, runs=())) for labelled in pages]
+    rows = {"with visual": word_scores(shipped, pages, labels), "text only": word_scores(text_only, plain, labels)}
     note = (
         f"The paper's pages are not available. Ours are {len(gold)} model-labelled ones, from institutions that "
         "training never saw. The model on text only is trained afresh."
     )
     yield from word_tables("First paper, Table 4: homepages", rows, TABLE_4, note)
-    yield values_table("text only, trained afresh", blind, gold, plain)
+    yield values_table("text only, trained afresh", text_only, gold, plain)
     texts = [label_arnetminer_page(page, as_tagged=True) for page in read_gold(data, "test", "aminer")]
     yield Table("ArnetMiner's texts", {"word F1": word_scores(shipped, texts, ARNETMINER).f1}, "By their own tags.", 1)

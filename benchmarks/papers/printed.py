@@ -9,16 +9,17 @@ from benchmarks.suite.tables import Plot, Table
 Printed = dict[str, dict[str, dict[str, tuple[float, float]]]]
 
 
-def _rows(labels: str, columns: dict[tuple[str, str], str]) -> Printed:
-    found: Printed = {}
+def _parse_figures(labels: str, columns: dict[tuple[str, str], str]) -> Printed:
+    """Parse "accuracy/F1" cells, one for each label. A key is the name of our row and that of the paper's."""
+    printed: Printed = {}
     for (ours, theirs), cells in columns.items():
         pairs = [tuple(map(float, cell.split("/"))) for cell in cells.split()]
-        found.setdefault(ours, {})[theirs] = dict(zip(labels.split(), pairs, strict=True))
-    return found
+        printed.setdefault(ours, {})[theirs] = dict(zip(labels.split(), pairs, strict=True))
+    return printed
 
 
 # The HMM's F1 for book titles is printed as 0.85. Table 2's ECRF is Table 5's last column, rounded.
-TABLES_2_AND_5 = _rows(
+TABLES_2_AND_5 = _parse_figures(
     "author title booktitle journal editor date",
     {
         ("HMM", "HMM"): "96.8/92.7 92.2/87.2 94.4/85 96.6/67.7 98.8/70.8 99.7/96.9",
@@ -29,7 +30,7 @@ TABLES_2_AND_5 = _rows(
         ("150,000 records", "ECRF, 150,000"): "99.97/99.94 99.46/99.12 99.15/97.23 99.64/96.59 99.75/95.15 100/100",
     },
 )
-TABLE_3 = _rows(
+TABLE_3 = _parse_figures(
     "author title affiliation address email phone url degree",
     {
         ("HMM", "HMM"): "98.7/81.0 98.2/82.2 98.3/85.1 99.1/84.8 99.9/92.5 99.8/53.8 99.9/68.6 99.5/68.6",
@@ -38,7 +39,7 @@ TABLE_3 = _rows(
         ("ecrf", "ECRF"): "100/100 100/100 99.9/99.9 99.9/99.8 100/100 100/100 100/100 100/100",
     },
 )
-TABLE_4 = _rows(
+TABLE_4 = _parse_figures(
     "name affiliation designation address email phone education",
     {("with visual", "ECRF"): "99.9/99.4 99.6/99.2 99.8/99.0 98.3/95.2 99.9/99.6 99.2/95.8 99.9/99.9"},
 )
@@ -53,7 +54,7 @@ IMPORTANT_FEATURES = {
 def word_tables(
     title: str, ours: Mapping[str, Scores], printed: Printed, note: str, plot: Plot | None = None
 ) -> Iterator[Table]:
-    """One of F1, with the share of blocks that have every word right, and one of word accuracy."""
+    """Yield a table of word F1 and one of word accuracy, with the paper's rows under ours."""
     f1, accuracy = {}, {}
     for name, scores in ours.items():
         f1[name] = scores.f1 | {"instance": scores.instance, "wrong words": round(scores.wrong_words)}

@@ -1,1 +1,5 @@
-"""Speed beside the peers, and growth with size. Each job runs on generated data where it has no corpus."""
+"""Jobs that measure speed against peers, and growth with the size of the input.
+
+Start at timing.py, which has the timers and the result tables. inputs.py supplies a corpus where the data folder has
+one, and generated data otherwise.
+"""

@@ -1,4 +1,4 @@
-"""The chain engine beside python-crfsuite and sklearn-crfsuite. Both sides start from feature dicts."""
+"""Speed of the chain CRF against python-crfsuite and sklearn-crfsuite. Both sides start from feature dicts."""
 
 import importlib
 import multiprocessing
@@ -12,13 +12,13 @@ from pathlib import Path
 
 from benchmarks.conll import Corpus, chunk_f1
 from benchmarks.speed import inputs
-from benchmarks.speed.timing import PEER, beside_peer, call, kernels_to_measure, race, ratio
+from benchmarks.speed.timing import PEER, call_timer, kernels_to_measure, peer_table, race, ratio
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Cells, Table
 from ecrf import CRF, _core
 
 _ALL_PAIRS = {"all_possible_states": True, "all_possible_transitions": True}
-TRAININGS = {  # the target, and the options of ecrf.CRF
+TRAININGS = {  # the target speed-up over the peer, and the options of ecrf.CRF
     "training to convergence": (12, {"c2": 1.0, "max_iterations": 1000}),
     "training for 30 iterations": (10, {"c2": 1.0, "max_iterations": 30}),
     "training with L1": (10, {"c1": 0.1, "c2": 0.1, "max_iterations": 100, "all_possible_transitions": True}),
@@ -29,12 +29,12 @@ PEER_NAMES = {
     "all_possible_states": "feature.possible_states",
     "all_possible_transitions": "feature.possible_transitions",
 }
-SEQUENCES_A_PICKLE = 200  # Loading one large pickle would itself set the peak of memory.
+SEQUENCES_PER_PICKLE = 200  # Loading one large pickle would itself set the peak of memory.
 
 
-def training(setting: Setting) -> Iterator[Table]:
-    """Each side trains in a process of its own, so that its peak memory can be read."""
-    data, train, test = inputs.chunks(setting)
+def time_training(setting: Setting) -> Iterator[Table]:
+    """Time each training setting. Each side trains in its own process, so that its peak memory can be read."""
+    data, train, test = inputs.load_chunks(setting)
     folder = setting.folder("training")
     _store(train, folder / "train")
     _store(test, folder / "test")
@@ -46,41 +46,46 @@ def training(setting: Setting) -> Iterator[Table]:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 rows[side] = pool.submit(_train, folder, options, side).result()
         times = {side: row["seconds"] for side, row in rows.items()}
-        yield beside_peer({name: times}, data, "python-crfsuite", {name: target})
+        yield peer_table({name: times}, data, "python-crfsuite", {name: target})
         yield Table("What each training reached", {f"{name}: {side}": rows[side] for side in sides}, note, decimals=2)
 
 
-def tagging(setting: Setting) -> Iterator[Table]:
-    """Each side tags with a model of its own, trained for ten iterations: the weights' values do not affect speed."""
-    data, train, (X, _) = inputs.chunks(setting)
+def time_tagging(setting: Setting) -> Iterator[Table]:
+    """Time labels and marginals. Each side's model trains for only ten iterations, as weights do not affect speed."""
+    data, train, (X, _) = inputs.load_chunks(setting)
     ours, labels, marginals = CRF(max_iterations=10).fit(*train), None, None
     if setting.has_peer("sklearn_crfsuite"):
         import sklearn_crfsuite
 
         theirs = sklearn_crfsuite.CRF(max_iterations=10).fit(*train)
         tagger = theirs.tagger_  # python-crfsuite's own
-        labels = call(lambda: [tagger.tag(tokens) for tokens in X])
-        marginals = call(lambda: theirs.predict_marginals(X))
+        labels = call_timer(lambda: [tagger.tag(tokens) for tokens in X])
+        marginals = call_timer(lambda: theirs.predict_marginals(X))
     labelling = {
-        "tagging: labels": call(lambda: ours.predict(X)),
-        "tagging: labels, a call a sentence": call(lambda: [ours.predict([tokens]) for tokens in X]),
+        "tagging: labels": call_timer(lambda: ours.predict(X)),
+        "tagging: labels, a call a sentence": call_timer(lambda: [ours.predict([tokens]) for tokens in X]),
     }
-    weighing = {
-        "tagging: marginals as dicts": call(lambda: ours.predict_marginals(X)),
-        "tagging: marginals as arrays": call(lambda: ours.predict_proba(X)),
+    marginalising = {
+        "tagging: marginals as dicts": call_timer(lambda: ours.predict_marginals(X)),
+        "tagging: marginals as arrays": call_timer(lambda: ours.predict_proba(X)),
     }
     tokens = sum(map(len, X))
-    for timers, peer, peer_name in (labelling, labels, "python-crfsuite"), (weighing, marginals, "sklearn-crfsuite"):
+    for timers, peer, peer_name in (
+        (labelling, labels, "python-crfsuite"),
+        (marginalising, marginals, "sklearn-crfsuite"),
+    ):
         times = race(timers, peer, rounds=5)
-        yield beside_peer(times, data, peer_name, TAGGING_TARGETS)
-        rows = {name: {side: ratio(tokens, seconds) for side, seconds in own.items()} for name, own in times.items()}
+        yield peer_table(times, data, peer_name, TAGGING_TARGETS)
+        rows = {
+            name: {side: ratio(tokens, seconds) for side, seconds in by_side.items()} for name, by_side in times.items()
+        }
         yield Table("Tokens tagged a second", rows)
 
 
 def _store(corpus: Corpus, path: Path) -> None:
     with path.open("wb") as file:
-        for first in range(0, len(corpus[0]), SEQUENCES_A_PICKLE):
-            pickle.dump([part[first : first + SEQUENCES_A_PICKLE] for part in corpus], file)
+        for first in range(0, len(corpus[0]), SEQUENCES_PER_PICKLE):
+            pickle.dump([part[first : first + SEQUENCES_PER_PICKLE] for part in corpus], file)
 
 
 def _load(path: Path) -> Corpus:
@@ -94,10 +99,10 @@ def _load(path: Path) -> Corpus:
 
 
 def _peak_megabytes() -> float:
-    """Linux's own count: `getrusage` would start from the peak of the parent process."""
+    """Read this process's peak memory from /proc. `getrusage` would start from the parent process's peak."""
     status = Path("/proc/self/status")
-    found = re.search(r"VmHWM:\s*(\d+) kB", status.read_text()) if status.exists() else None
-    return int(found[1]) / 1024 if found else float("nan")
+    match = re.search(r"VmHWM:\s*(\d+) kB", status.read_text()) if status.exists() else None
+    return int(match[1]) / 1024 if match else float("nan")
 
 
 def _train(scratch: Path, options: dict, side: str) -> Cells:

@@ -1,4 +1,4 @@
-"""The cost of a whole command, start-up included. POSIX only."""
+"""The CPU time and memory of a whole command, including start-up. POSIX only."""
 
 import os
 import subprocess
@@ -12,7 +12,7 @@ class Cost:
     megabytes: float  # peak resident memory
 
 
-# A process's peak starts at the size of the one that spawned it, so a small one stands between.
+# A process's peak starts at the size of the one that spawned it, so a small launcher spawns the command.
 _LAUNCHER = """
 import os, subprocess, sys
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
@@ -21,8 +21,8 @@ sys.exit(os.waitstatus_to_exitcode(status))
 """
 
 
-def cost_of(*arguments: object) -> Cost:
-    """Run Python with these arguments, and drop its output. NumPy gets one thread, on both sides of a comparison."""
+def measure_command(*arguments: object) -> Cost:
+    """Run Python with these arguments, discard its output, and return its cost. NumPy gets one thread."""
     command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
     # Containers often set these two. One slows a side that prints in small pieces; the other recompiles a checkout.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "", "PYTHONDONTWRITEBYTECODE": ""}

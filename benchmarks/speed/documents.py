@@ -1,4 +1,4 @@
-"""From PDFs and web pages to records."""
+"""Speed of turning PDFs and web pages into records."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -18,10 +18,10 @@ from benchmarks.speed.timing import (
     GENERATED,
     PEER,
     Timer,
-    above_floor,
-    beside_peer,
-    call,
+    call_timer,
+    floor_table,
     kernels_to_measure,
+    peer_table,
     race,
     ratio,
 )
@@ -35,17 +35,17 @@ from training.homepage.pages import read_gold
 File = TypeVar("File", bytes, Path)
 
 
-def _each(read: Callable[[File], object], files: Sequence[File]) -> Timer:
-    """One file first loads what is lazy."""
+def _files_timer(read: Callable[[File], object], files: Sequence[File]) -> Timer:
+    """Return a timer that reads all the files. One is read beforehand, so that lazy loading is not timed."""
     read(files[0])
-    return call(lambda: [read(file) for file in files])
+    return call_timer(lambda: [read(file) for file in files])
 
 
 def _records(extractor: ecrf.Extractor, file: bytes) -> list[dict]:
     return [result.record for result in extractor.extract_file(BytesIO(file))]
 
 
-def first_pages(setting: Setting) -> Iterator[Table]:
+def time_headers(setting: Setting) -> Iterator[Table]:
     def title(file: bytes) -> None:
         import pdftitle
 
@@ -55,13 +55,13 @@ def first_pages(setting: Setting) -> Iterator[Table]:
     if setting.has(*headers.FILES):
         name, files = "labelled", [page.pdf for page in read_first_pages(setting.data, ["test"])]
     else:
-        name, files = GENERATED, list(papers.pdfs(setting.size(30), pages=1, cited=0))
-    peer = _each(title, files) if setting.has_peer("pdftitle") else None
-    times = race({"a PDF's header": _each(partial(_records, ecrf.load("header")), files)}, peer, rounds=2)
-    yield beside_peer(times, f"{name}, {len(files)} PDFs", "pdftitle, the title only")
+        name, files = GENERATED, list(papers.invent_pdfs(setting.size(30), pages=1, cited=0))
+    peer = _files_timer(title, files) if setting.has_peer("pdftitle") else None
+    times = race({"a PDF's header": _files_timer(partial(_records, ecrf.load("header")), files)}, peer, rounds=2)
+    yield peer_table(times, f"{name}, {len(files)} PDFs", "pdftitle, the title only")
 
 
-def whole_papers(setting: Setting) -> Iterator[Table]:
+def time_references(setting: Setting) -> Iterator[Table]:
     def plain_text(file: bytes) -> list[str]:
         with pypdfium2.PdfDocument(file) as document:
             return [page.get_textpage().get_text_range() for page in document]
@@ -70,40 +70,43 @@ def whole_papers(setting: Setting) -> Iterator[Table]:
         name, folder = "labelled", setting.data / "headers"
         files = [(folder / paper["file"]).read_bytes() for paper in references.read_papers(setting.data)]
     else:
-        name, files = GENERATED, list(papers.pdfs(setting.size(10), pages=10, cited=40))
+        name, files = GENERATED, list(papers.invent_pdfs(setting.size(10), pages=10, cited=40))
     works = {
         "finding a PDF's references": lambda file: list(find_in_pdf(file, None)),
         "finding and parsing them": partial(_records, ecrf.load("citation")),
     }
     races = [
-        race({work: call(partial(read, file)) for work, read in works.items()}, call(partial(plain_text, file)))
+        race(
+            {work: call_timer(partial(read, file)) for work, read in works.items()},
+            call_timer(partial(plain_text, file)),
+        )
         for file in files
     ]
     times, first = {}, kernels_to_measure()[0]
     for work in works:
-        each = [one[work] for one in races]
-        times[work] = {side: sum(one[side] for one in each) for side in each[0]}
-        times[f"{work}, in the worst file"] = max(each, key=lambda one: ratio(one[first], one[PEER]))
-    yield above_floor(times, f"{name}, {len(files)} PDFs", "PDFium's text of all pages")
+        by_file = [sides[work] for sides in races]
+        times[work] = {side: sum(sides[side] for sides in by_file) for side in by_file[0]}
+        times[f"{work}, in the worst file"] = max(by_file, key=lambda sides: ratio(sides[first], sides[PEER]))
+    yield floor_table(times, f"{name}, {len(files)} PDFs", "PDFium's text of all pages")
 
 
-def homepage(setting: Setting) -> Iterator[Table]:
+def time_homepages(setting: Setting) -> Iterator[Table]:
     if setting.has(*homepages.FILES):
-        name, paths = "labelled", [setting.data / "homepages" / one["file"] for one in read_gold(setting.data, "test")]
+        name, paths = "labelled", [setting.data / "homepages" / row["file"] for row in read_gold(setting.data, "test")]
     else:
         name, paths = GENERATED, pages.write_homepages(setting.folder("homepages"), setting.size(60))
     extractor, peer = ecrf.load("homepage"), None
     if setting.has_peer("trafilatura"):
         import trafilatura
 
-        peer = _each(lambda path: trafilatura.extract(path.read_bytes()), paths)
-    times = race({"a homepage's record": _each(lambda path: list(extractor.extract_file(path)), paths)}, peer)
-    yield beside_peer(times, f"{name}, {len(paths)} pages", "trafilatura, the text only")
+        peer = _files_timer(lambda path: trafilatura.extract(path.read_bytes()), paths)
+    times = race({"a homepage's record": _files_timer(lambda path: list(extractor.extract_file(path)), paths)}, peer)
+    yield peer_table(times, f"{name}, {len(paths)} pages", "trafilatura, the text only")
 
 
-def mining(setting: Setting) -> Iterator[Table]:
+def time_mining(setting: Setting) -> Iterator[Table]:
     if setting.has(*inputs.CAMERAS, *products.GOLD):
-        name, (folder, lexicon) = "labelled", inputs.cameras(setting)
+        name, (folder, lexicon) = "labelled", inputs.unpack_cameras(setting)
         paths = [folder / page["page"] for page in products.products(setting.data, "test", "camera")[0]["pages"]]
     else:
         name, lexicon, paths = GENERATED, "camera", pages.write_shops(setting.folder("shops"), setting.size(8, 2))
@@ -113,5 +116,7 @@ def mining(setting: Setting) -> Iterator[Table]:
             cached.cache_clear()
         ecrf.mine(paths, lexicon=lexicon)
 
-    parse = _each(lambda path: lxml.html.fromstring(path.read_bytes()), paths)
-    yield above_floor(race({"mining a product": call(mine)}, parse), f"{name}, {len(paths)} pages", "lxml's parse")
+    parse = _files_timer(lambda path: lxml.html.fromstring(path.read_bytes()), paths)
+    yield floor_table(
+        race({"mining a product": call_timer(mine)}, parse), f"{name}, {len(paths)} pages", "lxml's parse"
+    )

@@ -1,37 +1,37 @@
-"""Sum-product beside vectorised NumPy and PGMax. Each runs as many sweeps as ecrf needs to converge."""
+"""Speed of sum-product against vectorised NumPy and PGMax. Each peer runs as many sweeps as ecrf needs to converge."""
 
 import importlib
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from benchmarks.speed.timing import GENERATED, beside_peer, call, race
+from benchmarks.speed.timing import GENERATED, call_timer, peer_table, race
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf import FactorGraph
 from ecrf.crf.graph.solver import Floats, Ints
 
-VARIABLES, STATES, CHAIN, LINKS_A_VARIABLE = 100_000, 3, 10, 0.6
+VARIABLES, STATES, CHAIN, LINKS_PER_VARIABLE = 100_000, 3, 10, 0.6
 
 
-def sum_product(setting: Setting) -> Iterator[Table]:
+def time_sum_product(setting: Setting) -> Iterator[Table]:
     field = random_field(VARIABLES)
-    graph = build(*field)
-    solution, peers = graph.sum_product(), {"NumPy": with_numpy}
-    if setting.has_peer("pgmax", "it brings JAX, so it is not among the peers: see docs/graph.md"):
-        peers["PGMax"] = with_pgmax
+    graph = build_graph(*field)
+    solution, peers = graph.sum_product(), {"NumPy": numpy_solver}
+    if setting.has_peer("pgmax", "it brings JAX, so it is not among the peers: see docs/benchmarks.md"):
+        peers["PGMax"] = pgmax_solver
     for name, make in peers.items():
         peer = make(*field, solution.iterations)
         gap = float(np.abs(peer() - solution.marginals()).max())
-        times = race({f"sum-product beside {name}": call(graph.sum_product)}, call(peer), setting.size(15))
-        yield beside_peer(times, f"{GENERATED}, {VARIABLES:,} variables", name)
+        times = race({f"sum-product beside {name}": call_timer(graph.sum_product)}, call_timer(peer), setting.size(15))
+        yield peer_table(times, f"{GENERATED}, {VARIABLES:,} variables", name)
         yield Table("Agreement of sum-product", {name: {"sweeps": solution.iterations, "largest difference": gap}})
     works = {
         "sum-product": graph.sum_product,
-        "building the graph, and sum-product": lambda: build(*field).sum_product(),
+        "building the graph, and sum-product": lambda: build_graph(*field).sum_product(),
         "max-product": graph.max_product,
     }
-    times = race({name: call(work) for name, work in works.items()}, None, setting.size(15))
+    times = race({name: call_timer(work) for name, work in works.items()}, None, setting.size(15))
     rows = {
         name: {f"{side} ms": 1000 * seconds for side, seconds in times[name].items()} | {"sweeps": work().iterations}
         for name, work in works.items()
@@ -39,8 +39,8 @@ def sum_product(setting: Setting) -> Iterator[Table]:
     yield Table("Solving a factor graph", rows, f"{VARIABLES:,} variables of {STATES} states.")
 
 
-def with_numpy(unary: Floats, edges: Ints, table: Floats, sweeps: int) -> Callable[[], Floats]:
-    """Flooding in float32 logarithms, with states on the first axis so that every operation runs along long rows."""
+def numpy_solver(unary: Floats, edges: Ints, table: Floats, sweeps: int) -> Callable[[], Floats]:
+    """Return a solver that floods float32 log messages. States are on the first axis, so operations run along rows."""
     senders, receivers = edges.T.ravel(), edges[:, ::-1].T.ravel()
     scores, factor, half = unary.T.astype(np.float32, order="C"), np.exp(table).astype(np.float32), len(edges)
 
@@ -57,7 +57,7 @@ def with_numpy(unary: Floats, edges: Ints, table: Floats, sweeps: int) -> Callab
     return run
 
 
-def with_pgmax(unary: Floats, edges: Ints, table: Floats, sweeps: int) -> Callable[[], Floats]:
+def pgmax_solver(unary: Floats, edges: Ints, table: Floats, sweeps: int) -> Callable[[], Floats]:
     jax, fgraph, fgroup, infer, vgroup = map(
         importlib.import_module, ["jax", "pgmax.fgraph", "pgmax.fgroup", "pgmax.infer", "pgmax.vgroup"]
     )
@@ -77,8 +77,8 @@ def with_pgmax(unary: Floats, edges: Ints, table: Floats, sweeps: int) -> Callab
 
 
 def random_field(variables: int) -> tuple[Floats, Ints, Floats]:
-    """Unary scores, edges and their shared table: short chains, joined at random."""
-    rng, link_count = np.random.default_rng(0), int(variables * LINKS_A_VARIABLE)
+    """Return the unary scores, edges and shared pairwise table of a graph of short chains, joined at random."""
+    rng, link_count = np.random.default_rng(0), int(variables * LINKS_PER_VARIABLE)
     linked = np.flatnonzero(np.arange(variables) % CHAIN)
     ends = rng.choice(variables, link_count, replace=False)
     links = np.column_stack([ends, (ends + rng.integers(2, variables // 2, link_count)) % variables])
@@ -86,7 +86,7 @@ def random_field(variables: int) -> tuple[Floats, Ints, Floats]:
     return rng.normal(size=(variables, STATES)), edges, rng.normal(size=(STATES, STATES))
 
 
-def build(unary: Floats, edges: Ints, table: Floats) -> FactorGraph:
+def build_graph(unary: Floats, edges: Ints, table: Floats) -> FactorGraph:
     graph = FactorGraph([1])
     graph.add_unary(graph.add_variables(len(unary), STATES)[:, None], np.arange(STATES), 0, unary)
     graph.add_factors(edges, graph.add_weights(table))

@@ -1,4 +1,8 @@
-"""Time and memory at ten times the size. Each is that of a whole command, in a process of its own."""
+"""How time and memory grow when the input is ten times as large.
+
+Each job runs a whole command on an input of size 1, on a larger one, and on ten times that. The first run's time is
+subtracted from the others. Memory is the process's peak. These jobs are skipped on Windows.
+"""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -30,14 +34,17 @@ _NOISE = 0.1  # a time below this share of the start-up's is lost in its noise
 _LONG = 5  # seconds; a command that takes as long is run only once
 
 
-def _growth(name: str, data: str, most: int, arguments: Callable[[int], Sequence[object]]) -> Table:
-    """`arguments` makes an input of the given size, and gives Python's arguments for it."""
+def _measure_growth(name: str, data: str, most: int, arguments: Callable[[int], Sequence[object]]) -> Table:
+    """Measure a command at sizes 1, `most` / 10 and `most`.
+
+    `arguments` makes an input of a given size, and returns Python's arguments for running the command on it.
+    """
 
     def cost(size: int) -> tuple[float, float]:
         costs = [command_cost(*arguments(size))]
-        while len(costs) < 3 and sum(one.seconds for one in costs) < _LONG:
+        while len(costs) < 3 and sum(run.seconds for run in costs) < _LONG:
             costs.append(command_cost(*arguments(size)))
-        return min(one.seconds for one in costs), min(one.megabytes for one in costs)
+        return min(run.seconds for run in costs), min(run.megabytes for run in costs)
 
     tenth = most // 10
     (start, _), (seconds, megabytes), (more_seconds, more_megabytes) = map(cost, (1, tenth, 10 * tenth))
@@ -51,19 +58,21 @@ def _growth(name: str, data: str, most: int, arguments: Callable[[int], Sequence
     return Table("Growth at ten times the size", {name: row}, _NOTE, plot=_PLOT)
 
 
-def training(setting: Setting) -> Iterator[Table]:
+def measure_training(setting: Setting) -> Iterator[Table]:
     if setting.has(*CONLL):
         data, file = "CoNLL-2000", setting.data / CONLL[0]
     else:
         data, file = GENERATED, setting.folder("chunks") / "train.txt"
         write_chunks(file.parent, setting.size(9000, 20), 0)
     most = len(file.read_text(encoding="utf-8").strip().split("\n\n"))
-    yield _growth("training for 30 iterations, by sentences", data, most, lambda size: ("-c", _TRAIN, file, size))
+    yield _measure_growth(
+        "training for 30 iterations, by sentences", data, most, lambda size: ("-c", _TRAIN, file, size)
+    )
 
 
-def citations(setting: Setting) -> Iterator[Table]:
-    """Each line gets a word of its own, so that no cache can stop growing for want of new ones."""
-    data, texts = inputs.references(setting)
+def measure_citations(setting: Setting) -> Iterator[Table]:
+    """Measure `extract citation`. Each line gets a new word, so that an unbounded cache would show as growth."""
+    data, texts = inputs.load_references(setting)
     letters, most = str.maketrans("0123456789", "aeioulnrst"), 1_000_000 if setting.has(CITATIONS) else 50_000
 
     def arguments(size: int) -> Sequence[object]:
@@ -72,11 +81,11 @@ def citations(setting: Setting) -> Iterator[Table]:
         ]
         return *EXTRACT, inputs.write_lines(setting.scratch / "stream.txt", lines), "--one-per-line"
 
-    yield _growth("extract citation, by references", f"{data}, varied", setting.size(most, 20), arguments)
+    yield _measure_growth("extract citation, by references", f"{data}, varied", setting.size(most, 20), arguments)
 
 
-def importing(setting: Setting) -> Iterator[Table]:
-    data, records = inputs.records(setting, 30_000)
+def measure_import(setting: Setting) -> Iterator[Table]:
+    data, records = inputs.load_records(setting, 30_000)
     path = setting.scratch / "imported.db"
 
     def arguments(size: int) -> Sequence[object]:
@@ -84,38 +93,37 @@ def importing(setting: Setting) -> Iterator[Table]:
         file = inputs.write_lines(setting.scratch / "records.jsonl", list(map(json.dumps, records[:size])))
         return "-m", "ecrf", "db", "import", path, file
 
-    yield _growth("db import with matching, by records", data, len(records), arguments)
-    yield _imported(path, data)
+    yield _measure_growth("db import with matching, by records", data, len(records), arguments)
+    yield _import_table(path, data)
 
 
-def _imported(path: Path, data: str) -> Table:
-
+def _import_table(path: Path, data: str) -> Table:
     with ecrf.Database(path, create=False) as database:
         totals = database.stats()
     row = {name.replace("_", " "): totals[name] for name in ("mentions", "objects", "doubtful_pairs")}
     return Table("The larger import", {data: row | {"MB on disk": path.stat().st_size / 2**20}})
 
 
-def pdf(setting: Setting) -> Iterator[Table]:
+def measure_pdf(setting: Setting) -> Iterator[Table]:
     @cache
     def arguments(size: int) -> Sequence[object]:
-        [content] = papers.pdfs(1, pages=size, cited=10 * size)
+        [content] = papers.invent_pdfs(1, pages=size, cited=10 * size)
         (path := setting.scratch / f"paper-{size}.pdf").write_bytes(content)
         return *EXTRACT, path
 
-    yield _growth("a PDF's references, by pages of prose", GENERATED, setting.size(300, 20), arguments)
+    yield _measure_growth("a PDF's references, by pages of prose", GENERATED, setting.size(300, 20), arguments)
 
 
-def publications(setting: Setting) -> Iterator[Table]:
+def measure_publications(setting: Setting) -> Iterator[Table]:
     def arguments(size: int) -> Sequence[object]:
         return *EXTRACT, *pages.write_homepages(setting.folder("homepages"), 1, publications=size)
 
-    yield _growth("a publication list, by publications", GENERATED, setting.size(10_000, 20), arguments)
+    yield _measure_growth("a publication list, by publications", GENERATED, setting.size(10_000, 20), arguments)
 
 
-def mining(setting: Setting) -> Iterator[Table]:
+def measure_mining(setting: Setting) -> Iterator[Table]:
     if setting.has(*inputs.CAMERAS):
-        data, (folder, lexicon) = "labelled", inputs.cameras(setting)
+        data, (folder, lexicon) = "labelled", inputs.unpack_cameras(setting)
         paths = sorted(folder.glob("camera/*/*"), key=lambda path: path.name)[:80]
     else:
         data, lexicon, paths = GENERATED, "camera", pages.write_shops(setting.folder("shops"), setting.size(200, 20))
@@ -123,4 +131,4 @@ def mining(setting: Setting) -> Iterator[Table]:
     def arguments(size: int) -> Sequence[object]:
         return "-m", "ecrf", "mine", *paths[:: len(paths) // size][:size], "--lexicon", lexicon
 
-    yield _growth("mine, by pages", data, len(paths), arguments)
+    yield _measure_growth("mine, by pages", data, len(paths), arguments)

@@ -1,4 +1,4 @@
-"""The inputs that several jobs time: a corpus where the data folder has it, and else generated ones of its shape."""
+"""The inputs that several jobs time: a corpus if the data folder has it, and otherwise generated data of its shape."""
 
 import json
 import lzma
@@ -16,8 +16,8 @@ from training.shared.sources import citation_rows
 CAMERAS = ("products/camera.tar.xz", "products/lexicons/camera.txt")
 
 
-def chunks(setting: Setting) -> tuple[str, Corpus, Corpus]:
-    """The name of the data, and its training and test sets."""
+def load_chunks(setting: Setting) -> tuple[str, Corpus, Corpus]:
+    """Return a description of the chunking data, and its training and test sets."""
     if setting.has(*CONLL):
         name, folder = "CoNLL-2000", (setting.data / CONLL[0]).parent
     else:
@@ -27,28 +27,28 @@ def chunks(setting: Setting) -> tuple[str, Corpus, Corpus]:
     return f"{name}, {len(train[0]):,} + {len(test[0]):,} sentences", train, test
 
 
-def references(setting: Setting) -> tuple[str, list[str]]:
-    """Distinct, and of one line each."""
+def load_references(setting: Setting) -> tuple[str, list[str]]:
+    """Return a description of the data, and its distinct references, each on one line."""
     if setting.has(CITATIONS):
         name, texts = "labelled", [row["text"] for row in citation_rows(setting.data)]
     else:
-        name, texts = GENERATED, [example.text for example in papers.references(setting.size(8000, 10))]
+        name, texts = GENERATED, [example.text for example in papers.invent_references(setting.size(8000, 10))]
     distinct = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in texts))))
     return f"{name}, {len(distinct):,} references", distinct
 
 
-def records(setting: Setting, count: int) -> tuple[str, list[dict]]:
-    """All of DBLP in a random order (its file is sorted by venue), or `count` invented records."""
+def load_records(setting: Setting, count: int) -> tuple[str, list[dict]]:
+    """Return the data's name, and all of DBLP shuffled (its file is sorted by venue) or `count` invented records."""
     if not setting.has(DBLP):
-        return GENERATED, papers.records(setting.size(count, 100))
+        return GENERATED, papers.invent_records(setting.size(count, 100))
     with lzma.open(setting.data / DBLP, "rt", encoding="utf-8") as lines:
-        found = list(map(json.loads, lines))
-    Random(0).shuffle(found)
-    return "DBLP", found
+        rows = list(map(json.loads, lines))
+    Random(0).shuffle(rows)
+    return "DBLP", rows
 
 
-def cameras(setting: Setting) -> tuple[Path, Path]:
-    """The folder that the real camera pages are unpacked in, and their lexicon."""
+def unpack_cameras(setting: Setting) -> tuple[Path, Path]:
+    """Unpack the real camera pages, and return their folder and their lexicon."""
     return unpack(setting.data, setting.folder("products"), ["camera"]), lexicon_of(setting.data, "camera")
 
 

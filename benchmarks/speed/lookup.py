@@ -1,4 +1,4 @@
-"""The text index beside tantivy, and the costs of opening it, adding to it and looking up counts."""
+"""Speed of the text index against tantivy, and the costs of opening it, adding to it and looking up counts."""
 
 import sqlite3
 import string
@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from benchmarks.speed import inputs
-from benchmarks.speed.timing import beside_peer, best, call, race
+from benchmarks.speed.timing import best_time, call_timer, peer_table, race
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Cells, Table
 from ecrf.database.search.counts import Counts
@@ -25,7 +25,7 @@ KEYS = 6_000_000
 
 
 def edited(text: str, share: float, random: Random) -> str:
-    """Each character is, with this probability, dropped, replaced or followed by another."""
+    """Return the folded text, with each character dropped, replaced or followed by another with probability `share`."""
     characters = list(text)
     for place, character in enumerate(text):
         if random.random() < share:
@@ -35,6 +35,7 @@ def edited(text: str, share: float, random: Random) -> str:
 
 
 def reference(paper: dict) -> str:
+    """Return a DBLP record as one folded reference string."""
     rest = [str(paper[key]) for key in ("venue", "volume", "issue", "pages", "publisher", "year") if key in paper]
     return fold(" ".join([" and ".join(paper["authors"]), paper["title"], *rest]))
 
@@ -46,7 +47,7 @@ def new_database(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def fill(connection: sqlite3.Connection, titles: Sequence[str]) -> TextIndex:
+def build_index(connection: sqlite3.Connection, titles: Sequence[str]) -> TextIndex:
     index = TextIndex(connection, "titles")
     for start in range(0, len(titles), BATCH):
         with connection:
@@ -56,7 +57,7 @@ def fill(connection: sqlite3.Connection, titles: Sequence[str]) -> TextIndex:
 
 
 def peer_search(titles: Sequence[str]) -> Callable[[str], list[int]]:
-    """BM25 over any of the query's words, in one segment held in memory."""
+    """Index the titles in tantivy, in one segment in memory, and return a BM25 search over any of a query's words."""
     import tantivy
 
     builder = tantivy.SchemaBuilder()
@@ -76,14 +77,14 @@ def peer_search(titles: Sequence[str]) -> Callable[[str], list[int]]:
     ]
 
 
-def _papers(setting: Setting) -> tuple[str, list[dict], int]:
-    """The name of the data, its titled records, and how many queries to make."""
-    data, papers = inputs.records(setting, 50_000)
+def _load_papers(setting: Setting) -> tuple[str, list[dict], int]:
+    """Return the data's name, its records that have titles, and how many queries to make."""
+    data, papers = inputs.load_records(setting, 50_000)
     return data, [paper for paper in papers if fold(paper["title"])], min(QUERIES, len(papers) // 25)
 
 
-def titles(setting: Setting) -> Iterator[Table]:
-    (data, papers, count), random = _papers(setting), Random(1)
+def time_title_lookup(setting: Setting) -> Iterator[Table]:
+    (data, papers, count), random = _load_papers(setting), Random(1)
     texts = [fold(paper["title"]) for paper in papers[:TITLES]]
     wanted = random.sample(texts, count)
     queries = [edited(title, 0.05, random) for title in wanted]
@@ -95,7 +96,7 @@ def titles(setting: Setting) -> Iterator[Table]:
         ]
 
     with closing(new_database(setting.scratch / "titles.db")) as connection:
-        index = fill(connection, texts)
+        index = build_index(connection, texts)
         searches = {
             "looking up titles in one call": lambda: answers(
                 [id for id, _ in hits] for hits in index.search(queries, RERANKED)
@@ -104,12 +105,12 @@ def titles(setting: Setting) -> Iterator[Table]:
                 [id for id, _ in index.search([query], RERANKED)[0]] for query in queries
             ),
         }
-        ours = {name: call(search) for name, search in searches.items()}
+        ours = {name: call_timer(search) for name, search in searches.items()}
         if setting.has_peer("tantivy"):
             peer = peer_search(texts)
             searches["tantivy"] = lambda: answers(map(peer, queries))
-        times = race(ours, call(searches["tantivy"]) if "tantivy" in searches else None)
-        yield beside_peer(times, f"{data}, {count:,} queries of {len(texts):,} titles", "tantivy")
+        times = race(ours, call_timer(searches["tantivy"]) if "tantivy" in searches else None)
+        yield peer_table(times, f"{data}, {count:,} queries of {len(texts):,} titles", "tantivy")
         rows = {
             name: {"recall, %": 100 * float(np.mean(np.array(search()) == np.array(wanted)))}
             for name, search in searches.items()
@@ -121,11 +122,11 @@ def _costs(rows: dict[str, Cells]) -> Table:
     return Table("Costs of the index", rows, "CPU time on one thread.")
 
 
-def references(setting: Setting) -> Iterator[Table]:
-    (data, papers, count), random, path = _papers(setting), Random(1), setting.scratch / "references.db"
+def time_index(setting: Setting) -> Iterator[Table]:
+    (data, papers, count), random, path = _load_papers(setting), Random(1), setting.scratch / "references.db"
     texts = [fold(paper["title"]) for paper in papers]
     with closing(new_database(path)) as connection:
-        taken = call(lambda: fill(connection, texts))()
+        taken = call_timer(lambda: build_index(connection, texts))()
     rows = {f"indexing {len(texts):,} {data} titles": {"ms": 1e3 * taken, "MB": path.stat().st_size / 1e6}}
     chosen = random.sample(range(len(papers)), count)
 
@@ -133,14 +134,14 @@ def references(setting: Setting) -> Iterator[Table]:
         with closing(sqlite3.connect(path)) as connection:
             TextIndex(connection, "titles").search([reference(papers[chosen[0]])], 3)
 
-    rows["opening and a first query"] = {"ms": 1e3 * best(call(first_query))}
+    rows["opening and a first query"] = {"ms": 1e3 * best_time(call_timer(first_query))}
     with closing(sqlite3.connect(path)) as connection:
         index = TextIndex(connection, "titles")
         for share in 0, 0.05:
             queries = [edited(reference(papers[place]), share, random) for place in chosen]
-            taken = best(call(lambda queries=queries: index.search(queries, 3)))
+            taken = best_time(call_timer(lambda queries=queries: index.search(queries, 3)))
             found = [{texts[id] for id, _ in hits} for hits in index.search(queries, 3)]
-            recall = float(np.mean([texts[place] in own for place, own in zip(chosen, found, strict=True)]))
+            recall = float(np.mean([texts[place] in hit_texts for place, hit_texts in zip(chosen, found, strict=True)]))
             rows[f"a whole reference, {share:.0%} edited"] = {
                 "ms": 1e3 * taken / count,
                 "in the top 3, %": 100 * recall,
@@ -152,11 +153,11 @@ def references(setting: Setting) -> Iterator[Table]:
                     index.add([place], [query[:70]])
 
         connection.execute("PRAGMA synchronous = NORMAL")
-        rows["adding one text and committing"] = {"ms": 1e3 * call(add_singly)() / count}
+        rows["adding one text and committing"] = {"ms": 1e3 * call_timer(add_singly)() / count}
     yield _costs(rows)
 
 
-def counts(setting: Setting) -> Iterator[Table]:
+def time_counts(setting: Setting) -> Iterator[Table]:
     random, size = np.random.default_rng(0), setting.size(KEYS, 1200)
     keys = random.integers(1 << 64, size=size, dtype=np.uint64)
     asked = np.concatenate(
@@ -165,11 +166,11 @@ def counts(setting: Setting) -> Iterator[Table]:
     random.shuffle(asked)
     with closing(new_database(setting.scratch / "counts.db")) as connection:
         table = Counts(connection, "terms")
-        adding = call(lambda: [table.add(batch) for batch in np.array_split(keys, 120)])()
+        adding = call_timer(lambda: [table.add(batch) for batch in np.array_split(keys, 120)])()
         connection.commit()
         seconds = {
             f"counting {size:,} keys in 120 additions": adding,
-            "opening and 100 counts": best(call(lambda: Counts(connection, "terms").look_up(asked[:100]))),
-            f"looking up {len(asked):,} counts": best(call(lambda: table.look_up(asked))),
+            "opening and 100 counts": best_time(call_timer(lambda: Counts(connection, "terms").look_up(asked[:100]))),
+            f"looking up {len(asked):,} counts": best_time(call_timer(lambda: table.look_up(asked))),
         }
     yield _costs({name: {"ms": 1e3 * taken} for name, taken in seconds.items()})

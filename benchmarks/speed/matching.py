@@ -1,4 +1,4 @@
-"""What it costs to compare two records, beside one of rapidfuzz's comparisons."""
+"""The cost of comparing two records, relative to one of rapidfuzz's string comparisons."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise, starmap
@@ -6,7 +6,7 @@ from itertools import pairwise, starmap
 from rapidfuzz.fuzz import token_set_ratio
 
 from benchmarks.accuracy.linking import DBLP_ACM
-from benchmarks.speed.timing import best, call, ratio
+from benchmarks.speed.timing import best_time, call_timer, ratio
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Record
@@ -14,7 +14,7 @@ from ecrf.schemas.paper import PAPER
 from training.matching.data import read_dblp_acm_pairs
 
 
-def comparisons(setting: Setting) -> Iterator[Table]:
+def time_comparisons(setting: Setting) -> Iterator[Table]:
     pairs = read_dblp_acm_pairs(setting.need(DBLP_ACM), "train")
     records = list({id(a): a for a, _, _ in pairs}.values())
     profiles = sorted((PAPER.profile(record, parsed=False) for record in records), key=lambda profile: profile.text)
@@ -31,6 +31,9 @@ def comparisons(setting: Setting) -> Iterator[Table]:
         "rejecting an alphabetical neighbour": (PAPER.probability, neighbours),
         "preparing and comparing a match": (first_comparison, matches),
     }
-    costs = {name: 1e6 * best(call(lambda job=job: list(starmap(*job))), 5) / len(job[1]) for name, job in jobs.items()}
+    costs = {
+        name: 1e6 * best_time(call_timer(lambda job=job: list(starmap(*job))), 5) / len(job[1])
+        for name, job in jobs.items()
+    }
     first = next(iter(costs.values()))
     yield Table("Costs of matching", {name: {"µs": cost, "ratio": ratio(cost, first)} for name, cost in costs.items()})

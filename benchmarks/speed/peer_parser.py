@@ -1,4 +1,4 @@
-"""The peer's command, which takes a model and a file: a citation labeller as python-crfsuite's tutorials build one."""
+"""The peer of `extract citation`: a labeller built as in python-crfsuite's tutorials. It takes a model and a file."""
 
 import re
 import sys
@@ -11,14 +11,19 @@ _WINDOW = range(-2, 3)
 
 
 def features(words: list[str]) -> list[list[str]]:
-    """Six features a word, each seen over a window of five."""
-    own = [
+    """Return six features of each word, over a window of five words."""
+    by_word = [
         (f"w={w.lower()}", f"p={w[:3]}", f"s={w[-3:]}", f"t={w.istitle()}", f"u={w.isupper()}", f"d={w.isdigit()}")
         for w in words
     ]
     return [
-        [f"{offset}{feature}" for offset in _WINDOW if 0 <= at + offset < len(own) for feature in own[at + offset]]
-        for at in range(len(own))
+        [
+            f"{offset}{feature}"
+            for offset in _WINDOW
+            if 0 <= index + offset < len(by_word)
+            for feature in by_word[index + offset]
+        ]
+        for index in range(len(by_word))
     ]
 
 

@@ -1,4 +1,4 @@
-"""CoNLL-2000 and Cora, each pinned by its commit and checksum."""
+"""Downloads of CoNLL-2000 and Cora, each pinned by its commit and checksum."""
 
 import hashlib
 import os
@@ -15,6 +15,8 @@ _PARSCIT = "https://raw.githubusercontent.com/knmnyn/ParsCit/120a7583012ab5a6e11
 
 
 class DownloadError(Exception):
+    """A source could not be fetched or saved. The message gives the remedy."""
+
     pass
 
 
@@ -49,7 +51,10 @@ SOURCES = (
 
 
 def fetch(source: Source, data: Path) -> bool:
-    """Whether the file had to be fetched. It appears whole and checked or not at all, and replaces no other."""
+    """Download a source unless it is already there, and return whether it was downloaded.
+
+    The file appears only once it is complete and checked. A different file in its place is never replaced.
+    """
     path = data / source.file
     unfinished = path.with_name(f"{path.name}.{os.getpid()}.unfinished")
     try:
@@ -57,7 +62,7 @@ def fetch(source: Source, data: Path) -> bool:
             if hashlib.sha256(path.read_bytes()).hexdigest() != source.sha256:
                 raise DownloadError(f"{path} is not the pinned file: move it away, and download again")
             return False
-        content = _checked_content(source)
+        content = _download_and_check(source)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             unfinished.write_bytes(content)
@@ -69,7 +74,7 @@ def fetch(source: Source, data: Path) -> bool:
     return True
 
 
-def _checked_content(source: Source) -> bytes:
+def _download_and_check(source: Source) -> bytes:
     try:
         with urlopen(source.url, timeout=TIMEOUT) as response:
             content = response.read(source.size + 1)

@@ -1,4 +1,4 @@
-"""The conditions that every job, and every process that it starts, runs under."""
+"""The environment that every job, and every process that it starts, runs in."""
 
 import os
 import sys
@@ -10,10 +10,10 @@ _THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLI
 
 
 def prepare() -> None:
-    """Call it before NumPy or ecrf is imported.
+    """Limit the numerical libraries to one thread, and put a compiled ecrf first on the path.
 
-    `python -m` puts the checkout first on the path. Its ecrf/ is of no use unless the extensions were built in it, so
-    the folder that holds a compiled ecrf goes before it, here and in child processes.
+    Call this before NumPy or ecrf is imported. `python -m` puts the checkout first on the path, but its ecrf/ works
+    only if the extensions were built in place. Child processes inherit both changes.
     """
     os.environ.update(dict.fromkeys(_THREADS, "1"))
     home = next((str(Path(folder).resolve()) for folder in sys.path if _holds_compiled_ecrf(folder)), None)

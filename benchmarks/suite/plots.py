@@ -1,4 +1,4 @@
-"""Pictures of tables."""
+"""Plots of the tables. Only this module needs matplotlib."""
 
 import math
 from pathlib import Path
@@ -6,16 +6,17 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from benchmarks.suite.tables import Table, shown
+from benchmarks.suite.tables import Table, format_cell
 
 COLOURS = ("#1f6fb2", "#e8a33d", "#5aa469", "#9a6fb0")
 
 
 def draw(table: Table, path: Path) -> None:
-    (_cora if table.plot.name == "cora" else _bars)(table).savefig(path, dpi=90)
+    """Save the table's plot at `path`."""
+    (_draw_cora if table.plot.name == "cora" else _draw_bars)(table).savefig(path, dpi=90)
 
 
-def _bars(table: Table) -> Figure:
+def _draw_bars(table: Table) -> Figure:
     plot = table.plot
     columns = [column for column in plot.columns if column in table.columns]
     rows = {name: row for name, row in table.rows.items() if any(column in row for column in columns)}
@@ -23,11 +24,13 @@ def _bars(table: Table) -> Figure:
     axes, height = figure.subplots(), 0.8 / len(columns)
     base = 0 if plot.mark is None else 1  # a ratio's bar starts at 1
     for number, column in enumerate(columns):
-        found = {at: row[column] for at, row in enumerate(rows.values()) if math.isfinite(row.get(column, math.nan))}
-        places = [at - 0.4 + (number + 0.5) * height for at in found]
-        widths, colour = [value - base for value in found.values()], COLOURS[number % len(COLOURS)]
+        values = {
+            index: row[column] for index, row in enumerate(rows.values()) if math.isfinite(row.get(column, math.nan))
+        }
+        places = [index - 0.4 + (number + 0.5) * height for index in values]
+        widths, colour = [value - base for value in values.values()], COLOURS[number % len(COLOURS)]
         bars = axes.barh(places, widths, height, left=base, label=column, color=colour)
-        axes.bar_label(bars, [shown(value, table.decimals) for value in found.values()], padding=3, fontsize=8)
+        axes.bar_label(bars, [format_cell(value, table.decimals) for value in values.values()], padding=3, fontsize=8)
     if plot.mark is not None:
         axes.set_xscale("log")
         axes.axvline(plot.mark, color="grey", linestyle=":", zorder=0)
@@ -43,8 +46,8 @@ def _bars(table: Table) -> Figure:
     return figure
 
 
-def _cora(table: Table) -> Figure:
-    """The first paper's three figures, or those of them whose rows were measured."""
+def _draw_cora(table: Table) -> Figure:
+    """Draw the first paper's Figures 8 to 10, or those of them whose rows were measured."""
     [column] = table.plot.columns
     rows = {name: row[column] for name, row in table.rows.items() if column in row}
     methods = {"HMM": "HMM", "word-level CRF": "word\nCRF", "0 records": "no\ndatabase", "all records": "full"}

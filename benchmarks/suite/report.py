@@ -1,4 +1,4 @@
-"""The output folder: results.md, results.json and the plots."""
+"""The report that a run writes: results.md, results.json and the plots."""
 
 import importlib.metadata
 import importlib.util
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.suite.running import Outcome
 from benchmarks.suite.setting import INSTALL_PEERS
-from benchmarks.suite.tables import Table, as_markdown, joined
+from benchmarks.suite.tables import Table, format_markdown, merge_tables
 
 PACKAGES = (
     *("numpy", "scipy", "lxml", "pypdfium2", "rapidfuzz"),
@@ -23,7 +23,9 @@ PACKAGES = (
 About = dict[str, dict[str, object]]
 
 
-def describe(options: dict[str, object]) -> About:
+def describe_run(options: dict[str, object]) -> About:
+    """Return the options, the machine and the package versions, for the head of the report."""
+    # Not at the top: NumPy and ecrf must be imported after `environment.prepare`.
     import ecrf
     from benchmarks.speed.timing import kernels_to_measure
 
@@ -46,11 +48,11 @@ def describe(options: dict[str, object]) -> About:
 
 
 def write_report(folder: Path, about: About, outcomes: Sequence[Outcome]) -> None:
-    """The last outcome's plots are drawn: the others' are there from the calls before."""
-    tables = joined(table for outcome in outcomes for table in outcome.tables)
+    """Rewrite the report for the jobs so far. It is called after each job, so it draws only the last job's plots."""
+    tables = merge_tables(table for outcome in outcomes for table in outcome.tables)
     plotting = importlib.util.find_spec("matplotlib") is not None
-    _replace(folder / "results.json", json.dumps(about | {"jobs": list(map(_as_json, outcomes))}, indent=1))
-    _replace(folder / "results.md", _page(about, outcomes, tables, plotting=plotting))
+    _write_atomically(folder / "results.json", json.dumps(about | {"jobs": list(map(_as_json, outcomes))}, indent=1))
+    _write_atomically(folder / "results.md", _format_page(about, outcomes, tables, plotting=plotting))
     changed = {table.title for table in outcomes[-1].tables}
     for table in tables:
         if plotting and table.title in changed and _has_plot(table):
@@ -63,27 +65,28 @@ def _has_plot(table: Table) -> bool:
     return table.plot is not None and not set(table.plot.columns).isdisjoint(table.columns)
 
 
-def _page(about: About, outcomes: Sequence[Outcome], tables: Sequence[Table], *, plotting: bool) -> str:
+def _format_page(about: About, outcomes: Sequence[Outcome], tables: Sequence[Table], *, plotting: bool) -> str:
     def listed(facts: dict[str, object]) -> str:
         values = (" ".join(value) if isinstance(value, list) else value for value in facts.values())
         return "; ".join(f"{name} {value}" for name, value in zip(facts, values, strict=True) if value)
 
     parts = ["# ecrf benchmarks", "\n".join(f"- **{name.title()}:** {listed(facts)}" for name, facts in about.items())]
     for table in tables:
-        parts += [f"## {table.title}", table.note, as_markdown(table)]
+        parts += [f"## {table.title}", table.note, format_markdown(table)]
         if plotting and _has_plot(table):
             parts.append(f"![{table.title}]({table.plot.name}.png)")
     jobs = {
-        one.job: {"status": one.status, "s": round(one.seconds), "CPU s": round(one.cpu_seconds)}
-        | {"reason": "; ".join(reasons(one))}
-        for one in outcomes
+        outcome.job: {"status": outcome.status, "s": round(outcome.seconds), "CPU s": round(outcome.cpu_seconds)}
+        | {"reason": "; ".join(reasons(outcome))}
+        for outcome in outcomes
     }
     if not plotting:
         jobs["plots"] = {"status": "skipped", "reason": f"matplotlib is not installed: {INSTALL_PEERS}"}
-    return "\n\n".join(filter(None, [*parts, "## Jobs", as_markdown(Table("Jobs", jobs))]))
+    return "\n\n".join(filter(None, [*parts, "## Jobs", format_markdown(Table("Jobs", jobs))]))
 
 
 def reasons(outcome: Outcome) -> list[str]:
+    """Return why the job failed or skipped something."""
     return [*filter(None, [outcome.failure]), *outcome.skipped]
 
 
@@ -99,7 +102,7 @@ def _as_json(outcome: Outcome) -> dict[str, object]:
     return {"job": outcome.job, "status": outcome.status, **times, "reasons": reasons(outcome), "tables": tables}
 
 
-def _replace(path: Path, text: str) -> None:
+def _write_atomically(path: Path, text: str) -> None:
     unfinished = path.with_name(f"{path.name}.unfinished")
     unfinished.write_text(f"{text}\n", encoding="utf-8")
     unfinished.replace(path)

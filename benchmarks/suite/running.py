@@ -1,4 +1,4 @@
-"""Each job runs in a new process, so that neither its crash nor its memory and caches reach the next."""
+"""Running one job. Each gets a new process, so that its crash, memory and caches cannot affect the next."""
 
 import multiprocessing
 import os
@@ -9,12 +9,14 @@ import warnings
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
-from benchmarks.suite.setting import Missing, Setting
-from benchmarks.suite.tables import Table, joined
+from benchmarks.suite.setting import Setting, SkipJob
+from benchmarks.suite.tables import Table, merge_tables
 
 
 @dataclass(frozen=True)
 class Job:
+    """One entry of benchmarks/jobs.py."""
+
     name: str  # PART.NAME
     function: str  # MODULE:NAME, of a function from a Setting to tables. Only the job's own process imports it.
     summary: str
@@ -22,6 +24,8 @@ class Job:
 
 @dataclass(frozen=True)
 class Outcome:
+    """What running a job gave: its tables, what it skipped, and why it failed if it did."""
+
     job: str
     seconds: float  # by the clock
     cpu_seconds: float  # of all its processes; 0 on Windows
@@ -38,11 +42,11 @@ class Outcome:
         return "done"
 
 
-def run(job: Job, setting: Setting) -> Outcome:
-    """The tables that a job gave before it failed are kept."""
+def run_job(job: Job, setting: Setting) -> Outcome:
+    """Run a job in a new process. If it fails, the tables that it had already yielded are kept."""
     context, start, before = multiprocessing.get_context("spawn"), time.perf_counter(), _childrens_seconds()
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_work, args=(job, setting, sender))
+    process = context.Process(target=_run_in_child, args=(job, setting, sender))
     process.start()
     sender.close()
     tables, skipped, failure = [], [], None
@@ -58,7 +62,7 @@ def run(job: Job, setting: Setting) -> Outcome:
         process.terminate()
         receiver.close()
     seconds, cpu_seconds = time.perf_counter() - start, _childrens_seconds() - before
-    return Outcome(job.name, seconds, cpu_seconds, joined(tables), skipped, failure)
+    return Outcome(job.name, seconds, cpu_seconds, merge_tables(tables), skipped, failure)
 
 
 def _childrens_seconds() -> float:
@@ -66,13 +70,14 @@ def _childrens_seconds() -> float:
     return times.children_user + times.children_system
 
 
-def _work(job: Job, setting: Setting, sender: Connection) -> None:
+def _run_in_child(job: Job, setting: Setting, sender: Connection) -> None:
+    """Send each of the job's tables, and then a pair of the reasons for skipping and the failure."""
     failure = None
     try:
         warnings.simplefilter("ignore", pkgutil.resolve_name("ecrf:EcrfWarning"))  # about the corpora's own files
         for table in pkgutil.resolve_name(job.function)(setting):
             sender.send(table)
-    except Missing as reason:
+    except SkipJob as reason:
         setting.skipped.append(str(reason))
     except KeyboardInterrupt:
         failure = "it was interrupted"

@@ -1,4 +1,4 @@
-"""What a job is given: where its data lies, and a way to say what it lacks."""
+"""What a job is given: where its data is, how large to make its inputs, and a way to report what it lacks."""
 
 import importlib.util
 from dataclasses import dataclass, field
@@ -11,12 +11,14 @@ DBLP = "references/dblp.jsonl.xz"
 INSTALL_PEERS = 'install the peers with `pip install ".[benchmarks]"`'
 
 
-class Missing(Exception):
+class SkipJob(Exception):
     """The rest of the job cannot run here. The message gives the reason and the remedy."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setting:
+    """The options of a run, as each job receives them. `skipped` collects the reasons for what a job left out."""
+
     scratch: Path  # shared by the jobs of one run
     data: Path | None = None
     scale: float = 1.0  # of generated data
@@ -25,9 +27,11 @@ class Setting:
     skipped: list[str] = field(default_factory=list)
 
     def size(self, usual: int, least: int = 1) -> int:
+        """Multiply a size by `scale`, down to no less than `least`."""
         return max(least, round(usual * self.scale))
 
     def folder(self, name: str) -> Path:
+        """Return a scratch folder of this name, making it if necessary."""
         (self.scratch / name).mkdir(exist_ok=True)
         return self.scratch / name
 
@@ -35,7 +39,7 @@ class Setting:
         return self.data is not None and all((self.data / name).exists() for name in names)
 
     def need(self, *names: str) -> Path:
-        """The data folder, which must hold these files."""
+        """Return the data folder, or skip the job if the folder lacks one of these files."""
         if self.data is not None and self.has(*names):
             return self.data
         absent = [name for name in names if not self.has(name)]
@@ -44,18 +48,18 @@ class Setting:
             remedy = "add `--data FOLDER --download`"
         else:
             remedy = "give `--data` a folder laid out as docs/benchmarks.md says"
-        raise Missing(f"{cause} {', '.join(absent)}: {remedy}")
+        raise SkipJob(f"{cause} {', '.join(absent)}: {remedy}")
 
     def has_peer(self, module: str, remedy: str = INSTALL_PEERS) -> bool:
-        """If not, the job goes on without it, and the report says so."""
-        found = importlib.util.find_spec(module) is not None
-        if not found and (reason := f"{module} is not installed: {remedy}") not in self.skipped:
+        """Tell whether a peer is installed. If it is not, the report says so."""
+        installed = importlib.util.find_spec(module) is not None
+        if not installed and (reason := f"{module} is not installed: {remedy}") not in self.skipped:
             self.skipped.append(reason)
-        return found
+        return installed
 
     def dblp_database(self) -> Path:
-        """All of DBLP, imported at the first call."""
-        import ecrf
+        """Return the path of a database of all DBLP, importing it on the first call."""
+        import ecrf  # not at the top: it must be imported after `environment.prepare`
 
         path = self.database or self.scratch / "dblp.db"
         if not path.exists():

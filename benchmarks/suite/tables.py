@@ -1,4 +1,4 @@
-"""What a job gives: tables of numbers."""
+"""The tables of numbers that jobs yield, and their Markdown form."""
 
 import math
 from collections.abc import Iterable
@@ -9,6 +9,8 @@ Cells = dict[str, float | int | str]
 
 @dataclass(frozen=True)
 class Plot:
+    """How to draw a table."""
+
     name: str  # of its file
     columns: tuple[str, ...]  # a bar for each, in every row that has a number there
     axis: str
@@ -17,6 +19,8 @@ class Plot:
 
 @dataclass(frozen=True)
 class Table:
+    """Named rows of named cells. A row may lack some columns."""
+
     title: str
     rows: dict[str, Cells]
     note: str = ""
@@ -25,20 +29,21 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
-        """Those of the widest row, and then the others."""
+        """The column names: those of the widest row, and then the others."""
         return list(dict.fromkeys(name for row in sorted(self.rows.values(), key=len, reverse=True) for name in row))
 
 
-def joined(tables: Iterable[Table]) -> list[Table]:
-    """Tables of one title are one table, so that several jobs can each add their rows."""
-    found: dict[str, Table] = {}
+def merge_tables(tables: Iterable[Table]) -> list[Table]:
+    """Merge the tables that have the same title, so that several jobs can each add their rows."""
+    by_title: dict[str, Table] = {}
     for table in tables:
-        first = found.setdefault(table.title, table)
-        found[table.title] = replace(first, rows=first.rows | table.rows)
-    return list(found.values())
+        first = by_title.setdefault(table.title, table)
+        by_title[table.title] = replace(first, rows=first.rows | table.rows)
+    return list(by_title.values())
 
 
-def shown(value: float | int | str, decimals: int | None = None) -> str:
+def format_cell(value: float | int | str, decimals: int | None = None) -> str:
+    """Format a value for Markdown. A float has three significant digits by default, and NaN is blank."""
     if isinstance(value, str):
         return " ".join(value.split()).replace("|", r"\|")
     if isinstance(value, int):
@@ -50,12 +55,12 @@ def shown(value: float | int | str, decimals: int | None = None) -> str:
     return f"{value:,.{decimals}f}" if decimals < 6 else f"{value:.0e}"
 
 
-def as_markdown(table: Table) -> str:
-    """Padded, so that it reads in a terminal too."""
+def format_markdown(table: Table) -> str:
+    """Format a table as Markdown, padded so that it also reads well in a terminal."""
     columns = table.columns
     lines = [["", *columns]]
     lines += [
-        [shown(name), *(shown(row.get(column, ""), table.decimals) for column in columns)]
+        [format_cell(name), *(format_cell(row.get(column, ""), table.decimals) for column in columns)]
         for name, row in table.rows.items()
     ]
     widths = [max(3, *map(len, cells)) for cells in zip(*lines, strict=True)]

@@ -19,17 +19,17 @@ def test_chunks_have_the_shape_of_conll_and_are_seeded(tmp_path):
 
 
 def test_references_are_seeded_and_varied():
-    examples = papers.references(60)
-    assert examples == papers.references(60)
+    examples = papers.invent_references(60)
+    assert examples == papers.invent_references(60)
     assert len({example.origin for example in examples}) > 10
 
 
 def test_a_pdf_has_its_header_and_references():
-    [pdf], [own, *cited] = papers.pdfs(1, pages=2, cited=20), papers.records(21)
+    [pdf], [own, *cited] = papers.invent_pdfs(1, pages=2, cited=20), papers.invent_records(21)
     [header] = ecrf.load("header").extract_file(BytesIO(pdf))
     assert header.record["title"] == own["title"]
     found = [result.text.split()[1:] for result in ecrf.load("citation").extract_file(BytesIO(pdf))]
-    assert found == [papers.printed(work).split() for work in cited]
+    assert found == [papers.format_reference(work).split() for work in cited]
 
 
 def test_a_homepage_has_its_owner_and_publications(tmp_path):

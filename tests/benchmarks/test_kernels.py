@@ -6,7 +6,7 @@ def test_every_kernel_is_timed_at_both_sizes(monkeypatch, tiny):
         monkeypatch.setattr(kernels, name, size)
     monkeypatch.setattr(graphs, "VARIABLES", 1000)
     monkeypatch.setattr(kernels, "streaming_rate", lambda _: 30)
-    [table] = kernels.what_limits(tiny)
+    [table] = kernels.time_kernels(tiny)
     gather, *others = table.rows  # The first is a difference of two times, so noise may give it any sign.
     assert (gather, len(others)) == ("gather and scatter, a token", 7)
     assert all(table.rows[name]["in cache"] > 0 and table.rows[name]["full size"] > 0 for name in others)

@@ -86,7 +86,7 @@ def test_every_job_exists_and_is_documented():
 def test_the_docs_quote_only_jobs_that_exist():
     pages = " ".join(page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     quoted = " ".join(re.findall(r"python -m benchmarks((?: [a-z][a-z.-]*)+)", pages)).split()
-    assert len(command.chosen_jobs(quoted)) > 20
+    assert len(command.select_jobs(quoted)) > 20
     assert "python -m benchmarks." not in pages
 
 

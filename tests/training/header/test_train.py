@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import ecrf
-from benchmarks.accuracy.headers import compare, over_pages
+from benchmarks.accuracy.headers import compare_record, f1_over_pages
 from ecrf.datatypes import Block
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.header.features import WORD_WINDOWS
@@ -32,7 +32,9 @@ def fields(example):
 def test_accuracy_on_unseen_layouts(data):
     pages = read_first_pages(data, ["test"])
     results = ecrf.load("header")._model.extract([page.block for page in pages])
-    scores = over_pages([compare(result.record, page.gold) for page, result in zip(pages, results, strict=True)])
+    scores = f1_over_pages(
+        [compare_record(result.record, page.gold) for page, result in zip(pages, results, strict=True)]
+    )
     assert {measure: scores[measure] for measure, floor in FLOORS.items() if scores[measure] < floor} == {}
 
 
