@@ -1,1 +1,5 @@
-"""Files as text, and the blocks in them. Nothing here knows of labels."""
+"""Reading files into text, with its looks where the file has them. Nothing here knows about labels.
+
+Start with `detect`, which opens a file and tells its type. `text` reads plain text, `html` saved web pages and `pdf`
+PDFs. `compressed` unpacks gzip, xz and bzip2, and `unsupported` explains why other files cannot be read.
+"""

@@ -1,4 +1,4 @@
-"""Compressed files, read as a stream that cannot grow without bound."""
+"""Decompression of gzip, xz and bzip2 files, with a limit on how far they may expand."""
 
 import bz2
 import gzip
@@ -11,30 +11,34 @@ from typing import Any, BinaryIO, cast
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_EXPANSION, UNPACKED_ALLOWANCE
 
-_UNPACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
+_OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
 
 
 def unpacked(file: BinaryIO, name: str) -> BinaryIO:
-    """The content of a file that can seek, from its start. Its first bytes tell gzip, xz and bzip2."""
+    """Return a stream of a seekable file's content from its start, decompressed if its first bytes call for it."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
     magic = file.read(5)
     file.seek(0)
-    unpack = next((unpack for start, unpack in _UNPACKERS.items() if magic.startswith(start)), None)
-    return cast(BinaryIO, _Unpacking(unpack(file), UNPACKED_ALLOWANCE + MAX_EXPANSION * size, name)) if unpack else file
+    opener = next((opener for signature, opener in _OPENERS.items() if magic.startswith(signature)), None)
+    if opener is None:
+        return file
+    return cast(BinaryIO, _BoundedStream(opener(file), UNPACKED_ALLOWANCE + MAX_EXPANSION * size, name))
 
 
-class _Unpacking:
-    def __init__(self, stream: BinaryIO, room: int, name: str) -> None:
-        self._stream, self._room, self._name = stream, room, name
+class _BoundedStream:
+    """A decompressing stream that raises `EcrfError` if the data is damaged or grows past `max_bytes`."""
+
+    def __init__(self, stream: BinaryIO, max_bytes: int, name: str) -> None:
+        self._stream, self._bytes_left, self._name = stream, max_bytes, name
 
     def read(self, size: int) -> bytes:
         try:
             chunk = self._stream.read(size)
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise EcrfError(f"{self._name}: the file is damaged or cut short ({error}); fetch it again") from None
-        self._room -= len(chunk)
-        if self._room < 0:
+        self._bytes_left -= len(chunk)
+        if self._bytes_left < 0:
             raise EcrfError(
                 f"{self._name}: it unpacks to over {MAX_EXPANSION} times its size; if that is right, unpack it first"
             )

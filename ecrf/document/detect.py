@@ -1,4 +1,4 @@
-"""Telling which sort of document a file or stream holds."""
+"""Opening a file or stream and detecting its type: a PDF, a web page or plain text."""
 
 from __future__ import annotations
 
@@ -21,14 +21,16 @@ File = str | os.PathLike[str] | BinaryIO
 
 
 class FileType(NamedTuple):
-    key: str  # in `Kind.documents`
-    noun: str
-    signature: bytes  # a pattern for its first bytes
-    # A file so named is never plain text: it goes to the sort's reader, which says what is wrong with it.
+    """A type of file, other than plain text, and how to recognise it."""
+
+    key: str  # under which a kind lists its reader for this type, in `documents`
+    noun: str  # what messages call it
+    signature: bytes  # a regular expression that matches the start of the file
+    # A file with one of these is never read as plain text. The type's reader says what is wrong with it.
     extensions: tuple[str, ...]
 
 
-# Inline tags are no sign of a page, since a pasted reference may open with one.
+# Inline tags such as <i> do not count as the start of a page, since a pasted reference may open with one.
 _PAGE_SIGNATURE = (
     rb"(?is)(?:\xef\xbb\xbf)?\s*+"
     rb"(?:---\r?\n.{0,2000}?\n---\s|(?:HTTP/\d[^\n]*+\n)?(?:[\w-]++:[^\n]*+\n)*+)"  # front matter, or an HTTP header
@@ -42,42 +44,48 @@ FILE_TYPES = (
     FileType("html", "a web page", _PAGE_SIGNATURE, (*PAGE_EXTENSIONS, ".mhtml", ".mht", ".webarchive")),
 )
 
-_NOT_TEXT = (
+_NON_TEXT_EXTENSIONS = (
     *(".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg", ".ps", ".eps"),
     *(".css", ".js", ".rdf", ".yaml", ".yml", ".lnk", ".url"),
 )
 _SYSTEM_FILES = ("thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "$recycle.bin", "system volume information")
-# Browsers name the folder beside a saved page in their user's language.
-_PAGE_FOLDERS = (
+# A browser saves a page's images and styles in a folder beside it, named in the user's language.
+_ASSET_FOLDER_SUFFIXES = (
     *("_files", ".files", "-Dateien", "_fichiers", "_archivos", "_arquivos", "_ficheiros", "_file", "_bestanden"),
     *("-filer", "_pliki", "_soubory", "_tiedostot", "_elemei", "_dosyalar"),
 )
 
 
 def may_be_text(path: str) -> bool:
-    return not path.lower().endswith(_NOT_TEXT)
+    """Whether a file could be plain text, as far as its extension tells."""
+    return not path.lower().endswith(_NON_TEXT_EXTENSIONS)
 
 
 def is_hidden(name: str) -> bool:
-    """Whether a folder's entry is one that its owner does not see. "~$" marks the lock of an open Office document."""
+    """Whether a file or folder is a hidden or system one. "~$" marks the lock file of an open Office document."""
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
 def folders_beside(names: Iterable[str]) -> set[str]:
-    """The names that the folders of these files' images and styles would have."""
+    """Return the names that browsers would give the asset folders of the web pages among these file names."""
     stems = (os.path.splitext(name)[0] for name in names if name.lower().endswith(PAGE_EXTENSIONS))
-    return {stem + ending for stem in stems for ending in _PAGE_FOLDERS}
+    return {stem + suffix for stem in stems for suffix in _ASSET_FOLDER_SUFFIXES}
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """An open input file and its detected type."""
+
     name: str  # for messages
     type: FileType | None  # None for plain text
-    stream: BinaryIO  # at its start
-    path: Path | None  # if it can be opened again, as a pipe cannot
+    stream: BinaryIO  # positioned at the start of the file
+    path: Path | None  # None if the file cannot be opened a second time, as with a pipe
 
     def content(self) -> bytes | Path:
-        """The path where there is one, so that a reader may load only the parts that it needs."""
+        """Return the file's path if it has one, or else read all its bytes.
+
+        A path lets a reader load only the parts of the file that it needs.
+        """
         if self.path:
             return self.path
         data = io.BytesIO()
@@ -90,7 +98,10 @@ class Document:
 
 @contextmanager
 def open_document(file: File, name: str | None = None) -> Iterator[Document]:
-    """Open a path, or take a binary stream and leave it open. Faults in reading either become `EcrfError`."""
+    """Open a path or a binary stream as a `Document`, which messages call `name`.
+
+    A stream is left open. An `OSError` inside the `with` block becomes an `EcrfError`.
+    """
     is_path = isinstance(file, str | os.PathLike)
     name = name or str(file if is_path else getattr(file, "name", "the input"))
     with reading(name), ExitStack() as stack:
@@ -100,20 +111,21 @@ def open_document(file: File, name: str | None = None) -> Iterator[Document]:
         else:
             stream, path = file, None
         head = stream.read(CHUNK_BYTES)
-        sort = _sort(head, os.fspath(path) if path else name) if isinstance(head, bytes) else None
-        yield Document(name, sort, cast(BinaryIO, _Rewound(head, stream)), path)
+        file_type = _detect_type(head, os.fspath(path) if path else name) if isinstance(head, bytes) else None
+        yield Document(name, file_type, cast(BinaryIO, _RewoundStream(head, stream)), path)
 
 
-def _sort(head: bytes, name: str) -> FileType | None:
+def _detect_type(head: bytes, name: str) -> FileType | None:
+    """Detect the type from the file's first bytes, or else from its extension. None means plain text."""
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head = head.decode("utf-16", "replace").encode()
-    by_content = (sort for sort in FILE_TYPES if re.match(sort.signature, head))
-    by_name = (sort for sort in FILE_TYPES if name.lower().endswith(sort.extensions))
+    by_content = (file_type for file_type in FILE_TYPES if re.match(file_type.signature, head))
+    by_name = (file_type for file_type in FILE_TYPES if name.lower().endswith(file_type.extensions))
     return next(by_content, None) or next(by_name, None)
 
 
-class _Rewound:
-    """A stream with its first chunk put back."""
+class _RewoundStream:
+    """A stream with its first chunk put back, since a pipe cannot seek."""
 
     def __init__(self, head: bytes, rest: BinaryIO) -> None:
         self._head, self._rest = head, rest

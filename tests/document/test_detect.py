@@ -7,7 +7,7 @@ from ecrf.document.detect import open_document
 PAGE = "<!DOCTYPE html>\n<p>Ann Reed"
 
 
-def sort_of(data, name=None):
+def detect_type(data, name=None):
     with open_document(io.BytesIO(data), name) as document:
         assert document.content() == data
         return document.type and document.type.key
@@ -25,15 +25,15 @@ def sort_of(data, name=None):
         "---\na: b\n---\n",
     ],
 )
-def test_a_page_is_told_by_its_content(before, encoding):
-    assert sort_of((before + PAGE).encode(encoding)) == "html"
+def test_a_page_is_detected_by_its_content(before, encoding):
+    assert detect_type((before + PAGE).encode(encoding)) == "html"
 
 
-def test_a_page_is_told_by_its_name_unless_it_is_a_pdf():
-    assert sort_of(b"Ann Reed", "ann.HTM") == "html"
-    assert sort_of(b"%PDF-1.4", "ann.html") == "pdf"
+def test_a_page_is_detected_by_its_name_unless_it_is_a_pdf():
+    assert detect_type(b"Ann Reed", "ann.HTM") == "html"
+    assert detect_type(b"%PDF-1.4", "ann.html") == "pdf"
 
 
 @pytest.mark.parametrize("text", ["<i>Mills</i>, by A. Reed", "A. Reed. The <html> tag. 1999.", "Note: this\n<3 mills"])
 def test_text_with_a_tag_is_text(text):
-    assert sort_of(text.encode()) is None
+    assert detect_type(text.encode()) is None

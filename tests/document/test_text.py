@@ -44,7 +44,7 @@ def test_a_chunk_may_end_inside_a_character_or_a_line_end(encoding, tail, shift)
 
 
 @given(st.lists(st.text(st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufeff"))))
-def test_any_utf8_comes_back(lines):
+def test_any_utf8_round_trips(lines):
     lines = ["first", *lines]
     assert read("".join(f"{line}\n" for line in lines).encode()) == lines
 
@@ -113,7 +113,7 @@ def test_wrong_paths_streams_and_encodings(tmp_path):
             read(b"text", encoding=name)
 
 
-def test_a_guess_of_windows_1252_is_made_known():
+def test_a_guess_of_windows_1252_gives_a_warning():
     content = "Иванов А. П. Теория игр".encode("cp1251")
     with pytest.warns(EcrfWarning, match="in.txt: not UTF-8.*--encoding"):
         read(content)

@@ -1,29 +1,29 @@
-"""Paragraphs of unnumbered references, and single references that could be taken for several."""
+"""Synthetic input for the paragraph model: run-together references, and single ones that look like several."""
 
 from bisect import bisect_right
 from itertools import accumulate
 from random import Random
 
-from ecrf.kinds.citation.in_text.paragraphs import may_hold_several, piece_starts, pieces_of
-from training.lists.layouts import Layouts, Marked, Reference
+from ecrf.kinds.citation.in_text.paragraphs import cut_pieces, find_piece_starts, may_hold_several
+from training.lists.layouts import Layouts, MarkedLine, Reference
 
 
 class Paragraphs:
-    """Draws lines that hold at least two years."""
+    """A seeded generator of long lines, each of which holds at least two years."""
 
     def __init__(self, pools: list[list[Reference]], seed: int) -> None:
         self.random = Random(seed)
         self.layouts = Layouts(pools, seed)
 
-    def parts(self) -> list[Marked]:
-        """What one line is made of: references, whose role is "begin", and prose."""
+    def draw_parts(self) -> list[MarkedLine]:
+        """Draw the parts of one line: references, whose role is "begin", and perhaps prose before or after them."""
         random, filler = self.random, self.layouts.filler
         single = random.random() < 0.4
         while True:
             if random.random() < 0.35:
-                entries = [entry.replace("\n", " ") for entry in self.layouts.entries(wrapped=True, compound=0)]
+                entries = [entry.replace("\n", " ") for entry in self.layouts.draw_entries(wrapped=True, compound=0)]
             else:
-                entries = [reference.text.rstrip(".,; ") + "." for reference in self.layouts.references()]
+                entries = [reference.text.rstrip(".,; ") + "." for reference in self.layouts.draw_references()]
             if single:
                 entries = [entry for entry in entries if may_hold_several(entry, 2)][:1]
             bullet = random.choice([""] * 20 + ["• ", "• ", "- ", "* "])
@@ -35,17 +35,17 @@ class Paragraphs:
             if may_hold_several(" ".join(text for text, _ in parts), 2):
                 return parts
 
-    def draw(self) -> tuple[str, list[Marked]]:
-        """The kind of layout, and the pieces of the line with their roles."""
-        parts = self.parts()
+    def draw(self) -> tuple[str, list[MarkedLine]]:
+        """Draw a line, and cut it as the splitter would. Returns the layout's name, and the pieces with their roles."""
+        parts = self.draw_parts()
         line = " ".join(text for text, _ in parts)
         edges = [0, *accumulate(len(text) + 1 for text, _ in parts)]
-        starts = piece_starts(line)
+        starts = find_piece_starts(line)
         marked, previous = [], -1
-        for start, piece in zip(starts, pieces_of(line, starts), strict=True):
+        for start, piece in zip(starts, cut_pieces(line, starts), strict=True):
             part = bisect_right(edges, start) - 1
             role = parts[part][1]
-            # Where no cut is possible at a reference's start, it runs on from the one before.
+            # A reference whose start is not a possible cut is labelled as continuing the one before.
             continues = role == "begin" and start != edges[part] and previous >= 0 and parts[previous][1] == "begin"
             marked.append((piece.text, "continue" if continues else role))
             previous = part

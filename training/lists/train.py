@@ -1,4 +1,4 @@
-"""Remake the models that split pasted lists, and measure them: python -m training.lists DATA"""
+"""Retrain the models that split pasted lists, and measure them: python -m training.lists DATA"""
 
 import argparse
 import re
@@ -13,86 +13,90 @@ import numpy as np
 from ecrf.crf import Chain, train_chain
 from ecrf.errors import EcrfWarning
 from ecrf.kinds.citation.in_text import model, split_list
-from ecrf.kinds.citation.in_text.features import LINE_TEMPLATES, context, feature_keys
-from ecrf.kinds.citation.in_text.lines import WORD_EDGES, measure, printed_lines
-from ecrf.kinds.citation.in_text.markers import without_back_links
+from ecrf.kinds.citation.in_text.features import LINE_TEMPLATES, add_context, hash_features
+from ecrf.kinds.citation.in_text.lines import EDGE_PUNCTUATION, measure_lines, nonblank_lines
+from ecrf.kinds.citation.in_text.markers import strip_back_links
 from ecrf.kinds.citation.in_text.shapes import Column
-from training.lists.layouts import Layouts, Marked, Reference, reference_of
+from training.lists.layouts import Layouts, MarkedLine, Reference, build_reference
 from training.lists.paragraphs import Paragraphs
 from training.shared.rendering import render_examples
 from training.shared.sources import SHIPPABLE_SETS, citation_rows, shippable_rows
 
-LISTS, PARAGRAPHS = 16_000, 16_000  # for each of a model's two chains
-RENDERED = 12_000
-COMMON = 30  # references that a word must occur in
+LIST_COUNT, PARAGRAPH_COUNT = 16_000, 16_000  # drawn afresh for each of a model's two chains
+RENDERED_COUNT = 12_000  # references rendered in citation styles
+MIN_WORD_COUNT = 30  # the number of references in which a word must occur to enter the vocabulary
 _DAMAGED = re.compile(r"^\[?\d{1,3}[]. ]| ,\w")  # an untagged citation number, or spaces that a converter moved
 
 
-def training_pools(data: Path) -> list[list[Reference]]:
-    """The references to lay out. Each pool is drawn from equally often."""
-    real = [reference_of(row) for row in shippable_rows(data)]
+def load_pools(data: Path) -> list[list[Reference]]:
+    """Return the pools of references to lay out. Pools are drawn from equally often, so the real one is in twice."""
+    real = [build_reference(row) for row in shippable_rows(data)]
     real = [reference for reference in real if not _DAMAGED.search(reference.text)]
-    examples = sorted(render_examples(data, RENDERED), key=lambda example: example.origin)
-    rows = [{"text": one.text, "spans": [(span.start, span.end, span.label) for span in one.spans]} for one in examples]
-    rendered = [reference for reference in map(reference_of, rows) if not _DAMAGED.search(reference.text)]
+    examples = sorted(render_examples(data, RENDERED_COUNT), key=lambda example: example.origin)
+    rows = [
+        {"text": example.text, "spans": [(span.start, span.end, span.label) for span in example.spans]}
+        for example in examples
+    ]
+    rendered = [reference for reference in map(build_reference, rows) if not _DAMAGED.search(reference.text)]
     return [real, real, rendered]
 
 
-def vocabulary_of(references: Iterable[Reference]) -> dict[str, int]:
-    """Common words, and common endings of the others."""
-    texts = [{word.strip(WORD_EDGES).lower() for word in reference.text.split()} for reference in references]
+def build_vocabulary(references: Iterable[Reference]) -> dict[str, int]:
+    """Number the common words, and the common three-letter endings of the other words, from 1."""
+    texts = [{word.strip(EDGE_PUNCTUATION).lower() for word in reference.text.split()} for reference in references]
     counts = Counter(word for words in texts for word in words if word.isalpha())
-    endings = Counter("-" + word[-3:] for word, count in counts.items() if count < COMMON and len(word) > 3)
-    return {
-        word: place for place, word in enumerate(sorted(w for w, n in (counts + endings).items() if n >= COMMON), 1)
-    }
+    endings = Counter("-" + word[-3:] for word, count in counts.items() if count < MIN_WORD_COUNT and len(word) > 3)
+    common = sorted(word for word, count in (counts + endings).items() if count >= MIN_WORD_COUNT)
+    return {word: word_id for word_id, word in enumerate(common, 1)}
 
 
 def gold_labels(roles: list[str], dated: Column) -> Column:
+    """Convert the roles of a drawn list's lines to the model's labels. `dated` says which lines have a date."""
     labels = np.array([model.LABELS.index(role) if role in model.LABELS else 0 for role in roles])
-    for places in _references(roles):
-        if len(places) > 1:
-            labels[places] = [model.FIRST, *[model.MIDDLE] * (len(places) - 2), model.LAST]
-            seen = np.cumsum(dated[places]) - dated[places] > 0
-            labels[places] += np.where(seen, 2, dated[places])
+    for indices in _group_lines(roles):
+        if len(indices) > 1:
+            labels[indices] = [model.FIRST, *[model.MIDDLE] * (len(indices) - 2), model.LAST]
+            after_date = np.cumsum(dated[indices]) - dated[indices] > 0
+            labels[indices] += np.where(after_date, 2, dated[indices])
     return labels
 
 
-def _references(roles: list[str]) -> list[list[int]]:
-    """The places of the lines of each reference or stray line."""
-    found: list[list[int]] = []
-    for place, role in enumerate(roles):
+def _group_lines(roles: list[str]) -> list[list[int]]:
+    """Return the indices of the lines of each reference or stray line."""
+    groups: list[list[int]] = []
+    for index, role in enumerate(roles):
         if role in ("begin", "stray"):
-            found.append([place])
+            groups.append([index])
         elif role == "continue":
-            found[-1].append(place)
-    return found
+            groups[-1].append(index)
+    return groups
 
 
 def train(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str, int]) -> model.LineModel:
+    """Train a line model, with `count` drawn lists for each of its two chains."""
     draft = _train_chain(layouts, count, vocabulary, None)
     return model.LineModel(vocabulary, draft, _train_chain(layouts, count, vocabulary, draft))
 
 
 def _train_chain(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str, int], draft: Chain | None) -> Chain:
-    """The first chain or, given that, the second, which learns from its drafts of lists that it has not seen."""
+    """Train the draft chain or, given `draft`, the revision chain, which learns from drafts of fresh lists."""
     keys, labels = [], []
     while len(keys) < count:
         marked = layouts.draw()[1]
-        lines = list(printed_lines(enumerate((text for text, _ in marked), 1)))
+        lines = list(nonblank_lines(enumerate((text for text, _ in marked), 1)))
         if len(lines) < 2:
             continue
-        measured = measure(lines, vocabulary)
+        measured = measure_lines(lines, vocabulary)
         roles = [marked[line.number - 1][1] for line in lines]
         gold = gold_labels(roles, measured["dated"])
         if draft is None:
-            keys.append(feature_keys(context(measured), LINE_TEMPLATES))
+            keys.append(hash_features(add_context(measured), LINE_TEMPLATES))
             labels.append(gold)
         else:
-            kept, rows = model.revision_keys(draft, measured)
+            kept, rows = model.build_revision_keys(draft, measured)
             keys.append(rows)
             labels.append(gold[kept])
-    sequences = model.as_sequences(np.vstack(keys), [0, *accumulate(map(len, keys))])
+    sequences = model.build_sequences(np.vstack(keys), [0, *accumulate(map(len, keys))])
     return train_chain(
         sequences,
         np.concatenate(labels),
@@ -105,46 +109,51 @@ def _train_chain(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str
     )
 
 
-def expected_blocks(marked: list[Marked]) -> list[str]:
+def expected_blocks(marked: list[MarkedLine]) -> list[str]:
+    """Return the texts into which a drawn list should be split."""
     texts = [text.lstrip("\f") for text, _ in marked]
-    blocks = ("\n".join(texts[place] for place in places) for places in _references([role for _, role in marked]))
-    return [without_back_links(block.strip()) for block in blocks]
+    blocks = ("\n".join(texts[index] for index in indices) for indices in _group_lines([role for _, role in marked]))
+    return [strip_back_links(block.strip()) for block in blocks]
 
 
-def held_out(data: Path) -> list[Reference]:
-    """References of sources that the model never learns from."""
+def load_held_out(data: Path) -> list[Reference]:
+    """Load references from the corpora that the models are never trained on, leaving out their test splits."""
     rows = citation_rows(data)
-    return [reference_of(row) for row in rows if row["set"] not in SHIPPABLE_SETS and row["split"] != "test"]
+    return [build_reference(row) for row in rows if row["set"] not in SHIPPABLE_SETS and row["split"] != "test"]
 
 
-def _trials(references: list[Reference], lists: int) -> Iterator[tuple[list[str], list[str], list[str]]]:
-    """The rows of the table that each list counts in, its lines and its blocks."""
+def _draw_trials(references: list[Reference], lists: int) -> Iterator[tuple[list[str], list[str], list[str]]]:
+    """Yield test lists, each as the names of the table rows that it counts in, its lines and its expected blocks."""
     layouts, paragraphs = Layouts([references], seed=1), Paragraphs([references], seed=1)
     for _ in range(lists):
-        kind, marked = layouts.draw()
-        yield [kind, "all with line breaks"], [text for text, _ in marked], expected_blocks(marked)
+        layout, marked = layouts.draw()
+        yield [layout, "all with line breaks"], [text for text, _ in marked], expected_blocks(marked)
     for _ in range(lists // 5):
-        parts = paragraphs.parts()
-        if len(wanted := expected_blocks(parts)) > 1:
-            yield ["one paragraph, unnumbered"], [" ".join(text for text, _ in parts)], wanted
+        parts = paragraphs.draw_parts()
+        if len(expected := expected_blocks(parts)) > 1:
+            yield ["one paragraph, unnumbered"], [" ".join(text for text, _ in parts)], expected
     for reference in references:
         yield ["one reference alone"], [reference.text], [reference.text]
 
 
 def evaluate(references: list[Reference], lists: int) -> dict[str, tuple[int, float, float]]:
-    """For each layout: its lists, the F1 of blocks that are exactly right, and the share of lists with no error."""
+    """Measure the shipped models on `lists` drawn lists, a fifth as many paragraphs, and each reference alone.
+
+    Returns, for each layout, its number of lists, the F1 of exactly right blocks, and the share of lists with no error.
+    """
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for names, lines, wanted in _trials(references, lists):
-        if wanted:
+    for names, lines, expected in _draw_trials(references, lists):
+        if expected:
             with warnings.catch_warnings(action="ignore", category=EcrfWarning):
-                found = [block.text for block in split_list(lines)]
-            right = (Counter(found) & Counter(wanted)).total()
+                predicted = [block.text for block in split_list(lines)]
+            right = (Counter(predicted) & Counter(expected)).total()
             for name in names:
                 tallies[name].update(
-                    lists=1, whole=int(found == wanted), right=2 * right, blocks=len(found) + len(wanted)
+                    lists=1, whole=int(predicted == expected), right=2 * right, blocks=len(predicted) + len(expected)
                 )
     return {
-        kind: (n["lists"], n["right"] / n["blocks"], n["whole"] / n["lists"]) for kind, n in sorted(tallies.items())
+        layout: (tally["lists"], tally["right"] / tally["blocks"], tally["whole"] / tally["lists"])
+        for layout, tally in sorted(tallies.items())
     }
 
 
@@ -154,9 +163,9 @@ def main() -> None:
     parser.add_argument("--measure-only", action="store_true", help="keep the shipped models")
     arguments = parser.parse_args()
     if not arguments.measure_only:
-        pools = training_pools(arguments.data)
-        vocabulary = vocabulary_of(pools[0])
-        train(Layouts(pools, seed=0), LISTS, vocabulary).write(model.LINE_MODEL)
-        train(Paragraphs(pools[1:], seed=0), PARAGRAPHS, vocabulary).write(model.PARAGRAPH_MODEL)
-    for kind, (lists, f1, whole) in evaluate(held_out(arguments.data), 3000).items():
-        print(f"| {kind} | {lists:,} | {100 * f1:.1f} | {100 * whole:.1f} |")
+        pools = load_pools(arguments.data)
+        vocabulary = build_vocabulary(pools[0])
+        train(Layouts(pools, seed=0), LIST_COUNT, vocabulary).write(model.LINE_MODEL_PATH)
+        train(Paragraphs(pools[1:], seed=0), PARAGRAPH_COUNT, vocabulary).write(model.PARAGRAPH_MODEL_PATH)
+    for layout, (lists, f1, whole) in evaluate(load_held_out(arguments.data), 3000).items():
+        print(f"| {layout} | {lists:,} | {100 * f1:.1f} | {100 * whole:.1f} |")

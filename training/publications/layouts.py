@@ -1,4 +1,8 @@
-"""Invented homepages, whose publications are marked: each piece of one stands in <data value="NUMBER LABEL">."""
+"""Invented homepages with labelled publications.
+
+Each piece of a publication is wrapped in <data value="NUMBER LABEL">, which has no effect on its look or line. In the
+templates, "|" separates choices, "^" breaks the line, and a word in braces is drawn by `_PageWriter.__getitem__`.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,11 +13,11 @@ from random import Random
 from ecrf.datatypes import Example
 from training.shared.rendering.pools import Pools
 
-Piece = tuple[str, str]  # a label, or "" between fields, and a text
+Piece = tuple[str, str]  # a label ("" between fields) and its text
 
-SUMMARY = "summary"  # the label of a publication's line that is no part of its reference
+SUMMARY = "summary"  # the label of a line that belongs to a publication but not to its reference
 
-# The page, an item, and a line of an item.
+# The HTML around a list, around an item, and around a line of an item. BADGE is a short tag, such as a year.
 FRAMES = (
     *[("<ul>{}</ul>", "<li>{}</li>", "{}<br>")] * 4,
     *[("{}", "<p>{}</p>", "{}<br>")] * 2,
@@ -31,11 +35,11 @@ FRAMES = (
     ("<ol>{}</ol>", "<li><div><div>BADGE</div><div>{}</div></div></li>", "<div>{}</div>"),
     ("<ul>{}</ul>", "<li>{}</li>", "<div>{}</div>"),
 )
-WORKS = (
+PUBLICATION_HEADINGS = (
     "Publications|Selected Publications|Recent Publications|Papers|Recent Papers|Books|Preprints|Journal Articles|"
     "Some representative papers|Technical Reports|Conference Papers|Publications|Selected Publications"
 )
-# Headings, and the lines under them. A word in braces is drawn by `_Writer.fill`; ^ breaks the line.
+# Sections that list no publications: their headings, and the items under them.
 SECTIONS = {
     "News|Recent News|Updates|What's new": (
         '{month} {year}: Our paper "{title}" was accepted to {acronym} {year}.|[{year}] {link} accepted at {acronym}!|'
@@ -93,11 +97,14 @@ MONTHS = "Jan|February|Mar.|April|May|June|July|Aug|Sept.|October|Nov|December"
 LOOKS = {"": "{}", "b": "<b>{}</b>", "i": "<i>{}</i>", "a": "<a href=x>{}</a>", "h": "<h4>{}</h4>"}
 
 
-def invented_page(pools: Pools, references: Sequence[Example], random: Random) -> str:
-    return _Writer(pools, references, random).page()
+def invent_page(pools: Pools, references: Sequence[Example], random: Random) -> str:
+    """Return the HTML of a random homepage, with words from `pools` and some citations from `references`."""
+    return _PageWriter(pools, references, random).draw_page()
 
 
-class _Writer:
+class _PageWriter:
+    """The writer of one page."""
+
     def __init__(self, pools: Pools, references: Sequence[Example], random: Random) -> None:
         self.pools, self.references, self.random, self.numbers = pools, references, random, count()
         self.initials = random.random() < 0.35
@@ -109,27 +116,28 @@ class _Writer:
         return self.random.random() < probability
 
     def __getitem__(self, key: str) -> str:
-        """A value for the word in braces."""
+        """Draw a value for a word in braces. This makes the writer a mapping for `str.format_map`."""
         random = self.random
-        made: dict[str, Callable[[], str]] = {
+        makers: dict[str, Callable[[], str]] = {
             "year": lambda: str(random.randint(1980, 2026)),
             "number": lambda: str(random.randint(100, 699)),
             "digit": lambda: str(random.randint(1, 40)),
             "acronym": lambda: self.pick(MEETINGS) if self.chance(0.4) else random.choice(self.pools["dblp_acronym"]),
             "month": lambda: self.pick(MONTHS),
             "name": lambda: f"{self['given'][0] + '.' if self.initials else self['given']} {self['surname']}",
-            "names": self.names,
+            "names": self.draw_names,
             "school": lambda: self.fill("University of {surname}|{surname} Institute of Technology|{surname} Labs"),
             "link": lambda: f"<a href=l>{self['title']}</a>",
             "low": lambda: " ".join(self["title"].lower().split()[-random.randint(2, 6) :]),
             "prose": lambda: " ".join(self.fill(PROSE) for _ in range(random.randint(1, 3))),
         }
-        return made[key]() if key in made else random.choice(self.pools[f"dblp_{key}"])
+        return makers[key]() if key in makers else random.choice(self.pools[f"dblp_{key}"])
 
     def fill(self, templates: str) -> str:
+        """Choose one of the templates, and fill in its words in braces."""
         return self.pick(templates).format_map(self)
 
-    def names(self) -> str:
+    def draw_names(self) -> str:
         *others, last = (self["name"] + "*" * self.chance(0.04) for _ in range(int(self.pick("1|2|2|3|3|4|5|6|9"))))
         if self.chance(0.05):
             return ", ".join([*others, last, self.pick("and others|et al")])
@@ -137,78 +145,95 @@ class _Writer:
             return self.pick(" · | ◦ |; | ").join([*others, last])
         return ", ".join(others) + self.pick(", | and |, and ") + last if others else last
 
-    def page(self) -> str:
+    def draw_page(self) -> str:
         heading = self.pick("<h2>{}</h2>|<h2>{}</h2>|<h3>{}</h3>|<h1>{}</h1>|<p><b>{}:</b></p>|<p>{}</p>")
         sections = [
-            heading.format(self.pick(names)) * self.chance(0.93) + self.others(lines)
+            heading.format(self.pick(names)) * self.chance(0.93) + self.draw_other_list(lines)
             for names, lines in self.random.sample(list(SECTIONS.items()), self.random.randint(0, 4))
         ]
         for _ in range(int(self.pick("0|1|1|1|1|2"))):
-            name = self.pick(WORKS if self.chance(0.82) else "Research|Selected Work|Recent results|Highlights|")
+            name = self.pick(
+                PUBLICATION_HEADINGS if self.chance(0.82) else "Research|Selected Work|Recent results|Highlights|"
+            )
             remarks = [f"<p>{self.fill(REMARKS + '|{prose}')}</p>" * self.chance(0.25) for _ in range(2)]
-            section = heading.format(name) + self.publications().join(remarks)
+            section = heading.format(name) + self.draw_publication_list().join(remarks)
             sections.insert(self.random.randint(0, len(sections)), section)
         top = self.fill("<h1>{name}</h1><p>Professor<br>{school}<br>Phone: {number}-{number}</p><p>{prose}</p>|")
         wrap = self.pick("{}|<div>{}</div>")
         return f"<html><body>{top}{''.join(map(wrap.format, sections))}<p>{self.fill(REMARKS)}</p>"
 
-    def framed(self, frame: tuple[str, str, str], items: list[list[str]], badge: str) -> str:
+    def frame_items(self, frame: tuple[str, str, str], items: list[list[str]], badge: str) -> str:
+        """Return the HTML of a list in one of FRAMES. Each item is a list of lines."""
         outer, item, line = frame
         return outer.format(
-            "".join(item.replace("BADGE", self.fill(badge)).format("".join(map(line.format, own))) for own in items)
+            "".join(
+                item.replace("BADGE", self.fill(badge)).format("".join(map(line.format, item_lines)))
+                for item_lines in items
+            )
         )
 
-    def others(self, templates: str) -> str:
-        own = "|".join(self.pick(templates) for _ in range(2))
-        items = [self.fill(own).split("^") for _ in range(self.random.randint(1, 7))]
-        return self.framed(self.random.choice(FRAMES), items, self.pick("{year}|{month} {year}|"))
+    def draw_other_list(self, templates: str) -> str:
+        """Draw a list of something other than publications, from two of the templates."""
+        chosen = "|".join(self.pick(templates) for _ in range(2))
+        items = [self.fill(chosen).split("^") for _ in range(self.random.randint(1, 7))]
+        return self.frame_items(self.random.choice(FRAMES), items, self.pick("{year}|{month} {year}|"))
 
-    def publications(self) -> str:
-        """A list in one layout, perhaps under lesser headings."""
+    def draw_publication_list(self) -> str:
+        """Draw a list of publications in one layout, perhaps under subheadings."""
         frame, style = self.random.choice(FRAMES), self.random.getrandbits(32)
-        seeds = [style + at * self.chance(0.1) for at in range(6)]
+        seeds = [style + index * self.chance(0.1) for index in range(6)]
         badge = self.pick("{acronym}|{year}|[{digit}]|{acronym} {year}|")
-        lesser = self.pick("|||||<h4>{year}</h4>|<h3>{year}</h3>|<h4>{topic}</h4>|<p><b>{topic}</b></p>")
+        subheading = self.pick("|||||<h4>{year}</h4>|<h3>{year}</h3>|<h4>{topic}</h4>|<p><b>{topic}</b></p>")
         return "".join(
-            self.fill(lesser)
-            + self.framed(frame, [self.publication(seed) for seed in seeds[: self.random.randint(1, 6)]], badge)
-            for _ in range(3 if lesser else 1)
+            self.fill(subheading)
+            + self.frame_items(
+                frame, [self.draw_publication(seed) for seed in seeds[: self.random.randint(1, 6)]], badge
+            )
+            for _ in range(3 if subheading else 1)
         )
 
-    def publication(self, seed: int) -> list[str]:
-        """Its lines. The seed fixes the choices that hold for most of a list."""
+    def draw_publication(self, seed: int) -> list[str]:
+        """Draw the HTML lines of one publication. `seed` fixes the choices of style that most of a list shares."""
         style = Random(seed)
-        sort, broken, summary, links, numbered, line_end = (style.random() for _ in range(6))
+        # Each roll is uniform in [0, 1), and is compared with thresholds to make related choices agree.
+        variant_roll, break_roll, summary_roll, links_roll, number_roll, line_end_roll = (
+            style.random() for _ in range(6)
+        )
         looks = {
             "title": style.choice(["", "", "a", "a", "a", "b", "b", "i", "i", "ab", "ai", "h", "ah"]),
             "container": style.choice(["", "", "", "i", "i", "i", "b", "a"]),
             "author": style.choice(["", "", "", "", "i", "own b", "own b", "own a", "each a", "each a", "a", "b"]),
         }
-        if sort < 0.27 or broken < 0.35 or line_end < 0.15:
+        if variant_roll < 0.27 or break_roll < 0.35 or line_end_roll < 0.15:
             looks["title"] = looks["title"].replace("h", "b")
         if self.chance(0.15):
             looks["title"] = looks["title"].replace("a", "")
-        pieces = self.cited(wrapped=broken < 0.15) if sort < 0.27 else self.composed(style, broken, line_end)
-        if numbered < 0.08:
+        pieces = (
+            self.draw_printed_reference(wrapped=break_roll < 0.15)
+            if variant_roll < 0.27
+            else self.compose_reference(style, break_roll, line_end_roll)
+        )
+        if number_roll < 0.08:
             pieces[:0] = ("citation-number", self["digit"]), ("", ". ")
         number, html = next(self.numbers), ""
         for label, text in pieces:
             look = looks.get(label, "")
             parts = re.split("(,? and |, )", text) if " " in look else [text]
-            for at, part in enumerate(parts):
-                marked = "^".join(f'<data value="{number} {label}">{escape(one)}</data>' for one in part.split("^"))
-                for letter in look.split(" ")[-1] * (at == 0 or (look == "each a" and at % 2 == 0)):
+            for index, part in enumerate(parts):
+                marked = "^".join(f'<data value="{number} {label}">{escape(line)}</data>' for line in part.split("^"))
+                for letter in look.split(" ")[-1] * (index == 0 or (look == "each a" and index % 2 == 0)):
                     marked = "^".join(map(LOOKS[letter].format, marked.split("^")))
                 html += marked
             if label == "title" and self.chance(0.03):
                 html += f'<data value="{number} "> </data><b><data value="{number} note">Best Paper Award</data></b>'
-        if links < 0.4:
-            html += (" " if links < 0.2 else "^") + "[<a href=f>pdf</a>] [<a href=f>bib</a>]"
+        if links_roll < 0.4:
+            html += (" " if links_roll < 0.2 else "^") + "[<a href=f>pdf</a>] [<a href=f>bib</a>]"
         lines = html.split("^")
-        if summary < 0.16:
+        if summary_roll < 0.16:
             prose = self["prose"] + self.fill("||| Presented at {acronym} {year}.")
             lines.insert(
-                1 if summary < 0.06 and sort >= 0.27 else len(lines), f'<data value="{number} {SUMMARY}">{prose}</data>'
+                1 if summary_roll < 0.06 and variant_roll >= 0.27 else len(lines),
+                f'<data value="{number} {SUMMARY}">{prose}</data>',
             )
         if self.chance(0.07):
             lines.append(
@@ -216,58 +241,65 @@ class _Writer:
             )
         return lines
 
-    def cited(self, *, wrapped: bool) -> list[Piece]:
-        """A reference as a paper prints it."""
+    def draw_printed_reference(self, *, wrapped: bool) -> list[Piece]:
+        """Draw a real reference as a paper printed it, perhaps wrapped at 70 characters."""
         example, reached = self.random.choice(self.references), 0
         pieces: list[Piece] = []
         text = example.text.replace("^", " ")
-        for at in range(70, len(text) * wrapped, 70):
-            text = text[:at] + text[at:].replace(" ", "^", 1)
+        for index in range(70, len(text) * wrapped, 70):
+            text = text[:index] + text[index:].replace(" ", "^", 1)
         for label, start, end, _ in example.spans:
             pieces += ("", text[reached:start]), (label, text[start:end])
             reached = end
         return [*pieces, ("", text[reached:])]
 
-    def composed(self, style: Random, broken: float, line_end: float) -> list[Piece]:
-        """A reference as a homepage prints it, with T for its title, A for its authors and V for its venue."""
+    def compose_reference(self, style: Random, break_roll: float, line_end_roll: float) -> list[Piece]:
+        """Compose a reference as a homepage prints it.
+
+        The order of its parts is spelt in letters: T for the title, A for the authors, W for "with" and the co-authors,
+        Y for the year and V for the venue.
+        """
         order = style.choice(
             ["TAV"] * 7 + ["ATV"] * 4 + ["TV", "TV", "TWV", "TWV", "TWV", "TVW", "TVA", "TVA", "TAV", "AYTV", "VTA"]
         )
-        brackets = style.choice(["()", "()", "[]", *[""] * 4]) if order.startswith("TV") or broken < 0.1 else ""
+        brackets = style.choice(["()", "()", "[]", *[""] * 4]) if order.startswith("TV") or break_roll < 0.1 else ""
         mark, quoted, short = style.choice([". ", ". ", ", ", ", ", " "]), style.random() < 0.15, style.random() < 0.4
         if style.random() < 0.13:  # the shortest form: "Title [ICML 2020]"
-            order, broken, short, brackets = "TV", 0.0, True, style.choice(["()", "[]"])
+            order, break_roll, short, brackets = "TV", 0.0, True, style.choice(["()", "[]"])
         if self.chance(0.12 if order == "TV" else 0.05):
             order = order.replace("V", "")
         title = [("title", self["title"])]
         parts = {
             "T": [("", '"'), *title, ("", '"')] if quoted else title,
-            "A": [("author", self.names())],
-            "W": [("", "(with "), ("author", self.names()), ("", ")")]
+            "A": [("author", self.draw_names())],
+            "W": [("", "(with "), ("author", self.draw_names()), ("", ")")]
             if style.random() < 0.6
-            else [("", "with "), ("author", self.names())],
+            else [("", "with "), ("author", self.draw_names())],
             "Y": [("", "("), ("date", self["year"]), ("", ")")],
-            "V": self.venue(short=short, dated="Y" not in order),
+            "V": self.draw_venue(short=short, dated="Y" not in order),
         }
-        if broken > 0.92 and "Y" not in order and not brackets:  # the year has a line or a cell of its own
+        if break_roll > 0.92 and "Y" not in order and not brackets:  # the year has a line or a cell of its own
             parts["V"][-2] = ("", ")^" if ")" in parts["V"][-2][1] else "^")
         if brackets:
             parts["V"] = [("", brackets[0]), *parts["V"], ("", brackets[1])]
         pieces = parts[order[0]].copy()
-        for at, letter in enumerate(order[1:]):
-            breaks = broken >= 0.35 and letter != "Y" and not (line_end < 0.15 and at == 0 and order[0] == "A")
-            breaks &= not (broken < 0.5 and at > 0) and not (letter == "V" and brackets)
+        for index, letter in enumerate(order[1:]):
+            breaks = (
+                break_roll >= 0.35 and letter != "Y" and not (line_end_roll < 0.15 and index == 0 and order[0] == "A")
+            )
+            breaks &= not (break_roll < 0.5 and index > 0) and not (letter == "V" and brackets)
             gap = (
-                mark.strip() * (line_end < 0.35) + "^"
+                mark.strip() * (line_end_roll < 0.35) + "^"
                 if breaks
                 else mark
-                if "T" in order[at : at + 2] or mark != " "
+                if "T" in order[index : index + 2] or mark != " "
                 else ", "
             )
             pieces += ("", " " if not breaks and parts[letter][0][1] in ("(", "[") else gap), *parts[letter]
-        return [*pieces, ("", "." * (line_end < 0.5))]
+        return [*pieces, ("", "." * (line_end_roll < 0.5))]
 
-    def venue(self, *, short: bool, dated: bool) -> list[Piece]:
+    def draw_venue(self, *, short: bool, dated: bool) -> list[Piece]:
+        """Draw a venue, and its date if `dated`. A form is a series of "label=text" pieces, separated by ";"."""
         forms = "container={acronym};= |container={acronym};=, |container={acronym};= "
         forms += "|note=To appear;= ;container=in {acronym};= "
         if not short or self.chance(0.2):

@@ -29,7 +29,7 @@ from ecrf.kinds.citation.in_html.lines import Line, page_lines
 from ecrf.kinds.citation.in_html.looks import LOOK_WEIGHTS, places, stretches
 from ecrf.kinds.citation.in_html.words import YEAR
 from training.citation.conventions import as_example
-from training.publications.layouts import SUMMARY, invented_page
+from training.publications.layouts import SUMMARY, invent_page
 from training.shared.rendering.pools import Pools, dblp_pools
 from training.shared.sources import Row, shippable_rows
 
@@ -52,7 +52,7 @@ Labelled = tuple[list[list[str]], list[str]]  # the features and the label of ea
 def invented_pages(pools: Pools, rows: Sequence[Row], count: int) -> list[Page]:
     random = Random(0)
     references = [example for example in map(as_example, rows) if _is_whole(example)]
-    return [read_page(invented_page(pools, references, random).encode(), style_sheets=False) for _ in range(count)]
+    return [read_page(invent_page(pools, references, random).encode(), style_sheets=False) for _ in range(count)]
 
 
 def _is_whole(example: Example) -> bool:

@@ -1,4 +1,4 @@
-"""A page's text as a block, with its looks and links."""
+"""Turning a page's fragments into blocks, with their looks and links."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from ecrf.document.html.page import Fragment, Page
 
 
 def ancestors_that_link(page: Page) -> list[int]:
-    """For each node, the nearest `a` at or above it that has an address, or -1."""
+    """Return, for each node, the index of the nearest <a href> at or above it, or -1 if there is none."""
     anchors: list[int] = []
     for number, node in enumerate(page.nodes):
         anchors.append(number if node.tag == "a" and node.href else anchors[node.parent] if node.parent >= 0 else -1)
@@ -15,16 +15,16 @@ def ancestors_that_link(page: Page) -> list[int]:
 
 
 def blocks_of(page: Page, groups: Iterable[Iterable[Fragment]], source: str | None) -> list[Block]:
-    """A block for each group of fragments, with a run for each fragment."""
+    """Build a block from each group of fragments, with one run for each fragment."""
     anchors, blocks = ancestors_that_link(page), []
     for number, group in enumerate(groups, 1):
         pieces: list[str] = []
-        runs, size, line = [], 0, None
+        runs, length, line = [], 0, None
         for fragment in group:
-            gap = "" if line is None else "\n" if fragment.line != line else " " * fragment.spaced
-            start, line, anchor = size + len(gap), fragment.line, anchors[fragment.node]
-            size = start + len(fragment.text)
-            pieces += gap, fragment.text
-            runs.append(Run(start, size, fragment.look, link=page.nodes[anchor].href if anchor >= 0 else ""))
+            separator = "" if line is None else "\n" if fragment.line != line else " " * fragment.spaced
+            start, line, anchor = length + len(separator), fragment.line, anchors[fragment.node]
+            length = start + len(fragment.text)
+            pieces += separator, fragment.text
+            runs.append(Run(start, length, fragment.look, link=page.nodes[anchor].href if anchor >= 0 else ""))
         blocks.append(Block("".join(pieces), source, number, tuple(runs)))
     return blocks

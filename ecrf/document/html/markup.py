@@ -1,4 +1,4 @@
-"""From a page's bytes to lxml's tree, with the repairs without which text would be lost."""
+"""Parsing a page's bytes into an lxml tree, after repairing the faults that would make lxml lose text."""
 
 import html
 import re
@@ -17,44 +17,57 @@ _HTTP_HEADER = re.compile(
     re.IGNORECASE,
 )
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
-_ARCHIVE = re.compile(r"(?:[^\r\n]++\r?\n){0,20}?Content-Type:\s*+multipart/related", re.IGNORECASE)
-_SWALLOWING = re.compile(r"<(\\?/)?(title|noscript|template|textarea|iframe)(?=[\s/>])[^<>]*+>([^<]*+)", re.IGNORECASE)
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
-_SAMPLE = 4096
+_WEB_ARCHIVE = re.compile(r"(?:[^\r\n]++\r?\n){0,20}?Content-Type:\s*+multipart/related", re.IGNORECASE)
+# A start or end tag of an element that, if never closed, swallows the rest of the page; and the text after the tag.
+_SWALLOWING_TAG = re.compile(
+    r"<(\\?/)?(title|noscript|template|textarea|iframe)(?=[\s/>])[^<>]*+>([^<]*+)", re.IGNORECASE
+)
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_BINARY_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
+_SAMPLE_CHARACTERS = 4096
 _FEED_BYTES = 1 << 15
 # Before 2.14, as in lxml's wheels for Windows, libxml2 reads "&nbsp", "&#150;" and HTML5's names unlike a browser.
 _KNOWS_REFERENCES = etree.LIBXML_VERSION >= (2, 14)
-_REFERENCE = r"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[a-z][^<>]*+>|(&(?:#x?[0-9a-f]{1,8}|[a-z][a-z0-9]{1,31});?)"
+# Group 2 is a character reference in text. The other alternatives step over scripts, styles and tags.
+_CHARACTER_REFERENCE = (
+    r"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[a-z][^<>]*+>|(&(?:#x?[0-9a-f]{1,8}|[a-z][a-z0-9]{1,31});?)"
+)
 
 
 def parse(data: bytes, source: str) -> etree._Element | None:
-    text = _decoded(data, source)
+    """Parse a page into a tree without comments, or return None if the page is blank.
+
+    A leading HTTP header is dropped, and text after </html> is kept. Raises `EcrfError` for a binary file, a web
+    archive, or a page with too many tags, attributes or levels of nesting.
+    """
+    text = _decode(data, source)
     if text.count("<") > MAX_PAGE_TAGS:
         raise EcrfError(f"{source}: the page has over {MAX_PAGE_TAGS:,} tags; save only the part that you need")
     if header := _HTTP_HEADER.match(text):
         text = text[header.end() :]
     text = _END_OF_PAGE.sub("", text.replace("\0", ""))  # lxml drops what follows these tags
-    # A comment that is never closed would take the rest of the page. Written "<!", it ends at the next ">".
+    # A comment that is never closed would swallow the rest of the page. Rewritten as "<!", it ends at the next ">".
     if (unclosed := text.find("<!--", max(text.rfind("-->"), 0))) >= 0:
         text = text[:unclosed] + re.sub(r"<!--(?=([^<>]*+>)?)", lambda m: "<! " if m[1] else " ", text[unclosed:])
-    text = _closed(text)
+    text = _close_swallowing_tags(text)
     if not _KNOWS_REFERENCES:
-        text = re.sub(_REFERENCE, lambda m: html.escape(html.unescape(m[2]), quote=False) if m[2] else m[0], text)
+        text = re.sub(
+            _CHARACTER_REFERENCE, lambda m: html.escape(html.unescape(m[2]), quote=False) if m[2] else m[0], text
+        )
     if not text.strip():
         return None
     data, options = text.encode("utf-8", "replace"), {"encoding": "utf-8", "huge_tree": True, "no_network": True}
-    checker = etree.HTMLParser(target=_ShapeCheck(source), **options)
-    for start in range(0, len(data), _FEED_BYTES):  # in pieces, since an error does not stop libxml2 within one
+    checker = etree.HTMLParser(target=_LimitChecker(source), **options)
+    for start in range(0, len(data), _FEED_BYTES):  # in pieces, as an error stops libxml2 only between feeds
         checker.feed(data[start : start + _FEED_BYTES])
     checker.close()
     return etree.fromstring(data, etree.HTMLParser(remove_comments=True, remove_pis=True, **options))
 
 
-def _closed(text: str) -> str:
-    """Left open, these elements would take the rest of the page. End each at once, or a title after its text."""
+def _close_swallowing_tags(text: str) -> str:
+    """Close each swallowing element that was left open: a <title> after its text, and the others at once."""
     unclosed: dict[str, list[int]] = {}
-    for match in _SWALLOWING.finditer(text):
+    for match in _SWALLOWING_TAG.finditer(text):
         if match[1]:
             unclosed.pop(match[2].lower(), None)
         else:
@@ -67,12 +80,13 @@ def _closed(text: str) -> str:
     return "".join([*pieces, text[start:]])
 
 
-def _decoded(data: bytes, source: str) -> str:
+def _decode(data: bytes, source: str) -> str:
+    """Decode a page as a browser does, refuse what is not HTML, and warn if the encoding had to be guessed."""
     encoding, text = html_to_unicode(None, data)
-    sample = text[:_SAMPLE]
-    if data.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(sample)) > 2 + len(sample) / 20:
+    sample = text[:_SAMPLE_CHARACTERS]
+    if data.startswith(_BINARY_SIGNATURES) or len(_CONTROL_CHARACTERS.findall(sample)) > 2 + len(sample) / 20:
         raise EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
-    if data.startswith(b"bplist") or ("<html" not in sample[:100].lower() and _ARCHIVE.match(sample)):
+    if data.startswith(b"bplist") or ("<html" not in sample[:100].lower() and _WEB_ARCHIVE.match(sample)):
         raise EcrfError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
     if not encoding.startswith("utf") and not html_body_declared_encoding(data):
         message = f"{source}: not UTF-8, so read as {encoding}; if letters look wrong, add a <meta charset> to the page"
@@ -80,8 +94,11 @@ def _decoded(data: bytes, source: str) -> str:
     return text
 
 
-class _ShapeCheck:
-    """A parser's target that builds no tree, which would take quadratic time in an element's attributes."""
+class _LimitChecker:
+    """A parser target that enforces the limits on attributes and nesting before any tree is built.
+
+    Building the tree takes time that is quadratic in the number of an element's attributes.
+    """
 
     def __init__(self, source: str) -> None:
         self._source, self._depth = source, 0

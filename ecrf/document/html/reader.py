@@ -1,4 +1,8 @@
-"""Reading a page: one walk over its tree."""
+"""Reading a web page into nodes and fragments, in one walk over its tree.
+
+Comments and the elements in `_TEXTLESS_TAGS` give no text. Hidden text, as in a collapsed tab, is kept, and its look
+says that it is hidden.
+"""
 
 import os
 from pathlib import Path
@@ -9,24 +13,25 @@ from lxml import etree
 from ecrf.datatypes import Look
 from ecrf.document.html.markup import parse
 from ecrf.document.html.page import Fragment, Node, Page
-from ecrf.document.html.styles import TAG_STYLES, Style, block_styles, font_tag_style, styled
+from ecrf.document.html.styles import TAG_STYLES, Style, apply_style, font_tag_style, parse_style
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PAGE_BYTES
 
-# What an element's two ends do to the text around them. Any other element puts a space there.
+# The gap that an element's start and end tags make in the text, from narrowest to widest: none for an inline element, a
+# line break for a block-level one, and a space for any other.
 _JOIN, _SPACE, _BREAK = range(3)
-_INLINE = (
+_INLINE_TAGS = (
     "a abbr b bdi bdo big cite code data dfn em font i kbd label mark nobr s samp small span strike strong sub sup "
     "time tt u var wbr"
 )
-_BLOCKS = (
+_BLOCK_TAGS = (
     "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol p pre section summary "
     "table tbody td tfoot th thead tr ul xmp"
 )
-_GAPS = dict.fromkeys(_INLINE.split(), _JOIN) | dict.fromkeys(_BLOCKS.split(), _BREAK)
-_TEXTLESS = frozenset(("title", "script", "style", "noscript", "template", "select", "textarea", "svg", "iframe"))
-_PREFORMATTED = frozenset(("pre", "xmp", "listing", "plaintext"))
+_GAPS = dict.fromkeys(_INLINE_TAGS.split(), _JOIN) | dict.fromkeys(_BLOCK_TAGS.split(), _BREAK)
+_TEXTLESS_TAGS = frozenset(("title", "script", "style", "noscript", "template", "select", "textarea", "svg", "iframe"))
+_PREFORMATTED_TAGS = frozenset(("pre", "xmp", "listing", "plaintext"))
 
 
 def read_page(
@@ -34,20 +39,21 @@ def read_page(
 ) -> Page:
     """Read a page from a path, bytes or a binary stream. `source` names it in messages.
 
-    With `style_sheets`, looks also follow <style> elements and, for a path, the sheets saved inside its folder.
+    Looks come from tags and inline styles. With `style_sheets`, they also follow <style> elements and, given a path,
+    linked sheets that are saved inside the page's folder. Raises `EcrfError` if the page has no text.
     """
     if source is None:
         source = os.fspath(page) if isinstance(page, str | os.PathLike) else "the page"
-    root = parse(_content(page, source), source)
+    root = parse(_read_bytes(page, source), source)
     if root is None:
         raise EcrfError(f"{source}: the page is empty; save it again from a browser")
     sheets: dict[etree._Element, tuple[Style, Style]] = {}
     if style_sheets:
-        from ecrf.document.html.sheets import sheet_styles
+        from ecrf.document.html.sheets import sheet_styles  # cssselect2 is slow to import
 
         folder = Path(page).parent.resolve() if isinstance(page, str | os.PathLike) else None
         sheets = sheet_styles(root, folder, source)
-    nodes, fragments = _walk(root, sheets)
+    nodes, fragments = _walk_tree(root, sheets)
     if not fragments:
         if root.find(".//script") is not None:
             raise EcrfError(f"{source}: the page holds only scripts; save it from a browser after it has loaded")
@@ -64,11 +70,13 @@ def read_page(
             if (name := meta.get("name") or meta.get("property") or meta.get("itemprop"))
             and (content := " ".join(meta.get("content", "").split()))
         ],
-        json_ld=[one.text for one in root.iter("script") if one.text and "ld+json" in one.get("type", "").lower()],
+        json_ld=[
+            script.text for script in root.iter("script") if script.text and "ld+json" in script.get("type", "").lower()
+        ],
     )
 
 
-def _content(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) -> bytes:
+def _read_bytes(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) -> bytes:
     try:
         if isinstance(page, str | os.PathLike):
             with open(page, "rb") as file:
@@ -85,48 +93,52 @@ def _content(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) -> by
     return data
 
 
-def _holds_blocks(element: etree._Element) -> bool:
-    """A block inside a drawing or a menu is page text: it was left open, or embeds HTML."""
-    return element.tag in ("svg", "select") and next(element.iter(*_BLOCKS.split()), None) is not None
+def _has_block_content(element: etree._Element) -> bool:
+    """Whether an <svg> or <select> holds block-level elements. If so, it was left open or embeds HTML: read it."""
+    return element.tag in ("svg", "select") and next(element.iter(*_BLOCK_TAGS.split()), None) is not None
 
 
-def _walk(root: etree._Element, sheets: dict[etree._Element, tuple[Style, Style]]) -> tuple[list[Node], list[Fragment]]:
+def _walk_tree(
+    root: etree._Element, sheets: dict[etree._Element, tuple[Style, Style]]
+) -> tuple[list[Node], list[Fragment]]:
+    """Collect the tree's nodes and fragments. `sheets` has the declarations that style sheets give each element."""
     nodes: list[Node] = []
     fragments: list[Fragment] = []
-    new = tuple.__new__  # twice as fast as a named tuple's constructor
-    outer: list[tuple[int, Look, bool, int]] = []  # for each open element, the state around it and its own gap
+    new_tuple = tuple.__new__  # twice as fast as a named tuple's constructor
+    stack: list[tuple[int, Look, bool, int]] = []  # for each open element: its parent's state, and its own gap
     node, look, preformatted = -1, Look(), False
     line, gap = -1, _BREAK  # the widest gap since the last fragment
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         if event == "start":
             tag, attributes = element.tag, dict(element.items())
-            edge = _GAPS.get(tag, _SPACE)
-            outer.append((node, look, preformatted, edge))
-            if tag in _TEXTLESS and not _holds_blocks(element):
+            tag_gap = _GAPS.get(tag, _SPACE)
+            stack.append((node, look, preformatted, tag_gap))
+            if tag in _TEXTLESS_TAGS and not _has_block_content(element):
                 walker.skip_subtree()
                 continue
             get = attributes.get
-            nodes.append(new(Node, (node, tag, get("class", ""), get("id", ""), get("href", ""), attributes)))
+            nodes.append(new_tuple(Node, (node, tag, get("class", ""), get("id", ""), get("href", ""), attributes)))
             node = len(nodes) - 1
             style = TAG_STYLES.get(tag, ())
             if tag == "font":
                 style = tuple(font_tag_style(get("size", ""), get("color", "")))
             if "hidden" in attributes:
                 style += (("display", "none"),)
-            inline, strongest = block_styles(attributes["style"]) if "style" in attributes else ((), ())
-            if sheets and element in sheets:
+            inline, inline_important = parse_style(attributes["style"]) if "style" in attributes else ((), ())
+            # The cascade, weakest first: the tag, sheets, inline style, !important in sheets, !important inline.
+            if element in sheets:
                 ordinary, important = sheets[element]
                 inline = ordinary + inline + important
-            if style or inline or strongest:
-                look = styled(look, style + inline + strongest)
-            preformatted = preformatted or tag in _PREFORMATTED
+            if style or inline or inline_important:
+                look = apply_style(look, style + inline + inline_important)
+            preformatted = preformatted or tag in _PREFORMATTED_TAGS
             text = element.text
         else:
-            node, look, preformatted, edge = outer.pop()
+            node, look, preformatted, tag_gap = stack.pop()
             text = element.tail
-        if edge > gap:
-            gap = edge
+        if tag_gap > gap:
+            gap = tag_gap
         if not text:
             continue
         for piece in text.splitlines(keepends=True) if preformatted else (text,):
@@ -134,7 +146,7 @@ def _walk(root: etree._Element, sheets: dict[etree._Element, tuple[Style, Style]
                 gap = _SPACE
             if words := piece.split():
                 line += gap == _BREAK
-                fragments.append(new(Fragment, (" ".join(words), node, line, gap == _SPACE, look)))
+                fragments.append(new_tuple(Fragment, (" ".join(words), node, line, gap == _SPACE, look)))
                 gap = _SPACE if piece[-1].isspace() else _JOIN
             if preformatted and piece[-1] in "\r\n":
                 gap = _BREAK

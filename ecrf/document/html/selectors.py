@@ -1,4 +1,4 @@
-"""CSS selectors, with a bound on the cost of matching them."""
+"""Compiling CSS selectors, and limiting the cost of matching them."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -10,20 +10,24 @@ from cssselect2.compiler import CompiledSelector
 
 from ecrf.limits import MAX_SELECTOR_STEPS
 
-OVER_BUDGET = (TimeoutError, RecursionError)  # :lang() and :disabled recurse through an element's ancestors
+# What matching raises when it costs too much. :lang() and :disabled recurse through an element's ancestors.
+OVER_BUDGET = (TimeoutError, RecursionError)
 
 
 @lru_cache(maxsize=8192)
 def compiled(selector: str) -> list[CompiledSelector]:
-    """Empty for what is no selector. cssselect2 reports that in many ways besides its own error."""
+    """Compile a comma-separated list of selectors. The result is empty if it is not valid."""
     try:
         return list(cssselect2.compile_selector_list(selector))
-    except Exception:
+    except Exception:  # cssselect2 raises many types besides its own SelectorError
         return []
 
 
 class Budget:
-    """Matching costs up to rules times elements, and a selector of k parts may try depth^k ancestors."""
+    """A counter of the steps spent matching selectors on one page, which raises `TimeoutError` past the limit.
+
+    Matching costs up to rules times elements, and a selector of k parts may try depth^k ancestors.
+    """
 
     def __init__(self) -> None:
         self.steps = 0
@@ -34,6 +38,8 @@ class Budget:
             raise TimeoutError
 
     def metered(self, selector: CompiledSelector) -> CompiledSelector:
+        """Return a copy of the selector that spends one step on each element that it tests."""
+
         def test(wrapper: cssselect2.ElementWrapper) -> object:
             self.spend(1)
             try:
@@ -46,16 +52,16 @@ class Budget:
         return counted
 
     def wrapped(self, root: object) -> cssselect2.ElementWrapper:
-        """The tree, in which each step from an element to an ancestor or an earlier sibling is counted."""
+        """Wrap a tree for cssselect2 so that each move to an ancestor or an earlier sibling spends one step."""
 
-        def along(link: str) -> property:
-            def steps(wrapper: cssselect2.ElementWrapper) -> Iterator[cssselect2.ElementWrapper]:
+        def metered_walk(link: str) -> property:
+            def walk(wrapper: cssselect2.ElementWrapper) -> Iterator[cssselect2.ElementWrapper]:
                 while (wrapper := getattr(wrapper, link)) is not None:
                     self.spend(1)
                     yield wrapper
 
-            return property(steps)
+            return property(walk)
 
-        walks = {"ancestors": along("parent"), "previous_siblings": along("previous")}
-        wrapper: Any = type("Wrapper", (cssselect2.ElementWrapper,), walks)
-        return wrapper.from_html_root(root)
+        properties = {"ancestors": metered_walk("parent"), "previous_siblings": metered_walk("previous")}
+        wrapper_class: Any = type("Wrapper", (cssselect2.ElementWrapper,), properties)
+        return wrapper_class.from_html_root(root)

@@ -1,4 +1,4 @@
-"""What tags and CSS declarations do to a look."""
+"""Computing a look from tags and CSS declarations."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,8 +13,10 @@ Declaration = tuple[str, str]  # a property and its value, in lower case
 Style = tuple[Declaration, ...]
 
 _PROPERTIES = frozenset(("font", "font-size", "font-weight", "font-style", "color", "display", "visibility"))
+# Most CSS is about other things. This quick test spares it tinycss2, which is the main cost of reading a page.
 MENTIONS_LOOK = re.compile(r"font(?:-size|-weight|-style)?\s*+:|(?<!-)color\s*+:|display|visibility", re.IGNORECASE)
 _BOLD, _ITALIC = ("font-weight", "bold"), ("font-style", "italic")
+# A browser's default styles. "heading" is not a CSS property: it carries a heading's level into the look.
 TAG_STYLES: dict[str, Style] = {
     **dict.fromkeys(("b", "strong", "th"), (_BOLD,)),
     **dict.fromkeys(("i", "em", "cite", "var", "dfn", "address"), (_ITALIC,)),
@@ -34,29 +36,31 @@ _LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?|\.\d{1,20})([a-z%]+)")
 _MAX_POINTS = 1000.0
 
 
-def _declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
-    """Those about the look, each with whether it is !important."""
+def _parse_declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
+    """Yield the declarations that affect the look, each with whether it is !important."""
     try:
         items = tinycss2.parse_blocks_contents(css)
     except ValueError:  # a number of thousands of digits
         return
     for item in items:
         if item.type == "declaration" and item.lower_name in _PROPERTIES:
-            words = (token for token in item.value if token.type != "comment")
+            tokens = (token for token in item.value if token.type != "comment")
             try:
-                yield (item.lower_name, tinycss2.serialize(words).strip().lower()), item.important
+                yield (item.lower_name, tinycss2.serialize(tokens).strip().lower()), item.important
             except RecursionError:
-                continue  # No font or colour is written in a thousand brackets.
+                continue  # A value nested this deeply is no font or colour.
 
 
 @lru_cache(maxsize=8192)
-def block_styles(css: str) -> tuple[Style, Style]:
-    """The ordinary and the !important declarations of a style attribute or a rule's body."""
-    found = list(_declarations(css)) if MENTIONS_LOOK.search(css) else []
-    return tuple(item for item, strong in found if not strong), tuple(item for item, strong in found if strong)
+def parse_style(css: str) -> tuple[Style, Style]:
+    """Parse a style attribute or a rule's body into its ordinary and its !important declarations."""
+    declarations = list(_parse_declarations(css)) if MENTIONS_LOOK.search(css) else []
+    ordinary = tuple(declaration for declaration, important in declarations if not important)
+    return ordinary, tuple(declaration for declaration, important in declarations if important)
 
 
 def font_tag_style(size: str, colour: str) -> Iterator[Declaration]:
+    """Yield the declarations that the size and color attributes of a <font> tag stand for."""
     if match := re.match(r"\s*+([+-]?)\d{1,3}", size):
         step = int(match[0]) + (3 if match[1] else 0)
         yield "font-size", _FONT_SIZES[min(max(step, 1), 7) - 1]
@@ -65,21 +69,24 @@ def font_tag_style(size: str, colour: str) -> Iterator[Declaration]:
 
 
 @lru_cache(maxsize=16384)
-def styled(parent: Look, style: Style) -> Look:
-    """The look of a child of `parent`. Later declarations win; values that are not understood change nothing."""
+def apply_style(parent: Look, style: Style) -> Look:
+    """Return the look of an element, given its parent's look and its own declarations.
+
+    Later declarations win, and a value that is not understood changes nothing.
+    """
     size, bold, italic, colour, heading, _ = parent
     undisplayed = invisible = False
-    for name, value in _longhand(style):
+    for name, value in _expand_shorthand(style):
         if "var(" in value:
             continue
         if name == "font-size":
-            size = _points(value, parent.size) or size
+            size = _parse_size(value, parent.size) or size
         elif name == "font-weight":
             bold = parent.bold if value == "inherit" else _is_bold(value)
         elif name == "font-style":
             italic = parent.italic if value == "inherit" else value.startswith(("italic", "oblique"))
         elif name == "color":
-            colour = parent.colour if value == "inherit" else _colour(value, colour)
+            colour = parent.colour if value == "inherit" else _parse_colour(value, colour)
         elif name == "display":
             undisplayed = value == "none"
         elif name == "visibility":
@@ -89,7 +96,8 @@ def styled(parent: Look, style: Style) -> Look:
     return Look(size, bold, italic, colour, heading, parent.hidden or undisplayed or invisible)
 
 
-def _longhand(style: Iterable[Declaration]) -> Iterator[Declaration]:
+def _expand_shorthand(style: Iterable[Declaration]) -> Iterator[Declaration]:
+    """Yield the declarations, with the `font` shorthand expanded into size, weight and style."""
     for name, value in style:
         if name != "font":
             yield name, value
@@ -97,7 +105,7 @@ def _longhand(style: Iterable[Declaration]) -> Iterator[Declaration]:
             yield from ((part, value) for part in ("font-size", "font-weight", "font-style"))
         else:
             words = value.partition("/")[0].split()
-            if size := next((word for word in words if _points(word, 12.0)), None):
+            if size := next((word for word in words if _parse_size(word, 12.0)), None):
                 yield "font-size", size
                 yield "font-weight", "bold" if any(map(_is_bold, words)) else "normal"
                 yield "font-style", "italic" if {"italic", "oblique"} & set(words) else "normal"
@@ -107,16 +115,17 @@ def _is_bold(weight: str) -> bool:
     return weight in ("bold", "bolder") or bool(re.fullmatch(r"[6-9]\d\d|1000", weight))
 
 
-def _points(value: str, inherited: float) -> float:
-    """0 for what is no size."""
+def _parse_size(value: str, inherited: float) -> float:
+    """Convert a font size to points, or return 0 if the value is not a size."""
     points = inherited if value == "inherit" else _NAMED_POINTS.get(value, inherited * _NAMED_FACTORS.get(value, 0))
     if match := _LENGTH.fullmatch(value):
         points = float(match[1]) * _UNIT_POINTS.get(match[2], inherited * _UNIT_FACTORS.get(match[2], 0))
     return round(min(points, _MAX_POINTS), 2)
 
 
-def _colour(value: str, default: int) -> int:
+def _parse_colour(value: str, default: int) -> int:
+    """Convert a CSS colour to 0xRRGGBB, or return `default` if the value is not a fixed colour."""
     rgba = parse_color(value) if len(value) < 64 else None
     if rgba is None or isinstance(rgba, str):
         return default
-    return int.from_bytes(bytes(round(255 * min(max(part, 0), 1)) for part in rgba[:3]))
+    return int.from_bytes(bytes(round(255 * min(max(channel, 0), 1)) for channel in rgba[:3]))

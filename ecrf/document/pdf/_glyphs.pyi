@@ -1,7 +1,8 @@
 from array import array
 from typing import TypeAlias
 
-# text, left, right, baseline, size, turn, the font's handle, slanted, colour, whether a space comes before it
+# Text, left, right, baseline, size, turn, the font's handle, whether it is slanted, colour, and whether a space comes
+# before it.
 _Piece: TypeAlias = tuple[str, float, float, float, float, int, int, bool, int, bool]
 
 FUNCTIONS: tuple[str, ...]

@@ -1,7 +1,7 @@
-"""A PDF page's characters, gathered into pieces of one look on one baseline.
+"""Gathering a PDF page's characters into pieces, each of one look on one baseline.
 
-A page has thousands of characters and each takes four calls to PDFium, too many for ctypes. So the caller hands over
-the functions' addresses, and nothing is linked against PDFium.
+A page has thousands of characters and each takes several calls to PDFium, which is too slow through ctypes. The caller
+passes the addresses of PDFium's functions, so that this module need not be linked against it.
 """
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -15,7 +15,7 @@ cdef struct Matrix:
 cdef struct Rectangle:
     float left, top, right, bottom
 
-cdef struct Pdfium:  # in the order of FUNCTIONS
+cdef struct Pdfium:  # PDFium's functions, in the order of FUNCTIONS
     unsigned int (*unicode)(void*, int) noexcept
     void* (*text_object)(void*, int) noexcept
     int (*origin)(void*, int, double*, double*) noexcept
@@ -41,22 +41,27 @@ cdef struct Style:
 
 cdef struct Glyph:
     Style style
-    double left, right, baseline  # along and down the text's own direction
-    unsigned int code  # 0 once it has become another glyph's mark
+    double left, right, baseline  # measured along the text's own direction, and downwards across it
+    unsigned int code  # the code point, or 0 once this accent has become another glyph's mark
     unsigned int mark  # a combining accent, or 0
-    bint spaced  # a space comes before it
-    bint by_accent  # it follows a loose accent, around which PDFium's spaces mean nothing
+    bint spaced  # whether a space comes before it
+    bint by_accent  # whether it follows a loose accent, where PDFium's spaces are unreliable
 
 cdef enum:
     OBLIQUE = 4
-    ACCENT_REACH = 200  # PDFium moves an accent as far as the end of its line
+    ACCENT_REACH = 200  # glyphs searched on each side of an accent, which PDFium may move to the end of its line
 
-# In ems.
+# In ems: the least gap that is a space after an accent; the least widening of the letter spacing that is a space; the
+# gap that ends a piece; and the most by which the baselines in one piece may differ.
 cdef double WORD_GAP = 0.14, KERNED_GAP = 0.12, WIDE_GAP = 0.8, SAME_BASELINE = 0.12
 
 
 def pieces(size_t text_page, int count, const size_t[::1] functions):
-    """The pieces in PDFium's order, and the number of characters for which the fonts name no Unicode."""
+    """Return a page's pieces in PDFium's order, and the number of characters that their fonts do not map to Unicode.
+
+    `text_page` is the address of PDFium's text page, and `count` its number of characters. `functions` holds the
+    address of each of FUNCTIONS. The stub lists the fields of a piece.
+    """
     cdef int unmapped = 0
     if functions.shape[0] != len(FUNCTIONS) or count < 0:
         raise ValueError("one address is needed for each of FUNCTIONS, and a count of 0 or more")
@@ -73,7 +78,7 @@ def pieces(size_t text_page, int count, const size_t[::1] functions):
 
 
 cdef int read_glyphs(const Pdfium* pdfium, void* page, int count, Glyph* glyphs, int* unmapped) noexcept:
-    """Fill `glyphs` with all but the white space, and return their number."""
+    """Fill `glyphs` with the page's characters other than white space, and return their number."""
     cdef int index, filled = 0
     cdef unsigned int code
     cdef bint spaced = False
@@ -119,6 +124,7 @@ cdef int read_glyphs(const Pdfium* pdfium, void* page, int count, Glyph* glyphs,
 
 
 cdef void read_style(const Pdfium* pdfium, void* page, int index, Style* style) noexcept:
+    """Fill in the size, direction, slant and colour of the character at `index`."""
     cdef Matrix m
     cdef unsigned int red = 0, green = 0, blue = 0, alpha = 0
     cdef double size = pdfium.font_size(page, index)
@@ -138,6 +144,7 @@ cdef void read_style(const Pdfium* pdfium, void* page, int index, Style* style) 
         style.turn = OBLIQUE
 
 
+# The combining form of each loose accent, which is one that is drawn as a glyph of its own, as TeX does.
 cdef dict COMBINING = {
     ord(loose): ord(combining)
     for loose, combining in zip(
@@ -167,6 +174,7 @@ cdef int attach_accents(Glyph* glyphs, int count) except -1:
 
 
 cdef int letter_under(const Glyph* glyphs, int count, int accent) except -2:
+    """Return the index of the letter on which an accent is most nearly centred, or -1 if it is on none."""
     cdef int index, best = -1
     cdef const Glyph* letter
     cdef double middle = (glyphs[accent].left + glyphs[accent].right) / 2, distance, least = 1e9
@@ -186,6 +194,7 @@ cdef int letter_under(const Glyph* glyphs, int count, int accent) except -2:
 
 
 cdef bint continues(const Glyph* last, const Glyph* glyph) noexcept:
+    """Whether `glyph` belongs to the same piece as `last`: in the same style, on its baseline and close to it."""
     cdef double size = last.style.size
     if glyph.style.font != last.style.font or glyph.style.colour != last.style.colour:
         return False
@@ -203,10 +212,12 @@ cdef bint continues(const Glyph* last, const Glyph* glyph) noexcept:
 
 
 cdef inline bint reads_leftwards(unsigned int code) noexcept:
+    """Whether a character is of a right-to-left script, such as Hebrew or Arabic."""
     return 0x590 <= code <= 0x8FF or 0xFB1D <= code <= 0xFEFC
 
 
 cdef list gather(const Glyph* glyphs, int count, unsigned int* codes):
+    """Join the glyphs into pieces. `codes` is scratch space for three code points a glyph: itself, mark and space."""
     cdef list found = []
     cdef int index = 0, length
     cdef const Glyph* first
@@ -224,7 +235,8 @@ cdef list gather(const Glyph* glyphs, int count, unsigned int* codes):
                 break
             glyph += 1
             gap = (glyph.left - right) / first.style.size
-            # PDFium loses a space that kerning has narrowed; it is still wider than the gap between the letters.
+            # PDFium misses a space that kerning has narrowed. It is still wider than `tracking`, the last gap between
+            # two letters.
             if gap > WORD_GAP if glyph.by_accent else glyph.spaced or gap > tracking + KERNED_GAP:
                 codes[length] = 32
                 length += 1

@@ -1,4 +1,4 @@
-"""Pieces joined into lines. A line never crosses from one column into the next."""
+"""Joining pieces into lines. A line never crosses the gutter between two columns."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -7,16 +7,16 @@ from itertools import pairwise
 from ecrf.document.pdf.pieces import Piece
 from ecrf.text.patterns import lazy
 
-# In ems.
-WIDE_GAP = 0.8  # more than a space between words, unless the line is stretched
-_FAR = 4.0  # more than any stretched space
-_LABEL = lazy(r"[\[(]?\w{0,4}[\]).:]?|\[.{1,24}\]|\W")  # of a list's item, or a heading's number
-_ADDRESS = lazy(r"[^\s@]+ ?@ ?\S+(?: \S+){0,4}")
-_NEIGHBOURS = 64  # the most lines at one height that are compared with a line
+# Gaps, in ems.
+WIDE_GAP = 0.8  # wider than a space between words, unless the line is justified
+_FAR_GAP = 4.0  # wider than any space in a justified line
+_ITEM_MARKER = lazy(r"[\[(]?\w{0,4}[\]).:]?|\[.{1,24}\]|\W")  # a list item's marker, or a heading's number
+_EMAIL_ADDRESS = lazy(r"[^\s@]+ ?@ ?\S+(?: \S+){0,4}")
+_MAX_NEIGHBOURS = 64  # the most lines at one height that are compared with a line
 
 
 class Line:
-    """Pieces from left to right. The size and the baseline are those of its main text."""
+    """A line's pieces, from left to right. Its size and baseline are those of `main`, its most prominent piece."""
 
     __slots__ = ("baseline", "left", "main", "pieces", "right", "size")
 
@@ -32,7 +32,7 @@ class Line:
     def add(self, piece: Piece) -> None:
         self.pieces.append(piece)
         self.left, self.right = min(self.left, piece.left), max(self.right, piece.right)
-        if _weight(piece) > _weight(self.main):
+        if _prominence(piece) > _prominence(self.main):
             self.main, self.baseline, self.size = piece, piece.baseline, piece.look.size
 
     def extend(self, other: "Line") -> None:
@@ -40,37 +40,41 @@ class Line:
             self.add(piece)
 
     def is_level_with(self, baseline: float, size: float, *, is_mark: bool = False) -> bool:
-        """Whether text there is on this line, perhaps raised or lowered."""
-        drop = baseline - self.baseline if size <= self.size else self.baseline - baseline  # of the smaller text
-        highest = 0.95 if is_mark and size < self.size else 0.65
-        return -highest < drop / max(size, self.size) < 0.4
+        """Whether text with this baseline and size belongs on the line, perhaps as a superscript or subscript.
+
+        A footnote mark may be raised further than other text.
+        """
+        drop = baseline - self.baseline if size <= self.size else self.baseline - baseline  # the smaller text's
+        max_rise = 0.95 if is_mark and size < self.size else 0.65
+        return -max_rise < drop / max(size, self.size) < 0.4
 
 
-def _weight(piece: Piece) -> float:
-    """Larger text leads a line, unless it is a single sign among words."""
+def _prominence(piece: Piece) -> float:
+    """Rank a piece as its line's main text. Larger text wins, but a single symbol counts for less than words."""
     length = len(piece.text)
     return piece.look.size * (1 + min(length, 50) / 250) * (0.8 if length == 1 else 1)
 
 
-class Rows:
-    """Lines from the top of the page down, for finding those at some height."""
+class LineIndex:
+    """Lines sorted from the top of the page down, for looking them up by height."""
 
     def __init__(self, lines: list[Line]) -> None:
         self.lines = sorted(lines, key=lambda line: line.baseline)
         self._baselines = [line.baseline for line in self.lines]
 
     def between(self, top: float, bottom: float) -> list[Line]:
+        """Return the lines with baselines from `top` to `bottom`, but no more than `_MAX_NEIGHBOURS`."""
         start = bisect_left(self._baselines, top)
-        return self.lines[start : min(bisect_right(self._baselines, bottom), start + _NEIGHBOURS)]
+        return self.lines[start : min(bisect_right(self._baselines, bottom), start + _MAX_NEIGHBOURS)]
 
 
 def find_lines(pieces: list[Piece]) -> list[Line]:
-    """The lines, in the file's order."""
-    return _join_touching(_join_over_gaps(list(_stretches(pieces))))
+    """Join a page's pieces into lines, in the file's order."""
+    return _join_touching(_join_over_gaps(list(_join_consecutive(pieces))))
 
 
-def _stretches(pieces: list[Piece]) -> Iterator[Line]:
-    """Pieces that follow each other both in the file and on the page."""
+def _join_consecutive(pieces: list[Piece]) -> Iterator[Line]:
+    """Join pieces that follow each other closely, both in the file and on the page, into parts of lines."""
     line = None
     for piece in pieces:
         size = piece.look.size
@@ -88,31 +92,36 @@ def _stretches(pieces: list[Piece]) -> Iterator[Line]:
         yield line
 
 
-def _join_over_gaps(stretches: list[Line]) -> list[Line]:
-    """Join what the file writes in one go at one height, except across the gap between two columns."""
-    rows = Rows(stretches)
+def _join_over_gaps(parts: list[Line]) -> list[Line]:
+    """Join consecutive parts at the same height, unless the gap between them is a gutter."""
+    index = LineIndex(parts)
     joins = [
         before.right - before.size < after.left
         and before.is_level_with(after.baseline, after.size)
-        and not _is_gutter(before, after, rows)
-        for before, after in pairwise(stretches)
+        and not _is_gutter(before, after, index)
+        for before, after in pairwise(parts)
     ]
-    lines = stretches[:1]
-    for stretch, joined in zip(stretches[1:], joins, strict=True):
+    lines = parts[:1]
+    for part, joined in zip(parts[1:], joins, strict=True):
         if joined:
-            lines[-1].extend(stretch)
+            lines[-1].extend(part)
         else:
-            lines.append(stretch)
+            lines.append(part)
     return lines
 
 
-def _is_gutter(before: Line, after: Line, rows: Rows) -> bool:
+def _is_gutter(before: Line, after: Line, index: LineIndex) -> bool:
+    """Whether the gap between two parts of a row separates columns.
+
+    It does if the neighbouring rows share the gap and either the parts are long or the rows differ in look. A very wide
+    gap is a gutter by itself, and so is a wide one across which the size or baseline changes.
+    """
     size, gap = max(before.size, after.size), after.left - before.right
-    if gap < _FAR * size and _LABEL.fullmatch(before.text):
+    if gap < _FAR_GAP * size and _ITEM_MARKER.fullmatch(before.text):
         return False
-    if _ADDRESS.fullmatch(after.text) and "@" not in before.text:  # set flush right of its owner's name
+    if _EMAIL_ADDRESS.fullmatch(after.text) and "@" not in before.text:  # set flush right of its owner's name
         return False
-    above, below = (_rows_parted_alike(before, after, rows, step) for step in (-1, 1))
+    above, below = (_find_rows_with_gap(before, after, index, step) for step in (-1, 1))
     if len(above) + len(below) >= 3 and min(before.right - before.left, after.right - after.left) > 4 * size:
         return True
     # Names over their addresses are columns. Rows that look alike, such as two rows of names, are read across.
@@ -120,15 +129,18 @@ def _is_gutter(before: Line, after: Line, rows: Rows) -> bool:
         return True
     if gap > 2 * size and max(abs(before.size - after.size), abs(before.baseline - after.baseline)) > 0.05 * size:
         return True
-    return gap > _FAR * size and (before.main.look != after.main.look or gap > 15 * size)
+    return gap > _FAR_GAP * size and (before.main.look != after.main.look or gap > 15 * size)
 
 
-def _rows_parted_alike(before: Line, after: Line, rows: Rows, step: int) -> list[Line]:
-    """The left parts of the next few rows up (-1) or down (1) that have text on both sides of the same gap."""
-    found: list[Line] = []
+def _find_rows_with_gap(before: Line, after: Line, index: LineIndex, step: int) -> list[Line]:
+    """Find up to three adjacent rows, going up (`step` -1) or down (1), with text on both sides of the same gap.
+
+    Returns the part on the left of the gap in each row.
+    """
+    left_parts: list[Line] = []
     size, baseline, start, end = before.size, before.baseline, before.right, after.left
-    while len(found) < 3:
-        near = rows.between(*sorted((baseline + step * 0.7 * size, baseline + step * 2.6 * size)))
+    while len(left_parts) < 3:
+        near = index.between(*sorted((baseline + step * 0.7 * size, baseline + step * 2.6 * size)))
         near = [line for line in near if line.right > before.left and line.left < after.right]
         closest = min((abs(line.baseline - baseline) for line in near), default=0)
         near = [line for line in near if abs(line.baseline - baseline) < closest + 0.9 * size]
@@ -139,33 +151,34 @@ def _rows_parted_alike(before: Line, after: Line, rows: Rows, step: int) -> list
         start, end = max(start, *(line.right for line in left)), min(end, *(line.left for line in right))
         if end - start < WIDE_GAP * size:
             break
-        found.append(left[0])
+        left_parts.append(left[0])
         baseline = left[0].baseline
-    return found
+    return left_parts
 
 
 def _join_touching(lines: list[Line]) -> list[Line]:
-    """Join what stands together but is written apart, such as a mark or a list's label that was added later."""
-    rows = Rows(lines)
-    taken: set[Line] = set()
+    """Join lines that touch on the page but are apart in the file, such as a footnote mark that was drawn later."""
+    index = LineIndex(lines)
+    absorbed: set[Line] = set()
     for line in sorted(lines, key=lambda line: line.left):
-        if line in taken:
+        if line in absorbed:
             continue
-        near = rows.between(line.baseline - 0.7 * line.size, line.baseline + 0.7 * line.size)
-        if len(near) == 1:
-            continue
+        near = index.between(line.baseline - 0.7 * line.size, line.baseline + 0.7 * line.size)
         for other in sorted(near, key=lambda other: other.left):
-            if other is not line and other not in taken and other.left >= line.left and _touches(line, other):
+            if other is not line and other not in absorbed and other.left >= line.left and _touches(line, other):
                 line.extend(other)
                 line.pieces.sort(key=lambda piece: piece.left)
-                taken.add(other)
-    return [line for line in lines if line not in taken]
+                absorbed.add(other)
+    return [line for line in lines if line not in absorbed]
 
 
 def _touches(line: Line, other: Line) -> bool:
+    """Whether `other` closely follows `line`, follows an item marker, or fits into a gap inside `line`."""
     size, gap = min(line.size, other.size), other.left - line.right
     if gap > 3 * size or not line.is_level_with(other.baseline, other.size):
         return False
     if gap < -size:  # inside the line: it must fit between two of its pieces
         return all(min(piece.right, other.right) - max(piece.left, other.left) < size / 2 for piece in line.pieces)
-    return gap < 0.6 * size or (abs(line.baseline - other.baseline) < 0.1 * size and bool(_LABEL.fullmatch(line.text)))
+    return gap < 0.6 * size or (
+        abs(line.baseline - other.baseline) < 0.1 * size and bool(_ITEM_MARKER.fullmatch(line.text))
+    )

@@ -1,55 +1,65 @@
-"""Lines grouped into paragraphs, and paragraphs put in reading order."""
+"""Grouping lines into paragraphs, and putting paragraphs in reading order by a recursive XY cut."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ecrf.document.pdf.lines import Line, Rows
+from ecrf.document.pdf.lines import Line, LineIndex
 
-# In ems: the most between two baselines of a paragraph, and the most if several lines keep the same distance.
-_LEADING, _DOUBLE_SPACING = 1.65, 2.6
+# The greatest distance between two baselines of a paragraph, in ems: in general, and where several lines are evenly
+# spaced, as in a double-spaced manuscript.
+_MAX_LEADING, _MAX_EVEN_LEADING = 1.65, 2.6
 _MAX_PARAGRAPHS = 1000  # a page with more is a map or a chart, and keeps the file's order
-_MAX_CUTS = 24  # regions inside regions
+_MAX_DEPTH = 24  # of the recursion
 
 
 @dataclass(slots=True)
 class Paragraph:
+    """Consecutive lines of one column, and their bounding box."""
+
     lines: list[Line]
     left: float
     top: float
     right: float
     bottom: float
-    rank: int  # of its first line in the file
+    rank: int  # the index of its first line in the file's order
 
     @property
     def size(self) -> float:
         return self.lines[0].size
 
 
-def paragraphs_in_order(lines: list[Line]) -> list[Paragraph]:
-    return _in_order(_paragraphs(lines), _MAX_CUTS)
+def find_paragraphs(lines: list[Line]) -> list[Paragraph]:
+    """Group a page's lines, given in the file's order, into paragraphs in reading order."""
+    return _order_region(_group_lines(lines), _MAX_DEPTH)
 
 
-def _paragraphs(lines: list[Line]) -> list[Paragraph]:
-    """A line continues the one above if they are close, of one size, and each is the other's only neighbour."""
-    rows = Rows(lines)
+def _group_lines(lines: list[Line]) -> list[Paragraph]:
+    """Group lines into paragraphs.
+
+    A line continues the one above if they are close or evenly spaced, of one size, and each other's only neighbours.
+    """
+    index = LineIndex(lines)
     above: dict[Line, list[Line]] = {line: [] for line in lines}
     below: dict[Line, list[Line]] = {}
     for line in lines:
-        near = rows.between(line.baseline + 0.5 * line.size, line.baseline + _DOUBLE_SPACING * line.size)
+        near = index.between(line.baseline + 0.5 * line.size, line.baseline + _MAX_EVEN_LEADING * line.size)
         near = [other for other in near if other.left < line.right and other.right > line.left]
         below[line] = [other for other in near if other.baseline < near[0].baseline + 0.5 * other.size]
         for other in below[line]:
             above[other].append(line)
     previous: dict[Line, Line] = {}
-    for line, over in above.items():
-        over = [other for other in over if other.baseline > max(x.baseline for x in over) - 0.5 * other.size]
-        if len(over) == 1 and len(below[over[0]]) == 1 and 0.88 < over[0].size / line.size < 1.14:
-            previous[line] = over[0]
-    drops = {line: (line.baseline - over.baseline) / over.size for line, over in previous.items()}
+    for line, candidates in above.items():
+        lowest = max((other.baseline for other in candidates), default=0.0)
+        nearest = [other for other in candidates if other.baseline > lowest - 0.5 * other.size]
+        if len(nearest) == 1 and len(below[nearest[0]]) == 1 and 0.88 < nearest[0].size / line.size < 1.14:
+            previous[line] = nearest[0]
+    leadings = {line: (line.baseline - upper.baseline) / upper.size for line, upper in previous.items()}
     chains: dict[Line, list[Line]] = {}
-    for line in rows.lines:
-        if line in previous and (drops[line] <= _LEADING or _is_regular(line, [previous[line], *below[line]], drops)):
+    for line in index.lines:
+        if line in previous and (
+            leadings[line] <= _MAX_LEADING or _is_evenly_spaced(line, [previous[line], *below[line]], leadings)
+        ):
             chains[line] = chains[previous[line]]
             chains[line].append(line)
         else:
@@ -58,7 +68,7 @@ def _paragraphs(lines: list[Line]) -> list[Paragraph]:
         Paragraph(
             chain,
             min([line.left for line in chain]),
-            first.baseline - 0.6 * first.size,  # about the small letters' height, so that close lines do not overlap
+            first.baseline - 0.6 * first.size,  # about the x-height, so that close paragraphs do not overlap
             max([line.right for line in chain]),
             chain[-1].baseline,
             rank,
@@ -68,32 +78,36 @@ def _paragraphs(lines: list[Line]) -> list[Paragraph]:
     ]
 
 
-def _is_regular(line: Line, neighbours: list[Line], drops: dict[Line, float]) -> bool:
-    """Whether the line's distance from the one above is simply the spacing of the lines around it."""
-    around = [drops[other] for other in neighbours if other in drops]
-    return bool(around) and abs(min(around) - drops[line]) < 0.05 and neighbours[0].main.look == line.main.look
+def _is_evenly_spaced(line: Line, neighbours: list[Line], leadings: dict[Line, float]) -> bool:
+    """Whether the line has the same leading as its neighbours, and the same look as the line above."""
+    nearby = [leadings[other] for other in neighbours if other in leadings]
+    return bool(nearby) and abs(min(nearby) - leadings[line]) < 0.05 and neighbours[0].main.look == line.main.look
 
 
-def _in_order(region: list[Paragraph], cuts: int) -> list[Paragraph]:
-    """Cut the region along white space: into bands, of which those that share their columns are one, then columns."""
-    if 1 < len(region) <= _MAX_PARAGRAPHS and cuts:
-        parts = _sections(_bands(region))
+def _order_region(region: list[Paragraph], depth_left: int) -> list[Paragraph]:
+    """Put a region's paragraphs in reading order by cutting it along white space.
+
+    The region is cut into horizontal bands, of which those that share their columns stay together, or else into
+    columns. Each part is then ordered in the same way. What cannot be cut keeps the file's order.
+    """
+    if 1 < len(region) <= _MAX_PARAGRAPHS and depth_left:
+        parts = _merge_bands(_split_bands(region))
         if len(parts) > 1:
-            return [paragraph for part in parts for paragraph in _in_order(part, cuts - 1)]
-        if len(parts := _columns(region)) > 1:
-            return _text_before_notes([_in_order(part, cuts - 1) for part in parts])
+            return [paragraph for part in parts for paragraph in _order_region(part, depth_left - 1)]
+        if len(parts := _split_columns(region)) > 1:
+            return _concatenate_columns([_order_region(part, depth_left - 1) for part in parts])
     return sorted(region, key=lambda paragraph: paragraph.rank)
 
 
-def _text_before_notes(columns: list[list[Paragraph]]) -> list[Paragraph]:
-    """Columns from left to right, but a sidebar after the text, and footnotes after the text that runs on past them."""
+def _concatenate_columns(columns: list[list[Paragraph]]) -> list[Paragraph]:
+    """Concatenate columns from left to right, but move a sidebar, and footnotes that interrupt the text, to the end."""
     if _is_sidebar(columns[0], columns[1]):
         columns = columns[1:] + columns[:1]
     text, notes = [], []
     for column, following in pairwise(columns):
         size = following[0].size
-        end = max((place for place, paragraph in enumerate(column, 1) if paragraph.size > 0.95 * size), default=0)
-        if not (end and abs(column[end - 1].size - size) < 0.2 and _runs_on(column[end - 1])):
+        end = max((number for number, paragraph in enumerate(column, 1) if paragraph.size > 0.95 * size), default=0)
+        if not (end and abs(column[end - 1].size - size) < 0.2 and _is_unfinished(column[end - 1])):
             end = len(column)
         text += column[:end]
         notes += column[end:]
@@ -101,6 +115,7 @@ def _text_before_notes(columns: list[list[Paragraph]]) -> list[Paragraph]:
 
 
 def _is_sidebar(column: list[Paragraph], beside: list[Paragraph]) -> bool:
+    """Whether a column is a sidebar: much narrower than the one beside it, in smaller type, and over three lines."""
     narrow, wide = (max(part, key=lambda paragraph: paragraph.right - paragraph.left) for part in (column, beside))
     return (
         narrow.right - narrow.left < 0.5 * (wide.right - wide.left)
@@ -109,12 +124,16 @@ def _is_sidebar(column: list[Paragraph], beside: list[Paragraph]) -> bool:
     )
 
 
-def _runs_on(paragraph: Paragraph) -> bool:
+def _is_unfinished(paragraph: Paragraph) -> bool:
+    """Whether a paragraph's last line is full, so that it probably continues in the next column."""
     last = paragraph.lines[-1]
     return len(paragraph.lines) > 2 and last.right > paragraph.right - last.size
 
 
-def _split(region: list[Paragraph], extent: Callable[[Paragraph], tuple[float, float]]) -> list[list[Paragraph]]:
+def _split_at_gaps(
+    region: list[Paragraph], extent: Callable[[Paragraph], tuple[float, float]]
+) -> list[list[Paragraph]]:
+    """Split a region wherever there is white space along one axis. `extent` gives a paragraph's range on that axis."""
     parts: list[list[Paragraph]] = []
     reached = float("-inf")
     for paragraph in sorted(region, key=extent):
@@ -126,47 +145,53 @@ def _split(region: list[Paragraph], extent: Callable[[Paragraph], tuple[float, f
     return parts
 
 
-def _bands(region: list[Paragraph]) -> list[list[Paragraph]]:
-    return _split(region, lambda paragraph: (paragraph.top, paragraph.bottom))
+def _split_bands(region: list[Paragraph]) -> list[list[Paragraph]]:
+    return _split_at_gaps(region, lambda paragraph: (paragraph.top, paragraph.bottom))
 
 
-def _columns(region: list[Paragraph]) -> list[list[Paragraph]]:
-    return _split(region, lambda paragraph: (paragraph.left, paragraph.right))
+def _split_columns(region: list[Paragraph]) -> list[list[Paragraph]]:
+    return _split_at_gaps(region, lambda paragraph: (paragraph.left, paragraph.right))
 
 
-def _sections(bands: list[list[Paragraph]]) -> list[list[Paragraph]]:
+def _merge_bands(bands: list[list[Paragraph]]) -> list[list[Paragraph]]:
+    """Merge each series of consecutive bands that share their columns into one section."""
     sections = [bands[0]]
     for band in bands[1:]:
-        if _share_columns(sections[-1], band):
+        if _has_shared_columns(sections[-1], band):
             sections[-1] = sections[-1] + band
-            while len(sections) > 1 and _share_columns(sections[-2], sections[-1]):  # one column began higher
+            while len(sections) > 1 and _has_shared_columns(sections[-2], sections[-1]):  # one column began higher
                 sections[-2:] = [sections[-2] + sections[-1]]
         else:
             sections.append(band)
     return sections
 
 
-def _share_columns(upper: list[Paragraph], lower: list[Paragraph]) -> bool:
-    """Whether the columns run on from one part into the other, so that each is read to its end before the next."""
-    if len(upper) + len(lower) == 2 or len(columns := _columns(upper + lower)) == 1:
+def _has_shared_columns(upper: list[Paragraph], lower: list[Paragraph]) -> bool:
+    """Whether the columns run on from `upper` into `lower`, so that each should be read to its end before the next."""
+    if len(upper) + len(lower) == 2 or len(columns := _split_columns(upper + lower)) == 1:
         return False
-    own = len(_columns(upper)), len(_columns(lower))
-    if max(own) == 1 or len(columns) < own[0]:
+    column_counts = len(_split_columns(upper)), len(_split_columns(lower))
+    if max(column_counts) == 1 or len(columns) < column_counts[0]:
         return False
-    if own[1] == 1 and _is_sidebar(columns[0], columns[1]) and lower[0] in columns[1]:
+    if column_counts[1] == 1 and _is_sidebar(columns[0], columns[1]) and lower[0] in columns[1]:
         return True
-    # White space alone cannot tell a second row of authors from columns that both have a gap. The file's order can.
+    # White space cannot tell a second row of authors from columns that both have a gap, but the file's order can.
     ranks = sorted(paragraph.rank for paragraph in upper)
-    places = {rank: place for place, rank in enumerate(ranks)}
+    positions = {rank: position for position, rank in enumerate(ranks)}
     for column in columns:
-        ends = [places[paragraph.rank] for paragraph in column if paragraph.rank in places]
-        starts = [paragraph.rank for paragraph in column if paragraph.rank not in places]
-        # The column goes on below before the file turns to the rest of the upper part.
+        ends = [positions[paragraph.rank] for paragraph in column if paragraph.rank in positions]
+        starts = [paragraph.rank for paragraph in column if paragraph.rank not in positions]
+        # The file continues this column below before it turns to the rest of the upper part.
         if ends and starts and min(starts) < ranks[min(max(ends) + 1, len(ranks) - 1)]:
             return True
     gap = min(paragraph.top for paragraph in lower) - max(paragraph.bottom for paragraph in upper)
-    if gap < 3 * lower[0].size and lower[0].size == upper[-1].size and min(later.rank for later in lower) < ranks[0]:
+    if (
+        gap < 3 * lower[0].size
+        and lower[0].size == upper[-1].size
+        and min(paragraph.rank for paragraph in lower) < ranks[0]
+    ):
         return True  # the upper part is a piece of a later column, beside a gap in an earlier one
-    if own[0] == own[1] == len(upper) and all(len(paragraph.lines) == 1 for paragraph in upper):  # a row of names
+    is_one_row = column_counts[0] == len(upper) and all(len(paragraph.lines) == 1 for paragraph in upper)
+    if is_one_row and column_counts[0] == column_counts[1]:  # a row of names, perhaps over their addresses
         return gap < 2.5 * upper[0].size and lower[0].lines[0].main.look != upper[0].lines[0].main.look
     return gap < 1.2 * lower[0].size

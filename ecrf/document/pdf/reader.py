@@ -1,4 +1,4 @@
-"""A PDF's pages, read one at a time."""
+"""Reading a PDF's pages one at a time."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -6,61 +6,61 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block
+from ecrf.document.pdf.fonts import is_legible
 from ecrf.document.pdf.lines import Line
-from ecrf.document.pdf.margins import repeated
-from ecrf.document.pdf.page import Page, as_block, lay_out
-from ecrf.document.pdf.pieces import is_legible
+from ecrf.document.pdf.margins import find_repeated_lines
+from ecrf.document.pdf.page import PageLayout, build_block, lay_out_page
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
-    from ecrf.document.pdf.pdfium import Document
+    from ecrf.document.pdf.pdfium import PdfFile
 
-_KEPT_PAGES = 8
+_CACHED_PAGES = 8
 _PROBED_PAGES = 5  # a file is refused if none of its first pages has usable text
-_FEWEST_CHARACTERS = 200  # on a page with a picture that fills it: a scan may bear a library's stamp
+_MIN_CHARACTERS = 200  # a full-page picture with less text is a scan, perhaps with a library's stamp
 
 
-class Pages:
-    """The pages of an open file, by their numbers from 1. Each is laid out when it is first needed."""
+class PdfPages:
+    """The pages of an open PDF, indexed by their numbers from 1. Each is laid out when it is first needed."""
 
-    def __init__(self, document: "Document") -> None:
-        self.count = document.page_count
-        self.name = document.name
-        self._document = document
-        self._kept: dict[int, Page] = {}
-        self._garbled: set[int] = set()
+    def __init__(self, pdf: "PdfFile") -> None:
+        self.count = pdf.page_count
+        self.name = pdf.name
+        self._pdf = pdf
+        self._cache: dict[int, PageLayout] = {}
+        self._illegible: set[int] = set()
 
-    def __getitem__(self, number: int) -> Page:
-        if number not in self._kept:
-            content = self._document.content(number)
+    def __getitem__(self, number: int) -> PageLayout:
+        if number not in self._cache:
+            content = self._pdf.read_content(number)
             if not is_legible(content):
-                self._garbled.add(number)
-            if len(self._kept) == _KEPT_PAGES:
-                del self._kept[next(iter(self._kept))]
-            self._kept[number] = lay_out(content, number)
-        return self._kept[number]
+                self._illegible.add(number)
+            if len(self._cache) == _CACHED_PAGES:
+                del self._cache[next(iter(self._cache))]
+            self._cache[number] = lay_out_page(content, number)
+        return self._cache[number]
 
-    def plain_text(self, number: int) -> str:
-        """The page's text in the file's own order, which is quicker than laying it out."""
-        return self._document.plain_text(number)
+    def read_plain_text(self, number: int) -> str:
+        """Return a page's text in the file's order, which is much quicker than laying the page out."""
+        return self._pdf.read_plain_text(number)
 
-    def running_heads(self, number: int, offsets: Iterable[int]) -> list[Line]:
-        """The page's heads and feet that also stand on one of the pages so far from it."""
-        outer = self[number].outer
-        others = [number + offset for offset in offsets if outer and 1 <= number + offset <= self.count]
-        return repeated(outer, [line for other in others for line in self[other].outer])
+    def find_running_heads(self, number: int, offsets: Iterable[int]) -> list[Line]:
+        """Return a page's running heads and feet: its margin lines that recur on a page at one of these offsets."""
+        margin_lines = self[number].margin_lines
+        others = [number + offset for offset in offsets if margin_lines and 1 <= number + offset <= self.count]
+        return find_repeated_lines(margin_lines, [line for other in others for line in self[other].margin_lines])
 
-    def require_text(self) -> None:
-        """Raise an error that says why, if none of the first pages has text that can be used."""
+    def check_text(self) -> None:
+        """Raise an `EcrfError` that gives the cause if none of the first few pages has usable text."""
         scanned = False
         for number in range(1, min(self.count, _PROBED_PAGES) + 1):
             page = self[number]
             length = sum(len(line.text) for line in page.lines)
-            if length < _FEWEST_CHARACTERS and self._document.is_picture(number, has_text=length > 0):
+            if length < _MIN_CHARACTERS and self._pdf.is_picture(number, has_text=length > 0):
                 scanned = True
-            elif (length or page.stamps) and number not in self._garbled:
+            elif (length or page.rotated_lines) and number not in self._illegible:
                 return
-        if self._garbled:
+        if self._illegible:
             cause = "the PDF's fonts give no usable text; run OCR on it, or export it again"
         elif scanned:
             cause = "the PDF is a scan or a picture, with no text; it needs OCR, for example by ocrmypdf"
@@ -70,21 +70,24 @@ class Pages:
 
 
 @contextmanager
-def open_pages(file: bytes | Path, source: str | None) -> Iterator[Pages]:
-    from ecrf.document.pdf.pdfium import opened
+def open_pages(file: bytes | Path, source: str | None) -> Iterator[PdfPages]:
+    """Open a PDF, given as bytes or a path. `source` is what messages call it."""
+    from ecrf.document.pdf.pdfium import open_pdf  # PDFium is slow to load
 
-    with opened(file, source or ("the input" if isinstance(file, bytes) else str(file))) as document:
-        yield Pages(document)
+    with open_pdf(file, source or ("the input" if isinstance(file, bytes) else str(file))) as pdf:
+        yield PdfPages(pdf)
 
 
 def read_pages(file: bytes | Path, source: str | None, *, numbers: Iterable[int] | None = None) -> Iterator[Block]:
-    """Yield a block for each page, or for those of `numbers` (from 1) that the file has.
+    """Yield a block for each page, or for each of `numbers` (from 1) that the file has.
 
-    Lines end in "\\n" and paragraphs in "\\n\\n". Rotated text comes last. A running head is kept only where it first
-    appears, since there it may give the paper's DOI or date. `source` is what blocks and messages call the file.
+    Lines are separated by "\\n", and paragraphs and columns by "\\n\\n". A hyphen at a line's end is kept. Rotated text
+    comes last. Page numbers, line numbers and text outside the crop box are left out. So is a running head or foot that
+    one of the two previous pages has; its first appearance is kept, since it may give the paper's DOI or date. `source`
+    is what blocks and messages call the file.
     """
     with open_pages(file, source) as pages:
-        pages.require_text()
+        pages.check_text()
         for number in range(1, pages.count + 1) if numbers is None else numbers:
             if 1 <= number <= pages.count:
-                yield as_block(pages[number], source, without=pages.running_heads(number, (-1, -2)))
+                yield build_block(pages[number], source, omit=pages.find_running_heads(number, (-1, -2)))

@@ -26,9 +26,9 @@ def test_real_homepages_give_their_visible_text(data):
     assert sum(same) >= 200
 
 
-@pytest.mark.parametrize("by_us", [False, True])
-def test_character_references_are_read_as_by_a_browser(by_us, monkeypatch):
-    monkeypatch.setattr(markup, "_KNOWS_REFERENCES", markup._KNOWS_REFERENCES and not by_us)
+@pytest.mark.parametrize("force_own_decoding", [False, True])
+def test_character_references_are_read_as_by_a_browser(force_own_decoding, monkeypatch):
+    monkeypatch.setattr(markup, "_KNOWS_REFERENCES", markup._KNOWS_REFERENCES and not force_own_decoding)
     page = read_page(
         b'<script type="application/ld+json">"&eacute"</script>'
         b'<a href="?a=1&copy=2">G&eacuterard&nbsp 3&#150;9 &lt;b&gt; &amp;lt; R&D &lbrack;</a>'

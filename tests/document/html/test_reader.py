@@ -65,7 +65,7 @@ def test_looks(markup, look):
     assert [fragment.look for fragment in read_page(markup.encode()).fragments] == [look]
 
 
-def test_what_stands_beside_the_text():
+def test_metadata_and_attributes_are_kept():
     page = read_page(
         b'<title>A\n b</title><meta property=OG:title content=c><script type="application/ld+json">{}</script>'
         b"<p><a href=d class='e f' id=g>h<img alt=i></a>"
@@ -119,7 +119,7 @@ def test_refusals(piece, times, message, style_sheets):
 
 
 @pytest.mark.parametrize("page", [None, io.StringIO("<p>a"), "a\0b"])
-def test_what_is_no_page(page):
+def test_an_argument_of_the_wrong_type_is_refused(page):
     with pytest.raises(EcrfError, match="give"):
         read_page(page)
 

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from ecrf.datatypes import Look
 from ecrf.document.pdf import pdfium, read_pages
-from ecrf.document.pdf.pieces import describe_font
 from ecrf.errors import EcrfError
 from tests.document.pdf.writer import FONTS, HEIGHT, PICTURE, WIDTH, Typesetter, lines, pdf, text
 
@@ -19,16 +18,16 @@ RIGHT = [row.replace("left", "right") for row in LEFT]
 COLUMNS = "\n".join(LEFT) + "\n\n" + "\n".join(RIGHT)
 
 
-def page(*drawn, **options):
+def read_first_page(*drawn, **options):
     return next(read_pages(pdf(b"".join(drawn), **options), "a.pdf"))
 
 
-def runs(block):
+def runs_by_text(block):
     return {block.text[run.start : run.end]: run for run in block.runs}
 
 
 def test_runs_have_their_look_and_place():
-    block = page(
+    block = read_first_page(
         text(100, 200, "Bread", 1, "Courier-Bold", matrix=(20, 0, 0, 20), colour=(1, 0, 0)),
         text(100, 300, "slanted", matrix=(1, 0, 0.2, 1)),
         text(100, 400, "italic", font="Courier-Oblique"),
@@ -40,29 +39,18 @@ def test_runs_have_their_look_and_place():
     assert block.runs[0].font == "Courier-Bold"
 
 
-@pytest.mark.parametrize(
-    ("names", "bold", "italic"),
-    [
-        ("ABCDEF+CMR10 ArialMT NimbusRomNo9L-Regu HelveticaNeue-MediumCond Inconsolata AdvTT99c4c969", False, False),
-        ("CMBX12 SFBX1000 NimbusRomNo9L-Medi AdvOT3b30f6db.B LinLibertineTB Arial,Bold Helvetica-Bd", True, False),
-        ("CMTI10 MinionPro-It AdvGulliv-I LinLibertineTI NimbusRomNo9L-ReguItal", False, True),
-        ("CMBXTI10 NimbusRomNo9L-MediItal AdvPTimesBI Times-BoldItalic", True, True),
-    ],
-)
-def test_font_names_give_weight_and_slant(names, bold, italic):
-    assert {describe_font(name, 0)[1:] for name in names.split()} == {(bold, italic)}
-
-
 def test_a_bitmap_fonts_size_comes_from_its_widths():
-    block = page(text(100, 100, "the bread and the oven", 0.1, "Bitmap"))
+    block = read_first_page(text(100, 100, "the bread and the oven", 0.1, "Bitmap"))
     assert block.text == "the bread and the oven"
     assert block.runs[0].look.size == pytest.approx(10, abs=0.5)
 
 
 def test_a_superscript_stays_on_its_line_and_a_wide_gap_ends_a_run():
-    block = page(text(100, 100, "Oake"), text(124, 96, "a", 7), text(150, 100, "Holt"), text(200, 100, "Adler"))
+    block = read_first_page(
+        text(100, 100, "Oake"), text(124, 96, "a", 7), text(150, 100, "Holt"), text(200, 100, "Adler")
+    )
     assert block.text == "Oakea Holt Adler"
-    assert {words: run.raised for words, run in runs(block).items()} == {
+    assert {words: run.raised for words, run in runs_by_text(block).items()} == {
         "Oake": False,
         "a": True,
         "Holt": False,
@@ -72,29 +60,32 @@ def test_a_superscript_stays_on_its_line_and_a_wide_gap_ends_a_run():
 
 def test_accents_join_the_letters_under_them():
     accents = text(106, 100, "´") + text(130, 100, "´") + text(142, 98, "¨")
-    assert page(text(100, 100, "Laszlo Ost"), accents, text(100, 200, "O´Neil ~a")).text == "László Öst\n\nO´Neil ~a"
+    assert (
+        read_first_page(text(100, 100, "Laszlo Ost"), accents, text(100, 200, "O´Neil ~a")).text
+        == "László Öst\n\nO´Neil ~a"
+    )
 
 
 def test_texs_braces_and_line_end_hyphens():
     braces = text(100, 100, "f", font="CMSY10") + text(130, 100, "g", font="CMSY10")
-    assert page(braces).text.replace(" ", "") == "{}"
-    assert page(lines(100, 100, ["a long hyphen-", "ated word"])).text == "a long hyphen-\nated word"
+    assert read_first_page(braces).text.replace(" ", "") == "{}"
+    assert read_first_page(lines(100, 100, ["a long hyphen-", "ated word"])).text == "a long hyphen-\nated word"
 
 
 @pytest.mark.parametrize("order", ["columns", "backwards", "rows"])
 def test_columns_are_read_one_after_the_other(order):
     left, right = (
-        [text(x, 200 + 12 * place, row) for place, row in enumerate(rows)] for x, rows in ((100, LEFT), (290, RIGHT))
+        [text(x, 200 + 12 * index, row) for index, row in enumerate(rows)] for x, rows in ((100, LEFT), (290, RIGHT))
     )
     by_rows = [cell for row in zip(left, right, strict=True) for cell in row]
     drawn = {"columns": left + right, "backwards": right + left, "rows": by_rows}[order]
-    assert page(*drawn, text(200, 150, "A wide title", 20)).text == "A wide title\n\n" + COLUMNS
+    assert read_first_page(*drawn, text(200, 150, "A wide title", 20)).text == "A wide title\n\n" + COLUMNS
 
 
 def test_a_gap_in_one_column_does_not_cut_the_other():
     left = lines(100, 200, LEFT[:2]) + lines(100, 270, LEFT[2:])
     right = lines(290, 200, RIGHT[:2]) + text(290, 240, RIGHT[2]) + lines(290, 270, RIGHT[3:])
-    assert page(left, right).text.split() == COLUMNS.split()
+    assert read_first_page(left, right).text.split() == COLUMNS.split()
 
 
 def test_author_blocks_are_read_as_wholes_row_by_row():
@@ -103,7 +94,7 @@ def test_author_blocks_are_read_as_wholes_row_by_row():
         drawn += [text(x, y, name, font="Courier-Bold") for x, name in zip((100, 300), names, strict=True)]
         drawn += [text(x, y + 12, f"{name[:2]} College") for x, name in zip((100, 300), names, strict=True)]
     expected = "Ann Oake\nAn College\n\nBo Holt\nBo College\n\nCy Adler\nCy College\n\nDi Baines\nDi College"
-    assert page(*drawn).text == expected
+    assert read_first_page(*drawn).text == expected
 
 
 def test_an_address_flush_right_stays_with_its_name():
@@ -111,16 +102,18 @@ def test_an_address_flush_right_stays_with_its_name():
         text(100, y, name, font="Courier-Bold") + text(420, y, f"{name}@example.org", 8) + text(100, y + 12, "York")
         for y, name in ((200, "Ann"), (230, "Bo"))
     ]
-    assert page(*drawn).text == "Ann Ann@example.org\nYork\n\nBo Bo@example.org\nYork"
+    assert read_first_page(*drawn).text == "Ann Ann@example.org\nYork\n\nBo Bo@example.org\nYork"
 
 
 def test_a_footnote_follows_the_text_that_runs_on_past_it():
-    block = page(lines(100, 200, LEFT), text(100, 280, "A footnote.", 7), lines(290, 200, RIGHT, leading=1.6))
+    block = read_first_page(
+        lines(100, 200, LEFT), text(100, 280, "A footnote.", 7), lines(290, 200, RIGHT, leading=1.6)
+    )
     assert block.text == COLUMNS + "\n\nA footnote."
 
 
-def test_a_stamp_comes_last_in_its_true_place():
-    block = page(text(30, 500, "arXiv:1004.4240v1", 20, matrix=(0, 1, -1, 0)), lines(100, 200, LEFT))
+def test_rotated_text_comes_last_and_keeps_its_position():
+    block = read_first_page(text(30, 500, "arXiv:1004.4240v1", 20, matrix=(0, 1, -1, 0)), lines(100, 200, LEFT))
     assert block.text == "\n".join(LEFT) + "\n\narXiv:1004.4240v1"
     assert block.runs[-1].box == pytest.approx((14, 500 - 17 * 12, 34, 500), abs=1)
 
@@ -136,13 +129,13 @@ def test_a_stamp_comes_last_in_its_true_place():
 @pytest.mark.parametrize("declared", [True, False])
 def test_a_rotated_page_is_read_upright(degrees, matrix, size, declared):
     turned = f"{matrix} cm\n".encode(), lines(100, 300, LEFT), lines(290, 300, RIGHT)
-    block = page(*turned, page_entries=f"/Rotate {degrees * declared}")
+    block = read_first_page(*turned, page_entries=f"/Rotate {degrees * declared}")
     assert (block.text, block.page_size) == (COLUMNS, size)
     assert block.runs[0].box[0] == pytest.approx(100, abs=1)
 
 
 def test_text_outside_the_crop_box_is_not_on_the_page():
-    block = page(text(10, 20, "proof"), text(100, 200, "Bread"), page_entries="/CropBox [50 50 562 742]")
+    block = read_first_page(text(10, 20, "proof"), text(100, 200, "Bread"), page_entries="/CropBox [50 50 562 742]")
     assert (block.text, block.page_size) == ("Bread", (512, 692))
     assert block.runs[0].box[:2] == pytest.approx((50, 142), abs=1)
 
@@ -158,7 +151,7 @@ def test_page_numbers_line_numbers_and_repeated_heads_are_set_aside(columns):
 
 def test_a_lists_numbers_are_not_line_numbers():
     items = [text(60, 200 + 24 * n, str(n + 1)) + lines(90, 200 + 24 * n, LEFT[:2]) for n in range(12)]
-    assert page(*items).text == "\n".join(f"{n + 1} {LEFT[0]}\n{LEFT[1]}" for n in range(12))
+    assert read_first_page(*items).text == "\n".join(f"{n + 1} {LEFT[0]}\n{LEFT[1]}" for n in range(12))
 
 
 def test_only_the_pages_asked_for_are_parsed(tmp_path, monkeypatch):
@@ -183,14 +176,14 @@ def test_pdfium_is_imported_only_to_read():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-SOUND = pdf(lines(100, 200, LEFT))
-LOCK = f"/Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}>>> /ID [<00> <00>]"
+VALID = pdf(lines(100, 200, LEFT))
+ENCRYPTION = f"/Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}>>> /ID [<00> <00>]"
 BAD = {
     "the file is empty": b"",
     "not a PDF": b"Oake, A. (1999). Bread.",
     "a web page": b"<!DOCTYPE html><title>Sign in</title>",
-    "truncated or damaged": SOUND[: len(SOUND) // 2],
-    "encrypted": pdf(lines(100, 200, LEFT), trailer=LOCK),
+    "truncated or damaged": VALID[: len(VALID) // 2],
+    "encrypted": pdf(lines(100, 200, LEFT), trailer=ENCRYPTION),
     "empty": pdf(),
     "pages are empty": pdf(b"", b""),
     "needs OCR": pdf(PICTURE, PICTURE),
@@ -213,20 +206,20 @@ def test_a_missing_file_and_a_page_over_the_limit(tmp_path, monkeypatch):
         next(read_pages(tmp_path / "absent.pdf", None))
     monkeypatch.setattr(pdfium, "MAX_PDF_PAGE_CHARACTERS", 50)
     with pytest.raises(EcrfError, match="page 1 has more than 50 characters"):
-        list(read_pages(SOUND, None))
+        list(read_pages(VALID, None))
 
 
 def test_a_scan_with_a_text_layer_and_a_picture_for_a_cover_are_read():
-    assert page(PICTURE, lines(100, 200, LEFT * 3)).text == "\n".join(LEFT * 3)
+    assert read_first_page(PICTURE, lines(100, 200, LEFT * 3)).text == "\n".join(LEFT * 3)
     assert [block.text for block in read_pages(pdf(PICTURE, text(100, 200, "Bread")), None)] == ["", "Bread"]
 
 
 def test_damaged_files_are_read_or_refused():
-    chance, outcomes = random.Random(0), set()
+    generator, outcomes = random.Random(0), set()
     for _ in range(300):
-        file = bytearray(SOUND)
+        file = bytearray(VALID)
         for _ in range(5):
-            file[chance.randrange(len(file))] = chance.choice(b"0123456789-. /<>[]x")
+            file[generator.randrange(len(file))] = generator.choice(b"0123456789-. /<>[]x")
         try:
             outcomes.add(bool(list(read_pages(bytes(file), None))))
         except EcrfError:
@@ -235,9 +228,9 @@ def test_damaged_files_are_read_or_refused():
 
 
 @given(st.lists(st.tuples(st.integers(20, 450), st.integers(30, 760), st.integers(4, 24)), min_size=1, max_size=26))
-def test_every_word_is_in_exactly_one_run(places):
-    words = [f"Q{chr(97 + number)}" * 2 for number in range(len(places))]
-    block = page(*(text(x, y, word, size) for word, (x, y, size) in zip(words, places, strict=True)))
+def test_every_word_is_in_exactly_one_run(positions):
+    words = [f"Q{chr(97 + number)}" * 2 for number in range(len(positions))]
+    block = read_first_page(*(text(x, y, word, size) for word, (x, y, size) in zip(words, positions, strict=True)))
     assert all(run.start < run.end <= later.start for run, later in pairwise(block.runs))
     assert "".join(block.text[run.start : run.end] for run in block.runs).replace(" ", "") == "".join(
         block.text.split()
@@ -246,7 +239,7 @@ def test_every_word_is_in_exactly_one_run(places):
 
 
 def test_a_few_words_that_a_viewer_shows_sideways_are_read():
-    assert page(text(100, 200, "Bread"), page_entries="/Rotate -90").text == "Bread"
+    assert read_first_page(text(100, 200, "Bread"), page_entries="/Rotate -90").text == "Bread"
 
 
 def test_a_half_read_file_does_not_crash_python_at_its_exit(tmp_path):

@@ -1,4 +1,4 @@
-"""Writes small PDFs. Places are in points from the top left; Courier's letters are 0.6 em wide."""
+"""A writer of small PDFs for tests. Positions are in points from the top left; Courier's letters are 0.6 em wide."""
 
 import textwrap
 
@@ -16,20 +16,20 @@ FONTS["Bitmap"] = (
 
 
 def text(x, y, words, size=10, font="Courier", *, matrix=(1, 0, 0, 1), colour=(0, 0, 0)):
-    """Drawing commands for words with their baseline at `y`."""
-    place = " ".join(map(str, (*matrix, x, HEIGHT - y)))
-    shown = words.encode("cp1252", "replace").hex()
-    return f"BT {' '.join(map(str, colour))} rg /{font} {size} Tf {place} Tm <{shown}> Tj ET\n".encode()
+    """Return the commands that draw `words` with their baseline at `y`."""
+    transform = " ".join(map(str, (*matrix, x, HEIGHT - y)))
+    encoded = words.encode("cp1252", "replace").hex()
+    return f"BT {' '.join(map(str, colour))} rg /{font} {size} Tf {transform} Tm <{encoded}> Tj ET\n".encode()
 
 
 def lines(x, y, rows, size=10, font="Courier", *, leading=1.2):
-    return b"".join(text(x, y + place * leading * size, row, size, font) for place, row in enumerate(rows))
+    return b"".join(text(x, y + index * leading * size, row, size, font) for index, row in enumerate(rows))
 
 
 def pdf(*pages, page_entries="", trailer=""):
-    """A file with a page for each string of drawing commands."""
+    """Build a PDF with one page for each string of drawing commands."""
     fonts = " ".join(f"/{name} <</Type /Font /Subtype {entries}>>" for name, entries in FONTS.items())
-    kids = " ".join(f"{4 + 2 * place} 0 R" for place in range(len(pages)))
+    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         b"<</Type /Catalog /Pages 2 0 R>>",
         f"<</Type /Pages /Kids [{kids}] /Count {len(pages)}>>".encode(),
@@ -49,7 +49,7 @@ def pdf(*pages, page_entries="", trailer=""):
 
 
 class Typesetter:
-    """Flows paragraphs through columns and pages, under a running head and over a page number."""
+    """A simple typesetter that flows paragraphs through columns and pages, with a running head and page numbers."""
 
     def __init__(self, columns=1, *, leading=1.2, line_numbers=False, page_top=None):
         self.columns, self.leading, self.line_numbers = columns, leading, line_numbers
@@ -58,7 +58,7 @@ class Typesetter:
         self.pages, self.column, self.y, self.count = [], columns - 1, HEIGHT, 0
 
     def paragraph(self, words, size=7, font="Courier", *, first=0, hang=0, space=0):
-        """`first` and `hang` indent the first line and the others, in letters."""
+        """Set a paragraph. `first` and `hang` indent its first line and its other lines, in letters."""
         self.y += space
         indents = {"initial_indent": " " * first, "subsequent_indent": " " * hang}
         for row in textwrap.wrap(words, int(self.width / (0.6 * size)), **indents):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ecrf.kinds.citation.in_text import model
-from ecrf.kinds.citation.in_text.lines import printed_lines
+from ecrf.kinds.citation.in_text.lines import nonblank_lines
 from training.lists import train
 from training.lists.layouts import Layouts, Reference
 from training.lists.paragraphs import Paragraphs
@@ -13,7 +13,7 @@ REFERENCES = [
     Reference(f"{name}, R. ({year}). {TITLE}. Food History, 3(1), 1–20.", len(name) + 4, name, TITLE)
     for year, name in enumerate(NAMES * 5, 1980)
 ]
-# The F1 of blocks that are exactly right. docs/lists.md has the figures, from a larger sample.
+# Floors on the F1 of exactly right blocks. docs/benchmarks.md has the figures, from a larger sample.
 FLOORS = {
     "all with line breaks": 0.97,
     "wrapped, plain": 0.96,
@@ -32,18 +32,20 @@ def test_labels_follow_a_reference_across_a_page_number_and_note_its_year():
 
 @pytest.mark.parametrize("maker", [Layouts, Paragraphs])
 def test_drawing_is_repeatable(maker):
-    first, again, other = ([drawn.draw() for _ in range(30)] for drawn in (maker([REFERENCES], s) for s in (1, 1, 2)))
+    first, again, other = (
+        [generator.draw() for _ in range(30)] for generator in (maker([REFERENCES], seed) for seed in (1, 1, 2))
+    )
     assert first == again != other
 
 
 def test_a_small_model_learns_and_is_read_back(tmp_path):
-    trained = train.train(Layouts([REFERENCES], seed=0), 60, train.vocabulary_of(REFERENCES))
+    trained = train.train(Layouts([REFERENCES], seed=0), 60, train.build_vocabulary(REFERENCES))
     trained.write(tmp_path / "lines.ecrf")
-    lines = list(printed_lines(enumerate(["References", *(one.text for one in REFERENCES[:4])], 1)))
-    labels = model.shipped_model(tmp_path / "lines.ecrf").label(lines)
+    lines = list(nonblank_lines(enumerate(["References", *(reference.text for reference in REFERENCES[:4])], 1)))
+    labels = model.load_line_model(tmp_path / "lines.ecrf").label(lines)
     assert labels.tolist() == [model.HEADING, *[model.ONLY] * 4]
 
 
 def test_accuracy_on_sources_left_out_of_training(data):
-    found = train.evaluate(train.held_out(data), 800)
-    assert {kind: found[kind][1] for kind, floor in FLOORS.items() if found[kind][1] < floor} == {}
+    scores = train.evaluate(train.load_held_out(data), 800)
+    assert {layout: scores[layout][1] for layout, floor in FLOORS.items() if scores[layout][1] < floor} == {}

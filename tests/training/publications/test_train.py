@@ -2,7 +2,7 @@ from random import Random
 
 from ecrf.datatypes import Example, Span
 from ecrf.document.html import read_page
-from training.publications.layouts import invented_page
+from training.publications.layouts import invent_page
 from training.publications.train import completed, dressed_references, fit_lines, marked_lines
 
 NAMES = ("title", "topic", "event", "journal", "acronym", "given", "surname")
@@ -17,7 +17,7 @@ VALUES = (
 )
 POOLS = {f"dblp_{name}": [value] for name, value in zip(NAMES, VALUES, strict=True)}
 CITED = Example("B. Elm. Tidal clocks. 1999.", (Span("author", 0, 6), Span("title", 8, 20), Span("date", 22, 26)))
-PAGES = [read_page(invented_page(POOLS, [CITED], Random(seed)).encode()) for seed in range(120)]
+PAGES = [read_page(invent_page(POOLS, [CITED], Random(seed)).encode()) for seed in range(120)]
 
 
 def test_an_invented_title_keeps_its_label():

@@ -1,7 +1,11 @@
-"""Features of a line among its neighbours, as integer keys.
+"""Features of a line among its neighbours, hashed to integer keys.
 
-A template names some columns, and gives one key for each line: that of their values taken together.
-"name<" is the column's value on the line above, and "name>" that on the line below.
+A column holds one integer for each line. `lines.measure_lines` gives the columns that depend on a single line, and this
+module adds those that compare lines. A template names some columns, and gives each line one key: the hash of the
+template's text and of the line's values. "name<" is the column's value on the line above, and "name>" on the line
+below. Commas separate templates.
+
+The shipped models hold these hashes, so neither a column's name nor its meaning may change.
 """
 
 from functools import cache
@@ -53,8 +57,8 @@ LINE_TEMPLATES = """
     edge< total head3 dated<, edge< total year_place, edge prose total, edge heading total, edge size slack total,
     page marked_above edge count_size, page sequence spacing marked_above, page dated< dated> width, page total edge
 """
-# What the draft says of the other lines that look like this one.
-_HABITS = (
+# For each of these columns, "like_NAME" says how the draft labels the other lines that have the same value.
+_CONVENTION_COLUMNS = (
     "marker",
     "indent",
     "gap",
@@ -67,8 +71,8 @@ _HABITS = (
     "year_place",
     "around_year",
 )
-HABIT_TEMPLATES = (
-    "".join(f"like_{name}, like_{name}>, " for name in (habit.rstrip("<") for habit in _HABITS))
+CONVENTION_TEMPLATES = (
+    "".join(f"like_{name}, like_{name}>, " for name in (habit.rstrip("<") for habit in _CONVENTION_COLUMNS))
     + """first_order first_sorted, second_order second_sorted, first_order> first_sorted, second_order> second_sorted,
     single, single closed< head1, single closed head1>, single dated tokens, single slack closed, single slack< closed<,
     like_head3 like_tail1, like_marker marked, like_marker> marked>, like_gap gap, like_gap> gap>, like_indent step,
@@ -76,8 +80,8 @@ HABIT_TEMPLATES = (
     single link, single link>, single page, single address< solid"""
 )
 
-_REACH = 8  # lines on each side that count as near
-_STRETCH = 200  # lines that are taken to share their habits
+_RADIUS = 8  # the number of lines on each side of a line that count as nearby
+_SEGMENT_LINES = 200  # the most consecutive lines that are assumed to follow the same conventions
 _MULTIPLIER = 0x9E3779B97F4A7C15
 
 
@@ -85,60 +89,66 @@ def _bucket(values: NDArray[np.generic], *edges: float) -> Column:
     return np.array(edges).searchsorted(values, "right")
 
 
-def _shifted(column: Column, by: int) -> Column:
-    """The value `by` lines below, or -1 past the ends."""
-    moved = np.full(len(column), -1, np.int64)
-    if by > 0:
-        moved[:-by] = column[by:]
+def _shift(column: Column, offset: int) -> Column:
+    """Return, for each line, the value `offset` lines below it, or -1 past either end."""
+    shifted = np.full(len(column), -1, np.int64)
+    if offset > 0:
+        shifted[:-offset] = column[offset:]
     else:
-        moved[-by:] = column[:by]
-    return moved
+        shifted[-offset:] = column[:offset]
+    return shifted
 
 
-def _column(columns: dict[str, Column], name: str) -> Column:
+def _look_up_column(columns: dict[str, Column], name: str) -> Column:
+    """Return the named column, shifted by one line for each "<" or ">" at the end of the name."""
     stem = name.rstrip("<>")
     return (
         columns[name]
         if stem == name
-        else _shifted(columns[stem], name.count(">", len(stem)) - name.count("<", len(stem)))
+        else _shift(columns[stem], name.count(">", len(stem)) - name.count("<", len(stem)))
     )
 
 
-def _near(values: Column | Mask) -> Column:
-    """The sum over each line and those near it."""
-    return np.convolve(values, np.ones(2 * _REACH + 1, np.int64))[_REACH:-_REACH]
+def _sum_nearby(values: Column | Mask) -> Column:
+    """Sum the values over each line and the lines nearby."""
+    return np.convolve(values, np.ones(2 * _RADIUS + 1, np.int64))[_RADIUS:-_RADIUS]
 
 
-def _share(flags: Mask, among: Mask) -> Column:
-    """How many of the nearby lines `among` have the flag: 0 for none, up to 5 for all."""
-    return _bucket(_near(flags & among) / np.maximum(_near(among), 1), 0.01, 0.25, 0.55, 0.8, 0.99)
+def _share_nearby(flags: Mask, among: Mask) -> Column:
+    """Bucket the share of the nearby lines in `among` that have the flag: from 0 for none to 5 for all."""
+    return _bucket(_sum_nearby(flags & among) / np.maximum(_sum_nearby(among), 1), 0.01, 0.25, 0.55, 0.8, 0.99)
 
 
-def _nearest(flags: Mask) -> tuple[Column, Column]:
-    """The places of the closest flagged lines above and below each line; -1 where there is none."""
-    places = np.concatenate([np.flatnonzero(flags), [-1]])
-    through = np.cumsum(flags)
-    return places[through - flags - 1], places[through]
+def _find_nearest(flags: Mask) -> tuple[Column, Column]:
+    """Return the indices of the closest flagged line above each line and of the closest below, or -1 for none."""
+    flagged = np.concatenate([np.flatnonzero(flags), [-1]])
+    flagged_so_far = np.cumsum(flags)
+    return flagged[flagged_so_far - flags - 1], flagged[flagged_so_far]
 
 
-def _numbering(marker: Column, count: Column) -> dict[str, Column]:
-    """Whether a line's number runs on from another of the same form, and where the trusted markers are."""
+def _measure_numbering(marker: Column, count: Column) -> dict[str, Column]:
+    """Compute columns that describe the list's numbering, from each line's marker form and number (`count`).
+
+    A marker is trusted if a line within 30 has the next or previous number in the same form, or if a nearby line has
+    the same form and it is not one that ordinary text may start with, such as "12" or "12.".
+    """
     size = len(marker)
     rows = np.arange(size)
     numbered = np.flatnonzero((marker > 0) & (marker <= LAST_NUMBERED))
-    # Sorted by (form, number, line), the closest line with the next or the previous number is one search away.
+    # Each code packs (form, number, line). Once they are sorted, one binary search finds the closest line with the
+    # previous number, and another the closest with the next.
     codes = ((marker[numbered] << 24 | count[numbered]) << 20) + numbered
     ordered = np.concatenate([[-1 << 60], np.sort(codes), [1 << 60]])
     distances = np.full((2, size), 1 << 20)
     for distance, wanted in zip(distances, (codes - (1 << 20), codes + (1 << 20)), strict=True):
-        at = np.searchsorted(ordered, wanted)
-        distance[numbered] = np.minimum(wanted - ordered[at - 1], ordered[at] - wanted)
-    linked = distances < 30
+        position = np.searchsorted(ordered, wanted)
+        distance[numbered] = np.minimum(wanted - ordered[position - 1], ordered[position] - wanted)
+    linked = distances < 30  # [previous number, next number][lines]
     same_marker = np.zeros(size, np.int64)
     for form in set(marker.tolist()) - {0}:
-        same_marker += (marker == form) * np.minimum(_near(marker == form), 4)
+        same_marker += (marker == form) * np.minimum(_sum_nearby(marker == form), 4)
     trusted = linked.any(axis=0) | ((same_marker > 1) & (marker != BARE) & (count < 1000) & (marker != DOTTED))
-    above, below = _nearest(trusted)
+    above, below = _find_nearest(trusted)
     return {
         "sequence": linked[0] + 2 * linked[1] + 4 * (count == 1),
         "spacing": _bucket(distances.min(axis=0), 2, 8, 16, 120),
@@ -147,113 +157,128 @@ def _numbering(marker: Column, count: Column) -> dict[str, Column]:
         "marked": trusted + 2 * (marker > 0),
         "marked_above": (above >= 0) * (1 + _bucket(rows - above, 2, 4, 7, 14)),
         "marked_below": (below >= 0) * (1 + _bucket(below - rows, 2, 7, 14)),
-        "marked_share": _share(trusted, rows >= 0),
+        "marked_share": _share_nearby(trusted, rows >= 0),
         "between": ~trusted * (above >= 0) * np.where(below < 0, 1, 2 + (count[below] - count[above] == 1)),
     }
 
 
-def _wrapping(length: Column, reach: Column) -> dict[str, Column]:
-    """How full a line is against the width of those near it, and whether the next word would have fitted."""
+def _measure_wrapping(length: Column, first_word_length: Column) -> dict[str, Column]:
+    """Compute columns that tell whether the text is wrapped, and whether each line was ended by wrapping.
+
+    "width" is the length of the longest lines nearby, "wrapped" the share of nearby lines that fill it, and "fill" how
+    much of it this line fills. "slack" is the room that would be left if the next line's first word were added.
+    """
     size = len(length)
-    places = np.arange(size)[:, None] + np.arange(2 * _REACH + 1)
-    nearby = np.sort(np.concatenate([[0] * _REACH, length, [0] * _REACH])[places], axis=1)
+    window = np.arange(size)[:, None] + np.arange(2 * _RADIUS + 1)
+    nearby = np.sort(np.concatenate([[0] * _RADIUS, length, [0] * _RADIUS])[window], axis=1)
     width = np.maximum(nearby[:, -2 if size > 5 else -1], 1)  # one overlong line, such as a URL, does not set it
     full = (np.abs(nearby - width[:, None]) <= 0.13 * width[:, None]).sum(axis=1) - 1
     return {
         "width": _bucket(width, 35, 60, 85, 110, 140, 200),
         "wrapped": _bucket(full / np.maximum((nearby > 0).sum(axis=1) - 1, 1), 0.01, 0.2, 0.35, 0.5, 0.7),
         "fill": _bucket(length / width, 0.25, 0.5, 0.7, 0.82, 0.92, 1.1),
-        "slack": _bucket((width - length - _shifted(reach, 1) - 1) / width, -0.2, -0.05, 0, 0.05, 0.11, 0.2, 0.4),
+        "slack": _bucket(
+            (width - length - _shift(first_word_length, 1) - 1) / width, -0.2, -0.05, 0, 0.05, 0.11, 0.2, 0.4
+        ),
         "size": _bucket(length, 6, 15, 30, 50, 70, 90, 115, 150, 250),
     }
 
 
-def context(measured: dict[str, Column]) -> dict[str, Column]:
-    """The measurements, and columns that set each line against those around it."""
+def add_context(measured: dict[str, Column]) -> dict[str, Column]:
+    """Return the columns measured on single lines, together with columns that compare each line with its neighbours."""
     indent, gap, heading, head = (measured[name] for name in ("indent", "gap", "heading", "head1"))
     size = len(indent)
     rows = np.arange(size)
-    every = rows >= 0
-    empty = head == shapes.BREAK
+    all_lines = rows >= 0
+    empty = head == shapes.BREAK  # the line has nothing but a marker
     lower = (head == shapes.LOWER) | (head == shapes.LETTER)
+    # A line is closed if it ends in a full stop that does not follow an initial.
     closed = (measured["tail1"] == shapes.STOP) & (measured["tail2"] >> 5 != shapes.INITIAL)
     step = np.sign(indent - np.concatenate([indent[:1], indent[:-1]]))
-    indented = indent * _near(every) > _near(indent)
-    # Indents hang if the lines that surely continue another are the indented ones.
-    continues = lower | (_shifted(closed.astype(np.int64), -1) == 0)
-    hanging = _near(continues & indented) / np.maximum(_near(indented), 1)
-    hanging -= _near(continues & ~indented) / np.maximum(_near(~indented), 1)
+    indented = indent * _sum_nearby(all_lines) > _sum_nearby(indent)  # by more than the mean of the nearby lines
+    # The list has hanging indents if the lines that plainly continue another are the indented ones.
+    continues = lower | (_shift(closed.astype(np.int64), -1) == 0)
+    hanging = _sum_nearby(continues & indented) / np.maximum(_sum_nearby(indented), 1)
+    hanging -= _sum_nearby(continues & ~indented) / np.maximum(_sum_nearby(~indented), 1)
     repeated = np.bincount(measured["print"])[measured["print"]] > 1
-    titled = ((heading == LIST_HEADING) | (heading == SECTION_HEADING)) & (measured["dated"] == 0)
-    above, _ = _nearest(titled)
-    around = {
+    is_title = ((heading == LIST_HEADING) | (heading == SECTION_HEADING)) & (measured["dated"] == 0)
+    above, _ = _find_nearest(is_title)
+    derived = {
         "prose": np.minimum(measured["prose"], 3),
         "empty": empty,
         "closed": closed,
         "edge": (rows == 0) + 2 * (rows == size - 1),
         "total": np.full(size, min(size, 6)),
         "section": (above >= 0) * heading[above],
-        "heading_ahead": _nearest(heading == LIST_HEADING)[1] >= 0,
-        "gaps": _share(gap > 0, gap != PAGE_BREAK),
+        "heading_ahead": _find_nearest(heading == LIST_HEADING)[1] >= 0,
+        "gaps": _share_nearby(gap > 0, gap != PAGE_BREAK),
         "step": step + 1,
         "depth": _bucket(indent, 1, 3, 9, 16),
         "indented": indented,
-        "indents": _share(indented, every),
-        "hanging": (_near(indented) > 0) * (1 + _bucket(hanging, -0.4, -0.1, 0.1, 0.4)),
-        "dated_share": _share(measured["dated"] > 0, every),
-        "closed_share": _share(closed, every),
-        "lower_share": _share(lower, every),
+        "indents": _share_nearby(indented, all_lines),
+        "hanging": (_sum_nearby(indented) > 0) * (1 + _bucket(hanging, -0.4, -0.1, 0.1, 0.4)),
+        "dated_share": _share_nearby(measured["dated"] > 0, all_lines),
+        "closed_share": _share_nearby(closed, all_lines),
+        "lower_share": _share_nearby(lower, all_lines),
         "repeated": repeated & ~empty,
-        "repeats": _share(repeated, every),
+        "repeats": _share_nearby(repeated, all_lines),
         "page": (empty & (measured["marker"] == BARE)) + 2 * (gap == PAGE_BREAK) * (rows > 0),
     }
-    columns = measured | {name: np.asarray(column, np.int64) for name, column in around.items()}
+    columns = measured | {name: np.asarray(column, np.int64) for name, column in derived.items()}
     return (
-        columns | _numbering(measured["marker"], measured["count"]) | _wrapping(measured["length"], measured["reach"])
+        columns
+        | _measure_numbering(measured["marker"], measured["count"])
+        | _measure_wrapping(measured["length"], measured["reach"])
     )
 
 
-def habits(columns: dict[str, Column], opens: Mask, continues: Mask) -> dict[str, Column]:
-    """The list's own conventions, read from a draft that says which lines open or continue a reference.
+def measure_conventions(columns: dict[str, Column], opens: Mask, continues: Mask) -> dict[str, Column]:
+    """Compute columns that say how well each line fits the list's own conventions, such as how references start.
 
-    A line's own draft label is left out of what is counted for it.
+    The conventions are read from the draft labels, which say which lines open a reference and which continue one. A
+    line's own draft label is left out of the counts for that line.
     """
     size = len(opens)
-    stretch = np.arange(size) * (size // _STRETCH + 1) // size
+    segment = np.arange(size) * (size // _SEGMENT_LINES + 1) // size
 
-    def others(groups: Column, flags: Mask) -> Column:
+    def count_others(groups: Column, flags: Mask) -> Column:
         return np.bincount(groups[flags], minlength=size)[groups] - flags
 
-    all_opening, all_continuing = others(stretch, opens), others(stretch, continues)
-    found = {
+    all_opening, all_continuing = count_others(segment, opens), count_others(segment, continues)
+    conventions = {  # "single" is low where nearly every reference takes a single line
         "single": _bucket((all_continuing + 0.1) / (all_opening + all_continuing + 1), 0.015, 0.06, 0.15, 0.3, 0.5)
     }
-    for name in _HABITS:
-        groups = np.unique(_column(columns, name) * (size + 1) + stretch, return_inverse=True)[1]
-        opening = _bucket(others(groups, opens) / np.maximum(all_opening, 1), 0.001, 0.2, 0.6, 0.9)
-        continuing = _bucket(others(groups, continues) / np.maximum(all_continuing, 1), 0.001, 0.2, 0.7)
-        found[f"like_{name.rstrip('<')}"] = (opening * 4 + continuing) * 2 + (all_opening > 3)
-    above, below = _nearest(opens)
+    for name in _CONVENTION_COLUMNS:
+        groups = np.unique(_look_up_column(columns, name) * (size + 1) + segment, return_inverse=True)[1]
+        opening = _bucket(count_others(groups, opens) / np.maximum(all_opening, 1), 0.001, 0.2, 0.6, 0.9)
+        continuing = _bucket(count_others(groups, continues) / np.maximum(all_continuing, 1), 0.001, 0.2, 0.7)
+        conventions[f"like_{name.rstrip('<')}"] = (opening * 4 + continuing) * 2 + (all_opening > 3)
+    # Whether the list is sorted by its first or second name, and whether a reference opening here would be in order.
+    above, below = _find_nearest(opens)
     for name in ("first", "second"):
         order = columns[f"{name}_name"]
         after, before = (above < 0) | (order[above] <= order), (below < 0) | (order <= order[below])
         pairs = opens & (above >= 0)
-        found[f"{name}_order"] = after + 2 * before + 4 * (order[above] <= order[below])
-        found[f"{name}_sorted"] = _bucket(others(stretch, pairs & after) / (others(stretch, pairs) + 1), 0.65, 0.8)
-    return found
+        conventions[f"{name}_order"] = after + 2 * before + 4 * (order[above] <= order[below])
+        conventions[f"{name}_sorted"] = _bucket(
+            count_others(segment, pairs & after) / (count_others(segment, pairs) + 1), 0.65, 0.8
+        )
+    return conventions
 
 
 @cache
-def _parsed(templates: str) -> tuple[list[str], Windows]:
-    """The columns that the templates use, and the templates as windows over them."""
+def _parse_templates(templates: str) -> tuple[list[str], Windows]:
+    """Return the names of the columns that the templates use, and the templates compiled as windows over them."""
     parts = [template.split() for template in templates.split(",")]
     numbers = {name: number for number, name in enumerate(sorted({name for part in parts for name in part}))}
     salts = hash_strings([" ".join(part) for part in parts])
     return list(numbers), Windows(salts, [[numbers[name] for name in part] for part in parts])
 
 
-def feature_keys(columns: dict[str, Column], templates: str) -> NDArray[np.uint64]:
-    """[lines][templates] keys."""
-    names, windows = _parsed(templates)
-    values = Parts([(_column(columns, name), 0) for name in names], np.array([0, len(columns["gap"])], np.int64))
+def hash_features(columns: dict[str, Column], templates: str) -> NDArray[np.uint64]:
+    """Return the key of each template on each line, with shape [lines][templates]."""
+    names, windows = _parse_templates(templates)
+    values = Parts(
+        [(_look_up_column(columns, name), 0) for name in names], np.array([0, len(columns["gap"])], np.int64)
+    )
     return windows.polynomials(values, _MULTIPLIER)

@@ -1,4 +1,9 @@
-"""The line model: a chain CRF drafts each line's role, and a second revises it by the habits that the draft shows."""
+"""The line model, which labels the lines of a list with two stacked chain CRFs.
+
+The first chain drafts the labels from each line's shape, numbering, indent and wrapping. The second revises them with
+further features, which compare each line with the conventions that the draft shows: how the list's other references
+begin and end, and whether they are sorted.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,44 +15,56 @@ from numpy.typing import NDArray
 
 from ecrf.crf import Chain, Sequences
 from ecrf.crf.model_file import read_model, write_model
-from ecrf.kinds.citation.in_text.features import HABIT_TEMPLATES, LINE_TEMPLATES, context, feature_keys, habits
-from ecrf.kinds.citation.in_text.lines import PAGE_BREAK, Line, measure
+from ecrf.kinds.citation.in_text.features import (
+    CONVENTION_TEMPLATES,
+    LINE_TEMPLATES,
+    add_context,
+    hash_features,
+    measure_conventions,
+)
+from ecrf.kinds.citation.in_text.lines import PAGE_BREAK, Line, measure_lines
 from ecrf.kinds.citation.in_text.shapes import Column
 
-LINE_MODEL = Path(__file__).with_name("lines.ecrf")
-PARAGRAPH_MODEL = Path(__file__).with_name("paragraphs.ecrf")  # its "lines" are the pieces of one long line
+LINE_MODEL_PATH = Path(__file__).with_name("lines.ecrf")
+PARAGRAPH_MODEL_PATH = Path(__file__).with_name("paragraphs.ecrf")  # the same design, for the pieces of one long line
 
 # A reference's labels say whether its first year is yet to come, on this line or above, so that the transitions
 # can learn that a reference seldom ends without a year or runs on into a second.
 LABELS = (
-    "only",
+    "only",  # a whole reference on one line
     *("first-undated", "first-dated"),
     *("middle-undated", "middle-dated", "middle-after-date"),
     *("last-undated", "last-dated", "last-after-date"),
-    "stray",  # no citation, but listed among them
+    "stray",  # not a reference, but listed among them
     "heading",
     "prose",
-    "furniture",  # a page number or a running head
+    "furniture",  # a page number, a running head, or a publisher's links
 )
+# The index of the first label of each group. Code relies on the order: a label below MIDDLE opens a reference, one
+# below STRAY is part of a reference, and one above STRAY is set aside.
 ONLY, FIRST, MIDDLE, LAST, STRAY, HEADING, PROSE, FURNITURE = 0, 1, 3, 6, 9, 10, 11, 12
 
 Keys = NDArray[np.uint64]  # [lines][templates]
 
 
-def as_sequences(keys: Keys, starts: list[int]) -> Sequences:
-    """Rows of keys, cut into sequences at `starts`, which ends with the number of rows."""
+def build_sequences(keys: Keys, starts: list[int]) -> Sequences:
+    """Cut rows of keys into sequences at `starts`, whose last item is the number of rows."""
     return Sequences(np.array(starts), np.arange(len(keys) + 1) * keys.shape[1], keys.ravel())
 
 
 def _decode(chain: Chain, keys: Keys) -> Column:
-    sequences = as_sequences(keys, [0, len(keys)])
+    sequences = build_sequences(keys, [0, len(keys)])
     return np.asarray(chain.viterbi(chain.scores(sequences), sequences.starts), np.int64)
 
 
-def revision_keys(draft: Chain, measured: dict[str, Column]) -> tuple[Column, Keys]:
-    """The lines that the draft does not take for page furniture, and their features for the second chain."""
-    columns = context(measured)
-    keys = feature_keys(columns, LINE_TEMPLATES)
+def build_revision_keys(draft: Chain, measured: dict[str, Column]) -> tuple[Column, Keys]:
+    """Draft the labels, and build the second chain's input from them.
+
+    Returns the indices of the lines that the draft does not take for page furniture, and the feature keys of those
+    lines.
+    """
+    columns = add_context(measured)
+    keys = hash_features(columns, LINE_TEMPLATES)
     labels = _decode(draft, keys)
     kept = np.flatnonzero(labels != FURNITURE)
     if not len(kept):
@@ -55,22 +72,24 @@ def revision_keys(draft: Chain, measured: dict[str, Column]) -> tuple[Column, Ke
     elif len(kept) < len(labels):  # the lines on both sides of a page break become neighbours
         measured = {name: column[kept] for name, column in measured.items()}
         measured["gap"][np.diff(kept, prepend=-1) > 1] = PAGE_BREAK
-        columns = context(measured)
-        keys = feature_keys(columns, LINE_TEMPLATES)
+        columns = add_context(measured)
+        keys = hash_features(columns, LINE_TEMPLATES)
         labels = _decode(draft, keys)
-    columns |= habits(columns, labels < MIDDLE, (labels >= MIDDLE) & (labels < STRAY))
-    return kept, np.hstack([keys, feature_keys(columns, HABIT_TEMPLATES)])
+    columns |= measure_conventions(columns, labels < MIDDLE, (labels >= MIDDLE) & (labels < STRAY))
+    return kept, np.hstack([keys, hash_features(columns, CONVENTION_TEMPLATES)])
 
 
 @dataclass(frozen=True, slots=True)
 class LineModel:
+    """The two chains, and the vocabulary that numbers the words in their features."""
+
     vocabulary: Mapping[str, int]
     draft: Chain
     revision: Chain
 
     def label(self, lines: list[Line]) -> Column:
-        """Each line's index in LABELS."""
-        kept, keys = revision_keys(self.draft, measure(lines, self.vocabulary))
+        """Return each line's label, as an index into LABELS."""
+        kept, keys = build_revision_keys(self.draft, measure_lines(lines, self.vocabulary))
         labels = np.full(len(lines), FURNITURE)
         labels[kept] = _decode(self.revision, keys)
         return labels
@@ -82,10 +101,11 @@ class LineModel:
 
 
 @cache
-def shipped_model(path: Path) -> LineModel:
+def load_line_model(path: Path) -> LineModel:
+    """Read a model that `LineModel.write` saved. Each path is read only once."""
     metadata, arrays = read_model(path)
     draft, revision = (
         Chain.from_arrays(LABELS, {key.removeprefix(prefix): array for key, array in arrays.items()})
         for prefix in ("draft.", "revision.")
     )
-    return LineModel({word: place for place, word in enumerate(metadata["vocabulary"], 1)}, draft, revision)
+    return LineModel({word: word_id for word_id, word in enumerate(metadata["vocabulary"], 1)}, draft, revision)

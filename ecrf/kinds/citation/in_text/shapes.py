@@ -1,4 +1,4 @@
-"""The shapes of the words, numbers and punctuation in many lines at once."""
+"""Measuring the shapes of the words, numbers and punctuation in many lines at once, with array operations."""
 
 import unicodedata
 from functools import lru_cache
@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-Column = NDArray[np.int64]  # one small number for each line
+Column = NDArray[np.int64]  # one integer for each line
 
-# A token is a run of letters, of digits or of one kind of punctuation. Kinds of character come first.
+# A token is a series of letters, of digits or of one class of punctuation. Its shape is a number below SHAPES, which
+# takes five bits. It is the class of its first character, unless one of the finer shapes below applies.
 NOTHING, SPACE, BREAK, LOWER, UPPER, CASELESS, HAN, DIGIT, SYMBOL = range(9)
 _PUNCTUATION = [
     ".。．।",
@@ -24,17 +25,19 @@ _PUNCTUATION = [
     "–—―_─⸺⸻",
 ]
 _PUNCTUATION += ["/", "&", "?!？！", "*", "#"]
+# The classes of punctuation are numbered from STOP, in the order above.
 STOP, COMMA, COLON, SEMICOLON, OPEN, CLOSE, _, _, _, HYPHEN, DASH, SLASH = range(9, 21)
+# The finer shapes: "A", "AB", "ABCD", "a", "1999", "12345" and "---".
 INITIAL, INITIALS, CAPITALS, LETTER, YEAR, LONG_NUMBER, RULE, SHAPES = range(25, 33)
-_HEAD, _TAIL = 8, 5
+_HEAD, _TAIL = 8, 5  # the number of tokens that describe a line's start, and its end
 
 
 @lru_cache(maxsize=1 << 14)
-def _kind(code: int) -> int:
+def _classify_character(code: int) -> int:
     character = chr(code)
-    for kind, members in enumerate(_PUNCTUATION, STOP):
+    for character_class, members in enumerate(_PUNCTUATION, STOP):
         if character in members:
-            return kind
+            return character_class
     if character.isspace():
         return BREAK if character == "\n" else SPACE
     category = unicodedata.category(character)
@@ -45,24 +48,23 @@ def _kind(code: int) -> int:
     )
 
 
-_ASCII_KINDS = np.array([_kind(code) for code in range(128)], np.uint8)
+_ASCII_CLASSES = np.array([_classify_character(code) for code in range(128)], np.uint8)
 
 
-def _tokens(text: str) -> tuple[NDArray[np.uint8], Column]:
-    """Each token's shape, and its first two characters as a number that sorts alphabetically."""
+def _tokenise(text: str) -> tuple[NDArray[np.uint8], Column]:
+    """Return each token's shape, and its first two characters packed into a number that sorts alphabetically."""
     codes = np.frombuffer((text + "    ").encode("utf-32-le", "replace"), np.uint32)
-    kinds = _ASCII_KINDS.take(codes, mode="clip")
-    if not text.isascii():
-        wide = np.flatnonzero(codes > 127)
-        distinct, which = np.unique(codes[wide], return_inverse=True)
-        kinds[wide] = np.array([_kind(code) for code in distinct.tolist()], np.uint8)[which]
-    runs = kinds - ((kinds == UPPER) + (kinds == CASELESS) * np.uint8(2))  # letters of any case count as LOWER
-    edges = np.flatnonzero(np.r_[True, (runs[1:] != runs[:-1]) | (runs[1:] == BREAK)])
-    printed = np.flatnonzero(kinds[edges] != SPACE)
-    starts, ends = edges[printed], edges[printed + 1]
-    shapes, lengths = kinds[starts], ends - starts
+    classes = _ASCII_CLASSES.take(codes, mode="clip")
+    non_ascii = np.flatnonzero(codes > 127)
+    distinct, inverse = np.unique(codes[non_ascii], return_inverse=True)
+    classes[non_ascii] = np.array([_classify_character(code) for code in distinct.tolist()], np.uint8)[inverse]
+    merged = classes - ((classes == UPPER) + (classes == CASELESS) * np.uint8(2))  # letters of any case count as LOWER
+    edges = np.flatnonzero(np.r_[True, (merged[1:] != merged[:-1]) | (merged[1:] == BREAK)])
+    visible = np.flatnonzero(classes[edges] != SPACE)
+    starts, ends = edges[visible], edges[visible + 1]
+    shapes, lengths = classes[starts], ends - starts
 
-    capitals = np.flatnonzero((shapes == UPPER) & (kinds[ends - 1] == UPPER))
+    capitals = np.flatnonzero((shapes == UPPER) & (classes[ends - 1] == UPPER))
     shapes[capitals] = np.array([0, INITIAL, INITIALS, INITIALS, CAPITALS], np.uint8).take(
         lengths[capitals], mode="clip"
     )
@@ -74,24 +76,28 @@ def _tokens(text: str) -> tuple[NDArray[np.uint8], Column]:
     return shapes, (codes[starts] | 32).astype(np.int64) << 21 | (codes[starts + 1] | 32)
 
 
-def shape_columns(lines: list[str]) -> dict[str, Column]:
-    """How each line starts and ends, and what it holds. No line may contain a line feed."""
-    shapes, order = _tokens("\n".join(lines) + "\n")
+def measure_shapes(lines: list[str]) -> dict[str, Column]:
+    """Compute columns that describe how each line starts and ends, and what it holds. No line may contain a line feed.
+
+    "head3" packs the shapes of the first three tokens, and "tail2" those of the last two. "around_year" has the shapes
+    on both sides of the first year, and "year_place" says where it stands. Most others are capped counts or shares.
+    """
+    shapes, sort_keys = _tokenise("\n".join(lines) + "\n")
     ends = np.flatnonzero(shapes == BREAK)
     starts = np.r_[0, ends[:-1] + 1]
     sizes = ends - starts
     rows = np.arange(len(lines))
-    # Places past either end of a line fall on a BREAK.
-    head_places = np.minimum(starts + np.arange(_HEAD)[:, None], ends)  # [_HEAD][lines]
-    head = shapes[head_places].astype(np.int64)
+    # A position past either end of a line is moved onto the BREAK token there.
+    head_positions = np.minimum(starts + np.arange(_HEAD)[:, None], ends)  # [_HEAD][lines]
+    head = shapes[head_positions].astype(np.int64)
     tail = shapes[np.maximum(ends - 1 - np.arange(_TAIL)[:, None], starts - 1)].astype(np.int64)
     columns: dict[str, Column] = {}
     for name, side in (("head", head), ("tail", tail)):
         packed = np.cumsum(side << (5 * np.arange(len(side)))[:, None], axis=0)
         columns |= {f"{name}{size}": column for size, column in enumerate(packed, 1)}
 
-    owner = np.repeat(rows, sizes + 1)
-    counts = np.bincount(owner * SHAPES + shapes, minlength=len(lines) * SHAPES).reshape(-1, SHAPES).T
+    line_of_token = np.repeat(rows, sizes + 1)
+    counts = np.bincount(line_of_token * SHAPES + shapes, minlength=len(lines) * SHAPES).reshape(-1, SHAPES).T
     years = np.r_[np.flatnonzero(shapes == YEAR), len(shapes)]
     dated = counts[YEAR] > 0
     year = np.where(dated, years[np.searchsorted(years, starts)], ends)
@@ -114,6 +120,6 @@ def shape_columns(lines: list[str]) -> dict[str, Column]:
         "punctuation": np.minimum(12 * counts[STOP : SLASH + 1].sum(axis=0) // np.maximum(sizes, 1), 5),
         "script": (counts[HAN] > 0) + 2 * (counts[CASELESS] > 0),
         # A list is sorted by its first capitalised word or, where given names come first, by its second.
-        "first_name": order[head_places[np.argmax(names == 1, axis=0), rows]],
-        "second_name": order[head_places[np.argmax(names == 2, axis=0), rows]],
+        "first_name": sort_keys[head_positions[np.argmax(names == 1, axis=0), rows]],
+        "second_name": sort_keys[head_positions[np.argmax(names == 2, axis=0), rows]],
     }

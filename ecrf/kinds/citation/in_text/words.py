@@ -1,11 +1,12 @@
-"""Small word lists. They are evidence for the line model, which weighs them; none decides alone."""
+"""Word lists from which the line model's features are computed. The search for references in PDFs uses some too."""
 
 
-def _phrases(text: str) -> frozenset[str]:
+def _split_phrases(text: str) -> frozenset[str]:
     return frozenset(phrase.strip() for phrase in text.split(","))
 
 
-LIST_HEADINGS = _phrases("""
+# The whole heading of a reference list; in lower case.
+LIST_HEADINGS = _split_phrases("""
     references, reference, reference list, list of references, references cited, cited references, bibliography,
     works cited, work cited, works consulted, literature, literature cited, cited literature, sources, citations,
     references and notes, notes and references, selected bibliography, select bibliography, further reading,
@@ -23,7 +24,7 @@ LIST_HEADINGS = _phrases("""
 """)
 
 # The first word of a heading over another part of a paper.
-SECTION_WORDS = _phrases("""
+SECTION_WORDS = _split_phrases("""
     appendix, appendices, annex, acknowledgments, acknowledgements, acknowledgment, acknowledgement, conclusion,
     conclusions, concluding, discussion, summary, abstract, introduction, results, methods, funding, supplementary,
     supplemental, supporting, figure, figures, fig, table, tables, author, authors, about, biography, biographies,
@@ -33,7 +34,7 @@ SECTION_WORDS = _phrases("""
 """)
 
 # A word of a heading that divides a list.
-DIVISION_WORDS = _phrases("""
+DIVISION_WORDS = _split_phrases("""
     books, book, articles, papers, journals, journal, chapters, chapter, sources, reports, theses, dissertations,
     websites, resources, publications, preprints, patents, talks, presentations, proceedings, conferences, monographs,
     manuscripts, works, reading, readings, references, bibliography, literature, legislation, cases, documents, week,
@@ -42,7 +43,7 @@ DIVISION_WORDS = _phrases("""
 """)
 
 # Common in sentences and rare in titles, in the letter case given.
-PROSE_WORDS = _phrases("""
+PROSE_WORDS = _split_phrases("""
     I, We, we, our, Our, my, me, you, your, us, This, this, These, these, that, which, It, it, is, are, was, were, be,
     been, has, have, had, will, would, can, could, may, should, not, also, than, then, there, There, they, their, but,
     However, Here, here, if, If, when, where, all, each, both, so, only, very, thank, thanks, Thanks, please, Please,
@@ -52,15 +53,15 @@ PROSE_WORDS = _phrases("""
 """)
 
 # The links that publishers' pages put under each reference; in lower case.
-LINK_LABELS = _phrases("""
+LINK_LABELS = _split_phrases("""
     article, book, chapter, google, scholar, google books, pubmed, pubmed central, pmc, cas, ads, math, mathscinet,
     crossref, cross ref, medline, isi, web of science, scopus, view, view in, view at, view record in, pdf, full text,
     free, abstract, link, cited here, digital library, worldcat, openurl, publisher, publisher site, search in, go to,
     reference, citation, download
 """)
 
-# In the margins of a page, or in the authors' addresses under a list; in lower case.
-MARGIN_WORDS = _phrases("""
+# Words of running heads and feet, and of the authors' addresses under a list; in lower case.
+MARGIN_WORDS = _split_phrases("""
     page, seite, published, preprint, submitted, manuscript, accepted, received, downloaded, copyright, ©, rights,
     licensed, authorized, review, draft, email, e-mail, address, department, correspondence, issn, |
 """)

@@ -25,7 +25,7 @@ TABLE = lines(56, 80, ["Table 3: Loaves of 2019, as in Smith (2001)."], 7) + b""
 )
 
 
-def references(count, label=""):
+def make_references(count, label=""):
     return [
         f"{label.format(n + 1)}{NAMES[n * len(NAMES) // count]}, {chr(65 + n % 26)}. and Oake, B. ({1950 + n % 70}). "
         f"{TOPICS[n % 3]}. Journal of Food History, {n + 1}(2), {n + 3}-{n + 20}."
@@ -33,7 +33,7 @@ def references(count, label=""):
     ]
 
 
-def paper(entries, *, heading="References", style=None, **layout):
+def typeset_paper(entries, *, heading="References", style=None, **layout):
     setter = Typesetter(**layout)
     for _ in range(20):
         setter.paragraph(PROSE, first=2)
@@ -44,7 +44,7 @@ def paper(entries, *, heading="References", style=None, **layout):
     return setter
 
 
-def found(setter):
+def find_references(setter):
     texts = [block.text for block in find_in_pdf(setter.pdf(), "paper.pdf")]
     return [text.replace("-\n", "-").replace("\n", " ") for text in texts]
 
@@ -53,85 +53,85 @@ def found(setter):
 @pytest.mark.parametrize("label", ["", "[{}] ", "{}. "])
 @pytest.mark.parametrize("style", [{"hang": 3}, {"space": 4}, {"first": 3}])
 def test_a_list_is_split_across_columns_and_pages(columns, label, style):
-    entries = references(90, label)
-    setter = paper(entries, style=style, columns=columns)
+    entries = make_references(90, label)
+    setter = typeset_paper(entries, style=style, columns=columns)
     assert len(setter.pages) > 1
-    assert found(setter) == entries
+    assert find_references(setter) == entries
 
 
 @pytest.mark.parametrize("heading", ["REFERENCES", "7. References", "VI. References", "Literature Cited", "Literatur"])
 def test_headings(heading):
-    assert found(paper(references(5), heading=heading)) == references(5)
+    assert find_references(typeset_paper(make_references(5), heading=heading)) == make_references(5)
 
 
 @pytest.mark.parametrize("label", ["", "{}. "])
 @pytest.mark.parametrize("heading", [("Appendix", 7, "Courier"), ("A. Details of the Ovens", 10, "Courier-Bold")])
 def test_a_list_stops_at_an_appendix(label, heading):
-    setter = paper(references(4, label), columns=2)
+    setter = typeset_paper(make_references(4, label), columns=2)
     setter.heading(*heading)
     for step in range(1, 9):
         setter.paragraph(f"{step}. Take the data of 2019 and run the model on it.")
         setter.paragraph(PROSE)
-    assert found(setter) == references(4, label)
+    assert find_references(setter) == make_references(4, label)
 
 
 @pytest.mark.parametrize("label", ["", "[{}] "])
 @pytest.mark.parametrize("note", [BIOGRAPHY, "How to cite this article: Oake, B. (2019). Ovens. J. Bread Hist. 12, 1."])
 def test_notes_under_a_list_are_no_references(label, note):
-    setter = paper(references(6, label))
+    setter = typeset_paper(make_references(6, label))
     setter.paragraph(note, space=24)
-    assert found(setter) == references(6, label)
+    assert find_references(setter) == make_references(6, label)
 
 
 @pytest.mark.parametrize("layout", [{"page_top": TABLE}, {"line_numbers": True, "leading": 2}], ids=["tables", "draft"])
 def test_what_interrupts_a_list_is_left_out(layout):
-    assert found(paper(references(70), **layout)) == references(70)
+    assert find_references(typeset_paper(make_references(70), **layout)) == make_references(70)
 
 
 @pytest.mark.parametrize("label", ["", "[{}] "])
 @pytest.mark.parametrize("room", [0, 1, 2])
 def test_a_list_may_start_at_the_foot_of_a_page(label, room):
     authors = "Abbot, A., Abney, B., Acton, C., Adams, D., Addy, E., Agnew, F., Ainsley, G., Akers, H., Alder, I., "
-    entries = [entry.replace("Adler, A.", authors * 3 + "Amis, J.") for entry in references(6, label)]
-    setter = paper([], heading=None)
+    entries = [entry.replace("Adler, A.", authors * 3 + "Amis, J.") for entry in make_references(6, label)]
+    setter = typeset_paper([], heading=None)
     setter.y = 690 - 8.4 * room
     setter.heading("References")
     setter.pages[0] += text(56, 735, "* Corresponding author.", 5)
     setter.y += 4
     for entry in entries:
         setter.paragraph(entry, hang=3)
-    assert found(setter) == entries
+    assert find_references(setter) == entries
 
 
 def test_a_name_that_starts_with_a_number_does_not_make_a_list_numbered():
-    entries = references(12)
+    entries = make_references(12)
     entries[5] = "23 Bakers Consortium (2015). A global reference for ovens. Journal of Food History, 5(2), 68-74."
-    setter = paper(entries[:6])
+    setter = typeset_paper(entries[:6])
     setter.next_column()
     for entry in entries[6:]:
         setter.paragraph(entry, hang=3)
-    assert found(setter) == entries
+    assert find_references(setter) == entries
 
 
 def test_a_supplement_has_a_list_of_its_own():
-    setter = paper(references(5, "[{}] "))
+    setter = typeset_paper(make_references(5, "[{}] "))
     setter.heading("Supplementary Methods")
     setter.paragraph(PROSE)
     setter.heading("References")
-    for entry in references(3, "[{}] "):
+    for entry in make_references(3, "[{}] "):
         setter.paragraph(entry, hang=3)
-    assert found(setter) == references(5, "[{}] ") + references(3, "[{}] ")
+    assert find_references(setter) == make_references(5, "[{}] ") + make_references(3, "[{}] ")
 
 
 def test_a_numbered_list_needs_no_heading():
-    assert found(paper(references(8, "[{}] "), heading=None)) == references(8, "[{}] ")
+    assert find_references(typeset_paper(make_references(8, "[{}] "), heading=None)) == make_references(8, "[{}] ")
 
 
 @pytest.mark.parametrize("heading", [None, "References"])
 @pytest.mark.parametrize("entries", [[], [PROSE] * 5, [f"{n}. {PROSE}" for n in range(1, 6)]], ids=len)
 def test_a_paper_without_a_list_says_so(heading, entries):
     with pytest.raises(EcrfError, match=r"^paper\.pdf: no reference list was found"):
-        found(paper(entries, heading=heading))
+        find_references(typeset_paper(entries, heading=heading))
 
 
 def test_a_scan_is_not_said_to_lack_a_list():
@@ -140,7 +140,7 @@ def test_a_scan_is_not_said_to_lack_a_list():
 
 
 def test_the_parser_takes_a_pdf(tmp_path):
-    (tmp_path / "paper.pdf").write_bytes(paper(references(3), columns=2).pdf())
+    (tmp_path / "paper.pdf").write_bytes(typeset_paper(make_references(3), columns=2).pdf())
     assert [result.record["title"] for result in ecrf.load("citation").extract_file(tmp_path / "paper.pdf")] == TOPICS
 
 

@@ -19,35 +19,35 @@ REFERENCE = "A. Roy and B. Saar. Dust on solar panels. Solar Energy, 90:10-21, 2
 
 
 def split(lines, source=None):
-    """The blocks' texts, and the warnings' messages."""
+    """Split the lines, and return the blocks' texts and the warnings' messages."""
     with warnings.catch_warnings(record=True, action="always", category=EcrfWarning) as caught:
         return [block.text for block in split_list(lines, source)], [str(warning.message) for warning in caught]
 
 
-def layouts(name):
-    """Each list's name, and its lines with their marks."""
+def read_layouts(name):
+    """Read a file of layouts into a mapping from each list's name to its marked lines."""
     parts = (part.splitlines() for part in (HERE / name).read_text(encoding="utf-8").split("\n== ")[1:])
     return {title: marked for title, *marked in parts}
 
 
-def pasted(marked):
+def strip_marks(marked):
     return [re.sub("[⟦⟧]", "", line[1:]) for line in marked]
 
 
-def blocks_of(marked):
+def expected_blocks(marked):
     listed = "".join(f"\n{line}" for line in marked if line[:1] in ("+", "|"))
     listed = re.sub("⟦[^⟧]*⟧", "", listed)
     return [text.strip() for text in listed.replace("\n|", "\n").split("\n+")[1:]]
 
 
-LAYOUTS = layouts("layouts.txt")
+LAYOUTS = read_layouts("layouts.txt")
 
 
 def letters(text):
     return re.sub(r"\W", "", text)
 
 
-def wrapped(number):
+def wrapped_reference(number):
     return [
         f"[{number}] C. Tull and D. Unger, “Cleaning robots for large solar arrays,” in",
         "Proc. Solar Conf., 2016.",
@@ -65,15 +65,15 @@ def test_each_block_holds_its_title(case):
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_layouts(name):
     marked = LAYOUTS[name]
-    texts, messages = split(pasted(marked))
-    assert texts == blocks_of(marked)
+    texts, messages = split(strip_marks(marked))
+    assert texts == expected_blocks(marked)
     aside = sum(line.startswith("x") for line in marked)
     assert [message.split()[2] for message in messages] == [str(aside)] * bool(aside)
 
 
 def test_most_harder_layouts_are_split_without_an_error():
-    harder = layouts("harder_layouts.txt")
-    wrong = [name for name, marked in harder.items() if split(pasted(marked))[0] != blocks_of(marked)]
+    harder = read_layouts("harder_layouts.txt")
+    wrong = [name for name, marked in harder.items() if split(strip_marks(marked))[0] != expected_blocks(marked)]
     assert len(harder) - len(wrong) >= 52, wrong
 
 
@@ -85,7 +85,7 @@ def test_blocks_know_their_source_and_number():
 
 
 def test_a_single_line_needs_no_model(monkeypatch):
-    monkeypatch.delattr(find, "shipped_model")
+    monkeypatch.delattr(find, "load_line_model")
     assert split(["", " References ", ""]) == (["References"], [])
     assert split(["", " \t", "\f"]) == split([]) == ([], [])
 
@@ -100,10 +100,10 @@ def test_one_warning_names_the_lines_set_aside():
 def test_a_long_list_is_split_alike_across_windows_and_its_warning_is_abridged():
     lines = []
     for number in range(1, 2001):
-        first, second = wrapped(number)
+        first, second = wrapped_reference(number)
         lines += [first, f"Page {number // 20}", "\f" + second] if number % 20 == 0 else [first, second]
     texts, [message] = split(lines)
-    assert texts == ["\n".join(wrapped(number)) for number in range(1, 2001)]
+    assert texts == ["\n".join(wrapped_reference(number)) for number in range(1, 2001)]
     assert "100 lines" in message
     assert "(lines 40, 81, 122, 163, 204, 245, 286, 327, ...)" in message
 
@@ -117,7 +117,7 @@ def test_an_endless_input_streams(line):
 
 def test_a_block_stops_at_the_limit(monkeypatch):
     monkeypatch.setattr(find, "MAX_BLOCK_CHARACTERS", 80)
-    assert split(wrapped(1) + wrapped(2))[0] == wrapped(1) + wrapped(2)
+    assert split(wrapped_reference(1) + wrapped_reference(2))[0] == wrapped_reference(1) + wrapped_reference(2)
 
 
 def test_a_line_past_the_limit_is_refused():
@@ -125,7 +125,9 @@ def test_a_line_past_the_limit_is_refused():
         list(split_list([REFERENCE, "x" * (MAX_BLOCK_CHARACTERS + 1)], "big.txt"))
 
 
-@given(st.lists(st.text() | st.sampled_from([REFERENCE, *wrapped(1), "References", "12", "", "\ud800", "٣. x"])))
+@given(
+    st.lists(st.text() | st.sampled_from([REFERENCE, *wrapped_reference(1), "References", "12", "", "\ud800", "٣. x"]))
+)
 def test_every_line_is_returned_in_order_or_counted(lines):
     lines = [re.sub("[\n^↑]", " ", line) for line in lines]  # a wiki's caret is left out
     texts, messages = split(lines)
