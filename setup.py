@@ -1,4 +1,4 @@
-"""Builds every .pyx file under ecrf/ against the limited API. docs/development.md describes the two switches for testing."""
+"""Builds every .pyx file under ecrf/ against the limited API. See docs/development.md for the test switches."""
 
 import os
 import sys

@@ -1,3 +1,5 @@
+# C declarations that the compiled modules share. _kernels/kernels.h documents the structs and kernels.
+
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 
@@ -7,16 +9,16 @@ cdef extern from "_kernels/kernels.h" nogil:
     ctypedef struct Lattice:
         Py_ssize_t labels, width, capacity
         float *transitions
-        float *arrivals
-        float *factors
-        float *factors_in
+        float *transitions_t
+        float *exp_trans
+        float *exp_trans_t
         float *padding
-        double top
-        float floor
-        float *states
+        double max_transition
+        float min_normaliser
+        float *scores
         float *emit
         float *alpha
-        float *ahead
+        float *emit_beta
 
     ctypedef struct RowLists:
         const int64_t *indptr
@@ -36,7 +38,7 @@ cdef extern from "_kernels/kernels.h" nogil:
         float *gradient
         float *trial
         float *trial_gradient
-        float *slope
+        float *pseudo_gradient
         float *direction
         float *history
         Py_ssize_t stride
@@ -47,14 +49,14 @@ cdef extern from "_kernels/kernels.h" nogil:
         void (*scatter)(const RowLists *, Py_ssize_t, Py_ssize_t, float *, Py_ssize_t, const float *) noexcept nogil
         void (*gather_cells)(const CellList *, Py_ssize_t, Py_ssize_t, const float *, float *) noexcept nogil
         void (*scatter_cells)(const CellList *, Py_ssize_t, Py_ssize_t, float *, const float *) noexcept nogil
-        bint (*level)(const Lattice *, Py_ssize_t) noexcept nogil
+        bint (*shift_scores)(const Lattice *, Py_ssize_t) noexcept nogil
         void (*viterbi)(const Lattice *, Py_ssize_t, int32_t *) noexcept nogil
         bint (*forward)(const Lattice *, Py_ssize_t, double *) noexcept nogil
         void (*backward)(const Lattice *, Py_ssize_t, float) noexcept nogil
         void (*add_pairs)(const Lattice *, Py_ssize_t, Py_ssize_t, float *) noexcept nogil
-        double (*aim)(const Descent *, Py_ssize_t, Py_ssize_t, const float *, Py_ssize_t) noexcept nogil
-        void (*advance)(const Descent *, Py_ssize_t, Py_ssize_t, float, double *) noexcept nogil
-        void (*record)(const Descent *, Py_ssize_t, Py_ssize_t, Py_ssize_t, Py_ssize_t, double *) noexcept nogil
+        double (*set_direction)(const Descent *, Py_ssize_t, Py_ssize_t, const float *, Py_ssize_t) noexcept nogil
+        void (*set_trial)(const Descent *, Py_ssize_t, Py_ssize_t, float, double *) noexcept nogil
+        void (*record_step)(const Descent *, Py_ssize_t, Py_ssize_t, Py_ssize_t, Py_ssize_t, double *) noexcept nogil
 
     const Kernels *ecrf_avx2_kernels()
     const Kernels *ecrf_portable_kernels()
@@ -75,19 +77,19 @@ cdef class Workspace:
     cdef Lattice lattice
     cdef Transitions transitions
     cdef void *memory
-    cdef double *log_alpha
-    cdef double *log_beta
-    cdef bint in_logs
-    cdef double log_partition
+    cdef double *log_alpha  # [T, L], allocated when a sequence first needs logarithms
+    cdef double *log_beta  # [T, L], in the same allocation
+    cdef bint in_logs  # whether the last forward pass fell back to logarithms
+    cdef double log_partition  # log Z of the shifted scores
 
     cdef bint load(self, const float[:, :] scores, Py_ssize_t first, Py_ssize_t tokens) noexcept nogil
     cdef int forward(self, Py_ssize_t tokens) except -1 nogil
     cdef void backward(self, Py_ssize_t tokens, float weight) noexcept nogil
-    cdef void add_steps_from_logs(self, Py_ssize_t tokens, double weight, double *steps) noexcept nogil
-    cdef double span(self, Py_ssize_t tokens, const int32_t *path, Py_ssize_t first, Py_ssize_t end,
-                     Py_ssize_t barred) noexcept nogil
+    cdef void add_transitions_from_logs(self, Py_ssize_t tokens, double weight, double *counts) noexcept nogil
+    cdef double span_probability(self, Py_ssize_t tokens, const int32_t *path, Py_ssize_t first, Py_ssize_t end,
+                                 Py_ssize_t barred) noexcept nogil
 
 
 cdef inline size_t home_slot(uint64_t key, int bits) noexcept nogil:
-    """Where the search for a key starts in a table of 2 ** bits slots. Keys may be as regular as 1, 2, 3."""
+    """Return the first slot to probe in a table of 2 ** bits. Fibonacci hashing spreads even keys like 1, 2, 3."""
     return (key * 0x9E3779B97F4A7C15ULL) >> (64 - bits)

@@ -1,7 +1,12 @@
-"""The chain lattice: Viterbi, n-best paths and forward-backward over batches of label scores.
+"""Inference on a linear chain: Viterbi, n-best paths, marginals and span probabilities, over batches of sequences.
 
-`scores` is [N, L], with adjacent columns, and sequence s is its rows starts[s]:starts[s + 1]. Callers check shapes and
-offsets. Each batch function returns False if some token has no usable score.
+The recurrences in float32 are in `_kernels/lattice.h`. This module chooses the kernels for the processor, owns their
+buffers, and redoes a sequence in float64 logarithms when float32 is not enough. `ecrf.crf.chain` is its Python face.
+
+A batch has N tokens in S sequences, over L labels. `scores` is [N, L] with contiguous rows, and sequence s is its rows
+starts[s]:starts[s + 1]. Callers check shapes and offsets. A batch function returns False if some token's scores are
+unusable, that is, if they include NaN or +inf or are all -inf. In formulas, s[t, j] is a score and A[i, j] a
+transition.
 """
 
 import os
@@ -26,51 +31,55 @@ cdef extern from "Python.h":
     int PyDict_SetItem(object, PyObject *, object) except -1
 
 
-# With transitions spanning R, a backward value is at most exp(R) and float32 drops what is below exp(-87). So while
-# each normaliser exceeds exp(R - SAFE_RANGE), the paths lost at a token weigh under exp(-19) of the total.
+# This decides when float32 is enough. If the transition weights span a range R, a scaled backward value is at most
+# exp(R), and float32 flushes anything below exp(-87) to zero. So while each normaliser exceeds exp(R - SAFE_RANGE), the
+# paths lost at a token have under exp(68 - 87) = exp(-19) of the total probability.
 cdef double SAFE_RANGE = 68
 
-# A batch stops to let Ctrl-C through after about this many steps from one label to another.
-cdef double STEPS_A_PAUSE = 1 << 28
+# A batch takes the GIL to check for Ctrl-C after visiting about this many pairs of labels.
+cdef double WORK_PER_SIGNAL_CHECK = 1 << 28
 
-cdef const Kernels *chosen = NULL
+cdef const Kernels *active_kernels = NULL
 
 
 cdef const Kernels *kernels() noexcept nogil:
-    return chosen
+    return active_kernels
 
 
 def available_kernels():
-    """The names of the kernel sets that this processor can run, fastest first."""
+    """Return the names of the kernel sets that this processor can run, fastest first."""
     return ["portable", "plain"] if ecrf_avx2_kernels() == NULL else ["avx2", "portable", "plain"]
 
 
 def kernels_in_use():
-    return chosen.name.decode()
+    """Return the name of the active kernel set."""
+    return active_kernels.name.decode()
 
 
 def use_kernels(name):
-    global chosen
+    """Switch the whole process to the named kernel set."""
+    global active_kernels
     if name not in available_kernels():
         raise EcrfError(
             f"ECRF_KERNELS is {name!r}, which this processor cannot run; "
             f"unset it or choose from {', '.join(available_kernels())}"
         )
     if name == "avx2":
-        chosen = ecrf_avx2_kernels()
+        active_kernels = ecrf_avx2_kernels()
     else:
-        chosen = ecrf_portable_kernels() if name == "portable" else ecrf_plain_kernels()
+        active_kernels = ecrf_portable_kernels() if name == "portable" else ecrf_plain_kernels()
 
 
 use_kernels(os.environ.get("ECRF_KERNELS", "").strip().lower() or available_kernels()[0])
 
 
 cpdef Py_ssize_t row_width(Py_ssize_t labels):
+    """Round a number of labels up to the width of a padded row."""
     return (labels + ROW_STEP - 1) // ROW_STEP * ROW_STEP
 
 
 def new_rows(Py_ssize_t count, Py_ssize_t labels):
-    """A float32 [count, row_width(labels)] array of zeros that starts on a cache line."""
+    """Allocate a float32 [count, row_width(labels)] array of zeros that starts on a cache line."""
     cdef Py_ssize_t width = row_width(labels)
     memory = np.zeros(count * width + 16, np.float32)
     cdef float[::1] view = memory
@@ -79,7 +88,7 @@ def new_rows(Py_ssize_t count, Py_ssize_t labels):
 
 
 cpdef int64_t longest_step(const int64_t[::1] offsets, int64_t total):
-    """The largest gap between offsets that rise from 0 to `total`, or -1 if they do not."""
+    """Return the largest gap between consecutive offsets, or -1 unless they rise from 0 to `total`."""
     cdef Py_ssize_t i, size = offsets.shape[0]
     cdef int64_t longest = 0
     if size == 0 or offsets[0] != 0 or offsets[size - 1] != total:
@@ -92,7 +101,7 @@ cpdef int64_t longest_step(const int64_t[::1] offsets, int64_t total):
 
 
 cdef class Transitions:
-    """An [L, L] matrix of transition weights in the forms that the kernels read."""
+    """An [L, L] matrix of transition weights, in the four forms that `Lattice` lists. Threads may share it."""
 
     def __init__(self, weights):
         cdef Py_ssize_t labels = len(weights)
@@ -104,16 +113,16 @@ cdef class Transitions:
         cdef float[:, ::1] rows = self.memory
         self.lattice.labels, self.lattice.width = labels, rows.shape[1]
         self.lattice.transitions = &rows[0, 0]
-        self.lattice.arrivals = &rows[labels, 0]
-        self.lattice.factors = &rows[2 * labels, 0]
-        self.lattice.factors_in = &rows[3 * labels, 0]
+        self.lattice.transitions_t = &rows[labels, 0]
+        self.lattice.exp_trans = &rows[2 * labels, 0]
+        self.lattice.exp_trans_t = &rows[3 * labels, 0]
         self.lattice.padding = &rows[4 * labels, 0]
-        self.lattice.top = top
-        self.lattice.floor = exp(min(top - bottom - SAFE_RANGE, 80))
+        self.lattice.max_transition = top
+        self.lattice.min_normaliser = exp(min(top - bottom - SAFE_RANGE, 80))
 
 
-cdef double log_sum(const double *a, const float *b, Py_ssize_t size) noexcept nogil:
-    """log sum_i exp(a[i] + b[i]), where some term is finite."""
+cdef double log_sum_exp(const double *a, const float *b, Py_ssize_t size) noexcept nogil:
+    """Return log sum_i exp(a[i] + b[i]). Terms under exp(-40) of the largest are skipped."""
     cdef Py_ssize_t i
     cdef double top = -INFINITY, total = 0
     for i in range(size):
@@ -125,7 +134,11 @@ cdef double log_sum(const double *a, const float *b, Py_ssize_t size) noexcept n
 
 
 cdef class Workspace:
-    """One thread's room for one sequence at a time. It works in scaled float32, or in float64 logs where it must."""
+    """One thread's lattice buffers, reused for each sequence of up to `capacity` tokens.
+
+    Call `load`, `forward` and `backward` in that order. They work in scaled float32, and fall back to float64
+    logarithms for a sequence on which float32 might lose a path.
+    """
 
     def __cinit__(self, Transitions transitions not None, Py_ssize_t capacity):
         capacity = max(capacity, 1)
@@ -136,29 +149,37 @@ cdef class Workspace:
         if self.memory == NULL:
             raise MemoryError
         self.lattice.capacity = capacity
-        self.lattice.states = <float *>(<char *>self.memory + (-<size_t>self.memory & 63))
-        self.lattice.emit = self.lattice.states + cells
+        self.lattice.scores = <float *>(<char *>self.memory + (-<size_t>self.memory & 63))
+        self.lattice.emit = self.lattice.scores + cells
         self.lattice.alpha = self.lattice.emit + cells
-        self.lattice.ahead = self.lattice.alpha + cells
+        self.lattice.emit_beta = self.lattice.alpha + cells
 
     def __dealloc__(self):
         free(self.memory)
         free(self.log_alpha)
 
     cdef bint load(self, const float[:, :] scores, Py_ssize_t first, Py_ssize_t tokens) noexcept nogil:
+        """Copy one sequence's scores into the lattice and shift them. Return False if they are unusable."""
         cdef Py_ssize_t t
         check_index(tokens - 1, self.lattice.capacity)
         for t in range(tokens):
-            memcpy(self.lattice.states + t * self.lattice.width, &scores[first + t, 0],
+            memcpy(self.lattice.scores + t * self.lattice.width, &scores[first + t, 0],
                    self.lattice.labels * sizeof(float))
-        return chosen.level(&self.lattice, tokens)
+        return active_kernels.shift_scores(&self.lattice, tokens)
 
     cdef int forward(self, Py_ssize_t tokens) except -1 nogil:
-        """Set log_partition from the levelled scores in lattice.states."""
+        """Run the forward pass on the loaded scores, and set `log_partition` and `in_logs`.
+
+        The fallback in logarithms is:
+
+            log_alpha[0, j] = s[0, j]
+            log_alpha[t, j] = s[t, j] + log sum_i exp(log_alpha[t - 1, i] + A[i, j])
+            log Z           = log sum_j exp(log_alpha[T - 1, j])
+        """
         cdef Lattice *lattice = &self.lattice
         cdef Py_ssize_t t, j, labels = lattice.labels, width = lattice.width
         cdef double *row
-        self.in_logs = not chosen.forward(lattice, tokens, &self.log_partition)
+        self.in_logs = not active_kernels.forward(lattice, tokens, &self.log_partition)
         if not self.in_logs:
             return 0
         if self.log_alpha == NULL:
@@ -166,54 +187,70 @@ cdef class Workspace:
             if self.log_alpha == NULL:
                 raise MemoryError
             self.log_beta = self.log_alpha + lattice.capacity * labels
-        # log_alpha[t, j] = states[t, j] + log sum_i exp(log_alpha[t - 1, i] + transitions[i, j])
         for t in range(tokens):
             row = self.log_alpha + t * labels
             for j in range(labels):
-                row[j] = lattice.states[t * width + j]
+                row[j] = lattice.scores[t * width + j]
                 if t > 0:
-                    row[j] += log_sum(row - labels, lattice.arrivals + j * width, labels)
-        self.log_partition = log_sum(self.log_alpha + (tokens - 1) * labels, lattice.padding, labels)
+                    row[j] += log_sum_exp(row - labels, lattice.transitions_t + j * width, labels)
+        self.log_partition = log_sum_exp(self.log_alpha + (tokens - 1) * labels, lattice.padding, labels)
         return 0
 
     cdef void backward(self, Py_ssize_t tokens, float weight) noexcept nogil:
-        """After forward, turn lattice.states into weight * marginals."""
+        """Run the backward pass after `forward`, and replace lattice.scores by weight * marginals.
+
+        In the fallback, log_beta includes the token's own score, as `emit_beta` does in float32:
+
+            onward[t, i]   = log sum_j exp(A[i, j] + log_beta[t + 1, j]), or 0 at the last token
+            log_beta[t, i] = s[t, i] + onward[t, i]
+            p(y[t] = i)    = exp(log_alpha[t, i] + onward[t, i] - log Z)
+        """
         cdef Lattice *lattice = &self.lattice
         cdef Py_ssize_t t, i, labels = lattice.labels, width = lattice.width
-        cdef double after
-        cdef float *states
+        cdef double onward
+        cdef float *row
         if not self.in_logs:
-            chosen.backward(lattice, tokens, weight)
+            active_kernels.backward(lattice, tokens, weight)
             return
-        # log_beta[t, i] = states[t, i] + log sum_j exp(transitions[i, j] + log_beta[t + 1, j]). Like `ahead`, it
-        # includes the token's own score. A float32 copy of that score goes to emit, for spans.
-        memcpy(lattice.emit, lattice.states, tokens * width * sizeof(float))
+        # The marginals overwrite the scores, so `emit` keeps a copy of them for `span_probability`.
+        memcpy(lattice.emit, lattice.scores, tokens * width * sizeof(float))
         for t in range(tokens - 1, -1, -1):
-            states = lattice.states + t * width
+            row = lattice.scores + t * width
             for i in range(labels):
-                after = 0
+                onward = 0
                 if t < tokens - 1:
-                    after = log_sum(self.log_beta + (t + 1) * labels, lattice.transitions + i * width, labels)
-                self.log_beta[t * labels + i] = states[i] + after
-                states[i] = weight * exp(min(self.log_alpha[t * labels + i] + after - self.log_partition, 0))
-            memset(states + labels, 0, (width - labels) * sizeof(float))
+                    onward = log_sum_exp(self.log_beta + (t + 1) * labels, lattice.transitions + i * width, labels)
+                self.log_beta[t * labels + i] = row[i] + onward
+                row[i] = weight * exp(min(self.log_alpha[t * labels + i] + onward - self.log_partition, 0))
+            memset(row + labels, 0, (width - labels) * sizeof(float))
 
-    cdef void add_steps_from_logs(self, Py_ssize_t tokens, double weight, double *steps) noexcept nogil:
-        """After backward in logs, add weight * the expected number of each transition to steps[L, L]."""
+    cdef void add_transitions_from_logs(self, Py_ssize_t tokens, double weight, double *counts) noexcept nogil:
+        """Add weight * the expected count of each transition to counts[L, L], after `backward` in logarithms.
+
+            p(y[t - 1] = i, y[t] = j) = exp(log_alpha[t - 1, i] + A[i, j] + log_beta[t, j] - log Z)
+        """
         cdef Py_ssize_t t, i, j, labels = self.lattice.labels
-        cdef double before, chance
+        cdef double before, log_p
         for t in range(1, tokens):
             for i in range(labels):
                 before = self.log_alpha[(t - 1) * labels + i] - self.log_partition
                 for j in range(labels):
-                    chance = before + self.lattice.transitions[i * self.lattice.width + j]
-                    chance += self.log_beta[t * labels + j]
-                    if chance > -40:
-                        steps[i * labels + j] += weight * exp(chance)
+                    log_p = before + self.lattice.transitions[i * self.lattice.width + j]
+                    log_p += self.log_beta[t * labels + j]
+                    if log_p > -40:
+                        counts[i * labels + j] += weight * exp(log_p)
 
-    cdef double span(self, Py_ssize_t tokens, const int32_t *path, Py_ssize_t first, Py_ssize_t end,
-                     Py_ssize_t barred) noexcept nogil:
-        """After backward, the probability of path[first:end] with any label but `barred` after it."""
+    cdef double span_probability(self, Py_ssize_t tokens, const int32_t *path, Py_ssize_t first, Py_ssize_t end,
+                                 Py_ssize_t barred) noexcept nogil:
+        """Return the probability that tokens first:end follow `path` and the next label is not `barred`.
+
+        Call it after `backward`. With y for the path, and M for the exponentiated transitions:
+
+            inside = alpha[first, y[first]] * prod_{first < t < end} M[y[t - 1], y[t]] * emit[t, y[t]]
+            p      = inside * sum_{j != barred} M[y[end - 1], j] * emit_beta[end, j]
+
+        The sum is left out if the span ends the sequence.
+        """
         cdef Lattice *lattice = &self.lattice
         cdef Py_ssize_t t, j, labels = lattice.labels, width = lattice.width, last = path[end - 1]
         cdef double inside, total = 0
@@ -231,19 +268,20 @@ cdef class Workspace:
             return total
         inside = lattice.alpha[first * width + path[first]]
         for t in range(first + 1, end):
-            inside *= <double>lattice.factors[path[t - 1] * width + path[t]] * lattice.emit[t * width + path[t]]
+            inside *= <double>lattice.exp_trans[path[t - 1] * width + path[t]] * lattice.emit[t * width + path[t]]
         if end == tokens:
             return inside
         for j in range(labels):
             if j != barred:
-                total += <double>lattice.factors[last * width + j] * lattice.ahead[end * width + j]
+                total += <double>lattice.exp_trans[last * width + j] * lattice.emit_beta[end * width + j]
         return inside * total
 
 
-cdef inline int pause_if_due(double *steps, Workspace work, Py_ssize_t tokens) except -1 nogil:
-    steps[0] += <double>tokens * work.lattice.labels * work.lattice.width
-    if steps[0] > STEPS_A_PAUSE:
-        steps[0] = 0
+cdef inline int check_signals_if_due(double *work_done, Workspace work, Py_ssize_t tokens) except -1 nogil:
+    """Count the work done on a sequence, and let Ctrl-C through once enough has been done."""
+    work_done[0] += <double>tokens * work.lattice.labels * work.lattice.width
+    if work_done[0] > WORK_PER_SIGNAL_CHECK:
+        work_done[0] = 0
         with gil:
             PyErr_CheckSignals()
     return 0
@@ -256,9 +294,10 @@ def viterbi(Workspace work not None, const float[:, :] scores, const int64_t[::1
 
 def best_labels(Transitions transitions not None, const float[:, :] scores, const int64_t[::1] starts,
                 tuple labels not None):
-    """A list of the best labels for each sequence, or None if `viterbi` or its callers would find fault.
+    """Run Viterbi and return a list of label strings for each sequence, or None if the input is unusable.
 
-    It does in one call what would otherwise take longer than the decoding of a short sequence.
+    It checks, allocates and decodes in one call, because separate calls from Python would take longer than decoding a
+    short sequence.
     """
     cdef Py_ssize_t s, t, longest = longest_step(starts, scores.shape[0])
     if longest < 0 or longest * transitions.lattice.labels > MAX_CELLS:
@@ -280,7 +319,7 @@ def best_labels(Transitions transitions not None, const float[:, :] scores, cons
 cdef bint fill_path(Workspace work, const float[:, :] scores, const int64_t[::1] starts, int32_t *path) except -1:
     cdef Py_ssize_t s, tokens
     cdef bint usable = True
-    cdef double steps = 0
+    cdef double work_done = 0
     with nogil:
         for s in range(starts.shape[0] - 1):
             tokens = starts[s + 1] - starts[s]
@@ -289,8 +328,8 @@ cdef bint fill_path(Workspace work, const float[:, :] scores, const int64_t[::1]
             usable = work.load(scores, starts[s], tokens)
             if not usable:
                 break
-            chosen.viterbi(&work.lattice, tokens, path + starts[s])
-            pause_if_due(&steps, work, tokens)
+            active_kernels.viterbi(&work.lattice, tokens, path + starts[s])
+            check_signals_if_due(&work_done, work, tokens)
     return usable
 
 
@@ -298,7 +337,7 @@ def marginals(Workspace work not None, const float[:, :] scores, const int64_t[:
     """Fill out[N, L] with the probability of each label at each token."""
     cdef Py_ssize_t s, t, j, tokens
     cdef bint usable = True
-    cdef double steps = 0
+    cdef double work_done = 0
     cdef float *source
     cdef float *target
     with nogil:
@@ -312,16 +351,20 @@ def marginals(Workspace work not None, const float[:, :] scores, const int64_t[:
             work.forward(tokens)
             work.backward(tokens, 1)
             for t in range(tokens):
-                source, target = work.lattice.states + t * work.lattice.width, &out[starts[s] + t, 0]
+                source, target = work.lattice.scores + t * work.lattice.width, &out[starts[s] + t, 0]
                 for j in range(out.shape[1]):
                     target[j] = min(source[j], <float>1)
-            pause_if_due(&steps, work, tokens)
+            check_signals_if_due(&work_done, work, tokens)
     return usable
 
 
 @lru_cache(maxsize=8)
-def dict_template(labels):
-    """Copies of an instance's dict share one table of keys, if it is small, and so take a third of the memory."""
+def _dict_template(labels):
+    """Return a dict with the labels as keys, to be copied for each token.
+
+    It is an instance's `__dict__`. CPython lets the copies of a small one share their keys, so they take a third of the
+    memory.
+    """
     template = type("Marginals", (), {})().__dict__
     for number, label in enumerate(labels):
         template[label] = number
@@ -329,10 +372,10 @@ def dict_template(labels):
 
 
 def marginal_dicts(const float[:, ::1] marginals, const int64_t[::1] starts, tuple labels not None):
-    """For each sequence, a list with a {label: marginal} dict for each token."""
+    """Convert marginals[N, L] to a list for each sequence, with a {label: marginal} dict for each token."""
     cdef Py_ssize_t s, t, j
     cdef list sequences = [], tokens
-    template = dict_template(labels)
+    template = _dict_template(labels)
     for s in range(starts.shape[0] - 1):
         tokens = []
         for t in range(starts[s], starts[s + 1]):
@@ -346,7 +389,7 @@ def marginal_dicts(const float[:, ::1] marginals, const int64_t[::1] starts, tup
 
 
 def spans_fit(const int64_t[::1] starts, const int32_t[::1] path, const int64_t[:, ::1] spans, Py_ssize_t labels):
-    """Whether the spans are sorted, and each covers tokens of one sequence that have label ids."""
+    """Return whether the spans are sorted, and each lies in one sequence and covers valid label ids."""
     cdef Py_ssize_t k, t, s = 0, previous = 0
     for k in range(spans.shape[0]):
         if not (previous <= spans[k, 0] < spans[k, 1] <= path.shape[0] and -1 <= spans[k, 2] < labels):
@@ -364,10 +407,13 @@ def spans_fit(const int64_t[::1] starts, const int32_t[::1] path, const int64_t[
 
 def span_probabilities(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts,
                        const int32_t[::1] path, const int64_t[:, ::1] spans, double[::1] out):
-    """Fill out[K] for the sorted spans[K, 3] of (first, end, barred label), each inside one sequence."""
+    """Fill out[K] with `Workspace.span_probability` of each (first, end, barred label) in spans[K, 3].
+
+    The spans must pass `spans_fit`. Forward-backward runs once on each sequence that has a span.
+    """
     cdef Py_ssize_t k, s = 0, first = 0, tokens = 0
     cdef bint usable = True
-    cdef double steps = 0
+    cdef double work_done = 0
     with nogil:
         for k in range(spans.shape[0]):
             if spans[k, 0] >= first + tokens:
@@ -379,19 +425,24 @@ def span_probabilities(Workspace work not None, const float[:, :] scores, const 
                     break
                 work.forward(tokens)
                 work.backward(tokens, 1)
-                pause_if_due(&steps, work, tokens)
-            out[k] = min(work.span(tokens, &path[first], spans[k, 0] - first, spans[k, 1] - first, spans[k, 2]), 1)
+                check_signals_if_due(&work_done, work, tokens)
+            out[k] = min(
+                work.span_probability(tokens, &path[first], spans[k, 0] - first, spans[k, 1] - first, spans[k, 2]), 1
+            )
     return usable
 
 
-cdef void merge_best(const double[:, :, ::1] lists, Py_ssize_t side, const float *extra, int32_t[::1] taken,
+cdef void merge_best(const double[:, :, ::1] ranked, Py_ssize_t side, const float *offsets, int32_t[::1] taken,
                      double[::1] heads, double *best, int32_t *origins) noexcept nogil:
-    """Merge the falling lists[side, i] + extra[i] into their n best, each with its origin i * n + rank."""
-    cdef Py_ssize_t i, rank, winner, labels = lists.shape[1], n = lists.shape[2]
+    """Merge the L descending lists ranked[side, i] + offsets[i], and keep the n largest in best[n].
+
+    origins[n] says where each came from, as i * n + rank. taken[L] and heads[L] are scratch space.
+    """
+    cdef Py_ssize_t i, rank, winner, labels = ranked.shape[1], n = ranked.shape[2]
     cdef double top
     for i in range(labels):
         taken[i] = 0
-        heads[i] = lists[side, i, 0] + extra[i]
+        heads[i] = ranked[side, i, 0] + offsets[i]
     for rank in range(n):
         winner, top = 0, heads[0]
         for i in range(1, labels):
@@ -400,21 +451,31 @@ cdef void merge_best(const double[:, :, ::1] lists, Py_ssize_t side, const float
         best[rank], origins[rank] = top, winner * n + taken[winner]
         taken[winner] += 1
         if taken[winner] < n:
-            heads[winner] = lists[side, winner, taken[winner]] + extra[winner]
+            heads[winner] = ranked[side, winner, taken[winner]] + offsets[winner]
 
 
 def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[:, ::1] paths,
           double[:, ::1] log_probabilities):
-    """Fill paths[n, N] and log_probabilities[S, n], best first. Ranks that have no path are left as they are."""
+    """Fill paths[n, N] and log_probabilities[S, n] with each sequence's n best paths, best first.
+
+    This is Viterbi with a sorted list in each cell. delta[t, j, r] is the score of the r-th best path that has label j
+    at token t:
+
+        delta[0, j] = (s[0, j], -inf, ..., -inf)
+        delta[t, j] = s[t, j] + the n largest of {delta[t - 1, i, r] + A[i, j] for all i and r}
+        log p       = the n largest of {delta[T - 1, j, r] for all j and r} - log Z
+
+    Only two tokens of delta are kept, in best[2, L, n]. origins[T, L, n] holds the back pointers, as i * n + r. The
+    outputs are left as they are at ranks that have no path.
+    """
     cdef Lattice *lattice = &work.lattice
     cdef Py_ssize_t s, t, j, rank, tokens, origin, n = paths.shape[0], labels = lattice.labels
-    # best[t % 2, j] holds the scores of the n best paths that end with label j at token t.
     cdef double[:, :, ::1] best = np.empty((2, labels, n))
     cdef int32_t[:, :, ::1] origins = np.empty((lattice.capacity, labels, n), np.int32)
     cdef int32_t[::1] taken = np.empty(labels, np.int32), ends = np.empty(n, np.int32)
     cdef double[::1] heads = np.empty(labels), totals = np.empty(n)
     cdef bint usable = True
-    cdef double steps = 0
+    cdef double work_done = 0
     with nogil:
         for s in range(starts.shape[0] - 1):
             tokens = starts[s + 1] - starts[s]
@@ -427,13 +488,13 @@ def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] 
             work.forward(tokens)
             for j in range(labels):
                 for rank in range(n):
-                    best[0, j, rank] = lattice.states[j] if rank == 0 else -INFINITY
+                    best[0, j, rank] = lattice.scores[j] if rank == 0 else -INFINITY
             for t in range(1, tokens):
                 for j in range(labels):
-                    merge_best(best, (t - 1) % 2, lattice.arrivals + j * lattice.width, taken, heads,
+                    merge_best(best, (t - 1) % 2, lattice.transitions_t + j * lattice.width, taken, heads,
                                &best[t % 2, j, 0], &origins[t, j, 0])
                     for rank in range(n):
-                        best[t % 2, j, rank] += lattice.states[t * lattice.width + j]
+                        best[t % 2, j, rank] += lattice.scores[t * lattice.width + j]
             merge_best(best, (tokens - 1) % 2, lattice.padding, taken, heads, &totals[0], &ends[0])
             for rank in range(n):
                 if totals[rank] == -INFINITY:
@@ -443,5 +504,5 @@ def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] 
                 for t in range(tokens - 1, -1, -1):
                     paths[rank, starts[s] + t] = origin // n
                     origin = origins[t, origin // n, origin % n]
-            pause_if_due(&steps, work, tokens * n)
+            check_signals_if_due(&work_done, work, tokens * n)
     return usable

@@ -1,4 +1,5 @@
-/* Every kernel, for the vectors that the including unit has chosen, gathered in a table named KERNELS_NAME. */
+/* Defines every kernel, and the table of pointers to them. The including file first chooses a vector type (see
+ * vectors.h) and defines KERNELS_NAME. */
 #include "vectors.h"
 
 #include "descent.h"
@@ -6,6 +7,6 @@
 #include "rows.h"
 
 static const Kernels kernels = {
-    KERNELS_NAME, gather, scatter, gather_cells, scatter_cells, level, viterbi, forward, backward, add_pairs,
-    aim, advance, record,
+    KERNELS_NAME, gather, scatter, gather_cells, scatter_cells, shift_scores, viterbi, forward, backward,
+    add_pairs, set_direction, set_trial, record_step,
 };

@@ -1,10 +1,11 @@
-/* Only the kernels are compiled for AVX2, by pragma, so the module loads on any x86-64 and needs no special flag. */
+/* The kernels for AVX2 with FMA. A pragma enables these instructions for the kernels alone, so the module needs no
+ * compiler flag and loads on any x86-64. */
 #include "kernels.h"
 
-/* On Windows, GCC spills 32-byte vectors to a stack that it aligns to only 16. */
+/* GCC on Windows is excluded: it spills 32-byte vectors to a stack that it aligns to only 16. */
 #if defined(ECRF_X86) && !(defined(_WIN32) && defined(__GNUC__) && !defined(__clang__))
 #include <immintrin.h>
-#if defined(_MSC_VER) && defined(__clang__) /* whose immintrin.h may leave out what no flag asks for */
+#if defined(_MSC_VER) && defined(__clang__) /* clang-cl's immintrin.h omits headers that no flag enables */
 #include <pmmintrin.h>
 #include <smmintrin.h>
 
@@ -34,7 +35,7 @@
 
 #ifdef _MSC_VER
 #include <intrin.h>
-static int supported(void) {
+static int has_avx2(void) {
     const int fma_osxsave_avx = 1 << 12 | 1 << 27 | 1 << 28;
     int registers[4];
     __cpuid(registers, 1);
@@ -43,10 +44,10 @@ static int supported(void) {
     return registers[1] >> 5 & 1;
 }
 #else
-static int supported(void) { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
+static int has_avx2(void) { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
 #endif
 
-const Kernels *ecrf_avx2_kernels(void) { return supported() ? &kernels : NULL; }
+const Kernels *ecrf_avx2_kernels(void) { return has_avx2() ? &kernels : NULL; }
 #else
 const Kernels *ecrf_avx2_kernels(void) { return NULL; }
 #endif

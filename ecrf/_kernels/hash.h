@@ -1,4 +1,5 @@
-/* The hash of an attribute's name. Model files hold its values, so it can never change. */
+/* The 64-bit hash of an attribute's name, and fast copies of the short strings that names are made of. Model files
+ * and databases hold hashes, so these functions must never change their results. */
 #ifndef ECRF_HASH_H
 #define ECRF_HASH_H
 
@@ -6,21 +7,27 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The finaliser of SplitMix64: a one-to-one map in which each bit affects all. */
+/* The finaliser of SplitMix64: a bijection in which each input bit affects every output bit. */
 static inline uint64_t hash_mix(uint64_t x) {
     x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9u;
     x = (x ^ x >> 27) * 0x94D049BB133111EBu;
     return x ^ x >> 31;
 }
 
-/* Compilers make this one load on a little-endian machine. */
+/* Reads 8 bytes as a little-endian word. Compilers make this one load on a little-endian machine. */
 static inline uint64_t hash_word(const unsigned char *b) {
     return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
            (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
 }
 
-/* Mixes in the length, then each little-endian word of 8 bytes, ending with one of 0 to 7 bytes. Never 0.
- * The 8 bytes after the text must be readable. */
+/* Hashes n bytes. They are cut into n / 8 + 1 little-endian words w[k], of which the last has 0 to 7 bytes of text
+ * and is filled with zeros. Modulo 2^64:
+ *
+ *     h = (n + 1) * 0x9E3779B97F4A7C15
+ *     h = hash_mix(h xor w[k])    for each k in turn
+ *
+ * A result of 0 becomes 1, because key 0 marks an empty slot. The last word is loaded whole and then masked, so the
+ * 8 bytes after the text must be readable. */
 static inline uint64_t hash_padded(const char *text, size_t size) {
     const unsigned char *bytes = (const unsigned char *)text;
     uint64_t hash = ((uint64_t)size + 1) * 0x9E3779B97F4A7C15u;
@@ -29,7 +36,7 @@ static inline uint64_t hash_padded(const char *text, size_t size) {
     return hash ? hash : 1;
 }
 
-/* memcpy, with no call for the short texts that names are made of: two moves that overlap in the middle. */
+/* Copies like memcpy, but makes no call for up to 16 bytes: it uses two moves that overlap in the middle. */
 static inline void copy_text(char *target, const char *source, size_t size) {
     if (size > 16) {
         memcpy(target, source, size);
@@ -44,8 +51,9 @@ static inline void copy_text(char *target, const char *source, size_t size) {
     }
 }
 
-/* copy_text for a source with a byte to spare after it and a target with 8. Up to 16 bytes, no branch depends on the
- * size, which is hard to foresee: moves too long for the text read zeros, and shorter ones then mend it. */
+/* Copies like `copy_text`, but up to 16 bytes no branch depends on the size, which is hard to predict. Every move is
+ * always made: one that is too long for the text copies zeros, and the shorter moves then overwrite them. The source
+ * needs 1 readable byte after the text, and the target 8 writable ones. */
 static inline void copy_string(char *target, const char *source, size_t size) {
     static const char zeros[8] = {0};
     const char *const sources[2] = {zeros, source};

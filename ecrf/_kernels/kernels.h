@@ -1,72 +1,86 @@
-/* What the Cython modules see of the vector kernels. One source, all.h, is compiled once for each instruction set. */
+/* The interface between the Cython modules and the vector kernels.
+ *
+ * The kernels are written once, against the vector type of vectors.h, and compiled three times, by avx2.c,
+ * portable.c and plain.c. Each gives a `Kernels` table, and _core.pyx chooses one at import.
+ *
+ *     lattice.h   Viterbi and forward-backward; start here
+ *     rows.h      weights to label scores, and marginals to the gradient
+ *     descent.h   the vector arithmetic of L-BFGS and OWL-QN
+ *
+ * hash.h (attribute keys) and pairs.h (belief propagation) are not in the table. Their users include them directly. */
 #ifndef ECRF_KERNELS_H
 #define ECRF_KERNELS_H
 
 #include "support.h"
 
-/* A row holds one float for each label, padded to `width`, a multiple of this. */
+/* A row holds one float for each of the L labels. It is padded to `width`, a multiple of ROW_STEP, so that every
+ * loop over a row runs in whole vectors. */
 #define ROW_STEP 8
 
-/* The transitions of a model and room for one sequence of T <= capacity tokens. */
+/* A model's transitions, and the buffers for one sequence of T <= capacity tokens. lattice.h gives the recurrences. */
 typedef struct {
     ptrdiff_t labels, width, capacity;
-    float *transitions; /* [labels, width] from, to */
-    float *arrivals;    /* [labels, width] to, from */
-    float *factors;     /* [labels, width] exp(transitions - top) */
-    float *factors_in;  /* [labels, width] exp(arrivals - top) */
-    float *padding;     /* [width] 0 under a label, -inf beyond */
-    double top;         /* the largest transition */
-    float floor;        /* below this normaliser, float32 may have lost a path that matters */
-    float *states;      /* [T, width] label scores going in, marginals coming out */
-    float *emit;        /* [T, width] exp(states) / normaliser */
-    float *alpha;       /* [T, width] forward values, each row summing to 1 */
-    float *ahead;       /* [T, width] emit * backward values */
+    float *transitions;    /* [L, width] A[i][j], the weight of label i followed by label j */
+    float *transitions_t;  /* [L, width] A transposed, so that the ways into a label are contiguous */
+    float *exp_trans;      /* [L, width] M[i][j] = exp(A[i][j] - max_transition) */
+    float *exp_trans_t;    /* [L, width] M transposed, for the backward pass */
+    float *padding;        /* [width] 0 in the first L columns, -inf in the rest */
+    double max_transition; /* the largest entry of A */
+    float min_normaliser;  /* at or below this normaliser, float32 may have lost a path that matters */
+    float *scores;         /* [T, width] label scores s; `viterbi` and `backward` overwrite them */
+    float *emit;           /* [T, width] exp(s[t]) / c[t], where c[t] is the normaliser of token t */
+    float *alpha;          /* [T, width] scaled forward values; each row sums to 1 */
+    float *emit_beta;      /* [T, width] emit * scaled backward values; `forward` uses it as scratch space */
 } Lattice;
 
-/* Rows of a [row_count, width] table, listed by token: token t has ids[indptr[t]:indptr[t + 1]]. */
+/* A CSR matrix from tokens to the rows of a [row_count, width] table: token t uses ids[indptr[t]:indptr[t + 1]]. */
 typedef struct {
     const int64_t *indptr;
     const int32_t *ids;
-    const float *values; /* beside ids, or NULL for all ones */
+    const float *values; /* one for each id, or NULL for all ones */
     ptrdiff_t id_count, row_count, width;
 } RowLists;
 
-/* Single weights: entry k joins weight cells[2 * k] to cell cells[2 * k + 1] of its sequence's lattice. */
+/* Uses of single weights. Entry k adds weight cells[2 * k] to lattice cell cells[2 * k + 1], which is
+ * t * width + label for token t of its sequence. */
 typedef struct {
     const int32_t *cells;
     const float *values; /* one for each entry, or NULL for all ones */
     ptrdiff_t count, weight_count, cell_count;
 } CellList;
 
-/* The optimiser's vectors, all of one length. */
+/* The state of L-BFGS. Each vector has one entry for each weight. */
 typedef struct {
-    float c1, c2;
-    const float *units;            /* the likely size of each entry of x, or NULL for all ones */
-    float *x, *gradient;           /* the best point so far */
-    float *trial, *trial_gradient; /* the point being tried, or the one before x */
-    float *slope;                  /* the objective's shortest subgradient at x: `gradient` itself if c1 is 0 */
-    float *direction;
-    float *history;                /* rows, `stride` apart */
-    ptrdiff_t stride;
+    float c1, c2;                  /* the L1 and L2 penalties */
+    const float *units;            /* the diagonal preconditioner: each entry's likely size, or NULL for all ones */
+    float *x, *gradient;           /* the current point, and the gradient there of the loss and the L2 penalty */
+    float *trial, *trial_gradient; /* the point that the line search is trying; once it is accepted, the previous x */
+    float *pseudo_gradient;        /* OWL-QN's pseudo-gradient at x; the same memory as `gradient` if c1 is 0 */
+    float *direction;              /* the search direction */
+    float *history;                /* rows 2 i and 2 i + 1 are the step s and the gradient change y of slot i */
+    ptrdiff_t stride;              /* floats between the starts of two rows of the history */
 } Descent;
 
+/* The kernels of one instruction set. */
 typedef struct {
     const char *name;
     /* rows.h */
     void (*gather)(const RowLists *, ptrdiff_t first, ptrdiff_t tokens, const float *table, ptrdiff_t stride, float *);
     void (*scatter)(const RowLists *, ptrdiff_t first, ptrdiff_t tokens, float *table, ptrdiff_t stride, const float *);
-    void (*gather_cells)(const CellList *, ptrdiff_t first, ptrdiff_t end, const float *weights, float *states);
-    void (*scatter_cells)(const CellList *, ptrdiff_t first, ptrdiff_t end, float *weights, const float *states);
+    void (*gather_cells)(const CellList *, ptrdiff_t first, ptrdiff_t end, const float *weights, float *scores);
+    void (*scatter_cells)(const CellList *, ptrdiff_t first, ptrdiff_t end, float *weights, const float *scores);
     /* lattice.h */
-    int (*level)(const Lattice *, ptrdiff_t tokens);
+    int (*shift_scores)(const Lattice *, ptrdiff_t tokens);
     void (*viterbi)(const Lattice *, ptrdiff_t tokens, int32_t *path);
     int (*forward)(const Lattice *, ptrdiff_t tokens, double *log_partition);
     void (*backward)(const Lattice *, ptrdiff_t tokens, float weight);
     void (*add_pairs)(const Lattice *, ptrdiff_t first, ptrdiff_t last, float *pairs);
     /* descent.h */
-    double (*aim)(const Descent *, ptrdiff_t first, ptrdiff_t end, const float *scales, ptrdiff_t count);
-    void (*advance)(const Descent *, ptrdiff_t first, ptrdiff_t end, float length, double *sums);
-    void (*record)(const Descent *, ptrdiff_t first, ptrdiff_t end, ptrdiff_t slot, ptrdiff_t count, double *dots);
+    double (*set_direction)(const Descent *, ptrdiff_t first, ptrdiff_t end, const float *coefficients,
+                            ptrdiff_t count);
+    void (*set_trial)(const Descent *, ptrdiff_t first, ptrdiff_t end, float length, double *sums);
+    void (*record_step)(const Descent *, ptrdiff_t first, ptrdiff_t end, ptrdiff_t slot, ptrdiff_t count,
+                        double *dots);
 } Kernels;
 
 const Kernels *ecrf_avx2_kernels(void); /* NULL where the processor lacks AVX2 or FMA */

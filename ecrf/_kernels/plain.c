@@ -1,3 +1,4 @@
+/* The kernels in plain C, with no vector types or intrinsics. */
 #define VECTORS_PLAIN
 #include "kernels.h"
 

@@ -1,3 +1,4 @@
+/* The kernels on the vector types of GCC and Clang (SSE2 or NEON). Other compilers get plain C. */
 #include "kernels.h"
 
 #define VECTORS_PORTABLE

@@ -1,4 +1,4 @@
-/* Compiler hints and index checks. */
+/* Compiler hints (INLINE, prefetch), and `check_index`, which does nothing unless ECRF_BOUNDS_CHECK is defined. */
 #ifndef ECRF_SUPPORT_H
 #define ECRF_SUPPORT_H
 
@@ -10,7 +10,8 @@
 #include <xmmintrin.h>
 #endif
 
-/* Forced inlining makes a copy of each loop for each width. Builds that exist for testing compile much sooner without. */
+/* Forced inlining specialises each loop for each row width. The checked and plain builds exist for testing, and
+ * compile much faster without it. */
 #if defined(__GNUC__) && (defined(ECRF_BOUNDS_CHECK) || defined(VECTORS_PLAIN))
 #define INLINE static inline
 #define prefetch(address) __builtin_prefetch(address)

@@ -1,5 +1,5 @@
-/* A vector of LANES floats, in three forms: AVX2 intrinsics, the vector types of GCC and Clang (SSE2, NEON), and
- * plain C. Nothing else in the kernels depends on the instruction set. No address needs to be aligned. */
+/* `vec`, a vector of LANES floats, and its operations. It has three forms: AVX2 intrinsics, the vector types of GCC
+ * and Clang (SSE2, NEON), and plain C. The kernels are written against it, and need no address to be aligned. */
 #include <math.h>
 #include <string.h>
 
@@ -15,7 +15,7 @@ typedef __m256 vec;
 #define v_max _mm256_max_ps
 #define v_fma _mm256_fmadd_ps /* a * b + c */
 
-/* Moves the low 9 bits of each lane up to the sign and exponent. */
+/* Shifts the low 9 bits of each lane into its sign and exponent, which turns the integer n + 127 into 2^n. */
 INLINE vec v_to_exponent(vec a) { return _mm256_castsi256_ps(_mm256_slli_epi32(_mm256_castps_si256(a), 23)); }
 
 INLINE float v_total(vec a) {
@@ -81,8 +81,13 @@ INLINE float v_largest(vec a) { return larger(larger(LANE(a, 0), LANE(a, 2)), la
 
 #endif
 
-/* exp(x) for x <= 0, as 2^n * exp(r) with |r| <= ln(2) / 2 and a Taylor series for exp(r). Adding 1.5 * 2^23 rounds
- * to a whole number and leaves it in the low bits. From -88 down the biased exponent is 0, and so is the result. */
+/* Computes exp(x) for x <= 0:
+ *
+ *     n = round(x / ln 2)    r = x - n ln 2    exp(x) = 2^n * exp(r)
+ *
+ * |r| <= ln(2) / 2, so a Taylor series of degree 6 gives exp(r). Adding 1.5 * 2^23 + 127 rounds to a whole number
+ * and leaves the biased exponent n + 127 in the low bits. From x = -88 down that exponent is 0, and so is the
+ * result. */
 INLINE vec v_exp(vec x) {
     const float rounder = 12582912.0f + 127;
     x = v_max(x, v_all(-88.0f));
@@ -98,7 +103,7 @@ INLINE vec v_exp(vec x) {
     return v_mul(series, v_to_exponent(biased));
 }
 
-/* Denormal numbers are slow on x86. A kernel that makes them flushes them, and puts the caller's mode back. */
+/* Denormal numbers are slow on x86. Kernels flush them to zero, and restore the caller's mode on return. */
 #ifdef ECRF_X86
 INLINE unsigned flush_denormals(void) { unsigned mode = _mm_getcsr(); _mm_setcsr(mode | 0x8040); return mode; }
 INLINE void restore_denormals(unsigned mode) { _mm_setcsr(mode); }
@@ -107,8 +112,8 @@ INLINE unsigned flush_denormals(void) { return 0; }
 INLINE void restore_denormals(unsigned mode) { (void)mode; }
 #endif
 
-/* A row is worked on in panels of up to PANEL vectors, which stay in registers if their number is a constant.
- * This runs `function(n, column, ...)` on each panel of a row, with such a constant n. */
+/* A row is processed in panels of up to PANEL vectors, which stay in registers if their number is a constant.
+ * FOR_PANELS calls `function(n, column, ...)` on each panel of a row, with the number of vectors n as a constant. */
 #define PANEL 12
 #define FOR_PANELS(width, function, ...)                                                                               \
     for (ptrdiff_t column = 0; column < (width); column += PANEL * LANES) switch (((width) - column) / LANES) {        \

@@ -1,4 +1,7 @@
-"""Attribute names to stable 64-bit keys: from plain strings, and from the feature dicts that CRFsuite's users write."""
+"""Hashes attribute names to stable 64-bit keys, from plain strings or from CRFsuite-style feature dicts.
+
+`_kernels/hash.h` defines the hash.
+"""
 
 from collections.abc import Mapping
 
@@ -39,16 +42,16 @@ cdef extern from "_kernels/hash.h" nogil:
 
 cdef enum:
     PADDING = 8  # hash_padded reads, and copy_string writes, this far past a text
-    NAMES_A_FLUSH = 256
-    ITEMS_A_STAGE = 32
+    NAMES_PER_FLUSH = 256
+    ITEMS_PER_CHUNK = 32
 
 cdef Py_ssize_t max_attributes = MAX_CELLS
 cdef object OFFSET = np.dtype(np.int64), KEY = np.dtype(np.uint64), NUMBER = np.dtype(np.int32)
 
 
 @cython.final
-cdef class Bytes:
-    """A growing block of memory that NumPy can view, once it has stopped growing, without a copy."""
+cdef class Buffer:
+    """A growable byte buffer with PADDING spare bytes at its end. Once complete, NumPy can view it without a copy."""
 
     cdef char *data
     cdef Py_ssize_t size, capacity
@@ -71,7 +74,7 @@ cdef class Bytes:
         return 0
 
     cdef inline char *extend(self, Py_ssize_t extra) except NULL:
-        """Add bytes to the end, and return where they start."""
+        """Append `extra` uninitialised bytes, and return their address."""
         if self.size + extra > self.capacity:
             self.grow(extra)
         self.size += extra
@@ -82,16 +85,17 @@ cdef class Bytes:
         return 0
 
     cdef inline int add_text(self, text) except -1:
-        """Add a str as UTF-8, or bytes as they are."""
+        """Append a str as UTF-8, or bytes as they are."""
         cdef Py_ssize_t size
         cdef const char *utf8 = PyUnicode_AsUTF8AndSize(<PyObject *>text, &size)
         if utf8 == NULL:
             PyErr_Clear()
-            return self.add_unusual_text(text)
+            return self.add_encoded(text)
         copy_text(self.extend(size), utf8, size)
         return 0
 
-    cdef int add_unusual_text(self, text) except -1:
+    cdef int add_encoded(self, text) except -1:
+        """Append bytes, or a str that has lone surrogates. Refuse anything else."""
         if not isinstance(text, (str, bytes)):
             raise EcrfError(f"the feature name {text!r:.40} is not a string; convert it with str()")
         cdef bytes encoded = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else bytes(text)
@@ -99,6 +103,7 @@ cdef class Bytes:
         return 0
 
     cdef int add_number(self, size_t number) except -1:
+        """Append a number in decimal digits."""
         cdef size_t digits = 1, rest = number
         while rest >= 10:
             digits, rest = digits + 1, rest // 10
@@ -110,8 +115,8 @@ cdef class Bytes:
 
 
 def hash_strings(strings):
-    """The key of each string, as uint64: never 0, and the same on every platform."""
-    cdef Bytes text = Bytes(), keys = Bytes()
+    """Return the uint64 key of each string. A key is never 0, and is the same on every platform."""
+    cdef Buffer text = Buffer(), keys = Buffer()
     for string in strings:
         text.size = 0
         text.add_text(string)
@@ -127,16 +132,19 @@ cdef struct NameSlot:
 
 @cython.final
 cdef class NameTable:
-    """The attributes that a reader has met, numbered from 1 in order of first use, with their names and counts."""
+    """The names and counts of a training set's attributes, numbered from 1 in order of first use.
 
-    cdef Bytes text, ends  # attribute a is named text[ends[a - 1]:ends[a]]
+    It is a hash table with linear probing, which grows fourfold when it is half full.
+    """
+
+    cdef Buffer text, ends  # attribute a is named text[ends[a - 1]:ends[a]]
     cdef uint8_t[::1] memory
     cdef NameSlot *slots
     cdef int bits
     cdef int32_t count
 
     def __cinit__(self):
-        self.text, self.ends = Bytes(), Bytes()
+        self.text, self.ends = Buffer(), Buffer()
         self.ends.add_offset(0)
         self.memory, self.bits = np.zeros(sizeof(NameSlot) << 8, np.uint8), 8
         self.slots = <NameSlot *>&self.memory[0]
@@ -144,25 +152,25 @@ cdef class NameTable:
     cdef int grow(self) except -1:
         if self.count >= MAX_CELLS:
             raise EcrfError(f"the features have over {MAX_CELLS:,} different attributes; use fewer")
-        cdef uint8_t[::1] outgrown = self.memory
+        cdef uint8_t[::1] old_memory = self.memory
         cdef NameSlot *old = self.slots
         cdef Py_ssize_t k
-        self.memory = np.zeros(4 * outgrown.shape[0], np.uint8)
+        self.memory = np.zeros(4 * old_memory.shape[0], np.uint8)
         self.slots, self.bits = <NameSlot *>&self.memory[0], self.bits + 2
-        for k in range(outgrown.shape[0] // <Py_ssize_t>sizeof(NameSlot)):
+        for k in range(old_memory.shape[0] // <Py_ssize_t>sizeof(NameSlot)):
             if old[k].key:
-                self.find(old[k].key)[0] = old[k]
+                self.find_slot(old[k].key)[0] = old[k]
         return 0
 
-    cdef inline NameSlot *find(self, uint64_t key) noexcept:
-        cdef size_t at = home_slot(key, self.bits)
-        while (self.slots[at].key != key) & (self.slots[at].key != 0):
-            at = (at + 1) & ((<size_t>1 << self.bits) - 1)
-        return self.slots + at
+    cdef inline NameSlot *find_slot(self, uint64_t key) noexcept:
+        cdef size_t index = home_slot(key, self.bits)
+        while (self.slots[index].key != key) & (self.slots[index].key != 0):
+            index = (index + 1) & ((<size_t>1 << self.bits) - 1)
+        return self.slots + index
 
     cdef inline int32_t add(self, uint64_t key, const char *name, Py_ssize_t size) except -1:
         """Count a use of the attribute, and return its number."""
-        cdef NameSlot *slot = self.find(key)
+        cdef NameSlot *slot = self.find_slot(key)
         if slot.key:
             slot.count += slot.count < 0x7FFFFFFF
             return slot.number
@@ -175,7 +183,7 @@ cdef class NameTable:
         return self.count
 
     def keys_and_counts(self):
-        """Both by number. Number 0 has key 0."""
+        """Return the key and the count of each attribute, indexed by its number. Number 0 has key 0."""
         arrays = np.empty(self.count + 1, np.uint64), np.empty(self.count + 1, np.int32)
         cdef uint64_t[::1] keys = arrays[0]
         cdef int32_t[::1] counts = arrays[1]
@@ -185,24 +193,25 @@ cdef class NameTable:
         return arrays
 
     def names_of(self, const uint64_t[::1] keys):
-        """Return the names' bytes, end to end, and the length of each. An unknown key has an empty name."""
-        cdef Bytes text = Bytes(), lengths = Bytes()
+        """Return the keys' names as concatenated bytes, and the length of each. An unknown key has an empty name."""
+        cdef Buffer text = Buffer(), lengths = Buffer()
         cdef const int64_t *ends = <int64_t *>self.ends.data
         cdef Py_ssize_t k, number, start
         for k in range(keys.shape[0]):
             if k + 32 < keys.shape[0]:
                 prefetch(self.slots + home_slot(keys[k + 32], self.bits))
-            number = self.find(keys[k]).number
+            number = self.find_slot(keys[k]).number
             start = ends[number - 1] if number else 0
             copy_text(text.extend(ends[number] - start), self.text.data + start, ends[number] - start)
             lengths.add_offset(ends[number] - start)
         return np.frombuffer(text, np.uint8), np.frombuffer(lengths, np.int64)
 
 
-cdef inline void fetch_dicts(tokens, Py_ssize_t t) noexcept:
-    """Reading dicts is mostly waiting for memory, so ask early for the tokens after t of a list.
+cdef inline void prefetch_dicts(tokens, Py_ssize_t t) noexcept:
+    """Prefetch the dicts of the tokens that follow token t of a list. Reading dicts is mostly waiting for memory.
 
-    A dict's fifth word points to its entries in CPython. It is only ever a hint: where it does not, nothing is lost.
+    In CPython a dict's fifth word points to its entries. That address is only prefetched, never read, so another layout
+    does no harm.
     """
     cdef Py_ssize_t later, line, size = PyList_Size(tokens)
     cdef PyObject *token
@@ -217,31 +226,34 @@ cdef inline void fetch_dicts(tokens, Py_ssize_t t) noexcept:
 
 @cython.final
 cdef class FeatureReader:
-    """Turns sequences of tokens into the arrays of `Sequences`. `ecrf.crf.features` says what a token may be.
+    """Converts sequences of tokens to the arrays of `Sequences`. `ecrf.crf.features` says what a token may be.
 
-    Names are spelt out end to end in `spelt` and hashed some hundreds at a time, when the writes have settled.
-    Given `names`, it gives each attribute's int32 number there in place of its key.
+    No Python string is made for an attribute. Names are written end to end in a buffer and hashed some hundreds at a
+    time, because loading a word straight after its bytes were stored would stall. If `names` is given, the reader
+    records each attribute there, and outputs its int32 number in place of its key.
     """
 
-    cdef Bytes starts, indptr, keys, values
-    cdef Bytes prefix  # "outer:inner:" inside nested features
-    cdef Bytes spelt
-    cdef Py_ssize_t[NAMES_A_FLUSH + ITEMS_A_STAGE] bounds
+    cdef Buffer starts, indptr, keys, values
+    cdef Buffer prefix  # "outer:inner:" inside nested features
+    cdef Buffer pending_text  # pending name k is pending_text[bounds[k]:bounds[k + 1]]
+    cdef Py_ssize_t[NAMES_PER_FLUSH + ITEMS_PER_CHUNK] bounds
     cdef Py_ssize_t pending, max_depth
     cdef NameTable names
     cdef readonly Py_ssize_t key_count, token_count
 
     def __cinit__(self, NameTable names):
-        self.starts, self.indptr, self.keys, self.values = Bytes(), Bytes(), Bytes(), Bytes()
-        self.prefix, self.spelt, self.names, self.max_depth = Bytes(), Bytes(), names, MAX_FEATURE_DEPTH
+        self.starts, self.indptr, self.keys, self.values = Buffer(), Buffer(), Buffer(), Buffer()
+        self.prefix, self.pending_text = Buffer(), Buffer()
+        self.names, self.max_depth = names, MAX_FEATURE_DEPTH
         self.starts.add_offset(0)
         self.indptr.add_offset(0)
 
     def add_tokens(self, tokens):
+        """Add a sequence given as an iterable of tokens."""
         cdef Py_ssize_t t = 0
         for token in tokens:
             if type(tokens) is list:
-                fetch_dicts(tokens, t)
+                prefetch_dicts(tokens, t)
                 t += 1
             if type(token) is dict:
                 self.add_dict(token, 0)
@@ -251,11 +263,11 @@ cdef class FeatureReader:
         self.starts.add_offset(self.token_count)
 
     def add_rows(self, const int64_t[::1] indptr, const int64_t[::1] columns, const float[::1] values):
-        """Add a sequence given as a checked CSR matrix."""
-        cdef Py_ssize_t t, at
+        """Add a sequence given as a CSR matrix, whose offsets the caller has checked."""
+        cdef Py_ssize_t t, entry
         for t in range(indptr.shape[0] - 1):
-            for at in range(indptr[t], indptr[t + 1]):
-                self.add_column(columns[at], values[at])
+            for entry in range(indptr[t], indptr[t + 1]):
+                self.add_column(columns[entry], values[entry])
             self.end_token()
         self.starts.add_offset(self.token_count)
 
@@ -278,13 +290,13 @@ cdef class FeatureReader:
         return self.indptr.add_offset(self.key_count)
 
     cdef int add_dict(self, features, int depth) except -1:
-        """Items are listed a stage at a time, so that their values can all be on their way from memory at once."""
-        cdef Py_ssize_t position = 0, k, count = ITEMS_A_STAGE
-        cdef Py_ssize_t[ITEMS_A_STAGE + 1] positions
-        cdef (PyObject *)[ITEMS_A_STAGE] names, values
-        while count == ITEMS_A_STAGE:
+        """Add a dict of features. Its items are listed in chunks, so that a chunk's values are prefetched together."""
+        cdef Py_ssize_t position = 0, k, count = ITEMS_PER_CHUNK
+        cdef Py_ssize_t[ITEMS_PER_CHUNK + 1] positions
+        cdef (PyObject *)[ITEMS_PER_CHUNK] names, values
+        while count == ITEMS_PER_CHUNK:
             count, positions[0] = 0, position
-            while count < ITEMS_A_STAGE and PyDict_Next(features, &position, &names[count], &values[count]):
+            while count < ITEMS_PER_CHUNK and PyDict_Next(features, &position, &names[count], &values[count]):
                 prefetch(values[count])
                 prefetch(<void *>(<size_t>values[count] + 56))  # where a short string's text lies
                 count += 1
@@ -293,16 +305,20 @@ cdef class FeatureReader:
             while k < count:
                 if self.prefix.size == 0 and PyUnicode_CheckExact(values[k]):
                     k += self.add_strings(&names[k], &values[k], count - k)
-                if k < count and not self.add_plain(names[k], values[k]):
-                    return self.add_rest(features, positions[k], depth)
+                if k < count and not self.add_simple_item(names[k], values[k]):
+                    return self.add_remaining_items(features, positions[k], depth)
                 k += 1
         return 0
 
     cdef inline Py_ssize_t add_strings(self, PyObject **names, PyObject **values, Py_ssize_t count) except -1:
-        """The commonest case of `add_plain`, with its state in registers. Return how many items were of that case."""
-        cdef Py_ssize_t k = 0, name_size, size, used = self.spelt.size, capacity = self.spelt.capacity
+        """Add the leading items whose name and value are both str, and return how many there were.
+
+        This is the commonest case of `add_simple_item`, in a loop that keeps its state in registers.
+        """
+        cdef Py_ssize_t k = 0, name_size, size
+        cdef Py_ssize_t used = self.pending_text.size, capacity = self.pending_text.capacity
         cdef Py_ssize_t *bounds = &self.bounds[self.pending + 1]
-        cdef char *spelt = self.spelt.data
+        cdef char *target = self.pending_text.data
         cdef const char *name
         cdef const char *text
         while k < count and PyUnicode_CheckExact(values[k]):
@@ -313,28 +329,32 @@ cdef class FeatureReader:
                 break
             if used + name_size + 1 + size > capacity:
                 break
-            copy_text(spelt + used, name, name_size)
-            spelt[used + name_size] = c':'
-            copy_string(spelt + used + name_size + 1, text, size)
+            copy_text(target + used, name, name_size)
+            target[used + name_size] = c':'
+            copy_string(target + used + name_size + 1, text, size)
             used += name_size + 1 + size
             bounds[k] = used
             k += 1
-        self.spelt.size, self.key_count, self.pending = used, self.key_count + k, self.pending + k
-        if self.pending >= NAMES_A_FLUSH:
+        self.pending_text.size, self.key_count, self.pending = used, self.key_count + k, self.pending + k
+        if self.pending >= NAMES_PER_FLUSH:
             self.flush()
         return k
 
-    cdef int add_rest(self, features, Py_ssize_t position, int depth) except -1:
-        """Other values may run Python code that changes the dict, so no reference is borrowed past one of them."""
+    cdef int add_remaining_items(self, features, Py_ssize_t position, int depth) except -1:
+        """Add a dict's items from `position` on, one at a time.
+
+        A value that is not simple may run Python code that changes the dict, which would invalidate a chunk of borrowed
+        references.
+        """
         cdef PyObject *name
         cdef PyObject *value
         while PyDict_Next(features, &position, &name, &value):
-            if not self.add_plain(name, value):
+            if not self.add_simple_item(name, value):
                 self.add_feature(<object>name, <object>value, depth)
         return 0
 
-    cdef inline bint add_plain(self, PyObject *name, PyObject *value) except -1:
-        """Add a str name with a str, bool, float or small int. Return False, having added nothing, for all else."""
+    cdef inline bint add_simple_item(self, PyObject *name, PyObject *value) except -1:
+        """Add a str name with a str, bool, float or small int. For anything else, add nothing and return False."""
         cdef Py_ssize_t name_size, size = -1
         cdef const char *text = NULL
         cdef double number = 1
@@ -357,7 +377,7 @@ cdef class FeatureReader:
             PyErr_Clear()
             return False
         self.start_name()
-        cdef char *target = self.spelt.extend(name_size + 1 + size)
+        cdef char *target = self.pending_text.extend(name_size + 1 + size)
         copy_text(target, name_text, name_size)
         if text != NULL:
             target[name_size] = c':'
@@ -366,12 +386,13 @@ cdef class FeatureReader:
         return True
 
     cdef int add_feature(self, name, value, int depth) except -1:
+        """Add a name with a value of any type. A collection is added with the name as a prefix."""
         cdef Py_ssize_t outer = self.prefix.size
         if isinstance(value, (str, bytes)):
             self.start_name()
-            self.spelt.add_text(name)
-            self.spelt.extend(1)[0] = c':'
-            self.spelt.add_text(value)
+            self.pending_text.add_text(name)
+            self.pending_text.extend(1)[0] = c':'
+            self.pending_text.add_text(value)
             return self.end_name(1)
         if type(value) is not bool and type(value) is not float and type(value) is not int:
             self.prefix.add_text(name)
@@ -389,11 +410,11 @@ cdef class FeatureReader:
                 "give a string, a number that fits in float32, a boolean, a list or a dict, or leave the feature out"
             ) from None
         self.start_name()
-        self.spelt.add_text(name)
+        self.pending_text.add_text(name)
         return self.end_name(number)
 
     cdef bint add_collection(self, features, int depth) except -1:
-        """Return False, having added nothing, if `features` is no collection."""
+        """Add a list, mapping, set, vector or other iterable. For anything else, add nothing and return False."""
         cdef Py_ssize_t position = 0
         if depth > self.max_depth:
             raise EcrfError(f"the features are nested more than {self.max_depth} deep; flatten them")
@@ -401,7 +422,7 @@ cdef class FeatureReader:
             for item in features:
                 if isinstance(item, (str, bytes)):
                     self.start_name()
-                    self.spelt.add_text(item)
+                    self.pending_text.add_text(item)
                     self.end_name(1)
                 elif isinstance(item, (float, np.floating)):
                     self.add_column(position, item)
@@ -432,15 +453,16 @@ cdef class FeatureReader:
         return True
 
     cdef inline int add_column(self, size_t column, float value) except -1:
+        """Add an entry of a vector, named by its index, unless it is 0."""
         if value != 0:
             self.start_name()
-            self.spelt.add_number(column)
+            self.pending_text.add_number(column)
             self.end_name(value)
         return 0
 
     cdef inline int start_name(self) except -1:
         if self.prefix.size:
-            copy_text(self.spelt.extend(self.prefix.size), self.prefix.data, self.prefix.size)
+            copy_text(self.pending_text.extend(self.prefix.size), self.prefix.data, self.prefix.size)
         return 0
 
     cdef inline int end_name(self, float value) except -1:
@@ -449,11 +471,11 @@ cdef class FeatureReader:
             (<float *>self.values.extend(sizeof(float)))[0] = value
         self.key_count += 1
         self.pending += 1
-        self.bounds[self.pending] = self.spelt.size
-        return self.flush() if self.pending == NAMES_A_FLUSH else 0
+        self.bounds[self.pending] = self.pending_text.size
+        return self.flush() if self.pending == NAMES_PER_FLUSH else 0
 
     cdef int pad_values(self) except -1:
-        """Values of 1 are written only once another follows them, so a batch of nothing else stores none."""
+        """Write the values of 1 that were put off. They wait for some other value, so a batch of ones stores none."""
         cdef Py_ssize_t k, missing = self.key_count - self.values.size // <Py_ssize_t>sizeof(float)
         cdef float *target = <float *>self.values.extend(missing * sizeof(float))
         for k in range(missing):
@@ -461,21 +483,22 @@ cdef class FeatureReader:
         return 0
 
     cdef int flush(self) except -1:
-        cdef uint64_t[NAMES_A_FLUSH + ITEMS_A_STAGE] room
-        cdef uint64_t *keys = room
+        """Hash the pending names, and append their keys or numbers to the output."""
+        cdef uint64_t[NAMES_PER_FLUSH + ITEMS_PER_CHUNK] local_keys
+        cdef uint64_t *keys = local_keys
         cdef int32_t *numbers
-        cdef const char *spelt = self.spelt.data
+        cdef const char *text = self.pending_text.data
         cdef Py_ssize_t k, count = self.pending
         cdef bint numbered = self.names is not None
         if not numbered:
             keys = <uint64_t *>self.keys.extend(count * sizeof(uint64_t))
         for k in range(count):
-            keys[k] = hash_padded(spelt + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
+            keys[k] = hash_padded(text + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
             if numbered:
                 prefetch(self.names.slots + home_slot(keys[k], self.names.bits))
         if numbered:
             numbers = <int32_t *>self.keys.extend(count * sizeof(int32_t))
             for k in range(count):
-                numbers[k] = self.names.add(keys[k], spelt + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
-        self.pending = self.spelt.size = 0
+                numbers[k] = self.names.add(keys[k], text + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
+        self.pending = self.pending_text.size = 0
         return 0

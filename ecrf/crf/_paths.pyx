@@ -1,21 +1,21 @@
-"""Best paths together with their probabilities, for little more than the cost of the probabilities.
+"""Finds best paths and the probabilities of their spans, for little more than the cost of forward-backward.
 
-A path with over half of the probability is the best one, and is then made of each token's likeliest label. So Viterbi
-is needed only where the model is unsure.
+A path with over half of the probability must be the best, and each of its labels then has a marginal above a half. So
+the path is first read from the marginals, and Viterbi runs only if that path has no such majority.
 """
 
 from libc.stdint cimport int32_t, int64_t
 
 from ecrf._core cimport Lattice, Workspace, kernels
 
-cdef double SURE = 0.51  # a half, and room for rounding
+cdef double MAJORITY = 0.51  # a half, and room for rounding
 
 
 def weigh_paths(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[::1] path,
                 double[:, ::1] factors):
     """Fill path[N] and factors[3, N] as `Chain.weighed_paths` describes. The caller checks shapes and offsets.
 
-    False if a score is unusable, or a sequence is beyond the range of float32.
+    Return False if a score is unusable, or if a sequence needs the float64 fallback.
     """
     cdef Py_ssize_t s, first, tokens
     cdef bint usable = True
@@ -31,20 +31,20 @@ def weigh_paths(Workspace work not None, const float[:, :] scores, const int64_t
             if not usable:
                 break
             work.backward(tokens, 1)
-            if not (likeliest(&work.lattice, tokens, &path[first])
-                    and weigh(&work.lattice, first, tokens, &path[first], factors) > SURE):
-                work.load(scores, first, tokens)  # both overwrite only lattice.states
+            if not (pick_majority_labels(&work.lattice, tokens, &path[first])
+                    and write_factors(&work.lattice, first, tokens, &path[first], factors) > MAJORITY):
+                work.load(scores, first, tokens)  # This and Viterbi overwrite only lattice.scores.
                 kernels().viterbi(&work.lattice, tokens, &path[first])
-                weigh(&work.lattice, first, tokens, &path[first], factors)
+                write_factors(&work.lattice, first, tokens, &path[first], factors)
     return usable
 
 
-cdef bint likeliest(const Lattice *lattice, Py_ssize_t tokens, int32_t *path) noexcept nogil:
-    """After backward, each token's label with a marginal above a half. False if a token has none."""
+cdef bint pick_majority_labels(const Lattice *lattice, Py_ssize_t tokens, int32_t *path) noexcept nogil:
+    """Give each token the label whose marginal is above a half, after `backward`. Return False if one has none."""
     cdef Py_ssize_t t, j = 0
     cdef const float *marginals
     for t in range(tokens):
-        marginals = lattice.states + t * lattice.width
+        marginals = lattice.scores + t * lattice.width
         if not marginals[j] > 0.5:
             for j in range(lattice.labels):
                 if marginals[j] > 0.5:
@@ -55,15 +55,20 @@ cdef bint likeliest(const Lattice *lattice, Py_ssize_t tokens, int32_t *path) no
     return True
 
 
-cdef double weigh(const Lattice *lattice, Py_ssize_t first, Py_ssize_t tokens, const int32_t *path,
-                  double[:, ::1] factors) noexcept nogil:
-    """Write the factors of one sequence's path, and return its probability."""
+cdef double write_factors(const Lattice *lattice, Py_ssize_t first, Py_ssize_t tokens, const int32_t *path,
+                          double[:, ::1] factors) noexcept nogil:
+    """Write the factors of one sequence's path y, and return its probability, opening[0] * prod_t step[t].
+
+        opening[t] = alpha[t, y[t]]
+        step[t]    = M[y[t - 1], y[t]] * emit[t, y[t]], or 1 at t = 0
+        closing[t] = beta[t, y[t]] = emit_beta[t, y[t]] / emit[t, y[t]]
+    """
     cdef Py_ssize_t t, cell
-    cdef double step, whole = lattice.alpha[path[0]]
+    cdef double step, probability = lattice.alpha[path[0]]
     for t in range(tokens):
         cell = t * lattice.width + path[t]
-        step = <double>lattice.factors[path[t - 1] * lattice.width + path[t]] * lattice.emit[cell] if t else 1
+        step = <double>lattice.exp_trans[path[t - 1] * lattice.width + path[t]] * lattice.emit[cell] if t else 1
         factors[0, first + t], factors[1, first + t] = lattice.alpha[cell], step
-        factors[2, first + t] = <double>lattice.ahead[cell] / lattice.emit[cell] if lattice.emit[cell] > 0 else 0
-        whole *= step
-    return whole
+        factors[2, first + t] = <double>lattice.emit_beta[cell] / lattice.emit[cell] if lattice.emit[cell] > 0 else 0
+        probability *= step
+    return probability

@@ -15,7 +15,7 @@ class PairSolver:
         tables: _Floats,
         priors: _Floats,
         messages: _Floats,
-        steep_degree: int,
+        safe_degree: int,
     ) -> None: ...
     def sweep(
         self, begins: NDArray[np.int32], ends: NDArray[np.int32], damping: float, backward: bool, maximise: bool
@@ -40,7 +40,7 @@ def sweep(
     evidence: _Ints,
     messages: _Doubles,
     beliefs: _Doubles,
-    work: _Doubles,
+    scratch: _Doubles,
     damping: float,
     backward: bool,
     maximise: bool,
@@ -52,6 +52,6 @@ def decode(
     tables: _Doubles,
     messages: _Doubles,
     beliefs: _Doubles,
-    work: _Doubles,
+    scratch: _Doubles,
     states: _Ints,
 ) -> None: ...

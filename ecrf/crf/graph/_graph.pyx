@@ -1,11 +1,14 @@
-"""Belief propagation, a sweep at a time. ecrf/crf/graph/solver.py describes the arrays; nothing is checked here."""
+"""The inner loops of belief propagation, one sweep for each call.
+
+`ecrf.crf.graph.solver` builds the arrays and documents their shapes. Nothing is checked here.
+"""
 
 from libc.math cimport INFINITY, exp, fabs, log
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 cdef extern from "_kernels/pairs.h" nogil:
     ctypedef struct PairGraph:
-        Py_ssize_t count, steep_degree
+        Py_ssize_t count, safe_degree
         const int32_t *starts
         const int32_t *routes
         const int32_t *cells
@@ -20,7 +23,10 @@ cdef extern from "_kernels/pairs.h" nogil:
 
 
 cdef class PairSolver:
-    """Passes vector messages in place. It fills `priors`, and keeps its arrays alive."""
+    """Runs the pairwise kernel of `_kernels/pairs.h`, which updates `messages` in place.
+
+    The constructor fills `priors`, and holds on to the arrays because the kernel keeps pointers into them.
+    """
 
     cdef PairGraph graph
     cdef tuple arrays
@@ -34,10 +40,10 @@ cdef class PairSolver:
         const float[:, :, ::1] tables,
         float[:, ::1] priors,
         float[:, ::1] messages,
-        Py_ssize_t steep_degree,
+        Py_ssize_t safe_degree,
     ):
         self.arrays = starts, routes, cells, scores, tables, priors, messages
-        self.graph.count, self.graph.steep_degree = cells.shape[0], steep_degree
+        self.graph.count, self.graph.safe_degree = cells.shape[0], safe_degree
         self.graph.starts, self.graph.routes, self.graph.cells = &starts[0], &routes[0, 0], &cells[0, 0]
         self.graph.scores, self.graph.tables = &scores[0], &tables[0, 0, 0]
         self.graph.priors, self.graph.messages = &priors[0, 0], &messages[0, 0]
@@ -45,13 +51,14 @@ cdef class PairSolver:
             pair_priors(cells.shape[0], &cells[0, 0], &scores[0], &priors[0, 0])
 
     def sweep(self, const int32_t[::1] begins, const int32_t[::1] ends, float damping, bint backward, bint maximise):
-        """Reply to each variable's slots begins[v]:ends[v]. Return the largest log change before damping."""
+        """Reply to each variable's slots begins[v]:ends[v]. Return the largest change of a log message, undamped."""
         cdef double ratio
         with nogil:
             ratio = pair_sweep(self.graph, &begins[0], &ends[0], damping, backward, maximise)
         return log(ratio)
 
     def beliefs(self, double[::1] probabilities):
+        """Fill probabilities[all states] with the normalised beliefs."""
         with nogil:
             pair_beliefs(self.graph, &probabilities[0])
 
@@ -66,8 +73,11 @@ def search(
     int64_t[::1] depths,
     uint8_t[::1] seen,
 ):
-    """Order variables and factors breadth first. Variable v is in the factors neighbours[starts[v]:starts[v + 1]]."""
-    cdef Py_ssize_t n = variable_order.shape[0], head = 0, tail = 0, found = 0, root, v, k, f, e
+    """Order the variables and factors breadth first, and set each variable's depth.
+
+    Variable v is in the factors neighbours[starts[v]:starts[v + 1]]. seen[V + F] and depths[V] must start as zeros.
+    """
+    cdef Py_ssize_t n = variable_order.shape[0], head = 0, tail = 0, factor_count = 0, root, v, k, f, e
     with nogil:
         for root in range(n):
             if not seen[root]:
@@ -82,8 +92,8 @@ def search(
                     if seen[n + f]:
                         continue
                     seen[n + f] = True
-                    factor_order[found] = f
-                    found += 1
+                    factor_order[factor_count] = f
+                    factor_count += 1
                     for e in range(factors[f, 0], factors[f, 1]):
                         if not seen[edges[e, 0]]:
                             seen[edges[e, 0]] = True
@@ -92,11 +102,11 @@ def search(
                             tail += 1
 
 
-cdef inline void join(
+cdef inline void fill_joint(
     const int64_t *edges, Py_ssize_t arity, const double *table, const double *messages, const double *beliefs,
     double *joint,
 ) noexcept nogil:
-    """joint[cell] = table[cell] + the sum over the factor's variables of (belief - the factor's own message)."""
+    """Fill a factor's joint log belief, in C order: joint(x) = table(x) + sum_v (b[v](x[v]) - m[f -> v](x[v]))."""
     cdef Py_ssize_t cells = 1, a, c, s, n
     cdef double before
     joint[0] = 0
@@ -111,10 +121,13 @@ cdef inline void join(
         joint[c] += table[c]
 
 
-cdef inline double gather(
+cdef inline double marginalise(
     const double *joint, Py_ssize_t blocks, Py_ssize_t stride, Py_ssize_t run, bint maximise
 ) noexcept nogil:
-    """The maximum or log-sum-exp of the cells with one state of one variable: `blocks` runs, `stride` apart."""
+    """Return the log-sum-exp, or the maximum, of the cells in which one variable has one state.
+
+    Those cells are `blocks` runs of `run` cells each, which start `stride` apart.
+    """
     cdef double top = -INFINITY, total = 0
     cdef Py_ssize_t b, c
     for b in range(blocks):
@@ -139,36 +152,49 @@ def sweep(
     const int64_t[::1] evidence,
     double[::1] messages,
     double[::1] beliefs,
-    double[:, ::1] work,
+    double[:, ::1] scratch,
     double damping,
     bint backward,
     bint maximise,
 ):
-    """Update every factor's log messages, and the beliefs with them. Return the largest change before damping."""
-    cdef Py_ssize_t count = order.shape[0], i, f, e, s, n, run, blocks, own, sent
+    """Update the messages of every factor in `order`. Return the largest change of a message before damping.
+
+    All values are logarithms. Factor f sends each of its variables v a message m, and b is a variable's belief:
+
+        b[v](s)      = unary[v](s) + sum_f m[f -> v](s)
+        cavity[v](s) = b[v](s) - m[f -> v](s)
+        joint(x)     = table(x) + sum_v cavity[v](x[v])
+        reply(s)     = log sum_{x: x[v] = s} exp(joint(x)) - cavity[v](s)    (sum-product)
+        reply(s)     = max_{x: x[v] = s} joint(x) - cavity[v](s)             (max-product)
+        m[f -> v]   += (1 - damping) * (reply - max(reply) - m[f -> v])
+
+    The cavity is the variable's message to the factor. It is never stored, because each belief is updated along with
+    the message. A variable with evidence gets no messages. scratch is [2, cells of the largest table].
+    """
+    cdef Py_ssize_t count = order.shape[0], i, f, e, s, n, run, blocks, belief_start, message_start
     cdef double change = 0, top, step
-    cdef double *joint = &work[0, 0]
-    cdef double *reply = &work[1, 0]
+    cdef double *joint = &scratch[0, 0]
+    cdef double *reply = &scratch[1, 0]
     with nogil:
         for i in range(count):
             f = order[count - 1 - i if backward else i]
             e = factors[f, 0]
-            join(&edges[e, 0], factors[f, 1] - e, &tables[factors[f, 2]], &messages[0], &beliefs[0], joint)
+            fill_joint(&edges[e, 0], factors[f, 1] - e, &tables[factors[f, 2]], &messages[0], &beliefs[0], joint)
             blocks, run = 1, factors[f, 3]
             for e in range(factors[f, 0], factors[f, 1]):
-                n, own, sent = edges[e, 1], edges[e, 2], edges[e, 3]
+                n, belief_start, message_start = edges[e, 1], edges[e, 2], edges[e, 3]
                 run //= n
                 if evidence[edges[e, 0]] < 0:
                     top = -INFINITY
                     for s in range(n):
-                        reply[s] = gather(joint + s * run, blocks, n * run, run, maximise)
-                        reply[s] -= beliefs[own + s] - messages[sent + s]
+                        reply[s] = marginalise(joint + s * run, blocks, n * run, run, maximise)
+                        reply[s] -= beliefs[belief_start + s] - messages[message_start + s]
                         top = max(top, reply[s])
                     for s in range(n):
-                        step = reply[s] - top - messages[sent + s]
+                        step = reply[s] - top - messages[message_start + s]
                         change = max(change, fabs(step))
-                        messages[sent + s] += (1 - damping) * step
-                        beliefs[own + s] += (1 - damping) * step
+                        messages[message_start + s] += (1 - damping) * step
+                        beliefs[belief_start + s] += (1 - damping) * step
                 blocks *= n
     return change
 
@@ -180,20 +206,21 @@ def decode(
     const double[::1] tables,
     const double[::1] messages,
     double[::1] beliefs,
-    double[:, ::1] work,
+    double[:, ::1] scratch,
     int64_t[::1] states,
 ):
-    """Give each factor in turn its best cell that agrees with the states chosen so far, so that ties stay consistent.
+    """Fill states[V] with a joint labelling, after max-product.
 
-    A choice is recorded by setting the beliefs of the variable's other states to minus infinity.
+    Each factor in turn takes its best cell that agrees with the states chosen so far, so ties are broken consistently.
+    A choice is recorded by setting the beliefs of the variable's other states to -inf.
     """
     cdef Py_ssize_t i, f, e, s, c, best
-    cdef double *joint = &work[0, 0]
+    cdef double *joint = &scratch[0, 0]
     with nogil:
         for i in range(order.shape[0]):
             f = order[i]
             e = factors[f, 0]
-            join(&edges[e, 0], factors[f, 1] - e, &tables[factors[f, 2]], &messages[0], &beliefs[0], joint)
+            fill_joint(&edges[e, 0], factors[f, 1] - e, &tables[factors[f, 2]], &messages[0], &beliefs[0], joint)
             best = 0
             for c in range(factors[f, 3]):
                 if joint[c] > joint[best]:
