@@ -42,26 +42,28 @@ small_lattices = st.builds(
 )
 
 
-def whole(scores):
+def single_sequence(scores):
     return np.array([0, len(scores)])
 
 
 @given(small_lattices)
 def test_the_float64_recursions_match_enumeration(lattice):
-    paths, log_chances = all_paths(*lattice)
-    log_partition, marginals, steps = forward_backward(*lattice)
-    taken, chances = np.eye(len(steps))[paths], np.exp(log_chances)
-    best = paths[log_chances.argmax()]
+    paths, log_probabilities = all_paths(*lattice)
+    log_partition, marginals, transition_counts = forward_backward(*lattice)
+    one_hot, probabilities = np.eye(len(transition_counts))[paths], np.exp(log_probabilities)
+    best = paths[log_probabilities.argmax()]
     assert best_score(*lattice) == pytest.approx(path_score(*lattice, best), abs=1e-9)
-    assert log_partition == pytest.approx(path_score(*lattice, best) - log_chances.max(), abs=1e-9)
-    assert_allclose(marginals, np.einsum("p,ptl->tl", chances, taken), atol=1e-9)
-    assert_allclose(steps, np.einsum("p,pti,ptj->ij", chances, taken[:, :-1], taken[:, 1:]), atol=1e-9)
+    assert log_partition == pytest.approx(path_score(*lattice, best) - log_probabilities.max(), abs=1e-9)
+    assert_allclose(marginals, np.einsum("p,ptl->tl", probabilities, one_hot), atol=1e-9)
+    assert_allclose(
+        transition_counts, np.einsum("p,pti,ptj->ij", probabilities, one_hot[:, :-1], one_hot[:, 1:]), atol=1e-9
+    )
 
 
 @given(small_lattices)
 def test_viterbi_finds_the_best_path(lattice):
     scores, transitions = lattice
-    path = bare_chain(transitions).viterbi(scores, whole(scores))
+    path = bare_chain(transitions).viterbi(scores, single_sequence(scores))
     best = max(path_score(*lattice, other) for other in all_paths(*lattice)[0])
     assert path_score(*lattice, path) == pytest.approx(best, abs=1e-4)
 
@@ -69,23 +71,25 @@ def test_viterbi_finds_the_best_path(lattice):
 @given(small_lattices, st.integers(1, 40))
 def test_nbest_lists_the_best_paths_in_order(lattice, n):
     scores, transitions = lattice
-    paths, log_chances = all_paths(*lattice)
-    chance_of = dict(zip(map(tuple, paths), log_chances, strict=True))
-    found, (found_chances,) = bare_chain(transitions).nbest(scores, whole(scores), n)
-    count = min(n, np.isfinite(log_chances).sum())
-    assert_allclose(found_chances[:count], np.sort(log_chances)[::-1][:count], atol=2e-4)
-    assert_allclose(found_chances[:count], [chance_of[tuple(path)] for path in found[:count]], atol=2e-4)
-    assert len(set(map(tuple, found[:count]))) == count
-    assert (found[count:] == -1).all()
-    assert (found_chances[count:] == -np.inf).all()
+    paths, log_probabilities = all_paths(*lattice)
+    log_probability_of = dict(zip(map(tuple, paths), log_probabilities, strict=True))
+    ranked, (ranked_log_probabilities,) = bare_chain(transitions).nbest(scores, single_sequence(scores), n)
+    count = min(n, np.isfinite(log_probabilities).sum())
+    assert_allclose(ranked_log_probabilities[:count], np.sort(log_probabilities)[::-1][:count], atol=2e-4)
+    assert_allclose(
+        ranked_log_probabilities[:count], [log_probability_of[tuple(path)] for path in ranked[:count]], atol=2e-4
+    )
+    assert len(set(map(tuple, ranked[:count]))) == count
+    assert (ranked[count:] == -1).all()
+    assert (ranked_log_probabilities[count:] == -np.inf).all()
 
 
 @given(small_lattices)
 def test_marginals_sum_the_paths(lattice):
     scores, transitions = lattice
-    paths, log_chances = all_paths(*lattice)
-    marginals = bare_chain(transitions).marginals(scores, whole(scores))
-    expected = np.einsum("p,ptl->tl", np.exp(log_chances), np.eye(len(transitions))[paths])
+    paths, log_probabilities = all_paths(*lattice)
+    marginals = bare_chain(transitions).marginals(scores, single_sequence(scores))
+    expected = np.einsum("p,ptl->tl", np.exp(log_probabilities), np.eye(len(transitions))[paths])
     assert_allclose(marginals, expected, atol=2e-5)
     assert (marginals[scores == -np.inf] == 0).all()
 
@@ -93,26 +97,28 @@ def test_marginals_sum_the_paths(lattice):
 @given(small_lattices, st.integers(0, 3))
 def test_span_probabilities_sum_the_paths(lattice, rank):
     scores, transitions = lattice
-    paths, log_chances = all_paths(*lattice)
-    path, size = paths[np.argsort(-log_chances)[rank % len(paths)]], len(scores)
+    paths, log_probabilities = all_paths(*lattice)
+    path, size = paths[np.argsort(-log_probabilities)[rank % len(paths)]], len(scores)
     following = np.pad(paths, [(0, 0), (0, 1)], constant_values=-2)
     spans = [(a, b, c) for a in range(size) for b in range(a + 1, size + 1) for c in range(-1, len(transitions))]
     expected = [
-        np.exp(log_chances[(paths[:, a:b] == path[a:b]).all(axis=1) & (following[:, b] != barred)]).sum()
+        np.exp(log_probabilities[(paths[:, a:b] == path[a:b]).all(axis=1) & (following[:, b] != barred)]).sum()
         for a, b, barred in spans
     ]
-    assert_allclose(bare_chain(transitions).span_probabilities(scores, whole(scores), path, spans), expected, atol=2e-5)
+    assert_allclose(
+        bare_chain(transitions).span_probabilities(scores, single_sequence(scores), path, spans), expected, atol=2e-5
+    )
 
 
 def assert_matches_float64(scores, transitions):
-    chain, starts = bare_chain(transitions), whole(scores)
+    chain, starts = bare_chain(transitions), single_sequence(scores)
     log_partition, marginals, _ = forward_backward(scores, transitions)
     best = best_score(scores, transitions)
     path = chain.viterbi(scores, starts)
     assert path_score(scores, transitions, path) == pytest.approx(best, abs=1e-3)
     assert_allclose(chain.marginals(scores, starts), marginals, atol=2e-5)
-    log_chance = pytest.approx(best - log_partition, abs=1e-4 + 1e-6 * len(scores))
-    assert chain.nbest(scores, starts, 2)[1][0, 0] == log_chance
+    log_probability = pytest.approx(best - log_partition, abs=1e-4 + 1e-6 * len(scores))
+    assert chain.nbest(scores, starts, 2)[1][0, 0] == log_probability
     single = chain.span_probabilities(scores, starts, path, [(t, t + 1, -1) for t in range(len(scores))])
     assert_allclose(single, marginals[np.arange(len(path)), path], atol=2e-5)
 
@@ -133,11 +139,11 @@ def test_constraints_that_force_an_improbable_transition(penalty):
     """Staying is free and changing costs `penalty`. The ends differ, so each place for the change is as likely."""
     scores = np.zeros((6, 2), np.float32)
     scores[0, 1] = scores[-1, 0] = -np.inf
-    marginals = bare_chain((np.eye(2) - 1) * penalty).marginals(scores, whole(scores))
+    marginals = bare_chain((np.eye(2) - 1) * penalty).marginals(scores, single_sequence(scores))
     assert_allclose(marginals[:, 1], np.linspace(0, 1, 6), atol=1e-6)
 
 
-def test_a_path_too_faint_for_float32_can_still_win():
+def test_a_path_that_underflows_float32_can_still_win():
     scores = np.array([[0, -120], [-60, 0], [-60, 0], [-60, 0]], np.float32)
     assert_matches_float64(scores, np.array([[0, -500], [-500, 0]], np.float32))
 
@@ -146,15 +152,15 @@ def test_a_batch_equals_its_sequences_one_by_one():
     scores, transitions = random_lattice(0, 30, 11, transition_scale=11, forbidden=0.7)
     chain, starts = bare_chain(transitions), np.array([0, 0, 12, 13, 13, 16, 30, 30])
     path, marginals = chain.viterbi(scores, starts), chain.marginals(scores, starts)
-    paths, log_chances = chain.nbest(scores, starts, 3)
+    paths, log_probabilities = chain.nbest(scores, starts, 3)
     for s, (first, end) in enumerate(pairwise(starts)):
         alone = scores[first:end], np.array([0, end - first])
         assert_array_equal(path[first:end], chain.viterbi(*alone))
         assert_array_equal(marginals[first:end], chain.marginals(*alone))
         assert_array_equal(paths[:, first:end], chain.nbest(*alone, 3)[0])
-        assert_array_equal(log_chances[s], chain.nbest(*alone, 3)[1][0])
+        assert_array_equal(log_probabilities[s], chain.nbest(*alone, 3)[1][0])
     whole_sequences = chain.span_probabilities(scores, starts, path, [(0, 12, 0), (13, 16, 0), (16, 30, 0)])
-    assert_allclose(whole_sequences, np.exp(log_chances[[1, 4, 5], 0]), atol=2e-5)
+    assert_allclose(whole_sequences, np.exp(log_probabilities[[1, 4, 5], 0]), atol=2e-5)
 
 
 @pytest.mark.parametrize("job", ["viterbi", "marginals", "nbest", "span_probabilities"])
@@ -183,7 +189,7 @@ def test_ctrl_c_stops_a_long_batch(job):
 
 def test_kernels_leave_denormal_numbers_switched_on():
     scores, transitions = random_lattice(0, 9, 5)
-    bare_chain(transitions).marginals(scores, whole(scores))
+    bare_chain(transitions).marginals(scores, single_sequence(scores))
     assert sys.float_info.min / 4 * 4 == sys.float_info.min
 
 

@@ -15,7 +15,7 @@ from ecrf._core import marginal_dicts
 from ecrf.crf._hashing import NameTable
 from ecrf.crf.chain import Chain
 from ecrf.crf.constraints import Constraints, apply_constraints
-from ecrf.crf.features import number_labels, read_features, read_labels, read_numbered
+from ecrf.crf.features import number_labels, read_features, read_labels, read_training_features
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.crf.sequences import Floats, Ids, Offsets, offsets_of
 from ecrf.crf.training import Progress, train_chain
@@ -39,14 +39,14 @@ class CRF:
     n_jobs: threads for training, or -1 for one on each core. The same number always gives the same model.
     progress: called after each iteration with its `iteration`, `max_iterations` and `objective`.
 
-    `constraints`, wherever it is taken, has None or a dict for each sequence. The dict maps a token's position to its
-    label, to a set of allowed labels, or to {label: confidence}, where 0 forbids the label and 1 forces it.
+    The prediction methods take `constraints`, which has None or a dict for each sequence. The dict maps a token's
+    position to its label, to a set of allowed labels, or to {label: confidence}, where 0 forbids and 1 forces.
     """
 
     n_iter_: int
     objective_: float | None
     _chain: Chain
-    _names: dict[str, NDArray[Any]]  # of the chain's keys: "names", their UTF-8 end to end, and "name_lengths"
+    _names: dict[str, NDArray[Any]]  # the attributes' "names", as concatenated UTF-8, and "name_lengths"
 
     def __init__(
         self,
@@ -74,11 +74,14 @@ class CRF:
         self.progress = progress
 
     def fit(self, X: Iterable[Any], y: Iterable[Iterable[str]], *, sample_weight: ArrayLike | None = None) -> Self:
-        """Train, with an optional weight for each sequence. If it fails or is interrupted, the old model stays."""
+        """Train on X and y, with an optional weight for each sequence.
+
+        If training fails or is interrupted, the previous model is kept.
+        """
         if self.progress is not None and not callable(self.progress):
             raise EcrfError(f"progress is {self.progress!r:.40}; give a function of one argument, such as print")
         names = NameTable()
-        sequences = read_numbered(X, names)
+        sequences = read_training_features(X, names)
         token_labels = read_labels(y, sequences.starts)
         labels = tuple(sorted(map(str.__str__, set(token_labels))))
         reports: list[Progress] = []
@@ -111,15 +114,15 @@ class CRF:
         return self
 
     def predict(self, X: Iterable[Any], *, constraints: Constraints | None = None) -> list[list[str]]:
-        """The most probable labels of each sequence."""
-        scores, starts = self._scores(X, constraints)
+        """Return the most probable labels of each sequence."""
+        scores, starts = self._compute_scores(X, constraints)
         return self._chain.best_labels(scores, starts)
 
     def predict_nbest(
         self, X: Iterable[Any], n: int, *, constraints: Constraints | None = None
     ) -> list[list[tuple[list[str], float]]]:
-        """For each sequence, up to n (labels, log-probability) pairs, best first."""
-        scores, starts = self._scores(X, constraints)
+        """Return up to n (labels, log-probability) pairs for each sequence, best first."""
+        scores, starts = self._compute_scores(X, constraints)
         paths, log_probabilities = self._chain.nbest(scores, starts, n)
         labels = np.array(self._chain.labels, object)
         return [
@@ -128,16 +131,16 @@ class CRF:
         ]
 
     def predict_proba(self, X: Iterable[Any], *, constraints: Constraints | None = None) -> list[Floats]:
-        """For each sequence, a [tokens, labels] array of marginal probabilities, with columns as in `classes_`."""
-        scores, starts = self._scores(X, constraints)
+        """Return a [tokens, labels] array of marginals for each sequence, with columns in the order of `classes_`."""
+        scores, starts = self._compute_scores(X, constraints)
         marginals = self._chain.marginals(scores, starts)
         return [marginals[first:end] for first, end in pairwise(starts.tolist())]
 
     def predict_marginals(
         self, X: Iterable[Any], *, constraints: Constraints | None = None
     ) -> list[list[dict[str, float]]]:
-        """`predict_proba` as a {label: probability} dict for each token, the form that sklearn-crfsuite gives."""
-        scores, starts = self._scores(X, constraints)
+        """Return the marginals as a {label: probability} dict for each token, as sklearn-crfsuite does."""
+        scores, starts = self._compute_scores(X, constraints)
         return marginal_dicts(self._chain.marginals(scores, starts), starts, self._chain.labels)
 
     def span_probabilities(
@@ -148,72 +151,76 @@ class CRF:
         *,
         constraints: Constraints | None = None,
     ) -> list[list[float]]:
-        """For each (start, end) listed for a sequence, the probability that all of tokens start:end are as in y."""
-        scores, starts = self._scores(X, constraints)
+        """Return, for each (start, end) listed for a sequence, the probability that its tokens are labelled as in y."""
+        scores, starts = self._compute_scores(X, constraints)
         path = number_labels(read_labels(y, starts), self._chain.labels, starts)
-        table, offsets = _span_table(spans, starts)
+        table, offsets = _flatten_spans(spans, starts)
         order = np.argsort(table[:, 0], kind="stable")
         probabilities = np.empty(len(table))
         probabilities[order] = self._chain.span_probabilities(scores, starts, path, table[order])
         return [probabilities[first:end].tolist() for first, end in pairwise(offsets)]
 
     def score(self, X: Iterable[Any], y: Iterable[Iterable[str]]) -> float:
-        """The share of tokens labelled as in y, which may hold labels that the model lacks."""
-        scores, starts = self._scores(X, None)
-        truth = read_labels(y, starts)
-        if not truth:
+        """Return the share of tokens that are labelled as in y. y may hold labels that the model lacks."""
+        scores, starts = self._compute_scores(X, None)
+        gold = read_labels(y, starts)
+        if not gold:
             raise EcrfError("X has no tokens to score; give at least one labelled sequence")
-        right: int = sum(map(operator.eq, truth, self._labels_of(self._chain.viterbi(scores, starts))))
-        return right / len(truth)
+        correct: int = sum(map(operator.eq, gold, self._name_labels(self._chain.viterbi(scores, starts))))
+        return correct / len(gold)
 
     @property
     def classes_(self) -> list[str]:
         """The labels, sorted."""
-        return list(self._fitted().labels)
+        return list(self._get_chain().labels)
 
     @property
     def state_features_(self) -> dict[tuple[str, str], float]:
-        """{(attribute, label): weight} for the weights that are not 0. It is built anew at each use."""
-        chain = self._fitted()
+        """The state weights that are not 0, as {(attribute, label): weight}. The dict is rebuilt on each access."""
+        chain = self._get_chain()
         text = self._names["names"].tobytes()
-        names = [_decoded(text[first:end]) for first, end in pairwise(offsets_of(self._names["name_lengths"]).tolist())]
+        names = [
+            _decode_name(text[first:end]) for first, end in pairwise(offsets_of(self._names["name_lengths"]).tolist())
+        ]
         _, label_ids, weights = chain.to_weights()
         attributes = np.repeat(np.array(names, object), chain.to_arrays()["counts"])
-        return dict(zip(zip(attributes, self._labels_of(label_ids), strict=True), weights.tolist(), strict=True))
+        return dict(zip(zip(attributes, self._name_labels(label_ids), strict=True), weights.tolist(), strict=True))
 
     @property
     def transition_features_(self) -> dict[tuple[str, str], float]:
-        """{(label, next label): weight} for the weights that are not 0."""
-        labels, transitions = self._fitted().labels, self._chain.transitions
+        """The transition weights that are not 0, as {(label, next label): weight}."""
+        labels, transitions = self._get_chain().labels, self._chain.transitions
         return {(labels[i], labels[j]): float(transitions[i, j]) for i, j in np.argwhere(transitions)}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model, and every option but `progress`, as arrays and JSON."""
-        chain = self._fitted()
-        options = {name: _plain(value) for name, value in self.get_params().items() if name != "progress"}
+        chain = self._get_chain()
+        options = {name: _to_json_value(value) for name, value in self.get_params().items() if name != "progress"}
         outcome = {"iterations": self.n_iter_, "objective": self.objective_}
         metadata = {"content": _CONTENT, "labels": chain.labels, "options": options, **outcome}
         write_model(path, metadata, chain.to_arrays() | self._names)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a file that `save` wrote. It is checked in full, and no code in it can run."""
+        """Read a model that `save` wrote. The file is validated, and cannot run code."""
         metadata, arrays = read_model(path)
         if metadata.get("content") != _CONTENT:
             raise EcrfError(f"{os.fspath(path)} was not written by CRF.save; open an extractor's model with ecrf.load")
         try:
-            model = cls(**{name: _plain(value) for name, value in dict(metadata["options"]).items()})
+            model = cls(**{name: _to_json_value(value) for name, value in dict(metadata["options"]).items()})
             model._chain = Chain.from_arrays(metadata["labels"], arrays)
-            model._names = _checked_names(arrays, len(model._chain.keys))
+            model._names = _check_names(arrays, len(model._chain.keys))
             model.n_iter_, model.objective_ = int(metadata["iterations"]), metadata["objective"]
         except (KeyError, OverflowError, TypeError, ValueError) as error:
             raise EcrfError(f"the model {os.fspath(path)} is damaged; fetch or train it again") from error
         return model
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the constructor's options. `deep` is for scikit-learn, and has no effect."""
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
     def set_params(self, **options: Any) -> Self:
+        """Change options by name. They take effect at the next `fit`."""
         known = self.get_params()
         if unknown := sorted(options.keys() - known.keys()):
             raise EcrfError(f"CRF has no option {unknown[0]!r}; choose from {', '.join(known)}")
@@ -230,68 +237,69 @@ class CRF:
         return hasattr(self, "_chain")
 
     def __sklearn_tags__(self) -> Any:
-        # Only scikit-learn calls this. It is not tagged a classifier, whose folds would be stratified by y.
+        # Only scikit-learn calls this, so it is installed. A classifier's tag would make it stratify folds by y.
         utils = importlib.import_module("sklearn.utils")
         return utils.Tags(None, utils.TargetTags(required=True), input_tags=utils.InputTags(two_d_array=False))
 
-    def _fitted(self) -> Chain:
+    def _get_chain(self) -> Chain:
         if not self.__sklearn_is_fitted__():
             raise _NotFittedError("this CRF has not been trained; call fit, or open a saved one with CRF.load")
         return self._chain
 
-    def _scores(self, X: Iterable[Any], constraints: Constraints | None) -> tuple[Floats, Offsets]:
-        chain = self._fitted()
+    def _compute_scores(self, X: Iterable[Any], constraints: Constraints | None) -> tuple[Floats, Offsets]:
+        """Return the [N, L] label scores of X with the constraints applied, and the offsets of its sequences."""
+        chain = self._get_chain()
         starts, indptr, keys, values = read_features(X)
         scores = chain.unchecked_scores(indptr, keys, values)
         if constraints is not None:
             apply_constraints(scores, starts, chain.labels, constraints)
         return scores, starts
 
-    def _labels_of(self, label_ids: Ids | NDArray[np.uint16]) -> list[str]:
+    def _name_labels(self, label_ids: Ids | NDArray[np.uint16]) -> list[str]:
         labels: list[str] = np.array(self._chain.labels, object)[label_ids].tolist()
         return labels
 
 
 class _NotFittedError(EcrfError, AttributeError):
-    """Also an AttributeError, so that hasattr(model, "classes_") is simply false."""
+    """The CRF has not been trained. As an AttributeError, it makes hasattr(model, "classes_") false."""
 
 
-def _span_table(spans: Iterable[Iterable[tuple[int, int]]], starts: Offsets) -> tuple[Offsets, list[int]]:
-    """The spans in the form that `Chain` takes, and where each sequence's begin."""
+def _flatten_spans(spans: Iterable[Iterable[tuple[int, int]]], starts: Offsets) -> tuple[Offsets, list[int]]:
+    """Return all spans as the [K, 3] array that `Chain` takes, and the offset of each sequence's spans in it."""
     try:
-        lists = [[(operator.index(first), operator.index(end)) for first, end in listed] for listed in spans]
+        lists = [[(operator.index(first), operator.index(end)) for first, end in pairs] for pairs in spans]
     except (TypeError, ValueError):
         lists = None
     if lists is None or len(lists) != len(starts) - 1:
         raise EcrfError("the spans do not match X; give a list of (start, end) pairs for each sequence")
     rows = []
-    for number, (listed, (offset, limit)) in enumerate(zip(lists, pairwise(starts.tolist()), strict=True)):
-        for first, end in listed:
+    for number, (pairs, (offset, limit)) in enumerate(zip(lists, pairwise(starts.tolist()), strict=True)):
+        for first, end in pairs:
             if not 0 <= first < end <= limit - offset:
                 raise EcrfError(
                     f"sequence {number} has {limit - offset} tokens and the span {first, end}; "
                     "give 0 <= start < end <= its length"
                 )
             rows.append((offset + first, offset + end, -1))
-    return np.array(rows, np.int64).reshape(-1, 3), offsets_of([len(listed) for listed in lists]).tolist()
+    return np.array(rows, np.int64).reshape(-1, 3), offsets_of([len(pairs) for pairs in lists]).tolist()
 
 
-def _plain(option: object) -> Any:
-    """An option as JSON holds it: a parameter search gives NumPy's scalars."""
+def _to_json_value(option: object) -> Any:
+    """Convert an option to a type that JSON can hold. A parameter search passes NumPy scalars, for example."""
     if isinstance(option, np.generic):
         return option.item()
     return option if option is None or isinstance(option, str | int) else float(option)  # type: ignore[arg-type]
 
 
-def _checked_names(arrays: Mapping[str, NDArray[Any]], count: int) -> dict[str, NDArray[Any]]:
+def _check_names(arrays: Mapping[str, NDArray[Any]], count: int) -> dict[str, NDArray[Any]]:
     text, lengths = arrays["names"], arrays["name_lengths"]
-    forms: tuple[object, ...] = text.dtype, text.shape, lengths.dtype, lengths.shape
-    if forms != (np.uint8, (lengths.sum(dtype=np.int64),), np.uint32, (count,)):
+    layout: tuple[object, ...] = text.dtype, text.shape, lengths.dtype, lengths.shape
+    if layout != (np.uint8, (lengths.sum(dtype=np.int64),), np.uint32, (count,)):
         raise ValueError("the names do not match the keys")
     return {"names": text, "name_lengths": lengths}
 
 
-def _decoded(name: bytes) -> str:
+def _decode_name(name: bytes) -> str:
     try:
         return name.decode("utf-8", "surrogatepass")
     except UnicodeDecodeError:  # It was given as bytes.

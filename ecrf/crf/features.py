@@ -1,4 +1,4 @@
-"""Users' features and labels to arrays.
+"""Converts the features and labels that `ecrf.CRF` is given to arrays.
 
 A token is a dict or a list of strings, with the attribute names and values that CRFsuite would give it:
 
@@ -8,8 +8,8 @@ A token is a dict or a list of strings, with the attribute names and values that
     {"left": {"word": "the"}}   left:word:the = 1
     ["cat", "noun"]             cat = 1, noun = 1
 
-A vector of numbers has an attribute for each entry that is not 0, named by its index. It may stand as a token or as a
-value, and a matrix may stand as a sequence.
+A vector of numbers has an attribute for each entry that is not 0, named by its index. A vector may be a token or the
+value of a feature, and a matrix may be a sequence.
 """
 
 from collections.abc import Iterable, Mapping
@@ -18,26 +18,30 @@ from typing import Any
 import numpy as np
 
 from ecrf.crf._hashing import FeatureReader, NameTable
-from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, check_values, place_of
+from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, check_values, describe_token
 from ecrf.errors import EcrfError
 
 
-def read_numbered(X: Iterable[Any], names: NameTable) -> NumberedSequences:
-    """Read a training set, and record its attributes in `names`."""
+def read_training_features(X: Iterable[Any], names: NameTable) -> NumberedSequences:
+    """Read a training set, numbering its attributes and recording their names in `names`."""
     return NumberedSequences(*read_features(X, names), *names.keys_and_counts())
 
 
 def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Offsets, Offsets, Any, Floats | None]:
-    """The arrays of `Sequences`, with numbers for keys if `names` is given. X is read once, so may be a generator."""
-    if type(X) is not list and (not _is_series(X) or hasattr(X, "tocsr")):
+    """Return the arrays of `Sequences`: starts, indptr, keys and values.
+
+    If `names` is given, attribute numbers take the place of keys. X is read once, so it may be a generator.
+    """
+    # Testing for a plain list first skips the abstract base classes, which are slow beside a short sequence.
+    if type(X) is not list and (not _is_list_like(X) or hasattr(X, "tocsr")):
         raise EcrfError(f"X is of type {type(X).__name__}; give a list of sequences, each a list of tokens or a matrix")
     reader = FeatureReader(names)
     for number, sequence in enumerate(X):
-        if type(sequence) is not list and not _is_series(sequence := _unwrapped(sequence)):
+        if type(sequence) is not list and not _is_list_like(sequence := _unwrap_sequence(sequence)):
             raise EcrfError(f"sequence {number} is {sequence!r:.40}; give X as a list of sequences of tokens")
         first_token = reader.token_count
         try:
-            if type(sequence) is not list and (matrix := _as_matrix(sequence)) is not None:
+            if type(sequence) is not list and (matrix := _to_csr(sequence)) is not None:
                 reader.add_rows(*matrix)
             else:
                 reader.add_tokens(sequence)
@@ -49,13 +53,13 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Off
 
 
 def read_labels(y: Iterable[Iterable[str]], starts: Offsets) -> list[str]:
-    """The labels of all tokens, checked against the sequences' lengths."""
-    if not _is_series(y):
+    """Return the labels of all tokens as one list, after checking them against the sequences' lengths."""
+    if not _is_list_like(y):
         raise EcrfError(f"y is {y!r:.40}; give a list of labels for each sequence")
     labels: list[str] = []
     ends: list[int] = []
     for row in y:
-        if not _is_series(row):
+        if type(row) is not list and not _is_list_like(row):
             raise EcrfError(f"the labels of sequence {len(ends)} are {row!r:.40}; give a list with one for each token")
         labels.extend(row)
         ends.append(len(labels))
@@ -63,43 +67,44 @@ def read_labels(y: Iterable[Iterable[str]], starts: Offsets) -> list[str]:
         raise EcrfError(f"X has {len(starts) - 1} sequences and y has {len(ends)}; give labels for each sequence")
     if (wrong := starts[1:] != ends).any():
         number = int(wrong.argmax())
-        length, given = starts[number + 1] - starts[number], ends[number] - starts[number]
-        raise EcrfError(f"sequence {number} has {length} tokens and {given} labels; give one for each token")
-    if not all(issubclass(kind, str) for kind in set(map(type, labels))):
+        length, label_count = starts[number + 1] - starts[number], ends[number] - starts[number]
+        raise EcrfError(f"sequence {number} has {length} tokens and {label_count} labels; give one for each token")
+    if not all(issubclass(label_type, str) for label_type in set(map(type, labels))):
         token = next(token for token, label in enumerate(labels) if not isinstance(label, str))
-        raise EcrfError(f"{place_of(token, starts)} has the label {labels[token]!r:.40}; give labels as strings")
+        raise EcrfError(f"{describe_token(token, starts)} has the label {labels[token]!r:.40}; give labels as strings")
     return labels
 
 
 def number_labels(labels: list[str], known: tuple[str, ...], starts: Offsets) -> Ids:
-    numbers = {label: number for number, label in enumerate(known)}
+    """Replace each label by its index in `known`."""
+    label_ids = {label: number for number, label in enumerate(known)}
     try:
-        return np.fromiter(map(numbers.__getitem__, labels), np.int32, len(labels))
+        return np.fromiter(map(label_ids.__getitem__, labels), np.int32, len(labels))
     except KeyError as error:
-        raise unknown_label(error.args[0], known, place_of(labels.index(error.args[0]), starts)) from None
+        raise unknown_label_error(error.args[0], known, describe_token(labels.index(error.args[0]), starts)) from None
 
 
-def unknown_label(label: object, known: tuple[str, ...], place: str) -> EcrfError:
+def unknown_label_error(label: object, known: tuple[str, ...], place: str) -> EcrfError:
     choices = ", ".join(map(repr, known[:10])) + (", ..." if len(known) > 10 else "")
     return EcrfError(f"{place} names the label {label!r:.40}, which the model lacks; choose from {choices}")
 
 
-def _is_series(items: object) -> bool:
-    if type(items) is list:
-        return True
+def _is_list_like(items: object) -> bool:
+    """Return whether `items` is an iterable other than a string, a mapping or a 0-dimensional array."""
     return (
         isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping) and getattr(items, "ndim", 1) > 0
     )
 
 
-def _unwrapped(sequence: Any) -> Any:
-    if type(sequence).__name__ == "ItemSequence":  # python-crfsuite's
+def _unwrap_sequence(sequence: Any) -> Any:
+    """Convert python-crfsuite's ItemSequence to a list, and any sparse matrix to CSR."""
+    if type(sequence).__name__ == "ItemSequence":
         return sequence.items()
     return sequence.tocsr() if hasattr(sequence, "tocsr") else sequence
 
 
-def _as_matrix(sequence: Any) -> tuple[Any, Any, Any] | None:
-    """The CSR arrays of a SciPy or NumPy matrix of numbers, or None for anything else."""
+def _to_csr(sequence: Any) -> tuple[Any, Any, Any] | None:
+    """Return the CSR arrays of a SciPy or NumPy matrix of numbers, or None for anything else."""
     if getattr(sequence, "ndim", 0) != 2 or not hasattr(sequence, "dtype") or sequence.dtype.kind not in "biuf":
         return None
     if isinstance(sequence, np.ndarray):
@@ -113,5 +118,5 @@ def _as_matrix(sequence: Any) -> tuple[Any, Any, Any] | None:
             raise EcrfError("the sparse matrix has rows that lie outside its data; build it again")
     else:
         return None
-    with np.errstate(over="ignore"):  # `Sequences` reports the infinity, with its place.
+    with np.errstate(over="ignore"):  # `check_values` reports the infinity, and names its token.
         return indptr.astype(np.int64), columns.astype(np.int64), values.astype(np.float32)

@@ -19,15 +19,16 @@ FORMAT_VERSION = 1
 _FORMAT = "ecrf-model"
 _HEADER = "model.json"
 _DTYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
-# Keys and weights barely shrink, and inflating them would be most of a cold start, so they are stored as they are.
-_WORTH_DEFLATING = 0.8
-_DAMAGE = (
+# A member is deflated only if it shrinks below this share of its size. Keys and weights barely shrink, and inflating
+# them would take most of a cold start.
+_MAX_DEFLATED_SHARE = 0.8
+_DAMAGE_ERRORS = (
     zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, TypeError, ValueError,
 )  # fmt: skip
 
 
 def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Replace `path` atomically. The same metadata and arrays always give the same bytes."""
+    """Write a model file, replacing `path` atomically. The same metadata and arrays always give the same bytes."""
     stored = {name: arrays[name].astype(arrays[name].dtype.newbyteorder("<"), copy=False) for name in sorted(arrays)}
     for name, array in stored.items():
         if array.dtype.str not in _DTYPES:
@@ -43,11 +44,12 @@ def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], array
     packed = BytesIO()  # Built in memory: zipfile writes other bytes to a target that cannot seek.
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in members.items():
-            member = zipfile.ZipInfo(name)  # Dated 1980, not now.
-            member.create_system = 3
+            member = zipfile.ZipInfo(name)  # Its default date is fixed, at 1980.
+            member.create_system = 3  # Unix, whichever system writes it.
             size = len(zlib.compress(content))
-            too_small = unpacked > UNPACKED_ALLOWANCE and size * MAX_EXPANSION < 2 * len(content)
-            if size < _WORTH_DEFLATING * len(content) and not too_small:
+            # `read_model` refuses an archive that expands too much, so such a member is stored uncompressed.
+            expands_too_much = unpacked > UNPACKED_ALLOWANCE and size * MAX_EXPANSION < 2 * len(content)
+            if size < _MAX_DEFLATED_SHARE * len(content) and not expands_too_much:
                 member.compress_type = zipfile.ZIP_DEFLATED
             archive.writestr(member, content)
     with replace_atomically(path) as file:
@@ -55,7 +57,7 @@ def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], array
 
 
 def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-    """Return the metadata and the read-only arrays. What they mean is for the caller to check."""
+    """Return a model file's metadata and read-only arrays. The caller must check that they make a valid model."""
     name = os.fspath(path)
     try:
         file = open(path, "rb")  # noqa: SIM115 (failing to open is told apart from failing to parse)
@@ -64,7 +66,7 @@ def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, 
     try:
         with file, zipfile.ZipFile(file) as archive:
             _check_members(name, archive, os.fstat(file.fileno()).st_size)
-            header = json.loads(_content(archive, _HEADER))
+            header = json.loads(_read_member(archive, _HEADER))
             if header["format"] == _FORMAT and header["version"] > FORMAT_VERSION:
                 raise EcrfError(
                     f"{name} has model format {header['version']}, and this ecrf reads up to {FORMAT_VERSION}; "
@@ -73,15 +75,16 @@ def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, 
             if (header["format"], header["version"], type(header["metadata"])) != (_FORMAT, FORMAT_VERSION, dict):
                 raise ValueError("foreign header")
             return header["metadata"], {
-                key: _array(archive, key, **form) for key, form in dict(header["arrays"]).items()
+                key: _read_array(archive, key, **layout) for key, layout in dict(header["arrays"]).items()
             }
     except EcrfError:
         raise
-    except _DAMAGE as error:
+    except _DAMAGE_ERRORS as error:
         raise EcrfError(f"{name} is not an ecrf model, or is damaged; fetch or train it again") from error
 
 
 def _check_members(name: str, archive: zipfile.ZipFile, file_size: int) -> None:
+    """Refuse an archive that uses an unknown compression, or would unpack to more than the limits allow."""
     members = archive.infolist()
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise ValueError("foreign compression")
@@ -90,14 +93,14 @@ def _check_members(name: str, archive: zipfile.ZipFile, file_size: int) -> None:
         raise EcrfError(f"{name} would unpack to {unpacked:,} bytes, too many for a model; fetch or train it again")
 
 
-def _content(archive: zipfile.ZipFile, name: str) -> bytes:
+def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
     # Asking for the declared size bounds what is inflated, even if the declaration is false.
     with archive.open(name) as member:
         return member.read(archive.getinfo(name).file_size)
 
 
-def _array(archive: zipfile.ZipFile, name: str, dtype: str, shape: list[int]) -> NDArray[Any]:
+def _read_array(archive: zipfile.ZipFile, name: str, dtype: str, shape: list[int]) -> NDArray[Any]:
     if dtype not in _DTYPES:
         raise ValueError("foreign array type")
-    array = np.frombuffer(_content(archive, f"arrays/{name}"), dtype).reshape(shape)
+    array = np.frombuffer(_read_member(archive, f"arrays/{name}"), dtype).reshape(shape)
     return array.astype(array.dtype.newbyteorder("="), copy=False)

@@ -17,9 +17,11 @@ Offsets = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """Sequence s is the tokens starts[s]:starts[s + 1], and token t has the attributes keys[indptr[t]:indptr[t + 1]].
+    """A batch of sequences, as a CSR matrix from tokens to attribute keys.
 
-    A key is a 64-bit hash; key 0 stands for no attribute. `values` lies beside `keys`, or is None for all ones.
+    Sequence s is the tokens starts[s]:starts[s + 1], and token t has the attributes keys[indptr[t]:indptr[t + 1]]. A
+    key is a 64-bit hash, and key 0 stands for no attribute. `values` has one entry for each key, or is None for all
+    ones. The constructor converts and checks the arrays.
     """
 
     starts: Offsets
@@ -47,7 +49,7 @@ class Sequences:
 
 @dataclass(frozen=True, eq=False)
 class NumberedSequences:
-    """`Sequences` with its A attributes numbered in order of first use, as training needs them. Number 0 is key 0."""
+    """A batch like `Sequences`, whose A attributes are numbered in order of first use. Number 0 is key 0."""
 
     starts: Offsets
     indptr: Offsets
@@ -58,38 +60,41 @@ class NumberedSequences:
 
 
 def check_values(starts: Offsets, indptr: Offsets, values: Floats | None) -> None:
+    """Raise an error that names the first token with a value that is not finite."""
     if values is not None and not (finite := np.isfinite(values)).all():
-        at = int(finite.argmin())
-        token = int(np.searchsorted(indptr, at, "right")) - 1
+        position = int(finite.argmin())
+        token = int(np.searchsorted(indptr, position, "right")) - 1
         raise EcrfError(
-            f"{place_of(token, starts)} has a feature of value {values[at]}; "
+            f"{describe_token(token, starts)} has a feature of value {values[position]}; "
             "give finite numbers that fit in float32, and leave a missing feature out"
         )
 
 
 def check_offsets(name: str, offsets: Offsets, total: int) -> int:
-    """Return the largest gap between the offsets."""
+    """Check that the offsets rise from 0 to `total`, and return the largest gap between them."""
     longest = _core.longest_step(offsets, total)
     if longest < 0:
         raise EcrfError(f"{name} does not rise from 0 to {total}; give one offset for each item and one for the end")
     return longest
 
 
-def longest_sequence(starts: Offsets, token_count: int, cells_a_token: int) -> int:
+def check_sequence_lengths(starts: Offsets, token_count: int, cells_per_token: int) -> int:
+    """Check that every sequence's lattice is within the size limit, and return the length of the longest."""
     longest = check_offsets("starts", starts, token_count)
-    if longest * cells_a_token > MAX_CELLS:
+    if longest * cells_per_token > MAX_CELLS:
         raise EcrfError(
-            f"a sequence of {longest:,} tokens needs {longest * cells_a_token:,} lattice cells, "
+            f"a sequence of {longest:,} tokens needs {longest * cells_per_token:,} lattice cells, "
             f"over the limit of {MAX_CELLS:,}; split it"
         )
     return longest
 
 
-def place_of(token: int, starts: Offsets) -> str:
-    """A batch-wide token number in words, counted from 0 as Python indexes."""
+def describe_token(token: int, starts: Offsets) -> str:
+    """Return "token t of sequence s" for a token's number in the batch. Both count from 0."""
     sequence = int(np.searchsorted(starts, token, "right")) - 1
     return f"token {token - starts[sequence]} of sequence {sequence}"
 
 
 def offsets_of(lengths: ArrayLike) -> Offsets:
+    """Return the offsets at which items of these lengths start, followed by their total."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -1,4 +1,4 @@
-"""Training a chain from labelled sequences."""
+"""Trains a chain from labelled sequences: checks the options, builds the problem and runs a trainer."""
 
 import os
 from collections.abc import Callable, Generator, Sequence
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecrf.crf.chain import Chain, checked_labels
-from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, Sequences, place_of
+from ecrf.crf.chain import Chain, check_labels
+from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, Sequences, describe_token
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PENALTY, MAX_SEQUENCE_WEIGHT, MAX_THREADS
 
@@ -19,9 +19,10 @@ if TYPE_CHECKING:
     from ecrf.crf.problem import Problem
 
 _ALGORITHMS = ("lbfgs", "perceptron")
-# A weight's curvature grows with its uses, which suggests a power of 1/2. But common attributes overlap, and powers
-# above 1/4 slow the search along their differences by more than they gain.
-_SUPPORT_POWER, _LITTLE_SUPPORT = 0.17, 5
+# The preconditioner scales a weight by (1 + support / _SUPPORT_SCALE) ** -_SUPPORT_POWER, where support counts its
+# uses on the gold paths. Curvature grows with support, which suggests a power of 1/2. But common attributes are
+# correlated, and powers above 1/4 slow the search along their differences by more than they gain.
+_SUPPORT_POWER, _SUPPORT_SCALE = 0.17, 5
 
 
 @dataclass(frozen=True)
@@ -52,42 +53,48 @@ def train_chain(
     n_jobs: int = 1,
     progress: Callable[[Progress], object] | None = None,
 ) -> Chain:
-    """Minimise the negative log-likelihood + c1 * sum(|w|) + c2 * sum(w ** 2), or run the averaged perceptron.
+    """Train a chain on sequences in which token t has the label labels[label_ids[t]].
 
-    Token t has the label labels[label_ids[t]]. An attribute seen `min_count` times has a weight for each label that it
-    was seen with, or with `all_states` for every label. `initial` only sets where the search starts. `prior` is a
-    model to adapt: the penalties apply to the change from its weights, the attributes of the training set get weights
-    for every label, and its other attributes are kept. Its labels that `labels` lacks are added at the end.
-    `precondition` has L-BFGS take shorter steps in the weights that are used most. It reaches the same minimum sooner,
-    so a search that `max_iterations` cuts short ends with a closer fit.
+    "lbfgs" minimises the negative log-likelihood + c1 * sum(|w|) + c2 * sum(w ** 2). "perceptron" runs the averaged
+    perceptron, which ignores the penalties.
+
+    An attribute seen at least `min_count` times gets a weight for each label that it was seen with, or with
+    `all_states` for every label. Without `all_transitions`, only the transitions that occur get a weight.
+
+    `initial` only sets where the search starts. `prior` is a model to adapt: the penalties apply to the change from its
+    weights, the attributes of the training set get weights for every label, and its other attributes are kept. Any of
+    its labels that `labels` lacks are added at the end.
+
+    `precondition` makes L-BFGS take shorter steps in the weights that are used most, unless c1 is above 0. It reaches
+    the same minimum sooner, so a search that `max_iterations` cuts short ends with a closer fit.
     """
     # Imported here so that a program that only tags never loads the trainers.
-    from ecrf.crf.perceptron import averaged_perceptron
+    from ecrf.crf.perceptron import run_averaged_perceptron
     from ecrf.crf.problem import build_problem
 
     _check_options(algorithm, {"c1": c1, "c2": c2}, {"max_iterations": max_iterations, "min_count": min_count})
-    threads = _thread_count(n_jobs)
+    threads = _count_threads(n_jobs)
     if sequences.starts[-1] == 0:
         raise EcrfError("the training set has no tokens; give at least one labelled sequence")
-    labels = checked_labels(labels)
-    label_ids = _checked_label_ids(label_ids, sequences.starts, len(labels))
+    labels = check_labels(labels)
+    label_ids = _check_label_ids(label_ids, sequences.starts, len(labels))
     if prior is not None:
-        labels = checked_labels(list(dict.fromkeys(labels + prior.labels)))
+        labels = check_labels(list(dict.fromkeys(labels + prior.labels)))
     problem = build_problem(
-        sequences, label_ids, labels, _checked_sequence_weights(sequence_weights, len(sequences.starts) - 1),
+        sequences, label_ids, labels, _check_sequence_weights(sequence_weights, len(sequences.starts) - 1),
         min_count=min_count, all_states=bool(all_states), all_transitions=bool(all_transitions), prior=prior,
     )  # fmt: skip
-    centre = None if prior is None else problem.weights_from(prior)
+    centre = None if prior is None else problem.copy_weights(prior)
     weights = np.zeros(problem.size, np.float32) if centre is None else centre
     if initial is not None:
-        weights = problem.weights_from(initial)
+        weights = problem.copy_weights(initial)
     if problem.size == 0:
-        return problem.chain(weights, prior)
+        return problem.build_chain(weights, prior)
 
     if algorithm == "perceptron":
-        iterations = averaged_perceptron(problem, weights)
+        iterations = run_averaged_perceptron(problem, weights)
     else:
-        iterations = _maximum_likelihood(problem, weights, centre, float(c1), float(c2), precondition, threads)
+        iterations = _maximise_likelihood(problem, weights, centre, float(c1), float(c2), precondition, threads)
     try:
         for iteration in range(max_iterations + 1):
             if (state := next(iterations, None)) is None:
@@ -99,21 +106,23 @@ def train_chain(
         raise EcrfError("the feature values are too large to train on in float32; scale them down") from None
     finally:
         iterations.close()
-    return problem.chain(weights, prior)
+    return problem.build_chain(weights, prior)
 
 
-def _maximum_likelihood(
+def _maximise_likelihood(
     problem: "Problem", start: Floats, centre: Floats | None, c1: float, c2: float, precondition: bool, threads: int
 ) -> Generator[tuple[Floats, float], None, None]:
+    """Yield the weights and objective of each L-BFGS iterate. The penalties pull towards `centre`, or else 0."""
+    # Imported here for the same reason as in `train_chain`.
     from ecrf.crf.lbfgs import minimise
     from ecrf.crf.likelihood import Likelihood
-    from ecrf.crf.threads import Team
+    from ecrf.crf.threads import ThreadTeam
 
-    with Team(threads) as team:
+    with ThreadTeam(threads) as team:
         likelihood = Likelihood(problem, team)
         units = problem.units()
         if precondition and not c1:  # OWL-QN is slower with it.
-            by_support = np.power(1 + likelihood.support() / _LITTLE_SUPPORT, -_SUPPORT_POWER, dtype=np.float32)
+            by_support = np.power(1 + likelihood.support() / _SUPPORT_SCALE, -_SUPPORT_POWER, dtype=np.float32)
             units = by_support if units is None else units * by_support
         search = partial(minimise, c1=c1, c2=c2, units=units, team=team)
         if centre is None:
@@ -134,7 +143,7 @@ def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[st
             raise EcrfError(f"{name} is {value!r}; give a whole number of 1 or more")
 
 
-def _thread_count(n_jobs: object) -> int:
+def _count_threads(n_jobs: object) -> int:
     if not isinstance(n_jobs, Integral) or not (1 <= int(n_jobs) <= MAX_THREADS or n_jobs == -1):
         raise EcrfError(f"n_jobs is {n_jobs!r}; give from 1 to {MAX_THREADS} threads, or -1 for one on each core")
     if n_jobs != -1:
@@ -142,28 +151,32 @@ def _thread_count(n_jobs: object) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _checked_label_ids(label_ids: ArrayLike, starts: Offsets, label_count: int) -> Ids:
+def _check_label_ids(label_ids: ArrayLike, starts: Offsets, label_count: int) -> Ids:
     ids = np.asarray(label_ids)
     if ids.shape != (starts[-1],) or ids.dtype.kind not in "iu":
         raise EcrfError(f"got {ids.size} label ids for {starts[-1]} tokens; give one integer for each token")
     if (unknown := (ids < 0) | (ids >= label_count)).any():
         token = int(unknown.argmax())
         raise EcrfError(
-            f"{place_of(token, starts)} has the label id {ids[token]}; give one from 0 to {label_count - 1}"
+            f"{describe_token(token, starts)} has the label id {ids[token]}; give one from 0 to {label_count - 1}"
         )
     return ids.astype(np.int32)
 
 
-def _checked_sequence_weights(given: ArrayLike | None, count: int) -> Floats:
-    if given is None:
+def _check_sequence_weights(sequence_weights: ArrayLike | None, count: int) -> Floats:
+    if sequence_weights is None:
         return np.ones(count, np.float32)
     try:
-        weights = np.asarray(given)
+        weights = np.asarray(sequence_weights)
     except ValueError:  # ragged lists
-        weights = np.asarray(given, object)
+        weights = np.asarray(sequence_weights, object)
     if weights.shape != (count,) or weights.dtype.kind not in "biuf":
-        raise EcrfError(f"the weights of {count} sequences are {given!r:.40}; give one number for each sequence")
+        raise EcrfError(
+            f"the weights of {count} sequences are {sequence_weights!r:.40}; give one number for each sequence"
+        )
     if not (usable := (weights >= 0) & (weights <= MAX_SEQUENCE_WEIGHT)).all():
-        at = int(usable.argmin())
-        raise EcrfError(f"sequence {at} has the weight {weights[at]}; give one from 0 to {MAX_SEQUENCE_WEIGHT:,.0f}")
+        sequence = int(usable.argmin())
+        raise EcrfError(
+            f"sequence {sequence} has the weight {weights[sequence]}; give one from 0 to {MAX_SEQUENCE_WEIGHT:,.0f}"
+        )
     return weights.astype(np.float32)

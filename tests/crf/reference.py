@@ -15,8 +15,8 @@ def label_names(count):
 
 def bare_chain(transitions):
     """A chain with no state weights, for decoding given scores."""
-    none = np.zeros(0)
-    return Chain.from_weights(label_names(len(transitions)), none, none, none, np.asarray(transitions, np.float32))
+    empty = np.zeros(0)
+    return Chain.from_weights(label_names(len(transitions)), empty, empty, empty, np.asarray(transitions, np.float32))
 
 
 def path_score(scores, transitions, path):
@@ -34,15 +34,15 @@ def all_paths(scores, transitions):
 def forward_backward(scores, transitions):
     """log Z, marginals [T, L] and expected transitions [L, L], for lattices too large to enumerate."""
     scores, transitions = scores.astype(float), transitions.astype(float)
-    alpha, beta, steps = scores.copy(), np.zeros_like(scores), np.zeros_like(transitions)
+    alpha, beta, transition_counts = scores.copy(), np.zeros_like(scores), np.zeros_like(transitions)
     for t in range(1, len(scores)):
         alpha[t] += np.logaddexp.reduce(alpha[t - 1, :, None] + transitions, axis=0)
     log_partition = np.logaddexp.reduce(alpha[-1])
     for t in reversed(range(1, len(scores))):
         onward = transitions + scores[t] + beta[t]
         beta[t - 1] = np.logaddexp.reduce(onward, axis=1)
-        steps += np.exp(alpha[t - 1, :, None] + onward - log_partition)
-    return log_partition, np.exp(alpha + beta - log_partition), steps
+        transition_counts += np.exp(alpha[t - 1, :, None] + onward - log_partition)
+    return log_partition, np.exp(alpha + beta - log_partition), transition_counts
 
 
 def best_score(scores, transitions):
@@ -83,12 +83,14 @@ class DenseProblem:
 
     def lattice(self, weights, s):
         states = np.zeros((len(self.problem.keys), len(self.problem.labels)))
-        transitions = np.zeros(self.problem.has_step.shape)
-        states[self.pairs], transitions[self.problem.has_step] = np.split(weights, [self.problem.state_count])
+        transitions = np.zeros(self.problem.has_transition.shape)
+        states[self.pairs], transitions[self.problem.has_transition] = np.split(weights, [self.problem.state_count])
         return self.features[self.rows[s]] @ states, transitions
 
-    def counts(self, s, marginals, steps):
-        return np.concatenate([(self.features[self.rows[s]].T @ marginals)[self.pairs], steps[self.problem.has_step]])
+    def counts(self, s, marginals, transition_counts):
+        return np.concatenate(
+            [(self.features[self.rows[s]].T @ marginals)[self.pairs], transition_counts[self.problem.has_transition]]
+        )
 
     def path_counts(self, s, path):
         marginals = np.eye(len(self.problem.labels))[path]
@@ -100,9 +102,9 @@ class DenseProblem:
         for s, weight in enumerate(self.problem.sequence_weights.tolist()):
             if len(gold := self.problem.label_ids[self.rows[s]]):
                 scores, transitions = self.lattice(weights, s)
-                log_partition, marginals, steps = forward_backward(scores, transitions)
+                log_partition, marginals, transition_counts = forward_backward(scores, transitions)
                 loss += weight * (log_partition - path_score(scores, transitions, gold))
-                gradient += weight * (self.counts(s, marginals, steps) - self.path_counts(s, gold))
+                gradient += weight * (self.counts(s, marginals, transition_counts) - self.path_counts(s, gold))
         return loss, gradient
 
 

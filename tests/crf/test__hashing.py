@@ -12,17 +12,17 @@ def mix(x):
     return x ^ x >> 31
 
 
-def slow_hash(text):
+def reference_hash(text):
     encoded = text.encode("utf-8", "surrogatepass")
     key = (len(encoded) + 1) * 0x9E3779B97F4A7C15 % 2**64
-    for at in range(0, len(encoded) + 1, 8):
-        key = mix(key ^ int.from_bytes(encoded[at : at + 8], "little"))
+    for offset in range(0, len(encoded) + 1, 8):
+        key = mix(key ^ int.from_bytes(encoded[offset : offset + 8], "little"))
     return key or 1
 
 
 @given(st.lists(st.text(st.characters(), max_size=40)))
 def test_keys_follow_the_definition(strings):
-    assert hash_strings(strings).tolist() == list(map(slow_hash, strings))
+    assert hash_strings(strings).tolist() == list(map(reference_hash, strings))
 
 
 def test_every_length_and_unusual_text():
@@ -32,7 +32,7 @@ def test_every_length_and_unusual_text():
         "\ud800",
         "é" * 999,
     ]
-    assert hash_strings(strings).tolist() == list(map(slow_hash, strings))
+    assert hash_strings(strings).tolist() == list(map(reference_hash, strings))
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_name_and_a_value_of_any_lengths_hash_as_their_join():
     pairs = [(letters[:name], letters[::-1][:value]) for name in range(20) for value in range(20)]
     reader = FeatureReader(None)
     reader.add_tokens([{name: value} for name, value in pairs])
-    assert reader.finish()[2].tolist() == [slow_hash(f"{name}:{value}") for name, value in pairs]
+    assert reader.finish()[2].tolist() == [reference_hash(f"{name}:{value}") for name, value in pairs]
 
 
 def test_names_are_kept_while_the_table_grows():

@@ -15,9 +15,9 @@ problems = st.builds(random_problem, st.integers(0, 1000), st.sampled_from([1, 3
 def occurrences(problem):
     """(token, attribute, value) for each use of an attribute."""
     return [
-        (t, problem.ids[at], 1 if problem.values is None else problem.values[at])
+        (t, problem.ids[use], 1 if problem.values is None else problem.values[use])
         for t, ends in enumerate(pairwise(problem.indptr))
-        for at in range(*ends)
+        for use in range(*ends)
     ]
 
 
@@ -42,8 +42,8 @@ def test_seen_pairs(problem):
     offsets, labels = _indexing.seen_pairs(
         problem.indptr, problem.ids, problem.label_ids, kept.view(np.uint8), len(problem.labels)
     )
-    found = [(a, label) for a, (first, end) in enumerate(pairwise(offsets)) for label in labels[first:end]]
-    assert found == sorted({(a, problem.label_ids[t]) for t, a, _ in occurrences(problem) if kept[a]})
+    pairs = [(a, label) for a, (first, end) in enumerate(pairwise(offsets)) for label in labels[first:end]]
+    assert pairs == sorted({(a, problem.label_ids[t]) for t, a, _ in occurrences(problem) if kept[a]})
 
 
 @given(problems)
@@ -52,9 +52,9 @@ def test_list_rows(problem):
     expected = [(t, row_of[a], value) for t, a, value in occurrences(problem) if row_of[a] >= 0]
     indptr, rows, values = _indexing.list_rows(problem.indptr, problem.ids, problem.values, row_of, len(expected))
     assert expected == [
-        (t, rows[at], 1 if values is None else values[at])
+        (t, rows[use], 1 if values is None else values[use])
         for t, ends in enumerate(pairwise(indptr))
-        for at in range(*ends)
+        for use in range(*ends)
     ]
 
 
@@ -72,7 +72,7 @@ def test_list_cells(problem):
         width, len(expected),
     )  # fmt: skip
     assert expected == [
-        (start + cells[at, 1] // width, cells[at, 1] % width, cells[at, 0], 1 if values is None else values[at])
+        (start + cells[use, 1] // width, cells[use, 1] % width, cells[use, 0], 1 if values is None else values[use])
         for start, ends in zip(problem.starts[:-1], pairwise(cell_starts), strict=True)
-        for at in range(*ends)
+        for use in range(*ends)
     ]

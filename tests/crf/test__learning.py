@@ -1,4 +1,4 @@
-"""The optimiser's vector arithmetic. The gradient and the perceptron are checked in tests/crf."""
+"""The optimiser's vector arithmetic. test_likelihood.py and test_perceptron.py check the rest of the module."""
 
 import numpy as np
 import pytest

@@ -23,13 +23,13 @@ def test_paths_and_their_stretches_equal_those_of_brute_force(seed, spread):
     for low, high in (0, 5), (5, 6), (6, 10):
         paths = np.array(list(product(range(3), repeat=high - low)))
         totals = scores[np.arange(low, high), paths].sum(1) + chain.transitions[paths[:, :-1], paths[:, 1:]].sum(1)
-        chances = np.exp(totals - np.logaddexp.reduce(totals))
+        probabilities = np.exp(totals - np.logaddexp.reduce(totals))
         assert path[low:high].tolist() == paths[totals.argmax()].tolist()
         for first in range(low, high):
             for end in range(first + 1, high + 1):
-                expected = chances[(paths[:, first - low : end - low] == path[first:end]).all(1)].sum()
-                found = stretch_probabilities(factors, np.array([first]), np.array([end]))
-                assert found[0] == pytest.approx(expected, abs=1e-4)
+                expected = probabilities[(paths[:, first - low : end - low] == path[first:end]).all(1)].sum()
+                actual = stretch_probabilities(factors, np.array([first]), np.array([end]))
+                assert actual[0] == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize(("transitions", "score"), [(np.eye(3) * 200, 0), (np.eye(3), np.nan)])

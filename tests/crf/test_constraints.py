@@ -11,7 +11,7 @@ from ecrf import EcrfError
 X = [[{"word": "the"}, {"word": "run"}, {"word": "walk"}]]
 
 
-def chances(model, constraints=None):
+def path_probabilities(model, constraints=None):
     (paths,) = model.predict_nbest(X, 100, constraints=[constraints])
     return {"".join(labels): np.exp(log_chance) for labels, log_chance in paths}
 
@@ -21,14 +21,14 @@ confidences = st.sampled_from([0, 1, 0.5]) | st.floats(0.001, 0.999)
 
 @given(st.dictionaries(st.integers(0, 2), st.tuples(st.sampled_from("DNV"), confidences)))
 def test_confidence_multiplies_the_paths_through_a_label_by_c_and_the_rest_by_one_less_c(model, known):
-    expected = chances(model)
+    expected = path_probabilities(model)
     for path, (position, (label, confidence)) in product(list(expected), known.items()):
         expected[path] *= confidence if path[position] == label else 1 - confidence
     total = sum(expected.values())
     expected = {path: chance / total for path, chance in expected.items() if chance}
 
     constraints = {position: {label: confidence} for position, (label, confidence) in known.items()}
-    assert chances(model, constraints) == pytest.approx(expected, abs=1e-5)
+    assert path_probabilities(model, constraints) == pytest.approx(expected, abs=1e-5)
     (best,) = model.predict(X, constraints=[constraints])
     assert expected["".join(best)] == pytest.approx(max(expected.values()), abs=1e-5)
     marginals = [[sum(c for path, c in expected.items() if path[t] == label) for label in "DNV"] for t in range(3)]
@@ -48,7 +48,7 @@ def test_confidence_multiplies_the_paths_through_a_label_by_c_and_the_rest_by_on
     ],
 )
 def test_short_forms(model, short, spelt_out):
-    assert chances(model, short) == chances(model, spelt_out)
+    assert path_probabilities(model, short) == path_probabilities(model, spelt_out)
 
 
 def test_a_constraint_touches_only_its_own_sequence_and_call(model):

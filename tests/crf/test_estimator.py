@@ -142,7 +142,7 @@ def test_threads_may_share_a_model(toy, model):
         assert list(pool.map(model.predict_marginals, [toy[0]] * 20)) == [model.predict_marginals(toy[0])] * 20
 
 
-def test_progress_hears_of_each_iteration(toy):
+def test_progress_is_called_after_each_iteration(toy):
     reports = []
     model = CRF(max_iterations=3, progress=reports.append).fit(*toy)
     assert [(report.iteration, report.max_iterations) for report in reports] == [(1, 3), (2, 3), (3, 3)]

@@ -25,12 +25,12 @@ def tokens_of(X):
     return tokens
 
 
-def hashed(attributes):
+def hash_attributes(attributes):
     return dict(zip(hash_strings(attributes), attributes.values(), strict=True))
 
 
-def nested(depth):
-    return {"a": nested(depth - 1)} if depth else 1
+def nested_dict(depth):
+    return {"a": nested_dict(depth - 1)} if depth else 1
 
 
 @pytest.mark.parametrize(
@@ -53,11 +53,11 @@ def nested(depth):
         (MappingProxyType({"o": OrderedDict(w="x")}), {"o:w:x": 1}),
         ({"v": np.array([0.5, 0, 2]), "u": [0.0, 3.0]}, {"v:0": 0.5, "v:2": 2, "u:1": 3}),
         ({"v": sparse.csr_matrix([[0, 4]])}, {"v:1": 4}),
-        (nested(32), {":".join("a" * 32): 1}),
+        (nested_dict(32), {":".join("a" * 32): 1}),
     ],
 )
 def test_forms_of_a_token(token, attributes):
-    assert tokens_of([[token]]) == [hashed(attributes)]
+    assert tokens_of([[token]]) == [hash_attributes(attributes)]
 
 
 @pytest.mark.parametrize(
@@ -79,11 +79,11 @@ def test_forms_of_a_token(token, attributes):
     ],
 )
 def test_forms_of_a_matrix(form):
-    assert tokens_of([form(MATRIX)]) == [hashed({"1": 2, "11": -1}), {}, hashed({"0": 1})]
+    assert tokens_of([form(MATRIX)]) == [hash_attributes({"1": 2, "11": -1}), {}, hash_attributes({"0": 1})]
 
 
 def test_generators_and_three_dimensional_arrays():
-    assert tokens_of(iter([iter([iter(["a"])]), []])) == [hashed({"a": 1})]
+    assert tokens_of(iter([iter([iter(["a"])]), []])) == [hash_attributes({"a": 1})]
     assert read_features(np.stack([MATRIX, MATRIX]))[0].tolist() == [0, 3, 6]
 
 
@@ -105,10 +105,10 @@ def test_a_value_that_empties_its_own_dict_does_no_harm():
             return 2.0
 
     token = {"a": "b", "c": Emptying(), **{f"name {k}": f"value {k}" for k in range(20)}}
-    assert tokens_of([[token]]) == [hashed({"a:b": 1, "c": 2})]
+    assert tokens_of([[token]]) == [hash_attributes({"a:b": 1, "c": 2})]
 
 
-def cyclic():
+def cyclic_features():
     token = {}
     token["self"] = token
     return token
@@ -131,8 +131,8 @@ def cyclic():
         ([("a", 1.0)], r"holds \('a', 1.0\)"),
         ([3, 17], "floats for a vector"),
         (sparse.csr_matrix([[1j]]), "the token is"),
-        (nested(34), "nested more than 32 deep"),
-        (cyclic(), "nested more than 32 deep"),
+        (nested_dict(34), "nested more than 32 deep"),
+        (cyclic_features(), "nested more than 32 deep"),
     ],
 )
 def test_a_bad_token_is_named(token, message):

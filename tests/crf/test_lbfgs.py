@@ -35,12 +35,12 @@ def test_the_known_minimum_of_a_penalised_quadratic_is_found(c1, c2, with_units)
 
 @pytest.mark.parametrize("c1", [0, 1])
 def test_threads_change_only_the_rounding_and_repeat_exactly(c1, monkeypatch):
-    monkeypatch.setattr(threads, "_ENTRIES_A_PART", 100)
+    monkeypatch.setattr(threads, "_MIN_ENTRIES_PER_PART", 100)
     rng = np.random.default_rng(0)
     loss = quadratic(rng.uniform(0.5, 20, 1000), rng.normal(size=1000))
 
     def tenth_point(size):
-        with threads.Team(size) as team:
+        with threads.ThreadTeam(size) as team:
             return next(islice(minimise(loss, np.zeros(1000, np.float32), c1=c1, c2=0.5, team=team), 10, None))[0]
 
     assert tenth_point(3).tolist() == tenth_point(3).tolist()

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from ecrf.crf import likelihood, threads
 from ecrf.crf.likelihood import Likelihood
-from ecrf.crf.threads import Team
+from ecrf.crf.threads import ThreadTeam
 from tests.crf.reference import DenseProblem, all_paths, random_problem
 
 
@@ -26,15 +26,15 @@ def assert_matches_float64(problem, scale=1.0, **options):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_gradient_is_the_slope_of_the_enumerated_likelihood(seed):
+def test_the_gradient_is_the_derivative_of_the_enumerated_likelihood(seed):
     problem = random_problem(seed, valued=True, weighted=True, all_pairs=seed == 0)
     dense, weights = DenseProblem(problem), random_weights(problem)
 
     def enumerated(weights):
         loss = 0.0
         for s, rows in enumerate(dense.rows):
-            paths, log_chances = all_paths(*dense.lattice(weights, s))
-            loss -= problem.sequence_weights[s] * log_chances[(paths == problem.label_ids[rows]).all(axis=1)][0]
+            paths, log_probabilities = all_paths(*dense.lattice(weights, s))
+            loss -= problem.sequence_weights[s] * log_probabilities[(paths == problem.label_ids[rows]).all(axis=1)][0]
         return loss
 
     slopes = [(enumerated(weights + step) - enumerated(weights - step)) / 2e-5 for step in np.eye(problem.size) * 1e-5]
@@ -69,7 +69,7 @@ def test_every_row_width(labels, valued):
 def test_weights_for_all_pairs_serve_as_the_rows(labels, scale):
     problem = random_problem(labels, labels, lengths=(20, 1, 9), attributes=60, all_pairs=True, valued=labels % 2)
     assert Likelihood(problem)._in_place
-    with Team(2) as team:
+    with ThreadTeam(2) as team:
         assert_matches_float64(problem, scale, team=team)
 
 
@@ -80,10 +80,10 @@ def test_long_sequences_beside_short_ones(scale):
 
 @pytest.mark.parametrize("shards", [2, 3, 50])
 def test_shards_on_threads_and_in_many_calls(shards, monkeypatch):
-    monkeypatch.setattr(likelihood, "_CELLS_A_CALL", 40)
-    monkeypatch.setattr(threads, "_ENTRIES_A_PART", 7)
+    monkeypatch.setattr(likelihood, "_CELLS_PER_CALL", 40)
+    monkeypatch.setattr(threads, "_MIN_ENTRIES_PER_PART", 7)
     problem = random_problem(1, 6, lengths=(0, 9, 1, 0, 30, 4, 5, 6, 0), attributes=40, weighted=True)
-    with Team(shards) as team:
+    with ThreadTeam(shards) as team:
         assert_matches_float64(problem, team=team)
 
 

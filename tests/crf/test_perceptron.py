@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from ecrf.crf.perceptron import averaged_perceptron
+from ecrf.crf.perceptron import run_averaged_perceptron
 from tests.crf.reference import DenseProblem, all_paths, random_problem
 
 
-def slow_perceptron(problem, weights):
+def reference_perceptron(problem, weights):
     """Decode by enumeration, and keep the weights after every sequence."""
     dense, shuffler, history = DenseProblem(problem), np.random.RandomState(0), []
     while True:
@@ -16,8 +16,8 @@ def slow_perceptron(problem, weights):
         for s in shuffler.permutation(len(dense.rows)):
             gold, weight = problem.label_ids[dense.rows[s]], problem.sequence_weights[s]
             if len(gold) and weight:
-                paths, log_chances = all_paths(*dense.lattice(weights, s))
-                best = paths[log_chances.argmax()]
+                paths, log_probabilities = all_paths(*dense.lattice(weights, s))
+                best = paths[log_probabilities.argmax()]
                 weights = weights + weight * (dense.path_counts(s, gold) - dense.path_counts(s, best))
                 mistakes += weight * (best != gold).sum()
                 history.append(weights)
@@ -31,7 +31,7 @@ def test_epochs_equal_the_plain_algorithm(seed):
         seed, lengths=(3, 0, 4, 4, 2, 4, 3), attributes=4, valued=True, weighted=seed % 2, all_pairs=seed < 3
     )
     start = np.random.default_rng(seed).normal(size=problem.size).astype(np.float32)
-    ours = islice(averaged_perceptron(problem, start), 1, 4)
-    for (weights, mistakes), expected in zip(ours, islice(slow_perceptron(problem, start), 3), strict=True):
+    ours = islice(run_averaged_perceptron(problem, start), 1, 4)
+    for (weights, mistakes), expected in zip(ours, islice(reference_perceptron(problem, start), 3), strict=True):
         assert mistakes == expected[1]
         assert_allclose(weights, expected[0], atol=1e-4)

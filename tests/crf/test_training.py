@@ -36,7 +36,7 @@ def test_the_minimum_is_the_one_that_scipy_finds(all_pairs, c1, precondition):
         precondition=precondition, progress=reports.append,
     )  # fmt: skip
     assert reports[-1].objective == pytest.approx(best.fun, rel=1e-5)
-    assert_allclose(problem.weights_from(chain), np.subtract(*np.split(best.x, 2)), atol=5e-3)
+    assert_allclose(problem.copy_weights(chain), np.subtract(*np.split(best.x, 2)), atol=5e-3)
 
 
 def test_min_count_drops_rare_attributes():

@@ -9,33 +9,48 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ecrf.crf.graph.solver import Floats, Group, Ints, Layout, Outcome, Problem, Schedule, cell_totals, solve, spread
+from ecrf.crf.graph.solver import (
+    FactorGroup,
+    Floats,
+    Ints,
+    Layout,
+    Outcome,
+    Problem,
+    Schedule,
+    solve,
+    spread,
+    sum_cell_probabilities,
+)
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.forks import cached_property
 from ecrf.limits import MAX_GRAPH_MAGNITUDE, MAX_GRAPH_STATES
 
 
-def _array(data: ArrayLike, name: str, kinds: str, wanted: str) -> NDArray[Any]:
+def _check_array(data: ArrayLike, name: str, dtype_kinds: str, wanted: str) -> NDArray[Any]:
     try:
         array = np.asarray(data)
     except ValueError:
         raise EcrfError(f"{name} has rows of different lengths; give a rectangular array") from None
-    if array.size and array.dtype.kind not in kinds:
+    if array.size and array.dtype.kind not in dtype_kinds:
         raise EcrfError(f"{name} must be {wanted}, not {array.dtype.name}")
     return array
 
 
-def indices(data: ArrayLike, name: str, end: int, *, lowest: int = 0, booleans: bool = False) -> Ints:
-    """Booleans can stand for states; elsewhere they are likely a mask, and are refused."""
-    array = _array(data, name, "biu" if booleans else "iu", "whole numbers")
+def check_indices(data: ArrayLike, name: str, end: int, *, lowest: int = 0, booleans: bool = False) -> Ints:
+    """Return the data as int64, or raise unless it holds whole numbers in lowest:end.
+
+    Set `booleans` where they can stand for states. Elsewhere they are probably meant as a mask, and are refused.
+    """
+    array = _check_array(data, name, "biu" if booleans else "iu", "whole numbers")
     wrong = array[(array < lowest) | (array >= end)]
     if wrong.size:
         raise EcrfError(f"{name} must be at least {lowest} and below {end}, but one is {wrong[0]}")
     return array.astype(np.int64)
 
 
-def _numbers(data: ArrayLike, name: str) -> Floats:
-    array = _array(data, name, "biuf", "numbers").astype(np.float64)
+def _check_numbers(data: ArrayLike, name: str) -> Floats:
+    """Return the data as float64, or raise unless it is finite and within the limit."""
+    array = _check_array(data, name, "biuf", "numbers").astype(np.float64)
     if not (np.abs(array) <= MAX_GRAPH_MAGNITUDE).all():
         raise EcrfError(f"{name} must be finite, and at most {MAX_GRAPH_MAGNITUDE:g} in size")
     return array
@@ -50,13 +65,13 @@ def _broadcast(**arrays: NDArray[Any]) -> list[NDArray[Any]]:
 
 
 def _check_states(variables: Ints, states: Ints, sizes: Ints) -> None:
-    for at in np.flatnonzero(states >= sizes[variables])[:1]:
-        raise EcrfError(f"variable {variables[at]} has {sizes[variables[at]]} states, so it has no state {states[at]}")
+    for k in np.flatnonzero(states >= sizes[variables])[:1]:
+        raise EcrfError(f"variable {variables[k]} has {sizes[variables[k]]} states, so it has no state {states[k]}")
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """What belief propagation found. `change` is the most that a log message moved in the sweep that was kept."""
+    """The result of belief propagation. `change` is the most that a log message moved in the sweep that was kept."""
 
     converged: bool
     iterations: int
@@ -65,29 +80,35 @@ class Solution:
 
     @cached_property
     def states(self) -> Ints:
-        """The best joint labelling after max-product; each variable's likeliest state after sum-product."""
-        found = self._outcome
-        return found.problem.layout.best_states(found.probabilities) if found.decoded is None else found.decoded
+        """The best joint labelling after max-product, or each variable's likeliest state after sum-product."""
+        outcome = self._outcome
+        return outcome.problem.layout.best_states(outcome.probabilities) if outcome.decoded is None else outcome.decoded
 
     def marginals(self, variables: ArrayLike | None = None) -> Floats:
-        """[..., states] probabilities of these variables, or of all, padded with 0. Max-marginals after max-product."""
+        """Return the [..., states] marginals of these variables, or of all, padded with 0.
+
+        After max-product they are max-marginals.
+        """
         layout = self._outcome.problem.layout
         count = len(layout.sizes)
-        chosen = np.arange(count) if variables is None else indices(variables, "variables", count)
+        chosen = np.arange(count) if variables is None else check_indices(variables, "variables", count)
         sizes, states = layout.sizes[chosen][..., None], np.arange(layout.sizes[chosen].max(initial=0))
-        found = self._outcome.probabilities.take(layout.starts[chosen][..., None] + states, mode="clip")
-        return np.where(states < sizes, found, 0.0)
+        probabilities = self._outcome.probabilities.take(layout.starts[chosen][..., None] + states, mode="clip")
+        return np.where(states < sizes, probabilities, 0.0)
 
 
 class FactorGraph:
-    """P(states) is proportional to exp(weights · counts(states)). Variables, states and weights count from 0."""
+    """A graph of discrete variables and log-linear factors with shared weights.
+
+    P(states) is proportional to exp(weights · counts(states)). Variables, states and weights are numbered from 0.
+    """
 
     def __init__(self, weights: ArrayLike = ()) -> None:
-        self._weights = _numbers(weights, "weights").ravel()
+        self._weights = _check_numbers(weights, "weights").ravel()
         self._sizes = np.empty(0, np.int64)
         self._unary: list[tuple[Ints, Ints, Floats]] = []  # the place among all states, the weight and the value
         self._starts = np.zeros(1, np.int64)
-        self._groups: list[Group] = []
+        self._groups: list[FactorGroup] = []
         self._layout: Layout | None = None
 
     def __repr__(self) -> str:
@@ -99,19 +120,19 @@ class FactorGraph:
 
     @property
     def weights(self) -> Floats:
-        """Change them in place or assign as many new ones; the graph is not rebuilt."""
+        """The weight vector. It can be changed in place or replaced by one as long, without rebuilding the graph."""
         return self._weights
 
     @weights.setter
     def weights(self, weights: ArrayLike) -> None:
-        new = _numbers(weights, "weights")
+        new = _check_numbers(weights, "weights")
         if new.shape != self._weights.shape:
             raise EcrfError(f"the graph has {len(self._weights)} weights, but the new ones have the shape {new.shape}")
         self._weights = new
 
     def add_weights(self, values: ArrayLike) -> Ints:
         """Append weights with these values, and return their indices in the same shape."""
-        new, first = _numbers(values, "weights"), len(self._weights)
+        new, first = _check_numbers(values, "weights"), len(self._weights)
         self._weights = np.append(self._weights, new)
         return np.arange(first, len(self._weights)).reshape(new.shape)
 
@@ -120,7 +141,7 @@ class FactorGraph:
         if not isinstance(count, Integral) or not 0 <= count <= MAX_GRAPH_STATES:
             raise EcrfError(f"count must be a whole number from 0 to {MAX_GRAPH_STATES:,}, not {count!r}")
         count = int(count)
-        sizes = indices(states, "numbers of states", MAX_GRAPH_STATES, lowest=1)
+        sizes = check_indices(states, "numbers of states", MAX_GRAPH_STATES, lowest=1)
         if sizes.shape not in ((), (count,)):
             raise EcrfError(f"give one number of states, or one for each of the {count} variables")
         sizes = np.broadcast_to(sizes, count)
@@ -131,16 +152,16 @@ class FactorGraph:
         return np.arange(self.n_variables - count, self.n_variables)
 
     def add_unary(self, variables: ArrayLike, states: ArrayLike, weights: ArrayLike, values: ArrayLike = 1.0) -> None:
-        """Add value × the weight of that index to the score of a variable's state. The four broadcast together."""
+        """Add value × weight to the score of a variable's state. `weights` holds indices, and all four broadcast."""
         arrays = _broadcast(
-            variables=indices(variables, "variables", self.n_variables),
-            states=indices(states, "states", MAX_GRAPH_STATES, booleans=True),
-            weights=indices(weights, "weight indices", len(self._weights)),
-            values=_numbers(values, "values"),
+            variables=check_indices(variables, "variables", self.n_variables),
+            states=check_indices(states, "states", MAX_GRAPH_STATES, booleans=True),
+            weights=check_indices(weights, "weight indices", len(self._weights)),
+            values=_check_numbers(values, "values"),
         )
-        owners, chosen, shared, amounts = (array.flatten() for array in arrays)
+        owners, chosen, weight_ids, amounts = (array.flatten() for array in arrays)
         _check_states(owners, chosen, self._sizes)
-        self._unary.append((self._starts[owners] + chosen, shared, amounts))
+        self._unary.append((self._starts[owners] + chosen, weight_ids, amounts))
 
     def add_factors(self, variables: ArrayLike, weights: ArrayLike, values: ArrayLike = 1.0) -> None:
         """Add a factor for each row of variables [factors, arity], all with one table.
@@ -148,9 +169,10 @@ class FactorGraph:
         `weights` has an axis for each variable of a row, and holds weight indices, or -1 for none. A cell scores its
         weight × its entry in `values`, which broadcasts. With one more axis, a cell scores the sum along that axis.
         """
-        rows = indices(variables, "variables", self.n_variables)
+        rows = check_indices(variables, "variables", self.n_variables)
         table, amounts = _broadcast(
-            weights=indices(weights, "weight indices", len(self._weights), lowest=-1), values=_numbers(values, "values")
+            weights=check_indices(weights, "weight indices", len(self._weights), lowest=-1),
+            values=_check_numbers(values, "values"),
         )
         if rows.ndim and not len(rows):
             return
@@ -165,7 +187,7 @@ class FactorGraph:
         for row in rows[(np.diff(np.sort(rows)) == 0).any(1)][:1]:
             raise EcrfError(f"the factor over {row} names a variable twice; its variables must differ")
         amounts = np.where(table < 0, 0.0, amounts).reshape(*shape, -1)
-        self._groups.append(Group(rows, np.maximum(table, 0).reshape(*shape, -1), amounts))
+        self._groups.append(FactorGroup(rows, np.maximum(table, 0).reshape(*shape, -1), amounts))
         self._layout = None
 
     def sum_product(
@@ -177,9 +199,10 @@ class FactorGraph:
         max_iterations: int = 100,
         start: Solution | None = None,
     ) -> Solution:
-        """Find marginals. `evidence` is {variable: state}, or a state for each variable with -1 for unknown.
+        """Find the marginals by belief propagation, which is exact on trees.
 
-        `damping` is the share of an old message that is kept. `start` is an earlier solution to carry on from.
+        `evidence` is {variable: state}, or a state for each variable with -1 for unknown. `damping` is the share of an
+        old message that is kept. `start` is an earlier solution to continue from.
         """
         return self._solve(evidence, Schedule(damping, tolerance, max_iterations), start, maximise=False)
 
@@ -196,49 +219,52 @@ class FactorGraph:
         return self._solve(evidence, Schedule(damping, tolerance, max_iterations), start, maximise=True)
 
     def counts(self, states: ArrayLike) -> Floats:
-        """For each weight, the sum of its feature's values under this labelling."""
-        labels = self._labelling(states, "states", lowest=0)
+        """Return, for each weight, the sum of its feature's values under this labelling."""
+        labels = self._check_labelling(states, "states", lowest=0)
         chosen = np.zeros(self._starts[-1])
         chosen[self._starts[:-1] + labels] = 1
         totals = []
         for group in self._groups:
             cells = np.ravel_multi_index(tuple(labels[group.variables].T), group.weights.shape[:-1])
             totals.append(np.bincount(cells, minlength=group.weights[..., 0].size).astype(np.float64))
-        return self._count(chosen, totals)
+        return self._sum_by_weight(chosen, totals)
 
     def expected_counts(self, solution: Solution) -> Floats:
-        """The expectation of `counts` under a solution from `sum_product`."""
-        outcome = self._own(solution)
+        """Return the expectation of `counts` under a solution from `sum_product`."""
+        outcome = self._check_solution(solution)
         if outcome.decoded is not None:
             raise EcrfError(
                 "expected counts need a solution from sum_product; use counts(solution.states) for this one"
             )
-        return self._count(outcome.probabilities, cell_totals(outcome))
+        return self._sum_by_weight(outcome.probabilities, sum_cell_probabilities(outcome))
 
-    def _count(self, probabilities: Floats, totals: list[Floats]) -> Floats:
-        places, weights, values = self._features()
+    def _sum_by_weight(self, probabilities: Floats, totals: list[Floats]) -> Floats:
+        """Sum each weight's feature values, given the probability of each state and the cell totals of each group."""
+        places, weights, values = self._merge_unary()
         counts = np.zeros(max(len(self._weights), 1))
         counts += np.bincount(weights, values * probabilities[places], len(counts))
         for group, total in zip(self._groups, totals, strict=True):
             np.add.at(counts, group.weights, group.values * total.reshape(*group.values.shape[:-1], 1))
         return counts[: len(self._weights)]
 
-    def _features(self) -> tuple[Ints, Ints, Floats]:
+    def _merge_unary(self) -> tuple[Ints, Ints, Floats]:
+        """Concatenate the unary terms added so far, and return their state indices, weight indices and values."""
         parts = self._unary or [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
         if len(parts) > 1:
             places, weights, values = (np.concatenate(column) for column in zip(*parts, strict=True))
             self._unary = parts = [(places, weights, values)]
         return parts[0]
 
-    def _own(self, solution: Solution) -> Outcome:
+    def _check_solution(self, solution: Solution) -> Outcome:
+        """Return a solution's outcome, or raise unless it solves this graph as it is now."""
         if not isinstance(solution, Solution) or solution._outcome.problem.layout is not self._layout:
             raise EcrfError(
                 "this is not a solution of the graph with its present variables and factors; solve it again"
             )
         return solution._outcome
 
-    def _labelling(self, states: ArrayLike, name: str, *, lowest: int) -> Ints:
-        labels = indices(states, name, MAX_GRAPH_STATES, lowest=lowest, booleans=True)
+    def _check_labelling(self, states: ArrayLike, name: str, *, lowest: int) -> Ints:
+        labels = check_indices(states, name, MAX_GRAPH_STATES, lowest=lowest, booleans=True)
         if labels.shape != self._sizes.shape:
             raise EcrfError(f"{name} must have an entry for each of {self.n_variables} variables, not {labels.shape}")
         _check_states(np.arange(len(labels)), labels, self._sizes)
@@ -260,21 +286,21 @@ class FactorGraph:
             raise EcrfError(f"max_iterations must be a whole number from 1 up, not {schedule.max_iterations!r}")
         known = np.full(self.n_variables, -1, np.int64)
         if isinstance(evidence, Mapping):
-            states = indices(list(evidence.values()), "evidence", MAX_GRAPH_STATES, lowest=-1, booleans=True)
-            variables = indices(list(evidence), "variables", self.n_variables)
+            states = check_indices(list(evidence.values()), "evidence", MAX_GRAPH_STATES, lowest=-1, booleans=True)
+            variables = check_indices(list(evidence), "variables", self.n_variables)
             if states.ndim != 1 or variables.ndim != 1:
                 raise EcrfError("evidence must map single variables to single states")
             _check_states(variables, states, self._sizes)
             known[variables] = states
         elif evidence is not None:
-            known = self._labelling(evidence, "evidence", lowest=-1)
-        messages = None if start is None else self._own(start).messages
-        weights = _numbers(self._weights, "weights")
+            known = self._check_labelling(evidence, "evidence", lowest=-1)
+        messages = None if start is None else self._check_solution(start).messages
+        weights = _check_numbers(self._weights, "weights")
         if self._layout is None:
             layout = Layout(self._sizes, list(self._groups))
             self._layout = self._layout or layout  # Another thread may have solved with its own meanwhile.
-        places, shared, values = self._features()
-        scores = np.bincount(places, weights[shared] * values, self._starts[-1]).astype(np.float64, copy=False)
+        places, weight_ids, values = self._merge_unary()
+        scores = np.bincount(places, weights[weight_ids] * values, self._starts[-1]).astype(np.float64, copy=False)
         clamped = np.flatnonzero(known >= 0)
         scores[spread(self._starts[clamped], self._sizes[clamped])] = -np.inf
         scores[self._starts[clamped] + known[clamped]] = 0

@@ -1,8 +1,12 @@
-"""A factor graph as flat arrays, and the two ways of passing messages over them.
+"""Lays out a factor graph as flat arrays, and runs belief propagation on it with one of two kernels.
 
-The general way keeps float64 logarithms. A graph of pairs of variables with up to four states and mild tables
-keeps float32 probabilities instead, a vector to a message, grouped by receiver. Both sweep breadth first, inwards and
-outwards by turns, so two sweeps solve a tree.
+The general kernel (`_graph.sweep`) keeps messages as float64 logarithms. The faster pairwise kernel
+(`_kernels/pairs.h`) keeps each as one vector of float32 probabilities. It needs every factor to be a pair, at most four
+states for a variable, and tables of a limited range. Both sweep in breadth-first order, inwards and outwards by turns,
+so two sweeps solve a tree.
+
+Shapes use V for variables, F for factors and E for edges. An edge joins a factor to one of its variables. Arrays over
+"states" hold the states of all variables, one variable after another.
 """
 
 from collections.abc import Callable
@@ -13,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecrf.crf.graph import _graph
+from ecrf.crf.sequences import offsets_of
 from ecrf.forks import cached_property
 
 Ints = NDArray[np.int64]
@@ -20,69 +25,71 @@ Floats = NDArray[np.float64]
 Messages = NDArray[Any]  # float64 [states of all edges], or float32 [E, LANES]
 
 LANES = 4
-# In nats; float32 ends at 87. The span of one table, and of all the messages that a variable may simply multiply.
-MILD_TABLE = 30
-MILD_PRODUCT = 60
-# Most graphs converge within this many sweeps. These are not saved, but run again if one turns out to be the best.
+# Ranges of log scores that the pairwise kernel can hold; float32 underflows at exp(-87).
+MAX_TABLE_RANGE = 30  # within one table
+MAX_PRODUCT_RANGE = 60  # within the product of a variable's messages; above it, the kernel sums logarithms
+# Most graphs converge within this many sweeps, so their messages are not copied. If one of them turns out to be the
+# steadiest, it is reached again from the start.
 UNSAVED_SWEEPS = 20
 
 
 def offsets(sizes: Ints) -> Ints:
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
+    return offsets_of(sizes)
 
 
 def spread(starts: Ints, sizes: Ints) -> Ints:
-    """The ranges start:start + size, end to end."""
-    return np.repeat(starts - offsets(sizes)[:-1], sizes) + np.arange(sizes.sum())
+    """Concatenate the ranges start:start + size."""
+    return np.repeat(starts - offsets_of(sizes)[:-1], sizes) + np.arange(sizes.sum())
 
 
 @dataclass(frozen=True)
-class Group:
-    """F factors over K variables each, which share a table with T terms in a cell."""
+class FactorGroup:
+    """F factors of K variables each, which share one table. Each cell of the table is a sum of T terms."""
 
     variables: Ints  # [F, K]
     weights: Ints  # [states of the first, ..., states of the last, T]
     values: Floats  # the same shape
 
     def table(self, weights: Floats) -> Floats:
+        """Return the table of log scores under the graph's weights."""
         terms = (weights if len(weights) else np.zeros(1))[self.weights] * self.values
         return np.asarray(terms.sum(-1))
 
 
 @dataclass(frozen=True)
-class Pairs:
-    """The vector layout. Variables are in order of depth, and a slot holds one incoming message."""
+class PairLayout:
+    """The arrays of the pairwise kernel. Variables are in order of depth, and a slot holds one incoming message."""
 
     starts: NDArray[np.int32]  # [V + 1] each variable's slots
-    middles: NDArray[np.int32]  # [V] where those from earlier variables end
+    middles: NDArray[np.int32]  # [V] where a variable's slots from earlier variables end
     routes: NDArray[np.int32]  # [E, 2] the slot and table of the reply to each slot
     cells: NDArray[np.int32]  # [V, 2] where each variable's states start among all states, and their number
-    messages: Ints  # [states of all edges] where each lies in an [E, LANES] array
+    messages: Ints  # [states of all edges] the place of each entry of a general message in the [E, LANES] array
 
 
 class Layout:
-    """All that does not depend on the weights. An edge joins a factor to one of its variables."""
+    """The structure of a graph as arrays. It does not depend on the weights, so it is built once for many solves."""
 
-    def __init__(self, sizes: Ints, groups: list[Group]) -> None:
-        self.sizes, self.groups, self.starts = sizes, groups, offsets(sizes)
+    def __init__(self, sizes: Ints, groups: list[FactorGroup]) -> None:
+        self.sizes, self.groups, self.starts = sizes, groups, offsets_of(sizes)
         self.counts = np.array([len(group.variables) for group in groups], np.int64)
         self.arities = np.repeat(np.array([group.variables.shape[1] for group in groups], np.int64), self.counts)
         cells = np.array([group.weights[..., 0].size for group in groups], np.int64)
         self.largest = int(cells.max(initial=1))
-        bounds = offsets(self.arities)
+        bounds = offsets_of(self.arities)
         # [F, 4]: first edge, end of edges, start of the table, cells
         self.factors = np.column_stack(
-            [bounds[:-1], bounds[1:], np.repeat(offsets(cells)[:-1], self.counts), np.repeat(cells, self.counts)]
+            [bounds[:-1], bounds[1:], np.repeat(offsets_of(cells)[:-1], self.counts), np.repeat(cells, self.counts)]
         )
         ends = np.concatenate([np.empty(0, np.int64), *(group.variables.ravel() for group in groups)])
         # [E, 4]: variable, its number of states, start of its belief, start of the message to it
-        self.edges = np.column_stack([ends, sizes[ends], self.starts[ends], offsets(sizes[ends])[:-1]])
+        self.edges = np.column_stack([ends, sizes[ends], self.starts[ends], offsets_of(sizes[ends])[:-1]])
         self.degrees = np.bincount(ends, minlength=len(sizes))
         self.depths, self.order = np.zeros(len(sizes), np.int64), np.empty(len(self.factors), np.int64)
         neighbours = np.repeat(np.arange(len(self.factors)), self.arities)[np.argsort(ends, kind="stable")]
         seen = np.zeros(len(sizes) + len(self.factors), np.uint8)
         _graph.search(
-            offsets(self.degrees),
+            offsets_of(self.degrees),
             neighbours,
             self.factors,
             self.edges,
@@ -95,14 +102,15 @@ class Layout:
 
     @cached_property
     def receivers(self) -> Ints:
-        """The state that each entry of the messages is about."""
+        """The index among all states that each entry of the general messages refers to."""
         return spread(self.edges[:, 2], self.edges[:, 1])
 
     @cached_property
-    def pairs(self) -> Pairs:
+    def pairs(self) -> PairLayout:
+        """The pairwise kernel's arrays. Edges 2 f and 2 f + 1 are the two ends of factor f."""
         owners, count = self.edges[:, 0], len(self.sizes)
         others = owners[np.arange(len(owners)) ^ 1]
-        # Like variables go side by side within a depth, so that the processor foresees the lengths of their loops.
+        # Within a depth, variables are sorted by their numbers of neighbours, to help branch prediction.
         ranks = self.depths
         for _ in range(2):
             order = np.lexsort(
@@ -111,11 +119,11 @@ class Layout:
             ranks = np.empty_like(order)
             ranks[order] = np.arange(count)
         later = ranks[others] > ranks[owners]
-        edges, starts = np.argsort(2 * ranks[owners] + later, kind="stable"), offsets(self.degrees[order])
+        edges, starts = np.argsort(2 * ranks[owners] + later, kind="stable"), offsets_of(self.degrees[order])
         slots = np.empty_like(edges)
         slots[edges] = np.arange(len(edges))
         tables = 2 * np.repeat(np.arange(len(self.groups)), self.counts)[edges // 2] + edges % 2
-        return Pairs(
+        return PairLayout(
             starts.astype(np.int32),
             (starts[1:] - np.bincount(ranks[owners[later]], minlength=count)).astype(np.int32),
             np.column_stack([slots[edges ^ 1], tables]).astype(np.int32),
@@ -123,25 +131,30 @@ class Layout:
             spread(LANES * slots, self.edges[:, 1]),
         )
 
-    def logarithms(self, messages: Messages) -> Floats:
+    def to_log_messages(self, messages: Messages) -> Floats:
+        """Return a copy of either kernel's messages in the general kernel's form."""
         if messages.ndim == 1:
             return messages.copy()
         return np.asarray(np.log(messages.ravel()[self.pairs.messages], dtype=np.float64))
 
     def beliefs(self, scores: Floats, messages: Floats) -> Floats:
+        """Return each state's log belief, which is its unary score plus its incoming log messages."""
         return scores + np.bincount(self.receivers, messages, len(scores))
 
-    def shifted(self, scores: Floats) -> Floats:
-        """With each variable's best state at 0."""
+    def shift_scores(self, scores: Floats) -> Floats:
+        """Return the scores shifted so that each variable's best state is at 0."""
         return np.asarray(scores - np.repeat(np.maximum.reduceat(scores, self.starts[:-1]), self.sizes))
 
     def best_states(self, scores: Floats) -> Ints:
-        places = np.where(self.shifted(scores) == 0, np.arange(len(scores)), len(scores))
+        """Return each variable's best state. Ties go to the lowest."""
+        places = np.where(self.shift_scores(scores) == 0, np.arange(len(scores)), len(scores))
         return np.asarray(np.minimum.reduceat(places, self.starts[:-1]) - self.starts[:-1])
 
 
 @dataclass(frozen=True)
 class Problem:
+    """A graph's layout, with the scores that its weights and evidence give."""
+
     layout: Layout
     scores: Floats  # [states] unary scores; minus infinity where evidence rules a state out
     tables: list[Floats]
@@ -150,32 +163,40 @@ class Problem:
 
 @dataclass(frozen=True)
 class Schedule:
+    """The options that control the sweeps."""
+
     damping: float
     tolerance: float
     max_iterations: int
 
     def run(
-        self, sweep: Callable[[int], float], messages: Messages, first: Messages | None = None
+        self, sweep: Callable[[int], float], messages: Messages, initial: Messages | None = None
     ) -> tuple[int, float]:
-        """Sweep, and leave the steadiest messages in place. Return the number of sweeps and the least change."""
-        saved = messages.copy() if first is None else first  # `first` broadcasts to the messages as they are now
-        saved_at, best, least = 0, 0, np.inf
+        """Sweep until the messages converge, and return the number of sweeps and the smallest change.
+
+        If they never converge, `messages` is left as it was after the sweep that changed it least. `initial`, if given,
+        broadcasts to the starting messages, which saves copying them.
+        """
+        saved = messages.copy() if initial is None else initial
+        saved_at, best, least_change = 0, 0, np.inf
         for iteration in range(1, int(self.max_iterations) + 1):
             change = sweep(iteration)
             if change <= self.tolerance:
                 return iteration, change
-            if change < least:
-                best, least = iteration, change
+            if change < least_change:
+                best, least_change = iteration, change
                 if iteration > UNSAVED_SWEEPS:
                     saved, saved_at = messages.copy(), iteration
         messages[:] = saved
         for iteration in range(saved_at + 1, best + 1):
             sweep(iteration)
-        return self.max_iterations, least
+        return self.max_iterations, least_change
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """The raw result of belief propagation, which `Solution` wraps."""
+
     problem: Problem = field(repr=False)
     messages: Messages
     probabilities: Floats  # [states]
@@ -185,19 +206,23 @@ class Outcome:
 
 
 def solve(problem: Problem, schedule: Schedule, start: Messages | None, *, maximise: bool) -> Outcome:
-    mild = problem.layout.pairwise and max(np.ptp(table) for table in problem.tables) <= MILD_TABLE
-    messages, probabilities, report = (_solve_pairs if mild else _solve_general)(problem, schedule, start, maximise)
+    """Run sum-product, or with `maximise` max-product, from the messages `start` or from uniform ones."""
+    fits_pair_kernel = problem.layout.pairwise and max(np.ptp(table) for table in problem.tables) <= MAX_TABLE_RANGE
+    run_kernel = _solve_pairs if fits_pair_kernel else _solve_general
+    messages, probabilities, report = run_kernel(problem, schedule, start, maximise)
     return Outcome(problem, messages, probabilities, _decode(problem, messages) if maximise else None, *report)
 
 
 def _general_arrays(problem: Problem) -> tuple[Ints, Ints, Ints, Floats]:
+    """Return the first four arguments of `_graph.sweep` and `_graph.decode`."""
     tables = np.concatenate([np.empty(0), *((table - table.max()).ravel() for table in problem.tables)])
     return problem.layout.order, problem.layout.factors, problem.layout.edges, tables
 
 
 def _decode(problem: Problem, messages: Messages) -> Ints:
-    layout, logarithms = problem.layout, problem.layout.logarithms(messages)
-    beliefs = layout.shifted(layout.beliefs(problem.scores, logarithms))
+    """Return a consistent best labelling from max-product messages."""
+    layout, logarithms = problem.layout, problem.layout.to_log_messages(messages)
+    beliefs = layout.shift_scores(layout.beliefs(problem.scores, logarithms))
     states = layout.best_states(beliefs)
     _graph.decode(*_general_arrays(problem), logarithms, beliefs, np.empty((1, layout.largest)), states)
     return states
@@ -206,16 +231,17 @@ def _decode(problem: Problem, messages: Messages) -> Ints:
 def _solve_general(
     problem: Problem, schedule: Schedule, start: Messages | None, maximise: bool
 ) -> tuple[Messages, Floats, tuple[int, float]]:
+    """Run the general kernel. Return the messages, the marginals and the result of `Schedule.run`."""
     layout, graph = problem.layout, _general_arrays(problem)
-    messages = np.zeros(len(layout.receivers)) if start is None else layout.logarithms(start)
-    beliefs, work = layout.beliefs(problem.scores, messages), np.empty((2, layout.largest))
+    messages = np.zeros(len(layout.receivers)) if start is None else layout.to_log_messages(start)
+    beliefs, scratch = layout.beliefs(problem.scores, messages), np.empty((2, layout.largest))
 
     def sweep(iteration: int) -> float:
         backward = iteration % 2 == 1
-        return _graph.sweep(*graph, problem.evidence, messages, beliefs, work, schedule.damping, backward, maximise)
+        return _graph.sweep(*graph, problem.evidence, messages, beliefs, scratch, schedule.damping, backward, maximise)
 
     report = schedule.run(sweep, messages)
-    probabilities = np.exp(layout.shifted(layout.beliefs(problem.scores, messages)))
+    probabilities = np.exp(layout.shift_scores(layout.beliefs(problem.scores, messages)))
     probabilities /= np.repeat(np.add.reduceat(probabilities, layout.starts[:-1]), layout.sizes)
     return messages, probabilities, report
 
@@ -223,45 +249,50 @@ def _solve_general(
 def _solve_pairs(
     problem: Problem, schedule: Schedule, start: Messages | None, maximise: bool
 ) -> tuple[Messages, Floats, tuple[int, float]]:
+    """Run the pairwise kernel. Return the messages, the marginals and the result of `Schedule.run`."""
     pairs = problem.layout.pairs
     # [sender's state, receiver's state]. Spare columns repeat the last, so that every lane of a message is positive.
     lanes = np.arange(LANES)
     sides = [side - side.max() for table in problem.tables for side in (table, table.T)]
     tables = np.exp([side.take(lanes, 0, mode="clip").take(lanes, 1, mode="clip") for side in sides]).astype(np.float32)
-    span = -min(side.min() for side in sides)
-    steep_degree = int(MILD_PRODUCT / max(span, 1e-6))
-    first = np.ones(1, np.float32)
-    if start is not None and start.ndim == 2:  # `steep_degree` assumes no message is lower than these tables make it
-        first = np.maximum(start, np.float32(np.exp(-span)))
-    messages, priors = np.full((len(pairs.routes), LANES), first), np.empty((len(pairs.cells), LANES), np.float32)
+    table_range = -min(side.min() for side in sides)
+    safe_degree = int(MAX_PRODUCT_RANGE / max(table_range, 1e-6))
+    initial = np.ones(1, np.float32)
+    if start is not None and start.ndim == 2:  # `safe_degree` assumes that no message is below exp(-table_range)
+        initial = np.maximum(start, np.float32(np.exp(-table_range)))
+    messages, priors = np.full((len(pairs.routes), LANES), initial), np.empty((len(pairs.cells), LANES), np.float32)
     solver = _graph.PairSolver(
-        pairs.starts, pairs.routes, pairs.cells, problem.scores, tables, priors, messages, steep_degree
+        pairs.starts, pairs.routes, pairs.cells, problem.scores, tables, priors, messages, safe_degree
     )
 
     def sweep(iteration: int) -> float:
         backward, begins, ends = iteration % 2 == 1, pairs.starts, pairs.starts[1:]
-        if iteration > 1 and not schedule.damping:  # a reply against the sweep would be replaced before it is read
+        # Without damping, a reply against the direction of the sweep would be replaced before it is read.
+        if iteration > 1 and not schedule.damping:
             begins, ends = (begins, pairs.middles) if backward else (pairs.middles, ends)
         return solver.sweep(begins, ends, schedule.damping, backward, maximise)
 
-    report = schedule.run(sweep, messages, first)
+    report = schedule.run(sweep, messages, initial)
     probabilities = np.empty_like(problem.scores)
     solver.beliefs(probabilities)
     return messages, probabilities, report
 
 
-def cell_totals(outcome: Outcome) -> list[Floats]:
-    """For each group, the probability of each cell of its table, summed over its factors."""
+def sum_cell_probabilities(outcome: Outcome) -> list[Floats]:
+    """Return, for each group, the probability of each cell of its table, summed over its factors.
+
+    A factor's probabilities are proportional to exp(table + the cavities of its variables).
+    """
     layout = outcome.problem.layout
-    messages = layout.logarithms(outcome.messages)
+    messages = layout.to_log_messages(outcome.messages)
     cavities = layout.beliefs(outcome.problem.scores, messages)[layout.receivers] - messages
     totals = []
-    blocks = offsets(layout.counts * np.array([sum(table.shape) for table in outcome.problem.tables], np.int64))
+    blocks = offsets_of(layout.counts * np.array([sum(table.shape) for table in outcome.problem.tables], np.int64))
     for table, first, last in zip(outcome.problem.tables, blocks[:-1], blocks[1:], strict=True):
         rows, total = cavities[first:last].reshape(-1, sum(table.shape)), np.zeros(table.size)
         step = max(1, (1 << 18) // table.size)  # factors at a time, to bound memory
-        for at in range(0, len(rows), step):
-            sides = np.split(np.ascontiguousarray(rows[at : at + step].T), np.cumsum(table.shape)[:-1])
+        for row in range(0, len(rows), step):
+            sides = np.split(np.ascontiguousarray(rows[row : row + step].T), np.cumsum(table.shape)[:-1])
             joint = sides[0]
             for side in sides[1:]:
                 joint = joint[..., None, :] + side

@@ -1,7 +1,7 @@
-"""Voted perceptrons for factor graphs that share one set of weights. The vote is the average of the weights.
+"""Trains factor graphs that share one weight vector, by the averaged perceptron or by EM.
 
-Each starts from the first graph's weights, and returns the result after setting it on every graph. Further keyword
-options go to `sum_product` and `max_product`.
+Each trainer starts from the first graph's weights, sets the averaged result on every graph, and returns it. Further
+keyword options go to `sum_product` and `max_product`.
 """
 
 from collections.abc import Callable, Sequence, Sized
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ecrf.crf.graph.model import FactorGraph, Solution, indices
+from ecrf.crf.graph.model import FactorGraph, Solution, check_indices
 from ecrf.crf.graph.solver import Floats
 from ecrf.errors import EcrfError
 
@@ -27,18 +27,21 @@ def train_perceptron(
     free: ArrayLike | None = None,
     **options: Any,
 ) -> Floats:
-    """Learn from a labelling of each graph: weights += rate × (its counts - the counts of the best labelling)."""
-    _check(graphs, epochs, rate, options)
+    """Learn from a labelling of each graph: weights += rate × (its counts - the counts of the best labelling).
+
+    Only the weights whose indices are in `free` change, or all if it is None.
+    """
+    _check_options(graphs, epochs, rate, options)
     if not isinstance(labellings, Sized):
         raise EcrfError("labellings must be a list, with one for each graph")
     if len(graphs) != len(labellings):
         raise EcrfError(f"there are {len(graphs)} graphs but {len(labellings)} labellings; give one for each")
-    wanted = [graph.counts(states) for graph, states in zip(graphs, labellings, strict=True)]
+    target = [graph.counts(states) for graph, states in zip(graphs, labellings, strict=True)]
 
-    def step(number: int, graph: FactorGraph) -> Floats:
-        return rate * (wanted[number] - graph.counts(graph.max_product(**options).states))
+    def compute_update(number: int, graph: FactorGraph) -> Floats:
+        return rate * (target[number] - graph.counts(graph.max_product(**options).states))
 
-    return _vote(graphs, step, epochs, _mask(graphs[0], free))
+    return _average_updates(graphs, compute_update, epochs, _mask_free_weights(graphs[0], free))
 
 
 def train_em(
@@ -51,39 +54,39 @@ def train_em(
     as_printed: bool = False,
     **options: Any,
 ) -> Floats:
-    """Learn the weights whose indices are in `free` with no labels.
+    """Learn, without labels, the weights whose indices are in `free`.
 
-    The E-step takes expected counts on the full graph. The M-step moves the free weights, `steps` times, so that they
-    alone would give those counts: the frozen weights teach them. `as_printed` uses the paper's rule instead,
+    The E-step takes the expected counts under all the weights. The M-step sets the frozen weights to 0, and moves the
+    free ones `steps` times towards giving those counts on their own. `as_printed` uses the mining paper's rule instead:
     weights += rate × (expected counts - the counts of the best labelling).
     """
-    _check(graphs, epochs, rate, options)
+    _check_options(graphs, epochs, rate, options)
     if not isinstance(steps, Integral) or steps < 1:
         raise EcrfError(f"steps must be a whole number from 1 up, not {steps!r}")
-    mask = _mask(graphs[0], free)
+    mask = _mask_free_weights(graphs[0], free)
     if mask.all() and not as_printed:
         raise EcrfError("EM learns the free weights from the others, so list some, but not all, in `free`")
     latest: dict[tuple[int, str], Solution] = {}
 
-    def expect(number: int, graph: FactorGraph, role: str) -> Floats:
+    def compute_expected(number: int, graph: FactorGraph, role: str) -> Floats:
         latest[number, role] = graph.sum_product(start=latest.get((number, role)), **options)
         return graph.expected_counts(latest[number, role])
 
-    def step(number: int, graph: FactorGraph) -> Floats:
-        wanted = expect(number, graph, "full")
+    def compute_update(number: int, graph: FactorGraph) -> Floats:
+        target = compute_expected(number, graph, "full")
         if as_printed:
-            return rate * (wanted - graph.counts(graph.max_product(**options).states))
+            return rate * (target - graph.counts(graph.max_product(**options).states))
         graph.weights = before = graph.weights * mask
         for _ in range(steps):
-            found = expect(number, graph, "free")
+            current = compute_expected(number, graph, "free")
             # Relative to the counts, so that a step is below `rate` however common the feature is.
-            graph.weights = graph.weights + mask * rate * (wanted - found) / (np.abs(wanted) + np.abs(found) + 1)
+            graph.weights = graph.weights + mask * rate * (target - current) / (np.abs(target) + np.abs(current) + 1)
         return graph.weights - before
 
-    return _vote(graphs, step, epochs, mask)
+    return _average_updates(graphs, compute_update, epochs, mask)
 
 
-def _check(graphs: Sequence[FactorGraph], epochs: int, rate: float, options: dict[str, Any]) -> None:
+def _check_options(graphs: Sequence[FactorGraph], epochs: int, rate: float, options: dict[str, Any]) -> None:
     for name in sorted(options.keys() - _SOLVING_OPTIONS):
         raise EcrfError(f"training has no option {name!r}; those for solving are {', '.join(_SOLVING_OPTIONS)}")
     if not isinstance(graphs, Sequence) or not graphs or not all(isinstance(graph, FactorGraph) for graph in graphs):
@@ -96,23 +99,24 @@ def _check(graphs: Sequence[FactorGraph], epochs: int, rate: float, options: dic
         raise EcrfError(f"rate must be a number above 0, not {rate!r}")
 
 
-def _mask(graph: FactorGraph, free: ArrayLike | None) -> Floats:
+def _mask_free_weights(graph: FactorGraph, free: ArrayLike | None) -> Floats:
     mask = np.zeros(len(graph.weights))
-    mask[slice(None) if free is None else indices(free, "the indices in `free`", len(mask))] = 1
+    mask[slice(None) if free is None else check_indices(free, "the indices in `free`", len(mask))] = 1
     return mask
 
 
-def _vote(
-    graphs: Sequence[FactorGraph], step: Callable[[int, FactorGraph], Floats], epochs: int, mask: Floats
+def _average_updates(
+    graphs: Sequence[FactorGraph], compute_update: Callable[[int, FactorGraph], Floats], epochs: int, mask: Floats
 ) -> Floats:
+    """Apply each graph's update in turn for some epochs, and set every graph to the average of the weights."""
     originals = [graph.weights for graph in graphs]
-    moved, total = np.zeros(len(mask)), np.zeros(len(mask))
+    change, total = np.zeros(len(mask)), np.zeros(len(mask))
     try:
         for _ in range(epochs):
             for number, graph in enumerate(graphs):
-                graph.weights = originals[0] + moved
-                moved += mask * step(number, graph)
-                total += moved
+                graph.weights = originals[0] + change
+                change += mask * compute_update(number, graph)
+                total += change
     finally:  # an error or Ctrl-C leaves the graphs as they were
         for graph, weights in zip(graphs, originals, strict=True):
             graph.weights = weights

@@ -46,13 +46,13 @@ def test_trees_agree_with_enumeration(seed, most_states, most_arity, scale):
         graph.weights *= shrink
         evidence = np.where(rng.random(graph.n_variables) < 0.2, rng.choice(labellings), -1)
         scores = np.where(((labellings == evidence) | (evidence < 0)).all(1), counts @ graph.weights, -np.inf)
-        chances = np.exp(scores - scores.max())
-        chances /= chances.sum()
+        probabilities = np.exp(scores - scores.max())
+        probabilities /= probabilities.sum()
         solution = graph.sum_product(evidence=evidence, start=solution)
         assert solution.iterations <= 3
         for variable, column in enumerate(labellings.T):
-            np.testing.assert_allclose(solution.marginals(variable), np.bincount(column, chances), atol=1e-5)
-        np.testing.assert_allclose(graph.expected_counts(solution), chances @ counts, atol=1e-4)
+            np.testing.assert_allclose(solution.marginals(variable), np.bincount(column, probabilities), atol=1e-5)
+        np.testing.assert_allclose(graph.expected_counts(solution), probabilities @ counts, atol=1e-4)
         best = (labellings == graph.max_product(evidence=evidence, start=solution).states).all(1).argmax()
         assert scores[best] == pytest.approx(scores.max(), abs=1e-6)
         np.testing.assert_allclose(graph.counts(labellings[best]), counts[best])
@@ -68,7 +68,7 @@ def test_a_hub_between_two_equal_camps_is_undecided(weight):
     assert graph.expected_counts(solution)[0] == pytest.approx(2000)
 
 
-def frustrated():
+def frustrated_graph():
     graph = FactorGraph([-3, 0.3])
     graph.add_factors(list(itertools.combinations(graph.add_variables(5, 2), 2)), AGREE)
     graph.add_unary(0, 0, 1)
@@ -77,7 +77,7 @@ def frustrated():
 
 def test_no_convergence_warns_and_keeps_the_steadiest_sweep():
     with pytest.warns(EcrfWarning, match="did not converge"):
-        solutions = [frustrated().sum_product(max_iterations=n, tolerance=0) for n in range(1, 7)]
+        solutions = [frustrated_graph().sum_product(max_iterations=n, tolerance=0) for n in range(1, 7)]
     changes = [solution.change for solution in solutions]
     assert changes == sorted(changes, reverse=True)
     assert not solutions[-1].converged
@@ -86,7 +86,7 @@ def test_no_convergence_warns_and_keeps_the_steadiest_sweep():
 
 @pytest.mark.parametrize("damping", [0, 0.5])
 def test_both_kernels_agree_on_loops_and_survive_pickling(damping):
-    graph = frustrated()
+    graph = frustrated_graph()
     graph.weights[0] = 0.4
     graph, vectors = pickle.loads(pickle.dumps((graph, graph.sum_product(damping=damping))))
     assert graph.sum_product(start=vectors).iterations == 1 < vectors.iterations
@@ -145,4 +145,4 @@ def test_an_empty_graph():
 )
 def test_bad_input(call, message):
     with pytest.raises(EcrfError, match=message):
-        call(frustrated())
+        call(frustrated_graph())
