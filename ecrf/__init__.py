@@ -3,6 +3,8 @@
 >>> import ecrf
 >>> ecrf.load("citation").extract("D. Knuth. Literate programming. The Computer Journal, 27(2), 1984.").record["title"]
 'Literate programming'
+
+This module holds the public names. Start reading at `ecrf.api`; docs/development.md has a map of the packages.
 """
 
 from importlib import import_module
@@ -14,13 +16,14 @@ from ecrf.version import __version__ as __version__
 if TYPE_CHECKING:
     from ecrf.api.database import Database
     from ecrf.api.extractor import Extractor
-    from ecrf.api.models import evaluate, load, mine, mine_many, train
+    from ecrf.api.mining import mine, mine_many
+    from ecrf.api.models import evaluate, load, train
+    from ecrf.api.writing import write
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph.model import FactorGraph
     from ecrf.crf.graph.training import train_em, train_perceptron
     from ecrf.datatypes import Block, Example, Feature, Look, Mention, Mined, MinedTuple, Object, Result, Run, Span
     from ecrf.extraction.metrics import Evaluation
-    from ecrf.formats.writers.table import write
     from ecrf.kinds.custom.definition import Kind
 
 __all__ = [
@@ -54,29 +57,27 @@ __all__ = [
 ]
 
 # Imported on first use, so that a program pays only for the part that it needs.
-_HOMES = {
-    "Block": "ecrf.datatypes",
+_MODULES = {
     "CRF": "ecrf.crf.estimator",
     "Database": "ecrf.api.database",
     "Evaluation": "ecrf.extraction.metrics",
     "Extractor": "ecrf.api.extractor",
     "FactorGraph": "ecrf.crf.graph.model",
     "Kind": "ecrf.kinds.custom.definition",
-    "write": "ecrf.formats.writers.table",
+    "write": "ecrf.api.writing",
+    **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api.models"),
+    **dict.fromkeys(("mine", "mine_many"), "ecrf.api.mining"),
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph.training"),
-    **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.datatypes"),
-    **dict.fromkeys(("Look", "Run"), "ecrf.datatypes"),
-    **dict.fromkeys(("Mention", "Object"), "ecrf.datatypes"),
-    **dict.fromkeys(("Example", "Result", "Span"), "ecrf.datatypes"),
-    **dict.fromkeys(("evaluate", "load", "mine", "mine_many", "train"), "ecrf.api.models"),
+    **dict.fromkeys(("Block", "Example", "Look", "Result", "Run", "Span"), "ecrf.datatypes"),
+    **dict.fromkeys(("Feature", "Mention", "Mined", "MinedTuple", "Object"), "ecrf.datatypes"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name
 
     def __getattr__(name):
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module 'ecrf' has no attribute {name!r}")
-        globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+        globals()[name] = value = getattr(import_module(_MODULES[name]), name)
         return value
 
 

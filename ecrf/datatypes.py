@@ -1,13 +1,35 @@
-"""How text looks and where it stands, whatever sort of document holds it."""
+"""The plain data that passes between the layers and reaches users: blocks, results, stored objects, mined features."""
 
-from collections import deque
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
-from itertools import repeat
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, NamedTuple
+
+from ecrf.errors import EcrfError
+
+Record = dict[str, Any]
+
+
+class Shape(StrEnum):
+    """The form of a record. Each kind declares the shape of its records, and each writer the shapes that it takes."""
+
+    CSL_ITEM = "csl item"  # a work, as CSL-JSON
+    TITLE_PAGE = "title page"  # a CSL item that was read from a whole page, with details of each author
+    PERSON = "person"  # a list of strings for each of name, e-mail, phone and so on
+    ATTRIBUTES = "attributes"  # a list of strings for each attribute, whatever the attributes are
+    FEATURES = "features"  # what was mined from a product's pages
+
+    @property
+    def is_csl(self) -> bool:
+        return self in (Shape.CSL_ITEM, Shape.TITLE_PAGE)
+
+
+# Extraction
 
 
 class Look(NamedTuple):
+    """The style of a piece of text, whatever type of document holds it."""
+
     size: float = 12.0  # in points; 12 is a browser's default of 16 pixels
     bold: bool = False
     italic: bool = False
@@ -17,7 +39,7 @@ class Look(NamedTuple):
 
 
 class Run(NamedTuple):
-    """The stretch `text[start:end]` of a block: one look, on one line."""
+    """The stretch `text[start:end]` of a block that has one look and stands on one line."""
 
     start: int
     end: int
@@ -28,9 +50,6 @@ class Run(NamedTuple):
     link: str = ""  # the address that it leads to
 
 
-Record = dict[str, Any]
-
-
 class Span(NamedTuple):
     """A labelled stretch `text[start:end]`, with the probability that its label and both its ends are right."""
 
@@ -38,6 +57,18 @@ class Span(NamedTuple):
     start: int
     end: int
     confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """The text that describes one object, as it is printed, line breaks included."""
+
+    text: str
+    source: str | None = None  # the path as it was given
+    number: int = 1  # of the block in its source, from 1
+    runs: tuple[Run, ...] = ()  # in order, never overlapping; none for plain text
+    page_size: tuple[float, float] | None = None  # width and height in points, if the runs have boxes
+    constraints: tuple[Span, ...] = ()  # what the caller knows of the labels, each with its confidence
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,21 +83,25 @@ class Result:
     source: str | None = None  # the path as it was given
     number: int = 1  # of the block in its source, from 1
     object: int | None = None  # the id of the same object in the attached database, if that has it
-    # With a database, the sorts of its evidence that bore on this block: "emission", "attribute", "record".
+    # With a database, the types of its evidence that bore on this block: "emission", "attribute", "record".
     evidence: tuple[str, ...] | None = None
     runs: tuple[Run, ...] = ()  # the text's looks and places, if its document has any
     page_size: tuple[float, float] | None = None
-    # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database keeps the result.
+    shape: Shape = field(default=Shape.ATTRIBUTES, repr=False, compare=False)  # of the record
+    # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database stores the result.
     definition: Any = field(default=None, repr=False, compare=False)
 
 
-def by_columns(sort: Any, count: int, **columns: Iterable[Any]) -> list[Any]:
-    """Instances of a slotted dataclass from their fields' values, several times as fast as a frozen `__init__`."""
-    items = list(map(object.__new__, repeat(sort, count)))
-    for each in fields(sort):
-        column = columns.get(each.name, repeat(each.default))
-        deque(map(getattr(sort, each.name).__set__, items, column), 0)
-    return items
+class Failed(NamedTuple):
+    """An error that takes the place of one block in a stream, or of the rest of a file."""
+
+    error: EcrfError
+    source: str | None = None
+    number: int | None = None  # of the block, or 0 if that is unknown; None if the rest of the file is lost
+
+
+Item = Block | Failed  # what goes into a model
+Outcome = Result | Failed  # what comes out for it
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,21 +115,12 @@ class Example:
     page_size: tuple[float, float] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
-    """One object's text as it is printed, line breaks included."""
-
-    text: str
-    source: str | None = None  # the path as it was given
-    number: int = 1  # of the block in its source, from 1
-    runs: tuple[Run, ...] = ()  # in order, never overlapping; none for plain text
-    page_size: tuple[float, float] | None = None  # width and height in points, if the runs have boxes
-    constraints: tuple[Span, ...] = ()  # what the caller knows of the labels, each with its confidence
+# The database
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """An imported record, or a block that was parsed."""
+    """One description of an object: an imported record, or a block that was parsed."""
 
     record: Record
     source: str | None  # the path as it was given
@@ -114,7 +140,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Object:
-    """One thing in the world, and all that is known of it."""
+    """One thing in the world, such as a paper or a person, with the record that its mentions agree on."""
 
     id: int
     kind: str
@@ -128,7 +154,7 @@ class Object:
 
 
 class Doubt(NamedTuple):
-    """Two objects that may be one."""
+    """Two objects that were nearly merged, for a person to review."""
 
     first: Object
     second: Object
@@ -144,9 +170,12 @@ class Imported(NamedTuple):
     damaged: int
 
 
+# Mining
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MinedTuple:
-    """One statement of one page."""
+    """A (feature, value) pair that one page states."""
 
     source: str  # the path as it was given
     feature: str | None  # the name as printed, without its colon; None if the page prints none, as in "12.1 MP"

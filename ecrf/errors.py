@@ -1,4 +1,4 @@
-"""The error and the warning that ecrf gives for faults in what it was handed."""
+"""The errors and the warning that ecrf gives for faults in what it was handed."""
 
 
 class EcrfError(ValueError):
@@ -9,10 +9,14 @@ class StoreError(EcrfError):
     """A fault of the database's file, and not of what was to be stored or sought in it."""
 
 
+class WorkerCrashed(Exception):
+    """A task killed its process even when it ran alone. The message says how, as in "crashed"."""
+
+
 class EcrfWarning(UserWarning):
     """The job was done, but some of the input was set aside or is doubtful."""
 
 
 def source_name(source: str | None, unnamed: str = "the input") -> str:
-    """What messages call a source."""
+    """Return what messages call a source."""
     return "standard input" if source == "-" else source or unnamed

@@ -1,24 +1,22 @@
-"""Streams of blocks through a model, in batches. A block that fails costs only itself."""
+"""Labels a stream of blocks in batches. A block that fails costs only itself."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
-from functools import partial
 from itertools import accumulate, chain, pairwise, repeat
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ecrf.datatypes import Block, Result, Span, by_columns
-from ecrf.errors import EcrfError, StoreError
+from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Span
+from ecrf.errors import EcrfError, StoreError, WorkerCrashed
+from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.model import Labeller
 from ecrf.limits import MAX_BLOCK_CHARACTERS
-from ecrf.parallel.runner import TaskRunner, WorkerCrashed, explained, until_fault
+from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from ecrf.api.extractor import Extractor
-    from ecrf.extraction.kind import KindSpec
 
 BATCH_CHARACTERS = 60_000  # about 400 references: enough to hide NumPy's cost a call, and few enough for the caches
 BLOCK_OVERHEAD = 40  # characters' worth, so that a stream of empty blocks fills batches too
@@ -26,25 +24,75 @@ BLOCK_OVERHEAD = 40  # characters' worth, so that a stream of empty blocks fills
 _T = TypeVar("_T")
 
 
-class Failed(NamedTuple):
-    """It stands in a stream for one block, numbered 0 if its place is unknown, or else for the rest of a file."""
-
-    error: EcrfError
-    source: str | None = None
-    number: int | None = None
-
-
-Item = Block | Failed
-Outcome = Result | Failed
+def extract_stream(labeller: Labeller, items: Iterable[Item], executor: Executor | int | None) -> Iterator[Outcome]:
+    """Yield an outcome for each item. If `items` raises, that is raised after the outcomes of all it gave before."""
+    with TaskRunner(executor, labeller) as runner:
+        done = runner.map(extract_batch, map(Task, make_batches(items)))
+        outcomes = chain.from_iterable(recover_batch(runner, batch, value) for batch, value in done)
+        yield from carry_over(labeller.kind, outcomes)
 
 
-def failed(source: str | None, number: int, error: Exception) -> Failed:
+def make_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Group items by the length of their texts. If `items` raises, those read before still come out."""
+    batch: list[Item] = Packed()
+    size = 0
+    try:
+        for item in items:
+            if isinstance(item, Block):
+                try:
+                    size += len(check_length(item).text)
+                except EcrfError as error:
+                    item = fail_block(item.source, item.number, error)
+            batch.append(item)
+            size += BLOCK_OVERHEAD
+            if size >= BATCH_CHARACTERS:
+                yield batch
+                batch, size = Packed(), 0
+    except Exception:
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def extract_batch(labeller: Labeller, batch: list[Item]) -> list[Outcome]:
+    """Return an outcome for each item of one batch. This is the work that a worker does."""
+    blocks = [item for item in batch if isinstance(item, Block)]
+    try:
+        results = iter(labeller.extract(blocks) if blocks else ())
+    except StoreError:  # no fault of any block
+        raise
+    except Exception as error:
+        return _bisect(batch, error, lambda half: extract_batch(labeller, half))
+    return Packed(next(results) if isinstance(item, Block) else item for item in batch)
+
+
+def recover_batch(
+    runner: TaskRunner[Labeller], batch: list[Item], value: list[Outcome] | WorkerCrashed
+) -> list[Outcome]:
+    """Return a batch's outcomes. If it crashed its worker, only the blocks that do so alone are given up."""
+    if not isinstance(value, WorkerCrashed):
+        return value
+    return _bisect(batch, value, lambda half: recover_batch(runner, half, runner.run_alone(extract_batch, half)))
+
+
+def _bisect(batch: list[Item], error: Exception, retry: Callable[[list[Item]], list[Outcome]]) -> list[Outcome]:
+    """Narrow a batch's failure down to the blocks that cause it, by trying each half again."""
+    if middle := len(batch) // 2:
+        return [*retry(batch[:middle]), *retry(batch[middle:])]
+    return [fail_block(item.source, item.number, error) if isinstance(item, Block) else item for item in batch]
+
+
+def fail_block(source: str | None, number: int, error: Exception) -> Failed:
+    """Make the failure of one block, with its place at the start of the message."""
     name = f"{source}: block {number}" if source else f"text {number}"
-    named = EcrfError(f"{name}: {error}") if isinstance(error, EcrfError) else explained(name, error)
+    named = EcrfError(f"{name}: {error}") if isinstance(error, EcrfError) else explain_failure(name, error)
     return Failed(named, source, number)
 
 
-def within_limit(block: Block) -> Block:
+def check_length(block: Block) -> Block:
+    """Return the block, unless it is too long to label."""
     if len(block.text) > MAX_BLOCK_CHARACTERS:
         raise EcrfError(
             f"it has {len(block.text):,} characters, and the limit is {MAX_BLOCK_CHARACTERS:,}: "
@@ -53,70 +101,8 @@ def within_limit(block: Block) -> Block:
     return block
 
 
-def extract_stream(extractor: Extractor, items: Iterable[Item], executor: Executor | None) -> Iterator[Outcome]:
-    """An outcome for each item. A fault of the source is raised after the outcomes of all that it gave before."""
-    faults: list[Exception] = []
-    with TaskRunner(executor, extractor) as crew:
-        started = (start_batch(crew, batch) for batch in until_fault(batched(items), faults))
-        yield from carried_over(extractor._model.kind, chain.from_iterable(finish() for finish in crew.ahead(started)))
-    if faults:
-        raise faults[0]
-
-
-def batched(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """If the source fails midway, the items read before the fault still come out."""
-    batch: list[Item] = Packed()
-    size, faults = 0, list[Exception]()
-    for item in until_fault(items, faults):
-        if isinstance(item, Block):
-            try:
-                size += len(within_limit(item).text)
-            except EcrfError as error:
-                item = failed(item.source, item.number, error)
-        batch.append(item)
-        size += BLOCK_OVERHEAD
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = Packed(), 0
-    if batch:
-        yield batch
-    if faults:
-        raise faults[0]
-
-
-def start_batch(crew: TaskRunner[Extractor], batch: list[Item]) -> Callable[[], list[Outcome]]:
-    return partial(_past_crashes, crew, batch, crew.start(partial(_extracted, batch)))
-
-
-def _past_crashes(crew: TaskRunner[Extractor], batch: list[Item], finish: Callable[[], list[Outcome]]) -> list[Outcome]:
-    try:
-        return finish()
-    except WorkerCrashed as lost:
-        return _by_halves(
-            batch, lost, lambda half: _past_crashes(crew, half, partial(crew.alone, partial(_extracted, half)))
-        )
-
-
-def _extracted(batch: list[Item], extractor: Extractor) -> list[Outcome]:
-    blocks = [item for item in batch if isinstance(item, Block)]
-    try:
-        results = iter(extractor._labeller.extract(blocks) if blocks else ())
-    except StoreError:  # no fault of any block
-        raise
-    except Exception as error:
-        return _by_halves(batch, error, partial(_extracted, extractor=extractor))
-    return Packed(next(results) if isinstance(item, Block) else item for item in batch)
-
-
-def _by_halves(batch: list[Item], error: Exception, attempt: Callable[[list[Item]], list[Outcome]]) -> list[Outcome]:
-    """Narrow a batch's failure down to the blocks that cause it."""
-    if middle := len(batch) // 2:
-        return [*attempt(batch[:middle]), *attempt(batch[middle:])]
-    return [failed(item.source, item.number, error) if isinstance(item, Block) else item for item in batch]
-
-
-def carried_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
-    """Complete each record from the one before it, unless that one failed."""
+def carry_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Complete each record from the one before it, as "ibid." asks, unless that one failed or has another source."""
     previous = None
     for outcome in outcomes:
         if isinstance(outcome, Failed):
@@ -131,20 +117,23 @@ def carried_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcom
 
 
 class Packed(list[_T]):
-    """Blocks or results that are pickled by columns. One by one, they would cost a fifth as much as labelling them."""
+    """A list of blocks or results that is pickled field by field.
+
+    Pickling dataclasses and named tuples one by one would take a fifth as long as labelling them.
+    """
 
     def __reduce__(self) -> tuple[Any, ...]:
-        sorts = set(map(type, self))
-        if sorts not in ({Block}, {Result}):
+        types = set(map(type, self))
+        if types not in ({Block}, {Result}):
             return list, (list(self),)
-        sort: Any = sorts.pop()
-        columns = {field.name: list(map(attrgetter(field.name), self)) for field in fields(sort)}
+        item_type: Any = types.pop()
+        columns = {field.name: list(map(attrgetter(field.name), self)) for field in fields(item_type)}
         spans = columns.pop("spans", [])
-        return _unpacked, (sort, columns, list(map(len, spans)), list(zip(*chain.from_iterable(spans), strict=True)))
+        return _unpack, (item_type, columns, list(map(len, spans)), list(zip(*chain.from_iterable(spans), strict=True)))
 
 
-def _unpacked(sort: Any, columns: dict[str, list[Any]], counts: list[int], parts: Sequence[Any]) -> list[Any]:
-    if sort is Result:
-        spans = tuple(map(tuple.__new__, repeat(Span), zip(*parts, strict=True)))
+def _unpack(item_type: Any, columns: dict[str, list[Any]], counts: list[int], span_columns: Sequence[Any]) -> list[Any]:
+    if item_type is Result:
+        spans = tuple(map(tuple.__new__, repeat(Span), zip(*span_columns, strict=True)))
         columns["spans"] = [spans[low:high] for low, high in pairwise(accumulate(counts, initial=0))]
-    return by_columns(sort, len(columns["text"]), **columns)
+    return [item_type(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]

@@ -1,20 +1,18 @@
-"""The face of a trained model: text and files in, results out."""
+"""`ecrf.Extractor`: a trained model that takes texts and files, and gives results."""
 
 from __future__ import annotations
 
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ecrf.api.batches import Failed, Item, Outcome, extract_stream, failed, within_limit
-from ecrf.api.lines import file_items, line_items
-from ecrf.datatypes import Block, Result
-from ecrf.document.detect import File, open_document
-from ecrf.document.text import without_terminal_codes
+from ecrf.api.batches import check_length, extract_stream, fail_block
+from ecrf.api.files import FileProgress, Input, TextOptions, extract_files, find_items, source_of
+from ecrf.api.folders import list_folder
+from ecrf.api.lines import find_in_string
+from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Shape
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.constraints import checked_block
 from ecrf.extraction.model import Labeller, Model, save_model
@@ -23,37 +21,59 @@ from ecrf.version import __version__, check_version
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ecrf.database.store import Store
+
 OnError = Callable[[EcrfError], object]
-_WARNINGS = 10  # of one stream's bad blocks; a column with a million gaps must not give a million
+_MAX_WARNINGS = 10  # of one stream's bad blocks; a column with a million gaps must not give a million
 
 
 class Extractor:
     """Labels blocks of one kind and builds their records. Get one from `ecrf.load` or `ecrf.train`.
 
     It may be pickled, and shared between threads. In the methods that read many blocks, one that fails does not stop
-    the others: its error goes to `on_error`, or else becomes a warning.
+    the others: its error goes to `on_error`, or else becomes a warning. Their `executor` is any
+    `concurrent.futures.Executor`, or a number of processes to start.
     """
 
-    def __init__(self, model: Model, informed: Labeller | None = None) -> None:
-        self._model, self._labeller = model, informed or model
+    def __init__(self, model: Model, store: Store | None = None, tau: float | None = None) -> None:
+        self._model, self._tau = model, tau
+        self._labeller: Labeller = model
+        if store is not None:
+            from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel  # It imports SQLite and the matchers.
+
+            self._labeller = EnhancedModel(model, store, tau or TAU)
 
     def __repr__(self) -> str:
         return f"<ecrf.Extractor of {self.kind}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _blank, (__version__, type(self)), self.__dict__
+        return _new_if_same_version, (__version__, type(self)), self.__dict__
 
     @property
     def kind(self) -> str:
         """The kind's name."""
         return self._model.kind.name
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The labels that its spans may have."""
+        return self._model.kind.labels
+
+    @property
+    def shape(self) -> Shape:
+        """The form of its records, which decides the formats that they can be written in."""
+        return self._model.kind.shape
+
     def extract(self, text: str | Block) -> Result:
         """Read the text as one block. An `ecrf.Block` brings its own looks and constraints."""
-        return self._labeller.extract([within_limit(_as_block(text, 1))])[0]
+        return self._labeller.extract([check_length(_make_block(text, 1))])[0]
 
     def extract_many(
-        self, texts: Iterable[str | Block | None], *, executor: Executor | None = None, on_error: OnError | None = None
+        self,
+        texts: Iterable[str | Block | None],
+        *,
+        executor: Executor | int | None = None,
+        on_error: OnError | None = None,
     ) -> Iterator[Result]:
         """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before.
 
@@ -62,7 +82,8 @@ class Extractor:
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             given = "one string" if isinstance(texts, str) else type(texts).__name__
             raise EcrfError(f"extract_many takes many texts, but got {given}: use extract or extract_text")
-        return _past_failures(extract_stream(self, _items(texts), executor), on_error, self._empty)
+        outcomes = extract_stream(self._labeller, _make_items(texts), executor)
+        return report_failures(outcomes, on_error, self._make_empty_result)
 
     def extract_text(
         self,
@@ -70,13 +91,12 @@ class Extractor:
         *,
         one_per_line: bool = False,
         source: str | None = None,
-        executor: Executor | None = None,
+        executor: Executor | int | None = None,
         on_error: OnError | None = None,
     ) -> Iterator[Result]:
         """Find the blocks in a pasted text, such as a reference list, and read each."""
-        lines = re.split(r"\r\n?|\n", without_terminal_codes(_as_text(text)).removeprefix("\ufeff"))
-        items = line_items(self._model.kind, lines, source, one_per_line)
-        return _past_failures(extract_stream(self, items, executor), on_error)
+        items = find_in_string(self._model.kind, _check_text(text), source, one_per_line)
+        return report_failures(extract_stream(self._labeller, items, executor), on_error)
 
     def extract_file(
         self,
@@ -85,44 +105,63 @@ class Extractor:
         one_per_line: bool = False,
         encoding: str | None = None,
         source: str | None = None,
-        executor: Executor | None = None,
+        executor: Executor | int | None = None,
         on_error: OnError | None = None,
     ) -> Iterator[Result]:
-        """Find the blocks in a file or binary stream, of text or a PDF, and read each.
+        """Find the blocks in a file or binary stream, of text, a PDF or a saved page, and read each.
 
         `one_per_line` and `encoding` bear on plain text alone. A fault of the whole file is raised while iterating.
         """
-        items = self._file_items(file, _source_of(file, source), one_per_line, encoding)
-        return _past_failures(extract_stream(self, items, executor), on_error)
+        items = find_items(self._model.kind, file, source_of(file, source), TextOptions(one_per_line, encoding))
+        return report_failures(extract_stream(self._labeller, items, executor), on_error)
 
     def extract_files(
         self,
-        files: Iterable[str | os.PathLike[str] | BinaryIO],
+        files: Iterable[Input],
         *,
         one_per_line: bool = False,
         encoding: str | None = None,
-        executor: Executor | None = None,
+        executor: Executor | int | None = None,
         isolate: bool = False,
         on_error: OnError | None = None,
+        progress: FileProgress | None = None,
     ) -> Iterator[Result]:
         """Read each file as `extract_file` does, lazily and in order. An executor is handed whole files.
 
-        A file that fails does not stop the others either. That holds for a PDF that crashes its process too, with an
-        executor of processes or with `isolate`, which starts one if need be and also limits each document's time.
-        """
-        from ecrf.api.files import by_file
+        A folder stands for the files that `find_files` lists, an `io.StringIO` is a pasted text, and a pair
+        (file, source) gives a file another name. After each file, `progress` is told how many are done and how many of
+        those failed.
 
+        A file that fails does not stop the others. That holds for a PDF that crashes its process too, with an executor
+        of processes or with `isolate`, which starts one if need be and also limits each document's time.
+        """
         if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
             raise EcrfError(f"extract_files takes many files, but got {type(files).__name__}: use extract_file")
-        named = ((file, _source_of(file, None)) for file in files)
-        each = by_file(self, named, one_per_line=one_per_line, encoding=encoding, executor=executor, isolate=isolate)
-        return _past_failures(chain.from_iterable(each), on_error)
+        outcomes = extract_files(
+            self._labeller, files, TextOptions(one_per_line, encoding), executor, isolate, progress
+        )
+        return report_failures(outcomes, on_error)
+
+    def find_files(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        skip: Iterable[str | os.PathLike[str]] = (),
+        on_error: OnError | None = None,
+    ) -> list[str]:
+        """List the files under a folder that this kind can read, in order of name, without those in `skip`.
+
+        Hidden files are passed over. Files of other types are left out with a warning.
+        """
+        paths, errors = list_folder(os.fspath(folder), self._model.kind.documents, skip)
+        list(report_failures(map(Failed, errors), on_error))
+        return paths
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file, which `ecrf.load` opens."""
         save_model(self._model, path)
 
-    def _empty(self, failure: Failed) -> Result:
+    def _make_empty_result(self, failure: Failed) -> Result:
         return Result(
             kind=self.kind,
             text="",
@@ -131,39 +170,15 @@ class Extractor:
             confidence=0.0,
             source=failure.source,
             number=failure.number or 0,
+            shape=self.shape,
             definition=self._model.kind.definition,
         )
 
-    def _file_items(self, file: File, source: str | None, one_per_line: bool, encoding: str | None) -> Iterator[Item]:
-        with open_document(file, None if source == "-" else source) as document:
-            if document.type is None:
-                yield from file_items(self._model.kind, document, source, one_per_line, encoding)
-            elif read := self._model.kind.documents.get(document.type.key):
-                yield from read(document.content(), source)
-            else:
-                raise EcrfError(
-                    f"{document.name}: this is {document.type.noun}, which the kind {self.kind} cannot read; "
-                    "copy its text into a plain text file"
-                )
 
-
-def _blank(version: str, sort: type[Extractor]) -> Extractor:
-    """Unpickling calls it before it opens the model."""
-    check_version(version)
-    return sort.__new__(sort)
-
-
-def _source_of(file: File, source: str | None) -> str | None:
-    if isinstance(file, str | os.PathLike):
-        return os.fspath(file) if source is None else source
-    if not hasattr(file, "read"):
-        raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
-    return source
-
-
-def _past_failures(
-    outcomes: Iterable[Outcome], on_error: OnError | None, stand_in: Callable[[Failed], Result] | None = None
+def report_failures(
+    outcomes: Iterable[Outcome], on_error: OnError | None, placeholder: Callable[[Failed], Result] | None = None
 ) -> Iterator[Result]:
+    """Yield the results, and pass each failure to `on_error` or warn of it. `placeholder` makes a result for one."""
     bad_blocks = 0
     for outcome in outcomes:
         if not isinstance(outcome, Failed):
@@ -172,31 +187,37 @@ def _past_failures(
         bad_blocks += outcome.number is not None
         if on_error:
             on_error(outcome.error)
-        elif outcome.number is None or bad_blocks <= _WARNINGS:
+        elif outcome.number is None or bad_blocks <= _MAX_WARNINGS:
             warnings.warn(str(outcome.error), EcrfWarning, stacklevel=2)
-        elif bad_blocks == _WARNINGS + 1:
+        elif bad_blocks == _MAX_WARNINGS + 1:
             warnings.warn("more texts cannot be read; give on_error to learn of each", EcrfWarning, stacklevel=2)
-        if stand_in:
-            yield stand_in(outcome)
+        if placeholder:
+            yield placeholder(outcome)
 
 
-def _items(texts: Iterable[object]) -> Iterator[Item]:
-    for place, text in enumerate(texts, 1):
+def _new_if_same_version(version: str, cls: type[Extractor]) -> Extractor:
+    """Start to unpickle an extractor. The version is checked before its model is opened."""
+    check_version(version)
+    return cls.__new__(cls)
+
+
+def _make_items(texts: Iterable[object]) -> Iterator[Item]:
+    for position, text in enumerate(texts, 1):
         try:
-            yield _as_block(text, place)
+            yield _make_block(text, position)
         except EcrfError as error:
-            source, number = (text.source, text.number) if isinstance(text, Block) and text.source else (None, place)
-            yield failed(source, number, error)
+            source, number = (text.source, text.number) if isinstance(text, Block) and text.source else (None, position)
+            yield fail_block(source, number, error)
 
 
-def _as_block(text: object, place: int) -> Block:
-    """A block with no source is numbered by its place."""
+def _make_block(text: object, position: int) -> Block:
+    """Check what the caller gave as one block. A block with no source is numbered by its position."""
     if not isinstance(text, Block):
-        return Block(_as_text(text), None, place)
-    return checked_block(replace(text, text=_as_text(text.text), number=text.number if text.source else place))
+        return Block(_check_text(text), None, position)
+    return checked_block(replace(text, text=_check_text(text.text), number=text.number if text.source else position))
 
 
-def _as_text(text: object) -> str:
+def _check_text(text: object) -> str:
     if not isinstance(text, str):
         raise EcrfError(f"expected text, but got {type(text).__name__}: decode bytes, and fill or drop missing values")
     return text

@@ -1,139 +1,217 @@
-"""Many files through an extractor, in order and past any that fails.
+"""Reads many files with one model, in order and past any that fails.
 
 A PDF, a page or a short text is one task. A long text is cut into blocks here, and each batch of them is a task.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+import io
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
-from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from ecrf.api.batches import BATCH_CHARACTERS, Failed, Item, Outcome, Packed, batched, carried_over, start_batch
-from ecrf.api.lines import file_items
+from ecrf.api.batches import (
+    BATCH_CHARACTERS,
+    Packed,
+    carry_over,
+    extract_batch,
+    extract_stream,
+    make_batches,
+    recover_batch,
+)
+from ecrf.api.folders import file_type_by_name, is_plain_text, list_folder
+from ecrf.api.lines import find_in_string, find_in_text_file
+from ecrf.datatypes import Failed, Item, Outcome
 from ecrf.document.detect import Document, File, open_document
-from ecrf.errors import EcrfError, StoreError, source_name
-from ecrf.limits import MAX_PIPED_BYTES
-from ecrf.parallel.runner import TaskRunner, WorkerCrashed, explained, until_fault
-from ecrf.parallel.transfer import Copy, at_hand, copy_of_page
+from ecrf.errors import EcrfError, EcrfWarning, StoreError, WorkerCrashed, source_name
+from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.model import Labeller
+from ecrf.parallel.runner import Task, TaskRunner, explain_failure
+from ecrf.parallel.transfer import Copy, open_in_worker, prepare_document
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ecrf.api.extractor import Extractor
-    from ecrf.api.ingest import Saving
+Input = File | io.StringIO | tuple[File | io.StringIO, str | None]  # A pair gives a file the name of its source.
+FileProgress = Callable[[int, int], object]  # is told how many files are done, and how many of those failed
+_WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS  # A shorter text goes to a worker as it is, to be split there.
 
-_WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS
+
+class TextOptions(NamedTuple):
+    """How plain text is read."""
+
+    one_per_line: bool = False
+    encoding: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class _Input:
+class Part(NamedTuple):
+    """The item of one task: a whole file, or a batch of a text's blocks. Every file has at least one."""
+
+    file_number: int
     source: str | None
-    one_per_line: bool
-    encoding: str | None
-    saving: Saving | None = None
-
-    def failed(self, error: Exception) -> Failed:
-        return Failed(explained(source_name(self.source), error))
+    options: TextOptions
+    content: Path | Copy | list[Item]
 
 
-def by_file(
-    extractor: Extractor,
-    files: Iterable[tuple[File, str | None]],
-    *,
-    one_per_line: bool,
-    encoding: str | None,
-    executor: Executor | None,
+def extract_files(
+    labeller: Labeller,
+    files: Iterable[Input],
+    options: TextOptions,
+    executor: Executor | int | None,
     isolate: bool,
-    saving: Saving | None = None,
-) -> Generator[Iterator[Outcome]]:
-    """For each (file, source), its outcomes. Use each up before the next."""
-    faults: list[Exception] = []
-    with TaskRunner(executor, extractor, isolate=isolate) as crew:
-        tasks = (
-            ((number, is_whole), finish)
-            for number, (file, source) in enumerate(until_fault(files, faults))
-            for is_whole, finish in _started(crew, file, _Input(source, one_per_line, encoding, saving))
-        )
-        for (_, is_whole), own in groupby(crew.ahead(tasks), itemgetter(0)):
-            outcomes = chain.from_iterable(finish() for _, finish in own)
-            yield outcomes if is_whole else carried_over(extractor._model.kind, outcomes)
-    if faults:
-        raise faults[0]
+    progress: FileProgress | None,
+) -> Iterator[Outcome]:
+    """Yield the outcomes of each file in turn."""
+    with TaskRunner(executor, labeller, isolate=isolate) as runner:
+        tasks = make_tasks(labeller.kind, files, options, remote=runner.is_remote, whole_texts=runner.is_parallel)
+        by_file = groupby(runner.map(_extract_part, tasks), lambda done: (done[0].source, done[0].file_number))
+        outcomes = ((source, _join_parts(runner, labeller.kind, parts)) for (source, _), parts in by_file)
+        yield from track_files(outcomes, progress)
 
 
-def _started(
-    crew: TaskRunner[Extractor], file: File, given: _Input
-) -> Iterator[tuple[bool, Callable[[], list[Outcome]]]]:
-    """A file's tasks, of which there is at least one, each with whether it is the whole file."""
-    faults: list[Exception] = []
-    is_empty = True
-    for part in until_fault(_parts(crew, file, given), faults):
-        is_empty = False
-        if not isinstance(part, list):
-            content, documents = part
-            if given.saving:
-                finish = given.saving.start(crew, content, given.source)
-            else:
-                finish = crew.start(partial(_read, content, given), documents=documents)
-            yield True, partial(_unless_lost, given, finish)
+def find_items(kind: KindSpec, file: File | io.StringIO, source: str | None, options: TextOptions) -> Iterator[Item]:
+    """Find the blocks in one file, with the finder that the kind has for its type."""
+    if isinstance(file, io.StringIO):
+        yield from find_in_string(kind, file.read(), source, options.one_per_line)
+        return
+    with open_document(file, None if source == "-" else source) as document:
+        if document.type is None:
+            yield from find_in_text_file(kind, document, source, *options)
+        elif find_blocks := kind.documents.get(document.type.key):
+            yield from find_blocks(document.content(), source)
+        else:
+            raise EcrfError(
+                f"{document.name}: this is {document.type.noun}, which the kind {kind.name} cannot read; "
+                "copy its text into a plain text file"
+            )
+
+
+def source_of(file: object, source: str | None = None) -> str | None:
+    """Return the name that a file's results carry: `source` if it is given, else the path. Refuse what is no file."""
+    if isinstance(file, str | os.PathLike):
+        return os.fspath(file) if source is None else source
+    if not hasattr(file, "read"):
+        raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
+    return source
+
+
+def make_tasks(
+    kind: KindSpec, files: Iterable[Input], options: TextOptions, *, remote: bool, whole_texts: bool
+) -> Iterator[Task[Part]]:
+    """Cut files into tasks. A file's fault becomes a last batch that holds only the failure.
+
+    `remote` says that workers cannot open the caller's files, and `whole_texts` that they may be given a short text.
+    """
+    for number, (file, source) in enumerate(_expand_folders(kind, files)):
+        part, has_task = Part(number, source, options, []), False
+        try:
+            if isinstance(file, EcrfError):
+                raise file
+            for content, documents in _split_file(kind, file, part, remote, whole_texts):
+                has_task = True
+                yield Task(part._replace(content=content), documents)
+        except Exception as error:
+            yield Task(part._replace(content=[fail_file(source, error)]), local=True)
+        else:
+            if not has_task:
+                yield Task(part, local=True)
+
+
+def track_files(
+    files: Iterable[tuple[str | None, Iterable[Outcome]]], progress: FileProgress | None
+) -> Iterator[Outcome]:
+    """Join the outcomes of each (source, outcomes), and tell `progress` after each file.
+
+    A file has failed if it could not be read to its end, or if all of its blocks failed.
+    """
+    failed_files = 0
+    for done, (source, outcomes) in enumerate(files, 1):
+        is_cut_short = has_failures = has_results = False
+        for outcome in outcomes:
+            is_cut_short |= isinstance(outcome, Failed) and outcome.number is None
+            if source and not (is_cut_short or has_failures or has_results):
+                _warn_of_markup(source)
+            has_failures |= isinstance(outcome, Failed)
+            has_results |= not isinstance(outcome, Failed)
+            yield outcome
+        failed_files += is_cut_short or (has_failures and not has_results)
+        if progress:
+            progress(done, failed_files)
+
+
+def fail_file(source: str | None, error: Exception) -> Failed:
+    """Make the failure that stands for the rest of a file."""
+    return Failed(explain_failure(source_name(source), error))
+
+
+def _expand_folders(
+    kind: KindSpec, files: Iterable[Input]
+) -> Iterator[tuple[File | io.StringIO | EcrfError, str | None]]:
+    """Yield each file with its source. A folder stands for the files in it, and for the errors in listing it."""
+    for file in files:
+        if isinstance(file, tuple) and len(file) == 2:
+            yield file[0], source_of(*file)
+        elif isinstance(file, str | os.PathLike) and os.path.isdir(file):
+            paths, errors = list_folder(os.fspath(file), kind.documents)
+            yield from ((error, None) for error in errors)
+            yield from ((path, path) for path in paths)
+        else:
+            yield file, source_of(file)
+
+
+def _split_file(
+    kind: KindSpec, file: File | io.StringIO, part: Part, remote: bool, whole_texts: bool
+) -> Iterator[tuple[Path | Copy | list[Item], int]]:
+    """Yield batches of blocks, or else the whole file, each with the number of PDFs or pages that it holds."""
+    if isinstance(file, io.StringIO):
+        yield from ((batch, 0) for batch in make_batches(find_items(kind, file, part.source, part.options)))
+        return
+    with open_document(file, None if part.source == "-" else part.source) as document:
+        if document.type is None and not (whole_texts and _is_short(document)):
+            items = find_in_text_file(kind, document, part.source, *part.options)
+            yield from ((batch, 0) for batch in make_batches(items))
             return
-        yield False, start_batch(TaskRunner(None, given.saving.guided) if given.saving else crew, part)
-    if faults or is_empty:
-        yield False, lambda: list(map(given.failed, faults))
+        content = prepare_document(document, remote=remote)
+    yield content, int(document.type is not None)
 
 
-def _parts(crew: TaskRunner[Extractor], file: File, given: _Input) -> Iterator[list[Item] | tuple[Path | Copy, bool]]:
-    """Batches, or else the whole file with whether it is a PDF or page."""
-    with open_document(file, None if given.source == "-" else given.source) as document:
-        is_shared = crew.is_parallel and not given.saving
-        is_short = is_shared and document.path and document.path.stat().st_size <= _WHOLE_TEXT_BYTES
-        if document.type is None and not is_short:
-            kind = crew.model._model.kind
-            yield from batched(file_items(kind, document, given.source, given.one_per_line, given.encoding))
-            return
-        content = _sendable(document, crew.is_remote)
-    yield content, document.type is not None
+def _is_short(document: Document) -> bool:
+    return document.path is not None and document.path.stat().st_size <= _WHOLE_TEXT_BYTES
 
 
-def _sendable(document: Document, is_remote: bool) -> Path | Copy:
-    content = document.content()
-    if isinstance(content, bytes):
-        return Copy(document.name, content)
-    if not is_remote:
-        return content.absolute()
-    if document.type and document.type.key == "html":
-        return copy_of_page(content, document.name)
-    if content.stat().st_size > MAX_PIPED_BYTES:
-        raise EcrfError(f"{document.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; read it on this machine")
-    return Copy(document.name, content.read_bytes())
-
-
-def _read(content: Path | Copy, given: _Input, extractor: Extractor) -> list[Outcome]:
+def _extract_part(labeller: Labeller, part: Part) -> list[Outcome]:
+    """Return the outcomes of one part. This is the work that a worker does."""
+    if isinstance(part.content, list):
+        return extract_batch(labeller, part.content)
     outcomes: list[Outcome] = Packed()
     try:
-        with at_hand(content) as file:
-            for result in extractor.extract_file(
-                file,
-                one_per_line=given.one_per_line,
-                encoding=given.encoding,
-                source=given.source,
-                on_error=lambda error: outcomes.append(Failed(error, given.source, 0)),
-            ):
-                outcomes.append(result)
+        with open_in_worker(part.content) as file:
+            # What was extracted before a fault stays in the list.
+            outcomes.extend(extract_stream(labeller, find_items(labeller.kind, file, part.source, part.options), None))
     except StoreError:  # no fault of this file
         raise
     except Exception as error:
-        outcomes.append(given.failed(error))
+        outcomes.append(fail_file(part.source, error))
     return outcomes
 
 
-def _unless_lost(given: _Input, finish: Callable[[], list[Outcome]]) -> list[Outcome]:
-    try:
-        return finish()
-    except WorkerCrashed as lost:
-        return [given.failed(lost)]
+def _join_parts(
+    runner: TaskRunner[Labeller], kind: KindSpec, parts: Iterator[tuple[Part, list[Outcome] | WorkerCrashed]]
+) -> Iterator[Outcome]:
+    """Yield one file's outcomes. A whole file's records are complete; those of batches still need their carry-over."""
+    part, value = first = next(parts)
+    if not isinstance(part.content, list):
+        yield from [fail_file(part.source, value)] if isinstance(value, WorkerCrashed) else value
+        return
+    batches = ((part.content, value) for part, value in chain([first], parts) if isinstance(part.content, list))
+    yield from carry_over(kind, chain.from_iterable(recover_batch(runner, *batch) for batch in batches))
+
+
+def _warn_of_markup(source: str) -> None:
+    """A .bib or .csv file has no reader here, and its markup would end up in the fields."""
+    if file_type_by_name(source) is None and not is_plain_text(source) and os.path.isfile(source):
+        message = f"{source}: read as plain text, markup and all; give the references as they are printed"
+        warnings.warn(message, EcrfWarning, stacklevel=1)

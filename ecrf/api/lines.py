@@ -1,13 +1,11 @@
-"""From plain text to blocks, past any line that is too long."""
+"""Finds the blocks of plain text. A line that is too long becomes a failure, and the rest is still read."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Iterable, Iterator
 
-from ecrf.api.batches import Failed, Item
-from ecrf.datatypes import Block
+from ecrf.datatypes import Block, Failed, Item
 from ecrf.document.detect import Document
-from ecrf.document.text import LONG_LINE, read_lines
+from ecrf.document.text import LONG_LINE, read_lines, without_terminal_codes
 from ecrf.errors import EcrfError, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.limits import MAX_BLOCK_CHARACTERS
@@ -15,39 +13,46 @@ from ecrf.limits import MAX_BLOCK_CHARACTERS
 _TOO_LONG = "\uffff\ufffe"  # stands for a line that was not kept; Unicode sets both aside for such use
 
 
-def file_items(
+def find_in_string(kind: KindSpec, text: str, source: str | None, one_per_line: bool) -> Iterator[Item]:
+    """Find the blocks in a pasted text."""
+    lines = re.split(r"\r\n?|\n", without_terminal_codes(text).removeprefix("\ufeff"))
+    return _find_in_lines(kind, lines, source, one_per_line)
+
+
+def find_in_text_file(
     kind: KindSpec, document: Document, source: str | None, one_per_line: bool, encoding: str | None
 ) -> Iterator[Item]:
+    """Find the blocks in a plain text file, which is read as a stream."""
     lines = read_lines(document.stream, encoding=encoding, name=document.name, too_long=_TOO_LONG)
-    return line_items(kind, lines, source, one_per_line)
+    return _find_in_lines(kind, lines, source, one_per_line)
 
 
-def line_items(kind: KindSpec, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Item]:
-    """One to a line, a long line keeps its place and its number. In a list it is named at the end."""
+def _find_in_lines(kind: KindSpec, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Item]:
+    """With one block a line, a long line's failure keeps its place and its number. In a list it comes at the end."""
     if one_per_line:
         number = 0
-        for place, line in enumerate(lines, 1):
+        for line_number, line in enumerate(lines, 1):
             if text := line.strip():
                 number += 1
-                yield _too_long(source, place, number) if _is_long(line) else Block(text, source, number)
+                yield _fail_line(source, line_number, number) if _is_long(line) else Block(text, source, number)
         return
-    places: list[int] = []
+    long_lines: list[int] = []
 
-    def short_lines() -> Iterator[str]:
-        for place, line in enumerate(lines, 1):
+    def blank_long_lines() -> Iterator[str]:
+        for line_number, line in enumerate(lines, 1):
             if _is_long(line):
-                places.append(place)
+                long_lines.append(line_number)
                 line = ""
             yield line
 
-    yield from kind.find_blocks(short_lines(), source)
-    yield from (_too_long(source, place, 0) for place in places)
+    yield from kind.find_blocks(blank_long_lines(), source)
+    yield from (_fail_line(source, line_number, 0) for line_number in long_lines)
 
 
 def _is_long(line: str) -> bool:
     return line == _TOO_LONG or len(line) > MAX_BLOCK_CHARACTERS
 
 
-def _too_long(source: str | None, place: int, number: int) -> Failed:
+def _fail_line(source: str | None, line_number: int, number: int) -> Failed:
     name = source_name(source, "the text")
-    return Failed(EcrfError(f"{name}:{place}: {LONG_LINE}"), source, number)
+    return Failed(EcrfError(f"{name}:{line_number}: {LONG_LINE}"), source, number)

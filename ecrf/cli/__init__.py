@@ -1,4 +1,8 @@
-"""The `ecrf` command. Each subcommand's file parses arguments, calls the library and prints."""
+"""The `ecrf` command. Each subcommand's file parses arguments, calls `ecrf.api` and prints; nothing else prints.
+
+`main` and `run` here set the process up, and turn faults into one line and an exit status. Start at `extract`.
+`arguments` holds the options that commands share, and `messages` what they say on standard error.
+"""
 
 import errno
 import gc

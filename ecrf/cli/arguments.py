@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from ecrf.api.models import load
 from ecrf.document.text import check_encoding
 from ecrf.errors import EcrfError, StoreError
-from ecrf.formats.writers.table import FORMATS, choose_format
+from ecrf.formats.writers.table import WRITERS, choose_format
+from ecrf.kinds.registry import KINDS
 from ecrf.limits import MAX_JOBS
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def as_usage() -> Iterator[None]:
-    """Where the library's complaint is of an argument."""
+    """Report the library's error as wrong usage, where it can only be about an argument."""
     try:
         yield
     except StoreError:
@@ -34,7 +36,7 @@ def as_usage() -> Iterator[None]:
         raise click.UsageError(str(error)) from None
 
 
-def _known_encoding(context: click.Context, option: click.Parameter, encoding: str | None) -> str | None:
+def _check_encoding(context: click.Context, option: click.Parameter, encoding: str | None) -> str | None:
     if encoding is not None:
         with as_usage():
             check_encoding(encoding)
@@ -44,7 +46,7 @@ def _known_encoding(context: click.Context, option: click.Parameter, encoding: s
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",
-    callback=_known_encoding,
+    callback=_check_encoding,
     help="The files' encoding, if not UTF-8, UTF-16 or Windows-1252.",
 )
 jobs_option = click.option(
@@ -62,7 +64,7 @@ scheduler_option = click.option(
 format_option = click.option(
     "-f",
     "--format",
-    type=click.Choice(list(FORMATS), case_sensitive=False),
+    type=click.Choice(list(WRITERS), case_sensitive=False),
     help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
 )
 output_option = click.option(
@@ -71,55 +73,48 @@ output_option = click.option(
 database_option = click.option("--db", metavar="DB", help="Let what this database knows guide the labels.")
 
 
-def output_to(output: str | None, format: str | None) -> tuple[str | TextIO, str]:
-    """Where to write, and in which format."""
+def choose_output(output: str | None, format: str | None) -> tuple[str | TextIO, str]:
+    """Return where to write, and in which format."""
     destination = sys.stdout if output is None or output == "-" else output
     with as_usage():
         return destination, choose_format(destination, format)
 
 
-def workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor | None]:
-    """Check the options now; nothing is started or connected to until the context is entered."""
+def choose_executor(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor | int | None]:
+    """Check -j and --scheduler now, and return a context that gives the library's `executor` argument."""
     if scheduler is not None:
-        from ecrf.parallel.dask import check_address, connected
+        from ecrf.parallel.dask import check_address, connect_scheduler
 
         if click.get_current_context().get_parameter_source("jobs") is not click.core.ParameterSource.DEFAULT:
             raise click.UsageError("-j counts this machine's cores, and --scheduler uses a cluster's; give only one")
         with as_usage():
             check_address(scheduler)
-        return connected(scheduler)
+        return connect_scheduler(scheduler)
     if jobs == 1:
         return nullcontext()
-    return _processes(jobs)
+    return _use_processes(jobs)
 
 
 @contextmanager
-def _processes(count: int) -> Iterator[Executor]:
-    from ecrf.parallel.pool import ProcessPool
-
+def _use_processes(count: int) -> Iterator[int]:
     # A worker waits until its thread here has drained its pipe and sent the next task, which needs the GIL.
     usual = sys.getswitchinterval()
     sys.setswitchinterval(0.0003)
     try:
-        with ProcessPool(count) as executor:
-            yield executor
+        yield count
     finally:
         sys.setswitchinterval(usual)
 
 
-def open_database(path: str | None, *, create: bool = False) -> Database | None:
-    """It is closed when the command ends."""
-    if path is None:
-        return None
+def open_database(path: str, *, create: bool = False) -> Database:
+    """Open a database, which is closed when the command ends."""
     from ecrf.api.database import Database
 
     return click.get_current_context().with_resource(Database(path, create=create))
 
 
 def open_model(name: str, database: Database | None = None) -> Extractor:
-    """A name that is neither a kind nor a file is wrong usage; a damaged file is bad input."""
-    from ecrf.api.models import KINDS, load
-
+    """Load a model. A name that is neither a kind nor a file is wrong usage; a damaged file is bad input."""
     try:
         return load(name, database=database)
     except EcrfError as error:
@@ -128,8 +123,8 @@ def open_model(name: str, database: Database | None = None) -> Extractor:
         raise click.UsageError(str(error)) from None
 
 
-def identity(file: str | TextIO | None) -> tuple[int, int] | None:
-    """What tells a regular file from all others, under any name or link. None for anything else."""
+def _file_identity(file: str | TextIO | None) -> tuple[int, int] | None:
+    """Return what tells a regular file from all others, under any name or link, and None for anything else."""
     if file is not None:
         with suppress(OSError, ValueError):
             status = os.stat(file if isinstance(file, str) else file.fileno())
@@ -138,8 +133,9 @@ def identity(file: str | TextIO | None) -> tuple[int, int] | None:
 
 
 def refuse_overwriting(output: str | TextIO, inputs: Iterable[str | TextIO]) -> None:
-    target = identity(output)
+    """Stop if the output is one of the inputs."""
+    target = _file_identity(output)
     for file in inputs if target else ():
-        if identity(file) == target:
+        if _file_identity(file) == target:
             name = file if isinstance(file, str) else "standard input"
             raise click.UsageError(f"{name} is both an input and the output; write to another file")

@@ -6,23 +6,29 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 from functools import cache, partial
-from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 import click
 
-from ecrf.cli.arguments import as_usage, encoding_option, format_option, output_option, output_to, refuse_overwriting
+from ecrf.api.database import Database
+from ecrf.api.writing import write
+from ecrf.cli.arguments import (
+    as_usage,
+    choose_output,
+    encoding_option,
+    format_option,
+    open_database,
+    output_option,
+    refuse_overwriting,
+)
 from ecrf.cli.messages import is_watched, progress_bar, report, say
 from ecrf.errors import EcrfError, StoreError
-from ecrf.formats.writers.objects import counted, shown
-from ecrf.formats.writers.table import check_object_format, choose_format, format_of, write_objects
+from ecrf.formats.items import shape_of_columns
+from ecrf.formats.writers.objects import summarise_object
+from ecrf.formats.writers.table import check_format, choose_format, format_of
+from ecrf.text.plurals import pluralise
 from ecrf.text.printable import printable
-
-if TYPE_CHECKING:
-    from ecrf.api.database import Database
-    from ecrf.database.matching.schema import Schema
 
 _path_argument = click.argument("path", metavar="DB")
 _kind_option = click.option(
@@ -39,27 +45,18 @@ _view_option = click.option(
 )
 
 
-def _schema(database: Database, kind: str) -> Schema:
-    """A name that is no kind's is wrong usage; a faulty file is bad input."""
+def _check_kind(database: Database, kind: str, format: str | None = None) -> None:
+    """Refuse a kind that the database lacks, or that the format cannot hold.
+
+    A name that is no kind's is wrong usage, while a faulty .toml file is bad input.
+    """
     with nullcontext() if os.path.isfile(kind) else as_usage():
-        schema = database._schema(kind)
-    if schema.name == "paper" and not len(database) and (own := database._stored_kinds()):
-        report("warning", f"the database holds no papers; for its other objects, give --kind {min(own)}")
-    return schema
-
-
-def _columns(database: Database, kind: str, format: str) -> tuple[str, ...]:
-    """The kind's columns, if the format can hold it."""
-    columns = _schema(database, kind).columns
-    with as_usage():
-        check_object_format(format, columns)
-    return columns
-
-
-def _open(path: str, *, create: bool = False) -> Database:
-    from ecrf.api.database import Database
-
-    return Database(path, create=create)
+        columns = database.columns(kind=kind)
+    if not columns and not len(database) and (others := database.own_kinds()):
+        report("warning", f"the database holds no papers; for its other objects, give --kind {others[0]}")
+    if format:
+        with as_usage():
+            check_format(format, shape_of_columns(columns), objects=True)
 
 
 @click.group(short_help="Keep one clean record for each work.")
@@ -89,13 +86,11 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
     Example:
       ecrf db import library.db papers.bib strings.bib zotero.csv
     """
-    from ecrf.api.database import check_importable
-    from ecrf.formats.readers import FORMATS
+    from ecrf.api.importing import check_import_options  # The other commands need no reader of libraries.
 
+    format = format and format.lower()
     with as_usage():
-        check_importable(kind)
-    if format is not None and (format := format.lower()) not in FORMATS:
-        raise click.UsageError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
+        check_import_options(kind, format)
     if format_of(path) and not os.path.exists(path):
         raise click.UsageError(f"the database comes first, as in `ecrf db import library.db {path}`")
     if "-" in files:
@@ -106,30 +101,25 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
         report("error", f"{file}: no such file; check the path")
     if not (present := [file for file in files if file not in missing]):
         return 1
-    with ExitStack() as stack:
-        database = cache(lambda: stack.enter_context(_open(path, create=True)))
-        if os.path.exists(path):
-            database()  # A stranger's file is refused before any library is read.
-        sound = [_import_file(database, file, present, format, encoding) for file in present]
+    database = cache(partial(open_database, path, create=True))
+    if os.path.exists(path):
+        database()  # A file that is no database is refused before any library is read.
+    sound = [_import_file(database, file, present, format, encoding) for file in present]
     return 0 if all(sound) and not missing else 1
 
 
 def _import_file(
     database: Callable[[], Database], file: str, files: list[str], format: str | None, encoding: str | None
 ) -> bool:
-    """Whether all of it came in. The database is not opened, and so not made, for a file that is no library."""
-    from ecrf.api.database import import_entries
-    from ecrf.formats.readers import read_library
+    """Import one library, and return whether all of it came in. For a file that is none, no database is made."""
+    from ecrf.api.importing import open_library
 
     companions = (other for other in files if other != file and os.path.isfile(other))
     try:
-        entries = read_library(file, format=format, encoding=encoding, companions=companions)
-        first = list(islice(entries, 1))
+        library = open_library(file, format=format, encoding=encoding, companions=companions)
         with progress_bar() as bar:
-            done = import_entries(
-                database(),
-                chain(first, entries),
-                file,
+            done = database().import_file(
+                library,
                 on_error=partial(report, "error"),
                 progress=bar and (lambda count: bar("entries", count, None)),
             )
@@ -141,7 +131,7 @@ def _import_file(
     if is_watched():
         joined, known = done.new_mentions - done.new_objects, done.entries - done.new_mentions
         say(
-            f"{file}: {counted(done.entries, 'entry')}: "
+            f"{file}: {pluralise(done.entries, 'entry')}: "
             f"{done.new_objects:,} new, {joined:,} joined, {known:,} already there."
         )
     return not done.damaged
@@ -161,13 +151,13 @@ def export(path: str, kind: str, format: str | None, output: str | None) -> None
       ecrf db export library.db --kind person -o people.csv
       ecrf db export library.db --kind person -o people.vcf
     """
-    destination, format = output_to(output, format)
+    destination, format = choose_output(output, format)
     refuse_overwriting(destination, [path])
-    with _open(path) as database:
-        _columns(database, kind, format)
+    with Database(path, create=False) as database:
+        _check_kind(database, kind, format)
         count = database.export(destination, format=format, kind=kind)
     if isinstance(destination, str) and is_watched():
-        say(f"Wrote {counted(count, 'record')} to {destination}.")
+        say(f"Wrote {pluralise(count, 'record')} to {destination}.")
 
 
 @db.command(short_help="Find objects by text or by attribute.")
@@ -202,13 +192,13 @@ def search(
         if not equals:
             raise click.UsageError(f"--where takes a name and words, as in author=Knuth, but got {name!r}")
         conditions[name] = f"{conditions.get(name, '')} {value}"
-    destination, format = output_to(output, format)
+    destination, format = choose_output(output, format)
     refuse_overwriting(destination, [path])
-    with _open(path) as database:
-        columns = _columns(database, kind, format)
+    with Database(path, create=False) as database:
+        _check_kind(database, kind, format)
         with as_usage():
             found = database.search(" ".join(words), where=conditions, limit=limit, kind=kind)
-    write_objects(found, destination, format=format, columns=columns)
+        database.export(destination, format=format, kind=kind, objects=found)
     if not found and is_watched():
         say("Nothing was found.")
 
@@ -224,19 +214,14 @@ def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
     Example:
       ecrf db show library.db 12
     """
-    from ecrf.formats.writers import jsonl, terminal
-
     found = []
-    with _open(path) as database:
+    with Database(path, create=False) as database:
         for id_ in ids:
             try:
                 found.append(database.get(id_))
             except EcrfError as error:
                 report("error", error)
-    if choose_format(sys.stdout, format) == "text":
-        sys.stdout.writelines(terminal.render_objects(found, stream=sys.stdout, in_full=True))
-    else:
-        sys.stdout.writelines(jsonl.render_objects(found, in_full=True))
+    write(found, sys.stdout, format=format, details=True)
     return 0 if len(found) == len(ids) else 1
 
 
@@ -251,8 +236,8 @@ def stats(path: str, kind: str, format: str | None) -> None:
     Example:
       ecrf db stats library.db
     """
-    with _open(path) as database:
-        _schema(database, kind)
+    with Database(path, create=False) as database:
+        _check_kind(database, kind)
         totals = database.stats(kind=kind)
     if choose_format(sys.stdout, format) == "jsonl":
         print(json.dumps(totals))
@@ -276,14 +261,14 @@ def review(path: str, limit: int, kind: str, format: str | None) -> None:
     Example:
       ecrf db review library.db
     """
-    with _open(path) as database:
-        _schema(database, kind)
+    with Database(path, create=False) as database:
+        _check_kind(database, kind)
         doubts = database.review(limit=limit, kind=kind)
     as_text = choose_format(sys.stdout, format) == "text"
     for doubt in doubts:
         pair = doubt.first, doubt.second
         if as_text:
-            lines = "".join(f"{each.id:>9}  {shown(each).text}\n" for each in pair)
+            lines = "".join(f"{each.id:>9}  {summarise_object(each).text}\n" for each in pair)
             print(f"{doubt.probability:.0%} likely the same\n{lines}")
         else:
             ids, records = [each.id for each in pair], [each.record for each in pair]
@@ -304,7 +289,7 @@ def merge(path: str, ids: tuple[int, ...]) -> None:
     """
     if len(ids) < 2:
         raise click.UsageError("give the ids of two objects or more")
-    with _open(path) as database:
+    with Database(path, create=False) as database:
         print(database.merge(*ids))
 
 
@@ -325,7 +310,7 @@ def split(path: str, id_: int, mentions: tuple[int, ...], apart_from: int | None
     """
     if bool(mentions) == (apart_from is not None):
         raise click.UsageError("give either the numbers of mentions, as 'ecrf db show' lists them, or --apart-from")
-    with _open(path) as database:
+    with Database(path, create=False) as database:
         if apart_from is None:
             print(database.split(id_, mentions))
         else:

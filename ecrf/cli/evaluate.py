@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ecrf.api import models
 from ecrf.cli.arguments import database_option, encoding_option, open_database, open_model
 from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar
@@ -41,31 +42,29 @@ def evaluate(
     Example:
       ecrf evaluate my.ecrf held-out.xml --errors 20
     """
-    from ecrf.api import models as api
-
     extractor = open_model(model)
-    database = open_database(db)
-    examples, failed = read_corpora(corpora, encoding, extractor._model.kind)
+    database = None if db is None else open_database(db)
+    examples, failed = read_corpora(extractor, corpora, encoding)
     if examples:
         with progress_bar() as progress:
-            evaluation = api.evaluate(extractor, examples, database=database, progress=progress)
-        print(_as_json(evaluation, errors) if format == "json" else "\n".join(_as_lines(evaluation, errors)))
+            evaluation = models.evaluate(extractor, examples, database=database, progress=progress)
+        print(_render_json(evaluation, errors) if format == "json" else "\n".join(_render_table(evaluation, errors)))
     return 1 if failed else 0
 
 
-def _as_json(evaluation: Evaluation, errors: int) -> str:
-    def listed(spans: Iterable[Span]) -> list[dict[str, object]]:
+def _render_json(evaluation: Evaluation, errors: int) -> str:
+    def as_dicts(spans: Iterable[Span]) -> list[dict[str, object]]:
         return [{"label": span.label, "start": span.start, "end": span.end} for span in spans]
 
     worst = [
-        asdict(mistake) | {"expected": listed(mistake.expected), "found": listed(mistake.found)}
+        asdict(mistake) | {"expected": as_dicts(mistake.expected), "found": as_dicts(mistake.found)}
         for mistake in evaluation.errors[:errors]
     ]
     scores = asdict(replace(evaluation, errors=()))
     return json.dumps(scores | {"wrong_examples": len(evaluation.errors), "errors": worst})
 
 
-def _as_lines(evaluation: Evaluation, errors: int) -> Iterator[str]:
+def _render_table(evaluation: Evaluation, errors: int) -> Iterator[str]:
     yield f"examples           {evaluation.examples:>7,}"
     yield f"word accuracy      {evaluation.word_accuracy:>7.1%}"
     yield f"instance accuracy  {evaluation.instance_accuracy:>7.1%}  every word right"
@@ -89,7 +88,7 @@ def _as_lines(evaluation: Evaluation, errors: int) -> Iterator[str]:
 
 
 def _describe(mistake: Mistake) -> Iterator[str]:
-    """The text, then only the fields that differ."""
+    """Yield the text, and then only the fields that differ."""
 
     def fields(spans: Iterable[Span]) -> list[tuple[str, str]]:
         # Spans may differ in the punctuation at their ends and still be the same field.

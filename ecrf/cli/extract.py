@@ -6,15 +6,19 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import cache, partial
+from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from ecrf.api.folders import is_plain_text
+from ecrf.api.writing import write
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
     as_usage,
+    choose_executor,
+    choose_output,
     database_option,
     encoding_option,
     format_option,
@@ -22,20 +26,19 @@ from ecrf.cli.arguments import (
     open_database,
     open_model,
     output_option,
-    output_to,
     refuse_overwriting,
     scheduler_option,
-    workers,
 )
-from ecrf.cli.inputs import STANDARD_INPUT, Reading
-from ecrf.cli.messages import is_watched, say
+from ecrf.cli.inputs import STANDARD_INPUT, Inputs
+from ecrf.cli.messages import is_watched, say, status_line
 from ecrf.errors import EcrfError
-from ecrf.formats.writers.table import check_format, write_results
+from ecrf.formats.writers.table import check_format
+from ecrf.text.plurals import pluralise
 
 if TYPE_CHECKING:
-    from ecrf.api.database import Database
+    from collections.abc import Generator
+
     from ecrf.api.extractor import Extractor
-    from ecrf.api.ingest import Saving
     from ecrf.datatypes import Result
 
 _INPUT_EXTENSIONS = (
@@ -92,55 +95,34 @@ def extract(
     """
     if save and db is None:
         raise click.UsageError("--save needs a database to save to, as in --db library.db --save")
-    working = workers(jobs, scheduler)
-    destination, format = output_to(output, format)
+    executor_context = choose_executor(jobs, scheduler)
+    destination, format = choose_output(output, format)
     if runs and format not in ("jsonl", "xml"):
         raise click.UsageError(f"{format} cannot hold runs; give -f jsonl or -f xml, or leave --runs out")
-    output = destination if isinstance(destination, str) else None
     extractor = _open_first_argument(model)
-    kind = extractor._model.kind
     with as_usage():
-        check_format(format, kind.name)
-    write = partial(write_results, format=format, kind=kind.name, labels=kind.labels, runs=runs)
-    scrolls = output is None and sys.stdout.isatty()  # Results that scroll by show progress themselves.
-    reading = Reading(one_per_line=one_per_line, encoding=encoding, shows_progress=not scrolls)
-    files = list(reading.files(paths if paths or texts else [STANDARD_INPUT], kind.documents, output, db))
-    refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in files)])
+        check_format(format, extractor.shape)
+    inputs = Inputs(extractor, texts, paths if paths or texts else [STANDARD_INPUT], _own_files(destination, db))
+    refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in inputs.files)])
+
+    read: Callable[..., Any] = extractor.extract_files
     if db is not None:
-        if output is not None:
-            check_writable(output)
-            if os.path.realpath(output) == os.path.realpath(db):  # even if it is yet to be made
-                raise click.UsageError(f"{db} is both the database and the output; write to another file")
-        refuse_overwriting(destination, [db])
-        has_input = texts or any(file == STANDARD_INPUT or os.path.exists(file) for file in files)
-        if has_input or not save:  # Mistyped inputs make no database.
+        _refuse_overwriting_database(destination, db)
+        if inputs.any_exists or not save:  # Mistyped inputs make no database.
             database = open_database(db, create=save)
-            if save and database:
-                reading.saving_to, reading.saving = database, _saving(extractor, database)
-            else:
-                extractor = open_model(model, database)
+            read = partial(database.iter_ingest, extractor) if save else open_model(model, database).extract_files
 
-    with working as executor, closing(reading.results(extractor, texts, files, executor)) as results:
-        if output is not None:
-            _write_file(results, output, write, reading)
-        elif (first := next(results, None)) or reading.done:
-            write(chain([first] if first else [], results), sys.stdout)
-    return 1 if reading.failed else 0
-
-
-def _saving(extractor: Extractor, database: Database) -> Saving:
-    """A paper's references are saved with its header, and a page's publications with its owner."""
-    from ecrf.api.ingest import Saving
-    from ecrf.api.models import find_kind, load
-    from ecrf.schemas.storage import STORAGE_RULES
-
-    listings = STORAGE_RULES[extractor.kind].listings if extractor.kind in STORAGE_RULES else {}
-    own_kinds = {listing.sort: kind for kind, listing in listings.items()}
-    return Saving(load(extractor, database=database), own_kinds, find_kind, cache(partial(load, database=database)))
+    scrolls = not isinstance(destination, str) and sys.stdout.isatty()  # Results that scroll by show progress.
+    with executor_context as executor:
+        # Even with one job, documents are read in a process apart, so that a crash or a hang costs one file.
+        read = partial(read, one_per_line=one_per_line, encoding=encoding, executor=executor, isolate=True)
+        with closing(_read_inputs(read, inputs, shows_progress=not scrolls)) as results:
+            _write_results(results, destination, partial(write, format=format, runs=runs, extractor=extractor), inputs)
+    return 1 if inputs.has_errors else 0
 
 
 def _open_first_argument(model: str) -> Extractor:
-    """A path that is no model's is most likely an input, with the kind forgotten."""
+    """Load the model. A path that is no model's is most likely an input, with the kind forgotten."""
     try:
         return open_model(model)
     except (EcrfError, click.UsageError):
@@ -149,17 +131,56 @@ def _open_first_argument(model: str) -> Extractor:
         raise
 
 
-def _write_file(
-    results: Iterator[Result], path: str, write: Callable[[Iterator[Result], str], int], reading: Reading
+def _own_files(destination: str | TextIO, db: str | None) -> list[str]:
+    """List what this run writes, to be skipped in a folder. An output named as plain text may be an input."""
+    files = [destination] if isinstance(destination, str) and not is_plain_text(destination) else []
+    if db is not None:
+        from ecrf.api.database import database_files
+
+        files += database_files(db)
+    return files
+
+
+def _refuse_overwriting_database(destination: str | TextIO, db: str) -> None:
+    if isinstance(destination, str):
+        check_writable(destination)
+        if os.path.realpath(destination) == os.path.realpath(db):  # even if it is yet to be made
+            raise click.UsageError(f"{db} is both the database and the output; write to another file")
+    refuse_overwriting(destination, [db])
+
+
+def _read_inputs(read: Callable[..., Generator[Result]], inputs: Inputs, *, shows_progress: bool) -> Generator[Result]:
+    """Yield the results of `read`, while `inputs` and the status line follow its errors and its progress."""
+    count = 0
+
+    def note_progress(done: int, failed: int) -> None:
+        inputs.done, inputs.failed = done, failed
+        show(done, len(inputs), count)
+
+    results = read(inputs.open(), on_error=inputs.report_error, progress=note_progress)
+    with status_line(shows_progress) as show, closing(results):
+        for count, result in enumerate(results, 1):
+            show(inputs.done, len(inputs), count)
+            yield result
+
+
+def _write_results(
+    results: Iterator[Result], destination: str | TextIO, write: Callable[..., int], inputs: Inputs
 ) -> None:
-    def checked() -> Iterator[Result]:
+    """Write the results, unless every input fails: an earlier output file then survives, and a pipe gets nothing."""
+    if not isinstance(destination, str):
+        if (first := next(results, None)) or inputs.any_succeeded:
+            write(chain([first] if first else [], results), destination)
+        return
+
+    def abandon_if_all_failed() -> Iterator[Result]:
         yield from results
-        if not reading.done:
+        if not inputs.any_succeeded:
             raise _EveryInputFailed
 
     try:
-        count = write(checked(), path)
+        count = write(abandon_if_all_failed(), destination)
     except _EveryInputFailed:
         return
     if is_watched():
-        say(f"Wrote {count:,} record{'' if count == 1 else 's'} to {path}.")
+        say(f"Wrote {pluralise(count, 'record')} to {destination}.")

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ecrf.text.plurals import pluralise
 from ecrf.text.printable import printable
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
@@ -17,13 +18,14 @@ def report(level: str, message: object) -> None:
 
 
 def say(message: str) -> None:
-    """One line, whatever file names or text it quotes."""
+    """Print one line, whatever file names or text it quotes."""
     if sys.stderr:
         _draw("")
         print(printable(message), file=sys.stderr, flush=True)
 
 
 def is_watched() -> bool:
+    """Whether standard error is a terminal, so that a person sees what is said there."""
     return bool(sys.stderr) and sys.stderr.isatty()
 
 
@@ -41,7 +43,7 @@ def status_line(wanted: bool) -> Iterator[Callable[[int, int, int], None]]:
             due = time.monotonic() + _REDRAW_SECONDS
             bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, "-")
             files = f"[{bar}] {done:,}/{total:,} files, " if total > 1 else ""
-            _draw(f"{files}{records:,} record{'' if records == 1 else 's'}")
+            _draw(f"{files}{pluralise(records, 'record')}")
 
     try:
         yield show if wanted and is_watched() else lambda *_: None

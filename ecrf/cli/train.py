@@ -5,15 +5,20 @@ import os
 
 import click
 
+from ecrf.api import models
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import encoding_option, jobs_option, open_database, open_model, refuse_overwriting
 from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar, report, say
+from ecrf.formats.writers.table import format_of
+from ecrf.kinds.loading import is_kind_file, open_kind
+from ecrf.kinds.registry import KINDS
+from ecrf.text.plurals import pluralise
 
 _FEW_EXAMPLES = 100
 
 
-def _penalty(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+def _check_penalty(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
     if value is not None and not 0 <= value < math.inf:
         raise click.BadParameter(f"{value} is not a finite number of 0 or more")
     return value
@@ -24,8 +29,10 @@ def _penalty(context: click.Context, option: click.Parameter, value: float | Non
 @click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="MODEL", required=True, help="The model file to write.")
 @click.option("--base", metavar="KIND|MODEL", help="Adjust this model, instead of starting from nothing.")
-@click.option("--c1", type=float, callback=_penalty, help="The L1 penalty: more gives a smaller model.")
-@click.option("--c2", type=float, callback=_penalty, help="The L2 penalty: more keeps closer to the base, or to 0.")
+@click.option("--c1", type=float, callback=_check_penalty, help="The L1 penalty: more gives a smaller model.")
+@click.option(
+    "--c2", type=float, callback=_check_penalty, help="The L2 penalty: more keeps closer to the base, or to 0."
+)
 @click.option("--max-iterations", type=click.IntRange(1), metavar="N", help="Stop after N passes over the examples.")
 @click.option("--db", metavar="DB", help="Also learn how far to trust this database.")
 @encoding_option
@@ -54,23 +61,21 @@ def train(
       ecrf train citation corrected.xml --base citation -o my.ecrf
       ecrf extract my.ecrf more-references.txt
     """
-    from ecrf.api import models as api
-    from ecrf.formats.writers.table import format_of
-
-    if kind not in api.KINDS and not api.is_kind_file(kind):
+    if kind not in KINDS and not is_kind_file(kind):
         hint = "; to build on a model file, give it as --base" if os.path.isfile(kind) else ""
-        raise click.UsageError(f"there is no kind {kind!r}: give {', '.join(api.KINDS)} or a .toml file{hint}")
+        raise click.UsageError(f"there is no kind {kind!r}: give {', '.join(KINDS)} or a .toml file{hint}")
     refuse_overwriting(output, [kind, *corpora, *filter(None, [db])])
-    if format_of(output) or api.is_kind_file(output):  # likely a corpus, which would be lost
+    if format_of(output) or is_kind_file(output):  # likely a corpus, which would be lost
         raise click.UsageError(f"{output}: the extension is not a model's; give -o a name such as my.ecrf")
     check_writable(output)
     start = None if base is None else open_model(base)
-    database = open_database(db)
-    examples, failed = read_corpora(corpora, encoding, api.kind_to_train(kind))
+    database = None if db is None else open_database(db)
+    open_kind(kind)  # A faulty .toml file is reported once, and not for each corpus.
+    examples, failed = read_corpora(kind, corpora, encoding)
     if failed:  # a model of the remaining corpora would pass for the one that was asked for
         return 1
     with progress_bar() as progress:
-        extractor = api.train(
+        extractor = models.train(
             kind,
             examples,
             base=start,
@@ -82,7 +87,7 @@ def train(
             progress=progress,
         )
     extractor.save(output)
-    say(f"Trained on {len(examples):,} example{'' if len(examples) == 1 else 's'} and wrote {output}.")
-    if start is None and kind in api.KINDS and len(examples) < _FEW_EXAMPLES:
+    say(f"Trained on {pluralise(len(examples), 'example')} and wrote {output}.")
+    if start is None and kind in KINDS and len(examples) < _FEW_EXAMPLES:
         report("warning", f"so few examples make a weak model; add --base {kind} to build on the shipped one")
     return 0

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, repeat
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
-from ecrf.datatypes import Block, Result, Span, by_columns
+from ecrf.datatypes import Block, Result, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.constraints import constrained, expected_path, stretch_probabilities
 from ecrf.extraction.edges import EDGE_MARKS, widen
@@ -92,16 +92,22 @@ class Model:
 
     def results(self, blocks: Sequence[Block], labelled: Sequence[tuple[Span, ...]]) -> list[Result]:
         kind = self.kind
-        return by_columns(
-            Result,
-            len(blocks),
-            kind=repeat(kind.name),
-            spans=labelled,
-            record=[kind.build_record(block, spans) for block, spans in zip(blocks, labelled, strict=True)],
-            confidence=[self._confidence(spans) for spans in labelled],
-            definition=repeat(kind.definition),
-            **{name: map(attrgetter(name), blocks) for name in ("text", "source", "number", "runs", "page_size")},
-        )
+        return [
+            Result(
+                kind=kind.name,
+                text=block.text,
+                spans=spans,
+                record=kind.build_record(block, spans),
+                confidence=self._confidence(spans),
+                source=block.source,
+                number=block.number,
+                runs=block.runs,
+                page_size=block.page_size,
+                shape=kind.shape,
+                definition=kind.definition,
+            )
+            for block, spans in zip(blocks, labelled, strict=True)
+        ]
 
     def _confidence(self, spans: Sequence[Span]) -> float:
         """A block is as sure as its least sure field, if it is an object of this kind at all."""
@@ -125,26 +131,23 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
     write_model(path, metadata, _prefixed("chain", model.chain.to_arrays()) | _prefixed("lexicon", lexicon.to_arrays()))
 
 
-def load_model(
-    path: str | os.PathLike[str],
-    find_kind: Callable[[str], KindSpec],
-    restore: Callable[[object], KindSpec] | None = None,
-) -> Model:
-    """`find_kind` is given a shipped kind's name, and `restore` the description of a user's kind."""
-    metadata, arrays = read_model(path)
-    if not isinstance(metadata.get("kind"), str) or "windows" not in metadata:
-        raise EcrfError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
-    try:
-        kind = (
-            restore(metadata["description"]) if restore and "description" in metadata else find_kind(metadata["kind"])
-        )
-        states, windows, classes = (_strings(metadata, key) for key in ("states", "windows", "lexicon"))
+class ModelFile:
+    """A model file that has been read. It names its kind, or describes a user's, which the caller then supplies."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._metadata, self._arrays = read_model(path)
+        if not isinstance(self._metadata.get("kind"), str) or "windows" not in self._metadata:
+            raise EcrfError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
+        self.kind_name: str = self._metadata["kind"]
+        self.description: object = self._metadata.get("description")
+
+    def build(self, kind: KindSpec) -> Model:
+        """Return the model that gives this kind the file's weights."""
+        states, windows, classes = (_strings(self._metadata, key) for key in ("states", "windows", "lexicon"))
         if not set(states) <= {OUTSIDE, *(f"{part}-{label}" for part in "BIES" for label in kind.labels)}:
             raise EcrfError(f"it has labels that a {kind.name} lacks")
-        chain = Chain.from_arrays(states, _under("chain", arrays))
-        return Model(kind, chain, windows, lexicon_from_arrays(classes, _under("lexicon", arrays)))
-    except EcrfError as error:
-        raise EcrfError(f"{path}: cannot use this model: {error}") from None
+        chain = Chain.from_arrays(states, _under("chain", self._arrays))
+        return Model(kind, chain, windows, lexicon_from_arrays(classes, _under("lexicon", self._arrays)))
 
 
 def _strings(metadata: dict[str, Any], key: str) -> tuple[str, ...]:

@@ -83,7 +83,7 @@ def _as_viewed(kind: KindSpec, elements: Elements, store: Store, views: Sequence
 
     hidden = {block for block, view in enumerate(views) if view == "without own"}
     seen = np.array([view != "none" for view in views])[elements.block]
-    columns = gather_evidence(elements, store, kind.required_schema(), hidden).columns
+    columns = gather_evidence(elements, store, kind.require_storage_rule().schema, hidden).columns
     return {name: column * seen for name, column in columns.items()}
 
 

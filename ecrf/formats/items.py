@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ecrf.datatypes import Record, Result
+from ecrf.datatypes import Record, Result, Shape
 from ecrf.text.patterns import lazy, word_set
 from ecrf.text.printable import printable
 
@@ -39,9 +39,7 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 # What a header tells of each author, and CSL's names have no place for.
 DETAIL_KEYS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
 
-# The kinds of result and of object whose records are CSL items. Those of all others are lists of strings.
-CSL_KINDS = ("citation", "header", "paper")
-PERSON_KINDS = ("homepage", "person")
+# The keys of a record whose shape is PERSON.
 PERSON_KEYS = (
     *("name", "designation", "affiliation", "address", "email", "phone", "fax", "office", "education", "secretary"),
     "url",
@@ -57,6 +55,11 @@ _YEAR = lazy(r"\b[0-9]{4}\b")
 _ARTICLES = word_set("an the on of in to for der die das ein eine le la les un une el los il")
 # Letters that Unicode does not decompose into a Latin letter and an accent.
 _LATIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+
+
+def shape_of_columns(columns: tuple[str, ...]) -> Shape:
+    """Return the shape of a stored object's record, given the columns of its kind."""
+    return Shape.PERSON if columns == PERSON_KEYS else Shape.ATTRIBUTES if columns else Shape.CSL_ITEM
 
 
 def one_line(value: object) -> str:
@@ -137,9 +140,9 @@ def flattened(record: Record, *, mark_custom: bool = False) -> dict[str, str]:
     return fields
 
 
-def displayed(record: Record, kind: str) -> tuple[str, dict[str, str], list[tuple[str, str]]]:
+def display_fields(record: Record, kind: str, shape: Shape) -> tuple[str, dict[str, str], list[tuple[str, str]]]:
     """The item's type or else the kind, the values as text, and the authors' details."""
-    if kind not in CSL_KINDS:  # Keys such as "type" and "issued" then mean nothing special.
+    if not shape.is_csl:  # Keys such as "type" and "issued" then mean nothing special.
         return kind, {key: text for key, value in record.items() if (text := as_text(value))}, []
     fields = flattened(record)
     return fields.pop("type", kind), fields, author_details(record)
@@ -157,7 +160,7 @@ def author_details(record: Record) -> list[tuple[str, str]]:
 
 def record_or_text(result: Result) -> Record:
     """For formats that hold records alone: a reference in which no field was found keeps its text, as a note."""
-    if result.kind == "citation" and result.record.keys() <= {"type"} and (text := one_line(result.text)):
+    if result.shape is Shape.CSL_ITEM and result.record.keys() <= {"type"} and (text := one_line(result.text)):
         return {**result.record, "note": text}
     return result.record
 

@@ -18,7 +18,7 @@ _T = TypeVar("_T")
 _CHECK_SECONDS = 1.0  # between two looks at the cluster's size, or at whether it is still there
 # Without a host, or with "inproc://", Dask would look for this machine's address by a socket towards the internet.
 _ADDRESS = r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\da-fA-F:.]+\]):(\d{1,5})"
-_LOST = "the Dask scheduler was lost or dropped the tasks; see its log, and run this again"
+_SCHEDULER_LOST = "the Dask scheduler was lost or dropped the tasks; see its log, and run this again"
 
 
 def check_address(address: str) -> None:
@@ -27,8 +27,8 @@ def check_address(address: str) -> None:
 
 
 @contextmanager
-def connected(address: str) -> Iterator[Executor]:
-    """For the command, which reports each fault in one line: Dask's own log is silenced meanwhile."""
+def connect_scheduler(address: str) -> Iterator[Executor]:
+    """Yield the executor of the cluster at this address. Dask's log is silenced: each fault is raised instead."""
     try:
         import dask
         from distributed import Client
@@ -39,7 +39,7 @@ def connected(address: str) -> Iterator[Executor]:
         # A large PDF is a large task, and the advice that Dask gives for one does not apply.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
             try:
-                asyncio.run(_greet(address))
+                asyncio.run(_probe(address))
                 client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
             except Exception as error:
                 cause = str(error).partition("\n")[0] or "timed out"
@@ -57,8 +57,8 @@ def connected(address: str) -> Iterator[Executor]:
         logging.disable(logging.NOTSET)
 
 
-async def _greet(address: str) -> None:
-    """A client would wait for ever on a port that is open but silent, as Dask's handshake has no time limit."""
+async def _probe(address: str) -> None:
+    """Check that a scheduler answers. A client would wait for ever on a port that is open but silent."""
     import dask
     from dask.utils import parse_timedelta
     from distributed import Security, connect
@@ -72,14 +72,14 @@ async def _greet(address: str) -> None:
 
 
 class Cluster:
-    """The client behind `client.get_executor()`."""
+    """A Dask cluster, reached through the client behind `client.get_executor()`."""
 
     def __init__(self, executor: Any) -> None:
         self._client = executor._client
         self._threads, self._due = 1, 0.0
 
     def size(self) -> int:
-        """Its threads, which come and go."""
+        """Count its threads, which come and go."""
         if time.monotonic() >= self._due:
             with suppress(OSError, RuntimeError):  # Waiting for a task will tell what is wrong.
                 if self._client.status == "running":
@@ -87,23 +87,23 @@ class Cluster:
             self._due = time.monotonic() + _CHECK_SECONDS
         return self._threads
 
-    def on_each_worker(self, *call: object) -> None:
-        """The arguments leave this machine once, and are not kept in the scheduler's graph."""
+    def run_on_each_worker(self, *call: object) -> None:
+        """Call a function on every worker. Its arguments are sent once, and are not kept in the scheduler's graph."""
         self._client.run(*call, on_error="ignore")
 
     def result(self, future: Future[_T]) -> _T:
-        """A task whose workers died raises `BrokenExecutor`, as in a pool of processes."""
+        """Wait for a task. One whose workers died raises `BrokenExecutor`, as in a pool of processes."""
         from distributed import KilledWorker
 
         while not wait([future], _CHECK_SECONDS).done:  # A future is never settled if its result is lost on the way.
-            self.check()
+            self.check_running()
         try:
             return future.result()
         except KilledWorker:
             raise BrokenExecutor from None
         except CancelledError:
-            raise EcrfError(_LOST) from None
+            raise EcrfError(_SCHEDULER_LOST) from None
 
-    def check(self) -> None:
+    def check_running(self) -> None:
         if self._client.status != "running":
-            raise EcrfError(_LOST)
+            raise EcrfError(_SCHEDULER_LOST)

@@ -1,7 +1,8 @@
 """A pool of processes that outlives the death of one. Threads would not help: building records is Python's work.
 
 The standard pool's workers answer through one pipe, so it waits for ever if one dies halfway through an answer. Here
-each has a pipe of its own, which its death closes, and a thread in the caller that waits on it.
+each has a pipe of its own, which its death closes, and a thread in the caller that waits on it. No library does this
+for us: loky fails every pending task when one worker dies, and Pebble is under the LGPL.
 """
 
 from __future__ import annotations
@@ -23,7 +24,10 @@ _T = TypeVar("_T")
 
 
 class ProcessPool(Executor):
-    """It starts with its first task. A death fails that worker's task and some that wait; the next task replaces it."""
+    """An executor of processes, which are started by the first task.
+
+    When a worker dies, its task fails, and so may some that wait for it. The next task to be submitted replaces it.
+    """
 
     def __init__(self, count: int, context: Any = None) -> None:
         self._max_workers, self._mp_context = count, context  # named as in the standard pool
@@ -43,7 +47,7 @@ class ProcessPool(Executor):
         return self._threads.submit(self._run, partial(function, *arguments, **options))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """It always waits for the processes to end. Cancelling also stops the tasks that are running."""
+        """End the processes, and always wait for that. Cancelling also stops the tasks that are running."""
         self._threads.shutdown(wait=not cancel_futures, cancel_futures=cancel_futures)
         for worker in self._workers:
             worker.kill()
@@ -60,7 +64,7 @@ class ProcessPool(Executor):
 
 
 class _Worker:
-    """While `is_alive` is false no thread touches the pipe, so the caller may replace it."""
+    """One process and its pipe. While `is_alive` is false no thread touches the pipe, so it may be replaced."""
 
     _pipe: Connection
 
@@ -78,7 +82,7 @@ class _Worker:
         try:
             self._pipe, far_end = context.Pipe()
             with far_end:  # closed here, before another worker can inherit it
-                process = context.Process(target=_work, args=(far_end,), daemon=True)
+                process = context.Process(target=_serve_pipe, args=(far_end,), daemon=True)
                 process.start()
         except OSError as error:
             raise EcrfError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
@@ -110,8 +114,8 @@ class _Worker:
         self._process, self.is_alive = None, False
 
 
-def _work(pipe: Connection) -> None:
-    """Ctrl-C, which reaches the whole process group, is left to the parent."""
+def _serve_pipe(pipe: Connection) -> None:
+    """Run the tasks that come down the pipe. Ctrl-C, which reaches the whole process group, is left to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if hasattr(signal, "SIGALRM"):  # which ends a task that is past its time

@@ -1,90 +1,109 @@
-"""Work that needs one model, done here or on any executor: ahead of its turn, in bounded memory, and past crashes.
+"""Runs tasks that share one model, here or on an executor, and yields their results in order.
 
-When a worker dies, every task in its hand fails, and nothing tells which was to blame. So each is done again alone,
-in a spare process. The one that kills that too is lost, and the others lose nothing.
+When a worker dies, every task that it held fails, and nothing tells which was to blame. So each is run again alone, in
+a spare process. The one that kills that process too is reported as `WorkerCrashed`, and the others lose nothing.
 """
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import TYPE_CHECKING, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, WorkerCrashed
 from ecrf.limits import MAX_DOCUMENT_SECONDS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ecrf.parallel.dispatch import Dispatcher
+    from ecrf.parallel.connection import Connection, Submitted
 
 _Model = TypeVar("_Model")
-_T = TypeVar("_T")
+_Item = TypeVar("_Item")
+_Value = TypeVar("_Value")
 
 
-class WorkerCrashed(Exception):
-    """A task killed its process even when it ran alone. The message says how, as in "crashed"."""
+class Task(NamedTuple, Generic[_Item]):
+    """An item to work on, and where that may be done."""
+
+    item: _Item
+    documents: int = 0  # the PDFs and pages that the work reads, which could crash or hang it
+    local: bool = False  # whether it must be done by the caller, in its turn
 
 
 class TaskRunner(Generic[_Model]):
-    """With `isolate`, documents have a time limit, and are read in another process even without an executor."""
+    """Runs `work(model, item)` for a stream of items. The model is sent to each worker once.
 
-    def __init__(self, executor: Executor | None, model: _Model, *, isolate: bool = False) -> None:
-        self.model, self._isolate = model, isolate
-        self._dispatcher: Dispatcher | None = None
+    `executor` is any `Executor`, or a number of processes to start. Without one, a task runs in the caller's thread
+    when its result is asked for. With `isolate`, a task that reads documents has a time limit, and runs in another
+    process even without an executor.
+    """
+
+    def __init__(self, executor: Executor | int | None, model: _Model, *, isolate: bool = False) -> None:
+        self._executor, self._model, self._isolate = executor, model, isolate
+        self._connection: Connection | None = None
         self.is_parallel = executor is not None
-        self.is_remote = executor is not None and self._dispatching(executor).is_remote
+        self.is_remote = self.is_parallel and self._connect().is_remote  # Its workers cannot open the caller's files.
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._dispatcher:
-            self._dispatcher.close()
+        if self._connection:
+            self._connection.close()
 
-    def start(self, work: Callable[[_Model], _T], *, documents: int = 0) -> Callable[[], _T]:
-        """Return the call that waits for `work(model)`, which reads so many PDFs or pages. It may raise `Lost`.
+    def map(
+        self, work: Callable[[_Model, _Item], _Value], tasks: Iterable[Task[_Item]]
+    ) -> Iterator[tuple[_Item, _Value | WorkerCrashed]]:
+        """Yield each task's item with its value, or with the crash that it caused, lazily and in order.
 
-        Without an executor, nothing is done until that call, so the work sees all that was saved before its turn.
+        Only enough tasks are read ahead to keep the executor busy. If `tasks` itself raises, the tasks that were read
+        before are finished first. An exception of `work` is raised here: it should handle the faults of its own input.
         """
-        seconds = documents * MAX_DOCUMENT_SECONDS if documents and self._isolate else None
-        if self.is_parallel:
-            return self._dispatching().start(work, seconds)
-        return partial(work, self.model) if seconds is None else lambda: self._dispatching().start(work, seconds)()
-
-    def alone(self, work: Callable[[_Model], _T]) -> _T:
-        """In a spare process. It may raise `Lost`."""
-        return self._dispatching().alone(work, None)
-
-    def ahead(self, started: Iterable[_T]) -> Iterator[_T]:
-        """Draw on items that each start a task, far enough ahead to keep the executor busy."""
-        waiting: deque[_T] = deque()
-        for item in started:
-            waiting.append(item)
-            while len(waiting) >= (2 * self._dispatching().size() + 2 if self.is_parallel else 1):
-                yield waiting.popleft()
+        waiting: deque[tuple[Task[_Item], Submitted | None]] = deque()
+        tasks, fault = iter(tasks), None
+        while True:
+            try:
+                task = next(tasks)
+            except StopIteration:
+                break
+            except Exception as error:
+                fault = error
+                break
+            waiting.append((task, self._submit(work, task) if self.is_parallel and not task.local else None))
+            while len(waiting) >= (2 * self._connect().size() + 2 if self.is_parallel else 1):
+                yield self._finish(work, *waiting.popleft())
         while waiting:
-            yield waiting.popleft()
+            yield self._finish(work, *waiting.popleft())
+        if fault:
+            raise fault
 
-    def _dispatching(self, executor: Executor | None = None) -> Dispatcher:
-        if self._dispatcher is None:
-            from ecrf.parallel.dispatch import Dispatcher
+    def run_alone(self, work: Callable[[_Model, _Item], _Value], item: _Item) -> _Value | WorkerCrashed:
+        """Run one task in a spare process, to learn whether it is the cause of a crash."""
+        value: _Value | WorkerCrashed = self._connect().run_alone(work, item, None)
+        return value
 
-            self._dispatcher = Dispatcher(executor, self.model)
-        return self._dispatcher
+    def _submit(self, work: Callable[[_Model, _Item], object], task: Task[_Item]) -> Submitted:
+        seconds = task.documents * MAX_DOCUMENT_SECONDS if task.documents and self._isolate else None
+        return self._connect().submit(work, task.item, seconds)
+
+    def _finish(
+        self, work: Callable[[_Model, _Item], _Value], task: Task[_Item], submitted: Submitted | None
+    ) -> tuple[_Item, _Value | WorkerCrashed]:
+        if submitted is None and not (self._isolate and task.documents):
+            return task.item, work(self._model, task.item)
+        return task.item, self._connect().wait(submitted or self._submit(work, task))
+
+    def _connect(self) -> Connection:
+        if self._connection is None:
+            from ecrf.parallel.connection import Connection  # A serial run need not pay for multiprocessing.
+
+            self._connection = Connection(self._executor, self._model)
+        return self._connection
 
 
-def until_fault(items: Iterable[_T], faults: list[Exception]) -> Iterator[_T]:
-    """End quietly where the source fails, so that what was drawn ahead is still done."""
-    try:
-        yield from items
-    except Exception as error:
-        faults.append(error)
-
-
-def explained(name: str, error: Exception) -> EcrfError:
-    """One line for whatever went wrong with one input: one strange input in a thousand must not cost the others."""
+def explain_failure(name: str, error: Exception) -> EcrfError:
+    """Turn whatever went wrong with one input into one line that names it, so that the others can go on."""
     if isinstance(error, EcrfError):
         return error
     if isinstance(error, WorkerCrashed):

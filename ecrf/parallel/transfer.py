@@ -1,4 +1,4 @@
-"""Files for a worker that cannot open them: a stream's content, or anything on another machine."""
+"""Carries files to workers. A worker on this machine gets a path; a stream, or a remote worker, needs a copy."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
-from urllib.parse import unquote
 
-from ecrf.limits import MAX_PAGE_BYTES, MAX_STYLE_BYTES
+from ecrf.document.detect import Document
+from ecrf.errors import EcrfError
+from ecrf.limits import MAX_PAGE_BYTES, MAX_PIPED_BYTES, MAX_STYLE_BYTES
 
 _LINK = r"(?i)<link[\s/][^<>]*+>"
 _HREF = r"""(?i)href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+))"""
@@ -20,14 +21,35 @@ _HREF = r"""(?i)href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]*+))"""
 
 @dataclass(frozen=True, slots=True)
 class Copy:
+    """The content of a file that a worker cannot open."""
+
     name: str
     content: bytes
     sheets: dict[str, str] = field(default_factory=dict)  # a page's saved style sheets, by their paths in its folder
 
 
-def copy_of_page(path: Path, name: str) -> Copy:
-    """With each style sheet that it may link to. Parsing it here would take a tenth as long as mining it there."""
+def prepare_document(document: Document, *, remote: bool) -> Path | Copy:
+    """Return what a worker needs to read a document."""
+    content = document.content()
+    if isinstance(content, bytes):
+        return Copy(document.name, content)
+    if not remote:
+        return content.absolute()
+    if document.type and document.type.key == "html":
+        return copy_page(content, document.name)
+    if content.stat().st_size > MAX_PIPED_BYTES:
+        raise EcrfError(f"{document.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; read it on this machine")
+    return Copy(document.name, content.read_bytes())
+
+
+def copy_page(path: Path, name: str) -> Copy:
+    """Copy a page with each style sheet that it may link to.
+
+    The links are found by a pattern, since parsing the page here would take a tenth as long as mining it there.
+    """
+    # These are slow to import, and only a cluster needs them.
     from html import unescape
+    from urllib.parse import unquote
 
     from w3lib.encoding import html_to_unicode
 
@@ -46,8 +68,8 @@ def copy_of_page(path: Path, name: str) -> Copy:
 
 
 @contextmanager
-def at_hand(file: Path | Copy) -> Iterator[Path | BinaryIO]:
-    """In the worker. A page with style sheets is laid out in a temporary folder, as it was in its own."""
+def open_in_worker(file: Path | Copy) -> Iterator[Path | BinaryIO]:
+    """Yield a path or a stream to read. A page is laid out with its style sheets in a temporary folder."""
     if isinstance(file, Path):
         yield file
     elif not file.sheets:

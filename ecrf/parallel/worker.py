@@ -1,4 +1,4 @@
-"""What a worker process does with a task, whichever executor brought it.
+"""The worker's end of a task, whichever executor brought it: it finds the model, does the work and replies.
 
 A task and its reply travel as bytes, so that a scheduler on the way neither searches them nor loads a model.
 """
@@ -21,65 +21,73 @@ from typing import Any, NamedTuple, TextIO
 from ecrf.errors import EcrfError, EcrfWarning, StoreError
 from ecrf.version import check_version
 
+Work = Callable[[Any, Any], Any]  # is given the model and an item
+
 _MODELS_KEPT = 4
-_IMPORT = os.urandom(8)  # with the process id, it tells this process from its forks and from those of other machines
+_IMPORT_NONCE = os.urandom(8)  # with the process id, it tells this process from its forks and from other machines
 
 _lock = threading.Lock()
-_models: OrderedDict[bytes, object] = OrderedDict()  # by ticket, the last used last
+_models: OrderedDict[bytes, object] = OrderedDict()  # by digest, the most recently used last
 _deadlines: list[float] = []
 _thread = threading.local()
-_shown_before: list[Callable[..., None]] = []  # what showed this process's warnings before the first task
+_usual_showwarning: list[Callable[..., None]] = []  # what showed this process's warnings before the first task
 
 
 class Request(NamedTuple):
-    work: Callable[[Any], object]  # is given the model
-    ticket: bytes  # names the model
-    parcel: bytes | None  # the model, pickled
-    seconds: float | None
-    caller: tuple[int, bytes]
-    dumps: Callable[[object], bytes]  # for the reply
-    serial: bytes  # random, as Dask takes equal tasks for one
+    """One task, as it is pickled for a worker."""
+
+    work: Work
+    item: object
+    model_digest: bytes
+    model: bytes | None  # pickled, unless the worker is expected to have it
+    seconds: float | None  # the time limit
+    caller: tuple[int, bytes]  # the identity of the process that sent it
+    dumps: Callable[[object], bytes]  # pickles the reply
+    nonce: bytes  # random, since Dask takes equal tasks for one
 
 
-def this_process() -> tuple[int, bytes]:
-    return os.getpid(), _IMPORT
+def process_identity() -> tuple[int, bytes]:
+    return os.getpid(), _IMPORT_NONCE
 
 
 def serve(version: str, pickled: bytes) -> bytes | None:
-    """The work's value and its warnings, pickled. None asks for the model. Every version must keep this signature."""
+    """Do a request's work, and return its value and its warnings, pickled. None asks for the model.
+
+    Every version must keep this name and signature, so that a worker of another version can say so.
+    """
     check_version(version)
     request: Request = pickle.loads(pickled)
     with _lock:
-        if request.ticket not in _models:
-            if request.parcel is None:
+        if request.model_digest not in _models:
+            if request.model is None:
                 return None
-            _models[request.ticket] = _opened(request.parcel)
+            _models[request.model_digest] = _load_model(request.model)
             if len(_models) > _MODELS_KEPT:
                 _models.popitem(last=False)
-        _models.move_to_end(request.ticket)
-        model = _models[request.ticket]
-    if request.caller == this_process():  # whose warnings need no help, and which must not be killed
-        return request.dumps((request.work(model), []))
-    with _caught_warnings() as caught, _time_limit(request.seconds):
-        value = request.work(model)
+        _models.move_to_end(request.model_digest)
+        model = _models[request.model_digest]
+    if request.caller == process_identity():  # whose warnings need no help, and which must not be killed
+        return request.dumps((request.work(model, request.item), []))
+    with _catch_warnings() as caught, _limit_time(request.seconds):
+        value = request.work(model, request.item)
     return request.dumps((value, caught))
 
 
-def _opened(parcel: bytes) -> object:
+def _load_model(pickled_model: bytes) -> object:
     try:
-        return pickle.loads(parcel)
+        return pickle.loads(pickled_model)
     except StoreError as error:
         cause = str(error).partition("; ")[0]
         raise EcrfError(f"on a worker, {cause}; each worker needs the database, or a copy, at that path") from None
 
 
 @contextmanager
-def _caught_warnings() -> Iterator[list[Warning | str]]:
-    """This thread's alone: `warnings.catch_warnings` is unsafe in a worker that has several."""
+def _catch_warnings() -> Iterator[list[Warning | str]]:
+    """Collect the warnings of this thread alone. `warnings.catch_warnings` is unsafe in a worker that has several."""
     with _lock:
         if warnings.showwarning is not _show_warning:
             warnings.simplefilter("always", EcrfWarning)
-            _shown_before[:] = [warnings.showwarning]
+            _usual_showwarning[:] = [warnings.showwarning]
             warnings.showwarning = _show_warning
     _thread.caught = []
     try:
@@ -90,14 +98,14 @@ def _caught_warnings() -> Iterator[list[Warning | str]]:
 
 def _show_warning(message: Warning | str, *details: Any, **options: Any) -> None:
     if getattr(_thread, "caught", None) is None:
-        _shown_before[0](message, *details, **options)
+        _usual_showwarning[0](message, *details, **options)
     else:
         _thread.caught.append(message)
 
 
 @contextmanager
-def _time_limit(seconds: float | None) -> Iterator[None]:
-    """Past it the process ends, since nothing else stops compiled code."""
+def _limit_time(seconds: float | None) -> Iterator[None]:
+    """End the process if the block runs for too long, since nothing else stops compiled code."""
     if seconds is None:
         yield
         return
@@ -113,16 +121,16 @@ def _time_limit(seconds: float | None) -> Iterator[None]:
 
 
 def _set_alarm() -> None:
-    """A process has one alarm, so it is set for the earliest deadline of its threads. It works without the GIL."""
+    """Set the one alarm of the process for the earliest deadline of its threads. It goes off without the GIL."""
     delay = max(min(_deadlines) - time.monotonic(), 0.001) if _deadlines else 0
     if hasattr(signal, "setitimer"):
         signal.setitimer(signal.ITIMER_REAL, delay)
     elif delay:  # Windows
-        faulthandler.dump_traceback_later(delay, exit=True, file=_nowhere())
+        faulthandler.dump_traceback_later(delay, exit=True, file=_null_device())
     else:
         faulthandler.cancel_dump_traceback_later()
 
 
 @cache
-def _nowhere() -> TextIO:
+def _null_device() -> TextIO:
     return open(os.devnull, "w")

@@ -1,4 +1,4 @@
-"""The shipped kinds of object, and how each kind of block is kept in a database."""
+"""The rules by which blocks become papers and people in a database. Each kind of block picks one."""
 
 from ecrf.database.relations import Relation
 from ecrf.database.storage import ListedParts, Listing, Parts, StorageRule
@@ -7,31 +7,24 @@ from ecrf.schemas.authors import authors_of, listed_authors, without_people
 from ecrf.schemas.paper import PAPER
 from ecrf.schemas.person import PERSON
 
-# These belong to the list that cites a work, not to the work.
-_OF_THE_LIST = ("citation-number", "year-suffix")
-
-
-def _cited_work(record: Record) -> Record:
-    return {key: value for key, value in record.items() if key not in _OF_THE_LIST}
-
-
 _AUTHORS = Relation("authors", "wrote")
-_LISTINGS = {
-    "header": Listing(sort="pdf", relation=Relation("cites", "cited by")),
-    "homepage": Listing(
-        sort="html",
-        relation=Relation("lists", "listed by"),
-        parts=ListedParts(relation=_AUTHORS, schema=PERSON, records=listed_authors),
-    ),
-}
+_KEYS_OF_THE_LIST = ("citation-number", "year-suffix")  # They describe the list that cites a work, not the work.
 
-SCHEMAS = {"paper": PAPER, "papers": PAPER, "person": PERSON, "people": PERSON, "persons": PERSON}
-STORAGE_RULES = {
-    "citation": StorageRule(schema=PAPER, kept=_cited_work, listings=_LISTINGS),
-    "homepage": StorageRule(schema=PERSON),
-    "header": StorageRule(
-        schema=PAPER,
-        kept=without_people,
-        parts=(Parts(relation=_AUTHORS, schema=PERSON, records=authors_of),),
-    ),
-}
+
+def _drop_list_keys(record: Record) -> Record:
+    return {key: value for key, value in record.items() if key not in _KEYS_OF_THE_LIST}
+
+
+CITED_PAPER = StorageRule(schema=PAPER, kept=_drop_list_keys)
+PAPER_WITH_AUTHORS = StorageRule(
+    schema=PAPER, kept=without_people, parts=(Parts(relation=_AUTHORS, schema=PERSON, records=authors_of),)
+)
+PROFILE = StorageRule(schema=PERSON)
+
+# How a cited paper is linked to the document that prints it.
+CITED_BY_PAPER = Listing(sort="pdf", relation=Relation("cites", "cited by"))
+LISTED_BY_PERSON = Listing(
+    sort="html",
+    relation=Relation("lists", "listed by"),
+    parts=ListedParts(relation=_AUTHORS, schema=PERSON, records=listed_authors),
+)

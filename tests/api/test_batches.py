@@ -15,7 +15,7 @@ import pytest
 import ecrf
 from ecrf.api import batches
 from ecrf.extraction.model import Model
-from ecrf.formats.writers.table import FORMATS
+from ecrf.formats.writers.table import WRITERS
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 MANY = [f"A. Lee and B. Ray. Tides at station {n}. Ocean Science, {n}(2):10-19, 2001." for n in range(20)]
@@ -85,7 +85,7 @@ def test_many_gaps_give_few_warnings_and_results_that_can_be_written(parser):
     assert len(caught) == 11
     assert "give on_error" in str(caught[-1].message)
     assert caught[0].filename == __file__
-    for format in set(FORMATS) - {"vcard"}:
+    for format in set(WRITERS) - {"vcard"}:
         assert ecrf.write(results, io.StringIO(), format=format) == 50
     with ecrf.Database(":memory:") as database:
         assert (database.add_many(results), len(database)) == ([None] * 50, 0)

@@ -19,7 +19,6 @@ from ecrf.api import files
 from ecrf.datatypes import Block
 from ecrf.extraction.model import Model
 from ecrf.parallel import runner
-from ecrf.parallel.pool import ProcessPool
 
 pytestmark = pytest.mark.skipif(
     multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit this module"
@@ -73,7 +72,7 @@ def read(parser, names, **options):
     return [result.source for result in results if result.number == 1], list(map(str, errors))
 
 
-POOLS = {"isolated": nullcontext, "ours": lambda: ProcessPool(2), "theirs": lambda: ProcessPoolExecutor(2)}
+POOLS = {"isolated": nullcontext, "ours": lambda: nullcontext(2), "theirs": lambda: ProcessPoolExecutor(2)}
 
 
 @pytest.mark.parametrize("pool", POOLS)
@@ -164,3 +163,19 @@ def test_a_kind_that_cannot_read_the_sort():
 def test_one_file_in_place_of_many(parser, one):
     with pytest.raises(ecrf.EcrfError, match="use extract_file"):
         parser.extract_files(one)
+
+
+def test_folders_pasted_texts_and_named_streams(parser):
+    Path("in").mkdir()
+    Path("hollow").mkdir()
+    Path("in/a.pdf").write_text("%PDF-good")
+    inputs = [Path("in"), "hollow", io.StringIO("B. Ray. Waves. 1999."), (io.BytesIO(b"%PDF-good"), "upload.pdf")]
+    sources, [error] = read(parser, inputs)
+    assert sources == [os.path.join("in", "a.pdf"), None, "upload.pdf"]
+    assert error.startswith("hollow: the folder holds no file that is plain text or a PDF")
+
+
+def test_progress_counts_the_files_that_are_done_and_those_that_failed(parser):
+    counts = []
+    read(parser, [*papers("good", "refuse"), io.StringIO(""), "absent.txt"], progress=lambda *both: counts.append(both))
+    assert counts == [(1, 0), (2, 1), (3, 1), (4, 2)]

@@ -1,66 +1,100 @@
-"""A document's own block comes before those that it lists. The readers here take a "PDF" line by line."""
+"""`Database.ingest` stores what `--save` does."""
 
 import io
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 import pytest
 
 import ecrf
-from ecrf.api.extractor import Extractor
-from ecrf.api.files import by_file
-from ecrf.api.ingest import Saving
-from ecrf.datatypes import Block
-from ecrf.extraction.model import Model
+from ecrf.api import ingest
+from ecrf.cli import run
+from ecrf.kinds.registry import find_kind
+from tests.document.pdf.writer import lines, pdf
 
-DOCUMENT = b"%PDF-1.4\nIts title\nFirst work\nSecond work\n"
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PAPER = EXAMPLES / "paper.pdf"
+KNUTH = "D. E. Knuth. Literate programming. The Computer Journal, 27(2):97-111, 1984."
 
-
-def reader(name, lines, fault=None):
-    def read(content, source):
-        if fault:
-            raise ecrf.EcrfError(fault)
-        texts = (content.read_bytes() if isinstance(content, Path) else content).decode().splitlines()[lines]
-        return [Block(text, source, number) for number, text in enumerate(texts, 1)]
-
-    model = ecrf.load("citation")._model
-    kind = replace(model.kind, name=name, documents={"pdf": read})
-    return Extractor(Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon))
+pytestmark = pytest.mark.filterwarnings("ignore:.*set aside:ecrf.EcrfWarning")
 
 
-def read(listed, own, file, source="a.pdf"):
-    plan = Saving(listed, {"pdf": "own"}, lambda name: own._model.kind, lambda name: own)
-    options = {"one_per_line": True, "encoding": None, "executor": None, "isolate": False}
-    return list(chain.from_iterable(by_file(listed, [(file, source)], saving=plan, **options)))
+@pytest.fixture
+def database():
+    with ecrf.Database(":memory:") as database:
+        yield database
 
 
-@pytest.mark.parametrize("piped", [True, False])
-def test_the_own_block_comes_first(tmp_path, piped):
-    (path := tmp_path / "a.pdf").write_bytes(DOCUMENT)
-    file, source = (io.BytesIO(DOCUMENT), "-") if piped else (path, str(path))
-    results = read(reader("listed", slice(2, None)), reader("own", slice(1, 2)), file, source)
-    assert [(each.kind, each.text) for each in results] == [
-        ("own", "Its title"),
-        ("listed", "First work"),
-        ("listed", "Second work"),
-    ]
-    assert {each.source for each in results} == {source}
+def everything(database):
+    return [*database.objects(), *database.objects(kind="person")]
 
 
-def test_plain_text_has_no_own_block():
-    results = read(ecrf.load("citation"), None, io.BytesIO(b"A\nB\n"), "a.txt")
-    assert [each.text for each in results] == ["A", "B"]
+@pytest.mark.parametrize("executor", [None, 2])
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [
+        ("citation", ["paper.pdf", "references.txt", "homepage.html", "references.txt"]),
+        ("header", ["paper.pdf"]),
+        ("homepage", ["homepage.html"]),
+    ],
+)
+def test_it_stores_what_the_command_does(tmp_path, database, kind, names, executor):
+    paths = [str(EXAMPLES / name) for name in names]
+    assert (
+        run(["extract", kind, *paths, "--db", str(tmp_path / "a.db"), "--save", "-o", str(tmp_path / "a.jsonl")]) == 0
+    )
+    ecrf.write(database.ingest(ecrf.load(kind), paths, executor=executor), tmp_path / "b.jsonl")
+    assert (tmp_path / "b.jsonl").read_bytes() == (tmp_path / "a.jsonl").read_bytes() != b""
+    with ecrf.Database(tmp_path / "a.db") as saved:
+        assert everything(database) == everything(saved)
 
 
-@pytest.mark.parametrize(("fault", "message"), [(None, "a.pdf: it has no own"), ("a scan", "a scan")])
-def test_the_list_outlives_a_missing_own_block(fault, message):
+@pytest.mark.parametrize("given", ["path", "list", "folder", "stream"])
+def test_a_paper_is_stored_with_its_authors_and_linked_to_what_it_cites(tmp_path, database, given):
+    shutil.copy(PAPER, tmp_path)
+    files = {"path": PAPER, "list": [str(PAPER)], "folder": tmp_path, "stream": io.BytesIO(PAPER.read_bytes())}[given]
+    results = database.ingest("citation", files)
+    assert (len(database), database.stats(kind="person")["objects"]) == (6, 3)
+    [paper] = database.search("Reading Harbour Tide Ledgers with Conditional Random Fields", limit=1)
+    assert [link.id for link in paper.links["cites"]] == [result.object for result in results]
+
+
+def test_a_users_kind(database):
+    offers = ecrf.train(EXAMPLES / "offers/offer.toml", EXAMPLES / "offers/labelled.txt", max_iterations=10)
+    results = database.ingest(offers, EXAMPLES / "offers/new.txt")
+    assert database.own_kinds() == ["offer"]
+    assert {stored.id for stored in database.objects(kind="offer")} == {result.object for result in results}
+
+
+@pytest.mark.parametrize("pool", [lambda: None, lambda: ThreadPoolExecutor(2)])
+def test_each_file_is_guided_by_all_those_before_it(database, pool):
+    first, second = database.ingest("citation", [io.StringIO(KNUTH), io.StringIO(KNUTH + " ")], executor=pool())
+    assert (first.evidence, first.object) == ((), second.object)
+    assert "record" in second.evidence
+
+
+def test_the_lazy_form_stores_results_as_they_are_asked_for(database):
+    results = database.iter_ingest("citation", [io.StringIO(KNUTH), PAPER])
+    assert len(database) == 0
+    assert (next(results).object, len(database)) == (1, 1)
+
+
+def test_a_bad_file_costs_only_itself(database):
+    errors, counts = [], []
+    files = ["absent.txt", (io.BytesIO(pdf(lines(72, 72, ["Minutes"]))), "minutes.pdf"), io.StringIO(KNUTH)]
+    results = database.ingest("citation", files, on_error=errors.append, progress=lambda *both: counts.append(both))
+    assert [str(error).partition(":")[0] for error in errors] == ["absent.txt", "minutes.pdf"]
+    assert (len(results), len(database), counts[-1]) == (1, 1, (3, 2))
+
+
+def refuse(content, source):
+    raise ecrf.EcrfError("a scan")
+
+
+@pytest.mark.parametrize(("finder", "message"), [(lambda *_: [], "it has no header"), (refuse, "a scan")])
+def test_the_references_outlive_a_missing_header(database, monkeypatch, finder, message):
+    monkeypatch.setattr(ingest, "find_kind", lambda name: replace(find_kind(name), documents={"pdf": finder}))
     with pytest.warns(ecrf.EcrfWarning, match=f"{message}; .* not linked"):
-        results = read(reader("listed", slice(2, None)), reader("own", slice(0), fault), io.BytesIO(DOCUMENT))
-    assert [each.kind for each in results] == ["listed"] * 2
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_document_without_a_list_gives_only_that_error():
-    [failure] = read(reader("listed", slice(0), "no list"), None, io.BytesIO(DOCUMENT))
-    assert (str(failure.error), failure.number) == ("no list", None)
+        assert len(database.ingest("citation", PAPER)) == len(database) == 5

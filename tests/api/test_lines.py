@@ -33,5 +33,5 @@ def test_lines_are_clipped_wherever_chunks_end(written, end):
     with pytest.MonkeyPatch.context() as patch, open_document(io.BytesIO(end.join(written).encode())) as document:
         patch.setattr(lines, "MAX_BLOCK_CHARACTERS", 8)
         patch.setattr(text, "CHUNK_BYTES", 5)
-        items = list(lines.file_items(None, document, None, True, None))
+        items = list(lines.find_in_text_file(None, document, None, True, None))
     assert [getattr(item, "text", None) for item in items] == [line if len(line) <= 8 else None for line in written]

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from ecrf import Database
-from ecrf.cli import inputs
+from ecrf.api import ingest
 from ecrf.database import adding
 from ecrf.database.matching.decision import Decision
-from ecrf.formats.writers.table import FORMATS
+from ecrf.formats.writers.table import WRITERS
 
 LIBRARY = """\
 @article{smith, author = {Smith, John}, title = {A Study of Plain References}, journal = {Journal of Testing},
@@ -39,9 +39,9 @@ def test_export(ecrf):
     }
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "vcard"])
+@pytest.mark.parametrize("format", [name for name in WRITERS if name != "vcard"])
 def test_export_has_every_format(ecrf, format):
-    name = f"out{FORMATS[format][0]}"
+    name = f"out{WRITERS[format].extensions[0]}"
     assert ecrf(f"db export a.db -o {name}").status == 0
     written = Path(name).read_bytes().decode("utf-8-sig")
     assert all(words in written for words in ("Peat and its uses", "10.1000/plain"))
@@ -106,7 +106,7 @@ def test_save_commits_batch_by_batch(ecrf, monkeypatch):
             raise KeyboardInterrupt
         return add_many(database, results)
 
-    monkeypatch.setattr(inputs, "_SAVED_TOGETHER", 1)
+    monkeypatch.setattr(ingest, "_STORED_TOGETHER", 1)
     monkeypatch.setattr(Database, "add_many", add_once)
     done = ecrf("extract citation refs.txt --db new.db --save")
     assert (done.status, len(done.rows)) == (130, 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from pybtex.database import parse_file
 
-from ecrf.formats.writers.table import FORMATS
+from ecrf.formats.writers.table import WRITERS
 
 TITLES = ["A study of plain references", "Learning from examples"]
 BAD = {"empty.txt": b"", "paper.pdf": b"%PDF-1.4\nA. Author. Title. 1999.", "data.bin": bytes(range(256))}
@@ -102,7 +102,7 @@ def test_empty_text_and_empty_standard_input(ecrf):
     assert ecrf("extract citation").failed(1, "no text")
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "vcard"])
+@pytest.mark.parametrize("format", [name for name in WRITERS if name != "vcard"])
 def test_when_everything_fails_nothing_is_written(ecrf, format):
     Path("out").write_text("good")
     assert ecrf(f"extract citation absent.txt -f {format} -o out").failed(1, "absent.txt")

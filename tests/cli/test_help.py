@@ -7,7 +7,7 @@ import pytest
 from ecrf import __version__
 from ecrf.cli import cli
 from ecrf.cli.db import db
-from ecrf.formats.writers.table import FORMATS
+from ecrf.formats.writers.table import WRITERS
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 COMMANDS = cli.list_commands(click.Context(cli))
@@ -49,7 +49,7 @@ def test_the_manual_has_exactly_the_commands_options(name):
     assert all(option.help for option in options)
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", WRITERS)
 def test_the_manual_has_every_format(name):
-    extensions = ", ".join(f"`{extension}`" for extension in FORMATS[name])
+    extensions = ", ".join(f"`{extension}`" for extension in WRITERS[name].extensions)
     assert f"| `{name}` | {extensions} |" in (DOCS / "formats.md").read_text("utf-8")

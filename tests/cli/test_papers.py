@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ecrf.api.extractor import Extractor
+from ecrf.api import files
 from ecrf.cli import messages
 
 PAPER = Path(__file__).parents[2] / "examples" / "paper.pdf"
@@ -47,14 +47,14 @@ def test_each_bad_pdf_in_a_folder_is_one_line(ecrf, papers, kind, jobs):
 @pytest.mark.skipif(sys.platform != "linux" or sys.version_info >= (3, 14), reason="workers must inherit the patch")
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_crash_costs_one_file(ecrf, papers, monkeypatch, jobs):
-    extract_file = Extractor.extract_file
+    find_items = files.find_items
 
-    def crashing(self, file, **options):
+    def crashing(kind, file, *options):
         if Path(file).name == "c.pdf":
             os.kill(os.getpid(), 9)
-        return extract_file(self, file, **options)
+        return find_items(kind, file, *options)
 
-    monkeypatch.setattr(Extractor, "extract_file", crashing)
+    monkeypatch.setattr(files, "find_items", crashing)
     done = ecrf(f"extract header papers -j {jobs}")
     assert done.failed(1, "c.pdf", "crashed")
     assert sources(done) == ["a.pdf", "e"]

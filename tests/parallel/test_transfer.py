@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from ecrf.document.html import read_page
-from ecrf.parallel.transfer import at_hand, copy_of_page
+from ecrf.parallel.transfer import copy_page, open_in_worker
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -26,8 +26,8 @@ def test_a_copy_reads_as_the_page_does_in_its_folder(tmp_path, href, applies, en
         (tmp_path / name).write_text("p { font-weight: bold }", "utf-8-sig")
     page = tmp_path / "shop/page.html"
     page.write_text(f'<link rel="StyleSheet" href="{href}"><p>Kettle</p>', encoding)
-    copy = pickle.loads(pickle.dumps(copy_of_page(page, "page")))
-    with at_hand(copy) as file:
+    copy = pickle.loads(pickle.dumps(copy_page(page, "page")))
+    with open_in_worker(copy) as file:
         read = read_page(file, source="page")
     assert read == read_page(page, source="page")
     assert read.fragments[0].look.bold == bool(copy.sheets) == applies

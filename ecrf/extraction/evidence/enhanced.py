@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ecrf.datatypes import Block, Record, Result, Span
+from ecrf.datatypes import Block, Result, Span
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence, sorts_used
 from ecrf.extraction.model import Model
@@ -22,19 +22,20 @@ _LONG_BLOCK = 400  # characters
 class EnhancedModel:
     """It labels and extracts as a Model does, and sees each change to the database."""
 
-    def __init__(self, model: Model, store: Store, tau: float, kept: Callable[[Record], Record] = dict) -> None:
-        self._kept = kept  # a record as the database would keep it, so that finding and saving agree
-        self.kind, self._model, self._store, self._tau = model.kind, model, store, tau
+    def __init__(self, model: Model, store: Store, tau: float = TAU) -> None:
+        self.kind, self._model, self._store, self.tau = model.kind, model, store, tau
         # Pickled with it, so that a worker does not take it for an earlier one, whose file may have been replaced.
         self._serial = os.urandom(8)
-        self._schema = model.kind.required_schema()
+        rule = model.kind.require_storage_rule()
+        self._schema = rule.schema
+        self._kept = rule.kept  # a record as the database would keep it, so that finding and saving agree
         # A kind may part what the schema joins: a state for "journal" answers to evidence for "container".
         labels = [state[2:] for state in model.chain.labels]
         self._state_labels = [(label, model.kind.aliases.get(label, label)) for label in labels]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the schema, whose matchers need not be picklable."""
-        return EnhancedModel, (self._model, self._store, self._tau, self._kept), {"_serial": self._serial}
+        return EnhancedModel, (self._model, self._store, self.tau), {"_serial": self._serial}
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         return self._label(self._model.elements(blocks))[0]
@@ -62,5 +63,5 @@ class EnhancedModel:
             return [()] * len(elements.blocks), None
         evidence = gather_evidence(elements, self._store, self._schema)
         scores = model.scores(elements, evidence.columns)
-        scores += constraint_biases(evidence, self._state_labels, self._tau)
+        scores += constraint_biases(evidence, self._state_labels, self.tau)
         return model.decode(elements, scores), evidence

@@ -1,1 +1,7 @@
-"""Writers of results, objects and mined features."""
+"""Writers of results, stored objects and mined features. Start at `table`, which lists the formats.
+
+To add a format, give it a module here and a row in `table.WRITERS`. The module has `render_results(results, options)`
+and `render_objects(objects, options)`, and `render_mined(products, options)` if it takes mined features. Each yields
+the text piece by piece, so that a long stream takes little memory. `ris` is a short example. The other modules here
+are shared by several writers.
+"""

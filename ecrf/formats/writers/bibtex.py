@@ -17,6 +17,7 @@ from ecrf.formats.items import (
     year_of,
 )
 from ecrf.formats.writers.objects import keyed_records
+from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
 
 _TYPES = {
@@ -52,11 +53,11 @@ _PAGE_RANGE = lazy(r"(?<=\w) ?[-–] ?(?=\w)")
 _NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     return render_records(map(record_or_text, results))
 
 
-def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     return render_records(keyed_records(objects))
 
 

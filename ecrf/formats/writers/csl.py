@@ -7,16 +7,17 @@ from ecrf.datatypes import Object, Record, Result
 from ecrf.formats.items import DETAIL_KEYS, Name, keyed, record_or_text, with_parted_initials
 from ecrf.formats.writers.jsonl import unbroken
 from ecrf.formats.writers.objects import keyed_records
+from ecrf.formats.writers.options import Options
 
 _ROLES = ("author", "editor", "translator", "director", "producer")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     return render_records(map(record_or_text, results))
 
 
-def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     return render_records(keyed_records(objects))
 
 

@@ -3,12 +3,15 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, tee
+from dataclasses import fields
+from itertools import chain, tee
 
-from ecrf.datatypes import Object, Record, Result
-from ecrf.formats.items import CSL_KEYS, as_text, author_details, flattened, keyed, one_line, year_of
+from ecrf.datatypes import Mined, MinedTuple, Object, Record, Result, Shape
+from ecrf.formats.items import CSL_KEYS, PERSON_KEYS, as_text, author_details, flattened, keyed, one_line, year_of
 from ecrf.formats.writers.objects import keyed_records
+from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
+from ecrf.text.printable import printable
 
 _COLUMNS = (
     *("id", "type", "author", "title", "container-title", "year", "issued", "volume", "issue", "page", "editor"),
@@ -22,12 +25,11 @@ FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
-    """The first result decides between the columns of references and those of headers."""
-    results = iter(results)
-    first = list(islice(results, 1))
-    ahead, behind = tee(chain(first, results))
-    if first and first[0].kind == "header":
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
+    if not options.shape.is_csl:
+        return _render_attribute_results(results, PERSON_KEYS if options.shape is Shape.PERSON else options.columns)
+    ahead, behind = tee(results)
+    if options.shape is Shape.TITLE_PAGE:
         rows = (
             [*row, _details(result.record), str(result.confidence), one_line(result.source or "")]
             for row, result in zip(_rows((result.record for result in ahead), _HEADER_COLUMNS), behind, strict=True)
@@ -40,17 +42,29 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
     return render_table([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
 
 
-def render_objects(objects: Iterable[Object]) -> Iterator[str]:
-    return render_records(keyed_records(objects))
-
-
-def render_columns(objects: Iterable[Object], columns: Sequence[str]) -> Iterator[str]:
-    """For records that are lists of strings."""
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
+    if not (columns := options.columns):
+        return render_records(keyed_records(objects))
     rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
     return render_table(["_object" if "object" in columns else "object", *columns], rows)
 
 
-def render_listed(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:
+def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
+    skipped = 0 if options.many_products else 1
+    rows = (
+        [printable(name), *_tuple_cells(mined_tuple)][skipped:]
+        for name, mined in products
+        for mined_tuple in chain.from_iterable(mined.tuples.values())
+    )
+    return render_table(["product", *(field.name for field in fields(MinedTuple))][skipped:], rows)
+
+
+def _tuple_cells(row: MinedTuple) -> list[str]:
+    texts = row.source, row.feature or "", row.value, row.attribute
+    return [*(printable(text).strip() for text in texts), str(row.confidence), str(row.important).lower()]
+
+
+def _render_attribute_results(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:
     """For results whose records are lists of strings. Without `columns`, every record is read first to learn them."""
     rows: Iterable[tuple[Record, list[str]]] = (
         (each.record, [str(each.confidence), one_line(each.source or "")]) for each in results

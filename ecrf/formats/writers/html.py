@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.resources import files
 
-from ecrf.datatypes import Object, Result, Span
-from ecrf.formats.items import displayed
+from ecrf.datatypes import Mined, Object, Result, Shape, Span
+from ecrf.formats.items import display_fields
 from ecrf.formats.writers.colours import colour_of
+from ecrf.formats.writers.comparison import render_comparison_page
 from ecrf.formats.writers.markup import escaped, head
-from ecrf.formats.writers.objects import counted, linked, origin, shown, wording
+from ecrf.formats.writers.objects import linked, origin, summarise_object, wording
+from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.page_image import drawing
 from ecrf.formats.writers.segments import DOUBTFUL, percent, place, recognition, segments
+from ecrf.text.plurals import pluralise
 
 _CONTROLS = """<header>
 <h1>ecrf report</h1>
@@ -25,12 +28,17 @@ _CONTROLS = """<header>
 """
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     return _page(map(_of_result, results))
 
 
-def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     return _page(map(_of_object, objects))
+
+
+def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
+    for _, mined in products:
+        yield from render_comparison_page(mined)
 
 
 def _page(articles: Iterable[str]) -> Iterator[str]:
@@ -44,17 +52,17 @@ def _page(articles: Iterable[str]) -> Iterator[str]:
 
 def _of_result(result: Result) -> str:
     # A reference's runs may lie on several pages.
-    page = drawing(result) if result.kind != "citation" else ""
+    page = drawing(result) if result.shape is not Shape.CSL_ITEM else ""
     return _article(result, "; ".join(filter(None, (place(result), recognition(result)))), page_html=page)
 
 
 def _of_object(each: Object) -> str:
     """It is as sure as its surest mention."""
-    result = replace(shown(each), confidence=max(mention.confidence for mention in each.mentions))
+    result = replace(summarise_object(each), confidence=max(mention.confidence for mention in each.mentions))
     items = "".join(
         f"<li><i>{escaped(origin(mention))}</i> {escaped(wording(mention))}</li>" for mention in each.mentions
     )
-    mentions = f"<details><summary>{counted(len(each.mentions), 'mention')}</summary><ol>{items}</ol></details>"
+    mentions = f"<details><summary>{pluralise(len(each.mentions), 'mention')}</summary><ol>{items}</ol></details>"
     for name, links in each.links.items():
         items = "".join(f"<li>{escaped(linked(link))}</li>" for link in links)
         mentions += f"<details><summary>{escaped(name)}: {len(links):,}</summary><ol>{items}</ol></details>"
@@ -62,12 +70,12 @@ def _of_object(each: Object) -> str:
 
 
 def _article(result: Result, about: str, more_html: str = "", *, page_html: str = "") -> str:
-    item_type, fields, authors = displayed(result.record, result.kind)
+    item_type, fields, authors = display_fields(result.record, result.kind, result.shape)
     marked = "".join(_field(text, span) if span else escaped(text) for text, span in segments(result))
     record, details = _definitions(fields.items()), _definitions(authors)
     doubtful = ' class="doubtful"' if result.confidence < DOUBTFUL else ""
     text = f'<p class="text" dir="auto">{marked}</p>'
-    if page_html or result.kind == "homepage":
+    if page_html or result.shape is Shape.PERSON:
         body = f'<div class="beside">{page_html}{record}</div>{details}<details><summary>Text</summary>{text}</details>'
     else:
         body = f"{text}<details><summary>Record</summary>{record}{details}</details>"

@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import chain
 
-from ecrf.datatypes import Object, Result
+from ecrf.datatypes import Mined, Object, Result
 from ecrf.formats.runs import runs_as_json
+from ecrf.formats.writers.options import Options
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator[str]:
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     for result in results:
         row: dict[str, object] = {
             "source": result.source,
@@ -24,24 +26,31 @@ def render_results(results: Iterable[Result], *, runs: bool = False) -> Iterator
         }
         if result.evidence is not None:
             row |= {"object": result.object, "evidence": result.evidence}
-        line = f"{_encode(row)[:-1]}, {runs_as_json(result)}}}" if runs and result.runs else _encode(row)
+        line = f"{_encode(row)[:-1]}, {runs_as_json(result)}}}" if options.runs and result.runs else _encode(row)
         yield unbroken(line) + "\n"
 
 
-def render_objects(objects: Iterable[Object], *, in_full: bool = False) -> Iterator[str]:
-    """`in_full` adds what each mention says, which of them give each value, and the links."""
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     for each in objects:
         mentions = [
-            asdict(mention) if in_full else {"source": mention.source, "id": mention.id} for mention in each.mentions
+            asdict(mention) if options.details else {"source": mention.source, "id": mention.id}
+            for mention in each.mentions
         ]
         row = {"object": each.id, "kind": each.kind, "record": each.record, "mentions": mentions}
-        if in_full:
+        if options.details:
             row["provenance"] = each.provenance
             row["links"] = {
                 name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
                 for name, links in each.links.items()
             }
         yield unbroken(_encode(row)) + "\n"
+
+
+def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
+    for name, mined in products:
+        product = {"product": name} if options.many_products else {}
+        for mined_tuple in chain.from_iterable(mined.tuples.values()):
+            yield unbroken(_encode(product | asdict(mined_tuple))) + "\n"
 
 
 def unbroken(encoded: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.datatypes import Link, Mention, Object, Record, Result, Span
+from ecrf.datatypes import Link, Mention, Object, Record, Result, Shape, Span
 from ecrf.formats.items import flattened, one_line, year_of
 
 _QUOTED = 200  # characters
@@ -24,7 +24,7 @@ def keyed_records(objects: Iterable[Object]) -> Iterator[Record]:
         yield each.record | {"id": own} if own else each.record
 
 
-def printed(record: Record) -> Result:
+def print_reference(record: Record, kind: str = "") -> Result:
     """A record as a plain reference, with its fields marked."""
     values = flattened(record)
     values["issued"] = year_of(record.get("issued")) or values.get("issued", "")
@@ -34,18 +34,18 @@ def printed(record: Record) -> Result:
             text += (" " if gap == ". " and text.endswith((".", "?", "!")) else gap) if text else ""
             spans.append(Span(label, len(text), len(text) + len(value)))
             text += value
-    return Result(kind="citation", text=text, spans=tuple(spans), record=record, confidence=1.0)
+    return Result(kind=kind, text=text, spans=tuple(spans), record=record, confidence=1.0, shape=Shape.CSL_ITEM)
 
 
-def shown(each: Object) -> Result:
+def summarise_object(each: Object) -> Result:
     """An object on one line, with its fields marked."""
-    return _listed(each.record, each.kind) if each.columns else printed(each.record)
+    return _listed(each.record, each.kind) if each.columns else print_reference(each.record, each.kind)
 
 
 def outline(record: Record) -> str:
     """A CSL item, or a record of lists of strings, on one line."""
     own = _without_context(record)
-    return (_listed(own, "") if _is_listed(own) else printed(own)).text
+    return (_listed(own, "") if _is_listed(own) else print_reference(own)).text
 
 
 def _without_context(record: Record) -> Record:
@@ -81,8 +81,3 @@ def wording(mention: Mention) -> str:
     """A page's text is too long to quote, so what was found there stands for it."""
     is_page = len(mention.text) > _QUOTED and _is_listed(mention.record)
     return mention.text if mention.text and not is_page else outline(mention.record)
-
-
-def counted(number: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"

@@ -15,6 +15,7 @@ from ecrf.formats.items import (
     year_of,
 )
 from ecrf.formats.writers.objects import keyed_records
+from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
 
 _TYPES = {
@@ -35,11 +36,11 @@ _TAGS = {
 _PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     return render_records(map(record_or_text, results))
 
 
-def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     return render_records(keyed_records(objects))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ecrf.datatypes import Result, Span
 
 DOUBTFUL = 0.8  # a field or block of less confidence is flagged for checking
-WHOLE_PAGES = ("header", "homepage")  # the kinds whose text is a page
 
 
 def segments(result: Result) -> Iterator[tuple[str, Span | None]]:

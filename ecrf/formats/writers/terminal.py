@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TextIO
 
-from ecrf.datatypes import Object, Result
-from ecrf.formats.items import displayed, one_line
+from ecrf.datatypes import Mined, Object, Result, Shape
+from ecrf.formats.items import display_fields, one_line, shape_of_columns
 from ecrf.formats.writers.colours import colour_of
-from ecrf.formats.writers.objects import counted, linked, origin, wording
-from ecrf.formats.writers.segments import DOUBTFUL, WHOLE_PAGES, percent, place, recognition, segments
+from ecrf.formats.writers.objects import linked, origin, wording
+from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.segments import DOUBTFUL, percent, place, recognition, segments
 from ecrf.text.patterns import lazy
+from ecrf.text.plurals import pluralise
 from ecrf.text.printable import printable
 
 # The terminal's own palette, which suits its background.
@@ -41,17 +43,26 @@ class Screen:
         yield from (" " * indent + line for line in rest)
 
 
-def render_results(results: Iterable[Result], *, stream: TextIO | None = None) -> Iterator[str]:
-    screen = screen_of(stream)
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
+    screen = screen_of(options.stream)
     for result in results:
         yield "\n".join(_result_lines(result, screen)) + "\n\n"
 
 
-def render_objects(objects: Iterable[Object], *, stream: TextIO | None = None, in_full: bool = False) -> Iterator[str]:
-    """`in_full` adds the mentions, which of them give each value, and the links."""
-    screen = screen_of(stream)
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
+    screen = screen_of(options.stream)
     for each in objects:
-        yield "\n".join(_object_lines(each, screen, in_full)) + "\n\n"
+        yield "\n".join(_object_lines(each, screen, options.details)) + "\n\n"
+
+
+def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
+    from ecrf.formats.writers.comparison import render_comparison_table  # Results and objects need none of its imports.
+
+    screen = screen_of(options.stream)
+    for number, (name, mined) in enumerate(products):
+        if options.many_products:
+            yield "\n" * bool(number) + printable(name) + "\n"
+        yield from render_comparison_table(mined, screen.width, screen.coloured)
 
 
 def screen_of(stream: TextIO | None) -> Screen:
@@ -68,11 +79,11 @@ def screen_of(stream: TextIO | None) -> Screen:
 
 def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
     paint, width = screen.paint, screen.width
-    sort, fields, authors = displayed(result.record, result.kind)
+    sort, fields, authors = display_fields(result.record, result.kind, result.shape)
     confidence = paint(f"confidence {percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey")
     yield f"{paint(one_line(place(result)), 'bold')}  {one_line(sort)}  {confidence}"
     pieces = [(_SPACES.sub(" ", printable(text)), span and colour_of(span.label)) for text, span in segments(result)]
-    if result.kind not in WHOLE_PAGES:  # whose text is a whole page, which the record would repeat
+    if result.shape not in (Shape.TITLE_PAGE, Shape.PERSON):  # A whole page is too long to show.
         for line in _broken(pieces, width - len(_MARGIN)) if width else [pieces]:
             yield _MARGIN + "".join(paint(*piece) for piece in line)
     for key, value in fields.items():
@@ -88,19 +99,19 @@ def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
             yield from screen.row("? check", doubt, "red")
 
 
-def _object_lines(each: Object, screen: Screen, in_full: bool) -> Iterator[str]:
-    sort, fields, _ = displayed(each.record, each.kind)
-    size = screen.paint(counted(len(each.mentions), "mention"), "grey")
+def _object_lines(each: Object, screen: Screen, details: bool) -> Iterator[str]:
+    sort, fields, _ = display_fields(each.record, each.kind, shape_of_columns(each.columns))
+    size = screen.paint(pluralise(len(each.mentions), "mention"), "grey")
     yield f"{screen.paint(f'object {each.id}', 'bold')}  {one_line(sort)}  {size}"
     for key, value in fields.items():
-        if in_full:  # `flattened` has put the keys of `custom`, and a season, beside the others.
+        if details:  # `flattened` has put the keys of `custom`, and a season, beside the others.
             names = key, f"custom.{key}", key.replace("-", ".", 1), "issued"
             voters = next(each.provenance[name] for name in names if name in each.provenance)
             value = f"{value}  (from {_ranges(voters)})"
         yield from screen.row(key, value, colour_of(key))
-    for number, mention in enumerate(each.mentions if in_full else (), 1):
+    for number, mention in enumerate(each.mentions if details else (), 1):
         yield from screen.row(f"mention {number}", one_line(f"{origin(mention)}  {wording(mention)}"), "grey")
-    for name, links in each.links.items() if in_full else ():
+    for name, links in each.links.items() if details else ():
         for rank, link in enumerate(links):
             yield from screen.row("" if rank else name, one_line(linked(link)), "bold")
 

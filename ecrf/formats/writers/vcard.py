@@ -8,13 +8,14 @@ from urllib.parse import quote
 from ecrf.datatypes import Object, Record, Result
 from ecrf.errors import EcrfWarning
 from ecrf.formats.items import name_parts, one_line
+from ecrf.formats.writers.options import Options
 from ecrf.text.names import split_name
 
 _LINE_OCTETS = 75
 _URI_SIGNS = "%/:?#[]@!$&'()*+=~"  # not "," or ";", which many readers take for separators even in a URI
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     for result in results:
         if result.record:
             yield _card(result.record)
@@ -23,7 +24,7 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
             warnings.warn(message, EcrfWarning, stacklevel=1)
 
 
-def render_objects(objects: Iterable[Object]) -> Iterator[str]:
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     return (_card(each.record) for each in objects)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Object, Result
 from ecrf.formats.runs import runs_as_json
-from ecrf.formats.writers.objects import printed
+from ecrf.formats.writers.objects import summarise_object
+from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.segments import segments
 from ecrf.text.patterns import lazy
 
@@ -20,7 +21,7 @@ _FORBIDDEN = lazy(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # e
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
-def render_results(results: Iterable[Result]) -> Iterator[str]:
+def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     yield _HEAD
     for result in results:
         tagged = "".join(_element(span.label, text) if span else _escaped(text) for text, span in segments(result))
@@ -28,8 +29,8 @@ def render_results(results: Iterable[Result]) -> Iterator[str]:
     yield "</dataset>\n"
 
 
-def render_objects(objects: Iterable[Object]) -> Iterator[str]:
-    return render_results(printed(each.record) for each in objects)
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
+    return render_results(map(summarise_object, objects), options)
 
 
 def _look(result: Result) -> str:

@@ -10,11 +10,13 @@ from typing import Any, Literal
 
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.patterns import compiled
+from ecrf.kinds.registry import KINDS
 from ecrf.limits import MAX_KIND_ENTRIES, MAX_PHRASE_CHARACTERS
+from ecrf.schemas.registry import SCHEMAS
 
 ROLES = ("key", "important", "other")
 MATCHERS = ("text", "title", "name", "identifier", "number", "year")
-_TAKEN = ("citation", "header", "homepage", "paper", "papers", "person", "people", "persons")
+_TAKEN = (*KINDS, *SCHEMAS)
 _NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
 _FUNCTION = "<function>"  # what files keep of one
 

@@ -9,22 +9,23 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecrf.datatypes import Block, Example, Record, Span
+from ecrf.datatypes import Block, Example, Record, Shape, Span
 from ecrf.errors import EcrfError
-from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.kind import KindSpec, take_lines
 from ecrf.kinds.custom.definition import Kind, described, from_description, has_functions
 from ecrf.kinds.custom.features import cut, features_of
 
 if TYPE_CHECKING:
-    from ecrf.database.matching.schema import Schema
+    from ecrf.database.storage import StorageRule
 
 
 def assembled(kind: Kind) -> KindSpec:
     outline = Kind(name=kind.name, attributes=kind.attributes)
     keys = frozenset(name for name, attribute in kind.attributes.items() if attribute["role"] == "key")
-    find_blocks = _lines if kind.blocks == "lines" else _paragraphs
+    find_blocks = take_lines if kind.blocks == "lines" else _paragraphs
     return KindSpec(
         name=kind.name,
+        shape=Shape.ATTRIBUTES,
         labels=tuple(kind.attributes),
         features=features_of(kind),
         cut=cut,
@@ -34,7 +35,7 @@ def assembled(kind: Kind) -> KindSpec:
         build_record=partial(_record, tuple(kind.attributes)),
         plausibility=partial(_plausibility, keys),
         aliases={name.lower(): name for name in kind.attributes},
-        schema=partial(_schema, outline),
+        storage_rule=partial(_storage_rule, outline),
         description=described(kind),
         definition=outline,
     )
@@ -63,12 +64,8 @@ def with_plain_copies(examples: Sequence[Example]) -> list[Example]:
     return [*examples, *(replace(example, runs=(), page_size=None) for example in examples if example.runs)]
 
 
-def _lines(lines: Iterable[str], source: str | None) -> Iterator[Block]:
-    return (Block(text, source, number) for number, text in enumerate(filter(None, map(str.strip, lines)), 1))
-
-
 def _paragraphs(lines: Iterable[str], source: str | None) -> Iterator[Block]:
-    return _lines(("\n".join(group) for _, group in groupby(map(str.strip, lines), bool)), source)
+    return take_lines(("\n".join(group) for _, group in groupby(map(str.strip, lines), bool)), source)
 
 
 def _pdf_blocks(
@@ -92,10 +89,11 @@ def _page_examples(selector: str | None, labels: tuple[str, ...], path: str) -> 
     return page_examples(selector, labels, path)
 
 
-def _schema(kind: Kind) -> Schema:
+def _storage_rule(kind: Kind) -> StorageRule:
+    from ecrf.database.storage import StorageRule
     from ecrf.kinds.custom.schema import schema_of
 
-    return schema_of(kind)
+    return StorageRule(schema=schema_of(kind))
 
 
 def _plausibility(keys: frozenset[str], labels: frozenset[str]) -> float:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from ecrf.datatypes import Shape
 from ecrf.extraction.kind import KindSpec
-from ecrf.kinds.citation.kind import paper_schema
 from ecrf.kinds.header.blocks import header_of_pdf, header_of_text
 from ecrf.kinds.header.features import FEATURES
 from ecrf.kinds.header.record import build_record
 from ecrf.kinds.header.words import cut_header
+
+if TYPE_CHECKING:
+    from ecrf.database.storage import StorageRule
 
 LABELS = (
     *("title", "author", "marker", "affiliation", "address", "email", "phone", "fax", "url", "degree", "abstract"),
@@ -21,8 +26,15 @@ def plausibility(labels: frozenset[str]) -> float:
     return (0.1, 0.4, 1.0)[len(labels & {"title", "author"})]
 
 
+def storage_rule() -> StorageRule:
+    from ecrf.schemas.storage import PAPER_WITH_AUTHORS
+
+    return PAPER_WITH_AUTHORS
+
+
 HEADER = KindSpec(
     name="header",
+    shape=Shape.TITLE_PAGE,
     labels=LABELS,
     features=FEATURES,
     cut=cut_header,
@@ -33,5 +45,5 @@ HEADER = KindSpec(
     single=("title",),
     required=("title", "author"),
     aliases=ALIASES,
-    schema=paper_schema,
+    storage_rule=storage_rule,
 )

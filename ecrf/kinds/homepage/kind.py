@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ecrf.datatypes import Shape
 from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.homepage.blocks import homepage_of_html, homepage_of_text
 from ecrf.kinds.homepage.features import FEATURES
@@ -11,7 +12,7 @@ from ecrf.kinds.homepage.record import build_record
 from ecrf.kinds.homepage.words import cut_homepage
 
 if TYPE_CHECKING:
-    from ecrf.database.matching.schema import Schema
+    from ecrf.database.storage import StorageRule
 
 LABELS = (
     *("name", "designation", "affiliation", "address", "email", "phone", "fax", "office", "education", "secretary"),
@@ -27,14 +28,15 @@ def plausibility(labels: frozenset[str]) -> float:
     return 1.0 if labels & {"designation", "affiliation", "education"} else 0.4 if len(labels) > 1 else 0.2
 
 
-def person_schema() -> Schema:
-    from ecrf.schemas.person import PERSON
+def storage_rule() -> StorageRule:
+    from ecrf.schemas.storage import PROFILE
 
-    return PERSON
+    return PROFILE
 
 
 HOMEPAGE = KindSpec(
     name="homepage",
+    shape=Shape.PERSON,
     labels=LABELS,
     features=FEATURES,
     cut=cut_homepage,
@@ -45,5 +47,5 @@ HOMEPAGE = KindSpec(
     single=("name",),
     required=("name",),
     aliases=ALIASES,
-    schema=person_schema,
+    storage_rule=storage_rule,
 )

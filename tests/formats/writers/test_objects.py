@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ecrf import EcrfError, Mention, Object
-from ecrf.formats.writers.objects import printed
+from ecrf.formats.writers.objects import print_reference
 
 
 def one(record, *ids):
@@ -18,7 +18,9 @@ def test_an_object_keeps_its_librarys_key(article, written):
 
 
 def test_a_record_is_printed_with_its_fields_marked():
-    result = printed({"title": "Why peat?", "container-title": "Bogs", "page": "1-9", "issued": {"raw": "May 1999"}})
+    result = print_reference(
+        {"title": "Why peat?", "container-title": "Bogs", "page": "1-9", "issued": {"raw": "May 1999"}}
+    )
     assert result.text == "Why peat? Bogs, pp. 1-9, 1999"
     assert [result.text[span.start : span.end] for span in result.spans] == ["Why peat?", "Bogs", "1-9", "1999"]
 

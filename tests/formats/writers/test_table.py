@@ -4,9 +4,9 @@ import json
 import pytest
 
 import ecrf
-from ecrf.formats.writers.table import FORMATS
+from ecrf.formats.writers.table import WRITERS
 
-OF_PAPERS = {name: extensions for name, extensions in FORMATS.items() if name != "vcard"}
+OF_PAPERS = {name: writer.extensions for name, writer in WRITERS.items() if name != "vcard"}
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from benchmarks.accuracy.kinds import compare
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.database.matching.schema import Schema
 from ecrf.database.objects import MOST_SAMPLES
-from ecrf.formats.writers.csv import render_columns
+from ecrf.formats.writers.csv import render_objects
+from ecrf.formats.writers.options import Options
 from ecrf.kinds.custom import patterns
 from ecrf.kinds.custom.kind_file import read_kind
 from ecrf.kinds.custom.schema import schema_of
@@ -165,4 +166,4 @@ def test_fifty_affiliations_teach_as_much_as_crfsuite_learns(data):
 
 
 def test_an_attribute_called_object_keeps_its_column():
-    assert "".join(render_columns([], ["object", "place"])).split() == ["_object,object,place"]
+    assert "".join(render_objects([], Options(columns=("object", "place")))).split() == ["_object,object,place"]

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ecrf.datatypes import Block, Span
 from ecrf.document.html import Page
-from ecrf.extraction.model import Model, load_model
+from ecrf.extraction.model import Model, ModelFile
 from ecrf.kinds.citation.in_html.lines import Line
 from ecrf.kinds.citation.in_html.looks import dress, make_up
 from ecrf.kinds.citation.in_html.words import ACRONYM, CUES, PAGES, WORD, YEAR
-from ecrf.kinds.citation.kind import CITATION, plausibility
+from ecrf.kinds.citation.tagger import TAGGER, plausibility
 
 _READ_CHARACTERS = 500  # of a line
 _BATCH = 1000
@@ -30,7 +30,7 @@ _PHONE = re.compile(r"\d{3}\)?[ -]\d{3}-\d{4}|\b[A-Z]{2},? \d{5}|\w@\w")  # or a
 
 @cache
 def text_model() -> Model:
-    return load_model(Path(__file__).parents[1] / "model.ecrf", lambda _: CITATION)
+    return ModelFile(Path(__file__).parents[1] / "model.ecrf").build(TAGGER)
 
 
 def line_features(page: Page, lines: list[Line]) -> Iterator[list[str]]:

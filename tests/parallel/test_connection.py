@@ -16,8 +16,8 @@ import pytest
 import ecrf
 from ecrf import version
 from ecrf.api import batches
-from ecrf.api import models as api
-from ecrf.parallel import dispatch, worker
+from ecrf.kinds import registry
+from ecrf.parallel import connection, worker
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MANY = [f"A. Lee and B. Ray{n}. Tides at station {n}. Ocean Science, {n}(2):10-19, 2001." for n in range(60)]
@@ -127,12 +127,12 @@ def test_threads_share_a_graph_from_its_first_solution(restless, monkeypatch):
     assert [graph.expected_counts(solution).tolist() for solution in solutions] == [expected] * 4
 
 
-@pytest.mark.parametrize("kind", api.KINDS)
+@pytest.mark.parametrize("kind", registry.KINDS)
 def test_a_shipped_model_is_pickled_by_name_and_checked(kind, monkeypatch):
     pickled = pickle.dumps(ecrf.load(kind))
     assert len(pickled) < 300
     assert pickle.loads(pickled)._model is ecrf.load(kind)._model
-    monkeypatch.setattr(api, "_checksum", lambda name: 0)
+    monkeypatch.setattr(registry, "_checksum", lambda name: 0)
     with pytest.raises(ecrf.EcrfError, match="differs from the one that was pickled"):
         pickle.loads(pickled)
 
@@ -176,11 +176,11 @@ def test_a_large_model_is_loaded_once_and_not_sent_again(tmp_path, monkeypatch):
     ecrf.load("header").save(tmp_path / "model")
     parser, executor, loads = ecrf.load(tmp_path / "model"), Elsewhere(), []
     monkeypatch.setattr(worker, "_models", type(worker._models)())
-    monkeypatch.setattr(worker, "_opened", lambda parcel: loads.append(1) or pickle.loads(parcel))
+    monkeypatch.setattr(worker, "_load_model", lambda pickled: loads.append(1) or pickle.loads(pickled))
     for _ in range(2):
         assert len(list(parser.extract_many(MANY, executor=executor))) == len(MANY)
     assert len(loads) == 1
-    assert 1 <= sum(size > dispatch._SMALL_PARCEL for size in executor.sizes) <= 6 < len(executor.sizes) / 4
+    assert 1 <= sum(size > connection._SMALL_MODEL_BYTES for size in executor.sizes) <= 6 < len(executor.sizes) / 4
 
 
 def test_a_worker_does_not_keep_an_old_copy_of_a_database():
@@ -201,7 +201,7 @@ def test_a_worker_without_the_database(tmp_path):
 
 
 def test_a_worker_without_a_module(monkeypatch):
-    monkeypatch.setattr(dispatch, "serve", lambda *_: __import__("no_such_module"))
+    monkeypatch.setattr(connection, "serve", lambda *_: __import__("no_such_module"))
     with pytest.raises(ecrf.EcrfError, match=r"ModuleNotFoundError.*every worker and scheduler needs ecrf"):
         list(ecrf.load("citation").extract_many(MANY, executor=Elsewhere()))
 
@@ -215,7 +215,7 @@ def test_a_kind_with_a_lambda_runs_in_threads_and_is_refused_elsewhere():
         list(parser.extract_many(["one cat"], executor=Elsewhere()))
 
 
-@pytest.mark.parametrize("wrong", [4, "tcp://127.0.0.1:8786", ProcessPoolExecutor])
+@pytest.mark.parametrize("wrong", [0, True, "tcp://127.0.0.1:8786", ProcessPoolExecutor])
 def test_what_is_no_executor(wrong):
     with pytest.raises(ecrf.EcrfError, match="is no executor"):
         list(ecrf.load("citation").extract_many(MANY, executor=wrong))
@@ -224,6 +224,6 @@ def test_what_is_no_executor(wrong):
 @pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit the patch")
 def test_workers_that_cannot_start_are_not_blamed_on_the_texts(monkeypatch):
     monkeypatch.setattr(worker, "_models", type(worker._models)())
-    monkeypatch.setattr(worker, "_opened", lambda parcel: os._exit(1))
+    monkeypatch.setattr(worker, "_load_model", lambda pickled: os._exit(1))
     with ProcessPoolExecutor(1) as pool, pytest.raises(ecrf.EcrfError, match="die as they start"):
         list(ecrf.load("citation").extract_many(MANY, executor=pool))

@@ -1,12 +1,15 @@
-"""A comparison of features by shop in one HTML file, which loads nothing and runs no script."""
+"""A product's mined features compared across shops: as a terminal table, or as an HTML file that loads nothing."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Feature, Mined
 from ecrf.formats.writers.markup import escaped, head
-from ecrf.formats.writers.mined import short_names
-from ecrf.formats.writers.objects import counted
+from ecrf.text.plurals import pluralise
+from ecrf.text.printable import printable
 
+_PLAIN_WIDTH = 120  # where no terminal sets it
+_MIN_COLUMN = 16
 _STYLE = """
 :root { color-scheme: light dark; --faint: #8882 }
 body { font: 15px/1.4 system-ui, sans-serif; margin: 1.5rem; background: Canvas }
@@ -23,15 +26,15 @@ mark { font-size: .75rem; padding: 0 .4rem; border-radius: .6rem; background: #f
 """
 
 
-def render_comparison(mined: Mined) -> Iterator[str]:
+def render_comparison_page(mined: Mined) -> Iterator[str]:
     names = short_names(mined.tuples)
     important = [feature for feature in mined.features if feature.important]
     others = [feature for feature in mined.features if not feature.important]
     disagreements = sum(feature.disagreement for feature in mined.features)
     yield head("ecrf comparison", _STYLE)
     yield f"""<h1>Features by shop</h1>
-<p>{counted(len(mined.features), "feature")} on {counted(len(names), "page")}: {len(important)} important,
-{counted(disagreements, "disagreement")}.</p>
+<p>{pluralise(len(mined.features), "feature")} on {pluralise(len(names), "page")}: {len(important)} important,
+{pluralise(disagreements, "disagreement")}.</p>
 <table>
 <thead><tr><th scope="col">Feature</th>"""
     for source, name in names.items():
@@ -64,3 +67,46 @@ def _row(feature: Feature, sources: list[str]) -> str:
     )
     opening = '<tr class="disagreement">' if feature.disagreement else "<tr>"
     return f'{opening}<th scope="row">{name}</th>{cells}</tr>\n'
+
+
+def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterator[str]:
+    """A column for each page if they fit, else a row for each page's value."""
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    if not mined.features:
+        yield "No features were found.\n"
+        return
+    width, names = width or _PLAIN_WIDTH, short_names(mined.tuples)
+    side_by_side = (len(names) + 1) * _MIN_COLUMN <= width
+    table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column(min_width=2, no_wrap=True)
+    for heading in ("feature", *(names.values() if side_by_side else ("page", "value"))):
+        table.add_column(Text(printable(heading)), overflow="fold")
+    for feature in mined.features:
+        marks = Text("*" * feature.important + "!" * feature.disagreement, "yellow")
+        name = Text(printable(feature.name or feature.attribute), "bold" if feature.important else "")
+        values = {source: Text(printable("; ".join(texts))) for source, texts in feature.values.items()}
+        if side_by_side:
+            table.add_row(marks, name, *(values.get(source, "") for source in names))
+            continue
+        for source, value in values.items():
+            table.add_row(marks, name, Text(printable(names[source])), value)
+            marks = name = Text()
+    console = Console(width=width, force_terminal=coloured, color_system="standard" if coloured else None)
+    with console.capture() as capture:
+        console.print(table)
+    yield from (line.rstrip() + "\n" for line in capture.get().splitlines())
+    yield "\n* important   ! the pages disagree\n"
+
+
+def short_names(sources: Iterable[str]) -> dict[str, str]:
+    """The shortest ends of the paths that tell all pages apart."""
+    parts = {source: source.split(os.sep) for source in sources}
+    for length in range(1, max(map(len, parts.values()), default=0)):
+        names = {source: os.sep.join(path[-length:]) for source, path in parts.items()}
+        if len(set(names.values())) == len(names):
+            return names
+    return {source: source for source in parts}

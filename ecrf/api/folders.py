@@ -1,0 +1,61 @@
+"""Lists the files in a folder that a kind can read."""
+
+import os
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+
+from ecrf.document.detect import FILE_TYPES, folders_beside, is_hidden, may_be_text
+from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.formats.writers.table import format_of
+
+
+def list_folder(
+    folder: str, file_types: Collection[str], skip: Iterable[str | os.PathLike[str]] = ()
+) -> tuple[list[str], list[EcrfError]]:
+    """List the plain texts, and the documents of these types, at any depth. Also return what went wrong.
+
+    Other files are left out with a warning, and those in `skip` without one.
+    """
+    ignored = set(map(os.path.realpath, skip))
+    errors: list[EcrfError] = []
+    wanted: list[str] = []
+    skipped: list[str] = []
+    for file in _walk(folder, errors):
+        if ignored and os.path.realpath(file) in ignored:
+            continue
+        file_type = file_type_by_name(file)
+        (wanted if file_type in file_types or (file_type is None and is_plain_text(file)) else skipped).append(file)
+    nouns = " or ".join(["plain text", *(each.noun for each in FILE_TYPES if each.key in file_types)])
+    if skipped:
+        others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
+        warnings.warn(f"{skipped[0]}{others}: left out, as not {nouns}; name a file to have it read", EcrfWarning, 3)
+    if not wanted and not errors:
+        errors.append(EcrfError(f"{folder}: the folder holds no file that is {nouns}; check the path"))
+    return wanted, errors
+
+
+def file_type_by_name(path: str) -> str | None:
+    """Return the key of the type of document that a path's extension names, such as "pdf"."""
+    return next((each.key for each in FILE_TYPES if path.lower().endswith(each.extensions)), None)
+
+
+def is_plain_text(path: str) -> bool:
+    """Whether the extension names neither a structured format, such as BibTeX, nor an image or the like."""
+    return format_of(path) in (None, "text") and may_be_text(path)
+
+
+def _walk(top: str, errors: list[EcrfError]) -> Iterator[str]:
+    """Yield the files in order of name, without hidden ones or what a browser saves beside a page.
+
+    Links to folders are not followed, as they may form a loop.
+    """
+
+    def note_unreadable(error: OSError) -> None:
+        errors.append(EcrfError(f"{error.filename}: cannot list the folder ({error.strerror}); make it readable"))
+
+    for folder, folders, names in os.walk(top, onerror=note_unreadable):
+        beside = folders_beside(names)
+        folders[:] = sorted(name for name in folders if not is_hidden(name) and name not in beside)
+        paths = (os.path.join(folder, name) for name in sorted(names) if not is_hidden(name))
+        # Opening a named pipe would wait for ever. A broken link stays, to be reported.
+        yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))

@@ -1,0 +1,67 @@
+"""Adds the entries of a library file, such as BibTeX or RIS, to a database."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from ecrf.api.stored_kinds import find_shipped_schema
+from ecrf.database.store import Store
+from ecrf.datatypes import Imported, Mention
+from ecrf.errors import EcrfError
+from ecrf.formats.readers import FORMATS, Damage, Entry, read_library
+from ecrf.schemas.paper import PAPER
+
+_Path = str | os.PathLike[str]
+
+
+class Library(NamedTuple):
+    """A file that has been found to be a library, and is being read."""
+
+    source: str
+    entries: Iterator[Entry | Damage]
+
+
+def open_library(
+    path: _Path, *, format: str | None = None, encoding: str | None = None, companions: Iterable[_Path] = ()
+) -> Library:
+    """Read as far as the first entry, so that a file which is no library is refused before a database is made."""
+    if not isinstance(path, str | os.PathLike):
+        raise EcrfError(f"expected the path of a library, but got {type(path).__name__}")
+    companions = [companions] if isinstance(companions, str | os.PathLike) else companions
+    entries = read_library(path, format=format, encoding=encoding, companions=companions)
+    return Library(os.fspath(path), chain(list(islice(entries, 1)), entries))
+
+
+def check_import_options(kind: str, format: str | None) -> None:
+    """Refuse a kind of object that libraries do not hold, or a format that has no reader."""
+    if (schema := find_shipped_schema(kind)) is None:
+        raise EcrfError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")
+    if schema is not PAPER:
+        raise EcrfError(f"a library holds papers, so no {schema.name} can be imported: save what an extractor finds")
+    if format is not None and format not in FORMATS:
+        raise EcrfError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
+
+
+def import_library(
+    store: Store, library: Library, on_error: Callable[[EcrfError], object], progress: Callable[[int], object] | None
+) -> Imported:
+    """Store each entry as a mention of a paper, batch by batch, and count what became of them."""
+    done = new_mentions = new_objects = damaged = 0
+
+    def read_mentions() -> Iterator[Mention]:
+        nonlocal damaged
+        for entry in library.entries:
+            if isinstance(entry, Damage):
+                damaged += 1
+                on_error(EcrfError(entry.message))
+            else:
+                yield Mention(entry.record, library.source, entry.id, parsed=False)
+
+    for added in store.add_batches(PAPER, read_mentions()):
+        done += len(added.objects)
+        new_mentions += added.new_mentions
+        new_objects += added.new_objects
+        if progress:
+            progress(done)
+    return Imported(done, new_mentions, new_objects, damaged)

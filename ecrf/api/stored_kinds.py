@@ -1,0 +1,75 @@
+"""Finds the schema or the storage rule that a user means by a kind, in one database.
+
+The file keeps the attributes of users' kinds, so that a later process needs only their names. The code of those kinds
+is imported only when one is met.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from ecrf.database.matching.schema import Schema
+from ecrf.database.storage import StorageRule
+from ecrf.database.store import Store
+from ecrf.errors import EcrfError
+from ecrf.kinds.loading import is_kind_file, read_definition
+from ecrf.kinds.registry import KINDS, find_kind
+from ecrf.schemas.registry import SCHEMAS, find_schema
+
+if TYPE_CHECKING:
+    from ecrf.kinds.custom.definition import Kind
+
+
+def find_shipped_schema(kind: object) -> Schema | None:
+    """Return the schema named by a kind of object, such as "paper", or by a kind of block that describes one."""
+    if not isinstance(kind, str):
+        return None
+    if kind in KINDS:
+        return find_kind(kind).require_storage_rule().schema
+    return find_schema(kind) if kind in SCHEMAS else None
+
+
+class StoredKinds:
+    """The kinds of object that one database can hold: the shipped ones, and the users' that it has been given."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._given: dict[str, Kind] = {}  # users' kinds as they were handed in, with the functions that no file keeps
+
+    def read_definitions(self) -> dict[str, Kind]:
+        """Return the users' kinds that the file holds, by name."""
+        from ecrf.kinds.custom.schema import stored_kinds
+
+        with self._store.reading() as connection:
+            return stored_kinds(connection)
+
+    def find_schema(self, kind: Kind | str | os.PathLike[str]) -> Schema:
+        """Return the schema of a shipped kind, or of a user's: by its name if it is stored, its file, or a `Kind`."""
+        if schema := find_shipped_schema(kind):
+            return schema
+        from ecrf.kinds.custom.definition import Kind
+        from ecrf.kinds.custom.schema import schema_of, united
+
+        stored = self.read_definitions()
+        if is_kind_file(kind):
+            kind = read_definition(kind)
+        elif isinstance(kind, str) and kind in stored:
+            kind = self._given.get(kind, stored[kind])
+        if not isinstance(kind, Kind):
+            known = ", ".join([*dict.fromkeys(find_schema(name).name for name in SCHEMAS), *stored])
+            raise EcrfError(f"there is no kind of object {str(kind)!r}: give one of {known}")
+        self._given[kind.name] = united(stored.get(kind.name), kind, self._store.path)
+        return schema_of(self._given[kind.name])
+
+    def find_storage_rule(self, kind: str, definition: Kind | None = None) -> StorageRule:
+        """Return the rule by which results of a kind are stored. A user's `definition` is first written to the file."""
+        if definition:
+            from ecrf.kinds.custom.schema import store_kind, stored_kinds, united
+
+            with self._store.writing() as connection:
+                stored = stored_kinds(connection).get(definition.name)
+                store_kind(connection, united(stored, definition, self._store.path))
+        elif kind in KINDS:
+            return find_kind(kind).require_storage_rule()
+        return StorageRule(schema=self.find_schema(definition or kind))

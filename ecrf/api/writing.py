@@ -1,0 +1,148 @@
+"""`ecrf.write`: results, stored objects or mined features go to a file or a stream, in any format that holds them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, TextIO
+
+from ecrf.atomic import replace_atomically
+from ecrf.datatypes import Mined, Object, Result, Shape
+from ecrf.errors import EcrfError
+from ecrf.formats.items import shape_of_columns
+from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.table import WRITERS, check_format, choose_format
+from ecrf.kinds.registry import KINDS, find_kind
+
+if TYPE_CHECKING:
+    from ecrf.api.extractor import Extractor
+
+Destination = str | os.PathLike[str] | TextIO
+
+
+def write(
+    results: Iterable[Result] | Iterable[Object] | Iterable[tuple[str, Mined]] | Result | Object | Mined,
+    file: Destination,
+    *,
+    format: str | None = None,
+    runs: bool = False,
+    details: bool = False,
+    extractor: Extractor | None = None,
+) -> int:
+    """Write results or a database's objects, as they come, to a path or an open text stream, and return their number.
+
+    `format` is "jsonl", "csl", "bibtex", "ris", "csv", "vcard", "xml", "html" or "text". By default a path's
+    extension decides; a terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written.
+    With `runs`, JSON Lines also hold the look of each result's text, which training on PDFs needs. XML always does.
+    With `details`, JSON Lines and text show each object's mentions, provenance and links in full.
+    With the `extractor` that gave the results, a table has the same columns whatever was found.
+
+    What `mine` returns can be written as "jsonl", "csv", "html" or "text", and pairs of a product's name and its
+    `Mined` as any of these but "html". The number is then that of the tuples.
+    """
+    format = choose_format(file, format)
+    if isinstance(results, Mined):
+        return _write_mined([("", results)], file, format, many_products=False)
+    items: Iterator[Any] = iter([results] if isinstance(results, Result | Object) else results)
+    head = list(islice(items, 1))
+    items = chain(head, items)
+    match head:
+        case [Object(columns=columns)]:
+            return write_objects(items, file, format, columns, details=details)
+        case [(_, Mined())]:
+            return _write_mined(items, file, format, many_products=True)
+    if extractor:
+        kind, options = extractor.kind, Options(extractor.shape, extractor.labels, runs=runs)
+    elif head:
+        first = _check_result(head[0])
+        kind, options = first.kind, Options(first.shape, runs=runs)
+    else:
+        return _write_records([], "render_results", file, format, Options())
+    check_format(format, options.shape)
+    return _write_records(_check_results(items, format, kind, options.shape), "render_results", file, format, options)
+
+
+def write_objects(
+    objects: Iterable[Object], file: Destination, format: str, columns: tuple[str, ...], *, details: bool = False
+) -> int:
+    """Write stored objects of a kind that has these `columns`, and return their number."""
+    options = Options(shape_of_columns(columns), columns, details=details)
+    check_format(format, options.shape, objects=True)
+    return _write_records(_check_objects(objects, format, columns), "render_objects", file, format, options)
+
+
+def _check_result(item: object) -> Result:
+    """Refuse what is no result. One of a shipped kind that the caller built gets the shape that its kind declares."""
+    if not isinstance(item, Result):
+        raise _wrong_type("results", item)
+    if item.shape is Shape.ATTRIBUTES and item.kind in KINDS:
+        return replace(item, shape=find_kind(item.kind).shape)
+    return item
+
+
+def _check_results(items: Iterable[object], format: str, kind: str, shape: Shape) -> Iterator[Result]:
+    """Yield each result, unless it cannot share a file with those of this kind and shape."""
+    mixes_kinds = WRITERS[format].mixes_kinds
+    for result in map(_check_result, items):
+        if not (mixes_kinds or result.kind == kind or (result.shape.is_csl and shape.is_csl)):
+            raise EcrfError(f"{format} holds one kind, not a {kind} and a {result.kind}: write each by itself")
+        yield result
+
+
+def _check_objects(items: Iterable[object], format: str, columns: tuple[str, ...]) -> Iterator[Object]:
+    """Yield each object, unless it cannot share a file with those of a kind that has these columns."""
+    writer = WRITERS[format]
+    mixes_kinds = writer.mixes_kinds and not writer.object_shapes
+    for item in items:
+        if not isinstance(item, Object):
+            raise _wrong_type("objects", item)
+        if not (mixes_kinds or item.columns == columns):
+            raise EcrfError(f"{format} holds one kind, and object {item.id} is a {item.kind}: write each by itself")
+        yield item
+
+
+def _wrong_type(expected: str, item: object) -> EcrfError:
+    return EcrfError(
+        f"expected {expected}, but got a {type(item).__name__}: give what an extractor or a database returns"
+    )
+
+
+def _write_records(
+    items: Iterable[Result | Object], function: str, file: Destination, format: str, options: Options
+) -> int:
+    skips_empty = WRITERS[format].skips_empty
+    return _render(items, function, file, format, options, lambda item: not skips_empty or bool(item.record))
+
+
+def _write_mined(products: Iterable[tuple[str, Mined]], file: Destination, format: str, *, many_products: bool) -> int:
+    check_format(format, Shape.FEATURES)
+    if many_products and format == "html":
+        raise EcrfError("html compares the pages of one product; for several use jsonl, csv or text")
+    options = Options(Shape.FEATURES, many_products=many_products)
+    return _render(products, "render_mined", file, format, options, lambda pair: sum(map(len, pair[1].tuples.values())))
+
+
+def _render(
+    items: Iterable[Any], function: str, file: Destination, format: str, options: Options, size: Callable[[Any], int]
+) -> int:
+    """Send the items through the function of this name in the format's module, and return the sum of their sizes."""
+    total = 0
+
+    def count() -> Iterator[Any]:
+        nonlocal total
+        for item in items:
+            total += size(item)
+            yield item
+
+    render = getattr(WRITERS[format].load(), function)
+    if not isinstance(file, str | os.PathLike):
+        file.writelines(render(count(), options._replace(stream=file)))
+        return total
+    with replace_atomically(file) as binary:
+        if WRITERS[format].byte_order_mark:
+            binary.write("\ufeff".encode())
+        # Half a surrogate pair, as in a file name that is not UTF-8, becomes the escape that JSON has for it.
+        binary.writelines(piece.encode("utf-8", "backslashreplace") for piece in render(count(), options))
+    return total

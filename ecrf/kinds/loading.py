@@ -1,0 +1,78 @@
+"""Opens the kinds and models that users name: shipped ones by their name, and their own by a file or an `ecrf.Kind`.
+
+The code of users' kinds is imported only when one is met.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from ecrf.errors import EcrfError
+from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.model import Model, ModelFile
+from ecrf.kinds.registry import KINDS, find_kind, load_shipped_model
+
+if TYPE_CHECKING:
+    from ecrf.kinds.custom.definition import Kind
+
+
+def is_kind_file(kind: object) -> bool:
+    return isinstance(kind, str | os.PathLike) and os.fspath(kind).lower().endswith(".toml")
+
+
+def open_kind(kind: Kind | str | os.PathLike[str]) -> KindSpec:
+    """Return a shipped kind by its name, or assemble a user's."""
+    if isinstance(kind, str) and not is_kind_file(kind):
+        return find_kind(kind)
+    from ecrf.kinds.custom.kind import assembled
+
+    return assembled(read_definition(kind))
+
+
+def read_definition(kind: object) -> Kind:
+    """Return the `Kind` that was given, or read the one in a .toml file."""
+    from ecrf.kinds.custom.definition import Kind
+    from ecrf.kinds.custom.kind_file import read_kind
+
+    if isinstance(kind, Kind):
+        return kind
+    if isinstance(kind, str | os.PathLike) and is_kind_file(kind):
+        return read_kind(kind)
+    raise EcrfError(f"{kind!r:.80} describes no kind: give an ecrf.Kind, or the path of a .toml file")
+
+
+def open_model(model: Model | str | os.PathLike[str], definition: Kind | None = None) -> Model:
+    """Open a shipped model by its kind's name, or a model file. A model that is open already is taken as it is.
+
+    `definition` replaces the one that the model of a user's kind holds. It brings the functions, which no file keeps.
+    """
+    if isinstance(model, str) and model in KINDS:
+        model = load_shipped_model(model)
+    elif not isinstance(model, Model):
+        model = _read_model_file(model, definition)
+    if definition is None:
+        return model
+    if model.kind.description is None:
+        raise EcrfError(f"the model reads {model.kind.name}, not {definition.name}: give a model of the same kind")
+    kind = _restore_kind(model.kind.description, definition)
+    return Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon)
+
+
+def _read_model_file(path: str | os.PathLike[str], definition: Kind | None) -> Model:
+    if not isinstance(path, str | os.PathLike) or not os.path.lexists(path):
+        raise EcrfError(f"{path}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
+    if is_kind_file(path):
+        raise EcrfError(f"{path}: this is a kind, not a model: make one with `ecrf train {path} CORPUS -o MODEL`")
+    file = ModelFile(path)
+    try:
+        is_shipped = file.description is None
+        return file.build(find_kind(file.kind_name) if is_shipped else _restore_kind(file.description, definition))
+    except EcrfError as error:
+        raise EcrfError(f"{path}: cannot use this model: {error}") from None
+
+
+def _restore_kind(description: object, definition: Kind | None) -> KindSpec:
+    from ecrf.kinds.custom.kind import restored
+
+    return restored(description, definition)
