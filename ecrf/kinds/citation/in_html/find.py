@@ -1,4 +1,4 @@
-"""A chain CRF gives each line of a page its part, and the parts are gathered into publications."""
+"""Finding a page's publications: a chain CRF labels the lines, and the lines are grouped by their labels."""
 
 import io
 import warnings
@@ -12,34 +12,39 @@ from ecrf.document.html import Fragment, read_page
 from ecrf.document.html.blocks import blocks_of
 from ecrf.errors import EcrfWarning, source_name
 from ecrf.kinds.citation.in_html.features import line_features
-from ecrf.kinds.citation.in_html.lines import Line, page_lines
+from ecrf.kinds.citation.in_html.lines import Line, split_lines
 
-PAGE_MODEL = Path(__file__).with_name("lines.ecrf")
+PAGE_MODEL_PATH = Path(__file__).with_name("lines.ecrf")
 
-# A publication's title starts on a line of its own ("title"), on one with more ("entry"), or after a line that "leads".
-TITLE, ENTRY, LEAD, LED, MORE = "title", "entry", "lead", "led", "more"
+# The labels of lines.
+TITLE = "title"  # a publication's first line, which holds only its title
+ENTRY = "entry"  # a publication's first line, which holds its title and more
+LEAD = "lead"  # a publication's first line, which comes before its title
+LED = "led"  # the line with the title, after a LEAD
+MORE = "more"  # any other line of the reference
 ASIDE = "aside"  # a summary or remark between a publication's lines
-OTHER = "other"
+OTHER = "other"  # not part of a publication
 
 
 @cache
-def page_model() -> CRF:
-    return CRF.load(PAGE_MODEL)
+def load_page_model() -> CRF:
+    return CRF.load(PAGE_MODEL_PATH)
 
 
 def find_in_page(file: bytes | Path, source: str | None) -> list[Block]:
+    """Return a block for each publication on a saved web page, and warn if there are none."""
     name = source_name(source, "the page")
     page = read_page(io.BytesIO(file) if isinstance(file, bytes) else file, source=name)
-    lines = page_lines(page)
-    groups = gathered(lines, page_model().predict([line_features(page, lines)])[0])
+    lines = split_lines(page)
+    groups = group_publications(lines, load_page_model().predict([line_features(page, lines)])[0])
     if not groups:
         message = f"{name}: found no publications on this page; if it has some, paste them into a text file"
         warnings.warn(message, EcrfWarning, stacklevel=1)
     return blocks_of(page, groups, source)
 
 
-def gathered(lines: Iterable[Line], labels: Iterable[str]) -> list[list[Fragment]]:
-    """The fragments of each publication."""
+def group_publications(lines: Iterable[Line], labels: Iterable[str]) -> list[list[Fragment]]:
+    """Return the fragments of each publication, given the label of each line."""
     groups: list[list[Fragment]] = []
     previous = OTHER
     for line, label in zip(lines, labels, strict=True):

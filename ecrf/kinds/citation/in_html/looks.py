@@ -1,7 +1,11 @@
-"""Learnt biases on the citation model's scores, from the look of a reference on a page.
+"""Learnt biases on the citation model's scores, from the looks of a reference on a web page.
 
-A reference is cut into stretches of several sorts: lines, sentences, brackets, and text of one look. Each element has
-the features of its stretches, together with where it stands in them. A feature has a weight for each state.
+A reference is cut into overlapping segments of several types: lines, sentences, brackets, and text of one look. Each
+element gets the features of its segments, combined with its position in them. A feature has a weight for each state of
+the author, title, container, publisher and note labels. The weights were fitted with the citation model's own weights
+fixed, so the text can outweigh them. Plain text and PDFs get no biases.
+
+The shipped weights are stored under the features' names, so those must not change.
 """
 
 from __future__ import annotations
@@ -24,24 +28,24 @@ from ecrf.kinds.citation.in_html.words import ACRONYM, CUES, SMALL_WORDS, WORD, 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-LOOK_WEIGHTS = Path(__file__).with_name("looks.ecrf")
+LOOK_WEIGHTS_PATH = Path(__file__).with_name("looks.ecrf")
 _BETWEEN_NAMES = re.compile(r"[,;&·]|\band\b|\bwith\b")
-# What homepages add to a title, as papers seldom do: "with A. Oake and B. Elm" and "(ICML 2020)".
+# What homepages add to a title, and papers seldom do: "with A. Oake and B. Elm" and "(ICML 2020)".
 _INSERTION = re.compile(
     r"[,.(\n] ?(?:[Jj]oint )?[Ww]ith (?P<partners>(?:(?:[A-Z]\.|[A-Z][\w-]{1,30}|and|&),? ?){2,30})"
     r"|[(\[](?![Ww]ith )(?P<brackets>[^()\[\]\n]{6,120})[)\]]"
 )
 
-Stretch = tuple[int, int, list[str]]  # its first element, its end, and its features
+Segment = tuple[int, int, list[str]]  # the index of its first element, the index after its last, and its features
 
 
-def dress(run: Run) -> str:
-    """A run's look in letters: link, heading or bold, italic."""
+def encode_look(run: Run) -> str:
+    """Return a run's look as letters: L for a link, H for a heading or else B for bold, and I for italic."""
     return "L" * bool(run.link) + ("H" if run.look.heading else "B" * run.look.bold) + "I" * run.look.italic
 
 
-def make_up(text: str) -> str:
-    """What a text is mostly made of."""
+def classify_text(text: str) -> str:
+    """Classify a text by what it mostly consists of, such as "prose", "venue", "names" or "phrase"."""
     words = WORD.findall(text)
     lower = [word.lower() for word in words]
     cues = [CUES.get(word) for word in lower]
@@ -49,11 +53,11 @@ def make_up(text: str) -> str:
     if cues.count("person") + cues.count("verb") > 1 + len(words) // 25:
         return "prose"
     parts = [part.split() for part in _BETWEEN_NAMES.split(text) if WORD.search(part)]
-    named = [len(part) < 5 and all(not word[0].islower() for word in part) for part in parts]
-    small = sum(word in SMALL_WORDS for word in words)
+    is_name = [len(part) < 5 and all(not word[0].islower() for word in part) for part in parts]
+    small_words = sum(word in SMALL_WORDS for word in words)
     if {"venue", "publisher", "numbers", "status", "report"} & set(cues):
         return ("long venue" if len(words) > 14 else "venue") + dated
-    if len(parts) > 1 and sum(named) >= 0.8 * len(parts) and not small:
+    if len(parts) > 1 and sum(is_name) >= 0.8 * len(parts) and not small_words:
         return "names" + dated
     if "prize" in cues and len(words) < 8:
         return "prize"
@@ -61,85 +65,93 @@ def make_up(text: str) -> str:
         if len(words) > 1 and not dated and all(word.istitle() for word in words):
             return "name"
         return ("acronym" if ACRONYM.search(text) else "short") + dated
-    return ("phrase" if len(parts) < 3 else "names first" if named[0] else "phrases") + dated
+    return ("phrase" if len(parts) < 3 else "names first" if is_name[0] else "phrases") + dated
 
 
-def stretches(elements: Elements) -> Iterator[Stretch]:
-    """Of the blocks that have looks but no places, as a web page's have."""
+def find_segments(elements: Elements) -> Iterator[Segment]:
+    """Yield the segments of the blocks that come from web pages, which have runs but no page size."""
     for number, block in enumerate(elements.blocks):
         first, end = elements.starts[number : number + 2].tolist()
         if block.runs and block.page_size is None and first < end:
             begins, ends = elements.begin[first:end].tolist(), elements.end[first:end].tolist()
-            for low, high, features in _stretches(block, begins, ends):
+            for low, high, features in _find_block_segments(block, begins, ends):
                 yield first + low, first + high, features
 
 
-def _stretches(block: Block, begins: list[int], ends: list[int]) -> Iterator[Stretch]:
+def _find_block_segments(block: Block, begins: list[int], ends: list[int]) -> Iterator[Segment]:
+    """Yield the segments of one block, whose elements start and end at these character offsets."""
     text, starts = block.text, [run.start for run in block.runs]
     breaks = [match.start() for match in re.finditer("\n", text)]
     runs = [block.runs[max(bisect(starts, begin) - 1, 0)] for begin in begins]
-    lines = [list(group) for _, group in groupby(range(len(begins)), lambda at: bisect(breaks, begins[at]))]
-    made = ["", *(make_up(text[begins[line[0]] : ends[line[-1]]]) for line in lines), ""]
+    lines = [list(group) for _, group in groupby(range(len(begins)), lambda index: bisect(breaks, begins[index]))]
+    line_classes = ["", *(classify_text(text[begins[line[0]] : ends[line[-1]]]) for line in lines), ""]
     seen: set[str] = set()
     for match in _INSERTION.finditer(text):
         first, end = (bisect_left(begins, edge) for edge in match.span(match.lastgroup or 0))
         if first < end:
-            yield first, end, [f"{match.lastgroup} {make_up(match[0])} {bool(ACRONYM.search(match[0]))}"]
+            yield first, end, [f"{match.lastgroup} {classify_text(match[0])} {bool(ACRONYM.search(match[0]))}"]
     for row, line in enumerate(lines):
-        parts = [list(group) for _, group in groupby(line, lambda at: _look(runs[at]))]
+        parts = [list(group) for _, group in groupby(line, lambda index: _look_key(runs[index]))]
         if len(lines) > 1:
-            where, look = min(row, 3), dress(runs[line[0]]) if len(parts) == 1 else "mixed"
-            own, last = made[row + 1], row + 1 == len(lines)
+            capped_row, look = min(row, 3), encode_look(runs[line[0]]) if len(parts) == 1 else "mixed"
+            text_class, last = line_classes[row + 1], row + 1 == len(lines)
             features = [
                 "line",
                 f"line {look}",
-                f"line {own}",
-                f"line {where} {own}",
-                f"line {where} {look} {last}",
-                f"line {own} {look}",
+                f"line {text_class}",
+                f"line {capped_row} {text_class}",
+                f"line {capped_row} {look} {last}",
+                f"line {text_class} {look}",
             ]
-            features += [f"line {own} after {made[row]}", f"line {where} {own} before {made[row + 2]}"]
+            features += [
+                f"line {text_class} after {line_classes[row]}",
+                f"line {capped_row} {text_class} before {line_classes[row + 2]}",
+            ]
             yield line[0], line[-1] + 1, features
             if row:
-                same = _look(runs[line[0]]) == _look(runs[line[0] - 1])
+                same = _look_key(runs[line[0]]) == _look_key(runs[line[0] - 1])
                 gap = text[ends[line[0] - 1] : begins[line[0]]].strip()[:1]
                 stop, lower = gap if gap in ".,(" else "other", text[begins[line[0]]].islower()
-                yield line[0], line[0] + 1, [f"break {same} {stop} {lower}", f"break {same} {own} {lower}"]
-        stops = [at + 1 for at in line[:-1] if ends[at] - begins[at] > 1 and "." in text[ends[at] : begins[at + 1]]]
+                yield line[0], line[0] + 1, [f"break {same} {stop} {lower}", f"break {same} {text_class} {lower}"]
+        stops = [
+            index + 1
+            for index in line[:-1]
+            if ends[index] - begins[index] > 1 and "." in text[ends[index] : begins[index + 1]]
+        ]
         for first, end in pairwise([line[0], *stops, line[-1] + 1] if stops else ()):
             sentence = text[begins[first] : ends[end - 1]]
             cues = {CUES.get(word) for word in WORD.findall(sentence.lower())}
-            sort = f"{make_up(sentence)} {'venue' in cues} {'publisher' in cues}"
-            yield first, end, [f"sentence {sort} {row > 0} {first == line[0]}"]
+            description = f"{classify_text(sentence)} {'venue' in cues} {'publisher' in cues}"
+            yield first, end, [f"sentence {description} {row > 0} {first == line[0]}"]
         for part in parts:
-            look, own = dress(runs[part[0]]), make_up(text[begins[part[0]] : ends[part[-1]]])
+            look, text_class = encode_look(runs[part[0]]), classify_text(text[begins[part[0]] : ends[part[-1]]])
             if len(parts) > 1 or look:
                 size, opens = bisect((2, 4, 7), len(part)), part[0] == 0
                 features = [
-                    f"{look} {own} {opens}",
+                    f"{look} {text_class} {opens}",
                     f"{look} {size} {opens} {look in seen}",
                     f"{bool(look)} {opens}",
                     look,
-                    own,
+                    text_class,
                 ]
-                yield part[0], part[-1] + 1, [*features, f"{look} {own} after {' '.join(sorted(seen)[-2:])}"]
+                yield part[0], part[-1] + 1, [*features, f"{look} {text_class} after {' '.join(sorted(seen)[-2:])}"]
             if len(part) > 2:
                 seen.add(look)
 
 
-def _look(run: Run) -> tuple[object, ...]:
-    return dress(run), run.look.colour, run.link
+def _look_key(run: Run) -> tuple[object, ...]:
+    return encode_look(run), run.look.colour, run.link
 
 
-def places(first: int, end: int) -> tuple[tuple[str, int, int], ...]:
-    """The parts of a stretch that have their own weights."""
+def segment_positions(first: int, end: int) -> tuple[tuple[str, int, int], ...]:
+    """Return the name and range of each part of a segment that has weights of its own."""
     return ("all", first, end), ("first", first, first + 1), ("last", end - 1, end)
 
 
 @cache
-def _weights(states: tuple[str, ...]) -> dict[str, NDArray[np.float32]]:
-    """Each feature's weights for these states. One that the shipped model lacks gets none."""
-    metadata, arrays = read_model(LOOK_WEIGHTS)
+def _load_weights(states: tuple[str, ...]) -> dict[str, NDArray[np.float32]]:
+    """Return each feature's weights for these states. A state that the shipped weights lack gets zeros."""
+    metadata, arrays = read_model(LOOK_WEIGHTS_PATH)
     known = metadata["states"]
     table = np.pad(arrays["weights"].reshape(-1, len(known)), ((0, 0), (0, 1)))
     columns = [known.index(state) if state in known else -1 for state in states]
@@ -147,8 +159,9 @@ def _weights(states: tuple[str, ...]) -> dict[str, NDArray[np.float32]]:
 
 
 def add_look_biases(elements: Elements, states: Sequence[str], scores: NDArray[np.float32]) -> None:
-    for first, end, features in stretches(elements):
-        weights = _weights(tuple(states))
-        for place, low, high in places(first, end):
-            if rows := [weights[name] for feature in features if (name := f"{place} {feature}") in weights]:
+    """Add the biases to `scores`, which has shape [elements][states], in place."""
+    for first, end, features in find_segments(elements):
+        weights = _load_weights(tuple(states))
+        for position, low, high in segment_positions(first, end):
+            if rows := [weights[name] for feature in features if (name := f"{position} {feature}") in weights]:
                 scores[low:high] += sum(rows)

@@ -1,6 +1,8 @@
-"""The words that tell a page's sections and lines apart. The models see these classes, and never a word itself."""
+"""Classes of words that distinguish a page's sections and lines. The models see the classes, never the words."""
 
 import re
+
+from ecrf.text.patterns import word_set
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 YEAR = re.compile(r"(?<!\d)(?:19[4-9]\d|20[0-4]\d)(?!\d)|['’`]\d\d\b|\b[A-Z]{3,8} ?\d\d\b")
@@ -8,15 +10,12 @@ PAGES = re.compile(r"\d ?[-–]+ ?\d|\d ?\(\d")
 ACRONYM = re.compile(r"\b[A-Z][a-z]{0,4}[A-Z]{2}")
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-def _classes(**words: str) -> dict[str, str]:
+def _map_to_classes(**words: str) -> dict[str, str]:
+    """Map each word to its class. Each keyword names a class, and its value lists the words."""
     return {word: name for name, listed in words.items() for word in listed.split()}
 
 
-# What a link beside a publication says.
+# The words of links to a publication's files.
 LINK_WORDS = word_set(
     """
     pdf ps postscript gz gzip gzipped compressed dvi html bib bibtex tex cite citation abstract abs arxiv doi link url
@@ -26,7 +25,8 @@ LINK_WORDS = word_set(
     journal errata presentation tool local copy k kb kbytes mb mbyte mbytes bytes details more view read tr tech report
     """
 )
-HEADINGS = _classes(
+# The words of headings: over publications ("works"), over other lists, and over either ("research").
+HEADINGS = _map_to_classes(
     works="""
     publication publications papers paper articles books book preprints preprint bibliography reports chapters
     manuscripts writings monographs proceedings journal journals refereed pubs textbooks publikationen
@@ -42,7 +42,8 @@ HEADINGS = _classes(
     """,
     research="research work works thesis dissertation theses",
 )
-CUES = _classes(
+# Words that hint at what a line is about.
+CUES = _map_to_classes(
     venue="""
     proceedings proc conference conf journal transactions trans symposium symp workshop letters annals review
     advances acm ieee siam arxiv preprint lncs magazine communications bulletin neurips icml iclr cvpr aaai

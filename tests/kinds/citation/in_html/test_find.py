@@ -41,19 +41,24 @@ def read(html, encoding="utf-8"):
     return list(ecrf.load("citation").extract_file(io.BytesIO(html.encode(encoding)), source="page.html"))
 
 
-def page(layout):
+def build_page(layout):
     outer, item = LAYOUTS[layout]
     return f"{ABOVE}<h2>Publications</h2>{outer.format(''.join(item.format(*work) for work in WORKS))}{BELOW}"
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_gives_the_works_and_nothing_else(layout):
-    results = read(page(layout))
-    found = [
-        (r.record["title"], len(r.record["author"]), r.record["container-title"], r.record["issued"]["date-parts"])
-        for r in results
+    results = read(build_page(layout))
+    records = [
+        (
+            result.record["title"],
+            len(result.record["author"]),
+            result.record["container-title"],
+            result.record["issued"]["date-parts"],
+        )
+        for result in results
     ]
-    assert found == [(work[0], count, work[2], [[work[3]]]) for work, count in zip(WORKS, (3, 2, 3), strict=True)]
+    assert records == [(work[0], count, work[2], [[work[3]]]) for work, count in zip(WORKS, (3, 2, 3), strict=True)]
     assert not any(word in result.text for result in results for word in ("pdf", "PDF", "[", "We show"))
 
 
@@ -63,11 +68,13 @@ def test_a_page_without_publications_says_so():
 
 
 def test_a_page_saved_as_utf16_gives_the_same():
-    assert [r.record for r in read(page("cards"), "utf-16")] == [r.record for r in read(page("cards"))]
+    assert [result.record for result in read(build_page("cards"), "utf-16")] == [
+        result.record for result in read(build_page("cards"))
+    ]
 
 
 def test_a_folded_list_of_authors_names_no_false_person():
-    results = read(page("cards").replace("Dee Birch, Eli Rowan", "Dee Birch, and <span>8 more authors</span>"))
+    results = read(build_page("cards").replace("Dee Birch, Eli Rowan", "Dee Birch, and <span>8 more authors</span>"))
     assert [name.get("family") for name in results[2].record["author"]] == ["Oake", "Birch"]
 
 
