@@ -27,7 +27,7 @@ def replace_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             with open(path, "ab") as file:
                 yield file
         else:
-            with _temporary_beside(os.path.realpath(path), mode) as file:
+            with _write_and_rename(os.path.realpath(path), mode) as file:
                 yield file
     except BrokenPipeError:
         raise  # The reader has gone, which is no fault of the path.
@@ -38,7 +38,7 @@ def replace_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Raise now, before a long job, the error that `replacing` would raise after it. Nothing is changed."""
+    """Raise now, before a long job, the error that `replace_atomically` would raise after it. Nothing is changed."""
 
     class Abandoned(Exception):
         pass
@@ -54,7 +54,7 @@ def _names_descriptor(path: str | os.PathLike[str]) -> bool:
 
 
 @contextmanager
-def _temporary_beside(target: str, mode: int | None) -> Iterator[BinaryIO]:
+def _write_and_rename(target: str, mode: int | None) -> Iterator[BinaryIO]:
     if mode is not None:
         os.close(os.open(target, os.O_WRONLY))  # Renaming alone would overwrite a read-only file.
     temporary = os.path.join(os.path.dirname(target), f".ecrf-{os.urandom(8).hex()}.tmp")

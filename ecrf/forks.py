@@ -1,4 +1,7 @@
-"""A process that is forked while another thread holds a lock inherits it locked, with nobody left to open it."""
+"""Caches that survive a fork.
+
+A process that is forked while another thread holds a lock inherits it locked, with no thread left to release it.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,7 @@ __all__ = ["LockedCache", "cached_property"]
 
 
 class LockedCache:
-    """In a fork, one that another thread was changing starts empty."""
+    """A cache that a lock guards. If another thread was changing it at a fork, the child's copy starts empty."""
 
     def __init__(self) -> None:
         self._renew()
@@ -41,7 +44,7 @@ if TYPE_CHECKING or sys.version_info >= (3, 12):
 else:
 
     class cached_property:
-        """Python 3.11's has one lock for all instances."""
+        """`functools.cached_property` without the lock that Python 3.11 shares between all instances."""
 
         def __init__(self, compute):
             self._compute = compute

@@ -1,4 +1,4 @@
-"""Limits on size, nesting and length, well above what real input needs. docs/limits.md says what happens past each."""
+"""Limits on size, nesting and length, well above what real input needs. docs/formats.md says what happens at each."""
 
 MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about 80,000
 MAX_PIPED_BYTES = 1 << 30  # a PDF that comes as a stream, and so is held in memory

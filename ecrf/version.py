@@ -6,7 +6,7 @@ __version__ = "0.1.0"
 
 
 def check_version(sender: str) -> None:
-    """Features and records are made by code, so another version could give other results from the same weights."""
+    """Refuse a task or pickle from another version, whose code could give other results from the same weights."""
     if sender != __version__:
         raise EcrfError(
             f"ecrf {__version__} got a task or a pickle from ecrf {sender}: install one version everywhere, "

@@ -1,4 +1,4 @@
-"""What the writers of CSL-JSON items share: plain-text values and citation keys."""
+"""CSL-JSON items, as readers and writers share them: their keys and types, their values as text, and citation keys."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -45,7 +45,7 @@ PERSON_KEYS = (
     "url",
 )
 
-_LEADING = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
+_LEADING_KEYS = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _SAFE_KEY = lazy(r"[^\W_][\w:./+&-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")
 _KEY_PART_LENGTH = 16
@@ -63,11 +63,12 @@ def shape_of_columns(columns: tuple[str, ...]) -> Shape:
 
 
 def one_line(value: object) -> str:
+    """Return a value as one line of printable text."""
     return " ".join(printable(str(value)).split())
 
 
 def name_parts(name: Name) -> tuple[str, str, str]:
-    """(family, given, suffix), with particles joined to their side. An organisation has only the first."""
+    """Return (family, given, suffix), with each particle joined to its side. An organisation has only the first."""
     if "literal" in name:
         return one_line(name["literal"]), "", ""
     particle = name.get("non-dropping-particle", "")
@@ -79,7 +80,7 @@ def name_parts(name: Name) -> tuple[str, str, str]:
 
 
 def with_parted_initials(name: Name) -> Name:
-    """`name` with "J. D." for "JD" or "J.D.". A style would take "JD" for one name, and shorten it to "J."."""
+    """Write "JD" or "J.D." as "J. D.". A citation style would take "JD" for one name, and shorten it to "J."."""
     given = str(name.get("given", ""))
     # Beside a family name in capitals, capitals with a vowel may be a name too: "LI, WEI".
     glued = _GLUED_INITIALS.fullmatch(given) and ("." in given or not str(name.get("family", "")).isupper())
@@ -89,12 +90,12 @@ def with_parted_initials(name: Name) -> Name:
 
 
 def inverted(name: Name) -> str:
-    """As in "King, Martin Luther, Jr."."""
+    """Write a name with the family name first, as in "King, Martin Luther, Jr."."""
     return ", ".join(filter(None, name_parts(name)))
 
 
 def date_parts(date: Mapping[str, Any] | None, *, end: bool = False) -> list[int]:
-    """As many of year, month and day as are known, of a range's start or of its end. A single date has no end."""
+    """Return as many of year, month and day as are known, of a range's start or end. A single date has no end."""
     parts: list[int] = []
     for part in [*((date or {}).get("date-parts") or ()), [], []][end][:3]:
         if not str(part).removeprefix("-").isdecimal():
@@ -104,6 +105,7 @@ def date_parts(date: Mapping[str, Any] | None, *, end: bool = False) -> list[int
 
 
 def year_of(date: Mapping[str, Any] | None) -> str:
+    """Return a date's year, even if the date is kept as free text, or "" if it has none."""
     if parts := date_parts(date):
         return str(parts[0])
     match = _YEAR.search(as_text(date))
@@ -111,7 +113,7 @@ def year_of(date: Mapping[str, Any] | None) -> str:
 
 
 def as_text(value: object) -> str:
-    """Any CSL value on one line: names inverted and parted by "; ", dates as in ISO 8601."""
+    """Write any CSL value on one line: names inverted and parted by "; ", dates as in ISO 8601."""
     if isinstance(value, list):
         return "; ".join(filter(None, (inverted(item) if isinstance(item, dict) else as_text(item) for item in value)))
     if not isinstance(value, dict):
@@ -124,12 +126,12 @@ def as_text(value: object) -> str:
     return "; ".join(f"{one_line(key)}: {as_text(item)}" for key, item in value.items())
 
 
-def flattened(record: Record, *, mark_custom: bool = False) -> dict[str, str]:
-    """Every value that is not empty as text, with the keys of `custom` and a date's season beside the others.
+def flatten_record(record: Record, *, mark_custom: bool = False) -> dict[str, str]:
+    """Return each value that is not empty as text, with the keys of `custom` and a date's season among the others.
 
     `mark_custom` names those keys, "arxiv" aside, "custom.KEY", so that a reader can tell them from running text.
     """
-    ordered = {key: record[key] for key in _LEADING if key in record} | record
+    ordered = {key: record[key] for key in _LEADING_KEYS if key in record} | record
     fields = {key: text for key, value in ordered.items() if key != "custom" and (text := as_text(value))}
     if season := (record.get("issued") or {}).get("season"):
         fields["season"] = one_line(season)
@@ -141,15 +143,15 @@ def flattened(record: Record, *, mark_custom: bool = False) -> dict[str, str]:
 
 
 def display_fields(record: Record, kind: str, shape: Shape) -> tuple[str, dict[str, str], list[tuple[str, str]]]:
-    """The item's type or else the kind, the values as text, and the authors' details."""
+    """Return what a report shows of a record: its CSL type or else its kind, its values, and its authors' details."""
     if not shape.is_csl:  # Keys such as "type" and "issued" then mean nothing special.
         return kind, {key: text for key, value in record.items() if (text := as_text(value))}, []
-    fields = flattened(record)
+    fields = flatten_record(record)
     return fields.pop("type", kind), fields, author_details(record)
 
 
 def author_details(record: Record) -> list[tuple[str, str]]:
-    """(name, "affiliation: ... | email: ...") for each author of whom a header tells more than the name."""
+    """List (name, "affiliation: ... | email: ...") for each author of whom the record tells more than the name."""
     details = (
         (inverted(name), " | ".join(f"{key}: {as_text(name[key])}" for key in DETAIL_KEYS if name.get(key)))
         for name in record.get("author") or ()
@@ -159,18 +161,18 @@ def author_details(record: Record) -> list[tuple[str, str]]:
 
 
 def record_or_text(result: Result) -> Record:
-    """For formats that hold records alone: a reference in which no field was found keeps its text, as a note."""
+    """Return the record, for a format that holds no text. A reference with no fields keeps its text as a note."""
     if result.shape is Shape.CSL_ITEM and result.record.keys() <= {"type"} and (text := one_line(result.text)):
         return {**result.record, "note": text}
     return result.record
 
 
-def keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
-    """Each record with a key of its own: its `id`, else one like "knuth1984literate". Repeats end in -2, -3, ..."""
+def assign_keys(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
+    """Yield each record with a unique key: its `id`, else one like "knuth1984literate". Repeats end in -2, -3, ..."""
     uses: dict[str, int] = {}  # by key in lower case, since BibTeX ignores case
     for record in records:
         own = str(record.get("id", ""))
-        key = stem = own if _SAFE_KEY.fullmatch(own) else _made_key(record)
+        key = stem = own if _SAFE_KEY.fullmatch(own) else _make_key(record)
         while key.lower() in uses:
             uses[stem.lower()] += 1
             key = f"{stem}-{uses[stem.lower()]}"
@@ -178,7 +180,7 @@ def keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
         yield key, record
 
 
-def _made_key(record: Record) -> str:
+def _make_key(record: Record) -> str:
     names = record.get("author") or record.get("editor")
     words = _ascii_words(name_parts(names[0])[0]) if names else []
     family = "".join(words[:1] if names and "literal" in names[0] else words)

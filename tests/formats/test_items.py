@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.formats.items import as_text, flattened, keyed, year_of
+from ecrf.formats.items import as_text, assign_keys, flatten_record, year_of
 
 
 def keys(records):
-    return [key for key, _ in keyed(records)]
+    return [key for key, _ in assign_keys(records)]
 
 
 @pytest.mark.parametrize(
@@ -59,5 +59,5 @@ def test_values_as_other_programs_write_them(value, text):
 
 def test_flattening_loses_nothing():
     record = {"note": "a", "issued": {"date-parts": [[2001]], "season": 2}, "custom": {"note": "b", "arxiv": "1"}}
-    assert flattened(record) == {"issued": "2001", "note": "a", "season": "2", "custom-note": "b", "arxiv": "1"}
+    assert flatten_record(record) == {"issued": "2001", "note": "a", "season": "2", "custom-note": "b", "arxiv": "1"}
     assert year_of(None) == ""

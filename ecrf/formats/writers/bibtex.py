@@ -8,15 +8,15 @@ from ecrf.formats.items import (
     MONTHS,
     NAME_KEYS,
     Name,
+    assign_keys,
     date_parts,
-    flattened,
-    keyed,
+    flatten_record,
     name_parts,
     record_or_text,
     with_parted_initials,
     year_of,
 )
-from ecrf.formats.writers.objects import keyed_records
+from ecrf.formats.writers.objects import add_imported_keys
 from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
 
@@ -43,7 +43,6 @@ _ESCAPES = str.maketrans(
     | {"\\": r"{\textbackslash}", "{": r"{\textbraceleft}", "}": r"{\textbraceright}"}
     | {"~": r"{\textasciitilde}", "^": r"{\textasciicircum}", "<": r"{\textless}", ">": r"{\textgreater}"}
 )
-_SPECIAL = lazy(r"[&%$#_\\{}~^<>`]|--|''")
 _LIGATURE = lazy(r"-(?=-)|'(?=')|[`!?](?=`)")  # TeX would print the pair as one dash or mark
 _UNSAFE_VERBATIM = lazy(r"[\\{}^ ]")
 _WORD_OR_OTHER = lazy(r"(\w+)")
@@ -58,21 +57,21 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return render_records(keyed_records(objects))
+    return render_records(add_imported_keys(objects))
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:
-    for key, record in keyed(records):
+    for key, record in assign_keys(records):
         entry_type = _TYPES.get(record.get("type", ""), "misc")
         if entry_type == "phdthesis" and _MASTERS.search(str(record.get("genre", ""))):
             entry_type = "mastersthesis"
-        lines = "".join(f"  {name} = {value},\n" for name, value in _fields(record, entry_type).items())
+        lines = "".join(f"  {name} = {value},\n" for name, value in _build_fields(record, entry_type).items())
         yield f"@{entry_type}{{{key},\n{lines}}}\n\n"
 
 
-def _fields(record: Record, entry_type: str) -> dict[str, str]:
-    """Each field's name and delimited value. A key with no counterpart keeps its name, which styles ignore."""
-    values = flattened(record)
+def _build_fields(record: Record, entry_type: str) -> dict[str, str]:
+    """Return each field's name and delimited value. A key with no counterpart keeps its name, which styles ignore."""
+    values = flatten_record(record)
     names = _RENAMED | {
         "container-title": _CONTAINERS.get(entry_type, "howpublished"),
         "event-place": "venue" if "container-title" in values and entry_type in _CONTAINERS else "event-place",
@@ -83,32 +82,32 @@ def _fields(record: Record, entry_type: str) -> dict[str, str]:
     fields: dict[str, str] = {}
     for key, value in values.items():
         if key == "issued":
-            fields |= _date(record, value)
+            fields |= _date_fields(record, value)
         elif key not in ("id", "type", "citation-number"):
             name = names.get(key) or _NOT_IN_FIELD_NAME.sub("", key.lower()) or "custom"
             while name in fields or name == "crossref":  # readers reject a repeated field, and would follow a crossref
                 name += "-"
-            fields[name] = f"{{{_value(key, value, record)}}}"
+            fields[name] = f"{{{_format_value(key, value, record)}}}"
     if "arxiv" in values:
         fields["archiveprefix"] = "{arXiv}"
     return fields
 
 
-def _value(key: str, text: str, record: Record) -> str:
+def _format_value(key: str, text: str, record: Record) -> str:
     if key in NAME_KEYS and key in record:
-        return " and ".join(filter(None, map(_name, record[key])))
+        return " and ".join(filter(None, map(_format_name, record[key])))
     if key in ("URL", "DOI", "arxiv"):  # read verbatim, so a backslash would become part of the address
         return _UNSAFE_VERBATIM.sub(lambda match: quote(match[0]), text)
     if key == "title":
-        return _title(text)
+        return _protect_capitals(text)
     if key in ("publisher", "publisher-place"):  # lists to biblatex, which would cut "Wiley and Sons" in two
-        return _AND.sub(r"{\g<0>}", _escaped(text))
-    return _PAGE_RANGE.sub("--", text.translate(_ESCAPES)) if key == "page" else _escaped(text)
+        return _AND.sub(r"{\g<0>}", _escape(text))
+    return _PAGE_RANGE.sub("--", text.translate(_ESCAPES)) if key == "page" else _escape(text)
 
 
-def _date(record: Record, text: str) -> dict[str, str]:
+def _date_fields(record: Record, text: str) -> dict[str, str]:
     parts = date_parts(record["issued"])
-    fields = {"year": f"{{{year_of(record['issued']) or _escaped(text)}}}"}
+    fields = {"year": f"{{{year_of(record['issued']) or _escape(text)}}}"}
     if len(parts) > 1:
         fields["month"] = MONTHS[parts[1] - 1]  # a macro, which each style spells its own way
     if len(parts) > 2 or (parts and date_parts(record["issued"], end=True)):
@@ -116,24 +115,24 @@ def _date(record: Record, text: str) -> dict[str, str]:
     return fields
 
 
-def _name(name: Name) -> str:
+def _format_name(name: Name) -> str:
     family, given, suffix = name_parts(with_parted_initials(name))
     if not given and not suffix:
-        return f"{{{_escaped(family)}}}" if family else ""  # braced, or its last word would become a family name
+        return f"{{{_escape(family)}}}" if family else ""  # braced, or its last word would become a family name
     parts = (family, suffix, given) if suffix else (family, given)
     return ", ".join(
-        f"{{{_escaped(part)}}}" if not part or _NAME_SEPARATOR.search(part) else _escaped(part) for part in parts
+        f"{{{_escape(part)}}}" if not part or _NAME_SEPARATOR.search(part) else _escape(part) for part in parts
     )
 
 
-def _title(text: str) -> str:
-    """Styles put titles in lower case, so words such as "DNA" and "iPhone" are braced."""
+def _protect_capitals(text: str) -> str:
+    """Brace words such as "DNA" and "iPhone", since styles put titles in lower case."""
     pieces = _WORD_OR_OTHER.split(text)
     protect = not text.isupper()
     return "".join(
-        f"{{{_escaped(piece)}}}" if protect and piece[1:] != piece[1:].lower() else _escaped(piece) for piece in pieces
+        f"{{{_escape(piece)}}}" if protect and piece[1:] != piece[1:].lower() else _escape(piece) for piece in pieces
     )
 
 
-def _escaped(text: str) -> str:
-    return _LIGATURE.sub(r"\g<0>{}", text.translate(_ESCAPES)) if _SPECIAL.search(text) else text
+def _escape(text: str) -> str:
+    return _LIGATURE.sub(r"\g<0>{}", text.translate(_ESCAPES))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Feature, Mined
-from ecrf.formats.writers.markup import escaped, head
+from ecrf.formats.writers.markup import escape_html, render_head
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import printable
 
@@ -27,40 +27,43 @@ mark { font-size: .75rem; padding: 0 .4rem; border-radius: .6rem; background: #f
 
 
 def render_comparison_page(mined: Mined) -> Iterator[str]:
-    names = short_names(mined.tuples)
+    names = _shorten_paths(mined.tuples)
     important = [feature for feature in mined.features if feature.important]
     others = [feature for feature in mined.features if not feature.important]
     disagreements = sum(feature.disagreement for feature in mined.features)
-    yield head("ecrf comparison", _STYLE)
+    yield render_head("ecrf comparison", _STYLE)
     yield f"""<h1>Features by shop</h1>
 <p>{pluralise(len(mined.features), "feature")} on {pluralise(len(names), "page")}: {len(important)} important,
 {pluralise(disagreements, "disagreement")}.</p>
 <table>
 <thead><tr><th scope="col">Feature</th>"""
     for source, name in names.items():
-        yield f'<th scope="col">{escaped(name)}<small dir="auto">{escaped(mined.titles.get(source, ""))}</small></th>'
+        title = escape_html(mined.titles.get(source, ""))
+        yield f'<th scope="col">{escape_html(name)}<small dir="auto">{title}</small></th>'
     yield "</tr></thead>\n"
     for heading, features in (("Important features", important), ("Other features", others)):
         if features:
             yield f'<tbody><tr><th scope="rowgroup" colspan="{len(names) + 1}">{heading}</th></tr>\n'
-            yield from (_row(feature, list(names)) for feature in features)
+            yield from (_render_row(feature, list(names)) for feature in features)
             yield "</tbody>\n"
     yield "</table>\n"
-    yield from (f"<p>Not read: {escaped(message)}</p>\n" for message in mined.failures.values())
-    yield from (f"<p>{escaped(copy)} repeats {escaped(first)}.</p>\n" for copy, first in mined.duplicates.items())
+    yield from (f"<p>Not read: {escape_html(message)}</p>\n" for message in mined.failures.values())
+    yield from (
+        f"<p>{escape_html(copy)} repeats {escape_html(first)}.</p>\n" for copy, first in mined.duplicates.items()
+    )
     if not mined.converged:
         yield "<p>The model did not converge: this is its best result.</p>\n"
     yield "</body>\n</html>\n"
 
 
-def _row(feature: Feature, sources: list[str]) -> str:
-    name = escaped(feature.name or feature.attribute)
+def _render_row(feature: Feature, sources: list[str]) -> str:
+    name = escape_html(feature.name or feature.attribute)
     if feature.disagreement:
         name += " <mark>shops disagree</mark>"
     if feature.important and feature.reason:
-        name += f"<small>{escaped(feature.reason)}</small>"
+        name += f"<small>{escape_html(feature.reason)}</small>"
     cells = "".join(
-        f'<td dir="auto">{"<br>".join(map(escaped, values))}</td>'
+        f'<td dir="auto">{"<br>".join(map(escape_html, values))}</td>'
         if (values := feature.values.get(source))
         else '<td class="absent" title="not stated">–</td>'
         for source in sources
@@ -70,7 +73,8 @@ def _row(feature: Feature, sources: list[str]) -> str:
 
 
 def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterator[str]:
-    """A column for each page if they fit, else a row for each page's value."""
+    """Lay the features out with a column for each page if those fit, else with a row for each page's value."""
+    # rich is slow to import, and the HTML report needs none of it.
     from rich.box import SIMPLE_HEAD
     from rich.console import Console
     from rich.table import Table
@@ -79,7 +83,7 @@ def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterato
     if not mined.features:
         yield "No features were found.\n"
         return
-    width, names = width or _PLAIN_WIDTH, short_names(mined.tuples)
+    width, names = width or _PLAIN_WIDTH, _shorten_paths(mined.tuples)
     side_by_side = (len(names) + 1) * _MIN_COLUMN <= width
     table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column(min_width=2, no_wrap=True)
@@ -102,8 +106,8 @@ def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterato
     yield "\n* important   ! the pages disagree\n"
 
 
-def short_names(sources: Iterable[str]) -> dict[str, str]:
-    """The shortest ends of the paths that tell all pages apart."""
+def _shorten_paths(sources: Iterable[str]) -> dict[str, str]:
+    """Return for each path the shortest ending that tells all pages apart."""
     parts = {source: source.split(os.sep) for source in sources}
     for length in range(1, max(map(len, parts.values()), default=0)):
         names = {source: os.sep.join(path[-length:]) for source, path in parts.items()}

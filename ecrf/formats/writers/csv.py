@@ -7,8 +7,17 @@ from dataclasses import fields
 from itertools import chain, tee
 
 from ecrf.datatypes import Mined, MinedTuple, Object, Record, Result, Shape
-from ecrf.formats.items import CSL_KEYS, PERSON_KEYS, as_text, author_details, flattened, keyed, one_line, year_of
-from ecrf.formats.writers.objects import keyed_records
+from ecrf.formats.items import (
+    CSL_KEYS,
+    PERSON_KEYS,
+    as_text,
+    assign_keys,
+    author_details,
+    flatten_record,
+    one_line,
+    year_of,
+)
+from ecrf.formats.writers.objects import add_imported_keys
 from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import printable
@@ -18,7 +27,7 @@ _COLUMNS = (
     *("publisher", "publisher-place", "collection-title", "edition", "genre", "number", "DOI", "URL", "ISBN"),
     *("arxiv", "note"),
 )
-_HEADER_COLUMNS = (
+_TITLE_PAGE_COLUMNS = (
     *("id", "type", "author", "title", "year", "issued", "DOI", "arxiv", "keyword", "affiliation", "email", "abstract"),
 )
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
@@ -31,20 +40,22 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
     ahead, behind = tee(results)
     if options.shape is Shape.TITLE_PAGE:
         rows = (
-            [*row, _details(result.record), str(result.confidence), one_line(result.source or "")]
-            for row, result in zip(_rows((result.record for result in ahead), _HEADER_COLUMNS), behind, strict=True)
+            [*row, _format_authors(result.record), str(result.confidence), one_line(result.source or "")]
+            for row, result in zip(
+                _make_rows((result.record for result in ahead), _TITLE_PAGE_COLUMNS), behind, strict=True
+            )
         )
-        return render_table([*_HEADER_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
+        return render_table([*_TITLE_PAGE_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
     rows = (
         [*row, str(result.confidence), one_line(result.source or ""), one_line(result.text)]
-        for row, result in zip(_rows(result.record for result in ahead), behind, strict=True)
+        for row, result in zip(_make_rows(result.record for result in ahead), behind, strict=True)
     )
     return render_table([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     if not (columns := options.columns):
-        return render_records(keyed_records(objects))
+        return render_records(add_imported_keys(objects))
     rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
     return render_table(["_object" if "object" in columns else "object", *columns], rows)
 
@@ -65,7 +76,7 @@ def _tuple_cells(row: MinedTuple) -> list[str]:
 
 
 def _render_attribute_results(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:
-    """For results whose records are lists of strings. Without `columns`, every record is read first to learn them."""
+    """Write results whose records are lists of strings. Without `columns`, all are read first to learn those."""
     rows: Iterable[tuple[Record, list[str]]] = (
         (each.record, [str(each.confidence), one_line(each.source or "")]) for each in results
     )
@@ -79,26 +90,26 @@ def _render_attribute_results(results: Iterable[Result], columns: Sequence[str])
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:
-    return render_table([*_COLUMNS, "extra"], _rows(records))
+    return render_table([*_COLUMNS, "extra"], _make_rows(records))
 
 
-def _details(record: Record) -> str:
-    """A line for each author."""
+def _format_authors(record: Record) -> str:
+    """Give the details of each author a line of the cell."""
     return "\n".join(f"{name} | {details}" for name, details in author_details(record))
 
 
-def _rows(records: Iterable[Record], columns: Sequence[str] = _COLUMNS) -> Iterator[list[str]]:
-    """The last cell holds what has no column, as "key: value; key: value"."""
-    for key, record in keyed(records):
-        values = flattened(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
+def _make_rows(records: Iterable[Record], columns: Sequence[str] = _COLUMNS) -> Iterator[list[str]]:
+    """Yield each record's cells. The last holds what has no column, as "key: value; key: value"."""
+    for key, record in assign_keys(records):
+        values = flatten_record(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
         row = [values.pop(column, "") for column in columns]
         yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
 
 
-def render_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+def render_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line)
-    for row in chain([header], rows):
+    for row in chain([headings], rows):
         # A spreadsheet runs a cell that starts with one of these signs; after an apostrophe, it is text.
         writer.writerow([f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell for cell in row])
         yield line.getvalue()

@@ -27,34 +27,34 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
         if result.evidence is not None:
             row |= {"object": result.object, "evidence": result.evidence}
         line = f"{_encode(row)[:-1]}, {runs_as_json(result)}}}" if options.runs and result.runs else _encode(row)
-        yield unbroken(line) + "\n"
+        yield escape_line_breaks(line) + "\n"
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    for each in objects:
+    for stored in objects:
         mentions = [
             asdict(mention) if options.details else {"source": mention.source, "id": mention.id}
-            for mention in each.mentions
+            for mention in stored.mentions
         ]
-        row = {"object": each.id, "kind": each.kind, "record": each.record, "mentions": mentions}
+        row = {"object": stored.id, "kind": stored.kind, "record": stored.record, "mentions": mentions}
         if options.details:
-            row["provenance"] = each.provenance
+            row["provenance"] = stored.provenance
             row["links"] = {
                 name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
-                for name, links in each.links.items()
+                for name, links in stored.links.items()
             }
-        yield unbroken(_encode(row)) + "\n"
+        yield escape_line_breaks(_encode(row)) + "\n"
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     for name, mined in products:
         product = {"product": name} if options.many_products else {}
         for mined_tuple in chain.from_iterable(mined.tuples.values()):
-            yield unbroken(_encode(product | asdict(mined_tuple))) + "\n"
+            yield escape_line_breaks(_encode(product | asdict(mined_tuple))) + "\n"
 
 
-def unbroken(encoded: str) -> str:
-    """JSON allows these three characters in a string, but many readers end a line at them."""
+def escape_line_breaks(encoded: str) -> str:
+    """Escape three characters that JSON allows in a string, but at which many readers end a line."""
     if encoded.isascii():
         return encoded
     return encoded.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")

@@ -7,8 +7,8 @@ from html import escape
 from ecrf.text.printable import printable
 
 
-def head(title: str, style: str, script: str = "") -> str:
-    """Up to the opening of the body. Only this style and this script may run, whatever the text holds."""
+def render_head(title: str, style: str, script: str = "") -> str:
+    """Write a page up to the opening of its body. Only this style and this script may run, whatever the text holds."""
     policy = f"default-src 'none'; style-src {_digest(style)}" + (f"; script-src {_digest(script)}" if script else "")
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -23,7 +23,7 @@ def head(title: str, style: str, script: str = "") -> str:
 """
 
 
-def escaped(text: str) -> str:
+def escape_html(text: str) -> str:
     return escape(printable(text))
 
 

@@ -1,13 +1,13 @@
-"""What the writers of a database's objects share."""
+"""Stored objects, their mentions and their links in short forms, which several writers print."""
 
 from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Link, Mention, Object, Record, Result, Shape, Span
-from ecrf.formats.items import flattened, one_line, year_of
+from ecrf.formats.items import flatten_record, one_line, year_of
 
-_QUOTED = 200  # characters
+_MAX_QUOTED_CHARACTERS = 200
 # (key, label, what comes before it), in the order of a plain reference.
-_PRINTED = (
+_REFERENCE_FIELDS = (
     *(("author", "author", ""), ("title", "title", ". "), ("editor", "editor", ". ")),
     *(("container-title", "container", ". "), ("collection-title", "series", ", "), ("volume", "volume", ", ")),
     *(("issue", "issue", ", no. "), ("page", "pages", ", pp. "), ("genre", "genre", ". ")),
@@ -16,20 +16,23 @@ _PRINTED = (
 )
 
 
-def keyed_records(objects: Iterable[Object]) -> Iterator[Record]:
-    """Each record with the key that its library gave it, so that documents which cite it still work."""
-    for each in objects:
-        ids = [each.record.get("citation-key", ""), *(mention.id for mention in each.mentions if not mention.parsed)]
-        own = next((id_ for id_ in map(str, ids) if id_ and not id_.isdecimal()), None)
-        yield each.record | {"id": own} if own else each.record
+def add_imported_keys(objects: Iterable[Object]) -> Iterator[Record]:
+    """Yield each record with the key that its library gave it, so that documents which cite it still work."""
+    for stored in objects:
+        ids = [
+            stored.record.get("citation-key", ""),
+            *(mention.id for mention in stored.mentions if not mention.parsed),
+        ]
+        key = next((id_ for id_ in map(str, ids) if id_ and not id_.isdecimal()), None)
+        yield stored.record | {"id": key} if key else stored.record
 
 
 def print_reference(record: Record, kind: str = "") -> Result:
-    """A record as a plain reference, with its fields marked."""
-    values = flattened(record)
+    """Lay a CSL item out as a plain reference, with a span for each field."""
+    values = flatten_record(record)
     values["issued"] = year_of(record.get("issued")) or values.get("issued", "")
     text, spans = "", []
-    for key, label, gap in _PRINTED:
+    for key, label, gap in _REFERENCE_FIELDS:
         if value := values.get(key):
             text += (" " if gap == ". " and text.endswith((".", "?", "!")) else gap) if text else ""
             spans.append(Span(label, len(text), len(text) + len(value)))
@@ -37,32 +40,36 @@ def print_reference(record: Record, kind: str = "") -> Result:
     return Result(kind=kind, text=text, spans=tuple(spans), record=record, confidence=1.0, shape=Shape.CSL_ITEM)
 
 
-def summarise_object(each: Object) -> Result:
-    """An object on one line, with its fields marked."""
-    return _listed(each.record, each.kind) if each.columns else print_reference(each.record, each.kind)
+def summarise_object(stored: Object) -> Result:
+    """Lay an object out on one line, with a span for each field."""
+    return (
+        _join_first_values(stored.record, stored.kind)
+        if stored.columns
+        else print_reference(stored.record, stored.kind)
+    )
 
 
-def outline(record: Record) -> str:
-    """A CSL item, or a record of lists of strings, on one line."""
-    own = _without_context(record)
-    return (_listed(own, "") if _is_listed(own) else print_reference(own)).text
+def summarise_record(record: Record) -> str:
+    """Write a CSL item, or a record of lists of strings, on one line."""
+    record = _drop_private_keys(record)
+    return (_join_first_values(record, "") if _has_only_lists(record) else print_reference(record)).text
 
 
-def _without_context(record: Record) -> Record:
+def _drop_private_keys(record: Record) -> Record:
     return {key: value for key, value in record.items() if not key.startswith("_")}
 
 
-def _is_listed(record: Record) -> bool:
-    values = _without_context(record).values()
+def _has_only_lists(record: Record) -> bool:
+    values = _drop_private_keys(record).values()
     return all(isinstance(value, list) and all(isinstance(item, str) for item in value) for value in values)
 
 
-def linked(link: Link) -> str:
-    return f"{link.kind} {link.id}  {outline(link.record)}"
+def describe_link(link: Link) -> str:
+    return f"{link.kind} {link.id}  {summarise_record(link.record)}"
 
 
-def _listed(record: Record, kind: str) -> Result:
-    """The first string of each list."""
+def _join_first_values(record: Record, kind: str) -> Result:
+    """Lay out the first string of each list, with a span for each."""
     text, spans = "", []
     for key, values in record.items():
         if values and (value := one_line(values[0])):
@@ -72,12 +79,13 @@ def _listed(record: Record, kind: str) -> Result:
     return Result(kind=kind, text=text, spans=tuple(spans), record=record, confidence=1.0)
 
 
-def origin(mention: Mention) -> str:
+def describe_origin(mention: Mention) -> str:
+    """Say where a mention came from: "refs.txt #3" for a parsed block, or "library.bib [knuth84]" for an entry."""
     source = "" if mention.source in (None, "-") else f"{mention.source} "
     return f"{source}#{mention.id}" if mention.parsed else f"{source}[{mention.id}]"
 
 
-def wording(mention: Mention) -> str:
-    """A page's text is too long to quote, so what was found there stands for it."""
-    is_page = len(mention.text) > _QUOTED and _is_listed(mention.record)
-    return mention.text if mention.text and not is_page else outline(mention.record)
+def quote_mention(mention: Mention) -> str:
+    """Quote a mention's text. For an imported entry, or a page that is too long, its record stands in."""
+    is_page = len(mention.text) > _MAX_QUOTED_CHARACTERS and _has_only_lists(mention.record)
+    return mention.text if mention.text and not is_page else summarise_record(mention.record)

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from ecrf.datatypes import Object, Record, Result
 from ecrf.formats.items import (
     Name,
+    assign_keys,
     date_parts,
-    flattened,
+    flatten_record,
     inverted,
-    keyed,
     one_line,
     record_or_text,
     with_parted_initials,
     year_of,
 )
-from ecrf.formats.writers.objects import keyed_records
+from ecrf.formats.writers.objects import add_imported_keys
 from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
 
@@ -41,18 +41,18 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return render_records(keyed_records(objects))
+    return render_records(add_imported_keys(objects))
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:
-    for key, record in keyed(records):
-        lines = "".join(f"{tag}  - {value}\r\n" for tag, value in _lines(record) if value)
+    for key, record in assign_keys(records):
+        lines = "".join(f"{tag}  - {value}\r\n" for tag, value in _tag_values(record) if value)
         yield f"TY  - {_TYPES.get(record.get('type', ''), 'GEN')}\r\nID  - {key}\r\n{lines}ER  - \r\n\r\n"
 
 
-def _lines(record: Record) -> Iterator[tuple[str, str]]:
-    """(tag, value). A key with no tag becomes a note, "key: value"."""
-    values = flattened(record, mark_custom=True)
+def _tag_values(record: Record) -> Iterator[tuple[str, str]]:
+    """Yield (tag, value) for each line. A key with no tag becomes a note, "key: value"."""
+    values = flatten_record(record, mark_custom=True)
     tags = dict(_TAGS)
     if "ISBN" in values:
         del tags["ISSN"]  # readers keep only one SN
@@ -60,17 +60,17 @@ def _lines(record: Record) -> Iterator[tuple[str, str]]:
         del tags["container-title-short"]  # it would be taken for the full title
     for key, value in values.items():
         if key in _ROLES and key in record:
-            yield from ((_ROLES[key], _name(name)) for name in record[key])
+            yield from ((_ROLES[key], _format_name(name)) for name in record[key])
         elif key == "issued":
             yield "PY", year_of(record[key]) or value
             if len(date_parts(record[key])) > 1:
-                yield "DA", _date(record[key])
+                yield "DA", _format_date(record[key])
             if date_parts(record[key], end=True):  # no tag holds a range
                 yield "N1", f"{key}: {value}"
         elif key == "accessed" and date_parts(record.get(key)):
-            yield "Y2", _date(record[key])
+            yield "Y2", _format_date(record[key])
         elif key == "page":
-            yield from zip(("SP", "EP"), _first_and_last(value), strict=True)
+            yield from zip(("SP", "EP"), _split_pages(value), strict=True)
         elif key == "affiliation" and isinstance(record.get(key), list):
             yield from (("AD", one_line(each)) for each in record[key])
         elif key in tags:
@@ -79,14 +79,14 @@ def _lines(record: Record) -> Iterator[tuple[str, str]]:
             yield "N1", " ".join(f"{key}: {value}".split())
 
 
-def _name(name: Name) -> str:
-    """A name without a comma is read as "given family", so one that must stay whole ends in a comma."""
+def _format_name(name: Name) -> str:
+    """Invert a name. One that must stay whole ends in a comma, or it would be read as "given family"."""
     text = inverted(with_parted_initials(name))
     return f"{text}," if " " in text and not name.get("given") else text
 
 
-def _first_and_last(pages: str) -> tuple[str, str]:
-    """The last page stands alone in its tag, so a short range is written out: "737-8" ends on page 738."""
+def _split_pages(pages: str) -> tuple[str, str]:
+    """Return the first and the last page. Each stands alone in its tag, so "737-8" ends on page 738."""
     if not (match := _PAGE_RANGE.fullmatch(pages)):
         return pages, ""
     first, last = match.groups()
@@ -95,5 +95,5 @@ def _first_and_last(pages: str) -> tuple[str, str]:
     return first, last
 
 
-def _date(date: Record) -> str:
+def _format_date(date: Record) -> str:
     return "/".join([*(f"{part:02}" for part in date_parts(date)), "", ""][:3]) + "/"

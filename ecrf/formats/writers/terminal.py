@@ -10,10 +10,16 @@ from typing import TextIO
 
 from ecrf.datatypes import Mined, Object, Result, Shape
 from ecrf.formats.items import display_fields, one_line, shape_of_columns
-from ecrf.formats.writers.colours import colour_of
-from ecrf.formats.writers.objects import linked, origin, wording
+from ecrf.formats.writers.highlighting import (
+    DOUBTFUL,
+    colour_of,
+    describe_evidence,
+    describe_place,
+    format_percent,
+    split_segments,
+)
+from ecrf.formats.writers.objects import describe_link, describe_origin, quote_mention
 from ecrf.formats.writers.options import Options
-from ecrf.formats.writers.segments import DOUBTFUL, percent, place, recognition, segments
 from ecrf.text.patterns import lazy
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import printable
@@ -21,13 +27,15 @@ from ecrf.text.printable import printable
 # The terminal's own palette, which suits its background.
 _CODES = {"red": 31, "green": 32, "yellow": 33, "blue": 94, "magenta": 35, "cyan": 36, "grey": 2, "bold": 1}
 _KEY_WIDTH = 16
-_QUOTED = 200  # characters of a doubtful field, whose ends are what to check
+_MAX_QUOTED = 200  # characters of a doubtful field, whose ends are what to check
 _MARGIN = "  "
 _SPACES = lazy(r" {2,}")
 
 
 @dataclass(frozen=True)
 class Screen:
+    """What the destination can show."""
+
     coloured: bool
     width: int  # 0 for no wrapping
 
@@ -38,35 +46,35 @@ class Screen:
         key = one_line(key).ljust(_KEY_WIDTH)
         indent = len(_MARGIN) + len(key) + 1
         # An address is left whole, so that it can be clicked or copied.
-        first, *rest = _wrapped(value, self.width - indent) if self.width else [value]
+        first, *rest = _wrap(value, self.width - indent) if self.width else [value]
         yield f"{_MARGIN}{self.paint(key, colour)} {first}"
         yield from (" " * indent + line for line in rest)
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    screen = screen_of(options.stream)
+    screen = _detect_screen(options.stream)
     for result in results:
         yield "\n".join(_result_lines(result, screen)) + "\n\n"
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    screen = screen_of(options.stream)
-    for each in objects:
-        yield "\n".join(_object_lines(each, screen, options.details)) + "\n\n"
+    screen = _detect_screen(options.stream)
+    for stored in objects:
+        yield "\n".join(_object_lines(stored, screen, options.details)) + "\n\n"
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     from ecrf.formats.writers.comparison import render_comparison_table  # Results and objects need none of its imports.
 
-    screen = screen_of(options.stream)
+    screen = _detect_screen(options.stream)
     for number, (name, mined) in enumerate(products):
         if options.many_products:
             yield "\n" * bool(number) + printable(name) + "\n"
         yield from render_comparison_table(mined, screen.width, screen.coloured)
 
 
-def screen_of(stream: TextIO | None) -> Screen:
-    """If `stream` is a terminal, lines fit its width, and are coloured unless NO_COLOR is set."""
+def _detect_screen(stream: TextIO | None) -> Screen:
+    """Find the width of a terminal, and colour it unless NO_COLOR is set. Any other stream gets plain, long lines."""
     terminal = stream is not None and stream.isatty()
     wanted = bool(os.environ.get("FORCE_COLOR")) or (terminal and os.environ.get("TERM") != "dumb")
     coloured = stream is not None and wanted and not os.environ.get("NO_COLOR")
@@ -79,59 +87,65 @@ def screen_of(stream: TextIO | None) -> Screen:
 
 def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
     paint, width = screen.paint, screen.width
-    sort, fields, authors = display_fields(result.record, result.kind, result.shape)
-    confidence = paint(f"confidence {percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey")
-    yield f"{paint(one_line(place(result)), 'bold')}  {one_line(sort)}  {confidence}"
-    pieces = [(_SPACES.sub(" ", printable(text)), span and colour_of(span.label)) for text, span in segments(result)]
+    item_type, fields, authors = display_fields(result.record, result.kind, result.shape)
+    confidence = paint(
+        f"confidence {format_percent(result.confidence)}", "red" if result.confidence < DOUBTFUL else "grey"
+    )
+    yield f"{paint(one_line(describe_place(result)), 'bold')}  {one_line(item_type)}  {confidence}"
+    pieces = [
+        (_SPACES.sub(" ", printable(text)), span and colour_of(span.label)) for text, span in split_segments(result)
+    ]
     if result.shape not in (Shape.TITLE_PAGE, Shape.PERSON):  # A whole page is too long to show.
-        for line in _broken(pieces, width - len(_MARGIN)) if width else [pieces]:
+        for line in _wrap_coloured(pieces, width - len(_MARGIN)) if width else [pieces]:
             yield _MARGIN + "".join(paint(*piece) for piece in line)
     for key, value in fields.items():
         yield from screen.row(key, value, colour_of(key))
     for name, details in authors:
         yield from screen.row("of author", f"{name} | {details}", colour_of("author"))
-    if known := recognition(result):
+    if known := describe_evidence(result):
         yield from screen.row("database", known, "grey")
-    for text, span in segments(result):
+    for text, span in split_segments(result):
         if span and span.confidence < DOUBTFUL:
-            quoted = text if len(text) <= _QUOTED else f"{text[: _QUOTED // 2]} … {text[-_QUOTED // 2 :]}"
-            doubt = one_line(f"“{quoted}” as {span.label} ({percent(span.confidence)})")
+            quoted = text if len(text) <= _MAX_QUOTED else f"{text[: _MAX_QUOTED // 2]} … {text[-_MAX_QUOTED // 2 :]}"
+            doubt = one_line(f"“{quoted}” as {span.label} ({format_percent(span.confidence)})")
             yield from screen.row("? check", doubt, "red")
 
 
-def _object_lines(each: Object, screen: Screen, details: bool) -> Iterator[str]:
-    sort, fields, _ = display_fields(each.record, each.kind, shape_of_columns(each.columns))
-    size = screen.paint(pluralise(len(each.mentions), "mention"), "grey")
-    yield f"{screen.paint(f'object {each.id}', 'bold')}  {one_line(sort)}  {size}"
+def _object_lines(stored: Object, screen: Screen, details: bool) -> Iterator[str]:
+    item_type, fields, _ = display_fields(stored.record, stored.kind, shape_of_columns(stored.columns))
+    size = screen.paint(pluralise(len(stored.mentions), "mention"), "grey")
+    yield f"{screen.paint(f'object {stored.id}', 'bold')}  {one_line(item_type)}  {size}"
     for key, value in fields.items():
-        if details:  # `flattened` has put the keys of `custom`, and a season, beside the others.
+        if details:  # `flatten_record` has put the keys of `custom`, and a season, beside the others.
             names = key, f"custom.{key}", key.replace("-", ".", 1), "issued"
-            voters = next(each.provenance[name] for name in names if name in each.provenance)
-            value = f"{value}  (from {_ranges(voters)})"
+            voters = next(stored.provenance[name] for name in names if name in stored.provenance)
+            value = f"{value}  (from {_join_ranges(voters)})"
         yield from screen.row(key, value, colour_of(key))
-    for number, mention in enumerate(each.mentions if details else (), 1):
-        yield from screen.row(f"mention {number}", one_line(f"{origin(mention)}  {wording(mention)}"), "grey")
-    for name, links in each.links.items() if details else ():
+    for number, mention in enumerate(stored.mentions if details else (), 1):
+        yield from screen.row(
+            f"mention {number}", one_line(f"{describe_origin(mention)}  {quote_mention(mention)}"), "grey"
+        )
+    for name, links in stored.links.items() if details else ():
         for rank, link in enumerate(links):
-            yield from screen.row("" if rank else name, one_line(linked(link)), "bold")
+            yield from screen.row("" if rank else name, one_line(describe_link(link)), "bold")
 
 
-def _ranges(numbers: Iterable[int]) -> str:
-    """As in "1-3, 7"."""
+def _join_ranges(numbers: Iterable[int]) -> str:
+    """Write ascending numbers as ranges, as in "1-3, 7"."""
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def _wrapped(text: str, width: int) -> list[str]:
+def _wrap(text: str, width: int) -> list[str]:
     return textwrap.wrap(text, max(width, 1), break_long_words=False, break_on_hyphens=False) or [""]
 
 
-def _broken(pieces: list[tuple[str, str | None]], width: int) -> Iterator[list[tuple[str, str | None]]]:
+def _wrap_coloured(pieces: list[tuple[str, str | None]], width: int) -> Iterator[list[tuple[str, str | None]]]:
     """Wrap the plain text, then cut the (text, colour) pieces at the same places."""
     plain = "".join(text for text, _ in pieces)
     colours = [colour for text, colour in pieces for _ in text]
     end = 0
-    for line in _wrapped(plain, width):
+    for line in _wrap(plain, width):
         start = plain.index(line, end)
         end = start + len(line)
         runs = groupby(range(start, end), colours.__getitem__)

@@ -18,29 +18,29 @@ _URI_SIGNS = "%/:?#[]@!$&'()*+=~"  # not "," or ";", which many readers take for
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     for result in results:
         if result.record:
-            yield _card(result.record)
+            yield _render_card(result.record)
         else:
             message = f"{result.source or 'the text'}: no person was found in it, so it has no card"
             warnings.warn(message, EcrfWarning, stacklevel=1)
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return (_card(each.record) for each in objects)
+    return (_render_card(stored.record) for stored in objects)
 
 
-def _card(record: Record) -> str:
-    return "".join(map(_folded, ("BEGIN:VCARD", "VERSION:4.0", *_properties(record), "END:VCARD")))
+def _render_card(record: Record) -> str:
+    return "".join(map(_fold_line, ("BEGIN:VCARD", "VERSION:4.0", *_properties(record), "END:VCARD")))
 
 
 def _properties(record: Record) -> Iterator[str]:
     def values(key: str) -> list[str]:
-        return [_escaped(value) for value in record.get(key, ())]
+        return [_escape(value) for value in record.get(key, ())]
 
     # The commonest name that is not cut to initials. A card must have FN, even if it is empty.
     name = max(record.get("name", ()), key=_is_spelt_out, default="")
-    yield f"FN:{_escaped(name)}"
+    yield f"FN:{_escape(name)}"
     if name:
-        family, given, suffix = map(_escaped, name_parts(split_name(name)))
+        family, given, suffix = map(_escape, name_parts(split_name(name)))
         yield f"N:{family};{given};;;{suffix}"
     yield from (f"TITLE:{title}" for title in values("designation"))
     yield from (f"ORG:{unit}" for unit in values("affiliation"))
@@ -61,12 +61,12 @@ def _is_spelt_out(name: str) -> bool:
     return any(word.isalpha() and len(word) > 1 and not word.isupper() for word in re.split(r"[ -]", given))
 
 
-def _escaped(value: str) -> str:
+def _escape(value: str) -> str:
     return re.sub(r"[\\,;]", r"\\\g<0>", one_line(value))
 
 
-def _folded(line: str) -> str:
-    """A continued line starts with a space, which counts. No character is cut in two."""
+def _fold_line(line: str) -> str:
+    """Break a line after 75 octets, never inside a character. A continued line starts with a space, which counts."""
     pieces, size = [], 0
     for character in line:
         octets = len(character.encode())

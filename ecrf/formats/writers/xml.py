@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Object, Result
 from ecrf.formats.runs import runs_as_json
+from ecrf.formats.writers.highlighting import split_segments
 from ecrf.formats.writers.objects import summarise_object
 from ecrf.formats.writers.options import Options
-from ecrf.formats.writers.segments import segments
 from ecrf.text.patterns import lazy
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
@@ -24,8 +24,10 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     yield _HEAD
     for result in results:
-        tagged = "".join(_element(span.label, text) if span else _escaped(text) for text, span in segments(result))
-        yield f'  <sequence confidence="{result.confidence:.2f}">{tagged}{_look(result)}</sequence>\n'
+        tagged = "".join(
+            _render_field(span.label, text) if span else _escape(text) for text, span in split_segments(result)
+        )
+        yield f'  <sequence confidence="{result.confidence:.2f}">{tagged}{_render_runs(result)}</sequence>\n'
     yield "</dataset>\n"
 
 
@@ -33,25 +35,25 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
     return render_results(map(summarise_object, objects), options)
 
 
-def _look(result: Result) -> str:
-    """It comes last, out of an editor's way. The length shows whether the text was changed under the runs."""
+def _render_runs(result: Result) -> str:
+    """Write the runs as a last element, out of an editor's way. Its length shows whether the text has been changed."""
     if not result.runs:
         return ""
-    encoded = _escaped(runs_as_json(result)).replace("'", "&apos;")
+    encoded = _escape(runs_as_json(result)).replace("'", "&apos;")
     return f"<look length=\"{len(result.text)}\" json='{{{encoded}}}'/>"
 
 
-def _element(label: str, text: str) -> str:
+def _render_field(label: str, text: str) -> str:
     if _PLAIN_TAG.fullmatch(label):
-        return f"<{label}>{_escaped(text)}</{label}>"
-    attribute = _escaped(_FORBIDDEN.sub("\ufffd", label)).replace('"', "&quot;")
-    return f'<span label="{attribute}">{_escaped(text)}</span>'
+        return f"<{label}>{_escape(text)}</{label}>"
+    attribute = _escape(_FORBIDDEN.sub("\ufffd", label)).replace('"', "&quot;")
+    return f'<span label="{attribute}">{_escape(text)}</span>'
 
 
-def _escaped(text: str) -> str:
-    return _SPECIAL.sub(_reference, text)
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(_escape_character, text)
 
 
-def _reference(match: re.Match[str]) -> str:
+def _escape_character(match: re.Match[str]) -> str:
     code = ord(match[0])
     return _ENTITIES.get(match[0]) or (f'<char code="{code}"/>' if _FORBIDDEN.match(match[0]) else f"&#{code};")
