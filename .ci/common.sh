@@ -55,9 +55,10 @@ clang_as_msvc() {
 }
 
 # Installs as a user does, in a new environment, and does each job there: REQUIREMENT PIP-OPTION...
+# $PYTHON names the interpreter, and $SMOKE_WARNINGS holds warning filters for the jobs.
 install_and_smoke() {
     step "install $1"
     "${PYTHON:-python3}" -m venv --without-pip "$scratch/user"
     "$bin/pip" --python "$scratch/user/bin/python" install --quiet --no-compile "$@"
-    "$scratch/user/bin/python" "$root/tests/smoke.py"
+    PYTHONWARNINGS=${SMOKE_WARNINGS:-} "$scratch/user/bin/python" "$root/tests/smoke.py"
 }
