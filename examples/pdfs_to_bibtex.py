@@ -4,8 +4,6 @@ python examples/pdfs_to_bibtex.py FOLDER library.bib
 """
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from itertools import groupby
 from pathlib import Path
 
 import ecrf
@@ -15,12 +13,9 @@ def build_library(folder: Path, output: Path) -> int:
     """Return the number of entries. A PDF that cannot be read gets a warning, and the others are still read."""
     papers = sorted(folder.rglob("*.pdf"))
     # Give the database a path to keep it, and add more papers later.
-    with ecrf.Database(":memory:") as database, ProcessPoolExecutor(2) as pool:
-        headers = {header.source: header for header in ecrf.load("header").extract_files(papers, executor=pool)}
-        database.add_many(headers.values())
-        cited = ecrf.load("citation").extract_files(filter(None, headers), executor=pool)
-        for source, references in groupby(cited, lambda reference: reference.source):
-            database.add_many(references, listed_by=headers[source])
+    with ecrf.Database(":memory:") as database:
+        database.ingest("header", papers, executor=2)  # so that a paper without a reference list is kept too
+        database.ingest("citation", papers, executor=2)
         return database.export(output, format="bibtex")
 
 
