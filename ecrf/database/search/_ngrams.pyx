@@ -1,6 +1,16 @@
-"""Searches the segments of the text index and of the counts. docs/search-index.md gives their layout.
+"""The loops that search segments of the text index (layout in index.py) and of the counts (layout in counts.py).
 
-Segments come from a file, so each read of one goes through fetch(), which checks its bounds and loads its pages.
+A text search has four steps:
+
+1. List the query's keys (see _text_keys.pxd), and find each key's postings in every segment.
+2. Choose the rarest keys whose postings fit in a fixed budget.
+3. Read those postings, and the first few of every other key. Each is a vote for its text, which weighs more for a
+   rarer key and a shorter text.
+4. Score the texts with the most votes by their trigram overlap with the query.
+
+The work for a query is thus bounded, and the search is approximate: it can miss a text that shares only common keys
+with the query. Segments come from a file that may be damaged, so every read goes through fetch(), which checks the
+bounds and loads the pages.
 """
 
 import numpy as np
@@ -12,42 +22,46 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from ecrf._core cimport prefetch
-from ecrf.database.search._text_keys cimport (ID_BYTES, MOST_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_mix, hash_word,
-                              list_keys, most_keys, write_symbols)
+from ecrf.database.search._text_keys cimport (
+    ID_BYTES, MAX_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_mix, hash_word, list_keys, max_keys,
+    write_symbols,
+)
 
-# These only steer a search.
+# Tuning constants of the search. They are not part of the stored format.
 cdef enum:
-    BUDGET = 2200  # postings read in whole lists
-    HEAD = 4  # postings read of each other list
-    CHECKED = 36  # candidates scored
-    COMMON = 3  # the rarity of such a list's key
-    MOST_VOTES = 0x7000
-    EQUAL_VOTES = 0x8000
-    SLOTS = 1 << 16
-    LEVELS = 1024
-    CLASSES = 64
-    AHEAD = 16
+    BUDGET = 2200  # postings read for the rare keys, whose lists are read whole
+    HEAD = 4  # postings read for each common key
+    SCORED = 36  # candidates scored, with two more for each hit wanted
+    COMMON = 3  # the rarity of a common key; a rare key has more
+    MAX_VOTES = 0x7000
+    EQUAL_VOTES = 0x8000  # a bit above all other votes, for a text that equals the query
+    SLOTS = 1 << 16  # of the tables of votes and trigrams
+    LEVELS = 1024  # of a candidate's votes, on a log scale
+    CLASSES = 64  # of a key's frequency, on a log scale
+    AHEAD = 16  # keys by which prefetching leads
     SCRATCH_BYTES = 3 * SLOTS + (1 << NUMBER_BITS) // 8
-cdef double SURPLUS = 0.1
+cdef double SURPLUS = 0.1  # the cost of a query trigram that the text lacks; the reverse costs 1
 cdef list spare_scratch = []  # A search leaves its scratch zeroed, and zeroing a new one costs as much as a query.
 
 PAGE_BYTES = 1 << PAGE_BITS
 
+# A Python segment, as code without the GIL sees it.
 cdef struct View:
     PyObject *segment
     const uint8_t *memory
     const uint8_t *loaded
     int64_t size
-    int bits
-    int64_t texts, starts, directory, entries, records  # a count, then where each part begins
+    int bits  # The directory has 2 ** bits buckets.
+    int64_t texts  # how many it holds
+    int64_t starts, directory, entries, records  # the byte offset of each part; a text index's entries are postings
 
-cdef struct Span:
+cdef struct Range:
     int64_t first, end
 
 cdef struct Candidate:
-    uint32_t number
+    uint32_t number  # of the text, within its segment
     uint16_t votes
-    uint16_t view
+    uint16_t view  # the segment's position
 
 cdef struct Hit:
     int64_t id
@@ -57,6 +71,7 @@ cdef struct Hit:
 # Reading segments
 
 cdef int fail(const View *view) except -1 with gil:
+    """Raise the segment's error for damaged bytes."""
     raise (<object>view.segment).damage()
 
 
@@ -65,33 +80,37 @@ cdef int load(const View *view, int64_t page) except -1 with gil:
     return 0
 
 
-cdef inline const uint8_t *fetch(const View *view, int64_t at, int64_t size) except NULL nogil:
+cdef inline const uint8_t *fetch(const View *view, int64_t offset, int64_t size) except NULL nogil:
+    """Return a pointer to `size` bytes of the segment, after checking their bounds and loading their pages."""
     cdef int64_t page
-    if size < 0 or at + size > view.size:
+    if size < 0 or offset + size > view.size:
         fail(view)
-    for page in range(at >> PAGE_BITS, (at + size + (1 << PAGE_BITS) - 1) >> PAGE_BITS):
+    for page in range(offset >> PAGE_BITS, (offset + size + (1 << PAGE_BITS) - 1) >> PAGE_BITS):
         if not view.loaded[page]:
             load(view, page)
-    return view.memory + at
+    return view.memory + offset
 
 
 cdef inline uint32_t read32(const uint8_t *b) noexcept nogil:
+    """Read a little-endian number at any alignment."""
     return <uint32_t>b[0] | <uint32_t>b[1] << 8 | <uint32_t>b[2] << 16 | <uint32_t>b[3] << 24
 
 
-cdef inline int read_span(const View *view, int64_t table, int64_t row, Span *span) except -1 nogil:
+cdef inline int read_range(const View *view, int64_t table, int64_t row, Range *bounds) except -1 nogil:
+    """Read table[row] and table[row + 1] from the array of 32-bit offsets that starts at byte `table`."""
     cdef const uint8_t *pair = fetch(view, table + 4 * row, 8)
-    span.first, span.end = read32(pair), read32(pair + 4)
+    bounds.first, bounds.end = read32(pair), read32(pair + 4)
     return 0
 
 
-cdef int open_view(View *view, segment, int64_t bits_at) except -1:
+cdef int open_view(View *view, segment, int64_t bits_offset) except -1:
+    """Point a view at a segment, and read its directory's `bits`. The caller sets the offsets of the parts."""
     cdef const uint8_t[::1] memory = segment.memory, loaded = segment.loaded
     view.segment, view.size = <PyObject *>segment, memory.shape[0]
     if view.size == 0:
         fail(view)
     view.memory, view.loaded = &memory[0], &loaded[0]
-    view.bits = read32(fetch(view, bits_at, 4))
+    view.bits = read32(fetch(view, bits_offset, 4))
     if not 1 <= view.bits <= 32:
         fail(view)
     return 0
@@ -100,7 +119,7 @@ cdef int open_view(View *view, segment, int64_t bits_at) except -1:
 # Counts
 
 def mix(const uint64_t[::1] keys):
-    """Spread the keys evenly, one to one."""
+    """Hash the keys one to one, so that their top bits spread evenly over a directory's buckets."""
     array = np.empty(keys.shape[0], np.uint64)
     cdef uint64_t[::1] hashes = array
     cdef Py_ssize_t k
@@ -111,11 +130,16 @@ def mix(const uint64_t[::1] keys):
 
 
 def look_up(list segments, const uint64_t[::1] hashes):
-    """Sum each hash's counts over the segments."""
+    """Return each hash's count, summed over the segments and capped at 2 ** 32 - 1.
+
+    Hashes are taken 256 at a time, so that their buckets are prefetched before they are scanned. A segment is:
+
+        bits (4 bytes) | directory (4 * (2 ** bits + 1)) | entries (12 each: an 8-byte hash and a 4-byte count)
+    """
     array = np.zeros(hashes.shape[0], np.uint32)
     cdef uint32_t[::1] totals = array
     cdef View view
-    cdef Span spans[256]
+    cdef Range ranges[256]
     cdef Py_ssize_t block, k, first, size
     cdef const uint8_t *entry
     cdef uint64_t total
@@ -126,11 +150,11 @@ def look_up(list segments, const uint64_t[::1] hashes):
             for block in range((hashes.shape[0] + 255) // 256):
                 first = 256 * block
                 size = min(256, hashes.shape[0] - first)
-                find_buckets(&view, &hashes[first], size, 12, spans)
+                find_buckets(&view, &hashes[first], size, 12, ranges)
                 for k in range(size):
-                    entry = fetch(&view, view.entries + 12 * spans[k].first, 12 * (spans[k].end - spans[k].first))
+                    entry = fetch(&view, view.entries + 12 * ranges[k].first, 12 * (ranges[k].end - ranges[k].first))
                     total = totals[first + k]
-                    for _ in range(spans[k].end - spans[k].first):
+                    for _ in range(ranges[k].end - ranges[k].first):
                         total += read32(entry + 8) * (hash_word(entry) == hashes[first + k])
                         entry += 12
                     totals[first + k] = min(total, <uint64_t>0xFFFFFFFFU)
@@ -138,17 +162,20 @@ def look_up(list segments, const uint64_t[::1] hashes):
 
 
 cdef int find_buckets(const View *view, const uint64_t *keys, Py_ssize_t count, int entry_bytes,
-                      Span *spans) except -1 nogil:
-    """Set spans[k] to the entries that share the top bits of keys[k], and start to bring them into the cache."""
+                      Range *ranges) except -1 nogil:
+    """Set ranges[k] to the bucket of keys[k], and prefetch its entries.
+
+    The bucket of a key whose top bits are b is entries[directory[b]:directory[b + 1]].
+    """
     cdef Py_ssize_t k
     cdef int shift = 64 - view.bits
     for k in range(-AHEAD, count):
         if k + AHEAD < count:
             prefetch(view.memory + view.directory + 4 * (keys[k + AHEAD] >> shift))
         if k >= 0:
-            read_span(view, view.directory, keys[k] >> shift, spans + k)
-            prefetch(view.memory + view.entries + entry_bytes * spans[k].first)
-            prefetch(view.memory + view.entries + entry_bytes * spans[k].end - 1)
+            read_range(view, view.directory, keys[k] >> shift, ranges + k)
+            prefetch(view.memory + view.entries + entry_bytes * ranges[k].first)
+            prefetch(view.memory + view.entries + entry_bytes * ranges[k].end - 1)
     return 0
 
 
@@ -160,24 +187,27 @@ cdef class Search:
 
     cdef View *views
     cdef Py_ssize_t view_count, texts, limit, budget
-    cdef uint8_t *symbols  # the query
+    cdef uint8_t *symbols  # the query, of `size` symbols
     cdef Py_ssize_t size
-    cdef uint64_t *keys
-    cdef Span *spans  # [segments][keys]: each key's postings
-    cdef uint32_t *totals  # [keys]: their number in all segments
-    cdef uint8_t *rarities  # [keys]
+    cdef uint64_t *keys  # the query's
+    cdef Range *ranges  # [segments][keys]: each key's postings
+    cdef uint32_t *totals  # [keys]: the number of postings in all segments
+    cdef uint8_t *rarities  # [keys]: the weight of each key's votes
     cdef uint16_t weights[16]  # by a text's size / 8: a shared key is a larger part of a shorter text
     cdef bytearray scratch  # holds the next three
-    cdef uint16_t *votes  # [SLOTS], by a text's number modulo SLOTS: a clash only makes a needless candidate
+    cdef uint16_t *votes  # [SLOTS], by a text's number modulo SLOTS: a collision only adds a needless candidate
     cdef uint8_t *seen  # a bit for each text of the current segment
     cdef uint8_t *trigrams  # [SLOTS], set for the hashes of the query's trigrams
     cdef Candidate *candidates
     cdef Py_ssize_t candidate_count
     cdef Hit *hits  # [limit], best first
     cdef Py_ssize_t hit_count
-    cdef list memory
+    cdef list memory  # keeps the segments and the allocated blocks alive
 
     def __init__(self, list segments, Py_ssize_t longest, limit):
+        # Open the segments, and allocate for queries of up to `longest` symbols. A segment is, in bytes:
+        #     texts, bits, postings (4 each) | starts (4 * (texts + 1)) | directory (4 * (2 ** bits + 1))
+        #     | postings (4 each) | records
         cdef View *view
         cdef Py_ssize_t v, room
         self.memory, self.view_count = [segments], len(segments)
@@ -194,14 +224,14 @@ cdef class Search:
             self.texts += view.texts
         self.limit = min(limit, self.texts)
         self.budget = BUDGET + 64 * self.limit
-        room = 1 + self.budget + HEAD * self.view_count * most_keys(longest)
+        room = 1 + self.budget + HEAD * self.view_count * max_keys(longest)
         for v in range(16):
             self.weights[v] = 120 // (v + 2)
         self.symbols = <uint8_t *>self.allocate(longest)
-        self.keys = <uint64_t *>self.allocate(most_keys(longest) * sizeof(uint64_t))
-        self.spans = <Span *>self.allocate(self.view_count * most_keys(longest) * sizeof(Span))
-        self.totals = <uint32_t *>self.allocate(most_keys(longest) * sizeof(uint32_t))
-        self.rarities = <uint8_t *>self.allocate(most_keys(longest))
+        self.keys = <uint64_t *>self.allocate(max_keys(longest) * sizeof(uint64_t))
+        self.ranges = <Range *>self.allocate(self.view_count * max_keys(longest) * sizeof(Range))
+        self.totals = <uint32_t *>self.allocate(max_keys(longest) * sizeof(uint32_t))
+        self.rarities = <uint8_t *>self.allocate(max_keys(longest))
         self.scratch = spare_scratch.pop() if spare_scratch else bytearray(SCRATCH_BYTES)
         cdef uint8_t *scratch = <uint8_t *>PyByteArray_AsString(self.scratch)
         self.votes, self.trigrams, self.seen = <uint16_t *>&scratch[0], &scratch[2 * SLOTS], &scratch[3 * SLOTS]
@@ -213,46 +243,56 @@ cdef class Search:
         return PyByteArray_AsString(block)
 
     cdef int run(self, const uint8_t *utf8, Py_ssize_t size, Hit *hits) except -1 nogil:
-        cdef Py_ssize_t v, key_count, wanted = CHECKED + 2 * self.limit
+        """Search for one query, and leave `self.hit_count` hits in `hits`."""
+        cdef Py_ssize_t v, key_count, wanted = SCORED + 2 * self.limit
         self.size = write_symbols(utf8, size, size, self.symbols)
         self.hits, self.hit_count, self.candidate_count = hits, 0, 0
         key_count = list_keys(self.symbols, self.size, self.size <= SHORT_QUERY, self.keys)
         memset(self.totals, 0, key_count * sizeof(uint32_t))
         for v in range(self.view_count):
-            find_buckets(self.views + v, self.keys, key_count, 4, self.spans + v * key_count)
+            find_buckets(self.views + v, self.keys, key_count, 4, self.ranges + v * key_count)
         for v in range(self.view_count):
-            self.find_postings(self.views + v, key_count, self.spans + v * key_count)
-        self.choose_rare(key_count)
+            self.find_postings(self.views + v, key_count, self.ranges + v * key_count)
+        self.choose_rare_keys(key_count)
         for v in range(self.view_count):
             self.vote(v, key_count)
         self.mark_trigrams(1)
-        # One id's many texts can fill a round, so go on until there are enough ids.
-        while self.check_best(wanted) and self.hit_count < self.limit:
+        # The best texts may all belong to a few ids, so score more until there are enough ids.
+        while self.score_best(wanted) and self.hit_count < self.limit:
             wanted *= 4
         self.mark_trigrams(0)
         return 0
 
-    cdef int find_postings(self, const View *view, Py_ssize_t key_count, Span *spans) except -1 nogil:
-        """Narrow each key's bucket to the postings that bear its low byte, and count them."""
+    cdef int find_postings(self, const View *view, Py_ssize_t key_count, Range *ranges) except -1 nogil:
+        """Narrow each key's bucket to the key's own postings, and add their number to `totals`.
+
+        A bucket is sorted by the top byte of its postings (byte 3, as they are little-endian), which is the low byte of
+        their key.
+        """
         cdef Py_ssize_t k, first, end
         cdef const uint8_t *bucket
         cdef uint8_t mark
         for k in range(key_count):
-            first, end, mark = 0, spans[k].end - spans[k].first, self.keys[k] & 0xFF
-            bucket = fetch(view, view.entries + 4 * spans[k].first, 4 * end)
+            first, end, mark = 0, ranges[k].end - ranges[k].first, self.keys[k] & 0xFF
+            bucket = fetch(view, view.entries + 4 * ranges[k].first, 4 * end)
             while first < end and bucket[4 * first + 3] < mark:
                 first += 1
             if first < end and bucket[4 * first + 3] > mark:
                 end = first
             while first < end and bucket[4 * end - 1] > mark:
                 end -= 1
-            end = min(end, first + MOST_POSTINGS)
-            spans[k] = Span(spans[k].first + first, spans[k].first + end)
+            end = min(end, first + MAX_POSTINGS)
+            ranges[k] = Range(ranges[k].first + first, ranges[k].first + end)
             self.totals[k] += end - first
         return 0
 
-    cdef void choose_rare(self, Py_ssize_t key_count) noexcept nogil:
-        """Spend the budget on the rarest keys, taken in classes of half an octave."""
+    cdef void choose_rare_keys(self, Py_ssize_t key_count) noexcept nogil:
+        """Spend the budget of postings on the rarest keys, and set `rarities`.
+
+        Instead of being sorted, keys are put in classes by rank = 2 log2(postings + 1), and the budget goes to the
+        lowest ranks first. A key that fits has the rarity 28 - rank, like an inverse document frequency. The rest are
+        COMMON.
+        """
         cdef int64_t allowed[CLASSES]
         cdef int64_t left = self.budget
         cdef Py_ssize_t k, rank
@@ -268,11 +308,16 @@ cdef class Search:
             self.rarities[k] = max(COMMON + 1, 28 - rank) if allowed[rank] >= 0 else COMMON
 
     cdef int vote(self, Py_ssize_t v, Py_ssize_t key_count) except -1 nogil:
-        """List as candidates the texts of one segment that share a key with the query. Of a common key's postings,
-        only the head is read: it holds the short texts, which may have no rarer key."""
+        """Add the texts of segment v that share a key with the query to the candidates, with their votes.
+
+            votes[text] = sum, over its postings that are read, of rarities[key] * weights[text's size / 8]
+
+        Only the head of a common key's list is read. It holds the shortest texts, which may have no rarer key. From the
+        top, a posting has 8 bits of its key, 20 of the text's number, and 4 of the text's size / 8.
+        """
         cdef const View *view = self.views + v
-        cdef const Span *spans = self.spans + v * key_count
-        cdef Py_ssize_t k, at, size = 0, count = self.candidate_count
+        cdef const Range *ranges = self.ranges + v * key_count
+        cdef Py_ssize_t k, i, size = 0, count = self.candidate_count
         cdef Candidate *candidates = self.candidates
         cdef uint16_t *votes = self.votes
         cdef uint8_t *seen = self.seen
@@ -280,113 +325,122 @@ cdef class Search:
         cdef uint32_t posting, number
         cdef int rarity
         for k in range(key_count - 1, -1, -1):
-            size, rarity = spans[k].end - spans[k].first, self.rarities[k]
+            size, rarity = ranges[k].end - ranges[k].first, self.rarities[k]
             if rarity == COMMON:
                 size = min(size, HEAD)
-            postings = view.memory + view.entries + 4 * spans[k].first  # find_postings() has fetched them
-            for at in range(size):
-                posting = read32(postings + 4 * at)
+            postings = view.memory + view.entries + 4 * ranges[k].first  # find_postings() has fetched them
+            for i in range(size):
+                posting = read32(postings + 4 * i)
                 number = posting_number(posting)
-                votes[number % SLOTS] = min(votes[number % SLOTS] + rarity * self.weights[posting & 15], MOST_VOTES)
+                votes[number % SLOTS] = min(votes[number % SLOTS] + rarity * self.weights[posting & 15], MAX_VOTES)
                 candidates[count].number = number
                 count += ~seen[number >> 3] >> (number & 7) & 1
                 seen[number >> 3] |= 1 << (number & 7)
-        # The last key was the whole text's. A long list would be that of another key that clashes with it.
-        if spans[0].end - spans[0].first <= HEAD:
-            for at in range(size):
-                votes[posting_number(read32(postings + 4 * at)) % SLOTS] |= EQUAL_VOTES
-        for at in range(self.candidate_count, count):
-            candidates[at].votes, candidates[at].view = log_scale(votes[candidates[at].number % SLOTS], 6), v
-        for at in range(self.candidate_count, count):
-            votes[candidates[at].number % SLOTS] = seen[candidates[at].number >> 3] = 0
+        # The loop ended on keys[0], the whole query's. If that list is long, it belongs to a colliding key.
+        if ranges[0].end - ranges[0].first <= HEAD:
+            for i in range(size):
+                votes[posting_number(read32(postings + 4 * i)) % SLOTS] |= EQUAL_VOTES
+        for i in range(self.candidate_count, count):
+            candidates[i].votes, candidates[i].view = log_scale(votes[candidates[i].number % SLOTS], 6), v
+        for i in range(self.candidate_count, count):
+            votes[candidates[i].number % SLOTS] = seen[candidates[i].number >> 3] = 0
         self.candidate_count = count
         return 0
 
-    cdef int check_best(self, Py_ssize_t wanted) except -1 nogil:
-        """Score the `wanted` candidates with the most votes, and take them off the list. Return whether any is left."""
+    cdef int score_best(self, Py_ssize_t wanted) except -1 nogil:
+        """Score the `wanted` candidates with the most votes, remove them, and return whether any are left.
+
+        A histogram of the votes gives the lowest level that is taken, and how many ties at that level. The chosen
+        candidates are swapped to the end of the list, and their records are prefetched before they are scored.
+        """
         cdef uint32_t tally[LEVELS]
         cdef Candidate *candidates = self.candidates
         cdef Candidate candidate
-        cdef Py_ssize_t at, level = LEVELS - 1, ties = wanted, end = self.candidate_count
+        cdef Py_ssize_t i, level = LEVELS - 1, ties = wanted, end = self.candidate_count
         cdef const View *view
         memset(tally, 0, sizeof(tally))
-        for at in range(end):
-            tally[candidates[at].votes] += 1
+        for i in range(end):
+            tally[candidates[i].votes] += 1
         while level and tally[level] < ties:
             ties, level = ties - tally[level], level - 1
-        for at in range(self.candidate_count - 1, -1, -1):
-            candidate = candidates[at]
+        for i in range(self.candidate_count - 1, -1, -1):
+            candidate = candidates[i]
             if candidate.votes >= level and (candidate.votes > level or ties):
                 ties, end = ties - (candidate.votes == level), end - 1
-                candidates[at], candidates[end] = candidates[end], candidate
+                candidates[i], candidates[end] = candidates[end], candidate
                 view = self.views + candidate.view
                 prefetch(view.memory + view.starts + 4 * candidate.number)
-        for at in range(end, self.candidate_count):
-            self.prefetch_record(self.views + candidates[at].view, candidates[at].number)
-        for at in range(end, self.candidate_count):
-            self.check(self.views + candidates[at].view, candidates[at].number)
+        for i in range(end, self.candidate_count):
+            self.prefetch_record(self.views + candidates[i].view, candidates[i].number)
+        for i in range(end, self.candidate_count):
+            self.score_text(self.views + candidates[i].view, candidates[i].number)
         self.candidate_count = end
         return end > 0
 
     cdef int prefetch_record(self, const View *view, int64_t number) except -1 nogil:
-        cdef Span span
-        read_span(view, view.starts, number, &span)
-        prefetch(view.memory + view.records + span.first)
-        prefetch(view.memory + view.records + span.end)
+        cdef Range bounds
+        read_range(view, view.starts, number, &bounds)
+        prefetch(view.memory + view.records + bounds.first)
+        prefetch(view.memory + view.records + bounds.end)
         return 0
 
-    cdef int check(self, const View *view, int64_t number) except -1 nogil:
-        """Score a text, and offer the id of each record that has it."""
-        cdef Span span
-        read_span(view, view.starts, number, &span)
-        cdef int64_t size = span.end - span.first - ID_BYTES
+    cdef int score_text(self, const View *view, int64_t number) except -1 nogil:
+        """Score a text, and offer its id as a hit.
+
+        A record is an 8-byte id and the text's symbols. Equal texts follow each other in order of id, and only the
+        first has postings, so the ids of the others are offered here too.
+        """
+        cdef Range bounds
+        read_range(view, view.starts, number, &bounds)
+        cdef int64_t size = bounds.end - bounds.first - ID_BYTES
         if size < 3:
             fail(view)
-        cdef const uint8_t *record = fetch(view, view.records + span.first, ID_BYTES + size)
+        cdef const uint8_t *record = fetch(view, view.records + bounds.first, ID_BYTES + size)
         cdef const uint8_t *symbols = record + ID_BYTES
-        cdef double score = self.score(symbols, size)
+        cdef double score = self.similarity(symbols, size)
         while self.offer(Hit(hash_word(record), score)) and number + 1 < view.texts:
             number += 1
-            read_span(view, view.starts, number, &span)
-            record = fetch(view, view.records + span.first, span.end - span.first)
-            if span.end - span.first != ID_BYTES + size or memcmp(record + ID_BYTES, symbols, size):
+            read_range(view, view.starts, number, &bounds)
+            record = fetch(view, view.records + bounds.first, bounds.end - bounds.first)
+            if bounds.end - bounds.first != ID_BYTES + size or memcmp(record + ID_BYTES, symbols, size):
                 break
         return 0
 
     cdef void mark_trigrams(self, uint8_t mark) noexcept nogil:
+        """Set the slots of the query's trigrams to `mark`: 1 before scoring, and 0 afterwards."""
         cdef uint32_t window = 0
-        cdef Py_ssize_t at
-        for at in range(self.size):
-            window = window << 8 | self.symbols[at]
-            if at >= 2:
+        cdef Py_ssize_t i
+        for i in range(self.size):
+            window = window << 8 | self.symbols[i]
+            if i >= 2:
                 self.trigrams[trigram_slot(window)] = mark
 
-    cdef double score(self, const uint8_t *symbols, Py_ssize_t size) noexcept nogil:
-        """Tversky's index: found / (the text's trigrams + SURPLUS * the query's other trigrams)."""
+    cdef double similarity(self, const uint8_t *symbols, Py_ssize_t size) noexcept nogil:
+        """Return Tversky's index: shared / (the text's trigrams + SURPLUS * the query's other trigrams)."""
         cdef uint32_t window = symbols[0] << 8 | symbols[1]
-        cdef Py_ssize_t at, found = 0
-        for at in range(2, size):
-            window = window << 8 | symbols[at]
-            found += self.trigrams[trigram_slot(window)]
-        found = min(found, self.size - 2)
-        return found / (size - 2 + SURPLUS * (self.size - 2 - found))
+        cdef Py_ssize_t i, shared = 0
+        for i in range(2, size):
+            window = window << 8 | symbols[i]
+            shared += self.trigrams[trigram_slot(window)]
+        shared = min(shared, self.size - 2)
+        return shared / (size - 2 + SURPLUS * (self.size - 2 - shared))
 
     cdef bint offer(self, Hit hit) noexcept nogil:
-        """Put a hit in its place, unless its id has a better one. Return whether it ranks within the limit."""
+        """Insert a hit in order, unless its id has a better one. Return whether it ranks within the limit."""
         cdef Hit *hits = self.hits
-        cdef Py_ssize_t at = 0
+        cdef Py_ssize_t i = 0
         if hit.score == 0 or self.hit_count == self.limit and precedes(hits[self.limit - 1], hit):
             return False
-        while at < self.hit_count and hits[at].id != hit.id:
-            at += 1
-        if at == self.hit_count:
+        while i < self.hit_count and hits[i].id != hit.id:
+            i += 1
+        if i == self.hit_count:
             self.hit_count = min(self.hit_count + 1, self.limit)
-            at = self.hit_count - 1
-        elif hits[at].score >= hit.score:
+            i = self.hit_count - 1
+        elif hits[i].score >= hit.score:
             return True
-        while at and precedes(hit, hits[at - 1]):
-            hits[at], at = hits[at - 1], at - 1
-        hits[at] = hit
+        while i and precedes(hit, hits[i - 1]):
+            hits[i], i = hits[i - 1], i - 1
+        hits[i] = hit
         return True
 
 
@@ -395,7 +449,7 @@ cdef inline uint32_t posting_number(uint32_t posting) noexcept nogil:
 
 
 cdef inline Py_ssize_t log_scale(uint32_t value, int fraction_bits) noexcept nogil:
-    """About 2 ** fraction_bits * log2(value + 1): the exponent of a float, and the top of its fraction."""
+    """Return about 2 ** fraction_bits * log2(value + 1), from the exponent and leading fraction bits of a float."""
     cdef float real = value + 1
     cdef uint32_t bits
     memcpy(&bits, &real, 4)
@@ -403,6 +457,7 @@ cdef inline Py_ssize_t log_scale(uint32_t value, int fraction_bits) noexcept nog
 
 
 cdef inline uint32_t trigram_slot(uint32_t window) noexcept nogil:
+    """Hash the low three bytes of `window` to 16 bits. The multiplier's zero low byte discards the fourth."""
     return <uint32_t>(window * 0x3779B100U) >> 16
 
 
@@ -411,7 +466,7 @@ cdef inline bint precedes(Hit a, Hit b) noexcept nogil:
 
 
 def search(list segments, texts, limit):
-    """For each text, up to `limit` (id, score), best first."""
+    """Return, for each text, up to `limit` pairs of (id, score), best first and then by id."""
     cdef list encoded = [text.encode("utf-8", "replace") for text in texts]
     if not segments or not encoded or limit < 1:
         return [[] for _ in encoded]
