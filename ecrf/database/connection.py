@@ -1,4 +1,4 @@
-"""Opening and creating a database file, taking its lock, and explaining SQLite's faults."""
+"""Opens and creates database files, takes the write lock, and turns SQLite's errors into messages with a remedy."""
 
 import os
 import sqlite3
@@ -13,18 +13,18 @@ from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables
 from ecrf.errors import StoreError
 
 MEMORY = ":memory:"
-_OLDEST_SQLITE = (3, 24)  # for ON CONFLICT ... DO UPDATE
-_PATIENCE_SECONDS = 600.0  # of a writer, for another that never lets go
-_BUSY_MILLISECONDS = 10_000  # of a reader, which waits only while another process recovers or closes the file
+_MIN_SQLITE_VERSION = (3, 24)  # for ON CONFLICT ... DO UPDATE
+_WRITER_TIMEOUT_SECONDS = 600.0  # how long a writer waits for another writer
+_READER_TIMEOUT_MILLISECONDS = 10_000  # A reader waits only while another process recovers or closes the file.
 _POLL_SECONDS = 0.002
 _CACHE_KILOBYTES = 128_000
 
-_FOREIGN = "this is not an ecrf database; check the path, and that the database comes first"
+_NOT_ECRF = "this is not an ecrf database; check the path, and that the database comes first"
 _DAMAGED = "the database is damaged; restore a backup, or import the sources into a new file"
 _READ_ONLY = "the database cannot be changed; make the file and its folder writable"
 _LOCKED = "another program keeps the database locked; close it and try again"
-_FAULTS = {
-    sqlite3.SQLITE_NOTADB: _FOREIGN,
+_MESSAGES = {
+    sqlite3.SQLITE_NOTADB: _NOT_ECRF,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
     sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_PERM: _READ_ONLY,
@@ -38,38 +38,43 @@ _FAULTS = {
 
 
 @contextmanager
-def explained(path: str) -> Iterator[None]:
+def translate_errors(path: str) -> Iterator[None]:
+    """Raise any SQLite error, or damaged stored JSON, as a `StoreError` that names the file and a remedy."""
     try:
         yield
     except sqlite3.Error as error:
         if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
             raise StoreError(f"{path}: the database has been closed; open it again") from None
-        raise StoreError(f"{path}: {_FAULTS.get(_code(error), _DAMAGED)}") from error
+        raise StoreError(f"{path}: {_MESSAGES.get(_primary_code(error), _DAMAGED)}") from error
     except JSONDecodeError as error:
         raise StoreError(f"{path}: {_DAMAGED}") from error
 
 
 def connect(path: str, *, create: bool) -> sqlite3.Connection:
-    """A connection in which transactions are begun by hand. Any thread may use it, one at a time."""
-    _check_library()
+    """Open a database file, after checking its format. If `create` is true, make it if it is absent or empty.
+
+    The caller begins transactions explicitly. Any thread may use the connection, one at a time.
+    """
+    _check_sqlite()
     if path == MEMORY:
         connection = sqlite3.connect(MEMORY, isolation_level=None, check_same_thread=False)
         create_tables(connection)
         return connection
-    with explained(path):
+    with translate_errors(path):
         if not os.path.exists(path):
             if not create:
                 raise StoreError(f"{path}: no such database; check the path, or make one with 'ecrf db import'")
-            _create(path)
+            _create_file(path)
         if not os.path.isfile(path):
             raise StoreError(f"{path}: this is not a file; give the path of a database, such as library.db")
         if create and not os.path.getsize(path):
             _initialise(path)
-        # An ordinary connection could already change a stranger's file, by replaying its journal.
+        # Check the format read-only first: merely opening another program's file could replay its journal.
         with closing(_open(path, "immutable=1")) as probe:
-            probe.execute("PRAGMA writable_schema = ON")  # or a header that is ahead of a checkpoint counts as damage
+            # Without this, a file whose checkpoint is under way would be reported as damaged.
+            probe.execute("PRAGMA writable_schema = ON")
             _check_format(probe, path)
-        connection = _open(path, "immutable=1" if _is_frozen(path) else "mode=rw")
+        connection = _open(path, "immutable=1" if _needs_immutable_mode(path) else "mode=rw")
         try:
             _check_format(connection, path)
             connection.execute("PRAGMA synchronous = NORMAL")  # With a write-ahead log, a power cut damages nothing.
@@ -81,26 +86,30 @@ def connect(path: str, *, create: bool) -> sqlite3.Connection:
 
 
 def begin_writing(connection: sqlite3.Connection) -> None:
-    """Wait for the lock here: SQLite's own wait ignores Ctrl-C, and polls too seldom to get between two batches."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    """Begin a write transaction, waiting for the lock if another writer holds it.
+
+    The wait is done here because SQLite's own ignores Ctrl-C, and polls too seldom to get in between another writer's
+    batches.
+    """
+    deadline = time.monotonic() + _WRITER_TIMEOUT_SECONDS
     connection.execute("PRAGMA busy_timeout = 0")
     try:
         while not connection.in_transaction:
             try:
                 connection.execute("BEGIN IMMEDIATE")
             except sqlite3.OperationalError as error:
-                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
                 time.sleep(_POLL_SECONDS)
     finally:
-        connection.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
+        connection.execute(f"PRAGMA busy_timeout = {_READER_TIMEOUT_MILLISECONDS}")
 
 
-def _check_library() -> None:
-    """Python may use the system's SQLite, which before 3.38 had JSON only if it was asked for."""
+def _check_sqlite() -> None:
+    """Refuse an SQLite library that is too old, or lacks the JSON functions, which were optional before 3.38."""
     with closing(sqlite3.connect(MEMORY)) as connection, suppress(sqlite3.OperationalError):
         connection.execute("SELECT 1 FROM json_each('[]')")
-        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE:
+        if sqlite3.sqlite_version_info >= _MIN_SQLITE_VERSION:
             return
     raise StoreError(
         f"this Python has SQLite {sqlite3.sqlite_version}, and a database needs 3.24 or later with its JSON functions; "
@@ -108,38 +117,42 @@ def _check_library() -> None:
     )
 
 
-def _code(error: sqlite3.Error) -> int:
+def _primary_code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _open(path: str, option: str) -> sqlite3.Connection:
-    uri = f"{_uri(Path(path).absolute())}?{option}"
-    timeout = _BUSY_MILLISECONDS / 1000
+    uri = f"{_make_uri(Path(path).absolute())}?{option}"
+    timeout = _READER_TIMEOUT_MILLISECONDS / 1000
     return sqlite3.connect(uri, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
 
 
-def _uri(path: PurePath) -> str:
-    """SQLite refuses a host in a URI, so the server of a Windows share goes into the path."""
-    rest = quote(os.fsencode(path.as_posix()), safe="/:")
-    return f"file://{rest}" if rest.startswith("/") else f"file:///{rest}"
+def _make_uri(path: PurePath) -> str:
+    """Return a path's file URI. SQLite refuses a host there, so the server of a Windows share goes into the path."""
+    quoted = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{quoted}" if quoted.startswith("/") else f"file:///{quoted}"
 
 
-def _is_frozen(path: str) -> bool:
-    """Whether to read without a log. A reader cannot make one in a read-only folder, or remove a read-only file's."""
-    real = os.path.realpath(path)
-    writable = os.access(real, os.W_OK) and os.access(os.path.dirname(real), os.W_OK)
-    return not writable and not os.path.exists(f"{real}-wal")
+def _needs_immutable_mode(path: str) -> bool:
+    """Return whether the file must be opened without a write-ahead log.
+
+    A reader cannot create a log in a read-only folder, nor remove that of a read-only file. If a log exists already, it
+    may hold committed data and has to be read.
+    """
+    real_path = os.path.realpath(path)
+    writable = os.access(real_path, os.W_OK) and os.access(os.path.dirname(real_path), os.W_OK)
+    return not writable and not os.path.exists(f"{real_path}-wal")
 
 
 def _check_format(connection: sqlite3.Connection, path: str) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise StoreError(f"{path}: {_FOREIGN}")
+        raise StoreError(f"{path}: {_NOT_ECRF}")
     if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
         raise StoreError(f"{path}: the database has format {version}, and this ecrf reads {VERSION}; upgrade ecrf")
 
 
-def _create(path: str) -> None:
-    """Make the file under another name, so that it is whole from the moment that it exists."""
+def _create_file(path: str) -> None:
+    """Create a database atomically, by initialising it under a temporary name and then linking it into place."""
     target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".ecrf-{os.urandom(8).hex()}.tmp")
     try:
@@ -162,6 +175,7 @@ def _create(path: str) -> None:
 
 
 def _initialise(path: str) -> None:
+    """Create the tables in an empty file, unless another process has just done so."""
     with closing(_open(path, "mode=rw")) as connection:
         begin_writing(connection)
         if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():

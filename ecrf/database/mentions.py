@@ -1,4 +1,4 @@
-"""A mention's identity, and the form in which it is stored."""
+"""The JSON in which mentions are stored, and the digests by which a repeated mention is recognised."""
 
 import json
 from hashlib import blake2b
@@ -6,9 +6,7 @@ from typing import Any
 
 from ecrf.datatypes import Mention
 
-__all__ = ["Mention", "canonical_json", "digest", "from_json", "part_digest", "to_json"]
-
-# Escaping all but ASCII keeps half a surrogate pair, which SQLite would refuse.
+# Non-ASCII characters are escaped, so that a lone surrogate, which SQLite would refuse, can be stored.
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 canonical_json = json.JSONEncoder(separators=(",", ":"), check_circular=False, sort_keys=True).encode
 _decode = json.JSONDecoder().raw_decode
@@ -18,12 +16,15 @@ def from_json(text: str) -> Any:
     return _decode(text)[0]
 
 
-def digest(schema_name: str, mention: Mention) -> bytes:
-    """What makes a mention itself. A block's content is its text, since its parse changes as the database grows."""
+def digest_mention(schema_name: str, mention: Mention) -> bytes:
+    """Hash a mention's identity: its schema, source, id and content.
+
+    The content of a parsed mention is its text, since its record may change as the database's evidence grows.
+    """
     identity = [schema_name, mention.source, str(mention.id), mention.text or mention.record]
     return blake2b(canonical_json(identity).encode(), digest_size=16).digest()
 
 
-def part_digest(whole: bytes, relation: str, place: int) -> bytes:
-    """A part of a block is known by its place there."""
-    return blake2b(whole + canonical_json([relation, place]).encode(), digest_size=16).digest()
+def digest_part(block_digest: bytes, relation: str, place: int) -> bytes:
+    """Hash the identity of a part of a block: the block, the relation, and the part's place in order."""
+    return blake2b(block_digest + canonical_json([relation, place]).encode(), digest_size=16).digest()

@@ -1,4 +1,4 @@
-"""The rows of objects and their mentions. Every function works inside the caller's transaction."""
+"""Reads and writes the rows of objects and their mentions."""
 
 from __future__ import annotations
 
@@ -7,148 +7,163 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ecrf.database.matching.base import plain_texts
-from ecrf.database.matching.decision import MOST_COMPARED
+from ecrf.database.matching.decision import MAX_COMPARED
 from ecrf.database.matching.schema import CONTEXT, Profile, Schema
-from ecrf.database.mentions import Mention, canonical_json, from_json, to_json
+from ecrf.database.mentions import canonical_json, from_json, to_json
 from ecrf.database.voting import vote
-from ecrf.datatypes import Record
+from ecrf.datatypes import Mention, Record
 
-MOST_SAMPLES = 16
-# A larger object is voted on again only once it has grown by an eighth, so that a mention costs constant time.
-_ALWAYS_VOTED = 16
-_MOST_CONTEXT = 300  # the latest values under each key
+MOST_SAMPLES = 16  # distinct records that represent an object in matching
+# An object with more mentions than this is voted on again only when it has grown by an eighth, so that adding a mention
+# takes amortised constant time. The stored vote serves matching and searching; what users see is always voted afresh.
+_MAX_ALWAYS_VOTED = 16
+_MAX_CONTEXT_VALUES = 300  # under each key of a merged context; the latest are kept
 
 Sample = tuple[Record, bool]  # a mention's record, and whether it was parsed
 
 
 @dataclass(slots=True)
 class Cluster:
-    """What matching needs of a live object."""
+    """A live object as matching sees it: a few sample records that stand for all of its mentions."""
 
-    size: int
-    voted: int
+    size: int  # the number of mentions
+    voted: int  # the size at the last vote
     samples: list[Sample]
     _profiles: list[Profile] = field(default_factory=list)
 
     def profiles(self, schema: Schema) -> list[Profile]:
+        """Return the samples' profiles, which are made on first use."""
         for record, parsed in self.samples[len(self._profiles) :]:
             self._profiles.append(schema.profile(record, parsed=parsed))
         return self._profiles
 
-    def admit(self, sample: Sample) -> bool:
-        """Whether it became a sample. There is always room for a first import."""
-        room = len(self.samples) < MOST_SAMPLES or (not sample[1] and all(parsed for _, parsed in self.samples))
-        if room and sample not in self.samples:
+    def add_sample(self, sample: Sample) -> bool:
+        """Add a sample if it is new and there is room, and return whether it was added.
+
+        There is always room for an object's first imported record.
+        """
+        has_room = len(self.samples) < MOST_SAMPLES or (not sample[1] and all(parsed for _, parsed in self.samples))
+        if has_room and sample not in self.samples:
             self.samples.append(sample)
             return True
         return False
 
     def needs_vote(self) -> bool:
-        return self.size <= _ALWAYS_VOTED or 8 * self.size >= 9 * self.voted
+        """Return whether the stored record and samples are due to be rebuilt."""
+        return self.size <= _MAX_ALWAYS_VOTED or 8 * self.size >= 9 * self.voted
 
 
-def among(connection: sqlite3.Connection, query: str, ids: Iterable[int]) -> sqlite3.Cursor:
+def select_by_ids(connection: sqlite3.Connection, query: str, ids: Iterable[int]) -> sqlite3.Cursor:
     """Run a query in which `{}` stands for the list of ids."""
     return connection.execute(query.format("(SELECT value FROM json_each(?))"), (to_json(list(ids)),))
 
 
 def resolve(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, int]:
-    """The live object of each id that was ever given out."""
+    """Map each id to its live object. Ids that were never assigned are left out."""
     query = """SELECT id, CASE size WHEN 0 THEN (SELECT object FROM mentions WHERE id = founder) ELSE id END
         FROM objects WHERE id IN {}"""
-    return dict(among(connection, query, ids))
+    return dict(select_by_ids(connection, query, ids))
 
 
-def records(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Record]:
+def read_records(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Record]:
+    """Map each id to its live object's record, as it was last voted."""
     query = """SELECT asked.id, coalesce(live.record, mentions.record) FROM objects AS asked
         JOIN mentions ON mentions.id = asked.founder JOIN objects AS live ON live.id = mentions.object
         WHERE asked.id IN {}"""
-    return {id_: own_record(record) for id_, record in among(connection, query, ids)}
+    return {id_: decode_object_record(record) for id_, record in select_by_ids(connection, query, ids)}
 
 
-def own_record(stored: str) -> Record:
-    """An object of one mention has that mention's record, less its context."""
+def decode_object_record(stored: str) -> Record:
+    """Decode a stored record and drop its context, which is there if the record is that of a lone mention."""
     record: Record = from_json(stored)
     record.pop(CONTEXT, None)
     return record
 
 
-def clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, Cluster]:
+def read_clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, Cluster]:
+    """Load objects for matching. An object of one mention stores no samples, and that mention is its sample."""
     query = """SELECT objects.id, size, voted, samples, mentions.record, parsed
         FROM objects JOIN mentions ON mentions.id = founder WHERE objects.id IN {}"""
     return {
         id_: Cluster(
             size, voted, list(map(tuple, from_json(samples))) if samples else [(from_json(record), parsed > 0)]
         )
-        for id_, size, voted, samples, record, parsed in among(connection, query, live_ids)
+        for id_, size, voted, samples, record, parsed in select_by_ids(connection, query, live_ids)
     }
 
 
-def mentions_of(connection: sqlite3.Connection, live_ids: Iterable[int]) -> Iterator[tuple[int, Mention]]:
-    """(object, mention), by object and then in order of arrival."""
+def read_mentions(connection: sqlite3.Connection, live_ids: Iterable[int]) -> Iterator[tuple[int, Mention]]:
+    """Yield (object, mention), ordered by object and then by arrival."""
     query = "SELECT object, parsed, source, origin, record FROM mentions WHERE object IN {} ORDER BY object, id"
-    for object_id, parsed, source, origin, record in among(connection, query, live_ids):
-        own_id, text, confidence = from_json(origin)
-        yield object_id, Mention(from_json(record), from_json(source), own_id, bool(parsed), text, confidence)
+    for object_id, parsed, source, origin, record in select_by_ids(connection, query, live_ids):
+        id_in_source, text, confidence = from_json(origin)
+        yield object_id, Mention(from_json(record), from_json(source), id_in_source, bool(parsed), text, confidence)
 
 
-def mention_row(number: int, object_id: int, mention: Mention) -> tuple[int, int, bool, str, str, str]:
+def make_mention_row(mention_id: int, object_id: int, mention: Mention) -> tuple[int, int, bool, str, str, str]:
+    """Encode a mention as a row of the table `mentions`."""
     origin = [mention.id, mention.text, mention.confidence]
-    return number, object_id, mention.parsed, to_json(mention.source), to_json(origin), to_json(mention.record)
+    return mention_id, object_id, mention.parsed, to_json(mention.source), to_json(origin), to_json(mention.record)
 
 
 def next_id(connection: sqlite3.Connection, table: str) -> int:
-    """Rows are never deleted, so no id is given out twice."""
+    """Return the id of the table's next row. Rows are never deleted, so no id is assigned twice."""
     return int(connection.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table}").fetchone()[0])
 
 
-def kept_apart(connection: sqlite3.Connection, live_id: int) -> set[int]:
+def read_kept_apart(connection: sqlite3.Connection, live_id: int) -> set[int]:
+    """Return the objects that this one must never join."""
     return {other for (other,) in connection.execute("SELECT other FROM apart WHERE object = ?", (live_id,))}
 
 
 def keep_apart(connection: sqlite3.Connection, live_id: int, others: Iterable[int]) -> None:
+    """Record that an object must never join any of the others."""
     pairs = [pair for other in others for pair in ((live_id, other), (other, live_id))]
     connection.executemany("INSERT OR IGNORE INTO apart VALUES (?, ?)", pairs)
 
 
 def absorb(connection: sqlite3.Connection, survivor: int, absorbed: int) -> None:
-    """Hand over the mentions, and the bars on joining others. The survivor's own row is left to the caller."""
+    """Move one object's mentions and keep-apart pairs to another. The caller updates the survivor's own row."""
     connection.execute("UPDATE mentions SET object = ? WHERE object = ?", (survivor, absorbed))
     connection.execute("UPDATE objects SET size = 0, record = NULL, samples = NULL WHERE id = ?", (absorbed,))
-    others = kept_apart(connection, absorbed)
+    others = read_kept_apart(connection, absorbed)
     pairs = [pair for other in others for pair in ((absorbed, other), (other, absorbed))]
     connection.executemany("DELETE FROM apart WHERE object = ? AND other = ?", pairs)
     keep_apart(connection, survivor, others - {survivor})
 
 
-def recount(connection: sqlite3.Connection, schema: Schema, live_id: int) -> list[Sample]:
-    """Write an object's row afresh from all of its mentions, and return its samples."""
-    mentions = [mention for _, mention in mentions_of(connection, [live_id])]
+def rebuild(connection: sqlite3.Connection, schema: Schema, live_id: int) -> list[Sample]:
+    """Recompute an object's size, record and samples from all of its mentions, store them, and return the samples."""
+    mentions = [mention for _, mention in read_mentions(connection, [live_id])]
     samples = _choose_samples(mentions)
     stored: tuple[str | None, str | None] = None, None
-    if mentions[1:]:
+    if len(mentions) > 1:
         record = vote(schema, mentions)[0]
-        if schema.columns and len(samples) > MOST_COMPARED:
-            # Not every sample is compared, but the first always is, and a value of any mention may be the evidence.
-            samples.insert(0, (record | {CONTEXT: _whole_context(mentions)}, samples[0][1]))
+        if schema.columns and len(samples) > MAX_COMPARED:
+            # Any mention's value, such as one co-author, may decide a match, yet only some samples are compared. The
+            # first always is, so it gets the values of all the mentions.
+            samples.insert(0, (record | {CONTEXT: _merge_contexts(mentions)}, samples[0][1]))
         stored = to_json(record), to_json(samples)
     update = "UPDATE objects SET size = ?, voted = ?, record = ?, samples = ? WHERE id = ?"
     connection.execute(update, (len(mentions), len(mentions), *stored, live_id))
     return samples
 
 
-def _whole_context(mentions: Sequence[Mention]) -> Record:
-    gathered: dict[str, dict[str, None]] = {}
+def _merge_contexts(mentions: Sequence[Mention]) -> Record:
+    """Return the union of the mentions' contexts, with the latest values first."""
+    values: dict[str, dict[str, None]] = {}
     for mention in reversed(mentions):
         for key, value in mention.record.get(CONTEXT, {}).items():
-            gathered.setdefault(key, {}).update(dict.fromkeys(plain_texts(value)))
-    return {key: list(texts)[:_MOST_CONTEXT] for key, texts in gathered.items()}
+            values.setdefault(key, {}).update(dict.fromkeys(plain_texts(value)))
+    return {key: list(texts)[:_MAX_CONTEXT_VALUES] for key, texts in values.items()}
 
 
 def _choose_samples(mentions: Sequence[Mention]) -> list[Sample]:
-    """Distinct records: imports first, then the commonest and surest."""
-    alike: dict[tuple[str, bool], list[Mention]] = {}
+    """Choose distinct records: imported ones first, and then by the summed confidence of their mentions."""
+    by_record: dict[tuple[str, bool], list[Mention]] = {}
     for mention in mentions:
-        alike.setdefault((canonical_json(mention.record), mention.parsed), []).append(mention)
-    groups = sorted(alike.values(), key=lambda group: (group[0].parsed, -sum(each.confidence for each in group)))
+        by_record.setdefault((canonical_json(mention.record), mention.parsed), []).append(mention)
+    groups = sorted(
+        by_record.values(), key=lambda group: (group[0].parsed, -sum(mention.confidence for mention in group))
+    )
     return [(group[0].record, group[0].parsed) for group in groups[:MOST_SAMPLES]]

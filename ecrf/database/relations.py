@@ -1,4 +1,4 @@
-"""Relations between objects. They are stored between mentions, and so follow merges and splits."""
+"""Links between objects. They are stored between mentions, so that they follow merges and splits."""
 
 from __future__ import annotations
 
@@ -11,12 +11,13 @@ from ecrf.datatypes import Link
 
 
 class Relation(NamedTuple):
-    """Its name as seen from each end."""
+    """A type of link, with its name as seen from each end, such as "cites" and "cited by"."""
 
     name: str
     inverse: str
 
 
+# `near` is the mention at the given object's end of a link, and `far` the one at the other end.
 _LINKS = """SELECT near.object, relations.{name}, far.object, objects.schema
     FROM mentions AS near CROSS JOIN links ON links.{near} = near.id CROSS JOIN relations USING (type)
     CROSS JOIN mentions AS far ON far.id = links.{far} CROSS JOIN objects ON objects.id = far.object
@@ -25,18 +26,23 @@ _OUTGOING = _LINKS.format(name="type", near="mention", far="other", order="place
 _INCOMING = _LINKS.format(name="inverse", near="other", far="mention", order="far.id")
 
 
-def add(connection: sqlite3.Connection, relation: Relation, ends: Iterable[tuple[int, int, int | None]]) -> None:
-    """Each of `ends` is (mention, other mention, place)."""
+def add_links(connection: sqlite3.Connection, relation: Relation, links: Iterable[tuple[int, int, int | None]]) -> None:
+    """Store links, each given as (from mention, to mention, place). A link that exists already is left as it is."""
     connection.execute("INSERT OR IGNORE INTO relations VALUES (?, ?)", relation)
-    rows = [(mention, relation.name, other, place) for mention, other, place in ends]
+    rows = [(mention, relation.name, other, place) for mention, other, place in links]
     connection.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)", rows)
 
 
-def links_of(connection: sqlite3.Connection, live_ids: Collection[int]) -> dict[int, dict[str, tuple[Link, ...]]]:
-    """For each object that has links, the distinct objects under each name: by place, or else in order of arrival."""
-    rows = dict.fromkeys(row for query in (_OUTGOING, _INCOMING) for row in objects.among(connection, query, live_ids))
-    records = objects.records(connection, {other for _, _, other, _ in rows})
-    found: dict[int, dict[str, list[Link]]] = {}
+def read_links(connection: sqlite3.Connection, live_ids: Collection[int]) -> dict[int, dict[str, tuple[Link, ...]]]:
+    """Return {object: {relation name: links}} for those of the objects that have links.
+
+    Each linked object is listed once. Outgoing links are in order of place, and incoming ones in order of arrival.
+    """
+    rows = dict.fromkeys(
+        row for query in (_OUTGOING, _INCOMING) for row in objects.select_by_ids(connection, query, live_ids)
+    )
+    records = objects.read_records(connection, {other for _, _, other, _ in rows})
+    links: dict[int, dict[str, list[Link]]] = {}
     for id_, name, other, kind in rows:
-        found.setdefault(id_, {}).setdefault(name, []).append(Link(other, kind, records[other]))
-    return {id_: {name: tuple(each) for name, each in named.items()} for id_, named in found.items()}
+        links.setdefault(id_, {}).setdefault(name, []).append(Link(other, kind, records[other]))
+    return {id_: {name: tuple(targets) for name, targets in by_name.items()} for id_, by_name in links.items()}

@@ -1,147 +1,185 @@
-"""The way from a kind of block to objects: its own, those that it names, and the links between them."""
+"""Turns extracted blocks into stored objects and links, as a `StorageRule` prescribes.
+
+A block always gives a mention of its own object. It may also name other objects, its parts, as a paper's first page
+names the authors. And it may be listed in a document that is itself an object, as a paper lists its references.
+"""
 
 from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from ecrf.database import objects, relations
+from ecrf.database import corrections, objects, relations
+from ecrf.database.adding import add_batch
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import Mention, digest, part_digest
+from ecrf.database.mentions import digest_mention, digest_part
 from ecrf.database.relations import Relation
-from ecrf.database.search.candidates import Catalogue
-from ecrf.datatypes import Record
+from ecrf.database.search.candidates import CandidateIndex
+from ecrf.datatypes import Mention, Record
 
 
 @dataclass(frozen=True, kw_only=True)
 class Parts:
-    """Other objects that a block describes along with its own. Those of one block are never one object."""
+    """Other objects that a block describes along with its own. Two parts of one block are never the same object."""
 
-    relation: Relation  # from the block's own object to each
+    relation: Relation  # from the block's object to each part
     schema: Schema
-    records: Callable[[Record, int], Iterable[Record]]  # in order, given the block's record and its object's id
+    # (the block's record, its object's id) -> the parts' records, in order
+    records: Callable[[Record, int], Iterable[Record]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ListedParts:
-    """Parts that a block has by being listed in a document. One of them may be the document's own object."""
+    """Parts that are stored only for a block that a document lists. One of them may be the document's own object.
 
-    relation: Relation  # from the block's own object to each
+    For example, a person's web page lists a paper, and that person is one of the paper's authors.
+    """
+
+    relation: Relation  # from the block's object to each part
     schema: Schema
-    # Given the record and the id of the block and then of the document: each part, and whether it is the document's.
+    # (the block's record, its object's id, the document's record, its object's id or None)
+    # -> each part's record, and whether it describes the document's object
     records: Callable[[Record, int, Record, int | None], Iterable[tuple[Record, bool]]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Listing:
-    """How blocks are tied to the document that lists them."""
+    """How blocks are linked to the document that lists them."""
 
-    sort: str  # of document, such as "pdf"
-    relation: Relation  # from the document's object to each block's, unless it is one of that block's parts
+    sort: str  # the type of document, such as "pdf"
+    relation: Relation  # from the document's object to each block's; omitted if the former is one of the block's parts
     parts: ListedParts | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class StorageRule:
-    """How the blocks of one kind are kept."""
+    """How the blocks of one kind are stored."""
 
     schema: Schema
-    kept: Callable[[Record], Record] = dict  # what a block's record says of its own object
+    kept: Callable[[Record], Record] = dict  # the block's record -> the record that is stored for its own object
     parts: tuple[Parts, ...] = ()
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by the kind of block that describes the document
 
     def digest(self, block: Mention) -> bytes:
-        """A text that was kept as another kind of block has yet to yield these parts, so it is another mention."""
-        return digest(" ".join([self.schema.name, *(parts.relation.name for parts in self.parts)]), block)
+        """Return the digest that identifies a block stored by this rule.
+
+        It covers the parts' relations, so that a text that was stored by a rule without them still yields its parts.
+        """
+        return digest_mention(" ".join([self.schema.name, *(parts.relation.name for parts in self.parts)]), block)
 
 
-Lister = tuple[Listing, StorageRule, Mention]  # a document's own block, and how it is kept
+# A document that lists blocks: how it lists them, and the rule and mention of the block that describes the document.
+ListingDocument = tuple[Listing, StorageRule, Mention]
 
 
-def file_blocks(
+class _StoredBlock(NamedTuple):
+    mention_id: int
+    mention: Mention  # with the block's whole record
+    digest: bytes
+    object_id: int
+
+
+def add_blocks(
     connection: sqlite3.Connection,
-    catalogue_of: Callable[[Schema], Catalogue],
-    filing: StorageRule,
+    get_index: Callable[[Schema], CandidateIndex],
+    rule: StorageRule,
     blocks: Sequence[Mention],
-    document: Lister | None = None,
+    document: ListingDocument | None = None,
 ) -> list[int]:
-    """Add blocks, with their parts and links, inside the caller's transaction, and return their objects."""
-    from ecrf.database.adding import Addition
-
-    if document and document[2].record:
-        file_blocks(connection, catalogue_of, document[1], [document[2]])
-    mentions = [replace(block, record=filing.kept(block.record)) for block in blocks]
-    digests = list(map(filing.digest, blocks))
-    first_new = objects.next_id(connection, "mentions")
-    ids, _, _ = Addition(connection, filing.schema, catalogue_of(filing.schema)).run(mentions, digests)
-    if not (filing.parts or document):
-        return ids
-    rows = _rows(connection, digests)
+    """Store blocks with their parts and links, and return each block's object. `document` is stored first."""
     if document:
-        _tie(connection, catalogue_of, document, dict(zip(rows, zip(blocks, digests, ids, strict=True), strict=True)))
-    # A block that was there already keeps the parts of its first parse, as it keeps its record.
-    new = {row: at for at, row in reversed(list(enumerate(rows))) if row >= first_new}
-    for parts in filing.parts:
-        found = [
-            (row, place, replace(blocks[at], record=record, text=""))
-            for row, at in sorted(new.items())
-            for place, record in enumerate(parts.records(blocks[at].record, ids[at]), 1)
+        _, document_rule, document_block = document
+        if document_block.record:
+            add_blocks(connection, get_index, document_rule, [document_block])
+    mentions = [replace(block, record=rule.kept(block.record)) for block in blocks]
+    digests = list(map(rule.digest, blocks))
+    first_new_id = objects.next_id(connection, "mentions")
+    ids = add_batch(connection, rule.schema, get_index(rule.schema), mentions, digests).objects
+    if not (rule.parts or document):
+        return ids
+    stored = list(map(_StoredBlock, _find_mention_ids(connection, digests), blocks, digests, ids))
+    if document:
+        _link_to_document(connection, get_index, document, {block.mention_id: block for block in stored})
+    # A block that was stored before keeps the parts of its first parse, as it keeps its record.
+    new_blocks = {block.mention_id: block for block in reversed(stored) if block.mention_id >= first_new_id}
+    for parts in rule.parts:
+        part_records = [
+            (block, place, record)
+            for _, block in sorted(new_blocks.items())
+            for place, record in enumerate(parts.records(block.mention.record, block.object_id), 1)
         ]
-        own = [part_digest(digests[new[row]], parts.relation.name, place) for row, place, _ in found]
-        addition = Addition(connection, parts.schema, catalogue_of(parts.schema))
-        addition.run([mention for _, _, mention in found], own, wholes=[row for row, _, _ in found])
-        ends = zip(found, _rows(connection, own), strict=True)
-        relations.add(connection, parts.relation, [(row, other, place) for (row, place, _), other in ends])
+        _add_parts(connection, get_index(parts.schema), parts, part_records)
     live = objects.resolve(connection, ids)
     return [live[id_] for id_ in ids]
 
 
-def _tie(
+def _add_parts(
     connection: sqlite3.Connection,
-    catalogue_of: Callable[[Schema], Catalogue],
-    document: Lister,
-    blocks: Mapping[int, tuple[Mention, bytes, int]],
+    index: CandidateIndex,
+    parts: Parts | ListedParts,
+    part_records: Sequence[tuple[_StoredBlock, int, Record]],
+) -> list[int]:
+    """Store each (block, place, record) as a mention that is linked to its block, and return the mentions' ids."""
+    mentions = [replace(block.mention, record=record, text="") for block, _, record in part_records]
+    digests = [digest_part(block.digest, parts.relation.name, place) for block, place, _ in part_records]
+    parents = [block.mention_id for block, _, _ in part_records]
+    places = [place for _, place, _ in part_records]
+    add_batch(connection, parts.schema, index, mentions, digests, parents=parents)
+    mention_ids = _find_mention_ids(connection, digests)
+    relations.add_links(connection, parts.relation, zip(parents, mention_ids, places, strict=True))
+    return mention_ids
+
+
+def _link_to_document(
+    connection: sqlite3.Connection,
+    get_index: Callable[[Schema], CandidateIndex],
+    document: ListingDocument,
+    blocks: Mapping[int, _StoredBlock],
 ) -> None:
-    """`blocks` has each one's mention, digest and object, by its row. One that was tied before keeps what it has."""
-    from ecrf.database.adding import Addition
-    from ecrf.database.corrections import merge
+    """Link blocks, given by mention id, to the document that lists them, and store their listed parts.
 
-    listing, filing, own = document
-    own_row = _rows(connection, [filing.digest(own)])[0] if own.record else None
-    listed = dict(blocks)
+    A block that already has such parts is left as it is. A document with an empty record has no object to link.
+    """
+    listing, rule, document_block = document
+    document_id = _find_mention_ids(connection, [rule.digest(document_block)])[0] if document_block.record else None
+    to_link = dict(blocks)
     if parts := listing.parts:
-        name, catalogue = parts.relation.name, catalogue_of(parts.schema)
-        owner = None if own_row is None else _object(connection, own_row)
-        query = "SELECT 1 FROM links WHERE mention = ? AND type = ?"
-        listed = {row: block for row, block in blocks.items() if not connection.execute(query, (row, name)).fetchone()}
-        mentions: list[Mention] = []
-        digests, wholes, places, own_places = [], [], [], []
-        for row, (block, whole, id_) in listed.items():
-            for place, (record, is_own) in enumerate(parts.records(block.record, id_, own.record, owner), 1):
-                own_places += [len(mentions)] if is_own else []
-                mentions.append(replace(block, record=record, text=""))
-                digests.append(part_digest(whole, name, place))
-                wholes.append(row)
-                places.append(place)
-        Addition(connection, parts.schema, catalogue).run(mentions, digests, wholes=wholes)
-        rows = _rows(connection, digests)
-        relations.add(connection, parts.relation, zip(wholes, rows, places, strict=True))
-        # The document shows these to be its object, whatever the matcher made of them. Only a split overrules that.
-        for at in own_places if own_row is not None else ():
-            owner, found = _object(connection, own_row), _object(connection, rows[at])
-            if found != owner and found not in objects.kept_apart(connection, owner):
-                merge(connection, parts.schema, catalogue, {owner, found})
-            listed.pop(wholes[at], None)
-    if own_row is not None:
-        ends = [(own_row, row, block.id if isinstance(block.id, int) else None) for row, (block, *_) in listed.items()]
-        relations.add(connection, listing.relation, ends)
+        to_link = {id_: block for id_, block in blocks.items() if not _has_link(connection, id_, parts.relation)}
+        index = get_index(parts.schema)
+        owner = None if document_id is None else _find_object_id(connection, document_id)
+        part_records, owner_flags = [], []
+        for block in to_link.values():
+            listed_parts = parts.records(block.mention.record, block.object_id, document_block.record, owner)
+            for place, (record, is_owner) in enumerate(listed_parts, 1):
+                part_records.append((block, place, record))
+                owner_flags.append(is_owner)
+        part_ids = _add_parts(connection, index, parts, part_records)
+        for (block, _, _), part_id, is_owner in zip(part_records, part_ids, owner_flags, strict=True):
+            if is_owner and document_id is not None:
+                # The part is the document's object, whatever matching decided. Only a split overrules that.
+                owner, part = _find_object_id(connection, document_id), _find_object_id(connection, part_id)
+                if part != owner and part not in objects.read_kept_apart(connection, owner):
+                    corrections.merge(connection, parts.schema, index, {owner, part})
+                to_link.pop(block.mention_id, None)
+    if document_id is not None:
+        links = [
+            (document_id, id_, block.mention.id if isinstance(block.mention.id, int) else None)
+            for id_, block in to_link.items()
+        ]
+        relations.add_links(connection, listing.relation, links)
 
 
-def _object(connection: sqlite3.Connection, row: int | None) -> int:
-    return int(connection.execute("SELECT object FROM mentions WHERE id = ?", (row,)).fetchone()[0])
+def _has_link(connection: sqlite3.Connection, mention_id: int, relation: Relation) -> bool:
+    query = "SELECT 1 FROM links WHERE mention = ? AND type = ?"
+    return connection.execute(query, (mention_id, relation.name)).fetchone() is not None
 
 
-def _rows(connection: sqlite3.Connection, digests: Iterable[bytes]) -> list[int]:
+def _find_object_id(connection: sqlite3.Connection, mention_id: int) -> int:
+    return int(connection.execute("SELECT object FROM mentions WHERE id = ?", (mention_id,)).fetchone()[0])
+
+
+def _find_mention_ids(connection: sqlite3.Connection, digests: Iterable[bytes]) -> list[int]:
     query = "SELECT mention FROM digests WHERE digest = ?"
-    return [connection.execute(query, (each,)).fetchone()[0] for each in digests]
+    return [connection.execute(query, (digest,)).fetchone()[0] for digest in digests]

@@ -1,4 +1,4 @@
-"""A database file, for any schema and any number of threads. Each call sees what was last committed."""
+"""The store: one open database file, with its transactions and every operation that changes it."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ import sqlite3
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import compress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ecrf.database import objects
-from ecrf.database.connection import MEMORY, begin_writing, connect, explained
+from ecrf.database import corrections, objects
+from ecrf.database.adding import Added, add_batch
+from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors
 from ecrf.database.matching.decision import identify
-from ecrf.database.search.candidates import Catalogue, handles
+from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.database.storage import add_blocks
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
@@ -22,33 +23,32 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ecrf.database.matching.schema import Schema
-    from ecrf.database.mentions import Mention
-    from ecrf.database.storage import Lister, StorageRule
-    from ecrf.datatypes import Record
+    from ecrf.database.storage import ListingDocument, StorageRule
+    from ecrf.datatypes import Mention, Record
 
 _Item = TypeVar("_Item")
-# A batch is one transaction: what a kill can lose, and what another writer waits for.
+# A batch is one transaction, so its size bounds what a crash loses and how long another writer waits.
 BATCH_MENTIONS = 4000
 
 
-@dataclass(frozen=True, slots=True)
-class Added:
-    """What became of one batch."""
-
-    objects: list[int]  # of each mention
-    new_mentions: int
-    new_objects: int
-
-
 class Store:
-    """Pickled as its path or, if it is in memory, as a copy."""
+    """An open database, which holds objects of any schemas. Each call sees what was last committed.
+
+    Threads may share a store, and take turns. It is pickled as its path or, if it is in memory, as a copy.
+    """
 
     def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
         self.path = os.fspath(path)
         self._connection = connect(self.path, create=create)
         self.location = self.path if self.path == MEMORY else os.path.abspath(self.path)
         self._lock = threading.RLock()
-        self._catalogues: dict[str, Catalogue] = {}
+        self._indexes: dict[str, CandidateIndex] = {}
+
+    def __del__(self) -> None:
+        # No caller can close a store that an extractor opened from a path, or that a worker unpickled. From Python
+        # 3.13, dropping an open connection gives a ResourceWarning.
+        if hasattr(self, "_connection"):
+            self._connection.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path != MEMORY:
@@ -57,14 +57,18 @@ class Store:
             return _reopen, (MEMORY, connection.serialize())
 
     def close(self) -> None:
+        """Close the connection. Any later call raises a `StoreError`."""
         with self._lock:
             self._connection.close()
-            self._catalogues.clear()
+            self._indexes.clear()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """One consistent view, which holds up no writer. Inside another, it is that view."""
-        with self._lock, explained(self.path):
+        """Open a read transaction, which sees one snapshot and blocks no other connection's writes.
+
+        Inside another transaction, it reuses that one.
+        """
+        with self._lock, translate_errors(self.path):
             if self._connection.in_transaction:
                 yield self._connection
             else:
@@ -74,121 +78,128 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing."""
-        with self._lock, explained(self.path), self._connection as connection:
+        """Open a write transaction, which is committed at the end or rolled back on any exception."""
+        with self._lock, translate_errors(self.path), self._connection as connection:
             begin_writing(connection)
             yield connection
 
     def add(self, schema: Schema, mentions: Iterable[Mention]) -> list[int]:
-        """The object of each mention."""
-        return self._as_now([id_ for added in self.add_batches(schema, mentions) for id_ in added.objects])
+        """Add mentions, and return the id of each one's object."""
+        return self._follow_merges([id_ for added in self.add_batches(schema, mentions) for id_ in added.objects])
 
-    def file(self, filing: StorageRule, blocks: Iterable[Mention], document: Lister | None = None) -> list[int | None]:
-        """The object of each block. A block, its parts and its link from `document` are committed together.
+    def file(
+        self, filing: StorageRule, blocks: Iterable[Mention], document: ListingDocument | None = None
+    ) -> list[int | None]:
+        """Store extracted blocks by a storage rule, and return the id of each one's object.
 
-        An empty record describes nothing, and is not kept.
+        A block, its parts and its link from `document` are committed together. A block with an empty record is not
+        stored, and gives None.
         """
-        from ecrf.database.storage import file_blocks
-
-        ids, wanted = [], []
-        for batch in in_batches(blocks, BATCH_MENTIONS):
-            keep = [bool(block.record) for block in batch]
-            wanted += keep
+        ids, was_stored = [], []
+        for batch in _split_into_batches(blocks, BATCH_MENTIONS):
+            has_record = [bool(block.record) for block in batch]
+            was_stored += has_record
             with self.writing() as connection:
-                ids += file_blocks(connection, self._catalogue, filing, list(compress(batch, keep)), document)
-        live = iter(self._as_now(ids))
-        return [next(live) if kept else None for kept in wanted]
+                ids += add_blocks(connection, self._get_index, filing, list(compress(batch, has_record)), document)
+        live = iter(self._follow_merges(ids))
+        return [next(live) if stored else None for stored in was_stored]
 
-    def _as_now(self, ids: list[int]) -> list[int]:
-        """A later batch may have merged the objects of an earlier one."""
+    def _follow_merges(self, ids: list[int]) -> list[int]:
+        """Replace each id by that of the object that it has since been merged into."""
         if len(ids) <= BATCH_MENTIONS:
-            return ids
+            return ids  # One batch has resolved its own merges.
         with self.reading() as connection:
             return list(map(objects.resolve(connection, ids).__getitem__, ids))
 
     def add_batches(self, schema: Schema, mentions: Iterable[Mention]) -> Iterator[Added]:
-        """Commit batch by batch. If the source fails midway, what it gave before is still stored."""
-        from ecrf.database.adding import Addition
+        """Add mentions, and yield each batch's outcome once it is committed.
 
-        for batch in in_batches(mentions, BATCH_MENTIONS):
+        If `mentions` raises an `EcrfError`, those that came before it are still stored.
+        """
+        for batch in _split_into_batches(mentions, BATCH_MENTIONS):
             with self.writing() as connection:
-                added = Added(*Addition(connection, schema, self._catalogue(schema)).run(batch))
+                added = add_batch(connection, schema, self._get_index(schema), batch)
             yield added
 
     def candidates(self, schema: Schema, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
-        """For each folded text, up to `limit` (live object, score), best first."""
+        """Search the text index. Return, for each folded text, up to `limit` (live object, score), best first."""
         with self.reading():
-            return self._catalogue(schema).similar(texts, limit)
+            return self._get_index(schema).find_similar(texts, limit)
 
     def records(self, ids: Iterable[int]) -> dict[int, Record]:
-        """Each object's record as last voted, which for a large object may lack its latest ninth of mentions."""
+        """Map each id to its object's record as last voted, which may lag a large object by a ninth of its mentions."""
         with self.reading() as connection:
-            return objects.records(connection, ids)
+            return objects.read_records(connection, ids)
 
     def term_counts(self, schema: Schema, keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
+        """Return how often each term occurs in the schema's objects. search/terms.py makes the keys."""
         with self.reading():
-            return self._catalogue(schema).counts.look_up(keys)
+            return self._get_index(schema).counts.look_up(keys)
 
     def find(
         self, schema: Schema, records: Sequence[Record], candidates: Sequence[Iterable[int]] | None = None
     ) -> list[int | None]:
-        """The object that each parsed record describes. `candidates`, ids for each record, saves a search."""
-        wanted = [handles(schema, record, parsed=True) for record in records]
+        """Return the object that each parsed record matches, or None, without storing anything.
+
+        `candidates` gives object ids for each record, in place of a search of the text index.
+        """
+        all_keys = [make_search_keys(schema, record, parsed=True) for record in records]
         with self.reading() as connection:
-            found = self._catalogue(schema).candidates(wanted, candidates)
-            clusters = objects.clusters(connection, set().union(*found))
+            all_candidates = self._get_index(schema).find_candidates(all_keys, candidates)
+            clusters = objects.read_clusters(connection, set().union(*all_candidates))
 
-        def best(record: Record, ids: set[int]) -> int | None:
+        def find_match(record: Record, ids: set[int]) -> int | None:
             profiles = {id_: clusters[id_].profiles(schema) for id_ in sorted(ids)}
-            return next(iter(identify(schema, schema.profile(record, parsed=True), profiles).join), None)
+            return next(iter(identify(schema, schema.profile(record, parsed=True), profiles).matches), None)
 
-        return [best(record, ids) if ids else None for record, ids in zip(records, found, strict=True)]
+        return [find_match(record, ids) if ids else None for record, ids in zip(records, all_candidates, strict=True)]
 
     def merge(self, schema: Schema, ids: Iterable[int]) -> int:
-        from ecrf.database.corrections import merge
-
+        """Merge objects into the oldest, and return its id."""
         with self.writing() as connection:
-            return merge(connection, schema, self._catalogue(schema), {self._live(id_, schema) for id_ in ids})
+            index = self._get_index(schema)
+            return corrections.merge(connection, schema, index, {self._resolve(id_, schema) for id_ in ids})
 
     def split(self, schema: Schema, id_: int, numbers: Collection[int]) -> int:
-        from ecrf.database.corrections import split
-
+        """Separate some mentions, numbered from 1, from their object, and return the id that they then have."""
         with self.writing() as connection:
-            return split(connection, schema, self._catalogue(schema), self._live(id_, schema), numbers)
+            return corrections.split(connection, schema, self._get_index(schema), self._resolve(id_, schema), numbers)
 
     def keep_apart(self, schema: Schema, first: int, second: int) -> None:
+        """Record that two objects must never be joined."""
         with self.writing() as connection:
-            live, other = self._live(first, schema), self._live(second, schema)
+            live, other = self._resolve(first, schema), self._resolve(second, schema)
             if live == other:
                 raise EcrfError(f"{first} and {second} are one object; split it by naming some of its mentions")
             objects.keep_apart(connection, live, [other])
 
     def schema_of(self, id_: int) -> str:
-        """The name of an object's schema."""
+        """Return the name of an object's schema."""
         with self.reading():
-            return self._schema_of(id_)
+            return self._read_schema_name(id_)
 
-    def _schema_of(self, id_: int) -> str:
+    def _read_schema_name(self, id_: int) -> str:
         query = "SELECT schema FROM objects WHERE id = ?"
         if type(id_) is int and 0 < id_ < 1 << 63 and (row := self._connection.execute(query, (id_,)).fetchone()):
             return str(row[0])
         raise EcrfError(f"{self.path}: there is no object {id_!r}; search for it to learn its id")
 
-    def _live(self, id_: int, schema: Schema) -> int:
-        if (name := self._schema_of(id_)) != schema.name:
+    def _resolve(self, id_: int, schema: Schema) -> int:
+        """Return the live id for one that a user gave, after checking that it belongs to the schema."""
+        if (name := self._read_schema_name(id_)) != schema.name:
             raise EcrfError(f"object {id_} is a {name}, not a {schema.name}: give objects of one kind")
         return objects.resolve(self._connection, [id_])[id_]
 
-    def _catalogue(self, schema: Schema) -> Catalogue:
-        """As the open transaction sees it."""
-        if schema.name not in self._catalogues:
-            self._catalogues[schema.name] = Catalogue(self._connection, schema.name)
-        self._catalogues[schema.name].refresh()
-        return self._catalogues[schema.name]
+    def _get_index(self, schema: Schema) -> CandidateIndex:
+        """Return the schema's candidate index, refreshed to what the open transaction sees."""
+        if schema.name not in self._indexes:
+            self._indexes[schema.name] = CandidateIndex(self._connection, schema.name)
+        self._indexes[schema.name].refresh()
+        return self._indexes[schema.name]
 
 
-def in_batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
-    """If the source fails midway, the items read before the fault still come out."""
+def _split_into_batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    """Yield lists of up to `size` items. If `items` raises an `EcrfError`, the partial batch is yielded first."""
     batch: list[_Item] = []
     try:
         for item in items:
@@ -205,6 +216,7 @@ def in_batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
 
 
 def _reopen(path: str, image: bytes | None) -> Store:
+    """Unpickle a store. `image` holds the bytes of one that was in memory."""
     store = Store(path, create=False)
     if image is not None:
         store._connection.deserialize(image)

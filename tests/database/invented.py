@@ -1,4 +1,4 @@
-"""Invented papers, and short ways to store and read them."""
+"""Invented papers, and helpers that store and read them."""
 
 import json
 import random
@@ -13,11 +13,11 @@ _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "
 
 
 def paper(number, **changes):
-    """Papers of different numbers have nothing to do with each other. A change to None removes the key."""
-    chance = random.Random(number)
+    """Return an invented record, unrelated to that of any other number. A change to None removes the key."""
+    rng = random.Random(number)
 
     def word():
-        return "".join(chance.choices(_SYLLABLES, k=4)).title()
+        return "".join(rng.choices(_SYLLABLES, k=4)).title()
 
     record = {
         "type": "article-journal",
@@ -63,5 +63,7 @@ def write_library(path, numbers):
 
 
 def sources(store, schema=PAPER):
-    """{object: the sources of its mentions}."""
-    return {each.id: [mention.source for mention in each.mentions] for each in queries.every_object(store, schema)}
+    """Map each object's id to the sources of its mentions."""
+    return {
+        object_.id: [mention.source for mention in object_.mentions] for object_ in queries.every_object(store, schema)
+    }

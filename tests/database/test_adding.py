@@ -73,7 +73,7 @@ def test_a_much_cited_work_keeps_every_mention_but_few_samples(store, batches):
     store.add(PAPER, [imported(paper(1))])
     assert list(map(len, sources(store).values())) == [41]
     with store.reading() as connection:
-        samples = objects.clusters(connection, [1])[1].samples
+        samples = objects.read_clusters(connection, [1])[1].samples
     assert len(samples) <= objects.MOST_SAMPLES + 1
     assert (paper(1), False) in samples
 

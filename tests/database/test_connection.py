@@ -1,4 +1,4 @@
-"""Files that are not ours, kills, full disks and rival writers."""
+"""Opening and writing a database: other programs' files, killed processes, full disks and competing writers."""
 
 import os
 import signal
@@ -63,8 +63,8 @@ def start(code, *arguments):
     return subprocess.Popen([sys.executable, "-c", PRELUDE + code, *arguments], env=environment, text=True, **pipes)
 
 
-def completed(path):
-    """The number of mentions that were there, and the objects after importing again."""
+def finish_import(path):
+    """Import again, and return the number of mentions that were already there and all the objects."""
     with Database(path) as database:
         kept = database.stats()["mentions"]
         done = database.import_file("a.jsonl")
@@ -80,7 +80,7 @@ def execute(path, statement):
         return raw.execute(statement).fetchall()
 
 
-def files():
+def read_files():
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
@@ -88,10 +88,10 @@ def files():
 def test_an_import_killed_at_any_statement_is_completed_by_running_it_again():
     out, errors = start(KILLS).communicate(timeout=300)
     assert not errors
-    expected, kept = completed("whole.db")[1], set()
+    expected, kept = finish_import("whole.db")[1], set()
     for last, status in map(str.split, out.splitlines()):
         assert int(status) == -signal.SIGKILL
-        before, every = completed(f"killed-{last}.db")
+        before, every = finish_import(f"killed-{last}.db")
         assert every == expected
         kept.add(before)
     assert kept >= {0, BATCH, 2 * BATCH}
@@ -104,7 +104,7 @@ def test_an_import_killed_from_outside_keeps_its_finished_batches():
     done = int(process.stdout.readline())
     process.kill()
     process.communicate()
-    kept, every = completed("a.db")
+    kept, every = finish_import("a.db")
     assert kept >= done
     assert [each.record for each in every] == list(map(paper, range(200)))
 
@@ -118,8 +118,8 @@ def test_an_import_stopped_by_the_system_for_lack_of_space(size, anything_kept):
     [message] = process.communicate(timeout=120)[1].splitlines()
     assert (process.returncode, message[:35]) == (1, "ecrf: error: a.db: the disk is full")
     assert not list(Path().glob(".ecrf-*"))
-    kept, every = completed("a.db")
-    assert (kept > 0, every) == (anything_kept, completed("whole.db")[1])
+    kept, every = finish_import("a.db")
+    assert (kept > 0, every) == (anything_kept, finish_import("whole.db")[1])
 
 
 def test_a_full_database_goes_on_once_there_is_room():
@@ -130,7 +130,7 @@ def test_a_full_database_goes_on_once_there_is_room():
             database.import_file("a.jsonl")
         raw.execute("PRAGMA max_page_count = 100000")
         database.import_file("a.jsonl")
-        assert list(database) == completed("whole.db")[1]
+        assert list(database) == finish_import("whole.db")[1]
 
 
 def test_two_processes_create_and_write_at_once_while_another_reads():
@@ -158,7 +158,7 @@ with ecrf.Database("a.db") as database:
 
 
 def test_a_writer_gives_up_on_a_lock_that_is_never_released(monkeypatch):
-    monkeypatch.setattr(connection, "_PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(connection, "_WRITER_TIMEOUT_SECONDS", 0.01)
     with Database("a.db") as database, closing(sqlite3.connect("a.db")) as rival:
         rival.execute("BEGIN IMMEDIATE")
         with pytest.raises(EcrfError, match="locked"):
@@ -167,15 +167,15 @@ def test_a_writer_gives_up_on_a_lock_that_is_never_released(monkeypatch):
         assert database.import_file("a.jsonl").new_objects == 50
 
 
-def foreign_with_a_log(path):
-    """As a crash of its own program leaves it."""
+def make_foreign_with_a_log(path):
+    """Make another program's database with its write-ahead log, as a crash would leave it."""
     with closing(sqlite3.connect("live", isolation_level=None)) as raw:
         raw.executescript("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)")
         for ending in ("", "-wal"):
             Path(path + ending).write_bytes(Path(f"live{ending}").read_bytes())
 
 
-def newer(path):
+def make_newer(path):
     Database(path).close()
     execute(path, "PRAGMA user_version = 2")
 
@@ -187,17 +187,17 @@ def newer(path):
         (lambda path: Path(path).write_text("@book{a, title = {Peat}}\n" * 99), "not an ecrf database"),
         (lambda path: Path(path).write_text("x"), "not an ecrf database"),
         (lambda path: execute(path, "CREATE TABLE objects (id)"), "not an ecrf database"),
-        (foreign_with_a_log, "not an ecrf database"),
-        (newer, "format 2, and this ecrf reads 1; upgrade"),
+        (make_foreign_with_a_log, "not an ecrf database"),
+        (make_newer, "format 2, and this ecrf reads 1; upgrade"),
         (os.mkdir, "not a file"),
     ],
 )
 def test_a_file_that_is_not_ours_is_refused_and_left_untouched(make, message, create):
     make("a.db")
-    before = files()
+    before = read_files()
     with pytest.raises(EcrfError, match=f"^a.db: .*{message}"):
         Database("a.db", create=create)
-    assert files() == before
+    assert read_files() == before
 
 
 @pytest.mark.parametrize(("path", "create"), [("a.db", False), ("absent/a.db", True), ("absent/", True), ("", True)])
@@ -209,7 +209,7 @@ def test_a_wrong_path_creates_nothing(path, create):
 
 @pytest.mark.parametrize("name", ["a b%20#é.db", "file:a.db?mode=memory"] if os.name == "posix" else ["a b%20#é.db"])
 def test_a_closed_database_is_one_file_of_just_that_name(name):
-    assert completed(name)[0] == 0
+    assert finish_import(name)[0] == 0
     assert sorted(os.listdir()) == sorted(["a.jsonl", name])
 
 
@@ -217,28 +217,28 @@ def test_an_empty_file_becomes_a_database_only_for_a_writer():
     Path("a.db").touch()
     with pytest.raises(EcrfError, match="not an ecrf database"):
         Database("a.db", create=False)
-    assert len(completed("a.db")[1]) == 50
+    assert len(finish_import("a.db")[1]) == 50
 
 
 def test_a_read_only_database_is_read_and_not_changed(monkeypatch):
-    every, before = completed("a.db")[1], files()
+    every, before = finish_import("a.db")[1], read_files()
     monkeypatch.setattr(os, "access", lambda *_: False)  # Permissions would not hold for an administrator.
     with Database("a.db") as database:
-        assert (list(database), files()) == (every, before)
+        assert (list(database), read_files()) == (every, before)
         with pytest.raises(EcrfError, match="cannot be changed"):
             database.merge(1, 2)
 
 
 def test_a_truncated_database_is_called_damaged():
-    completed("a.db")
+    finish_import("a.db")
     os.truncate("a.db", 20_000)
     with pytest.raises(EcrfError, match="damaged; restore"), Database("a.db") as database:
         list(database)
 
 
 def test_a_windows_share_is_no_host_to_sqlite():
-    assert connection._uri(PureWindowsPath(r"\\mill\home\a #1.db")) == "file:////mill/home/a%20%231.db"
-    assert connection._uri(PureWindowsPath(r"C:\a.db")) == "file:///C:/a.db"
+    assert connection._make_uri(PureWindowsPath(r"\\mill\home\a #1.db")) == "file:////mill/home/a%20%231.db"
+    assert connection._make_uri(PureWindowsPath(r"C:\a.db")) == "file:///C:/a.db"
 
 
 def test_an_old_sqlite_is_named_as_the_cause(monkeypatch):

@@ -35,7 +35,7 @@ def test_doubts_follow_merges_and_leave_once_settled(doubting):
 
 
 def test_objects_are_listed_by_pages_while_the_caller_changes_them(monkeypatch):
-    monkeypatch.setattr(queries, "_PAGE", 2)
+    monkeypatch.setattr(queries, "_PAGE_SIZE", 2)
     store = Store(":memory:")
     store.add(PAPER, [imported(paper(n)) for n in range(6)])
     every = queries.every_object(store, PAPER)

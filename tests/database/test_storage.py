@@ -101,7 +101,7 @@ def test_a_block_and_its_parts_are_committed_together(db, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(relations, "add", interrupt)
+        patch.setattr(relations, "add_links", interrupt)
         with pytest.raises(KeyboardInterrupt):
             db.add(header(1, [ANN]))
     assert len(db) == 0
@@ -117,7 +117,7 @@ def test_namesakes_on_one_paper_stay_two_however_often_it_is_saved(db, together)
     assert db.review(kind="person") == []
 
 
-def test_a_wrong_lister_is_refused(db):
+def test_a_wrong_listing_document_is_refused(db):
     with pytest.raises(ecrf.EcrfError, match="cannot be listed by a citation: give a header"):
         db.add(cited(1), listed_by=cited(2))
     with pytest.raises(ecrf.EcrfError, match="leave `listed_by` out"):
@@ -125,7 +125,7 @@ def test_a_wrong_lister_is_refused(db):
     assert len(db) == 0
 
 
-def test_another_kind_needs_only_a_filing(db):
+def test_another_kind_needs_only_a_storage_rule(db):
     def listed(kind, key):
         return Schema(name=kind, attributes=(Attribute(name=key, role="key", matcher=TEXT, gathered=True),))
 
@@ -133,13 +133,13 @@ def test_another_kind_needs_only_a_filing(db):
         return ({"product": [product]} for product in record["stock"])
 
     shop, product = listed("shop", "shop"), listed("product", "product")
-    filing = StorageRule(
+    rule = StorageRule(
         schema=shop,
         kept=lambda record: {"shop": record["shop"]},
         parts=(Parts(relation=relations.Relation("sells", "sold by"), schema=product, records=goods),),
     )
     pages = [{"shop": ["Fen Stores"], "stock": ["Spade", "Rake"]}, {"shop": ["Mill Supply"], "stock": ["RAKE"]}]
-    assert db._store.file(filing, [Mention(page, page["shop"][0], 1, parsed=True) for page in pages]) == [1, 2]
+    assert db._store.file(rule, [Mention(page, page["shop"][0], 1, parsed=True) for page in pages]) == [1, 2]
     spade, rake = queries.every_object(db._store, product)
     assert (spade.columns, rake.record) == (("product",), {"product": ["Rake"]})
     assert rake.links == {"sold by": ((1, "shop", {"shop": ["Fen Stores"]}), (2, "shop", {"shop": ["Mill Supply"]}))}

@@ -1,4 +1,5 @@
 import pickle
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -115,3 +116,11 @@ def test_any_text_is_stored_as_it_is():
     store, odd = Store(":memory:"), "'); DROP TABLE objects; -- \x00 \ud800 %_ 漢字"
     mention = imported({"title": odd, "DOI": odd, "author": [{"literal": odd}]}, odd, odd)
     assert queries.fetch(store, PAPER, store.add(PAPER, [mention]))[0].mentions == (mention,)
+
+
+def test_a_dropped_store_closes_its_connection():
+    store = Store(":memory:")
+    connection = store._connection
+    del store
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        connection.execute("SELECT 1")

@@ -41,14 +41,14 @@ def test_spellings_of_one_reading_vote_together():
 
 
 @given(st.lists(st.tuples(st.sampled_from(["3", "33", "iv", "IV"]), st.booleans()), min_size=1), st.randoms())
-def test_order_does_not_matter(values, chance):
+def test_order_does_not_matter(values, rng):
     mentions = [
         (parsed if is_parsed else imported)({"volume": value}, f"file {at}")
         for at, (value, is_parsed) in enumerate(values)
     ]
     value, voters = volume(*mentions)
     assert voters == tuple(number for number, (given, _) in enumerate(values, 1) if given == value)
-    chance.shuffle(mentions)
+    rng.shuffle(mentions)
     assert volume(*mentions)[0] == value
 
 

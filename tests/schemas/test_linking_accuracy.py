@@ -1,4 +1,4 @@
-"""Floors under the figures of docs/matching.md. Raise them when the figures rise."""
+"""Floors under the figures of docs/benchmarks.md. Raise them when the figures rise."""
 
 from benchmarks.accuracy.linking import cora_scores, dblp_acm_scores, digital_work_scores
 

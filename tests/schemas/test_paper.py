@@ -32,9 +32,9 @@ def joined(a, b, parsed):
 
 TOGETHER = {
     "case and punctuation": (paper(), paper(TITLE.upper() + ".")),
-    "slips": (paper(), paper("Efects of dietary salt on blood presure in adult rats")),
+    "typos": (paper(), paper("Efects of dietary salt on blood presure in adult rats")),
     "lost spaces": (paper(), paper("Effects of dietarysalt on bloodpressure in adult rats")),
-    "slips at spaces": (paper(), paper("Effects of dietary salt onzblood presurein adult rats")),
+    "typos at spaces": (paper(), paper("Effects of dietary salt onzblood presurein adult rats")),
     "cut within a word": (paper(), paper("Effects of dietary salt on blood pressure i")),
     "markup": (
         paper("Growth of <i>E. coli</i> in CO<sub>2</sub> &amp; air"),
@@ -46,7 +46,7 @@ TOGETHER = {
         paper("The role of TNF-α in septic shock", **PLACE),
         paper("The role of TNF-? in septic shock", **PLACE),
     ),
-    "slip in a numeral": (paper("A fourth-generation query language"), paper("A foruth-generation query language")),
+    "typo in a numeral": (paper("A fourth-generation query language"), paper("A foruth-generation query language")),
     "truncated": (paper(), paper("Effects of dietary salt on blood pre...")),
     "no subtitle": (
         paper("Bread and ovens in northern towns: a social history"),

@@ -1,4 +1,22 @@
-"""One matcher for each type of attribute. docs/matching.md lists their levels."""
+"""Decides whether records describe the same object, in the manner of Fellegi and Sunter.
+
+A `Matcher` (base.py) compares two values of one type, and returns an agreement level such as "same" or "misspelt". A
+`Schema` (schema.py; start there) gives each attribute a matcher, and sums the levels' weights into log-odds.
+decision.py then chooses among a mention's candidate objects. The other modules hold the matchers, and explain each
+one's levels beside their weights.
+
+To add a matcher:
+
+1. Write `prepare(value)`, which normalises a value and returns something false if it is empty or a placeholder, and
+   `compare(a, b)`, which returns the level of two prepared values and must be symmetric. numbers.py has short examples.
+2. Make a `Matcher` of them, with a default weight in log-odds for every level, and export it here. A matcher that only
+   one schema needs belongs beside that schema, in ecrf/schemas/.
+3. Name it in an `Attribute` of a schema. To offer it in users' kind files, also add it in ecrf/kinds/custom/.
+4. Add an example of each level to tests/database/matching/test_levels.py. If papers use the matcher, refit their
+   weights with `python -m training.matching DATA`.
+
+Databases store hashes of what `Matcher.key` and `Matcher.texts` return, so those of a released matcher must not change.
+"""
 
 from ecrf.database.matching.base import CONFLICT, Matcher
 from ecrf.database.matching.names import NAMES

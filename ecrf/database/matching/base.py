@@ -1,10 +1,11 @@
-"""What every matcher is, and what several of them use."""
+"""The `Matcher` class, and the word lists and text helpers that several matchers share."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from html import unescape
 from typing import Any
 
 from ecrf.text.folding import fold
@@ -17,7 +18,7 @@ FUNCTION_WORDS = word_set(
     "der die das des dem den ein eine und zur zum von fur im le la les l un une du de d et en el los las y del "
     "il di della e o da do dos van het een och и в на"
 )
-# What exports put in a field that they have no value for, folded.
+# Folded texts that exporting programs write in place of a missing value.
 PLACEHOLDERS = frozenset(
     {"", "unknown", "n a", "na", "none", "null", "nan", "untitled", "no title", "anonymous", "anon", "et al", "others"}
     | {"no author name available", "no authors listed", "no title available", "not available", "s l", "s n", "n d"}
@@ -27,7 +28,7 @@ _TAG = lazy(r"</?(?:i|b|u|em|strong|sub|sup|inf|sc|span|italic|bold|mml:\w+)(?: 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
-# Folded numerals, each with its digits.
+# Maps folded numerals, such as "iv", "four", "fourth" and "4th", to their digits.
 NUMERALS = {
     **{"x" * tens + unit: str(10 * tens + n) for tens in range(4) for n, unit in enumerate(["", *_ROMAN]) if tens + n},
     **{word: str(n) for words in (_ORDINALS, _CARDINALS) for n, word in enumerate(words.split(), 1)},
@@ -36,6 +37,7 @@ NUMERALS = {
 
 
 def plain_texts(value: Any) -> list[str]:
+    """Return a value, or the items of a list, as non-empty strings."""
     if type(value) is str:
         return [value] if value else []
     if isinstance(value, list):
@@ -43,36 +45,39 @@ def plain_texts(value: Any) -> list[str]:
     return [str(value)] if value or value == 0 else []
 
 
-def folded(value: Any) -> str:
-    """A value's words, or "" for a placeholder."""
+def fold_value(value: Any) -> str:
+    """Return a value as one folded string, or "" if it is a placeholder."""
     text = fold(value if type(value) is str else " ".join(plain_texts(value)))
     return "" if text in PLACEHOLDERS else text
 
 
-def without_markup(text: str) -> str:
-    """CSL-JSON allows tags in a value, and exports leave entities there."""
-    if "<" in text:
-        text = _TAG.sub("", text)
-    if "&" in text and ";" in text:
-        from html import unescape
-
-        text = unescape(text)
-    return text
+def strip_markup(text: str) -> str:
+    """Remove the formatting tags that CSL-JSON allows in a value, and decode HTML entities."""
+    text = _TAG.sub("", text)
+    # Without a semicolon there is no entity, though unescape() would find one in "cut&copy".
+    return unescape(text) if ";" in text else text
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Matcher:
-    """Compares two values of one type of attribute, and names how well they agree."""
+    """Compares two values of one type of attribute, and returns their level of agreement."""
 
     name: str
-    texts: Callable[[Any], list[str]] = plain_texts  # a value as plain printed strings
-    prepare: Callable[[Any], Any] = folded  # a value in the form that `compare` takes; false if it says nothing
-    compare: Callable[[Any, Any], str]  # one of `levels`; the same in either order
-    levels: Mapping[str, float]  # the log-odds that each level adds, where none are fitted
-    # Levels that leave two imported records in doubt, however much else agrees, unless they share an identifier.
-    barring: frozenset[str] = frozenset()
-    key: Callable[[Any], str] = folded  # a value's part of an exact key, or "" if it has none
-    unique: bool = False  # whether a value identifies an object by itself
-    alone: Callable[[Any], str] | None = None  # the level of a prepared value that the other record lacks, or ""
-    # True of two folded texts that `compare` would call "different", where that can be seen without preparing them.
-    unlike: Callable[[str, str], bool] | None = None
+    # Returns a value as the plain strings in which it is printed. They are indexed and counted.
+    texts: Callable[[Any], list[str]] = plain_texts
+    # Converts a value to the form that `compare` takes, or to something false if it is empty or a placeholder.
+    prepare: Callable[[Any], Any] = fold_value
+    # Returns one of `levels`, and the same one for either order of its arguments.
+    compare: Callable[[Any, Any], str]
+    # Each level's weight in log-odds, which applies unless the schema has its own.
+    levels: Mapping[str, float]
+    # Levels of a key attribute that veto a match of two imported records, unless they share an identifier.
+    veto_levels: frozenset[str] = frozenset()
+    # Returns a value's part of an exact blocking key, or "" if it has none.
+    key: Callable[[Any], str] = fold_value
+    # Whether a value identifies an object by itself, as a DOI does.
+    unique: bool = False
+    # Returns the level of a prepared value when the other record has none, or "" if that tells nothing.
+    compare_to_missing: Callable[[Any], str] | None = None
+    # A quick test of two folded texts, before they are prepared. If it is true, `compare` would say "different".
+    is_clearly_different: Callable[[str, str], bool] | None = None

@@ -1,4 +1,8 @@
-"""Which objects, of some candidates, a mention describes."""
+"""Decides which of its candidate objects a mention describes.
+
+A mention is compared with several of an object's samples, and the log-odds of those pairs are averaged (average
+linkage). `Schema.log_odds` scores each pair.
+"""
 
 from __future__ import annotations
 
@@ -10,92 +14,104 @@ from itertools import product
 from ecrf.database.matching.base import CONFLICT
 from ecrf.database.matching.schema import UNRELATED, Profile, Schema, logistic
 
-JOIN = 0.6  # above a half, since a wrong merge costs more than a missed one
-DOUBT = 0.1
-_SURE = 0.9
+MATCH_PROBABILITY = 0.6  # above a half, since a wrong merge costs more than a missed one
+NEAR_MISS_PROBABILITY = 0.1
+_SURE_PROBABILITY = 0.9
 
-# One pair's say in a mean of log-odds is bounded, so that a garbled mention cannot decide for a whole object.
-_LEAST, _MOST = -8.0, 5.0
-_DISSENT = 3.0  # how many times a mismatch of two imported records counts, since it is seldom due to noise
-MOST_COMPARED = 12  # mentions of one object
+# A pair's log-odds are clipped before averaging, so that a garbled mention cannot decide for a whole object.
+_MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
+_IMPORTED_MISMATCH_WEIGHT = 3.0  # in the average, since a mismatch of two imported records is seldom due to noise
+MAX_COMPARED = 12  # samples of one object
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    join: tuple[int, ...] = ()  # best first; more than one are to be merged with each other
-    doubtful: tuple[tuple[int, float], ...] = ()  # (object, probability), likeliest first
+    """The objects that a mention matches, and those that it nearly matches."""
+
+    matches: tuple[int, ...] = ()  # best first; if there are several, they are to be merged
+    near_misses: tuple[tuple[int, float], ...] = ()  # (object, probability), likeliest first
 
 
 def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence[Profile]]) -> Decision:
-    """The mention joins the likeliest object. Another is merged with those two only if it matches them together.
+    """Choose the objects that a mention matches, given each candidate's sample profiles.
 
-    So a vague mention that fits two works does not chain them, while one that shows two objects to be halves of one
-    work unites them, whichever arrived first.
+    The mention joins the likeliest object. A further object is merged with those two only if it matches them together.
+    So a vague mention that fits two works does not chain them, while a full one unites two halves of one work,
+    whichever arrived first.
     """
     scores = []
     for id_, profiles in candidates.items():
-        if (probability := _belonging(schema, mention, profiles)) >= DOUBT:
+        if (probability := _score_candidate(schema, mention, profiles)) >= NEAR_MISS_PROBABILITY:
             scores.append((-probability, id_))
-    join: list[int] = []
-    doubtful = []
+    matches: list[int] = []
+    near_misses = []
     group = [mention]
     for score, id_ in sorted(scores):
         probability = -score
-        if join and (probability >= JOIN or schema.merges_doubtful):
-            probability = _linkage(schema, group, candidates[id_])
-        if probability >= JOIN:
-            join.append(id_)
+        if matches and (probability >= MATCH_PROBABILITY or schema.merges_doubtful):
+            probability = _score_groups(schema, group, candidates[id_])
+        if probability >= MATCH_PROBABILITY:
+            matches.append(id_)
             group += candidates[id_]
-        elif probability >= DOUBT:
-            doubtful.append((id_, probability))
-    return Decision(tuple(join), tuple(sorted(doubtful, key=lambda pair: -pair[1])))
+        elif probability >= NEAR_MISS_PROBABILITY:
+            near_misses.append((id_, probability))
+    return Decision(tuple(matches), tuple(sorted(near_misses, key=lambda pair: -pair[1])))
 
 
-def _belonging(schema: Schema, mention: Profile, profiles: Sequence[Profile]) -> float:
+def _score_candidate(schema: Schema, mention: Profile, profiles: Sequence[Profile]) -> float:
+    """Return the probability that a mention belongs to the object with these samples."""
     if len(profiles) == 1:
         probability = schema.probability(mention, profiles[0])
         # Joining equal records loses no value, so even odds are enough.
-        return JOIN if 0.5 <= probability < JOIN and mention.record == profiles[0].record else probability
-    probability = _linkage(schema, [mention], profiles)
-    # A mention that only repeats one of an object's own belongs there, however unlike the rest are: a user may have
+        if 0.5 <= probability < MATCH_PROBABILITY and mention.record == profiles[0].record:
+            return MATCH_PROBABILITY
+        return probability
+    probability = _score_groups(schema, [mention], profiles)
+    # A mention that repeats one sample belongs to the object even if the other samples differ, since a user may have
     # merged them.
-    if probability < JOIN and any(_repeats(schema, mention, other) for other in profiles):
-        return JOIN
+    if probability < MATCH_PROBABILITY and any(_is_repeat(schema, mention, other) for other in profiles):
+        return MATCH_PROBABILITY
     return probability
 
 
-def _repeats(schema: Schema, mention: Profile, other: Profile) -> bool:
+def _is_repeat(schema: Schema, mention: Profile, other: Profile) -> bool:
+    """Return whether a mention matches another, and has no key or important attribute that the other lacks."""
     if mention.text != other.text:
         return False
     if mention.record == other.record:
         return schema.probability(mention, other) >= 0.5
-    telling = (a.name for a in schema.attributes if a.role != "other" and a.name in mention.record)
-    return all(name in other.record for name in telling) and schema.probability(mention, other) >= _SURE
+    names = (a.name for a in schema.attributes if a.role != "other" and a.name in mention.record)
+    return all(name in other.record for name in names) and schema.probability(mention, other) >= _SURE_PROBABILITY
 
 
-def _linkage(schema: Schema, these: Sequence[Profile], those: Sequence[Profile]) -> float:
-    """The probability that two groups of mentions describe one object, from the mean log-odds of their pairs."""
+def _score_groups(schema: Schema, first: Sequence[Profile], second: Sequence[Profile]) -> float:
+    """Return the probability that two groups of mentions describe one object, from the mean log-odds of their pairs.
+
+    A pair whose odds are low only because its records share few attributes is left out of the mean. The result is 0 if
+    more than a quarter of the pairs, by weight, conflict.
+    """
     total = count = conflicts = 0.0
-    related = False
-    vague = UNRELATED  # the best odds of a pair that shares too little to have a say
-    these, those = _spread(these), _spread(those)
+    any_related = False
+    best_omitted = UNRELATED  # the best log-odds among the pairs that are left out
+    first, second = _subsample(first), _subsample(second)
     # The prior odds that a reference cites a work grow with the number of ways in which it has been cited already.
-    favour = math.log(max(len(these), len(those)))
-    for a, b in product(these, those):
-        odds = schema.log_odds(a, b, favour=favour)
-        if UNRELATED < odds < 0 and not schema.disagree(a, b):
-            vague = max(vague, odds)
+    prior_bonus = math.log(max(len(first), len(second)))
+    for a, b in product(first, second):
+        odds = schema.log_odds(a, b, prior_bonus=prior_bonus)
+        if UNRELATED < odds < 0 and not schema.has_disagreement(a, b):
+            best_omitted = max(best_omitted, odds)
             continue
-        weight = _DISSENT if odds < 0 and odds != UNRELATED and not (a.parsed or b.parsed) else 1.0
-        total, count = total + weight * min(max(odds, _LEAST), _MOST), count + weight
+        weight = _IMPORTED_MISMATCH_WEIGHT if odds < 0 and odds != UNRELATED and not (a.parsed or b.parsed) else 1.0
+        total, count = total + weight * min(max(odds, _MIN_LOG_ODDS), _MAX_LOG_ODDS), count + weight
         conflicts += weight * (odds == CONFLICT)
-        related = related or odds > UNRELATED
-    if not related:
-        return 0.0 if count else logistic(vague)
+        any_related = any_related or odds > UNRELATED
+    if not any_related:
+        return 0.0 if count else logistic(best_omitted)
     return logistic(total / count) if 4 * conflicts <= count else 0.0
 
 
-def _spread(profiles: Sequence[Profile]) -> Sequence[Profile]:
-    if len(profiles) <= MOST_COMPARED:
+def _subsample(profiles: Sequence[Profile]) -> Sequence[Profile]:
+    """Return up to MAX_COMPARED evenly spaced profiles, starting with the first."""
+    if len(profiles) <= MAX_COMPARED:
         return profiles
-    return [profiles[i * len(profiles) // MOST_COMPARED] for i in range(MOST_COMPARED)]
+    return [profiles[i * len(profiles) // MAX_COMPARED] for i in range(MAX_COMPARED)]

@@ -1,20 +1,20 @@
-"""Years, pages, editions, and the numbers of volumes and issues."""
+"""The matchers for years, pages, editions, and the numbers of volumes and issues."""
 
 from typing import Any
 
-from ecrf.database.matching.base import CONFLICT, NUMERALS, Matcher, folded, plain_texts
+from ecrf.database.matching.base import CONFLICT, NUMERALS, Matcher, fold_value, plain_texts
 from ecrf.formats.items import year_of
 from ecrf.text.patterns import lazy
 
 _YEAR = lazy(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _DIGITS = lazy(r"\d{1,12}")
-_LONGEST_ARTICLE = 60
+_MAX_ARTICLE_PAGES = 60
 
 Pages = tuple[int, int]  # first and last; the last is 0 if it is not given
 
 
 def _year_texts(value: Any) -> list[str]:
-    try:
+    try:  # This runs several times for each record, and reads a plain CSL date four times as fast as year_of().
         year = value["date-parts"][0][0]
         if type(year) is int:
             return [str(year)]
@@ -41,9 +41,9 @@ def _prepare_pages(value: Any) -> Pages | None:
     numbers = _DIGITS.findall(value if type(value) is str else " ".join(plain_texts(value)))
     if len(numbers) == 4 and numbers[0] == numbers[2]:  # "12:1-12:30" is article 12
         del numbers[1:]
-    if len(numbers) == 1 and len(run := numbers[0]) in (6, 8):  # "524532" has lost its dash
-        first, last = run[: len(run) // 2], run[len(run) // 2 :]
-        if 0 < int(last) - int(first) < _LONGEST_ARTICLE:
+    if len(numbers) == 1 and len(digits := numbers[0]) in (6, 8):  # "524532" has lost its dash
+        first, last = digits[: len(digits) // 2], digits[len(digits) // 2 :]
+        if 0 < int(last) - int(first) < _MAX_ARTICLE_PAGES:
             numbers = [first, last]
     if not numbers or not int(numbers[0]):
         return None
@@ -67,8 +67,8 @@ def _compare_pages(a: Pages, b: Pages) -> str:
 
 
 def _prepare_number(value: Any) -> frozenset[str]:
-    """The numbers in "Vol. XII", "3-4" or "C-24"; of a value that has none, its words."""
-    text = folded(value)
+    """Return the numbers in a value such as "Vol. XII", "3-4" or "C-24", or its words if it has none."""
+    text = fold_value(value)
     numbers = _DIGITS.findall(text) or [NUMERALS[word] for word in text.split() if word in NUMERALS]
     return frozenset(str(int(number)) for number in numbers) - {"0"} if numbers else frozenset(text.split())
 
@@ -84,7 +84,8 @@ def _compare_editions(a: frozenset[str], b: frozenset[str]) -> str:
     return "unclear" if level == "different" and not min(a).isdecimal() else level  # "rev." and "revised"
 
 
-def _lone_edition(edition: frozenset[str]) -> str:
+def _compare_edition_to_missing(edition: frozenset[str]) -> str:
+    """Compare an edition with a record that states none, which is probably the first."""
     return "" if edition == {"1"} else "later"
 
 
@@ -100,19 +101,35 @@ PAGES = Matcher(
     name="pages",
     prepare=_prepare_pages,
     compare=_compare_pages,
-    levels={"same": 4.0, "start": 3.0, "front": 1.5, "overlap": 0.5, "unpaged": -2.0, "different": -6.0},
+    levels={
+        "same": 4.0,  # the same first and last page
+        "start": 3.0,  # the same first page
+        "front": 1.5,  # both start on page 1, and the last pages do not differ
+        "overlap": 0.5,  # the ranges overlap
+        "unpaged": -2.0,  # one is numbered from page 1, as an article is before it joins an issue
+        "different": -6.0,
+    },
     key=_pages_key,
 )
 NUMBER = Matcher(
     name="number",
     prepare=_prepare_number,
     compare=_compare_numbers,
-    levels={"same": 1.0, "unclear": 0.0, "different": -4.0},
+    levels={
+        "same": 1.0,  # one's numbers are among the other's, as with a double issue
+        "unclear": 0.0,  # a number and a word
+        "different": -4.0,
+    },
 )
 EDITION = Matcher(
     name="edition",
     prepare=_prepare_number,
     compare=_compare_editions,
-    levels={"same": 1.0, "unclear": 0.0, "later": -2.0, "different": CONFLICT},
-    alone=_lone_edition,
+    levels={
+        "same": 1.0,
+        "unclear": 0.0,  # at least one is a word, such as "revised"
+        "later": -2.0,  # only one record states an edition, and it is not the first
+        "different": CONFLICT,
+    },
+    compare_to_missing=_compare_edition_to_missing,
 )

@@ -1,19 +1,22 @@
-"""Whether two words of a title that are spelt differently are one word."""
+"""Classifies the difference between two words of a title: a typo, or another word."""
 
 from enum import IntEnum
 
-from ecrf.database.matching import fuzzy
+from rapidfuzz.distance import OSA, Indel
+
 from ecrf.database.matching.base import FUNCTION_WORDS, NUMERALS
 from ecrf.text.patterns import lazy, word_set
 from ecrf.text.typography import known_words
 
 
 class Difference(IntEnum):
-    SLIP = 0  # a typing error, an ending, another spelling
-    DOUBT = 1  # a slip in a short word, or several in a long one
-    LOOKALIKE = 2  # "rats" and "cats": as near as a slip, but both are known words
-    WORD = 3
-    NUMBER = 4
+    """How two words differ, from least to most."""
+
+    TYPO = 0  # a typing error, an inflection or a spelling variant
+    POSSIBLE_TYPO = 1  # a typo in a short word, or several in a long one
+    LOOKALIKE = 2  # "rats" and "cats": as near as a typo, but both are known words
+    WORD = 3  # another word
+    NUMBER = 4  # another number
 
 
 # Two words that differ by these are a letter or two apart, and mean different things.
@@ -26,7 +29,7 @@ _PREFIXES = (
 _CHEMICAL_ENDINGS = word_set("ane ene yne ate ite ide ase ose ol al")
 _ONE_CARBON = ("methan", "methox", "methyl")  # Without the "m", each names another compound.
 _NEGATIONS = word_set("no not non nor off")
-_SHORTEST_STEM = 3
+_MIN_STEM = 3
 _DIGITS = lazy(r"\d+")
 _ENDING = lazy(r"(?<=...)(?:e|y|ie|ed|ing|ion|ation|al|ally|ly|ue|me|er|re|en|em|um|on|a|i)?s?$")
 # British and American spellings, and umlauts written out.
@@ -34,81 +37,88 @@ _VARIANT = lazy(r"(?<=[aou])e|(?<=o)u|(?<=l)l")
 _SOUNDS = str.maketrans("zcky", "sssi")
 
 
-def _opposed(a: str, b: str) -> bool:
-    lost = any(x[1:] == y and x in known_words() and y not in known_words() for x, y in ((a, b), (b, a)))
-    if lost and not max(a, b).startswith(_ONE_CARBON):
-        return False  # "arrays" has lost a letter, and "rrays" has no opposite
+def _has_contrasting_affix(a: str, b: str) -> bool:
+    """Return whether two words differ by a prefix or a chemical ending, like "hypertension" and "hypotension"."""
+    lost_first_letter = any(x[1:] == y and x in known_words() and y not in known_words() for x, y in ((a, b), (b, a)))
+    if lost_first_letter and not max(a, b).startswith(_ONE_CARBON):
+        return False  # "rrays" is a typo of "arrays", which has no prefix "a"
     for prefix in _PREFIXES:
         stem = a[len(prefix) :]
-        if a.startswith(prefix) and len(stem) >= _SHORTEST_STEM and b.endswith(stem) and b[: -len(stem)] in _PREFIXES:
+        if a.startswith(prefix) and len(stem) >= _MIN_STEM and b.endswith(stem) and b[: -len(stem)] in _PREFIXES:
             return True
     a, b = a.removesuffix("s"), b.removesuffix("s")
     return a != b and any(a[:-n] == b[:-n] and {a[-n:], b[-n:]} <= _CHEMICAL_ENDINGS for n in (2, 3))
 
 
-def _stems(word: str) -> set[str]:
+def _list_stems(word: str) -> set[str]:
+    """Return normalised forms of a word, one of which its inflections and spelling variants share."""
     forms = (word, word.removesuffix("s"), _ENDING.sub("", word, 1))
-    return {each.translate(_SOUNDS) for form in forms for each in (form, _VARIANT.sub("", form), _plain_e(form))}
+    return {
+        variant.translate(_SOUNDS)
+        for form in forms
+        for variant in (form, _VARIANT.sub("", form), _simplify_digraphs(form))
+    }
 
 
-def _plain_e(word: str) -> str:
+def _simplify_digraphs(word: str) -> str:
     return word.replace("ae", "e").replace("oe", "e").replace("ph", "f")
 
 
-def difference(a: str, b: str) -> Difference:
-    """Of two unequal folded words, or runs of words without their spaces."""
-    kind = _by_spelling(a, b)
-    if kind > Difference.DOUBT or not (a in known_words() and b in known_words()):
-        return kind
-    # The commonest slips, a lost letter or two swapped, are common enough to be among the known words.
-    common = sorted(a) == sorted(b) or (min(len(a), len(b)) > 5 and fuzzy.Indel.distance(a, b) == 1)
-    return kind if common or not _stems(a).isdisjoint(_stems(b)) else Difference.LOOKALIKE
+def classify_difference(a: str, b: str) -> Difference:
+    """Classify the difference between two unequal folded words, or phrases without their spaces."""
+    difference = _classify_by_spelling(a, b)
+    if difference > Difference.POSSIBLE_TYPO or not (a in known_words() and b in known_words()):
+        return difference
+    # The commonest typos, a lost letter or two swapped, are common enough to be among the known words.
+    is_common_typo = sorted(a) == sorted(b) or (min(len(a), len(b)) > 5 and Indel.distance(a, b) == 1)
+    return difference if is_common_typo or not _list_stems(a).isdisjoint(_list_stems(b)) else Difference.LOOKALIKE
 
 
 def is_mistyped(x: tuple[str, ...], y: tuple[str, ...]) -> bool:
-    """Whether slips explain two runs of words, including slips that hit a space or a function word."""
+    """Return whether typos explain the difference between two phrases, even typos in a space or a function word."""
     if not (x and y):
         return FUNCTION_WORDS.issuperset(x + y) and all(len(word) > 1 for word in x + y)
-    if len(x) == len(y) and all(p == q or _is_slip(p, q) for p, q in zip(x, y, strict=True)):
+    if len(x) == len(y) and all(p == q or _is_typo(p, q) for p, q in zip(x, y, strict=True)):
         return True
     a, b = " ".join(x), " ".join(y)
     if len(x) == len(y) or _DIGITS.findall(a) != _DIGITS.findall(b) or max(a + b) >= "\u0900":
         return False
     garbled = any(len(word) > 2 and word not in known_words() for word in x + y)
-    return garbled and fuzzy.OSA.distance(a, b) <= 1 + min(len(a), len(b)) // 8
+    return garbled and OSA.distance(a, b) <= 1 + min(len(a), len(b)) // 8
 
 
-def _is_slip(a: str, b: str) -> bool:
+def _is_typo(a: str, b: str) -> bool:
     for word, other in ((a, b), (b, a)):
-        if len(word) > 1 and word in FUNCTION_WORDS and fuzzy.OSA.distance(a, b) == 1:
+        if len(word) > 1 and word in FUNCTION_WORDS and OSA.distance(a, b) == 1:
             return other not in _NEGATIONS and other not in NUMERALS and other.isalpha()
-    return difference(a, b) <= Difference.DOUBT
+    return classify_difference(a, b) <= Difference.POSSIBLE_TYPO
 
 
 def _is_mistyped_numeral(digits: str, word: str) -> bool:
-    """Titles hold "fourth" as "4", which "foruth" would not resemble."""
-    spelt = (each for each, value in NUMERALS.items() if value == digits)
-    return len(word) > 4 and word not in known_words() and any(fuzzy.OSA.distance(word, each) == 1 for each in spelt)
+    """Return whether a word is a typo of a numeral, as "foruth" is of "fourth", which a prepared title holds as "4"."""
+    numerals = (numeral for numeral, value in NUMERALS.items() if value == digits)
+    return len(word) > 4 and word not in known_words() and any(OSA.distance(word, numeral) == 1 for numeral in numerals)
 
 
-def _by_spelling(a: str, b: str) -> Difference:
+def _classify_by_spelling(a: str, b: str) -> Difference:
+    """Classify a difference by digits, affixes and edit distance, whether or not both words are known words."""
     short, long = (a, b) if (len(a), a) <= (len(b), b) else (b, a)
     if not (a.isalpha() and b.isalpha()):
         numbers = _DIGITS.findall(a), _DIGITS.findall(b)
         if all(numbers) and numbers[0] != numbers[1]:
             return Difference.NUMBER
         if any(numbers) and len(short) < 5:
-            return Difference.DOUBT if long.isalpha() and _is_mistyped_numeral(short, long) else Difference.WORD
+            return Difference.POSSIBLE_TYPO if long.isalpha() and _is_mistyped_numeral(short, long) else Difference.WORD
     # In the scripts from Devanagari on, one sign is a syllable or a word.
-    if len(long) < 3 or _opposed(a, b) or long[0] >= "\u0900":
+    if len(long) < 3 or _has_contrasting_affix(a, b) or long[0] >= "\u0900":
         return Difference.WORD
-    distance = fuzzy.OSA.distance(a, b)
+    distance = OSA.distance(a, b)
     if distance == 1:
-        is_slip = len(short) > 5 or long == f"{short}s" or sorted(a) == sorted(b) or len(long) > max(len(short), 4)
-        return Difference.SLIP if is_slip else Difference.DOUBT
-    shared = next((i for i, letter in enumerate(short) if letter != long[i]), len(short))
-    if shared >= 4 and {a[shared:], b[shared:]} in ({"y", "ies"}, {"", "es"}, {"", "al"}, {"", "ue"}, {"", "me"}):
-        return Difference.SLIP
-    if distance <= len(long) // 4 or (shared == len(short) >= 3) or (shared >= 5 and len(short) - shared <= 3):
-        return Difference.DOUBT
+        is_typo = len(short) > 5 or long == f"{short}s" or sorted(a) == sorted(b) or len(long) > max(len(short), 4)
+        return Difference.TYPO if is_typo else Difference.POSSIBLE_TYPO
+    stem = next((i for i, letter in enumerate(short) if letter != long[i]), len(short))  # the shared prefix's length
+    if stem >= 4 and {a[stem:], b[stem:]} in ({"y", "ies"}, {"", "es"}, {"", "al"}, {"", "ue"}, {"", "me"}):
+        return Difference.TYPO
+    if distance <= len(long) // 4 or (stem == len(short) >= 3) or (stem >= 5 and len(short) - stem <= 3):
+        return Difference.POSSIBLE_TYPO
     return Difference.WORD

@@ -1,13 +1,15 @@
-"""Plain text and identifiers. A list of either agrees with another if one of its items does."""
+"""The matchers for plain text and for identifiers. Two lists agree as well as their best pair of items does."""
 
 from typing import Any
+from urllib.parse import unquote
 
-from ecrf.database.matching import fuzzy
-from ecrf.database.matching.base import PLACEHOLDERS, Matcher, folded, plain_texts, without_markup
+from rapidfuzz import fuzz
+
+from ecrf.database.matching.base import PLACEHOLDERS, Matcher, fold_value, plain_texts, strip_markup
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 
-_MOST_ITEMS = 30
+_MAX_ITEMS = 30
 _DIGITS = lazy(r"\d+")
 _SCHEME = lazy(r"^(?:https?://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|(?:doi|arxiv|pmid|mailto|tel):)?")
 _VERSIONED_PREPRINT = lazy(r"(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})v\d+")
@@ -15,25 +17,22 @@ _GROUPED_DIGITS = lazy(r"[\d()+-]+x?")
 
 
 def _prepare_text(value: Any) -> list[str]:
-    return [text for text in map(folded, plain_texts(value)[:_MOST_ITEMS]) if text]
+    return [text for text in map(fold_value, plain_texts(value)[:_MAX_ITEMS]) if text]
 
 
 def _compare_texts(a: list[str], b: list[str]) -> str:
     if not set(a).isdisjoint(b):
         return "same"
     pairs = [(x, y) for x in a for y in b]
-    if any(fuzzy.ratio(x, y) >= 90 and _DIGITS.findall(x) == _DIGITS.findall(y) for x, y in pairs):
+    if any(fuzz.ratio(x, y) >= 90 and _DIGITS.findall(x) == _DIGITS.findall(y) for x, y in pairs):
         return "similar"
     return "within" if any(f" {x} " in f" {y} " or f" {y} " in f" {x} " for x, y in pairs) else "different"
 
 
-def _identifier(text: str) -> str:
-    """Without its resolver, letter case, escapes, version or the grouping of its digits."""
-    if "%" in text:
-        from urllib.parse import unquote
-
-        text = unquote(text)
-    text = _SCHEME.sub("", "".join(without_markup(text).lower().replace("\\", "").split())).rstrip("./,;")
+def _normalise_identifier(text: str) -> str:
+    """Remove an identifier's resolver, letter case, escapes, arXiv version, and the grouping of its digits."""
+    text = unquote(text)
+    text = _SCHEME.sub("", "".join(strip_markup(text).lower().replace("\\", "").split())).rstrip("./,;")
     if fold(text) in PLACEHOLDERS:
         return ""
     if _GROUPED_DIGITS.fullmatch(text):
@@ -42,7 +41,7 @@ def _identifier(text: str) -> str:
 
 
 def _prepare_identifiers(value: Any) -> list[str]:
-    return [text for text in map(_identifier, plain_texts(value)[:_MOST_ITEMS]) if text]
+    return [text for text in map(_normalise_identifier, plain_texts(value)[:_MAX_ITEMS]) if text]
 
 
 def _compare_identifiers(a: list[str], b: list[str]) -> str:
@@ -53,8 +52,8 @@ def _compare_identifiers(a: list[str], b: list[str]) -> str:
     if any(x.startswith(y) or y.startswith(x) or fold(x) == fold(y) for x, y in pairs):
         return "cut"
     # An archive may give a work a second DOI, under its own prefix.
-    elsewhere = all("/" in x and "/" in y and x.partition("/")[0] != y.partition("/")[0] for x, y in pairs)
-    return "other issuer" if elsewhere else "different"
+    other_issuer = all("/" in x and "/" in y and x.partition("/")[0] != y.partition("/")[0] for x, y in pairs)
+    return "other issuer" if other_issuer else "different"
 
 
 def _identifier_key(value: Any) -> str:
@@ -65,13 +64,23 @@ TEXT = Matcher(
     name="text",
     prepare=_prepare_text,
     compare=_compare_texts,
-    levels={"same": 4.0, "similar": 2.5, "within": 0.5, "different": -3.0},
+    levels={
+        "same": 4.0,  # but for case, accents and punctuation
+        "similar": 2.5,  # a few letters differ, and no number does
+        "within": 0.5,  # one contains the other
+        "different": -3.0,
+    },
 )
 IDENTIFIER = Matcher(
     name="identifier",
     prepare=_prepare_identifiers,
     compare=_compare_identifiers,
-    levels={"same": 8.0, "cut": 0.0, "other issuer": -3.0, "different": -8.0},
+    levels={
+        "same": 8.0,
+        "cut": 0.0,  # one is truncated, or only punctuation differs
+        "other issuer": -3.0,  # two DOIs with different prefixes
+        "different": -8.0,
+    },
     key=_identifier_key,
     unique=True,
 )

@@ -1,41 +1,50 @@
-"""Names of journals, meetings and publishers, which are abbreviated word by word or to an acronym."""
+"""The matcher for journals, meetings and publishers. It tolerates abbreviations, acronyms and numbering."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ecrf.database.matching import fuzzy
-from ecrf.database.matching.base import FUNCTION_WORDS, NUMERALS, Matcher, folded, plain_texts, without_markup
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Indel
+
+from ecrf.database.matching.base import FUNCTION_WORDS, NUMERALS, Matcher, fold_value, plain_texts, strip_markup
 from ecrf.text.patterns import word_set
 
 _MEETING = word_set("conference conf symposium symp sympos workshop congress meeting colloquium")
 _PERIODICAL = word_set("journal j transactions trans letters lett magazine bulletin quarterly")
 # Words that one citation of a venue has and the next leaves out.
 _OPTIONAL = _MEETING | word_set("proceedings proc procs annual international int intl internat inc ltd co vol pp")
-_MOST_WORDS = 40
+_MAX_WORDS = 40
 
 
 class Venue(NamedTuple):
+    """A venue's folded name, without its numbers."""
+
     words: tuple[str, ...]  # those that tell it from other venues
     initials: str  # of all but function words
-    every_initial: str
-    sort: str  # "meeting", "periodical" or ""
+    all_initials: str
+    category: str  # "meeting", "periodical" or ""
 
 
 def _prepare(value: Any) -> Venue | None:
-    return _venue(value if type(value) is str else " ".join(plain_texts(value)))
+    return _parse_venue(value if type(value) is str else " ".join(plain_texts(value)))
 
 
 @lru_cache(maxsize=1 << 12)
-def _venue(text: str) -> Venue | None:
-    every = [word for word in folded(without_markup(text)).split()[:_MOST_WORDS] if not word[0].isdecimal()]
+def _parse_venue(text: str) -> Venue | None:
+    """Fold a venue's name, or return None if no word is left."""
+    all_words = [word for word in fold_value(strip_markup(text)).split()[:_MAX_WORDS] if not word[0].isdecimal()]
     # A last letter names a series, as in "Physical Review A".
-    spelt = [word for word in every[:-1] if word not in FUNCTION_WORDS] + every[-1:]
-    spelt = [word for word in spelt if word not in NUMERALS]
-    if not spelt:
+    content_words = [word for word in all_words[:-1] if word not in FUNCTION_WORDS] + all_words[-1:]
+    content_words = [word for word in content_words if word not in NUMERALS]
+    if not content_words:
         return None
-    sort = "meeting" if not _MEETING.isdisjoint(spelt) else "" if _PERIODICAL.isdisjoint(spelt) else "periodical"
-    words = tuple(word for word in spelt if word not in _OPTIONAL) or tuple(spelt)
-    return Venue(words, "".join(word[0] for word in spelt), "".join(word[0] for word in every), sort)
+    category = ""
+    if not _MEETING.isdisjoint(content_words):
+        category = "meeting"
+    elif not _PERIODICAL.isdisjoint(content_words):
+        category = "periodical"
+    words = tuple(word for word in content_words if word not in _OPTIONAL) or tuple(content_words)
+    return Venue(words, "".join(word[0] for word in content_words), "".join(word[0] for word in all_words), category)
 
 
 def _is_subsequence(short: str, long: str) -> bool:
@@ -43,34 +52,35 @@ def _is_subsequence(short: str, long: str) -> bool:
     return all(letter in letters for letter in short)
 
 
-def _abbreviates(a: str, b: str) -> bool:
-    """Either way round: "comput" or "cmptr" for "computer", or a slip."""
+def _is_abbreviation(a: str, b: str) -> bool:
+    """Return whether either word abbreviates the other, as "comput" and "cmptr" do "computer", or is a typo of it."""
     if a[0] != b[0]:
         return False
     short, long = (a, b) if len(a) <= len(b) else (b, a)
     if long.startswith(short) or (len(short) > 2 and short[-1] == long[-1] and _is_subsequence(short, long)):
         return True
-    return len(short) > 4 and fuzzy.ratio(a, b) >= 85
+    return len(short) > 4 and fuzz.ratio(a, b) >= 85
 
 
-def _words_in_order(fewer: tuple[str, ...], more: tuple[str, ...]) -> int:
-    found = start = 0
+def _count_shared_in_order(fewer: tuple[str, ...], more: tuple[str, ...]) -> int:
+    shared = start = 0
     for word in fewer:
-        place = next((i for i in range(start, len(more)) if _abbreviates(word, more[i])), None)
+        place = next((i for i in range(start, len(more)) if _is_abbreviation(word, more[i])), None)
         if place is not None:
-            found, start = found + 1, place + 1
-    return found
+            shared, start = shared + 1, place + 1
+    return shared
 
 
 def _has_acronym(short: Venue, long: Venue) -> bool:
+    """Return whether a word of `short` is an acronym of `long`."""
     if len(short.words) > 3 or len(long.initials) < 2:
         return False
     for word in short.words:
         if word == long.initials or word in long.words:
             continue
-        if len(word) > 2 and (word in long.initials or word in long.every_initial):
+        if len(word) > 2 and (word in long.initials or word in long.all_initials):
             return True
-        if 3 < len(word) < 8 and len(long.initials) > 2 and fuzzy.Indel.distance(word, long.initials) <= 1:
+        if 3 < len(word) < 8 and len(long.initials) > 2 and Indel.distance(word, long.initials) <= 1:
             return True
     # "JACM" is "Journal of the ACM", and "IJCAI" has a letter for each word.
     return not {long.initials, long.initials[:-1] + long.words[-1]}.isdisjoint(short.words)
@@ -78,24 +88,25 @@ def _has_acronym(short: Venue, long: Venue) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _compare(a: Venue, b: Venue) -> str:
-    if a.sort and b.sort and a.sort != b.sort:
+    if a.category and b.category and a.category != b.category:
         return "other sort"
     fewer, more = (a, b) if (len(a.words), a) <= (len(b.words), b) else (b, a)
-    found = _words_in_order(fewer.words, more.words)
-    if found == len(more.words) or "".join(a.words) == "".join(b.words):
+    shared = _count_shared_in_order(fewer.words, more.words)
+    if shared == len(more.words) or "".join(a.words) == "".join(b.words):
         return "same"
     # A journal may be named after a meeting or another journal: "VLDB J." and "Very Large Data Bases".
     for short, long in ((fewer, more), (more, fewer)):
         if _has_acronym(short, long):
-            return "namesake" if short.sort == "periodical" != long.sort else "acronym"
-    if found == len(fewer.words):
-        one_periodical = (a.sort == "periodical") != (b.sort == "periodical")
-        return "namesake" if one_periodical or (fewer.sort == "meeting" and not more.sort and found > 1) else "within"
-    if found > 1 and found >= 0.6 * len(fewer.words):
+            return "namesake" if short.category == "periodical" != long.category else "acronym"
+    if shared == len(fewer.words):
+        one_periodical = (a.category == "periodical") != (b.category == "periodical")
+        shorter_is_meeting = fewer.category == "meeting" and not more.category and shared > 1
+        return "namesake" if one_periodical or shorter_is_meeting else "within"
+    if shared > 1 and shared >= 0.6 * len(fewer.words):
         return "overlap"
     # A meeting may have a nickname that no rule can derive: "SIGMOD" for "Management of Data".
-    nameless = more.sort == "meeting" and more.words[-1] not in more.initials
-    return "unclear" if len(fewer.words) == 1 < len(more.words) and nameless else "different"
+    may_have_nickname = more.category == "meeting" and more.words[-1] not in more.initials
+    return "unclear" if len(fewer.words) == 1 < len(more.words) and may_have_nickname else "different"
 
 
 VENUE = Matcher(
@@ -103,7 +114,13 @@ VENUE = Matcher(
     prepare=_prepare,
     compare=_compare,
     levels={
-        **{"same": 1.5, "acronym": 1.5, "within": 0.8, "overlap": 0.0, "namesake": -1.5},
-        **{"unclear": -1.0, "different": -4.0, "other sort": -6.0},
+        "same": 1.5,  # word for word, allowing for abbreviation
+        "acronym": 1.5,  # one is the other's acronym
+        "within": 0.8,  # one has all of the other's words, and more
+        "overlap": 0.0,  # most words are shared
+        "namesake": -1.5,  # a journal that is named like a meeting or another journal
+        "unclear": -1.0,  # a single word, which may be the nickname of a meeting
+        "different": -4.0,
+        "other sort": -6.0,  # a meeting and a periodical
     },
 )

@@ -1,1 +1,9 @@
-"""Candidate search."""
+"""Blocking: finds the few stored objects that a record might describe. It also counts terms, for database evidence.
+
+Start with candidates.py, which combines exact keys with a search by similar text.
+
+    index.py      the n-gram index of texts; _postings.pyx builds it and _ngrams.pyx searches it
+    counts.py     the stored counts of terms
+    terms.py      which terms of a record are counted, and their hashes
+    segments.py   the paged, immutable byte strings in which the index and the counts are stored
+"""

@@ -1,4 +1,4 @@
-"""The ways to reach one schema's objects: by similar text and by exact key. Also its counts of terms."""
+"""Finds the candidate objects for a record, by similar text and by exact keys."""
 
 from __future__ import annotations
 
@@ -14,55 +14,59 @@ from ecrf.database.search.counts import Counts
 from ecrf.database.search.index import TextIndex
 from ecrf.datatypes import Record
 
-CANDIDATES = 8  # texts, and objects under each key, that are considered for a mention
+MAX_CANDIDATES = 8  # for one record: similar texts, and the latest objects under each exact key
 
-# A text is indexed under its object's id followed by two marks: short hashes of the other key attributes, such as the
-# first author and the year, or 0 for one that is absent. Most near titles are thus dismissed without reading a record.
-_MARK_BITS = 11
-_MARK_MASK = (1 << _MARK_BITS) - 1
-_ID_SHIFT = 2 * _MARK_BITS
-# The score that a text needs, by the distance of the marks: each adds 1 if either record lacks it, and 2 if it differs.
-# Where the marks agree it is low, since a title without its subtitle has few of the whole one's trigrams.
-_LEAST_SCORES = {False: (0.05, 0.05, 0.7, 0.8, 0.9), True: (0.05, 0.05, 0.5, 0.6, 0.75)}  # imported, parsed
+# A record's signature holds a short hash of each of its second and third key attributes, such as the first author and
+# the year, or 0 for one that it lacks. A text is indexed under the entry id `object << _SIGNATURE_BITS | signature`,
+# so most objects with a similar title can be dismissed without reading their records.
+_HASH_BITS = 11
+_HASH_MASK = (1 << _HASH_BITS) - 1
+_SIGNATURE_BITS = 2 * _HASH_BITS
+# The score that a text needs, by whether the record was parsed and then by the distance between the signatures. Each
+# hash adds 1 to the distance if either record lacks it, and 2 if it differs. Where the signatures agree the score is
+# low, since a title without its subtitle has few of the whole title's trigrams.
+_MIN_SCORES = {False: (0.05, 0.05, 0.7, 0.8, 0.9), True: (0.05, 0.05, 0.5, 0.6, 0.75)}
 
 
-class Handles(NamedTuple):
-    """What a record is found by."""
+class SearchKeys(NamedTuple):
+    """The values under which a record is indexed, and by which its candidates are found."""
 
-    text: str
-    keys: tuple[int, ...]
-    marks: int
+    text: str  # the folded title, name or the like
+    exact: tuple[int, ...]  # the hashes of its exact keys
+    signature: int
     parsed: bool
 
-    def admits(self, marks: int, score: float) -> bool:
-        """Whether a record with these marks, and a text of this score, is worth comparing."""
-        if score < _LEAST_SCORES[self.parsed][0]:
-            return False
+    def is_candidate(self, signature: int, score: float) -> bool:
+        """Return whether a hit of the text search, with this signature and score, is worth comparing."""
         distance = 0
-        for mask in (_MARK_MASK, _MARK_MASK << _MARK_BITS):
-            own, other = self.marks & mask, marks & mask
-            distance += 1 if not (own and other) else 2 * (own != other)
-        return score >= _LEAST_SCORES[self.parsed][distance]
+        for mask in (_HASH_MASK, _HASH_MASK << _HASH_BITS):
+            a, b = self.signature & mask, signature & mask
+            distance += 1 if not (a and b) else 2 * (a != b)
+        return score >= _MIN_SCORES[self.parsed][distance]
 
 
-def handles(schema: Schema, record: Record, parsed: bool) -> Handles:
-    keys = [
-        int.from_bytes(blake2b(_encoded(f"{schema.name} {key}"), digest_size=6).digest(), signed=True)
+def make_search_keys(schema: Schema, record: Record, parsed: bool) -> SearchKeys:
+    """Derive a record's search keys. They are stored, so how they are made is part of the database's format."""
+    exact = [
+        int.from_bytes(blake2b(_encode(f"{schema.name} {key}"), digest_size=6).digest(), signed=True)
         for key in schema.exact_keys(record)
     ]
-    marks = 0
+    signature = 0
     for attribute in [attribute for attribute in schema.attributes if attribute.role == "key"][1:3]:
         key = (value := attribute.value(record)) and attribute.matcher.key(value)
-        marks = marks << _MARK_BITS | (1 + crc32(_encoded(key)) % _MARK_MASK if key else 0)
-    return Handles(schema.search_text(record), tuple(keys), marks, parsed)
+        signature = signature << _HASH_BITS | (1 + crc32(_encode(key)) % _HASH_MASK if key else 0)
+    return SearchKeys(schema.search_text(record), tuple(exact), signature, parsed)
 
 
-def _encoded(text: str) -> bytes:
+def _encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
-class Catalogue:
-    """Entries are never removed: the id in one is resolved when it is found."""
+class CandidateIndex:
+    """The text index, exact keys and term counts of one schema's objects.
+
+    Entries are never removed. The id in an entry is resolved to a live object when it is found.
+    """
 
     def __init__(self, connection: sqlite3.Connection, name: str) -> None:
         self._connection = connection
@@ -70,44 +74,54 @@ class Catalogue:
         self.counts = Counts(connection, name)
 
     def refresh(self) -> None:
+        """Pick up what other connections have committed, and forget what was rolled back."""
         self._texts.refresh()
         self.counts.refresh()
 
-    def enter(self, entries: Iterable[tuple[int, Handles]]) -> None:
+    def add(self, entries: Iterable[tuple[int, SearchKeys]]) -> None:
+        """Index each object under the given keys. An object may have many entries."""
         entries = list(entries)
-        texts = list(dict.fromkeys((id_ << _ID_SHIFT | each.marks, each.text) for id_, each in entries))
-        self._texts.add([marked for marked, _ in texts], [text for _, text in texts])
-        keys = sorted((key, id_) for id_, each in entries for key in each.keys)
-        self._connection.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", keys)
+        texts = list(dict.fromkeys((id_ << _SIGNATURE_BITS | keys.signature, keys.text) for id_, keys in entries))
+        self._texts.add([entry for entry, _ in texts], [text for _, text in texts])
+        rows = sorted((key, id_) for id_, keys in entries for key in keys.exact)
+        self._connection.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
 
-    def similar(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
-        """For each text, up to `limit` (live object, score), best first."""
-        found = self._texts.search(texts, limit)
-        live = objects.resolve(self._connection, {marked >> _ID_SHIFT for hits in found for marked, _ in hits})
+    def find_similar(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
+        """Return, for each folded text, up to `limit` pairs of (live object, score), best first."""
+        all_hits = self._texts.search(texts, limit)
+        live = objects.resolve(self._connection, {entry >> _SIGNATURE_BITS for hits in all_hits for entry, _ in hits})
 
-        def distinct(hits: list[tuple[int, float]]) -> list[tuple[int, float]]:
+        def keep_best_per_object(hits: list[tuple[int, float]]) -> list[tuple[int, float]]:
             best: dict[int, float] = {}
-            for marked, score in hits:
-                best.setdefault(live[marked >> _ID_SHIFT], score)
+            for entry, score in hits:
+                best.setdefault(live[entry >> _SIGNATURE_BITS], score)
             return list(best.items())
 
-        return list(map(distinct, found))
+        return list(map(keep_best_per_object, all_hits))
 
-    def candidates(self, wanted: Sequence[Handles], by_text: Sequence[Iterable[int]] | None = None) -> list[set[int]]:
-        """The live objects that each record might describe. `by_text` stands in for a search of the texts."""
+    def find_candidates(
+        self, all_keys: Sequence[SearchKeys], by_text: Sequence[Iterable[int]] | None = None
+    ) -> list[set[int]]:
+        """Return the live objects that each record might describe.
+
+        A caller that has already searched the texts passes each record's objects as `by_text`.
+        """
         if by_text is None:
-            searched = zip(wanted, self._texts.search([each.text for each in wanted], CANDIDATES), strict=True)
+            all_hits = self._texts.search([keys.text for keys in all_keys], MAX_CANDIDATES)
             by_text = [
-                [marked >> _ID_SHIFT for marked, score in hits if each.admits(marked, score)] for each, hits in searched
+                [entry >> _SIGNATURE_BITS for entry, score in hits if keys.is_candidate(entry, score)]
+                for keys, hits in zip(all_keys, all_hits, strict=True)
             ]
         query = f"""SELECT wanted.value, keys.object FROM json_each(?) AS wanted JOIN keys ON hash = wanted.value
-            AND object IN (SELECT object FROM keys WHERE hash = wanted.value ORDER BY object DESC LIMIT {CANDIDATES})"""
+            AND object IN (
+                SELECT object FROM keys WHERE hash = wanted.value ORDER BY object DESC LIMIT {MAX_CANDIDATES})"""
+        exact_keys = sorted({key for keys in all_keys for key in keys.exact})
         by_key: dict[int, list[int]] = {}
-        for key, id_ in self._connection.execute(query, (str(sorted({key for each in wanted for key in each.keys})),)):
+        for key, id_ in self._connection.execute(query, (str(exact_keys),)):
             by_key.setdefault(key, []).append(id_)
-        found = [
-            {*ids, *(id_ for key in each.keys for id_ in by_key.get(key, ()))}
-            for each, ids in zip(wanted, by_text, strict=True)
+        candidates = [
+            {*ids, *(id_ for key in keys.exact for id_ in by_key.get(key, ()))}
+            for keys, ids in zip(all_keys, by_text, strict=True)
         ]
-        live = objects.resolve(self._connection, set().union(*found))
-        return [{live[id_] for id_ in ids if id_ in live} for ids in found]
+        live = objects.resolve(self._connection, set().union(*candidates))
+        return [{live[id_] for id_ in ids if id_ in live} for ids in candidates]

@@ -1,4 +1,16 @@
-"""Finds stored texts that resemble a query or lie within it. docs/search-index.md gives the method and the layout."""
+"""An approximate n-gram index, which finds a title from a misspelt copy or from a whole reference that contains it.
+
+_text_keys.pxd defines a text's keys, and _ngrams.pyx the search. Only the first 1,000 symbols of a text are indexed.
+The index is spread over segments (see segments.py). A segment's numbers are little-endian, and of 32 bits unless
+stated:
+
+    header      the number of texts (at most 2 ** 20), the directory's `bits`, and the number of postings
+    starts      where each record begins, and where the last ends
+    directory   2 ** bits + 1 offsets into the postings, by a key's top bits
+    postings    from the top: a key's low 8 bits, 20 bits of a text's number, and 4 bits of that text's size / 8;
+                a key has at most 1,024
+    records     a 64-bit id, and the text's symbols between two spaces; shorter texts come first
+"""
 
 from __future__ import annotations
 
@@ -10,7 +22,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.database.search import _ngrams, _postings
-from ecrf.database.search.segments import Segment, Segments, directory
+from ecrf.database.search.segments import Segment, Segments, build_directory
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,10 +44,11 @@ class TextIndex:
         pairs = [pair for pair in zip(ids, texts, strict=True) if pair[1]]
         for start in range(0, len(pairs), _postings.MOST_TEXTS):
             batch = pairs[start : start + _postings.MOST_TEXTS]
-            self._segments.append(len(batch), _postings.MOST_TEXTS, partial(_build, _postings.to_records(batch)))
+            build = partial(_build_segment, _postings.to_records(batch))
+            self._segments.append(len(batch), _postings.MOST_TEXTS, build)
 
     def search(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
-        """For each text, up to `limit` distinct (id, score), best first and then by id.
+        """Return, for each text, up to `limit` pairs of (id, score) with distinct ids, best first and then by id.
 
         The score is the share of the indexed text's trigrams that the query has, lowered a little for the query's
         other trigrams: 1 for an equal text, and about 0.8 for a title within a reference.
@@ -43,12 +56,13 @@ class TextIndex:
         return self._segments.read(lambda segments: _ngrams.search(segments, texts, limit))
 
     def refresh(self) -> None:
-        """See what others have committed, and forget what was rolled back."""
+        """Pick up what other connections have committed, and forget what was rolled back."""
         self._segments.refresh()
 
 
-def _records(segment: Segment) -> _Records:
-    memory, end = segment.whole(), _HEADER_BYTES + 4 * (segment.items + 1)
+def _read_records(segment: Segment) -> _Records:
+    """Return a segment's records for merging, after checking their offsets, which the compiled loops trust."""
+    memory, end = segment.load_all(), _HEADER_BYTES + 4 * (segment.items + 1)
     if end > len(memory) or memory[:4].view("<u4")[0] != segment.items:
         raise segment.damage()
     starts = memory[_HEADER_BYTES:end].view("<u4").astype(np.int64)
@@ -63,12 +77,13 @@ def _records(segment: Segment) -> _Records:
     return memory[-starts[-1] :], starts
 
 
-def _build(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint8]]:
-    parts = [new, *map(_records, absorbed)]
+def _build_segment(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint8]]:
+    """Index the new records with those of the absorbed segments. Return the number of texts, and the bytes."""
+    parts = [new, *map(_read_records, absorbed)]
     data = np.concatenate([data for data, _ in parts])
     sizes = np.concatenate([np.diff(starts) for _, starts in parts])
     starts = np.append(0, np.cumsum(sizes))
-    # Shorter texts get lower numbers, and so head every list of postings. Equal texts become neighbours.
+    # Shorter texts get lower numbers, and so come first in every list of postings. Equal texts become neighbours.
     order = np.lexsort(_postings.sort_keys(data, starts))
     data, starts = _postings.reorder(data, starts, order.astype(np.int64))
     bits = max(1, len(data).bit_length() - 5)
@@ -76,5 +91,5 @@ def _build(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint
     postings.sort()
     postings = postings[: _postings.prune_postings(postings)]
     header = np.array([len(sizes), bits, len(postings)], "<u4")
-    pieces = header, starts.astype("<u4"), directory(postings, bits), postings.astype("<u4"), data
+    pieces = header, starts.astype("<u4"), build_directory(postings, bits), postings.astype("<u4"), data
     return len(sizes), np.concatenate([piece.view(np.uint8) for piece in pieces])

@@ -1,7 +1,11 @@
-"""Immutable byte strings in an SQLite file, read a page at a time, and the rule by which they are merged.
+"""Stores an index as segments: immutable byte strings in SQLite, which are read a page at a time.
 
-An addition writes one segment, which absorbs the newest ones unless they are much larger. Sizes therefore fall
-geometrically: a search visits O(log n) segments, and a byte is rewritten O(log n) times.
+Each addition writes one segment, which absorbs the newest ones unless they have more than twice its items. Sizes
+therefore fall geometrically: a search visits O(log n) segments, and a byte is rewritten O(log n) times.
+
+The table `segments` has a row for each. The table `pages` has its bytes in pages of 16 KB, with the id
+`segment << 24 | page` and a CRC-32 that starts from `stamp + page`. A missing or wrong page raises an error that names
+the file.
 """
 
 from __future__ import annotations
@@ -23,11 +27,12 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 _PAGE_BITS = 24  # A page's id is its segment's id, then its number in this many bits.
 _GROWTH = 2  # A segment is absorbed unless it has more than this many times the items of the newer ones.
-_MERGED_BYTES = 192 << 20  # No merge reads more, which bounds its memory and its pause.
+_MAX_MERGE_BYTES = 192 << 20  # No merge reads more, which bounds its memory and its pause.
 
 
 def create_tables(connection: sqlite3.Connection) -> None:
-    # A rolled-back segment's id is given out again; its random stamp is not.
+    """Create the tables `segments` and `pages`."""
+    # The id of a rolled-back segment is reused, so a random stamp tells the two apart.
     connection.execute(
         "CREATE TABLE segments (id INTEGER PRIMARY KEY, name TEXT NOT NULL, stamp INTEGER NOT NULL,"
         " items INTEGER NOT NULL, size INTEGER NOT NULL)"
@@ -35,7 +40,7 @@ def create_tables(connection: sqlite3.Connection) -> None:
     connection.execute("CREATE TABLE pages (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)")
 
 
-def _damage(connection: sqlite3.Connection) -> EcrfError:
+def _make_damage_error(connection: sqlite3.Connection) -> EcrfError:
     path = connection.execute("PRAGMA database_list").fetchone()[2] or "the database"
     return EcrfError(f"{path}: its search index is damaged; restore a backup, or import the sources into a new file")
 
@@ -45,20 +50,25 @@ def _checksum(data: bytes | memoryview, stamp: int, page: int) -> int:
 
 
 class Segment:
-    """`memory` holds page p once loaded[p] is set. Kernels call load() for the pages that they touch."""
+    """One segment, whose pages are loaded on demand.
+
+    `memory` holds page p once loaded[p] is set. The compiled search reads both arrays, and calls `load` and `damage`.
+    """
 
     def __init__(self, connection: sqlite3.Connection, number: int, stamp: int, items: int, size: int) -> None:
         self._connection, self._stamp, self.items = connection, stamp, items
         self.number, self.first_page = number, number << _PAGE_BITS
         self.loaded = np.zeros(-(-size // PAGE_BYTES), np.uint8)
-        # Without its last page a segment gets no memory: its size is false, or it has just been merged away.
+        # If the last page is missing, allocate nothing: the size is corrupt, or the segment has just been merged away.
         last = "SELECT 1 FROM pages WHERE id = ?", (self.first_page + len(self.loaded) - 1,)
         self.memory: NDArray[np.uint8] = np.empty(size if connection.execute(*last).fetchone() else 0, np.uint8)
 
     def damage(self) -> EcrfError:
-        return _damage(self._connection)
+        """Return the error to raise when the segment's bytes are invalid."""
+        return _make_damage_error(self._connection)
 
     def load(self, page: int) -> None:
+        """Read one page into `memory`, after checking its size and checksum."""
         query = "SELECT checksum, data FROM pages WHERE id = ? AND typeof(data) = 'blob'"
         row = self._connection.execute(query, (self.first_page + page,)).fetchone()
         target = self.memory.data[page * PAGE_BYTES : (page + 1) * PAGE_BYTES]
@@ -67,7 +77,8 @@ class Segment:
         target[:] = row[1]
         self.loaded[page] = 1
 
-    def whole(self) -> NDArray[np.uint8]:
+    def load_all(self) -> NDArray[np.uint8]:
+        """Load every page, and return the segment's bytes."""
         if not len(self.memory):
             raise self.damage()
         for page in np.flatnonzero(self.loaded == 0).tolist():
@@ -80,43 +91,45 @@ class Segments:
 
     def __init__(self, connection: sqlite3.Connection, name: str) -> None:
         self._connection, self._name = connection, name
-        self._known: dict[tuple[int, ...], Segment] | None = None
+        self._open_segments: dict[tuple[int, ...], Segment] | None = None
 
     def refresh(self) -> list[Segment]:
         """List the segments as the connection now sees them, keeping the pages already read."""
-        known = self._known or {}
+        cached = self._open_segments or {}
         query = "SELECT id, stamp, items, size FROM segments WHERE name = ? ORDER BY id"
         rows = [tuple(row) for row in self._connection.execute(query, (self._name,)).fetchall()]
-        self._known = {row: known.get(row) or self._open(row) for row in rows}
-        return list(self._known.values())
+        self._open_segments = {row: cached.get(row) or self._open(row) for row in rows}
+        return list(self._open_segments.values())
 
     def _open(self, row: tuple[int, ...]) -> Segment:
+        """Open the segment of a row (id, stamp, items, size), after checking that its numbers are in range."""
         number, _, items, size = row
         if not (
             all(isinstance(value, int) for value in row)
             and 0 < items < size <= PAGE_BYTES << _PAGE_BITS
             and 0 < number < 1 << 62 - _PAGE_BITS
         ):
-            raise _damage(self._connection)
+            raise _make_damage_error(self._connection)
         return Segment(self._connection, *row)
 
-    def read(self, kernel: Callable[[list[Segment]], _Result]) -> _Result:
-        """Run a kernel on the segments. It starts again if another process has merged away pages that it needs."""
-        segments = self.refresh() if self._known is None else list(self._known.values())
+    def read(self, search: Callable[[list[Segment]], _Result]) -> _Result:
+        """Run a search on the segments, and retry it if another process has merged away pages that it needs."""
+        segments = self.refresh() if self._open_segments is None else list(self._open_segments.values())
         while True:
             try:
-                return kernel(segments)
+                return search(segments)
             except EcrfError:
                 stale, segments = segments, self.refresh()
                 if segments == stale:
                     raise
 
     def append(
-        self, items: int, most_items: int, build: Callable[[list[Segment]], tuple[int, NDArray[np.uint8]]]
+        self, items: int, max_items: int, build: Callable[[list[Segment]], tuple[int, NDArray[np.uint8]]]
     ) -> None:
-        """Store `items` new items. `build` joins them with the segments that it is given: (its items, its bytes).
+        """Write a segment with `items` new items, absorbing recent segments up to a total of `max_items`.
 
-        The caller commits, or rolls back after an error. A transaction is begun if none is open.
+        `build` takes the absorbed segments, and returns the merged segment's number of items and its bytes. A
+        transaction is begun if none is open. The caller commits it, or rolls it back after an error.
         """
         connection = self._connection
         if not connection.in_transaction:
@@ -125,7 +138,7 @@ class Segments:
         size = 0
         for segment in reversed(self.refresh()):
             size += len(segment.memory)
-            if segment.items > _GROWTH * items or items + segment.items > most_items or size > _MERGED_BYTES:
+            if segment.items > _GROWTH * items or items + segment.items > max_items or size > _MAX_MERGE_BYTES:
                 break
             absorbed.append(segment)
             items += segment.items
@@ -137,6 +150,7 @@ class Segments:
         self._write(items, memory)
 
     def _write(self, items: int, memory: NDArray[np.uint8]) -> None:
+        """Store a new segment, and keep its bytes in memory so that they need not be read back."""
         row = int.from_bytes(os.urandom(7)), items, len(memory)
         insert = "INSERT INTO segments (name, stamp, items, size) VALUES (?, ?, ?, ?)"
         number = self._connection.execute(insert, (self._name, *row)).lastrowid or 0
@@ -149,7 +163,7 @@ class Segments:
         written.memory, written.loaded[:] = memory, 1
 
 
-def directory(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.uint32]:
-    """starts[2 ** bits + 1]: the sorted hashes whose top bits spell b are hashes[starts[b]:starts[b + 1]]."""
+def build_directory(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.uint32]:
+    """Return starts[2 ** bits + 1], such that the sorted hashes with top bits b are hashes[starts[b]:starts[b + 1]]."""
     firsts = np.arange(1 << bits, dtype=np.uint64) << np.uint64(64 - bits)
     return np.append(np.searchsorted(hashes, firsts), len(hashes)).astype("<u4")

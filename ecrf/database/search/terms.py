@@ -1,6 +1,7 @@
-"""The terms that a database counts: each word, pair of words and whole value, under the label that it is printed with.
+"""The terms that a database counts as evidence: the words, word pairs and whole values of its objects, by label.
 
-These keys are stored, so how they are made is part of the database's format.
+A term's key is its hash plus a salt for its type and label. Terms are counted once for each object, from its first
+mention. The keys are stored, so how they are made is part of the database's format.
 """
 
 from __future__ import annotations
@@ -23,40 +24,43 @@ if TYPE_CHECKING:
     Keys = NDArray[np.uint64]
     Ints = NDArray[np.int64]
 
+# The types of term: a word, two successive words, a whole value, and a venue's whole name with its words abbreviated.
 WORD, PAIR, WHOLE, SHORT = "word", "pair", "whole", "short"
-ANY_LABEL = ""  # A whole value is counted under this too, so that one look-up rules out most runs of words.
+ANY_LABEL = ""  # A whole value is counted under this too, so that one look-up rules out most phrases.
 
 _BASE = 0x9E3779B97F4A7C15  # odd, so that its powers have inverses modulo 2 ** 64
 _INVERSE = pow(_BASE, -1, 1 << 64)
 _UNSPACED = "\u3041-\u30ff\u3400-\u9fff"
 _TERM = re.compile(rf"\d+|[{_UNSPACED}]|[^\d {_UNSPACED}]+")
-# What abbreviation drops from the name of a venue or a body.
+# Words that are dropped when the name of a venue or an organisation is abbreviated.
 _SMALL_WORDS = frozenset(("the", "of", "on", "in", "and", "for", "fur", "und", "der", "de", "la", "et"))
 
 
 def words_of(text: str) -> list[str]:
-    """Folded runs of letters or of digits. Each Han character or kana is a word."""
-    folded = fold(text.replace("'", "").replace("’", ""))
-    return folded.split() if folded.isascii() and folded.replace(" ", "").isalpha() else _TERM.findall(folded)
+    """Split a text into folded words: sequences of letters or of digits. Each Han character or kana is a word."""
+    return _TERM.findall(fold(text.replace("'", "").replace("’", "")))
 
 
 def shortened(word: str) -> str:
-    """What a word and its usual abbreviations have in common; nothing, for a word that they drop."""
+    """Return the stem that a word shares with its usual abbreviations, or "" for a word that they drop."""
     return "" if word in _SMALL_WORDS else "j" if word == "journal" else word[:3]
 
 
-def salt(sort: str, label: str) -> np.uint64:
-    """A key is a term's hash plus this."""
-    return np.uint64(hash_strings([f"{sort} {label}"])[0])
+def salt(term_type: str, label: str) -> np.uint64:
+    """Return the number that is added to a term's hash to make its key."""
+    return np.uint64(hash_strings([f"{term_type} {label}"])[0])
 
 
 def pair_hashes(words: Keys) -> Keys:
-    """Of each word with the one before it."""
+    """Hash each word with the one before it. The first result wraps round to the last word, and is meaningless."""
     return np.roll(words, 1) * np.uint64(_BASE) + words
 
 
 def run_hashes(words: Keys, first: Ints, end: Ints) -> Keys:
-    """Of each words[first:end]: the sum of word * BASE ** place, as a difference of two running sums."""
+    """Hash each phrase words[first[k]:end[k]] as the sum of word * BASE ** (its place in the phrase), modulo 2 ** 64.
+
+    With sums[i] the sum of words[j] * BASE ** j for j < i, that is (sums[end] - sums[first]) * BASE ** -first.
+    """
     powers, inverses = (np.cumprod(np.full(len(words) + 1, base, np.uint64)) for base in (_BASE, _INVERSE))
     sums = np.concatenate((np.zeros(1, np.uint64), np.cumsum(words * powers[:-1])))
     hashes: Keys = (sums[end] - sums[first]) * inverses[first]
@@ -64,7 +68,7 @@ def run_hashes(words: Keys, first: Ints, end: Ints) -> Keys:
 
 
 def term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
-    """One key for each occurrence of a term in the records."""
+    """Return one key for each occurrence of a term in the records."""
     records = list(records)
     keys = [np.empty(0, np.uint64)]
     for attribute in schema.attributes:
@@ -74,23 +78,26 @@ def term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
         )
         if not (values := list(filter(None, map(words_of, texts)))):
             continue
-        words, first, end = _laid_out(values)
+        words, first, end = _hash_words(values)
         keys += words + salt(WORD, label), np.delete(pair_hashes(words), first) + salt(PAIR, label)
-        keys += _whole_keys(WHOLE, label, run_hashes(words, first, end))
+        keys += _make_value_keys(WHOLE, label, run_hashes(words, first, end))
         if attribute.matcher.name == "names":  # A name is often printed with an initial, on either side.
             people = [(value[0][0], value[-1]) for value in values if len(value) > 1]
-            keys += _whole_keys(WHOLE, label, run_hashes(*_laid_out(people + [person[::-1] for person in people])))
+            keys += _make_value_keys(
+                WHOLE, label, run_hashes(*_hash_words(people + [person[::-1] for person in people]))
+            )
         elif attribute.matcher.name == "venue":
-            short = [stems for value in values if len(stems := list(filter(None, map(shortened, value)))) > 1]
-            keys += _whole_keys(SHORT, label, run_hashes(*_laid_out(short)))
+            abbreviations = [stems for value in values if len(stems := list(filter(None, map(shortened, value)))) > 1]
+            keys += _make_value_keys(SHORT, label, run_hashes(*_hash_words(abbreviations)))
     return np.concatenate(keys)
 
 
-def _laid_out(values: Sequence[Sequence[str]]) -> tuple[Keys, Ints, Ints]:
-    """The hashes of the values' words end to end, and where each value begins and ends."""
+def _hash_words(values: Sequence[Sequence[str]]) -> tuple[Keys, Ints, Ints]:
+    """Return the hashes of the values' words end to end, and where each value begins and ends."""
     bounds = np.cumsum([0, *map(len, values)], dtype=np.int64)
     return hash_strings([word for value in values for word in value]), bounds[:-1], bounds[1:]
 
 
-def _whole_keys(sort: str, label: str, hashes: Keys) -> tuple[Keys, Keys]:
-    return hashes + salt(sort, label), hashes + salt(sort, ANY_LABEL)
+def _make_value_keys(term_type: str, label: str, hashes: Keys) -> tuple[Keys, Keys]:
+    """Return the keys of whole values under their label, and under any label."""
+    return hashes + salt(term_type, label), hashes + salt(term_type, ANY_LABEL)

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from benchmarks.accuracy.linking import link, pairwise_score
-from ecrf.database.matching.decision import DOUBT, JOIN, Decision, identify
+from ecrf.database.matching.decision import MATCH_PROBABILITY, NEAR_MISS_PROBABILITY, Decision, identify
 from ecrf.schemas.paper import PAPER
 
 MILLS = {
@@ -21,16 +21,16 @@ def decide(mention, *objects):
 
 
 def test_a_mention_joins_its_match_and_ignores_the_unrelated():
-    assert decide(MILLS, [WELSH], [MILLS]) == Decision(join=(2,))
+    assert decide(MILLS, [WELSH], [MILLS]) == Decision(matches=(2,))
     assert decide(MILLS, [WELSH]) == decide(MILLS) == Decision()
 
 
-def test_a_near_miss_is_doubtful():
+def test_a_near_miss_is_reported_and_not_joined():
     printed = MILLS | {"container-title": "Food History"}
     decision = decide(printed, [printed | {"title": "Water mills of the high northern dales"}])
-    [(id_, probability)] = decision.doubtful
-    assert (decision.join, id_) == ((), 1)
-    assert DOUBT <= probability < JOIN
+    [(id_, probability)] = decision.near_misses
+    assert (decision.matches, id_) == ((), 1)
+    assert NEAR_MISS_PROBABILITY <= probability < MATCH_PROBABILITY
 
 
 def test_a_vague_mention_does_not_chain_two_works():
@@ -64,11 +64,11 @@ def test_a_much_cited_work_takes_in_a_misdated_reference_but_no_sibling(place):
 
 
 def test_one_garbled_mention_does_not_decide_for_an_object():
-    assert decide(MILLS | {"title": "Water mills of the nortern dales"}, [MILLS] * 9 + [WELSH]).join == (1,)
+    assert decide(MILLS | {"title": "Water mills of the nortern dales"}, [MILLS] * 9 + [WELSH]).matches == (1,)
 
 
 def test_a_repeat_joins_an_object_that_a_user_merged():
-    assert decide(SECOND, [SECOND, THIRD, WELSH]).join == (1,)
+    assert decide(SECOND, [SECOND, THIRD, WELSH]).matches == (1,)
 
 
 @pytest.mark.parametrize("seed", range(3))

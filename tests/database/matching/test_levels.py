@@ -128,4 +128,4 @@ def test_a_placeholder_says_nothing(matcher, value):
 
 @pytest.mark.parametrize(("a", "b", "level"), LEVELS[TITLE])
 def test_the_quick_rejection_agrees_with_the_comparison(a, b, level):
-    assert TITLE.unlike(fold(a), fold(b)) == (level == "different")
+    assert TITLE.is_clearly_different(fold(a), fold(b)) == (level == "different")

@@ -56,14 +56,14 @@ def test_only_an_identifier_relates_unlike_titles():
     assert odds(books(), MILLS | {"isbn": "0-00-1"}, other | {"isbn": "0001"}) > UNRELATED
 
 
-def test_a_barring_level_holds_for_imports_that_share_no_identifier():
+def test_a_veto_level_holds_for_imports_that_share_no_identifier():
     schema = books(imported=Weights(prior=9, levels={}))
     other = MILLS | {"title": "Water mills of the coastal dales"}
     assert odds(schema, MILLS, other) < 0 < odds(schema, MILLS, other, parsed=True)
     assert odds(schema, MILLS | {"isbn": "1"}, other | {"isbn": "1"}) > 0
 
 
-def test_a_schemas_own_bar_caps_the_odds_but_never_raises_them():
+def test_a_schemas_own_veto_caps_the_odds_but_never_raises_them():
     schema = books(bars=lambda levels, a, b: levels.get("year") != "same")
     assert odds(schema, MILLS, {"title": MILLS["title"]}) == -1
     assert odds(schema, MILLS, MILLS | {"year": 1950}) == odds(books(), MILLS, MILLS | {"year": 1950}) < -1

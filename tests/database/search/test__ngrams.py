@@ -35,11 +35,11 @@ class Paged:
 
 
 def text_bytes(pairs):
-    return index._build(_postings.to_records(list(pairs)), [])[1]
+    return index._build_segment(_postings.to_records(list(pairs)), [])[1]
 
 
 def count_bytes(keys):
-    return counts._build(*np.unique(_ngrams.mix(np.array(keys, np.uint64)), return_counts=True), [])[1]
+    return counts._build_segment(*np.unique(_ngrams.mix(np.array(keys, np.uint64)), return_counts=True), [])[1]
 
 
 def score(text, query):
@@ -92,7 +92,7 @@ def test_look_up_agrees_with_a_counter(batches):
 
 def test_counts_stop_at_the_largest_number():
     hashes = _ngrams.mix(np.array([5], np.uint64))
-    full = counts._build(hashes, np.array([1 << 33]), [])[1]
+    full = counts._build_segment(hashes, np.array([1 << 33]), [])[1]
     assert _ngrams.look_up([Paged(full), Paged(count_bytes([5]))], hashes).tolist() == [2**32 - 1]
 
 

@@ -41,7 +41,7 @@ def test_segments_stay_few_and_leave_no_pages_behind(connections):
 
 
 def test_a_merge_is_bounded(connections, monkeypatch):
-    monkeypatch.setattr(segments, "_MERGED_BYTES", 1000)
+    monkeypatch.setattr(segments, "_MAX_MERGE_BYTES", 1000)
     add(connections[0], 0, 100)
     add(connections[0], 100, 200)
     assert connections[0].execute("SELECT items FROM segments").fetchall() == [(100,), (100,)]

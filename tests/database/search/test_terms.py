@@ -43,8 +43,8 @@ def test_each_term_is_counted_under_its_label():
     }
     counts = Counter(term_keys(PAPER, [record]).tolist())
 
-    def count(sort, label, hashes):
-        return counts[int((hashes + salt(sort, label))[-1])]
+    def count(term_type, label, hashes):
+        return counts[int((hashes + salt(term_type, label))[-1])]
 
     assert count(WORD, "title", hash_strings(["tide"])) == 2
     assert count(WORD, "author", hash_strings(["tide"])) == 0
