@@ -1,11 +1,22 @@
-"""Dates of issue and of access, in the languages that reference lists commonly use."""
+"""Reads dates, in the languages that reference lists commonly use, for printed and imported records alike.
+
+`parse_date` turns text into a CSL date. Printed text and a library's date field are read by the same rules, except that
+the field is first tried as ISO 8601. So "2010-11" is November in a field, but only 2010 in print, where it may mean two
+years. A numeric date whose order is unknown, such as 03/04/2020, gives only its year.
+
+The `read_` functions and `find_access_date` add what else a printed reference says about its dates to its record.
+"""
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from ecrf.datatypes import Record, Span
 from ecrf.text.patterns import lazy
 
+Date = dict[str, Any]  # a CSL date: "date-parts" with an optional "season", or "literal"
+
+# Each row starts with the English name.
 _MONTH_NAMES = (
     "january janvier januar jänner enero janeiro gennaio januari января январь",
     "february février fevrier februar febrero fevereiro febbraio februari февраля февраль",
@@ -20,6 +31,7 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro ноября ноябрь",
     "december décembre dezember diciembre dezembro dicembre декабря декабрь",
 )
+MONTH_ABBREVIATIONS = tuple(names[:3] for names in _MONTH_NAMES)  # "jan" to "dec", which are BibTeX's macros
 _SEASON_NAMES = (
     "spring printemps frühjahr frühling primavera",
     "summer été sommer verano verão estate",
@@ -29,11 +41,18 @@ _SEASON_NAMES = (
 _SEASONS = {name: number for number, names in enumerate(_SEASON_NAMES, 1) for name in names.split()}
 _DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
-_YEAR = lazy(r"(?<!\d)((?:1\d|20)\d\d)(?!\d)(?:([a-z])\b| ([a-f])$)?")
+_YEAR = lazy(r"(?<!\d)((?:1\d|20)\d\d)(?!\d)(?:([a-z])\b| ([a-f])$)?")  # with its suffix, as in "2019a" or "2019 a"
+_STORED_YEAR = lazy(r"(?<!\d)[12]\d{3}(?!\d)")  # other calendars count past 2099
+_ISO_DATE = r"(?=-|[0-9]{3})(-?[0-9]{1,4})(?:-([0-9][0-9]?)(?:-([0-9][0-9]?))?)?"
+_ISO_INTERVAL = lazy(rf"{_ISO_DATE}(?:/{_ISO_DATE})?")
+_ISO_START = lazy(r"([0-9]{4})[-/.]([0-9][0-9]?)(?![0-9])(?:[-/.]([0-9][0-9]?)(?![0-9]))?")  # as RIS's "2001/03//"
+_ISO_COMPACT = lazy(r"([0-9]{4})([01][0-9])([0-3][0-9])$")
+_PRINTED_ISO = lazy(r"((?:1\d|20)\d\d)(?:-(\d\d)(-\d\d)?(/\d{4}-[\d-]{2,5})?|[01]\d[0-3]\d)")
 _YEAR_FIRST = lazy(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?)(?:(?: ?[-/.月월] ?)(\d\d?)(?!\d)|[月월])")
 _YEAR_LAST = lazy(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})(?!\d)")
-_TOKEN = lazy(r"\d+|[^\W\d_]+")
-_ORIGINAL = lazy(r"\[(\d{4})\]|\d{4}/\d{4}|(\b[Oo]rig)")
+_DAY_NUMBER = lazy(r"(?<!\d)(?<!\d:)\d\d?(?!\d|:\d\d\b)")  # but no part of a time of day
+_LETTERS = lazy(r"[^\W\d_]+")
+_REPRINT = lazy(r"\[(\d{4})\]|\d{4}/\d{4}|(\b[Oo]rig)")
 _RANGE = lazy(r"[-–—/]")
 _UNDATED = lazy(r"(?i)\W*+(?:n\.? ?d|s\.? ?[daf]|o\.? ?j|no date|undated|б\. ?г)\b")
 _STATUS = lazy(
@@ -42,6 +61,7 @@ _STATUS = lazy(
 )
 _WORD = r"[^\W\d_]{3,10}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
+# The lookahead lists the first letters of the cues, so that the search skips other words quickly.
 _ACCESS = lazy(
     r"(?i)\b(?=[acdglrsvzд])(?:(?:last |date |data |zuletzt |letzter )?"
     r"(?:accessed|retrieved|cited|viewed|visited|consulted|downloaded|"
@@ -52,94 +72,81 @@ _ACCESS = lazy(
     rf"(?:{_DAY}[\s-]?(?:de\s|of\s)?)?{_WORD}[\s-]?(?:{_DAY})?,?\s?(?:de\s)?\d{{4}}|\d{{4}})(?:,?\sfrom\b)?"
 )
 _PUBLISHED = lazy(r"(?i)(?:published(?: online)?|posted|(?:last )?(?:modified|updated))(?: on)?:? (.{4,20})$")
-_BRACKETED_ACCESS = lazy(r"\[(\d{4}-\d\d-\d\d)\]")  # GB/T 7714 gives it no word
+_BRACKETED_ACCESS = lazy(r"\[(\d{4}-\d\d-\d\d)\]")  # in GB/T 7714, after a type mark such as "[EB/OL]"
 
 
-@cache
-def _months() -> dict[str, int]:
-    """Month numbers by name and by every abbreviation of three letters or more."""
-    return {
-        name[:length]: number
-        for number, names in enumerate(_MONTH_NAMES, 1)
-        for name in names.split()
-        for length in range(3, len(name) + 1)
-    }
+def parse_date(text: str, *, stored: bool = False) -> Date:
+    """Parse a date or a range of dates. The result is empty if `text` has no year.
+
+    `stored` says that `text` is a library's date field. It may then have any year that ISO 8601 allows, and without a
+    year it is kept as a `literal`.
+    """
+    if stored:
+        years = _STORED_YEAR.findall(text)
+        return _parse_iso(text) or (
+            _parse_in_years(text, int(years[0]), int(years[-1])) if years else {"literal": text}
+        )
+    return _parse_printed(text, _YEAR.findall(text))
 
 
 def date_parts(value: str) -> list[int]:
-    """[year], [year, month] or [year, month, day]; of a range, its start. Empty without a year."""
-    year = _YEAR.search(value)
-    if not year:
+    """Return [year], [year, month] or [year, month, day] of a printed date or a range's start; [] without a year."""
+    date = parse_date(value)
+    return date["date-parts"][0] if date else []
+
+
+def parse_month(text: str, year: int) -> Date:
+    """Parse a library's month field, such as "5", "May 20", "Nov-Dec" or "Spring", as a date in `year`."""
+    if _DAY_NUMBER.fullmatch(text):
+        return {"date-parts": [valid_parts(year, text)]}
+    return _parse_in_years(text, year, year)
+
+
+def valid_parts(year: str | int, month: str | int | None = None, day: str | int | None = None) -> list[int]:
+    """Return the year, month and day as numbers, up to the first that is absent or impossible."""
+    parts = [int(year), int(month or 0), int(day or 0)]
+    if not 1 <= parts[1] <= 12:
+        return parts[:1]
+    return parts if 1 <= parts[2] <= _DAYS_IN_MONTH[parts[1] - 1] else parts[:2]
+
+
+def reprint_years(text: str, *, stored: bool = False) -> list[int]:
+    """Return the original year and the year of the reprint in "[1903] 2007" or "1903/2007"; [] for any other date.
+
+    Consecutive years are a range, unless one is marked as the original. So is "1903/2007" in a `stored` field.
+    """
+    mark = _REPRINT.search(text)
+    if not mark or (stored and not mark.lastindex):
         return []
-    number, month, day = int(year[1]), 0, 0
-    if len(value) < 7:
-        return [number]
-    if match := _YEAR_FIRST.search(value):
-        month, day = int(match[2]), int(match[3] or 0)
-    elif match := _YEAR_LAST.search(value):
-        day, month = int(match[1]), int(match[3])
-        if month > 12:
-            day, month = month, day
-        elif match[2] == "/" and day <= 12 and day != month:
-            month = 0  # 03/04/2020 is in March or in April
-    else:
-        months = _months()
-        for token in _TOKEN.findall(value.lower()):
-            if token.isdecimal():
-                day = day or (int(token) if len(token) <= 2 else 0)
-            else:
-                month = month or months.get(token, 0)
-    if not 1 <= month <= 12:
-        return [number]
-    return [number, month, day] if 1 <= day <= _DAYS_IN_MONTH[month - 1] else [number, month]
+    years = sorted(int(year[0]) for year in _YEAR.findall(text))
+    return years if len(years) == 2 and (years[1] - years[0] > 1 or mark.lastindex) else []
 
 
 def read_date(value: str, record: Record) -> bool:
-    """Put a date of issue into `record`. False if `value` holds no date."""
+    """Put a printed date of issue, or a status such as "in press", into `record`.
+
+    Returns whether `value` was understood, which "n.d." is too.
+    """
     years = _YEAR.findall(value)
-    if not years:
+    if len(years) == 2 and (reprint := reprint_years(value)):
+        record["issued"], record["original-date"] = {"date-parts": [reprint[1:]]}, {"date-parts": [reprint[:1]]}
+        return True
+    if not (date := _parse_printed(value, years)):
         return read_status(value, record) or bool(_UNDATED.match(value))
-    if len(years) == 2 and (original := _ORIGINAL.search(value)):  # "[1903] 2007", "1903/2007"
-        early, late = sorted(int(year[0]) for year in years)
-        if late - early > 1 or original.lastindex:
-            record["issued"], record["original-date"] = {"date-parts": [[late]]}, {"date-parts": [[early]]}
-            return True
-    start = date_parts(value)
-    end = _range_end(value, start) if _RANGE.search(value) else []
-    record["issued"] = {"date-parts": [start, end] if end > start else [start]}
-    if suffix := years[0][1] or years[0][2]:
+    record["issued"] = date
+    if years and (suffix := years[0][1] or years[0][2]):
         record["year-suffix"] = suffix
-    if len(start) == 1 and len(value) > 7:
-        for token in _TOKEN.findall(value.lower()):
-            if token in _SEASONS:
-                record["issued"]["season"] = _SEASONS[token]
-                break
     return True
 
 
-def _range_end(value: str, start: list[int]) -> list[int]:
-    """The end of "1975-1980", "Nov-Dec 1998" or "26-30 August 2019": its last year, month and day."""
-    tokens, months = _TOKEN.findall(value.lower()), _months()
-    year = int(_YEAR.findall(value)[-1][0])
-    named = [months[token] for token in tokens if token in months]
-    days = [int(token) for token in tokens if token.isdecimal() and len(token) <= 2]
-    if len(start) == 1:
-        return [year]
-    if not named:
-        return []
-    if len(start) == 2:
-        return [year, named[-1]]
-    return [year, named[-1], days[-1]] if 1 <= days[-1] <= _DAYS_IN_MONTH[named[-1] - 1] else []
-
-
 def read_published(value: str, record: Record) -> bool:
-    """Put a remark such as "Last modified May 4, 2018" into `record` as its date. False for any other."""
+    """Put the date of a note such as "Last modified May 4, 2018" into `record`. Returns whether it is such a note."""
     match = _PUBLISHED.match(value)
     return bool(match and _YEAR.search(match[1]) and read_date(match[1], record))
 
 
 def read_status(value: str, record: Record) -> bool:
-    """Put "in press" and its like into `record`. False if `value` says anything else."""
+    """Put a status such as "in press" into `record`. Returns whether `value` is a status and nothing more."""
     match = _STATUS.match(value)
     if match:
         record["status"] = match[1].lower()
@@ -149,8 +156,9 @@ def read_status(value: str, record: Record) -> bool:
 
 
 def find_access_date(text: str, spans: Sequence[Span], record: Record) -> list[tuple[int, int]]:
-    """Put a date that is introduced as one of access into `record`, and return where it stands."""
-    # It follows the title, where "Rome visited 1850" means something else. An overlong title may end with it.
+    """Put the date after a cue such as "Accessed" into `record`. Returns its (start, end) in a list, or []."""
+    # The search starts after the title, in which "Rome visited 1850" means something else. It includes the title's
+    # last bracket, because a title span that is too long may end with the date.
     title = next((span for span in spans if span.label == "title"), None)
     start = title.end if title else 0
     if title and (bracket := max(text.rfind("[", title.start, start), text.rfind("(", title.start, start))) >= 0:
@@ -160,3 +168,84 @@ def find_access_date(text: str, spans: Sequence[Span], record: Record) -> list[t
         return []
     record["accessed"] = {"date-parts": [parts]}
     return [match.span()]
+
+
+def _parse_printed(text: str, years: list[tuple[str, str, str]]) -> Date:
+    """Parse a printed date, given the matches of `_YEAR` in it."""
+    if len(text) < 7:  # Most dates are a bare year, and nothing this short has room for a month.
+        return {"date-parts": [[int(years[0][0])]]} if years else {}
+    if _is_unambiguous_iso(text):
+        return _parse_iso(text)
+    return _parse_in_years(text, int(years[0][0]), int(years[-1][0])) if years else {}
+
+
+def _is_unambiguous_iso(text: str) -> bool:
+    """Whether printed text can only be an ISO date. "2019-03" can, but "2001-03" may be the years 2001 to 2003."""
+    if not (match := _PRINTED_ISO.fullmatch(text)):
+        return False
+    year, month, day, end = match.groups()
+    return text.isascii() and bool(not month or day or end or not 1 <= (int(month) - int(year)) % 100 <= 12)
+
+
+def _parse_iso(text: str) -> Date:
+    """Parse an ISO 8601 date or interval, or text that starts with a date in that order. Empty for any other."""
+    if (match := _ISO_INTERVAL.fullmatch(text)) and int(match[1]):
+        start, end = match.groups()[:3], match.groups()[3:]
+        return {"date-parts": [valid_parts(*parts) for parts in (start, end) if parts[0]]}
+    if (match := _ISO_START.match(text) or _ISO_COMPACT.match(text)) and int(match[1]):
+        return {"date-parts": [valid_parts(*match.groups())]}
+    return {}
+
+
+def _parse_in_years(text: str, first_year: int, last_year: int) -> Date:
+    """Find the months, days or season of a date whose years are known.
+
+    A range such as "1975-1980", "Nov-Dec 1998" or "26-30 August 2019" ends at its last year, month and day.
+    """
+    words = _LETTERS.findall(text.lower())
+    months, days = _month_numbers(words), _DAY_NUMBER.findall(text)
+    month_and_day = _numeric_month_and_day(text) or (months[0] if months else 0, days[0] if days else 0)
+    start = end = valid_parts(first_year, *month_and_day)
+    if _RANGE.search(text):
+        if len(start) == 1:
+            end = [last_year]
+        elif months and (len(start) == 2 or len(days) > 1):
+            end = valid_parts(last_year, months[-1], days[-1] if len(start) == 3 else 0)
+    date: Date = {"date-parts": [start, end] if len(end) == len(start) and end > start else [start]}
+    if len(start) == 1 and (seasons := [_SEASONS[word] for word in words if word in _SEASONS]):
+        date["season"] = seasons[0]
+    return date
+
+
+def _numeric_month_and_day(text: str) -> tuple[int, int] | None:
+    """Return the month and day of a date in figures, (0, 0) if their order is unknown, or None if there is none."""
+    if match := _YEAR_FIRST.search(text):
+        return int(match[2]), int(match[3] or 0)
+    if not (match := _YEAR_LAST.search(text)):
+        return None
+    first, second = int(match[1]), int(match[3])
+    if second > 12:
+        return first, second
+    # With full stops the day comes first. Otherwise 03/04/2020 is in March or in April, depending on the country.
+    return (second, first) if match[2] == "." or first > 12 or first == second else (0, 0)
+
+
+def _month_numbers(words: list[str]) -> list[int]:
+    """Return the numbers of the months that lower-case `words` name, in order.
+
+    If no word is in the table, a word counts that starts like an English month: a misspelling or another language.
+    """
+    table = _month_table()
+    months = [table[word] for word in words if word in table]
+    return months or [table[word[:3]] for word in words if word[:3] in MONTH_ABBREVIATIONS]
+
+
+@cache
+def _month_table() -> dict[str, int]:
+    """Map each month's names, and all their abbreviations of three letters or more, to its number."""
+    return {
+        name[:length]: number
+        for number, names in enumerate(_MONTH_NAMES, 1)
+        for name in names.split()
+        for length in range(3, len(name) + 1)
+    }

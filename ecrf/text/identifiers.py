@@ -1,17 +1,29 @@
-"""DOIs, URLs, arXiv ids, ISBNs and their like. Their syntax is fixed, so they are read from the whole text."""
+"""Reads DOIs, URLs, arXiv ids, ISBNs, ISSNs and PubMed ids, for printed and imported records alike.
 
+Their syntax is fixed, so `find_identifiers` reads them from the whole text of a reference, whatever its labels. An
+address continues past a line break if the next piece looks like more of it. The `parse_` and `search_` functions read
+one field of a library. Check digits are not verified, and the subject class after an arXiv id is left out.
+"""
+
+import re
 from collections.abc import Sequence
 
 from ecrf.datatypes import Record, Span
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend_characters
 
-Extent = tuple[int, int]
+Extent = tuple[int, int]  # (start, end) in a text
 
+# The DOI and URL patterns match only the start; `_find_address_end` finds the rest. Any `\s` may be a line break.
 _DOI = lazy(r"10(?<![^\W_iI]10)\s?\.\s?\d{4,9}(?:\.\d{1,4})?\s?(?:/|%2[Ff])\s*+(?=\S)")
 _DOI_PREFIX = lazy(
     r"(?:(?:(?:https?\s?:\s?/\s?/\s?)?(?:dx\s?\.\s?|www\.)?doi\s?\.\s?org\s?/|(?:doi|DOI|Doi)\s?[:：]?)\s?){1,2}$"
 )
+# A field may give a DOI behind any resolver, such as doi.acm.org or a library's proxy for doi.org.
+_STORED_DOI = lazy(
+    r"(?i)(?:doi ?[:：]? ?|(?:https?://)?(?:[\w-]+\.)?doi[.-][\w.-]+/(?:doi/)?){0,2}(10\.[0-9.]+(?:/|%2f)) ?(?=\S)"
+)
+_PLAIN_DOI = lazy(r"(?a)10\.[0-9]++/[\w./-]++(?<!\.)")
 _URL = lazy(r"(?:https?|ftp|HTTPS?|Https?)\s?:\s?/\s?/\s?(?=\w)|www(?<!\wwww)\.\s?(?=\w)")
 _WORDS_FOLLOW = lazy(r"\S*[^\s./_-]\s[^\W\d_]+(?:\s|$)")
 _BARE_ADDRESS = lazy(r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)*\.[a-z]{2,6}(?=/|\W*$)")
@@ -19,28 +31,44 @@ _ARCHIVES = (
     r"(?:astro|hep|nucl|cond|gr|quant|math|chao|solv|alg|dg|q|adap|patt|comp|chem|atom|acc|cmp|funct|mtrl|supr|plasm)"
     r"\s?-\s?[a-z]{2,4}|math|cs|physics|nlin"
 )
+_NEW_ARXIV_ID = r"\d\d[01]\d\s?\.\s?\d{4,5}"  # "2103.09876"
+_OLD_ARXIV_ID = r"(?i:[a-z-]{2,8}(?:\.[a-z]{2})?)/\d{7}"  # "hep-th/9901001"
+_VERSION = r"(?:v\d+)?"
+# Each branch has one group: a new id after a prefix; an old id of a well-known archive; any old id after a prefix.
 _ARXIV = lazy(
-    r"(?:(?i:arxiv|corr\b)(?:\.org)?(?:(?:[,:/]|\s++){0,3}(?i:pre-?print|e-?prints?|arxiv|abs|pdf|vol\.)){0,4}(?:[,:./]|\s++){0,3})"
-    r"(?:[a-z-]{2,8}/)?(\d\d[01]\d\s?\.\s?\d{4,5}(?:v\d+)?)(?!\d)(?:\s?\[[a-zA-Z. -]{2,20}\])?"
-    rf"|(?:(?i:arxiv)(?:\s(?i:preprint\s?)(?i:arxiv)?)?\s?:?\s?)?\b((?:{_ARCHIVES})(?:\.[A-Z]{{2}})?\s?/\s?\d{{7}}(?:v\d+)?)(?!\d)"
+    r"(?:(?i:arxiv|corr\b)(?:\.org)?(?:(?:[,:/]|\s++){0,3}(?i:pre-?print|e-?prints?|arxiv|abs|pdf|vol\.)){0,4}"
+    r"(?:[,:./]|\s++){0,3}|^abs/)"
+    rf"(?:[a-z-]{{2,8}}/)?({_NEW_ARXIV_ID}{_VERSION})(?!\d)(?:\s?\[[a-zA-Z. -]{{2,20}}\])?"
+    r"|(?:(?i:arxiv)(?:\s(?i:preprint\s?)(?i:arxiv)?)?\s?:?\s?)?"
+    rf"\b((?:{_ARCHIVES})(?:\.[A-Z]{{2}})?\s?/\s?\d{{7}}{_VERSION})(?!\d)"
+    rf"|(?:(?i:arxiv)(?::\s?|\.org/(?:abs|pdf)/)|^abs/)({_OLD_ARXIV_ID}{_VERSION})(?!\d)"
 )
-_BARE_ARXIV = lazy(r"\W{0,2}(\d\d[01]\d ?\. ?\d{4,5}(?:v\d+)?)\W{0,2}$")
+_BARE_ARXIV = lazy(rf"\W{{0,2}}({_NEW_ARXIV_ID}{_VERSION})\W{{0,2}}$")
+_BARE_OLD_ARXIV = lazy(rf"({_OLD_ARXIV_ID}){_VERSION}")
 _OLD_ARXIV_NUMBER = lazy(r"/\s?\d{7}")
-_NUMBERED = lazy(
-    r"(?:ISBN|isbn)(?:-?1[03](?=[:\s]))?(?:[:：]|\s++){0,3}(?P<ISBN>97[89](?:[-‐–\s]?+\s*+\d){10}|\d(?:[-‐–\s]?+\s*+\d){8}[-‐–\s]?+\s*+[\dXx])"
+_ARXIV_VERSION = lazy(r"(?<=\d)v\d++$")
+_ISBN_10 = r"\d(?:[-‐–\s]?+\s*+\d){8}[-‐–\s]?+\s*+[\dXx]"
+# A number after its prefix. The name of the group is the record's key.
+_PREFIXED_NUMBER = lazy(
+    rf"(?:ISBN|isbn)(?:-?1[03](?=[:\s]))?(?:[:：]|\s++){{0,3}}(?P<ISBN>97[89](?:[-‐–\s]?+\s*+\d){{10}}|{_ISBN_10})"
     r"|(?:e-?)?(?:ISSN|issn)[\s:：]{0,3}(?P<ISSN>\d{4}[-‐–\s]?+\s*+\d{3}[\dXx])"
     r"|(?:PubMed\s)?(?:PMID|PubMed)[\s:：]{0,3}(?P<PMID>\d{1,9})"
     r"|(?:(?:PubMed\s?Central\s)?PMCID[\s:：]{0,3})?(?:PMC)?(?P<PMCID>PMC\s?\d{4,9})"
 )
+_BARE_NUMBER = lazy(rf"(?P<ISSN>\d{{4}}[-‐–]?\d{{3}}[\dXx](?![\d‐–-]))|(?P<ISBN>{_ISBN_10})")
+_IDENTIFIER_LIST = lazy(r"\S++(?: [0-9(]\S*+)*+")
 _BARE_ISBN = lazy(r"(?<![\d/.-])97[89](?:-?\d){10}(?!\d)")
-_RUN = lazy(r"[^\s\"“”«»，。；（）]*")
-_NEXT_RUN = lazy(r"(?:[^\S\n]*+\n\s*+|\s{1,3})([^\s\"“”«»，。；（）]+)")
+
+# An address is made of pieces without white space.
+_PIECE = lazy(r"[^\s\"“”«»，。；（）]*")
+_NEXT_PIECE = lazy(r"(?:[^\S\n]*+\n\s*+|\s{1,3})([^\s\"“”«»，。；（）]+)")
 _NOT_A_CONTINUATION = lazy(
     r"(?i)[\[<]|\((?!\d+\)\w)|(?:https?|ftp|doi|pmid|pmcid|pubmed|isbn|issn|arxiv|url|epub|accessed|retrieved|cited|last|"
     r"visited|viewed|available|consult\w+|acesso|and|in|on|pp?)\b(?![-/_])"
 )
 _YEAR_OR_RANGE = lazy(r"(?:(?:19|20)\d\d[a-z]?|\d{1,4}[-–]\d{1,4})[.,;)]*$")
 _ADDRESS_LIKE = lazy(r"[/_=%]|\w\.\w|\w-\w+-\w|\d|^(?:html?|pdf|php|aspx?|org|com|edu|gov|net)\b")
+# Where another field follows an address without a space.
 _GLUED_FIELD = lazy(
     r"[,;.(](?=doi ?:|PMID|arXiv ?:|https? ?:|[Aa]ccessed|ISBN|URL\b|URLhttp)|\[(?=[A-Za-z]{4}|doi|pii|\s|$)"
 )
@@ -50,54 +78,48 @@ _CUES = lazy(
     r"retirado de|preprint at|(?:online )?(?:verfügbar|abrufbar) unter|online unter|режим доступа)\b"
 )
 _CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
-_HOSTS = ("identifier", "url")
+_ADDRESS_LABELS = ("identifier", "url")
 
 
 def find_identifiers(text: str, spans: Sequence[Span], record: Record) -> list[Extent]:
-    """Put the first identifier of each sort into `record`, and return where they stand with their prefixes."""
-    found: list[Extent] = []
-    if "/" in text or "www." in text:
-        if match := _DOI.search(text):
-            end = _address_end(text, match.end(), spans, is_doi=True)
-            if end > match.end():
-                record["DOI"] = _closed_up(text[match.start() : end]).replace("%2F", "/").replace("%2f", "/")
-                prefix = _DOI_PREFIX.search(text, max(match.start() - 40, 0), match.start())
-                found.append(((prefix or match).start(), end))
-        if match := _URL.search(text):
-            title = next((span for span in spans if span.label == "title" and span.start <= match.start()), None)
-            if title and _WORDS_FOLLOW.match(text, match.end(), title.end):  # the title mentions a site
-                match = _URL.search(text, title.end)
-        if match:
-            # A resolver's address says no more than the DOI; another address may follow it.
-            if found and found[0][0] <= match.start() < found[0][1]:
-                match = _URL.search(text, found[0][1])
-            if match:
-                end = _address_end(text, match.end(), spans, is_doi=False)
-                url = _closed_up(text[match.start() : end])
-                if not (found and url.endswith("doi.org/" + record["DOI"])):
-                    record["URL"] = url
-                found.append((match.start(), end))
-    mentioned = ("X" in text and ("rXiv" in text or "RXIV" in text)) or ("x" in text and "rxiv" in text)
-    if (mentioned or ("/" in text and ("abs/" in text or _OLD_ARXIV_NUMBER.search(text)))) and (
-        match := _ARXIV.search(text)
-    ):
-        record["custom"] = {"arxiv": _closed_up(match[1] or match[2])}
-        found.append(match.span())
+    """Put the first identifier of each type in a printed text into `record`.
+
+    Returns where they stand, prefixes included. A doi.org address gives only `DOI`.
+    """
+    extents: list[Extent] = []
+    # Most references have no identifier. The substring tests here and in `_search_arxiv` spare them the searches,
+    # which would take several times as long as the rest of this function.
+    if "/" in text or "www." in text or "%2" in text:
+        doi, doi_extent = _find_doi(text, spans)
+        if doi:
+            record["DOI"] = doi
+            extents.append(doi_extent)
+        url, url_extent = _find_url(text, spans, doi_extent)
+        if url:
+            if not (doi and _decode_percents(url).endswith(f"doi.org/{doi}")):
+                record["URL"] = url
+            extents.append(url_extent)
+    if match := _search_arxiv(text):
+        record["custom"] = {"arxiv": _close_up(match[match.lastindex or 0])}
+        extents.append(match.span())
     if "IS" in text or "PM" in text or "PubMed" in text or "isbn" in text or "issn" in text:
-        for match in _NUMBERED.finditer(text):
+        for match in _PREFIXED_NUMBER.finditer(text):
             if (key := match.lastgroup) and key not in record:
-                record[key] = _closed_up(match[key]).replace("–", "-")
-                found.append(match.span())
-    return found
+                record[key] = _close_up(match[key]).replace("–", "-")
+                extents.append(match.span())
+    return extents
 
 
 def read_unprefixed(value: str, label: str, record: Record) -> str:
-    """Read an identifier that only its label gives away, and return what is left of `value` beside cue words."""
+    """Put an identifier without a prefix into `record`, from a span labelled "identifier" or "url".
+
+    Returns the rest of `value`, or "" if only cue words are left.
+    """
     if label == "url" and "URL" not in record and (match := _BARE_ADDRESS.search(value)):
-        record["URL"] = _closed_up(value[match.start() :])
+        record["URL"] = _close_up(value[match.start() :])
         value = value[: match.start()]
     elif "custom" not in record and (match := _BARE_ARXIV.match(value)):
-        record["custom"] = {"arxiv": _closed_up(match[1])}
+        record["custom"] = {"arxiv": _close_up(match[1])}
         return ""
     elif "ISBN" not in record and (match := _BARE_ISBN.search(value)):
         record["ISBN"] = match[0]
@@ -106,20 +128,118 @@ def read_unprefixed(value: str, label: str, record: Record) -> str:
 
 
 def is_cue(value: str) -> bool:
-    """Whether `value` only introduces an address, as "Available at:" does."""
+    """Whether `value` has no words but those that introduce an address, such as "Available at"."""
     return not any(map(str.isalnum, _CUES.sub("", value)))
 
 
-def _closed_up(value: str) -> str:
+def parse_doi(text: str) -> str:
+    """Return the DOI of a field that holds nothing else but a prefix, such as a resolver's address; otherwise ""."""
+    if _PLAIN_DOI.fullmatch(text):  # This is nearly every DOI of a large library, at a tenth of the cost.
+        return text
+    if not (match := _STORED_DOI.match(text)):
+        return ""
+    end = _find_address_end(text, match.end(), [Span("identifier", 0, len(text))], is_doi=True)
+    if end <= match.end() or not is_cue(text[end:]):
+        return ""
+    return _decode_percents(_close_up(text[match.start(1) : end]))
+
+
+def search_doi(text: str) -> str:
+    """Return the first DOI anywhere in a field, or ""."""
+    return _find_doi(text, [Span("identifier", 0, len(text))])[0]
+
+
+def parse_arxiv_id(text: str) -> str:
+    """Return the arXiv id, without its version, of a field that holds nothing else but a prefix; otherwise ""."""
+    return _unversioned_id(_BARE_ARXIV.match(text) or _BARE_OLD_ARXIV.fullmatch(text) or _ARXIV.fullmatch(text))
+
+
+def search_arxiv_id(text: str, *, at_start: bool = False) -> str:
+    """Return the first arXiv id that a field marks as one, without its version; or ""."""
+    return _unversioned_id(_ARXIV.match(text) if at_start else _search_arxiv(text))
+
+
+def strip_prefix(key: str, text: str) -> str:
+    """Remove a prefix such as "ISBN" or "arXiv:" from a field that holds one identifier of the type `key`."""
+    if key == "arxiv":
+        match = _ARXIV.fullmatch(text)
+        return _close_up(match[match.lastindex or 0]) if match else text
+    match = _PREFIXED_NUMBER.fullmatch(text)
+    return _close_up(match[key]).replace("–", "-") if match and match.lastgroup == key else text
+
+
+def standard_number_type(text: str) -> str:
+    """Return "ISSN" or "ISBN" if `text` starts with such a number, with or without its prefix; otherwise ""."""
+    match = _BARE_NUMBER.match(text) or _PREFIXED_NUMBER.match(text)
+    return match.lastgroup if match and match.lastgroup in ("ISSN", "ISBN") else ""
+
+
+def is_identifier_list(text: str) -> bool:
+    """Whether `text` has the shape of one or more identifiers, as "1234-5678, 2345-6789" does, and no further words."""
+    return bool(_IDENTIFIER_LIST.fullmatch(text))
+
+
+def _find_doi(text: str, spans: Sequence[Span]) -> tuple[str, Extent]:
+    """Return the first DOI, or "", and its extent with its prefix."""
+    if not (match := _DOI.search(text)):
+        return "", (0, 0)
+    end = _find_address_end(text, match.end(), spans, is_doi=True)
+    if end <= match.end():
+        return "", (0, 0)
+    prefix = _DOI_PREFIX.search(text, max(match.start() - 40, 0), match.start())
+    return _decode_percents(_close_up(text[match.start() : end])), ((prefix or match).start(), end)
+
+
+def _find_url(text: str, spans: Sequence[Span], doi_extent: Extent) -> tuple[str, Extent]:
+    """Return the first URL that is neither a site named in the title nor the DOI's prefix, or "", and its extent."""
+    if match := _URL.search(text):
+        title = next((span for span in spans if span.label == "title" and span.start <= match.start()), None)
+        if title and _WORDS_FOLLOW.match(text, match.end(), title.end):
+            match = _URL.search(text, title.end)
+    if match and doi_extent[0] <= match.start() < doi_extent[1]:
+        match = _URL.search(text, doi_extent[1])
+    if not match:
+        return "", (0, 0)
+    end = _find_address_end(text, match.end(), spans, is_doi=False)
+    return _close_up(text[match.start() : end]), (match.start(), end)
+
+
+def _search_arxiv(text: str) -> re.Match[str] | None:
+    is_named = "rXiv" in text or "rxiv" in text or "RXIV" in text
+    if is_named or ("/" in text and ("abs/" in text or _OLD_ARXIV_NUMBER.search(text))):
+        return _ARXIV.search(text)
+    return None
+
+
+def _unversioned_id(match: re.Match[str] | None) -> str:
+    return _ARXIV_VERSION.sub("", _close_up(match[match.lastindex or 0])) if match else ""
+
+
+def _close_up(value: str) -> str:
+    """Remove the white space and the ligatures that typesetting put into an identifier."""
     return "".join(mend_characters(value).split())
 
 
-def _address_end(text: str, start: int, spans: Sequence[Span], *, is_doi: bool) -> int:
-    """The end of a DOI or URL that goes on at `start`, across any line breaks in it."""
-    end = run.end() if (run := _RUN.match(text, start)) else start
-    span_end = max((span.end for span in spans if span.label in _HOSTS and span.start <= start < span.end), default=0)
-    while (run := _NEXT_RUN.match(text, end)) and _continues(text[end - 1], run[1], run.start(1) < span_end, is_doi):
-        end = run.end()
+def _decode_percents(address: str) -> str:
+    """Decode escapes such as "%2F", unless that gives control characters or broken UTF-8."""
+    if "%" not in address:
+        return address
+    from urllib.parse import unquote  # slow to import, and rarely needed
+
+    decoded = unquote(address)
+    return decoded.strip() if decoded.isprintable() and "\ufffd" not in decoded else address
+
+
+def _find_address_end(text: str, start: int, spans: Sequence[Span], *, is_doi: bool) -> int:
+    """Return the end of a DOI or URL that continues at `start`, across line breaks and before closing punctuation."""
+    end = piece.end() if (piece := _PIECE.match(text, start)) else start
+    span_end = max(
+        (span.end for span in spans if span.label in _ADDRESS_LABELS and span.start <= start < span.end), default=0
+    )
+    while (piece := _NEXT_PIECE.match(text, end)) and _is_continuation(
+        text[end - 1], piece[1], piece.start(1) < span_end, is_doi
+    ):
+        end = piece.end()
     if glued := _GLUED_FIELD.search(text, start, end):
         end = glued.start()
     unopened = {
@@ -135,16 +255,19 @@ def _address_end(text: str, start: int, spans: Sequence[Span], *, is_doi: bool) 
     return end
 
 
-def _continues(last: str, run: str, same_span: bool, is_doi: bool) -> bool:
-    """Whether `run`, after white space, goes on with an address whose last character so far is `last`."""
-    if last in ",;>]" or _NOT_A_CONTINUATION.match(run):
+def _is_continuation(last: str, piece: str, same_span: bool, is_doi: bool) -> bool:
+    """Whether `piece`, after white space, continues an address whose last character so far is `last`.
+
+    `same_span` says that the model put the piece in the address's own span.
+    """
+    if last in ",;>]" or _NOT_A_CONTINUATION.match(piece) or (is_doi and _DOI.match(piece)):
         return False
-    if last in "-_=&?%~#" or (last == "/" and is_doi) or (run[0] in "/._-" and run[1:2].isalnum()):
+    if last in "-_=&?%~#" or (last == "/" and is_doi) or (piece[0] in "/._-" and piece[1:2].isalnum()):
         return True
-    if _YEAR_OR_RANGE.match(run):
+    if _YEAR_OR_RANGE.match(piece):
         return same_span and is_doi and last != ")"
     if same_span:
-        return bool(_ADDRESS_LIKE.search(run)) or (last in "./" and run[0].islower())
-    if last not in "./" or run[0].isupper():
-        return last == "/" and "/" in run
-    return bool(_ADDRESS_LIKE.search(run)) and (is_doi or last == "/" or not run[0].isdigit())
+        return bool(_ADDRESS_LIKE.search(piece)) or (last in "./" and piece[0].islower())
+    if last not in "./" or piece[0].isupper():
+        return last == "/" and "/" in piece
+    return bool(_ADDRESS_LIKE.search(piece)) and (is_doi or last == "/" or not piece[0].isdigit())

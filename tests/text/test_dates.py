@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.text.dates import date_parts, find_access_date, read_date
+from ecrf.text.dates import date_parts, find_access_date, parse_date, parse_month, read_date
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,12 @@ from ecrf.text.dates import date_parts, find_access_date, read_date
         ("04.03.2016", [2016, 3, 4]),
         ("3/25/2016", [2016, 3, 25]),
         ("03/04/2016", [2016]),
+        ("03-04-2016", [2016]),
+        ("25-03-2016", [2016, 3, 25]),
+        ("20160325", [2016, 3, 25]),
+        ("2016-03", [2016, 3]),
+        ("2 Feburary 2015", [2015, 2, 2]),
+        ("March 2016, 10:30", [2016, 3]),
         ("31 April 2016", [2016, 4]),
         ("1998-99", [1998]),
         ("May", []),
@@ -34,6 +40,8 @@ def test_date_parts(value, expected):
         ("26-30 August 2019", [[2019, 8, 26], [2019, 8, 30]]),
         ("June 28 - July 2, 2010", [[2010, 6, 28], [2010, 7, 2]]),
         ("Dec 2009–Jan 2010", [[2009, 12], [2010, 1]]),
+        ("2010-06-28/2010-07-02", [[2010, 6, 28], [2010, 7, 2]]),
+        ("4 Mar 2010 10:30:12 -0500", [[2010, 3, 4]]),
         ("12-Mar-2010", [[2010, 3, 12]]),
         ("2016-03-04", [[2016, 3, 4]]),
     ],
@@ -60,3 +68,38 @@ def test_access_dates(text, expected):
     record = {}
     find_access_date(text, [], record)
     assert record == ({"accessed": {"date-parts": [expected]}} if expected else {})
+
+
+@pytest.mark.parametrize(
+    ("text", "printed", "stored"),
+    [
+        ("2010-11", [[2010]], [[2010, 11]]),
+        ("1999-01", [[1999]], [[1999, 1]]),
+        ("2001/03//", [[2001]], [[2001, 3]]),
+        ("-44-03-15", None, [[-44, 3, 15]]),
+        ("850", None, [[850]]),
+        ("March 2555", None, [[2555, 3]]),
+    ],
+)
+def test_only_a_stored_date_is_assumed_to_be_iso(text, printed, stored):
+    assert parse_date(text).get("date-parts") == printed
+    assert parse_date(text, stored=True) == {"date-parts": stored}
+
+
+def test_a_stored_date_without_a_year_is_kept_as_text():
+    assert parse_date("in press", stored=True) == {"literal": "in press"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("5", {"date-parts": [[1990, 5]]}),
+        ("13", {"date-parts": [[1990]]}),
+        ("3. Oktober", {"date-parts": [[1990, 10, 3]]}),
+        ("Nov-Dec", {"date-parts": [[1990, 11], [1990, 12]]}),
+        ("Dec-Jan", {"date-parts": [[1990, 12]]}),
+        ("Herbst", {"date-parts": [[1990]], "season": 3}),
+    ],
+)
+def test_a_month_field(text, expected):
+    assert parse_month(text, 1990) == expected

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.formats.items import MONTHS
 from ecrf.formats.readers.bibtex_fields import Fields, entry_record, inherited
 from ecrf.formats.readers.bibtex_syntax import Fault, Piece, RawEntry, raw_entries
 from ecrf.formats.readers.detection import detect_format
@@ -15,8 +14,9 @@ from ecrf.formats.readers.entries import Damage, Entry
 from ecrf.formats.readers.source import Source, opened
 from ecrf.formats.readers.values import clean
 from ecrf.limits import MAX_ANCESTORS, MAX_ENTRY_CHARACTERS, MAX_MACRO_CHARACTERS
+from ecrf.text.dates import MONTH_ABBREVIATIONS
 
-_BUILT_IN = {month: month.title() for month in MONTHS}
+_BUILT_IN = {month: month.title() for month in MONTH_ABBREVIATIONS}
 _NOT_WORKS = ("string", "xdata", "set", "control", "ieeetranbstctl")
 _LINKS = ("crossref", "xdata")
 
@@ -144,7 +144,8 @@ def _expanded(
 ) -> str:
     texts = []
     for text, is_macro in value:
-        if is_macro and text.lower() not in macros and text[:3].lower() not in MONTHS and not text[0].isdigit():
+        is_date = text[:3].lower() in MONTH_ABBREVIATIONS or text[:1].isdigit()  # an unquoted "June" or "2019a"
+        if is_macro and text.lower() not in macros and not is_date:
             undefined.setdefault(text, line)
         texts.append(macros.get(text.lower(), text) if is_macro else text)
     if sum(map(len, texts)) > most:

@@ -5,8 +5,9 @@ from ecrf.formats.items import NAME_KEYS
 from ecrf.formats.readers.bibtex_names import name_list
 from ecrf.formats.readers.latex import plain_text, verbatim
 from ecrf.formats.readers.record import Field, build_record, number_is_issue, with_preprint_type
-from ecrf.formats.readers.values import clean, read_doi, unescaped
+from ecrf.formats.readers.values import clean, unescaped
 from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.text.identifiers import parse_arxiv_id
 from ecrf.text.patterns import lazy, word_set
 
 Fields = list[tuple[str, str]]  # (name in lower case, LaTeX on one line), in the entry's order
@@ -21,7 +22,6 @@ _VERBATIM = word_set("url doi eprint file pdf ee biburl crossref crossref- xdata
 _KEYS = {"type": "genre", "eid": "number", "articleno": "number", "article-number": "number"}
 _GENRES = {"phdthesis": "PhD thesis", "mathesis": "Master's thesis", "techreport": "Technical report"}
 _SUBTITLES = {"title": "subtitle", "booktitle": "booksubtitle", "journaltitle": "journalsubtitle"}
-_ARXIV_ID = lazy(r"(?i)(?:arxiv:)?([0-9]{4}\.[0-9]{4,5}|[a-z-]{2,8}(?:\.[a-z]{2})?/[0-9]{7})(?:v[0-9]+)?")
 _ADDRESS = lazy(r"(?:\\url ?\{)?(?:https?|ftp)://\S++")
 
 
@@ -58,8 +58,8 @@ def entry_record(entry_type: str, raw: Fields) -> Record:
             text = clean(f"{text}{' ' if text.endswith((':', '?', '!', '.')) else ': '}{subtitle}")
         if key == "genre":
             text = _GENRES.get(text, text)
-        elif key == "arxiv" and (match := _ARXIV_ID.fullmatch(text)):
-            text = match[1]
+        elif key == "arxiv":
+            text = parse_arxiv_id(text) or text
         elif key == "month" and "day" in keys:
             text = f"{text} {values['day']}"
         fields.append(Field("" if key in roles else key, name.rstrip("-") or name, text))
@@ -70,8 +70,6 @@ def entry_record(entry_type: str, raw: Fields) -> Record:
     record = build_record(fields, item_type)
     if item_type == "book" and record.get("container-title", "") == record.get("title"):
         del record["container-title"]  # repeated for its children's sake
-    if "DOI" not in record and (doi := read_doi(record.get("URL", ""))):
-        record["DOI"] = doi
     return with_preprint_type(record)
 
 
@@ -101,7 +99,7 @@ def _keys(entry_type: str, item_type: str, values: dict[str, str]) -> dict[str, 
     if len(day := values.get("day", "")) <= 2 and day.isdecimal() and values.get("month", "").isalpha():
         keys["day"] = None
     archive = plain_text(values.get("eprinttype") or values.get("archiveprefix") or "").lower()
-    if "eprint" in values and (archive == "arxiv" or (not archive and _ARXIV_ID.fullmatch(values["eprint"]))):
+    if "eprint" in values and (archive == "arxiv" or (not archive and parse_arxiv_id(values["eprint"]))):
         keys |= {"eprint": "arxiv", "eprinttype": None, "archiveprefix": None}
     elif "eprint" in values and archive in ("pubmed", "pmid"):
         keys |= {"eprint": "PMID", "eprinttype": None}

@@ -12,8 +12,9 @@ from ecrf.formats.readers.entries import Damage, Entry
 from ecrf.formats.readers.people import given_first
 from ecrf.formats.readers.record import Field, build_record
 from ecrf.formats.readers.source import Source
-from ecrf.formats.readers.values import clean, read_doi, read_pages
+from ecrf.formats.readers.values import clean, read_pages
 from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.text.identifiers import parse_doi
 from ecrf.text.patterns import lazy
 
 _TAGS = ("article", "inproceedings", "proceedings", "book", "incollection", "phdthesis", "mastersthesis", "www", "data")
@@ -40,7 +41,7 @@ def flat_record(row: Mapping[str, Any]) -> Record | None:
                 if key == "page" and not text.replace("-", "", 1).isdecimal():
                     if not (text := read_pages(text)):
                         return None
-                elif key == "DOI" and text != read_doi(text):
+                elif key == "DOI" and text != parse_doi(text):
                     return None
                 record[key] = text
             elif name == "authors" and type(value) is list:
@@ -118,7 +119,7 @@ def _record(element: ElementTree.Element) -> Record:
         elif name == "title":
             fields.append(Field(name, name, text if text.endswith("..") else text.removesuffix(".")))
         elif name == "ee":
-            fields.append(Field("DOI" if read_doi(text) else "URL", name, text))
+            fields.append(Field("DOI" if parse_doi(text) else "URL", name, text))
         elif name == "url":
             fields.append(Field("URL" if "://" in text else "", "dblp-url", text))  # mostly a path within the site
         else:

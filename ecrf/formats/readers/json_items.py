@@ -8,8 +8,9 @@ from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, name_parts
 from ecrf.formats.readers.people import inverted, people, person
 from ecrf.formats.readers.record import Field, build_record, custom_key, number_is_issue
-from ecrf.formats.readers.values import Date, clean, read_date, valid_date
+from ecrf.formats.readers.values import clean
 from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.text.dates import Date, parse_date, valid_parts
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
 
@@ -97,8 +98,8 @@ def _date(value: dict[str, Any] | list[Any]) -> Date:
     numbers = [_numbers(end) for end in ends]
     if not numbers[0]:
         text = as_string(date.get("raw")) or as_string(date.get("literal")) or as_string(ends[0][:1])
-        return read_date(text) if text else {}
-    found: Date = {"date-parts": [valid_date(*end) for end in numbers if end]}
+        return parse_date(text, stored=True) if text else {}
+    found: Date = {"date-parts": [valid_parts(*end) for end in numbers if end]}
     if season := as_string(date.get("season")):
         found["season"] = int(season) if season in ("1", "2", "3", "4") else season
     elif len(numbers[0]) > 1 and 13 <= numbers[0][1] <= 24:  # CSL's other way to give a season

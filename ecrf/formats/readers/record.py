@@ -6,19 +6,15 @@ from typing import NamedTuple
 from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS
 from ecrf.formats.readers.people import people
-from ecrf.formats.readers.values import clean, read_date, read_doi, read_pages, within_year, without_html
+from ecrf.formats.readers.values import clean, read_pages, without_html
 from ecrf.formats.readers.vocabulary import type_of
+from ecrf.text.dates import parse_date, parse_month, reprint_years
+from ecrf.text.identifiers import is_identifier_list, parse_doi, search_arxiv_id, search_doi, strip_prefix
 from ecrf.text.names import Name
-from ecrf.text.patterns import lazy
 
 _JOINED = ("keyword", "note")
 _IN_ISSUES = (None, "article-journal", "article-magazine", "article-newspaper", "review", "paper-conference")
 _IDENTIFIERS = ("DOI", "ISBN", "ISSN", "PMID", "PMCID", "arxiv")
-_IDENTIFIER_LIST = lazy(r"\S++(?: [0-9(]\S*+)*+")
-_ARXIV = lazy(
-    r"(?i)(?:\barxiv: ?|arxiv\.org/(?:abs|pdf)/|^abs/)([0-9]{4}\.[0-9]{4,5}|[a-z-]{2,8}(?:\.[a-z]{2})?/[0-9]{7})\b"
-    r"|(?:\barxiv: ?|arxiv\.org/(?:abs|pdf)/)([0-9]{4}\.[0-9]{4,5})v[0-9]"
-)
 
 
 class Field(NamedTuple):
@@ -49,6 +45,8 @@ def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
         record.setdefault("page", read_pages(f"{first}-{last}") if first and "-" not in first else first or last)
     elif "page-first" in record and "page" not in record:
         record["page"] = record.pop("page-first")
+    if "DOI" not in record and "URL" in record and (doi := parse_doi(record["URL"])):
+        record["DOI"] = doi
     if arxiv := record.pop("arxiv", "") or _arxiv_id(record):
         custom.setdefault("arxiv", arxiv)
     return record | {"custom": custom} if custom else record
@@ -74,7 +72,7 @@ def labelled_field(label: str, value: str) -> Field | None:
     """What the writers put as "label: value" where a format has no place for it. None if this is other text."""
     if label.startswith("custom.") or label == "crossref":
         return Field("", label.removeprefix("custom."), value)
-    if label in _IDENTIFIERS and not _IDENTIFIER_LIST.fullmatch(value):
+    if label in _IDENTIFIERS and not is_identifier_list(value):
         return None  # a note that only starts with one
     if label in CSL_KEYS or label in ("arxiv", "season") or (label == "type" and value in CSL_TYPES):
         return Field(label, label, value)
@@ -83,17 +81,22 @@ def labelled_field(label: str, value: str) -> Field | None:
 
 def _put(record: Record, key: str, text: str) -> bool:
     """False if `text` has no place under `key`."""
+    if key in ("issued", "year") and (years := reprint_years(text, stored=True)):
+        return _put(record, key, str(years[1])) and _put(record, "original-date", str(years[0]))
     value: object = text
     if key == "type":
         key, value = ("genre", text) if "type" in record or not type_of(text) else (key, type_of(text))
     elif key in NAME_KEYS:
         value = people(text)
     elif key in DATE_KEYS:
-        value = date = read_date(text)
+        value = date = parse_date(text, stored=True)
         if record.get(key) == {"date-parts": date.get("date-parts", [])[:1]}:  # a range, after its own start
             del record[key]
     elif key == "DOI":
-        value = read_doi(text)
+        if not (value := parse_doi(text)) and (doi := search_doi(text)):
+            record.setdefault(key, doi)  # The text around it is kept too, under `custom`.
+    elif key in _IDENTIFIERS:
+        value = strip_prefix(key, text)
     elif key in ("page", "page-first", "page-last") and not (value := read_pages(text)):
         return True
     return bool(value) and key != "id" and record.setdefault(key, value) == value
@@ -104,7 +107,7 @@ def _join_date(record: Record, custom: dict[str, str]) -> None:
     spare = "month" if "month" in record else "date"  # the name for what cannot be used
     year, month, season = record.pop("year", ""), record.pop("month", ""), record.pop("season", "")
     date = record.get("issued", {})
-    stated = read_date(year) if year else {}
+    stated = parse_date(year, stored=True) if year else {}
     if not date:
         date = stated
     elif "date-parts" in stated and "literal" in date:  # a date such as "MAR 4", beside its year
@@ -112,10 +115,14 @@ def _join_date(record: Record, custom: dict[str, str]) -> None:
     elif "date-parts" in stated and stated["date-parts"][0][0] != date["date-parts"][0][0]:
         custom["date"], date = "-".join(f"{part:02}" for part in date["date-parts"][0]), stated
     parts = date.get("date-parts", [])
-    if month and len(parts) == 1 and len(parts[0]) == 1 and (finer := within_year(parts[0][0], month)) != date:
-        date = finer
-    elif month and not (parts and len(parts[0]) > 1):
-        custom[spare] = month
+    if month and not (parts and len(parts[0]) > 1):
+        refined = parse_month(month, parts[0][0]) if parts else {}
+        if not parts or refined == {"date-parts": parts[:1]}:
+            custom[spare] = month
+        elif len(parts) > 1:  # a range of years keeps its end
+            date = refined | {"date-parts": [refined["date-parts"][0], parts[1]]}
+        else:
+            date = refined
     if season and parts:
         date["season"] = int(season) if season in ("1", "2", "3", "4") else season
     elif season:
@@ -127,7 +134,6 @@ def _join_date(record: Record, custom: dict[str, str]) -> None:
 def _arxiv_id(record: Record) -> str:
     """Exports name a preprint in the journal's place, in the address, or at the start of a note."""
     for key in ("container-title", "volume", "URL"):
-        if match := _ARXIV.search(record.get(key, "")):
-            return match[1] or match[2]
-    match = _ARXIV.match(record.get("note", ""))
-    return match[1] or match[2] if match else ""
+        if key in record and (arxiv := search_arxiv_id(record[key])):
+            return arxiv
+    return search_arxiv_id(record.get("note", ""), at_start=True)

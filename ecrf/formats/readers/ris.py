@@ -10,8 +10,9 @@ from ecrf.formats.readers.entries import Damage, Entry
 from ecrf.formats.readers.people import people, person
 from ecrf.formats.readers.record import Field, build_record, labelled_field, with_preprint_type
 from ecrf.formats.readers.source import Source
-from ecrf.formats.readers.values import clean, read_doi, unescaped
+from ecrf.formats.readers.values import clean, unescaped
 from ecrf.formats.readers.vocabulary import type_of
+from ecrf.text.identifiers import parse_doi, standard_number_type
 from ecrf.text.patterns import lazy, word_set
 
 _TAGS = {
@@ -28,8 +29,6 @@ _ONE_A_LINE = word_set("AU A1 A2 A3 A4 ED KW UR SN")  # an untagged line after o
 _SHORT = word_set("TY ID PY Y1 DA Y2 VL IS SP EP")  # and after one of these it is stray text
 
 _LINE = lazy(r"[ \t]*+([A-Za-z][A-Za-z0-9])([ \t\xa0]{0,4})[-–—](.*)")
-_ISSN = lazy(r"[0-9]{4}-?[0-9]{3}[0-9Xx](?![0-9-])")
-_ISBN = lazy(r"(?:[0-9][ -]?){9}[0-9Xx]")
 
 _Lines = list[tuple[str, list[str]]]  # each tag, with the lines of its value
 
@@ -96,7 +95,7 @@ def _record(values: list[tuple[str, str]]) -> Record:
         field = (labelled_field(label, rest) if tag == "N1" and rest else None) or Field(key, tag, text)
         if tag == "SN":
             field = Field(_number_key(text, item_type), tag, text)
-        elif tag in ("M3", "L3") and read_doi(text):
+        elif tag in ("M3", "L3") and parse_doi(text):
             field = Field("DOI", tag, text)
         elif key in NAME_KEYS:
             is_list = ";" in text and not text.endswith(",")
@@ -128,10 +127,8 @@ def _keys(item_type: str, tags: set[str]) -> dict[str, str]:
 
 def _number_key(text: str, item_type: str) -> str:
     """What an SN holds."""
-    if item_type != "patent" and _ISSN.match(text):
-        return "ISSN"
-    if item_type != "patent" and _ISBN.match(text):
-        return "ISBN"
+    if item_type != "patent" and (key := standard_number_type(text)):
+        return key
     if item_type in ("report", "patent", "standard"):
         return "number"
     return "ISSN" if item_type.startswith("article") else "ISBN"

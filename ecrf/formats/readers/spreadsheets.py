@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from ecrf.formats.items import DATE_KEYS, MONTHS
+from ecrf.formats.items import DATE_KEYS
+from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.patterns import lazy, word_set
 
 _COUNTS = word_set("id year issued month volume issue number page page-first page-last PMID")
@@ -28,9 +29,9 @@ def restored(key: str, text: str) -> str:
     if key in DATE_KEYS and len(text) == 5 and text.isdecimal():
         return str(_DAY_ZERO + timedelta(int(text)))
     match = _RANGE_AS_DATE.fullmatch(text) if key in ("page", "issue") else None
-    if match and (month := (match[2] or match[3]).lower()) in MONTHS:
+    if match and (month := (match[2] or match[3]).lower()) in MONTH_ABBREVIATIONS:
         # "3-12" comes back as "12-Mar" or "03-Dec", by country; but a range ascends. An issue may be a true date.
-        first, last = sorted((MONTHS.index(month) + 1, int(match[1] or match[4])))
+        first, last = sorted((MONTH_ABBREVIATIONS.index(month) + 1, int(match[1] or match[4])))
         if key == "page" or last == first + 1:
             return f"{first}-{last}"
     return text
