@@ -1,10 +1,13 @@
-"""The form in which texts are indexed and compared."""
+"""Folds text to the form in which it is indexed and compared.
+
+Databases hold folded text and its hashes, so the result for a given text must never change.
+"""
 
 import unicodedata
 
-_ASCII = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
+_ASCII_TABLE = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 # Letters that Unicode does not decompose, as they are typed on a keyboard that lacks them.
-_PLAIN = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "ı": "i", "ȷ": "j", "ł": "l", "ø": "o"}
+_PLAIN_LETTERS = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "ı": "i", "ȷ": "j", "ł": "l", "ø": "o"}
 # Marks that writers may leave out: accents, Hebrew and Arabic vowel points, variation selectors. The marks of other
 # scripts (Indic and Thai vowels, kana voicing) spell the word, and stay.
 _OPTIONAL_MARKS = (
@@ -15,7 +18,7 @@ _ZERO_WIDTH_SPACE, _TATWEEL = "\u200b", "\u0640"
 
 
 class _Replacements(dict[int, str]):
-    """A table for str.translate, filled as characters are met."""
+    """A table for `str.translate` that computes each character's replacement when it is first needed."""
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
@@ -25,7 +28,7 @@ class _Replacements(dict[int, str]):
         elif character == _TATWEEL or (category == "Cf" and character != _ZERO_WIDTH_SPACE):
             folded = ""
         elif character.isalnum() and not 0x02B9 <= code <= 0x02FF:  # Those "letters" are apostrophes and accents.
-            folded = _PLAIN.get(character, character)
+            folded = _PLAIN_LETTERS.get(character, character)
         else:
             folded = " "
         self[code] = folded
@@ -36,7 +39,7 @@ _REPLACEMENTS = _Replacements()
 
 
 def fold(text: str) -> str:
-    """The words of a text, in any script, without case or accents and parted by single spaces."""
+    """Return the words of a text in any script, without case or accents, separated by single spaces."""
     if text.isascii():
-        return b" ".join(text.encode().translate(_ASCII).split()).decode()
+        return b" ".join(text.encode().translate(_ASCII_TABLE).split()).decode()
     return " ".join(unicodedata.normalize("NFKD", text).casefold().translate(_REPLACEMENTS).split())

@@ -1,8 +1,9 @@
-"""Split a name, or a list of names, into CSL-JSON name objects.
+"""Splits a name, or a list of names, into CSL-JSON name objects.
 
-A list is cut at its conjunctions into groups, and each group at its commas into pieces. A piece is a whole name
-("A. Smith", "Smith AB") or half of an inverted one ("Smith", "A. B."). Its neighbours and the rest of the list
-say which.
+A list is cut at its conjunctions into groups, and each group at its commas into pieces. A piece is a list of words, and
+is either a whole name ("A. Smith", "Smith AB") or half of an inverted one ("Smith", "A. B."). The convention of the
+list decides which, so "Smith AB, Jones C", "Smith, A. B., & Jones, C." and "Smith, Ann, and Carl Jones" each give two
+people. Organisations are recognised by words such as "Council" and "Group".
 """
 
 import re
@@ -17,9 +18,9 @@ _PARTICLES = word_set(
     "af av al el bin ben ibn abu op het 't st. st saint mac mc"
 )
 _SUFFIXES = word_set("Jr Jr. JR. jr jr. Sr Sr. Jnr Jnr. Snr II III IV 2nd 3rd 4th 2d 3d II. III. Esq Esq.")
-_KINSHIP = word_set("filho neto sobrinho júnior junior")  # part of a Portuguese family name
+_KINSHIP_WORDS = word_set("filho neto sobrinho júnior junior")  # part of a Portuguese family name
 # Given names that are seldom family names. They tell "García Márquez, Gabriel José" from two people.
-_GIVEN = word_set(
+_GIVEN_NAMES = word_set(
     "alberto alejandro alfonso amparo ana andrés ángel antonio antônio augusto beatriz carlos carmen carolina cristina "
     "dolores eduardo elena enrique eugenia fernanda fernando francisco gabriel helena henrique ignacio inés isabel "
     "javier jesús joão jorge jose josé juan julio laura lucía luis luís luisa luiz manuel maria maría mario marta "
@@ -47,54 +48,55 @@ _ORGANISATION_WORDS = word_set(
     "secretaría secretaria stiftung zentrum"
 )
 
+# The lookaheads here and in `_CONJUNCTION` list the possible first characters, so that a search skips others quickly.
 _AND_OTHERS = lazy(
     r"& al\b\.?|\b(?=[DEPadeimuvyит])(?:[Ee]t\.? ?al(?:ii|ia)?|ET AL|(?:and|a) (?:\d+ )?(?:others|OTHERS)|"
     r"and colleagues|a kol|u\. ?a|e\.a|et coll|etc|y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|"
     r"dkk|Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?"
 )
-_UNSPACED_AND_OTHERS = lazy(r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$")
+_CJK_AND_OTHERS = lazy(r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$")
 _CONJUNCTION = lazy(
     r"(?=[;&/|•…،؛. Aadeouvwитκ])(?:[;&/|•…،؛]|\. ?\. ?\.| [-–—·] |(?<=[a-zß-ÿ]{3})\. (?=[A-ZÀ-Þ][\w'-]++,)|"
     r"(?<![\w'’-])(?:and|And|AND|und|with|et|och|og|en|dan|и|та|και|ve|u\.)(?![\w'’-]))"
 )
-_PARTED_BY_STOPS = lazy(r"[^ ,]++, [A-Z]{2,3}\. [^ ,]++, [A-Z]")  # "Ferris, JN. Aldag, JM. Young, L."
+_SEPARATED_BY_STOPS = lazy(r"[^ ,]++, [A-Z]{2,3}\. [^ ,]++, [A-Z]")  # "Ferris, JN. Aldag, JM. Young, L."
 _GIVEN_IN_BRACKETS = lazy(r" ?\(([^(),]{1,30})\),?")  # "Marais (Jean-Luc), Tour (Anne)"
 # No person's name starts with a number, holds an abstract noun, or is capitalised but for its last word.
-_BODY_LIKE = lazy(r"^\d+ |[a-z]{3}(?:ations?|ities|olog(?:y|ies)|ership)\b|^[A-Z][^.]* [a-zß-ÿ]{4,}$")
+_ORGANISATION_LIKE = lazy(r"^\d+ |[a-z]{3}(?:ations?|ities|olog(?:y|ies)|ership)\b|^[A-Z][^.]* [a-zß-ÿ]{4,}$")
 _SHORT_CONJUNCTION = lazy(r" [yeia] ")
-_UNSPACED = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_UNSPACED_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
-_GLUED = lazy(r"\.(?=[^\W\d_]{2}|[^\W\d_]['’])(?![^\W\d_]{2}\.)")  # the stop that lacks a space in "K.L.Marrow"
+_CJK = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_CJK_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
+_STOP_WITHOUT_SPACE = lazy(r"\.(?=[^\W\d_]{2}|[^\W\d_]['’])(?![^\W\d_]{2}\.)")  # as in "K.L.Marrow"
 _SPELT_OUT = lazy(r"[A-ZÀ-Þ][a-zß-ÿ]++ [A-ZÀ-Þ][a-zß-ÿ]++")
-_INITIAL = lazy(r"[^\W\d_]+")
-_LETTERS = lazy(r"[^\W\d_]{2,}")
+_LETTERS = lazy(r"[^\W\d_]+")
+_WORD = lazy(r"[^\W\d_]{2,}")
 
-# Initials before or after a plain family name cover most lists. Each pattern reads one name and its separator; its
-# last branch takes whatever does not fit, which sends the list the long way.
+# Fast paths for the commonest lists, which have initials before or after plain family names. Each pattern reads one
+# name and its separator. Its last branch takes any rest that does not fit, and the list then goes to `_split_any_list`.
 _FAMILY = (
     r"((?:(?:v[ao]n|de[nr]?|d[aiu]|dos|l[ae]|te[nr]) )*+"
     r"(?![JS][rR]\b|Coll|Group|Team|I+\b)[A-ZÀ-Þ][A-Za-zÀ-ž'’-]++)"
 )
-_DOTTED = r"[A-Z]\.(?:[ -]?[A-Z]\.)*+"
-_NEXT = r"(?:,? (?:and|&) |[,;] ?|\.?$)|(?s:.+)"
-_INITIALS_FIRST = lazy(f"({_DOTTED}) ?{_FAMILY}{_NEXT}")
-_INITIALS_LAST = lazy(rf"{_FAMILY}(?:,? |,)({_DOTTED}|[A-Z](?:[ -][A-Z])++|[A-Z]{{1,3}}+){_NEXT}")
+_DOTTED_INITIALS = r"[A-Z]\.(?:[ -]?[A-Z]\.)*+"
+_SEPARATOR_OR_REST = r"(?:,? (?:and|&) |[,;] ?|\.?$)|(?s:.+)"
+_INITIALS_FIRST = lazy(f"({_DOTTED_INITIALS}) ?{_FAMILY}{_SEPARATOR_OR_REST}")
+_INITIALS_LAST = lazy(rf"{_FAMILY}(?:,? |,)({_DOTTED_INITIALS}|[A-Z](?:[ -][A-Z])++|[A-Z]{{1,3}}+){_SEPARATOR_OR_REST}")
 _ONE_INVERTED = lazy(rf"{_FAMILY}, ((?![JS]r|Inc|Ltd)[A-Z][a-zß-ÿ]++(?: [A-Z]\.)*+)$")
 
 
 def split_names(text: str) -> list[Name]:
-    """The people and organisations of a list, in order. "et al." adds nobody."""
+    """Split a list into its people and organisations, in order. "et al." is dropped."""
     if text.isalpha() and text[-1] < "\u3000":
         return [{"literal": text}]  # "Eurostat", "Aristotle"
     text = text.removesuffix(" et al").removesuffix(" et al.")
     if text[1:2] == ".":
-        found = _INITIALS_FIRST.findall(text)
-        if found[-1][0]:
-            return [{"family": family, "given": given} for given, family in found]
-    elif (found := _INITIALS_LAST.findall(text)) and found[-1][0]:
-        names = [{"family": family, "given": given} for family, given in found]
-        if "." not in found[0][1]:  # the stop of "Smith AB, Jones C." ends the sentence
-            names[-1]["given"] = found[-1][1].removesuffix(".")
+        matches = _INITIALS_FIRST.findall(text)
+        if matches[-1][0]:
+            return [{"family": family, "given": given} for given, family in matches]
+    elif (matches := _INITIALS_LAST.findall(text)) and matches[-1][0]:
+        names = [{"family": family, "given": given} for family, given in matches]
+        if "." not in matches[0][1]:  # the stop of "Smith AB, Jones C." ends the sentence
+            names[-1]["given"] = matches[-1][1].removesuffix(".")
         return names
     elif match := _ONE_INVERTED.match(text):
         return [{"family": match[1], "given": match[2]}]
@@ -102,35 +104,36 @@ def split_names(text: str) -> list[Name]:
 
 
 def split_name(text: str) -> Name:
-    """One person or organisation, in either order. Empty if `text` has no letters."""
-    pieces = _pieces(" ".join(text.split()))
+    """Split the name of one person, given name first or last. An organisation's is `literal`; no letters give {}."""
+    pieces = _split_pieces(" ".join(text.split()))
     if not pieces:
         return {}
-    if is_organisation(text) or _UNSPACED.search(text):
+    if is_organisation(text) or _CJK.search(text):
         return {"literal": " ".join(text.split())}
     suffixes = [piece for piece in pieces[1:] if piece[0] in _SUFFIXES and len(piece) == 1]
     first, *rest = [pieces[0]] + [piece for piece in pieces[1:] if piece not in suffixes]
-    name = _inverted(first, [word for piece in rest for word in piece]) if rest else _whole(first)
+    name = _build_inverted_name(first, [word for piece in rest for word in piece]) if rest else _split_whole_name(first)
     if suffixes:
         name["suffix"] = suffixes[0][0]
     return name
 
 
 def is_organisation(text: str) -> bool:
-    """Whether `text` has a word that marks the name of a body."""
-    return not _ORGANISATION_WORDS.isdisjoint(_LETTERS.findall(text.lower()))
+    """Whether `text` has a word that marks the name of an organisation."""
+    return not _ORGANISATION_WORDS.isdisjoint(_WORD.findall(text.lower()))
 
 
 def _split_any_list(text: str) -> list[Name]:
+    """Split a list that none of the fast patterns fits."""
     text = " ".join(_AND_OTHERS.sub(",", text).split()).replace(" .", ".").strip(" ,;:")
-    if not text.isascii() and _UNSPACED.search(text):
-        return _split_unspaced(_UNSPACED_AND_OTHERS.sub("", text))
+    if not text.isascii() and _CJK.search(text):
+        return _split_cjk_list(_CJK_AND_OTHERS.sub("", text))
     if not is_organisation(text):
-        if "," not in text and _BODY_LIKE.search(text):
-            return [{"literal": _organisation(text)}]
+        if "," not in text and _ORGANISATION_LIKE.search(text):
+            return [{"literal": _trim_organisation(text)}]
         if "(" in text and "," not in text.partition("(")[0]:
             text = _GIVEN_IN_BRACKETS.sub(r", \1;", text)
-        elif _PARTED_BY_STOPS.match(text):
+        elif _SEPARATED_BY_STOPS.match(text):
             text = text.replace(". ", "; ")
         return _split_people(text)
     names: list[Name] = []
@@ -139,13 +142,14 @@ def _split_any_list(text: str) -> list[Name]:
     return names
 
 
-def _split_unspaced(text: str) -> list[Name]:
+def _split_cjk_list(text: str) -> list[Name]:
+    """Split a list with Chinese, Japanese or Korean names, each of which is kept whole."""
     names: list[Name] = []
-    for part in _UNSPACED_SEPARATOR.split(text):
+    for part in _CJK_SEPARATOR.split(text):
         words = part.strip(" .．。:：").split()
-        if not _UNSPACED.search(part):
+        if not _CJK.search(part):
             names += _split_people(part)
-        elif all(map(_UNSPACED.match, words)) and (len(words) > 2 or min(map(len, words)) > 2):  # not "森園 健一"
+        elif all(map(_CJK.match, words)) and (len(words) > 2 or min(map(len, words)) > 2):  # not "森園 健一"
             names += [{"literal": word} for word in words]
         else:
             names.append({"literal": " ".join(words)})
@@ -153,23 +157,30 @@ def _split_unspaced(text: str) -> list[Name]:
 
 
 def _split_with_organisations(text: str) -> list[Name]:
-    """People keep their place at either end of the list; the stretch between them names bodies."""
+    """Split a list that has organisations. People may stand before the first of them and after the last."""
     cuts = [0, *(end for match in re.finditer(r",? (?:and|&) |, ?| ?[(\[]", text) for end in match.span()), len(text)]
     parts = [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
-    bodies = [
-        i for i, part in enumerate(parts) if is_organisation(part) and not _is_namesake(part, parts[i + 1 : i + 2])
+    indices = [
+        i
+        for i, part in enumerate(parts)
+        if is_organisation(part) and not _is_family_name_here(part, parts[i + 1 : i + 2])
     ]
-    if not bodies:
+    if not indices:
         return _split_people(text)
-    first, last = bodies[0], bodies[-1]
+    first, last = indices[0], indices[-1]
     start = cuts[2 * first] if _has_people(text[: cuts[2 * first]]) else 0
     end = cuts[2 * last + 1] if _has_people(text[cuts[2 * last + 1] :]) else len(text)
-    literals = [{"literal": body} for part in _bodies(text[start:end]) if (body := _organisation(part))]
+    literals = [
+        {"literal": literal} for part in _split_organisations(text[start:end]) if (literal := _trim_organisation(part))
+    ]
     return _split_people(text[:start]) + literals + _split_people(text[end:])
 
 
-def _bodies(text: str) -> list[str]:
-    """ "X Society and Y Council" are two; "Department of Health and Human Services, Office of Care" is one."""
+def _split_organisations(text: str) -> list[str]:
+    """Split adjacent organisations.
+
+    "X Society and Y Council" are two, but "Department of Health and Human Services, Office of Care" is one.
+    """
     head, conjunction, _ = text.rpartition(" & ") if " & " in text else text.rpartition(" and ")
     if not conjunction or (conjunction == " and " and head[-1:] != "," and re.search(" (?:of|for|on) ", head)):
         return [text]
@@ -177,35 +188,40 @@ def _bodies(text: str) -> list[str]:
     return parts if all(is_organisation(part) and len(part.split()) > 1 for part in parts) else [text]
 
 
-def _is_namesake(part: str, following: list[str]) -> bool:
-    """Whether the word of a body is a person's family name here: "Bank RA", "R. F. Service", "Board, John"."""
+def _is_family_name_here(part: str, following: list[str]) -> bool:
+    """Whether an organisation word is a person's family name here: "Bank RA", "R. F. Service", "Board, John"."""
     words = part.split()
     if len(words) == 1:
         return bool(following) and not is_organisation(following[0]) and 0 < len(following[0].split()) <= 3
-    spelt = [word for word in words if not _is_initial(word)]
-    if len(spelt) == len(words) or "ollab" in part or words[0] in ("U.S.", "U.K.", "U.N."):
+    full_words = [word for word in words if not _is_initial(word)]
+    if len(full_words) == len(words) or "ollab" in part or words[0] in ("U.S.", "U.K.", "U.N."):
         return False
-    return (len(spelt) == 1 and (words[0] == spelt[0] or "." in words[0])) or (len(words) == 3 and "." in words[1])
+    return (len(full_words) == 1 and (words[0] == full_words[0] or "." in words[0])) or (
+        len(words) == 3 and "." in words[1]
+    )
 
 
 def _has_people(text: str) -> bool:
-    pieces = _pieces(_CONJUNCTION.sub(",", text))
+    """Whether `text` looks like people: it has an initial, or several names of two words."""
+    pieces = _split_pieces(_CONJUNCTION.sub(",", text))
     if sum(map(len, pieces)) < 2:
         return False
     return any(_is_initial(word) for piece in pieces for word in piece) or sum(len(piece) == 2 for piece in pieces) > 1
 
 
-def _organisation(text: str) -> str:
+def _trim_organisation(text: str) -> str:
+    """Remove a leading "on behalf of" or "the", and stray punctuation, from an organisation's name."""
     text = re.sub(r"^(?:on behalf of|for)(?: the)? |^the ", "", text.strip(" ,."))
     return text if "(" in text or "[" in text else text.rstrip(" )]")
 
 
 def _split_people(text: str) -> list[Name]:
+    """Split a list that has only people."""
     parts = _CONJUNCTION.split(text)
     if _SHORT_CONJUNCTION.search(text):
         parts = [half for part in parts for half in _cut_at_short_conjunction(part)]
-    groups = [pieces for part in parts if (pieces := _pieces(part))]
-    # Where semicolons or slashes part people, a comma can only invert a name.
+    groups = [pieces for part in parts if (pieces := _split_pieces(part))]
+    # Where semicolons or slashes separate people, a comma can only invert a name.
     commas_invert = (";" in text or "/" in text) and all(len(group) <= 2 for group in groups)
     commas_invert = commas_invert or (len(groups) > 1 and all(len(group) == 2 for group in groups))
     names: list[Name] = []
@@ -215,7 +231,7 @@ def _split_people(text: str) -> list[Name]:
 
 
 def _cut_at_short_conjunction(text: str) -> list[str]:
-    """ "y", "e", "i" and "a" part two whole names, but not the halves of "Ortega y Gasset"."""
+    """Split at "y", "e", "i" or "a" between two whole names, but not inside "Ortega y Gasset"."""
     parts, start, previous = [], 0, 0
     for match in _SHORT_CONJUNCTION.finditer(text):
         left = text[previous : match.start()]
@@ -227,10 +243,10 @@ def _cut_at_short_conjunction(text: str) -> list[str]:
     return [*parts, text[start:]]
 
 
-def _pieces(text: str) -> list[list[str]]:
-    """The words between commas, less stray punctuation."""
+def _split_pieces(text: str) -> list[list[str]]:
+    """Split `text` at its commas into lists of words, without stray punctuation."""
     pieces = []
-    for piece in _GLUED.sub(". ", text).split(","):
+    for piece in _STOP_WITHOUT_SPACE.sub(". ", text).split(","):
         words = [word for raw in piece.split() if (word := raw.strip('()[]:*†‡"“”\\')).strip(".-–—_'’")]
         if words:
             last = words[-1]
@@ -242,16 +258,16 @@ def _pieces(text: str) -> list[list[str]]:
 
 @lru_cache(maxsize=4096)
 def _is_initial(word: str) -> bool:
-    """ "J", "J.", "JW", "J.-P.", "Yu.", "Y.-j."; not "LEE" or "Li"."""
+    """Whether a word is one or more initials: "J", "J.", "JW", "J.-P.", "Yu." or "Y.-j.", but not "LEE" or "Li"."""
     if word.isalpha():
         return len(word) <= 2 and word.isupper()
     if word in _SUFFIXES or word == "St." or "'" in word or "’" in word or not word.lstrip("-")[:1].isupper():
         return False
-    longest = max(map(len, _INITIAL.findall(word)), default=9)
+    longest = max(map(len, _LETTERS.findall(word)), default=9)
     return longest == 1 or (longest == 2 and ("." in word or word.isupper()))
 
 
-def _all_initials(words: list[str]) -> bool:
+def _is_all_initials(words: list[str]) -> bool:
     """Whether a piece is the second half of "Smith, A. B.", "Smith, ABC" or "Berg, A. van den"."""
     if len(words) == 1 and len(words[0]) == 3 and words[0].isupper():
         return True
@@ -262,7 +278,7 @@ def _all_initials(words: list[str]) -> bool:
     )
 
 
-def _ends_in_initials(words: list[str]) -> bool:
+def _has_final_initials(words: list[str]) -> bool:
     """Whether a piece is a whole name like "Smith AB", "Pell JWK" or "Иванов А. П."."""
     last = words[-1]
     if len(words) < 2 or (_is_initial(words[0]) and (len(words[0]) == 1 or "." in words[0])):
@@ -282,7 +298,7 @@ def _is_pronounceable(capitals: str) -> bool:
 
 
 def _is_lone_family(words: list[str]) -> bool:
-    """One word after any particles: "Smith", "van der Berg", "Smith Jr."."""
+    """Whether a piece is one word, apart from particles and a suffix: "Smith", "van der Berg", "Smith Jr."."""
     if words[-1] in _SUFFIXES:
         words = words[:-1]
     return all(word.lower() in _PARTICLES for word in words[:-1]) and (len(words) != 2 or words[0] not in ("Ben", "Al"))
@@ -293,15 +309,17 @@ def _is_bare_family(word: str) -> bool:
 
 
 def _is_spelt_out(words: list[str]) -> bool:
+    """Whether a piece is two capitalised words, such as "Ann Smith"."""
     return len(words) == 2 and _SPELT_OUT.fullmatch(f"{words[0]} {words[1]}") is not None
 
 
 def _read_group(group: list[list[str]], names: list[Name], commas_invert: bool) -> None:
+    """Append the people of a group to `names`. `commas_invert` says that commas in this list only invert names."""
     if len(group) % 2 and all(len(words) == 1 and words[0].isalpha() and _is_bare_family(words[0]) for words in group):
-        names += [_name(words, [], "") for words in group]  # "Smith, Jones, Brown"
+        names += [_build_name(words, [], "") for words in group]  # "Smith, Jones, Brown"
         return
     if len(group) > 2 and all(map(_is_spelt_out, group)):
-        names += [_name([family], [given], "") for given, family in group]  # even "Di Wu, Le Song, Bin Yu"
+        names += [_build_name([family], [given], "") for given, family in group]  # even "Di Wu, Le Song, Bin Yu"
         return
     i = 0
     while i < len(group):
@@ -311,15 +329,15 @@ def _read_group(group: list[list[str]], names: list[Name], commas_invert: bool) 
             names[-1]["suffix"] = words[0]
             continue
         if i + 1 < len(group) and group[i][0] in _SUFFIXES and _is_lone_family(words):  # "Smith, Jr., John"
-            names.append(_inverted(words + group[i], group[i + 1]))
+            names.append(_build_inverted_name(words + group[i], group[i + 1]))
             i += 2
         elif i < len(group) and _is_inverted(words, group[i], commas_invert):
-            names.append(_inverted(words, group[i]))
+            names.append(_build_inverted_name(words, group[i]))
             i += 1
-        elif names and _all_initials(words) and _is_initial(words[0]) and len(group) > 1 and "given" in names[-1]:
+        elif names and _is_all_initials(words) and _is_initial(words[0]) and len(group) > 1 and "given" in names[-1]:
             names[-1]["given"] += " " + " ".join(words)  # "Smith, A., B."
         else:
-            names += map(_whole, _unglue(words))
+            names += map(_split_whole_name, _split_run_on_names(words))
 
 
 def _is_inverted(words: list[str], following: list[str], commas_invert: bool) -> bool:
@@ -328,29 +346,29 @@ def _is_inverted(words: list[str], following: list[str], commas_invert: bool) ->
         return False
     if len(words) > 1 and _is_initial(words[0]) and words[0].lower() not in _PARTICLES:
         return False
-    if words[-1] in _SUFFIXES and len(words) > 2 and _ends_in_initials(words[:-1]):  # "Harlan WT Jr"
+    if words[-1] in _SUFFIXES and len(words) > 2 and _has_final_initials(words[:-1]):  # "Harlan WT Jr"
         return False
-    if words[-1] != "III" and _ends_in_initials(words):
+    if words[-1] != "III" and _has_final_initials(words):
         return False
-    if _all_initials(following):
+    if _is_all_initials(following):
         return True
     if _is_lone_family(words):
         return len(words) > 1 or "." not in words[0]
     if any("." in word for word in words[1:-1]):  # "Nadia R. Korvin"
         return False
-    if len(following) == 1 or commas_invert or words[0].islower() or words[-1].lower() in _KINSHIP:
+    if len(following) == 1 or commas_invert or words[0].islower() or words[-1].lower() in _KINSHIP_WORDS:
         return True
-    if following[-1] in _PARTICLES or _ends_in_initials(following):
+    if following[-1] in _PARTICLES or _has_final_initials(following):
         return True
     if words[0].isupper() and words[-1].isupper() and not any(word.isupper() for word in following):
         return True
-    if words[0].lower() in _GIVEN:
+    if words[0].lower() in _GIVEN_NAMES:
         return False
-    return following[-1].lower() in _GIVEN or (words[0].endswith("ez") and following[0].lower() in _GIVEN)
+    return following[-1].lower() in _GIVEN_NAMES or (words[0].endswith("ez") and following[0].lower() in _GIVEN_NAMES)
 
 
-def _unglue(words: list[str]) -> list[list[str]]:
-    """Part people between whom the comma is missing: "A. Smith B. Jones", "Smith A. Jones B."."""
+def _split_run_on_names(words: list[str]) -> list[list[str]]:
+    """Split a piece in which the commas between people are missing: "A. Smith B. Jones", "Smith A. Jones B."."""
     if len(words) < 4:
         return [words]
     initials = [_is_initial(word) for word in words]
@@ -362,7 +380,8 @@ def _unglue(words: list[str]) -> list[list[str]]:
     return [words[start:end] for start, end in zip(starts, [*starts[1:], len(words)], strict=True)]
 
 
-def _inverted(family: list[str], given: list[str]) -> Name:
+def _build_inverted_name(family: list[str], given: list[str]) -> Name:
+    """Build a name from the two halves of an inverted one, moving any suffix and particles to their places."""
     suffix = ""
     if len(given) > 1 and given[-1] in _SUFFIXES:
         given, suffix = given[:-1], given[-1]
@@ -371,11 +390,11 @@ def _inverted(family: list[str], given: list[str]) -> Name:
     end = len(given)
     while end > 1 and given[end - 1] in _PARTICLES:  # "Beethoven, Ludwig van"
         end -= 1
-    return _name(given[end:] + family, given[:end], suffix)
+    return _build_name(given[end:] + family, given[:end], suffix)
 
 
-def _whole(words: list[str]) -> Name:
-    """A name with no comma in it."""
+def _split_whole_name(words: list[str]) -> Name:
+    """Split a name that has no comma into its family and given names."""
     if _is_spelt_out(words) and words[1] not in _SUFFIXES:
         return {"family": words[1], "given": words[0]}
     suffix = ""
@@ -385,22 +404,22 @@ def _whole(words: list[str]) -> Name:
         word = words[0]
         if (word.isupper() or not word.replace("-", "").replace("'", "").replace("’", "").isalpha()) and not suffix:
             return {"literal": word}  # "UNESCO", "W3C"
-        return _name(words, [], suffix)
+        return _build_name(words, [], suffix)
     cut = len(words) - 1
-    if _ends_in_initials(words):
+    if _has_final_initials(words):
         while cut > 1 and _is_initial(words[cut - 1]):
             cut -= 1
-        return _inverted(words[:cut], words[cut:]) | ({"suffix": suffix} if suffix else {})
+        return _build_inverted_name(words[:cut], words[cut:]) | ({"suffix": suffix} if suffix else {})
     capitals = [word.isupper() and len(word) > 1 and "." not in word for word in words]
     if capitals[0] and not capitals[-1] and _is_capital_family(words[: capitals.index(False)]):  # "DUVERNAY Agnès"
         cut = capitals.index(False)
-        return _name(words[:cut], words[cut:], suffix)
+        return _build_name(words[:cut], words[cut:], suffix)
     if words[-1].endswith(("вич", "вна", "ична")) and len(words) == 3 and not words[1].endswith(("вич", "вна", ".")):
-        return _name(words[:1], words[1:], suffix)  # family name, given name, patronymic
+        return _build_name(words[:1], words[1:], suffix)  # family name, given name, patronymic
     if _is_initial(words[0]):  # all that follows the initials is the family name, unless it is "J. Edgar Hoover"
         cut = max(i for i in range(cut) if _is_initial(words[i])) + 1
-        return _name(words[cut:], words[:cut], suffix)
-    if cut > 1 and (words[-1].lower() in _KINSHIP or words[-2].endswith(("ez", "García"))):
+        return _build_name(words[cut:], words[:cut], suffix)
+    if cut > 1 and (words[-1].lower() in _KINSHIP_WORDS or words[-2].endswith(("ez", "García"))):
         cut -= 1
     for i in range(1, cut):
         if words[i] in ("y", "i", "e") and i > 1:
@@ -411,7 +430,7 @@ def _whole(words: list[str]) -> Name:
             break
     if words[0] in _PARTICLES:
         cut = 0
-    return _name(words[cut:], words[:cut], suffix)
+    return _build_name(words[cut:], words[:cut], suffix)
 
 
 def _is_capital_family(words: list[str]) -> bool:
@@ -420,7 +439,8 @@ def _is_capital_family(words: list[str]) -> bool:
     return len(letters) > 3 or (len(letters) == 3 and letters[1] in "AEIOUY")
 
 
-def _name(family: list[str], given: list[str], suffix: str) -> Name:
+def _build_name(family: list[str], given: list[str], suffix: str) -> Name:
+    """Build a name object. A full stop after the family name is dropped, unless that name has others."""
     name = {"family": " ".join(family)}
     if name["family"][-1] == "." and "." not in name["family"][:-1]:
         name["family"] = name["family"][:-1]

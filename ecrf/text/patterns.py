@@ -1,10 +1,12 @@
-"""Regular expressions that cost nothing until they are used, to keep start-up short."""
+"""Regular expressions that are compiled at their first use, to keep start-up short, and sets of words."""
 
 import re
 from typing import Any, cast
 
 
-class _Lazy:
+class _LazyPattern:
+    """Stands in for a compiled pattern, and compiles it when an attribute is first used."""
+
     def __init__(self, source: str) -> None:
         self._source = source
 
@@ -17,10 +19,10 @@ class _Lazy:
 
 
 def lazy(source: str) -> re.Pattern[str]:
-    """A pattern that is compiled at its first use."""
-    return cast("re.Pattern[str]", _Lazy(source))
+    """Return a regular expression that is compiled at its first use."""
+    return cast("re.Pattern[str]", _LazyPattern(source))
 
 
 def word_set(words: str) -> frozenset[str]:
-    """The words of a string, for tables that read better as running text."""
+    """Return the set of the words in a string. A long table is easier to read in that form."""
     return frozenset(words.split())

@@ -1,4 +1,4 @@
-"""Users' text, made safe to show on one line."""
+"""Makes untrusted text safe to show on one line."""
 
 from ecrf.text.patterns import lazy
 
@@ -8,7 +8,7 @@ _UNPRINTABLE = lazy(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 
 def printable(text: str) -> str:
-    """`text` at its own length, with a space for each line break or tab and U+FFFD for the rest that is unsafe."""
+    """Replace each line break or tab by a space, and other unsafe characters by U+FFFD. The length is unchanged."""
     if text.isprintable():
         return text
     return _UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)

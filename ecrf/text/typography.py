@@ -1,4 +1,4 @@
-"""Undo what typesetting did to text: ligatures, loose accents, line-end hyphens and white space."""
+"""Undoes what typesetting did to text: ligatures, loose accents, line-end hyphens and white space."""
 
 import re
 import unicodedata
@@ -15,38 +15,39 @@ _REPLACEMENTS = {
 _ACCENTS = dict(
     zip("`´¨ˆ˜¯˘˙˚˝ˇ¸˛", "\u0300\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
-_DAMAGE = lazy(f"[{''.join(_REPLACEMENTS)}{''.join(_ACCENTS)}]")
+_ARTEFACT = lazy(f"[{''.join(_REPLACEMENTS)}{''.join(_ACCENTS)}]")
 _REPLACEABLE = lazy(f"\u00ad\\s*|[{''.join(_REPLACEMENTS)}]")
 _LOOSE_ACCENT = lazy(rf"([A-Za-zÀ-ž]?)( ?)([{''.join(_ACCENTS)}]) ?([A-Za-zı]?)")
 _BROKEN_RANGE = lazy(r"(?<=\d)– (?=\d)")
-_BREAK = lazy(r"\b(\w++)- (?=(\w+)(-?))")
+_HYPHEN_BREAK = lazy(r"\b(\w++)- (?=(\w+)(-?))")
 
 # After these a hyphen is suspended, not broken: "pre- and post-war", "Kinder- und Jugendhilfe".
 _CONJUNCTIONS = word_set("and or nor to versus vs und oder bzw sowie bis u en och og eller ja et ou y")
 
 
 def mend(text: str) -> str:
-    """`text` on one line, with its characters mended and its broken words rejoined."""
+    """Return `text` on one line, with its characters repaired and its hyphenated words rejoined."""
     text = " ".join(mend_characters(text).split())
+    # Both patterns would be tried at every position of the text, so the substring tests save most of the time.
     if "– " in text:
         text = _BROKEN_RANGE.sub("–", text)
-    return _BREAK.sub(_rejoin, text) if "- " in text else text
+    return _HYPHEN_BREAK.sub(_rejoin_word, text) if "- " in text else text
 
 
 def is_sound(text: str) -> bool:
-    """Whether `mend` would leave the inside of `text` alone. Much faster than trying it."""
+    """Whether `mend` would do no more than strip `text`. This is much faster than calling it."""
     if "- " in text or "  " in text or not text.isprintable():
         return False
     if text.isascii():
         return "`" not in text
-    return "– " not in text and not _DAMAGE.search(text) and unicodedata.is_normalized("NFC", text)
+    return "– " not in text and not _ARTEFACT.search(text) and unicodedata.is_normalized("NFC", text)
 
 
 def mend_characters(text: str) -> str:
     """Expand ligatures, drop invisible marks and put loose accents on their letters ("W¨urzburg")."""
     if text.isascii() and "`" not in text:
         return text
-    if _DAMAGE.search(text):
+    if _ARTEFACT.search(text):
         text = _REPLACEABLE.sub(lambda match: _REPLACEMENTS[match[0][0]], text)
         for _ in range(2):  # in "Dvoˇr´ak" the first match takes the letter that the second needs
             text = _LOOSE_ACCENT.sub(_attach_accent, text)
@@ -54,6 +55,7 @@ def mend_characters(text: str) -> str:
 
 
 def _attach_accent(match: re.Match[str]) -> str:
+    """Put a loose accent on its letter. The match is returned unchanged if neither neighbour can take the accent."""
     before, gap, accent, after = match.groups()
     spaced = " " in match[0][len(before) + len(gap) :]
     if accent in "`´" and not _is_accent(match, spaced):
@@ -79,11 +81,16 @@ def _is_accent(match: re.Match[str], spaced: bool) -> bool:
 
 
 def _compose(letter: str, accent: str) -> str:
+    """Return the single character for `letter` with a spacing accent, or "" if Unicode has none."""
     composed = unicodedata.normalize("NFC", letter + _ACCENTS[accent])
     return composed if letter and len(composed) == 1 else ""
 
 
-def _rejoin(match: re.Match[str]) -> str:
+def _rejoin_word(match: re.Match[str]) -> str:
+    """Return what replaces "left- " before the next word: "left" for a broken word, or "left-" for a compound.
+
+    A suspended hyphen, as in "pre- and post-war", keeps its space.
+    """
     left, right, hyphen_follows = match.groups()
     if not (left[-1].isalpha() and right[0].isalpha()):
         return match[0] if right in _CONJUNCTIONS and not hyphen_follows else left + "-"  # "2- and 3-fold", "IL-6"
@@ -101,14 +108,14 @@ def _rejoin(match: re.Match[str]) -> str:
     if len(left) == 1 or (left[-1].isupper() and right.islower()):  # "k-means", "DNA-binding"
         return left + "-"
     inside_compound = match.string[match.start() - 1 : match.start()] == "-" or hyphen_follows
-    starts, ends = head + "-" in known, "-" + tail in known
+    is_usual_head, is_usual_tail = head + "-" in known, "-" + tail in known
     two_long_words = left.islower() and min(len(head), len(tail)) > 3  # a capital hints at a solid German noun
-    if head in known and tail in known and (starts or ends or inside_compound or two_long_words):
+    if head in known and tail in known and (is_usual_head or is_usual_tail or inside_compound or two_long_words):
         return left + "-"
-    return left + "-" if (starts and len(head) > 3) or (ends and len(tail) > 4) else left
+    return left + "-" if (is_usual_head and len(head) > 3) or (is_usual_tail and len(tail) > 4) else left
 
 
 @cache
 def known_words() -> frozenset[str]:
-    """Words, compounds ("real-time"), and their usual first and last parts ("self-", "-based")."""
+    """Load the list of words, compounds ("real-time"), and their usual first and last parts ("self-", "-based")."""
     return word_set(Path(__file__).with_name("hyphens.txt").read_text(encoding="utf-8"))

@@ -4,7 +4,7 @@ from ecrf.datatypes import Span
 from ecrf.text.identifiers import find_identifiers
 
 
-def found(text, spans=()):
+def identifiers_in(text, spans=()):
     record = {}
     find_identifiers(text, spans, record)
     return record
@@ -35,7 +35,7 @@ def found(text, spans=()):
     ],
 )
 def test_identifiers_in_unlabelled_text(text, expected):
-    assert found(text) == expected
+    assert identifiers_in(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -51,13 +51,13 @@ def test_identifiers_in_unlabelled_text(text, expected):
 )
 def test_a_line_may_break_anywhere_in_a_labelled_address(key, prefix, address):
     wrong = []
-    for at in range(8, len(address)):
-        text = f"{prefix}{address[:at]}\n{address[at:]}"
-        if found(f"{text}. Fen Press.", [Span("identifier", 0, len(text))]) != {key: address}:
+    for position in range(8, len(address)):
+        text = f"{prefix}{address[:position]}\n{address[position:]}"
+        if identifiers_in(f"{text}. Fen Press.", [Span("identifier", 0, len(text))]) != {key: address}:
             wrong.append(text)
     assert wrong == []
 
 
 @pytest.mark.parametrize("text", ["ISBN 978-0-\n306-40615-7", "ISBN:\n0-306-40615-2", "arXiv preprint\n2103.09876"])
 def test_a_hanging_indent_inside_an_identifier_changes_nothing(text):
-    assert found(text.replace("\n", "\n      ")) == found(text) != {}
+    assert identifiers_in(text.replace("\n", "\n      ")) == identifiers_in(text) != {}

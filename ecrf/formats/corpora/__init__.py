@@ -1,4 +1,8 @@
-"""Readers of labelled corpora: tagged XML, tagged lines and JSON Lines of spans."""
+"""Readers of labelled corpora, from which models are trained and evaluated.
+
+Start with `read_corpus`, which detects the format: AnyStyle's XML (tagged_xml.py), Cora's tagged lines
+(tagged_lines.py) or JSON Lines of spans (span_lines.py). The two tagged formats build their examples with pieces.py.
+"""
 
 import itertools
 import os
@@ -17,9 +21,9 @@ __all__ = ["read_corpus"]
 
 
 def read_corpus(path: str | os.PathLike[str], *, encoding: str | None = None) -> list[Example]:
-    """Read a corpus, which may be compressed. Its content tells the format. Labels keep the file's names."""
+    """Read the examples of a corpus, which may be compressed. Labels keep the names that the file gives them."""
     name = os.fspath(path)
-    numbered = ((number, line) for number, line in enumerate(_lines(name, encoding), 1) if line.strip())
+    numbered = ((number, line) for number, line in enumerate(_read_corpus_lines(name, encoding), 1) if line.strip())
     if (first := next(numbered, None)) is None:  # it has only terminal codes, or byte-order marks
         raise EcrfError(f"{name}: there is no text in it; check that it was saved")
     lines = itertools.chain([first], numbered)
@@ -34,6 +38,6 @@ def read_corpus(path: str | os.PathLike[str], *, encoding: str | None = None) ->
     return examples
 
 
-def _lines(name: str, encoding: str | None) -> Iterator[str]:
+def _read_corpus_lines(name: str, encoding: str | None) -> Iterator[str]:
     with reading(name), open(name, "rb") as file:
         yield from read_lines(unpacked(file, name) if file.seekable() else file, encoding=encoding, name=name)

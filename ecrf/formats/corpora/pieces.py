@@ -1,4 +1,4 @@
-"""What the readers of tagged text share."""
+"""Builds an example from the pieces of a tagged text."""
 
 from ecrf.datatypes import Example, Span
 from ecrf.errors import EcrfError
@@ -8,25 +8,28 @@ Piece = tuple[str | None, str]  # (label, text); None for text outside every tag
 
 
 def join_pieces(pieces: list[Piece], origin: str, *, verbatim: bool = False) -> Example:
-    """Make one example. Unless `verbatim`, runs of white space become one space, and one parts touching tags."""
+    """Join pieces into one example, with a span for each labelled piece.
+
+    Unless `verbatim`, white space is collapsed to single spaces, and a space is put between tags that touch.
+    """
     parts: list[str] = []
     spans: list[Span] = []
-    length, space_due, after_tag = 0, False, False
+    length, needs_space, after_tag = 0, False, False
     for label, raw in pieces:
         text = raw if verbatim else " ".join(raw.split())
         if not verbatim:
             # Padding inside a tag is layout: "<a> x </a>," reads "x,".
-            space_due = space_due or (raw[:1].isspace() if label is None else after_tag)
+            needs_space = needs_space or (raw[:1].isspace() if label is None else after_tag)
         if not text:
             continue
-        if space_due and parts:
+        if needs_space and parts:
             parts.append(" ")
             length += 1
         if label is not None and text.strip():
             spans.append(Span(label, length + len(text) - len(text.lstrip()), length + len(text.rstrip())))
         parts.append(text)
         length += len(text)
-        space_due, after_tag = not verbatim and label is None and raw[-1].isspace(), label is not None
+        needs_space, after_tag = not verbatim and label is None and raw[-1].isspace(), label is not None
     if length > MAX_BLOCK_CHARACTERS:
         raise EcrfError(f"{origin}: the example is longer than {MAX_BLOCK_CHARACTERS:,} characters; split it")
     return Example("".join(parts), tuple(spans), origin)

@@ -1,4 +1,4 @@
-"""JSON Lines of spans: `{"text": ..., "spans": [[start, end, label], ...]}`, or the output of `ecrf extract`."""
+"""Reads JSON Lines of spans: `{"text": ..., "spans": [[start, end, label], ...]}`, or `ecrf extract`'s output."""
 
 import itertools
 import json
@@ -6,43 +6,44 @@ from collections.abc import Iterable
 
 from ecrf.datatypes import Example, Span
 from ecrf.errors import EcrfError
-from ecrf.formats.runs import with_runs
+from ecrf.formats.runs import attach_runs
 
-_SHAPE = 'each line must be like {"text": "...", "spans": [[start, end, "label"]]}'
+_FORMAT_HINT = 'each line must be like {"text": "...", "spans": [[start, end, "label"]]}'
 
 
 def read_span_lines(lines: Iterable[tuple[int, str]], name: str) -> list[Example]:
-    examples = (_example(line, f"{name}:{number}") for number, line in lines)
+    """Read an example from each (number, line) of the file `name`. Those without text are left out."""
+    examples = (_parse_example(line, f"{name}:{number}") for number, line in lines)
     return [example for example in examples if example.text.strip()]
 
 
-def _example(line: str, origin: str) -> Example:
+def _parse_example(line: str, origin: str) -> Example:
     if line.lstrip().startswith("["):
-        raise EcrfError(f"{origin}: this is a JSON array, not JSON Lines; {_SHAPE}")
+        raise EcrfError(f"{origin}: this is a JSON array, not JSON Lines; {_FORMAT_HINT}")
     try:
-        row = json.loads(line, parse_float=_number)
+        row = json.loads(line, parse_float=_parse_number)
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-        raise EcrfError(f"{origin}: malformed JSON ({cause}); {_SHAPE}") from None
+        raise EcrfError(f"{origin}: malformed JSON ({cause}); {_FORMAT_HINT}") from None
     if not (isinstance(row, dict) and isinstance(row.get("text"), str) and isinstance(row.get("spans"), list)):
-        raise EcrfError(f"{origin}: the text or the list of spans is missing; {_SHAPE}")
-    spans = sorted((_span(item, len(row["text"]), origin) for item in row["spans"]), key=lambda span: span.start)
+        raise EcrfError(f"{origin}: the text or the list of spans is missing; {_FORMAT_HINT}")
+    spans = sorted((_parse_span(item, len(row["text"]), origin) for item in row["spans"]), key=lambda span: span.start)
     for before, after in itertools.pairwise(spans):
         if after.start < before.end:
             raise EcrfError(
                 f"{origin}: {before.label} at {before.start}-{before.end} overlaps "
                 f"{after.label} at {after.start}-{after.end}; give each character one label"
             )
-    return with_runs(Example(row["text"], tuple(spans), origin), row)
+    return attach_runs(Example(row["text"], tuple(spans), origin), row)
 
 
-def _number(digits: str) -> float:
-    """Data frames write the offset 3 as 3.0."""
+def _parse_number(digits: str) -> float:
+    """Parse a JSON float, as an int if it is whole. Data frames write the offset 3 as 3.0."""
     value = float(digits)
     return int(value) if value.is_integer() else value
 
 
-def _span(item: object, length: int, origin: str) -> Span:
+def _parse_span(item: object, length: int, origin: str) -> Span:
     match item:
         case [int(start), int(end), str(label)] | {"start": int(start), "end": int(end), "label": str(label)} if label:
             if 0 <= start < end <= length:
@@ -51,4 +52,4 @@ def _span(item: object, length: int, origin: str) -> Span:
                 f"{origin}: {label} at {start}-{end} is no stretch of a text of {length} characters; "
                 "count characters from 0, with the end excluded"
             )
-    raise EcrfError(f"{origin}: {json.dumps(item)[:60]} is not a span; {_SHAPE}")
+    raise EcrfError(f"{origin}: {json.dumps(item)[:60]} is not a span; {_FORMAT_HINT}")

@@ -1,4 +1,4 @@
-"""Cora's format: one example a line, as in `<author> A. Cau. </author> <title> ... </title>`."""
+"""Reads Cora's format, which has one example on each line: `<author> A. Cau. </author> <title> ... </title>`."""
 
 import re
 import warnings
@@ -17,11 +17,12 @@ _MAX_SHARE_LEFT_OPEN = 0.04
 
 
 def read_tagged_lines(lines: Iterable[tuple[int, str]], name: str) -> list[Example]:
+    """Read an example from each (number, line) of the file `name`. A few unclosed tags only give a warning."""
     examples: list[Example] = []
     left_open: list[tuple[int, str]] = []  # (line number, label)
     for number, line in lines:
         origin = f"{name}:{number}"
-        pieces, unclosed = _split(_LINE_BREAK.sub(" ", line), origin)
+        pieces, unclosed = _split_at_tags(_LINE_BREAK.sub(" ", line), origin)
         if unclosed:
             left_open.append((number, unclosed))
         examples.append(join_pieces(pieces, origin))
@@ -36,8 +37,8 @@ def read_tagged_lines(lines: Iterable[tuple[int, str]], name: str) -> list[Examp
     return examples
 
 
-def _split(line: str, origin: str) -> tuple[list[Piece], str | None]:
-    """The line's pieces, and the first label that was left open, if any."""
+def _split_at_tags(line: str, origin: str) -> tuple[list[Piece], str | None]:
+    """Split a line at its tags. Returns its pieces, and the first label that was not closed, if any."""
     pieces: list[Piece] = []
     label: str | None = None
     unclosed: str | None = None

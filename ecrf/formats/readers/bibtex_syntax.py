@@ -1,7 +1,7 @@
-"""BibTeX's syntax: a file as a stream of entries whose values are still LaTeX and macro names.
+"""Parses BibTeX's syntax into a stream of entries whose values are still LaTeX and macro names.
 
-The text is cut wherever a line starts an entry, and each block is parsed alone. So an unclosed brace costs one entry,
-and no stretch of text is read more than a fixed number of times.
+The text is cut into sections wherever a line starts an entry, and each section is parsed alone. So an unclosed brace
+costs only one entry, and no text is read more than a fixed number of times.
 """
 
 import re
@@ -14,13 +14,13 @@ from ecrf.formats.readers.source import Source
 from ecrf.formats.readers.vocabulary import type_of
 from ecrf.text.patterns import lazy
 
-_MOST_QUOTED_ENTRIES = 8  # inside another entry's value, each at the start of a line
+_MAX_QUOTED_ENTRIES = 8  # lines inside a value that look like the start of an entry
 _GAP = r"(?:\s++|%[^\n]*+)*+"
 _NAME = r"""[^\s"#%'(),={}@]++"""
 _OPENING = r"@[ \t]{0,9}([A-Za-z]{1,40}+)\s{0,9}([{(])"
-_BLOCK_START = lazy(rf"(?m)^[ \t]{{0,99}}{_OPENING}")
+_SECTION_START = lazy(rf"(?m)^[ \t]{{0,99}}{_OPENING}")
 _ANY_START = lazy(_OPENING)
-_OUTSIDE = lazy(rf"(?m)%[^\n]*+|{_OPENING}|^[ \t]*+@([A-Za-z]++)")
+_BETWEEN_ENTRIES = lazy(rf"(?m)%[^\n]*+|{_OPENING}|^[ \t]*+@([A-Za-z]++)")
 _KEY = lazy(rf"{_GAP}([^,={{}}\n]{{0,999}}+)(?:,|\s*+(?=[,}}]))")
 _KEY_IN_PARENTHESES = lazy(rf"{_GAP}([^\s,={{}}@]{{0,999}}+)\s*+,")
 _FIELD = lazy(rf"({_NAME}(?: {_NAME}){{0,3}}+)\s*+={_GAP}")
@@ -33,81 +33,88 @@ _STRAY_FIELD = lazy(rf"""[\s,]*+{_NAME}\s*+=\s*+[{{"0-9]""")
 
 
 class Piece(NamedTuple):
+    """One operand of `#` in a value: literal text, or the name of a macro."""
+
     text: str
     is_macro: bool
 
 
 class RawEntry(NamedTuple):
+    """An entry as it is written, before macros are expanded."""
+
     type: str  # in lower case; "string" for macros
     key: str
     fields: list[tuple[str, list[Piece]]]  # names in lower case
     line: int
 
 
-class Fault(NamedTuple):
+class SyntaxFault(NamedTuple):
+    """An entry that could not be parsed."""
+
     problem: str
     line: int
 
 
 class _Malformed(Exception):
-    """(what is wrong, where)"""
+    """Abandons an entry. The arguments are the problem and its position in the section."""
 
 
-def raw_entries(source: Source) -> Iterator[RawEntry | Fault]:
-    blocks = source.blocks(_BLOCK_START)
+def parse_entries(source: Source) -> Iterator[RawEntry | SyntaxFault]:
+    """Yield each entry of a file, or its fault. Comments and preambles are left out."""
+    sections = source.split(_SECTION_START)
     ahead: deque[tuple[int, str]] = deque()
-    may_join = True
-    while block := ahead.popleft() if ahead else next(blocks, None):
-        line, text = block
-        found = list(_parse(text, line))
-        if found and isinstance(found[-1], RawEntry) and found[-1].type == "comment":  # open: it holds whole entries
-            if may_join:
-                may_join = _skip_comment(text, ahead, blocks)
-        elif any(isinstance(item, Fault) for item in found) and not text.rstrip().endswith(("}", ")")):
-            # The entry does not even look finished, so what cut it short may be a part of one of its values.
-            ahead.extend(islice(blocks, max(0, _MOST_QUOTED_ENTRIES - len(ahead))))
-            for count, (_, more) in enumerate(islice(ahead, _MOST_QUOTED_ENTRIES), 1):
-                text += more
-                joined = list(_parse(text, line))
-                if not any(isinstance(item, Fault) for item in joined):
-                    found = joined
+    may_skip_comments = True
+    while section := ahead.popleft() if ahead else next(sections, None):
+        line, text = section
+        items = list(_parse_section(text, line))
+        if items and isinstance(items[-1], RawEntry) and items[-1].type == "comment":  # it contains whole entries
+            if may_skip_comments:
+                may_skip_comments = _skip_comment(text, ahead, sections)
+        elif any(isinstance(item, SyntaxFault) for item in items) and not text.rstrip().endswith(("}", ")")):
+            # The entry looks unfinished, so the next section may be part of one of its values. Try joining them.
+            ahead.extend(islice(sections, max(0, _MAX_QUOTED_ENTRIES - len(ahead))))
+            for count, (_, next_text) in enumerate(islice(ahead, _MAX_QUOTED_ENTRIES), 1):
+                text += next_text
+                joined = list(_parse_section(text, line))
+                if not any(isinstance(item, SyntaxFault) for item in joined):
+                    items = joined
                     for _ in range(count):
                         ahead.popleft()
                     break
-        yield from (item for item in found if isinstance(item, Fault) or item.type != "comment")
+        yield from (item for item in items if isinstance(item, SyntaxFault) or item.type != "comment")
 
 
-def _skip_comment(text: str, ahead: deque[tuple[int, str]], blocks: Iterator[tuple[int, str]]) -> bool:
-    """Pass the blocks inside an open @comment. If it never closes, they are all left in `ahead`, and False is given."""
-    depth, passed = text.count("{") - text.count("}"), []
-    while depth > 0 and (block := ahead.popleft() if ahead else next(blocks, None)):
-        passed.append(block)
-        depth += block[1].count("{") - block[1].count("}")
+def _skip_comment(text: str, ahead: deque[tuple[int, str]], sections: Iterator[tuple[int, str]]) -> bool:
+    """Consume the sections inside an open @comment. If it never closes, put them back in `ahead` and return False."""
+    depth, skipped = text.count("{") - text.count("}"), []
+    while depth > 0 and (section := ahead.popleft() if ahead else next(sections, None)):
+        skipped.append(section)
+        depth += section[1].count("{") - section[1].count("}")
     if depth > 0:
-        ahead.extend(passed)
+        ahead.extend(skipped)
     return depth <= 0
 
 
-def _parse(text: str, line: int) -> Iterator[RawEntry | Fault]:
-    """The entries of a block. A @comment is yielded only if it is left open."""
-    at = counted = 0
-    careful = False  # after a fault, an entry must end before the next one starts, even within a line
-    while start := _OUTSIDE.search(text, at):
-        at = start.end()
-        line, counted = line + text.count("\n", counted, start.start()), start.start()
+def _parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
+    """Yield the entries of a section that starts on `line`. A @comment is yielded only if it is left open."""
+    position = counted_to = 0
+    after_fault = False  # if so, an entry must end before the next one starts, even within a line
+    while start := _BETWEEN_ENTRIES.search(text, position):
+        position = start.end()
+        line, counted_to = line + text.count("\n", counted_to, start.start()), start.start()
         if start[3] and type_of(start[3]):
-            yield Fault(f"no brace follows @{start[3]}; add one before the entry's key", line)
+            yield SyntaxFault(f"no brace follows @{start[3]}; add one before the entry's key", line)
         if not start[1]:
             continue
         entry_type, closer = start[1].lower(), "}" if start[2] == "{" else ")"
-        following = _ANY_START.search(text, at)
+        following = _ANY_START.search(text, position)
         next_start = following.start() if following else len(text)
-        limit = next_start if careful else len(text)
+        limit = next_start if after_fault else len(text)
         if entry_type in ("comment", "preamble"):
             try:
-                at = _closing(text, at, limit, "}") + 1 if closer == "}" else at
+                position = _find_closer(text, position, limit, "}") + 1 if closer == "}" else position
             except _Malformed:
-                careful = True
+                after_fault = True
                 if entry_type == "comment" and not following:
                     yield RawEntry(entry_type, "", [], line)
             continue
@@ -115,69 +122,72 @@ def _parse(text: str, line: int) -> Iterator[RawEntry | Fault]:
             continue  # a remark such as "ask ann@example (she has it)"
         try:
             try:
-                key, fields, at = _entry(text, at, limit, closer, entry_type != "string")
+                key, fields, position = _parse_entry(text, position, limit, closer, entry_type != "string")
             except _Malformed:  # BibTeX counts every brace, but some programs write a lone "\{"
-                key, fields, at = _entry(text, at, next_start, closer, entry_type != "string", escapes=True)
-                careful = True
+                key, fields, position = _parse_entry(
+                    text, position, next_start, closer, entry_type != "string", escapes=True
+                )
+                after_fault = True
             yield RawEntry(entry_type, key, fields, line)
         except _Malformed as fault:
-            problem, where = fault.args
-            fault_line = line + text.count("\n", counted, where)
+            problem, fault_position = fault.args
+            fault_line = line + text.count("\n", counted_to, fault_position)
             place = f" (line {fault_line})" if fault_line > line else ""
-            yield Fault(f"{problem}{place}; mend the entry or remove it", line)
-            at, careful = next_start, True
+            yield SyntaxFault(f"{problem}{place}; mend the entry or remove it", line)
+            position, after_fault = next_start, True
 
 
-def _entry(
-    text: str, at: int, limit: int, closer: str, has_key: bool, escapes: bool = False
+def _parse_entry(
+    text: str, position: int, limit: int, closer: str, has_key: bool, escapes: bool = False
 ) -> tuple[str, list[tuple[str, list[Piece]]], int]:
-    """The key, the fields and the end of the entry whose opening brace is just before `at`."""
-    start, key, fields = at, "", []
-    if has_key and (match := (_KEY if closer == "}" else _KEY_IN_PARENTHESES).match(text, at, limit)):
-        key, at = match[1].strip(), match.end()
-    while (at := _skipped(text, at, limit, _BETWEEN_FIELDS)) < limit and text[at] != closer:
-        if not (field := _FIELD.match(text, at, limit)):
-            raise _Malformed("a field's name and = are missing", at)
-        pieces, at = _value(text, field.end(), limit, escapes)
-        if at < limit and text[at] not in (",", closer):
+    """Parse the entry whose opening brace is just before `position`. Returns its key, its fields and its end."""
+    start, key, fields = position, "", []
+    if has_key and (match := (_KEY if closer == "}" else _KEY_IN_PARENTHESES).match(text, position, limit)):
+        key, position = match[1].strip(), match.end()
+    while (position := _skip_gap(text, position, limit, _BETWEEN_FIELDS)) < limit and text[position] != closer:
+        if not (field := _FIELD.match(text, position, limit)):
+            raise _Malformed("a field's name and = are missing", position)
+        pieces, position = _parse_value(text, field.end(), limit, escapes)
+        if position < limit and text[position] not in (",", closer):
             raise _Malformed(f"{field[1][:40]!r} lacks its comma, or has an unmatched brace or quote", field.end())
         fields.append((field[1].lower(), pieces))
-    if at >= limit:
+    if position >= limit:
         raise _Malformed(f"a closing {'brace' if closer == '}' else 'parenthesis'} is missing", start)
-    if _STRAY_FIELD.match(text, at + 1, limit):
-        raise _Malformed("a brace closes the entry before its last field", at)
-    return key, fields, at + 1
+    if _STRAY_FIELD.match(text, position + 1, limit):
+        raise _Malformed("a brace closes the entry before its last field", position)
+    return key, fields, position + 1
 
 
-def _value(text: str, at: int, limit: int, escapes: bool) -> tuple[list[Piece], int]:
-    """The pieces that # joins, and where the white space after them ends."""
+def _parse_value(text: str, position: int, limit: int, escapes: bool) -> tuple[list[Piece], int]:
+    """Parse a value. Returns the pieces that `#` joins, and the position after the white space that follows them."""
     pieces: list[Piece] = []
     while True:
-        if (match := _PIECE.match(text, at, limit)) and not (escapes and match[1]):
+        if (match := _PIECE.match(text, position, limit)) and not (escapes and match[1]):
             piece = Piece(match[match.lastindex or 0], match[3] is not None and not match[3].isdecimal())
-            at = match.end()
-        elif text.startswith(("{", '"'), at, limit):
-            end = _closing(text, at + 1, limit, "}" if text[at] == "{" else '"', escapes)
-            piece, at = Piece(text[at + 1 : end], False), end + 1
+            position = match.end()
+        elif text.startswith(("{", '"'), position, limit):
+            end = _find_closer(text, position + 1, limit, "}" if text[position] == "{" else '"', escapes)
+            piece, position = Piece(text[position + 1 : end], False), end + 1
         else:
-            return pieces, at  # "volume = ," has no value
+            return pieces, position  # "volume = ," has no value
         pieces.append(piece)
-        if not text.startswith("#", at := _skipped(text, at, limit), limit):
-            return pieces, at
-        at = _skipped(text, at + 1, limit)
+        if not text.startswith("#", position := _skip_gap(text, position, limit), limit):
+            return pieces, position
+        position = _skip_gap(text, position + 1, limit)
 
 
-def _skipped(text: str, at: int, limit: int, gap: re.Pattern[str] = _SKIP) -> int:
-    return gap.match(text, at, limit).end()  # type: ignore[union-attr]  # it matches nothing too
+def _skip_gap(text: str, position: int, limit: int, gap: re.Pattern[str] = _SKIP) -> int:
+    """Return the position after the white space and comments at `position`."""
+    return gap.match(text, position, limit).end()  # type: ignore[union-attr]  # it always matches
 
 
-def _closing(text: str, at: int, limit: int, closer: str, escapes: bool = False) -> int:
-    """The position of the brace or quote that ends a value. With `escapes`, a brace after a backslash is text."""
+def _find_closer(text: str, position: int, limit: int, closer: str, escapes: bool = False) -> int:
+    """Find the brace or quote that ends a value. With `escapes`, a brace after a backslash is text."""
     depth = 0
-    for mark in (_UNESCAPED_BRACE if escapes else _BRACE).finditer(text, at, limit):
+    for mark in (_UNESCAPED_BRACE if escapes else _BRACE).finditer(text, position, limit):
         if depth == 0 and mark[0] == closer and not (closer == '"' and text[mark.start() - 1] == "\\"):
             return mark.start()
         depth += {"{": 1, "}": -1}.get(mark[0], 0)
         if depth < 0:
             break
-    raise _Malformed("a brace or quote is not closed", at)
+    raise _Malformed("a brace or quote is not closed", position)

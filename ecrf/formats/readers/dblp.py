@@ -1,4 +1,8 @@
-"""DBLP's records, from its XML dump or as flat JSON objects."""
+"""Reads DBLP's records, from its XML dump or from flat JSON objects.
+
+Entities such as `&ouml;` come from a built-in table, so dblp.dtd is not needed, and no DTD or external entity is ever
+loaded. A paper gets the title of its crossref proceedings as `event-title`.
+"""
 
 import html.entities
 import re
@@ -8,11 +12,10 @@ from xml.etree import ElementTree
 
 from ecrf.datatypes import Record
 from ecrf.errors import EcrfError
-from ecrf.formats.readers.entries import Damage, Entry
-from ecrf.formats.readers.people import given_first
+from ecrf.formats.readers.people import parse_given_first
 from ecrf.formats.readers.record import Field, build_record
-from ecrf.formats.readers.source import Source
-from ecrf.formats.readers.values import clean, read_pages
+from ecrf.formats.readers.source import Damage, Entry, Source
+from ecrf.formats.readers.values import clean_text, normalise_pages
 from ecrf.formats.readers.vocabulary import key_of, type_of
 from ecrf.text.identifiers import parse_doi
 from ecrf.text.patterns import lazy
@@ -29,30 +32,33 @@ _ROOT = lazy(r"<dblp[\s>/]")
 _ENTITY = lazy(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 
 
-def flat_record(row: Mapping[str, Any]) -> Record | None:
-    """The record of a JSON object that has DBLP's keys and shapes only, else None. A shortcut for large files."""
+def parse_flat_record(row: Mapping[str, Any]) -> Record | None:
+    """Build the record of a JSON object that has only DBLP's keys and value types; return None for any other.
+
+    This is a fast path for large files. It gives the same record as the general reader of JSON objects.
+    """
     try:
         record: Record = {"type": _TYPES[row["type"]]}
         for name, value in row.items():
             if key := _TEXT_KEYS.get(name):
-                is_clean = value.isascii() and value.isprintable() and "  " not in value  # spares a call
-                if not (text := value.strip() if is_clean else clean(value)):
+                is_clean = value.isascii() and value.isprintable() and "  " not in value  # cheaper than the call
+                if not (text := value.strip() if is_clean else clean_text(value)):
                     return None
                 if key == "page" and not text.replace("-", "", 1).isdecimal():
-                    if not (text := read_pages(text)):
+                    if not (text := normalise_pages(text)):
                         return None
                 elif key == "DOI" and text != parse_doi(text):
                     return None
                 record[key] = text
             elif name == "authors" and type(value) is list:
-                if names := [person for text in value if (person := given_first(text))]:
+                if names := [parsed_name for text in value if (parsed_name := parse_given_first(text))]:
                     record["author"] = names
             elif name == "year" and len(value) == 4 and value[0] in "12":
                 record["issued"] = {"date-parts": [[int(value)]]}
-            elif name == "crossref" and (text := clean(value)):
+            elif name == "crossref" and (text := clean_text(value)):
                 record["custom"] = {"crossref": text}
-            elif name == "editor" and (person := given_first(value)):
-                record["editor"] = [person]
+            elif name == "editor" and (parsed_name := parse_given_first(value)):
+                record["editor"] = [parsed_name]
             elif name != "id" and name != "type":
                 return None
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -60,62 +66,62 @@ def flat_record(row: Mapping[str, Any]) -> Record | None:
     return record
 
 
-def add_event(record: Record, proceedings: Mapping[str, str]) -> None:
-    """Beside a conference's short name, put the full title of its proceedings."""
+def add_event_title(record: Record, proceedings: Mapping[str, str]) -> None:
+    """Add the full title of a paper's proceedings to its record. `proceedings` maps their keys to their titles."""
     if "custom" in record and (title := proceedings.get(str(record["custom"].get("crossref")))):
         record.setdefault("event-title", title)
 
 
-def read_dump(source: Source) -> Iterator[Entry | Damage]:
-    """Each record is parsed alone, so a fault costs one record, and no DTD or outside entity is ever looked at."""
-    if not _ROOT.search(next(source.blocks(_RECORD_START))[1]):
+def read_dblp(source: Source) -> Iterator[Entry | Damage]:
+    """Yield the works of an XML dump. Each record is parsed alone, so a fault costs only that record."""
+    if not _ROOT.search(next(source.split(_RECORD_START))[1]):
         raise EcrfError(
             f"{source.name}: ecrf reads only DBLP's XML, and this has no <dblp> element; "
             "export the library as BibTeX, RIS or CSL-JSON"
         )
     proceedings = {}
-    for _, block in source.blocks(_RECORD_START):
-        if block.startswith("<proceedings") and not isinstance(element := _parsed(block), str):
-            proceedings[element.get("key", "")] = _record(element).get("title", "")
-    blocks = source.blocks(_RECORD_START)
-    line, block = next(blocks)
-    is_whole = True
-    for number, (line, block) in enumerate(blocks, 1):
-        if block.startswith("<person") or (block.startswith("<www") and 'key="homepages/' in block):
+    for _, section in source.split(_RECORD_START):
+        if section.startswith("<proceedings") and not isinstance(element := _parse_element(section), str):
+            proceedings[element.get("key", "")] = _build_element_record(element).get("title", "")
+    sections = source.split(_RECORD_START)
+    line, section = next(sections)
+    last_was_valid = True
+    for number, (line, section) in enumerate(sections, 1):
+        if section.startswith("<person") or (section.startswith("<www") and 'key="homepages/' in section):
             continue  # a person, not a work
-        element = _parsed(block)
+        element = _parse_element(section)
         if isinstance(element, str):
-            is_whole = False
-            yield source.damage(line, f"the record is not well-formed XML ({element}); mend it or remove it")
+            last_was_valid = False
+            yield source.make_damage(line, f"the record is not well-formed XML ({element}); mend it or remove it")
         else:
-            is_whole = True
-            record = _record(element)
-            add_event(record, proceedings)
-            yield source.entry(clean(element.get("key", "")), number, record, line)
-    if is_whole and "</dblp>" not in block and "<dblp/>" not in block:
-        yield source.damage(line + block.rstrip().count("\n"), "the file ends before </dblp>; fetch it again")
+            last_was_valid = True
+            record = _build_element_record(element)
+            add_event_title(record, proceedings)
+            yield source.make_entry(clean_text(element.get("key", "")), number, record, line)
+    if last_was_valid and "</dblp>" not in section and "<dblp/>" not in section:
+        yield source.make_damage(line + section.rstrip().count("\n"), "the file ends before </dblp>; fetch it again")
 
 
-def _parsed(block: str) -> ElementTree.Element | str:
-    """The element that starts `block`, or what is wrong with it."""
-    head, end, _ = block.partition(f"</{_TAG.findall(block[:20])[0]}>")
+def _parse_element(section: str) -> ElementTree.Element | str:
+    """Parse the element that starts `section`. Returns it, or the parser's complaint."""
+    head, end, _ = section.partition(f"</{_TAG.findall(section[:20])[0]}>")
     try:
-        return ElementTree.fromstring(_ENTITY.sub(_numeric, head) + end)
+        return ElementTree.fromstring(_ENTITY.sub(_resolve_entity, head) + end)
     except ElementTree.ParseError as error:
         return str(error).partition(":")[0]
 
 
-def _numeric(entity: re.Match[str]) -> str:
-    """DBLP's DTD declares HTML's names for Latin-1 letters."""
+def _resolve_entity(entity: re.Match[str]) -> str:
+    """Rewrite a named entity as numeric references. DBLP's DTD declares HTML's names for Latin-1 letters."""
     return "".join(f"&#{ord(character)};" for character in html.entities.html5.get(entity[1], "")) or entity[0]
 
 
-def _record(element: ElementTree.Element) -> Record:
+def _build_element_record(element: ElementTree.Element) -> Record:
     fields = []
     for child in element:
-        name, text = child.tag, clean("".join(child.itertext()))
+        name, text = child.tag, clean_text("".join(child.itertext()))
         if name in ("author", "editor"):
-            fields.append(Field(name, name, [person] if (person := given_first(text)) else []))
+            fields.append(Field(name, name, [parsed_name] if (parsed_name := parse_given_first(text)) else []))
         elif name == "title":
             fields.append(Field(name, name, text if text.endswith("..") else text.removesuffix(".")))
         elif name == "ee":

@@ -1,16 +1,24 @@
-"""CSL-JSON arrays and JSON Lines. Either may hold CSL items, flat records like DBLP's, or ecrf's own output."""
+"""Reads CSL-JSON arrays and JSON Lines. Either may hold CSL items, flat records like DBLP's, or ecrf's own output."""
 
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import Any
 
+from ecrf.datatypes import Record
 from ecrf.errors import EcrfError
-from ecrf.formats.readers.dblp import add_event, flat_record
-from ecrf.formats.readers.entries import Damage, Entry
-from ecrf.formats.readers.json_items import as_string, is_flat, item_record
-from ecrf.formats.readers.source import Source, is_fence
+from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, name_parts
+from ecrf.formats.readers.dblp import add_event_title, parse_flat_record
+from ecrf.formats.readers.people import build_name, parse_name, parse_names
+from ecrf.formats.readers.record import Field, build_record, custom_key, is_number_an_issue
+from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
+from ecrf.formats.readers.values import clean_text
+from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.text.dates import Date, parse_date, valid_parts
+from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
 
+# Numbers stay strings, so that a volume or an id keeps its digits.
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).raw_decode
 _TOO_DEEP = "the item is nested too deeply; flatten it or remove it"
 _BETWEEN_ITEMS = lazy(r"(?:[\s,\[\]]++|```[a-z]*+)*+")
@@ -21,65 +29,72 @@ _NEXT_ITEM = lazy(
 )
 _LOOK_AHEAD = 1 << 16
 
+_FLAT_KEYS = ("authors", "year", "venue", "journal")
+_NAME_PARTS = ("family", "given", "suffix", "non-dropping-particle", "dropping-particle")
+_WHOLE_NUMBER = lazy(r"(-?[0-9]{1,4})(?:\.0)?")
+
 
 def read_json_lines(source: Source) -> Iterator[Entry | Damage]:
-    proceedings = _proceedings(source)
+    """Yield the entries of a file that has one JSON object on each line."""
+    proceedings = _read_proceedings_titles(source)
     number = 0
     for line, text in enumerate(source.lines(), 1):
-        if (text := text.strip()) and (text[0] == "{" or not is_fence(text)):
+        if (text := text.strip()) and (text[0] == "{" or not is_code_fence(text)):
             number += 1
             try:
                 item, end = _decode(text)
                 if end < len(text) and text[end:] != ",":
                     raise json.JSONDecodeError("Extra data", text, end)
-                yield from _entries(source, item, number, line, proceedings)
+                yield from _read_item(source, item, number, line, proceedings)
             except json.JSONDecodeError as error:
-                yield source.damage(line, _not_json(error))
+                yield source.make_damage(line, _describe_json_error(error))
             except RecursionError:
-                yield source.damage(line, _TOO_DEEP)
+                yield source.make_damage(line, _TOO_DEEP)
 
 
-def read_json_array(source: Source) -> Iterator[Entry | Damage]:
-    for number, (line, item) in enumerate(_items(source), 1):
+def read_csl(source: Source) -> Iterator[Entry | Damage]:
+    """Yield the entries of a JSON array of objects."""
+    for number, (line, item) in enumerate(_stream_array(source), 1):
         try:
-            yield from [item] if isinstance(item, Damage) else _entries(source, item, number, line, {})
+            yield from [item] if isinstance(item, Damage) else _read_item(source, item, number, line, {})
         except RecursionError:
-            yield source.damage(line, _TOO_DEEP)
+            yield source.make_damage(line, _TOO_DEEP)
 
 
-def _entries(
+def _read_item(
     source: Source, item: object, number: int, line: int, proceedings: Mapping[str, str]
 ) -> Iterator[Entry | Damage]:
+    """Yield the entry of one JSON value, or the entries that it wraps."""
     if not isinstance(item, dict):
-        yield source.damage(line, "the item is not a JSON object; write each record in braces")
-    elif is_flat(item) and (record := flat_record(item)):
-        add_event(record, proceedings)
-        yield source.entry(as_string(item.get("id")), number, record, line)
+        yield source.make_damage(line, "the item is not a JSON object; write each record in braces")
+    elif _is_flat(item) and (record := parse_flat_record(item)):
+        add_event_title(record, proceedings)
+        yield source.make_entry(_as_string(item.get("id")), number, record, line)
     elif isinstance(item.get("items"), list):  # the whole library, wrapped in an object
         for position, inner in enumerate(item["items"], number):
-            yield from _entries(source, inner, position, line, proceedings)
+            yield from _read_item(source, inner, position, line, proceedings)
     elif isinstance(item.get("message"), dict):  # a web service's answer, as Crossref's
-        yield from _entries(source, item["message"], number, line, proceedings)
+        yield from _read_item(source, item["message"], number, line, proceedings)
     elif isinstance(item.get("record"), dict) and _is_of_another_kind(item["record"]):
-        yield source.damage(line, "the record is not a paper's; add it with `ecrf extract --db DB --save`")
+        yield source.make_damage(line, "the record is not a paper's; add it with `ecrf extract --db DB --save`")
     elif isinstance(item.get("record"), dict):
-        own_id = as_string(item.get("object")) if "mentions" in item else ""
-        yield source.entry(own_id, number, item_record(item["record"]), line)
+        entry_id = _as_string(item.get("object")) if "mentions" in item else ""
+        yield source.make_entry(entry_id, number, item_record(item["record"]), line)
     elif (record := item_record(item)).keys() - {"type", "source"} == {"custom"} and "custom" not in item:
-        yield source.damage(line, "the object has no key of a bibliographic record; give it one such as title")
+        yield source.make_damage(line, "the object has no key of a bibliographic record; give it one such as title")
     else:
-        add_event(record, proceedings)
-        yield source.entry(as_string(item.get("id")), number, record, line)
+        add_event_title(record, proceedings)
+        yield source.make_entry(_as_string(item.get("id")), number, record, line)
 
 
 def _is_of_another_kind(record: dict[str, object]) -> bool:
-    """In ecrf's output for a person or a user's kind, every value is a list of strings."""
+    """Whether ecrf wrote this record for a person or a custom kind, whose values are all lists of strings."""
     lists = [value for value in record.values() if isinstance(value, list)]
     return 0 < len(lists) == len(record) and all(isinstance(part, str) for value in lists for part in value)
 
 
-def _proceedings(source: Source) -> dict[str, str]:
-    """Titles by id."""
+def _read_proceedings_titles(source: Source) -> dict[str, str]:
+    """Map the id of each proceedings volume in a JSON Lines file to its title."""
     titles = {}
     with suppress(EcrfError):  # the second pass reports it, after the entries that come before
         for text in source.lines():
@@ -87,49 +102,157 @@ def _proceedings(source: Source) -> dict[str, str]:
                 with suppress(json.JSONDecodeError, RecursionError):
                     item = _decode(text.strip())[0]
                     if isinstance(item, dict) and item.get("type") == "proceedings" and "id" in item:
-                        titles[as_string(item["id"])] = as_string(item.get("title"))
+                        titles[_as_string(item["id"])] = _as_string(item.get("title"))
     return titles
 
 
-def _items(source: Source) -> Iterator[tuple[int, object]]:
-    """(line, value or Damage) for the values of an array, holding little more than one of them in memory."""
+def _stream_array(source: Source) -> Iterator[tuple[int, object]]:
+    """Yield (line, value or Damage) for each value of an array, holding little more than one of them in memory."""
     chunks = source.chunks()
-    text, at, line, ended = "", 0, 1, False
-    wanted, lost, closed = _LOOK_AHEAD, False, True  # lost: looking for the item after a damaged one
+    text, position, line, is_exhausted = "", 0, 1, False
+    look_ahead, is_resyncing, is_closed = _LOOK_AHEAD, False, True
     while True:
-        if not ended and len(text) - at < wanted:
-            source.check_length(len(text) - at, line)
-            text, at = text[at:], 0
-            while not ended and len(text) < 2 * wanted:
+        if not is_exhausted and len(text) - position < look_ahead:
+            source.check_length(len(text) - position, line)
+            text, position = text[position:], 0
+            while not is_exhausted and len(text) < 2 * look_ahead:
                 chunk = next(chunks, None)
-                text, ended = text + (chunk or ""), chunk is None
-        if lost:
-            match = _NEXT_ITEM.search(text, at)
-            lost, end = not match, match.end() if match else len(text) - (0 if ended else _LOOK_AHEAD // 2)
-        elif (end := _BETWEEN_ITEMS.match(text, at).end()) > at:  # type: ignore[union-attr]  # it matches nothing too
-            opening, closing = text.rfind("[", at, end), text.rfind("]", at, end)
-            closed = closed if opening == closing else closing > opening
-        elif at < len(text):
+                text, is_exhausted = text + (chunk or ""), chunk is None
+        if is_resyncing:  # after a damaged item, skip to the start of the next
+            match = _NEXT_ITEM.search(text, position)
+            is_resyncing, end = (
+                not match,
+                match.end() if match else len(text) - (0 if is_exhausted else _LOOK_AHEAD // 2),
+            )
+        elif (end := _BETWEEN_ITEMS.match(text, position).end()) > position:  # type: ignore[union-attr]  # it always matches
+            opening, closing = text.rfind("[", position, end), text.rfind("]", position, end)
+            is_closed = is_closed if opening == closing else closing > opening
+        elif position < len(text):
             try:
-                item, end = _decode(text, at)
+                item, end = _decode(text, position)
             except json.JSONDecodeError as error:
-                if not ended and (error.pos > len(text) - 20 or error.msg.startswith("Unterminated")):
-                    wanted = len(text) - at + 1  # the item goes on past what has been read
+                if not is_exhausted and (error.pos > len(text) - 20 or error.msg.startswith("Unterminated")):
+                    look_ahead = len(text) - position + 1  # the item goes on past what has been read
                     continue
-                below = text.count("\n", at, error.pos)
-                problem = _not_json(error, f", on line {line + below}" if below else "")
-                item, end, lost = source.damage(line, problem), at + 1, True
+                lines_below = text.count("\n", position, error.pos)
+                problem = _describe_json_error(error, f", on line {line + lines_below}" if lines_below else "")
+                item, end, is_resyncing = source.make_damage(line, problem), position + 1, True
             except RecursionError:
-                item, end, lost = source.damage(line, _TOO_DEEP), at + 1, True
-            wanted = _LOOK_AHEAD
+                item, end, is_resyncing = source.make_damage(line, _TOO_DEEP), position + 1, True
+            look_ahead = _LOOK_AHEAD
             yield line, item
-        line += text.count("\n", at, end)
-        at = end
-        if ended and at == len(text):
+        line += text.count("\n", position, end)
+        position = end
+        if is_exhausted and position == len(text):
             break
-    if not closed and not lost:
-        yield line, source.damage(line, "the file ends before its closing bracket; export it again")
+    if not is_closed and not is_resyncing:
+        yield line, source.make_damage(line, "the file ends before its closing bracket; export it again")
 
 
-def _not_json(error: json.JSONDecodeError, place: str = "") -> str:
+def _describe_json_error(error: json.JSONDecodeError, place: str = "") -> str:
     return f"the item is not valid JSON ({error.msg.removesuffix(' at').lower()}{place}); mend it or remove it"
+
+
+def _is_flat(item: dict[str, Any]) -> bool:
+    """Whether an object uses BibTeX's words for its keys, rather than CSL's."""
+    return not item.keys().isdisjoint(_FLAT_KEYS)
+
+
+def item_record(item: dict[str, Any]) -> Record:
+    """Build a record from a JSON object, whatever the types of its values.
+
+    Names become lists of name objects, dates become `date-parts` of integers or a `literal`, and all else strings.
+    """
+    stated_type, is_flat = _as_string(item.get("type")), _is_flat(item)
+    item_type = stated_type if stated_type in CSL_TYPES and not is_flat else type_of(stated_type)
+    fields = [] if item_type else [Field("type", "type", stated_type)]
+    dates: dict[str, Date] = {}
+    custom: dict[str, str | list[str]] = {}
+    # CSL's own keys go first, so that they win over other names for the same thing.
+    for name, value in sorted(item.items(), key=lambda pair: pair[0] not in CSL_KEYS):
+        key = key_of(name)
+        if name in ("id", "type"):
+            continue
+        if name == "custom" and isinstance(value, dict):
+            custom |= _parse_custom(value)
+        elif key in NAME_KEYS:
+            fields.append(Field(key, name, list(_parse_name_values(value))))
+        elif key in DATE_KEYS and isinstance(value, dict | list) and key not in dates:
+            if date := _parse_date_object(value):
+                dates[key] = date
+        elif key == "number" and is_flat and "issue" not in item and is_number_an_issue(item_type):
+            fields.append(Field("issue", name, _as_string(value)))
+        elif key and not isinstance(value, dict):
+            fields.append(Field(key, name, _as_string(value)))
+        else:
+            custom |= _parse_custom({name: value})
+    record = build_record(fields, item_type) | dates
+    custom = record.pop("custom", {}) | custom
+    return record | {"custom": custom} if custom else record
+
+
+def _as_string(value: object) -> str:
+    """Return any JSON value as one line of text. The items of a list are joined by semicolons."""
+    if isinstance(value, str):
+        return clean_text(value)
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_as_string, value)))
+    return "" if value is None or value == {} else clean_text(json.dumps(value, ensure_ascii=False))
+
+
+def _parse_custom(values: dict[str, Any]) -> dict[str, str | list[str]]:
+    """Convert values for `custom`. A list stays a list, except under the two keys that are read as strings later."""
+    custom: dict[str, str | list[str]] = {}
+    for name, value in values.items():
+        is_list = isinstance(value, list) and name not in ("arxiv", "crossref")
+        if cleaned := (list(filter(None, map(_as_string, value))) if is_list else _as_string(value)):
+            custom[custom_key(name)] = cleaned
+    return custom
+
+
+def _parse_name_values(value: object) -> Iterator[Name]:
+    if isinstance(value, str):
+        yield from parse_names(clean_text(value))
+        return
+    for item in value if isinstance(value, list) else [value]:
+        if name := _parse_name_object(item) if isinstance(item, dict) else parse_name(_as_string(item)):
+            yield name
+
+
+def _parse_name_object(item: dict[str, Any]) -> Name:
+    """Convert a CSL name object, or an object with only a `name`."""
+    parts = {part: _as_string(item.get(part)) for part in _NAME_PARTS}
+    family, given, suffix = name_parts(parts)
+    if not given and (literal := _as_string(item.get("literal"))):
+        return {"literal": literal}
+    if not family:
+        return parse_name(_as_string(item.get("name")))
+    return build_name(family, given, suffix) if given or suffix else {"family": family}
+
+
+def _parse_date_object(value: dict[str, Any] | list[Any]) -> Date:
+    """Convert a CSL date object, a bare list of date parts, or an object with a year, month and day."""
+    date = value if isinstance(value, dict) else {"date-parts": value}
+    ends = date.get("date-parts") or [[date.get("year"), date.get("month"), date.get("day")]]
+    ends = ends if isinstance(ends, list) else [ends]
+    ends = ends[:2] if isinstance(ends[0], list) else [ends]
+    numbers = [_leading_numbers(end) for end in ends]
+    if not numbers[0]:
+        text = _as_string(date.get("raw")) or _as_string(date.get("literal")) or _as_string(ends[0][:1])
+        return parse_date(text, stored=True) if text else {}
+    parsed: Date = {"date-parts": [valid_parts(*end) for end in numbers if end]}
+    if season := _as_string(date.get("season")):
+        parsed["season"] = int(season) if season in ("1", "2", "3", "4") else season
+    elif len(numbers[0]) > 1 and 13 <= numbers[0][1] <= 24:  # CSL's other way to give a season
+        parsed["season"] = (numbers[0][1] - 1) % 4 + 1
+    return parsed
+
+
+def _leading_numbers(parts: object) -> list[int]:
+    """Return the leading parts of a date that are whole numbers other than zero."""
+    numbers = []
+    for part in parts[:3] if isinstance(parts, list) else []:
+        if not (match := _WHOLE_NUMBER.fullmatch(_as_string(part))) or not int(match[1]):
+            break
+        numbers.append(int(match[1]))
+    return numbers

@@ -1,4 +1,4 @@
-"""LaTeX in a BibTeX value, as plain text. One pass with no recursion, so any nesting costs linear time."""
+"""Decodes the LaTeX in a BibTeX value to plain text, in one pass without recursion, however deep the nesting."""
 
 import unicodedata
 from functools import lru_cache
@@ -12,7 +12,7 @@ _ACCENTS = {
     **{"dot": "\u0307", "ddot": "\u0308", "check": "\u030c", "acute": "\u0301", "grave": "\u0300", "vec": "\u20d7"},
 }
 _LIGATURES = {"--": "–", "---": "—", "``": "“", "''": "”", "~": " "}
-# What ecrf's writer uses, and what pylatexenc's table lacks or renders otherwise.
+# The commands that ecrf's writer uses, and those that pylatexenc's table lacks or renders differently.
 _SYMBOLS = {
     **{sign: sign for sign in "&%$#_{}"},
     **dict.fromkeys(("\\", " ", ",", ";", ":", "par", "newline", "quad", "qquad", "space", "nobreakspace"), " "),
@@ -20,11 +20,12 @@ _SYMBOLS = {
     **{"textasciitilde": "~", "textasciicircum": "^", "textbar": "|", "textunderscore": "_", "slash": "/"},
     **{"hyphen": "-", "mathsemicolon": ";", "mathplus": "+", "i": "ı", "j": "ȷ", "TeX": "TeX", "LaTeX": "LaTeX"},
 }
-_SILENT = word_set(
+_SILENT_COMMANDS = word_set(
     "- / @ ! ( ) [ ] bf it em rm sc sf sl tt cal bfseries itshape scshape rmfamily sffamily ttfamily upshape "
     "normalfont tiny scriptsize footnotesize small normalsize large Large relax protect xspace unskip left right "
     "allowbreak linebreak nobreak noindent boldmath displaystyle"
 )
+# How many of a command's arguments are not printed.
 _UNPRINTED_ARGUMENTS = {"discretionary": 2} | dict.fromkeys(
     ("noopsort", "noop", "SortNoop", "sortas", "href", "textcolor", "color", "hspace", "vspace", "label", "index"), 1
 )
@@ -40,28 +41,28 @@ _ESCAPED_SIGN = lazy(r"\{?\\([&%$#_~])(?:\{\})?\}?")
 _URL_COMMAND = lazy(r"\\(?:url|href|path|doi) ?\{([^{}]*+)\}")
 
 
-def plain_text(value: str) -> str:
-    """`value`, which is on one line, as it would print. A bare %, &, # or _ is taken as meant."""
+def decode_latex(value: str) -> str:
+    """Return one line of LaTeX as it would print. An unescaped %, &, # or _ is taken as text."""
     if not _MARKUP.search(value):
         return value.replace("{", "").replace("}", "")
     pieces: list[str] = []
     accents: list[str] = []  # commands that wait for their letter, outermost first
-    at = formula_end = 0
-    while token := _TOKEN.match(value, at):
-        at, text, command = token.end(), token[0], token[1] or token[2]
-        in_formula = at <= formula_end
+    position = formula_end = 0
+    while token := _TOKEN.match(value, position):
+        position, text, command = token.end(), token[0], token[1] or token[2]
+        in_formula = position <= formula_end
         script = _TEXT_SCRIPTS.get(command) or (text if in_formula and text in _SCRIPTS else "")
-        if script and (digits := _SCRIPT.match(value, at)):
-            at, text = digits.end(), (digits[1] or digits[2]).translate(_SCRIPTS[script])
+        if script and (digits := _SCRIPT.match(value, position)):
+            position, text = digits.end(), (digits[1] or digits[2]).translate(_SCRIPTS[script])
         elif command in _ACCENTS:
             accents.append(command)
             continue
         elif command:
-            text, at = _command(command, value, at)
+            text, position = _expand_command(command, value, position)
             if token[1] and text.isascii() and text.isalpha() and token[0][-1] == " ":
                 text += " "  # TeX drops the space of "\LaTeX users", but nobody means it to
         elif text == "$":
-            formula_end = formula_end if in_formula else _formula_end(value, at)
+            formula_end = formula_end if in_formula else _find_formula_end(value, position)
             text = "" if formula_end else text
         elif text == "}":
             text = accents.pop() if accents and accents[-1] in "^~" else ""  # "\~{}" is a tilde
@@ -78,33 +79,36 @@ def plain_text(value: str) -> str:
     return unicodedata.normalize("NFC", "".join(pieces))
 
 
-def verbatim(value: str) -> str:
-    """An address or identifier, in which ~ and -- are themselves. Some programs escape its signs all the same."""
+def decode_verbatim(value: str) -> str:
+    """Decode a URL or an identifier, in which ~ and -- are literal. Signs that a program escaped are unescaped."""
     if match := _URL_COMMAND.match(value):
         value = match[1]
     value = _ESCAPED_SIGN.sub(r"\1", value.replace(r"\textunderscore", "_").replace(r"\textasciitilde", "~"))
     return value.replace("{", "").replace("}", "")
 
 
-def _command(name: str, value: str, at: int) -> tuple[str, int]:
-    """What a command prints, and where reading goes on. An argument that is left unread prints as any group does."""
-    if name in _SYMBOLS or name in _SILENT:
-        return _SYMBOLS.get(name, ""), at
-    if name in ("url", "path", "nolinkurl") and (argument := _FLAT_ARGUMENT.match(value, at)):
-        return verbatim(argument[1]), argument.end()
-    if name in ("enquote", "mkbibquote") and (argument := _FLAT_ARGUMENT.match(value, at)):
-        return f"“{plain_text(argument[1])}”", argument.end()
+def _expand_command(name: str, value: str, position: int) -> tuple[str, int]:
+    """Return what a command prints, and the position at which reading continues.
+
+    An argument that is not consumed here is printed like any other group.
+    """
+    if name in _SYMBOLS or name in _SILENT_COMMANDS:
+        return _SYMBOLS.get(name, ""), position
+    if name in ("url", "path", "nolinkurl") and (argument := _FLAT_ARGUMENT.match(value, position)):
+        return decode_verbatim(argument[1]), argument.end()
+    if name in ("enquote", "mkbibquote") and (argument := _FLAT_ARGUMENT.match(value, position)):
+        return f"“{decode_latex(argument[1])}”", argument.end()
     if name in _UNPRINTED_ARGUMENTS:
         for _ in range(_UNPRINTED_ARGUMENTS[name]):
-            at = argument.end() if (argument := _FLAT_ARGUMENT.match(value, at)) else at
-        return "", at
-    has_argument = value.startswith("{", at) and not value.startswith("{}", at)
-    return _symbol(name) or ("" if has_argument else name), at
+            position = argument.end() if (argument := _FLAT_ARGUMENT.match(value, position)) else position
+        return "", position
+    has_argument = value.startswith("{", position) and not value.startswith("{}", position)
+    return _symbol(name) or ("" if has_argument else name), position
 
 
 @lru_cache(maxsize=1024)
 def _symbol(name: str) -> str:
-    """The letter or sign that a command without arguments stands for, or ""."""
+    """Return the letter or sign that a command without arguments stands for, or ""."""
     printed = getattr(_symbol_table().get_macro_spec(name), "simplify_repl", None)  # type: ignore[attr-defined]
     return printed if isinstance(printed, str) and "%" not in printed and name != "today" else ""
 
@@ -117,9 +121,9 @@ def _symbol_table() -> object:
     return get_default_latex_context_db()
 
 
-def _formula_end(value: str, at: int) -> int:
-    """Where the formula that starts at `at` ends; 0 if the dollar sign before it is money, as in "$5 or $10"."""
-    if not (match := _FORMULA.match(value, at)):
+def _find_formula_end(value: str, position: int) -> int:
+    """Return the end of the formula that starts at `position`; 0 if its dollar sign is money, as in "$5 or $10"."""
+    if not (match := _FORMULA.match(value, position)):
         return 0
     body = match[1]
     is_money = (body[0].isdigit() and (match[2] or " " in body)) or body[0] != " " == body[-1]

@@ -1,25 +1,28 @@
-"""Names in a library's fields. Unlike a printed list, a field often marks where each name ends."""
+"""Parses the names in a library's fields.
+
+Unlike a printed list, a field often marks where each name ends. Where it does not, ecrf.text.names decides.
+"""
 
 from functools import lru_cache
 
-from ecrf.formats.readers.values import clean
+from ecrf.formats.readers.values import clean_text
 from ecrf.text.names import Name, is_organisation, split_name, split_names
 from ecrf.text.patterns import lazy
 
 SUFFIX = lazy(r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th")
-_PLAIN = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A-Z]\.)*+) ([A-Z][a-zß-ÿ]++)")
-_COMPANY = lazy(r"(?i)(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.")
-_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$")
+_PLAIN_NAME = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A-Z]\.)*+) ([A-Z][a-zß-ÿ]++)")
+_COMPANY_SUFFIX = lazy(r"(?i)(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.")
+_AND_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$")
 _SEPARATOR = lazy(r"[;|；]| // ")
 _QUOTED_ITEM = lazy(r"""(?<!\\)'((?:[^'\\]|\\.)*+)'|"([^"]*+)\"""")
 _LEADING_INITIAL = lazy(r"[^\W\d_]\.")
 _AUTHOR_NUMBER = lazy(r" \([0-9]{6,}\)")  # Scopus puts one after each name
 
 
-def person(text: str) -> Name:
-    """One name, in either order. A comma at its end keeps it whole. Empty if there is none."""
-    if match := _PLAIN.fullmatch(text):
-        return {"literal": text} if _is_body(text) else {"family": match[2], "given": match[1]}
+def parse_name(text: str) -> Name:
+    """Parse one name, given name first or last. A trailing comma marks a literal name. Empty if there is none."""
+    if match := _PLAIN_NAME.fullmatch(text):
+        return {"literal": text} if _is_organisation_name(text) else {"family": match[2], "given": match[1]}
     parts = [part for part in map(str.strip, text.split(",")) if part]
     if not parts:
         return {}
@@ -31,17 +34,17 @@ def person(text: str) -> Name:
         parts = [parts[0], parts[2], parts[1]]
     if text.endswith(",") and any(map(is_organisation, parts)):
         return {"literal": text.rstrip(", ")}
-    if any(_is_body(part) or _COMPANY.fullmatch(part) for part in parts[:2]):
+    if any(_is_organisation_name(part) or _COMPANY_SUFFIX.fullmatch(part) for part in parts[:2]):
         return {"literal": text}
     if len(parts) == 2 and not SUFFIX.fullmatch(parts[1]):
-        return inverted(*parts)
+        return build_name(*parts)
     if len(parts) == 3 and SUFFIX.fullmatch(parts[2]):
-        return inverted(*parts)
+        return build_name(*parts)
     return dict(_split_name(text))
 
 
-def inverted(family: str, given: str, suffix: str = "") -> Name:
-    """A name whose parts are known. Particles go with the family name: "Post, Rachel van der" is "van der Post"."""
+def build_name(family: str, given: str, suffix: str = "") -> Name:
+    """Build a name from known parts. Particles join the family name: "Post, Rachel van der" gives "van der Post"."""
     if not family or not (given or suffix):
         return {"literal": family or given} if family or given else {}
     if not suffix and family.endswith((" Jr.", " Jr", " Sr.", " Sr")):  # as Pandoc and bibutils write it
@@ -53,11 +56,11 @@ def inverted(family: str, given: str, suffix: str = "") -> Name:
     return {part: text for part, text in (("family", family), ("given", given), ("suffix", suffix)) if text}
 
 
-def given_first(text: str) -> Name:
-    """A name from a list of people, with the given name first: "Ann Service" is no body here."""
-    if match := _PLAIN.fullmatch(text):
+def parse_given_first(text: str) -> Name:
+    """Parse a name that is known to be a person's, given name first. So "Ann Service" is no organisation."""
+    if match := _PLAIN_NAME.fullmatch(text):
         return {"family": match[2], "given": match[1]}
-    text = clean(text)
+    text = clean_text(text)
     if text[-5:-4] == " " and text[-4:].isdecimal():  # DBLP numbers namesakes: "Wei Wang 0001"
         text = text[:-5]
     given, _, family = text.rpartition(" ")
@@ -68,19 +71,20 @@ def given_first(text: str) -> Name:
     return {"family": family, "given": given} if is_namesake else dict(name)
 
 
-def people(text: str) -> list[Name]:
-    """A list of names, parted by semicolons, bars, "and" or commas, or quoted as a program prints a list."""
-    text = _OTHERS.sub("", _AUTHOR_NUMBER.sub("", text))
+def parse_names(text: str) -> list[Name]:
+    """Parse a list of names, separated by semicolons, bars, "and" or commas, or quoted like a Python list."""
+    text = _AND_OTHERS.sub("", _AUTHOR_NUMBER.sub("", text))
     if text.startswith(("['", '["')):
         parts = [single.replace("\\", "") or double for single, double in _QUOTED_ITEM.findall(text)]
     elif _SEPARATOR.search(text):
         parts = [part.strip().removeprefix("and ").removeprefix("& ") for part in _SEPARATOR.split(text)]
     elif not all(map(_is_inverted, parts := text.split(" and "))):
-        return printed_list(text)
-    return [name for part in parts if (name := person(part))]
+        return _parse_printed_list(text)
+    return [name for part in parts if (name := parse_name(part))]
 
 
-def printed_list(text: str) -> list[Name]:
+def _parse_printed_list(text: str) -> list[Name]:
+    """Parse a list that is written as in a printed reference, even if it is all in lower case."""
     if not text.islower():
         return split_names(text) if text else []
     # Initials and family names are told apart by their capitals.
@@ -89,21 +93,22 @@ def printed_list(text: str) -> list[Name]:
 
 
 def _is_inverted(text: str) -> bool:
-    """Whether `text` is surely one name: "Smith, Ann B.", but not "Ann Smith, Bo Li"."""
+    """Whether `text` is certainly one inverted name: "Smith, Ann B.", but not "Ann Smith, Bo Li"."""
     family, comma, given = text.partition(", ")
     if not comma or "," in given or "&" in given or _LEADING_INITIAL.match(family):
         return False
     return " " not in family or " " not in given
 
 
-def _is_body(text: str) -> bool:
-    """One telling word may be a family name: "Bank, Randolph", "Randolph E. Bank"."""
+def _is_organisation_name(text: str) -> bool:
+    """Whether `text` names an organisation. "Bank" alone, or in "Randolph E. Bank", may be a family name."""
     return " " in text and "." not in text[:-1] and is_organisation(text)
 
 
 @lru_cache(maxsize=1 << 16)
 def _split_name(text: str) -> Name:
+    """Split one name. The result is cached and shared, so callers must copy it."""
     name = split_name(text)
-    if "literal" in name and "." in text and len(found := split_names(text)) == 1 and "family" in found[0]:
-        return found[0]  # "R. F. Service"
+    if "literal" in name and "." in text and len(names := split_names(text)) == 1 and "family" in names[0]:
+        return names[0]  # "R. F. Service"
     return name or ({"literal": text} if any(map(str.isalnum, text)) else {})

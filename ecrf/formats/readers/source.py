@@ -1,11 +1,11 @@
-"""The text of a library's file, which can be streamed more than once: a parent entry may follow its children."""
+"""What a reader takes, which is a `Source`, and what it yields, which is an `Entry` or a `Damage`."""
 
 import io
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -15,29 +15,49 @@ from ecrf.document.compressed import unpacked
 from ecrf.document.text import decoded_chunks, reading
 from ecrf.document.unsupported import SAVE_AS_LIBRARY
 from ecrf.errors import EcrfError
-from ecrf.formats.readers.entries import Damage, Entry
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 
-_LONGEST_START = 200  # of an entry, as `blocks` looks for it
+_LONGEST_START = 200  # characters that a match in `Source.split` may have, so that one across two chunks is found
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One work in a library. Its record is a CSL-JSON item with no `id` and no empty value."""
+
+    id: str  # the id that the file gives, or else the entry's number in the file, from 1
+    record: Record
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """The report of an entry that could not be read."""
+
+    message: str  # "FILE:LINE: cause; remedy"
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """An open file. Each method that streams it starts from the top, so only one may be in use at a time."""
+    """The open file of a library, whose text can be streamed any number of times.
+
+    Some formats need two passes, because a parent entry may follow its children. Each streaming method starts from the
+    top of the file, so only one may be in use at a time.
+    """
 
     name: str
     file: BinaryIO
     encoding: str | None = None
+    companions: Iterable["Source"] = ()  # the other files of the import that have this format
 
     def chunks(self) -> Iterator[str]:
-        """The text in pieces of any length, with "\\n" for every line end."""
+        """Yield the text in pieces of any length, with a line feed for every line end."""
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         with reading(self.name):
             for text, last in decoded_chunks(unpacked(self.file, self.name), self.encoding, self.name, SAVE_AS_LIBRARY):
-                yield newlines.decode(text, last).replace("\ufeff", "")  # not only the first: files get concatenated
+                yield newlines.decode(text, last).replace("\ufeff", "")  # joined files have several such marks
 
     def lines(self) -> Iterator[str]:
-        """The lines, without their ends."""
+        """Yield the lines, without their ends."""
         unfinished, count = "", 0
         for chunk in self.chunks():
             lines = chunk.split("\n")
@@ -49,43 +69,46 @@ class Source:
         if unfinished:
             yield unfinished
 
-    def blocks(self, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-        """(first line, text) for the whole text, cut before each match of `start`."""
+    def split(self, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+        """Cut the text before each match of `start`, and yield (first line number, text) for each section."""
         text, line = "", 1
         for chunk in self.chunks():
             searched, cut = max(1, len(text) - _LONGEST_START), 0
             text += chunk
             for match in start.finditer(text, searched):
-                block, cut = text[cut : match.start()], match.start()
-                yield line, block
-                line += block.count("\n")
+                section, cut = text[cut : match.start()], match.start()
+                yield line, section
+                line += section.count("\n")
             text = text[cut:]
             self.check_length(len(text), line)
         yield line, text
 
     def check_length(self, length: int, line: int) -> None:
+        """Raise EcrfError if the entry at `line` is too long to hold in memory."""
         if length > MAX_ENTRY_CHARACTERS:
             raise EcrfError(
                 f"{self.name}:{line}: an entry is longer than {MAX_ENTRY_CHARACTERS:,} characters; "
                 "check that the file is a library, and shorten the entry"
             )
 
-    def damage(self, line: int, problem: str) -> Damage:
+    def make_damage(self, line: int, problem: str) -> Damage:
         return Damage(f"{self.name}:{line}: {problem}")
 
-    def entry(self, own_id: str, number: int, record: Record, line: int) -> Entry | Damage:
+    def make_entry(self, entry_id: str, number: int, record: Record, line: int) -> Entry | Damage:
+        """Return the file's `number`th entry, or a `Damage` if its record holds no more than a type."""
         if len(record) > ("type" in record):
-            return Entry(own_id or str(number), record, line)
-        return self.damage(line, "the entry has no values; fill it in or remove it")
+            return Entry(entry_id or str(number), record, line)
+        return self.make_damage(line, "the entry has no values; fill it in or remove it")
 
 
-def is_fence(line: str) -> bool:
-    """Whether `line` opens or closes a block of code in Markdown, from which the library was copied."""
+def is_code_fence(line: str) -> bool:
+    """Whether `line` is a Markdown code fence, which may have been copied along with the library."""
     return line.startswith("```") and (line[3:].strip() or "text").isalpha()
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str], encoding: str | None) -> Iterator[Source]:
+def open_source(path: str | os.PathLike[str], encoding: str | None) -> Iterator[Source]:
+    """Open a library's file. A pipe is copied to a temporary file, so that it can be read more than once."""
     name = os.fspath(path)
     with ExitStack() as stack:
         with reading(name):

@@ -1,4 +1,4 @@
-"""Text, dates and identifiers as libraries store them, brought to one form."""
+"""Cleans the text of a library's fields: white space, control characters, HTML and page ranges."""
 
 import html.entities
 import re
@@ -15,31 +15,31 @@ _PAGES_WORD = lazy(r"(?i)^(?:pages?|pp?)(?:\. ?| )(?=\w)")
 _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 
 
-def clean(text: str) -> str:
-    """`text` on one line, composed, without terminal codes, control characters or lone surrogates."""
+def clean_text(text: str) -> str:
+    """Return `text` on one line and in NFC, without terminal codes, control characters or lone surrogates."""
     if not text.isprintable() or "  " in text:
         text = " ".join(_NOT_TEXT.sub("", without_terminal_codes(text)).split())
     return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.strip())
 
 
-def unescaped(text: str) -> str:
-    """`text` with HTML's character references read. Only whole ones count: "?a=1&copy=2" has none."""
+def unescape_html(text: str) -> str:
+    """Decode HTML's character references. Only those that end in a semicolon count, so "?a=1&copy=2" is unchanged."""
     if "&" not in text:
         return text
-    return _REFERENCE.sub(_character, text.replace("&amp;", "&"))  # web exports often escape twice
+    return _REFERENCE.sub(_decode_reference, text.replace("&amp;", "&"))  # web exports often escape twice
 
 
-def without_html(note: str) -> str:
-    """The text of a note that is an HTML document, as Zotero's are. Any other is left as it is."""
-    return clean(_HTML_TAG.sub(lambda tag: " " if tag[1] else "", note)) if _HTML_NOTE.match(note) else note
+def strip_html(note: str) -> str:
+    """Return the text of a note that is an HTML document, as Zotero's are. Any other note is unchanged."""
+    return clean_text(_HTML_TAG.sub(lambda tag: " " if tag[1] else "", note)) if _HTML_NOTE.match(note) else note
 
 
-def _character(match: re.Match[str]) -> str:
+def _decode_reference(match: re.Match[str]) -> str:
     reference = match[0]
     return html.unescape(reference) if reference[1] == "#" else html.entities.html5.get(reference[1:], reference)
 
 
-def read_pages(text: str) -> str:
-    """ "pp. 3 -- 9" gives "3-9", and a lone dash nothing."""
+def normalise_pages(text: str) -> str:
+    """Turn "pp. 3 -- 9" into "3-9". A lone dash gives the empty string."""
     text = _DASH.sub("-", _PAGES_WORD.sub("", text)).rstrip(".,")
     return text if text.strip("-") else ""

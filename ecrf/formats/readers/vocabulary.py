@@ -1,11 +1,12 @@
-"""What BibTeX, biblatex, Zotero, search services and people call CSL's variables and types."""
+"""Maps the names that BibTeX, biblatex, Zotero, search services and people use to CSL's keys and types."""
 
 from functools import lru_cache
 
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES
 from ecrf.text.patterns import lazy
 
-# Each name is in lower case, with letters and digits only. The last seven keys are for `build_record` alone.
+# Each name is in lower case, with letters and digits only. The keys from "page-last" on are not variables
+# of CSL; the readers and `build_record` turn them into such.
 _FIELD_NAMES = {
     "author": "authors authorname authornames authorfullnames authorlist creator creators au autor autoren autores "
     "auteur auteurs",
@@ -90,27 +91,28 @@ _TYPE_NAMES = {
 _NOT_IN_NAME = lazy(r"\(s\)|[\W_]")
 
 
-def _squeezed(name: str) -> str:
+def _normalise_name(name: str) -> str:
     return _NOT_IN_NAME.sub("", name.lower())
 
 
-def _table(own: frozenset[str], others: dict[str, str]) -> dict[str, str]:
-    table = {_squeezed(key): key for key in (*own, *others)}
-    return table | {name: key for key, names in others.items() for name in names.split()}
+def _build_table(csl_names: frozenset[str], synonyms: dict[str, str]) -> dict[str, str]:
+    """Map each normalised name, whether CSL's or a synonym, to CSL's spelling."""
+    table = {_normalise_name(key): key for key in (*csl_names, *synonyms)}
+    return table | {name: key for key, names in synonyms.items() for name in names.split()}
 
 
-_KEYS = _table(CSL_KEYS, _FIELD_NAMES)
-_TYPES = _table(CSL_TYPES, _TYPE_NAMES)
+_KEYS = _build_table(CSL_KEYS, _FIELD_NAMES)
+_TYPES = _build_table(CSL_TYPES, _TYPE_NAMES)
 
 
 @lru_cache(maxsize=1024)
 def key_of(field: str) -> str:
-    """The key that a field's or column's name stands for, or "". Numbered ones, as "Author 2", are of names only."""
-    name = _squeezed(field)
+    """Return the key for a field's or column's name, or "". Only authors may be numbered, as in "Author 2"."""
+    name = _normalise_name(field)
     return _KEYS.get(name) or ("author" if name.rstrip("0123456789") == "author" else "")
 
 
 @lru_cache(maxsize=256)
 def type_of(name: str) -> str:
-    """The CSL type for another format's, or "". As everywhere but in CSL, an "article" is in a journal."""
-    return _TYPES.get(_squeezed(name), "")
+    """Return the CSL type for another format's type, or "". Unlike in CSL, "article" means a journal article."""
+    return _TYPES.get(_normalise_name(name), "")

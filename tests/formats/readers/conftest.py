@@ -25,9 +25,9 @@ class Read(NamedTuple):
 @pytest.fixture(scope="session")
 def read_file():
     def read_file(path, **options):
-        found = list(read_library(path, **options))
-        damages = [item.message.removeprefix(f"{path}:") for item in found if isinstance(item, Damage)]
-        return Read([item for item in found if isinstance(item, Entry)], damages)
+        results = list(read_library(path, **options))
+        damages = [item.message.removeprefix(f"{path}:") for item in results if isinstance(item, Damage)]
+        return Read([item for item in results if isinstance(item, Entry)], damages)
 
     return read_file
 

@@ -76,16 +76,16 @@ def test_macros_and_parents_come_from_companions(read, tmp_path):
 
 def test_an_absent_parent_or_macro_is_a_warning_and_no_damage(read):
     with pytest.warns(EcrfWarning) as caught:
-        found = read("@inproceedings{a, title = {Flour}, publisher = acm, crossref = {gone}}")
-    assert (found.records[0]["publisher"], found.damages) == ("acm", [])
+        library = read("@inproceedings{a, title = {Flour}, publisher = acm, crossref = {gone}}")
+    assert (library.records[0]["publisher"], library.damages) == ("acm", [])
     macro, parent = (str(warning.message) for warning in caught)
     assert "(acm)" in macro
     assert "(gone)" in parent
 
 
 def test_a_circle_of_parents_ends(read):
-    found = read("@book{a, title = {A}, crossref = {b}}\n@book{b, year = 1999, crossref = {a}}")
-    assert [(record["title"], record["issued"]) for record in found.records] == [("A", {"date-parts": [[1999]]})] * 2
+    library = read("@book{a, title = {A}, crossref = {b}}\n@book{b, year = 1999, crossref = {a}}")
+    assert [(record["title"], record["issued"]) for record in library.records] == [("A", {"date-parts": [[1999]]})] * 2
 
 
 def test_repeated_keys_and_fields_lose_nothing(read):
@@ -94,8 +94,8 @@ def test_repeated_keys_and_fields_lose_nothing(read):
 
 
 def test_comments_and_preambles_are_no_entries(read):
-    found = read('@preamble{"\\def\\x{}"}\n@comment{\n@book{old, title = {Old}}\n}\n% @book{b, title = {B}}\n' + GOOD)
-    assert (found.ids, found.damages) == (["good"], [])
+    library = read('@preamble{"\\def\\x{}"}\n@comment{\n@book{old, title = {Old}}\n}\n% @book{b, title = {B}}\n' + GOOD)
+    assert (library.ids, library.damages) == (["good"], [])
 
 
 @pytest.mark.parametrize(
@@ -110,12 +110,12 @@ def test_comments_and_preambles_are_no_entries(read):
     ],
 )
 def test_a_damaged_entry_costs_itself_alone(read, damaged):
-    found = read(f"{GOOD}\n{damaged}\n{GOOD}")
-    assert (found.ids, found.damaged_lines) == (["good", "good"], [3])
+    library = read(f"{GOOD}\n{damaged}\n{GOOD}")
+    assert (library.ids, library.damaged_lines) == (["good", "good"], [3])
 
 
 def test_macros_that_double_are_stopped(read):
     doubling = "".join(f"@string{{m{n + 1} = m{n} # m{n}}}\n" for n in range(40))
-    found = read('@string{m0 = "ab"}\n' + doubling + GOOD)
-    assert found.ids == ["good"]
-    assert "a macro has over" in found.damages[0]
+    library = read('@string{m0 = "ab"}\n' + doubling + GOOD)
+    assert library.ids == ["good"]
+    assert "a macro has over" in library.damages[0]

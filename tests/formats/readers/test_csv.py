@@ -45,8 +45,8 @@ def test_dates(read, cell, parts):
 
 @pytest.mark.parametrize("damaged", ['b,"Open,1999', "b,One,Two,1999", "b,,"])
 def test_a_damaged_row_costs_itself_alone(read, damaged):
-    found = read(f'id,title,year\na,"Two\nlines",2001\n{damaged}\nc,"Yeast, at sea",2010\nd,Walls,2011\n')
-    assert (found.ids, found.damaged_lines) == (["a", "c", "d"], [4])
+    library = read(f'id,title,year\na,"Two\nlines",2001\n{damaged}\nc,"Yeast, at sea",2010\nd,Walls,2011\n')
+    assert (library.ids, library.damaged_lines) == (["a", "c", "d"], [4])
 
 
 def test_unknown_columns_are_kept(read):
@@ -61,14 +61,14 @@ def test_a_table_needs_a_header(read):
 @pytest.mark.parametrize("row", ["Total,,4012,42", "Grand total:,,,1.242", ",SUMME,,42 €", ",,,42"])
 def test_a_row_of_totals_is_left_out_with_a_warning(read, row):
     with pytest.warns(EcrfWarning, match=":4: left out a row of totals"):
-        found = read(f"title,author,year,cited by\nSum,,2009,40\nTotal,A. Walsh,,2\n{row}\n")
-    assert ([record["title"] for record in found.records], found.damages) == (["Sum", "Total"], [])
+        library = read(f"title,author,year,cited by\nSum,,2009,40\nTotal,A. Walsh,,2\n{row}\n")
+    assert ([record["title"] for record in library.records], library.damages) == (["Sum", "Total"], [])
 
 
 def test_entries_above_a_sorted_header_are_not_dropped_silently(read):
     with pytest.warns(EcrfWarning, match=r":2 \(and 1 more\): left out a row above the header"):
-        found = read("My books,2020,\nBread,Adler,2001\nMills,Baines,2004\ntitle,author,year\nWalls,Walsh,2011\n")
-    assert [record["title"] for record in found.records] == ["Walls"]
+        library = read("My books,2020,\nBread,Adler,2001\nMills,Baines,2004\ntitle,author,year\nWalls,Walsh,2011\n")
+    assert [record["title"] for record in library.records] == ["Walls"]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_rounded_isbn_identifies_nothing(read):
     ids=["unquoted", "markdown", "joined by copy"],
 )
 def test_tables_that_no_spreadsheet_wrote(read, text):
-    found = read(text)
-    [record] = found.records
-    assert (record["title"][1:6], record["title"][7:], found.damages) == ("Bread", ' and 5" ovens', [])
+    library = read(text)
+    [record] = library.records
+    assert (record["title"][1:6], record["title"][7:], library.damages) == ("Bread", ' and 5" ovens', [])
     assert record["issued"] == {"date-parts": [[2001]]}

@@ -17,9 +17,9 @@ def test_a_gzipped_dump_with_entities_and_no_dtd(read):
 <author>Wei Wang 0001</author><title>Home Page</title></www>
 <proceedings key="conf/m"><title>Proceedings of Milling</title></proceedings>
 </dblp>"""
-    found = read(gzip.compress(text.encode("latin-1")), "dblp.xml.gz")
-    assert (found.ids, found.damages) == (["conf/m/1", "conf/m"], [])
-    assert found.records[0] == {
+    library = read(gzip.compress(text.encode("latin-1")), "dblp.xml.gz")
+    assert (library.ids, library.damages) == (["conf/m/1", "conf/m"], [])
+    assert library.records[0] == {
         "type": "paper-conference",
         "author": [{"family": "Müller", "given": "Jörg"}, {"family": "Wang", "given": "Wei"}],
         **{"title": "H2O & flour", "page": "1-9", "container-title": "MILL", "DOI": "10.5555/m.1"},
@@ -33,15 +33,15 @@ def test_no_other_file_is_loaded(read, tmp_path, doctype):
     (tmp_path / "own.dtd").write_text('<!ENTITY own "loaded">')
     (tmp_path / "own.txt").write_text("loaded")
     record = '<book key="a"><title>&own;</title></book>\n'
-    found = read(f'<?xml version="1.0"?><!DOCTYPE dblp {doctype.format(tmp_path)}><dblp>\n{record}{GOOD}</dblp>')
-    assert (found.ids, found.damaged_lines) == (["good"], [2])
-    assert "undefined entity" in found.damages[0]
+    library = read(f'<?xml version="1.0"?><!DOCTYPE dblp {doctype.format(tmp_path)}><dblp>\n{record}{GOOD}</dblp>')
+    assert (library.ids, library.damaged_lines) == (["good"], [2])
+    assert "undefined entity" in library.damages[0]
 
 
 @pytest.mark.parametrize("damaged", ["<title>R & D</title></book>", "<title>Open</book>", "<title>Cut"])
 def test_a_damaged_record_costs_itself_alone(read, damaged):
-    found = read(f'{HEAD}{GOOD}<book key="a">{damaged}\n{GOOD}</dblp>')
-    assert (found.ids, found.damaged_lines) == (["good", "good"], [5])
+    library = read(f'{HEAD}{GOOD}<book key="a">{damaged}\n{GOOD}</dblp>')
+    assert (library.ids, library.damaged_lines) == (["good", "good"], [5])
 
 
 def test_a_dump_that_is_cut_short_says_so(read):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from ecrf.formats.readers.dblp import flat_record
-from ecrf.formats.readers.json_items import item_record
+from ecrf.formats.readers.dblp import parse_flat_record
+from ecrf.formats.readers.json import item_record
 
 ITEM = {"id": "a", "type": "book", "author": [{"family": "Walsh", "given": "Anne"}], "title": "Walls"}
 LINE = json.dumps(ITEM)
@@ -27,8 +27,8 @@ def test_a_date_without_its_year_is_no_date(read):
 
 def test_an_array_streams_across_chunks_with_its_lines(read):
     items = [ITEM | {"id": str(n), "abstract": "x" * (300_000 if n == 900 else 100)} for n in range(2000)]
-    found = read("[\n" + ",\n".join(map(json.dumps, items)) + "\n]")
-    assert [(entry.id, entry.line) for entry in found.entries] == [(str(n), n + 2) for n in range(2000)]
+    library = read("[\n" + ",\n".join(map(json.dumps, items)) + "\n]")
+    assert [(entry.id, entry.line) for entry in library.entries] == [(str(n), n + 2) for n in range(2000)]
 
 
 @pytest.mark.parametrize("form", ["[{0},\n{1},\n{0}]", "{0}\n{1}\n{0}"], ids=["array", "lines"])
@@ -38,26 +38,26 @@ def test_an_array_streams_across_chunks_with_its_lines(read):
     ids=range(5),
 )
 def test_a_damaged_item_costs_itself_alone(read, form, damaged):
-    found = read(form.format(LINE, damaged))
-    assert (found.ids, len(found.damages)) == (["a", "a"], 1)
-    assert found.damaged_lines == [2]
+    library = read(form.format(LINE, damaged))
+    assert (library.ids, len(library.damages)) == (["a", "a"], 1)
+    assert library.damaged_lines == [2]
 
 
 def test_an_array_that_is_cut_short_says_so(read):
-    found = read(f"[{LINE},\n")
-    assert found.ids == ["a"]
-    assert "ends before its closing bracket" in found.damages[0]
+    library = read(f"[{LINE},\n")
+    assert library.ids == ["a"]
+    assert "ends before its closing bracket" in library.damages[0]
 
 
 def test_a_paper_gets_the_title_of_its_proceedings_if_they_are_there(read):
     rows = [FLAT | {"crossref": "c"}, FLAT | {"crossref": "gone"}, {"id": "c", "type": "proceedings", "title": "Mills"}]
-    found = read("\n".join(map(json.dumps, rows)))
-    assert ([record.get("event-title") for record in found.records], found.damages) == (["Mills", None, None], [])
+    library = read("\n".join(map(json.dumps, rows)))
+    assert ([record.get("event-title") for record in library.records], library.damages) == (["Mills", None, None], [])
 
 
 def test_the_shortcut_for_flat_records_agrees_with_the_general_way():
     row = FLAT | {"venue": " Étude  X", "pages": "1--9", "doi": "10.5555/a", "editor": "Tom Baines", "crossref": "c"}
-    assert flat_record(row) == item_record(row)
+    assert parse_flat_record(row) == item_record(row)
 
 
 @pytest.mark.parametrize("message", ['{"title": ["Walls"]}', '{"total-results": 1, "items": [{"title": ["Walls"]}]}'])
@@ -74,7 +74,7 @@ def test_a_services_answer_is_unwrapped(read, message):
     ],
 )
 def test_ecrfs_output_for_other_kinds_makes_no_papers(read, row, words):
-    found = read(f"{json.dumps(row)}\n{json.dumps({'record': {'author': ITEM['author']}})}\n")
-    assert found.records == [{"author": ITEM["author"]}]
-    assert found.damaged_lines == [1]
-    assert words in found.damages[0]
+    library = read(f"{json.dumps(row)}\n{json.dumps({'record': {'author': ITEM['author']}})}\n")
+    assert library.records == [{"author": ITEM["author"]}]
+    assert library.damaged_lines == [1]
+    assert words in library.damages[0]

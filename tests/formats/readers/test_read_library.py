@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import ecrf
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.items import inverted, with_parted_initials
-from ecrf.formats.readers import read_library, source
+from ecrf.formats.readers import FORMATS, read_library, source
 
 SAMPLES = {
     "bibtex": "@book{a,\n  author = {Müller, Jörg},\n  title = {Études},\n  year = 1999\n}\n",
@@ -49,11 +49,15 @@ EXPORTS = {
 EXTENSIONS = ["jsonl", "json", "bib", "ris", "csv"]
 
 
+def test_every_format_has_a_sample():
+    assert sorted(SAMPLES) == sorted(FORMATS)
+
+
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("format", SAMPLES)
 def test_each_format_is_recognised_however_it_was_saved(read, format, saved):
-    found = read(SAVED[saved](SAMPLES[format]))
-    assert (found.ids, found.records, found.damages) == (["a"], [RECORD], [])
+    library = read(SAVED[saved](SAMPLES[format]))
+    assert (library.ids, library.records, library.damages) == (["a"], [RECORD], [])
 
 
 @pytest.mark.parametrize(
@@ -65,8 +69,12 @@ def test_each_format_is_recognised_however_it_was_saved(read, format, saved):
     ],
 )
 def test_an_entry_without_id_title_or_author_is_not_damaged(read, text):
-    found = read(text)
-    assert (found.ids, found.records, found.damages) == (["1"], [{"type": "book", "issued": RECORD["issued"]}], [])
+    library = read(text)
+    assert (library.ids, library.records, library.damages) == (
+        ["1"],
+        [{"type": "book", "issued": RECORD["issued"]}],
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -146,10 +154,13 @@ def exports(data, read_file):
 
 
 def test_every_real_export_comes_in_whole(exports):
-    assert [found.damages for found in exports.values()] == [[]] * len(EXPORTS)
+    assert [library.damages for library in exports.values()] == [[]] * len(EXPORTS)
     counts = {
-        name: (len(found.records), *(sum(key in one for one in found.records) for key in ("title", "author", "issued")))
-        for name, found in exports.items()
+        name: (
+            len(library.records),
+            *(sum(key in one for one in library.records) for key in ("title", "author", "issued")),
+        )
+        for name, library in exports.items()
     }
     assert counts == EXPORTS
 
@@ -159,9 +170,9 @@ def written_and_read(read_file, tmp_path):
     def written_and_read(records, extension):
         objects = [ecrf.Object(id=1, kind="paper", record=record, mentions=(), provenance={}) for record in records]
         ecrf.write(objects, tmp_path / f"out.{extension}")
-        found = read_file(tmp_path / f"out.{extension}")
-        assert found.damages == []
-        return found.records
+        library = read_file(tmp_path / f"out.{extension}")
+        assert library.damages == []
+        return library.records
 
     return written_and_read
 
@@ -190,7 +201,7 @@ def test_a_range_of_dates_keeps_its_end(written_and_read, article, extension, en
 
 
 def essentials(record):
-    """What identifies a work, less the differences that docs/importing.md lists."""
+    """What identifies a work, less the differences that docs/database.md lists."""
     names = [inverted(with_parted_initials(name)) for role in ("author", "editor") for name in record.get(role, [])]
     dates = record.get("issued", {}).get("date-parts")
     return [record["title"], names, dates, *map(record.get, ("volume", "page", "publisher"))]
@@ -198,7 +209,7 @@ def essentials(record):
 
 @pytest.mark.parametrize("extension", EXTENSIONS)
 def test_real_libraries_survive_an_export(written_and_read, exports, extension):
-    records = [record for found in exports.values() for record in found.records]
+    records = [record for library in exports.values() for record in library.records]
     pairs = zip(map(essentials, records), map(essentials, written_and_read(records, extension)), strict=True)
     # One name has given names as its suffix, which only JSON can tell from other uses of commas.
     expected = [["Hobsbawm, Hobsbawm, Eric J."]] * ("json" not in extension)

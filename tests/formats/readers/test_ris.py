@@ -34,8 +34,8 @@ RECORD = {
     ids=["clean", "no ER", "one space", "a preface"],
 )
 def test_two_records(read, text):
-    found = read(text + TEXT.removesuffix("ER  -\n"))
-    assert (found.ids, found.records, found.damages) == (["adler01"] * 2, [RECORD] * 2, [])
+    library = read(text + TEXT.removesuffix("ER  -\n"))
+    assert (library.ids, library.records, library.damages) == (["adler01"] * 2, [RECORD] * 2, [])
 
 
 @pytest.mark.parametrize(
@@ -54,5 +54,5 @@ def test_a_note_that_is_a_labelled_value(read, note, values):
 
 @pytest.mark.parametrize("damaged", ["TY  - JOUR\nER  -\n", "TY  - JOUR\n" + "TI  - A\nPY  - 1999\n" * 2])
 def test_a_damaged_record_costs_itself_alone(read, damaged):
-    found = read(TEXT + damaged + TEXT)
-    assert (found.records, found.damaged_lines) == ([RECORD] * 2, [17])
+    library = read(TEXT + damaged + TEXT)
+    assert (library.records, library.damaged_lines) == ([RECORD] * 2, [17])
