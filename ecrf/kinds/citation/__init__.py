@@ -1,1 +1,11 @@
-"""References, as reference lists print them."""
+"""The citation kind: finds the references in a text, a PDF or a web page, and parses each into a CSL-JSON item.
+
+Start at `tagger`, which puts together all that is needed to parse one reference:
+
+    labels            the labels, and the mapping of other corpora's conventions onto them
+    words, features   how a reference is cut into elements, and what the CRF sees of them
+    record/           from labelled spans to the record
+
+`kind` adds the finders of references, `in_text/`, `in_pdf/` and `in_html/`, and the rule for storing them. `model.ecrf`
+is the trained model, and `replay_texts.txt` holds the sample references that limit forgetting when a user adjusts it.
+"""

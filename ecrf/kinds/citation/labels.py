@@ -1,4 +1,4 @@
-"""The labels of a reference, and one convention for corpora that tag differently."""
+"""The labels of a reference, and the mapping of other corpora's tags and conventions onto them."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ LABELS = (
     *("publisher", "location", "institution", "series", "edition", "genre", "identifier", "url", "note", "other"),
 )
 
-# The tags of Cora, ParsCit and AnyStyle.
+# Our label for each tag of Cora, ParsCit and AnyStyle.
 ALIASES = {
     **dict.fromkeys(("journal", "booktitle", "container-title"), "container"),
     **dict.fromkeys(("doi", "isbn", "issn", "arxiv", "pubmed", "pmid"), "identifier"),
@@ -19,7 +19,7 @@ ALIASES = {
 }
 
 # Words that announce or follow a field. Some corpora leave them untagged; here they belong to the field.
-_BEFORE = {
+_CUES_BEFORE = {
     label: frozenset(words.split())
     for label, words in {
         "container": "in dans en",
@@ -32,35 +32,40 @@ _BEFORE = {
         "identifier": "doi arxiv pubmed central pubmedcentral pmid pmcid pii isbn issn preprint",
     }.items()
 }
-_AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors", "hrsg")), "author": frozenset(("et", "al"))}
+_CUES_AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors", "hrsg")), "author": frozenset(("et", "al"))}
+# Labels whose adjacent fields stay separate, as a DOI and an ISBN do.
 _REPEATABLE = frozenset(("identifier", "url", "note", "other"))
 
 
 def harmonise(words: Sequence[str], gaps: Sequence[str], fields: list[Field]) -> list[Field]:
-    """Part the issue from the volume, take untagged cue words into their field, and join a field's touching parts."""
+    """Bring a training example's fields to our convention. `gaps[i]` is the text before `words[i]`.
+
+    The issue is split from the volume, an untagged leading number becomes the citation number, untagged cue words join
+    their field, and adjacent fields of one label become one.
+    """
     if all(field.label != "issue" for field in fields):
-        fields = [part for field in fields for part in _volume_and_issue(words, gaps, field)]
-    evened: list[Field] = []
+        fields = [part for field in fields for part in _split_volume_and_issue(words, gaps, field)]
+    harmonised: list[Field] = []
     if fields and fields[0].first == 1 and words[0].isdigit():
-        evened.append(Field("citation-number", 0, 1))
+        harmonised.append(Field("citation-number", 0, 1))
     for index, (label, first, end) in enumerate(fields):
-        floor = evened[-1].end if evened else 0
-        ceiling = fields[index + 1].first if index + 1 < len(fields) else len(words)
-        while first > floor and words[first - 1].lower() in _BEFORE.get(label, ()):
+        previous_end = harmonised[-1].end if harmonised else 0
+        next_first = fields[index + 1].first if index + 1 < len(fields) else len(words)
+        while first > previous_end and words[first - 1].lower() in _CUES_BEFORE.get(label, ()):
             first -= 1
-        while end < ceiling and words[end].lower() in _AFTER.get(label, ()):
+        while end < next_first and words[end].lower() in _CUES_AFTER.get(label, ()):
             end += 1
-        if evened and evened[-1].label == label and first == floor and label not in _REPEATABLE:
-            first = evened.pop().first
-        evened.append(Field(label, first, end))
-    return evened
+        if harmonised and harmonised[-1].label == label and first == previous_end and label not in _REPEATABLE:
+            first = harmonised.pop().first
+        harmonised.append(Field(label, first, end))
+    return harmonised
 
 
-def _volume_and_issue(words: Sequence[str], gaps: Sequence[str], field: Field) -> list[Field]:
-    """Cora and AnyStyle tag "12(3)" and "vol. 12, no. 3" as a volume."""
+def _split_volume_and_issue(words: Sequence[str], gaps: Sequence[str], field: Field) -> list[Field]:
+    """Split a volume field such as "12(3)" or "vol. 12, no. 3" in two. Cora and AnyStyle tag the whole as a volume."""
     if field.label == "volume":
-        for at in range(field.first + 1, field.end):
-            bracketed = "(" in gaps[at] and words[at].isdigit() and len(words[at]) < 4
-            if words[at - 1].isdigit() and (bracketed or words[at].lower() in _BEFORE["issue"]):
-                return [Field("volume", field.first, at), Field("issue", at, field.end)]
+        for index in range(field.first + 1, field.end):
+            is_bracketed = "(" in gaps[index] and words[index].isdigit() and len(words[index]) < 4
+            if words[index - 1].isdigit() and (is_bracketed or words[index].lower() in _CUES_BEFORE["issue"]):
+                return [Field("volume", field.first, index), Field("issue", index, field.end)]
     return [field]

@@ -1,6 +1,6 @@
 """The citation kind without its block finders: all that is needed to label a reference and build its record.
 
-The finder of publications on web pages labels each line with it, so it cannot import the whole kind.
+It stands apart from `kind` because the finder of publications on web pages labels each line with it.
 """
 
 from collections.abc import Sequence
@@ -10,27 +10,32 @@ from ecrf.datatypes import Block, Record, Shape, Span
 from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
-from ecrf.kinds.citation.record.build import build_record, carry_over
+from ecrf.kinds.citation.record.build import build_record
+from ecrf.kinds.citation.record.carry_over import carry_over
 from ecrf.kinds.citation.words import cut_reference
 
-# A reference says who, what, when and where. Prose forced into fields rarely answers more than two of these.
-_QUESTIONS = (
+# A reference says who, what, when, where, and at which pages. Prose that is forced into fields rarely has labels from
+# more than two of these groups.
+_LABEL_GROUPS = (
     {"author", "editor"},
     {"title"},
     {"date"},
     {"container", "publisher", "location", "institution", "genre", "series"},
     {"volume", "pages"},
 )
-_BY_ANSWERS = (0.0, 0.1, 0.4, 1.0, 1.0, 1.0)
+_PLAUSIBILITY_BY_COUNT = (0.0, 0.1, 0.4, 1.0, 1.0, 1.0)
 
 
 @cache
 def plausibility(labels: frozenset[str]) -> float:
-    answers = sum(not labels.isdisjoint(question) for question in _QUESTIONS)
-    return _BY_ANSWERS[min(answers + 2 * (not labels.isdisjoint(("identifier", "url"))), len(_QUESTIONS))]
+    """Return how far a block looks like a reference, from 0 to 1. An identifier counts as two groups of labels."""
+    count = sum(not labels.isdisjoint(group) for group in _LABEL_GROUPS)
+    if not labels.isdisjoint(("identifier", "url")):
+        count += 2
+    return _PLAUSIBILITY_BY_COUNT[min(count, len(_LABEL_GROUPS))]
 
 
-def record_of(block: Block, spans: Sequence[Span]) -> Record:
+def _build_block_record(block: Block, spans: Sequence[Span]) -> Record:
     return build_record(block.text, spans)
 
 
@@ -40,7 +45,7 @@ TAGGER = KindSpec(
     labels=LABELS,
     features=FEATURES,
     cut=cut_reference,
-    build_record=record_of,
+    build_record=_build_block_record,
     plausibility=plausibility,
     carry_over=carry_over,
     aliases=ALIASES,

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from ecrf.kinds.citation.record.build import build_record, carry_over
+from ecrf.kinds.citation.record.build import build_record
+from ecrf.kinds.citation.record.carry_over import carry_over
 
 HERE = Path(__file__).parent
 CASES = [json.loads(line) for line in (HERE / "cases.jsonl").read_text(encoding="utf-8").splitlines()]

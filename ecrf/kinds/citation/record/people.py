@@ -1,4 +1,4 @@
-"""Who made a work: role words around a list of names, and marks that stand for the previous reference's names."""
+"""Reads the role words around a list of names, and the ditto marks that stand for the previous reference's names."""
 
 from ecrf.text.names import Name, split_names
 from ecrf.text.patterns import lazy
@@ -19,51 +19,54 @@ _ROLE_WORDS = {
 _ROLE = lazy(
     r"(?<![\w'’-])(?:" + "|".join(f"(?P<{role}>{words})" for role, words in _ROLE_WORDS.items()) + r")(?![\w'’-])[.:]*"
 )
-# A quick test that every match of _ROLE passes. It starts with one class of characters, which lets the search skip.
+# Guards the search for _ROLE, every match of which holds one of these. It is seven times as fast, since it starts with
+# one class of characters; without it, building a record takes a tenth longer. A new role word must match here too.
 _MAYBE_ROLE = lazy(
     r"[(EÉeéHhTtDdCcOoRrPpÜüUAaРрПп](?<![a-zA-Z][a-zA-Z])(?:(?<=[(РрПп])|[dD](?![a-ce-hj-rt-z])|rsg|g\b|gg|erausg|"
     r"r(?:ans|ad|[.)]|g|oduce)|\. by|ir|bers|o(?:or|mp)|e(?:d\b|vised)|\.? c)"
 )
 _EDITED_AND_TRANSLATED = lazy(r"(?i)\b(?:ed\w*+\.? (?:and|&) tr|tr\w*+\.? (?:and|&) ed)")
-_UNSPACED_ROLE = lazy(r"[（(]?(?:(主编|主編|編著|编著|編|编)|(監訳|訳|译|譯)|著)[)）]?$")
-_LEAD = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?=:| [A-Z]\.| \w+, [A-Z]\.)|[Bb]y)\b(?![-'’])[: ]+")
-_LEAD_STARTS = ("In", "in", "IN", "Dans", "dans", "En", "en", "Em", "em", "By", "by")
+# Chinese and Japanese put the role straight after the last name. Group 1 is an editor, and group 2 a translator.
+_UNSPACED_ROLE = lazy(r"[（(]?(?:(主编|主編|編著|编著|編|编)|(監訳|訳|译|譯)|著)）?$")
+# "In" or "by" before the names. "En" and "Em" are also given names, so they count only before a colon or initials.
+_LEAD_IN = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?=:| [A-Z]\.| \w+, [A-Z]\.)|[Bb]y)\b(?![-'’])[: ]+")
+# A row of dashes, "idem" or "ibid." in several languages, after any bullet and citation number.
 _DITTO = lazy(
     r"[\s•*·▪◦]*+(?:[\[(]\w{1,12}[\])]\.?|\d{1,4}[.)]?)?\s*+"
-    r"(?:(?P<rule>[-_‐‑‒–—―−─⸺⸻](?: ?[-_‐‑‒–—―−─⸺⸻])*+)|"
-    r"(?i:(?P<same_work>ibid(?:em)?|ebd|ebenda|там же)|idem|eadem|(?:id|ead|dies)(?=\.)|ders|она? же)\b|同上)"
+    r"(?:(?P<dashes>[-_‐‑‒–—―−─⸺⸻](?: ?[-_‐‑‒–—―−─⸺⸻])*+)|"
+    r"(?i:(?P<ibid>ibid(?:em)?|ebd|ebenda|там же)|idem|eadem|(?:id|ead|dies)(?=\.)|ders|она? же)\b|同上)"
 )
 
 
 def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name]]:
-    """The names in `value`, and their roles: those that its words give, else `role`."""
-    if value.startswith(_LEAD_STARTS) and (lead := _LEAD.match(value)):
-        value = value[lead.end() :]
+    """Return the CSL roles and the names of a list of people. The role is `role`, unless its words name another."""
+    if lead_in := _LEAD_IN.match(value):
+        value = value[lead_in.end() :]
     if role == "editor":
         value = value.removesuffix(", Ed")  # among authors, this is a given name
     roles: tuple[str, ...] = (role,)
     if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
         roles = ("editor", "translator") if _EDITED_AND_TRANSLATED.search(value) else (cue.lastgroup or role,)
         value = _ROLE.sub(",", value).replace("(,)", ",").strip(" ,")
-    elif value[-1:] > "\u3000" and (cue := _UNSPACED_ROLE.search(value, 2)):
+    elif not value.isascii() and (cue := _UNSPACED_ROLE.search(value, 2)):
         roles = ("editor" if cue[1] else "translator" if cue[2] else role,)
         value = value[: cue.start()]
     return roles, split_names(value)
 
 
-def role_in(gap: str) -> str | None:
-    """The role that the words just after a list of names give it, as in "Ennis BT, editors"."""
-    cue = _ROLE.match(gap.lstrip(" .,(["))
+def find_leading_role(text: str) -> str | None:
+    """Return the role that a text's first words name, as ", editors" does after "Ennis BT"."""
+    cue = _ROLE.match(text.lstrip(" .,(["))
     return cue.lastgroup if cue else None
 
 
 def find_ditto(text: str) -> tuple[int, bool] | None:
-    """Where a leading mark for the previous names ends, and whether it stands for the whole work ("ibid.")."""
+    """Return where a leading ditto mark ends and whether it is "ibid.", which stands for the whole work; or None."""
     match = _DITTO.match(text)
     if not match:
         return None
-    rule, end = match["rule"], match.end()
-    # One short dash is a bullet, unless punctuation or a year follows it directly.
-    if rule and len(rule) == 1 and rule in "-‐‑−–" and text[end : end + 3].lstrip()[:1] not in tuple(".,:(12"):
+    dashes, end = match["dashes"], match.end()
+    # A single short dash is a bullet, unless punctuation or a year follows it directly.
+    if dashes and len(dashes) == 1 and dashes in "-‐‑−–" and text[end : end + 3].lstrip()[:1] not in tuple(".,:(12"):
         return None
-    return end, bool(match["same_work"])
+    return end, bool(match["ibid"])

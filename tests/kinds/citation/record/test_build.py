@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from ecrf.datatypes import Span
 from ecrf.kinds.citation.labels import LABELS
-from ecrf.kinds.citation.record.build import build_record, carry_over
+from ecrf.kinds.citation.record.build import build_record
+from ecrf.kinds.citation.record.carry_over import carry_over
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.text.patterns import word_set
 from training.shared.sources import citation_rows

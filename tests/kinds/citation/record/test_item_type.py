@@ -1,12 +1,12 @@
 import pytest
 
-from ecrf.kinds.citation.record.item_type import item_type
+from ecrf.kinds.citation.record.item_type import infer_item_type
 
 IN = "container-title"
 
 
 @pytest.mark.parametrize(
-    ("record", "contained", "expected"),
+    ("record", "has_in_cue", "expected"),
     [
         ({IN: "Proc. R. Soc. B", "volume": "3"}, False, "article-journal"),
         ({IN: "Proc. International Peat Congress", "volume": "3"}, False, "paper-conference"),
@@ -24,5 +24,5 @@ IN = "container-title"
         ({"title": "Peat"}, False, "document"),
     ],
 )
-def test_item_type(record, contained, expected):
-    assert item_type(record, marked="", contained=contained) == expected
+def test_item_type(record, has_in_cue, expected):
+    assert infer_item_type(record, marked_type="", has_in_cue=has_in_cue) == expected

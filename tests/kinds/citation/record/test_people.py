@@ -26,7 +26,9 @@ PATTERNS = {
 }
 
 
-@pytest.mark.parametrize(("roles", "pattern"), [(roles, each) for roles, some in PATTERNS.items() for each in some])
+@pytest.mark.parametrize(
+    ("roles", "pattern"), [(roles, pattern) for roles, patterns in PATTERNS.items() for pattern in patterns]
+)
 def test_role_words_name_the_role_and_are_no_names(roles, pattern):
     assert read_people(pattern.format("C. Oake and B. Ferro"), "author") == (roles, NAMES)
 
