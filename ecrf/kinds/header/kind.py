@@ -1,4 +1,4 @@
-"""The header kind, put together."""
+"""The header kind: its labels, and the `KindSpec` that hands its parts to the pipeline."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Shape
 from ecrf.extraction.kind import KindSpec
-from ecrf.kinds.header.blocks import header_of_pdf, header_of_text
+from ecrf.kinds.header.blocks import find_header_in_pdf, find_header_in_text
 from ecrf.kinds.header.features import FEATURES
 from ecrf.kinds.header.record import build_record
 from ecrf.kinds.header.words import cut_header
@@ -18,15 +18,17 @@ LABELS = (
     *("title", "author", "marker", "affiliation", "address", "email", "phone", "fax", "url", "degree", "abstract"),
     *("keywords", "date", "identifier", "note"),
 )
+# Our label for the tags of other corpora.
 ALIASES = {"web": "url", "keyword": "keywords", "doi": "identifier", "authors": "author", "name": "author"}
 
 
-def plausibility(labels: frozenset[str]) -> float:
-    """Any page has a largest line, but only a paper's has authors under it."""
+def _rate_plausibility(labels: frozenset[str]) -> float:
+    """Return how far a block looks like a header, from 0 to 1. Any page has a largest line, but few have authors."""
     return (0.1, 0.4, 1.0)[len(labels & {"title", "author"})]
 
 
-def storage_rule() -> StorageRule:
+def _make_storage_rule() -> StorageRule:
+    """Store a header as a paper, and each of its authors as a person."""
     from ecrf.schemas.storage import PAPER_WITH_AUTHORS
 
     return PAPER_WITH_AUTHORS
@@ -38,12 +40,12 @@ HEADER = KindSpec(
     labels=LABELS,
     features=FEATURES,
     cut=cut_header,
-    find_blocks=header_of_text,
-    documents={"pdf": header_of_pdf},
+    find_blocks=find_header_in_text,
+    documents={"pdf": find_header_in_pdf},
     build_record=build_record,
-    plausibility=plausibility,
+    plausibility=_rate_plausibility,
     single=("title",),
     required=("title", "author"),
     aliases=ALIASES,
-    storage_rule=storage_rule,
+    storage_rule=_make_storage_rule,
 )

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 import ecrf
-from ecrf.kinds.header.blocks import header_of_text
+from ecrf.kinds.header.blocks import find_header_in_text
 from ecrf.kinds.header.kind import HEADER
 from tests.document.pdf.writer import lines, pdf, text
 
@@ -72,7 +72,7 @@ def test_a_pasted_header(newline):
 
 
 def test_only_the_start_of_a_long_text_is_read():
-    [block] = header_of_text(iter(lambda: "one more line", None), None)
+    [block] = find_header_in_text(iter(lambda: "one more line", None), None)
     assert len(block.text) < 13_000
 
 

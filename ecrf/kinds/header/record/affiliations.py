@@ -1,43 +1,48 @@
-"""Affiliations: an organisation and its address, put together from their spans."""
+"""Puts whole affiliations together from the spans of their organisations and addresses."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ecrf.datatypes import Span
-from ecrf.kinds.header.record.marks import Marks, marks_after, marks_leading, marks_of_note, read_marks
-from ecrf.kinds.header.record.page import BLANK, SYMBOLS, Box, Sheet, around
+from ecrf.kinds.header.record.marks import Marks, read_leading_marks, read_marks, read_marks_after, read_note_marks
+from ecrf.kinds.header.record.page import MASK, SYMBOLS, Box, HeaderPage, bounding_box
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend
 
-_PLAIN = rf"(?:\d{{1,2}}|[a-h]|[{SYMBOLS}]+)"
+_PLAIN_MARK = rf"(?:\d{{1,2}}|[a-h]|[{SYMBOLS}]+)"
 _STREET = r"[^,]{0,30}\b(?:Road|Rd|Street|St|Avenue|Ave|Drive|Way|Lane|Place|Square|Boulevard|Blvd|Rue)\b"
-# A mark for certain, or what may be one in plain text if an author has it too.
+# A mark inside a span. The group `sure` is certainly one; the rest is plain text, which counts only if an author has
+# the same mark.
 _INNER_MARK = lazy(
-    rf"(?P<sure>{BLANK}(?:[{BLANK}, ]*{BLANK})?|[{SYMBOLS.replace('#', '')}]+)"
-    rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN}[A-Z][a-z])|(?<=, )(?=\d\d? (?!{_STREET})))"
-    rf"\(?{_PLAIN}(?:,{_PLAIN})*[.)]? ?(?=[A-ZÀ-Þ])"
+    rf"(?P<sure>{MASK}(?:[{MASK}, ]*{MASK})?|[{SYMBOLS.replace('#', '')}]+)"
+    rf"|(?:^|(?<=\n)|(?<=[;.] )|(?<=[, ])(?={_PLAIN_MARK}[A-Z][a-z])|(?<=, )(?=\d\d? (?!{_STREET})))"
+    rf"\(?{_PLAIN_MARK}(?:,{_PLAIN_MARK})*[.)]? ?(?=[A-ZÀ-Þ])"
 )
-_CORE = lazy(r"(?s)(?>.*?(?=(?!and\b)(?:\b\w|[“\"])))(.+[\w)”\"!]\.?)")
+# A piece without the punctuation and any "and" at its start.
+_PIECE_CORE = lazy(r"(?s)(?>.*?(?=(?!and\b)(?:\b\w|[“\"])))(.+[\w)”\"!]\.?)")
 _LEAD_IN = lazy(
     r"(?i)^(?:(?:is|are|was|were) with |from (?=the ))(?:the )?|^(?:present|current) address\W+"
     r"|^correspond\w+(?: authors?)?(?: at| to)?\W+"
 )
-_LAST_MARK = lazy(rf"[,;.\n] ?({_PLAIN}|{BLANK}+)$")
+_LAST_MARK = lazy(rf"[,;.\n] ?({_PLAIN_MARK}|{MASK}+)$")
 _LAST_AND = lazy(r"\sand\s*$")
 _ABBREVIATION = lazy(r"\b(?:Inc|Ltd|Co|Corp|Univ|[A-Z])\.$")
 _UNITS_OF = lazy(r"^[^,]{0,20}s of$")
 _UNIT = lazy(r"(?i)\b(?:dep(?:t|art\w+)|division|faculty|group)\b|^(?:graduate )?school of")
 _INSTITUTION = lazy(r"(?i)univ|institut|college|hospital|polyt|\binc\b|\bltd\b|corp")
-_RUNS_ON = lazy(r"(?i)(?:[,;:&/(–-]|\b(?:of|for|and|the|in|at|de|für|di|on))$")
+# The end of a text that must go on: a separator, or a word such as "of".
+_UNFINISHED = lazy(r"(?i)(?:[,;:&/(–-]|\b(?:of|for|and|the|in|at|de|für|di|on))$")
 
 
 @dataclass(slots=True, eq=False)
-class Place:
+class Affiliation:
+    """An organisation with its address, or an address alone. `pieces` are its `affiliation` and `address` spans."""
+
     pieces: list[Span]
     marks: Marks
     box: Box | None
-    prefix: str = ""  # words that it shares with other places
+    prefix: str = ""  # leading words that it shares with others, such as "Departments of "
 
     @property
     def start(self) -> int:
@@ -47,133 +52,155 @@ class Place:
     def end(self) -> int:
         return self.pieces[-1].end
 
-    def has(self, label: str) -> bool:
-        return any(piece.label == label for piece in self.pieces)
+    @property
+    def has_organisation(self) -> bool:
+        return any(piece.label == "affiliation" for piece in self.pieces)
+
+    @property
+    def has_address(self) -> bool:
+        return any(piece.label == "address" for piece in self.pieces)
 
 
-def find_places(sheet: Sheet, known: Marks) -> list[Place]:
-    """The page's affiliations and lone addresses, given the marks that its authors have."""
-    spans = sheet.labelled("affiliation", "address")
+def find_affiliations(page: HeaderPage, author_marks: Marks) -> list[Affiliation]:
+    """Return the page's affiliations and lone addresses in order, given all the marks that its authors have."""
+    spans = page.spans_labelled("affiliation", "address")
     pieces: list[tuple[Span, Marks]] = []
-    carried: Marks = frozenset()  # the next place's marks, left at the end of a span
-    for span, following in zip(spans, [*spans[1:], None], strict=False):
-        marks = marks_leading(sheet, span.start) or marks_of_note(sheet, span.start) & known or carried
-        last = _LAST_MARK.search(sheet.bare, max(span.start, span.end - 10), span.end)
-        touching = following is not None and following.label == "affiliation" and following.start - span.end < 2
-        carried = read_marks(sheet.text[slice(*last.span(1))]) & known if last and touching else frozenset()
-        pieces += _pieces(sheet, span._replace(end=last.start()) if last and carried else span, marks, known)
-    places: list[Place] = []
+    carried: Marks = frozenset()  # the next affiliation's marks, which the labeller left in this span
+    for span, next_span in zip(spans, [*spans[1:], None], strict=False):
+        marks = read_leading_marks(page, span.start) or read_note_marks(page, span.start) & author_marks or carried
+        last_mark = _LAST_MARK.search(page.masked, max(span.start, span.end - 10), span.end)
+        touches_next = next_span is not None and next_span.label == "affiliation" and next_span.start - span.end < 2
+        carried = frozenset()
+        if last_mark and touches_next:
+            carried = read_marks(page.text[slice(*last_mark.span(1))]) & author_marks
+        end = last_mark.start() if last_mark and carried else span.end
+        pieces += _split_at_marks(page, span._replace(end=end), marks, author_marks)
+    affiliations: list[Affiliation] = []
     for piece, marks in pieces:
-        box = sheet.box(piece.start, piece.end)
-        if not marks and (place := _continued(sheet, places, piece, box)):
-            place.pieces.append(piece)
-            place.box = around([box for box in (place.box, box) if box])
+        box = page.box_of(piece.start, piece.end)
+        if not marks and (affiliation := _find_continued(page, affiliations, piece, box)):
+            affiliation.pieces.append(piece)
+            affiliation.box = bounding_box([box for box in (affiliation.box, box) if box])
         else:
-            places.append(Place([piece], marks, box))
-    _move_trailing_marks(sheet, places, known)
-    return _shared_out(sheet, places)
+            affiliations.append(Affiliation([piece], marks, box))
+    _move_trailing_marks(page, affiliations, author_marks)
+    return _expand_shared_words(page, affiliations)
 
 
-def _shared_out(sheet: Sheet, places: list[Place]) -> list[Place]:
-    """In "Units of ¹Sand and ²Clay, Elm University", each unit gets the words before the first and after the last."""
-    whole: list[Place] = []
-    head: Place | None = None
-    units: list[Place] = []
-    for place in places:
-        text = sheet.text[place.start : place.end]
-        if not place.marks and _UNITS_OF.search(text):
-            whole += [*([head] if head else []), *units]
-            head, units = place, []
-        elif head and place.marks:
-            units.append(place)
-            if "," in text or place.has("address"):
-                first = place.pieces[0]
-                comma = sheet.text.find(",", first.start, first.end)
-                tail = [piece] if comma > 0 and (piece := _trimmed(sheet, first.label, comma, first.end)) else []
+def _expand_shared_words(page: HeaderPage, affiliations: list[Affiliation]) -> list[Affiliation]:
+    """Complete each unit of "Units of ¹Sand and ²Clay, Elm University" with the words before and after the list."""
+    expanded: list[Affiliation] = []
+    head: Affiliation | None = None
+    units: list[Affiliation] = []
+    for affiliation in affiliations:
+        text = page.text[affiliation.start : affiliation.end]
+        if not affiliation.marks and _UNITS_OF.search(text):
+            expanded += [*([head] if head else []), *units]
+            head, units = affiliation, []
+        elif head and affiliation.marks:
+            units.append(affiliation)
+            if "," in text or affiliation.has_address:
+                first = affiliation.pieces[0]
+                comma = page.text.find(",", first.start, first.end)
+                tail = [piece] if comma > 0 and (piece := _trim_piece(page, first.label, comma, first.end)) else []
                 for unit in units:
-                    unit.pieces += [] if unit is place else tail + place.pieces[1:]
-                    unit.prefix = _LEAD_IN.sub("", mend(sheet.text[head.start : head.end])) + " "
-                whole += units
+                    unit.pieces += [] if unit is affiliation else tail + affiliation.pieces[1:]
+                    unit.prefix = _LEAD_IN.sub("", mend(page.text[head.start : head.end])) + " "
+                expanded += units
                 head, units = None, []
         else:
-            whole.append(place)
-    return sorted([*whole, *([head] if head else []), *units], key=lambda place: place.start)
+            expanded.append(affiliation)
+    return sorted([*expanded, *([head] if head else []), *units], key=lambda affiliation: affiliation.start)
 
 
-def _pieces(sheet: Sheet, span: Span, marks: Marks, known: Marks) -> Iterator[tuple[Span, Marks]]:
-    """A span cut at the marks inside it, each piece with the marks before it."""
+def _split_at_marks(page: HeaderPage, span: Span, marks: Marks, author_marks: Marks) -> Iterator[tuple[Span, Marks]]:
+    """Cut a span at the marks inside it, and yield each piece with the marks before it."""
     start = span.start
     if span.label == "address":
-        marks &= known  # else it is a house number
-    for match in _INNER_MARK.finditer(sheet.bare[span.start : span.end]):
+        marks &= author_marks  # else it is a house number
+    for match in _INNER_MARK.finditer(page.masked[span.start : span.end]):
         left, right = span.start + match.start(), span.start + match.end()
-        inner = read_marks(sheet.text[left:right])
-        if match["sure"] or (inner <= known and (span.label == "affiliation" or left > span.start)):
-            if piece := _trimmed(sheet, span.label, start, left):
+        inner_marks = read_marks(page.text[left:right])
+        if match["sure"] or (inner_marks <= author_marks and (span.label == "affiliation" or left > span.start)):
+            if piece := _trim_piece(page, span.label, start, left):
                 yield piece, marks
                 marks = frozenset()
-            start, marks = right, marks | inner
-    if piece := _trimmed(sheet, span.label, start, span.end):
+            start, marks = right, marks | inner_marks
+    if piece := _trim_piece(page, span.label, start, span.end):
         yield piece, marks
 
 
-def _trimmed(sheet: Sheet, label: str, start: int, end: int) -> Span | None:
-    core = _CORE.match(_LAST_AND.sub("", sheet.text[start:end]))
+def _trim_piece(page: HeaderPage, label: str, start: int, end: int) -> Span | None:
+    core = _PIECE_CORE.match(_LAST_AND.sub("", page.text[start:end]))
     return Span(label, start + core.start(1), start + core.end()) if core else None
 
 
-def _continued(sheet: Sheet, places: list[Place], piece: Span, box: Box | None) -> Place | None:
-    """The place that an unmarked piece goes on with."""
-    if not places:
+def _find_continued(
+    page: HeaderPage, affiliations: list[Affiliation], piece: Span, box: Box | None
+) -> Affiliation | None:
+    """Return the affiliation that an unmarked piece continues, or None if it starts a new one."""
+    if not affiliations:
         return None
-    last = places[-1]
-    between = sheet.bare[last.end : piece.start]
-    adjacent = len(between) < 40 and len(re.findall(r"\w", between)) < (12 if piece.label == "address" else 4)
-    punctuated = adjacent and between.strip()
-    if box and last.box and not last.marks and not punctuated:
-        line = sheet.lines(piece.start, piece.end)[0]
+    last = affiliations[-1]
+    between = page.masked[last.end : piece.start]
+    is_adjacent = len(between) < 40 and len(re.findall(r"\w", between)) < (12 if piece.label == "address" else 4)
+    is_punctuated = is_adjacent and between.strip()
+    if box and last.box and not last.marks and not is_punctuated:
+        line = page.run_boxes(piece.start, piece.end)[0]
         height = line.bottom - line.top
-        end = (sheet.lines(last.end - 1, last.end) or [last.box])[0]
-        beside = abs(line.top - end.top) < height / 2 and line.left - end.right > 1.5 * height
-        if beside or not adjacent or box.apart(last.box) > 1.5 * height:  # columns that were read row by row
-            for place in reversed(places[-8:]):
-                if place.box and box.apart(place.box) < 0 and -height / 2 < box.top - place.box.bottom < height:
-                    return place if piece.label == "address" or not place.has("address") else None
-            if beside:
+        last_box = (page.run_boxes(last.end - 1, last.end) or [last.box])[0]
+        is_beside = abs(line.top - last_box.top) < height / 2 and line.left - last_box.right > 1.5 * height
+        # Columns are read row by row, so the piece may continue an earlier affiliation that stands just above it.
+        if is_beside or not is_adjacent or box.horizontal_gap(last.box) > 1.5 * height:
+            for upper in reversed(affiliations[-8:]):
+                if not upper.box or box.horizontal_gap(upper.box) >= 0:
+                    continue
+                if -height / 2 < box.top - upper.box.bottom < height:
+                    return upper if piece.label == "address" or not upper.has_address else None
+            if is_beside:
                 return None
     if piece.label == "address":
-        previous = sheet.before(piece.start)
+        previous = page.span_before(piece.start)
         after_contact = previous and previous.label in ("email", "url", "phone") and previous.start - last.end < 12
-        return last if adjacent or (after_contact and not last.has("address")) else None
-    so_far = sheet.text[max(last.start, last.end - 200) : last.end]
-    lone_unit = _UNIT.search(so_far) and "," not in so_far and not _INSTITUTION.search(so_far)  # "Department of Sand"
-    runs_on = ";" not in between and (lone_unit or (not last.has("address") and _RUNS_ON.search(so_far[-8:])))
-    return last if adjacent and (last.marks or runs_on or not last.has("affiliation")) else None
+        return last if is_adjacent or (after_contact and not last.has_address) else None
+    last_text = page.text[max(last.start, last.end - 200) : last.end]
+    # "Department of Sand" alone still lacks its university.
+    is_lone_unit = _UNIT.search(last_text) and "," not in last_text and not _INSTITUTION.search(last_text)
+    breaks_off = not last.has_address and _UNFINISHED.search(last_text[-8:])
+    is_unfinished = ";" not in between and (is_lone_unit or breaks_off)
+    return last if is_adjacent and (last.marks or is_unfinished or not last.has_organisation) else None
 
 
-def _move_trailing_marks(sheet: Sheet, places: list[Place], known: Marks) -> None:
-    """Some pages put each mark after its affiliation. Then the first has none before it, and the last has one after."""
-    if not places or places[0].marks:
+def _move_trailing_marks(page: HeaderPage, affiliations: list[Affiliation], author_marks: Marks) -> None:
+    """Reassign the marks on a page that prints each one after its affiliation.
+
+    Such a page is known by having no mark before its first affiliation, and one after its first and its last.
+    """
+    if not affiliations or affiliations[0].marks:
         return
-    limits = [place.start for place in places[1:]] + [len(sheet.text)]
-    trailing = [marks_after(sheet, place.end, limit) & known for place, limit in zip(places, limits, strict=True)]
+    limits = [affiliation.start for affiliation in affiliations[1:]] + [len(page.text)]
+    trailing = [
+        read_marks_after(page, affiliation.end, limit) & author_marks
+        for affiliation, limit in zip(affiliations, limits, strict=True)
+    ]
     if trailing[0] and trailing[-1]:
-        for place, marks in zip(places, trailing, strict=True):
-            place.marks = marks
+        for affiliation, marks in zip(affiliations, trailing, strict=True):
+            affiliation.marks = marks
 
 
-def wording(sheet: Sheet, place: Place, *, only: str = "") -> str:
-    """A place on one line, or its pieces with the label `only`. A comma stands between the lines of a block."""
+def format_affiliation(page: HeaderPage, affiliation: Affiliation, *, only: str = "") -> str:
+    """Return an affiliation as one line, or only its pieces with the label `only`."""
     text, end = "", 0
-    for piece in place.pieces:
+    for piece in affiliation.pieces:
         if only in ("", piece.label):
-            text += _joint(text, sheet.bare[end : piece.start]) if text else ""
-            text, end = text + sheet.text[piece.start : piece.end], piece.end
-    text = ("" if only else place.prefix) + _LEAD_IN.sub("", mend(text)).rstrip(",; ")
+            text += _choose_separator(text, page.masked[end : piece.start]) if text else ""
+            text, end = text + page.text[piece.start : piece.end], piece.end
+    text = ("" if only else affiliation.prefix) + _LEAD_IN.sub("", mend(text)).rstrip(",; ")
     return text if _ABBREVIATION.search(text) else text.removesuffix(".")
 
 
-def _joint(text: str, between: str) -> str:
+def _choose_separator(text: str, between: str) -> str:
+    """Return what joins `text` to the next piece: the punctuation printed between them, a space or a comma."""
     if between.strip() in (",", ".", ";", "-", "–", "(", "),", ".,", "and", "&", "/"):
         return between
-    return " " if between == " " or _RUNS_ON.search(text[-8:]) else ", "
+    return " " if between == " " or _UNFINISHED.search(text[-8:]) else ", "
