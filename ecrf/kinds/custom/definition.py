@@ -1,4 +1,4 @@
-"""The public description of a kind, and its checks."""
+"""`ecrf.Kind`, the public description of a user's kind, with its checks and the JSON form in which files keep it."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ from ecrf.schemas.registry import SCHEMAS
 
 ROLES = ("key", "important", "other")
 MATCHERS = ("text", "title", "name", "identifier", "number", "year")
-_TAKEN = (*KINDS, *SCHEMAS)
+_RESERVED_NAMES = (*KINDS, *SCHEMAS)
 _NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
-_FUNCTION = "<function>"  # what files keep of one
+_FUNCTION_MARK = "<function>"  # what a stored description has in the place of a function
 
 
 class KindError(EcrfError):
-    """`keys` lead to the entry at fault, so that a file's reader can name its line."""
+    """A fault in a kind's description. `keys` is the path to the faulty entry, by which its line in a file is found."""
 
     def __init__(self, message: str, *keys: str) -> None:
         super().__init__(message)
@@ -49,20 +49,26 @@ class Kind:
     selector: str | None = None
 
     def __post_init__(self) -> None:
-        if _name(self.name, "name").lower() in _TAKEN:
+        if _check_name(self.name, "name").lower() in _RESERVED_NAMES:
             raise KindError(f"the name {self.name!r} belongs to a shipped kind; choose another", "name")
-        checks = {"attributes": _attribute, "words": _words, "patterns": _pattern, "templates": _template}
+        checks = {
+            "attributes": _check_attribute,
+            "words": _check_words,
+            "patterns": _check_pattern,
+            "templates": _check_template,
+        }
         for key, check in checks.items():
-            object.__setattr__(self, key, _table(key, getattr(self, key), check))
+            object.__setattr__(self, key, _check_table(key, getattr(self, key), check))
         if not any(attribute["role"] == "key" for attribute in self.attributes.values()):
             raise KindError('no attribute is a key; give role = "key" to one that names the object', "attributes")
-        object.__setattr__(self, "blocks", _choice(self.blocks, ("lines", "paragraphs"), "blocks"))
+        object.__setattr__(self, "blocks", _check_choice(self.blocks, ("lines", "paragraphs"), "blocks"))
         if self.selector is not None:
-            selectors(self.selector)
+            compile_kind_selector(self.selector)
 
 
-def kind_of(entries: Mapping[str, Any]) -> Kind:
-    known = [each.name for each in fields(Kind)]
+def build_kind(entries: Mapping[str, Any]) -> Kind:
+    """Build a `Kind` from the entries of a TOML or JSON description, refusing unknown or missing ones."""
+    known = [entry.name for entry in fields(Kind)]
     for key in entries:
         if key not in known:
             raise KindError(f"a kind has no entry {key!r}; use one of {', '.join(known)}", key)
@@ -72,86 +78,95 @@ def kind_of(entries: Mapping[str, Any]) -> Kind:
     return Kind(**entries)
 
 
-def described(kind: Kind) -> str:
-    """As JSON, with a mark in the place of each function."""
-    return json.dumps({each.name: getattr(kind, each.name) for each in fields(Kind)}, default=lambda _: _FUNCTION)
+def dump_description(kind: Kind) -> str:
+    """Return a kind as the JSON that models and databases keep. Each function is replaced by a mark."""
+    return json.dumps(
+        {entry.name: getattr(kind, entry.name) for entry in fields(Kind)}, default=lambda _: _FUNCTION_MARK
+    )
 
 
-def from_description(description: object) -> Kind:
-    """Its functions are stand-ins that refuse to run."""
+def load_description(description: object) -> Kind:
+    """Rebuild a kind from its stored JSON. Each function becomes a stand-in that raises an error when it is called."""
 
-    def unmarked(value: Any) -> Any:
-        return _absent if value == _FUNCTION else value
+    def restore_function(value: Any) -> Any:
+        return _refuse_call if value == _FUNCTION_MARK else value
 
     try:
         entries = json.loads(description)  # type: ignore[arg-type]
-        entries["templates"] = {name: unmarked(value) for name, value in entries["templates"].items()}
+        entries["templates"] = {name: restore_function(value) for name, value in entries["templates"].items()}
         for attribute in entries["attributes"].values():
-            attribute["matcher"] = unmarked(attribute["matcher"])
+            attribute["matcher"] = restore_function(attribute["matcher"])
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise EcrfError("the description of its kind is damaged: restore the file") from None
-    return kind_of(entries)
+    return build_kind(entries)
 
 
 def has_functions(kind: Kind) -> bool:
     return bool(kind.templates) or any(callable(attribute["matcher"]) for attribute in kind.attributes.values())
 
 
-def selectors(selector: object) -> list[Any]:
+def compile_kind_selector(selector: object) -> list[Any]:
+    """Compile a kind's CSS selector into one test for each of its comma-separated parts."""
     from ecrf.document.html import selectors
 
-    found = selectors.compiled(selector) if isinstance(selector, str) else []
-    if not found or any(each.pseudo_element for each in found):
+    parts = selectors.compiled(selector) if isinstance(selector, str) else []
+    if not parts or any(part.pseudo_element for part in parts):
         raise KindError(f'the selector {selector!r:.80} picks no elements; write CSS, as in "li.offer"', "selector")
-    return found
+    return parts
 
 
-def _absent(*values: str) -> object:
+def _refuse_call(*values: str) -> object:
     raise EcrfError("this kind compares values by a Python function: add a result of its extractor, or give its Kind")
 
 
-def _name(name: object, *keys: str) -> str:
+def _check_name(name: object, *keys: str) -> str:
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise KindError(f"{name!r:.80} is no name; write a letter, then up to 63 letters, digits, _ or -", *keys)
     return name
 
 
-def _choice(value: object, choices: tuple[str, ...], *keys: str) -> str:
+def _check_choice(value: object, choices: tuple[str, ...], *keys: str) -> str:
+    """Return the value in lower case, if it is one of the choices."""
     if not isinstance(value, str) or value.strip().lower() not in choices:
         raise KindError(f"{'.'.join(keys)} is {value!r:.40}; use one of {', '.join(choices)}", *keys)
     return value.strip().lower()
 
 
-def _table(key: str, table: object, check: Callable[[str, Any], object]) -> dict[str, Any]:
+def _check_table(key: str, table: object, check: Callable[[str, Any], object]) -> dict[str, Any]:
+    """Check the names in one of a kind's tables, and return it with each value as `check` returns it."""
     if not isinstance(table, Mapping):
         raise KindError(f"{key} is a {type(table).__name__}; give a table of names, as under [{key}]", key)
     if len(table) > MAX_KIND_ENTRIES:
         raise KindError(f"{key} has more than {MAX_KIND_ENTRIES} entries; join or drop some", key)
     seen: set[str] = set()
     for name in table:
-        if _name(name, key, str(name)).lower() in seen:
+        if _check_name(name, key, str(name)).lower() in seen:
             raise KindError(f"{key} has {name!r} twice, letter case aside; rename one", key, name)
         seen.add(name.lower())
     return {name: check(name, value) for name, value in table.items()}
 
 
-def _attribute(name: str, given: object) -> dict[str, Any]:
+def _check_attribute(name: str, value: object) -> dict[str, Any]:
+    """Return an attribute's role and matcher, with the defaults filled in."""
     keys = "attributes", name
-    if name in ("selector", "blocks") and isinstance(given, str):
+    if name in ("selector", "blocks") and isinstance(value, str):
         raise KindError(f"{name} stands among the attributes; move it above [attributes]", *keys)
-    if not isinstance(given, Mapping) or not set(given) <= {"role", "matcher"}:
-        stray = [str(key) for key in given if key not in ("role", "matcher")] if isinstance(given, Mapping) else []
+    if not isinstance(value, Mapping) or not set(value) <= {"role", "matcher"}:
+        unknown_keys = (
+            [str(key) for key in value if key not in ("role", "matcher")] if isinstance(value, Mapping) else []
+        )
         remedy = f'write {name} = {{ role = "key", matcher = "text" }}'
-        raise KindError(f"the attribute {name!r} takes only a role and a matcher; {remedy}", *keys, *stray[:1])
-    matcher = given.get("matcher", "text")
+        raise KindError(f"the attribute {name!r} takes only a role and a matcher; {remedy}", *keys, *unknown_keys[:1])
+    matcher = value.get("matcher", "text")
     return {
-        "role": _choice(given.get("role", "other"), ROLES, *keys, "role"),
-        "matcher": matcher if callable(matcher) else _choice(matcher, MATCHERS, *keys, "matcher"),
+        "role": _check_choice(value.get("role", "other"), ROLES, *keys, "role"),
+        "matcher": matcher if callable(matcher) else _check_choice(matcher, MATCHERS, *keys, "matcher"),
     }
 
 
-def _words(name: str, given: object) -> tuple[str, ...]:
-    words = list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [None]
+def _check_words(name: str, value: object) -> tuple[str, ...]:
+    """Return a word list sorted and without repeats, so that equal lists compare equal."""
+    words = list(value) if isinstance(value, Iterable) and not isinstance(value, str | Mapping) else [None]
     if not all(isinstance(word, str) for word in words):
         raise KindError(
             f'the word list {name!r} is no list of strings; write {name} = ["red", "sky blue"]', "words", name
@@ -162,17 +177,17 @@ def _words(name: str, given: object) -> tuple[str, ...]:
     return tuple(sorted(set(map(str, words))))
 
 
-def _pattern(name: str, given: object) -> object:
+def _check_pattern(name: str, value: object) -> object:
     try:
-        compiled(name, given)
+        compiled(name, value)
     except EcrfError as error:
         raise KindError(str(error), "patterns", name) from None
-    return given
+    return value
 
 
-def _template(name: str, given: object) -> object:
-    if not callable(given):
+def _check_template(name: str, value: object) -> object:
+    if not callable(value):
         raise KindError(
             f"the template {name!r} is no function; give one in Python, or use a pattern", "templates", name
         )
-    return given
+    return value

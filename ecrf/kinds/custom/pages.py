@@ -1,4 +1,4 @@
-"""The blocks that a CSS selector picks on a page, and the labels that `data-label` attributes give them."""
+"""Finds the blocks that a CSS selector picks on a page, and reads the labels that `data-label` attributes give them."""
 
 import warnings
 from collections.abc import Collection
@@ -13,66 +13,79 @@ from ecrf.document.html.blocks import blocks_of
 from ecrf.document.html.markup import parse
 from ecrf.document.html.selectors import OVER_BUDGET, Budget
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.kinds.custom.definition import selectors
+from ecrf.kinds.custom.definition import compile_kind_selector
 
-_LABEL = "data-label"
+_DATA_LABEL = "data-label"
 
 
-def page_blocks(selector: str | None, content: bytes | Path, source: str | None) -> list[Block]:
+def find_page_blocks(selector: str | None, content: bytes | Path, source: str | None) -> list[Block]:
+    """Return a block for each element that the selector matches, or one for the whole page if there is no selector."""
     page = read_page(content, source=source)
-    return _blocks(page, _groups(page, selector), source)
+    return _build_blocks(page, _group_fragments(page, selector), source)
 
 
-def page_examples(selector: str | None, labels: Collection[str], path: str) -> list[Example]:
-    """A block without any label is left out, since its page may be only partly labelled."""
-    page, known = read_page(path), {"": "", **{label.lower(): label for label in labels}}
-    label_of = {n: node.attributes[_LABEL] for n, node in enumerate(page.nodes) if _LABEL in node.attributes}
+def read_page_examples(selector: str | None, labels: Collection[str], path: str) -> list[Example]:
+    """Return the blocks of a labelled page as training examples.
+
+    A block without any label is left out with a warning, since the page may be only partly labelled.
+    """
+    page, label_by_name = read_page(path), {"": "", **{label.lower(): label for label in labels}}
+    label_of = {n: node.attributes[_DATA_LABEL] for n, node in enumerate(page.nodes) if _DATA_LABEL in node.attributes}
     for node, label in label_of.items():
-        if label.strip().lower() not in known:
+        if label.strip().lower() not in label_by_name:
             raise EcrfError(
-                f"{_place(path, label_of, node)}: {label!r} is no attribute of the kind: "
+                f"{_locate_label(path, label_of, node)}: {label!r} is no attribute of the kind: "
                 f"use one of {', '.join(labels)}, or add it to the kind"
             )
-    holders, groups = _nearest(page, label_of), _groups(page, selector)
-    inside = {fragment for group in groups for fragment in group}
+    labelled_ancestors, groups = _find_nearest_ancestors(page, label_of), _group_fragments(page, selector)
+    selected = {fragment for group in groups for fragment in group}
     for fragment in page.fragments:
-        if label_of.get(node := holders[fragment.node]) and fragment not in inside:
+        if label_of.get(node := labelled_ancestors[fragment.node]) and fragment not in selected:
             raise EcrfError(
-                f"{_place(path, label_of, node)}: this {label_of[node]} lies outside every {selector!r}; "
+                f"{_locate_label(path, label_of, node)}: this {label_of[node]} lies outside every {selector!r}; "
                 "widen the kind's selector, or remove the label"
             )
     examples = []
-    for block, group in zip(_blocks(page, groups, path), groups, strict=True):
-        spans, holding = [], [holders[fragment.node] for fragment in group]
-        for node, pairs in groupby(zip(holding, block.runs, strict=True), lambda pair: pair[0]):
+    for block, group in zip(_build_blocks(page, groups, path), groups, strict=True):
+        spans, labelled_nodes = [], [labelled_ancestors[fragment.node] for fragment in group]
+        for node, pairs in groupby(zip(labelled_nodes, block.runs, strict=True), lambda pair: pair[0]):
             runs = [run for _, run in pairs]
-            if label := known[label_of.get(node, "").strip().lower()]:
+            if label := label_by_name[label_of.get(node, "").strip().lower()]:
                 spans.append(Span(label, runs[0].start, runs[-1].end))
-        if max(holding) >= 0:
+        if max(labelled_nodes) >= 0:
             examples.append(Example(block.text, tuple(spans), f"{path}, block {block.number}", block.runs))
     if not examples:
-        raise EcrfError(f'{path}: nothing in it is labelled; mark each value, as in <b {_LABEL}="{min(labels)}">')
-    if left := len(groups) - len(examples):
-        message = f'{path}: left out {left:,} of its blocks as unlabelled; {_LABEL}="" marks one that holds nothing'
+        raise EcrfError(f'{path}: nothing in it is labelled; mark each value, as in <b {_DATA_LABEL}="{min(labels)}">')
+    if skipped := len(groups) - len(examples):
+        message = (
+            f'{path}: left out {skipped:,} of its blocks as unlabelled; {_DATA_LABEL}="" marks one that holds nothing'
+        )
         warnings.warn(message, EcrfWarning, stacklevel=2)
     return examples
 
 
-def _groups(page: Page, selector: str | None) -> list[list[Fragment]]:
-    """Text belongs to the innermost element that matches."""
+def _group_fragments(page: Page, selector: str | None) -> list[list[Fragment]]:
+    """Group a page's text fragments by the innermost element around them that the selector matches."""
     if selector is None:
         return [page.fragments]
     tree: list[Element] = []
     for node in page.nodes:
         attributes = dict(node.attributes)
         tree.append(SubElement(tree[node.parent], node.tag, attributes) if tree else Element(node.tag, attributes))
-    number, budget = {element: n for n, element in enumerate(tree)}, Budget()
-    tests, wrappers = list(map(budget.metered, selectors(selector))), budget.wrapped(tree[0]).iter_subtree()
+    number_of, budget = {element: n for n, element in enumerate(tree)}, Budget()
+    matchers, wrappers = (
+        list(map(budget.metered, compile_kind_selector(selector))),
+        budget.wrapped(tree[0]).iter_subtree(),
+    )
     try:
-        picked = {number[wrapper.etree_element] for wrapper in wrappers if any(each.test(wrapper) for each in tests)}
+        picked = {
+            number_of[wrapper.etree_element]
+            for wrapper in wrappers
+            if any(matcher.test(wrapper) for matcher in matchers)
+        }
     except OVER_BUDGET:
         raise EcrfError(f"{page.source}: {selector!r} is too costly to match on this page; simplify it") from None
-    owners = _nearest(page, picked)
+    owners = _find_nearest_ancestors(page, picked)
     groups: dict[int, list[Fragment]] = {}
     for fragment in page.fragments:
         if owners[fragment.node] >= 0:
@@ -84,28 +97,35 @@ def _groups(page: Page, selector: str | None) -> list[list[Fragment]]:
     return list(groups.values())
 
 
-def _nearest(page: Page, wanted: Collection[int]) -> list[int]:
-    """For each node, the nearest wanted one at or above it, or -1."""
+def _find_nearest_ancestors(page: Page, wanted: Collection[int]) -> list[int]:
+    """Return, for each node, the nearest wanted node at or above it, or -1."""
     nearest: list[int] = []
     for number, node in enumerate(page.nodes):
         nearest.append(number if number in wanted else nearest[node.parent] if node.parent >= 0 else -1)
     return nearest
 
 
-def _blocks(page: Page, groups: list[list[Fragment]], source: str | None) -> list[Block]:
-    """A run's font is its element's tag and classes. A bare <span> does not count, as labelling may have added it."""
+def _build_blocks(page: Page, groups: list[list[Fragment]], source: str | None) -> list[Block]:
+    """Build a block from each group. A run's `font` is set to the tag, classes and itemprop of its element.
+
+    A bare <span> is passed over for its parent, since the user may have added it only to carry a label.
+    """
     styles = [f"{node.tag} {node.classes} {node.attributes.get('itemprop', '')}".strip() for node in page.nodes]
-    styled = _nearest(page, {number for number, style in enumerate(styles) if style != "span"})
+    styled = _find_nearest_ancestors(page, {number for number, style in enumerate(styles) if style != "span"})
     blocks = []
     for block, group in zip(blocks_of(page, groups, source), groups, strict=True):
-        runs = (run._replace(font=styles[styled[each.node]]) for run, each in zip(block.runs, group, strict=True))
+        runs = (
+            run._replace(font=styles[styled[fragment.node]]) for run, fragment in zip(block.runs, group, strict=True)
+        )
         blocks.append(replace(block, runs=tuple(runs)))
     return blocks
 
 
-def _place(path: str, label_of: dict[int, str], node: int) -> str:
-    """A page's nodes keep no lines, so the element is sought again in its markup."""
+def _locate_label(path: str, label_of: dict[int, str], node: int) -> str:
+    """Return "path:line" for a labelled node. Nodes keep no line numbers, so the markup is parsed again."""
     rank = sum(label == label_of[node] for other, label in label_of.items() if other < node)
     root = parse(Path(path).read_bytes(), path)
-    alike = [] if root is None else [each for each in root.iter() if each.get(_LABEL) == label_of[node]]
-    return f"{path}:{alike[rank].sourceline}" if rank < len(alike) else path
+    same_label = (
+        [] if root is None else [element for element in root.iter() if element.get(_DATA_LABEL) == label_of[node]]
+    )
+    return f"{path}:{same_label[rank].sourceline}" if rank < len(same_label) else path

@@ -1,4 +1,4 @@
-"""A user's kind in a database: its schema, and the description that the file keeps of it."""
+"""A user's kind in a database: the schema that matches its objects, and the table that keeps its description."""
 
 from __future__ import annotations
 
@@ -12,30 +12,35 @@ from ecrf.database.matching import IDENTIFIER, TEXT, TITLE, YEAR, Matcher
 from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.schema import Attribute, Profile, Role, Schema
 from ecrf.errors import EcrfError
-from ecrf.kinds.custom.definition import Kind, described, from_description
+from ecrf.kinds.custom.definition import Kind, dump_description, load_description
 from ecrf.schemas.person_matchers import NAME
 from ecrf.text.patterns import lazy
 
-_MOST_VALUES = 30
+# How many of an attribute's values a user's function is asked about, on each side.
+_MAX_VALUES = 30
+# A whole part with any separators of thousands, and a decimal part.
 _NUMBER = lazy(r"((?:(?<!\S)[-−])?\d+(?:[,.' \xa0]\d{3}(?!\d))*)(?:[.,](\d+))?")
 
 
-def _amounts(value: Any) -> frozenset[tuple[tuple[str, str], ...]]:
-    """ "$1,299.50" and "1.299,5 €" are one amount."""
-    found = (_NUMBER.findall(text) for text in plain_texts(value))
-    marks = str.maketrans("−", "-", ",.' \xa0")
+def _read_amounts(value: Any) -> frozenset[tuple[tuple[str, str], ...]]:
+    """Return the numbers in each text in a normal form, so that "$1,299.50" and "1.299,5 €" are equal."""
+    numbers_by_text = (_NUMBER.findall(text) for text in plain_texts(value))
+    normal_form = str.maketrans("−", "-", ",.' \xa0")
     return frozenset(
-        tuple((whole.translate(marks), part.rstrip("0")) for whole, part in each) for each in found if each
+        tuple((whole.translate(normal_form), part.rstrip("0")) for whole, part in numbers)
+        for numbers in numbers_by_text
+        if numbers
     )
 
 
-def _share(a: frozenset[object], b: frozenset[object]) -> str:
+def _compare_amounts(a: frozenset[object], b: frozenset[object]) -> str:
     return "different" if a.isdisjoint(b) else "same"
 
 
-def _ask(same: Callable[[str, str], object], a: list[str], b: list[str]) -> str:
-    pairs = ((x, y) for x in a[:_MOST_VALUES] for y in b[:_MOST_VALUES])
-    return "same" if any(same(x, y) or same(y, x) for x, y in pairs) else "different"
+def _compare_by_function(is_same: Callable[[str, str], object], a: list[str], b: list[str]) -> str:
+    """Compare two lists of values with a user's function, which need not be symmetric."""
+    pairs = ((x, y) for x in a[:_MAX_VALUES] for y in b[:_MAX_VALUES])
+    return "same" if any(is_same(x, y) or is_same(y, x) for x, y in pairs) else "different"
 
 
 _MATCHERS = {
@@ -43,61 +48,75 @@ _MATCHERS = {
     "title": TITLE,
     "name": replace(NAME, levels={**NAME.levels, "same": 4.0, "initials": 2.0, "near": -2.5, "different": -7.0}),
     "identifier": IDENTIFIER,
-    "number": Matcher(name="number", prepare=_amounts, compare=_share, levels={"same": 2.0, "different": -4.0}),
+    "number": Matcher(
+        name="number", prepare=_read_amounts, compare=_compare_amounts, levels={"same": 2.0, "different": -4.0}
+    ),
     "year": YEAR,
 }
 
 
 def schema_of(kind: Kind) -> Schema:
-    def matcher(given: str | Callable[[str, str], object]) -> Matcher:
-        if isinstance(given, str):
-            return _MATCHERS[given]
+    """Build the schema of a user's kind."""
+
+    def make_matcher(choice: str | Callable[[str, str], object]) -> Matcher:
+        if isinstance(choice, str):
+            return _MATCHERS[choice]
         levels = {"same": 4.0, "different": -4.0}
-        return Matcher(name="function", prepare=plain_texts, compare=partial(_ask, given), levels=levels)
+        return Matcher(
+            name="function", prepare=plain_texts, compare=partial(_compare_by_function, choice), levels=levels
+        )
 
     attributes = tuple(
-        Attribute(name=name, role=cast(Role, each["role"]), matcher=matcher(each["matcher"]), label=name, gathered=True)
-        for name, each in kind.attributes.items()
+        Attribute(
+            name=name, role=cast(Role, entry["role"]), matcher=make_matcher(entry["matcher"]), label=name, gathered=True
+        )
+        for name, entry in kind.attributes.items()
     )
-    keys = tuple(each.name for each in attributes if each.role == "key")
-    # With an important attribute, the keys find one among many variants that share them.
-    locators = (*((*keys, each.name) for each in attributes if each.role == "important"), keys)
-    bars = partial(_differ, attributes)
+    keys = tuple(attribute.name for attribute in attributes if attribute.role == "key")
+    # Blocking also uses the keys with each important attribute, to find one among many variants that share the keys.
+    locators = (*((*keys, attribute.name) for attribute in attributes if attribute.role == "important"), keys)
+    bars = partial(_is_vetoed, attributes)
     return Schema(name=kind.name, attributes=attributes, locators=locators, bars=bars, merges_doubtful=False)
 
 
-def _differ(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
-    """Two sizes of one product agree in all else, so a sum would join them. Only a shared identifier may."""
-    if any(each.matcher.unique and levels.get(each.name) == "same" for each in attributes):
+def _is_vetoed(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
+    """Whether a key or important attribute differs, with no shared identifier to overrule it.
+
+    Two sizes of one product agree in everything else, so the sum of the weights alone would merge them.
+    """
+    if any(attribute.matcher.unique and levels.get(attribute.name) == "same" for attribute in attributes):
         return False
-    return any(each.role != "other" and levels.get(each.name) == "different" for each in attributes)
+    return any(attribute.role != "other" and levels.get(attribute.name) == "different" for attribute in attributes)
 
 
 def stored_kinds(connection: sqlite3.Connection) -> dict[str, Kind]:
+    """Return the users' kinds that a database holds, by name."""
     if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'kinds'").fetchone():
         return {}
-    return {name: from_description(text) for name, text in connection.execute("SELECT name, description FROM kinds")}
+    return {name: load_description(text) for name, text in connection.execute("SELECT name, description FROM kinds")}
 
 
 def store_kind(connection: sqlite3.Connection, kind: Kind) -> None:
+    """Write a kind's description to a database, replacing any of the same name."""
     connection.execute("CREATE TABLE IF NOT EXISTS kinds (name TEXT PRIMARY KEY, description TEXT NOT NULL)")
-    connection.execute("INSERT OR REPLACE INTO kinds VALUES (?, ?)", (kind.name, described(kind)))
+    connection.execute("INSERT OR REPLACE INTO kinds VALUES (?, ?)", (kind.name, dump_description(kind)))
 
 
-def united(stored: Kind | None, given: Kind, path: str) -> Kind:
-    """The attributes of both. Objects are indexed by their keys and matchers, so those cannot change."""
-    kind = Kind(name=given.name, attributes={**(stored or given).attributes, **given.attributes})
-    if stored and _indexing(stored, stored) != _indexing(kind, stored):
+def united(stored: Kind | None, new: Kind, path: str) -> Kind:
+    """Return a kind with the attributes of both. Keys and matchers may not change, as objects are indexed by them."""
+    kind = Kind(name=new.name, attributes={**(stored or new).attributes, **new.attributes})
+    if stored and _index_settings(stored, stored) != _index_settings(kind, stored):
         raise EcrfError(
-            f"{path}: it keeps the kind {given.name} with other keys or matchers; "
+            f"{path}: it keeps the kind {new.name} with other keys or matchers; "
             "rename the changed kind, or use a new database"
         )
     return kind
 
 
-def _indexing(kind: Kind, stored: Kind) -> list[tuple[str, bool, object]]:
+def _index_settings(kind: Kind, stored: Kind) -> list[tuple[str, bool, object]]:
+    """Return what the index depends on: (name, is a key, matcher) of each key and each attribute already stored."""
     return [
-        (name, each["role"] == "key", callable(each["matcher"]) or each["matcher"])
-        for name, each in kind.attributes.items()
-        if name in stored.attributes or each["role"] == "key"
+        (name, attribute["role"] == "key", callable(attribute["matcher"]) or attribute["matcher"])
+        for name, attribute in kind.attributes.items()
+        if name in stored.attributes or attribute["role"] == "key"
     ]

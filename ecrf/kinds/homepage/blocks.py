@@ -1,4 +1,4 @@
-"""The lines of a page that may describe its owner, joined into one block.
+"""Chooses the lines of a page that may describe its owner, and joins them into one block.
 
 The choice is generous, since the CRF decides whose each fact is. A blank line stands where lines were left out.
 """
@@ -12,20 +12,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.datatypes import Block, Run
-from ecrf.kinds.homepage.markup import captioned, mailbox_of, markup_lines
+from ecrf.kinds.homepage.markup import format_markup_line, read_mailto, read_markup_lines
 from ecrf.kinds.homepage.words import is_email
 from ecrf.limits import MAX_HOMEPAGE_LINES
 
 if TYPE_CHECKING:
     from ecrf.document.html import Page
 
-_TOP = 1500  # characters at the top of a page, all of which are kept
-_FOOT = 5  # lines
-_LONGEST_LINE = 2500
-_SHORT_LINE = 90
-_MOST = {"contact": 4000, "career": 4500}  # characters below the top, for each reason to keep a line
-_MOST_MAILBOXES = 50
-_REASONS = {
+_TOP_LENGTH = 1500  # characters at the top of a page, all of which are kept
+_FOOT_LINES = 5  # lines at the foot, which are also kept
+_MAX_LINE_LENGTH = 2500
+_SHORT_LINE_LENGTH = 90
+_BUDGETS = {"contact": 4000, "career": 4500}  # characters below the top that may be kept for each topic
+_MAX_MAILBOXES = 50
+_TOPICS = {
     "contact": re.compile(
         r"@|\b(?:e-?mail|mailto|phone|telephone|tel|fax|office|address|contact|room|secretary|administrative|dot)\b"
         r"|\d{3}[-. )]{1,2}\d{3}[-. ]\d{4}|\+\d\d|[\[({]at[\])}]|, [a-z]{2},? \d{5}|\bassistant:"
@@ -35,94 +35,106 @@ _REASONS = {
         r"|i['’]m\b|professor|lecturer|department|dept\b|about me)"
     ),
 }
-_AROUND = {"contact": (4, 5), "career": (1, 3)}  # short lines above and below
+_CONTEXT_LINES = {"contact": (4, 5), "career": (1, 3)}  # how far above and below such a line the short lines are kept
 
 
 class Line(NamedTuple):
+    """A line of a page, with its runs if it has looks."""
+
     text: str
-    runs: tuple[Run, ...] = ()  # counted from the line's start
+    runs: tuple[Run, ...] = ()  # with offsets from the line's start
 
 
 def homepage_of_html(file: bytes | Path, source: str | None) -> Iterator[Block]:
+    """Yield the one block of a web page."""
     from ecrf.document.html import read_page
 
-    yield block_of_page(read_page(file, source=source), source)
+    yield _build_block(read_page(file, source=source), source)
 
 
-def homepage_of_text(lines: Iterable[str], source: str | None) -> Iterator[Block]:
-    """A text is one page."""
+def find_homepage_in_text(lines: Iterable[str], source: str | None) -> Iterator[Block]:
+    """Yield the one block of a plain text, which is taken to be one page."""
     kept = [Line(" ".join(words)) for words in islice(filter(None, map(str.split, lines)), MAX_HOMEPAGE_LINES)]
     if kept:
         yield joined(kept, chosen([line.text for line in kept]), source)
 
 
-def block_of_page(page: "Page", source: str | None) -> Block:
-    """The markup's lines come first, but the address of a mailto: link follows the line that hides it."""
+def _build_block(page: "Page", source: str | None) -> Block:
+    """Build a page's block from the lines of its markup, followed by its printed lines.
+
+    The address of a mailto: link that is not printed gets a line of its own, after the line that holds the link.
+    """
     from ecrf.document.html.blocks import ancestors_that_link
 
     printed, anchors = page.lines(), ancestors_that_link(page)
     links = [page.nodes[anchor].href if anchor >= 0 else "" for anchor in anchors]
-    placed = [(text, -1) for text in markup_lines(page)]  # each with its number among the printed lines
-    hidden = _hidden_mailboxes(page, " ".join([text for text, _ in placed] + printed).lower(), links)
+    all_lines = [(text, -1) for text in read_markup_lines(page)]  # (text, number among the printed lines or -1)
+    hidden = _find_hidden_mailboxes(page, " ".join([text for text, _ in all_lines] + printed).lower(), links)
     for number, text in enumerate(printed):
-        placed.append((text, number))
+        all_lines.append((text, number))
         if number in hidden:
-            placed += [(captioned("mailto", mailbox), -1) for mailbox in hidden[number]]
-    numbers = chosen([text for text, _ in placed])
+            all_lines += [(format_markup_line("mailto", mailbox), -1) for mailbox in hidden[number]]
+    numbers = chosen([text for text, _ in all_lines])
     lines = {}
-    for at in numbers:
-        text, number = placed[at]
+    for index in numbers:
+        text, number = all_lines[index]
         first, end = (bisect_left(page.fragments, n, key=attrgetter("line")) for n in (number, number + 1))
         runs, size = [], 0
-        for fragment in page.fragments[first : min(end, first + _LONGEST_LINE)]:
+        for fragment in page.fragments[first : min(end, first + _MAX_LINE_LENGTH)]:
             start = size + fragment.spaced
             size = start + len(fragment.text)
             runs.append(Run(start, size, fragment.look, link=links[fragment.node]))
-        lines[at] = Line(text, tuple(runs) or (Run(0, len(text)),))
+        lines[index] = Line(text, tuple(runs) or (Run(0, len(text)),))
     return joined(lines, numbers, source)
 
 
-def _hidden_mailboxes(page: "Page", text: str, links: Sequence[str]) -> dict[int, list[str]]:
-    """For each line, the addresses of its mailto: links that are neither in the text nor spelt out by their link."""
-    spelt = {links[one.node] for one in page.fragments if "@" in links[one.node] and is_email(one.text)}
+def _find_hidden_mailboxes(page: "Page", text: str, links: Sequence[str]) -> dict[int, list[str]]:
+    """Return, by line, the addresses of mailto: links that are neither in the text nor spelt out by their link."""
+    spelt_out = {
+        links[fragment.node] for fragment in page.fragments if "@" in links[fragment.node] and is_email(fragment.text)
+    }
     # A link around an icon has no text, so links are placed by their node.
     line_at = {fragment.node: fragment.line for fragment in reversed(page.fragments)}
     line, hidden, seen = 0, dict[int, list[str]](), set[str]()
     for number, node in enumerate(page.nodes):
         if line_at.get(number, 0) > line:
             line = line_at[number]
-        if node.href and len(seen) < _MOST_MAILBOXES and (mailbox := mailbox_of(node.href)) and mailbox not in seen:
+        if node.href and len(seen) < _MAX_MAILBOXES and (mailbox := read_mailto(node.href)) and mailbox not in seen:
             seen.add(mailbox)
-            if mailbox.lower() not in text and node.href not in spelt:
+            if mailbox.lower() not in text and node.href not in spelt_out:
                 hidden.setdefault(line, []).append(mailbox)
     return hidden
 
 
 def chosen(lines: Sequence[str]) -> list[int]:
-    """The top and the foot, and lines that speak of contact or career with the short ones around them."""
-    kept = set(range(max(len(lines) - _FOOT, 0), len(lines)))
-    size, left = 0, dict(_MOST)
+    """Return the numbers of the lines to keep.
+
+    They are the top and the foot of the page, and the lines about contact or career with the short lines around them.
+    """
+    kept = set(range(max(len(lines) - _FOOT_LINES, 0), len(lines)))
+    size, budgets = 0, dict(_BUDGETS)
     for number, line in enumerate(lines):
-        if size < _TOP:
+        if size < _TOP_LENGTH:
             kept.add(number)
-        size += min(len(line), _TOP // 4) + 1
-        folded = line[:_LONGEST_LINE].lower()
-        for reason, pattern in _REASONS.items():
-            if left[reason] > 0 and pattern.search(folded):
-                above, below = _AROUND[reason]
-                for near in range(max(number - above, 0), min(number + below + 1, len(lines))):
-                    if near not in kept and (near == number or len(lines[near]) < _SHORT_LINE):
-                        kept.add(near)
-                        left[reason] -= len(lines[near]) + 1
+        size += min(len(line), _TOP_LENGTH // 4) + 1
+        folded = line[:_MAX_LINE_LENGTH].lower()
+        for topic, pattern in _TOPICS.items():
+            if budgets[topic] > 0 and pattern.search(folded):
+                above, below = _CONTEXT_LINES[topic]
+                for neighbour in range(max(number - above, 0), min(number + below + 1, len(lines))):
+                    if neighbour not in kept and (neighbour == number or len(lines[neighbour]) < _SHORT_LINE_LENGTH):
+                        kept.add(neighbour)
+                        budgets[topic] -= len(lines[neighbour]) + 1
     return sorted(kept)
 
 
 def joined(lines: Sequence[Line] | Mapping[int, Line], numbers: Iterable[int], source: str | None) -> Block:
+    """Join the lines with these numbers into a block, shifting their runs to its offsets."""
     pieces: list[str] = []
     runs: list[Run] = []
     size, last = 0, None
     for number in numbers:
-        text = lines[number].text[:_LONGEST_LINE]
+        text = lines[number].text[:_MAX_LINE_LENGTH]
         gap = "" if last is None else "\n" if number == last + 1 else "\n\n"
         size += len(gap)
         for run in lines[number].runs:

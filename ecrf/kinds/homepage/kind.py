@@ -1,4 +1,4 @@
-"""The homepage kind, put together."""
+"""The homepage kind: its labels, and the `KindSpec` that hands its parts to the pipeline."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Shape
 from ecrf.extraction.kind import KindSpec
-from ecrf.kinds.homepage.blocks import homepage_of_html, homepage_of_text
+from ecrf.kinds.homepage.blocks import find_homepage_in_text, homepage_of_html
 from ecrf.kinds.homepage.features import FEATURES
 from ecrf.kinds.homepage.record import build_record
 from ecrf.kinds.homepage.words import cut_homepage
@@ -18,17 +18,19 @@ LABELS = (
     *("name", "designation", "affiliation", "address", "email", "phone", "fax", "office", "education", "secretary"),
     "url",
 )
+# Our label for the tags of other corpora.
 ALIASES = {"position": "designation", "homepage": "url", "e-mail": "email", "telephone": "phone"}
 
 
-def plausibility(labels: frozenset[str]) -> float:
-    """Any page may print a name or an address, but a homepage has a name and says more of its bearer."""
+def _rate_plausibility(labels: frozenset[str]) -> float:
+    """Return how far a block looks like a homepage, from 0 to 1. It must name a person and say more about them."""
     if "name" not in labels:
         return 0.1
     return 1.0 if labels & {"designation", "affiliation", "education"} else 0.4 if len(labels) > 1 else 0.2
 
 
-def storage_rule() -> StorageRule:
+def _make_storage_rule() -> StorageRule:
+    """Store a profile as a person."""
     from ecrf.schemas.storage import PROFILE
 
     return PROFILE
@@ -40,12 +42,12 @@ HOMEPAGE = KindSpec(
     labels=LABELS,
     features=FEATURES,
     cut=cut_homepage,
-    find_blocks=homepage_of_text,
+    find_blocks=find_homepage_in_text,
     documents={"html": homepage_of_html},
     build_record=build_record,
-    plausibility=plausibility,
+    plausibility=_rate_plausibility,
     single=("name",),
     required=("name",),
     aliases=ALIASES,
-    storage_rule=storage_rule,
+    storage_rule=_make_storage_rule,
 )

@@ -1,4 +1,7 @@
-"""What a page says of its owner outside its text: the title, meta elements and schema.org data."""
+"""Reads what a page says about its owner outside its visible text: the title, meta elements and schema.org data.
+
+Each value becomes a line such as "[job] Professor", which the CRF labels with the rest of the block.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +13,9 @@ from urllib.parse import unquote
 if TYPE_CHECKING:
     from ecrf.document.html.page import Page
 
-_LONGEST = 200  # characters of one value
-_PROPERTIES = {
+_MAX_VALUE_LENGTH = 200  # characters of one value
+# The caption for each property of a schema.org Person.
+_CAPTIONS = {
     "name": "name",
     "jobTitle": "job",
     "affiliation": "employer",
@@ -19,69 +23,72 @@ _PROPERTIES = {
     "email": "mailto",
     "telephone": "tel",
 }
-_HOLDERS = ("@graph", "mainEntity", "author", "about")
+# The JSON-LD keys under which a Person may be nested.
+_NESTING_KEYS = ("@graph", "mainEntity", "author", "about")
 
 
-def captioned(caption: str, value: str) -> str:
-    return f"[{caption}] {' '.join(value[:_LONGEST].split())}"
+def format_markup_line(caption: str, value: str) -> str:
+    return f"[{caption}] {' '.join(value[:_MAX_VALUE_LENGTH].split())}"
 
 
-def markup_lines(page: Page) -> list[str]:
-    """Each as "[caption] value"."""
+def read_markup_lines(page: Page) -> list[str]:
+    """Return a "[caption] value" line for each value. Microdata is read only if no JSON-LD describes a person."""
     meta = dict(reversed(page.meta))
-    found = [("title", page.title or meta.get("og:title", "")), ("author", meta.get("author", ""))]
+    values = [("title", page.title or meta.get("og:title", "")), ("author", meta.get("author", ""))]
     for text in page.json_ld:
         try:
-            person = next(_people(json.loads(text)), None)
+            person = next(_find_people(json.loads(text)), None)
         except (ValueError, RecursionError):  # Browsers show the page all the same.
             continue
         if person:
-            found += [(caption, _text(person.get(key))) for key, caption in _PROPERTIES.items()]
+            values += [(caption, _read_text(person.get(key))) for key, caption in _CAPTIONS.items()]
             break
     else:
-        found += _microdata(page)
-    return [captioned(caption, value) for caption, value in found if value.strip()]
+        values += _read_microdata(page)
+    return [format_markup_line(caption, value) for caption, value in values if value.strip()]
 
 
-def mailbox_of(link: str) -> str:
-    """The address of a mailto: link, or else nothing."""
+def read_mailto(link: str) -> str:
+    """Return the address of a mailto: link, or "" for any other link."""
     link = link.strip()
     if link[:7].lower() != "mailto:":
         return ""
     return unquote(link[7:].partition("?")[0]).strip(" /")
 
 
-def _microdata(page: Page) -> list[tuple[str, str]]:
-    """The properties of the page's first schema.org Person."""
-    people = (at for at, node in enumerate(page.nodes) if node.attributes.get("itemtype", "").endswith("/Person"))
+def _read_microdata(page: Page) -> list[tuple[str, str]]:
+    """Return (caption, value) for the name and the job of the page's first schema.org Person."""
+    people = (index for index, node in enumerate(page.nodes) if node.attributes.get("itemtype", "").endswith("/Person"))
     if (person := next(people, None)) is None:
         return []
-    inside, texts = {person: ""}, dict[str, list[str]]()  # for each node, the property that its text belongs to
+    caption_of, texts = {person: ""}, dict[str, list[str]]()  # for each node, the property that its text belongs to
     for number in range(person + 1, len(page.nodes)):
         node = page.nodes[number]
         if node.parent < person:
             break
-        if node.parent in inside:
-            caption = inside[node.parent] or _PROPERTIES.get(node.attributes.get("itemprop", ""), "")
+        if node.parent in caption_of:
+            caption = caption_of[node.parent] or _CAPTIONS.get(node.attributes.get("itemprop", ""), "")
             if caption or "itemscope" not in node.attributes:
-                inside[number] = caption
+                caption_of[number] = caption
     for fragment in page.fragments:
-        if caption := inside.get(fragment.node, ""):
+        if caption := caption_of.get(fragment.node, ""):
             texts.setdefault(caption, []).append(fragment.text)
     # The other properties are read where they are printed.
     return [(caption, " ".join(texts[caption])) for caption in ("name", "job") if caption in texts]
 
 
-def _people(data: Any) -> Iterator[dict[str, Any]]:
+def _find_people(data: Any) -> Iterator[dict[str, Any]]:
+    """Yield the Person items of parsed JSON-LD."""
     for item in data if isinstance(data, list) else [data]:
         if isinstance(item, dict):
             if item.get("@type") in ("Person", ["Person"]):
                 yield item
-            for key in _HOLDERS:
-                yield from _people(item.get(key))
+            for key in _NESTING_KEYS:
+                yield from _find_people(item.get(key))
 
 
-def _text(value: Any) -> str:
+def _read_text(value: Any) -> str:
+    """Return a JSON-LD value as text: the first of a list, or the name of an item."""
     if isinstance(value, list):
         value = value[0] if value else None
     if isinstance(value, dict):

@@ -38,7 +38,7 @@ def test_unseen_offers_are_read(extractor, offers):
 @pytest.mark.parametrize(
     "hint", [{}, {"words": {"a": MARKED}}, {"patterns": {"a": "|".join(MARKED)}}, {"templates": {"a": is_marked}}]
 )
-def test_each_sort_of_hint_is_learnt(hint):
+def test_each_type_of_hint_is_learnt(hint):
     examples = [ecrf.Example(word, (ecrf.Span("thing", 0, 3),) * is_marked(word)) for word in WORDS]
     trained = ecrf.train(ecrf.Kind(name="a", attributes={"thing": {"role": "key"}}, **hint), examples[:50])
     assert (ecrf.evaluate(trained, examples[50:]).field_f1 == 1) == bool(hint)

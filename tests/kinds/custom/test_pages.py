@@ -4,13 +4,13 @@ import pytest
 
 import ecrf
 from ecrf.kinds.custom.features import cut
-from ecrf.kinds.custom.pages import page_blocks, page_examples
+from ecrf.kinds.custom.pages import find_page_blocks, read_page_examples
 from tests.document.pdf.writer import lines, pdf
 
 
 def examples(tmp_path, markup):
     (tmp_path / "page.html").write_text(markup)
-    return page_examples("li", ("product", "price"), str(tmp_path / "page.html"))
+    return read_page_examples("li", ("product", "price"), str(tmp_path / "page.html"))
 
 
 def test_a_label_covers_its_elements_text(tmp_path):
@@ -42,12 +42,12 @@ def test_a_wrong_page_is_explained(tmp_path, markup, message):
 
 def test_text_belongs_to_the_innermost_match_or_the_page():
     page = b"<p>top<div>a<div>b</div>c</div>"
-    assert [block.text for block in page_blocks("body div", page, None)] == ["a\nc", "b"]
-    assert [block.text for block in page_blocks(None, page, None)] == ["top\na\nb\nc"]
+    assert [block.text for block in find_page_blocks("body div", page, None)] == ["a\nc", "b"]
+    assert [block.text for block in find_page_blocks(None, page, None)] == ["top\na\nb\nc"]
 
 
 def test_touching_values_of_two_looks_are_two_elements():
-    [block] = page_blocks(None, b"<b>Corvane</b><i>Kettle</i> -5%", None)
+    [block] = find_page_blocks(None, b"<b>Corvane</b><i>Kettle</i> -5%", None)
     assert cut(block) == ["", "Corvane", "", "Kettle", " ", "-", "", "5", "", "%", ""]
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.datatypes import Block
-from ecrf.kinds.homepage.blocks import homepage_of_html, homepage_of_text
+from ecrf.kinds.homepage.blocks import find_homepage_in_text, homepage_of_html
 from ecrf.kinds.homepage.words import cut_homepage
 
 
@@ -38,7 +38,7 @@ def test_a_block_stays_small_whatever_the_page_holds():
 
 
 def test_empty_text_has_no_block():
-    assert not list(homepage_of_text(["", " "], None))
+    assert not list(find_homepage_in_text(["", " "], None))
 
 
 @pytest.mark.parametrize(
