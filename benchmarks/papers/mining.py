@@ -1,4 +1,4 @@
-"""The second paper's Tables 4 and 5, and an ablation for each departure from it."""
+"""The mining paper's Tables 4 and 5, and an ablation for each departure from the paper."""
 
 import json
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from pathlib import Path
 
 import lxml.html
 
-from benchmarks.accuracy.products import figures, lexicon_of, products, unpacked
-from benchmarks.papers.mining_baselines import repeated_regions, template_differences
-from benchmarks.papers.mining_refits import by_perceptron, without_domain
+from benchmarks.accuracy.products import compute_scores, unpack_products
+from benchmarks.papers.mining_baselines import mine_repeated_regions, mine_template_differences
+from benchmarks.papers.mining_refits import fit_by_perceptron, fit_without_domain
 from benchmarks.papers.printed import IMPORTANT_FEATURES
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Plot, Table
@@ -18,65 +18,70 @@ from ecrf.document.html import read_page
 from ecrf.mining.candidates.cues import prior_weights, read_weights
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
-from ecrf.mining.em import adapt
+from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.results import build_results
-from training.mining.train import DOMAINS, START, observed
+from training.mining.gold import lexicon_of, products
+from training.mining.train import DOMAINS, START_FILE, observe_products
 
 WEIGHTS = prior_weights()
 _BACKGROUND = "products/background.json"
 _NOTE = "F1, precision (P) and recall (R), in per cent, on model-labelled cameras and phones."
 
 
-def without(*prefixes):
+def zero_weights(*prefixes):
+    """Return the shipped weights, with 0 for each whose name has one of these prefixes."""
     return {name: 0.0 if name.startswith(prefixes) else weight for name, weight in WEIGHTS.items()}
 
 
-UNPAIRED = without("pairing.")
-NO_LISTS = without(
-    *(
-        "pair.trade",
-        "pair.price",
-        "phrase.trade",
-        "pair.histogram",
-        "pair.telephone",
-        "pair.size_chart",
-        "pair.choices_around",
-    )
+NO_PAIRING = zero_weights("pairing.")
+NO_WORD_LISTS = zero_weights(
+    "pair.trade",
+    "pair.price",
+    "phrase.trade",
+    "pair.histogram",
+    "pair.telephone",
+    "pair.size_chart",
+    "pair.choices_around",
 )
-EQUAL_NAMES = without("same.") | {"same.bias": -10.0, "same.equal_names": 20.0}
+EQUAL_NAMES = zero_weights("same.") | {"same.bias": -10.0, "same.equal_names": 20.0}
 
 
-def rows(pages, seeds, weights=WEIGHTS, *, background=(), own_voices=False, **options):
-    seen = observe(pages, seeds, background, weights)
-    found = infer(replace(seen, voices=list(range(len(pages)))) if own_voices else seen, weights, **options)
-    return list(build_results([page.source for page in pages], found)[0].values())
+def mine_rows(pages, seeds, weights=WEIGHTS, *, background=(), ungrouped=False, **options):
+    """Mine one product, and return each page's tuples. `ungrouped` makes every page a source group of its own."""
+    observations = observe(pages, seeds, background, weights)
+    if ungrouped:
+        observations = replace(observations, source_groups=list(range(len(pages))))
+    inference = infer(observations, weights, **options)
+    return list(build_results([page.source for page in pages], inference)[0].values())
 
 
-def no_learning(network, *_):
-    network.solve()
+def learn_nothing(graph, *_):
+    """Solve the graph without EM."""
+    graph.solve()
 
 
-def as_printed(network, _mentions, _layouts, free):
-    train_em([network.graph], free=free, as_printed=True, epochs=3, max_iterations=10, tolerance=0.02)
+def learn_as_printed(graph, _variables, _layouts, layout_weights):
+    """Fit the layout weights by the update in the paper's Figure 5."""
+    train_em([graph.factors], free=layout_weights, as_printed=True, epochs=3, max_iterations=10, tolerance=0.02)
 
 
-def also_when_grown(network, *layouts):
-    """EM runs again on the graph with the phrases and importance in it, which is the next to be solved afresh."""
-    adapt(network, *layouts)
-    solve = network.solve
+def learn_twice(graph, *layouts):
+    """Run EM as usual, and again once phrases and importance are added, which is the next solve from a cold start."""
+    fit_layout_weights(graph, *layouts)
+    solve = graph.solve
 
-    def solve_grown(*, again=False):
-        if not again:
-            network.solve = solve
-            adapt(network, *layouts)
-        return solve(again=True)
+    def solve_grown(*, warm_start=False):
+        if not warm_start:
+            graph.solve = solve
+            fit_layout_weights(graph, *layouts)
+        return solve(warm_start=True)
 
-    network.solve = solve_grown
+    graph.solve = solve_grown
 
 
-def as_divs(page):
-    """Read again, with every table tag rewritten."""
+def rewrite_tables_as_divs(page):
+    """Read the page again, with every table tag replaced by a div."""
     tree = lxml.html.fromstring(Path(page.source).read_bytes().decode(errors="replace"))
     for element in tree.iter("table", "tbody", "thead", "tfoot", "tr", "td", "th"):
         element.tag = "div"
@@ -84,82 +89,89 @@ def as_divs(page):
 
 
 METHODS = {
-    "ecrf": rows,
-    "MDR, written small": lambda pages, _: [repeated_regions(page) for page in pages],
-    "RoadRunner, written small": lambda pages, _: [template_differences(page) for page in pages],
+    "ecrf": mine_rows,
+    "MDR, written small": lambda pages, _: [mine_repeated_regions(page) for page in pages],
+    "RoadRunner, written small": lambda pages, _: [mine_template_differences(page) for page in pages],
 }
 ABLATIONS = {
-    "Figure 5 as printed": lambda pages, seeds: rows(pages, seeds, learner=as_printed),
-    "no EM": lambda pages, seeds: rows(pages, seeds, learner=no_learning),
-    "EM on the grown graph too": lambda pages, seeds: rows(pages, seeds, learner=also_when_grown),
-    "no pairing priors": lambda pages, seeds: rows(pages, seeds, UNPAIRED),
-    "no pairing priors, no EM": lambda pages, seeds: rows(pages, seeds, UNPAIRED, learner=no_learning),
-    "no pairing priors, no lexicon": lambda pages, _: rows(pages, (), UNPAIRED),
-    "no word lists or shapes against a tuple": lambda pages, seeds: rows(pages, seeds, NO_LISTS),
-    "no selling points": lambda pages, seeds: rows(pages, seeds, without("phrase.selling_point")),
-    "attributes by equal names alone": lambda pages, seeds: rows(pages, seeds, EQUAL_NAMES),
-    "each page a voice of its own": lambda pages, seeds: rows(pages, seeds, own_voices=True),
-    "one page at a time": lambda pages, seeds: [rows([page], seeds)[0] for page in pages],
-    "tables as divs": lambda pages, seeds: rows([as_divs(page) for page in pages], seeds),
+    "Figure 5 as printed": lambda pages, seeds: mine_rows(pages, seeds, learner=learn_as_printed),
+    "no EM": lambda pages, seeds: mine_rows(pages, seeds, learner=learn_nothing),
+    "EM on the grown graph too": lambda pages, seeds: mine_rows(pages, seeds, learner=learn_twice),
+    "no pairing priors": lambda pages, seeds: mine_rows(pages, seeds, NO_PAIRING),
+    "no pairing priors, no EM": lambda pages, seeds: mine_rows(pages, seeds, NO_PAIRING, learner=learn_nothing),
+    "no pairing priors, no lexicon": lambda pages, _: mine_rows(pages, (), NO_PAIRING),
+    "no word lists or shapes against a tuple": lambda pages, seeds: mine_rows(pages, seeds, NO_WORD_LISTS),
+    "no selling points": lambda pages, seeds: mine_rows(pages, seeds, zero_weights("phrase.selling_point")),
+    "attributes by equal names alone": lambda pages, seeds: mine_rows(pages, seeds, EQUAL_NAMES),
+    "every page counted equally": lambda pages, seeds: mine_rows(pages, seeds, ungrouped=True),
+    "one page at a time": lambda pages, seeds: [mine_rows([page], seeds)[0] for page in pages],
+    "tables as divs": lambda pages, seeds: mine_rows([rewrite_tables_as_divs(page) for page in pages], seeds),
 }
 
 
-def _read(setting):
-    """The data folder, the pages' folder, the products, and the pages and seeds of each."""
-    data, folder = unpacked(setting, "camera", "phone")
+def _read_products(setting):
+    """Return the data folder, the pages' folder, the labelled products, and the pages and seeds of each."""
+    data, folder = unpack_products(setting, "camera", "phone")
     gold = products(data, setting.split, "camera", "phone")
     inputs = [
-        ([read_page(folder / page["page"]) for page in one["pages"]], read_seeds(lexicon_of(data, one["domain"])))
-        for one in gold
+        (
+            [read_page(folder / page["page"]) for page in product["pages"]],
+            read_seeds(lexicon_of(data, product["domain"])),
+        )
+        for product in gold
     ]
     return data, folder, gold, inputs
 
 
-def _ablation(name, gold, found):
+def _ablation_table(name, gold, results):
     plot = Plot("mining", ("tuples", "important", "aligned"), "F1, %")
-    return Table("Second paper: ablations", {name: figures(gold, found)}, _NOTE, 1, plot)
+    return Table("Second paper: ablations", {name: compute_scores(gold, results)}, _NOTE, 1, plot)
 
 
 def tables(setting: Setting) -> Iterator[Table]:
-    _, _, gold, inputs = _read(setting)
-    found = {name: [method(*one) for one in inputs] for name, method in METHODS.items()}
-    for domain, (title, theirs, printed) in IMPORTANT_FEATURES.items():
-        own, table = [at for at, one in enumerate(gold) if one["domain"] == domain], {}
-        for (name, results), (precision, recall) in zip(found.items(), printed, strict=True):
-            scores = figures([gold[at] for at in own], [results[at] for at in own])
+    """Score ecrf and the two baselines, beside the paper's figures."""
+    _, _, gold, inputs = _read_products(setting)
+    by_method = {name: [method(pages, seeds) for pages, seeds in inputs] for name, method in METHODS.items()}
+    for domain, (title, their_products, printed) in IMPORTANT_FEATURES.items():
+        indices, table = [index for index, product in enumerate(gold) if product["domain"] == domain], {}
+        for (name, results), (precision, recall) in zip(by_method.items(), printed, strict=True):
+            scores = compute_scores([gold[index] for index in indices], [results[index] for index in indices])
             table[name] = {"P": scores["important P"], "R": scores["important R"]}
             table[name] |= {"the paper's P": precision, "the paper's R": recall}
         note = (
             f"Important features: the mean precision and recall over products. The paper's pages, of ten "
-            f"{theirs}, are not available. Ours are of {len(own)} model-labelled {domain}s, from shops whose other "
-            "pages the priors were fitted on."
+            f"{their_products}, are not available. Ours are of {len(indices)} model-labelled {domain}s, from shops "
+            "whose other pages the priors were fitted on."
         )
         yield Table(f"Second paper, {title}", table, note, 1)
-    for name, results in found.items():
-        yield _ablation(name, gold, results)
+    for name, results in by_method.items():
+        yield _ablation_table(name, gold, results)
 
 
 def ablations(setting: Setting) -> Iterator[Table]:
-    _, folder, gold, inputs = _read(setting)
-    for name, variant in ({"ecrf": rows} | ABLATIONS).items():
-        yield _ablation(name, gold, [variant(*one) for one in inputs])
-    others = json.loads((setting.need(_BACKGROUND) / _BACKGROUND).read_text(encoding="utf-8"))
-    found = []
-    for one, (pages, seeds) in zip(gold, inputs, strict=True):
-        shops = dict.fromkeys(page["page"].rpartition("/")[0] for page in one["pages"])
-        background = [read_page(folder / page) for shop in shops for page in others.get(shop, ())]
-        found.append(rows(pages, seeds, background=background))
-    yield _ablation("with background pages", gold, found)
+    """Score mining with each departure from the paper undone, and with background pages."""
+    _, folder, gold, inputs = _read_products(setting)
+    for name, variant in ({"ecrf": mine_rows} | ABLATIONS).items():
+        yield _ablation_table(name, gold, [variant(pages, seeds) for pages, seeds in inputs])
+    background_pages = json.loads((setting.need(_BACKGROUND) / _BACKGROUND).read_text(encoding="utf-8"))
+    results = []
+    for product, (pages, seeds) in zip(gold, inputs, strict=True):
+        shops = dict.fromkeys(page["page"].rpartition("/")[0] for page in product["pages"])
+        background = [read_page(folder / page) for shop in shops for page in background_pages.get(shop, ())]
+        results.append(mine_rows(pages, seeds, background=background))
+    yield _ablation_table("with background pages", gold, results)
 
 
 def refits(setting: Setting) -> Iterator[Table]:
-    data, folder, gold, inputs = _read(setting)
-    unpacked(setting, *DOMAINS)
-    dev = observed(data, folder, products(data, "dev", *DOMAINS), read_weights(START))
-    unseen = {domain: without_domain(dev, domain) for domain in ("camera", "phone")}
-    found = [rows(*own, unseen[one["domain"]]) for one, own in zip(gold, inputs, strict=True)]
-    yield _ablation("shops and language left out of the fit", gold, found)
-    supervised = by_perceptron(dev, WEIGHTS)
-    yield _ablation(
-        "supervised perceptron, no EM", gold, [rows(*own, supervised, learner=no_learning) for own in inputs]
-    )
+    """Score weights that were fitted without the scored shops, and weights fitted by the paper's perceptron."""
+    data, folder, gold, inputs = _read_products(setting)
+    unpack_products(setting, *DOMAINS)
+    dev = observe_products(data, folder, products(data, "dev", *DOMAINS), read_weights(START_FILE))
+    unseen = {domain: fit_without_domain(dev, domain) for domain in ("camera", "phone")}
+    results = [
+        mine_rows(pages, seeds, unseen[product["domain"]]) for product, (pages, seeds) in zip(gold, inputs, strict=True)
+    ]
+    yield _ablation_table("shops and language left out of the fit", gold, results)
+    supervised = fit_by_perceptron(dev, WEIGHTS)
+    results = [mine_rows(pages, seeds, supervised, learner=learn_nothing) for pages, seeds in inputs]
+    yield _ablation_table("supervised perceptron, no EM", gold, results)

@@ -1,6 +1,6 @@
-"""The variables and factors of the one graph, added in bulk.
+"""Wraps the engine's factor graph for mining: weights have names, and variables and factors are added in bulk.
 
-All factors are pairs over at most four states, which is the solver's fast case.
+Every factor joins at most two variables of at most four states, which is the solver's fast case.
 """
 
 import warnings
@@ -11,65 +11,77 @@ from numpy.typing import ArrayLike
 
 from ecrf.crf.graph.model import FactorGraph, Solution
 from ecrf.errors import EcrfWarning
+from ecrf.mining.candidates.chains import Chains
 from ecrf.mining.candidates.cues import Cues, Ints, Weights
-from ecrf.mining.candidates.phrases import Chains
 
-NORMAL, FEATURE, VALUE = range(3)  # a token's labels
-CUT, IN_FEATURE, IN_VALUE, TURN = range(4)  # a gap's: between tuples, within a name or a value, or between the two
-NEVER = -12.0
+NORMAL, FEATURE, VALUE = range(3)  # a token's labels: in no tuple, in a feature's name, or in its value
+# The states of the gap between two tokens: in no tuple, within a name, within a value, or between a name and its value.
+CUT, IN_FEATURE, IN_VALUE, TURN = range(4)
+FORBIDDEN = -12.0  # the score of a combination of states that makes no sense
 
 
 class Network:
     """A factor graph whose weights have names."""
 
     def __init__(self, weights: Weights) -> None:
-        self.graph = FactorGraph([*weights.values(), 1.0])
-        self.index = {name: number for number, name in enumerate(weights)}
-        self.fixed = len(weights)  # the weight that stays 1, for the rules of what labels mean
+        self.factors = FactorGraph([*weights.values(), 1.0])
+        self.weight_index = {name: index for index, name in enumerate(weights)}
+        self.unit_weight = len(weights)  # the index of a weight that stays 1, by which fixed scores are multiplied
         self.solution: Solution | None = None
 
-    def observe(self, variables: Ints, state: int, cues: Cues) -> None:
+    def add_cues(self, variables: Ints, state: int, cues: Cues) -> None:
+        """Add row i of the cues, weighted, to the score of `state` in `variables[i]`."""
         rows, columns = cues.values.nonzero()
-        indices = np.array([self.index[name] for name in cues.names])
-        self.graph.add_unary(variables[rows], state, indices[columns], cues.values[rows, columns])
+        indices = np.array([self.weight_index[name] for name in cues.names])
+        self.factors.add_unary(variables[rows], state, indices[columns], cues.values[rows, columns])
 
-    def add_choices(self, cues: Cues) -> Ints:
-        """A yes-or-no variable for each row."""
-        variables = self.graph.add_variables(len(cues.values), 2)
-        self.observe(variables, 1, cues)
+    def add_binary_variables(self, cues: Cues) -> Ints:
+        """Add and return a variable for each row of the cues, which score its state 1, meaning yes."""
+        variables = self.factors.add_variables(len(cues.values), 2)
+        self.add_cues(variables, 1, cues)
         return variables
 
-    def join(
+    def link(
         self, first: ArrayLike, second: ArrayLike, shape: tuple[int, int], cells: Mapping[tuple[int, int], str | float]
     ) -> None:
-        """A factor for each two variables. A cell of its table holds a weight's name or a fixed score."""
+        """Add a factor between each `first[i]` and `second[i]`, whose numbers of states are `shape`.
+
+        `cells` gives a weight's name or a fixed score for a combination of states. Other combinations score 0.
+        """
         indices, values = np.full(shape, -1), np.ones(shape)
         for cell, score in cells.items():
-            indices[cell], values[cell] = (self.index[score], 1) if isinstance(score, str) else (self.fixed, score)
-        self.graph.add_factors(np.column_stack([first, second]).astype(np.int64), indices, values)
+            if isinstance(score, str):
+                indices[cell] = self.weight_index[score]
+            else:
+                indices[cell], values[cell] = self.unit_weight, score
+        self.factors.add_factors(np.column_stack([first, second]).astype(np.int64), indices, values)
 
     def add_chains(self, chains: Chains) -> tuple[Ints, Ints]:
-        """The variables of running text: its tokens and its gaps."""
-        tokens = self.graph.add_variables(len(chains.owners), 3)
-        gaps = self.graph.add_variables(len(chains.before), 4)
+        """Add the chains of running text, and return the variables of their tokens and of their gaps."""
+        tokens = self.factors.add_variables(len(chains.token_lines), 3)
+        gaps = self.factors.add_variables(len(chains.gap_tokens), 4)
         for label in (FEATURE, VALUE):
-            self.observe(tokens, label, chains.inside)
-        self.observe(tokens, FEATURE, chains.naming)
+            self.add_cues(tokens, label, chains.inside)
+        self.add_cues(tokens, FEATURE, chains.naming)
         for state in (IN_FEATURE, IN_VALUE, TURN):
-            self.observe(gaps, state, chains.joining)
-        self.graph.add_unary(gaps, TURN, self.index["chain.turn"])
-        barred = [(NORMAL, IN_FEATURE), (NORMAL, IN_VALUE), (NORMAL, TURN), (FEATURE, IN_VALUE), (VALUE, IN_FEATURE)]
-        cells: dict[tuple[int, int], str | float] = {**dict.fromkeys(barred, NEVER), (NORMAL, CUT): "chain.normal"}
-        self.join(tokens[np.r_[chains.before, chains.before + 1]], np.r_[gaps, gaps], (3, 4), cells)
+            self.add_cues(gaps, state, chains.joining)
+        self.factors.add_unary(gaps, TURN, self.weight_index["chain.turn"])
+        # Each gap must agree with the token on either side of it.
+        clashes = [(NORMAL, IN_FEATURE), (NORMAL, IN_VALUE), (NORMAL, TURN), (FEATURE, IN_VALUE), (VALUE, IN_FEATURE)]
+        cells: dict[tuple[int, int], str | float] = {**dict.fromkeys(clashes, FORBIDDEN), (NORMAL, CUT): "chain.normal"}
+        self.link(tokens[np.r_[chains.gap_tokens, chains.gap_tokens + 1]], np.r_[gaps, gaps], (3, 4), cells)
         return tokens, gaps
 
-    def solve(self, *, again: bool = False) -> Solution:
-        """Sum-product. `again` carries on from the last solution, which needs the same variables and factors."""
+    def solve(self, *, warm_start: bool = False) -> Solution:
+        """Run sum-product, and go on with damping if it does not converge.
+
+        `warm_start` starts from the last solution's messages, so the variables and factors must be the same as then.
+        """
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", EcrfWarning)  # only the last solution's convergence is the user's concern
-            start = self.solution if again else None
-            found = self.graph.sum_product(start=start, tolerance=0.02, max_iterations=30)
-            if not found.converged:
-                found = self.graph.sum_product(start=found, tolerance=0.02, damping=0.5, max_iterations=200)
-        self.solution = found
-        return found
+            warnings.simplefilter("ignore", EcrfWarning)  # the caller reports if the final solution has not converged
+            start = self.solution if warm_start else None
+            solution = self.factors.sum_product(start=start, tolerance=0.02, max_iterations=30)
+            if not solution.converged:
+                solution = self.factors.sum_product(start=solution, tolerance=0.02, damping=0.5, max_iterations=200)
+        self.solution = solution
+        return solution

@@ -1,105 +1,143 @@
-"""Building the graph of the paper's Figure 3, adapting it to the shops, and solving it.
+"""Builds the graph of the mining paper's Figure 3, adapts it to the shops' layouts, and solves it.
 
-Which phrases and attributes there are is not known at first. So the graph grows once: EM runs on tokens, blocks, named
-mentions and links; variables for the phrases and attributes that it proposes are added; and the whole is solved again.
+The phrases and attributes are not known at first, so the graph is built in two stages. EM runs on the tokens, blocks,
+pairs and links between pages. Its solution proposes phrases, and clustering, outside the graph, groups the candidates
+into attributes. Variables are then added for each phrase and each attribute's importance, and all is solved again.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ecrf.mining.attributes import Candidate, attributes_of
+from ecrf.crf.graph.model import Solution
+from ecrf.mining.attributes import Candidate, cluster_attributes
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
 from ecrf.mining.candidates.observations import Observations
-from ecrf.mining.em import adapt
+from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.graph import FEATURE, VALUE, Network
-from ecrf.mining.importance import PLACES, importance_cues, places_of
-from ecrf.mining.statements import Phrase, phrase_cues, read_phrases, whole_items
-from ecrf.mining.tuples import Named, add_named
+from ecrf.mining.importance import PLACES, compute_importance_cues, find_places
+from ecrf.mining.pair_factors import PairVariables, add_pairs
+from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, propose_whole_items
 
-PLAUSIBLE = 0.2  # a named candidate that is believed less gets no attribute
+_MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
+_SURE_PAIR_BELIEF = 0.8  # a line in a pair with a higher belief is not read as phrases too
+_MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
+_OVERLAP_SCORE = -6.0  # for a true phrase in a line that is also labelled as part of a pair
 
-Learner = Callable[[Network, Ints, Ints, Ints], None]
+Learner = Callable[[Network, Ints, Ints, Ints], None]  # with the arguments of `fit_layout_weights`
 
 
 @dataclass(frozen=True)
 class Inference:
-    mentions: list[Candidate]  # the named ones, then the phrases
-    beliefs: Floats
-    places: list[str]
-    attributes: Ints
-    importance: Floats  # of each attribute
+    """The solved graph's beliefs about the candidate tuples and their attributes."""
+
+    candidates: list[Candidate]  # the pairs, then the phrases
+    beliefs: Floats  # [candidates] the probability that it is a tuple
+    places: list[str]  # [candidates] how prominent it is: one of PLACES
+    attributes: Ints  # [candidates]
+    importance: Floats  # [attributes] the probability that it is important
     converged: bool
-    phrase_cues: Cues
+    phrase_cues: Cues  # these two are kept for training
     importance_cues: Cues
 
 
-def infer(seen: Observations, weights: Weights, learner: Learner = adapt) -> Inference:
-    network = Network(weights)
-    graph, lines = network.graph, seen.chains.lines
-    named = add_named(network, seen)
-    tokens, gaps = network.add_chains(seen.chains)
-    if len(named.mentions):
-        learner(network, named.mentions, named.layouts, named.free)
-    solution = network.solve(again=True)
+def infer(observations: Observations, weights: Weights, learner: Learner = fit_layout_weights) -> Inference:
+    """Infer which candidates are tuples, which share an attribute, and which attributes are important."""
+    graph, lines = Network(weights), observations.chains.lines
+    pairs = add_pairs(graph, observations)
+    tokens, gaps = graph.add_chains(observations.chains)
+    if len(pairs.variables):
+        learner(graph, pairs.variables, pairs.layouts, pairs.layout_weights)
+    solution = graph.solve(warm_start=True)
 
-    pair_beliefs = solution.marginals(named.mentions)[:, 1] if len(named.mentions) else np.empty(0)
-    kept = np.flatnonzero(pair_beliefs > PLAUSIBLE)
-    mentions = [_named_mention(seen, named, at) for at in kept.tolist()]
-    phrases = read_phrases(seen.chains, solution, tokens, gaps)
-    phrases += whole_items(seen.chains, phrases)
-    claimed = set()  # a line that is surely part of a named tuple needs no second reading
-    for at in np.flatnonzero(pair_beliefs > 0.8).tolist():
-        pair = seen.pages[named.pages[at]].pairs.pairs[named.numbers[at]]
-        claimed |= {(int(named.pages[at]), piece) for piece in (pair.name, *range(pair.start, pair.end))}
-    taken = [line.kind != "title" and (line.page, line.pieces.start) in claimed for line in lines]
-    phrases = [phrase for phrase in phrases if not taken[phrase.line]]
-    heads = np.array([_head(seen, named, phrase) for phrase in phrases], np.int64)
-    variables = graph.add_variables(len(phrases), 2)
-    for phrase, variable in zip(phrases, variables.tolist(), strict=True):
+    # Collect the candidates, and cluster them into attributes.
+    pair_beliefs = _beliefs(solution, pairs.variables)
+    plausible = np.flatnonzero(pair_beliefs > _MIN_PAIR_BELIEF)
+    candidates = [_pair_candidate(observations, pairs, index) for index in plausible.tolist()]
+    phrases = decode_phrases(observations.chains, solution, tokens, gaps)
+    phrases += propose_whole_items(observations.chains, phrases)
+    phrases = _drop_phrases_in_pairs(observations, pairs, pair_beliefs, phrases)
+    phrase_variables = graph.factors.add_variables(len(phrases), 2)
+    for phrase, variable in zip(phrases, phrase_variables.tolist(), strict=True):
         line = lines[phrase.line]
-        mentions.append(Candidate(line.page, phrase.name, phrase.value, line.kind, line.pieces.start, variable))
-    attributes = attributes_of(mentions, seen.seeds, weights)
+        candidates.append(Candidate(line.page, phrase.name, phrase.value, line.role, line.pieces.start, variable))
+    attributes = cluster_attributes(candidates, observations.seeds, weights)
 
-    cues = phrase_cues(seen, phrases, *_support(seen, mentions, attributes, pair_beliefs[kept]))
-    network.observe(variables, 1, cues)
-    network.join(variables, tokens[[phrase.start for phrase in phrases]], (2, 3), {(1, 0): "phrase.unlabelled"})
-    network.join(variables[heads >= 0], heads[heads >= 0], (2, 3), {(1, FEATURE): -6.0, (1, VALUE): -6.0})
+    # Add the factors of the phrases.
+    support = _measure_support(observations, candidates, attributes, pair_beliefs[plausible])
+    phrase_cues = compute_phrase_cues(observations, phrases, *support)
+    graph.add_cues(phrase_variables, 1, phrase_cues)
+    start_tokens = tokens[[phrase.start for phrase in phrases]]
+    graph.link(phrase_variables, start_tokens, (2, 3), {(1, 0): "phrase.unlabelled"})
+    rivals = np.array([_rival_token(observations, pairs, phrase) for phrase in phrases], np.int64)
+    overlaps = {(1, FEATURE): _OVERLAP_SCORE, (1, VALUE): _OVERLAP_SCORE}
+    graph.link(phrase_variables[rivals >= 0], rivals[rivals >= 0], (2, 3), overlaps)
 
-    beliefs = np.r_[pair_beliefs[kept], logistic(cues.scores(weights))]
-    places = places_of(seen, mentions, beliefs, [-1] * len(kept) + [lines[phrase.line].group for phrase in phrases])
-    prominence = importance_cues(seen, mentions, beliefs, places, attributes)
-    important = network.add_choices(prominence)
-    everything = np.array([mention.variable for mention in mentions], np.int64)
-    for place in PLACES:  # an important feature expects its mentions to hold, and doubt in them weakens it
-        own = np.flatnonzero((np.array(places, str) == place) & (beliefs > 2 * PLAUSIBLE))
-        network.join(important[attributes[own]], everything[own], (2, 2), {(1, 0): f"unmentioned.{place}"})
+    # Add the importance of each attribute. Its cues use the beliefs as they stand before the last solution.
+    beliefs = np.r_[pair_beliefs[plausible], logistic(phrase_cues.score(weights))]
+    list_starts = [-1] * len(plausible) + [lines[phrase.line].list_start for phrase in phrases]
+    places = find_places(observations, candidates, beliefs, list_starts)
+    importance_cues = compute_importance_cues(observations, candidates, beliefs, places, attributes)
+    importance_variables = graph.add_binary_variables(importance_cues)
+    variables = np.array([candidate.variable for candidate in candidates], np.int64)
+    for place in PLACES:  # an important attribute with a false candidate is penalised, so each belief moves the other
+        linked = np.flatnonzero((np.array(places, str) == place) & (beliefs > _MIN_LINKED_BELIEF))
+        graph.link(
+            importance_variables[attributes[linked]], variables[linked], (2, 2), {(1, 0): f"unmentioned.{place}"}
+        )
 
-    solution = network.solve()
-    beliefs, importance = (solution.marginals(v)[:, 1] if len(v) else np.empty(0) for v in (everything, important))
-    return Inference(mentions, beliefs, places, attributes, importance, solution.converged, cues, prominence)
-
-
-def _named_mention(seen: Observations, named: Named, at: int) -> Candidate:
-    page, number = int(named.pages[at]), named.numbers[at]
-    pairs = seen.pages[page].pairs
-    piece, variable = pairs.pairs[number].name, int(named.mentions[at])
-    return Candidate(page, pairs.names[number], pairs.values[number], "pair", piece, variable)
-
-
-def _head(seen: Observations, named: Named, phrase: Phrase) -> int:
-    """The token by which a named tuple would claim the phrase's line, or -1."""
-    line = seen.chains.lines[phrase.line]
-    return -1 if line.kind == "title" else int(named.heads[named.first_pieces[line.page] + line.pieces.start])
+    solution = graph.solve()
+    beliefs, importance = _beliefs(solution, variables), _beliefs(solution, importance_variables)
+    return Inference(
+        candidates, beliefs, places, attributes, importance, solution.converged, phrase_cues, importance_cues
+    )
 
 
-def _support(seen: Observations, mentions: list[Candidate], attributes: Ints, beliefs: Floats) -> tuple[Floats, Floats]:
-    """For each phrase: whether another voice states its attribute, and the best belief in a named tuple that does."""
-    voices, best = defaultdict(set), np.zeros(attributes.max(initial=-1) + 1)
-    for mention, attribute in zip(mentions, attributes.tolist(), strict=True):
-        voices[attribute].add(seen.voices[mention.page])
-    np.maximum.at(best, attributes[: len(beliefs)], beliefs)
-    own = attributes[len(beliefs) :]
-    return np.array([len(voices[attribute]) > 1 for attribute in own.tolist()], float), best[own]
+def _beliefs(solution: Solution, variables: Ints) -> Floats:
+    """Return the probability of state 1 in each binary variable."""
+    return solution.marginals(variables)[:, 1] if len(variables) else np.empty(0)
+
+
+def _pair_candidate(observations: Observations, pairs: PairVariables, index: int) -> Candidate:
+    page, index_in_page = int(pairs.pages[index]), pairs.indices[index]
+    page_pairs = observations.pages[page].pairs
+    name, value = page_pairs.names[index_in_page], page_pairs.values[index_in_page]
+    return Candidate(page, name, value, "pair", page_pairs.pairs[index_in_page].name, int(pairs.variables[index]))
+
+
+def _drop_phrases_in_pairs(
+    observations: Observations, pairs: PairVariables, pair_beliefs: Floats, phrases: Sequence[Phrase]
+) -> list[Phrase]:
+    """Drop the phrases of each line that is almost surely part of a pair, unless the line is a title."""
+    paired_pieces = set()
+    for index in np.flatnonzero(pair_beliefs > _SURE_PAIR_BELIEF).tolist():
+        page = int(pairs.pages[index])
+        pair = observations.pages[page].pairs.pairs[pairs.indices[index]]
+        paired_pieces |= {(page, piece) for piece in (pair.name, *range(pair.start, pair.end))}
+    lines = observations.chains.lines
+    is_paired = [line.role != "title" and (line.page, line.pieces.start) in paired_pieces for line in lines]
+    return [phrase for phrase in phrases if not is_paired[phrase.line]]
+
+
+def _rival_token(observations: Observations, pairs: PairVariables, phrase: Phrase) -> int:
+    """Return the token variable whose label says that the phrase's line is part of a pair, or -1 if there is none."""
+    line = observations.chains.lines[phrase.line]
+    return -1 if line.role == "title" else int(pairs.first_tokens[pairs.page_starts[line.page] + line.pieces.start])
+
+
+def _measure_support(
+    observations: Observations, candidates: list[Candidate], attributes: Ints, pair_beliefs: Floats
+) -> tuple[Floats, Floats]:
+    """Return for each phrase whether several source groups state its attribute, and the top belief in a pair of it.
+
+    The first `len(pair_beliefs)` candidates are the pairs, and the rest are the phrases.
+    """
+    source_groups, best_beliefs = defaultdict(set), np.zeros(attributes.max(initial=-1) + 1)
+    for candidate, attribute in zip(candidates, attributes.tolist(), strict=True):
+        source_groups[attribute].add(observations.source_groups[candidate.page])
+    pair_attributes, phrase_attributes = attributes[: len(pair_beliefs)], attributes[len(pair_beliefs) :]
+    np.maximum.at(best_beliefs, pair_attributes, pair_beliefs)
+    echoed = np.array([len(source_groups[attribute]) > 1 for attribute in phrase_attributes.tolist()], float)
+    return echoed, best_beliefs[phrase_attributes]

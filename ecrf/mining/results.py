@@ -7,11 +7,11 @@ from ecrf.datatypes import Feature, Mined, MinedTuple
 from ecrf.document.html import Page
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_MINED_FRAGMENTS
-from ecrf.mining.attributes import Candidate, disagree
+from ecrf.mining.attributes import Candidate, has_disagreement
 from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.words import terms
-from ecrf.mining.importance import reason_for
+from ecrf.mining.importance import explain_importance
 from ecrf.mining.inference import Inference, infer
 
 
@@ -35,58 +35,61 @@ def mine_pages(pages: Sequence[Page], seeds: tuple[str, ...], background: Sequen
 
 
 def build_results(
-    sources: Sequence[str], found: Inference
+    sources: Sequence[str], inference: Inference
 ) -> tuple[dict[str, tuple[MinedTuple, ...]], tuple[Feature, ...]]:
-    mentions = found.mentions
-    chosen: dict[object, int] = {}  # a page's first statement of each tuple
-    statements = defaultdict(list)  # of each attribute, with those that repeat a title
-    for at in sorted(range(len(mentions)), key=lambda at: (mentions[at].page, mentions[at].piece)):
-        if found.beliefs[at] > 0.5:
-            statements[int(found.attributes[at])].append(mentions[at])
-            chosen.setdefault((mentions[at].page, terms(mentions[at].name), terms(mentions[at].value)), at)
-    members = defaultdict(list)
-    for at in chosen.values():
-        members[int(found.attributes[at])].append(at)
+    """Return the believed tuples of each source in reading order, and the features with the important ones first."""
+    candidates, attributes, importance = inference.candidates, inference.attributes.tolist(), inference.importance
+    reported: dict[object, int] = {}  # a tuple that a page states twice is reported where it first stands
+    believed = defaultdict(list)  # by attribute, with the repeats, since they too vote for its name
+    for index in sorted(range(len(candidates)), key=lambda index: (candidates[index].page, candidates[index].piece)):
+        if inference.beliefs[index] > 0.5:
+            candidate = candidates[index]
+            believed[attributes[index]].append(candidate)
+            reported.setdefault((candidate.page, terms(candidate.name), terms(candidate.value)), index)
+    member_indices = defaultdict(list)
+    for index in reported.values():
+        member_indices[attributes[index]].append(index)
+
     features: dict[int, Feature] = {}
-    taken: Counter[str] = Counter()
-    for attribute in sorted(members, key=lambda a: -found.importance[a] if found.importance[a] > 0.5 else 0):
-        own = [mentions[at] for at in members[attribute]]
-        name = _choose_name(statements[attribute])
-        label = "_".join(terms(name or own[0].value)[:6]).replace('"', "in") or "feature"
-        taken[label] += 1
+    id_counts: Counter[str] = Counter()
+    for attribute in sorted(member_indices, key=lambda a: -importance[a] if importance[a] > 0.5 else 0):
+        members = [candidates[index] for index in member_indices[attribute]]
+        places = [inference.places[index] for index in member_indices[attribute]]
+        name = _choose_name(believed[attribute])
+        attribute_id = "_".join(terms(name or members[0].value)[:6]).replace('"', "in") or "feature"
+        id_counts[attribute_id] += 1
         values = defaultdict(list)
-        for mention in own:
-            values[sources[mention.page]].append(mention.value)
-        important = bool(found.importance[attribute] > 0.5)
+        for candidate in members:
+            values[sources[candidate.page]].append(candidate.value)
+        important = bool(importance[attribute] > 0.5)
         features[attribute] = Feature(
-            attribute=label if taken[label] == 1 else f"{label}-{taken[label]}",
+            attribute=attribute_id if id_counts[attribute_id] == 1 else f"{attribute_id}-{id_counts[attribute_id]}",
             name=name,
             values={source: tuple(dict.fromkeys(texts)) for source, texts in values.items()},
             important=important,
-            importance=round(float(found.importance[attribute]), 3),
-            reason=reason_for(own, [found.places[at] for at in members[attribute]], len(sources))
-            if important
-            else None,
-            disagreement=disagree(own),
+            importance=round(float(importance[attribute]), 3),
+            reason=explain_importance(members, places, len(sources)) if important else None,
+            disagreement=has_disagreement(members),
         )
+
     tuples: dict[str, list[MinedTuple]] = {source: [] for source in sources}
-    for at in chosen.values():
-        mention, feature = mentions[at], features[int(found.attributes[at])]
-        tuples[sources[mention.page]].append(
+    for index in reported.values():
+        candidate, feature = candidates[index], features[attributes[index]]
+        tuples[sources[candidate.page]].append(
             MinedTuple(
-                source=sources[mention.page],
-                feature=mention.name or None,
-                value=mention.value,
+                source=sources[candidate.page],
+                feature=candidate.name or None,
+                value=candidate.value,
                 attribute=feature.attribute,
-                confidence=round(float(found.beliefs[at]), 3),
+                confidence=round(float(inference.beliefs[index]), 3),
                 important=feature.important,
             )
         )
-    return {source: tuple(own) for source, own in tuples.items()}, tuple(features.values())
+    return {source: tuple(rows) for source, rows in tuples.items()}, tuple(features.values())
 
 
-def _choose_name(mentions: list[Candidate]) -> str | None:
-    """The commonest name in the data sheets or, where none has the feature, in the phrases."""
-    printed = [mention for mention in mentions if mention.kind == "pair"] or mentions
-    votes = Counter(mention.name for mention in printed if mention.name)
+def _choose_name(candidates: list[Candidate]) -> str | None:
+    """Return the commonest name among the pairs or, if there are none, among the phrases."""
+    voters = [candidate for candidate in candidates if candidate.role == "pair"] or candidates
+    votes = Counter(candidate.name for candidate in voters if candidate.name)
     return max(votes, key=votes.__getitem__, default=None)

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecrf
-from benchmarks.accuracy.products import figures, lexicon_of, products, unpack
+from benchmarks.accuracy.products import compute_scores
+from training.mining.gold import lexicon_of, products, unpack
 
 SHEET = [("Weight", "1.2 kg"), ("Power", "900 W"), ("Spout", "Steel"), ("Cord length", "80 cm")]
 ROWS = {
@@ -28,7 +29,7 @@ def save(path, tag, sheet=SHEET, *, title="Oake kettle", above="", below=""):
     return str(path)
 
 
-def mined(page, **options):
+def mine_tuples(page, **options):
     return [(row.feature, row.value) for row in ecrf.mine(page, **options).tuples[page]]
 
 
@@ -52,8 +53,8 @@ def test_background_removes_what_the_shop_prints_everywhere(tmp_path):
     page = save(tmp_path / "a", "table", below=below)
     sheets = [[("Weight", f"{n} kg"), ("Power", f"{n}00 W"), ("Slots", f"{n}")] for n in (2, 3, 4)]
     others = [save(tmp_path / str(n), "table", s, title=f"Toaster {n}", below=below) for n, s in enumerate(sheets)]
-    assert mined(page) == SHEET + shop
-    assert mined(page, background=others) == SHEET
+    assert mine_tuples(page) == SHEET + shop
+    assert mine_tuples(page, background=others) == SHEET
 
 
 def test_importance_where_titles_state_no_feature(tmp_path):
@@ -77,12 +78,48 @@ def test_importance_where_titles_state_no_feature(tmp_path):
     ids=["ratings", "telephones", "sizes", "moment"],
 )
 def test_other_tables_stay_out(tmp_path, rows):
-    assert mined(save(tmp_path / "a", "dl", below=listing("table", rows))) == SHEET
+    assert mine_tuples(save(tmp_path / "a", "dl", below=listing("table", rows))) == SHEET
+
+
+def test_a_row_of_buttons_is_no_tuple(tmp_path):
+    sheet = [*SHEET, ("<button>Show more</button>", "<button>Print</button>")]
+    assert mine_tuples(save(tmp_path / "a", "table", sheet)) == SHEET
+
+
+def test_the_title_is_no_name_even_in_the_data_sheet(tmp_path):
+    page = tmp_path / "a.html"
+    page.write_text("<title>Oake kettle</title>" + listing("table", [("Oake kettle", "K2"), *SHEET]), encoding="utf-8")
+    assert mine_tuples(str(page)) == SHEET
+
+
+def test_the_end_of_one_section_does_not_name_the_start_of_the_next(tmp_path):
+    below = "<div><p>Boils fast</p><p>Choose a colour:</p></div><div><p>About Oake</p><p>Leeds</p></div>"
+    assert mine_tuples(save(tmp_path / "a", "table", below=below), lexicon="general") == SHEET
+
+
+def test_background_removes_the_shops_own_selling_points(tmp_path):
+    items = ["Family business", "Friendly expert advice", "Open every Sunday", "Free gift wrapping"]
+    footer = "<footer><h2>Oake</h2><p>Leeds</p><address>1 High Street</address></footer>"
+    shop = {"above": f"<section>{bullets(items)}</section>", "below": footer}
+    page = save(tmp_path / "a", "table", **shop)
+    sheets = [[("Weight", f"{n} kg"), ("Power", f"{n}00 W"), ("Slots", f"{n}")] for n in (2, 3, 4)]
+    others = [save(tmp_path / str(n), "table", s, title=f"Toaster {n}", **shop) for n, s in enumerate(sheets)]
+    assert mine_tuples(page) == [(None, item) for item in items] + SHEET
+    assert mine_tuples(page, background=others) == SHEET
+
+
+def test_a_bold_value_is_more_important(tmp_path):
+    def importance_of_power(value):
+        sheet = [SHEET[0], ("Power", value), *SHEET[2:]]
+        features = ecrf.mine([save(tmp_path / tag, tag, sheet) for tag in ("table", "dl")], lexicon="general").features
+        return next(feature.importance for feature in features if feature.name == "Power")
+
+    assert importance_of_power("<b>900 W</b>") > importance_of_power("900 W") + 0.1
 
 
 def test_highlights_need_no_number_or_seed(tmp_path):
     items = ["Puff sleeves", "Buttons at front", "No inner lining", "Do not bleach"]
-    found = mined(save(tmp_path / "a", "table", above=bullets(items)))
+    found = mine_tuples(save(tmp_path / "a", "table", above=bullets(items)))
     assert found == [(None, item) for item in items] + SHEET
 
 
@@ -123,7 +160,9 @@ def test_every_tuple_is_the_pages_own_and_has_its_feature(tmp_path_factory, tag,
 
 def test_pages_without_a_product(data, tmp_path):
     unpack(data, tmp_path, ["nonproduct"])
-    counts = [len(mined(str(page), lexicon=lexicon_of(data, "phone"))) for page in tmp_path.glob("nonproduct/*/*")]
+    counts = [
+        len(mine_tuples(str(page), lexicon=lexicon_of(data, "phone"))) for page in tmp_path.glob("nonproduct/*/*")
+    ]
     assert len(counts) == 9
     assert max(counts) <= 2
 
@@ -132,7 +171,7 @@ def test_accuracy_floors(data, tmp_path):
     unpack(data, tmp_path, ["phone"])
     gold, lexicon = products(data, "dev", "phone"), lexicon_of(data, "phone")
     found = [ecrf.mine([tmp_path / page["page"] for page in one["pages"]], lexicon=lexicon) for one in gold]
-    scores = figures(gold, [list(one.tuples.values()) for one in found])
+    scores = compute_scores(gold, [list(one.tuples.values()) for one in found])
     assert scores["tuples"] >= 89
     assert scores["aligned"] >= 78
     assert scores["important"] >= 72

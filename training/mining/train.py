@@ -1,7 +1,7 @@
-"""Fit the prior weights of mining on the dev products: python -m training.mining DATA
+"""Fits the prior weights of mining on the dev products: python -m training.mining DATA
 
-Each part is fitted on its own, and drawn towards start.txt, since a handful of shops cannot show every layout.
-The weights that couple the parts keep their starting values.
+Each group of cues is fitted separately. An L2 penalty draws the weights towards those of start.txt, since a handful of
+shops cannot show every layout. The weights that link the groups keep their starting values.
 """
 
 import sys
@@ -11,23 +11,25 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.accuracy.products import Row, is_neutral, lexicon_of, nearest, products, unpack, words
 from ecrf.document.html import read_page
-from ecrf.mining.attributes import compare
-from ecrf.mining.candidates.cues import FITTED, Cues, logistic, read_weights
+from ecrf.mining.attributes import compare_candidates
+from ecrf.mining.candidates.cues import WEIGHTS_FILE, Cues, logistic, read_weights
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
-from ecrf.mining.candidates.words import terms
 from ecrf.mining.graph import CUT, FEATURE, IN_FEATURE, IN_VALUE, NORMAL, TURN, VALUE, Network
 from ecrf.mining.inference import infer
+from training.mining.gold import Row, is_neutral, lexicon_of, match_label, products, split_words, unpack
 
-START = Path(__file__).with_name("start.txt")
+START_FILE = Path(__file__).with_name("start.txt")
 DOMAINS = ("camera", "phone", "modern", "nba")
 
 
-def fit_logistic(examples, start, pull):
-    """Newton's method on (cues, labels, offsets) tables. A label of NaN is unknown."""
-    cues = Cues.stacked([table for table, _, _ in examples])
+def fit_logistic(examples, start, penalty):
+    """Fit a logistic regression by Newton's method, with an L2 penalty on the distance from `start`.
+
+    `examples` holds triples of cues, labels and score offsets. A row whose label is NaN is left out.
+    """
+    cues = Cues.stack([table for table, _, _ in examples])
     labels = np.concatenate([np.array(labels, float) for _, labels, _ in examples])
     offsets = np.concatenate([np.broadcast_to(offset, len(labels)) for _, labels, offset in examples])
     known = ~np.isnan(labels)
@@ -35,188 +37,218 @@ def fit_logistic(examples, start, pull):
     weights = centre = np.array([start[name] for name in cues.names])
     for _ in range(25):
         p = logistic(x @ weights + offsets)
-        curvature = (x.T * (p * (1 - p))) @ x + pull * np.eye(len(centre))
-        step = np.linalg.solve(curvature, x.T @ (y - p) - pull * (weights - centre))
+        hessian = (x.T * (p * (1 - p))) @ x + penalty * np.eye(len(centre))
+        step = np.linalg.solve(hessian, x.T @ (y - p) - penalty * (weights - centre))
         weights = weights + step / max(1, np.abs(step).max())
     return dict(zip(cues.names, weights.tolist(), strict=True))
 
 
-def pair_labels(view, page):
+def label_pairs(view, page):
+    """Label each pair of a page 1 if it matches a data-sheet label, NaN if only its name does, and otherwise 0."""
     sheet = [label for label in page["tuples"] if label["source"] == "spec"]
     by_word = {}
     for label in sheet:
-        for word in words(label["feature"]):
+        for word in split_words(label["feature"]):
             by_word.setdefault(word, []).append(label)
-    names = {words(label["feature"]) for label in sheet}
+    names = {split_words(label["feature"]) for label in sheet}
     return [
         1
-        if nearest(Row(name, value), [label for word in words(name) for label in by_word.get(word, ())])
+        if match_label(Row(name, value), [label for word in split_words(name) for label in by_word.get(word, ())])
         else np.nan
-        if words(name) in names
+        if split_words(name) in names
         else 0
         for name, value in zip(view.pairs.names, view.pairs.values, strict=True)
     ]
 
 
-def chain_labels(chains, pages):
-    """Each token's label and tuple, found by looking for the gold texts. Lines with none are unknown, -1."""
-    labels, tuples = np.full(len(chains.owners), -1), np.full(len(chains.owners), -1)
-    for number, line in enumerate(chains.lines):
-        own = np.flatnonzero(chains.owners == number)
-        spans = np.array([chains.spans[at] for at in own]).reshape(-1, 2)
+def label_chains(chains, pages):
+    """Return each token's label and the index of its gold tuple, by searching the lines for the gold texts.
+
+    In a line with no gold tuple, other than a title, the tokens' labels are unknown and so -1.
+    """
+    labels, tuples = np.full(len(chains.token_lines), -1), np.full(len(chains.token_lines), -1)
+    for line_index, line in enumerate(chains.lines):
+        tokens = np.flatnonzero(chains.token_lines == line_index)
+        spans = np.array([chains.spans[token] for token in tokens]).reshape(-1, 2)
         for index, label in enumerate(pages[line.page]["tuples"]):
-            if label["source"] == "spec" or (label["source"] == "heading") == (line.kind == "bullet"):
+            if label["source"] == "spec" or (label["source"] == "heading") == (line.role == "bullet"):
                 continue
-            value, name = line.text.find(label["value"]), label["feature"] or ""
-            places = [at for at in range(len(line.text)) if name and line.text.startswith(name, at)]
-            if value < 0 or (name and not places):
+            value_start, name = line.text.find(label["value"]), label["feature"] or ""
+            name_starts = [offset for offset in range(len(line.text)) if name and line.text.startswith(name, offset)]
+            if value_start < 0 or (name and not name_starts):
                 continue
-            parts = [(value, value + len(label["value"]), VALUE)]
+            parts = [(value_start, value_start + len(label["value"]), VALUE)]
             if name:
-                at = min(places, key=lambda at: abs(at - value))
-                parts.append((at, at + len(name), FEATURE))
+                offset = min(name_starts, key=lambda offset: abs(offset - value_start))
+                parts.append((offset, offset + len(name), FEATURE))
             low, high = min(part[0] for part in parts), max(part[1] for part in parts)
+            # A short stretch between the name and the value, such as "of", counts as part of the value.
             if high - low - len(name) - len(label["value"]) <= 6:
-                covered = own[(spans[:, 1] > low) & (spans[:, 0] < high)]
+                covered = tokens[(spans[:, 1] > low) & (spans[:, 0] < high)]
                 labels[covered], tuples[covered] = VALUE, index
                 parts = parts[1:]
             for low, high, state in parts:
-                covered = own[(spans[:, 1] > low) & (spans[:, 0] < high)]
+                covered = tokens[(spans[:, 1] > low) & (spans[:, 0] < high)]
                 labels[covered], tuples[covered] = state, index
-        if line.kind == "title" or (labels[own] >= 0).any():
-            labels[own] = np.maximum(labels[own], NORMAL)
+        if line.role == "title" or (labels[tokens] >= 0).any():
+            labels[tokens] = np.maximum(labels[tokens], NORMAL)
     return labels, tuples
 
 
-def fit_chains(dev, start, pull=2.0, steps=120):
-    """Conditional likelihood, by gradient steps with momentum."""
-    network, wanted = Network(start), []
-    for product, seen in dev:
-        chains = seen.chains
-        labels, tuples = chain_labels(chains, product["pages"])
-        kept = labels >= 0
-        gaps = kept[chains.before]
-        labels, tuples, before = labels[kept], tuples[kept], (np.cumsum(kept) - 1)[chains.before[gaps]]
+def fit_chains(dev, start, penalty=2.0, steps=120):
+    """Fit the chains' weights by conditional likelihood, with gradient steps and momentum."""
+    graph, gold_states = Network(start), []
+    for product, observations in dev:
+        chains = observations.chains
+        labels, tuples = label_chains(chains, product["pages"])
+        kept = labels >= 0  # only the labelled lines enter the graph
+        kept_gaps = kept[chains.gap_tokens]
+        labels, tuples = labels[kept], tuples[kept]
+        gap_tokens = (np.cumsum(kept) - 1)[chains.gap_tokens[kept_gaps]]
         inside, naming, joining = (
             Cues(cues.names, cues.values[rows])
-            for cues, rows in ((chains.inside, kept), (chains.naming, kept), (chains.joining, gaps))
+            for cues, rows in ((chains.inside, kept), (chains.naming, kept), (chains.joining, kept_gaps))
         )
-        network.add_chains(
-            replace(chains, owners=chains.owners[kept], before=before, inside=inside, naming=naming, joining=joining)
+        graph.add_chains(
+            replace(
+                chains,
+                token_lines=chains.token_lines[kept],
+                gap_tokens=gap_tokens,
+                inside=inside,
+                naming=naming,
+                joining=joining,
+            )
         )
-        left, right = labels[before], labels[before + 1]
-        joined = (tuples[before] == tuples[before + 1]) & (left != NORMAL)
-        wanted += [labels, np.select([~joined, left != right, left == FEATURE], [CUT, TURN, IN_FEATURE], IN_VALUE)]
-    graph = network.graph
-    counts, centre, speed = graph.counts(np.concatenate(wanted)), graph.weights.copy(), 0
+        left, right = labels[gap_tokens], labels[gap_tokens + 1]
+        joined = (tuples[gap_tokens] == tuples[gap_tokens + 1]) & (left != NORMAL)
+        gold_states += [labels, np.select([~joined, left != right, left == FEATURE], [CUT, TURN, IN_FEATURE], IN_VALUE)]
+    factors = graph.factors
+    counts, centre, velocity = factors.counts(np.concatenate(gold_states)), factors.weights.copy(), 0
     for _ in range(steps):
-        expected = graph.expected_counts(graph.sum_product())
-        slope = counts - expected - pull * (graph.weights - centre)
-        slope[network.fixed] = 0
-        speed = 0.85 * speed + 0.4 * slope / (np.abs(counts) + np.abs(expected) + 4 * pull)
-        graph.weights = graph.weights + speed
-    parts = ("inside", "naming", "joining", "chain")
-    return {name: float(graph.weights[at]) for name, at in network.index.items() if name.startswith(parts)}
+        expected = factors.expected_counts(factors.sum_product())
+        gradient = counts - expected - penalty * (factors.weights - centre)
+        gradient[graph.unit_weight] = 0
+        velocity = 0.85 * velocity + 0.4 * gradient / (np.abs(counts) + np.abs(expected) + 4 * penalty)
+        factors.weights = factors.weights + velocity
+    prefixes = ("inside", "naming", "joining", "chain")
+    return {
+        name: float(factors.weights[index]) for name, index in graph.weight_index.items() if name.startswith(prefixes)
+    }
 
 
-def gold_of(product, found):
-    wanted = {entry["attr"] for entry in product.get("important", ())}
-    rows = [(Row(mention.name, mention.value), product["pages"][mention.page]) for mention in found.mentions]
-    return wanted, rows, [nearest(row, page["tuples"], wanted) for row, page in rows]
+def match_candidates(product, inference):
+    """Return the important attributes, each candidate as a row with its page, and each one's gold label or None."""
+    important = {entry["attr"] for entry in product.get("important", ())}
+    rows = [
+        (Row(candidate.name, candidate.value), product["pages"][candidate.page]) for candidate in inference.candidates
+    ]
+    return important, rows, [match_label(row, page["tuples"], important) for row, page in rows]
 
 
-def alignment_examples(product, seen, found):
-    """Only the important features' attributes are labelled in full."""
-    wanted, _, labels = gold_of(product, found)
-    wordings, a, b, cues = compare(found.mentions, seen.seeds)
-    attrs = {wording: label["attr"] for wording, label in zip(wordings.tolist(), labels, strict=True) if label}
-    same = [
-        attrs[x] == attrs[y] if x in attrs and y in attrs and {attrs[x], attrs[y]} & wanted else np.nan
+def make_alignment_examples(product, observations, inference):
+    """Label the comparisons that involve an important feature, since only those attributes are labelled in full."""
+    important, _, labels = match_candidates(product, inference)
+    wordings, a, b, cues = compare_candidates(inference.candidates, observations.seeds)
+    gold = {wording: label["attr"] for wording, label in zip(wordings.tolist(), labels, strict=True) if label}
+    targets = [
+        gold[x] == gold[y] if x in gold and y in gold and {gold[x], gold[y]} & important else np.nan
         for x, y in zip(a.tolist(), b.tolist(), strict=True)
     ]
-    return cues, same, 0
+    return cues, targets, 0
 
 
-def phrase_examples(product, found):
-    _, rows, labels = gold_of(product, found)
-    # Part of a bullet that states features is no error, but the rest of a title is no feature.
-    right = [
-        1 if label else np.nan if mention.kind == "bullet" and is_neutral(row, page["neutral"]) else 0
-        for mention, (row, page), label in zip(found.mentions, rows, labels, strict=True)
-        if mention.kind != "pair"
+def make_phrase_examples(product, inference):
+    """Label each phrase by whether it matches a gold tuple."""
+    _, rows, labels = match_candidates(product, inference)
+    # An unlabelled phrase in a neutral bullet is left out, but one in a title counts as wrong.
+    targets = [
+        1 if label else np.nan if candidate.role == "bullet" and is_neutral(row, page["neutral"]) else 0
+        for candidate, (row, page), label in zip(inference.candidates, rows, labels, strict=True)
+        if candidate.role != "pair"
     ]
-    return found.phrase_cues, right, 0
+    return inference.phrase_cues, targets, 0
 
 
-def importance_examples(product, found):
-    wanted, _, labels = gold_of(product, found)
-    believed = found.beliefs > 0.5
-    hits = np.array([bool(label) and label["attr"] in wanted for label in labels]) & believed
-    count = len(found.importance)
-    sizes = np.bincount(found.attributes, believed, count)
-    share = np.bincount(found.attributes, hits, count) / np.maximum(sizes, 1)
-    # A stray mention of an important feature shows a fault of alignment, not that such mentions are important.
-    homes = {}
-    for at in np.flatnonzero(hits):
-        homes.setdefault(labels[at]["attr"], []).append(found.attributes[at])
-    main = [max(own, key=own.count) for own in homes.values()]
-    known = (sizes > 0) & ((share == 0) | np.isin(np.arange(count), main))
-    return found.importance_cues, np.where(known, share > 0, np.nan), 0
+def make_importance_examples(product, inference):
+    """Label each attribute by whether it is an important feature."""
+    important, _, labels = match_candidates(product, inference)
+    believed = inference.beliefs > 0.5
+    hits = np.array([bool(label) and label["attr"] in important for label in labels]) & believed
+    count = len(inference.importance)
+    sizes = np.bincount(inference.attributes, believed, count)
+    share = np.bincount(inference.attributes, hits, count) / np.maximum(sizes, 1)
+    # An important feature may be split over several attributes. That is a fault of alignment, so only the attribute
+    # with most of its candidates is a positive example, and the others are left out.
+    hit_attributes = {}
+    for index in np.flatnonzero(hits):
+        hit_attributes.setdefault(labels[index]["attr"], []).append(inference.attributes[index])
+    main_attributes = [max(attributes, key=attributes.count) for attributes in hit_attributes.values()]
+    known = (sizes > 0) & ((share == 0) | np.isin(np.arange(count), main_attributes))
+    return inference.importance_cues, np.where(known, share > 0, np.nan), 0
 
 
-def without_titles(seen):
-    """As if the titles gave only the product's name."""
-    chains = seen.chains
-    titled = np.array([line.kind != "bullet" for line in chains.lines])[chains.owners]
+def blank_titles(observations):
+    """Return the observations as if the titles gave only the product's name."""
+    chains = observations.chains
+    titled = np.array([line.role != "bullet" for line in chains.lines])[chains.token_lines]
     values = chains.inside.values.copy()
     values[titled] = 0
     values[titled, chains.inside.names.index("inside.bias")] = 1
     values[titled, chains.inside.names.index("inside.title_start")] = 10
-    return replace(seen, chains=replace(chains, inside=Cues(chains.inside.names, values)))
+    return replace(observations, chains=replace(chains, inside=Cues(chains.inside.names, values)))
 
 
-def fit(dev):
-    """`dev` has each product with its observations."""
-    start = read_weights(START)
+def fit_weights(dev):
+    """Fit and return all the weights. `dev` holds each product with its observations."""
+    start = read_weights(START_FILE)
     examples = [
         (
             view.pairs.cues,
-            pair_labels(view, page),
-            start["token.seed"] * np.array([not seen.near.keys().isdisjoint(terms(n)) for n in view.pairs.names]),
+            label_pairs(view, page),
+            start["token.seed"] * np.array([observations.has_seed(name) for name in view.pairs.names]),
         )
-        for product, seen in dev
-        for view, page in zip(seen.pages, product["pages"], strict=True)
+        for product, observations in dev
+        for view, page in zip(observations.pages, product["pages"], strict=True)
     ]
     weights = start | fit_logistic(examples, start, 20.0)
-    shops = [(product, seen) for product, seen in dev if product["domain"] != "nba"]
-    several = [(product, seen) for product, seen in shops if product["important"]]
+    shops = [(product, observations) for product, observations in dev if product["domain"] != "nba"]
+    with_importance = [(product, observations) for product, observations in shops if product["important"]]
     weights |= fit_chains(shops, start)
-    found = [(product, seen, infer(seen, weights)) for product, seen in shops]
-    weights |= fit_logistic([alignment_examples(*three) for three in found if three[0]["important"]], start, 6.0)
-    weights |= fit_logistic([phrase_examples(product, result) for product, _, result in found], start, 5.0)
+    inferred = [(product, observations, infer(observations, weights)) for product, observations in shops]
     examples = [
-        importance_examples(product, infer(version, weights))
-        for product, seen in several
-        for version in (seen, without_titles(seen))
+        make_alignment_examples(product, observations, inference)
+        for product, observations, inference in inferred
+        if product["important"]
+    ]
+    weights |= fit_logistic(examples, start, 6.0)
+    examples = [make_phrase_examples(product, inference) for product, _, inference in inferred]
+    weights |= fit_logistic(examples, start, 5.0)
+    examples = [
+        make_importance_examples(product, infer(version, weights))
+        for product, observations in with_importance
+        for version in (observations, blank_titles(observations))
     ]
     return weights | fit_logistic(examples, start, 4.0)
 
 
-def observed(data, folder, gold, weights):
-    found = []
+def observe_products(data, folder, gold, weights):
+    """Read the pages of each labelled product, and return the products with their observations."""
+    observed_products = []
     for product in gold:
         pages = [read_page(folder / page["page"]) for page in product["pages"]]
-        found.append((product, observe(pages, read_seeds(lexicon_of(data, product["domain"])), [], weights)))
-    return found
+        seeds = read_seeds(lexicon_of(data, product["domain"]))
+        observed_products.append((product, observe(pages, seeds, [], weights)))
+    return observed_products
 
 
-def write(weights):
+def write_weights(weights):
     rows = "".join(f"{name} {weight:.2f}\n" for name, weight in weights.items())
-    FITTED.write_text("# Written by `python -m training.mining`.\n" + rows, encoding="utf-8")
+    WEIGHTS_FILE.write_text("# Written by `python -m training.mining`.\n" + rows, encoding="utf-8")
 
 
 def main() -> None:
     data = Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
         folder = unpack(data, Path(scratch), DOMAINS)
-        write(fit(observed(data, folder, products(data, "dev", *DOMAINS), read_weights(START))))
+        dev = observe_products(data, folder, products(data, "dev", *DOMAINS), read_weights(START_FILE))
+    write_weights(fit_weights(dev))

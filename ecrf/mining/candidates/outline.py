@@ -1,7 +1,8 @@
-"""A page as pieces of text, and the tree of regions that holds them.
+"""Reduces a page to pieces of text, and the tree of regions that holds them.
 
-A piece is a line, or the part of a line before or after a colon or a change of look. A region is an element or a line
-with two or more parts that hold text. Wrappers and empty cells vanish, so a table and a grid of divs have one outline.
+A piece is a line, or the part of a line on one side of a colon or of an element's edge. A region is an HTML element or
+a line that has two or more parts with text. Wrappers and empty cells are left out, so a table and a grid of divs have
+the same outline. A node is an index into `Page.nodes`, the page's HTML elements.
 """
 
 import re
@@ -18,7 +19,8 @@ from ecrf.document.html import Fragment, Node, Page
 from ecrf.limits import MAX_NAME_CHARACTERS
 from ecrf.mining.candidates.words import terms
 
-# What the tags, classes and ids of the elements around a piece say, as bits.
+# Marks are bits for what the tags, classes and ids around a piece say that it is in: a link; a button; navigation or
+# other site furniture; a side matter such as reviews or shipping; a data sheet; or a summary of the product.
 LINK, CONTROL, CHROME, ASIDE, SHEET, SUMMARY = (1 << bit for bit in range(6))
 _TAG_MARKS = {"button": CONTROL, "nav": CHROME, "footer": CHROME, "dialog": CHROME, "a": LINK}
 _CLASS_MARKS = {
@@ -34,59 +36,65 @@ _NEXT_NAME = re.compile(r"[;|•,.] +(?=[^\W\d][^:;|•,.]{1,30}: )")
 _BULLET = re.compile(r"(?:[•·●▪■►✓✔★»]|[-–*+](?![\d.])|\d{1,2}[.)](?!\d))\s*")
 _READABLE = re.compile(r"[^\W_]|[✓✔✗✘]")
 _MAX_TITLE_CHARACTERS = 300
+LINE_DEPTH = 1 << 30  # the depth of a region that is a line: below every element
 
 
 class Piece(NamedTuple):
+    """A stretch of text that may be a feature's name or value."""
+
     text: str
     node: int  # the element of its first word
     line: int
     look: Look
     marks: int
     colon: bool  # whether a colon ended it
-    bullet: bool  # whether a bullet's sign began it
+    bullet: bool  # whether its line begins with a bullet sign
 
 
 @dataclass(slots=True)
 class Region:
-    """Pieces start:end. Its parts begin at `bounds`, which ends with `end`."""
+    """An HTML element or a line, which holds the pieces `bounds[0]:bounds[-1]`."""
 
     node: int
     depth: int
-    bounds: list[int]
-    children: list["Region"] = field(default_factory=list)
+    bounds: list[int]  # the first piece of each part, and then the end of the last
+    children: list["Region"] = field(default_factory=list)  # the parts that are regions themselves
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outline:
+    """A page's pieces in reading order, with their regions and the page's title."""
+
     page: Page
     pieces: list[Piece]
     root: Region
     rows: list[Region]  # rows[i] is the smallest region with pieces i and i + 1
-    parts: list[int]  # which of that region's parts ends with piece i
-    paths: list[int]  # of each element: equal numbers for equal tags from the root
-    depths: list[int]  # of each element
+    parts: list[int]  # parts[i] is the part of rows[i] that ends with piece i
+    paths: list[int]  # [nodes] equal for nodes with the same sequence of tags from the root
+    depths: list[int]  # [nodes]
     title: str
     title_pieces: range  # empty if only the head has the title
 
     def ancestor(self, node: int, depth: int) -> int:
+        """Return the node's ancestor at this depth, or the node itself if it is no deeper."""
         while self.depths[node] > depth:
             node = self.page.nodes[node].parent
         return node
 
 
-def outline_of(page: Page, path_numbers: dict[tuple[int, str], int]) -> Outline:
-    """`path_numbers` is shared by pages whose paths are to be compared."""
+def build_outline(page: Page, path_numbers: dict[tuple[int, str], int]) -> Outline:
+    """Build a page's outline. Pages whose tag paths are to be compared share `path_numbers`, which is added to."""
     depths: list[int] = []
     paths: list[int] = []
     for node in page.nodes:
-        inner = node.parent >= 0
-        depths.append(depths[node.parent] + 1 if inner else 0)
-        paths.append(path_numbers.setdefault((paths[node.parent] if inner else -1, node.tag), len(path_numbers)))
-    marks = _marks(page)
+        has_parent = node.parent >= 0
+        depths.append(depths[node.parent] + 1 if has_parent else 0)
+        paths.append(path_numbers.setdefault((paths[node.parent] if has_parent else -1, node.tag), len(path_numbers)))
+    marks = _mark_nodes(page)
     lines = [list(line) for _, line in groupby(page.fragments, attrgetter("line"))]
-    pieces = [piece for line in lines for piece in _pieces(line, marks)]
-    root, rows, parts = _regions(pieces, page.nodes, depths)
-    title, title_pieces = _title(page, pieces)
+    pieces = [piece for line in lines for piece in _split_line(line, marks)]
+    root, rows, parts = _build_regions(pieces, page.nodes, depths)
+    title, title_pieces = _find_title(page, pieces)
     return Outline(
         page=page,
         pieces=pieces,
@@ -106,46 +114,49 @@ def _class_marks(names: str) -> int:
     return sum(mark for mark, pattern in _CLASS_PATTERNS if pattern.search(names))
 
 
-def _marks(page: Page) -> list[int]:
-    sizes = [0] * (len(page.nodes) + 1)  # the last stands for the root's parent
+def _mark_nodes(page: Page) -> list[int]:
+    """Return each node's marks, including those that it inherits."""
+    sizes = [0] * (len(page.nodes) + 1)  # fragments in each subtree; the last entry is for the root's parent, -1
     for fragment in page.fragments:
         sizes[fragment.node] += 1
-    for number in range(len(page.nodes) - 1, -1, -1):
-        sizes[page.nodes[number].parent] += sizes[number]
-    marks, most = [0] * len(sizes), 0.6 * len(page.fragments)
-    for number, node in enumerate(page.nodes):
-        if 0 < sizes[number] <= most:  # <body class="has-menu"> says nothing of what is in it
-            own = _TAG_MARKS.get(node.tag, 0) if node.href or node.tag != "a" else 0
+    for index in range(len(page.nodes) - 1, -1, -1):
+        sizes[page.nodes[index].parent] += sizes[index]
+    marks, max_size = [0] * len(sizes), 0.6 * len(page.fragments)
+    for index, node in enumerate(page.nodes):
+        if 0 < sizes[index] <= max_size:  # <body class="has-menu"> says nothing of what is in it
+            node_marks = _TAG_MARKS.get(node.tag, 0) if node.href or node.tag != "a" else 0
             if node.classes or node.id:
-                own |= _class_marks(node.classes) | _class_marks(node.id)
-            marks[number] = marks[node.parent] | own
+                node_marks |= _class_marks(node.classes) | _class_marks(node.id)
+            marks[index] = marks[node.parent] | node_marks
     return marks
 
 
-def _pieces(line: list[Fragment], marks: list[int]) -> Iterator[Piece]:
+def _split_line(line: list[Fragment], marks: list[int]) -> Iterator[Piece]:
+    """Split a line into pieces, without its bullet or the separators between them."""
     texts = [" " + fragment.text if fragment.spaced else fragment.text for fragment in line]
     text, starts = "".join(texts), [0, *accumulate(map(len, texts))]
     bullet = _BULLET.match(text)
-    start, at = bullet.end() if bullet else 0, 0
-    for end in _cuts(text, line, starts, start):
+    start, index = bullet.end() if bullet else 0, 0
+    for end in _find_cuts(text, line, starts, start):
         if word := _READABLE.search(text, start, end):
-            while starts[at + 1] <= word.start():
-                at += 1
-            first, part = line[at], text[start:end].strip()
+            while starts[index + 1] <= word.start():
+                index += 1
+            first, part = line[index], text[start:end].strip()
             colon = part.endswith((":", "：", "—"))
             part = part.removeprefix("? ").strip(" :：—|•").rstrip(";,")
             yield Piece(part, first.node, first.line, first.look, marks[first.node], colon, bool(bullet))
         start = end
 
 
-def _cuts(text: str, line: list[Fragment], starts: list[int], start: int) -> list[int]:
-    """Where the pieces of a line end."""
-    colon = (
-        _COLON.search(text, start, start + MAX_NAME_CHARACTERS) if ":" in text or "：" in text or "—" in text else None
-    )
+def _find_cuts(text: str, line: list[Fragment], starts: list[int], start: int) -> list[int]:
+    """Return the offsets in `text` at which the line's pieces end.
+
+    `starts` has the offset of each fragment, and `start` that of the text after any bullet.
+    """
+    colon = _COLON.search(text, start, start + MAX_NAME_CHARACTERS)
     if colon and text.count("(", 0, colon.start()) <= text.count(")", 0, colon.start()):
         cuts = [colon.end()]
-        # Further names in the line: elements that end with a colon, or "a: 1; b: 2" with short values.
+        # The line may hold further names: elements that end with a colon, or "a: 1; b: 2" with short values.
         for fragment, begin, end in zip(line, starts, starts[1:], strict=False):
             if begin > cuts[-1] and fragment.text.endswith(":") and 2 < len(fragment.text) < 40:
                 cuts += [begin, end]
@@ -157,17 +168,21 @@ def _cuts(text: str, line: list[Fragment], starts: list[int], start: int) -> lis
         return [*cuts, len(text)]
     for fragment, following, end in zip(line, line[1:3], starts[1:], strict=False):
         if end > start and _READABLE.search(fragment.text):
-            # A name in an element of its own, unless the line goes on as a sentence or within a word.
-            goes_on = following.text[0] in ",.;)®™" or (len(text) - end > 60 and following.text[0].islower())
-            apart = fragment.node != following.node
-            own = following.node < fragment.node or fragment.node > min(other.node for other in line[:3])
-            siblings = len(line) <= 3 and line[-1].node != fragment.node and following.node > fragment.node
-            return [end, len(text)] if apart and (own or siblings) and not goes_on and end < 60 else [len(text)]
+            # With no colon, a first fragment in its own element is a name, unless a sentence runs on after it.
+            continues = following.text[0] in ",.;)®™" or (len(text) - end > 60 and following.text[0].islower())
+            other_element = fragment.node != following.node
+            is_wrapped = following.node < fragment.node or fragment.node > min(other.node for other in line[:3])
+            are_siblings = len(line) <= 3 and line[-1].node != fragment.node and following.node > fragment.node
+            is_name = other_element and (is_wrapped or are_siblings) and not continues and end < 60
+            return [end, len(text)] if is_name else [len(text)]
     return [len(text)]
 
 
-def _regions(pieces: list[Piece], nodes: list[Node], depths: list[int]) -> tuple[Region, list[Region], list[int]]:
-    """The Cartesian tree of the depths at which neighbouring pieces meet."""
+def _build_regions(pieces: list[Piece], nodes: list[Node], depths: list[int]) -> tuple[Region, list[Region], list[int]]:
+    """Build the tree of regions, and return `Outline.root`, `rows` and `parts`.
+
+    It is the Cartesian tree of the depths at which neighbouring pieces have their lowest common ancestor.
+    """
     top = Region(0, -1, [0])
     stack, rows, parts = [top], [], []
     for end in range(1, len(pieces) + 1):
@@ -176,7 +191,7 @@ def _regions(pieces: list[Piece], nodes: list[Node], depths: list[int]) -> tuple
             node, other = pieces[end - 1].node, pieces[end].node
             while node != other:
                 node, other = (nodes[node].parent, other) if node > other else (node, nodes[other].parent)
-            depth = depths[node] if pieces[end - 1].line != pieces[end].line else 1 << 30  # a line is deepest
+            depth = depths[node] if pieces[end - 1].line != pieces[end].line else LINE_DEPTH
         closed = None
         while stack[-1].depth > depth:
             stack[-1].bounds.append(end)
@@ -193,21 +208,21 @@ def _regions(pieces: list[Piece], nodes: list[Node], depths: list[int]) -> tuple
     return top, rows, parts
 
 
-def _title(page: Page, pieces: list[Piece]) -> tuple[str, range]:
-    """The line that is most like the head's title, with a preference for large headings."""
-    named = max((content for name, content in page.meta if name == "og:title"), key=len, default="")
-    wanted = set(terms(page.title[:_MAX_TITLE_CHARACTERS])) | set(terms(named[:_MAX_TITLE_CHARACTERS]))
+def _find_title(page: Page, pieces: list[Piece]) -> tuple[str, range]:
+    """Return the text and pieces of the line most like the title in the page's head, preferring headings."""
+    og_title = max((content for name, content in page.meta if name == "og:title"), key=len, default="")
+    head_words = set(terms(page.title[:_MAX_TITLE_CHARACTERS])) | set(terms(og_title[:_MAX_TITLE_CHARACTERS]))
     lines = page.lines()
-    best, found = 0.35, None
-    counts = Counter(piece.line for piece in pieces)
-    for at, piece in enumerate(pieces):
-        if (not at or pieces[at - 1].line != piece.line) and len(lines[piece.line]) <= _MAX_TITLE_CHARACTERS:
+    best_score, best_span = 0.35, None
+    line_sizes = Counter(piece.line for piece in pieces)
+    for index, piece in enumerate(pieces):
+        if (not index or pieces[index - 1].line != piece.line) and len(lines[piece.line]) <= _MAX_TITLE_CHARACTERS:
             words = set(terms(lines[piece.line]))
-            score = 2 * len(words & wanted) / (len(words) + len(wanted) + 1e-9)
+            score = 2 * len(words & head_words) / (len(words) + len(head_words) + 1e-9)
             score += 0.4 * (piece.look.heading == 1) + 0.1 * (piece.look.heading > 1 or piece.look.bold)
-            score -= 0.15 * bool(piece.marks & (LINK | CHROME)) + 0.1 * at / len(pieces)
-            if score > best or (not wanted and not found and piece.look.heading == 1):
-                best, found = score, range(at, at + counts[piece.line])
-    if found is None:
+            score -= 0.15 * bool(piece.marks & (LINK | CHROME)) + 0.1 * index / len(pieces)
+            if score > best_score or (not head_words and not best_span and piece.look.heading == 1):
+                best_score, best_span = score, range(index, index + line_sizes[piece.line])
+    if best_span is None:
         return page.title[:_MAX_TITLE_CHARACTERS], range(0)
-    return lines[pieces[found.start].line], found
+    return lines[pieces[best_span.start].line], best_span

@@ -1,4 +1,4 @@
-"""Words, numbers and units, in forms that compare equal across shops."""
+"""Normalises words, numbers and units, so that different shops' spellings compare equal."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ PRICE = re.compile(
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|(?<=\d)(?:\"|''?|”|%|°)|(?<=\d )(?:\"|%|°)")
 
-# A dimension, a size in its base unit, and the spellings.
+# Each unit's dimension, its size in the dimension's base unit, and its spellings, with the canonical one first.
 _UNITS = [
     ("length", 1, "mm millimeter millimeters millimetres milimetros мм"),
     ("length", 10, "cm centimeters centimetres centimetros см"),
@@ -45,10 +45,12 @@ _UNITS = [
     *((name, 1, name) for name in ("x", "%", "°", "fps", "db", "rpm", "bar", "dpi", "kwh", "lm")),
 ]
 UNITS = {spelling: (dimension, size) for dimension, size, spellings in _UNITS for spelling in spellings.split()}
-_USUAL = {spelling: spellings.split()[0] for _, _, spellings in _UNITS for spelling in spellings.split()}
+_CANONICAL_UNITS = {spelling: spellings.split()[0] for _, _, spellings in _UNITS for spelling in spellings.split()}
 
 
 class Quantity(NamedTuple):
+    """A number with its unit, if it has one."""
+
     dimension: str  # empty without a known unit
     amount: float  # in the base unit
     number: float  # as printed
@@ -56,61 +58,62 @@ class Quantity(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def terms(text: str) -> tuple[str, ...]:
-    """Words and numbers, without case or accents."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", re.sub("[™®]", "", text))))
+    """Return the words and numbers of a text, without case or accents."""
+    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", re.sub("[™®]", "", text))))
     return tuple(_TERM.findall(text.casefold()))
 
 
-def _readings(term: str) -> list[float]:
-    """The numbers that a term may stand for: 2.600 is 2.6 or 2600."""
-    whole = [float(re.sub("[.,]", "", term))] if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", term) else []
-    return ([float(term.replace(",", "."))] if re.fullmatch(r"\d+([.,]\d+)?", term) else []) + whole
+def _parse_number(term: str) -> list[float]:
+    """Return every number that a term may stand for: 2.600 is 2.6 or 2600."""
+    with_thousands = [float(re.sub("[.,]", "", term))] if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", term) else []
+    return ([float(term.replace(",", "."))] if re.fullmatch(r"\d+([.,]\d+)?", term) else []) + with_thousands
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(term: str) -> str:
-    """One spelling for a number or a unit, and the start of any other word."""
+    """Return the canonical spelling of a number or unit, or the first few letters of any other word."""
     if term[0].isdigit():
-        return next((f"{number:.12g}" for number in _readings(term)), term)
-    return _USUAL.get(term, term[:6].removesuffix("s") if len(term) > 3 else term)
+        return next((f"{number:.12g}" for number in _parse_number(term)), term)
+    return _CANONICAL_UNITS.get(term, term[:6].removesuffix("s") if len(term) > 3 else term)
 
 
 @lru_cache(maxsize=1 << 16)
 def stems(text: str) -> tuple[str, ...]:
+    """Return the stem of each term of a text."""
     return tuple(map(stem, terms(text)))
 
 
-def quantities(name: str, value: str) -> list[Quantity]:
-    """The numbers of a value. A lone number may have its unit in the name, as in "Height (cm)"."""
+def read_quantities(name: str, value: str) -> list[Quantity]:
+    """Return the quantities in a value. A lone number may have its unit in the name, as in "Height (cm)"."""
     words = terms(value)
     if len(words) == 1 and (bracket := re.search(r"\(([^()]+)\)$", name)):
         words += terms(bracket[1])
-    found = []
+    quantities = []
     for word, following in zip(words, (*words[1:], ""), strict=False):
         if word[0].isdigit():
             dimension, size = UNITS.get(following, ("", 1))
-            found += [Quantity(dimension, number * size, number) for number in _readings(word)]
-    return found
+            quantities += [Quantity(dimension, number * size, number) for number in _parse_number(word)]
+    return quantities
 
 
-def same_amount(a: Quantity, b: Quantity) -> bool:
-    """Equal but for rounding."""
+def is_same_amount(a: Quantity, b: Quantity) -> bool:
+    """Return whether two quantities are equal but for rounding. Without a common dimension, units are ignored."""
     if a.dimension and a.dimension == b.dimension:
         return isclose(a.amount, b.amount, rel_tol=0.02)
     return isclose(a.number, b.number, rel_tol=0.02)
 
 
-def _word_list(name: str) -> frozenset[str]:
+def _read_word_list(name: str) -> frozenset[str]:
     lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in terms(line))
 
 
-CONNECTORS = _word_list("connectors.txt")
-_TRADE = _word_list("trade.txt")
+CONNECTORS = _read_word_list("connectors.txt")
+_TRADE = _read_word_list("trade.txt")
+# These are searched for inside words, since their scripts have no spaces or, in Korean, attach particles.
 _UNSPACED_TRADE = re.compile("|".join(word for word in sorted(_TRADE) if UNSPACED.match(word) or "가" <= word <= "힣"))
 
 
-def about_trade(text: str) -> bool:
-    """Whether the text has a word of buying, delivery, reviews or a site's own business."""
-    return not _TRADE.isdisjoint(terms(text)) or (not text.isascii() and bool(_UNSPACED_TRADE.search(text)))
+def has_trade_word(text: str) -> bool:
+    """Return whether the text has a word about buying, delivery, reviews or the site itself."""
+    return not _TRADE.isdisjoint(terms(text)) or bool(_UNSPACED_TRADE.search(text))

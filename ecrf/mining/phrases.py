@@ -1,0 +1,166 @@
+"""Decodes candidate tuples from the labelled chains of titles and bullets, and computes their cues."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ecrf.crf.graph.model import Solution
+from ecrf.mining.candidates.chains import Chains
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means, number_keys
+from ecrf.mining.candidates.observations import Observations
+from ecrf.mining.candidates.outline import ASIDE, SHEET, SUMMARY
+from ecrf.mining.candidates.words import CONNECTORS, PRICE, has_trade_word, stems, terms
+from ecrf.mining.graph import CUT, FEATURE, NORMAL
+
+_MAX_ITEM_WORDS = 7  # of a bullet that is proposed whole
+_NEAR_TITLE_PIECES = 60
+_NEGATION = re.compile(r"\b(?:do not|no|not|non|without|sem|sin|sans|senza|ohne|keine?|zonder|bez|без) ", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[^\W\d_]{4}[.!?](?: |$)")
+
+
+class Phrase(NamedTuple):
+    """A candidate tuple in running text, such as "5x optical zoom" in a title."""
+
+    line: int  # an index into `Chains.lines`
+    start: int  # its tokens are start:end
+    end: int
+    name: str  # may be empty
+    value: str
+    belief: float  # the mean probability of its tokens being in a tuple
+
+
+def decode_phrases(chains: Chains, solution: Solution, tokens: Ints, gaps: Ints) -> list[Phrase]:
+    """Return each stretch of tokens that may well be one tuple, split into a name and a value if it has both."""
+    if not len(tokens):
+        return []
+    marginals = solution.marginals(tokens)
+    inside = 1 - marginals[:, NORMAL]
+    is_chosen, is_name = inside > 0.3, marginals[:, FEATURE] > inside / 2
+    is_joined = np.zeros(len(tokens) + 1, bool)  # to the token before
+    if len(gaps):
+        left, right = chains.gap_tokens, chains.gap_tokens + 1
+        uncut = 1 - solution.marginals(gaps)[:, CUT]
+        is_joined[right] = is_chosen[left] & is_chosen[right] & (uncut > np.minimum(inside[left], inside[right]) / 2)
+    phrases = []
+    starts, ends = np.flatnonzero(is_chosen & ~is_joined[:-1]), np.flatnonzero(is_chosen & ~is_joined[1:]) + 1
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        turns = (np.flatnonzero(np.diff(is_name[start:end])) + start + 1).tolist()  # where name and value meet
+        name, value = "", _span_text(chains, start, end)
+        if turns and is_name[start] != is_name[end - 1]:
+            turn = turns[0] if is_name[start] else turns[-1]
+            head, tail = _span_text(chains, start, turn), _span_text(chains, turn, end)
+            name, value = (head, tail) if is_name[start] else (tail, head)
+        if value or name:
+            line, belief = int(chains.token_lines[start]), float(inside[start:end].mean())
+            phrases.append(Phrase(line, start, end, name if value else "", value or name, belief))
+    return phrases
+
+
+def propose_whole_items(chains: Chains, phrases: list[Phrase]) -> list[Phrase]:
+    """Return a phrase for each short bullet that has none in `phrases`, such as "Puff sleeves".
+
+    With no number or seed, such a bullet becomes a tuple only if the rest of its list supports it.
+    """
+    decoded_lines = {phrase.line for phrase in phrases}
+    bounds = np.searchsorted(chains.token_lines, np.arange(len(chains.lines) + 1)).tolist()
+    return [
+        Phrase(index, start, end, "", line.text.rstrip(".;,!"), 0.0)
+        for index, (line, (start, end)) in enumerate(zip(chains.lines, pairwise(bounds), strict=True))
+        if line.role == "bullet" and index not in decoded_lines and 0 < end - start <= _MAX_ITEM_WORDS
+    ]
+
+
+def _span_text(chains: Chains, start: int, end: int) -> str:
+    """Return the text of the tokens start:end, without connectors at its ends.
+
+    A negation just before it is included, since "No batteries" must not become "batteries". So is a closing bracket.
+    """
+    text = chains.lines[int(chains.token_lines[start])].text
+    spans = [span for span in chains.spans[start:end] if " ".join(terms(text[span[0] : span[1]])) not in CONNECTORS]
+    if not spans:
+        return ""
+    left, right = spans[0][0], spans[-1][1]
+    negation = next((match for match in _NEGATION.finditer(text) if match.start() < left <= match.end()), None)
+    part = text[negation.start() if negation else left : right]
+    return part + ")" * (part.count("(") > part.count(")") and text[right:].startswith(")"))
+
+
+def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoed: Floats, repeated: Floats) -> Cues:
+    """Compute the cues for each phrase being a tuple. A cue named "..._around" is a mean over the phrase's list.
+
+    For each phrase, `echoed` says whether another source group states its attribute, and `repeated` is the top belief
+    in a pair that states it.
+    """
+    chains = observations.chains
+    is_trade = [has_trade_word(line.text) or bool(PRICE.search(line.text)) for line in chains.lines]
+    line_lists = number_keys([(line.page, line.list_start) for line in chains.lines])
+    copies = Counter((line.page, stems(line.text)) for line in chains.lines)
+
+    # From here on, each list and array has an entry for each phrase.
+    line_indices = np.array([phrase.line for phrase in phrases], np.int64)
+    lines = [chains.lines[phrase.line] for phrase in phrases]
+    views = [observations.pages[line.page] for line in lines]
+    located = [(line, view.outline) for line, view in zip(lines, views, strict=True)]
+    bullet = np.array([line.role == "bullet" for line in lines], bool)
+    marks = np.array([outline.pieces[line.pieces[0]].marks if line.pieces else 0 for line, outline in located], int)
+    word_counts = np.array([len(terms(f"{phrase.name} {phrase.value}")) for phrase in phrases])
+
+    def has_token_with(cue: str) -> Floats:
+        totals = np.r_[0, np.cumsum(chains.inside[cue])]
+        return np.array([totals[phrase.end] > totals[phrase.start] for phrase in phrases], float)
+
+    seed, measure = has_token_with("inside.seed"), has_token_with("inside.measure")
+    lists = line_lists[line_indices]
+    list_sizes = np.bincount(line_lists)[lists]
+    trade_items = np.bincount(line_lists, is_trade)[lists]
+    worded_items = np.bincount(line_lists, [sum(map(str.isalpha, line.text)) > 9 for line in chains.lines])[lists]
+    list_support = group_means(lists, np.maximum(echoed, repeated))
+
+    # A selling point fills most of a bullet, in a list of several worded items that hardly mention trade. The list is
+    # marked as a summary, or is just below the title; that is weaker evidence, and needs one item more.
+    fills_line = np.array([len(p.name) + len(p.value) > 0.7 * len(chains.lines[p.line].text) for p in phrases], bool)
+    selling = bullet & fills_line & (worded_items >= np.maximum(3, list_sizes / 2)) & (trade_items <= list_sizes / 8)
+    title_distances = np.array([line.list_start - outline.title_pieces.stop for line, outline in located])
+    selling &= (marks & SUMMARY > 0) | ((title_distances < _NEAR_TITLE_PIECES) & (worded_items > 3))
+    return Cues.from_columns(
+        "phrase",
+        len(phrases),
+        bias=1,
+        belief=[2 * phrase.belief - 1 for phrase in phrases],
+        bullet=bullet,
+        subtitle=[line.role == "subtitle" for line in lines],
+        seed=seed,
+        measure=measure,
+        code=has_token_with("inside.code") * (1 - bullet),
+        long=word_counts > 7,
+        one_word=word_counts == 1,
+        bare_number=[not any(map(str.isalpha, p.name + p.value)) for p in phrases] * (1 - measure),
+        echoed=echoed,
+        repeated=repeated,
+        anchors_around=group_means(lists, np.maximum(seed, measure)) * bullet,
+        echoes_around=list_support * bullet,
+        lone_item=(list_sizes < 2) * bullet,
+        summary=(marks & (SUMMARY | SHEET) > 0) * bullet,
+        whole_item=[phrase.belief == 0 for phrase in phrases],
+        # The cue fades where other candidates support the list, since they then show which of its items are tuples.
+        selling_point=selling * np.clip(1 - 3 * list_support, 0, 1),
+        prose_title=[
+            line.role == "title" and line.text.count(" ") > 20 and bool(_SENTENCE_END.search(line.text))
+            for line in lines
+        ],
+        aside=(marks & ASIDE > 0) * bullet,
+        trade=[is_trade[phrase.line] and chains.lines[phrase.line].role != "title" for phrase in phrases],
+        trade_around=trade_items / list_sizes * bullet,
+        boilerplate=[
+            view.boilerplate[line.pieces.start] if line.role == "bullet" else 0
+            for line, view in zip(lines, views, strict=True)
+        ],
+        copied=[copies[line.page, stems(line.text)] > 2 for line in lines],
+        far=[
+            (line.pieces.start - outline.title_pieces.start) / max(len(outline.pieces), 1) for line, outline in located
+        ]
+        * bullet,
+    )
