@@ -3,11 +3,11 @@
 import warnings
 
 import numpy as np
-from ecrf.mining.graph import Network
 
 from ecrf import EcrfWarning
 from ecrf.crf.graph.training import train_perceptron
 from ecrf.mining.candidates.cues import read_weights
+from ecrf.mining.graph import Network
 from ecrf.mining.pair_factors import add_pairs
 from training.mining.train import START_FILE, fit_weights, label_pairs
 
