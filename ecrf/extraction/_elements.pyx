@@ -1,4 +1,7 @@
-"""The loops over every character or element of a batch: cutting, laying out, looking up and counting."""
+"""The compiled loops over every character or element of a batch: tokenising, looking up keys and counting flags.
+
+A batch has N elements in S blocks, and block s has the elements starts[s]:starts[s + 1].
+"""
 
 import numpy as np
 
@@ -16,36 +19,38 @@ cdef extern from "Python.h":
     object PyUnicode_Substring(object, Py_ssize_t, Py_ssize_t)
 
 cdef enum:
-    # A character's sorts are bits, in the order of the tests that a Cutter is given.
+    # The classes of a character, as bits in the order of the tests that a Cutter is given.
     LETTER = 1
     DIGIT = 2
-    SINGLE = 4
+    SINGLE = 4  # an element by itself, as a Han character is
     SPACE = 8
     WORDLIKE = 16
     APOSTROPHE = 32
-    SMALL = 64
-    KNOWN = 128
-    CHARACTERS = 0x110000
-    LONGEST_BREAK = 40  # white space after a line-end hyphen
-    SHARED_BITS = 10
-    AHEAD = 24
+    SMALL = 64  # a lower-case letter
+    KNOWN = 128  # set once the character has been classified
+    CHARACTERS = 0x110000  # the number of code points
+    LONGEST_BREAK = 40  # the most white space after a line-end hyphen, in characters
+    SHARED_BITS = 10  # log2 of the size of the cache of short strings
+    AHEAD = 24  # how many items ahead a loop prefetches
 
 
 cdef class Cutter:
-    """Cuts text into [gap, element, gap, ..., gap]. An element is a link, a run of digits, a word or a single.
+    """A tokeniser, which cuts text into [gap, element, gap, ..., gap].
 
-    A word is a run of letters. It goes on over an apostrophe that has two wordlike characters after it, and over a
-    hyphen and white space that stand between a small letter and one of a to z.
+    An element is a link, a sequence of digits, a word, or one character of the class `single`. A word is a sequence of
+    letters. It continues over an apostrophe that two `wordlike` characters follow, and over a hyphen and white space
+    between a `small` letter and one of a to z. The tests hold the equivalent regular expression.
     """
 
     cdef tuple tests
-    cdef uint8_t[::1] sorts
-    # Short pieces recur, so the last one with each hash is shared instead of being made again.
+    cdef uint8_t[::1] sorts  # [CHARACTERS]: the class bits of each code point, or 0 until it is first met
+    # Short pieces such as ", " recur, so their strings are reused. A slot holds the last piece that hashed to it: its
+    # packed characters in `spellings`, and its string in `shared`.
     cdef uint64_t[::1] spellings
     cdef list shared
 
     def __cinit__(self, *, letter, digit, single, space, wordlike, apostrophe, small):
-        """Each tests one character, the first time that it is met."""
+        """Each argument is a predicate of one character, and is called only the first time that a character is met."""
         self.tests = letter, digit, single, space, wordlike, apostrophe, small
         self.sorts = np.zeros(CHARACTERS, np.uint8)
         self.spellings, self.shared = np.zeros(1 << SHARED_BITS, np.uint64), [""] * (1 << SHARED_BITS)
@@ -55,8 +60,12 @@ cdef class Cutter:
         return 0
 
     def cut(self, text, find_link):
-        """`find_link(text, start)` searches for a link, which counts only where an element starts. It may be None."""
-        cdef uint32_t *codes = <uint32_t *>PyUnicode_AsUCS4Copy(text)  # with a 0 at the end, which is of no sort
+        """Return the pieces of the text.
+
+        `find_link(text, start)` searches for the next link, which counts only if it begins where an element does. Pass
+        None to find no links.
+        """
+        cdef uint32_t *codes = <uint32_t *>PyUnicode_AsUCS4Copy(text)  # ends in a 0, whose lack of a class stops scans
         cdef Py_ssize_t at, end, done = 0, size = PyUnicode_GetLength(text)
         cdef Py_ssize_t link_start = size if find_link is None else -1
         cdef const uint8_t *sorts = &self.sorts[0]
@@ -85,7 +94,8 @@ cdef class Cutter:
         return pieces
 
     cdef piece(self, text, const uint32_t *codes, Py_ssize_t start, Py_ssize_t end):
-        cdef uint64_t spelling = 1  # and then seven bits for each character
+        """Return text[start:end], from the cache if it is ASCII and has at most four characters."""
+        cdef uint64_t spelling = 1  # followed by seven bits for each character
         cdef uint32_t combined = 0
         cdef Py_ssize_t at
         if end - start > 4:
@@ -102,6 +112,7 @@ cdef class Cutter:
 
 
 cdef Py_ssize_t element_end(const uint32_t *codes, const uint8_t *sorts, Py_ssize_t at) noexcept nogil:
+    """Return the end of the number, word or single character that starts at `at`."""
     cdef Py_ssize_t after
     if sorts[codes[at]] & DIGIT:
         while sorts[codes[at]] & DIGIT:
@@ -125,7 +136,7 @@ cdef Py_ssize_t element_end(const uint32_t *codes, const uint8_t *sorts, Py_ssiz
 
 
 def lay_out(cuts):
-    """The texts, gaps, starts, begins and ends of `Elements`, from each block's [gap, element, gap, ..., gap]."""
+    """Return the texts, gaps, starts, begins and ends of `Elements`, from each block's [gap, element, ..., gap]."""
     cdef list pieces, texts = [], gaps = [], starts = [0]
     cdef Py_ssize_t k, size, offset, count = 0
     extents = np.empty((256, 2), np.int64)
@@ -154,7 +165,10 @@ cdef struct Slot:
 
 
 cdef class Numbering:
-    """Keys, numbered from 0 in order of first use. Many are sought at once, so that none waits for memory."""
+    """A hash table that numbers 64-bit keys from 0, in order of first use.
+
+    It probes linearly and is at most half full. Keys are added an array at a time, so their slots can be prefetched.
+    """
 
     cdef uint8_t[::1] memory
     cdef Slot *slots
@@ -176,7 +190,7 @@ cdef class Numbering:
         return 0
 
     def add(self, const uint64_t[::1] keys not None):
-        """Each key's number, and the places at which the new keys first stand."""
+        """Number any new keys. Return each key's number, and the index in `keys` of each new key's first use."""
         result = np.empty((2, keys.shape[0]), np.int64)
         cdef int64_t[:, ::1] out = result
         cdef Py_ssize_t k, size = keys.shape[0], new = 0
@@ -195,6 +209,7 @@ cdef class Numbering:
 
 
 cdef inline Slot *find(Slot *slots, int bits, uint64_t key) noexcept nogil:
+    """Return the slot that holds the key, or the empty one where it belongs."""
     cdef size_t at = home_slot(key, bits)
     while (slots[at].key != key) & (slots[at].number != 0):
         at = (at + 1) & ((<size_t>1 << bits) - 1)
@@ -202,7 +217,7 @@ cdef inline Slot *find(Slot *slots, int bits, uint64_t key) noexcept nogil:
 
 
 def columns_of(const int64_t[:, ::1] table not None, const int64_t[::1] rows not None):
-    """table[rows].T, with each column's values adjacent."""
+    """Return table[rows].T as a contiguous array, so that each column's values are adjacent."""
     result = np.empty((table.shape[1], rows.shape[0]), np.int64)
     cdef int64_t[:, ::1] out = result
     cdef Py_ssize_t k, c, count = rows.shape[0]
@@ -218,23 +233,23 @@ def columns_of(const int64_t[:, ::1] table not None, const int64_t[::1] rows not
 
 
 cdef class SortedKeys:
-    """Rising 32-bit hashes, with a directory by their upper half that leaves a search only a few steps."""
+    """Sorted 32-bit hashes, with a directory by their top 16 bits that leaves a binary search only a few steps."""
 
     cdef const uint32_t[::1] keys
-    cdef uint32_t[::1] directory
-    cdef Py_ssize_t widest
+    cdef uint32_t[::1] directory  # [2 ** 16]: where the keys with those top bits begin
+    cdef Py_ssize_t widest  # the most keys that share their top bits
 
     def __cinit__(self, const uint32_t[::1] keys not None):
         counts = np.bincount(np.asarray(keys) >> 16, minlength=1 << 16)
         self.keys, self.widest, self.directory = keys, counts.max(), (counts.cumsum() - counts).astype(np.uint32)
 
     def find(self, const uint32_t[::1] wanted not None):
-        """The place of each wanted key, or the number of keys if it is absent."""
+        """Return the index of each wanted key, or the number of keys if it is absent."""
         result = np.zeros(wanted.shape[0], np.int64)
         cdef int64_t[::1] places = result
         cdef const uint32_t[::1] keys = self.keys
         cdef Py_ssize_t k, half, left = self.widest, size = keys.shape[0], count = wanted.shape[0] if size else 0
-        # The binary searches advance together and without a branch, so that none waits for memory.
+        # Every search covers `widest` keys, so all can advance in step and without branches, and their reads overlap.
         with nogil:
             for k in range(count):
                 places[k] = min(self.directory[wanted[k] >> 16], size - left)
@@ -249,7 +264,7 @@ cdef class SortedKeys:
 
 
 def count_flags(const int64_t[::1] flags not None, const int64_t[::1] starts not None):
-    """[2, N]: the sums of the flags before each element in its block, and after it."""
+    """Return [2, N]: the sum of the flags before each element in its block, and the sum of those after it."""
     check_starts(starts, flags.shape[0])
     result = np.empty((2, flags.shape[0]), np.int64)
     cdef int64_t[:, ::1] out = result
@@ -267,7 +282,10 @@ def count_flags(const int64_t[::1] flags not None, const int64_t[::1] starts not
 
 
 def flag_distances(const uint8_t[::1] flags not None, const int64_t[::1] starts not None, bint ahead):
-    """1 + the distance from each element to the nearest flagged one on one side in its block; 0 if there is none."""
+    """Return [N]: 1 + the distance to the nearest flagged element behind, or `ahead`, in the block; 0 for none.
+
+    Looking back, out[t] = 1 if flags[t], else out[t - 1] + 1 if out[t - 1] > 0, else 0.
+    """
     check_starts(starts, flags.shape[0])
     result = np.empty(flags.shape[0], np.int64)
     cdef int64_t[::1] out = result

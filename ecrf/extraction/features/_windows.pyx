@@ -1,7 +1,11 @@
-"""Feature keys and label scores from columns of hashes, so that no feature string or dict is ever built.
+"""Computes feature keys and label scores from columns of hashes, without building any feature string or dict.
 
-A part is a column at an offset. A window's key mixes its seed with its parts' values, and is 0, which means "absent",
-wherever one of them is 0.
+A part is one column at one offset, and a window is a list of parts with a hash seed. At element t, its key is
+
+    key = seed;  key = mix(key, part[t]) for each of its parts
+
+but 0, which means "no feature", if any part[t] is 0. Throughout, a batch has N elements in S sequences, and there are
+F windows. `templates.py` is the Python side.
 """
 
 import numpy as np
@@ -15,13 +19,14 @@ from libc.string cimport memcpy, memset
 from ecrf._core cimport RowLists, check_index, home_slot, kernels, prefetch
 
 cdef enum:
-    TILE = 256  # elements that are scored together, few enough for their keys and rows to stay in the cache
-    LINE_VALUES = 8  # in a cache line
+    TILE = 256  # elements that are scored together: few enough for their keys and rows to stay in the CPU's cache
+    LINE_VALUES = 8  # 64-bit values in one cache line
 
-# What a column holds beyond either end of a sequence.
+# The value of a part whose offset reaches beyond either end of its sequence. It is not 0, so the window still fires.
 cdef uint64_t OUTSIDE = 0x9E3779B97F4A7C15ULL
 
-# Row 0 belongs to no bundle, so a slot of zeros is empty. A new hash takes its slot over from any other.
+# A slot of the Scorer's cache, from the hash of a bundle's values to its row. Row 0 is never used, so a slot of zeros
+# is empty. There is no probing: a new hash evicts whatever held its slot.
 cdef struct Slot:
     uint64_t key
     int32_t row
@@ -37,11 +42,14 @@ cdef void *address(unsigned char[::1] memory):
 
 
 cdef class Parts:
-    """The values of each (column, offset) for the N elements of the sequences that starts [S + 1] marks."""
+    """The values [N] of each part, from a list of (column, offset) and the sequences' starts [S + 1].
+
+    Columns are shifted by their offsets here, once, so the loops over windows need not test for a sequence's ends.
+    """
 
     cdef const uint64_t **values  # [size][N]
     cdef Py_ssize_t size, count
-    cdef list memory
+    cdef list memory  # keeps alive the arrays that `values` points into
 
     def __cinit__(self, list parts not None, const int64_t[::1] starts not None):
         cdef const int64_t[::1] column
@@ -66,6 +74,7 @@ cdef class Parts:
 
 
 cdef shifted(const int64_t[::1] column, const int64_t[::1] starts, Py_ssize_t offset):
+    """Return out[t] = column[t + offset], with OUTSIDE where t + offset is not in the sequence of t."""
     array = np.empty(column.shape[0], np.int64)
     cdef int64_t[::1] out = array
     cdef Py_ssize_t s, t, first, end
@@ -81,7 +90,7 @@ cdef shifted(const int64_t[::1] column, const int64_t[::1] starts, Py_ssize_t of
 
 
 cdef class Lists:
-    """Lists of part numbers, end to end: list i is items[bounds[i]:bounds[i + 1]]."""
+    """Lists of part numbers, concatenated: list i is items[bounds[i]:bounds[i + 1]]."""
 
     cdef const int64_t[::1] bounds, items
     cdef Py_ssize_t size, parts_needed
@@ -114,7 +123,7 @@ cdef class Windows:
 
     cdef void write(self, const uint64_t **values, Py_ssize_t t, Py_ssize_t first, Py_ssize_t end,
                     uint64_t *keys) noexcept nogil:
-        """The keys of the windows first:end at element t."""
+        """Write the keys of the windows first:end at element t to keys[0:end - first]."""
         cdef const int64_t *bounds = &self.parts.bounds[0]
         cdef const int64_t *items = &self.parts.items[0]
         cdef const uint64_t *seeds = &self.seeds[0] if first < end else NULL
@@ -129,7 +138,7 @@ cdef class Windows:
             keys[f - first] = key * present
 
     def keys(self, Parts given not None):
-        """[N, F]"""
+        """Return the keys [N, F] of every window at every element."""
         self.check(given)
         array = np.empty((given.count, self.parts.size), np.uint64)
         cdef uint64_t[:, ::1] keys = array
@@ -140,8 +149,10 @@ cdef class Windows:
         return array
 
     def polynomials(self, Parts given not None, uint64_t base):
-        """[N, F] keys of another sort, for which 0 is a value too: the seed plus the first part, and then for each
-        further part the key so far times `base`, plus that part."""
+        """Return keys [N, F] by a polynomial hash, in which 0 is a value like any other.
+
+        key = seed + part[t] for the first part, and then key = key * base + part[t] for each further one.
+        """
         self.check(given)
         array = np.empty((given.count, self.parts.size), np.uint64)
         cdef uint64_t[:, ::1] keys = array
@@ -161,18 +172,21 @@ cdef class Windows:
 
 @cython.final
 cdef class Scorer:
-    """Sums windows' weights into label scores. Only one thread at a time may use it.
+    """Sums the weights of windows into label scores: score[t] = the sum over windows f of weights[key(f, t)].
 
-    The values of a bundle of windows recur together, so the sum of its weights is kept as a row under their hash, and
-    an element adds one row for each bundle and one for the other, loose windows. When `kept` rows are taken, all are
-    forgotten. A row is summed in the same order whenever it is made, so scores do not depend on what came before.
+    A bundle is a group of windows whose parts' values tend to recur together. The sum of a bundle's weights is cached
+    as one row, under a hash of those values. An element's score is then one row for each bundle, plus one fresh row for
+    the loose windows, which are in no bundle. When more than `kept` rows are in use, the whole cache is emptied.
+
+    A row is always summed in the same order, so scores do not depend on the state of the cache. Only one thread at a
+    time may use a Scorer.
     """
 
     cdef Windows windows  # bundle by bundle, and then the loose ones
     cdef Lists bundles  # the parts of each
     cdef const int64_t[::1] cuts  # bundle b has the windows cuts[b]:cuts[b + 1]
     cdef object weigh, memory
-    cdef float[:, ::1] rows
+    cdef float[:, ::1] rows  # row 0, the cached rows up to `used`, and then room for all that one tile can need
     cdef Slot *slots
     cdef int bits
     cdef Py_ssize_t labels, kept, used
@@ -192,7 +206,10 @@ cdef class Scorer:
         self.slots = <Slot *>address(self.memory)
 
     def scores(self, Parts given not None):
-        """[N, labels]"""
+        """Return the scores [N, labels].
+
+        For each tile: list the rows that its elements need, have `weigh` sum the missing ones, and add the rows up.
+        """
         self.windows.check(given)
         cdef Py_ssize_t first = 0, count, made, each = self.bundles.size + 1, width = self.rows.shape[1]
         cdef Py_ssize_t tile = min(TILE, given.count)
@@ -212,7 +229,7 @@ cdef class Scorer:
                 with nogil:
                     made = self.list_rows(given.values, first, count, &ids[0], &indptr[0], &keys[0])
                 self.store(self.weigh(offsets[:made + 1], all_keys[:indptr[made]]), made)
-                self.used += made - count
+                self.used += made - count  # the loose rows come last, and are not kept
                 lists = RowLists(&id_bounds[0], &ids[0], NULL, count * each, self.rows.shape[0], width)
                 with nogil:
                     kernels().gather(&lists, 0, count, &self.rows[0, 0], width, &out[first, 0])
@@ -223,10 +240,12 @@ cdef class Scorer:
         return result[:, :self.labels]
 
     cdef void forget(self) noexcept:
+        """Empty the cache."""
         memset(self.slots, 0, sizeof(Slot) << self.bits)
         self.used = 1
 
     cdef int store(self, const float[:, :] sums, Py_ssize_t count) except -1:
+        """Copy `count` new rows in after those that are in use."""
         cdef Py_ssize_t k
         if sums.shape[0] != count or sums.shape[1] != self.labels or (self.labels > 1 and sums.strides[1] != 4):
             raise ValueError("each list of keys needs a row of scores")
@@ -236,8 +255,11 @@ cdef class Scorer:
 
     cdef Py_ssize_t list_rows(self, const uint64_t **values, Py_ssize_t first, Py_ssize_t count, int32_t *ids,
                               int64_t *indptr, uint64_t *keys) noexcept nogil:
-        """Fill ids [count, bundles + 1] with each element's rows, and list the keys of those that are yet to be made:
-        the bundles' new rows, and then the loose ones. Return their number."""
+        """Fill ids [count, bundles + 1] with the rows of each element of a tile. Return how many rows are missing.
+
+        Missing row r is the sum of the weights of keys[indptr[r]:indptr[r + 1]]. The bundles' new rows come first, and
+        then one loose row for each element.
+        """
         cdef uint64_t hashes[TILE]
         cdef const uint64_t *column
         cdef Py_ssize_t b, p, t, low, high, made = 0, each = self.bundles.size + 1
@@ -245,9 +267,11 @@ cdef class Scorer:
         cdef Slot *slots = self.slots
         cdef int bits = self.bits
         check_index(count - 1, TILE)
-        for p in range(self.windows.parts.parts_needed):  # too many short streams for the processor to foresee
+        # The tile is a short stretch of each of many arrays, which the processor's own prefetcher cannot follow.
+        for p in range(self.windows.parts.parts_needed):
             for t in range((count + LINE_VALUES - 1) // LINE_VALUES):
                 prefetch(values[p] + first + t * LINE_VALUES)
+        # Each bundle takes three passes over the tile: hash its values, prefetch their slots, and look them up.
         for b in range(self.bundles.size):
             low, high = self.cuts[b], self.cuts[b + 1]
             for t in range(count):
