@@ -1,4 +1,8 @@
-"""Blocks cut into elements: the units that take one label each."""
+"""Tokenisation of blocks into elements, and the flat arrays that hold the elements of a batch.
+
+An element is a token, and takes one label. The punctuation and white space between two elements is a gap: it gives
+features, but takes no label. A tokeniser returns the pieces [gap, element, gap, ..., gap], which add up to the text.
+"""
 
 from __future__ import annotations
 
@@ -18,15 +22,16 @@ if TYPE_CHECKING:
 
     Ints = NDArray[np.int64]
 
-UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff"  # kana and Han: each character is an element
-# A letter is whatever is no digit, space, punctuation or symbol. Unlike \w, this keeps combining marks, Indic vowel
-# signs and the loose accents of PDF text ("Sch¨olkopf") inside their word.
+UNSPACED = "\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff"  # kana and Han, in which each character is an element
+# A letter is anything but a digit, space, punctuation mark or symbol. Unlike \w, this keeps combining marks, Indic
+# vowel signs and the loose accents of PDF text ("Sch¨olkopf") inside their word.
 LETTER = (
     r"[^\s\d\x00-@\[-`{-\xa7\xa9-\xac\xae\xb0-\xb3\xb6\xb7\xb9-\xbf\xd7\xf7\u060c\u061b\u061f\u0964\u0965"
     r"\u2000-\u2bff\u3000-\u30ff\u3400-\u9fff\ue000-\uf8ff\ufe30-\ufe6f\ufeff-\uff20\uff3b-\uff40\uff5b-\uff65\ufffd]"
 )
-LINK = r"(?:https?://|ftp://|www\.|10\.\d{4,5}/)[!-~]{0,2000}[\w/]"
+LINK = r"(?:https?://|ftp://|www\.|10\.\d{4,5}/)[!-~]{0,2000}[\w/]"  # a URL or a DOI
 _LINK, _LETTER, _UNSPACED = lazy(LINK), lazy(LETTER), lazy(f"[{UNSPACED}]")
+# ASCII is classified without the patterns, so that most commands never spend time compiling them.
 _CUTTER = Cutter(
     letter=lambda char: char.isalpha() if char.isascii() else _LETTER.match(char),
     digit=str.isdecimal,
@@ -39,21 +44,23 @@ _CUTTER = Cutter(
 
 
 def cut_words(block: Block) -> list[str]:
-    """Cut into words, numbers and links. A word that a line end broke ("grav- ity") stays one element."""
+    """Tokenise a block into words, numbers and links. A word hyphenated at a line end ("grav- ity") is one element."""
     text = block.text
+    # Few texts can hold a link, and not searching the others saves a fifth of this function's time.
     return _CUTTER.cut(text, _LINK.search if "/" in text or "www." in text else None)
 
 
 @dataclass(frozen=True)
 class Elements:
-    """The N elements of S blocks, end to end."""
+    """The N elements of a batch of S blocks, concatenated. Elements are indexed across the whole batch."""
 
     blocks: Sequence[Block]
     texts: list[str]  # [N]
-    gaps: list[str]  # [N + S]: what stands before each element, and after each block's last
-    starts: Ints  # [S + 1]: block s owns the elements starts[s]:starts[s + 1]
-    begin: Ints  # [N]: offsets into the block's text
-    end: Ints  # [N]
+    # [N + S]: the gap before each element, and after each block's last. Element i of block s follows gaps[i + s].
+    gaps: list[str]
+    starts: Ints  # [S + 1]: block s has the elements starts[s]:starts[s + 1]
+    begin: Ints  # [N]: the offset in its block's text at which each element begins
+    end: Ints  # [N]: and at which it ends
 
     @cached_property
     def block(self) -> Ints:
@@ -62,19 +69,25 @@ class Elements:
 
     @cached_property
     def first(self) -> Ints:
-        """[N]: the first element of the same block."""
+        """[N]: the index of the first element of each element's block."""
         return self.starts[self.block]
 
     @cached_property
     def last(self) -> Ints:
-        """[N]: the last element of the same block."""
+        """[N]: the index of the last element of each element's block."""
         return self.starts[self.block + 1] - 1
 
     @cached_property
     def index(self) -> Ints:
+        """[N]: each element's own index."""
         return np.arange(len(self.texts))
 
+    @cached_property
+    def middle(self) -> Ints:
+        """[N]: the offset of each element's middle character, which decides the span or run that it belongs to."""
+        return (self.begin + self.end - 1) // 2
 
-def gather_elements(blocks: Sequence[Block], cuts: Iterable[list[str]]) -> Elements:
-    """Lay out blocks that are cut as [gap, element, gap, ..., gap], the pieces adding up to the block's text."""
-    return Elements(blocks, *lay_out(cuts))
+
+def gather_elements(blocks: Sequence[Block], pieces: Iterable[list[str]]) -> Elements:
+    """Build the `Elements` of a batch from the pieces that a tokeniser returned for each block."""
+    return Elements(blocks, *lay_out(pieces))

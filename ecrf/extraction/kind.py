@@ -1,4 +1,4 @@
-"""A kind of object, as data for the one pipeline."""
+"""`KindSpec`: everything that the pipeline needs to know about one kind of block."""
 
 from __future__ import annotations
 
@@ -21,46 +21,73 @@ if TYPE_CHECKING:
 
 
 def take_lines(lines: Iterable[str], source: str | None) -> Iterator[Block]:
-    """Take each line that is not blank as one block."""
+    """Make one block of each line that is not blank."""
     return (Block(text, source, number) for number, text in enumerate(filter(None, map(str.strip, lines)), 1))
 
 
 @dataclass(frozen=True, kw_only=True)
 class KindSpec:
-    """Everything that is particular to one kind of object, but for its trained weights."""
+    """The description of a kind: all that is particular to it except its trained weights.
 
-    name: str
-    shape: Shape  # of its records, which decides the formats that they can be written in
-    labels: tuple[str, ...]
-    features: Features
+    `ecrf/kinds/__init__.py` says how to add a kind. Only the first six fields are needed.
+    Functions must be picklable, since a model is sent to worker processes.
+    """
+
+    name: str  # as commands, results and model files give it
+    shape: Shape  # the structure of its records, which decides the formats that they can be written in
+    labels: tuple[str, ...]  # the labels that its fields may have
+    features: Features  # what the CRF sees of each element
+    # Builds a block's record from its labelled spans.
     build_record: Callable[[Block, Sequence[Span]], Record]
-    # How far a block with these labels looks like an object of this kind at all, from 0 to 1.
+    # Given the labels found in a block, says from 0 to 1 how likely the block is to be of this kind at all. A result's
+    # confidence is multiplied by it.
     plausibility: Callable[[frozenset[str]], float]
-    # Finds the blocks in plain text, given its lines and the source's name.
+
+    # --- From a document to elements
+
+    # Finds the blocks in plain text, given its lines and the source's name. By default each line is a block.
     find_blocks: Callable[[Iterable[str], str | None], Iterator[Block]] = take_lines
-    # For each sort of document but plain text, such as "pdf": the blocks in its bytes or path, given the source's name.
+    # The other file types that the kind reads, such as "pdf" or "html". Each has a function that finds the blocks,
+    # given the file's bytes or path and the source's name.
     documents: Mapping[str, Callable[[bytes | Path, str | None], Iterable[Block]]] = field(default_factory=dict)
+    # The tokeniser. It returns [gap, element, gap, ..., gap], and these pieces must add up to the block's text.
     cut: Callable[[Block], list[str]] = cut_words
-    single: tuple[str, ...] = ()  # the labels that a block has one field of at most
-    required: tuple[str, ...] = ()  # and those that it is expected to have
-    # Adds learnt biases, in place, to the scores [elements, states] of the states so named.
+
+    # --- Decoding and records
+
+    single: tuple[str, ...] = ()  # the labels of which a block has at most one field
+    required: tuple[str, ...] = ()  # the labels of which a block gets a field, unless that is very improbable
+    # Adjusts the CRF's scores in place before decoding, given the elements, the states' names and the scores
+    # [elements, states].
     add_biases: Callable[[Elements, Sequence[str], NDArray[np.float32]], None] | None = None
-    # Completes a record from the one printed above it.
+    # Fills in what a block takes over from the one before it, as "ibid." does. It is given the block's record, text and
+    # spans, and the previous record, and returns the completed record.
     carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
-    # Typical texts. Adjusting a model holds it to its old reading of these, so a few corrections cannot pull it far.
+
+    # --- Training
+
+    # Returns typical texts. Fine-tuning also trains on these, as the base model labels them, to limit forgetting.
     replay_texts: Callable[[], Sequence[str]] = tuple
-    # Other corpora's names for the labels, and a step that evens out their conventions, given the elements and the
-    # gap before each.
+    # Maps other names for a label, in lower case, to the kind's own name for it.
     aliases: Mapping[str, str] = field(default_factory=dict)
+    # Rewrites an example's fields in the kind's own convention, for corpora that put the boundaries elsewhere. It is
+    # given the texts of the elements, the gap before each, and the fields.
     harmonise: Callable[[Sequence[str], Sequence[str], list[Field]], list[Field]] | None = None
-    # How a database stores its blocks. It is a function so that the matchers are imported only with a database.
+
+    # --- The database
+
+    # Returns the rule by which a database stores the kind's records. Without one, the kind cannot use a database. It is
+    # a function so that the schemas and matchers are imported only when a database is used.
     storage_rule: Callable[[], StorageRule] | None = None
-    # A user's kind has these: a reader of labelled pages, the JSON that its models keep, and `Result.definition`.
-    page_examples: Callable[[str], list[Example]] | None = None
-    description: str | None = None
-    definition: object = None
+
+    # --- Only for a kind that a user has defined
+
+    page_examples: Callable[[str], list[Example]] | None = None  # reads the examples of a labelled HTML file, by path
+    description: str | None = None  # the definition as JSON, which the kind's model files hold
+    definition: object = None  # an `ecrf.Kind` with the name and attributes, which results carry as `Result.definition`
 
     def require_storage_rule(self) -> StorageRule:
+        """Return the kind's storage rule, or raise an EcrfError if it has none."""
         if self.storage_rule is None:
             raise EcrfError(f"the kind {self.name} has no schema, so it cannot use a database: leave the database out")
         return self.storage_rule()

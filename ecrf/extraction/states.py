@@ -1,7 +1,9 @@
-"""The CRF's states. A field's elements are tagged Begin, Inside and End, or Single; the rest are Outside.
+"""The CRF's states, in the BIOES scheme, and the conversion between states and fields.
 
-With both ends marked, the punctuation after a field counts as much as that before it, neighbouring fields of one label
-stay apart, and the marginal of a field's states is the probability of exactly that field.
+A field's elements are tagged Begin, Inside and End, or Single if there is only one. All others are Outside. A state is
+named as "B-title" is, so `state[2:]` is its label. Marking both ends has three benefits: the punctuation after a field
+counts as much as that before it, adjacent fields of one label stay apart, and the marginal of a field's states is the
+probability of exactly that field.
 """
 
 from __future__ import annotations
@@ -29,6 +31,7 @@ class Field(NamedTuple):
 
 
 def states_of(fields: Sequence[Field], length: int) -> list[str]:
+    """Return the state of each of a block's `length` elements, given its fields."""
     states = [OUTSIDE] * length
     for label, first, end in fields:
         if end - first == 1:
@@ -39,20 +42,24 @@ def states_of(fields: Sequence[Field], length: int) -> list[str]:
 
 
 class StateTable:
-    """What each of a model's states stands for."""
+    """The label of each of a model's states, and whether the state opens or closes a field."""
 
     def __init__(self, states: Sequence[str]) -> None:
         self.labels = sorted({sys.intern(state[2:]) for state in states if state != OUTSIDE})
-        self.label_of = np.array([-1 if state == OUTSIDE else self.labels.index(state[2:]) for state in states])
+        # [states]: an index into `labels`, or -1 for Outside
+        self._label_ids = np.array([-1 if state == OUTSIDE else self.labels.index(state[2:]) for state in states])
         self._opens = np.array([state[0] in "BS" for state in states])
         self._closes = np.array([state[0] in "ES" for state in states])
 
-    def fields(self, elements: Elements, path: NDArray[np.int32]) -> tuple[NDArray[np.int64], ...]:
-        """The fields on a path: each one's label index, first element and end, counted over the batch."""
-        label = self.label_of[path]
+    def find_fields(self, elements: Elements, path: NDArray[np.int32]) -> tuple[NDArray[np.int64], ...]:
+        """Return three arrays over the fields on a path: the index in `labels`, the first element and the end.
+
+        Elements are indexed across the batch. The path may be ill-formed: a change of label or block ends a field too.
+        """
+        label = self._label_ids[path]
         opens = self._opens[path] | (elements.index == elements.first)
         opens[1:] |= (label[1:] != label[:-1]) | self._closes[path[:-1]]
         first = np.flatnonzero(opens)
         end = np.append(first[1:], len(path))
-        kept = label[first] >= 0
-        return label[first][kept], first[kept], end[kept]
+        is_field = label[first] >= 0
+        return label[first][is_field], first[is_field], end[is_field]

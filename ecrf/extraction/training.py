@@ -1,4 +1,7 @@
-"""Fitting a kind's CRF to labelled examples."""
+"""Fitting a kind's CRF to labelled examples. Start at `fit`.
+
+`evidence/` is imported only when there is a database, since it loads the database's search and matching.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.examples import lay_out
 from ecrf.extraction.features.lexicon import Lexicon
-from ecrf.extraction.features.templates import Columns, Featuriser, is_evidence
+from ecrf.extraction.features.templates import Columns, Featuriser, uses_evidence
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
 from ecrf.extraction.states import states_of
@@ -22,26 +25,30 @@ from ecrf.extraction.states import states_of
 if TYPE_CHECKING:
     from ecrf.database.store import Store
 
-Progress = Callable[[str, int, int], None]  # stage, done, total
+Progress = Callable[[str, int, int], None]  # called with the stage's name, the amount done and the total
 
-_EXAMPLES_A_STEP = 1000
-# Each example is learnt three times, as it may be met: with the database, with the database less the example's own
-# record, and with none. A model that always saw the answer in the database would fail without it.
-VIEWS = {"whole": 0.4, "without own": 0.3, "none": 0.3}
+_BATCH_SIZE = 1000
+# A view is how a training example sees the database: whole, without the example's own record, or not at all. Each
+# example is learnt in all three, since a model that always found the answer in the database would fail without it.
+VIEW_WEIGHTS = {"whole": 0.4, "without own": 0.3, "none": 0.3}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    c1: float = 0.02
-    c2: float = 0.2
+    """The hyperparameters of training."""
+
+    c1: float = 0.02  # the L1 penalty
+    c2: float = 0.2  # the L2 penalty
     max_iterations: int = 100
     min_count: int = 1  # features seen less often are left out
-    forgetting: float = 0.1  # the share of words that training takes for unknown, as real input's will be
+    forgetting: float = 0.1  # word dropout: the share of elements that are treated as unknown words
     n_jobs: int = 1
 
 
 @dataclass(frozen=True)
 class TrainingSet:
+    """Examples as the CRF's trainer takes them: the feature keys and the true state of each of N elements."""
+
     sequences: Sequences
     states: list[str]  # [N]
 
@@ -55,40 +62,47 @@ def encode(
     store: Store | None = None,
     views: Sequence[str] = (),
 ) -> TrainingSet:
-    """With a store, `views` says how each example sees it."""
+    """Compute the examples' feature keys and states.
+
+    A random share `forgetting` of the elements have their identity columns blanked. With a store, the features include
+    its evidence, and `views` gives each example's view of it (see `VIEW_WEIGHTS`).
+    """
     random = np.random.default_rng(0)
     keys, lengths, states = [], [], []
-    for done in range(0, len(examples), _EXAMPLES_A_STEP):
+    for done in range(0, len(examples), _BATCH_SIZE):
         if progress:
             progress("features", done, len(examples))
-        elements, fields = lay_out(kind, examples[done : done + _EXAMPLES_A_STEP])
+        batch = slice(done, done + _BATCH_SIZE)
+        elements, fields = lay_out(kind, examples[batch])
         lengths += np.diff(elements.starts).tolist()
         if not elements.texts:
             continue
         for block_fields, length in zip(fields, lengths[done:], strict=True):
             states += states_of(block_fields, length)
         columns = featuriser.template_columns(elements)
-        known = random.random(len(elements.texts)) >= forgetting
-        columns |= {name: columns[name] * known for name in kind.features.identities}
-        evidence = None if store is None else _as_viewed(kind, elements, store, views[done : done + _EXAMPLES_A_STEP])
+        is_kept = random.random(len(elements.texts)) >= forgetting
+        columns |= {name: columns[name] * is_kept for name in kind.features.identity_columns}
+        evidence = None if store is None else _gather_evidence_in_views(kind, elements, store, views[batch])
         keys.append(featuriser.sequences(elements, featuriser.add_context(elements, columns), evidence).keys)
     if not keys:
         raise EcrfError("the examples hold no word or number to learn from")
+    # Every element has the same number of keys: one for each window.
     indptr = np.arange(len(states) + 1, dtype=np.int64) * (sum(map(len, keys)) // len(states))
     return TrainingSet(Sequences(np.cumsum([0, *lengths], dtype=np.int64), indptr, np.concatenate(keys)), states)
 
 
-def _as_viewed(kind: KindSpec, elements: Elements, store: Store, views: Sequence[str]) -> Columns:
+def _gather_evidence_in_views(kind: KindSpec, elements: Elements, store: Store, views: Sequence[str]) -> Columns:
+    """Return the evidence columns, with each block seeing the database in its own view."""
     from ecrf.extraction.evidence.gathering import gather_evidence
 
     hidden = {block for block, view in enumerate(views) if view == "without own"}
-    seen = np.array([view != "none" for view in views])[elements.block]
+    sees_database = np.array([view != "none" for view in views])[elements.block]
     columns = gather_evidence(elements, store, kind.require_storage_rule().schema, hidden).columns
-    return {name: column * seen for name, column in columns.items()}
+    return {name: column * sees_database for name, column in columns.items()}
 
 
 def replay_examples(base: Model) -> list[Example]:
-    """The kind's typical texts, as the base labels them."""
+    """Label the kind's typical texts with the base model. Training on them limits forgetting."""
     blocks = list(map(Block, base.kind.replay_texts()))
     return [Example(block.text, spans) for block, spans in zip(blocks, base.label(blocks), strict=True)]
 
@@ -105,27 +119,29 @@ def fit(
     store: Store | None = None,
     views: Sequence[str] | None = None,
 ) -> Model:
-    """With a base, the penalty pulls towards its weights instead of zero, so what the examples do not touch stays.
+    """Train a model of the kind on the examples, which `weights` may weight.
 
-    With a store, each example is learnt in its one of `views`, or else in all of them.
+    With a `base` model, the penalties pull towards its weights instead of zero, so weights that the examples do not
+    touch stay as they are. With a `store`, the model also learns to use its evidence. Each example is then learnt in
+    the view that `views` gives it, or in all three if there are no `views`.
     """
     windows = base.featuriser.windows if base else kind.features.windows
-    if store is not None and not any(map(is_evidence, windows)):
+    if store is not None and not any(map(uses_evidence, windows)):
         from ecrf.extraction.evidence.gathering import WINDOWS
 
         windows += WINDOWS
     if store is not None and views is None:
-        views = [view for view in VIEWS for _ in examples]
-        weights = [share * weight for share in VIEWS.values() for weight in weights or [1.0] * len(examples)]
-        examples = list(examples) * len(VIEWS)
+        views = [view for view in VIEW_WEIGHTS for _ in examples]
+        weights = [share * weight for share in VIEW_WEIGHTS.values() for weight in weights or [1.0] * len(examples)]
+        examples = list(examples) * len(VIEW_WEIGHTS)
     featuriser = Featuriser(kind.features, windows, lexicon)
     data = encode(kind, featuriser, examples, settings.forgetting, progress, store, views or ())
-    known = base.chain.labels if base else ()
-    states = (*known, *sorted(set(data.states).difference(known)))
-    index = {state: number for number, state in enumerate(states)}
+    base_states = base.chain.labels if base else ()
+    states = (*base_states, *sorted(set(data.states).difference(base_states)))
+    state_ids = {state: number for number, state in enumerate(states)}
     chain = train_chain(
         data.sequences,
-        np.array([index[state] for state in data.states], np.int32),
+        np.array([state_ids[state] for state in data.states], np.int32),
         states,
         c1=settings.c1,
         c2=settings.c2,

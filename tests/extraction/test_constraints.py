@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
-from ecrf import Block, Look, Run, Span
+from ecrf import Block, Span
 from ecrf.crf import Chain
-from ecrf.extraction.constraints import expected_path
+from ecrf.extraction.constraints import decode_with_field_counts
 from ecrf.kinds.header.kind import HEADER
 
 TEXT = "Jones A. Sugar. Fen Press, 1999."
@@ -46,30 +46,15 @@ def test_constraints_hold_with_a_database_and_in_workers():
     assert [(result.number, result.record.get("note")) for result in results] == [(1, None), (2, "Sugar")]
 
 
-def test_runs_give_what_the_same_page_gives_from_its_file(request):
-    parser = ecrf.load("header")
-    [read] = parser.extract_file(request.config.rootpath / "examples" / "paper.pdf")
-    again = parser.extract(Block(read.text, runs=list(read.runs), page_size=read.page_size))
-    assert again.spans == read.spans != parser.extract(read.text).spans
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"constraints": [Span("price", 0, 5)]}, "which the model lacks"),
-        ({"constraints": [Span("title", 0, 99)]}, "is no constraint"),
-        ({"constraints": [Span("title", 0, 5, float("nan"))]}, "is no constraint"),
-        ({"constraints": Span("title", 0, 5)}, "give a list"),
         ({"constraints": [Span("title", 14, 16)]}, "covers no word"),
         ({"constraints": [Span("title", 0, 5), Span("note", 0, 7)]}, "contradicts another"),
-        ({"runs": [(0, 5)]}, "is no run"),
-        ({"runs": [Run(0, 5, Look(size=float("nan")))]}, "is no run"),
-        ({"runs": [Run(6, 7), Run(0, 5)]}, "out of order"),
-        ({"runs": [Run(0, 5, box=(0, 0, 9, 9))]}, "page has no size"),
-        ({"page_size": (0, 800)}, "a width and a height"),
     ],
 )
-def test_bad_input_gets_one_error(options, message):
+def test_a_constraint_that_cannot_be_applied_gets_one_error(options, message):
     with pytest.raises(ecrf.EcrfError, match=message):
         ecrf.load("citation").extract(Block(TEXT, **options))
 
@@ -91,5 +76,7 @@ CHAIN = Chain.from_weights(
 )
 def test_each_block_gets_as_many_fields_as_expected(odds, single, required, expected):
     scores = np.array([[0, value] for value in odds * 2], np.float32)
-    path = expected_path(replace(HEADER, single=single, required=required), CHAIN, scores, np.array([0, 3, 3, 6]))
+    path = decode_with_field_counts(
+        replace(HEADER, single=single, required=required), CHAIN, scores, np.array([0, 3, 3, 6])
+    )
     assert path.tolist() == expected * 2

@@ -10,7 +10,7 @@ def fields(*rows):
     states = sorted({state for row in rows for state in row})
     table = StateTable(states)
     path = np.array([states.index(state) for row in rows for state in row], np.int32)
-    found = table.fields(gather_elements(blocks, list(map(cut_words, blocks))), path)
+    found = table.find_fields(gather_elements(blocks, list(map(cut_words, blocks))), path)
     return [Field(table.labels[label], first, end) for label, first, end in zip(*found, strict=True)]
 
 

@@ -1,1 +1,8 @@
-"""What a database says of a block's elements, as features and as constraints. docs/evidence.md gives the method."""
+"""Evidence: what a database knows about a block's elements, used both as features and as constraints.
+
+There are three types: `emission` (the labels under which each word is stored), attribute match (`values`: phrases that
+are a whole stored value) and record match (`records` and `alignment`: a stored record that the block describes). They
+share `words`, and `gathering` combines them. Start at `enhanced.py`; docs/method.md gives the method.
+
+The weights for evidence have no effect without a database, or with an empty one, so one model serves in every case.
+"""

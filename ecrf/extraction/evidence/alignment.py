@@ -1,4 +1,7 @@
-"""Where in a block each attribute of one record is printed, and how likely the two are to describe one object."""
+"""Alignment of a block with a stored record: where each attribute is printed, and whether both describe one object.
+
+"The key" is the schema's first attribute, such as a paper's title. Positions are indices into the block's words.
+"""
 
 from __future__ import annotations
 
@@ -15,129 +18,157 @@ from ecrf.database.search.terms import shortened, words_of
 from ecrf.datatypes import Record
 from ecrf.forks import cached_property
 
-PAGE_WORDS = 120  # a longer block is a page, and says much besides the object's attributes
-_LEAST_SIMILARITY = 82  # per cent, of the leading key attribute
-_MOST_VALUES = 50  # of one attribute, and places of one word: beyond these, more say nothing new
-# The log-odds of one object: a prior, a term for each character of the leading key, and for each other attribute a
-# term that runs from the first figure, if either side lacks it, to the second.
-_PRIOR, _A_CHARACTER, _MOST_CHARACTERS = -3.0, 0.1, 50
-_ROLES = {"key": (-2.5, 2.5), "important": (0.0, 0.7), "other": (0.0, 0.2)}
+MAX_SHORT_BLOCK_WORDS = 120  # a longer block is a whole page, with much text besides the object's attributes
+_MIN_KEY_SIMILARITY = 82  # per cent
+_MAX_VALUES = 50  # the most values of one attribute, and positions of one word, that are examined
+_MAX_FUZZY_WORDS = 1000  # a misspelt family name is sought only in a shorter block
+# The log-odds that the block and the record describe one object are the sum of a prior, a term for each character of
+# the key, and a term for each other attribute. That term depends on the attribute's role, and runs from the first
+# figure, if either side lacks the attribute, to the second, if it matches fully.
+_PRIOR_LOG_ODDS, _LOG_ODDS_PER_CHARACTER, _MAX_KEY_CHARACTERS = -3.0, 0.1, 50
+_LOG_ODDS_BY_ROLE = {"key": (-2.5, 2.5), "important": (0.0, 0.7), "other": (0.0, 0.2)}
 
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
+    """Where a record's attributes are printed in a block."""
+
     record: Record
-    key: range  # the words that print the leading key attribute
-    exact: bool
-    probability: float  # the paper's p0
-    others: list[tuple[str, float, list[int]]]  # a label, its matching degree (the paper's pj), and its words
+    key: range  # the positions of the words that print the key
+    exact: bool  # whether they print it exactly
+    probability: float  # that both describe one object: the extraction paper's p0
+    # For each: its label, its matching degree from 0 to 1 (the paper's pj), and the positions of its words.
+    other_attributes: list[tuple[str, float, list[int]]]
 
 
 class BlockWords:
-    """One block's folded words."""
+    """One block's folded words, indexed for searching."""
 
     def __init__(self, words: list[str]) -> None:
         self.words, self.joined = words, "".join(words)
 
     @cached_property
     def offsets(self) -> list[int]:
+        """Where each word begins in `joined`, and where the last one ends."""
         return list(accumulate(map(len, self.words), initial=0))
 
     @cached_property
-    def places(self) -> dict[str, list[int]]:
-        """By shortened word."""
-        places = defaultdict(list)
-        for place, stem in enumerate(map(shortened, self.words)):
-            places[stem].append(place)
-        return dict(places)
+    def positions(self) -> dict[str, list[int]]:
+        """The positions of the words with each abbreviation stem."""
+        positions = defaultdict(list)
+        for position, stem in enumerate(map(shortened, self.words)):
+            positions[stem].append(position)
+        return dict(positions)
 
-    def find(self, word: str, taken: range, abbreviated: bool = False) -> list[int]:
-        """The places of a word outside the taken ones."""
+    def find(self, word: str, excluded: range, abbreviated: bool = False) -> list[int]:
+        """Return a word's positions outside `excluded`. If `abbreviated`, either word may be a prefix of the other."""
         stem = shortened(word)
-        near = (place for place in self.places.get(stem, ())[:_MOST_VALUES] if place not in taken)
+        same_stem = (position for position in self.positions.get(stem, ())[:_MAX_VALUES] if position not in excluded)
         if abbreviated and stem and not word.isdecimal():
-            return [at for at in near if self.words[at].startswith(word) or word.startswith(self.words[at])]
-        return [place for place in near if self.words[place] == word]
+            return [
+                position
+                for position in same_stem
+                if self.words[position].startswith(word) or word.startswith(self.words[position])
+            ]
+        return [position for position in same_stem if self.words[position] == word]
 
 
 def align(schema: Schema, block: BlockWords, record: Record) -> Alignment | None:
-    """None unless the block prints the record's leading key attribute, or nearly."""
-    leading, *rest = schema.attributes
-    texts = leading.texts(record[leading.name]) if leading.name in record else []
-    wanted = "".join(words_of(texts[0])) if texts else ""
-    if not (located := _locate(wanted, block)):
+    """Align a record with a block. Return None unless the block prints the record's key, or nearly."""
+    key_attribute, *rest = schema.attributes
+    texts = key_attribute.texts(record[key_attribute.name]) if key_attribute.name in record else []
+    key_text = "".join(words_of(texts[0])) if texts else ""
+    if not (location := _locate_key(key_text, block)):
         return None
-    key, similarity = located
-    odds = _PRIOR + _A_CHARACTER * min(len(wanted), _MOST_CHARACTERS) * similarity**4
-    others = []
+    key, similarity = location
+    log_odds = _PRIOR_LOG_ODDS + _LOG_ODDS_PER_CHARACTER * min(len(key_text), _MAX_KEY_CHARACTERS) * similarity**4
+    other_attributes = []
     for attribute in rest:
         texts = attribute.texts(record[attribute.name]) if attribute.label and attribute.name in record else []
-        low, high = _ROLES[attribute.role]
-        if texts and (values := list(filter(None, map(words_of, texts[:_MOST_VALUES])))):
-            degree, places = _FINDERS.get(attribute.matcher.name, _find_words)(values, block, key)
-            odds += low + (high - low) * degree
-            others.append((attribute.label, degree, places))
+        low, high = _LOG_ODDS_BY_ROLE[attribute.role]
+        if texts and (values := list(filter(None, map(words_of, texts[:_MAX_VALUES])))):
+            degree, positions = _FINDERS.get(attribute.matcher.name, _find_words)(values, block, key)
+            log_odds += low + (high - low) * degree
+            other_attributes.append((attribute.label, degree, positions))
         else:
-            odds += low
-    return Alignment(record, key, similarity == 1, 1 / (1 + math.exp(-odds)), others)
+            log_odds += low
+    return Alignment(record, key, similarity == 1, 1 / (1 + math.exp(-log_odds)), other_attributes)
 
 
-def _locate(wanted: str, block: BlockWords) -> tuple[range, float] | None:
-    """Spaces are left out on both sides, since PDFs and OCR both drop and add them."""
-    if not wanted or len(wanted) > len(block.joined):
+def _locate_key(key_text: str, block: BlockWords) -> tuple[range, float] | None:
+    """Return the positions of the words that best match the key, and their similarity from 0 to 1.
+
+    Both texts are compared without spaces, since PDFs and OCR drop and add them.
+    """
+    if not key_text or len(key_text) > len(block.joined):
         return None
-    start = block.joined.find(wanted)
-    end, similarity = start + len(wanted), 1.0
+    start = block.joined.find(key_text)
+    end, similarity = start + len(key_text), 1.0
     if start < 0:
-        if not (near := fuzz.partial_ratio_alignment(wanted, block.joined, score_cutoff=_LEAST_SIMILARITY)):
+        if not (best := fuzz.partial_ratio_alignment(key_text, block.joined, score_cutoff=_MIN_KEY_SIMILARITY)):
             return None
-        start, end, similarity = near.dest_start, near.dest_end, near.score / 100
+        start, end, similarity = best.dest_start, best.dest_end, best.score / 100
     offsets = block.offsets
     first, last = bisect_right(offsets, start) - 1, bisect_left(offsets, end)
     if similarity == 1 and (offsets[first], offsets[last]) != (start, end):
-        similarity = 0.95
+        similarity = 0.95  # the match begins or ends inside a word
     first += 2 * start > offsets[first] + offsets[first + 1]  # A word counts if its middle is inside.
     last -= 2 * end <= offsets[last - 1] + offsets[last]
     return (range(first, last), similarity) if first < last else None
 
 
-def _find_words(values: list[list[str]], block: BlockWords, taken: range) -> tuple[float, list[int]]:
-    found = [block.find(word, taken) for value in values for word in value if shortened(word)]
-    return sum(map(bool, found)) / max(len(found), 1), [place for places in found for place in places]
+def _find_words(values: list[list[str]], block: BlockWords, excluded: range) -> tuple[float, list[int]]:
+    """Find the words of an attribute's values. Return the share of them that the block has, and their positions."""
+    occurrences = [block.find(word, excluded) for value in values for word in value if shortened(word)]
+    return sum(map(bool, occurrences)) / max(len(occurrences), 1), [
+        position for positions in occurrences for position in positions
+    ]
 
 
-def _find_venue(values: list[list[str]], block: BlockWords, taken: range) -> tuple[float, list[int]]:
-    """Either side may abbreviate, and the record may give an acronym. The block may leave out "journal"."""
-    wanted = [word for value in values for word in value if shortened(word)]
-    found = [block.find(word, taken, abbreviated=True) for word in wanted]
-    if len(wanted) == 1 and not found[0] and len(wanted[0]) > 2:
-        spelt = [place for place, word in enumerate(block.words) if shortened(word) and place not in taken]
-        at = "".join([block.words[place][0] for place in spelt]).find(wanted[0])
-        found = [spelt[at : at + len(wanted[0])] if at >= 0 else []]
-    found = [places for word, places in zip(wanted, found, strict=True) if places or word != "journal"]
-    return sum(map(bool, found)) / max(len(found), 1), [place for places in found for place in places]
+def _find_venue(values: list[list[str]], block: BlockWords, excluded: range) -> tuple[float, list[int]]:
+    """Find a venue's name, and return its matching degree and positions.
+
+    Either side may abbreviate, the record may give an acronym, and the block may leave out "journal".
+    """
+    venue_words = [word for value in values for word in value if shortened(word)]
+    occurrences = [block.find(word, excluded, abbreviated=True) for word in venue_words]
+    if len(venue_words) == 1 and not occurrences[0] and len(venue_words[0]) > 2:
+        significant = [
+            position for position, word in enumerate(block.words) if shortened(word) and position not in excluded
+        ]
+        start = "".join([block.words[position][0] for position in significant]).find(venue_words[0])
+        occurrences = [significant[start : start + len(venue_words[0])] if start >= 0 else []]
+    occurrences = [
+        positions for word, positions in zip(venue_words, occurrences, strict=True) if positions or word != "journal"
+    ]
+    return sum(map(bool, occurrences)) / max(len(occurrences), 1), [
+        position for positions in occurrences for position in positions
+    ]
 
 
-def _find_people(values: list[list[str]], block: BlockWords, taken: range) -> tuple[float, list[int]]:
-    """Each family name, with the given names or initials beside it. "Et al." may stand for all but the first."""
-    words, places, present = block.words, [], []
-    for *given, family in values:
-        found = block.find(family, taken)
-        if not found and len(family) > 4 and len(words) < 20 * _MOST_VALUES:
-            near = process.extractOne(family, words, scorer=fuzz.ratio, score_cutoff=80)
-            found = [near[2]] if near and near[2] not in taken else []
-        if len(words) > PAGE_WORDS:  # The name recurs in notes, addresses and citations.
-            found = sorted(found, key=lambda place: abs(place - taken.stop))[:1]
-        present.append(bool(found))
-        initials = "".join([name[0] for name in given])
-        for place in found:
-            places.append(place)
-            for side in range(place - 1, -1, -1), range(place + 1, len(words)):
-                for at in islice(side, len(given)):
-                    if at in taken or not (words[at] in given or words[at] in initials):
+def _find_people(values: list[list[str]], block: BlockWords, excluded: range) -> tuple[float, list[int]]:
+    """Find each family name with the given names or initials beside it, and return the matching degree and positions.
+
+    The first person alone gives a degree of 0.9, since "et al." may stand for the rest.
+    """
+    words, positions, is_present = block.words, [], []
+    for *given_names, family in values:
+        occurrences = block.find(family, excluded)
+        if not occurrences and len(family) > 4 and len(words) < _MAX_FUZZY_WORDS:
+            best = process.extractOne(family, words, scorer=fuzz.ratio, score_cutoff=80)
+            occurrences = [best[2]] if best and best[2] not in excluded else []
+        if len(words) > MAX_SHORT_BLOCK_WORDS:  # Names recur on a page, so take the one nearest to the key.
+            occurrences = sorted(occurrences, key=lambda position: abs(position - excluded.stop))[:1]
+        is_present.append(bool(occurrences))
+        initials = "".join([name[0] for name in given_names])
+        for position in occurrences:
+            positions.append(position)
+            for side in range(position - 1, -1, -1), range(position + 1, len(words)):
+                for neighbour in islice(side, len(given_names)):
+                    if neighbour in excluded or not (words[neighbour] in given_names or words[neighbour] in initials):
                         break
-                    places.append(at)
-    return max(sum(present) / len(present), 0.9 * present[0]), places
+                    positions.append(neighbour)
+    return max(sum(is_present) / len(is_present), 0.9 * is_present[0]), positions
 
 
-_FINDERS = {"names": _find_people, "venue": _find_venue}
+_FINDERS = {"names": _find_people, "venue": _find_venue}  # by matcher; any other uses _find_words

@@ -1,4 +1,4 @@
-"""A model with a database attached: the paper's Enhanced CRF."""
+"""A model with a database attached: the Enhanced CRF of the extraction paper."""
 
 from __future__ import annotations
 
@@ -9,55 +9,70 @@ from typing import TYPE_CHECKING, Any
 
 from ecrf.datatypes import Block, Result, Span
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence, sorts_used
+from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence, list_evidence_types
 from ecrf.extraction.model import Model
 
 if TYPE_CHECKING:
     from ecrf.database.store import Store
 
-TAU = 0.9
-_LONG_BLOCK = 400  # characters
+TAU = 0.9  # the default confidence above which evidence becomes a constraint
+_LONG_BLOCK_CHARACTERS = 400
 
 
 class EnhancedModel:
-    """It labels and extracts as a Model does, and sees each change to the database."""
+    """Labels and extracts as a `Model` does, using a database's evidence, and names the object that each block matches.
+
+    It reads the database afresh for each batch, so it sees every change.
+    """
 
     def __init__(self, model: Model, store: Store, tau: float = TAU) -> None:
         self.kind, self._model, self._store, self.tau = model.kind, model, store, tau
-        # Pickled with it, so that a worker does not take it for an earlier one, whose file may have been replaced.
+        # Makes this model's pickle unique. A worker caches models by their pickles, and an earlier one with the same
+        # database path may hold a file that has since been replaced.
         self._serial = os.urandom(8)
         rule = model.kind.require_storage_rule()
         self._schema = rule.schema
-        self._kept = rule.kept  # a record as the database would keep it, so that finding and saving agree
-        # A kind may part what the schema joins: a state for "journal" answers to evidence for "container".
+        # Converts a record to the form that the database stores, so that looking up and saving match the same objects.
+        self._stored_record = rule.kept
+        # A kind's labels may be finer than the schema's: evidence for "container" also applies to a "journal" state.
         labels = [state[2:] for state in model.chain.labels]
         self._state_labels = [(label, model.kind.aliases.get(label, label)) for label in labels]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Without the schema, whose matchers need not be picklable."""
+        """Pickle without the schema, whose matchers need not be picklable."""
         return EnhancedModel, (self._model, self._store, self.tau), {"_serial": self._serial}
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
-        return self._label(self._model.elements(blocks))[0]
+        """Return the most probable spans of each block."""
+        return self._label_elements(self._model.elements(blocks))[0]
 
     def extract(self, blocks: Sequence[Block]) -> list[Result]:
+        """Label the blocks and build their results, each with its matching object and the types of evidence used."""
         elements = self._model.elements(blocks)
-        spans, evidence = self._label(elements)
-        results = self._model.results(blocks, spans)
+        spans, evidence = self._label_elements(elements)
+        results = self._model.build_results(blocks, spans)
         if evidence is None:
             return [replace(result, evidence=()) for result in results]
-        records = [self._kept(result.record) for result in results]
-        objects = self._store.find(self._schema, records, evidence.candidates)
-        # A title is too small a part of a long block to be found by it, so it is sought again now that it is known.
-        missed = [at for at, block in enumerate(blocks) if objects[at] is None and len(block.text) > _LONG_BLOCK]
-        for at, object_ in zip(missed, self._store.find(self._schema, [records[at] for at in missed]), strict=True):
-            objects[at] = object_
+        records = [self._stored_record(result.record) for result in results]
+        object_ids = self._store.find(self._schema, records, evidence.candidates)
+        # Searching with a long block can miss its record, so search again with the record that has now been extracted.
+        missed = [
+            index
+            for index, block in enumerate(blocks)
+            if object_ids[index] is None and len(block.text) > _LONG_BLOCK_CHARACTERS
+        ]
+        for index, object_id in zip(
+            missed, self._store.find(self._schema, [records[index] for index in missed]), strict=True
+        ):
+            object_ids[index] = object_id
         return [
-            replace(result, object=object_, evidence=sorts)
-            for result, object_, sorts in zip(results, objects, sorts_used(evidence, elements), strict=True)
+            replace(result, object=object_id, evidence=types)
+            for result, object_id, types in zip(
+                results, object_ids, list_evidence_types(evidence, elements), strict=True
+            )
         ]
 
-    def _label(self, elements: Elements) -> tuple[list[tuple[Span, ...]], Evidence | None]:
+    def _label_elements(self, elements: Elements) -> tuple[list[tuple[Span, ...]], Evidence | None]:
         model = self._model
         if not elements.texts:
             return [()] * len(elements.blocks), None

@@ -1,4 +1,7 @@
-"""Record match: a stored record that the block cites as a whole labels the block's other elements."""
+"""Record match: find a stored record that the block describes, and propose labels from all of its attributes.
+
+"The key" is the schema's first attribute, such as a paper's title, by which records are searched.
+"""
 
 from __future__ import annotations
 
@@ -9,88 +12,94 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf.extraction.evidence.alignment import PAGE_WORDS, Alignment, BlockWords, align
-from ecrf.extraction.evidence.counts import labels_of
-from ecrf.extraction.evidence.words import Finding, Words, label_codes
-from ecrf.extraction.features.templates import as_column
+from ecrf.extraction.evidence.alignment import MAX_SHORT_BLOCK_WORDS, Alignment, BlockWords, align
+from ecrf.extraction.evidence.words import Finding, Words, label_codes, schema_labels
+from ecrf.extraction.features.templates import to_column
 
 if TYPE_CHECKING:
     from ecrf.database.matching.schema import Schema
     from ecrf.database.store import Store
 
-_CANDIDATES = 3
-_LEAST_SCORE = 0.5  # of the index; below it, a key is too unlike the block to align
-_LEAST_PROBABILITY = 0.2  # below it, a short title has turned up in the block by chance
-_SEARCHED_WORDS, _WINDOW = 200, 40  # of a page, whose key would be lost among all its words at once
-_TRUST = (0.5, 0.9, 0.99)
+_CANDIDATES_PER_QUERY = 3
+_MIN_SEARCH_SCORE = 0.5  # a hit with a lower score is too unlike the block to align
+_MIN_PROBABILITY = 0.2  # an alignment below this is usually a short key that occurs in the block by chance
+# The key would be lost among all the words of a long block, so its opening is searched in overlapping queries.
+_SEARCHED_WORDS, _QUERY_WORDS = 200, 40
+_TRUST_EDGES = (0.5, 0.9, 0.99)
 
 
 def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[int]], list[list[Alignment]]]:
-    """For each block, the objects worth a look, and those of their records that align with it, likeliest first."""
+    """Search the database for each block.
+
+    Return each block's candidates, as object ids, and the alignments of those that it probably describes, best first.
+    """
     blocks = [words.texts[first:end] for first, end in pairwise(words.elements.starts.tolist())]
-    queries = list(map(_queries, blocks))
-    hits = iter(store.candidates(schema, list(chain.from_iterable(queries)), _CANDIDATES))
-    candidates = [
-        list({object_: None for found in islice(hits, len(own)) for object_, score in found if score >= _LEAST_SCORE})
-        for own in queries
-    ]
-    records = store.records({object_ for found in candidates for object_ in found})
+    queries = list(map(_make_queries, blocks))
+    hits_by_query = iter(store.candidates(schema, list(chain.from_iterable(queries)), _CANDIDATES_PER_QUERY))
+    candidates = []
+    for block_queries in queries:
+        hits = chain.from_iterable(islice(hits_by_query, len(block_queries)))
+        candidates.append(list({object_id: None for object_id, score in hits if score >= _MIN_SEARCH_SCORE}))
+    records = store.records({object_id for object_ids in candidates for object_id in object_ids})
     alignments = []
-    for block, found in zip(map(BlockWords, blocks), candidates, strict=True):
-        aligned = filter(None, [align(schema, block, records[object_]) for object_ in found])
-        likely = [alignment for alignment in aligned if alignment.probability >= _LEAST_PROBABILITY]
+    for block, object_ids in zip(map(BlockWords, blocks), candidates, strict=True):
+        aligned = filter(None, [align(schema, block, records[object_id]) for object_id in object_ids])
+        likely = [alignment for alignment in aligned if alignment.probability >= _MIN_PROBABILITY]
         alignments.append(sorted(likely, key=lambda alignment: -alignment.probability))
     return candidates, alignments
 
 
-def _queries(words: list[str]) -> list[str]:
-    if len(words) <= PAGE_WORDS:
+def _make_queries(words: list[str]) -> list[str]:
+    if len(words) <= MAX_SHORT_BLOCK_WORDS:
         return [" ".join(words)]
-    return [" ".join(words[at : at + _WINDOW]) for at in range(0, _SEARCHED_WORDS, _WINDOW // 2)]
+    return [" ".join(words[start : start + _QUERY_WORDS]) for start in range(0, _SEARCHED_WORDS, _QUERY_WORDS // 2)]
 
 
-def record_match(words: Words, schema: Schema, best: Sequence[Alignment | None]) -> Finding:
-    elements, labels = words.elements, labels_of(schema)
+def match_records(words: Words, schema: Schema, best: Sequence[Alignment | None]) -> Finding:
+    """Propose labels for the words that print the attributes of each block's best alignment, if it has one."""
+    elements, labels = words.elements, schema_labels(schema)
     index, block, codes = elements.index, elements.block, label_codes(labels)
     probability = np.array([match.probability if match else 0.0 for match in best])[block]
-    trust = (1 + np.digitize(probability, _TRUST)) * (probability > 0)
+    trust = (1 + np.digitize(probability, _TRUST_EDGES)) * (probability > 0)
     keys = np.array([(match.key.start, match.key.stop, match.exact) if match else (0, 0, 0) for match in best])
     first, end, exact = keys[block].T
     first, end = first + elements.first, end + elements.first
-    inside = (first <= index) & (index < end)
+    in_key = (first <= index) & (index < end)
 
-    # The words of the other attributes. One that two attributes claim proposes no label.
-    marks = [
-        (start + place, labels.index(label), degree, len(places))
+    # The other attributes claim the words that print them. A word with two claims gets no confidence.
+    claims = [
+        (start + position, labels.index(label), degree, len(word_positions))
         for start, match in zip(elements.starts.tolist(), best, strict=False)
         if match
-        for label, degree, places in match.others
-        for place in places
+        for label, degree, word_positions in match.other_attributes
+        for position in word_positions
     ]
-    distinct = {(place, label): (degree, size) for place, label, degree, size in marks}
-    claims = Counter(place for place, _ in distinct)
-    marked = np.zeros(len(index), np.int64)
+    distinct = {(position, label): (degree, size) for position, label, degree, size in claims}
+    claim_counts = Counter(position for position, _ in distinct)
+    claim_codes = np.zeros(len(index), np.int64)
     label = np.full(len(index), labels.index(schema.attributes[0].label))
-    degree, size = inside * np.where(exact, 1.0, 0.9), np.maximum(end - first, 1)
+    degree, size = in_key * np.where(exact, 1.0, 0.9), np.maximum(end - first, 1)
     if distinct:
-        at, of = np.array(list(distinct)).T
+        positions, label_ids = np.array(list(distinct)).T
         degrees, sizes = np.array(list(distinct.values())).T
-        np.add.at(marked, at, codes[of] + (degrees > 0.7))
-        label[at], size[at] = of, sizes
-        degree[at] = degrees * [claims[place] == 1 for place in at.tolist()]
+        np.add.at(claim_codes, positions, codes[label_ids] + (degrees > 0.7))
+        label[positions], size[positions] = label_ids, sizes
+        degree[positions] = degrees * [claim_counts[position] == 1 for position in positions.tolist()]
 
     distance = np.where(index < first, first - index, index - end + 1)
-    side = np.where(inside, (index == first) + 2 * (index == end - 1), 4 + 3 * (index >= end) + np.minimum(distance, 3))
-    types = as_column([str(match.record.get("type", "")) if match else "" for match in best])
-    # Many words before the key that the record does not explain: it may be the volume that holds the cited work.
-    unexplained = np.bincount(block, (index < first) & (marked == 0), len(best))[block]
+    # 0 to 3 inside the key, for its edges; 5 to 7 before it and 8 to 10 after it, by distance.
+    side = np.where(in_key, (index == first) + 2 * (index == end - 1), 4 + 3 * (index >= end) + np.minimum(distance, 3))
+    types = to_column([str(match.record.get("type", "")) if match else "" for match in best])
+    # If many words before the key are unexplained, the record may only be the volume that contains the block's work.
+    unexplained = np.bincount(block, (index < first) & (claim_codes == 0), len(best))[block]
+    # The columns are switched off without an alignment, and the last two also with an improbable one.
     columns = {
         "db_lead": (1 + np.digitize(unexplained, (4, 8))) * (trust > 0),
         "db_key": (1 + side * 2 + exact) * (trust > 0),
         "db_side": (1 + (index >= first) + (index >= end)) * (trust > 0),
         "db_trust": trust,
-        "db_marks": (marked + 1) * (trust > 1) * ~inside,
+        "db_marks": (claim_codes + 1) * (trust > 1) * ~in_key,
         "db_type": types[block] * (trust > 1),
     }
-    # Figure 6 asks that both p0 and pj pass the threshold, which is to ask it of the smaller.
+    # The confidence is the smaller of the paper's p0 and pj (its figure 6), so that both must pass the threshold.
     return Finding(columns, label, np.minimum(probability, degree), size)

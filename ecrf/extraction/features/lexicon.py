@@ -1,4 +1,4 @@
-"""How often words and phrases occur in each class of text: names, titles, places and so on."""
+"""A model's lexicon: how often each word or phrase occurs in each class of text, such as names, titles or places."""
 
 from __future__ import annotations
 
@@ -16,19 +16,20 @@ from ecrf.forks import cached_property
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_KEY_MASK = (1 << 32) - 1  # among 200,000 entries, an absent word is mistaken for one of them once in 20,000
+# A key is the low 32 bits of a hash. With 200,000 entries, one absent word in 20,000 collides with one of them.
+_KEY_MASK = (1 << 32) - 1
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Counts on a log scale, by hash. A level is 0 for "never", else 1 + floor(log2(count))."""
+    """The counts of V words or phrases in each class, as levels: 0 for never seen, else 1 + floor(log2(count))."""
 
     classes: tuple[str, ...]
-    keys: NDArray[np.uint32]  # [V], rising
+    keys: NDArray[np.uint32]  # [V], sorted
     levels: NDArray[np.uint8]  # [classes, V]
 
     def look_up(self, hashes: NDArray[np.int64], classes: tuple[str, ...]) -> NDArray[np.uint8]:
-        """[classes, hashes]. The classes follow each other in the lexicon; if it lacks them, all levels are 0."""
+        """Return the levels [classes, hashes]. They are all 0 unless the lexicon has these classes, consecutively."""
         first = self.classes.index(classes[0]) if classes[0] in self.classes else 0
         rows = slice(first, first + len(classes))
         if self.classes[rows] != classes:
@@ -37,35 +38,47 @@ class Lexicon:
         return levels[rows].take(keys.find(hashes.astype(np.uint32)), axis=1)
 
     def only(self, classes: tuple[str, ...]) -> Lexicon:
+        """Return a lexicon with only these classes, and only the entries that occur in them."""
         levels = self.levels[list(map(self.classes.index, classes))]
-        kept = levels.any(axis=0)
-        return Lexicon(classes, self.keys[kept], np.ascontiguousarray(levels[:, kept]))
+        is_used = levels.any(axis=0)
+        return Lexicon(classes, self.keys[is_used], np.ascontiguousarray(levels[:, is_used]))
 
     @cached_property
     def _index(self) -> tuple[SortedKeys, NDArray[np.uint8]]:
-        """The levels gain a last column, for an absent key."""
+        """The searchable keys, and the levels with an extra column of zeros for any absent key."""
         return SortedKeys(self.keys), np.hstack((self.levels, np.zeros((len(self.classes), 1), np.uint8)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lexicon, (self.classes, self.keys, self.levels)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {"steps": np.diff(self.keys, prepend=np.uint32(0)), "levels": self.levels}  # steps compress well
+        """Return the arrays for a model file. The keys are stored as differences, which compress well."""
+        return {"steps": np.diff(self.keys, prepend=np.uint32(0)), "levels": self.levels}
 
 
 def make_lexicon(counts: Mapping[str, Counter[int]]) -> Lexicon:
-    """From each class's counts of hashes."""
+    """Build a lexicon from each class's counts of hashes."""
     keys = np.array(sorted({key & _KEY_MASK for counter in counts.values() for key in counter}), np.uint32)
     levels = np.zeros((len(counts), len(keys)), np.uint8)
     for row, counter in zip(levels, counts.values(), strict=True):
-        at = np.searchsorted(keys, np.array([key & _KEY_MASK for key in counter], np.uint32))
-        np.maximum.at(row, at, np.array([count.bit_length() for count in counter.values()], np.uint8))
+        positions = np.searchsorted(keys, np.array([key & _KEY_MASK for key in counter], np.uint32))
+        np.maximum.at(row, positions, np.array([count.bit_length() for count in counter.values()], np.uint8))
     return Lexicon(tuple(counts), keys, levels)
 
 
 def lexicon_from_arrays(classes: tuple[str, ...], arrays: Mapping[str, NDArray[Any]]) -> Lexicon:
+    """Rebuild a lexicon from the arrays of `Lexicon.to_arrays`."""
     steps, levels = arrays.get("steps", np.empty(0)), arrays.get("levels", np.empty(0))
-    typed = steps.dtype == np.uint32 and levels.dtype == np.uint8
-    if not typed or steps.ndim != 1 or levels.shape != (len(classes), len(steps)):
+    has_right_types = steps.dtype == np.uint32 and levels.dtype == np.uint8
+    if not has_right_types or steps.ndim != 1 or levels.shape != (len(classes), len(steps)):
         raise EcrfError("its lexicon is damaged: restore the file, or train again")
     return Lexicon(classes, np.cumsum(steps, dtype=np.uint32), levels)
+
+
+def log_odds_code(levels: NDArray[Any], rival_levels: NDArray[Any], *, step: int, low: int, high: int) -> NDArray[Any]:
+    """Return a code for how much more often each word occurs in one class than in a rival class.
+
+    Levels are logarithms, so their difference is a log-odds. It is divided by `step`, clipped to the range from `low`
+    to `high`, and numbered from 2. The code is 1 for a word that neither class has.
+    """
+    return np.where(levels + rival_levels > 0, np.clip((levels - rival_levels) // step, low, high) + (2 - low), 1)

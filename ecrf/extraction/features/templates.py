@@ -1,8 +1,13 @@
-"""From elements to feature keys.
+"""Templates, columns and windows: how a kind describes its features, and how they are computed.
 
-A template is a plain function of one string. Its values over a batch form a column, and so do the arrays that context
-functions work out from other columns. A feature is a window such as "word[-1] gap_before": it joins the values of some
-columns at some offsets. An empty string or a zero is "no value", and switches off every feature that would use it.
+- A template is a function of one string, an element or a gap, that returns a string or an integer.
+- A column holds one integer for each element of a batch: a template's values, with strings hashed, or an array that a
+  context function computes from other columns.
+- A window, such as "word[-1] gap_before", names some columns at some offsets. At each element it gives one feature,
+  whose key is a hash of the window's text and those values.
+
+An empty string or a zero means "no value", and switches off every window that uses it. That is why many columns add 1
+to a count.
 """
 
 from __future__ import annotations
@@ -29,40 +34,44 @@ if TYPE_CHECKING:
 
 Template = Callable[[str], str] | Callable[[str], int]
 Columns = dict[str, "NDArray[Any]"]  # each [N], of integers or booleans
-Context = Callable[[Elements, Columns, "Lexicon"], Columns]
+ContextFunction = Callable[[Elements, Columns, "Lexicon"], Columns]
 
-CACHED_STRINGS = 120_000
-CACHED_SCORES = 3_000_000  # floats, in the rows of bundles
-_PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,2})\])?")
+CACHED_STRINGS = 120_000  # a TemplateCache is emptied when it holds more
+CACHED_SCORES = 3_000_000  # the floats that a BatchScorer may keep as the summed weights of bundles
+_PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,2})\])?")  # of a window: a column's name, and perhaps an offset
 
 
 @dataclass(frozen=True)
 class Features:
-    """How a kind describes its elements. A model stores its windows, so a column's meaning must never change."""
+    """A kind's features: the functions that make its columns, and the windows over them.
 
-    element: Mapping[str, Template]
-    gap: Mapping[str, Template]  # each gives the columns NAME_before and NAME_after
-    context: tuple[Context, ...]  # in order; each sees the columns made so far
-    windows: tuple[str, ...]
-    identities: tuple[str, ...] = ()  # the columns that tell which word this is; training blanks them now and then
-    # Sets of columns at offsets whose values recur together. The weights of the windows that use only one bundle's
-    # columns are summed once for each combination of its values. This bears on speed alone.
+    A trained model holds the hashes of windows and of their values. So columns and windows may be added, but an
+    existing column's name and values must never change.
+    """
+
+    element_templates: Mapping[str, Template]  # each gives the column of its name
+    gap_templates: Mapping[str, Template]  # each gives the columns NAME_before and NAME_after
+    context_functions: tuple[ContextFunction, ...]  # run in order; each sees the columns made so far, and adds more
+    windows: tuple[str, ...]  # for a new model; a trained one keeps its own list
+    identity_columns: tuple[str, ...] = ()  # those that identify the word, which word dropout blanks in training
+    # A bundle is a set of columns at offsets whose values tend to recur together. The weights of all windows within a
+    # bundle are summed once for each combination of its values, and cached. Bundles affect only speed.
     bundles: tuple[str, ...] = ()
 
 
 class TemplateCache(LockedCache):
-    """The values of some templates, worked out once for each distinct string."""
+    """Applies some templates to strings, and caches the values of each distinct string."""
 
     def __init__(self, templates: Mapping[str, Template]) -> None:
         self._templates = list(templates.values())
         super().__init__()
 
     def _empty(self) -> None:
-        self._rows = Numbering()  # by the strings' hashes
+        self._rows = Numbering()  # from a string's hash to its row of `_values`
         self._values = np.empty((0, len(self._templates)), np.int64)
 
     def look_up(self, strings: list[str]) -> NDArray[np.int64]:
-        """[templates, strings]"""
+        """Return the values [templates, strings]."""
         hashes = hash_strings(strings)
         with self._lock:
             if self._rows.count > CACHED_STRINGS:
@@ -70,24 +79,25 @@ class TemplateCache(LockedCache):
             try:
                 rows, unseen = self._rows.add(hashes)
                 if len(unseen):
-                    self._add([strings[place] for place in unseen.tolist()])
-            except BaseException:  # some strings have a row with no values
+                    self._add([strings[position] for position in unseen.tolist()])
+            except BaseException:  # some strings now have a row that was never filled
                 self._rows = Numbering()
                 raise
             return columns_of(self._values, rows)
 
     def _add(self, strings: list[str]) -> None:
+        """Fill the rows of the strings that have just been numbered."""
         used, needed = self._rows.count - len(strings), self._rows.count
         if needed > len(self._values):
             grown = np.empty((needed + min(needed, CACHED_STRINGS // 4), len(self._templates)), np.int64)
             grown[:used] = self._values[:used]
             self._values = grown
         for column, template in enumerate(self._templates):
-            self._values[used:needed, column] = as_column(list(map(template, strings)))
+            self._values[used:needed, column] = to_column(list(map(template, strings)))
 
 
-def as_column(values: list[Any]) -> NDArray[np.int64]:
-    """Strings as their hashes, the empty one as 0; integers as they are."""
+def to_column(values: list[Any]) -> NDArray[np.int64]:
+    """Convert a template's values to a column. Integers stay as they are, strings are hashed, and "" becomes 0."""
     if not values or not isinstance(values[0], str):
         return np.array(values, np.int64)
     hashes = hash_strings(["", *values]).view(np.int64)
@@ -95,76 +105,92 @@ def as_column(values: list[Any]) -> NDArray[np.int64]:
 
 
 class Featuriser:
-    """Features with their windows compiled and their templates cached."""
+    """Computes a model's columns and, for training, its feature keys."""
 
     def __init__(self, features: Features, windows: Sequence[str], lexicon: Lexicon) -> None:
         self.windows, self.lexicon, self._features = tuple(windows), lexicon, features
-        self._elements, self._gaps = TemplateCache(features.element), TemplateCache(features.gap)
-        self._all, self._own = _Windows(windows), _Windows([w for w in windows if not is_evidence(w)])
+        self._elements, self._gaps = TemplateCache(features.element_templates), TemplateCache(features.gap_templates)
+        self._all_windows = _CompiledWindows(windows)
+        self._text_windows = _CompiledWindows([w for w in windows if not uses_evidence(w)])
 
     def template_columns(self, elements: Elements) -> Columns:
-        columns: Columns = dict(zip(self._features.element, self._elements.look_up(elements.texts), strict=True))
+        """Return the columns of the element and gap templates."""
+        columns: Columns = dict(
+            zip(self._features.element_templates, self._elements.look_up(elements.texts), strict=True)
+        )
         before = elements.index + elements.block
         gaps = self._gaps.look_up(elements.gaps)
-        for side, places in ("before", before), ("after", before + 1):
-            columns.update(zip([f"{name}_{side}" for name in self._features.gap], gaps.take(places, 1), strict=True))
+        for side, positions in ("before", before), ("after", before + 1):
+            columns.update(
+                zip([f"{name}_{side}" for name in self._features.gap_templates], gaps.take(positions, 1), strict=True)
+            )
         return columns
 
     def add_context(self, elements: Elements, columns: Columns) -> Columns:
-        for context in self._features.context:
-            columns = columns | context(elements, columns, self.lexicon)
+        """Return the columns together with those that the context functions add."""
+        for function in self._features.context_functions:
+            columns = columns | function(elements, columns, self.lexicon)
         return columns
 
     def sequences(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> Sequences:
-        """Without a database's evidence, the windows that use it are left out."""
+        """Return each element's feature keys. Without `evidence`, the windows that use a database are left out."""
         if evidence is None:
-            return self._own.sequences(elements, columns)
-        return self._all.sequences(elements, columns | evidence)
+            return self._text_windows.sequences(elements, columns)
+        return self._all_windows.sequences(elements, columns | evidence)
 
 
-class Weigher(LockedCache):
-    """A chain's scores for the windows of a featuriser, without the keys of a whole batch. Threads may share one."""
+class BatchScorer(LockedCache):
+    """Computes a chain's state scores straight from columns. Threads may share one.
+
+    It gives what `chain.scores(featuriser.sequences(...))` does, but faster: it never holds the keys of a whole batch,
+    and it caches the summed weights of each bundle.
+    """
 
     def __init__(self, chain: Chain, windows: Sequence[str], bundles: Sequence[str]) -> None:
         self._chain, self._windows, self._bundles = chain, windows, bundles
         super().__init__()
 
     def _empty(self) -> None:
-        self._scorers: dict[bool, tuple[_Windows, Scorer]] = {}
+        self._scorers: dict[bool, tuple[_CompiledWindows, Scorer]] = {}  # by whether there is evidence
 
-    def scores(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> NDArray[np.float32]:
-        """[N, states]: what the chain makes of `Featuriser.sequences`."""
-        informed = evidence is not None
+    def score(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> NDArray[np.float32]:
+        """Return the scores [N, states]. Without `evidence`, the windows that use a database are left out."""
+        has_evidence = evidence is not None
         with self._lock:
-            if informed not in self._scorers:
-                self._scorers[informed] = self._scorer([w for w in self._windows if informed or not is_evidence(w)])
-            windows, scorer = self._scorers[informed]
+            if has_evidence not in self._scorers:
+                self._scorers[has_evidence] = self._build_scorer(
+                    [w for w in self._windows if has_evidence or not uses_evidence(w)]
+                )
+            windows, scorer = self._scorers[has_evidence]
             return scorer.scores(windows.parts(elements, columns | (evidence or {})))
 
-    def _scorer(self, loose: list[str]) -> tuple[_Windows, Scorer]:
+    def _build_scorer(self, unbundled: list[str]) -> tuple[_CompiledWindows, Scorer]:
+        """Give each window to the first bundle that has all its parts, and compile them in that order."""
         bundled: list[str] = []
         sizes = []
         for bundle in self._bundles:
             parts = set(bundle.split())
-            if own := [window for window in loose if parts.issuperset(window.split())]:
-                bundled, loose = bundled + own, [window for window in loose if window not in own]
-                sizes.append(len(own))
-        windows, labels = _Windows(bundled + loose), len(self._chain.labels)
+            if members := [window for window in unbundled if parts.issuperset(window.split())]:
+                bundled, unbundled = bundled + members, [window for window in unbundled if window not in members]
+                sizes.append(len(members))
+        windows, state_count = _CompiledWindows(bundled + unbundled), len(self._chain.labels)
         weigh = partial(self._chain.unchecked_scores, values=None)
-        kept = CACHED_SCORES // labels
-        return windows, Scorer(windows.seeds, windows.numbers, sizes, weigh, labels, kept)
+        cached_rows = CACHED_SCORES // state_count
+        return windows, Scorer(windows.seeds, windows.numbers, sizes, weigh, state_count, cached_rows)
 
 
-def is_evidence(window: str) -> bool:
+def uses_evidence(window: str) -> bool:
     """Whether a window uses a column that comes from a database."""
     return any(part.startswith("db_") for part in window.split())
 
 
-class _Windows:
+class _CompiledWindows:
+    """Windows as the compiled code takes them: a hash seed for each, and the numbers of its (column, offset) parts."""
+
     def __init__(self, windows: Sequence[str]) -> None:
         parsed = [_parse_window(window) for window in windows]
         self._parts = sorted({part for parts in parsed for part in parts})
-        number = {part: place for place, part in enumerate(self._parts)}
+        number = {part: index for index, part in enumerate(self._parts)}
         self.seeds, self.numbers = hash_strings(list(windows)), [[number[part] for part in parts] for parts in parsed]
 
     def parts(self, elements: Elements, columns: Columns) -> Parts:
@@ -181,10 +207,10 @@ class _Windows:
 
 
 def _parse_window(window: str) -> list[tuple[str, int]]:
-    """ "word[-1] shape" -> [("word", -1), ("shape", 0)]. The empty window is the bias."""
+    """Parse "word[-1] shape" into [("word", -1), ("shape", 0)]. The empty window is the bias feature."""
     parts = []
     for part in window.split():
-        if not (found := _PART.fullmatch(part)):
+        if not (match := _PART.fullmatch(part)):
             raise EcrfError(f"cannot read the feature {window!r}: write column names with offsets, as in 'word[-1]'")
-        parts.append((found[1], int(found[2] or 0)))
+        parts.append((match[1], int(match[2] or 0)))
     return parts

@@ -1,8 +1,10 @@
-"""What the CRF sees of a reference: each word, the phrase and sentence around it, and its place in the whole.
+"""The features of a reference: each word, the phrase and sentence around it, and its position in the whole.
 
-A full stop does not always end a field, and a field may end without one, so elements are single words. The features
-that the paper computes on larger elements are those of the enclosing phrase (between any two punctuation marks) and
-sentence (between marks that probably end a field).
+A full stop does not always end a field, and a field may end without one, so the elements are single words. The features
+that the extraction paper computes on larger elements are here those of the groups that enclose the word.
+
+`ecrf/extraction/features/templates.py` explains columns and windows. Most columns pack a few small numbers into one
+code. Trained models hold the columns' names and values, so neither may change.
 """
 
 from __future__ import annotations
@@ -10,213 +12,220 @@ from __future__ import annotations
 import numpy as np
 
 from ecrf.extraction.elements import Elements
+from ecrf.extraction.features import words as shared
 from ecrf.extraction.features.context import (
     Phrases,
     bucket,
-    buckets,
     count_around,
     distance_ahead,
     distance_back,
-    enclosed,
     find_phrases,
-    rolled,
+    is_enclosed,
+    make_buckets,
+    roll,
     running_totals,
 )
-from ecrf.extraction.features.lexicon import Lexicon
-from ecrf.extraction.features.templates import Columns, Features, as_column
+from ecrf.extraction.features.lexicon import Lexicon, log_odds_code
+from ecrf.extraction.features.templates import Columns, Features, to_column
 from ecrf.kinds.citation import words as w
 
-_SINGLE = as_column(["'"])[0]
-_LENGTHS = buckets(1, 2, 3, 4, 5, 7, 10, 15)
-_DISTANCES = buckets(1, 2, 3, 5, 8, 13, 21)
-_LEVELS = buckets(1, 4, 7, 10)
-_TELLING = "editor translator meeting journal publisher institution genre note series group"
-_TELLING_CUES = sum(w.CUES[name] for name in _TELLING.split())
-# Classes of the lexicon: counts of single words, of whole phrases, and of pairs of words.
+_SINGLE_QUOTE = to_column(["'"])[0]
+_LENGTH_BUCKETS = make_buckets(1, 2, 3, 4, 5, 7, 10, 15)
+_DISTANCE_BUCKETS = make_buckets(1, 2, 3, 5, 8, 13, 21)
+_LEVEL_BUCKETS = make_buckets(1, 4, 7, 10)
+# The cues that suggest which field a phrase belongs to.
+_FIELD_CUES = w.CUES.mask("editor translator meeting journal publisher institution genre note series group")
+# The classes of the lexicon, which count single words, whole phrases and pairs of words.
 WORD_CLASSES = ("given", "family", "title", "venue", "journal", "publisher", "place")
 PHRASE_CLASSES = ("whole_journal", "whole_publisher", "whole_place")
 PAIR_CLASSES = ("pair_title", "pair_venue")
 LEXICON_CLASSES = WORD_CLASSES + PHRASE_CLASSES + PAIR_CLASSES
 
 
-def shapes(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+def shape_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Describe each word's shape, and the ranges of numbers such as "40-55"."""
     form, value = columns["form"], columns["value"]
-    length = np.minimum(columns["characters"], np.where(form == w.NUMBER, 7, 5))
-    dash = (columns["roles_after"] & w.DASH > 0) & (form >= w.YEAR) & (rolled(form, -1) >= w.YEAR)
-    dash &= elements.index < elements.last
-    step = rolled(value, -1) - value
+    length = np.minimum(columns["characters"], np.where(form == shared.NUMBER, 7, 5))
+    opens_range = (columns["roles_after"] & w.DASH > 0) & (form >= shared.YEAR) & (roll(form, -1) >= shared.YEAR)
+    opens_range &= elements.index < elements.last
+    difference = roll(value, -1) - value
     return {
         "shape": form * 8 + length,
-        "kind": np.where(columns["cue"] > 0, columns["cue"] << 4, form),
-        "range": dash * (1 + (step > 0) + (step > 1) + (step > 60)),
+        "kind": np.where(columns["cue"] > 0, columns["cue"] << 4, form),  # the cue class, or else the form
+        # On a range's first number: whether the second is no greater, the next, near or far.
+        "range": opens_range * (1 + (difference > 0) + (difference > 1) + (difference > 60)),
     }
 
 
 def pair_hashes(words: np.ndarray) -> np.ndarray:
-    """Of each word with the one before it."""
-    pairs: np.ndarray = rolled(words, 1) * 0x2545F491 + (words >> 7)
+    """Hash each word together with the one before it, as the lexicon's pairs are hashed."""
+    pairs: np.ndarray = roll(words, 1) * 0x2545F491 + (words >> 7)
     return pairs
 
 
-def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
-    """How often the lexicon has seen each word, and each pair of words, in each class."""
+def emission_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Describe how often the lexicon has seen each word, and each pair of words, in each class."""
     words = columns["word"]
     given, family, title, venue, journal, publisher, place = lexicon.look_up(words, WORD_CLASSES).astype(np.int16)
-    pairs = bucket(_LEVELS, lexicon.look_up(pair_hashes(words), PAIR_CLASSES))
+    pairs = bucket(_LEVEL_BUCKETS, lexicon.look_up(pair_hashes(words), PAIR_CLASSES))
     pair_title, pair_venue = pairs * (elements.index > elements.first)
     name = np.maximum(given, family)
-    wordy = (columns["form"] < w.LINK) & (columns["characters"] > 1)
+    is_word = (columns["form"] < shared.LINK) & (columns["characters"] > 1)
     return {
-        "as_name": wordy * (1 + bucket(_LEVELS, given) * 5 + bucket(_LEVELS, family)),
-        "as_text": wordy * (1 + bucket(_LEVELS, title) * 5 + bucket(_LEVELS, venue)),
-        "as_listed": wordy * (np.minimum(journal, 3) * 16 + np.minimum(publisher, 3) * 4 + np.minimum(place, 3)),
-        "name_odds": wordy * np.where(name + title > 0, np.clip((name - title) // 2, -4, 3) + 6, 1),
-        "venue_odds": wordy * np.where(venue + title > 0, np.clip((venue - title) // 2, -5, 2) + 7, 1),
+        "as_name": is_word * (1 + bucket(_LEVEL_BUCKETS, given) * 5 + bucket(_LEVEL_BUCKETS, family)),
+        "as_text": is_word * (1 + bucket(_LEVEL_BUCKETS, title) * 5 + bucket(_LEVEL_BUCKETS, venue)),
+        "as_listed": is_word * (np.minimum(journal, 3) * 16 + np.minimum(publisher, 3) * 4 + np.minimum(place, 3)),
+        "name_odds": is_word * log_odds_code(name, title, step=2, low=-4, high=3),
+        "venue_odds": is_word * log_odds_code(venue, title, step=2, low=-5, high=2),
         "as_pair": 1 + pair_title * 5 + pair_venue,
-        "is_name": wordy & (name > title),
-        "is_text": wordy & (title > name + 1),
-        "is_venue": wordy & ((journal > 1) | (venue + 2 > np.maximum(title, name)) & (venue > 0)),
+        "is_name": is_word & (name > title),
+        "is_text": is_word & (title > name + 1),
+        "is_venue": is_word & ((journal > 1) | (venue + 2 > np.maximum(title, name)) & (venue > 0)),
     }
 
 
-def enclosures(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
-    """What stands in quotes or brackets, and in the bracket that opens a block, as a citation key does."""
+def enclosure_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Mark the words in quotes, in brackets, and in a citation key: the number or bracket that opens a block."""
     before, after = columns["roles_before"], columns["roles_after"]
     opens_block, closes_block = elements.index == elements.first, elements.index == elements.last
-    counts = columns["quotes_before"]
-    earlier, later = count_around(elements, counts)
+    quote_counts = columns["quotes_before"]
+    earlier, later = count_around(elements, quote_counts)
     later = later + columns["quotes_after"][elements.last]
-    single = enclosed(
+    in_single_quotes = is_enclosed(
         elements,
-        (before & w.OPEN_SINGLE > 0) | opens_block & (columns["marks_before"] == _SINGLE),
-        (after & w.CLOSE_SINGLE > 0) | closes_block & (columns["marks_after"] == _SINGLE),
+        (before & w.OPEN_SINGLE > 0) | opens_block & (columns["marks_before"] == _SINGLE_QUOTE),
+        (after & w.CLOSE_SINGLE > 0) | closes_block & (columns["marks_after"] == _SINGLE_QUOTE),
     )
-    quoted = ((earlier + counts) & 1 == 1) & (later > 0) | single
-    bracketed = enclosed(elements, before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0)
+    # A word is in double quotes if an odd number of them precede it and at least one follows.
+    quoted = ((earlier + quote_counts) & 1 == 1) & (later > 0) | in_single_quotes
+    bracketed = is_enclosed(elements, before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0)
     closed_before, _ = count_around(elements, after & w.CLOSE_BRACKET > 0)
     in_key = bracketed & (closed_before == 0) & (before[elements.first] & w.OPEN_BRACKET > 0)
-    in_key |= opens_block & (columns["form"] == w.NUMBER)
-    runs = find_phrases(elements, (quoted != rolled(quoted, 1)) | (counts > 0))
-    edge = _edges(runs)
+    in_key |= opens_block & (columns["form"] == shared.NUMBER)
+    stretches = find_phrases(elements, (quoted != roll(quoted, 1)) | (quote_counts > 0))
+    edge = stretches.edge_codes()
     quotations_before, quotations_after = count_around(elements, quoted & (edge & 1 == 0))
     return {
         "quoted": quoted,
+        # Whether the word is quoted, how many quotations ended before it, and whether another follows.
         "quotes": 1 + quoted * 6 + np.minimum(quotations_before - quoted * (edge & 1), 2) * 2 + (quotations_after > 0),
         "quote_edge": edge,
         "bracketed": 1 + bracketed,
-        "key": 1 + in_key + 2 * (rolled(in_key, 1) & ~opens_block),
+        "key": 1 + in_key + 2 * (roll(in_key, 1) & ~opens_block),  # in the key, and just after a word of it
     }
 
 
-def phrases(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+def phrase_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Describe the three groups that enclose each word.
+
+    A phrase ends at nearly any punctuation, and a sentence only at a mark that probably ends a field. A name, such as a
+    journal's, publisher's or place's, is a phrase that continues over abbreviations and stops at a number.
+    """
     roles, form = columns["roles_before"], columns["form"]
-    quote = (columns["quoted"] != rolled(columns["quoted"], 1)) | (roles & w.QUOTE > 0)
+    quote = (columns["quoted"] != roll(columns["quoted"], 1)) | (roles & w.QUOTE > 0)
     pause = quote | (roles & (w.PAUSE | w.COLON | w.OPEN_BRACKET | w.CLOSE_BRACKET) > 0)
-    previous_form, previous_length = rolled(form, 1), rolled(columns["characters"], 1)
-    after_initial = previous_form == w.INITIAL
-    after_abbreviation = after_initial | (previous_form == w.CAPITALISED) & (previous_length < 7) & ~rolled(
+    previous_form, previous_length = roll(form, 1), roll(columns["characters"], 1)
+    after_initial = previous_form == shared.INITIAL
+    after_abbreviation = after_initial | (previous_form == shared.CAPITALISED) & (previous_length < 7) & ~roll(
         columns["is_name"] | columns["is_text"] & ~columns["is_venue"], 1
     )
     stop = roles & w.STOP > 0
-    number_edge = (form >= w.YEAR) != (previous_form >= w.YEAR)
-    phrase = find_phrases(elements, pause | stop & ~after_initial)
-    sentence = find_phrases(elements, quote | stop & ~after_abbreviation)
-    # A name of a journal, publisher or place runs over its abbreviations and stops at a number.
-    name = find_phrases(elements, pause | stop & ~after_abbreviation | number_edge)
+    number_edge = (form >= shared.YEAR) != (previous_form >= shared.YEAR)
+    phrases = find_phrases(elements, pause | stop & ~after_initial)
+    sentences = find_phrases(elements, quote | stop & ~after_abbreviation)
+    names = find_phrases(elements, pause | stop & ~after_abbreviation | number_edge)
     counted = (
-        form == w.LOWER,
-        form >= w.YEAR,
-        form == w.INITIAL,
-        *(columns[f"is_{c}"] for c in ("name", "text", "venue")),
+        form == shared.LOWER,
+        form >= shared.YEAR,
+        form == shared.INITIAL,
+        *(columns[f"is_{category}"] for category in ("name", "text", "venue")),
     )
     running = running_totals(np.stack(counted))
     return (
-        _describe("phrase", phrase, running, elements, columns)
-        | _describe("sentence", sentence, running, elements, columns)
-        | _describe("name", name, running, elements, columns)
-        | {"listed": _listed(name, columns, lexicon)}
+        _describe_groups("phrase", phrases, running, elements, columns)
+        | _describe_groups("sentence", sentences, running, elements, columns)
+        | _describe_groups("name", names, running, elements, columns)
+        | {"listed": _look_up_names(names, columns, lexicon)}
     )
 
 
-def _listed(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
+def _look_up_names(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
+    """Return a column for whether each word's whole name is in the lexicon as a journal, publisher or place."""
     levels = lexicon.look_up(names.hashes(columns["word"]), PHRASE_CLASSES)
     journal, publisher, place = levels > 0
     bits = journal + 2 * publisher + 4 * place
-    listed: np.ndarray = (bits * 2 + (bits > 0) * (names.length > 1))[names.of]
+    listed: np.ndarray = (bits * 2 + (bits > 0) * (names.length > 1))[names.ids]
     return listed
 
 
-def _edges(runs: Phrases) -> np.ndarray:
-    edges = np.ones(len(runs.of), np.int8)
-    edges[runs.first] = 2
-    edges[runs.last] += 2
-    return edges
-
-
-def _describe(name: str, runs: Phrases, running: np.ndarray, elements: Elements, columns: Columns) -> Columns:
-    totals = running.take(runs.last + 1, axis=1) - running.take(runs.first, axis=1)
-    lower, numbers, initials, names, texts, venues = np.add(totals > 0, 2 * totals > runs.length, dtype=np.int8)
+def _describe_groups(
+    prefix: str, groups: Phrases, running: np.ndarray, elements: Elements, columns: Columns
+) -> Columns:
+    """Return the columns PREFIX_... that describe each word's group. `running` has six flags' running totals."""
+    totals = running.take(groups.last + 1, axis=1) - running.take(groups.first, axis=1)
+    # For each flag: 0 if no word of the group has it, 1 if some do, and 2 if most do.
+    lower, numbers, initials, names, texts, venues = np.add(totals > 0, 2 * totals > groups.length, dtype=np.int8)
     make_up = 1 + lower * 9 + numbers * 3 + initials
-    cues = 1 + (runs.union(columns["cue"]) & _TELLING_CUES)
-    length = bucket(_LENGTHS, runs.length)
-    number = np.arange(len(runs.first))
-    opening = columns["kind"][runs.first]
-    described = {
+    cues = 1 + (groups.union(columns["cue"]) & _FIELD_CUES)
+    length = bucket(_LENGTH_BUCKETS, groups.length)
+    number = np.arange(len(groups.first))
+    opening = columns["kind"][groups.first]
+    values = {
         "length": length,
         "make_up": make_up,
         "emission": 1 + names * 9 + texts * 3 + venues,
         "cues": cues,
-        "first": columns["word"][runs.first],
-        "last": columns["word"][runs.last],
+        "first": columns["word"][groups.first],
+        "last": columns["word"][groups.last],
         "opening": opening,
-        "opened_by": columns["marks_before"][runs.first],
-        "closed_by": columns["marks_after"][runs.last],
-        "number": 1 + np.minimum(number - runs.of[elements.first[runs.first]], 6),
-        "remaining": 1 + np.minimum(runs.of[elements.last[runs.first]] - number, 6),
-        "next_opening": runs.next(opening),
-        "next_cues": runs.next(cues),
-        "next_make_up": runs.next(make_up * 2 + (length > 3)),
-        "previous_cues": runs.previous(cues),
-        "previous_make_up": runs.previous(make_up * 2 + (length > 3)),
+        "opened_by": columns["marks_before"][groups.first],
+        "closed_by": columns["marks_after"][groups.last],
+        "number": 1 + np.minimum(number - groups.ids[elements.first[groups.first]], 6),
+        "remaining": 1 + np.minimum(groups.ids[elements.last[groups.first]] - number, 6),
+        "next_opening": groups.next(opening),
+        "next_cues": groups.next(cues),
+        "next_make_up": groups.next(make_up * 2 + (length > 3)),
+        "previous_cues": groups.previous(cues),
+        "previous_make_up": groups.previous(make_up * 2 + (length > 3)),
     }
-    named = {f"{name}_{key}": column for key, column in described.items()}
-    spread = {key: column.take(runs.of) for key, column in named.items() if key in _USED}
-    return spread | {f"{name}_edge": _edges(runs)}
+    used = {name: array for name, array in values.items() if f"{prefix}_{name}" in _USED_COLUMNS}
+    return groups.to_columns(prefix, used)
 
 
-def landmarks(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
-    """Where an element stands against the block's ends, its years, quotes, brackets and telling words."""
+def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Describe each word's position relative to the block's ends, and to its years, numbers and cue words."""
     before, after, cue, form = columns["roles_before"], columns["roles_after"], columns["cue"], columns["form"]
-    place, remaining = elements.index - elements.first, elements.last - elements.index
-    punctuated = before & ~(w.SPACE | w.DASH) > 0
+    position, remaining = elements.index - elements.first, elements.last - elements.index
+    follows_punctuation = before & ~(w.SPACE | w.DASH) > 0
 
-    def sides(flags: np.ndarray, most: int = 1) -> np.ndarray:
+    def count_both_sides(flags: np.ndarray, limit: int = 1) -> np.ndarray:
+        """Code how many flagged words precede each word and how many follow it, each up to `limit`."""
         earlier, later = count_around(elements, flags)
-        counts: np.ndarray = 1 + np.minimum(earlier, most) * (most + 1) + np.minimum(later, most)
+        counts: np.ndarray = 1 + np.minimum(earlier, limit) * (limit + 1) + np.minimum(later, limit)
         return counts
 
-    editor = cue == w.CUES["editor"]
-    numbers = (form == w.NUMBER) & (place > 0)
-    # How the first name begins tells on which side of a surname the initials stand.
+    is_editor_cue = cue == w.CUES["editor"]
+    is_number = (form == shared.NUMBER) & (position > 0)
+    # The first word after any citation key shows whether initials come before or after a surname in this reference.
     opening = np.minimum(elements.first + count_around(elements, columns["key"] & 1 == 0)[0], elements.index)
     return {
         "name_order": form[opening] * 2 + (after[opening] & w.PAUSE > 0),
-        "tenth": 1 + 10 * place // (place + remaining + 1),
-        "place": 1 + bucket(_DISTANCES, place),
-        "remaining": 1 + bucket(_DISTANCES, remaining),
-        "years": sides(form == w.YEAR, 2),
-        "numbers": sides(numbers, 3),
-        "ranges": sides(columns["range"] > 0),
-        "ins": sides((cue == w.CUES["in"]) & punctuated),
-        "texts": sides((form == w.LOWER) & (cue == 0) & (columns["characters"] > 3), 2),
-        "venues": sides(cue & (w.CUES["meeting"] | w.CUES["journal"]) > 0),
-        "presses": sides((cue == w.CUES["publisher"]) | (columns["listed"] & 4 > 0)),
-        "genres": sides(cue == w.CUES["genre"]),
-        "volumes": sides(cue & (w.CUES["volume"] | w.CUES["issue"]) > 0),
-        "editor_back": bucket(_DISTANCES, distance_back(elements, editor)),
-        "translator_back": bucket(_DISTANCES, distance_back(elements, cue == w.CUES["translator"])),
-        "editor_ahead": bucket(_DISTANCES, distance_ahead(elements, editor)),
-        "number_ahead": 1 + bucket(_DISTANCES, distance_ahead(elements, numbers)),
+        "tenth": 1 + 10 * position // (position + remaining + 1),
+        "place": 1 + bucket(_DISTANCE_BUCKETS, position),
+        "remaining": 1 + bucket(_DISTANCE_BUCKETS, remaining),
+        "years": count_both_sides(form == shared.YEAR, 2),
+        "numbers": count_both_sides(is_number, 3),
+        "ranges": count_both_sides(columns["range"] > 0),
+        "ins": count_both_sides((cue == w.CUES["in"]) & follows_punctuation),
+        "texts": count_both_sides((form == shared.LOWER) & (cue == 0) & (columns["characters"] > 3), 2),
+        "venues": count_both_sides(cue & w.CUES.mask("meeting journal") > 0),
+        "presses": count_both_sides((cue == w.CUES["publisher"]) | (columns["listed"] & 4 > 0)),
+        "genres": count_both_sides(cue == w.CUES["genre"]),
+        "volumes": count_both_sides(cue & w.CUES.mask("volume issue") > 0),
+        "editor_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, is_editor_cue)),
+        "translator_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, cue == w.CUES["translator"])),
+        "editor_ahead": bucket(_DISTANCE_BUCKETS, distance_ahead(elements, is_editor_cue)),
+        "number_ahead": 1 + bucket(_DISTANCE_BUCKETS, distance_ahead(elements, is_number)),
     }
 
 
@@ -251,8 +260,9 @@ WINDOWS = (
     *("name_order form[-1] marks_before form marks_after", "name_order form marks_after form[1] marks_after[1]"),
 )
 
-_USED = frozenset(part.partition("[")[0] for window in WINDOWS for part in window.split())
-# Chosen by merging windows for as long as the look-ups saved outweighed the new combinations to be summed.
+_USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS for part in window.split())
+# Bundles let most windows be scored by one cached row for each bundle (see `Features.bundles`). They were chosen by
+# merging windows for as long as the look-ups saved outweighed the new combinations of values to be summed.
 BUNDLES = (
     "genres key key[-1] ins venues presses quotes quote_edge phrase_cues",
     "tenth place texts phrase_number",
@@ -279,10 +289,10 @@ BUNDLES = (
 )
 
 FEATURES = Features(
-    w.WORD_TEMPLATES,
-    w.GAP_TEMPLATES,
-    (shapes, emissions, enclosures, phrases, landmarks),
-    WINDOWS,
-    ("word", "prefix", "suffix"),
-    BUNDLES,
+    element_templates=w.WORD_TEMPLATES,
+    gap_templates=w.GAP_TEMPLATES,
+    context_functions=(shape_columns, emission_columns, enclosure_columns, phrase_columns, position_columns),
+    windows=WINDOWS,
+    identity_columns=("word", "prefix", "suffix"),
+    bundles=BUNDLES,
 )

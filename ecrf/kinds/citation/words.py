@@ -1,12 +1,23 @@
-"""Templates of one word of a reference, and of the punctuation between two words."""
+"""The tokeniser of references, their cue words, and the templates of one word or gap."""
 
 import re
-import unicodedata
-from functools import lru_cache
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import cut_words
 from ecrf.extraction.features.templates import Template
+from ecrf.extraction.features.words import (
+    DASHES,
+    CueTable,
+    fold_gap,
+    fold_word,
+    gap_marks,
+    gap_shape,
+    prefix,
+    suffix,
+    word_form,
+)
+
+plain = fold_word
 
 _CUE_WORDS = {
     "month": """jan january feb february mar march apr april may jun june jul july aug august sep sept september oct
@@ -43,106 +54,40 @@ _CUE_WORDS = {
     "group": "collaboration group consortium committee association organization society council commission agency team",
     "series": "lecture notes series ser lncs lnai monographs",
 }
-CUES = {name: 1 << bit for bit, name in enumerate(_CUE_WORDS)}
-_CUE_OF = {word: CUES[name] for name, words in _CUE_WORDS.items() for word in words.split()}
+CUES = CueTable(_CUE_WORDS)
 
-# The forms of an element. Those from YEAR on are numbers.
-LOWER, CAPITALISED, INITIAL, INITIALS, CAPITALS, MIXED, LETTER, ROMAN, UNCASED, LINK, YEAR, NUMBER = range(1, 13)
-
-_ROMAN = re.compile(r"(?=..)C?(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
-_NOT_PART_OF_A_WORD = re.compile(r"[\s\-\u0300-\u036f´¨¯¸ˆ-˝]")
-_MARKS = str.maketrans(
-    dict.fromkeys("“”„‟«»「」『』《》", '"') | dict.fromkeys("‘’‚`‹›", "'") | dict.fromkeys("‐‑‒–—―−", "-")
-    | {"。": ".", "、": ",", "・": ";"}
-)  # fmt: skip
-
-
-_DASHES = "-–—―_"
-_DITTO = re.compile(rf"[{_DASHES}]{{2,}}|[—―](?=[.,])")
+_DITTO = re.compile(rf"[{DASHES}]{{2,}}|[—―](?=[.,])")
 
 
 def cut_reference(block: Block) -> list[str]:
-    """Cut into words. An opening rule, which stands for the authors above, is an element too."""
+    """Tokenise a reference into words. Leading dashes, which stand for the previous authors, are an element too."""
     pieces = cut_words(block)
-    if pieces[0] and (ditto := _DITTO.match(pieces[0])):
+    if ditto := _DITTO.match(pieces[0]):
         pieces[:1] = "", ditto[0], pieces[0][ditto.end() :]
     return pieces
 
 
-def _is_link(word: str) -> bool:
-    return "." in word or "/" in word
+def cue_bit(word: str) -> int:
+    """Return the bit of the word's class in CUES, or 0."""
+    return CUES.look_up(fold_word(word))
 
 
-def plain(word: str) -> str:
-    """Lower case without accents or breaks. All links of one sort are the same word."""
-    if word.isalnum() and word.isascii():
-        return word.lower()
-    if not word.strip(_DASHES):
-        return "<ditto>"
-    if _is_link(word):
-        return "<doi>" if word.startswith("10.") or "doi.org" in word else "<arxiv>" if "arxiv" in word else "<url>"
-    decomposed = _NOT_PART_OF_A_WORD.sub("", unicodedata.normalize("NFKD", word))
-    return unicodedata.normalize("NFC", decomposed).lower().replace("’", "'") or word
-
-
-def form(word: str) -> int:
-    if word.isdecimal():
-        return YEAR if len(word) == 4 and 1500 <= int(word) < 2100 else NUMBER
-    if _is_link(word):
-        return LINK
-    if word.islower():
-        return LOWER if len(word) > 1 else LETTER
-    if word.isupper():
-        if len(word) == 1:
-            return INITIAL
-        return ROMAN if _ROMAN.fullmatch(word) else INITIALS if len(word) < 4 else CAPITALS
-    if word[0].isupper() and word[1:].islower():
-        return CAPITALISED
-    return UNCASED if word.lower() == word.upper() else MIXED
-
-
-def cue(word: str) -> int:
-    return _CUE_OF.get(plain(word), 0)
-
-
-def value(word: str) -> int:
+def number_value(word: str) -> int:
+    """Return the value of a number of up to nine digits, or 0 for any other word."""
     return int(word) if len(word) < 10 and word.isdecimal() else 0
 
 
-def prefix(word: str) -> str:
-    return word[:4].lower() if len(word) > 4 and not word.isdecimal() else ""
+def script_code(word: str) -> int:
+    """Return a rough code for the word's script: the page of its highest code point, or 0 for ASCII."""
+    return 0 if word.isascii() else min(ord(max(word)) >> 8, 0x34) + 1  # from U+3400 on, all is taken for CJK
 
 
-def suffix(word: str) -> str:
-    return word[-3:].lower() if len(word) > 3 and not word.isdecimal() else ""
-
-
-def script(word: str) -> int:
-    """The Unicode block, roughly, of the word's highest character; 0 for ASCII."""
-    return 0 if word.isascii() else min(ord(max(word)) >> 8, 0x34) + 1
-
-
-@lru_cache(maxsize=4096)  # four templates ask for each gap
-def _folded(gap: str) -> str:
-    """With look-alikes made one, and "_" for white space."""
-    folded = unicodedata.normalize("NFKC", gap).translate(_MARKS).replace("''", '"')
-    return re.sub(r"\s+", "_", folded)
-
-
-def marks(gap: str) -> str:
-    """The punctuation, with runs shortened. "~" is no gap at all."""
-    folded = re.sub(r"(.)\1+", r"\1", _folded(gap))
-    return (folded if len(folded) <= 6 else folded[:3] + folded[-3:]) or "~"
-
-
-def bare_marks(gap: str) -> str:
-    return marks(gap).replace("_", "")[:3] or "_"
-
-
+# The roles that a gap's punctuation may have, as bits. The last two are single quotes.
 STOP, PAUSE, COLON, SPACE, DASH, OPEN_BRACKET, CLOSE_BRACKET, QUOTE, OPEN_SINGLE, CLOSE_SINGLE = (
     1 << bit for bit in range(10)
 )
-_ROLES = {
+# They are searched for in the folded gap, where "_" is white space.
+_ROLE_PATTERNS = {
     STOP: r"[.?!]|//",
     PAUSE: r"[,;]|_-+_",
     COLON: ":",
@@ -156,25 +101,31 @@ _ROLES = {
 }
 
 
-def roles(gap: str) -> int:
-    """What the punctuation may be doing, as bits."""
-    folded = _folded(gap)
-    return sum(role for role, pattern in _ROLES.items() if re.search(pattern, folded))
+def gap_roles(gap: str) -> int:
+    """Return the bits of all the roles that the gap's punctuation may have."""
+    folded = fold_gap(gap)
+    return sum(role for role, pattern in _ROLE_PATTERNS.items() if re.search(pattern, folded))
 
 
-def double_quotes(gap: str) -> int:
-    """How many there are. Which of them open is told by counting: languages disagree on what each shape means."""
-    return _folded(gap).count('"')
+def count_double_quotes(gap: str) -> int:
+    """Count the double quotes of any shape. Languages disagree on which shapes open, so only parity can tell."""
+    return fold_gap(gap).count('"')
 
 
+# The keys are the names of columns, which trained models hold.
 WORD_TEMPLATES: dict[str, Template] = {
-    "word": plain,
-    "form": form,
-    "cue": cue,
+    "word": fold_word,
+    "form": word_form,
+    "cue": cue_bit,
     "characters": len,
-    "value": value,
+    "value": number_value,
     "prefix": prefix,
     "suffix": suffix,
-    "script": script,
+    "script": script_code,
 }
-GAP_TEMPLATES: dict[str, Template] = {"gap": marks, "marks": bare_marks, "roles": roles, "quotes": double_quotes}
+GAP_TEMPLATES: dict[str, Template] = {
+    "gap": gap_shape,
+    "marks": gap_marks,
+    "roles": gap_roles,
+    "quotes": count_double_quotes,
+}

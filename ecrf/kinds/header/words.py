@@ -1,4 +1,4 @@
-"""A header's elements, and what can be told of each on its own."""
+"""The tokeniser of headers, their cue words, and the templates of one element or gap."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from functools import partial
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import LETTER, LINK, UNSPACED
+from ecrf.extraction.features import words as shared
 from ecrf.extraction.features.templates import Template
-from ecrf.extraction.features.visual import body_size, line_breaks
-from ecrf.kinds.citation import words as common
+from ecrf.extraction.features.visual import body_size
 
 _CUE_WORDS = {
     "organisation": """university universite universitat universidad universidade universita universiteit universiti
@@ -56,127 +56,140 @@ _CUE_WORDS = {
     "particle": "van von de der den del della di da dos du la le ten ter jr bin al",
     "function": "of the for on a an to with from by at as in is are we this that",
 }
-CUES = {name: 1 << bit for bit, name in enumerate(_CUE_WORDS)}
-_CUE_OF = {word: CUES[name] for name, words in _CUE_WORDS.items() for word in words.split()}
+CUES = shared.CueTable(_CUE_WORDS)
 
-# Forms beyond those of a reference's words.
-EMAIL, SYMBOL, PROSE, DOI = range(common.NUMBER + 1, common.NUMBER + 5)
+# A header's own forms, beyond the shared ones. PROSE is a line of running text.
+EMAIL, SYMBOL, PROSE, DOI = range(shared.FIRST_EXTRA_FORM, shared.FIRST_EXTRA_FORM + 4)
 
-SYMBOLS = "*∗⋆★☆†‡§¶‖#✉⁎♠♣♡♢♦◇⋄♯♭♮"
+SYMBOLS = "*∗⋆★☆†‡§¶‖#✉⁎♠♣♡♢♦◇⋄♯♭♮"  # footnote marks
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_SPACED = re.compile(r"(?:[A-Za-z] ){6,30}[A-Za-z]\b")  # a heading such as "a b s t r a c t"
+_LETTER_SPACED = re.compile(r"(?:[A-Za-z] ){6,30}[A-Za-z]\b")  # a heading such as "a b s t r a c t"
+# An element of ordinary text. The fourth branch is a footnote letter that is fused to a line's start: "aDepartment".
 _WORD = re.compile(
-    rf"{LINK}|{_SPACED.pattern}|\d+|(?<![^\n])[a-h](?=[A-Z][a-z]{{3}})|(?:{LETTER}+(?:['’](?=\w\w))?)++"
+    rf"{LINK}|{_LETTER_SPACED.pattern}|\d+|(?<![^\n])[a-h](?=[A-Z][a-z]{{3}})|(?:{LETTER}+(?:['’](?=\w\w))?)++"
     rf"|[{UNSPACED}©]|([{SYMBOLS}])\1*|[{_RAISED_DIGITS}]+"
 )
-_RAISED = re.compile(r"\d+|[^\W\d]+|([^\w\s,;.()\[\]–-])\1*")
-_LOCAL = r"[\w.+'-]{1,64}"
+# An element of a superscript.
+_RAISED_MARK = re.compile(r"\d+|[^\W\d]+|([^\w\s,;.()\[\]–-])\1*")
+_LOCAL_PART = r"[\w.+'-]{1,64}"
+# What precedes the "@": a bracketed list of local parts, or one local part, which may be broken over two lines.
 _BEFORE_AT = re.compile(
-    rf"(?:[{{\[(][\w\s.,;|+'-]{{1,400}}[}}\])]\s?|(?<![\w.+'-]){_LOCAL}(?:(?<=[._-])\n{_LOCAL})? ?)\Z"
+    rf"(?:[{{\[(][\w\s.,;|+'-]{{1,400}}[}}\])]\s?|(?<![\w.+'-]){_LOCAL_PART}(?:(?<=[._-])\n{_LOCAL_PART})? ?)\Z"
 )
 _EARLIER_NAMES = re.compile(r"(?:(?<![^\n])|(?<=: ))(?:[a-z][a-z\d._-]{1,30}, ?)+\Z")  # "ann, bo, cy@host"
 _HOST = re.compile(r"@\s?[\w-]{1,64}(?:(?:\.|\.\n(?=[a-z]+\b(?![ @][a-z]))|\n\.|(?<=-)\n)[\w-]{1,64}){1,8}")
 _LINE = re.compile(r"[^\n]+")
 _LOWER_WORD = re.compile(r" [a-z]{2}")
-_NO_PROSE = re.compile(
+# Signs that a line holds a field, however many of its words are in lower case.
+_NOT_PROSE = re.compile(
     r"[@©]|http|www\.|10\.\d{4}|ublished|[Oo]nline:? \d|Univ|Labora"
     r"|Instit|Depart|K(?:ey|EY) ?[wW]|Index T|A(?:bstract|BSTRACT)"
 )
-_CORE = re.compile(r"\w(?:.*\w)?")
-_OPENING = re.compile(r"(?:\S+ ){4}(?=\S+ \S)")
-_TITLE_REACH = 250  # characters, in which a line in lower case may be a title whose words a database knows
-_LARGEST_PROSE = 1.15  # times the body's size
+_FIRST_TO_LAST_WORD = re.compile(r"\w(?:.*\w)?")
+_FIRST_FOUR_WORDS = re.compile(r"(?:\S+ ){4}(?=\S+ \S)")
+# A line in lower case within this many characters of the start may be a title, so it keeps its words for a database.
+_TITLE_REACH = 250
+_MAX_PROSE_SIZE = 1.15  # times the size of the body text
 
 
 def cut_header(block: Block) -> list[str]:
-    """Cut at delimiters and wherever a superscript starts or ends.
+    """Tokenise a header, at delimiters and wherever a superscript starts or ends.
 
-    An e-mail address is one element, and so is each line of running text but for a paragraph's first words: no field
-    starts or ends there, and such lines are most of a page.
+    An e-mail address is one element. So is each line of running text, except for a paragraph's first words. No field
+    starts or ends inside such lines, and they make up most of a page.
     """
-    text, reached = block.text, 0
+    text, previous_end = block.text, 0
     pieces: list[str] = []
-    for start, end in _elements(block):
-        pieces += text[reached:start], text[start:end]
-        reached = end
-    return [*pieces, text[reached:]]
+    for start, end in _find_elements(block):
+        pieces += text[previous_end:start], text[start:end]
+        previous_end = end
+    return [*pieces, text[previous_end:]]
 
 
-def _elements(block: Block) -> Iterator[tuple[int, int]]:
-    text, reached = block.text, 0
-    stretches: list[tuple[int, int, bool]] = [(*whole, False) for whole in (*find_emails(text), *_prose(block))]
+def _find_elements(block: Block) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each element."""
+    text, previous_end = block.text, 0
+    # Stretches that are not split into words, as (start, end, raised). A raised one is split into marks.
+    stretches: list[tuple[int, int, bool]] = [(*span, False) for span in (*find_emails(text), *_find_prose(block))]
     stretches += [(run.start, run.end, True) for run in block.runs if run.raised]
     for start, end, raised in sorted(stretches):
-        if start >= reached:
-            yield from map(re.Match.span, _WORD.finditer(text, reached, start))
-            yield from map(re.Match.span, _RAISED.finditer(text, start, end)) if raised else [(start, end)]
-            reached = end
-    yield from map(re.Match.span, _WORD.finditer(text, reached))
+        if start >= previous_end:
+            yield from map(re.Match.span, _WORD.finditer(text, previous_end, start))
+            yield from map(re.Match.span, _RAISED_MARK.finditer(text, start, end)) if raised else [(start, end)]
+            previous_end = end
+    yield from map(re.Match.span, _WORD.finditer(text, previous_end))
 
 
 def find_emails(text: str) -> Iterator[tuple[int, int]]:
-    """The stretches that are an address, or several of one host in brackets."""
-    reached = 0
+    """Yield the start and end of each e-mail address. Several that share a host, as in "{ann, bo}@host", are one."""
+    previous_end = 0
     for host in _HOST.finditer(text):
-        if local := _BEFORE_AT.search(text, max(reached, host.start() - 410), host.start()):
-            listed = _EARLIER_NAMES.search(text, max(reached, local.start() - 200), local.start())
-            yield (listed or local).start(), host.end()
-        reached = host.end()
+        if local_part := _BEFORE_AT.search(text, max(previous_end, host.start() - 410), host.start()):
+            earlier_names = _EARLIER_NAMES.search(text, max(previous_end, local_part.start() - 200), local_part.start())
+            yield (earlier_names or local_part).start(), host.end()
+        previous_end = host.end()
 
 
 def is_prose(line: str, follows_prose: bool = False) -> bool:
-    lower = len(_LOWER_WORD.findall(line))
+    """Whether a line is running text, judged by its words in lower case. Fewer suffice after another such line."""
+    lower_words = len(_LOWER_WORD.findall(line))
     return (
-        lower >= 4 - 2 * follows_prose
-        and lower >= line.count(" ") * (0.3 if follows_prose else 0.6)
-        and not _NO_PROSE.search(line)
+        lower_words >= 4 - 2 * follows_prose
+        and lower_words >= line.count(" ") * (0.3 if follows_prose else 0.6)
+        and not _NOT_PROSE.search(line)
     )
 
 
-def _prose(block: Block) -> Iterator[tuple[int, int]]:
-    largest = body_size(block) * _LARGEST_PROSE
-    large = {run.start for run in block.runs if run.look.size > largest}
-    text, follows = block.text, False
+def _find_prose(block: Block) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each stretch of running text that is to be one element."""
+    max_size = body_size(block) * _MAX_PROSE_SIZE
+    large_starts = {run.start for run in block.runs if run.look.size > max_size}
+    text, follows_prose = block.text, False
     for line in _LINE.finditer(text):
         start, end = line.span()
-        follows = follows and text[start - 2] != "\n"
-        prose = start not in large and is_prose(line[0], follows)
-        if prose and not follows and start > _TITLE_REACH and (opening := _OPENING.match(text, start, end)):
+        follows_prose = follows_prose and text[start - 2] != "\n"
+        is_prose_line = start not in large_starts and is_prose(line[0], follows_prose)
+        if (
+            is_prose_line
+            and not follows_prose
+            and start > _TITLE_REACH
+            and (opening := _FIRST_FOUR_WORDS.match(text, start, end))
+        ):
             start = opening.end()
-        if prose and (follows or start > line.start()) and (core := _CORE.search(text, start, end)):
+        if (
+            is_prose_line
+            and (follows_prose or start > line.start())
+            and (core := _FIRST_TO_LAST_WORD.search(text, start, end))
+        ):
             yield core.span()
-        follows = prose
+        follows_prose = is_prose_line
 
 
-def form(element: str) -> int:
+def element_form(element: str) -> int:
+    """Return one of the shared forms of a word, or one of a header's own."""
     if "@" in element:
         return EMAIL
     if " " in element:
-        return common.CAPITALS if _SPACED.fullmatch(element) else PROSE
+        return shared.CAPITALS if _LETTER_SPACED.fullmatch(element) else PROSE
     if not element[0].isalnum() or element[0] in _RAISED_DIGITS:
         return SYMBOL
-    return DOI if re.search(r"\b10\.\d{4,5}/", element) else common.form(element)
+    return DOI if re.search(r"\b10\.\d{4,5}/", element) else shared.word_form(element)
 
 
-def word(element: str) -> str:
+def fold_element(element: str) -> str:
+    """Return the folded word. All e-mail addresses are one word, and so are all lines of prose."""
     if "@" in element:
         return "<email>"
-    return "<prose>" if " " in element and not _SPACED.fullmatch(element) else common.plain(element)
+    return "<prose>" if " " in element and not _LETTER_SPACED.fullmatch(element) else shared.fold_word(element)
 
 
 def cue(element: str) -> int:
-    return CUES["rights"] if element == "©" else _CUE_OF.get(word(element), 0)
+    """Return the bit of the element's class in CUES, or 0."""
+    return CUES["rights"] if element == "©" else CUES.look_up(fold_element(element))
 
 
-def suffix(element: str) -> str:
-    return common.suffix(element) if element.isalpha() else ""
-
-
-def _marks(gap: str) -> str:
-    return common.bare_marks(gap) + ("\n" if "\n" in gap else "" if gap else "~")
-
-
-def _pauses(gap: str) -> int:
+def _has_pause(gap: str) -> int:
+    """Whether the gap ends a phrase."""
     return bool(re.search(r"[,;:()\[\]|·•\n]|\s[-–—]|—|\s{3}", gap))
 
 
@@ -188,12 +201,18 @@ def _has_any(marks: str, gap: str) -> int:
     return int(any(mark in gap for mark in marks))
 
 
-# No lambdas: a trained model is pickled with its templates.
-WORD_TEMPLATES: dict[str, Template] = {"word": word, "form": form, "cue": cue, "characters": len, "suffix": suffix}
+# The keys are the names of columns, which trained models hold. Use no lambdas: a model is pickled with its templates.
+WORD_TEMPLATES: dict[str, Template] = {
+    "word": fold_element,
+    "form": element_form,
+    "cue": cue,
+    "characters": len,
+    "suffix": shared.alphabetic_suffix,
+}
 GAP_TEMPLATES: dict[str, Template] = {
-    "gap": _marks,
-    "breaks": line_breaks,
-    "pause": _pauses,
+    "gap": shared.gap_marks_and_break,
+    "breaks": shared.count_line_breaks,
+    "pause": _has_pause,
     "spaced": _ends_in_space,
     "dash": partial(_has_any, "-–"),
     "stop": partial(_has_any, "."),

@@ -1,4 +1,12 @@
-"""What the CRF sees of a homepage: each element, its phrase, sentence, line and section, and who the owner may be."""
+"""The features of a homepage: each element, its proper name, phrase, sentence, line and section, and the page's owner.
+
+A homepage also names other people, so the one CRF must decide both what each fact is and whose it is. For that it sees
+a sentence's tense, captions, whether a word recurs in the page's title, whether a mailbox resembles the owner's name,
+and the distances to the owner's name, another person's, a secretary and the footer.
+
+`ecrf/extraction/features/templates.py` explains columns and windows. Most columns pack a few small numbers into one
+code. Trained models hold the columns' names and values, so neither may change.
+"""
 
 from __future__ import annotations
 
@@ -8,147 +16,164 @@ from itertools import pairwise
 import numpy as np
 
 from ecrf.extraction.elements import Elements
+from ecrf.extraction.features import words as shared
 from ecrf.extraction.features.context import (
     Phrases,
     bucket,
-    buckets,
     count_around,
     distance_ahead,
     distance_back,
     find_phrases,
+    index_ahead,
+    index_back,
+    make_buckets,
+    round_to_thirds,
 )
-from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.emissions import NAME_CLASSES, NameEmissions
+from ecrf.extraction.features.lexicon import Lexicon, log_odds_code
 from ecrf.extraction.features.templates import Columns, Features
-from ecrf.extraction.features.visual import visual
-from ecrf.kinds.citation import words as common
+from ecrf.extraction.features.visual import find_runs, visual_columns
 from ecrf.kinds.homepage import words as w
-from ecrf.kinds.homepage.words import cues
+from ecrf.kinds.homepage.words import CUES
 
-LEXICON_CLASSES = ("given", "family", "title", "place")
-_COUNTS = buckets(1, 2, 3, 4, 6, 9, 15, 30)
-_FEW = buckets(1, 2, 3, 5, 8, 13, 21, 40)
-_LEVELS = buckets(1, 4, 8)
-_INSTITUTION, _POST = cues("organisation employer unit team"), cues("post leader")
-_SECTIONS = cues("contact about education career people writings news secretary address office")
-_OFFICIAL = re.compile(r"(?:web(?:master|admin|team)?|www|info|admin|help|support|office|sales|admissions)\b")
-_LIKE_THE_NAME = 4  # the least resemblance of a mailbox that is taken for a sign of the owner
-_CAPTIONS = cues("email phone fax office address secretary web upkeep room news")
+LEXICON_CLASSES = NAME_CLASSES
+_LENGTH_BUCKETS = make_buckets(1, 2, 3, 4, 6, 9, 15, 30)
+_COUNT_BUCKETS = make_buckets(1, 2, 3, 5, 8, 13, 21, 40)
+_LEVEL_BUCKETS = make_buckets(1, 4, 8)
+_INSTITUTION_CUES, _POST_CUES = CUES.mask("organisation employer unit team"), CUES.mask("post leader")
+_SECTION_CUES = CUES.mask("contact about education career people writings news secretary address office")
+_OFFICE_MAILBOX = re.compile(r"(?:web(?:master|admin|team)?|www|info|admin|help|support|office|sales|admissions)\b")
+_MIN_OWNER_RESEMBLANCE = 4  # a mailbox with this rating from _rate_resemblance is taken for the owner's
+_CAPTION_CUES = CUES.mask("email phone fax office address secretary web upkeep room news")
 
 
-def emissions(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
-    """How often each word has been seen in names, in titles and in places."""
+def emission_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Describe each word's shape, and how often the lexicon has seen it in names, titles and places."""
     form, cue = columns["form"], columns["cue"]
-    given, family, title, place = lexicon.look_up(columns["word"], LEXICON_CLASSES).astype(np.int64)
-    name = np.maximum(given, family)
-    wordy = (form < common.LINK) & (columns["characters"] > 1)
-    capital = wordy & (form != common.LOWER)
-    return {
-        "shape": form * 16 + np.where(form < common.LINK, np.minimum(columns["characters"], 4), columns["digits"]),
-        "kind": np.where(
-            cue > 0, cue << 6 | (form == common.LOWER), np.where(form == w.CAPTION, columns["word"], form)
-        ),
-        "as_name": wordy * (1 + bucket(_LEVELS, given) * 5 + bucket(_LEVELS, family)),
-        "as_text": wordy * (1 + bucket(_LEVELS, title) * 3 + np.minimum(place, 2)),
-        "name_odds": wordy * np.where(name + title > 0, np.clip((name - title) // 3, -2, 2) + 4, 1),
-        "is_name": capital & (cue == 0) & (name + 1 >= title) | (form == common.INITIAL),
+    levels = NameEmissions(columns, lexicon)
+    caption_or_form = np.where(form == w.CAPTION, columns["word"], form)
+    return levels.to_columns(_LEVEL_BUCKETS) | {
+        "shape": form * 16 + np.where(form < shared.LINK, np.minimum(columns["characters"], 4), columns["digits"]),
+        "kind": np.where(cue > 0, cue << 6 | (form == shared.LOWER), caption_or_form),  # the cue class and case, if any
+        "name_odds": levels.is_word * log_odds_code(levels.name, levels.title, step=3, low=-2, high=2),
+        "is_name": levels.is_capitalised & (cue == 0) & (levels.name + 1 >= levels.title) | (form == shared.INITIAL),
     }
 
 
-def surroundings(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+def context_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Group the elements into lines, sentences, phrases and chunks, and describe each one's groups and position."""
     form, cue = columns["form"], columns["cue"]
-    breaks = columns["breaks_before"] > 0
-    abbreviated = np.roll((columns["characters"] < 5) & (form != common.LOWER) & (form != common.YEAR), 1)
-    ends = (columns["stop_before"] > 0) & (form != common.LOWER) & (~abbreviated | (cue & cues("self third past") > 0))
-    alone = np.isin(form, (w.EMAIL, w.SPELT_EMAIL, w.PHONE, w.CAPTION)) | (cue & cues("at from present") > 0)
-    lines, sentences = find_phrases(elements, breaks), find_phrases(elements, breaks | ends)
-    phrases = find_phrases(elements, (columns["pause_before"] > 0) | ends | alone | np.roll(alone, 1))
-    # A proper name: capitalised words, and the small ones between them.
-    proper = (form != common.LOWER) & (form != common.LETTER) & (form < common.LINK)
-    proper |= (cue & cues("of and") > 0) & np.roll(proper, 1) & np.roll(proper, -1)
-    chunks = find_phrases(elements, (columns["pause_before"] > 0) | ends | (proper != np.roll(proper, 1)))
-    found = _describe("line", lines, elements, columns) | _describe("phrase", phrases, elements, columns)
-    found |= _describe("chunk", chunks, elements, columns) | _ownership(lines, chunks, elements, columns)
-    return found | _discourse(sentences, elements, columns | found) | _landmarks(lines, elements, columns | found)
+    opens_line = columns["breaks_before"] > 0
+    follows_abbreviation = np.roll((columns["characters"] < 5) & (form != shared.LOWER) & (form != shared.YEAR), 1)
+    is_subject_or_verb = cue & CUES.mask("self third past") > 0
+    opens_sentence = (columns["stop_before"] > 0) & (form != shared.LOWER)
+    opens_sentence &= ~follows_abbreviation | is_subject_or_verb
+    follows_pause = (columns["pause_before"] > 0) | opens_sentence
+    stands_alone = np.isin(form, (w.EMAIL, w.SPELT_EMAIL, w.PHONE, w.CAPTION))
+    stands_alone |= cue & CUES.mask("at from present") > 0
+    lines, sentences = find_phrases(elements, opens_line), find_phrases(elements, opens_line | opens_sentence)
+    phrases = find_phrases(elements, follows_pause | stands_alone | np.roll(stands_alone, 1))
+    # A chunk is a proper name or the text between two. A proper name is capitalised words, joined by "of" or "and".
+    is_proper = (form != shared.LOWER) & (form != shared.LOWER_LETTER) & (form < shared.LINK)
+    is_proper |= (cue & CUES.mask("of and") > 0) & np.roll(is_proper, 1) & np.roll(is_proper, -1)
+    chunks = find_phrases(elements, follows_pause | (is_proper != np.roll(is_proper, 1)))
+    added = _describe_groups("line", lines, columns) | _describe_groups("phrase", phrases, columns)
+    added |= _describe_groups("chunk", chunks, columns) | _describe_ownership(lines, chunks, elements, columns)
+    columns = columns | added
+    return added | _describe_sentences(sentences, elements, columns) | _describe_position(lines, elements, columns)
 
 
-def _describe(name: str, runs: Phrases, elements: Elements, columns: Columns) -> Columns:
+def _describe_groups(prefix: str, groups: Phrases, columns: Columns) -> Columns:
+    """Return the columns PREFIX_... that describe each element's line, phrase or chunk, and its neighbours."""
     form, kind = columns["form"], columns["kind"]
-    mail, numeric = np.isin(form, (w.EMAIL, w.SPELT_EMAIL)), np.isin(form, (common.NUMBER, w.CODE))
-    counted = (form == common.LOWER, columns["is_name"], mail, form == w.PHONE, form == w.POSTCODE, numeric)
-    totals = runs.total(np.stack((*counted, form == common.YEAR)))
-    lower, names = (3 * totals[:2] + runs.length // 2) // runs.length  # 0 to 3
+    is_email, is_numeric = np.isin(form, (w.EMAIL, w.SPELT_EMAIL)), np.isin(form, (shared.NUMBER, w.CODE))
+    counted = (form == shared.LOWER, columns["is_name"], is_email, form == w.PHONE, form == w.POSTCODE, is_numeric)
+    totals = groups.total(np.stack((*counted, form == shared.YEAR)))
+    lower, names = round_to_thirds(totals[:2], groups.length)
     mails, phones, postcodes, numbers, years = totals[2:] > 0
-    held = runs.union(columns["cue"])
-    posts, degrees, places = (held & bits > 0 for bits in (_POST, cues("degree"), cues("street building room country")))
-    # One summary that is coarse enough to be joined with others.
-    sorts = (runs.length > 18, mails, phones, posts, degrees, postcodes, held & cues("organisation employer") > 0)
-    sort = np.select((*sorts, held & _INSTITUTION > 0, places, numbers, years, names > 1, lower > 1), range(1, 14), 14)
-    described = {
-        "length": 1 + bucket(_COUNTS, runs.length),
+    cues = groups.union(columns["cue"])
+    posts, degrees = cues & _POST_CUES > 0, cues & CUES["degree"] > 0
+    employers, institutions = cues & CUES.mask("organisation employer") > 0, cues & _INSTITUTION_CUES > 0
+    places = cues & CUES.mask("street building room country") > 0
+    # The group's category, which the columns call "sort", is the number of the first test that holds. It is coarse
+    # enough for windows to combine with others.
+    tests = (groups.length > 18, mails, phones, posts, degrees, postcodes, employers, institutions, places, numbers)
+    category = np.select((*tests, years, names > 1, lower > 1), range(1, 14), 14)
+    values = {
+        "length": 1 + bucket(_LENGTH_BUCKETS, groups.length),
         "case": 1 + lower * 4 + names,
         "holds": 1 + mails + 2 * phones + 4 * postcodes + 8 * numbers + 16 * years + 32 * degrees + 64 * posts,
-        "places": 1 + (held & (_INSTITUTION | cues("subject street building room office country"))),
-        "sort": sort,
-        "first": columns["word"][runs.first],
-        "opening": kind[runs.first],
-        "closing": kind[runs.last],
-        "next_sort": runs.next(sort),
-        "after_next_sort": runs.next(runs.next(sort)),
-        "previous_sort": runs.previous(sort),
-        "before_previous_sort": runs.previous(runs.previous(sort)),
-        "next_opening": runs.next(kind[runs.first]),
-        "previous_opening": runs.previous(kind[runs.first] * 2 + (runs.length < 4)),
-        "previous_closing": runs.previous(kind[runs.last]),
+        "places": 1 + (cues & (_INSTITUTION_CUES | CUES.mask("subject street building room office country"))),
+        "sort": category,
+        "first": columns["word"][groups.first],
+        "opening": kind[groups.first],
+        "closing": kind[groups.last],
+        "next_sort": groups.next(category),
+        "after_next_sort": groups.next(groups.next(category)),
+        "previous_sort": groups.previous(category),
+        "before_previous_sort": groups.previous(groups.previous(category)),
+        "next_opening": groups.next(kind[groups.first]),
+        "previous_opening": groups.previous(kind[groups.first] * 2 + (groups.length < 4)),
+        "previous_closing": groups.previous(kind[groups.last]),
     }
-    spread = np.stack(list(described.values())).take(runs.of, axis=1)
-    edge = 1 + (elements.index == runs.first[runs.of]) + 2 * (elements.index == runs.last[runs.of])
-    return {f"{name}_{key}": column for key, column in zip(described, spread, strict=True)} | {f"{name}_edge": edge}
+    return groups.to_columns(prefix, values)
 
 
-def _ownership(lines: Phrases, chunks: Phrases, elements: Elements, columns: Columns) -> Columns:
-    """Where else each word stands on its page, and whether a mailbox is spelt like the names at the top."""
-    form, line = columns["form"], lines.of - lines.of[elements.first]
-    same = np.unique(columns["word"] + elements.block, return_inverse=True)[1]
-    marked_up = (form[lines.first] == w.CAPTION)[lines.of]
-    is_name, short = columns["is_name"] & (columns["characters"] > 1), lines.length[lines.of] < 8
-    in_markup = np.bincount(same, marked_up)[same] > 0
-    in_text = np.minimum(np.bincount(same, ~marked_up)[same].astype(np.int64), 3)
-    early = count_around(elements, is_name & ~marked_up & short)[0] < 3
-    owners = is_name & (in_markup | early & short)
-    resembles = np.zeros(len(form), np.int64)
-    mail = np.isin(form, (w.EMAIL, w.SPELT_EMAIL))
+def _describe_ownership(lines: Phrases, chunks: Phrases, elements: Elements, columns: Columns) -> Columns:
+    """Return the columns that help to tell the owner's facts from other people's.
+
+    The owner's name is guessed to be any name word that is also in the page's markup, such as its title, or is among
+    the first on a short line.
+    """
+    form, line = columns["form"], lines.ids - lines.ids[elements.first]
+    word_ids = np.unique(columns["word"] + elements.block, return_inverse=True)[1]
+    is_markup = (form[lines.first] == w.CAPTION)[lines.ids]
+    is_name, in_short_line = columns["is_name"] & (columns["characters"] > 1), lines.length[lines.ids] < 8
+    in_markup = np.bincount(word_ids, is_markup)[word_ids] > 0
+    in_text = np.minimum(np.bincount(word_ids, ~is_markup)[word_ids].astype(np.int64), 3)
+    is_early = count_around(elements, is_name & ~is_markup & in_short_line)[0] < 3
+    is_owner_name = is_name & (in_markup | is_early & in_short_line)
+    resemblance = np.zeros(len(form), np.int64)
+    is_email = np.isin(form, (w.EMAIL, w.SPELT_EMAIL))
     for first, end in pairwise(elements.starts.tolist()):
-        names = [w.word(elements.texts[at]) for at in first + np.flatnonzero(owners[first:end])[:12]]
-        boxes = first + np.flatnonzero(mail[first:end])
-        resembles[boxes] = [_resemblance(elements.texts[at], names) for at in boxes]
+        name_indices = first + np.flatnonzero(is_owner_name[first:end])[:12]
+        names = [w.fold_element(elements.texts[index]) for index in name_indices]
+        addresses = first + np.flatnonzero(is_email[first:end])
+        resemblance[addresses] = [_rate_resemblance(elements.texts[index], names) for index in addresses]
     best = np.zeros(len(elements.blocks), np.int64)
-    np.maximum.at(best, elements.block, resembles)
+    np.maximum.at(best, elements.block, resemblance)
     spelling = chunks.hashes(columns["word"]) + elements.block[chunks.first]
-    _, firsts, alike, repeats = np.unique(spelling, return_index=True, return_inverse=True, return_counts=True)
-    later = firsts[alike] != np.arange(len(alike))
-    stranger = columns["is_name"] & np.roll(is_name, 1) & ~in_markup & ~np.roll(in_markup, 1) & ~early
-    stranger &= short & (elements.index > chunks.first[chunks.of]) & (chunks.union(columns["cue"]) == 0)[chunks.of]
+    _, first_uses, spelling_ids, repeats = np.unique(
+        spelling, return_index=True, return_inverse=True, return_counts=True
+    )
+    is_repeat = first_uses[spelling_ids] != np.arange(len(spelling_ids))
+    # Another person's name is two name words in a row on a short line, which are neither early nor in the markup.
+    is_other_name = columns["is_name"] & np.roll(is_name, 1) & ~in_markup & ~np.roll(in_markup, 1) & ~is_early
+    is_other_name &= in_short_line & (elements.index > chunks.first[chunks.ids])
+    is_other_name &= (chunks.union(columns["cue"]) == 0)[chunks.ids]
     return {
-        "marked_up": np.where(marked_up, columns["word"][lines.first][lines.of], 1),
-        "echo": (1 + in_markup + 2 * in_text) * (form < common.LINK) * (form != common.LOWER),
-        "early": 1 + early + 2 * is_name,
-        "resembles": resembles * 2 + (mail & (resembles == best[elements.block])),
-        "repeats": (np.minimum(repeats[alike], 3) * 2 + later)[chunks.of],
-        "line_number": 1 + bucket(_FEW, line),
-        "lines_left": 1 + bucket(_COUNTS, lines.of[elements.last] - lines.of) // 2,
-        "from_owner": 1 + _lines_since(lines, elements, owners & ~marked_up),
-        "from_stranger": 1 + np.minimum(_lines_since(lines, elements, stranger), 4),
-        "mails_before": 1 + np.minimum(count_around(elements, mail)[0], 3),
+        "marked_up": np.where(is_markup, columns["word"][lines.first][lines.ids], 1),
+        # Whether a capitalised word also occurs in the markup, and how often in the text.
+        "echo": (1 + in_markup + 2 * in_text) * (form < shared.LINK) * (form != shared.LOWER),
+        "early": 1 + is_early + 2 * is_name,
+        # An address's resemblance to the owner's name, and whether it is the best on the page.
+        "resembles": resemblance * 2 + (is_email & (resemblance == best[elements.block])),
+        "repeats": (np.minimum(repeats[spelling_ids], 3) * 2 + is_repeat)[chunks.ids],
+        "line_number": 1 + bucket(_COUNT_BUCKETS, line),
+        "lines_left": 1 + bucket(_LENGTH_BUCKETS, lines.ids[elements.last] - lines.ids) // 2,
+        "from_owner": 1 + _lines_since(lines, elements, is_owner_name & ~is_markup),
+        "from_stranger": 1 + np.minimum(_lines_since(lines, elements, is_other_name), 4),
+        "mails_before": 1 + np.minimum(count_around(elements, is_email)[0], 3),
         "phones_before": 1 + np.minimum(count_around(elements, form == w.PHONE)[0], 3),
     }
 
 
-def _resemblance(address: str, names: list[str]) -> int:
-    """1 for an office's mailbox, then from 2 for one that is unlike the names to 5 for one that holds a name."""
-    box = re.split(r"@|\Wat\W", address.lower())[0]
-    if _OFFICIAL.match(box):
+def _rate_resemblance(address: str, names: list[str]) -> int:
+    """Rate how much a mailbox resembles the names, from 2 (not at all) to 5 (it contains one), or 1 for an office's."""
+    mailbox = re.split(r"@|\Wat\W", address.lower())[0]
+    if _OFFICE_MAILBOX.match(mailbox):
         return 1
-    letters = "".join(filter(str.isalpha, box))
+    letters = "".join(filter(str.isalpha, mailbox))
     if any(len(name) > 2 and name[:5] in letters for name in names):
         return 5
     initials = {name[0] for name in names}
@@ -158,112 +183,121 @@ def _resemblance(address: str, names: list[str]) -> int:
 
 
 def _lines_since(lines: Phrases, elements: Elements, flags: np.ndarray) -> np.ndarray:
+    """Return 1 + the bucket of the number of lines since the last flagged element, or 0 if there is none."""
     back = distance_back(elements, flags)
-    return np.where(back > 0, 1 + bucket(_FEW, lines.of - lines.of[elements.index - np.maximum(back, 1) + 1]), 0)
+    return np.where(back > 0, 1 + bucket(_COUNT_BUCKETS, lines.ids - lines.ids[index_back(elements, back)]), 0)
 
 
-def _last(values: np.ndarray, flags: np.ndarray, runs: Phrases, elements: Elements) -> np.ndarray:
-    """The value of the nearest flagged element at or before each one in its run; 1 if there is none."""
+def _last_flagged_value(values: np.ndarray, flags: np.ndarray, groups: Phrases, elements: Elements) -> np.ndarray:
+    """Return the value of the nearest flagged element at or before each one in its group, or 1 if there is none."""
     nearest = np.maximum.accumulate(np.where(flags, elements.index, -1))
-    return np.where(nearest >= runs.first[runs.of], values[nearest], 1)
+    return np.where(nearest >= groups.first[groups.ids], values[nearest], 1)
 
 
-def _discourse(sentences: Phrases, elements: Elements, columns: Columns) -> Columns:
-    """What a sentence has said so far: its tense, and whether it speaks of a post, a degree or somebody else."""
+def _describe_sentences(sentences: Phrases, elements: Elements, columns: Columns) -> Columns:
+    """Describe what each element's sentence has said so far: its tense, its subject, and a topic such as a degree."""
     cue = columns["cue"]
     # The degree in "PhD student" names a post.
-    studying = (cue == cues("degree")) & (np.roll(cue, -1) & cues("post people team") > 0)
-    topic = np.where(studying, cues("post"), cue)
+    is_studying = (cue == CUES["degree"]) & (np.roll(cue, -1) & CUES.mask("post people team") > 0)
+    topic = np.where(is_studying, CUES["post"], cue)
 
-    def last(names: str) -> np.ndarray:
-        return _last(topic * 2, topic & cues(names) > 0, sentences, elements)
+    def last_cue(names: str) -> np.ndarray:
+        return _last_flagged_value(topic * 2, topic & CUES.mask(names) > 0, sentences, elements)
 
-    held = sentences.union(topic)
-    ahead = distance_ahead(elements, (cue == cues("degree")) & ~studying)
-    years = sentences.total(columns["form"] == common.YEAR)
+    cues = sentences.union(topic)
+    degree_distance = distance_ahead(elements, (cue == CUES["degree"]) & ~is_studying)
+    precedes_degree = (degree_distance > 0) & (index_ahead(elements, degree_distance) <= sentences.last[sentences.ids])
+    years = sentences.total(columns["form"] == shared.YEAR)
     opening = columns["kind"][sentences.first]
     return {
-        "tense": last("past present earned"),
-        "topic": last("post leader degree member adviser secretary writings news people"),
-        "subject": last("self third we"),
-        "preposition": last("at of in from adviser"),
-        "studying": 1 + studying,
-        "degree_ahead": 1 + ((ahead > 0) & (elements.index + ahead - 1 <= sentences.last[sentences.of])),
-        "sentence_holds": (1 + (held & cues("past present earned degree post")))[sentences.of],
-        "sentence_years": (1 + np.minimum(years, 2) + 3 * (held & cues("present") > 0))[sentences.of],
-        "sentence_opening": opening[sentences.of],
-        "sentence_edge": 1
-        + (elements.index == sentences.first[sentences.of])
-        + 2 * (elements.index == sentences.last[sentences.of]),
-        "posts_before": 1 + bucket(_FEW, count_around(elements, cue & _POST > 0)[0]),
-        "institutions_before": 1 + bucket(_FEW, count_around(elements, cue & _INSTITUTION > 0)[0]),
+        "tense": last_cue("past present earned"),
+        "topic": last_cue("post leader degree member adviser secretary writings news people"),
+        "subject": last_cue("self third we"),
+        "preposition": last_cue("at of in from adviser"),
+        "studying": 1 + is_studying,
+        "degree_ahead": 1 + precedes_degree,
+        "sentence_holds": (1 + (cues & CUES.mask("past present earned degree post")))[sentences.ids],
+        "sentence_years": (1 + np.minimum(years, 2) + 3 * (cues & CUES["present"] > 0))[sentences.ids],
+        "sentence_opening": opening[sentences.ids],
+        "sentence_edge": sentences.edge_codes(),
+        "posts_before": 1 + bucket(_COUNT_BUCKETS, count_around(elements, cue & _POST_CUES > 0)[0]),
+        "institutions_before": 1 + bucket(_COUNT_BUCKETS, count_around(elements, cue & _INSTITUTION_CUES > 0)[0]),
     }
 
 
-def _landmarks(lines: Phrases, elements: Elements, columns: Columns) -> Columns:
-    """The section's heading, and the nearest caption, such as "Fax"."""
+def _describe_position(lines: Phrases, elements: Elements, columns: Columns) -> Columns:
+    """Describe each element's section, its caption, such as "Fax", and how far off contacts and the footer are."""
     cue, index = columns["cue"], elements.index
-    heads = (cue & _SECTIONS > 0) & (lines.length[lines.of] < 5) & (columns["line_holds"] == 1)
+    is_heading = (cue & _SECTION_CUES > 0) & (lines.length[lines.ids] < 5) & (columns["line_holds"] == 1)
     # A menu lists many headings in a row and opens no section.
-    headed = lines.total(heads) > 0
-    heads &= ~(headed & (lines.next(headed) > 0) | headed & (lines.previous(headed) > 0) & (lines.length < 3))[lines.of]
-    back = distance_back(elements, heads)
+    has_heading = lines.total(is_heading) > 0
+    in_menu = has_heading & ((lines.next(has_heading) > 0) | (lines.previous(has_heading) > 0) & (lines.length < 3))
+    is_heading &= ~in_menu[lines.ids]
+    heading_distance = distance_back(elements, is_heading)
     # A caption may also follow its number, in brackets or at the line's end.
-    trails = np.roll(columns["form"] == w.PHONE, 1) & (columns["breaks_before"] == 0)
-    trails &= (columns["colon_after"] == 0) & (columns["pause_after"] > 0) | (cue == cues("secretary"))
-    told = (cue & _CAPTIONS > 0) & ~trails
-    near = distance_back(elements, told)
-    caption = index - np.maximum(near, 1) + 1
-    below = np.minimum(lines.of - lines.of[caption], 2)
-    contact = np.isin(columns["form"], (w.EMAIL, w.PHONE, w.POSTCODE))
-    to_foot = distance_ahead(elements, (columns["copyright_before"] > 0) | (cue == cues("upkeep")))
+    follows_phone = np.roll(columns["form"] == w.PHONE, 1) & (columns["breaks_before"] == 0)
+    follows_phone &= (columns["colon_after"] == 0) & (columns["pause_after"] > 0) | (cue == CUES["secretary"])
+    is_caption = (cue & _CAPTION_CUES > 0) & ~follows_phone
+    caption_distance = distance_back(elements, is_caption)
+    caption = index_back(elements, caption_distance)
+    lines_below_caption = np.minimum(lines.ids - lines.ids[caption], 2)
+    is_contact = np.isin(columns["form"], (w.EMAIL, w.PHONE, w.POSTCODE))
+    footer_distance = distance_ahead(elements, (columns["copyright_before"] > 0) | (cue == CUES["upkeep"]))
+    lines_to_footer = lines.ids[index_ahead(elements, footer_distance)] - lines.ids
     # A second address or number far below the first is seldom the owner's.
-    form, numbers = columns["form"], (w.EMAIL, w.PHONE)
-    gaps = [_lines_since(lines, elements, np.roll(form == one, 1) & (index > elements.first)) for one in numbers]
+    form, contact_forms = columns["form"], (w.EMAIL, w.PHONE)
+    lines_since_same_form = [
+        _lines_since(lines, elements, np.roll(form == contact_form, 1) & (index > elements.first))
+        for contact_form in contact_forms
+    ]
     # The owner's numbers stand near the owner's mailbox.
-    own_mail = columns["resembles"] >= 2 * _LIKE_THE_NAME
-    behind, ahead = distance_back(elements, own_mail), distance_ahead(elements, own_mail)
-    above = np.where(behind > 0, lines.of - lines.of[index - np.maximum(behind, 1) + 1], 99)
-    below_own = np.where(ahead > 0, lines.of[index + np.maximum(ahead, 1) - 1] - lines.of, 99)
+    is_owner_email = columns["resembles"] >= 2 * _MIN_OWNER_RESEMBLANCE
+    behind, ahead = distance_back(elements, is_owner_email), distance_ahead(elements, is_owner_email)
+    lines_since_email = np.where(behind > 0, lines.ids - lines.ids[index_back(elements, behind)], 99)
+    lines_to_email = np.where(ahead > 0, lines.ids[index_ahead(elements, ahead)] - lines.ids, 99)
     return {
-        "section": np.where(back > 0, cue[index - np.maximum(back, 1) + 1], 3),
-        "section_lines": 1 + _lines_since(lines, elements, heads),
-        "told": np.where((near > 0) & (near < 14), cue[caption] * 4 + below, 1),
-        "trailer": np.roll(trails * (cue + 1), -1),
-        "line_others": 1 + (lines.union(cue) & cues("secretary assistant upkeep unit team people"))[lines.of],
-        "to_foot": np.where(to_foot > 0, 2 + bucket(_FEW, lines.of[index + np.maximum(to_foot, 1) - 1] - lines.of), 1),
-        "from_like": 1 + np.select([form == one for one in numbers], gaps, 0),
-        "beside_own_mail": 1 + np.minimum(np.minimum(above, below_own), 5),
-        "from_secretary": 1 + np.minimum(_lines_since(lines, elements, _names_secretary(columns)), 6),
-        "from_contact": 1 + np.minimum(_lines_since(lines, elements, contact), 5),
-        "to_contact": 1 + bucket(_FEW, distance_ahead(elements, contact) // 3),
+        "section": np.where(heading_distance > 0, cue[index_back(elements, heading_distance)], 3),
+        "section_lines": 1 + _lines_since(lines, elements, is_heading),
+        # The cue class of a recent caption, and how many lines above it is.
+        "told": np.where((caption_distance > 0) & (caption_distance < 14), cue[caption] * 4 + lines_below_caption, 1),
+        # On a phone number, the cue class of a caption that follows it.
+        "trailer": np.roll(follows_phone * (cue + 1), -1),
+        "line_others": 1 + (lines.union(cue) & CUES.mask("secretary assistant upkeep unit team people"))[lines.ids],
+        "to_foot": np.where(footer_distance > 0, 2 + bucket(_COUNT_BUCKETS, lines_to_footer), 1),
+        "from_like": 1 + np.select([form == contact_form for contact_form in contact_forms], lines_since_same_form, 0),
+        "beside_own_mail": 1 + np.minimum(np.minimum(lines_since_email, lines_to_email), 5),
+        "from_secretary": 1 + np.minimum(_lines_since(lines, elements, _is_secretary_cue(columns)), 6),
+        "from_contact": 1 + np.minimum(_lines_since(lines, elements, is_contact), 5),
+        "to_contact": 1 + bucket(_COUNT_BUCKETS, distance_ahead(elements, is_contact) // 3),
     }
 
 
-def _names_secretary(columns: Columns) -> np.ndarray:
+def _is_secretary_cue(columns: Columns) -> np.ndarray:
+    """Whether each element announces a secretary. "Assistant" does so only as a caption, since it is also a rank."""
     cue = columns["cue"]
-    captions = (cue == cues("assistant")) & (columns["colon_after"] + columns["breaks_after"] > 0)
-    flags: np.ndarray = (cue == cues("secretary")) | captions
+    captions = (cue == CUES["assistant"]) & (columns["colon_after"] + columns["breaks_after"] > 0)
+    flags: np.ndarray = (cue == CUES["secretary"]) | captions
     return flags
 
 
-def prominence(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
-    """Each element's size among those of its page, and the sort of link that it lies in."""
+def prominence_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Describe whether each element has its page's largest size, and whether it is in a link or a mailto link."""
     points = columns["points"]
     largest = np.zeros(len(elements.blocks), np.int64)
     np.maximum.at(largest, elements.block, points)
     link = np.zeros(len(points), np.int64)
     for block, (first, end) in zip(elements.blocks, pairwise(elements.starts.tolist()), strict=True):
         if block.runs:
-            sorts = np.array([1 + bool(run.link) + run.link.startswith("mailto:") for run in block.runs])
-            link[first:end] = sorts[
-                np.searchsorted([run.start for run in block.runs], elements.begin[first:end], "right") - 1
-            ]
-    top = points == largest[elements.block]
-    return {"link": link, "rank": (1 + top + top * (count_around(elements, top)[0] < 5)) * columns["dressed"]}
+            link_types = np.array([1 + bool(run.link) + run.link.startswith("mailto:") for run in block.runs])
+            link[first:end] = link_types[find_runs(block, elements.begin[first:end])]
+    is_largest = points == largest[elements.block]
+    return {
+        "link": link,
+        "rank": (1 + is_largest + is_largest * (count_around(elements, is_largest)[0] < 5)) * columns["dressed"],
+    }
 
 
-# These tell which word stands somewhere, so a shipped model keeps them for common words only.
+# These windows identify particular words, so the shipped model keeps their weights only for common words.
 WORD_WINDOWS = ("word", "word[-1]", "word[1]", "word[-2]", "word[2]", "suffix", "line_first", "phrase_first")
 TEXT_WINDOWS = (
     *("", "shape", "kind", "kind[-1] kind", "kind kind[1]", "kind[-2] kind[-1]", "kind[1] kind[2]", "kind[-1]"),
@@ -285,20 +319,9 @@ TEXT_WINDOWS = (
     *("degree_ahead tense", "sentence_holds", "sentence_years chunk_sort", "sentence_opening", "sentence_edge topic"),
     *("posts_before chunk_sort", "institutions_before chunk_sort", "section", "section chunk_sort"),
     *("chunk_sort chunk_edge kind", "chunk_previous_sort chunk_previous_closing tense", "phrase_opening phrase_edge"),
-    *(
-        "section section_lines",
-        "told",
-        "told form",
-        "trailer",
-        "line_others form",
-        "to_foot line_sort",
-        "from_like form",
-        "from_like to_foot",
-        "line_others told form",
-        "told[-1] from_secretary form",
-        "from_contact line_sort",
-        "to_contact line_sort",
-    ),
+    *("section section_lines", "told", "told form", "trailer", "line_others form", "to_foot line_sort"),
+    *("from_like form", "from_like to_foot", "line_others told form", "told[-1] from_secretary form"),
+    *("from_contact line_sort", "to_contact line_sort"),
     *("beside_own_mail line_sort", "beside_own_mail form", "resembles form", "told line_others phones_before form"),
 )
 VISUAL_WINDOWS = (
@@ -308,5 +331,9 @@ VISUAL_WINDOWS = (
 WINDOWS = WORD_WINDOWS + TEXT_WINDOWS + VISUAL_WINDOWS
 
 FEATURES = Features(
-    w.WORD_TEMPLATES, w.GAP_TEMPLATES, (visual, prominence, emissions, surroundings), WINDOWS, ("suffix",)
+    element_templates=w.WORD_TEMPLATES,
+    gap_templates=w.GAP_TEMPLATES,
+    context_functions=(visual_columns, prominence_columns, emission_columns, context_columns),
+    windows=WINDOWS,
+    identity_columns=("suffix",),
 )

@@ -1,4 +1,4 @@
-"""A homepage's elements, and what can be told of each on its own."""
+"""The tokeniser of homepages, their cue words, and the templates of one element or gap."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from functools import lru_cache
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import LETTER, UNSPACED
+from ecrf.extraction.features import words as shared
 from ecrf.extraction.features.templates import Template
-from ecrf.extraction.features.visual import line_breaks
-from ecrf.kinds.citation import words as common
 
 _CUE_WORDS = {
     "organisation": """university universite universitat universidad universidade universita universiteit universiti
@@ -37,8 +36,8 @@ _CUE_WORDS = {
         md bachelor bachelors master masters doctorate doctor diplome maitrise bmath mcs diploma diplom habilitation
         laurea undergraduate degree degrees licence""",
     "earned": "received obtained earned completed graduated got did finished holds defended awarded studied",
-    "past": "was were previously before prior formerly former worked spent served until past interned earlier",
-    "present": "am is m currently now current present since work works joined serves",
+    "past": "was were previously before prior formerly former worked spent served until past interned earlier i've",
+    "present": "am is m currently now current present since work works joined serves i'm",
     "self": "i my me",
     "third": "he she his her",
     "we": "we our us you your",
@@ -77,19 +76,20 @@ _CUE_WORDS = {
     "article": "a an the",
     "dot": "dot",
 }
-CUES = {name: 1 << bit for bit, name in enumerate(_CUE_WORDS)}
-_CUE_OF = {word: CUES[name] for name, words in _CUE_WORDS.items() for word in words.split()}
-_CUE_OF |= {"i'm": CUES["present"], "i've": CUES["past"]}
+CUES = shared.CueTable(_CUE_WORDS)
 
-# Forms beyond those of a reference's words.
-EMAIL, SPELT_EMAIL, PHONE, CAPTION, CODE, POSTCODE = range(13, 19)
+# A homepage's own forms, beyond the shared ones. SPELT_EMAIL is an address without an "@", CAPTION is a tag such as
+# "[title]" that marks a line taken from the page's markup, and CODE is a mix of capitals and digits, such as a room's.
+EMAIL, SPELT_EMAIL, PHONE, CAPTION, CODE, POSTCODE = range(shared.FIRST_EXTRA_FORM, shared.FIRST_EXTRA_FORM + 6)
 
+# The "@" and "." of an e-mail address, and their disguises such as "[at]" and " dot ".
 _AT = r"(?:[ ]?@[ ]?|[ ]?[\[({<_*-][ ]?(?i:at|@)[ ]?[\])}>_*-][ ]?|[ ](?i:at)[ ]|[ ]['\"](?i:at)['\"][ ])"
 _DOT = r"(?:\.|[ ]\.[ ]|[ ]?[\[({<_*-][ ]?(?i:dot|period|\.)[ ]?[\])}>_*-][ ]?|[ ](?i:dot)[ ])"
 _EMAIL = (
     rf"(?<![\w.+-])[\w+-]{{1,40}}+(?:{_DOT}[\w+-]{{1,40}}+){{0,3}}{_AT}"
     r"(?:[A-Za-z0-9-]{1,40}" + _DOT + r"){1,6}(?:[a-z]{2,6}|EDU|COM|ORG|GOV|Edu|CA|UK|DE)\b"
 )
+# At least seven digits that are not a range of years, a ZIP+4 code or a date, with an optional extension.
 _PHONE = (
     r"(?<![\w/])(?=[(+\d])(?!(?:19|20)\d\d[ -]{1,3}(?:19|20)\d\d|\d{5}-{1,2}\d{4}\b)"
     r"(?!(?:19|20)\d\d[-/.]\d\d[-/.]\d\d\b|\d\d[-/.]\d\d[-/.](?:19|20)\d\d\b)"
@@ -103,97 +103,90 @@ _ELEMENT = re.compile(
     rf"({_CAPTION}|{_LINK}|{_EMAIL}|{_PHONE}|{_DOTTED_DEGREE}|[A-Z]{{0,4}}\d[A-Z\d]{{0,9}}(?![a-z])|\d+"
     rf"|(?:{LETTER}+(?:['’](?!s\b)(?=\w))?)++|[{UNSPACED}]|@)"
 )
-_IS_EMAIL, _IS_PHONE, _IS_DEGREE = re.compile(_EMAIL), re.compile(_PHONE), re.compile(_DOTTED_DEGREE)
-
-
-def cues(names: str) -> int:
-    return sum(CUES[name] for name in names.split())
+_EMAIL_PATTERN, _PHONE_PATTERN, _DEGREE_PATTERN = re.compile(_EMAIL), re.compile(_PHONE), re.compile(_DOTTED_DEGREE)
+_NOT_CUES = ("MA", "MD", "ME", "IN", "AB", "Ma", "M")  # spelt so, they are more often a state or a name
 
 
 def is_email(text: str) -> bool:
-    return bool(_IS_EMAIL.fullmatch(text))
+    """Whether the whole text is an e-mail address, plain or disguised."""
+    return bool(_EMAIL_PATTERN.fullmatch(text))
 
 
 def cut_homepage(block: Block) -> list[str]:
-    """Cut into words. An e-mail address, even spelt out, a phone number and a dotted degree are one element each."""
+    """Tokenise a homepage into words. An e-mail address, a phone number and a dotted degree are one element each."""
     return _ELEMENT.split(block.text)
 
 
 @lru_cache(maxsize=1 << 14)
-def form(element: str) -> int:
+def element_form(element: str) -> int:
+    """Return one of the shared forms of a word, or one of a homepage's own."""
     if element.isalpha():
-        return common.form(element)
+        return shared.word_form(element)
     if element[0] == "[":
         return CAPTION
     if is_email(element):
         return EMAIL if "@" in element else SPELT_EMAIL
-    if _IS_PHONE.fullmatch(element):
+    if _PHONE_PATTERN.fullmatch(element):
         return PHONE
     if element.isdecimal():
-        return POSTCODE if len(element) in (5, 6) else common.form(element)
-    if _IS_DEGREE.fullmatch(element):
-        return common.MIXED
-    return CODE if element.isalnum() else common.form(element)
+        return POSTCODE if len(element) in (5, 6) else shared.word_form(element)
+    if _DEGREE_PATTERN.fullmatch(element):
+        return shared.MIXED
+    return CODE if element.isalnum() else shared.word_form(element)
 
 
 @lru_cache(maxsize=1 << 14)
-def word(element: str) -> str:
-    """All addresses are one word, and so are all numbers of one form."""
-    own = form(element)
-    if own == CAPTION:
+def fold_element(element: str) -> str:
+    """Return the folded word. Links, addresses, numbers and codes are replaced by a placeholder for their form."""
+    form = element_form(element)
+    if form == CAPTION:
         return element
-    if own >= common.LINK:
-        return f"<{own}>"
-    return common.plain(element.replace(".", "").replace(" ", ""))
+    if form >= shared.LINK:
+        return f"<{form}>"
+    return shared.fold_word(element.replace(".", "").replace(" ", ""))
 
 
-def cue(element: str) -> int:
-    if element not in ("MA", "MD", "ME", "IN", "AB", "Ma", "M"):
-        return _CUE_OF.get(word(element), 0)
-    return 0  # more often a state or a name
+def cue_bit(element: str) -> int:
+    """Return the bit of the element's class in CUES, or 0."""
+    return 0 if element in _NOT_CUES else CUES.look_up(fold_element(element))
 
 
-def digits(element: str) -> int:
-    return 0 if element.isalpha() else min(sum(map(str.isdigit, element)), 13)
+def count_digits(element: str) -> int:
+    return min(sum(map(str.isdigit, element)), 13)
 
 
-def suffix(element: str) -> str:
-    return common.suffix(element) if element.isalpha() else ""
-
-
-def _marks(gap: str) -> str:
-    return common.bare_marks(gap) + ("\n" if "\n" in gap else "" if gap else "~")
-
-
-def _pauses(gap: str) -> int:
+def _has_pause(gap: str) -> int:
+    """Whether the gap ends a phrase."""
     return bool(re.search(r"[,;:()\[\]|·•\n]|\s[-–—]|—", gap))
 
 
-def _stops(gap: str) -> int:
+def _has_stop(gap: str) -> int:
+    """Whether the gap may end a sentence."""
     return bool(re.search(r"[.!?]\)?\s", gap))
 
 
-def _copyrights(gap: str) -> int:
+def _has_copyright(gap: str) -> int:
     return "©" in gap
 
 
-def _colons(gap: str) -> int:
+def _has_colon(gap: str) -> int:
     return ":" in gap
 
 
+# The keys are the names of columns, which trained models hold.
 WORD_TEMPLATES: dict[str, Template] = {
-    "word": word,
-    "form": form,
-    "cue": cue,
+    "word": fold_element,
+    "form": element_form,
+    "cue": cue_bit,
     "characters": len,
-    "digits": digits,
-    "suffix": suffix,
+    "digits": count_digits,
+    "suffix": shared.alphabetic_suffix,
 }
 GAP_TEMPLATES: dict[str, Template] = {
-    "gap": _marks,
-    "breaks": line_breaks,
-    "pause": _pauses,
-    "stop": _stops,
-    "colon": _colons,
-    "copyright": _copyrights,
+    "gap": shared.gap_marks_and_break,
+    "breaks": shared.count_line_breaks,
+    "pause": _has_pause,
+    "stop": _has_stop,
+    "colon": _has_colon,
+    "copyright": _has_copyright,
 }

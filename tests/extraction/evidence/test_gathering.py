@@ -17,11 +17,11 @@ def gathered(database, texts, hidden=()):
     return elements, gather_evidence(elements, database._store, PAPER, hidden)
 
 
-def proposals(database, text, sort, least):
+def proposals(database, text, evidence_type, min_confidence):
     elements, evidence = gathered(database, [text])
-    finding, found = evidence.findings[sort], {}
+    finding, found = evidence.findings[evidence_type], {}
     for word, label, confidence in zip(elements.texts, finding.label, finding.confidence, strict=True):
-        if confidence > least:
+        if confidence > min_confidence:
             found[evidence.labels[label]] = f"{found.get(evidence.labels[label], '')} {word}".strip()
     return found
 

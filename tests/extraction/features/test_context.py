@@ -37,6 +37,15 @@ def test_phrases_know_their_neighbours():
     assert phrases.next(phrases.length).tolist() == [1, -1, 2, -1]
 
 
+def test_the_values_of_phrases_become_columns_with_edge_codes():
+    phrases = context.find_phrases(*lay_out([[False, False, False, True], [False]]))
+    columns = phrases.to_columns("line", {"length": phrases.length})
+    assert {name: column.tolist() for name, column in columns.items()} == {
+        "line_length": [3, 3, 3, 1, 1],
+        "line_edge": [2, 1, 3, 4, 4],
+    }
+
+
 def test_a_phrase_hash_depends_on_words_and_order_alone():
     elements, flags = lay_out([[True, False, True, False], [True, False]])
     first, turned, same = context.find_phrases(elements, flags).hashes(np.array([5, 9, 9, 5, 5, 9]))
@@ -46,4 +55,4 @@ def test_a_phrase_hash_depends_on_words_and_order_alone():
 def test_an_opening_mark_that_never_closes_encloses_nothing():
     elements, opened = lay_out([[False, True, False, False, True], [False, False]])
     closed = np.array([False, False, True, False, False, False, True])
-    assert context.enclosed(elements, opened, closed).tolist() == [False, True, True, False, False, False, False]
+    assert context.is_enclosed(elements, opened, closed).tolist() == [False, True, True, False, False, False, False]

@@ -2,7 +2,8 @@ import numpy as np
 
 from ecrf.datatypes import Block, Look, Run
 from ecrf.extraction.elements import cut_words, gather_elements
-from ecrf.extraction.features.visual import line_breaks, mean_by_look, visual
+from ecrf.extraction.features.visual import mean_by_look, visual_columns
+from ecrf.extraction.features.words import count_line_breaks
 
 LINES = [("Big", 20, 100), ("Title", 20, 124), ("Name", 10, 160), ("Runningtext", 10, 200), ("continues", 10, 212)]
 
@@ -18,8 +19,8 @@ def page(scale=1, boxes=True):
 
 def columns_of(*blocks):
     elements = gather_elements(blocks, list(map(cut_words, blocks)))
-    breaks = np.array(list(map(line_breaks, elements.gaps)))[elements.index + elements.block]
-    return {name: column.tolist() for name, column in visual(elements, {"breaks_before": breaks}, None).items()}
+    breaks = np.array(list(map(count_line_breaks, elements.gaps)))[elements.index + elements.block]
+    return {name: column.tolist() for name, column in visual_columns(elements, {"breaks_before": breaks}, None).items()}
 
 
 def test_sub_blocks_part_at_a_change_of_size_or_a_space():

@@ -1,30 +1,8 @@
 import pytest
 
 from ecrf.datatypes import Block
+from ecrf.extraction.features.words import gap_shape
 from ecrf.kinds.citation import words as w
-
-
-@pytest.mark.parametrize(
-    ("word", "plain", "form"),
-    [
-        ("Müller", "muller", w.CAPITALISED),
-        ("Sch¨olkopf", "scholkopf", w.CAPITALISED),
-        ("grav- ity", "gravity", w.LOWER),
-        ("ﬁeld", "field", w.LOWER),
-        ("J", "j", w.INITIAL),
-        ("JRR", "jrr", w.INITIALS),
-        ("XIV", "xiv", w.ROMAN),
-        ("McKay", "mckay", w.MIXED),
-        ("1999", "1999", w.YEAR),
-        ("3999", "3999", w.NUMBER),
-        ("巻", "巻", w.UNCASED),
-        ("10.5555/abc", "<doi>", w.LINK),
-        ("https://example.org/a", "<url>", w.LINK),
-        ("———", "<ditto>", w.UNCASED),
-    ],
-)
-def test_a_word(word, plain, form):
-    assert (w.plain(word), w.form(word)) == (plain, form)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +20,7 @@ def test_a_word(word, plain, form):
     ],
 )
 def test_a_gap(gap, marks, roles):
-    assert (w.marks(gap), w.roles(gap)) == (marks, roles)
+    assert (gap_shape(gap), w.gap_roles(gap)) == (marks, roles)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.extraction.edges import widen
+from ecrf.extraction.model import extend_span
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,6 @@ from ecrf.extraction.edges import widen
         ("Programming in C", "++. Addison", "++"),
     ],
 )
-def test_what_a_span_takes_along(span, rest, taken):
+def test_a_span_takes_in_its_trailing_punctuation(span, rest, taken):
     text = f"({span}{rest}"
-    assert text[1 : widen(text, 1, 1 + len(span))] == span + taken
+    assert text[1 : extend_span(text, 1, 1 + len(span))] == span + taken
