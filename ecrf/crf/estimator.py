@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecrf._core import marginal_dicts
-from ecrf.crf._hashing import NameTable
+from ecrf.crf._features import NameTable
 from ecrf.crf.chain import Chain
 from ecrf.crf.constraints import Constraints, apply_constraints
 from ecrf.crf.features import number_labels, read_features, read_labels, read_training_features

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from ecrf.crf._hashing import FeatureReader, NameTable
+from ecrf.crf._features import FeatureReader, NameTable
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, check_values, describe_token
 from ecrf.errors import EcrfError
 

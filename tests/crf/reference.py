@@ -9,6 +9,20 @@ from ecrf.crf import Chain, Sequences
 from ecrf.crf.problem import build_problem
 
 
+def mix(x):
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    x = (x ^ x >> 27) * 0x94D049BB133111EB % 2**64
+    return x ^ x >> 31
+
+
+def reference_hash(text):
+    encoded = text.encode("utf-8", "surrogatepass")
+    key = (len(encoded) + 1) * 0x9E3779B97F4A7C15 % 2**64
+    for offset in range(0, len(encoded) + 1, 8):
+        key = mix(key ^ int.from_bytes(encoded[offset : offset + 8], "little"))
+    return key or 1
+
+
 def label_names(count):
     return tuple(f"L{number}" for number in range(count))
 
