@@ -87,7 +87,7 @@ def new_rows(Py_ssize_t count, Py_ssize_t labels):
     return memory[skip:skip + count * width].reshape(count, width)
 
 
-cpdef int64_t longest_step(const int64_t[::1] offsets, int64_t total):
+cpdef int64_t largest_gap(const int64_t[::1] offsets, int64_t total):
     """Return the largest gap between consecutive offsets, or -1 unless they rise from 0 to `total`."""
     cdef Py_ssize_t i, size = offsets.shape[0]
     cdef int64_t longest = 0
@@ -299,7 +299,7 @@ def best_labels(Transitions transitions not None, const float[:, :] scores, cons
     It checks, allocates and decodes in one call, because separate calls from Python would take longer than decoding a
     short sequence.
     """
-    cdef Py_ssize_t s, t, longest = longest_step(starts, scores.shape[0])
+    cdef Py_ssize_t s, t, longest = largest_gap(starts, scores.shape[0])
     if longest < 0 or longest * transitions.lattice.labels > MAX_CELLS:
         return None
     cdef int32_t *path = <int32_t *>malloc((scores.shape[0] + 1) * sizeof(int32_t))
@@ -388,7 +388,7 @@ def marginal_dicts(const float[:, ::1] marginals, const int64_t[::1] starts, tup
     return sequences
 
 
-def spans_fit(const int64_t[::1] starts, const int32_t[::1] path, const int64_t[:, ::1] spans, Py_ssize_t labels):
+def are_spans_valid(const int64_t[::1] starts, const int32_t[::1] path, const int64_t[:, ::1] spans, Py_ssize_t labels):
     """Return whether the spans are sorted, and each lies in one sequence and covers valid label ids."""
     cdef Py_ssize_t k, t, s = 0, previous = 0
     for k in range(spans.shape[0]):
@@ -409,7 +409,7 @@ def span_probabilities(Workspace work not None, const float[:, :] scores, const 
                        const int32_t[::1] path, const int64_t[:, ::1] spans, double[::1] out):
     """Fill out[K] with `Workspace.span_probability` of each (first, end, barred label) in spans[K, 3].
 
-    The spans must pass `spans_fit`. Forward-backward runs once on each sequence that has a span.
+    The spans must pass `are_spans_valid`. Forward-backward runs once on each sequence that has a span.
     """
     cdef Py_ssize_t k, s = 0, first = 0, tokens = 0
     cdef bint usable = True

@@ -17,7 +17,7 @@ def test_a_process_forked_while_the_caches_are_in_use_still_extracts():
     parser = ecrf.load("citation")
     expected, model = parser.extract(TEXT), parser._model
     child = multiprocessing.get_context("fork").Process(target=lambda: os._exit(parser.extract(TEXT) != expected))
-    with model.featuriser._elements._lock, model.featuriser._gaps._lock, model._weigher._lock:
+    with model.featuriser._elements._lock, model.featuriser._gaps._lock, model._scorer._lock:
         child.start()
     child.join(60)
     child.kill()

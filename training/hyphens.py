@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from ecrf.text.typography import mend_characters
-from training.shared.sources import read_training_dblp, shippable_rows
+from training.shared.sources import read_shippable_citations, read_training_dblp
 
 SHIPPED = Path(__file__).resolve().parents[1] / "ecrf" / "text" / "hyphens.txt"
 MIN_COUNT = 5  # texts that must hold a word
@@ -63,7 +63,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of labelled corpora")
     data = parser.parse_args().data
     texts = [record["title"] for record in read_training_dblp(data)]
-    for row in shippable_rows(data):
+    for row in read_shippable_citations(data):
         texts += [row["text"][start:end] for start, end, label in row["spans"] if label in ("title", "container")]
     entries = build_word_list(texts)
     SHIPPED.write_text("\n".join(entries) + "\n", encoding="utf-8")

@@ -10,7 +10,7 @@ if "${sanitised[@]}" "$bin/python" 2>"$scratch/report" - <<'PYTHON'; then
 import numpy as np
 from ecrf import _core
 
-_core.longest_step(np.lib.stride_tricks.as_strided(np.zeros(1000, np.int64), [1001]), 0)
+_core.largest_gap(np.lib.stride_tricks.as_strided(np.zeros(1000, np.int64), [1001]), 0)
 PYTHON
     echo "a read past the end of an array went unnoticed"
     exit 1

@@ -10,7 +10,7 @@ import ecrf
 from benchmarks.suite.setting import CITATIONS, Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf import Extractor, Result
-from training.shared.sources import Row, citation_rows
+from training.shared.sources import Row, read_citations
 
 SURE = 0.95
 FIELDS = ("author", "title", "container", "year", "volume", "issue", "pages", "editor", "publisher")
@@ -75,7 +75,7 @@ def tally_sets(parser: Extractor, rows: Sequence[Row]) -> dict[str, Tally]:
     return dict(tallies)
 
 
-def rows_of(rows: Iterable[Row], split: str) -> list[Row]:
+def rows_in_split(rows: Iterable[Row], split: str) -> list[Row]:
     """Return the rows of a split that have any text."""
     return [row for row in rows if row["split"] == split and row["text"].strip()]
 
@@ -108,7 +108,7 @@ def _normalise(field: str, value: str) -> str:
 
 
 def score_citations(setting: Setting) -> Iterator[Table]:
-    tallies = tally_sets(ecrf.load("citation"), rows_of(citation_rows(setting.need(CITATIONS)), setting.split))
+    tallies = tally_sets(ecrf.load("citation"), rows_in_split(read_citations(setting.need(CITATIONS)), setting.split))
     rows = {
         name: {"citations": t.citations, "field F1": t.f1, "whole": t.whole_share, "sure": t.sure_share}
         | {"of those, right": t.sure_precision}
@@ -119,7 +119,7 @@ def score_citations(setting: Setting) -> Iterator[Table]:
 
 
 def score_with_dblp(setting: Setting) -> Iterator[Table]:
-    tested, path = rows_of(citation_rows(setting.need(CITATIONS)), setting.split), setting.dblp_database()
+    tested, path = rows_in_split(read_citations(setting.need(CITATIONS)), setting.split), setting.dblp_database()
     alone, attached = (tally_sets(ecrf.load("citation", database=database), tested) for database in (None, path))
     rows = {
         name: {"F1 alone": t.f1, "F1 with DBLP": attached[name].f1}

@@ -121,7 +121,7 @@ def model_variants(pages: Sequence[Page]) -> dict[str, tuple[Labeller, Callable[
     """
     model = ecrf.load("header")._model
     library = build_library(catalogue_record(page.gold["title"], page.gold["authors"]) for page in pages)
-    unconstrained, featuriser = replace(model.kind, single=(), required=()), model.featuriser
+    unconstrained, featuriser = replace(model.kind, unique_labels=(), required_labels=()), model.featuriser
     return {
         "text only": (model, _strip_looks),
         "with visual": (model, replace),

@@ -8,7 +8,7 @@ import ecrf
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Record
-from ecrf.extraction.examples import block_of
+from ecrf.extraction.examples import example_to_block
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.kind import LABELS
 from training.homepage.pages import LabelledPage, label_page, printed_forms, read_gold
@@ -53,7 +53,7 @@ def value_scores(gold: Sequence[dict], records: Sequence[Record]) -> dict[str, f
 
 def values_table(name: str, model: Model, gold: Sequence[dict], pages: Sequence[LabelledPage]) -> Table:
     """Extract the pages with the model, and return its scores as one row of the homepages table."""
-    records = [result.record for result in model.extract([block_of(page.example) for page in pages])]
+    records = [result.record for result in model.extract([example_to_block(page.example) for page in pages])]
     return Table(
         "Homepages", {name: value_scores(gold, records)}, "F1 of values, in per cent, on model-labelled pages.", 1
     )

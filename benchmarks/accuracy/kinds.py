@@ -136,7 +136,7 @@ def score_spans(test: Sequence[ecrf.Example], found: Spans) -> dict[str, float]:
     }
 
 
-def compare(
+def compare_with_peer(
     data: Path, *, dev: bool = False, draws: int = DRAWS, peer: bool = True
 ) -> dict[str, list[dict[str, float]]]:
     """Return each side's scores for each draw of 50 training strings."""
@@ -150,7 +150,9 @@ def compare(
 
 
 def score_custom_kind(setting: Setting) -> Iterator[Table]:
-    sides = compare(setting.need(AFFILIATIONS), dev=setting.split == "dev", peer=setting.has_peer("pycrfsuite"))
+    sides = compare_with_peer(
+        setting.need(AFFILIATIONS), dev=setting.split == "dev", peer=setting.has_peer("pycrfsuite")
+    )
     rows = {
         name: {measure: mean(run[measure] for run in runs) for measure in runs[0]}
         | {"least field F1": min(run["field F1"] for run in runs), "most": max(run["field F1"] for run in runs)}

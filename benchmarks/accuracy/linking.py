@@ -13,9 +13,8 @@ from benchmarks.accuracy.counts import Counts
 from benchmarks.suite.setting import DBLP, Setting
 from benchmarks.suite.tables import Table
 from ecrf.database.connection import MEMORY
-from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
-from ecrf.datatypes import Record
+from ecrf.datatypes import Mention, Record
 from ecrf.schemas.paper import PAPER
 from training.matching.data import import_rows, read_cora_strings, read_dblp_acm_pairs
 from training.matching.noise import make_noisy_copy

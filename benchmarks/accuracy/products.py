@@ -9,15 +9,15 @@ import ecrf
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from training.mining.gold import (
-    GOLD,
+    GOLD_FILES,
     MIN_SIMILARITY,
     is_neutral,
     label_similarity,
-    lexicon_of,
+    lexicon_path,
     match_label,
-    products,
+    read_products,
     split_words,
-    unpack,
+    unpack_pages,
 )
 
 
@@ -94,8 +94,8 @@ def compute_scores(gold: list[dict], results: list[list[list]]) -> dict[str, flo
 
 def unpack_products(setting: Setting, *archives: str) -> tuple[Path, Path]:
     """Unpack these archives of pages, and return the data folder and the folder of the pages."""
-    data = setting.need(*GOLD, "products/lexicons", *(f"products/{name}.tar.xz" for name in archives))
-    return data, unpack(data, setting.folder("products"), archives)
+    data = setting.need(*GOLD_FILES, "products/lexicons", *(f"products/{name}.tar.xz" for name in archives))
+    return data, unpack_pages(data, setting.folder("products"), archives)
 
 
 def accuracy(setting: Setting) -> Iterator[Table]:
@@ -103,11 +103,11 @@ def accuracy(setting: Setting) -> Iterator[Table]:
     data, folder = unpack_products(setting, "camera", "phone", "modern", "nba", "nonproduct")
 
     def mine_rows(paths: list[Path], domain: str) -> list:
-        return list(ecrf.mine(paths, lexicon=lexicon_of(data, domain)).tuples.values())
+        return list(ecrf.mine(paths, lexicon=lexicon_path(data, domain)).tuples.values())
 
     rows = {}
     for domains in (("camera", "phone"), ("modern",), ("nba",)):
-        if gold := products(data, setting.split, *domains):
+        if gold := read_products(data, setting.split, *domains):
             results = [
                 mine_rows([folder / page["page"] for page in product["pages"]], product["domain"]) for product in gold
             ]

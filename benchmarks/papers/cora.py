@@ -16,9 +16,8 @@ from benchmarks.papers.printed import TABLES_2_AND_5, word_tables
 from benchmarks.suite.setting import CORA as CORA_FILE
 from benchmarks.suite.setting import DBLP, Setting
 from benchmarks.suite.tables import Plot, Table
-from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
-from ecrf.datatypes import Block, Example
+from ecrf.datatypes import Block, Example, Mention
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence import gathering
 from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
@@ -26,7 +25,7 @@ from ecrf.extraction.evidence.gathering import WINDOWS
 from ecrf.extraction.features.lexicon import Lexicon, make_lexicon
 from ecrf.extraction.features.templates import Columns
 from ecrf.extraction.model import Labeller, Model
-from ecrf.extraction.states import OUTSIDE, Field, states_of
+from ecrf.extraction.states import OUTSIDE, Field, fields_to_states
 from ecrf.extraction.training import Settings, fit
 from ecrf.formats.corpora import read_corpus
 from ecrf.formats.readers import Entry, read_library
@@ -42,7 +41,7 @@ SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
 OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")
 TRAINING_SIZE = 300
 SIZES = (5_000, 30_000, 150_000)
-CORA = replace(CITATION, labels=SCORED + OTHERS, harmonise=None)
+CORA = replace(CITATION, labels=SCORED + OTHERS, normalise_fields=None)
 NO_LEXICON = make_lexicon({})
 SETTINGS = Settings(c1=0.0, c2=0.05, max_iterations=40)
 _PHRASE_FEATURES = ("phrase_", "sentence_", "name_next", "name_length", "name_cues", "listed")
@@ -105,7 +104,7 @@ def train_model(
     return Model(CORA, mean, CORA.features.windows + WINDOWS, lexicon)
 
 
-def baselines(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
+def score_baselines(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
     """Yield the scores of the HMM, the word-level CRF, and ecrf without a database."""
     for name, method in ("HMM", label_with_hmm), ("word-level CRF", label_with_word_crf):
         runs = []
@@ -126,8 +125,8 @@ class WholePhrases(Model):
             model.kind, constrain_transitions(model.chain), model.featuriser.windows, model.featuriser.lexicon
         )
 
-    def scores(self, elements: Elements, evidence: Columns | None = None) -> np.ndarray:
-        scores, parts = super().scores(elements, evidence), np.array([state[0] for state in self.chain.labels])
+    def score_states(self, elements: Elements, evidence: Columns | None = None) -> np.ndarray:
+        scores, parts = super().score_states(elements, evidence), np.array([state[0] for state in self.chain.labels])
         gaps = np.array([bool(gap.strip()) for gap in elements.gaps])
         for side, states, edge in (0, ("B", "S"), elements.first), (1, ("E", "S"), elements.last):
             inside = ~gaps[elements.index + elements.block + side] & (elements.index != edge)
@@ -140,9 +139,9 @@ def ablate_elements(splits: Sequence[Split]) -> Iterator[tuple[str, Scores]]:
 
     def plain_states(train: Sequence[Example]) -> Model:
         def inside(fields: Sequence[Field], length: int) -> list[str]:
-            return [state if state == OUTSIDE else f"I{state[1:]}" for state in states_of(fields, length)]
+            return [state if state == OUTSIDE else f"I{state[1:]}" for state in fields_to_states(fields, length)]
 
-        with patch("ecrf.extraction.training.states_of", inside):
+        with patch("ecrf.extraction.training.fields_to_states", inside):
             return train_model(train)
 
     makers = {
@@ -182,7 +181,7 @@ def ablate_evidence(splits: Sequence[Split], store: Store) -> Iterator[tuple[str
                 [score_labeller(labeller, test) for labeller, (_, test) in zip(labellers, splits, strict=True)]
             ),
         )
-    with patch.object(gathering, "MOST_CONFIDENCE", 1 - 1e-7):
+    with patch.object(gathering, "MAX_CONFIDENCE", 1 - 1e-7):
         hard = [
             score_labeller(EnhancedModel(model, store, TAU), test)
             for model, (_, test) in zip(models, splits, strict=True)
@@ -231,7 +230,7 @@ def _tables(rows: Iterable[tuple[str, Scores]]) -> Iterator[Table]:
 def run_without_dblp(setting: Setting) -> Iterator[Table]:
     """Run the experiments that need nothing but Cora."""
     examples, splits = read_cora(setting.need(CORA_FILE))
-    yield from _tables(baselines(splits))
+    yield from _tables(score_baselines(splits))
     yield from _tables(ablate_elements(splits))
     steps = zip(*(score_self_built(examples, seed) for seed in range(10)), strict=True)
     yield from _tables((f"{100 * step} self-extracted", mean_scores(runs)) for step, runs in enumerate(steps))

@@ -9,7 +9,7 @@ from benchmarks.papers.printed import TABLE_3, word_tables
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Block, Span
-from ecrf.extraction.examples import block_of
+from ecrf.extraction.examples import example_to_block
 from ecrf.extraction.model import Labeller
 from ecrf.kinds.header.features import WINDOWS
 from training.header.conventions import Header
@@ -59,7 +59,7 @@ def run_table_3(setting: Setting) -> Iterator[Table]:
     grobid, cora = read_grobid_headers(data), read_cora_headers(data)
     found = _label_with_baselines([header for header in learnt if not header.unknown] + grobid[::2] + cora[::4], tested)
     for name, (labeller, prepare) in model_variants(pages).items():
-        found[name] = _label_words(labeller, [prepare(block_of(header.example)) for header in tested])
+        found[name] = _label_words(labeller, [prepare(example_to_block(header.example)) for header in tested])
     note = (
         "fully labelled first pages, in layouts that training never saw. The database holds their titles and authors."
     )
@@ -68,7 +68,7 @@ def run_table_3(setting: Setting) -> Iterator[Table]:
     known, tested = cora[:CORA_TRAINING], cora[CORA_TRAINING:]
     model = train_model(learnt[::8], known, [(1.0, MEMBERS[1][1])])
     found = _label_with_baselines(known, tested) | {
-        "text only": _label_words(model, [block_of(one.example) for one in tested])
+        "text only": _label_words(model, [example_to_block(one.example) for one in tested])
     }
     note = f"Cora headers, which are plain text, after training on the other {CORA_TRAINING}."
     yield from _tables("First paper, Table 3: the rarer fields", tested, found, CORA_FIELDS, note)
@@ -83,7 +83,7 @@ def ablate_like_looks(setting: Setting) -> Iterator[Table]:
         "with features of like looks": WINDOWS,
         "without": [window for window in WINDOWS if "alike" not in window],
     }
-    blocks = [block_of(header.example) for header in tested]
+    blocks = [example_to_block(header.example) for header in tested]
     found = {
         name: _label_words(train_model(learnt, corpora, [(1.0, windows)]), blocks) for name, windows in variants.items()
     }

@@ -11,7 +11,7 @@ from benchmarks.papers.printed import TABLE_4, word_tables
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Span
-from ecrf.extraction.examples import block_of
+from ecrf.extraction.examples import example_to_block
 from ecrf.extraction.model import Model
 from ecrf.kinds.homepage.features import TEXT_WINDOWS, WORD_WINDOWS
 from training.homepage.pages import LabelledPage, label_arnetminer_page, label_page, read_gold
@@ -30,7 +30,7 @@ def word_labels(page: LabelledPage, spans: Sequence[Span]) -> list[str]:
 
 
 def word_scores(model: Model, pages: Sequence[LabelledPage], labels: Sequence[str]) -> Scores:
-    found = model.label([block_of(page.example) for page in pages])
+    found = model.label([example_to_block(page.example) for page in pages])
     wanted = [word_labels(page, page.example.spans) for page in pages]
     return score_words(wanted, list(map(word_labels, pages, found)), labels)
 

@@ -21,7 +21,7 @@ from ecrf.mining.candidates.observations import observe
 from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.results import build_results
-from training.mining.gold import lexicon_of, products
+from training.mining.gold import lexicon_path, read_products
 from training.mining.train import DOMAINS, START_FILE, observe_products
 
 WEIGHTS = prior_weights()
@@ -112,11 +112,11 @@ ABLATIONS = {
 def _read_products(setting):
     """Return the data folder, the pages' folder, the labelled products, and the pages and seeds of each."""
     data, folder = unpack_products(setting, "camera", "phone")
-    gold = products(data, setting.split, "camera", "phone")
+    gold = read_products(data, setting.split, "camera", "phone")
     inputs = [
         (
             [read_page(folder / page["page"]) for page in product["pages"]],
-            read_seeds(lexicon_of(data, product["domain"])),
+            read_seeds(lexicon_path(data, product["domain"])),
         )
         for product in gold
     ]
@@ -166,7 +166,7 @@ def refits(setting: Setting) -> Iterator[Table]:
     """Score weights that were fitted without the scored shops, and weights fitted by the paper's perceptron."""
     data, folder, gold, inputs = _read_products(setting)
     unpack_products(setting, *DOMAINS)
-    dev = observe_products(data, folder, products(data, "dev", *DOMAINS), read_weights(START_FILE))
+    dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), read_weights(START_FILE))
     unseen = {domain: fit_without_domain(dev, domain) for domain in ("camera", "phone")}
     results = [
         mine_rows(pages, seeds, unseen[product["domain"]]) for product, (pages, seeds) in zip(gold, inputs, strict=True)

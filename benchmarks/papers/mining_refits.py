@@ -7,7 +7,7 @@ import numpy as np
 from ecrf import EcrfWarning
 from ecrf.crf.graph.training import train_perceptron
 from ecrf.mining.candidates.cues import read_weights
-from ecrf.mining.graph import Network
+from ecrf.mining.graph import MiningGraph
 from ecrf.mining.pair_factors import add_pairs
 from training.mining.train import START_FILE, fit_weights, label_pairs
 
@@ -24,7 +24,7 @@ def fit_by_perceptron(dev, weights):
     factor_graphs, labellings, options = [], [], {"damping": 0.5, "max_iterations": 20, "tolerance": 0.05}
     with warnings.catch_warnings(action="ignore", category=EcrfWarning):
         for product, observations in dev:
-            graph = Network(start)
+            graph = MiningGraph(start)
             variables = add_pairs(graph, observations).variables
             labels = np.concatenate(list(map(label_pairs, observations.pages, product["pages"]))) == 1
             evidence = dict(zip(variables.tolist(), labels.astype(int).tolist(), strict=True))

@@ -8,7 +8,7 @@ from benchmarks.speed import inputs
 from benchmarks.speed.timing import command_timer, floor_table, peer_table, race
 from benchmarks.suite.setting import CITATIONS, Setting
 from benchmarks.suite.tables import Table
-from training.shared.sources import shippable_rows
+from training.shared.sources import read_shippable_citations
 
 EXTRACT = ("-m", "ecrf", "extract", "citation")
 ONE_CITATION = ("--text", "D. E. Knuth. Literate programming. The Computer Journal, 27(2):97-111, 1984.")
@@ -31,7 +31,7 @@ def _train_peer(setting: Setting) -> Path:
     from benchmarks.speed import peer_parser
 
     if setting.has(CITATIONS):
-        rows = shippable_rows(setting.data)[::4]
+        rows = read_shippable_citations(setting.data)[::4]
     else:
         examples = papers.invent_references(setting.size(1000, 10))
         rows = [

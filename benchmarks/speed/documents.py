@@ -11,7 +11,7 @@ import lxml.html
 import pypdfium2
 
 import ecrf
-from benchmarks.accuracy import headers, homepages, products, references
+from benchmarks.accuracy import headers, homepages, references
 from benchmarks.generated import pages, papers
 from benchmarks.speed import inputs
 from benchmarks.speed.timing import (
@@ -31,6 +31,7 @@ from ecrf.kinds.citation.in_pdf import find_in_pdf
 from ecrf.mining.candidates import words
 from training.header.pages import read_first_pages
 from training.homepage.pages import read_gold
+from training.mining.gold import GOLD_FILES, read_products
 
 File = TypeVar("File", bytes, Path)
 
@@ -105,9 +106,9 @@ def time_homepages(setting: Setting) -> Iterator[Table]:
 
 
 def time_mining(setting: Setting) -> Iterator[Table]:
-    if setting.has(*inputs.CAMERAS, *products.GOLD):
+    if setting.has(*inputs.CAMERAS, *GOLD_FILES):
         name, (folder, lexicon) = "labelled", inputs.unpack_cameras(setting)
-        paths = [folder / page["page"] for page in products.products(setting.data, "test", "camera")[0]["pages"]]
+        paths = [folder / page["page"] for page in read_products(setting.data, "test", "camera")[0]["pages"]]
     else:
         name, lexicon, paths = GENERATED, "camera", pages.write_shops(setting.folder("shops"), setting.size(8, 2))
 

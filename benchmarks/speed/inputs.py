@@ -5,13 +5,13 @@ import lzma
 from pathlib import Path
 from random import Random
 
-from benchmarks.accuracy.products import lexicon_of, unpack
 from benchmarks.conll import Corpus, read_chunks
 from benchmarks.generated import papers
 from benchmarks.generated.chunks import write_chunks
 from benchmarks.speed.timing import GENERATED
 from benchmarks.suite.setting import CITATIONS, CONLL, DBLP, Setting
-from training.shared.sources import citation_rows
+from training.mining.gold import lexicon_path, unpack_pages
+from training.shared.sources import read_citations
 
 CAMERAS = ("products/camera.tar.xz", "products/lexicons/camera.txt")
 
@@ -30,7 +30,7 @@ def load_chunks(setting: Setting) -> tuple[str, Corpus, Corpus]:
 def load_references(setting: Setting) -> tuple[str, list[str]]:
     """Return a description of the data, and its distinct references, each on one line."""
     if setting.has(CITATIONS):
-        name, texts = "labelled", [row["text"] for row in citation_rows(setting.data)]
+        name, texts = "labelled", [row["text"] for row in read_citations(setting.data)]
     else:
         name, texts = GENERATED, [example.text for example in papers.invent_references(setting.size(8000, 10))]
     distinct = list(dict.fromkeys(filter(None, (" ".join(text.split()) for text in texts))))
@@ -49,7 +49,7 @@ def load_records(setting: Setting, count: int) -> tuple[str, list[dict]]:
 
 def unpack_cameras(setting: Setting) -> tuple[Path, Path]:
     """Unpack the real camera pages, and return their folder and their lexicon."""
-    return unpack(setting.data, setting.folder("products"), ["camera"]), lexicon_of(setting.data, "camera")
+    return unpack_pages(setting.data, setting.folder("products"), ["camera"]), lexicon_path(setting.data, "camera")
 
 
 def write_lines(path: Path, lines: list[str]) -> Path:

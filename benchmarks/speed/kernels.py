@@ -99,11 +99,15 @@ def decoding_work(kernel: Callable[..., object], tokens: int, *, marginals: bool
 
 
 def optimiser_work(size: int) -> Work:
-    search = _learning.Search(np.ones(size, np.float32), 0, 0, None, HISTORY)
+    search = _learning.LbfgsState(np.ones(size, np.float32), 0, 0, None, HISTORY)
     for vector in search.history, search.gradient, search.trial_gradient:
         vector.fill(1)
     scales = np.full(HISTORY + 1, 0.01, np.float32)
-    return lambda: (search.aim(scales, 0, size), search.advance(1, 0, size), search.record(0, HISTORY, 0, size)), size
+    return lambda: (
+        search.set_direction(scales, 0, size),
+        search.set_trial(1, 0, size),
+        search.record_step(0, HISTORY, 0, size),
+    ), size
 
 
 def hashing_work(tokens: int) -> Work:

@@ -24,7 +24,7 @@ BATCH = 5000  # texts in each addition, as in an import
 KEYS = 6_000_000
 
 
-def edited(text: str, share: float, random: Random) -> str:
+def add_typos(text: str, share: float, random: Random) -> str:
     """Return the folded text, with each character dropped, replaced or followed by another with probability `share`."""
     characters = list(text)
     for place, character in enumerate(text):
@@ -34,7 +34,7 @@ def edited(text: str, share: float, random: Random) -> str:
     return fold("".join(characters))
 
 
-def reference(paper: dict) -> str:
+def format_reference(paper: dict) -> str:
     """Return a DBLP record as one folded reference string."""
     rest = [str(paper[key]) for key in ("venue", "volume", "issue", "pages", "publisher", "year") if key in paper]
     return fold(" ".join([" and ".join(paper["authors"]), paper["title"], *rest]))
@@ -87,7 +87,7 @@ def time_title_lookup(setting: Setting) -> Iterator[Table]:
     (data, papers, count), random = _load_papers(setting), Random(1)
     texts = [fold(paper["title"]) for paper in papers[:TITLES]]
     wanted = random.sample(texts, count)
-    queries = [edited(title, 0.05, random) for title in wanted]
+    queries = [add_typos(title, 0.05, random) for title in wanted]
 
     def answers(found: Iterable[list[int]]) -> list[str]:
         return [
@@ -132,13 +132,13 @@ def time_index(setting: Setting) -> Iterator[Table]:
 
     def first_query() -> None:
         with closing(sqlite3.connect(path)) as connection:
-            TextIndex(connection, "titles").search([reference(papers[chosen[0]])], 3)
+            TextIndex(connection, "titles").search([format_reference(papers[chosen[0]])], 3)
 
     rows["opening and a first query"] = {"ms": 1e3 * best_time(call_timer(first_query))}
     with closing(sqlite3.connect(path)) as connection:
         index = TextIndex(connection, "titles")
         for share in 0, 0.05:
-            queries = [edited(reference(papers[place]), share, random) for place in chosen]
+            queries = [add_typos(format_reference(papers[place]), share, random) for place in chosen]
             taken = best_time(call_timer(lambda queries=queries: index.search(queries, 3)))
             found = [{texts[id] for id, _ in hits} for hits in index.search(queries, 3)]
             recall = float(np.mean([texts[place] in hit_texts for place, hit_texts in zip(chosen, found, strict=True)]))

@@ -108,8 +108,8 @@ def carry_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcome]
         if isinstance(outcome, Failed):
             previous = None
         else:
-            if kind.carry_over and previous and previous.source == outcome.source:
-                record = kind.carry_over(outcome.record, outcome.text, outcome.spans, previous.record)
+            if kind.fill_from_previous and previous and previous.source == outcome.source:
+                record = kind.fill_from_previous(outcome.record, outcome.text, outcome.spans, previous.record)
                 if record is not outcome.record:
                     outcome = replace(outcome, record=record)
             previous = outcome

@@ -66,7 +66,7 @@ class Database:
         return self.objects()
 
     def __len__(self) -> int:
-        return queries.count(self._store, self._kinds.find_schema("paper"))
+        return queries.count_objects(self._store, self._kinds.find_schema("paper"))
 
     def __bool__(self) -> bool:
         return True  # even when empty
@@ -149,7 +149,7 @@ class Database:
                     self._kinds.find_storage_rule(listed_by.kind),
                     _mention(listed_by),
                 )
-            ids += self._store.file(rule, map(_mention, group), document)
+            ids += self._store.add_blocks(rule, map(_mention, group), document)
         return ids
 
     def import_file(
@@ -189,17 +189,17 @@ class Database:
         """
         if self._is_own_file(file):
             raise EcrfError(f"{file} is the database itself; write to another file")
-        with self._store.reading():
+        with self._store.read_transaction():
             chosen = self.objects(kind=kind) if objects is None else objects
             return write_objects(chosen, file, choose_format(file, format), self.columns(kind=kind))
 
     def objects(self, *, kind: _Kind = "paper") -> Iterator[Object]:
         """Yield every object of a kind, by id."""
-        return queries.every_object(self._store, self._kinds.find_schema(kind))
+        return queries.iter_objects(self._store, self._kinds.find_schema(kind))
 
     def get(self, id: int) -> Object:
         """Return the object with this id, or the one that it was merged into."""
-        return queries.fetch(self._store, self._schema_of(id), [id])[0]
+        return queries.fetch_objects(self._store, self._schema_of(id), [id])[0]
 
     def search(
         self, text: str = "", *, where: Mapping[str, object] | None = None, limit: int = 10, kind: _Kind = "paper"
@@ -218,11 +218,11 @@ class Database:
         if not isinstance(text, str) or not (fold(text) or conditions):
             raise EcrfError("there is nothing to search for: give some words, or an attribute and its value")
         ids = queries.search(self._store, schema, text, conditions, _check_limit(limit))
-        return queries.fetch(self._store, schema, ids)
+        return queries.fetch_objects(self._store, schema, ids)
 
     def stats(self, *, kind: _Kind = "paper") -> dict[str, Any]:
         """Count the objects, mentions, doubts and sources of a kind."""
-        return queries.totals(self._store, self._kinds.find_schema(kind))
+        return queries.compute_stats(self._store, self._kinds.find_schema(kind))
 
     def columns(self, *, kind: _Kind = "paper") -> tuple[str, ...]:
         """Return the attributes of a kind whose records are lists of strings. A paper, being a CSL item, has none."""
@@ -236,7 +236,7 @@ class Database:
 
     def review(self, *, limit: int = 20, kind: _Kind = "paper") -> list[Doubt]:
         """List the pairs of objects that were nearly merged, likeliest first."""
-        return queries.doubts(self._store, self._kinds.find_schema(kind), _check_limit(limit))
+        return queries.list_near_misses(self._store, self._kinds.find_schema(kind), _check_limit(limit))
 
     def merge(self, first: int, second: int, *others: int) -> int:
         """Make one object of several, even if they were split, and return its id: the lowest."""
@@ -255,7 +255,7 @@ class Database:
         self._store.keep_apart(self._schema_of(first), first, second)
 
     def _schema_of(self, id: int) -> Schema:
-        return self._kinds.find_schema(self._store.schema_of(id))
+        return self._kinds.find_schema(self._store.schema_name(id))
 
     def _is_own_file(self, file: _Path | TextIO) -> bool:
         location = self._store.location
@@ -298,9 +298,9 @@ def _find_column(name: str, schema: Schema) -> str:
 
 def _find_csl_key(name: str) -> str:
     """Return the key of a paper's attribute, which may go by any name that its column has in an imported table."""
-    from ecrf.formats.readers.vocabulary import key_of
+    from ecrf.formats.readers.vocabulary import csl_key
 
-    key = name if name.startswith("custom.") else key_of(name)
+    key = name if name.startswith("custom.") else csl_key(name)
     key = {"year": "issued", "arxiv": "custom.arxiv"}.get(key, key)
     if key not in CSL_KEYS and key != "type" and not key.startswith("custom."):
         raise EcrfError(

@@ -14,7 +14,7 @@ from ecrf.api.folders import list_folder
 from ecrf.api.lines import find_in_string
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Shape
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.extraction.constraints import checked_block
+from ecrf.extraction.blocks import check_block
 from ecrf.extraction.model import Labeller, Model, save_model
 from ecrf.version import __version__, check_version
 
@@ -153,7 +153,7 @@ class Extractor:
 
         Hidden files are passed over. Files of other types are left out with a warning.
         """
-        paths, errors = list_folder(os.fspath(folder), self._model.kind.documents, skip)
+        paths, errors = list_folder(os.fspath(folder), self._model.kind.finders_by_file_type, skip)
         list(report_failures(map(Failed, errors), on_error))
         return paths
 
@@ -214,7 +214,7 @@ def _make_block(text: object, position: int) -> Block:
     """Check what the caller gave as one block. A block with no source is numbered by its position."""
     if not isinstance(text, Block):
         return Block(_check_text(text), None, position)
-    return checked_block(replace(text, text=_check_text(text.text), number=text.number if text.source else position))
+    return check_block(replace(text, text=_check_text(text.text), number=text.number if text.source else position))
 
 
 def _check_text(text: object) -> str:

@@ -80,8 +80,8 @@ def find_items(kind: KindSpec, file: File | io.StringIO, source: str | None, opt
     with open_document(file, None if source == "-" else source) as document:
         if document.type is None:
             yield from find_in_text_file(kind, document, source, *options)
-        elif find_blocks := kind.documents.get(document.type.key):
-            yield from find_blocks(document.content(), source)
+        elif find_blocks := kind.finders_by_file_type.get(document.type.key):
+            yield from find_blocks(document.read_content(), source)
         else:
             raise EcrfError(
                 f"{document.name}: this is {document.type.noun}, which the kind {kind.name} cannot read; "
@@ -155,7 +155,7 @@ def _expand_folders(
         if isinstance(file, tuple) and len(file) == 2:
             yield file[0], source_of(*file)
         elif isinstance(file, str | os.PathLike) and os.path.isdir(file):
-            paths, errors = list_folder(os.fspath(file), kind.documents)
+            paths, errors = list_folder(os.fspath(file), kind.finders_by_file_type)
             yield from ((error, None) for error in errors)
             yield from ((path, path) for path in paths)
         else:

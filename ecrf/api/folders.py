@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Collection, Iterable, Iterator
 
-from ecrf.document.detect import FILE_TYPES, folders_beside, is_hidden, may_be_text
+from ecrf.document.detect import FILE_TYPES, asset_folder_names, is_hidden, may_be_text
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.writers.table import format_of
 
@@ -54,7 +54,7 @@ def _walk(top: str, errors: list[EcrfError]) -> Iterator[str]:
         errors.append(EcrfError(f"{error.filename}: cannot list the folder ({error.strerror}); make it readable"))
 
     for folder, folders, names in os.walk(top, onerror=note_unreadable):
-        beside = folders_beside(names)
+        beside = asset_folder_names(names)
         folders[:] = sorted(name for name in folders if not is_hidden(name) and name not in beside)
         paths = (os.path.join(folder, name) for name in sorted(names) if not is_hidden(name))
         # Opening a named pipe would wait for ever. A broken link stays, to be reported.

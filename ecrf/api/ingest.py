@@ -56,7 +56,7 @@ class Ingestion:
         self._store, self._tau, self._add_many = store, tau, add_many
         self._labeller = EnhancedModel(model, store, tau)
         listings = model.kind.require_storage_rule().listings
-        self._finder = _Finder(model, {listing.sort: kind for kind, listing in listings.items()})
+        self._finder = _Finder(model, {listing.document_type: kind for kind, listing in listings.items()})
 
     def run(
         self,
@@ -147,6 +147,8 @@ def _find_lister(kinds: Mapping[str, str], content: Path | Copy, source: str | N
         with open_in_worker(content) as file, open_document(file, source_name(source)) as document:
             if not document.type or not (kind := kinds.get(document.type.key)):
                 return None, None
-            return kind, next(iter(find_kind(kind).documents[document.type.key](document.content(), source)), None)
+            return kind, next(
+                iter(find_kind(kind).finders_by_file_type[document.type.key](document.read_content(), source)), None
+            )
     except Exception as error:
         return kind, fail_file(source, error)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Block, Failed, Item
 from ecrf.document.detect import Document
-from ecrf.document.text import LONG_LINE, read_lines, without_terminal_codes
+from ecrf.document.text import LONG_LINE_MESSAGE, read_lines, strip_terminal_codes
 from ecrf.errors import EcrfError, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.limits import MAX_BLOCK_CHARACTERS
@@ -15,7 +15,7 @@ _TOO_LONG = "\uffff\ufffe"  # stands for a line that was not kept; Unicode sets 
 
 def find_in_string(kind: KindSpec, text: str, source: str | None, one_per_line: bool) -> Iterator[Item]:
     """Find the blocks in a pasted text."""
-    lines = re.split(r"\r\n?|\n", without_terminal_codes(text).removeprefix("\ufeff"))
+    lines = re.split(r"\r\n?|\n", strip_terminal_codes(text).removeprefix("\ufeff"))
     return _find_in_lines(kind, lines, source, one_per_line)
 
 
@@ -55,4 +55,4 @@ def _is_long(line: str) -> bool:
 
 def _fail_line(source: str | None, line_number: int, number: int) -> Failed:
     name = source_name(source, "the text")
-    return Failed(EcrfError(f"{name}:{line_number}: {LONG_LINE}"), source, number)
+    return Failed(EcrfError(f"{name}:{line_number}: {LONG_LINE_MESSAGE}"), source, number)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.datatypes import Mined
-from ecrf.document.detect import PAGE_EXTENSIONS, folders_beside, is_hidden
+from ecrf.document.detect import PAGE_EXTENSIONS, asset_folder_names, is_hidden
 from ecrf.document.html import Page, read_page
 from ecrf.errors import EcrfError, EcrfWarning, WorkerCrashed
 from ecrf.limits import MAX_MINED_PAGES
@@ -116,7 +116,7 @@ def list_products(folder: str) -> list[str]:
         names = sorted(name for name in os.listdir(folder) if not is_hidden(name))
     except OSError as error:
         raise EcrfError(f"cannot read {folder}: {error.strerror}; give a folder of products' folders") from error
-    beside = folders_beside(names)
+    beside = asset_folder_names(names)
     products = [path for name in names if name not in beside and os.path.isdir(path := os.path.join(folder, name))]
     if not products:
         raise EcrfError(f"{folder}: it has no subfolder; make one for each product, or leave --products out")

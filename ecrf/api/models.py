@@ -69,12 +69,12 @@ def train(
     from ecrf.extraction.training import Settings, fit, replay_examples
 
     spec, store = open_kind(kind), _open_store(database)
-    is_custom = spec.description is not None
+    is_custom = spec.definition_json is not None
     start = None if base is None else _open_model(base, read_definition(kind) if is_custom else None)
     if start and start.kind.name != spec.name:
         raise EcrfError(f"the base model reads {start.kind.name}, not {spec.name}: give a base of the same kind")
     if start:
-        defaults = Settings(c1=0.0, c2=1.0, max_iterations=30, forgetting=0.0)
+        defaults = Settings(c1=0.0, c2=1.0, max_iterations=30, word_dropout=0.0)
     elif is_custom:
         defaults = Settings(c1=0.0, c2=0.05)  # With a few dozen examples, L1 would remove features that are needed.
     else:
@@ -86,9 +86,9 @@ def train(
     lexicon = (start or load_shipped_model("citation" if is_custom else spec.name)).featuriser.lexicon
     if is_custom:
         from ecrf.kinds.custom.features import LEXICON_CLASSES
-        from ecrf.kinds.custom.kind import with_plain_copies
+        from ecrf.kinds.custom.kind import add_plain_copies
 
-        corpus, lexicon = with_plain_copies(corpus), lexicon if start else lexicon.only(LEXICON_CLASSES)
+        corpus, lexicon = add_plain_copies(corpus), lexicon if start else lexicon.select_classes(LEXICON_CLASSES)
     return Extractor(fit(spec, corpus, lexicon, settings, base=start, progress=progress, store=store), store)
 
 
@@ -101,10 +101,10 @@ def evaluate(
 ) -> Evaluation:
     """Compare a model's labels with those of examples or corpus files."""
     from ecrf.extraction.examples import gather_examples
-    from ecrf.extraction.metrics import score
+    from ecrf.extraction.metrics import evaluate_model
 
     extractor = model if isinstance(model, Extractor) and database is None else load(model, database=database)
-    return score(extractor._labeller, gather_examples(extractor._model.kind, examples), progress)
+    return evaluate_model(extractor._labeller, gather_examples(extractor._model.kind, examples), progress)
 
 
 def read_examples(
@@ -114,10 +114,10 @@ def read_examples(
 
     `train` and `evaluate` take a corpus's path too. Use this for a file whose encoding cannot be told.
     """
-    from ecrf.extraction.examples import examples_in, gather_examples
+    from ecrf.extraction.examples import gather_examples, read_examples
 
     spec = kind._model.kind if isinstance(kind, Extractor) else open_kind(kind)
-    examples = examples_in(path, spec, encoding)
+    examples = read_examples(path, spec, encoding)
     if not any(example.spans for example in examples):
         raise EcrfError(f"{path}: nothing in it is labelled; tag the fields, or leave the file out")
     return gather_examples(spec, examples)

@@ -39,17 +39,17 @@ class StoredKinds:
 
     def read_definitions(self) -> dict[str, Kind]:
         """Return the users' kinds that the file holds, by name."""
-        from ecrf.kinds.custom.schema import stored_kinds
+        from ecrf.kinds.custom.schema import read_stored_kinds
 
-        with self._store.reading() as connection:
-            return stored_kinds(connection)
+        with self._store.read_transaction() as connection:
+            return read_stored_kinds(connection)
 
     def find_schema(self, kind: Kind | str | os.PathLike[str]) -> Schema:
         """Return the schema of a shipped kind, or of a user's: by its name if it is stored, its file, or a `Kind`."""
         if schema := find_shipped_schema(kind):
             return schema
         from ecrf.kinds.custom.definition import Kind
-        from ecrf.kinds.custom.schema import schema_of, united
+        from ecrf.kinds.custom.schema import build_schema, merge_kinds
 
         stored = self.read_definitions()
         if is_kind_file(kind):
@@ -59,17 +59,17 @@ class StoredKinds:
         if not isinstance(kind, Kind):
             known = ", ".join([*dict.fromkeys(find_schema(name).name for name in SCHEMAS), *stored])
             raise EcrfError(f"there is no kind of object {str(kind)!r}: give one of {known}")
-        self._given[kind.name] = united(stored.get(kind.name), kind, self._store.path)
-        return schema_of(self._given[kind.name])
+        self._given[kind.name] = merge_kinds(stored.get(kind.name), kind, self._store.path)
+        return build_schema(self._given[kind.name])
 
     def find_storage_rule(self, kind: str, definition: Kind | None = None) -> StorageRule:
         """Return the rule by which results of a kind are stored. A user's `definition` is first written to the file."""
         if definition:
-            from ecrf.kinds.custom.schema import store_kind, stored_kinds, united
+            from ecrf.kinds.custom.schema import merge_kinds, read_stored_kinds, store_kind
 
-            with self._store.writing() as connection:
-                stored = stored_kinds(connection).get(definition.name)
-                store_kind(connection, united(stored, definition, self._store.path))
+            with self._store.write_transaction() as connection:
+                stored = read_stored_kinds(connection).get(definition.name)
+                store_kind(connection, merge_kinds(stored, definition, self._store.path))
         elif kind in KINDS:
             return find_kind(kind).require_storage_rule()
         return StorageRule(schema=self.find_schema(definition or kind))

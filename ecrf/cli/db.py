@@ -28,7 +28,7 @@ from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.objects import summarise_object
 from ecrf.formats.writers.table import check_format, choose_format, format_of
 from ecrf.text.plurals import pluralise
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 _path_argument = click.argument("path", metavar="DB")
 _kind_option = click.option(
@@ -246,7 +246,7 @@ def stats(path: str, kind: str, format: str | None) -> None:
         if isinstance(value, int):
             print(f"{value:>9,}  {name.replace('_', ' ')}")
     for source in totals["sources"]:
-        print(f"{source['mentions']:>9,}  from {printable(source['source'] or 'texts')}")
+        print(f"{source['mentions']:>9,}  from {make_printable(source['source'] or 'texts')}")
 
 
 @db.command(short_help="List the pairs that may be one object.")

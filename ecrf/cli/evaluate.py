@@ -13,7 +13,7 @@ from ecrf.api import models
 from ecrf.cli.arguments import database_option, encoding_option, open_database, open_model
 from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 if TYPE_CHECKING:
     from ecrf.datatypes import Span
@@ -84,7 +84,7 @@ def _render_table(evaluation: Evaluation, errors: int) -> Iterator[str]:
         yield ""
         yield f"Worst errors ({len(worst):,} of {len(evaluation.errors):,})"
         for mistake in worst:
-            yield from map(printable, _describe(mistake))
+            yield from map(make_printable, _describe(mistake))
 
 
 def _describe(mistake: Mistake) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ecrf.text.plurals import pluralise
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 _BAR_WIDTH = 20
@@ -21,7 +21,7 @@ def say(message: str) -> None:
     """Print one line, whatever file names or text it quotes."""
     if sys.stderr:
         _draw("")
-        print(printable(message), file=sys.stderr, flush=True)
+        print(make_printable(message), file=sys.stderr, flush=True)
 
 
 def is_watched() -> bool:

@@ -67,8 +67,8 @@ def number_keys(const uint64_t[::1] keys):
     return ids_array, keys_array, counts_array
 
 
-def seen_pairs(const int64_t[::1] indptr, const int32_t[::1] ids, const int32_t[::1] label_ids,
-               const uint8_t[::1] kept, Py_ssize_t label_count):
+def list_seen_pairs(const int64_t[::1] indptr, const int32_t[::1] ids, const int32_t[::1] label_ids,
+                    const uint8_t[::1] kept, Py_ssize_t label_count):
     """List the labels with which each attribute occurs, for the attributes that are `kept`.
 
     Return offsets[A + 1] and labels, where attribute a has labels[offsets[a]:offsets[a + 1]], in ascending order.

@@ -136,7 +136,7 @@ cdef void flush_pairs(const Lattice *lattice, float[:, ::1] pairs, double[:, ::1
             pairs[i, j] = 0
 
 
-def spread(const float[::1] weights, const int32_t[:, ::1] places, float[::1] rows):
+def copy_to_rows(const float[::1] weights, const int32_t[:, ::1] places, float[::1] rows):
     """Copy weights into the flattened rows: rows[place] = weights[index] for each (index, place) of places[K, 2]."""
     cdef Py_ssize_t k
     with nogil:
@@ -144,8 +144,8 @@ def spread(const float[::1] weights, const int32_t[:, ::1] places, float[::1] ro
             rows[places[k, 1]] = weights[places[k, 0]]
 
 
-def collect(float[::1] weights, const int32_t[:, ::1] places, const float[::1] rows):
-    """Copy the flattened rows back into the weights, which reverses `spread`."""
+def copy_from_rows(float[::1] weights, const int32_t[:, ::1] places, const float[::1] rows):
+    """Copy the flattened rows back into the weights, which reverses `copy_to_rows`."""
     cdef Py_ssize_t k
     with nogil:
         for k in range(places.shape[0]):
@@ -256,7 +256,7 @@ cdef float *address(float[::1] vector) noexcept:
     return &vector[0]
 
 
-cdef class Search:
+cdef class LbfgsState:
     """The vectors of L-BFGS, and the passes over them. `_kernels/descent.h` gives the formulas.
 
     Each pass covers the entries first:end, so threads may run it together on ranges that do not overlap.
@@ -264,7 +264,7 @@ cdef class Search:
 
     cdef Descent descent
     cdef const float[::1] units
-    cdef readonly object x, gradient, trial, trial_gradient, slope, direction, history
+    cdef readonly object x, gradient, trial, trial_gradient, pseudo_gradient, direction, history
 
     def __init__(self, const float[::1] start, float c1, float c2, const float[::1] units, Py_ssize_t history_rows):
         cdef Py_ssize_t size = start.shape[0]
@@ -273,16 +273,16 @@ cdef class Search:
         # x and trial have their own allocation, so a caller that keeps the result does not keep the history alive.
         self.x, self.trial = new_rows(2, stride)[:, :size]
         vectors = new_rows(4 + history_rows, stride)[:, :size]
-        self.gradient, self.trial_gradient, self.slope, self.direction = vectors[:4]
+        self.gradient, self.trial_gradient, self.pseudo_gradient, self.direction = vectors[:4]
         self.history, self.units, self.x[:] = vectors[4:], units, start
         self.descent = Descent(
             c1, c2, NULL, address(self.x), address(self.gradient), address(self.trial), address(self.trial_gradient),
-            address(self.slope), address(self.direction), address(self.history[0]), stride,
+            address(self.pseudo_gradient), address(self.direction), address(self.history[0]), stride,
         )
         if units is not None:
             self.descent.units = &self.units[0]
         if c1 == 0:
-            self.slope, self.descent.pseudo_gradient = self.gradient, self.descent.gradient
+            self.pseudo_gradient, self.descent.pseudo_gradient = self.gradient, self.descent.gradient
 
     def accept(self):
         """Make the trial point the current one, by swapping the two points and their gradients."""
@@ -291,16 +291,16 @@ cdef class Search:
         self.gradient, self.trial_gradient = self.trial_gradient, self.gradient
         d.x, d.trial, d.gradient, d.trial_gradient = d.trial, d.x, d.trial_gradient, d.gradient
         if d.c1 == 0:
-            self.slope, d.pseudo_gradient = self.gradient, d.gradient
+            self.pseudo_gradient, d.pseudo_gradient = self.gradient, d.gradient
 
-    def aim(self, const float[::1] coefficients, Py_ssize_t first, Py_ssize_t end):
-        """Form the search direction, and return its dot product with the pseudo-gradient (`slope`)."""
+    def set_direction(self, const float[::1] coefficients, Py_ssize_t first, Py_ssize_t end):
+        """Form the search direction, and return its dot product with the pseudo-gradient."""
         cdef double total
         with nogil:
             total = kernels().set_direction(&self.descent, first, end, &coefficients[0], coefficients.shape[0] - 1)
         return total
 
-    def advance(self, float length, Py_ssize_t first, Py_ssize_t end):
+    def set_trial(self, float length, Py_ssize_t first, Py_ssize_t end):
         """Set the trial point, `length` along the direction. Return the three sums that the line search needs."""
         result = np.zeros(3)
         cdef double[::1] sums = result
@@ -308,7 +308,7 @@ cdef class Search:
             kernels().set_trial(&self.descent, first, end, length, &sums[0])
         return result
 
-    def record(self, Py_ssize_t slot, Py_ssize_t rows, Py_ssize_t first, Py_ssize_t end):
+    def record_step(self, Py_ssize_t slot, Py_ssize_t rows, Py_ssize_t first, Py_ssize_t end):
         """Store the accepted step in a slot of the history. Return the [rows + 1, 2] dot products with it."""
         result = np.zeros((rows + 1, 2))
         cdef double[:, ::1] dots = result

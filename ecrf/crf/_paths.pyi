@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 
 from ecrf._core import Workspace
 
-def weigh_paths(
+def viterbi_with_factors(
     work: Workspace,
     scores: NDArray[np.float32],
     starts: NDArray[np.int64],

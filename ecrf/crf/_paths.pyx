@@ -11,9 +11,9 @@ from ecrf._core cimport Lattice, Workspace, kernels
 cdef double MAJORITY = 0.51  # a half, and room for rounding
 
 
-def weigh_paths(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[::1] path,
-                double[:, ::1] factors):
-    """Fill path[N] and factors[3, N] as `Chain.weighed_paths` describes. The caller checks shapes and offsets.
+def viterbi_with_factors(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts,
+                         int32_t[::1] path, double[:, ::1] factors):
+    """Fill path[N] and factors[3, N] as `Chain.viterbi_with_factors` describes. The caller checks shapes and offsets.
 
     Return False if a score is unusable, or if a sequence needs the float64 fallback.
     """

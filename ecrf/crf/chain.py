@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecrf import _core
-from ecrf.crf._paths import weigh_paths
+from ecrf.crf._paths import viterbi_with_factors
 from ecrf.crf._weights import WeightTable
 from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, check_sequence_lengths, describe_token
 from ecrf.errors import EcrfError
@@ -149,7 +149,7 @@ class Chain:
         workspace, scores, starts = self._prepare(scores, starts)
         path = np.ascontiguousarray(path, np.int32)
         spans = np.ascontiguousarray(spans, np.int64).reshape(-1, 3)
-        if path.shape != (len(scores),) or not _core.spans_fit(starts, path, spans, len(self._labels)):
+        if path.shape != (len(scores),) or not _core.are_spans_valid(starts, path, spans, len(self._labels)):
             raise EcrfError(
                 "the spans do not fit the batch; give a label id for each token, "
                 "and sorted spans that each cover one or more tokens of one sequence"
@@ -159,7 +159,7 @@ class Chain:
             _raise_unusable(scores, starts)
         return result
 
-    def weighed_paths(self, scores: Floats, starts: Offsets) -> tuple[Ids, NDArray[np.float64]] | None:
+    def viterbi_with_factors(self, scores: Floats, starts: Offsets) -> tuple[Ids, NDArray[np.float64]] | None:
         """Return the best paths, and the factors from which the probability of any of their spans follows.
 
         The factors are [3, N], with the rows (opening, step, closing). Tokens first:end are labelled as on the path
@@ -170,7 +170,7 @@ class Chain:
         """
         workspace, scores, starts = self._prepare(scores, starts)
         path, factors = np.empty(len(scores), np.int32), np.empty((3, len(scores)))
-        return (path, factors) if weigh_paths(workspace, scores, starts, path, factors) else None
+        return (path, factors) if viterbi_with_factors(workspace, scores, starts, path, factors) else None
 
     def _prepare(self, scores: Floats, starts: Offsets, paths: int = 1) -> tuple[_core.Workspace, Floats, Offsets]:
         """Check and convert a batch for the compiled code, and allocate a workspace for its longest sequence."""

@@ -30,7 +30,7 @@ class _History:
     to take the dot products, and to sum the direction.
     """
 
-    def __init__(self, search: _learning.Search, team: ThreadTeam) -> None:
+    def __init__(self, search: _learning.LbfgsState, team: ThreadTeam) -> None:
         self._search, self._team = search, team  # s and y of slot i are rows 2i and 2i + 1 of search.history
         self._dots_y = np.zeros((2 * _MEMORY, _MEMORY))  # [row, slot]: that row . the slot's y
         self._dots_z = np.zeros(2 * _MEMORY)  # [row]: that row . z
@@ -42,7 +42,7 @@ class _History:
         """Add the step just accepted, dropping the oldest if the history is full. Return pg . pg at the new point."""
         slot = self.slots.pop(0) if len(self.slots) == _MEMORY else min(set(range(_MEMORY)) - set(self.slots))
         used = self._rows_used = max(self._rows_used, 2 * slot + 2)
-        dots = np.sum(self._team.map_ranges(partial(self._search.record, slot, used), len(self._search.x)), axis=0)
+        dots = np.sum(self._team.map_ranges(partial(self._search.record_step, slot, used), len(self._search.x)), axis=0)
         self._dots_y[:used, slot], self._dots_z[:used] = dots[:used].T
         self._dots_y[2 * slot + 1] = self._dots_y[1::2, slot]
         self._z_length = math.sqrt(dots[used, 1])
@@ -54,7 +54,7 @@ class _History:
     def set_direction(self) -> float:
         """Set the search direction to -(estimated inverse Hessian) @ pg, and return direction . pg."""
         coefficients = np.array(self._run_two_loop(), np.float32)
-        return sum(self._team.map_ranges(partial(self._search.aim, coefficients), len(self._search.x)))
+        return sum(self._team.map_ranges(partial(self._search.set_direction, coefficients), len(self._search.x)))
 
     def _run_two_loop(self) -> list[float]:
         """Return the direction's coefficients: one for each history row in use, and a last one for z.
@@ -107,11 +107,11 @@ def minimise(
     leaves the minimum where it is.
     """
     threads = team or ThreadTeam()
-    search = _learning.Search(start, c1, c2, units, 2 * _MEMORY)
+    search = _learning.LbfgsState(start, c1, c2, units, 2 * _MEMORY)
 
     def try_step(length: float) -> tuple[float, float]:
         """Return the objective at this step length, and for OWL-QN the predicted change (trial - x) . pg."""
-        parts = threads.map_ranges(partial(search.advance, length), len(start))
+        parts = threads.map_ranges(partial(search.set_trial, length), len(start))
         square, magnitude, predicted = np.sum(parts, axis=0).tolist()
         return loss(search.trial, search.trial_gradient) + c2 * square + c1 * magnitude, predicted
 
@@ -137,7 +137,7 @@ def minimise(
     search.accept()
     history = _History(search, threads)
     gradient_square = history.record_step()
-    if not (math.isfinite(objective) and np.isfinite(search.slope).all()):
+    if not (math.isfinite(objective) and np.isfinite(search.pseudo_gradient).all()):
         raise OverflowError
     yield search.x, objective
 

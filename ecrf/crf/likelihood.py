@@ -72,7 +72,7 @@ class Likelihood:
 
     def __call__(self, weights: Floats, gradient: Floats) -> float:
         problem = self._problem
-        _learning.spread(weights, self._places, self._rows)
+        _learning.copy_to_rows(weights, self._places, self._rows)
         parts = list(zip(self._shards, [gradient, *self._gradients], self._row_gradients, strict=True))
         try:
             losses, transition_gradients = zip(
@@ -93,7 +93,7 @@ class Likelihood:
         self._batch.add_support(
             _core.row_width(label_count), self._stride, support, support if self._in_place else by_row
         )
-        _learning.collect(support, self._places, by_row)
+        _learning.copy_from_rows(support, self._places, by_row)
         weights = np.repeat(problem.sequence_weights, np.diff(problem.starts))
         weights[problem.starts[problem.starts < len(weights)]] = 0  # No transition leads to a first token.
         transition_counts = np.bincount(
@@ -118,7 +118,7 @@ class Likelihood:
             for first, end in ranges
             if not self._abandoned
         )
-        _learning.collect(gradient, self._places, row_gradient)
+        _learning.copy_from_rows(gradient, self._places, row_gradient)
         return loss, transition_gradient
 
     def _add_shard_gradients(self, gradient: Floats, first: int, end: int) -> None:

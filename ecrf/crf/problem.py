@@ -137,7 +137,9 @@ def build_problem(
         offsets = offsets_of(kept * len(labels))
         pair_labels = np.tile(np.arange(len(labels), dtype=np.uint16), int(kept.sum()))
     else:
-        offsets, pair_labels = _indexing.seen_pairs(sequences.indptr, ids, label_ids, kept.view(np.uint8), len(labels))
+        offsets, pair_labels = _indexing.list_seen_pairs(
+            sequences.indptr, ids, label_ids, kept.view(np.uint8), len(labels)
+        )
         check_weight_count(len(pair_labels))
 
     has_transition = np.full((len(labels), len(labels)), all_transitions or prior is not None)

@@ -72,7 +72,7 @@ def check_values(starts: Offsets, indptr: Offsets, values: Floats | None) -> Non
 
 def check_offsets(name: str, offsets: Offsets, total: int) -> int:
     """Check that the offsets rise from 0 to `total`, and return the largest gap between them."""
-    longest = _core.longest_step(offsets, total)
+    longest = _core.largest_gap(offsets, total)
     if longest < 0:
         raise EcrfError(f"{name} does not rise from 0 to {total}; give one offset for each item and one for the end")
     return longest

@@ -186,7 +186,7 @@ class _Batch:
         for id_ in sorted(self._grown - self._merged_into.keys()):
             self._index_entries += [(id_, make_search_keys(schema, *sample)) for sample in self._update_object(id_)]
         self._index.add((self._follow_merges(id_), keys) for id_, keys in self._index_entries)
-        self._index.counts.add(terms.term_keys(schema, [mentions[founder].record for founder in self._founders]))
+        self._index.counts.add(terms.make_term_keys(schema, [mentions[founder].record for founder in self._founders]))
         upsert = """INSERT INTO doubts VALUES (?, ?, ?)
             ON CONFLICT (object, other) DO UPDATE SET probability = max(probability, excluded.probability)"""
         connection.executemany(upsert, self._near_misses)

@@ -51,7 +51,7 @@ def split(
     _rebuild_and_index(connection, schema, index, live_id)
     _rebuild_and_index(connection, schema, index, other_id)
     if is_new:
-        index.counts.add(terms.term_keys(schema, list(objects.read_records(connection, [other_id]).values())))
+        index.counts.add(terms.make_term_keys(schema, list(objects.read_records(connection, [other_id]).values())))
     return live_id if founder in chosen else int(other_id)
 
 

@@ -13,7 +13,7 @@ from ecrf.database.mentions import canonical_json, from_json, to_json
 from ecrf.database.voting import vote
 from ecrf.datatypes import Mention, Record
 
-MOST_SAMPLES = 16  # distinct records that represent an object in matching
+MAX_SAMPLES = 16  # distinct records that represent an object in matching
 # An object with more mentions than this is voted on again only when it has grown by an eighth, so that adding a mention
 # takes amortised constant time. The stored vote serves matching and searching; what users see is always voted afresh.
 _MAX_ALWAYS_VOTED = 16
@@ -42,7 +42,7 @@ class Cluster:
 
         There is always room for an object's first imported record.
         """
-        has_room = len(self.samples) < MOST_SAMPLES or (not sample[1] and all(parsed for _, parsed in self.samples))
+        has_room = len(self.samples) < MAX_SAMPLES or (not sample[1] and all(parsed for _, parsed in self.samples))
         if has_room and sample not in self.samples:
             self.samples.append(sample)
             return True
@@ -166,4 +166,4 @@ def _choose_samples(mentions: Sequence[Mention]) -> list[Sample]:
     groups = sorted(
         by_record.values(), key=lambda group: (group[0].parsed, -sum(mention.confidence for mention in group))
     )
-    return [(group[0].record, group[0].parsed) for group in groups[:MOST_SAMPLES]]
+    return [(group[0].record, group[0].parsed) for group in groups[:MAX_SAMPLES]]

@@ -33,10 +33,10 @@ _NEAR_MISSES = """SELECT min(a.object, b.object) AS first, max(a.object, b.objec
     GROUP BY first, second"""
 
 
-def fetch(store: Store, schema: Schema, ids: Iterable[int]) -> list[Object]:
+def fetch_objects(store: Store, schema: Schema, ids: Iterable[int]) -> list[Object]:
     """Return the live object of each id, with its links and a record freshly voted from all of its mentions."""
     ids = list(ids)
-    with store.reading() as connection:
+    with store.read_transaction() as connection:
         live = objects.resolve(connection, ids)
         rows = list(objects.read_mentions(connection, live.values()))
         links = relations.read_links(connection, set(live.values()))
@@ -56,34 +56,34 @@ def fetch(store: Store, schema: Schema, ids: Iterable[int]) -> list[Object]:
     return [by_id[live[id_]] for id_ in ids]
 
 
-def every_object(store: Store, schema: Schema) -> Iterator[Object]:
+def iter_objects(store: Store, schema: Schema) -> Iterator[Object]:
     """Yield the schema's objects in order of id. They are read in pages, so the caller may write in between."""
     query = "SELECT id FROM objects WHERE id > ? AND size > 0 AND schema = ? ORDER BY id LIMIT ?"
     ids = [0]
     while ids:
-        with store.reading() as connection:
+        with store.read_transaction() as connection:
             ids = [id_ for (id_,) in connection.execute(query, (ids[-1], schema.name, _PAGE_SIZE))]
-            page = fetch(store, schema, ids)
+            page = fetch_objects(store, schema, ids)
         yield from page
 
 
-def doubts(store: Store, schema: Schema, limit: int) -> list[Doubt]:
+def list_near_misses(store: Store, schema: Schema, limit: int) -> list[Doubt]:
     """Return up to `limit` near misses, likeliest first."""
     query = f"{_NEAR_MISSES} ORDER BY best DESC, first, second LIMIT ?"
-    with store.reading() as connection:
+    with store.read_transaction() as connection:
         rows = connection.execute(query, (schema.name, limit)).fetchall()
-        pairs = fetch(store, schema, [id_ for row in rows for id_ in row[:2]])
+        pairs = fetch_objects(store, schema, [id_ for row in rows for id_ in row[:2]])
     return list(map(Doubt, pairs[::2], pairs[1::2], [round(row[2], 4) for row in rows]))
 
 
-def count(store: Store, schema: Schema) -> int:
+def count_objects(store: Store, schema: Schema) -> int:
     """Return the number of the schema's live objects."""
-    with store.reading() as connection:
+    with store.read_transaction() as connection:
         query = "SELECT count(*) FROM objects WHERE size > 0 AND schema = ?"
         return int(connection.execute(query, (schema.name,)).fetchone()[0])
 
 
-def totals(store: Store, schema: Schema) -> dict[str, Any]:
+def compute_stats(store: Store, schema: Schema) -> dict[str, Any]:
     """Return the numbers of the schema's objects, mentions and pairs, and of the mentions from each source."""
     by_source = """SELECT source, count(*), sum(parsed) FROM mentions CROSS JOIN objects ON objects.id = object
         WHERE schema = ? GROUP BY source ORDER BY min(mentions.id)"""
@@ -92,11 +92,11 @@ def totals(store: Store, schema: Schema) -> dict[str, Any]:
         "doubtful_pairs": _NEAR_MISSES,
         "split_pairs": "SELECT 1 FROM apart JOIN objects ON id = object WHERE schema = ? AND object < other",
     }
-    with store.reading() as connection:
+    with store.read_transaction() as connection:
         sources = connection.execute(by_source, (schema.name,)).fetchall()
         mentions, parsed = (sum(row[column] for row in sources) for column in (1, 2))
         return {
-            **{"kind": schema.name, "objects": count(store, schema), "mentions": mentions},
+            **{"kind": schema.name, "objects": count_objects(store, schema), "mentions": mentions},
             **{"imported": mentions - parsed, "parsed": parsed},
             **{
                 name: connection.execute(f"SELECT count(*) FROM ({query})", (schema.name,)).fetchone()[0]
@@ -117,9 +117,9 @@ def search(store: Store, schema: Schema, text: str, where: Mapping[str, str], li
     def meets_conditions(record: Record) -> bool:
         return all(_has_words(_get_value(record, key), value_words) for key, value_words in conditions)
 
-    with store.reading():
-        [hits] = store.candidates(schema, [" ".join(words)], max(limit, _MAX_FILTERED_HITS) if where else limit)
-        records = store.records(id_ for id_, score in hits if score >= _MIN_SCORE)
+    with store.read_transaction():
+        [hits] = store.find_similar(schema, [" ".join(words)], max(limit, _MAX_FILTERED_HITS) if where else limit)
+        records = store.read_records(id_ for id_, score in hits if score >= _MIN_SCORE)
         hits = [(id_, score) for id_, score in hits if id_ in records and meets_conditions(records[id_])]
         close = [id_ for id_, score in hits if score >= _CLOSE_SCORE]
         all_words = [*words, *(word for _, value_words in conditions for word in value_words)]
@@ -145,7 +145,7 @@ def _scan_records(store: Store, schema: Schema, words: list[str]) -> Iterator[tu
     query = f"""SELECT objects.id, coalesce(objects.record, mentions.record) AS stored
         FROM objects CROSS JOIN mentions ON mentions.id = founder WHERE size > 0 AND schema = ?
         AND ({" AND ".join(["stored LIKE ?"] * len(patterns))} OR instr(stored, '\\u')) ORDER BY objects.id"""
-    with store.reading() as connection:
+    with store.read_transaction() as connection:
         rows = connection.execute(query, (schema.name, *patterns))
     return ((id_, decode_object_record(stored)) for id_, stored in rows)
 

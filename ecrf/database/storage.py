@@ -27,7 +27,7 @@ class Parts:
     relation: Relation  # from the block's object to each part
     schema: Schema
     # (the block's record, its object's id) -> the parts' records, in order
-    records: Callable[[Record, int], Iterable[Record]]
+    make_records: Callable[[Record, int], Iterable[Record]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +41,14 @@ class ListedParts:
     schema: Schema
     # (the block's record, its object's id, the document's record, its object's id or None)
     # -> each part's record, and whether it describes the document's object
-    records: Callable[[Record, int, Record, int | None], Iterable[tuple[Record, bool]]]
+    make_records: Callable[[Record, int, Record, int | None], Iterable[tuple[Record, bool]]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Listing:
     """How blocks are linked to the document that lists them."""
 
-    sort: str  # the type of document, such as "pdf"
+    document_type: str  # the type of document, such as "pdf"
     relation: Relation  # from the document's object to each block's; omitted if the former is one of the block's parts
     parts: ListedParts | None = None
 
@@ -58,7 +58,7 @@ class StorageRule:
     """How the blocks of one kind are stored."""
 
     schema: Schema
-    kept: Callable[[Record], Record] = dict  # the block's record -> the record that is stored for its own object
+    make_record: Callable[[Record], Record] = dict  # the block's record -> the record that is stored for its own object
     parts: tuple[Parts, ...] = ()
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by the kind of block that describes the document
 
@@ -93,7 +93,7 @@ def add_blocks(
         _, document_rule, document_block = document
         if document_block.record:
             add_blocks(connection, get_index, document_rule, [document_block])
-    mentions = [replace(block, record=rule.kept(block.record)) for block in blocks]
+    mentions = [replace(block, record=rule.make_record(block.record)) for block in blocks]
     digests = list(map(rule.digest, blocks))
     first_new_id = objects.next_id(connection, "mentions")
     ids = add_batch(connection, rule.schema, get_index(rule.schema), mentions, digests).objects
@@ -108,7 +108,7 @@ def add_blocks(
         part_records = [
             (block, place, record)
             for _, block in sorted(new_blocks.items())
-            for place, record in enumerate(parts.records(block.mention.record, block.object_id), 1)
+            for place, record in enumerate(parts.make_records(block.mention.record, block.object_id), 1)
         ]
         _add_parts(connection, get_index(parts.schema), parts, part_records)
     live = objects.resolve(connection, ids)
@@ -151,7 +151,7 @@ def _link_to_document(
         owner = None if document_id is None else _find_object_id(connection, document_id)
         part_records, owner_flags = [], []
         for block in to_link.values():
-            listed_parts = parts.records(block.mention.record, block.object_id, document_block.record, owner)
+            listed_parts = parts.make_records(block.mention.record, block.object_id, document_block.record, owner)
             for place, (record, is_owner) in enumerate(listed_parts, 1):
                 part_records.append((block, place, record))
                 owner_flags.append(is_owner)

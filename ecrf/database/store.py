@@ -53,7 +53,7 @@ class Store:
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path != MEMORY:
             return _reopen, (self.location, None)
-        with self.reading() as connection:
+        with self.read_transaction() as connection:
             return _reopen, (MEMORY, connection.serialize())
 
     def close(self) -> None:
@@ -63,7 +63,7 @@ class Store:
             self._indexes.clear()
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def read_transaction(self) -> Iterator[sqlite3.Connection]:
         """Open a read transaction, which sees one snapshot and blocks no other connection's writes.
 
         Inside another transaction, it reuses that one.
@@ -77,7 +77,7 @@ class Store:
                     yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def write_transaction(self) -> Iterator[sqlite3.Connection]:
         """Open a write transaction, which is committed at the end or rolled back on any exception."""
         with self._lock, translate_errors(self.path), self._connection as connection:
             begin_writing(connection)
@@ -87,8 +87,8 @@ class Store:
         """Add mentions, and return the id of each one's object."""
         return self._follow_merges([id_ for added in self.add_batches(schema, mentions) for id_ in added.objects])
 
-    def file(
-        self, filing: StorageRule, blocks: Iterable[Mention], document: ListingDocument | None = None
+    def add_blocks(
+        self, rule: StorageRule, blocks: Iterable[Mention], document: ListingDocument | None = None
     ) -> list[int | None]:
         """Store extracted blocks by a storage rule, and return the id of each one's object.
 
@@ -99,8 +99,8 @@ class Store:
         for batch in _split_into_batches(blocks, BATCH_MENTIONS):
             has_record = [bool(block.record) for block in batch]
             was_stored += has_record
-            with self.writing() as connection:
-                ids += add_blocks(connection, self._get_index, filing, list(compress(batch, has_record)), document)
+            with self.write_transaction() as connection:
+                ids += add_blocks(connection, self._get_index, rule, list(compress(batch, has_record)), document)
         live = iter(self._follow_merges(ids))
         return [next(live) if stored else None for stored in was_stored]
 
@@ -108,7 +108,7 @@ class Store:
         """Replace each id by that of the object that it has since been merged into."""
         if len(ids) <= BATCH_MENTIONS:
             return ids  # One batch has resolved its own merges.
-        with self.reading() as connection:
+        with self.read_transaction() as connection:
             return list(map(objects.resolve(connection, ids).__getitem__, ids))
 
     def add_batches(self, schema: Schema, mentions: Iterable[Mention]) -> Iterator[Added]:
@@ -117,26 +117,26 @@ class Store:
         If `mentions` raises an `EcrfError`, those that came before it are still stored.
         """
         for batch in _split_into_batches(mentions, BATCH_MENTIONS):
-            with self.writing() as connection:
+            with self.write_transaction() as connection:
                 added = add_batch(connection, schema, self._get_index(schema), batch)
             yield added
 
-    def candidates(self, schema: Schema, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
+    def find_similar(self, schema: Schema, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """Search the text index. Return, for each folded text, up to `limit` (live object, score), best first."""
-        with self.reading():
+        with self.read_transaction():
             return self._get_index(schema).find_similar(texts, limit)
 
-    def records(self, ids: Iterable[int]) -> dict[int, Record]:
+    def read_records(self, ids: Iterable[int]) -> dict[int, Record]:
         """Map each id to its object's record as last voted, which may lag a large object by a ninth of its mentions."""
-        with self.reading() as connection:
+        with self.read_transaction() as connection:
             return objects.read_records(connection, ids)
 
-    def term_counts(self, schema: Schema, keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
+    def count_terms(self, schema: Schema, keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
         """Return how often each term occurs in the schema's objects. search/terms.py makes the keys."""
-        with self.reading():
+        with self.read_transaction():
             return self._get_index(schema).counts.look_up(keys)
 
-    def find(
+    def match_records(
         self, schema: Schema, records: Sequence[Record], candidates: Sequence[Iterable[int]] | None = None
     ) -> list[int | None]:
         """Return the object that each parsed record matches, or None, without storing anything.
@@ -144,7 +144,7 @@ class Store:
         `candidates` gives object ids for each record, in place of a search of the text index.
         """
         all_keys = [make_search_keys(schema, record, parsed=True) for record in records]
-        with self.reading() as connection:
+        with self.read_transaction() as connection:
             all_candidates = self._get_index(schema).find_candidates(all_keys, candidates)
             clusters = objects.read_clusters(connection, set().union(*all_candidates))
 
@@ -156,26 +156,26 @@ class Store:
 
     def merge(self, schema: Schema, ids: Iterable[int]) -> int:
         """Merge objects into the oldest, and return its id."""
-        with self.writing() as connection:
+        with self.write_transaction() as connection:
             index = self._get_index(schema)
             return corrections.merge(connection, schema, index, {self._resolve(id_, schema) for id_ in ids})
 
     def split(self, schema: Schema, id_: int, numbers: Collection[int]) -> int:
         """Separate some mentions, numbered from 1, from their object, and return the id that they then have."""
-        with self.writing() as connection:
+        with self.write_transaction() as connection:
             return corrections.split(connection, schema, self._get_index(schema), self._resolve(id_, schema), numbers)
 
     def keep_apart(self, schema: Schema, first: int, second: int) -> None:
         """Record that two objects must never be joined."""
-        with self.writing() as connection:
+        with self.write_transaction() as connection:
             live, other = self._resolve(first, schema), self._resolve(second, schema)
             if live == other:
                 raise EcrfError(f"{first} and {second} are one object; split it by naming some of its mentions")
             objects.keep_apart(connection, live, [other])
 
-    def schema_of(self, id_: int) -> str:
+    def schema_name(self, id_: int) -> str:
         """Return the name of an object's schema."""
-        with self.reading():
+        with self.read_transaction():
             return self._read_schema_name(id_)
 
     def _read_schema_name(self, id_: int) -> str:

@@ -53,7 +53,7 @@ def vote(schema: Schema, mentions: Sequence[Mention]) -> tuple[Record, dict[str,
     record: Record = {}
     provenance = {}
     for attribute in schema.attributes:
-        if attribute.gathered and (values := ballots.pop((attribute.name,), None)):
+        if attribute.multivalued and (values := ballots.pop((attribute.name,), None)):
             record[attribute.name] = _collect_strings(list(values.values()), attribute.matcher)
             provenance[attribute.name] = tuple(sorted(voter for value in values.values() for voter in value.voters))
     for key, values in ballots.items():

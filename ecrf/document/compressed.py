@@ -14,7 +14,7 @@ from ecrf.limits import MAX_EXPANSION, UNPACKED_ALLOWANCE
 _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
 
 
-def unpacked(file: BinaryIO, name: str) -> BinaryIO:
+def open_unpacked(file: BinaryIO, name: str) -> BinaryIO:
     """Return a stream of a seekable file's content from its start, decompressed if its first bytes call for it."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
-from ecrf.document.text import CHUNK_BYTES, reading
+from ecrf.document.text import CHUNK_BYTES, translate_read_errors
 from ecrf.document.unsupported import PDF_SIGNATURE
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PIPED_BYTES
@@ -23,7 +23,7 @@ File = str | os.PathLike[str] | BinaryIO
 class FileType(NamedTuple):
     """A type of file, other than plain text, and how to recognise it."""
 
-    key: str  # under which a kind lists its reader for this type, in `documents`
+    key: str  # under which a kind lists its reader for this type, in `finders_by_file_type`
     noun: str  # what messages call it
     signature: bytes  # a regular expression that matches the start of the file
     # A file with one of these is never read as plain text. The type's reader says what is wrong with it.
@@ -66,7 +66,7 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
-def folders_beside(names: Iterable[str]) -> set[str]:
+def asset_folder_names(names: Iterable[str]) -> set[str]:
     """Return the names that browsers would give the asset folders of the web pages among these file names."""
     stems = (os.path.splitext(name)[0] for name in names if name.lower().endswith(PAGE_EXTENSIONS))
     return {stem + suffix for stem in stems for suffix in _ASSET_FOLDER_SUFFIXES}
@@ -81,7 +81,7 @@ class Document:
     stream: BinaryIO  # positioned at the start of the file
     path: Path | None  # None if the file cannot be opened a second time, as with a pipe
 
-    def content(self) -> bytes | Path:
+    def read_content(self) -> bytes | Path:
         """Return the file's path if it has one, or else read all its bytes.
 
         A path lets a reader load only the parts of the file that it needs.
@@ -104,7 +104,7 @@ def open_document(file: File, name: str | None = None) -> Iterator[Document]:
     """
     is_path = isinstance(file, str | os.PathLike)
     name = name or str(file if is_path else getattr(file, "name", "the input"))
-    with reading(name), ExitStack() as stack:
+    with translate_read_errors(name), ExitStack() as stack:
         if isinstance(file, str | os.PathLike):
             stream: BinaryIO = stack.enter_context(open(file, "rb"))
             path = Path(file) if os.path.isfile(file) and stream.tell() == 0 else None

@@ -14,7 +14,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 CHUNK_BYTES = 1 << 16
-LONG_LINE = f"the line is longer than {MAX_BLOCK_CHARACTERS:,} characters; break it into shorter lines"
+LONG_LINE_MESSAGE = f"the line is longer than {MAX_BLOCK_CHARACTERS:,} characters; break it into shorter lines"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid Windows-1252
 # Text copied from a PDF has a few control characters; in binary data they are about one byte in ten.
 _CONTROL_CHARACTERS = r"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
@@ -37,16 +37,16 @@ def read_lines(
     """
     if isinstance(source, str | os.PathLike):
         name = name or os.fspath(source)
-        with reading(name), open(source, "rb") as stream:
+        with translate_read_errors(name), open(source, "rb") as stream:
             yield from _read_stream_lines(stream, encoding, name, too_long)
     else:
         name = name or str(getattr(source, "name", "the input"))
-        with reading(name):
+        with translate_read_errors(name):
             yield from _read_stream_lines(source, encoding, name, too_long)
 
 
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def translate_read_errors(name: str) -> Iterator[None]:
     """Turn an `OSError` raised inside the `with` block into a one-line `EcrfError` about the file called `name`."""
     try:
         yield
@@ -60,7 +60,7 @@ def reading(name: str) -> Iterator[None]:
         raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); check the file") from None
 
 
-def without_terminal_codes(text: str) -> str:
+def strip_terminal_codes(text: str) -> str:
     """Remove terminal escape codes, which the saved output of a program such as `grep --color` contains."""
     return re.sub(_TERMINAL_CODES, "", text)
 
@@ -79,7 +79,7 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
     unfinished, line_count = "", 0  # `unfinished` is the start of a line that continues in the next chunk
     all_blank = True  # nothing but white space has been read so far
     skipping = False  # the rest of an overlong line is being discarded
-    for text, is_last in decoded_chunks(stream, encoding, name, SAVE_AS_TEXT):
+    for text, is_last in decode_chunks(stream, encoding, name, SAVE_AS_TEXT):
         if "\0" in text or (all_blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20):
             raise _not_text_error(name)
         if all_blank:
@@ -88,19 +88,19 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
         lines = (unfinished + newlines.decode(text, is_last)).split("\n")
         if skipping or len(lines[0]) > MAX_BLOCK_CHARACTERS:  # later lines cannot be longer than a chunk
             if too_long is None:
-                raise EcrfError(f"{name}:{line_count + 1}: {LONG_LINE}")
+                raise EcrfError(f"{name}:{line_count + 1}: {LONG_LINE_MESSAGE}")
             lines[0], skipping = too_long, len(lines) == 1
         unfinished = lines.pop()
         line_count += len(lines)
         for line in lines:
-            yield without_terminal_codes(line).removeprefix("\ufeff")  # a BOM may start any line of joined files
+            yield strip_terminal_codes(line).removeprefix("\ufeff")  # a BOM may start any line of joined files
     if all_blank:
         raise EcrfError(f"{name}: there is no text in it; check that it was saved")
     if unfinished:
-        yield without_terminal_codes(unfinished).removeprefix("\ufeff")
+        yield strip_terminal_codes(unfinished).removeprefix("\ufeff")
 
 
-def decoded_chunks(stream: BinaryIO, encoding: str | None, name: str, remedy: str) -> Iterator[tuple[str, bool]]:
+def decode_chunks(stream: BinaryIO, encoding: str | None, name: str, remedy: str) -> Iterator[tuple[str, bool]]:
     """Decode a binary stream chunk by chunk, yielding (text, whether it is the last chunk).
 
     Without `encoding`, it is guessed from the first chunk that is not pure ASCII. `remedy` is the advice to give if the

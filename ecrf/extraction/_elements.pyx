@@ -5,7 +5,7 @@ A batch has N elements in S blocks, and block s has the elements starts[s]:start
 
 import numpy as np
 
-from ecrf._core import longest_step
+from ecrf._core import largest_gap
 
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -19,7 +19,7 @@ cdef extern from "Python.h":
     object PyUnicode_Substring(object, Py_ssize_t, Py_ssize_t)
 
 cdef enum:
-    # The classes of a character, as bits in the order of the tests that a Cutter is given.
+    # The classes of a character, as bits in the order of the tests that a Tokeniser is given.
     LETTER = 1
     DIGIT = 2
     SINGLE = 4  # an element by itself, as a Han character is
@@ -34,7 +34,7 @@ cdef enum:
     AHEAD = 24  # how many items ahead a loop prefetches
 
 
-cdef class Cutter:
+cdef class Tokeniser:
     """A tokeniser, which cuts text into [gap, element, gap, ..., gap].
 
     An element is a link, a sequence of digits, a word, or one character of the class `single`. A word is a sequence of
@@ -43,7 +43,7 @@ cdef class Cutter:
     """
 
     cdef tuple tests
-    cdef uint8_t[::1] sorts  # [CHARACTERS]: the class bits of each code point, or 0 until it is first met
+    cdef uint8_t[::1] classes  # [CHARACTERS]: the class bits of each code point, or 0 until it is first met
     # Short pieces such as ", " recur, so their strings are reused. A slot holds the last piece that hashed to it: its
     # packed characters in `spellings`, and its string in `shared`.
     cdef uint64_t[::1] spellings
@@ -52,11 +52,11 @@ cdef class Cutter:
     def __cinit__(self, *, letter, digit, single, space, wordlike, apostrophe, small):
         """Each argument is a predicate of one character, and is called only the first time that a character is met."""
         self.tests = letter, digit, single, space, wordlike, apostrophe, small
-        self.sorts = np.zeros(CHARACTERS, np.uint8)
+        self.classes = np.zeros(CHARACTERS, np.uint8)
         self.spellings, self.shared = np.zeros(1 << SHARED_BITS, np.uint64), [""] * (1 << SHARED_BITS)
 
     cdef int learn(self, uint32_t code) except -1:
-        self.sorts[code] = KNOWN + sum([1 << bit for bit, test in enumerate(self.tests) if test(chr(code))])
+        self.classes[code] = KNOWN + sum([1 << bit for bit, test in enumerate(self.tests) if test(chr(code))])
         return 0
 
     def cut(self, text, find_link):
@@ -68,18 +68,18 @@ cdef class Cutter:
         cdef uint32_t *codes = <uint32_t *>PyUnicode_AsUCS4Copy(text)  # ends in a 0, whose lack of a class stops scans
         cdef Py_ssize_t at, end, done = 0, size = PyUnicode_GetLength(text)
         cdef Py_ssize_t link_start = size if find_link is None else -1
-        cdef const uint8_t *sorts = &self.sorts[0]
+        cdef const uint8_t *classes = &self.classes[0]
         cdef list pieces = []
         try:
             for at in range(size):
-                if not sorts[codes[at]]:
+                if not classes[codes[at]]:
                     self.learn(codes[at])
             at = 0
             while at < size:
-                if not sorts[codes[at]] & (LETTER | DIGIT | SINGLE):
+                if not classes[codes[at]] & (LETTER | DIGIT | SINGLE):
                     at += 1
                     continue
-                end = element_end(codes, sorts, at)
+                end = element_end(codes, classes, at)
                 if link_start < at:
                     link = find_link(text, at)
                     link_start = size if link is None else link.start()
@@ -111,31 +111,31 @@ cdef class Cutter:
         return self.shared[at]
 
 
-cdef Py_ssize_t element_end(const uint32_t *codes, const uint8_t *sorts, Py_ssize_t at) noexcept nogil:
+cdef Py_ssize_t element_end(const uint32_t *codes, const uint8_t *classes, Py_ssize_t at) noexcept nogil:
     """Return the end of the number, word or single character that starts at `at`."""
     cdef Py_ssize_t after
-    if sorts[codes[at]] & DIGIT:
-        while sorts[codes[at]] & DIGIT:
+    if classes[codes[at]] & DIGIT:
+        while classes[codes[at]] & DIGIT:
             at += 1
         return at
-    if not sorts[codes[at]] & LETTER:
+    if not classes[codes[at]] & LETTER:
         return at + 1
-    while sorts[codes[at]] & LETTER:
+    while classes[codes[at]] & LETTER:
         at += 1
-        while sorts[codes[at]] & LETTER:
+        while classes[codes[at]] & LETTER:
             at += 1
-        if sorts[codes[at]] & APOSTROPHE and sorts[codes[at + 1]] & WORDLIKE and sorts[codes[at + 2]] & WORDLIKE:
+        if classes[codes[at]] & APOSTROPHE and classes[codes[at + 1]] & WORDLIKE and classes[codes[at + 2]] & WORDLIKE:
             at += 1
-        elif codes[at] == c"-" and sorts[codes[at - 1]] & SMALL:
+        elif codes[at] == c"-" and classes[codes[at - 1]] & SMALL:
             after = at + 1
-            while sorts[codes[after]] & SPACE and after - at <= LONGEST_BREAK:
+            while classes[codes[after]] & SPACE and after - at <= LONGEST_BREAK:
                 after += 1
             if after > at + 1 and c"a" <= codes[after] <= c"z":
                 at = after
     return at
 
 
-def lay_out(cuts):
+def concatenate_pieces(cuts):
     """Return the texts, gaps, starts, begins and ends of `Elements`, from each block's [gap, element, ..., gap]."""
     cdef list pieces, texts = [], gaps = [], starts = [0]
     cdef Py_ssize_t k, size, offset, count = 0
@@ -216,7 +216,7 @@ cdef inline Slot *find(Slot *slots, int bits, uint64_t key) noexcept nogil:
     return slots + at
 
 
-def columns_of(const int64_t[:, ::1] table not None, const int64_t[::1] rows not None):
+def take_columns(const int64_t[:, ::1] table not None, const int64_t[::1] rows not None):
     """Return table[rows].T as a contiguous array, so that each column's values are adjacent."""
     result = np.empty((table.shape[1], rows.shape[0]), np.int64)
     cdef int64_t[:, ::1] out = result
@@ -300,6 +300,6 @@ def flag_distances(const uint8_t[::1] flags not None, const int64_t[::1] starts 
 
 
 cdef int check_starts(const int64_t[::1] starts, Py_ssize_t count) except -1:
-    if longest_step(starts, count) < 0:
+    if largest_gap(starts, count) < 0:
         raise ValueError("the blocks do not cover the flags")
     return 0

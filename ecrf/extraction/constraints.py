@@ -16,15 +16,12 @@ import numpy as np
 
 from ecrf.crf import Chain
 from ecrf.errors import EcrfError
-from ecrf.extraction.blocks import check_block
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.kind import KindSpec
-from ecrf.extraction.states import OUTSIDE, Field, states_of
+from ecrf.extraction.states import OUTSIDE, Field, fields_to_states
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-checked_block = check_block
 
 _FORCING_BIAS = 30.0  # large enough to decide the path, but finite, so that some path always remains
 _MIN_REQUIRED_PROBABILITY = 0.02  # a required field that is less probable than this is taken to be absent
@@ -49,7 +46,7 @@ def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: S
             rows = scores[slice(*low + np.searchsorted(elements.middle[low:high], (start, end)))]
             if not len(rows):
                 raise EcrfError(f"the constraint at {start}-{end} covers no word: give offsets into the text")
-            field_states = states_of([Field(label, 0, len(rows))], len(rows)) if label else [OUTSIDE] * len(rows)
+            field_states = fields_to_states([Field(label, 0, len(rows))], len(rows)) if label else [OUTSIDE] * len(rows)
             is_exact = state_names == np.array(field_states)[:, None]  # [rows, states]
             # A model that never saw a field of this length lacks some of its states; any other of the label serves.
             use_exact = is_exact.any(axis=1, keepdims=True) & (confidence > 0.5)
@@ -66,16 +63,19 @@ def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: S
 def decode_with_field_counts(
     kind: KindSpec, chain: Chain, scores: NDArray[np.float32], starts: NDArray[np.int64]
 ) -> NDArray[np.int32]:
-    """Return the best path [N] that has at most one field of each `single` label, and a field of each `required` one.
+    """Return the best path [N] with at most one field of each unique label, and a field of each required label.
 
     A block whose Viterbi path breaks a rule is decoded again, with the field made to open at its most probable start.
     """
     path = chain.viterbi(scores, starts)
-    for label in dict.fromkeys(kind.single + kind.required):
+    for label in dict.fromkeys(kind.unique_labels + kind.required_labels):
         opens_field = np.isin(chain.labels, (f"B-{label}", f"S-{label}"))  # [states]
         for first, end in pairwise(starts.tolist()):
             count = opens_field[path[first:end]].sum()
-            is_missing, is_repeated = count == 0 and label in kind.required, count > 1 and label in kind.single
+            is_missing, is_repeated = (
+                count == 0 and label in kind.required_labels,
+                count > 1 and label in kind.unique_labels,
+            )
             if first == end or not (is_missing or is_repeated):
                 continue
             bounds = np.array([0, end - first])
@@ -88,12 +88,12 @@ def decode_with_field_counts(
     return path
 
 
-def stretch_probabilities(
+def field_probabilities(
     factors: NDArray[np.float64], first: NDArray[np.int64], end: NDArray[np.int64]
 ) -> NDArray[np.float64]:
     """Return, for each of the disjoint ranges first:end, the probability that it has the states of the best path.
 
-    With the factors [3, N] of `Chain.weighed_paths`, that is opening[first] * step[first + 1:end].prod() *
+    With the factors [3, N] of `Chain.viterbi_with_factors`, that is opening[first] * step[first + 1:end].prod() *
     closing[end - 1].
     """
     opening, step, closing = factors

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.datatypes import Block
-from ecrf.extraction._elements import Cutter, lay_out
+from ecrf.extraction._elements import Tokeniser, concatenate_pieces
 from ecrf.forks import cached_property
 from ecrf.text.patterns import lazy
 
@@ -32,7 +32,7 @@ LETTER = (
 LINK = r"(?:https?://|ftp://|www\.|10\.\d{4,5}/)[!-~]{0,2000}[\w/]"  # a URL or a DOI
 _LINK, _LETTER, _UNSPACED = lazy(LINK), lazy(LETTER), lazy(f"[{UNSPACED}]")
 # ASCII is classified without the patterns, so that most commands never spend time compiling them.
-_CUTTER = Cutter(
+_TOKENISER = Tokeniser(
     letter=lambda char: char.isalpha() if char.isascii() else _LETTER.match(char),
     digit=str.isdecimal,
     single=lambda char: not char.isascii() and _UNSPACED.match(char),
@@ -43,11 +43,11 @@ _CUTTER = Cutter(
 )
 
 
-def cut_words(block: Block) -> list[str]:
+def tokenise_words(block: Block) -> list[str]:
     """Tokenise a block into words, numbers and links. A word hyphenated at a line end ("grav- ity") is one element."""
     text = block.text
     # Few texts can hold a link, and not searching the others saves a fifth of this function's time.
-    return _CUTTER.cut(text, _LINK.search if "/" in text or "www." in text else None)
+    return _TOKENISER.cut(text, _LINK.search if "/" in text or "www." in text else None)
 
 
 @dataclass(frozen=True)
@@ -90,4 +90,4 @@ class Elements:
 
 def gather_elements(blocks: Sequence[Block], pieces: Iterable[list[str]]) -> Elements:
     """Build the `Elements` of a batch from the pieces that a tokeniser returned for each block."""
-    return Elements(blocks, *lay_out(pieces))
+    return Elements(blocks, *concatenate_pieces(pieces))

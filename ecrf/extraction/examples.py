@@ -27,7 +27,7 @@ def gather_examples(kind: KindSpec, sources: Iterable[Corpus] | Corpus) -> list[
         elif isinstance(source, Result):
             examples.append(Example(source.text, source.spans, runs=source.runs, page_size=source.page_size))
         elif isinstance(source, str | os.PathLike):
-            examples += examples_in(source, kind)
+            examples += read_examples(source, kind)
         else:
             raise EcrfError(f"expected an Example or a corpus file's path, but got a {type(source).__name__}")
     if not any(example.spans for example in examples):
@@ -35,13 +35,13 @@ def gather_examples(kind: KindSpec, sources: Iterable[Corpus] | Corpus) -> list[
     return [_check_example(kind, example, example.origin or f"example {n}") for n, example in enumerate(examples, 1)]
 
 
-def examples_in(path: str | os.PathLike[str], kind: KindSpec, encoding: str | None = None) -> list[Example]:
+def read_examples(path: str | os.PathLike[str], kind: KindSpec, encoding: str | None = None) -> list[Example]:
     """Read the examples of a corpus file, or of a labelled web page if the kind can read those.
 
     A page is recognised by its file name, since a line of a tagged corpus may begin just as HTML does.
     """
-    if kind.page_examples and os.fspath(path).lower().endswith((".html", ".htm", ".xhtml")):
-        return kind.page_examples(os.fspath(path))
+    if kind.read_page_examples and os.fspath(path).lower().endswith((".html", ".htm", ".xhtml")):
+        return kind.read_page_examples(os.fspath(path))
     return read_corpus(path, encoding=encoding)
 
 
@@ -58,9 +58,9 @@ def _check_example(kind: KindSpec, example: Example, origin: str) -> Example:
         raise EcrfError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
     spans, previous_end = [], 0
     for raw_label, start, end, *_ in sorted(example.spans, key=lambda span: span[1]):
-        label = raw_label if raw_label in kind.labels else kind.aliases.get(raw_label.lower(), raw_label.lower())
+        label = raw_label if raw_label in kind.labels else kind.label_aliases.get(raw_label.lower(), raw_label.lower())
         if label not in kind.labels:
-            remedy = f"use one of {', '.join(kind.labels)}{', or add it to the kind' if kind.description else ''}"
+            remedy = f"use one of {', '.join(kind.labels)}{', or add it to the kind' if kind.definition_json else ''}"
             article = "an" if kind.name[0] in "aeio" else "a"
             raise EcrfError(f"{origin}: {raw_label!r} is not {article} {kind.name} label: {remedy}")
         if not previous_end <= start <= end <= len(example.text):
@@ -77,22 +77,22 @@ def _is_span(span: object) -> bool:
     return False
 
 
-def block_of(example: Example) -> Block:
+def example_to_block(example: Example) -> Block:
     """Return the example's block: its text and looks, without the labels."""
     return Block(example.text, runs=example.runs, page_size=example.page_size)
 
 
-def lay_out(kind: KindSpec, examples: Sequence[Example]) -> tuple[Elements, list[list[Field]]]:
+def tokenise_examples(kind: KindSpec, examples: Sequence[Example]) -> tuple[Elements, list[list[Field]]]:
     """Tokenise the examples. Return their elements, and each example's fields in the kind's labelling convention."""
-    blocks = list(map(block_of, examples))
-    elements = gather_elements(blocks, [kind.cut(block) for block in blocks])
+    blocks = list(map(example_to_block, examples))
+    elements = gather_elements(blocks, [kind.tokenise(block) for block in blocks])
     middles = elements.middle.tolist()
     starts = elements.starts.tolist()
     fields = []
     for index, (example, (first, end)) in enumerate(zip(examples, pairwise(starts), strict=True)):
         block_fields = spans_to_fields(example.spans, middles[first:end])
-        if kind.harmonise:
-            block_fields = kind.harmonise(
+        if kind.normalise_fields:
+            block_fields = kind.normalise_fields(
                 elements.texts[first:end], elements.gaps[first + index : end + index], block_fields
             )
         fields.append(block_fields)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block, Example, Record, Shape, Span
 from ecrf.errors import EcrfError
-from ecrf.extraction.elements import Elements, cut_words
+from ecrf.extraction.elements import Elements, tokenise_words
 from ecrf.extraction.features.templates import Features
 from ecrf.extraction.states import Field
 
@@ -49,30 +49,32 @@ class KindSpec:
     find_blocks: Callable[[Iterable[str], str | None], Iterator[Block]] = take_lines
     # The other file types that the kind reads, such as "pdf" or "html". Each has a function that finds the blocks,
     # given the file's bytes or path and the source's name.
-    documents: Mapping[str, Callable[[bytes | Path, str | None], Iterable[Block]]] = field(default_factory=dict)
+    finders_by_file_type: Mapping[str, Callable[[bytes | Path, str | None], Iterable[Block]]] = field(
+        default_factory=dict
+    )
     # The tokeniser. It returns [gap, element, gap, ..., gap], and these pieces must add up to the block's text.
-    cut: Callable[[Block], list[str]] = cut_words
+    tokenise: Callable[[Block], list[str]] = tokenise_words
 
     # --- Decoding and records
 
-    single: tuple[str, ...] = ()  # the labels of which a block has at most one field
-    required: tuple[str, ...] = ()  # the labels of which a block gets a field, unless that is very improbable
+    unique_labels: tuple[str, ...] = ()  # the labels of which a block has at most one field
+    required_labels: tuple[str, ...] = ()  # the labels of which a block gets a field, unless that is very improbable
     # Adjusts the CRF's scores in place before decoding, given the elements, the states' names and the scores
     # [elements, states].
     add_biases: Callable[[Elements, Sequence[str], NDArray[np.float32]], None] | None = None
     # Fills in what a block takes over from the one before it, as "ibid." does. It is given the block's record, text and
     # spans, and the previous record, and returns the completed record.
-    carry_over: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
+    fill_from_previous: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
 
     # --- Training
 
     # Returns typical texts. Fine-tuning also trains on these, as the base model labels them, to limit forgetting.
     replay_texts: Callable[[], Sequence[str]] = tuple
     # Maps other names for a label, in lower case, to the kind's own name for it.
-    aliases: Mapping[str, str] = field(default_factory=dict)
+    label_aliases: Mapping[str, str] = field(default_factory=dict)
     # Rewrites an example's fields in the kind's own convention, for corpora that put the boundaries elsewhere. It is
     # given the texts of the elements, the gap before each, and the fields.
-    harmonise: Callable[[Sequence[str], Sequence[str], list[Field]], list[Field]] | None = None
+    normalise_fields: Callable[[Sequence[str], Sequence[str], list[Field]], list[Field]] | None = None
 
     # --- The database
 
@@ -82,8 +84,10 @@ class KindSpec:
 
     # --- Only for a kind that a user has defined
 
-    page_examples: Callable[[str], list[Example]] | None = None  # reads the examples of a labelled HTML file, by path
-    description: str | None = None  # the definition as JSON, which the kind's model files hold
+    read_page_examples: Callable[[str], list[Example]] | None = (
+        None  # reads the examples of a labelled HTML file, by path
+    )
+    definition_json: str | None = None  # the definition as JSON, which the kind's model files hold
     definition: object = None  # an `ecrf.Kind` with the name and attributes, which results carry as `Result.definition`
 
     def require_storage_rule(self) -> StorageRule:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Example, Span
-from ecrf.extraction.examples import lay_out, spans_to_fields
+from ecrf.extraction.examples import spans_to_fields, tokenise_examples
 
 if TYPE_CHECKING:
     from ecrf.extraction.model import Labeller
@@ -72,14 +72,14 @@ class _Comparison:
         return sum(expected != found for expected, found in self.words)
 
 
-def score(model: Labeller, examples: Sequence[Example], progress: Progress | None = None) -> Evaluation:
+def evaluate_model(model: Labeller, examples: Sequence[Example], progress: Progress | None = None) -> Evaluation:
     """Label the examples with the model, and compare its fields with theirs."""
     comparisons, errors = [], []
     for done in range(0, len(examples), _BATCH_SIZE):
         if progress:
             progress("evaluating", done, len(examples))
         batch = examples[done : done + _BATCH_SIZE]
-        elements, expected = lay_out(model.kind, batch)
+        elements, expected = tokenise_examples(model.kind, batch)
         for index, (example, fields, spans) in enumerate(
             zip(batch, expected, model.label(elements.blocks), strict=True)
         ):

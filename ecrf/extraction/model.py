@@ -14,7 +14,7 @@ from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.datatypes import Block, Result, Span
 from ecrf.errors import EcrfError
-from ecrf.extraction.constraints import apply_constraints, decode_with_field_counts, stretch_probabilities
+from ecrf.extraction.constraints import apply_constraints, decode_with_field_counts, field_probabilities
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.features.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.features.templates import BatchScorer, Columns, Featuriser
@@ -42,14 +42,14 @@ class Labeller(Protocol):
 class Model:
     """A kind with a trained chain CRF, the windows that the chain was trained on, and a lexicon.
 
-    `extract` is the whole pipeline, and its steps are `elements`, `scores`, `decode` and `build_results`. Threads may
-    share a model, since only its caches change, and they have locks.
+    `extract` is the whole pipeline, and its steps are `tokenise`, `score_states`, `decode` and `build_results`.
+    Threads may share a model, since only its caches change, and they have locks.
     """
 
     def __init__(self, kind: KindSpec, chain: Chain, windows: Sequence[str], lexicon: Lexicon) -> None:
         self.kind, self.chain = kind, chain
         self.featuriser = Featuriser(kind.features, windows, lexicon)
-        self._weigher = BatchScorer(chain, self.featuriser.windows, kind.features.bundles)
+        self._scorer = BatchScorer(chain, self.featuriser.windows, kind.features.bundles)
         self.states = StateTable(chain.labels)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -57,21 +57,20 @@ class Model:
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         """Return the most probable spans of each block."""
-        elements = self.elements(blocks)
-        return self.decode(elements, self.scores(elements)) if elements.texts else [()] * len(blocks)
+        elements = self.tokenise(blocks)
+        return self.decode(elements, self.score_states(elements)) if elements.texts else [()] * len(blocks)
 
     def extract(self, blocks: Sequence[Block]) -> list[Result]:
         """Label the blocks and build their records."""
         return self.build_results(blocks, self.label(blocks))
 
-    def elements(self, blocks: Sequence[Block]) -> Elements:
-        """Tokenise the blocks."""
-        return gather_elements(blocks, map(self.kind.cut, blocks))
+    def tokenise(self, blocks: Sequence[Block]) -> Elements:
+        return gather_elements(blocks, map(self.kind.tokenise, blocks))
 
-    def scores(self, elements: Elements, evidence: Columns | None = None) -> NDArray[np.float32]:
+    def score_states(self, elements: Elements, evidence: Columns | None = None) -> NDArray[np.float32]:
         """Return the score [N, states] of each state at each element. `evidence` holds a database's columns."""
         columns = self.featuriser.add_context(elements, self.featuriser.template_columns(elements))
-        scores = self._weigher.score(elements, columns, evidence)
+        scores = self._scorer.score(elements, columns, evidence)
         if self.kind.add_biases:
             self.kind.add_biases(elements, self.chain.labels, scores)
         return scores
@@ -81,12 +80,12 @@ class Model:
         scores = apply_constraints(scores, elements, self.chain.labels)
         # One pass gives both the path and its fields' probabilities. It cannot limit the counts of fields, and it
         # returns None for extreme scores. Those cases take two passes.
-        limits_counts = self.kind.single or self.kind.required
-        one_pass = None if limits_counts else self.chain.weighed_paths(scores, elements.starts)
+        limits_counts = self.kind.unique_labels or self.kind.required_labels
+        one_pass = None if limits_counts else self.chain.viterbi_with_factors(scores, elements.starts)
         path = one_pass[0] if one_pass else decode_with_field_counts(self.kind, self.chain, scores, elements.starts)
         label_ids, first, end = self.states.find_fields(elements, path)
         if one_pass:
-            probability = stretch_probabilities(one_pass[1], first, end)
+            probability = field_probabilities(one_pass[1], first, end)
         else:
             ranges = np.stack((first, end, np.full_like(first, -1)), axis=1)  # -1: any state may follow
             probability = self.chain.span_probabilities(scores, elements.starts, path, ranges)
@@ -128,7 +127,8 @@ class Model:
         if not spans:
             return 0.0
         lowest: float = min(map(_SPAN_CONFIDENCE, spans))
-        return round(lowest * self.kind.plausibility(frozenset(map(_SPAN_LABEL, spans))), 4)
+        plausibility = self.kind.plausibility(frozenset(map(_SPAN_LABEL, spans)))
+        return lowest if plausibility == 1 else round(lowest * plausibility, 4)  # A span's is rounded already.
 
 
 def extend_span(text: str, start: int, end: int) -> int:
@@ -161,8 +161,8 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
         "windows": list(model.featuriser.windows),
         "lexicon": list(lexicon.classes),
     }
-    if model.kind.description:
-        metadata["description"] = model.kind.description
+    if model.kind.definition_json:
+        metadata["description"] = model.kind.definition_json
     arrays = _add_prefix("chain", model.chain.to_arrays()) | _add_prefix("lexicon", lexicon.to_arrays())
     write_model(path, metadata, arrays)
 

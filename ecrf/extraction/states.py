@@ -30,7 +30,7 @@ class Field(NamedTuple):
     end: int
 
 
-def states_of(fields: Sequence[Field], length: int) -> list[str]:
+def fields_to_states(fields: Sequence[Field], length: int) -> list[str]:
     """Return the state of each of a block's `length` elements, given its fields."""
     states = [OUTSIDE] * length
     for label, first, end in fields:

@@ -15,12 +15,12 @@ from ecrf.crf import Sequences, train_chain
 from ecrf.datatypes import Block, Example
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.examples import lay_out
+from ecrf.extraction.examples import tokenise_examples
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Columns, Featuriser, uses_evidence
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
-from ecrf.extraction.states import states_of
+from ecrf.extraction.states import fields_to_states
 
 if TYPE_CHECKING:
     from ecrf.database.store import Store
@@ -41,7 +41,7 @@ class Settings:
     c2: float = 0.2  # the L2 penalty
     max_iterations: int = 100
     min_count: int = 1  # features seen less often are left out
-    forgetting: float = 0.1  # word dropout: the share of elements that are treated as unknown words
+    word_dropout: float = 0.1  # word dropout: the share of elements that are treated as unknown words
     n_jobs: int = 1
 
 
@@ -57,14 +57,14 @@ def encode(
     kind: KindSpec,
     featuriser: Featuriser,
     examples: Sequence[Example],
-    forgetting: float,
+    word_dropout: float,
     progress: Progress | None = None,
     store: Store | None = None,
     views: Sequence[str] = (),
 ) -> TrainingSet:
     """Compute the examples' feature keys and states.
 
-    A random share `forgetting` of the elements have their identity columns blanked. With a store, the features include
+    A random share `word_dropout` of the elements have their identity columns blanked. With a store, the features include
     its evidence, and `views` gives each example's view of it (see `VIEW_WEIGHTS`).
     """
     random = np.random.default_rng(0)
@@ -73,17 +73,17 @@ def encode(
         if progress:
             progress("features", done, len(examples))
         batch = slice(done, done + _BATCH_SIZE)
-        elements, fields = lay_out(kind, examples[batch])
+        elements, fields = tokenise_examples(kind, examples[batch])
         lengths += np.diff(elements.starts).tolist()
         if not elements.texts:
             continue
         for block_fields, length in zip(fields, lengths[done:], strict=True):
-            states += states_of(block_fields, length)
+            states += fields_to_states(block_fields, length)
         columns = featuriser.template_columns(elements)
-        is_kept = random.random(len(elements.texts)) >= forgetting
+        is_kept = random.random(len(elements.texts)) >= word_dropout
         columns |= {name: columns[name] * is_kept for name in kind.features.identity_columns}
         evidence = None if store is None else _gather_evidence_in_views(kind, elements, store, views[batch])
-        keys.append(featuriser.sequences(elements, featuriser.add_context(elements, columns), evidence).keys)
+        keys.append(featuriser.make_sequences(elements, featuriser.add_context(elements, columns), evidence).keys)
     if not keys:
         raise EcrfError("the examples hold no word or number to learn from")
     # Every element has the same number of keys: one for each window.
@@ -135,7 +135,7 @@ def fit(
         weights = [share * weight for share in VIEW_WEIGHTS.values() for weight in weights or [1.0] * len(examples)]
         examples = list(examples) * len(VIEW_WEIGHTS)
     featuriser = Featuriser(kind.features, windows, lexicon)
-    data = encode(kind, featuriser, examples, settings.forgetting, progress, store, views or ())
+    data = encode(kind, featuriser, examples, settings.word_dropout, progress, store, views or ())
     base_states = base.chain.labels if base else ()
     states = (*base_states, *sorted(set(data.states).difference(base_states)))
     state_ids = {state: number for number, state in enumerate(states)}

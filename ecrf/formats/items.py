@@ -6,7 +6,7 @@ from typing import Any
 
 from ecrf.datatypes import Record, Result, Shape
 from ecrf.text.patterns import lazy, word_set
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 Name = Mapping[str, Any]
 
@@ -34,7 +34,6 @@ CSL_TYPES = word_set(
     "personal_communication post post-weblog regulation report review review-book software song speech standard thesis "
     "treaty webpage"
 )
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")  # as BibTeX's macros
 
 # What a header tells of each author, and CSL's names have no place for.
 DETAIL_KEYS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
@@ -64,7 +63,7 @@ def shape_of_columns(columns: tuple[str, ...]) -> Shape:
 
 def one_line(value: object) -> str:
     """Return a value as one line of printable text."""
-    return " ".join(printable(str(value)).split())
+    return " ".join(make_printable(str(value)).split())
 
 
 def name_parts(name: Name) -> tuple[str, str, str]:
@@ -79,7 +78,7 @@ def name_parts(name: Name) -> tuple[str, str, str]:
     return family or given, given if family else "", one_line(name.get("suffix", ""))
 
 
-def with_parted_initials(name: Name) -> Name:
+def separate_initials(name: Name) -> Name:
     """Write "JD" or "J.D." as "J. D.". A citation style would take "JD" for one name, and shorten it to "J."."""
     given = str(name.get("given", ""))
     # Beside a family name in capitals, capitals with a vowel may be a name too: "LI, WEI".
@@ -89,7 +88,7 @@ def with_parted_initials(name: Name) -> Name:
     return name
 
 
-def inverted(name: Name) -> str:
+def invert_name(name: Name) -> str:
     """Write a name with the family name first, as in "King, Martin Luther, Jr."."""
     return ", ".join(filter(None, name_parts(name)))
 
@@ -115,7 +114,9 @@ def year_of(date: Mapping[str, Any] | None) -> str:
 def as_text(value: object) -> str:
     """Write any CSL value on one line: names inverted and parted by "; ", dates as in ISO 8601."""
     if isinstance(value, list):
-        return "; ".join(filter(None, (inverted(item) if isinstance(item, dict) else as_text(item) for item in value)))
+        return "; ".join(
+            filter(None, (invert_name(item) if isinstance(item, dict) else as_text(item) for item in value))
+        )
     if not isinstance(value, dict):
         return "" if value is None else one_line(value)
     if start := date_parts(value):
@@ -153,7 +154,7 @@ def display_fields(record: Record, kind: str, shape: Shape) -> tuple[str, dict[s
 def author_details(record: Record) -> list[tuple[str, str]]:
     """List (name, "affiliation: ... | email: ...") for each author of whom the record tells more than the name."""
     details = (
-        (inverted(name), " | ".join(f"{key}: {as_text(name[key])}" for key in DETAIL_KEYS if name.get(key)))
+        (invert_name(name), " | ".join(f"{key}: {as_text(name[key])}" for key in DETAIL_KEYS if name.get(key)))
         for name in record.get("author") or ()
         if isinstance(name, dict) and not name.keys().isdisjoint(DETAIL_KEYS)
     )

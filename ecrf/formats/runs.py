@@ -12,7 +12,7 @@ _DEFAULTS = _LOOK_DEFAULTS | {key: value for key, value in Run._field_defaults.i
 _MAX_NUMBER = 1 << 24  # holds any colour, and any page in points
 
 
-def runs_as_json(result: Result) -> str:
+def encode_runs(result: Result) -> str:
     """Encode `page_size` and `runs` as members of a JSON object, without its braces. Default values are left out."""
     runs = [
         {key: value for key, value in (run._asdict() | run.look._asdict()).items() if _is_written(key, value)}

@@ -25,9 +25,9 @@ def open_kind(kind: Kind | str | os.PathLike[str]) -> KindSpec:
     """Return a shipped kind by its name, or assemble a user's."""
     if isinstance(kind, str) and not is_kind_file(kind):
         return find_kind(kind)
-    from ecrf.kinds.custom.kind import assembled
+    from ecrf.kinds.custom.kind import assemble_kind
 
-    return assembled(read_definition(kind))
+    return assemble_kind(read_definition(kind))
 
 
 def read_definition(kind: object) -> Kind:
@@ -53,9 +53,9 @@ def open_model(model: Model | str | os.PathLike[str], definition: Kind | None = 
         model = _read_model_file(model, definition)
     if definition is None:
         return model
-    if model.kind.description is None:
+    if model.kind.definition_json is None:
         raise EcrfError(f"the model reads {model.kind.name}, not {definition.name}: give a model of the same kind")
-    kind = _restore_kind(model.kind.description, definition)
+    kind = _restore_kind(model.kind.definition_json, definition)
     return Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon)
 
 
@@ -73,6 +73,6 @@ def _read_model_file(path: str | os.PathLike[str], definition: Kind | None) -> M
 
 
 def _restore_kind(description: object, definition: Kind | None) -> KindSpec:
-    from ecrf.kinds.custom.kind import restored
+    from ecrf.kinds.custom.kind import restore_kind
 
-    return restored(description, definition)
+    return restore_kind(description, definition)

@@ -7,7 +7,7 @@ model only with itself. Here the prior weights stay fixed, and their beliefs tea
 import numpy as np
 
 from ecrf.mining.candidates.cues import Ints
-from ecrf.mining.graph import Network
+from ecrf.mining.graph import MiningGraph
 
 _ROUNDS = 3
 _NEUTRAL_SHARE = 0.25  # a layout's weight is positive if a larger share of its pairs than this is believed
@@ -15,7 +15,7 @@ _SMOOTHING = 2.0  # pseudo-counts at the neutral share, so that a single row can
 _STEP = 0.75  # below 1, because each pair has two layouts, which would count the same evidence twice
 
 
-def fit_layout_weights(graph: Network, variables: Ints, layouts: Ints, layout_weights: Ints) -> None:
+def fit_layout_weights(graph: MiningGraph, variables: Ints, layouts: Ints, layout_weights: Ints) -> None:
     """Fit the graph's weights at the indices `layout_weights`. Pair p, `variables[p]`, has the layouts `layouts[:, p]`.
 
     The E-step is sum-product on the whole graph. The M-step sets each layout's weight so that it alone would give the

@@ -20,7 +20,7 @@ CUT, IN_FEATURE, IN_VALUE, TURN = range(4)
 FORBIDDEN = -12.0  # the score of a combination of states that makes no sense
 
 
-class Network:
+class MiningGraph:
     """A factor graph whose weights have names."""
 
     def __init__(self, weights: Weights) -> None:

@@ -16,7 +16,7 @@ from ecrf.mining.attributes import Candidate, cluster_attributes
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.em import fit_layout_weights
-from ecrf.mining.graph import FEATURE, VALUE, Network
+from ecrf.mining.graph import FEATURE, VALUE, MiningGraph
 from ecrf.mining.importance import PLACES, compute_importance_cues, find_places
 from ecrf.mining.pair_factors import PairVariables, add_pairs
 from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, propose_whole_items
@@ -26,7 +26,7 @@ _SURE_PAIR_BELIEF = 0.8  # a line in a pair with a higher belief is not read as 
 _MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
 _OVERLAP_SCORE = -6.0  # for a true phrase in a line that is also labelled as part of a pair
 
-Learner = Callable[[Network, Ints, Ints, Ints], None]  # with the arguments of `fit_layout_weights`
+Learner = Callable[[MiningGraph, Ints, Ints, Ints], None]  # with the arguments of `fit_layout_weights`
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Inference:
 
 def infer(observations: Observations, weights: Weights, learner: Learner = fit_layout_weights) -> Inference:
     """Infer which candidates are tuples, which share an attribute, and which attributes are important."""
-    graph, lines = Network(weights), observations.chains.lines
+    graph, lines = MiningGraph(weights), observations.chains.lines
     pairs = add_pairs(graph, observations)
     tokens, gaps = graph.add_chains(observations.chains)
     if len(pairs.variables):

@@ -10,11 +10,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ecrf.crf.graph.solver import offsets, spread
+from ecrf.crf.graph.solver import concatenate_ranges
+from ecrf.crf.sequences import offsets_of
 from ecrf.mining.candidates.cues import Cues, Ints, number_keys
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.candidates.words import stems
-from ecrf.mining.graph import FEATURE, FORBIDDEN, NORMAL, VALUE, Network
+from ecrf.mining.graph import FEATURE, FORBIDDEN, NORMAL, VALUE, MiningGraph
 
 # Labelling a piece FEATURE or VALUE costs this much, and a true pair pays it back. So a piece has such a label only as
 # part of a tuple.
@@ -35,25 +36,25 @@ class PairVariables:
     page_starts: Ints  # [pages + 1] where each page's pieces start in `first_tokens`
 
 
-def add_pairs(graph: Network, observations: Observations) -> PairVariables:
+def add_pairs(graph: MiningGraph, observations: Observations) -> PairVariables:
     """Add the variables and factors of the pairs, their tokens and their blocks, and a zero weight for each layout."""
     views = observations.pages
-    page_starts = offsets(np.array([len(view.outline.pieces) for view in views]))
+    page_starts = offsets_of(np.array([len(view.outline.pieces) for view in views]))
     counts = np.array([len(view.pairs.pairs) for view in views])
     pages = np.repeat(np.arange(len(views)), counts)
     spans = np.array([pair[:3] for view in views for pair in view.pairs.pairs], np.int64).reshape(-1, 3)
     names, starts, ends = (spans + page_starts[pages, None]).T  # pieces, numbered through all pages
-    first_tokens = _add_tokens(graph, observations, names, spread(starts, ends - starts))
+    first_tokens = _add_tokens(graph, observations, names, concatenate_ranges(starts, ends - starts))
 
     variables = graph.add_binary_variables(Cues.stack([view.pairs.cues for view in views]))
     for pieces, label in ((names, FEATURE), (starts, VALUE)):
         cells = {(1, other): FORBIDDEN for other in (NORMAL, FEATURE, VALUE)} | {(1, label): _LABEL_COST}
         graph.link(variables, first_tokens[pieces], (2, 3), cells)
     # The later pieces of a true pair's value cannot be the name of another.
-    later_tokens = first_tokens[spread(starts + 1, ends - starts - 1)]
+    later_tokens = first_tokens[concatenate_ranges(starts + 1, ends - starts - 1)]
     graph.link(np.repeat(variables, ends - starts - 1), later_tokens, (2, 3), {(1, FEATURE): FORBIDDEN})
 
-    block_starts = offsets(np.array([len(view.block_cues.values) for view in views]))
+    block_starts = offsets_of(np.array([len(view.block_cues.values) for view in views]))
     blocks = graph.add_binary_variables(Cues.stack([view.block_cues for view in views]))
     piece_blocks = np.concatenate([view.blocks + start for view, start in zip(views, block_starts, strict=False)])
     graph.link(blocks[piece_blocks[names]], variables, (2, 2), {(1, 1): "block.member", (0, 1): "block.stray"})
@@ -66,16 +67,16 @@ def add_pairs(graph: Network, observations: Observations) -> PairVariables:
     layouts = number_keys(layout_keys.ravel().tolist()).reshape(2, -1)
     layout_weights = graph.factors.add_weights(np.zeros(layouts.max(initial=-1) + 1))
     graph.factors.add_unary(variables, 1, layout_weights[layouts])
-    indices = spread(np.zeros_like(counts), counts)
+    indices = concatenate_ranges(np.zeros_like(counts), counts)
     return PairVariables(variables, pages, indices, layouts, layout_weights, first_tokens, page_starts)
 
 
-def _add_tokens(graph: Network, observations: Observations, names: Ints, values: Ints) -> Ints:
+def _add_tokens(graph: MiningGraph, observations: Observations, names: Ints, values: Ints) -> Ints:
     """Add a chain of tokens for each piece in `names` or `values`, and return the first token of every piece."""
     texts = [piece.text for view in observations.pages for piece in view.outline.pieces]
     pieces = np.union1d(names, values)
     sizes = np.array([min(texts[piece].count(" ") + 1, _MAX_TOKENS) for piece in pieces.tolist()], np.int64)
-    tokens, starts = graph.factors.add_variables(int(sizes.sum()), 3), offsets(sizes)[:-1]
+    tokens, starts = graph.factors.add_variables(int(sizes.sum()), 3), offsets_of(sizes)[:-1]
     first_tokens = np.full(len(texts), -1)
     first_tokens[pieces] = tokens[starts]
     # All tokens of a piece have one label.
@@ -94,7 +95,7 @@ def _add_tokens(graph: Network, observations: Observations, names: Ints, values:
     return first_tokens
 
 
-def _link_pages(graph: Network, observations: Observations, variables: Ints) -> None:
+def _link_pages(graph: MiningGraph, observations: Observations, variables: Ints) -> None:
     """Link pairs that have the same name in different source groups.
 
     Each group is linked only to the next that has the name, so the number of links is linear in the number of pages.

@@ -30,7 +30,7 @@ class Copy:
 
 def prepare_document(document: Document, *, remote: bool) -> Path | Copy:
     """Return what a worker needs to read a document."""
-    content = document.content()
+    content = document.read_content()
     if isinstance(content, bytes):
         return Copy(document.name, content)
     if not remote:
@@ -53,7 +53,7 @@ def copy_page(path: Path, name: str) -> Copy:
 
     from w3lib.encoding import html_to_unicode
 
-    from ecrf.document.html.sheets import saved_sheet
+    from ecrf.document.html.sheets import read_saved_sheet
 
     with path.open("rb") as file:
         copy = Copy(name, file.read(MAX_PAGE_BYTES + 1))
@@ -61,7 +61,7 @@ def copy_page(path: Path, name: str) -> Copy:
     hrefs = ("".join(forms) for tag in links for forms in re.findall(_HREF, tag))
     folder, room = path.parent.resolve(), MAX_STYLE_BYTES
     for href in dict.fromkeys(form for written in hrefs for form in (written, unescape(written))):
-        if css := saved_sheet(folder, href, room):
+        if css := read_saved_sheet(folder, href, room):
             copy.sheets[os.path.normpath(unquote(re.split("[?#]", href.strip())[0])).replace("\\", "/")] = css
             room -= len(css)
     return copy

@@ -23,7 +23,7 @@ _ABSTRACT_CHARACTERS = 200  # kept as context, to recognise two copies of a pape
 _MAX_COAUTHORS = 30  # so that a collaboration's paper takes linear space
 
 
-def without_people(record: Record) -> Record:
+def make_paper_record(record: Record) -> Record:
     """Return a first page's record as a plain CSL item.
 
     The authors keep only their names, and the page's lists of affiliations and e-mail addresses move under `custom`.
@@ -40,7 +40,7 @@ def without_people(record: Record) -> Record:
     return item
 
 
-def authors_of(record: Record, paper: int) -> Iterator[Record]:
+def iter_author_records(record: Record, paper: int) -> Iterator[Record]:
     """Yield a person's record for each author, in order, skipping organisations. `paper` is the paper's id."""
     named = [(_format_name(author), author) for author in record.get("author", ())]
     people = [(name, author) for name, author in named if name and not ("literal" in author and is_organisation(name))]
@@ -53,13 +53,15 @@ def authors_of(record: Record, paper: int) -> Iterator[Record]:
         yield {"name": [name], **details, CONTEXT: context}
 
 
-def listed_authors(record: Record, paper: int, profile: Record, owner: int | None) -> Iterator[tuple[Record, bool]]:
+def iter_listed_author_records(
+    record: Record, paper: int, profile: Record, owner: int | None
+) -> Iterator[tuple[Record, bool]]:
     """Yield each author of a paper that a person's page lists, and whether that author is the page's owner.
 
     `profile` and `owner` are the owner's record and id. The owner's mention takes the name and contact details from the
     profile.
     """
-    people = list(authors_of(record, paper))
+    people = list(iter_author_records(record, paper))
     owner_place = _find_owner(people, profile)
     for place, person in enumerate(people):
         if place == owner_place:

@@ -118,8 +118,8 @@ PAPER = Schema(
         Attribute(name=f"{CONTEXT}.abstract", role="important", matcher=_ABSTRACT_OPENING),
     ),
     # The first finds a reference that prints no title, and the second finds one "Editorial" among thousands.
-    locators=(("page", "issued", "author"), ("title", "issued", "author")),
-    bars=_is_vetoed,
-    imported=_read_weights(0),
-    parsed=_read_weights(1),
+    blocking_keys=(("page", "issued", "author"), ("title", "issued", "author")),
+    veto=_is_vetoed,
+    imported_weights=_read_weights(0),
+    parsed_weights=_read_weights(1),
 )

@@ -7,7 +7,7 @@ from ecrf.schemas.person_matchers import AFFILIATION, COAUTHORS, EMAIL, NAME, PH
 
 def _make_list_attribute(name: str, matcher: Matcher = TEXT) -> Attribute:
     role: Role = "key" if matcher is NAME else "other" if matcher is TEXT else "important"
-    return Attribute(name=name, role=role, matcher=matcher, label=name, gathered=True)
+    return Attribute(name=name, role=role, matcher=matcher, label=name, multivalued=True)
 
 
 _ZERO_WEIGHTS = dict.fromkeys(TEXT.levels, 0.0)
@@ -46,8 +46,8 @@ PERSON = Schema(
         Attribute(name=_COAUTHOR, role="important", matcher=COAUTHORS),
     ),
     # These find one among hundreds of namesakes, and a name that is printed with initials.
-    locators=(("name", _PAPER), ("name", "affiliation"), ("name", _COAUTHOR), ("name", _PAGE), ("name",)),
+    blocking_keys=(("name", _PAPER), ("name", "affiliation"), ("name", _COAUTHOR), ("name", _PAGE), ("name",)),
     # Similar names, such as Wei Zheng and Wei Zhang, are different people unless they share an e-mail address.
-    bars=lambda levels, a, b: levels.get("name") == "near" and levels.get("email") != "same",
-    imported=_WEIGHTS,
+    veto=lambda levels, a, b: levels.get("name") == "near" and levels.get("email") != "same",
+    imported_weights=_WEIGHTS,
 )

@@ -3,7 +3,7 @@
 from ecrf.database.relations import Relation
 from ecrf.database.storage import ListedParts, Listing, Parts, StorageRule
 from ecrf.datatypes import Record
-from ecrf.schemas.authors import authors_of, listed_authors, without_people
+from ecrf.schemas.authors import iter_author_records, iter_listed_author_records, make_paper_record
 from ecrf.schemas.paper import PAPER
 from ecrf.schemas.person import PERSON
 
@@ -15,16 +15,18 @@ def _drop_list_keys(record: Record) -> Record:
     return {key: value for key, value in record.items() if key not in _KEYS_OF_THE_LIST}
 
 
-CITED_PAPER = StorageRule(schema=PAPER, kept=_drop_list_keys)
+CITED_PAPER = StorageRule(schema=PAPER, make_record=_drop_list_keys)
 PAPER_WITH_AUTHORS = StorageRule(
-    schema=PAPER, kept=without_people, parts=(Parts(relation=_AUTHORS, schema=PERSON, records=authors_of),)
+    schema=PAPER,
+    make_record=make_paper_record,
+    parts=(Parts(relation=_AUTHORS, schema=PERSON, make_records=iter_author_records),),
 )
 PROFILE = StorageRule(schema=PERSON)
 
 # How a cited paper is linked to the document that prints it.
-CITED_BY_PAPER = Listing(sort="pdf", relation=Relation("cites", "cited by"))
+CITED_BY_PAPER = Listing(document_type="pdf", relation=Relation("cites", "cited by"))
 LISTED_BY_PERSON = Listing(
-    sort="html",
+    document_type="html",
     relation=Relation("lists", "listed by"),
-    parts=ListedParts(relation=_AUTHORS, schema=PERSON, records=listed_authors),
+    parts=ListedParts(relation=_AUTHORS, schema=PERSON, make_records=iter_listed_author_records),
 )

@@ -7,7 +7,7 @@ from ecrf.text.patterns import lazy
 _UNPRINTABLE = lazy(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def printable(text: str) -> str:
+def make_printable(text: str) -> str:
     """Replace each line break or tab by a space, and other unsafe characters by U+FFFD. The length is unchanged."""
     if text.isprintable():
         return text

@@ -34,7 +34,7 @@ def mend(text: str) -> str:
     return _HYPHEN_BREAK.sub(_rejoin_word, text) if "- " in text else text
 
 
-def is_sound(text: str) -> bool:
+def is_mended(text: str) -> bool:
     """Whether `mend` would do no more than strip `text`. This is much faster than calling it."""
     if "- " in text or "  " in text or not text.isprintable():
         return False

@@ -46,7 +46,7 @@ def obey(content, source):
 
 def with_documents(documents):
     model = ecrf.load("citation")._model
-    kind = replace(model.kind, documents=documents)
+    kind = replace(model.kind, finders_by_file_type=documents)
     return ecrf.Extractor(Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon))
 
 

@@ -95,6 +95,8 @@ def refuse(content, source):
 
 @pytest.mark.parametrize(("finder", "message"), [(lambda *_: [], "it has no header"), (refuse, "a scan")])
 def test_the_references_outlive_a_missing_header(database, monkeypatch, finder, message):
-    monkeypatch.setattr(ingest, "find_kind", lambda name: replace(find_kind(name), documents={"pdf": finder}))
+    monkeypatch.setattr(
+        ingest, "find_kind", lambda name: replace(find_kind(name), finders_by_file_type={"pdf": finder})
+    )
     with pytest.warns(ecrf.EcrfWarning, match=f"{message}; .* not linked"):
         assert len(database.ingest("citation", PAPER)) == len(database) == 5

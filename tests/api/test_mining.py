@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import ecrf
-from ecrf.mining.graph import Network
+from ecrf.mining.graph import MiningGraph
 
 SHEET = [("Weight", "1.2 kg"), ("Power", "900 W"), ("Spout", "Steel"), ("Cord length", "80 cm")]
 ROWS = {
@@ -42,8 +42,10 @@ def test_a_page_given_twice_counts_once(tmp_path):
 
 
 def test_an_unsettled_graph_warns_and_still_answers(tmp_path, monkeypatch):
-    solve = Network.solve
-    monkeypatch.setattr(Network, "solve", lambda *args, **options: replace(solve(*args, **options), converged=False))
+    solve = MiningGraph.solve
+    monkeypatch.setattr(
+        MiningGraph, "solve", lambda *args, **options: replace(solve(*args, **options), converged=False)
+    )
     page = save(tmp_path / "a", "table")
     with pytest.warns(ecrf.EcrfWarning, match="did not settle") as caught:
         found = ecrf.mine(page)

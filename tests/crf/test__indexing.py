@@ -39,7 +39,7 @@ def test_keys_are_numbered_in_order_of_first_use(size):
 @given(problems)
 def test_seen_pairs(problem):
     kept = rows_for_odd_attributes(problem) >= 0
-    offsets, labels = _indexing.seen_pairs(
+    offsets, labels = _indexing.list_seen_pairs(
         problem.indptr, problem.ids, problem.label_ids, kept.view(np.uint8), len(problem.labels)
     )
     pairs = [(a, label) for a, (first, end) in enumerate(pairwise(offsets)) for label in labels[first:end]]

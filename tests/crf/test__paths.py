@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ecrf.crf import Chain
-from ecrf.extraction.constraints import stretch_probabilities
+from ecrf.extraction.constraints import field_probabilities
 
 
 def chain_of(transitions):
@@ -19,7 +19,7 @@ def test_paths_and_their_stretches_equal_those_of_brute_force(seed, spread):
     chain, starts = chain_of(random.normal(size=(3, 3))), np.array([0, 5, 5, 6, 10])
     scores = random.normal(0, spread, (10, 3)).astype(np.float32)
     scores[2, seed % 3] = -np.inf
-    path, factors = chain.weighed_paths(scores, starts)
+    path, factors = chain.viterbi_with_factors(scores, starts)
     for low, high in (0, 5), (5, 6), (6, 10):
         paths = np.array(list(product(range(3), repeat=high - low)))
         totals = scores[np.arange(low, high), paths].sum(1) + chain.transitions[paths[:, :-1], paths[:, 1:]].sum(1)
@@ -28,10 +28,10 @@ def test_paths_and_their_stretches_equal_those_of_brute_force(seed, spread):
         for first in range(low, high):
             for end in range(first + 1, high + 1):
                 expected = probabilities[(paths[:, first - low : end - low] == path[first:end]).all(1)].sum()
-                actual = stretch_probabilities(factors, np.array([first]), np.array([end]))
+                actual = field_probabilities(factors, np.array([first]), np.array([end]))
                 assert actual[0] == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize(("transitions", "score"), [(np.eye(3) * 200, 0), (np.eye(3), np.nan)])
 def test_what_float32_cannot_hold_is_left_to_the_other_methods(transitions, score):
-    assert chain_of(transitions).weighed_paths(np.full((4, 3), score, np.float32), np.array([0, 4])) is None
+    assert chain_of(transitions).viterbi_with_factors(np.full((4, 3), score, np.float32), np.array([0, 4])) is None

@@ -65,5 +65,5 @@ def write_library(path, numbers):
 def sources(store, schema=PAPER):
     """Map each object's id to the sources of its mentions."""
     return {
-        object_.id: [mention.source for mention in object_.mentions] for object_ in queries.every_object(store, schema)
+        object_.id: [mention.source for mention in object_.mentions] for object_ in queries.iter_objects(store, schema)
     }

@@ -35,14 +35,14 @@ def test_a_mention_is_its_source_its_id_and_its_content(store, batches):
 
 def test_a_block_is_its_text_however_it_is_parsed(store):
     store.add(PAPER, [parsed(paper(1)), parsed(paper(1, volume=None), confidence=0.5), parsed(paper(1), number=2)])
-    assert [mention.id for mention in queries.fetch(store, PAPER, [1])[0].mentions] == [1, 2]
+    assert [mention.id for mention in queries.fetch_objects(store, PAPER, [1])[0].mentions] == [1, 2]
 
 
 @pytest.mark.parametrize("missing", ["title", "author", "issued"])
 def test_a_record_without_a_key_attribute_comes_in(store, missing):
     record = paper(1, **{missing: None})
     assert store.add(PAPER, [imported(record), imported(record, source="b.bib")]) == [1, 1]
-    assert store.records([1]) == {1: record}
+    assert store.read_records([1]) == {1: record}
 
 
 def test_empty_records_join_nothing(store):
@@ -65,26 +65,26 @@ def test_a_full_mention_unites_two_halves(store, batches):
 def test_ids_that_were_merged_away_within_a_call_are_not_returned(store, batches):
     mentions = [imported(paper(1, page=None)), parsed(paper(1, title=None)), imported(paper(1), source="b.bib")]
     assert store.add(PAPER, mentions) == [1, 1, 1]
-    assert queries.fetch(store, PAPER, [2])[0].id == 1
+    assert queries.fetch_objects(store, PAPER, [2])[0].id == 1
 
 
 def test_a_much_cited_work_keeps_every_mention_but_few_samples(store, batches):
     store.add(PAPER, [parsed(paper(1, note=f"copy {n}"), number=n) for n in range(40)])
     store.add(PAPER, [imported(paper(1))])
     assert list(map(len, sources(store).values())) == [41]
-    with store.reading() as connection:
+    with store.read_transaction() as connection:
         samples = objects.read_clusters(connection, [1])[1].samples
-    assert len(samples) <= objects.MOST_SAMPLES + 1
+    assert len(samples) <= objects.MAX_SAMPLES + 1
     assert (paper(1), False) in samples
 
 
 def test_terms_are_counted_once_for_each_object(store):
     store.add(PAPER, [imported(paper(1))])
-    keys = terms.term_keys(PAPER, [paper(1)])
-    counts = store.term_counts(PAPER, keys)
+    keys = terms.make_term_keys(PAPER, [paper(1)])
+    counts = store.count_terms(PAPER, keys)
     store.add(PAPER, [parsed(paper(1))])
     assert counts.all()
-    assert (store.term_counts(PAPER, keys) == counts).all()
+    assert (store.count_terms(PAPER, keys) == counts).all()
 
 
 @settings(max_examples=25)

@@ -20,8 +20,8 @@ def store():
 def test_a_merged_id_resolves_through_any_number_of_merges(store):
     assert (store.merge(PAPER, [3, 2]), store.merge(PAPER, [3, 1]), store.merge(PAPER, [2, 3])) == (2, 1, 1)
     assert sources(store) == {1: list("abcde")}
-    assert [each.id for each in queries.fetch(store, PAPER, [3, 2, 1])] == [1, 1, 1]
-    assert store.records([3]) == {3: paper(1)}
+    assert [each.id for each in queries.fetch_objects(store, PAPER, [3, 2, 1])] == [1, 1, 1]
+    assert store.read_records([3]) == {3: paper(1)}
 
 
 def test_a_merge_is_remembered(store):
@@ -46,14 +46,14 @@ def test_a_split_outlives_later_merges_and_splits(store):
 def test_a_merge_takes_back_a_split(store):
     store.merge(PAPER, [1, store.split(PAPER, 1, [2])])
     assert sources(store)[1] == list("abc")
-    assert queries.totals(store, PAPER)["split_pairs"] == 0
+    assert queries.compute_stats(store, PAPER)["split_pairs"] == 0
 
 
 def test_undoing_a_merge_brings_back_the_id_and_the_record(store):
     store.merge(PAPER, [1, 2])
     assert store.split(PAPER, 1, [4]) == 2
-    assert store.records([1, 2]) == {1: paper(1), 2: paper(2)}
-    assert store.find(PAPER, [paper(2), paper(1), paper(9)]) == [2, 1, None]
+    assert store.read_records([1, 2]) == {1: paper(1), 2: paper(2)}
+    assert store.match_records(PAPER, [paper(2), paper(1), paper(9)]) == [2, 1, None]
 
 
 def test_the_id_stays_with_the_first_mention(store):
@@ -104,5 +104,5 @@ def test_any_corrections_lose_no_mention_and_no_id(steps):
             parted = store.split(PAPER, id_, [at + 1])
             assert sources(store)[parted] == [groups[id_][at]]
     assert sorted(source for group in sources(store).values() for source in group) == list("abcdef")
-    for each, source in zip(queries.fetch(store, PAPER, followed), followed.values(), strict=True):
+    for each, source in zip(queries.fetch_objects(store, PAPER, followed), followed.values(), strict=True):
         assert source in [mention.source for mention in each.mentions]

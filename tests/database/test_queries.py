@@ -18,7 +18,10 @@ def doubting(monkeypatch):
 
 
 def doubts(store, limit=10):
-    return [(first.id, second.id, probability) for first, second, probability in queries.doubts(store, PAPER, limit)]
+    return [
+        (first.id, second.id, probability)
+        for first, second, probability in queries.list_near_misses(store, PAPER, limit)
+    ]
 
 
 def test_doubts_come_likeliest_first(doubting):
@@ -29,7 +32,7 @@ def test_doubts_come_likeliest_first(doubting):
 def test_doubts_follow_merges_and_leave_once_settled(doubting):
     doubting.merge(PAPER, [1, 2])
     assert doubts(doubting) == [(1, 3, 0.5)]
-    assert queries.totals(doubting, PAPER)["doubtful_pairs"] == 1
+    assert queries.compute_stats(doubting, PAPER)["doubtful_pairs"] == 1
     doubting.keep_apart(PAPER, 3, 2)
     assert doubts(doubting) == []
 
@@ -38,7 +41,7 @@ def test_objects_are_listed_by_pages_while_the_caller_changes_them(monkeypatch):
     monkeypatch.setattr(queries, "_PAGE_SIZE", 2)
     store = Store(":memory:")
     store.add(PAPER, [imported(paper(n)) for n in range(6)])
-    every = queries.every_object(store, PAPER)
+    every = queries.iter_objects(store, PAPER)
     assert next(every).id == 1
     store.merge(PAPER, [3, 4])
     assert [each.id for each in every] == [2, 3, 5, 6]
@@ -48,7 +51,7 @@ def test_totals():
     store = Store(":memory:")
     store.add(PAPER, [imported(paper(1)), parsed(paper(1), None), imported(paper(2)), imported(paper(3))])
     store.keep_apart(PAPER, 2, 3)
-    assert queries.totals(store, PAPER) == {
+    assert queries.compute_stats(store, PAPER) == {
         **{"kind": "paper", "objects": 3, "mentions": 4, "imported": 3, "parsed": 1, "merged": 1},
         **{"doubtful_pairs": 0, "split_pairs": 1},
         "sources": [{"source": "a.bib", "mentions": 3}, {"source": None, "mentions": 1}],

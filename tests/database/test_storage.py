@@ -25,7 +25,7 @@ def ends(db, id_):
 
 
 def dump(db):
-    with db._store.reading() as connection:
+    with db._store.read_transaction() as connection:
         return list(connection.iterdump())
 
 
@@ -127,7 +127,7 @@ def test_a_wrong_listing_document_is_refused(db):
 
 def test_another_kind_needs_only_a_storage_rule(db):
     def listed(kind, key):
-        return Schema(name=kind, attributes=(Attribute(name=key, role="key", matcher=TEXT, gathered=True),))
+        return Schema(name=kind, attributes=(Attribute(name=key, role="key", matcher=TEXT, multivalued=True),))
 
     def goods(record, shop_id):
         return ({"product": [product]} for product in record["stock"])
@@ -135,11 +135,11 @@ def test_another_kind_needs_only_a_storage_rule(db):
     shop, product = listed("shop", "shop"), listed("product", "product")
     rule = StorageRule(
         schema=shop,
-        kept=lambda record: {"shop": record["shop"]},
-        parts=(Parts(relation=relations.Relation("sells", "sold by"), schema=product, records=goods),),
+        make_record=lambda record: {"shop": record["shop"]},
+        parts=(Parts(relation=relations.Relation("sells", "sold by"), schema=product, make_records=goods),),
     )
     pages = [{"shop": ["Fen Stores"], "stock": ["Spade", "Rake"]}, {"shop": ["Mill Supply"], "stock": ["RAKE"]}]
-    assert db._store.file(rule, [Mention(page, page["shop"][0], 1, parsed=True) for page in pages]) == [1, 2]
-    spade, rake = queries.every_object(db._store, product)
+    assert db._store.add_blocks(rule, [Mention(page, page["shop"][0], 1, parsed=True) for page in pages]) == [1, 2]
+    spade, rake = queries.iter_objects(db._store, product)
     assert (spade.columns, rake.record) == (("product",), {"product": ["Rake"]})
     assert rake.links == {"sold by": ((1, "shop", {"shop": ["Fen Stores"]}), (2, "shop", {"shop": ["Mill Supply"]}))}

@@ -28,8 +28,8 @@ def test_schemas_share_a_file_and_nothing_else():
     people = [imported({"name": name}), imported({"name": "Bo Lind"}), imported({"name": name, "email": "a@b.c"}, "b")]
     assert store.add(PERSON, people) == [2, 3, 2]
     assert sources(store, PERSON) == {2: ["a.bib", "b"], 3: ["a.bib"]}
-    assert store.candidates(PERSON, [fold(name)], 1) == [[(2, 1.0)]]
-    assert (store.schema_of(2), queries.totals(store, PAPER)["mentions"]) == ("person", 1)
+    assert store.find_similar(PERSON, [fold(name)], 1) == [[(2, 1.0)]]
+    assert (store.schema_name(2), queries.compute_stats(store, PAPER)["mentions"]) == ("person", 1)
     with pytest.raises(EcrfError, match="object 2 is a person, not a paper"):
         store.merge(PAPER, [1, 2])
 
@@ -38,13 +38,13 @@ def test_a_link_follows_its_mentions_through_merges_and_splits():
     store = Store(":memory:")
     store.add(PAPER, [imported(paper(1)), imported(paper(2))])
     store.add(PERSON, [imported({"name": "Bo Lind"})])
-    with store.writing() as connection:
+    with store.write_transaction() as connection:
         connection.execute("INSERT INTO links VALUES (3, 'author-of', 2, 1)")
 
     def links():
         query = """SELECT a.object, type, b.object FROM links
             JOIN mentions AS a ON a.id = mention JOIN mentions AS b ON b.id = other"""
-        with store.reading() as connection:
+        with store.read_transaction() as connection:
             return connection.execute(query).fetchall()
 
     store.merge(PAPER, [1, 2])
@@ -56,18 +56,18 @@ def test_a_link_follows_its_mentions_through_merges_and_splits():
 def test_what_another_connection_adds_is_found_at_once(tmp_path):
     reader, writer = Store(tmp_path / "a.db"), Store(tmp_path / "a.db")
     for work in range(1, 6):
-        assert reader.find(PAPER, [paper(work)]) == [None]
+        assert reader.match_records(PAPER, [paper(work)]) == [None]
         writer.add(PAPER, [imported(paper(work))])
-        assert reader.find(PAPER, [paper(work, page=None, issued=None)]) == [work]
+        assert reader.match_records(PAPER, [paper(work, page=None, issued=None)]) == [work]
 
 
 def test_a_reader_keeps_one_view_and_holds_up_no_writer(tmp_path):
     reader, writer = Store(tmp_path / "a.db"), Store(tmp_path / "a.db")
-    with reader.reading():
+    with reader.read_transaction():
         assert sources(reader) == {}
         writer.add(PAPER, [imported(paper(1))])
         assert sources(reader) == {}
-    with writer.writing():
+    with writer.write_transaction():
         assert sources(reader) == {1: ["a.bib"]}
 
 
@@ -77,10 +77,10 @@ def test_an_interrupted_batch_leaves_no_trace(monkeypatch):
 
     store = Store(":memory:")
     with monkeypatch.context() as patch:
-        patch.setattr("ecrf.database.search.terms.term_keys", interrupt)  # after the texts have been indexed
+        patch.setattr("ecrf.database.search.terms.make_term_keys", interrupt)  # after the texts have been indexed
         with pytest.raises(KeyboardInterrupt):
             store.add(PAPER, [imported(paper(1))])
-    assert store.candidates(PAPER, [fold(paper(1)["title"])], 5) == [[]]
+    assert store.find_similar(PAPER, [fold(paper(1)["title"])], 5) == [[]]
     assert store.add(PAPER, [imported(paper(2)), imported(paper(1))]) == [1, 2]
 
 
@@ -115,7 +115,7 @@ def test_a_pickled_store_opens_from_any_folder(path, tmp_path, monkeypatch):
 def test_any_text_is_stored_as_it_is():
     store, odd = Store(":memory:"), "'); DROP TABLE objects; -- \x00 \ud800 %_ 漢字"
     mention = imported({"title": odd, "DOI": odd, "author": [{"literal": odd}]}, odd, odd)
-    assert queries.fetch(store, PAPER, store.add(PAPER, [mention]))[0].mentions == (mention,)
+    assert queries.fetch_objects(store, PAPER, store.add(PAPER, [mention]))[0].mentions == (mention,)
 
 
 def test_a_dropped_store_closes_its_connection():

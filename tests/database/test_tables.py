@@ -23,7 +23,7 @@ def fill(path):
     store.add(PAPER, MENTIONS)
     store.merge(PAPER, [2, 3])
     store.split(PAPER, 4, [2])
-    with store.writing() as connection:
+    with store.write_transaction() as connection:
         connection.execute("INSERT INTO doubts VALUES (3, 1, 0.25)")
     store.close()
     with ecrf.Database(path) as db:
@@ -40,25 +40,25 @@ def store(request, tmp_path):
 
 
 def test_it_opens_whole(store):
-    *every, citing, work = queries.every_object(store, PAPER)
+    *every, citing, work = queries.iter_objects(store, PAPER)
     assert {each.id: [MENTIONS.index(mention) for mention in each.mentions] for each in every} == {
         1: [0, 4],
         2: [1, 2],
         4: [3],
         5: [5],
     }
-    assert store.records([1, 3]) == {1: RECORDS[0], 3: every[1].record}
-    assert queries.doubts(store, PAPER, 9) == [(every[0], every[1], 0.25)]
+    assert store.read_records([1, 3]) == {1: RECORDS[0], 3: every[1].record}
+    assert queries.list_near_misses(store, PAPER, 9) == [(every[0], every[1], 0.25)]
     assert [link.record["name"] for link in citing.links["authors"]] == [["Ann Reed"], ["Bo Lind"]]
     assert citing.links["cites"] == ((9, "paper", paper(21)),)
     assert work.links == {"cited by": ((6, "paper", citing.record),)}
 
 
 def test_its_hashes_are_those_of_this_code(store):
-    assert store.candidates(PAPER, [fold(RECORDS[1]["title"])], 1) == [[(2, 1.0)]]
+    assert store.find_similar(PAPER, [fold(RECORDS[1]["title"])], 1) == [[(2, 1.0)]]
     by_keys = [{"DOI": "10.1000/xyz", "author": paper(1)["author"]}, paper(1, title=None)]
-    assert store.find(PAPER, by_keys, candidates=[[], []]) == [1, 1]
-    assert store.term_counts(PAPER, terms.term_keys(PAPER, RECORDS)).all()
+    assert store.match_records(PAPER, by_keys, candidates=[[], []]) == [1, 1]
+    assert store.count_terms(PAPER, terms.make_term_keys(PAPER, RECORDS)).all()
     assert [added.new_mentions for added in store.add_batches(PAPER, MENTIONS)] == [0]
 
 

@@ -9,7 +9,7 @@ PAGE = "<!DOCTYPE html>\n<p>Ann Reed"
 
 def detect_type(data, name=None):
     with open_document(io.BytesIO(data), name) as document:
-        assert document.content() == data
+        assert document.read_content() == data
         return document.type and document.type.key
 
 

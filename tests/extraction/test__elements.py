@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.extraction._elements import Numbering, SortedKeys, columns_of, lay_out
+from ecrf.extraction._elements import Numbering, SortedKeys, concatenate_pieces, take_columns
 
 
 @given(st.lists(st.integers(0, 700), max_size=3))
@@ -20,7 +20,7 @@ def test_keys_are_numbered_as_a_dict_numbers_them(sizes):
 @given(st.lists(st.integers(0, 4)), st.integers(0, 3))
 def test_columns_are_the_rows_transposed(rows, width):
     table, rows = np.arange(5 * width).reshape(5, width), np.array(rows, np.int64)
-    assert np.array_equal(columns_of(table, rows), table[rows].T)
+    assert np.array_equal(take_columns(table, rows), table[rows].T)
 
 
 @given(st.sets(st.integers(0, 300)), st.sampled_from([1, 20_000, 14_000_000]))
@@ -32,6 +32,6 @@ def test_keys_are_found_where_a_list_finds_them(keys, spacing):
 
 def test_what_would_be_read_past_an_end_is_refused():
     with pytest.raises(IndexError):
-        columns_of(np.zeros((2, 2), np.int64), np.array([2]))
+        take_columns(np.zeros((2, 2), np.int64), np.array([2]))
     with pytest.raises(ValueError, match="gap"):
-        lay_out([["", "a"]])
+        concatenate_pieces([["", "a"]])

@@ -77,6 +77,6 @@ CHAIN = Chain.from_weights(
 def test_each_block_gets_as_many_fields_as_expected(odds, single, required, expected):
     scores = np.array([[0, value] for value in odds * 2], np.float32)
     path = decode_with_field_counts(
-        replace(HEADER, single=single, required=required), CHAIN, scores, np.array([0, 3, 3, 6])
+        replace(HEADER, unique_labels=single, required_labels=required), CHAIN, scores, np.array([0, 3, 3, 6])
     )
     assert path.tolist() == expected * 2

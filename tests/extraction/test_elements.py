@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ecrf.datatypes import Block
-from ecrf.extraction.elements import LETTER, LINK, UNSPACED, cut_words, gather_elements
+from ecrf.extraction.elements import LETTER, LINK, UNSPACED, gather_elements, tokenise_words
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ from ecrf.extraction.elements import LETTER, LINK, UNSPACED, cut_words, gather_e
     ],
 )
 def test_cutting(text, expected):
-    assert cut_words(Block(text))[1::2] == expected
+    assert tokenise_words(Block(text))[1::2] == expected
 
 
 WORD = re.compile(rf"({LINK}|\d+|(?:{LETTER}+(?:['’](?=\w\w)|(?<=[a-zß-ÿ])-\s{{1,40}}(?=[a-z]))?)++|[{UNSPACED}])")
@@ -35,13 +35,13 @@ BITS = [*"aZé÷ß'’-_ \n.7٣²巻\0\ud800😀", "ab", "- ", " " * 39, "http:/
 @example(" ".join(map(chr, range(0x3500))))
 @example(" ".join(f"a'{chr(code)}b a-{chr(code)}b {chr(code)}- b" for code in range(0x2100)))
 def test_the_cutter_agrees_with_a_regular_expression(text):
-    assert cut_words(Block(text)) == WORD.split(text)
+    assert tokenise_words(Block(text)) == WORD.split(text)
 
 
 @given(st.lists(st.text(), max_size=5))
 def test_every_element_keeps_its_offsets(texts):
     blocks = [Block(text) for text in texts]
-    cuts = [cut_words(block) for block in blocks]
+    cuts = [tokenise_words(block) for block in blocks]
     elements = gather_elements(blocks, cuts)
     assert ["".join(pieces) for pieces in cuts] == texts
     assert [

@@ -1,14 +1,14 @@
 import pytest
 
 from ecrf import EcrfError, Example, Span
-from ecrf.extraction.examples import gather_examples, lay_out
+from ecrf.extraction.examples import gather_examples, tokenise_examples
 from ecrf.kinds.citation.kind import CITATION
 
 
 def fields(tmp_path, line):
     path = tmp_path / "corpus.txt"
     path.write_text(line + "\n")
-    elements, (found,) = lay_out(CITATION, gather_examples(CITATION, path))
+    elements, (found,) = tokenise_examples(CITATION, gather_examples(CITATION, path))
     return [(label, " ".join(elements.texts[first:end])) for label, first, end in found]
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import ecrf
 from benchmarks.accuracy.products import compute_scores
-from training.mining.gold import lexicon_of, products, unpack
+from training.mining.gold import lexicon_path, read_products, unpack_pages
 
 SHEET = [("Weight", "1.2 kg"), ("Power", "900 W"), ("Spout", "Steel"), ("Cord length", "80 cm")]
 ROWS = {
@@ -159,17 +159,17 @@ def test_every_tuple_is_the_pages_own_and_has_its_feature(tmp_path_factory, tag,
 
 
 def test_pages_without_a_product(data, tmp_path):
-    unpack(data, tmp_path, ["nonproduct"])
+    unpack_pages(data, tmp_path, ["nonproduct"])
     counts = [
-        len(mine_tuples(str(page), lexicon=lexicon_of(data, "phone"))) for page in tmp_path.glob("nonproduct/*/*")
+        len(mine_tuples(str(page), lexicon=lexicon_path(data, "phone"))) for page in tmp_path.glob("nonproduct/*/*")
     ]
     assert len(counts) == 9
     assert max(counts) <= 2
 
 
 def test_accuracy_floors(data, tmp_path):
-    unpack(data, tmp_path, ["phone"])
-    gold, lexicon = products(data, "dev", "phone"), lexicon_of(data, "phone")
+    unpack_pages(data, tmp_path, ["phone"])
+    gold, lexicon = read_products(data, "dev", "phone"), lexicon_path(data, "phone")
     found = [ecrf.mine([tmp_path / page["page"] for page in one["pages"]], lexicon=lexicon) for one in gold]
     scores = compute_scores(gold, [list(one.tuples.values()) for one in found])
     assert scores["tuples"] >= 89

@@ -171,7 +171,7 @@ def test_a_file_that_hangs_worker_after_worker_costs_only_itself(client, monkeyp
         return [ecrf.Block(MANY[0], source)]
 
     model, errors = ecrf.load("citation")._model, []
-    kind = replace(model.kind, documents={"pdf": hang})
+    kind = replace(model.kind, finders_by_file_type={"pdf": hang})
     parser = ecrf.Extractor(Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon))
     shutil.copy("paper.pdf", "bad.pdf")
     monkeypatch.setattr(runner, "MAX_DOCUMENT_SECONDS", 1)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.text.typography import is_sound, mend
-from training.shared.sources import citation_rows
+from ecrf.text.typography import is_mended, mend
+from training.shared.sources import read_citations
 
 
 @pytest.mark.parametrize(
@@ -35,11 +35,11 @@ def test_mend(text, expected):
 def test_sound_text_needs_no_mending(text):
     mended = mend(text)
     assert "\n" not in mended
-    assert not is_sound(text) or mended == text.strip()
+    assert not is_mended(text) or mended == text.strip()
 
 
 def test_share_of_breaks_mended_in_titles_that_the_word_list_never_saw(data):
-    titles = [row["fields"].get("title", "") for row in citation_rows(data) if row["split"] == "dev"]
+    titles = [row["fields"].get("title", "") for row in read_citations(data) if row["split"] == "dev"]
     words = [word for title in titles if "- " not in title for word in title.split()]
     solid = [word for word in words if re.fullmatch("[A-Za-z][a-z]{6,}", word)]
     compounds = [word for word in words if re.fullmatch("[A-Za-z]+-[a-z]+", word)]

@@ -10,16 +10,15 @@ from random import Random
 import numpy as np
 
 from ecrf.crf import Chain
-from ecrf.database.mentions import Mention
-from ecrf.database.search.terms import shortened
+from ecrf.database.search.terms import stem_abbreviation
 from ecrf.database.store import Store
-from ecrf.datatypes import Example, Record
+from ecrf.datatypes import Example, Mention, Record
 from ecrf.extraction.evidence.gathering import RECORD_WINDOWS, TERM_WINDOWS, WINDOWS
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings, encode, fit
-from ecrf.formats.readers.json_items import item_record
+from ecrf.formats.readers.json import build_item_record
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.record.build import build_record
 from ecrf.schemas.paper import PAPER
@@ -33,7 +32,7 @@ SHARES = {TERM_WINDOWS: 0.15, RECORD_WINDOWS: 0.5}
 VIEWS = ("whole", "whole", "without own", "none")  # how the examples see the database, in rotation
 
 
-def as_catalogued(example: Example, random: Random) -> Record:
+def simulate_record(example: Example, random: Random) -> Record:
     """Return the example's record as a library might hold it: with gaps, other spellings, or as another version."""
     record = {key: value for key, value in build_record(example.text, example.spans).items() if key != "id"}
     if random.random() < 0.15:
@@ -41,7 +40,7 @@ def as_catalogued(example: Example, random: Random) -> Record:
         record["type"] = random.choice(("article-journal", "paper-conference"))
     record = {key: value for key, value in record.items() if key == "title" or random.random() > 0.1}
     if (words := record.get("container-title", "").split()) and random.random() < 0.5:
-        kept = [word for word in words if shortened(word.lower())]
+        kept = [word for word in words if stem_abbreviation(word.lower())]
         forms = "".join(word[0] for word in kept), " ".join(word[: random.randint(3, 6)] for word in kept)
         record["container-title"] = random.choice(forms) or words[0]
     if len(words := record.get("title", "").split()) > 3 and random.random() < 0.2:
@@ -54,9 +53,10 @@ def as_catalogued(example: Example, random: Random) -> Record:
 def simulate_stores(examples: Sequence[Example], dblp: Sequence[Row]) -> tuple[Store, Store]:
     """Return a small store with half of the cited works, and a large one with a fifth of them among DBLP's records."""
     random = Random(0)
-    cited = [Mention(as_catalogued(example, random), "own", str(n), False) for n, example in enumerate(examples)]
+    cited = [Mention(simulate_record(example, random), "own", str(n), False) for n, example in enumerate(examples)]
     others = [
-        Mention(item_record(row), "dblp", row["id"], False) for row in random.sample(dblp, min(DBLP_RECORDS, len(dblp)))
+        Mention(build_item_record(row), "dblp", row["id"], False)
+        for row in random.sample(dblp, min(DBLP_RECORDS, len(dblp)))
     ]
     small = build_store(PAPER, random.sample(cited, len(cited) // 2))
     large = build_store(PAPER, others + random.sample(cited, len(cited) // 5))

@@ -29,7 +29,7 @@ from training.shared.lexicon import build_lexicon
 from training.shared.rendering import render_examples
 from training.shared.rendering.pools import dblp_pools, real_pools
 from training.shared.rendering.render import render_references
-from training.shared.sources import Row, read_training_dblp, shippable_rows
+from training.shared.sources import Row, read_shippable_citations, read_training_dblp
 
 SHIPPED = Path(__file__).resolve().parents[2] / "ecrf" / "kinds" / "citation" / "model.ecrf"
 RENDERED = 24_000  # rendered references for each member
@@ -73,7 +73,7 @@ def invent_replay_texts(data: Path) -> list[str]:
     Each title is spliced from two, so that none is that of a real work.
     """
     random = Random(0)
-    pools = dblp_pools(data) | real_pools(shippable_rows(data))
+    pools = dblp_pools(data) | real_pools(read_shippable_citations(data))
     for name in ("dblp_title", "dblp_book", "real_title", "real_book"):
         long = [words for words in map(str.split, pools[name]) if len(words) > 3]
         pairs = (random.sample(long, 2) for _ in range(REPLAY_TEXTS))
@@ -89,7 +89,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED, help="default: the shipped file")
     arguments = parser.parse_args()
     rendered = render_examples(arguments.data, RENDERED * len(MEMBERS))
-    rows, dblp = shippable_rows(arguments.data), read_training_dblp(arguments.data)
+    rows, dblp = read_shippable_citations(arguments.data), read_training_dblp(arguments.data)
     model = train_model(rows, rendered, build_lexicon(dblp), SETTINGS)
     save_model(add_evidence(model, list(map(as_example, rows)), dblp, SETTINGS), arguments.output)
     texts = "".join(f"{text}\n" for text in invent_replay_texts(arguments.data))

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ecrf.datatypes import Block, Example, Span
-from ecrf.kinds.header.words import CUES, SYMBOLS, cue, is_prose
+from ecrf.kinds.header.words import CUES, SYMBOLS, cue_bit, is_prose
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DATE = (
@@ -126,5 +126,5 @@ def _add_marks(labelling: Labelling) -> None:
             labelling.add("marker", start, end)
     for mark in labelling.spans_with("marker"):
         note = re.compile(r"\.? ?([A-Z][a-z]+(?: [A-Za-z]+){0,14})").match(text, mark.end)
-        if note and any(cue(word) & (CUES["contact"] | CUES["thanks"]) for word in note[1].split()):
+        if note and any(cue_bit(word) & (CUES["contact"] | CUES["thanks"]) for word in note[1].split()):
             labelling.add("note", *note.span(1))

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from ecrf.crf import Chain
-from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
-from ecrf.datatypes import Example, Record
+from ecrf.datatypes import Example, Mention, Record
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.kinds.header.kind import HEADER
 from ecrf.schemas.paper import PAPER

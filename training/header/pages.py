@@ -13,7 +13,7 @@ from typing import Any
 
 from ecrf.datatypes import Block
 from ecrf.document.pdf import read_pages
-from ecrf.kinds.header.words import CUES, cue, find_emails, is_prose
+from ecrf.kinds.header.words import CUES, cue_bit, find_emails, is_prose
 from training.header.conventions import Header, Labelling, complete_labels
 
 _PROBE = 14  # letters that place an inexact value
@@ -183,7 +183,7 @@ def _organisation_length(affiliation: str) -> int:
     """
     naming = CUES["organisation"] | CUES["unit"] | CUES["subject"]
     parts = list(re.finditer(r"[^,;]+", affiliation))
-    named = [part for part in parts if any(cue(word) & naming for word in re.findall(r"\w+", part[0]))]
+    named = [part for part in parts if any(cue_bit(word) & naming for word in re.findall(r"\w+", part[0]))]
     last = (named or parts[:1])[-1]
     lines = last[0].rstrip().split("\n")
     ends_in_address = len(lines) > 1 and last is not parts[-1] and re.search(r"\d", lines[-1])

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from random import Random
 
 from ecrf.crf import Chain
-from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
-from ecrf.datatypes import Example
-from ecrf.extraction.examples import block_of
+from ecrf.datatypes import Example, Mention
+from ecrf.extraction.examples import example_to_block
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.kinds.homepage.kind import HOMEPAGE
 from ecrf.schemas.person import PERSON
@@ -29,7 +28,9 @@ def simulate_store(examples: Sequence[Example], random: Random) -> Store:
     """Return a store of half of the pages' owners, as their papers describe them, and of invented other people."""
     mentions = []
     for number, example in enumerate(examples):
-        record = HOMEPAGE.build_record(block_of(example), [span for span in example.spans if span[0] in _HEADER_LABELS])
+        record = HOMEPAGE.build_record(
+            example_to_block(example), [span for span in example.spans if span[0] in _HEADER_LABELS]
+        )
         if "name" in record and random.random() < _KNOWN_SHARE:
             mentions.append(Mention(record, "papers", str(number), False))
     others = ({"name": [FactInventor(random).name()]} for _ in range(_OTHER_PEOPLE))

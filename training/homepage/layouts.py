@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ecrf.datatypes import Example, Look, Run, Span
-from ecrf.kinds.homepage.blocks import Line, joined
+from ecrf.kinds.homepage.blocks import Line, join_lines
 from training.homepage import facts
 from training.homepage.pages import LabelledPage
 
@@ -360,7 +360,7 @@ def invent_ownerless_page(random: Random, filler: Sequence[str]) -> LabelledPage
 
 
 def _finish_page(page: PageWriter) -> LabelledPage:
-    block = joined(page.lines, range(len(page.lines)), None)
+    block = join_lines(page.lines, range(len(page.lines)), None)
     runs = block.runs if page.chance(0.85) else ()
     return LabelledPage(
         Example(block.text, tuple(sorted(page.spans, key=lambda span: span.start)), "", runs), "invented"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ecrf.datatypes import Block, Example, Span
-from ecrf.kinds.homepage.blocks import Line, chosen, homepage_of_html, joined
+from ecrf.kinds.homepage.blocks import Line, choose_lines, find_homepage_in_html, join_lines
 
 # Longer and surer values claim their text first.
 _ORDER = ("email", "url", "fax", "phone", "education", "office", "address", "secretary", "designation", "affiliation")
@@ -69,7 +69,7 @@ def label_page(data: Path, page: dict) -> LabelledPage:
     Each value is labelled where it most likely describes the owner. A repeat is labelled too if it is a contact detail
     or stands among other facts. Doubtful repeats are marked unknown.
     """
-    block = next(homepage_of_html(data / "homepages" / page["file"], None))
+    block = next(find_homepage_in_html(data / "homepages" / page["file"], None))
     text, spans, unknown = block.text, [], []
 
     def free(place: tuple[int, int]) -> bool:
@@ -133,8 +133,8 @@ def label_arnetminer_page(page: dict, *, as_tagged: bool = False) -> LabelledPag
     With `as_tagged`, its own tags are kept instead.
     """
     lines = list(_arnetminer_lines(page))
-    numbers = chosen([text for text, _ in lines])
-    block = joined([Line(text) for text, _ in lines], numbers, None)
+    numbers = choose_lines([text for text, _ in lines])
+    block = join_lines([Line(text) for text, _ in lines], numbers, None)
     text, stretches, line_start = block.text, {}, 0
     for number in numbers:
         line_start = text.index(lines[number][0][:100], line_start)

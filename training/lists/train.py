@@ -20,7 +20,7 @@ from ecrf.kinds.citation.in_text.shapes import Column
 from training.lists.layouts import Layouts, MarkedLine, Reference, build_reference
 from training.lists.paragraphs import Paragraphs
 from training.shared.rendering import render_examples
-from training.shared.sources import SHIPPABLE_SETS, citation_rows, shippable_rows
+from training.shared.sources import SHIPPABLE_SETS, read_citations, read_shippable_citations
 
 LIST_COUNT, PARAGRAPH_COUNT = 16_000, 16_000  # drawn afresh for each of a model's two chains
 RENDERED_COUNT = 12_000  # references rendered in citation styles
@@ -30,7 +30,7 @@ _DAMAGED = re.compile(r"^\[?\d{1,3}[]. ]| ,\w")  # an untagged citation number, 
 
 def load_pools(data: Path) -> list[list[Reference]]:
     """Return the pools of references to lay out. Pools are drawn from equally often, so the real one is in twice."""
-    real = [build_reference(row) for row in shippable_rows(data)]
+    real = [build_reference(row) for row in read_shippable_citations(data)]
     real = [reference for reference in real if not _DAMAGED.search(reference.text)]
     examples = sorted(render_examples(data, RENDERED_COUNT), key=lambda example: example.origin)
     rows = [
@@ -118,7 +118,7 @@ def expected_blocks(marked: list[MarkedLine]) -> list[str]:
 
 def load_held_out(data: Path) -> list[Reference]:
     """Load references from the corpora that the models are never trained on, leaving out their test splits."""
-    rows = citation_rows(data)
+    rows = read_citations(data)
     return [build_reference(row) for row in rows if row["set"] not in SHIPPABLE_SETS and row["split"] != "test"]
 
 

@@ -28,7 +28,7 @@ import ecrf
 from ecrf.database.matching import CONFLICT
 from ecrf.database.matching.schema import Schema, Weights
 from ecrf.datatypes import Record
-from ecrf.formats.readers.vocabulary import type_of
+from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_name
 from training.matching.data import read_cora_strings, read_dblp_acm_pairs
@@ -76,7 +76,7 @@ def cora_pairs(data: Path) -> Iterator[WeightedPair]:
     records = [result.record for result in ecrf.load("citation").extract_many(texts)]
     profiles = [PAPER.profile(record, parsed=True) for record in records]
     for (a, x), (b, y) in combinations(zip(profiles, clusters, strict=True), 2):
-        if not PAPER.unrelated(a, b):
+        if not PAPER.is_unrelated(a, b):
             yield a.record, b.record, x == y, 2 * CORA_WEIGHT / math.sqrt(sizes[x] * sizes[y])
 
 
@@ -95,7 +95,7 @@ def read_dblp_sample(data: Path, *, part: int = 0) -> tuple[list[list[Record]], 
             if elsewhere or row["id"].startswith(_MEASURED_VENUES) or not row["title"]:
                 continue
             record = {key: str(row[name]) for name, key in _DBLP_KEYS.items() if row.get(name)}
-            record |= {"type": type_of(row["type"]), "issued": {"date-parts": [[row["year"]]]}}
+            record |= {"type": csl_type(row["type"]), "issued": {"date-parts": [[row["year"]]]}}
             for key, names in (("author", row["authors"]), ("editor", [row["editor"]] if "editor" in row else [])):
                 if names:
                     record[key] = [split_name(name) for name in names]
@@ -133,7 +133,7 @@ def invent_dblp_pairs(groups: list[list[Record]], venues: dict[int, str], *, par
     for group in (*groups, *same_text.values()):
         profiles = [PAPER.profile(record, parsed=parsed) for record in group[:40]]
         for a, b in combinations(profiles, 2):
-            if not PAPER.unrelated(a, b):
+            if not PAPER.is_unrelated(a, b):
                 # A column weighs as much as it has instalments, not pairs.
                 yield example(a.record, b.record, False, min(1.0, 2 / len(same_text[a.text])) / (1 + parsed))
             elif a.record["issued"] == b.record["issued"] and random.random() < 0.05:
@@ -146,10 +146,10 @@ def count_patterns(schema: Schema, pairs: Iterable[WeightedPair], *, parsed: boo
     defaults, counts = schema.default_weights().levels, Counter()
     for left, right, match, weight in pairs:
         a, b = schema.profile(left, parsed=parsed), schema.profile(right, parsed=parsed)
-        if not schema.unrelated(a, b):
-            pattern = tuple(schema.levels(a, b))
+        if not schema.is_unrelated(a, b):
+            pattern = tuple(schema.compare(a, b))
             if all(defaults[name][level] != CONFLICT for name, level in pattern):
-                barred = schema.bars and schema.bars(dict(pattern), a, b)
+                barred = schema.veto and schema.veto(dict(pattern), a, b)
                 counts[pattern, match] += weight * (BARRED_WEIGHT if barred else 1)
     return counts
 

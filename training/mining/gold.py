@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-GOLD = ("products/gold.jsonl", "products/public_labels/nba_gold.jsonl")
+GOLD_FILES = ("products/gold.jsonl", "products/public_labels/nba_gold.jsonl")
 MIN_SIMILARITY = 0.666
 
 
@@ -27,7 +27,7 @@ class Row(NamedTuple):
     important: bool = True
 
 
-def unpack(data: Path, folder: Path, archives=("camera", "phone", "modern", "nba", "nonproduct")) -> Path:
+def unpack_pages(data: Path, folder: Path, archives=("camera", "phone", "modern", "nba", "nonproduct")) -> Path:
     """Unpack those archives of pages that are not yet in the folder, and return the folder."""
     for name in archives:
         if not (folder / name).exists():
@@ -36,13 +36,13 @@ def unpack(data: Path, folder: Path, archives=("camera", "phone", "modern", "nba
     return folder
 
 
-def products(data: Path, split: str, *domains: str) -> list[dict]:
+def read_products(data: Path, split: str, *domains: str) -> list[dict]:
     """Read the labelled products of these domains in one split."""
-    labelled = [json.loads(line) for file in GOLD for line in (data / file).read_text("utf-8").splitlines()]
+    labelled = [json.loads(line) for file in GOLD_FILES for line in (data / file).read_text("utf-8").splitlines()]
     return [product for product in labelled if product["split"] == split and product["domain"] in domains]
 
 
-def lexicon_of(data: Path, domain: str) -> Path:
+def lexicon_path(data: Path, domain: str) -> Path:
     """Return the path of a domain's lexicon."""
     return data / "products" / "lexicons" / f"{domain}.txt"
 

@@ -16,9 +16,9 @@ from ecrf.mining.attributes import compare_candidates
 from ecrf.mining.candidates.cues import WEIGHTS_FILE, Cues, logistic, read_weights
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
-from ecrf.mining.graph import CUT, FEATURE, IN_FEATURE, IN_VALUE, NORMAL, TURN, VALUE, Network
+from ecrf.mining.graph import CUT, FEATURE, IN_FEATURE, IN_VALUE, NORMAL, TURN, VALUE, MiningGraph
 from ecrf.mining.inference import infer
-from training.mining.gold import Row, is_neutral, lexicon_of, match_label, products, split_words, unpack
+from training.mining.gold import Row, is_neutral, lexicon_path, match_label, read_products, split_words, unpack_pages
 
 START_FILE = Path(__file__).with_name("start.txt")
 DOMAINS = ("camera", "phone", "modern", "nba")
@@ -97,7 +97,7 @@ def label_chains(chains, pages):
 
 def fit_chains(dev, start, penalty=2.0, steps=120):
     """Fit the chains' weights by conditional likelihood, with gradient steps and momentum."""
-    graph, gold_states = Network(start), []
+    graph, gold_states = MiningGraph(start), []
     for product, observations in dev:
         chains = observations.chains
         labels, tuples = label_chains(chains, product["pages"])
@@ -236,7 +236,7 @@ def observe_products(data, folder, gold, weights):
     observed_products = []
     for product in gold:
         pages = [read_page(folder / page["page"]) for page in product["pages"]]
-        seeds = read_seeds(lexicon_of(data, product["domain"]))
+        seeds = read_seeds(lexicon_path(data, product["domain"]))
         observed_products.append((product, observe(pages, seeds, [], weights)))
     return observed_products
 
@@ -249,6 +249,6 @@ def write_weights(weights):
 def main() -> None:
     data = Path(sys.argv[1])
     with tempfile.TemporaryDirectory() as scratch:
-        folder = unpack(data, Path(scratch), DOMAINS)
-        dev = observe_products(data, folder, products(data, "dev", *DOMAINS), read_weights(START_FILE))
+        folder = unpack_pages(data, Path(scratch), DOMAINS)
+        dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), read_weights(START_FILE))
     write_weights(fit_weights(dev))

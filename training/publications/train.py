@@ -21,9 +21,9 @@ from ecrf.crf.estimator import CRF
 from ecrf.crf.model_file import write_model
 from ecrf.datatypes import Block, Example
 from ecrf.document.html import Fragment, Page, read_page
-from ecrf.document.html.blocks import blocks_of
+from ecrf.document.html.blocks import build_blocks
 from ecrf.errors import EcrfError
-from ecrf.extraction.states import Field, states_of
+from ecrf.extraction.states import Field, fields_to_states
 from ecrf.kinds.citation.in_html.features import line_features, load_citation_model
 from ecrf.kinds.citation.in_html.find import ASIDE, ENTRY, LEAD, LED, MORE, OTHER, PAGE_MODEL_PATH, TITLE
 from ecrf.kinds.citation.in_html.lines import Line, split_lines
@@ -32,7 +32,7 @@ from ecrf.kinds.citation.in_html.words import YEAR
 from training.citation.conventions import as_example
 from training.publications.layouts import SUMMARY, invent_page
 from training.shared.rendering.pools import Pools, dblp_pools
-from training.shared.sources import Row, shippable_rows
+from training.shared.sources import Row, read_shippable_citations
 
 PAGE_COUNT = 1200
 REFERENCE_COUNT = 8000  # references from which the weights of looks are learnt
@@ -174,7 +174,7 @@ def extract_references(pages: Sequence[Page]) -> Iterator[tuple[Block, list[str]
             number, label = _read_mark(page, fragment)
             if number and (label != SUMMARY or int(number) % 4 == 0):  # the line model lets some summaries in
                 groups[number].append(fragment)
-        for block, group in zip(blocks_of(page, groups.values(), None), groups.values(), strict=True):
+        for block, group in zip(build_blocks(page, groups.values(), None), groups.values(), strict=True):
             yield block, [_read_mark(page, fragment)[1].replace(SUMMARY, "note") for fragment in group]
 
 
@@ -187,7 +187,7 @@ def _element_states(block: Block, labels: Sequence[str], begins: Sequence[int]) 
             fields[-1] = fields[-1]._replace(end=index + 1)
         elif label:
             fields.append(Field(label, index, index + 1))
-    return states_of(fields, len(begins))
+    return fields_to_states(fields, len(begins))
 
 
 def fit_look_weights(references: Sequence[tuple[Block, list[str]]], path: Path) -> None:
@@ -196,9 +196,9 @@ def fit_look_weights(references: Sequence[tuple[Block, list[str]]], path: Path) 
     AdaGrad maximises the likelihood of the citation CRF with the biases added and its own weights fixed.
     """
     model = load_citation_model()
-    elements, states = model.elements([block for block, _ in references]), model.chain.labels
-    plain = model.elements([Block(block.text) for block, _ in references])
-    base = model.scores(plain)
+    elements, states = model.tokenise([block for block, _ in references]), model.chain.labels
+    plain = model.tokenise([Block(block.text) for block, _ in references])
+    base = model.score_states(plain)
     begins = np.split(elements.begin, elements.starts[1:-1])
     state_index = defaultdict(int, {state: index for index, state in enumerate(states)})
     gold = [
@@ -242,7 +242,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Remake the models that read publication lists.")
     parser.add_argument("data", type=Path, help="the folder that holds citations/, references/ and homepages/")
     data = parser.parse_args().data
-    pages = invent_pages(dblp_pools(data), shippable_rows(data), PAGE_COUNT)
+    pages = invent_pages(dblp_pools(data), read_shippable_citations(data), PAGE_COUNT)
     invented = list(map(label_invented_page, pages))
     first = fit_line_model(invented)
     invented += [label_from_headings(first, page) for page in read_unlabelled_pages(data)]

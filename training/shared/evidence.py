@@ -10,9 +10,8 @@ import numpy as np
 
 from ecrf.crf import Chain, train_chain
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import Mention
 from ecrf.database.store import Store
-from ecrf.datatypes import Example
+from ecrf.datatypes import Example, Mention
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.kind import KindSpec

@@ -9,12 +9,12 @@ import numpy as np
 
 import ecrf
 from ecrf.datatypes import Block
-from ecrf.extraction.elements import Elements, cut_words, gather_elements
+from ecrf.extraction.elements import Elements, gather_elements, tokenise_words
 from ecrf.extraction.features.context import find_phrases
 from ecrf.extraction.features.lexicon import Lexicon, make_lexicon
 from ecrf.extraction.features.templates import TemplateCache
-from ecrf.kinds.citation.features import LEXICON_CLASSES, pair_hashes
-from ecrf.kinds.citation.words import plain
+from ecrf.extraction.features.words import fold_word
+from ecrf.kinds.citation.features import LEXICON_CLASSES, hash_word_pairs
 from ecrf.kinds.header.features import LEXICON_CLASSES as PAGE_LEXICON_CLASSES
 from training.shared.sources import Row
 
@@ -61,7 +61,7 @@ def load_page_lexicon() -> Lexicon:
 
     They come from DBLP and the word lists, not from any labelled page.
     """
-    return ecrf.load("citation")._model.featuriser.lexicon.only(PAGE_LEXICON_CLASSES)
+    return ecrf.load("citation")._model.featuriser.lexicon.select_classes(PAGE_LEXICON_CLASSES)
 
 
 def read_word_list(name: str) -> set[str]:
@@ -72,9 +72,9 @@ def read_word_list(name: str) -> set[str]:
 
 def _hash_words(texts: Iterable[str]) -> Iterator[tuple[Elements, np.ndarray]]:
     """Yield the elements of the texts and the hash of each element's word, a batch at a time."""
-    cache, remaining = TemplateCache({"word": plain}), iter(texts)
+    cache, remaining = TemplateCache({"word": fold_word}), iter(texts)
     while blocks := [Block(text) for text in islice(remaining, 20_000)]:
-        elements = gather_elements(blocks, list(map(cut_words, blocks)))
+        elements = gather_elements(blocks, list(map(tokenise_words, blocks)))
         yield elements, cache.look_up(elements.texts)[0]
 
 
@@ -88,7 +88,7 @@ def _count_words(texts: Iterable[str]) -> Counter[int]:
 
 
 def _count_word_pairs(texts: Iterable[str]) -> Counter[int]:
-    return _count(pair_hashes(words)[elements.index > elements.first] for elements, words in _hash_words(texts))
+    return _count(hash_word_pairs(words)[elements.index > elements.first] for elements, words in _hash_words(texts))
 
 
 def _count_phrases(texts: Iterable[str]) -> Counter[int]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from ecrf.crf import Chain, Sequences, train_chain
 from ecrf.datatypes import Example
-from ecrf.extraction.examples import lay_out
+from ecrf.extraction.examples import tokenise_examples
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.kind import KindSpec
-from ecrf.extraction.states import states_of
+from ecrf.extraction.states import fields_to_states
 
 MIN_DOCUMENTS, MIN_SOURCES = 5, 3  # in which a word feature must occur
 
@@ -36,12 +36,14 @@ class EncodedPages:
 
 def encode_pages(kind: KindSpec, pages: Sequence[PartlyLabelledPage], featuriser: Featuriser) -> EncodedPages:
     """Compute the feature keys and the state of every element of the pages."""
-    elements, fields = lay_out(kind, [page.example for page in pages])
+    elements, fields = tokenise_examples(kind, [page.example for page in pages])
     columns = featuriser.add_context(elements, featuriser.template_columns(elements))
-    keys = featuriser.sequences(elements, columns).keys.reshape(len(elements.texts), -1)
+    keys = featuriser.make_sequences(elements, columns).keys.reshape(len(elements.texts), -1)
     lengths = np.diff(elements.starts).tolist()
     states = [
-        state for page_fields, length in zip(fields, lengths, strict=True) for state in states_of(page_fields, length)
+        state
+        for page_fields, length in zip(fields, lengths, strict=True)
+        for state in fields_to_states(page_fields, length)
     ]
     known = np.ones(len(states), bool)
     for number, page in enumerate(pages):

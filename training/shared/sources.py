@@ -22,19 +22,19 @@ _CITATIONS = Path("citations", "citations.jsonl.xz")
 _DBLP = Path("references", "dblp.jsonl.xz")
 
 
-def citation_rows(data: Path) -> list[Row]:
+def read_citations(data: Path) -> list[Row]:
     """Read every labelled citation, of every set and split."""
     return _read_rows(data / _CITATIONS)
 
 
-def shippable_rows(data: Path) -> list[Row]:
+def read_shippable_citations(data: Path) -> list[Row]:
     """Read the training citations whose licence lets a model ship.
 
     Rows marked `exclude` are left out: they are at least 90% similar to a dev or test citation.
     """
     return [
         row
-        for row in citation_rows(data)
+        for row in read_citations(data)
         if row["set"] in SHIPPABLE_SETS and row["split"] in ("train", "extra") and not row.get("exclude")
     ]
 
@@ -83,7 +83,7 @@ def find_near_copies(titles: Sequence[str], others: Iterable[str]) -> set[int]:
 
 def _held_out_titles(data: Path) -> set[str]:
     titles = set()
-    for row in citation_rows(data):
+    for row in read_citations(data):
         if row["split"] in ("dev", "test"):
             titles.add(row["fields"].get("title", ""))
             titles.update(row["text"][start:end] for start, end, label in row["spans"] if label == "title")

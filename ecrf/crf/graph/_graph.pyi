@@ -22,7 +22,7 @@ class PairSolver:
     ) -> float: ...
     def beliefs(self, probabilities: _Doubles) -> None: ...
 
-def search(
+def order_breadth_first(
     starts: _Ints,
     neighbours: _Ints,
     factors: _Ints,

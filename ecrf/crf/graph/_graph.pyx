@@ -63,7 +63,7 @@ cdef class PairSolver:
             pair_beliefs(self.graph, &probabilities[0])
 
 
-def search(
+def order_breadth_first(
     const int64_t[::1] starts,
     const int64_t[::1] neighbours,
     const int64_t[:, ::1] factors,

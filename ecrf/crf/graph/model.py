@@ -17,8 +17,8 @@ from ecrf.crf.graph.solver import (
     Outcome,
     Problem,
     Schedule,
+    concatenate_ranges,
     solve,
-    spread,
     sum_cell_probabilities,
 )
 from ecrf.errors import EcrfError, EcrfWarning
@@ -302,7 +302,7 @@ class FactorGraph:
         places, weight_ids, values = self._merge_unary()
         scores = np.bincount(places, weights[weight_ids] * values, self._starts[-1]).astype(np.float64, copy=False)
         clamped = np.flatnonzero(known >= 0)
-        scores[spread(self._starts[clamped], self._sizes[clamped])] = -np.inf
+        scores[concatenate_ranges(self._starts[clamped], self._sizes[clamped])] = -np.inf
         scores[self._starts[clamped] + known[clamped]] = 0
         problem = Problem(self._layout, scores, [group.table(weights) for group in self._groups], known)
         outcome = solve(problem, schedule, messages, maximise=maximise)

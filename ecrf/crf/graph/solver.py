@@ -33,11 +33,7 @@ MAX_PRODUCT_RANGE = 60  # within the product of a variable's messages; above it,
 UNSAVED_SWEEPS = 20
 
 
-def offsets(sizes: Ints) -> Ints:
-    return offsets_of(sizes)
-
-
-def spread(starts: Ints, sizes: Ints) -> Ints:
+def concatenate_ranges(starts: Ints, sizes: Ints) -> Ints:
     """Concatenate the ranges start:start + size."""
     return np.repeat(starts - offsets_of(sizes)[:-1], sizes) + np.arange(sizes.sum())
 
@@ -88,7 +84,7 @@ class Layout:
         self.depths, self.order = np.zeros(len(sizes), np.int64), np.empty(len(self.factors), np.int64)
         neighbours = np.repeat(np.arange(len(self.factors)), self.arities)[np.argsort(ends, kind="stable")]
         seen = np.zeros(len(sizes) + len(self.factors), np.uint8)
-        _graph.search(
+        _graph.order_breadth_first(
             offsets_of(self.degrees),
             neighbours,
             self.factors,
@@ -103,7 +99,7 @@ class Layout:
     @cached_property
     def receivers(self) -> Ints:
         """The index among all states that each entry of the general messages refers to."""
-        return spread(self.edges[:, 2], self.edges[:, 1])
+        return concatenate_ranges(self.edges[:, 2], self.edges[:, 1])
 
     @cached_property
     def pairs(self) -> PairLayout:
@@ -128,7 +124,7 @@ class Layout:
             (starts[1:] - np.bincount(ranks[owners[later]], minlength=count)).astype(np.int32),
             np.column_stack([slots[edges ^ 1], tables]).astype(np.int32),
             np.column_stack([self.starts[order], self.sizes[order]]).astype(np.int32),
-            spread(LANES * slots, self.edges[:, 1]),
+            concatenate_ranges(LANES * slots, self.edges[:, 1]),
         )
 
     def to_log_messages(self, messages: Messages) -> Floats:

@@ -48,7 +48,7 @@ def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence
     group = [mention]
     for score, id_ in sorted(scores):
         probability = -score
-        if matches and (probability >= MATCH_PROBABILITY or schema.merges_doubtful):
+        if matches and (probability >= MATCH_PROBABILITY or schema.merges_near_misses):
             probability = _score_groups(schema, group, candidates[id_])
         if probability >= MATCH_PROBABILITY:
             matches.append(id_)

@@ -40,7 +40,7 @@ class Attribute:
     role: Role  # Key attributes are used for blocking. The role also scales the default weights.
     matcher: Matcher
     label: str = ""  # the label of the span that prints it in a block, if any
-    gathered: bool = False  # whether it is a list of strings, of which an object keeps every distinct one
+    multivalued: bool = False  # whether it is a list of strings, of which an object keeps every distinct one
 
     def texts(self, value: Any) -> list[str]:
         """Return a value as plain printed strings, such as one for each person, or a date's year."""
@@ -85,16 +85,16 @@ class Schema:
     attributes: tuple[Attribute, ...]
     # The exact blocking keys: groups of attributes that together almost identify an object. Each attribute with a
     # unique matcher is also such a group.
-    locators: tuple[tuple[str, ...], ...] = ()
+    blocking_keys: tuple[tuple[str, ...], ...] = ()
     # The veto. Given each attribute's level and the two profiles, it returns whether the pair is at most a near miss.
     # It states what a sum cannot, such as that a different volume separates books but may be a typo in an article.
-    bars: Callable[[Mapping[str, str], Profile, Profile], bool] | None = field(default=None, repr=False)
+    veto: Callable[[Mapping[str, str], Profile, Profile], bool] | None = field(default=None, repr=False)
     # Whether a mention's near miss may still be merged with the object that the mention joins. Checking this costs a
     # comparison of every pair of the two objects' samples.
-    merges_doubtful: bool = True
+    merges_near_misses: bool = True
     # Fitted weights, for two imported records and for a pair with a parsed one, whose values are less reliable.
-    imported: Weights | None = field(default=None, repr=False)
-    parsed: Weights | None = field(default=None, repr=False)
+    imported_weights: Weights | None = field(default=None, repr=False)
+    parsed_weights: Weights | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         names = [attribute.name for attribute in self.attributes]
@@ -107,7 +107,7 @@ class Schema:
                 )
             if names.count(attribute.name) > 1:
                 raise EcrfError(f"the schema {self.name!r} has two attributes called {attribute.name!r}; rename one")
-        if unknown := {name for locator in self.locators for name in locator} - set(names):
+        if unknown := {name for locator in self.blocking_keys for name in locator} - set(names):
             raise EcrfError(
                 f"a locator names {min(unknown)!r}, which the schema {self.name!r} lacks; add the attribute"
             )
@@ -116,12 +116,14 @@ class Schema:
     def columns(self) -> tuple[str, ...]:
         """The keys of the schema's records if every one holds a list of strings, and otherwise ()."""
         stored = [attribute for attribute in self.attributes if not attribute.name.startswith(f"{CONTEXT}.")]
-        return tuple(attribute.name for attribute in stored) if all(attribute.gathered for attribute in stored) else ()
+        return (
+            tuple(attribute.name for attribute in stored) if all(attribute.multivalued for attribute in stored) else ()
+        )
 
     def search_text(self, record: Record) -> str:
         """Return the folded text under which the record is indexed."""
         texts = self._indexed_attribute.texts(value) if (value := record.get(self._indexed_attribute.name)) else []
-        return fold_value(" ".join(texts[:1] if self._indexed_attribute.gathered else texts))
+        return fold_value(" ".join(texts[:1] if self._indexed_attribute.multivalued else texts))
 
     def exact_keys(self, record: Record) -> list[str]:
         """Return the record's exact blocking keys, which find it if it has no text or shares that with many others."""
@@ -162,12 +164,12 @@ class Schema:
         object, such as two editions. `prior_bonus` is added for a pair with a parsed record, unless an attribute
         disagrees strongly.
         """
-        if self.unrelated(a, b):
+        if self.is_unrelated(a, b):
             return UNRELATED
         parsed = a.parsed or b.parsed
         weights = self._weights[parsed]
         odds, levels = weights.prior, {}
-        for name, level in self.levels(a, b):
+        for name, level in self.compare(a, b):
             weight = weights.levels[name][level]
             if weight == CONFLICT:
                 return weight
@@ -181,16 +183,16 @@ class Schema:
     def has_disagreement(self, a: Profile, b: Profile) -> bool:
         """Return whether any attribute counts against a match. If none does, low odds mean that little is shared."""
         weights = self._weights[a.parsed or b.parsed].levels
-        return any(weights[name][level] < _DISAGREEMENT for name, level in self.levels(a, b))
+        return any(weights[name][level] < _DISAGREEMENT for name, level in self.compare(a, b))
 
-    def unrelated(self, a: Profile, b: Profile) -> bool:
+    def is_unrelated(self, a: Profile, b: Profile) -> bool:
         """Return whether the indexed attribute clearly differs and no identifier is shared, as for most candidates."""
         is_different = self._indexed_attribute.matcher.is_clearly_different
         if not (is_different and a.text and b.text):
             return False
         return is_different(a.text, b.text) and not self._has_shared_identifier(a, b)
 
-    def levels(self, a: Profile, b: Profile) -> Iterator[tuple[str, str]]:
+    def compare(self, a: Profile, b: Profile) -> Iterator[tuple[str, str]]:
         """Compare two records, and yield (attribute, level) for each attribute that has a level."""
         for attribute in self.attributes:
             name, matcher = attribute.name, attribute.matcher
@@ -211,7 +213,7 @@ class Schema:
         return Weights(prior=min(-1.0, _ALL_KEYS_AGREE - best), levels=levels)
 
     def _is_vetoed(self, levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
-        if self.bars and self.bars(levels, a, b):
+        if self.veto and self.veto(levels, a, b):
             return True
         if a.parsed or b.parsed or self._veto_levels.isdisjoint(levels.items()):
             return False
@@ -245,7 +247,9 @@ class Schema:
             levels = {name: {**weights, **fitted.levels.get(name, {})} for name, weights in default.levels.items()}
             return Weights(prior=fitted.prior, levels=levels)
 
-        return fill_defaults(self.imported or default), fill_defaults(self.parsed or self.imported or default)
+        return fill_defaults(self.imported_weights or default), fill_defaults(
+            self.parsed_weights or self.imported_weights or default
+        )
 
     @cached_property
     def _indexed_attribute(self) -> Attribute:
@@ -256,7 +260,7 @@ class Schema:
         """The groups of attributes that form exact keys, each with the prefix of its keys. Databases store these."""
         by_name = {attribute.name: attribute for attribute in self.attributes}
         groups = [
-            *(tuple(by_name[name] for name in locator) for locator in self.locators),
+            *(tuple(by_name[name] for name in locator) for locator in self.blocking_keys),
             *zip(self._unique_attributes),
         ]
         return [("".join(a.name[0] for a in group) if len(group) > 1 else group[0].name, group) for group in groups]

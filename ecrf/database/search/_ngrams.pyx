@@ -72,7 +72,7 @@ cdef struct Hit:
 
 cdef int fail(const View *view) except -1 with gil:
     """Raise the segment's error for damaged bytes."""
-    raise (<object>view.segment).damage()
+    raise (<object>view.segment).make_damage_error()
 
 
 cdef int load(const View *view, int64_t page) except -1 with gil:

@@ -5,9 +5,9 @@ _Bytes = NDArray[np.uint8]
 _Keys = NDArray[np.uint64]
 _Offsets = NDArray[np.int64]
 
-MOST_TEXTS: int
-LEAST_RECORD: int
-MOST_RECORD: int
+MAX_TEXTS: int
+MIN_RECORD_BYTES: int
+MAX_RECORD_BYTES: int
 
 def to_records(pairs: list[tuple[int, str]]) -> tuple[_Bytes, _Offsets]: ...
 def sort_keys(data: _Bytes, starts: _Offsets) -> _Offsets: ...

@@ -16,15 +16,15 @@ from ecrf.database.search._text_keys cimport (
     write_symbols,
 )
 
-MOST_TEXTS = 1 << NUMBER_BITS  # in a segment
-LEAST_RECORD = ID_BYTES + 2  # bytes
-MOST_RECORD = ID_BYTES + 2 + MAX_SYMBOLS
+MAX_TEXTS = 1 << NUMBER_BITS  # in a segment
+MIN_RECORD_BYTES = ID_BYTES + 2  # bytes
+MAX_RECORD_BYTES = ID_BYTES + 2 + MAX_SYMBOLS
 
 
 def to_records(list pairs):
     """Encode a list of (id, text) as records, and return (data, starts)."""
     cdef list encoded = [text[:MAX_SYMBOLS].encode("utf-8", "replace") for _, text in pairs]
-    arrays = np.empty(sum(map(len, encoded)) + LEAST_RECORD * len(pairs), np.uint8), np.zeros(len(pairs) + 1, np.int64)
+    arrays = np.empty(sum(map(len, encoded)) + MIN_RECORD_BYTES * len(pairs), np.uint8), np.zeros(len(pairs) + 1, np.int64)
     cdef uint8_t[::1] data = arrays[0]
     cdef int64_t[::1] starts = arrays[1]
     cdef Py_ssize_t r, byte, offset = 0
@@ -81,7 +81,7 @@ def list_postings(const uint8_t[::1] data, const int64_t[::1] starts, int bits):
     Sorting them groups each key's postings, in order of text number. Only the low 32 bits are stored. A text that
     equals the one before it gets no postings, since a search reads on through equal texts.
     """
-    array = np.empty(data.shape[0] // 2 + max_keys(MOST_RECORD), np.uint64)
+    array = np.empty(data.shape[0] // 2 + max_keys(MAX_RECORD_BYTES), np.uint64)
     cdef uint64_t[::1] postings = array
     cdef uint64_t *keys
     cdef uint64_t text_bits

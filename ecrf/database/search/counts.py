@@ -55,7 +55,7 @@ def _choose_directory_bits(key_count: int) -> int:
 def _read_entries(segment: Segment) -> NDArray[np.void]:
     memory, size = segment.load_all(), segment.items * _ENTRY.itemsize
     if len(memory) != 8 + (4 << _choose_directory_bits(segment.items)) + size:
-        raise segment.damage()
+        raise segment.make_damage_error()
     return memory[-size:].view(_ENTRY)
 
 

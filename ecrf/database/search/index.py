@@ -42,10 +42,10 @@ class TextIndex:
     def add(self, ids: Sequence[int], texts: Sequence[str]) -> None:
         """Index the texts inside the caller's transaction. An id may have several; empty texts are never found."""
         pairs = [pair for pair in zip(ids, texts, strict=True) if pair[1]]
-        for start in range(0, len(pairs), _postings.MOST_TEXTS):
-            batch = pairs[start : start + _postings.MOST_TEXTS]
+        for start in range(0, len(pairs), _postings.MAX_TEXTS):
+            batch = pairs[start : start + _postings.MAX_TEXTS]
             build = partial(_build_segment, _postings.to_records(batch))
-            self._segments.append(len(batch), _postings.MOST_TEXTS, build)
+            self._segments.append(len(batch), _postings.MAX_TEXTS, build)
 
     def search(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """Return, for each text, up to `limit` pairs of (id, score) with distinct ids, best first and then by id.
@@ -64,16 +64,16 @@ def _read_records(segment: Segment) -> _Records:
     """Return a segment's records for merging, after checking their offsets, which the compiled loops trust."""
     memory, end = segment.load_all(), _HEADER_BYTES + 4 * (segment.items + 1)
     if end > len(memory) or memory[:4].view("<u4")[0] != segment.items:
-        raise segment.damage()
+        raise segment.make_damage_error()
     starts = memory[_HEADER_BYTES:end].view("<u4").astype(np.int64)
     sizes = np.diff(starts)
     if (
         starts[0]
         or starts[-1] > len(memory)
-        or sizes.min() < _postings.LEAST_RECORD
-        or sizes.max() > _postings.MOST_RECORD
+        or sizes.min() < _postings.MIN_RECORD_BYTES
+        or sizes.max() > _postings.MAX_RECORD_BYTES
     ):
-        raise segment.damage()
+        raise segment.make_damage_error()
     return memory[-starts[-1] :], starts
 
 

@@ -52,7 +52,8 @@ def _checksum(data: bytes | memoryview, stamp: int, page: int) -> int:
 class Segment:
     """One segment, whose pages are loaded on demand.
 
-    `memory` holds page p once loaded[p] is set. The compiled search reads both arrays, and calls `load` and `damage`.
+    `memory` holds page p once loaded[p] is set. The compiled search reads both arrays, and calls `load` and
+    `make_damage_error`.
     """
 
     def __init__(self, connection: sqlite3.Connection, number: int, stamp: int, items: int, size: int) -> None:
@@ -63,7 +64,7 @@ class Segment:
         last = "SELECT 1 FROM pages WHERE id = ?", (self.first_page + len(self.loaded) - 1,)
         self.memory: NDArray[np.uint8] = np.empty(size if connection.execute(*last).fetchone() else 0, np.uint8)
 
-    def damage(self) -> EcrfError:
+    def make_damage_error(self) -> EcrfError:
         """Return the error to raise when the segment's bytes are invalid."""
         return _make_damage_error(self._connection)
 
@@ -73,14 +74,14 @@ class Segment:
         row = self._connection.execute(query, (self.first_page + page,)).fetchone()
         target = self.memory.data[page * PAGE_BYTES : (page + 1) * PAGE_BYTES]
         if row is None or len(row[1]) != len(target) or row[0] != _checksum(row[1], self._stamp, page):
-            raise self.damage()
+            raise self.make_damage_error()
         target[:] = row[1]
         self.loaded[page] = 1
 
     def load_all(self) -> NDArray[np.uint8]:
         """Load every page, and return the segment's bytes."""
         if not len(self.memory):
-            raise self.damage()
+            raise self.make_damage_error()
         for page in np.flatnonzero(self.loaded == 0).tolist():
             self.load(page)
         return self.memory

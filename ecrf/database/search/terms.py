@@ -36,27 +36,27 @@ _TERM = re.compile(rf"\d+|[{_UNSPACED}]|[^\d {_UNSPACED}]+")
 _SMALL_WORDS = frozenset(("the", "of", "on", "in", "and", "for", "fur", "und", "der", "de", "la", "et"))
 
 
-def words_of(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """Split a text into folded words: sequences of letters or of digits. Each Han character or kana is a word."""
     return _TERM.findall(fold(text.replace("'", "").replace("’", "")))
 
 
-def shortened(word: str) -> str:
+def stem_abbreviation(word: str) -> str:
     """Return the stem that a word shares with its usual abbreviations, or "" for a word that they drop."""
     return "" if word in _SMALL_WORDS else "j" if word == "journal" else word[:3]
 
 
-def salt(term_type: str, label: str) -> np.uint64:
+def make_salt(term_type: str, label: str) -> np.uint64:
     """Return the number that is added to a term's hash to make its key."""
     return np.uint64(hash_strings([f"{term_type} {label}"])[0])
 
 
-def pair_hashes(words: Keys) -> Keys:
+def hash_pairs(words: Keys) -> Keys:
     """Hash each word with the one before it. The first result wraps round to the last word, and is meaningless."""
     return np.roll(words, 1) * np.uint64(_BASE) + words
 
 
-def run_hashes(words: Keys, first: Ints, end: Ints) -> Keys:
+def hash_phrases(words: Keys, first: Ints, end: Ints) -> Keys:
     """Hash each phrase words[first[k]:end[k]] as the sum of word * BASE ** (its place in the phrase), modulo 2 ** 64.
 
     With sums[i] the sum of words[j] * BASE ** j for j < i, that is (sums[end] - sums[first]) * BASE ** -first.
@@ -67,7 +67,7 @@ def run_hashes(words: Keys, first: Ints, end: Ints) -> Keys:
     return hashes
 
 
-def term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
+def make_term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
     """Return one key for each occurrence of a term in the records."""
     records = list(records)
     keys = [np.empty(0, np.uint64)]
@@ -76,19 +76,21 @@ def term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
         texts = (
             [text for record in records if name in record for text in attribute.texts(record[name])] if label else []
         )
-        if not (values := list(filter(None, map(words_of, texts)))):
+        if not (values := list(filter(None, map(split_words, texts)))):
             continue
         words, first, end = _hash_words(values)
-        keys += words + salt(WORD, label), np.delete(pair_hashes(words), first) + salt(PAIR, label)
-        keys += _make_value_keys(WHOLE, label, run_hashes(words, first, end))
+        keys += words + make_salt(WORD, label), np.delete(hash_pairs(words), first) + make_salt(PAIR, label)
+        keys += _make_value_keys(WHOLE, label, hash_phrases(words, first, end))
         if attribute.matcher.name == "names":  # A name is often printed with an initial, on either side.
             people = [(value[0][0], value[-1]) for value in values if len(value) > 1]
             keys += _make_value_keys(
-                WHOLE, label, run_hashes(*_hash_words(people + [person[::-1] for person in people]))
+                WHOLE, label, hash_phrases(*_hash_words(people + [person[::-1] for person in people]))
             )
         elif attribute.matcher.name == "venue":
-            abbreviations = [stems for value in values if len(stems := list(filter(None, map(shortened, value)))) > 1]
-            keys += _make_value_keys(SHORT, label, run_hashes(*_hash_words(abbreviations)))
+            abbreviations = [
+                stems for value in values if len(stems := list(filter(None, map(stem_abbreviation, value)))) > 1
+            ]
+            keys += _make_value_keys(SHORT, label, hash_phrases(*_hash_words(abbreviations)))
     return np.concatenate(keys)
 
 
@@ -100,4 +102,4 @@ def _hash_words(values: Sequence[Sequence[str]]) -> tuple[Keys, Ints, Ints]:
 
 def _make_value_keys(term_type: str, label: str, hashes: Keys) -> tuple[Keys, Keys]:
     """Return the keys of whole values under their label, and under any label."""
-    return hashes + salt(term_type, label), hashes + salt(term_type, ANY_LABEL)
+    return hashes + make_salt(term_type, label), hashes + make_salt(term_type, ANY_LABEL)

@@ -6,7 +6,7 @@ from ecrf.datatypes import Block, Run
 from ecrf.document.html.page import Fragment, Page
 
 
-def ancestors_that_link(page: Page) -> list[int]:
+def find_enclosing_links(page: Page) -> list[int]:
     """Return, for each node, the index of the nearest <a href> at or above it, or -1 if there is none."""
     anchors: list[int] = []
     for number, node in enumerate(page.nodes):
@@ -14,9 +14,9 @@ def ancestors_that_link(page: Page) -> list[int]:
     return anchors
 
 
-def blocks_of(page: Page, groups: Iterable[Iterable[Fragment]], source: str | None) -> list[Block]:
+def build_blocks(page: Page, groups: Iterable[Iterable[Fragment]], source: str | None) -> list[Block]:
     """Build a block from each group of fragments, with one run for each fragment."""
-    anchors, blocks = ancestors_that_link(page), []
+    anchors, blocks = find_enclosing_links(page), []
     for number, group in enumerate(groups, 1):
         pieces: list[str] = []
         runs, length, line = [], 0, None

@@ -34,7 +34,7 @@ _CHARACTER_REFERENCE = (
 )
 
 
-def parse(data: bytes, source: str) -> etree._Element | None:
+def parse_html(data: bytes, source: str) -> etree._Element | None:
     """Parse a page into a tree without comments, or return None if the page is blank.
 
     A leading HTTP header is dropped, and text after </html> is kept. Raises `EcrfError` for a binary file, a web

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from lxml import etree
 
 from ecrf.datatypes import Look
-from ecrf.document.html.markup import parse
+from ecrf.document.html.markup import parse_html
 from ecrf.document.html.page import Fragment, Node, Page
 from ecrf.document.html.styles import TAG_STYLES, Style, apply_style, font_tag_style, parse_style
 from ecrf.errors import EcrfError
@@ -44,7 +44,7 @@ def read_page(
     """
     if source is None:
         source = os.fspath(page) if isinstance(page, str | os.PathLike) else "the page"
-    root = parse(_read_bytes(page, source), source)
+    root = parse_html(_read_bytes(page, source), source)
     if root is None:
         raise EcrfError(f"{source}: the page is empty; save it again from a browser")
     sheets: dict[etree._Element, tuple[Style, Style]] = {}

@@ -11,11 +11,11 @@ from cssselect2.compiler import CompiledSelector
 from ecrf.limits import MAX_SELECTOR_STEPS
 
 # What matching raises when it costs too much. :lang() and :disabled recurse through an element's ancestors.
-OVER_BUDGET = (TimeoutError, RecursionError)
+OVER_BUDGET_ERRORS = (TimeoutError, RecursionError)
 
 
 @lru_cache(maxsize=8192)
-def compiled(selector: str) -> list[CompiledSelector]:
+def compile_selectors(selector: str) -> list[CompiledSelector]:
     """Compile a comma-separated list of selectors. The result is empty if it is not valid."""
     try:
         return list(cssselect2.compile_selector_list(selector))
@@ -37,7 +37,7 @@ class Budget:
         if self.steps > MAX_SELECTOR_STEPS:
             raise TimeoutError
 
-    def metered(self, selector: CompiledSelector) -> CompiledSelector:
+    def meter_selector(self, selector: CompiledSelector) -> CompiledSelector:
         """Return a copy of the selector that spends one step on each element that it tests."""
 
         def test(wrapper: cssselect2.ElementWrapper) -> object:
@@ -51,7 +51,7 @@ class Budget:
         counted.test = test
         return counted
 
-    def wrapped(self, root: object) -> cssselect2.ElementWrapper:
+    def wrap_tree(self, root: object) -> cssselect2.ElementWrapper:
         """Wrap a tree for cssselect2 so that each move to an ancestor or an earlier sibling spends one step."""
 
         def metered_walk(link: str) -> property:

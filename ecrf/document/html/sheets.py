@@ -19,7 +19,7 @@ from urllib.parse import unquote
 import cssselect2
 from lxml import etree
 
-from ecrf.document.html.selectors import OVER_BUDGET, Budget, compiled
+from ecrf.document.html.selectors import OVER_BUDGET_ERRORS, Budget, compile_selectors
 from ecrf.document.html.styles import MENTIONS_LOOK, Declaration, Style, parse_style
 from ecrf.errors import EcrfWarning
 from ecrf.limits import MAX_SELECTOR_CHARACTERS, MAX_STYLE_BYTES
@@ -51,7 +51,7 @@ def sheet_styles(root: etree._Element, folder: Path | None, source: str) -> dict
     rules = [rule for css in _read_sheets(root, folder) for rule in _scan_rules(css)]
     try:
         return _match_rules(root, rules, Budget()) if rules else {}
-    except OVER_BUDGET:
+    except OVER_BUDGET_ERRORS:
         message = f"{source}: its style sheets are too costly to match, so only tags and inline styles give its look"
         warnings.warn(message, EcrfWarning, stacklevel=1)
         return {}
@@ -65,7 +65,7 @@ def _match_rules(root: etree._Element, rules: list[_Rule], budget: Budget) -> di
     # A matcher is active in the elements that bear its scope's class or id, and in their descendants.
     active_by_element = {None: {"": matchers.pop("", cssselect2.Matcher())}}
     styles_by_element = {}
-    for wrapper in budget.wrapped(root).iter_subtree():
+    for wrapper in budget.wrap_tree(root).iter_subtree():
         element = wrapper.etree_element
         active = active_by_element[element.getparent()]
         if matchers:
@@ -98,9 +98,9 @@ def _build_matchers(rules: list[_Rule], names: Counter[str], budget: Budget) -> 
         if any(styles := parse_style(rule.body)):
             is_scoped = end_counts[end] > _MAX_SHARED_END and "+" not in rule.selector
             scope = min(rule.names, key=names.__getitem__, default="") if is_scoped else ""
-            for selector in compiled(rule.selector):
+            for selector in compile_selectors(rule.selector):
                 if selector.pseudo_element is None:
-                    matchers[scope].add_selector(budget.metered(selector), (order, styles))
+                    matchers[scope].add_selector(budget.meter_selector(selector), (order, styles))
     return matchers
 
 
@@ -113,13 +113,13 @@ def _read_sheets(root: etree._Element, folder: Path | None) -> Iterator[str]:
         css = element.text or ""
         if element.tag == "link":
             is_sheet = element.get("rel", "").lower().split() == ["stylesheet"]
-            css = saved_sheet(folder, element.get("href", ""), bytes_left) if folder and is_sheet else ""
+            css = read_saved_sheet(folder, element.get("href", ""), bytes_left) if folder and is_sheet else ""
         if len(css) <= bytes_left:
             bytes_left -= len(css)
             yield css
 
 
-def saved_sheet(folder: Path, href: str, max_bytes: int) -> str:
+def read_saved_sheet(folder: Path, href: str, max_bytes: int) -> str:
     """Read a linked style sheet that was saved with its page.
 
     Returns "" unless `href` is relative and, with symbolic links resolved, leads to a regular file of at most

@@ -16,7 +16,7 @@ from ecrf.datatypes import Look
 from ecrf.document.pdf import _glyphs
 from ecrf.document.pdf.fonts import describe_font, repair_text
 from ecrf.document.pdf.pieces import PageContent, Piece
-from ecrf.document.text import reading
+from ecrf.document.text import translate_read_errors
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PDF_PAGE_CHARACTERS, MAX_PDF_PAGES
 
@@ -174,7 +174,7 @@ def open_pdf(file: bytes | Path, name: str) -> Iterator[PdfFile]:
 
 
 def _read_head(path: Path, name: str) -> bytes:
-    with reading(name), open(path, "rb") as stream:
+    with translate_read_errors(name), open(path, "rb") as stream:
         return stream.read(_HEADER_BYTES + 5)
 
 

@@ -14,7 +14,7 @@ from itertools import accumulate, islice
 from rapidfuzz import fuzz, process
 
 from ecrf.database.matching.schema import Schema
-from ecrf.database.search.terms import shortened, words_of
+from ecrf.database.search.terms import split_words, stem_abbreviation
 from ecrf.datatypes import Record
 from ecrf.forks import cached_property
 
@@ -56,13 +56,13 @@ class BlockWords:
     def positions(self) -> dict[str, list[int]]:
         """The positions of the words with each abbreviation stem."""
         positions = defaultdict(list)
-        for position, stem in enumerate(map(shortened, self.words)):
+        for position, stem in enumerate(map(stem_abbreviation, self.words)):
             positions[stem].append(position)
         return dict(positions)
 
     def find(self, word: str, excluded: range, abbreviated: bool = False) -> list[int]:
         """Return a word's positions outside `excluded`. If `abbreviated`, either word may be a prefix of the other."""
-        stem = shortened(word)
+        stem = stem_abbreviation(word)
         same_stem = (position for position in self.positions.get(stem, ())[:_MAX_VALUES] if position not in excluded)
         if abbreviated and stem and not word.isdecimal():
             return [
@@ -77,7 +77,7 @@ def align(schema: Schema, block: BlockWords, record: Record) -> Alignment | None
     """Align a record with a block. Return None unless the block prints the record's key, or nearly."""
     key_attribute, *rest = schema.attributes
     texts = key_attribute.texts(record[key_attribute.name]) if key_attribute.name in record else []
-    key_text = "".join(words_of(texts[0])) if texts else ""
+    key_text = "".join(split_words(texts[0])) if texts else ""
     if not (location := _locate_key(key_text, block)):
         return None
     key, similarity = location
@@ -86,7 +86,7 @@ def align(schema: Schema, block: BlockWords, record: Record) -> Alignment | None
     for attribute in rest:
         texts = attribute.texts(record[attribute.name]) if attribute.label and attribute.name in record else []
         low, high = _LOG_ODDS_BY_ROLE[attribute.role]
-        if texts and (values := list(filter(None, map(words_of, texts[:_MAX_VALUES])))):
+        if texts and (values := list(filter(None, map(split_words, texts[:_MAX_VALUES])))):
             degree, positions = _FINDERS.get(attribute.matcher.name, _find_words)(values, block, key)
             log_odds += low + (high - low) * degree
             other_attributes.append((attribute.label, degree, positions))
@@ -119,7 +119,7 @@ def _locate_key(key_text: str, block: BlockWords) -> tuple[range, float] | None:
 
 def _find_words(values: list[list[str]], block: BlockWords, excluded: range) -> tuple[float, list[int]]:
     """Find the words of an attribute's values. Return the share of them that the block has, and their positions."""
-    occurrences = [block.find(word, excluded) for value in values for word in value if shortened(word)]
+    occurrences = [block.find(word, excluded) for value in values for word in value if stem_abbreviation(word)]
     return sum(map(bool, occurrences)) / max(len(occurrences), 1), [
         position for positions in occurrences for position in positions
     ]
@@ -130,11 +130,13 @@ def _find_venue(values: list[list[str]], block: BlockWords, excluded: range) -> 
 
     Either side may abbreviate, the record may give an acronym, and the block may leave out "journal".
     """
-    venue_words = [word for value in values for word in value if shortened(word)]
+    venue_words = [word for value in values for word in value if stem_abbreviation(word)]
     occurrences = [block.find(word, excluded, abbreviated=True) for word in venue_words]
     if len(venue_words) == 1 and not occurrences[0] and len(venue_words[0]) > 2:
         significant = [
-            position for position, word in enumerate(block.words) if shortened(word) and position not in excluded
+            position
+            for position, word in enumerate(block.words)
+            if stem_abbreviation(word) and position not in excluded
         ]
         start = "".join([block.words[position][0] for position in significant]).find(venue_words[0])
         occurrences = [significant[start : start + len(venue_words[0])] if start >= 0 else []]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf.database.search.terms import PAIR, WORD, pair_hashes
+from ecrf.database.search.terms import PAIR, WORD, hash_pairs
 from ecrf.extraction.evidence.words import Finding, TermCounts, Words, discount_for_chance, label_codes
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def find_emissions(words: Words, counts: TermCounts) -> Finding:
     """Propose for each phrase the label with the highest mean P(label | word) over its words."""
     elements, phrases, codes = words.elements, words.phrases, label_codes(counts.labels)
     word_counts = counts.look_up(WORD, words.hashes, elements.block)  # [L, N]
-    pair_counts = counts.look_up(PAIR, pair_hashes(words.hashes), elements.block) * (elements.index > elements.first)
+    pair_counts = counts.look_up(PAIR, hash_pairs(words.hashes), elements.block) * (elements.index > elements.first)
     totals = word_counts.sum(axis=0)
     # The added 1 leaves room for a label not yet seen, and so keeps a rare word's evidence weak.
     word_probability, pair_probability = word_counts / (totals + 1), pair_counts / (pair_counts.sum(axis=0) + 1)

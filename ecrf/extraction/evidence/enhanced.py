@@ -33,10 +33,10 @@ class EnhancedModel:
         rule = model.kind.require_storage_rule()
         self._schema = rule.schema
         # Converts a record to the form that the database stores, so that looking up and saving match the same objects.
-        self._stored_record = rule.kept
+        self._stored_record = rule.make_record
         # A kind's labels may be finer than the schema's: evidence for "container" also applies to a "journal" state.
         labels = [state[2:] for state in model.chain.labels]
-        self._state_labels = [(label, model.kind.aliases.get(label, label)) for label in labels]
+        self._state_labels = [(label, model.kind.label_aliases.get(label, label)) for label in labels]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle without the schema, whose matchers need not be picklable."""
@@ -44,17 +44,17 @@ class EnhancedModel:
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         """Return the most probable spans of each block."""
-        return self._label_elements(self._model.elements(blocks))[0]
+        return self._label_elements(self._model.tokenise(blocks))[0]
 
     def extract(self, blocks: Sequence[Block]) -> list[Result]:
         """Label the blocks and build their results, each with its matching object and the types of evidence used."""
-        elements = self._model.elements(blocks)
+        elements = self._model.tokenise(blocks)
         spans, evidence = self._label_elements(elements)
         results = self._model.build_results(blocks, spans)
         if evidence is None:
             return [replace(result, evidence=()) for result in results]
         records = [self._stored_record(result.record) for result in results]
-        object_ids = self._store.find(self._schema, records, evidence.candidates)
+        object_ids = self._store.match_records(self._schema, records, evidence.candidates)
         # Searching with a long block can miss its record, so search again with the record that has now been extracted.
         missed = [
             index
@@ -62,7 +62,7 @@ class EnhancedModel:
             if object_ids[index] is None and len(block.text) > _LONG_BLOCK_CHARACTERS
         ]
         for index, object_id in zip(
-            missed, self._store.find(self._schema, [records[index] for index in missed]), strict=True
+            missed, self._store.match_records(self._schema, [records[index] for index in missed]), strict=True
         ):
             object_ids[index] = object_id
         return [
@@ -77,6 +77,6 @@ class EnhancedModel:
         if not elements.texts:
             return [()] * len(elements.blocks), None
         evidence = gather_evidence(elements, self._store, self._schema)
-        scores = model.scores(elements, evidence.columns)
+        scores = model.score_states(elements, evidence.columns)
         scores += constraint_biases(evidence, self._state_labels, self.tau)
         return model.decode(elements, scores), evidence

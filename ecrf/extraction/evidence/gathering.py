@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ecrf.database.matching.schema import Schema
     from ecrf.database.store import Store
 
-MOST_CONFIDENCE = 0.999  # the cap on a constraint's confidence, so that the text can always overrule it
+MAX_CONFIDENCE = 0.999  # the cap on a constraint's confidence, so that the text can always overrule it
 # The windows over emissions and attribute matches. A column has a non-zero value beyond a block's ends, so windows with
 # an offset include db_follows or db_leads, which are 0 there. An empty database thus switches every window off.
 TERM_WINDOWS = (
@@ -85,7 +85,7 @@ def constraint_biases(evidence: Evidence, state_labels: Sequence[Collection[str]
         np.stack([getattr(f, part) for f in findings]) for part in ("confidence", "label", "size")
     )
     best = confidence.argmax(axis=0), np.arange(confidence.shape[1])
-    capped = np.clip(confidence[best], 1 - MOST_CONFIDENCE, MOST_CONFIDENCE)
+    capped = np.clip(confidence[best], 1 - MAX_CONFIDENCE, MAX_CONFIDENCE)
     bias = np.where(confidence[best] > tau, np.log(capped / (1 - capped)) / size[best], 0).astype(np.float32)
     label_states = np.array([[name in names for names in state_labels] for name in evidence.labels], np.float32)
     biases: NDArray[np.float32] = label_states[label[best]] * bias[:, None]

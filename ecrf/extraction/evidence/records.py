@@ -35,12 +35,12 @@ def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[
     """
     blocks = [words.texts[first:end] for first, end in pairwise(words.elements.starts.tolist())]
     queries = list(map(_make_queries, blocks))
-    hits_by_query = iter(store.candidates(schema, list(chain.from_iterable(queries)), _CANDIDATES_PER_QUERY))
+    hits_by_query = iter(store.find_similar(schema, list(chain.from_iterable(queries)), _CANDIDATES_PER_QUERY))
     candidates = []
     for block_queries in queries:
         hits = chain.from_iterable(islice(hits_by_query, len(block_queries)))
         candidates.append(list({object_id: None for object_id, score in hits if score >= _MIN_SEARCH_SCORE}))
-    records = store.records({object_id for object_ids in candidates for object_id in object_ids})
+    records = store.read_records({object_id for object_ids in candidates for object_id in object_ids})
     alignments = []
     for block, object_ids in zip(map(BlockWords, blocks), candidates, strict=True):
         aligned = filter(None, [align(schema, block, records[object_id]) for object_id in object_ids])

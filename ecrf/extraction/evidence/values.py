@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf.database.search.terms import ANY_LABEL, SHORT, WHOLE, run_hashes
+from ecrf.database.search.terms import ANY_LABEL, SHORT, WHOLE, hash_phrases
 from ecrf.extraction.evidence.words import Finding, TermCounts, Words, discount_for_chance, label_codes
 
 if TYPE_CHECKING:
@@ -62,8 +62,8 @@ def _find_stored_values(words: Words, counts: TermCounts) -> tuple[Ints, Ints, N
     has_stem = words.stems > 0
     stems_before = np.concatenate(([0], np.cumsum(has_stem)))
     abbreviable = np.flatnonzero(has_stem[first] & has_stem[end - 1] & (stems_before[end] - stems_before[first] > 1))
-    stem_hashes = run_hashes(words.stems[has_stem], stems_before[first[abbreviable]], stems_before[end[abbreviable]])
-    queries = (WHOLE, np.arange(len(first)), run_hashes(words.hashes, first, end)), (SHORT, abbreviable, stem_hashes)
+    stem_hashes = hash_phrases(words.stems[has_stem], stems_before[first[abbreviable]], stems_before[end[abbreviable]])
+    queries = (WHOLE, np.arange(len(first)), hash_phrases(words.hashes, first, end)), (SHORT, abbreviable, stem_hashes)
     matches, value_counts = [], []
     for term_type, ranges, hashes in queries:
         # One look-up under ANY_LABEL rules out most ranges, before the rest are looked up under every label.

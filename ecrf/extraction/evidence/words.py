@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import hash_strings
-from ecrf.database.search.terms import salt, shortened, term_keys, words_of
+from ecrf.database.search.terms import make_salt, make_term_keys, split_words, stem_abbreviation
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.features.context import Phrases, find_phrases
 from ecrf.extraction.features.templates import Columns, TemplateCache
@@ -62,7 +62,8 @@ class TermCounts:
     def __init__(self, store: Store, schema: Schema, hidden: Mapping[int, Sequence[Record]]) -> None:
         self._store, self._schema, self.labels = store, schema, schema_labels(schema)
         hidden_keys = [
-            term_keys(schema, records) + np.array([block], np.uint64) * _BLOCK_SALT for block, records in hidden.items()
+            make_term_keys(schema, records) + np.array([block], np.uint64) * _BLOCK_SALT
+            for block, records in hidden.items()
         ]
         self._hidden_keys = np.sort(np.concatenate([np.empty(0, np.uint64), *hidden_keys]))
 
@@ -76,7 +77,7 @@ class TermCounts:
         """Return the counts [labels, hashes] of terms of one type, such as WORD. `blocks` gives each term's block."""
         salts = _label_salts(term_type, labels or self.labels)[:, None]
         distinct, inverse = np.unique(hashes, return_inverse=True)
-        stored = self._store.term_counts(self._schema, (distinct + salts).ravel()).reshape(len(salts), -1)
+        stored = self._store.count_terms(self._schema, (distinct + salts).ravel()).reshape(len(salts), -1)
         counts = stored.astype(np.float32).take(inverse, axis=1)
         if len(self._hidden_keys):
             keys = hashes + salts + blocks.astype(np.uint64) * _BLOCK_SALT
@@ -87,7 +88,7 @@ class TermCounts:
 
 @cache
 def _label_salts(term_type: str, labels: tuple[str, ...]) -> NDArray[np.uint64]:
-    return np.array([salt(term_type, label) for label in labels], np.uint64)
+    return np.array([make_salt(term_type, label) for label in labels], np.uint64)
 
 
 def schema_labels(schema: Schema) -> tuple[str, ...]:
@@ -97,7 +98,7 @@ def schema_labels(schema: Schema) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def _fold_element(element: str) -> str:
-    return "".join(words_of(element))
+    return "".join(split_words(element))
 
 
 def _boundary_strength(gap: str) -> int:
@@ -109,7 +110,7 @@ def _boundary_strength(gap: str) -> int:
 _WORD_CACHE = TemplateCache(
     {
         "word": _fold_element,
-        "stem": lambda element: shortened(_fold_element(element)),
+        "stem": lambda element: stem_abbreviation(_fold_element(element)),
         "length": len,
         "number": str.isdecimal,
     }

@@ -37,7 +37,7 @@ class Lexicon:
         keys, levels = self._index
         return levels[rows].take(keys.find(hashes.astype(np.uint32)), axis=1)
 
-    def only(self, classes: tuple[str, ...]) -> Lexicon:
+    def select_classes(self, classes: tuple[str, ...]) -> Lexicon:
         """Return a lexicon with only these classes, and only the entries that occur in them."""
         levels = self.levels[list(map(self.classes.index, classes))]
         is_used = levels.any(axis=0)

@@ -22,7 +22,7 @@ import numpy as np
 
 from ecrf.crf import Chain, Sequences, hash_strings
 from ecrf.errors import EcrfError
-from ecrf.extraction._elements import Numbering, columns_of
+from ecrf.extraction._elements import Numbering, take_columns
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.features._windows import Parts, Scorer, Windows
 from ecrf.forks import LockedCache
@@ -83,7 +83,7 @@ class TemplateCache(LockedCache):
             except BaseException:  # some strings now have a row that was never filled
                 self._rows = Numbering()
                 raise
-            return columns_of(self._values, rows)
+            return take_columns(self._values, rows)
 
     def _add(self, strings: list[str]) -> None:
         """Fill the rows of the strings that have just been numbered."""
@@ -132,7 +132,7 @@ class Featuriser:
             columns = columns | function(elements, columns, self.lexicon)
         return columns
 
-    def sequences(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> Sequences:
+    def make_sequences(self, elements: Elements, columns: Columns, evidence: Columns | None = None) -> Sequences:
         """Return each element's feature keys. Without `evidence`, the windows that use a database are left out."""
         if evidence is None:
             return self._text_windows.sequences(elements, columns)
@@ -142,7 +142,7 @@ class Featuriser:
 class BatchScorer(LockedCache):
     """Computes a chain's state scores straight from columns. Threads may share one.
 
-    It gives what `chain.scores(featuriser.sequences(...))` does, but faster: it never holds the keys of a whole batch,
+    It gives what `chain.scores(featuriser.make_sequences(...))` does, but faster: it never holds a whole batch of keys,
     and it caches the summed weights of each bundle.
     """
 

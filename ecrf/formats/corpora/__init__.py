@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterator
 
 from ecrf.datatypes import Example
-from ecrf.document.compressed import unpacked
-from ecrf.document.text import read_lines, reading
+from ecrf.document.compressed import open_unpacked
+from ecrf.document.text import read_lines, translate_read_errors
 from ecrf.errors import EcrfError
 from ecrf.formats.corpora.span_lines import read_span_lines
 from ecrf.formats.corpora.tagged_lines import read_tagged_lines
@@ -39,5 +39,5 @@ def read_corpus(path: str | os.PathLike[str], *, encoding: str | None = None) ->
 
 
 def _read_corpus_lines(name: str, encoding: str | None) -> Iterator[str]:
-    with reading(name), open(name, "rb") as file:
-        yield from read_lines(unpacked(file, name) if file.seekable() else file, encoding=encoding, name=name)
+    with translate_read_errors(name), open(name, "rb") as file:
+        yield from read_lines(open_unpacked(file, name) if file.seekable() else file, encoding=encoding, name=name)

@@ -8,7 +8,7 @@ from ecrf.formats.readers.latex import decode_latex, decode_verbatim
 from ecrf.formats.readers.people import SUFFIX, build_name, parse_given_first, parse_name, parse_names
 from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, mark_preprint
 from ecrf.formats.readers.values import clean_text, unescape_html
-from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.formats.readers.vocabulary import csl_key, csl_type
 from ecrf.text.identifiers import parse_arxiv_id
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy, word_set
@@ -57,12 +57,12 @@ def inherit_fields(child_type: str, child: Fields, parent_type: str, parent: Fie
 
 def build_entry_record(entry_type: str, raw_fields: Fields) -> Record:
     """Build the record of an entry whose macros are expanded and whose inherited fields are included."""
-    item_type = type_of(entry_type) or "document"
+    item_type = csl_type(entry_type) or "document"
     values = {name: text for name, text in reversed(raw_fields) if text}
     keys = _contextual_keys(entry_type, item_type, values)
     fields, roles = [], set()
     for name, latex in raw_fields:
-        key = keys[name] if name in keys else key_of(name)
+        key = keys[name] if name in keys else csl_key(name)
         if not latex or key is None:
             continue
         if key in NAME_KEYS and key not in roles:
@@ -81,7 +81,7 @@ def build_entry_record(entry_type: str, raw_fields: Fields) -> Record:
         elif key == "month" and "day" in keys:
             text = f"{text} {values['day']}"
         fields.append(Field("" if key in roles else key, name.rstrip("-") or name, text))
-    if not type_of(entry_type) and fields:
+    if not csl_type(entry_type) and fields:
         fields.append(Field("", "entrytype", entry_type))
     elif entry_type == "mastersthesis" and "type" not in values and fields:
         fields.append(Field("genre", "type", _GENRES["mathesis"]))

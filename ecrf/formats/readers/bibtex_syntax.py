@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ecrf.formats.readers.source import Source
-from ecrf.formats.readers.vocabulary import type_of
+from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.text.patterns import lazy
 
 _MAX_QUOTED_ENTRIES = 8  # lines inside a value that look like the start of an entry
@@ -102,7 +102,7 @@ def _parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
     while start := _BETWEEN_ENTRIES.search(text, position):
         position = start.end()
         line, counted_to = line + text.count("\n", counted_to, start.start()), start.start()
-        if start[3] and type_of(start[3]):
+        if start[3] and csl_type(start[3]):
             yield SyntaxFault(f"no brace follows @{start[3]}; add one before the entry's key", line)
         if not start[1]:
             continue
@@ -118,7 +118,7 @@ def _parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
                 if entry_type == "comment" and not following:
                     yield RawEntry(entry_type, "", [], line)
             continue
-        if not type_of(entry_type) and text[start.start() - 1 : start.start()].isalnum():
+        if not csl_type(entry_type) and text[start.start() - 1 : start.start()].isalnum():
             continue  # a remark such as "ask ann@example (she has it)"
         try:
             try:

@@ -19,7 +19,7 @@ from ecrf.formats.readers.people import parse_name, parse_names
 from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, parse_labelled_field
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.values import clean_text, unescape_html
-from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.formats.readers.vocabulary import csl_key, csl_type
 from ecrf.formats.writers.csv import EXTRA_SEPARATOR, FORMULA_SIGNS
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.text.dates import MONTH_ABBREVIATIONS
@@ -102,7 +102,7 @@ def _find_header(source: Source) -> tuple[int, str, list[str]]:
             names = [
                 clean_text(name) for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             ]
-            keys = set(map(key_of, names)) - {""}
+            keys = set(map(csl_key, names)) - {""}
             may_be_header = len(names) > 1 or (
                 number <= _LONE_HEADER_LINES and not any(mark in line for mark in _DELIMITERS + ":")
             )
@@ -118,7 +118,7 @@ def _find_header(source: Source) -> tuple[int, str, list[str]]:
 
 def _column_keys(header: list[str]) -> list[str]:
     """Return the key of each column, or "" for one that goes to `custom`."""
-    keys = list(map(key_of, header))
+    keys = list(map(csl_key, header))
     if "container-title" not in keys:  # "Source" is then the journal, not the catalogue
         stand_in = next((key for key in ("source", "event-title") if key in keys), None)
         keys = ["container-title" if key == stand_in else key for key in keys]
@@ -202,7 +202,7 @@ def _parse_cell(key: str, name: str, cell: str, is_ecrf_export: bool) -> Field:
 
 def _build_row_record(fields: list[Field]) -> Record:
     """Build the record of a row that another program wrote."""
-    item_type = next((type_of(str(field.value)) for field in fields if field.key == "type"), "")
+    item_type = next((csl_type(str(field.value)) for field in fields if field.key == "type"), "")
     if is_number_an_issue(item_type) and all(field.key != "issue" for field in fields):
         fields = [field._replace(key="issue") if field.key == "number" else field for field in fields]
     return build_record(fields)

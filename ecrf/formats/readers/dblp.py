@@ -16,12 +16,12 @@ from ecrf.formats.readers.people import parse_given_first
 from ecrf.formats.readers.record import Field, build_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text, normalise_pages
-from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.formats.readers.vocabulary import csl_key, csl_type
 from ecrf.text.identifiers import parse_doi
 from ecrf.text.patterns import lazy
 
 _TAGS = ("article", "inproceedings", "proceedings", "book", "incollection", "phdthesis", "mastersthesis", "www", "data")
-_TYPES = {tag: type_of(tag) for tag in _TAGS}
+_TYPES = {tag: csl_type(tag) for tag in _TAGS}
 _TEXT_KEYS = {
     **{"title": "title", "venue": "container-title", "volume": "volume", "issue": "issue", "pages": "page"},
     **{"publisher": "publisher", "series": "collection-title", "doi": "DOI"},
@@ -129,5 +129,5 @@ def _build_element_record(element: ElementTree.Element) -> Record:
         elif name == "url":
             fields.append(Field("URL" if "://" in text else "", "dblp-url", text))  # mostly a path within the site
         else:
-            fields.append(Field("issue" if name == "number" else key_of(name), name, text))
+            fields.append(Field("issue" if name == "number" else csl_key(name), name, text))
     return build_record(fields, _TYPES[element.tag])

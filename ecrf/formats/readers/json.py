@@ -13,7 +13,7 @@ from ecrf.formats.readers.people import build_name, parse_name, parse_names
 from ecrf.formats.readers.record import Field, build_record, custom_key, is_number_an_issue
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.values import clean_text
-from ecrf.formats.readers.vocabulary import key_of, type_of
+from ecrf.formats.readers.vocabulary import csl_key, csl_type
 from ecrf.text.dates import Date, parse_date, valid_parts
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
@@ -79,8 +79,8 @@ def _read_item(
         yield source.make_damage(line, "the record is not a paper's; add it with `ecrf extract --db DB --save`")
     elif isinstance(item.get("record"), dict):
         entry_id = _as_string(item.get("object")) if "mentions" in item else ""
-        yield source.make_entry(entry_id, number, item_record(item["record"]), line)
-    elif (record := item_record(item)).keys() - {"type", "source"} == {"custom"} and "custom" not in item:
+        yield source.make_entry(entry_id, number, build_item_record(item["record"]), line)
+    elif (record := build_item_record(item)).keys() - {"type", "source"} == {"custom"} and "custom" not in item:
         yield source.make_damage(line, "the object has no key of a bibliographic record; give it one such as title")
     else:
         add_event_title(record, proceedings)
@@ -158,19 +158,19 @@ def _is_flat(item: dict[str, Any]) -> bool:
     return not item.keys().isdisjoint(_FLAT_KEYS)
 
 
-def item_record(item: dict[str, Any]) -> Record:
+def build_item_record(item: dict[str, Any]) -> Record:
     """Build a record from a JSON object, whatever the types of its values.
 
     Names become lists of name objects, dates become `date-parts` of integers or a `literal`, and all else strings.
     """
     stated_type, is_flat = _as_string(item.get("type")), _is_flat(item)
-    item_type = stated_type if stated_type in CSL_TYPES and not is_flat else type_of(stated_type)
+    item_type = stated_type if stated_type in CSL_TYPES and not is_flat else csl_type(stated_type)
     fields = [] if item_type else [Field("type", "type", stated_type)]
     dates: dict[str, Date] = {}
     custom: dict[str, str | list[str]] = {}
     # CSL's own keys go first, so that they win over other names for the same thing.
     for name, value in sorted(item.items(), key=lambda pair: pair[0] not in CSL_KEYS):
-        key = key_of(name)
+        key = csl_key(name)
         if name in ("id", "type"):
             continue
         if name == "custom" and isinstance(value, dict):

@@ -7,7 +7,7 @@ from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS
 from ecrf.formats.readers.people import parse_names
 from ecrf.formats.readers.values import clean_text, normalise_pages, strip_html
-from ecrf.formats.readers.vocabulary import type_of
+from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.text.dates import parse_date, parse_month, reprint_years
 from ecrf.text.identifiers import is_identifier_list, parse_doi, search_arxiv_id, search_doi, strip_prefix
 from ecrf.text.names import Name
@@ -90,7 +90,7 @@ def _store_value(record: Record, key: str, text: str) -> bool:
         return _store_value(record, key, str(years[1])) and _store_value(record, "original-date", str(years[0]))
     value: object = text
     if key == "type":
-        key, value = ("genre", text) if "type" in record or not type_of(text) else (key, type_of(text))
+        key, value = ("genre", text) if "type" in record or not csl_type(text) else (key, csl_type(text))
     elif key in NAME_KEYS:
         value = parse_names(text)
     elif key in DATE_KEYS:

@@ -6,14 +6,14 @@ It is written here because rispy silently drops some files that such programs wr
 from collections.abc import Iterator
 
 from ecrf.datatypes import Record
-from ecrf.document.text import without_terminal_codes
+from ecrf.document.text import strip_terminal_codes
 from ecrf.errors import EcrfError
 from ecrf.formats.items import CSL_TYPES, NAME_KEYS
 from ecrf.formats.readers.people import parse_name, parse_names
 from ecrf.formats.readers.record import Field, build_record, mark_preprint, parse_labelled_field
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text, unescape_html
-from ecrf.formats.readers.vocabulary import type_of
+from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.text.identifiers import parse_doi, standard_number_type
 from ecrf.text.patterns import lazy, word_set
 
@@ -62,7 +62,7 @@ def _split_records(source: Source) -> Iterator[tuple[int, _TaggedLines]]:
     lines: _TaggedLines = []
     first_line, length, has_type, is_lower = 0, 0, False, False
     for number, text in enumerate(source.lines(), 1):
-        tag, value = _split_tag(without_terminal_codes(text), is_lower)
+        tag, value = _split_tag(strip_terminal_codes(text), is_lower)
         if lines and (tag == "ER" or (tag == "TY" and has_type)):
             yield first_line, lines
             lines = []
@@ -98,7 +98,7 @@ def _split_tag(line: str, is_lower: bool) -> tuple[str, str]:
 def _build_ris_record(values: list[tuple[str, str]]) -> Record:
     """Build a record from (tag, value) pairs."""
     ris_type = dict(values).get("TY", "")
-    item_type = type_of(ris_type) or "document"
+    item_type = csl_type(ris_type) or "document"
     keys = _tag_keys(item_type, {tag for tag, _ in values})
     fields = []
     for tag, raw in values:
@@ -117,7 +117,7 @@ def _build_ris_record(values: list[tuple[str, str]]) -> Record:
             item_type = str(field.value)
         elif tag not in ("TY", "ID"):
             fields.append(field)
-    if ris_type and not type_of(ris_type) and fields:
+    if ris_type and not csl_type(ris_type) and fields:
         fields.append(Field("", "TY", ris_type))
     return mark_preprint(build_record(fields, item_type))
 

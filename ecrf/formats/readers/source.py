@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from ecrf.datatypes import Record
-from ecrf.document.compressed import unpacked
-from ecrf.document.text import decoded_chunks, reading
+from ecrf.document.compressed import open_unpacked
+from ecrf.document.text import decode_chunks, translate_read_errors
 from ecrf.document.unsupported import SAVE_AS_LIBRARY
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_ENTRY_CHARACTERS
@@ -52,8 +52,10 @@ class Source:
     def chunks(self) -> Iterator[str]:
         """Yield the text in pieces of any length, with a line feed for every line end."""
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        with reading(self.name):
-            for text, last in decoded_chunks(unpacked(self.file, self.name), self.encoding, self.name, SAVE_AS_LIBRARY):
+        with translate_read_errors(self.name):
+            for text, last in decode_chunks(
+                open_unpacked(self.file, self.name), self.encoding, self.name, SAVE_AS_LIBRARY
+            ):
                 yield newlines.decode(text, last).replace("\ufeff", "")  # joined files have several such marks
 
     def lines(self) -> Iterator[str]:
@@ -111,7 +113,7 @@ def open_source(path: str | os.PathLike[str], encoding: str | None) -> Iterator[
     """Open a library's file. A pipe is copied to a temporary file, so that it can be read more than once."""
     name = os.fspath(path)
     with ExitStack() as stack:
-        with reading(name):
+        with translate_read_errors(name):
             file: BinaryIO = stack.enter_context(open(path, "rb"))
             if not file.seekable():  # a pipe
                 pipe, file = file, stack.enter_context(tempfile.TemporaryFile())

@@ -4,7 +4,7 @@ import html.entities
 import re
 import unicodedata
 
-from ecrf.document.text import without_terminal_codes
+from ecrf.document.text import strip_terminal_codes
 from ecrf.text.patterns import lazy
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
@@ -18,7 +18,7 @@ _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 def clean_text(text: str) -> str:
     """Return `text` on one line and in NFC, without terminal codes, control characters or lone surrogates."""
     if not text.isprintable() or "  " in text:
-        text = " ".join(_NOT_TEXT.sub("", without_terminal_codes(text)).split())
+        text = " ".join(_NOT_TEXT.sub("", strip_terminal_codes(text)).split())
     return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.strip())
 
 

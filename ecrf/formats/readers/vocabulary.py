@@ -106,13 +106,13 @@ _TYPES = _build_table(CSL_TYPES, _TYPE_NAMES)
 
 
 @lru_cache(maxsize=1024)
-def key_of(field: str) -> str:
+def csl_key(field: str) -> str:
     """Return the key for a field's or column's name, or "". Only authors may be numbered, as in "Author 2"."""
     name = _normalise_name(field)
     return _KEYS.get(name) or ("author" if name.rstrip("0123456789") == "author" else "")
 
 
 @lru_cache(maxsize=256)
-def type_of(name: str) -> str:
+def csl_type(name: str) -> str:
     """Return the CSL type for another format's type, or "". Unlike in CSL, "article" means a journal article."""
     return _TYPES.get(_normalise_name(name), "")

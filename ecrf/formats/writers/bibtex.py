@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 from ecrf.datatypes import Object, Record, Result
 from ecrf.formats.items import (
-    MONTHS,
     NAME_KEYS,
     Name,
     assign_keys,
@@ -13,11 +12,12 @@ from ecrf.formats.items import (
     flatten_record,
     name_parts,
     record_or_text,
-    with_parted_initials,
+    separate_initials,
     year_of,
 )
 from ecrf.formats.writers.objects import add_imported_keys
 from ecrf.formats.writers.options import Options
+from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.patterns import lazy
 
 _TYPES = {
@@ -109,14 +109,14 @@ def _date_fields(record: Record, text: str) -> dict[str, str]:
     parts = date_parts(record["issued"])
     fields = {"year": f"{{{year_of(record['issued']) or _escape(text)}}}"}
     if len(parts) > 1:
-        fields["month"] = MONTHS[parts[1] - 1]  # a macro, which each style spells its own way
+        fields["month"] = MONTH_ABBREVIATIONS[parts[1] - 1]  # a macro, which each style spells its own way
     if len(parts) > 2 or (parts and date_parts(record["issued"], end=True)):
         fields["date"] = f"{{{text}}}"
     return fields
 
 
 def _format_name(name: Name) -> str:
-    family, given, suffix = name_parts(with_parted_initials(name))
+    family, given, suffix = name_parts(separate_initials(name))
     if not given and not suffix:
         return f"{{{_escape(family)}}}" if family else ""  # braced, or its last word would become a family name
     parts = (family, suffix, given) if suffix else (family, given)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ecrf.datatypes import Feature, Mined
 from ecrf.formats.writers.markup import escape_html, render_head
 from ecrf.text.plurals import pluralise
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 _PLAIN_WIDTH = 120  # where no terminal sets it
 _MIN_COLUMN = 16
@@ -88,16 +88,16 @@ def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterato
     table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column(min_width=2, no_wrap=True)
     for heading in ("feature", *(names.values() if side_by_side else ("page", "value"))):
-        table.add_column(Text(printable(heading)), overflow="fold")
+        table.add_column(Text(make_printable(heading)), overflow="fold")
     for feature in mined.features:
         marks = Text("*" * feature.important + "!" * feature.disagreement, "yellow")
-        name = Text(printable(feature.name or feature.attribute), "bold" if feature.important else "")
-        values = {source: Text(printable("; ".join(texts))) for source, texts in feature.values.items()}
+        name = Text(make_printable(feature.name or feature.attribute), "bold" if feature.important else "")
+        values = {source: Text(make_printable("; ".join(texts))) for source, texts in feature.values.items()}
         if side_by_side:
             table.add_row(marks, name, *(values.get(source, "") for source in names))
             continue
         for source, value in values.items():
-            table.add_row(marks, name, Text(printable(names[source])), value)
+            table.add_row(marks, name, Text(make_printable(names[source])), value)
             marks = name = Text()
     console = Console(width=width, force_terminal=coloured, color_system="standard" if coloured else None)
     with console.capture() as capture:

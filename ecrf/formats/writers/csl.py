@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Object, Record, Result
-from ecrf.formats.items import DETAIL_KEYS, Name, assign_keys, record_or_text, with_parted_initials
+from ecrf.formats.items import DETAIL_KEYS, Name, assign_keys, record_or_text, separate_initials
 from ecrf.formats.writers.jsonl import escape_line_breaks
 from ecrf.formats.writers.objects import add_imported_keys
 from ecrf.formats.writers.options import Options
@@ -27,7 +27,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
     separator = "\n"
     for key, record in assign_keys(records):
         item: Record = {"id": key, "type": "document"} | record | {"id": key}
-        item |= {role: list(map(with_parted_initials, record[role])) for role in _ROLES if role in record}
+        item |= {role: list(map(separate_initials, record[role])) for role in _ROLES if role in record}
         if not item.keys().isdisjoint(DETAIL_KEYS) or any(map(_has_details, item.get("author", ()))):
             item = _move_details(item)
         yield f"{separator}  {escape_line_breaks(_encode(item))}"

@@ -20,7 +20,7 @@ from ecrf.formats.items import (
 from ecrf.formats.writers.objects import add_imported_keys
 from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 _COLUMNS = (
     *("id", "type", "author", "title", "container-title", "year", "issued", "volume", "issue", "page", "editor"),
@@ -63,7 +63,7 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     skipped = 0 if options.many_products else 1
     rows = (
-        [printable(name), *_tuple_cells(mined_tuple)][skipped:]
+        [make_printable(name), *_tuple_cells(mined_tuple)][skipped:]
         for name, mined in products
         for mined_tuple in chain.from_iterable(mined.tuples.values())
     )
@@ -72,7 +72,7 @@ def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Ite
 
 def _tuple_cells(row: MinedTuple) -> list[str]:
     texts = row.source, row.feature or "", row.value, row.attribute
-    return [*(printable(text).strip() for text in texts), str(row.confidence), str(row.important).lower()]
+    return [*(make_printable(text).strip() for text in texts), str(row.confidence), str(row.important).lower()]
 
 
 def _render_attribute_results(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:

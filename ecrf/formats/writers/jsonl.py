@@ -6,7 +6,7 @@ from dataclasses import asdict
 from itertools import chain
 
 from ecrf.datatypes import Mined, Object, Result
-from ecrf.formats.runs import runs_as_json
+from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers.options import Options
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -26,7 +26,7 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
         }
         if result.evidence is not None:
             row |= {"object": result.object, "evidence": result.evidence}
-        line = f"{_encode(row)[:-1]}, {runs_as_json(result)}}}" if options.runs and result.runs else _encode(row)
+        line = f"{_encode(row)[:-1]}, {encode_runs(result)}}}" if options.runs and result.runs else _encode(row)
         yield escape_line_breaks(line) + "\n"
 
 

@@ -4,7 +4,7 @@ from base64 import b64encode
 from hashlib import sha256
 from html import escape
 
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 
 def render_head(title: str, style: str, script: str = "") -> str:
@@ -24,7 +24,7 @@ def render_head(title: str, style: str, script: str = "") -> str:
 
 
 def escape_html(text: str) -> str:
-    return escape(printable(text))
+    return escape(make_printable(text))
 
 
 def _digest(source: str) -> str:

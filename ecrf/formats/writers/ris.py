@@ -8,10 +8,10 @@ from ecrf.formats.items import (
     assign_keys,
     date_parts,
     flatten_record,
-    inverted,
+    invert_name,
     one_line,
     record_or_text,
-    with_parted_initials,
+    separate_initials,
     year_of,
 )
 from ecrf.formats.writers.objects import add_imported_keys
@@ -81,7 +81,7 @@ def _tag_values(record: Record) -> Iterator[tuple[str, str]]:
 
 def _format_name(name: Name) -> str:
     """Invert a name. One that must stay whole ends in a comma, or it would be read as "given family"."""
-    text = inverted(with_parted_initials(name))
+    text = invert_name(separate_initials(name))
     return f"{text}," if " " in text and not name.get("given") else text
 
 

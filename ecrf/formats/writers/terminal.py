@@ -22,7 +22,7 @@ from ecrf.formats.writers.objects import describe_link, describe_origin, quote_m
 from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
 from ecrf.text.plurals import pluralise
-from ecrf.text.printable import printable
+from ecrf.text.printable import make_printable
 
 # The terminal's own palette, which suits its background.
 _CODES = {"red": 31, "green": 32, "yellow": 33, "blue": 94, "magenta": 35, "cyan": 36, "grey": 2, "bold": 1}
@@ -69,7 +69,7 @@ def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Ite
     screen = _detect_screen(options.stream)
     for number, (name, mined) in enumerate(products):
         if options.many_products:
-            yield "\n" * bool(number) + printable(name) + "\n"
+            yield "\n" * bool(number) + make_printable(name) + "\n"
         yield from render_comparison_table(mined, screen.width, screen.coloured)
 
 
@@ -93,7 +93,8 @@ def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
     )
     yield f"{paint(one_line(describe_place(result)), 'bold')}  {one_line(item_type)}  {confidence}"
     pieces = [
-        (_SPACES.sub(" ", printable(text)), span and colour_of(span.label)) for text, span in split_segments(result)
+        (_SPACES.sub(" ", make_printable(text)), span and colour_of(span.label))
+        for text, span in split_segments(result)
     ]
     if result.shape not in (Shape.TITLE_PAGE, Shape.PERSON):  # A whole page is too long to show.
         for line in _wrap_coloured(pieces, width - len(_MARGIN)) if width else [pieces]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Object, Result
-from ecrf.formats.runs import runs_as_json
+from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers.highlighting import split_segments
 from ecrf.formats.writers.objects import summarise_object
 from ecrf.formats.writers.options import Options
@@ -39,7 +39,7 @@ def _render_runs(result: Result) -> str:
     """Write the runs as a last element, out of an editor's way. Its length shows whether the text has been changed."""
     if not result.runs:
         return ""
-    encoded = _escape(runs_as_json(result)).replace("'", "&apos;")
+    encoded = _escape(encode_runs(result)).replace("'", "&apos;")
     return f"<look length=\"{len(result.text)}\" json='{{{encoded}}}'/>"
 
 

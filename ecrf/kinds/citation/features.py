@@ -57,7 +57,7 @@ def shape_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Col
     }
 
 
-def pair_hashes(words: np.ndarray) -> np.ndarray:
+def hash_word_pairs(words: np.ndarray) -> np.ndarray:
     """Hash each word together with the one before it, as the lexicon's pairs are hashed."""
     pairs: np.ndarray = roll(words, 1) * 0x2545F491 + (words >> 7)
     return pairs
@@ -67,7 +67,7 @@ def emission_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
     """Describe how often the lexicon has seen each word, and each pair of words, in each class."""
     words = columns["word"]
     given, family, title, venue, journal, publisher, place = lexicon.look_up(words, WORD_CLASSES).astype(np.int16)
-    pairs = bucket(_LEVEL_BUCKETS, lexicon.look_up(pair_hashes(words), PAIR_CLASSES))
+    pairs = bucket(_LEVEL_BUCKETS, lexicon.look_up(hash_word_pairs(words), PAIR_CLASSES))
     pair_title, pair_venue = pairs * (elements.index > elements.first)
     name = np.maximum(given, family)
     is_word = (columns["form"] < shared.LINK) & (columns["characters"] > 1)

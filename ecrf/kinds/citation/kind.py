@@ -64,7 +64,7 @@ def make_storage_rule() -> StorageRule:
 CITATION = replace(
     TAGGER,
     find_blocks=find_references,
-    documents={"pdf": find_references_in_pdf, "html": find_publications},
+    finders_by_file_type={"pdf": find_references_in_pdf, "html": find_publications},
     add_biases=add_biases,
     replay_texts=read_replay_texts,
     storage_rule=make_storage_rule,

@@ -37,7 +37,7 @@ _CUES_AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors", "hrsg")), 
 _REPEATABLE = frozenset(("identifier", "url", "note", "other"))
 
 
-def harmonise(words: Sequence[str], gaps: Sequence[str], fields: list[Field]) -> list[Field]:
+def normalise_fields(words: Sequence[str], gaps: Sequence[str], fields: list[Field]) -> list[Field]:
     """Bring a training example's fields to our convention. `gaps[i]` is the text before `words[i]`.
 
     The issue is split from the volume, an untagged leading number becomes the citation number, untagged cue words join

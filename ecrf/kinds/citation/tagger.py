@@ -9,10 +9,10 @@ from functools import cache
 from ecrf.datatypes import Block, Record, Shape, Span
 from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.citation.features import FEATURES
-from ecrf.kinds.citation.labels import ALIASES, LABELS, harmonise
+from ecrf.kinds.citation.labels import ALIASES, LABELS, normalise_fields
 from ecrf.kinds.citation.record.build import build_record
 from ecrf.kinds.citation.record.carry_over import carry_over
-from ecrf.kinds.citation.words import cut_reference
+from ecrf.kinds.citation.words import tokenise_reference
 
 # A reference says who, what, when, where, and at which pages. Prose that is forced into fields rarely has labels from
 # more than two of these groups.
@@ -27,7 +27,7 @@ _PLAUSIBILITY_BY_COUNT = (0.0, 0.1, 0.4, 1.0, 1.0, 1.0)
 
 
 @cache
-def plausibility(labels: frozenset[str]) -> float:
+def rate_plausibility(labels: frozenset[str]) -> float:
     """Return how far a block looks like a reference, from 0 to 1. An identifier counts as two groups of labels."""
     count = sum(not labels.isdisjoint(group) for group in _LABEL_GROUPS)
     if not labels.isdisjoint(("identifier", "url")):
@@ -44,10 +44,10 @@ TAGGER = KindSpec(
     shape=Shape.CSL_ITEM,
     labels=LABELS,
     features=FEATURES,
-    cut=cut_reference,
+    tokenise=tokenise_reference,
     build_record=_build_block_record,
-    plausibility=plausibility,
-    carry_over=carry_over,
-    aliases=ALIASES,
-    harmonise=harmonise,
+    plausibility=rate_plausibility,
+    fill_from_previous=carry_over,
+    label_aliases=ALIASES,
+    normalise_fields=normalise_fields,
 )

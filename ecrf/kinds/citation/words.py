@@ -3,7 +3,7 @@
 import re
 
 from ecrf.datatypes import Block
-from ecrf.extraction.elements import cut_words
+from ecrf.extraction.elements import tokenise_words
 from ecrf.extraction.features.templates import Template
 from ecrf.extraction.features.words import (
     DASHES,
@@ -16,8 +16,6 @@ from ecrf.extraction.features.words import (
     suffix,
     word_form,
 )
-
-plain = fold_word
 
 _CUE_WORDS = {
     "month": """jan january feb february mar march apr april may jun june jul july aug august sep sept september oct
@@ -59,9 +57,9 @@ CUES = CueTable(_CUE_WORDS)
 _DITTO = re.compile(rf"[{DASHES}]{{2,}}|[—―](?=[.,])")
 
 
-def cut_reference(block: Block) -> list[str]:
+def tokenise_reference(block: Block) -> list[str]:
     """Tokenise a reference into words. Leading dashes, which stand for the previous authors, are an element too."""
-    pieces = cut_words(block)
+    pieces = tokenise_words(block)
     if ditto := _DITTO.match(pieces[0]):
         pieces[:1] = "", ditto[0], pieces[0][ditto.end() :]
     return pieces

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from ecrf.errors import EcrfError
-from ecrf.kinds.custom.patterns import compiled
+from ecrf.kinds.custom.patterns import compile_pattern
 from ecrf.kinds.registry import KINDS
 from ecrf.limits import MAX_KIND_ENTRIES, MAX_PHRASE_CHARACTERS
 from ecrf.schemas.registry import SCHEMAS
@@ -109,7 +109,7 @@ def compile_kind_selector(selector: object) -> list[Any]:
     """Compile a kind's CSS selector into one test for each of its comma-separated parts."""
     from ecrf.document.html import selectors
 
-    parts = selectors.compiled(selector) if isinstance(selector, str) else []
+    parts = selectors.compile_selectors(selector) if isinstance(selector, str) else []
     if not parts or any(part.pseudo_element for part in parts):
         raise KindError(f'the selector {selector!r:.80} picks no elements; write CSS, as in "li.offer"', "selector")
     return parts
@@ -179,7 +179,7 @@ def _check_words(name: str, value: object) -> tuple[str, ...]:
 
 def _check_pattern(name: str, value: object) -> object:
     try:
-        compiled(name, value)
+        compile_pattern(name, value)
     except EcrfError as error:
         raise KindError(str(error), "patterns", name) from None
     return value

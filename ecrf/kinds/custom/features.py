@@ -23,7 +23,7 @@ from ecrf.extraction.features.templates import Columns, ContextFunction, Feature
 from ecrf.extraction.features.visual import find_runs, visual_columns
 from ecrf.extraction.features.words import count_line_breaks, fold_word
 from ecrf.kinds.custom.definition import Kind
-from ecrf.kinds.custom.patterns import compiled, matches
+from ecrf.kinds.custom.patterns import compile_pattern, find_matches
 
 LEXICON_CLASSES = ("given", "family", "title", "place", "whole_place")  # taken from the citation model's lexicon
 # Unlike punctuation, these signs may begin or end a value: "$5", "20%", "-3", "C++".
@@ -47,7 +47,7 @@ _WINDOWS = (
 )
 
 
-def cut(block: Block) -> list[str]:
+def tokenise(block: Block) -> list[str]:
     """Tokenise a block into words, numbers and signs, also splitting wherever the look changes."""
     changes = [b.start for a, b in pairwise(block.runs) if a.end == b.start and (a.look, a.font) != (b.look, b.font)]
     pieces = [""]
@@ -58,7 +58,7 @@ def cut(block: Block) -> list[str]:
     return pieces
 
 
-def features_of(kind: Kind) -> Features:
+def build_features(kind: Kind) -> Features:
     """Build the features of a user's kind.
 
     Its templates and hints get numbered columns, in the order of their names, so a saved model finds the same numbers.
@@ -71,7 +71,9 @@ def features_of(kind: Kind) -> Features:
         element[column := f"template{number}"] = partial(_apply_user_template, kind.templates[name])
         windows += column, f"{column}[-1]", f"{column}[1]"
     finders = [partial(_find_entries, _build_trie(kind.words[name])) for name in sorted(kind.words)]
-    finders += [partial(_find_matches, name, compiled(name, kind.patterns[name])) for name in sorted(kind.patterns)]
+    finders += [
+        partial(_find_matches, name, compile_pattern(name, kind.patterns[name])) for name in sorted(kind.patterns)
+    ]
     for number, finder in enumerate(finders):
         context.append(partial(_hint_columns, column := f"hint{number}", finder))
         windows += column, f"{column}[-1]", f"{column}[1]", f"{column}_inside", f"{column}_phrase"
@@ -205,7 +207,7 @@ def _build_trie(entries: Iterable[str]) -> dict[tuple[int, str | None], int]:
     trie: dict[tuple[int, str | None], int] = {}
     for entry in entries:
         node = 0
-        for word in (*map(_fold_element, cut(Block(entry))[1::2]), None):
+        for word in (*map(_fold_element, tokenise(Block(entry))[1::2]), None):
             node = trie.setdefault((node, word), len(trie) + 1)
     return trie
 
@@ -226,6 +228,6 @@ def _find_matches(name: str, pattern: Any, elements: Elements) -> _Ranges:
     """Yield the elements that each match of a pattern overlaps."""
     for block, (first, end) in zip(elements.blocks, pairwise(elements.starts.tolist()), strict=True):
         begins, ends = elements.begin[first:end], elements.end[first:end]
-        for start, stop in matches(name, pattern, block):
+        for start, stop in find_matches(name, pattern, block):
             if start < stop:
                 yield first + int(ends.searchsorted(start, "right")), first + int(begins.searchsorted(stop))

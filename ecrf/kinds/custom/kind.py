@@ -17,13 +17,13 @@ from ecrf.datatypes import Block, Example, Record, Shape, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.kind import KindSpec, take_lines
 from ecrf.kinds.custom.definition import Kind, dump_description, has_functions, load_description
-from ecrf.kinds.custom.features import cut, features_of
+from ecrf.kinds.custom.features import build_features, tokenise
 
 if TYPE_CHECKING:
     from ecrf.database.storage import StorageRule
 
 
-def assembled(kind: Kind) -> KindSpec:
+def assemble_kind(kind: Kind) -> KindSpec:
     """Build the `KindSpec` of a user's kind."""
     outline = Kind(name=kind.name, attributes=kind.attributes)  # all that results and databases need
     keys = frozenset(name for name, attribute in kind.attributes.items() if attribute["role"] == "key")
@@ -32,21 +32,24 @@ def assembled(kind: Kind) -> KindSpec:
         name=kind.name,
         shape=Shape.ATTRIBUTES,
         labels=tuple(kind.attributes),
-        features=features_of(kind),
-        cut=cut,
+        features=build_features(kind),
+        tokenise=tokenise,
         find_blocks=find_blocks,
-        documents={"html": partial(_find_page_blocks, kind.selector), "pdf": partial(_find_pdf_blocks, find_blocks)},
-        page_examples=partial(_read_page_examples, kind.selector, tuple(kind.attributes)),
+        finders_by_file_type={
+            "html": partial(_find_page_blocks, kind.selector),
+            "pdf": partial(_find_pdf_blocks, find_blocks),
+        },
+        read_page_examples=partial(_read_page_examples, kind.selector, tuple(kind.attributes)),
         build_record=partial(_build_record, tuple(kind.attributes)),
         plausibility=partial(_rate_plausibility, keys),
-        aliases={name.lower(): name for name in kind.attributes},
+        label_aliases={name.lower(): name for name in kind.attributes},
         storage_rule=partial(_make_storage_rule, outline),
-        description=dump_description(kind),
+        definition_json=dump_description(kind),
         definition=outline,
     )
 
 
-def restored(description: object, definition: Kind | None) -> KindSpec:
+def restore_kind(description: object, definition: Kind | None) -> KindSpec:
     """Build the `KindSpec` of the kind that a model file describes.
 
     A `definition` replaces the stored one. It brings the functions that no file keeps, and may find its blocks in
@@ -59,7 +62,7 @@ def restored(description: object, definition: Kind | None) -> KindSpec:
         )
     if definition and not _can_share_model(definition, stored):
         raise EcrfError("it was trained on another kind: only blocks, selector, roles and matchers may differ")
-    return assembled(definition or stored)
+    return assemble_kind(definition or stored)
 
 
 def _can_share_model(a: Kind, b: Kind) -> bool:
@@ -68,7 +71,7 @@ def _can_share_model(a: Kind, b: Kind) -> bool:
     return first == second
 
 
-def with_plain_copies(examples: Sequence[Example]) -> list[Example]:
+def add_plain_copies(examples: Sequence[Example]) -> list[Example]:
     """Return the examples, and a copy without looks of each that has them.
 
     A model that always saw one site's looks would rely on them, and fail on another site.
@@ -104,9 +107,9 @@ def _read_page_examples(selector: str | None, labels: tuple[str, ...], path: str
 
 def _make_storage_rule(kind: Kind) -> StorageRule:
     from ecrf.database.storage import StorageRule
-    from ecrf.kinds.custom.schema import schema_of
+    from ecrf.kinds.custom.schema import build_schema
 
-    return StorageRule(schema=schema_of(kind))
+    return StorageRule(schema=build_schema(kind))
 
 
 def _rate_plausibility(keys: frozenset[str], labels: frozenset[str]) -> float:

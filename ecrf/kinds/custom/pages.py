@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element, SubElement
 
 from ecrf.datatypes import Block, Example, Span
 from ecrf.document.html import Fragment, Page, read_page
-from ecrf.document.html.blocks import blocks_of
-from ecrf.document.html.markup import parse
-from ecrf.document.html.selectors import OVER_BUDGET, Budget
+from ecrf.document.html.blocks import build_blocks
+from ecrf.document.html.markup import parse_html
+from ecrf.document.html.selectors import OVER_BUDGET_ERRORS, Budget
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.custom.definition import compile_kind_selector
 
@@ -74,8 +74,8 @@ def _group_fragments(page: Page, selector: str | None) -> list[list[Fragment]]:
         tree.append(SubElement(tree[node.parent], node.tag, attributes) if tree else Element(node.tag, attributes))
     number_of, budget = {element: n for n, element in enumerate(tree)}, Budget()
     matchers, wrappers = (
-        list(map(budget.metered, compile_kind_selector(selector))),
-        budget.wrapped(tree[0]).iter_subtree(),
+        list(map(budget.meter_selector, compile_kind_selector(selector))),
+        budget.wrap_tree(tree[0]).iter_subtree(),
     )
     try:
         picked = {
@@ -83,7 +83,7 @@ def _group_fragments(page: Page, selector: str | None) -> list[list[Fragment]]:
             for wrapper in wrappers
             if any(matcher.test(wrapper) for matcher in matchers)
         }
-    except OVER_BUDGET:
+    except OVER_BUDGET_ERRORS:
         raise EcrfError(f"{page.source}: {selector!r} is too costly to match on this page; simplify it") from None
     owners = _find_nearest_ancestors(page, picked)
     groups: dict[int, list[Fragment]] = {}
@@ -113,7 +113,7 @@ def _build_blocks(page: Page, groups: list[list[Fragment]], source: str | None) 
     styles = [f"{node.tag} {node.classes} {node.attributes.get('itemprop', '')}".strip() for node in page.nodes]
     styled = _find_nearest_ancestors(page, {number for number, style in enumerate(styles) if style != "span"})
     blocks = []
-    for block, group in zip(blocks_of(page, groups, source), groups, strict=True):
+    for block, group in zip(build_blocks(page, groups, source), groups, strict=True):
         runs = (
             run._replace(font=styles[styled[fragment.node]]) for run, fragment in zip(block.runs, group, strict=True)
         )
@@ -124,7 +124,7 @@ def _build_blocks(page: Page, groups: list[list[Fragment]], source: str | None) 
 def _locate_label(path: str, label_of: dict[int, str], node: int) -> str:
     """Return "path:line" for a labelled node. Nodes keep no line numbers, so the markup is parsed again."""
     rank = sum(label == label_of[node] for other, label in label_of.items() if other < node)
-    root = parse(Path(path).read_bytes(), path)
+    root = parse_html(Path(path).read_bytes(), path)
     same_label = (
         [] if root is None else [element for element in root.iter() if element.get(_DATA_LABEL) == label_of[node]]
     )

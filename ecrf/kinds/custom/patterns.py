@@ -15,7 +15,7 @@ _COUNT = re.compile(r"(\)\s*+)?\{0*+(\d{0,9})")
 _IGNORED = re.compile(r"\s|#.*")  # under (?x)
 
 
-def compiled(name: str, source: object) -> Any:
+def compile_pattern(name: str, source: object) -> Any:
     """Compile a user's pattern, refusing one that is malformed or would take too much memory."""
     if not isinstance(source, str) or not 0 < len(source) <= MAX_PATTERN_CHARACTERS:
         raise EcrfError(f"the pattern {name!r} is no string of 1 to {MAX_PATTERN_CHARACTERS:,} characters; write one")
@@ -36,7 +36,7 @@ def _count_repeats(source: str) -> int:
     return longest * prod(count for of_group, count in counts if of_group)
 
 
-def matches(name: str, pattern: Any, block: Block) -> list[tuple[int, int]]:
+def find_matches(name: str, pattern: Any, block: Block) -> list[tuple[int, int]]:
     """Return (start, end) of each match in a block. A search that takes too long is an error."""
     try:
         return [match.span() for match in pattern.finditer(block.text, timeout=MAX_PATTERN_SECONDS)]

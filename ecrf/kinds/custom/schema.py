@@ -55,7 +55,7 @@ _MATCHERS = {
 }
 
 
-def schema_of(kind: Kind) -> Schema:
+def build_schema(kind: Kind) -> Schema:
     """Build the schema of a user's kind."""
 
     def make_matcher(choice: str | Callable[[str, str], object]) -> Matcher:
@@ -68,7 +68,11 @@ def schema_of(kind: Kind) -> Schema:
 
     attributes = tuple(
         Attribute(
-            name=name, role=cast(Role, entry["role"]), matcher=make_matcher(entry["matcher"]), label=name, gathered=True
+            name=name,
+            role=cast(Role, entry["role"]),
+            matcher=make_matcher(entry["matcher"]),
+            label=name,
+            multivalued=True,
         )
         for name, entry in kind.attributes.items()
     )
@@ -76,7 +80,7 @@ def schema_of(kind: Kind) -> Schema:
     # Blocking also uses the keys with each important attribute, to find one among many variants that share the keys.
     locators = (*((*keys, attribute.name) for attribute in attributes if attribute.role == "important"), keys)
     bars = partial(_is_vetoed, attributes)
-    return Schema(name=kind.name, attributes=attributes, locators=locators, bars=bars, merges_doubtful=False)
+    return Schema(name=kind.name, attributes=attributes, blocking_keys=locators, veto=bars, merges_near_misses=False)
 
 
 def _is_vetoed(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
@@ -89,7 +93,7 @@ def _is_vetoed(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Pr
     return any(attribute.role != "other" and levels.get(attribute.name) == "different" for attribute in attributes)
 
 
-def stored_kinds(connection: sqlite3.Connection) -> dict[str, Kind]:
+def read_stored_kinds(connection: sqlite3.Connection) -> dict[str, Kind]:
     """Return the users' kinds that a database holds, by name."""
     if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'kinds'").fetchone():
         return {}
@@ -102,7 +106,7 @@ def store_kind(connection: sqlite3.Connection, kind: Kind) -> None:
     connection.execute("INSERT OR REPLACE INTO kinds VALUES (?, ?)", (kind.name, dump_description(kind)))
 
 
-def united(stored: Kind | None, new: Kind, path: str) -> Kind:
+def merge_kinds(stored: Kind | None, new: Kind, path: str) -> Kind:
     """Return a kind with the attributes of both. Keys and matchers may not change, as objects are indexed by them."""
     kind = Kind(name=new.name, attributes={**(stored or new).attributes, **new.attributes})
     if stored and _index_settings(stored, stored) != _index_settings(kind, stored):

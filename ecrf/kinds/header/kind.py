@@ -9,7 +9,7 @@ from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.header.blocks import find_header_in_pdf, find_header_in_text
 from ecrf.kinds.header.features import FEATURES
 from ecrf.kinds.header.record import build_record
-from ecrf.kinds.header.words import cut_header
+from ecrf.kinds.header.words import tokenise_header
 
 if TYPE_CHECKING:
     from ecrf.database.storage import StorageRule
@@ -39,13 +39,13 @@ HEADER = KindSpec(
     shape=Shape.TITLE_PAGE,
     labels=LABELS,
     features=FEATURES,
-    cut=cut_header,
+    tokenise=tokenise_header,
     find_blocks=find_header_in_text,
-    documents={"pdf": find_header_in_pdf},
+    finders_by_file_type={"pdf": find_header_in_pdf},
     build_record=build_record,
     plausibility=_rate_plausibility,
-    single=("title",),
-    required=("title", "author"),
-    aliases=ALIASES,
+    unique_labels=("title",),
+    required_labels=("title", "author"),
+    label_aliases=ALIASES,
     storage_rule=_make_storage_rule,
 )

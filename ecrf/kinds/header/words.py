@@ -92,7 +92,7 @@ _TITLE_REACH = 250
 _MAX_PROSE_SIZE = 1.15  # times the size of the body text
 
 
-def cut_header(block: Block) -> list[str]:
+def tokenise_header(block: Block) -> list[str]:
     """Tokenise a header, at delimiters and wherever a superscript starts or ends.
 
     An e-mail address is one element. So is each line of running text, except for a paragraph's first words. No field
@@ -183,7 +183,7 @@ def fold_element(element: str) -> str:
     return "<prose>" if " " in element and not _LETTER_SPACED.fullmatch(element) else shared.fold_word(element)
 
 
-def cue(element: str) -> int:
+def cue_bit(element: str) -> int:
     """Return the bit of the element's class in CUES, or 0."""
     return CUES["rights"] if element == "©" else CUES.look_up(fold_element(element))
 
@@ -205,7 +205,7 @@ def _has_any(marks: str, gap: str) -> int:
 WORD_TEMPLATES: dict[str, Template] = {
     "word": fold_element,
     "form": element_form,
-    "cue": cue,
+    "cue": cue_bit,
     "characters": len,
     "suffix": shared.alphabetic_suffix,
 }

@@ -45,7 +45,7 @@ class Line(NamedTuple):
     runs: tuple[Run, ...] = ()  # with offsets from the line's start
 
 
-def homepage_of_html(file: bytes | Path, source: str | None) -> Iterator[Block]:
+def find_homepage_in_html(file: bytes | Path, source: str | None) -> Iterator[Block]:
     """Yield the one block of a web page."""
     from ecrf.document.html import read_page
 
@@ -56,7 +56,7 @@ def find_homepage_in_text(lines: Iterable[str], source: str | None) -> Iterator[
     """Yield the one block of a plain text, which is taken to be one page."""
     kept = [Line(" ".join(words)) for words in islice(filter(None, map(str.split, lines)), MAX_HOMEPAGE_LINES)]
     if kept:
-        yield joined(kept, chosen([line.text for line in kept]), source)
+        yield join_lines(kept, choose_lines([line.text for line in kept]), source)
 
 
 def _build_block(page: "Page", source: str | None) -> Block:
@@ -64,9 +64,9 @@ def _build_block(page: "Page", source: str | None) -> Block:
 
     The address of a mailto: link that is not printed gets a line of its own, after the line that holds the link.
     """
-    from ecrf.document.html.blocks import ancestors_that_link
+    from ecrf.document.html.blocks import find_enclosing_links
 
-    printed, anchors = page.lines(), ancestors_that_link(page)
+    printed, anchors = page.lines(), find_enclosing_links(page)
     links = [page.nodes[anchor].href if anchor >= 0 else "" for anchor in anchors]
     all_lines = [(text, -1) for text in read_markup_lines(page)]  # (text, number among the printed lines or -1)
     hidden = _find_hidden_mailboxes(page, " ".join([text for text, _ in all_lines] + printed).lower(), links)
@@ -74,7 +74,7 @@ def _build_block(page: "Page", source: str | None) -> Block:
         all_lines.append((text, number))
         if number in hidden:
             all_lines += [(format_markup_line("mailto", mailbox), -1) for mailbox in hidden[number]]
-    numbers = chosen([text for text, _ in all_lines])
+    numbers = choose_lines([text for text, _ in all_lines])
     lines = {}
     for index in numbers:
         text, number = all_lines[index]
@@ -85,7 +85,7 @@ def _build_block(page: "Page", source: str | None) -> Block:
             size = start + len(fragment.text)
             runs.append(Run(start, size, fragment.look, link=links[fragment.node]))
         lines[index] = Line(text, tuple(runs) or (Run(0, len(text)),))
-    return joined(lines, numbers, source)
+    return join_lines(lines, numbers, source)
 
 
 def _find_hidden_mailboxes(page: "Page", text: str, links: Sequence[str]) -> dict[int, list[str]]:
@@ -106,7 +106,7 @@ def _find_hidden_mailboxes(page: "Page", text: str, links: Sequence[str]) -> dic
     return hidden
 
 
-def chosen(lines: Sequence[str]) -> list[int]:
+def choose_lines(lines: Sequence[str]) -> list[int]:
     """Return the numbers of the lines to keep.
 
     They are the top and the foot of the page, and the lines about contact or career with the short lines around them.
@@ -128,7 +128,7 @@ def chosen(lines: Sequence[str]) -> list[int]:
     return sorted(kept)
 
 
-def joined(lines: Sequence[Line] | Mapping[int, Line], numbers: Iterable[int], source: str | None) -> Block:
+def join_lines(lines: Sequence[Line] | Mapping[int, Line], numbers: Iterable[int], source: str | None) -> Block:
     """Join the lines with these numbers into a block, shifting their runs to its offsets."""
     pieces: list[str] = []
     runs: list[Run] = []

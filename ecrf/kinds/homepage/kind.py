@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Shape
 from ecrf.extraction.kind import KindSpec
-from ecrf.kinds.homepage.blocks import find_homepage_in_text, homepage_of_html
+from ecrf.kinds.homepage.blocks import find_homepage_in_html, find_homepage_in_text
 from ecrf.kinds.homepage.features import FEATURES
 from ecrf.kinds.homepage.record import build_record
-from ecrf.kinds.homepage.words import cut_homepage
+from ecrf.kinds.homepage.words import tokenise_homepage
 
 if TYPE_CHECKING:
     from ecrf.database.storage import StorageRule
@@ -41,13 +41,13 @@ HOMEPAGE = KindSpec(
     shape=Shape.PERSON,
     labels=LABELS,
     features=FEATURES,
-    cut=cut_homepage,
+    tokenise=tokenise_homepage,
     find_blocks=find_homepage_in_text,
-    documents={"html": homepage_of_html},
+    finders_by_file_type={"html": find_homepage_in_html},
     build_record=build_record,
     plausibility=_rate_plausibility,
-    single=("name",),
-    required=("name",),
-    aliases=ALIASES,
+    unique_labels=("name",),
+    required_labels=("name",),
+    label_aliases=ALIASES,
     storage_rule=_make_storage_rule,
 )

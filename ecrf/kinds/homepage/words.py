@@ -112,7 +112,7 @@ def is_email(text: str) -> bool:
     return bool(_EMAIL_PATTERN.fullmatch(text))
 
 
-def cut_homepage(block: Block) -> list[str]:
+def tokenise_homepage(block: Block) -> list[str]:
     """Tokenise a homepage into words. An e-mail address, a phone number and a dotted degree are one element each."""
     return _ELEMENT.split(block.text)
 

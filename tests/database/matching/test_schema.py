@@ -64,14 +64,14 @@ def test_a_veto_level_holds_for_imports_that_share_no_identifier():
 
 
 def test_a_schemas_own_veto_caps_the_odds_but_never_raises_them():
-    schema = books(bars=lambda levels, a, b: levels.get("year") != "same")
+    schema = books(veto=lambda levels, a, b: levels.get("year") != "same")
     assert odds(schema, MILLS, {"title": MILLS["title"]}) == -1
     assert odds(schema, MILLS, MILLS | {"year": 1950}) == odds(books(), MILLS, MILLS | {"year": 1950}) < -1
     assert odds(schema, MILLS, MILLS) > 1
 
 
 def test_exact_keys_need_every_part_of_a_locator():
-    schema = books(locators=(("title", "year"),))
+    schema = books(blocking_keys=(("title", "year"),))
     assert schema.exact_keys(MILLS | {"isbn": "0-00-1"}) == ["ty|water mills of the northern dales|1999", "isbn|0001"]
     assert schema.exact_keys({"isbn": "0001", "year": 1999}) == ["isbn|0001"]
 

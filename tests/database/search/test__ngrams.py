@@ -30,7 +30,7 @@ class Paged:
         part = slice(page * _ngrams.PAGE_BYTES, (page + 1) * _ngrams.PAGE_BYTES)
         self.memory[part], self.loaded[page] = self.content[part], 1
 
-    def damage(self):
+    def make_damage_error(self):
         return DamageError()
 
 

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from benchmarks.speed.lookup import edited, reference
+from benchmarks.speed.lookup import add_typos, format_reference
 from ecrf.database.search import _postings
 from ecrf.database.search.index import TextIndex
 from ecrf.database.search.segments import create_tables
@@ -78,7 +78,7 @@ def test_long_texts_and_queries(index):
 
 
 def test_more_texts_than_a_segment_holds(index, monkeypatch):
-    monkeypatch.setattr(_postings, "MOST_TEXTS", 2)
+    monkeypatch.setattr(_postings, "MAX_TEXTS", 2)
     index.add(range(5), TITLES)
     assert [segment.items for segment in index._segments.refresh()] == [2, 2, 1]
     assert [ids(index, title) for title in TITLES] == [[id] for id in range(5)]
@@ -91,8 +91,8 @@ def test_recall_on_real_titles(index, data):
     index.add(range(len(titles)), titles)
     chosen = random.sample(range(len(titles)), 1000)
     for queries, limit in (
-        ([edited(titles[place], 0.05, random) for place in chosen], 10),
-        ([reference(papers[place]) for place in chosen], 3),
+        ([add_typos(titles[place], 0.05, random) for place in chosen], 10),
+        ([format_reference(papers[place]) for place in chosen], 3),
     ):
         found = [{titles[id] for id, _ in hits} for hits in index.search(queries, limit)]
         assert sum(titles[place] in texts for place, texts in zip(chosen, found, strict=True)) >= 990

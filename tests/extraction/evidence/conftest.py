@@ -1,7 +1,7 @@
 import pytest
 
 import ecrf
-from ecrf.database.mentions import Mention
+from ecrf.datatypes import Mention
 from ecrf.schemas.paper import PAPER
 
 PEAT = {

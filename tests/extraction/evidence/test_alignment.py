@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.database.search.terms import words_of
+from ecrf.database.search.terms import split_words
 from ecrf.extraction.evidence.alignment import BlockWords, align
 from ecrf.schemas.paper import PAPER
 
@@ -8,7 +8,7 @@ TITLE = "peat its cutting and drying in the northern isles"
 
 
 def aligned(text, record):
-    words = words_of(text)
+    words = split_words(text)
     if not (found := align(PAPER, BlockWords(words), record)):
         return None, {}
     places = {"title": found.key} | {label: sorted(set(places)) for label, _, places in found.other_attributes}

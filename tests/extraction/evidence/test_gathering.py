@@ -13,7 +13,7 @@ CITED = "C. Oake, B. Lindqvist. Peat, its cutting and drying in the northern isl
 
 
 def gathered(database, texts, hidden=()):
-    elements = ecrf.load("citation")._model.elements(list(map(Block, texts)))
+    elements = ecrf.load("citation")._model.tokenise(list(map(Block, texts)))
     return elements, gather_evidence(elements, database._store, PAPER, hidden)
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.datatypes import Block
-from ecrf.extraction.elements import cut_words, gather_elements
+from ecrf.extraction.elements import gather_elements, tokenise_words
 from ecrf.extraction.features import context
 
 FLAGS = st.lists(st.lists(st.booleans(), max_size=7), min_size=1, max_size=4).filter(any)
@@ -11,7 +11,9 @@ FLAGS = st.lists(st.lists(st.booleans(), max_size=7), min_size=1, max_size=4).fi
 
 def lay_out(rows):
     blocks = [Block("w " * len(row)) for row in rows]
-    return gather_elements(blocks, list(map(cut_words, blocks))), np.array([flag for row in rows for flag in row], bool)
+    return gather_elements(blocks, list(map(tokenise_words, blocks))), np.array(
+        [flag for row in rows for flag in row], bool
+    )
 
 
 def first_flag(flags):

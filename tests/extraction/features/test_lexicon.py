@@ -12,7 +12,7 @@ def test_counts_come_back_as_levels_after_storing():
     lexicon = lexicon_from_arrays(made.classes, made.to_arrays())
     hashes = np.array([12, 5, -7, 99, 12])
     assert lexicon.look_up(hashes, ("name", "title")).tolist() == [[4, 0, 1, 0, 4], [2, 0, 0, 11, 2]]
-    assert lexicon.only(("title",)).look_up(hashes, ("title",)).tolist() == [[2, 0, 0, 11, 2]]
+    assert lexicon.select_classes(("title",)).look_up(hashes, ("title",)).tolist() == [[2, 0, 0, 11, 2]]
     assert lexicon.look_up(hashes, ("place",)).tolist() == [[0] * 5]
 
 

@@ -4,7 +4,7 @@ import pytest
 import ecrf
 from ecrf import EcrfError
 from ecrf.datatypes import Block
-from ecrf.extraction.elements import cut_words, gather_elements
+from ecrf.extraction.elements import gather_elements, tokenise_words
 from ecrf.extraction.features import templates
 from ecrf.extraction.features.lexicon import make_lexicon
 from ecrf.extraction.features.templates import Features, Featuriser, TemplateCache
@@ -13,8 +13,8 @@ from ecrf.extraction.features.templates import Features, Featuriser, TemplateCac
 def keys(text, *windows):
     described = Features({"word": str.lower, "upper": str.isupper}, {"gap": str.strip}, (), windows)
     featuriser = Featuriser(described, windows, make_lexicon({}))
-    elements = gather_elements([Block(text)], [cut_words(Block(text))])
-    return featuriser.sequences(elements, featuriser.template_columns(elements)).keys.reshape(-1, len(windows))
+    elements = gather_elements([Block(text)], [tokenise_words(Block(text))])
+    return featuriser.make_sequences(elements, featuriser.template_columns(elements)).keys.reshape(-1, len(windows))
 
 
 def test_a_window_joins_columns_at_offsets():
@@ -56,7 +56,7 @@ def test_a_template_that_fails_leaves_no_string_without_values():
 
 def test_bundles_change_no_score():
     model = ecrf.load("citation")._model
-    elements = model.elements([Block(text) for text in model.kind.replay_texts()])
+    elements = model.tokenise([Block(text) for text in model.kind.replay_texts()])
     columns = model.featuriser.add_context(elements, model.featuriser.template_columns(elements))
-    expected = model.chain.scores(model.featuriser.sequences(elements, columns))
-    np.testing.assert_allclose(model.scores(elements), expected, rtol=0, atol=1e-4)
+    expected = model.chain.scores(model.featuriser.make_sequences(elements, columns))
+    np.testing.assert_allclose(model.score_states(elements), expected, rtol=0, atol=1e-4)

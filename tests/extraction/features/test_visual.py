@@ -1,7 +1,7 @@
 import numpy as np
 
 from ecrf.datatypes import Block, Look, Run
-from ecrf.extraction.elements import cut_words, gather_elements
+from ecrf.extraction.elements import gather_elements, tokenise_words
 from ecrf.extraction.features.visual import mean_by_look, visual_columns
 from ecrf.extraction.features.words import count_line_breaks
 
@@ -18,7 +18,7 @@ def page(scale=1, boxes=True):
 
 
 def columns_of(*blocks):
-    elements = gather_elements(blocks, list(map(cut_words, blocks)))
+    elements = gather_elements(blocks, list(map(tokenise_words, blocks)))
     breaks = np.array(list(map(count_line_breaks, elements.gaps)))[elements.index + elements.block]
     return {name: column.tolist() for name, column in visual_columns(elements, {"breaks_before": breaks}, None).items()}
 

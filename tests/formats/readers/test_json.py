@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ecrf.formats.readers.dblp import parse_flat_record
-from ecrf.formats.readers.json import item_record
+from ecrf.formats.readers.json import build_item_record
 
 ITEM = {"id": "a", "type": "book", "author": [{"family": "Walsh", "given": "Anne"}], "title": "Walls"}
 LINE = json.dumps(ITEM)
@@ -57,7 +57,7 @@ def test_a_paper_gets_the_title_of_its_proceedings_if_they_are_there(read):
 
 def test_the_shortcut_for_flat_records_agrees_with_the_general_way():
     row = FLAT | {"venue": " Étude  X", "pages": "1--9", "doi": "10.5555/a", "editor": "Tom Baines", "crossref": "c"}
-    assert parse_flat_record(row) == item_record(row)
+    assert parse_flat_record(row) == build_item_record(row)
 
 
 @pytest.mark.parametrize("message", ['{"title": ["Walls"]}', '{"total-results": 1, "items": [{"title": ["Walls"]}]}'])

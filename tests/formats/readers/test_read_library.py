@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import ecrf
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.formats.items import inverted, with_parted_initials
+from ecrf.formats.items import invert_name, separate_initials
 from ecrf.formats.readers import FORMATS, read_library, source
 
 SAMPLES = {
@@ -202,7 +202,7 @@ def test_a_range_of_dates_keeps_its_end(written_and_read, article, extension, en
 
 def essentials(record):
     """What identifies a work, less the differences that docs/database.md lists."""
-    names = [inverted(with_parted_initials(name)) for role in ("author", "editor") for name in record.get(role, [])]
+    names = [invert_name(separate_initials(name)) for role in ("author", "editor") for name in record.get(role, [])]
     dates = record.get("issued", {}).get("date-parts")
     return [record["title"], names, dates, *map(record.get, ("volume", "page", "publisher"))]
 

@@ -5,19 +5,19 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from benchmarks.accuracy.citations import rows_of, tally_sets
+from benchmarks.accuracy.citations import rows_in_split, tally_sets
 from training.citation.conventions import as_example
-from training.shared.sources import citation_rows
+from training.shared.sources import read_citations
 
 
 @pytest.fixture(scope="module")
 def rows(data):
-    return citation_rows(data)
+    return read_citations(data)
 
 
 @pytest.fixture(scope="module")
 def tallies(rows):
-    return tally_sets(ecrf.load("citation"), rows_of(rows, "test"))
+    return tally_sets(ecrf.load("citation"), rows_in_split(rows, "test"))
 
 
 def test_all_test_sets_together(tallies):
@@ -37,7 +37,7 @@ def test_confidence_is_honest(tallies):
 
 
 def test_twenty_corrections_are_learnt_and_cost_no_general_accuracy(rows):
-    shipped, dev = ecrf.load("citation"), rows_of(rows, "dev")
+    shipped, dev = ecrf.load("citation"), rows_in_split(rows, "dev")
     unseen = [as_example(row) for row in rows if row["set"].endswith("humanities") and row["split"] == "train"]
     wrong = {mistake.text for mistake in ecrf.evaluate(shipped, unseen).errors}
     corrections = [example for example in unseen if example.text in wrong][:20]

@@ -5,12 +5,12 @@ from ecrf.extraction.elements import gather_elements
 from ecrf.extraction.features.lexicon import make_lexicon
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.kinds.citation.features import FEATURES
-from ecrf.kinds.citation.words import cut_reference
+from ecrf.kinds.citation.words import tokenise_reference
 
 
 def words_where(texts, condition):
     blocks = list(map(Block, texts))
-    elements = gather_elements(blocks, list(map(cut_reference, blocks)))
+    elements = gather_elements(blocks, list(map(tokenise_reference, blocks)))
     featuriser = Featuriser(FEATURES, FEATURES.windows, make_lexicon({}))
     columns = featuriser.add_context(elements, featuriser.template_columns(elements))
     return " ".join(word for word, chosen in zip(elements.texts, condition(columns), strict=True) if chosen)

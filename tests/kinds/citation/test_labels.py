@@ -1,7 +1,7 @@
 import pytest
 
 from ecrf.datatypes import Example
-from ecrf.extraction.examples import lay_out
+from ecrf.extraction.examples import tokenise_examples
 from ecrf.kinds.citation.kind import CITATION
 
 
@@ -18,5 +18,5 @@ from ecrf.kinds.citation.kind import CITATION
     ],
 )
 def test_corpora_are_brought_to_one_convention(marked, fields, labelled):
-    elements, [found] = lay_out(CITATION, [Example(*labelled(marked))])
+    elements, [found] = tokenise_examples(CITATION, [Example(*labelled(marked))])
     assert [(label, " ".join(elements.texts[first:end])) for label, first, end in found] == fields

@@ -28,4 +28,4 @@ def test_a_gap(gap, marks, roles):
     [("———. Peat", ["", "———", ". ", "Peat", ""]), ("- Peat", ["- ", "Peat", ""]), ("___", ["", "___", ""])],
 )
 def test_an_opening_rule_is_an_element_and_a_bullet_is_not(text, pieces):
-    assert w.cut_reference(Block(text)) == pieces
+    assert w.tokenise_reference(Block(text)) == pieces

@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
-from benchmarks.accuracy.kinds import compare
+from benchmarks.accuracy.kinds import compare_with_peer
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.database.matching.schema import Schema
-from ecrf.database.objects import MOST_SAMPLES
+from ecrf.database.objects import MAX_SAMPLES
 from ecrf.formats.writers.csv import render_objects
 from ecrf.formats.writers.options import Options
 from ecrf.kinds.custom import patterns
 from ecrf.kinds.custom.kind_file import read_kind
-from ecrf.kinds.custom.schema import schema_of
+from ecrf.kinds.custom.schema import build_schema
 
 KETTLE = "Corvane Gooseneck kettle, 0.9 l, now $44.95"
 # Nothing but a hint tells these words apart.
@@ -113,7 +113,7 @@ def test_variants_in_doubt_are_not_compared_with_each_other(extractor, monkeypat
     monkeypatch.setattr(Schema, "log_odds", lambda *pair, **options: compared.append(1) or log_odds(*pair, **options))
     texts = [f"Corvane Stock pot, {1 + number % 4} l, now ${number}" for number in range(80)]
     assert ecrf.Database(":memory:").add_many(extractor.extract_many(texts)) == [1, 2, 3, 4] * 20
-    assert len(compared) < len(texts) * 4 * 2 * MOST_SAMPLES  # at most twice with each sample of each size
+    assert len(compared) < len(texts) * 4 * 2 * MAX_SAMPLES  # at most twice with each sample of each size
 
 
 def test_a_stored_kind_may_grow_but_not_change(extractor, offers):
@@ -139,7 +139,7 @@ def test_a_stored_kind_may_grow_but_not_change(extractor, offers):
 )
 def test_each_matcher_serves_as_a_key(extractor, matcher, value, same, other):
     kind = ecrf.Kind(name="thing", attributes={"a": {"role": "key", "matcher": matcher}})
-    assert schema_of(kind).columns == ("a",)
+    assert build_schema(kind).columns == ("a",)
     blank = replace(extractor.extract(""), kind="thing", definition=kind)
     results = [replace(blank, text=text, record={"a": [text]}) for text in (value, same, other)]
     assert ecrf.Database(":memory:").add_many(results) == [1, 1, 2]
@@ -159,7 +159,7 @@ def test_a_label_that_the_kind_lacks_names_its_line(offers, tmp_path):
 
 
 def test_fifty_affiliations_teach_as_much_as_crfsuite_learns(data):
-    runs = compare(data, draws=3)
+    runs = compare_with_peer(data, draws=3)
     for measure, floor in {"field F1": 66, "word F1": 68}.items():
         ours, peer = (sum(run[measure] for run in runs[side]) / 3 for side in ("ecrf", "python-crfsuite"))
         assert ours >= max(peer, floor)

@@ -3,7 +3,7 @@ import io
 import pytest
 
 import ecrf
-from ecrf.kinds.custom.features import cut
+from ecrf.kinds.custom.features import tokenise
 from ecrf.kinds.custom.pages import find_page_blocks, read_page_examples
 from tests.document.pdf.writer import lines, pdf
 
@@ -48,7 +48,7 @@ def test_text_belongs_to_the_innermost_match_or_the_page():
 
 def test_touching_values_of_two_looks_are_two_elements():
     [block] = find_page_blocks(None, b"<b>Corvane</b><i>Kettle</i> -5%", None)
-    assert cut(block) == ["", "Corvane", "", "Kettle", " ", "-", "", "5", "", "%", ""]
+    assert tokenise(block) == ["", "Corvane", "", "Kettle", " ", "-", "", "5", "", "%", ""]
 
 
 def test_a_pdf_is_read_as_its_plain_text(extractor, offers):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import ecrf
 from ecrf.datatypes import Block, Run
-from ecrf.kinds.header.words import cut_header
+from ecrf.kinds.header.words import tokenise_header
 
 
 @pytest.mark.parametrize(
@@ -23,16 +23,16 @@ from ecrf.kinds.header.words import cut_header
     ],
 )
 def test_elements(text, elements):
-    assert cut_header(Block(text))[1::2] == elements
+    assert tokenise_header(Block(text))[1::2] == elements
 
 
 def test_a_superscript_is_cut_from_its_name():
-    assert cut_header(Block("Oakea,b", runs=(Run(0, 4), Run(4, 7, raised=True))))[1::2] == ["Oake", "a", "b"]
+    assert tokenise_header(Block("Oakea,b", runs=(Run(0, 4), Run(4, 7, raised=True))))[1::2] == ["Oake", "a", "b"]
 
 
 @given(st.lists(st.sampled_from([*"@.,{}\n *1aB\r\t²ß", " we do it", "a@b.c", "http://x.y/z"])).map("".join), st.data())
 def test_any_text_is_cut_without_loss_and_labelled(text, data):
     cut = data.draw(st.integers(0, len(text)))
     block = Block(text, runs=data.draw(st.sampled_from([(), (Run(0, cut), Run(cut, len(text), raised=True))])))
-    assert "".join(cut_header(block)) == text
+    assert "".join(tokenise_header(block)) == text
     assert all(0 <= span.start < span.end <= len(text) for span in ecrf.load("header")._model.label([block])[0])

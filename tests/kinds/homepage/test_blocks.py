@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.datatypes import Block
-from ecrf.kinds.homepage.blocks import find_homepage_in_text, homepage_of_html
-from ecrf.kinds.homepage.words import cut_homepage
+from ecrf.kinds.homepage.blocks import find_homepage_in_html, find_homepage_in_text
+from ecrf.kinds.homepage.words import tokenise_homepage
 
 
 def block(page):
-    (found,) = homepage_of_html(page.encode(), None)
+    (found,) = find_homepage_in_html(page.encode(), None)
     return found
 
 
@@ -46,12 +46,12 @@ def test_empty_text_has_no_block():
     ["a.b@x.org", "ann [at] x.org", "ann at cs dot x dot edu", "+44 (0)20 7946 0000", "555-0199 ext. 12", "Ph.D"],
 )
 def test_one_element(element):
-    assert cut_homepage(Block(f"see: {element}; more"))[1::2] == ["see", element, "more"]
+    assert tokenise_homepage(Block(f"see: {element}; more"))[1::2] == ["see", element, "more"]
 
 
 @given(st.text("a1 @.()[]-\nAt"))
 def test_elements_add_up_to_the_text(text):
-    assert "".join(cut_homepage(Block(text))) == text
+    assert "".join(tokenise_homepage(Block(text))) == text
 
 
 def test_microdata_names_the_person_and_not_a_nested_item():

@@ -2,11 +2,11 @@ import ecrf
 from ecrf.extraction.training import Settings
 from training.citation.conventions import as_example
 from training.citation.evidence import add_evidence
-from training.shared.sources import shippable_rows
+from training.shared.sources import read_shippable_citations
 
 
 def test_evidence_weights_count_only_with_a_database(data):
-    examples = list(map(as_example, shippable_rows(data)[::60]))
+    examples = list(map(as_example, read_shippable_citations(data)[::60]))
     texts, shipped = [example.text for example in examples[:20]], ecrf.load("citation")
     changed = ecrf.Extractor(add_evidence(shipped._model, examples, [], Settings(max_iterations=10)))
     results = list(shipped.extract_many(texts))

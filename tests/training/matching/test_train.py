@@ -46,7 +46,7 @@ def test_pairs_that_no_weight_could_join_are_left_out():
 
 
 def test_the_shipped_weights_are_as_the_recipe_writes_them():
-    assert format_module(PAPER.imported, PAPER.parsed) == SHIPPED.read_text(encoding="utf-8")
+    assert format_module(PAPER.imported_weights, PAPER.parsed_weights) == SHIPPED.read_text(encoding="utf-8")
 
 
 def test_noise_varies_a_copy_and_leaves_the_original():

@@ -28,8 +28,8 @@ def test_only_licensed_training_rows_are_shippable(tmp_path):
         citation("no licence", "train", "umass"),
     ]
     write_rows(tmp_path / "citations" / "citations.jsonl.xz", rows)
-    assert sources.citation_rows(tmp_path) == rows
-    assert sources.shippable_rows(tmp_path) == rows[:2]
+    assert sources.read_citations(tmp_path) == rows
+    assert sources.read_shippable_citations(tmp_path) == rows[:2]
 
 
 def test_records_like_held_out_titles_are_dropped_and_the_cache_follows_its_inputs(tmp_path, monkeypatch):

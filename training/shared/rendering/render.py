@@ -12,7 +12,7 @@ from training.shared.rendering.filters import WORDS
 from training.shared.rendering.grammar import BODY, CLOSE, OPEN, Expansion, Node, read_sections
 from training.shared.rendering.noise import Piece, damage
 from training.shared.rendering.pools import Pools, dblp_pools, listed_pools, real_pools
-from training.shared.sources import Row, shippable_rows
+from training.shared.sources import Row, read_shippable_citations
 
 STYLES = Path(__file__).with_name("styles")
 _SPAN = re.compile(f"{OPEN}([a-z-]+){BODY}([^{CLOSE}]*){CLOSE}")
@@ -39,7 +39,7 @@ def render_examples(data: Path, count: int, *, seed: int = 0, rows: Iterable[Row
     Values are drawn from DBLP, from the word lists and from `rows`, by default the shippable citations. Each example's
     origin is "rendered:" followed by its style.
     """
-    pools = dblp_pools(data) | real_pools(shippable_rows(data) if rows is None else rows)
+    pools = dblp_pools(data) | real_pools(read_shippable_citations(data) if rows is None else rows)
     return list(islice(render_references(pools, Random(seed)), count))
 
 

@@ -18,7 +18,7 @@ from ecrf.extraction.model import Model, ModelFile
 from ecrf.kinds.citation.in_html.lines import Line
 from ecrf.kinds.citation.in_html.looks import classify_text, encode_look
 from ecrf.kinds.citation.in_html.words import ACRONYM, CUES, PAGES, WORD, YEAR
-from ecrf.kinds.citation.tagger import TAGGER, plausibility
+from ecrf.kinds.citation.tagger import TAGGER, rate_plausibility
 
 _MAX_CHARACTERS = 500  # only this much of a line is parsed
 _BATCH_LINES = 1000
@@ -125,7 +125,7 @@ def _describe_line(line: Line, spans: tuple[Span, ...]) -> dict[str, object]:
         "prose": min(sum(CUES.get(word) in ("person", "verb") for word in words), 3),
         "read": "".join(label[0] for label in dict.fromkeys(span.label for span in spans) if label in _MAIN_LABELS),
         "most": max(sizes, key=sizes.__getitem__, default=""),
-        "whole": plausibility(frozenset(sizes)),
+        "whole": rate_plausibility(frozenset(sizes)),
         "sure": bisect((0.3, 0.7, 0.95), min((span.confidence for span in spans), default=0)),
     }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from ecrf.crf.estimator import CRF
 from ecrf.datatypes import Block
 from ecrf.document.html import Fragment, read_page
-from ecrf.document.html.blocks import blocks_of
+from ecrf.document.html.blocks import build_blocks
 from ecrf.errors import EcrfWarning, source_name
 from ecrf.kinds.citation.in_html.features import line_features
 from ecrf.kinds.citation.in_html.lines import Line, split_lines
@@ -40,7 +40,7 @@ def find_in_page(file: bytes | Path, source: str | None) -> list[Block]:
     if not groups:
         message = f"{name}: found no publications on this page; if it has some, paste them into a text file"
         warnings.warn(message, EcrfWarning, stacklevel=1)
-    return blocks_of(page, groups, source)
+    return build_blocks(page, groups, source)
 
 
 def group_publications(lines: Iterable[Line], labels: Iterable[str]) -> list[list[Fragment]]:

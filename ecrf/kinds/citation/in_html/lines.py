@@ -10,7 +10,7 @@ from itertools import groupby
 
 from ecrf.datatypes import Block
 from ecrf.document.html import Fragment, Page
-from ecrf.document.html.blocks import ancestors_that_link, blocks_of
+from ecrf.document.html.blocks import build_blocks, find_enclosing_links
 from ecrf.kinds.citation.in_html.words import HEADINGS, LINK_WORDS, WORD
 from ecrf.text.patterns import word_set
 
@@ -45,7 +45,7 @@ class Line:
 
 def split_lines(page: Page) -> list[Line]:
     """Return the page's lines that hold any words once their links to files are removed."""
-    anchors = ancestors_that_link(page)
+    anchors = find_enclosing_links(page)
     groups: list[list[Fragment]] = []
     had_links: list[bool] = []
     for _, group in groupby(page.fragments, lambda fragment: fragment.line):
@@ -56,7 +56,7 @@ def split_lines(page: Page) -> list[Line]:
             had_links.append(False)
         if had_links and len(kept) < len(fragments):
             had_links[-1] = True
-    blocks = blocks_of(page, groups, None)
+    blocks = build_blocks(page, groups, None)
     headings = list(map(_classify_heading, blocks))
     rows = zip(groups, blocks, _locate_lines(page, groups), had_links, headings, _track_sections(headings), strict=True)
     return [

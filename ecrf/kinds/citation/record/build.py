@@ -8,7 +8,7 @@ from ecrf.kinds.citation.record.item_type import infer_item_type, read_type_mark
 from ecrf.kinds.citation.record.trimming import trim
 from ecrf.text import dates, identifiers
 from ecrf.text.patterns import lazy
-from ecrf.text.typography import is_sound, mend
+from ecrf.text.typography import is_mended, mend
 
 _ACCESSED = lazy(r"ccessed(?<=[Aa]ccessed)")  # "Accessed" or "accessed"; `re` finds a fixed start far sooner
 _CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")  # punctuation, with at most an "and"
@@ -45,7 +45,7 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
 def _read_fields(draft: Draft, unclaimed: str | None) -> None:
     """Tidy each field and hand it to its label's reader. `unclaimed` is the text with any claimed stretches blanked."""
     text, record = draft.text, draft.record
-    needs_mending = not is_sound(text)  # one test of the whole text spares most references a `mend` of every field
+    needs_mending = not is_mended(text)  # one test of the whole text spares most references a `mend` of every field
     has_repeated_label = len(draft.labels) < len(draft.spans)
     for label, start, end, _ in _join_spans(text, draft.spans) if has_repeated_label else draft.spans:
         value = text[start:end]

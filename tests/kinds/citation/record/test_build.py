@@ -12,7 +12,7 @@ from ecrf.kinds.citation.record.build import build_record
 from ecrf.kinds.citation.record.carry_over import carry_over
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.text.patterns import word_set
-from training.shared.sources import citation_rows
+from training.shared.sources import read_citations
 
 # Invented, model-labelled references: a line with its spans, then a line with its whole record.
 LINES = Path(__file__).with_name("records.txt").read_text(encoding="utf-8").splitlines()
@@ -83,7 +83,7 @@ def test_any_text_and_spans_give_a_csl_item(example):
 
 
 def test_real_references_give_csl_items(data):
-    rows = [row for row in citation_rows(data) if row["split"] in ("train", "dev")]
+    rows = [row for row in read_citations(data) if row["split"] in ("train", "dev")]
     assert len(rows) > 10_000
     for row in rows:
         assert_is_csl(build_record(row["text"], [Span(label, start, end) for start, end, label in row["spans"]]))

@@ -1,1 +1,0 @@
-from ecrf.formats.readers.json import item_record as item_record
