@@ -130,12 +130,13 @@ def track_files(
     failed_files = 0
     for done, (source, outcomes) in enumerate(files, 1):
         is_cut_short = has_failures = has_results = False
-        for outcome in outcomes:
-            is_cut_short |= isinstance(outcome, Failed) and outcome.number is None
-            if source and not (is_cut_short or has_failures or has_results):
+        for position, outcome in enumerate(outcomes):
+            if isinstance(outcome, Failed):
+                has_failures, is_cut_short = True, is_cut_short or outcome.number is None
+            else:
+                has_results = True
+            if position == 0 and source and not is_cut_short:
                 _warn_of_markup(source)
-            has_failures |= isinstance(outcome, Failed)
-            has_results |= not isinstance(outcome, Failed)
             yield outcome
         failed_files += is_cut_short or (has_failures and not has_results)
         if progress:

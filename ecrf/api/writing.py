@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -77,9 +78,13 @@ def _check_result(item: object) -> Result:
     """Refuse what is no result. One of a shipped kind that the caller built gets the shape that its kind declares."""
     if not isinstance(item, Result):
         raise _wrong_type("results", item)
-    if item.shape is Shape.ATTRIBUTES and item.kind in KINDS:
-        return replace(item, shape=find_kind(item.kind).shape)
-    return item
+    shape = _declared_shape(item.kind)
+    return item if shape is None or shape is item.shape else replace(item, shape=shape)
+
+
+@cache
+def _declared_shape(kind: str) -> Shape | None:
+    return find_kind(kind).shape if kind in KINDS else None
 
 
 def _check_results(items: Iterable[object], format: str, kind: str, shape: Shape) -> Iterator[Result]:

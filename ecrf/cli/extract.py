@@ -151,16 +151,16 @@ def _refuse_overwriting_database(destination: str | TextIO, db: str) -> None:
 
 def _read_inputs(read: Callable[..., Generator[Result]], inputs: Inputs, *, shows_progress: bool) -> Generator[Result]:
     """Yield the results of `read`, while `inputs` and the status line follow its errors and its progress."""
-    count = 0
+    count, total = 0, len(inputs)
 
     def note_progress(done: int, failed: int) -> None:
         inputs.done, inputs.failed = done, failed
-        show(done, len(inputs), count)
+        show(done, total, count)
 
     results = read(inputs.open(), on_error=inputs.report_error, progress=note_progress)
     with status_line(shows_progress) as show, closing(results):
         for count, result in enumerate(results, 1):
-            show(inputs.done, len(inputs), count)
+            show(inputs.done, total, count)
             yield result
 
 

@@ -92,8 +92,8 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
             lines[0], skipping = too_long, len(lines) == 1
         unfinished = lines.pop()
         line_count += len(lines)
-        for line in lines:
-            yield strip_terminal_codes(line).removeprefix("\ufeff")  # a BOM may start any line of joined files
+        for line in strip_terminal_codes("\n".join(lines)).split("\n") if lines else ():  # no code spans a line break
+            yield line.removeprefix("\ufeff")  # a BOM may start any line of joined files
     if all_blank:
         raise EcrfError(f"{name}: there is no text in it; check that it was saved")
     if unfinished:

@@ -64,8 +64,8 @@ def encode(
 ) -> TrainingSet:
     """Compute the examples' feature keys and states.
 
-    A random share `word_dropout` of the elements have their identity columns blanked. With a store, the features include
-    its evidence, and `views` gives each example's view of it (see `VIEW_WEIGHTS`).
+    A random share `word_dropout` of the elements have their identity columns blanked. With a store, the features
+    include its evidence, and `views` gives each example's view of it (see `VIEW_WEIGHTS`).
     """
     random = np.random.default_rng(0)
     keys, lengths, states = [], [], []

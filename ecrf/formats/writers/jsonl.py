@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import lru_cache
 from itertools import chain
 
 from ecrf.datatypes import Mined, Object, Result
@@ -10,24 +11,28 @@ from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers.options import Options
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# Labels, sources and confidences, which have four decimals, recur from line to line.
+_encode_recurring = lru_cache(maxsize=1 << 14, typed=True)(_encode)
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
+    """Write a line for each result. Its fixed keys are in a template, as encoding a dict for each span is slow."""
     for result in results:
-        row: dict[str, object] = {
-            "source": result.source,
-            "text": result.text,
-            "spans": [
-                {"label": label, "start": start, "end": end, "confidence": confidence}
-                for label, start, end, confidence in result.spans
-            ],
-            "record": result.record,
-            "confidence": result.confidence,
-        }
+        spans = [
+            f'{{"label": {_encode_recurring(label)}, "start": {start}, "end": {end}, '
+            f'"confidence": {_encode_recurring(confidence)}}}'
+            for label, start, end, confidence in result.spans
+        ]
+        line = (
+            f'"source": {_encode_recurring(result.source)}, "text": {_encode(result.text)}, '
+            f'"spans": [{", ".join(spans)}], "record": {_encode(result.record)}, '
+            f'"confidence": {_encode_recurring(result.confidence)}'
+        )
         if result.evidence is not None:
-            row |= {"object": result.object, "evidence": result.evidence}
-        line = f"{_encode(row)[:-1]}, {encode_runs(result)}}}" if options.runs and result.runs else _encode(row)
-        yield escape_line_breaks(line) + "\n"
+            line += f', "object": {_encode(result.object)}, "evidence": {_encode(result.evidence)}'
+        if options.runs and result.runs:
+            line += f", {encode_runs(result)}"
+        yield f"{{{escape_line_breaks(line)}}}\n"
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
