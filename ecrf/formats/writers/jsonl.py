@@ -12,7 +12,7 @@ from ecrf.formats.writers.options import Options
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # Labels, sources and confidences, which have four decimals, recur from line to line.
-_encode_recurring = lru_cache(maxsize=1 << 14, typed=True)(_encode)
+_encode_recurring = lru_cache(maxsize=1 << 14)(_encode)
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:

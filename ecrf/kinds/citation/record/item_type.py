@@ -66,6 +66,8 @@ def read_type_marks(text: str, record: Record) -> tuple[str, list[tuple[int, int
 
     A mark in words, such as "[dissertation]", also goes into `record` as its genre or medium.
     """
+    if "[" not in text and "［" not in text:  # most references, which are spared the search
+        return "", []
     marked_type, extents = "", []
     for match in _MARK.finditer(text.replace("［", "["), 3):  # at the very start, "[M]" is a citation number
         word = match[1]
@@ -122,7 +124,7 @@ def infer_item_type(record: Record, *, marked_type: str, has_in_cue: bool) -> st
 def _infer_type_from_container(record: Record, container: str, has_in_cue: bool) -> str:
     """Return the type of a work that appeared in a container: mostly a conference paper, an article or a chapter."""
     name, is_numbered = container.lower(), "volume" in record or "issue" in record
-    if _MEETING.search(name):
+    if _names_meeting(name):
         is_journal = is_numbered and not has_in_cue and _JOURNAL_PROCEEDINGS.search(name)
         return "article-journal" if is_journal else "paper-conference"
     if (name + " ").startswith(_PREPRINT_SERVERS):
@@ -143,3 +145,8 @@ def _infer_type_from_container(record: Record, container: str, has_in_cue: bool)
     if "publisher-place" in record:
         return "chapter"
     return "webpage" if "URL" in record and "page" not in record and "DOI" not in record else "article-journal"
+
+
+@lru_cache(maxsize=4096)  # A list cites the same few journals again and again.
+def _names_meeting(container: str) -> bool:
+    return bool(_MEETING.search(container))
