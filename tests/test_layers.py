@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from ecrf.kinds.registry import KINDS
+
 ROOT = Path(__file__).resolve().parents[1]
 # From the top. A module directly under ecrf/ that is not listed, such as `errors`, is in the layer "ecrf.*".
 LAYERS = [
@@ -107,7 +109,7 @@ def test_no_package_below_the_kinds_names_one(sources):
         for path, source in sources.items()
         if path.suffix == ".py" and depth(module_name(path)) > LAYERS.index("ecrf.kinds")
         for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.Constant) and node.value in ("citation", "header", "homepage")
+        if isinstance(node, ast.Constant) and node.value in KINDS
     ]
     assert named == []
 

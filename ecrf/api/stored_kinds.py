@@ -15,7 +15,7 @@ from ecrf.database.store import Store
 from ecrf.errors import EcrfError
 from ecrf.kinds.loading import is_kind_file, read_definition
 from ecrf.kinds.registry import KINDS, find_kind
-from ecrf.schemas.registry import SCHEMAS, find_schema
+from ecrf.schemas.registry import SCHEMAS, load_schema
 
 if TYPE_CHECKING:
     from ecrf.kinds.custom.definition import Kind
@@ -27,7 +27,7 @@ def find_shipped_schema(kind: object) -> Schema | None:
         return None
     if kind in KINDS:
         return find_kind(kind).require_storage_rule().schema
-    return find_schema(kind) if kind in SCHEMAS else None
+    return load_schema(kind) if kind in SCHEMAS else None
 
 
 class StoredKinds:
@@ -57,7 +57,7 @@ class StoredKinds:
         elif isinstance(kind, str) and kind in stored:
             kind = self._given.get(kind, stored[kind])
         if not isinstance(kind, Kind):
-            known = ", ".join([*dict.fromkeys(find_schema(name).name for name in SCHEMAS), *stored])
+            known = ", ".join([*dict.fromkeys(load_schema(name).name for name in SCHEMAS), *stored])
             raise EcrfError(f"there is no kind of object {str(kind)!r}: give one of {known}")
         self._given[kind.name] = merge_kinds(stored.get(kind.name), kind, self._store.path)
         return build_schema(self._given[kind.name])

@@ -34,8 +34,8 @@ def write(
 ) -> int:
     """Write results or a database's objects, as they come, to a path or an open text stream, and return their number.
 
-    `format` is "jsonl", "csl", "bibtex", "ris", "csv", "vcard", "xml", "html" or "text". By default a path's
-    extension decides; a terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written.
+    `format` is one of the manual's, such as "jsonl", "bibtex" or "csv". By default a path's extension decides; a
+    terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written.
     With `runs`, JSON Lines also hold the look of each result's text, which training on PDFs needs. XML always does.
     With `details`, JSON Lines and text show each object's mentions, provenance and links in full.
     With the `extractor` that gave the results, a table has the same columns whatever was found.

@@ -3,6 +3,7 @@
 import re
 
 from ecrf.errors import EcrfError
+from ecrf.text.patterns import lazy
 
 PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
 SAVE_AS_TEXT = "save it as plain text"
@@ -18,13 +19,18 @@ _BINARY_FORMATS = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): "a picture; get its text by OCR, and {}",
     (b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd"): "a compressed file; unpack it first",
 }
-# Bibliography formats of tagged lines, one group each: PubMed, EndNote, Web of Science, RefWorks, RIS and BibTeX. They
-# are often saved as .txt, and if one were read as a list, each of its lines would pass for a reference.
-_TAGGED_FORMATS = (
-    r"(PMID- )|(%0 [A-Z])|(FN (?:Clarivate|Thomson|ISI)|PT [A-Z]\w*+\s++AU )|(RT [A-Z][\w ,]*+\r?\n[A-Z][A-Z1-9] )"
-    r"|(TY  - )|(?:%[^\n]*+\s++)*+(@[A-Za-z]++ ?\{(?:[^\s,]++,|\s*+\w++\s*+=))"
-)
-_VENDORS = ("PubMed", "EndNote", "Web of Science", "RefWorks")  # the first four groups, which ecrf cannot import
+# How bibliography formats of tagged lines begin. They are often saved as .txt, and if one were read as a list, each of
+# its lines would pass for a reference. A format that gains a reader moves from the first table to the second.
+_WITHOUT_READER = {
+    "PubMed": lazy(r"PMID- "),
+    "EndNote": lazy(r"%0 [A-Z]"),
+    "Web of Science": lazy(r"FN (?:Clarivate|Thomson|ISI)|PT [A-Z]\w*+\s++AU "),
+    "RefWorks": lazy(r"RT [A-Z][\w ,]*+\r?\n[A-Z][A-Z1-9] "),
+}
+_IMPORTABLE = {
+    "BibTeX": lazy(r"(?:%[^\n]*+\s++)*+@[A-Za-z]++ ?\{(?:[^\s,]++,|\s*+\w++\s*+=)"),
+    "RIS": lazy(r"TY  - "),
+}
 
 
 def refuse_binary(head: bytes, name: str, remedy: str) -> None:
@@ -42,13 +48,12 @@ def refuse_tagged(head: str, name: str, *, importable_too: bool) -> None:
     With `importable_too`, RIS and BibTeX are refused as well, because the caller needs plain text.
     """
     head = head.lstrip("\ufeff \t\r\n")
-    group = (match.lastindex or 0) if (match := re.match(_TAGGED_FORMATS, head)) else 0
-    if 0 < group <= len(_VENDORS):
-        raise EcrfError(
-            f"{name}: this is {_VENDORS[group - 1]}'s own format, which ecrf does not read; "
-            "export the records as RIS, BibTeX or CSV, and give that to `ecrf db import`"
-        )
-    if group and importable_too:
-        raise EcrfError(
-            f"{name}: this is a BibTeX or RIS library, where plain text is needed; `ecrf db import` reads it"
-        )
+    for vendor, start in _WITHOUT_READER.items():
+        if start.match(head):
+            raise EcrfError(
+                f"{name}: this is {vendor}'s own format, which ecrf does not read; "
+                "export the records as RIS, BibTeX or CSV, and give that to `ecrf db import`"
+            )
+    if importable_too and any(start.match(head) for start in _IMPORTABLE.values()):
+        formats = " or ".join(_IMPORTABLE)
+        raise EcrfError(f"{name}: this is a {formats} library, where plain text is needed; `ecrf db import` reads it")

@@ -93,5 +93,5 @@ class KindSpec:
     def require_storage_rule(self) -> StorageRule:
         """Return the kind's storage rule, or raise an EcrfError if it has none."""
         if self.storage_rule is None:
-            raise EcrfError(f"the kind {self.name} has no schema, so it cannot use a database: leave the database out")
+            raise EcrfError(f"the kind {self.name} has no storage rule, so it cannot use a database: leave that out")
         return self.storage_rule()

@@ -15,7 +15,7 @@ SCHEMAS = {
 }
 
 
-def find_schema(name: str) -> Schema:
+def load_schema(name: str) -> Schema:
     """Return the schema that one of the names in `SCHEMAS` stands for."""
     schema: Schema = resolve_name(SCHEMAS[name])
     return schema

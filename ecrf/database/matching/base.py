@@ -62,6 +62,7 @@ def strip_markup(text: str) -> str:
 class Matcher:
     """Compares two values of one type of attribute, and returns their level of agreement."""
 
+    # Voting, the counts of terms and the alignment of evidence treat the matchers "names" and "venue" specially.
     name: str
     # Returns a value as the plain strings in which it is printed. They are indexed and counted.
     texts: Callable[[Any], list[str]] = plain_texts

@@ -1,4 +1,4 @@
-"""The matchers for years, pages, editions, and the numbers of volumes and issues."""
+"""The matchers for years, pages, editions, the numbers of volumes and issues, and amounts such as prices."""
 
 from typing import Any
 
@@ -8,6 +8,8 @@ from ecrf.text.patterns import lazy
 
 _YEAR = lazy(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _DIGITS = lazy(r"\d{1,12}")
+# A whole part with any separators of thousands, and a decimal part.
+_AMOUNT = lazy(r"((?:(?<!\S)[-−])?\d+(?:[,.' \xa0]\d{3}(?!\d))*)(?:[.,](\d+))?")
 _MAX_ARTICLE_PAGES = 60
 
 Pages = tuple[int, int]  # first and last; the last is 0 if it is not given
@@ -132,4 +134,24 @@ EDITION = Matcher(
         "different": CONFLICT,
     },
     compare_to_missing=_compare_edition_to_missing,
+)
+
+
+def _read_amounts(value: Any) -> frozenset[tuple[tuple[str, str], ...]]:
+    """Return the numbers in each text in a normal form, so that "$1,299.50" and "1.299,5 €" are equal."""
+    numbers_by_text = (_AMOUNT.findall(text) for text in plain_texts(value))
+    normal_form = str.maketrans("−", "-", ",.' \xa0")
+    return frozenset(
+        tuple((whole.translate(normal_form), part.rstrip("0")) for whole, part in numbers)
+        for numbers in numbers_by_text
+        if numbers
+    )
+
+
+def _compare_amounts(a: frozenset[object], b: frozenset[object]) -> str:
+    return "different" if a.isdisjoint(b) else "same"
+
+
+AMOUNT = Matcher(
+    name="number", prepare=_read_amounts, compare=_compare_amounts, levels={"same": 2.0, "different": -4.0}
 )

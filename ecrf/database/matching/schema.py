@@ -107,9 +107,9 @@ class Schema:
                 )
             if names.count(attribute.name) > 1:
                 raise EcrfError(f"the schema {self.name!r} has two attributes called {attribute.name!r}; rename one")
-        if unknown := {name for locator in self.blocking_keys for name in locator} - set(names):
+        if unknown := {name for key in self.blocking_keys for name in key} - set(names):
             raise EcrfError(
-                f"a locator names {min(unknown)!r}, which the schema {self.name!r} lacks; add the attribute"
+                f"a blocking key names {min(unknown)!r}, which the schema {self.name!r} lacks; add the attribute"
             )
 
     @cached_property
@@ -260,7 +260,7 @@ class Schema:
         """The groups of attributes that form exact keys, each with the prefix of its keys. Databases store these."""
         by_name = {attribute.name: attribute for attribute in self.attributes}
         groups = [
-            *(tuple(by_name[name] for name in locator) for locator in self.blocking_keys),
+            *(tuple(by_name[name] for name in key) for key in self.blocking_keys),
             *zip(self._unique_attributes),
         ]
         return [("".join(a.name[0] for a in group) if len(group) > 1 else group[0].name, group) for group in groups]

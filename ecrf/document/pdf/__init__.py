@@ -1,6 +1,6 @@
 """Reading a PDF into pages of text in reading order, with the look and position of every run.
 
-Start with `reader.read_pages`. A page goes through these steps:
+Start with `reader.read_pages`, or `reader.open_pages` for pages in any order. A page goes through these steps:
 
 1. `pdfium` and the compiled `_glyphs` gather its characters into `pieces`, each of one look on one baseline. `fonts`
    reads weight and slant from a font's name, and repairs its characters.

@@ -2,7 +2,8 @@
 
 Start with `read_library`. It opens a `Source` (source.py), detects the format, and calls that format's reader. A reader
 only knows its format's syntax and field names. It hands each entry's fields to `build_record` (record.py), which parses
-dates, identifiers, pages and names in the same way for all formats. ris.py is a short example.
+dates, identifiers, pages and names in the same way for all formats. ris.py is a short example, and
+vocabulary.py has the names by which formats call CSL's keys and types.
 
 To add a format:
 
@@ -11,7 +12,7 @@ To add a format:
 2. Add a row to `_FORMATS` below.
 
 Then name the format in the help of `ecrf db import` and in docs/database.md. If document/unsupported.py refuses it by
-name, as it does PubMed's and EndNote's, remove that refusal.
+name, as it does PubMed's and EndNote's, move its row there to the table of importable formats.
 """
 
 import os

@@ -20,7 +20,7 @@ _IDENTIFIER_KEYS = ("DOI", "ISBN", "ISSN", "PMID", "PMCID", "arxiv")
 class Field(NamedTuple):
     """One named value of an entry."""
 
-    key: str  # as `key_of` gives it; "" for a value that belongs under `custom`
+    key: str  # as `csl_key` gives it; "" for a value that belongs under `custom`
     name: str  # the field's name in the file, which is its key under `custom`
     value: str | list[Name]  # clean text; or names, already split
 

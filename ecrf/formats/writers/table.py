@@ -12,6 +12,10 @@ _PAPERS = frozenset({Shape.CSL_ITEM, Shape.TITLE_PAGE})
 _PEOPLE = frozenset({Shape.PERSON})
 _RECORDS = _PAPERS | _PEOPLE | {Shape.ATTRIBUTES}
 _EVERYTHING = _RECORDS | {Shape.FEATURES}
+_NOUNS = {
+    **dict.fromkeys(_PAPERS, "papers"),
+    **{Shape.PERSON: "people", Shape.ATTRIBUTES: "records of your own kinds", Shape.FEATURES: "mined features"},
+}
 
 
 class Writer(NamedTuple):
@@ -57,7 +61,7 @@ def check_format(format: str, shape: Shape, *, objects: bool = False) -> None:
         return
     if shape is Shape.FEATURES:
         raise EcrfError(f"mined features cannot be written as {format}: use one of {', '.join(formats)}")
-    held = "people" if WRITERS[format].shapes == _PEOPLE else "papers"
+    held = " and ".join(sorted({_NOUNS[shape] for shape in WRITERS[format].shapes_for(objects=objects)}))
     raise EcrfError(f"only {held} can be written as {format}: use one of {', '.join(formats)}")
 
 

@@ -6,35 +6,17 @@ import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
-from ecrf.database.matching import IDENTIFIER, TEXT, TITLE, YEAR, Matcher
+from ecrf.database.matching import AMOUNT, IDENTIFIER, TEXT, TITLE, YEAR, Matcher
 from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.schema import Attribute, Profile, Role, Schema
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.definition import Kind, dump_description, load_description
 from ecrf.schemas.person_matchers import NAME
-from ecrf.text.patterns import lazy
 
 # How many of an attribute's values a user's function is asked about, on each side.
 _MAX_VALUES = 30
-# A whole part with any separators of thousands, and a decimal part.
-_NUMBER = lazy(r"((?:(?<!\S)[-−])?\d+(?:[,.' \xa0]\d{3}(?!\d))*)(?:[.,](\d+))?")
-
-
-def _read_amounts(value: Any) -> frozenset[tuple[tuple[str, str], ...]]:
-    """Return the numbers in each text in a normal form, so that "$1,299.50" and "1.299,5 €" are equal."""
-    numbers_by_text = (_NUMBER.findall(text) for text in plain_texts(value))
-    normal_form = str.maketrans("−", "-", ",.' \xa0")
-    return frozenset(
-        tuple((whole.translate(normal_form), part.rstrip("0")) for whole, part in numbers)
-        for numbers in numbers_by_text
-        if numbers
-    )
-
-
-def _compare_amounts(a: frozenset[object], b: frozenset[object]) -> str:
-    return "different" if a.isdisjoint(b) else "same"
 
 
 def _compare_by_function(is_same: Callable[[str, str], object], a: list[str], b: list[str]) -> str:
@@ -43,14 +25,13 @@ def _compare_by_function(is_same: Callable[[str, str], object], a: list[str], b:
     return "same" if any(is_same(x, y) or is_same(y, x) for x, y in pairs) else "different"
 
 
+# By the names in `definition.MATCHERS`, which is apart so that defining a kind imports no matcher.
 _MATCHERS = {
     "text": TEXT,
     "title": TITLE,
     "name": replace(NAME, levels={**NAME.levels, "same": 4.0, "initials": 2.0, "near": -2.5, "different": -7.0}),
     "identifier": IDENTIFIER,
-    "number": Matcher(
-        name="number", prepare=_read_amounts, compare=_compare_amounts, levels={"same": 2.0, "different": -4.0}
-    ),
+    "number": AMOUNT,
     "year": YEAR,
 }
 
@@ -78,9 +59,11 @@ def build_schema(kind: Kind) -> Schema:
     )
     keys = tuple(attribute.name for attribute in attributes if attribute.role == "key")
     # Blocking also uses the keys with each important attribute, to find one among many variants that share the keys.
-    locators = (*((*keys, attribute.name) for attribute in attributes if attribute.role == "important"), keys)
-    bars = partial(_is_vetoed, attributes)
-    return Schema(name=kind.name, attributes=attributes, blocking_keys=locators, veto=bars, merges_near_misses=False)
+    blocking_keys = (*((*keys, attribute.name) for attribute in attributes if attribute.role == "important"), keys)
+    veto = partial(_is_vetoed, attributes)
+    return Schema(
+        name=kind.name, attributes=attributes, blocking_keys=blocking_keys, veto=veto, merges_near_misses=False
+    )
 
 
 def _is_vetoed(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:

@@ -70,7 +70,7 @@ def test_a_schemas_own_veto_caps_the_odds_but_never_raises_them():
     assert odds(schema, MILLS, MILLS) > 1
 
 
-def test_exact_keys_need_every_part_of_a_locator():
+def test_exact_keys_need_every_part_of_a_blocking_key():
     schema = books(blocking_keys=(("title", "year"),))
     assert schema.exact_keys(MILLS | {"isbn": "0-00-1"}) == ["ty|water mills of the northern dales|1999", "isbn|0001"]
     assert schema.exact_keys({"isbn": "0001", "year": 1999}) == ["isbn|0001"]
@@ -82,7 +82,7 @@ def test_exact_keys_need_every_part_of_a_locator():
         ({"attributes": (OFFICE,)}, "no key attribute"),
         ({"attributes": (NAME, NAME)}, "two attributes called 'name'"),
         ({"attributes": (NAME, Attribute(name="x", role="main", matcher=TEXT))}, "the role 'main'"),
-        ({"attributes": (NAME,), "locators": (("name", "room"),)}, "a locator names 'room'"),
+        ({"attributes": (NAME,), "blocking_keys": (("name", "room"),)}, "a blocking key names 'room'"),
     ],
 )
 def test_a_wrong_schema_is_refused(options, message):
