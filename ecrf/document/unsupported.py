@@ -3,7 +3,6 @@
 import re
 
 from ecrf.errors import EcrfError
-from ecrf.text.patterns import lazy
 
 PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
 SAVE_AS_TEXT = "save it as plain text"
@@ -22,14 +21,14 @@ _BINARY_FORMATS = {
 # How bibliography formats of tagged lines begin. They are often saved as .txt, and if one were read as a list, each of
 # its lines would pass for a reference. A format that gains a reader moves from the first table to the second.
 _WITHOUT_READER = {
-    "PubMed": lazy(r"PMID- "),
-    "EndNote": lazy(r"%0 [A-Z]"),
-    "Web of Science": lazy(r"FN (?:Clarivate|Thomson|ISI)|PT [A-Z]\w*+\s++AU "),
-    "RefWorks": lazy(r"RT [A-Z][\w ,]*+\r?\n[A-Z][A-Z1-9] "),
+    "PubMed": r"PMID- ",
+    "EndNote": r"%0 [A-Z]",
+    "Web of Science": r"FN (?:Clarivate|Thomson|ISI)|PT [A-Z]\w*+\s++AU ",
+    "RefWorks": r"RT [A-Z][\w ,]*+\r?\n[A-Z][A-Z1-9] ",
 }
 _IMPORTABLE = {
-    "BibTeX": lazy(r"(?:%[^\n]*+\s++)*+@[A-Za-z]++ ?\{(?:[^\s,]++,|\s*+\w++\s*+=)"),
-    "RIS": lazy(r"TY  - "),
+    "BibTeX": r"(?:%[^\n]*+\s++)*+@[A-Za-z]++ ?\{(?:[^\s,]++,|\s*+\w++\s*+=)",
+    "RIS": r"TY  - ",
 }
 
 
@@ -49,11 +48,11 @@ def refuse_tagged(head: str, name: str, *, importable_too: bool) -> None:
     """
     head = head.lstrip("\ufeff \t\r\n")
     for vendor, start in _WITHOUT_READER.items():
-        if start.match(head):
+        if re.match(start, head):
             raise EcrfError(
                 f"{name}: this is {vendor}'s own format, which ecrf does not read; "
                 "export the records as RIS, BibTeX or CSV, and give that to `ecrf db import`"
             )
-    if importable_too and any(start.match(head) for start in _IMPORTABLE.values()):
+    if importable_too and any(re.match(start, head) for start in _IMPORTABLE.values()):
         formats = " or ".join(_IMPORTABLE)
         raise EcrfError(f"{name}: this is a {formats} library, where plain text is needed; `ecrf db import` reads it")

@@ -109,7 +109,7 @@ def test_a_pickled_store_opens_from_any_folder(path, tmp_path, monkeypatch):
     store = Store(path)
     store.add(PAPER, [imported(paper(1))])
     monkeypatch.chdir(tmp_path.parent)
-    assert pickle.loads(pickle.dumps(store)).find(PAPER, [paper(1)]) == [1]
+    assert pickle.loads(pickle.dumps(store)).match_records(PAPER, [paper(1)]) == [1]
 
 
 def test_any_text_is_stored_as_it_is():

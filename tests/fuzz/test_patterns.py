@@ -10,6 +10,7 @@ pytestmark = pytest.mark.skipif(not HAS_TIMER, reason="there is no timer to stop
 
 # The values of local variables from which patterns are made, by module.
 COMPUTED = {
+    ("ecrf.document.unsupported", "start"): "[*_WITHOUT_READER.values(), *_IMPORTABLE.values()]",
     ("ecrf.document.detect", "file_type"): "FILE_TYPES",
     ("ecrf.kinds.citation.words", "pattern"): "_ROLE_PATTERNS.values()",
     ("ecrf.kinds.custom.kind_file", "key"): "['name']",

@@ -35,8 +35,8 @@ def test_a_schema_works_without_fitting():
 
 def test_log_odds_are_the_prior_plus_the_levels_of_shared_attributes():
     schema = books(
-        imported=Weights(prior=-2, levels={"title": {"same": 3}, "year": {"same": 0.5}}),
-        parsed=Weights(prior=-1, levels={"title": {"same": 2}}),
+        imported_weights=Weights(prior=-2, levels={"title": {"same": 3}, "year": {"same": 0.5}}),
+        parsed_weights=Weights(prior=-1, levels={"title": {"same": 2}}),
     )
     assert odds(schema, MILLS, MILLS) == 1.5
     assert odds(schema, MILLS, {"title": MILLS["title"]}) == 1
@@ -57,7 +57,7 @@ def test_only_an_identifier_relates_unlike_titles():
 
 
 def test_a_veto_level_holds_for_imports_that_share_no_identifier():
-    schema = books(imported=Weights(prior=9, levels={}))
+    schema = books(imported_weights=Weights(prior=9, levels={}))
     other = MILLS | {"title": "Water mills of the coastal dales"}
     assert odds(schema, MILLS, other) < 0 < odds(schema, MILLS, other, parsed=True)
     assert odds(schema, MILLS | {"isbn": "1"}, other | {"isbn": "1"}) > 0
