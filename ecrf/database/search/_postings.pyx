@@ -24,7 +24,8 @@ MAX_RECORD_BYTES = ID_BYTES + 2 + MAX_SYMBOLS
 def to_records(list pairs):
     """Encode a list of (id, text) as records, and return (data, starts)."""
     cdef list encoded = [text[:MAX_SYMBOLS].encode("utf-8", "replace") for _, text in pairs]
-    arrays = np.empty(sum(map(len, encoded)) + MIN_RECORD_BYTES * len(pairs), np.uint8), np.zeros(len(pairs) + 1, np.int64)
+    room = sum(map(len, encoded)) + MIN_RECORD_BYTES * len(pairs)
+    arrays = np.empty(room, np.uint8), np.zeros(len(pairs) + 1, np.int64)
     cdef uint8_t[::1] data = arrays[0]
     cdef int64_t[::1] starts = arrays[1]
     cdef Py_ssize_t r, byte, offset = 0
