@@ -2,11 +2,13 @@
 
 `parse_date` turns text into a CSL date. Printed text and a library's date field are read by the same rules, except that
 the field is first tried as ISO 8601. So "2010-11" is November in a field, but only 2010 in print, where it may mean two
-years. A numeric date whose order is unknown, such as 03/04/2020, gives only its year.
+years. A numeric date whose order is unknown, such as 03/04/2020, gives only its year. With hyphens, citation styles put
+the day first, but a field may have been written by a spreadsheet in either order.
 
 The `read_` functions and `find_access_date` add what else a printed reference says about its dates to its record.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -54,6 +56,8 @@ _DAY_NUMBER = lazy(r"(?<!\d)(?<!\d:)\d\d?(?!\d|:\d\d\b)")  # but no part of a ti
 _LETTERS = lazy(r"[^\W\d_]+")
 _REPRINT = lazy(r"\[(\d{4})\]|\d{4}/\d{4}|(\b[Oo]rig)")
 _RANGE = lazy(r"[-–—/]")
+# What may set a second date apart from the first: a word, or a bracket or semicolon that follows no range mark.
+_ASIDE = lazy(r"([^\W\d_]{4,})|(?<![-–—/])(?<![-–—/] )[(\[;]")
 _UNDATED = lazy(r"(?i)\W*+(?:n\.? ?d|s\.? ?[daf]|o\.? ?j|no date|undated|б\. ?г)\b")
 _STATUS = lazy(
     r"(?i)\W*+(in press|forthcoming|to appear|submitted|in preparation|accepted|im druck|sous presse|à paraître|"
@@ -82,10 +86,7 @@ def parse_date(text: str, *, stored: bool = False) -> Date:
     year it is kept as a `literal`.
     """
     if stored:
-        years = _STORED_YEAR.findall(text)
-        return _parse_iso(text) or (
-            _parse_in_years(text, int(years[0]), int(years[-1])) if years else {"literal": text}
-        )
+        return _parse_iso(text) or _parse_words(text, _STORED_YEAR, day_first=".") or {"literal": text}
     return _parse_printed(text, _YEAR.findall(text))
 
 
@@ -176,7 +177,23 @@ def _parse_printed(text: str, years: list[tuple[str, str, str]]) -> Date:
         return {"date-parts": [[int(years[0][0])]]} if years else {}
     if _is_unambiguous_iso(text):
         return _parse_iso(text)
-    return _parse_in_years(text, int(years[0][0]), int(years[-1][0])) if years else {}
+    return _parse_words(text, _YEAR, day_first=".-")
+
+
+def _parse_words(text: str, year_pattern: re.Pattern[str], *, day_first: str) -> Date:
+    """Parse the first date or range of a text. An aside with another date, as in "2020 Mar (Epub 2019)", is left out.
+
+    `day_first` holds the separators after which a date in figures is known to start with its day.
+    """
+    years = list(year_pattern.finditer(text))
+    if not years:
+        return {}
+    for aside in _ASIDE.finditer(text, years[0].end(), years[-1].start()):
+        word = (aside[1] or "").lower()
+        if word not in _SEASONS and not _month_numbers([word]):
+            text, years = text[: aside.start()], [year for year in years if year.end() <= aside.start()]
+            break
+    return _parse_in_years(text, int(years[0][0][:4]), int(years[-1][0][:4]), day_first)
 
 
 def _is_unambiguous_iso(text: str) -> bool:
@@ -197,14 +214,17 @@ def _parse_iso(text: str) -> Date:
     return {}
 
 
-def _parse_in_years(text: str, first_year: int, last_year: int) -> Date:
+def _parse_in_years(text: str, first_year: int, last_year: int, day_first: str = ".") -> Date:
     """Find the months, days or season of a date whose years are known.
 
     A range such as "1975-1980", "Nov-Dec 1998" or "26-30 August 2019" ends at its last year, month and day.
     """
     words = _LETTERS.findall(text.lower())
     months, days = _month_numbers(words), _DAY_NUMBER.findall(text)
-    month_and_day = _numeric_month_and_day(text) or (months[0] if months else 0, days[0] if days else 0)
+    month_and_day = _numeric_month_and_day(text, first_year, day_first) or (
+        months[0] if months else 0,
+        days[0] if days else 0,
+    )
     start = end = valid_parts(first_year, *month_and_day)
     if _RANGE.search(text):
         if len(start) == 1:
@@ -217,27 +237,36 @@ def _parse_in_years(text: str, first_year: int, last_year: int) -> Date:
     return date
 
 
-def _numeric_month_and_day(text: str) -> tuple[int, int] | None:
-    """Return the month and day of a date in figures, (0, 0) if their order is unknown, or None if there is none."""
-    if match := _YEAR_FIRST.search(text):
+def _numeric_month_and_day(text: str, year: int, day_first: str) -> tuple[int, int] | None:
+    """Return the month and day of a date in figures in `year`: (0, 0) if their order is unknown, None if none."""
+    if (match := _YEAR_FIRST.search(text)) and int(match[1]) == year:
         return int(match[2]), int(match[3] or 0)
     if not (match := _YEAR_LAST.search(text)):
         return None
     first, second = int(match[1]), int(match[3])
     if second > 12:
         return first, second
-    # With full stops the day comes first. Otherwise 03/04/2020 is in March or in April, depending on the country.
-    return (second, first) if match[2] == "." or first > 12 or first == second else (0, 0)
+    # 03/04/2020 is in March or in April, depending on the country.
+    return (second, first) if match[2] in day_first or first > 12 or first == second else (0, 0)
 
 
 def _month_numbers(words: list[str]) -> list[int]:
     """Return the numbers of the months that lower-case `words` name, in order.
 
-    If no word is in the table, a word counts that starts like an English month: a misspelling or another language.
+    If no word is in the table, one counts that is nearly a month's name: a misspelling, or a related language's.
     """
     table = _month_table()
     months = [table[word] for word in words if word in table]
-    return months or [table[word[:3]] for word in words if word[:3] in MONTH_ABBREVIATIONS]
+    return months or [table[word[:3]] for word in words if _is_nearly_a_month(word)]
+
+
+def _is_nearly_a_month(word: str) -> bool:
+    """Whether a word is like "Feburary" or "marzec", and not like "Marine" or "marraskuuta", which is November."""
+    if word[:3] not in MONTH_ABBREVIATIONS:
+        return False
+    from difflib import get_close_matches  # Few runs come this far.
+
+    return bool(get_close_matches(word, _MONTH_NAMES[MONTH_ABBREVIATIONS.index(word[:3])].split(), cutoff=0.7))
 
 
 @cache

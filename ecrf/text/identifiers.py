@@ -23,6 +23,7 @@ _DOI_PREFIX = lazy(
 _STORED_DOI = lazy(
     r"(?i)(?:doi ?[:：]? ?|(?:https?://)?(?:[\w-]+\.)?doi[.-][\w.-]+/(?:doi/)?){0,2}(10\.[0-9.]+(?:/|%2f)) ?(?=\S)"
 )
+_UNBROKEN = lazy(r"\S++(?:(?<=;) 2-\S\.?)?")  # An old Wiley DOI ends in ";2-X", often with a stray space.
 _PLAIN_DOI = lazy(r"(?a)10\.[0-9]++/[\w./-]++(?<!\.)")
 _URL = lazy(r"(?:https?|ftp|HTTPS?|Https?)\s?:\s?/\s?/\s?(?=\w)|www(?<!\wwww)\.\s?(?=\w)")
 _WORDS_FOLLOW = lazy(r"\S*[^\s./_-]\s[^\W\d_]+(?:\s|$)")
@@ -139,9 +140,14 @@ def parse_doi(text: str) -> str:
     if not (match := _STORED_DOI.match(text)):
         return ""
     end = _find_address_end(text, match.end(), [Span("identifier", 0, len(text))], is_doi=True)
-    if end <= match.end() or not is_cue(text[end:]):
+    if end <= match.end():
         return ""
-    return _decode_percents(_close_up(text[match.start(1) : end]))
+    if not is_cue(text[end:]):
+        # In print, a bracket or semicolon may start the next field. Here it is part of the DOI, if no words follow.
+        if not _UNBROKEN.fullmatch(text, match.end()):
+            return ""
+        end = len(text.rstrip("."))
+    return _decode_doi(_close_up(text[match.start(1) : end]), is_address=match.start(1) > 0)
 
 
 def search_doi(text: str) -> str:
@@ -187,7 +193,15 @@ def _find_doi(text: str, spans: Sequence[Span]) -> tuple[str, Extent]:
     if end <= match.end():
         return "", (0, 0)
     prefix = _DOI_PREFIX.search(text, max(match.start() - 40, 0), match.start())
-    return _decode_percents(_close_up(text[match.start() : end])), ((prefix or match).start(), end)
+    doi = _decode_doi(
+        _close_up(text[match.start() : end]), is_address="/" in text[max(match.start() - 2, 0) : match.start()]
+    )
+    return doi, ((prefix or match).start(), end)
+
+
+def _decode_doi(doi: str, *, is_address: bool) -> str:
+    """Undo the percent-encoding of a DOI from an address, or of one whose slash is encoded. Others keep their "%"."""
+    return _decode_percents(doi) if is_address or "/" not in doi else doi
 
 
 def _find_url(text: str, spans: Sequence[Span], doi_extent: Extent) -> tuple[str, Extent]:

@@ -16,7 +16,10 @@ from ecrf.text.dates import date_parts, find_access_date, parse_date, parse_mont
         ("04.03.2016", [2016, 3, 4]),
         ("3/25/2016", [2016, 3, 25]),
         ("03/04/2016", [2016]),
-        ("03-04-2016", [2016]),
+        ("03-04-2016", [2016, 4, 3]),
+        ("3. marraskuuta 1990", [1990]),
+        ("1990 Marine", [1990]),
+        ("3 marzec 1990", [1990, 3, 3]),
         ("25-03-2016", [2016, 3, 25]),
         ("20160325", [2016, 3, 25]),
         ("2016-03", [2016, 3]),
@@ -103,3 +106,24 @@ def test_a_stored_date_without_a_year_is_kept_as_text():
 )
 def test_a_month_field(text, expected):
     assert parse_month(text, 1990) == expected
+
+
+@pytest.mark.parametrize("stored", [False, True])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2020 Mar 5 [Epub 2019-12-01]", [[2020, 3, 5]]),
+        ("October 3, 1990 (updated 2005-06-07)", [[1990, 10, 3]]),
+        ("Mar 5 1990 (2005-06-07)", [[1990, 3, 5]]),
+        ("1990 (reprint 2005-06-07)", [[1990]]),
+        ("Mar 2020 - accessed May 2021", [[2020, 3]]),
+        ("December 2020 - January 2021", [[2020, 12], [2021, 1]]),
+        ("1990-[1995]", [[1990], [1995]]),
+    ],
+)
+def test_a_second_date_is_a_ranges_end_or_else_left_out(text, expected, stored):
+    assert parse_date(text, stored=stored) == {"date-parts": expected}
+
+
+def test_a_field_with_hyphens_may_have_day_and_month_in_either_order():
+    assert parse_date("03-04-2016", stored=True) == {"date-parts": [[2016]]}

@@ -1,7 +1,7 @@
 import pytest
 
 from ecrf.datatypes import Span
-from ecrf.text.identifiers import find_identifiers
+from ecrf.text.identifiers import find_identifiers, parse_doi, search_doi
 
 
 def identifiers_in(text, spans=()):
@@ -61,3 +61,21 @@ def test_a_line_may_break_anywhere_in_a_labelled_address(key, prefix, address):
 @pytest.mark.parametrize("text", ["ISBN 978-0-\n306-40615-7", "ISBN:\n0-306-40615-2", "arXiv preprint\n2103.09876"])
 def test_a_hanging_indent_inside_an_identifier_changes_nothing(text):
     assert identifiers_in(text.replace("\n", "\n      ")) == identifiers_in(text) != {}
+
+
+@pytest.mark.parametrize(
+    "doi",
+    [
+        "10.5555/a%20b",
+        "10.5555/j.cnki.2015（2）",
+        "10.5555/0022-2585(2007)44[Abcd]2.0.CO;2",
+        "10.5555/8<6::A>3.0.CO;2-0",
+    ],
+)
+def test_a_field_keeps_all_of_an_unusual_doi(doi):
+    assert parse_doi(doi) == parse_doi(doi.replace(";2-", "; 2-")) == doi
+
+
+def test_a_printed_doi_is_decoded_only_in_an_address():
+    assert search_doi("doi:10.5555/a%28b") == "10.5555/a%28b"
+    assert search_doi("https://doi.org/10.5555/a%28b") == "10.5555/a(b"

@@ -20,7 +20,6 @@ LIBRARIES = {
         ("1990, Spring", "doi: 10.5555/ ab(90)12", {"date-parts": [[1990]], "season": 1}),
         ("2019-03", "http://dx.doi.org/10.5555/ab(90)12", {"date-parts": [[2019, 3]]}),
         ("03/04/2020", "10.5555/ab(90)12", {"date-parts": [[2020]]}),
-        ("03-04-2020", "10.5555/ab(90)12", {"date-parts": [[2020]]}),
     ],
 )
 def test_every_format_and_a_printed_reference_give_the_same_date_and_doi(read, date, doi, issued):
