@@ -13,12 +13,12 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from ecrf.api.extractor import Extractor, OnError, report_failures
-from ecrf.api.files import FileProgress, Input, TextOptions
+from ecrf.api.files import FileProgress, Input, TextOptions, is_named_file
 from ecrf.api.ingest import Ingestion
 from ecrf.api.stored_kinds import StoredKinds
 from ecrf.api.writing import write_objects
 from ecrf.database import queries
-from ecrf.database.connection import MEMORY
+from ecrf.database.connection import MEMORY, database_files
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
 from ecrf.datatypes import Doubt, Imported, Mention, Object, Result
@@ -121,8 +121,8 @@ class Database:
         """Do what `ingest` does, lazily and in constant memory: results are stored as they are asked for."""
         model, tau = (extractor._model, extractor._tau) if isinstance(extractor, Extractor) else (extractor, None)
         ingestion = Ingestion(open_model(model), self._store, tau or TAU, self.add_many)
-        is_one = isinstance(files, str | bytes) or hasattr(files, "read") or not isinstance(files, Iterable)
-        inputs: Any = [files] if is_one else files
+        is_many = isinstance(files, Iterable) and not (isinstance(files, str | bytes) or hasattr(files, "read"))
+        inputs: Any = files if is_many and not is_named_file(files) else [files]
         outcomes = ingestion.run(inputs, TextOptions(one_per_line, encoding), executor, isolate, progress)
         return report_failures(outcomes, on_error)
 
@@ -262,11 +262,6 @@ class Database:
         if location == MEMORY or not (isinstance(file, str | os.PathLike) and os.path.exists(file)):
             return False
         return any(os.path.exists(path) and os.path.samefile(file, path) for path in database_files(location))
-
-
-def database_files(path: str) -> list[str]:
-    """List the files that SQLite may keep for a database: the file itself, its log and the log's index."""
-    return [os.path.realpath(path) + ending for ending in ("", "-wal", "-shm")]
 
 
 def _check_result(result: object) -> Result:

@@ -32,7 +32,7 @@ class Extractor:
 
     It may be pickled, and shared between threads. In the methods that read many blocks, one that fails does not stop
     the others: its error goes to `on_error`, or else becomes a warning. Their `executor` is any
-    `concurrent.futures.Executor`, or a number of processes to start.
+    `concurrent.futures.Executor`, or a number of processes to start, where 0 means one for each core.
     """
 
     def __init__(self, model: Model, store: Store | None = None, tau: float | None = None) -> None:
@@ -129,14 +129,16 @@ class Extractor:
         """Read each file as `extract_file` does, lazily and in order. An executor is handed whole files.
 
         A folder stands for the files that `find_files` lists, an `io.StringIO` is a pasted text, and a pair
-        (file, source) gives a file another name. After each file, `progress` is told how many are done and how many of
+        (stream, name) names a stream. After each file, `progress` is told how many are done and how many of
         those failed.
 
         A file that fails does not stop the others. That holds for a PDF that crashes its process too, with an executor
         of processes or with `isolate`, which starts one if need be and also limits each document's time.
         """
         if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
-            raise EcrfError(f"extract_files takes many files, but got {type(files).__name__}: use extract_file")
+            raise EcrfError(
+                f"extract_files takes many files, but got {type(files).__name__}: use extract_file, or a list"
+            )
         outcomes = extract_files(
             self._labeller, files, TextOptions(one_per_line, encoding), executor, isolate, progress
         )
@@ -146,13 +148,14 @@ class Extractor:
         self,
         folder: str | os.PathLike[str],
         *,
-        skip: Iterable[str | os.PathLike[str]] = (),
+        skip: Iterable[str | os.PathLike[str]] | str | os.PathLike[str] = (),
         on_error: OnError | None = None,
     ) -> list[str]:
         """List the files under a folder that this kind can read, in order of name, without those in `skip`.
 
         Hidden files are passed over. Files of other types are left out with a warning.
         """
+        skip = [skip] if isinstance(skip, str | os.PathLike) else skip
         paths, errors = list_folder(os.fspath(folder), self._model.kind.finders_by_file_type, skip)
         list(report_failures(map(Failed, errors), on_error))
         return paths

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, cast
 
 from ecrf.api.batches import (
     BATCH_CHARACTERS,
@@ -35,7 +35,7 @@ from ecrf.parallel.transfer import Copy, open_in_worker, prepare_document
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Input = File | io.StringIO | tuple[File | io.StringIO, str | None]  # A pair gives a file the name of its source.
+Input = File | io.StringIO | tuple[BinaryIO | io.StringIO, str]  # A pair gives a stream the name of its source.
 FileProgress = Callable[[int, int], object]  # is told how many files are done, and how many of those failed
 _WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS  # A shorter text goes to a worker as it is, to be split there.
 
@@ -89,23 +89,37 @@ def find_items(kind: KindSpec, file: File | io.StringIO, source: str | None, opt
             )
 
 
-def source_of(file: object, source: str | None = None) -> str | None:
+def is_named_file(given: object) -> bool:
+    """Whether this is a pair of a stream and its name. Two paths are two files."""
+    return isinstance(given, tuple) and len(given) == 2 and hasattr(given[0], "read") and not hasattr(given[1], "read")
+
+
+def source_of(file: object, source: str | os.PathLike[str] | None = None) -> str | None:
     """Return the name that a file's results carry: `source` if it is given, else the path. Refuse what is no file."""
     if isinstance(file, str | os.PathLike):
-        return os.fspath(file) if source is None else source
-    if not hasattr(file, "read"):
+        source = file if source is None else source
+    elif not hasattr(file, "read"):
         raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
-    return source
+    if not isinstance(source, str | os.PathLike | None):
+        raise EcrfError(f"the source is a {type(source).__name__}: name it with a string")
+    return None if source is None else os.fspath(source)
 
 
 def make_tasks(
-    kind: KindSpec, files: Iterable[Input], options: TextOptions, *, remote: bool, whole_texts: bool
+    kind: KindSpec,
+    files: Iterable[Input],
+    options: TextOptions,
+    *,
+    remote: bool,
+    whole_texts: bool,
+    skip: Iterable[str] = (),
 ) -> Iterator[Task[Part]]:
     """Cut files into tasks. A file's fault becomes a last batch that holds only the failure.
 
     `remote` says that workers cannot open the caller's files, and `whole_texts` that they may be given a short text.
+    The files in `skip` are left out of folders.
     """
-    for number, (file, source) in enumerate(_expand_folders(kind, files)):
+    for number, (file, source) in enumerate(_expand_folders(kind, files, skip)):
         part, has_task = Part(number, source, options, []), False
         try:
             if isinstance(file, EcrfError):
@@ -149,18 +163,18 @@ def fail_file(source: str | None, error: Exception) -> Failed:
 
 
 def _expand_folders(
-    kind: KindSpec, files: Iterable[Input]
+    kind: KindSpec, files: Iterable[Input], skip: Iterable[str]
 ) -> Iterator[tuple[File | io.StringIO | EcrfError, str | None]]:
     """Yield each file with its source. A folder stands for the files in it, and for the errors in listing it."""
     for file in files:
-        if isinstance(file, tuple) and len(file) == 2:
+        if isinstance(file, tuple) and is_named_file(file):
             yield file[0], source_of(*file)
         elif isinstance(file, str | os.PathLike) and os.path.isdir(file):
-            paths, errors = list_folder(os.fspath(file), kind.finders_by_file_type)
+            paths, errors = list_folder(os.fspath(file), kind.finders_by_file_type, skip)
             yield from ((error, None) for error in errors)
             yield from ((path, path) for path in paths)
         else:
-            yield file, source_of(file)
+            yield cast("File", file), source_of(file)
 
 
 def _split_file(

@@ -51,7 +51,8 @@ def _walk(top: str, errors: list[EcrfError]) -> Iterator[str]:
     """
 
     def note_unreadable(error: OSError) -> None:
-        errors.append(EcrfError(f"{error.filename}: cannot list the folder ({error.strerror}); make it readable"))
+        remedy = "make it readable" if os.path.isdir(error.filename) else "check the path"
+        errors.append(EcrfError(f"{error.filename}: cannot list the folder ({error.strerror}); {remedy}"))
 
     for folder, folders, names in os.walk(top, onerror=note_unreadable):
         beside = asset_folder_names(names)

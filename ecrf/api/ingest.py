@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.api.batches import carry_over, extract_batch, extract_stream
 from ecrf.api.files import FileProgress, Input, Part, TextOptions, fail_file, find_items, make_tasks, track_files
+from ecrf.database.connection import database_files
 from ecrf.database.store import Store
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Shape
 from ecrf.document.detect import open_document
@@ -68,7 +69,8 @@ class Ingestion:
     ) -> Iterator[Outcome]:
         """Yield each failure, and each result once it is stored."""
         with TaskRunner(executor, self._finder, isolate=isolate) as runner:
-            tasks = make_tasks(self._labeller.kind, files, options, remote=runner.is_remote, whole_texts=False)
+            kind, own_files = self._labeller.kind, database_files(self._store.location)
+            tasks = make_tasks(kind, files, options, remote=runner.is_remote, whole_texts=False, skip=own_files)
             found = runner.map(_find_blocks, (task._replace(local=not task.documents) for task in tasks))
             by_file = groupby(found, lambda done: (done[0].source, done[0].file_number))
             yield from track_files(((source, self._ingest_file(parts)) for (source, _), parts in by_file), progress)

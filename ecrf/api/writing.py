@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
+from ecrf.api.extractor import Extractor
 from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Mined, Object, Result, Shape
 from ecrf.errors import EcrfError
@@ -17,14 +18,11 @@ from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.kinds.registry import KINDS, find_kind
 
-if TYPE_CHECKING:
-    from ecrf.api.extractor import Extractor
-
 Destination = str | os.PathLike[str] | TextIO
 
 
 def write(
-    results: Iterable[Result] | Iterable[Object] | Iterable[tuple[str, Mined]] | Result | Object | Mined,
+    results: Iterable[Result] | Iterable[Object] | Iterable[tuple[Any, Mined]] | Result | Object | Mined,
     file: Destination,
     *,
     format: str | None = None,
@@ -44,6 +42,8 @@ def write(
     `Mined` as any of these but "html". The number is then that of the tuples.
     """
     format = choose_format(file, format)
+    if not isinstance(extractor, Extractor | None):
+        raise EcrfError(f"the extractor is a {type(extractor).__name__}: give one from ecrf.load")
     if isinstance(results, Mined):
         return _write_mined([("", results)], file, format, many_products=False)
     items: Iterator[Any] = iter([results] if isinstance(results, Result | Object) else results)
@@ -53,7 +53,7 @@ def write(
         case [Object(columns=columns)]:
             return write_objects(items, file, format, columns, details=details)
         case [(_, Mined())]:
-            return _write_mined(items, file, format, many_products=True)
+            return _write_mined(((str(name), mined) for name, mined in items), file, format, many_products=True)
     if extractor:
         kind, options = extractor.kind, Options(extractor.shape, extractor.labels, runs=runs)
     elif head:

@@ -105,6 +105,9 @@ def extract(
     inputs = Inputs(extractor, texts, paths if paths or texts else [STANDARD_INPUT], _own_files(destination, db))
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in inputs.files)])
 
+    if isinstance(destination, str):
+        check_writable(destination)
+
     read: Callable[..., Any] = extractor.extract_files
     if db is not None:
         _refuse_overwriting_database(destination, db)
@@ -135,17 +138,16 @@ def _own_files(destination: str | TextIO, db: str | None) -> list[str]:
     """List what this run writes, to be skipped in a folder. An output named as plain text may be an input."""
     files = [destination] if isinstance(destination, str) and not is_plain_text(destination) else []
     if db is not None:
-        from ecrf.api.database import database_files
+        from ecrf.database.connection import database_files
 
         files += database_files(db)
     return files
 
 
 def _refuse_overwriting_database(destination: str | TextIO, db: str) -> None:
-    if isinstance(destination, str):
-        check_writable(destination)
-        if os.path.realpath(destination) == os.path.realpath(db):  # even if it is yet to be made
-            raise click.UsageError(f"{db} is both the database and the output; write to another file")
+    # The paths are compared too, since the database may be yet to be made.
+    if isinstance(destination, str) and os.path.realpath(destination) == os.path.realpath(db):
+        raise click.UsageError(f"{db} is both the database and the output; write to another file")
     refuse_overwriting(destination, [db])
 
 

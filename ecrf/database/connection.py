@@ -182,3 +182,8 @@ def _initialise(path: str) -> None:
             create_tables(connection)
             connection.execute("COMMIT")
             connection.execute("PRAGMA journal_mode = WAL")
+
+
+def database_files(path: str) -> list[str]:
+    """List the files that SQLite may keep for a database: the file itself, its log and the log's index."""
+    return [os.path.realpath(path) + ending for ending in ("", "-wal", "-shm")]

@@ -38,18 +38,18 @@ class Submitted:
 
 
 class Connection:
-    """Sends tasks to one executor. Given a number, it starts so many processes of its own; given None, one."""
+    """Sends tasks to one executor. Given a number it starts so many processes (0: one a core), and given None, one."""
 
     def __init__(self, executor: Any, model: object) -> None:
         self._model, self._submitted, self._has_begun = model, set[Submitted](), False
         self._own_pool = None
-        if executor is None or (type(executor) is int and 1 <= executor <= MAX_JOBS):
-            executor = self._own_pool = ProcessPool(executor or 1)
+        if executor is None or (type(executor) is int and 0 <= executor <= MAX_JOBS):
+            executor = self._own_pool = ProcessPool(1 if executor is None else executor or os.cpu_count() or 1)
         elif hasattr(executor, "get_executor"):  # a Dask client
             executor = executor.get_executor()
         if not hasattr(executor, "submit") or isinstance(executor, type):
             raise EcrfError(
-                f"{executor!r:.60} is no executor: give a number of processes from 1 to {MAX_JOBS}, "
+                f"{executor!r:.60} is no executor: give a number of processes up to {MAX_JOBS}, "
                 "or an Executor such as ThreadPoolExecutor(4)"
             )
         self._executor: Executor = executor

@@ -100,3 +100,15 @@ def test_the_references_outlive_a_missing_header(database, monkeypatch, finder, 
     )
     with pytest.warns(ecrf.EcrfWarning, match=f"{message}; .* not linked"):
         assert len(database.ingest("citation", PAPER)) == len(database) == 5
+
+
+@pytest.mark.parametrize("name", ["pasted", Path("pasted")])
+def test_one_stream_with_its_name(database, name):
+    [result] = database.ingest("citation", (io.StringIO(KNUTH), name), on_error=pytest.fail)
+    assert database.get(result.object).mentions[0].source == "pasted"
+
+
+def test_a_folder_may_hold_the_database(tmp_path):
+    (tmp_path / "refs.txt").write_text(KNUTH)
+    with ecrf.Database(tmp_path / "library.db") as database:
+        assert len(database.ingest("citation", tmp_path, executor=0, on_error=pytest.fail)) == 1

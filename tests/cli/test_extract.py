@@ -172,3 +172,7 @@ def test_a_line_that_is_too_long_costs_only_itself(ecrf, options):
     Path("long.txt").write_text("a" * 300_000)
     assert ecrf(f"extract citation long.txt -o out.jsonl {options}").failed(1, "long.txt:1:")
     assert Path("out.jsonl").stat().st_size
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_any_input_is_read(ecrf):
+    assert ecrf("extract citation absent.txt -o no/out.bib").failed(1, "cannot write no/out.bib")

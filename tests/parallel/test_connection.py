@@ -215,7 +215,7 @@ def test_a_kind_with_a_lambda_runs_in_threads_and_is_refused_elsewhere():
         list(parser.extract_many(["one cat"], executor=Elsewhere()))
 
 
-@pytest.mark.parametrize("wrong", [0, True, "tcp://127.0.0.1:8786", ProcessPoolExecutor])
+@pytest.mark.parametrize("wrong", [-1, True, "tcp://127.0.0.1:8786", ProcessPoolExecutor])
 def test_what_is_no_executor(wrong):
     with pytest.raises(ecrf.EcrfError, match="is no executor"):
         list(ecrf.load("citation").extract_many(MANY, executor=wrong))

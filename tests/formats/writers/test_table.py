@@ -67,3 +67,15 @@ def test_a_reference_without_fields_keeps_its_text(written, format):
 def test_half_a_surrogate_pair_is_not_escaped_into_a_command(tmp_path, titled, format):
     ecrf.write(titled("caf\udce9"), tmp_path / "out", format=format)
     assert "caf\ufffd" in (tmp_path / "out").read_text("utf-8")
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "text"])
+def test_products_may_be_named_by_their_paths(request, written, format):
+    folder = request.config.rootpath / "examples" / "shops"
+    mined = ecrf.mine(folder)
+    assert written([(folder, mined)], format) == written([(str(folder), mined)], format) != written(mined, format)
+
+
+def test_a_kinds_name_is_no_extractor(result):
+    with pytest.raises(ecrf.EcrfError, match="the extractor is a str"):
+        ecrf.write(result, io.StringIO(), extractor="citation")
