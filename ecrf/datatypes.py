@@ -118,6 +118,16 @@ class Example:
 # The database
 
 
+class Original(NamedTuple):
+    """An imported entry as its file gave it, so that an export to the same format can give it back."""
+
+    format: str  # as `ecrf db import --from` names it
+    type: str  # in the format's own words, such as "inbook" or "JOUR"; "" if there is none
+    key: str  # its citation key or id; "" if there is none
+    fields: tuple[tuple[str, Any], ...]  # (name, value) in order, with repeats; a value is text, or JSON from JSON
+    declarations: tuple[str, ...] = ()  # the text of what goes with it but is no entry, such as a BibTeX @preamble
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """One description of an object: an imported record, or a block that was parsed."""
@@ -128,6 +138,7 @@ class Mention:
     parsed: bool
     text: str = ""  # the block
     confidence: float = 1.0
+    original: Original | None = field(default=None, repr=False)  # None if it was parsed, or stored in format 1
 
 
 class Link(NamedTuple):

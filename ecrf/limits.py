@@ -55,3 +55,6 @@ MAX_GRAPH_MAGNITUDE = 1e9  # a factor graph's weights and feature values
 MAX_ENTRY_CHARACTERS = 20_000_000
 MAX_MACRO_CHARACTERS = 300_000  # a BibTeX @string, expanded
 MAX_ANCESTORS = 16  # crossref and xdata entries that one BibTeX entry inherits from
+MAX_XML_DEPTH = 256  # of a library's elements
+MAX_TABLE_COLUMNS = 16_384  # as many as a spreadsheet has
+MAX_WORKBOOK_TEXT_BYTES = 1 << 30  # a workbook's shared strings, which are held in memory while its rows are streamed

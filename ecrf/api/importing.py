@@ -56,7 +56,7 @@ def import_library(
                 damaged += 1
                 on_error(EcrfError(entry.message))
             else:
-                yield Mention(entry.record, library.source, entry.id, parsed=False)
+                yield Mention(entry.record, library.source, entry.id, parsed=False, original=entry.original)
 
     for added in store.add_batches(PAPER, read_mentions()):
         done += len(added.objects)

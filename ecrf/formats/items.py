@@ -44,6 +44,13 @@ PERSON_KEYS = (
     "url",
 )
 
+# The keys of `custom` for what most formats have and CSL lacks. Each holds a list that is joined by "; ".
+FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS = "file", "affiliation", "accession", "database", "urls"
+# The key of `custom` that lists the roles, such as "author", whose names are cut short by "et al.".
+CUT_ROLES = "et-al"
+# A reader ends a cut list with this name, and `mark_cut_lists` then replaces it by the mark.
+OTHERS = {"literal": "others"}
+
 _LEADING_KEYS = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _SAFE_KEY = lazy(r"[^\W_][\w:./+&-]*")
 _KEY_WORD = lazy(r"[a-z0-9]+")
@@ -64,6 +71,29 @@ def shape_of_columns(columns: tuple[str, ...]) -> Shape:
 def one_line(value: object) -> str:
     """Return a value as one line of printable text."""
     return " ".join(make_printable(str(value)).split())
+
+
+def cut_roles(record: Record) -> list[str]:
+    """List the roles whose names are cut short by "et al."."""
+    roles = record.get("custom", {}).get(CUT_ROLES)
+    return roles.split("; ") if isinstance(roles, str) else []
+
+
+def mark_cut_lists(record: Record) -> Record:
+    """Remove `OTHERS` from the end of each list of names, and mark that list as cut. The record is changed in place."""
+    for role in NAME_KEYS.intersection(record):
+        if record[role][-1] == OTHERS:
+            if names := [name for name in record[role] if name != OTHERS]:
+                record[role] = names
+                record.setdefault("custom", {})[CUT_ROLES] = "; ".join(sorted({*cut_roles(record), role}))
+            else:
+                del record[role]
+    return record
+
+
+def split_keywords(text: str) -> list[str]:
+    """Split a record's keywords at semicolons or, if it has none, at commas."""
+    return list(filter(None, map(str.strip, text.split(";" if ";" in text else ","))))
 
 
 def name_parts(name: Name) -> tuple[str, str, str]:

@@ -5,6 +5,7 @@ Unlike a printed list, a field often marks where each name ends. Where it does n
 
 from functools import lru_cache
 
+from ecrf.formats.items import OTHERS
 from ecrf.formats.readers.values import clean_text
 from ecrf.text.names import Name, is_organisation, split_name, split_names
 from ecrf.text.patterns import lazy
@@ -21,6 +22,8 @@ _AUTHOR_NUMBER = lazy(r" \([0-9]{6,}\)")  # Scopus puts one after each name
 
 def parse_name(text: str) -> Name:
     """Parse one name, given name first or last. A trailing comma marks a literal name. Empty if there is none."""
+    if _AND_OTHERS.fullmatch(text.rstrip(",")):
+        return OTHERS
     if match := _PLAIN_NAME.fullmatch(text):
         return {"literal": text} if _is_organisation_name(text) else {"family": match[2], "given": match[1]}
     parts = [part for part in map(str.strip, text.split(",")) if part]
@@ -72,8 +75,15 @@ def parse_given_first(text: str) -> Name:
 
 
 def parse_names(text: str) -> list[Name]:
-    """Parse a list of names, separated by semicolons, bars, "and" or commas, or quoted like a Python list."""
-    text = _AND_OTHERS.sub("", _AUTHOR_NUMBER.sub("", text))
+    """Parse a list of names, separated by semicolons, bars, "and" or commas, or quoted like a Python list.
+
+    A list that ends in "et al." gets `OTHERS` as its last name.
+    """
+    text, is_cut = _AND_OTHERS.subn("", _AUTHOR_NUMBER.sub("", text))
+    return [*_parse_whole_list(text), OTHERS] if is_cut else _parse_whole_list(text)
+
+
+def _parse_whole_list(text: str) -> list[Name]:
     if text.startswith(("['", '["')):
         parts = [single.replace("\\", "") or double for single, double in _QUOTED_ITEM.findall(text)]
     elif _SEPARATOR.search(text):

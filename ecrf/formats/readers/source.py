@@ -10,11 +10,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from ecrf.datatypes import Record
+from ecrf.datatypes import Original, Record
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.text import decode_chunks, translate_read_errors
 from ecrf.document.unsupported import SAVE_AS_LIBRARY
 from ecrf.errors import EcrfError
+from ecrf.formats.items import mark_cut_lists
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 
 _LONGEST_START = 200  # characters that a match in `Source.split` may have, so that one across two chunks is found
@@ -27,6 +28,7 @@ class Entry:
     id: str  # the id that the file gives, or else the entry's number in the file, from 1
     record: Record
     line: int
+    original: Original | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +98,12 @@ class Source:
     def make_damage(self, line: int, problem: str) -> Damage:
         return Damage(f"{self.name}:{line}: {problem}")
 
-    def make_entry(self, entry_id: str, number: int, record: Record, line: int) -> Entry | Damage:
+    def make_entry(
+        self, entry_id: str, number: int, record: Record, line: int, original: Original | None = None
+    ) -> Entry | Damage:
         """Return the file's `number`th entry, or a `Damage` if its record holds no more than a type."""
         if len(record) > ("type" in record):
-            return Entry(entry_id or str(number), record, line)
+            return Entry(entry_id or str(number), mark_cut_lists(record), line, original)
         return self.make_damage(line, "the entry has no values; fill it in or remove it")
 
 
