@@ -87,6 +87,7 @@ class Result:
     evidence: tuple[str, ...] | None = None
     runs: tuple[Run, ...] = ()  # the text's looks and places, if its document has any
     page_size: tuple[float, float] | None = None
+    corrected: bool = False  # the labels were given by a person, not found by a model
     shape: Shape = field(default=Shape.ATTRIBUTES, repr=False, compare=False)  # of the record
     # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database stores the result.
     definition: Any = field(default=None, repr=False, compare=False)
