@@ -15,6 +15,11 @@ from ecrf.text.names import Name
 _REPEATABLE_KEYS = ("keyword", "note")
 _TYPES_WITH_ISSUES = (None, "article-journal", "article-magazine", "article-newspaper", "review", "paper-conference")
 _IDENTIFIER_KEYS = ("DOI", "ISBN", "ISSN", "PMID", "PMCID", "arxiv")
+# Where the keys that are only steps towards another one end up.
+_FINAL_KEYS = {
+    **{"year": "issued", "month": "issued", "season": "issued", "page-first": "page", "page-last": "page"},
+    "arxiv": "custom.arxiv",
+}
 
 
 class Field(NamedTuple):
@@ -55,6 +60,20 @@ def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
     if arxiv := record.pop("arxiv", "") or _find_arxiv_id(record):
         custom.setdefault("arxiv", arxiv)
     return record | {"custom": custom} if custom else record
+
+
+def list_fed_keys(fields: Iterable[Field], item_type: str = "") -> list[str]:
+    """List the key that `build_record` stores each field in: "custom.NAME" for one under `custom`, "" for no value."""
+    record: Record = {"type": item_type} if item_type else {}
+    keys = []
+    for key, name, value in fields:
+        if not value:
+            keys.append("")
+        elif isinstance(value, list) or key in _REPEATABLE_KEYS or (key and _store_value(record, key, value)):
+            keys.append(_FINAL_KEYS.get(key, key))
+        else:
+            keys.append(f"custom.{custom_key(name)}")
+    return keys
 
 
 def custom_key(name: str) -> str:

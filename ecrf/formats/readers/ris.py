@@ -5,12 +5,12 @@ It is written here because rispy silently drops some files that such programs wr
 
 from collections.abc import Iterator
 
-from ecrf.datatypes import Record
+from ecrf.datatypes import Original, Record
 from ecrf.document.text import strip_terminal_codes
 from ecrf.errors import EcrfError
-from ecrf.formats.items import CSL_TYPES, NAME_KEYS
+from ecrf.formats.items import ACCESSIONS, ADDRESSES, CSL_TYPES, DATABASES, FILES, MORE_URLS, NAME_KEYS
 from ecrf.formats.readers.people import parse_name, parse_names
-from ecrf.formats.readers.record import Field, build_record, mark_preprint, parse_labelled_field
+from ecrf.formats.readers.record import Field, build_record, list_fed_keys, mark_preprint, parse_labelled_field
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.formats.readers.vocabulary import csl_type
@@ -26,6 +26,7 @@ _TAGS = {
     **{"call-number": "CN", "number-of-volumes": "NV", "section": "SE"},
 }
 _KEYS = {tag: key for key, tags in _TAGS.items() for tag in tags.split()}
+_CUSTOM_NAMES = {"L1": FILES, "AD": ADDRESSES, "AN": ACCESSIONS, "DB": DATABASES}
 _KNOWN_TAGS = word_set("TY ER ID T2 JF BT C3 SN AD AN DB L1 L2 L3 L4").union(_KEYS)
 _LIST_TAGS = word_set("AU A1 A2 A3 A4 ED KW UR SN")  # an untagged line after one of these is another value
 _SINGLE_LINE_TAGS = word_set("TY ID PY Y1 DA Y2 VL IS SP EP")  # and after one of these it is a note
@@ -46,12 +47,19 @@ def read_ris(source: Source) -> Iterator[Entry | Damage]:
                 line, "the record has two titles and two years; put ER and TY lines between the works"
             )
         else:
-            yield source.make_entry(dict(values).get("ID", ""), number, _build_ris_record(values), line)
+            fields = tuple(pair for pair in values if pair[0] != "TY")
+            original = Original("ris", dict(values).get("TY", ""), dict(values).get("ID", ""), fields)
+            yield source.make_entry(original.key, number, _build_ris_record(original), line, original)
     if not number:
         raise EcrfError(
             f"{source.name}: there is no RIS record in it; check the file, "
             "or read a plain list of references with `ecrf extract`"
         )
+
+
+def keys_of_fields(original: Original) -> list[str]:
+    """Return the record's key that each of an entry's fields fed, such as "issued" or "custom.NAME"; "" for none."""
+    return list_fed_keys(*_parse_fields(original))
 
 
 def _split_records(source: Source) -> Iterator[tuple[int, _TaggedLines]]:
@@ -95,18 +103,29 @@ def _split_tag(line: str, is_lower: bool) -> tuple[str, str]:
     return ("ER", "") if line.strip() == "ER" else ("", line)
 
 
-def _build_ris_record(values: list[tuple[str, str]]) -> Record:
-    """Build a record from (tag, value) pairs."""
-    ris_type = dict(values).get("TY", "")
-    item_type = csl_type(ris_type) or "document"
+def _build_ris_record(original: Original) -> Record:
+    fields, item_type = _parse_fields(original)
+    if original.type and not csl_type(original.type) and any(field.value for field in fields):
+        fields.append(Field("", "TY", original.type))
+    return mark_preprint(build_record(fields, item_type))
+
+
+def _parse_fields(original: Original) -> tuple[list[Field], str]:
+    """Return a `Field` for each of an entry's lines, and its CSL type."""
+    values = original.fields
+    item_type = csl_type(original.type) or "document"
     keys = _tag_keys(item_type, {tag for tag, _ in values})
-    fields = []
+    fields: list[Field] = []
     for tag, raw in values:
         key = keys.get(tag, "")
         text = raw if key == "URL" else clean_text(unescape_html(raw))
         label, _, rest = text.partition(": ")
         field = (parse_labelled_field(label, rest) if tag == "N1" and rest else None) or Field(key, tag, text)
-        if tag == "SN":
+        if tag in _CUSTOM_NAMES:
+            field = Field("", _CUSTOM_NAMES[tag], text)
+        elif tag == "UR" and any(other.key == "URL" for other in fields):
+            field = Field("", MORE_URLS, text)
+        elif tag == "SN":
             field = Field(_number_key(text, item_type), tag, text)
         elif tag in ("M3", "L3") and parse_doi(text):
             field = Field("DOI", tag, text)
@@ -115,11 +134,8 @@ def _build_ris_record(values: list[tuple[str, str]]) -> Record:
             field = Field(key, tag, parse_names(text) if is_list else [name] if (name := parse_name(text)) else [])
         if field.key == "type" and field.value in CSL_TYPES:
             item_type = str(field.value)
-        elif tag not in ("TY", "ID"):
-            fields.append(field)
-    if ris_type and not csl_type(ris_type) and fields:
-        fields.append(Field("", "TY", ris_type))
-    return mark_preprint(build_record(fields, item_type))
+        fields.append(Field("", tag, "") if tag == "ID" or field.key == "type" else field)
+    return fields, item_type
 
 
 def _tag_keys(item_type: str, tags: set[str]) -> dict[str, str]:

@@ -1,5 +1,7 @@
 import pytest
 
+from ecrf.formats.readers.ris import keys_of_fields
+
 TEXT = """\
 TY  - JOUR
 ID  - adler01
@@ -56,3 +58,13 @@ def test_a_note_that_is_a_labelled_value(read, note, values):
 def test_a_damaged_record_costs_itself_alone(read, damaged):
     library = read(TEXT + damaged + TEXT)
     assert (library.records, library.damaged_lines) == ([RECORD] * 2, [17])
+
+
+def test_each_line_of_the_original_names_the_key_that_it_fed(read):
+    original = read(TEXT.replace("ER  -", "UR  - https://example.org/c\nAN  - 7\nZZ  - odd\nER  -")).entries[0].original
+    assert original[:3] == ("ris", "JOUR", "adler01")
+    assert list(zip((tag for tag, _ in original.fields), keys_of_fields(original), strict=True)) == [
+        *[("ID", ""), ("AU", "author"), ("AU", "author"), ("TI", "title"), ("JO", "container-title-short")],
+        *[("JF", "container-title"), ("PY", "issued"), ("SP", "page"), ("EP", "page"), ("SN", "ISSN"), ("UR", "URL")],
+        *[("KW", "keyword"), ("KW", "keyword"), ("UR", "custom.urls"), ("AN", "custom.accession"), ("ZZ", "custom.ZZ")],
+    ]
