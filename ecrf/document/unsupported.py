@@ -5,13 +5,14 @@ import re
 from ecrf.errors import EcrfError
 
 PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
+_WORKBOOK_PART = rb"(?s)PK\x03\x04.{26}xl/"  # a zip archive's header for a file in the folder "xl"
 SAVE_AS_TEXT = "save it as plain text"
-SAVE_AS_LIBRARY = "save a table as CSV, or export the library as BibTeX, RIS or CSL-JSON"
+SAVE_AS_LIBRARY = "save a table as .xlsx or CSV, or export the library as BibTeX, RIS or CSL-JSON"
 
 # Signatures, and the description of a file that starts with one. "{}" stands for one of the two remedies above.
 _BINARY_FORMATS = {
-    (b"PK\x03\x04",): "a zip archive or a document such as .docx, .xlsx or .odt; unpack it, or {}",
-    (b"\xd0\xcf\x11\xe0",): "an Office document such as .doc or .xls; {}",
+    (b"PK\x03\x04",): "a zip archive or a document such as .docx, .odt or .ods; unpack it, or {}",
+    (b"\xd0\xcf\x11\xe0",): "an Office document such as .doc or .xls, or one with a password; {}",
     (b"{\\rtf",): "an RTF document; {}",
     (b"%!PS",): "a PostScript file; convert it to PDF for `ecrf extract`, for example by ps2pdf",
     (b"SQLite format 3\0",): "a database; export its records from the program that made it",
@@ -36,6 +37,8 @@ def refuse_binary(head: bytes, name: str, remedy: str) -> None:
     """Raise `EcrfError` if a file's first bytes are those of a known format other than plain text."""
     if re.match(PDF_SIGNATURE, head):
         raise EcrfError(f"{name}: this is a PDF, where plain text is needed; `ecrf extract` reads papers")
+    if head.startswith(b"PK") and re.search(_WORKBOOK_PART, head):
+        raise EcrfError(f"{name}: this is an Excel workbook; `ecrf db import` reads it, as an uncompressed .xlsx file")
     for signatures, description in _BINARY_FORMATS.items():
         if head.startswith(signatures):
             raise EcrfError(f"{name}: this is {description.format(remedy)}")

@@ -31,6 +31,7 @@ from ecrf.formats.readers.dblp import read_dblp
 from ecrf.formats.readers.json import read_csl, read_json_lines
 from ecrf.formats.readers.ris import read_ris
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence, open_source
+from ecrf.formats.readers.xlsx import is_workbook, read_xlsx
 from ecrf.text.patterns import lazy
 
 __all__ = ["FORMATS", "Damage", "Entry", "read_library"]
@@ -52,6 +53,7 @@ _FORMATS = {
     "dblp": _Format(read_dblp, ("xml",), lazy(r"<(?:\?xml|!DOCTYPE dblp|dblp)")),
     "jsonl": _Format(read_json_lines, ("jsonl", "ndjson"), lazy(r'\{[ \t]*+"')),
     "ris": _Format(read_ris, ("ris",), lazy(r"(?i:TY)[ \t\xa0]{0,4}[-–—]"), allows_preface=True),
+    "xlsx": _Format(read_xlsx, ()),  # known by its content alone, since web sites give its extension to CSV files too
 }
 FORMATS = tuple(_FORMATS)
 _DEFAULT_FORMAT = "csv"  # a table has no signature
@@ -77,6 +79,8 @@ def read_library(
         raise EcrfError(f"unknown library format {format!r}; use one of {', '.join(FORMATS)}")
     with open_source(path, encoding) as source:
         detected = _detect_format(source)  # even if `format` is given, to refuse a file that is empty or is not text
+        if format not in (None, detected) and detected == "xlsx":
+            raise EcrfError(f"{source.name}: this is an Excel workbook, not {format}; read it as xlsx")
         format = format or detected
         yield from _FORMATS[format].read(replace(source, companions=_Companions(source, format, companions)))
 
@@ -102,6 +106,8 @@ class _Companions:
 
 def _detect_format(source: Source) -> str:
     """Name the format by the start of the text, else by the extension, else by a signature on a later line."""
+    if is_workbook(source):
+        return "xlsx"
     head = _read_head(source)
     for name, format in _FORMATS.items():
         if format.signature and format.signature.match(head):

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import islice
+from typing import Any
 
 from ecrf.datatypes import Record
 from ecrf.errors import EcrfError, EcrfWarning
@@ -56,12 +57,18 @@ def read_csv(source: Source) -> Iterator[Entry | Damage]:
     """Yield an entry for each row below the header, and then warn of what was left out."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ENTRY_CHARACTERS))
     header_line, delimiter, header = _find_header(source)
+    _check_rows_above(source, header_line, delimiter, len(header))
+    rows = _read_rows(islice(source.lines(), header_line, None), header_line + 1, delimiter, len(header))
+    yield from read_table(source, header, rows)
+
+
+def read_table(source: Source, header: list[str], rows: Iterator[tuple[int, Any]]) -> Iterator[Entry | Damage]:
+    """Yield an entry for each row, which is (line, cells), or a `Damage` for one that is (line, problem)."""
     keys = _column_keys(header)
     is_ecrf_export = {"container-title", "publisher-place", "extra"} <= set(header)
-    _check_rows_above(source, header_line, delimiter, len(header))
     number = 0
     warned_lines: dict[str, list[int]] = {}  # by message
-    for line, cells in _read_rows(islice(source.lines(), header_line, None), header_line + 1, delimiter, len(header)):
+    for line, cells in rows:
         if isinstance(cells, str):
             number += 1
             yield source.make_damage(line, cells)

@@ -50,7 +50,7 @@ EXTENSIONS = ["jsonl", "json", "bib", "ris", "csv"]
 
 
 def test_every_format_has_a_sample():
-    assert sorted(SAMPLES) == sorted(FORMATS)
+    assert sorted([*SAMPLES, "xlsx"]) == sorted(FORMATS)  # a workbook is not text, and has tests of its own
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -88,7 +88,7 @@ def test_an_entry_without_id_title_or_author_is_not_damaged(read, text):
         (b"PMID- 1\nTI  - Walls", "a.nbib", "PubMed's own format"),
         (b"%0 Book\n%T Walls", "a.enw", "EndNote's own format"),
         (b"<?xml version='1.0'?><xml><records><record>", "a.xml", "only DBLP's XML"),
-        (b"PK\x03\x04xl/", "a.xlsx", "save a table as CSV"),
+        (b"PK\x03\x04xl/", "a.xlsx", "workbook is damaged"),
         (b"---\nreferences:\n- author:\n  - family: Walsh\n", "a.yaml", "no row names a column"),
         (b"Notes\nOn walls\nand ovens\nby us\nAuthors\nA. Walsh\n", "a.txt", "no row names a column"),
     ],
