@@ -11,6 +11,7 @@ _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
 _REFERENCE = lazy(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _HTML_NOTE = lazy(r"<(?:div|p|h[1-6])[ >]")
 _HTML_TAG = lazy(r"</?(?:(div|p|h[1-6]|br|hr|[uo]l|li|blockquote|pre|table|t[rdh])|[a-z]++)(?:[ /][^<>]*+)?>")
+_INLINE_TAG = lazy(r"(?i)<(/?)(i|b|u|em|strong|italic|bold|sub|sup|inf|sc|scp)>")
 _PAGES_WORD = lazy(r"(?i)^(?:pages?|pp?)(?:\. ?| )(?=\w)")
 _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 
@@ -32,6 +33,15 @@ def unescape_html(text: str) -> str:
 def strip_html(note: str) -> str:
     """Return the text of a note that is an HTML document, as Zotero's are. Any other note is unchanged."""
     return clean_text(_HTML_TAG.sub(lambda tag: " " if tag[1] else "", note)) if _HTML_NOTE.match(note) else note
+
+
+def strip_markup(text: str) -> str:
+    """Remove inline tags such as <i> and <sub>. One that is never closed, or never opened, is taken for text."""
+    if "</" not in text:
+        return text
+    found = set(_INLINE_TAG.findall(text))
+    paired = {name for slash, name in found if slash and ("", name) in found}
+    return clean_text(_INLINE_TAG.sub(lambda tag: "" if tag[2] in paired else tag[0], text))
 
 
 def _decode_reference(match: re.Match[str]) -> str:
