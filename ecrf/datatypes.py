@@ -140,6 +140,7 @@ class Mention:
     text: str = ""  # the block
     confidence: float = 1.0
     original: Original | None = field(default=None, repr=False)  # None if it was parsed, or stored in format 1
+    corrected: bool = field(default=False, repr=False)  # whether a user gave the labels of the block
 
 
 class Link(NamedTuple):
@@ -163,6 +164,8 @@ class Object:
     links: Mapping[str, tuple[Link, ...]] = field(default_factory=dict)
     # The keys of its kind, if each holds a list of strings. There are none for a CSL item.
     columns: tuple[str, ...] = ()
+    # What a user has set, by key as in `provenance`. A key that was cleared has None.
+    edits: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Doubt(NamedTuple):

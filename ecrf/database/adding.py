@@ -11,7 +11,7 @@ from ecrf.database import objects
 from ecrf.database.matching.decision import identify
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, to_json
-from ecrf.database.objects import Cluster, Sample
+from ecrf.database.objects import Cluster, Sample, StoredMention
 from ecrf.database.search import segments, terms
 from ecrf.database.search.candidates import MAX_CANDIDATES, CandidateIndex, SearchKeys, make_search_keys
 from ecrf.database.search.index import TextIndex
@@ -173,8 +173,8 @@ class _Batch:
         """Store the new mentions, given by digest, with their objects, index entries, term counts and near misses."""
         connection, schema, mentions = self._connection, self._schema, list(new.values())
         mention_ids = range(self._first_mention, self._first_mention + len(new))
-        rows = map(objects.make_mention_row, mention_ids, map(self._follow_merges, self._assignments), mentions)
-        connection.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?)", rows)
+        live_ids = map(self._follow_merges, self._assignments)
+        objects.write_mentions(connection, list(map(StoredMention, mention_ids, live_ids, mentions)))
         connection.executemany("INSERT INTO digests VALUES (?, ?)", sorted(zip(new, mention_ids, strict=True)))
         connection.executemany(
             "INSERT INTO objects VALUES (?, ?, ?, ?, 1, NULL, NULL)",

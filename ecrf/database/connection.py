@@ -9,7 +9,7 @@ from json import JSONDecodeError
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables
+from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables, migrate, read_version
 from ecrf.errors import StoreError
 
 MEMORY = ":memory:"
@@ -105,6 +105,13 @@ def begin_writing(connection: sqlite3.Connection) -> None:
         connection.execute(f"PRAGMA busy_timeout = {_READER_TIMEOUT_MILLISECONDS}")
 
 
+def update_format(connection: sqlite3.Connection, path: str) -> None:
+    """Migrate an older file inside the open write transaction, so that a crash leaves it as it was."""
+    if read_version(connection) != VERSION:
+        _check_format(connection, path)
+        migrate(connection)
+
+
 def _check_sqlite() -> None:
     """Refuse an SQLite library that is too old, or lacks the JSON functions, which were optional before 3.38."""
     with closing(sqlite3.connect(MEMORY)) as connection, suppress(sqlite3.OperationalError):
@@ -147,7 +154,7 @@ def _needs_immutable_mode(path: str) -> bool:
 def _check_format(connection: sqlite3.Connection, path: str) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise StoreError(f"{path}: {_NOT_ECRF}")
-    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+    if (version := read_version(connection)) > VERSION:
         raise StoreError(f"{path}: the database has format {version}, and this ecrf reads {VERSION}; upgrade ecrf")
 
 

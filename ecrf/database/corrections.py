@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from ecrf.database import objects
 from ecrf.database.matching.schema import Schema
+from ecrf.database.mentions import select_by_ids
 from ecrf.database.search import terms
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.errors import EcrfError
@@ -42,7 +43,7 @@ def split(
     leaving = set(mention_ids) - chosen if founder in chosen else chosen
     # If a leaving mention founded an object that was merged away, that object's id is revived.
     query = "SELECT min(id) FROM objects WHERE size = 0 AND founder IN {}"
-    (other_id,) = objects.select_by_ids(connection, query, leaving).fetchone()
+    (other_id,) = select_by_ids(connection, query, leaving).fetchone()
     if is_new := other_id is None:
         insert = "INSERT INTO objects VALUES (NULL, ?, ?, 1, 1, NULL, NULL)"
         other_id = connection.execute(insert, (schema.name, min(leaving))).lastrowid

@@ -1,6 +1,8 @@
 """The JSON in which mentions are stored, and the digests by which a repeated mention is recognised."""
 
 import json
+import sqlite3
+from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
 
@@ -14,6 +16,11 @@ _decode = json.JSONDecoder().raw_decode
 
 def from_json(text: str) -> Any:
     return _decode(text)[0]
+
+
+def select_by_ids(connection: sqlite3.Connection, query: str, ids: Iterable[int]) -> sqlite3.Cursor:
+    """Run a statement in which `{}` stands for the list of ids."""
+    return connection.execute(query.format("(SELECT value FROM json_each(?))"), (to_json(list(ids)),))
 
 
 def digest_mention(schema_name: str, mention: Mention) -> bytes:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.decision import MAX_COMPARED
 from ecrf.database.matching.schema import CONTEXT, Profile, Schema
-from ecrf.database.mentions import canonical_json, from_json, to_json
+from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
+from ecrf.database.originals import read_originals, write_originals
 from ecrf.database.voting import vote
 from ecrf.datatypes import Mention, Record
 
@@ -20,6 +22,14 @@ _MAX_ALWAYS_VOTED = 16
 _MAX_CONTEXT_VALUES = 300  # under each key of a merged context; the latest are kept
 
 Sample = tuple[Record, bool]  # a mention's record, and whether it was parsed
+
+
+class StoredMention(NamedTuple):
+    """A mention with its row's id and its live object."""
+
+    id: int
+    object: int
+    mention: Mention
 
 
 @dataclass(slots=True)
@@ -51,11 +61,6 @@ class Cluster:
     def needs_vote(self) -> bool:
         """Return whether the stored record and samples are due to be rebuilt."""
         return self.size <= _MAX_ALWAYS_VOTED or 8 * self.size >= 9 * self.voted
-
-
-def select_by_ids(connection: sqlite3.Connection, query: str, ids: Iterable[int]) -> sqlite3.Cursor:
-    """Run a query in which `{}` stands for the list of ids."""
-    return connection.execute(query.format("(SELECT value FROM json_each(?))"), (to_json(list(ids)),))
 
 
 def resolve(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, int]:
@@ -92,18 +97,41 @@ def read_clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> di
     }
 
 
-def read_mentions(connection: sqlite3.Connection, live_ids: Iterable[int]) -> Iterator[tuple[int, Mention]]:
-    """Yield (object, mention), ordered by object and then by arrival."""
-    query = "SELECT object, parsed, source, origin, record FROM mentions WHERE object IN {} ORDER BY object, id"
-    for object_id, parsed, source, origin, record in select_by_ids(connection, query, live_ids):
-        id_in_source, text, confidence = from_json(origin)
-        yield object_id, Mention(from_json(record), from_json(source), id_in_source, bool(parsed), text, confidence)
+def read_mentions(connection: sqlite3.Connection, live_ids: Iterable[int]) -> list[StoredMention]:
+    """Return the objects' mentions, ordered by object and then by arrival."""
+    return _select_mentions(connection, "object IN {} ORDER BY object, id", live_ids)
 
 
-def make_mention_row(mention_id: int, object_id: int, mention: Mention) -> tuple[int, int, bool, str, str, str]:
-    """Encode a mention as a row of the table `mentions`."""
+def read_mentions_by_id(connection: sqlite3.Connection, mention_ids: Iterable[int]) -> list[StoredMention]:
+    """Return those of the mentions that exist, in order of arrival."""
+    return _select_mentions(connection, "id IN {} ORDER BY id", mention_ids)
+
+
+def _select_mentions(connection: sqlite3.Connection, condition: str, ids: Iterable[int]) -> list[StoredMention]:
+    rows = select_by_ids(connection, f"SELECT * FROM mentions WHERE {condition}", ids).fetchall()
+    originals = read_originals(connection, [row[0] for row in rows if not row[2]])
+    mentions = []
+    for id_, object_id, parsed, source, origin, record in rows:
+        id_in_source, text, confidence, *corrected = from_json(origin)
+        parts = from_json(record), from_json(source), id_in_source, bool(parsed), text, confidence
+        mentions.append(StoredMention(id_, object_id, Mention(*parts, originals.get(id_), any(corrected))))
+    return mentions
+
+
+def write_mentions(connection: sqlite3.Connection, mentions: Sequence[StoredMention]) -> None:
+    """Store mentions with their originals, in place of any that have the same ids."""
+    rows = [
+        (id_, object_id, mention.parsed, to_json(mention.source), encode_origin(mention), to_json(mention.record))
+        for id_, object_id, mention in mentions
+    ]
+    connection.executemany("INSERT OR REPLACE INTO mentions VALUES (?, ?, ?, ?, ?, ?)", rows)
+    write_originals(connection, [(id_, mention.original) for id_, _, mention in mentions])
+
+
+def encode_origin(mention: Mention) -> str:
+    """Return a mention's value in the column `origin`."""
     origin = [mention.id, mention.text, mention.confidence]
-    return mention_id, object_id, mention.parsed, to_json(mention.source), to_json(origin), to_json(mention.record)
+    return to_json([*origin, True] if mention.corrected else origin)
 
 
 def next_id(connection: sqlite3.Connection, table: str) -> int:
@@ -134,7 +162,7 @@ def absorb(connection: sqlite3.Connection, survivor: int, absorbed: int) -> None
 
 def rebuild(connection: sqlite3.Connection, schema: Schema, live_id: int) -> list[Sample]:
     """Recompute an object's size, record and samples from all of its mentions, store them, and return the samples."""
-    mentions = [mention for _, mention in read_mentions(connection, [live_id])]
+    mentions = [stored.mention for stored in read_mentions(connection, [live_id])]
     samples = _choose_samples(mentions)
     stored: tuple[str | None, str | None] = None, None
     if len(mentions) > 1:

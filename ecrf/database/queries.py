@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 from ecrf.database import objects, relations
@@ -38,11 +38,11 @@ def fetch_objects(store: Store, schema: Schema, ids: Iterable[int]) -> list[Obje
     ids = list(ids)
     with store.read_transaction() as connection:
         live = objects.resolve(connection, ids)
-        rows = list(objects.read_mentions(connection, live.values()))
+        rows = objects.read_mentions(connection, live.values())
         links = relations.read_links(connection, set(live.values()))
     by_id = {}
-    for id_, group in groupby(rows, itemgetter(0)):
-        mentions = tuple(mention for _, mention in group)
+    for id_, group in groupby(rows, attrgetter("object")):
+        mentions = tuple(stored.mention for stored in group)
         record, provenance = vote(schema, mentions)
         by_id[id_] = Object(
             id=id_,

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ecrf.database import objects
+from ecrf.database.mentions import select_by_ids
 from ecrf.datatypes import Link
 
 
@@ -38,9 +39,7 @@ def read_links(connection: sqlite3.Connection, live_ids: Collection[int]) -> dic
 
     Each linked object is listed once. Outgoing links are in order of place, and incoming ones in order of arrival.
     """
-    rows = dict.fromkeys(
-        row for query in (_OUTGOING, _INCOMING) for row in objects.select_by_ids(connection, query, live_ids)
-    )
+    rows = dict.fromkeys(row for query in (_OUTGOING, _INCOMING) for row in select_by_ids(connection, query, live_ids))
     records = objects.read_records(connection, {other for _, _, other, _ in rows})
     links: dict[int, dict[str, list[Link]]] = {}
     for id_, name, other, kind in rows:

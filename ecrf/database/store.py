@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.database import corrections, objects
 from ecrf.database.adding import Added, add_batch
-from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors
+from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
 from ecrf.database.matching.decision import identify
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.storage import add_blocks
@@ -81,6 +81,7 @@ class Store:
         """Open a write transaction, which is committed at the end or rolled back on any exception."""
         with self._lock, translate_errors(self.path), self._connection as connection:
             begin_writing(connection)
+            update_format(connection, self.path)
             yield connection
 
     def add(self, schema: Schema, mentions: Iterable[Mention]) -> list[int]:

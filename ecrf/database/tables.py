@@ -1,18 +1,21 @@
-"""The tables of a database file.
+"""The tables of a database file, and the migration of older files.
 
 search/segments.py defines `segments` and `pages`. The table `kinds`, which describes users' own kinds, is created by
 the layer above when the first of them is saved.
 """
 
+import os
 import sqlite3
 
+from ecrf.database.mentions import from_json, to_json
 from ecrf.database.search import segments
 
 APPLICATION_ID = int.from_bytes(b"ecrf")
-VERSION = 1
+VERSION = 2
 
-_TABLES = (
-    # All text columns hold JSON, except `schema`, `type` and `inverse`. `origin` is [id, text, confidence].
+_FORMAT_1 = (
+    # All text columns hold JSON, except `schema`, `type` and `inverse`. `origin` is [id, text, confidence],
+    # followed by true if a user has corrected the labels.
     """CREATE TABLE mentions (
         id INTEGER PRIMARY KEY, object INTEGER NOT NULL, parsed INTEGER NOT NULL, source TEXT NOT NULL,
         origin TEXT NOT NULL, record TEXT NOT NULL)""",
@@ -20,8 +23,9 @@ _TABLES = (
     # A 128-bit hash of each mention's identity (see mentions.py), by which a repeat is skipped.
     "CREATE TABLE digests (digest BLOB PRIMARY KEY, mention INTEGER NOT NULL) WITHOUT ROWID",
     # `founder` is the object's first mention. An id resolves to whichever object now holds its founder, and an object
-    # that was merged away has size 0. `record` caches the vote of `voted` mentions, and `samples` lists the
-    # [record, parsed] that new mentions are compared with. Both are null while the object has one mention.
+    # that was merged away has size 0. One that was removed also has founder 0, and stays so that its id is not reused.
+    # `record` caches the vote of `voted` mentions, and `samples` lists the [record, parsed] that new mentions are
+    # compared with. Both are null while the object has one mention and no edits.
     """CREATE TABLE objects (
         id INTEGER PRIMARY KEY, schema TEXT NOT NULL, founder INTEGER NOT NULL, size INTEGER NOT NULL,
         voted INTEGER NOT NULL, record TEXT, samples TEXT)""",
@@ -42,11 +46,51 @@ _TABLES = (
     "CREATE TABLE relations (type TEXT PRIMARY KEY, inverse TEXT NOT NULL) WITHOUT ROWID",
 )
 
+# An expression for the start of a parsed block's text. A query must spell it like this to use the index.
+TEXT_START = "substr(json_extract({}, '$[1]'), 1, 64)"
+_ADDED_IN_FORMAT_2 = (
+    "CREATE INDEX mentions_by_source ON mentions (source)",
+    f"CREATE INDEX parses_by_text ON mentions ({TEXT_START.format('origin')}) WHERE parsed",
+    # Each imported entry as its file gave it: [format, type, key, fields].
+    "CREATE TABLE originals (mention INTEGER PRIMARY KEY, declarations INTEGER, entry TEXT NOT NULL)",
+    # The lists of texts, such as BibTeX's preambles, that the entries of a file share.
+    "CREATE TABLE declarations (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, texts TEXT NOT NULL)",
+    # The values that users have set, in order, with null for a cleared key. `mention` is the founder of the object that
+    # was edited, so an edit follows that object's id through merges and splits.
+    "CREATE TABLE edits (id INTEGER PRIMARY KEY, mention INTEGER NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL)",
+    "CREATE UNIQUE INDEX edits_by_mention ON edits (mention, key)",
+    # Where each source's file was last seen (see sources.py). Format 1 did not record that, so the paths may be null.
+    """CREATE TABLE sources (
+        name TEXT PRIMARY KEY, file_name TEXT NOT NULL, path TEXT NOT NULL, relative TEXT NOT NULL) WITHOUT ROWID""",
+    "CREATE INDEX sources_by_file_name ON sources (file_name)",
+    "CREATE INDEX sources_by_path ON sources (path)",
+)
+
 
 def create_tables(connection: sqlite3.Connection) -> None:
     """Create the tables in an empty database, and mark it as ecrf's."""
-    for statement in _TABLES:
+    for statement in _FORMAT_1:
         connection.execute(statement)
     segments.create_tables(connection)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    migrate(connection)
+
+
+def read_version(connection: sqlite3.Connection) -> int:
+    """Return the file's format version. Another process may raise it between two transactions."""
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring a file of format 1 to format 2, inside the caller's transaction. No stored row changes."""
+    for statement in _ADDED_IN_FORMAT_2:
+        connection.execute(statement)
+    names = [from_json(name) for (name,) in connection.execute("SELECT DISTINCT source FROM mentions")]
+    rows = [(to_json(name), encode_file_name(name)) for name in names if name]
+    connection.executemany("INSERT INTO sources VALUES (?, ?, 'null', 'null')", rows)
     connection.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def encode_file_name(path: str) -> str:
+    """Return a path's value in the column `sources.file_name`."""
+    return to_json(os.path.basename(path).casefold())

@@ -177,7 +177,7 @@ def make_foreign_with_a_log(path):
 
 def make_newer(path):
     Database(path).close()
-    execute(path, "PRAGMA user_version = 2")
+    execute(path, "PRAGMA user_version = 3")
 
 
 @pytest.mark.parametrize("create", [True, False])
@@ -188,7 +188,7 @@ def make_newer(path):
         (lambda path: Path(path).write_text("x"), "not an ecrf database"),
         (lambda path: execute(path, "CREATE TABLE objects (id)"), "not an ecrf database"),
         (make_foreign_with_a_log, "not an ecrf database"),
-        (make_newer, "format 2, and this ecrf reads 1; upgrade"),
+        (make_newer, "format 3, and this ecrf reads 2; upgrade"),
         (os.mkdir, "not a file"),
     ],
 )
