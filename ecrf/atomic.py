@@ -1,12 +1,15 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Writing a file so that it is either whole or untouched, and never in the place of a database."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO
 
 from ecrf.errors import EcrfError
+
+_SMALLEST_DATABASE_BYTES = 512
 
 
 @contextmanager
@@ -14,9 +17,10 @@ def replace_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Yield a binary file whose content replaces `path` once the block ends without an error.
 
     A symbolic link is followed, and an existing file keeps its permissions. Devices, pipes and open descriptors
-    (/dev/stdout) cannot be replaced, so they are written to directly.
+    (/dev/stdout) cannot be replaced, so they are written to directly. An SQLite database is refused.
     """
     try:
+        _refuse_database(path)
         try:
             mode = os.stat(path).st_mode
         except FileNotFoundError:
@@ -47,6 +51,32 @@ def check_writable(path: str | os.PathLike[str]) -> None:
     if not os.path.exists(path) or os.path.isfile(path) or os.path.isdir(path):
         with suppress(Abandoned), replace_atomically(path):
             raise Abandoned
+
+
+def _refuse_database(path: str | os.PathLike[str]) -> None:
+    """Raise `EcrfError` if the path leads to an SQLite database, or to a file that SQLite keeps beside one."""
+    target = os.path.realpath(path)
+    if _is_database(target):
+        raise EcrfError(f"{os.fspath(path)} is a database, which would be lost; write to another file")
+    owner = re.sub(r"(?i)-(?:wal|shm|journal)\Z", "", target)
+    if owner != target and _is_database(owner):
+        raise EcrfError(f"{os.fspath(path)} belongs to the database {os.path.basename(owner)}; write to another file")
+
+
+def _is_database(path: str) -> bool:
+    """Ask SQLite. To open and close the file here would release the locks that this process holds on it."""
+    if not os.path.isfile(path) or os.path.getsize(path) < _SMALLEST_DATABASE_BYTES:
+        return False
+    import sqlite3
+    from urllib.parse import quote_from_bytes
+
+    try:
+        uri = f"file:{quote_from_bytes(os.fsencode(path), safe='')}?immutable=1&mode=ro"
+        with closing(sqlite3.connect(uri, uri=True)) as connection:
+            connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT  # A damaged one may yet be recovered.
+    return True
 
 
 def _names_descriptor(path: str | os.PathLike[str]) -> bool:

@@ -1,5 +1,7 @@
 import os
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
@@ -81,3 +83,29 @@ def test_checking_changes_nothing(old):
     check_writable(old.with_name("new"))
     assert old.read_bytes() == b"old"
     assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.parametrize("ending", ["", "-wal", "-shm", "-journal"])
+def test_a_database_and_its_companions_are_refused(tmp_path, ending):
+    path = tmp_path / "my 100% #1?.bib".replace("?", "" if os.name == "nt" else "?")
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript("PRAGMA journal_mode = WAL; CREATE TABLE notes (text); INSERT INTO notes VALUES (1)")
+        with pytest.raises(EcrfError, match=r"database.*write to another file"), replace_atomically(f"{path}{ending}"):
+            pass
+        assert connection.execute("SELECT * FROM notes").fetchall() == [(1,)]
+
+
+def test_a_database_that_is_cut_short_is_refused(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "cut")) as connection:
+        connection.execute("CREATE TABLE notes (text)")
+    os.truncate(path, 1000)
+    with pytest.raises(EcrfError, match="is a database"), replace_atomically(path):
+        pass
+
+
+def test_a_file_that_is_only_named_like_a_database_is_replaced(tmp_path):
+    for path in (tmp_path / "notes.db", tmp_path / "notes.db-wal"):
+        path.write_bytes(b"text" * 1024)
+        with replace_atomically(path) as file:
+            file.write(b"new" * 1024)
+        assert path.read_bytes() == b"new" * 1024

@@ -2,6 +2,6 @@
 
 Start at `models` (`load`, `train`, `evaluate`) and `extractor`. `database`, `mining` and `writing` hold the other
 entry points. The rest carries input to a model: `folders` lists files, `files` turns each into tasks, `lines` finds the
-blocks of plain text, and `batches` labels a stream of blocks. `ingest` does the same while it stores the results.
-`importing` and `stored_kinds` serve `database`.
+blocks of plain text, `corrected` those of corrected results, and `batches` labels a stream of blocks. `ingest` does the
+same while it stores the results. `importing` and `stored_kinds` serve `database`.
 """

@@ -110,7 +110,8 @@ class Extractor:
     ) -> Iterator[Result]:
         """Find the blocks in a file or binary stream, of text, a PDF or a saved page, and read each.
 
-        `one_per_line` and `encoding` bear on plain text alone. A fault of the whole file is raised while iterating.
+        A file of corrected XML or JSON Lines keeps its labels, and its records are built from them.
+        `one_per_line` bears on plain text alone. A fault of the whole file is raised while iterating.
         """
         items = find_items(self._model.kind, file, source_of(file, source), TextOptions(one_per_line, encoding))
         return report_failures(extract_stream(self._labeller, items, executor), on_error)

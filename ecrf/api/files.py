@@ -41,7 +41,7 @@ _WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS  # A shorter text goes to a worker as i
 
 
 class TextOptions(NamedTuple):
-    """How plain text is read."""
+    """How plain text is read. The encoding holds for web pages too."""
 
     one_per_line: bool = False
     encoding: str | None = None
@@ -81,7 +81,11 @@ def find_items(kind: KindSpec, file: File | io.StringIO, source: str | None, opt
         if document.type is None:
             yield from find_in_text_file(kind, document, source, *options)
         elif find_blocks := kind.finders_by_file_type.get(document.type.key):
-            yield from find_blocks(document.read_content(), source)
+            if options.encoding is None:
+                yield from find_blocks(document.read_content(), source)
+                return
+            with open_in_worker(prepare_document(document, remote=False, encoding=options.encoding)) as recoded:
+                yield from find_blocks(recoded if isinstance(recoded, Path) else recoded.read(), source)
         else:
             raise EcrfError(
                 f"{document.name}: this is {document.type.noun}, which the kind {kind.name} cannot read; "
@@ -149,7 +153,7 @@ def track_files(
                 has_failures, is_cut_short = True, is_cut_short or outcome.number is None
             else:
                 has_results = True
-            if position == 0 and source and not is_cut_short:
+            if position == 0 and source and not is_cut_short and not getattr(outcome, "corrected", False):
                 _warn_of_markup(source)
             yield outcome
         failed_files += is_cut_short or (has_failures and not has_results)
@@ -189,7 +193,7 @@ def _split_file(
             items = find_in_text_file(kind, document, part.source, *part.options)
             yield from ((batch, 0) for batch in make_batches(items))
             return
-        content = prepare_document(document, remote=remote)
+        content = prepare_document(document, remote=remote, encoding=part.options.encoding)
     yield content, int(document.type is not None)
 
 

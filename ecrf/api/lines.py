@@ -1,7 +1,8 @@
-"""Finds the blocks of plain text. A line that is too long becomes a failure, and the rest is still read."""
+"""Finds the blocks of plain text, or of corrected results. A line that is too long becomes a failure."""
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, repeat
 
 from ecrf.datatypes import Block, Failed, Item
 from ecrf.document.detect import Document
@@ -9,8 +10,11 @@ from ecrf.document.text import LONG_LINE_MESSAGE, read_lines, strip_terminal_cod
 from ecrf.errors import EcrfError, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.limits import MAX_BLOCK_CHARACTERS
+from ecrf.text.patterns import lazy
 
 _TOO_LONG = "\uffff\ufffe"  # stands for a line that was not kept; Unicode sets both aside for such use
+_MARKUP_START = lazy(r"\s*+(?:<(?:\?xml|!--|dataset|sequence)|\{|\[\s*+(?:\{|$))")
+_HEAD_LINES = 50
 
 
 def find_in_string(kind: KindSpec, text: str, source: str | None, one_per_line: bool) -> Iterator[Item]:
@@ -28,6 +32,37 @@ def find_in_text_file(
 
 
 def _find_in_lines(kind: KindSpec, lines: Iterable[str], source: str | None, one_per_line: bool) -> Iterator[Item]:
+    """Tell from the first lines whether they are markup or plain text, and find the blocks of either."""
+    lines, blank_count = iter(lines), 0
+    while (first := next(lines, None)) is not None and not first.strip():
+        blank_count += 1
+    head = [] if first is None else [first]
+    if is_markup := _MARKUP_START.match(first or ""):
+        head += islice(lines, _HEAD_LINES)
+    lines = chain(repeat("", blank_count), head, lines)
+    if is_markup:
+        from ecrf.api.corrected import is_corrected, read_corrected, refuse_library  # Plain text needs none of it.
+
+        name = source_name(source, "the text")
+        if is_corrected(head):
+            yield from read_corrected(kind, _number_lines(lines, source), name, source)
+            return
+        refuse_library(kind, head[0], name)
+    yield from _find_in_plain_lines(kind, lines, source, one_per_line)
+
+
+def _number_lines(lines: Iterable[str], source: str | None) -> Iterator[tuple[int, str]]:
+    """Yield (number, line) for each line that is not blank. One that is too long is an error."""
+    for number, line in enumerate(lines, 1):
+        if _is_long(line):
+            raise _fail_line(source, number, 0).error
+        if line.strip():
+            yield number, line
+
+
+def _find_in_plain_lines(
+    kind: KindSpec, lines: Iterable[str], source: str | None, one_per_line: bool
+) -> Iterator[Item]:
     """With one block a line, a long line's failure keeps its place and its number. In a list it comes at the end."""
     if one_per_line:
         number = 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -17,8 +17,10 @@ from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.kinds.registry import KINDS, find_kind
+from ecrf.text.patterns import lazy
 
 Destination = str | os.PathLike[str] | TextIO
+_C1_CONTROL = lazy(r"[\x80-\x9f]")
 
 
 def write(
@@ -33,7 +35,8 @@ def write(
     """Write results or a database's objects, as they come, to a path or an open text stream, and return their number.
 
     `format` is one of the manual's, such as "jsonl", "bibtex" or "csv". By default a path's extension decides; a
-    terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written.
+    terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written, and never if it
+    is a database.
     With `runs`, JSON Lines also hold the look of each result's text, which training on PDFs needs. XML always does.
     With `details`, JSON Lines and text show each object's mentions, provenance and links in full.
     With the `extractor` that gave the results, a table has the same columns whatever was found.
@@ -142,12 +145,25 @@ def _render(
             yield item
 
     render = getattr(WRITERS[format].load(), function)
+    disarm = partial(_replace_c1_controls, is_json=format in ("jsonl", "csl"))
     if not isinstance(file, str | os.PathLike):
-        file.writelines(render(count(), options._replace(stream=file)))
+        file.writelines(map(disarm, render(count(), options._replace(stream=file))))
         return total
     with replace_atomically(file) as binary:
         if WRITERS[format].byte_order_mark:
             binary.write("\ufeff".encode())
         # Half a surrogate pair, as in a file name that is not UTF-8, becomes the escape that JSON has for it.
-        binary.writelines(piece.encode("utf-8", "backslashreplace") for piece in render(count(), options))
+        binary.writelines(disarm(piece).encode("utf-8", "backslashreplace") for piece in render(count(), options))
     return total
+
+
+def _replace_c1_controls(text: str, *, is_json: bool) -> str:
+    """Keep U+0080 to U+009F, which a terminal would obey, out of the output. JSON has escapes for them.
+
+    Elsewhere each becomes the Windows-1252 character of its number, since nearly all are misreadings of that.
+    """
+    if text.isascii():
+        return text
+    if is_json:
+        return _C1_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+    return _C1_CONTROL.sub(lambda control: control[0].encode("latin-1").decode("cp1252", "replace"), text)

@@ -1,7 +1,8 @@
 """The `ecrf` command. Each subcommand's file parses arguments, calls `ecrf.api` and prints; nothing else prints.
 
 `main` and `run` here set the process up, and turn faults into one line and an exit status. Start at `extract`.
-`arguments` holds the options that commands share, and `messages` what they say on standard error.
+`arguments` holds the options that commands share, `output` writes what they find, and `messages` holds what they say
+on standard error.
 """
 
 import errno
@@ -13,6 +14,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -86,7 +88,8 @@ def run(arguments: Sequence[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", EcrfWarning)
-            warnings.showwarning = lambda message, *_, **__: report("warning", message)
+            warn_once = lru_cache(partial(report, "warning"))  # Some files are decoded more than once.
+            warnings.showwarning = lambda message, *_, **__: warn_once(str(message))
             with suppress(click.exceptions.Exit), cli.make_context("ecrf", list(arguments)) as context:
                 status: int | None = cli.invoke(context)
                 if sys.stdout:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from ecrf.api.models import load
-from ecrf.document.text import check_encoding
+from ecrf.document.decoding import check_encoding
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.writers.table import WRITERS, choose_format
 from ecrf.kinds.registry import KINDS
@@ -47,7 +47,7 @@ encoding_option = click.option(
     "--encoding",
     metavar="NAME",
     callback=_check_encoding,
-    help="The files' encoding, if not UTF-8, UTF-16 or Windows-1252.",
+    help="The files' encoding. Default: detected.",
 )
 jobs_option = click.option(
     "-j",

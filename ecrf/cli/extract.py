@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from ecrf.api.folders import is_plain_text
+from ecrf.api.folders import file_type_by_name, is_plain_text
 from ecrf.api.writing import write
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
@@ -30,10 +30,10 @@ from ecrf.cli.arguments import (
     scheduler_option,
 )
 from ecrf.cli.inputs import STANDARD_INPUT, Inputs
-from ecrf.cli.messages import is_watched, say, status_line
+from ecrf.cli.messages import status_line
+from ecrf.cli.output import is_report, write_output
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.table import check_format
-from ecrf.text.plurals import pluralise
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -83,6 +83,7 @@ def extract(
     KIND is "citation" (each reference of a list, paper or page), "header" (a paper's title, authors and abstract)
     or "homepage" (the name, post and contact details of a page's owner).
     MODEL is a file made by "ecrf train", of one of these kinds or of your own.
+    A FILE of XML or JSON Lines that this command wrote, and that you have corrected, keeps its labels.
 
     \b
     Examples:
@@ -105,15 +106,15 @@ def extract(
     inputs = Inputs(extractor, texts, paths if paths or texts else [STANDARD_INPUT], _own_files(destination, db))
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in inputs.files)])
 
+    if db is not None:
+        _refuse_overwriting_database(destination, db)
     if isinstance(destination, str):
         check_writable(destination)
 
     read: Callable[..., Any] = extractor.extract_files
-    if db is not None:
-        _refuse_overwriting_database(destination, db)
-        if inputs.any_exists or not save:  # Mistyped inputs make no database.
-            database = open_database(db, create=save)
-            read = partial(database.iter_ingest, extractor) if save else open_model(model, database).extract_files
+    if db is not None and (inputs.any_exists or not save):  # Mistyped inputs make no database.
+        database = open_database(db, create=save)
+        read = partial(database.iter_ingest, extractor) if save else open_model(model, database).extract_files
 
     scrolls = not isinstance(destination, str) and sys.stdout.isatty()  # Results that scroll by show progress.
     with executor_context as executor:
@@ -135,8 +136,8 @@ def _open_first_argument(model: str) -> Extractor:
 
 
 def _own_files(destination: str | TextIO, db: str | None) -> list[str]:
-    """List what this run writes, to be skipped in a folder. An output named as plain text may be an input."""
-    files = [destination] if isinstance(destination, str) and not is_plain_text(destination) else []
+    """List what this run writes, to be skipped in a folder. An output that may be an input is not listed."""
+    files = [destination] if isinstance(destination, str) and not _may_be_input(destination) else []
     if db is not None:
         from ecrf.database.connection import database_files
 
@@ -144,9 +145,16 @@ def _own_files(destination: str | TextIO, db: str | None) -> list[str]:
     return files
 
 
+def _may_be_input(path: str) -> bool:
+    """Whether a file is named as plain text, a PDF or a web page, and is not the report of an earlier run."""
+    return is_plain_text(path) or (file_type_by_name(path) is not None and not is_report(path))
+
+
 def _refuse_overwriting_database(destination: str | TextIO, db: str) -> None:
+    from ecrf.database.connection import database_files
+
     # The paths are compared too, since the database may be yet to be made.
-    if isinstance(destination, str) and os.path.realpath(destination) == os.path.realpath(db):
+    if isinstance(destination, str) and os.path.realpath(destination) in database_files(db):
         raise click.UsageError(f"{db} is both the database and the output; write to another file")
     refuse_overwriting(destination, [db])
 
@@ -170,19 +178,13 @@ def _write_results(
     results: Iterator[Result], destination: str | TextIO, write: Callable[..., int], inputs: Inputs
 ) -> None:
     """Write the results, unless every input fails: an earlier output file then survives, and a pipe gets nothing."""
-    if not isinstance(destination, str):
-        if (first := next(results, None)) or inputs.any_succeeded:
-            write(chain([first] if first else [], results), destination)
-        return
 
-    def abandon_if_all_failed() -> Iterator[Result]:
+    def abandon_if_all_failed(results: Iterator[Result]) -> Iterator[Result]:
         yield from results
-        if not inputs.any_succeeded:
+        if isinstance(destination, str) and not inputs.any_succeeded:
             raise _EveryInputFailed
 
-    try:
-        count = write(abandon_if_all_failed(), destination)
-    except _EveryInputFailed:
-        return
-    if is_watched():
-        say(f"Wrote {pluralise(count, 'record')} to {destination}.")
+    if (first := next(results, None)) or inputs.any_succeeded:
+        results = abandon_if_all_failed(chain([first] if first else [], results))
+        with suppress(_EveryInputFailed):
+            write_output(results, destination, write, lambda result: bool(result.spans and result.record), "record")

@@ -1,6 +1,8 @@
 """`ecrf mine`: shops' pages in, features out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import TextIO
 
@@ -17,10 +19,10 @@ from ecrf.cli.arguments import (
     refuse_overwriting,
     scheduler_option,
 )
-from ecrf.cli.messages import is_watched, say
+from ecrf.cli.output import write_output
 from ecrf.datatypes import Mined, Shape
+from ecrf.errors import EcrfError
 from ecrf.formats.writers.table import check_format, formats_for
-from ecrf.text.plurals import pluralise
 
 
 @click.command(short_help="Find a product's features on shops' pages.")
@@ -72,26 +74,38 @@ def mine(
         [path for folder in pages for path in mining.list_products(folder)] if products else mining.list_pages(pages)
     )
     others = mining.list_pages(background)
-    refuse_overwriting(destination, [*paths, *others, *([lexicon] if lexicon else [])])
+    files = _list_products_pages(paths) if products else paths
+    refuse_overwriting(destination, chain(files, others, [lexicon] if lexicon else []))
     if isinstance(destination, str):
         check_writable(destination)
     with executor_context as executor:
         if products:
             results = mining.mine_many(paths, lexicon=lexicon, background=others, executor=executor, isolate=True)
-            count, failed = _write_products(zip(paths, results, strict=True), destination, format)
+            failed = _write_products(zip(paths, results, strict=True), destination, partial(write, format=format))
         else:
             mined = mining.mine(paths, lexicon=lexicon, background=others, executor=executor, isolate=True)
-            count, failed = write(mined, destination, format=format) if mined.tuples else None, bool(mined.failures)
-    # If no page could be read, nothing was written, and an earlier output survives.
-    if count is not None and isinstance(destination, str) and is_watched():
-        say(f"Wrote {pluralise(count, 'tuple')} to {destination}.")
+            failed = _write_products([("", mined)], destination, partial(_write_one_product, format=format))
     return 1 if failed else 0
 
 
+def _list_products_pages(folders: Iterable[str]) -> Iterator[str]:
+    """Yield the pages of each product. A folder's fault is reported when it is mined."""
+    from ecrf.api.mining import list_pages
+
+    for folder in folders:
+        with suppress(EcrfError):
+            yield from list_pages(folder)
+
+
+def _write_one_product(products: Iterable[tuple[str, Mined]], destination: str | TextIO, format: str) -> int:
+    [(_, mined)] = products
+    return write(mined, destination, format=format)
+
+
 def _write_products(
-    products: Iterable[tuple[str, Mined]], destination: str | TextIO, format: str
-) -> tuple[int | None, bool]:
-    """Write products as they come. Return the number of tuples, or None if none was read, and whether any failed."""
+    products: Iterable[tuple[str, Mined]], destination: str | TextIO, write: Callable[..., int]
+) -> bool:
+    """Write products as they come, and return whether any page failed. If no page can be read, nothing is written."""
     failed = False
 
     def skip_unreadable() -> Iterator[tuple[str, Mined]]:
@@ -102,6 +116,6 @@ def _write_products(
                 yield name, mined
 
     readable = skip_unreadable()
-    first = list(islice(readable, 1))
-    count = write(chain(first, readable), destination, format=format) if first else None
-    return count, failed
+    if first := list(islice(readable, 1)):
+        write_output(chain(first, readable), destination, write, lambda pair: any(pair[1].tuples.values()), "tuple")
+    return failed

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import os
 import re
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
+from ecrf.document.decoding import UTF16_MARKS
 from ecrf.document.text import CHUNK_BYTES, translate_read_errors
 from ecrf.document.unsupported import PDF_SIGNATURE
 from ecrf.errors import EcrfError
@@ -117,7 +117,7 @@ def open_document(file: File, name: str | None = None) -> Iterator[Document]:
 
 def _detect_type(head: bytes, name: str) -> FileType | None:
     """Detect the type from the file's first bytes, or else from its extension. None means plain text."""
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if head.startswith(UTF16_MARKS):
         head = head.decode("utf-16", "replace").encode()
     by_content = (file_type for file_type in FILE_TYPES if re.match(file_type.signature, head))
     by_name = (file_type for file_type in FILE_TYPES if name.lower().endswith(file_type.extensions))

@@ -1,21 +1,20 @@
 """Reading plain text files as a stream of lines, in bounded memory."""
 
-import codecs
 import io
 import os
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from ecrf.document.decoding import make_decoder
 from ecrf.document.unsupported import SAVE_AS_TEXT, refuse_binary, refuse_tagged
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 CHUNK_BYTES = 1 << 16
 LONG_LINE_MESSAGE = f"the line is longer than {MAX_BLOCK_CHARACTERS:,} characters; break it into shorter lines"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first: nearly any bytes are valid Windows-1252
+_MAX_STRAY_NULS = 2  # in a chunk
 # Text copied from a PDF has a few control characters; in binary data they are about one byte in ten.
 _CONTROL_CHARACTERS = r"[\x01-\x08\x0e-\x1a\x1c-\x1f]"
 # ANSI escapes: control sequences (colours, erasing), the choice of character set, and the two ends of a link.
@@ -31,9 +30,8 @@ def read_lines(
 ) -> Iterator[str]:
     """Yield the lines of a file or binary stream, without line ends or terminal codes. A stream is left open.
 
-    Without `encoding`, the text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252. `name` is what messages
-    call the source; by default, its path. A line longer than `MAX_BLOCK_CHARACTERS` is an error, unless `too_long`
-    gives a string to yield in its place.
+    Without `encoding`, it is detected. `name` is what messages call the source; by default, its path. A line longer
+    than `MAX_BLOCK_CHARACTERS` is an error, unless `too_long` gives a string to yield in its place.
     """
     if isinstance(source, str | os.PathLike):
         name = name or os.fspath(source)
@@ -65,14 +63,6 @@ def strip_terminal_codes(text: str) -> str:
     return re.sub(_TERMINAL_CODES, "", text)
 
 
-def check_encoding(encoding: str) -> None:
-    """Raise `EcrfError` unless `encoding` names a text encoding."""
-    try:
-        "".encode(encoding)  # unlike codecs.lookup, this refuses codecs that are not for text
-    except (LookupError, UnicodeError):
-        raise EcrfError(f"unknown encoding {encoding!r}; use a name such as utf-8, cp1251 or shift_jis") from None
-
-
 def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_long: str | None) -> Iterator[str]:
     """Decode a stream chunk by chunk and yield its lines. Refuse one that is binary, empty or a bibliography file."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
@@ -80,7 +70,9 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
     all_blank = True  # nothing but white space has been read so far
     skipping = False  # the rest of an overlong line is being discarded
     for text, is_last in decode_chunks(stream, encoding, name, SAVE_AS_TEXT):
-        if "\0" in text or (all_blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20):
+        if "\0" in text and "\0" in (text := text.replace("\0", "", _MAX_STRAY_NULS)):
+            raise _not_text_error(name)
+        if all_blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20:
             raise _not_text_error(name)
         if all_blank:
             refuse_tagged(text, name, importable_too=True)
@@ -103,61 +95,18 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
 def decode_chunks(stream: BinaryIO, encoding: str | None, name: str, remedy: str) -> Iterator[tuple[str, bool]]:
     """Decode a binary stream chunk by chunk, yielding (text, whether it is the last chunk).
 
-    Without `encoding`, it is guessed from the first chunk that is not pure ASCII. `remedy` is the advice to give if the
-    file turns out to be in a binary format, such as a word processor's.
+    Without `encoding`, it is detected. `remedy` is the advice to give if the file turns out to be in a binary format,
+    such as a word processor's.
     """
-    if encoding is not None:
-        check_encoding(encoding)
-    decoder = codecs.getincrementaldecoder(encoding)() if encoding else None
     chunk = stream.read(CHUNK_BYTES)
     if isinstance(chunk, str):
         raise EcrfError(f"{name}: the stream gives text, not bytes; open it in binary mode")
+    decoder = make_decoder(chunk, encoding, name)
     refuse_binary(chunk, name, remedy)
-    while True:
-        if decoder is None and not chunk.isascii():
-            chunk += _read_rest_of_character(chunk, stream)
-            encoding = _guess_encoding(chunk, name)
-            decoder = codecs.getincrementaldecoder(encoding)()
-        try:
-            text = decoder.decode(chunk, not chunk) if decoder else chunk.decode("ascii")
-        except UnicodeError:
-            raise EcrfError(
-                f"{name}: not all of it is valid {encoding}; save it as UTF-8, or name its encoding with --encoding"
-            ) from None
-        yield text, not chunk
-        if not chunk:
-            return
+    while chunk:
+        yield decoder.decode(chunk), False
         chunk = stream.read(CHUNK_BYTES)
-
-
-def _read_rest_of_character(chunk: bytes, stream: BinaryIO) -> bytes:
-    """Read the bytes that complete a character cut by the chunk's end. Half a character would mislead the guess."""
-    if b"\0" in chunk:  # UTF-16, where a high surrogate needs the next two bytes
-        high_byte = chunk[-2:][:1] if chunk.startswith(codecs.BOM_UTF16_BE) else chunk[-1:]
-        return stream.read(2) if b"\xd8" <= high_byte <= b"\xdb" else b""
-    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-    decoder.decode(chunk[-3:])
-    rest = b""
-    while decoder.getstate()[0] and len(rest) < 3 and (byte := stream.read(1)):
-        decoder.decode(byte)
-        rest += byte
-    return rest
-
-
-def _guess_encoding(sample: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes  # slow to import, and not needed for ASCII
-
-    # References are full of punctuation and mixed scripts, which the default threshold takes for a wrong decoding.
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    if not matches:
-        raise _not_text_error(name)
-    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
-    if encoding == "cp1252" and sample.count(0) > len(sample) // 4:  # UTF-32, or UTF-16 without a BOM
-        raise _not_text_error(name)
-    if encoding == "cp1252":  # text in a Cyrillic, Greek or Chinese encoding is valid Windows-1252 too
-        message = f"{name}: not UTF-8, so read as Windows-1252; if letters look wrong, give --encoding"
-        warnings.warn(message, EcrfWarning, stacklevel=1)
-    return encoding
+    yield decoder.decode(b"", True), True
 
 
 def _not_text_error(name: str) -> EcrfError:

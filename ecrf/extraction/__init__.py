@@ -5,5 +5,6 @@ Start at `kind.py`, whose `KindSpec` lists all that a kind supplies, and then `m
 - `blocks` checks a caller's block, and `elements` cuts blocks into tokens.
 - `features/` describes each element, and `evidence/` adds what a database knows about it.
 - `states` maps fields to the CRF's states and back, and `constraints` restricts decoding.
+- `corrections` keeps the labels that a person gave.
 - `examples`, `training` and `metrics` read labelled examples, fit a model and score it.
 """

@@ -32,7 +32,7 @@ def gather_examples(kind: KindSpec, sources: Iterable[Corpus] | Corpus) -> list[
             raise EcrfError(f"expected an Example or a corpus file's path, but got a {type(source).__name__}")
     if not any(example.spans for example in examples):
         raise EcrfError("there is no labelled example: give at least one text with a span")
-    return [_check_example(kind, example, example.origin or f"example {n}") for n, example in enumerate(examples, 1)]
+    return [check_example(kind, example, example.origin or f"example {n}") for n, example in enumerate(examples, 1)]
 
 
 def read_examples(path: str | os.PathLike[str], kind: KindSpec, encoding: str | None = None) -> list[Example]:
@@ -45,7 +45,7 @@ def read_examples(path: str | os.PathLike[str], kind: KindSpec, encoding: str | 
     return read_corpus(path, encoding=encoding)
 
 
-def _check_example(kind: KindSpec, example: Example, origin: str) -> Example:
+def check_example(kind: KindSpec, example: Example, origin: str) -> Example:
     """Validate an example, and return it with its spans sorted and their labels renamed to the kind's own."""
     if not isinstance(example.text, str) or not isinstance(example.spans, Sequence):
         raise EcrfError(f"{origin}: give an Example a string and a list of spans")
@@ -58,8 +58,7 @@ def _check_example(kind: KindSpec, example: Example, origin: str) -> Example:
         raise EcrfError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
     spans, previous_end = [], 0
     for raw_label, start, end, *_ in sorted(example.spans, key=lambda span: span[1]):
-        label = raw_label if raw_label in kind.labels else kind.label_aliases.get(raw_label.lower(), raw_label.lower())
-        if label not in kind.labels:
+        if (label := find_label(kind, raw_label)) is None:
             remedy = f"use one of {', '.join(kind.labels)}{', or add it to the kind' if kind.definition_json else ''}"
             article = "an" if kind.name[0] in "aeio" else "a"
             raise EcrfError(f"{origin}: {raw_label!r} is not {article} {kind.name} label: {remedy}")
@@ -68,6 +67,12 @@ def _check_example(kind: KindSpec, example: Example, origin: str) -> Example:
         spans.append(Span(label, start, end))
         previous_end = end
     return replace(example, spans=tuple(spans), origin=origin)
+
+
+def find_label(kind: KindSpec, name: str) -> str | None:
+    """Return the kind's label that has this name or alias, in any letter case, or None if it has none."""
+    label = name if name in kind.labels else kind.label_aliases.get(name.lower(), name.lower())
+    return label if label in kind.labels else None
 
 
 def _is_span(span: object) -> bool:

@@ -15,6 +15,7 @@ from ecrf.crf.model_file import read_model, write_model
 from ecrf.datatypes import Block, Result, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.constraints import apply_constraints, decode_with_field_counts, field_probabilities
+from ecrf.extraction.corrections import CorrectedBlock, correct_result
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.features.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.features.templates import BatchScorer, Columns, Featuriser
@@ -103,9 +104,9 @@ class Model:
         return [spans[low:high] for low, high in pairwise(bounds)]
 
     def build_results(self, blocks: Sequence[Block], block_spans: Sequence[tuple[Span, ...]]) -> list[Result]:
-        """Build each block's result, with its record, from its spans."""
+        """Build each block's result, with its record, from its spans. A corrected block has its own instead."""
         kind = self.kind
-        return [
+        results = [
             Result(
                 kind=kind.name,
                 text=block.text,
@@ -120,6 +121,10 @@ class Model:
                 definition=kind.definition,
             )
             for block, spans in zip(blocks, block_spans, strict=True)
+        ]
+        return [
+            correct_result(kind, result, block) if isinstance(block, CorrectedBlock) else result
+            for block, result in zip(blocks, results, strict=True)
         ]
 
     def _block_confidence(self, spans: Sequence[Span]) -> float:

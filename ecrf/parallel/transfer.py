@@ -28,38 +28,43 @@ class Copy:
     sheets: dict[str, str] = field(default_factory=dict)  # a page's saved style sheets, by their paths in its folder
 
 
-def prepare_document(document: Document, *, remote: bool) -> Path | Copy:
-    """Return what a worker needs to read a document."""
+def prepare_document(document: Document, *, remote: bool, encoding: str | None = None) -> Path | Copy:
+    """Return what a worker needs to read a document. `encoding` overrules a page's own."""
     content = document.read_content()
+    if document.type and document.type.key == "html" and (remote or encoding):
+        return copy_page(content, document.name, encoding)
     if isinstance(content, bytes):
         return Copy(document.name, content)
     if not remote:
         return content.absolute()
-    if document.type and document.type.key == "html":
-        return copy_page(content, document.name)
     if content.stat().st_size > MAX_PIPED_BYTES:
         raise EcrfError(f"{document.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; read it on this machine")
     return Copy(document.name, content.read_bytes())
 
 
-def copy_page(path: Path, name: str) -> Copy:
-    """Copy a page with each style sheet that it may link to.
+def copy_page(page: Path | bytes, name: str, encoding: str | None = None) -> Copy:
+    """Copy a page with each style sheet that it may link to. A page in a given `encoding` is copied as UTF-8.
 
     The links are found by a pattern, since parsing the page here would take a tenth as long as mining it there.
     """
-    # These are slow to import, and only a cluster needs them.
+    # These are slow to import, and seldom needed.
     from html import unescape
     from urllib.parse import unquote
 
-    from w3lib.encoding import html_to_unicode
-
+    from ecrf.document.html.decoding import decode_page
     from ecrf.document.html.sheets import read_saved_sheet
 
-    with path.open("rb") as file:
-        copy = Copy(name, file.read(MAX_PAGE_BYTES + 1))
-    links = (tag for tag in re.findall(_LINK, html_to_unicode(None, copy.content)[1]) if "stylesheet" in tag.lower())
+    with page.open("rb") if isinstance(page, Path) else io.BytesIO(page) as file:
+        content = file.read(MAX_PAGE_BYTES + 1)
+    if len(content) > MAX_PAGE_BYTES:  # The reader will refuse it.
+        return Copy(name, content)
+    text = decode_page(content, name, encoding)
+    copy = Copy(name, text.encode("utf-8-sig", "replace") if encoding else content)
+    if not isinstance(page, Path):
+        return copy
+    links = (tag for tag in re.findall(_LINK, text) if "stylesheet" in tag.lower())
     hrefs = ("".join(forms) for tag in links for forms in re.findall(_HREF, tag))
-    folder, room = path.parent.resolve(), MAX_STYLE_BYTES
+    folder, room = page.parent.resolve(), MAX_STYLE_BYTES
     for href in dict.fromkeys(form for written in hrefs for form in (written, unescape(written))):
         if css := read_saved_sheet(folder, href, room):
             copy.sheets[os.path.normpath(unquote(re.split("[?#]", href.strip())[0])).replace("\\", "/")] = css

@@ -113,7 +113,7 @@ def test_when_everything_fails_nothing_is_written(ecrf, format):
 
 
 def test_an_only_input_that_fails_midway_keeps_the_earlier_output(ecrf):
-    Path("cut.txt").write_bytes(Path("refs.txt").read_bytes() + b"\n" * 70_000 + b"\0")
+    Path("cut.txt").write_bytes(Path("refs.txt").read_bytes() + b"\n" * 70_000 + b"\0" * 100)
     Path("out.jsonl").write_text("good")
     assert ecrf("extract citation cut.txt --one-per-line -o out.jsonl").failed(1, "cut.txt")
     assert Path("out.jsonl").read_text() == "good"

@@ -61,3 +61,13 @@ def test_a_page_is_refused_as_in_mining(ecrf):
 def test_a_format_for_papers_is_refused_before_any_work(ecrf):
     assert ecrf("extract homepage homepage.html --db a.db --save -o out.bib").failed(2, "only papers", "vcard")
     assert not Path("a.db").exists()
+
+
+@pytest.mark.parametrize("options", ["", "--db people.db --save"])
+def test_an_encoding_overrules_a_pages_own_and_its_sheets_still_apply(ecrf, options):
+    page = "<meta charset=latin1><link rel=stylesheet href=a.css><p class=me>Иван Петров<p>Professor"
+    Path("page.html").write_bytes(page.encode("koi8-r"))
+    Path("a.css").write_text(".me {font-style: italic}")
+    [row] = ecrf(f"extract homepage page.html --encoding koi8-r --runs {options}").rows
+    assert row["text"].startswith("Иван Петров")
+    assert row["runs"][0]["italic"]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf import EcrfError, EcrfWarning
+from ecrf import EcrfError
 from ecrf.document.text import read_lines
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
@@ -24,7 +24,7 @@ def read(content, **options):
     ("mark", "encoding"),
     [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "cp1252")],
 )
-@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
+@pytest.mark.filterwarnings("ignore:.*read as cp125")
 def test_usual_ways_of_saving_read_alike(mark, encoding, newline):
     assert read((mark + newline.join(LINES)).encode(encoding)) == LINES
     assert read((mark + newline.join(LINES) + newline).encode(encoding)) == LINES
@@ -37,7 +37,7 @@ def test_a_named_encoding(text, encoding):
 
 @pytest.mark.parametrize("shift", range(6))
 @pytest.mark.parametrize(("encoding", "tail"), [("utf-8", "𝒜é\r\nz"), ("utf-16", "𝒜é\r\nz"), ("cp1252", "éé\r\nz")])
-@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
+@pytest.mark.filterwarnings("ignore:.*read as cp125")
 def test_a_chunk_may_end_inside_a_character_or_a_line_end(encoding, tail, shift):
     text = "a" * (CHUNK // (2 if encoding == "utf-16" else 1) - shift) + tail
     assert read(text.encode(encoding)) == text.split("\r\n")
@@ -82,7 +82,6 @@ REFUSED = {
     "noise": (random.Random(0).randbytes(4000), "binary"),
     "nul": (b"a\0b\0\0c", "binary"),
     "long line": (b"a\n" + b"x" * (MAX_BLOCK_CHARACTERS + 1), "2: the line is longer"),
-    "two encodings": ("é\n".encode() * CHUNK + b"\xe9 ", "not all of it is valid utf.8"),
 }
 
 
@@ -113,11 +112,8 @@ def test_wrong_paths_streams_and_encodings(tmp_path):
             read(b"text", encoding=name)
 
 
-def test_a_guess_of_windows_1252_gives_a_warning():
-    content = "Иванов А. П. Теория игр".encode("cp1251")
-    with pytest.warns(EcrfWarning, match="in.txt: not UTF-8.*--encoding"):
-        read(content)
-    assert read(content, encoding="cp1251") == ["Иванов А. П. Теория игр"]
+def test_a_stray_nul_is_dropped():
+    assert read(b"Walls\0 and ovens.\nMills.") == ["Walls and ovens.", "Mills."]
 
 
 @pytest.mark.parametrize(

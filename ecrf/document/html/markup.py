@@ -2,13 +2,12 @@
 
 import html
 import re
-import warnings
 from collections.abc import Sized
 
 from lxml import etree
-from w3lib.encoding import html_body_declared_encoding, html_to_unicode
 
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.document.html.decoding import decode_page
+from ecrf.errors import EcrfError
 from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_DEPTH, MAX_PAGE_TAGS
 
 _HTTP_HEADER = re.compile(
@@ -81,16 +80,17 @@ def _close_swallowing_tags(text: str) -> str:
 
 
 def _decode(data: bytes, source: str) -> str:
-    """Decode a page as a browser does, refuse what is not HTML, and warn if the encoding had to be guessed."""
-    encoding, text = html_to_unicode(None, data)
+    """Decode a page, and refuse what is not HTML."""
+    binary = EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
+    archive = EcrfError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
+    if data.startswith((*_BINARY_SIGNATURES, b"bplist")):
+        raise archive if data.startswith(b"bplist") else binary
+    text = decode_page(data, source)
     sample = text[:_SAMPLE_CHARACTERS]
-    if data.startswith(_BINARY_SIGNATURES) or len(_CONTROL_CHARACTERS.findall(sample)) > 2 + len(sample) / 20:
-        raise EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
-    if data.startswith(b"bplist") or ("<html" not in sample[:100].lower() and _WEB_ARCHIVE.match(sample)):
-        raise EcrfError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
-    if not encoding.startswith("utf") and not html_body_declared_encoding(data):
-        message = f"{source}: not UTF-8, so read as {encoding}; if letters look wrong, add a <meta charset> to the page"
-        warnings.warn(message, EcrfWarning, stacklevel=1)
+    if len(_CONTROL_CHARACTERS.findall(sample)) > 2 + len(sample) / 20:
+        raise binary
+    if "<html" not in sample[:100].lower() and _WEB_ARCHIVE.match(sample):
+        raise archive
     return text
 
 

@@ -66,7 +66,7 @@ class EnhancedModel:
         ):
             object_ids[index] = object_id
         return [
-            replace(result, object=object_id, evidence=types)
+            replace(result, object=object_id, evidence=() if result.corrected else types)
             for result, object_id, types in zip(
                 results, object_ids, list_evidence_types(evidence, elements), strict=True
             )

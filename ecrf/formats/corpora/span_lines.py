@@ -2,7 +2,8 @@
 
 import itertools
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ecrf.datatypes import Example, Span
 from ecrf.errors import EcrfError
@@ -13,11 +14,16 @@ _FORMAT_HINT = 'each line must be like {"text": "...", "spans": [[start, end, "l
 
 def read_span_lines(lines: Iterable[tuple[int, str]], name: str) -> list[Example]:
     """Read an example from each (number, line) of the file `name`. Those without text are left out."""
-    examples = (_parse_example(line, f"{name}:{number}") for number, line in lines)
-    return [example for example in examples if example.text.strip()]
+    return [example for example, _ in read_span_rows(lines, name)]
 
 
-def _parse_example(line: str, origin: str) -> Example:
+def read_span_rows(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[Example, dict[str, Any]]]:
+    """Yield each example with the JSON object that it was read from."""
+    rows = (_parse_row(line, f"{name}:{number}") for number, line in lines)
+    return ((example, row) for example, row in rows if example.text.strip())
+
+
+def _parse_row(line: str, origin: str) -> tuple[Example, dict[str, Any]]:
     if line.lstrip().startswith("["):
         raise EcrfError(f"{origin}: this is a JSON array, not JSON Lines; {_FORMAT_HINT}")
     try:
@@ -34,7 +40,7 @@ def _parse_example(line: str, origin: str) -> Example:
                 f"{origin}: {before.label} at {before.start}-{before.end} overlaps "
                 f"{after.label} at {after.start}-{after.end}; give each character one label"
             )
-    return attach_runs(Example(row["text"], tuple(spans), origin), row)
+    return attach_runs(Example(row["text"], tuple(spans), origin), row), row
 
 
 def _parse_number(digits: str) -> float:

@@ -51,7 +51,7 @@ def fields(example):
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 @pytest.mark.parametrize("corpus", CORPORA.values(), ids=CORPORA)
-@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
+@pytest.mark.filterwarnings("ignore:.*read as cp125")
 def test_every_format_gives_the_same_example(read, corpus, save):
     [example] = read(save(corpus))
     assert (example.text, fields(example)) == (TEXT, FIELDS)

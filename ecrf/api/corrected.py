@@ -1,0 +1,81 @@
+"""Reads the XML or JSON Lines that `ecrf extract` wrote and a person corrected, as blocks that keep their labels."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from ecrf.datatypes import Example, Span
+from ecrf.errors import EcrfError
+from ecrf.extraction.blocks import check_block
+from ecrf.extraction.corrections import CorrectedBlock
+from ecrf.extraction.examples import check_example, find_label
+from ecrf.extraction.kind import KindSpec
+from ecrf.formats.corpora.span_lines import read_span_rows
+from ecrf.formats.corpora.tagged_xml import read_tagged_xml
+
+_XML_START = r"(?s)(?:\s++|<\?xml[^>]*+>|<!--.*?-->|<!DOCTYPE[^>]*+>)*+<(?:dataset|sequence)[\s/>]"
+_JSON_START = r'(?s)[\s\[]*+\{.*?"spans"\s*+:'
+
+
+def is_corrected(head: Sequence[str]) -> bool:
+    """Whether a text's first lines are those of tagged XML, or of JSON Lines with spans."""
+    text = "\n".join(head)
+    return bool(re.match(_XML_START, text) or re.match(_JSON_START, text))
+
+
+def refuse_library(kind: KindSpec, line: str, name: str) -> None:
+    """Raise `EcrfError` if a kind that reads papers is given a line that is a JSON object."""
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        return
+    if kind.shape.is_csl and isinstance(row, dict) and row:
+        raise EcrfError(f"{name}: these JSON Lines have no spans; if this is a library, `ecrf db import` reads it")
+
+
+def read_corrected(
+    kind: KindSpec, lines: Iterator[tuple[int, str]], name: str, source: str | None
+) -> list[CorrectedBlock]:
+    """Read the blocks from the (number, line) pairs of the file `name`. One fault refuses the whole file."""
+    first = next(lines)
+    lines = chain([first], lines)
+    rows: Iterable[tuple[Example, dict[str, Any]]]
+    if first[1].lstrip().startswith("<"):
+        rows = ((example, {}) for example in read_tagged_xml(lines, name))
+    else:
+        rows = read_span_rows(lines, name)
+    return [_make_block(kind, example, row, source, number) for number, (example, row) in enumerate(rows, 1)]
+
+
+def _make_block(
+    kind: KindSpec, example: Example, row: dict[str, Any], source: str | None, number: int
+) -> CorrectedBlock:
+    for span in example.spans:
+        if find_label(kind, span.label) is None:
+            raise EcrfError(
+                f"{example.origin}: the kind {kind.name} has no label {span.label!r}; "
+                f"name the kind that the file was made with, or use one of {', '.join(kind.labels)}"
+            )
+    example = check_example(kind, example, example.origin)
+    stated = {item["start"]: item.get("confidence") for item in row.get("spans", ()) if isinstance(item, dict)}
+    block = CorrectedBlock(
+        example.text,
+        source,
+        number,
+        example.runs,
+        example.page_size,
+        spans=tuple(_restore_confidence(span, stated.get(span.start)) for span in example.spans),
+        origin=example.origin,
+        record=row["record"] if isinstance(row.get("record"), dict) and row["record"] else None,
+    )
+    try:
+        check_block(block)
+    except EcrfError as error:
+        raise EcrfError(f"{example.origin}: {error}") from None
+    return block
+
+
+def _restore_confidence(span: Span, confidence: object) -> Span:
+    return span._replace(confidence=confidence) if isinstance(confidence, float) and 0 <= confidence <= 1 else span

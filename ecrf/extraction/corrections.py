@@ -1,0 +1,50 @@
+"""Blocks whose labels a person has corrected, and the results that keep those labels."""
+
+import json
+import warnings
+from dataclasses import dataclass, replace
+
+from ecrf.datatypes import Block, Record, Result, Span
+from ecrf.errors import EcrfWarning
+from ecrf.extraction.kind import KindSpec
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CorrectedBlock(Block):
+    """A block with all its spans, each with the confidence that its file still states."""
+
+    spans: tuple[Span, ...]
+    origin: str  # "file:line", for messages
+    record: Record | None = None  # as it stands in JSON Lines; it is only checked for edits
+
+
+def correct_result(kind: KindSpec, found: Result, block: CorrectedBlock) -> Result:
+    """Return the result that the model `found`, with the block's own spans and the record that they give."""
+    spans = tuple(span._replace(confidence=1.0) for span in block.spans)
+    record = kind.build_record(block, spans)
+    if keys := _find_edited_keys(kind, block, [record, found.record]):
+        remedy = "correct the spans, or change a stored record with `ecrf db set`"
+        message = f"{block.origin}: the record's {', '.join(keys)} does not follow from the spans and is not kept"
+        warnings.warn(f"{message}; {remedy}", EcrfWarning, stacklevel=1)
+    return replace(found, spans=spans, record=record, confidence=1.0, corrected=True)
+
+
+def _find_edited_keys(kind: KindSpec, block: CorrectedBlock, records: list[Record]) -> list[str]:
+    """List the keys for which the file's record agrees with none of `records`.
+
+    Where only spans were corrected, the file still has the model's record, so that one must be among them.
+    """
+    if (given := block.record) is None or given in records:
+        return []
+    records = [*records, kind.build_record(block, block.spans)]  # Confidences may choose among like values.
+    if kind.fill_from_previous and _has_names(given):
+        records += [kind.fill_from_previous(record, block.text, block.spans, given) for record in records]
+    records = json.loads(json.dumps(records))
+    keys = given.keys() | records[0].keys()
+    return sorted(key for key in keys if all(record.get(key) != given.get(key) for record in records))
+
+
+def _has_names(record: Record) -> bool:
+    """Whether a record has a well-formed list of names, which a ditto mark may have repeated."""
+    names = record.get("author") or record.get("editor")
+    return isinstance(names, list) and all(isinstance(name, dict) for name in names)
