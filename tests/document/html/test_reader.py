@@ -19,7 +19,7 @@ from ecrf.limits import MAX_PAGE_BYTES
         (b"<html><body><p>a</p></body></html><p>b", ["a", "b"]),
         (b"HTTP/1.0 200 OK\r\nServer: x\r\n\r\n<p>a", ["a"]),
         (b"Date: Monday\nServer: x\n\n<p>a", ["a"]),
-        ("<meta charset=latin1>é".encode(), ["é"]),  # as a browser shows it
+        ("<meta charset=latin1>é".encode(), ["é"]),  # sound UTF-8 outranks a declaration
         ("<meta charset=utf-8>é".encode() + b"\xff", ["éÿ"]),
         ("<meta charset=koi8-r>да".encode("koi8-r"), ["да"]),
         (b"<TITLE>t<body><p>a<p>b", ["a", "b"]),
