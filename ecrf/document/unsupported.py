@@ -19,17 +19,19 @@ _BINARY_FORMATS = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): "a picture; get its text by OCR, and {}",
     (b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd"): "a compressed file; unpack it first",
 }
-# How bibliography formats of tagged lines begin. They are often saved as .txt, and if one were read as a list, each of
-# its lines would pass for a reference. A format that gains a reader moves from the first table to the second.
-_WITHOUT_READER = {
-    "PubMed": r"PMID- ",
-    "EndNote": r"%0 [A-Z]",
-    "Web of Science": r"FN (?:Clarivate|Thomson|ISI)|PT [A-Z]\w*+\s++AU ",
-    "RefWorks": r"RT [A-Z][\w ,]*+\r?\n[A-Z][A-Z1-9] ",
-}
-_IMPORTABLE = {
+_XML_PROLOGUE = r"(?:<[?!][^<]*+){0,50}"
+# How the formats of libraries begin. They are often saved as .txt, and if one were read as a list, each of its lines
+# would pass for a reference. The readers of libraries tell the formats apart by most of these patterns too.
+LIBRARY_STARTS = {
     "BibTeX": r"(?:%[^\n]*+\s++)*+@[A-Za-z]++ ?\{(?:[^\s,]++,|\s*+\w++\s*+=)",
     "RIS": r"TY  - ",
+    "PubMed": r"PMID ?-[ \t\xa0]",
+    "EndNote": r"%0[ \t][A-Z]|(?:%[A-Z][ \t][^\n]*+\s++){2}%[A-Z0-9][ \t]",
+    "Web of Science": r"FN (?:Clarivate|Thomson|ISI|[^\n]*+\s++VR 1)|PT [A-Z]\w*+ *+[\r\n]\s*+[A-Z][A-Z1-9] (?! ?-)",
+    "RefWorks": r"RT [A-Z][\w ,/]*+[\r\n]\s*+[A-Z][A-Z1-9] ",
+    "PubMed XML": rf"{_XML_PROLOGUE}<Pubmed(?:ArticleSet|Article|BookArticle)[\s>/]",
+    "EndNote XML": rf"{_XML_PROLOGUE}(?:<xml>\s*+<records[\s>/]|<records>\s*+<record>\s*+<(?:database|ref-type))",
+    "DBLP": rf"{_XML_PROLOGUE}<dblp[\s>/]",
 }
 
 
@@ -44,18 +46,11 @@ def refuse_binary(head: bytes, name: str, remedy: str) -> None:
             raise EcrfError(f"{name}: this is {description.format(remedy)}")
 
 
-def refuse_tagged(head: str, name: str, *, importable_too: bool) -> None:
-    """Raise `EcrfError` if a text starts like a bibliography format that ecrf cannot import.
-
-    With `importable_too`, RIS and BibTeX are refused as well, because the caller needs plain text.
-    """
+def refuse_tagged(head: str, name: str, *, importable_too: bool = True) -> None:
+    """Raise `EcrfError` if a text starts like a library, because the caller needs plain text."""
     head = head.lstrip("\ufeff \t\r\n")
-    for vendor, start in _WITHOUT_READER.items():
+    for format, start in LIBRARY_STARTS.items():
         if re.match(start, head):
             raise EcrfError(
-                f"{name}: this is {vendor}'s own format, which ecrf does not read; "
-                "export the records as RIS, BibTeX or CSV, and give that to `ecrf db import`"
+                f"{name}: this is a library ({format}), where plain text is needed; `ecrf db import` reads it"
             )
-    if importable_too and any(re.match(start, head) for start in _IMPORTABLE.values()):
-        formats = " or ".join(_IMPORTABLE)
-        raise EcrfError(f"{name}: this is a {formats} library, where plain text is needed; `ecrf db import` reads it")

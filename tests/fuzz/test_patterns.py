@@ -10,8 +10,10 @@ pytestmark = pytest.mark.skipif(not HAS_TIMER, reason="there is no timer to stop
 
 # The values of local variables from which patterns are made, by module.
 COMPUTED = {
-    ("ecrf.document.unsupported", "start"): "[*_WITHOUT_READER.values(), *_IMPORTABLE.values()]",
+    ("ecrf.document.unsupported", "start"): "LIBRARY_STARTS.values()",
     ("ecrf.document.detect", "file_type"): "FILE_TYPES",
+    ("ecrf.formats.readers.xml", "layout"): "[Layout('dblp', ('book', 'www'))]",
+    ("ecrf.formats.readers.xml", "tag"): "['book']",
     ("ecrf.kinds.citation.words", "pattern"): "_ROLE_PATTERNS.values()",
     ("ecrf.kinds.custom.kind_file", "key"): "['name']",
     ("ecrf.text.names", "conjunction"): "[' & ', ' and ']",

@@ -2,8 +2,8 @@
 
 Start with `read_library`. It opens a `Source` (source.py), detects the format, and calls that format's reader. A reader
 only knows its format's syntax and field names. It hands each entry's fields to `build_record` (record.py), which parses
-dates, identifiers, pages and names in the same way for all formats. ris.py is a short example, and
-vocabulary.py has the names by which formats call CSL's keys and types.
+dates, identifiers, pages and names in the same way for all formats. wos.py is a short example. tagged.py and xml.py
+split a file into entries, and vocabulary.py has the names by which formats call CSL's keys and types.
 
 To add a format:
 
@@ -11,8 +11,8 @@ To add a format:
    `source.make_damage(...)` for one that it cannot read.
 2. Add a row to `_FORMATS` below.
 
-Then name the format in the help of `ecrf db import` and in docs/database.md. If document/unsupported.py refuses it by
-name, as it does PubMed's and EndNote's, move its row there to the table of importable formats.
+Then name the format in the help of `ecrf db import` and in docs/database.md. If its files may pass for plain text, add
+how they begin to `LIBRARY_STARTS` in document/unsupported.py, so that `ecrf extract` refuses them.
 """
 
 import os
@@ -23,14 +23,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ecrf.document.unsupported import refuse_tagged
+from ecrf.document.unsupported import LIBRARY_STARTS
 from ecrf.errors import EcrfError
 from ecrf.formats.readers.bibtex import read_bibtex
 from ecrf.formats.readers.csv import read_csv
 from ecrf.formats.readers.dblp import read_dblp
+from ecrf.formats.readers.endnote import read_endnote, read_endnote_xml
 from ecrf.formats.readers.json import read_csl, read_json_lines
+from ecrf.formats.readers.pubmed import read_pubmed
+from ecrf.formats.readers.pubmed_xml import read_pubmed_xml
+from ecrf.formats.readers.refworks import read_refworks
 from ecrf.formats.readers.ris import read_ris
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence, open_source
+from ecrf.formats.readers.wos import read_wos
 from ecrf.formats.readers.xlsx import is_workbook, read_xlsx
 from ecrf.text.patterns import lazy
 
@@ -50,15 +55,23 @@ _FORMATS = {
     "bibtex": _Format(read_bibtex, ("bib", "bibtex"), lazy(r"@[A-Za-z]++[ \t]*+[{(]"), allows_preface=True),
     "csl": _Format(read_csl, ("json",), lazy(r'\[\s*+[{\]]|\{[ \t]*+\n\s*+"')),
     "csv": _Format(read_csv, ("csv", "tsv")),
-    "dblp": _Format(read_dblp, ("xml",), lazy(r"<(?:\?xml|!DOCTYPE dblp|dblp)")),
+    "dblp": _Format(read_dblp, ("xml",), lazy(LIBRARY_STARTS["DBLP"]), allows_preface=True),
+    "endnote": _Format(read_endnote, ("enw", "refer"), lazy(LIBRARY_STARTS["EndNote"]), allows_preface=True),
+    "endnote-xml": _Format(read_endnote_xml, (), lazy(LIBRARY_STARTS["EndNote XML"]), allows_preface=True),
     "jsonl": _Format(read_json_lines, ("jsonl", "ndjson"), lazy(r'\{[ \t]*+"')),
+    "pubmed": _Format(read_pubmed, ("nbib", "medline"), lazy(LIBRARY_STARTS["PubMed"]), allows_preface=True),
+    "pubmed-xml": _Format(read_pubmed_xml, (), lazy(LIBRARY_STARTS["PubMed XML"]), allows_preface=True),
+    "refworks": _Format(read_refworks, (), lazy(LIBRARY_STARTS["RefWorks"]), allows_preface=True),
     "ris": _Format(read_ris, ("ris",), lazy(r"(?i:TY)[ \t\xa0]{0,4}[-–—]"), allows_preface=True),
+    "wos": _Format(read_wos, ("ciw", "isi"), lazy(LIBRARY_STARTS["Web of Science"]), allows_preface=True),
     "xlsx": _Format(read_xlsx, ()),  # known by its content alone, since web sites give its extension to CSV files too
 }
 FORMATS = tuple(_FORMATS)
 _DEFAULT_FORMAT = "csv"  # a table has no signature
 _HEAD_CHARACTERS = 1 << 16
 _CONTROL_CHARACTER = lazy(r"[\x00-\x08\x0e-\x1a]")
+_LINE_START = lazy(r"\n\s*+")
+_XML = lazy(r"<(?:\?xml|[\w:]++\s[^>]*xmlns)")
 _COMPRESSED_EXTENSION = lazy(r"\.(?:gz|xz|bz2)$")
 
 
@@ -105,7 +118,7 @@ class _Companions:
 
 
 def _detect_format(source: Source) -> str:
-    """Name the format by the start of the text, else by the extension, else by a signature on a later line."""
+    """Name the format by the start of the text, else by a signature on a later line or by the extension."""
     if is_workbook(source):
         return "xlsx"
     head = _read_head(source)
@@ -113,18 +126,24 @@ def _detect_format(source: Source) -> str:
         if format.signature and format.signature.match(head):
             return name
     extension = _COMPRESSED_EXTENSION.sub("", source.name.lower()).rpartition(".")[2]
-    for name, format in _FORMATS.items():
-        if extension in format.extensions:
-            return name
-    lines = [line.lstrip(" \t") for line in head.split("\n")]
-    for name, format in _FORMATS.items():
-        if format.allows_preface and format.signature and any(map(format.signature.match, lines)):
-            return name
-    return _DEFAULT_FORMAT
+    named = next((name for name, format in _FORMATS.items() if extension in format.extensions), "")
+    if named and not _FORMATS[named].allows_preface:
+        return named
+    found = _find_later_signatures(head)
+    if found and named not in found:
+        return found[0]
+    return named or ("dblp" if _XML.match(head) else _DEFAULT_FORMAT)  # DBLP's reader refuses other XML
+
+
+def _find_later_signatures(head: str) -> list[str]:
+    """List the formats that allow a preface and whose signature starts a line, by the first such line of each."""
+    signatures = {name: each.signature for name, each in _FORMATS.items() if each.allows_preface and each.signature}
+    starts = [line.end() for line in _LINE_START.finditer(head)]
+    return list({name: None for start in starts for name, pattern in signatures.items() if pattern.match(head, start)})
 
 
 def _read_head(source: Source) -> str:
-    """Return the start of the text, after any Markdown fence. Refuses an empty, binary or unsupported file."""
+    """Return the start of the text, after any Markdown fence. Refuses an empty or binary file."""
     head = ""
     for chunk in source.chunks():
         head = (head + chunk).lstrip()
@@ -137,5 +156,4 @@ def _read_head(source: Source) -> str:
             f"{source.name}: this is binary data, or text in an unusual encoding; "
             "export the library as BibTeX, RIS, CSL-JSON or CSV, or name its encoding with --encoding"
         )
-    refuse_tagged(head, source.name, importable_too=False)
     return head.partition("\n")[2].lstrip() if is_code_fence(head.partition("\n")[0]) else head

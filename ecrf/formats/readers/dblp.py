@@ -1,24 +1,19 @@
 """Reads DBLP's records, from its XML dump or from flat JSON objects.
 
-Entities such as `&ouml;` come from a built-in table, so dblp.dtd is not needed, and no DTD or external entity is ever
-loaded. A paper gets the title of its crossref proceedings as `event-title`.
+The dump needs no dblp.dtd. A paper gets the title of its crossref proceedings as `event-title`.
 """
 
-import html.entities
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
-from xml.etree import ElementTree
 
-from ecrf.datatypes import Record
-from ecrf.errors import EcrfError
+from ecrf.datatypes import Original, Record
 from ecrf.formats.readers.people import parse_given_first
 from ecrf.formats.readers.record import Field, build_record
 from ecrf.formats.readers.source import Damage, Entry, Source
-from ecrf.formats.readers.values import clean_text, normalise_pages
+from ecrf.formats.readers.values import clean_text, normalise_pages, strip_markup
 from ecrf.formats.readers.vocabulary import csl_key, csl_type
+from ecrf.formats.readers.xml import Element, Layout, read_elements, read_text
 from ecrf.text.identifiers import parse_doi
-from ecrf.text.patterns import lazy
 
 _TAGS = ("article", "inproceedings", "proceedings", "book", "incollection", "phdthesis", "mastersthesis", "www", "data")
 _TYPES = {tag: csl_type(tag) for tag in _TAGS}
@@ -26,10 +21,7 @@ _TEXT_KEYS = {
     **{"title": "title", "venue": "container-title", "volume": "volume", "issue": "issue", "pages": "page"},
     **{"publisher": "publisher", "series": "collection-title", "doi": "DOI"},
 }
-_RECORD_START = lazy(rf"<(?:{'|'.join(_TAGS)}|person)[\s>]")
-_TAG = lazy(r"<(\w+)")
-_ROOT = lazy(r"<dblp[\s>/]")
-_ENTITY = lazy(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
+_LAYOUT = Layout("dblp", (*_TAGS, "person"))
 
 
 def parse_flat_record(row: Mapping[str, Any]) -> Record | None:
@@ -73,53 +65,36 @@ def add_event_title(record: Record, proceedings: Mapping[str, str]) -> None:
 
 
 def read_dblp(source: Source) -> Iterator[Entry | Damage]:
-    """Yield the works of an XML dump. Each record is parsed alone, so a fault costs only that record."""
-    if not _ROOT.search(next(source.split(_RECORD_START))[1]):
-        raise EcrfError(
-            f"{source.name}: ecrf reads only DBLP's XML, and this has no <dblp> element; "
-            "export the library as BibTeX, RIS or CSL-JSON"
-        )
+    """Yield the works of an XML dump."""
     proceedings = {}
-    for _, section in source.split(_RECORD_START):
-        if section.startswith("<proceedings") and not isinstance(element := _parse_element(section), str):
-            proceedings[element.get("key", "")] = _build_element_record(element).get("title", "")
-    sections = source.split(_RECORD_START)
-    line, section = next(sections)
-    last_was_valid = True
-    for number, (line, section) in enumerate(sections, 1):
-        if section.startswith("<person") or (section.startswith("<www") and 'key="homepages/' in section):
-            continue  # a person, not a work
-        element = _parse_element(section)
-        if isinstance(element, str):
-            last_was_valid = False
-            yield source.make_damage(line, f"the record is not well-formed XML ({element}); mend it or remove it")
+    for _, _, element in read_elements(source, _LAYOUT, lambda text: text.startswith("<proceedings")):
+        if not isinstance(element, Damage):
+            proceedings[element.get("key", "")] = _build_record(_make_original(element)).get("title", "")
+    for number, line, element in read_elements(source, _LAYOUT, _is_work):
+        if isinstance(element, Damage):
+            yield element
         else:
-            last_was_valid = True
-            record = _build_element_record(element)
+            original = _make_original(element)
+            record = _build_record(original)
             add_event_title(record, proceedings)
-            yield source.make_entry(clean_text(element.get("key", "")), number, record, line)
-    if last_was_valid and "</dblp>" not in section and "<dblp/>" not in section:
-        yield source.make_damage(line + section.rstrip().count("\n"), "the file ends before </dblp>; fetch it again")
+            yield source.make_entry(original.key, number, record, line, original)
 
 
-def _parse_element(section: str) -> ElementTree.Element | str:
-    """Parse the element that starts `section`. Returns it, or the parser's complaint."""
-    head, end, _ = section.partition(f"</{_TAG.findall(section[:20])[0]}>")
-    try:
-        return ElementTree.fromstring(_ENTITY.sub(_resolve_entity, head) + end)
-    except ElementTree.ParseError as error:
-        return str(error).partition(":")[0]
+def _is_work(text: str) -> bool:
+    """Whether a record's text describes a work, and not a person."""
+    return not (text.startswith("<person") or (text.startswith("<www") and 'key="homepages/' in text))
 
 
-def _resolve_entity(entity: re.Match[str]) -> str:
-    """Rewrite a named entity as numeric references. DBLP's DTD declares HTML's names for Latin-1 letters."""
-    return "".join(f"&#{ord(character)};" for character in html.entities.html5.get(entity[1], "")) or entity[0]
+def _make_original(element: Element) -> Original:
+    fields = tuple([(child.tag, text) for child in element if (text := read_text(child))])
+    return Original("dblp", element.tag, clean_text(element.get("key", "")), fields)
 
 
-def _build_element_record(element: ElementTree.Element) -> Record:
+def _build_record(original: Original) -> Record:
     fields = []
-    for child in element:
-        name, text = child.tag, clean_text("".join(child.itertext()))
+    for name, text in original.fields:
+        if "<" in text:
+            text = strip_markup(text)
         if name in ("author", "editor"):
             fields.append(Field(name, name, [parsed_name] if (parsed_name := parse_given_first(text)) else []))
         elif name == "title":
@@ -130,4 +105,4 @@ def _build_element_record(element: ElementTree.Element) -> Record:
             fields.append(Field("URL" if "://" in text else "", "dblp-url", text))  # mostly a path within the site
         else:
             fields.append(Field("issue" if name == "number" else csl_key(name), name, text))
-    return build_record(fields, _TYPES[element.tag])
+    return build_record(fields, _TYPES[original.type])

@@ -12,13 +12,14 @@ from typing import BinaryIO
 
 from ecrf.datatypes import Original, Record
 from ecrf.document.compressed import open_unpacked
-from ecrf.document.text import decode_chunks, translate_read_errors
+from ecrf.document.text import CHUNK_BYTES, decode_chunks, translate_read_errors
 from ecrf.document.unsupported import SAVE_AS_LIBRARY
 from ecrf.errors import EcrfError
 from ecrf.formats.items import mark_cut_lists
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 
 _LONGEST_START = 200  # characters that a match in `Source.split` may have, so that one across two chunks is found
+_XML_DECLARATION = rb"""\s*+<\?xml\s[^>]{0,80}?encoding\s*+=\s*+["']([\w.:-]{1,40})"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,4 +123,24 @@ def open_source(path: str | os.PathLike[str], encoding: str | None) -> Iterator[
             if not file.seekable():  # a pipe
                 pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(pipe, file)
+            encoding = encoding or _find_declared_encoding(file, name)
         yield Source(name, file, encoding)
+
+
+def _find_declared_encoding(file: BinaryIO, name: str) -> str | None:
+    """Return the encoding that an XML declaration names, or None if there is none or it is plainly out of date.
+
+    An editor that saves a file in Unicode leaves its declaration as it was.
+    """
+    head = open_unpacked(file, name).read(CHUNK_BYTES)
+    if not (match := re.match(_XML_DECLARATION, head)):
+        return None
+    declared = match[1].decode().lower()
+    is_utf8 = not head.isascii() and "\ufffd" not in head.decode(errors="replace")[:-1]
+    if is_utf8 or declared.startswith(("utf", "ucs", "unicode", "us-ascii", "ascii")):
+        return None
+    try:
+        "".encode(declared)
+    except (LookupError, UnicodeError):
+        raise EcrfError(f"{name}: it declares the unknown encoding {declared!r}; give --encoding") from None
+    return "cp1252" if declared in ("iso-8859-1", "latin1") else declared  # as Windows programs mean it

@@ -30,6 +30,7 @@ class Draft:
     tags: set[str] = field(default_factory=set)
     loose: list[str] = field(default_factory=list)  # the untagged and empty lines since the last tag
     length: int = 0
+    is_dense: bool = False  # whether two of its tags have no empty line between them
     is_closed: bool = False  # by the end tag
 
 
@@ -107,6 +108,7 @@ def _split_entries(source: Source, syntax: Syntax) -> Iterator[tuple[Draft, bool
             continue
         if tag == syntax.start_tag or not draft.values:
             draft.opening = text
+        draft.is_dense |= bool(draft.values) and "" not in draft.loose
         _attach_loose_lines(draft, syntax)
         draft.values.append((tag, [value]))
         draft.tags.add(tag)

@@ -10,6 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import ecrf
+from ecrf.document.text import read_lines
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.items import invert_name, separate_initials
 from ecrf.formats.readers import FORMATS, read_library, source
@@ -22,7 +23,20 @@ SAMPLES = {
     '"title": "Études", "issued": {"date-parts": [[1999]]}}\n]\n',
     "jsonl": '{"id": "a", "type": "book", "authors": ["Jörg Müller"], "title": "Études", "year": 1999}\n',
     "dblp": '<dblp>\n<book key="a"><author>Jörg Müller</author><title>Études</title><year>1999</year></book>\n</dblp>',
+    "endnote": "%0 Book\n%F a\n%A Müller, Jörg\n%T Études\n%D 1999\n",
+    "endnote-xml": "<xml><records>\n<record><rec-number>a</rec-number><ref-type>6</ref-type><contributors><authors>"
+    "<author>Müller, Jörg</author></authors></contributors><titles><title>Études</title></titles>"
+    "<dates><year>1999</year></dates></record>\n</records></xml>",
+    "pubmed": "PMID- a\nFAU - Müller, Jörg\nBTI - Études\nDP  - 1999\n",
+    "pubmed-xml": "<PubmedArticleSet>\n<PubmedBookArticle><BookDocument><PMID>a</PMID><Book><AuthorList><Author>"
+    "<LastName>Müller</LastName><ForeName>Jörg</ForeName></Author></AuthorList><BookTitle>Études</BookTitle>"
+    "<PubDate><Year>1999</Year></PubDate></Book></BookDocument></PubmedBookArticle>\n</PubmedArticleSet>",
+    "refworks": "RT Book, Whole\nID a\nA1 Müller,Jörg\nT1 Études\nYR 1999\n",
+    "wos": "FN Clarivate Analytics Web of Science\nVR 1.0\nPT B\nAU Müller, Jörg\nTI Études\nPY 1999\nUT a\nER\n\nEF",
 }
+# What the id of a sample adds to its record.
+ID_VALUES = {"pubmed": {"PMID": "a"}, "pubmed-xml": {"PMID": "a"}, "wos": {"custom": {"accession": "a"}}}
+TAGGED_AND_XML = ["ris", "pubmed", "endnote", "wos", "refworks", "dblp", "pubmed-xml", "endnote-xml"]
 RECORD = {
     **{"type": "book", "author": [{"family": "Müller", "given": "Jörg"}], "title": "Études"},
     "issued": {"date-parts": [[1999]]},
@@ -57,7 +71,25 @@ def test_every_format_has_a_sample():
 @pytest.mark.parametrize("format", SAMPLES)
 def test_each_format_is_recognised_however_it_was_saved(read, format, saved):
     library = read(SAVED[saved](SAMPLES[format]))
-    assert (library.ids, library.records, library.damages) == (["a"], [RECORD], [])
+    assert (library.ids, library.records, library.damages) == (["a"], [RECORD | ID_VALUES.get(format, {})], [])
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.ris", "a.xml"])
+@pytest.mark.parametrize("preface", ["", "Dear Ann,\nhere are the hits.\n\n"])
+@pytest.mark.parametrize("seam", ["\n\n", "\n", "", "\n\nSecond search\n\n"])
+@pytest.mark.parametrize("format", TAGGED_AND_XML)
+def test_joined_and_misnamed_files_with_a_preface(read, format, seam, preface, name):
+    text = SAMPLES[format].replace("PMID- a", "PMID- 7").rstrip()
+    library = read(preface + text + seam + text, name)
+    assert (library.records, library.damages) == (read(text).records * 2, [])
+    assert [entry.original.format for entry in library.entries] == [format] * 2
+
+
+@pytest.mark.parametrize("format", TAGGED_AND_XML)
+def test_extract_points_a_library_to_import(tmp_path, format):
+    (tmp_path / "a.txt").write_text(SAMPLES[format], encoding="utf-8")
+    with pytest.raises(EcrfError, match="`ecrf db import` reads it"):
+        list(read_lines(tmp_path / "a.txt"))
 
 
 @pytest.mark.parametrize(
@@ -85,9 +117,9 @@ def test_an_entry_without_id_title_or_author_is_not_damaged(read, text):
         (gzip.compress(SAMPLES["ris"].encode())[:-12], "a.ris.gz", "damaged or cut short"),
         (b"Walsh, A. (2011). Walls.", "a.bib", "no BibTeX entry"),
         (b"Walsh, A. (2011). Walls.", "a.ris", "no RIS record"),
-        (b"PMID- 1\nTI  - Walls", "a.nbib", "PubMed's own format"),
-        (b"%0 Book\n%T Walls", "a.enw", "EndNote's own format"),
-        (b"<?xml version='1.0'?><xml><records><record>", "a.xml", "only DBLP's XML"),
+        (b"Walsh, A. (2011). Walls.", "a.nbib", "no PubMed record"),
+        (b"<?xml version='1.0'?><modsCollection><mods/>", "a.xml", "<modsCollection>.*DBLP, EndNote and PubMed"),
+        (b'<rdf:RDF\n xmlns:rdf="urn:rdf"></rdf:RDF>', "a.rdf", "<rdf:RDF>.*DBLP, EndNote and PubMed"),
         (b"PK\x03\x04xl/", "a.xlsx", "workbook is damaged"),
         (b"---\nreferences:\n- author:\n  - family: Walsh\n", "a.yaml", "no row names a column"),
         (b"Notes\nOn walls\nand ovens\nby us\nAuthors\nA. Walsh\n", "a.txt", "no row names a column"),
