@@ -43,7 +43,7 @@ _AFFILIATION = lazy(
 _SUBJECT_CLASS = lazy(r".* \[[0-9]{4}\]")
 _MEETING = lazy(r"(?i)proc|conf|sympos|workshop|congress|meeting|[0-9]")
 _FULL_DATE = lazy(r"[0-9]{4}/?[0-9]{2}/?[0-9]{2}")
-_WORD = lazy(r"[A-Z][a-z]*[abe-hj-km-uwyz][a-z]*+")  # and no roman number
+_WORD = lazy(r"[A-Z][ivxlc]*+[a-z]++")  # and no roman number
 _PMID = lazy(r"[1-9][0-9]{0,7}")
 _NAMED_PMID = lazy(
     r"(?i)(?:\b(?:pubmed|pmid|medline):? ?|\bncbi\.nlm\.nih\.gov/(?:pubmed/)?)([1-9][0-9]{0,7})(?![\w.-])"
