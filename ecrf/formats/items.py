@@ -27,6 +27,8 @@ TEXT_KEYS = word_set(
     "title title-short URL version volume volume-title volume-title-short year-suffix"
 )
 CSL_KEYS = NAME_KEYS | DATE_KEYS | TEXT_KEYS
+# The variables that CSL-JSON's schema calls by other names.
+SCHEMA_NAMES = {"part-number": "part", "printing-number": "printing", "supplement-number": "supplement"}
 CSL_TYPES = word_set(
     "article article-journal article-magazine article-newspaper bill book broadcast chapter classic collection dataset "
     "document entry entry-dictionary entry-encyclopedia event figure graphic hearing interview legal_case legislation "
@@ -46,6 +48,7 @@ PERSON_KEYS = (
 
 # The keys of `custom` for what most formats have and CSL lacks. Each holds a list that is joined by "; ".
 FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS = "file", "affiliation", "accession", "database", "urls"
+OTHER_KEYS = "ids"  # the citation keys that a work has beside its first
 # The key of `custom` that lists the roles, such as "author", whose names are cut short by "et al.".
 CUT_ROLES = "et-al"
 # A reader ends a cut list with this name, and `mark_cut_lists` then replaces it by the mark.

@@ -2,32 +2,61 @@
 
 bibtex_syntax.py parses the entries, bibtex_fields.py turns their fields into a record, and latex.py decodes their
 values. These are written here because bibtexparser mishandles damaged entries and values that are joined with `#`.
+
+An entry's `Original` stands alone. Its macros are expanded, but for months and undefined ones. After its own fields
+comes, for each ancestor, a field ("@TYPE", KEY) and then the fields that it inherits from that ancestor.
 """
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 
+from ecrf.datatypes import Original
+from ecrf.document.text import strip_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.formats.readers.bibtex_fields import Fields, build_entry_record, inherit_fields
-from ecrf.formats.readers.bibtex_syntax import Piece, RawEntry, SyntaxFault, parse_entries
+from ecrf.formats.readers.bibtex_fields import (
+    PARENT_FIELDS,
+    Fields,
+    build_entry_record,
+    inherit_fields,
+    join_value,
+    split_keys,
+)
+from ecrf.formats.readers.bibtex_syntax import (
+    Piece,
+    RawEntry,
+    SyntaxFault,
+    Value,
+    format_entry,
+    format_value,
+    parse_entries,
+)
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text
 from ecrf.limits import MAX_ANCESTORS, MAX_ENTRY_CHARACTERS, MAX_MACRO_CHARACTERS
 from ecrf.text.dates import MONTH_ABBREVIATIONS
+from ecrf.text.patterns import lazy
 
-_BUILT_IN_MACROS = {month: month.title() for month in MONTH_ABBREVIATIONS}
-_NON_WORK_TYPES = ("string", "xdata", "set", "control", "ieeetranbstctl")
-_PARENT_FIELDS = ("crossref", "xdata")
+# The start of the @preamble that ecrf's writer adds, and adds anew to each export that needs it.
+OWN_PREAMBLE = r"\providecommand{\ecrfchar}"
+
+_BUILT_IN_MACROS = {month: [Piece(month, True)] for month in MONTH_ABBREVIATIONS}  # each style spells them its own way
+_DECLARATION_TYPES = ("preamble", "xdata", "set", "control", "ieeetranbstctl")
+_NON_WORK_TYPES = ("string", *_DECLARATION_TYPES)
+_CONTROL_CHARACTER = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+
+_Macros = dict[str, list[Piece]]
 
 
 @dataclass(slots=True)
 class _Definitions:
     """The macros and parent entries that a file defines, and those that it uses. Names and keys are in lower case."""
 
-    macros: dict[str, str] = field(default_factory=lambda: dict(_BUILT_IN_MACROS))
+    macros: _Macros = field(default_factory=lambda: dict(_BUILT_IN_MACROS))
     parents: dict[str, RawEntry] = field(default_factory=dict)
+    declarations: list[RawEntry] = field(default_factory=list)
     used_macros: set[str] = field(default_factory=set)
     used_parents: set[str] = field(default_factory=set)
 
@@ -36,6 +65,7 @@ def read_bibtex(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a BibTeX file, and then warn of macros and parents that were not found."""
     definitions = _collect_definitions(source)
     macros = dict(definitions.macros)  # a copy, in which each redefinition takes effect from its place in the file
+    declarations = _format_declarations(source, definitions)
     undefined: dict[str, int] = {}  # name -> line of first use
     absent: dict[str, int] = {}
     number, is_bibtex = 0, False
@@ -55,14 +85,40 @@ def read_bibtex(source: Source) -> Iterator[Entry | Damage]:
                     raw.line, f"its macros give over {MAX_ENTRY_CHARACTERS:,} characters; shorten it"
                 )
             else:
-                yield source.make_entry(clean_text(raw.key), number, build_entry_record(raw.type, fields), raw.line)
+                original = Original("bibtex", raw.type, clean_text(raw.key), tuple(fields), declarations)
+                yield source.make_entry(original.key, number, build_entry_record(original), raw.line, original)
     if not is_bibtex:
         raise EcrfError(
             f"{source.name}: there is no BibTeX entry in it; check the file, "
             "or read a plain list of references with `ecrf extract`"
         )
+    if declarations and not number and definitions.macros == _BUILT_IN_MACROS:
+        problem = "it has no works, so its @preamble, @set and @xdata are not kept; move them to a file with works"
+        warnings.warn(f"{source.name}: {problem}", EcrfWarning, stacklevel=1)
     _warn_of_missing(source, undefined, "macros with no @string were kept as their names")
     _warn_of_missing(source, absent, "crossref parents were not found, so their children may be incomplete")
+
+
+def _format_declarations(source: Source, definitions: _Definitions) -> tuple[str, ...]:
+    """Write each @preamble, @set and @xdata with its macros expanded."""
+    texts, characters_left = [], MAX_ENTRY_CHARACTERS
+    for raw in definitions.declarations:
+        fields = []
+        for name, pieces in raw.fields:
+            try:
+                value = _to_value(_expand_macros(pieces, definitions.macros, {}, raw.line, characters_left))
+            except OverflowError:
+                raise EcrfError(
+                    f"{source.name}:{raw.line}: the file's @preamble, @set and @xdata have over "
+                    f"{MAX_ENTRY_CHARACTERS:,} characters; shorten them"
+                ) from None
+            characters_left -= len(join_value(value))
+            fields.append((name, value))
+        if raw.type != "preamble":
+            texts.append(format_entry(raw.type, clean_text(raw.key), fields))
+        elif (latex := join_value(fields[0][1])).strip() and not latex.startswith(OWN_PREAMBLE):
+            texts.append(f"@preamble{{{format_value(fields[0][1])}}}")
+    return tuple(dict.fromkeys(texts))
 
 
 def _warn_of_missing(source: Source, first_lines: Mapping[str, int], problem: str) -> None:
@@ -81,10 +137,13 @@ def _collect_definitions(source: Source) -> _Definitions:
     file_strings = _add_definitions([source], definitions)
     if definitions.used_macros <= definitions.macros.keys() and definitions.used_parents <= definitions.parents.keys():
         return definitions
+    own_declarations, definitions.declarations = definitions.declarations, []
     with warnings.catch_warnings():  # a companion's faults are reported when it is imported itself
         warnings.simplefilter("ignore", EcrfWarning)
         definitions.macros = dict(_BUILT_IN_MACROS)
         companion_strings = _add_definitions(source.companions, definitions)
+    # A companion's macros may use the commands that its preamble defines.
+    definitions.declarations = [raw for raw in definitions.declarations if raw.type == "preamble"] + own_declarations
     # Macros of the file and of its companions may build on each other. The file's are defined last, so that they win.
     for raw in (*file_strings, *companion_strings, *file_strings):
         _define_macros(raw, definitions.macros)
@@ -104,12 +163,13 @@ def _add_definitions(sources: Iterable[Source], definitions: _Definitions) -> li
         if raw.type == "string":
             strings.append(raw)
             _define_macros(raw, definitions.macros)
+        elif raw.type in _DECLARATION_TYPES:
+            definitions.declarations.append(raw)
         for name, value in raw.fields:
-            if name in _PARENT_FIELDS:
+            if name in PARENT_FIELDS:
                 with suppress(OverflowError):
-                    definitions.used_parents.update(
-                        key.lower() for key in _split_keys(_expand_macros(value, definitions.macros, {}, 0))
-                    )
+                    keys = split_keys(_to_value(_expand_macros(value, definitions.macros, {}, 0)))
+                    definitions.used_parents.update(map(str.lower, keys))
     if definitions.used_parents - definitions.parents.keys():
         for raw in _valid_entries(sources):
             if raw.key.lower() in definitions.used_parents:
@@ -124,7 +184,7 @@ def _valid_entries(sources: Iterable[Source]) -> Iterator[RawEntry]:
             yield from (raw for raw in parse_entries(source) if isinstance(raw, RawEntry))
 
 
-def _define_macros(raw: RawEntry, macros: dict[str, str]) -> bool:
+def _define_macros(raw: RawEntry, macros: _Macros) -> bool:
     """Add the macros of a @string to `macros`. Returns False if one is too long, as when macros keep doubling."""
     try:
         for name, value in raw.fields:
@@ -135,33 +195,45 @@ def _define_macros(raw: RawEntry, macros: dict[str, str]) -> bool:
 
 
 def _expand_macros(
-    value: list[Piece],
-    macros: Mapping[str, str],
-    undefined: dict[str, int],
-    line: int,
-    limit: int = MAX_ENTRY_CHARACTERS,
-) -> str:
-    """Join a value's pieces and expand its macros. Raises OverflowError if that gives over `limit` characters.
+    value: list[Piece], macros: _Macros, undefined: dict[str, int], line: int, limit: int = MAX_ENTRY_CHARACTERS
+) -> list[Piece]:
+    """Expand a value's macros, and join adjacent texts. Raises OverflowError if that gives over `limit` characters.
 
-    An undefined macro stands for its own name, and is added to `undefined` with `line`.
+    An undefined macro stays a macro, and is added to `undefined` with `line`.
     """
-    texts = []
-    for text, is_macro in value:
-        is_date = text[:3].lower() in MONTH_ABBREVIATIONS or text[:1].isdigit()  # an unquoted "June" or "2019a"
-        if is_macro and text.lower() not in macros and not is_date:
-            undefined.setdefault(text, line)
-        texts.append(macros.get(text.lower(), text) if is_macro else text)
-    if sum(map(len, texts)) > limit:
-        raise OverflowError
-    return "".join(texts)
+    pieces: list[Piece] = []
+    for piece in value:
+        expansion = macros.get(piece.text.lower()) if piece.is_macro else [piece]
+        if expansion is None:
+            is_date = piece.text[:3].lower() in MONTH_ABBREVIATIONS or piece.text[:1].isdigit()  # "June" or "2019a"
+            if not is_date:
+                undefined.setdefault(piece.text, line)
+            expansion = [Piece(piece.text, not is_date)]
+        if (limit := limit - sum(len(text) for text, _ in expansion)) < 0:
+            raise OverflowError
+        pieces += expansion
+    if len(pieces) < 2:
+        return pieces
+    joined: list[Piece] = []
+    for is_macro, run in groupby(pieces, lambda piece: piece.is_macro):
+        texts = [text for text, _ in run]
+        joined += [Piece(text, is_macro) for text in (texts if is_macro else ["".join(texts)])]
+    return joined
+
+
+def _to_value(pieces: list[Piece]) -> Value:
+    """Return expanded pieces as an `Original` holds them. Only control characters are removed."""
+    value = [""]
+    for text, is_macro in pieces:
+        if is_macro:
+            value += [clean_text(text), ""]
+        else:
+            value[-1] = text if text.isprintable() else _CONTROL_CHARACTER.sub("", strip_terminal_codes(text))
+    return value if len(value) > 1 else value[0]
 
 
 def _resolve_fields(
-    raw: RawEntry,
-    macros: Mapping[str, str],
-    parents: Mapping[str, RawEntry],
-    undefined: dict[str, int],
-    absent: dict[str, int],
+    raw: RawEntry, macros: _Macros, parents: Mapping[str, RawEntry], undefined: dict[str, int], absent: dict[str, int]
 ) -> Fields:
     """Return an entry's fields, followed by those that it inherits, from the nearest ancestor first.
 
@@ -172,19 +244,18 @@ def _resolve_fields(
     lineage = [raw]
     for entry in lineage:  # breadth first: the list grows as parents are met
         entry_fields: Fields = []
-        for name, value in entry.fields:
-            text = _expand_macros(value, macros, undefined, raw.line, characters_left)
-            characters_left -= len(text)
-            entry_fields.append((name, clean_text(text)))
-            for key in _split_keys(text) if name in _PARENT_FIELDS else ():
+        for name, pieces in entry.fields:
+            value = _to_value(_expand_macros(pieces, macros, undefined, raw.line, characters_left))
+            characters_left -= len(join_value(value))
+            entry_fields.append((name, value))
+            for key in split_keys(value) if name in PARENT_FIELDS else ():
                 if key.lower() not in parents:
                     absent.setdefault(key, raw.line)
                 elif key.lower() not in seen and len(lineage) <= MAX_ANCESTORS:
                     seen.add(key.lower())
                     lineage.append(parents[key.lower()])
-        fields += entry_fields if entry is raw else inherit_fields(raw.type, fields, entry.type, entry_fields)
+        if entry is not raw:
+            inherited = inherit_fields(raw.type, fields, entry.type, entry_fields)
+            entry_fields = [(f"@{entry.type}", clean_text(entry.key)), *inherited]
+        fields += entry_fields
     return fields
-
-
-def _split_keys(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, text.split(","))))

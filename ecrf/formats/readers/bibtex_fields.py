@@ -1,19 +1,20 @@
-"""Turns the fields of a BibTeX or biblatex entry into a record, including its name lists and what it inherits."""
+"""Turns the fields of a BibTeX or biblatex entry into a record, and says what an entry inherits."""
 
-import re
-
-from ecrf.datatypes import Record
-from ecrf.formats.items import NAME_KEYS
-from ecrf.formats.readers.latex import decode_latex, decode_verbatim
-from ecrf.formats.readers.people import SUFFIX, build_name, parse_given_first, parse_name, parse_names
-from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, mark_preprint
-from ecrf.formats.readers.values import clean_text, unescape_html
+from ecrf.datatypes import Original, Record
+from ecrf.formats.items import ACCESSIONS, ADDRESSES, DATABASES, FILES, MORE_URLS, NAME_KEYS, OTHER_KEYS
+from ecrf.formats.readers.bibtex_names import COMMA, parse_name_list, split_outside_braces
+from ecrf.formats.readers.bibtex_syntax import Value
+from ecrf.formats.readers.latex import decode_latex, decode_text, decode_verbatim
+from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, list_fed_keys, mark_preprint
+from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.vocabulary import csl_key, csl_type
+from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.identifiers import parse_arxiv_id
-from ecrf.text.names import Name
 from ecrf.text.patterns import lazy, word_set
 
-Fields = list[tuple[str, str]]  # (name in lower case, LaTeX on one line), in the entry's order
+Fields = list[tuple[str, Value]]  # (name in lower case, value), in the entry's order
+
+PARENT_FIELDS = ("crossref", "xdata")
 
 # These describe a volume or a meeting, and so each paper in it. A parent's DOI, pages and abstract are not inherited.
 _INHERITED_FIELDS = word_set(
@@ -22,20 +23,28 @@ _INHERITED_FIELDS = word_set(
 )
 _SYNONYMS = ({"year", "date"}, {"journal", "journaltitle", "booktitle"}, {"address", "location"})
 _VERBATIM_FIELDS = word_set(
-    "url doi eprint file pdf ee biburl crossref crossref- xdata bdsk-url-1 bdsk-url-2 local-url"
+    "url doi eprint file pdf ee biburl crossref crossref- xdata bdsk-url-1 bdsk-url-2 local-url urls ids"
 )
 _KEYS = {"type": "genre", "eid": "number", "articleno": "number", "article-number": "number"}
+_CUSTOM_NAMES = {
+    **dict.fromkeys(("file", "pdf", "local-url"), FILES),
+    **dict.fromkeys(("affiliation", "affiliations"), ADDRESSES),
+    **dict.fromkeys(("accession", "accession-number", "unique-id"), ACCESSIONS),
+    **{"database": DATABASES, "url": MORE_URLS, "urls": MORE_URLS, "ids": OTHER_KEYS},
+}
 _GENRES = {"phdthesis": "PhD thesis", "mathesis": "Master's thesis", "techreport": "Technical report"}
 _SUBTITLES = {"title": "subtitle", "booktitle": "booksubtitle", "journaltitle": "journalsubtitle"}
+# The fields that may be merged into another one, and that one.
+_HOSTS = {"day": "month", "eprinttype": "eprint", "archiveprefix": "eprint"} | {
+    subtitle: title for title, subtitle in _SUBTITLES.items()
+}
 _ADDRESS = lazy(r"(?:\\url ?\{)?(?:https?|ftp)://\S++")
-
-# Name lists.
-_AND = lazy(r"[{}]|(?<![^ ])(?:and|AND|And)(?![^ ])")
-_COMMA = lazy(r"[{}]|(?<!\\),")
-_SPACE = lazy(r"[{}]| |(?<!\\)~")
-_OTHERS = lazy(r"(?i)(?:^|,? )(?:others|et\.?[ ~]al\.?)$")
-_STARTS_AS_PRINTED = lazy(r"[^\W\d_]\.[ A-Z-]|\S+ (?!(?:III?|IV)$)[A-Z]{1,3}$")  # "A. Smith", "Smith AB"
-_EXTENDED_NAME_PART = lazy(r"(family|given|prefix|suffix) ?= ?(.*)")
+_COMMENT = lazy(r"(?<!\\)%[^\n%]*+(?:%[^\n%]*+)*+(\n?)")
+_JOINED_LINE = lazy(r"(?<![^{}])%[ \t]*+\n")
+_SEMICOLON = lazy(r"[{}]|(?<!\\);")
+_BETWEEN_FILES = lazy(r"(?<!\\);")
+_BETWEEN_FILE_PARTS = lazy(r"(?<!\\):")
+_ESCAPED_IN_PATH = lazy(r"\\([\\:;])")
 
 
 def inherit_fields(child_type: str, child: Fields, parent_type: str, parent: Fields) -> Fields:
@@ -50,45 +59,108 @@ def inherit_fields(child_type: str, child: Fields, parent_type: str, parent: Fie
             parent += [("booktitle", values["title"]), ("booksubtitle", values.get("subtitle", ""))]
     present = {name for name, text in child if text}
     present = present.union(*(group for group in _SYNONYMS if group & present))
+    present |= {*PARENT_FIELDS, "ids"}
     if "booktitle" in present:
         present.add("booksubtitle")
-    return [(name, text) for name, text in parent if name not in present]
+    return [(name, text) for name, text in parent if text and name not in present]
 
 
-def build_entry_record(entry_type: str, raw_fields: Fields) -> Record:
-    """Build the record of an entry whose macros are expanded and whose inherited fields are included."""
-    item_type = csl_type(entry_type) or "document"
-    values = {name: text for name, text in reversed(raw_fields) if text}
-    keys = _contextual_keys(entry_type, item_type, values)
-    fields, roles = [], set()
-    for name, latex in raw_fields:
-        key = keys[name] if name in keys else csl_key(name)
-        if not latex or key is None:
-            continue
-        if key in NAME_KEYS and key not in roles:
-            roles.add(key)
-            fields.append(Field(key, name, _parse_name_list(latex)))
-            continue
-        text = clean_text(
-            decode_verbatim(latex) if name in _VERBATIM_FIELDS or key == "URL" else unescape_html(decode_latex(latex))
-        )
-        if subtitle := decode_latex(values.pop(_SUBTITLES.get(name, ""), "")):
-            text = clean_text(f"{text}{' ' if text.endswith((':', '?', '!', '.')) else ': '}{subtitle}")
-        if key == "genre":
-            text = _GENRES.get(text, text)
-        elif key == "arxiv":
-            text = parse_arxiv_id(text) or text
-        elif key == "month" and "day" in keys:
-            text = f"{text} {values['day']}"
-        fields.append(Field("" if key in roles else key, name.rstrip("-") or name, text))
-    if not csl_type(entry_type) and fields:
-        fields.append(Field("", "entrytype", entry_type))
-    elif entry_type == "mastersthesis" and "type" not in values and fields:
+def join_value(value: Value) -> str:
+    """Return a value as LaTeX, in which a macro stands for its own name."""
+    if isinstance(value, str):
+        return value
+    return "".join(
+        piece.title() if index % 2 and piece in MONTH_ABBREVIATIONS else piece for index, piece in enumerate(value)
+    )
+
+
+def split_keys(value: Value) -> list[str]:
+    """Split a list of citation keys."""
+    return list(filter(None, map(str.strip, join_value(value).split(","))))
+
+
+def split_latex_keywords(latex: str) -> list[str]:
+    """Split keywords at semicolons or, if there are none, at commas. Braces protect both."""
+    keywords = split_outside_braces(latex, _SEMICOLON)
+    return keywords if len(keywords) > 1 else split_outside_braces(latex, COMMA)
+
+
+def strip_comments(name: str, latex: str) -> str:
+    """Remove what is surely a comment: the rest of a line in a list of names, or a % that only joins two lines."""
+    if "%" not in latex or name in _VERBATIM_FIELDS:
+        return latex
+    if csl_key(name) in NAME_KEYS:
+        return _COMMENT.sub(lambda comment: comment[1] or comment[0], latex)
+    return _JOINED_LINE.sub("", latex)
+
+
+def build_entry_record(original: Original) -> Record:
+    """Build the record of an entry."""
+    item_type = csl_type(original.type) or "document"
+    fields = [field for field in parse_fields(original) if field.value]
+    if not csl_type(original.type) and fields:
+        fields.append(Field("", "entrytype", original.type))
+    elif original.type == "mastersthesis" and fields and not any(field.name == "type" for field in fields):
         fields.append(Field("genre", "type", _GENRES["mathesis"]))
     record = build_record(fields, item_type)
     if item_type == "book" and record.get("container-title", "") == record.get("title"):
         del record["container-title"]  # a parent repeats its title as booktitle, for its children to inherit
     return mark_preprint(record)
+
+
+def keys_of_fields(original: Original) -> list[str]:
+    """Return the record's key that each of an entry's fields fed, such as "issued" or "custom.NAME"; "" for none."""
+    fields = parse_fields(original)
+    keys = list_fed_keys(fields, csl_type(original.type) or "document")
+    hosts = {name: key for (name, _), key in zip(original.fields, keys, strict=True) if not key.startswith("custom.")}
+    hosts["eprint"] = next((key for field, key in zip(fields, keys, strict=True) if field.name == "eprint"), "")
+    return [key or hosts.get(_HOSTS.get(field.name, ""), "") for field, key in zip(fields, keys, strict=True)]
+
+
+def parse_fields(original: Original) -> list[Field]:
+    """Return a `Field` for each of an entry's fields. It has no value if it is empty, or is merged into another."""
+    lines = [(name, clean_text(strip_comments(name, join_value(value)))) for name, value in original.fields]
+    values = {name: latex for name, latex in reversed(lines) if latex}
+    keys = _contextual_keys(original.type, csl_type(original.type) or "document", values)
+    fields, roles = [], set()
+    for name, latex in lines:
+        key = keys[name] if name in keys else csl_key(name)
+        if not latex or key is None or name.startswith("@"):
+            fields.append(Field("", name, ""))
+            continue
+        if key in NAME_KEYS and key not in roles:
+            roles.add(key)
+            fields.append(Field(key, name, parse_name_list(latex)))
+            continue
+        text = _decode_value(name, key, latex)
+        if subtitle := decode_text(values.pop(_SUBTITLES.get(name, ""), "")):
+            text = clean_text(f"{text}{' ' if text.endswith((':', '?', '!', '.')) else ': '}{subtitle}")
+        if key == "month" and "day" in keys:
+            text = f"{text} {values['day']}"
+        fields.append(Field("" if key in roles else key, _CUSTOM_NAMES.get(name) or name.rstrip("-") or name, text))
+    return fields
+
+
+def _decode_value(name: str, key: str, latex: str) -> str:
+    if _CUSTOM_NAMES.get(name) == FILES:
+        return "; ".join(filter(None, map(_decode_path, _BETWEEN_FILES.split(latex))))
+    if name == "ids":
+        return "; ".join(split_keys(latex))
+    if key == "keyword":
+        return "; ".join(filter(None, map(decode_text, split_latex_keywords(latex))))
+    text = clean_text(decode_verbatim(latex)) if name in _VERBATIM_FIELDS or key == "URL" else decode_text(latex)
+    if key == "genre":
+        return _GENRES.get(text, text)
+    return parse_arxiv_id(text) or text if key == "arxiv" else text
+
+
+def _decode_path(link: str) -> str:
+    """Return the path of an attached file. JabRef, Zotero and Mendeley write "description:path:type"."""
+    link = link.replace("$\\backslash$", "\\")
+    parts = _BETWEEN_FILE_PARTS.split(link)
+    if len(parts) == 3 and not parts[1].startswith("//"):
+        link = _ESCAPED_IN_PATH.sub(r"\1", parts[1])
+    return clean_text(decode_verbatim(link))
 
 
 def _contextual_keys(entry_type: str, item_type: str, values: dict[str, str]) -> dict[str, str | None]:
@@ -125,67 +197,3 @@ def _contextual_keys(entry_type: str, item_type: str, values: dict[str, str]) ->
     elif "eprint" in values and archive in ("pubmed", "pmid"):
         keys |= {"eprint": "PMID", "eprinttype": None}
     return keys
-
-
-def _parse_name_list(latex: str) -> list[Name]:
-    """Parse a list of names. It is split before its LaTeX is decoded, because braces protect "and" and commas."""
-    names = []
-    for part in _split_outside_braces(latex, _AND):
-        names += _parse_between_ands(_OTHERS.sub("", part))
-    return [name for name in names if name]
-
-
-def _parse_between_ands(latex: str) -> list[Name]:
-    """Parse the text between two "and"s: one name, or several if they are separated as in print."""
-    parts = _split_outside_braces(latex, _COMMA)
-    if "=" in latex and (
-        named := {m[1]: _decode_text(m[2]) for m in map(_EXTENDED_NAME_PART.fullmatch, parts) if m}
-    ).get("family"):
-        family = f"{named.get('prefix', '')} {named['family']}".strip()  # biblatex's extended format
-        return [build_name(family, named.get("given", ""), named.get("suffix", ""))]
-    texts = list(map(_decode_text, parts))
-    if not any(texts):
-        return []
-    is_braced = any(part.startswith("{") and not part.startswith("{\\") for part in parts)
-    if not is_braced and any(";" in text for text in texts):
-        return parse_names(", ".join(texts))
-    if len(parts) == 1:
-        return [_parse_uninverted(parts[0], texts[0])]
-    if len(parts) == 2 and SUFFIX.fullmatch(texts[1]) and " " in texts[0]:
-        return [_parse_uninverted(parts[0], texts[0]) | {"suffix": texts[1]}]
-    if len(parts) == 2 and (is_braced or not (_STARTS_AS_PRINTED.match(texts[0]) and " " in texts[1])):
-        return [build_name(*texts)]
-    if len(parts) == 3 and (is_braced or SUFFIX.fullmatch(texts[1]) or texts[1] == "Esq."):
-        return [build_name(texts[0], texts[2], texts[1])]
-    if len(parts) == 3 and SUFFIX.fullmatch(texts[2]):
-        return [build_name(*texts)]
-    return parse_names(", ".join(texts))
-
-
-def _parse_uninverted(latex: str, text: str) -> Name:
-    """Parse a name without commas, given both as LaTeX and as plain text. Braces group its words."""
-    words = _split_outside_braces(latex, _SPACE) if "{" in latex else []
-    if len(words) == 1 or " " not in text:
-        return {"literal": text}
-    if words and words[-1].startswith("{") and " " in (last := _decode_text(words[-1])):  # "Ann {Lloyd Webber}"
-        cut = next((i for i, word in enumerate(words[1:-1], 1) if word.islower()), len(words) - 1)
-        return build_name(
-            clean_text(f"{_decode_text(' '.join(words[cut:-1]))} {last}"), _decode_text(" ".join(words[:cut]))
-        )
-    return parse_given_first(text) if text.count(" ") == 1 else parse_name(text)
-
-
-def _split_outside_braces(latex: str, separator: re.Pattern[str]) -> list[str]:
-    """Split at the matches of `separator` that lie outside braces. The pattern must match braces too."""
-    parts, start, depth = [], 0, 0
-    for match in separator.finditer(latex):
-        if match[0] in "{}":
-            depth += 1 if match[0] == "{" else -1
-        elif depth <= 0:
-            parts.append(latex[start : match.start()])
-            start = match.end()
-    return list(filter(None, map(str.strip, [*parts, latex[start:]])))
-
-
-def _decode_text(latex: str) -> str:
-    return clean_text(unescape_html(decode_latex(latex)))

@@ -1,4 +1,4 @@
-"""Parses BibTeX's syntax into a stream of entries whose values are still LaTeX and macro names.
+"""Parses BibTeX's syntax into a stream of entries whose values are still LaTeX and macro names, and writes it.
 
 The text is cut into sections wherever a line starts an entry, and each section is parsed alone. So an unclosed brace
 costs only one entry, and no text is read more than a fixed number of times.
@@ -6,13 +6,17 @@ costs only one entry, and no text is read more than a fixed number of times.
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from ecrf.formats.readers.source import Source
 from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.text.patterns import lazy
+
+# A field's LaTeX. If it uses a month or an undefined macro, it is a list in which LaTeX and macros' names alternate.
+Value = str | list[str]
 
 _MAX_QUOTED_ENTRIES = 8  # lines inside a value that look like the start of an entry
 _GAP = r"(?:\s++|%[^\n]*+)*+"
@@ -23,12 +27,14 @@ _ANY_START = lazy(_OPENING)
 _BETWEEN_ENTRIES = lazy(rf"(?m)%[^\n]*+|{_OPENING}|^[ \t]*+@([A-Za-z]++)")
 _KEY = lazy(rf"{_GAP}([^,={{}}\n]{{0,999}}+)(?:,|\s*+(?=[,}}]))")
 _KEY_IN_PARENTHESES = lazy(rf"{_GAP}([^\s,={{}}@]{{0,999}}+)\s*+,")
-_FIELD = lazy(rf"({_NAME}(?: {_NAME}){{0,3}}+)\s*+={_GAP}")
+_FIELD = lazy(rf"({_NAME}(?:[^\S\n]{_NAME}){{0,3}}+)\s*+={_GAP}")
 _PIECE = lazy(rf"""\{{([^{{}}]*+)\}}|"([^{{}}"\\]*+)"|({_NAME})""")
 _SKIP = lazy(_GAP)
 _BETWEEN_FIELDS = lazy(r"(?:[\s,]++|%[^\n]*+)*+")
 _BRACE = lazy(r'[{}"]')
 _UNESCAPED_BRACE = lazy(r'\\[\\{}]|[{}"]')
+_NOT_IN_NAME = lazy(r"[\s\x00-\x1f\x7f-\x9f]")
+_ESCAPED_BRACE = lazy(r"\\\\|\\([{}])")
 _STRAY_FIELD = lazy(rf"""[\s,]*+{_NAME}\s*+=\s*+[{{"0-9]""")
 
 
@@ -42,7 +48,7 @@ class Piece(NamedTuple):
 class RawEntry(NamedTuple):
     """An entry as it is written, before macros are expanded."""
 
-    type: str  # in lower case; "string" for macros
+    type: str  # in lower case; "string" for macros, and "preamble", whose one field has no name
     key: str
     fields: list[tuple[str, list[Piece]]]  # names in lower case
     line: int
@@ -60,13 +66,13 @@ class _Malformed(Exception):
 
 
 def parse_entries(source: Source) -> Iterator[RawEntry | SyntaxFault]:
-    """Yield each entry of a file, or its fault. Comments and preambles are left out."""
+    """Yield each entry of a file, or its fault. Comments are left out."""
     sections = source.split(_SECTION_START)
     ahead: deque[tuple[int, str]] = deque()
     may_skip_comments = True
     while section := ahead.popleft() if ahead else next(sections, None):
         line, text = section
-        items = list(_parse_section(text, line))
+        items = list(parse_section(text, line))
         if items and isinstance(items[-1], RawEntry) and items[-1].type == "comment":  # it contains whole entries
             if may_skip_comments:
                 may_skip_comments = _skip_comment(text, ahead, sections)
@@ -75,7 +81,7 @@ def parse_entries(source: Source) -> Iterator[RawEntry | SyntaxFault]:
             ahead.extend(islice(sections, max(0, _MAX_QUOTED_ENTRIES - len(ahead))))
             for count, (_, next_text) in enumerate(islice(ahead, _MAX_QUOTED_ENTRIES), 1):
                 text += next_text
-                joined = list(_parse_section(text, line))
+                joined = list(parse_section(text, line))
                 if not any(isinstance(item, SyntaxFault) for item in joined):
                     items = joined
                     for _ in range(count):
@@ -95,7 +101,7 @@ def _skip_comment(text: str, ahead: deque[tuple[int, str]], sections: Iterator[t
     return depth <= 0
 
 
-def _parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
+def parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
     """Yield the entries of a section that starts on `line`. A @comment is yielded only if it is left open."""
     position = counted_to = 0
     after_fault = False  # if so, an entry must end before the next one starts, even within a line
@@ -110,17 +116,21 @@ def _parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
         following = _ANY_START.search(text, position)
         next_start = following.start() if following else len(text)
         limit = next_start if after_fault else len(text)
-        if entry_type in ("comment", "preamble"):
+        if entry_type == "comment":
             try:
                 position = _find_closer(text, position, limit, "}") + 1 if closer == "}" else position
             except _Malformed:
                 after_fault = True
-                if entry_type == "comment" and not following:
+                if not following:
                     yield RawEntry(entry_type, "", [], line)
             continue
-        if not csl_type(entry_type) and text[start.start() - 1 : start.start()].isalnum():
+        if not csl_type(entry_type) and entry_type != "preamble" and text[start.start() - 1 : start.start()].isalnum():
             continue  # a remark such as "ask ann@example (she has it)"
         try:
+            if entry_type == "preamble":
+                pieces, position = _parse_preamble(text, position, limit, closer)
+                yield RawEntry(entry_type, "", [("", pieces)], line)
+                continue
             try:
                 key, fields, position = _parse_entry(text, position, limit, closer, entry_type != "string")
             except _Malformed:  # BibTeX counts every brace, but some programs write a lone "\{"
@@ -135,6 +145,18 @@ def _parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
             place = f" (line {fault_line})" if fault_line > line else ""
             yield SyntaxFault(f"{problem}{place}; mend the entry or remove it", line)
             position, after_fault = next_start, True
+
+
+def _parse_preamble(text: str, position: int, limit: int, closer: str) -> tuple[list[Piece], int]:
+    """Parse the value of a @preamble, whose quotes may have been forgotten. Returns its pieces and its end."""
+    start = _skip_gap(text, position, limit)
+    if closer == "}" and text.startswith("\\", start):
+        end = _find_closer(text, start, limit, "}")
+        return [Piece(text[start:end], False)], end + 1
+    pieces, end = _parse_value(text, start, limit, False)
+    if not text.startswith(closer, end, limit):
+        raise _Malformed("the preamble has an unmatched brace or quote", position)
+    return pieces, end + 1
 
 
 def _parse_entry(
@@ -191,3 +213,31 @@ def _find_closer(text: str, position: int, limit: int, closer: str, escapes: boo
         if depth < 0:
             break
     raise _Malformed("a brace or quote is not closed", position)
+
+
+def format_entry(entry_type: str, key: str, fields: Iterable[tuple[str, Value]]) -> str:
+    """Write an entry. White space in a field's name, at which BibTeX programs stop, becomes an underscore."""
+    lines = "".join(f"  {format_field_name(name)} = {format_value(value)},\n" for name, value in fields)
+    return f"@{entry_type}{{{key},\n{lines}}}"
+
+
+def format_field_name(name: str) -> str:
+    return name if name.isalpha() else _NOT_IN_NAME.sub("_", name)
+
+
+def format_value(value: Value) -> str:
+    """Write a value: its LaTeX in braces, and its macros bare."""
+    if isinstance(value, str):
+        return f"{{{_balance_braces(value)}}}"
+    return " # ".join(piece if index % 2 else format_value(piece) for index, piece in enumerate(value) if piece)
+
+
+def _balance_braces(latex: str) -> str:
+    """Spell out "\\{" and "\\}" if one stands alone, because BibTeX counts it even after its backslash."""
+    if "\\{" not in latex and "\\}" not in latex:
+        return latex
+    with suppress(_Malformed):
+        if _find_closer(latex + "}", 0, len(latex) + 1, "}") == len(latex):
+            return latex
+    spelled = {"{": r"{\textbraceleft}", "}": r"{\textbraceright}"}
+    return _ESCAPED_BRACE.sub(lambda match: spelled.get(match[1], match[0]), latex)

@@ -5,21 +5,30 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ecrf.datatypes import Record
+from ecrf.datatypes import Original, Record
 from ecrf.errors import EcrfError
-from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, name_parts
+from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, OTHERS, SCHEMA_NAMES, name_parts
 from ecrf.formats.readers.dblp import add_event_title, parse_flat_record
 from ecrf.formats.readers.people import build_name, parse_name, parse_names
 from ecrf.formats.readers.record import Field, build_record, custom_key, is_number_an_issue
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.vocabulary import csl_key, csl_type
+from ecrf.formats.rich_text import to_plain_text
 from ecrf.text.dates import Date, parse_date, valid_parts
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
 
-# Numbers stay strings, so that a volume or an id keeps its digits.
-_decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).raw_decode
+
+class _Number(str):
+    """A JSON number as it was written, so that a version or an id keeps its digits."""
+
+    __slots__ = ()
+
+
+_decode = json.JSONDecoder(
+    parse_int=_Number, parse_float=_Number, parse_constant=lambda _: None, strict=False
+).raw_decode
 _TOO_DEEP = "the item is nested too deeply; flatten it or remove it"
 _BETWEEN_ITEMS = lazy(r"(?:[\s,\[\]]++|```[a-z]*+)*+")
 # Where an item starts, as opposed to a name or a date inside one.
@@ -31,6 +40,8 @@ _LOOK_AHEAD = 1 << 16
 
 _FLAT_KEYS = ("authors", "year", "venue", "journal")
 _NAME_PARTS = ("family", "given", "suffix", "non-dropping-particle", "dropping-particle")
+_OWN_NAMES = {name: key for key, name in SCHEMA_NAMES.items()}
+_MAX_NUMBER_DIGITS = 15  # that every JSON program keeps
 _WHOLE_NUMBER = lazy(r"(-?[0-9]{1,4})(?:\.0)?")
 
 
@@ -45,7 +56,7 @@ def read_json_lines(source: Source) -> Iterator[Entry | Damage]:
                 item, end = _decode(text)
                 if end < len(text) and text[end:] != ",":
                     raise json.JSONDecodeError("Extra data", text, end)
-                yield from _read_item(source, item, number, line, proceedings)
+                yield from _read_item(source, "jsonl", item, number, line, proceedings)
             except json.JSONDecodeError as error:
                 yield source.make_damage(line, _describe_json_error(error))
             except RecursionError:
@@ -56,35 +67,68 @@ def read_csl(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a JSON array of objects."""
     for number, (line, item) in enumerate(_stream_array(source), 1):
         try:
-            yield from [item] if isinstance(item, Damage) else _read_item(source, item, number, line, {})
+            yield from [item] if isinstance(item, Damage) else _read_item(source, "csl", item, number, line, {})
         except RecursionError:
             yield source.make_damage(line, _TOO_DEEP)
 
 
 def _read_item(
-    source: Source, item: object, number: int, line: int, proceedings: Mapping[str, str]
+    source: Source, format: str, item: object, number: int, line: int, proceedings: Mapping[str, str]
 ) -> Iterator[Entry | Damage]:
     """Yield the entry of one JSON value, or the entries that it wraps."""
     if not isinstance(item, dict):
         yield source.make_damage(line, "the item is not a JSON object; write each record in braces")
-    elif _is_flat(item) and (record := parse_flat_record(item)):
+    elif _is_flat(item) and (record := parse_flat_record(item)) and "</" not in record.get("title", ""):
         add_event_title(record, proceedings)
-        yield source.make_entry(_as_string(item.get("id")), number, record, line)
+        key = _as_string(item.pop("id", ""))  # The numbers of such a record stay text, which spares a pass.
+        yield source.make_entry(key, number, record, line, Original(format, item.pop("type"), key, (*item.items(),)))
     elif isinstance(item.get("items"), list):  # the whole library, wrapped in an object
         for position, inner in enumerate(item["items"], number):
-            yield from _read_item(source, inner, position, line, proceedings)
+            yield from _read_item(source, format, inner, position, line, proceedings)
     elif isinstance(item.get("message"), dict):  # a web service's answer, as Crossref's
-        yield from _read_item(source, item["message"], number, line, proceedings)
+        yield from _read_item(source, format, item["message"], number, line, proceedings)
     elif isinstance(item.get("record"), dict) and _is_of_another_kind(item["record"]):
         yield source.make_damage(line, "the record is not a paper's; add it with `ecrf extract --db DB --save`")
     elif isinstance(item.get("record"), dict):
         entry_id = _as_string(item.get("object")) if "mentions" in item else ""
-        yield source.make_entry(entry_id, number, build_item_record(item["record"]), line)
+        original = _make_original(format, item["record"])
+        yield source.make_entry(entry_id, number, build_item_record(item["record"]), line, original)
     elif (record := build_item_record(item)).keys() - {"type", "source"} == {"custom"} and "custom" not in item:
         yield source.make_damage(line, "the object has no key of a bibliographic record; give it one such as title")
     else:
         add_event_title(record, proceedings)
-        yield source.make_entry(_as_string(item.get("id")), number, record, line)
+        original = _make_original(format, item)
+        yield source.make_entry(original.key, number, record, line, original)
+
+
+def _make_original(format: str, item: dict[str, Any]) -> Original:
+    """Keep an item. Its id is a field too if that is a number, so that it can come back as one."""
+    fields = (
+        (_restore_json(name), _restore_json(value))
+        for name, value in item.items()
+        if name != "type" and (name != "id" or isinstance(value, _Number))
+    )
+    return Original(format, _as_string(item.get("type")), _as_string(item.get("id")), tuple(fields))
+
+
+def _restore_json(value: Any) -> Any:
+    """Return a decoded value with real numbers, and without the lone surrogates that UTF-8 cannot hold."""
+    if isinstance(value, _Number):
+        if len(value) > _MAX_NUMBER_DIGITS or "e" in value.lower():
+            return str(value)
+        return float(value) if "." in value else int(value)
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode(errors="ignore").decode()
+    if isinstance(value, list):
+        return list(map(_restore_json, value))
+    if isinstance(value, dict):
+        return {_restore_json(name): _restore_json(inner) for name, inner in value.items()}
+    return value
+
+
+def key_of_field(name: str) -> str:
+    """Return the record's key for a key of a CSL item, or "" if it has none."""
+    return _OWN_NAMES.get(name) or csl_key(name)
 
 
 def _is_of_another_kind(record: dict[str, object]) -> bool:
@@ -170,11 +214,15 @@ def build_item_record(item: dict[str, Any]) -> Record:
     custom: dict[str, str | list[str]] = {}
     # CSL's own keys go first, so that they win over other names for the same thing.
     for name, value in sorted(item.items(), key=lambda pair: pair[0] not in CSL_KEYS):
-        key = csl_key(name)
+        key = key_of_field(name)
+        if isinstance(value, _Number) and key != "version":
+            value = value.removesuffix(".0")  # as programs write a column of numbers that has gaps
         if name in ("id", "type"):
             continue
         if name == "custom" and isinstance(value, dict):
             custom |= _parse_custom(value)
+            if isinstance(custom.get("license"), str) and "license" not in item:  # CSL's schema has no place for it
+                fields.append(Field("license", "license", str(custom.pop("license"))))
         elif key in NAME_KEYS:
             fields.append(Field(key, name, list(_parse_name_values(value))))
         elif key in DATE_KEYS and isinstance(value, dict | list) and key not in dates:
@@ -183,7 +231,7 @@ def build_item_record(item: dict[str, Any]) -> Record:
         elif key == "number" and is_flat and "issue" not in item and is_number_an_issue(item_type):
             fields.append(Field("issue", name, _as_string(value)))
         elif key and not isinstance(value, dict):
-            fields.append(Field(key, name, _as_string(value)))
+            fields.append(Field(key, name, to_plain_text(_as_string(value))))
         else:
             custom |= _parse_custom({name: value})
     record = build_record(fields, item_type) | dates
@@ -221,10 +269,10 @@ def _parse_name_values(value: object) -> Iterator[Name]:
 
 def _parse_name_object(item: dict[str, Any]) -> Name:
     """Convert a CSL name object, or an object with only a `name`."""
-    parts = {part: _as_string(item.get(part)) for part in _NAME_PARTS}
+    parts = {part: to_plain_text(_as_string(item.get(part))) for part in _NAME_PARTS}
     family, given, suffix = name_parts(parts)
-    if not given and (literal := _as_string(item.get("literal"))):
-        return {"literal": literal}
+    if not given and (literal := to_plain_text(_as_string(item.get("literal")))):
+        return OTHERS if literal.rstrip(".") == "et al" else {"literal": literal}
     if not family:
         return parse_name(_as_string(item.get("name")))
     return build_name(family, given, suffix) if given or suffix else {"family": family}

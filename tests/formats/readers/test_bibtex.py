@@ -24,7 +24,8 @@ def test_an_article(read):
         "container-title": "Food History Review",
         "issued": {"date-parts": [[2001, 3]]},
         **{"volume": "3", "issue": "1", "page": "1-20"},
-        **{"DOI": "10.5555/a_b", "URL": "https://example.org/~a/b--c%20d", "custom": {"shelf": "B4"}},
+        **{"DOI": "10.5555/a_b", "URL": "https://example.org/~a/b--c%20d"},
+        "custom": {"shelf": "B4", "et-al": "author"},
     }
 
 
