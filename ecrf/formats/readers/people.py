@@ -4,6 +4,7 @@ Unlike a printed list, a field often marks where each name ends. Where it does n
 """
 
 from functools import lru_cache
+from itertools import pairwise
 
 from ecrf.formats.items import OTHERS
 from ecrf.formats.readers.values import clean_text
@@ -13,11 +14,18 @@ from ecrf.text.patterns import lazy
 SUFFIX = lazy(r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th")
 _PLAIN_NAME = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A-Z]\.)*+) ([A-Z][a-zß-ÿ]++)")
 _COMPANY_SUFFIX = lazy(r"(?i)(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.")
-_AND_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$")
+_AND_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$|[,;]? ?(?:…|(?<!\.)\.\.\.)$")
 _SEPARATOR = lazy(r"[;|；]| // ")
 _QUOTED_ITEM = lazy(r"""(?<!\\)'((?:[^'\\]|\\.)*+)'|"([^"]*+)\"""")
 _LEADING_INITIAL = lazy(r"[^\W\d_]\.")
 _AUTHOR_NUMBER = lazy(r" \([0-9]{6,}\)")  # Scopus puts one after each name
+# Where one name may end and the next start, in a list that has lost its separators.
+_SEAM_AFTER_INITIAL = lazy(r"(?<=\b[^\W\d_]\.) ?(?=(?:[a-z]{2,3} ){0,2}[^\W\d_][\w'’-]{1,40}+(?: [\w'’-]{2,40}+)?, )")
+_FAMILY_PREFIX = lazy(r"(?<![^\W\d_])(?:Ma?c|D[aeiu]|De[ls]|L[aeo]|Van|Von|Fitz|St|Ben|El|Al)$")
+_SPACED_NAME = lazy(
+    r"([A-ZÀ-Þ][^\W\d_A-Z]++(?:-[^\W\d_]++)?(?: [A-Z]\.)*+) "
+    r"((?:(?:v[ao]n|de[nr]?|d[aiu]|dos|l[ae]|te[nr]) )*+[A-ZÀ-Þ][^\W\d_]*[^\W\d_A-Z](?:-[^\W\d_]++)?)(?: |$)"
+)
 
 
 def parse_name(text: str) -> Name:
@@ -29,6 +37,8 @@ def parse_name(text: str) -> Name:
     parts = [part for part in map(str.strip, text.split(",")) if part]
     if not parts:
         return {}
+    if parts[1:] == ["null"]:  # how RefWorks writes a missing given name
+        return {"family": parts[0]}
     if len(parts) == 1 and text.endswith(","):
         return {"literal": parts[0]}
     if len(parts) == 1:
@@ -77,9 +87,10 @@ def parse_given_first(text: str) -> Name:
 def parse_names(text: str) -> list[Name]:
     """Parse a list of names, separated by semicolons, bars, "and" or commas, or quoted like a Python list.
 
-    A list that ends in "et al." gets `OTHERS` as its last name.
+    Names that were run together are parted too. A list that ends in "et al." or an ellipsis gets `OTHERS` as its last
+    name.
     """
-    text, is_cut = _AND_OTHERS.subn("", _AUTHOR_NUMBER.sub("", text))
+    text, is_cut = _AND_OTHERS.subn("", _AUTHOR_NUMBER.sub("", text).replace(". -", ".-"))
     return [*_parse_whole_list(text), OTHERS] if is_cut else _parse_whole_list(text)
 
 
@@ -88,9 +99,47 @@ def _parse_whole_list(text: str) -> list[Name]:
         parts = [single.replace("\\", "") or double for single, double in _QUOTED_ITEM.findall(text)]
     elif _SEPARATOR.search(text):
         parts = [part.strip().removeprefix("and ").removeprefix("& ") for part in _SEPARATOR.split(text)]
-    elif not all(map(_is_inverted, parts := text.split(" and "))):
+    elif len(parts := _split_run_together(text)) == 1 and not all(map(_is_inverted, parts := text.split(" and "))):
         return _parse_printed_list(text)
     return [name for part in parts if (name := parse_name(part))]
+
+
+def split_spaced_names(text: str) -> list[Name]:
+    """Guess the names in "Ruth Adler Tom Baines Mia Corvin". Empty unless there are three: two may be one long name."""
+    names: list[Name] = []
+    start = 0
+    while match := _SPACED_NAME.match(text, start):
+        names.append({"family": match[2], "given": match[1]})
+        start = match.end()
+    is_list = start == len(text) and len(names) > 2 and not is_organisation(text)
+    return names if is_list and len(_split_run_together(text)) == 1 else []
+
+
+def _split_run_together(text: str) -> list[str]:
+    """Split "Ruth AdlerTom Baines", "Adler, RuthBaines, Tom" or "Adler, R.Baines, T.". Other text stays whole."""
+    if " and " in text or "&" in text:
+        return [text]
+    commas = text.count(",")
+    cuts = [i for i in range(2, len(text) - 1) if text[i].isupper() and _ends_word_unspaced(text, i)]
+    if commas:
+        cuts = sorted({*cuts, *(seam.end() for seam in _SEAM_AFTER_INITIAL.finditer(text))})
+    mark = "," if commas else " "  # which each name must have
+    parts, start = [], 0
+    for cut, following in pairwise([*cuts, len(text)]):
+        if text.find(mark, start, cut - 1) >= 0 and text.find(mark, cut, following) >= 0:
+            parts.append(text[start:cut].strip())
+            start = cut
+    parts.append(text[start:])
+    if commas:
+        is_list = len(parts) == commas and not SUFFIX.fullmatch(text.rpartition(", ")[2])
+    else:
+        is_list = len(parts) > 2 or not is_organisation(text)
+    return parts if is_list else [text]
+
+
+def _ends_word_unspaced(text: str, end: int) -> bool:
+    """Whether a word ends in lower case just before `end`, and is no prefix such as "Mc"."""
+    return text[end - 1].islower() and not _FAMILY_PREFIX.search(text, max(0, end - 4), end)
 
 
 def _parse_printed_list(text: str) -> list[Name]:

@@ -91,13 +91,14 @@ _TYPE_NAMES = {
 _NOT_IN_NAME = lazy(r"\(s\)|[\W_]")
 
 
-def _normalise_name(name: str) -> str:
+def normalise_name(name: str) -> str:
+    """Return a field's or type's name in lower case, with only its letters and digits."""
     return _NOT_IN_NAME.sub("", name.lower())
 
 
 def _build_table(csl_names: frozenset[str], synonyms: dict[str, str]) -> dict[str, str]:
     """Map each normalised name, whether CSL's or a synonym, to CSL's spelling."""
-    table = {_normalise_name(key): key for key in (*csl_names, *synonyms)}
+    table = {normalise_name(key): key for key in (*csl_names, *synonyms)}
     return table | {name: key for key, names in synonyms.items() for name in names.split()}
 
 
@@ -108,11 +109,11 @@ _TYPES = _build_table(CSL_TYPES, _TYPE_NAMES)
 @lru_cache(maxsize=1024)
 def csl_key(field: str) -> str:
     """Return the key for a field's or column's name, or "". Only authors may be numbered, as in "Author 2"."""
-    name = _normalise_name(field)
+    name = normalise_name(field)
     return _KEYS.get(name) or ("author" if name.rstrip("0123456789") == "author" else "")
 
 
 @lru_cache(maxsize=256)
 def csl_type(name: str) -> str:
     """Return the CSL type for another format's type, or "". Unlike in CSL, "article" means a journal article."""
-    return _TYPES.get(_normalise_name(name), "")
+    return _TYPES.get(normalise_name(name), "")

@@ -1,0 +1,270 @@
+"""Turns the rows of a CSV file or a workbook into entries.
+
+A sheet may hold several tables, each under its own header, with captions above them and totals below. An entry may go
+on in the rows under it. Each row that is left out, joined to another or doubtful is reported with its line.
+
+table_columns.py reads a header, table_cells.py cleans cells, and table_record.py builds the record.
+"""
+
+import json
+import tempfile
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, count, islice
+from typing import NamedTuple
+
+from ecrf.datatypes import Original
+from ecrf.document.text import translate_read_errors
+from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.formats.readers.source import Damage, Entry, Source
+from ecrf.formats.readers.table_cells import Conventions
+from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_header, may_be_header, parse_header
+from ecrf.formats.readers.table_record import build_row_record, read_cells
+from ecrf.formats.readers.table_rows import Row, continues_entry, could_be_entry, is_blank, is_shifted, is_total
+from ecrf.formats.readers.values import clean_text
+
+HEADER_ROWS = 50  # The first header must be among this many rows.
+_LONE_HEADER_LINES = 4  # for one column; further down, a line that reads "Authors" is a heading in other text
+_SPOOLED_BYTES = 4 << 20
+_MAX_LISTED = 30
+_MAX_LISTED_CHARACTERS = 60
+
+
+class Sheet(NamedTuple):
+    """The rows of a CSV file, or of one sheet of a workbook."""
+
+    name: str  # "" if messages need not name it
+    rows: Iterable[Row]
+
+
+@dataclass(slots=True)
+class _Report:
+    """Collects the warnings about one sheet, so that each is given once, with all its lines."""
+
+    source: Source
+    sheet: str
+    lines: dict[str, list[int]] = field(default_factory=dict)  # by message
+
+    def add(self, line: int, message: str) -> None:
+        lines = self.lines.setdefault(message, [])
+        if line not in lines[-1:]:
+            lines.append(line)
+
+    def make_damage(self, line: int, problem: str) -> Damage:
+        return self.source.make_damage(line, self._name_sheet(problem))
+
+    def give_warnings(self) -> None:
+        for message, (first, *others) in self.lines.items():
+            listed = ", ".join(map(str, others[:_MAX_LISTED]))
+            more = f" and {len(others) - _MAX_LISTED:,} more" if others[_MAX_LISTED:] else ""
+            place = f"{self.source.name}:{first}" + (f" (also {listed}{more})" if others else "")
+            warnings.warn(f"{place}: {self._name_sheet(message)}", EcrfWarning, stacklevel=1)
+
+    def _name_sheet(self, message: str) -> str:
+        return f'in the sheet "{self.sheet}", {message}' if self.sheet else message
+
+
+def read_sheets(source: Source, format: str, sheets: Iterable[Sheet]) -> Iterator[Entry | Damage]:
+    """Yield the entries of every sheet that has a header. It is an error if none has."""
+    numbers = count(1)
+    unread: list[tuple[_Report, list[Row]]] = []
+    has_table = False
+    for sheet in sheets:
+        report = _Report(source, sheet.name)
+        rows = (row for row in sheet.rows if not is_blank(row))
+        top = list(islice(rows, HEADER_ROWS))
+        if (start := _find_header(top)) is None:
+            unread += [(report, top)] if top else []
+            continue
+        has_table = True
+        header_row: Row | None = top[start]
+        rows = chain(_pick_entries_above(top, start, report), top[start + 1 :], rows)
+        while header_row:
+            table = _Table(parse_header(header_row.cells), header_row, report)
+            yield from table.read(rows, format, numbers)
+            header_row = table.next_header
+        report.give_warnings()
+    if not has_table:
+        raise EcrfError(_explain_missing_header(source, format, unread[0][1] if unread else []))
+    for report, top in unread:
+        report.add(top[0].line, "no row names a column such as title or authors, so the sheet was left out")
+        report.give_warnings()
+
+
+def _find_header(rows: list[Row]) -> int | None:
+    """Return the index of the first certain header, or else of the row that has the most known names."""
+    found = [
+        (index, list(row.cells.values()))
+        for index, row in enumerate(rows)
+        if may_be_header(row.cells.values()) and (row.width > 1 or len(row.cells) > 1 or _is_lone_header(row))
+    ]
+    if not found:
+        return None
+    best, names = max(found, key=lambda pair: count_keys(pair[1]))
+    if count_keys(names) < 2 and _runs_down(rows):
+        return None
+    return next((index for index, names in found if index <= best and is_certain_header(names)), best)
+
+
+def _is_lone_header(row: Row) -> bool:
+    return row.line <= _LONE_HEADER_LINES and not any(":" in cell for cell in row.cells.values())
+
+
+def _runs_down(rows: list[Row]) -> bool:
+    """Whether the names stand in the first column, each beside its value."""
+    names = [row.cells.get(0, "") for row in rows if len(row.cells) > 1]
+    return count_keys(names) > 2 and may_be_header(names)
+
+
+def _explain_missing_header(source: Source, format: str, rows: list[Row]) -> str:
+    if _runs_down(rows):
+        return (
+            f"{source.name}: the fields' names run down the first column; give each field a column, and each work a row"
+        )
+    rows = [row for row in rows if all(len(cell) <= _MAX_LISTED_CHARACTERS for cell in row.cells.values())]
+    widest = max(rows, key=lambda row: (count_keys(row.cells.values()), len(row.cells)), default=None)
+    unknown = f" (line {widest.line} has {_list_names(widest.cells.values())})" if widest and widest.cells else ""
+    cause = f"no row names a column such as title or authors{unknown}"
+    remedy = f"give a table a header among its first {HEADER_ROWS} rows"
+    if format != "csv":
+        return f"{source.name}: {cause}; {remedy}"
+    return (
+        f"{source.name}: this is in no library format that ecrf knows, and {cause}; {remedy}, "
+        "or read a plain list of references with `ecrf extract`"
+    )
+
+
+def _list_names(names: Iterable[str]) -> str:
+    first = list(islice(names, _MAX_LISTED + 1))
+    quoted = ", ".join(f'"{clean_text(name[:_MAX_LISTED_CHARACTERS])}"' for name in first[:_MAX_LISTED])
+    return f"{quoted} and more" if first[_MAX_LISTED:] else quoted
+
+
+def _pick_entries_above(rows: list[Row], start: int, report: _Report) -> list[Row]:
+    """Return the entries that sorting has put above the header, at `start`. A lone cell up there is a caption."""
+    header, first = parse_header(rows[start].cells), start
+    below = rows[start + 1] if rows[start + 1 :] else rows[start]
+    while first and rows[first].follows(rows[first - 1]) and could_be_entry(header, rows[first - 1], below):
+        first -= 1
+    for row in rows[:first]:
+        if len(row.cells) > 1 or first < start:
+            report.add(row.line, "left out a row above the header; if it is an entry, move the header to the top")
+    for row in rows[first:start]:
+        report.add(row.line, "read a row above the header as an entry; if it is none, remove it")
+    return rows[first:start]
+
+
+@dataclass(slots=True)
+class _Table:
+    """One header, and the rows from it to the next header."""
+
+    header: Header
+    header_row: Row
+    report: _Report
+    next_header: Row | None = None
+    conventions: Conventions = field(default_factory=Conventions)
+
+    def read(self, rows: Iterator[Row], format: str, numbers: Iterator[int]) -> Iterator[Entry | Damage]:
+        """Yield the entries, taking from `rows` only as far as the next header."""
+        has_entries = has_titles = False
+        for group in self._group(self._survey(self._take_rows(rows))):
+            number = next(numbers)
+            entry = group if isinstance(group, Damage) else self._make_entry(group, format, number)
+            if isinstance(entry, Entry):
+                has_entries, has_titles = True, has_titles or "title" in entry.record
+            yield entry
+        if has_entries and not has_titles:
+            names = [column.name for column in self.header.columns.values() if not column.key]
+            unknown = f", and these columns are unknown: {_list_names(names)}" if names else ""
+            self.report.add(self.header_row.line, f'no row has a title{unknown}; name the column of titles "title"')
+
+    def _take_rows(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """Yield the rows up to another header. The same one is skipped, since it repeats where files were joined."""
+        previous, caption = self.header_row, None
+        for row in rows:
+            is_repeat = row.cells == self.header_row.cells
+            if is_repeat or (not row.problem and is_certain_header(row.cells.values())):
+                if caption:
+                    self.report.add(caption.line, "left out a caption above a header")
+                if not is_repeat:
+                    self.next_header = row
+                    return
+                caption = None
+            else:
+                yield from [caption] if caption else []
+                caption = row if len(row.cells) == 1 < len(self.header.columns) and not row.follows(previous) else None
+                yield from [] if caption else [row]
+            previous = row
+        yield from [caption] if caption else []
+
+    def _survey(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """Learn the columns' conventions from all the rows, and then yield them. They wait in a temporary file."""
+        with (
+            translate_read_errors(self.report.source.name),
+            tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as spool,
+        ):
+            for row in rows:
+                for index, cell in row.cells.items():
+                    if column := self.header.columns.get(index):
+                        self.conventions.observe(index, column.key, cell)
+                spool.write(json.dumps([row.line, [*row.cells.items()], *row[2:]]).encode() + b"\n")
+            spool.seek(0)
+            for line, cells, *rest in map(json.loads, spool):
+                yield Row(line, dict(cells), *rest)
+
+    def _group(self, rows: Iterator[Row]) -> Iterator[list[Row] | Damage]:
+        """Yield the rows of each entry, or a `Damage` for a row that cannot be trusted."""
+        group: list[Row] = []
+        length, after_damage = 0, False
+        for row in rows:
+            if not row.problem and is_total(self.header, row):
+                self.report.add(row.line, "left out a row of totals")
+                continue
+            problem = row.problem or self._check_cells(row, after_damage)
+            after_damage = bool(problem) and (after_damage or bool(row.problem) or row.width > self.header.width)
+            if group and not problem and continues_entry(self.header, row, group[0], group[-1]):
+                self.report.add(row.line, "joined a row to the entry above it; if it is another work, give it a title")
+            else:
+                yield from [group] if group else []
+                group, length = [], 0
+            if problem:
+                yield self.report.make_damage(row.line, problem)
+                continue
+            group.append(row)
+            length += sum(map(len, row.cells.values()))
+            self.report.source.check_length(length, group[0].line)
+        yield from [group] if group else []
+
+    def _check_cells(self, row: Row, after_damage: bool) -> str:
+        """Return why a row's cells cannot be matched to the columns, or "". Warns if they can, but in doubt."""
+        width = self.header.width
+        is_short, shifted = 0 < row.width < width, is_shifted(self.header, row)
+        is_long = row.width > 0 and max(row.cells) >= max(width, self.header_row.width)
+        # After a damaged row, a short one may be the rest of it.
+        if is_long or (is_short and (shifted or after_damage or row.width == 1 < width - 1)):
+            return f"the header has {width} cells and this row {row.width}; check its delimiters and quotes"
+        if is_short:
+            self.report.add(row.line, "the row has fewer cells than the header; check that only its last are missing")
+        elif shifted:
+            self.report.add(row.line, "the row's cells seem to be in the wrong columns; check them")
+        if row.unsaved:
+            self.report.add(row.line, "a formula has no saved result; open the workbook in a spreadsheet, and save it")
+        return ""
+
+    def _make_entry(self, rows: list[Row], format: str, number: int) -> Entry | Damage:
+        line = rows[0].line
+        warn = partial(self.report.add, line)
+        cells = read_cells(self.header, self.conventions, (row.cells for row in rows), warn)
+        entry_id, record = build_row_record(self.header, cells, warn)
+        item_type = next((cell.text for cell in cells if cell.column.key == "type"), "")
+        fields = tuple((self.header.get_column(index).name, cell) for row in rows for index, cell in row.cells.items())
+        entry = self.report.source.make_entry(
+            entry_id, number, record, line, Original(format, item_type, entry_id, fields)
+        )
+        return (
+            entry
+            if isinstance(entry, Entry)
+            else self.report.make_damage(line, "the row has no values; fill it in or remove it")
+        )

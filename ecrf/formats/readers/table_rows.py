@@ -1,0 +1,104 @@
+"""A table's row, and the tests of what it is: an entry, the rest of one, a row of totals, or a shifted row."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ecrf.formats.items import NAME_KEYS
+from ecrf.formats.readers.table_cells import is_dated
+from ecrf.formats.readers.table_columns import SHARED_KEYS, Header
+from ecrf.text.patterns import lazy
+
+_RULE = lazy(r"[-=:|+_ \x1a]*+")  # under a Markdown table's header; or the Ctrl-Z that `copy` appends
+_TOTAL_WORD = (
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|total g[eé]n[eé]ral|sum|summe|gesamt\w*|ergebnis|average|count"
+    r"|итого|合計|合计|总计)"
+)
+_COUNTED = r"(?:papers?|articles?|records?|references?|rows?|items?|results?|entry|entries|study|studies|books?|works?)"
+_TOTAL = lazy(rf"(?i){_TOTAL_WORD} ?:?")
+# A label that is a total even without a number in another cell: "Total: 12 papers", "12 records" or "n = 12".
+_COUNT = lazy(
+    rf"(?i)(?:{_TOTAL_WORD}|n)(?: number)?(?: of)?(?: {_COUNTED})? ?[:=] ?[0-9][0-9,.]*+(?: \w++)?"
+    rf"|(?:{_TOTAL_WORD},? (?:of )?)?\(?[0-9][0-9,.]*+ {_COUNTED}\)?(?: found| in total)?"
+    rf"|(?:{_TOTAL_WORD}(?: number)?(?: of)?|number of) {_COUNTED} ?:?"
+)
+_YEAR = lazy(r"(?<![0-9])(?:1[4-9]|20)[0-9][0-9](?![0-9])")
+_BARE_YEAR = lazy(r"(?:1[4-9]|20)[0-9][0-9](?:\.0)?")
+_LIST_KEYS = NAME_KEYS | SHARED_KEYS | {"keyword", "note", "abstract", ""}  # of which one entry may have several cells
+
+
+class Row(NamedTuple):
+    """One row of a table."""
+
+    line: int
+    cells: dict[int, str]  # the filled ones, by the index of their column
+    width: int = 0  # the number of cells between delimiters; 0 in a workbook, where each cell knows its column
+    problem: str = ""  # why its cells could not be read
+    height: int = 1  # in lines
+    unsaved: bool = False  # whether it has a formula whose result the workbook does not hold
+
+    def follows(self, other: "Row") -> bool:
+        """Whether this row is directly below `other`, with no blank one between."""
+        return self.line == other.line + other.height
+
+
+def is_blank(row: Row) -> bool:
+    """Whether a row is empty, or is only a rule."""
+    return not row.problem and all(map(_RULE.fullmatch, row.cells.values()))
+
+
+def is_total(header: Header, row: Row) -> bool:
+    """Whether a row holds totals: numbers but no year, beside a word like "Total" or only in unknown columns."""
+    has_label, has_count, numeric_keys = False, False, []
+    for key, cell in _pair_with_keys(header, row):
+        if _TOTAL.fullmatch(cell):
+            has_label = True
+        elif _COUNT.fullmatch(cell):
+            has_count = True
+        elif any(map(str.isalpha, cell)) or (is_dated(key) and _YEAR.search(cell)):
+            return False
+        elif any(map(str.isdecimal, cell)):
+            numeric_keys.append(key)
+    return has_count or (bool(numeric_keys) and (has_label or not any(numeric_keys)))
+
+
+def is_shifted(header: Header, row: Row) -> bool:
+    """Whether a row's year has left its column, for one of names or for a neighbour's."""
+    years = [cell for key, cell in _pair_with_keys(header, row) if key in ("year", "issued")]
+    if any(map(_YEAR.search, years)):
+        return False
+    has_words = any(not _RULE.fullmatch(cell) for cell in years)
+    for index, cell in row.cells.items():
+        if _BARE_YEAR.fullmatch(cell):
+            key = header.get_column(index).key
+            is_beside = any(header.get_column(index + step).key in ("year", "issued") for step in (-1, 1))
+            if key in NAME_KEYS or key == "container-title" or (is_beside and has_words and key != "title"):
+                return True
+    return False
+
+
+def could_be_entry(header: Header, row: Row, model: Row) -> bool:
+    """Whether a row fits the columns and is about as full as `model`, unlike a remark such as "Saved:, 3 May"."""
+    cells = list(_pair_with_keys(header, row))
+    if row.problem or len(cells) < max(2, len(model.cells) // 2 + 1) or max(row.cells) >= header.width:
+        return False
+    return (
+        any(key == "title" for key, _ in cells)
+        and not cells[0][1].endswith(":")
+        and not any(key == "year" and not _YEAR.search(cell) for key, cell in cells)
+        and not any(key in NAME_KEYS and any(map(str.isdecimal, cell[:30])) for key, cell in cells)
+    )
+
+
+def continues_entry(header: Header, row: Row, first: Row, last: Row) -> bool:
+    """Whether a row only adds names, keywords or the like to the entry whose rows run from `first` to `last`."""
+    if not row.follows(last) or all(key != "title" for key, _ in _pair_with_keys(header, first)):
+        return False
+    keys = (header.get_column(index).key for index in row.cells)
+    return all(
+        key in _LIST_KEYS or (key == "id" and cell == first.cells.get(index))
+        for key, (index, cell) in zip(keys, row.cells.items(), strict=True)
+    )
+
+
+def _pair_with_keys(header: Header, row: Row) -> Iterator[tuple[str, str]]:
+    return ((header.get_column(index).key, cell) for index, cell in row.cells.items())
