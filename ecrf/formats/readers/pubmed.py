@@ -100,7 +100,7 @@ _SYNTAX = Syntax(
     type_tag="",
     id_tag="PMID",
     title_tags=word_set("TI"),
-    year_tags=word_set("DP"),
+    year_tags=frozenset(),
     prose_tags=word_set("AB"),
     leading_tags=word_set("AU FAU TI DP"),
     seam=lazy(r"\S(?=PMID- [0-9]++$)"),

@@ -44,7 +44,7 @@ class Syntax(NamedTuple):
     type_tag: str
     id_tag: str
     title_tags: frozenset[str]
-    year_tags: frozenset[str]
+    year_tags: frozenset[str]  # of which one must repeat too, for two titles to count as two works
     prose_tags: frozenset[str]  # whose values may have several paragraphs
     end_tag: str = ""
     needs_end: bool = False  # whether a last entry without the end tag counts as cut short
@@ -69,7 +69,7 @@ def read_tagged(source: Source, syntax: Syntax, build: Callable[[Original], Reco
             yield source.make_damage(draft.line, f"the file ends before the record's {syntax.end_tag}; export it again")
         elif _holds_two_works(original, syntax):
             remedy = f"start each work with a {syntax.start_tag} line"
-            yield source.make_damage(draft.line, f"the record has two titles and two years; {remedy}")
+            yield source.make_damage(draft.line, f"the record has the titles of two works; {remedy}")
         else:
             yield source.make_entry(original.key, number, build(original), draft.line, original)
     if not number:
@@ -173,4 +173,4 @@ def _make_original(draft: Draft, syntax: Syntax) -> Original:
 
 def _holds_two_works(original: Original, syntax: Syntax) -> bool:
     tags = [tag for tag, _ in original.fields]
-    return sum(map(tags.count, syntax.title_tags)) > 1 and max(map(tags.count, syntax.year_tags)) > 1
+    return sum(map(tags.count, syntax.title_tags)) > 1 and max(map(tags.count, syntax.year_tags), default=2) > 1

@@ -102,3 +102,8 @@ def test_a_short_name_may_come_before_the_full_one(read):
 )
 def test_titles(read, lines, title):
     assert read(f"PMID- 1\n{lines}").records[0]["title"] == title
+
+
+def test_a_record_of_another_format_does_not_vanish_into_the_one_above(read):
+    library = read(f"{CHAPTER}\n{ARTICLE}\nTY  - BOOK\nTI  - Walls\nER  -")
+    assert (library.ids, library.damaged_lines) == (["124"], [11])
