@@ -1,7 +1,6 @@
-"""CSL-JSON items, as readers and writers share them: their keys and types, their values as text, and citation keys."""
+"""CSL-JSON items, as readers and writers share them: their keys and types, and their values as text."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ecrf.datatypes import Record, Result, Shape
@@ -54,16 +53,10 @@ CUT_ROLES = "et-al"
 # A reader ends a cut list with this name, and `mark_cut_lists` then replaces it by the mark.
 OTHERS = {"literal": "others"}
 
-_LEADING_KEYS = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
-_SAFE_KEY = lazy(r"[^\W_][\w:./+&-]*")
-_KEY_WORD = lazy(r"[a-z0-9]+")
-_KEY_PART_LENGTH = 16
+LEADING_KEYS = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _GLUED_INITIALS = lazy(r"[^\W\d_]{2,3}|(?:[^\W\d_]\.){2,}")
 _CONSONANTS = lazy(r"[B-DF-HJ-NP-TV-XZ]{2,4}")
 _YEAR = lazy(r"\b[0-9]{4}\b")
-_ARTICLES = word_set("an the on of in to for der die das ein eine le la les un une el los il")
-# Letters that Unicode does not decompose into a Latin letter and an accent.
-_LATIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
 
 def shape_of_columns(columns: tuple[str, ...]) -> Shape:
@@ -92,6 +85,14 @@ def mark_cut_lists(record: Record) -> Record:
             else:
                 del record[role]
     return record
+
+
+def unmark_cut_lists(record: Record) -> Record:
+    """Return the record with `OTHERS` at the end of each cut list, and without the mark."""
+    if CUT_ROLES not in (custom := record.get("custom") or {}):
+        return record
+    lists = {role: [*record[role], OTHERS] for role in cut_roles(record) if role in NAME_KEYS and record.get(role)}
+    return record | lists | {"custom": {key: value for key, value in custom.items() if key != CUT_ROLES}}
 
 
 def split_keywords(text: str) -> list[str]:
@@ -123,7 +124,7 @@ def separate_initials(name: Name) -> Name:
 
 def invert_name(name: Name) -> str:
     """Write a name with the family name first, as in "King, Martin Luther, Jr."."""
-    return ", ".join(filter(None, name_parts(name)))
+    return "et al." if name == OTHERS else ", ".join(filter(None, name_parts(name)))
 
 
 def date_parts(date: Mapping[str, Any] | None, *, end: bool = False) -> list[int]:
@@ -165,7 +166,8 @@ def flatten_record(record: Record, *, mark_custom: bool = False) -> dict[str, st
 
     `mark_custom` names those keys, "arxiv" aside, "custom.KEY", so that a reader can tell them from running text.
     """
-    ordered = {key: record[key] for key in _LEADING_KEYS if key in record} | record
+    record = unmark_cut_lists(record)
+    ordered = {key: record[key] for key in LEADING_KEYS if key in record} | record
     fields = {key: text for key, value in ordered.items() if key != "custom" and (text := as_text(value))}
     if season := (record.get("issued") or {}).get("season"):
         fields["season"] = one_line(season)
@@ -199,32 +201,3 @@ def record_or_text(result: Result) -> Record:
     if result.shape is Shape.CSL_ITEM and result.record.keys() <= {"type"} and (text := one_line(result.text)):
         return {**result.record, "note": text}
     return result.record
-
-
-def assign_keys(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
-    """Yield each record with a unique key: its `id`, else one like "knuth1984literate". Repeats end in -2, -3, ..."""
-    uses: dict[str, int] = {}  # by key in lower case, since BibTeX ignores case
-    for record in records:
-        own = str(record.get("id", ""))
-        key = stem = own if _SAFE_KEY.fullmatch(own) else _make_key(record)
-        while key.lower() in uses:
-            uses[stem.lower()] += 1
-            key = f"{stem}-{uses[stem.lower()]}"
-        uses[key.lower()] = 1
-        yield key, record
-
-
-def _make_key(record: Record) -> str:
-    names = record.get("author") or record.get("editor")
-    words = _ascii_words(name_parts(names[0])[0]) if names else []
-    family = "".join(words[:1] if names and "literal" in names[0] else words)
-    title = _ascii_words(str(record.get("title", "")))
-    word = next((word for word in title if len(word) > 1 and word not in _ARTICLES), "")
-    return f"{family[:_KEY_PART_LENGTH] or 'ref'}{year_of(record.get('issued')).lstrip('-')}{word[:_KEY_PART_LENGTH]}"
-
-
-def _ascii_words(text: str) -> list[str]:
-    text = text[:100].casefold()
-    if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text.translate(_LATIN)) if not unicodedata.combining(c))
-    return _KEY_WORD.findall(text)

@@ -28,10 +28,10 @@ from ecrf.formats.readers.bibtex_syntax import (
     Piece,
     RawEntry,
     SyntaxFault,
-    Value,
     format_entry,
     format_value,
     parse_entries,
+    to_value,
 )
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text
@@ -45,7 +45,6 @@ OWN_PREAMBLE = r"\providecommand{\ecrfchar}"
 _BUILT_IN_MACROS = {month: [Piece(month, True)] for month in MONTH_ABBREVIATIONS}  # each style spells them its own way
 _DECLARATION_TYPES = ("preamble", "xdata", "set", "control", "ieeetranbstctl")
 _NON_WORK_TYPES = ("string", *_DECLARATION_TYPES)
-_CONTROL_CHARACTER = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 
 _Macros = dict[str, list[Piece]]
 
@@ -106,7 +105,7 @@ def _format_declarations(source: Source, definitions: _Definitions) -> tuple[str
         fields = []
         for name, pieces in raw.fields:
             try:
-                value = _to_value(_expand_macros(pieces, definitions.macros, {}, raw.line, characters_left))
+                value = to_value(_expand_macros(pieces, definitions.macros, {}, raw.line, characters_left))
             except OverflowError:
                 raise EcrfError(
                     f"{source.name}:{raw.line}: the file's @preamble, @set and @xdata have over "
@@ -168,7 +167,7 @@ def _add_definitions(sources: Iterable[Source], definitions: _Definitions) -> li
         for name, value in raw.fields:
             if name in PARENT_FIELDS:
                 with suppress(OverflowError):
-                    keys = split_keys(_to_value(_expand_macros(value, definitions.macros, {}, 0)))
+                    keys = split_keys(to_value(_expand_macros(value, definitions.macros, {}, 0)))
                     definitions.used_parents.update(map(str.lower, keys))
     if definitions.used_parents - definitions.parents.keys():
         for raw in _valid_entries(sources):
@@ -221,17 +220,6 @@ def _expand_macros(
     return joined
 
 
-def _to_value(pieces: list[Piece]) -> Value:
-    """Return expanded pieces as an `Original` holds them. Only control characters are removed."""
-    value = [""]
-    for text, is_macro in pieces:
-        if is_macro:
-            value += [clean_text(text), ""]
-        else:
-            value[-1] = text if text.isprintable() else _CONTROL_CHARACTER.sub("", strip_terminal_codes(text))
-    return value if len(value) > 1 else value[0]
-
-
 def _resolve_fields(
     raw: RawEntry, macros: _Macros, parents: Mapping[str, RawEntry], undefined: dict[str, int], absent: dict[str, int]
 ) -> Fields:
@@ -245,7 +233,7 @@ def _resolve_fields(
     for entry in lineage:  # breadth first: the list grows as parents are met
         entry_fields: Fields = []
         for name, pieces in entry.fields:
-            value = _to_value(_expand_macros(pieces, macros, undefined, raw.line, characters_left))
+            value = to_value(_expand_macros(pieces, macros, undefined, raw.line, characters_left))
             characters_left -= len(join_value(value))
             entry_fields.append((name, value))
             for key in split_keys(value) if name in PARENT_FIELDS else ():

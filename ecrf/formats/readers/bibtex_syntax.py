@@ -11,7 +11,9 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from ecrf.document.text import strip_terminal_codes
 from ecrf.formats.readers.source import Source
+from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.text.patterns import lazy
 
@@ -33,6 +35,7 @@ _SKIP = lazy(_GAP)
 _BETWEEN_FIELDS = lazy(r"(?:[\s,]++|%[^\n]*+)*+")
 _BRACE = lazy(r'[{}"]')
 _UNESCAPED_BRACE = lazy(r'\\[\\{}]|[{}"]')
+_CONTROL_CHARACTER = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _NOT_IN_NAME = lazy(r"[\s\x00-\x1f\x7f-\x9f]")
 _ESCAPED_BRACE = lazy(r"\\\\|\\([{}])")
 _STRAY_FIELD = lazy(rf"""[\s,]*+{_NAME}\s*+=\s*+[{{"0-9]""")
@@ -213,6 +216,17 @@ def _find_closer(text: str, position: int, limit: int, closer: str, escapes: boo
         if depth < 0:
             break
     raise _Malformed("a brace or quote is not closed", position)
+
+
+def to_value(pieces: list[Piece]) -> Value:
+    """Return expanded pieces as an `Original` holds them. Only control characters are removed."""
+    value = [""]
+    for text, is_macro in pieces:
+        if is_macro:
+            value += [clean_text(text), ""]
+        else:
+            value[-1] = text if text.isprintable() else _CONTROL_CHARACTER.sub("", strip_terminal_codes(text))
+    return value if len(value) > 1 else value[0]
 
 
 def format_entry(entry_type: str, key: str, fields: Iterable[tuple[str, Value]]) -> str:

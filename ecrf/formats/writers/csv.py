@@ -12,14 +12,13 @@ from ecrf.formats.items import (
     CUT_ROLES,
     PERSON_KEYS,
     as_text,
-    assign_keys,
     author_details,
     cut_roles,
     flatten_record,
     one_line,
     year_of,
 )
-from ecrf.formats.writers.objects import add_imported_keys
+from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable
@@ -44,20 +43,20 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
         rows = (
             [*row, _format_authors(result.record), str(result.confidence), one_line(result.source or "")]
             for row, result in zip(
-                _make_rows((result.record for result in ahead), _TITLE_PAGE_COLUMNS), behind, strict=True
+                _make_rows(assign_keys(result.record for result in ahead), _TITLE_PAGE_COLUMNS), behind, strict=True
             )
         )
         return render_table([*_TITLE_PAGE_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
     rows = (
         [*row, str(result.confidence), one_line(result.source or ""), one_line(result.text)]
-        for row, result in zip(_make_rows(result.record for result in ahead), behind, strict=True)
+        for row, result in zip(_make_rows(assign_keys(result.record for result in ahead)), behind, strict=True)
     )
     return render_table([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     if not (columns := options.columns):
-        return render_records(add_imported_keys(objects))
+        return render_table([*_COLUMNS, "extra"], _make_rows(add_keys(objects)))
     rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
     return render_table(["_object" if "object" in columns else "object", *columns], rows)
 
@@ -92,7 +91,7 @@ def _render_attribute_results(results: Iterable[Result], columns: Sequence[str])
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:
-    return render_table([*_COLUMNS, "extra"], _make_rows(records))
+    return render_table([*_COLUMNS, "extra"], _make_rows(assign_keys(records)))
 
 
 def _format_authors(record: Record) -> str:
@@ -100,9 +99,9 @@ def _format_authors(record: Record) -> str:
     return "\n".join(f"{name} | {details}" for name, details in author_details(record))
 
 
-def _make_rows(records: Iterable[Record], columns: Sequence[str] = _COLUMNS) -> Iterator[list[str]]:
+def _make_rows(records: Iterable[tuple[str, Record]], columns: Sequence[str] = _COLUMNS) -> Iterator[list[str]]:
     """Yield each record's cells. The last holds what has no column, as "key: value; key: value"."""
-    for key, record in assign_keys(records):
+    for key, record in records:
         values = flatten_record(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
         values.pop(f"custom.{CUT_ROLES}", None)
         values |= {role: f"{values[role]}; et al." for role in cut_roles(record) if role in values}

@@ -1,7 +1,5 @@
 """Stored objects, their mentions and their links in short forms, which several writers print."""
 
-from collections.abc import Iterable, Iterator
-
 from ecrf.datatypes import Link, Mention, Object, Record, Result, Shape, Span
 from ecrf.formats.items import flatten_record, one_line, year_of
 
@@ -14,17 +12,6 @@ _REFERENCE_FIELDS = (
     *(("publisher", "publisher", ". "), ("publisher-place", "location", ", "), ("issued", "date", ", ")),
     *(("DOI", "identifier", ". "), ("URL", "url", ". ")),
 )
-
-
-def add_imported_keys(objects: Iterable[Object]) -> Iterator[Record]:
-    """Yield each record with the key that its library gave it, so that documents which cite it still work."""
-    for stored in objects:
-        ids = [
-            stored.record.get("citation-key", ""),
-            *(mention.id for mention in stored.mentions if not mention.parsed),
-        ]
-        key = next((id_ for id_ in map(str, ids) if id_ and not id_.isdecimal()), None)
-        yield stored.record | {"id": key} if key else stored.record
 
 
 def print_reference(record: Record, kind: str = "") -> Result:

@@ -1,88 +1,217 @@
 """RIS, as EndNote, Zotero and Mendeley import it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
-from ecrf.datatypes import Object, Record, Result
+from ecrf.datatypes import Object, Original, Record, Result
 from ecrf.formats.items import (
+    ACCESSIONS,
+    ADDRESSES,
+    DATABASES,
+    FILES,
+    MORE_URLS,
+    NAME_KEYS,
+    OTHER_KEYS,
+    OTHERS,
     Name,
-    assign_keys,
+    as_text,
     date_parts,
-    flatten_record,
     invert_name,
     one_line,
     record_or_text,
     separate_initials,
+    split_keywords,
     year_of,
 )
-from ecrf.formats.writers.objects import add_imported_keys
+from ecrf.formats.readers.ris import keys_of_fields
+from ecrf.formats.readers.values import clean_text, strip_html, strip_markup, unescape_html
+from ecrf.formats.rich_text import to_plain_text
+from ecrf.formats.writers.keys import assign_keys, open_export
 from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.originals import Dialect, Part, Values, is_united, list_object_values, list_values, revise
+from ecrf.formats.writers.rich_values import find_rich_values
 from ecrf.text.patterns import lazy
 
 _TYPES = {
     **{"article-journal": "JOUR", "article-magazine": "MGZN", "article-newspaper": "NEWS", "book": "BOOK"},
     **{"chapter": "CHAP", "paper-conference": "CONF", "thesis": "THES", "report": "RPRT", "patent": "PAT"},
     **{"standard": "STAND", "webpage": "ELEC", "post-weblog": "BLOG", "dataset": "DATA", "software": "COMP"},
-    **{"manuscript": "UNPB", "personal_communication": "PCOMM", "motion_picture": "MPCT", "map": "MAP"},
+    **{"manuscript": "MANSCPT", "personal_communication": "PCOMM", "motion_picture": "MPCT", "map": "MAP"},
     **{"entry-encyclopedia": "ENCYC", "entry-dictionary": "DICT", "legal_case": "CASE", "legislation": "STAT"},
 }
 _ROLES = {"author": "AU", "editor": "A2", "translator": "A4"}
 _TAGS = {
     **{"title": "TI", "container-title": "T2", "collection-title": "T3", "volume": "VL", "issue": "IS"},
     **{"number": "M1", "edition": "ET", "publisher": "PB", "publisher-place": "CY", "genre": "M3", "DOI": "DO"},
-    **{"ISBN": "SN", "ISSN": "SN", "URL": "UR", "abstract": "AB", "language": "LA", "keyword": "KW", "note": "N1"},
+    **{"ISBN": "SN", "ISSN": "SN", "URL": "UR", "abstract": "AB", "language": "LA", "note": "N1"},
     **{"title-short": "ST", "container-title-short": "J2", "call-number": "CN", "number-of-volumes": "NV"},
-    **{"section": "SE", "source": "DP"},
+    **{"section": "SE", "source": "DP", f"custom.{ADDRESSES}": "AD"},
 }
+# Each item of these lists has a line of its own.
+_LIST_TAGS = {
+    **{f"custom.{FILES}": "L1", f"custom.{ACCESSIONS}": "AN", f"custom.{DATABASES}": "DB", f"custom.{MORE_URLS}": "UR"},
+    **{"keyword": "KW", "affiliation": "AD"},
+}
+_NUMBERED_TYPES = ("report", "patent", "standard")
+_UNWRITTEN_KEYS = ("id", "type", "citation-number", "citation-key")
+_OTHER_KEYS = f"custom.{OTHER_KEYS}"
 _PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
+
+_Lines = list[tuple[str, str]]
+
+
+class _Draft(NamedTuple):
+    """A record that waits for its key."""
+
+    type: str
+    lines: _Lines
+    key: str | None  # that the imported entry had; None if there is no such entry
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     return render_records(map(record_or_text, results))
 
 
-def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return render_records(add_imported_keys(objects))
-
-
 def render_records(records: Iterable[Record]) -> Iterator[str]:
     for key, record in assign_keys(records):
-        lines = "".join(f"{tag}  - {value}\r\n" for tag, value in _tag_values(record) if value)
-        yield f"TY  - {_TYPES.get(record.get('type', ''), 'GEN')}\r\nID  - {key}\r\n{lines}ER  - \r\n\r\n"
+        values = list_values(record)
+        tags = _choose_tags(values)
+        lines = [line for name, value in values.items() for line in _generate_lines(tags, name, value)]
+        yield _format_record(_choose_type(values), [("ID", key), *lines])
 
 
-def _tag_values(record: Record) -> Iterator[tuple[str, str]]:
-    """Yield (tag, value) for each line. A key with no tag becomes a note, "key: value"."""
-    values = flatten_record(record, mark_custom=True)
-    tags = dict(_TAGS)
-    if "ISBN" in values:
-        del tags["ISSN"]  # readers keep only one SN
+def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
+    with open_export(objects, "ris", _draft_record) as export:
+        for keys, (ris_type, lines, old_key) in export:
+            if old_key is None or (keys.key != old_key and not keys.is_generated):
+                lines = [("ID", keys.key), *(line for line in lines if line[0] != "ID")]
+            yield _format_record(ris_type, [*lines, *_generate_lines({}, _OTHER_KEYS, "; ".join(keys.others))])
+
+
+def _format_record(ris_type: str, lines: _Lines) -> str:
+    texts = ((tag, one_line(value)) for tag, value in lines)
+    return "".join([f"TY  - {ris_type}\r\n", *(f"{tag}  - {text}\r\n" for tag, text in texts if text), "ER  - \r\n\r\n"])
+
+
+def _choose_type(values: Values) -> str:
+    return _TYPES.get(values.get("type", ""), "GEN")
+
+
+def _draft_record(stored: Object) -> _Draft:
+    values = list_object_values(stored)
+    scripts = {key: to_plain_text(text) for key, text in find_rich_values(stored).items()}
+    tags = _choose_tags(values)
+
+    def generate(key: str, value: Any) -> Iterator[Part]:
+        value = scripts[key] if key in scripts and value == values[key] else value
+        return (Part(key, tag, text) for tag, text in _generate_lines(tags, key, value))
+
+    revision = revise(stored, values, _DIALECT, generate)
+    parts = [part for part in revision.parts if part.key != _OTHER_KEYS]
+    original = revision.base and revision.base.original
+    ris_type = original.type if original and original.type and not revision.is_retyped else _choose_type(values)
+    if revision.changed:
+        parts = _put_first_url_first(parts)
+    if original and revision.changed:
+        parts = _mend_tags(ris_type, parts, partial(_regenerate, values, tags))
+        parts = _mend_tags(ris_type, parts, partial(_regenerate, values, {}))
+    return _Draft(ris_type, [(tag, text) for _, tag, text in parts], original.key if original else None)
+
+
+def _list_parts(original: Original) -> list[Part]:
+    return [Part(key, *field) for key, field in zip(keys_of_fields(original), original.fields, strict=True)]
+
+
+def _decode_part(part: Part) -> str:
+    text = strip_html(strip_markup(clean_text(unescape_html(part.value))))
+    return text.removeprefix(f"{part.key}: ")
+
+
+_DIALECT = Dialect("ris", _list_parts, _decode_part)
+
+
+def _put_first_url_first(parts: list[Part]) -> list[Part]:
+    """Move the record's URL before the others, since readers take the first."""
+    urls = iter(sorted((part for part in parts if part.name == "UR"), key=lambda part: part.key != "URL"))
+    return [next(urls) if part.name == "UR" else part for part in parts]
+
+
+def _mend_tags(ris_type: str, parts: list[Part], rewrite: Callable[[str], Iterable[Part]]) -> list[Part]:
+    """Rewrite the values that would be misread. A tag's meaning depends on the type, and on the other tags."""
+    read_keys = keys_of_fields(Original("ris", ris_type, "", tuple((tag, text) for _, tag, text in parts)))
+    misread = {part.key for part, key in zip(parts, read_keys, strict=True) if key != part.key}
+    pending = {key for key in misread if key and not is_united(key)}
+    rewritten = set(pending)
+    mended: list[Part] = []
+    for part in parts:
+        if part.key not in rewritten:
+            mended.append(part)
+        elif part.key in pending:
+            pending.remove(part.key)
+            mended += rewrite(part.key)
+    return mended
+
+
+def _regenerate(values: Values, tags: dict[str, str], key: str) -> Iterator[Part]:
+    return (Part(key, tag, text) for tag, text in _generate_lines(tags, key, values.get(key)))
+
+
+def _choose_tags(values: Values) -> dict[str, str]:
+    """Map each key to its tag in a record with these values."""
+    tags, item_type = _ROLES | _TAGS | _LIST_TAGS, values.get("type")
     if "container-title" not in values:
         del tags["container-title-short"]  # it would be taken for the full title
-    for key, value in values.items():
-        if key in _ROLES and key in record:
-            yield from ((_ROLES[key], _format_name(name)) for name in record[key])
-        elif key == "issued":
-            yield "PY", year_of(record[key]) or value
-            if len(date_parts(record[key])) > 1:
-                yield "DA", _format_date(record[key])
-            if date_parts(record[key], end=True):  # no tag holds a range
-                yield "N1", f"{key}: {value}"
-        elif key == "accessed" and date_parts(record.get(key)):
-            yield "Y2", _format_date(record[key])
-        elif key == "page":
-            yield from zip(("SP", "EP"), _split_pages(value), strict=True)
-        elif key == "affiliation" and isinstance(record.get(key), list):
-            yield from (("AD", one_line(each)) for each in record[key])
-        elif key in tags:
-            yield tags[key], value
-        elif key not in ("id", "type", "citation-number"):
-            yield "N1", " ".join(f"{key}: {value}".split())
+    elif item_type == "paper-conference":
+        tags |= {"container-title": "C3", "event-title": "T2"}
+    if item_type == "book" and "editor" in values:
+        tags |= {"editor": "A3", "collection-editor": "A2"}
+    if item_type in _NUMBERED_TYPES:
+        tags["number"] = "SN"
+    if "URL" not in values:
+        del tags[f"custom.{MORE_URLS}"]
+    # Readers keep only one SN.
+    for key in [key for key in ("number", "ISBN", "ISSN") if key in values and tags[key] == "SN"][1:]:
+        del tags[key]
+    return tags
+
+
+def _generate_lines(tags: dict[str, str], key: str, value: Any) -> Iterator[tuple[str, str]]:
+    """Yield (tag, text) for each line of a value. A key with no tag becomes a note, "key: value"."""
+    if key in _UNWRITTEN_KEYS or not (text := as_text(value)):
+        return
+    if key == "issued":
+        yield from _generate_date_lines(value, text)
+    elif key == "accessed" and date_parts(value):
+        yield "Y2", _format_date(value)
+    elif key == "page":
+        yield from (line for line in zip(("SP", "EP"), _split_pages(text), strict=True) if line[1])
+    elif key not in tags:
+        yield "N1", f"{'arxiv' if key == 'custom.arxiv' else key}: {text}"
+    elif key in NAME_KEYS:
+        yield from ((tags[key], _format_name(name)) for name in value)
+    elif key in _LIST_TAGS and isinstance(value, list):
+        yield from ((tags[key], as_text(item)) for item in value)
+    elif key in _LIST_TAGS:
+        yield from ((tags[key], item) for item in (split_keywords(text) if key == "keyword" else text.split("; ")))
+    else:
+        yield tags[key], text
+
+
+def _generate_date_lines(date: Record, text: str) -> Iterator[tuple[str, str]]:
+    yield "PY", year_of(date) or text
+    if len(date_parts(date)) > 1:
+        yield "DA", _format_date(date)
+    if date_parts(date, end=True):  # no tag holds a range
+        yield "N1", f"issued: {text}"
+    if season := date.get("season"):
+        yield "N1", f"season: {season}"
 
 
 def _format_name(name: Name) -> str:
     """Invert a name. One that must stay whole ends in a comma, or it would be read as "given family"."""
     text = invert_name(separate_initials(name))
-    return f"{text}," if " " in text and not name.get("given") else text
+    return f"{text}," if " " in text and not name.get("given") and name != OTHERS else text
 
 
 def _split_pages(pages: str) -> tuple[str, str]:
