@@ -82,10 +82,10 @@ class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
             text, used = codecs.utf_8_decode(data, "surrogateescape", final)
         # For one stray byte chardet rules UTF-8 out, and ftfy then restores Western text at best. So they are asked
         # only if such bytes outnumber the sound characters outside ASCII, and are more than one.
-        stray = len(re.findall(_STRAY_BYTE, text))
+        stray = len(text) - len(data[:used].decode("utf-8", "ignore"))
         sound = len(text) - len(text.encode("ascii", "ignore")) - stray
         if stray > sound and (stray > 1 or self._code_page):
-            return self._decode_code_page(data, final)
+            return self._decode_code_page(data, final, has_utf8=sound > 0)
         return self._replace_stray_bytes(text), used
 
     def _replace_stray_bytes(self, text: str) -> str:
@@ -97,7 +97,8 @@ class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
             _warn(f"{self._name}: some bytes are not UTF-8, so they were read as cp1252; check the first, in {place!r}")
         return mended
 
-    def _decode_code_page(self, data: bytes, final: bool) -> tuple[str, int]:
+    def _decode_code_page(self, data: bytes, final: bool, *, has_utf8: bool) -> tuple[str, int]:
+        """Decode a chunk in its code page. ftfy, which is slow, restores any UTF-8 that was pasted into it."""
         import chardet
         import ftfy
 
@@ -109,4 +110,5 @@ class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
         if self._code_page not in (None, previous):
             _warn(f"{self._name}: not UTF-8, so read as {self._code_page}; if letters look wrong, {self._remedy}")
         decoder = codecs.getincrementaldecoder(self._code_page or "cp1252")("replace")
-        return ftfy.fix_encoding(decoder.decode(data, final)), len(data) - len(decoder.getstate()[0])
+        text = decoder.decode(data, final)
+        return ftfy.fix_encoding(text) if has_utf8 else text, len(data) - len(decoder.getstate()[0])

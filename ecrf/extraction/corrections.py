@@ -22,11 +22,27 @@ def correct_result(kind: KindSpec, found: Result, block: CorrectedBlock) -> Resu
     """Return the result that the model `found`, with the block's own spans and the record that they give."""
     spans = tuple(span._replace(confidence=1.0) for span in block.spans)
     record = kind.build_record(block, spans)
-    if keys := _find_edited_keys(kind, block, [record, found.record]):
+    if block.record is not None and (cut := _find_cut_word(block, found.spans)):
+        message = (
+            f"{block.origin}: the {cut.label} {block.text[cut.start : cut.end]!r:.60} starts or ends inside a word"
+        )
+        warnings.warn(f"{message}; if the text was changed, move the offsets too", EcrfWarning, stacklevel=1)
+    elif keys := _find_edited_keys(kind, block, [record, found.record]):
         remedy = "correct the spans, or change a stored record with `ecrf db set`"
         message = f"{block.origin}: the record's {', '.join(keys)} does not follow from the spans and is not kept"
         warnings.warn(f"{message}; {remedy}", EcrfWarning, stacklevel=1)
     return replace(found, spans=spans, record=record, confidence=1.0, corrected=True)
+
+
+def _find_cut_word(block: CorrectedBlock, found: tuple[Span, ...]) -> Span | None:
+    """Return the first span whose offsets look miscounted: it cuts a word or a number that the model left whole."""
+    cuts = {offset for span in found for offset in (span.start, span.end)}
+    for span in block.spans:
+        for offset in {span.start, span.end} - cuts - {0, len(block.text)}:
+            before, after = block.text[offset - 1 : offset + 1]
+            if (before.isalpha() and after.islower()) or (before + after).isdecimal():
+                return span
+    return None
 
 
 def _find_edited_keys(kind: KindSpec, block: CorrectedBlock, records: list[Record]) -> list[str]:

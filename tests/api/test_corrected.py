@@ -1,6 +1,7 @@
 import io
 import json
 import random
+import warnings
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -78,7 +79,9 @@ def test_any_spans_are_kept_exactly(kind, format):
         stretches = [(start, end) for start, end in pairwise(cuts) if generator.random() < 0.7]
         trimmed = [(start, end) for start, end in stretches if (text := found.text[start:end]) == text.strip()]
         mended.append(replace(found, spans=tuple(Span(generator.choice(labels), *each) for each in trimmed)))
-    assert [result.spans for result in read(kind, render(mended, format))] == [result.spans for result in mended]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*inside a word")
+        assert [result.spans for result in read(kind, render(mended, format))] == [result.spans for result in mended]
 
 
 def test_a_kind_of_ones_own():
@@ -97,6 +100,12 @@ def test_workers_and_a_database_change_no_label(tmp_path):
         [saved] = database.ingest("citation", path)
         assert (essence([saved]), saved.corrected, saved.evidence) == (expected, True, ())
         assert database.get(saved.object).record["title"] == "Smith"
+
+
+def test_offsets_that_a_changed_text_has_left_behind_are_reported():
+    changed = render(read("citation", TEXTS["citation"]), "jsonl").replace("Smith, J.", "Smithson, J.")
+    with pytest.warns(EcrfWarning, match="^in:1: the .* inside a word; if the text was changed"):
+        read("citation", changed)
 
 
 def test_an_edited_record_is_reported():
