@@ -39,7 +39,7 @@ def _find_cut_word(block: CorrectedBlock, found: tuple[Span, ...]) -> Span | Non
     cuts = {offset for span in found for offset in (span.start, span.end)}
     for span in block.spans:
         for offset in {span.start, span.end} - cuts - {0, len(block.text)}:
-            before, after = block.text[offset - 1 : offset + 1]
+            before, after = block.text[offset - 1], block.text[offset]
             if (before.isalpha() and after.islower()) or (before + after).isdecimal():
                 return span
     return None
