@@ -73,7 +73,7 @@ def read_sheets(source: Source, format: str, sheets: Iterable[Sheet]) -> Iterato
     has_table = False
     for sheet in sheets:
         report = _Report(source, sheet.name)
-        rows = (row for row in sheet.rows if not is_blank(row))
+        rows: Iterator[Row] = (row for row in sheet.rows if not is_blank(row))
         top = list(islice(rows, HEADER_ROWS))
         if (start := _find_header(top)) is None:
             unread += [(report, top)] if top else []
@@ -188,6 +188,8 @@ class _Table:
             if is_repeat or (not row.problem and is_certain_header(row.cells.values())):
                 if caption:
                     self.report.add(caption.line, "left out a caption above a header")
+                elif not is_repeat and row.follows(previous):
+                    self.report.add(row.line, "read a row as the header of another table; check that it is no entry")
                 if not is_repeat:
                     self.next_header = row
                     return

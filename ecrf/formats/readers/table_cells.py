@@ -17,6 +17,7 @@ _NUMERIC_IDENTIFIERS = word_set("ISBN ISSN PMID standard-number accession")
 _NUMERIC_KEYS = _NUMERIC_IDENTIFIERS | word_set(
     "id year issued month day volume issue number page page-first page-last number-of-pages edition"
 )
+_FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _DAY_ZERO = date(1899, 12, 30)  # a date that has lost its format is saved as a count of days since this one
 _WHOLE_FLOAT = lazy(r"[0-9]+\.0")  # how a data frame prints a column of whole numbers that has a gap
 _ROUNDED = lazy(r"[0-9](?:[.,][0-9]++)?[Ee]\+[0-9]++")
@@ -54,6 +55,7 @@ def is_rounded(key: str, text: str) -> bool:
 def _restore(key: str, text: str) -> str:
     """Undo what a spreadsheet or a data frame did to a cell, where the original can be inferred."""
     if key in _NUMERIC_KEYS:
+        text = text.translate(_FULL_WIDTH_DIGITS)
         if text.startswith('="') and text.endswith('"'):  # how exports keep digits from being read as a number
             return text[2:-1]
         if _WHOLE_FLOAT.fullmatch(text):

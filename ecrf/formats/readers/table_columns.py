@@ -18,7 +18,7 @@ SHARED_KEYS = frozenset((ACCESSIONS, ADDRESSES, DATABASES, FILES, MORE_URLS))  #
 # Of several columns with one key, a row uses the filled one of the lowest rank. Names of rank ADDED join the list.
 PREFERRED, USUAL, FALLBACK, ADDED = range(4)
 
-# Besides vocabulary.py's keys and the shared ones there are "day"; "study", a label such as "Adler 2001"; "citation",
+# Besides vocabulary.py's keys and the shared ones there are "day"; "study", a label such as "Adler 2001"; "imprint",
 # such as "Food Hist. 2001;3(2):1-20"; and "standard-number", an ISSN or an ISBN.
 _NAMES = {
     PREFERRED: {
@@ -69,7 +69,7 @@ _NAMES = {
         "type": "contenttype documentidentifier reftype typeofpublication typename typecrossref ty pt",
         "id": "referenceid ut utuniquewosid",
         "study": "study studyid studylabel authoryear authorandyear",
-        "citation": "citation",
+        "imprint": "citation journalcitation citationdetails",
         ACCESSIONS: "accession accessionnumber accessionno eid pui embaseaccessionid lensid publicationid storeid",
         ADDRESSES: "affiliation affiliations authoraffiliation authoraffiliations authorsaffiliations authoraddress "
         "authoraddresses addresses authorsrawaffiliation authorshipsrawaffiliationstrings",
@@ -155,10 +155,10 @@ def may_be_header(names: Collection[str]) -> bool:
 
 def is_certain_header(names: Collection[str]) -> bool:
     """Whether a row is a header even if it stands among entries: it names a title and more, and holds no values."""
-    if any(len(name) > _LONGEST_NAME for name in names):
+    if any(map(_DIGITS_ONLY.fullmatch, names)) or max(map(len, names), default=0) > _LONGEST_NAME:
         return False
-    keys = _find_keys(names)
-    return "title" in keys and len(keys) > 1 and not any(map(_DIGITS_ONLY.fullmatch, names))
+    keys = _find_keys(names) - {"issue"}  # "No" may be an answer
+    return "title" in keys and len(keys) > 1
 
 
 def parse_header(cells: Mapping[int, str]) -> Header:
@@ -218,7 +218,7 @@ def _settle_columns(columns: dict[int, Column]) -> dict[int, Column]:
         elif stand_in and column.key == stand_in and name != "librarycatalog":
             column = column._replace(key="container-title")
         elif name == "source":
-            column = column._replace(key="citation")
+            column = column._replace(key="imprint")
         elif name in ("publicationtitle", "booktitle", "publication") and "title" not in keys:
             column = column._replace(key="title")
             keys.add("title")

@@ -31,7 +31,7 @@ _ORDER_WARNING = "the column does not show whether day or month comes first, so 
 _SPACED_WARNING = "only spaces part the names, so they were split by guess; put semicolons between them"
 _LONGEST_NUMBER = 60  # characters of a volume, an issue or a page
 # These stay under `custom`. In CSL, "references" is a legal case's history, and not the works that a paper cites.
-_UNSTORED_KEYS = ("study", "citation", "day", "references")
+_UNSTORED_KEYS = ("study", "imprint", "day", "references")
 
 Warn = Callable[[str], None]
 
@@ -132,7 +132,7 @@ def _make_fields(cells: list[Cell], warn: Warn) -> Iterator[Field]:
     yield from split_urls(texts.get("URL", []), texts.get(MORE_URLS, []))
     given = {*texts, *(key for key, part in (("page", "page-first"), ("year", "issued")) if part in texts)}
     implied = [field for text in texts.get("study", [])[:1] for field in parse_study_label(text)]
-    implied += [field for text in texts.get("citation", [])[:1] for field in parse_citation(text)]
+    implied += [field for text in texts.get("imprint", [])[:1] for field in parse_citation(text)]
     yield from (field for field in implied if field.key not in given)
 
 
@@ -140,7 +140,7 @@ def _find_key(cell: Cell) -> str:
     """Return the key of a cell's column, unless the text shows that it holds something else."""
     key, text = cell.column.key, cell.text
     if cell.column.name.lower() == "source" and (
-        is_database_name(text) or (key == "citation" and not any(map(str.isdecimal, text)))
+        is_database_name(text) or (key == "imprint" and not any(map(str.isdecimal, text)))
     ):
         return DATABASES
     if key == "title-short" and "(" in text and parse_study_label(text):

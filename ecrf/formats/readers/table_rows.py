@@ -91,13 +91,11 @@ def could_be_entry(header: Header, row: Row, model: Row) -> bool:
 
 def continues_entry(header: Header, row: Row, first: Row, last: Row) -> bool:
     """Whether a row only adds names, keywords or the like to the entry whose rows run from `first` to `last`."""
-    if not row.follows(last) or all(key != "title" for key, _ in _pair_with_keys(header, first)):
-        return False
-    keys = (header.get_column(index).key for index in row.cells)
-    return all(
-        key in _LIST_KEYS or (key == "id" and cell == first.cells.get(index))
-        for key, (index, cell) in zip(keys, row.cells.items(), strict=True)
-    )
+    for index, cell in row.cells.items():
+        key = header.get_column(index).key
+        if key not in _LIST_KEYS and not (key == "id" and cell == first.cells.get(index)):
+            return False
+    return row.follows(last) and any(header.get_column(index).key == "title" for index in first.cells)
 
 
 def _pair_with_keys(header: Header, row: Row) -> Iterator[tuple[str, str]]:

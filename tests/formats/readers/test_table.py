@@ -77,11 +77,17 @@ def test_a_remark_above_the_header_is_no_entry(read, above):
         assert titles(read(f"{above}Title,Author\nBread,R. Adler")) == ["Bread"]
 
 
-@pytest.mark.parametrize("gap", ["", "\n", ",,\n"])
+@pytest.mark.parametrize("gap", ["\n", ",,\n"])
 def test_each_table_has_its_own_header(read, gap):
     library = read(f'Title,Year\nBread,2001\n{gap}Journal,Title,Notes\nOvens,Mills,"a\nb"\n{gap}Title,Year\nRye,2003')
     assert (library.ids, titles(library), library.damages) == (["1", "2", "3"], ["Bread", "Mills", "Rye"], [])
     assert library.records[1] == {"container-title": "Ovens", "title": "Mills", "note": "a b"}
+
+
+def test_a_header_directly_below_an_entry_is_reported(read):
+    with pytest.warns(EcrfWarning, match=":4: read a row as the header of another table"):
+        library = read("Title,Excluded at,Seen\nBread,Title,No\nRye,,\nYear,Title\n2004,Mills")
+    assert titles(library) == ["Bread", "Rye", "Mills"]
 
 
 def test_a_caption_between_tables_is_no_entry(read):

@@ -63,6 +63,7 @@ def test_the_whole_column_decides_what_parts_keywords(read, other, keywords):
         *(("page", cell, "3-12") for cell in ("12-Mar", "03-Dec", "Mar-12")),
         ("page", "Jan-45", "1-45"),
         ("page", "2024-03-12", "3-12"),
+        ("volume", "１２", "12"),
         ("ISSN", "280836", "0028-0836"),
         ("ISBN", "262033844", "0262033844"),
         ("issue", "2-Jan", "1-2"),
