@@ -9,11 +9,9 @@ from itertools import chain, tee
 from ecrf.datatypes import Mined, MinedTuple, Object, Record, Result, Shape
 from ecrf.formats.items import (
     CSL_KEYS,
-    CUT_ROLES,
     PERSON_KEYS,
     as_text,
     author_details,
-    cut_roles,
     flatten_record,
     one_line,
     year_of,
@@ -103,8 +101,6 @@ def _make_rows(records: Iterable[tuple[str, Record]], columns: Sequence[str] = _
     """Yield each record's cells. The last holds what has no column, as "key: value; key: value"."""
     for key, record in records:
         values = flatten_record(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
-        values.pop(f"custom.{CUT_ROLES}", None)
-        values |= {role: f"{values[role]}; et al." for role in cut_roles(record) if role in values}
         row = [values.pop(column, "") for column in columns]
         yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
 

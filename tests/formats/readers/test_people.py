@@ -14,8 +14,8 @@ from ecrf.formats.readers.people import parse_names, split_spaced_names
         ("Adler, R. Baines, T.", "Adler, R.; Baines, T."),
         ("Adler R.Baines T.", "Adler, R.; Baines, T."),
         ("Adler,null;J. -P. Baines", "Adler; Baines, J.-P."),
-        ("R Adler, T Baines, ...", "Adler, R; Baines, T; others"),
-        ("R Adler, T Baines…", "Adler, R; Baines, T; others"),
+        ("R Adler, T Baines, ...", "Adler, R; Baines, T; et al."),
+        ("R Adler, T Baines…", "Adler, R; Baines, T; et al."),
     ],
 )
 def test_lists_as_exports_write_them(text, names):

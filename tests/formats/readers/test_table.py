@@ -86,7 +86,7 @@ def test_each_table_has_its_own_header(read, gap):
 
 def test_a_header_directly_below_an_entry_is_reported(read):
     with pytest.warns(EcrfWarning, match=":4: read a row as the header of another table"):
-        library = read("Title,Excluded at,Seen\nBread,Title,No\nRye,,\nYear,Title\n2004,Mills")
+        library = read("Title,Author,Excluded at,Seen\nBread,,Title,No\nRye,,,\nYear,Title\n2004,Mills")
     assert titles(library) == ["Bread", "Rye", "Mills"]
 
 
