@@ -176,13 +176,49 @@ class Doubt(NamedTuple):
     probability: float
 
 
-class Imported(NamedTuple):
-    """The counts of one import."""
+class Citation(NamedTuple):
+    """A link of the citation graph, between the ids of two papers."""
 
+    citing: int
+    cited: int
+    number: int | None  # of the reference in the citing paper's list
+    citing_record: Record
+    cited_record: Record
+
+
+class Cited(NamedTuple):
+    """A work, with the number of papers and lists that cite it."""
+
+    work: Object
+    citations: int
+
+
+class _ImportCounts(NamedTuple):
     entries: int  # that could be read
-    new_mentions: int  # the entries that were not there already
+    new_mentions: int  # the entries that were not there already, in any form
     new_objects: int  # the new mentions that joined no other
     damaged: int
+
+
+class Imported(_ImportCounts):
+    """The counts of one import. It is a tuple of the first four."""
+
+    updated = 0  # the entries that replaced their earlier selves
+
+
+class Change(NamedTuple):
+    """What an edit did to one key of a record. A value that is absent is None."""
+
+    key: str
+    old: Any
+    new: Any
+
+
+class Removed(NamedTuple):
+    """The counts of one removal."""
+
+    objects: int  # of all kinds
+    mentions: int  # those of the objects, and those taken from objects that have others too
 
 
 # Mining

@@ -10,21 +10,24 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack
 
+from ecrf.api.citations import iter_citations, list_most_cited
 from ecrf.api.extractor import Extractor, OnError, report_failures
+from ecrf.api.fields import find_key, parse_edits
 from ecrf.api.files import FileProgress, Input, TextOptions, is_named_file
 from ecrf.api.ingest import Ingestion
 from ecrf.api.stored_kinds import StoredKinds
+from ecrf.api.subsets import Filters, Subset, list_paths
 from ecrf.api.writing import write_objects
 from ecrf.database import queries
 from ecrf.database.connection import MEMORY, database_files
 from ecrf.database.matching.schema import Schema
+from ecrf.database.searching import get_value
 from ecrf.database.store import Store
-from ecrf.datatypes import Doubt, Imported, Mention, Object, Result
+from ecrf.datatypes import Change, Citation, Cited, Doubt, Imported, Mention, Object, Removed, Result
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.evidence.enhanced import TAU
-from ecrf.formats.items import CSL_KEYS
 from ecrf.formats.writers.table import choose_format
 from ecrf.kinds.loading import open_model
 from ecrf.text.folding import fold
@@ -162,7 +165,7 @@ class Database:
         on_error: OnError | None = None,
         progress: Callable[[int], object] | None = None,
     ) -> Imported:
-        """Add the entries of a BibTeX, RIS, CSL-JSON, CSV, JSON Lines or DBLP file, which may be compressed.
+        """Add the entries of a library, such as a BibTeX or RIS file or a workbook. An edited one replaces itself.
 
         `companions` are other files that hold BibTeX macros and crossref parents. A damaged entry's error goes to
         `on_error`, or else becomes a warning. `progress` is called with the number of entries done.
@@ -182,43 +185,53 @@ class Database:
         format: str | None = None,
         kind: _Kind = "paper",
         objects: Iterable[Object] | None = None,
+        **filters: Unpack[Filters],
     ) -> int:
-        """Write every object of a kind, or only `objects`, as `ecrf.write` would, and return their number.
+        """Write the objects of a kind that pass the filters, or else `objects`, as `ecrf.write` would.
 
-        Other processes may write to the database meanwhile.
+        Returns their number. Other processes may write to the database meanwhile.
         """
         if self._is_own_file(file):
             raise EcrfError(f"{file} is the database itself; write to another file")
+        if objects is not None and filters:
+            raise EcrfError("give either `objects` or filters, not both")
         with self._store.read_transaction():
-            chosen = self.objects(kind=kind) if objects is None else objects
+            chosen = self.objects(kind=kind, **filters) if objects is None else objects
             return write_objects(chosen, file, choose_format(file, format), self.columns(kind=kind))
 
-    def objects(self, *, kind: _Kind = "paper") -> Iterator[Object]:
-        """Yield every object of a kind, by id."""
-        return queries.iter_objects(self._store, self._kinds.find_schema(kind))
+    def objects(self, *, kind: _Kind = "paper", **filters: Unpack[Filters]) -> Iterator[Object]:
+        """Yield every object of a kind that passes the filters, by id.
+
+        `where` maps attributes to words that they must have, as in {"author": "Knuth", "year": 1984}. `source` is one
+        path or several, and `years` one year or (first, last). `min_confidence` and `max_confidence` bound that of the
+        surest mention. `only` is "documents", "cited" or "imported", or several of these.
+        """
+        return iter(Subset(self._store, self._kinds.find_schema(kind), filters))
 
     def get(self, id: int) -> Object:
         """Return the object with this id, or the one that it was merged into."""
-        return queries.fetch_objects(self._store, self._schema_of(id), [id])[0]
+        with self._store.read_transaction():
+            return queries.fetch_objects(self._store, self._schema_of(id), [id])[0]
 
     def search(
-        self, text: str = "", *, where: Mapping[str, object] | None = None, limit: int = 10, kind: _Kind = "paper"
+        self, text: str = "", *, limit: int = 10, kind: _Kind = "paper", **filters: Unpack[Filters]
     ) -> list[Object]:
         """Find the objects whose title resembles `text`, or whose record has all of its words, best first.
 
-        `where` maps attributes to words that they must have, as in {"author": "Knuth", "year": 1984}.
+        It takes the filters of `objects`.
         """
-        if not isinstance(where, Mapping | None):
-            raise EcrfError(f"`where` is a {type(where).__name__}: give a dict, such as {{'author': 'Knuth'}}")
-        schema = self._kinds.find_schema(kind)
-        conditions: dict[str, str] = {}
-        for name, value in (where or {}).items():
-            key = _find_column(str(name), schema) if schema.columns else _find_csl_key(str(name))
-            conditions[key] = f"{conditions.get(key, '')} {value}"
-        if not isinstance(text, str) or not (fold(text) or conditions):
+        subset = Subset(self._store, self._kinds.find_schema(kind), filters)
+        if not isinstance(text, str) or not (fold(text) or subset.is_filtered):
             raise EcrfError("there is nothing to search for: give some words, or an attribute and its value")
-        ids = queries.search(self._store, schema, text, conditions, _check_limit(limit))
-        return queries.fetch_objects(self._store, schema, ids)
+        return subset.search(text, _check_limit(limit))
+
+    def citations(self) -> Iterator[Citation]:
+        """Yield the links of the citation graph: one for each saved paper and each work that it cites."""
+        return iter_citations(self._store)
+
+    def most_cited(self, *, limit: int = 20) -> list[Cited]:
+        """List the works that are cited by the most papers and lists of references, with those numbers."""
+        return list_most_cited(self._store, _check_limit(limit))
 
     def stats(self, *, kind: _Kind = "paper") -> dict[str, Any]:
         """Count the objects, mentions, doubts and sources of a kind."""
@@ -254,6 +267,41 @@ class Database:
         """Settle a doubt: never merge these two objects."""
         self._store.keep_apart(self._schema_of(first), first, second)
 
+    def set(self, id: int, fields: Mapping[str, Any] | None = None, /, **more: Any) -> list[Change]:
+        """Set fields of an object's record, whatever its mentions say now or later, and return what became of each.
+
+        A value is text, as a table would hold it, or CSL-JSON. None or "" clears the field.
+        """
+        if not isinstance(fields, Mapping | None) or not (fields := {**(fields or {}), **more}):
+            raise EcrfError("there is nothing to set: give fields and their values, such as year=1984")
+        schema = self._schema_of(id)
+        return self._edit(id, parse_edits(schema, fields, self.get(id).record), [])
+
+    def unset(self, id: int, field: str, *fields: str) -> list[Change]:
+        """Undo `set` for some fields, so that the mentions decide them again, and return what became of each."""
+        schema, stored = self._schema_of(id), self.get(id)
+        edited = {"custom": {key.removeprefix("custom."): None for key in stored.edits}}
+        keys = {find_key(schema, name, edited): name for name in (field, *fields)}
+        if unedited := [name for key, name in keys.items() if key not in stored.edits]:
+            raise EcrfError(f"the {unedited[0]} of object {id} was not set; the edited keys are {[*stored.edits]}")
+        return self._edit(id, {}, list(keys))
+
+    def _edit(self, id: int, values: Mapping[str, Any], undone: list[str]) -> list[Change]:
+        old = self.get(id).record
+        self._store.edit(self._schema_of(id), id, values, undone)
+        new = self.get(id).record
+        return [Change(key, get_value(old, key), get_value(new, key)) for key in (*values, *undone)]
+
+    def remove(self, *ids: int, source: _Path | Iterable[_Path] | None = None) -> Removed:
+        """Remove objects, and all that came from the files `source`, and return how many objects and mentions went.
+
+        An object that has mentions from other files too stays, with those. If an id or a source is unknown, nothing is
+        removed. An id is never used again.
+        """
+        if not ids and source is None:
+            raise EcrfError("there is nothing to remove: give the ids of objects, or a source")
+        return self._store.remove(ids, list_paths(source), self._kinds.find_schema)
+
     def _schema_of(self, id: int) -> Schema:
         return self._kinds.find_schema(self._store.schema_name(id))
 
@@ -271,7 +319,8 @@ def _check_result(result: object) -> Result:
 
 
 def _mention(result: Result) -> Mention:
-    return Mention(result.record, result.source, result.number, True, result.text, result.confidence)
+    origin = result.source, result.number
+    return Mention(result.record, *origin, True, result.text, result.confidence, corrected=result.corrected)
 
 
 def _warn(error: EcrfError) -> None:
@@ -282,23 +331,3 @@ def _check_limit(limit: int) -> int:
     if type(limit) is not int or limit < 1:
         raise EcrfError(f"the limit is {limit!r}: give a whole number of 1 or more")
     return min(limit, _MAX_RESULTS)
-
-
-def _find_column(name: str, schema: Schema) -> str:
-    for column in schema.columns:
-        if column.lower().replace("-", "") == name.strip().lower().replace("-", ""):
-            return column
-    raise EcrfError(f"a {schema.name} has no attribute {name!r}: give one of {', '.join(schema.columns)}")
-
-
-def _find_csl_key(name: str) -> str:
-    """Return the key of a paper's attribute, which may go by any name that its column has in an imported table."""
-    from ecrf.formats.readers.vocabulary import csl_key
-
-    key = name if name.startswith("custom.") else csl_key(name)
-    key = {"year": "issued", "arxiv": "custom.arxiv"}.get(key, key)
-    if key not in CSL_KEYS and key != "type" and not key.startswith("custom."):
-        raise EcrfError(
-            f"there is no attribute {name!r}: give one such as title, author, year, venue, doi or custom.NAME"
-        )
-    return key

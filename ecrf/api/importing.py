@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from ecrf.api.stored_kinds import find_shipped_schema
+from ecrf.database.imports import import_entries
 from ecrf.database.store import Store
 from ecrf.datatypes import Imported, Mention
 from ecrf.errors import EcrfError
@@ -47,7 +48,7 @@ def import_library(
     store: Store, library: Library, on_error: Callable[[EcrfError], object], progress: Callable[[int], object] | None
 ) -> Imported:
     """Store each entry as a mention of a paper, batch by batch, and count what became of them."""
-    done = new_mentions = new_objects = damaged = 0
+    done = new_mentions = new_objects = updated = damaged = 0
 
     def read_mentions() -> Iterator[Mention]:
         nonlocal damaged
@@ -58,10 +59,13 @@ def import_library(
             else:
                 yield Mention(entry.record, library.source, entry.id, parsed=False, original=entry.original)
 
-    for added in store.add_batches(PAPER, read_mentions()):
-        done += len(added.objects)
-        new_mentions += added.new_mentions
-        new_objects += added.new_objects
+    for batch in import_entries(store, PAPER, library.source, read_mentions()):
+        done += batch.entries
+        new_mentions += batch.new_mentions
+        new_objects += batch.new_objects
+        updated += batch.updated
         if progress:
             progress(done)
-    return Imported(done, new_mentions, new_objects, damaged)
+    counts = Imported(done, new_mentions, new_objects, damaged)
+    counts.updated = updated
+    return counts

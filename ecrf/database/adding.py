@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -120,7 +120,7 @@ class _Batch:
             siblings = {id_ for id_ in candidates if parent in self._parents.get(id_, ())}
             if matching_siblings := siblings.intersection(decision.matches):
                 decision = identify(schema, profile, {id_: profiles[id_] for id_ in profiles if id_ not in siblings})
-            matches = list(self._drop_kept_apart(decision.matches))
+            matches = list(objects.drop_kept_apart(self._connection, decision.matches))
             near_misses = [(id_, probability) for id_, probability in decision.near_misses if id_ not in siblings]
         if matches:
             object_id = self._merge(matches)
@@ -138,15 +138,6 @@ class _Batch:
         self._near_misses += [(object_id, other, probability) for other, probability in near_misses]
         self._assignments.append(object_id)
         return object_id
-
-    def _drop_kept_apart(self, ids: Sequence[int]) -> Iterator[int]:
-        """Yield the objects, best first, except those that must be kept apart from a better one."""
-        excluded: set[int] = set()
-        for id_ in ids:
-            if id_ not in excluded:
-                yield id_
-                if len(ids) > 1:
-                    excluded |= objects.read_kept_apart(self._connection, id_)
 
     def _merge(self, ids: list[int]) -> int:
         """Merge one or more objects into the oldest, and return its id."""

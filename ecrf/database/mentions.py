@@ -35,3 +35,9 @@ def digest_mention(schema_name: str, mention: Mention) -> bytes:
 def digest_part(block_digest: bytes, relation: str, place: int) -> bytes:
     """Hash the identity of a part of a block: the block, the relation, and the part's place in order."""
     return blake2b(block_digest + canonical_json([relation, place]).encode(), digest_size=16).digest()
+
+
+def find_mention_ids(connection: sqlite3.Connection, digests: Iterable[bytes]) -> list[int]:
+    """Return the id of the mention with each digest, or 0 if there is none."""
+    query = "SELECT mention FROM digests WHERE digest = ?"
+    return [(connection.execute(query, (digest,)).fetchone() or (0,))[0] for digest in digests]

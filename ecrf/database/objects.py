@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.decision import MAX_COMPARED
 from ecrf.database.matching.schema import CONTEXT, Profile, Schema
 from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
 from ecrf.database.originals import read_originals, write_originals
+from ecrf.database.tables import read_version
 from ecrf.database.voting import vote
 from ecrf.datatypes import Mention, Record
 
@@ -64,10 +65,24 @@ class Cluster:
 
 
 def resolve(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, int]:
-    """Map each id to its live object. Ids that were never assigned are left out."""
+    """Map each id to its live object. Ids that were never assigned, or were removed, are left out."""
     query = """SELECT id, CASE size WHEN 0 THEN (SELECT object FROM mentions WHERE id = founder) ELSE id END
-        FROM objects WHERE id IN {}"""
+        FROM objects WHERE id IN {} AND founder"""
     return dict(select_by_ids(connection, query, ids))
+
+
+def find_object(connection: sqlite3.Connection, mention_id: int) -> int:
+    """Return the live object that holds a mention."""
+    return int(connection.execute("SELECT object FROM mentions WHERE id = ?", (mention_id,)).fetchone()[0])
+
+
+def read_founders(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, int]:
+    """Map every id that resolves to one of the objects, their own included, to its founder."""
+    live_ids = list(live_ids)
+    merged_away = """SELECT objects.id, founder FROM mentions CROSS JOIN objects ON founder = mentions.id AND size = 0
+        WHERE object IN {}"""
+    own = "SELECT id, founder FROM objects WHERE id IN {}"
+    return {id_: founder for query in (merged_away, own) for id_, founder in select_by_ids(connection, query, live_ids)}
 
 
 def read_records(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Record]:
@@ -86,7 +101,7 @@ def decode_object_record(stored: str) -> Record:
 
 
 def read_clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, Cluster]:
-    """Load objects for matching. An object of one mention stores no samples, and that mention is its sample."""
+    """Load objects for matching. If an object stores no samples, its one mention is its sample."""
     query = """SELECT objects.id, size, voted, samples, mentions.record, parsed
         FROM objects JOIN mentions ON mentions.id = founder WHERE objects.id IN {}"""
     return {
@@ -121,21 +136,32 @@ def _select_mentions(connection: sqlite3.Connection, condition: str, ids: Iterab
 def write_mentions(connection: sqlite3.Connection, mentions: Sequence[StoredMention]) -> None:
     """Store mentions with their originals, in place of any that have the same ids."""
     rows = [
-        (id_, object_id, mention.parsed, to_json(mention.source), encode_origin(mention), to_json(mention.record))
+        (id_, object_id, mention.parsed, to_json(mention.source), _encode_origin(mention), to_json(mention.record))
         for id_, object_id, mention in mentions
     ]
     connection.executemany("INSERT OR REPLACE INTO mentions VALUES (?, ?, ?, ?, ?, ?)", rows)
     write_originals(connection, [(id_, mention.original) for id_, _, mention in mentions])
 
 
-def encode_origin(mention: Mention) -> str:
+def read_edits(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+    """Return {object: {key: value}} for those of the objects that have edits. Of two for one key, the later counts."""
+    edits: dict[int, dict[str, Any]] = {}
+    if read_version(connection) > 1:
+        query = """SELECT object, key, value FROM mentions CROSS JOIN edits ON mention = mentions.id
+            WHERE object IN {} ORDER BY edits.id"""
+        for id_, key, value in select_by_ids(connection, query, live_ids):
+            edits.setdefault(id_, {})[from_json(key)] = from_json(value)
+    return edits
+
+
+def _encode_origin(mention: Mention) -> str:
     """Return a mention's value in the column `origin`."""
     origin = [mention.id, mention.text, mention.confidence]
     return to_json([*origin, True] if mention.corrected else origin)
 
 
 def next_id(connection: sqlite3.Connection, table: str) -> int:
-    """Return the id of the table's next row. Rows are never deleted, so no id is assigned twice."""
+    """Return the id of the table's next row. No object's row is deleted, so no object's id is used twice."""
     return int(connection.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table}").fetchone()[0])
 
 
@@ -150,6 +176,16 @@ def keep_apart(connection: sqlite3.Connection, live_id: int, others: Iterable[in
     connection.executemany("INSERT OR IGNORE INTO apart VALUES (?, ?)", pairs)
 
 
+def drop_kept_apart(connection: sqlite3.Connection, live_ids: Sequence[int]) -> Iterator[int]:
+    """Yield the objects in order, except those that must be kept apart from an earlier one."""
+    excluded: set[int] = set()
+    for id_ in live_ids:
+        if id_ not in excluded:
+            yield id_
+            if len(live_ids) > 1:
+                excluded |= read_kept_apart(connection, id_)
+
+
 def absorb(connection: sqlite3.Connection, survivor: int, absorbed: int) -> None:
     """Move one object's mentions and keep-apart pairs to another. The caller updates the survivor's own row."""
     connection.execute("UPDATE mentions SET object = ? WHERE object = ?", (survivor, absorbed))
@@ -161,12 +197,15 @@ def absorb(connection: sqlite3.Connection, survivor: int, absorbed: int) -> None
 
 
 def rebuild(connection: sqlite3.Connection, schema: Schema, live_id: int) -> list[Sample]:
-    """Recompute an object's size, record and samples from all of its mentions, store them, and return the samples."""
+    """Recompute an object's size, record and samples from its mentions and edits, store them, and return the samples."""
     mentions = [stored.mention for stored in read_mentions(connection, [live_id])]
-    samples = _choose_samples(mentions)
+    samples = choose_samples(mentions)
     stored: tuple[str | None, str | None] = None, None
-    if len(mentions) > 1:
-        record = vote(schema, mentions)[0]
+    edits = read_edits(connection, [live_id]).get(live_id)
+    if edits or len(mentions) > 1:
+        record = vote(schema, mentions, edits)[0]
+        if edits and (record, False) not in samples:  # New mentions may have the user's values, or the overruled ones.
+            samples.insert(0, (record, False))
         if schema.columns and len(samples) > MAX_COMPARED:
             # Any mention's value, such as one co-author, may decide a match, yet only some samples are compared. The
             # first always is, so it gets the values of all the mentions.
@@ -186,7 +225,7 @@ def _merge_contexts(mentions: Sequence[Mention]) -> Record:
     return {key: list(texts)[:_MAX_CONTEXT_VALUES] for key, texts in values.items()}
 
 
-def _choose_samples(mentions: Sequence[Mention]) -> list[Sample]:
+def choose_samples(mentions: Sequence[Mention]) -> list[Sample]:
     """Choose distinct records: imported ones first, and then by the summed confidence of their mentions."""
     by_record: dict[tuple[str, bool], list[Mention]] = {}
     for mention in mentions:

@@ -45,3 +45,18 @@ def read_links(connection: sqlite3.Connection, live_ids: Collection[int]) -> dic
     for id_, name, other, kind in rows:
         links.setdefault(id_, {}).setdefault(name, []).append(Link(other, kind, records[other]))
     return {id_: {name: tuple(targets) for name, targets in by_name.items()} for id_, by_name in links.items()}
+
+
+def list_links(connection: sqlite3.Connection, relation: Relation) -> list[tuple[int, int, int | None]]:
+    """List (from object, to object, place) once for each pair that has a link of this type, in that order."""
+    query = """SELECT near.object, far.object, min(place) AS first FROM links
+        CROSS JOIN mentions AS near ON near.id = mention CROSS JOIN mentions AS far ON far.id = other
+        WHERE type = ? AND near.object != far.object GROUP BY 1, 2 ORDER BY 1, first, 2"""
+    return connection.execute(query, (relation.name,)).fetchall()
+
+
+def list_unlinked_parses(connection: sqlite3.Connection) -> list[int]:
+    """List the ids of the parsed mentions that have no link in either direction."""
+    query = """SELECT id FROM mentions WHERE parsed AND NOT EXISTS (SELECT 1 FROM links WHERE other = id)
+        AND NOT EXISTS (SELECT 1 FROM links WHERE mention = id)"""
+    return [id_ for (id_,) in connection.execute(query)]

@@ -11,12 +11,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ecrf.database import corrections, objects, relations
+from ecrf.database import corrections, objects, relations, removal
 from ecrf.database.adding import add_batch
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import digest_mention, digest_part
+from ecrf.database.mentions import digest_mention, digest_part, find_mention_ids, select_by_ids, to_json
+from ecrf.database.objects import StoredMention
 from ecrf.database.relations import Relation
 from ecrf.database.search.candidates import CandidateIndex
+from ecrf.database.tables import TEXT_START
 from ecrf.datatypes import Mention, Record
 
 
@@ -69,6 +71,10 @@ class StorageRule:
         """
         return digest_mention(" ".join([self.schema.name, *(parts.relation.name for parts in self.parts)]), block)
 
+    def has_stored(self, connection: sqlite3.Connection, mention: Mention) -> bool:
+        """Return whether a mention is a block that this rule stored, and not an import, a part or another rule's."""
+        return mention.parsed and any(find_mention_ids(connection, [self.digest(mention)]))
+
 
 # A document that lists blocks: how it lists them, and the rule and mention of the block that describes the document.
 ListingDocument = tuple[Listing, StorageRule, Mention]
@@ -93,17 +99,23 @@ def add_blocks(
         _, document_rule, document_block = document
         if document_block.record:
             add_blocks(connection, get_index, document_rule, [document_block])
+    count = len(blocks)
+    blocks, mended = _apply_corrections(connection, get_index, rule, blocks)
     mentions = [replace(block, record=rule.make_record(block.record)) for block in blocks]
     digests = list(map(rule.digest, blocks))
     first_new_id = objects.next_id(connection, "mentions")
     ids = add_batch(connection, rule.schema, get_index(rule.schema), mentions, digests).objects
     if not (rule.parts or document):
-        return ids
-    stored = list(map(_StoredBlock, _find_mention_ids(connection, digests), blocks, digests, ids))
+        return ids[:count]
+    stored = list(map(_StoredBlock, find_mention_ids(connection, digests), blocks, digests, ids))
     if document:
         _link_to_document(connection, get_index, document, {block.mention_id: block for block in stored})
-    # A block that was stored before keeps the parts of its first parse, as it keeps its record.
-    new_blocks = {block.mention_id: block for block in reversed(stored) if block.mention_id >= first_new_id}
+    # Unless it is corrected, a block that was stored before keeps the parts of its first parse, as it keeps its record.
+    new_blocks = {
+        block.mention_id: block
+        for block in reversed(stored)
+        if block.mention_id >= first_new_id or block.mention_id in mended
+    }
     for parts in rule.parts:
         part_records = [
             (block, place, record)
@@ -112,7 +124,48 @@ def add_blocks(
         ]
         _add_parts(connection, get_index(parts.schema), parts, part_records)
     live = objects.resolve(connection, ids)
-    return [live[id_] for id_ in ids]
+    return [live[id_] for id_ in ids[:count]]
+
+
+def _apply_corrections(
+    connection: sqlite3.Connection,
+    get_index: Callable[[Schema], CandidateIndex],
+    rule: StorageRule,
+    blocks: Sequence[Mention],
+) -> tuple[list[Mention], set[int]]:
+    """Write each corrected block over the stored parses of its text, whatever their sources, and remove their parts.
+
+    Return the blocks, in which such a one has taken the source and id of the first parse, followed by a copy for each
+    further parse. Also return the ids of the parses whose parts are to be made again.
+    """
+    renamed = list(blocks)
+    replacements: dict[int, StoredMention] = {}
+    for position, block in enumerate(blocks):
+        for rank, earlier in enumerate(_find_parses(connection, rule, block.text) if block.corrected else ()):
+            mended = replace(block, source=earlier.mention.source, id=earlier.mention.id)
+            renamed[slice(len(renamed), None) if rank else slice(position, position + 1)] = [mended]
+            replacements[earlier.id] = earlier._replace(mention=replace(mended, record=rule.make_record(block.record)))
+    if replacements:
+        for parts in rule.parts:
+            query = "SELECT other, type FROM links WHERE mention IN {}"
+            rows = select_by_ids(connection, query, replacements)
+            part_ids = [id_ for id_, relation in rows if relation == parts.relation.name]
+            removal.remove_mentions(connection, parts.schema, get_index(parts.schema), part_ids)
+        index = get_index(rule.schema)
+        for changed in removal.replace_mentions(connection, rule.schema, index, list(replacements.values())):
+            corrections.match_again(connection, rule.schema, index, changed)
+    return renamed, set(replacements)
+
+
+def _find_parses(connection: sqlite3.Connection, rule: StorageRule, text: str) -> list[StoredMention]:
+    """Return the mentions that this rule has stored for a text."""
+    query = f"SELECT id FROM mentions WHERE parsed AND {TEXT_START.format('origin')} = {TEXT_START.format('?')}"
+    ids = [id_ for (id_,) in connection.execute(query, (to_json([0, text]),))] if text else []
+    return [
+        stored
+        for stored in objects.read_mentions_by_id(connection, ids)
+        if stored.mention.text == text and rule.has_stored(connection, stored.mention)
+    ]
 
 
 def _add_parts(
@@ -127,7 +180,7 @@ def _add_parts(
     parents = [block.mention_id for block, _, _ in part_records]
     places = [place for _, place, _ in part_records]
     add_batch(connection, parts.schema, index, mentions, digests, parents=parents)
-    mention_ids = _find_mention_ids(connection, digests)
+    mention_ids = find_mention_ids(connection, digests)
     relations.add_links(connection, parts.relation, zip(parents, mention_ids, places, strict=True))
     return mention_ids
 
@@ -143,12 +196,12 @@ def _link_to_document(
     A block that already has such parts is left as it is. A document with an empty record has no object to link.
     """
     listing, rule, document_block = document
-    document_id = _find_mention_ids(connection, [rule.digest(document_block)])[0] if document_block.record else None
+    document_id = find_mention_ids(connection, [rule.digest(document_block)])[0] if document_block.record else None
     to_link = dict(blocks)
     if parts := listing.parts:
         to_link = {id_: block for id_, block in blocks.items() if not _has_link(connection, id_, parts.relation)}
         index = get_index(parts.schema)
-        owner = None if document_id is None else _find_object_id(connection, document_id)
+        owner = None if document_id is None else objects.find_object(connection, document_id)
         part_records, owner_flags = [], []
         for block in to_link.values():
             listed_parts = parts.make_records(block.mention.record, block.object_id, document_block.record, owner)
@@ -159,7 +212,7 @@ def _link_to_document(
         for (block, _, _), part_id, is_owner in zip(part_records, part_ids, owner_flags, strict=True):
             if is_owner and document_id is not None:
                 # The part is the document's object, whatever matching decided. Only a split overrules that.
-                owner, part = _find_object_id(connection, document_id), _find_object_id(connection, part_id)
+                owner, part = objects.find_object(connection, document_id), objects.find_object(connection, part_id)
                 if part != owner and part not in objects.read_kept_apart(connection, owner):
                     corrections.merge(connection, parts.schema, index, {owner, part})
                 to_link.pop(block.mention_id, None)
@@ -174,12 +227,3 @@ def _link_to_document(
 def _has_link(connection: sqlite3.Connection, mention_id: int, relation: Relation) -> bool:
     query = "SELECT 1 FROM links WHERE mention = ? AND type = ?"
     return connection.execute(query, (mention_id, relation.name)).fetchone() is not None
-
-
-def _find_object_id(connection: sqlite3.Connection, mention_id: int) -> int:
-    return int(connection.execute("SELECT object FROM mentions WHERE id = ?", (mention_id,)).fetchone()[0])
-
-
-def _find_mention_ids(connection: sqlite3.Connection, digests: Iterable[bytes]) -> list[int]:
-    query = "SELECT mention FROM digests WHERE digest = ?"
-    return [connection.execute(query, (digest,)).fetchone()[0] for digest in digests]

@@ -5,17 +5,22 @@ from __future__ import annotations
 import os
 import sqlite3
 import threading
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import compress
+from dataclasses import replace
+from functools import partial
+from itertools import compress, groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ecrf.database import corrections, objects
+from ecrf.database import corrections, objects, removal, sources
 from ecrf.database.adding import Added, add_batch
 from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
 from ecrf.database.matching.decision import identify
+from ecrf.database.mentions import select_by_ids
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.storage import add_blocks
+from ecrf.datatypes import Removed
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
@@ -41,6 +46,7 @@ class Store:
         self.path = os.fspath(path)
         self._connection = connect(self.path, create=create)
         self.location = self.path if self.path == MEMORY else os.path.abspath(self.path)
+        self.folder = os.path.dirname(os.path.realpath(self.path))  # the working folder, if it is in memory
         self._lock = threading.RLock()
         self._indexes: dict[str, CandidateIndex] = {}
 
@@ -97,35 +103,47 @@ class Store:
         stored, and gives None.
         """
         ids, was_stored = [], []
-        for batch in _split_into_batches(blocks, BATCH_MENTIONS):
+        for batch in split_into_batches(blocks):
             has_record = [bool(block.record) for block in batch]
             was_stored += has_record
             with self.write_transaction() as connection:
-                ids += add_blocks(connection, self._get_index, rule, list(compress(batch, has_record)), document)
+                name_source = partial(self._name_source, connection, {})
+                lister = document and (document[0], document[1], name_source(document[2]))
+                stored = list(map(name_source, compress(batch, has_record)))
+                ids += add_blocks(connection, self.get_index, rule, stored, lister)
         live = iter(self._follow_merges(ids))
-        return [next(live) if stored else None for stored in was_stored]
+        return [next(live) if has_id else None for has_id in was_stored]
+
+    def _name_source(self, connection: sqlite3.Connection, names: dict[str, str], block: Mention) -> Mention:
+        """Give a block the name under which its file is known. `names` caches those."""
+        if not isinstance(block.source, str):
+            return block
+        if block.source not in names:
+            names[block.source] = sources.register_source(connection, self.folder, block.source)[0]
+        return block if names[block.source] == block.source else replace(block, source=names[block.source])
 
     def _follow_merges(self, ids: list[int]) -> list[int]:
         """Replace each id by that of the object that it has since been merged into."""
         if len(ids) <= BATCH_MENTIONS:
             return ids  # One batch has resolved its own merges.
         with self.read_transaction() as connection:
-            return list(map(objects.resolve(connection, ids).__getitem__, ids))
+            live = objects.resolve(connection, ids)
+        return [live.get(id_, id_) for id_ in ids]  # Another process may have removed one.
 
     def add_batches(self, schema: Schema, mentions: Iterable[Mention]) -> Iterator[Added]:
         """Add mentions, and yield each batch's outcome once it is committed.
 
         If `mentions` raises an `EcrfError`, those that came before it are still stored.
         """
-        for batch in _split_into_batches(mentions, BATCH_MENTIONS):
+        for batch in split_into_batches(mentions):
             with self.write_transaction() as connection:
-                added = add_batch(connection, schema, self._get_index(schema), batch)
+                added = add_batch(connection, schema, self.get_index(schema), batch)
             yield added
 
     def find_similar(self, schema: Schema, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """Search the text index. Return, for each folded text, up to `limit` (live object, score), best first."""
         with self.read_transaction():
-            return self._get_index(schema).find_similar(texts, limit)
+            return self.get_index(schema).find_similar(texts, limit)
 
     def read_records(self, ids: Iterable[int]) -> dict[int, Record]:
         """Map each id to its object's record as last voted, which may lag a large object by a ninth of its mentions."""
@@ -135,7 +153,7 @@ class Store:
     def count_terms(self, schema: Schema, keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
         """Return how often each term occurs in the schema's objects. search/terms.py makes the keys."""
         with self.read_transaction():
-            return self._get_index(schema).counts.look_up(keys)
+            return self.get_index(schema).counts.look_up(keys)
 
     def match_records(
         self, schema: Schema, records: Sequence[Record], candidates: Sequence[Iterable[int]] | None = None
@@ -146,7 +164,7 @@ class Store:
         """
         all_keys = [make_search_keys(schema, record, parsed=True) for record in records]
         with self.read_transaction() as connection:
-            all_candidates = self._get_index(schema).find_candidates(all_keys, candidates)
+            all_candidates = self.get_index(schema).find_candidates(all_keys, candidates)
             clusters = objects.read_clusters(connection, set().union(*all_candidates))
 
         def find_match(record: Record, ids: set[int]) -> int | None:
@@ -158,13 +176,13 @@ class Store:
     def merge(self, schema: Schema, ids: Iterable[int]) -> int:
         """Merge objects into the oldest, and return its id."""
         with self.write_transaction() as connection:
-            index = self._get_index(schema)
+            index = self.get_index(schema)
             return corrections.merge(connection, schema, index, {self._resolve(id_, schema) for id_ in ids})
 
     def split(self, schema: Schema, id_: int, numbers: Collection[int]) -> int:
         """Separate some mentions, numbered from 1, from their object, and return the id that they then have."""
         with self.write_transaction() as connection:
-            return corrections.split(connection, schema, self._get_index(schema), self._resolve(id_, schema), numbers)
+            return corrections.split(connection, schema, self.get_index(schema), self._resolve(id_, schema), numbers)
 
     def keep_apart(self, schema: Schema, first: int, second: int) -> None:
         """Record that two objects must never be joined."""
@@ -174,14 +192,48 @@ class Store:
                 raise EcrfError(f"{first} and {second} are one object; split it by naming some of its mentions")
             objects.keep_apart(connection, live, [other])
 
+    def edit(self, schema: Schema, id_: int, values: Mapping[str, Any], undone: Iterable[str] = ()) -> None:
+        """Set keys of an object's record, clear those whose value is None, and leave the `undone` ones to the vote."""
+        with self.write_transaction() as connection:
+            corrections.edit(connection, schema, self.get_index(schema), self._resolve(id_, schema), values, undone)
+
+    def remove(self, ids: Iterable[int], paths: Iterable[str], find_schema: Callable[[str], Schema]) -> Removed:
+        """Remove objects, and all the mentions from the files at `paths`. If one is unknown, nothing is removed."""
+        with self.write_transaction() as connection:
+            live_ids = [self._resolve(id_, find_schema(self._read_schema_name(id_))) for id_ in ids]
+            query = "SELECT id FROM mentions WHERE object IN {}"
+            mention_ids = {id_ for (id_,) in select_by_ids(connection, query, live_ids)}
+            mention_ids.update(sources.list_mentions(connection, self.find_sources(paths)))
+            query = (
+                "SELECT schema, mentions.id FROM mentions JOIN objects ON objects.id = object WHERE mentions.id IN {}"
+            )
+            emptied = 0
+            for name, rows in groupby(sorted(select_by_ids(connection, query, mention_ids)), itemgetter(0)):
+                schema = find_schema(name)
+                emptied += removal.remove_mentions(connection, schema, self.get_index(schema), [row[1] for row in rows])
+            sources.forget_unused_sources(connection)
+        return Removed(emptied, len(mention_ids))
+
+    def find_sources(self, paths: Iterable[str]) -> list[str]:
+        """Return the names under which the mentions of these files are stored. Each must have some."""
+        names = []
+        with self.read_transaction() as connection:
+            for path in paths:
+                if not (found := sources.find_sources(connection, self.folder, path)):
+                    raise EcrfError(f"{self.path}: nothing came from {path!r}; 'ecrf db stats' lists the sources")
+                names += found
+        return names
+
     def schema_name(self, id_: int) -> str:
         """Return the name of an object's schema."""
         with self.read_transaction():
             return self._read_schema_name(id_)
 
     def _read_schema_name(self, id_: int) -> str:
-        query = "SELECT schema FROM objects WHERE id = ?"
+        query = "SELECT schema, founder FROM objects WHERE id = ?"
         if type(id_) is int and 0 < id_ < 1 << 63 and (row := self._connection.execute(query, (id_,)).fetchone()):
+            if not row[1]:
+                raise EcrfError(f"{self.path}: object {id_} has been removed; search for what you need to learn its id")
             return str(row[0])
         raise EcrfError(f"{self.path}: there is no object {id_!r}; search for it to learn its id")
 
@@ -191,7 +243,7 @@ class Store:
             raise EcrfError(f"object {id_} is a {name}, not a {schema.name}: give objects of one kind")
         return objects.resolve(self._connection, [id_])[id_]
 
-    def _get_index(self, schema: Schema) -> CandidateIndex:
+    def get_index(self, schema: Schema) -> CandidateIndex:
         """Return the schema's candidate index, refreshed to what the open transaction sees."""
         if schema.name not in self._indexes:
             self._indexes[schema.name] = CandidateIndex(self._connection, schema.name)
@@ -199,13 +251,13 @@ class Store:
         return self._indexes[schema.name]
 
 
-def _split_into_batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
-    """Yield lists of up to `size` items. If `items` raises an `EcrfError`, the partial batch is yielded first."""
+def split_into_batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
+    """Yield batches of the items. If `items` raises an `EcrfError`, the partial batch is yielded first."""
     batch: list[_Item] = []
     try:
         for item in items:
             batch.append(item)
-            if len(batch) == size:
+            if len(batch) == BATCH_MENTIONS:
                 yield batch
                 batch = []
     except EcrfError:

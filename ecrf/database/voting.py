@@ -1,35 +1,43 @@
 """Derives an object's record from its mentions, by a vote on each key.
 
-1. Values that differ only in case, accents or punctuation are spellings of one reading, and vote together.
-2. The reading of the most imported entries wins.
-3. Parsed mentions settle ties, and decide keys that no import has. Each weighs 1 plus its confidence, so two always
+1. A malformed identifier gives way to a sound one, and a list that is cut by "et al." to a fuller one.
+2. Values that differ only in case, accents or punctuation are spellings of one reading, and vote together.
+3. The reading of the most imported entries wins, and then that of the most blocks whose labels a user corrected.
+4. Other parsed mentions settle ties, and decide the remaining keys. Each weighs 1 plus its confidence, so two always
    outvote one. But among tied imports, a full name or venue beats its abbreviation.
-4. The winning reading's spelling is chosen by the same weights. A last tie goes to the longer value, so that the order
+5. The winning reading's spelling is chosen by the same weights. A last tie goes to the longer value, so that the order
    of the mentions does not matter.
 
-An attribute that holds a list of strings is not voted on: the record keeps every distinct string.
+Some keys are not voted on. Imported notes, keywords and the like are united (see uniting.py), an attribute that holds a
+list of strings keeps every distinct string, and what a user has set replaces the outcome.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ecrf.database.matching.base import Matcher, plain_texts
 from ecrf.database.matching.schema import CONTEXT, Schema
 from ecrf.database.mentions import canonical_json
+from ecrf.database.uniting import is_united, unite
 from ecrf.datatypes import Mention, Record
+from ecrf.formats.items import CUT_ROLES, MORE_URLS, NAME_KEYS, OTHERS, cut_roles
 from ecrf.text.folding import fold
+from ecrf.text.identifiers import is_sound_identifier
+from ecrf.text.names import is_cut_short
 
-_CUSTOM = "custom"  # Its keys are voted on one by one.
+_CUSTOM = "custom"  # Its keys are voted on one by one, as "custom.NAME".
+_CUT_KEY, _MORE_URLS_KEY = f"{_CUSTOM}.{CUT_ROLES}", f"{_CUSTOM}.{MORE_URLS}"
+_IDENTIFIER_KEYS = ("DOI", "PMID", "PMCID", "ISBN", "ISSN", "custom.arxiv")
 _ABBREVIATING_MATCHERS = ("names", "venue")
 _MAX_READINGS = 8  # of one key that are checked for abbreviating each other
 
-# (imported, parsed): compared in this order, so that no number of parses outvotes an import.
-_Weight = tuple[float, float]
-_Key = tuple[str, ...]  # ("title",) or ("custom", "shelf")
+# (imported, corrected, parsed): compared in this order, so that no number of parses outvotes an import.
+_Weight = tuple[float, float, float]
+_Outcome = dict[str, tuple[Any, tuple[int, ...]]]  # each key's value, with the mentions that give it
 
 
 @dataclass(slots=True)
@@ -41,26 +49,120 @@ class _Value:
     voters: list[int]  # mention numbers, from 1
 
 
-def vote(schema: Schema, mentions: Sequence[Mention]) -> tuple[Record, dict[str, tuple[int, ...]]]:
-    """Return the record and its provenance: for each key, the numbers (from 1) of the mentions with that value."""
-    weights = _weigh_mentions(mentions)
-    matchers: dict[_Key, Matcher] = {(attribute.name,): attribute.matcher for attribute in schema.attributes}
-    ballots: dict[_Key, dict[str, _Value]] = {}
-    for number, mention in enumerate(mentions, 1):
-        for key, value in _iter_values(mention.record):
-            spelling = canonical_json(value)
-            ballots.setdefault(key, {}).setdefault(spelling, _Value(value, spelling, [])).voters.append(number)
+def vote(
+    schema: Schema, mentions: Sequence[Mention], edits: Mapping[str, Any] | None = None
+) -> tuple[Record, dict[str, tuple[int, ...]]]:
+    """Return the record and its provenance: for each key, the numbers (from 1) of the mentions with that value.
+
+    `edits` maps keys to the values that a user has set, or to None if they were cleared. No mention gives those.
+    """
+    ballots = _collect_ballots(mentions)
+    outcome: _Outcome = {
+        attribute.name: (_collect_strings(values, attribute.matcher), _list_voters(values))
+        for attribute in schema.attributes
+        if attribute.multivalued and (values := ballots.pop(attribute.name, None))
+    }
+    outcome |= _count_ballots(schema, mentions, ballots)
+    for key, value in (edits or {}).items():
+        _apply_edit(outcome, key, value, has_names=key in NAME_KEYS and not schema.columns)
     record: Record = {}
-    provenance = {}
-    for attribute in schema.attributes:
-        if attribute.multivalued and (values := ballots.pop((attribute.name,), None)):
-            record[attribute.name] = _collect_strings(list(values.values()), attribute.matcher)
-            provenance[attribute.name] = tuple(sorted(voter for value in values.values() for voter in value.voters))
+    for key, (value, _) in outcome.items():
+        outer, _, inner = key.partition(".")
+        if outer == _CUSTOM and inner:
+            record.setdefault(_CUSTOM, {})[inner] = value
+        else:
+            record[key] = value
+    return record, {key: voters for key, (_, voters) in outcome.items()}
+
+
+def _collect_ballots(mentions: Sequence[Mention]) -> dict[str, list[_Value]]:
+    """Group the mentions' values by key. A parse of a text that a user has corrected gives none."""
+    corrected_texts = {mention.text for mention in mentions if mention.corrected and mention.text}
+    ballots: dict[str, dict[str, _Value]] = {}
+    for number, mention in enumerate(mentions, 1):
+        if mention.corrected or mention.text not in corrected_texts:
+            for key, value in _iter_values(mention.record):
+                spelling = canonical_json(value)
+                ballots.setdefault(key, {}).setdefault(spelling, _Value(value, spelling, [])).voters.append(number)
+    return {key: list(values.values()) for key, values in ballots.items()}
+
+
+def _iter_values(record: Record) -> Iterator[tuple[str, Any]]:
+    """Yield the (key, value) pairs that are voted on."""
+    for key, value in record.items():
+        if key == _CUSTOM and isinstance(value, dict):
+            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
+        elif key != CONTEXT:
+            yield key, value
+
+
+def _count_ballots(schema: Schema, mentions: Sequence[Mention], ballots: dict[str, list[_Value]]) -> _Outcome:
+    """Decide each key of a CSL item."""
+    if len(mentions) == 1:
+        return {key: (value.value, (1,)) for key, [value] in ballots.items()}
+    weights = _weigh_mentions(mentions)
+    matchers = {attribute.name: attribute.matcher for attribute in schema.attributes}
+
+    def keep_imported(values: list[_Value]) -> list[_Value]:
+        return [value for value in values if any(weights[voter - 1][0] for voter in value.voters)]
+
+    outcome = {}
+    cut: dict[str, list[int]] = {}  # for each role whose winning list is cut, the mentions that say so
+    ballots.pop(_CUT_KEY, None)
     for key, values in ballots.items():
-        winner = _choose_winner(list(values.values()), weights, matchers.get(key))
-        (record.setdefault(_CUSTOM, {}) if key[1:] else record)[key[-1]] = winner.value
-        provenance[".".join(key)] = tuple(winner.voters)
-    return record, provenance
+        if is_united(key) and (imported := keep_imported(values)):
+            outcome[key] = unite(key, [value.value for value in imported]), _list_voters(imported)
+            continue
+        if len(values) > 1 and key in NAME_KEYS:
+            values = _drop_cut_lists(key, values, mentions)
+        elif len(values) > 1 and key in _IDENTIFIER_KEYS:
+            values = [value for value in values if is_sound_identifier(key, str(value.value))] or values
+        winner = _choose_winner(values, weights, matchers.get(key))
+        outcome[key] = winner.value, tuple(winner.voters)
+        if key in NAME_KEYS:
+            voters = [voter for voter in winner.voters if weights[voter - 1][0]] or winner.voters
+            if marked := [voter for voter in voters if key in cut_roles(mentions[voter - 1].record)]:
+                cut[key] = marked
+    if cut:
+        outcome[_CUT_KEY] = "; ".join(sorted(cut)), tuple(sorted(set().union(*cut.values())))
+    # A work may have many addresses, so those that lost the vote are kept too.
+    urls = keep_imported([*ballots.get(_MORE_URLS_KEY, ()), *ballots.get("URL", ())])
+    parts = (part for value in urls for part in str(value.value).split("; "))
+    if "URL" in outcome and (others := [part for part in parts if part not in outcome["URL"][0].split("; ")]):
+        voters = _list_voters([value for value in urls if value.value != outcome["URL"][0]])
+        outcome[_MORE_URLS_KEY] = unite(_MORE_URLS_KEY, others), voters
+    return outcome
+
+
+def _list_voters(values: Sequence[_Value]) -> tuple[int, ...]:
+    return tuple(sorted({voter for value in values for voter in value.voters}))
+
+
+def _drop_cut_lists(role: str, values: list[_Value], mentions: Sequence[Mention]) -> list[_Value]:
+    """Leave out each list that ends in "et al." while another list is longer."""
+
+    def is_cut(mention: Mention) -> bool:
+        # Format 1 did not mark the cut, but a parsed block still shows it.
+        return role in cut_roles(mention.record) or (role == "author" and is_cut_short(mention.text))
+
+    cuts = [all(is_cut(mentions[voter - 1]) for voter in value.voters) for value in values]
+    longest = max(len(value.value) for value in values)
+    return [value for value, cut in zip(values, cuts, strict=True) if not cut or len(value.value) == longest]
+
+
+def _apply_edit(outcome: _Outcome, key: str, value: Any, *, has_names: bool) -> None:
+    """Set or clear a key. A list of names that a user gives is cut only if it ends in `OTHERS`."""
+    if has_names:
+        marks, voters = outcome.pop(_CUT_KEY, ("", ()))
+        roles = set(marks.split("; ")) - {"", key}
+        if value and value[-1] == OTHERS:
+            value, roles = value[:-1], roles | {key}
+        if roles:
+            outcome[_CUT_KEY] = "; ".join(sorted(roles)), voters
+    if value is None:
+        outcome.pop(key, None)
+    else:
+        outcome[key] = value, ()
 
 
 def _collect_strings(values: list[_Value], matcher: Matcher) -> list[str]:
@@ -80,27 +182,16 @@ def _collect_strings(values: list[_Value], matcher: Matcher) -> list[str]:
     return sorted(best, key=lambda text: (-best[text], -len(text) if len(values) > 1 else 0))
 
 
-def _iter_values(record: Record) -> Iterator[tuple[_Key, Any]]:
-    """Yield the (key, value) pairs that are voted on."""
-    for key, value in record.items():
-        if key == CONTEXT:
-            continue
-        if key != _CUSTOM:
-            yield (key,), value
-        elif isinstance(value, dict):
-            yield from (((key, inner), item) for inner, item in value.items())
-
-
 def _weigh_mentions(mentions: Sequence[Mention]) -> list[_Weight]:
     """Return the weight of each mention's vote.
 
-    An entry that was edited and imported again takes the vote from its earlier version, which then only fills gaps.
+    Format 1, whose mentions have no originals, kept every version of an edited entry. The earlier ones only fill gaps.
     """
     latest = {(mention.source, mention.id): mention for mention in mentions if not mention.parsed}
     return [
-        (0.0, 1.0 + mention.confidence)
+        (0.0, float(mention.corrected), 1.0 + mention.confidence)
         if mention.parsed
-        else (float(latest[mention.source, mention.id] is mention), 0.0)
+        else (float(mention.original is not None or latest[mention.source, mention.id] is mention), 0.0, 0.0)
         for mention in mentions
     ]
 
@@ -111,8 +202,9 @@ def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Ma
         return values[0]
 
     def sum_weights(*backers: _Value) -> _Weight:
-        imported, parsed = zip(*(weights[voter - 1] for value in backers for voter in value.voters), strict=True)
-        return sum(imported), round(sum(parsed), 6)
+        chosen = (weights[voter - 1] for value in backers for voter in value.voters)
+        imported, corrected, parsed = map(sum, zip(*chosen, strict=True))
+        return imported, corrected, round(parsed, 6)
 
     def rank(*backers: _Value) -> tuple[_Weight, int, str]:
         return sum_weights(*backers), *max((len(value.spelling), value.spelling) for value in backers)

@@ -2,7 +2,7 @@
 
 Their syntax is fixed, so `find_identifiers` reads them from the whole text of a reference, whatever its labels. An
 address continues past a line break if the next piece looks like more of it. The `parse_` and `search_` functions read
-one field of a library. Check digits are not verified, and the subject class after an arXiv id is left out.
+one field of a library. They do not verify check digits, and leave out the subject class after an arXiv id.
 """
 
 import re
@@ -79,6 +79,13 @@ _CUES = lazy(
     r"retirado de|preprint at|(?:online )?(?:verfügbar|abrufbar) unter|online unter|режим доступа)\b"
 )
 _CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
+_SOUND_IDENTIFIERS = {
+    "DOI": lazy(r"10\.[0-9]{4,9}(?:\.[0-9]++)*+/(?!\S*://)\S++(?<![./,;:_-])"),
+    "PMID": lazy(r"[1-9][0-9]{0,8}"),
+    "PMCID": lazy(r"PMC[0-9]{4,9}"),
+    "custom.arxiv": lazy(rf"(?:{_NEW_ARXIV_ID}|{_OLD_ARXIV_ID}){_VERSION}"),
+}
+_STANDARD_NUMBER = lazy(r"[0-9][0-9-]{6,16}+[Xx]?")
 _ADDRESS_LABELS = ("identifier", "url")
 
 
@@ -285,3 +292,19 @@ def _is_continuation(last: str, piece: str, same_span: bool, is_doi: bool) -> bo
     if last not in "./" or piece[0].isupper():
         return last == "/" and "/" in piece
     return bool(_ADDRESS_LIKE.search(piece)) and (is_doi or last == "/" or not piece[0].isdigit())
+
+
+def is_sound_identifier(key: str, text: str) -> bool:
+    """Return whether the value of a key such as "DOI" or "ISBN" is well formed, with the right check digits."""
+    if key in _SOUND_IDENTIFIERS:
+        return bool(_SOUND_IDENTIFIERS[key].fullmatch(text))
+    numbers = [number.replace("-", "").upper() for number in _STANDARD_NUMBER.findall(text)]
+    lengths = (8,) if key == "ISSN" else (10, 13)
+    return bool(numbers) and all(len(number) in lengths and _has_right_check_digit(number) for number in numbers)
+
+
+def _has_right_check_digit(number: str) -> bool:
+    digits = ["0123456789X".index(digit) for digit in reversed(number)]
+    if len(digits) == 13:
+        return (sum(digits[::2]) + 3 * sum(digits[1::2])) % 10 == 0
+    return sum(weight * digit for weight, digit in enumerate(digits, 1)) % 11 == 0

@@ -49,11 +49,12 @@ _ORGANISATION_WORDS = word_set(
 )
 
 # The lookaheads here and in `_CONJUNCTION` list the possible first characters, so that a search skips others quickly.
-_AND_OTHERS = lazy(
-    r"& al\b\.?|\b(?=[DEPadeimuvyит])(?:[Ee]t\.? ?al(?:ii|ia)?|ET AL|(?:and|a) (?:\d+ )?(?:others|OTHERS)|"
-    r"and colleagues|a kol|u\. ?a|e\.a|et coll|etc|y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|"
-    r"dkk|Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?"
+_OTHERS = (
+    r"[Ee]t\.? ?al(?:ii|ia)?|ET AL|(?:and|a) (?:\d+ )?(?:others|OTHERS)|and colleagues|a kol|u\. ?a|e\.a|et coll|etc|"
+    r"y otros|y cols?|e outros|и др|и соавт|та ін|i in|m\.fl|ve ark|vd|dkk"
 )
+_AND_OTHERS = lazy(rf"& al\b\.?|\b(?=[DEPadeimuvyит])(?:{_OTHERS}|Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?")
+_CUT_SHORT = lazy(rf"(?=[&Eadeimuvyит])(?:& al|\b(?:{_OTHERS}))\b")
 _CJK_AND_OTHERS = lazy(r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$")
 _CONJUNCTION = lazy(
     r"(?=[;&/|•…،؛. Aadeouvwитκ])(?:[;&/|•…،؛]|\. ?\. ?\.| [-–—·] |(?<=[a-zß-ÿ]{3})\. (?=[A-ZÀ-Þ][\w'-]++,)|"
@@ -116,6 +117,11 @@ def split_name(text: str) -> Name:
     if suffixes:
         name["suffix"] = suffixes[0][0]
     return name
+
+
+def is_cut_short(text: str) -> bool:
+    """Whether a list of names has "et al.", in any language."""
+    return bool(_CUT_SHORT.search(text) or (not text.isascii() and _CJK_AND_OTHERS.search(text)))
 
 
 def is_organisation(text: str) -> bool:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 from zlib import crc32
 
+import numpy as np
+
 from ecrf.database import objects
 from ecrf.database.matching.schema import Schema
+from ecrf.database.mentions import select_by_ids
 from ecrf.database.search.counts import Counts
 from ecrf.database.search.index import TextIndex
 from ecrf.datatypes import Record
@@ -65,7 +68,7 @@ def _encode(text: str) -> bytes:
 class CandidateIndex:
     """The text index, exact keys and term counts of one schema's objects.
 
-    Entries are never removed. The id in an entry is resolved to a live object when it is found.
+    A merge changes no entry: the id in an entry is resolved to a live object when it is found.
     """
 
     def __init__(self, connection: sqlite3.Connection, name: str) -> None:
@@ -85,6 +88,11 @@ class CandidateIndex:
         self._texts.add([entry for entry, _ in texts], [text for _, text in texts])
         rows = sorted((key, id_) for id_, keys in entries for key in keys.exact)
         self._connection.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
+
+    def remove(self, ids: Collection[int]) -> None:
+        """Remove every entry that was added under these ids. The time grows with the index, so give many at once."""
+        self._texts.remove(lambda entries: np.isin(entries >> _SIGNATURE_BITS, list(ids)))
+        select_by_ids(self._connection, "DELETE FROM keys WHERE object IN {}", ids)
 
     def find_similar(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """Return, for each folded text, up to `limit` pairs of (live object, score), best first."""

@@ -1,7 +1,7 @@
 """Stored counts of 64-bit keys.
 
-The counts are spread over segments (see segments.py), and a key's count is its sum over them. A segment's numbers are
-little-endian, and of 32 bits unless stated:
+The counts are spread over segments (see segments.py), and a key's count is its sum over them, less its sum over a
+second series of segments that count removals. A segment's numbers are little-endian, and of 32 bits unless stated:
 
     bits        the directory has 2 ** bits buckets
     directory   2 ** bits + 1 offsets into the entries, by a hash's top bits
@@ -29,22 +29,34 @@ class Counts:
     """A persistent multiset of keys. Counts saturate at 2 ** 32 - 1."""
 
     def __init__(self, connection: sqlite3.Connection, name: str) -> None:
-        self._segments = Segments(connection, f"counts:{name}")
+        self._added = Segments(connection, f"counts:{name}")
+        self._removed = Segments(connection, f"removed counts:{name}")
 
     def add(self, keys: NDArray[np.uint64]) -> None:
         """Add 1 to a key's count for each time that it is listed, inside the caller's transaction."""
-        if len(keys):
-            hashes, counts = np.unique(_ngrams.mix(np.ascontiguousarray(keys, np.uint64)), return_counts=True)
-            self._segments.append(len(hashes), _MAX_KEYS, lambda absorbed: _build_segment(hashes, counts, absorbed))
+        _append(self._added, keys)
+
+    def subtract(self, keys: NDArray[np.uint64]) -> None:
+        """Take back what `add` did for these keys."""
+        _append(self._removed, keys)
 
     def look_up(self, keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
         """Return each key's count, which is 0 for an unknown key."""
         hashes = _ngrams.mix(np.ascontiguousarray(keys, np.uint64))
-        return self._segments.read(lambda segments: _ngrams.look_up(segments, hashes))
+        counts = self._added.read(lambda segments: _ngrams.look_up(segments, hashes))
+        removed = self._removed.read(lambda segments: _ngrams.look_up(segments, hashes) if segments else None)
+        return counts if removed is None else counts - np.minimum(counts, removed)
 
     def refresh(self) -> None:
         """Pick up what other connections have committed, and forget what was rolled back."""
-        self._segments.refresh()
+        self._added.refresh()
+        self._removed.refresh()
+
+
+def _append(segments: Segments, keys: NDArray[np.uint64]) -> None:
+    if len(keys):
+        hashes, counts = np.unique(_ngrams.mix(np.ascontiguousarray(keys, np.uint64)), return_counts=True)
+        segments.append(len(hashes), _MAX_KEYS, lambda absorbed: _build_segment(hashes, counts, absorbed))
 
 
 def _choose_directory_bits(key_count: int) -> int:

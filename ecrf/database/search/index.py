@@ -15,7 +15,7 @@ stated:
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     _Records = tuple[NDArray[np.uint8], NDArray[np.int64]]
 
 _HEADER_BYTES = 12
+_ID_BYTES = 8
 
 
 class TextIndex:
@@ -46,6 +47,18 @@ class TextIndex:
             batch = pairs[start : start + _postings.MAX_TEXTS]
             build = partial(_build_segment, _postings.to_records(batch))
             self._segments.append(len(batch), _postings.MAX_TEXTS, build)
+
+    def remove(self, is_removed: Callable[[NDArray[np.int64]], NDArray[np.bool_]]) -> None:
+        """Remove the texts whose ids `is_removed` picks from an array. Each segment that holds one is built again."""
+        for segment in self._segments.refresh():
+            data, starts = _read_records(segment)
+            ids = data[starts[:-1, None] + np.arange(_ID_BYTES)].view("<i8").ravel()
+            if not (kept := ~is_removed(ids)).all():
+                self._segments.delete(segment)
+                if kept.any():
+                    sizes = np.diff(starts)
+                    records = data[np.repeat(kept, sizes)], np.append(0, np.cumsum(sizes[kept]))
+                    self._segments.write(*_build_segment(records, []), segment.number)
 
     def search(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """Return, for each text, up to `limit` pairs of (id, score) with distinct ids, best first and then by id.

@@ -32,7 +32,7 @@ _MAX_MERGE_BYTES = 192 << 20  # No merge reads more, which bounds its memory and
 
 def create_tables(connection: sqlite3.Connection) -> None:
     """Create the tables `segments` and `pages`."""
-    # The id of a rolled-back segment is reused, so a random stamp tells the two apart.
+    # The id of a rolled-back or rewritten segment is reused, so a random stamp tells the two apart.
     connection.execute(
         "CREATE TABLE segments (id INTEGER PRIMARY KEY, name TEXT NOT NULL, stamp INTEGER NOT NULL,"
         " items INTEGER NOT NULL, size INTEGER NOT NULL)"
@@ -145,22 +145,30 @@ class Segments:
             items += segment.items
         items, memory = build(absorbed)
         for segment in absorbed:
-            connection.execute("DELETE FROM segments WHERE id = ?", (segment.number,))
-            last = segment.first_page + len(segment.loaded) - 1
-            connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", (segment.first_page, last))
-        self._write(items, memory)
+            self.delete(segment)
+        self.write(items, memory)
 
-    def _write(self, items: int, memory: NDArray[np.uint8]) -> None:
-        """Store a new segment, and keep its bytes in memory so that they need not be read back."""
+    def delete(self, segment: Segment) -> None:
+        """Delete a segment inside the caller's transaction."""
+        self._connection.execute("DELETE FROM segments WHERE id = ?", (segment.number,))
+        last = segment.first_page + len(segment.loaded) - 1
+        self._connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", (segment.first_page, last))
+        self._open_segments = {row: each for row, each in (self._open_segments or {}).items() if each is not segment}
+
+    def write(self, items: int, memory: NDArray[np.uint8], place: int | None = None) -> None:
+        """Store a new segment, as the newest or with the number `place` of one that was deleted.
+
+        Its bytes are kept in memory, so that they need not be read back.
+        """
         row = int.from_bytes(os.urandom(7)), items, len(memory)
-        insert = "INSERT INTO segments (name, stamp, items, size) VALUES (?, ?, ?, ?)"
-        number = self._connection.execute(insert, (self._name, *row)).lastrowid or 0
+        insert = "INSERT INTO segments VALUES (?, ?, ?, ?, ?)"
+        number = self._connection.execute(insert, (place, self._name, *row)).lastrowid or 0
         pages = (memory.data[start : start + PAGE_BYTES] for start in range(0, len(memory), PAGE_BYTES))
         self._connection.executemany(
             "INSERT INTO pages VALUES (?, ?, ?)",
             (((number << _PAGE_BITS) + page, _checksum(data, row[0], page), data) for page, data in enumerate(pages)),
         )
-        written = self.refresh()[-1]
+        written = next(segment for segment in self.refresh() if segment.number == number)
         written.memory, written.loaded[:] = memory, 1
 
 

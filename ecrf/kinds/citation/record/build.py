@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ecrf.datatypes import Record, Span
+from ecrf.formats.items import OTHERS, mark_cut_lists
 from ecrf.kinds.citation.record.fields import READERS, Draft, place_institutions, read_note
 from ecrf.kinds.citation.record.item_type import infer_item_type, read_type_marks
 from ecrf.kinds.citation.record.trimming import trim
@@ -39,6 +40,8 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
     record["type"] = infer_item_type(record, marked_type=marked_type, has_in_cue=draft.has_in_cue)
     if record["type"] in ("report", "patent", "standard") and "number" not in record and "issue" in record:
         record["number"] = record.pop("issue")
+    if draft.cut_roles:
+        return mark_cut_lists(record | {role: [*record[role], OTHERS] for role in draft.cut_roles})
     return record
 
 

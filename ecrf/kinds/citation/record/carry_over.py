@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 
 from ecrf.datatypes import Record, Span
+from ecrf.formats.items import OTHERS, cut_roles, mark_cut_lists
 from ecrf.kinds.citation.record.build import build_record
 from ecrf.kinds.citation.record.people import find_ditto, find_leading_role
 from ecrf.text.patterns import lazy
@@ -29,18 +30,21 @@ def carry_over(record: Record, text: str, spans: Sequence[Span], previous: Recor
         return record
     end, is_ibid = ditto
     names = [dict(name) for name in previous_names]
+    others = [OTHERS] if ("author" if "author" in previous else "editor") in cut_roles(previous) else []
     next_span = next((span for span in spans if span.end > end), None)
     names_follow = next_span is not None and next_span.label in ("author", "editor", "translator")
     role = find_leading_role(text[end : end + 24 if names_follow or not next_span else max(next_span.start, end)])
     if not role and next_span and names_follow and (other_names := record.get(next_span.label)):
         if _MORE_NAMES_FOLLOW.match(text, end):
-            role, names = next_span.label, names + other_names
+            role, names, others = next_span.label, names + other_names, []
         elif next_span.label == "author":
             return record  # the dash was a bullet
     if is_ibid and (stated := _read_after_ibid(text, spans, end)).keys().isdisjoint(("title", "container-title")):
         repeated = _SAME_JOURNAL_KEYS if {"volume", "issued"} <= stated.keys() else _SAME_WORK_KEYS
-        return deepcopy({key: previous[key] for key in repeated if key in previous}) | stated
-    return {**record, role or "author": names}
+        carried = {key: previous[key] for key in repeated if key in previous and key not in stated}
+        carried |= {role: [*carried[role], OTHERS] for role in cut_roles(previous) if role in carried}
+        return mark_cut_lists(deepcopy(carried) | stated)
+    return mark_cut_lists({**deepcopy(record), role or "author": names + others})
 
 
 def _read_after_ibid(text: str, spans: Sequence[Span], end: int) -> Record:

@@ -14,6 +14,7 @@ from ecrf.kinds.citation.record.item_type import type_of_genre
 from ecrf.kinds.citation.record.people import find_ditto, find_leading_role, read_people
 from ecrf.kinds.citation.record.trimming import restore_abbreviation_stop, restore_title_punctuation, trim
 from ecrf.text import dates, identifiers
+from ecrf.text.names import is_cut_short
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend
 
@@ -28,6 +29,7 @@ _IN_BEFORE = lazy(r"(?:\b(?:[Ii]n|[Dd]ans|[Ee][nm]) ?:? ?|//)[“\"‘]?$")
 _WEAK_IN = lazy(r"(?:(?P<of>of)|E[nm]) ")
 # The beginnings of the role words that count even when they are unlabelled, as "editors" may be after an author span.
 _UNLABELLED_ROLE = lazy(r"[ .,(\[]{0,4}+(?:[eEÉé]d|H[rg]|dir|[Oo]rg|[Cc]o[om]|[Tt]r|a c|[Рр]ед)")
+_UNLABELLED_ET_AL = lazy(r"[ .,;(\[]{0,4}+et\.? al\b")
 # The words for an edition that are looked for at the end of a title: "Soils, 2nd ed", "Soils (third edition)".
 _EDITION_ENDING = lazy(r"(?:ed(?:n|\.\))?|[EeÉé]dition\)?|Aufl)\Z")
 _SERIES_LEAD_IN = lazy(r"(?:of|coll\.|=) ")  # "vol. 3 of Soils", "coll. « Sols »", "(= Schriften 3)"
@@ -46,7 +48,7 @@ _MEDIA = ("web", "print", "online", "internet")
 class Draft:
     """A record that is being built, with what the readers of its fields need to share."""
 
-    __slots__ = ("date_text", "has_in_cue", "institutions", "labels", "notes", "record", "spans", "text")
+    __slots__ = ("cut_roles", "date_text", "has_in_cue", "institutions", "labels", "notes", "record", "spans", "text")
 
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
         self.text = text
@@ -54,6 +56,7 @@ class Draft:
         self.labels = set(map(_LABEL, spans))
         self.record: Record = {"type": ""}  # the type is chosen last, but is the first key
         self.notes: list[str] = []
+        self.cut_roles: list[str] = []  # those whose names end in "et al."
         self.institutions: list[str] = []  # placed once the publisher and the genre are known
         self.date_text = ""  # the first date as printed, which a later span may complete
         self.has_in_cue = False  # whether "In" stands before the container or its editors
@@ -80,6 +83,8 @@ def _make_people_reader(label: str) -> Reader:
             names = record["author"] + names
         if label == "author" and _UNLABELLED_ROLE.match(text, end) and (role := _find_role_after(draft, end)):
             roles = (role,)
+        if names and (is_cut_short(value) or _UNLABELLED_ET_AL.match(text, end)):
+            draft.cut_roles += roles
         for role in roles if names else ():
             if role not in record:  # two roles must not share their names' dicts
                 record[role] = names if len(roles) == 1 and not ditto else [dict(name) for name in names]

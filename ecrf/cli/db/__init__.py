@@ -1,0 +1,21 @@
+"""`ecrf db`: fill, read and correct a database. Each of the three has its file, and `options` what they share."""
+
+import click
+
+from ecrf.cli.db.correcting import merge, remove, review, set_, split
+from ecrf.cli.db.filling import import_
+from ecrf.cli.db.reading import cited, export, links, search, show, stats
+
+_COMMANDS = [import_, export, search, show, stats, links, cited, review, merge, split, set_, remove]
+
+
+@click.group(commands=_COMMANDS, short_help="Keep one clean record for each work.")
+def db() -> None:
+    """Fill, read and correct a database: one file that joins the mentions of each work.
+
+    \b
+    Examples:
+      ecrf db import library.db zotero.bib
+      ecrf extract citation references.txt --db library.db --save
+      ecrf db export library.db -o library.bib
+    """

@@ -1,0 +1,141 @@
+"""The `ecrf db` commands that correct: review, merge, split, set and remove."""
+
+from __future__ import annotations
+
+import json
+import sys
+
+import click
+
+from ecrf.api.database import Database
+from ecrf.cli.arguments import (
+    as_usage,
+)
+from ecrf.cli.db.options import check_kind, kind_option, path_argument, view_option
+from ecrf.cli.messages import is_watched, say
+from ecrf.formats.items import as_text
+from ecrf.formats.writers.objects import summarise_object
+from ecrf.formats.writers.table import choose_format
+from ecrf.text.plurals import pluralise
+from ecrf.text.printable import make_printable
+
+
+@click.command(short_help="List the pairs that may be one object.")
+@path_argument
+@click.option("-n", "--limit", type=click.IntRange(1), default=20, metavar="N", help="At most N pairs. Default: 20.")
+@kind_option
+@view_option
+def review(path: str, limit: int, kind: str, format: str | None) -> None:
+    """List the pairs that were nearly joined, likeliest first. Settle each with merge, or with split --apart-from.
+
+    \b
+    Example:
+      ecrf db review library.db
+    """
+    with Database(path, create=False) as database:
+        check_kind(database, kind)
+        doubts = database.review(limit=limit, kind=kind)
+    is_text = choose_format(sys.stdout, format) == "text"
+    for doubt in doubts:
+        pair = doubt.first, doubt.second
+        if is_text:
+            lines = "".join(f"{each.id:>9}  {summarise_object(each).text}\n" for each in pair)
+            print(f"{doubt.probability:.0%} likely the same\n{lines}")
+        else:
+            ids, records = [each.id for each in pair], [each.record for each in pair]
+            print(json.dumps({"objects": ids, "probability": doubt.probability, "records": records}))
+    if not doubts and is_watched():
+        say("No pair is in doubt.")
+
+
+@click.command(short_help="Make one object of several.")
+@path_argument
+@click.argument("ids", metavar="ID ID...", type=int, nargs=-1, required=True)
+def merge(path: str, ids: tuple[int, ...]) -> None:
+    """Make one object of several, and print its id: the lowest. The other ids go on leading to it.
+
+    \b
+    Example:
+      ecrf db merge library.db 12 40
+    """
+    if len(ids) < 2:
+        raise click.UsageError("give the ids of two objects or more")
+    with Database(path, create=False) as database:
+        print(database.merge(*ids))
+
+
+@click.command(short_help="Part mentions that describe different objects.")
+@path_argument
+@click.argument("id_", metavar="ID", type=int)
+@click.argument("mentions", metavar="[MENTION]...", type=int, nargs=-1)
+@click.option("--apart-from", type=int, metavar="ID", help="Instead, keep the whole object apart from this other one.")
+def split(path: str, id_: int, mentions: tuple[int, ...], apart_from: int | None) -> None:
+    """Part mentions, numbered as by show, from the rest of an object, and print the id of the object that they form.
+
+    The two are never joined again, unless by merge.
+
+    \b
+    Examples:
+      ecrf db split library.db 12 3 4
+      ecrf db split library.db 12 --apart-from 40
+    """
+    if bool(mentions) == (apart_from is not None):
+        raise click.UsageError("give either the numbers of mentions, as 'ecrf db show' lists them, or --apart-from")
+    with Database(path, create=False) as database:
+        if apart_from is None:
+            print(database.split(id_, mentions))
+        else:
+            database.keep_apart(id_, apart_from)
+
+
+@click.command("set", short_help="Set or clear fields of an object.")
+@path_argument
+@click.argument("id_", metavar="ID", type=int)
+@click.argument("assignments", metavar="FIELD=VALUE...", nargs=-1)
+@click.option("--undo", metavar="FIELD", multiple=True, help="Instead, let the mentions decide this field again.")
+def set_(path: str, id_: int, assignments: tuple[str, ...], undo: tuple[str, ...]) -> None:
+    """Set fields of an object's record, whatever its mentions say now or later. An empty value clears a field.
+
+    \b
+    Examples:
+      ecrf db set library.db 12 year=1984 author="Knuth, Donald E." note=
+      ecrf db set library.db 12 --undo year
+    """
+    if bool(assignments) == bool(undo):
+        raise click.UsageError("give either fields and values, as in year=1984, or --undo")
+    fields: dict[str, str] = {}
+    for name, equals, value in (assignment.partition("=") for assignment in assignments):
+        if not equals:
+            raise click.UsageError(f"{name!r} is not FIELD=VALUE; put quotation marks around a value that has spaces")
+        if name in fields:
+            raise click.UsageError(f"{name} is given twice; put semicolons between the items of a list")
+        fields[name] = value
+    with Database(path, create=False) as database:
+        live_id = database.get(id_).id
+        with as_usage():
+            changes = database.unset(id_, *undo) if undo else database.set(id_, fields)
+    for key, old, new in changes:
+        before, after = (f'"{as_text(value)}"' if value else "empty" for value in (old, new))
+        outcome = f"stays {after}" if old == new else f"was {before}, and is now {after}"
+        print(make_printable(f"Object {live_id}: {key} {outcome}."))
+
+
+@click.command(short_help="Remove objects, or all that came from a file.")
+@path_argument
+@click.argument("ids", metavar="[ID]...", type=int, nargs=-1)
+@click.option("--source", metavar="PATH", multiple=True, help="Remove all that came from this file. May be repeated.")
+def remove(path: str, ids: tuple[int, ...], source: tuple[str, ...]) -> None:
+    """Remove objects with their mentions and links, or all the mentions that came from a file.
+
+    An object that other files mention too stays, with what those say.
+
+    \b
+    Examples:
+      ecrf db remove library.db 12 40
+      ecrf db remove library.db --source old-export.ris
+    """
+    if not (ids or source):
+        raise click.UsageError("give the ids of objects, or --source")
+    with Database(path, create=False) as database:
+        removed = database.remove(*ids, source=source)
+    print(f"Removed {pluralise(removed.objects, 'object')} and {pluralise(removed.mentions, 'mention')}.")

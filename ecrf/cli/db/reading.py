@@ -1,0 +1,188 @@
+"""The `ecrf db` commands that only read: export, search, show, stats, links and cited."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import TextIO, Unpack
+
+import click
+
+from ecrf.api.citations import write_citations, write_most_cited
+from ecrf.api.database import Database
+from ecrf.api.subsets import Filters
+from ecrf.api.writing import write
+from ecrf.cli.arguments import (
+    as_usage,
+    choose_output,
+    format_option,
+    output_option,
+    refuse_overwriting,
+)
+from ecrf.cli.db.options import check_kind, filter_options, kind_option, path_argument, view_option
+from ecrf.cli.messages import is_watched, report, say
+from ecrf.errors import EcrfError
+from ecrf.formats.writers.citations import TABLE_FORMATS
+from ecrf.formats.writers.table import choose_format
+from ecrf.text.plurals import pluralise
+from ecrf.text.printable import make_printable
+
+_table_option = click.option(
+    "-f",
+    "--format",
+    type=click.Choice(TABLE_FORMATS, case_sensitive=False),
+    help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
+)
+
+
+@click.command(short_help="Write every object, or a subset.")
+@path_argument
+@filter_options
+@kind_option
+@format_option
+@output_option
+def export(path: str, kind: str, format: str | None, output: str | None, **filters: Unpack[Filters]) -> None:
+    """Write one record for each object that passes the filters.
+
+    \b
+    Examples:
+      ecrf db export library.db -o library.bib
+      ecrf db export library.db --only cited --years 2010-2019 -o recent.ris
+      ecrf db export library.db --kind person -o people.vcf
+    """
+    destination, format = choose_output(output, format)
+    refuse_overwriting(destination, [path])
+    with Database(path, create=False) as database:
+        check_kind(database, kind, format)
+        with as_usage():
+            database.objects(kind=kind, **filters)  # It checks the filters, and reads nothing yet.
+        count = database.export(destination, format=format, kind=kind, **filters)
+    if isinstance(destination, str) and is_watched():
+        say(f"Wrote {pluralise(count, 'record')} to {destination}.")
+
+
+@click.command(short_help="Find objects by text or by attribute.")
+@path_argument
+@click.argument("words", metavar="[TEXT]...", nargs=-1)
+@filter_options
+@click.option("-n", "--limit", type=click.IntRange(1), default=10, metavar="N", help="At most N objects. Default: 10.")
+@kind_option
+@format_option
+@output_option
+def search(
+    path: str,
+    words: tuple[str, ...],
+    limit: int,
+    kind: str,
+    format: str | None,
+    output: str | None,
+    **filters: Unpack[Filters],
+) -> None:
+    """Find the objects whose title or name resembles TEXT, or whose record has all of its words.
+
+    \b
+    Examples:
+      ecrf db search library.db literate programing
+      ecrf db search library.db --where author=Knuth --years 1980-1989 -f bibtex
+      ecrf db search library.db --kind person --where affiliation=Columbia
+    """
+    destination, format = choose_output(output, format)
+    refuse_overwriting(destination, [path])
+    with Database(path, create=False) as database:
+        check_kind(database, kind, format)
+        with as_usage():
+            found = database.search(" ".join(words), limit=limit, kind=kind, **filters)
+        database.export(destination, format=format, kind=kind, objects=found)
+    if not found and is_watched():
+        say("Nothing was found.")
+
+
+@click.command(short_help="Show objects, their links, and where each value came from.")
+@path_argument
+@click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
+@view_option
+def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
+    """Show each object's record, its numbered mentions, which of them give each value, and its links.
+
+    \b
+    Example:
+      ecrf db show library.db 12
+    """
+    found = []
+    with Database(path, create=False) as database:
+        for id_ in ids:
+            try:
+                found.append(database.get(id_))
+            except EcrfError as error:
+                report("error", error)
+    write(found, sys.stdout, format=format, details=True)
+    return 0 if len(found) == len(ids) else 1
+
+
+@click.command(short_help="Count objects, mentions and doubts.")
+@path_argument
+@kind_option
+@view_option
+def stats(path: str, kind: str, format: str | None) -> None:
+    """Count the objects, their mentions by source, and the doubtful pairs.
+
+    \b
+    Example:
+      ecrf db stats library.db
+    """
+    with Database(path, create=False) as database:
+        check_kind(database, kind)
+        totals = database.stats(kind=kind)
+    if choose_format(sys.stdout, format) == "jsonl":
+        print(json.dumps(totals))
+        return
+    for name, value in totals.items():
+        if isinstance(value, int):
+            print(f"{value:>9,}  {name.replace('_', ' ')}")
+    for source in totals["sources"]:
+        print(f"{source['mentions']:>9,}  from {make_printable(source['source'] or 'texts')}")
+
+
+@click.command(short_help="Write the citation graph as a table of links.")
+@path_argument
+@_table_option
+@output_option
+def links(path: str, format: str | None, output: str | None) -> None:
+    """Write a row for each saved paper and each work that it cites.
+
+    \b
+    Example:
+      ecrf db links library.db -o graph.csv
+    """
+    destination, format = _choose_table(path, output, format)
+    with Database(path, create=False) as database:
+        count = write_citations(database.citations(), destination, format)
+    if not count:
+        report("warning", "no saved paper cites a work; save PDFs with 'ecrf extract citation --db DB --save'")
+
+
+@click.command(short_help="List works by how often they are cited.")
+@path_argument
+@click.option("-n", "--limit", type=click.IntRange(1), default=20, metavar="N", help="At most N works. Default: 20.")
+@_table_option
+@output_option
+def cited(path: str, limit: int, format: str | None, output: str | None) -> None:
+    """List the works that the most saved papers and lists of references cite.
+
+    \b
+    Example:
+      ecrf db cited library.db -n 50 -o most-cited.csv
+    """
+    destination, format = _choose_table(path, output, format)
+    with Database(path, create=False) as database:
+        count = write_most_cited(database.most_cited(limit=limit), destination, format)
+    if not count and is_watched():
+        say("No work is cited.")
+
+
+def _choose_table(path: str, output: str | None, format: str | None) -> tuple[str | TextIO, str]:
+    destination, format = choose_output(output, format)
+    if format not in TABLE_FORMATS:
+        raise click.UsageError(f"a table of citations cannot be written as {format}: use {', '.join(TABLE_FORMATS)}")
+    refuse_overwriting(destination, [path])
+    return destination, format

@@ -1,0 +1,126 @@
+"""Stores the entries of one library file, batch by batch.
+
+While the source has earlier mentions that have not been met in the file again, a new entry may be an edited form of one
+of them. Only the whole file shows which are gone, so until then new entries wait in a temporary file.
+"""
+
+from __future__ import annotations
+
+import pickle
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import IO, NamedTuple
+
+from ecrf.database import corrections, removal, sources
+from ecrf.database.adding import add_batch
+from ecrf.database.matching.schema import Schema
+from ecrf.database.mentions import digest_mention, find_mention_ids, select_by_ids
+from ecrf.database.objects import StoredMention
+from ecrf.database.originals import write_originals
+from ecrf.database.revisions import EarlierEntries, digest_record
+from ecrf.database.store import Store, split_into_batches
+from ecrf.datatypes import Mention
+from ecrf.errors import EcrfError, StoreError
+
+
+class Progress(NamedTuple):
+    """What became of some entries. The rest of them were there already."""
+
+    entries: int
+    new_mentions: int = 0
+    new_objects: int = 0
+    updated: int = 0  # the entries that replaced their earlier selves
+
+
+def import_entries(store: Store, schema: Schema, path: str, entries: Iterable[Mention]) -> Iterator[Progress]:
+    """Store the entries of the file at `path`, and yield the outcome of each batch once it is committed.
+
+    If `entries` raises an `EcrfError`, those that came before it are still stored.
+    """
+    with store.write_transaction() as connection:
+        names = sources.register_source(connection, store.folder, path)
+        unmet = set(sources.list_mentions(connection, names, imported_only=True))
+    if names[0] != path:
+        entries = (replace(entry, source=names[0]) for entry in entries)
+    if not unmet:
+        return (Progress(len(added.objects), *added[1:]) for added in store.add_batches(schema, entries))
+    return _Reimport(store, schema, names, unmet).run(entries)
+
+
+class _Reimport:
+    """The import of a source that has mentions already."""
+
+    def __init__(self, store: Store, schema: Schema, names: list[str], unmet: set[int]) -> None:
+        self._store, self._schema, self._names = store, schema, names
+        self._unmet = unmet  # the source's mentions that the file has not repeated so far
+        self._waiting_records: set[bytes] = set()
+        self._waiting_batches = 0
+
+    def run(self, entries: Iterable[Mention]) -> Iterator[Progress]:
+        try:
+            with tempfile.TemporaryFile() as waiting:
+                try:
+                    for batch in split_into_batches(entries):
+                        yield self._pass_over_known(batch, waiting)
+                        if not self._unmet:
+                            yield from self._store_waiting(waiting)
+                except StoreError:
+                    raise
+                except EcrfError:
+                    yield from self._store_waiting(waiting)
+                    raise
+                yield from self._store_waiting(waiting)
+        except OSError as error:
+            raise StoreError(f"cannot use a temporary file: {error.strerror}; make room, or set TMPDIR") from None
+
+    def _pass_over_known(self, batch: list[Mention], waiting: IO[bytes]) -> Progress:
+        """Put the new entries aside. A known one may still have changed in what its record does not show."""
+        with self._store.write_transaction() as connection:
+            ids = find_mention_ids(connection, [digest_mention(self._schema.name, entry) for entry in batch])
+            met = {id_: entry.original for id_, entry in zip(ids[::-1], batch[::-1], strict=True) if id_ in self._unmet}
+            updated = write_originals(connection, met.items())
+        self._unmet -= met.keys()
+        if new := [entry for id_, entry in zip(ids, batch, strict=True) if not id_]:
+            pickle.dump(new, waiting)
+            self._waiting_batches += 1
+            self._waiting_records.update(digest_record(entry.record) for entry in new if self._unmet)
+        return Progress(len(batch) - len(new), updated=updated)
+
+    def _store_waiting(self, waiting: IO[bytes]) -> Iterator[Progress]:
+        if not self._waiting_batches:
+            return
+        with self._store.read_transaction() as connection:
+            earlier = EarlierEntries(connection, self._schema, self._unmet, self._waiting_records)
+        waiting.seek(0)
+        for _ in range(self._waiting_batches):
+            with self._store.write_transaction() as connection:
+                progress = self._replace_or_add(connection, pickle.load(waiting), earlier)
+            yield progress
+        waiting.seek(0)
+        self._waiting_batches = 0
+
+    def _replace_or_add(
+        self, connection: sqlite3.Connection, batch: list[Mention], earlier: EarlierEntries
+    ) -> Progress:
+        schema, index = self._schema, self._store.get_index(self._schema)
+        digests = [digest_mention(schema.name, entry) for entry in batch]
+        replacements: dict[bytes, StoredMention] = {}
+        superseded, others = [], []
+        for entry, digest, known in zip(batch, digests, find_mention_ids(connection, digests), strict=True):
+            may_replace = self._unmet and not known and digest not in replacements
+            if may_replace and (selves := earlier.claim(connection, entry, self._names)):
+                replacements[digest] = selves[0]._replace(mention=entry)
+                superseded += [each.id for each in selves[1:]]
+            else:
+                others.append(entry)
+        if superseded:
+            removal.remove_mentions(connection, schema, index, superseded)
+        if ids := [each.id for each in replacements.values()]:
+            select_by_ids(connection, "DELETE FROM digests WHERE mention IN {}", ids)
+            connection.executemany("INSERT INTO digests VALUES (?, ?)", zip(replacements, ids, strict=True))
+            for changed in removal.replace_mentions(connection, schema, index, list(replacements.values())):
+                corrections.match_again(connection, schema, index, changed)
+        added = add_batch(connection, schema, index, others)
+        return Progress(len(batch), added.new_mentions, added.new_objects, len(replacements))

@@ -1,0 +1,113 @@
+"""Removes and replaces mentions, and makes the objects, links, index and term counts follow."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from ecrf.database import objects
+from ecrf.database.matching.schema import Schema
+from ecrf.database.mentions import select_by_ids
+from ecrf.database.objects import StoredMention
+from ecrf.database.originals import delete_originals
+from ecrf.database.search import terms
+from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.datatypes import Mention
+
+
+def remove_mentions(
+    connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, mention_ids: Collection[int]
+) -> int:
+    """Remove mentions of one schema, and return the number of objects that are left with none and so go too."""
+    removed = set(mention_ids)
+    live_ids = {id_ for (id_,) in select_by_ids(connection, "SELECT object FROM mentions WHERE id IN {}", removed)}
+    founders = objects.read_founders(connection, live_ids)
+    live_of = objects.resolve(connection, founders)
+    index.remove(founders)
+    index.counts.subtract(make_founder_terms(connection, schema, removed.intersection(founders.values())))
+    for statement in (
+        "DELETE FROM mentions WHERE id IN {}",
+        "DELETE FROM digests WHERE mention IN {}",
+        "DELETE FROM links WHERE mention IN {}",
+        "DELETE FROM links WHERE other IN {}",
+    ):
+        select_by_ids(connection, statement, removed)
+    delete_originals(connection, removed)
+
+    # An id whose founder is gone stays with its live object: it takes that one's founder, or else its oldest mention.
+    query = "SELECT object, min(id) FROM mentions WHERE object IN {} GROUP BY object"
+    oldest = dict(select_by_ids(connection, query, live_ids))
+    heirs = {id_: first if founders[id_] in removed else founders[id_] for id_, first in oldest.items()}
+    orphans = {id_: heirs.get(live_of[id_], 0) for id_, founder in founders.items() if founder in removed}
+    connection.executemany("UPDATE objects SET founder = ? WHERE id = ?", [(new, id_) for id_, new in orphans.items()])
+    _move_edits(connection, {founders[id_]: heir for id_, heir in orphans.items()})
+    index.counts.add(make_founder_terms(connection, schema, set(heirs.values()) - set(founders.values())))
+
+    emptied = [id_ for id_, heir in orphans.items() if not heir]
+    select_by_ids(connection, "UPDATE objects SET size = 0, record = NULL, samples = NULL WHERE id IN {}", emptied)
+    for table in ("apart", "doubts"):
+        for column in ("object", "other"):
+            select_by_ids(connection, f"DELETE FROM {table} WHERE {column} IN {{}}", emptied)
+    rebuild_and_index(connection, schema, index, heirs)
+    return len(live_ids) - len(heirs)
+
+
+def _move_edits(connection: sqlite3.Connection, heirs: dict[int, int]) -> None:
+    """Move the edits of each mention to its heir, or delete them if that is 0. The later of two for one key stays."""
+    edits = select_by_ids(connection, "SELECT * FROM edits WHERE mention IN {}", heirs).fetchall()
+    select_by_ids(connection, "DELETE FROM edits WHERE mention IN {}", heirs)
+    upsert = """INSERT INTO edits VALUES (?, ?, ?, ?)
+        ON CONFLICT (mention, key) DO UPDATE SET id = excluded.id, value = excluded.value WHERE excluded.id > id"""
+    rows = [(id_, heirs[mention], key, value) for id_, mention, key, value in edits if heirs[mention]]
+    connection.executemany(upsert, rows)
+
+
+class Replaced(NamedTuple):
+    """A mention whose record has changed."""
+
+    id: int
+    old: Mention
+    new: Mention
+
+
+def replace_mentions(
+    connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, new: Sequence[StoredMention]
+) -> list[Replaced]:
+    """Write mentions over those with the same ids, and return the ones whose records differ.
+
+    Each keeps its object, links and digest.
+    """
+    old = {stored.id: stored.mention for stored in objects.read_mentions_by_id(connection, [each.id for each in new])}
+    changed = [stored for stored in new if stored.mention.record != old[stored.id].record]
+    live_ids = {stored.object for stored in changed}
+    counted = {stored.id for stored in changed}.intersection(objects.read_founders(connection, live_ids).values())
+    index.counts.subtract(make_founder_terms(connection, schema, counted))
+    objects.write_mentions(connection, new)
+    index.counts.add(make_founder_terms(connection, schema, counted))
+    reindex(connection, schema, index, live_ids | {stored.object for stored in new if stored.mention.corrected})
+    return [Replaced(id_, old[id_], mention) for id_, _, mention in changed]
+
+
+def reindex(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> None:
+    """Vote on objects again, and replace their entries in the index, so that values which they have lost find nothing."""
+    if live_ids:
+        index.remove(objects.read_founders(connection, live_ids))
+        rebuild_and_index(connection, schema, index, live_ids)
+
+
+def rebuild_and_index(
+    connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Iterable[int]
+) -> None:
+    """Vote on objects again, and add their samples to the index."""
+    index.add(
+        (id_, make_search_keys(schema, *sample))
+        for id_ in sorted(live_ids)
+        for sample in objects.rebuild(connection, schema, id_)
+    )
+
+
+def make_founder_terms(connection: sqlite3.Connection, schema: Schema, mention_ids: Iterable[int]) -> terms.Keys:
+    """Return the terms that are counted for these mentions if each is the founder of an object."""
+    rows = select_by_ids(connection, "SELECT record FROM mentions WHERE id IN {}", mention_ids)
+    return terms.make_term_keys(schema, [objects.decode_object_record(record) for (record,) in rows])

@@ -1,0 +1,84 @@
+"""Tells which stored source a path means, so that two spellings of one file's path are one source.
+
+A source is named by the path that was first given for it. The table `sources` also keeps the file's real path, and its
+path from the database's folder, which stays the same when the two are moved or copied together.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from contextlib import suppress
+
+from ecrf.database.mentions import from_json, to_json
+from ecrf.database.tables import encode_file_name, read_version
+
+
+def find_sources(connection: sqlite3.Connection, folder: str, given: str) -> list[str]:
+    """List the names under which a file's mentions are stored. Format 1 may have several for one file.
+
+    `folder` is that of the database. A path that leads to no file may also be a source's name.
+    """
+    real = os.path.realpath(given)
+    relative = _make_relative(real, folder)
+    if read_version(connection) == 1:
+        rows = connection.execute("SELECT DISTINCT source, 'null', 'null' FROM mentions WHERE source != 'null'")
+    else:
+        query = "SELECT name, path, relative FROM sources WHERE file_name IN (?, ?) OR path = ?"
+        rows = connection.execute(query, (encode_file_name(given), encode_file_name(real), to_json(real)))
+    seen_here, moved, namesakes = [], [], []
+    for name, path, stored_relative in (map(from_json, row) for row in rows):
+        if path and (stored_relative == relative or _is_same_file(path, real)):
+            seen_here.append(name)
+        elif not (path and os.path.exists(path)):
+            if any(_is_same_file(os.path.join(start, name), real) for start in ("", folder)):
+                moved.append(name)
+        elif name == given and not os.path.exists(given):
+            namesakes.append(name)
+    if not (found := [*seen_here, *moved] or namesakes) and not os.path.isfile(given) and _is_used(connection, given):
+        return [given]  # such as "-", for standard input
+    return found
+
+
+def register_source(connection: sqlite3.Connection, folder: str, given: str) -> list[str]:
+    """Return a file's names as `find_sources` does, and note where the file is. New mentions take the first name.
+
+    A new source is named as it was given, unless another file has that name. What is no file has only its name.
+    """
+    if not os.path.isfile(given):
+        return [given]
+    real = os.path.realpath(given)
+    if not (names := find_sources(connection, folder, given)):
+        is_taken = connection.execute("SELECT 1 FROM sources WHERE name = ?", (to_json(given),)).fetchone()
+        names = [real if is_taken else given]
+    place = encode_file_name(real), to_json(real), to_json(_make_relative(real, folder))
+    connection.executemany("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)", [(to_json(n), *place) for n in names])
+    return names
+
+
+def list_mentions(connection: sqlite3.Connection, names: list[str], *, imported_only: bool = False) -> list[int]:
+    """Return the ids of the mentions from these sources."""
+    query = f"SELECT id FROM mentions WHERE source = ?{' AND NOT parsed' if imported_only else ''}"
+    return [id_ for name in names for (id_,) in connection.execute(query, (to_json(name),))]
+
+
+def forget_unused_sources(connection: sqlite3.Connection) -> None:
+    """Delete the places of the sources that have no mentions."""
+    connection.execute("DELETE FROM sources WHERE NOT EXISTS (SELECT 1 FROM mentions WHERE source = name)")
+
+
+def _is_used(connection: sqlite3.Connection, name: str) -> bool:
+    return connection.execute("SELECT 1 FROM mentions WHERE source = ?", (to_json(name),)).fetchone() is not None
+
+
+def _make_relative(real: str, folder: str) -> str:
+    with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+        return os.path.relpath(real, folder).replace(os.sep, "/")
+    return real
+
+
+def _is_same_file(path: str, real: str) -> bool:
+    """Return whether a path leads to the file at `real`, or would if that still existed."""
+    with suppress(OSError):
+        return os.path.samefile(path, real)
+    return os.path.realpath(path) == real
