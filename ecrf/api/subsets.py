@@ -77,9 +77,9 @@ class Subset:
             year = year_of(stored.record.get("issued"))
             if not (year and self._years[0] <= int(year) <= self._years[1]):
                 return False
-        if self._confidence:
-            if not self._confidence[0] <= max(mention.confidence for mention in stored.mentions) <= self._confidence[1]:
-                return False
+        confidence = max(mention.confidence for mention in stored.mentions)
+        if self._confidence and not self._confidence[0] <= confidence <= self._confidence[1]:
+            return False
         if self._origins and not any(self._has_origin(stored, origin) for origin in self._origins):
             return False
         return searching.has_all_words(stored.record, self._where)
@@ -137,6 +137,4 @@ def _parse_confidence(lowest: object, highest: object) -> tuple[float, float] | 
     low, high = 0.0 if lowest is None else lowest, 1.0 if highest is None else highest
     if isinstance(low, int | float) and isinstance(high, int | float) and 0 <= low <= high <= 1:
         return low, high
-    raise EcrfError(
-        f"no confidence lies between {low!r:.80} and {high!r:.80}: give numbers from 0 to 1, the lower first"
-    )
+    raise EcrfError(f"{low!r:.80} to {high!r:.80} is no range of confidence: give numbers from 0 to 1, in order")

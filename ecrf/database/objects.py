@@ -197,7 +197,7 @@ def absorb(connection: sqlite3.Connection, survivor: int, absorbed: int) -> None
 
 
 def rebuild(connection: sqlite3.Connection, schema: Schema, live_id: int) -> list[Sample]:
-    """Recompute an object's size, record and samples from its mentions and edits, store them, and return the samples."""
+    """Recompute an object's size, record and samples from its mentions and edits. Store them; return the samples."""
     mentions = [stored.mention for stored in read_mentions(connection, [live_id])]
     samples = choose_samples(mentions)
     stored: tuple[str | None, str | None] = None, None

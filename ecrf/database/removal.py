@@ -90,7 +90,7 @@ def replace_mentions(
 
 
 def reindex(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> None:
-    """Vote on objects again, and replace their entries in the index, so that values which they have lost find nothing."""
+    """Vote on objects again, and replace their entries in the index, so that their former values find nothing."""
     if live_ids:
         index.remove(objects.read_founders(connection, live_ids))
         rebuild_and_index(connection, schema, index, live_ids)

@@ -83,7 +83,7 @@ def is_revision(schema: Schema, old: Mention, new: Mention) -> bool:
     """Return whether an entry is an edited form of an earlier one from the same file, and not another work.
 
     An edit often makes two records disagree, as when a DOI is mended. So the matcher judges the attributes that still
-    agree, and the more has changed, the surer it must be. A citation key counts as evidence; a place or number does not.
+    agree, and the more has changed, the surer it must be. A citation key is evidence; a place or number is not.
     """
     if old.record == new.record:
         return True

@@ -204,9 +204,7 @@ class Store:
             query = "SELECT id FROM mentions WHERE object IN {}"
             mention_ids = {id_ for (id_,) in select_by_ids(connection, query, live_ids)}
             mention_ids.update(sources.list_mentions(connection, self.find_sources(paths)))
-            query = (
-                "SELECT schema, mentions.id FROM mentions JOIN objects ON objects.id = object WHERE mentions.id IN {}"
-            )
+            query = "SELECT schema, m.id FROM mentions AS m JOIN objects ON objects.id = object WHERE m.id IN {}"
             emptied = 0
             for name, rows in groupby(sorted(select_by_ids(connection, query, mention_ids)), itemgetter(0)):
                 schema = find_schema(name)
