@@ -136,6 +136,20 @@ def _render(
     items: Iterable[Any], function: str, file: Destination, format: str, options: Options, size: Callable[[Any], int]
 ) -> int:
     """Send the items through the function of this name in the format's module, and return the sum of their sizes."""
+    if not isinstance(file, str | os.PathLike):
+        options = options._replace(stream=file)
+    render = getattr(WRITERS[format].load(), function)
+    return write_rendered(items, lambda counted: render(counted, options), file, format, size)
+
+
+def write_rendered(
+    items: Iterable[Any],
+    render: Callable[[Iterator[Any]], Iterable[str]],
+    file: Destination,
+    format: str,
+    size: Callable[[Any], int] = lambda item: 1,
+) -> int:
+    """Write the text that `render` makes of the items, and return the sum of their sizes."""
     total = 0
 
     def count() -> Iterator[Any]:
@@ -144,16 +158,15 @@ def _render(
             total += size(item)
             yield item
 
-    render = getattr(WRITERS[format].load(), function)
     disarm = partial(_replace_c1_controls, is_json=format in ("jsonl", "csl"))
     if not isinstance(file, str | os.PathLike):
-        file.writelines(map(disarm, render(count(), options._replace(stream=file))))
+        file.writelines(map(disarm, render(count())))
         return total
     with replace_atomically(file) as binary:
         if WRITERS[format].byte_order_mark:
             binary.write("\ufeff".encode())
         # Half a surrogate pair, as in a file name that is not UTF-8, becomes the escape that JSON has for it.
-        binary.writelines(disarm(piece).encode("utf-8", "backslashreplace") for piece in render(count(), options))
+        binary.writelines(disarm(piece).encode("utf-8", "backslashreplace") for piece in render(count()))
     return total
 
 

@@ -129,8 +129,8 @@ def _count_ballots(schema: Schema, mentions: Sequence[Mention], ballots: dict[st
     urls = keep_imported([*ballots.get(_MORE_URLS_KEY, ()), *ballots.get("URL", ())])
     parts = (part for value in urls for part in str(value.value).split("; "))
     if "URL" in outcome and (others := [part for part in parts if part not in outcome["URL"][0].split("; ")]):
-        voters = _list_voters([value for value in urls if value.value != outcome["URL"][0]])
-        outcome[_MORE_URLS_KEY] = unite(_MORE_URLS_KEY, others), voters
+        losers = [value for value in urls if value.value != outcome["URL"][0]]
+        outcome[_MORE_URLS_KEY] = unite(_MORE_URLS_KEY, others), _list_voters(losers)
     return outcome
 
 

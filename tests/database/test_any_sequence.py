@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -79,7 +79,7 @@ class Library(RuleBasedStateMachine):
         dot=st.booleans(),
     )
     def import_file(self, name, entries, dot):
-        records = {(name, number): paper(number, **more) for number, more in entries.items()}
+        records = {(name, number): paper(number, **dict(sorted(more.items()))) for number, more in entries.items()}
         (self.folder / name).write_text(json.dumps([record | {"id": f"k{n}"} for (_, n), record in records.items()]))
         done = self.db.import_file(f"{self.folder}/{'./' * dot}{name}")
         assert done.new_mentions == len(records.keys() - self.records.keys())
@@ -223,4 +223,4 @@ def identify(mention):
 
 
 TestLibrary = Library.TestCase
-TestLibrary.settings = settings(max_examples=40, stateful_step_count=25, deadline=None, derandomize=True)
+TestLibrary.settings = settings(max_examples=40, stateful_step_count=25, deadline=None, derandomize=True, phases=[Phase.generate])  # Shrinking takes minutes.

@@ -51,7 +51,7 @@ def export(path: str, kind: str, format: str | None, output: str | None, **filte
       ecrf db export library.db --kind person -o people.vcf
     """
     destination, format = choose_output(output, format)
-    refuse_overwriting(destination, [path])
+    refuse_overwriting(destination, [path, kind])
     with Database(path, create=False) as database:
         check_kind(database, kind, format)
         with as_usage():
@@ -87,7 +87,7 @@ def search(
       ecrf db search library.db --kind person --where affiliation=Columbia
     """
     destination, format = choose_output(output, format)
-    refuse_overwriting(destination, [path])
+    refuse_overwriting(destination, [path, kind])
     with Database(path, create=False) as database:
         check_kind(database, kind, format)
         with as_usage():

@@ -43,7 +43,7 @@ def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[
     records = store.read_records({object_id for object_ids in candidates for object_id in object_ids})
     alignments = []
     for block, object_ids in zip(map(BlockWords, blocks), candidates, strict=True):
-        aligned = filter(None, [align(schema, block, records[object_id]) for object_id in object_ids])
+        aligned = filter(None, [align(schema, block, records[id_]) for id_ in object_ids if id_ in records])
         likely = [alignment for alignment in aligned if alignment.probability >= _MIN_PROBABILITY]
         alignments.append(sorted(likely, key=lambda alignment: -alignment.probability))
     return candidates, alignments

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import lru_cache
 from itertools import chain
 
-from ecrf.datatypes import Mined, Object, Result
+from ecrf.datatypes import Mention, Mined, Object, Result
 from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers.options import Options
 
@@ -38,17 +38,26 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     for stored in objects:
         mentions = [
-            asdict(mention) if options.details else {"source": mention.source, "id": mention.id}
+            _describe_mention(mention) if options.details else {"source": mention.source, "id": mention.id}
             for mention in stored.mentions
         ]
         row = {"object": stored.id, "kind": stored.kind, "record": stored.record, "mentions": mentions}
         if options.details:
             row["provenance"] = stored.provenance
+            row["edits"] = stored.edits
             row["links"] = {
                 name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
                 for name, links in stored.links.items()
             }
         yield escape_line_breaks(_encode(row)) + "\n"
+
+
+def _describe_mention(mention: Mention) -> dict[str, object]:
+    """Return a mention's fields. The declarations of its original are left out, since a whole file shares them."""
+    described = {field.name: getattr(mention, field.name) for field in fields(mention)}
+    if original := mention.original:
+        described["original"] = {name: value for name, value in original._asdict().items() if name != "declarations"}
+    return described
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
