@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 from ecrf.database.matching.schema import Schema
@@ -111,8 +112,7 @@ def _parse_csl_value(key: str, value: Any) -> Any:
     from ecrf.formats.readers.vocabulary import csl_type
 
     if key in NAME_KEYS or key in DATE_KEYS:
-        if not isinstance(value, str | int | list | dict):
-            value = list(value) if isinstance(value, tuple) else str(value)  # such as a datetime.date
+        value = list(value) if isinstance(value, tuple) else str(value) if isinstance(value, date) else value
         try:
             parsed = build_item_record({key: value}).get(key)
         except (TypeError, ValueError, RecursionError):  # no JSON
@@ -140,8 +140,8 @@ def _keep_month(year: Record, old: Record | None) -> Record:
     return {"date-parts": [valid_parts(parts[0][0], *date_parts(old)[1:])]} if is_bare else year
 
 
-def _set_month(date: Record | None, month: Any) -> Record:
-    if not (parts := date_parts(date)):
+def _set_month(issued: Record | None, month: Any) -> Record:
+    if not (parts := date_parts(issued)):
         raise EcrfError("the work has no year: set that together with the month")
     if month is None or not str(month).strip():
         return parse_date(str(parts[0]), stored=True)

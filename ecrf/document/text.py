@@ -75,7 +75,7 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
         if all_blank and len(re.findall(_CONTROL_CHARACTERS, text)) > 2 + len(text) // 20:
             raise _not_text_error(name)
         if all_blank:
-            refuse_tagged(text, name, importable_too=True)
+            refuse_tagged(text, name)
         all_blank = all_blank and not text.strip().strip("\ufeff")
         lines = (unfinished + newlines.decode(text, is_last)).split("\n")
         if skipping or len(lines[0]) > MAX_BLOCK_CHARACTERS:  # later lines cannot be longer than a chunk

@@ -46,7 +46,7 @@ def refuse_binary(head: bytes, name: str, remedy: str) -> None:
             raise EcrfError(f"{name}: this is {description.format(remedy)}")
 
 
-def refuse_tagged(head: str, name: str, *, importable_too: bool = True) -> None:
+def refuse_tagged(head: str, name: str) -> None:
     """Raise `EcrfError` if a text starts like a library, because the caller needs plain text."""
     head = head.lstrip("\ufeff \t\r\n")
     for format, start in LIBRARY_STARTS.items():

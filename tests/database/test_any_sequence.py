@@ -223,4 +223,6 @@ def identify(mention):
 
 
 TestLibrary = Library.TestCase
-TestLibrary.settings = settings(max_examples=40, stateful_step_count=25, deadline=None, derandomize=True, phases=[Phase.generate])  # Shrinking takes minutes.
+TestLibrary.settings = settings(
+    max_examples=40, stateful_step_count=25, deadline=None, derandomize=True, phases=[Phase.generate]
+)  # Shrinking takes minutes.

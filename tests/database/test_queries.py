@@ -2,7 +2,7 @@ import pytest
 
 from ecrf.database import adding, queries
 from ecrf.database.matching.decision import Decision
-from ecrf.database.queries import search
+from ecrf.database.searching import search
 from ecrf.database.store import Store
 from ecrf.schemas.paper import PAPER
 from tests.database.invented import imported, paper, parsed
@@ -91,8 +91,8 @@ def store():
     ids=lambda value: str(value)[:20],
 )
 def test_search(store, text, where, expected):
-    assert search(store, PAPER, text, where, 10) == expected
+    assert list(search(store, PAPER, text, where, 10)) == expected
 
 
 def test_limit(store):
-    assert search(store, PAPER, "eva", {}, 1) == [1]
+    assert next(search(store, PAPER, "eva", {}, 1)) == 1

@@ -91,9 +91,7 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
 
 def _format_record(ris_type: str, lines: _Lines) -> str:
     texts = ((tag, one_line(value)) for tag, value in lines)
-    return "".join(
-        [f"TY  - {ris_type}\r\n", *(f"{tag}  - {text}\r\n" for tag, text in texts if text), "ER  - \r\n\r\n"]
-    )
+    return "".join([f"TY  - {ris_type}\r\n", *(f"{tag}  - {text}\r\n" for tag, text in texts if text), "ER  - \r\n\r\n"])
 
 
 def _choose_type(values: Values) -> str:

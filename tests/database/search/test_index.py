@@ -5,7 +5,10 @@ from contextlib import closing
 from itertools import islice
 from random import Random
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.speed.lookup import add_typos, format_reference
 from ecrf.database.search import _postings
@@ -96,3 +99,22 @@ def test_recall_on_real_titles(index, data):
     ):
         found = [{titles[id] for id, _ in hits} for hits in index.search(queries, limit)]
         assert sum(titles[place] in texts for place, texts in zip(chosen, found, strict=True)) >= 990
+
+
+@given(st.lists(st.lists(st.integers(0, 30), min_size=1), min_size=1, max_size=5), st.sets(st.integers(0, 30)))
+def test_an_index_that_texts_were_removed_from_equals_one_that_never_had_them(batches, removed):
+    texts = [f"study {'abcdefgh'[n % 8] * 4} of {n}" for n in range(31)]
+    results = []
+    for left_out in (set(), removed):
+        connection = sqlite3.connect(":memory:")
+        create_tables(connection)
+        index = TextIndex(connection, "titles")
+        for batch in batches:
+            index.add(ids := [n for n in batch if n not in left_out], [texts[n] for n in ids])
+        index.remove(lambda entries: np.isin(entries, list(removed)))
+        results.append(
+            [hits[:1] for text, hits in zip(texts, index.search(texts, 1), strict=True) if hits and hits[0][1] == 1]
+        )
+        assert not removed & {id_ for hits in index.search(texts, 99) for id_, _ in hits}
+        connection.close()
+    assert results[0] == results[1] == [[(n, 1.0)] for n in sorted(set().union(*batches) - removed)]

@@ -81,6 +81,7 @@ def _make_people_reader(label: str) -> Reader:
         roles, names = read_people(value, label)
         if ditto and label == "editor" and "author" in record and "editor" not in record:  # "In: Ders. (Hrsg.)"
             names = record["author"] + names
+            draft.cut_roles += roles if "author" in draft.cut_roles else ()
         if label == "author" and _UNLABELLED_ROLE.match(text, end) and (role := _find_role_after(draft, end)):
             roles = (role,)
         if names and (is_cut_short(value) or _UNLABELLED_ET_AL.match(text, end)):

@@ -50,7 +50,8 @@ def assert_is_csl(record):
             assert 1 <= len(value["date-parts"]) <= 2
             assert all(1 <= len(parts) <= 3 and {*map(type, parts)} == {int} for parts in value["date-parts"])
         elif key == "custom":
-            assert value.keys() == {"arxiv"}
+            assert value.keys() in ({"arxiv"}, {"et-al"}, {"arxiv", "et-al"})
+            assert "et-al" not in value or set(value["et-al"].split("; ")) <= record.keys()
         else:
             assert key in STRINGS
             assert isinstance(value, str)

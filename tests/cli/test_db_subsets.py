@@ -1,0 +1,93 @@
+import csv
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from ecrf import Database, EcrfError
+from tests.database.invented import cited, header, paper
+
+
+@pytest.fixture(autouse=True)
+def library(folder):
+    """Objects 1 and 2 are imported. Document 3 cites 1 and 4, document 5 cites 4, and a list cites 4 twice and 6."""
+    Path("a.json").write_text(json.dumps([paper(1), paper(2)]))
+    with Database("a.db") as db:
+        db.import_file("a.json")
+        db.add_many([cited(1, 1, "30.pdf"), cited(4, 2, "30.pdf")], listed_by=header(30, []))
+        db.add(cited(4, 7, "50.pdf"), listed_by=header(50, []))
+        db.add_many(
+            [cited(4, 1, "refs.txt"), cited(4, 2, "refs.txt"), replace(cited(6, 3, "refs.txt"), confidence=0.5)]
+        )
+
+
+@pytest.mark.parametrize(
+    ("filters", "ids"),
+    [
+        ("--source ./a.json", [1, 2]),
+        ("--source a.json --source 50.pdf", [1, 2, 4, 5]),
+        ("--years 1952-1954", [2, 4]),
+        ("--years 1954-", [4, 6]),
+        ("--years -1951", [1]),
+        ("--years 1952", [2]),
+        ("--min-confidence 0.95", [1, 2]),
+        ("--max-confidence 0.6", [6]),
+        ("--only documents", [3, 5]),
+        ("--only cited", [1, 4, 6]),
+        ("--only documents --only imported", [1, 2, 3, 5]),
+        ("--only cited --years 1950-1955 --source refs.txt", [4]),
+        ("-w volume=3", [2]),
+    ],
+)
+@pytest.mark.parametrize("command", ["export", "search"])
+def test_filters_choose_a_subset(ecrf, command, filters, ids):
+    assert [row["object"] for row in ecrf(f"db {command} a.db {filters}").rows] == ids
+
+
+def test_a_search_fills_its_limit_with_objects_that_pass(ecrf):
+    assert [row["object"] for row in ecrf("db search a.db journal --years 1954- -n 1").rows] == [4]
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [
+        *("--years 90s", "--years 2000-1990", "--years -", "--years 1990-99", "--source b.json", "--only mine"),
+        *("--min-confidence 80", "--min-confidence nan", "--min-confidence 0.9 --max-confidence 0.1"),
+        *("-w year>=1950", "-w year=>1950", "-w year=1950-1960", "-w year!=1950", "-w colour=red", "-w year>1950"),
+        "--kind person --years 1950",
+    ],
+)
+@pytest.mark.parametrize("command", ["export", "search"])
+def test_a_filter_that_is_not_understood_is_an_error(ecrf, command, filters):
+    assert ecrf(f"db {command} a.db {filters} -o out.csv").failed(2)
+    assert not Path("out.csv").exists()
+
+
+def test_python_takes_the_same_filters():
+    with Database("a.db") as db:
+        assert [each.id for each in db.objects(years=(None, 1952), source=Path("a.json"), only="cited")] == [1]
+        assert db.export(io.StringIO(), years=1954) == 1
+        for wrong in ({"year": 1950}, {"years": (1950,)}, {"years": True}, {"source": 3}, {"min_confidence": "high"}):
+            with pytest.raises(EcrfError):
+                db.objects(**wrong)
+
+
+def test_the_citation_graph_is_a_table_of_links(ecrf):
+    assert ecrf("db links a.db -o graph.csv").status == 0
+    rows = list(csv.DictReader(Path("graph.csv").read_text("utf-8-sig").splitlines()))
+    assert [(row["citing"], row["cited"], row["number"]) for row in rows] == [
+        ("3", "1", "1"),
+        ("3", "4", "2"),
+        ("5", "4", "7"),
+    ]
+    assert (rows[0]["citing_title"], rows[0]["cited_year"]) == (paper(30)["title"], "1951")
+    assert ecrf("db links a.db").rows[2]["cited_record"] == paper(4)
+    assert ecrf("db links a.db -o graph.bib").failed(2, "cannot be written as bibtex")
+
+
+def test_works_are_ranked_by_the_papers_and_lists_that_cite_them(ecrf):
+    assert [(row["object"], row["citations"]) for row in ecrf("db cited a.db").rows] == [(4, 3), (1, 1), (6, 1)]
+    ecrf("db remove a.db --source 50.pdf")
+    assert ecrf("db cited a.db -n 1 -f text").out.split()[:3] == ["2", "object", "4"]
