@@ -124,7 +124,12 @@ def separate_initials(name: Name) -> Name:
 
 def invert_name(name: Name) -> str:
     """Write a name with the family name first, as in "King, Martin Luther, Jr."."""
-    return "et al." if name == OTHERS else ", ".join(filter(None, name_parts(name)))
+    return ", ".join(filter(None, name_parts(name)))
+
+
+def show_name(name: Name) -> str:
+    """Invert a name, or write "et al." for the end of a cut list."""
+    return "et al." if name == OTHERS else invert_name(name)
 
 
 def date_parts(date: Mapping[str, Any] | None, *, end: bool = False) -> list[int]:
@@ -148,9 +153,7 @@ def year_of(date: Mapping[str, Any] | None) -> str:
 def as_text(value: object) -> str:
     """Write any CSL value on one line: names inverted and parted by "; ", dates as in ISO 8601."""
     if isinstance(value, list):
-        return "; ".join(
-            filter(None, (invert_name(item) if isinstance(item, dict) else as_text(item) for item in value))
-        )
+        return "; ".join(filter(None, (show_name(item) if isinstance(item, dict) else as_text(item) for item in value)))
     if not isinstance(value, dict):
         return "" if value is None else one_line(value)
     if start := date_parts(value):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.formats.writers.keys import assign_keys
 from ecrf.formats.items import as_text, flatten_record, year_of
+from ecrf.formats.writers.keys import assign_keys
 
 
 def keys(records):

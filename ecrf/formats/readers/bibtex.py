@@ -14,7 +14,6 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from ecrf.datatypes import Original
-from ecrf.document.text import strip_terminal_codes
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
@@ -37,7 +36,6 @@ from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text
 from ecrf.limits import MAX_ANCESTORS, MAX_ENTRY_CHARACTERS, MAX_MACRO_CHARACTERS
 from ecrf.text.dates import MONTH_ABBREVIATIONS
-from ecrf.text.patterns import lazy
 
 # The start of the @preamble that ecrf's writer adds, and adds anew to each export that needs it.
 OWN_PREAMBLE = r"\providecommand{\ecrfchar}"

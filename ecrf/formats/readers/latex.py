@@ -51,6 +51,7 @@ _SWITCHES = {
 _SECOND_ARGUMENTS = {"numerator": "denominator", "upper": "lower"}
 _AROUND = {"quote": ("“", "”"), "upper": ("C(", ", "), "lower": ("", ")")}
 _OPERATORS = word_set("log ln lg exp sin cos tan min max lim sup inf det dim deg gcd arg")
+_HIGH_SIGNS = {"∘": "°", "′": "′", "′′": "″"}  # what these superscripts are in text
 _BLACKBOARD = dict(zip("CHNPQRZ", "ℂℍℕℙℚℝℤ", strict=True))
 _MAX_STYLE_DEPTH = 16  # deeper groups are read as plain ones, so that no text is copied more often than this
 
@@ -218,8 +219,8 @@ class _Decoder:
         return group
 
     def _apply_style(self, style: str, text: str) -> str:
-        if style == "sup" and text in ("∘", "′"):
-            return text.replace("∘", "°")
+        if style == "sup" and text in _HIGH_SIGNS:
+            return _HIGH_SIGNS[text]
         if style in TAGS and self._is_rich:
             is_needless = style == "nocase" and text.lower() == text.upper()
             return text if is_needless else text.join(TAGS[style])
@@ -261,7 +262,9 @@ def _expand_command(name: str, value: str, position: int) -> tuple[str, int]:
 def _symbol(name: str) -> str:
     """Return the letter or sign that a command without arguments stands for, or ""."""
     printed = getattr(_symbol_table().get_macro_spec(name), "simplify_repl", None)  # type: ignore[attr-defined]
-    return printed if isinstance(printed, str) and "%" not in printed and name != "today" else ""
+    if not isinstance(printed, str) or name == "today":
+        return ""
+    return "" if "%" in printed or (printed.startswith("<") and printed.endswith(">")) else printed  # as for \cite
 
 
 @lru_cache(maxsize=1)

@@ -33,7 +33,14 @@ from ecrf.formats.readers.bibtex_fields import (
 )
 from ecrf.formats.readers.bibtex_syntax import Value, format_field_name
 from ecrf.formats.readers.latex import decode_text
-from ecrf.formats.writers.latex import encode_rich_text, encode_title, escape, escape_signs, escape_stray_signs
+from ecrf.formats.writers.latex import (
+    encode_rich_text,
+    encode_title,
+    escape,
+    escape_signs,
+    escape_stray_signs,
+    spell_symbols,
+)
 from ecrf.formats.writers.latex_characters import find_unsettable
 from ecrf.formats.writers.originals import Dialect, Part, Revision, Values, format_of_mention, is_united, revise
 from ecrf.formats.writers.rich_values import find_rich_values
@@ -70,6 +77,8 @@ _PRINTED_FIELDS = word_set(
     "school series shortauthor shortjournal shorttitle subtitle title titleaddon translator type venue version volume "
     "volumes year"
 )
+# biblatex sets these before it runs the preamble, and so before pdflatex has learnt any character.
+_LABEL_FIELDS = ("shorttitle", "shortjournal", "shortseries", "shorthand")
 _STORED_FIELDS = word_set("abstract annotation annote indexsorttitle indextitle keywords library sorttitle")
 
 _MASTERS = lazy(r"(?i)master|magist|\bm\.? ?(?:sc?|a|eng|phil)\b|diplom|mestrado|maestría|硕士|修士")
@@ -77,6 +86,7 @@ _UNSAFE_IN_URL = lazy(r"[\\{}^ ]")
 _UNSAFE_IN_PATH = lazy(r"[{}]|\\$")
 _NAME_SEPARATOR = lazy(r"(?i),|(?<!\S)and(?!\S)")
 _AND = lazy(r"(?i)(?<!\S)and(?!\S)")
+_UNDERSCORE = lazy(r"\\?_")  # biblatex stops at that of a language such as "en_US"
 _PAGE_RANGE = lazy(r"(?<=\w) ?[-–−] ?(?=\w)")
 _NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
 
@@ -161,7 +171,10 @@ class _Generator:
         if key == "issued":
             yield from (Part(key, name, latex) for name, latex in _date_fields(value, text))
             return
-        yield Part(key, self._choose_name(key), self._encode(key, value, text))
+        name, latex = self._choose_name(key), self._encode(key, value, text)
+        if name in _LABEL_FIELDS and find_unsettable(latex):
+            name = key
+        yield Part(key, "language-" if name == "language" and "\\" in latex else name, latex)  # biblatex looks it up
         if key == "custom.arxiv":
             yield Part(key, "archiveprefix", "arXiv")
 
@@ -190,6 +203,8 @@ class _Generator:
             return encode_rich_text(self._rich[key], is_title=key == "title")
         if key in ("publisher", "publisher-place"):  # lists to biblatex, which would cut "Wiley and Sons" in two
             return _AND.sub(r"{\g<0>}", escape(text))
+        if key == "language":
+            return escape(_UNDERSCORE.sub("-", text))
         if key == "page":
             return _PAGE_RANGE.sub("--", escape_signs(text))
         return encode_title(text) if key == "title" else escape(text)
@@ -202,13 +217,18 @@ def _encode_url(text: str) -> str:
 
 def _date_fields(date: Any, text: str) -> Iterator[tuple[str, Value]]:
     parts = date_parts(date)
-    yield "year", year_of(date) or escape(text)
+    yield "year", year_of(date) or _guard_year(escape(text))
     if len(parts) > 1:
         yield "month", ["", MONTH_ABBREVIATIONS[parts[1] - 1], ""]  # a macro, which each style spells its own way
     if len(parts) > 2 or (parts and date_parts(date, end=True)):
         yield "date", text
     if season := as_text(date.get("season")):
         yield "season", escape(season)
+
+
+def _guard_year(latex: str) -> str:
+    """Put an empty group before a year such as "à paraître", on which biblatex would loop for ever."""
+    return latex if latex[:1].isascii() else f"{{}}{latex}"
 
 
 def _format_name(name: Name) -> str:
@@ -252,6 +272,12 @@ def _mend_value(name: str, value: Value) -> Value:
     """Escape the signs that would stop TeX in this field, and remove comments, which BibTeX takes for text."""
     if not isinstance(value, str):
         return [piece if index % 2 else join_value(_mend_value(name, piece)) for index, piece in enumerate(value)]
+    if name in _LABEL_FIELDS and "$" not in value:
+        value = spell_symbols(value)
+    elif name == "year":
+        value = _guard_year(value)
+    elif name == "language":
+        value = _UNDERSCORE.sub("-", value)
     if name in _PRINTED_FIELDS:
         return escape_stray_signs(strip_comments(name, value), "%#&_^$")
     return escape_stray_signs(strip_comments(name, value), "%#") if name in _STORED_FIELDS else value

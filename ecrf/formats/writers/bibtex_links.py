@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ecrf.datatypes import Object, Original
-from ecrf.formats.readers.bibtex_fields import PARENT_FIELDS, Fields, inherit_fields, join_value, split_keys
+from ecrf.formats.readers.bibtex_fields import PARENT_FIELDS, Fields, inherit_fields, split_keys
 from ecrf.formats.readers.bibtex_syntax import RawEntry, Value, format_entry, parse_section, to_value
 from ecrf.formats.writers.keys import Export
 from ecrf.text.patterns import lazy

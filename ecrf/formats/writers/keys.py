@@ -157,7 +157,7 @@ def _rank_key(mention: Mention, format: str) -> tuple[int, str]:
     key = mention.original.key if mention.original else str(mention.id)
     if mention.parsed or not key or (key.isdecimal() and not mention.original):  # That may be the entry's place.
         return _GENERATED, key
-    if own_format == "bibtex":
+    if own_format == "bibtex" and (format == "bibtex" or _BIBTEX_KEY.fullmatch(key)):
         return _BIBTEX, key
     if own_format == format != "csv" and mention.original:
         return _NUMBER if key.isdecimal() else _SAME_FORMAT, key

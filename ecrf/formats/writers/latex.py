@@ -32,7 +32,11 @@ _SIGN_OR_PROTECTED = lazy(
 
 def escape(text: str) -> str:
     """Write plain text as LaTeX that prints it."""
-    latex = _LIGATURE.sub(r"\g<0>{}", escape_signs(text))
+    return spell_symbols(_LIGATURE.sub(r"\g<0>{}", escape_signs(text)))
+
+
+def spell_symbols(latex: str) -> str:
+    """Write the symbols that pdflatex cannot set as maths. There must be no maths in `latex` yet."""
     return latex if latex.isascii() else _GREEK_WORD_OR_UNSETTABLE.sub(_spell, _SCRIPT.sub(_spell_script, latex))
 
 
@@ -44,10 +48,8 @@ def encode_title(text: str) -> str:
     """Write a title, with braces round words such as "DNA" and "iPhone", since styles put titles in lower case."""
     if text.isupper():
         return escape(text)
-    pieces: list[str] = []
-    for piece in _WORD_OR_OTHER.split(text):
-        pieces.append(f"{{{escape(piece)}}}" if piece[1:] != piece[1:].lower() else escape(piece))
-    return "".join(pieces)
+    pieces = _WORD_OR_OTHER.split(text)
+    return "".join(f"{{{escape(piece)}}}" if piece[1:] != piece[1:].lower() else escape(piece) for piece in pieces)
 
 
 def encode_rich_text(text: str, *, is_title: bool) -> str:

@@ -22,10 +22,19 @@ _MATHS_COMMANDS = (
     "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
     "leq geq neq ll gg approx sim simeq cong equiv propto prec succ in notin ni subset supset subseteq supseteq cup "
     "cap setminus emptyset forall exists wedge vee oplus otimes odot mp ast star circ bullet cdot cdots infty partial "
-    "nabla sum prod int oint surd perp parallel mid angle triangle diamond prime ell hbar aleph Re Im wp vdash models "
+    "nabla sum prod int oint surd perp parallel mid angle triangle diamond ell hbar aleph Re Im wp vdash models "
     "leftrightarrow Rightarrow Leftarrow Leftrightarrow mapsto rightleftharpoons lfloor rfloor lceil rceil flat sharp"
 )
-_FORMULAS = {"−": "-", "∆": r"\Delta", "⩽": r"\leq", "⩾": r"\geq", "″": "''", "′": "'", "∕": "/", "∙": r"\bullet"}
+_FORMULAS = {
+    "−": "-",
+    "∆": r"\Delta",
+    "⩽": r"\leq",
+    "⩾": r"\geq",
+    "″": r"^{\prime\prime}",
+    "′": r"^\prime",
+    "∕": "/",
+    "∙": r"\bullet",
+}
 _LATIN_TWINS = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 _TEXT_ACCENTS = {mark: name for name, mark in ACCENTS.items() if name in "`'^~=u.\"rHvdcb"}
 # What only the T1 encoding has, and the commands that LaTeX turns it into.
@@ -67,7 +76,7 @@ def format_preamble(characters: Iterable[str]) -> str:
 
 def _define_character(character: str) -> str:
     if character in _WITH_OGONEK:
-        return r"\ProvideTextCommandDefault{\k}{\UseTextAccent{T1}{\k}}"
+        return r"\ProvideTextCommandDefault{\k}[1]{{\fontencoding{T1}\selectfont\k{#1}}}"
     if name := _T1_SYMBOLS.get(character):
         return rf"\ProvideTextCommandDefault{{\{name}}}{{\UseTextSymbol{{T1}}{{\{name}}}}}"
     return rf"\ecrfchar{{{character}}}{{{_imitate(character)}}}"
@@ -85,7 +94,9 @@ def _imitate(character: str) -> str:
     letter, *marks = unicodedata.normalize("NFKD", character)
     letter = _LATIN_TWINS.get(letter, letter)
     base = rf"\ensuremath{{{find_formula(letter)}}}" if find_formula(letter) else letter
-    if (base != letter or (letter.isascii() and letter.isalnum())) and all(mark in _TEXT_ACCENTS for mark in marks):
+    if (base != letter or (letter.isascii() and letter not in r"\{}$&#^_~%")) and all(
+        mark in _TEXT_ACCENTS for mark in marks
+    ):
         for mark in marks:
             base = rf"\{_TEXT_ACCENTS[mark]}{{{base}}}"
         tag = unicodedata.decomposition(character).partition(" ")[0]

@@ -17,10 +17,10 @@ from ecrf.formats.items import (
     Name,
     as_text,
     date_parts,
-    invert_name,
     one_line,
     record_or_text,
     separate_initials,
+    show_name,
     split_keywords,
     year_of,
 )
@@ -90,8 +90,8 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
 
 
 def _format_record(ris_type: str, lines: _Lines) -> str:
-    texts = ((tag, one_line(value)) for tag, value in lines)
-    return "".join([f"TY  - {ris_type}\r\n", *(f"{tag}  - {text}\r\n" for tag, text in texts if text), "ER  - \r\n\r\n"])
+    body = "".join(f"{tag}  - {text}\r\n" for tag, value in lines if (text := one_line(value)))
+    return f"TY  - {one_line(ris_type)}\r\n{body}ER  - \r\n\r\n"
 
 
 def _choose_type(values: Values) -> str:
@@ -210,7 +210,7 @@ def _generate_date_lines(date: Record, text: str) -> Iterator[tuple[str, str]]:
 
 def _format_name(name: Name) -> str:
     """Invert a name. One that must stay whole ends in a comma, or it would be read as "given family"."""
-    text = invert_name(separate_initials(name))
+    text = show_name(separate_initials(name))
     return f"{text}," if " " in text and not name.get("given") and name != OTHERS else text
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ecrf import EcrfError, Mention, Object
+from ecrf import EcrfError, EcrfWarning, Mention, Object
 from ecrf.formats.writers.objects import print_reference
 
 
@@ -13,7 +13,8 @@ def one(record, *ids):
 
 def test_an_object_keeps_its_librarys_key(article, written):
     objects = [one(article, "12", "berg:dna"), one(article, "berg:dna"), one(article, "12"), one(article, "a}, b")]
-    keys = [item["id"] for item in json.loads(written(objects, "csl"))]
+    with pytest.warns(EcrfWarning, match="berg:dna as berg:dna-2"):
+        keys = [item["id"] for item in json.loads(written(objects, "csl"))]
     assert keys == ["berg:dna", "berg:dna-2", "vanderberg1999reading", "vanderberg1999reading-2"]
 
 

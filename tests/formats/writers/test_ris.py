@@ -61,5 +61,5 @@ def test_the_last_page_is_written_out(pages, last):
 def test_tags_that_reference_managers_know():
     record = {"type": "paper-conference", "container-title": "Mills", "container-title-short": "M.", "title-short": "S"}
     assert "".join(render_records([record])).split("\r\n")[:5] == [
-        *("TY  - CONF", "ID  - ref", "T2  - Mills", "J2  - M.", "ST  - S")
+        *("TY  - CONF", "ID  - ref", "C3  - Mills", "J2  - M.", "ST  - S")
     ]

@@ -63,10 +63,10 @@ def test_a_reference_without_fields_keeps_its_text(written, format):
     assert "see above" in written([stray], format)
 
 
-@pytest.mark.parametrize("format", ["bibtex", "ris"])
-def test_half_a_surrogate_pair_is_not_escaped_into_a_command(tmp_path, titled, format):
+@pytest.mark.parametrize(("format", "text"), [("bibtex", "{caf{?}}"), ("ris", "caf\ufffd")])
+def test_half_a_surrogate_pair_is_not_escaped_into_a_command(tmp_path, titled, format, text):
     ecrf.write(titled("caf\udce9"), tmp_path / "out", format=format)
-    assert "caf\ufffd" in (tmp_path / "out").read_text("utf-8")
+    assert text in (tmp_path / "out").read_text("utf-8")
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "text"])
