@@ -26,7 +26,7 @@ _NAME = r"""[^\s"#%'(),={}@]++"""
 _OPENING = r"@[ \t]{0,9}([A-Za-z]{1,40}+)\s{0,9}([{(])"
 _SECTION_START = lazy(rf"(?m)^[ \t]{{0,99}}{_OPENING}")
 _ANY_START = lazy(_OPENING)
-_BETWEEN_ENTRIES = lazy(rf"(?m)%[^\n]*+|{_OPENING}|^[ \t]*+@([A-Za-z]++)")
+_BETWEEN_ENTRIES = lazy(rf"(?m)%[^\n]*+|{_OPENING}|^[ \t]*+@([A-Za-z]++)(?!\s{{0,9}}[{{(])")
 _KEY = lazy(rf"{_GAP}([^,={{}}\n]{{0,999}}+)(?:,|\s*+(?=[,}}]))")
 _KEY_IN_PARENTHESES = lazy(rf"{_GAP}([^\s,={{}}@]{{0,999}}+)\s*+,")
 _FIELD = lazy(rf"({_NAME}(?:[^\S\n]{_NAME}){{0,3}}+)\s*+={_GAP}")

@@ -2,6 +2,7 @@
 
 To add a format, give it a module here and a row in `table.WRITERS`. The module has `render_results(results, options)`
 and `render_objects(objects, options)`, and `render_mined(products, options)` if it takes mined features. Each yields
-the text piece by piece, so that a long stream takes little memory. `ris` is a short example. Then give the format a row
-in docs/formats.md. The modules that are not in the table are helpers of several writers.
+the text piece by piece, so that a long stream takes little memory. `vcard` is a short example. Then give the format a
+row in docs/formats.md. The modules that are not in the table are helpers: `keys` chooses citation keys, and `originals`
+gives imported entries back in their own format.
 """

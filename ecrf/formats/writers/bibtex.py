@@ -1,7 +1,7 @@
 """BibTeX, in UTF-8. Fields that classic BibTeX lacks have biblatex's names.
 
-bibtex_fields.py chooses each entry's fields, bibtex_links.py keeps the links between entries right, and latex.py and
-latex_characters.py make their text safe for TeX.
+bibtex_fields.py chooses each entry's fields, and bibtex_values.py generates those that no imported entry has.
+bibtex_links.py keeps the links between entries right. latex.py and latex_characters.py make text safe for TeX.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,8 +10,9 @@ from ecrf.datatypes import Object, Original, Record, Result
 from ecrf.formats.items import record_or_text
 from ecrf.formats.readers.bibtex_fields import Fields, split_keys
 from ecrf.formats.readers.bibtex_syntax import format_entry
-from ecrf.formats.writers.bibtex_fields import choose_type, find_unsettable_characters, generate_fields, revise_fields
+from ecrf.formats.writers.bibtex_fields import find_unsettable_characters, generate_fields, revise_fields
 from ecrf.formats.writers.bibtex_links import Draft, Links, split_ancestors
+from ecrf.formats.writers.bibtex_values import choose_type
 from ecrf.formats.writers.keys import Export, Keys, assign_keys, open_export, warn_of_keys
 from ecrf.formats.writers.latex_characters import format_preamble
 from ecrf.formats.writers.options import Options
@@ -71,7 +72,7 @@ def _draft_entry(stored: Object) -> Draft:
         return Draft(choose_type(values), fields)
     entry_type = choose_type(values) if revision.is_retyped else original.type
     ancestors = tuple(key.lower() for _, key, _ in split_ancestors(original)[1])
-    is_unchanged = not revision.changed
+    is_unchanged = revision.changed <= {"citation-key"}
     may_inherit = is_unchanged or (
         not revision.is_retyped and revision.changed <= values.keys() and _keeps_inheritance(original, fields)
     )

@@ -1,26 +1,10 @@
-"""The fields of a BibTeX entry: generated from a record, or those of an imported entry, revised."""
+"""The fields of a BibTeX entry: those of an imported entry, revised, or else generated ones. None is repeated."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
-from urllib.parse import quote
 
 from ecrf.datatypes import Object, Original
 from ecrf.formats.items import (
-    ACCESSIONS,
-    ADDRESSES,
-    DATABASES,
-    FILES,
-    MORE_URLS,
-    NAME_KEYS,
-    OTHERS,
-    Name,
     as_text,
-    date_parts,
-    name_parts,
-    separate_initials,
-    split_keywords,
-    year_of,
 )
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
@@ -32,40 +16,25 @@ from ecrf.formats.readers.bibtex_fields import (
     strip_comments,
 )
 from ecrf.formats.readers.bibtex_syntax import Value, format_field_name
-from ecrf.formats.readers.latex import decode_text
+from ecrf.formats.writers.bibtex_values import (
+    COMMON_KEYS,
+    FILES_KEY,
+    LABEL_FIELDS,
+    UNDERSCORE,
+    FieldGenerator,
+    guard_year,
+    join_keywords,
+)
 from ecrf.formats.writers.latex import (
-    encode_rich_text,
-    encode_title,
-    escape,
-    escape_signs,
     escape_stray_signs,
     spell_symbols,
 )
 from ecrf.formats.writers.latex_characters import find_unsettable
 from ecrf.formats.writers.originals import Dialect, Part, Revision, Values, format_of_mention, is_united, revise
 from ecrf.formats.writers.rich_values import find_rich_values
-from ecrf.text.dates import MONTH_ABBREVIATIONS
-from ecrf.text.patterns import lazy, word_set
+from ecrf.text.patterns import word_set
 
-_TYPES = {
-    **dict.fromkeys(("article-journal", "article-magazine", "article-newspaper", "review"), "article"),
-    **dict.fromkeys(("chapter", "entry-encyclopedia", "entry-dictionary"), "incollection"),
-    **{"paper-conference": "inproceedings", "book": "book", "report": "techreport", "manuscript": "unpublished"},
-    "thesis": "phdthesis",
-}
-_CONTAINERS = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle", "book": "booktitle"}
-_PUBLISHERS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
-_RENAMED = {
-    **{"collection-title": "series", "publisher-place": "address", "genre": "type", "number-of-pages": "pagetotal"},
-    **{"accessed": "urldate", "original-date": "origdate", "status": "pubstate", "keyword": "keywords"},
-    **{"page": "pages", "custom.arxiv": "eprint", "chapter-number": "chapter", "title-short": "shorttitle"},
-    **{"container-title-short": "shortjournal", "container-author": "bookauthor", "event-title": "eventtitle"},
-    "number-of-volumes": "volumes",
-}
 _NAMED_BY_TYPE = ("container-title", "publisher", "issue", "number")
-_UNWRITTEN_KEYS = ("id", "type", "citation-number", "citation-key")
-_COMMON_KEYS = {f"custom.{name}" for name in (FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS, "arxiv")}
-_FILES = f"custom.{FILES}"
 _LINKS = {f"custom.{name}" for name in PARENT_FIELDS}
 
 # Styles print these fields. The others that biber knows are only stored, and so can hold more signs.
@@ -77,29 +46,12 @@ _PRINTED_FIELDS = word_set(
     "school series shortauthor shortjournal shorttitle subtitle title titleaddon translator type venue version volume "
     "volumes year"
 )
-# biblatex sets these before it runs the preamble, and so before pdflatex has learnt any character.
-_LABEL_FIELDS = ("shorttitle", "shortjournal", "shortseries", "shorthand")
 _STORED_FIELDS = word_set("abstract annotation annote indexsorttitle indextitle keywords library sorttitle")
-
-_MASTERS = lazy(r"(?i)master|magist|\bm\.? ?(?:sc?|a|eng|phil)\b|diplom|mestrado|maestría|硕士|修士")
-_UNSAFE_IN_URL = lazy(r"[\\{}^ ]")
-_UNSAFE_IN_PATH = lazy(r"[{}]|\\$")
-_NAME_SEPARATOR = lazy(r"(?i),|(?<!\S)and(?!\S)")
-_AND = lazy(r"(?i)(?<!\S)and(?!\S)")
-_UNDERSCORE = lazy(r"\\?_")  # biblatex stops at that of a language such as "en_US"
-_PAGE_RANGE = lazy(r"(?<=\w) ?[-–−] ?(?=\w)")
-_NOT_IN_FIELD_NAME = lazy(r"^[^a-z]+|[^a-z0-9-]")
-
-
-def choose_type(values: Values) -> str:
-    entry_type = _TYPES.get(values.get("type", ""), "misc")
-    is_masters = entry_type == "phdthesis" and _MASTERS.search(str(values.get("genre", "")))
-    return "mastersthesis" if is_masters else entry_type
 
 
 def generate_fields(values: Values) -> Fields:
     """Return the fields for a record that has no entry behind it."""
-    generator = _Generator(values, {})
+    generator = FieldGenerator(values, {})
     return _name_once([part for key, value in values.items() for part in generator.generate(key, value)])
 
 
@@ -107,7 +59,7 @@ def revise_fields(stored: Object, values: Values) -> tuple[Revision, Fields]:
     """Return an object's revision and its fields, which include those that it inherits."""
     foreign = _find_foreign_keys(stored)
     values = {key: value for key, value in values.items() if key not in foreign}
-    generator = _Generator(values, find_rich_values(stored))
+    generator = FieldGenerator(values, find_rich_values(stored))
     revision = revise(stored, values, _DIALECT, generator.generate)
     parts = revision.parts
     if revision.base and revision.base.original:
@@ -141,7 +93,7 @@ _DIALECT = Dialect("bibtex", _list_parts, _decode_part)
 def _find_foreign_keys(stored: Object) -> set[str]:
     """Find the keys of `custom` that only other formats gave. They may be so many that biber gives up."""
     foreign: set[str] = set()
-    own = _COMMON_KEYS | stored.edits.keys()
+    own = COMMON_KEYS | stored.edits.keys()
     for mention in stored.mentions:
         keys = {f"custom.{name}" for name in mention.record.get("custom", ())}
         if mention.parsed or format_of_mention(mention) == "bibtex":
@@ -151,107 +103,7 @@ def _find_foreign_keys(stored: Object) -> set[str]:
     return foreign - own
 
 
-class _Generator:
-    """Generates the fields for the values of one record. A key with no counterpart keeps its name."""
-
-    def __init__(self, values: Values, rich: Mapping[str, str]) -> None:
-        self._values, self._rich = values, rich
-        entry_type = choose_type(values)
-        self.names = _RENAMED | {
-            "container-title": _CONTAINERS.get(entry_type, "howpublished"),
-            "event-place": "venue" if "container-title" in values and entry_type in _CONTAINERS else "event-place",
-            "publisher": _PUBLISHERS.get(entry_type, "publisher"),
-            "issue": "issue" if "number" in values and entry_type != "article" else "number",
-            "number": "eid" if "issue" in values and entry_type == "article" else "number",
-        }
-
-    def generate(self, key: str, value: Any) -> Iterator[Part]:
-        if key in _UNWRITTEN_KEYS or not (text := as_text(value)):
-            return
-        if key == "issued":
-            yield from (Part(key, name, latex) for name, latex in _date_fields(value, text))
-            return
-        name, latex = self._choose_name(key), self._encode(key, value, text)
-        if name in _LABEL_FIELDS and find_unsettable(latex):
-            name = key
-        yield Part(key, "language-" if name == "language" and "\\" in latex else name, latex)  # biblatex looks it up
-        if key == "custom.arxiv":
-            yield Part(key, "archiveprefix", "arXiv")
-
-    def _choose_name(self, key: str) -> str:
-        if key in self.names:
-            return self.names[key]
-        name = key.removeprefix("custom.")
-        if name != key and name in self._values and key not in _COMMON_KEYS:
-            name = f"custom-{name}"
-        name = _NOT_IN_FIELD_NAME.sub("", name.lower()) or "custom"
-        return f"{name}-" if name in PARENT_FIELDS else name  # readers would follow it
-
-    def _encode(self, key: str, value: Any, text: str) -> str:
-        if key in NAME_KEYS and isinstance(value, list):
-            return " and ".join(filter(None, map(_format_name, value)))
-        if key in ("URL", "DOI", "custom.arxiv"):
-            return _encode_url(text)
-        if key == f"custom.{MORE_URLS}":
-            return "; ".join(map(_encode_url, text.split("; ")))
-        if key == _FILES:
-            return ";".join(_UNSAFE_IN_PATH.sub(lambda match: quote(match[0]), path) for path in text.split("; "))
-        if key == "keyword":
-            keywords = map(as_text, value) if isinstance(value, list) else split_keywords(text)
-            return _join_keywords(map(escape, keywords))
-        if key in self._rich and value == self._values[key]:
-            return encode_rich_text(self._rich[key], is_title=key == "title")
-        if key in ("publisher", "publisher-place"):  # lists to biblatex, which would cut "Wiley and Sons" in two
-            return _AND.sub(r"{\g<0>}", escape(text))
-        if key == "language":
-            return escape(_UNDERSCORE.sub("-", text))
-        if key == "page":
-            return _PAGE_RANGE.sub("--", escape_signs(text))
-        return encode_title(text) if key == "title" else escape(text)
-
-
-def _encode_url(text: str) -> str:
-    """Write an address. It is read verbatim, so a backslash would become part of it."""
-    return _UNSAFE_IN_URL.sub(lambda match: quote(match[0]), text)
-
-
-def _date_fields(date: Any, text: str) -> Iterator[tuple[str, Value]]:
-    parts = date_parts(date)
-    yield "year", year_of(date) or _guard_year(escape(text))
-    if len(parts) > 1:
-        yield "month", ["", MONTH_ABBREVIATIONS[parts[1] - 1], ""]  # a macro, which each style spells its own way
-    if len(parts) > 2 or (parts and date_parts(date, end=True)):
-        yield "date", text
-    if season := as_text(date.get("season")):
-        yield "season", escape(season)
-
-
-def _guard_year(latex: str) -> str:
-    """Put an empty group before a year such as "à paraître", on which biblatex would loop for ever."""
-    return latex if latex[:1].isascii() else f"{{}}{latex}"
-
-
-def _format_name(name: Name) -> str:
-    if name == OTHERS:
-        return "others"
-    family, given, suffix = name_parts(separate_initials(name))
-    if not given and not suffix:
-        return f"{{{escape(family)}}}" if family else ""  # braced, or its last word would become a family name
-    parts = (family, suffix, given) if suffix else (family, given)
-    return ", ".join(
-        f"{{{escape(part)}}}" if not part or _NAME_SEPARATOR.search(part) else escape(part) for part in parts
-    )
-
-
-def _join_keywords(keywords: Iterable[str]) -> str:
-    distinct: dict[str, str] = {}
-    for latex in keywords:
-        is_split = len(split_latex_keywords(latex)) > 1
-        distinct.setdefault(decode_text(latex).casefold(), f"{{{latex}}}" if is_split else latex)
-    return ", ".join(distinct.values())
-
-
-def _rename_parts(revision: Revision, base: Original, generator: _Generator) -> list[Part]:
+def _rename_parts(revision: Revision, base: Original, generator: FieldGenerator) -> list[Part]:
     """Give new values the names that the base entry uses for their keys, or that its new type does."""
     old_names: dict[str, list[str]] = {}
     for part in _list_parts(base):
@@ -272,12 +124,12 @@ def _mend_value(name: str, value: Value) -> Value:
     """Escape the signs that would stop TeX in this field, and remove comments, which BibTeX takes for text."""
     if not isinstance(value, str):
         return [piece if index % 2 else join_value(_mend_value(name, piece)) for index, piece in enumerate(value)]
-    if name in _LABEL_FIELDS and "$" not in value:
+    if name in LABEL_FIELDS and "$" not in value:
         value = spell_symbols(value)
     elif name == "year":
-        value = _guard_year(value)
+        value = guard_year(value)
     elif name == "language":
-        value = _UNDERSCORE.sub("-", value)
+        value = UNDERSCORE.sub("-", value)
     if name in _PRINTED_FIELDS:
         return escape_stray_signs(strip_comments(name, value), "%#&_^$")
     return escape_stray_signs(strip_comments(name, value), "%#") if name in _STORED_FIELDS else value
@@ -301,5 +153,5 @@ def _name_once(parts: list[Part]) -> Fields:
 def _join_parts(parts: list[Part]) -> str:
     texts = dict.fromkeys(join_value(part.value) for part in parts)
     if parts[0].key == "keyword":
-        return _join_keywords(keyword for text in texts for keyword in split_latex_keywords(text))
-    return (";" if parts[0].key == _FILES else "; ").join(texts)
+        return join_keywords(keyword for text in texts for keyword in split_latex_keywords(text))
+    return (";" if parts[0].key == FILES_KEY else "; ").join(texts)

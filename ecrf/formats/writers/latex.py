@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ecrf.formats.rich_text import LOWERED, RAISED, translate_markup
+from ecrf.formats.rich_text import LOWERED, RAISED, to_plain_text, translate_markup
 from ecrf.formats.writers.latex_characters import UNSETTABLE, find_formula
 from ecrf.text.patterns import lazy
 
@@ -45,16 +45,20 @@ def escape_signs(text: str) -> str:
 
 
 def encode_title(text: str) -> str:
-    """Write a title, with braces round words such as "DNA" and "iPhone", since styles put titles in lower case."""
-    if text.isupper():
-        return escape(text)
+    """Write a title. Unless it is all in capitals, its words keep theirs."""
+    return escape(text) if text.isupper() else _protect_capitals(text)
+
+
+def _protect_capitals(text: str) -> str:
+    """Brace words such as "DNA" and "iPhone", since styles put titles in lower case."""
     pieces = _WORD_OR_OTHER.split(text)
     return "".join(f"{{{escape(piece)}}}" if piece[1:] != piece[1:].lower() else escape(piece) for piece in pieces)
 
 
 def encode_rich_text(text: str, *, is_title: bool) -> str:
     """Write CSL's rich text as LaTeX."""
-    return translate_markup(text, _MARKS, encode_title if is_title else escape)
+    protects = is_title and not to_plain_text(text).isupper()
+    return translate_markup(text, _MARKS, _protect_capitals if protects else escape)
 
 
 def escape_stray_signs(latex: str, signs: str) -> str:

@@ -37,6 +37,9 @@ def test_an_article(read):
         ("King, Jr., Martin Luther", [{"family": "King", "given": "Martin Luther", "suffix": "Jr."}]),
         ("Gould IV, William B.", [{"family": "Gould IV", "given": "William B."}]),
         ("Ann {Lloyd Webber}", [{"family": "Lloyd Webber", "given": "Ann"}]),
+        ("J.P.Harlan", [{"family": "Harlan", "given": "J.P."}]),
+        ("{U.S.Steel}", [{"literal": "U.S.Steel"}]),
+        ("Roy, A. and % or B?\n Saar, B.", [{"family": "Roy", "given": "A."}, {"family": "Saar", "given": "B."}]),
         ("A. Roy, B. Saar", [{"family": "Roy", "given": "A."}, {"family": "Saar", "given": "B."}]),
         ("family=Berg, given=Jan, prefix=van den", [{"family": "van den Berg", "given": "Jan"}]),
     ],
@@ -50,11 +53,17 @@ def test_names(read, latex, names):
     [
         (r"\'{E}cole {\c c}a \v{S}koda \ss{} {\o} na\"{\i}ve", "École ça Škoda ß ø naïve"),
         (r"\emph{In vivo} H$_2$O and $\alpha$-helices", "In vivo H₂O and α-helices"),
+        (r"$\frac{1}{2}$, $1\frac12$, $\frac{a+b}{2c}$, $\binom{n}{k}$", "1/2, 1 1/2, (a+b)/(2c), C(n, k)"),
+        (r"$\sqrt{s}=7$, $\sqrt[3]{x+1}$, $\sqrt2$", "√s=7, ³√(x+1), √2"),
+        (r"$2^{n/2}$, $x_i^2$, \(10^{-3}\), 5$^\circ$, 2\textsuperscript{nd}", "2^(n/2), x_i², 10⁻³, 5°, 2nd"),
+        (r"$O(n\log n)$, $a \leq b \not= c$, $\mathbb{R}^n$", "O(n log n), a ≤ b ≠ c, ℝ^n"),
+        (r"See \cite{reed} on <i>rye</i>", "See reed on rye"),
+        (r"\emph{" * 5000 + "deep" + "}" * 5000, "deep"),
         ("From $5 to $10", "From $5 to $10"),
         ("``Quoted''---and~so on", "“Quoted”—and so on"),
         ("{" * 5000 + r"\em deep" + "}" * 5000, "deep"),
     ],
-    ids=range(5),
+    ids=range(11),
 )
 def test_latex(read, latex, text):
     assert read(f"@book{{a, title = {{{latex}}}}}").records[0]["title"] == text
@@ -120,3 +129,41 @@ def test_macros_that_double_are_stopped(read):
     library = read('@string{m0 = "ab"}\n' + doubling + GOOD)
     assert library.ids == ["good"]
     assert "a macro has over" in library.damages[0]
+
+
+def test_the_original_keeps_latex_months_and_declarations(read):
+    first, second = read(
+        '@string{m = "Mill"} @preamble{"\\def\\x{}"}\n'
+        "@book{a, title = m # {s of {W}ales}, month = jul # {/} # aug, crossref = {b}}\n@book{b, year = 1999}"
+    ).entries
+    assert first.original.fields == (
+        *(("title", "Mills of {W}ales"), ("month", ["", "jul", "/", "aug", ""]), ("crossref", "b")),
+        *(("@book", "b"), ("year", "1999")),
+    )
+    assert first.original.declarations == (r"@preamble{{\def\x{}}}",)
+    assert first.original.declarations is second.original.declarations
+
+
+def test_declarations_without_works_are_not_dropped_in_silence(read):
+    with pytest.warns(EcrfWarning, match="no works"):
+        read('@preamble{"\\relax"}')
+
+
+@pytest.mark.parametrize(
+    ("field", "record"),
+    [
+        ("keywords = {a, {b, c}}", {"keyword": "a; b, c"}),
+        ("keywords = {a, b; c}", {"keyword": "a, b; c"}),
+        (r"file = {Text:C\:\\a.pdf:PDF;:b_1.pdf:}", {"custom": {"file": r"C:\a.pdf; b_1.pdf"}}),
+        ("file = {http://example.org:80/a.pdf}", {"custom": {"file": "http://example.org:80/a.pdf"}}),
+        ("affiliations = {Elm}, ids = {x,y}", {"custom": {"affiliation": "Elm", "ids": "x; y"}}),
+        ("funding\xa01={Elm}", {"custom": {"funding 1": "Elm"}}),
+    ],
+)
+def test_lists_and_shared_keys(read, field, record):
+    assert read(f"@book{{a, {field}}}").records == [{"type": "book"} | record]
+
+
+def test_an_entry_may_be_indented(read):
+    library = read(f"{GOOD}  {GOOD}\t{GOOD}")
+    assert (library.ids, library.damages) == (["good"] * 3, [])

@@ -78,3 +78,14 @@ def test_ecrfs_output_for_other_kinds_makes_no_papers(read, row, words):
     assert library.records == [{"author": ITEM["author"]}]
     assert library.damaged_lines == [1]
     assert words in library.damages[0]
+
+
+def test_markup_stays_in_the_original_and_out_of_the_record(read):
+    item = {"id": "a", "title": "<i>Rye</i> in H<sub>2</sub>O", "volume": 3.0, "version": 2.0, "part": 1}
+    [entry] = read(json.dumps([item])).entries
+    assert entry.record == {"title": "Rye in H₂O", "volume": "3", "version": "2.0", "part-number": "1"}
+    assert entry.original == ("csl", "", "a", tuple(item.items())[1:], ())
+
+
+def test_a_flat_record_has_an_original(read):
+    assert read(json.dumps(FLAT)).entries[0].original == ("jsonl", "inproceedings", "c/1", tuple(FLAT.items())[2:], ())

@@ -1,6 +1,6 @@
 import pytest
 
-from ecrf.formats.items import invert_name
+from ecrf.formats.items import as_text
 from ecrf.formats.readers.people import parse_names, split_spaced_names
 
 
@@ -19,7 +19,7 @@ from ecrf.formats.readers.people import parse_names, split_spaced_names
     ],
 )
 def test_lists_as_exports_write_them(text, names):
-    assert "; ".join(map(invert_name, parse_names(text))) == names
+    assert as_text(parse_names(text)) == names
 
 
 @pytest.mark.parametrize(

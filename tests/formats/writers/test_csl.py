@@ -1,7 +1,10 @@
 import json
 
+import jsonschema
 import pytest
 
+from ecrf.formats.items import TEXT_KEYS
+from ecrf.formats.readers.json import build_item_record
 from ecrf.formats.writers.csl import render_records
 
 
@@ -38,3 +41,11 @@ def test_glued_initials_are_parted(family, given, written):
     record = {"editor": [{"family": family, "given": given}]}
     assert read_back([record])[0]["editor"] == [{"family": family, "given": written}]
     assert record["editor"][0]["given"] == given
+
+
+def test_every_variable_is_valid_and_is_read_back(data):
+    record = {"type": "book"} | dict.fromkeys(TEXT_KEYS - {"DOI"}, "7")
+    [item] = read_back([record])
+    jsonschema.validate([item], json.loads((data / "exports" / "csl-data.json").read_text("utf-8")))
+    assert (item["part"], item["custom"]) == ("7", {"license": "7"})
+    assert build_item_record(item) == record

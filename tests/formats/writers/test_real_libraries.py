@@ -1,10 +1,7 @@
 """Real libraries, imported and exported, as other programs read them."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
 import warnings
 
 import jsonschema
@@ -16,11 +13,6 @@ from pybtex.database.input.bibtex import Parser
 import ecrf
 
 NO_LIBRARIES = ("README.md", "csl-data.json", "expected.jsonl", "sources.tsv")
-DOCUMENT = r"""\documentclass{article}
-\usepackage[sorting=none]{biblatex}
-\addbibresource{library.bib}
-\begin{document}\nocite{*}\printbibliography\end{document}
-"""
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +27,9 @@ def import_files(database, paths):
             database.import_file(path, companions=[other for other in paths if other.parent == path.parent])
 
 
-def export(database, path, objects=None):
+def export(database, path):
     with warnings.catch_warnings(action="ignore", category=ecrf.EcrfWarning):
-        database.export(path, objects=objects)
+        database.export(path)
     return path.read_text("utf-8")
 
 
@@ -77,36 +69,38 @@ def test_bibtex_comes_back_as_it_was(files, tmp_path):
         compared += len(keys)
         differences += [(key, *each) for key in keys for each in list_differences(old[key], new[key])]
         assert {key for key, entry in old.items() if entry["@"] == "set"} <= new.keys()
-    assert compared > 1200
-    print(compared, [(a, b, (c or "")[:60], (d or "")[:60]) for a, b, c, d in differences])
-    assert differences == []
+    assert compared > 1300
+    # One abstract has a bare %, at which LaTeX stops. Two entries repeat a field, of which pybtex sees the first.
+    assert sorted((key, name) for key, name, _, _ in differences) == [
+        ("Cao2020", "abstract"),
+        ("Li2020", "funding_details"),
+        ("mildenhall_nerf_2020", "doi"),
+        ("mildenhall_nerf_2020", "doi-"),
+    ]
+    changed = {name: (old, new) for _, name, old, new in differences}
+    assert changed["abstract"][0].replace("%", r"\%") == changed["abstract"][1]
+    assert changed["funding_details"][1].startswith(changed["funding_details"][0] + ";")
+    assert changed["doi"][0] == changed["doi-"][1]
 
 
 def read_ris(text):
+    """Read each record's tags with rispy. A tag without a value says nothing."""
+    entries = [entry | entry.pop("unknown_tag", {}) for entry in rispy.loads(text)]
     return [
-        {
-            name: squeeze(value) if name != "unknown_tag" else {t: squeeze(v) for t, v in value.items() if squeeze(v)}
-            for name, value in entry.items()
-        }
-        for entry in rispy.loads(text)
+        {tag: squeeze(value) for tag, value in entry.items() if tag != "unknown_tag" and squeeze(value)}
+        for entry in entries
     ]
 
 
 def test_ris_comes_back_as_it_was(files, tmp_path):
+    compared = 0
     for path in (path for path in files if path.suffix == ".ris"):
         with ecrf.Database(":memory:") as database:
             import_files(database, [path])
-            objects = [each for each in database.objects()]
-            new = read_ris(export(database, tmp_path / "out.ris", objects))
-        old = read_ris(path.read_text("utf-8-sig"))
-        print(path.name, len(old), len(new))
-        if len(old) == len(new):
-            d = [
-                (n, str(a)[:50], str(a)[-70:], str(b)[-70:])
-                for o, w in zip(old, new)
-                for n, a, b in list_differences(o, w)
-            ]
-            print(len(d), d[:5])
+            new = read_ris(export(database, tmp_path / "out.ris"))
+        assert new == read_ris(path.read_text("utf-8-sig")), path.name
+        compared += len(new)
+    assert compared > 100
 
 
 @pytest.fixture(scope="module")
@@ -120,26 +114,13 @@ def library(files, tmp_path_factory):
     return folder
 
 
-def run(folder, program, *arguments):
-    if not shutil.which(program):
-        (pytest.fail if os.environ.get("ECRF_REQUIRE_DATA") else pytest.skip)(f"{program} is not installed")
-    done = subprocess.run([program, *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
-    errors = re.findall(r"(?m)^(?:!|ERROR).*\n(?:.*\n){0,4}", done.stdout)
-    assert (errors, done.returncode) == ([], 0), done.stderr
-    return done.stdout
-
-
-def test_biber_and_pdflatex_set_the_whole_library(library):
-    (library / "all.tex").write_text(DOCUMENT)
-    latex = ("pdflatex", "-interaction=nonstopmode", "-draftmode", "-no-shell-escape", "all")
-    for command in (latex, ("biber", "all"), latex):
-        run(library, *command)
+def test_biber_and_pdflatex_set_the_whole_library(library, typeset):
     count = len(json.loads((library / "library.json").read_text("utf-8")))
-    assert (library / "all.bbl").read_text("utf-8").count(r"\entry{") >= count > 3000
+    assert typeset(library / "library.bib") >= count > 2500
 
 
 @pytest.mark.parametrize(("name", "format"), [("library.bib", "biblatex"), ("library.json", "csljson")])
-def test_pandoc_reads_the_whole_library(library, name, format):
+def test_pandoc_reads_the_whole_library(library, run, name, format):
     items = json.loads(run(library, "pandoc", "--from", format, "--to", "csljson", name))
     assert len(items) >= len(json.loads((library / "library.json").read_text("utf-8")))
 

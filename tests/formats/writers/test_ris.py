@@ -63,3 +63,16 @@ def test_tags_that_reference_managers_know():
     assert "".join(render_records([record])).split("\r\n")[:5] == [
         *("TY  - CONF", "ID  - ref", "C3  - Mills", "J2  - M.", "ST  - S")
     ]
+
+
+@pytest.mark.parametrize(
+    ("record", "lines"),
+    [
+        ({"type": "report", "number": "7", "ISBN": "1"}, ["TY  - RPRT", "SN  - 7", "N1  - ISBN: 1"]),
+        ({"type": "patent", "number": "US7"}, ["TY  - PAT", "SN  - US7"]),
+        ({"type": "book", "editor": [{"family": "Li", "given": "M."}]}, ["TY  - BOOK", "A3  - Li, M."]),
+        ({"type": "manuscript"}, ["TY  - MANSCPT"]),
+    ],
+)
+def test_tags_that_depend_on_the_type(record, lines):
+    assert [line for line in "".join(render_records([record])).splitlines()[:-2] if line[:2] != "ID"] == lines
