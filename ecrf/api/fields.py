@@ -107,7 +107,7 @@ def _parse_strings(key: str, value: Any) -> list[str]:
 
 def _parse_csl_value(key: str, value: Any) -> Any:
     """Parse a value as an imported one is parsed, from text or CSL-JSON. Returns None if it is malformed."""
-    from ecrf.formats.readers.json import build_item_record
+    from ecrf.formats.readers.json_item import build_item_record
     from ecrf.formats.readers.values import clean_text
     from ecrf.formats.readers.vocabulary import csl_type
 

@@ -18,7 +18,7 @@ from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings, encode, fit
-from ecrf.formats.readers.json import build_item_record
+from ecrf.formats.readers.json_item import build_item_record
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.record.build import build_record
 from ecrf.schemas.paper import PAPER

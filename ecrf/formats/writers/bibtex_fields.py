@@ -69,6 +69,11 @@ def revise_fields(stored: Object, values: Values) -> tuple[Revision, Fields]:
     return revision, _name_once(parts)
 
 
+def mend_fields(fields: Fields) -> Fields:
+    """Return the fields of a declaration, such as an @xdata, without repeats or signs that would stop TeX."""
+    return _name_once([Part(name, name, _mend_value(name, value)) for name, value in fields])
+
+
 def find_unsettable_characters(fields: Fields) -> set[str]:
     """Return the characters that pdflatex cannot set in the fields that styles print."""
     return find_unsettable(" ".join(join_value(value) for name, value in fields if name in _PRINTED_FIELDS))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ecrf.datatypes import Object, Original
 from ecrf.formats.readers.bibtex_fields import PARENT_FIELDS, Fields, inherit_fields, split_keys
 from ecrf.formats.readers.bibtex_syntax import RawEntry, Value, format_entry, parse_section, to_value
+from ecrf.formats.writers.bibtex_fields import mend_fields
 from ecrf.formats.writers.keys import Export
 from ecrf.text.patterns import lazy
 
@@ -76,9 +77,11 @@ class Links:
             elif raw.type == "set":
                 members = [self._find(source, key) for key in split_keys(dict(fields).get("entryset", ""))]
                 if None not in members:
-                    yield format_entry(raw.type, export.used.take(raw.key), self._rename(fields, source, export))
+                    yield format_entry(
+                        raw.type, export.used.take(raw.key), self._rename(mend_fields(fields), source, export)
+                    )
             elif raw.key not in export.used:
-                yield format_entry(raw.type, export.used.take(raw.key), fields)
+                yield format_entry(raw.type, export.used.take(raw.key), mend_fields(fields))
                 self._xdata[raw.key.lower()] = fields
 
     def resolve(self, draft: Draft, export: Export[Draft]) -> tuple[Fields, list[int]]:

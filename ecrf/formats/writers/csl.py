@@ -14,7 +14,7 @@ from ecrf.formats.items import (
     record_or_text,
     separate_initials,
 )
-from ecrf.formats.readers.json import key_of_field
+from ecrf.formats.readers.json_item import key_of_field
 from ecrf.formats.readers.record import custom_key
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.rich_text import to_plain_text
@@ -25,6 +25,8 @@ from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import Dialect, Part, Values, list_object_values, list_values, revise
 from ecrf.formats.writers.rich_values import find_rich_values
 
+# Where the record keeps what some items have under other keys.
+_FINAL_KEYS = {"year": "issued", "month": "issued", "page-last": "page", "arxiv": "custom.arxiv"}
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -63,18 +65,16 @@ def _draft_item(stored: Object) -> Record:
         return _generate_parts(key, rich[key] if key in rich and value == values[key] else value)
 
     parts = revise(stored, values, _DIALECT, generate).parts
-    # The record stands in for a field that the schema refuses, such as a date that is a string.
-    held = {part.key for part in parts if _is_allowed(part)}
-    mended: list[Part] = []
-    for part in parts:
-        if _is_allowed(part):
-            mended.append(part)
-        elif part.key in values and part.key not in held and not part.key.startswith("custom."):
-            mended += generate(part.key, values[part.key])
-            held.add(part.key)
-        elif part.value not in (None, "", [], {}):
-            mended.append(part._replace(name=f"custom.{part.name}"))
-    return _build_item(values, mended)
+    kept = list(filter(_is_allowed, parts))
+    if len(kept) < len(parts):  # The record stands in for what the schema refuses, such as a date that is a string.
+        held = {part.key for part in kept}
+        for part in parts:
+            is_known = part.key in values and part.key not in held and not part.key.startswith("custom.")
+            if not (_is_allowed(part) or is_known or part.value in (None, "", [], {})):
+                kept.append(part._replace(name=f"custom.{part.name}"))
+                held.add(part.key)
+        kept += [part for key, value in values.items() if key not in held for part in generate(key, value)]
+    return _build_item(values, kept)
 
 
 def _is_allowed(part: Part) -> bool:
@@ -90,7 +90,8 @@ def _list_parts(original: Original) -> list[Part]:
                 key = "license" if inner == "license" else f"custom.{custom_key(inner)}"
                 parts.append(Part(key, f"custom.{inner}", item))
         else:
-            parts.append(Part("" if name == "id" else key_of_field(name) or f"custom.{custom_key(name)}", name, value))
+            key = key_of_field(name) or f"custom.{custom_key(name)}"
+            parts.append(Part("" if name == "id" else _FINAL_KEYS.get(key, key), name, value))
     return parts
 
 

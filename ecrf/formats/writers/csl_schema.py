@@ -1,5 +1,7 @@
 """What CSL-JSON's schema allows under each key of an item."""
 
+from collections.abc import Mapping
+
 from ecrf.formats.items import DATE_KEYS, NAME_KEYS, SCHEMA_NAMES, TEXT_KEYS
 from ecrf.text.patterns import word_set
 
@@ -29,7 +31,7 @@ def is_valid(key: str, value: object) -> bool:
     return key in _STRING_KEYS and isinstance(value, str)
 
 
-def _has_only(value: object, types: dict[str, tuple[type, ...]]) -> bool:
+def _has_only(value: object, types: Mapping[str, tuple[type, ...]]) -> bool:
     return isinstance(value, dict) and all(type(part) in types.get(name, ()) for name, part in value.items())
 
 

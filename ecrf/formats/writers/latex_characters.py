@@ -91,7 +91,7 @@ def _imitate(character: str) -> str:
     category = unicodedata.category(character)
     if category in ("Zs", "Zl", "Zp", "Cf"):
         return "" if category == "Cf" else r"\space"
-    letter, *marks = unicodedata.normalize("NFKD", character)
+    letter, *marks = list(unicodedata.normalize("NFKD", character))
     letter = _LATIN_TWINS.get(letter, letter)
     base = rf"\ensuremath{{{find_formula(letter)}}}" if find_formula(letter) else letter
     if (base != letter or (letter.isascii() and letter not in r"\{}$&#^_~%")) and all(

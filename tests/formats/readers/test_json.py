@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ecrf.formats.readers.dblp import parse_flat_record
-from ecrf.formats.readers.json import build_item_record
+from ecrf.formats.readers.json_item import build_item_record
 
 ITEM = {"id": "a", "type": "book", "author": [{"family": "Walsh", "given": "Anne"}], "title": "Walls"}
 LINE = json.dumps(ITEM)
@@ -81,9 +81,9 @@ def test_ecrfs_output_for_other_kinds_makes_no_papers(read, row, words):
 
 
 def test_markup_stays_in_the_original_and_out_of_the_record(read):
-    item = {"id": "a", "title": "<i>Rye</i> in H<sub>2</sub>O", "volume": 3.0, "version": 2.0, "part": 1}
+    item = {"id": "a", "title": "<i>Rye</i> &amp; H<sub>2</sub>O", "volume": 3.0, "version": 2.0, "part": 1}
     [entry] = read(json.dumps([item])).entries
-    assert entry.record == {"title": "Rye in H₂O", "volume": "3", "version": "2.0", "part-number": "1"}
+    assert entry.record == {"title": "Rye & H₂O", "volume": "3", "version": "2.0", "part-number": "1"}
     assert entry.original == ("csl", "", "a", tuple(item.items())[1:], ())
 
 

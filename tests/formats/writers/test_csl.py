@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from ecrf.formats.items import TEXT_KEYS
-from ecrf.formats.readers.json import build_item_record
+from ecrf.formats.readers.json_item import build_item_record
 from ecrf.formats.writers.csl import render_records
 
 

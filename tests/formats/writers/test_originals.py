@@ -98,6 +98,11 @@ def test_csl_comes_back_and_what_the_schema_refuses_is_moved(shelf):
     assert shelf.csl() == [kept | moved]
 
 
+def test_a_flat_item_in_an_array_becomes_csl(shelf):
+    shelf.add('[{"id": "k", "type": "article", "authors": ["Ann Reed"], "year": 1999, "venue": "Grain"}]', "a.json")
+    assert shelf.csl() == [{"id": "k"} | shelf.database.get(1).record]
+
+
 def test_what_is_the_users_own_goes_to_each_formats_field(shelf, new_shelf):
     lines = "KW  - a\nKW  - b, c\nL1  - a.pdf\nL1  - b.pdf\nAD  - Elm\nAN  - 7\nDB  - Embase\n"
     shelf.add(f"{MILLS_RIS}UR  - http://a.example\nUR  - http://b.example\n{lines}ZZ  - odd\nER  - \n", "a.ris")
