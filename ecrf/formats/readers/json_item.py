@@ -50,7 +50,7 @@ def build_item_record(item: dict[str, Any]) -> Record:
     # CSL's own keys go first, so that they win over other names for the same thing.
     for name, value in sorted(item.items(), key=lambda pair: pair[0] not in CSL_KEYS):
         key = key_of_field(name)
-        if isinstance(value, Number) and key != "version":
+        if isinstance(value, str) and key != "version" and (isinstance(value, Number) or key in ("volume", "issue")):
             value = value.removesuffix(".0")  # as programs write a column of numbers that has gaps
         if name in ("id", "type"):
             continue

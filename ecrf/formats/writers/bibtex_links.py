@@ -77,9 +77,8 @@ class Links:
             elif raw.type == "set":
                 members = [self._find(source, key) for key in split_keys(dict(fields).get("entryset", ""))]
                 if None not in members:
-                    yield format_entry(
-                        raw.type, export.used.take(raw.key), self._rename(mend_fields(fields), source, export)
-                    )
+                    fields = self._rename(mend_fields(fields), source, export)
+                    yield format_entry(raw.type, export.used.take(raw.key), fields)
             elif raw.key not in export.used:
                 yield format_entry(raw.type, export.used.take(raw.key), mend_fields(fields))
                 self._xdata[raw.key.lower()] = fields
