@@ -26,7 +26,7 @@ LIBRARY_STARTS = {
     "BibTeX": r"(?:%[^\n]*+\s++)*+@[A-Za-z]++ ?\{(?:[^\s,]++,|\s*+\w++\s*+=)",
     "RIS": r"TY  - ",
     "PubMed": r"PMID ?-[ \t\xa0]",
-    "EndNote": r"%0[ \t][A-Z]|(?:%[A-Z][ \t][^\n]*+\s++){2}%[A-Z0-9][ \t]",
+    "EndNote": r"%0[ \t][A-Z]|(?:%[A-Z][ \t][^\n]{0,5000}+\n\s*+){2}%[A-Z0-9][ \t]",
     "Web of Science": r"FN (?:Clarivate|Thomson|ISI|[^\n]*+\s++VR 1)|PT [A-Z]\w*+ *+[\r\n]\s*+[A-Z][A-Z1-9] (?! ?-)",
     "RefWorks": r"RT [A-Z][\w ,/]{0,60}+[\r\n]\s*+[A-Z][A-Z1-9] ",
     "PubMed XML": rf"{_XML_PROLOGUE}<Pubmed(?:ArticleSet|Article|BookArticle)[\s>/]",

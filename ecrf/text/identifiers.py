@@ -80,7 +80,7 @@ _CUES = lazy(
 )
 _CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _SOUND_IDENTIFIERS = {
-    "DOI": lazy(r"10\.[0-9]{4,9}(?:\.[0-9]++)*+/(?!\S*://)\S++(?<![./,;:_-])"),
+    "DOI": lazy(r"^10\.[0-9]{4,9}(?:\.[0-9]++)*+/(?!\S*://)\S++(?<![./,;:_-])"),
     "PMID": lazy(r"[1-9][0-9]{0,8}"),
     "PMCID": lazy(r"PMC[0-9]{4,9}"),
     "custom.arxiv": lazy(rf"(?:{_NEW_ARXIV_ID}|{_OLD_ARXIV_ID}){_VERSION}"),

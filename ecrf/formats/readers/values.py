@@ -5,13 +5,13 @@ import re
 import unicodedata
 
 from ecrf.document.text import strip_terminal_codes
+from ecrf.formats.rich_text import to_plain_text
 from ecrf.text.patterns import lazy
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
 _REFERENCE = lazy(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _HTML_NOTE = lazy(r"<(?:div|p|h[1-6])[ >]")
 _HTML_TAG = lazy(r"</?(?:(div|p|h[1-6]|br|hr|[uo]l|li|blockquote|pre|table|t[rdh])|[a-z]++)(?:[ /][^<>]*+)?>")
-_INLINE_TAG = lazy(r"(?i)<(/?)(i|b|u|em|strong|italic|bold|sub|sup|inf|sc|scp)>")
 _PAGES_WORD = lazy(r"(?i)^(?:pages?|pp?)(?:\. ?| )(?=\w)")
 _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 
@@ -36,12 +36,8 @@ def strip_html(note: str) -> str:
 
 
 def strip_markup(text: str) -> str:
-    """Remove inline tags such as <i> and <sub>. One that is never closed, or never opened, is taken for text."""
-    if "</" not in text:
-        return text
-    found = set(_INLINE_TAG.findall(text))
-    paired = {name for slash, name in found if slash and ("", name) in found}
-    return clean_text(_INLINE_TAG.sub(lambda tag: "" if tag[2] in paired else tag[0], text))
+    """Return clean text without inline tags such as <i>. Subscripts and superscripts stay visible."""
+    return clean_text(to_plain_text(text)) if "</" in text else text
 
 
 def _decode_reference(match: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from ecrf.datatypes import Object, Original
 from ecrf.formats.readers.bibtex_fields import join_value, keys_of_fields
 from ecrf.formats.readers.latex import decode_text, decode_to_rich_text
 from ecrf.formats.readers.values import clean_text, strip_markup, unescape_html
-from ecrf.formats.rich_text import TAGS, to_plain_text, translate_markup
+from ecrf.formats.rich_text import TAGS, translate_markup
 
 _TITLE_KEYS = ("title", "title-short")  # whose case a citation style may change
 _RICH_KEYS = (*_TITLE_KEYS, "container-title", "collection-title", "event-title", "original-title", "abstract", "note")
@@ -29,14 +29,13 @@ def find_rich_values(stored: Object) -> dict[str, str]:
 
 
 def _list_marked_fields(original: Original) -> Iterator[tuple[str, str, str]]:
-    """Yield (key or "", plain text, rich text) for each field with markup, and each way in which it is made plain."""
+    """Yield (key or "", plain text, rich text) for each field with markup."""
     if original.format != "bibtex":
         for _, value in original.fields:
             for text in value if isinstance(value, list) else [value]:
                 if isinstance(text, str) and "/" in text and "</" in (text := clean_text(unescape_html(text))):
                     text = text.removesuffix(".")  # which some readers remove from a title
-                    for plain in {to_plain_text(text), strip_markup(text)}:
-                        yield "", plain, translate_markup(text, TAGS)
+                    yield "", strip_markup(text), translate_markup(text, TAGS)
         return
     for (_, value), key in zip(original.fields, keys_of_fields(original), strict=True):
         if key in _RICH_KEYS and any(sign in (latex := join_value(value)) for sign in "{\\$<"):

@@ -120,7 +120,7 @@ def _object_lines(stored: Object, screen: Screen, details: bool) -> Iterator[str
         if details:  # `flatten_record` has put the keys of `custom`, and a season, beside the others.
             names = key, f"custom.{key}", key.replace("-", ".", 1), "issued"
             voters = next(stored.provenance[name] for name in names if name in stored.provenance)
-            value = f"{value}  (from {_join_ranges(voters)})"
+            value = f"{value}  (from {_join_ranges(voters)})" if voters else f"{value}  (set by you)"
         yield from screen.row(key, value, colour_of(key))
     for number, mention in enumerate(stored.mentions if details else (), 1):
         yield from screen.row(

@@ -1,4 +1,4 @@
-"""Tagged XML, to correct in an editor and train on. `ecrf.formats.corpora` reads it back exactly."""
+"""Tagged XML, to correct in an editor and then extract or train on. `ecrf.formats.corpora` reads it back exactly."""
 
 import re
 from collections.abc import Iterable, Iterator
