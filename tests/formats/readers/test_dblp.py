@@ -22,7 +22,7 @@ def test_a_gzipped_dump_with_entities_and_no_dtd(read):
     assert library.records[0] == {
         "type": "paper-conference",
         "author": [{"family": "Müller", "given": "Jörg"}, {"family": "Wang", "given": "Wei"}],
-        **{"title": "H2O & flour", "page": "1-9", "container-title": "MILL", "DOI": "10.5555/m.1"},
+        **{"title": "H₂O & flour", "page": "1-9", "container-title": "MILL", "DOI": "10.5555/m.1"},
         **{"issued": {"date-parts": [[1999]]}, "event-title": "Proceedings of Milling"},
         "custom": {"crossref": "conf/m"},
     }

@@ -38,7 +38,7 @@ XML = """<xml><records><record><database name="My.enl">My.enl</database><rec-num
 def test_a_chapter(read, text):
     [entry] = read(text).entries
     assert entry.record == {
-        **{"type": "chapter", "title": "Rye, Secale, and CO2", "container-title": "Milling", "page": "11-19"},
+        **{"type": "chapter", "title": "Rye, Secale, and CO₂", "container-title": "Milling", "page": "11-19"},
         "author": [{"family": "Reed", "given": "Ann"}, {"literal": "Mill Study Group"}],
         **{"editor": [{"family": "Oake", "given": "Bo"}], "issued": {"date-parts": [[2001, 3, 4]]}},
         **{"keyword": "flour; rye", "abstract": "One. Two.", "URL": "https://example.org/a"},
