@@ -12,6 +12,7 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids, to_json
 from ecrf.database.removal import Replaced, make_founder_terms, rebuild_and_index, reindex
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.database.uniting import is_united
 from ecrf.errors import EcrfError
 
 
@@ -78,10 +79,11 @@ def edit(
     The `undone` keys are left to the vote again.
     """
     delete = "DELETE FROM edits WHERE key = ? AND mention IN (SELECT id FROM mentions WHERE object = ?)"
-    connection.executemany(delete, [(to_json(key), live_id) for key in undone])
+    connection.executemany(delete, [(to_json(key), live_id) for key in (*undone, *filter(is_united, values))])
     founder = _read_founder(connection, live_id)
+    connection.executemany("DELETE FROM edits WHERE mention = ? AND key = ?", [(founder, to_json(k)) for k in values])
     rows = [(founder, to_json(key), to_json(value)) for key, value in values.items()]
-    connection.executemany("INSERT OR REPLACE INTO edits VALUES (NULL, ?, ?, ?)", rows)
+    connection.executemany("INSERT INTO edits VALUES (NULL, ?, ?, ?)", rows)
     reindex(connection, schema, index, [live_id])
 
 

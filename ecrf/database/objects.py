@@ -13,6 +13,7 @@ from ecrf.database.matching.schema import CONTEXT, Profile, Schema
 from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
 from ecrf.database.originals import read_originals, write_originals
 from ecrf.database.tables import read_version
+from ecrf.database.uniting import is_united, unite
 from ecrf.database.voting import vote
 from ecrf.datatypes import Mention, Record
 
@@ -144,13 +145,18 @@ def write_mentions(connection: sqlite3.Connection, mentions: Sequence[StoredMent
 
 
 def read_edits(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
-    """Return {object: {key: value}} for those of the objects that have edits. Of two for one key, the later counts."""
+    """Return {object: {key: value}} for those of the objects that have edits.
+
+    Merged objects may each have edited one key. Notes and the like are then united; otherwise the later counts.
+    """
     edits: dict[int, dict[str, Any]] = {}
     if read_version(connection) > 1:
         query = """SELECT object, key, value FROM mentions CROSS JOIN edits ON mention = mentions.id
             WHERE object IN {} ORDER BY edits.id"""
         for id_, key, value in select_by_ids(connection, query, live_ids):
-            edits.setdefault(id_, {})[from_json(key)] = from_json(value)
+            key, value, own = from_json(key), from_json(value), edits.setdefault(id_, {})
+            is_second = own.get(key) and is_united(key)
+            own[key] = unite(key, list(filter(None, (own[key], value)))) if is_second else value
     return edits
 
 

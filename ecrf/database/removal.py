@@ -29,8 +29,8 @@ def remove_mentions(
     for statement in (
         "DELETE FROM mentions WHERE id IN {}",
         "DELETE FROM digests WHERE mention IN {}",
-        "DELETE FROM links WHERE mention IN {}",
         "DELETE FROM links WHERE other IN {}",
+        "UPDATE OR REPLACE links SET mention = 0 WHERE mention IN {}",
     ):
         select_by_ids(connection, statement, removed)
     delete_originals(connection, removed)
@@ -41,7 +41,9 @@ def remove_mentions(
     heirs = {id_: first if founders[id_] in removed else founders[id_] for id_, first in oldest.items()}
     orphans = {id_: heirs.get(live_of[id_], 0) for id_, founder in founders.items() if founder in removed}
     connection.executemany("UPDATE objects SET founder = ? WHERE id = ?", [(new, id_) for id_, new in orphans.items()])
-    _move_edits(connection, {founders[id_]: heir for id_, heir in orphans.items()})
+    moves = [(heir, founders[id_]) for id_, heir in orphans.items() if heir]
+    connection.executemany("UPDATE edits SET mention = ? WHERE mention = ?", moves)
+    select_by_ids(connection, "DELETE FROM edits WHERE mention IN {}", removed)
     index.counts.add(make_founder_terms(connection, schema, set(heirs.values()) - set(founders.values())))
 
     emptied = [id_ for id_, heir in orphans.items() if not heir]
@@ -51,16 +53,6 @@ def remove_mentions(
             select_by_ids(connection, f"DELETE FROM {table} WHERE {column} IN {{}}", emptied)
     rebuild_and_index(connection, schema, index, heirs)
     return len(live_ids) - len(heirs)
-
-
-def _move_edits(connection: sqlite3.Connection, heirs: dict[int, int]) -> None:
-    """Move the edits of each mention to its heir, or delete them if that is 0. The later of two for one key stays."""
-    edits = select_by_ids(connection, "SELECT * FROM edits WHERE mention IN {}", heirs).fetchall()
-    select_by_ids(connection, "DELETE FROM edits WHERE mention IN {}", heirs)
-    upsert = """INSERT INTO edits VALUES (?, ?, ?, ?)
-        ON CONFLICT (mention, key) DO UPDATE SET id = excluded.id, value = excluded.value WHERE excluded.id > id"""
-    rows = [(id_, heirs[mention], key, value) for id_, mention, key, value in edits if heirs[mention]]
-    connection.executemany(upsert, rows)
 
 
 class Replaced(NamedTuple):

@@ -20,9 +20,9 @@ from ecrf.database.mentions import canonical_json
 from ecrf.database.objects import StoredMention
 from ecrf.datatypes import Mention, Record
 
-# The probability that the unchanged attributes must give by themselves, where the change is large. Authors, year and
-# venue fall short of these; pages or an identifier reach them.
-_SURE_WITHOUT_TITLE, _SURE_WITHOUT_KEY = 0.95, 0.995
+# The probability that the unchanged attributes must give by themselves, where little else speaks for an edit. A title
+# and its authors fall short of the first, as next year's report has them too. The second needs pages or an identifier.
+_SURE, _VERY_SURE = 0.95, 0.995
 _MIN_SHARED_TITLE = 90  # per cent, of a title that was reworded under the same citation key
 _MAX_CANDIDATES = 16  # under one id, title or identifier
 _PAGE_SIZE = 4000
@@ -101,12 +101,12 @@ def is_revision(schema: Schema, old: Mention, new: Mention) -> bool:
     changes = sum(changed.values())
     if a.text and b.text and not schema.search_text({key: new.record[key] for key in kept}):  # The title has changed.
         is_reworded = has_same_key and fuzz.token_set_ratio(a.text, b.text) >= _MIN_SHARED_TITLE
-        return changes == 1 and (is_reworded or probability >= _SURE_WITHOUT_TITLE)
+        return changes == 1 and (is_reworded or probability >= _SURE)
     if not changes and a.text and a.text == b.text and (has_same_key or probability >= NEAR_MISS_PROBABILITY):
         return True
     if has_same_key:
         return probability >= (NEAR_MISS_PROBABILITY if changes <= 1 and a.text == b.text != "" else MATCH_PROBABILITY)
-    return probability >= (MATCH_PROBABILITY if changes <= 1 and a.text == b.text != "" else _SURE_WITHOUT_KEY)
+    return probability >= (_SURE if changes <= 1 and a.text == b.text != "" else _VERY_SURE)
 
 
 def _list_disagreements(schema: Schema, old: Record, new: Record) -> dict[str, bool]:

@@ -35,7 +35,7 @@ def find_sources(connection: sqlite3.Connection, folder: str, given: str) -> lis
                 moved.append(name)
         elif name == given and not os.path.exists(given):
             namesakes.append(name)
-    if not (found := [*seen_here, *moved] or namesakes) and not os.path.isfile(given) and _is_used(connection, given):
+    if not (found := [*seen_here, *moved] or namesakes) and not os.path.isfile(given) and is_used(connection, given):
         return [given]  # such as "-", for standard input
     return found
 
@@ -67,7 +67,8 @@ def forget_unused_sources(connection: sqlite3.Connection) -> None:
     connection.execute("DELETE FROM sources WHERE NOT EXISTS (SELECT 1 FROM mentions WHERE source = name)")
 
 
-def _is_used(connection: sqlite3.Connection, name: str) -> bool:
+def is_used(connection: sqlite3.Connection, name: str) -> bool:
+    """Return whether a source has mentions."""
     return connection.execute("SELECT 1 FROM mentions WHERE source = ?", (to_json(name),)).fetchone() is not None
 
 

@@ -105,7 +105,7 @@ def add_blocks(
     digests = list(map(rule.digest, blocks))
     first_new_id = objects.next_id(connection, "mentions")
     ids = add_batch(connection, rule.schema, get_index(rule.schema), mentions, digests).objects
-    if not (rule.parts or document):
+    if not (rule.parts or document or mended):
         return ids[:count]
     stored = list(map(_StoredBlock, find_mention_ids(connection, digests), blocks, digests, ids))
     if document:
@@ -123,6 +123,10 @@ def add_blocks(
             for place, record in enumerate(parts.make_records(block.mention.record, block.object_id), 1)
         ]
         _add_parts(connection, get_index(parts.schema), parts, part_records)
+    for listed in filter(None, (listing.parts for listing in rule.listings.values())):
+        for block in stored:
+            if block.mention_id in mended and _has_link(connection, block.mention_id, listed.relation):
+                _mend_listed_parts(connection, get_index(listed.schema), listed, block)
     live = objects.resolve(connection, ids)
     return [live[id_] for id_ in ids[:count]]
 
@@ -166,6 +170,28 @@ def _find_parses(connection: sqlite3.Connection, rule: StorageRule, text: str) -
         for stored in objects.read_mentions_by_id(connection, ids)
         if stored.mention.text == text and rule.has_stored(connection, stored.mention)
     ]
+
+
+def _mend_listed_parts(
+    connection: sqlite3.Connection, index: CandidateIndex, parts: ListedParts, block: _StoredBlock
+) -> None:
+    """Remove the parts that a corrected block no longer names, and add those that it now does.
+
+    The others stay, since they hold what only the listing document told, such as which author is a page's owner.
+    """
+    query = "SELECT other FROM links WHERE mention = ? AND type = ?"
+    ids = [id_ for (id_,) in connection.execute(query, (block.mention_id, parts.relation.name))]
+    name_of = parts.schema.search_text
+    old = {id_: name_of(mention.record) for id_, _, mention in objects.read_mentions_by_id(connection, ids)}
+    new = [record for record, _ in parts.make_records(block.mention.record, block.object_id, {}, None)]
+    if stale := [id_ for id_, name in old.items() if name not in map(name_of, new)]:
+        removal.remove_mentions(connection, parts.schema, index, stale)
+    added = [
+        (block._replace(digest=block.digest + to_json(name_of(record)).encode()), place, record)
+        for place, record in enumerate(new, 1)
+        if name_of(record) not in old.values()
+    ]
+    _add_parts(connection, index, parts, added)
 
 
 def _add_parts(

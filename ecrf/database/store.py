@@ -200,7 +200,10 @@ class Store:
     def remove(self, ids: Iterable[int], paths: Iterable[str], find_schema: Callable[[str], Schema]) -> Removed:
         """Remove objects, and all the mentions from the files at `paths`. If one is unknown, nothing is removed."""
         with self.write_transaction() as connection:
-            live_ids = [self._resolve(id_, find_schema(self._read_schema_name(id_))) for id_ in ids]
+            live_ids = {id_: self._resolve(id_, find_schema(self._read_schema_name(id_))) for id_ in ids}
+            for id_, live in live_ids.items():
+                if live not in live_ids:
+                    raise EcrfError(f"{id_} has been merged into object {live}; remove {live}, or split it first")
             query = "SELECT id FROM mentions WHERE object IN {}"
             mention_ids = {id_ for (id_,) in select_by_ids(connection, query, live_ids)}
             mention_ids.update(sources.list_mentions(connection, self.find_sources(paths)))
@@ -217,7 +220,8 @@ class Store:
         names = []
         with self.read_transaction() as connection:
             for path in paths:
-                if not (found := sources.find_sources(connection, self.folder, path)):
+                found = sources.find_sources(connection, self.folder, path)
+                if not any(sources.is_used(connection, name) for name in found):
                     raise EcrfError(f"{self.path}: nothing came from {path!r}; 'ecrf db stats' lists the sources")
                 names += found
         return names

@@ -38,7 +38,8 @@ _FORMAT_1 = (
     # Live objects that must not be joined. Each pair is listed both ways round.
     "CREATE TABLE apart (object INTEGER, other INTEGER, PRIMARY KEY (object, other)) WITHOUT ROWID",
     # A link such as "cites", between objects of any schemas. Its ends are mentions, so it follows merges and splits.
-    # `place` orders the links of one type, and is for example an author's rank or a reference's number.
+    # `place` orders the links of one type, and is for example an author's rank or a reference's number. `mention`
+    # becomes 0 when it is removed, which tells a removed paper's references from those of a plain list.
     """CREATE TABLE links (
         mention INTEGER, type TEXT, other INTEGER, place INTEGER, PRIMARY KEY (mention, type, other)) WITHOUT ROWID""",
     "CREATE INDEX links_by_other ON links (other)",
@@ -58,7 +59,7 @@ _ADDED_IN_FORMAT_2 = (
     # The values that users have set, in order, with null for a cleared key. `mention` is the founder of the object that
     # was edited, so an edit follows that object's id through merges and splits.
     "CREATE TABLE edits (id INTEGER PRIMARY KEY, mention INTEGER NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL)",
-    "CREATE UNIQUE INDEX edits_by_mention ON edits (mention, key)",
+    "CREATE INDEX edits_by_mention ON edits (mention)",
     # Where each source's file was last seen (see sources.py). Format 1 did not record that, so the paths may be null.
     """CREATE TABLE sources (
         name TEXT PRIMARY KEY, file_name TEXT NOT NULL, path TEXT NOT NULL, relative TEXT NOT NULL) WITHOUT ROWID""",

@@ -4,7 +4,7 @@
 2. Values that differ only in case, accents or punctuation are spellings of one reading, and vote together.
 3. The reading of the most imported entries wins, and then that of the most blocks whose labels a user corrected.
 4. Other parsed mentions settle ties, and decide the remaining keys. Each weighs 1 plus its confidence, so two always
-   outvote one. But among tied imports, a full name or venue beats its abbreviation.
+   outvote one. But a full name beats its initials, as among tied imports a full venue beats its abbreviation.
 5. The winning reading's spelling is chosen by the same weights. A last tie goes to the longer value, so that the order
    of the mentions does not matter.
 
@@ -76,11 +76,17 @@ def vote(
 
 
 def _collect_ballots(mentions: Sequence[Mention]) -> dict[str, list[_Value]]:
-    """Group the mentions' values by key. A parse of a text that a user has corrected gives none."""
-    corrected_texts = {mention.text for mention in mentions if mention.corrected and mention.text}
+    """Group the mentions' values by key.
+
+    A parse of a text that a user has corrected gives none. Nor does a part from the same source, which has no text, and
+    may have copied the wrong values: a page's owner is also an author of the papers that it lists.
+    """
+    corrected = [mention for mention in mentions if mention.corrected and mention.text]
+    texts, sources = {mention.text for mention in corrected}, {mention.source for mention in corrected}
     ballots: dict[str, dict[str, _Value]] = {}
     for number, mention in enumerate(mentions, 1):
-        if mention.corrected or mention.text not in corrected_texts:
+        is_overruled = mention.text in texts if mention.text else mention.parsed and mention.source in sources
+        if mention.corrected or not is_overruled:
             for key, value in _iter_values(mention.record):
                 spelling = canonical_json(value)
                 ballots.setdefault(key, {}).setdefault(spelling, _Value(value, spelling, [])).voters.append(number)
@@ -216,9 +222,12 @@ def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Ma
     ranked = sorted(readings, key=lambda text: rank(*readings[text]), reverse=True)[:_MAX_READINGS]
     best = ranked[0]
     # References abbreviate, so their support is no reason to prefer one import's "J. Ecol." to another's full name.
-    if matcher and matcher.name in _ABBREVIATING_MATCHERS and (imported := sum_weights(*readings[best])[0]):
-        for text in ranked[1:]:
-            if sum_weights(*readings[text])[0] == imported and _is_abbreviation(best, text):
+    # Nor is it one to prefer initials to the names on a paper's own first page.
+    if matcher and matcher.name in _ABBREVIATING_MATCHERS:
+        imported, corrected, _ = sum_weights(*readings[best])
+        for text in ranked[1:] if imported or (matcher.name == "names" and not corrected) else ():
+            is_tied = sum_weights(*readings[text])[0] == imported
+            if is_tied and (imported or len(best.split()) == len(text.split())) and _is_abbreviation(best, text):
                 best = text
     return max(readings[best], key=rank)
 

@@ -151,3 +151,37 @@ def test_a_corrected_file_mends_the_saved_object(ecrf):
     [shown] = ecrf("db show a.db 3").rows
     assert (shown["record"].get("volume"), shown["record"]["edition"]) == (None, "12")
     assert [(each["source"], each["corrected"]) for each in shown["mentions"]] == [("refs.txt", True)]
+
+
+def test_a_merge_unites_the_notes_that_were_set_and_a_split_parts_them(ecrf):
+    for command in ("set a.db 1 note=One", "set a.db 2 note=Two", "merge a.db 1 2"):
+        ecrf(f"db {command}")
+    assert record(ecrf)["note"] == "One; Two"
+    assert ecrf("db remove a.db 2").failed(1, "merged into object 1")
+    ecrf("db split a.db 1 2")
+    assert [record(ecrf, id_)["note"] for id_ in (1, 2)] == ["One", "Two"]
+
+
+def test_corrections_reach_the_people_of_a_page_and_of_its_publications(ecrf):
+    page = str(Path(__file__).parents[2] / "examples/homepage.html")
+    ecrf("extract citation --db a.db --save -o papers.xml", page)
+    ecrf("extract homepage -o owner.xml", page)
+    Path("owner.xml").write_text(Path("owner.xml").read_text("utf-8").replace("phone>", "fax>"), "utf-8")
+    text = Path("papers.xml").read_text("utf-8")
+    untagged = re.sub(r"<author>([^<]*?Solvang)([^<]*Ferreiro[^<]*)</author>", r"<author>\1</author>\2", text)
+    Path("papers.xml").write_text(untagged, "utf-8")
+
+    def people():
+        return {
+            row["record"]["name"][0].split()[-1]: row["record"] for row in ecrf("db export a.db --kind person").rows
+        }
+
+    assert "phone" in people()["Solvang"]
+    ecrf("extract homepage owner.xml --db a.db --save")
+    assert people()["Solvang"].keys() & {"phone", "fax"} == {"fax"}
+    before = ecrf("db stats a.db --kind person").rows[0]["mentions"]
+    ecrf("extract citation papers.xml --db a.db --save")
+    assert ecrf("db stats a.db --kind person").rows[0]["mentions"] < before
+    Path("papers.xml").write_text(text, "utf-8")
+    ecrf("extract citation papers.xml --db a.db --save")
+    assert ecrf("db stats a.db --kind person").rows[0]["mentions"] == before

@@ -56,7 +56,7 @@ def test_a_search_fills_its_limit_with_objects_that_pass(ecrf):
         *("--years 90s", "--years 2000-1990", "--years -", "--years 1990-99", "--source b.json", "--only mine"),
         *("--min-confidence 80", "--min-confidence nan", "--min-confidence 0.9 --max-confidence 0.1"),
         *("-w year>=1950", "-w year=>1950", "-w year=1950-1960", "-w year!=1950", "-w colour=red", "-w year>1950"),
-        "--kind person --years 1950",
+        *("--kind person --years 1950", "--years 1951 --years 1954"),
     ],
 )
 @pytest.mark.parametrize("command", ["export", "search"])
@@ -91,3 +91,5 @@ def test_works_are_ranked_by_the_papers_and_lists_that_cite_them(ecrf):
     assert [(row["object"], row["citations"]) for row in ecrf("db cited a.db").rows] == [(4, 3), (1, 1), (6, 1)]
     ecrf("db remove a.db --source 50.pdf")
     assert ecrf("db cited a.db -n 1 -f text").out.split()[:3] == ["2", "object", "4"]
+    ecrf("db remove a.db 3")
+    assert [(row["object"], row["citations"]) for row in ecrf("db cited a.db").rows] == [(4, 1), (6, 1)]

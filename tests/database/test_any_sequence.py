@@ -101,10 +101,15 @@ class Library(RuleBasedStateMachine):
     @precondition(lambda self: self.objects)
     @rule(
         which=picks,
-        edit=st.sampled_from([("title", title) for title in NEW_TITLES] + [("note", None), ("note", "mine")]),
+        edit=st.sampled_from(
+            [("title", title) for title in NEW_TITLES] + [("note", None), ("note", "mine"), ("note", "ours")]
+        ),
     )
     def set_field(self, which, edit):
         self.db.set(self.pick(which), dict([edit]))
+        if edit[0] == "note":  # It replaces the notes of all the objects that were merged.
+            mentions = self.objects[self.pick(which)]
+            self.edits = [e for e in self.edits if e[1] != "note" or self.anchors.get(e[0]) not in mentions]
         self.edits.append((self.pick(which), *edit))
 
     @precondition(lambda self: len(self.objects) > 1)
@@ -157,7 +162,9 @@ class Library(RuleBasedStateMachine):
 
     def edits_of(self, live_id):
         kept = [edit for edit in self.edits if edit[0] in self.anchors]
-        return {key: value for id_, key, value in kept if self.anchors[id_] in self.objects[live_id]}
+        own = [(key, value) for id_, key, value in kept if self.anchors[id_] in self.objects[live_id]]
+        notes = dict.fromkeys(value for key, value in own if key == "note" and value)
+        return dict(own) | ({"note": "; ".join(notes)} if notes else {})
 
     @invariant()
     def nothing_is_lost(self):
@@ -208,8 +215,8 @@ class Library(RuleBasedStateMachine):
 
 LIVE, MENTIONS = "(SELECT id FROM objects WHERE size)", "(SELECT id FROM mentions)"
 DANGLING = [
-    *(f"SELECT * FROM {table} WHERE mention NOT IN {MENTIONS}" for table in ("digests", "originals", "edits", "links")),
-    f"SELECT * FROM links WHERE other NOT IN {MENTIONS}",
+    *(f"SELECT * FROM {table} WHERE mention NOT IN {MENTIONS}" for table in ("digests", "originals", "edits")),
+    f"SELECT * FROM links WHERE other NOT IN {MENTIONS} OR (mention AND mention NOT IN {MENTIONS})",
     f"SELECT * FROM apart WHERE object NOT IN {LIVE} OR other NOT IN {LIVE}",
     "SELECT * FROM keys WHERE object IN (SELECT id FROM objects WHERE NOT founder)",
     "SELECT * FROM mentions WHERE 1 != (SELECT count(*) FROM digests WHERE mention = id)",

@@ -70,6 +70,13 @@ def test_another_work_with_the_same_id_or_place_replaces_nothing(db, keys, first
     assert held(db) == {1: [first], 2: [second]}
 
 
+def test_next_years_report_in_the_same_place_replaces_nothing(db):
+    report = {"title": "Global report on upland peat", "author": [{"literal": "Fen Council"}], "type": "report"}
+    for year in (2015, 2022):
+        load(db, report | {"issued": {"date-parts": [[year]]}})
+    assert len(db) == 2
+
+
 def test_the_same_work_from_another_database_joins_and_replaces_nothing(db):
     core = {"title": paper(1)["title"], "DOI": "10.1000/x"}
     first, second = (core | dict.fromkeys(("note", "keyword", "source"), name) for name in ("Embase", "Scopus"))

@@ -149,3 +149,8 @@ def test_edits_outrank_every_mention():
     assert record == names("Lind") | {"volume": "4", "custom": {"shelf": "A"}}
     assert set(provenance.values()) == {()}
     assert vote(PAPER, [imported({})], {"author": [{"family": "Lind"}, OTHERS]})[0] == names("Lind", cut=True)
+
+
+def test_full_names_beat_the_initials_of_any_number_of_references():
+    full, short = ({"author": [{"family": "Reed", "given": given}]} for given in ("Ann", "A."))
+    assert vote(PAPER, [parsed(short), parsed(short), parsed(full)])[0] == full

@@ -58,6 +58,12 @@ def _parse_where(context: click.Context, option: click.Parameter, where: tuple[s
     return conditions
 
 
+def _take_one_range(context: click.Context, option: click.Parameter, ranges: tuple[str, ...]) -> str | None:
+    if len(ranges) > 1:
+        raise click.UsageError("give --years once, as a range such as 1990-1999")
+    return ranges[0] if ranges else None
+
+
 def filter_options(command: _Command) -> _Command:
     """Add the options that choose a subset. They arrive as the library's filters of the same names."""
     confidence = click.FloatRange(0, 1)
@@ -77,7 +83,13 @@ def filter_options(command: _Command) -> _Command:
             callback=lambda context, option, paths: paths or None,
             help="It came from this file. May be repeated.",
         ),
-        click.option("--years", metavar="RANGE", help="Its year is in a range such as 1990-1999, 1990- or 1999."),
+        click.option(
+            "--years",
+            metavar="RANGE",
+            multiple=True,
+            callback=_take_one_range,
+            help="Its year is in a range such as 1990-1999, 1990- or 1999.",
+        ),
         click.option("--min-confidence", type=confidence, metavar="P", help="Its surest mention has at least this."),
         click.option("--max-confidence", type=confidence, metavar="P", help="Its surest mention has at most this."),
         click.option(
