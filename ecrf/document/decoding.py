@@ -14,6 +14,8 @@ UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp932", "gb18030")
 # chardet reads only the start of what it is given, so it is given the bytes outside ASCII, with some text around them.
 _AROUND_NON_ASCII = rb"[^\n\x80-\xff]{0,100}+(?:[\x80-\xff][^\n\x80-\xff]{0,100}+)++"
+_ASCII_RUN = rb"[\t\n\r -~]{20,}+"
+_MARKED_UTF16 = rb"\xff\xfe(?:[\t\n\r -~]\0){4}|\xfe\xff(?:\0[\t\n\r -~]){4}"
 _SAMPLE_BYTES = 1 << 14
 _STRAY_BYTE = r"[\udc80-\udcff]"  # as the error handler "surrogateescape" gives it
 
@@ -33,9 +35,13 @@ def make_decoder(
 
     If the decoder has to guess, it warns, and `remedy` says how to overrule it.
     """
-    if encoding is None and not head.startswith(UTF16_MARKS):
-        return _DetectingDecoder(name, remedy)
-    return _NamedDecoder("utf-16" if encoding is None else encoding, name)
+    if encoding is not None:
+        return _NamedDecoder(encoding, name)
+    return _MarkedDecoder(name) if head.startswith(UTF16_MARKS) else _DetectingDecoder(name, remedy)
+
+
+def _mixed_error(name: str) -> EcrfError:
+    return EcrfError(f"{name}: only part of it is UTF-16, as when files are joined; give the files separately")
 
 
 def _warn(message: str) -> None:
@@ -64,6 +70,21 @@ class _NamedDecoder:
         return text
 
 
+class _MarkedDecoder(_NamedDecoder):
+    """Decodes a file that has UTF-16's byte-order mark. Lines of another encoding would pass for Chinese in it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("utf-16", name)
+        self._name = name
+
+    def decode(self, data: bytes, final: bool = False) -> str:
+        for run in re.findall(_ASCII_RUN, data):
+            # Most kana are two such bytes too, of which one is "0".
+            if b"\n" in run and run.count(b" ") + run.count(b",") > 1 and run.count(b"0") * 5 < len(run):
+                raise _mixed_error(self._name)
+        return super().decode(data, final)
+
+
 class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
     """Decodes each chunk as UTF-8, or else in the code page that chardet finds."""
 
@@ -79,6 +100,8 @@ class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
         try:
             return codecs.utf_8_decode(data, "strict", final)
         except UnicodeDecodeError:
+            if re.search(_MARKED_UTF16, data):
+                raise _mixed_error(self._name) from None
             text, used = codecs.utf_8_decode(data, "surrogateescape", final)
         # For one stray byte chardet rules UTF-8 out, and ftfy then restores Western text at best. So they are asked
         # only if such bytes outnumber the sound characters outside ASCII, and are more than one.

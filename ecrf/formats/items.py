@@ -56,6 +56,9 @@ OTHERS = {"literal": "others"}
 LEADING_KEYS = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _GLUED_INITIALS = lazy(r"[^\W\d_]{2,3}|(?:[^\W\d_]\.){2,}")
 _CONSONANTS = lazy(r"[B-DF-HJ-NP-TV-XZ]{2,4}")
+_WHOLE_PATH = lazy(r"\.[A-Za-z][A-Za-z0-9]{1,4}$|^https?://")
+_PATH_START = lazy(r"[\w-]++:[/\\]|[/\\~]")
+_URL_SEPARATOR = lazy(r"[ ;|,]{1,3}(?=(?:https?|ftp)://)")
 _YEAR = lazy(r"\b[0-9]{4}\b")
 
 
@@ -98,6 +101,27 @@ def unmark_cut_lists(record: Record) -> Record:
 def split_keywords(text: str) -> list[str]:
     """Split a record's keywords at semicolons or, if it has none, at commas."""
     return list(filter(None, map(str.strip, text.split(";" if ";" in text else ","))))
+
+
+def split_paths(text: str) -> list[str]:
+    """Split a record's files at "; ", but not within a name such as "Reed; Hale - Mills.pdf"."""
+    paths: list[list[str]] = []
+    for piece in text.split("; "):
+        if paths and not _WHOLE_PATH.search(paths[-1][-1]) and not _PATH_START.match(piece):
+            paths[-1].append(piece)
+        else:
+            paths.append([piece])
+    return ["; ".join(pieces) for pieces in paths]
+
+
+def split_links(text: str) -> list[str]:
+    """Split a value that lists several URLs."""
+    return [url for part in _URL_SEPARATOR.split(text) if (url := part.strip(" ;"))]
+
+
+def lists_links(text: str) -> bool:
+    """Whether a value starts with one URL, and goes on to another."""
+    return text.count("://") > 1 and len(urls := split_links(text)) > 1 and "://" in urls[0].partition(" ")[0]
 
 
 def name_parts(name: Name) -> tuple[str, str, str]:

@@ -96,3 +96,14 @@ def test_what_a_known_encoding_forbids_costs_one_character(data, encoding):
 def test_utf16_without_a_mark_needs_its_byte_order():
     with pytest.raises(EcrfError, match="not all of it is valid utf-16"):
         decode("Walls".encode("utf-16-le"), "utf-16")
+
+
+@pytest.mark.parametrize("encodings", [("utf-16", "utf-8"), ("utf-8", "utf-16")])
+def test_utf16_joined_to_another_encoding_is_refused(encodings):
+    with pytest.raises(EcrfError, match=r"in\.txt: only part of it is UTF-16"):
+        decode(b"".join(PLAIN.encode(encoding) for encoding in encodings))
+
+
+def test_japanese_whose_bytes_are_all_ascii_is_utf16():
+    text = "日本のうえに上がるものと本のはなしをする"
+    assert decode(text.encode("utf-16")) == text

@@ -4,7 +4,8 @@ from ecrf.datatypes import Original, Record
 from ecrf.formats.items import ACCESSIONS, ADDRESSES, DATABASES, FILES, MORE_URLS, NAME_KEYS, OTHER_KEYS
 from ecrf.formats.readers.bibtex_names import COMMA, parse_name_list, split_outside_braces
 from ecrf.formats.readers.bibtex_syntax import Value
-from ecrf.formats.readers.latex import decode_latex, decode_text, decode_verbatim
+from ecrf.formats.readers.latex import decode_latex, decode_verbatim
+from ecrf.formats.readers.markup import decode_text
 from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, list_fed_keys, mark_preprint
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.vocabulary import csl_key, csl_type
@@ -44,6 +45,8 @@ _JOINED_LINE = lazy(r"(?<![^{}])%[ \t]*+\n")
 _SEMICOLON = lazy(r"[{}]|(?<!\\);")
 _BETWEEN_FILES = lazy(r"(?<!\\);")
 _BETWEEN_FILE_PARTS = lazy(r"(?<!\\):")
+_BRACED_LETTER = lazy(r"""\{\\(?:[`'^"~=.]|[A-Za-z]{1,20}+ ?)(?:\{\\?[A-Za-z]\}|\\?[A-Za-z])?\}""")  # {\"{u}}, {\ss}
+_LINK = lazy(r"\\href ?\{([^{}]*+)\} ?\{((?:[^{}]|\{[^{}]*+\})*+)\}")
 _ESCAPED_IN_PATH = lazy(r"\\([\\:;])")
 
 
@@ -148,6 +151,8 @@ def _decode_value(name: str, key: str, latex: str) -> str:
         return "; ".join(split_keys(latex))
     if key == "keyword":
         return "; ".join(filter(None, map(decode_text, split_latex_keywords(latex))))
+    if key in ("note", "annote", "") and name not in _VERBATIM_FIELDS:
+        latex = _LINK.sub(lambda link: link[0] if link[1] in link[2] else rf"{link[0]} (\url{{{link[1]}}})", latex)
     text = clean_text(decode_verbatim(latex)) if name in _VERBATIM_FIELDS or key == "URL" else decode_text(latex)
     if key == "genre":
         return _GENRES.get(text, text)
@@ -160,6 +165,7 @@ def _decode_path(link: str) -> str:
     parts = _BETWEEN_FILE_PARTS.split(link)
     if len(parts) == 3 and not parts[1].startswith("//"):
         link = _ESCAPED_IN_PATH.sub(r"\1", parts[1])
+    link = _BRACED_LETTER.sub(lambda letter: decode_latex(letter[0]), link.replace("\\;", ";"))
     return clean_text(decode_verbatim(link))
 
 

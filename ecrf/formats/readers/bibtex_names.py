@@ -3,7 +3,7 @@
 import re
 
 from ecrf.formats.items import OTHERS
-from ecrf.formats.readers.latex import decode_text
+from ecrf.formats.readers.markup import decode_text
 from ecrf.formats.readers.people import SUFFIX, build_name, parse_given_first, parse_name, parse_names
 from ecrf.formats.readers.values import clean_text
 from ecrf.text.names import Name

@@ -26,7 +26,8 @@ _NAME = r"""[^\s"#%'(),={}@]++"""
 _OPENING = r"@[ \t]{0,9}([A-Za-z]{1,40}+)\s{0,9}([{(])"
 _SECTION_START = lazy(rf"(?m)^[ \t]{{0,99}}{_OPENING}")
 _ANY_START = lazy(_OPENING)
-_BETWEEN_ENTRIES = lazy(rf"(?m)%[^\n]*+|{_OPENING}|^[ \t]*+@([A-Za-z]++)(?!\s{{0,9}}[{{(])")
+_LOST_AT = r"^[ \t]*+([A-Za-z]++)[ \t]*+\{(?=[^\s,{}]*+\s*+,\s*+[\w-]++\s*+=)"
+_BETWEEN_ENTRIES = lazy(rf"(?m)%[^\n]*+|{_OPENING}|^[ \t]*+@([A-Za-z]++)(?!\s{{0,9}}[{{(])|{_LOST_AT}")
 _KEY = lazy(rf"{_GAP}([^,={{}}\n]{{0,999}}+)(?:,|\s*+(?=[,}}]))")
 _KEY_IN_PARENTHESES = lazy(rf"{_GAP}([^\s,={{}}@]{{0,999}}+)\s*+,")
 _FIELD = lazy(rf"({_NAME}(?:[^\S\n]{_NAME}){{0,3}}+)\s*+={_GAP}")
@@ -113,6 +114,8 @@ def parse_section(text: str, line: int) -> Iterator[RawEntry | SyntaxFault]:
         line, counted_to = line + text.count("\n", counted_to, start.start()), start.start()
         if start[3] and csl_type(start[3]):
             yield SyntaxFault(f"no brace follows @{start[3]}; add one before the entry's key", line)
+        if start[4] and csl_type(start[4]):
+            yield SyntaxFault(f"no @ stands before {start[4]}; add one, or put the entry in a @comment", line)
         if not start[1]:
             continue
         entry_type, closer = start[1].lower(), "}" if start[2] == "{" else ")"

@@ -23,7 +23,7 @@ _FIELDS = {
     **{"M3": "%9 work-type", "CN": "%L call-num", "AN": "%M accession-num", "AD": "%+ auth-address"},
     **{"DB": "%~ remote-database-name", "DP": "%W remote-database-provider", "Y2": "%[ access-date", "ID": "%F"},
     **{"C1": "%1 custom1", "C2": "%2 custom2", "C3": "%3 custom3", "C4": "%4 custom4", "C5": "%# custom5"},
-    **{"C6": "%$ custom6", "C7": "%] custom7"},
+    **{"C6": "%$ custom6", "C7": "%] custom7", "L4": "image-urls/url"},
 }
 _RIS_TAGS = {name: tag for tag, names in _FIELDS.items() for name in names.split()}
 # The elements that describe EndNote's own database, and not the work.

@@ -6,8 +6,9 @@ from typing import Any
 
 from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, OTHERS, SCHEMA_NAMES, name_parts
+from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.people import build_name, parse_name, parse_names
-from ecrf.formats.readers.record import Field, build_record, custom_key, is_number_an_issue
+from ecrf.formats.readers.record import Field, build_record, custom_key, is_number_an_issue, parse_extra
 from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.formats.readers.vocabulary import csl_key, csl_type
 from ecrf.formats.rich_text import to_plain_text
@@ -67,9 +68,11 @@ def build_item_record(item: dict[str, Any]) -> Record:
             fields.append(Field("issue", name, as_string(value)))
         elif key and not isinstance(value, dict):
             text = as_string(value)
-            fields.append(Field(key, name, text if key == "URL" else clean_text(to_plain_text(unescape_html(text)))))
+            fields.append(Field(key, name, text if key == "URL" else clean_text(strip_markup(unescape_html(text)))))
         else:
             custom |= _parse_custom({name: value})
+    if isinstance(note := item.get("note") or item.get("extra"), str):
+        fields += parse_extra(note.splitlines(), fields)
     record = build_record(fields, item_type) | dates
     custom = record.pop("custom", {}) | custom
     return record | {"custom": custom} if custom else record

@@ -4,8 +4,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from ecrf.formats.readers.values import clean_text, unescape_html
-from ecrf.formats.rich_text import TAGS, format_script, to_plain_text
+from ecrf.formats.readers.latex_packages import expand_packages
+from ecrf.formats.rich_text import TAGS, format_script
 from ecrf.text.patterns import lazy, word_set
 
 ACCENTS = {
@@ -29,7 +29,7 @@ _SYMBOLS = {
 _SILENT_COMMANDS = word_set(
     "- / @ ! rm sf tt cal rmfamily sffamily ttfamily upshape limits nolimits big Big bigl bigr Bigl Bigr textstyle "
     "normalfont tiny scriptsize footnotesize small normalsize large Large relax protect xspace unskip left right "
-    "allowbreak linebreak nobreak noindent boldmath displaystyle"
+    "allowbreak linebreak nobreak noindent boldmath displaystyle cyrchar"
 )
 # How many of a command's arguments are not printed.
 _UNPRINTED_ARGUMENTS = {"discretionary": 2} | dict.fromkeys(
@@ -60,13 +60,9 @@ _TOKEN = lazy(r"(?s)\\([A-Za-z]++)\*? *+|\\(.)|---?|``|''|[^\\{}$~^_`'-]++|.")
 _FLAT_ARGUMENT = lazy(r"\{([^{}]*+)\}")
 _ROOT_INDEX = lazy(r"\[([^\[\]{}\\]{1,20})\]")
 _FORMULA = lazy(r"(?s)((?:[^$\\]|\\.)++)\$([0-9]?)")
+_SPACED_MONEY = lazy(r"(?<=[A-Z]\$) [0-9][^$]*[ (/–-][A-Z]{1,3}\$|(?<=[0-9]\$)[ ,][^$]*[0-9]\$")  # "US$ 5", "5$"
 _ESCAPED_SIGN = lazy(r"\{?\\([&%$#_~])(?:\{\})?\}?")
 _URL_COMMAND = lazy(r"\\(?:url|href|path|doi) ?\{([^{}]*+)\}")
-
-
-def decode_text(value: str) -> str:
-    """Return LaTeX as clean, plain text. The HTML that publishers leave in their BibTeX is decoded too."""
-    return clean_text(to_plain_text(unescape_html(decode_latex(value))))
 
 
 def decode_latex(value: str) -> str:
@@ -93,7 +89,7 @@ class _Decoder:
     """The state of one pass over a value."""
 
     def __init__(self, value: str, *, is_rich: bool, keeps_case: bool) -> None:
-        self._value, self._is_rich, self._keeps_case = value, is_rich, keeps_case
+        self._value, self._is_rich, self._keeps_case = expand_packages(value), is_rich, keeps_case
         self._position = self._formula_end = 0
         self._formula_depth = 0  # of formulas that \( or \ensuremath opened
         self._pieces: list[str] = []
@@ -281,4 +277,5 @@ def _find_formula_end(value: str, position: int) -> int:
         return 0
     body = match[1]
     is_money = (body[0].isdigit() and (match[2] or " " in body)) or body[0] != " " == body[-1]
+    is_money = is_money or _SPACED_MONEY.match(value, position)
     return 0 if is_money and not any(sign in body for sign in "\\^_=<>+") else match.end(1) + 1

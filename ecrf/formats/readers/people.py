@@ -11,14 +11,29 @@ from ecrf.formats.readers.values import clean_text
 from ecrf.text.names import Name, is_organisation, split_name, split_names
 from ecrf.text.patterns import lazy
 
-SUFFIX = lazy(r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th")
+_SUFFIX = r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th"
+SUFFIX = lazy(_SUFFIX)
+_SUFFIXED = lazy(rf"(.*[^, ])(?:, ?| (?=[JS]r))({_SUFFIX})")
 _PLAIN_NAME = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A-Z]\.)*+) ([A-Z][a-zß-ÿ]++)")
 _COMPANY_SUFFIX = lazy(r"(?i)(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.")
-_AND_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$|[,;]? ?(?:…|(?<!\.)\.\.\.)$")
+_AND_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$|, et al\.?(?=;)|[,;]? ?(?:…|(?<!\.)\.\.\.)$")
 _SEPARATOR = lazy(r"[;|；]| // ")
 _QUOTED_ITEM = lazy(r"""(?<!\\)'((?:[^'\\]|\\.)*+)'|"([^"]*+)\"""")
 _LEADING_INITIAL = lazy(r"[^\W\d_]\.")
+_INITIAL_BEFORE_WORD = lazy(r"\b[^\W\d_]\. ?\w")  # which no family name has
+_GLUED_TITLE = lazy(r"[a-zß-ÿ](?:Prof|Dr)\. ")
+_TITLES = lazy(r"(?:(?:Prof|Dr)\. (?:[a-z]{2,5}\. ){0,3})++")
+_GROUP_WITH_STOP = lazy(r"(?i) (?:[a-z]{5,40}|team)\.$")  # but not "Inc."
 _AUTHOR_NUMBER = lazy(r" \([0-9]{6,}\)")  # Scopus puts one after each name
+_WITH_INITIALS = lazy(r"[^\W\d_]\.[ A-Z-].*[^.]|.+ [^\W\d_a-z]{1,3}(?: [JS]r| [23][nr]d)?\.?")  # "R. Adler", "Adler RM"
+_DEGREE = (
+    r"(?:Ph\.?D|M\.?D|DPhil|Pharm\.?D|[BMD]Sc|MPH|MBA|MBBS|MBChB|DDS|DMD|DVM|RN|MS|MA|BS|BA|DO|F[AR]C[A-Z]{1,2}?)\.?"
+)
+_NAME_START = r"[A-ZÀ-Þ](?:[a-zß-ÿ]|\.)"
+_GLUED_DEGREE = lazy(
+    rf"[a-zß-ÿ.] [^ ,]{{2,40}}+(?:,? {_DEGREE}){{1,6}}(?!(?<=\.)[A-Z]\.)(?={_NAME_START})"
+)  # "Ruth Adler MDTom"
+_DEGREES = lazy(rf"(?:,? {_DEGREE}){{1,6}}(?={_NAME_START}|$)")
 # Where one name may end and the next start, in a list that has lost its separators.
 _SEAM_AFTER_INITIAL = lazy(r"(?<=\b[^\W\d_]\.) ?(?=(?:[a-z]{2,3} ){0,2}[^\W\d_][\w'’-]{1,40}+(?: [\w'’-]{2,40}+)?, )")
 _FAMILY_PREFIX = lazy(r"(?<![^\W\d_])(?:Ma?c|D[aeiu]|De[ls]|L[aeo]|Van|Von|Fitz|St|Ben|El|Al)$")
@@ -60,8 +75,10 @@ def build_name(family: str, given: str, suffix: str = "") -> Name:
     """Build a name from known parts. Particles join the family name: "Post, Rachel van der" gives "van der Post"."""
     if not family or not (given or suffix):
         return {"literal": family or given} if family or given else {}
-    if not suffix and family.endswith((" Jr.", " Jr", " Sr.", " Sr")):  # as Pandoc and bibutils write it
-        family, _, suffix = family.rpartition(" ")
+    if not suffix and (match := _SUFFIXED.fullmatch(family)):  # as Pandoc and bibutils write it
+        family, suffix = match.groups()
+    elif not suffix and "," in given and (match := _SUFFIXED.fullmatch(given)):
+        given, suffix = match.groups()
     if given[:1].isupper() and " " in given and given.rpartition(" ")[2].islower():
         particles = split_name(f"X, {given}").get("family", "").removesuffix("X")
         if particles and given.endswith(f" {particles.strip()}"):
@@ -91,6 +108,9 @@ def parse_names(text: str) -> list[Name]:
     name.
     """
     text, is_cut = _AND_OTHERS.subn("", _AUTHOR_NUMBER.sub("", text).replace(". -", ".-"))
+    if _GLUED_DEGREE.search(text) or _GLUED_TITLE.search(text):
+        text = _TITLES.sub(";", _DEGREES.sub(";", text))
+        text = "; ".join(name for part in text.split(";") for name in _split_run_together(part))
     return [*_parse_whole_list(text), OTHERS] if is_cut else _parse_whole_list(text)
 
 
@@ -99,9 +119,22 @@ def _parse_whole_list(text: str) -> list[Name]:
         parts = [single.replace("\\", "") or double for single, double in _QUOTED_ITEM.findall(text)]
     elif _SEPARATOR.search(text):
         parts = [part.strip().removeprefix("and ").removeprefix("& ") for part in _SEPARATOR.split(text)]
+        if _GROUP_WITH_STOP.search(parts[-1]) and is_organisation(parts[-1]):
+            parts[-1] = parts[-1][:-1]
     elif len(parts := _split_run_together(text)) == 1 and not all(map(_is_inverted, parts := text.split(" and "))):
         return _parse_printed_list(text)
-    return [name for part in parts if (name := parse_name(part))]
+    return [name for part in parts for name in _split_listed_people(part) or [parse_name(part)] if name]
+
+
+def _split_listed_people(text: str) -> list[Name]:
+    """Split "Adler R, Baines TM", which stands before a group's name in PubMed. Empty for what may be one name."""
+    pieces = text.split(", ")
+    if len(pieces) < 2 or not all(" " in piece for piece in pieces):
+        return []
+    if len(pieces) == 2 and not all(map(_WITH_INITIALS.fullmatch, pieces)):
+        return []
+    names = split_names(text)
+    return names if len(names) >= len(pieces) and sum("given" in name for name in names) > 1 else []
 
 
 def split_spaced_names(text: str) -> list[Name]:
@@ -132,6 +165,7 @@ def _split_run_together(text: str) -> list[str]:
     parts.append(text[start:])
     if commas:
         is_list = len(parts) == commas and not SUFFIX.fullmatch(text.rpartition(", ")[2])
+        is_list = is_list and not any(_INITIAL_BEFORE_WORD.search(part.partition(",")[0]) for part in parts)
     else:
         is_list = len(parts) > 2 or not is_organisation(text)
     return parts if is_list else [text]

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Record
 from ecrf.formats.items import ADDRESSES, OTHERS
+from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.people import SUFFIX, build_name, parse_name
 from ecrf.formats.readers.record import Field, build_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.tagged import Syntax, is_indented, read_tagged
-from ecrf.formats.readers.values import strip_markup
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy, word_set
 

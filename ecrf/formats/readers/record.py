@@ -1,16 +1,17 @@
 """Builds a CSL-JSON record from an entry's fields, in the same way for every format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS
+from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, MORE_URLS, NAME_KEYS, lists_links, split_links
 from ecrf.formats.readers.people import parse_names
 from ecrf.formats.readers.values import clean_text, normalise_pages, strip_html
 from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.text.dates import parse_date, parse_month, reprint_years
 from ecrf.text.identifiers import is_identifier_list, parse_doi, search_arxiv_id, search_doi, strip_prefix
 from ecrf.text.names import Name
+from ecrf.text.patterns import lazy
 
 _REPEATABLE_KEYS = ("keyword", "note")
 _TYPES_WITH_ISSUES = (None, "article-journal", "article-magazine", "article-newspaper", "review", "paper-conference")
@@ -20,6 +21,7 @@ _FINAL_KEYS = {
     **{"year": "issued", "month": "issued", "season": "issued", "page-first": "page", "page-last": "page"},
     "arxiv": "custom.arxiv",
 }
+_EXTRA_LINE = lazy(r"(?i)citation[ -]key: ?(?P<key>\S++)|PMID: ?(?P<PMID>[0-9]{1,9})|PMCID: ?(?P<PMCID>PMC[0-9]{1,9})")
 
 
 class Field(NamedTuple):
@@ -38,7 +40,7 @@ def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
     record: Record = {"type": item_type} if item_type else {}
     joined: dict[str, list[str]] = {}
     custom_values: dict[str, list[str]] = {}
-    for key, name, value in fields:
+    for key, name, value in _split_url_fields(fields):
         if not value:
             continue
         if isinstance(value, list):
@@ -101,6 +103,26 @@ def parse_labelled_field(label: str, value: str) -> Field | None:
     if label in CSL_KEYS or label in ("arxiv", "season") or (label == "type" and value in CSL_TYPES):
         return Field(label, label, value)
     return None
+
+
+def parse_extra(lines: Iterable[str], fields: Iterable[Field]) -> list[Field]:
+    """Read the key and PubMed's ids from the lines of Zotero's Extra, unless one of `fields` gives them."""
+    given = {field.key for field in fields if field.value}
+    found: dict[str, Field] = {}
+    for match in filter(None, map(_EXTRA_LINE.fullmatch, map(clean_text, lines))):
+        if (key := "citation-key" if match["key"] else str(match.lastgroup)) not in given:
+            found.setdefault(key, Field(key, key, match[str(match.lastgroup)]))
+    return list(found.values())
+
+
+def _split_url_fields(fields: Iterable[Field]) -> Iterator[Field]:
+    """Yield the fields, with the further links of a URL field as a field of their own."""
+    for field in fields:
+        if field.key == "URL" and lists_links(str(field.value)):
+            first, *others = split_links(str(field.value))
+            yield from (field._replace(value=first), Field("", MORE_URLS, "; ".join(others)))
+        else:
+            yield field
 
 
 def _store_value(record: Record, key: str, text: str) -> bool:

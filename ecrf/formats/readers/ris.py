@@ -50,9 +50,18 @@ def _split_tag(line: str, opening: str) -> tuple[str, str]:
     if match := _LINE.match(line):
         tag, gap, value = match[1].upper(), match[2], match[3]
         is_spaced = len(gap) > 1 or (tag in KNOWN_TAGS and (gap or not value[:1].strip()))
+        if tag in ("ER", "TY") and opening and _is_running_text(gap, value.strip(), opening):
+            return "", line
         if is_spaced and (tag in (match[1], "TY") or opening.lstrip().startswith(("ty", "Ty"))):
             return tag, value
     return ("ER", "") if line.strip() == "ER" else ("", line)
+
+
+def _is_running_text(gap: str, value: str, opening: str) -> bool:
+    """Whether a line that would end the entry explains an abbreviation instead, as "ER - emergency room" does."""
+    if not value[:1].isalpha() or csl_type(value):
+        return False
+    return (value[0].islower() and " " in value) or (len(gap) < 2 and "  -" in opening and not value.isupper())
 
 
 _SYNTAX = Syntax(

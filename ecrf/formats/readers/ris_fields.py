@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import ACCESSIONS, ADDRESSES, DATABASES, FILES, MORE_URLS, NAME_KEYS
+from ecrf.formats.items import ACCESSIONS, ADDRESSES, DATABASES, FILES, MORE_URLS, NAME_KEYS, date_parts
+from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.people import parse_name, parse_names
 from ecrf.formats.readers.record import Field, build_record, mark_preprint, parse_labelled_field
-from ecrf.formats.readers.values import clean_text, strip_markup, unescape_html
+from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.formats.readers.vocabulary import csl_type
+from ecrf.text.dates import parse_date
 from ecrf.text.identifiers import parse_doi, standard_number_type
 from ecrf.text.names import is_organisation
 from ecrf.text.patterns import lazy, word_set
@@ -44,6 +46,9 @@ _SUBJECT_CLASS = lazy(r".* \[[0-9]{4}\]")
 _MEETING = lazy(r"(?i)proc|conf|sympos|workshop|congress|meeting|[0-9]")
 _FULL_DATE = lazy(r"[0-9]{4}/?[0-9]{2}/?[0-9]{2}")
 _WORD = lazy(r"[A-Z][ivxlc]*+[a-z]++")  # and no roman number
+_YEAR = lazy(r"(?:19|20)[0-9]{2}")
+_DEGREE = lazy(r"(?![IVX]++$)[^\W\d_]\D++")
+_WEB_LINK = lazy(r"(?i)https?://|www\.")
 _PMID = lazy(r"[1-9][0-9]{0,7}")
 _NAMED_PMID = lazy(
     r"(?i)(?:\b(?:pubmed|pmid|medline):? ?|\bncbi\.nlm\.nih\.gov/(?:pubmed/)?)([1-9][0-9]{0,7})(?![\w.-])"
@@ -75,6 +80,13 @@ def parse_lines(lines: Sequence[Line], item_type: str) -> tuple[list[list[Field]
     for tag, _, text in lines:
         values.setdefault(tag, []).append(text)
     keys = _choose_keys(item_type, values)
+    if item_type == "webpage" and "Y2" not in values and _YEAR.fullmatch(year := values.get("VL", [""])[0]):
+        # EndNote keeps the year of access as the volume, and its day as the issue.
+        day = values.get("IS", [""])[0]
+        date = day if year in day else f"{day} {year}"
+        is_day = not day.isdecimal() and len(date_parts(parse_date(date, stored=True))) > 1
+        tags, date = (("VL", "IS"), date) if is_day else (("VL",), year)
+        lines = [line._replace(tag="Y2", text=date) if line.tag in tags else line for line in lines]
     parsed = []
     for line in lines:
         fields = []
@@ -102,6 +114,12 @@ def _choose_keys(item_type: str, values: dict[str, list[str]]) -> dict[str, str]
         containers, keys["T2"] = ["C3"], "event-title"
     if container := next((tag for tag in containers if tag in values), None):
         keys[container] = "container-title"
+    if item_type in ("book", "thesis") and "EP" not in values and values.get("SP", [""])[0].isdecimal():
+        keys["SP"] = "number-of-pages"
+    if item_type == "thesis" and _DEGREE.fullmatch(values.get("VL", [""])[0]):
+        keys["VL"] = "" if "M3" in values else "genre"
+    if " through " in values.get("Y2", [""])[0]:  # as Scopus gives the days of a conference
+        keys["Y2"] = "event-date"
     if "JI" in values:
         keys["J9"] = ""  # the same abbreviation, in capitals
     if miscellany := values.get("M1"):
@@ -147,6 +165,10 @@ def _parse_line(line: Line, key: str, item_type: str) -> Field:
         return Field("", name, "")
     if tag in _CUSTOM_NAMES:
         return Field("", _CUSTOM_NAMES[tag], text)
+    if tag in ("L2", "L4") and not _WEB_LINK.match(text):
+        return Field("", FILES, text)
+    if key == "event-date":
+        return Field(key, name, text.replace(" through ", " - "))
     if tag == "UR" and text.startswith("<Go to "):  # a link that only EndNote can follow
         return Field("", name, text)
     if key == MORE_URLS:

@@ -1,11 +1,13 @@
 """Cleans a table's cells, and undoes what spreadsheets and data frames do to them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from ecrf.formats.items import ADDRESSES, DATE_KEYS, FILES, NAME_KEYS
-from ecrf.formats.readers.values import clean_text, strip_markup, unescape_html
+from ecrf.formats.readers.markup import strip_markup
+from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.formats.writers.csv import FORMULA_SIGNS
 from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.patterns import lazy, word_set
@@ -19,6 +21,10 @@ _NUMERIC_KEYS = _NUMERIC_IDENTIFIERS | word_set(
 )
 _FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _DAY_ZERO = date(1899, 12, 30)  # a date that has lost its format is saved as a count of days since this one
+YEARS = range(1800, 2100)
+_PLAUSIBLE_NUMBERS = {"year": YEARS} | dict.fromkeys(
+    ("volume", "issue", "page", "page-first", "page-last"), range(2100)
+)
 _WHOLE_FLOAT = lazy(r"[0-9]+\.0")  # how a data frame prints a column of whole numbers that has a gap
 _ROUNDED = lazy(r"[0-9](?:[.,][0-9]++)?[Ee]\+[0-9]++")
 _RANGE_AS_DATE = lazy(r"([0-9][0-9]?)-([A-Z][a-z]{2})|([A-Z][a-z]{2})-([0-9][0-9])")
@@ -52,6 +58,16 @@ def is_rounded(key: str, text: str) -> bool:
     return key in _NUMERIC_IDENTIFIERS and bool(_ROUNDED.fullmatch(text))
 
 
+def restore_number(key: str, text: str) -> str:
+    """Undo the date format of a cell that holds a year or a small number: it shows 2002 as 1905-06-24."""
+    if key in _PLAUSIBLE_NUMBERS and text.startswith("190") and _RANGE_AS_DAY.fullmatch(text):
+        with suppress(ValueError):
+            days = (date.fromisoformat(text) - _DAY_ZERO).days
+            if (number := days - (days < 61)) in _PLAUSIBLE_NUMBERS[key]:  # Excel has a 29th of February 1900
+                return str(number)
+    return text
+
+
 def _restore(key: str, text: str) -> str:
     """Undo what a spreadsheet or a data frame did to a cell, where the original can be inferred."""
     if key in _NUMERIC_KEYS:
@@ -60,6 +76,7 @@ def _restore(key: str, text: str) -> str:
             return text[2:-1]
         if _WHOLE_FLOAT.fullmatch(text):
             text = text[:-2]
+        text = restore_number(key, text)
     if key in DATE_KEYS and len(text) == 5 and text.isdecimal():
         return str(_DAY_ZERO + timedelta(int(text)))
     if key in ("page", "issue") and (ends := _find_range(key, text)):

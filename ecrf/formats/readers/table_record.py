@@ -6,15 +6,17 @@ from typing import NamedTuple
 from ecrf.datatypes import Record
 from ecrf.formats.items import ACCESSIONS, CSL_TYPES, DATABASES, MORE_URLS, NAME_KEYS, OTHERS
 from ecrf.formats.readers.people import build_name, parse_name, parse_names, split_spaced_names
-from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, parse_labelled_field
-from ecrf.formats.readers.table_cells import Conventions, clean_cell, is_dated, is_rounded
+from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, parse_extra, parse_labelled_field
+from ecrf.formats.readers.table_cells import Conventions, clean_cell, is_dated, is_rounded, restore_number
 from ecrf.formats.readers.table_columns import ADDED, SHARED_KEYS, Column, Header
 from ecrf.formats.readers.table_values import (
     find_type,
     is_database_name,
     join_lists,
+    names_journal,
     parse_citation,
     parse_study_label,
+    split_extra,
     split_standard_numbers,
     split_urls,
     strip_pubmed_address,
@@ -59,7 +61,10 @@ def read_cells(header: Header, conventions: Conventions, rows: Iterable[dict[int
                 if (ordered := conventions.order_date(index, column.key, text, year)) is None:
                     warn(_ORDER_WARNING)
                 elif ordered != text:
-                    column, text = column._replace(key="issued") if column.key == "month" else column, ordered
+                    column, text = (
+                        column._replace(key="issued") if column.key == "month" else column,
+                        restore_number(column.key, ordered),
+                    )
             elif column.key == "keyword" and not header.is_ecrf_export:
                 text = conventions.join_keywords(index, text)
             elif column.key in NAME_KEYS and not header.is_ecrf_export:
@@ -82,6 +87,8 @@ def build_row_record(header: Header, cells: list[Cell], warn: Warn) -> tuple[str
     if header.is_ecrf_export:
         return entry_id, _build_exported_record(others)
     fields = list(_make_fields(others, warn))
+    extra = (line for cell in others if cell.column.name.lower() == "extra" for line in split_extra(cell.text))
+    fields += parse_extra(extra, fields)
     if entry_id.startswith(("WOS:", "https://", "http://")):  # a database's own id
         fields.append(Field("", ACCESSIONS, entry_id))
     if doi := parse_doi(entry_id):
@@ -102,6 +109,9 @@ def _build_foreign_record(fields: list[Field]) -> Record:
         if not is_exact or (item_type and not found.startswith("article")):
             kept.append(field._replace(key="genre"))
         item_type = item_type or found
+    is_numbered = not keys.isdisjoint(("volume", "issue"))
+    if is_numbered and keys.isdisjoint(("type", "event-title")) and any(map(names_journal, fields)):
+        item_type = "article-journal"
     if is_number_an_issue(item_type) and "issue" not in keys:
         kept = [field._replace(key="issue") if _is_bare_number(field) else field for field in kept]
     record = build_record(kept, item_type)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.formats.items import MORE_URLS, OTHERS
+from ecrf.formats.items import MORE_URLS, OTHERS, split_links
 from ecrf.formats.readers.record import Field
 from ecrf.formats.readers.vocabulary import csl_type, normalise_name
 from ecrf.text.names import Name, is_organisation
@@ -25,7 +25,12 @@ _DATABASES = word_set(
     "scopus pubmed medline embase webofscience wos psycinfo cinahl cochrane googlescholar crossref openalex proquest "
     "dimensions lens ieeexplore ebsco ovid"
 )
-_URL_SEPARATOR = lazy(r"[ ;|,]{1,3}(?=(?:https?|ftp)://)")
+_JOURNAL_COLUMN = lazy(r"(?!.*(?:conf|proc)).*(?:journal|periodical|zeitschrift|revista|revue|rivista|期刊)|j[fo]$")
+_PROCEEDINGS = lazy(
+    r"(?i)\b(?:proc|conf|symp|proceedings?|conferences?|symposi\w+|workshops?|congress|meeting|lecture notes|lncs)\b"
+)
+# A label and its word; or a word of running text, with any PubMed label that it leads up to; or any other word.
+_EXTRA_ITEM = lazy(r"(?:Citation Key|[A-Z][\w.]*+): \S++|[a-z]++ (?:PMC?ID:)?|\S++")
 _PUBMED_ADDRESS = lazy(r"https?://[\w.]*ncbi\.nlm\.nih\.gov/(?:[a-z]++/)*+(?:PMC)?([0-9]++)/?")
 _NUMBER_SEPARATOR = lazy(r"(?i)\((?:electronic|print|online|linking)\)|[;,|]")
 _ISSN = lazy(r"([0-9]{4})-?([0-9]{3}[0-9Xx])")
@@ -64,6 +69,17 @@ def find_type(column_name: str, text: str, has_container: bool) -> tuple[str, bo
     return item_type, is_category and bool(item_type)
 
 
+def names_journal(field: Field) -> bool:
+    """Whether a field is from a column that is called a journal, and is not plainly the title of proceedings."""
+    is_journal = field.key == "container-title" and _JOURNAL_COLUMN.match(normalise_name(field.name))
+    return bool(is_journal) and not _PROCEEDINGS.search(str(field.value))
+
+
+def split_extra(text: str) -> list[str]:
+    """Cut Zotero's Extra so that each "Label: word" stands alone, unless running text leads up to it."""
+    return _EXTRA_ITEM.findall(text)
+
+
 def is_database_name(text: str) -> bool:
     """Whether `text` names a well-known bibliographic database."""
     return normalise_name(text) in _DATABASES
@@ -80,11 +96,7 @@ def join_lists(texts: Iterable[str]) -> str:
 
 def split_urls(main: list[str], further: list[str]) -> Iterator[Field]:
     """Make fields of the links in a row's cells. The first of `main` is the URL, and all others are kept beside it."""
-    urls = list(
-        dict.fromkeys(
-            url for text in main + further for part in _URL_SEPARATOR.split(text) if (url := part.strip(" ;"))
-        )
-    )
+    urls = list(dict.fromkeys(url for text in main + further for url in split_links(text)))
     if main and urls:
         yield Field("URL", "URL", urls.pop(0))
     yield Field("", MORE_URLS, "; ".join(urls))

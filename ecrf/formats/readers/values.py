@@ -5,13 +5,13 @@ import re
 import unicodedata
 
 from ecrf.document.text import strip_terminal_codes
-from ecrf.formats.rich_text import to_plain_text
 from ecrf.text.patterns import lazy
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
 _REFERENCE = lazy(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _HTML_NOTE = lazy(r"<(?:div|p|h[1-6])[ >]")
 _HTML_TAG = lazy(r"</?(?:(div|p|h[1-6]|br|hr|[uo]l|li|blockquote|pre|table|t[rdh])|[a-z]++)(?:[ /][^<>]*+)?>")
+_HTML_LINK = lazy(r"""<a (?:[^<>]{0,200}? )?href=["']([^"'<>]++)[^<>]*+>((?:[^<]|<(?!/?a\b))*+)</a>""")
 _PAGES_WORD = lazy(r"(?i)^(?:pages?|pp?)(?:\. ?| )(?=\w)")
 _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 
@@ -32,12 +32,10 @@ def unescape_html(text: str) -> str:
 
 def strip_html(note: str) -> str:
     """Return the text of a note that is an HTML document, as Zotero's are. Any other note is unchanged."""
-    return clean_text(_HTML_TAG.sub(lambda tag: " " if tag[1] else "", note)) if _HTML_NOTE.match(note) else note
-
-
-def strip_markup(text: str) -> str:
-    """Return clean text without inline tags such as <i>. Subscripts and superscripts stay visible."""
-    return clean_text(to_plain_text(text)) if "</" in text else text
+    if not _HTML_NOTE.match(note):
+        return note
+    note = _HTML_LINK.sub(lambda link: link[2] if link[1] in link[2] else f"{link[2]} ({link[1]})", note)
+    return clean_text(_HTML_TAG.sub(lambda tag: " " if tag[1] else "", note))
 
 
 def _decode_reference(match: re.Match[str]) -> str:

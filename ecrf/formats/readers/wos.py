@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Record
 from ecrf.formats.items import ACCESSIONS, ADDRESSES, NAME_KEYS
+from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.people import parse_name
 from ecrf.formats.readers.record import Field, build_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.tagged import Syntax, is_indented, read_tagged
-from ecrf.formats.readers.values import clean_text, strip_markup
+from ecrf.formats.readers.values import clean_text
 from ecrf.text.patterns import lazy, word_set
 
 _KEYS = {

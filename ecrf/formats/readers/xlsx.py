@@ -15,8 +15,10 @@ from xml.parsers import expat
 from ecrf.errors import EcrfError
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.table import Sheet, read_sheets
+from ecrf.formats.readers.table_cells import YEARS
 from ecrf.formats.readers.table_rows import Row
 from ecrf.formats.readers.values import clean_text
+from ecrf.formats.rich_text import format_script
 from ecrf.limits import MAX_EXPANSION, MAX_TABLE_COLUMNS, MAX_WORKBOOK_TEXT_BYTES, UNPACKED_ALLOWANCE
 from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.patterns import lazy
@@ -58,7 +60,7 @@ def _load_workbook(source: Source) -> Any:
     """Read all but the rows. Unlike `openpyxl.load_workbook`, this does not pass over a sheet whose part is missing."""
     from openpyxl.reader.excel import ExcelReader  # slow to import
 
-    reader = ExcelReader(source.file, read_only=True, data_only=True, keep_links=False)
+    reader = ExcelReader(source.file, read_only=True, data_only=True, keep_links=False, rich_text=True)
     reader.read()
     if any(link.target not in reader.valid_files for _, link in reader.parser.find_sheets()):
         raise FileNotFoundError
@@ -149,7 +151,7 @@ def _parse_sheet(sheet: Any) -> Iterator[tuple[int, list[dict[str, Any]]]]:
     from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
     with sheet._get_source() as stream:
-        parser = WorkSheetParser(stream, sheet._shared_strings, data_only=True)
+        parser = WorkSheetParser(stream, sheet._shared_strings, data_only=True, rich_text=True)
         parse_cell = parser.parse_cell
 
         def parse_and_mark(element: Any) -> dict[str, Any]:
@@ -170,6 +172,8 @@ def _format_cell(sheet: Any, cell: dict[str, Any]) -> str:
     value = cell["value"]
     if value is None:
         return ""
+    if isinstance(value, list):  # runs with fonts of their own
+        value = "".join(map(_format_run, value))
     if isinstance(value, str):
         return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), value) if "_x" in value else value
     if isinstance(value, bool):
@@ -182,14 +186,24 @@ def _format_cell(sheet: Any, cell: dict[str, Any]) -> str:
     styled = ReadOnlyCell(sheet, cell["row"], cell["column"], value, "n", cell["style_id"] or 0)
     if cell["style_id"] and styled.is_date:
         with suppress(OverflowError, ValueError):
-            return _format_date(from_excel(value, sheet.parent.epoch), styled.number_format)
+            return _format_date(value, from_excel(value, sheet.parent.epoch), styled.number_format)
     text = f"{value:.15g}" if isinstance(value, float) else str(value)
     is_padded = cell["style_id"] and not styled.number_format.strip("0")  # as "00000000" keeps an ISSN's zeros
     return text.zfill(len(styled.number_format)) if is_padded else text
 
 
-def _format_date(moment: object, number_format: str) -> str:
+def _format_run(run: Any) -> str:
+    text = str(run)
+    style = None if isinstance(run, str) else run.font.vertAlign
+    if style in ("subscript", "superscript") and (script := text.strip()):
+        return text.replace(script, format_script(style[:3], script))
+    return text
+
+
+def _format_date(value: float, moment: object, number_format: str) -> str:
     codes = _NOT_A_DATE_CODE.sub("", number_format).lower()
     if not isinstance(moment, datetime) or "d" in codes or "y" not in codes:
         return str(moment).removesuffix(" 00:00:00")
+    if value in YEARS and moment.day > 1:  # A year was typed. A month or a year as a date would start on the first.
+        return f"{value:.0f}"
     return f"{MONTH_ABBREVIATIONS[moment.month - 1].title()} {moment.year}" if "m" in codes else str(moment.year)

@@ -13,8 +13,9 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from ecrf.errors import EcrfError
+from ecrf.formats.readers.markup import simplify_markup
 from ecrf.formats.readers.source import Damage, Source
-from ecrf.formats.readers.values import clean_text
+from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.limits import MAX_XML_DEPTH
 from ecrf.text.patterns import lazy
 
@@ -72,16 +73,25 @@ def read_elements(
 
 
 def read_text(element: Element) -> str:
-    """Return an element's clean text, in which the tags i, b, sub and sup stay and any others are left out."""
+    """Return an element's clean text, in which the tags i, b, sub and sup stay. MathML is translated."""
     return clean_text(_join_text(element) if len(element) else element.text or "")
 
 
 def _join_text(element: Element) -> str:
     pieces = [element.text or ""]
     for child in element:
-        text = _join_text(child)
+        text = _read_mathml(child) if child.tag.rpartition("}")[2] == "math" else _join_text(child)
         pieces += f"<{child.tag}>{text}</{child.tag}>" if child.tag in _INLINE_TAGS else text, child.tail or ""
     return "".join(pieces)
+
+
+def _read_mathml(element: Element) -> str:
+    from lxml import etree
+
+    for inner in element.iter():
+        inner.tag = etree.QName(inner).localname
+    etree.cleanup_namespaces(element)
+    return simplify_markup(unescape_html(etree.tostring(element, encoding="unicode", with_tail=False)))
 
 
 def _split_records(source: Source, start: re.Pattern[str]) -> Iterator[tuple[int, str]]:

@@ -18,6 +18,7 @@ from ecrf.formats.items import (
     name_parts,
     separate_initials,
     split_keywords,
+    split_paths,
     year_of,
 )
 from ecrf.formats.readers.bibtex_fields import (
@@ -25,7 +26,7 @@ from ecrf.formats.readers.bibtex_fields import (
     split_latex_keywords,
 )
 from ecrf.formats.readers.bibtex_syntax import Value
-from ecrf.formats.readers.latex import decode_text
+from ecrf.formats.readers.markup import decode_text
 from ecrf.formats.writers.latex import (
     encode_rich_text,
     encode_title,
@@ -118,7 +119,8 @@ class FieldGenerator:
         if key == f"custom.{MORE_URLS}":
             return "; ".join(map(_encode_url, text.split("; ")))
         if key == FILES_KEY:
-            return ";".join(_UNSAFE_IN_PATH.sub(lambda match: quote(match[0]), path) for path in text.split("; "))
+            paths = (_UNSAFE_IN_PATH.sub(lambda match: quote(match[0]), path) for path in split_paths(text))
+            return ";".join(path.replace(";", r"\;") for path in paths)
         if key == "keyword":
             keywords = map(as_text, value) if isinstance(value, list) else split_keywords(text)
             return join_keywords(map(escape, keywords))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from ecrf.formats.readers.latex import decode_latex
 from ecrf.formats.rich_text import LOWERED, RAISED, to_plain_text, translate_markup
 from ecrf.formats.writers.latex_characters import UNSETTABLE, find_formula
 from ecrf.text.patterns import lazy
@@ -65,7 +66,8 @@ def escape_stray_signs(latex: str, signs: str) -> str:
     """Escape each of `signs` that an entry uses as text. LaTeX that TeX accepts is left as it is."""
     if not any(sign in latex for sign in signs):
         return latex
-    if "$" in signs and _DOLLAR.findall(latex).count("$") % 2:
+    dollars = _DOLLAR.findall(latex).count("$") if "$" in signs else 0
+    if dollars % 2 or (dollars and decode_latex(latex).count("$") == latex.count("$")):  # unpaired, or all money
         latex = _DOLLAR.sub(lambda match: r"\$" if match[0] == "$" else match[0], latex)
     return _SIGN_OR_PROTECTED.sub(
         lambda match: escape_signs(match[1][0]) if match[1] and match[1][0] in signs else match[0], latex

@@ -15,7 +15,9 @@ from ecrf.formats.items import (
     LEADING_KEYS,
     MORE_URLS,
     OTHER_KEYS,
+    lists_links,
     split_keywords,
+    split_paths,
     unmark_cut_lists,
 )
 from ecrf.text.patterns import lazy
@@ -25,6 +27,7 @@ Values = dict[str, Any]
 # The tags under which database format 1 kept these values.
 _OLD_RIS_NAMES = {"L1": FILES, "AD": ADDRESSES, "AN": ACCESSIONS, "DB": DATABASES, "UR": MORE_URLS}
 _EXTENSION = lazy(r"(?i)\.(bib|bibtex|ris)(?:\.(?:gz|xz|bz2))?$")
+_URL_KEYS = ("URL", f"custom.{MORE_URLS}")
 # Keys that a reader may find inside the values of these others.
 _FOUND_IN = {"DOI": ("URL",), "custom.arxiv": ("container-title", "volume", "URL", "note")}
 
@@ -107,6 +110,8 @@ def revise(
     changed |= {part.key for part in base.parts if part.key in stored.edits and part.key not in values}
     held = {part.key for part in base.parts}
     changed |= {key for key, hosts in _FOUND_IN.items() if key not in held and not changed.isdisjoint(hosts)}
+    if not changed.isdisjoint(_URL_KEYS) and any(map(_holds_urls, base.parts)):
+        changed.update(_URL_KEYS)
     new_parts = {
         key: _choose_parts(key, value, entries, dialect, generate, is_edited=key in stored.edits)
         for key, value in values.items()
@@ -125,6 +130,11 @@ class _Entry(NamedTuple):
     parts: list[Part]
 
 
+def _holds_urls(part: Part) -> bool:
+    """Whether one field gave both the URL and further ones."""
+    return part.key == "URL" and lists_links(str(part.value))
+
+
 def _choose_parts(
     key: str,
     value: Any,
@@ -140,7 +150,7 @@ def _choose_parts(
         return [*parts, *generate(key, missing)] if missing else parts
     for entry in entries:
         if entry.values.get(key) == value and (parts := [part for part in entry.parts if part.key == key]):
-            return parts
+            return list(generate(key, value)) if any(map(_holds_urls, parts)) else parts
     return list(generate(key, value))
 
 
@@ -148,14 +158,17 @@ def _unite_parts(key: str, text: str, entries: list[_Entry], dialect: Dialect) -
     """Return the entries' fields that hold the items of a united value, and the items that none of them holds."""
 
     def split(text: str) -> list[str]:
-        return split_keywords(text) if key == "keyword" else text.split("; ")
+        if key == "keyword":
+            return split_keywords(text)
+        return split_paths(text) if key == f"custom.{FILES}" else text.split("; ")
 
-    missing = {item.casefold(): item for item in split(text)}
+    fold = str.casefold if key == "keyword" else str
+    missing = {fold(item): item for item in split(text)}
     wanted, parts = set(missing), []
     for entry in entries:
         for part in entry.parts:
             if part.key == key:
-                decoded = dialect.decode(part).casefold()
+                decoded = fold(dialect.decode(part))
                 items = {decoded} if decoded in wanted else set(split(decoded))
                 if items <= wanted and (entry is entries[0] or not missing.keys().isdisjoint(items)):
                     parts.append(part)

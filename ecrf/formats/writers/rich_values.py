@@ -5,8 +5,9 @@ from itertools import islice
 
 from ecrf.datatypes import Object, Original
 from ecrf.formats.readers.bibtex_fields import join_value, keys_of_fields
-from ecrf.formats.readers.latex import decode_text, decode_to_rich_text
-from ecrf.formats.readers.values import clean_text, strip_markup, unescape_html
+from ecrf.formats.readers.latex import decode_to_rich_text
+from ecrf.formats.readers.markup import decode_text, simplify_markup, strip_markup
+from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.formats.rich_text import TAGS, translate_markup
 
 _TITLE_KEYS = ("title", "title-short")  # whose case a citation style may change
@@ -35,14 +36,14 @@ def _list_marked_fields(original: Original) -> Iterator[tuple[str, str, str]]:
             for text in value if isinstance(value, list) else [value]:
                 if isinstance(text, str) and "/" in text and "</" in (text := clean_text(unescape_html(text))):
                     text = text.removesuffix(".")  # which some readers remove from a title
-                    yield "", strip_markup(text), translate_markup(text, TAGS)
+                    yield "", strip_markup(text), translate_markup(simplify_markup(text), TAGS)
         return
     for (_, value), key in zip(original.fields, keys_of_fields(original), strict=True):
         if key in _RICH_KEYS and any(sign in (latex := join_value(value)) for sign in "{\\$<"):
             latex = clean_text(latex)
             text = clean_text(unescape_html(decode_to_rich_text(latex, keeps_case=key in _TITLE_KEYS)))
             if "</" in text:
-                yield key, decode_text(latex), translate_markup(text, TAGS)
+                yield key, decode_text(latex), translate_markup(simplify_markup(text), TAGS)
 
 
 def _restore_markup(key: str, text: str, marked: list[tuple[str, str, str]]) -> str:

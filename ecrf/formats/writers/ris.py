@@ -22,10 +22,12 @@ from ecrf.formats.items import (
     separate_initials,
     show_name,
     split_keywords,
+    split_paths,
     year_of,
 )
+from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.ris import keys_of_fields
-from ecrf.formats.readers.values import clean_text, strip_html, strip_markup, unescape_html
+from ecrf.formats.readers.values import clean_text, strip_html, unescape_html
 from ecrf.formats.rich_text import to_plain_text
 from ecrf.formats.writers.keys import assign_keys, open_export
 from ecrf.formats.writers.options import Options
@@ -168,6 +170,11 @@ def _choose_tags(values: Values) -> dict[str, str]:
         tags |= {"editor": "A3", "collection-editor": "A2"}
     if item_type in _NUMBERED_TYPES:
         tags["number"] = "SN"
+    if item_type not in ("book", "thesis"):  # whose lone SP is the number of pages
+        tags["page"] = "SP"
+    is_numeral = as_text(values.get("volume")).isdecimal()
+    if item_type == ("webpage" if is_numeral else "thesis"):  # whose VL would be the year of access, or the degree
+        del tags["volume"]
     if "URL" not in values:
         del tags[f"custom.{MORE_URLS}"]
     # Readers keep only one SN.
@@ -184,7 +191,7 @@ def _generate_lines(tags: dict[str, str], key: str, value: Any) -> Iterator[tupl
         yield from _generate_date_lines(value, text)
     elif key == "accessed" and date_parts(value):
         yield "Y2", _format_date(value)
-    elif key == "page":
+    elif key == "page" and (key in tags or not text.isdecimal()):
         yield from (line for line in zip(("SP", "EP"), _split_pages(text), strict=True) if line[1])
     elif key not in tags:
         yield "N1", f"{'arxiv' if key == 'custom.arxiv' else key}: {text}"
@@ -192,6 +199,8 @@ def _generate_lines(tags: dict[str, str], key: str, value: Any) -> Iterator[tupl
         yield from ((tags[key], _format_name(name)) for name in value)
     elif key in _LIST_TAGS and isinstance(value, list):
         yield from ((tags[key], as_text(item)) for item in value)
+    elif key == f"custom.{FILES}":
+        yield from ((tags[key], path) for path in split_paths(text))
     elif key in _LIST_TAGS:
         yield from ((tags[key], item) for item in (split_keywords(text) if key == "keyword" else text.split("; ")))
     else:

@@ -167,3 +167,15 @@ def test_lists_and_shared_keys(read, field, record):
 def test_an_entry_may_be_indented(read):
     library = read(f"{GOOD}  {GOOD}\t{GOOD}")
     assert (library.ids, library.damages) == (["good"] * 3, [])
+
+
+def test_an_entry_without_its_at_sign_is_reported(read):
+    library = read("@book{a, title = {Rye}}\nbook{b, title = {Oats}}\n@comment{\nbook{c, title = {Bran}}}\n", "a.bib")
+    assert (library.ids, library.damaged_lines) == (["a"], [2])
+
+
+def test_links_keep_their_addresses(read):
+    fields = r"title = {\href{http://a.test}{Rye}}, note = {\href{http://a.test/~b}{data}}"
+    (record,) = read(rf"@book{{a, {fields}, file = {{:C$\backslash$:/M{{\"{{u}}}}ller{{\ss}}.pdf:pdf}}}}").records
+    assert (record["title"], record["note"]) == ("Rye", "data (http://a.test/~b)")
+    assert record["custom"] == {"file": "C:/Müllerß.pdf"}

@@ -89,3 +89,8 @@ def test_markup_stays_in_the_original_and_out_of_the_record(read):
 
 def test_a_flat_record_has_an_original(read):
     assert read(json.dumps(FLAT)).entries[0].original == ("jsonl", "inproceedings", "c/1", tuple(FLAT.items())[2:], ())
+
+
+def test_zotero_keeps_a_key_and_a_pmid_in_its_note(read):
+    (record,) = read(r'[{"title": "Rye", "note": "Reply to PMID: 9\nCitation Key: reed99\nPMID: 123"}]').records
+    assert (record["citation-key"], record["PMID"]) == ("reed99", "123")

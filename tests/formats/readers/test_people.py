@@ -1,7 +1,7 @@
 import pytest
 
 from ecrf.formats.items import as_text
-from ecrf.formats.readers.people import parse_names, split_spaced_names
+from ecrf.formats.readers.people import build_name, parse_names, split_spaced_names
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,25 @@ def test_lists_as_exports_write_them(text, names):
 )
 def test_one_name_stays_one(text):
     assert (len(parse_names(text)), split_spaced_names(text)) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Adler R, Baines TM; MILLS Group.", "Adler, R; Baines, TM; MILLS Group"),
+        ("Adler R, van Dam K Jr, Li X, et al; Mills Inc.", "Adler, R; van Dam, K, Jr; Li, X; Mills Inc.; et al."),
+        ("Lloyd Webb, Anna R; Li, X", "Lloyd Webb, Anna R; Li, X"),
+        ("R. Adler, T. Baines, M. Corvin", "Adler, R.; Baines, T.; Corvin, M."),
+        ("Ruth A. Adler, Tom B. Baines, Mia C. Corvin", "Adler, Ruth A.; Baines, Tom B.; Corvin, Mia C."),
+        ("Ruth Adler MD, PhDTom Baines MScMia CorvinWei Li", "Adler, Ruth; Baines, Tom; Corvin, Mia; Li, Wei"),
+        ("Prof. Dr. Ruth AdlerDr. med. Tom Baines", "Adler, Ruth; Baines, Tom"),
+        ("Adler MD, Baines RN", "Adler, MD; Baines, RN"),
+    ],
+)
+def test_people_beside_groups_initials_and_degrees(text, expected):
+    assert as_text(parse_names(text)) == expected
+
+
+@pytest.mark.parametrize(("family", "given"), [("Reed, Jr.", "Al"), ("Reed Jr.", "Al"), ("Reed", "Al, Jr.")])
+def test_a_suffix_leaves_the_part_that_it_was_typed_in(family, given):
+    assert build_name(family, given) == {"family": "Reed", "given": "Al", "suffix": "Jr."}

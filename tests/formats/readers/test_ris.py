@@ -128,3 +128,29 @@ def test_tagged_text_outside_the_records_is_skipped_with_a_warning(read, stray):
 def test_the_type_may_come_late_or_not_at_all(read):
     library = read("TI  - Walls\nTY  - BOOK\nER  -\nTI  - Ovens\nER  -\n")
     assert library.records == [{"type": "book", "title": "Walls"}, {"type": "document", "title": "Ovens"}]
+
+
+@pytest.mark.parametrize("line", ["ER - emergency room", "ER - Estrogen receptor", "TY - thyroid status"])
+def test_an_abbreviation_in_an_abstract_ends_no_record(read, line):
+    (record,) = read(f"TY  - JOUR\nAB  - Aim.\n{line}\nVL  - 7\nER  - \n").records
+    assert (record["abstract"], record["volume"]) == (f"Aim. {line}", "7")
+
+
+@pytest.mark.parametrize(
+    ("ris_type", "lines", "expected"),
+    [
+        ("BOOK", "SP  - 350", {"number-of-pages": "350"}),
+        ("BOOK", "SP  - 3\nEP  - 9", {"page": "3-9"}),
+        ("THES", "VL  - PhD", {"genre": "PhD"}),
+        ("THES", "VL  - II", {"volume": "II"}),
+        ("ELEC", "VL  - 2020\nIS  - 12 March", {"accessed": {"date-parts": [[2020, 3, 12]]}}),
+        ("ELEC", "VL  - 2020\nIS  - 4", {"accessed": {"date-parts": [[2020]]}, "issue": "4"}),
+        ("CONF", "Y2  - 5 June 2019 through 7 June 2019", {"event-date": {"date-parts": [[2019, 6, 5], [2019, 6, 7]]}}),
+        ("JOUR", "L2  - a.html\nL4  - a.png", {"custom": {"file": "a.html; a.png"}}),
+        ("JOUR", "UR  - http://a.test; http://b.test", {"URL": "http://a.test", "custom": {"urls": "http://b.test"}}),
+        ("JOUR", 'N1  - <p>See <a href="http://a.test">the data</a></p>', {"note": "See the data (http://a.test)"}),
+    ],
+)
+def test_values_that_depend_on_the_type_or_hold_links(read, ris_type, lines, expected):
+    (record,) = read(f"TY  - {ris_type}\n{lines}\nER  - \n").records
+    assert record == {"type": record["type"], **expected}

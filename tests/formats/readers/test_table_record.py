@@ -88,3 +88,23 @@ def test_an_own_export_keeps_cut_lists_and_unknown_columns(read, read_file, tmp_
     assert '"Adler, R.; Baines, T.; et al."' in text
     assert text.endswith(',"translator: Corvin, M.; et al.; custom.Shelf: B4"\n')
     assert read_file(tmp_path / "out.csv").records == [record]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "expected"),
+    [
+        ("Journal", "Grain,3", "article-journal"),
+        ("Journal/Book", "Grain,3", "article-journal"),
+        ("Journal", "Grain,", None),
+        ("Journal", "Proc. of the Grain Workshop,3", None),
+        ("Journal/Conference", "Grain,3", None),
+        ("Venue", "Grain,3", None),
+    ],
+)
+def test_a_journal_with_a_volume_gives_the_type(read, column, cells, expected):
+    assert read(f"Title,{column},Volume\nRye,{cells}\n", "a.csv").records[0].get("type") == expected
+
+
+def test_zotero_keeps_a_key_and_a_pmid_in_extra(read):
+    (record,) = read("Title,Extra\nRye,Reply to PMID: 9 Citation Key: reed PMID: 123\n", "a.csv").records
+    assert (record["citation-key"], record["PMID"]) == ("reed", "123")

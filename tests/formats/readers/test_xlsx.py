@@ -9,6 +9,8 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 import ecrf
 from ecrf.errors import EcrfError, EcrfWarning
@@ -180,3 +182,19 @@ def test_extracting_from_a_workbook_points_to_the_import(tmp_path):
     (tmp_path / "a.xlsx").write_bytes(PLAIN)
     with pytest.raises(EcrfError, match="`ecrf db import` reads it"):
         list(ecrf.load("citation").extract_file(tmp_path / "a.xlsx"))
+
+
+def test_a_raised_run_stays_visible(read):
+    title = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "5 "), TextBlock(InlineFont(b=True), "g"))
+    assert read(make_workbook([ROWS[0], [title, 2001]])).records[0]["title"] == "10⁵ g"
+
+
+@pytest.mark.parametrize("number_format", ["m/d/yy", "yyyy", "mmm-yy"])
+def test_a_year_with_a_date_format_stays_that_year(read, number_format):
+    assert read(make_workbook(ROWS, formats=[("B2", number_format)])).records == RECORDS
+
+
+def test_a_volume_with_a_date_format_stays_a_number_but_an_old_date_stays_a_date(read):
+    rows = [["Title", "Volume", "Date"], ["Rye", 12, date(1905, 6, 30)]]
+    (record,) = read(make_workbook(rows, formats=[("B2", "m/d/yy")])).records
+    assert (record["volume"], record["issued"]) == ("12", {"date-parts": [[1905, 6, 30]]})

@@ -142,3 +142,31 @@ def test_a_cut_list_is_written_as_each_format_does(written, format, text):
     output = written(ecrf.Result(kind="citation", text="", spans=(), record=record, confidence=1.0), format)
     assert text in output
     assert "et-al" not in output
+
+
+def test_money_does_not_come_back_as_maths(shelf):
+    shelf.add("@book{k, title = {US$ 5 or US$ 10}}")
+    assert shelf.bibtex()["k"]["title"] == r"US\$ 5 or US\$ 10"
+
+
+def test_files_that_differ_in_case_both_come_back(shelf):
+    shelf.add(f"@article{{a, {MILLS}, file = {{A.pdf}}}}\n@article{{b, {MILLS}, file = {{a.pdf}}}}")
+    assert shelf.bibtex()["a"]["file"] == "A.pdf;a.pdf"
+
+
+def test_a_semicolon_in_a_path_passes_through_both_formats(shelf, new_shelf):
+    shelf.add(f"{MILLS_RIS}L1  - Reed; 1999 - Mills.pdf\nL1  - b.pdf\nER  - \n", "a.ris")
+    (other := new_shelf()).add(shelf.text("bib"))
+    assert "L1  - Reed; 1999 - Mills.pdf\nL1  - b.pdf\n" in other.text("ris")
+
+
+def test_a_field_of_several_urls_is_parted_when_one_changes(shelf):
+    shelf.add(f"{MILLS_RIS}UR  - http://a.test; http://b.test\nER  - \n", "a.ris")
+    shelf.set(1, {"URL": "http://c.test"})
+    assert shelf.ris()[0]["urls"] == ["http://c.test", "http://b.test"]
+
+
+def test_values_that_ris_would_misread_for_the_type_become_notes(shelf, new_shelf):
+    shelf.add("@phdthesis{k, title = {Rye}, pages = 12, volume = {Two}}")
+    (other := new_shelf()).add(shelf.text("ris"), "a.ris")
+    assert other.csl()[0].items() >= {"page": "12", "volume": "Two"}.items()
