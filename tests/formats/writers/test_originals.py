@@ -170,3 +170,10 @@ def test_values_that_ris_would_misread_for_the_type_become_notes(shelf, new_shel
     shelf.add("@phdthesis{k, title = {Rye}, pages = 12, volume = {Two}}")
     (other := new_shelf()).add(shelf.text("ris"), "a.ris")
     assert other.csl()[0].items() >= {"page": "12", "volume": "Two"}.items()
+
+
+def test_biber_accepts_a_suffix_beside_a_comma(shelf, typeset):
+    name = {"family": "Reed, Hale", "given": "Al", "suffix": "Jr., PhD"}
+    shelf.add(json.dumps([{"type": "book", "title": "Rye", "author": [name]}]), "a.json")
+    shelf.text("bib")
+    assert typeset(shelf.folder / "export.bib") == 1
