@@ -162,9 +162,9 @@ def _format_name(name: Name) -> str:
     family, given, suffix = name_parts(separate_initials(name))
     if not given and not suffix:
         return f"{{{escape(family)}}}" if family else ""  # braced, or its last word would become a family name
-    if suffix and "," in family + suffix + given:  # biber drops a name of three parts with a comma in one, even braced
-        family, suffix = f"{family} {suffix}", ""
-    parts = (family, suffix, given) if suffix else (family, given)
+    parts = [family, suffix, given] if suffix else [family, given]
+    if (text := ", ".join(parts)).count(",") > 2 or ",," in text:  # biber drops the entry, even if they are braced
+        parts = [" ".join(part.replace(",", " ").split()) for part in parts]
     return ", ".join(
         f"{{{escape(part)}}}" if not part or _NAME_SEPARATOR.search(part) else escape(part) for part in parts
     )
