@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack
@@ -17,6 +18,7 @@ from ecrf.api.extractor import Extractor, OnError, report_failures
 from ecrf.api.fields import find_key, parse_edits
 from ecrf.api.files import FileProgress, Input, TextOptions, is_named_file
 from ecrf.api.ingest import Ingestion
+from ecrf.api.keys import find_by_key, find_rivals
 from ecrf.api.stored_kinds import StoredKinds
 from ecrf.api.subsets import Filters, Subset, list_paths
 from ecrf.api.writing import write_objects
@@ -25,9 +27,10 @@ from ecrf.database.connection import MEMORY, database_files
 from ecrf.database.matching.schema import Schema
 from ecrf.database.searching import get_value
 from ecrf.database.store import Store
-from ecrf.datatypes import Change, Citation, Cited, Doubt, Imported, Mention, Object, Removed, Result
+from ecrf.datatypes import Change, Citation, Cited, Doubt, Imported, Mention, Object, Record, Removed, Result
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.evidence.enhanced import TAU
+from ecrf.formats.writers.keys import list_keys
 from ecrf.formats.writers.table import choose_format
 from ecrf.kinds.loading import open_model
 from ecrf.text.folding import fold
@@ -189,15 +192,18 @@ class Database:
     ) -> int:
         """Write the objects of a kind that pass the filters, or else `objects`, as `ecrf.write` would.
 
-        Returns their number. Other processes may write to the database meanwhile.
+        Returns their number. A work has the citation key that it has in a full export. Other processes
+        may write to the database meanwhile.
         """
         if self._is_own_file(file):
             raise EcrfError(f"{file} is the database itself; write to another file")
         if objects is not None and filters:
             raise EcrfError("give either `objects` or filters, not both")
         with self._store.read_transaction():
-            chosen = self.objects(kind=kind, **filters) if objects is None else objects
-            return write_objects(chosen, file, choose_format(file, format), self.columns(kind=kind))
+            subset = Subset(self._store, self._kinds.find_schema(kind), filters)
+            rivals = partial(find_rivals, self._store) if subset.is_filtered or objects is not None else None
+            chosen, columns = subset if objects is None else objects, self.columns(kind=kind)
+            return write_objects(chosen, file, choose_format(file, format), columns, find_rivals=rivals)
 
     def objects(self, *, kind: _Kind = "paper", **filters: Unpack[Filters]) -> Iterator[Object]:
         """Yield every object of a kind that passes the filters, by id.
@@ -274,8 +280,13 @@ class Database:
         """
         if not isinstance(fields, Mapping | None) or not (fields := {**(fields or {}), **more}):
             raise EcrfError("there is nothing to set: give fields and their values, such as year=1984")
-        schema = self._schema_of(id)
-        return self._edit(id, parse_edits(schema, fields, self.get(id).record), [])
+        schema, stored = self._schema_of(id), self.get(id)
+        edits = parse_edits(schema, fields, stored.record)
+        if not schema.columns and (key := edits.get("citation-key")):
+            for other in find_by_key(self._store, key):
+                if other != stored.id and key not in list_keys(stored):
+                    raise EcrfError(f"object {other} has the key {key}; give that one another key first")
+        return self._edit(id, edits, [])
 
     def unset(self, id: int, field: str, *fields: str) -> list[Change]:
         """Undo `set` for some fields, so that the mentions decide them again, and return what became of each."""
@@ -287,9 +298,13 @@ class Database:
         return self._edit(id, {}, list(keys))
 
     def _edit(self, id: int, values: Mapping[str, Any], undone: list[str]) -> list[Change]:
-        old = self.get(id).record
+        def read_record() -> Record:
+            stored = self.get(id)
+            return stored.record if stored.columns else stored.record | {"citation-key": list_keys(stored)[0]}
+
+        old = read_record()
         self._store.edit(self._schema_of(id), id, values, undone)
-        new = self.get(id).record
+        new = read_record()
         return [Change(key, get_value(old, key), get_value(new, key)) for key in (*values, *undone)]
 
     def remove(self, *ids: int, source: _Path | Iterable[_Path] | None = None) -> Removed:

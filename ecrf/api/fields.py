@@ -24,7 +24,7 @@ from ecrf.formats.items import (
     date_parts,
 )
 from ecrf.limits import MAX_ENTRY_CHARACTERS
-from ecrf.text.dates import parse_date, parse_month, valid_parts
+from ecrf.text.dates import parse_date, parse_month, read_status, valid_parts
 from ecrf.text.identifiers import is_sound_identifier, parse_arxiv_id
 from ecrf.text.patterns import lazy
 
@@ -117,8 +117,8 @@ def _parse_csl_value(key: str, value: Any) -> Any:
             parsed = build_item_record({key: value}).get(key)
         except (TypeError, ValueError, RecursionError):  # no JSON
             return None
-        is_wordless = key in DATE_KEYS and not any(map(str.isalpha, (parsed or {}).get("literal", "x")))
-        return None if parsed == [OTHERS] or is_wordless else parsed
+        is_free_text = key in DATE_KEYS and "literal" in (parsed or ()) and not isinstance(value, dict)
+        return None if parsed == [OTHERS] or (is_free_text and not read_status(str(value), {})) else parsed
     if isinstance(value, dict | bytes) or key == _CUSTOM + CUT_ROLES:
         return None
     text = clean_text("; ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
@@ -154,7 +154,7 @@ def _describe_value(key: str) -> str:
     if key in NAME_KEYS:
         return "give names such as 'Reed, Ann; Lind, Bo'"
     if key in DATE_KEYS:
-        return "give a date such as 2019 or 2019-05-31"
+        return "give a date such as 2019, 2019-05-31 or 'in press'"
     examples = {"DOI": "10.1000/xyz", "PMID": "12345678", "PMCID": "PMC1234567", "custom.arxiv": "2103.09876"}
     examples |= {"type": "article-journal, book or chapter", "citation-key": "reed1999"}
     return f"give one such as {examples[key]}" if key in examples else "give it as text, or leave it empty to clear it"

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any, TypedDict
 
 from ecrf.api.fields import find_key
+from ecrf.api.keys import find_by_key
 from ecrf.database import queries, searching
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
@@ -14,6 +16,7 @@ from ecrf.datatypes import Object
 from ecrf.errors import EcrfError
 from ecrf.formats.items import DATE_KEYS, year_of
 from ecrf.kinds.registry import find_kind
+from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 
 _Path = str | os.PathLike[str]
@@ -43,6 +46,8 @@ class Subset:
             raise EcrfError(f"there is no filter {min(unknown)!r}: use {', '.join(Filters.__annotations__)}")
         self._store, self._schema = store, schema
         self._where = _parse_where(schema, filters.get("where"))
+        key = "" if schema.columns else self._where.get("citation-key", "").strip()
+        self._keyed = set(find_by_key(store, self._where.pop("citation-key").strip())) if key else None
         self._years = _parse_years(filters.get("years"))
         self._confidence = _parse_confidence(filters.get("min_confidence"), filters.get("max_confidence"))
         self._origins = _as_list(filters.get("only"))
@@ -52,14 +57,19 @@ class Subset:
             raise EcrfError(f"only papers can be chosen by years or by how they came in, and not a {schema.name}")
         paths = filters.get("source")
         self._sources = None if paths is None else set(store.find_sources(list_paths(paths)))
-        self.is_filtered = bool(self._where or self._years or self._confidence or self._origins or paths is not None)
+        self.is_filtered = bool(
+            key or self._where or self._years or self._confidence or self._origins or paths is not None
+        )
 
     def __iter__(self) -> Iterator[Object]:
         ids = None if self._sources is None else queries.list_objects_from(self._store, self._schema, self._sources)
+        ids = ids if self._keyed is None else sorted(self._keyed)
         return filter(self._passes, queries.iter_objects(self._store, self._schema, ids))
 
     def search(self, text: str, limit: int) -> list[Object]:
         """Return up to `limit` of the objects that match a text, best first."""
+        if not fold(text) and (self._keyed is not None or self._sources is not None):
+            return list(islice(self, limit))
         found: list[Object] = []
         with self._store.read_transaction():
             for id_ in searching.search(self._store, self._schema, text, self._where, limit, self.is_filtered):
@@ -72,6 +82,8 @@ class Subset:
         if not self.is_filtered:
             return True
         if self._sources is not None and self._sources.isdisjoint(mention.source for mention in stored.mentions):
+            return False
+        if self._keyed is not None and stored.id not in self._keyed:
             return False
         if self._years:
             year = year_of(stored.record.get("issued"))

@@ -14,7 +14,7 @@ from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Mined, Object, Result, Shape
 from ecrf.errors import EcrfError
 from ecrf.formats.items import shape_of_columns
-from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.options import FindRivals, Options
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.kinds.registry import KINDS, find_kind
 from ecrf.text.patterns import lazy
@@ -69,10 +69,16 @@ def write(
 
 
 def write_objects(
-    objects: Iterable[Object], file: Destination, format: str, columns: tuple[str, ...], *, details: bool = False
+    objects: Iterable[Object],
+    file: Destination,
+    format: str,
+    columns: tuple[str, ...],
+    *,
+    details: bool = False,
+    find_rivals: FindRivals | None = None,
 ) -> int:
     """Write stored objects of a kind that has these `columns`, and return their number."""
-    options = Options(shape_of_columns(columns), columns, details=details)
+    options = Options(shape_of_columns(columns), columns, details=details, find_rivals=find_rivals)
     check_format(format, options.shape, objects=True)
     return _write_records(_check_objects(objects, format, columns), "render_objects", file, format, options)
 

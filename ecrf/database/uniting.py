@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ecrf.formats.items import CUT_ROLES, split_keywords
+from ecrf.formats.items import CUT_ROLES, split_items
 from ecrf.text.patterns import word_set
 
 _UNITED_KEYS = word_set("keyword note annote source call-number archive archive_location")
@@ -42,4 +42,4 @@ def unite(key: str, values: Sequence[Any]) -> Any:
 def _split(key: str, value: Any) -> list[str]:
     if isinstance(value, list):
         return list(map(str, value))
-    return split_keywords(str(value)) if key == "keyword" else str(value).split("; ")
+    return split_items(key, str(value))

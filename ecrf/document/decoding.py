@@ -12,6 +12,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # With all that it knows, chardet misreads short texts. The last two include Shift JIS and GBK.
 _CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp932", "gb18030")
+_PRIORS = {"cp1252": 1.1}  # It is much the commonest, and on a few accents chardet nearly ties it with cp1250.
 # chardet reads only the start of what it is given, so it is given the bytes outside ASCII, with some text around them.
 _AROUND_NON_ASCII = rb"[^\n\x80-\xff]{0,100}+(?:[\x80-\xff][^\n\x80-\xff]{0,100}+)++"
 _ASCII_RUN = rb"[\t\n\r -~]{20,}+"
@@ -128,7 +129,8 @@ class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
         previous = self._code_page
         if len(self._sample) < _SAMPLE_BYTES:  # A guess from the first few accents must not settle a long file.
             self._sample += b"\n" * bool(self._sample) + b"\n".join(re.findall(_AROUND_NON_ASCII, data))
-            guess = chardet.detect(self._sample, include_encodings=_CODE_PAGES, compat_names=False)
+            guesses = chardet.detect_all(self._sample, True, include_encodings=_CODE_PAGES, compat_names=False)
+            guess = max(guesses, key=lambda each: each["confidence"] * _PRIORS.get(each["encoding"] or "", 1.0))
             self._code_page = guess["encoding"]  # None for binary data, which the readers refuse
         if self._code_page not in (None, previous):
             _warn(f"{self._name}: not UTF-8, so read as {self._code_page}; if letters look wrong, {self._remedy}")

@@ -103,6 +103,13 @@ def split_keywords(text: str) -> list[str]:
     return list(filter(None, map(str.strip, text.split(";" if ";" in text else ","))))
 
 
+def split_items(key: str, text: str) -> list[str]:
+    """Split the value of a key that holds a list, such as "keyword", "note" or "custom.file"."""
+    if key == "keyword":
+        return split_keywords(text)
+    return split_paths(text) if key == f"custom.{FILES}" else text.split("; ")
+
+
 def split_paths(text: str) -> list[str]:
     """Split a record's files at "; ", but not within a name such as "Reed; Hale - Mills.pdf"."""
     paths: list[list[str]] = []

@@ -80,6 +80,8 @@ def test_an_edit_outranks_later_mentions_until_it_is_undone(ecrf):
         ("1 yaer=2001", 2, "no attribute 'yaer'"),
         ("1 volume=1 doi=nonsense", 2, "'nonsense' is no doi"),
         ("1 year=20001", 2, "is no year"),
+        ("1 year=banana", 2, "is no year"),
+        ("1 key=LIND", 2, "object 2 has the key"),
         ("1 month=Smarch", 2, "is no month"),
         ("1 type=thing", 2, "is no type"),
         ("1 key=a,b", 2, "is no key"),
@@ -185,3 +187,27 @@ def test_corrections_reach_the_people_of_a_page_and_of_its_publications(ecrf):
     Path("papers.xml").write_text(text, "utf-8")
     ecrf("extract citation papers.xml --db a.db --save")
     assert ecrf("db stats a.db --kind person").rows[0]["mentions"] == before
+
+
+def test_a_key_can_be_changed_and_the_old_one_still_works(ecrf):
+    assert ecrf("db set a.db 1 key=mills").out == 'Object 1: citation-key was "reed", and is now "mills".\n'
+    assert re.search(r"@article\{mills,[^@]*ids = \{reed\}", ecrf("db export a.db -f bibtex").out)
+
+
+@pytest.mark.parametrize("extension", ["bib", "ris", "json"])
+def test_importing_an_export_again_and_again_changes_nothing(ecrf, extension):
+    entry = "@book{%s, author = {Lind, Bo}, title = {Drainage of upland peat bogs}, year = 2004, %s}"
+    Path("b.bib").write_text(
+        entry % ("b", "note = {Read; see p. 5}, file = {:a.pdf:PDF}, keywords = {fen, bog}")
+        + entry % ("c", r"note = {See \emph{this}}, file = {:b.pdf:PDF}, keywords = {bog, moor}")
+    )
+    ecrf("db import a.db b.bib")
+    before = record(ecrf, 2)
+    exports = []
+    for _ in range(3):
+        ecrf(f"db export a.db -o all.{extension}")
+        exports.append(Path(f"all.{extension}").read_text("utf-8"))
+        ecrf(f"db import a.db all.{extension}")
+    assert exports[1] == exports[2]
+    assert [text.count("a.pdf") for text in exports] == [1, 1, 1]
+    assert [record(ecrf, 2)[key] for key in ("note", "keyword")] == [before["note"], "fen; bog; moor"]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ecrf import Database, EcrfError
+from ecrf.formats.writers.keys import make_key
 from tests.database.invented import cited, header, paper
 
 
@@ -93,3 +94,26 @@ def test_works_are_ranked_by_the_papers_and_lists_that_cite_them(ecrf):
     assert ecrf("db cited a.db -n 1 -f text").out.split()[:3] == ["2", "object", "4"]
     ecrf("db remove a.db 3")
     assert [(row["object"], row["citations"]) for row in ecrf("db cited a.db").rows] == [(4, 1), (6, 1)]
+
+
+@pytest.mark.parametrize("format", ["bibtex", "ris", "csl", "csv"])
+def test_a_work_has_one_key_in_every_subset(ecrf, format):
+    first = paper(7)
+    twins = [first | {"title": f"{first['title'].split()[0]} {paper(n)['title']}", "page": f"{n}0"} for n in (8, 9)]
+    Path("b.json").write_text(json.dumps(twins))
+    Path("c.bib").write_text("@book{k, title = {Mills of the north}, year = 1800}")
+    Path("d.bib").write_text("@book{k, title = {Drainage of peat bogs}, year = 1801}")
+    ecrf("db import a.db b.json c.bib d.bib")
+    assert f"{make_key(first)}-2" in ecrf(f"db search a.db -w page=90 -f {format}").out
+    assert "k-2" in ecrf(f"db export a.db --source d.bib -f {format}").out
+    owner = ecrf(f"db export a.db --source c.bib -f {format}")
+    assert ("k-2" in owner.out, owner.errors) == (False, [])
+    assert [row["object"] for row in ecrf("db export a.db -w key=K").rows] == [9, 10]
+    assert [row["object"] for row in ecrf(f"db search a.db -w key={make_key(paper(2))}").rows] == [2]
+
+
+@pytest.mark.parametrize("command", ["export a.db --years 1800", "search a.db zzzz"])
+def test_finding_nothing_leaves_an_earlier_file_alone(ecrf, command):
+    Path("out.bib").write_text("earlier")
+    assert "was left as it was" in ecrf(f"db {command} -o out.bib").errors[0]
+    assert Path("out.bib").read_text() == "earlier"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterable
 from typing import TextIO, Unpack
 
 import click
@@ -21,10 +22,11 @@ from ecrf.cli.arguments import (
 )
 from ecrf.cli.db.options import check_kind, filter_options, kind_option, path_argument, view_option
 from ecrf.cli.messages import is_watched, report, say
+from ecrf.cli.output import write_output
+from ecrf.datatypes import Object
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.citations import TABLE_FORMATS
 from ecrf.formats.writers.table import choose_format
-from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
 
 _table_option = click.option(
@@ -55,10 +57,14 @@ def export(path: str, kind: str, format: str | None, output: str | None, **filte
     with Database(path, create=False) as database:
         check_kind(database, kind, format)
         with as_usage():
-            database.objects(kind=kind, **filters)  # It checks the filters, and reads nothing yet.
-        count = database.export(destination, format=format, kind=kind, **filters)
-    if isinstance(destination, str) and is_watched():
-        say(f"Wrote {pluralise(count, 'record')} to {destination}.")
+            chosen = database.objects(kind=kind, **filters)
+
+        def write_chosen(objects: Iterable[Object], file: str | TextIO) -> int:
+            if not next(iter(objects), None):
+                return database.export(file, format=format, kind=kind, objects=[])
+            return database.export(file, format=format, kind=kind, **filters)  # anew, in one transaction
+
+        write_output(chosen, destination, write_chosen, bool, "record")
 
 
 @click.command(short_help="Find objects by text or by attribute.")
@@ -92,7 +98,13 @@ def search(
         check_kind(database, kind, format)
         with as_usage():
             found = database.search(" ".join(words), limit=limit, kind=kind, **filters)
-        database.export(destination, format=format, kind=kind, objects=found)
+        write_output(
+            found,
+            destination,
+            lambda objects, file: database.export(file, format=format, kind=kind, objects=objects),
+            bool,
+            "record",
+        )
     if not found and is_watched():
         say("Nothing was found.")
 

@@ -47,7 +47,7 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
         characters.update(find_unsettable_characters(draft.fields))
         return draft
 
-    with open_export(objects, "bibtex", draft_object) as export:
+    with open_export(objects, "bibtex", options, draft_object) as export:
         refused = [keys.key for keys in export.keys if _REFUSED_BY_BIBER.search(keys.key)]
         warn_of_keys(refused, "biber will not read a file with these keys")
         yield format_preamble(characters)

@@ -39,7 +39,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    with open_export(objects, "csl", _draft_item) as export:
+    with open_export(objects, "csl", options, _draft_item) as export:
         yield from _render_array(_add_keys(item, keys) for keys, item in export)
 
 

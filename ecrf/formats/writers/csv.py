@@ -54,7 +54,7 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     if not (columns := options.columns):
-        return render_table([*_COLUMNS, "extra"], _make_rows(add_keys(objects)))
+        return render_table([*_COLUMNS, "extra"], _make_rows(add_keys(objects, options)))
     rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
     return render_table(["_object" if "object" in columns else "object", *columns], rows)
 

@@ -11,6 +11,7 @@ from typing import IO, Generic, NamedTuple, TypeVar
 from ecrf.datatypes import Mention, Object, Record
 from ecrf.errors import EcrfWarning
 from ecrf.formats.items import OTHER_KEYS, as_text, name_parts, one_line, year_of
+from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import format_of_mention
 from ecrf.text.patterns import lazy, word_set
 
@@ -66,16 +67,31 @@ class Export(Generic[Draft]):
     No key is certain before the last object is seen. So the drafts wait in a file, and only the keys are in memory.
     """
 
-    def __init__(self, file: IO[bytes], objects: Iterable[Object], format: str, draft: Callable[[Object], Draft]):
+    def __init__(
+        self,
+        file: IO[bytes],
+        objects: Iterable[Object],
+        format: str,
+        options: Options,
+        draft: Callable[[Object], Draft],
+    ) -> None:
         self._file = file
         self._offsets: list[int] = []
-        self.keys: list[Keys] = []
+        claims: list[tuple[int, Keys]] = []
         unusable: list[str] = []
         for stored in objects:
             self._offsets.append(file.tell())
-            self.keys.append(_claim_keys(stored, format, unusable))
+            claims.append((stored.id, _claim_keys(stored, format, unusable)))
             pickle.dump(draft(stored), file)
-        self.used = _settle_keys(self.keys)
+        order = list(range(count := len(claims)))
+        if options.find_rivals and claims:
+            own = {id_ for id_, _ in claims}
+            rivals = options.find_rivals({key.lower() for _, keys in claims for key in (keys.key, *keys.others)})
+            claims += [(rival.id, _claim_keys(rival, format, [])) for rival in rivals if rival.id not in own]
+            order = sorted(range(len(claims)), key=lambda index: claims[index][0])
+        settled = [claims[index][1] for index in order]
+        self.used = _settle_keys(settled, [index < count for index in order])
+        self.keys = [keys for _, keys in sorted(zip(order, settled, strict=True))[:count]]
         warn_of_keys(unusable, "keys that BibTeX cannot hold were replaced")
 
     def __getitem__(self, index: int) -> Draft:
@@ -88,15 +104,17 @@ class Export(Generic[Draft]):
 
 
 @contextmanager
-def open_export(objects: Iterable[Object], format: str, draft: Callable[[Object], Draft]) -> Iterator[Export[Draft]]:
+def open_export(
+    objects: Iterable[Object], format: str, options: Options, draft: Callable[[Object], Draft]
+) -> Iterator[Export[Draft]]:
     """Draft each object, and choose the keys that the objects have in this format."""
     with SpooledTemporaryFile(_SPOOLED_IN_MEMORY) as file:
-        yield Export(file, objects, format, draft)
+        yield Export(file, objects, format, options, draft)
 
 
-def add_keys(objects: Iterable[Object]) -> Iterator[tuple[str, Record]]:
+def add_keys(objects: Iterable[Object], options: Options) -> Iterator[tuple[str, Record]]:
     """Yield each object's key and record, with its other keys under `custom`."""
-    with open_export(objects, "csv", lambda stored: stored.record) as export:
+    with open_export(objects, "csv", options, lambda stored: stored.record) as export:
         for keys, record in export:
             custom = record.get("custom", {}) | {OTHER_KEYS: "; ".join(keys.others)}
             yield keys.key, record | {"custom": custom}
@@ -107,7 +125,13 @@ def assign_keys(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
     used = UniqueKeys()
     for record in records:
         own = str(record.get("id", ""))
-        yield used.take(own if _SAFE_KEY.fullmatch(own) else _make_key(record)), record
+        yield used.take(own if _SAFE_KEY.fullmatch(own) else make_key(record)), record
+
+
+def list_keys(stored: Object) -> list[str]:
+    """List the keys that an object would have in BibTeX if it were alone, the one that it is cited by first."""
+    keys = _claim_keys(stored, "bibtex", [])
+    return [keys.key, *keys.others]
 
 
 def warn_of_keys(keys: list[str], problem: str) -> None:
@@ -127,7 +151,7 @@ def _claim_keys(stored: Object, format: str, unusable: list[str]) -> Keys:
             ranks.setdefault(key, rank)
         elif key not in unusable[-1:]:
             unusable.append(key)
-    key, rank = next(iter(ranks.items()), None) or (_make_key(stored.record), _GENERATED)
+    key, rank = next(iter(ranks.items()), None) or (make_key(stored.record), _GENERATED)
     is_untouched = len(stored.mentions) < 2 and "citation-key" not in stored.edits
     listed = as_text(stored.record.get("custom", {}).get(OTHER_KEYS)).split("; ")
     others = dict.fromkeys(listed if is_untouched else [*listed, *ranks])
@@ -164,7 +188,7 @@ def _rank_key(mention: Mention, format: str) -> tuple[int, str]:
     return _OTHER_FORMAT if _SAFE_KEY.fullmatch(key) and not key.isdecimal() else _GENERATED, key
 
 
-def _settle_keys(claims: list[Keys]) -> UniqueKeys:
+def _settle_keys(claims: list[Keys], is_written: list[bool]) -> UniqueKeys:
     """Change the claims in place so that no two works share a key, and return all the keys that are used."""
     owners: dict[str, int] = {}
     for index, (key, _, rank) in enumerate(claims):
@@ -177,14 +201,15 @@ def _settle_keys(claims: list[Keys]) -> UniqueKeys:
     for index, (key, others, rank) in enumerate(claims):
         if rank == _GENERATED or owners[key.lower()] != index:
             wanted, key = key, used.take(key)
-            shared += [f"{wanted} as {key}"] * (rank != _GENERATED)
-        shared += [f"{other} as {key}" for other in others if owners[other.lower()] != index]
+            shared += [f"{wanted} as {key}"] * (rank != _GENERATED and is_written[index])
+        shared += [f"{other} as {key}" for other in others if owners[other.lower()] != index and is_written[index]]
         claims[index] = Keys(key, tuple(other for other in others if owners[other.lower()] == index), rank)
     warn_of_keys(shared, "works that were imported with another work's key are written under a different one")
     return used
 
 
-def _make_key(record: Record) -> str:
+def make_key(record: Record) -> str:
+    """Generate a key such as "knuth1984literate"."""
     names = record.get("author") or record.get("editor")
     words = _ascii_words(name_parts(names[0])[0]) if names else []
     family = "".join(words[:1] if names and "literal" in names[0] else words)

@@ -1,8 +1,12 @@
 """What a writer is told beside the items to write."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TextIO
 
-from ecrf.datatypes import Shape
+from ecrf.datatypes import Object, Shape
+
+# Given citation keys in lower case, it returns at least those of a database's objects that might claim one of them.
+FindRivals = Callable[[set[str]], Iterable[Object]]
 
 
 class Options(NamedTuple):
@@ -14,3 +18,4 @@ class Options(NamedTuple):
     runs: bool = False  # whether to keep the looks of a result's text
     details: bool = False  # whether to give an object's mentions, provenance and links in full
     many_products: bool = False  # whether mined features are labelled with their product's name
+    find_rivals: FindRivals | None = None  # if the objects are a subset, whose keys must be those of a full export

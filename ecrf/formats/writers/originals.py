@@ -16,8 +16,7 @@ from ecrf.formats.items import (
     MORE_URLS,
     OTHER_KEYS,
     lists_links,
-    split_keywords,
-    split_paths,
+    split_items,
     unmark_cut_lists,
 )
 from ecrf.text.patterns import lazy
@@ -156,22 +155,18 @@ def _choose_parts(
 
 def _unite_parts(key: str, text: str, entries: list[_Entry], dialect: Dialect) -> tuple[list[Part], str]:
     """Return the entries' fields that hold the items of a united value, and the items that none of them holds."""
-
-    def split(text: str) -> list[str]:
-        if key == "keyword":
-            return split_keywords(text)
-        return split_paths(text) if key == f"custom.{FILES}" else text.split("; ")
-
     fold = str.casefold if key == "keyword" else str
-    missing = {fold(item): item for item in split(text)}
-    wanted, parts = set(missing), []
+    wanted = {fold(item): item for item in split_items(key, text)}
+    chosen: list[tuple[Part, set[str]]] = []
+    held: set[str] = set()
     for entry in entries:
         for part in entry.parts:
             if part.key == key:
                 decoded = fold(dialect.decode(part))
-                items = {decoded} if decoded in wanted else set(split(decoded))
-                if items <= wanted and (entry is entries[0] or not missing.keys().isdisjoint(items)):
-                    parts.append(part)
-                    for item in items:
-                        missing.pop(item, None)
-    return parts, "; ".join(missing.values())
+                items = {decoded} if decoded in wanted else set(split_items(key, decoded))
+                if items <= wanted.keys() and (entry is entries[0] or not items <= held):
+                    if entry is not entries[0] and not held.isdisjoint(items):  # It may include earlier fields.
+                        chosen = [(other, theirs) for other, theirs in chosen if not theirs <= items]
+                    chosen.append((part, items))
+                    held |= items
+    return [part for part, _ in chosen], "; ".join(item for name, item in wanted.items() if name not in held)

@@ -84,7 +84,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    with open_export(objects, "ris", _draft_record) as export:
+    with open_export(objects, "ris", options, _draft_record) as export:
         for keys, (ris_type, lines, old_key) in export:
             if old_key is None or (keys.key != old_key and not keys.is_generated):
                 lines = [("ID", keys.key), *(line for line in lines if line[0] != "ID")]

@@ -1,0 +1,42 @@
+"""Finds a database's papers by citation key. No index has the keys, so each call reads through the mentions once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ecrf.database import queries
+from ecrf.database.mentions import to_json
+from ecrf.database.objects import decode_object_record
+from ecrf.database.store import Store
+from ecrf.datatypes import Object
+from ecrf.formats.items import OTHER_KEYS
+from ecrf.formats.writers.keys import list_keys, make_key
+from ecrf.schemas.paper import PAPER
+
+# Objects with a mention whose id is one of the keys, or has a suffix such as "-2", and those whose record has keys.
+_WITH_IMPORTED_KEYS = f"""SELECT objects.id FROM mentions CROSS JOIN objects ON objects.id = object
+    WHERE schema = :schema AND (
+        lower(json_extract(origin, '$[0]')) IN (SELECT value FROM json_each(:keys))
+        OR rtrim(rtrim(lower(json_extract(origin, '$[0]')), '0123456789'), '-') IN (SELECT value FROM json_each(:keys))
+        OR instr(origin, '\\u') AND NOT parsed
+        OR instr(coalesce(objects.record, mentions.record), '"citation-key"')
+        OR instr(coalesce(objects.record, mentions.record), '"{OTHER_KEYS}"'))"""
+# Objects that may get a generated key, because their first mention was parsed, or has a number or a URL for an id.
+_WITHOUT_KEYS = """SELECT objects.id, coalesce(objects.record, mentions.record)
+    FROM objects CROSS JOIN mentions ON mentions.id = founder WHERE size > 0 AND schema = :schema
+    AND (parsed OR json_extract(origin, '$[0]') NOT GLOB '*[A-Za-z]*' OR instr(origin, '://'))"""
+
+
+def find_rivals(store: Store, keys: set[str]) -> Iterator[Object]:
+    """Yield the papers that may claim one of these keys, which are in lower case, and perhaps others too."""
+    arguments = {"schema": PAPER.name, "keys": to_json(sorted(keys))}
+    with store.read_transaction() as connection:
+        ids = {id_ for (id_,) in connection.execute(_WITH_IMPORTED_KEYS, arguments)}
+        rows = connection.execute(_WITHOUT_KEYS, arguments)
+        ids.update(id_ for id_, record in rows if make_key(decode_object_record(record)) in keys)
+    return queries.iter_objects(store, PAPER, sorted(ids))
+
+
+def find_by_key(store: Store, key: str) -> list[int]:
+    """List the ids of the papers that claim a key, whatever its case."""
+    return [each.id for each in find_rivals(store, {key.lower()}) if key.lower() in map(str.lower, list_keys(each))]
