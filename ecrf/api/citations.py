@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import groupby, islice
 from operator import itemgetter
 
-from ecrf.api.writing import Destination, write_rendered
 from ecrf.database import objects, queries, relations
 from ecrf.database.store import Store
 from ecrf.datatypes import Citation, Cited
-from ecrf.formats.writers.citations import render_citations, render_most_cited
 from ecrf.kinds.registry import find_kind
 from ecrf.schemas.paper import PAPER
 from ecrf.schemas.storage import CITED_BY_PAPER
@@ -44,13 +41,3 @@ def list_most_cited(store: Store, limit: int) -> list[Cited]:
         counts.update(id_ for id_, _ in lists)
         ids = sorted(counts, key=lambda id_: (-counts[id_], id_))[:limit]
         return [Cited(work, counts[work.id]) for work in queries.fetch_objects(store, PAPER, ids)]
-
-
-def write_citations(links: Iterable[Citation], file: Destination, format: str) -> int:
-    """Write links as a table in one of `TABLE_FORMATS`, and return their number."""
-    return write_rendered(links, partial(render_citations, format=format), file, format)
-
-
-def write_most_cited(ranking: Iterable[Cited], file: Destination, format: str) -> int:
-    """Write a ranking as a table in one of `TABLE_FORMATS`, and return the number of works."""
-    return write_rendered(ranking, partial(render_most_cited, format=format), file, format)

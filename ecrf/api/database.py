@@ -200,9 +200,8 @@ class Database:
         if objects is not None and filters:
             raise EcrfError("give either `objects` or filters, not both")
         with self._store.read_transaction():
-            subset = Subset(self._store, self._kinds.find_schema(kind), filters)
-            rivals = partial(find_rivals, self._store) if subset.is_filtered or objects is not None else None
-            chosen, columns = subset if objects is None else objects, self.columns(kind=kind)
+            chosen = self.objects(kind=kind, **filters) if objects is None else objects
+            columns, rivals = self.columns(kind=kind), partial(find_rivals, self._store)
             return write_objects(chosen, file, choose_format(file, format), columns, find_rivals=rivals)
 
     def objects(self, *, kind: _Kind = "paper", **filters: Unpack[Filters]) -> Iterator[Object]:

@@ -9,20 +9,7 @@ from typing import Any
 from ecrf.database.matching.schema import Schema
 from ecrf.datatypes import Record
 from ecrf.errors import EcrfError
-from ecrf.formats.items import (
-    ACCESSIONS,
-    ADDRESSES,
-    CSL_KEYS,
-    CSL_TYPES,
-    CUT_ROLES,
-    DATABASES,
-    DATE_KEYS,
-    FILES,
-    MORE_URLS,
-    NAME_KEYS,
-    OTHERS,
-    date_parts,
-)
+from ecrf.formats.items import CSL_KEYS, CSL_TYPES, CUT_ROLES, DATE_KEYS, NAME_KEYS, OTHERS, SHARED_KEYS, date_parts
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.text.dates import parse_date, parse_month, read_status, valid_parts
 from ecrf.text.identifiers import is_sound_identifier, parse_arxiv_id
@@ -31,7 +18,7 @@ from ecrf.text.patterns import lazy
 _CUSTOM = "custom."
 _SYNONYMS = {
     **{"year": "issued", "month": "issued", "id": "citation-key"},
-    **{name: _CUSTOM + name for name in ("arxiv", FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS)},
+    **{name: _CUSTOM + name for name in ("arxiv", *SHARED_KEYS)},
 }
 _PLAIN_NAME = lazy(r"[\w ./()-]++")  # The vocabulary ignores signs, so it would take "year>" for "year".
 _CITATION_KEY = lazy(r"[^\s,{}%#\\\"=~]++")

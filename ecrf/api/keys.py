@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ecrf.database import queries
 from ecrf.database.mentions import to_json
@@ -27,14 +27,19 @@ _WITHOUT_KEYS = """SELECT objects.id, coalesce(objects.record, mentions.record)
     AND (parsed OR json_extract(origin, '$[0]') NOT GLOB '*[A-Za-z]*' OR instr(origin, '://'))"""
 
 
-def find_rivals(store: Store, keys: set[str]) -> Iterator[Object]:
-    """Yield the papers that may claim one of these keys, which are in lower case, and perhaps others too."""
+def find_rivals(store: Store, keys: set[str], known: Collection[int] = ()) -> Iterator[Object]:
+    """Yield the papers that may claim one of these keys, which are in lower case, and perhaps others too.
+
+    Those with the `known` ids are left out.
+    """
+    if len(known) == queries.count_objects(store, PAPER):  # as in a full export
+        return iter(())
     arguments = {"schema": PAPER.name, "keys": to_json(sorted(keys))}
     with store.read_transaction() as connection:
         ids = {id_ for (id_,) in connection.execute(_WITH_IMPORTED_KEYS, arguments)}
         rows = connection.execute(_WITHOUT_KEYS, arguments)
         ids.update(id_ for id_, record in rows if make_key(decode_object_record(record)) in keys)
-    return queries.iter_objects(store, PAPER, sorted(ids))
+    return queries.iter_objects(store, PAPER, sorted(ids.difference(known)))
 
 
 def find_by_key(store: Store, key: str) -> list[int]:

@@ -47,7 +47,10 @@ class Subset:
         self._store, self._schema = store, schema
         self._where = _parse_where(schema, filters.get("where"))
         key = "" if schema.columns else self._where.get("citation-key", "").strip()
-        self._keyed = set(find_by_key(store, self._where.pop("citation-key").strip())) if key else None
+        self._keyed = None
+        if key:  # The mentions hold it, so it is not looked for in the record.
+            del self._where["citation-key"]
+            self._keyed = set(find_by_key(store, key))
         self._years = _parse_years(filters.get("years"))
         self._confidence = _parse_confidence(filters.get("min_confidence"), filters.get("max_confidence"))
         self._origins = _as_list(filters.get("only"))
@@ -62,8 +65,11 @@ class Subset:
         )
 
     def __iter__(self) -> Iterator[Object]:
-        ids = None if self._sources is None else queries.list_objects_from(self._store, self._schema, self._sources)
-        ids = ids if self._keyed is None else sorted(self._keyed)
+        ids = None
+        if self._keyed is not None:
+            ids = sorted(self._keyed)
+        elif self._sources is not None:
+            ids = queries.list_objects_from(self._store, self._schema, self._sources)
         return filter(self._passes, queries.iter_objects(self._store, self._schema, ids))
 
     def search(self, text: str, limit: int) -> list[Object]:

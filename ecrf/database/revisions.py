@@ -102,11 +102,11 @@ def is_revision(schema: Schema, old: Mention, new: Mention) -> bool:
     if a.text and b.text and not schema.search_text({key: new.record[key] for key in kept}):  # The title has changed.
         is_reworded = has_same_key and fuzz.token_set_ratio(a.text, b.text) >= _MIN_SHARED_TITLE
         return changes == 1 and (is_reworded or probability >= _SURE)
-    if not changes and a.text and a.text == b.text and (has_same_key or probability >= NEAR_MISS_PROBABILITY):
-        return True
-    if has_same_key:
-        return probability >= (NEAR_MISS_PROBABILITY if changes <= 1 and a.text == b.text != "" else MATCH_PROBABILITY)
-    return probability >= (_SURE if changes <= 1 and a.text == b.text != "" else _VERY_SURE)
+    if changes > 1 or not a.text or a.text != b.text:
+        return probability >= (MATCH_PROBABILITY if has_same_key else _VERY_SURE)
+    if not changes:
+        return has_same_key or probability >= NEAR_MISS_PROBABILITY
+    return probability >= (NEAR_MISS_PROBABILITY if has_same_key else _SURE)
 
 
 def _list_disagreements(schema: Schema, old: Record, new: Record) -> dict[str, bool]:

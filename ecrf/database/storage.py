@@ -147,14 +147,17 @@ def _apply_corrections(
     for position, block in enumerate(blocks):
         for rank, earlier in enumerate(_find_parses(connection, rule, block.text) if block.corrected else ()):
             mended = replace(block, source=earlier.mention.source, id=earlier.mention.id)
-            renamed[slice(len(renamed), None) if rank else slice(position, position + 1)] = [mended]
+            if rank:
+                renamed.append(mended)
+            else:
+                renamed[position] = mended
             replacements[earlier.id] = earlier._replace(mention=replace(mended, record=rule.make_record(block.record)))
     if replacements:
         for parts in rule.parts:
             query = "SELECT other, type FROM links WHERE mention IN {}"
             rows = select_by_ids(connection, query, replacements)
-            part_ids = [id_ for id_, relation in rows if relation == parts.relation.name]
-            removal.remove_mentions(connection, parts.schema, get_index(parts.schema), part_ids)
+            if part_ids := [id_ for id_, relation in rows if relation == parts.relation.name]:
+                removal.remove_mentions(connection, parts.schema, get_index(parts.schema), part_ids)
         index = get_index(rule.schema)
         for changed in removal.replace_mentions(connection, rule.schema, index, list(replacements.values())):
             corrections.match_again(connection, rule.schema, index, changed)

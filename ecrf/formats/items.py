@@ -47,6 +47,7 @@ PERSON_KEYS = (
 
 # The keys of `custom` for what most formats have and CSL lacks. Each holds a list that is joined by "; ".
 FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS = "file", "affiliation", "accession", "database", "urls"
+SHARED_KEYS = frozenset((FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS))
 OTHER_KEYS = "ids"  # the citation keys that a work has beside its first
 # The key of `custom` that lists the roles, such as "author", whose names are cut short by "et al.".
 CUT_ROLES = "et-al"

@@ -8,9 +8,7 @@ import sys
 import click
 
 from ecrf.api.database import Database
-from ecrf.cli.arguments import (
-    as_usage,
-)
+from ecrf.cli.arguments import as_usage
 from ecrf.cli.db.options import check_kind, kind_option, path_argument, view_option
 from ecrf.cli.messages import is_watched, say
 from ecrf.formats.items import as_text

@@ -9,12 +9,7 @@ from functools import cache, partial
 import click
 
 from ecrf.api.database import Database
-from ecrf.cli.arguments import (
-    as_usage,
-    encoding_option,
-    open_database,
-    refuse_overwriting,
-)
+from ecrf.cli.arguments import as_usage, encoding_option, open_database, refuse_overwriting
 from ecrf.cli.db.options import path_argument
 from ecrf.cli.messages import is_watched, progress_bar, report, say
 from ecrf.errors import EcrfError, StoreError

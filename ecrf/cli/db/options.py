@@ -11,9 +11,7 @@ import click
 
 from ecrf.api.database import Database
 from ecrf.api.subsets import ORIGINS
-from ecrf.cli.arguments import (
-    as_usage,
-)
+from ecrf.cli.arguments import as_usage
 from ecrf.cli.messages import report
 from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.table import check_format

@@ -5,27 +5,21 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterable
+from functools import partial
 from typing import TextIO, Unpack
 
 import click
 
-from ecrf.api.citations import write_citations, write_most_cited
 from ecrf.api.database import Database
 from ecrf.api.subsets import Filters
-from ecrf.api.writing import write
-from ecrf.cli.arguments import (
-    as_usage,
-    choose_output,
-    format_option,
-    output_option,
-    refuse_overwriting,
-)
+from ecrf.api.writing import write, write_rendered
+from ecrf.cli.arguments import as_usage, choose_output, format_option, output_option, refuse_overwriting
 from ecrf.cli.db.options import check_kind, filter_options, kind_option, path_argument, view_option
 from ecrf.cli.messages import is_watched, report, say
 from ecrf.cli.output import write_output
 from ecrf.datatypes import Object
 from ecrf.errors import EcrfError
-from ecrf.formats.writers.citations import TABLE_FORMATS
+from ecrf.formats.writers.citations import TABLE_FORMATS, render_citations, render_most_cited
 from ecrf.formats.writers.table import choose_format
 from ecrf.text.printable import make_printable
 
@@ -58,13 +52,7 @@ def export(path: str, kind: str, format: str | None, output: str | None, **filte
         check_kind(database, kind, format)
         with as_usage():
             chosen = database.objects(kind=kind, **filters)
-
-        def write_chosen(objects: Iterable[Object], file: str | TextIO) -> int:
-            if not next(iter(objects), None):
-                return database.export(file, format=format, kind=kind, objects=[])
-            return database.export(file, format=format, kind=kind, **filters)  # anew, in one transaction
-
-        write_output(chosen, destination, write_chosen, bool, "record")
+        _write_objects(database, chosen, destination, format, kind)
 
 
 @click.command(short_help="Find objects by text or by attribute.")
@@ -98,15 +86,18 @@ def search(
         check_kind(database, kind, format)
         with as_usage():
             found = database.search(" ".join(words), limit=limit, kind=kind, **filters)
-        write_output(
-            found,
-            destination,
-            lambda objects, file: database.export(file, format=format, kind=kind, objects=objects),
-            bool,
-            "record",
-        )
+        _write_objects(database, found, destination, format, kind)
     if not found and is_watched():
         say("Nothing was found.")
+
+
+def _write_objects(
+    database: Database, objects: Iterable[Object], destination: str | TextIO, format: str, kind: str
+) -> None:
+    def export_to(chosen: Iterable[Object], file: str | TextIO) -> int:
+        return database.export(file, format=format, kind=kind, objects=chosen)
+
+    write_output(objects, destination, export_to, bool, "record")
 
 
 @click.command(short_help="Show objects, their links, and where each value came from.")
@@ -168,7 +159,7 @@ def links(path: str, format: str | None, output: str | None) -> None:
     """
     destination, format = _choose_table(path, output, format)
     with Database(path, create=False) as database:
-        count = write_citations(database.citations(), destination, format)
+        count = write_rendered(database.citations(), partial(render_citations, format=format), destination, format)
     if not count:
         report("warning", "no saved paper cites a work; save PDFs with 'ecrf extract citation --db DB --save'")
 
@@ -187,7 +178,8 @@ def cited(path: str, limit: int, format: str | None, output: str | None) -> None
     """
     destination, format = _choose_table(path, output, format)
     with Database(path, create=False) as database:
-        count = write_most_cited(database.most_cited(limit=limit), destination, format)
+        ranking = database.most_cited(limit=limit)
+        count = write_rendered(ranking, partial(render_most_cited, format=format), destination, format)
     if not count and is_watched():
         say("No work is cited.")
 

@@ -29,7 +29,7 @@ class Entry:
     id: str  # the id that the file gives, or else the entry's number in the file, from 1
     record: Record
     line: int
-    original: Original | None = None
+    original: Original
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +99,7 @@ class Source:
     def make_damage(self, line: int, problem: str) -> Damage:
         return Damage(f"{self.name}:{line}: {problem}")
 
-    def make_entry(
-        self, entry_id: str, number: int, record: Record, line: int, original: Original | None = None
-    ) -> Entry | Damage:
+    def make_entry(self, entry_id: str, number: int, record: Record, line: int, original: Original) -> Entry | Damage:
         """Return the file's `number`th entry, or a `Damage` if its record holds no more than a type."""
         if len(record) > ("type" in record):
             return Entry(entry_id or str(number), mark_cut_lists(record), line, original)

@@ -14,7 +14,6 @@ from ecrf.formats.readers.record import custom_key
 from ecrf.formats.readers.vocabulary import csl_key, normalise_name
 from ecrf.text.patterns import lazy, word_set
 
-SHARED_KEYS = frozenset((ACCESSIONS, ADDRESSES, DATABASES, FILES, MORE_URLS))  # these go under `custom`
 # Of several columns with one key, a row uses the filled one of the lowest rank. Names of rank ADDED join the list.
 PREFERRED, USUAL, FALLBACK, ADDED = range(4)
 

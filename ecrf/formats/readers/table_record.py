@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import ACCESSIONS, CSL_TYPES, DATABASES, MORE_URLS, NAME_KEYS, OTHERS
+from ecrf.formats.items import ACCESSIONS, CSL_TYPES, DATABASES, MORE_URLS, NAME_KEYS, OTHERS, SHARED_KEYS
 from ecrf.formats.readers.people import build_name, parse_name, parse_names, split_spaced_names
 from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, parse_extra, parse_labelled_field
 from ecrf.formats.readers.table_cells import Conventions, clean_cell, is_dated, is_rounded, restore_number
-from ecrf.formats.readers.table_columns import ADDED, SHARED_KEYS, Column, Header
+from ecrf.formats.readers.table_columns import ADDED, Column, Header
 from ecrf.formats.readers.table_values import (
     find_type,
     is_database_name,

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ecrf.formats.items import NAME_KEYS
+from ecrf.formats.items import NAME_KEYS, SHARED_KEYS
 from ecrf.formats.readers.table_cells import is_dated
-from ecrf.formats.readers.table_columns import SHARED_KEYS, Header
+from ecrf.formats.readers.table_columns import Header
 from ecrf.text.patterns import lazy
 
 _RULE = lazy(r"[-=:|+_ \x1a]*+")  # under a Markdown table's header; or the Ctrl-Z that `copy` appends

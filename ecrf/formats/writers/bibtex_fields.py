@@ -3,9 +3,7 @@
 from collections import Counter
 
 from ecrf.datatypes import Object, Original
-from ecrf.formats.items import (
-    as_text,
-)
+from ecrf.formats.items import as_text
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
     Fields,
@@ -25,12 +23,9 @@ from ecrf.formats.writers.bibtex_values import (
     guard_year,
     join_keywords,
 )
-from ecrf.formats.writers.latex import (
-    escape_stray_signs,
-    spell_symbols,
-)
+from ecrf.formats.writers.latex import escape_stray_signs, spell_symbols
 from ecrf.formats.writers.latex_characters import find_unsettable
-from ecrf.formats.writers.originals import Dialect, Part, Revision, Values, format_of_mention, is_united, revise
+from ecrf.formats.writers.originals import Dialect, Part, Revision, Values, format_of_mention, may_be_joined, revise
 from ecrf.formats.writers.rich_values import find_rich_values
 from ecrf.text.patterns import word_set
 
@@ -120,7 +115,7 @@ def _rename_parts(revision: Revision, base: Original, generator: FieldGenerator)
             name = generator.names[key]
         elif key in revision.changed and key in old_names and key not in ("issued", "custom.arxiv"):
             is_single = counts[key] == len(old_names[key]) == 1
-            name = old_names[key][0] if is_single or is_united(key) else name
+            name = old_names[key][0] if is_single or may_be_joined(key) else name
         parts.append(Part(key, name, value))
     return parts
 
@@ -149,7 +144,7 @@ def _name_once(parts: list[Part]) -> Fields:
     for part in parts:
         owner = owners[name := format_field_name(part.name)]
         is_item = part.key.removeprefix("custom.") == owner.key or part.key == owner.key
-        is_item = is_item and (is_united(owner.key) or owner.key == "affiliation")
+        is_item = is_item and (may_be_joined(owner.key) or owner.key == "affiliation")
         if part is owner or (part.value and part.value != owner.value):
             groups.setdefault(name if part is owner or is_item else f"{name}-", []).append(part)
     return [(name, group[0].value if len(group) == 1 else _join_parts(group)) for name, group in groups.items()]

@@ -5,13 +5,11 @@ from typing import Any
 from urllib.parse import quote
 
 from ecrf.formats.items import (
-    ACCESSIONS,
-    ADDRESSES,
-    DATABASES,
     FILES,
     MORE_URLS,
     NAME_KEYS,
     OTHERS,
+    SHARED_KEYS,
     Name,
     as_text,
     date_parts,
@@ -21,20 +19,12 @@ from ecrf.formats.items import (
     split_paths,
     year_of,
 )
-from ecrf.formats.readers.bibtex_fields import (
-    PARENT_FIELDS,
-    split_latex_keywords,
-)
+from ecrf.formats.readers.bibtex_fields import PARENT_FIELDS, split_latex_keywords
 from ecrf.formats.readers.bibtex_syntax import Value
 from ecrf.formats.readers.markup import decode_text
-from ecrf.formats.writers.latex import (
-    encode_rich_text,
-    encode_title,
-    escape,
-    escape_signs,
-)
+from ecrf.formats.writers.latex import encode_rich_text, encode_title, escape, escape_signs
 from ecrf.formats.writers.latex_characters import find_unsettable
-from ecrf.formats.writers.originals import Part, Values
+from ecrf.formats.writers.originals import UNWRITTEN_KEYS, Part, Values
 from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.patterns import lazy
 
@@ -53,8 +43,7 @@ _RENAMED = {
     **{"container-title-short": "shortjournal", "container-author": "bookauthor", "event-title": "eventtitle"},
     "number-of-volumes": "volumes",
 }
-_UNWRITTEN_KEYS = ("id", "type", "citation-number", "citation-key")
-COMMON_KEYS = {f"custom.{name}" for name in (FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS, "arxiv")}
+COMMON_KEYS = {f"custom.{name}" for name in ("arxiv", *SHARED_KEYS)}
 FILES_KEY = f"custom.{FILES}"
 # biblatex sets these before it runs the preamble, and so before pdflatex has learnt any character.
 LABEL_FIELDS = ("shorttitle", "shortjournal", "shortseries", "shorthand")
@@ -90,7 +79,7 @@ class FieldGenerator:
         }
 
     def generate(self, key: str, value: Any) -> Iterator[Part]:
-        if key in _UNWRITTEN_KEYS or not (text := as_text(value)):
+        if key in UNWRITTEN_KEYS or not (text := as_text(value)):
             return
         if key == "issued":
             yield from (Part(key, name, latex) for name, latex in _date_fields(value, text))

@@ -1,12 +1,11 @@
 """The citation graph as a table with a row for each link, and the most cited works as a table with a row for each."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from ecrf.datatypes import Citation, Cited, Record
 from ecrf.formats.items import as_text, year_of
 from ecrf.formats.writers.csv import render_table
-from ecrf.formats.writers.jsonl import escape_line_breaks
+from ecrf.formats.writers.jsonl import encode_line
 from ecrf.formats.writers.objects import summarise_record
 
 TABLE_FORMATS = ("csv", "jsonl", "text")
@@ -15,7 +14,7 @@ _COLUMNS = ("author", "year", "title", "DOI")
 
 def render_citations(links: Iterable[Citation], format: str) -> Iterator[str]:
     if format == "jsonl":
-        return (_encode(link._asdict()) for link in links)
+        return (encode_line(link._asdict()) for link in links)
     if format == "text":
         return (f"{link.citing:>9}  cites {link.cited:>9}  {summarise_record(link.cited_record)}\n" for link in links)
     headings = ["citing", "cited", "number", *(f"{end}_{name}" for end in ("citing", "cited") for name in _COLUMNS)]
@@ -27,7 +26,7 @@ def render_citations(links: Iterable[Citation], format: str) -> Iterator[str]:
 
 def render_most_cited(ranking: Iterable[Cited], format: str) -> Iterator[str]:
     if format == "jsonl":
-        return (_encode({"object": work.id, "citations": count, "record": work.record}) for work, count in ranking)
+        return (encode_line({"object": work.id, "citations": count, "record": work.record}) for work, count in ranking)
     if format == "text":
         return (f"{count:>6,}  object {work.id}  {summarise_record(work.record)}\n" for work, count in ranking)
     rows = ([str(work.id), str(count), *_make_cells(work.record)] for work, count in ranking)
@@ -36,7 +35,3 @@ def render_most_cited(ranking: Iterable[Cited], format: str) -> Iterator[str]:
 
 def _make_cells(record: Record) -> Sequence[str]:
     return [year_of(record.get("issued")) if name == "year" else as_text(record.get(name)) for name in _COLUMNS]
-
-
-def _encode(row: Record) -> str:
-    return escape_line_breaks(json.dumps(row, ensure_ascii=False)) + "\n"

@@ -7,15 +7,7 @@ from dataclasses import fields
 from itertools import chain, tee
 
 from ecrf.datatypes import Mined, MinedTuple, Object, Record, Result, Shape
-from ecrf.formats.items import (
-    CSL_KEYS,
-    PERSON_KEYS,
-    as_text,
-    author_details,
-    flatten_record,
-    one_line,
-    year_of,
-)
+from ecrf.formats.items import CSL_KEYS, PERSON_KEYS, as_text, author_details, flatten_record, one_line, year_of
 from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.text.patterns import lazy

@@ -49,7 +49,7 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
                 name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
                 for name, links in stored.links.items()
             }
-        yield escape_line_breaks(_encode(row)) + "\n"
+        yield encode_line(row)
 
 
 def _describe_mention(mention: Mention) -> dict[str, object]:
@@ -64,7 +64,12 @@ def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Ite
     for name, mined in products:
         product = {"product": name} if options.many_products else {}
         for mined_tuple in chain.from_iterable(mined.tuples.values()):
-            yield escape_line_breaks(_encode(product | asdict(mined_tuple))) + "\n"
+            yield encode_line(product | asdict(mined_tuple))
+
+
+def encode_line(row: object) -> str:
+    """Write a value as one line of JSON."""
+    return escape_line_breaks(_encode(row)) + "\n"
 
 
 def escape_line_breaks(encoded: str) -> str:

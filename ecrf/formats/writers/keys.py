@@ -85,9 +85,9 @@ class Export(Generic[Draft]):
             pickle.dump(draft(stored), file)
         order = list(range(count := len(claims)))
         if options.find_rivals and claims:
-            own = {id_ for id_, _ in claims}
-            rivals = options.find_rivals({key.lower() for _, keys in claims for key in (keys.key, *keys.others)})
-            claims += [(rival.id, _claim_keys(rival, format, [])) for rival in rivals if rival.id not in own]
+            wanted = {key.lower() for _, keys in claims for key in (keys.key, *keys.others)}
+            rivals = options.find_rivals(wanted, {id_ for id_, _ in claims})
+            claims += [(rival.id, _claim_keys(rival, format, [])) for rival in rivals]
             order = sorted(range(len(claims)), key=lambda index: claims[index][0])
         settled = [claims[index][1] for index in order]
         self.used = _settle_keys(settled, [index < count for index in order])

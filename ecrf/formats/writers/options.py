@@ -1,12 +1,13 @@
 """What a writer is told beside the items to write."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, TextIO
 
 from ecrf.datatypes import Object, Shape
 
-# Given citation keys in lower case, it returns at least those of a database's objects that might claim one of them.
-FindRivals = Callable[[set[str]], Iterable[Object]]
+# Given citation keys in lower case and the ids of an export's objects, it returns at least those of the database's
+# other objects that might claim one of the keys.
+FindRivals = Callable[[set[str], Collection[int]], Iterable[Object]]
 
 
 class Options(NamedTuple):
@@ -18,4 +19,4 @@ class Options(NamedTuple):
     runs: bool = False  # whether to keep the looks of a result's text
     details: bool = False  # whether to give an object's mentions, provenance and links in full
     many_products: bool = False  # whether mined features are labelled with their product's name
-    find_rivals: FindRivals | None = None  # if the objects are a subset, whose keys must be those of a full export
+    find_rivals: FindRivals | None = None  # so that a subset of a database has the keys of a full export

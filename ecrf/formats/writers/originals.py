@@ -23,6 +23,7 @@ from ecrf.text.patterns import lazy
 
 Values = dict[str, Any]
 
+UNWRITTEN_KEYS = ("id", "type", "citation-number", "citation-key")  # no fields of a BibTeX or RIS entry
 # The tags under which database format 1 kept these values.
 _OLD_RIS_NAMES = {"L1": FILES, "AD": ADDRESSES, "AN": ACCESSIONS, "DB": DATABASES, "UR": MORE_URLS}
 _EXTENSION = lazy(r"(?i)\.(bib|bibtex|ris)(?:\.(?:gz|xz|bz2))?$")
@@ -84,7 +85,7 @@ def format_of_mention(mention: Mention) -> str:
     return "" if not extension else "ris" if extension[1].lower() == "ris" else "bibtex"
 
 
-def is_united(key: str) -> bool:
+def may_be_joined(key: str) -> bool:
     """Whether a key's value may be those of several entries, joined by "; "."""
     return key in ("keyword", "note", "annote") or key.startswith("custom.")
 
@@ -144,7 +145,7 @@ def _choose_parts(
     is_edited: bool,
 ) -> list[Part]:
     """Return the fields for a value that differs from the base entry's."""
-    if is_united(key) and isinstance(value, str) and not is_edited:
+    if may_be_joined(key) and isinstance(value, str) and not is_edited:
         parts, missing = _unite_parts(key, value, entries, dialect)
         return [*parts, *generate(key, missing)] if missing else parts
     for entry in entries:

@@ -21,18 +21,24 @@ from ecrf.formats.items import (
     record_or_text,
     separate_initials,
     show_name,
-    split_keywords,
-    split_paths,
+    split_items,
     year_of,
 )
 from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.ris import keys_of_fields
 from ecrf.formats.readers.values import clean_text, strip_html, unescape_html
-from ecrf.formats.rich_text import to_plain_text
 from ecrf.formats.writers.keys import assign_keys, open_export
 from ecrf.formats.writers.options import Options
-from ecrf.formats.writers.originals import Dialect, Part, Values, is_united, list_object_values, list_values, revise
-from ecrf.formats.writers.rich_values import find_rich_values
+from ecrf.formats.writers.originals import (
+    UNWRITTEN_KEYS,
+    Dialect,
+    Part,
+    Values,
+    list_object_values,
+    list_values,
+    may_be_joined,
+    revise,
+)
 from ecrf.text.patterns import lazy
 
 _TYPES = {
@@ -56,7 +62,6 @@ _LIST_TAGS = {
     **{"keyword": "KW", "affiliation": "AD"},
 }
 _NUMBERED_TYPES = ("report", "patent", "standard")
-_UNWRITTEN_KEYS = ("id", "type", "citation-number", "citation-key")
 _OTHER_KEYS = f"custom.{OTHER_KEYS}"
 _PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 
@@ -102,11 +107,9 @@ def _choose_type(values: Values) -> str:
 
 def _draft_record(stored: Object) -> _Draft:
     values = list_object_values(stored)
-    scripts = {key: to_plain_text(text) for key, text in find_rich_values(stored).items()}
     tags = _choose_tags(values)
 
     def generate(key: str, value: Any) -> Iterator[Part]:
-        value = scripts[key] if key in scripts and value == values[key] else value
         return (Part(key, tag, text) for tag, text in _generate_lines(tags, key, value))
 
     revision = revise(stored, values, _DIALECT, generate)
@@ -143,7 +146,7 @@ def _mend_tags(ris_type: str, parts: list[Part], rewrite: Callable[[str], Iterab
     """Rewrite the values that would be misread. A tag's meaning depends on the type, and on the other tags."""
     read_keys = keys_of_fields(Original("ris", ris_type, "", tuple((tag, text) for _, tag, text in parts)))
     misread = {part.key for part, key in zip(parts, read_keys, strict=True) if key != part.key}
-    pending = {key for key in misread if key and not is_united(key)}
+    pending = {key for key in misread if key and not may_be_joined(key)}
     rewritten = set(pending)
     mended: list[Part] = []
     for part in parts:
@@ -185,7 +188,7 @@ def _choose_tags(values: Values) -> dict[str, str]:
 
 def _generate_lines(tags: dict[str, str], key: str, value: Any) -> Iterator[tuple[str, str]]:
     """Yield (tag, text) for each line of a value. A key with no tag becomes a note, "key: value"."""
-    if key in _UNWRITTEN_KEYS or not (text := as_text(value)):
+    if key in UNWRITTEN_KEYS or not (text := as_text(value)):
         return
     if key == "issued":
         yield from _generate_date_lines(value, text)
@@ -199,10 +202,8 @@ def _generate_lines(tags: dict[str, str], key: str, value: Any) -> Iterator[tupl
         yield from ((tags[key], _format_name(name)) for name in value)
     elif key in _LIST_TAGS and isinstance(value, list):
         yield from ((tags[key], as_text(item)) for item in value)
-    elif key == f"custom.{FILES}":
-        yield from ((tags[key], path) for path in split_paths(text))
     elif key in _LIST_TAGS:
-        yield from ((tags[key], item) for item in (split_keywords(text) if key == "keyword" else text.split("; ")))
+        yield from ((tags[key], item) for item in split_items(key, text))
     else:
         yield tags[key], text
 
