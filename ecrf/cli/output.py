@@ -1,4 +1,4 @@
-"""Writing what `ecrf extract` and `ecrf mine` find, without losing an earlier file to a run that finds nothing."""
+"""Writing what a command finds, without losing an earlier file to a run that finds nothing."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator

@@ -117,3 +117,11 @@ def test_finding_nothing_leaves_an_earlier_file_alone(ecrf, command):
     Path("out.bib").write_text("earlier")
     assert "was left as it was" in ecrf(f"db {command} -o out.bib").errors[0]
     assert Path("out.bib").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("command", ["links", "cited"])
+def test_an_empty_table_leaves_an_earlier_file_alone(ecrf, command):
+    ecrf("db import b.db a.json")
+    Path("out.csv").write_text("earlier")
+    assert "was left as it was" in ecrf(f"db {command} b.db -o out.csv").errors[0]
+    assert Path("out.csv").read_text() == "earlier"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TextIO, Unpack
+from itertools import chain, islice
+from typing import Any, TextIO, Unpack
 
 import click
 
@@ -159,8 +160,10 @@ def links(path: str, format: str | None, output: str | None) -> None:
     """
     destination, format = _choose_table(path, output, format)
     with Database(path, create=False) as database:
-        count = write_rendered(database.citations(), partial(render_citations, format=format), destination, format)
-    if not count:
+        found = database.citations()
+        first = list(islice(found, 1))
+        _write_table(chain(first, found), render_citations, destination, format, "link")
+    if not first:
         report("warning", "no saved paper cites a work; save PDFs with 'ecrf extract citation --db DB --save'")
 
 
@@ -179,8 +182,8 @@ def cited(path: str, limit: int, format: str | None, output: str | None) -> None
     destination, format = _choose_table(path, output, format)
     with Database(path, create=False) as database:
         ranking = database.most_cited(limit=limit)
-        count = write_rendered(ranking, partial(render_most_cited, format=format), destination, format)
-    if not count and is_watched():
+    _write_table(ranking, render_most_cited, destination, format, "work")
+    if not ranking and is_watched():
         say("No work is cited.")
 
 
@@ -190,3 +193,10 @@ def _choose_table(path: str, output: str | None, format: str | None) -> tuple[st
         raise click.UsageError(f"a table of citations cannot be written as {format}: use {', '.join(TABLE_FORMATS)}")
     refuse_overwriting(destination, [path])
     return destination, format
+
+
+def _write_table(
+    rows: Iterable[Any], render: Callable[..., Iterable[str]], destination: str | TextIO, format: str, noun: str
+) -> None:
+    render_rows = partial(render, format=format)
+    write_output(rows, destination, lambda items, file: write_rendered(items, render_rows, file, format), bool, noun)
