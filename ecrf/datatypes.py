@@ -259,3 +259,11 @@ class Mined:
     failures: dict[str, str]  # by source, the one-line message for each page that could not be read
     duplicates: dict[str, str]  # a page that repeats an earlier one, and that one's source
     converged: bool
+
+
+class Reason(NamedTuple):
+    """One piece of evidence on whether two records describe one object."""
+
+    field: str  # what was compared, such as "title" or "pages"
+    finding: str  # what was found, in a few words
+    weight: float  # what it adds to the log-odds: positive for a match, and negative against

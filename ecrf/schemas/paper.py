@@ -73,6 +73,13 @@ def _is_vetoed(levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
     return "different" in (volume, issue) or (page == "different" and volume != "same")
 
 
+def _are_versions(a: Profile, b: Profile) -> bool:
+    levels = dict(PAPER.compare(a, b))
+    return (levels.get("title"), levels.get("author", "")[:4]) == ("same", "same") and levels.get(
+        "type", "same"
+    ) != "same"
+
+
 def _read_weights(column: int) -> Weights:
     """Return the fitted weights: column 0 for two imported records, and 1 for a pair with a parsed one."""
     levels = {name: {level: pair[column] for level, pair in pairs.items()} for name, pairs in LEVELS.items()}
@@ -120,6 +127,7 @@ PAPER = Schema(
     # The first finds a reference that prints no title, and the second finds one "Editorial" among thousands.
     blocking_keys=(("page", "issued", "author"), ("title", "issued", "author")),
     veto=_is_vetoed,
+    are_versions=_are_versions,
     imported_weights=_read_weights(0),
     parsed_weights=_read_weights(1),
 )

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ecrf.database.matching.base import CONFLICT, Matcher, fold_value
-from ecrf.datatypes import Record
+from ecrf.datatypes import Reason, Record
 from ecrf.errors import EcrfError
 from ecrf.forks import cached_property
 
@@ -89,6 +89,8 @@ class Schema:
     # The veto. Given each attribute's level and the two profiles, it returns whether the pair is at most a near miss.
     # It states what a sum cannot, such as that a different volume separates books but may be a typo in an article.
     veto: Callable[[Mapping[str, str], Profile, Profile], bool] | None = field(default=None, repr=False)
+    # Whether two records that do not match are versions of one work, such as a preprint and its article.
+    are_versions: Callable[[Profile, Profile], bool] | None = field(default=None, repr=False)
     # Whether a mention's near miss may still be merged with the object that the mention joins. Checking this costs a
     # comparison of every pair of the two objects' samples.
     merges_near_misses: bool = True
@@ -184,6 +186,12 @@ class Schema:
         """Return whether any attribute counts against a match. If none does, low odds mean that little is shared."""
         weights = self._weights[a.parsed or b.parsed].levels
         return any(weights[name][level] < _DISAGREEMENT for name, level in self.compare(a, b))
+
+    def explain(self, a: Profile, b: Profile) -> list[Reason]:
+        """Return what speaks for and against a match of two records, the weightiest first."""
+        weights = self._weights[a.parsed or b.parsed].levels
+        reasons = [Reason(name, level, max(weights[name][level], UNRELATED)) for name, level in self.compare(a, b)]
+        return sorted(reasons, key=lambda reason: -abs(reason.weight))
 
     def is_unrelated(self, a: Profile, b: Profile) -> bool:
         """Return whether the indexed attribute clearly differs and no identifier is shared, as for most candidates."""
