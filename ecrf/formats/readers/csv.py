@@ -12,7 +12,7 @@ from ecrf.formats.readers.table_columns import count_keys, is_certain_header, ma
 from ecrf.formats.readers.table_rows import Row
 from ecrf.limits import MAX_ENTRY_CHARACTERS, MAX_TABLE_COLUMNS
 
-_DELIMITERS = ",;\t|%"
+DELIMITERS = ",;\t|%"
 _NO_DELIMITER = "\x1f"  # for a table of one column
 _HEADER_LINES = 10  # of one header, whose names may be wrapped
 _MAX_REREAD_LINES = 200  # the longest row while lines are reread; without a limit, rereading is quadratic
@@ -21,17 +21,16 @@ _QUOTE_PROBLEM = "a quoted cell is not closed properly; close it, and double eac
 
 def read_csv(source: Source) -> Iterator[Entry | Damage]:
     """Yield an entry for each row of a delimited table."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ENTRY_CHARACTERS))
-    return read_sheets(source, "csv", [Sheet("", _read_rows(source, *_find_layout(source)))])
+    return read_sheets(source, "csv", [Sheet("", read_rows(source, *_find_layout(source)))])
 
 
 def _find_layout(source: Source) -> tuple[str, int]:
     """Return the delimiter and the number of cells of the row that has the most known names, among the first lines."""
     lines = [f"{line}\n" for line in islice(source.lines(), HEADER_ROWS)]
-    best, layout = (False, 0, 0), (_DELIMITERS[0], 1)
+    best, layout = (False, 0, 0), (DELIMITERS[0], 1)
     for start, line in enumerate(lines):
-        is_plain = not any(mark in line for mark in _DELIMITERS)
-        for delimiter in _NO_DELIMITER if is_plain else _DELIMITERS:
+        is_plain = not any(mark in line for mark in DELIMITERS)
+        for delimiter in _NO_DELIMITER if is_plain else DELIMITERS:
             try:
                 names = _parse_row(iter(lines[start : start + _HEADER_LINES]), delimiter) or []
             except csv.Error:
@@ -50,8 +49,9 @@ def _parse_row(lines: Iterator[str], delimiter: str) -> list[str] | None:
     return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), None)
 
 
-def _read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
+def read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
     """Yield the rows. An unclosed quote costs only its own row, because the lines that it ran over are read again."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ENTRY_CHARACTERS))
     lines, line = source.lines(), 1
     to_reread: deque[str] = deque()
     row_lines: list[str] = []

@@ -43,6 +43,13 @@ def is_workbook(source: Source) -> bool:
 
 def read_xlsx(source: Source) -> Iterator[Entry | Damage]:
     """Yield an entry for each row of each sheet that holds a library."""
+    with open_sheets(source) as sheets:
+        yield from read_sheets(source, "xlsx", sheets)
+
+
+@contextmanager
+def open_sheets(source: Source) -> Iterator[Iterator[Sheet]]:
+    """Check and open a workbook, and give its sheets, whose rows are read as they are asked for."""
     if not is_workbook(source):
         raise EcrfError(f"{source.name}: this is not an .xlsx workbook; name its true format, or let ecrf detect it")
     allowance = UNPACKED_ALLOWANCE + MAX_EXPANSION * source.file.seek(0, os.SEEK_END)
@@ -52,8 +59,7 @@ def read_xlsx(source: Source) -> Iterator[Entry | Damage]:
     with closing(book):
         reader = _RowReader(source.name, allowance)
         is_alone = len(book.worksheets) == 1
-        sheets = (Sheet("" if is_alone else clean_text(sheet.title), reader.read(sheet)) for sheet in book.worksheets)
-        yield from read_sheets(source, "xlsx", sheets)
+        yield (Sheet("" if is_alone else clean_text(sheet.title), reader.read(sheet)) for sheet in book.worksheets)
 
 
 def _load_workbook(source: Source) -> Any:
