@@ -188,21 +188,25 @@ class Database:
         format: str | None = None,
         kind: _Kind = "paper",
         objects: Iterable[Object] | None = None,
+        sources: bool = False,
         **filters: Unpack[Filters],
     ) -> int:
         """Write the objects of a kind that pass the filters, or else `objects`, as `ecrf.write` would.
 
-        Returns their number. A work has the citation key that it has in a full export. Other processes
-        may write to the database meanwhile.
+        Returns their number. A work has the citation key that it has in a full export. With `sources`, each object
+        names the files that it came from. Other processes may write to the database meanwhile.
         """
         if self._is_own_file(file):
             raise EcrfError(f"{file} is the database itself; write to another file")
         if objects is not None and filters:
             raise EcrfError("give either `objects` or filters, not both")
+        if not isinstance(sources, bool):
+            raise EcrfError("`sources` is True or False; to choose what came from a file, give `source`")
         with self._store.read_transaction():
             chosen = self.objects(kind=kind, **filters) if objects is None else objects
             columns, rivals = self.columns(kind=kind), partial(find_rivals, self._store)
-            return write_objects(chosen, file, choose_format(file, format), columns, find_rivals=rivals)
+            paths = [each["source"] for each in self.stats(kind=kind)["sources"]] if sources else None
+            return write_objects(chosen, file, choose_format(file, format), columns, find_rivals=rivals, sources=paths)
 
     def objects(self, *, kind: _Kind = "paper", **filters: Unpack[Filters]) -> Iterator[Object]:
         """Yield every object of a kind that passes the filters, by id.

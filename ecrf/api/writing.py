@@ -15,6 +15,7 @@ from ecrf.datatypes import Mined, Object, Result, Shape
 from ecrf.errors import EcrfError
 from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.options import FindRivals, Options
+from ecrf.formats.writers.sources import shorten_paths
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.kinds.registry import KINDS, find_kind
 from ecrf.text.patterns import lazy
@@ -30,6 +31,7 @@ def write(
     format: str | None = None,
     runs: bool = False,
     details: bool = False,
+    sources: bool = False,
     extractor: Extractor | None = None,
 ) -> int:
     """Write results or a database's objects, as they come, to a path or an open text stream, and return their number.
@@ -39,6 +41,7 @@ def write(
     is a database.
     With `runs`, JSON Lines also hold the look of each result's text, which training on PDFs needs. XML always does.
     With `details`, JSON Lines and text show each object's mentions, provenance and links in full.
+    With `sources`, each object names the files that it came from. All the objects are then read first.
     With the `extractor` that gave the results, a table has the same columns whatever was found.
 
     What `mine` returns can be written as "jsonl", "csv", "html" or "text", and pairs of a product's name and its
@@ -54,7 +57,11 @@ def write(
     items = chain(head, items)
     match head:
         case [Object(columns=columns)]:
-            return write_objects(items, file, format, columns, details=details)
+            paths = None
+            if sources:
+                objects = list(_check_objects(items, format, columns))
+                items, paths = iter(objects), {mention.source for each in objects for mention in each.mentions}
+            return write_objects(items, file, format, columns, details=details, sources=paths)
         case [(_, Mined())]:
             return _write_mined(((str(name), mined) for name, mined in items), file, format, many_products=True)
     if extractor:
@@ -76,9 +83,14 @@ def write_objects(
     *,
     details: bool = False,
     find_rivals: FindRivals | None = None,
+    sources: Iterable[str | None] | None = None,
 ) -> int:
-    """Write stored objects of a kind that has these `columns`, and return their number."""
-    options = Options(shape_of_columns(columns), columns, details=details, find_rivals=find_rivals)
+    """Write stored objects of a kind that has these `columns`, and return their number.
+
+    If `sources` lists the paths of the files that objects came from, each object names its own.
+    """
+    names = None if sources is None else shorten_paths(sources)
+    options = Options(shape_of_columns(columns), columns, details=details, find_rivals=find_rivals, source_names=names)
     check_format(format, options.shape, objects=True)
     return _write_records(_check_objects(objects, format, columns), "render_objects", file, format, options)
 

@@ -49,6 +49,7 @@ PERSON_KEYS = (
 FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS = "file", "affiliation", "accession", "database", "urls"
 SHARED_KEYS = frozenset((FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS))
 OTHER_KEYS = "ids"  # the citation keys that a work has beside its first
+SOURCE_FILES = "source-files"  # the files that an export names as a work's sources
 # The key of `custom` that lists the roles, such as "author", whose names are cut short by "et al.".
 CUT_ROLES = "et-al"
 # A reader ends a cut list with this name, and `mark_cut_lists` then replaces it by the mark.

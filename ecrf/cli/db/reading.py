@@ -30,6 +30,7 @@ _table_option = click.option(
     type=click.Choice(TABLE_FORMATS, case_sensitive=False),
     help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
 )
+_sources_option = click.option("--sources", is_flag=True, help="Name the files that each record came from.")
 
 
 @click.command(short_help="Write every object, or a subset.")
@@ -38,7 +39,10 @@ _table_option = click.option(
 @kind_option
 @format_option
 @output_option
-def export(path: str, kind: str, format: str | None, output: str | None, **filters: Unpack[Filters]) -> None:
+@_sources_option
+def export(
+    path: str, kind: str, format: str | None, output: str | None, sources: bool, **filters: Unpack[Filters]
+) -> None:
     """Write one record for each object that passes the filters.
 
     \b
@@ -53,7 +57,7 @@ def export(path: str, kind: str, format: str | None, output: str | None, **filte
         check_kind(database, kind, format)
         with as_usage():
             chosen = database.objects(kind=kind, **filters)
-        _write_objects(database, chosen, destination, format, kind)
+        _write_objects(database, chosen, destination, format, kind, sources)
 
 
 @click.command(short_help="Find objects by text or by attribute.")
@@ -64,6 +68,7 @@ def export(path: str, kind: str, format: str | None, output: str | None, **filte
 @kind_option
 @format_option
 @output_option
+@_sources_option
 def search(
     path: str,
     words: tuple[str, ...],
@@ -71,6 +76,7 @@ def search(
     kind: str,
     format: str | None,
     output: str | None,
+    sources: bool,
     **filters: Unpack[Filters],
 ) -> None:
     """Find the objects whose title or name resembles TEXT, or whose record has all of its words.
@@ -87,16 +93,16 @@ def search(
         check_kind(database, kind, format)
         with as_usage():
             found = database.search(" ".join(words), limit=limit, kind=kind, **filters)
-        _write_objects(database, found, destination, format, kind)
+        _write_objects(database, found, destination, format, kind, sources)
     if not found and is_watched():
         say("Nothing was found.")
 
 
 def _write_objects(
-    database: Database, objects: Iterable[Object], destination: str | TextIO, format: str, kind: str
+    database: Database, objects: Iterable[Object], destination: str | TextIO, format: str, kind: str, sources: bool
 ) -> None:
     def export_to(chosen: Iterable[Object], file: str | TextIO) -> int:
-        return database.export(file, format=format, kind=kind, objects=chosen)
+        return database.export(file, format=format, kind=kind, objects=chosen, sources=sources)
 
     write_output(objects, destination, export_to, bool, "record")
 

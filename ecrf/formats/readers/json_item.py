@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, OTHERS, SCHEMA_NAMES, name_parts
+from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, NAME_KEYS, OTHERS, SCHEMA_NAMES, SOURCE_FILES, name_parts
 from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.people import build_name, parse_name, parse_names
 from ecrf.formats.readers.record import Field, build_record, custom_key, is_number_an_issue, parse_extra
@@ -48,6 +48,9 @@ def build_item_record(item: dict[str, Any]) -> Record:
     fields = [] if item_type else [Field("type", "type", stated_type)]
     dates: dict[str, Date] = {}
     custom: dict[str, str | list[str]] = {}
+    if isinstance(note := item.get("note"), str) and SOURCE_FILES in note:
+        note, sources = split_off_sources(note)
+        item, custom = item | {"note": note}, _parse_custom({SOURCE_FILES: sources})
     # CSL's own keys go first, so that they win over other names for the same thing.
     for name, value in sorted(item.items(), key=lambda pair: pair[0] not in CSL_KEYS):
         key = key_of_field(name)
@@ -76,6 +79,13 @@ def build_item_record(item: dict[str, Any]) -> Record:
     record = build_record(fields, item_type) | dates
     custom = record.pop("custom", {}) | custom
     return record | {"custom": custom} if custom else record
+
+
+def split_off_sources(note: str) -> tuple[str, str]:
+    """Return a note without the lines in which an export named the work's sources, and the names."""
+    label, lines = f"{SOURCE_FILES}: ", note.split("\n")
+    sources = "; ".join(line.removeprefix(label) for line in lines if line.startswith(label))
+    return "\n".join(line for line in lines if not line.startswith(label)), sources
 
 
 def as_string(value: object) -> str:

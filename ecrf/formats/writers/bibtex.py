@@ -7,13 +7,14 @@ bibtex_links.py keeps the links between entries right. latex.py and latex_charac
 from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Object, Original, Record, Result
-from ecrf.formats.items import record_or_text
+from ecrf.formats.items import SOURCE_FILES, record_or_text
 from ecrf.formats.readers.bibtex_fields import Fields, split_keys
 from ecrf.formats.readers.bibtex_syntax import format_entry
 from ecrf.formats.writers.bibtex_fields import find_unsettable_characters, generate_fields, revise_fields
 from ecrf.formats.writers.bibtex_links import Draft, Links, split_ancestors
 from ecrf.formats.writers.bibtex_values import choose_type
 from ecrf.formats.writers.keys import Export, Keys, assign_keys, open_export, warn_of_keys
+from ecrf.formats.writers.latex import escape
 from ecrf.formats.writers.latex_characters import format_preamble
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import list_object_values, list_values
@@ -62,7 +63,10 @@ def _render_entries(export: Export[Draft], links: Links) -> Iterator[str]:
         late.update(parent for parent in links.resolve(export[index], export)[1] if parent < index)
     for index in sorted(range(len(export.keys)), key=late.__contains__):
         keys, draft = export.keys[index], export[index]
-        yield format_entry(draft.type, keys.key, _add_other_keys(links.resolve(draft, export)[0], keys)) + "\n\n"
+        fields = _add_other_keys(links.resolve(draft, export)[0], keys)
+        if sources := export.sources[index]:  # not in `note`, which styles print
+            fields = [*(field for field in fields if field[0] != SOURCE_FILES), (SOURCE_FILES, escape(sources))]
+        yield format_entry(draft.type, keys.key, fields) + "\n\n"
 
 
 def _draft_entry(stored: Object) -> Draft:

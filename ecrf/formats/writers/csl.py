@@ -10,11 +10,12 @@ from ecrf.formats.items import (
     NAME_KEYS,
     OTHER_KEYS,
     SCHEMA_NAMES,
+    SOURCE_FILES,
     as_text,
     record_or_text,
     separate_initials,
 )
-from ecrf.formats.readers.json_item import key_of_field
+from ecrf.formats.readers.json_item import key_of_field, split_off_sources
 from ecrf.formats.readers.record import custom_key
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.rich_text import to_plain_text
@@ -40,7 +41,7 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     with open_export(objects, "csl", options, _draft_item) as export:
-        yield from _render_array(_add_keys(item, keys) for keys, item in export)
+        yield from _render_array(_add_keys(_add_sources(item, sources), keys) for keys, item, sources in export)
 
 
 def _render_array(items: Iterable[Record]) -> Iterator[str]:
@@ -125,6 +126,15 @@ def _build_item(values: Values, parts: Iterable[Part]) -> Record:
         earlier = place.get(name)
         place[name] = f"{as_text(earlier)}; {as_text(value)}" if earlier and earlier != value else value
     return item | {"custom": custom} if custom else item
+
+
+def _add_sources(item: Record, sources: str) -> Record:
+    """Name the sources in the last line of the note, since reference managers show that and ignore `custom`."""
+    if not sources:
+        return item
+    item.get("custom", {}).pop(SOURCE_FILES, None)
+    note = split_off_sources(item.get("note", ""))[0]
+    return item | {"note": "\n".join(filter(None, (note, f"{SOURCE_FILES}: {sources}")))}
 
 
 def _add_keys(item: Record, keys: Keys) -> Record:

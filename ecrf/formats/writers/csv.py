@@ -7,9 +7,19 @@ from dataclasses import fields
 from itertools import chain, tee
 
 from ecrf.datatypes import Mined, MinedTuple, Object, Record, Result, Shape
-from ecrf.formats.items import CSL_KEYS, PERSON_KEYS, as_text, author_details, flatten_record, one_line, year_of
+from ecrf.formats.items import (
+    CSL_KEYS,
+    PERSON_KEYS,
+    SOURCE_FILES,
+    as_text,
+    author_details,
+    flatten_record,
+    one_line,
+    year_of,
+)
 from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.sources import join_sources
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable
 
@@ -45,10 +55,18 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
+    names = options.source_names
+    more = [] if names is None else [SOURCE_FILES]
     if not (columns := options.columns):
-        return render_table([*_COLUMNS, "extra"], _make_rows(add_keys(objects, options)))
-    rows = ([str(each.id), *(as_text(each.record.get(column)) for column in columns)] for each in objects)
-    return render_table(["_object" if "object" in columns else "object", *columns], rows)
+        keys = [*_COLUMNS, *(f"custom.{name}" for name in more)]
+        return render_table([*_COLUMNS, *more, "extra"], _make_rows(add_keys(objects, options), keys))
+    rows = (
+        [str(each.id), *(as_text(each.record.get(column)) for column in columns)]
+        + ([join_sources(each, names)] if more else [])
+        for each in objects
+    )
+    first, *last = (f"_{name}" if name in columns else name for name in ("object", *more))
+    return render_table([first, *columns, *last], rows)
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:

@@ -19,6 +19,7 @@ from ecrf.formats.writers.markup import escape_html, render_head
 from ecrf.formats.writers.objects import describe_link, describe_origin, quote_mention, summarise_object
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.page_image import draw_page
+from ecrf.formats.writers.sources import join_sources
 from ecrf.text.plurals import pluralise
 
 _CONTROLS = """<header>
@@ -39,7 +40,7 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return _render_page(map(_render_object, objects))
+    return _render_page(_render_object(stored, join_sources(stored, options.source_names)) for stored in objects)
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
@@ -64,7 +65,7 @@ def _render_result(result: Result) -> str:
     )
 
 
-def _render_object(stored: Object) -> str:
+def _render_object(stored: Object, sources: str) -> str:
     """Show an object with its mentions and links. Its confidence is that of its surest mention."""
     result = replace(summarise_object(stored), confidence=max(mention.confidence for mention in stored.mentions))
     items = "".join(
@@ -75,7 +76,7 @@ def _render_object(stored: Object) -> str:
     for name, links in stored.links.items():
         items = "".join(f"<li>{escape_html(describe_link(link))}</li>" for link in links)
         mentions += f"<details><summary>{escape_html(name)}: {len(links):,}</summary><ol>{items}</ol></details>"
-    return _render_article(result, f"object {stored.id}", mentions)
+    return _render_article(result, f"object {stored.id}{sources and f', from {sources}'}", mentions)
 
 
 def _render_article(result: Result, about: str, more_html: str = "", *, page_html: str = "") -> str:

@@ -9,6 +9,7 @@ from itertools import chain
 from ecrf.datatypes import Mention, Mined, Object, Result
 from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.sources import list_sources
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # Labels, sources and confidences, which have four decimals, recur from line to line.
@@ -42,6 +43,8 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
             for mention in stored.mentions
         ]
         row = {"object": stored.id, "kind": stored.kind, "record": stored.record, "mentions": mentions}
+        if options.source_names is not None:
+            row["sources"] = list_sources(stored, options.source_names)
         if options.details:
             row["provenance"] = stored.provenance
             row["edits"] = stored.edits

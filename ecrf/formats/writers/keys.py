@@ -1,6 +1,7 @@
 """Gives each work of an export a citation key: the one that it was imported with, or else a generated one."""
 
 import pickle
+import sys
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -10,9 +11,10 @@ from typing import IO, Generic, NamedTuple, TypeVar
 
 from ecrf.datatypes import Mention, Object, Record
 from ecrf.errors import EcrfWarning
-from ecrf.formats.items import OTHER_KEYS, as_text, name_parts, one_line, year_of
+from ecrf.formats.items import OTHER_KEYS, SOURCE_FILES, as_text, name_parts, one_line, year_of
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import format_of_mention
+from ecrf.formats.writers.sources import join_sources
 from ecrf.text.patterns import lazy, word_set
 
 Draft = TypeVar("Draft")
@@ -62,7 +64,7 @@ class UniqueKeys:
 
 
 class Export(Generic[Draft]):
-    """The drafts of all the objects of an export, with their keys.
+    """The drafts of all the objects of an export, with their keys and sources.
 
     No key is certain before the last object is seen. So the drafts wait in a file, and only the keys are in memory.
     """
@@ -77,11 +79,13 @@ class Export(Generic[Draft]):
     ) -> None:
         self._file = file
         self._offsets: list[int] = []
+        self.sources: list[str] = []  # each is empty unless the options ask for them
         claims: list[tuple[int, Keys]] = []
         unusable: list[str] = []
         for stored in objects:
             self._offsets.append(file.tell())
             claims.append((stored.id, _claim_keys(stored, format, unusable)))
+            self.sources.append(sys.intern(join_sources(stored, options.source_names)))
             pickle.dump(draft(stored), file)
         order = list(range(count := len(claims)))
         if options.find_rivals and claims:
@@ -99,8 +103,8 @@ class Export(Generic[Draft]):
         draft: Draft = pickle.load(self._file)
         return draft
 
-    def __iter__(self) -> Iterator[tuple[Keys, Draft]]:
-        return ((keys, self[index]) for index, keys in enumerate(self.keys))
+    def __iter__(self) -> Iterator[tuple[Keys, Draft, str]]:
+        return ((keys, self[index], self.sources[index]) for index, keys in enumerate(self.keys))
 
 
 @contextmanager
@@ -113,11 +117,11 @@ def open_export(
 
 
 def add_keys(objects: Iterable[Object], options: Options) -> Iterator[tuple[str, Record]]:
-    """Yield each object's key and record, with its other keys under `custom`."""
+    """Yield each object's key and record, with its other keys and its sources under `custom`."""
     with open_export(objects, "csv", options, lambda stored: stored.record) as export:
-        for keys, record in export:
+        for keys, record, sources in export:
             custom = record.get("custom", {}) | {OTHER_KEYS: "; ".join(keys.others)}
-            yield keys.key, record | {"custom": custom}
+            yield keys.key, record | {"custom": custom | {SOURCE_FILES: sources} if sources else custom}
 
 
 def assign_keys(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:

@@ -1,6 +1,6 @@
 """What a writer is told beside the items to write."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TextIO
 
 from ecrf.datatypes import Object, Shape
@@ -20,3 +20,4 @@ class Options(NamedTuple):
     details: bool = False  # whether to give an object's mentions, provenance and links in full
     many_products: bool = False  # whether mined features are labelled with their product's name
     find_rivals: FindRivals | None = None  # so that a subset of a database has the keys of a full export
+    source_names: Mapping[str | None, str] | None = None  # by path, if each object's sources are to be named

@@ -14,6 +14,7 @@ from ecrf.formats.items import (
     NAME_KEYS,
     OTHER_KEYS,
     OTHERS,
+    SOURCE_FILES,
     Name,
     as_text,
     date_parts,
@@ -63,6 +64,7 @@ _LIST_TAGS = {
 }
 _NUMBERED_TYPES = ("report", "patent", "standard")
 _OTHER_KEYS = f"custom.{OTHER_KEYS}"
+_SOURCES_LABEL = f"custom.{SOURCE_FILES}: "
 _PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 
 _Lines = list[tuple[str, str]]
@@ -90,9 +92,12 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     with open_export(objects, "ris", options, _draft_record) as export:
-        for keys, (ris_type, lines, old_key) in export:
+        for keys, (ris_type, lines, old_key), sources in export:
             if old_key is None or (keys.key != old_key and not keys.is_generated):
                 lines = [("ID", keys.key), *(line for line in lines if line[0] != "ID")]
+            if sources:
+                lines = [line for line in lines if not line[1].startswith(_SOURCES_LABEL)]
+                lines.append(("N1", _SOURCES_LABEL + sources))
             yield _format_record(ris_type, [*lines, *_generate_lines({}, _OTHER_KEYS, "; ".join(keys.others))])
 
 

@@ -20,6 +20,7 @@ from ecrf.formats.writers.highlighting import (
 )
 from ecrf.formats.writers.objects import describe_link, describe_origin, quote_mention
 from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.sources import join_sources
 from ecrf.text.patterns import lazy
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
@@ -60,7 +61,7 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     screen = _detect_screen(options.stream)
     for stored in objects:
-        yield "\n".join(_object_lines(stored, screen, options.details)) + "\n\n"
+        yield "\n".join(_object_lines(stored, screen, options)) + "\n\n"
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
@@ -112,7 +113,8 @@ def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
             yield from screen.row("? check", doubt, "red")
 
 
-def _object_lines(stored: Object, screen: Screen, details: bool) -> Iterator[str]:
+def _object_lines(stored: Object, screen: Screen, options: Options) -> Iterator[str]:
+    details = options.details
     item_type, fields, _ = display_fields(stored.record, stored.kind, shape_of_columns(stored.columns))
     size = screen.paint(pluralise(len(stored.mentions), "mention"), "grey")
     yield f"{screen.paint(f'object {stored.id}', 'bold')}  {one_line(item_type)}  {size}"
@@ -122,6 +124,8 @@ def _object_lines(stored: Object, screen: Screen, details: bool) -> Iterator[str
             voters = next(stored.provenance[name] for name in names if name in stored.provenance)
             value = f"{value}  (from {_join_ranges(voters)})" if voters else f"{value}  (set by you)"
         yield from screen.row(key, value, colour_of(key))
+    if sources := join_sources(stored, options.source_names):
+        yield from screen.row("sources", sources, "grey")
     for number, mention in enumerate(stored.mentions if details else (), 1):
         yield from screen.row(
             f"mention {number}", one_line(f"{describe_origin(mention)}  {quote_mention(mention)}"), "grey"

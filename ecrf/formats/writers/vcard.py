@@ -9,6 +9,7 @@ from ecrf.datatypes import Object, Record, Result
 from ecrf.errors import EcrfWarning
 from ecrf.formats.items import name_parts, one_line
 from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.sources import join_sources
 from ecrf.text.names import split_name
 
 _LINE_OCTETS = 75
@@ -25,14 +26,14 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return (_render_card(stored.record) for stored in objects)
+    return (_render_card(stored.record, join_sources(stored, options.source_names)) for stored in objects)
 
 
-def _render_card(record: Record) -> str:
-    return "".join(map(_fold_line, ("BEGIN:VCARD", "VERSION:4.0", *_properties(record), "END:VCARD")))
+def _render_card(record: Record, sources: str = "") -> str:
+    return "".join(map(_fold_line, ("BEGIN:VCARD", "VERSION:4.0", *_properties(record, sources), "END:VCARD")))
 
 
-def _properties(record: Record) -> Iterator[str]:
+def _properties(record: Record, sources: str) -> Iterator[str]:
     def values(key: str) -> list[str]:
         return [_escape(value) for value in record.get(key, ())]
 
@@ -52,6 +53,8 @@ def _properties(record: Record) -> Iterator[str]:
         yield f"URL:{'' if re.match(r'(?i)[a-z]+://', url) else 'http://'}{quote(url, _URI_SIGNS, errors='replace')}"
     # Address books show one note, and few know RELATED.
     notes = [f"{key.title()}: {value}" for key in ("office", "education", "secretary") for value in values(key)]
+    if sources:
+        notes.append(f"Sources: {_escape(sources)}")
     if notes:
         yield "NOTE:" + "\\n".join(notes)
 

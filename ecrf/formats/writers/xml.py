@@ -8,6 +8,7 @@ from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers.highlighting import split_segments
 from ecrf.formats.writers.objects import summarise_object
 from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.sources import join_sources
 from ecrf.text.patterns import lazy
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
@@ -22,17 +23,22 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    yield _HEAD
-    for result in results:
-        tagged = "".join(
-            _render_field(span.label, text) if span else _escape(text) for text, span in split_segments(result)
-        )
-        yield f'  <sequence confidence="{result.confidence:.2f}">{tagged}{_render_runs(result)}</sequence>\n'
-    yield "</dataset>\n"
+    return _render_dataset((result, "") for result in results)
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return render_results(map(summarise_object, objects), options)
+    return _render_dataset((summarise_object(each), join_sources(each, options.source_names)) for each in objects)
+
+
+def _render_dataset(results_and_sources: Iterable[tuple[Result, str]]) -> Iterator[str]:
+    yield _HEAD
+    for result, sources in results_and_sources:
+        tagged = "".join(
+            _render_field(span.label, text) if span else _escape(text) for text, span in split_segments(result)
+        )
+        named = sources and f' sources="{_escape_attribute(sources)}"'
+        yield f'  <sequence confidence="{result.confidence:.2f}"{named}>{tagged}{_render_runs(result)}</sequence>\n'
+    yield "</dataset>\n"
 
 
 def _render_runs(result: Result) -> str:
@@ -46,8 +52,11 @@ def _render_runs(result: Result) -> str:
 def _render_field(label: str, text: str) -> str:
     if _PLAIN_TAG.fullmatch(label):
         return f"<{label}>{_escape(text)}</{label}>"
-    attribute = _escape(_FORBIDDEN.sub("\ufffd", label)).replace('"', "&quot;")
-    return f'<span label="{attribute}">{_escape(text)}</span>'
+    return f'<span label="{_escape_attribute(label)}">{_escape(text)}</span>'
+
+
+def _escape_attribute(text: str) -> str:
+    return _escape(_FORBIDDEN.sub("\ufffd", text)).replace('"', "&quot;")
 
 
 def _escape(text: str) -> str:
