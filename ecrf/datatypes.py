@@ -221,6 +221,15 @@ class Removed(NamedTuple):
     mentions: int  # those of the objects, and those taken from objects that have others too
 
 
+class Rematched(NamedTuple):
+    """The outcome of deciding a database afresh."""
+
+    merged: int  # the objects that were merged into others
+    split: int  # the objects whose mentions no longer all belong together
+    # The objects that hold records which differ, and were left whole because a user may have merged them with 0.1.0.
+    disputed: tuple[int, ...] = ()
+
+
 # Mining
 
 

@@ -1,0 +1,139 @@
+"""Clusters records in memory: finds the pairs that are worth comparing, and leaves the decision to matching/."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from ecrf.database.matching.grouping import NEAR_MISS_ODDS, Entry, Group, Grouping
+from ecrf.database.matching.schema import UNRELATED, Schema
+from ecrf.database.search import segments
+from ecrf.database.search.candidates import MAX_CANDIDATES, SearchKeys, make_search_keys
+from ecrf.database.search.index import TextIndex
+from ecrf.datatypes import Record
+
+_MAX_MISSES = 2  # A record's similar texts are tried from the closest, until this many have proved to be other works'.
+
+_SignedText = tuple[str, int]  # the `text` and `signature` of a record's search keys
+
+
+class Clusters(NamedTuple):
+    """The outcome of clustering. Records are named by their positions."""
+
+    groups: list[list[int]]  # each in order, and ordered by their first records
+    doubts: list[tuple[int, int, float]]  # a record of each of two groups, and their probability; likeliest first
+    versions: list[tuple[int, int]]  # a record of each of two groups that are versions of one work
+
+
+def cluster_records(
+    schema: Schema,
+    samples: Sequence[tuple[Record, bool]],
+    *,
+    together: Iterable[tuple[int, int]] = (),
+    apart: Iterable[tuple[int, int]] = (),
+) -> Clusters:
+    """Group the records that describe one object. The outcome does not depend on their order.
+
+    Each sample is a record and whether it was parsed. `together` and `apart` are a user's decisions on pairs of
+    positions. Where they contradict each other, `apart` prevails.
+    """
+    grouping = Grouping(schema)
+    entries = [Entry(*sample) for sample in samples]
+    bans: dict[int, set[int]] = {}
+    for first, second in apart:
+        bans.setdefault(first, set()).add(second)
+        bans.setdefault(second, set()).add(first)
+    for at, entry in enumerate(entries):
+        grouping.add(Group([entry], 1, frozenset([at]), frozenset(bans[at])) if at in bans else Group([entry]))
+    for first, second in sorted(together, key=lambda pair: sorted(entries[at].rank for at in pair)):
+        grouping.tie(entries[first], entries[second])
+    connect_similar(grouping, {entry: make_search_keys(schema, entry.record, entry.parsed) for entry in entries})
+    grouping.agglomerate()
+    position = {entry: at for at, entry in enumerate(entries)}
+    return Clusters(
+        [sorted(position[entry] for entry in group.entries) for group in grouping.list_groups()],
+        [(position[a], position[b], probability) for a, b, probability in grouping.list_doubts()],
+        [(position[a], position[b]) for a, b in grouping.list_versions()],
+    )
+
+
+def connect_similar(
+    grouping: Grouping, keys_of: dict[Entry, SearchKeys], block_keys: Iterable[tuple[Entry, SearchKeys]] = ()
+) -> None:
+    """Join equal records, and connect each record to a bounded number that share a key or have a similar text.
+
+    `block_keys` are further keys to search by, for records whose titles may have been wrongly extracted.
+    """
+    by_text: dict[_SignedText, list[Entry]] = {}
+    by_key: dict[int, list[Entry]] = {}
+    for entry, keys in keys_of.items():
+        if keys.text:
+            by_text.setdefault((keys.text, keys.signature), []).append(entry)
+        for key in keys.exact:
+            by_key.setdefault(key, []).append(entry)
+    shared = [bucket for buckets in (by_text, by_key) for bucket in buckets.values() if len(bucket) > 1]
+    sharing = {entry for bucket in shared for entry in bucket}
+    repeats = _join_repeats(grouping, [entry for entry in keys_of if entry in sharing])
+    for bucket in shared:
+        bucket[:] = sorted((entry for entry in bucket if entry not in repeats), key=lambda entry: entry.rank)
+        for at, entry in enumerate(bucket):
+            for other in bucket[max(0, at - MAX_CANDIDATES) : at]:
+                grouping.connect(entry, other)
+    searches = [*(search for search in keys_of.items() if search[0] not in repeats), *block_keys]
+    for entry, texts in _find_similar_texts(sorted(by_text), searches):
+        misses: set[str] = set()
+        for signed in texts:
+            if len(misses) == _MAX_MISSES and signed[0] not in misses:
+                break
+            others = [other for other in by_text[signed][: MAX_CANDIDATES // len(texts) + 1] if other is not entry]
+            if others and UNRELATED < max(grouping.connect(entry, other) for other in others) < NEAR_MISS_ODDS:
+                misses |= {signed[0]} - {keys_of[entry].text}
+
+
+def join_equal(grouping: Grouping, entry: Entry, others: Iterable[Entry]) -> Entry | None:
+    """Join a record to the first of the others that is equal to it and not kept apart from it, and return that one.
+
+    Joining equal records loses no value. But a parse may be a scrap of its block, so two parses need even odds.
+    """
+    equal = (other for other in others if other.record == entry.record)
+    telling = (other for other in equal if not (entry.parsed and other.parsed) or grouping.score(other, other) >= 0)
+    return next((other for other in telling if grouping.join(entry, other)), None)
+
+
+def _join_repeats(grouping: Grouping, entries: Iterable[Entry]) -> set[Entry]:
+    """Join equal records, and return those that need no comparing because another stands for them."""
+    originals: dict[Hashable, list[Entry]] = {}
+    repeats = set()
+    for entry in sorted(entries, key=lambda entry: entry.parsed):
+        earlier = originals.setdefault(entry.rank[1], [])
+        join_equal(grouping, entry, earlier[:MAX_CANDIDATES])
+        group = grouping.group_of[entry]
+        if any(each.parsed == entry.parsed and grouping.group_of[each] is group for each in earlier[:MAX_CANDIDATES]):
+            repeats.add(entry)
+        else:
+            earlier.append(entry)
+    return repeats
+
+
+def _find_similar_texts(
+    indexed: Sequence[_SignedText], searches: Sequence[tuple[Entry, SearchKeys]]
+) -> Iterator[tuple[Entry, list[_SignedText]]]:
+    """Yield each entry whose keys find other texts, with those texts, the closest first."""
+    if len(indexed) + len(searches) <= 2:
+        return
+    queries = list({keys.text for _, keys in searches})
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        segments.create_tables(scratch)
+        index = TextIndex(scratch, "batch")
+        index.add(range(len(indexed)), [text for text, _ in indexed])
+        hits = dict(zip(queries, index.search(queries, MAX_CANDIDATES), strict=True))
+    for entry, keys in searches:
+        own = keys.text, keys.signature
+        if similar := [
+            other
+            for at, score in hits[keys.text]
+            if (other := indexed[at]) != own and keys.is_candidate(other[1], score)
+        ]:
+            yield entry, similar
