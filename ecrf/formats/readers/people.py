@@ -15,7 +15,12 @@ _SUFFIX = r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th"
 SUFFIX = lazy(_SUFFIX)
 _SUFFIXED = lazy(rf"(.*[^, ])(?:, ?| (?=[JS]r))({_SUFFIX})")
 _PLAIN_NAME = lazy(r"([A-Z][a-zß-ÿ]++(?:-[A-Z][a-z]++)?(?: [A-Z]\.)*+|[A-Z]\.(?: [A-Z]\.)*+) ([A-Z][a-zß-ÿ]++)")
-_COMPANY_SUFFIX = lazy(r"(?i)(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.")
+_COMPANY = r"(?i:(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.)"
+_COMPANY_SUFFIX = lazy(_COMPANY)
+# "Adler, R. M." or "Adler, Ruth M.": most names in a library, which need none of the further tests.
+_PLAIN_INVERTED_NAME = lazy(
+    rf"(?!{_COMPANY},)([A-Z][a-zß-ÿ]++), (?!(?:{_COMPANY}|{_SUFFIX})$)((?:[A-Z][a-zß-ÿ]++|[A-Z]\.)(?: [A-Z]\.)*+)"
+)
 _AND_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$|, et al\.?(?=;)|[,;]? ?(?:…|(?<!\.)\.\.\.)$")
 _SEPARATOR = lazy(r"[;|；]| // ")
 _QUOTED_ITEM = lazy(r"""(?<!\\)'((?:[^'\\]|\\.)*+)'|"([^"]*+)\"""")
@@ -45,6 +50,8 @@ _SPACED_NAME = lazy(
 
 def parse_name(text: str) -> Name:
     """Parse one name, given name first or last. A trailing comma marks a literal name. Empty if there is none."""
+    if (match := _PLAIN_INVERTED_NAME.fullmatch(text)) and not _is_organisation_name(match[2]):
+        return {"family": match[1], "given": match[2]}
     if _AND_OTHERS.fullmatch(text.rstrip(",")):
         return OTHERS
     if match := _PLAIN_NAME.fullmatch(text):
@@ -107,11 +114,18 @@ def parse_names(text: str) -> list[Name]:
     Names that were run together are parted too. A list that ends in "et al." or an ellipsis gets `OTHERS` as its last
     name.
     """
-    text, is_cut = _AND_OTHERS.subn("", _AUTHOR_NUMBER.sub("", text).replace(". -", ".-"))
+    text = _AUTHOR_NUMBER.sub("", text).replace(". -", ".-")
+    text, is_cut = _AND_OTHERS.subn("", text) if _may_be_cut(text) else (text, 0)
     if _GLUED_DEGREE.search(text) or _GLUED_TITLE.search(text):
         text = _TITLES.sub(";", _DEGREES.sub(";", text))
         text = "; ".join(name for part in text.split(";") for name in _split_run_together(part))
     return [*_parse_whole_list(text), OTHERS] if is_cut else _parse_whole_list(text)
+
+
+def _may_be_cut(text: str) -> bool:
+    """Whether `_AND_OTHERS`, which is slow to search for, might be found."""
+    folded = text.casefold()
+    return "et al" in folded or "et. al" in folded or "others" in folded or "…" in text or "..." in text
 
 
 def _parse_whole_list(text: str) -> list[Name]:

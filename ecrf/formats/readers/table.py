@@ -6,7 +6,7 @@ on in the rows under it. Each row that is left out, joined to another or doubtfu
 table_columns.py reads a header, table_cells.py cleans cells, and table_record.py builds the record.
 """
 
-import json
+import marshal
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ from ecrf.datatypes import Original
 from ecrf.document.text import translate_read_errors
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.readers.source import Damage, Entry, Source
-from ecrf.formats.readers.table_cells import Conventions
+from ecrf.formats.readers.table_cells import Conventions, has_conventions
 from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_header, may_be_header, parse_header
 from ecrf.formats.readers.table_record import build_row_record, read_cells
 from ecrf.formats.readers.table_rows import Row, continues_entry, could_be_entry, is_blank, is_shifted, is_total
@@ -28,6 +28,7 @@ from ecrf.formats.readers.values import clean_text
 HEADER_ROWS = 50  # The first header must be among this many rows.
 _LONE_HEADER_LINES = 4  # for one column; further down, a line that reads "Authors" is a heading in other text
 _SPOOLED_BYTES = 4 << 20
+_LENGTH_BYTES = 8  # before each spooled row
 _MAX_LISTED = 30
 _MAX_LISTED_CHARACTERS = 60
 
@@ -203,18 +204,20 @@ class _Table:
 
     def _survey(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Learn the columns' conventions from all the rows, and then yield them. They wait in a temporary file."""
+        observed = {index: column.key for index, column in self.header.columns.items() if has_conventions(column.key)}
         with (
             translate_read_errors(self.report.source.name),
             tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as spool,
         ):
             for row in rows:
                 for index, cell in row.cells.items():
-                    if column := self.header.columns.get(index):
-                        self.conventions.observe(index, column.key, cell)
-                spool.write(json.dumps([row.line, [*row.cells.items()], *row[2:]]).encode() + b"\n")
+                    if key := observed.get(index):
+                        self.conventions.observe(index, key, cell)
+                packed = marshal.dumps(tuple(row))
+                spool.write(len(packed).to_bytes(_LENGTH_BYTES) + packed)
             spool.seek(0)
-            for line, cells, *rest in map(json.loads, spool):
-                yield Row(line, dict(cells), *rest)
+            while length := spool.read(_LENGTH_BYTES):
+                yield Row._make(marshal.loads(spool.read(int.from_bytes(length))))
 
     def _group(self, rows: Iterator[Row]) -> Iterator[list[Row] | Damage]:
         """Yield the rows of each entry, or a `Damage` for a row that cannot be trusted."""
@@ -261,7 +264,8 @@ class _Table:
         cells = read_cells(self.header, self.conventions, (row.cells for row in rows), warn)
         entry_id, record = build_row_record(self.header, cells, warn)
         item_type = next((cell.text for cell in cells if cell.column.key == "type"), "")
-        fields = tuple((self.header.get_column(index).name, cell) for row in rows for index, cell in row.cells.items())
+        get_column = self.header.get_column
+        fields = tuple([(get_column(index).name, cell) for row in rows for index, cell in row.cells.items()])
         entry = self.report.source.make_entry(
             entry_id, number, record, line, Original(format, item_type, entry_id, fields)
         )

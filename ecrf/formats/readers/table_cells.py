@@ -15,10 +15,12 @@ from ecrf.text.patterns import lazy, word_set
 _PLACEHOLDERS = word_set(
     r"unknown na n/a n.a. <na> nan null none \n - -- – — ? [] n.d. #n/a #value! #ref! #name? #div/0! #num! #null!"
 ) | {"[no author name available]", "[no abstract available]", "[anonymous]"}
+_LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
 _NUMERIC_IDENTIFIERS = word_set("ISBN ISSN PMID standard-number accession")
 _NUMERIC_KEYS = _NUMERIC_IDENTIFIERS | word_set(
     "id year issued month day volume issue number page page-first page-last number-of-pages edition"
 )
+_LONGEST_PLAIN_NUMBER = 4  # digits; one of five may be a date that has lost its format
 _FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _DAY_ZERO = date(1899, 12, 30)  # a date that has lost its format is saved as a count of days since this one
 YEARS = range(1800, 2100)
@@ -41,6 +43,8 @@ _KEYWORD = lazy(r"(?:[^,(]|\([^()]*+\)?)++")  # A comma in brackets parts nothin
 
 def clean_cell(key: str, cell: str, *, is_ecrf_export: bool) -> str:
     """Return a cell's plain text. In ecrf's own export, nothing is taken for a placeholder or for HTML."""
+    if len(cell) <= _LONGEST_PLAIN_NUMBER and cell.isdecimal() and cell.isascii():  # as many cells are
+        return cell
     if key in NAME_KEYS or key in ("keyword", FILES, ADDRESSES):
         cell = cell if ";" in cell else "; ".join(filter(None, map(str.strip, cell.splitlines())))
     text = clean_text(cell if is_ecrf_export else unescape_html(cell))
@@ -48,7 +52,8 @@ def clean_cell(key: str, cell: str, *, is_ecrf_export: bool) -> str:
         text = text[1:]
     if is_ecrf_export:
         return text if key == "number" else _restore(key, text)
-    if text.lower() in _PLACEHOLDERS and (key != "title" or not text.istitle()):  # a book may be called "Unknown"
+    is_placeholder = len(text) <= _LONGEST_PLACEHOLDER and text.lower() in _PLACEHOLDERS
+    if is_placeholder and (key != "title" or not text.istitle()):  # a book may be called "Unknown"
         return ""
     return _restore(key, strip_markup(text))
 
@@ -71,7 +76,7 @@ def restore_number(key: str, text: str) -> str:
 def _restore(key: str, text: str) -> str:
     """Undo what a spreadsheet or a data frame did to a cell, where the original can be inferred."""
     if key in _NUMERIC_KEYS:
-        text = text.translate(_FULL_WIDTH_DIGITS)
+        text = text if text.isascii() else text.translate(_FULL_WIDTH_DIGITS)
         if text.startswith('="') and text.endswith('"'):  # how exports keep digits from being read as a number
             return text[2:-1]
         if _WHOLE_FLOAT.fullmatch(text):
@@ -158,6 +163,11 @@ class Conventions:
         """Part a cell's keywords by "; ". Commas part them only in a column that has no other separator."""
         parts = text.replace("|", ";").split(";") if index in self.with_semicolons else _KEYWORD.findall(text)
         return "; ".join(filter(None, map(str.strip, parts)))
+
+
+def has_conventions(key: str) -> bool:
+    """Whether `Conventions` learns anything from a column with this key."""
+    return key == "keyword" or key in NAME_KEYS or is_dated(key)
 
 
 def is_dated(key: str) -> bool:

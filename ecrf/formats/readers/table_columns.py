@@ -137,6 +137,7 @@ class Header:
     width: int  # up to the last name
     is_ecrf_export: bool
     has_wos_tags: bool
+    year_columns: tuple[int, ...]  # the indices of those that hold the year or the whole date of publication
 
     def get_column(self, index: int) -> Column:
         return self.columns.get(index) or Column(f"column {index + 1}")
@@ -176,7 +177,8 @@ def parse_header(cells: Mapping[int, str]) -> Header:
             tag = _WOS_TAGS.get(normalise_name(column.name), column.name)
             columns[index] = column._replace(tag=tag, key={"ID": "keyword", "NR": "", "SP": ""}.get(tag, column.key))
     keys = frozenset(column.key for column in columns.values())
-    return Header(columns, keys, max(columns, default=-1) + 1, is_ecrf_export, has_tags or has_long_names)
+    years = tuple(index for index, column in columns.items() if column.key in ("year", "issued"))
+    return Header(columns, keys, max(columns, default=-1) + 1, is_ecrf_export, has_tags or has_long_names, years)
 
 
 def _find_keys(names: Collection[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """Builds the record of a table's row."""
 
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from ecrf.datatypes import Record
@@ -50,14 +51,14 @@ def read_cells(header: Header, conventions: Conventions, rows: Iterable[dict[int
     """Clean the cells of an entry's rows. Those whose columns are preferred come first."""
     cells = []
     for number, row in enumerate(rows):
-        year = next((cell[:4] for index, cell in row.items() if header.get_column(index).key == "year"), "")
+        year = next((row[i][:4] for i in header.year_columns if i in row and header.columns[i].key == "year"), "")
         for index, cell in row.items():
             column = header.get_column(index)
             text = clean_cell(column.key, cell, is_ecrf_export=header.is_ecrf_export)
             if is_rounded(column.key, text):
                 warn(_ROUNDED_WARNING)
                 column = Column(column.name, tag=f"{column.name} (rounded)")
-            elif is_dated(column.key):
+            elif is_dated(column.key) and not text.isdecimal():
                 if (ordered := conventions.order_date(index, column.key, text, year)) is None:
                     warn(_ORDER_WARNING)
                 elif ordered != text:
@@ -71,7 +72,7 @@ def read_cells(header: Header, conventions: Conventions, rows: Iterable[dict[int
                 text = conventions.mark_names(index, text)
             if text:
                 cells.append(Cell(column, text, number))
-    return sorted(cells, key=lambda cell: cell.column.rank)
+    return sorted(cells, key=attrgetter("column.rank"))
 
 
 def build_row_record(header: Header, cells: list[Cell], warn: Warn) -> tuple[str, Record]:
@@ -83,12 +84,12 @@ def build_row_record(header: Header, cells: list[Cell], warn: Warn) -> tuple[str
         if record["type"] == "document" and (item_type := find_type("", record.get("genre", ""), True)[0]):
             record["type"] = item_type
         return entry_id, record
-    others = [cell for cell in cells if not (id_cell and cell.column == id_cell.column)]
+    others = [cell for cell in cells if cell.column != id_cell.column] if id_cell else cells
     if header.is_ecrf_export:
         return entry_id, _build_exported_record(others)
     fields = list(_make_fields(others, warn))
-    extra = (line for cell in others if cell.column.name.lower() == "extra" for line in split_extra(cell.text))
-    fields += parse_extra(extra, fields)
+    if extra := [line for cell in others if cell.column.name.lower() == "extra" for line in split_extra(cell.text)]:
+        fields += parse_extra(extra, fields)
     if entry_id.startswith(("WOS:", "https://", "http://")):  # a database's own id
         fields.append(Field("", ACCESSIONS, entry_id))
     if doi := parse_doi(entry_id):
@@ -128,9 +129,11 @@ def _is_bare_number(field: Field) -> bool:
 def _make_fields(cells: list[Cell], warn: Warn) -> Iterator[Field]:
     """Turn cells into fields. What a label or a citation says is used only where no column says it."""
     by_key: dict[str, list[Cell]] = {}
+    texts: dict[str, list[str]] = {}
     for cell in cells:
-        by_key.setdefault(_find_key(cell), []).append(cell)
-    texts = {key: [cell.text for cell in found] for key, found in by_key.items()}
+        key = _find_key(cell)
+        by_key.setdefault(key, []).append(cell)
+        texts.setdefault(key, []).append(cell.text)
     if {"year", "month", "day"} <= texts.keys() and texts["day"][0].isdecimal():
         year, month, day = texts["year"][0], by_key.pop("month")[0].text, by_key.pop("day")[0].text
         yield Field("issued", "date", f"{year}-{month}-{day}" if month.isdecimal() else f"{day} {month} {year}")
@@ -139,7 +142,10 @@ def _make_fields(cells: list[Cell], warn: Warn) -> Iterator[Field]:
             yield from _make_name_fields(key, found, warn)
         elif key not in ("URL", MORE_URLS):
             yield from _make_text_fields(key, found)
-    yield from split_urls(texts.get("URL", []), texts.get(MORE_URLS, []))
+    if "URL" in texts or MORE_URLS in texts:
+        yield from split_urls(texts.get("URL", []), texts.get(MORE_URLS, []))
+    if "study" not in texts and "imprint" not in texts:
+        return
     given = {*texts, *(key for key, part in (("page", "page-first"), ("year", "issued")) if part in texts)}
     implied = [field for text in texts.get("study", [])[:1] for field in parse_study_label(text)]
     implied += [field for text in texts.get("imprint", [])[:1] for field in parse_citation(text)]
@@ -195,8 +201,8 @@ def _make_name_fields(role: str, cells: list[Cell], warn: Warn) -> Iterator[Fiel
             continue
         if spaced := split_spaced_names(cell.text):
             warn(_SPACED_WARNING)
-        found = [name for name in spaced or parse_names(cell.text) if tuple(name.values()) not in seen]
-        if cell.column == main:  # "Author 1" may repeat the first of "Authors".
+        found = [name for name in spaced or parse_names(cell.text) if not seen or tuple(name.values()) not in seen]
+        if cell.column == main and len(whole) > 1:  # "Author 1" may repeat the first of "Authors".
             seen.update(tuple(name.values()) for name in found)
         names += found
     yield Field(role, role, [name for name in names if name != OTHERS] + [OTHERS] * (OTHERS in names))

@@ -63,14 +63,14 @@ def is_total(header: Header, row: Row) -> bool:
 
 def is_shifted(header: Header, row: Row) -> bool:
     """Whether a row's year has left its column, for one of names or for a neighbour's."""
-    years = [cell for key, cell in _pair_with_keys(header, row) if key in ("year", "issued")]
+    years = [row.cells[index] for index in header.year_columns if index in row.cells]
     if any(map(_YEAR.search, years)):
         return False
     has_words = any(not _RULE.fullmatch(cell) for cell in years)
     for index, cell in row.cells.items():
         if _BARE_YEAR.fullmatch(cell):
             key = header.get_column(index).key
-            is_beside = any(header.get_column(index + step).key in ("year", "issued") for step in (-1, 1))
+            is_beside = index - 1 in header.year_columns or index + 1 in header.year_columns
             if key in NAME_KEYS or key == "container-title" or (is_beside and has_words and key != "title"):
                 return True
     return False
