@@ -168,12 +168,55 @@ class Object:
     edits: Mapping[str, Any] = field(default_factory=dict)
 
 
-class Doubt(NamedTuple):
-    """Two objects that were nearly merged, for a person to review."""
+class Reason(NamedTuple):
+    """One piece of evidence on whether two records describe one object."""
 
+    field: str  # what was compared, such as "title" or "pages"
+    finding: str  # what was found, in a few words
+    weight: float  # what it adds to the log-odds: positive for a match, and negative against
+
+
+class Verdict(StrEnum):
+    """Why two objects are not one."""
+
+    DOUBTFUL = "doubtful"  # They were nearly merged.
+    OVERRULED = "overruled"  # Two of their mentions match, but other mentions or a rival object stand in the way.
+    DIFFERENT = "different"
+    UNRELATED = "unrelated"  # They have too little in common to be compared.
+    VERSIONS = "versions"  # of one work
+    KEPT_APART = "kept apart"  # by a user
+
+
+class _ObjectPair(NamedTuple):
     first: Object
     second: Object
     probability: float
+
+
+class Doubt(_ObjectPair):
+    """Two objects that may be one, for a person to review. It is a tuple of the two and that probability."""
+
+    verdict = Verdict.DOUBTFUL
+    mentions = (1, 1)  # the number, from 1, of the mention of each object that the reasons speak of
+    reasons: tuple[Reason, ...] = ()  # the weightiest first
+
+
+class Membership(NamedTuple):
+    """Why a mention is in its object: it matches another. Both go by their numbers, from 1."""
+
+    mention: int
+    matches: int
+    probability: float
+    reasons: tuple[Reason, ...]  # none if the two records are equal
+    by_user: bool = False  # whether a user merged the two
+
+
+class Explanation(NamedTuple):
+    """An object, with the reasons for what it holds and for what it nearly holds."""
+
+    object: Object
+    memberships: tuple[Membership, ...]  # for each mention but the first, in order
+    doubts: tuple[Doubt, ...]  # likeliest first; `object` is the first of each
 
 
 class Citation(NamedTuple):
@@ -212,6 +255,17 @@ class Change(NamedTuple):
     key: str
     old: Any
     new: Any
+
+
+class Settled(NamedTuple):
+    """The rows of a table of pairs, counted by what became of them."""
+
+    merged: int
+    kept_apart: int
+    split: int  # Their records had been in one object.
+    unchanged: int  # The database agreed already.
+    blank: int
+    unused: int  # They name a record that the database lacks, or that several objects have.
 
 
 class Removed(NamedTuple):
@@ -268,11 +322,3 @@ class Mined:
     failures: dict[str, str]  # by source, the one-line message for each page that could not be read
     duplicates: dict[str, str]  # a page that repeats an earlier one, and that one's source
     converged: bool
-
-
-class Reason(NamedTuple):
-    """One piece of evidence on whether two records describe one object."""
-
-    field: str  # what was compared, such as "title" or "pages"
-    finding: str  # what was found, in a few words
-    weight: float  # what it adds to the log-odds: positive for a match, and negative against

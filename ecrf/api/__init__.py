@@ -3,5 +3,6 @@
 Start at `models` (`load`, `train`, `evaluate`) and `extractor`. `database`, `mining` and `writing` hold the other
 entry points. The rest carries input to a model: `folders` lists files, `files` turns each into tasks, `lines` finds the
 blocks of plain text, `corrected` those of corrected results, and `batches` labels a stream of blocks. `ingest` does the
-same while it stores the results. `importing` and `stored_kinds` serve `database`.
+same while it stores the results. These serve `database`: `importing`, `stored_kinds`, `subsets`, `keys`,
+`citations`, `editing` with `fields`, `explaining`, and `settling` with `pairs`.
 """

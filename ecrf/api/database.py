@@ -14,23 +14,34 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack
 
 from ecrf.api.citations import iter_citations, list_most_cited
+from ecrf.api.editing import set_fields, unset_fields
+from ecrf.api.explaining import compare_objects, explain_object, list_doubts
 from ecrf.api.extractor import Extractor, OnError, report_failures
-from ecrf.api.fields import find_key, parse_edits
 from ecrf.api.files import FileProgress, Input, TextOptions, is_named_file
 from ecrf.api.ingest import Ingestion
-from ecrf.api.keys import find_by_key, find_rivals
+from ecrf.api.keys import find_rivals
 from ecrf.api.stored_kinds import StoredKinds
 from ecrf.api.subsets import Filters, Subset, list_paths
 from ecrf.api.writing import write_objects
 from ecrf.database import queries
 from ecrf.database.connection import MEMORY, database_files
 from ecrf.database.matching.schema import Schema
-from ecrf.database.searching import get_value
 from ecrf.database.store import Store
-from ecrf.datatypes import Change, Citation, Cited, Doubt, Imported, Mention, Object, Record, Removed, Result
+from ecrf.datatypes import (
+    Change,
+    Citation,
+    Cited,
+    Doubt,
+    Explanation,
+    Imported,
+    Mention,
+    Object,
+    Removed,
+    Result,
+    Settled,
+)
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.evidence.enhanced import TAU
-from ecrf.formats.writers.keys import list_keys
 from ecrf.formats.writers.table import choose_format
 from ecrf.kinds.loading import open_model
 from ecrf.text.folding import fold
@@ -196,8 +207,7 @@ class Database:
         Returns their number. A work has the citation key that it has in a full export. With `sources`, each object
         names the files that it came from. Other processes may write to the database meanwhile.
         """
-        if self._is_own_file(file):
-            raise EcrfError(f"{file} is the database itself; write to another file")
+        self._refuse_own_file(file)
         if objects is not None and filters:
             raise EcrfError("give either `objects` or filters, not both")
         if not isinstance(sources, bool):
@@ -254,11 +264,42 @@ class Database:
         """List the names of your own kinds that the database holds."""
         return sorted(self._kinds.read_definitions())
 
+    # Checking
+
+    def explain(self, id: int) -> Explanation:
+        """Return an object with the reasons why each of its mentions is in it, and with its doubts."""
+        return explain_object(self._store, self._schema_of(id), id)
+
+    def compare(self, first: int, second: int) -> Doubt:
+        """Say why two objects are not one, as `review` does, whether or not they are in doubt."""
+        return compare_objects(self._store, self._schema_of(first), first, second)
+
+    def review(self, *, limit: int | None = 20, kind: _Kind = "paper") -> list[Doubt]:
+        """List the pairs of objects that were nearly merged, likeliest first, with their reasons. None lists all."""
+        limit = _MAX_RESULTS if limit is None else _check_limit(limit)
+        return list_doubts(self._store, self._kinds.find_schema(kind), limit)
+
+    def export_doubts(
+        self, file: _Path | TextIO, *, kind: _Kind = "paper", doubts: Iterable[Doubt] | None = None
+    ) -> int:
+        """Write all the doubts of a kind, or else `doubts`, as CSV to fill in for `settle`. Return their number."""
+        from ecrf.api.pairs import write_doubts
+
+        self._refuse_own_file(file)
+        choose_format(file, "csv")
+        return write_doubts(self.review(limit=None, kind=kind) if doubts is None else doubts, file)
+
     # Correcting
 
-    def review(self, *, limit: int = 20, kind: _Kind = "paper") -> list[Doubt]:
-        """List the pairs of objects that were nearly merged, likeliest first."""
-        return queries.list_near_misses(self._store, self._kinds.find_schema(kind), _check_limit(limit))
+    def settle(self, table: _Path, *tables: _Path) -> Settled:
+        """Apply the answers in tables of pairs, as `merge`, `split` and `keep_apart` would, and count the rows.
+
+        If an answer is not understood or contradicts another, nothing changes. One that names a record which the
+        database lacks gives a warning.
+        """
+        from ecrf.api.settling import settle_tables
+
+        return settle_tables(self._store, (table, *tables), self._kinds.find_schema)
 
     def merge(self, first: int, second: int, *others: int) -> int:
         """Make one object of several, even if they were split, and return its id: the lowest."""
@@ -283,32 +324,11 @@ class Database:
         """
         if not isinstance(fields, Mapping | None) or not (fields := {**(fields or {}), **more}):
             raise EcrfError("there is nothing to set: give fields and their values, such as year=1984")
-        schema, stored = self._schema_of(id), self.get(id)
-        edits = parse_edits(schema, fields, stored.record)
-        if not schema.columns and (key := edits.get("citation-key")):
-            for other in find_by_key(self._store, key):
-                if other != stored.id and key not in list_keys(stored):
-                    raise EcrfError(f"object {other} has the key {key}; give that one another key first")
-        return self._edit(id, edits, [])
+        return set_fields(self._store, self._schema_of(id), self.get(id), fields)
 
     def unset(self, id: int, field: str, *fields: str) -> list[Change]:
         """Undo `set` for some fields, so that the mentions decide them again, and return what became of each."""
-        schema, stored = self._schema_of(id), self.get(id)
-        edited = {"custom": {key.removeprefix("custom."): None for key in stored.edits}}
-        keys = {find_key(schema, name, edited): name for name in (field, *fields)}
-        if unedited := [name for key, name in keys.items() if key not in stored.edits]:
-            raise EcrfError(f"the {unedited[0]} of object {id} was not set; the edited keys are {[*stored.edits]}")
-        return self._edit(id, {}, list(keys))
-
-    def _edit(self, id: int, values: Mapping[str, Any], undone: list[str]) -> list[Change]:
-        def read_record() -> Record:
-            stored = self.get(id)
-            return stored.record if stored.columns else stored.record | {"citation-key": list_keys(stored)[0]}
-
-        old = read_record()
-        self._store.edit(self._schema_of(id), id, values, undone)
-        new = read_record()
-        return [Change(key, get_value(old, key), get_value(new, key)) for key in (*values, *undone)]
+        return unset_fields(self._store, self._schema_of(id), self.get(id), (field, *fields))
 
     def remove(self, *ids: int, source: _Path | Iterable[_Path] | None = None) -> Removed:
         """Remove objects, and all that came from the files `source`, and return how many objects and mentions went.
@@ -323,11 +343,12 @@ class Database:
     def _schema_of(self, id: int) -> Schema:
         return self._kinds.find_schema(self._store.schema_name(id))
 
-    def _is_own_file(self, file: _Path | TextIO) -> bool:
+    def _refuse_own_file(self, file: _Path | TextIO) -> None:
         location = self._store.location
         if location == MEMORY or not (isinstance(file, str | os.PathLike) and os.path.exists(file)):
-            return False
-        return any(os.path.exists(path) and os.path.samefile(file, path) for path in database_files(location))
+            return
+        if any(os.path.exists(path) and os.path.samefile(file, path) for path in database_files(location)):
+            raise EcrfError(f"{file} is the database itself; write to another file")
 
 
 def _check_result(result: object) -> Result:

@@ -84,6 +84,14 @@ def list_near_misses(store: Store, schema: Schema, limit: int) -> list[Doubt]:
     return list(map(Doubt, pairs[::2], pairs[1::2], [round(row[2], 4) for row in rows]))
 
 
+def list_near_misses_of(store: Store, schema: Schema, live_id: int) -> dict[int, float]:
+    """Map the objects that nearly match this one to their probabilities, likeliest first."""
+    query = f"SELECT * FROM ({_NEAR_MISSES}) WHERE ? IN (first, second) ORDER BY best DESC, first, second"
+    with store.read_transaction() as connection:
+        rows = connection.execute(query, (schema.name, live_id))
+        return {second if first == live_id else first: round(best, 4) for first, second, best in rows}
+
+
 def count_objects(store: Store, schema: Schema) -> int:
     """Return the number of the schema's live objects."""
     with store.read_transaction() as connection:

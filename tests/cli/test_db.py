@@ -152,7 +152,8 @@ def test_review_lists_doubts_until_they_are_settled(ecrf, monkeypatch):
         ([2, 4], 0.5),
         ([1, 3], 0.25),
     ]
-    assert ecrf("db review a.db -n 1 -f text").out.startswith("50% likely the same\n        2  Oake, Cai. Peat")
+    assert ecrf("db review a.db -n 1 -f text").out.startswith("50% likely the same")
+    assert "\n        2  Oake, Cai. Peat" in ecrf("db review a.db -n 1 -f text").out
     assert (ecrf("db merge a.db 2 4").status, ecrf("db split a.db 1 --apart-from 3").status) == (0, 0)
     assert ecrf("db review a.db").out == ""
 

@@ -1,12 +1,13 @@
-"""`ecrf db`: fill, read and correct a database. Each of the three has its file, and `options` what they share."""
+"""`ecrf db`: fill, read, review and correct a database. Each has its file, and `options` has what they share."""
 
 import click
 
-from ecrf.cli.db.correcting import merge, remove, review, set_, split
+from ecrf.cli.db.correcting import merge, remove, set_, split
 from ecrf.cli.db.filling import import_
 from ecrf.cli.db.reading import cited, export, links, search, show, stats
+from ecrf.cli.db.reviewing import review, settle
 
-_COMMANDS = [import_, export, search, show, stats, links, cited, review, merge, split, set_, remove]
+_COMMANDS = [import_, export, search, show, stats, links, cited, review, settle, merge, split, set_, remove]
 
 
 @click.group(commands=_COMMANDS, short_help="Keep one clean record for each work.")

@@ -1,49 +1,15 @@
-"""The `ecrf db` commands that correct: review, merge, split, set and remove."""
+"""The `ecrf db` commands that correct: merge, split, set and remove."""
 
 from __future__ import annotations
-
-import json
-import sys
 
 import click
 
 from ecrf.api.database import Database
 from ecrf.cli.arguments import as_usage
-from ecrf.cli.db.options import check_kind, kind_option, path_argument, view_option
-from ecrf.cli.messages import is_watched, say
+from ecrf.cli.db.options import path_argument
 from ecrf.formats.items import as_text
-from ecrf.formats.writers.objects import summarise_object
-from ecrf.formats.writers.table import choose_format
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
-
-
-@click.command(short_help="List the pairs that may be one object.")
-@path_argument
-@click.option("-n", "--limit", type=click.IntRange(1), default=20, metavar="N", help="At most N pairs. Default: 20.")
-@kind_option
-@view_option
-def review(path: str, limit: int, kind: str, format: str | None) -> None:
-    """List the pairs that were nearly joined, likeliest first. Settle each with merge, or with split --apart-from.
-
-    \b
-    Example:
-      ecrf db review library.db
-    """
-    with Database(path, create=False) as database:
-        check_kind(database, kind)
-        doubts = database.review(limit=limit, kind=kind)
-    is_text = choose_format(sys.stdout, format) == "text"
-    for doubt in doubts:
-        pair = doubt.first, doubt.second
-        if is_text:
-            lines = "".join(f"{each.id:>9}  {summarise_object(each).text}\n" for each in pair)
-            print(f"{doubt.probability:.0%} likely the same\n{lines}")
-        else:
-            ids, records = [each.id for each in pair], [each.record for each in pair]
-            print(json.dumps({"objects": ids, "probability": doubt.probability, "records": records}))
-    if not doubts and is_watched():
-        say("No pair is in doubt.")
 
 
 @click.command(short_help="Make one object of several.")

@@ -13,7 +13,7 @@ import click
 
 from ecrf.api.database import Database
 from ecrf.api.subsets import Filters
-from ecrf.api.writing import write, write_rendered
+from ecrf.api.writing import write_rendered
 from ecrf.cli.arguments import as_usage, choose_output, format_option, output_option, refuse_overwriting
 from ecrf.cli.db.options import check_kind, filter_options, kind_option, path_argument, view_option
 from ecrf.cli.messages import is_watched, report, say
@@ -21,6 +21,8 @@ from ecrf.cli.output import write_output
 from ecrf.datatypes import Object
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.citations import TABLE_FORMATS, render_citations, render_most_cited
+from ecrf.formats.writers.explanations import render_explanations
+from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.table import choose_format
 from ecrf.text.printable import make_printable
 
@@ -107,12 +109,14 @@ def _write_objects(
     write_output(objects, destination, export_to, bool, "record")
 
 
-@click.command(short_help="Show objects, their links, and where each value came from.")
+@click.command(short_help="Show objects, with the origin of each value and the reasons for each merge.")
 @path_argument
 @click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
 @view_option
 def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
     """Show each object's record, its numbered mentions, which of them give each value, and its links.
+
+    It also says why each mention is in the object, and lists the object's versions and doubts.
 
     \b
     Example:
@@ -122,10 +126,12 @@ def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
     with Database(path, create=False) as database:
         for id_ in ids:
             try:
-                found.append(database.get(id_))
+                found.append(database.explain(id_))
             except EcrfError as error:
                 report("error", error)
-    write(found, sys.stdout, format=format, details=True)
+    format = choose_format(sys.stdout, format)
+    render = partial(render_explanations, format=format, options=Options(stream=sys.stdout, details=True))
+    write_rendered(found, render, sys.stdout, format)
     return 0 if len(found) == len(ids) else 1
 
 

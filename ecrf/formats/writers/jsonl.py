@@ -37,22 +37,26 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    for stored in objects:
-        mentions = [
-            _describe_mention(mention) if options.details else {"source": mention.source, "id": mention.id}
-            for mention in stored.mentions
-        ]
-        row = {"object": stored.id, "kind": stored.kind, "record": stored.record, "mentions": mentions}
-        if options.source_names is not None:
-            row["sources"] = list_sources(stored, options.source_names)
-        if options.details:
-            row["provenance"] = stored.provenance
-            row["edits"] = stored.edits
-            row["links"] = {
-                name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
-                for name, links in stored.links.items()
-            }
-        yield encode_line(row)
+    return (encode_line(describe_object(stored, options)) for stored in objects)
+
+
+def describe_object(stored: Object, options: Options) -> dict[str, object]:
+    """Return the keys of an object's line."""
+    mentions = [
+        _describe_mention(mention) if options.details else {"source": mention.source, "id": mention.id}
+        for mention in stored.mentions
+    ]
+    row = {"object": stored.id, "kind": stored.kind, "record": stored.record, "mentions": mentions}
+    if options.source_names is not None:
+        row["sources"] = list_sources(stored, options.source_names)
+    if options.details:
+        row["provenance"] = stored.provenance
+        row["edits"] = stored.edits
+        row["links"] = {
+            name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
+            for name, links in stored.links.items()
+        }
+    return row
 
 
 def _describe_mention(mention: Mention) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
@@ -43,8 +43,8 @@ class Screen:
     def paint(self, text: str, colour: str | None) -> str:
         return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if self.coloured and colour else text
 
-    def row(self, key: str, value: str, colour: str) -> Iterator[str]:
-        key = one_line(key).ljust(_KEY_WIDTH)
+    def row(self, key: str, value: str, colour: str, *, is_nested: bool = False) -> Iterator[str]:
+        key = (_MARGIN * is_nested + one_line(key)).ljust(_KEY_WIDTH)
         indent = len(_MARGIN) + len(key) + 1
         # An address is left whole, so that it can be clicked or copied.
         first, *rest = _wrap(value, self.width - indent) if self.width else [value]
@@ -53,28 +53,28 @@ class Screen:
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    screen = _detect_screen(options.stream)
+    screen = detect_screen(options.stream)
     for result in results:
         yield "\n".join(_result_lines(result, screen)) + "\n\n"
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    screen = _detect_screen(options.stream)
+    screen = detect_screen(options.stream)
     for stored in objects:
-        yield "\n".join(_object_lines(stored, screen, options)) + "\n\n"
+        yield "\n".join(object_lines(stored, screen, options, {})) + "\n\n"
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     from ecrf.formats.writers.comparison import render_comparison_table  # Results and objects need none of its imports.
 
-    screen = _detect_screen(options.stream)
+    screen = detect_screen(options.stream)
     for number, (name, mined) in enumerate(products):
         if options.many_products:
             yield "\n" * bool(number) + make_printable(name) + "\n"
         yield from render_comparison_table(mined, screen.width, screen.coloured)
 
 
-def _detect_screen(stream: TextIO | None) -> Screen:
+def detect_screen(stream: TextIO | None) -> Screen:
     """Find the width of a terminal, and colour it unless NO_COLOR is set. Any other stream gets plain, long lines."""
     terminal = stream is not None and stream.isatty()
     wanted = bool(os.environ.get("FORCE_COLOR")) or (terminal and os.environ.get("TERM") != "dumb")
@@ -113,7 +113,10 @@ def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
             yield from screen.row("? check", doubt, "red")
 
 
-def _object_lines(stored: Object, screen: Screen, options: Options) -> Iterator[str]:
+def object_lines(
+    stored: Object, screen: Screen, options: Options, remarks: Mapping[int, Iterable[str]]
+) -> Iterator[str]:
+    """Lay an object out. `remarks` has the lines that follow a mention, by its number."""
     details = options.details
     item_type, fields, _ = display_fields(stored.record, stored.kind, shape_of_columns(stored.columns))
     size = screen.paint(pluralise(len(stored.mentions), "mention"), "grey")
@@ -130,6 +133,7 @@ def _object_lines(stored: Object, screen: Screen, options: Options) -> Iterator[
         yield from screen.row(
             f"mention {number}", one_line(f"{describe_origin(mention)}  {quote_mention(mention)}"), "grey"
         )
+        yield from remarks.get(number, ())
     for name, links in stored.links.items() if details else ():
         for rank, link in enumerate(links):
             yield from screen.row("" if rank else name, one_line(describe_link(link)), "bold")

@@ -1,0 +1,45 @@
+"""Sets and unsets the fields of a stored object, and reports what became of each."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ecrf.api.fields import find_key, parse_edits
+from ecrf.api.keys import find_by_key
+from ecrf.database import queries
+from ecrf.database.matching.schema import Schema
+from ecrf.database.searching import get_value
+from ecrf.database.store import Store
+from ecrf.datatypes import Change, Object, Record
+from ecrf.errors import EcrfError
+from ecrf.formats.writers.keys import list_keys
+
+
+def set_fields(store: Store, schema: Schema, stored: Object, fields: Mapping[str, Any]) -> list[Change]:
+    """Give fields, named as a user names them, values that outrank the mentions."""
+    edits = parse_edits(schema, fields, stored.record)
+    if not schema.columns and (key := edits.get("citation-key")):
+        for other in find_by_key(store, key):
+            if other != stored.id and key not in list_keys(stored):
+                raise EcrfError(f"object {other} has the key {key}; give that one another key first")
+    return _edit(store, schema, stored, edits, [])
+
+
+def unset_fields(store: Store, schema: Schema, stored: Object, names: Sequence[str]) -> list[Change]:
+    """Leave fields that were set to the mentions again."""
+    edited = {"custom": {key.removeprefix("custom."): None for key in stored.edits}}
+    keys = {find_key(schema, name, edited): name for name in names}
+    if unedited := [name for key, name in keys.items() if key not in stored.edits]:
+        raise EcrfError(f"the {unedited[0]} of object {stored.id} was not set; the edited keys are {[*stored.edits]}")
+    return _edit(store, schema, stored, {}, list(keys))
+
+
+def _edit(store: Store, schema: Schema, stored: Object, values: Mapping[str, Any], undone: list[str]) -> list[Change]:
+    store.edit(schema, stored.id, values, undone)
+    old, new = map(_get_keyed_record, [stored, *queries.fetch_objects(store, schema, [stored.id])])
+    return [Change(key, get_value(old, key), get_value(new, key)) for key in (*values, *undone)]
+
+
+def _get_keyed_record(stored: Object) -> Record:
+    return stored.record if stored.columns else stored.record | {"citation-key": list_keys(stored)[0]}

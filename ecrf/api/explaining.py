@@ -1,0 +1,158 @@
+"""Explains a database's decisions: why an object holds its mentions, and why two objects are not one.
+
+Nothing here is stored. Each explanation compares mentions afresh, and the number of comparisons is bounded.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from operator import itemgetter
+from typing import NamedTuple
+
+from ecrf.database import objects, queries
+from ecrf.database.matching.decision import MATCH_PROBABILITY
+from ecrf.database.matching.schema import UNRELATED, Profile, Schema, logistic
+from ecrf.database.mentions import canonical_json
+from ecrf.database.store import Store
+from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
+from ecrf.errors import EcrfError
+
+_MAX_COMPARED_ACROSS = 5  # distinct records of each of two objects
+_MAX_COMPARED_WITHIN = 40  # distinct records of one object that are all compared with each other
+_MAX_FURTHER_COMPARISONS = 5000  # shared by its other records, though each gets at least two
+_VERSION = "version"
+
+
+class _Sample(NamedTuple):
+    """A distinct record of an object."""
+
+    number: int  # of the first mention that has it, from 1
+    profile: Profile
+
+
+def list_doubts(store: Store, schema: Schema, limit: int) -> list[Doubt]:
+    """List the near misses, likeliest first, with their reasons."""
+    return _explain_doubts(schema, queries.list_near_misses(store, schema, limit))
+
+
+def explain_object(store: Store, schema: Schema, id_: int) -> Explanation:
+    """Say why each mention is in an object, and list the object's doubts, in which it comes first."""
+    with store.read_transaction():
+        [stored] = queries.fetch_objects(store, schema, [id_])
+        near = queries.list_near_misses_of(store, schema, stored.id)
+        others = queries.fetch_objects(store, schema, near, links=False)
+    doubts = _explain_doubts(schema, [Doubt(stored, other, near[other.id]) for other in others])
+    return Explanation(stored, tuple(sorted(_explain_mentions(schema, stored))), tuple(doubts))
+
+
+def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int) -> Doubt:
+    """Say why two objects are not one, whether or not they are in doubt."""
+    with store.read_transaction() as connection:
+        if (kind := store.schema_name(second_id)) != schema.name:
+            raise EcrfError(f"object {second_id} is a {kind}, not a {schema.name}: give objects of one kind")
+        first, second = queries.fetch_objects(store, schema, [first_id, second_id])
+        if first.id == second.id:
+            raise EcrfError(f"{first_id} and {second_id} are one object; 'ecrf db show' says why")
+        is_kept_apart = second.id in objects.read_kept_apart(connection, first.id)
+        near = queries.list_near_misses_of(store, schema, first.id)
+    if second.id in near:
+        return _explain_doubts(schema, [Doubt(first, second, near[second.id])])[0]
+    # The median pair stands for the two, since one vague mention may match anything.
+    pairs = sorted(
+        _score_pairs(schema, _choose_samples(schema, first), _choose_samples(schema, second)), key=itemgetter(0)
+    )
+    odds, a, b = pairs[(len(pairs) - 1) // 2]
+    if is_kept_apart:
+        verdict = Verdict.KEPT_APART
+    elif any(link.id == second.id for link in first.links.get(_VERSION, ())):
+        verdict = Verdict.VERSIONS
+    elif odds <= UNRELATED:
+        verdict = Verdict.UNRELATED
+    else:
+        verdict = Verdict.OVERRULED if logistic(odds) >= MATCH_PROBABILITY else Verdict.DIFFERENT
+    return _add_reasons(schema, Doubt(first, second, _to_probability(odds)), a, b, verdict)
+
+
+def _explain_doubts(schema: Schema, doubts: Sequence[Doubt]) -> list[Doubt]:
+    """Give each doubt the reasons of the pair of mentions whose probability is nearest to its own."""
+    involved = {each.id: each for doubt in doubts for each in (doubt.first, doubt.second)}
+    samples = {id_: _choose_samples(schema, each) for id_, each in involved.items()}
+    for doubt in doubts:
+        pairs = _score_pairs(schema, samples[doubt.first.id], samples[doubt.second.id])
+        odds, a, b = min(pairs, key=lambda pair: (abs(logistic(pair[0]) - doubt.probability), -pair[0]))
+        verdict = Verdict.OVERRULED if logistic(odds) >= MATCH_PROBABILITY else Verdict.DOUBTFUL
+        _add_reasons(schema, doubt, a, b, verdict)
+    return list(doubts)
+
+
+def _add_reasons(schema: Schema, doubt: Doubt, a: _Sample, b: _Sample, verdict: Verdict) -> Doubt:
+    doubt.verdict, doubt.mentions, doubt.reasons = verdict, (a.number, b.number), _list_reasons(schema, a, b)
+    return doubt
+
+
+def _explain_mentions(schema: Schema, stored: Object) -> Iterator[Membership]:
+    """Tie each mention but the first to another, so that the ties connect them all."""
+    groups = _group_equal_mentions(stored)
+    samples = [_make_sample(schema, stored, numbers[0]) for numbers in groups]
+    for sample, numbers in zip(samples, groups, strict=True):
+        yield from (Membership(number, sample.number, 1.0, ()) for number in numbers[1:])
+    for sample, other, odds in _span_samples(schema, samples):
+        yield Membership(sample.number, other.number, _to_probability(odds), _list_reasons(schema, sample, other))
+
+
+def _span_samples(schema: Schema, samples: Sequence[_Sample]) -> Iterator[tuple[_Sample, _Sample, float]]:
+    """Yield (sample, other, log-odds) for each edge of a maximum spanning tree, by Prim's algorithm.
+
+    The tree has every sample's best match. It also has the weakest tie that holds the object together, which is the
+    one to check. Beyond the first samples, each is only compared with some of those.
+    """
+    core, rest = samples[:_MAX_COMPARED_WITHIN], samples[_MAX_COMPARED_WITHIN:]
+    newest = min(core)
+    best = {sample: (-float("inf"), newest) for sample in core if sample is not newest}
+    while best:
+        for sample, tie in best.items():
+            best[sample] = max(tie, (schema.log_odds(sample.profile, newest.profile), newest), key=itemgetter(0))
+        newest = max(best, key=lambda sample: best[sample][0])
+        odds, other = best.pop(newest)
+        yield newest, other, odds
+    for sample in rest:
+        compared = core[: max(2, _MAX_FURTHER_COMPARISONS // len(rest))]
+        odds, _, other = max(_score_pairs(schema, [sample], compared), key=itemgetter(0))
+        yield sample, other, odds
+
+
+def _group_equal_mentions(stored: Object) -> list[list[int]]:
+    """List the numbers of the mentions that have each distinct record.
+
+    The first mention's group leads. Imported records follow, and then parsed ones, with the commonest first.
+    """
+    groups: dict[tuple[str, bool], list[int]] = {}
+    for number, mention in enumerate(stored.mentions, 1):
+        groups.setdefault((canonical_json(mention.record), mention.parsed), []).append(number)
+    first, *others = groups.values()
+    return [first, *sorted(others, key=lambda numbers: (stored.mentions[numbers[0] - 1].parsed, -len(numbers)))]
+
+
+def _choose_samples(schema: Schema, stored: Object) -> list[_Sample]:
+    return [_make_sample(schema, stored, group[0]) for group in _group_equal_mentions(stored)[:_MAX_COMPARED_ACROSS]]
+
+
+def _make_sample(schema: Schema, stored: Object, number: int) -> _Sample:
+    mention = stored.mentions[number - 1]
+    return _Sample(number, schema.profile(mention.record, parsed=mention.parsed))
+
+
+def _score_pairs(
+    schema: Schema, first: Sequence[_Sample], second: Sequence[_Sample]
+) -> Iterator[tuple[float, _Sample, _Sample]]:
+    return ((schema.log_odds(a.profile, b.profile), a, b) for a, b in product(first, second))
+
+
+def _list_reasons(schema: Schema, a: _Sample, b: _Sample) -> tuple[Reason, ...]:
+    reasons = (reason._replace(weight=round(reason.weight, 2)) for reason in schema.explain(a.profile, b.profile))
+    return tuple(reason for reason in reasons if reason.weight)
+
+
+def _to_probability(log_odds: float) -> float:
+    return round(logistic(log_odds), 4)

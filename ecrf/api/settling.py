@@ -1,0 +1,90 @@
+"""Applies the answers in tables of pairs to a database, as its user's own merges and splits, in one transaction."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+
+from ecrf.api.pairs import Answer, find_answers
+from ecrf.database import corrections, objects
+from ecrf.database.matching.schema import Schema
+from ecrf.database.search.candidates import CandidateIndex
+from ecrf.database.store import Store
+from ecrf.datatypes import Settled
+from ecrf.errors import EcrfError
+from ecrf.formats.pair_table import read_pair_table
+
+
+def settle_tables(
+    store: Store, paths: Sequence[str | os.PathLike[str]], find_schema: Callable[[str], Schema]
+) -> Settled:
+    """Make every answer in the tables hold, whatever the database held before, and count the rows."""
+    if wrong := [path for path in paths if not isinstance(path, str | os.PathLike)]:
+        raise EcrfError(f"expected the path of a table of pairs, but got {type(wrong[0]).__name__}")
+    rows, find_schema = read_pair_table(*paths), cache(find_schema)
+    with store.write_transaction() as connection:
+        answers = find_answers(connection, rows)
+        counts = Counter(_foresee_effect(connection, answer) for answer in answers)
+        groups = _group_mentions(answer for answer in answers if answer.is_same)
+        # Merges go first, since one may bring together two mentions that a no then has to part.
+        for answer in sorted(answers, key=lambda answer: not answer.is_same):
+            schema, (first, second) = find_schema(answer.schema), _find_objects(connection, answer)
+            if answer.is_same:
+                corrections.merge(connection, schema, store.get_index(schema), {first, second})
+            elif first != second:
+                objects.keep_apart(connection, first, [second])
+            else:
+                _split(connection, schema, store.get_index(schema), answer, groups)
+    blank = sum(row.is_same is None for row in rows)
+    counts.update(blank=blank, unused=len(rows) - blank - len(answers))
+    return Settled(*(counts[name] for name in Settled._fields))
+
+
+def _find_objects(connection: sqlite3.Connection, answer: Answer) -> tuple[int, int]:
+    return objects.find_object(connection, answer.first), objects.find_object(connection, answer.second)
+
+
+def _foresee_effect(connection: sqlite3.Connection, answer: Answer) -> str:
+    """Name the field of `Settled` that counts an answer."""
+    first, second = _find_objects(connection, answer)
+    if answer.is_same:
+        return "unchanged" if first == second else "merged"
+    if first == second:
+        return "split"
+    return "unchanged" if second in objects.read_kept_apart(connection, first) else "kept_apart"
+
+
+def _group_mentions(joins: Iterable[Answer]) -> dict[int, set[int]]:
+    """Map each mention to all those that the answers join it to, directly or not, itself included."""
+    groups: dict[int, set[int]] = {}
+    for answer in joins:
+        smaller, larger = sorted((groups.setdefault(id_, {id_}) for id_ in (answer.first, answer.second)), key=len)
+        if smaller is not larger:
+            larger |= smaller
+            groups |= dict.fromkeys(smaller, larger)
+    return groups
+
+
+def _split(
+    connection: sqlite3.Connection,
+    schema: Schema,
+    index: CandidateIndex,
+    answer: Answer,
+    groups: Mapping[int, set[int]],
+) -> None:
+    """Part two mentions of one object. Each of the others follows the one that it matches better, with its group."""
+    if answer.second in groups.get(answer.first, ()):
+        raise EcrfError(f"{answer.place}: this no contradicts a yes in other rows; change one of the answers")
+    live_id = objects.find_object(connection, answer.first)
+    mentions = {stored.id: stored.mention for stored in objects.read_mentions(connection, [live_id])}
+    profiles = {id_: schema.profile(mention.record, parsed=mention.parsed) for id_, mention in mentions.items()}
+    leaves: dict[int, bool] = {}
+    for id_ in (answer.first, answer.second, *mentions):
+        if id_ not in leaves:
+            staying, leaving = (schema.log_odds(profiles[id_], profiles[end]) for end in (answer.first, answer.second))
+            follows = id_ == answer.second or (id_ != answer.first and leaving > staying)
+            leaves |= dict.fromkeys(groups.get(id_, [id_]), follows)
+    corrections.split(connection, schema, index, live_id, [n for n, id_ in enumerate(mentions, 1) if leaves[id_]])

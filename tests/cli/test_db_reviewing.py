@@ -1,0 +1,68 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from ecrf import Database
+from tests.database.invented import author, header, paper
+
+
+@pytest.fixture(autouse=True)
+def filled(folder, ecrf):
+    """The papers 1 and 2, of which the first has two mentions, and the namesakes 4 and 6."""
+    Path("a.jsonl").write_text("".join(json.dumps(each) + "\n" for each in (paper(1), paper(2), paper(1, page=None))))
+    with Database("a.db") as database:
+        database.import_file("a.jsonl")
+        for number in (3, 4):
+            database.add(header(number, [author("Ann Reed")]))
+
+
+def words(done):
+    return " ".join(done.out.split())
+
+
+def test_show_gives_the_reasons_for_mentions_and_doubts(ecrf):
+    assert "likely the same as mention 1 for " in words(ecrf("db show a.db 1 -f text"))
+    assert "doubt person 6 Ann Reed " in words(ecrf("db show a.db 4 -f text"))
+    work, person = ecrf("db show a.db 1 4").rows
+    [membership] = work["memberships"]
+    assert (membership["mention"], membership["matches"], work["doubts"]) == (2, 1, [])
+    assert list(membership["reasons"][0]) == ["field", "finding", "weight"]
+    assert person["doubts"] == ecrf("db review a.db --kind person").rows
+
+
+def test_review_gives_reasons_and_compares_any_two(ecrf):
+    assert "6 Ann Reed for name: " in words(ecrf("db review a.db --kind person -f text"))
+    assert words(ecrf("db review a.db 1 2 -f text")).startswith("under 1% likely the same; too little alike")
+    [row] = ecrf("db review a.db 6 4").rows
+    assert (row["objects"], row["verdict"], row["mentions"]) == ([6, 4], "doubtful", [1, 1])
+
+
+def test_a_table_goes_out_and_comes_back(ecrf):
+    assert ecrf("db review a.db --kind person -o pairs.csv").status == 0
+    table = Path("pairs.csv").read_text("utf-8-sig")
+    assert table.splitlines() == ecrf("db review a.db --kind person -f csv").out.splitlines()
+    assert ecrf("db settle a.db pairs.csv").out == "1 pair: 1 left blank.\n"
+    Path("pairs.csv").write_text(table.replace("\n,", "\nyes,"))
+    assert ecrf("db settle a.db pairs.csv").out == "1 pair: 1 merged.\n"
+    assert ecrf("db settle a.db pairs.csv").out == "1 pair: 1 already so.\n"
+    ecrf("db remove a.db 4")
+    done = ecrf("db settle a.db pairs.csv")
+    assert (done.status, done.out) == (1, "1 pair: 1 not used.\n")
+    assert "pairs.csv:2" in done.errors[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("review a.db 1", 2, "two ids"),
+        ("review a.db -o pairs.bib", 2, "csv, jsonl, text"),
+        ("review a.db -o pairs.xlsx", 2, ".csv"),
+        ("review a.db -f csv -o a.db", 2, "both an input and the output"),
+        ("settle a.db none.csv", 1, "none.csv"),
+        ("settle a.db refs.txt", 1, "table of pairs"),
+        ("settle b.db refs.txt", 1, "no such database"),
+    ],
+)
+def test_errors(ecrf, line, status, message):
+    assert ecrf(f"db {line}").failed(status, message)
