@@ -15,6 +15,7 @@ from ecrf.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from ecrf.api.database import Database
+    from ecrf.api.dedupe import Deduplicated, dedupe
     from ecrf.api.extractor import Extractor
     from ecrf.api.mining import mine, mine_many
     from ecrf.api.models import evaluate, load, train
@@ -30,6 +31,7 @@ __all__ = [
     "CRF",
     "Block",
     "Database",
+    "Deduplicated",
     "EcrfError",
     "EcrfWarning",
     "Evaluation",
@@ -46,6 +48,7 @@ __all__ = [
     "Result",
     "Run",
     "Span",
+    "dedupe",
     "evaluate",
     "load",
     "mine",
@@ -65,6 +68,7 @@ _MODULES = {
     "FactorGraph": "ecrf.crf.graph.model",
     "Kind": "ecrf.kinds.custom.definition",
     "write": "ecrf.api.writing",
+    **dict.fromkeys(("Deduplicated", "dedupe"), "ecrf.api.dedupe"),
     **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api.models"),
     **dict.fromkeys(("mine", "mine_many"), "ecrf.api.mining"),
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph.training"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.errors import EcrfError, EcrfWarning
@@ -17,6 +18,7 @@ ANSWER, NAMES = "same (yes/no)", ("record 1", "record 2")  # the headings of the
 NAME_PREFIX = "rec-"  # so that no spreadsheet takes a name for a number or a date
 
 _NAME = lazy(rf"(?i){NAME_PREFIX}[0-9a-f]{{16}}")
+_MAY_BE_HEADER = lazy(r"(?i)yes[\W_]{0,3}no")
 _NOT_ALPHANUMERIC = lazy(r"[\W_]++")
 _TICKS = word_set("✓ ✔ ☑ ✅")
 # A spreadsheet saves TRUE and FALSE in its own language.
@@ -41,30 +43,43 @@ class PairRow(NamedTuple):
 
 def read_rows(path: str | os.PathLike[str]) -> list[PairRow]:
     """Return the pairs of a CSV file, or of every sheet of a workbook that has the header."""
+    file = os.fspath(path)
+    pairs, has_header = [], False
+    for sheet, rows in _read_sheets(path):
+        if header := next((row for row in rows if _is_header(row.cells.values())), None):
+            has_header = True
+            pairs += _read_sheet(file, sheet, header, rows)
+        elif stray := next(filter(_has_name, rows), None):
+            raise EcrfError(f"{_locate(file, sheet, stray)}: the sheet has pairs but no header; copy it there")
+    if not has_header:
+        raise EcrfError(
+            f'{file}: no row names the columns "{ANSWER}", "{NAMES[0]}" and "{NAMES[1]}"; '
+            "give the table of pairs that ecrf wrote, with its header, saved as CSV or .xlsx"
+        )
+    return pairs
+
+
+def is_pair_table(path: str | os.PathLike[str]) -> bool:
+    """Whether a path leads to a file that has the header of a table of pairs."""
+    with suppress(EcrfError):
+        sheets = _read_sheets(path) if os.path.isfile(path) else []
+        return any(_is_header(row.cells.values()) for _, rows in sheets for row in rows)
+    return False
+
+
+def _read_sheets(path: str | os.PathLike[str]) -> list[tuple[str, list[Row]]]:
+    """Return the name and rows of each sheet. A text file is one sheet, or none if no line of it is the header."""
     from ecrf.formats.readers import csv, source, xlsx  # Writing a new table needs none of the readers.
 
     # Names and answers read the same in whatever encoding is guessed, so the guess deserves no warning.
     with source.open_source(path, None) as opened, warnings.catch_warnings(action="ignore", category=EcrfWarning):
         if xlsx.is_workbook(opened):
             with xlsx.open_sheets(opened) as found:
-                sheets = [(sheet.name, list(sheet.rows)) for sheet in found]
-        else:
-            splits = ((mark, line.split(mark)) for line in opened.lines() for mark in csv.DELIMITERS if mark in line)
-            layout = next(((mark, len(cells)) for mark, cells in splits if _is_header(cells)), None)
-            sheets = [("", list(csv.read_rows(opened, *layout)))] if layout else []
-    pairs, has_header = [], False
-    for sheet, rows in sheets:
-        if header := next((row for row in rows if _is_header(row.cells.values())), None):
-            has_header = True
-            pairs += _read_sheet(opened.name, sheet, header, rows)
-        elif stray := next(filter(_has_name, rows), None):
-            raise EcrfError(f"{_locate(opened.name, sheet, stray)}: the sheet has pairs but no header; copy it there")
-    if not has_header:
-        raise EcrfError(
-            f'{opened.name}: no row names the columns "{ANSWER}", "{NAMES[0]}" and "{NAMES[1]}"; '
-            "give the table of pairs that ecrf wrote, with its header, saved as CSV or .xlsx"
-        )
-    return pairs
+                return [(sheet.name, list(sheet.rows)) for sheet in found]
+        lines = filter(_MAY_BE_HEADER.search, opened.lines())
+        splits = ((mark, line.split(mark)) for line in lines for mark in csv.DELIMITERS)
+        layout = next(((mark, len(cells)) for mark, cells in splits if _is_header(cells)), None)
+        return [("", list(csv.read_rows(opened, *layout)))] if layout else []
 
 
 def _normalise(heading: str) -> str:

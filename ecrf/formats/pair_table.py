@@ -18,7 +18,7 @@ from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Mention, Reason, Record
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.items import flatten_record
-from ecrf.formats.pair_answers import ANSWER, NAME_PREFIX, NAMES, PairRow, check_consistent, read_rows
+from ecrf.formats.pair_answers import ANSWER, NAME_PREFIX, NAMES, PairRow, check_consistent, is_pair_table, read_rows
 from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.objects import describe_origin, print_reference, summarise_record
 from ecrf.text.printable import make_printable
@@ -27,6 +27,7 @@ __all__ = [
     "Pair",
     "PairRow",
     "check_replaceable",
+    "is_pair_table",
     "name_record",
     "read_pair_table",
     "warn_of_unknown",

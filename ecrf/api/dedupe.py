@@ -1,0 +1,219 @@
+"""`ecrf.dedupe`: the exports of a literature search go in, and each work comes out once. No database is made."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, pairwise, product
+from typing import TYPE_CHECKING
+
+from ecrf.api.searches import Search, list_paths, read_searches
+from ecrf.api.writing import Destination, write_objects, write_rendered
+from ecrf.database.clustering import cluster_records
+from ecrf.database.voting import vote
+from ecrf.datatypes import Doubt, Link, Mention, Object, Shape
+from ecrf.errors import EcrfError
+from ecrf.formats import pair_table
+from ecrf.formats.items import name_parts, year_of
+from ecrf.formats.pair_table import Pair, PairRow, name_record
+from ecrf.formats.readers import FORMATS
+from ecrf.formats.writers.duplicates import SourceCount, render_report
+from ecrf.formats.writers.table import check_format, choose_format
+from ecrf.schemas.paper import PAPER
+from ecrf.text.folding import fold
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_Path = str | os.PathLike[str]
+_Positions = list[tuple[int, int]]
+
+
+def dedupe(
+    files: Iterable[_Path] | _Path,
+    *,
+    answers: Iterable[_Path] | _Path | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    executor: Executor | int | None = None,
+    on_error: Callable[[EcrfError], object] | None = None,
+) -> Deduplicated:
+    """Read libraries, such as RIS, BibTeX or CSV files, and merge the records that describe one work.
+
+    The result does not depend on the order of the files or of their records. `answers` is one table from `write_pairs`
+    or several, filled in. `format` and `encoding` are those of the files, and are detected by default. `executor`, or
+    a number of processes, reads several files at once.
+
+    With `on_error`, it is given the error of each entry or file that cannot be read, and the rest are used. Without
+    it, such an entry gives a warning, and such a file raises `EcrfError`.
+    """
+    check_formats(format)
+    if not (paths := list_paths(files, "libraries")):
+        raise EcrfError("there are no files to read: give the path of at least one library")
+    rows = pair_table.read_pair_table(*list_paths([] if answers is None else answers, "tables of pairs"))
+    return Deduplicated(read_searches(paths, format, encoding, executor, on_error), rows)
+
+
+def check_formats(read: str | None, written: str | None = None) -> None:
+    """Refuse a format that has no reader, or one that cannot hold works."""
+    if read is not None and read not in FORMATS:
+        raise EcrfError(f"there is no library format {read!r}: use one of {', '.join(FORMATS)}")
+    if written is not None:
+        check_format(written, Shape.CSL_ITEM, objects=True)
+
+
+def refuse_pair_table(file: Destination) -> None:
+    """Raise `EcrfError` if a file that is to be replaced is a table of pairs, which may hold hours of answers."""
+    if isinstance(file, str | os.PathLike) and pair_table.is_pair_table(file):
+        raise EcrfError(f"{os.fspath(file)} is a table of pairs, which would be lost; write to another file")
+
+
+class Deduplicated:
+    """The works of a search, with the counts that a PRISMA diagram needs. `ecrf.dedupe` makes it."""
+
+    works: tuple[Object, ...]  # by first author, year and title; each one's first mention is the record that is kept
+    sources: tuple[SourceCount, ...]  # in the order in which the files were given
+    records: int  # that could be read
+    duplicates: int  # the records that were removed
+    doubts: tuple[Doubt, ...]  # pairs of works that may be one, likeliest first
+    versions: tuple[tuple[Object, Object], ...]  # pairs such as a preprint and its article
+    answered: int  # the pairs whose answers were followed
+
+    def __init__(self, searches: Sequence[Search], rows: Sequence[PairRow]) -> None:
+        named = _sort_mentions(mention for search in searches for mention in search.mentions)
+        mentions = [mention for _, mention in named]
+        positions: dict[str, list[int]] = {}
+        for position, (name, _) in enumerate(named):
+            positions.setdefault(name, []).append(position)
+        usable = pair_table.warn_of_unknown(rows, positions)
+        together, apart = _list_constraints(usable, positions)
+        clusters = cluster_records(PAPER, [(each.record, False) for each in mentions], together=together, apart=apart)
+
+        work_at = _build_works(mentions, clusters.groups, clusters.versions)
+        self.works = tuple({work.id: work for work in work_at.values()}.values())
+        self.sources = _count_sources(searches, self.works)
+        self.records, self.duplicates = len(mentions), len(mentions) - len(self.works)
+        self.doubts = tuple(Doubt(work_at[a], work_at[b], round(chance, 4)) for a, b, chance in clusters.doubts)
+        self.versions = tuple((work_at[a], work_at[b]) for a, b in clusters.versions)
+        self.answered = len({row.names for row in usable})
+        self._rows = rows
+        self._doubts = [Pair(mentions[a], mentions[b], chance) for a, b, chance in clusters.doubts]
+        self._versions = [Pair(mentions[a], mentions[b], 0.0) for a, b in clusters.versions]
+
+    def __repr__(self) -> str:
+        return (
+            f"<ecrf.Deduplicated: records {self.records}, duplicates {self.duplicates}, "
+            f"works {len(self.works)}, doubts {len(self.doubts)}>"
+        )
+
+    def write(self, file: Destination, *, format: str | None = None, sources: bool = False) -> int:
+        """Write the works as `ecrf.write` would, and return their number. With `sources`, each names its files."""
+        format = choose_format(file, format)
+        self._refuse_input(file)
+        refuse_pair_table(file)
+        paths = [each.source for each in self.sources] if sources else None
+        return write_objects(self.works, file, format, (), sources=paths)
+
+    def write_report(self, file: Destination) -> None:
+        """Write an HTML page with the counts, and with the removed, doubtful and related records side by side."""
+        choose_format(file, "html")
+        self._refuse_input(file)
+        refuse_pair_table(file)
+        removed = sorted(self._compare_removed(), key=lambda pair: pair.probability)
+        page = render_report(self.sources, removed, _add_reasons(self._doubts), self._versions)
+        write_rendered([], lambda _: page, file, "html")
+
+    def write_pairs(self, file: Destination) -> int:
+        """Write the doubts as a CSV table to fill in, and return their number. The answers given so far follow them.
+
+        A table that holds other answers is not replaced.
+        """
+        choose_format(file, "csv")
+        self._refuse_input(file)
+        return pair_table.write_pair_table(_add_reasons(self._doubts), file, earlier=self._rows)
+
+    def _compare_removed(self) -> Iterator[Pair]:
+        for kept, *removed in (work.mentions for work in self.works if len(work.mentions) > 1):
+            profile = PAPER.profile(kept.record, parsed=False)
+            for each in removed:
+                yield Pair(kept, each, PAPER.probability(profile, PAPER.profile(each.record, parsed=False)))
+
+    def _refuse_input(self, file: Destination) -> None:
+        if isinstance(file, str | os.PathLike) and os.path.isfile(file):
+            for path in (each.source for each in self.sources):
+                if os.path.exists(path) and os.path.samefile(file, path):
+                    raise EcrfError(f"{path} is both an input and the output; write to another file")
+
+
+def _sort_mentions(mentions: Iterable[Mention]) -> list[tuple[str, Mention]]:
+    """Name the mentions, and put them in an order that depends on their content alone, the fullest first.
+
+    That order decides which entry of a work is kept, and how its keywords and notes are joined.
+    """
+    named = [(name_record(mention.record), mention) for mention in mentions]
+    copies = Counter(name for name, _ in named)
+
+    def rank(pair: tuple[str, Mention]) -> tuple[int, str, str, str]:
+        name, mention = pair
+        size = len(mention.record.keys() - {"custom"})
+        return -size, name, repr(mention.original) if copies[name] > 1 else "", mention.source or ""
+
+    return sorted(named, key=rank)
+
+
+def _list_constraints(rows: Sequence[PairRow], positions: dict[str, list[int]]) -> tuple[_Positions, _Positions]:
+    """Turn answers into pairs of positions to join and to keep apart. An answer holds for every copy of a record."""
+    parted = {row.first for row in rows if row.first == row.second and not row.is_same}
+    together: _Positions = []
+    apart: _Positions = []
+    for first, second, is_same in sorted({(min(row.names), max(row.names), row.is_same) for row in rows}):
+        if is_same:  # If the copies of a record are said to be different works, only one of them can join another.
+            copies = (positions[name][: 1 if name in parted else None] for name in dict.fromkeys((first, second)))
+            together += pairwise(position for each in copies for position in each)
+        else:
+            apart += (
+                combinations(positions[first], 2) if first == second else product(positions[first], positions[second])
+            )
+    return together, apart
+
+
+def _build_works(mentions: Sequence[Mention], groups: Iterable[list[int]], versions: _Positions) -> dict[int, Object]:
+    """Vote on each group's record, and map the position of each mention to its work, in the order of the works."""
+    voted = []
+    for group in map(sorted, groups):
+        members = tuple(mentions[position] for position in group)
+        record, provenance = vote(PAPER, members)
+        names = record.get("author") or record.get("editor")
+        title = fold(str(record.get("title", ""))[:100])
+        order = fold(name_parts(names[0])[0]) if names else title, year_of(record.get("issued")), title, group[0]
+        voted.append((order, group, members, record, provenance))
+    voted.sort(key=lambda row: row[0])
+    link_at = {position: Link(id_, PAPER.name, row[3]) for id_, row in enumerate(voted, 1) for position in row[1]}
+    linked: dict[int, list[Link]] = {}
+    for a, b in versions:
+        linked.setdefault(link_at[a].id, []).append(link_at[b])
+        linked.setdefault(link_at[b].id, []).append(link_at[a])
+    work_at: dict[int, Object] = {}
+    for id_, (_, group, members, record, provenance) in enumerate(voted, 1):
+        links = {"version": tuple(linked[id_])} if id_ in linked else {}
+        work = Object(id=id_, kind=PAPER.name, record=record, mentions=members, provenance=provenance, links=links)
+        work_at |= dict.fromkeys(group, work)
+    return work_at
+
+
+def _count_sources(searches: Sequence[Search], works: Iterable[Object]) -> tuple[SourceCount, ...]:
+    found_in = ({mention.source for mention in work.mentions} for work in works)
+    only = Counter(sources.pop() for sources in found_in if len(sources) == 1)
+    return tuple(
+        SourceCount(path, len(mentions), only[path], len(damages), failure)
+        for path, mentions, damages, failure in searches
+    )
+
+
+def _add_reasons(pairs: Iterable[Pair]) -> list[Pair]:
+    def explain(pair: Pair) -> Pair:
+        first, second = (PAPER.profile(each.record, parsed=False) for each in (pair.first, pair.second))
+        return pair._replace(reasons=PAPER.explain(first, second))
+
+    return list(map(explain, pairs))

@@ -1,0 +1,102 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+DEDUPE = "dedupe pubmed.nbib embase.ris scopus.csv"
+
+
+@pytest.fixture(autouse=True)
+def search(folder):
+    shutil.copytree(Path(__file__).resolve().parents[2] / "examples" / "search", folder, dirs_exist_ok=True)
+
+
+def answer_first_pair(word):
+    header, rest = Path("pairs.csv").read_text("utf-8").split("\n", 1)
+    Path("pairs.csv").write_text(f"{header}\n{word}{rest}", "utf-8")
+
+
+def test_works_go_to_standard_output_and_counts_to_standard_error(ecrf):
+    done = ecrf(DEDUPE, "--sources")
+    assert (done.status, len(done.rows), sorted(done.rows[0]["sources"])) == (0, 7, sorted(DEDUPE.split()[1:]))
+    assert done.errors[:6] == [
+        *(" 3 from pubmed.nbib", " 4 from embase.ris", " 3 from scopus.csv"),
+        *("10 records identified", " 3 duplicates removed", " 7 records left"),
+    ]
+    assert "--pairs" in done.errors[-2]
+    assert "--report" in done.errors[-1]
+
+
+def test_the_output_has_no_more_duplicates(ecrf):
+    assert ecrf(DEDUPE, "-o", "unique.ris", "--report", "report.html").out == ""
+    assert "0 duplicates removed" in ecrf("dedupe unique.ris").errors
+    assert "<b>3</b> duplicates removed" in Path("report.html").read_text("utf-8")
+
+
+def test_jobs_change_nothing(ecrf):
+    Path("torn.csv").write_text('title,author,year\n"Tides,Voss,1999\nReeds,Voss,2001\nFens,Voss\n')
+    assert ecrf(DEDUPE, "torn.csv", "-j", "2") == ecrf(DEDUPE, "torn.csv")
+
+
+def test_one_table_is_handed_back_and_written_again(ecrf):
+    ecrf(DEDUPE, "--pairs", "pairs.csv")
+    answer_first_pair("Yes")
+    assert ecrf(DEDUPE, "--pairs", "pairs.csv", "-o", "unique.ris").failed(1, "pairs.csv:2", "filled in")
+    assert not Path("unique.ris").exists()
+    for _ in range(2):
+        done = ecrf(DEDUPE, "--pairs", "pairs.csv", "--answers", "pairs.csv")
+        assert (done.status, len(done.rows)) == (0, 6)
+        assert " 1 answer followed" in done.errors
+
+
+def test_a_table_in_the_wrong_place_is_named(ecrf):
+    ecrf(DEDUPE, "--pairs", "pairs.csv")
+    assert ecrf("dedupe pairs.csv").failed(1, "pairs.csv", "give it as the answers")
+    assert ecrf(DEDUPE, "-o", "pairs.csv").failed(1, "table of pairs")
+    answer_first_pair("perhaps")
+    assert ecrf(DEDUPE, "--answers", "pairs.csv").failed(1, "pairs.csv:2", "perhaps")
+
+
+def test_what_cannot_be_read_is_reported_and_the_rest_is_written(ecrf):
+    Path("torn.jsonl").write_text('{"title": "Tides"}\n{"title": \n')
+    done = ecrf("dedupe absent.ris torn.jsonl embase.ris")
+    assert (done.status, len(done.rows)) == (1, 5)
+    assert [line.split(":")[:3] for line in done.errors[:2]] == [
+        ["ecrf", " error", f" {name}"] for name in ("absent.ris", "torn.jsonl")
+    ]
+    assert done.errors[2:4] == [
+        "0 from absent.ris (it could not be read)",
+        "1 from torn.jsonl (1 entry could not be read)",
+    ]
+
+
+@pytest.mark.parametrize("content", ["", "title,author\n"])
+def test_without_records_an_earlier_output_stays(ecrf, content):
+    Path("none.csv").write_text(content)
+    Path("unique.ris").write_text("earlier")
+    assert ecrf("dedupe none.csv -o unique.ris").failed(1)
+    assert Path("unique.ris").read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("-o ./embase.ris", "both an input and the output"),
+        ("--report embase.ris", "both an input and the output"),
+        ("--pairs scopus.csv", "both an input and the output"),
+        ("-o out.csv --pairs ./out.csv", "-o and --pairs both name"),
+        ("-o out.vcf", "can be written as vcard"),
+        ("-o out.docx", "names no format"),
+        ("--from word", "no library format"),
+        ("-", "name of a file"),
+    ],
+)
+def test_wrong_usage_writes_nothing(ecrf, folder, options, words):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert ecrf(f"{DEDUPE} {options}").failed(2, words)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_report_that_cannot_be_written_stops_the_run_at_once(ecrf):
+    assert ecrf(DEDUPE, "--pairs", "pairs.csv", "--report", "absent/report.html").failed(1, "cannot write")
+    assert not Path("pairs.csv").exists()
