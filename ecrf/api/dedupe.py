@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from ecrf.api.searches import Search, list_paths, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
+from ecrf.database.matching.grouping import MATCH_PROBABILITY
 from ecrf.database.voting import vote
-from ecrf.datatypes import Doubt, Link, Mention, Object, Shape
+from ecrf.datatypes import Doubt, Link, Mention, Object, Shape, Verdict
 from ecrf.errors import EcrfError
 from ecrf.formats import pair_table
 from ecrf.formats.items import name_parts, year_of
@@ -94,11 +95,12 @@ class Deduplicated:
         self.works = tuple({work.id: work for work in work_at.values()}.values())
         self.sources = _count_sources(searches, self.works)
         self.records, self.duplicates = len(mentions), len(mentions) - len(self.works)
-        self.doubts = tuple(Doubt(work_at[a], work_at[b], round(chance, 4)) for a, b, chance in clusters.doubts)
+        self._doubts = [_explain_pair(mentions[a], mentions[b], chance) for a, b, chance in clusters.doubts]
+        ends = ((work_at[a], work_at[b]) for a, b, _ in clusters.doubts)
+        self.doubts = tuple(_make_doubt(*works, pair) for works, pair in zip(ends, self._doubts, strict=True))
         self.versions = tuple((work_at[a], work_at[b]) for a, b in clusters.versions)
         self.answered = len({row.names for row in usable})
         self._rows = rows
-        self._doubts = [Pair(mentions[a], mentions[b], chance) for a, b, chance in clusters.doubts]
         self._versions = [Pair(mentions[a], mentions[b], 0.0) for a, b in clusters.versions]
 
     def __repr__(self) -> str:
@@ -121,7 +123,7 @@ class Deduplicated:
         self._refuse_input(file)
         refuse_pair_table(file)
         removed = sorted(self._compare_removed(), key=lambda pair: pair.probability)
-        page = render_report(self.sources, removed, _add_reasons(self._doubts), self._versions)
+        page = render_report(self.sources, removed, self._doubts, self._versions)
         write_rendered([], lambda _: page, file, "html")
 
     def write_pairs(self, file: Destination) -> int:
@@ -131,7 +133,7 @@ class Deduplicated:
         """
         choose_format(file, "csv")
         self._refuse_input(file)
-        return pair_table.write_pair_table(_add_reasons(self._doubts), file, earlier=self._rows)
+        return pair_table.write_pair_table(self._doubts, file, earlier=self._rows)
 
     def _compare_removed(self) -> Iterator[Pair]:
         for kept, *removed in (work.mentions for work in self.works if len(work.mentions) > 1):
@@ -211,9 +213,14 @@ def _count_sources(searches: Sequence[Search], works: Iterable[Object]) -> tuple
     )
 
 
-def _add_reasons(pairs: Iterable[Pair]) -> list[Pair]:
-    def explain(pair: Pair) -> Pair:
-        first, second = (PAPER.profile(each.record, parsed=False) for each in (pair.first, pair.second))
-        return pair._replace(reasons=PAPER.explain(first, second))
+def _explain_pair(first: Mention, second: Mention, probability: float) -> Pair:
+    reasons = PAPER.explain(*(PAPER.profile(each.record, parsed=False) for each in (first, second)))
+    return Pair(first, second, probability, reasons, is_overruled=probability >= MATCH_PROBABILITY)
 
-    return list(map(explain, pairs))
+
+def _make_doubt(first: Object, second: Object, pair: Pair) -> Doubt:
+    doubt = Doubt(first, second, round(pair.probability, 4))
+    doubt.verdict = Verdict.OVERRULED if pair.is_overruled else Verdict.DOUBTFUL
+    doubt.mentions = first.mentions.index(pair.first) + 1, second.mentions.index(pair.second) + 1
+    doubt.reasons = tuple(pair.reasons)
+    return doubt

@@ -39,6 +39,7 @@ _HEADINGS = (
     *(ANSWER, "probability", "title 1", "title 2", "authors 1", "authors 2", "details 1", "details 2"),
     *("for", "against", "source 1", "source 2", *NAMES),
 )
+_OVERRULED = "other records: one of the two also fits another work, or has a duplicate that disagrees"
 _MAX_CELL_CHARACTERS = 1000
 _MAX_LISTED_LINES = 10
 
@@ -50,6 +51,14 @@ class Pair(NamedTuple):
     second: Mention
     probability: float
     reasons: Sequence[Reason] = ()
+    is_overruled: bool = False  # whether the two match, and were held apart only because of other records
+
+    def join_reasons(self) -> tuple[str, str]:
+        """Return what speaks for the pair and what speaks against it, each with the weightiest first."""
+        reasons = sorted(self.reasons, key=lambda reason: -abs(reason.weight))
+        pros = [f"{field}: {finding}" for field, finding, weight in reasons if weight > 0]
+        cons = [f"{field}: {finding}" for field, finding, weight in reasons if weight < 0]
+        return "; ".join(pros), "; ".join([_OVERRULED] * self.is_overruled + cons)
 
 
 def name_record(record: Record) -> str:
@@ -156,12 +165,8 @@ def _merge_filled_rows(rows: Iterable[PairRow]) -> dict[frozenset[str], dict[str
 
 
 def _make_cells(pair: Pair) -> dict[str, str]:
-    reasons = sorted(pair.reasons, key=lambda reason: -abs(reason.weight))
-    cells = {
-        "probability": f"{pair.probability:.0%}",  # A decimal point would be misread in many countries.
-        "for": "; ".join(f"{field}: {finding}" for field, finding, weight in reasons if weight > 0),
-        "against": "; ".join(f"{field}: {finding}" for field, finding, weight in reasons if weight < 0),
-    }
+    cells = dict(zip(("for", "against"), pair.join_reasons(), strict=True))
+    cells["probability"] = f"{min(pair.probability, 0.99):.0%}"  # A decimal point would be misread in many countries.
     for side, mention in enumerate((pair.first, pair.second), 1):
         texts = {**_describe(mention.record), "source": describe_origin(mention)}
         cells |= {f"{heading} {side}": _shorten(text) for heading, text in texts.items()}

@@ -58,6 +58,14 @@ def test_a_record_that_fits_two_works_is_in_doubt_with_both():
     }
 
 
+def test_a_doubt_says_why():
+    result = ecrf.dedupe(FILES)
+    doubt, row = result.doubts[0], next(csv.DictReader(io.StringIO(written(result.write_pairs))))
+    assert (doubt.verdict, doubt.mentions) == ("overruled", (1, 1))
+    assert any(reason.weight > 0 and reason.finding in row["for"] for reason in doubt.reasons)
+    assert "also fits another work" in row["against"]
+
+
 def test_nothing_of_the_merged_records_is_lost():
     text = written(ecrf.dedupe(FILES).write, format="ris", sources=True).partition("ER  -")[0]
     for part in "KW  - telemedicine", "KW  - Hip Fractures", "99000101", "10.5555/jgr.2019.0211", *FILES:

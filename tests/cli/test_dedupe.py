@@ -100,3 +100,22 @@ def test_wrong_usage_writes_nothing(ecrf, folder, options, words):
 def test_a_report_that_cannot_be_written_stops_the_run_at_once(ecrf):
     assert ecrf(DEDUPE, "--pairs", "pairs.csv", "--report", "absent/report.html").failed(1, "cannot write")
     assert not Path("pairs.csv").exists()
+
+
+def list_groups(done):
+    return sorted(sorted(map(str, row["mentions"])) for row in done.rows)
+
+
+def test_a_database_follows_a_table_of_dedupe(ecrf):
+    ecrf(DEDUPE, "--pairs", "pairs.csv")
+    Path("pairs.csv").write_text(Path("pairs.csv").read_text("utf-8").replace("\n,", "\nno,"), "utf-8")
+    ecrf("db import library.db scopus.csv embase.ris pubmed.nbib")
+    assert ecrf("db settle library.db pairs.csv").status == 0
+    assert list_groups(ecrf("db export library.db")) == list_groups(ecrf(DEDUPE, "--answers", "pairs.csv"))
+
+
+def test_dedupe_follows_a_table_of_a_database(ecrf):
+    ecrf("db import library.db pubmed.nbib")
+    ecrf("db review library.db 1 2 -o pairs.csv")
+    answer_first_pair("y")
+    assert [len(row["mentions"]) for row in ecrf("dedupe pubmed.nbib --answers pairs.csv").rows] == [2, 1]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
-from ecrf.datatypes import Mention, Reason, Record
+from ecrf.datatypes import Mention, Record
 from ecrf.formats.items import as_text, unmark_cut_lists
 from ecrf.formats.pair_table import Pair, name_record
 from ecrf.formats.writers.differences import mark_differences
@@ -102,11 +102,12 @@ def _render_pairs(
         if is_parted:
             yield f"<details{'' if start else ' open'}><summary>{start + 1:,} to {start + len(part):,}</summary>\n"
         for number, pair in enumerate(part, start + 1):
-            chance = f" <span>{pair.probability:.0%} likely the same</span>" if has_probability else ""
+            percent = "over 99%" if pair.probability >= 0.995 else f"{pair.probability:.0%}"
+            chance = f" <span>{percent} likely the same</span>" if has_probability else ""
             heads = "".join(map(_render_origin, roles, (pair.first, pair.second), repeat(names)))
             yield f'<table class="pair"><tr><th>{number:,}{chance}{heads}\n'
             yield from _render_values(pair.first.record, pair.second.record, rows)
-            yield f"{_render_reasons(pair.reasons)}</table>\n"
+            yield f"{_render_reasons(pair)}</table>\n"
         if is_parted:
             yield "</details>\n"
 
@@ -140,9 +141,8 @@ def _show(key: str, value: object) -> str:
     return text if len(text) <= limit else f"{text[:limit].rsplit(' ', 1)[0]} …"
 
 
-def _render_reasons(reasons: Sequence[Reason]) -> str:
-    html = ""
-    for label, sign in ("For", 1), ("Against", -1):
-        if found := [f"{field}: {finding}" for field, finding, weight in reasons if sign * weight > 0]:
-            html += f'<tr class="{label.lower()}"><th>{label}<td colspan="2">{escape_html("; ".join(found))}\n'
-    return html
+def _render_reasons(pair: Pair) -> str:
+    rows = ((label, text) for label, text in zip(("For", "Against"), pair.join_reasons(), strict=True) if text)
+    return "".join(
+        f'<tr class="{label.lower()}"><th>{label}<td colspan="2">{escape_html(text)}\n' for label, text in rows
+    )
