@@ -17,26 +17,17 @@ how they begin to `LIBRARY_STARTS` in document/unsupported.py, so that `ecrf ext
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from typing import NamedTuple
 
 from ecrf.document.unsupported import LIBRARY_STARTS
 from ecrf.errors import EcrfError
-from ecrf.formats.readers.bibtex import read_bibtex
-from ecrf.formats.readers.csv import read_csv
-from ecrf.formats.readers.dblp import read_dblp
-from ecrf.formats.readers.endnote import read_endnote, read_endnote_xml
-from ecrf.formats.readers.json import read_csl, read_json_lines
-from ecrf.formats.readers.pubmed import read_pubmed
-from ecrf.formats.readers.pubmed_xml import read_pubmed_xml
-from ecrf.formats.readers.refworks import read_refworks
-from ecrf.formats.readers.ris import read_ris
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence, open_source
-from ecrf.formats.readers.wos import read_wos
-from ecrf.formats.readers.xlsx import is_workbook, read_xlsx
+from ecrf.formats.readers.xlsx import is_workbook
 from ecrf.text.patterns import lazy
 
 __all__ = ["FORMATS", "Damage", "Entry", "read_library"]
@@ -45,26 +36,26 @@ __all__ = ["FORMATS", "Damage", "Entry", "read_library"]
 class _Format(NamedTuple):
     """How to recognise and read one format."""
 
-    read: Callable[[Source], Iterator[Entry | Damage]]
+    reader: str  # "module:function"; only the module of a format that is met is imported
     extensions: tuple[str, ...]
     signature: re.Pattern[str] | None = None  # matches the start of the text; the first row that matches wins
     allows_preface: bool = False  # whether the signature may also start a later line, after comments
 
 
 _FORMATS = {
-    "bibtex": _Format(read_bibtex, ("bib", "bibtex"), lazy(r"@[A-Za-z]++[ \t]*+[{(]"), allows_preface=True),
-    "csl": _Format(read_csl, ("json",), lazy(r'\[\s*+[{\]]|\{[ \t]*+\n\s*+"')),
-    "csv": _Format(read_csv, ("csv", "tsv")),
-    "dblp": _Format(read_dblp, ("xml",), lazy(LIBRARY_STARTS["DBLP"]), allows_preface=True),
-    "endnote": _Format(read_endnote, ("enw", "refer"), lazy(LIBRARY_STARTS["EndNote"]), allows_preface=True),
-    "endnote-xml": _Format(read_endnote_xml, (), lazy(LIBRARY_STARTS["EndNote XML"]), allows_preface=True),
-    "jsonl": _Format(read_json_lines, ("jsonl", "ndjson"), lazy(r'\{[ \t]*+"')),
-    "pubmed": _Format(read_pubmed, ("nbib", "medline"), lazy(LIBRARY_STARTS["PubMed"]), allows_preface=True),
-    "pubmed-xml": _Format(read_pubmed_xml, (), lazy(LIBRARY_STARTS["PubMed XML"]), allows_preface=True),
-    "refworks": _Format(read_refworks, (), lazy(LIBRARY_STARTS["RefWorks"]), allows_preface=True),
-    "ris": _Format(read_ris, ("ris",), lazy(r"(?i:TY)[ \t\xa0]{0,4}[-–—]"), allows_preface=True),
-    "wos": _Format(read_wos, ("ciw", "isi"), lazy(LIBRARY_STARTS["Web of Science"]), allows_preface=True),
-    "xlsx": _Format(read_xlsx, ()),  # known by its content alone, since web sites give its extension to CSV files too
+    "bibtex": _Format("bibtex:read_bibtex", ("bib", "bibtex"), lazy(r"@[A-Za-z]++[ \t]*+[{(]"), allows_preface=True),
+    "csl": _Format("json:read_csl", ("json",), lazy(r'\[\s*+[{\]]|\{[ \t]*+\n\s*+"')),
+    "csv": _Format("csv:read_csv", ("csv", "tsv")),
+    "dblp": _Format("dblp:read_dblp", ("xml",), lazy(LIBRARY_STARTS["DBLP"]), allows_preface=True),
+    "endnote": _Format("endnote:read_endnote", ("enw", "refer"), lazy(LIBRARY_STARTS["EndNote"]), allows_preface=True),
+    "endnote-xml": _Format("endnote:read_endnote_xml", (), lazy(LIBRARY_STARTS["EndNote XML"]), allows_preface=True),
+    "jsonl": _Format("json:read_json_lines", ("jsonl", "ndjson"), lazy(r'\{[ \t]*+"')),
+    "pubmed": _Format("pubmed:read_pubmed", ("nbib", "medline"), lazy(LIBRARY_STARTS["PubMed"]), allows_preface=True),
+    "pubmed-xml": _Format("pubmed_xml:read_pubmed_xml", (), lazy(LIBRARY_STARTS["PubMed XML"]), allows_preface=True),
+    "refworks": _Format("refworks:read_refworks", (), lazy(LIBRARY_STARTS["RefWorks"]), allows_preface=True),
+    "ris": _Format("ris:read_ris", ("ris",), lazy(r"(?i:TY)[ \t\xa0]{0,4}[-–—]"), allows_preface=True),
+    "wos": _Format("wos:read_wos", ("ciw", "isi"), lazy(LIBRARY_STARTS["Web of Science"]), allows_preface=True),
+    "xlsx": _Format("xlsx:read_xlsx", ()),  # known by content alone, as web sites give its extension to CSV files too
 }
 FORMATS = tuple(_FORMATS)
 _DEFAULT_FORMAT = "csv"  # a table has no signature
@@ -95,7 +86,9 @@ def read_library(
         if format not in (None, detected) and detected == "xlsx":
             raise EcrfError(f"{source.name}: this is an Excel workbook, not {format}; read it as xlsx")
         format = format or detected
-        yield from _FORMATS[format].read(replace(source, companions=_Companions(source, format, companions)))
+        module, _, function = _FORMATS[format].reader.partition(":")
+        read = getattr(import_module(f"{__name__}.{module}"), function)
+        yield from read(replace(source, companions=_Companions(source, format, companions)))
 
 
 class _Companions:
