@@ -28,6 +28,7 @@ _PARTS = {
         "index": ("speed.lookup:time_index", "building, opening, searching and adding to the text index"),
         "counts": ("speed.lookup:time_counts", "adding and looking up the counts of hashed keys"),
         "matching": ("speed.matching:time_comparisons", "comparing two records, beside rapidfuzz (needs data)"),
+        "lookalikes": ("speed.lookalikes:time_lookalikes", "importing titles that differ in one word, beside DBLP's"),
         "database": ("speed.citations:time_with_dblp", "parsing with all of DBLP attached (needs data)"),
         "headers": ("speed.documents:time_headers", "a PDF's header, beside pdftitle"),
         "pdf": ("speed.documents:time_references", "a PDF's references, above PDFium's plain text"),
@@ -52,6 +53,7 @@ _PARTS = {
         "publications": ("accuracy.publications:score_publications", "the titles of publication lists"),
         "kinds": ("accuracy.kinds:score_custom_kind", "a TOML kind learnt from 50 strings, beside python-crfsuite"),
         "linking": ("accuracy.linking:score_linking", "which mentions are one work"),
+        "order": ("accuracy.order:measure_order", "how far Cora's objects depend on the order of their mentions"),
         "distinct": (
             "accuracy.linking:count_wrong_merges",
             "wrong merges among DBLP's records, and noisy copies of them",

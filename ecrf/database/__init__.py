@@ -3,11 +3,15 @@
 Start with store.py, whose `Store` offers every change. A new mention goes this way:
 
     storage.py       turns a block into mentions: of its own object, and of the parts that it names
-    adding.py        adds a batch of mentions, each to a matching object or a new one
+    adding.py        adds a batch of mentions
     search/          finds a few candidate objects for a mention (blocking)
-    matching/        compares the mention with the candidates, and decides
+    regions.py       loads those objects, and takes apart the ones that the mention casts doubt on
+    clustering.py    finds the pairs to compare among the mentions; it also serves without a database
+    matching/        compares records, and decides which belong together
+    regrouping.py    stores the decision, and can take it afresh for a whole database
     objects.py       reads and writes the rows of objects and mentions
     voting.py        derives an object's record from its mentions
+    near_pairs.py    stores the doubts, and the links between versions of a work
     relations.py     links objects, such as a paper and its authors
 
 queries.py reads objects back, and corrections.py merges and splits them on request. tables.py defines the file's

@@ -6,22 +6,38 @@ import sqlite3
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from ecrf.database import objects
-from ecrf.database.matching.decision import Decision, identify
+from ecrf.database import near_pairs, objects, regrouping
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids, to_json
-from ecrf.database.removal import Replaced, make_founder_terms, rebuild_and_index, reindex
-from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.database.removal import make_founder_terms, rebuild_and_index, reindex
+from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.uniting import is_united
 from ecrf.errors import EcrfError
 
 
 def merge(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> int:
-    """Merge objects into the oldest, and return its id. This also cancels any earlier split between them."""
+    """Merge objects into the oldest for good, and return its id. This also cancels any earlier split between them."""
+    survivor = _absorb(connection, schema, index, live_ids)
+    connection.execute("INSERT OR REPLACE INTO merges SELECT id, object, 1 FROM mentions WHERE object = ?", (survivor,))
+    regrouping.update_pairs(connection, schema, index, frozen=[survivor])
+    return survivor
+
+
+def tie(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, anchor: int, mention_id: int) -> None:
+    """Merge the objects of two mentions, and keep the second with the first for good. Their other mentions are free."""
+    live_ids = {objects.find_object(connection, id_) for id_ in (anchor, mention_id)}
+    survivor = _absorb(connection, schema, index, live_ids)
+    connection.execute("INSERT OR IGNORE INTO merges VALUES (?, ?, 1)", (anchor, survivor))
+    copy = "INSERT OR REPLACE INTO merges SELECT ?, label, certain FROM merges WHERE mention = ?"
+    connection.execute(copy, (mention_id, anchor))
+
+
+def _absorb(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> int:
     survivor, *others = sorted(live_ids)
-    for other in others:
-        objects.absorb(connection, survivor, other)
-    if others:
+    if survivors := dict.fromkeys(others, survivor):
+        near_pairs.move_pairs(connection, survivors)
+        objects.absorb(connection, survivors)
+        objects.pass_on_apart(connection, dict.fromkeys(others, (survivor,)))
         rebuild_and_index(connection, schema, index, [survivor])
     return survivor
 
@@ -45,7 +61,13 @@ def split(
     founder = _read_founder(connection, live_id)
     leaving = set(mention_ids) - chosen if founder in chosen else chosen
     other_id = _move_out(connection, schema, index, live_id, leaving)
-    objects.keep_apart(connection, other_id, [live_id])
+    objects.keep_apart(connection, live_id, [other_id])
+    # Either side may be the one that the object's doubts and versions were about, and the two may be versions.
+    pairs = near_pairs.rename_pairs(near_pairs.read_pairs(connection, [live_id]), {live_id: other_id})
+    if schema.are_versions:
+        pairs.append(near_pairs.NearPair(live_id, other_id, None))
+    near_pairs.write_pairs(connection, pairs)
+    regrouping.update_pairs(connection, schema, index, frozen=[live_id, other_id])
     return live_id if founder in chosen else other_id
 
 
@@ -61,7 +83,7 @@ def _move_out(
         other_id = connection.execute(insert, (schema.name, min(leaving))).lastrowid
         index.counts.add(make_founder_terms(connection, schema, [min(leaving)]))
     connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", [(other_id, id_) for id_ in leaving])
-    objects.keep_apart(connection, other_id, objects.read_kept_apart(connection, live_id))
+    objects.pass_on_apart(connection, {live_id: (live_id, other_id)})
     reindex(connection, schema, index, [live_id, other_id])
     return int(other_id)
 
@@ -85,35 +107,6 @@ def edit(
     rows = [(founder, to_json(key), to_json(value)) for key, value in values.items()]
     connection.executemany("INSERT INTO edits VALUES (NULL, ?, ?, ?)", rows)
     reindex(connection, schema, index, [live_id])
-
-
-def match_again(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, changed: Replaced) -> None:
-    """Merge the object of a mention whose record has changed with any others that it now matches.
-
-    A parsed mention first leaves its object if only its old record, which was wrongly parsed, matched the rest.
-    """
-    mention = changed.new
-    profile = schema.profile(mention.record, parsed=mention.parsed)
-    live_id = objects.find_object(connection, changed.id)
-    if mention.parsed:
-        stored = objects.read_mentions(connection, [live_id])
-        moving = {each.id for each in stored if each.mention.text == mention.text}
-        samples = objects.choose_samples([each.mention for each in stored if each.id not in moving])
-        rest = {live_id: [schema.profile(record, parsed=parsed) for record, parsed in samples]}
-        if (
-            samples
-            and identify(schema, schema.profile(changed.old.record, parsed=True), rest).matches
-            and identify(schema, profile, rest) == Decision()
-        ):
-            leaving = {each.id for each in stored} - moving if _read_founder(connection, live_id) in moving else moving
-            _move_out(connection, schema, index, live_id, leaving)
-            live_id = objects.find_object(connection, changed.id)
-    [candidates] = index.find_candidates([make_search_keys(schema, mention.record, mention.parsed)])
-    if candidates := candidates - objects.read_kept_apart(connection, live_id) - {live_id}:
-        clusters = objects.read_clusters(connection, {live_id, *candidates})
-        matches = identify(schema, profile, {id_: each.profiles(schema) for id_, each in clusters.items()}).matches
-        if live_id in matches:
-            merge(connection, schema, index, set(objects.drop_kept_apart(connection, [live_id, *matches])))
 
 
 def _read_founder(connection: sqlite3.Connection, live_id: int) -> int:

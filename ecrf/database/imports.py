@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, NamedTuple
 
-from ecrf.database import corrections, removal, sources
+from ecrf.database import regrouping, removal, sources
 from ecrf.database.adding import add_batch
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, find_mention_ids, select_by_ids
@@ -120,7 +120,7 @@ class _Reimport:
         if ids := [each.id for each in replacements.values()]:
             select_by_ids(connection, "DELETE FROM digests WHERE mention IN {}", ids)
             connection.executemany("INSERT INTO digests VALUES (?, ?)", zip(replacements, ids, strict=True))
-            for changed in removal.replace_mentions(connection, schema, index, list(replacements.values())):
-                corrections.match_again(connection, schema, index, changed)
+            changed = removal.replace_mentions(connection, schema, index, list(replacements.values()))
+            regrouping.match_again(connection, schema, index, changed)
         added = add_batch(connection, schema, index, others)
         return Progress(len(batch), added.new_mentions, added.new_objects, len(replacements))

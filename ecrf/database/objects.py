@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 from ecrf.database.matching.base import plain_texts
-from ecrf.database.matching.decision import MAX_COMPARED
-from ecrf.database.matching.schema import CONTEXT, Profile, Schema
+from ecrf.database.matching.decision import MAX_COMPARED, Entry
+from ecrf.database.matching.schema import CONTEXT, Schema
 from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
 from ecrf.database.originals import read_originals, write_originals
 from ecrf.database.tables import read_version
@@ -22,6 +23,9 @@ MAX_SAMPLES = 16  # distinct records that represent an object in matching
 # takes amortised constant time. The stored vote serves matching and searching; what users see is always voted afresh.
 _MAX_ALWAYS_VOTED = 16
 _MAX_CONTEXT_VALUES = 300  # under each key of a merged context; the latest are kept
+
+_IS_TIED = """EXISTS (SELECT 1 FROM mentions AS own WHERE own.object = objects.id
+    AND (own.id IN (SELECT mention FROM merges) OR own.id IN (SELECT mention FROM edits)))"""
 
 Sample = tuple[Record, bool]  # a mention's record, and whether it was parsed
 
@@ -41,13 +45,8 @@ class Cluster:
     size: int  # the number of mentions
     voted: int  # the size at the last vote
     samples: list[Sample]
-    _profiles: list[Profile] = field(default_factory=list)
-
-    def profiles(self, schema: Schema) -> list[Profile]:
-        """Return the samples' profiles, which are made on first use."""
-        for record, parsed in self.samples[len(self._profiles) :]:
-            self._profiles.append(schema.profile(record, parsed=parsed))
-        return self._profiles
+    is_tied: bool  # whether a user has merged or edited it, so that its samples may differ
+    entries: list[Entry]  # the samples as they were read, and the voted record if it is tied
 
     def add_sample(self, sample: Sample) -> bool:
         """Add a sample if it is new and there is room, and return whether it was added.
@@ -60,9 +59,9 @@ class Cluster:
             return True
         return False
 
-    def needs_vote(self) -> bool:
-        """Return whether the stored record and samples are due to be rebuilt."""
-        return self.size <= _MAX_ALWAYS_VOTED or 8 * self.size >= 9 * self.voted
+    def needs_vote(self, growth: int = 0) -> bool:
+        """Return whether the stored record and samples are due to be rebuilt, once it has `growth` more mentions."""
+        return self.size + growth <= _MAX_ALWAYS_VOTED or 8 * (self.size + growth) >= 9 * self.voted
 
 
 def resolve(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, int]:
@@ -103,14 +102,18 @@ def decode_object_record(stored: str) -> Record:
 
 def read_clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, Cluster]:
     """Load objects for matching. If an object stores no samples, its one mention is its sample."""
-    query = """SELECT objects.id, size, voted, samples, mentions.record, parsed
-        FROM objects JOIN mentions ON mentions.id = founder WHERE objects.id IN {}"""
-    return {
-        id_: Cluster(
-            size, voted, list(map(tuple, from_json(samples))) if samples else [(from_json(record), parsed > 0)]
-        )
-        for id_, size, voted, samples, record, parsed in select_by_ids(connection, query, live_ids)
-    }
+    is_tied = _IS_TIED if read_version(connection) > 1 else "1"  # Format 1 did not record a user's merges.
+    query = f"""SELECT objects.id, size, voted, samples, mentions.record, parsed,
+        CASE WHEN samples IS NOT NULL AND {is_tied} THEN objects.record END
+        FROM objects JOIN mentions ON mentions.id = founder WHERE objects.id IN {{}}"""
+    clusters = {}
+    for id_, size, voted, stored, record, parsed, tied_record in select_by_ids(connection, query, live_ids):
+        samples = list(map(tuple, from_json(stored))) if stored else [(from_json(record), parsed > 0)]
+        entries = [Entry(*sample) for sample in samples]
+        if tied_record:
+            entries.append(Entry(from_json(tied_record), all(entry.parsed for entry in entries)))
+        clusters[id_] = Cluster(size, voted, samples, bool(tied_record), entries)
+    return clusters
 
 
 def read_mentions(connection: sqlite3.Connection, live_ids: Iterable[int]) -> list[StoredMention]:
@@ -171,35 +174,48 @@ def next_id(connection: sqlite3.Connection, table: str) -> int:
     return int(connection.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table}").fetchone()[0])
 
 
+def read_merges(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, tuple[int, bool]]:
+    """Map each of the objects' mentions that a user has merged to the merge's label, and whether that is certain."""
+    query = "SELECT mention, label, certain FROM mentions CROSS JOIN merges ON mention = id WHERE object IN {}"
+    return {id_: (label, bool(certain)) for id_, label, certain in select_by_ids(connection, query, live_ids)}
+
+
 def read_kept_apart(connection: sqlite3.Connection, live_id: int) -> set[int]:
     """Return the objects that this one must never join."""
-    return {other for (other,) in connection.execute("SELECT other FROM apart WHERE object = ?", (live_id,))}
+    return map_kept_apart(connection, [live_id]).get(live_id, set())
+
+
+def map_kept_apart(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, set[int]]:
+    """Map each of the objects that must never join some others to those."""
+    apart: dict[int, set[int]] = {}
+    for id_, other in select_by_ids(connection, "SELECT object, other FROM apart WHERE object IN {}", live_ids):
+        apart.setdefault(id_, set()).add(other)
+    return apart
 
 
 def keep_apart(connection: sqlite3.Connection, live_id: int, others: Iterable[int]) -> None:
     """Record that an object must never join any of the others."""
-    pairs = [pair for other in others for pair in ((live_id, other), (other, live_id))]
-    connection.executemany("INSERT OR IGNORE INTO apart VALUES (?, ?)", pairs)
+    keep_pairs_apart(connection, product([live_id], others))
 
 
-def drop_kept_apart(connection: sqlite3.Connection, live_ids: Sequence[int]) -> Iterator[int]:
-    """Yield the objects in order, except those that must be kept apart from an earlier one."""
-    excluded: set[int] = set()
-    for id_ in live_ids:
-        if id_ not in excluded:
-            yield id_
-            if len(live_ids) > 1:
-                excluded |= read_kept_apart(connection, id_)
+def keep_pairs_apart(connection: sqlite3.Connection, pairs: Iterable[tuple[int, int]]) -> None:
+    """Record that the two live objects of each pair must never join."""
+    rows = [row for first, second in pairs if first != second for row in ((first, second), (second, first))]
+    connection.executemany("INSERT OR IGNORE INTO apart VALUES (?, ?)", rows)
 
 
-def absorb(connection: sqlite3.Connection, survivor: int, absorbed: int) -> None:
-    """Move one object's mentions and keep-apart pairs to another. The caller updates the survivor's own row."""
-    connection.execute("UPDATE mentions SET object = ? WHERE object = ?", (survivor, absorbed))
-    connection.execute("UPDATE objects SET size = 0, record = NULL, samples = NULL WHERE id = ?", (absorbed,))
-    others = read_kept_apart(connection, absorbed)
-    pairs = [pair for other in others for pair in ((absorbed, other), (other, absorbed))]
-    connection.executemany("DELETE FROM apart WHERE object = ? AND other = ?", pairs)
-    keep_apart(connection, survivor, others - {survivor})
+def pass_on_apart(connection: sqlite3.Connection, successors: Mapping[int, Collection[int]]) -> None:
+    """Hand each object's keep-apart pairs to its successors: the objects that now hold its mentions."""
+    pairs = [(id_, other) for id_, others in map_kept_apart(connection, successors).items() for other in others]
+    connection.executemany("DELETE FROM apart WHERE object = ? AND other = ?", pairs + [pair[::-1] for pair in pairs])
+    keep_pairs_apart(connection, (new for a, b in pairs for new in product(successors[a], successors.get(b, [b]))))
+
+
+def absorb(connection: sqlite3.Connection, survivors: Mapping[int, int]) -> None:
+    """Merge objects away, each into its survivor. The caller updates the survivors' rows, and the objects' pairs."""
+    moves = [(survivor, absorbed) for absorbed, survivor in survivors.items()]
+    connection.executemany("UPDATE mentions SET object = ? WHERE object = ?", moves)
+    select_by_ids(connection, "UPDATE objects SET size = 0, record = NULL, samples = NULL WHERE id IN {}", survivors)
 
 
 def rebuild(connection: sqlite3.Connection, schema: Schema, live_id: int) -> list[Sample]:

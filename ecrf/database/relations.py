@@ -18,6 +18,8 @@ class Relation(NamedTuple):
     inverse: str
 
 
+VERSION = Relation("version", "version")  # between two versions of one work; see near_pairs.py
+
 # `near` is the mention at the given object's end of a link, and `far` the one at the other end.
 _LINKS = """SELECT near.object, relations.{name}, far.object, objects.schema
     FROM mentions AS near CROSS JOIN links ON links.{near} = near.id CROSS JOIN relations USING (type)
@@ -56,7 +58,7 @@ def list_links(connection: sqlite3.Connection, relation: Relation) -> list[tuple
 
 
 def list_unlinked_parses(connection: sqlite3.Connection) -> list[int]:
-    """List the ids of the parsed mentions that have no link in either direction."""
-    query = """SELECT id FROM mentions WHERE parsed AND NOT EXISTS (SELECT 1 FROM links WHERE other = id)
-        AND NOT EXISTS (SELECT 1 FROM links WHERE mention = id)"""
-    return [id_ for (id_,) in connection.execute(query)]
+    """List the ids of the parsed mentions that have no link in either direction, other than to a version."""
+    query = """SELECT id FROM mentions WHERE parsed AND NOT EXISTS (SELECT 1 FROM links WHERE other = id AND type != ?1)
+        AND NOT EXISTS (SELECT 1 FROM links WHERE mention = id AND type != ?1)"""
+    return [id_ for (id_,) in connection.execute(query, (VERSION.name,))]

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
-from ecrf.database import objects
+from ecrf.database import near_pairs, objects
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.objects import StoredMention
 from ecrf.database.originals import delete_originals
 from ecrf.database.search import terms
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
-from ecrf.datatypes import Mention
 
 
 def remove_mentions(
@@ -24,11 +22,14 @@ def remove_mentions(
     live_ids = {id_ for (id_,) in select_by_ids(connection, "SELECT object FROM mentions WHERE id IN {}", removed)}
     founders = objects.read_founders(connection, live_ids)
     live_of = objects.resolve(connection, founders)
+    pairs = near_pairs.read_pairs(connection, live_ids)
+    near_pairs.delete_pairs(connection, pairs)
     index.remove(founders)
     index.counts.subtract(make_founder_terms(connection, schema, removed.intersection(founders.values())))
     for statement in (
         "DELETE FROM mentions WHERE id IN {}",
         "DELETE FROM digests WHERE mention IN {}",
+        "DELETE FROM merges WHERE mention IN {}",
         "DELETE FROM links WHERE other IN {}",
         "UPDATE OR REPLACE links SET mention = 0 WHERE mention IN {}",
     ):
@@ -48,25 +49,17 @@ def remove_mentions(
 
     emptied = [id_ for id_, heir in orphans.items() if not heir]
     select_by_ids(connection, "UPDATE objects SET size = 0, record = NULL, samples = NULL WHERE id IN {}", emptied)
-    for table in ("apart", "doubts"):
-        for column in ("object", "other"):
-            select_by_ids(connection, f"DELETE FROM {table} WHERE {column} IN {{}}", emptied)
+    gone = live_ids - heirs.keys()
+    objects.pass_on_apart(connection, dict.fromkeys(gone, ()))
+    near_pairs.write_pairs(connection, [pair for pair in pairs if gone.isdisjoint(pair[:2])])
     rebuild_and_index(connection, schema, index, heirs)
-    return len(live_ids) - len(heirs)
-
-
-class Replaced(NamedTuple):
-    """A mention whose record has changed."""
-
-    id: int
-    old: Mention
-    new: Mention
+    return len(gone)
 
 
 def replace_mentions(
     connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, new: Sequence[StoredMention]
-) -> list[Replaced]:
-    """Write mentions over those with the same ids, and return the ones whose records differ.
+) -> set[int]:
+    """Write mentions over those with the same ids, and return the objects in which a record has changed.
 
     Each keeps its object, links and digest.
     """
@@ -78,7 +71,7 @@ def replace_mentions(
     objects.write_mentions(connection, new)
     index.counts.add(make_founder_terms(connection, schema, counted))
     reindex(connection, schema, index, live_ids | {stored.object for stored in new if stored.mention.corrected})
-    return [Replaced(id_, old[id_], mention) for id_, _, mention in changed]
+    return live_ids
 
 
 def reindex(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> None:

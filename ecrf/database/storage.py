@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ecrf.database import corrections, objects, relations, removal
+from ecrf.database import corrections, objects, regrouping, relations, removal
 from ecrf.database.adding import add_batch
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, digest_part, find_mention_ids, select_by_ids, to_json
@@ -159,8 +159,8 @@ def _apply_corrections(
             if part_ids := [id_ for id_, relation in rows if relation == parts.relation.name]:
                 removal.remove_mentions(connection, parts.schema, get_index(parts.schema), part_ids)
         index = get_index(rule.schema)
-        for changed in removal.replace_mentions(connection, rule.schema, index, list(replacements.values())):
-            corrections.match_again(connection, rule.schema, index, changed)
+        changed = removal.replace_mentions(connection, rule.schema, index, list(replacements.values()))
+        regrouping.match_again(connection, rule.schema, index, changed)
     return renamed, set(replacements)
 
 
@@ -242,8 +242,8 @@ def _link_to_document(
             if is_owner and document_id is not None:
                 # The part is the document's object, whatever matching decided. Only a split overrules that.
                 owner, part = objects.find_object(connection, document_id), objects.find_object(connection, part_id)
-                if part != owner and part not in objects.read_kept_apart(connection, owner):
-                    corrections.merge(connection, parts.schema, index, {owner, part})
+                if part not in objects.read_kept_apart(connection, owner):
+                    corrections.tie(connection, parts.schema, index, document_id, part_id)
                 to_link.pop(block.mention_id, None)
     if document_id is not None:
         links = [

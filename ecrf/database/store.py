@@ -13,14 +13,14 @@ from itertools import compress, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ecrf.database import corrections, objects, removal, sources
+from ecrf.database import corrections, near_pairs, objects, regrouping, removal, sources
 from ecrf.database.adding import Added, add_batch
 from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
-from ecrf.database.matching.decision import identify
+from ecrf.database.matching.decision import Entry, Group, identify
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.storage import add_blocks
-from ecrf.datatypes import Removed
+from ecrf.datatypes import Rematched, Removed
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
@@ -168,16 +168,22 @@ class Store:
             clusters = objects.read_clusters(connection, set().union(*all_candidates))
 
         def find_match(record: Record, ids: set[int]) -> int | None:
-            profiles = {id_: clusters[id_].profiles(schema) for id_ in sorted(ids)}
-            return next(iter(identify(schema, schema.profile(record, parsed=True), profiles).matches), None)
+            groups = {
+                Group(list(clusters[id_].entries), clusters[id_].size, is_tied=clusters[id_].is_tied): id_
+                for id_ in sorted(ids)
+            }
+            match = identify(schema, Entry(record, parsed=True), groups)
+            return groups[match] if match else None
 
         return [find_match(record, ids) if ids else None for record, ids in zip(records, all_candidates, strict=True)]
 
     def merge(self, schema: Schema, ids: Iterable[int]) -> int:
-        """Merge objects into the oldest, and return its id."""
+        """Merge objects into the oldest, and return its id. One that was held back by fitting several of them joins."""
         with self.write_transaction() as connection:
             index = self.get_index(schema)
-            return corrections.merge(connection, schema, index, {self._resolve(id_, schema) for id_ in ids})
+            survivor = corrections.merge(connection, schema, index, {self._resolve(id_, schema) for id_ in ids})
+            regrouping.update_pairs(connection, schema, index, active=[survivor])
+            return self._resolve(survivor, schema)
 
     def split(self, schema: Schema, id_: int, numbers: Collection[int]) -> int:
         """Separate some mentions, numbered from 1, from their object, and return the id that they then have."""
@@ -207,13 +213,28 @@ class Store:
             query = "SELECT id FROM mentions WHERE object IN {}"
             mention_ids = {id_ for (id_,) in select_by_ids(connection, query, live_ids)}
             mention_ids.update(sources.list_mentions(connection, self.find_sources(paths)))
-            query = "SELECT schema, m.id FROM mentions AS m JOIN objects ON objects.id = object WHERE m.id IN {}"
+            query = (
+                "SELECT schema, m.id, object FROM mentions AS m JOIN objects ON objects.id = object WHERE m.id IN {}"
+            )
             emptied = 0
             for name, rows in groupby(sorted(select_by_ids(connection, query, mention_ids)), itemgetter(0)):
-                schema = find_schema(name)
-                emptied += removal.remove_mentions(connection, schema, self.get_index(schema), [row[1] for row in rows])
+                emptied += self._remove_mentions(find_schema(name), {id_: live for _, id_, live in rows})
             sources.forget_unused_sources(connection)
         return Removed(emptied, len(mention_ids))
+
+    def _remove_mentions(self, schema: Schema, object_of: dict[int, int]) -> int:
+        """Remove mentions, settle the doubts that they caused, and return the number of objects that went with them."""
+        connection, index, changed = self._connection, self.get_index(schema), set(object_of.values())
+        pairs = near_pairs.read_pairs(connection, changed)
+        emptied = removal.remove_mentions(connection, schema, index, object_of)
+        held = objects.resolve(connection, [id_ for pair in pairs if pair.is_held for id_ in pair[:2]])
+        regrouping.update_pairs(connection, schema, index, active=held, frozen=objects.resolve(connection, changed))
+        return emptied
+
+    def rematch(self, schema: Schema) -> Rematched:
+        """Decide all the schema's objects afresh, in one transaction. Ids and users' corrections are kept."""
+        with self.write_transaction() as connection:
+            return regrouping.rematch(connection, schema, self.get_index(schema))
 
     def find_sources(self, paths: Iterable[str]) -> list[str]:
         """Return the names under which the mentions of these files are stored. Each must have some."""

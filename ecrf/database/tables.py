@@ -32,7 +32,7 @@ _FORMAT_1 = (
     "CREATE INDEX merged_away ON objects (founder) WHERE size = 0",
     # Hashes of exact keys, such as a DOI. `object` may since have been merged away.
     "CREATE TABLE keys (hash INTEGER, object INTEGER, PRIMARY KEY (hash, object)) WITHOUT ROWID",
-    # Near misses, for review. Either object may since have been merged away.
+    # Near misses, for review, with the older object first. In format 1, either may be first or have been merged away.
     """CREATE TABLE doubts (
         object INTEGER, other INTEGER, probability REAL NOT NULL, PRIMARY KEY (object, other)) WITHOUT ROWID""",
     # Live objects that must not be joined. Each pair is listed both ways round.
@@ -65,6 +65,23 @@ _ADDED_IN_FORMAT_2 = (
         name TEXT PRIMARY KEY, file_name TEXT NOT NULL, path TEXT NOT NULL, relative TEXT NOT NULL) WITHOUT ROWID""",
     "CREATE INDEX sources_by_file_name ON sources (file_name)",
     "CREATE INDEX sources_by_path ON sources (path)",
+    # The mentions that users have merged. Those with one label in one object stay together, whatever matching says.
+    # `certain` is 0 if the merge was only inferred from a file of format 1.
+    "CREATE TABLE merges (mention INTEGER PRIMARY KEY, label INTEGER NOT NULL, certain INTEGER NOT NULL)",
+    "CREATE INDEX doubts_by_other ON doubts (other)",
+)
+_CONVERSIONS_TO_FORMAT_2 = (
+    # Format 1 did not record who merged two objects, so any object that was merged away may have been by a user. A
+    # mention that founded no object joined on arrival, which was matching's decision.
+    """INSERT OR IGNORE INTO merges SELECT mentions.id, object, 0 FROM objects
+        CROSS JOIN mentions ON mentions.id = founder WHERE size = 0""",
+    "INSERT OR IGNORE INTO merges SELECT founder, id, 0 FROM objects WHERE id IN (SELECT label FROM merges)",
+    """INSERT OR REPLACE INTO doubts SELECT min(a.object, b.object), max(a.object, b.object), max(probability)
+        FROM doubts CROSS JOIN objects AS one ON one.id = doubts.object CROSS JOIN mentions AS a ON a.id = one.founder
+        CROSS JOIN objects AS two ON two.id = doubts.other CROSS JOIN mentions AS b ON b.id = two.founder
+        GROUP BY 1, 2""",
+    """DELETE FROM doubts WHERE object >= other OR object IN (SELECT id FROM objects WHERE size = 0)
+        OR other IN (SELECT id FROM objects WHERE size = 0)""",
 )
 
 
@@ -83,8 +100,8 @@ def read_version(connection: sqlite3.Connection) -> int:
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """Bring a file of format 1 to format 2, inside the caller's transaction. No stored row changes."""
-    for statement in _ADDED_IN_FORMAT_2:
+    """Bring a file of format 1 to format 2, inside the caller's transaction."""
+    for statement in (*_ADDED_IN_FORMAT_2, *_CONVERSIONS_TO_FORMAT_2):
         connection.execute(statement)
     names = [from_json(name) for (name,) in connection.execute("SELECT DISTINCT source FROM mentions")]
     rows = [(to_json(name), encode_file_name(name)) for name in names if name]

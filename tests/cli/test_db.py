@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import shutil
 from pathlib import Path
@@ -7,8 +8,7 @@ import pytest
 
 from ecrf import Database
 from ecrf.api import ingest
-from ecrf.database import adding
-from ecrf.database.matching.decision import Decision
+from ecrf.database.matching.schema import Schema
 from ecrf.formats.writers.table import WRITERS
 
 LIBRARY = """\
@@ -146,8 +146,9 @@ def test_merge_and_split(ecrf):
 
 
 def test_review_lists_doubts_until_they_are_settled(ecrf, monkeypatch):
-    monkeypatch.setattr(adding, "identify", lambda schema, mention, found: Decision((), [(n, n / 4) for n in found]))
-    ecrf("db import a.db", shutil.copy("lib.bib", "b.bib"))
+    monkeypatch.setattr(Schema, "log_odds", lambda _, a, b: 0.0 if "Peat" in a.record["title"] else -math.log(3))
+    Path("b.bib").write_text(LIBRARY.replace("year =", "note = {Another copy}, year ="))
+    ecrf("db import a.db b.bib")
     assert [(row["objects"], row["probability"]) for row in ecrf("db review a.db").rows] == [
         ([2, 4], 0.5),
         ([1, 3], 0.25),

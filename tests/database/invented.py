@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 from ecrf.database import queries
+from ecrf.database.matching.schema import Schema
 from ecrf.datatypes import Mention, Result
 from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_name
@@ -29,6 +30,40 @@ def paper(number, **changes):
         "page": f"{number + 1}-{number + 20}",
     }
     return {key: value for key, value in (record | changes).items() if value is not None}
+
+
+def script_model(monkeypatch, **odds):
+    """Replace the model by a table of log-odds, such as ab=-6 for the records `variant("a")` and `variant("b")`.
+
+    A variant matches itself. Two that are not in the table share little, and have no disagreement.
+    """
+
+    def look_up(a, b):
+        x, y = a.record["note"], b.record["note"]
+        return odds.get(x + y, odds.get(y + x, 12.0 if x == y else None))
+
+    monkeypatch.setattr(Schema, "log_odds", lambda _, a, b: -5.0 if look_up(a, b) is None else look_up(a, b))
+    monkeypatch.setattr(Schema, "has_disagreement", lambda _, a, b: (look_up(a, b) or 0) < 0)
+
+
+def variant(letter):
+    """Return one of a family of records that are all candidates for each other."""
+    return paper(1, note=letter)
+
+
+def add_variants(store, *batches):
+    """Import the variants of each string of letters as one batch, each with its letter as its source."""
+    for letters in batches:
+        store.add(PAPER, [imported(variant(letter.lower()), letter, letter) for letter in letters])
+
+
+def groups(store):
+    """Map each object's id to the letters of its variants."""
+    return {id_: "".join(letters) for id_, letters in sources(store).items()}
+
+
+def doubts(store, limit=99):
+    return [(first.id, second.id, odds) for first, second, odds in queries.list_near_misses(store, PAPER, limit)]
 
 
 def imported(record, source="a.bib", id_="key"):

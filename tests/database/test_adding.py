@@ -65,7 +65,7 @@ def test_a_full_mention_unites_two_halves(store, batches):
 def test_ids_that_were_merged_away_within_a_call_are_not_returned(store, batches):
     mentions = [imported(paper(1, page=None)), parsed(paper(1, title=None)), imported(paper(1), source="b.bib")]
     assert store.add(PAPER, mentions) == [1, 1, 1]
-    assert queries.fetch_objects(store, PAPER, [2])[0].id == 1
+    assert list(sources(store)) == [1]
 
 
 def test_a_much_cited_work_keeps_every_mention_but_few_samples(store, batches):
@@ -103,10 +103,11 @@ def test_a_main_title_without_a_year_finds_the_whole_one(store, batches, mention
     assert store.add(PAPER, [imported(whole), mention(cut, source="b.csv")]) == [1, 1]
 
 
-def test_equal_records_with_only_a_title_join_unless_it_is_a_heading(store, batches):
-    titles = ["Salt marshes of the northern coast"] * 3 + ["Editorial"] * 2
+def test_equal_imports_join_however_sparse_but_parsed_scraps_do_not(store, batches):
+    titles = ["Salt marshes of the northern coast"] * 3 + ["Peat"] * 2
     mentions = [imported({"title": title}, id_=str(at)) for at, title in enumerate(titles)]
-    assert store.add(PAPER, mentions) == [1, 1, 1, 2, 3]
+    scraps = [parsed({"title": "Editorial"}, number=number) for number in (1, 2)]
+    assert store.add(PAPER, mentions + scraps) == [1, 1, 1, 2, 2, 3, 4]
 
 
 @pytest.mark.parametrize("word", ["methane", "methanol", "methylene"])

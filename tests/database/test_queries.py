@@ -1,27 +1,21 @@
+import math
+
 import pytest
 
-from ecrf.database import adding, queries
-from ecrf.database.matching.decision import Decision
+from ecrf.database import queries
 from ecrf.database.searching import search
 from ecrf.database.store import Store
 from ecrf.schemas.paper import PAPER
-from tests.database.invented import imported, paper, parsed
+from tests.database.invented import add_variants, doubts, imported, paper, parsed, script_model
 
 
 @pytest.fixture
 def doubting(monkeypatch):
     """Three objects, each in doubt with every other."""
-    monkeypatch.setattr(adding, "identify", lambda schema, mention, found: Decision((), [(n, n / 4) for n in found]))
+    script_model(monkeypatch, ab=-math.log(3), ac=-math.log(3), bc=0.0)
     store = Store(":memory:")
-    store.add(PAPER, [imported(paper(1), source) for source in "abc"])
+    add_variants(store, "abc")
     return store
-
-
-def doubts(store, limit=10):
-    return [
-        (first.id, second.id, probability)
-        for first, second, probability in queries.list_near_misses(store, PAPER, limit)
-    ]
 
 
 def test_doubts_come_likeliest_first(doubting):

@@ -1,117 +1,312 @@
-"""Decides which of its candidate objects a mention describes.
+"""Decides which records describe one object, by best-first agglomeration.
 
-A mention is compared with several of an object's samples, and the log-odds of those pairs are averaged (average
-linkage). `Schema.log_odds` scores each pair.
+`Schema.log_odds` scores a pair of records. Two groups are scored by the mean over pairs of their samples (average
+linkage), and the likeliest groups are joined first. A group that fits two others which differ joins neither. Every
+choice goes by the records' content, so the outcome does not depend on their order.
 """
 
 from __future__ import annotations
 
+import heapq
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from itertools import count, product
+from statistics import fmean
+from typing import NamedTuple
 
-from ecrf.database.matching.base import CONFLICT
 from ecrf.database.matching.schema import UNRELATED, Profile, Schema, logistic
+from ecrf.database.mentions import canonical_json
+from ecrf.datatypes import Record
 
 MATCH_PROBABILITY = 0.6  # above a half, since a wrong merge costs more than a missed one
-NEAR_MISS_PROBABILITY = 0.1
-_SURE_PROBABILITY = 0.9
+NEAR_MISS_PROBABILITY = 0.1  # from which a pair is listed for review
+MATCH_ODDS, NEAR_MISS_ODDS = (math.log(p / (1 - p)) for p in (MATCH_PROBABILITY, NEAR_MISS_PROBABILITY))
+_CLEAR_LEAD = 2.0  # in log-odds, by which a group must fit one of two rivals better in order to join it
 
-# A pair's log-odds are clipped before averaging, so that a garbled mention cannot decide for a whole object.
+# A pair's log-odds are clipped before averaging, so that a garbled mention cannot decide for a whole group.
 _MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
-_IMPORTED_MISMATCH_WEIGHT = 3.0  # in the average, since a mismatch of two imported records is seldom due to noise
-MAX_COMPARED = 12  # samples of one object
+_MAX_CONFLICTS = 0.25  # the share of pairs that may be imported records which differ; that is seldom due to noise
+MAX_COMPARED = 12  # samples of one group
+_MAX_PAIRS = 36  # of samples, for two groups
+_MAX_RIVALS = 8
+_MAX_POPULARITY = 1.5  # what the many ways in which a work has been cited may add to the log-odds of a reference
+_TOLERANCE = 0.5  # in log-odds, by which a pair of groups may be joined ahead of its turn
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """The objects that a mention matches, and those that it nearly matches."""
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A record that is being decided on. Its profile and digest are made on first use."""
 
-    matches: tuple[int, ...] = ()  # best first; if there are several, they are to be merged
-    near_misses: tuple[tuple[int, float], ...] = ()  # (object, probability), likeliest first
+    record: Record
+    parsed: bool
+    profile: Profile | None = None
+    _digest: bytes = b""
 
-
-def identify(schema: Schema, mention: Profile, candidates: Mapping[int, Sequence[Profile]]) -> Decision:
-    """Choose the objects that a mention matches, given each candidate's sample profiles.
-
-    The mention joins the likeliest object. A further object is merged with those two only if it matches them together.
-    So a vague mention that fits two works does not chain them, while a full one unites two halves of one work,
-    whichever arrived first.
-    """
-    scores = []
-    for id_, profiles in candidates.items():
-        if (probability := _score_candidate(schema, mention, profiles)) >= NEAR_MISS_PROBABILITY:
-            scores.append((-probability, id_))
-    matches: list[int] = []
-    near_misses = []
-    group = [mention]
-    for score, id_ in sorted(scores):
-        probability = -score
-        if matches and (probability >= MATCH_PROBABILITY or schema.merges_near_misses):
-            probability = _score_groups(schema, group, candidates[id_])
-        if probability >= MATCH_PROBABILITY:
-            matches.append(id_)
-            group += candidates[id_]
-        elif probability >= NEAR_MISS_PROBABILITY:
-            near_misses.append((id_, probability))
-    return Decision(tuple(matches), tuple(sorted(near_misses, key=lambda pair: -pair[1])))
+    @property
+    def rank(self) -> tuple[bool, bytes]:
+        """Its place in an order that depends on content alone, with imported records first."""
+        if not self._digest:
+            self._digest = blake2b(canonical_json(self.record).encode(), digest_size=16).digest()
+        return self.parsed, self._digest
 
 
-def _score_candidate(schema: Schema, mention: Profile, profiles: Sequence[Profile]) -> float:
-    """Return the probability that a mention belongs to the object with these samples."""
-    if len(profiles) == 1:
-        probability = schema.probability(mention, profiles[0])
-        # Joining equal records loses no value, so even odds are enough.
-        if 0.5 <= probability < MATCH_PROBABILITY and mention.record == profiles[0].record:
-            return MATCH_PROBABILITY
-        return probability
-    probability = _score_groups(schema, [mention], profiles)
-    # A mention that repeats one sample belongs to the object even if the other samples differ, since a user may have
-    # merged them.
-    if probability < MATCH_PROBABILITY and any(_is_repeat(schema, mention, other) for other in profiles):
-        return MATCH_PROBABILITY
-    return probability
+class _Edge(NamedTuple):
+    """The likeliest pair of records that has been compared between two groups. Likelier edges sort first."""
+
+    cost: float  # the negated log-odds
+    ranks: tuple[tuple[bool, bytes], ...]
+    serial: int
+    ends: tuple[Entry, Entry]
 
 
-def _is_repeat(schema: Schema, mention: Profile, other: Profile) -> bool:
-    """Return whether a mention matches another, and has no key or important attribute that the other lacks."""
-    if mention.text != other.text:
+@dataclass(slots=True, eq=False)
+class Group:
+    """Records that are taken to describe one object."""
+
+    entries: list[Entry]
+    size: int = 1  # the number of mentions, which is greater if the entries are only samples of a stored object
+    # It never joins a group that has one of its bans as a label. Bans must be given to both sides.
+    labels: frozenset[Hashable] = frozenset()
+    bans: frozenset[Hashable] = frozenset()
+    is_tied: bool = False  # whether a user has joined some of its records, which therefore need not match each other
+    is_frozen: bool = False  # whether it joins nothing, and is there only as a rival or to be doubted
+    samples: list[Entry] | None = None  # chosen on first use
+    edges: dict[Group, _Edge] = field(default_factory=dict)  # to the groups that it matches or nearly matches
+
+
+class _Linkage(NamedTuple):
+    """How well two groups fit."""
+
+    odds: float  # the mean of the clipped log-odds, which decides whether they match
+    strength: float  # the mean without the upper clip, which tells the better of two matches
+
+
+class Grouping:
+    """One decision. Add groups, connect the records that may match, call `agglomerate`, and read the outcome."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self.group_of: dict[Entry, Group] = {}
+        self._odds: dict[tuple[Entry, Entry], float] = {}
+        self._disagreements: dict[tuple[Entry, Entry], bool] = {}
+        self._linkages: dict[frozenset[tuple[Group, int]], _Linkage] = {}
+        self._related: dict[tuple[Entry, Entry], None] = {}  # the connected pairs that passed the schema's gate
+        self._serials = count()
+
+    def add(self, group: Group) -> None:
+        """Take in a group, none of whose entries is in another."""
+        for entry in group.entries:
+            self.group_of[entry] = group
+
+    def score(self, a: Entry, b: Entry) -> float:
+        """Return the log-odds of a pair, which are computed only once."""
+        if (odds := self._odds.get(pair := _order(a, b))) is None:
+            odds = self._odds[pair] = self.schema.log_odds(self._profile(a), self._profile(b))
+        return odds
+
+    def differ(self, a: Entry, b: Entry) -> bool:
+        """Return whether two records speak against each other, rather than match or merely share little."""
+        if (odds := self.score(a, b)) >= 0 or odds <= UNRELATED:
+            return odds < 0
+        if (pair := _order(a, b)) not in self._disagreements:
+            self._disagreements[pair] = self.schema.has_disagreement(self._profile(a), self._profile(b))
+        return self._disagreements[pair]
+
+    def are_references(self, entries: Iterable[Entry]) -> bool:
+        """Return whether records were all parsed from citations. Those are likelier to mean a much cited work."""
+        return not self.schema.columns and all(entry.parsed for entry in entries)
+
+    def connect(self, a: Entry, b: Entry) -> float:
+        """Make the groups of two records candidates for each other, and return the pair's log-odds."""
+        if (odds := self.score(a, b)) > UNRELATED:
+            self._related[_order(a, b)] = None
+            if odds >= NEAR_MISS_ODDS:
+                edge = _Edge(-odds, tuple(sorted((a.rank, b.rank))), next(self._serials), (a, b))
+                _add_edge(self.group_of[a], self.group_of[b], edge)
+        return odds
+
+    def join(self, a: Entry, b: Entry) -> bool:
+        """Put two records in one group unless that is forbidden, and return whether they are in one."""
+        large, small = sorted((self.group_of[a], self.group_of[b]), key=lambda group: -len(group.entries))
+        if large is small or not _may_join(large, small):
+            return large is small
+        large.samples = _choose_samples(_get_samples(large) + _get_samples(small))
+        large.entries += small.entries
+        large.size += small.size
+        large.is_tied |= small.is_tied
+        if not (small.labels <= large.labels and small.bans <= large.bans):
+            large.labels, large.bans = large.labels | small.labels, large.bans | small.bans
+        for other, edge in small.edges.items():
+            del other.edges[small]
+            _add_edge(large, other, edge)
+        self.group_of.update(dict.fromkeys(small.entries, large))
+        return True
+
+    def tie(self, a: Entry, b: Entry) -> None:
+        """Join two records on a user's word."""
+        if self.join(a, b):
+            self.group_of[a].is_tied = True
+
+    def agglomerate(self) -> None:
+        """Join the groups that match. A pair that was refused is tried again if other groups have joined since."""
+        has_joined = True
+        while has_joined:
+            has_joined = False
+            queue = sorted(edge for _, _, edge in self.iter_neighbours())
+            while queue:
+                edge = heapq.heappop(queue)
+                first, second = (self.group_of[entry] for entry in edge.ends)
+                if first is second or not _may_join(first, second):
+                    continue
+                odds, strength = self._link(first, second)
+                if odds >= MATCH_ODDS and strength < -edge.cost - _TOLERANCE:
+                    heapq.heappush(queue, edge._replace(cost=-strength))
+                elif odds >= MATCH_ODDS and not (self._has_rival(first, second) or self._has_rival(second, first)):
+                    has_joined = self.join(*edge.ends)
+
+    def list_groups(self) -> list[Group]:
+        """List the groups, in the order in which their first entries were added."""
+        return list(dict.fromkeys(self.group_of.values()))
+
+    def iter_neighbours(self) -> Iterator[tuple[Group, Group, _Edge]]:
+        """Yield once each pair of groups in which two records match or nearly match."""
+        for group in self.list_groups():
+            for other, edge in group.edges.items():
+                if self.group_of[edge.ends[0]] is group:
+                    yield group, other, edge
+
+    def list_doubts(self) -> list[tuple[Entry, Entry, float]]:
+        """List, likeliest first, the closest records and the probability of each pair of groups to be reviewed."""
+        scored = [
+            edge._replace(cost=-odds)
+            for first, second, edge in self.iter_neighbours()
+            if not _is_banned(first, second) and (odds := self._link(first, second).odds) >= NEAR_MISS_ODDS
+        ]
+        return [(*sorted(edge.ends, key=_get_rank), logistic(-edge.cost)) for edge in sorted(scored)]  # type: ignore[misc]
+
+    def list_versions(self) -> list[tuple[Entry, Entry]]:
+        """List two records for each pair of groups that are versions of one work."""
+        if not (are_versions := self.schema.are_versions):
+            return []
+        found = [
+            (a, b) if a.rank <= b.rank else (b, a)
+            for a, b in self._related
+            if self.group_of[a] is not self.group_of[b] and are_versions(self._profile(a), self._profile(b))
+        ]
+        by_groups: dict[frozenset[Group], tuple[Entry, Entry]] = {}
+        for a, b in sorted(found, key=lambda pair: (pair[0].rank, pair[1].rank)):
+            by_groups.setdefault(frozenset((self.group_of[a], self.group_of[b])), (a, b))
+        return list(by_groups.values())
+
+    def _has_rival(self, group: Group, partner: Group) -> bool:
+        """Return whether a group fits another about as well as its partner, and those two differ."""
+        if len(group.entries) > max(MAX_COMPARED, len(partner.entries)):
+            return False  # Many records together are not vague, and the stray ones that they attract may well differ.
+        edge, strength = group.edges[partner], self._link(group, partner).strength
+        is_cited = self.are_references(_get_samples(group))
+        for rival in heapq.nsmallest(_MAX_RIVALS, group.edges, key=group.edges.__getitem__):
+            needed = strength - _CLEAR_LEAD + is_cited * math.log(partner.size / rival.size)
+            if rival is partner or _is_banned(group, rival) or -group.edges[rival].cost < max(needed, MATCH_ODDS):
+                continue
+            if (linkage := self._link(group, rival)).odds < MATCH_ODDS or linkage.strength < needed:
+                continue
+            pairs = self._pair_samples(partner, rival)
+            if self._link(partner, rival).odds < 0 and any(self.differ(*pair) for pair in pairs):
+                return True
+            # If only a user tells the two apart, a record that says as much as its partner does is a copy of that.
+            if _is_banned(partner, rival) and -edge.cost < max(self.score(end, end) for end in edge.ends) - _TOLERANCE:
+                return True
         return False
-    if mention.record == other.record:
-        return schema.probability(mention, other) >= 0.5
-    names = (a.name for a in schema.attributes if a.role != "other" and a.name in mention.record)
-    return all(name in other.record for name in names) and schema.probability(mention, other) >= _SURE_PROBABILITY
+
+    def _link(self, first: Group, second: Group) -> _Linkage:
+        key = frozenset(((first, len(first.entries)), (second, len(second.entries))))
+        if key not in self._linkages:
+            self._linkages[key] = self._compute_linkage(first, second)
+        return self._linkages[key]
+
+    def _compute_linkage(self, first: Group, second: Group) -> _Linkage:
+        """Score two groups. A pair that merely shares little is no evidence against them, and is left out."""
+        pairs = self._pair_samples(first, second)
+        if len(pairs) == 1:
+            return _Linkage(odds := self.score(*pairs[0]), odds)
+        telling = [pair for pair in pairs if self.score(*pair) >= 0 or self.differ(*pair)]
+        scores = [self.score(*pair) for pair in telling] or [max(self.score(*pair) for pair in pairs)]
+        odds = fmean(min(max(score, _MIN_LOG_ODDS), _MAX_LOG_ODDS) for score in scores)
+        conflicts = [self.score(a, b) for a, b in telling if not (a.parsed or b.parsed) and self.differ(a, b)]
+        if len(conflicts) > _MAX_CONFLICTS * len(telling):
+            odds = min(odds, max(conflicts))
+        elif self.are_references(_get_samples(first)) or self.are_references(_get_samples(second)):
+            odds += min(math.log(max(len(_get_samples(first)), len(_get_samples(second)))), _MAX_POPULARITY)
+        return _Linkage(odds, fmean(max(score, _MIN_LOG_ODDS) for score in scores))
+
+    def _pair_samples(self, first: Group, second: Group) -> list[tuple[Entry, Entry]]:
+        """List the pairs by which two groups are compared. Their closest known records are always among them."""
+        closest = {self.group_of[end]: end for end in first.edges[second].ends} if second in first.edges else {}
+        sides = []
+        for group in (first, second):
+            samples = _get_samples(group)
+            if end := closest.get(group):
+                # A user's merge may hold records that differ. It is enough to fit those of one sort.
+                others = (each for each in samples if each.rank != end.rank)
+                samples = [end, *(each for each in others if not (group.is_tied and self.differ(end, each)))]
+            sides.append(samples)
+        return pair_up(*sides)
+
+    def _profile(self, entry: Entry) -> Profile:
+        if entry.profile is None:
+            entry.profile = self.schema.profile(entry.record, parsed=entry.parsed)
+        return entry.profile
 
 
-def _score_groups(schema: Schema, first: Sequence[Profile], second: Sequence[Profile]) -> float:
-    """Return the probability that two groups of mentions describe one object, from the mean log-odds of their pairs.
-
-    A pair whose odds are low only because its records share few attributes is left out of the mean. The result is 0 if
-    more than a quarter of the pairs, by weight, conflict.
-    """
-    total = count = conflicts = 0.0
-    any_related = False
-    best_omitted = UNRELATED  # the best log-odds among the pairs that are left out
-    first, second = _subsample(first), _subsample(second)
-    # The prior odds that a reference cites a work grow with the number of ways in which it has been cited already.
-    prior_bonus = math.log(max(len(first), len(second)))
-    for a, b in product(first, second):
-        odds = schema.log_odds(a, b, prior_bonus=prior_bonus)
-        if UNRELATED < odds < 0 and not schema.has_disagreement(a, b):
-            best_omitted = max(best_omitted, odds)
-            continue
-        weight = _IMPORTED_MISMATCH_WEIGHT if odds < 0 and odds != UNRELATED and not (a.parsed or b.parsed) else 1.0
-        total, count = total + weight * min(max(odds, _MIN_LOG_ODDS), _MAX_LOG_ODDS), count + weight
-        conflicts += weight * (odds == CONFLICT)
-        any_related = any_related or odds > UNRELATED
-    if not any_related:
-        return 0.0 if count else logistic(best_omitted)
-    return logistic(total / count) if 4 * conflicts <= count else 0.0
+def pair_up(first: Sequence[Entry], second: Sequence[Entry]) -> list[tuple[Entry, Entry]]:
+    """Pair the first few entries of one list with the first few of another, so that the pairs are bounded."""
+    limit = max(math.isqrt(_MAX_PAIRS), _MAX_PAIRS // max(1, min(len(first), len(second))))
+    return list(product(first[:limit], second[:limit]))
 
 
-def _subsample(profiles: Sequence[Profile]) -> Sequence[Profile]:
-    """Return up to MAX_COMPARED evenly spaced profiles, starting with the first."""
-    if len(profiles) <= MAX_COMPARED:
-        return profiles
-    return [profiles[i * len(profiles) // MAX_COMPARED] for i in range(MAX_COMPARED)]
+def identify(schema: Schema, entry: Entry, candidates: Collection[Group]) -> Group | None:
+    """Return the candidate that a record matches best, or None if it matches none or fits two that differ."""
+    grouping, own = Grouping(schema), Group([entry])
+    for group in (own, *candidates):
+        grouping.add(group)
+    for group in candidates:
+        for sample in group.entries:
+            grouping.connect(entry, sample)
+    matches = [group for group in own.edges if grouping._link(own, group).odds >= MATCH_ODDS]
+    best = max(matches, key=lambda group: grouping._link(own, group).strength, default=None)
+    return None if best is None or grouping._has_rival(own, best) else best
+
+
+def _order(a: Entry, b: Entry) -> tuple[Entry, Entry]:
+    return (a, b) if id(a) < id(b) else (b, a)
+
+
+def _get_rank(entry: Entry) -> tuple[bool, bytes]:
+    return entry.rank
+
+
+def _is_banned(first: Group, second: Group) -> bool:
+    return not first.bans.isdisjoint(second.labels)
+
+
+def _may_join(first: Group, second: Group) -> bool:
+    return not (first.is_frozen or second.is_frozen or _is_banned(first, second))
+
+
+def _add_edge(first: Group, second: Group, edge: _Edge) -> None:
+    if first is not second:
+        first.edges[second] = second.edges[first] = min(edge, first.edges.get(second, edge))
+
+
+def _get_samples(group: Group) -> list[Entry]:
+    if group.samples is None:
+        group.samples = _choose_samples(group.entries)
+    return group.samples
+
+
+def _choose_samples(entries: Iterable[Entry]) -> list[Entry]:
+    """Choose distinct records by their digests, which gives a fair sample that does not depend on order."""
+    by_rank = {entry.rank: entry for entry in entries}
+    return [by_rank[rank] for rank in sorted(by_rank)[:MAX_COMPARED]]

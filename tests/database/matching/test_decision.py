@@ -3,8 +3,9 @@ from itertools import permutations
 import pytest
 
 from benchmarks.accuracy.linking import link, pairwise_score
-from ecrf.database.matching.decision import MATCH_PROBABILITY, NEAR_MISS_PROBABILITY, Decision, identify
+from ecrf.database.matching.decision import Entry, Group, identify
 from ecrf.schemas.paper import PAPER
+from tests.database.invented import script_model, variant
 
 MILLS = {
     "title": "Water mills of the northern dales",
@@ -15,22 +16,36 @@ SECOND, THIRD = MILLS | {"edition": "2"}, MILLS | {"edition": "3"}
 WELSH = MILLS | {"title": "A grammar of spoken Welsh"}
 
 
-def decide(mention, *objects):
-    candidates = {id_: [PAPER.profile(each, parsed=False) for each in own] for id_, own in enumerate(objects, 1)}
-    return identify(PAPER, PAPER.profile(mention, parsed=False), candidates)
+def decide(mention, *objects, is_tied=False):
+    groups = [Group([Entry(each, False) for each in own], len(own), is_tied=is_tied) for own in objects]
+    match = identify(PAPER, Entry(mention, False), groups)
+    return match and groups.index(match) + 1
 
 
 def test_a_mention_joins_its_match_and_ignores_the_unrelated():
-    assert decide(MILLS, [WELSH], [MILLS]) == Decision(matches=(2,))
-    assert decide(MILLS, [WELSH]) == decide(MILLS) == Decision()
+    assert decide(MILLS, [WELSH], [MILLS]) == 2
+    assert decide(MILLS, [WELSH]) is decide(MILLS) is None
 
 
-def test_a_near_miss_is_reported_and_not_joined():
-    printed = MILLS | {"container-title": "Food History"}
-    decision = decide(printed, [printed | {"title": "Water mills of the high northern dales"}])
-    [(id_, probability)] = decision.near_misses
-    assert (decision.matches, id_) == ((), 1)
-    assert NEAR_MISS_PROBABILITY <= probability < MATCH_PROBABILITY
+@pytest.mark.parametrize(
+    ("odds", "expected"),
+    [
+        ({"va": 6, "vb": 5, "ab": -6}, None),
+        ({"va": 6, "vb": 5, "ab": -1}, None),
+        ({"va": 4, "vb": 9, "ab": -6}, 2),
+        ({"va": 6, "vb": 5}, 1),  # The two share little, so they may be one.
+        ({"va": 1, "vb": 0, "ab": -6}, 1),
+    ],
+)
+def test_a_mention_that_fits_two_works_alike_joins_neither(monkeypatch, odds, expected):
+    script_model(monkeypatch, **odds)
+    assert decide(variant("v"), [variant("a")], [variant("b")]) == expected
+
+
+@pytest.mark.parametrize(("odds", "expected"), [({"va": 2}, 1), ({"va": 9, "vb": -0.5}, None)])
+def test_a_sample_that_shares_little_is_no_evidence_but_one_that_differs_is(monkeypatch, odds, expected):
+    script_model(monkeypatch, **odds)
+    assert decide(variant("v"), list(map(variant, "abc"))) == expected
 
 
 def test_a_vague_mention_does_not_chain_two_works():
@@ -64,11 +79,12 @@ def test_a_much_cited_work_takes_in_a_misdated_reference_but_no_sibling(place):
 
 
 def test_one_garbled_mention_does_not_decide_for_an_object():
-    assert decide(MILLS | {"title": "Water mills of the nortern dales"}, [MILLS] * 9 + [WELSH]).matches == (1,)
+    copies = [MILLS | {"note": str(number)} for number in range(9)]
+    assert decide(MILLS | {"title": "Water mills of the nortern dales"}, [*copies, WELSH]) == 1
 
 
 def test_a_repeat_joins_an_object_that_a_user_merged():
-    assert decide(SECOND, [SECOND, THIRD, WELSH]).matches == (1,)
+    assert decide(SECOND, [SECOND, THIRD, WELSH], is_tied=True) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,0 +1,211 @@
+"""Loads the part of a database that a change bears on, and decides it again. regrouping.py stores the outcome.
+
+A stored object takes part in one of three ways:
+
+    opened    Its mentions are decided one by one, as new ones are, so that a wrong merge comes undone.
+    active    It stays whole, is represented by its samples, and may be merged.
+    frozen    It stays as it is, and is there only as a rival, or for its doubts and versions to be brought up to date.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from ecrf.database import near_pairs, objects
+from ecrf.database.clustering import connect_similar, join_equal
+from ecrf.database.matching.decision import MATCH_ODDS, NEAR_MISS_ODDS, Entry, Group, Grouping, pair_up
+from ecrf.database.matching.schema import UNRELATED, Schema
+from ecrf.database.mentions import select_by_ids
+from ecrf.database.near_pairs import NearPair
+from ecrf.database.objects import Cluster, StoredMention
+from ecrf.database.search.candidates import MAX_CANDIDATES, CandidateIndex, SearchKeys, make_search_keys
+from ecrf.database.voting import vote
+from ecrf.text.folding import fold
+
+NEW = 0  # the object of a mention that is not stored yet
+
+
+class Region:
+    """Some mentions and objects of one schema. Name them with `add`, `open`, `activate` or `freeze`, then `decide`."""
+
+    def __init__(self, connection: sqlite3.Connection, schema: Schema, index: CandidateIndex) -> None:
+        self.connection, self.schema, self.index = connection, schema, index
+        self.grouping = Grouping(schema)
+        self.mentions: dict[Entry, StoredMention] = {}  # the new ones, and those of the opened objects
+        self.keys: dict[Entry, SearchKeys] = {}  # of those
+        self.clusters: dict[int, Cluster] = {}  # the objects whose samples have been read
+        self.opened: dict[int, list[Entry]] = {}
+        self.whole: dict[int, list[Entry]] = {}  # the samples of the active and the frozen objects
+        self.apart: dict[int, set[int]] = {}  # for those of the region's objects that are kept apart from others
+        self.former_pairs: list[NearPair] = []  # the stored pairs that are decided again
+        self.inferred_merges: list[list[Entry]] = []  # the mentions that a user may have merged in format 1
+        self._active: set[int] = set()
+        self._frozen: set[int] = set()
+        self._parents: dict[Entry, int] = {}
+        self._ties: list[list[Entry]] = []
+        self._candidates: dict[Entry, list[int]] = {}
+        self._matches: dict[Entry, list[int]] = {}
+
+    def add(self, mentions: Iterable[StoredMention], parents: Iterable[int] = ()) -> list[Entry]:
+        """Take in mentions. If they are parts of blocks, `parents` identifies each one's block."""
+        entries = {Entry(each.mention.record, each.mention.parsed): each for each in mentions}
+        self.mentions |= entries
+        self.keys |= {entry: make_search_keys(self.schema, entry.record, entry.parsed) for entry in entries}
+        self._parents.update(zip(entries, parents, strict=False))
+        return list(entries)
+
+    def open(self, live_ids: Collection[int]) -> None:
+        """Take in the mentions of objects, of which those that a user has merged stay together."""
+        merges = objects.read_merges(self.connection, live_ids)
+        edits = objects.read_edits(self.connection, live_ids)
+        query = "SELECT DISTINCT mention FROM mentions CROSS JOIN edits ON mention = mentions.id WHERE object IN {}"
+        edited = {id_ for (id_,) in select_by_ids(self.connection, query, edits)}
+        for id_, stored in groupby(objects.read_mentions(self.connection, live_ids), attrgetter("object")):
+            entries = self.opened[id_] = self.add(stored)
+            ties: dict[tuple[int, bool] | int, list[Entry]] = {}
+            for entry in entries:
+                if (mention_id := self.mentions[entry].id) in merges or mention_id in edited:
+                    ties.setdefault(merges.get(mention_id, mention_id), []).append(entry)
+            for merge, tied in ties.items():
+                if isinstance(merge, tuple) and not merge[1]:
+                    self.inferred_merges.append(tied)
+                # What the user made of these mentions is matched too, as it may come back in an export.
+                is_edited = any(self.mentions[entry].id in edited for entry in tied)
+                mentions = [self.mentions[entry].mention for entry in tied]
+                record = vote(self.schema, mentions, edits[id_] if is_edited else None)[0]
+                voted = Entry(record, not is_edited and all(entry.parsed for entry in tied))
+                self.keys[voted] = make_search_keys(self.schema, voted.record, voted.parsed)
+                entries.insert(0, voted)
+                self._ties.append([voted, *tied])
+
+    def activate(self, live_ids: Iterable[int]) -> None:
+        """Let objects join those that they are in doubt with, if nothing now stands in the way."""
+        self._active.update(live_ids)
+
+    def freeze(self, live_ids: Iterable[int]) -> None:
+        """Have the doubts and versions of objects brought up to date."""
+        self._frozen.update(live_ids)
+
+    def search(self) -> None:
+        """Find the stored objects that the mentions match or resemble, and open those that they cast doubt on."""
+        searches = [*self.keys.items(), *self._list_block_keys()]
+        found: dict[Entry, set[int]] = {}
+        for (entry, _), ids in zip(searches, self.index.find_candidates([keys for _, keys in searches]), strict=True):
+            if ids := {id_ for id_ in ids if id_ not in self.opened}:
+                found.setdefault(entry, set()).update(ids)
+        self._read_clusters(set().union(*found.values()))
+        arrivals: Counter[int] = Counter()
+        contested = set()
+        for entry, ids in found.items():
+            for id_ in sorted(ids):
+                samples = self.clusters[id_].entries
+                if (best := max(self.grouping.score(entry, sample) for sample in samples)) > UNRELATED:
+                    self._candidates.setdefault(entry, []).append(id_)
+                if best >= NEAR_MISS_ODDS and self.grouping.are_references([entry]):
+                    self._active.add(id_)
+                if best >= MATCH_ODDS or any(sample.record == entry.record for sample in samples):
+                    self._matches.setdefault(entry, []).append(id_)
+                    arrivals[id_] += 1
+                    if len(samples) > 1 and any(self.grouping.differ(entry, sample) for sample in samples):
+                        contested.add(id_)
+        self._active.update(arrivals)
+        # A large object is opened as seldom as it is voted on, so that a mention takes amortised constant time.
+        if due := [id_ for id_ in contested if self.clusters[id_].needs_vote(arrivals[id_])]:
+            self.open(due)
+
+    def decide(self) -> None:
+        """Group the region's entries."""
+        grouping = self.grouping
+        loaded = self._load_neighbours()
+        self.apart = objects.map_kept_apart(self.connection, loaded)
+        self.whole = {id_: self.clusters[id_].entries for id_ in sorted(loaded - self.opened.keys())}
+        self._add_groups()
+        for first, *others in self._ties:
+            for other in others:
+                grouping.tie(first, other)
+        for entry, ids in self._matches.items():
+            self._join_own_object(entry, ids)
+        for entry, ids in self._candidates.items():
+            for sample in (sample for id_ in ids for sample in self._get_samples(id_)):
+                grouping.connect(entry, sample)
+        for first_id, second_id, _ in self.former_pairs:
+            for pair in pair_up(self._get_samples(first_id), self._get_samples(second_id)):
+                grouping.connect(*pair)
+        connect_similar(grouping, self.keys, self._list_block_keys())
+        grouping.agglomerate()
+
+    def list_siblings(self) -> list[tuple[Group, Group]]:
+        """List the pairs of groups that are alike, but hold two parts of one block."""
+        neighbours = self.grouping.iter_neighbours() if self._parents else ()
+        return [(a, b) for a, b, _ in neighbours if any(isinstance(label, tuple) for label in a.labels & b.labels)]
+
+    def _load_neighbours(self) -> set[int]:
+        """Read the objects that the region's own are close to, and return the ids of all that take part."""
+        self._active.update(self.opened)
+        pairs = near_pairs.read_pairs(self.connection, self._active | self._frozen)
+        held = [pair for pair in _choose_closest(pairs, self._active) if pair.is_held]
+        if waiting := {id_ for pair in held for id_ in pair[:2]} - self._active:
+            self._active |= waiting
+            pairs = list(dict.fromkeys(pairs + near_pairs.read_pairs(self.connection, waiting)))
+        loaded = self._active.union(*self._candidates.values())
+        loaded.update(id_ for pair in _choose_closest(pairs, self._active | self._frozen) for id_ in pair[:2])
+        self.former_pairs = [pair for pair in pairs if loaded.issuperset(pair[:2])]
+        self._read_clusters(loaded - self.opened.keys())
+        return loaded
+
+    def _add_groups(self) -> None:
+        """Give each mention and each whole object a group, with labels for what it must not join."""
+        bans = {id_: (frozenset([id_]), frozenset(others)) for id_, others in self.apart.items()}
+        for entry, stored in self.mentions.items():
+            if stored.object == NEW:
+                block = [frozenset([("block", self._parents[entry])])] * 2 if entry in self._parents else ()
+                self.grouping.add(Group([entry], 1, *block))
+        for id_, entries in self.opened.items():
+            for entry in entries:
+                self.grouping.add(Group([entry], 1, *bans.get(id_, ())))
+        for id_, samples in self.whole.items():
+            group = Group(list(samples), self.clusters[id_].size, *bans.get(id_, ()))
+            group.is_tied, group.is_frozen = self.clusters[id_].is_tied, id_ not in self._active
+            self.grouping.add(group)
+
+    def _join_own_object(self, entry: Entry, ids: list[int]) -> None:
+        """Join a mention to a match that has an equal record or, among some that a user parted, its citation key."""
+        keyed: list[int] = []
+        parted = [id_ for id_ in ids if not self.apart.get(id_, set()).isdisjoint(ids)]
+        if parted and not entry.parsed and entry in self.mentions:
+            query = "SELECT object, json_extract(origin, '$[0]') FROM mentions WHERE object IN {} AND NOT parsed"
+            if not (key := str(self.mentions[entry].mention.id)).isdecimal():
+                keyed = sorted({id_ for id_, other in select_by_ids(self.connection, query, parted) if other == key})
+        samples = (sample for id_ in (*keyed, *ids) for sample in self._get_samples(id_))
+        if not join_equal(self.grouping, entry, samples) and len(keyed) == 1:
+            self.grouping.join(entry, max(self._get_samples(*keyed), key=lambda each: self.grouping.score(entry, each)))
+
+    def _get_samples(self, id_: int) -> Sequence[Entry]:
+        return self.whole.get(id_) or self.opened[id_][: 2 * objects.MAX_SAMPLES]
+
+    def _read_clusters(self, live_ids: set[int]) -> None:
+        self.clusters |= objects.read_clusters(self.connection, live_ids - self.clusters.keys())
+
+    def _list_block_keys(self) -> list[tuple[Entry, SearchKeys]]:
+        """Return the keys of the parsed blocks' whole texts, which find a work if its title was wrongly extracted."""
+        return [
+            (entry, SearchKeys(fold(stored.mention.text), (), self.keys[entry].signature, parsed=False))
+            for entry, stored in self.mentions.items()
+            if stored.mention.text
+        ]
+
+
+def _choose_closest(pairs: Iterable[NearPair], live_ids: Collection[int]) -> list[NearPair]:
+    """Choose the objects' versions, and the few likeliest doubts of each."""
+    counts: Counter[int] = Counter()
+    chosen = []
+    for pair in sorted(pairs, key=lambda pair: -(pair.probability or 1)):
+        ends = [id_ for id_ in pair[:2] if id_ in live_ids]
+        if any(counts[id_] < MAX_CANDIDATES for id_ in ends):
+            chosen.append(pair)
+        counts.update(ends if pair.probability else ())
+    return chosen

@@ -1,0 +1,196 @@
+"""Decides stored objects again, and stores the outcome: which object holds each mention, and all that follows.
+
+An id stays with its founder. A group with the founders of several live objects takes the oldest id. One with none takes
+back that of an object which was merged away, or else gets a new one.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from ecrf.database import near_pairs, objects
+from ecrf.database.matching.decision import Entry, Group
+from ecrf.database.matching.schema import Schema
+from ecrf.database.mentions import to_json
+from ecrf.database.near_pairs import NearPair
+from ecrf.database.regions import NEW, Region
+from ecrf.database.search import terms
+from ecrf.database.search.candidates import CandidateIndex, SearchKeys, make_search_keys
+from ecrf.datatypes import Rematched
+from ecrf.errors import EcrfError, StoreError
+
+
+class Stored(NamedTuple):
+    """What storing a region did."""
+
+    founded: int  # objects of new mentions alone
+    merged: int  # objects that were merged away
+    split: int  # objects whose mentions have gone different ways
+
+
+def match_again(
+    connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]
+) -> None:
+    """Decide again on the mentions of objects in which a record has changed."""
+    if live_ids:
+        region = Region(connection, schema, index)
+        region.open(live_ids)
+        region.search()
+        region.decide()
+        store_region(region, cleans_index=True)
+
+
+def update_pairs(
+    connection: sqlite3.Connection,
+    schema: Schema,
+    index: CandidateIndex,
+    *,
+    active: Iterable[int] = (),
+    frozen: Iterable[int] = (),
+) -> None:
+    """Bring the doubts and versions of changed objects up to date. `active` ones join if nothing holds them back."""
+    region = Region(connection, schema, index)
+    region.activate(active)
+    region.freeze(frozen)
+    try:
+        region.decide()
+    except StoreError:
+        raise
+    except EcrfError:
+        return  # A user's kind may compare by a function that is not at hand, which must not prevent a correction.
+    store_region(region)
+
+
+def rematch(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex) -> Rematched:
+    """Decide all of a schema's mentions afresh, and rebuild their doubts, versions and entries in the index."""
+    query = "SELECT id FROM objects WHERE size > 0 AND schema = ?"
+    live_ids = [id_ for (id_,) in connection.execute(query, (schema.name,))]
+    near_pairs.delete_pairs(connection, near_pairs.read_pairs(connection, live_ids))
+    index.remove(objects.read_founders(connection, live_ids))
+    region = Region(connection, schema, index)
+    region.open(live_ids)
+    region.decide()
+    _, merged, split = _Writer(region, unindexed=set(live_ids)).write()
+    disputed = {
+        objects.find_object(connection, region.mentions[first].id)
+        for first, *others in region.inferred_merges
+        if any(region.grouping.differ(first, other) for other in others)
+    }
+    return Rematched(merged, split, tuple(sorted(disputed)))
+
+
+def store_region(region: Region, *, cleans_index: bool = False) -> Stored:
+    """Store a region that has been decided.
+
+    An object that loses mentions keeps their entries in the index, unless `cleans_index` is set. They only make it a
+    candidate for records that are like it anyway, and removing them takes time in proportion to the index.
+    """
+    grouping = region.grouping
+    split = {id_ for id_, entries in region.opened.items() if len({grouping.group_of[each] for each in entries}) > 1}
+    if split and cleans_index:
+        region.index.remove(objects.read_founders(region.connection, split))
+    return _Writer(region, unindexed=split).write()
+
+
+@dataclass(slots=True)
+class _Outcome:
+    """What one group is made of."""
+
+    mentions: list[Entry] = field(default_factory=list)  # new, or from opened objects
+    live_ids: list[int] = field(
+        default_factory=list
+    )  # of the whole objects in it, and the opened ones it has founders of
+    id: int = 0
+
+
+class _Writer:
+    """Stores one region. `unindexed` names the opened objects whose mentions cannot rely on entries in the index."""
+
+    def __init__(self, region: Region, unindexed: set[int]) -> None:
+        self._region, self._unindexed = region, unindexed
+        self._connection, self._schema = region.connection, region.schema
+        self._outcomes = {group: _Outcome() for group in region.grouping.list_groups()}
+
+    def write(self) -> Stored:
+        region, connection = self._region, self._connection
+        near_pairs.delete_pairs(connection, region.former_pairs)
+        founders = self._assign_ids()
+        successors = {id_: {self._get_id(entry) for entry in entries} for id_, entries in region.opened.items()}
+        successors |= {id_: {self._get_id(samples[0])} for id_, samples in region.whole.items()}
+        survivors = {id_: each.id for each in self._outcomes.values() for id_ in each.live_ids if id_ != each.id}
+        self._write_mentions(founders)
+        near_pairs.move_pairs(connection, survivors)
+        objects.absorb(connection, survivors)
+        objects.pass_on_apart(connection, {id_: new for id_, new in successors.items() if new != {id_}})
+        objects.keep_pairs_apart(
+            connection, [(self._outcomes[a].id, self._outcomes[b].id) for a, b in region.list_siblings()]
+        )
+        region.index.add(
+            [(each.id, keys) for group, each in self._outcomes.items() for keys in self._update(group, each)]
+        )
+        pairs = [*region.grouping.list_doubts(), *((a, b, None) for a, b in region.grouping.list_versions())]
+        near_pairs.write_pairs(connection, [NearPair(self._get_id(a), self._get_id(b), p) for a, b, p in pairs])
+        founded = sum(region.mentions[entry].object == NEW for entry in founders.values())
+        return Stored(founded, len(survivors), sum(len(new) > 1 for new in successors.values()))
+
+    def _get_id(self, entry: Entry) -> int:
+        return self._outcomes[self._region.grouping.group_of[entry]].id
+
+    def _assign_ids(self) -> dict[int, Entry]:
+        """Fill in the outcomes, and return the founder of each new object."""
+        region, outcomes, group_of = self._region, self._outcomes, self._region.grouping.group_of
+        for entry in region.mentions:
+            outcomes[group_of[entry]].mentions.append(entry)
+        for id_, samples in region.whole.items():
+            outcomes[group_of[samples[0]]].live_ids.append(id_)
+        opened = {stored.id: entry for entry, stored in region.mentions.items() if stored.object != NEW}
+        revivable: dict[Group, int] = {}
+        for id_, founder in sorted(objects.read_founders(self._connection, region.opened).items()):
+            if id_ in region.opened:
+                outcomes[group_of[opened[founder]]].live_ids.append(id_)
+            else:
+                revivable.setdefault(group_of[opened[founder]], id_)
+        new_ids, founders = count(objects.next_id(self._connection, "objects")), {}
+        for group, outcome in outcomes.items():
+            outcome.id = min(outcome.live_ids, default=revivable.get(group, 0))
+            if not outcome.id:
+                outcome.id = next(new_ids)
+                founders[outcome.id] = min(outcome.mentions, key=lambda entry: region.mentions[entry].id)
+        return founders
+
+    def _write_mentions(self, founders: dict[int, Entry]) -> None:
+        """Store the new mentions and objects with their term counts, and move the mentions of opened objects."""
+        connection, mentions = self._connection, self._region.mentions
+        placed = [(mentions[entry], each.id) for each in self._outcomes.values() for entry in each.mentions]
+        new = [objects.StoredMention(stored.id, id_, stored.mention) for stored, id_ in placed if stored.object == NEW]
+        objects.write_mentions(connection, new)
+        moves = [(id_, stored.id) for stored, id_ in placed if stored.object not in (NEW, id_)]
+        connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", moves)
+        rows = [(id_, self._schema.name, mentions[entry].id) for id_, entry in founders.items()]
+        connection.executemany("INSERT INTO objects VALUES (?, ?, ?, 1, 1, NULL, NULL)", rows)
+        self._region.index.counts.add(terms.make_term_keys(self._schema, [entry.record for entry in founders.values()]))
+
+    def _update(self, group: Group, outcome: _Outcome) -> list[SearchKeys]:
+        """Write the row of a group's object, and return the keys of those of its samples that the index lacks."""
+        region = self._region
+        if not outcome.mentions and len(outcome.live_ids) == 1:
+            return []
+        if len(group.entries) == 1:  # a lone mention without edits
+            [entry] = group.entries
+            former = region.mentions[entry].object
+            if former == NEW or len(region.opened[former]) == 1:
+                return [region.keys[entry]] if former == NEW or former in self._unindexed else []
+        kept = [id_ for id_ in outcome.live_ids if id_ in region.clusters and id_ not in self._unindexed]
+        indexed = [sample for id_ in kept for sample in region.clusters[id_].samples]
+        is_only_grown = len(outcome.live_ids) == 1 and outcome.id in region.whole
+        if is_only_grown and not (cluster := region.clusters[outcome.id]).needs_vote(len(outcome.mentions)):
+            added = [entry for entry in outcome.mentions if cluster.add_sample((entry.record, entry.parsed))]
+            row = cluster.size + len(outcome.mentions), to_json(cluster.samples), outcome.id
+            self._connection.execute("UPDATE objects SET size = ?, samples = ? WHERE id = ?", row)
+            return [region.keys[entry] for entry in added]
+        samples = objects.rebuild(self._connection, self._schema, outcome.id)
+        return [make_search_keys(self._schema, *sample) for sample in samples if sample not in indexed]
