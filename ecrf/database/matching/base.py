@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import unescape
 from typing import Any
@@ -11,7 +10,9 @@ from typing import Any
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy, word_set
 
-CONFLICT = -math.inf  # the weight of a level that no agreement elsewhere outweighs
+# What a comparison found. Each key is a phrase that users read in explanations, and that names a row of a model's
+# weights. Its value is positive for agreement and negative for disagreement, and about 1 in size.
+Findings = dict[str, float]
 
 FUNCTION_WORDS = word_set(
     "a an the of on in for and to at by from with its their as s "
@@ -58,9 +59,13 @@ def strip_markup(text: str) -> str:
     return unescape(text) if ";" in text else text
 
 
+def _compare_exactly(a: object, b: object) -> Findings:
+    return {"the same": 1.0} if a == b else {"different": -1.0}
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Matcher:
-    """Compares two values of one type of attribute, and returns their level of agreement."""
+    """Compares two values of one type of attribute, and says what it finds. A model weighs that."""
 
     # Voting, the counts of terms and the alignment of evidence treat the matchers "names" and "venue" specially.
     name: str
@@ -68,17 +73,9 @@ class Matcher:
     texts: Callable[[Any], list[str]] = plain_texts
     # Converts a value to the form that `compare` takes, or to something false if it is empty or a placeholder.
     prepare: Callable[[Any], Any] = fold_value
-    # Returns one of `levels`, and the same one for either order of its arguments.
-    compare: Callable[[Any, Any], str]
-    # Each level's weight in log-odds, which applies unless the schema has its own.
-    levels: Mapping[str, float]
-    # Levels of a key attribute that veto a match of two imported records, unless they share an identifier.
-    veto_levels: frozenset[str] = frozenset()
+    # Must find the same for either order of its arguments. The result may be cached, so no caller changes it.
+    compare: Callable[[Any, Any], Findings] = _compare_exactly
     # Returns a value's part of an exact blocking key, or "" if it has none.
     key: Callable[[Any], str] = fold_value
     # Whether a value identifies an object by itself, as a DOI does.
     unique: bool = False
-    # Returns the level of a prepared value when the other record has none, or "" if that tells nothing.
-    compare_to_missing: Callable[[Any], str] | None = None
-    # A quick test of two folded texts, before they are prepared. If it is true, `compare` would say "different".
-    is_clearly_different: Callable[[str, str], bool] | None = None

@@ -1,24 +1,35 @@
-"""The matcher for lists of people. It tolerates any order, initials, inverted and double names, typos and "et al."."""
+"""The matcher for lists of people. It looks for each family name anywhere among the other's names."""
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA
 
-from ecrf.database.matching.base import PLACEHOLDERS, Matcher, plain_texts, strip_markup
+from ecrf.database.matching.base import PLACEHOLDERS, Findings, Matcher, plain_texts, strip_markup
+from ecrf.database.matching.lexicon import Code, look_up
 from ecrf.text.folding import fold
 from ecrf.text.names import split_name
+from ecrf.text.patterns import lazy
 
 _MAX_PEOPLE = 30  # compared from the start of a list
+_MAX_CHARACTERS = 300  # of one name, which may be a whole list that was run together
+_LOST_SPACE = lazy(r"(?<=[a-z]{2})(?=[A-Z](?![a-z]))")  # "SmithJ."
 
 
 class Person(NamedTuple):
     """A folded name."""
 
     family: str  # the last word of the family name
-    given: tuple[str, ...]  # the other words, with "JD" as two
-    letters: str  # the whole name, unspaced
+    words: tuple[str, ...]
+    initials: frozenset[str]  # of the other words
+
+
+class People(NamedTuple):
+    """A list of folded names."""
+
+    people: tuple[Person, ...]
+    text: str  # their words, with a space on either side of each
 
 
 def _name_texts(value: Any) -> list[str]:
@@ -48,21 +59,18 @@ def _parse_person(given: str, family: str) -> Person | None:
     """Fold a name, or return None for a placeholder."""
     if given.isupper() and given.isalpha() and len(given) <= 3 and not family.isupper():
         given = " ".join(given)
-    text = fold(strip_markup(f"{given} {family}"))
-    if text in PLACEHOLDERS:
+    text = fold(_LOST_SPACE.sub(" ", strip_markup(f"{given} {family}")[:_MAX_CHARACTERS]))
+    words = [word for word in text.split() if not word.isdecimal()]  # DBLP numbers namesakes
+    if text in PLACEHOLDERS or not words:
         return None
-    words = text.split()
-    while len(words) > 1 and words[-1].isdecimal():  # DBLP numbers namesakes
-        words.pop()
-    if len(words[-1]) == 1 < len(words[0]) and words[-1].isascii():  # "Smith J", read as a given and a family name
-        words = [*words[1:], words[0]]
-    return Person(words[-1], tuple(words[:-1]), "".join(words))
+    family = next((word for word in reversed(words) if len(word) > 1), words[-1])  # "Smith J" may have been misread
+    return Person(family, tuple(words), frozenset([word[0] for word in words if word != family]))
 
 
-def _prepare(value: Any) -> list[Person]:
+def _prepare(value: Any) -> People | None:
     names = (value if type(value) is list else [value])[:_MAX_PEOPLE]
-    people = (_parse_person(*_split_given_family(name)) for name in names)
-    return [person for person in people if person]
+    people = tuple([person for name in names if (person := _parse_person(*_split_given_family(name)))])
+    return People(people, f" {' '.join([word for person in people for word in person.words])} ") if people else None
 
 
 def _first_family_name(value: Any) -> str:
@@ -71,69 +79,62 @@ def _first_family_name(value: Any) -> str:
     return "" if family in PLACEHOLDERS else family.rpartition(" ")[2]
 
 
-def _is_similar(a: str, b: str) -> bool:
-    """Return whether two words are equal, or are long enough and one edit apart in an alphabetic script."""
-    return a == b or (len(a) + len(b) >= 9 and a[0] < "\u1100" and OSA.distance(a, b, score_cutoff=1) <= 1)
+def _find_person(person: Person, others: People, elsewhere: str) -> float:
+    """Return 1 if a person is among the others or in their record, 0.5 if only a namesake is, and otherwise 0."""
+    family = person.family
+    if f" {family} " in others.text:
+        namesakes = [other.initials for other in others.people if other.family == family]
+        return (
+            0.5
+            if person.initials and namesakes and all(n and n.isdisjoint(person.initials) for n in namesakes)
+            else 1.0
+        )
+    if len(family) > 2 and f" {family} " in elsewhere:
+        return 1.0
+    for other in others.people:  # misspelt, run together, or with the given name taken for the family name
+        if other.family in person.words or (len(family) > 3 and fuzz.ratio(family, other.family, score_cutoff=78)):
+            return 1.0
+    return float(len(family) > 4 and family in others.text.replace(" ", ""))
 
 
-def _has_compatible_given_names(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    if not (a and b):
-        return True
-    # Some people go by a middle name, so one's first name is sought among all of the other's.
-    return any(
-        x.startswith(y) or y.startswith(x) or _is_similar(x, y) for x, others in ((a[0], b), (b[0], a)) for y in others
+def _are_plain_words(names: People) -> bool:
+    """Return whether most of the family names are common words, as in an organisation's name or a misread line."""
+    codes = [look_up(person.family) for person in names.people]
+    return 2 * sum([code & Code.FREQUENCY > 2 and not code & Code.STRAY for code in codes]) >= len(codes)
+
+
+def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
+    """Compare two lists of people. The other arguments are the records' titles and venues, folded and padded."""
+    if a.text == b.text:
+        found = [[1.0] * len(a.people)] * 2
+    else:
+        found = [[_find_person(p, y, rest) for p in x.people] for x, y, rest in ((a, b, rest_of_b), (b, a, rest_of_a))]
+    least, most = sorted([sum(scores) / len(scores) for scores in found])
+    if not most:
+        is_doubtful = (
+            _are_plain_words(a)
+            or _are_plain_words(b)
+            or a.text.isascii() != b.text.isascii()
+            and (max(a.text + b.text) >= "\u0370")
+        )
+        return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
+    return {
+        "shared names": 1.0,
+        "several shared names": math.log(min(max(min(map(sum, found)), 1), 6)),
+        "each has names that the other lacks": most - 1,
+        "one has names that the other lacks": least - 1,
+        "one lacks the other's first name": min(found[0][0], found[1][0]) - 1,
+        "in another order": -float(min(found[0][0], found[1][0]) == 1 and _are_first_names_distinct(a, b)),
+    }
+
+
+def _are_first_names_distinct(a: People, b: People) -> bool:
+    first, second = a.people[0], b.people[0]
+    return (
+        first.family not in second.words
+        and second.family not in first.words
+        and fuzz.ratio(first.family, second.family) < 70
     )
 
 
-def _score_pair(a: Person, b: Person) -> float:
-    """Return 1 for the same person, 0.5 for the same family name with other given names, and otherwise 0."""
-    if a.letters == b.letters:
-        return 1.0
-    if _is_similar(a.family, b.family):
-        return 1.0 if _has_compatible_given_names(a.given, b.given) else 0.5
-    for x, y in ((a, b), (b, a)):
-        # The family name stands first, or is double, or has its particle attached.
-        if len(x.family) > 1 and x.family in y.given:
-            if _has_compatible_given_names(x.given, tuple(word for word in (*y.given, y.family) if word != x.family)):
-                return 1.0
-        elif x.given and y.family in (x.given[-1] + x.family, "".join(x.given[-2:]) + x.family):
-            return 1.0
-    return float(len(a.letters) > 9 and fuzz.ratio(a.letters, b.letters) >= 90 and len(b.letters) > 9)
-
-
-def _count_shared(people: list[Person], others: list[Person]) -> float:
-    """Sum each person's best score against the others."""
-    letters = {other.letters for other in others}  # Exact matches skip the quadratic comparison.
-    return sum(1.0 if p.letters in letters else max(_score_pair(p, other) for other in others) for p in people)
-
-
-def _compare(a: list[Person], b: list[Person]) -> str:
-    fewer, more = (a, b) if (len(a), a) <= (len(b), b) else (b, a)
-    shared = _count_shared(fewer, more)
-    if shared == len(fewer):
-        if len(fewer) == len(more):
-            return "same" if len(fewer) > 1 else "same one"
-        # "et al." keeps the head of a list.
-        return "fewer" if len(fewer) > 1 or _score_pair(fewer[0], more[0]) else "among"
-    if shared >= 1:
-        return "most" if shared >= 0.6 * len(fewer) else "some"
-    return "namesake" if shared else "different"
-
-
-NAMES = Matcher(
-    name="names",
-    texts=_name_texts,
-    prepare=_prepare,
-    compare=_compare,
-    levels={
-        "same": 3.5,  # the same several people
-        "same one": 3.0,  # the same single person
-        "fewer": 2.0,  # the shorter list is within the longer, as with "et al."
-        "most": 1.5,  # at least 60% of the shorter list is shared
-        "among": 0.0,  # a single person is in the longer list, but not first
-        "some": -1.0,  # at least one person is shared
-        "namesake": -2.0,  # only a family name is shared
-        "different": -7.0,
-    },
-    key=_first_family_name,
-)
+NAMES = Matcher(name="names", texts=_name_texts, prepare=_prepare, compare=compare_names, key=_first_family_name)

@@ -1,30 +1,26 @@
 """A schema lists the attributes of a kind of object, and scores how likely two records are to describe one object.
 
-Each attribute that both records have falls into one level of its matcher. The log-odds of a match are a prior plus the
-weights of those levels, as in Fellegi and Sunter's model of record linkage.
+Two records are compared, attribute by attribute unless the schema has its own way, and a fitted model weighs what is
+found. An attribute that either record lacks gives no finding.
 """
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, get_args
 
-from ecrf.database.matching.base import CONFLICT, Matcher, fold_value
+from ecrf.database.matching.base import Matcher, fold_value
+from ecrf.database.matching.model import Evidence, Model, logistic, read_parameters
 from ecrf.datatypes import Reason, Record
 from ecrf.errors import EcrfError
 from ecrf.forks import cached_property
 
 UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do with each other
-
-# An attribute's default weights are those of its matcher, multiplied by this for its role.
-_ROLE_SCALES = {"key": 1.0, "important": 0.75, "other": 0.25}
-_ALL_KEYS_AGREE = 4.0  # the default log-odds of records that agree on every key attribute and have no other
-_VETOED = -1.0  # the highest log-odds of a vetoed pair: a probability of 0.27, which is a near miss
-# A level is a disagreement, or a strong one, if its weight is below these.
-_DISAGREEMENT, _STRONG_DISAGREEMENT = -0.5, -3.0
-_UNPREPARED: Any = object()
+# The weights for schemas that have none of their own. They are by an attribute's role, not by its name.
+ROLE_WEIGHTS = Path(__file__).with_name("role_weights.json")
+_MIN_DISAGREEMENT = 1.5  # in log-odds; a slip or two weigh less
 
 # Under this key, a mention's record holds the circumstances in which it was found, such as a person's co-authors. They
 # are matched as the attributes "_context.NAME", but are not part of the object's record.
@@ -37,7 +33,7 @@ class Attribute:
     """One attribute of a schema, and the matcher that compares it."""
 
     name: str  # its key in a record; "a.b" is the key b of the object under a
-    role: Role  # Key attributes are used for blocking. The role also scales the default weights.
+    role: Role  # Key attributes are used for blocking. The role also selects among the `ROLE_WEIGHTS`.
     matcher: Matcher
     label: str = ""  # the label of the span that prints it in a block, if any
     multivalued: bool = False  # whether it is a list of strings, of which an object keeps every distinct one
@@ -55,23 +51,14 @@ class Attribute:
         return value
 
 
-@dataclass(frozen=True, kw_only=True)
-class Weights:
-    """A matching model in log-odds: the prior, and what each level of each attribute adds to it."""
-
-    prior: float
-    levels: Mapping[str, Mapping[str, float]]
-
-
 class Profile:
-    """A record with its search text, and a cache of the values that comparisons have prepared so far."""
+    """A record with its search text, and what comparisons have prepared of it so far."""
 
-    __slots__ = ("identifiers", "parsed", "record", "text", "values")
+    __slots__ = ("parsed", "prepared", "record", "text")
 
     def __init__(self, record: Record, parsed: bool, text: str) -> None:
         self.record, self.parsed, self.text = record, parsed, text
-        self.identifiers: frozenset[tuple[str, str]] | None = None  # (attribute, key), once computed
-        self.values: dict[str, Any] = {}  # by attribute, as its matcher has prepared them
+        self.prepared: Any = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -86,26 +73,22 @@ class Schema:
     # The exact blocking keys: groups of attributes that together almost identify an object. Each attribute with a
     # unique matcher is also such a group.
     blocking_keys: tuple[tuple[str, ...], ...] = ()
-    # The veto. Given each attribute's level and the two profiles, it returns whether the pair is at most a near miss.
-    # It states what a sum cannot, such as that a different volume separates books but may be a typo in an article.
-    veto: Callable[[Mapping[str, str], Profile, Profile], bool] | None = field(default=None, repr=False)
+    weights: Path = ROLE_WEIGHTS  # the file of its fitted model
+    # Compares two records as wholes, in place of attribute by attribute.
+    compare_records: Callable[[Profile, Profile], Evidence] | None = field(default=None, repr=False)
+    # A quick test that spares most candidates the comparison.
+    is_unrelated: Callable[[Profile, Profile], bool] = field(default=lambda a, b: False, repr=False)
     # Whether two records that do not match are versions of one work, such as a preprint and its article.
     are_versions: Callable[[Profile, Profile], bool] | None = field(default=None, repr=False)
-    # Whether a mention's near miss may still be merged with the object that the mention joins. Checking this costs a
-    # comparison of every pair of the two objects' samples.
-    merges_near_misses: bool = True
-    # Fitted weights, for two imported records and for a pair with a parsed one, whose values are less reliable.
-    imported_weights: Weights | None = field(default=None, repr=False)
-    parsed_weights: Weights | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         names = [attribute.name for attribute in self.attributes]
         if not any(attribute.role == "key" for attribute in self.attributes):
             raise EcrfError(f'the schema {self.name!r} has no key attribute; give one the role "key"')
         for attribute in self.attributes:
-            if attribute.role not in _ROLE_SCALES:
+            if attribute.role not in get_args(Role):
                 raise EcrfError(
-                    f"{attribute.name!r} has the role {attribute.role!r}; use one of {', '.join(_ROLE_SCALES)}"
+                    f"{attribute.name!r} has the role {attribute.role!r}; use one of {', '.join(get_args(Role))}"
                 )
             if names.count(attribute.name) > 1:
                 raise EcrfError(f"the schema {self.name!r} has two attributes called {attribute.name!r}; rename one")
@@ -159,105 +142,47 @@ class Schema:
         odds = self.log_odds(a, b)
         return logistic(odds) if odds > UNRELATED else 0.0
 
-    def log_odds(self, a: Profile, b: Profile, *, prior_bonus: float = 0.0) -> float:
-        """Return the log-odds that two records describe one object.
-
-        The result is UNRELATED for records that plainly differ, and CONFLICT for similar ones that cannot be one
-        object, such as two editions. `prior_bonus` is added for a pair with a parsed record, unless an attribute
-        disagrees strongly.
-        """
-        if self.is_unrelated(a, b):
-            return UNRELATED
-        parsed = a.parsed or b.parsed
-        weights = self._weights[parsed]
-        odds, levels = weights.prior, {}
-        for name, level in self.compare(a, b):
-            weight = weights.levels[name][level]
-            if weight == CONFLICT:
-                return weight
-            if weight < _STRONG_DISAGREEMENT or not parsed:
-                prior_bonus = 0.0
-            odds += weight
-            levels[name] = level
-        odds += prior_bonus
-        return _VETOED if odds > _VETOED and self._is_vetoed(levels, a, b) else odds
+    def log_odds(self, a: Profile, b: Profile) -> float:
+        """Return the log-odds that two records describe one object, or UNRELATED for records that plainly differ."""
+        return UNRELATED if self.is_unrelated(a, b) else max(self.model.score(self.compare(a, b)), UNRELATED + 1)
 
     def has_disagreement(self, a: Profile, b: Profile) -> bool:
-        """Return whether any attribute counts against a match. If none does, low odds mean that little is shared."""
-        weights = self._weights[a.parsed or b.parsed].levels
-        return any(weights[name][level] < _DISAGREEMENT for name, level in self.compare(a, b))
+        """Return whether something counts against a match. If nothing does, low odds mean that little is shared."""
+        return self.model.weigh_disagreement(self.compare(a, b)) >= _MIN_DISAGREEMENT
 
     def explain(self, a: Profile, b: Profile) -> list[Reason]:
         """Return what speaks for and against a match of two records, the weightiest first."""
-        weights = self._weights[a.parsed or b.parsed].levels
-        reasons = [Reason(name, level, max(weights[name][level], UNRELATED)) for name, level in self.compare(a, b)]
-        return sorted(reasons, key=lambda reason: -abs(reason.weight))
+        return self.model.explain(self.compare(a, b))
 
-    def is_unrelated(self, a: Profile, b: Profile) -> bool:
-        """Return whether the indexed attribute clearly differs and no identifier is shared, as for most candidates."""
-        is_different = self._indexed_attribute.matcher.is_clearly_different
-        if not (is_different and a.text and b.text):
-            return False
-        return is_different(a.text, b.text) and not self._has_shared_identifier(a, b)
-
-    def compare(self, a: Profile, b: Profile) -> Iterator[tuple[str, str]]:
-        """Compare two records, and yield (attribute, level) for each attribute that has a level."""
-        for attribute in self.attributes:
-            name, matcher = attribute.name, attribute.matcher
-            if (name in a.record and name in b.record) or matcher.compare_to_missing or "." in name:
-                x, y = _prepare_value(a, attribute), _prepare_value(b, attribute)
-                if x and y:
-                    yield name, matcher.compare(x, y)
-                elif (x or y) and matcher.compare_to_missing and (level := matcher.compare_to_missing(x or y)):
-                    yield name, level
-
-    def default_weights(self) -> Weights:
-        """Derive weights from those of the matchers, so that a schema works without fitting."""
-        levels = {}
-        for attribute in self.attributes:
-            scale = 1.0 if attribute.matcher.unique else _ROLE_SCALES[attribute.role]
-            levels[attribute.name] = {level: scale * weight for level, weight in attribute.matcher.levels.items()}
-        best = sum(max(levels[a.name].values()) for a in self.attributes if a.role == "key")
-        return Weights(prior=min(-1.0, _ALL_KEYS_AGREE - best), levels=levels)
-
-    def _is_vetoed(self, levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
-        if self.veto and self.veto(levels, a, b):
-            return True
-        if a.parsed or b.parsed or self._veto_levels.isdisjoint(levels.items()):
-            return False
-        return not self._has_shared_identifier(a, b)
-
-    def _has_shared_identifier(self, a: Profile, b: Profile) -> bool:
-        identifiers = self._identifiers(a)
-        return bool(identifiers) and not identifiers.isdisjoint(self._identifiers(b))
-
-    def _identifiers(self, profile: Profile) -> frozenset[tuple[str, str]]:
-        if profile.identifiers is None:
-            values = [(a, a.value(profile.record)) for a in self._unique_attributes]
-            keys = [(a.name, a.matcher.key(value)) for a, value in values if value]
-            profile.identifiers = frozenset([key for key in keys if key[1]])
-        return profile.identifiers
+    def compare(self, a: Profile, b: Profile) -> Evidence:
+        """Return the evidence on whether two records describe one object."""
+        if self.compare_records:
+            return self.compare_records(a, b)
+        first, second = self._prepare(a), self._prepare(b)
+        return {
+            attribute.name: attribute.matcher.compare(first[attribute.name], second[attribute.name])
+            for attribute in self.attributes
+            if attribute.name in first and attribute.name in second
+        }
 
     @cached_property
-    def _veto_levels(self) -> frozenset[tuple[str, str]]:
-        return frozenset((a.name, level) for a in self.attributes if a.role == "key" for level in a.matcher.veto_levels)
+    def weight_names(self) -> dict[str, str]:
+        """The name under which each attribute's weights are found, if that is not its own."""
+        by_role = {a.name: "identifier" if a.matcher.unique else a.role for a in self.attributes}
+        return by_role if self.weights == ROLE_WEIGHTS else {}
 
     @cached_property
-    def _unique_attributes(self) -> list[Attribute]:
-        return [attribute for attribute in self.attributes if attribute.matcher.unique]
+    def model(self) -> Model:
+        """The fitted model, which is read on first use."""
+        return Model(read_parameters(self.weights), self.weight_names)
 
-    @cached_property
-    def _weights(self) -> tuple[Weights, Weights]:
-        """The weights for imported pairs and for parsed ones. A level that was not fitted keeps its default."""
-        default = self.default_weights()
-
-        def fill_defaults(fitted: Weights) -> Weights:
-            levels = {name: {**weights, **fitted.levels.get(name, {})} for name, weights in default.levels.items()}
-            return Weights(prior=fitted.prior, levels=levels)
-
-        return fill_defaults(self.imported_weights or default), fill_defaults(
-            self.parsed_weights or self.imported_weights or default
-        )
+    def _prepare(self, profile: Profile) -> dict[str, Any]:
+        """Return the record's values by attribute, as their matchers prepare them."""
+        if profile.prepared is None:
+            values = [(a, value) for a in self.attributes if (value := a.value(profile.record))]
+            profile.prepared = {a.name: prepared for a, value in values if (prepared := a.matcher.prepare(value))}
+        prepared_values: dict[str, Any] = profile.prepared
+        return prepared_values
 
     @cached_property
     def _indexed_attribute(self) -> Attribute:
@@ -269,19 +194,6 @@ class Schema:
         by_name = {attribute.name: attribute for attribute in self.attributes}
         groups = [
             *(tuple(by_name[name] for name in key) for key in self.blocking_keys),
-            *zip(self._unique_attributes),
+            *((attribute,) for attribute in self.attributes if attribute.matcher.unique),
         ]
         return [("".join(a.name[0] for a in group) if len(group) > 1 else group[0].name, group) for group in groups]
-
-
-def logistic(log_odds: float) -> float:
-    """Convert log-odds to a probability."""
-    return 1 / (1 + math.exp(-max(log_odds, -700.0)))
-
-
-def _prepare_value(profile: Profile, attribute: Attribute) -> Any:
-    prepared = profile.values.get(attribute.name, _UNPREPARED)
-    if prepared is _UNPREPARED:
-        value = attribute.value(profile.record)
-        prepared = profile.values[attribute.name] = attribute.matcher.prepare(value) if value else None
-    return prepared

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz
 
-from ecrf.database.matching.base import PLACEHOLDERS, Matcher, fold_value, plain_texts, strip_markup
+from ecrf.database.matching.base import PLACEHOLDERS, Findings, Matcher, fold_value, plain_texts, strip_markup
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 
@@ -20,13 +20,14 @@ def _prepare_text(value: Any) -> list[str]:
     return [text for text in map(fold_value, plain_texts(value)[:_MAX_ITEMS]) if text]
 
 
-def _compare_texts(a: list[str], b: list[str]) -> str:
+def _compare_texts(a: list[str], b: list[str]) -> Findings:
     if not set(a).isdisjoint(b):
-        return "same"
+        return {"the same": 1.0}
     pairs = [(x, y) for x in a for y in b]
     if any(fuzz.ratio(x, y) >= 90 and _DIGITS.findall(x) == _DIGITS.findall(y) for x, y in pairs):
-        return "similar"
-    return "within" if any(f" {x} " in f" {y} " or f" {y} " in f" {x} " for x, y in pairs) else "different"
+        return {"nearly the same": 1.0}
+    is_within = any(f" {x} " in f" {y} " or f" {y} " in f" {x} " for x, y in pairs)
+    return {"one is within the other" if is_within else "different": -1.0}
 
 
 def _normalise_identifier(text: str) -> str:
@@ -44,43 +45,27 @@ def _prepare_identifiers(value: Any) -> list[str]:
     return [text for text in map(_normalise_identifier, plain_texts(value)[:_MAX_ITEMS]) if text]
 
 
-def _compare_identifiers(a: list[str], b: list[str]) -> str:
+def _is_cut(short: str, long: str) -> bool:
+    return long.startswith(short) and not long[len(short) - 1 :].isdecimal()  # "item/10" is not "item/104"
+
+
+def _compare_identifiers(a: list[str], b: list[str]) -> Findings:
     if not set(a).isdisjoint(b):
-        return "same"
+        return {"the same": 1.0}
     pairs = [(x, y) for x in a for y in b]
     # A line break or a column's width can cut an identifier short, and an export can garble its punctuation.
-    if any(x.startswith(y) or y.startswith(x) or fold(x) == fold(y) for x, y in pairs):
-        return "cut"
+    if any(_is_cut(x, y) or _is_cut(y, x) or fold(x) == fold(y) for x, y in pairs):
+        return {"the same but for a cut or punctuation": 1.0}
     # An archive may give a work a second DOI, under its own prefix.
     other_issuer = all("/" in x and "/" in y and x.partition("/")[0] != y.partition("/")[0] for x, y in pairs)
-    return "other issuer" if other_issuer else "different"
+    return {"from different issuers" if other_issuer else "different": -1.0}
 
 
 def _identifier_key(value: Any) -> str:
     return "".join(_prepare_identifiers(value)[:1])
 
 
-TEXT = Matcher(
-    name="text",
-    prepare=_prepare_text,
-    compare=_compare_texts,
-    levels={
-        "same": 4.0,  # but for case, accents and punctuation
-        "similar": 2.5,  # a few letters differ, and no number does
-        "within": 0.5,  # one contains the other
-        "different": -3.0,
-    },
-)
+TEXT = Matcher(name="text", prepare=_prepare_text, compare=_compare_texts)
 IDENTIFIER = Matcher(
-    name="identifier",
-    prepare=_prepare_identifiers,
-    compare=_compare_identifiers,
-    levels={
-        "same": 8.0,
-        "cut": 0.0,  # one is truncated, or only punctuation differs
-        "other issuer": -3.0,  # two DOIs with different prefixes
-        "different": -8.0,
-    },
-    key=_identifier_key,
-    unique=True,
+    name="identifier", prepare=_prepare_identifiers, compare=_compare_identifiers, key=_identifier_key, unique=True
 )

@@ -6,13 +6,22 @@ from typing import Any, NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from ecrf.database.matching.base import FUNCTION_WORDS, NUMERALS, Matcher, fold_value, plain_texts, strip_markup
-from ecrf.text.patterns import word_set
+from ecrf.database.matching.base import (
+    FUNCTION_WORDS,
+    NUMERALS,
+    Findings,
+    Matcher,
+    fold_value,
+    plain_texts,
+    strip_markup,
+)
+from ecrf.text.patterns import lazy, word_set
 
 _MEETING = word_set("conference conf symposium symp sympos workshop congress meeting colloquium")
-_PERIODICAL = word_set("journal j transactions trans letters lett magazine bulletin quarterly")
+_PERIODICAL = word_set("journal j transactions trans letters lett magazine bulletin quarterly record")
 # Words that one citation of a venue has and the next leaves out.
 _OPTIONAL = _MEETING | word_set("proceedings proc procs annual international int intl internat inc ltd co vol pp")
+_ADDED_MEETING = lazy(r"(?i)(?<=\w)\. ?conference:")  # as databases add it to a journal that prints its abstracts
 _MAX_WORDS = 40
 
 
@@ -32,6 +41,7 @@ def _prepare(value: Any) -> Venue | None:
 @lru_cache(maxsize=1 << 12)
 def _parse_venue(text: str) -> Venue | None:
     """Fold a venue's name, or return None if no word is left."""
+    text = _ADDED_MEETING.split(text, 1)[0]
     all_words = [word for word in fold_value(strip_markup(text)).split()[:_MAX_WORDS] if not word[0].isdecimal()]
     # A last letter names a series, as in "Physical Review A".
     content_words = [word for word in all_words[:-1] if word not in FUNCTION_WORDS] + all_words[-1:]
@@ -87,40 +97,25 @@ def _has_acronym(short: Venue, long: Venue) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _compare(a: Venue, b: Venue) -> str:
-    if a.category and b.category and a.category != b.category:
-        return "other sort"
+def _compare(a: Venue, b: Venue) -> Findings:
     fewer, more = (a, b) if (len(a.words), a) <= (len(b.words), b) else (b, a)
     shared = _count_shared_in_order(fewer.words, more.words)
+    findings = {}
     if shared == len(more.words) or "".join(a.words) == "".join(b.words):
-        return "same"
-    # A journal may be named after a meeting or another journal: "VLDB J." and "Very Large Data Bases".
-    for short, long in ((fewer, more), (more, fewer)):
-        if _has_acronym(short, long):
-            return "namesake" if short.category == "periodical" != long.category else "acronym"
-    if shared == len(fewer.words):
-        one_periodical = (a.category == "periodical") != (b.category == "periodical")
-        shorter_is_meeting = fewer.category == "meeting" and not more.category and shared > 1
-        return "namesake" if one_periodical or shorter_is_meeting else "within"
-    if shared > 1 and shared >= 0.6 * len(fewer.words):
-        return "overlap"
-    # A meeting may have a nickname that no rule can derive: "SIGMOD" for "Management of Data".
-    may_have_nickname = more.category == "meeting" and more.words[-1] not in more.initials
-    return "unclear" if len(fewer.words) == 1 < len(more.words) and may_have_nickname else "different"
+        findings["the same name"] = 1.0
+    elif shared == len(fewer.words) or _has_acronym(a, b) or _has_acronym(b, a):
+        findings["one name is short for the other"] = 1.0
+    elif len(fewer.words) == 1 < len(more.words) and more.category != "periodical":
+        findings["one may be a nickname"] = -1.0  # "SIGMOD" for "Management of Data"
+    else:
+        findings["different names"] = shared / len(fewer.words) - 1
+    # A journal may be named after a meeting, as "VLDB J." is.
+    categories = {a.category, b.category}
+    if categories == {"meeting", "periodical"}:
+        findings["a meeting and a periodical"] = -1.0
+    elif categories == {"periodical", ""}:
+        findings["only one is named as a periodical"] = -1.0
+    return findings
 
 
-VENUE = Matcher(
-    name="venue",
-    prepare=_prepare,
-    compare=_compare,
-    levels={
-        "same": 1.5,  # word for word, allowing for abbreviation
-        "acronym": 1.5,  # one is the other's acronym
-        "within": 0.8,  # one has all of the other's words, and more
-        "overlap": 0.0,  # most words are shared
-        "namesake": -1.5,  # a journal that is named like a meeting or another journal
-        "unclear": -1.0,  # a single word, which may be the nickname of a meeting
-        "different": -4.0,
-        "other sort": -6.0,  # a meeting and a periodical
-    },
-)
+VENUE = Matcher(name="venue", prepare=_prepare, compare=_compare)

@@ -1,0 +1,55 @@
+"""The shipped lexicon, which tells real words from slips, rare words from common ones, and titles that recur.
+
+It is fixed, and not counted from the database, so that a comparison does not depend on what else has been stored.
+training/matching/lexicon.py makes it.
+"""
+
+from enum import IntEnum
+from functools import cache, lru_cache
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+PATH = Path(__file__).with_name("lexicon.bin")  # n sorted 32-bit hashes, little-endian, and then their n codes
+RECURRING = "="  # the prefix of an entry for a whole title, without its spaces
+
+
+class Code(IntEnum):
+    """The bits of an entry's one-byte code."""
+
+    FREQUENCY = 15  # 1 for the rarest, and 1 more for each doubling
+    ENGLISH = 16  # it is in the English dictionary
+    STRAY = 32  # it is far commoner in names and venues than in titles
+
+
+@cache
+def _read_lexicon() -> tuple[NDArray[np.uint32], bytes]:
+    data = PATH.read_bytes()
+    return np.frombuffer(data, "<u4", count := len(data) // 5), data[4 * count :]
+
+
+def hash_entry(entry: str) -> int:
+    """Return the hash under which a folded word is listed."""
+    return crc32(entry.encode("utf-8", "surrogatepass"))
+
+
+@lru_cache(maxsize=1 << 16)
+def look_up(entry: str) -> int:
+    """Return a folded word's code, or 0 if it is not listed."""
+    hashes, codes = _read_lexicon()
+    key = hash_entry(entry)
+    place = hashes.searchsorted(np.uint32(key))
+    return codes[place] if place < len(codes) and hashes[place] == key else 0
+
+
+def is_real(word: str) -> bool:
+    """Return whether a word is in use. From Devanagari on, a sign is a syllable or a word, so any word is."""
+    return bool(look_up(word) & Code.FREQUENCY) or word[0] >= "\u0900"
+
+
+@lru_cache(maxsize=1 << 16)
+def weigh_word(word: str) -> float:
+    """Return a word's inverse document frequency, scaled to lie between 0.1 and 1."""
+    return 0.5 if len(word) == 1 and word != "a" else min(1.0, 1.3 - 0.08 * (look_up(word) & Code.FREQUENCY))

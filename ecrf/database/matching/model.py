@@ -1,0 +1,84 @@
+"""The fitted model that turns the evidence on two records into the log-odds that they describe one object.
+
+It is a logistic regression with one small hidden layer, through which findings can strengthen or excuse each other:
+
+    log-odds = s[0] + sum over j > 0 of output[j - 1] * tanh(s[j]),  where s = bias + sum of value * weights[finding]
+
+No weight of a finding is negative. So more agreement never lowers the odds, and more disagreement never raises them.
+Only the circumstances of a pair, such as that one record was parsed, may count either way.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ecrf.database.matching.base import Findings
+from ecrf.datatypes import Reason
+
+Evidence = dict[str, Findings]  # by field
+CIRCUMSTANCES = ""  # the field of findings that are neither agreement nor disagreement
+
+
+class Model:
+    """Scores evidence. `parameters` is what training/matching/fitting.py returns, and what a weights file holds."""
+
+    def __init__(self, parameters: Mapping[str, Any], shared: Mapping[str, str]) -> None:
+        """`shared` maps a field to another name, whose weights it takes."""
+        weights = [parameters["bias"]]
+        rows: dict[str, dict[str, int]] = {}
+        for field, findings in parameters["weights"].items():
+            rows[field] = {finding: row for row, finding in enumerate(findings, len(weights))}
+            weights += findings.values()
+        self.rows = rows | {field: rows.get(name, {}) for field, name in shared.items()}
+        self._weights = np.array(weights)  # [1 + findings, 1 + hidden units]
+        self._output = np.array(parameters["output"])  # [hidden units]
+
+    def score(self, evidence: Evidence) -> float:
+        """Return the log-odds of a match. A finding that the fit never met counts for nothing."""
+        inputs = np.zeros(len(self._weights))
+        inputs[0] = 1.0
+        for field, findings in evidence.items():
+            rows = self.rows.get(field, {})
+            for finding, value in findings.items():
+                if row := rows.get(finding):
+                    inputs[row] += value
+        sums = inputs.dot(self._weights)
+        return float(sums[0] + np.tanh(sums[1:]).dot(self._output))
+
+    def explain(self, evidence: Evidence) -> list[Reason]:
+        """Return each field's findings for and against, weighted by how far the log-odds would move without them."""
+        odds, reasons = self.score(evidence), []
+        for field, findings in evidence.items():
+            for sign in (1, -1) if field != CIRCUMSTANCES else ():
+                if chosen := [finding for finding, value in findings.items() if value * sign > 0]:
+                    rest = {finding: value for finding, value in findings.items() if finding not in chosen}
+                    if weight := round(odds - self.score(evidence | {field: rest}), 1):
+                        reasons.append(Reason(field, "; ".join(chosen), weight))
+        return sorted(reasons, key=lambda reason: -abs(reason.weight))
+
+    def weigh_disagreement(self, evidence: Evidence) -> float:
+        """Return by how much the findings against a match lower its log-odds."""
+        agreement = {
+            field: {finding: value for finding, value in findings.items() if value > 0}
+            for field, findings in evidence.items()
+        }
+        return self.score(agreement) - self.score(evidence)
+
+
+@cache
+def read_parameters(path: Path) -> Mapping[str, Any]:
+    """Read a weights file."""
+    parameters: Mapping[str, Any] = json.loads(path.read_bytes())
+    return parameters
+
+
+def logistic(log_odds: float) -> float:
+    """Convert log-odds to a probability."""
+    return 1 / (1 + math.exp(-max(log_odds, -700.0)))

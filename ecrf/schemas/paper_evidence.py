@@ -1,0 +1,198 @@
+"""Gathers the evidence on whether two papers are one. It does not trust a value to be in the right field."""
+
+from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz
+
+from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TITLE, VENUE, YEAR, Matcher
+from ecrf.database.matching.base import Findings, fold_value, plain_texts
+from ecrf.database.matching.model import CIRCUMSTANCES, Evidence
+from ecrf.database.matching.names import compare_names
+from ecrf.database.matching.schema import Profile
+from ecrf.database.matching.titles import compare_titles
+from ecrf.datatypes import Record
+from ecrf.text.patterns import lazy
+
+_MAX_CHARACTERS = 1000  # of a text in which another record's words are sought
+_ABSTRACT_CHARACTERS = 200  # that are compared
+
+# Libraries and parsers do not agree on the finer types: a paper in a series of proceedings may be any of three.
+_SORTS = {
+    **dict.fromkeys(("article-journal", "article-magazine", "article-newspaper"), "periodical"),
+    **dict.fromkeys(("paper-conference", "chapter"), "collected"),
+    **dict.fromkeys(("manuscript", "article"), "preprint"),
+    **dict.fromkeys(("webpage", "post", "post-weblog"), "web"),
+    **dict.fromkeys(("motion_picture", "broadcast", "song", "graphic", "map", "speech"), "media"),
+    **{name: name for name in ("report", "thesis", "book", "dataset", "software", "patent", "legal_case")},
+}
+# A sort that a record names in its genre or in place of a venue.
+_NAMED_SORT = lazy(
+    r"\b(?:(?P<dataset>data ?set$|^dryad|^figshare)|(?P<software>^(?:computer )?software$)|(?P<thesis>thesis|dissertation)"
+    r"|(?P<preprint>preprints?\b|(?:ar|bior|medr|chemr|psyar)xiv|^ssrn|^corr$|^research square))"
+)
+_ISBN_BODY = lazy(r"(?<![0-9])(?:97[89])?([0-9]{9})[0-9Xx](?![0-9])")  # what ISBN-10 and ISBN-13 have in common
+
+
+def _prepare_isbns(value: Any) -> frozenset[str]:
+    return frozenset(_ISBN_BODY.findall(" ".join(plain_texts(value)).replace("-", "")))
+
+
+def _compare_isbns(a: frozenset[str], b: frozenset[str]) -> Findings:
+    return {"different": -1.0} if a.isdisjoint(b) else {"the same": 1.0}
+
+
+def _prepare_arxiv(custom: Any) -> Any:
+    return isinstance(custom, dict) and "arxiv" in custom and IDENTIFIER.prepare(custom["arxiv"])
+
+
+def _prepare_abstract(value: Any) -> str:
+    text = fold_value(str(value)[: 2 * _ABSTRACT_CHARACTERS])
+    return text[:_ABSTRACT_CHARACTERS] if len(text) > _ABSTRACT_CHARACTERS // 4 else ""
+
+
+def _compare_abstracts(a: str, b: str) -> Findings:
+    return {"the same opening": 1.0} if fuzz.ratio(a, b, score_cutoff=80) else {"another opening": -1.0}
+
+
+# The fields that are compared one with one: their keys in a record, of which the first that it has counts, and matcher.
+_FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
+    "date": (("issued",), YEAR),
+    "venue": (("container-title", "container-title-short", "event-title", "collection-title"), VENUE),
+    "volume": (("volume",), NUMBER),
+    "issue": (("issue",), NUMBER),
+    "pages": (("page",), PAGES),
+    "DOI": (("DOI",), IDENTIFIER),
+    "PMID": (("PMID",), IDENTIFIER),
+    "arXiv": (("custom",), Matcher(name="arxiv", prepare=_prepare_arxiv, compare=IDENTIFIER.compare)),
+    "URL": (("URL",), IDENTIFIER),
+    "ISBN": (("ISBN",), Matcher(name="isbn", prepare=_prepare_isbns, compare=_compare_isbns)),
+    "number": (("chapter-number", "number", "version"), NUMBER),
+    "edition": (("edition",), NUMBER),
+    "publisher": (("publisher", "authority"), VENUE),
+    "abstract": (("abstract",), Matcher(name="abstract", prepare=_prepare_abstract, compare=_compare_abstracts)),
+}
+_SEARCHED_KEYS = ("container-title", "publisher", "publisher-place", "collection-title", "volume", "page")
+
+
+class _Paper(NamedTuple):
+    """A record's values, prepared for comparing."""
+
+    title: Any
+    authors: Any
+    values: dict[str, Any]  # by the names of `_FIELDS`
+    sort: str
+    details: str  # the folded words of the venue and the like, with a space on either side of each
+
+
+def read_sort(record: Record) -> str:
+    """Return the sort of work that a record states, or ""."""
+    venue = record.get("container-title")
+    for text in (record.get("genre"), venue):
+        if text and (named := _NAMED_SORT.search(str(text)[:_MAX_CHARACTERS].lower())):
+            return str(named.lastgroup)
+    sort = _SORTS.get(str(record.get("type")), "")
+    return "" if sort == "periodical" and not venue else sort  # Exports call an entry an article for want of a type.
+
+
+def _prepare(profile: Profile) -> _Paper:
+    if profile.prepared is None:
+        record, values = profile.record, {}
+        for name, (keys, matcher) in _FIELDS.items():
+            for key in keys:
+                if key in record and (value := matcher.prepare(record[key])):
+                    values[name] = value
+                    break
+        details = fold_value([record[key] for key in _SEARCHED_KEYS if key in record])[:_MAX_CHARACTERS]
+        title, authors = TITLE.prepare(record.get("title")), NAMES.prepare(record.get("author") or record.get("editor"))
+        profile.prepared = _Paper(
+            title, authors, values, read_sort(record), f" {details} {values.get('date', ('',))[0]} "
+        )
+    prepared: _Paper = profile.prepared
+    return prepared
+
+
+def are_unrelated(a: Profile, b: Profile) -> bool:
+    """Return whether two titles have little in common, and the records share neither an identifier nor a first page."""
+    short, long = (a.text, b.text) if (len(a.text), a.text) <= (len(b.text), b.text) else (b.text, a.text)
+    if not short or len(long) > _MAX_CHARACTERS or fuzz.ratio(short, long, score_cutoff=72):
+        return False
+    words = short.split() if short[-1] < "\u0e00" else short
+    if 3 * sum([len(word) for word in words if word not in long]) <= len(short):
+        return False
+    for key, matcher in (("page", PAGES), ("DOI", IDENTIFIER), ("PMID", IDENTIFIER)):
+        if key in a.record and key in b.record and matcher.key(a.record[key]) == matcher.key(b.record[key]) != "":
+            return False
+    return True
+
+
+def _compare_sorts(a: str, b: str) -> Findings:
+    sorts = {a, b}
+    if len(sorts) == 1 or sorts == {"report", "preprint"}:
+        return {}
+    if sorts == {"periodical", "collected"}:
+        return {"an article and a paper in a collection": -1.0}
+    if sorts <= {"book", "report", "thesis", "preprint"} or sorts in ({"web", "report"}, {"web", "preprint"}):
+        return {"related sorts, such as a book and a report": -1.0}
+    return {"different sorts": -1.0}
+
+
+def _compare_urls(a: _Paper, b: _Paper) -> Findings:
+    findings = IDENTIFIER.compare(a.values["URL"], b.values["URL"])
+    if min(findings.values()) > 0:
+        return {"the same": 1.0}
+    if any(name in paper.values for paper in (a, b) for name in ("pages", "volume", "DOI", "PMID", "arXiv")):
+        return {}  # Each database links to its own page about a published work.
+    sites = {tuple(paper.values["URL"][0].partition("/")[0].split(".")[-2:]) for paper in (a, b)}
+    return {"two pages of one site" if len(sites) == 1 else "different sites": -1.0}
+
+
+def _forgive_misplaced(evidence: Evidence, a: _Paper, b: _Paper) -> None:
+    """Drop each disagreement for which one record has the other's value in another field."""
+    for x, y in ((a, b), (b, a)):
+        numbers = {number for name in ("volume", "issue", "number") for number in y.values.get(name, ())}
+        if "different" in evidence.get("volume", ()) and x.values["volume"][0] in {
+            *numbers,
+            str(y.values.get("date", (0,))[0]),
+        }:
+            evidence["volume"] = {"misplaced in one": -1.0}
+        if "other pages" in evidence.get("pages", ()) and str(x.values["pages"].first) in numbers:
+            evidence["pages"] = {"misplaced in one": -1.0}
+        if (
+            "date" in x.values
+            and "date" not in y.values
+            and y.title
+            and str(x.values["date"][0]) in f"{y.title.letters}{y.details}"
+        ):
+            evidence["date"] = {"the same year": 1.0}
+
+
+def compare_papers(first: Profile, second: Profile) -> Evidence:
+    """Return the evidence on two papers, by field."""
+    a, b = _prepare(first), _prepare(second)
+    shared = a.values.keys() & b.values.keys()
+    evidence = {name: _FIELDS[name][1].compare(a.values[name], b.values[name]) for name in _FIELDS if name in shared}
+    if "URL" in shared:
+        evidence["URL"] = _compare_urls(a, b)
+    if "venue" in a.values or "venue" in b.values:  # Publishers merge, and databases name a journal's differently.
+        evidence.pop("publisher", None)
+    if "edition" not in shared and any(paper.values.get("edition", ("1",))[0] != "1" for paper in (a, b)):
+        evidence["edition"] = {"only one is a later edition": -1.0}
+    if a.sort and b.sort:
+        evidence["sort"] = _compare_sorts(a.sort, b.sort)
+    if a.title and b.title:
+        rests = [paper.details + (paper.authors.text if paper.authors else "") for paper in (a, b)]
+        evidence["title"] = compare_titles(a.title, b.title, *rests)
+    if a.authors and b.authors:
+        evidence["authors"] = compare_names(
+            a.authors, b.authors, f" {first.text}{a.details}", f" {second.text}{b.details}"
+        )
+    _forgive_misplaced(evidence, a, b)
+    evidence[CIRCUMSTANCES] = {
+        "one was parsed": float(first.parsed or second.parsed),
+        "one has no title": float("title" not in evidence),
+        "one has no author": float("authors" not in evidence),
+        "one has no year": float("date" not in shared),
+        "one has no venue": float("venue" not in shared),
+        "one has no pages": float("pages" not in shared),
+    }
+    return evidence
