@@ -48,6 +48,7 @@ PAPER = Schema(
     # The first finds a reference that prints no title, and the second finds one "Editorial" among thousands.
     blocking_keys=(("page", "issued", "author"), ("title", "issued", "author")),
     weights=Path(__file__).with_name("paper_weights.json"),
+    shared_weights={"arXiv": "PMID"},
     compare_records=compare_papers,
     is_unrelated=are_unrelated,
     are_versions=_are_versions,

@@ -6,7 +6,7 @@ found. An attribute that either record lacks gives no finding.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -74,6 +74,7 @@ class Schema:
     # unique matcher is also such a group.
     blocking_keys: tuple[tuple[str, ...], ...] = ()
     weights: Path = ROLE_WEIGHTS  # the file of its fitted model
+    shared_weights: Mapping[str, str] = field(default_factory=dict)  # fields that take the weights of another
     # Compares two records as wholes, in place of attribute by attribute.
     compare_records: Callable[[Profile, Profile], Evidence] | None = field(default=None, repr=False)
     # A quick test that spares most candidates the comparison.
@@ -169,7 +170,7 @@ class Schema:
     def weight_names(self) -> dict[str, str]:
         """The name under which each attribute's weights are found, if that is not its own."""
         by_role = {a.name: "identifier" if a.matcher.unique else a.role for a in self.attributes}
-        return by_role if self.weights == ROLE_WEIGHTS else {}
+        return by_role if self.weights == ROLE_WEIGHTS else dict(self.shared_weights)
 
     @cached_property
     def model(self) -> Model:

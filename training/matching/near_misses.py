@@ -1,0 +1,231 @@
+"""Invented pairs of distinct works that have nearly everything in common."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+
+from ecrf.datatypes import Record
+from training.matching.copies import invent_doi, shift_year
+
+Pair = tuple[Record, Record]
+
+_PARTS = (" II", ": Part 2", ", Part B", " Revisited", " (Part II)", " (2nd edition)", ": an update", ". 3", ", vol. 2")
+_COUNTED = ("Part {}", "type {}", "vitamin {}", "phase {}", "{}")
+_COUNTS = (("I", "II"), ("1", "2"), ("A", "B"), ("2003", "2004"), ("D", "E"), ("3", "12"), ("first", "second"))
+_SMALL_WORDS = ("to", "from", "in", "for", "by", "on", "of", "with", "at")
+_NOTICES = (
+    *("Erratum to: {}", "{} [Erratum]", "{} (vol 12, pg 311, 2004)", "Author Correction: {}", "Retraction note: {}"),
+    *("Comment on “{}”", "{} - Reply", "{}: study protocol", "{}: protocol for a randomised trial", "Re: {}"),
+    *("Corrigendum: {}", "{}: the authors respond", "Data from: {}"),
+)
+_COLUMNS = ("Editorial", "Preface", "Book Reviews", "From the Editor", "Introduction", "Foreword", "Reply")
+_PLACE = (
+    "container-title",
+    "event-title",
+    "volume",
+    "issue",
+    "page",
+    "DOI",
+    "PMID",
+    "ISBN",
+    "number",
+    "publisher",
+    "URL",
+)
+_OTHER_SORTS = ("dataset", "software", "webpage", "thesis", "report", "article", "book", "speech", "paper-conference")
+
+
+class NearMisses:
+    """Makes near misses of records. Each `make_` method returns a record, perhaps changed, and another work."""
+
+    def __init__(self, random: Random, records: Sequence[Record], lookalikes: Mapping[str, Sequence[str]]) -> None:
+        """`lookalikes` maps words to real words that are a letter or two from them."""
+        self._random, self._records, self._lookalikes = random, records, lookalikes
+        self._words = [word for record in records[::5] for word in record["title"].split() if len(word) > 3]
+
+    def make(self, record: Record) -> Pair:
+        """Return a near miss of a random kind."""
+        makers: dict[Callable[[Record], Pair], float] = {
+            **{self.make_sibling: 42, self.make_neighbour: 8, self.make_notice: 8, self.make_instalment: 10},
+            **{self.make_version: 14, self.make_edition: 5, self.make_series: 8, self.make_namesake: 5},
+        }
+        return self._random.choices(list(makers), list(makers.values()))[0](record)
+
+    def make_sibling(self, record: Record) -> Pair:
+        """Another paper of the same authors in the same venue, whose title differs in one meaningful way."""
+        random, (first, second) = self._random, self._vary_title(record["title"])
+        record = record | {"title": first}
+        if random.random() < 0.3:  # as in a list that gives no more
+            record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
+        elif random.random() < 0.12:  # two abstracts of one meeting, on one page
+            record = record | {"page": f"S{random.randint(2, 400)}", "issue": "Suppl 1"}
+            return record, self._move(record, keep=("page", "issue")) | {"title": second}
+        return record, self._move(record) | {"title": second}
+
+    def make_neighbour(self, record: Record) -> Pair:
+        """Another abstract on the same page, or another chapter, which may carry the DOI of the whole volume."""
+        random, stranger = self._random, self._random.choice(self._records)
+        kept = ["ISBN", *(["DOI"] if random.random() < 0.3 else [])]
+        if random.random() < 0.7:
+            record, kept = record | {"page": str(random.randint(2, 900))}, [*kept, "page", "issue"]
+        other = self._move(record, keep=kept) | {"title": stranger["title"]}
+        return record, other | _keep(stranger, "author") if random.random() < 0.4 else other
+
+    def make_notice(self, record: Record) -> Pair:
+        """An erratum, comment, reply or protocol."""
+        random = self._random
+        if random.random() < 0.25:  # a letter and the reply below it
+            record = record | {"page": str(random.randint(2, 900))}
+            other = self._move(record, keep=("page", "issue", "DOI")[: random.randint(2, 3)])
+            title = record["title"] + random.choice((" - Reply", " AUTHORS REPLY", ""))
+            return record, other | {"title": title} | _keep(random.choice(self._records), "author")
+        if random.random() < 0.35:
+            record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
+        return record, self._move(record) | {"title": random.choice(_NOTICES).format(record["title"])}
+
+    def make_instalment(self, record: Record) -> Pair:
+        """The next instalment of a regular column, or a paper of the same title elsewhere in the same journal."""
+        random = self._random
+        if random.random() < 0.5:
+            record = record | {"title": random.choice(_COLUMNS)}
+        if random.random() < 0.3 and "page" in record:
+            record = record | {"page": random.choice(("1", "1-2", "2", "3-4"))}
+        other = self._move(record, keep=["page"] if record.get("page", "").startswith(("1-2", "3-4")) else [])
+        if "issue" in record:
+            other["issue"] = record["issue"] + "1"
+        return record, other
+
+    def make_version(self, record: Record) -> Pair:
+        """The same title and authors as a preprint, thesis, data set, meeting abstract or the like."""
+        random, stranger = self._random, self._random.choice(self._records)
+        sort = random.choice([each for each in _OTHER_SORTS if each != record.get("type")])
+        other = _drop(record, *_PLACE) | {"type": sort}
+        if sort == "paper-conference" and random.random() < 0.5 and "volume" in record:  # an abstract in a supplement
+            other |= _keep(record, "type", "container-title", "volume") | {"page": f"A{random.randint(2, 300)}"}
+            other |= {"issue": "Suppl 1"} if random.random() < 0.5 else {}
+            other |= _keep(stranger, "container-title", "volume") if random.random() < 0.4 else {}
+        elif sort == "paper-conference":
+            other["container-title"] = f"Proceedings of the Conference on {random.choice(self._words)}"
+            other |= _keep(stranger, "page")
+        else:
+            other |= _keep(stranger, "publisher", "URL")
+        if random.random() < 0.4:
+            other["DOI"] = invent_doi(random, "10.4444")
+        if random.random() < 0.5:
+            other["issued"] = shift_year(record, random.choice((-1, -1, -2, -3)))
+        return record, other
+
+    def make_edition(self, record: Record) -> Pair:
+        """Another edition, volume or chapter of a book."""
+        random = self._random
+        book = _drop(record, *_PLACE) | {"type": "book", "publisher": "Ouse Press", "ISBN": self._invent_isbn()}
+        key = random.choice(("edition", "edition", "volume", "chapter-number"))
+        if key != "edition" or random.random() < 0.5:
+            book[key] = str(random.randint(1, 2))
+        other = book | {key: str(random.randint(3, 9))}
+        if key != "chapter-number":
+            other |= {"ISBN": self._invent_isbn(), "issued": shift_year(book, random.choice((0, 1, 2, 4, 7)))}
+        return book, other
+
+    def make_series(self, record: Record) -> Pair:
+        """Another report, ruling, web page or newspaper column of the same name: only its day, number or URL differs."""
+        random, year = self._random, record["issued"]["date-parts"][0][0]
+        first = _keep(record, "title", "author", "issued") | {
+            "type": random.choice(("report", "webpage", "legal_case"))
+        }
+        if random.random() < 0.3:
+            first |= {"type": "article-newspaper"} | _keep(record, "container-title")
+        first = _drop(first, "author") if random.random() < 0.2 else first
+        second = dict(first)
+        for key in random.sample(("issued", "issued", "number", "URL", "year"), random.choice((1, 1, 2))):
+            for place, each in enumerate((first, second)):
+                day = [year, random.randint(2, 6) + 6 * place, random.randint(2, 28)][: random.choice((2, 3, 3, 3))]
+                each |= {
+                    "issued": {"issued": {"date-parts": [day]}},
+                    "year": {"issued": {"date-parts": [[year + place]]}},
+                    "number": {"number": f"TR-{year}-{place + 1}"},
+                    "URL": {"URL": f"https://agency.example/{random.getrandbits(32)}"},
+                }[key]
+        return first, second
+
+    def make_namesake(self, record: Record) -> Pair:
+        """Other people's work of the same title, such as a review of it."""
+        stranger = self._random.choice(self._records)
+        if self._random.random() < 0.5:
+            return record, self._move(record) | _keep(stranger, "author")
+        return record, stranger | {"title": record["title"], "issued": shift_year(record, self._random.randint(0, 2))}
+
+    def _vary_title(self, title: str) -> tuple[str, str]:
+        """Return two titles that differ in their meaning."""
+        random, words = self._random, title.split()
+        place = random.choice([index for index, word in enumerate(words) if len(word) > 3] or [0])
+        word, new = (
+            words[place],
+            random.choice([each for each in random.sample(self._words, 5) if each != words[place]]),
+        )
+
+        def put(*pair: str) -> tuple[str, str]:
+            first, second = (" ".join([*words[:place], each, *words[place + 1 :]]) for each in pair)
+            return first, second
+
+        changes = {"word": 7, "words": 3, "lookalike": 5, "inserted": 5, "negated": 3, "counted": 4, "part": 3}
+        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "sign": 0.5, "compounds": 1.5, "ending": 1.5}
+        match random.choices(list(changes), list(changes.values()))[0]:
+            case "words":
+                return title, self._vary_title(put(word, new)[1])[1]
+            case "lookalike" if places := [i for i, each in enumerate(words) if each.lower() in self._lookalikes]:
+                word = words[place := random.choice(places)]
+                return put(word, random.choice(self._lookalikes[word.lower()]))
+            case "inserted":
+                return put(word, f"{new} {word}")
+            case "negated":
+                return put(word, random.choice(("non-", "not ", "un", "no ", "anti-")) + word)
+            case "counted":
+                form = random.choice(_COUNTED)
+                return put(*(f"{word} {form.format(count)}" for count in random.choice(_COUNTS)))
+            case "part":
+                return title, title + random.choice(_PARTS)
+            case "small word":
+                return put(*(f"{word} {small} {new}" for small in random.sample(_SMALL_WORDS, 2)))
+            case "subtitles":
+                return tuple(f"{title}: {' '.join(random.sample(self._words, random.randint(1, 4)))}" for _ in "ab")
+            case "order":
+                return put(f"{word} into {new}", f"{new} into {word}")
+            case "sign":
+                return put("C", "C++")
+            case "compounds":  # two terms that no dictionary has
+                return put(
+                    *(f"{word.lower()}{ending}" for ending in random.choice((("amine", "imine"), ("ane", "ene"))))
+                )
+            case "ending":
+                return title, f"{title} {new}"
+        return put(word, new)
+
+    def _move(self, record: Record, keep: Sequence[str] = ()) -> Record:
+        """Return a record with the pages and identifiers of another work in the same venue, but for those to `keep`."""
+        random, first = self._random, self._random.randint(2, 2000)
+        new = {
+            "page": f"{first}-{first + random.randint(1, 20)}" if "-" in record.get("page", "") else str(first),
+            "DOI": invent_doi(random, record.get("DOI", "")),
+            "PMID": str(random.getrandbits(24)),
+            "URL": f"https://publisher.example/{random.getrandbits(32)}",
+            "abstract": random.choice(self._records)["title"] * 9,
+            "ISBN": self._invent_isbn() if record.get("type") == "book" else record.get("ISBN"),
+            "number": str(first),
+        }
+        if "page" not in keep and random.random() < 0.45:  # in a later issue
+            new["issue"] = str(random.randint(1, 12))
+            if random.random() < 0.5:
+                new |= {"issued": shift_year(record, years := random.choice((1, 1, 2, 3)))}
+                new |= {"volume": str(int(record["volume"]) + years)} if record.get("volume", "").isdecimal() else {}
+        return record | {key: value for key, value in new.items() if key in record and key not in keep}
+
+    def _invent_isbn(self) -> str:
+        return f"978{self._random.randrange(10**10):010}"
+
+
+def _keep(record: Record, *keys: str) -> Record:
+    return {key: record[key] for key in keys if key in record}
+
+
+def _drop(record: Record, *keys: str) -> Record:
+    return {key: value for key, value in record.items() if key not in keys}

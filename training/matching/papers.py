@@ -1,0 +1,155 @@
+"""The recipe for the weights with which papers are matched. They are fitted on:
+
+- the train pairs of DBLP-Scholar, the train and validation pairs of DBLP-ACM, and the dev clusters of Cora;
+- real near misses: DBLP records that have the same first author and a similar title, or the same title;
+- invented pairs, made from DBLP's records and from citations of all subjects: spoilt copies (copies.py), and near
+  misses (near_misses.py) that are spoilt in the same ways, so that being spoilt does not mark a pair as a match.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import ecrf
+from ecrf.database.matching.lexicon import Code, look_up
+from ecrf.database.matching.spelling import LOOKALIKE, classify_difference
+from ecrf.datatypes import Record
+from ecrf.schemas.paper import PAPER
+from ecrf.text.folding import fold
+from training.matching.copies import invent_doi, make_copy, make_translation
+from training.matching.data import read_cora_strings, read_dblp_groups, read_labelled_pairs
+from training.matching.fitting import Example, fit_model
+from training.matching.near_misses import NearMisses
+from training.shared.sources import read_shippable_citations
+
+LABELLED_SPLITS = ("dblp_scholar/train", "dblp_acm/pairs/train", "dblp_acm/pairs/valid")
+DBLP_PARTS = (0, 2, 3, 4, 5)
+COPIES, NEAR_MISSES = 40_000, 30_000
+TRANSLATED_SHARE = 0.03  # of the copies
+PARSED_SHARE = 0.3  # of the invented pairs
+# The weights of pairs, where one of DBLP-Scholar or DBLP-ACM weighs 1.
+INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.4, 0.5
+CORA_WEIGHT = 3.0  # of each mention; Cora's are the only real parsed ones
+
+
+class WeightedPair(NamedTuple):
+    """Two records, and whether they are one work."""
+
+    first: Record
+    second: Record
+    match: bool
+    weight: float = 1.0
+    parsed: bool = False
+
+
+def list_cora_pairs(data: Path) -> Iterator[WeightedPair]:
+    """Yield the pairs of Cora's parsed dev references, but for those that are plainly unrelated.
+
+    A cluster's total weight grows with its mentions, not its pairs, or the two largest would decide everything.
+    """
+    texts, clusters = read_cora_strings(data, "dev")
+    sizes = Counter(clusters)
+    profiles = [PAPER.profile(result.record, parsed=True) for result in ecrf.load("citation").extract_many(texts)]
+    for (a, x), (b, y) in combinations(zip(profiles, clusters, strict=True), 2):
+        if not PAPER.is_unrelated(a, b):
+            yield WeightedPair(a.record, b.record, x == y, 2 * CORA_WEIGHT / math.sqrt(sizes[x] * sizes[y]), True)
+
+
+def list_real_near_misses(groups: Sequence[Sequence[Record]], random: Random) -> Iterator[WeightedPair]:
+    """Yield the similar pairs within each group of distinct works, and among the works that have one title."""
+    by_title = defaultdict(list)
+    for record in chain(*groups):
+        by_title[PAPER.search_text(record)].append(record)
+    for group in (*groups, *by_title.values()):
+        profiles = [PAPER.profile(record, parsed=False) for record in random.sample(group, min(len(group), 30))]
+        for a, b in combinations(profiles, 2):
+            if not PAPER.is_unrelated(a, b):
+                # A column weighs as much as it has instalments, not pairs.
+                share = min(1.0, 3 / min(len(by_title[a.text]), 30))
+                yield WeightedPair(a.record, b.record, False, REAL_NEAR_MISS_WEIGHT * share, random.random() < 0.2)
+
+
+def read_cited_works(data: Path) -> list[Record]:
+    """Return the records of the shippable citations that have a title, authors and a year."""
+    texts = [row["text"] for row in read_shippable_citations(data)]
+    records = [result.record for result in ecrf.load("citation").extract_many(texts)]
+    return [each for each in records if {"title", "author"} <= each.keys() and "date-parts" in each.get("issued", ())]
+
+
+def find_lookalikes(records: Iterable[Record]) -> dict[str, list[str]]:
+    """Map words of the titles to other real words that are equal to them once each has lost up to one letter."""
+    by_stump, lookalikes = defaultdict(list), defaultdict(list)
+    for word in sorted({word for record in records for word in fold(record["title"]).split() if len(word) > 3}):
+        for stump in dict.fromkeys(word[:place] + word[place + 1 :] for place in range(len(word) + 1)):
+            by_stump[stump].append(word)
+    for first, second in (pair for words in by_stump.values() for pair in combinations(words[:20], 2)):
+        if classify_difference((first,), (second,)) == LOOKALIKE:
+            lookalikes[first].append(second)
+            lookalikes[second].append(first)
+    return dict(lookalikes)
+
+
+def complete_record(record: Record, random: Random) -> Record:
+    """Give a record, by chance, the identifiers, day and abstract that a database would have for it."""
+    date = [record["issued"]["date-parts"][0][0], random.randint(1, 12), random.randint(1, 28)]
+    details = {
+        "DOI": (0.4, invent_doi(random)),
+        "PMID": (0.25 * ("volume" in record), str(random.getrandbits(24))),
+        "custom": (0.02, {"arxiv": f"{random.randint(1001, 2412)}.{random.randrange(10**5):05}"}),
+        "URL": (0.25, f"https://publisher.example/{random.getrandbits(32)}"),
+        "ISBN": (0.5 * (record.get("type") in ("book", "chapter")), f"978{random.randrange(10**10):010}"),
+        "issued": (0.3, {"date-parts": [date]}),
+        "abstract": (0.3, record["title"][::-1] * 9),
+        "page": (0.1 * ("volume" in record), f"{random.choice(('S', 'e', '', ''))}{random.randint(2, 900)}"),
+    }
+    return record | {key: value for key, (chance, value) in details.items() if random.random() < chance}
+
+
+def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterator[WeightedPair]:
+    """Yield spoilt copies and near misses of records, drawing equally from each source."""
+    records = [record for source in sources for record in random.choices(source, k=10_000)]
+    near_misses = NearMisses(random, records, find_lookalikes(chain(*sources)))
+    foreign = [record["title"] for record in records if _is_foreign(record["title"])]
+    for number in range(COPIES + NEAR_MISSES):
+        first = second = complete_record(random.choice(records), random)
+        match, parsed = number < COPIES, random.random() < PARSED_SHARE
+        if not match:
+            first, second = near_misses.make(first)
+        elif random.random() < 0.12:  # so that matches are as varied in their sorts as near misses
+            first = second = random.choice(near_misses.make(first))
+        elif random.random() < TRANSLATED_SHARE and "-" in first.get("page", ""):
+            second = make_translation(first, random, records, foreign)
+        if random.random() < 0.4:
+            first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
+        if match or random.random() < 0.5:
+            second = make_copy(second, random, records, cited=parsed or random.random() < 0.15)
+        yield WeightedPair(first, second, match, INVENTED_WEIGHT, parsed)
+
+
+def _is_foreign(title: str) -> bool:
+    words = [word for word in fold(title).split() if len(word) > 3]
+    return len(words) > 3 and 4 * sum(bool(look_up(word) & Code.ENGLISH) for word in words) < len(words)
+
+
+def gather_examples(pairs: Iterable[WeightedPair]) -> Iterator[Example]:
+    """Compare the pairs, but for those that never reach the model because they are plainly unrelated."""
+    for first, second, match, weight, parsed in pairs:
+        a, b = PAPER.profile(first, parsed=parsed), PAPER.profile(second, parsed=parsed)
+        if not PAPER.is_unrelated(a, b):
+            yield Example(PAPER.compare(a, b), match, weight)
+
+
+def fit(data: Path) -> dict[str, Any]:
+    """Return the parameters of the model for papers."""
+    random, groups = Random(0), read_dblp_groups(data, DBLP_PARTS)
+    pairs = chain(
+        (WeightedPair(*pair) for split in LABELLED_SPLITS for pair in read_labelled_pairs(data, split)),
+        list_cora_pairs(data),
+        list_real_near_misses(groups, random),
+        invent_pairs([list(chain(*groups)), read_cited_works(data)], random),
+    )
+    return fit_model(gather_examples(pairs), shared=PAPER.weight_names)
