@@ -71,6 +71,7 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "publisher": (("publisher", "authority"), VENUE),
     "abstract": (("abstract",), Matcher(name="abstract", prepare=_prepare_abstract, compare=_compare_abstracts)),
 }
+_STYLED_KEYS = ("author", "container-title")
 _SEARCHED_KEYS = ("container-title", "publisher", "publisher-place", "collection-title", "volume", "page")
 
 
@@ -189,6 +190,8 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
     _forgive_misplaced(evidence, a, b)
     evidence[CIRCUMSTANCES] = {
         "one was parsed": float(first.parsed or second.parsed),
+        # One source prints its records alike, and seldom gives one work two titles.
+        "printed alike": float(all(first.record.get(key) == second.record.get(key) for key in _STYLED_KEYS)),
         "one has no title": float("title" not in evidence),
         "one has no author": float("authors" not in evidence),
         "one has no year": float("date" not in shared),

@@ -12,7 +12,7 @@ _DROP_CHANCES = {
     **{"title": (0.003, 0.03), "author": (0.02, 0.04), "issued": (0.02, 0.08), "container-title": (0.04, 0.2)},
     **{"volume": (0.05, 0.25), "issue": (0.15, 0.45), "page": (0.08, 0.3), "DOI": (0.35, 0.7), "PMID": (0.6, 0.95)},
     **{"publisher": (0.3, 0.4), "type": (0.3, 0.3), "URL": (0.4, 0.5), "ISBN": (0.3, 0.7), "abstract": (0.5, 0.95)},
-    **{"number": (0.2, 0.3), "edition": (0.1, 0.15), "collection-title": (0.7, 0.7)},
+    **{"number": (0.1, 0.2), "edition": (0.05, 0.08), "collection-title": (0.7, 0.7)},
 }
 _TYPES = ("article-journal", "paper-conference", "chapter", "report", "book", "webpage", "article")
 _NOTES = (
@@ -180,7 +180,8 @@ def _spoil_venue(record: Record, random: Random, other: Record, error: float) ->
         "".join(word[0] for word in venue.split() if len(word) > 3).upper() + "   ": 2,
         f"{venue} : official journal of the {other['title'][:25]} Society": 3,
         f"{venue}. Conference: Annual Meeting on {other['title'][:25]}": 2,
-        other.get("container-title", venue) + "    ": 100 * error,  # renamed, translated, or the series
+        other.get("container-title", venue) + "    ": (100 if "volume" in record else 30)
+        * error,  # renamed, translated, or the series
     }
     return random.choices(list(forms), list(forms.values()))[0].strip() or venue
 
@@ -207,7 +208,7 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
     elif first and random.random() < 0.1:
         copy["page"] = f"1-{random.randint(6, 30)}"  # the length of an article that has a number
     for key in ("volume", "issue", "page", "number"):
-        if key in copy and random.random() < error * (2 if key == "issue" else 1):
+        if key in copy and "page" in copy and random.random() < error * {"issue": 2, "page": 0.5}.get(key, 1):
             copy[key] = random.choice((str(random.randint(2, 400)), copy.get("issue", "2"), "Suppl 1"))
     if "volume" in copy and "issued" in copy and random.random() < 0.04:  # as it was online, before its issue
         for key in ("volume", "issue", "page"):

@@ -17,7 +17,7 @@ DICTIONARIES = [Path("/usr/share/dict", f"{name}-english-large") for name in ("a
 MIN_TITLES = 6  # that must hold a word which no dictionary has, since common typos recur too
 MIN_CITED_TITLES = 2
 MIN_RECURRENCES = 4  # of a whole title
-MIN_NAMES = 3
+MIN_NAMES = 3  # of people, or of people and venues
 STRAY_RATIO = 3  # how many times as often a stray word is in names and venues as in titles
 _CITATION_WORDS = (
     "et al proc procs proceedings conf int intl vol pp pages eds appear available url http www jan feb apr"
@@ -50,7 +50,9 @@ def build_lexicon(dblp: Sequence[Row], citations: Sequence[Row], english: set[st
     codes = Counter(dict.fromkeys(english, Code.ENGLISH | 1))
     for word, count in counts.items():
         codes[word] = codes[word] & Code.ENGLISH | _encode_frequency(count / 4)
-    elsewhere = count_words(name for row in dblp for name in row["authors"])
+    elsewhere = count_words({name for row in dblp for name in row["authors"]})
+    for word in (word for word, people in elsewhere.items() if people >= MIN_NAMES):
+        codes[word] |= Code.NAME
     elsewhere += count_words(row["title"] if row["type"] == "proceedings" else row.get("venue", "") for row in dblp)
     strays = {
         word for word, n in elsewhere.items() if n >= max(MIN_NAMES, STRAY_RATIO * max(in_titles[word], counts[word]))

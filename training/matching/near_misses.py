@@ -45,8 +45,9 @@ class NearMisses:
     def make(self, record: Record) -> Pair:
         """Return a near miss of a random kind."""
         makers: dict[Callable[[Record], Pair], float] = {
-            **{self.make_sibling: 42, self.make_neighbour: 8, self.make_notice: 8, self.make_instalment: 10},
-            **{self.make_version: 14, self.make_edition: 5, self.make_series: 8, self.make_namesake: 5},
+            **{self.make_sibling: 36, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 10},
+            **{self.make_version: 16, self.make_edition: 7, self.make_series: 10, self.make_namesake: 6},
+            self.make_repeat: 6,
         }
         return self._random.choices(list(makers), list(makers.values()))[0](record)
 
@@ -64,6 +65,9 @@ class NearMisses:
     def make_neighbour(self, record: Record) -> Pair:
         """Another abstract on the same page, or another chapter, which may carry the DOI of the whole volume."""
         random, stranger = self._random, self._random.choice(self._records)
+        if random.random() < 0.25:  # as a reference that prints no title gives it
+            record = _drop(record, "volume", "issue", "page", "DOI", "PMID") if random.random() < 0.6 else record
+            return record, _drop(self._move(record), "title")
         kept = ["ISBN", *(["DOI"] if random.random() < 0.3 else [])]
         if random.random() < 0.7:
             record, kept = record | {"page": str(random.randint(2, 900))}, [*kept, "page", "issue"]
@@ -99,8 +103,9 @@ class NearMisses:
         random, stranger = self._random, self._random.choice(self._records)
         sort = random.choice([each for each in _OTHER_SORTS if each != record.get("type")])
         other = _drop(record, *_PLACE) | {"type": sort}
-        if sort == "paper-conference" and random.random() < 0.5 and "volume" in record:  # an abstract in a supplement
-            other |= _keep(record, "type", "container-title", "volume") | {"page": f"A{random.randint(2, 300)}"}
+        if "volume" in record and random.random() < 0.3:  # an abstract in a supplement
+            page = f"{random.choice(('A', 'S', ''))}{random.randint(2, 300)}"
+            other |= _keep(record, "type", "container-title", "volume") | {"page": page}
             other |= {"issue": "Suppl 1"} if random.random() < 0.5 else {}
             other |= _keep(stranger, "container-title", "volume") if random.random() < 0.4 else {}
         elif sort == "paper-conference":
@@ -114,6 +119,14 @@ class NearMisses:
             other["issued"] = shift_year(record, random.choice((-1, -1, -2, -3)))
         return record, other
 
+    def make_repeat(self, record: Record) -> Pair:
+        """The same title and authors at another meeting or in another journal."""
+        stranger = self._random.choice(self._records)
+        other = _drop(record, *_PLACE) | _keep(stranger, "container-title", "volume", "issue", "page")
+        if self._random.random() < 0.4:
+            other = _drop(other, "volume", "issue", "page")
+        return record, other | {"issued": shift_year(record, self._random.choice((0, 0, 1)))}
+
     def make_edition(self, record: Record) -> Pair:
         """Another edition, volume or chapter of a book."""
         random = self._random
@@ -123,8 +136,12 @@ class NearMisses:
             book[key] = str(random.randint(1, 2))
         other = book | {key: str(random.randint(3, 9))}
         if key != "chapter-number":
-            other |= {"ISBN": self._invent_isbn(), "issued": shift_year(book, random.choice((0, 1, 2, 4, 7)))}
-        return book, other
+            other |= {"ISBN": self._invent_isbn(), "issued": shift_year(book, random.choice((0, 0, 1, 2, 4, 7)))}
+        return (
+            (book, other)
+            if random.random() < 0.5
+            else (_drop(book, "ISBN"), _drop(other, "ISBN", *random.choice(((), (), ("issued",)))))
+        )
 
     def make_series(self, record: Record) -> Pair:
         """Another report, ruling, web page or newspaper column of the same name: only its day, number or URL differs."""
@@ -167,8 +184,8 @@ class NearMisses:
             first, second = (" ".join([*words[:place], each, *words[place + 1 :]]) for each in pair)
             return first, second
 
-        changes = {"word": 7, "words": 3, "lookalike": 5, "inserted": 5, "negated": 3, "counted": 4, "part": 3}
-        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "sign": 0.5, "compounds": 1.5, "ending": 1.5}
+        changes = {"word": 7, "words": 3, "lookalike": 5, "inserted": 3.5, "negated": 3, "counted": 4, "part": 3}
+        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "sign": 0.5, "compounds": 1.5, "ending": 1}
         match random.choices(list(changes), list(changes.values()))[0]:
             case "words":
                 return title, self._vary_title(put(word, new)[1])[1]

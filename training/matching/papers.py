@@ -28,11 +28,11 @@ from training.shared.sources import read_shippable_citations
 
 LABELLED_SPLITS = ("dblp_scholar/train", "dblp_acm/pairs/train", "dblp_acm/pairs/valid")
 DBLP_PARTS = (0, 2, 3, 4, 5)
-COPIES, NEAR_MISSES = 40_000, 30_000
+COPIES, NEAR_MISSES = 45_000, 30_000
 TRANSLATED_SHARE = 0.03  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
 # The weights of pairs, where one of DBLP-Scholar or DBLP-ACM weighs 1.
-INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.4, 0.5
+INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.4, 1.0
 CORA_WEIGHT = 3.0  # of each mention; Cora's are the only real parsed ones
 
 
@@ -123,9 +123,9 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first = second = random.choice(near_misses.make(first))
         elif random.random() < TRANSLATED_SHARE and "-" in first.get("page", ""):
             second = make_translation(first, random, records, foreign)
-        if random.random() < 0.4:
+        if random.random() < (0.4 if match else 0.2):
             first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
-        if match or random.random() < 0.5:
+        if random.random() < (0.9 if match else 0.45):
             second = make_copy(second, random, records, cited=parsed or random.random() < 0.15)
         yield WeightedPair(first, second, match, INVENTED_WEIGHT, parsed)
 

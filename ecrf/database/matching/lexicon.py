@@ -22,6 +22,7 @@ class Code(IntEnum):
     FREQUENCY = 15  # 1 for the rarest, and 1 more for each doubling
     ENGLISH = 16  # it is in the English dictionary
     STRAY = 32  # it is far commoner in names and venues than in titles
+    NAME = 64  # several people have it in their names
 
 
 @cache

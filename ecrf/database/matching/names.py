@@ -98,9 +98,9 @@ def _find_person(person: Person, others: People, elsewhere: str) -> float:
 
 
 def _are_plain_words(names: People) -> bool:
-    """Return whether most of the family names are common words, as in an organisation's name or a misread line."""
+    """Return whether most of the family names are words and not names, as in an organisation's name or a misread line."""
     codes = [look_up(person.family) for person in names.people]
-    return 2 * sum([code & Code.FREQUENCY > 2 and not code & Code.STRAY for code in codes]) >= len(codes)
+    return 2 * sum([bool(code & Code.FREQUENCY and not code & Code.NAME) for code in codes]) >= len(codes)
 
 
 def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = "") -> Findings:

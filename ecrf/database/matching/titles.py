@@ -26,6 +26,7 @@ from ecrf.text.patterns import lazy, word_set
 
 _MAX_CHARACTERS = 1000  # that are compared
 _MAX_KEY_CHARACTERS = 48  # a longer title seldom recurs, and the index finds it
+_MIN_CUT_LETTERS = 60  # A title of this length may have been cut at a column's width.
 
 # A clause of only these words gives a work's form, and is not part of its title: "(extended abstract)".
 _FORM_WORDS = word_set(
@@ -164,7 +165,7 @@ def _name_addition(title: Title, start: int, end: int, words: Words, other: Titl
         return "one has stray names or venue words"
     if {start, end} <= title.clause_ends or (is_last and other.is_truncated):
         return "one has a further clause"
-    if end - start == 1:
+    if end - start == 1 and len(other.letters) < _MIN_CUT_LETTERS:
         return "one has a further word at an end"
     return "one goes on" if is_last else "one starts with more"
 
@@ -189,6 +190,9 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
     totals = [sum(map(weigh_word, title.words)) for title in (a, b)]
     if a.letters == b.letters:
         return {"the same": 1.0} | _rate_agreement(a, totals[0])
+    last = len(a.words) - 1
+    if last > 3 and b.letters.startswith(a.letters) and a.words[last] != b.words[last] != b.words[-1]:
+        return {"one is cut in the middle of a word": -1.0} | _rate_agreement(a, totals[0])
     findings: Findings = {}
     missing, unaligned = [0.0, 0.0], 0.0  # the weight of each title that the other record lacks, and of a's gaps
     for i, j, k, m in _find_gaps(a.words, b.words):
@@ -200,9 +204,7 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
         is_inside = i > 0 < k and j < len(a.words) and m < len(b.words)
         unaligned += sum(map(weigh_word, x))
         if any(word in b.words for word in _list_content(x)) and not {i, j} <= a.clause_ends:
-            names.append("words are in another order")
-        if x and y and j == len(a.words) and len(x) == 1 and y[0].startswith(x[0]) and len(y) > 1:
-            x = ()  # cut in the middle of a word
+            names.append("the same words in another order" if sorted(a.words) == sorted(b.words) else "a word is moved")
         # Inside a title, a word that the venue happens to have is no stray.
         p, q = _drop_found(x, b, "" if is_inside else rest_of_b), _drop_found(y, a, "" if is_inside else rest_of_a)
         if p and q and (replacement := _name_replacement(p, q, is_inside=is_inside)):
