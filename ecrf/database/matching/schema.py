@@ -6,12 +6,13 @@ found. An attribute that either record lacks gives no finding.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from ecrf.database.matching.base import Matcher, fold_value
+from ecrf.database.matching.base import Findings, Matcher, fold_value
 from ecrf.database.matching.model import Evidence, Model, logistic, read_parameters
 from ecrf.datatypes import Reason, Record
 from ecrf.errors import EcrfError
@@ -37,6 +38,11 @@ class Attribute:
     matcher: Matcher
     label: str = ""  # the label of the span that prints it in a block, if any
     multivalued: bool = False  # whether it is a list of strings, of which an object keeps every distinct one
+
+    @cached_property
+    def field(self) -> str:
+        """Its name in evidence, weights and explanations."""
+        return self.name.removeprefix(f"{CONTEXT}.")
 
     def texts(self, value: Any) -> list[str]:
         """Return a value as plain printed strings, such as one for each person, or a date's year."""
@@ -160,16 +166,13 @@ class Schema:
         if self.compare_records:
             return self.compare_records(a, b)
         first, second = self._prepare(a), self._prepare(b)
-        return {
-            attribute.name: attribute.matcher.compare(first[attribute.name], second[attribute.name])
-            for attribute in self.attributes
-            if attribute.name in first and attribute.name in second
-        }
+        evidence = {name: self._comparers[name](value, second[name]) for name, value in first.items() if name in second}
+        return self._bound_agreement(evidence) if self.weights == ROLE_WEIGHTS else evidence
 
     @cached_property
     def weight_names(self) -> dict[str, str]:
         """The name under which each attribute's weights are found, if that is not its own."""
-        by_role = {a.name: "identifier" if a.matcher.unique else a.role for a in self.attributes}
+        by_role = {a.field: "identifier" if a.matcher.unique else a.role for a in self.attributes}
         return by_role if self.weights == ROLE_WEIGHTS else dict(self.shared_weights)
 
     @cached_property
@@ -177,13 +180,35 @@ class Schema:
         """The fitted model, which is read on first use."""
         return Model(read_parameters(self.weights), self.weight_names)
 
+    def _bound_agreement(self, evidence: Evidence) -> Evidence:
+        """Scale each attribute's agreement, so that the `ROLE_WEIGHTS` suit any number of attributes.
+
+        The keys together count as one. The agreeing attributes of another role count as 1, 4/3, 3/2 and so on, and
+        never as 2, since variants of one thing agree in nearly everything. Disagreement counts in full.
+        """
+        roles = self.weight_names
+        agreeing = Counter([roles[name] for name, found in evidence.items() if max(found.values(), default=0) > 0])
+        shares = {role: 2 / (count + 1) for role, count in agreeing.items()} | {"key": 1 / self._key_count}
+        return {
+            name: {finding: value * shares[roles[name]] if value > 0 else value for finding, value in found.items()}
+            for name, found in evidence.items()
+        }
+
     def _prepare(self, profile: Profile) -> dict[str, Any]:
-        """Return the record's values by attribute, as their matchers prepare them."""
+        """Return the record's values by field, as their matchers prepare them."""
         if profile.prepared is None:
             values = [(a, value) for a in self.attributes if (value := a.value(profile.record))]
-            profile.prepared = {a.name: prepared for a, value in values if (prepared := a.matcher.prepare(value))}
+            profile.prepared = {a.field: prepared for a, value in values if (prepared := a.matcher.prepare(value))}
         prepared_values: dict[str, Any] = profile.prepared
         return prepared_values
+
+    @cached_property
+    def _comparers(self) -> dict[str, Callable[[Any, Any], Findings]]:
+        return {attribute.field: attribute.matcher.compare for attribute in self.attributes}
+
+    @cached_property
+    def _key_count(self) -> int:
+        return sum(attribute.role == "key" for attribute in self.attributes)
 
     @cached_property
     def _indexed_attribute(self) -> Attribute:
