@@ -1,18 +1,18 @@
 """The matchers for a person's names, e-mail addresses, affiliations, co-authors and other details.
 
-Values are lists, and two lists agree as well as their best pair of items does. The weights are in person.py.
+Values are lists, and two lists agree as well as their best pair of items does.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import product, starmap
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
 
 from ecrf.database.matching import IDENTIFIER, Matcher
-from ecrf.database.matching.base import FUNCTION_WORDS, plain_texts
+from ecrf.database.matching.base import FUNCTION_WORDS, Findings, plain_texts
 from ecrf.text.folding import fold
 from ecrf.text.names import split_name
 from ecrf.text.patterns import lazy, word_set
@@ -21,31 +21,43 @@ _MAX_ITEMS = 100
 _PHONE_DIGITS = 7  # the end of a number, which is printed with or without its codes
 
 
+# The findings. Two values that differ give none if one person often has both, as with two telephone numbers.
+_SAME = "the same"
+_INITIALS = "the same as far as initials show"
+_SIMILAR = "similar, but not the same"
+_DIFFERENT = "different"
+_SAME_HOST = "another mailbox at the same host"
+_SAME_INSTITUTION = "the same institution, but another department or place"
+_OTHER_INSTITUTION = "another institution"
+# The value of each finding, from the most favourable to the least.
+_VALUES = {_SAME: 1, _INITIALS: 1, _SAME_INSTITUTION: 1, _SIMILAR: -1, _SAME_HOST: -1, _OTHER_INSTITUTION: -1}
+_VALUES |= {_DIFFERENT: -1}
+_RANKS = {finding: rank for rank, finding in enumerate([*_VALUES, ""])}
+
+
 def _make_list_matcher(
     name: str,
     prepare: Callable[[str], Any],
-    compare: Callable[[Any, Any], str],
-    levels: tuple[str, ...],  # best first
+    compare: Callable[[Any, Any], str] = lambda a, b: _SAME if a == b else "",
     key: Callable[[Any], str] = str,
-    unique: bool = False,
 ) -> Matcher:
     """Make a matcher of lists from functions of one item. A list's key is that of its first item."""
 
     def prepare_items(value: Any) -> list[Any]:
         return list(filter(None, map(prepare, plain_texts(value)[:_MAX_ITEMS])))
 
-    return Matcher(
-        name=name,
-        prepare=prepare_items,
-        compare=lambda a, b: min((compare(x, y) for x, y in product(a, b)), key=levels.index),
-        levels=dict.fromkeys(levels, 0.0),  # The schema has the weights.
-        key=lambda value: "".join(map(key, prepare_items(plain_texts(value)[:1]))),
-        unique=unique,
-    )
+    def compare_items(a: list[Any], b: list[Any]) -> Findings:
+        best = (
+            compare(a[0], b[0])
+            if len(a) == len(b) == 1
+            else min(starmap(compare, product(a, b)), key=_RANKS.__getitem__)
+        )
+        return {best: _VALUES[best]} if best else {}
 
+    def make_key(value: Any) -> str:
+        return "".join(map(key, prepare_items(plain_texts(value)[:1])))
 
-def _compare_exactly(a: object, b: object) -> str:
-    return "same" if a == b else "different"
+    return Matcher(name=name, prepare=prepare_items, compare=compare_items, key=make_key)
 
 
 class _Name(NamedTuple):
@@ -65,20 +77,15 @@ def _parse_name(text: str) -> _Name | None:
     return _Name(words[-1], tuple(words[:-1]), fold(parts.get("suffix", ""))) if words else None
 
 
+@lru_cache(maxsize=1 << 14)
 def _compare_names(a: _Name, b: _Name) -> str:
-    """Return the level of two names:
-
-    same        equal, or compatible with a given name in full on both sides
-    initials    compatible, but only by initials or in another order
-    near        a possible nickname, second family name or typo
-    different   anything else
-    """
+    """Return the finding on two names. They are the same only if they share a given name in full."""
     x, y = "".join((*a.given, a.family)), "".join((*b.given, b.family))
     if a.suffix and b.suffix and a.suffix != b.suffix:
-        return "different"
+        return _DIFFERENT
     if x == y:  # A lone Latin word, or initials, are shared by too many people.
         is_spelt_out = any(len(word) > 1 for word in (*a.given, *b.given)) or not (x.isascii() or a.given)
-        return "same" if is_spelt_out else "initials"
+        return _SAME if is_spelt_out else _INITIALS
     if a.family == b.family and a.given and b.given:
         # Either may leave out its later given names.
         pairs = list(zip(a.given, b.given, strict=False))
@@ -86,13 +93,19 @@ def _compare_names(a: _Name, b: _Name) -> str:
             # "John" and "John F." are the same, but "Wei" and "Wei Ming" are only compatible.
             rest = (*a.given[len(pairs) :], *b.given[len(pairs) :])
             is_spelt_out = any(p == q and len(p) > 1 for p, q in pairs) and all(len(word) == 1 for word in rest)
-            return "same" if is_spelt_out else "initials"
+            return _SAME if is_spelt_out else _INITIALS
     if sorted((*a.given, a.family)) == sorted((*b.given, b.family)):
-        return "initials"  # The family name stands first in one.
+        return _INITIALS  # The family name stands first in one.
     # A nickname, a second family name or a typo.
     shared = a.family == b.family or a.family in b.given or b.family in a.given
     initials = not (a.given and b.given) or any(p[0] == q[0] for p, q in product(a.given, b.given))
-    return "near" if (shared and initials) or fuzz.ratio(x, y) >= 85 else "different"
+    return _SIMILAR if (shared and initials) or fuzz.ratio(x, y) >= 85 else _DIFFERENT
+
+
+def names_differ(a: Sequence[str], b: Sequence[str]) -> bool:
+    """Return whether two lists of one name each hold plainly different names."""
+    x, y = (_parse_name(a[0]), _parse_name(b[0])) if len(a) == len(b) == 1 else (None, None)
+    return bool(x and y and _compare_names(x, y) == _DIFFERENT)
 
 
 def score_owner_name(names: list[str], author: str) -> int:
@@ -103,13 +116,10 @@ def score_owner_name(names: list[str], author: str) -> int:
     owner, other = _parse_name(names[0]) if names else None, _parse_name(author)
     if not (owner and other):
         return 0
-    level = _compare_names(owner, other)
-    if level in ("same", "initials"):
-        return 3 if level == "same" else 2
-    is_reversed = owner.given and _compare_names(_Name(owner.given[0], (owner.family,), ""), other) in (
-        "same",
-        "initials",
-    )
+    if (finding := _compare_names(owner, other)) in (_SAME, _INITIALS):
+        return 3 if finding == _SAME else 2
+    turned = owner.given and _Name(owner.given[0], (owner.family,), "")
+    is_reversed = turned and _compare_names(turned, other) in (_SAME, _INITIALS)
     # The names in the other order, the family name alone, or a short form of the given one.
     is_short_form = not other.given or (owner.given and owner.given[0].startswith(other.given[0]))
     return int(bool(is_reversed or (owner.family == other.family and is_short_form)))
@@ -120,8 +130,7 @@ def _normalise_email(text: str) -> str:
 
 
 def _compare_emails(a: str, b: str) -> str:
-    """Compare two addresses. Different ones at the same host are "neighbour", and most often belong to two people."""
-    return "same" if a == b else "neighbour" if a.rpartition("@")[2] == b.rpartition("@")[2] else "elsewhere"
+    return _SAME if a == b else _SAME_HOST if a.rpartition("@")[2] == b.rpartition("@")[2] else ""
 
 
 _UNITS = word_set(
@@ -179,19 +188,16 @@ def _prepare_affiliations(value: Any) -> list[_Affiliation]:
 
 
 def _compare_affiliations(a: _Affiliation, b: _Affiliation) -> str:
-    """Return "same" if the institution agrees, and so do the unit and the place where both state one.
-
-    The level is "institution" if only that agrees.
-    """
+    """Compare two affiliations. The unit and the place count only where both state one."""
     # Where commas are missing, an institution lies inside the other's. One that was only guessed may be a country.
     within = (
         _INSTITUTION.search(x.institution) and f" {x.institution} " in f" {y.whole} " for x, y in ((a, b), (b, a))
     )
     if a.institution != b.institution and not any(within):
-        return "different"
+        return _OTHER_INSTITUTION
     same_unit = 2 * len(a.unit & b.unit) > min(len(a.unit), len(b.unit)) or not (a.unit and b.unit)
     same_place = a.place <= set(b.whole.split()) or b.place <= set(a.whole.split())
-    return "same" if same_unit and same_place else "institution"
+    return _SAME if same_unit and same_place else _SAME_INSTITUTION
 
 
 def _group_coauthors(value: Any) -> dict[str, list[_Name]]:
@@ -202,43 +208,28 @@ def _group_coauthors(value: Any) -> dict[str, list[_Name]]:
     return by_family
 
 
-def _compare_coauthors(a: dict[str, list[_Name]], b: dict[str, list[_Name]]) -> str:
-    """Return a level for the number of shared co-authors. One who agrees only by initials counts half."""
-    scores = {"same": 1.0, "initials": 0.5}
-    shared = sum(
-        max(scores.get(_compare_names(x, y), 0.0) for x, y in product(a[family], b[family]))
-        for family in a.keys() & b.keys()
-    )
-    return "several" if shared >= 2 else "one" if shared >= 1 else "none"
+def _compare_coauthors(a: dict[str, list[_Name]], b: dict[str, list[_Name]]) -> Findings:
+    """Say how many co-authors are shared. One who agrees only by initials counts half."""
+    shared = 0.0
+    for family in a.keys() & b.keys():
+        found = set(starmap(_compare_names, product(a[family], b[family])))
+        shared += 1.0 if _SAME in found else 0.5 * (_INITIALS in found)
+    finding = "several are shared" if shared >= 2 else "one is shared" if shared >= 1 else "one may be shared"
+    return {finding: 1.0} if shared else {}
 
 
 def _normalise_phone(text: str) -> str:
     return "".join(filter(str.isdecimal, text))[-_PHONE_DIGITS:]
 
 
-NAME = _make_list_matcher(
-    "person", _parse_name, _compare_names, ("same", "initials", "near", "different"), lambda name: name.family
-)
-EMAIL = _make_list_matcher("email", _normalise_email, _compare_emails, ("same", "neighbour", "elsewhere"), unique=True)
-_AFFILIATION_ITEMS = _make_list_matcher(
-    "affiliation",
-    _parse_affiliation,
-    _compare_affiliations,
-    ("same", "institution", "different"),
-    lambda affiliation: affiliation.institution,
-)
+NAME = _make_list_matcher("person", _parse_name, _compare_names, lambda name: name.family)
+EMAIL = replace(_make_list_matcher("email", _normalise_email, _compare_emails), unique=True)
 AFFILIATION = replace(
-    _AFFILIATION_ITEMS,
+    _make_list_matcher("affiliation", _parse_affiliation, _compare_affiliations),
     prepare=_prepare_affiliations,
     key=lambda value: "".join(first.institution for first in _prepare_affiliations(value)[:1]),
 )
-PHONE = _make_list_matcher("phone", _normalise_phone, _compare_exactly, ("same", "different"))
-URL = _make_list_matcher("url", IDENTIFIER.key, _compare_exactly, ("same", "different"))
-SAME_OBJECT = _make_list_matcher("object", str, _compare_exactly, ("same", "different"))
-COAUTHORS = Matcher(
-    name="coauthors",
-    prepare=_group_coauthors,
-    compare=_compare_coauthors,
-    levels=dict.fromkeys(("several", "one", "none"), 0.0),
-    key=NAME.key,
-)
+PHONE = _make_list_matcher("phone", _normalise_phone)
+URL = _make_list_matcher("url", IDENTIFIER.key)
+SAME_OBJECT = _make_list_matcher("object", str)
+COAUTHORS = Matcher(name="coauthors", prepare=_group_coauthors, compare=_compare_coauthors, key=NAME.key)

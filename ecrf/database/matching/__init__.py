@@ -17,6 +17,7 @@ To add a matcher:
 Databases store hashes of what `Matcher.key` and `Matcher.texts` return, so those of a released matcher must not change.
 """
 
+from ecrf.database.matching.amounts import AMOUNT
 from ecrf.database.matching.base import Matcher
 from ecrf.database.matching.names import NAMES
 from ecrf.database.matching.numbers import NUMBER, PAGES, YEAR
@@ -24,4 +25,4 @@ from ecrf.database.matching.strings import IDENTIFIER, TEXT
 from ecrf.database.matching.titles import TITLE
 from ecrf.database.matching.venues import VENUE
 
-__all__ = ["IDENTIFIER", "NAMES", "NUMBER", "PAGES", "TEXT", "TITLE", "VENUE", "YEAR", "Matcher"]
+__all__ = ["AMOUNT", "IDENTIFIER", "NAMES", "NUMBER", "PAGES", "TEXT", "TITLE", "VENUE", "YEAR", "Matcher"]

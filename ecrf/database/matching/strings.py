@@ -6,10 +6,12 @@ from urllib.parse import unquote
 from rapidfuzz import fuzz
 
 from ecrf.database.matching.base import PLACEHOLDERS, Findings, Matcher, fold_value, plain_texts, strip_markup
+from ecrf.database.matching.spelling import EQUAL, LOOKALIKE, NUMBER, pair_words
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 
 _MAX_ITEMS = 30
+_MIN_LIKENESS = 70  # in percent, for two texts to be compared word by word
 _DIGITS = lazy(r"\d+")
 _SCHEME = lazy(r"^(?:https?://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|(?:doi|arxiv|pmid|mailto|tel):)?")
 _VERSIONED_PREPRINT = lazy(r"(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})v\d+")
@@ -20,14 +22,29 @@ def _prepare_text(value: Any) -> list[str]:
     return [text for text in map(fold_value, plain_texts(value)[:_MAX_ITEMS]) if text]
 
 
+def _list_codes(words: tuple[str, ...]) -> list[str]:
+    return [word for word in words if _DIGITS.search(word)]
+
+
+def _compare_text(a: str, b: str) -> Findings:
+    """Compare two unequal texts. In a number or a code, such as "a7r", no difference is taken for a slip."""
+    if a.replace(" ", "") == b.replace(" ", "") and _DIGITS.findall(a) == _DIGITS.findall(b):
+        return {"the same": 1.0}
+    if f" {a} " in f" {b} " or f" {b} " in f" {a} ":
+        return {"one is within the other": -1.0}
+    x, y = tuple(a.split()), tuple(b.split())
+    if fuzz.ratio(a, b) >= _MIN_LIKENESS and _list_codes(x) == _list_codes(y):
+        differences, x, y = pair_words(x, y, from_end=False)
+        if not (x or y or LOOKALIKE in differences or NUMBER in differences):
+            return {"nearly the same": 1.0} | {each: -1.0 for each in differences if each != EQUAL}
+    return {"different": -1.0}
+
+
 def _compare_texts(a: list[str], b: list[str]) -> Findings:
     if not set(a).isdisjoint(b):
         return {"the same": 1.0}
-    pairs = [(x, y) for x in a for y in b]
-    if any(fuzz.ratio(x, y) >= 90 and _DIGITS.findall(x) == _DIGITS.findall(y) for x, y in pairs):
-        return {"nearly the same": 1.0}
-    is_within = any(f" {x} " in f" {y} " or f" {y} " in f" {x} " for x, y in pairs)
-    return {"one is within the other" if is_within else "different": -1.0}
+    found = [_compare_text(*sorted((x, y))) for x in a for y in b]
+    return max(found, key=lambda each: (max(each.values()), -len(each), sorted(each)))
 
 
 def _normalise_identifier(text: str) -> str:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from typing import cast
 
 from ecrf.database.matching import AMOUNT, IDENTIFIER, TEXT, TITLE, YEAR, Matcher
-from ecrf.database.matching.base import plain_texts
-from ecrf.database.matching.schema import Attribute, Profile, Role, Schema
+from ecrf.database.matching.base import Findings, plain_texts
+from ecrf.database.matching.schema import Attribute, Role, Schema
 from ecrf.errors import EcrfError
 from ecrf.kinds.custom.definition import Kind, dump_description, load_description
 from ecrf.schemas.person_matchers import NAME
@@ -19,33 +18,23 @@ from ecrf.schemas.person_matchers import NAME
 _MAX_VALUES = 30
 
 
-def _compare_by_function(is_same: Callable[[str, str], object], a: list[str], b: list[str]) -> str:
+def _compare_by_function(is_same: Callable[[str, str], object], a: list[str], b: list[str]) -> Findings:
     """Compare two lists of values with a user's function, which need not be symmetric."""
     pairs = ((x, y) for x in a[:_MAX_VALUES] for y in b[:_MAX_VALUES])
-    return "same" if any(is_same(x, y) or is_same(y, x) for x, y in pairs) else "different"
+    return {"the same": 1.0} if any(is_same(x, y) or is_same(y, x) for x, y in pairs) else {"different": -1.0}
 
 
 # By the names in `definition.MATCHERS`, which is apart so that defining a kind imports no matcher.
-_MATCHERS = {
-    "text": TEXT,
-    "title": TITLE,
-    "name": replace(NAME, levels={**NAME.levels, "same": 4.0, "initials": 2.0, "near": -2.5, "different": -7.0}),
-    "identifier": IDENTIFIER,
-    "number": AMOUNT,
-    "year": YEAR,
-}
+_MATCHERS = {"text": TEXT, "title": TITLE, "name": NAME, "identifier": IDENTIFIER, "number": AMOUNT, "year": YEAR}
 
 
 def build_schema(kind: Kind) -> Schema:
-    """Build the schema of a user's kind."""
+    """Build the schema of a user's kind. Its attributes are weighed by their roles."""
 
     def make_matcher(choice: str | Callable[[str, str], object]) -> Matcher:
         if isinstance(choice, str):
             return _MATCHERS[choice]
-        levels = {"same": 4.0, "different": -4.0}
-        return Matcher(
-            name="function", prepare=plain_texts, compare=partial(_compare_by_function, choice), levels=levels
-        )
+        return Matcher(name="function", prepare=plain_texts, compare=partial(_compare_by_function, choice))
 
     attributes = tuple(
         Attribute(
@@ -60,20 +49,7 @@ def build_schema(kind: Kind) -> Schema:
     keys = tuple(attribute.name for attribute in attributes if attribute.role == "key")
     # Blocking also uses the keys with each important attribute, to find one among many variants that share the keys.
     blocking_keys = (*((*keys, attribute.name) for attribute in attributes if attribute.role == "important"), keys)
-    veto = partial(_is_vetoed, attributes)
-    return Schema(
-        name=kind.name, attributes=attributes, blocking_keys=blocking_keys, veto=veto, merges_near_misses=False
-    )
-
-
-def _is_vetoed(attributes: Sequence[Attribute], levels: Mapping[str, str], a: Profile, b: Profile) -> bool:
-    """Whether a key or important attribute differs, with no shared identifier to overrule it.
-
-    Two sizes of one product agree in everything else, so the sum of the weights alone would merge them.
-    """
-    if any(attribute.matcher.unique and levels.get(attribute.name) == "same" for attribute in attributes):
-        return False
-    return any(attribute.role != "other" and levels.get(attribute.name) == "different" for attribute in attributes)
+    return Schema(name=kind.name, attributes=attributes, blocking_keys=blocking_keys)
 
 
 def read_stored_kinds(connection: sqlite3.Connection) -> dict[str, Kind]:
