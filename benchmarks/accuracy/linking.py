@@ -16,9 +16,15 @@ from ecrf.database.connection import MEMORY
 from ecrf.database.store import Store
 from ecrf.datatypes import Mention, Record
 from ecrf.schemas.paper import PAPER
-from training.matching.data import import_rows, read_cora_strings, read_dblp_acm_pairs
-from training.matching.noise import make_noisy_copy
-from training.matching.train import DBLP_SHARE, read_dblp_sample
+from training.matching.copies import make_copy
+from training.matching.data import (
+    DBLP_DEV_PART,
+    DBLP_TEST_PART,
+    import_rows,
+    read_cora_strings,
+    read_dblp_groups,
+    read_labelled_pairs,
+)
 
 DBLP_ACM = "linking/dblp_acm"
 ORDERS = 5
@@ -57,7 +63,7 @@ def cora_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -
 
 def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
     """Link all records of the labelled pairs in one store, and return the counts over those pairs for each seed."""
-    pairs = read_dblp_acm_pairs(data, "valid" if split == "dev" else split)
+    pairs = read_labelled_pairs(data, f"dblp_acm/pairs/{'valid' if split == 'dev' else split}")
     records = {id(record): record for pair in pairs for record in pair[:2]}
     scores = []
     for seed in seeds:
@@ -112,11 +118,15 @@ def score_linking(setting: Setting) -> Iterator[Table]:
 
 def count_wrong_merges(setting: Setting) -> Iterator[Table]:
     """Count wrong merges among records by the same first authors, and the noisy copies that find their original."""
-    groups, _ = read_dblp_sample(setting.need(DBLP), part=DBLP_SHARE - 1 if setting.split == "test" else 1)
-    records = [{key: value for key, value in record.items() if key != "DOI"} for group in groups for record in group]
+    groups = read_dblp_groups(setting.need(DBLP), [DBLP_TEST_PART if setting.split == "test" else DBLP_DEV_PART])
+    records = [
+        {key: value for key, value in record.items() if key not in ("DOI", "event-title")}
+        for group in groups
+        for record in group
+    ]
     random = Random(1)
     chosen = random.sample(range(len(records)), min(COPIES, len(records)))
-    objects = link(records + [make_noisy_copy(records[index], random, parsed=False) for index in chosen])
+    objects = link(records + [make_copy(records[index], random, records, cited=False) for index in chosen])
     originals, copies = objects[: len(records)], objects[len(records) :]
     reunited, taken = sum(originals[index] == id_ for index, id_ in zip(chosen, copies, strict=True)), set(originals)
     rows = {

@@ -11,11 +11,11 @@ from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Record
 from ecrf.schemas.paper import PAPER
-from training.matching.data import read_dblp_acm_pairs
+from training.matching.data import read_labelled_pairs
 
 
 def time_comparisons(setting: Setting) -> Iterator[Table]:
-    pairs = read_dblp_acm_pairs(setting.need(DBLP_ACM), "train")
+    pairs = read_labelled_pairs(setting.need(DBLP_ACM), "dblp_acm/pairs/train")
     records = list({id(a): a for a, _, _ in pairs}.values())
     profiles = sorted((PAPER.profile(record, parsed=False) for record in records), key=lambda profile: profile.text)
     neighbours = [(a, b) for a, b in pairwise(profiles) if not PAPER.probability(a, b)]

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from ecrf.database import objects, queries
 from ecrf.database.matching.decision import MATCH_PROBABILITY
-from ecrf.database.matching.schema import UNRELATED, Profile, Schema, logistic
+from ecrf.database.matching.model import logistic
+from ecrf.database.matching.schema import UNRELATED, Profile, Schema
 from ecrf.database.mentions import canonical_json
 from ecrf.database.store import Store
 from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict

@@ -27,7 +27,8 @@ _SORTS = {
 }
 # A sort that a record names in its genre or in place of a venue.
 _NAMED_SORT = lazy(
-    r"\b(?:(?P<dataset>data ?set$|^dryad|^figshare)|(?P<software>^(?:computer )?software$)|(?P<thesis>thesis|dissertation)"
+    r"\b(?:(?P<dataset>data ?set$|^dryad|^figshare)|(?P<software>^(?:computer )?software$)"
+    r"|(?P<thesis>thesis|dissertation)"
     r"|(?P<preprint>preprints?\b|(?:ar|bior|medr|chemr|psyar)xiv|^ssrn|^corr$|^research square))"
 )
 _ISBN_BODY = lazy(r"(?<![0-9])(?:97[89])?([0-9]{9})[0-9Xx](?![0-9])")  # what ISBN-10 and ISBN-13 have in common

@@ -1,4 +1,4 @@
-"""The recipe for the weights with which papers are matched.
+"""The recipes for the lexicon and the weights with which records are matched.
 
-Start at train.py. data.py reads the labelled pairs, and noise.py invents more from DBLP's records.
+Start at train.py. papers.py, people.py and roles.py each gather labelled pairs, and fitting.py fits a model to them.
 """

@@ -144,7 +144,7 @@ class NearMisses:
         )
 
     def make_series(self, record: Record) -> Pair:
-        """Another report, ruling, web page or newspaper column of the same name: only its day, number or URL differs."""
+        """Another report, ruling, web page or newspaper column of the same name, with another day, number or URL."""
         random, year = self._random, record["issued"]["date-parts"][0][0]
         first = _keep(record, "title", "author", "issued") | {
             "type": random.choice(("report", "webpage", "legal_case"))

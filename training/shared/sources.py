@@ -39,12 +39,17 @@ def read_shippable_citations(data: Path) -> list[Row]:
     ]
 
 
+def read_dblp(data: Path) -> list[Row]:
+    """Read every DBLP record."""
+    return _read_rows(data / _DBLP)
+
+
 def read_training_dblp(data: Path) -> list[Row]:
     """Read the DBLP records, leaving out those whose title is nearly that of a dev or test citation.
 
     Finding them is slow, so their ids are cached under build/.
     """
-    records = _read_rows(data / _DBLP)
+    records = read_dblp(data)
     digest = hashlib.sha256()
     for path in (data / _CITATIONS, data / _DBLP, Path(__file__)):  # this file too: it defines "nearly"
         digest.update(path.read_bytes())

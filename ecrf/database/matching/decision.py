@@ -16,7 +16,8 @@ from itertools import count, product
 from statistics import fmean
 from typing import NamedTuple
 
-from ecrf.database.matching.schema import UNRELATED, Profile, Schema, logistic
+from ecrf.database.matching.model import logistic
+from ecrf.database.matching.schema import UNRELATED, Profile, Schema
 from ecrf.database.mentions import canonical_json
 from ecrf.datatypes import Record
 

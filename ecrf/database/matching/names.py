@@ -98,7 +98,7 @@ def _find_person(person: Person, others: People, elsewhere: str) -> float:
 
 
 def _are_plain_words(names: People) -> bool:
-    """Return whether most of the family names are words and not names, as in an organisation's name or a misread line."""
+    """Return whether most family names are mere words, as in an organisation's name or a misread line."""
     codes = [look_up(person.family) for person in names.people]
     return 2 * sum([bool(code & Code.FREQUENCY and not code & Code.NAME) for code in codes]) >= len(codes)
 
@@ -114,8 +114,8 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
         is_doubtful = (
             _are_plain_words(a)
             or _are_plain_words(b)
-            or a.text.isascii() != b.text.isascii()
-            and (max(a.text + b.text) >= "\u0370")
+            or (a.text.isascii() != b.text.isascii()
+            and (max(a.text + b.text) >= "\u0370"))
         )
         return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
     return {

@@ -89,7 +89,7 @@ def _compare_pages(a: Pages, b: Pages) -> Findings:
                 {"the same last page": 1.0} if a.last == b.last else {"another last page": -1.0}
             )
         return {"the same first page": 1.0}
-    if any(pages.first == 1 and pages.last > 3 for pages in (a, b)) and not (a.last == b.last):
+    if any(pages.first == 1 and pages.last > 3 for pages in (a, b)) and a.last != b.last:
         return {"one is numbered from page 1": -1.0}  # as an article is before it joins an issue
     if a.is_article_number != b.is_article_number:
         return {"an article number and pages": -1.0}
@@ -99,7 +99,7 @@ def _compare_pages(a: Pages, b: Pages) -> Findings:
 
 
 def _prepare_number(value: Any) -> tuple[str, ...]:
-    """Return the numbers in a value such as "Vol. XII", "3-4" or "C-24", followed by "" for a supplement or mere words."""
+    """Return the numbers in a value such as "Vol. XII" or "3-4", followed by "" for a supplement or mere words."""
     text = fold_value(value)
     if text.isdecimal():
         return (number,) if (number := text.lstrip("0")) else ()

@@ -1,9 +1,8 @@
 """Tells whether two stretches of words differ by noise, such as a slip, or in their meaning."""
 
 from functools import lru_cache
-from os.path import commonprefix
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from ecrf.database.matching.base import NUMERALS
 from ecrf.database.matching.lexicon import is_real
@@ -49,7 +48,7 @@ def classify_difference(x: Words, y: Words) -> str | None:
     real = [all(map(is_real, words)) for words in (x, y)]
     if not are_words:
         return SLIP if is_near and len(a) > 4 and len(b) - len(a) < 2 and not all(real) else None
-    stem = len(commonprefix((a, b)))
+    stem = Prefix.similarity(a, b)
     if (is_near or stem > 3) and len(a) > 2 and not _list_stems(a).isdisjoint(_list_stems(b)):
         return VARIANT
     if not is_near:

@@ -54,9 +54,9 @@ _DATABASE_NOTE = lazy(
 _NOTICE = lazy(
     r"^(?:(?:an?|the|some|further|authors?|publisher|editorial|s|study|trial|in) ){0,4}"
     r"(errat(?:um|a)|corrigend(?:um|a)|addend(?:um|a)|retraction|rejoinder|berichtigung|rectificatif|fe de erratas"
-    r"|expression of concern|исправление|更正|勘误|訂正|vol(?= \d+ pg)|(?:corrections?|comments?|commentary|reply|response"
-    r"|remarks?|re|discussion|note(?= on)|supplement|supplementary \w+|data(?= from| for)|appendix|letter|protocol)"
-    r"(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))|\b(reply|replies|respond|erratum)$"
+    r"|expression of concern|исправление|更正|勘误|訂正|vol(?= \d+ pg)|(?:corrections?|comments?|commentary|reply"
+    r"|response|remarks?|re|discussion|note(?= on)|supplement|supplementary \w+|data(?= from| for)|appendix|letter"
+    r"|protocol)(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))|\b(reply|replies|respond|erratum)$"
 )
 
 

@@ -3,11 +3,11 @@ from collections import Counter
 from random import Random
 
 import pytest
+from training.matching.noise import make_noisy_copy, make_sibling
 
 from ecrf.database.matching import TEXT
 from ecrf.database.matching.schema import Attribute, Schema
 from ecrf.schemas.paper import PAPER
-from training.matching.noise import make_noisy_copy, make_sibling
 from training.matching.train import SHIPPED, count_patterns, fit_weights, format_module
 
 RECORD = {
