@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ecrf.api.searches import Search, list_paths, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
-from ecrf.database.matching.grouping import MATCH_PROBABILITY
+from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.voting import vote
 from ecrf.datatypes import Doubt, Link, Mention, Object, Shape, Verdict
 from ecrf.errors import EcrfError
