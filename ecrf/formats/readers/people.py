@@ -11,6 +11,7 @@ from ecrf.formats.readers.values import clean_text
 from ecrf.text.names import Name, is_organisation, split_name, split_names
 from ecrf.text.patterns import lazy
 
+_LONGEST_CACHED_LIST = 300  # characters
 _SUFFIX = r"[JS]n?r\.?|II|III|IV|[23]n?r?d|4th"
 SUFFIX = lazy(_SUFFIX)
 _SUFFIXED = lazy(rf"(.*[^, ])(?:, ?| (?=[JS]r))({_SUFFIX})")
@@ -114,6 +115,18 @@ def parse_names(text: str) -> list[Name]:
     Names that were run together are parted too. A list that ends in "et al." or an ellipsis gets `OTHERS` as its last
     name.
     """
+    if len(text) > _LONGEST_CACHED_LIST:
+        return _parse_list(text)
+    return [name.copy() for name in _parse_cached_list(text)]
+
+
+@lru_cache(maxsize=1 << 12)
+def _parse_cached_list(text: str) -> list[Name]:
+    """The exports of a search repeat many lists. The result is shared, so callers must copy it."""
+    return _parse_list(text)
+
+
+def _parse_list(text: str) -> list[Name]:
     text = _AUTHOR_NUMBER.sub("", text).replace(". -", ".-")
     text, is_cut = _AND_OTHERS.subn("", text) if _may_be_cut(text) else (text, 0)
     if _GLUED_DEGREE.search(text) or _GLUED_TITLE.search(text):

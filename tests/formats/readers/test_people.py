@@ -53,3 +53,8 @@ def test_people_beside_groups_initials_and_degrees(text, expected):
 @pytest.mark.parametrize(("family", "given"), [("Reed, Jr.", "Al"), ("Reed Jr.", "Al"), ("Reed", "Al, Jr.")])
 def test_a_suffix_leaves_the_part_that_it_was_typed_in(family, given):
     assert build_name(family, given) == {"family": "Reed", "given": "Al", "suffix": "Jr."}
+
+
+def test_a_repeated_list_shares_no_name_with_the_first():
+    parse_names("Voss, Ida; Hale, Tom")[0]["family"] = "Changed"
+    assert parse_names("Voss, Ida; Hale, Tom")[0] == {"family": "Voss", "given": "Ida"}
