@@ -39,6 +39,8 @@ def list_paths(paths: object, noun: str) -> list[str]:
     for path in [paths] if hasattr(paths, "read") else many:
         if not isinstance(path, str | os.PathLike):
             raise EcrfError(f"expected the paths of {noun}, but got {type(path).__name__}")
+        if "\0" in str(path):
+            raise EcrfError(f"{path!r:.80} is no path: give the paths of {noun}")
         names.append(os.fspath(path))
     return names
 

@@ -11,10 +11,13 @@ import click
 from ecrf.cli import arguments
 from ecrf.cli.messages import is_watched, report, say
 from ecrf.errors import EcrfError
+from ecrf.formats.writers.table import format_of
 from ecrf.text.plurals import pluralise
 
 if TYPE_CHECKING:
     from ecrf.api.dedupe import Deduplicated
+
+_SIDE_EXTENSIONS = {"--report": (".html", ".htm", ""), "--pairs": (".csv", ".txt", "")}
 
 
 @click.command(short_help="Remove the duplicates from the exports of a search.")
@@ -100,12 +103,25 @@ def _check_destinations(
             continue
         arguments.refuse_overwriting(destination, files if option == "--pairs" else files + answers)
         if isinstance(destination, str):
+            if option != "-o":
+                _check_side_file(option, destination, options["-o"])
             first = taken.setdefault(os.path.normcase(os.path.realpath(destination)), option)
             if first != option and (os.path.isfile(destination) or not os.path.exists(destination)):
                 raise click.UsageError(f"{first} and {option} both name {destination}; give each a file of its own")
             check_writable(destination)
             if option != "--pairs":
                 refuse_pair_table(destination)
+
+
+def _check_side_file(option: str, path: str, output: str | TextIO | None) -> None:
+    """Refuse a name that is meant for another file, such as the first export in `--report *.ris`."""
+    extension = os.path.splitext(path)[1].lower()
+    if extension not in _SIDE_EXTENSIONS[option] and (os.path.isfile(path) or format_of(path)):
+        raise click.UsageError(f"{option} needs a file that ends in {_SIDE_EXTENSIONS[option][0]}, and not {path}")
+    try:
+        arguments.refuse_overwriting(path, [output] if output else [])
+    except click.UsageError:
+        raise click.UsageError(f"the output and {option} both name {path}; give each a file of its own") from None
 
 
 def _say_counts(result: Deduplicated, *, has_answers: bool) -> None:

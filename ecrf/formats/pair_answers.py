@@ -44,7 +44,8 @@ class PairRow(NamedTuple):
 def read_rows(path: str | os.PathLike[str]) -> list[PairRow]:
     """Return the pairs of a CSV file, or of every sheet of a workbook that has the header."""
     file = os.fspath(path)
-    pairs, has_header = [], False
+    pairs: list[PairRow] = []
+    has_header = False
     for sheet, rows in _read_sheets(path):
         if header := next((row for row in rows if _is_header(row.cells.values())), None):
             has_header = True

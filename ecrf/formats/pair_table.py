@@ -80,7 +80,8 @@ def read_pair_table(*paths: _Path) -> list[PairRow]:
 
 def warn_of_unknown(rows: Iterable[PairRow], known: Container[str]) -> list[PairRow]:
     """Return the answered rows whose two names are `known`, and warn once of the other answered ones."""
-    usable, unknown = [], []
+    usable: list[PairRow] = []
+    unknown: list[PairRow] = []
     for row in rows:
         if row.is_same is not None:
             (usable if row.first in known and row.second in known else unknown).append(row)

@@ -170,6 +170,7 @@ def test_faults_are_raised_or_warned_of_unless_they_are_collected():
     ("files", "options", "message"),
     [
         ([], {}, "no files"),
+        ("a\0.ris", {}, "no path"),
         (None, {}, "got NoneType"),
         (io.StringIO("embase.ris"), {}, "got StringIO"),
         (FILES, {"format": "word"}, "no library format"),

@@ -85,6 +85,8 @@ def test_without_records_an_earlier_output_stays(ecrf, content):
         ("--report embase.ris", "both an input and the output"),
         ("--pairs scopus.csv", "both an input and the output"),
         ("-o out.csv --pairs ./out.csv", "-o and --pairs both name"),
+        ("--report refs.txt", "ends in .html"),
+        ("--pairs pairs.ris", "ends in .csv"),
         ("-o out.vcf", "can be written as vcard"),
         ("-o out.docx", "names no format"),
         ("--from word", "no library format"),

@@ -114,8 +114,7 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
         is_doubtful = (
             _are_plain_words(a)
             or _are_plain_words(b)
-            or (a.text.isascii() != b.text.isascii()
-            and (max(a.text + b.text) >= "\u0370"))
+            or (a.text.isascii() != b.text.isascii() and (max(a.text + b.text) >= "\u0370"))
         )
         return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
     return {
