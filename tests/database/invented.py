@@ -32,6 +32,18 @@ def paper(number, **changes):
     return {key: value for key, value in (record | changes).items() if value is not None}
 
 
+TWO_WORKS_AND_A_VAGUE_ONE = {
+    "a": paper(1, page="101-109", DOI="10.1234/a"),
+    "b": paper(1, page="310-318", DOI="10.1234/b"),
+    "v": paper(1, page=None, volume=None),
+}
+JOURNAL = paper(1, title="Peat loss in the Baltic lowlands since the Bronze Age")
+CONFERENCE = JOURNAL | {
+    **{"type": "paper-conference", "container-title": "Proceedings of the Wetlands Conference"},
+    **{"issued": {"date-parts": [[1950]]}, "volume": "7", "page": "310-318"},
+}
+
+
 def script_model(monkeypatch, **odds):
     """Replace the model by a table of log-odds, such as ab=-6 for the records `variant("a")` and `variant("b")`.
 

@@ -1,13 +1,15 @@
-"""Any sequence of import, save, set, remove, merge and split, against a plain model in memory.
+"""Any sequence of import, save, set, remove, merge, split and rematch, against a plain model in memory.
 
-The model says which mentions, edits and links exist, and how they are grouped. Only where a new mention goes is left to
-the matcher, which must keep to the objects of that mention's own paper.
+The model says which mentions, edits and links exist, and what a user has merged or parted. The rest of the grouping is
+left to the matcher, which may also undo its own merges: two files can give one paper two DOIs, and so make two works of
+it. It must never undo a user's merge, cross a split, move an id from its founder, or join two papers of its own accord.
 """
 
 import json
 import shutil
 import tempfile
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +46,8 @@ class Library(RuleBasedStateMachine):
         self.edits = []  # (id, key, value)
         self.links = set()  # (citing mention, cited mention)
         self.removed = set()
+        self.merged = set()  # the pairs of mentions that a user has merged
+        self.parted = set()  # and those that a user has split, both ways round
 
     def teardown(self):
         self.db.close()
@@ -58,28 +62,35 @@ class Library(RuleBasedStateMachine):
     def read_objects(self):
         return {each.id: [identify(mention) for mention in each.mentions] for each in self.db}
 
-    def accept_matching(self, records):
-        """Add or replace mentions, and take their grouping from the database if it only joins one paper's objects."""
+    def accept_matching(self, records=()):
+        """Add or replace mentions, and take their grouping from the database. The invariants then check it."""
         self.arrivals += [mention for mention in records if mention not in self.records]
-        self.records |= records
-        found = self.read_objects()
-        for id_, mentions in found.items():
-            parts = [part for part in self.objects.values() if set(part) & set(mentions)]
-            assert all(set(part) <= set(mentions) for part in parts)
-            parts += [[mention] for mention in mentions if not any(mention in part for part in parts)]
-            joined_by = {number for _, number in set(records) & set(mentions)}
-            assert len(parts) == 1 or all(joined_by & {number for _, number in part} for part in parts)
+        self.records.update(records)
+        before, self.objects = self.objects, self.read_objects()
+        joinable = {pair for each in before.values() for pair in product({n for _, n in each}, repeat=2)}
+        joinable |= {(first[1], second[1]) for first, second in self.merged}
+        for id_, mentions in self.objects.items():
+            papers = {number for _, number in mentions}
+            assert len(papers) == 1 or all(any((a, b) in joinable for b in papers - {a}) for a in papers)
             assert id_ not in self.removed
             self.anchors.setdefault(id_, mentions[0])
-        self.objects = found
+
+    @rule()
+    def rematch(self):
+        assert self.db._store.rematch(PAPER).disputed == ()
+        self.accept_matching()
+        assert self.db._store.rematch(PAPER) == (0, 0, ())
 
     @rule(
         name=st.sampled_from(["a.json", "b.json"]),
         entries=st.dictionaries(numbers, extras, min_size=1),
         dot=st.booleans(),
+        has_dois=st.booleans(),
     )
-    def import_file(self, name, entries, dot):
+    def import_file(self, name, entries, dot, has_dois):
         records = {(name, number): paper(number, **dict(sorted(more.items()))) for number, more in entries.items()}
+        for (_, number), record in records.items() if has_dois else ():
+            record["DOI"] = f"10.1234/{name[0]}{number}"
         (self.folder / name).write_text(json.dumps([record | {"id": f"k{n}"} for (_, n), record in records.items()]))
         done = self.db.import_file(f"{self.folder}/{'./' * dot}{name}")
         assert done.new_mentions == len(records.keys() - self.records.keys())
@@ -115,10 +126,14 @@ class Library(RuleBasedStateMachine):
     @precondition(lambda self: len(self.objects) > 1)
     @rule(first=picks, second=picks)
     def merge(self, first, second):
-        survivor, *others = sorted({self.pick(first), self.pick(second)})
-        assert self.db.merge(self.pick(first), self.pick(second)) == survivor
-        for other in others:
-            self.objects[survivor] = sorted(self.objects[survivor] + self.objects.pop(other), key=self.arrivals.index)
+        ids = self.pick(first), self.pick(second)
+        pairs = set(product(self.objects[ids[0]] + self.objects[ids[1]], repeat=2))
+        self.merged |= pairs
+        self.parted -= pairs
+        survivor, before = self.db.merge(*ids), self.objects
+        self.accept_matching()
+        assert survivor == self.holder(before[ids[0]][0]) <= min(ids)
+        assert all(set(mentions) <= set(self.objects[self.holder(mentions[0])]) for mentions in before.values())
 
     @precondition(lambda self: any(len(mentions) > 1 for mentions in self.objects.values()))
     @rule(which=picks, position=picks)
@@ -132,6 +147,9 @@ class Library(RuleBasedStateMachine):
         [other] = self.read_objects().keys() - self.objects.keys()
         assert self.anchors.setdefault(other, leaving[0]) in leaving
         self.objects |= {id_: staying, other: leaving}
+        pairs = {*product(staying, leaving), *product(leaving, staying)}
+        self.parted |= pairs
+        self.merged -= pairs
 
     @precondition(lambda self: self.objects)
     @rule(which=picks)
@@ -158,7 +176,11 @@ class Library(RuleBasedStateMachine):
         self.records = {mention: record for mention, record in self.records.items() if mention not in gone}
         self.arrivals = [mention for mention in self.arrivals if mention not in gone]
         self.links = {link for link in self.links if gone.isdisjoint(link)}
-        return before - len(self.objects), len(gone)
+        self.merged, self.parted = ({p for p in pairs if gone.isdisjoint(p)} for pairs in (self.merged, self.parted))
+        emptied, left = before - len(self.objects), self.objects
+        self.accept_matching()  # An object that was held back by a rival may now have joined another.
+        assert all(set(mentions) <= set(self.objects[self.holder(mentions[0])]) for mentions in left.values())
+        return emptied, len(gone)
 
     def edits_of(self, live_id):
         kept = [edit for edit in self.edits if edit[0] in self.anchors]
@@ -177,6 +199,11 @@ class Library(RuleBasedStateMachine):
             assert "note" in edits or set(filter(None, each.record.get("note", "").split("; "))) == notes
             for mention in each.mentions:
                 assert mention.parsed or dict(mention.original.fields).get("note") == mention.record.get("note")
+
+    @invariant()
+    def the_users_decisions_hold(self):
+        assert all(self.holder(first) == self.holder(second) for first, second in self.merged)
+        assert all(self.holder(first) != self.holder(second) for first, second in self.parted)
 
     @invariant()
     def ids_lead_where_they_should(self):
@@ -215,9 +242,13 @@ class Library(RuleBasedStateMachine):
 
 LIVE, MENTIONS = "(SELECT id FROM objects WHERE size)", "(SELECT id FROM mentions)"
 DANGLING = [
-    *(f"SELECT * FROM {table} WHERE mention NOT IN {MENTIONS}" for table in ("digests", "originals", "edits")),
+    *(
+        f"SELECT * FROM {table} WHERE mention NOT IN {MENTIONS}"
+        for table in ("digests", "originals", "edits", "merges")
+    ),
     f"SELECT * FROM links WHERE other NOT IN {MENTIONS} OR (mention AND mention NOT IN {MENTIONS})",
     f"SELECT * FROM apart WHERE object NOT IN {LIVE} OR other NOT IN {LIVE}",
+    f"SELECT * FROM doubts WHERE object >= other OR object NOT IN {LIVE} OR other NOT IN {LIVE}",
     "SELECT * FROM keys WHERE object IN (SELECT id FROM objects WHERE NOT founder)",
     "SELECT * FROM mentions WHERE 1 != (SELECT count(*) FROM digests WHERE mention = id)",
     "SELECT * FROM objects WHERE size != (SELECT count(*) FROM mentions WHERE object = objects.id)",
