@@ -52,7 +52,7 @@ def add_batch(
         region.add(stored, [parent_of[digest] for digest in new] if parents else ())
         region.search()
         region.decide()
-        new_objects = store_region(region).founded
+        new_objects = store_region(region)
         connection.executemany("INSERT INTO digests VALUES (?, ?)", sorted((digest, ids[digest]) for digest in new))
     object_of = dict(select_by_ids(connection, "SELECT id, object FROM mentions WHERE id IN {}", ids.values()))
     return Added([object_of[ids[digest]] for digest in digests], len(new), new_objects)

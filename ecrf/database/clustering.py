@@ -7,14 +7,14 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from ecrf.database.matching.decision import NEAR_MISS_ODDS, Entry, Group, Grouping
+from ecrf.database.matching.decision import MATCH_ODDS, Entry, Group, Grouping
 from ecrf.database.matching.schema import UNRELATED, Schema
 from ecrf.database.search import segments
 from ecrf.database.search.candidates import MAX_CANDIDATES, SearchKeys, make_search_keys
 from ecrf.database.search.index import TextIndex
 from ecrf.datatypes import Record
 
-_MAX_MISSES = 2  # A record's similar texts are tried from the closest, until this many have proved to be other works'.
+_MAX_MISSES = 2  # A record's similar texts are tried from the closest, until this many have failed to match.
 
 _SignedText = tuple[str, int]  # the `text` and `signature` of a record's search keys
 
@@ -88,7 +88,7 @@ def connect_similar(
             if len(misses) == _MAX_MISSES and signed[0] not in misses:
                 break
             others = [other for other in by_text[signed][: MAX_CANDIDATES // len(texts) + 1] if other is not entry]
-            if others and UNRELATED < max(grouping.connect(entry, other) for other in others) < NEAR_MISS_ODDS:
+            if others and UNRELATED < max(grouping.connect(entry, other) for other in others) < MATCH_ODDS:
                 misses |= {signed[0]} - {keys_of[entry].text}
 
 

@@ -7,10 +7,10 @@ back that of an object which was merged away, or else gets a new one.
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
 
 from ecrf.database import near_pairs, objects
 from ecrf.database.matching.decision import Entry, Group
@@ -23,13 +23,7 @@ from ecrf.database.search.candidates import CandidateIndex, SearchKeys, make_sea
 from ecrf.datatypes import Rematched
 from ecrf.errors import EcrfError, StoreError
 
-
-class Stored(NamedTuple):
-    """What storing a region did."""
-
-    founded: int  # objects of new mentions alone
-    merged: int  # objects that were merged away
-    split: int  # objects whose mentions have gone different ways
+_MAX_ROUNDS = 5  # of deciding a whole database; it seldom takes more than one
 
 
 def match_again(
@@ -67,32 +61,46 @@ def update_pairs(
 
 def rematch(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex) -> Rematched:
     """Decide all of a schema's mentions afresh, and rebuild their doubts, versions and entries in the index."""
-    query = "SELECT id FROM objects WHERE size > 0 AND schema = ?"
-    live_ids = [id_ for (id_,) in connection.execute(query, (schema.name,))]
-    near_pairs.delete_pairs(connection, near_pairs.read_pairs(connection, live_ids))
-    index.remove(objects.read_founders(connection, live_ids))
-    region = Region(connection, schema, index)
-    region.open(live_ids)
-    region.decide()
-    _, merged, split = _Writer(region, unindexed=set(live_ids)).write()
+    before = _read_holders(connection, schema)
+    after = before
+    for _ in range(_MAX_ROUNDS):
+        live_ids = set(after.values())
+        near_pairs.delete_pairs(connection, near_pairs.read_pairs(connection, live_ids))
+        index.remove(objects.read_founders(connection, live_ids))
+        region = Region(connection, schema, index)
+        region.open(live_ids)
+        region.decide()
+        _Writer(region, unindexed=live_ids).write()
+        earlier, after = after, _read_holders(connection, schema)
+        # A mention that joins an object is from then on kept apart from the same others, which can change the outcome.
+        if not objects.map_kept_apart(connection, {id_ for key, id_ in after.items() if id_ != earlier[key]}):
+            break
     disputed = {
-        objects.find_object(connection, region.mentions[first].id)
+        after[region.mentions[first].id]
         for first, *others in region.inferred_merges
         if any(region.grouping.differ(first, other) for other in others)
     }
-    return Rematched(merged, split, tuple(sorted(disputed)))
+    successors = Counter(old for old, _ in {(id_, after[key]) for key, id_ in before.items()})
+    merged = len(successors.keys() - after.values())
+    return Rematched(merged, sum(number > 1 for number in successors.values()), tuple(sorted(disputed)))
 
 
-def store_region(region: Region, *, cleans_index: bool = False) -> Stored:
-    """Store a region that has been decided.
+def _read_holders(connection: sqlite3.Connection, schema: Schema) -> dict[int, int]:
+    """Map each of the schema's mentions to its object."""
+    query = "SELECT mentions.id, object FROM mentions CROSS JOIN objects ON objects.id = object WHERE schema = ?"
+    return dict(connection.execute(query, (schema.name,)))
 
-    An object that loses mentions keeps their entries in the index, unless `cleans_index` is set. They only make it a
-    candidate for records that are like it anyway, and removing them takes time in proportion to the index.
+
+def store_region(region: Region, *, cleans_index: bool = False) -> int:
+    """Store a region that has been decided, and return the number of objects that its new mentions have founded.
+
+    Removing entries from the index takes time in proportion to the index. So an object that loses mentions keeps their
+    entries, which are much like its own, unless it holds a user's merge or edit, or `cleans_index` is set.
     """
-    grouping = region.grouping
-    split = {id_ for id_, entries in region.opened.items() if len({grouping.group_of[each] for each in entries}) > 1}
-    if split and cleans_index:
-        region.index.remove(objects.read_founders(region.connection, split))
+    groups = {id_: {region.grouping.group_of[entry] for entry in entries} for id_, entries in region.opened.items()}
+    split = {id_ for id_, parts in groups.items() if len(parts) > 1}
+    if cleaned := [id_ for id_ in split if cleans_index or any(part.is_tied for part in groups[id_])]:
+        region.index.remove(objects.read_founders(region.connection, cleaned))
     return _Writer(region, unindexed=split).write()
 
 
@@ -115,7 +123,8 @@ class _Writer:
         self._connection, self._schema = region.connection, region.schema
         self._outcomes = {group: _Outcome() for group in region.grouping.list_groups()}
 
-    def write(self) -> Stored:
+    def write(self) -> int:
+        """Store the region, and return the number of objects that its new mentions have founded."""
         region, connection = self._region, self._connection
         near_pairs.delete_pairs(connection, region.former_pairs)
         founders = self._assign_ids()
@@ -134,8 +143,7 @@ class _Writer:
         )
         pairs = [*region.grouping.list_doubts(), *((a, b, None) for a, b in region.grouping.list_versions())]
         near_pairs.write_pairs(connection, [NearPair(self._get_id(a), self._get_id(b), p) for a, b, p in pairs])
-        founded = sum(region.mentions[entry].object == NEW for entry in founders.values())
-        return Stored(founded, len(survivors), sum(len(new) > 1 for new in successors.values()))
+        return sum(region.mentions[entry].object == NEW for entry in founders.values())
 
     def _get_id(self, entry: Entry) -> int:
         return self._outcomes[self._region.grouping.group_of[entry]].id

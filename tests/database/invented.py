@@ -44,18 +44,22 @@ CONFERENCE = JOURNAL | {
 }
 
 
-def script_model(monkeypatch, **odds):
+def script_model(monkeypatch, spoilt="", **odds):
     """Replace the model by a table of log-odds, such as ab=-6 for the records `variant("a")` and `variant("b")`.
 
-    A variant matches itself. Two that are not in the table share little, and have no disagreement.
+    A variant matches itself. Two that are not in the table share little, and have no disagreement. The `spoilt`
+    variants disagree with all the others, even if they match.
     """
 
     def look_up(a, b):
         x, y = a.record["note"], b.record["note"]
         return odds.get(x + y, odds.get(y + x, 12.0 if x == y else None))
 
+    def has_disagreement(_, a, b):
+        return (look_up(a, b) or 0) < 0 or a.record["note"] in spoilt or b.record["note"] in spoilt
+
     monkeypatch.setattr(Schema, "log_odds", lambda _, a, b: -5.0 if look_up(a, b) is None else look_up(a, b))
-    monkeypatch.setattr(Schema, "has_disagreement", lambda _, a, b: (look_up(a, b) or 0) < 0)
+    monkeypatch.setattr(Schema, "has_disagreement", has_disagreement)
 
 
 def variant(letter):

@@ -26,6 +26,8 @@ def cluster(letters, *, parsed=False, **decisions):
         ({"va": 12, "vb": 5, "ab": -6}, ["av", "b"], []),
         ({"va": 12, "vb": 5, "ab": -1}, ["av", "b"], ["bv"]),
         ({"va": 6, "vb": 5}, ["abv"], []),
+        ({"va": 5, "vb": 5, "ab": -1, "spoilt": "a"}, ["abv"], []),
+        ({"va": 6, "vb": 5, "ab": -6, "spoilt": "a"}, ["a", "b", "v"], ["av", "bv"]),
         ({"va": 0.3, "vb": -3}, ["a", "b", "v"], ["av"]),
     ],
 )

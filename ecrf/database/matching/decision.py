@@ -12,7 +12,7 @@ import math
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from itertools import count, product
+from itertools import count, pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -24,11 +24,12 @@ from ecrf.datatypes import Record
 MATCH_PROBABILITY = 0.6  # above a half, since a wrong merge costs more than a missed one
 NEAR_MISS_PROBABILITY = 0.1  # from which a pair is listed for review
 MATCH_ODDS, NEAR_MISS_ODDS = (math.log(p / (1 - p)) for p in (MATCH_PROBABILITY, NEAR_MISS_PROBABILITY))
-_CLEAR_LEAD = 2.0  # in log-odds, by which a group must fit one of two rivals better in order to join it
+_CLEAR_LEAD = 1.0  # in log-odds, by which a group must fit one of two rivals better in order to join it
 
 # A pair's log-odds are clipped before averaging, so that a garbled mention cannot decide for a whole group.
 _MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
-_MAX_CONFLICTS = 0.25  # the share of pairs that may be imported records which differ; that is seldom due to noise
+_MAX_CONFLICTS = 0.25  # the share of two groups' pairs that may be imported records in conflict
+_SURE_CONFLICT = -4.0  # log-odds so low that noise does not explain them
 MAX_COMPARED = 12  # samples of one group
 _MAX_PAIRS = 36  # of samples, for two groups
 _MAX_RIVALS = 8
@@ -109,11 +110,8 @@ class Grouping:
 
     def differ(self, a: Entry, b: Entry) -> bool:
         """Return whether two records speak against each other, rather than match or merely share little."""
-        if (odds := self.score(a, b)) >= 0 or odds <= UNRELATED:
-            return odds < 0
-        if (pair := _order(a, b)) not in self._disagreements:
-            self._disagreements[pair] = self.schema.has_disagreement(self._profile(a), self._profile(b))
-        return self._disagreements[pair]
+        odds = self.score(a, b)
+        return odds <= UNRELATED or (odds < 0 and self._disagree(a, b))
 
     def are_references(self, entries: Iterable[Entry]) -> bool:
         """Return whether records were all parsed from citations. Those are likelier to mean a much cited work."""
@@ -213,8 +211,10 @@ class Grouping:
                 continue
             if (linkage := self._link(group, rival)).odds < MATCH_ODDS or linkage.strength < needed:
                 continue
-            pairs = self._pair_samples(partner, rival)
-            if self._link(partner, rival).odds < 0 and any(self.differ(*pair) for pair in pairs):
+            bridge = edge.ends, group.edges[rival].ends
+            if self._link(partner, rival).odds < 0 and any(
+                self._conflict(*pair, bridge) for pair in self._pair_samples(partner, rival)
+            ):
                 return True
             # If only a user tells the two apart, a record that says as much as its partner does is a copy of that.
             if _is_banned(partner, rival) and -edge.cost < max(self.score(end, end) for end in edge.ends) - _TOLERANCE:
@@ -235,7 +235,14 @@ class Grouping:
         telling = [pair for pair in pairs if self.score(*pair) >= 0 or self.differ(*pair)]
         scores = [self.score(*pair) for pair in telling] or [max(self.score(*pair) for pair in pairs)]
         odds = fmean(min(max(score, _MIN_LOG_ODDS), _MAX_LOG_ODDS) for score in scores)
-        conflicts = [self.score(a, b) for a, b in telling if not (a.parsed or b.parsed) and self.differ(a, b)]
+        # The groups' closest records bridge the others, except in a group that a user has merged.
+        ends = {} if first.is_tied or second.is_tied else self._get_closest(first, second)
+        conflicts = [
+            self.score(a, b)
+            for a, b in telling
+            if not (a.parsed or b.parsed)
+            and self._conflict(a, b, pairwise((a, ends[first], ends[second], b)) if ends else ())
+        ]
         if len(conflicts) > _MAX_CONFLICTS * len(telling):
             odds = min(odds, max(conflicts))
         elif self.are_references(_get_samples(first)) or self.are_references(_get_samples(second)):
@@ -244,7 +251,7 @@ class Grouping:
 
     def _pair_samples(self, first: Group, second: Group) -> list[tuple[Entry, Entry]]:
         """List the pairs by which two groups are compared. Their closest known records are always among them."""
-        closest = {self.group_of[end]: end for end in first.edges[second].ends} if second in first.edges else {}
+        closest = self._get_closest(first, second)
         sides = []
         for group in (first, second):
             samples = _get_samples(group)
@@ -254,6 +261,23 @@ class Grouping:
                 samples = [end, *(each for each in others if not (group.is_tied and self.differ(end, each)))]
             sides.append(samples)
         return pair_up(*sides)
+
+    def _get_closest(self, first: Group, second: Group) -> dict[Group, Entry]:
+        return {self.group_of[end]: end for end in first.edges[second].ends} if second in first.edges else {}
+
+    def _conflict(self, a: Entry, b: Entry, bridge: Iterable[tuple[Entry, Entry]]) -> bool:
+        """Return whether two records differ for a better reason than noise. `bridge` has the matches that link them.
+
+        A spoilt copy may differ from another copy, but then it also disagrees somewhat with the record between them.
+        """
+        if UNRELATED < self.score(a, b) <= _SURE_CONFLICT:
+            return self.differ(a, b)
+        return self.differ(a, b) and not any(x is not y and self._disagree(x, y) for x, y in bridge)
+
+    def _disagree(self, a: Entry, b: Entry) -> bool:
+        if (pair := _order(a, b)) not in self._disagreements:
+            self._disagreements[pair] = self.schema.has_disagreement(self._profile(a), self._profile(b))
+        return self._disagreements[pair]
 
     def _profile(self, entry: Entry) -> Profile:
         if entry.profile is None:

@@ -1,4 +1,4 @@
-from itertools import permutations
+from itertools import combinations, permutations
 
 import pytest
 
@@ -63,19 +63,18 @@ def test_a_full_mention_unites_two_halves_in_any_order():
         assert len(set(link(order))) == 1
 
 
-@pytest.mark.parametrize("place", [0, 8])
-def test_a_much_cited_work_takes_in_a_misdated_reference_but_no_sibling(place):
+@pytest.mark.parametrize(("odds", "copies", "expected"), [(-0.5, 1, 2), (-0.5, 8, 1), (-1.5, 8, 2)])
+def test_a_much_cited_work_takes_in_a_doubtful_reference_but_no_unlikely_one(monkeypatch, odds, copies, expected):
+    letters = "abcdefgh"[:copies]
+    script_model(monkeypatch, **{a + b: 9 for a, b in combinations(letters, 2)}, **{"v" + a: odds for a in letters})
+    for order in ("v" + letters, letters + "v"):
+        assert len(set(link(list(map(variant, order)), ["text"] * len(order)))) == expected
+
+
+def test_a_much_cited_work_does_not_take_in_a_sibling():
     cited = [MILLS | {"page": f"41-{last}"} for last in range(50, 58)]
-    misdated = MILLS | {"issued": {"date-parts": [[2000]]}}
-
-    def joins(record, others):
-        records = [*others[:place], record, *others[place:]]
-        return len(set(link(records, ["text"] * len(records)))) == 1
-
-    assert not joins(misdated, cited[:1])
-    assert joins(misdated, cited)
-    assert not joins(MILLS | {"title": "Water mills of the coastal dales"}, cited)
-    assert not joins(MILLS | {"issued": {"date-parts": [[2009]]}}, cited)
+    objects = link([*cited, MILLS | {"title": "Water mills of the coastal dales"}], ["text"] * 9)
+    assert objects == [1] * 8 + [2]
 
 
 def test_one_garbled_mention_does_not_decide_for_an_object():
