@@ -1,4 +1,4 @@
-from itertools import permutations
+from itertools import combinations, permutations
 from random import Random
 
 import pytest
@@ -41,6 +41,12 @@ def test_vague_records_join_each_other_and_copies_join_their_works(monkeypatch):
     vague = dict.fromkeys(["va", "vb", "vc", "wa", "wb", "wc", "vw"], 5)
     script_model(monkeypatch, ac=11, ab=-6, bc=-6, **vague)
     assert cluster("vabwc")[0] == ["ac", "b", "vw"]
+
+
+def test_many_vague_records_do_not_outvote_a_conflict(monkeypatch):
+    odds = {x + y: 12 for x, y in combinations("avwxyz", 2)} | {"b" + x: 5 for x in "vwxyz"}
+    script_model(monkeypatch, ab=-9, **odds)
+    assert cluster("abvwxyz")[0] == ["avwxyz", "b"]
 
 
 def test_a_vague_reference_goes_to_the_work_that_is_cited_far_more(monkeypatch):

@@ -28,7 +28,7 @@ _CLEAR_LEAD = 1.0  # in log-odds, by which a group must fit one of two rivals be
 
 # A pair's log-odds are clipped before averaging, so that a garbled mention cannot decide for a whole group.
 _MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
-_MAX_CONFLICTS = 0.25  # the share of two groups' pairs that may be imported records in conflict
+_MAX_CONFLICTS = 0.25  # the share of two groups' pairs that may be imported records in a mild conflict
 _SURE_CONFLICT = -4.0  # log-odds so low that noise does not explain them
 MAX_COMPARED = 12  # samples of one group
 _MAX_PAIRS = 36  # of samples, for two groups
@@ -243,8 +243,8 @@ class Grouping:
             if not (a.parsed or b.parsed)
             and self._conflict(a, b, pairwise((a, ends[first], ends[second], b)) if ends else ())
         ]
-        if len(conflicts) > _MAX_CONFLICTS * len(telling):
-            odds = min(odds, max(conflicts))
+        if len(conflicts) > _MAX_CONFLICTS * len(telling) or any(map(_is_sure_conflict, conflicts)):
+            odds = min(odds, *conflicts)
         elif self.are_references(_get_samples(first)) or self.are_references(_get_samples(second)):
             odds += min(math.log(max(len(_get_samples(first)), len(_get_samples(second)))), _MAX_POPULARITY)
         return _Linkage(odds, fmean(max(score, _MIN_LOG_ODDS) for score in scores))
@@ -270,7 +270,7 @@ class Grouping:
 
         A spoilt copy may differ from another copy, but then it also disagrees somewhat with the record between them.
         """
-        if UNRELATED < self.score(a, b) <= _SURE_CONFLICT:
+        if _is_sure_conflict(self.score(a, b)):
             return self.differ(a, b)
         return self.differ(a, b) and not any(x is not y and self._disagree(x, y) for x, y in bridge)
 
@@ -310,6 +310,11 @@ def _order(a: Entry, b: Entry) -> tuple[Entry, Entry]:
 
 def _get_rank(entry: Entry) -> tuple[bool, bytes]:
     return entry.rank
+
+
+def _is_sure_conflict(odds: float) -> bool:
+    """Return whether log-odds rule out a match. Two garbled titles can seem unrelated, so that alone does not."""
+    return UNRELATED < odds <= _SURE_CONFLICT
 
 
 def _is_banned(first: Group, second: Group) -> bool:
