@@ -208,7 +208,7 @@ class Membership(NamedTuple):
     matches: int
     probability: float
     reasons: tuple[Reason, ...]  # none if the two records are equal
-    by_user: bool = False  # whether a user merged the two
+    by_user: bool = False  # whether a user's merge holds the two together
 
 
 class Explanation(NamedTuple):
@@ -282,6 +282,14 @@ class Rematched(NamedTuple):
     split: int  # the objects whose mentions no longer all belong together
     # The objects that hold records which differ, and were left whole because a user may have merged them with 0.1.0.
     disputed: tuple[int, ...] = ()
+
+
+class RematchReport(NamedTuple):
+    """The objects that deciding a database afresh has changed, or that a user should check."""
+
+    merged: dict[int, tuple[int, ...]]  # for an object, the former ones whose mentions it now holds
+    split: dict[int, tuple[int, ...]]  # for a former object, those that now hold its mentions
+    disputed: list[int]  # as in `Rematched`
 
 
 # Mining

@@ -4,5 +4,5 @@ Start at `models` (`load`, `train`, `evaluate`) and `extractor`. `database`, `mi
 entry points. The rest carries input to a model: `folders` lists files, `files` turns each into tasks, `lines` finds the
 blocks of plain text, `corrected` those of corrected results, and `batches` labels a stream of blocks. `ingest` does the
 same while it stores the results. These serve `database`: `importing`, `stored_kinds`, `subsets`, `keys`,
-`citations`, `editing` with `fields`, `explaining`, and `settling` with `pairs`.
+`citations`, `editing` with `fields`, `explaining`, `rematching`, and `settling` with `pairs`.
 """

@@ -1,4 +1,4 @@
-"""Reads the citation graph: which saved paper cites which work, and how often each work is cited."""
+"""Reads the links between papers: which cites which, how often each is cited, and which are versions of one work."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from ecrf.database import objects, queries, relations
 from ecrf.database.store import Store
-from ecrf.datatypes import Citation, Cited
+from ecrf.datatypes import Citation, Cited, Object
 from ecrf.kinds.registry import find_kind
 from ecrf.schemas.paper import PAPER
 from ecrf.schemas.storage import CITED_BY_PAPER
@@ -27,6 +27,15 @@ def iter_citations(store: Store) -> Iterator[Citation]:
         for cited, number in numbers.items():
             if citing in found and cited in found:  # Another process may have merged or removed one.
                 yield Citation(citing, cited, number, found[citing], found[cited])
+
+
+def iter_versions(store: Store) -> Iterator[tuple[Object, Object]]:
+    """Yield each pair of versions once, by id."""
+    with store.read_transaction() as connection:
+        pairs = sorted({tuple(sorted(link[:2])) for link in relations.list_links(connection, relations.VERSION)})
+    for ids in pairs:
+        if len(found := queries.fetch_objects(store, PAPER, ids)) == 2:  # Another process may have removed one.
+            yield found[0], found[1]
 
 
 def list_most_cited(store: Store, limit: int) -> list[Cited]:

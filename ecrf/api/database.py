@@ -13,13 +13,14 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack
 
-from ecrf.api.citations import iter_citations, list_most_cited
+from ecrf.api.citations import iter_citations, iter_versions, list_most_cited
 from ecrf.api.editing import set_fields, unset_fields
 from ecrf.api.explaining import compare_objects, explain_object, list_doubts
 from ecrf.api.extractor import Extractor, OnError, report_failures
 from ecrf.api.files import FileProgress, Input, TextOptions, is_named_file
 from ecrf.api.ingest import Ingestion
 from ecrf.api.keys import find_rivals
+from ecrf.api.rematching import rematch_all, rematch_kind
 from ecrf.api.stored_kinds import StoredKinds
 from ecrf.api.subsets import Filters, Subset, list_paths
 from ecrf.api.writing import write_objects
@@ -36,6 +37,7 @@ from ecrf.datatypes import (
     Imported,
     Mention,
     Object,
+    RematchReport,
     Removed,
     Result,
     Settled,
@@ -248,6 +250,10 @@ class Database:
         """Yield the links of the citation graph: one for each saved paper and each work that it cites."""
         return iter_citations(self._store)
 
+    def versions(self) -> Iterator[tuple[Object, Object]]:
+        """Yield each pair of papers that are versions of one work, such as a preprint and its article."""
+        return iter_versions(self._store)
+
     def most_cited(self, *, limit: int = 20) -> list[Cited]:
         """List the works that are cited by the most papers and lists of references, with those numbers."""
         return list_most_cited(self._store, _check_limit(limit))
@@ -300,6 +306,15 @@ class Database:
         from ecrf.api.settling import settle_tables
 
         return settle_tables(self._store, (table, *tables), self._kinds.find_schema)
+
+    def rematch(self, *, kind: _Kind | None = None) -> RematchReport:
+        """Decide afresh which mentions are one object, for one kind or all, and return what changed.
+
+        Ids and a user's corrections are kept. Each kind is decided in one transaction.
+        """
+        if kind is None:
+            return rematch_all(self._store, self._kinds.find_schema)
+        return rematch_kind(self._store, self._kinds.find_schema(kind))
 
     def merge(self, first: int, second: int, *others: int) -> int:
         """Make one object of several, even if they were split, and return its id: the lowest."""

@@ -5,7 +5,9 @@ Nothing here is stored. Each explanation compares mentions afresh, and the numbe
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from operator import itemgetter
 from typing import NamedTuple
@@ -15,14 +17,16 @@ from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.matching.model import logistic
 from ecrf.database.matching.schema import UNRELATED, Profile, Schema
 from ecrf.database.mentions import canonical_json
+from ecrf.database.relations import VERSION
 from ecrf.database.store import Store
+from ecrf.database.tables import read_version
 from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
 from ecrf.errors import EcrfError
+from ecrf.formats.items import PERSON_KEYS
 
 _MAX_COMPARED_ACROSS = 5  # distinct records of each of two objects
 _MAX_COMPARED_WITHIN = 40  # distinct records of one object that are all compared with each other
 _MAX_FURTHER_COMPARISONS = 5000  # shared by its other records, though each gets at least two
-_VERSION = "version"
 
 
 class _Sample(NamedTuple):
@@ -39,12 +43,16 @@ def list_doubts(store: Store, schema: Schema, limit: int) -> list[Doubt]:
 
 def explain_object(store: Store, schema: Schema, id_: int) -> Explanation:
     """Say why each mention is in an object, and list the object's doubts, in which it comes first."""
-    with store.read_transaction():
+    with store.read_transaction() as connection:
         [stored] = queries.fetch_objects(store, schema, [id_])
         near = queries.list_near_misses_of(store, schema, stored.id)
         others = queries.fetch_objects(store, schema, near, links=False)
+        labels = _read_merge_labels(connection, stored.id)
     doubts = _explain_doubts(schema, [Doubt(stored, other, near[other.id]) for other in others])
-    return Explanation(stored, tuple(sorted(_explain_mentions(schema, stored))), tuple(doubts))
+    memberships = []
+    with suppress(EcrfError):  # as in `_explain_doubts`
+        memberships = sorted(_explain_mentions(schema, stored))
+    return Explanation(stored, tuple(_credit_user(each, stored, labels) for each in memberships), tuple(doubts))
 
 
 def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int) -> Doubt:
@@ -66,7 +74,7 @@ def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int)
     odds, a, b = pairs[(len(pairs) - 1) // 2]
     if is_kept_apart:
         verdict = Verdict.KEPT_APART
-    elif any(link.id == second.id for link in first.links.get(_VERSION, ())):
+    elif any(link.id == second.id for link in first.links.get(VERSION.name, ())):
         verdict = Verdict.VERSIONS
     elif odds <= UNRELATED:
         verdict = Verdict.UNRELATED
@@ -78,12 +86,13 @@ def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int)
 def _explain_doubts(schema: Schema, doubts: Sequence[Doubt]) -> list[Doubt]:
     """Give each doubt the reasons of the pair of mentions whose probability is nearest to its own."""
     involved = {each.id: each for doubt in doubts for each in (doubt.first, doubt.second)}
-    samples = {id_: _choose_samples(schema, each) for id_, each in involved.items()}
-    for doubt in doubts:
-        pairs = _score_pairs(schema, samples[doubt.first.id], samples[doubt.second.id])
-        odds, a, b = min(pairs, key=lambda pair: (abs(logistic(pair[0]) - doubt.probability), -pair[0]))
-        verdict = Verdict.OVERRULED if logistic(odds) >= MATCH_PROBABILITY else Verdict.DOUBTFUL
-        _add_reasons(schema, doubt, a, b, verdict)
+    with suppress(EcrfError):  # A user's kind may compare by a function that is not at hand, and is still to be read.
+        samples = {id_: _choose_samples(schema, each) for id_, each in involved.items()}
+        for doubt in doubts:
+            pairs = _score_pairs(schema, samples[doubt.first.id], samples[doubt.second.id])
+            odds, a, b = min(pairs, key=lambda pair: (abs(logistic(pair[0]) - doubt.probability), -pair[0]))
+            verdict = Verdict.OVERRULED if logistic(odds) >= MATCH_PROBABILITY else Verdict.DOUBTFUL
+            _add_reasons(schema, doubt, a, b, verdict)
     return list(doubts)
 
 
@@ -100,6 +109,22 @@ def _explain_mentions(schema: Schema, stored: Object) -> Iterator[Membership]:
         yield from (Membership(number, sample.number, 1.0, ()) for number in numbers[1:])
     for sample, other, odds in _span_samples(schema, samples):
         yield Membership(sample.number, other.number, _to_probability(odds), _list_reasons(schema, sample, other))
+
+
+def _read_merge_labels(connection: sqlite3.Connection, live_id: int) -> dict[int, int]:
+    """Map the numbers of the mentions that were merged for good to labels, which those of one merge share."""
+    merges = objects.read_merges(connection, [live_id]) if read_version(connection) > 1 else {}
+    ids = connection.execute("SELECT id FROM mentions WHERE object = ? ORDER BY id", (live_id,))
+    return {number: merges[id_][0] for number, (id_,) in enumerate(ids, 1) if id_ in merges and merges[id_][1]}
+
+
+def _credit_user(membership: Membership, stored: Object, labels: dict[int, int]) -> Membership:
+    """Mark a tie that a user's merge holds. A page's owner is tied to its authors in the same way, but by no user."""
+    numbers = membership.mention, membership.matches
+    first, second = (stored.mentions[number - 1] for number in numbers)
+    is_of_one_page = stored.columns == PERSON_KEYS and first.source == second.source
+    is_merged = numbers[0] in labels and labels[numbers[0]] == labels.get(numbers[1])
+    return membership._replace(by_user=is_merged and not is_of_one_page)
 
 
 def _span_samples(schema: Schema, samples: Sequence[_Sample]) -> Iterator[tuple[_Sample, _Sample, float]]:

@@ -13,7 +13,7 @@ from typing import NamedTuple, TextIO
 from ecrf.database import objects
 from ecrf.database.mentions import from_json
 from ecrf.database.objects import StoredMention
-from ecrf.datatypes import Doubt
+from ecrf.datatypes import Doubt, Verdict
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.pair_table import Pair, PairRow, name_record, read_pair_table, warn_of_unknown, write_pair_table
 from ecrf.formats.writers.objects import describe_origin
@@ -41,8 +41,8 @@ def write_doubts(doubts: Iterable[Doubt], file: str | os.PathLike[str] | TextIO)
 def _make_pair(doubt: Doubt) -> Pair:
     if not isinstance(doubt, Doubt):
         raise EcrfError(f"expected doubts, but got a {type(doubt).__name__}: give what `review` or `compare` returns")
-    first, second = doubt.mentions
-    return Pair(doubt.first.mentions[first - 1], doubt.second.mentions[second - 1], doubt.probability, doubt.reasons)
+    first, second = doubt.first.mentions[doubt.mentions[0] - 1], doubt.second.mentions[doubt.mentions[1] - 1]
+    return Pair(first, second, doubt.probability, doubt.reasons, doubt.verdict is Verdict.OVERRULED)
 
 
 def find_answers(connection: sqlite3.Connection, rows: Sequence[PairRow]) -> list[Answer]:

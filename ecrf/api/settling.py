@@ -6,10 +6,9 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 
 from ecrf.api.pairs import Answer, find_answers
-from ecrf.database import corrections, objects
+from ecrf.database import corrections, objects, regrouping
 from ecrf.database.matching.schema import Schema
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.store import Store
@@ -24,23 +23,35 @@ def settle_tables(
     """Make every answer in the tables hold, whatever the database held before, and count the rows."""
     if wrong := [path for path in paths if not isinstance(path, str | os.PathLike)]:
         raise EcrfError(f"expected the path of a table of pairs, but got {type(wrong[0]).__name__}")
-    rows, find_schema = read_pair_table(*paths), cache(find_schema)
+    rows = read_pair_table(*paths)
     with store.write_transaction() as connection:
         answers = find_answers(connection, rows)
         counts = Counter(_foresee_effect(connection, answer) for answer in answers)
-        groups = _group_mentions(answer for answer in answers if answer.is_same)
-        # Merges go first, since one may bring together two mentions that a no then has to part.
-        for answer in sorted(answers, key=lambda answer: not answer.is_same):
-            schema, (first, second) = find_schema(answer.schema), _find_objects(connection, answer)
-            if answer.is_same:
-                corrections.merge(connection, schema, store.get_index(schema), {first, second})
-            elif first != second:
-                objects.keep_apart(connection, first, [second])
-            else:
-                _split(connection, schema, store.get_index(schema), answer, groups)
+        for name in sorted({answer.schema for answer in answers}):
+            schema = find_schema(name)
+            _apply(connection, schema, store.get_index(schema), [each for each in answers if each.schema == name])
     blank = sum(row.is_same is None for row in rows)
     counts.update(blank=blank, unused=len(rows) - blank - len(answers))
     return Settled(*(counts[name] for name in Settled._fields))
+
+
+def _apply(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, answers: Sequence[Answer]) -> None:
+    """Store the answers. Merges go first, since one may bring together two mentions that a no then has to part."""
+    groups = _group_mentions(answer for answer in answers if answer.is_same)
+    for answer in sorted(answers, key=lambda answer: not answer.is_same):
+        first, second = _find_objects(connection, answer)
+        if answer.is_same:
+            merges = objects.read_merges(connection, [first])
+            label, is_certain = merges.get(answer.first, (0, False))
+            if not (is_certain and merges.get(answer.second) == (label, True)):
+                corrections.merge(connection, schema, index, {first, second})
+        elif first != second:
+            objects.keep_apart(connection, first, [second])
+        else:
+            _split(connection, schema, index, answer, groups)
+    # A record that was held back because it fitted two objects may now join one.
+    answered = {id_ for answer in answers for id_ in _find_objects(connection, answer)}
+    regrouping.update_pairs(connection, schema, index, active=answered)
 
 
 def _find_objects(connection: sqlite3.Connection, answer: Answer) -> tuple[int, int]:

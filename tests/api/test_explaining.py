@@ -36,6 +36,7 @@ def test_the_ties_show_where_two_halves_were_joined(fill):
     assert [each.mention for each in memberships] == [2, 3, 4]
     [weak] = [each for each in memberships if each.probability < 0.5]
     assert {weak.mention % 2, weak.matches % 2} == {0, 1}
+    assert weak.by_user
 
 
 def test_a_large_object_takes_few_comparisons_for_each_mention(fill, monkeypatch):

@@ -20,7 +20,7 @@ from ecrf.cli.messages import is_watched, report, say
 from ecrf.cli.output import write_output
 from ecrf.datatypes import Object
 from ecrf.errors import EcrfError
-from ecrf.formats.writers.citations import TABLE_FORMATS, render_citations, render_most_cited
+from ecrf.formats.writers.citations import TABLE_FORMATS, render_citations, render_most_cited, render_versions
 from ecrf.formats.writers.explanations import render_explanations
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.table import choose_format
@@ -159,11 +159,12 @@ def stats(path: str, kind: str, format: str | None) -> None:
         print(f"{source['mentions']:>9,}  from {make_printable(source['source'] or 'texts')}")
 
 
-@click.command(short_help="Write the citation graph as a table of links.")
+@click.command(short_help="Write the citation graph, or the versions of works.")
 @path_argument
+@click.option("--versions", is_flag=True, help="Instead, write each pair of versions of one work.")
 @_table_option
 @output_option
-def links(path: str, format: str | None, output: str | None) -> None:
+def links(path: str, versions: bool, format: str | None, output: str | None) -> None:
     """Write a row for each saved paper and each work that it cites.
 
     \b
@@ -172,6 +173,9 @@ def links(path: str, format: str | None, output: str | None) -> None:
     """
     destination, format = _choose_table(path, output, format)
     with Database(path, create=False) as database:
+        if versions:
+            _write_table(database.versions(), render_versions, destination, format, "link")
+            return
         found = database.citations()
         first = list(islice(found, 1))
         _write_table(chain(first, found), render_citations, destination, format, "link")

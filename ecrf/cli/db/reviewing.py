@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import partial
 
 import click
@@ -9,10 +10,12 @@ import click
 from ecrf.api.database import Database
 from ecrf.api.writing import write_rendered
 from ecrf.cli.arguments import choose_output, output_option, refuse_overwriting
-from ecrf.cli.db.options import check_kind, kind_option, path_argument
+from ecrf.cli.db.options import check_kind, kind_option, path_argument, view_option
 from ecrf.cli.messages import is_watched, say
 from ecrf.formats.writers.explanations import render_doubts
 from ecrf.formats.writers.options import Options
+from ecrf.formats.writers.rematched import render_rematch
+from ecrf.formats.writers.table import choose_format
 from ecrf.text.plurals import pluralise
 
 _FORMATS = ("csv", "jsonl", "text")
@@ -99,3 +102,24 @@ def settle(path: str, tables: tuple[str, ...]) -> int:
     listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
     print(f"{pluralise(sum(done), 'pair')}{listed and ': '}{listed}.")
     return 1 if done.unused else 0
+
+
+@click.command(short_help="Decide afresh which mentions are one object.")
+@path_argument
+@click.option("--kind", metavar="KIND", help="Only this kind of object. Default: every kind in DB.")
+@view_option
+def rematch(path: str, kind: str | None, format: str | None) -> None:
+    """Match all the stored mentions again, and print the objects that were merged or split.
+
+    Ids, and your own merges, splits and edits, are kept. Run it after upgrading ecrf.
+
+    \b
+    Example:
+      ecrf db rematch library.db
+    """
+    with Database(path, create=False) as database:
+        if kind is not None:
+            check_kind(database, kind)
+        done = database.rematch(kind=kind)
+        format = choose_format(sys.stdout, format)
+        write_rendered([done], lambda _: render_rematch(done, format, database.get), sys.stdout, format)

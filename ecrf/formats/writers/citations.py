@@ -1,8 +1,8 @@
-"""The citation graph as a table with a row for each link, and the most cited works as a table with a row for each."""
+"""Tables of the links between papers: the citation graph, the most cited works, and the versions of works."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ecrf.datatypes import Citation, Cited, Record
+from ecrf.datatypes import Citation, Cited, Object, Record
 from ecrf.formats.items import as_text, year_of
 from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.jsonl import encode_line
@@ -31,6 +31,16 @@ def render_most_cited(ranking: Iterable[Cited], format: str) -> Iterator[str]:
         return (f"{count:>6,}  object {work.id}  {summarise_record(work.record)}\n" for work, count in ranking)
     rows = ([str(work.id), str(count), *_make_cells(work.record)] for work, count in ranking)
     return render_table(["object", "citations", *_COLUMNS], rows)
+
+
+def render_versions(pairs: Iterable[tuple[Object, Object]], format: str) -> Iterator[str]:
+    if format == "jsonl":
+        return (encode_line({"objects": [a.id, b.id], "records": [a.record, b.record]}) for a, b in pairs)
+    if format == "text":
+        return ("".join(f"{each.id:>9}  {summarise_record(each.record)}\n" for each in pair) + "\n" for pair in pairs)
+    headings = ["first", "second", *(f"{end}_{name}" for end in ("first", "second") for name in _COLUMNS)]
+    rows = ([str(a.id), str(b.id), *_make_cells(a.record), *_make_cells(b.record)] for a, b in pairs)
+    return render_table(headings, rows)
 
 
 def _make_cells(record: Record) -> Sequence[str]:
