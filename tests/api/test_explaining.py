@@ -5,7 +5,7 @@ import pytest
 
 import ecrf
 from ecrf.database.matching.schema import Schema
-from tests.database.invented import author, header, paper
+from tests.database.invented import CONFERENCE, JOURNAL, TWO_WORKS_AND_A_VAGUE_ONE, author, header, paper
 
 
 @pytest.fixture
@@ -75,3 +75,25 @@ def test_what_cannot_be_compared_is_refused(fill, other, message):
     db.add(header(1, [author("Ann Reed")]))
     with pytest.raises(ecrf.EcrfError, match=message):
         db.compare(1, other)
+
+
+def test_a_record_that_fits_two_works_is_overruled(fill):
+    db = fill(*TWO_WORKS_AND_A_VAGUE_ONE.values())
+    doubts = db.explain(3).doubts
+    assert {(doubt.second.id, doubt.verdict) for doubt in doubts} == {(1, "overruled"), (2, "overruled")}
+
+
+def test_versions_are_listed_but_are_no_citations(fill):
+    db = fill(JOURNAL, CONFERENCE)
+    assert db.compare(1, 2).verdict == "versions"
+    assert [(first.id, second.id) for first, second in db.versions()] == [(1, 2)]
+    assert (list(db.citations()), db.most_cited()) == ([], [])
+
+
+def test_a_pages_owner_is_tied_to_its_authors_by_no_user(fill):
+    db = fill(paper(9))
+    page = ecrf.Result(kind="homepage", text="Ann", spans=(), record={"name": ["Ann Reed"]}, confidence=1, source="a")
+    work = paper(1, author=[author("A. Reed")])
+    db.add(ecrf.Result(kind="citation", text="A", spans=(), record=work, confidence=1, source="a"), listed_by=page)
+    [owner] = db.objects(kind="person")
+    assert [each.by_user for each in db.explain(owner.id).memberships] == [False]

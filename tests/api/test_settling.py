@@ -11,7 +11,7 @@ import ecrf
 from ecrf.database import corrections
 from ecrf.datatypes import Settled
 from ecrf.formats.pair_table import Pair, write_pair_table
-from tests.database.invented import author, header, paper
+from tests.database.invented import TWO_WORKS_AND_A_VAGUE_ONE, author, header, paper
 
 NOTHING = Settled(0, 0, 0, 0, 0, 0)
 
@@ -150,3 +150,16 @@ def test_a_users_kind_is_settled_by_a_process_that_was_not_given_it(db):
     with ecrf.Database("a.db") as again:
         assert again.settle(answer("yes")).merged == 1
     assert db.get(2).record == {"name": ["Harrow", "Rake"]}
+
+
+def test_a_no_lets_a_record_that_fitted_two_works_join_the_other(db):
+    _, b, vague = fill(db, list(TWO_WORKS_AND_A_VAGUE_ONE.values()))
+    db.settle(make_table((b, vague, "no")))
+    assert groups(db) == [[0, 2], [1]]
+
+
+def test_answers_outlast_matching_again(db):
+    a, b, c, d = fill(db, [paper(1), paper(2), paper(3), paper(3, page=None)])
+    db.settle(make_table((a, b, "yes"), (c, d, "no")))
+    db.rematch()
+    assert groups(db) == [[0, 1], [2], [3]]

@@ -1,10 +1,11 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 from ecrf import Database
-from tests.database.invented import author, header, paper
+from tests.database.invented import CONFERENCE, JOURNAL, TWO_WORKS_AND_A_VAGUE_ONE, author, header, paper
 
 
 @pytest.fixture(autouse=True)
@@ -60,9 +61,40 @@ def test_a_table_goes_out_and_comes_back(ecrf):
         ("review a.db -o pairs.xlsx", 2, ".csv"),
         ("review a.db -f csv -o a.db", 2, "both an input and the output"),
         ("settle a.db none.csv", 1, "none.csv"),
+        ("rematch a.db --kind gadget", 2, "no kind of object"),
         ("settle a.db refs.txt", 1, "table of pairs"),
         ("settle b.db refs.txt", 1, "no such database"),
     ],
 )
 def test_errors(ecrf, line, status, message):
     assert ecrf(f"db {line}").failed(status, message)
+
+
+def test_a_table_from_dedupe_fits_a_database_of_the_same_files(ecrf):
+    Path("b.json").write_text(json.dumps(list(TWO_WORKS_AND_A_VAGUE_ONE.values())))
+    ecrf("dedupe b.json -o out.ris --pairs pairs.csv")
+    Path("pairs.csv").write_text(Path("pairs.csv").read_text("utf-8").replace("\n,", "\nyes,", 1), "utf-8")
+    ecrf("db import b.db", shutil.copy("b.json", "renamed.json"))
+    assert ecrf("db settle b.db pairs.csv").out.startswith("2 pairs: 1 merged")
+    assert ecrf("db stats b.db").rows[0]["objects"] == 2
+
+
+def test_rematch_prints_what_to_check(ecrf):
+    for name in ("b.db", "c.db"):
+        shutil.copy(Path(__file__).parents[1] / "database" / "merged_by_release.db", name)
+    assert ecrf("db rematch b.db").rows == [{"merged": [], "split": [{"object": 1, "into": [1, 7]}], "disputed": [3]}]
+    shown = words(ecrf("db rematch c.db -f text"))
+    assert shown.startswith("Object 1 was split: 1 ")
+    assert "Object 3 holds records that differ" in shown
+    assert shown.endswith("Made 1 split and 0 merges.")
+    assert ecrf("db rematch a.db --kind person -f text").out == "No object was merged or split.\n"
+
+
+def test_versions_are_shown_and_listed_apart_from_citations(ecrf):
+    Path("b.json").write_text(json.dumps([JOURNAL, CONFERENCE]))
+    ecrf("db import b.db b.json")
+    assert "version paper 2 " in words(ecrf("db show b.db 1 -f text"))
+    assert [row["objects"] for row in ecrf("db links b.db --versions").rows] == [[1, 2]]
+    assert ecrf("db links b.db --versions -f csv").out.splitlines()[1].startswith("1,2,")
+    assert ecrf("db links b.db --versions -f text").out.count("Peat loss") == 2
+    assert ecrf("db links b.db").out == ecrf("db cited b.db").out == ""
