@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def test_show_gives_the_reasons_for_mentions_and_doubts(ecrf):
 
 
 def test_review_gives_reasons_and_compares_any_two(ecrf):
-    assert "6 Ann Reed for name: " in words(ecrf("db review a.db --kind person -f text"))
+    assert re.search(r"6 Ann Reed for \+\d+\.\d name: ", words(ecrf("db review a.db --kind person -f text")))
     assert words(ecrf("db review a.db 1 2 -f text")).startswith("under 1% likely the same; too little alike")
     [row] = ecrf("db review a.db 6 4").rows
     assert (row["objects"], row["verdict"], row["mentions"]) == ([6, 4], "doubtful", [1, 1])

@@ -105,9 +105,13 @@ def _membership_rows(membership: Membership, screen: Screen) -> Iterator[str]:
 
 def _reason_rows(reasons: Sequence[Reason], screen: Screen) -> Iterator[str]:
     for key, colour, sign in (("for", "green", 1), ("against", "red", -1)):
-        texts = [f"{field}: {finding} ({weight:+.1f})" for field, finding, weight in reasons if weight * sign > 0]
-        if texts:
-            yield from screen.row(key, one_line("; ".join(texts)), colour, is_nested=True)
+        texts = [
+            f"{weight:+5.1f}  {one_line(field)}: {one_line(finding)}"
+            for field, finding, weight in reasons
+            if weight * sign > 0
+        ]
+        for rank, text in enumerate(texts):
+            yield from screen.row("" if rank else key, text, colour, is_nested=True)
 
 
 def _format_probability(probability: float) -> str:
