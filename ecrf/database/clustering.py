@@ -7,7 +7,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from ecrf.database.matching.decision import MATCH_ODDS, Entry, Group, Grouping
+from ecrf.database.matching.decision import MATCH_ODDS, Grouping
+from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import UNRELATED, Schema
 from ecrf.database.search import segments
 from ecrf.database.search.candidates import MAX_CANDIDATES, SearchKeys, make_search_keys

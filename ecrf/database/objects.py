@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ecrf.database.matching.base import plain_texts
-from ecrf.database.matching.decision import MAX_COMPARED, Entry
+from ecrf.database.matching.groups import MAX_COMPARED, Entry
 from ecrf.database.matching.schema import CONTEXT, Schema
 from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
 from ecrf.database.originals import read_originals, write_originals
@@ -111,7 +111,7 @@ def read_clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> di
         samples = list(map(tuple, from_json(stored))) if stored else [(from_json(record), parsed > 0)]
         entries = [Entry(*sample) for sample in samples]
         if tied_record:
-            entries.append(Entry(from_json(tied_record), all(entry.parsed for entry in entries)))
+            entries.append(Entry(from_json(tied_record), all(entry.parsed for entry in entries), is_voted=True))
         clusters[id_] = Cluster(size, voted, samples, bool(tied_record), entries)
     return clusters
 

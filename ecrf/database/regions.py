@@ -11,13 +11,15 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 from ecrf.database import near_pairs, objects
 from ecrf.database.clustering import connect_similar, join_equal
-from ecrf.database.matching.decision import MATCH_ODDS, NEAR_MISS_ODDS, Entry, Group, Grouping, pair_up
+from ecrf.database.matching.decision import MATCH_ODDS, NEAR_MISS_ODDS, Grouping
+from ecrf.database.matching.groups import Entry, Group, pair_up
 from ecrf.database.matching.schema import UNRELATED, Schema
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.near_pairs import NearPair
@@ -73,14 +75,21 @@ class Region:
             for merge, tied in ties.items():
                 if isinstance(merge, tuple) and not merge[1]:
                     self.inferred_merges.append(tied)
-                # What the user made of these mentions is matched too, as it may come back in an export.
                 is_edited = any(self.mentions[entry].id in edited for entry in tied)
-                mentions = [self.mentions[entry].mention for entry in tied]
-                record = vote(self.schema, mentions, edits[id_] if is_edited else None)[0]
-                voted = Entry(record, not is_edited and all(entry.parsed for entry in tied))
-                self.keys[voted] = make_search_keys(self.schema, voted.record, voted.parsed)
-                entries.insert(0, voted)
-                self._ties.append([voted, *tied])
+                entries.insert(0, self._tie(tied, entries, edits[id_] if is_edited else None))
+
+    def _tie(self, tied: list[Entry], others: list[Entry], edits: Mapping[str, Any] | None) -> Entry:
+        """Keep mentions together with the record that the user made of them, which may come back in an export.
+
+        Return that record's entry. Those of the object's other mentions that an edit overrules are kept with it too.
+        """
+        record = vote(self.schema, [self.mentions[entry].mention for entry in tied], edits)[0]
+        made = Entry(record, not edits and all(entry.parsed for entry in tied), is_voted=not edits)
+        self.keys[made] = make_search_keys(self.schema, made.record, made.parsed)
+        differ = self.grouping.differ
+        overruled = [entry for entry in others if differ(made, entry) and not differ(tied[0], entry)] if edits else []
+        self._ties.append([made, *tied, *overruled])
+        return made
 
     def activate(self, live_ids: Iterable[int]) -> None:
         """Let objects join those that they are in doubt with, if nothing now stands in the way."""

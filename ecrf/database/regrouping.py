@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from ecrf.database import near_pairs, objects
-from ecrf.database.matching.decision import Entry, Group
+from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import to_json
 from ecrf.database.near_pairs import NearPair

@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ecrf.database import corrections, near_pairs, objects, regrouping, removal, sources
 from ecrf.database.adding import Added, add_batch
 from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
-from ecrf.database.matching.decision import Entry, Group, identify
+from ecrf.database.matching.decision import identify
+from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.storage import add_blocks

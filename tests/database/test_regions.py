@@ -62,6 +62,13 @@ def test_an_undone_merge_leaves_the_id_and_edits_with_the_founder_and_both_sides
     assert store.match_records(PAPER, list(map(variant, "abv"))) == [1, 2, 3]
 
 
+def test_a_value_that_a_user_has_set_keeps_another_work_out(store):
+    store.add(PAPER, [imported(paper(1), "a")])
+    store.edit(PAPER, 1, {"DOI": "10.1234/a", "page": "101-109"})
+    assert store.add(PAPER, [imported(paper(1, DOI="10.1234/b"), "b")]) == [2]
+    assert store.rematch(PAPER) == (0, 0, ())
+
+
 def test_an_id_that_was_merged_away_comes_back(store, rivals):
     add_variants(store, "v", "b", "a", "c")
     assert groups(store) == {1: "v", 2: "ac", 3: "b"}

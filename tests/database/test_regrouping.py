@@ -78,6 +78,12 @@ def test_a_better_model_merges_and_splits_but_keeps_ids_edits_and_corrections(st
     assert doubts(store) == []
 
 
+def test_an_edit_does_not_drive_out_the_mention_that_it_overrules(store):
+    store.add(PAPER, [imported(paper(1), "a"), imported(paper(1, DOI="10.1234/wrong"), "b")])
+    store.edit(PAPER, 1, {"DOI": "10.1234/right"})
+    assert (store.rematch(PAPER), groups(store)) == ((0, 0, ()), {1: "ab"})
+
+
 def test_the_index_follows_a_split(store, monkeypatch):
     titles = [paper(number)["title"] for number in (1, 2)]
     script_model(monkeypatch, ab=9)
@@ -106,7 +112,7 @@ def test_any_order_of_arrival_ends_alike_once_matched_again(monkeypatch, seed):
     assert len(outcomes) == 1
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), 303])  # The last needs a second round.
 def test_corrections_hold_through_any_imports_and_matching_again_twice_changes_nothing(store, monkeypatch, seed):
     random, letters = Random(seed), "abcdefghij"
     script_model(monkeypatch, **{a + b: random.choice([-6, -1, 3, 5, 9]) for a in letters for b in letters if a < b})

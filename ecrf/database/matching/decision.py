@@ -9,17 +9,14 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from hashlib import blake2b
-from itertools import count, pairwise, product
+from collections.abc import Collection, Iterable, Iterator
+from itertools import count, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from ecrf.database.matching.groups import MAX_COMPARED, Edge, Entry, Group, pair_up
 from ecrf.database.matching.model import logistic
 from ecrf.database.matching.schema import UNRELATED, Profile, Schema
-from ecrf.database.mentions import canonical_json
-from ecrf.datatypes import Record
 
 MATCH_PROBABILITY = 0.6  # above a half, since a wrong merge costs more than a missed one
 NEAR_MISS_PROBABILITY = 0.1  # from which a pair is listed for review
@@ -30,52 +27,9 @@ _CLEAR_LEAD = 1.0  # in log-odds, by which a group must fit one of two rivals be
 _MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
 _MAX_CONFLICTS = 0.25  # the share of two groups' pairs that may be imported records in a mild conflict
 _SURE_CONFLICT = -4.0  # log-odds so low that noise does not explain them
-MAX_COMPARED = 12  # samples of one group
-_MAX_PAIRS = 36  # of samples, for two groups
 _MAX_RIVALS = 8
 _MAX_POPULARITY = 1.5  # what the many ways in which a work has been cited may add to the log-odds of a reference
 _TOLERANCE = 0.5  # in log-odds, by which a pair of groups may be joined ahead of its turn
-
-
-@dataclass(slots=True, eq=False)
-class Entry:
-    """A record that is being decided on. Its profile and digest are made on first use."""
-
-    record: Record
-    parsed: bool
-    profile: Profile | None = None
-    _digest: bytes = b""
-
-    @property
-    def rank(self) -> tuple[bool, bytes]:
-        """Its place in an order that depends on content alone, with imported records first."""
-        if not self._digest:
-            self._digest = blake2b(canonical_json(self.record).encode(), digest_size=16).digest()
-        return self.parsed, self._digest
-
-
-class _Edge(NamedTuple):
-    """The likeliest pair of records that has been compared between two groups. Likelier edges sort first."""
-
-    cost: float  # the negated log-odds
-    ranks: tuple[tuple[bool, bytes], ...]
-    serial: int
-    ends: tuple[Entry, Entry]
-
-
-@dataclass(slots=True, eq=False)
-class Group:
-    """Records that are taken to describe one object."""
-
-    entries: list[Entry]
-    size: int = 1  # the number of mentions, which is greater if the entries are only samples of a stored object
-    # It never joins a group that has one of its bans as a label. Bans must be given to both sides.
-    labels: frozenset[Hashable] = frozenset()
-    bans: frozenset[Hashable] = frozenset()
-    is_tied: bool = False  # whether a user has joined some of its records, which therefore need not match each other
-    is_frozen: bool = False  # whether it joins nothing, and is there only as a rival or to be doubted
-    samples: list[Entry] | None = None  # chosen on first use
-    edges: dict[Group, _Edge] = field(default_factory=dict)  # to the groups that it matches or nearly matches
 
 
 class _Linkage(NamedTuple):
@@ -122,24 +76,16 @@ class Grouping:
         if (odds := self.score(a, b)) > UNRELATED:
             self._related[_order(a, b)] = None
             if odds >= NEAR_MISS_ODDS:
-                edge = _Edge(-odds, tuple(sorted((a.rank, b.rank))), next(self._serials), (a, b))
-                _add_edge(self.group_of[a], self.group_of[b], edge)
+                a, b = (a, b) if a.rank <= b.rank else (b, a)
+                self.group_of[a].add_edge(self.group_of[b], Edge(-odds, (a.rank, b.rank), next(self._serials), (a, b)))
         return odds
 
     def join(self, a: Entry, b: Entry) -> bool:
         """Put two records in one group unless that is forbidden, and return whether they are in one."""
         large, small = sorted((self.group_of[a], self.group_of[b]), key=lambda group: -len(group.entries))
-        if large is small or not _may_join(large, small):
+        if large is small or not large.may_join(small):
             return large is small
-        large.samples = _choose_samples(_get_samples(large) + _get_samples(small))
-        large.entries += small.entries
-        large.size += small.size
-        large.is_tied |= small.is_tied
-        if not (small.labels <= large.labels and small.bans <= large.bans):
-            large.labels, large.bans = large.labels | small.labels, large.bans | small.bans
-        for other, edge in small.edges.items():
-            del other.edges[small]
-            _add_edge(large, other, edge)
+        large.absorb(small)
         self.group_of.update(dict.fromkeys(small.entries, large))
         return True
 
@@ -157,7 +103,7 @@ class Grouping:
             while queue:
                 edge = heapq.heappop(queue)
                 first, second = (self.group_of[entry] for entry in edge.ends)
-                if first is second or not _may_join(first, second):
+                if first is second or not first.may_join(second):
                     continue
                 odds, strength = self._link(first, second)
                 if odds >= MATCH_ODDS and strength < -edge.cost - _TOLERANCE:
@@ -169,7 +115,7 @@ class Grouping:
         """List the groups, in the order in which their first entries were added."""
         return list(dict.fromkeys(self.group_of.values()))
 
-    def iter_neighbours(self) -> Iterator[tuple[Group, Group, _Edge]]:
+    def iter_neighbours(self) -> Iterator[tuple[Group, Group, Edge]]:
         """Yield once each pair of groups in which two records match or nearly match."""
         for group in self.list_groups():
             for other, edge in group.edges.items():
@@ -181,9 +127,9 @@ class Grouping:
         scored = [
             edge._replace(cost=-odds)
             for first, second, edge in self.iter_neighbours()
-            if not _is_banned(first, second) and (odds := self._link(first, second).odds) >= NEAR_MISS_ODDS
+            if not first.is_banned(second) and (odds := self._link(first, second).odds) >= NEAR_MISS_ODDS
         ]
-        return [(*sorted(edge.ends, key=_get_rank), logistic(-edge.cost)) for edge in sorted(scored)]  # type: ignore[misc]
+        return [(*edge.ends, logistic(-edge.cost)) for edge in sorted(scored)]
 
     def list_versions(self) -> list[tuple[Entry, Entry]]:
         """List two records for each pair of groups that are versions of one work."""
@@ -204,10 +150,10 @@ class Grouping:
         if len(group.entries) > max(MAX_COMPARED, len(partner.entries)):
             return False  # Many records together are not vague, and the stray ones that they attract may well differ.
         edge, strength = group.edges[partner], self._link(group, partner).strength
-        is_cited = self.are_references(_get_samples(group))
+        is_cited = self.are_references(group.samples)
         for rival in heapq.nsmallest(_MAX_RIVALS, group.edges, key=group.edges.__getitem__):
             needed = strength - _CLEAR_LEAD + is_cited * math.log(partner.size / rival.size)
-            if rival is partner or _is_banned(group, rival) or -group.edges[rival].cost < max(needed, MATCH_ODDS):
+            if rival is partner or group.is_banned(rival) or -group.edges[rival].cost < max(needed, MATCH_ODDS):
                 continue
             if (linkage := self._link(group, rival)).odds < MATCH_ODDS or linkage.strength < needed:
                 continue
@@ -217,7 +163,7 @@ class Grouping:
             ):
                 return True
             # If only a user tells the two apart, a record that says as much as its partner does is a copy of that.
-            if _is_banned(partner, rival) and -edge.cost < max(self.score(end, end) for end in edge.ends) - _TOLERANCE:
+            if partner.is_banned(rival) and -edge.cost < max(self.score(end, end) for end in edge.ends) - _TOLERANCE:
                 return True
         return False
 
@@ -245,8 +191,8 @@ class Grouping:
         ]
         if len(conflicts) > _MAX_CONFLICTS * len(telling) or any(map(_is_sure_conflict, conflicts)):
             odds = min(odds, *conflicts)
-        elif self.are_references(_get_samples(first)) or self.are_references(_get_samples(second)):
-            odds += min(math.log(max(len(_get_samples(first)), len(_get_samples(second)))), _MAX_POPULARITY)
+        elif self.are_references(first.samples) or self.are_references(second.samples):
+            odds += min(math.log(max(len(first.samples), len(second.samples))), _MAX_POPULARITY)
         return _Linkage(odds, fmean(max(score, _MIN_LOG_ODDS) for score in scores))
 
     def _pair_samples(self, first: Group, second: Group) -> list[tuple[Entry, Entry]]:
@@ -254,7 +200,7 @@ class Grouping:
         closest = self._get_closest(first, second)
         sides = []
         for group in (first, second):
-            samples = _get_samples(group)
+            samples = group.samples
             if end := closest.get(group):
                 # A user's merge may hold records that differ. It is enough to fit those of one sort.
                 others = (each for each in samples if each.rank != end.rank)
@@ -285,12 +231,6 @@ class Grouping:
         return entry.profile
 
 
-def pair_up(first: Sequence[Entry], second: Sequence[Entry]) -> list[tuple[Entry, Entry]]:
-    """Pair the first few entries of one list with the first few of another, so that the pairs are bounded."""
-    limit = max(math.isqrt(_MAX_PAIRS), _MAX_PAIRS // max(1, min(len(first), len(second))))
-    return list(product(first[:limit], second[:limit]))
-
-
 def identify(schema: Schema, entry: Entry, candidates: Collection[Group]) -> Group | None:
     """Return the candidate that a record matches best, or None if it matches none or fits two that differ."""
     grouping, own = Grouping(schema), Group([entry])
@@ -308,35 +248,6 @@ def _order(a: Entry, b: Entry) -> tuple[Entry, Entry]:
     return (a, b) if id(a) < id(b) else (b, a)
 
 
-def _get_rank(entry: Entry) -> tuple[bool, bytes]:
-    return entry.rank
-
-
 def _is_sure_conflict(odds: float) -> bool:
     """Return whether log-odds rule out a match. Two garbled titles can seem unrelated, so that alone does not."""
     return UNRELATED < odds <= _SURE_CONFLICT
-
-
-def _is_banned(first: Group, second: Group) -> bool:
-    return not first.bans.isdisjoint(second.labels)
-
-
-def _may_join(first: Group, second: Group) -> bool:
-    return not (first.is_frozen or second.is_frozen or _is_banned(first, second))
-
-
-def _add_edge(first: Group, second: Group, edge: _Edge) -> None:
-    if first is not second:
-        first.edges[second] = second.edges[first] = min(edge, first.edges.get(second, edge))
-
-
-def _get_samples(group: Group) -> list[Entry]:
-    if group.samples is None:
-        group.samples = _choose_samples(group.entries)
-    return group.samples
-
-
-def _choose_samples(entries: Iterable[Entry]) -> list[Entry]:
-    """Choose distinct records by their digests, which gives a fair sample that does not depend on order."""
-    by_rank = {entry.rank: entry for entry in entries}
-    return [by_rank[rank] for rank in sorted(by_rank)[:MAX_COMPARED]]

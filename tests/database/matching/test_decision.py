@@ -3,7 +3,8 @@ from itertools import combinations, permutations
 import pytest
 
 from benchmarks.accuracy.linking import link, pairwise_score
-from ecrf.database.matching.decision import Entry, Group, identify
+from ecrf.database.matching.decision import identify
+from ecrf.database.matching.groups import Entry, Group
 from ecrf.schemas.paper import PAPER
 from tests.database.invented import script_model, variant
 
