@@ -193,6 +193,7 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
         "one was parsed": float(first.parsed or second.parsed),
         # One source prints its records alike, and seldom gives one work two titles.
         "printed alike": float(all(first.record.get(key) == second.record.get(key) for key in _STYLED_KEYS)),
+        "one is a translation": float(any(paper.title and paper.title.is_translated for paper in (a, b))),
         "one has no title": float("title" not in evidence),
         "one has no author": float("authors" not in evidence),
         "one has no year": float("date" not in shared),

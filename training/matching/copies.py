@@ -47,7 +47,7 @@ def make_copy(record: Record, random: Random, others: Sequence[Record], *, cited
     error, other = 0.04 if cited else 0.012, random.choice(others)
     copy = {key: value for key, value in record.items() if random.random() >= _DROP_CHANCES.get(key, (0, 0))[cited]}
     if random.random() < 3 * error:  # a bare list
-        kept = ("title", "author", "issued", *random.choice(((), ("container-title",))))
+        kept = ("title", "author", "issued", *random.choice(((), ("container-title",), ("container-title", "DOI"))))
         copy = {key: copy[key] for key in kept if key in copy}
     if "title" in copy:
         copy["title"] = _spoil_title(copy["title"], random, other["title"], is_placed="page" in copy or "DOI" in copy)
@@ -57,7 +57,9 @@ def make_copy(record: Record, random: Random, others: Sequence[Record], *, cited
         copy["container-title"] = _spoil_venue(record, random, other, error)
     if "issued" in copy:
         copy["issued"] = _spoil_date(record, random, error)
-    _spoil_place(copy, random, error)
+    # A source that lists a work twice seldom gives it two places.
+    is_restyled = any(copy.get(key) != record.get(key) for key in ("author", "container-title"))
+    _spoil_place(copy, random, error if is_restyled else error / 5)
     _spoil_identifiers(copy, random, other)
     if "type" in copy and random.random() < 2.5 * error:
         copy["type"] = random.choices(_TYPES, (8, 8, 6, 2, 2, 1, 1) if cited else (30, 30, 10, 1, 1, 1, 1))[0]
@@ -66,14 +68,17 @@ def make_copy(record: Record, random: Random, others: Sequence[Record], *, cited
     return copy
 
 
-def make_translation(record: Record, random: Random, others: Sequence[Record], foreign: Sequence[str]) -> Record:
-    """Return the same work under a title in another language, or under another translator's English one."""
-    if random.random() < 0.6:
-        return record | {"title": random.choice(foreign)}
+def make_translation(
+    record: Record, random: Random, others: Sequence[Record], foreign: Sequence[str]
+) -> tuple[Record, Record]:
+    """Return a work under a translated title, and under its original one or another translator's."""
+    marked = record | {"title": random.choice(("[{}]", "[{}].", "{}. [Chinese]", "{}")).format(record["title"])}
+    if random.random() < 0.5:
+        return marked, record | {"title": random.choice(foreign)}
     spare = random.choice(others)["title"].split()
     words = [random.choice(spare) if random.random() < 0.25 else word for word in record["title"].split()]
     place = random.choice((0, random.randrange(len(words))))
-    return record | {"title": " ".join(words[place:] + words[:place])}
+    return marked, record | {"title": " ".join(words[place:] + words[:place])}
 
 
 def invent_doi(random: Random, like: str = "10.5555") -> str:
@@ -101,7 +106,7 @@ def _spoil_title(title: str, random: Random, other: str, *, is_placed: bool) -> 
         **{"none": 62, "typos": 9, "cut": 3, "main title": 10, "subtitle": 2, "note": 6, "heading": 1.5, "glued": 1.5},
         **{"plural": 1.5, "article": 2, "acronym": 1, "sign": 1, "original": 1},
         # These are rare, and can be told from another work only by a page or an identifier.
-        **dict.fromkeys(("word lost", "word changed"), 1.2 if is_placed else 0.1),
+        **dict.fromkeys(("word lost", "word changed"), 1.0 if is_placed else 0.1),
         "notice": 0.25 if is_placed else 0,
     }
     match random.choices(list(changes), list(changes.values()))[0]:

@@ -11,6 +11,7 @@ Pair = tuple[Record, Record]
 _PARTS = (" II", ": Part 2", ", Part B", " Revisited", " (Part II)", " (2nd edition)", ": an update", ". 3", ", vol. 2")
 _COUNTED = ("Part {}", "type {}", "vitamin {}", "phase {}", "{}")
 _COUNTS = (("I", "II"), ("1", "2"), ("A", "B"), ("2003", "2004"), ("D", "E"), ("3", "12"), ("first", "second"))
+_ENDINGS = (("amine", "imine"), ("ane", "ene"), ("avir", "ivil"), ("omab", "inib"), ("", "ase"))
 _SMALL_WORDS = ("to", "from", "in", "for", "by", "on", "of", "with", "at")
 _NOTICES = (
     *("Erratum to: {}", "{} [Erratum]", "{} (vol 12, pg 311, 2004)", "Author Correction: {}", "Retraction note: {}"),
@@ -91,9 +92,13 @@ class NearMisses:
         random = self._random
         if random.random() < 0.5:
             record = record | {"title": random.choice(_COLUMNS)}
-        if random.random() < 0.3 and "page" in record:
+        has_fixed_page = random.random() < 0.25 and {"page", "issue"} <= record.keys()
+        if has_fixed_page:
             record = record | {"page": random.choice(("1", "1-2", "2", "3-4"))}
-        other = self._move(record, keep=["page"] if record.get("page", "").startswith(("1-2", "3-4")) else [])
+        elif random.random() < 0.2:
+            record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
+            record["title"] = random.choice(_COLUMNS)
+        other = self._move(record, keep=["page"] if has_fixed_page else [])
         if "issue" in record:
             other["issue"] = record["issue"] + "1"
         return record, other
@@ -185,7 +190,7 @@ class NearMisses:
             return first, second
 
         changes = {"word": 7, "words": 3, "lookalike": 5, "inserted": 3.5, "negated": 3, "counted": 4, "part": 3}
-        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "sign": 0.5, "compounds": 1.5, "ending": 1}
+        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "sign": 0.5, "compounds": 3, "ending": 1}
         match random.choices(list(changes), list(changes.values()))[0]:
             case "words":
                 return title, self._vary_title(put(word, new)[1])[1]
@@ -210,9 +215,7 @@ class NearMisses:
             case "sign":
                 return put("C", "C++")
             case "compounds":  # two terms that no dictionary has
-                return put(
-                    *(f"{word.lower()}{ending}" for ending in random.choice((("amine", "imine"), ("ane", "ene"))))
-                )
+                return put(*(f"{word.lower()}{ending}" for ending in random.choice(_ENDINGS)))
             case "ending":
                 return title, f"{title} {new}"
         return put(word, new)

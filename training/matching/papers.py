@@ -32,8 +32,11 @@ COPIES, NEAR_MISSES = 45_000, 30_000
 TRANSLATED_SHARE = 0.03  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
 # The weights of pairs, where one of DBLP-Scholar or DBLP-ACM weighs 1.
-INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.4, 1.0
-CORA_WEIGHT = 3.0  # of each mention; Cora's are the only real parsed ones
+INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.25, 1.0
+# Near misses are made far more often than they occur, so that each kind of difference gets its weight. One whose
+# difference has been lost in spoiling says only how often they occur, and is weighted down to about that.
+HIDDEN_DIFFERENCE_SHARE = 0.15
+CORA_WEIGHT = 2.0  # of each mention; Cora's are the only real parsed ones
 
 
 class WeightedPair(NamedTuple):
@@ -121,13 +124,21 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first, second = near_misses.make(first)
         elif random.random() < 0.12:  # so that matches are as varied in their sorts as near misses
             first = second = random.choice(near_misses.make(first))
-        elif random.random() < TRANSLATED_SHARE and "-" in first.get("page", ""):
-            second = make_translation(first, random, records, foreign)
+        elif random.random() < TRANSLATED_SHARE and ("DOI" in first or "-" in first.get("page", "")):
+            first, second = make_translation(first, random, records, foreign)
+        clean = first, second
         if random.random() < (0.4 if match else 0.2):
             first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
-        if random.random() < (0.9 if match else 0.45):
+        if random.random() < (0.9 if match else 0.55):
             second = make_copy(second, random, records, cited=parsed or random.random() < 0.15)
-        yield WeightedPair(first, second, match, INVENTED_WEIGHT, parsed)
+        differing = _list_disagreements(*clean) if not match and (first, second) != clean else set()
+        is_hidden = differing and differing.isdisjoint(_list_disagreements(first, second))
+        yield WeightedPair(first, second, match, INVENTED_WEIGHT * (HIDDEN_DIFFERENCE_SHARE if is_hidden else 1), parsed)
+
+
+def _list_disagreements(*records: Record) -> set[str]:
+    evidence = PAPER.compare(*(PAPER.profile(record, parsed=False) for record in records))
+    return {field for field, findings in evidence.items() if min(findings.values(), default=0) <= -1}
 
 
 def _is_foreign(title: str) -> bool:

@@ -80,21 +80,24 @@ def _first_family_name(value: Any) -> str:
 
 
 def _find_person(person: Person, others: People, elsewhere: str) -> float:
-    """Return 1 if a person is among the others or in their record, 0.5 if only a namesake is, and otherwise 0."""
+    """Return 1 if a person is among the others or in their record, 0.5 if that is doubtful, and otherwise 0."""
     family = person.family
     if f" {family} " in others.text:
         namesakes = [other.initials for other in others.people if other.family == family]
-        return (
-            0.5
-            if person.initials and namesakes and all(n and n.isdisjoint(person.initials) for n in namesakes)
-            else 1.0
+        are_others = (
+            person.initials and namesakes and all(each and each.isdisjoint(person.initials) for each in namesakes)
         )
-    if len(family) > 2 and f" {family} " in elsewhere:
+        return 0.5 if are_others else 1.0
+    if (len(family) > 2 and f" {family} " in elsewhere) or (len(family) > 4 and family in others.text.replace(" ", "")):
         return 1.0
-    for other in others.people:  # misspelt, run together, or with the given name taken for the family name
-        if other.family in person.words or (len(family) > 3 and fuzz.ratio(family, other.family, score_cutoff=78)):
+    best = 0.0
+    for other in others.people:  # misspelt, or with the given name taken for the family name
+        likeness = fuzz.ratio(family, other.family) if len(family) > 3 else 0
+        if likeness >= 78 or other.family in person.words:
             return 1.0
-    return float(len(family) > 4 and family in others.text.replace(" ", ""))
+        if likeness >= 66 or (family[0] in other.initials and other.family[0] in person.initials):
+            best = 0.5
+    return best
 
 
 def _are_plain_words(names: People) -> bool:
@@ -111,29 +114,15 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
         found = [[_find_person(p, y, rest) for p in x.people] for x, y, rest in ((a, b, rest_of_b), (b, a, rest_of_a))]
     least, most = sorted([sum(scores) / len(scores) for scores in found])
     if not most:
-        is_doubtful = (
-            _are_plain_words(a)
-            or _are_plain_words(b)
-            or (a.text.isascii() != b.text.isascii() and (max(a.text + b.text) >= "\u0370"))
-        )
+        is_doubtful = _are_plain_words(a) or _are_plain_words(b) or (max(a.text) < "\u0370") != (max(b.text) < "\u0370")
         return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
     return {
-        "shared names": 1.0,
+        "shared names": min(1.0, max(map(sum, found))),
         "several shared names": math.log(min(max(min(map(sum, found)), 1), 6)),
         "each has names that the other lacks": most - 1,
         "one has names that the other lacks": least - 1,
         "one lacks the other's first name": min(found[0][0], found[1][0]) - 1,
-        "in another order": -float(min(found[0][0], found[1][0]) == 1 and _are_first_names_distinct(a, b)),
     }
-
-
-def _are_first_names_distinct(a: People, b: People) -> bool:
-    first, second = a.people[0], b.people[0]
-    return (
-        first.family not in second.words
-        and second.family not in first.words
-        and fuzz.ratio(first.family, second.family) < 70
-    )
 
 
 NAMES = Matcher(name="names", texts=_name_texts, prepare=_prepare, compare=compare_names, key=_first_family_name)

@@ -14,6 +14,7 @@ EQUAL = ""
 VARIANT = "a word has another ending or spelling"
 SLIP = "a word is misspelt"
 UNKNOWN = "two unknown words are alike"
+SIMILAR = "a word is badly misspelt, or is another term"
 LOOKALIKE = "a word is replaced by one that looks like it"
 NUMBER = "a number or letter differs"
 
@@ -53,9 +54,7 @@ def classify_difference(x: Words, y: Words) -> str | None:
         return VARIANT
     if not is_near:
         return SLIP if stem == len(a) > 2 and not all(real) else None  # cut short, or run into junk
-    # Both words are taken for real if they differ by a prefix, as "hypokalemia" and "hyperkalemia" do.
-    has_prefix = len(a) > 6 and OSA.distance(a, b) > 1 and a[4:] == b[4 - len(a) :]
-    return LOOKALIKE if all(real) or has_prefix else SLIP if any(real) else UNKNOWN
+    return LOOKALIKE if all(real) else SIMILAR if OSA.distance(a, b) > 1 else SLIP if any(real) else UNKNOWN
 
 
 def pair_words(x: Words, y: Words, *, from_end: bool) -> tuple[list[str], Words, Words]:

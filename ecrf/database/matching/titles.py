@@ -32,10 +32,12 @@ _MIN_CUT_LETTERS = 60  # A title of this length may have been cut at a column's 
 _FORM_WORDS = word_set(
     "abstract abstracts extended summary panel session tutorial demo demonstration description poster paper short "
     "invited talk keynote address lecture preliminary version report draft position only article online research note "
-    "retracted withdrawn review original regular full brief communication structured provisional"
+    "retracted withdrawn book review original regular full brief communication structured provisional"
 )
+# A sign is often lost, and its markup left.
+_DISPENSABLE = _FORM_WORDS | word_set("alpha beta gamma delta epsilon kappa lambda omega rho sigma tau sup sub inf amp")
 _PART_WORDS = word_set(
-    "part pt volume vol teil band partie tome parte часть том edition ed edn auflage "
+    "part pt volume vol teil band partie tome parte часть том edition ed edn aufl auflage "
     "revisited continued reconsidered redux update updated revised 续 続 上 中 下"
 )
 _NEGATIONS = word_set("no not non without never anti nicht ohne sans sin не без")
@@ -44,6 +46,7 @@ _CLAUSE_END = lazy(r"([:;?!()\[\]：？（）。—]|\.\s|\s[-–]+\s|--)")
 _UNSPACED = lazy(r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
 _SIGN = lazy(r"(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z0-9])")
 _GREEK_LETTER = lazy(r"(?<![\u0370-\u03ff])[α-ωΑ-Ωµ](?![\u0370-\u03ff])")
+_LANGUAGE_NOTE = lazy(r"\[(?:Article in )?[A-Z][a-z]{2,9}(?:an|ch|ese|ish|ic|ek|ew)[],]")
 # The start of what a database adds to a title: the sort of article, its references, or a pointer to a later notice.
 _DATABASE_NOTE = lazy(
     r"(?i)(?<=.)(?:[\[(](?:published |see )?(?:erratum|errata|correction|retraction|comments?|update|republished)"
@@ -69,6 +72,7 @@ class Title(NamedTuple):
     asides: frozenset[int]  # the positions of words in brackets
     notices: frozenset[str]
     is_truncated: bool  # whether it ends in an ellipsis
+    is_translated: bool  # whether a database has marked it as a translation
 
 
 def _texts(value: Any) -> list[str]:
@@ -101,7 +105,8 @@ def _prepare(value: Any) -> Title | None:
     ends = [0, *accumulate([len(words) for _, words in split])]
     asides = [i for n, (mark, _) in enumerate(split) if n and mark in "([（" for i in range(ends[n], ends[n + 1])]
     words = tuple([word for _, clause in split for word in clause])
-    return Title("".join(words), words, frozenset(ends), frozenset(asides), notices, text.endswith(("...", "…")))
+    marks = text.endswith(("...", "…")), text.startswith("[") or bool(asides and _LANGUAGE_NOTE.search(text))
+    return Title("".join(words), words, frozenset(ends), frozenset(asides), notices, *marks)
 
 
 def _find_gaps(a: Words, b: Words) -> Iterator[tuple[int, int, int, int]]:
@@ -150,13 +155,13 @@ def _name_addition(title: Title, start: int, end: int, words: Words, other: Titl
     is_first, is_last = start == 0, end == len(title.words)
     first = NUMERALS.get(words[0], words[0])
     is_numbered = len(words) == end - start == 1 and first.isdecimal() and len(first) < 3 and words[0] != "1"
-    if (is_numbered and not is_first) or (len(words) < 5 and not _PART_WORDS.isdisjoint(words[:2])):
+    if (is_numbered and not is_first) or (len(words) < 5 and not _PART_WORDS.isdisjoint(words)):
         return "one names a part, sequel or edition"
     if len(words) < 3 and not _NEGATIONS.isdisjoint(words):
         return "one has a negation"
     if start in title.asides and end - 1 in title.asides:
         return "one has a note in brackets"
-    content = [word for word in _list_content(words) if word not in _FORM_WORDS and not word.isdecimal()]
+    content = [word for word in _list_content(words) if word not in _DISPENSABLE and not word.isdecimal()]
     if not content:
         return "one has more small words"
     if not (is_first or is_last):
@@ -175,12 +180,15 @@ def _share_english(title: Title) -> float:
     return sum([bool(look_up(word) & Code.ENGLISH) for word in words]) / len(words)
 
 
-def _rate_agreement(title: Title, shared: float) -> Findings:
-    """Return what shared words of this weight say, which is less if many works have the title."""
-    recurrence = look_up(RECURRING + title.letters) & Code.FREQUENCY if len(title.letters) < 50 else 0
-    if recurrence > 2:
-        return {"shared words, as many works have them": 1.0}
-    return {"shared words": min(shared, 1.5) / 1.5, "many rare shared words": math.log(min(max(shared / 1.5, 1), 8))}
+def _rate_agreement(title: Title, shared: float, *, is_same: bool = False) -> Findings:
+    """Return what shared words of this weight say, which is little if the title is that of a regular column."""
+    if len(title.letters) < 50 and look_up(RECURRING + title.letters):
+        return {"that of a regular column": 1.0}
+    return {
+        "the same": float(is_same),
+        "shared words": min(shared, 1.5) / 1.5,
+        "many rare shared words": math.log(min(max(shared / 1.5, 1), 8)),
+    }
 
 
 def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
@@ -189,7 +197,7 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
         a, b, rest_of_a, rest_of_b = b, a, rest_of_b, rest_of_a
     totals = [sum(map(weigh_word, title.words)) for title in (a, b)]
     if a.letters == b.letters:
-        return {"the same": 1.0} | _rate_agreement(a, totals[0])
+        return _rate_agreement(a, totals[0], is_same=True)
     last = len(a.words) - 1
     if last > 3 and b.letters.startswith(a.letters) and a.words[last] != b.words[last] != b.words[-1]:
         return {"one is cut in the middle of a word": -1.0} | _rate_agreement(a, totals[0])

@@ -53,7 +53,7 @@ def _parse_venue(text: str) -> Venue | None:
         category = "meeting"
     elif not _PERIODICAL.isdisjoint(content_words):
         category = "periodical"
-    words = tuple(word for word in content_words if word not in _OPTIONAL) or tuple(content_words)
+    words = tuple(word for word in content_words if word not in _OPTIONAL)
     return Venue(words, "".join(word[0] for word in content_words), "".join(word[0] for word in all_words), category)
 
 
@@ -93,7 +93,7 @@ def _has_acronym(short: Venue, long: Venue) -> bool:
         if 3 < len(word) < 8 and len(long.initials) > 2 and Indel.distance(word, long.initials) <= 1:
             return True
     # "JACM" is "Journal of the ACM", and "IJCAI" has a letter for each word.
-    return not {long.initials, long.initials[:-1] + long.words[-1]}.isdisjoint(short.words)
+    return not {long.initials, long.initials[:-1] + "".join(long.words[-1:])}.isdisjoint(short.words)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -103,9 +103,11 @@ def _compare(a: Venue, b: Venue) -> Findings:
     findings = {}
     if shared == len(more.words) or "".join(a.words) == "".join(b.words):
         findings["the same name"] = 1.0
+    elif not fewer.words:
+        findings["one is cut too short to tell"] = -1.0  # "Proceedings of the"
     elif shared == len(fewer.words) or _has_acronym(a, b) or _has_acronym(b, a):
         findings["one name is short for the other"] = 1.0
-    elif len(fewer.words) == 1 < len(more.words) and more.category != "periodical":
+    elif len(fewer.words) == 1 < len(more.words) and more.category == "meeting":
         findings["one may be a nickname"] = -1.0  # "SIGMOD" for "Management of Data"
     else:
         findings["different names"] = shared / len(fewer.words) - 1
