@@ -29,6 +29,7 @@ _PARTS = {
         "counts": ("speed.lookup:time_counts", "adding and looking up the counts of hashed keys"),
         "matching": ("speed.matching:time_comparisons", "comparing two records, beside rapidfuzz (needs data)"),
         "lookalikes": ("speed.lookalikes:time_lookalikes", "importing titles that differ in one word, beside DBLP's"),
+        "dedupe": ("speed.dedupe:time_dedupe", "`dedupe` on three searches, beside bib-dedupe (needs data)"),
         "database": ("speed.citations:time_with_dblp", "parsing with all of DBLP attached (needs data)"),
         "headers": ("speed.documents:time_headers", "a PDF's header, beside pdftitle"),
         "pdf": ("speed.documents:time_references", "a PDF's references, above PDFium's plain text"),

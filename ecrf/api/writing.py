@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from ecrf.api.extractor import Extractor
 from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Mined, Object, Result, Shape
 from ecrf.errors import EcrfError
@@ -19,6 +18,9 @@ from ecrf.formats.writers.sources import shorten_paths
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.kinds.registry import KINDS, find_kind
 from ecrf.text.patterns import lazy
+
+if TYPE_CHECKING:
+    from ecrf.api.extractor import Extractor
 
 Destination = str | os.PathLike[str] | TextIO
 _C1_CONTROL = lazy(r"[\x80-\x9f]")
@@ -47,6 +49,8 @@ def write(
     What `mine` returns can be written as "jsonl", "csv", "html" or "text", and pairs of a product's name and its
     `Mined` as any of these but "html". The number is then that of the tuples.
     """
+    from ecrf.api.extractor import Extractor  # slow to import, and `write_objects` does without it
+
     format = choose_format(file, format)
     if not isinstance(extractor, Extractor | None):
         raise EcrfError(f"the extractor is a {type(extractor).__name__}: give one from ecrf.load")

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from ecrf.api.models import load
 from ecrf.document.decoding import check_encoding
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.writers.table import WRITERS, choose_format
@@ -115,6 +114,8 @@ def open_database(path: str, *, create: bool = False) -> Database:
 
 def open_model(name: str, database: Database | None = None) -> Extractor:
     """Load a model. A name that is neither a kind nor a file is wrong usage; a damaged file is bad input."""
+    from ecrf.api.models import load
+
     try:
         return load(name, database=database)
     except EcrfError as error:

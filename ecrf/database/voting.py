@@ -81,6 +81,8 @@ def _collect_ballots(mentions: Sequence[Mention]) -> dict[str, list[_Value]]:
     A parse of a text that a user has corrected gives none. Nor does a part from the same source, which has no text, and
     may have copied the wrong values: a page's owner is also an author of the papers that it lists.
     """
+    if len(mentions) == 1 and not mentions[0].parsed:  # There are no spellings to compare.
+        return {key: [_Value(value, "", [1])] for key, value in _iter_values(mentions[0].record)}
     corrected = [mention for mention in mentions if mention.corrected and mention.text]
     texts, sources = {mention.text for mention in corrected}, {mention.source for mention in corrected}
     ballots: dict[str, dict[str, _Value]] = {}

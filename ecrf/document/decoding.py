@@ -128,7 +128,8 @@ class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
 
         previous = self._code_page
         if len(self._sample) < _SAMPLE_BYTES:  # A guess from the first few accents must not settle a long file.
-            self._sample += b"\n" * bool(self._sample) + b"\n".join(re.findall(_AROUND_NON_ASCII, data))
+            lines = b"\n".join(line for line in data.split(b"\n") if not line.isascii())  # The pattern is slow.
+            self._sample += b"\n" * bool(self._sample) + b"\n".join(re.findall(_AROUND_NON_ASCII, lines))
             guesses = chardet.detect_all(self._sample, True, include_encodings=_CODE_PAGES, compat_names=False)
             guess = max(guesses, key=lambda each: each["confidence"] * _PRIORS.get(each["encoding"] or "", 1.0))
             self._code_page = guess["encoding"]  # None for binary data, which the readers refuse
