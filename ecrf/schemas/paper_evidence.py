@@ -23,6 +23,7 @@ _SORTS = {
     **dict.fromkeys(("manuscript", "article"), "preprint"),
     **dict.fromkeys(("webpage", "post", "post-weblog"), "web"),
     **dict.fromkeys(("motion_picture", "broadcast", "song", "graphic", "map", "speech"), "media"),
+    **dict.fromkeys(("legislation", "bill", "regulation"), "law"),
     **{name: name for name in ("report", "thesis", "book", "dataset", "software", "patent", "legal_case")},
 }
 # A sort that a record names in its genre or in place of a venue.
@@ -72,6 +73,7 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "publisher": (("publisher", "authority"), VENUE),
     "abstract": (("abstract",), Matcher(name="abstract", prepare=_prepare_abstract, compare=_compare_abstracts)),
 }
+_EXPECTED_FIELDS = ("date", "venue", "pages")  # A record that lacks what its match has is often spoilt in other ways.
 _STYLED_KEYS = ("author", "container-title")
 _SEARCHED_KEYS = ("container-title", "publisher", "publisher-place", "collection-title", "volume", "page")
 
@@ -195,9 +197,7 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
         "printed alike": float(all(first.record.get(key) == second.record.get(key) for key in _STYLED_KEYS)),
         "one is a translation": float(any(paper.title and paper.title.is_translated for paper in (a, b))),
         "one has no title": float("title" not in evidence),
-        "one has no author": float("authors" not in evidence),
-        "one has no year": float("date" not in shared),
-        "one has no venue": float("venue" not in shared),
-        "one has no pages": float("pages" not in shared),
+        "only one has authors": float(bool(a.authors) != bool(b.authors)),
+        **{f"only one has the {name}": float((name in a.values) != (name in b.values)) for name in _EXPECTED_FIELDS},
     }
     return evidence

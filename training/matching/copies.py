@@ -61,8 +61,8 @@ def make_copy(record: Record, random: Random, others: Sequence[Record], *, cited
     is_restyled = any(copy.get(key) != record.get(key) for key in ("author", "container-title"))
     _spoil_place(copy, random, error if is_restyled else error / 5)
     _spoil_identifiers(copy, random, other)
-    if "type" in copy and random.random() < 2.5 * error:
-        copy["type"] = random.choices(_TYPES, (8, 8, 6, 2, 2, 1, 1) if cited else (30, 30, 10, 1, 1, 1, 1))[0]
+    if "type" in copy and random.random() < (2.5 if cited else 1.5) * error:
+        copy["type"] = random.choices(_TYPES, (8, 8, 6, 2, 2, 1, 1) if cited else (40, 40, 15, 1, 1, 1, 1))[0]
     if cited and "title" in copy and random.random() < 0.1:
         _misplace(copy, random)
     return copy
@@ -215,10 +215,10 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
     for key in ("volume", "issue", "page", "number"):
         if key in copy and "page" in copy and random.random() < error * {"issue": 2, "page": 0.5}.get(key, 1):
             copy[key] = random.choice((str(random.randint(2, 400)), copy.get("issue", "2"), "Suppl 1"))
-    if "volume" in copy and "issued" in copy and random.random() < 0.04:  # as it was online, before its issue
+    if "volume" in copy and "issued" in copy and random.random() < 0.06:  # as it was online, before its issue
         for key in ("volume", "issue", "page"):
             copy.pop(key, None)
-        copy["issued"] = shift_year(copy, random.choices((0, -1, -2), (4, 5, 1.5))[0])
+        copy["issued"] = shift_year(copy, random.choices((0, -1, -2), (4, 5, 2))[0])
         if random.random() < 0.5:
             copy["page"] = f"1-{random.randint(6, 30)}"
 

@@ -47,8 +47,9 @@ class NearMisses:
         """Return a near miss of a random kind."""
         makers: dict[Callable[[Record], Pair], float] = {
             **{self.make_sibling: 36, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 10},
-            **{self.make_version: 16, self.make_edition: 7, self.make_series: 10, self.make_namesake: 6},
+            **{self.make_version: 16, self.make_edition: 8, self.make_series: 13, self.make_namesake: 6},
             self.make_repeat: 6,
+            self.make_stranger: 14,
         }
         return self._random.choices(list(makers), list(makers.values()))[0](record)
 
@@ -133,9 +134,12 @@ class NearMisses:
         return record, other | {"issued": shift_year(record, self._random.choice((0, 0, 1)))}
 
     def make_edition(self, record: Record) -> Pair:
-        """Another edition, volume or chapter of a book."""
+        """Another edition, volume or chapter of a book, or a chapter that is named after it."""
         random = self._random
         book = _drop(record, *_PLACE) | {"type": "book", "publisher": "Ouse Press", "ISBN": self._invent_isbn()}
+        if random.random() < 0.2:
+            chapter = {"type": "chapter", "container-title": record["title"], "page": "1-20"}
+            return book, book | chapter | _keep(random.choice(self._records), *random.choice(((), ("author",))))
         key = random.choice(("edition", "edition", "volume", "chapter-number"))
         if key != "edition" or random.random() < 0.5:
             book[key] = str(random.randint(1, 2))
@@ -152,13 +156,13 @@ class NearMisses:
         """Another report, ruling, web page or newspaper column of the same name, with another day, number or URL."""
         random, year = self._random, record["issued"]["date-parts"][0][0]
         first = _keep(record, "title", "author", "issued") | {
-            "type": random.choice(("report", "webpage", "legal_case"))
+            "type": random.choice(("report", "webpage", "legal_case", "book"))
         }
         if random.random() < 0.3:
             first |= {"type": "article-newspaper"} | _keep(record, "container-title")
-        first = _drop(first, "author") if random.random() < 0.2 else first
+        first = _drop(first, "author") if random.random() < 0.3 else first
         second = dict(first)
-        for key in random.sample(("issued", "issued", "number", "URL", "year"), random.choice((1, 1, 2))):
+        for key in random.sample(("issued", "issued", "number", "URL", "year", "year"), random.choice((1, 1, 2))):
             for place, each in enumerate((first, second)):
                 day = [year, random.randint(2, 6) + 6 * place, random.randint(2, 28)][: random.choice((2, 3, 3, 3))]
                 each |= {
@@ -175,6 +179,15 @@ class NearMisses:
         if self._random.random() < 0.5:
             return record, self._move(record) | _keep(stranger, "author")
         return record, stranger | {"title": record["title"], "issued": shift_year(record, self._random.randint(0, 2))}
+
+    def make_stranger(self, record: Record) -> Pair:
+        """Other people's work whose title has a phrase of this one's."""
+        random, stranger = self._random, self._random.choice(self._records)
+        words, others = record["title"].split(), stranger["title"].split()
+        start, place = random.choice((0, random.randrange(len(words)) // 2)), random.randint(0, len(others))
+        phrase = words[start : start + random.randint(len(words) // 2 + 1, len(words))]
+        title = " ".join([*others[:place], *phrase, *others[place + random.randint(0, len(phrase)) :]])
+        return record, _drop(stranger, *random.choice(((), ("author",)))) | {"title": title}
 
     def _vary_title(self, title: str) -> tuple[str, str]:
         """Return two titles that differ in their meaning."""

@@ -28,9 +28,10 @@ from training.shared.sources import read_shippable_citations
 
 LABELLED_SPLITS = ("dblp_scholar/train", "dblp_acm/pairs/train", "dblp_acm/pairs/valid")
 DBLP_PARTS = (0, 2, 3, 4, 5)
-COPIES, NEAR_MISSES = 45_000, 30_000
+COPIES, NEAR_MISSES = 45_000, 34_000
 TRANSLATED_SHARE = 0.03  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
+_ABSENCE_CHANCES = {"author": 0.08, "issued": 0.06, "container-title": 0.05}  # as for laws, web pages and proceedings
 # The weights of pairs, where one of DBLP-Scholar or DBLP-ACM weighs 1.
 INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.25, 1.0
 # Near misses are made far more often than they occur, so that each kind of difference gets its weight. One whose
@@ -127,13 +128,23 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
         elif random.random() < TRANSLATED_SHARE and ("DOI" in first or "-" in first.get("page", "")):
             first, second = make_translation(first, random, records, foreign)
         clean = first, second
+        for key, chance in _ABSENCE_CHANCES.items():
+            if random.random() < chance:
+                is_in_first = random.random() < 0.4
+                first, second = first if is_in_first else _drop_key(first, key), _drop_key(second, key)
         if random.random() < (0.4 if match else 0.2):
             first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
         if random.random() < (0.9 if match else 0.55):
             second = make_copy(second, random, records, cited=parsed or random.random() < 0.15)
         differing = _list_disagreements(*clean) if not match and (first, second) != clean else set()
         is_hidden = differing and differing.isdisjoint(_list_disagreements(first, second))
-        yield WeightedPair(first, second, match, INVENTED_WEIGHT * (HIDDEN_DIFFERENCE_SHARE if is_hidden else 1), parsed)
+        yield WeightedPair(
+            first, second, match, INVENTED_WEIGHT * (HIDDEN_DIFFERENCE_SHARE if is_hidden else 1), parsed
+        )
+
+
+def _drop_key(record: Record, key: str) -> Record:
+    return {name: value for name, value in record.items() if name != key}
 
 
 def _list_disagreements(*records: Record) -> set[str]:
