@@ -19,7 +19,6 @@ _AUTHOR_DETAILS = {
 }
 _PAGE_LEVEL_KEYS = ("affiliation", "email")  # lists for the whole page, which CSL has no key for
 _OWNER_KEYS = ("name", "affiliation", "email", "phone", "url")  # copied from a page's owner to their author mention
-_ABSTRACT_CHARACTERS = 200  # kept as context, to recognise two copies of a paper
 _MAX_COAUTHORS = 30  # so that a collaboration's paper takes linear space
 
 
@@ -31,8 +30,6 @@ def make_paper_record(record: Record) -> Record:
     item = {key: value for key, value in record.items() if key not in _PAGE_LEVEL_KEYS}
     if item.get("type") == "article":  # A first page that names no venue does not show the paper to be unpublished.
         del item["type"]
-    if abstract := record.get("abstract"):
-        item[CONTEXT] = {"abstract": abstract[:_ABSTRACT_CHARACTERS]}
     if "author" in record:
         item["author"] = [{key: name[key] for key in name if key not in _AUTHOR_DETAILS} for name in record["author"]]
     if lists := {key: record[key] for key in _PAGE_LEVEL_KEYS if key in record}:

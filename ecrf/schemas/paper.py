@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR
-from ecrf.database.matching.schema import CONTEXT, Attribute, Profile, Schema
+from ecrf.database.matching.schema import Attribute, Profile, Schema
 from ecrf.schemas.paper_evidence import are_unrelated, compare_papers, read_sort
 
 _VERSION_SORTS = frozenset({"preprint", "report", "thesis", "collected", "periodical"})
@@ -43,7 +43,6 @@ PAPER = Schema(
         Attribute(name="publisher-place", role="other", matcher=TEXT, label="location"),
         Attribute(name="collection-title", role="other", matcher=VENUE, label="series"),
         Attribute(name="type", role="other", matcher=TEXT),
-        Attribute(name=f"{CONTEXT}.abstract", role="important", matcher=TEXT),
     ),
     # The first finds a reference that prints no title, and the second finds one "Editorial" among thousands.
     blocking_keys=(("page", "issued", "author"), ("title", "issued", "author")),

@@ -14,6 +14,7 @@ from ecrf.datatypes import Record
 from ecrf.text.patterns import lazy
 
 _MAX_CHARACTERS = 1000  # of a text in which another record's words are sought
+_MAX_YEARS_ONLINE = 3  # before an article is printed
 _ABSTRACT_CHARACTERS = 200  # that are compared
 
 # Libraries and parsers do not agree on the finer types: a paper in a series of proceedings may be any of three.
@@ -49,7 +50,7 @@ def _prepare_arxiv(custom: Any) -> Any:
 
 def _prepare_abstract(value: Any) -> str:
     text = fold_value(str(value)[: 2 * _ABSTRACT_CHARACTERS])
-    return text[:_ABSTRACT_CHARACTERS] if len(text) > _ABSTRACT_CHARACTERS // 4 else ""
+    return "" if "abstract" in text and len(text) < 80 else text[:_ABSTRACT_CHARACTERS]  # "No abstract is available."
 
 
 def _compare_abstracts(a: str, b: str) -> Findings:
@@ -68,7 +69,7 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "arXiv": (("custom",), Matcher(name="arxiv", prepare=_prepare_arxiv, compare=IDENTIFIER.compare)),
     "URL": (("URL",), IDENTIFIER),
     "ISBN": (("ISBN",), Matcher(name="isbn", prepare=_prepare_isbns, compare=_compare_isbns)),
-    "number": (("chapter-number", "number", "version"), NUMBER),
+    "number": (("section", "chapter-number", "number", "version"), NUMBER),
     "edition": (("edition",), NUMBER),
     "publisher": (("publisher", "authority"), VENUE),
     "abstract": (("abstract",), Matcher(name="abstract", prepare=_prepare_abstract, compare=_compare_abstracts)),
@@ -150,24 +151,20 @@ def _compare_urls(a: _Paper, b: _Paper) -> Findings:
     return {"two pages of one site" if len(sites) == 1 else "different sites": -1.0}
 
 
-def _forgive_misplaced(evidence: Evidence, a: _Paper, b: _Paper) -> None:
-    """Drop each disagreement for which one record has the other's value in another field."""
-    for x, y in ((a, b), (b, a)):
-        numbers = {number for name in ("volume", "issue", "number") for number in y.values.get(name, ())}
-        if "different" in evidence.get("volume", ()) and x.values["volume"][0] in {
-            *numbers,
-            str(y.values.get("date", (0,))[0]),
-        }:
-            evidence["volume"] = {"misplaced in one": -1.0}
-        if "other pages" in evidence.get("pages", ()) and str(x.values["pages"].first) in numbers:
-            evidence["pages"] = {"misplaced in one": -1.0}
-        if (
-            "date" in x.values
-            and "date" not in y.values
-            and y.title
-            and str(x.values["date"][0]) in f"{y.title.letters}{y.details}"
-        ):
-            evidence["date"] = {"the same year": 1.0}
+def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
+    """Rename the findings that are explained if `a` has a value of `b` in another field, or is an early copy of it."""
+    year, other_year = (paper.values.get("date", (0,))[0] for paper in (a, b))
+    numbers = [str(year), *(number for name in ("volume", "issue", "number") for number in a.values.get(name, ()))]
+    if "different" in evidence.get("volume", ()) and b.values["volume"][0] in numbers:
+        evidence["volume"] = {"misplaced in one": -1.0}
+    if "other pages" in evidence.get("pages", ()) and str(b.values["pages"].first) in numbers:
+        evidence["pages"] = {"misplaced in one": -1.0}
+    if other_year and not year and a.title and str(other_year) in a.title.letters + a.details:
+        evidence["date"] = {"the same year": 1.0}
+    is_unplaced = "volume" not in a.values and ("pages" not in a.values or a.values["pages"].first == 1)
+    is_one_journal = "volume" in b.values and min(evidence.get("venue", {}).values(), default=0) > 0
+    if is_unplaced and is_one_journal and 0 < other_year - year <= _MAX_YEARS_ONLINE:
+        evidence["date"] = {"earlier in one, which is not yet in a volume": -1.0}
 
 
 def compare_papers(first: Profile, second: Profile) -> Evidence:
@@ -190,7 +187,8 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
         evidence["authors"] = compare_names(
             a.authors, b.authors, f" {first.text}{a.details}", f" {second.text}{b.details}"
         )
-    _forgive_misplaced(evidence, a, b)
+    _reconsider_place(evidence, a, b)
+    _reconsider_place(evidence, b, a)
     evidence[CIRCUMSTANCES] = {
         "one was parsed": float(first.parsed or second.parsed),
         # One source prints its records alike, and seldom gives one work two titles.

@@ -51,7 +51,7 @@ def make_copy(record: Record, random: Random, others: Sequence[Record], *, cited
         copy = {key: copy[key] for key in kept if key in copy}
     if "title" in copy:
         copy["title"] = _spoil_title(copy["title"], random, other["title"], is_placed="page" in copy or "DOI" in copy)
-    if "author" in copy:
+    if copy.get("author"):
         copy["author"] = _spoil_names(copy["author"], random, other.get("author", []), error)
     if "container-title" in copy:
         copy["container-title"] = _spoil_venue(record, random, other, error)
@@ -72,9 +72,9 @@ def make_translation(
     record: Record, random: Random, others: Sequence[Record], foreign: Sequence[str]
 ) -> tuple[Record, Record]:
     """Return a work under a translated title, and under its original one or another translator's."""
-    marked = record | {"title": random.choice(("[{}]", "[{}].", "{}. [Chinese]", "{}")).format(record["title"])}
-    if random.random() < 0.5:
-        return marked, record | {"title": random.choice(foreign)}
+    marked = record | {"title": random.choice(("[{}]", "[{}].", "{}. [Chinese]")).format(record["title"])}
+    if random.random() < 0.6:
+        return random.choice((marked, record)), record | {"title": random.choice(foreign)}
     spare = random.choice(others)["title"].split()
     words = [random.choice(spare) if random.random() < 0.25 else word for word in record["title"].split()]
     place = random.choice((0, random.randrange(len(words))))
@@ -194,7 +194,7 @@ def _spoil_venue(record: Record, random: Random, other: Record, error: float) ->
 def _spoil_date(record: Record, random: Random, error: float) -> Record:
     parts = record["issued"]["date-parts"][0]
     if random.random() < 0.02 + error:  # online in one year, and in print the next
-        return shift_year(record, random.choices((-1, 1, -2, 3, 10), (10, 10, 1, 1, 1))[0])
+        return shift_year(record, random.choices((-1, 1, -2, 3, 10), (12, 12, 1, 0.5, 0.5))[0])
     if "volume" in record and len(parts) > 1 and random.random() < 0.2:  # the day on which it came online
         return {"date-parts": [[parts[0], random.randint(1, 12), random.randint(1, 28)]]}
     return {"date-parts": [parts[: random.choice((1, 2, 3, 3))]]}

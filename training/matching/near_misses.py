@@ -71,7 +71,9 @@ class NearMisses:
             record = _drop(record, "volume", "issue", "page", "DOI", "PMID") if random.random() < 0.6 else record
             return record, _drop(self._move(record), "title")
         kept = ["ISBN", *(["DOI"] if random.random() < 0.3 else [])]
-        if random.random() < 0.7:
+        if random.random() < 0.15:  # two reviews in one column
+            kept += ["page", "issue"]
+        elif random.random() < 0.7:
             record, kept = record | {"page": str(random.randint(2, 900))}, [*kept, "page", "issue"]
         other = self._move(record, keep=kept) | {"title": stranger["title"]}
         return record, other | _keep(stranger, "author") if random.random() < 0.4 else other
@@ -162,7 +164,9 @@ class NearMisses:
             first |= {"type": "article-newspaper"} | _keep(record, "container-title")
         first = _drop(first, "author") if random.random() < 0.3 else first
         second = dict(first)
-        for key in random.sample(("issued", "issued", "number", "URL", "year", "year"), random.choice((1, 1, 2))):
+        for key in random.sample(
+            ("issued", "issued", "issued", "number", "URL", "year", "year"), random.choice((1, 1, 2))
+        ):
             for place, each in enumerate((first, second)):
                 day = [year, random.randint(2, 6) + 6 * place, random.randint(2, 28)][: random.choice((2, 3, 3, 3))]
                 each |= {
@@ -171,6 +175,8 @@ class NearMisses:
                     "number": {"number": f"TR-{year}-{place + 1}"},
                     "URL": {"URL": f"https://agency.example/{random.getrandbits(32)}"},
                 }[key]
+        if random.random() < 0.3:
+            second |= _keep(record, "container-title", "volume", "page")
         return first, second
 
     def make_namesake(self, record: Record) -> Pair:
@@ -245,6 +251,7 @@ class NearMisses:
             "ISBN": self._invent_isbn() if record.get("type") == "book" else record.get("ISBN"),
             "number": str(first),
         }
+        keep = [*keep, *(key for key, chance in (("number", 0.5), ("URL", 0.1)) if random.random() < chance)]
         if "page" not in keep and random.random() < 0.45:  # in a later issue
             new["issue"] = str(random.randint(1, 12))
             if random.random() < 0.5:

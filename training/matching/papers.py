@@ -29,13 +29,14 @@ from training.shared.sources import read_shippable_citations
 LABELLED_SPLITS = ("dblp_scholar/train", "dblp_acm/pairs/train", "dblp_acm/pairs/valid")
 DBLP_PARTS = (0, 2, 3, 4, 5)
 COPIES, NEAR_MISSES = 45_000, 34_000
-TRANSLATED_SHARE = 0.03  # of the copies
+TRANSLATED_SHARE = 0.04  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
+FIRST_PAGE_SHARE = 0.02
 _ABSENCE_CHANCES = {"author": 0.08, "issued": 0.06, "container-title": 0.05}  # as for laws, web pages and proceedings
 # The weights of pairs, where one of DBLP-Scholar or DBLP-ACM weighs 1.
 INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.25, 1.0
 # Near misses are made far more often than they occur, so that each kind of difference gets its weight. One whose
-# difference has been lost in spoiling says only how often they occur, and is weighted down to about that.
+# difference cannot be seen says only how often they occur, and is weighted down to about that.
 HIDDEN_DIFFERENCE_SHARE = 0.15
 CORA_WEIGHT = 2.0  # of each mention; Cora's are the only real parsed ones
 
@@ -102,6 +103,7 @@ def complete_record(record: Record, random: Random) -> Record:
     date = [record["issued"]["date-parts"][0][0], random.randint(1, 12), random.randint(1, 28)]
     details = {
         "DOI": (0.4, invent_doi(random)),
+        "number": (0.04, str(random.randint(2, 3000))),
         "PMID": (0.25 * ("volume" in record), str(random.getrandbits(24))),
         "custom": (0.02, {"arxiv": f"{random.randint(1001, 2412)}.{random.randrange(10**5):05}"}),
         "URL": (0.25, f"https://publisher.example/{random.getrandbits(32)}"),
@@ -127,6 +129,8 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first = second = random.choice(near_misses.make(first))
         elif random.random() < TRANSLATED_SHARE and ("DOI" in first or "-" in first.get("page", "")):
             first, second = make_translation(first, random, records, foreign)
+        if random.random() < FIRST_PAGE_SHARE:
+            first, second, parsed = *_make_first_pages(first, second, random, match), True
         clean = first, second
         for key, chance in _ABSENCE_CHANCES.items():
             if random.random() < chance:
@@ -136,20 +140,33 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
         if random.random() < (0.9 if match else 0.55):
             second = make_copy(second, random, records, cited=parsed or random.random() < 0.15)
-        differing = _list_disagreements(*clean) if not match and (first, second) != clean else set()
-        is_hidden = differing and differing.isdisjoint(_list_disagreements(first, second))
+        is_hidden = not match and _is_difference_hidden(clean, (first, second))
         yield WeightedPair(
             first, second, match, INVENTED_WEIGHT * (HIDDEN_DIFFERENCE_SHARE if is_hidden else 1), parsed
         )
+
+
+def _make_first_pages(first: Record, second: Record, random: Random, match: bool) -> tuple[Record, Record]:
+    """Reduce two records to what a paper's first page shows: a title, which may be short, authors and an abstract."""
+    words = random.choice((1, 2, 99, 99))
+    first, second = (
+        {"title": " ".join(record.get("title", "Untitled").split()[:words])}
+        | {"author": record.get("author", []), "abstract": str(random.getrandbits(300))}
+        for record in (first, second)
+    )
+    return first, second | {"abstract": first["abstract"]} if match else second
 
 
 def _drop_key(record: Record, key: str) -> Record:
     return {name: value for name, value in record.items() if name != key}
 
 
-def _list_disagreements(*records: Record) -> set[str]:
-    evidence = PAPER.compare(*(PAPER.profile(record, parsed=False) for record in records))
-    return {field for field, findings in evidence.items() if min(findings.values(), default=0) <= -1}
+def _is_difference_hidden(clean: Sequence[Record], spoilt: Sequence[Record]) -> bool:
+    """Return whether a pair has a telling title in common, and no field that told it apart still does."""
+    before, after = (PAPER.compare(*(PAPER.profile(each, parsed=False) for each in pair)) for pair in (clean, spoilt))
+    return "shared words" in after.get("title", ()) and not any(
+        all(min(evidence.get(field, {}).values(), default=0) <= -1 for evidence in (before, after)) for field in before
+    )
 
 
 def _is_foreign(title: str) -> bool:

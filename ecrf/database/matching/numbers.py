@@ -111,8 +111,8 @@ def _prepare_number(value: Any) -> tuple[str, ...]:
 def _compare_numbers(a: tuple[str, ...], b: tuple[str, ...]) -> Findings:
     if not (a[0] and b[0]):  # "2" may be "Spring"
         return {}
-    x, y = set(a) - {""}, set(b) - {""}
-    if x <= y or y <= x:
+    x, y = (f" {' '.join(numbers).strip()} " for numbers in (a, b))
+    if x in y or y in x:  # as with a double issue
         return {"the same": 1.0}
     return {"different, with a supplement": -1.0} if (a[-1] == "") != (b[-1] == "") else {"different": -1.0}
 
