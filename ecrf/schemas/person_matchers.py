@@ -214,8 +214,7 @@ def _compare_coauthors(a: dict[str, list[_Name]], b: dict[str, list[_Name]]) -> 
     for family in a.keys() & b.keys():
         found = set(starmap(_compare_names, product(a[family], b[family])))
         shared += 1.0 if _SAME in found else 0.5 * (_INITIALS in found)
-    finding = "several are shared" if shared >= 2 else "one is shared" if shared >= 1 else "one may be shared"
-    return {finding: 1.0} if shared else {}
+    return {"several are shared" if shared >= 2 else "one is shared": 1.0} if shared >= 1 else {}
 
 
 def _normalise_phone(text: str) -> str:

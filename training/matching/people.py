@@ -12,6 +12,7 @@ rare name are one person.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice, repeat
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -21,28 +22,29 @@ from ecrf.database.matching.schema import CONTEXT
 from ecrf.datatypes import Record
 from ecrf.schemas.person import PERSON
 from ecrf.text.folding import fold
-from training.homepage.facts import FACULTY_POSTS, SUBJECTS, TOWNS, FactInventor
+from training.homepage.facts import SUBJECTS, TOWNS, FactInventor
 from training.matching.fitting import Example, fit_model
 from training.matching.values import abbreviate_name, mistype, read_dblp
 
 Pair = tuple[Record, Record, bool]
 
-_PAIRS = 60_000
+_PAIRS_OF_A_SORT = 4000
 _MAX_AUTHORS = 12
 # How often each sort of pair occurs. In the first three, the two mentions are of one person.
 _MIX = {
     "two papers": 30,
-    "copies of a paper": 4,
+    "copies of a paper": 7,
     "one page": 4,  # Both are co-authors of the person whose page lists the papers.
-    "namesake": 24,
+    "namesake": 34,
     "namesake in the institution": 5,
     "namesake in the circle": 1,  # one who wrote with the same co-author
-    "similar name": 10,
+    "similar name": 130,
     "similar name in the department": 12,
-    "similar name in the circle": 10,
-    "similar name on the paper": 2,
+    "similar name in the circle": 22,
+    "similar name on the paper": 1,
 }
 _MATCHES = ("two papers", "copies of a paper", "one page")
+_POSITIONS = ("Professor", "Associate Professor", "Assistant Professor", "PhD student")
 # The chance that each source prints a detail.
 _DETAILS = {
     "reference": {},
@@ -102,7 +104,7 @@ class _Simulator:
             return None
         post = self._draw_post(name)
         posts = post, self._draw_second_post(sort, post, printed)
-        sources = random.choices(list(_DETAILS), (6, 1, 0) if sort == "one page" else (4, 6, 1), k=2)
+        sources = random.choices(list(_DETAILS), (6, 1, 0) if sort == "one page" else (4, 6, 2), k=2)
         first = self._print_mention(name, name, paper, posts[0], sources[0])
         second = self._print_mention(other, printed, other_paper, posts[1], sources[1])
         if sort == "one page" or (shares_coauthor and random.random() < 0.03):
@@ -118,7 +120,8 @@ class _Simulator:
     def _draw_second_post(self, sort: str, post: _Post, name: str) -> _Post:
         new, chance = self._draw_post(name), self.random.random()
         if sort in _MATCHES:  # People move, and a few change their department or mailbox.
-            changes = (post, new, post._replace(subject=new.subject), post._replace(mailbox=new.mailbox))
+            moved = new._replace(mailbox=post.mailbox)
+            changes = (post, moved, post._replace(subject=new.subject), post._replace(mailbox=new.mailbox))
             return post if sort == "copies of a paper" else self.random.choices(changes, (64, 30, 5, 1))[0]
         if sort.endswith("department") or (sort.endswith(("circle", "paper")) and chance < 0.5):
             return post if chance < 0.005 else post._replace(mailbox=new.mailbox)  # A few share a mailbox.
@@ -154,31 +157,33 @@ class _Simulator:
         address, switchboard, fax = shared.address(), shared.digits(10), shared.digits(10)
         return {
             "affiliation": parts[:2] if is_split else [random.choices((", ", " "), (9, 1))[0].join(parts)],
-            "email": [f"{post.mailbox}@{host if random.random() < 0.9 else 'post.example'}"],
+            "email": [
+                f"{post.mailbox}@{host if crc32(post.mailbox.encode()) % 5 and random.random() < 0.9 else 'post.example'}"
+            ],
             "address": [", ".join(address[random.random() < 0.3 :])],
-            "phone": [random.choices((own.digits(10), switchboard), (9, 1))[0]],
+            "phone": [random.choices((own.digits(10), switchboard), (1, 1))[0]],
             "fax": [fax],
-            "url": [f"https://{host}/{random.choices((f'~{post.mailbox}', ''), (9, 1))[0]}"],
-            "designation": [own.pick(*FACULTY_POSTS)],
+            "url": [f"https://{host}/{random.choices((f'~{post.mailbox}', ''), (7, 3))[0]}"],
+            "designation": [random.choice((own.pick(*_POSITIONS), random.choice(_POSITIONS)))],
             "office": [own.room()],
         }
 
 
-def simulate_pairs(data: Path, count: int, *, held_out: bool = False) -> Iterator[Pair]:
-    """Yield pairs of mentions. A fifth of the family names are `held_out` from the fit."""
+def simulate_pairs(data: Path, *, held_out: bool = False) -> Iterator[tuple[Pair, float]]:
+    """Yield pairs of mentions, each with its weight in the mix. A fifth of the family names are `held_out`."""
     authors = ([name for name in paper["authors"] if " " in name] for paper in read_dblp(data))
-    random = Random(held_out)
-    simulator = _Simulator([names for names in authors if 0 < len(names) <= _MAX_AUTHORS], random, held_out=held_out)
-    for sort in random.choices(list(_MIX), list(_MIX.values()), k=count):
-        while not (pair := simulator.draw_pair(sort)):
-            pass
-        yield pair
+    papers = [names for names in authors if 0 < len(names) <= _MAX_AUTHORS]
+    simulator = _Simulator(papers, Random(held_out), held_out=held_out)
+    for sort, share in _MIX.items():
+        count = _PAIRS_OF_A_SORT * (4 if sort == "two papers" else 1)
+        for pair in islice(filter(None, map(simulator.draw_pair, repeat(sort))), count):
+            yield pair, share * _PAIRS_OF_A_SORT / count / 10
 
 
 def fit(data: Path) -> dict[str, Any]:
     """Return the parameters of the model of people."""
     examples = [
-        Example(PERSON.compare(PERSON.profile(a, parsed=True), PERSON.profile(b, parsed=True)), match)
-        for a, b, match in simulate_pairs(data, _PAIRS)
+        Example(PERSON.compare(PERSON.profile(a, parsed=True), PERSON.profile(b, parsed=True)), match, weight)
+        for (a, b, match), weight in simulate_pairs(data)
     ]
-    return fit_model(examples, hidden=3, starts=1, penalty=0.3)
+    return fit_model(examples, hidden=4, starts=1, penalty=0.3)

@@ -133,7 +133,7 @@ def test_a_stored_kind_may_grow_but_not_change(extractor, offers):
         ("title", "A study of tea kettles", "A Study of Tea-Kettles", "A history of toast"),
         ("name", "Ada Oake", "Oake, Ada", "Ben Oake"),
         ("identifier", "555 0100", "555-0100", "555 0101"),
-        ("number", "$1,299.50", "1.299,5 €", "$1,299"),
+        ("number", "$1,299.50", "1.299,5 USD", "$1,299"),
         ("year", "May 1999", "1999", "2005"),
     ],
 )
