@@ -16,7 +16,8 @@ def _make_list_attribute(name: str, matcher: Matcher = TEXT) -> Attribute:
 
 def _are_unrelated(a: Profile, b: Profile) -> bool:
     """Return whether two records have plainly different names, which nothing else could outweigh."""
-    return names_differ(a.record.get("name", ()), b.record.get("name", ()))
+    x, y = a.record.get("name", ()), b.record.get("name", ())
+    return len(x) == len(y) == 1 and a.text != b.text and names_differ(x[0], y[0])
 
 
 PERSON = Schema(

@@ -3,7 +3,7 @@
 Values are lists, and two lists agree as well as their best pair of items does.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product, starmap
@@ -102,9 +102,10 @@ def _compare_names(a: _Name, b: _Name) -> str:
     return _SIMILAR if (shared and initials) or fuzz.ratio(x, y) >= 85 else _DIFFERENT
 
 
-def names_differ(a: Sequence[str], b: Sequence[str]) -> bool:
-    """Return whether two lists of one name each hold plainly different names."""
-    x, y = (_parse_name(a[0]), _parse_name(b[0])) if len(a) == len(b) == 1 else (None, None)
+@lru_cache(maxsize=1 << 14)
+def names_differ(a: str, b: str) -> bool:
+    """Return whether two names are plainly different."""
+    x, y = _parse_name(a), _parse_name(b)
     return bool(x and y and _compare_names(x, y) == _DIFFERENT)
 
 

@@ -3,6 +3,8 @@
 import pytest
 
 import ecrf
+from ecrf.database.matching.decision import MATCH_PROBABILITY, NEAR_MISS_PROBABILITY
+from ecrf.schemas.person import PERSON
 from tests.database.invented import author, header, paper
 
 MILL = "Department of Botany, Mill Lane University, Leeds, UK"
@@ -106,3 +108,30 @@ def test_one_is_found_among_many_namesakes():
     many = [header(n, [ann(affiliation=f"{paper(n)['author'][0]['family']} University")]) for n in range(40)]
     found = people(*many, header(99, many[17].record["author"]))
     assert [len(each.mentions) for each in found] == [1] * 17 + [2] + [1] * 22
+
+
+def test_an_explanation_names_the_context_plainly():
+    records = ({"name": [name], "_context": {"paper": 1, "coauthor": ["Bo Lind"]}} for name in ("Ann Reed", "A. Reed"))
+    reasons = PERSON.explain(*(PERSON.profile(record, parsed=True) for record in records))
+    assert {(reason.field, reason.finding) for reason in reasons} == {
+        ("name", "the same as far as initials show"),
+        ("paper", "the same"),
+        ("coauthor", "one is shared"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("names", "details", "low", "high"),
+    [
+        (["A. Reed"], {}, 0, NEAR_MISS_PROBABILITY),  # Too many to review.
+        (["Ann Reed"], {"designation": ["Professor"]}, NEAR_MISS_PROBABILITY, 0.5),
+        (["Ann Reed"], {"address": ["Leeds, UK"]}, NEAR_MISS_PROBABILITY, MATCH_PROBABILITY),
+        (["Ann Reed"], {"phone": ["555 0100"]}, MATCH_PROBABILITY, 1),
+        (["Ann Reed"], {"url": ["mill.example/~ann"]}, MATCH_PROBABILITY, 1),
+        (["Amy Reed"], {"affiliation": [MILL], "_context": {"paper": 1, "coauthor": ["Bo Lind", "Cy Holt"]}}, 0, 0.5),
+        (["Bo Lind", "B. Lind"], {"email": [MAIL], "affiliation": [MILL]}, 0, 0.5),
+    ],
+)
+def test_what_shared_details_are_worth(names, details, low, high):
+    a, b = (PERSON.profile({"name": each, **details}, parsed=True) for each in (["Ann Reed"], names))
+    assert low <= PERSON.probability(a, b) <= high

@@ -24,13 +24,14 @@ from ecrf.schemas.person import PERSON
 from ecrf.text.folding import fold
 from training.homepage.facts import SUBJECTS, TOWNS, FactInventor
 from training.matching.fitting import Example, fit_model
-from training.matching.values import abbreviate_name, mistype, read_dblp
+from training.matching.values import abbreviate_name, mistype
+from training.shared.sources import read_dblp
 
 Pair = tuple[Record, Record, bool]
 
-_PAIRS_OF_A_SORT = 4000
+_PAIRS_OF_A_SORT = 3500
 _MAX_AUTHORS = 12
-# How often each sort of pair occurs. In the first three, the two mentions are of one person.
+# The weight of each sort of pair. In the first three, the two mentions are of one person.
 _MIX = {
     "two papers": 30,
     "copies of a paper": 7,
@@ -38,12 +39,15 @@ _MIX = {
     "namesake": 34,
     "namesake in the institution": 5,
     "namesake in the circle": 1,  # one who wrote with the same co-author
-    "similar name": 130,
+    "similar name": 300,
     "similar name in the department": 12,
     "similar name in the circle": 22,
     "similar name on the paper": 1,
+    "colleague in the department": 5,
+    "colleague on the paper": 5,
 }
 _MATCHES = ("two papers", "copies of a paper", "one page")
+_COUNTRIES = ("USA", "China", "USA", "Germany")
 _POSITIONS = ("Professor", "Associate Professor", "Assistant Professor", "PhD student")
 # The chance that each source prints a detail.
 _DETAILS = {
@@ -97,8 +101,9 @@ class _Simulator:
             if link in (name, other) or name in self.papers[other_paper]:
                 return None
         elif sort not in _MATCHES:
-            other = random.choice(self.names) if "namesake" in sort else other
+            other = other if "similar" in sort else random.choice(self.names)
             other_paper = random.choice(self.written[other])
+        printed = other if "colleague" in sort else printed
         shares_coauthor = len({*self.papers[paper]} & {*self.papers[other_paper]} - {name, other}) > 0
         if (other == name) != (sort in _MATCHES) or (sort == "one page" and not shares_coauthor):
             return None
@@ -124,7 +129,8 @@ class _Simulator:
             changes = (post, moved, post._replace(subject=new.subject), post._replace(mailbox=new.mailbox))
             return post if sort == "copies of a paper" else self.random.choices(changes, (64, 30, 5, 1))[0]
         if sort.endswith("department") or (sort.endswith(("circle", "paper")) and chance < 0.5):
-            return post if chance < 0.005 else post._replace(mailbox=new.mailbox)  # A few share a mailbox.
+            # A group may share a mailbox, and a header's address is often attached to the wrong author.
+            return post if chance < (0.25 if "colleague" in sort else 0.005) else post._replace(mailbox=new.mailbox)
         return post._replace(subject=new.subject, mailbox=new.mailbox) if sort.endswith("institution") else new
 
     def _print_mention(self, author: str, name: str, paper: int, post: _Post, source: str) -> Record:
@@ -154,13 +160,14 @@ class _Simulator:
         institution = post.institution.replace("University", random.choice(("University", "University", "Univ.")))
         parts = [unit] * (random.random() < 0.75) + [institution] + [post.town] * (random.random() < 0.4)
         host = f"{fold(post.institution).replace(' ', '')}.example"
-        address, switchboard, fax = shared.address(), shared.digits(10), shared.digits(10)
+        street, switchboard, fax = shared.address()[0], shared.digits(10), shared.digits(10)
+        country = _COUNTRIES[len(post.town) % len(_COUNTRIES)]
         return {
             "affiliation": parts[:2] if is_split else [random.choices((", ", " "), (9, 1))[0].join(parts)],
             "email": [
                 f"{post.mailbox}@{host if crc32(post.mailbox.encode()) % 5 and random.random() < 0.9 else 'post.example'}"
             ],
-            "address": [", ".join(address[random.random() < 0.3 :])],
+            "address": [", ".join([street, post.town, country][random.randrange(3) :])],
             "phone": [random.choices((own.digits(10), switchboard), (1, 1))[0]],
             "fax": [fax],
             "url": [f"https://{host}/{random.choices((f'~{post.mailbox}', ''), (7, 3))[0]}"],

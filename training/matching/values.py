@@ -1,18 +1,13 @@
 """Values for each matcher of users' kinds, with the ways in which copies spoil them and near misses vary them."""
 
-import json
-import lzma
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from training.homepage.facts import GIVEN, SUBJECTS, TOWNS
-from training.shared.sources import Row
 
 _COLOURS = ("Red", "Blue", "Dark green", "Black", "White", "Light grey", "Silver", "Oak", "Stainless steel")
 # Each unit's spellings, and then another unit with which it could be confused.
@@ -28,12 +23,6 @@ class ValueType(NamedTuple):
     draw: Callable[[], str]
     spoil: Callable[[str], str]  # prints the same value differently
     vary: Callable[[str], str]  # gives a different value that is like it
-
-
-def read_dblp(data: Path, step: int = 1) -> list[Row]:
-    """Read every `step`th record of DBLP."""
-    with lzma.open(data / "references" / "dblp.jsonl.xz", "rb") as lines:
-        return [json.loads(line) for line in islice(lines, 0, None, step)]
 
 
 def mistype(text: str, random: Random) -> str:
@@ -67,7 +56,8 @@ class ValueMaker:
         self._words = [word for title in self.titles for word in title.lower().split() if word.isalpha()]
         self._alike = defaultdict(list)  # words by their ends
         for word in sorted(set(self._words)):
-            self._alike[word[1:]].append(word)
+            if len(word) > 3:
+                self._alike[word[1:]].append(word)
 
     def list_types(self) -> list[ValueType]:
         """Return the sorts of value, the commoner ones several times."""
@@ -79,8 +69,9 @@ class ValueMaker:
         pools = (self.brands, self.products, self.products, TOWNS, SUBJECTS, _COLOURS)
         texts = [make_type("text", pool, self._spoil_text, self._vary_text) for pool in pools]
         subtitled = [title for title in self.titles if ": " in title]
-        titles = [make_type("title", pool, self._spoil_title, self._vary_title) for pool in (self.titles, subtitled)]
-        titles += [make_type("title", pool, self._spoil_title, self._vary_title) for pool in (self.products, SUBJECTS)]
+        numbered = [f"{title} {random.randint(1990, 2025)}" for title in self.titles]
+        pools = (self.titles, subtitled, numbered, self.products, SUBJECTS)
+        titles = [make_type("title", pool, self._spoil_title, self._vary_title) for pool in pools]
         titles.append(make_type("title", ("Editorial", "Preface", "Introduction"), str.upper, self._vary_title))
         years = [str(year) for year in range(1950, 2026)]
         return [
@@ -93,32 +84,36 @@ class ValueMaker:
             ValueType(lambda a, b: a[:4].lower() == b[:4].lower(), texts[0].draw, str.upper, lambda _: texts[0].draw()),
         ]
 
-    def _pick(self, weights: dict[str, float]) -> str:
+    def _pick(self, weights: Mapping[str, float]) -> str:
         return self.random.choices(list(weights), list(weights.values()))[0]
 
     def _spoil_text(self, text: str) -> str:
         typo = mistype(text, self.random)
-        forms = {text.upper(): 4, typo: 8, f"{text}s": 2, text.replace(" ", "-"): 1, f"{text} Inc": 0.5}
+        forms = {text.upper(): 4, typo: 8, f"{text}s": 2, text.replace(" ", "-"): 1, f"{text} Inc": 0.1}
         return self._pick(forms | {mistype(typo, self.random) + ".": 1})
 
     def _vary_text(self, text: str) -> str:
         words, word = text.split(), self.random.choice(self._words)
         place = self.random.randrange(len(words))
-        alike = [each for each in self._alike.get(words[place].lower()[1:], ()) if each != words[place].lower()]
 
-        def put(new: str, width: int) -> str:
-            return " ".join([*words[:place], new, *words[place + width :]])
+        def put(new: str, start: int, end: int) -> str:
+            return " ".join([*words[:start], new, *words[end:]])
 
-        forms = {put(word, 1): 4, put(word, 0): 2, f"{text} {word}": 2, f"{text} {self.random.randint(2, 9)}": 1}
-        return self._pick(forms | ({put(self.random.choice(alike), 1): 4} if alike else {}))
+        forms = {put(word, place, place + 1): 4, put(word, place, place): 2, f"{text} {word}": 3}
+        forms[f"{text} {self.random.randint(2, 9)}"] = 1
+        lowered = enumerate(map(str.lower, words))
+        if alike := [put(new, i, i + 1) for i, old in lowered for new in self._alike.get(old[1:], ()) if new != old]:
+            forms[self.random.choice(alike)] = 8
+        return self._pick(forms)
 
     def _spoil_title(self, title: str) -> str:
         words = title.split()
         forms = {self._spoil_text(title): 10, f"The {title}": 1, f"{title} (paperback)": 1}
+        forms[f"{title}: Essays for {self.random.choice(self.names)}"] = 2
         if ": " in title:
             forms[title.partition(": ")[0]] = 12
         else:
-            forms[f"{title}: {self.random.choice(self.titles)}"] = 3
+            forms[f"{title}: {' '.join(self.random.choice(self.titles).split()[: self.random.randint(2, 9)])}"] = 6
         if len(words) > 7:
             forms |= {" ".join(words[:-2]) + "...": 1, title.replace(" the ", " "): 1}
         return self._pick(forms)
@@ -138,13 +133,13 @@ class ValueMaker:
 
     def _spoil_name(self, name: str) -> str:
         given, _, family = name.rpartition(" ")
-        return self._pick({abbreviate_name(name): 10, f"{family}, {given}": 4, mistype(name, self.random): 0.5})
+        return self._pick({abbreviate_name(name): 10, f"{family}, {given}": 4, mistype(name, self.random): 0.1})
 
     def _vary_name(self, name: str) -> str:
         given, _, family = name.rpartition(" ")
-        alike = [each for each in GIVEN if each[0] == name[0]] or GIVEN
-        forms = (f"{self.random.choice(GIVEN)} {family}", f"{self.random.choice(alike)} {family}", f"{given} Oake")
-        return self.random.choice(forms)
+        alike = self.random.choice([each for each in GIVEN if each[0] == name[0]] or GIVEN)
+        forms = {f"{self.random.choice(GIVEN)} {family}": 1, f"{alike} {family}": 4, f"{given} Oake": 1}
+        return self._pick(forms)
 
     def _draw_code(self) -> str:
         issuer = self._pick({"": 8, f"10.{self.random.randint(1000, 1003)}/": 1})

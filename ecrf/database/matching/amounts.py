@@ -12,8 +12,11 @@ from ecrf.text.patterns import lazy
 
 _MAX_ITEMS = 30
 _MAX_CHARACTERS = 200  # of one item
-# A whole part with any separators of thousands, and a decimal part. Either may be missing.
-_NUMBER = lazy(r"((?<!\S)[-−])?(?:(0|\d+(?:[,.'’ ]\d{3}(?!\d))*)(?!\d)|(?<![\w.,])(?=\.\d))(?:[.,](\d+))?")
+# A sign, a whole part with any separators of thousands, and a decimal part. The 2 of "m2" is no number.
+_NUMBER = lazy(
+    r"((?<!\S)[-−])?(?!(?<=m)[23](?!\d))"
+    r"(?:(0|\d{1,2}(?:,\d\d){1,3},\d{3}|\d+(?:[,.'’ ]\d{3}(?!\d))*)(?!\d)|(?<![\w.,])(?=\.\d))(?:[.,](\d+))?"
+)
 _WORD_BEFORE = lazy(r"([a-z]*[^\w\s]|[a-z]+\.?) ?$")
 _WORD_AFTER = lazy(
     r"""(?:[,.][-–])?[ -]?((?:fl|fluid|sq|square)\.? ?[a-z]+|° ?[cf]\b|[^\W\d]+(?:[23]\b|/[a-z]+)?|[^\w\s,.;:()/–-])"""
@@ -71,7 +74,7 @@ def _read_unit(before: str, after: str) -> tuple[str, Decimal | None]:
             if name in currencies:
                 return currencies[name]
             if len(name) == 1 and unicodedata.category(name) == "Sc":
-                return name, Decimal(1)
+                return name, None
     word = found[1].replace(".", "").replace(" ", "") if (found := _WORD_AFTER.match(after)) else ""
     for name in (word, word.removesuffix("s")):
         if unit := currencies.get(name) or _list_units(*_MEASURES).get(name):

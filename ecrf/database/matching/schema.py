@@ -6,7 +6,6 @@ found. An attribute that either record lacks gives no finding.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +21,7 @@ UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do
 # The weights for schemas that have none of their own. They are by an attribute's role, not by its name.
 ROLE_WEIGHTS = Path(__file__).with_name("role_weights.json")
 _MIN_DISAGREEMENT = 1.5  # in log-odds; a slip or two weigh less
+_MAX_CACHED_SCORES = 10_000
 
 # Under this key, a mention's record holds the circumstances in which it was found, such as a person's co-authors. They
 # are matched as the attributes "_context.NAME", but are not part of the object's record.
@@ -151,7 +151,7 @@ class Schema:
 
     def log_odds(self, a: Profile, b: Profile) -> float:
         """Return the log-odds that two records describe one object, or UNRELATED for records that plainly differ."""
-        return UNRELATED if self.is_unrelated(a, b) else max(self.model.score(self.compare(a, b)), UNRELATED + 1)
+        return UNRELATED if self.is_unrelated(a, b) else max(self._score(self.compare(a, b)), UNRELATED + 1)
 
     def has_disagreement(self, a: Profile, b: Profile) -> bool:
         """Return whether something counts against a match. If nothing does, low odds mean that little is shared."""
@@ -167,44 +167,68 @@ class Schema:
             return self.compare_records(a, b)
         first, second = self._prepare(a), self._prepare(b)
         evidence = {name: self._comparers[name](value, second[name]) for name, value in first.items() if name in second}
-        return self._bound_agreement(evidence) if self.weights == ROLE_WEIGHTS else evidence
+        return self._scale_by_role(evidence) if self._is_weighed_by_role else evidence
 
     @cached_property
     def weight_names(self) -> dict[str, str]:
         """The name under which each attribute's weights are found, if that is not its own."""
         by_role = {a.field: "identifier" if a.matcher.unique else a.role for a in self.attributes}
-        return by_role if self.weights == ROLE_WEIGHTS else dict(self.shared_weights)
+        return by_role if self._is_weighed_by_role else dict(self.shared_weights)
 
     @cached_property
     def model(self) -> Model:
         """The fitted model, which is read on first use."""
         return Model(read_parameters(self.weights), self.weight_names)
 
-    def _bound_agreement(self, evidence: Evidence) -> Evidence:
-        """Scale each attribute's agreement, so that the `ROLE_WEIGHTS` suit any number of attributes.
+    def _score(self, evidence: Evidence) -> float:
+        """Have the model score evidence. That of attribute-by-attribute comparisons often recurs, and is cached."""
+        if self.compare_records:
+            return self.model.score(evidence)
+        key = tuple([(name, *found.items()) for name, found in evidence.items() if found])
+        if (odds := self._scores.get(key)) is None:
+            if len(self._scores) >= _MAX_CACHED_SCORES:
+                self._scores.clear()
+            odds = self._scores[key] = self.model.score(evidence)
+        return odds
 
-        The keys together count as one. The agreeing attributes of another role count as 1, 4/3, 3/2 and so on, and
-        never as 2, since variants of one thing agree in nearly everything. Disagreement counts in full.
+    def _scale_by_role(self, evidence: Evidence) -> Evidence:
+        """Scale each attribute's findings, so that the `ROLE_WEIGHTS` suit a schema with any number of attributes.
+
+        The keys share one vote, and so do the attributes of each further role that both records have, since variants
+        of one thing agree in nearly everything. But a disagreement counts in full, unless its role is "other", and so
+        does an identifier.
         """
-        roles = self.weight_names
-        agreeing = Counter([roles[name] for name, found in evidence.items() if max(found.values(), default=0) > 0])
-        shares = {role: 2 / (count + 1) for role, count in agreeing.items()} | {"key": 1 / self._key_count}
-        return {
-            name: {finding: value * shares[roles[name]] if value > 0 else value for finding, value in found.items()}
-            for name, found in evidence.items()
-        }
+        roles = [self.weight_names[name] for name in evidence]
+        scaled = {}
+        for role, (name, found) in zip(roles, evidence.items(), strict=True):
+            count = self._key_count if role == "key" else 1 if role == "identifier" else roles.count(role)
+            scaled[name] = {each: v / count if v > 0 or role == "other" else v for each, v in found.items()}
+        return scaled
 
     def _prepare(self, profile: Profile) -> dict[str, Any]:
         """Return the record's values by field, as their matchers prepare them."""
         if profile.prepared is None:
-            values = [(a, value) for a in self.attributes if (value := a.value(profile.record))]
-            profile.prepared = {a.field: prepared for a, value in values if (prepared := a.matcher.prepare(value))}
+            record = profile.record
+            profile.prepared = {
+                a.field: prepared
+                for a in self.attributes
+                if (a.name in record or "." in a.name) and (value := a.value(record))
+                if (prepared := a.matcher.prepare(value))
+            }
         prepared_values: dict[str, Any] = profile.prepared
         return prepared_values
 
     @cached_property
     def _comparers(self) -> dict[str, Callable[[Any, Any], Findings]]:
         return {attribute.field: attribute.matcher.compare for attribute in self.attributes}
+
+    @cached_property
+    def _scores(self) -> dict[object, float]:
+        return {}
+
+    @cached_property
+    def _is_weighed_by_role(self) -> bool:
+        return self.weights == ROLE_WEIGHTS
 
     @cached_property
     def _key_count(self) -> int:
