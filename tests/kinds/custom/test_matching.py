@@ -50,7 +50,7 @@ def list_probabilities(role, matcher, first, second, *, code=None):
     for keys, important, other, filler in product((0, 1, 5), (0, 8), (0, 8), FILLERS):
         roles = ["key"] * (keys + (role != "key")) + ["important"] * important + ["other"] * other
         attributes = {f"a{n}": {"role": each, "matcher": filler[0]} for n, each in enumerate(roles)}
-        shared = dict.fromkeys(attributes, [filler[1]]) | {"code": code}
+        shared = {name: [filler[1]] for name in attributes} | {"code": code}
         attributes |= {"value": {"role": role, "matcher": matcher}, "code": {"matcher": "identifier"}}
         schema = build_schema(ecrf.Kind(name="thing", attributes=attributes))
         a, b = (schema.profile(shared | {"value": [value]}, parsed=True) for value in (first, second))
@@ -87,7 +87,7 @@ def compare(attributes, first, second):
 @pytest.mark.parametrize("count", [1, 3, 6, 20])
 def test_equal_keys_match_however_many_other_attributes_differ(count):
     others = {f"a{n}": {} for n in range(count)}
-    first, second = ({"product": ["Stock pot"]} | dict.fromkeys(others, [value]) for value in ("Red", "Blue"))
+    first, second = ({"product": ["Stock pot"]} | {name: [value] for name in others} for value in ("Red", "Blue"))
     assert compare({"product": {"role": "key"}, **others}, first, second)[0] >= MATCH_PROBABILITY
 
 
