@@ -16,8 +16,10 @@ def _make_list_attribute(name: str, matcher: Matcher = TEXT) -> Attribute:
 
 def _are_unrelated(a: Profile, b: Profile) -> bool:
     """Return whether two records have plainly different names, which nothing else could outweigh."""
+    if a.text[:1] == b.text[:1] and a.text[-3:] == b.text[-3:]:  # They are too alike to be worth parsing here.
+        return False
     x, y = a.record.get("name", ()), b.record.get("name", ())
-    return len(x) == len(y) == 1 and a.text != b.text and names_differ(x[0], y[0])
+    return len(x) == len(y) == 1 and names_differ(x[0], y[0])
 
 
 PERSON = Schema(

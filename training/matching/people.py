@@ -161,12 +161,11 @@ class _Simulator:
         parts = [unit] * (random.random() < 0.75) + [institution] + [post.town] * (random.random() < 0.4)
         host = f"{fold(post.institution).replace(' ', '')}.example"
         street, switchboard, fax = shared.address()[0], shared.digits(10), shared.digits(10)
+        has_work_mail = crc32(post.mailbox.encode()) % 5 > 0
         country = _COUNTRIES[len(post.town) % len(_COUNTRIES)]
         return {
             "affiliation": parts[:2] if is_split else [random.choices((", ", " "), (9, 1))[0].join(parts)],
-            "email": [
-                f"{post.mailbox}@{host if crc32(post.mailbox.encode()) % 5 and random.random() < 0.9 else 'post.example'}"
-            ],
+            "email": [f"{post.mailbox}@{host if has_work_mail and random.random() < 0.9 else 'post.example'}"],
             "address": [", ".join([street, post.town, country][random.randrange(3) :])],
             "phone": [random.choices((own.digits(10), switchboard), (1, 1))[0]],
             "fax": [fax],

@@ -1,9 +1,9 @@
 """Fits the weights by role, with which every user's kind is matched.
 
 The real pairs are shops' offers, labelled by their publishers. The simulated pairs are of kinds that are drawn at
-random, with one to six keys and up to twelve further attributes. `_MIX` lists their sorts. They
- outweigh the real pairs, since they state what the roles mean: a shop may word a product's name
-freely, but a user who makes an attribute a key says that a different value is a different object.
+random, with one to six keys and up to twelve further attributes. They outweigh the real pairs, since they state what
+the roles mean: a shop may word a product's name freely, but a user who makes an attribute a key says that a different
+value is a different object.
 """
 
 import lzma
