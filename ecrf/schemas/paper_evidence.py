@@ -6,6 +6,7 @@ from rapidfuzz import fuzz
 
 from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TITLE, VENUE, YEAR, Matcher
 from ecrf.database.matching.base import Findings, fold_value, plain_texts
+from ecrf.database.matching.lexicon import Code, look_up
 from ecrf.database.matching.model import CIRCUMSTANCES, Evidence
 from ecrf.database.matching.names import compare_names
 from ecrf.database.matching.schema import Profile
@@ -86,6 +87,7 @@ class _Paper(NamedTuple):
     authors: Any
     values: dict[str, Any]  # by the names of `_FIELDS`
     sort: str
+    is_garbled: bool  # whether its title starts or ends in words of other fields, or in words that have run together
     details: str  # the folded words of the venue and the like, with a space on either side of each
 
 
@@ -99,6 +101,11 @@ def read_sort(record: Record) -> str:
     return "" if sort == "periodical" and not venue else sort  # Exports call an entry an article for want of a type.
 
 
+def _is_out_of_place(word: str) -> bool:
+    code = look_up(word)
+    return bool(code & Code.STRAY and not code & Code.ENGLISH) if code else len(word) > 17 and word.isascii()
+
+
 def _prepare(profile: Profile) -> _Paper:
     if profile.prepared is None:
         record, values = profile.record, {}
@@ -109,9 +116,9 @@ def _prepare(profile: Profile) -> _Paper:
                     break
         details = fold_value([record[key] for key in _SEARCHED_KEYS if key in record])[:_MAX_CHARACTERS]
         title, authors = TITLE.prepare(record.get("title")), NAMES.prepare(record.get("author") or record.get("editor"))
-        profile.prepared = _Paper(
-            title, authors, values, read_sort(record), f" {details} {values.get('date', ('',))[0]} "
-        )
+        is_garbled = bool(title) and any(map(_is_out_of_place, title.words[:2] + title.words[-2:]))
+        details = f" {details} {values.get('date', ('',))[0]} "
+        profile.prepared = _Paper(title, authors, values, read_sort(record), is_garbled, details)
     prepared: _Paper = profile.prepared
     return prepared
 
@@ -130,12 +137,14 @@ def are_unrelated(a: Profile, b: Profile) -> bool:
     return True
 
 
-def _compare_sorts(a: str, b: str) -> Findings:
-    sorts = {a, b}
+def _compare_sorts(sorts: set[str], *, parsed: bool) -> Findings:
+    """Compare the sorts of two works. A parser infers those of articles, chapters and books, and is often wrong."""
     if len(sorts) == 1 or sorts == {"report", "preprint"}:
         return {}
     if sorts == {"periodical", "collected"}:
-        return {"an article and a paper in a collection": -1.0}
+        return {} if parsed else {"an article and a paper in a collection": -1.0}
+    if parsed and "book" in sorts:
+        return {"only one seems to be a book": -1.0}
     if sorts <= {"book", "report", "thesis", "preprint"} or sorts in ({"web", "report"}, {"web", "preprint"}):
         return {"related sorts, such as a book and a report": -1.0}
     return {"different sorts": -1.0}
@@ -179,7 +188,7 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
     if "edition" not in shared and any(paper.values.get("edition", ("1",))[0] != "1" for paper in (a, b)):
         evidence["edition"] = {"only one is a later edition": -1.0}
     if a.sort and b.sort:
-        evidence["sort"] = _compare_sorts(a.sort, b.sort)
+        evidence["sort"] = _compare_sorts({a.sort, b.sort}, parsed=first.parsed or second.parsed)
     if a.title and b.title:
         rests = [paper.details + (paper.authors.text if paper.authors else "") for paper in (a, b)]
         evidence["title"] = compare_titles(a.title, b.title, *rests)
@@ -194,6 +203,7 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
         # One source prints its records alike, and seldom gives one work two titles.
         "printed alike": float(all(first.record.get(key) == second.record.get(key) for key in _STYLED_KEYS)),
         "one is a translation": float(any(paper.title and paper.title.is_translated for paper in (a, b))),
+        "a title is garbled": float(any(paper.is_garbled for paper in (a, b))),
         "one has no title": float("title" not in evidence),
         "only one has authors": float(bool(a.authors) != bool(b.authors)),
         **{f"only one has the {name}": float((name in a.values) != (name in b.values)) for name in _EXPECTED_FIELDS},

@@ -106,7 +106,7 @@ def _spoil_title(title: str, random: Random, other: str, *, is_placed: bool) -> 
         **{"none": 62, "typos": 9, "cut": 3, "main title": 10, "subtitle": 2, "note": 6, "heading": 1.5, "glued": 1.5},
         **{"plural": 1.5, "article": 2, "acronym": 1, "sign": 1, "original": 1},
         # These are rare, and can be told from another work only by a page or an identifier.
-        **dict.fromkeys(("word lost", "word changed"), 1.0 if is_placed else 0.1),
+        **dict.fromkeys(("word lost", "word changed"), 1.3 if is_placed else 0.1),
         "notice": 0.25 if is_placed else 0,
     }
     match random.choices(list(changes), list(changes.values()))[0]:
@@ -141,6 +141,8 @@ def _spoil_title(title: str, random: Random, other: str, *, is_placed: bool) -> 
         case "word lost" if len(words) > 4:
             title = " ".join(words[:place] + words[place + 1 :])
         case "word changed" if len(words) > 4:
+            if random.random() < 0.4:
+                words[random.randrange(len(words))] = random.choice(other.split())
             title = " ".join([*words[:place], random.choice(other.split()), *words[place + 1 :]])
         case "notice":
             title += random.choice((f": Commentary on {other}", ": Comment", ". Discussion", ": study protocol"))
@@ -213,7 +215,7 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
     elif first and random.random() < 0.1:
         copy["page"] = f"1-{random.randint(6, 30)}"  # the length of an article that has a number
     for key in ("volume", "issue", "page", "number"):
-        if key in copy and "page" in copy and random.random() < error * {"issue": 2, "page": 0.5}.get(key, 1):
+        if key in copy and "page" in copy and random.random() < error * {"issue": 2, "page": 0.7}.get(key, 1):
             copy[key] = random.choice((str(random.randint(2, 400)), copy.get("issue", "2"), "Suppl 1"))
     if "volume" in copy and "issued" in copy and random.random() < 0.06:  # as it was online, before its issue
         for key in ("volume", "issue", "page"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ecrf.database.matching.lexicon import RECURRING, Code, hash_entry
+from ecrf.database.matching.lexicon import COLUMN, COMMON, RECURRING, Code, hash_entry
 from ecrf.text.folding import fold
 from training.shared.lexicon import read_word_list
 from training.shared.sources import Row
@@ -16,7 +16,8 @@ from training.shared.sources import Row
 DICTIONARIES = [Path("/usr/share/dict", f"{name}-english-large") for name in ("american", "british")]
 MIN_TITLES = 6  # that must hold a word which no dictionary has, since common typos recur too
 MIN_CITED_TITLES = 2
-MIN_INSTALMENTS, MIN_INSTALMENT_SHARE = 4, 0.15  # of the records with one title
+MIN_USERS = 6  # the first authors who use a common title
+MIN_INSTALMENTS, MIN_INSTALMENT_SHARE = 4, 0.15  # of the records with a column's title
 MIN_NAMES = 3  # of people, or of people and venues
 STRAY_RATIO = 3  # how many times as often a stray word is in names and venues as in titles
 _CITATION_WORDS = (
@@ -61,24 +62,24 @@ def build_lexicon(dblp: Sequence[Row], citations: Sequence[Row], english: set[st
     places = count_words(read_word_list("places"))
     for word in {word for word in strays if word not in places} | set(_CITATION_WORDS.split()):
         codes[word] |= Code.STRAY
-    for letters in find_columns(dblp):
-        codes[RECURRING + letters] = 1
+    codes.update({RECURRING + letters: code for letters, code in find_recurring_titles(dblp).items()})
     by_hash = dict(sorted((hash_entry(entry), int(code)) for entry, code in codes.items()))
     return np.array(list(by_hash), "<u4").tobytes() + bytes(by_hash.values())
 
 
-def find_columns(dblp: Iterable[Row]) -> list[str]:
-    """Return the titles, without their spaces, that one first author often uses more than once in a year."""
-    uses = Counter((fold(row["title"]).replace(" ", ""), *row["authors"][:1], row["year"]) for row in dblp)
+def find_recurring_titles(dblp: Iterable[Row]) -> dict[str, int]:
+    """Return the code of each title that many people use, or that one first author often uses twice in a year."""
+    uses = Counter((fold(row["title"]).replace(" ", ""), tuple(row["authors"][:1]), row["year"]) for row in dblp)
+    users = Counter(letters for letters, _ in {use[:2] for use in uses})
     records, instalments = Counter(), Counter()
-    for (letters, *_), count in uses.items():
+    for (letters, _, _), count in uses.items():
         records[letters] += count
         instalments[letters] += count * (count > 1)
-    return [
-        letters
+    return {letters: COMMON for letters, count in users.items() if count >= MIN_USERS} | {
+        letters: COLUMN
         for letters, count in instalments.items()
         if count >= max(MIN_INSTALMENTS, MIN_INSTALMENT_SHARE * records[letters])
-    ]
+    }
 
 
 def _encode_frequency(count: float) -> int:

@@ -18,7 +18,7 @@ _NOTICES = (
     *("Comment on “{}”", "{} - Reply", "{}: study protocol", "{}: protocol for a randomised trial", "Re: {}"),
     *("Corrigendum: {}", "{}: the authors respond", "Data from: {}"),
 )
-_COLUMNS = ("Editorial", "Preface", "Book Reviews", "From the Editor", "Introduction", "Foreword", "Reply")
+_COLUMNS = ("Editorial", "Preface", "Book Reviews", "From the Editor", "Introduction", "Foreword", "Editorial")
 _PLACE = (
     "container-title",
     "event-title",
@@ -62,7 +62,8 @@ class NearMisses:
         elif random.random() < 0.12:  # two abstracts of one meeting, on one page
             record = record | {"page": f"S{random.randint(2, 400)}", "issue": "Suppl 1"}
             return record, self._move(record, keep=("page", "issue")) | {"title": second}
-        return record, self._move(record) | {"title": second}
+        other = self._move(record) | {"title": second}
+        return record, _drop(other, "page", "DOI", "PMID", "abstract", "URL") if random.random() < 0.2 else other
 
     def make_neighbour(self, record: Record) -> Pair:
         """Another abstract on the same page, or another chapter, which may carry the DOI of the whole volume."""
@@ -76,7 +77,7 @@ class NearMisses:
         elif random.random() < 0.7:
             record, kept = record | {"page": str(random.randint(2, 900))}, [*kept, "page", "issue"]
         other = self._move(record, keep=kept) | {"title": stranger["title"]}
-        return record, other | _keep(stranger, "author") if random.random() < 0.4 else other
+        return record, other | _keep(stranger, "author") if random.random() < 0.6 else other
 
     def make_notice(self, record: Record) -> Pair:
         """An erratum, comment, reply or protocol."""
@@ -209,7 +210,7 @@ class NearMisses:
             return first, second
 
         changes = {"word": 7, "words": 3, "lookalike": 5, "inserted": 3.5, "negated": 3, "counted": 4, "part": 3}
-        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "sign": 0.5, "compounds": 3, "ending": 1}
+        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "names": 1, "sign": 0.5, "compounds": 3, "ending": 1}
         match random.choices(list(changes), list(changes.values()))[0]:
             case "words":
                 return title, self._vary_title(put(word, new)[1])[1]
@@ -229,6 +230,9 @@ class NearMisses:
                 return put(*(f"{word} {small} {new}" for small in random.sample(_SMALL_WORDS, 2)))
             case "subtitles":
                 return tuple(f"{title}: {' '.join(random.sample(self._words, random.randint(1, 4)))}" for _ in "ab")
+            case "names":
+                people = (random.choice(self._records).get("author", [{}])[0].values() for _ in "ab")
+                return tuple(f"{title} v. {' '.join(map(str, names))}" for names in people)
             case "order":
                 return put(f"{word} into {new}", f"{new} into {word}")
             case "sign":

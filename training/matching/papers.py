@@ -21,12 +21,13 @@ from ecrf.datatypes import Record
 from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
 from training.matching.copies import invent_doi, make_copy, make_translation
-from training.matching.data import read_cora_strings, read_dblp_groups, read_labelled_pairs
+from training.matching.data import Pair, read_cora_strings, read_dblp_groups, read_labelled_pairs
 from training.matching.fitting import Example, fit_model
 from training.matching.near_misses import NearMisses
 from training.shared.sources import read_shippable_citations
 
-LABELLED_SPLITS = ("dblp_scholar/train", "dblp_acm/pairs/train", "dblp_acm/pairs/valid")
+# Each split, and the weight of its non-matches. Those of DBLP-Scholar were thinned, from four for each match to one.
+LABELLED_SPLITS = {"dblp_scholar/train": 2.0, "dblp_acm/pairs/train": 1.0, "dblp_acm/pairs/valid": 1.0}
 DBLP_PARTS = (0, 2, 3, 4, 5)
 COPIES, NEAR_MISSES = 45_000, 34_000
 TRANSLATED_SHARE = 0.04  # of the copies
@@ -49,6 +50,21 @@ class WeightedPair(NamedTuple):
     match: bool
     weight: float = 1.0
     parsed: bool = False
+
+
+def weigh_labelled_pairs(pairs: Sequence[Pair], weight: float) -> Iterator[WeightedPair]:
+    """Yield the pairs, with this weight for non-matches, and the pairs that they imply.
+
+    Two records that match one clean record match each other. They show how two spoilt copies differ.
+    """
+    others = defaultdict(list)
+    for first, second, match in pairs:
+        others[id(first)].append((second, match))
+        yield WeightedPair(first, second, match, 1.0 if match else weight)
+    for judged in others.values():
+        for (a, is_a), (b, is_b) in combinations(judged, 2):
+            if is_a or is_b:
+                yield WeightedPair(a, b, is_a and is_b, (1.0 if is_a and is_b else weight) / len(judged))
 
 
 def list_cora_pairs(data: Path) -> Iterator[WeightedPair]:
@@ -129,6 +145,7 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first = second = random.choice(near_misses.make(first))
         elif random.random() < TRANSLATED_SHARE and ("DOI" in first or "-" in first.get("page", "")):
             first, second = make_translation(first, random, records, foreign)
+            second = _drop_key(second, "page") if "DOI" in first and random.random() < 0.4 else second
         if random.random() < FIRST_PAGE_SHARE:
             first, second, parsed = *_make_first_pages(first, second, random, match), True
         clean = first, second
@@ -186,9 +203,9 @@ def fit(data: Path) -> dict[str, Any]:
     """Return the parameters of the model for papers."""
     random, groups = Random(0), read_dblp_groups(data, DBLP_PARTS)
     pairs = chain(
-        (WeightedPair(*pair) for split in LABELLED_SPLITS for pair in read_labelled_pairs(data, split)),
+        *(weigh_labelled_pairs(read_labelled_pairs(data, split), weight) for split, weight in LABELLED_SPLITS.items()),
         list_cora_pairs(data),
         list_real_near_misses(groups, random),
         invent_pairs([list(chain(*groups)), read_cited_works(data)], random),
     )
-    return fit_model(gather_examples(pairs), shared=PAPER.weight_names)
+    return fit_model(gather_examples(pairs), shared=PAPER.weight_names, hidden=10, starts=4, hidden_penalty=1.5)

@@ -1,4 +1,4 @@
-"""The shipped lexicon, which tells real words from slips, rare words from common ones, and the titles of columns.
+"""The shipped lexicon, which tells real words from slips, rare words from common ones, and titles that recur.
 
 It is fixed, and not counted from the database, so that a comparison does not depend on what else has been stored.
 training/matching/lexicon.py makes it.
@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 PATH = Path(__file__).with_name("lexicon.bin")  # n sorted 32-bit hashes, little-endian, and then their n codes
-RECURRING = "="  # the prefix of an entry for the title of a regular column, without its spaces
+RECURRING = "="  # the prefix of an entry for a whole title, without its spaces
+COMMON, COLUMN = 1, 2  # the codes of such entries: many works have the title, or one author's often do
 
 
 class Code(IntEnum):

@@ -9,7 +9,6 @@ from ecrf.text.patterns import lazy
 
 _YEAR = lazy(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _DIGITS = lazy(r"\d{1,12}")
-_MAX_ARTICLE_PAGES = 60
 _MIN_ARTICLE_NUMBER = 20_000  # A higher number is seldom a page.
 
 
@@ -64,10 +63,6 @@ def _prepare_pages(value: Any) -> Pages | None:
     numbers = _DIGITS.findall(text.partition(";")[0])  # "311-8; discussion 319"
     if len(numbers) == 4 and numbers[0] == numbers[2]:  # "12:1-12:30" is article 12
         del numbers[1:]
-    if len(numbers) == 1 and len(digits := numbers[0]) in (6, 8):  # "524532" has lost its dash
-        first, last = digits[: len(digits) // 2], digits[len(digits) // 2 :]
-        if 0 < int(last) - int(first) < _MAX_ARTICLE_PAGES:
-            numbers = [first, last]
     if not numbers or not int(numbers[0]):
         return None
     first, last = numbers[0], numbers[-1]
@@ -89,6 +84,8 @@ def _compare_pages(a: Pages, b: Pages) -> Findings:
                 {"the same last page": 1.0} if a.last == b.last else {"another last page": -1.0}
             )
         return {"the same first page": 1.0}
+    if any(x.last and f"{x.first}{x.last}" == str(y.first) for x, y in ((a, b), (b, a))):  # One has lost its dash.
+        return {"the same first page": 1.0, "the same last page": 1.0}
     if any(pages.first == 1 and pages.last > 3 for pages in (a, b)) and a.last != b.last:
         return {"one is numbered from page 1": -1.0}  # as an article is before it joins an issue
     if a.is_article_number != b.is_article_number:

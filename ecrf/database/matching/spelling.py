@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA, Prefix
 
-from ecrf.database.matching.base import NUMERALS
+from ecrf.database.matching.base import FUNCTION_WORDS, NUMERALS
 from ecrf.database.matching.lexicon import is_real
 from ecrf.text.patterns import lazy
 
@@ -16,6 +16,7 @@ SLIP = "a word is misspelt"
 UNKNOWN = "two unknown words are alike"
 SIMILAR = "a word is badly misspelt, or is another term"
 LOOKALIKE = "a word is replaced by one that looks like it"
+SMALL_WORD = "a small word is replaced"
 NUMBER = "a number or letter differs"
 
 _DIGITS = lazy(r"\d+")
@@ -23,7 +24,7 @@ _ENDING = lazy(r"(?<=...)(?:e|y|ie|ed|ing|al|ally|ly|ue|me|er|re|en)?s?$")
 _OPTIONAL_LETTER = lazy(r"(?<=[aou])e|[ao](?=e)|(?<=o)u|(?<=l)l")  # British spellings, and umlauts written out
 _SOUNDS = str.maketrans("zcky", "sssi")
 # How many words of each side may be taken together, since a space may have been lost or gained.
-_WIDTHS = ((1, 1), (2, 1), (1, 2), (3, 1), (1, 3), (2, 2), (4, 1), (1, 4), (5, 1), (1, 5))
+_WIDTHS = ((1, 1), (2, 1), (1, 2), (3, 1), (1, 3), (2, 2), (4, 1), (1, 4))
 
 
 def _list_stems(word: str) -> set[str]:
@@ -54,6 +55,8 @@ def classify_difference(x: Words, y: Words) -> str | None:
         return VARIANT
     if not is_near:
         return SLIP if stem == len(a) > 2 and not all(real) else None  # cut short, or run into junk
+    if FUNCTION_WORDS.issuperset(x + y):
+        return SMALL_WORD
     return LOOKALIKE if all(real) else SIMILAR if OSA.distance(a, b) > 1 else SLIP if any(real) else UNKNOWN
 
 
@@ -62,6 +65,8 @@ def pair_words(x: Words, y: Words, *, from_end: bool) -> tuple[list[str], Words,
 
     Return each pair's difference, and the words that are left of either stretch.
     """
+    if len(x) != len(y) and x and y and classify_difference(x, y) in (EQUAL, SLIP):  # Many words may have run together.
+        return [str(classify_difference(x, y))], (), ()
     differences = []
     while x and y:
         best = None

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -19,8 +19,8 @@ from ecrf.database.matching.base import (
     plain_texts,
     strip_markup,
 )
-from ecrf.database.matching.lexicon import RECURRING, Code, is_real, look_up, weigh_word
-from ecrf.database.matching.spelling import EQUAL, Words, pair_words
+from ecrf.database.matching.lexicon import COLUMN, RECURRING, Code, is_real, look_up, weigh_word
+from ecrf.database.matching.spelling import EQUAL, SMALL_WORD, Words, pair_words
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy, word_set
 
@@ -96,13 +96,13 @@ def _prepare(value: Any) -> Title | None:
     if not text.isascii():  # "TNF-α" is "TNF-alpha".
         text = _UNSPACED.sub(r" \1 ", _GREEK_LETTER.sub(lambda letter: f" {_name_letter(letter[0])} ", text))
     pieces = ["", *_CLAUSE_END.split(text)]  # each clause, after the mark that opens it
-    clauses = [(mark, words) for mark, piece in zip(pieces[::2], pieces[1::2], strict=True) if (words := fold(piece))]
-    if " ".join([words for _, words in clauses]) in PLACEHOLDERS:
+    clauses = [(mark, folded) for mark, piece in zip(pieces[::2], pieces[1::2], strict=True) if (folded := fold(piece))]
+    if " ".join([clause for _, clause in clauses]) in PLACEHOLDERS:
         return None
     notices = frozenset([notice[1] or notice[2] for _, clause in clauses if (notice := _NOTICE.search(clause))])
-    split = [(mark, words.split()) for mark, words in clauses]
+    split = [(mark, clause.split()) for mark, clause in clauses]
     split = [clause for clause in split if not _FORM_WORDS.issuperset(clause[1])] or split
-    ends = [0, *accumulate([len(words) for _, words in split])]
+    ends = [0, *accumulate([len(clause) for _, clause in split])]
     asides = [i for n, (mark, _) in enumerate(split) if n and mark in "([（" for i in range(ends[n], ends[n + 1])]
     words = tuple([word for _, clause in split for word in clause])
     marks = text.endswith(("...", "…")), text.startswith("[") or bool(asides and _LANGUAGE_NOTE.search(text))
@@ -138,16 +138,19 @@ def _list_content(words: Words) -> Words:
     return tuple([word for word in words if len(word) > 2 or word[0] >= "\u0900" if word not in FUNCTION_WORDS])
 
 
+def _are_strays(words: Sequence[str]) -> bool:
+    """Return whether most words are typical of names and venues."""
+    return 2 * sum([bool(look_up(word) & Code.STRAY) for word in words]) >= len(words)
+
+
 def _name_replacement(x: Words, y: Words, *, is_inside: bool) -> str:
     """Name the difference between two stretches that stand in the same place, or return "" if one says nothing."""
     first, second = _list_content(x), _list_content(y)
-    if first and second:
-        return "a word is replaced" if is_inside or len(x) == len(y) == 1 else "they start or end in other words"
-    return (
-        "a small word is replaced"
-        if not (first or second or _ARTICLES.issuperset(x) or _ARTICLES.issuperset(y))
-        else ""
-    )
+    if not (first and second):
+        return "" if first or second or _ARTICLES.issuperset(x) or _ARTICLES.issuperset(y) else SMALL_WORD
+    if is_inside or len(x) == len(y) == 1:
+        return "a word is replaced"
+    return f"they start or end in other {'names' if _are_strays(first) or _are_strays(second) else 'words'}"
 
 
 def _name_addition(title: Title, start: int, end: int, words: Words, other: Title) -> str:
@@ -166,7 +169,7 @@ def _name_addition(title: Title, start: int, end: int, words: Words, other: Titl
         return "one has more small words"
     if not (is_first or is_last):
         return "one has a further word inside" if any(map(is_real, content)) else "one has an unknown word inside"
-    if 2 * sum([bool(look_up(word) & Code.STRAY) for word in content]) >= len(content):
+    if _are_strays(content):
         return "one has stray names or venue words"
     if {start, end} <= title.clause_ends or (is_last and other.is_truncated):
         return "one has a further clause"
@@ -181,9 +184,9 @@ def _share_english(title: Title) -> float:
 
 
 def _rate_agreement(title: Title, shared: float, *, is_same: bool = False) -> Findings:
-    """Return what shared words of this weight say, which is little if the title is that of a regular column."""
-    if len(title.letters) < 50 and look_up(RECURRING + title.letters):
-        return {"that of a regular column": 1.0}
+    """Return what shared words of this weight say, which is little if the title recurs."""
+    if len(title.letters) < 50 and (recurrence := look_up(RECURRING + title.letters)):
+        return {"that of a regular column" if recurrence == COLUMN else "that of many works": 1.0}
     return {
         "the same": float(is_same),
         "shared words": min(shared, 1.5) / 1.5,
@@ -202,15 +205,21 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
     if last > 3 and b.letters.startswith(a.letters) and a.words[last] != b.words[last] != b.words[-1]:
         return {"one is cut in the middle of a word": -1.0} | _rate_agreement(a, totals[0])
     findings: Findings = {}
-    missing, unaligned = [0.0, 0.0], 0.0  # the weight of each title that the other record lacks, and of a's gaps
+    names: list[str]
+    missing, unaligned = (
+        [0.0, 0.0],
+        0.0,
+    )  # the weight of each title that the other record lacks, and of `a` that `b` does
     for i, j, k, m in _find_gaps(a.words, b.words):
-        names, x, y = pair_words(a.words[i:j], b.words[k:m], from_end=False)
-        i, k = j - len(x), m - len(y)
-        tail, x, y = pair_words(x, y, from_end=True)
-        names += tail
-        j, m = i + len(x), k + len(y)
+        # Words are paired off from each end of the gap that touches a shared word, or from both if they are few.
+        names, x, y = [], a.words[i:j], b.words[k:m]
+        if i or max(len(x), len(y)) < 3 or len(x) == len(y):
+            names, x, y = pair_words(x, y, from_end=False)
+            i, k = j - len(x), m - len(y)
+        if j < len(a.words) or max(len(x), len(y)) < 3:
+            tail, x, y = pair_words(x, y, from_end=True)
+            names, j, m = names + tail, i + len(x), k + len(y)
         is_inside = i > 0 < k and j < len(a.words) and m < len(b.words)
-        unaligned += sum(map(weigh_word, x))
         if any(word in b.words for word in _list_content(x)) and not {i, j} <= a.clause_ends:
             names.append("the same words in another order" if sorted(a.words) == sorted(b.words) else "a word is moved")
         # Inside a title, a word that the venue happens to have is no stray.
@@ -219,6 +228,7 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
             names.append(replacement)
         else:
             names += [_name_addition(*side) for side in ((a, i, j, p, b), (b, k, m, q, a)) if side[3]]
+        unaligned += sum([weigh_word(word) for word in x if word not in b.letters or word in p])
         missing = [missing[0] + sum(map(weigh_word, p)), missing[1] + sum(map(weigh_word, q))]
         for name in names:
             if name != EQUAL:
@@ -232,6 +242,7 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
         ):
             findings["one is a notice, reply or protocol"] = -1.0
     findings |= {"each has words that the other lacks": -2 * least, "one has words that the other lacks": -most}
+    findings["one is within the other"] = float(a.letters in b.letters)
     return findings | _rate_agreement(a, totals[0] - unaligned)
 
 
