@@ -54,6 +54,9 @@ _PARTS = {
         "publications": ("accuracy.publications:score_publications", "the titles of publication lists"),
         "kinds": ("accuracy.kinds:score_custom_kind", "a TOML kind learnt from 50 strings, beside python-crfsuite"),
         "linking": ("accuracy.linking:score_linking", "which mentions are one work"),
+        "searches": ("accuracy.searches:score_searches", "the duplicates of three literature searches"),
+        "pairs": ("accuracy.pairs:score_pairs", "the calibration and the candidates of the model for pairs of papers"),
+        "left-out": ("accuracy.pairs:score_left_out", "that model, refitted without the source that measures it"),
         "order": ("accuracy.order:measure_order", "how far Cora's objects depend on the order of their mentions"),
         "distinct": (
             "accuracy.linking:count_wrong_merges",

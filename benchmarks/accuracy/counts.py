@@ -13,3 +13,11 @@ class Counts(NamedTuple):
     @property
     def f1(self) -> float:
         return 200 * self.right / (self.found + self.wanted)
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.right / max(self.found, 1)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.right / self.wanted

@@ -1,8 +1,6 @@
 """Accuracy of record linkage: how well the database tells which mentions are of one work."""
 
-import csv
-import lzma
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from math import comb
 from pathlib import Path
@@ -20,14 +18,16 @@ from training.matching.copies import make_copy
 from training.matching.data import (
     DBLP_DEV_PART,
     DBLP_TEST_PART,
-    import_rows,
     read_cora_strings,
     read_dblp_groups,
     read_labelled_pairs,
 )
 
 DBLP_ACM = "linking/dblp_acm"
-ORDERS = 5
+LABELLED_SETS = {
+    "DBLP-Scholar": {"dev": "dblp_scholar/train", "test": "dblp_scholar/valid"},
+    "DBLP-ACM": {"dev": "dblp_acm/pairs/valid", "test": "dblp_acm/pairs/test"},
+}
 COPIES = 5000
 
 
@@ -61,59 +61,21 @@ def cora_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -
     return [pairwise_score(link(records, texts, seed=seed), clusters) for seed in seeds]
 
 
-def dblp_acm_scores(data: Path, split: str, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
-    """Link all records of the labelled pairs in one store, and return the counts over those pairs for each seed."""
-    pairs = read_labelled_pairs(data, f"dblp_acm/pairs/{'valid' if split == 'dev' else split}")
+def score_labelled_pairs(data: Path, name: str, split: str) -> Counts:
+    """Link all records of a set's labelled pairs in one store, and return the counts over those pairs."""
+    pairs = read_labelled_pairs(data, LABELLED_SETS[name][split])
     records = {id(record): record for pair in pairs for record in pair[:2]}
-    scores = []
-    for seed in seeds:
-        objects = dict(zip(records, link(list(records.values()), seed=seed), strict=True))
-        joined = [match for a, b, match in pairs if objects[id(a)] == objects[id(b)]]
-        scores.append(Counts(sum(joined), len(joined), sum(match for _, _, match in pairs)))
-    return scores
-
-
-def digital_work_scores(data: Path, seeds: Sequence[int | None] = (None,)) -> list[Counts]:
-    """Link the digital_work set, and return the counts of BibDedupe's measure for each seed.
-
-    Within an object, each repeat of a gold group is right, and each further group is wrong.
-    """
-    folder = data / "linking" / "digital_work"
-    with lzma.open(folder / "records_pre_merged.csv.xz", "rt", encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    with (folder / "merged_record_ids.csv").open(encoding="utf-8", newline="") as file:
-        groups = [row["merged_ids"].split(";") for row in csv.DictReader(file)]
-    gold = {id_: group[0] for group in groups for id_ in group}
-    labels = [gold.get(row["ID"], row["ID"]) for row in rows]
-    records, scores = import_rows(rows, rows[0]), []
-    for seed in seeds:
-        members = defaultdict(set)
-        for id_, label in zip(link(records, seed=seed), labels, strict=True):
-            members[id_].add(label)
-        right = len(rows) - sum(map(len, members.values()))
-        scores.append(Counts(right, len(rows) - len(members), len(rows) - len(set(labels))))
-    return scores
+    objects = dict(zip(records, link(list(records.values())), strict=True))
+    joined = [match for a, b, match in pairs if objects[id(a)] == objects[id(b)]]
+    return Counts(sum(joined), len(joined), sum(match for _, _, match in pairs))
 
 
 def score_linking(setting: Setting) -> Iterator[Table]:
-    data, split = setting.need("linking/cora1879", DBLP_ACM, "linking/digital_work"), setting.split
-    seeds = (None, *range(ORDERS))
-    sets = {"Cora strings": cora_scores(data, split, seeds), "DBLP-ACM": dblp_acm_scores(data, split, seeds)}
-    if split == "test":  # digital_work has no dev split
-        sets["digital_work"] = digital_work_scores(data, seeds)
-    rows = {
-        name: {
-            "F1": in_order.f1,
-            "right": in_order.right,
-            "wrong": in_order.found - in_order.right,
-            "missed": in_order.wanted - in_order.right,
-        }
-        | {"least F1": min(counts.f1 for counts in shuffled), "most F1": max(counts.f1 for counts in shuffled)}
-        for name, (in_order, *shuffled) in sets.items()
-    }
-    yield Table(
-        "Linking mentions of one work", rows, f"The least and most F1 are over {ORDERS} random orders of arrival.", 2
-    )
+    data, split = setting.need("linking/cora1879", DBLP_ACM, "linking/dblp_scholar"), setting.split
+    sets = {name: score_labelled_pairs(data, name, split) for name in LABELLED_SETS}
+    sets["Cora strings"] = cora_scores(data, split)[0]
+    rows = {name: {"F1": each.f1, "precision": each.precision, "recall": each.recall} for name, each in sets.items()}
+    yield Table("Linking mentions of one work", rows, "", 2)
 
 
 def count_wrong_merges(setting: Setting) -> Iterator[Table]:

@@ -2,23 +2,19 @@
 
 import csv
 import json
-import lzma
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.accuracy.counts import Counts
+from benchmarks.accuracy.searches import COLUMNS, SEARCHES, count_removals, read_search
 from benchmarks.speed import peer_dedupe
 from benchmarks.speed.timing import best_time, command_timer, ratio
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Cells, Table
 
-SEARCHES = ("stroke", "diabetes", "digital_work")
 TARGET = 12  # times as fast
 # Both programs get the same file, with only these columns. Some of the others give the answer away.
-_COLUMNS = (
-    *("ID", "ENTRYTYPE", "title", "author", "year", "journal", "booktitle", "volume", "number", "pages", "doi"),
-    "abstract",
-)
+_COLUMNS = ("ID", "ENTRYTYPE", *COLUMNS, "booktitle", "abstract")
 
 
 def time_dedupe(setting: Setting) -> Iterator[Table]:
@@ -29,7 +25,8 @@ def time_dedupe(setting: Setting) -> Iterator[Table]:
         command_timer("-c", "import bib_dedupe.bib_dedupe")()  # so that no timed run compiles it
     rows = {}
     for name in SEARCHES:
-        gold = _copy_search(data / "linking" / name, records)
+        search, gold = read_search(data, name)
+        _write_rows(search, records)
         seconds = best_time(command_timer("-m", "ecrf", "dedupe", records, "-o", ours))
         with ours.open(encoding="utf-8") as lines:
             groups = [[mention["id"] for mention in json.loads(line)["mentions"]] for line in lines]
@@ -46,29 +43,12 @@ def time_dedupe(setting: Setting) -> Iterator[Table]:
     yield Table("Removing the duplicates of a search", rows, note, 2)
 
 
-def count_removals(groups: Iterable[list[str]], gold: Mapping[str, str]) -> Counts:
-    """Count the duplicates removed. In a group, each repeat of a work is right, and each further work is wrong."""
-    right = removed = 0
-    for group in groups:
-        right += len(group) - len({gold[id_] for id_ in group})
-        removed += len(group) - 1
-    return Counts(right, removed, len(gold) - len(set(gold.values())))
-
-
 def _make_cells(side: str, seconds: float, counts: Counts) -> Cells:
     return {f"{side} s": seconds, f"{side} F1": counts.f1, f"{side} false merges": counts.found - counts.right}
 
 
-def _copy_search(folder: Path, path: Path) -> dict[str, str]:
-    """Write a search's records to `path`, and map the id of each to that of its work."""
-    packed = next(folder.glob("records*.csv.xz"))
-    with lzma.open(packed, "rt", encoding="utf-8-sig", errors="replace", newline="") as file:
-        rows = [row | {"ID": row.get("ID") or f"id_{int(row['record_id']):07}"} for row in csv.DictReader(file)]
+def _write_rows(rows: Sequence[Mapping[str, str]], path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, [name for name in _COLUMNS if name in rows[0]], extrasaction="ignore")
         writer.writeheader()
         writer.writerows(rows)
-    with (folder / "merged_record_ids.csv").open(encoding="utf-8", newline="") as file:
-        groups = [row["merged_ids"].split(";") for row in csv.DictReader(file)]
-    work = {id_: min(group) for group in groups for id_ in group}
-    return {row["ID"]: work.get(row["ID"], row["ID"]) for row in rows}

@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from benchmarks.accuracy.linking import link
+from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_name
 
 TITLE = "Effects of dietary salt on blood pressure in adult rats"
@@ -87,6 +88,22 @@ TOGETHER = {
     "one edition": (
         book("Principles of soil science", edition="2"),
         book("Principles of Soil Science", edition="Second"),
+    ),
+    "translated, same pages": (
+        paper(f"[{TITLE}]", **PLACE),
+        paper("Kochsalz und Blutdruck erwachsener Ratten", **PLACE),
+    ),
+    "a database's notes": (paper(**PLACE), paper(f"{TITLE}. [Review] [40 refs] [French]", **PLACE)),
+    "retracted": (paper(**PLACE), paper(f"{TITLE} (Retracted article. See vol. 14, pg. 7, 2006)", **PLACE)),
+    "authors in the title": (paper(), paper(f"J. de Vries. {TITLE}", "M. Okafor", year=0)),
+    "venue in the title": (paper(), paper(f"{TITLE}, Journal of Applied Physiology", venue="")),
+    "title run together": (paper(), paper("Effectsofdietarysaltonbloodpresure in adult rats", year=0)),
+    "names run together": (paper(**PLACE), paper(author=[{"literal": "OkaforM.de VriesJ."}], **PLACE)),
+    "a body for the authors": (paper(**PLACE), paper(author=[{"literal": "Salt Study Group"}], **PLACE)),
+    "garbled pages": (paper(volume="12", page="S34-S42"), paper(volume="12", page="Suppl-42")),
+    "two databases' links and days": (
+        paper(URL="https://one.example/7", issued={"date-parts": [[2004, 3, 9]]}, **PLACE),
+        paper(URL="https://two.example/9", issued={"date-parts": [[2004, 6, 15]]}, **PLACE),
     ),
     "Chinese": (
         paper("基于深度学习的图像分割方法研究", "王伟", venue="计算机学报"),
@@ -192,6 +209,23 @@ APART = {
         paper(by="Marta Okafor", type="article-journal"),
         paper(by="Marta Okafor", venue="", type="thesis"),
     ),
+    "a preposition": (paper("Migration to Wales after the war"), paper("Migration from Wales after the war")),
+    "two drugs": (paper("Dapagliflozin in heart failure"), paper("Canagliflozin in heart failure")),
+    "a protocol": (paper(), paper(f"{TITLE}: study protocol")),
+    "a meeting's abstract": (paper(**PLACE), paper(volume="12", page="A89")),
+    "a data set": (paper(type="article-journal"), paper(venue="", type="dataset")),
+    "a preprint": (paper(type="article-journal", **PLACE), paper(venue="bioRxiv", type="article")),
+    "two days": tuple(paper(issued={"date-parts": [[2004, month, 9]]}) for month in (3, 9)),
+    "two web pages": tuple(paper(venue="", type="webpage", URL=f"https://salt.example/{n}") for n in (41, 77)),
+    "two reports": tuple(paper(venue="", type="report", number=f"SL-04-{n}") for n in (1, 3)),
+    "two laws": tuple(
+        paper(f"Upland {word} trespass", "", venue="Stat.", type="legislation", number="7")
+        for word in ("civil", "criminal")
+    ),
+    "a supplement's DOI": (
+        paper(page="A77", DOI="10.5555/suppl1"),
+        paper("Potassium intake of nursing mothers", page="A77", DOI="10.5555/suppl1"),
+    ),
     "two DOIs": (paper(DOI="10.5555/a1"), paper(DOI="10.5555/a2")),
     "untitled, other pages": (paper("", **PLACE), paper("", volume="12", page="402-409")),
     "untitled, no pages": (paper(), paper("")),
@@ -209,3 +243,27 @@ def test_mentions_of_one_work_join(case, parsed):
 @pytest.mark.parametrize("case", APART)
 def test_other_works_stay_apart(case, parsed):
     assert not any(joined(*pair, parsed) for pair in permutations(APART[case]))
+
+
+@pytest.mark.parametrize("case", [*TOGETHER.items(), *APART.items()], ids=lambda case: case[0])
+def test_every_finding_has_a_fitted_weight(case):
+    evidence = PAPER.compare(*(PAPER.profile(record, parsed=False) for record in case[1]))
+    assert all(findings.keys() <= PAPER.model.rows[field].keys() for field, findings in evidence.items())
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        (paper(venue="bioRxiv", year=2003, type="article"), True),
+        (paper(venue="Proceedings of the Salt Meeting", year=2002, type="paper-conference"), True),
+        (paper(by="Marta Okafor", venue="", type="thesis"), True),
+        (paper(venue="", type="dataset"), False),
+        (paper(venue="Food History", type="article-journal"), False),
+        (paper(TITLE.replace("rats", "mice"), venue="bioRxiv", type="article"), False),
+        (paper(by="Ann Reed", venue="bioRxiv", type="article"), False),
+        (paper(venue="bioRxiv", year=1984, type="article"), False),
+    ],
+)
+def test_versions_have_one_title_and_authors_and_state_two_sorts(other, expected):
+    profiles = (PAPER.profile(record, parsed=False) for record in (paper(type="article-journal", **PLACE), other))
+    assert PAPER.are_versions(*profiles) == expected

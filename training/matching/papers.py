@@ -26,8 +26,6 @@ from training.matching.fitting import Example, fit_model
 from training.matching.near_misses import NearMisses
 from training.shared.sources import read_shippable_citations
 
-# Each split, and the weight of its non-matches. Those of DBLP-Scholar were thinned, from four for each match to one.
-LABELLED_SPLITS = {"dblp_scholar/train": 2.0, "dblp_acm/pairs/train": 1.0, "dblp_acm/pairs/valid": 1.0}
 DBLP_PARTS = (0, 2, 3, 4, 5)
 COPIES, NEAR_MISSES = 45_000, 34_000
 TRANSLATED_SHARE = 0.04  # of the copies
@@ -39,6 +37,7 @@ INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.25, 1.0
 # Near misses are made far more often than they occur, so that each kind of difference gets its weight. One whose
 # difference cannot be seen says only how often they occur, and is weighted down to about that.
 HIDDEN_DIFFERENCE_SHARE = 0.15
+SCHOLAR_NON_MATCH_WEIGHT = 4.0  # Its non-matches were thinned, from about four for each match to one.
 CORA_WEIGHT = 2.0  # of each mention; Cora's are the only real parsed ones
 
 
@@ -199,13 +198,24 @@ def gather_examples(pairs: Iterable[WeightedPair]) -> Iterator[Example]:
             yield Example(PAPER.compare(a, b), match, weight)
 
 
+def list_sources(data: Path) -> dict[str, Iterable[WeightedPair]]:
+    """Return the training pairs by their source."""
+    random, groups = Random(0), read_dblp_groups(data, DBLP_PARTS)
+    acm = [weigh_labelled_pairs(read_labelled_pairs(data, f"dblp_acm/pairs/{name}"), 1) for name in ("train", "valid")]
+    return {
+        "DBLP-Scholar": weigh_labelled_pairs(read_labelled_pairs(data, "dblp_scholar/train"), SCHOLAR_NON_MATCH_WEIGHT),
+        "DBLP-ACM": chain(*acm),
+        "Cora": list_cora_pairs(data),
+        "DBLP": list_real_near_misses(groups, random),
+        "invented": invent_pairs([list(chain(*groups)), read_cited_works(data)], random),
+    }
+
+
+def fit_examples(examples: Iterable[Example], *, starts: int = 4) -> dict[str, Any]:
+    """Return the parameters that fit the examples."""
+    return fit_model(examples, shared=PAPER.weight_names, hidden=10, starts=starts, hidden_penalty=1.5)
+
+
 def fit(data: Path) -> dict[str, Any]:
     """Return the parameters of the model for papers."""
-    random, groups = Random(0), read_dblp_groups(data, DBLP_PARTS)
-    pairs = chain(
-        *(weigh_labelled_pairs(read_labelled_pairs(data, split), weight) for split, weight in LABELLED_SPLITS.items()),
-        list_cora_pairs(data),
-        list_real_near_misses(groups, random),
-        invent_pairs([list(chain(*groups)), read_cited_works(data)], random),
-    )
-    return fit_model(gather_examples(pairs), shared=PAPER.weight_names, hidden=10, starts=4, hidden_penalty=1.5)
+    return fit_examples(gather_examples(chain(*list_sources(data).values())))
