@@ -8,6 +8,7 @@ from ecrf.schemas.paper_evidence import are_unrelated, compare_papers, read_sort
 
 _VERSION_SORTS = frozenset({"preprint", "report", "thesis", "collected", "periodical"})
 _MAX_YEARS_BETWEEN_VERSIONS = 6
+_MAX_REWORDING = 2.5  # in log-odds: a subtitle or a co-author weighs less, and a replaced word more
 
 
 def _are_versions(a: Profile, b: Profile) -> bool:
@@ -18,8 +19,12 @@ def _are_versions(a: Profile, b: Profile) -> bool:
     dates = [YEAR.prepare(each.record["issued"]) for each in (a, b) if each.record.get("issued")]
     if len(dates) == 2 and all(dates) and abs(dates[0][0] - dates[1][0]) > _MAX_YEARS_BETWEEN_VERSIONS:
         return False
-    evidence = compare_papers(a, b)
-    return "authors" in evidence and PAPER.model.score({key: evidence.get(key, {}) for key in ("title", "authors")}) > 0
+    evidence = {field: findings for field, findings in compare_papers(a, b).items() if field in ("title", "authors")}
+    return (
+        len(evidence) == 2
+        and PAPER.model.weigh_disagreement(evidence) < _MAX_REWORDING
+        and PAPER.model.score(evidence) > 0
+    )
 
 
 PAPER = Schema(

@@ -28,7 +28,7 @@ from training.shared.sources import read_shippable_citations
 
 DBLP_PARTS = (0, 2, 3, 4, 5)
 COPIES, NEAR_MISSES = 45_000, 34_000
-TRANSLATED_SHARE = 0.04  # of the copies
+TRANSLATED_SHARE = 0.05  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
 FIRST_PAGE_SHARE = 0.02
 _ABSENCE_CHANCES = {"author": 0.08, "issued": 0.06, "container-title": 0.05}  # as for laws, web pages and proceedings
@@ -134,7 +134,7 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
     """Yield spoilt copies and near misses of records, drawing equally from each source."""
     records = [record for source in sources for record in random.choices(source, k=10_000)]
     near_misses = NearMisses(random, records, find_lookalikes(chain(*sources)))
-    foreign = [record["title"] for record in records if _is_foreign(record["title"])]
+    foreign = [record["title"] for record in records if _share_english(record["title"]) < 0.25]
     for number in range(COPIES + NEAR_MISSES):
         first = second = complete_record(random.choice(records), random)
         match, parsed = number < COPIES, random.random() < PARSED_SHARE
@@ -142,7 +142,7 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first, second = near_misses.make(first)
         elif random.random() < 0.12:  # so that matches are as varied in their sorts as near misses
             first = second = random.choice(near_misses.make(first))
-        elif random.random() < TRANSLATED_SHARE and ("DOI" in first or "-" in first.get("page", "")):
+        elif random.random() < TRANSLATED_SHARE and _is_translatable(first):
             first, second = make_translation(first, random, records, foreign)
             second = _drop_key(second, "page") if "DOI" in first and random.random() < 0.4 else second
         if random.random() < FIRST_PAGE_SHARE:
@@ -185,9 +185,15 @@ def _is_difference_hidden(clean: Sequence[Record], spoilt: Sequence[Record]) -> 
     )
 
 
-def _is_foreign(title: str) -> bool:
+def _is_translatable(record: Record) -> bool:
+    """Return whether a work has an English title, and could be known without it."""
+    return _share_english(record["title"]) > 0.7 and ("DOI" in record or "-" in record.get("page", ""))
+
+
+def _share_english(title: str) -> float:
+    """Return the share of a title's longer words that are English, or a half if it has too few to tell."""
     words = [word for word in fold(title).split() if len(word) > 3]
-    return len(words) > 3 and 4 * sum(bool(look_up(word) & Code.ENGLISH) for word in words) < len(words)
+    return sum(bool(look_up(word) & Code.ENGLISH) for word in words) / len(words) if len(words) > 3 else 0.5
 
 
 def gather_examples(pairs: Iterable[WeightedPair]) -> Iterator[Example]:

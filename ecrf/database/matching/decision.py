@@ -21,7 +21,7 @@ from ecrf.database.matching.schema import UNRELATED, Profile, Schema
 MATCH_PROBABILITY = 0.6  # above a half, since a wrong merge costs more than a missed one
 NEAR_MISS_PROBABILITY = 0.1  # from which a pair is listed for review
 MATCH_ODDS, NEAR_MISS_ODDS = (math.log(p / (1 - p)) for p in (MATCH_PROBABILITY, NEAR_MISS_PROBABILITY))
-_CLEAR_LEAD = 0.7  # in log-odds, by which a group must fit one of two rivals better in order to join it
+_CLEAR_LEAD = 1.0  # in log-odds, by which a group must fit one of two rivals better in order to join it
 
 # A pair's log-odds are clipped before averaging, so that a garbled mention cannot decide for a whole group.
 _MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
@@ -181,8 +181,8 @@ class Grouping:
         telling = [pair for pair in pairs if self.score(*pair) >= 0 or self.differ(*pair)]
         scores = [self.score(*pair) for pair in telling] or [max(self.score(*pair) for pair in pairs)]
         if not any(a.parsed or b.parsed for a, b in pairs):
-            # The faults of two spoilt copies add up, so the worse half says little. Real conflicts are counted below.
-            scores = sorted(scores)[len(scores) // 2 :]
+            # The faults of two spoilt copies add up, so the worst third says little. Real conflicts are counted below.
+            scores = sorted(scores)[len(scores) // 3 :]
         odds = fmean(min(max(score, _MIN_LOG_ODDS), _MAX_LOG_ODDS) for score in scores)
         # The groups' closest records bridge the others, except in a group that a user has merged.
         ends = {} if first.is_tied or second.is_tied else self._get_closest(first, second)

@@ -44,8 +44,8 @@ def _parse_venue(text: str) -> Venue | None:
     text = _ADDED_MEETING.split(text, 1)[0]
     all_words = [word for word in fold_value(strip_markup(text)).split()[:_MAX_WORDS] if not word[0].isdecimal()]
     # A last letter names a series, as in "Physical Review A".
-    content_words = [word for word in all_words[:-1] if word not in FUNCTION_WORDS] + all_words[-1:]
-    content_words = [word for word in content_words if word not in NUMERALS]
+    series = [word for word in all_words[-1:] if len(word) == 1 and word in FUNCTION_WORDS]
+    content_words = [word for word in all_words if word not in FUNCTION_WORDS and word not in NUMERALS] + series
     if not content_words:
         return None
     category = ""
