@@ -21,14 +21,15 @@ from ecrf.database.matching.schema import UNRELATED, Profile, Schema
 MATCH_PROBABILITY = 0.6  # above a half, since a wrong merge costs more than a missed one
 NEAR_MISS_PROBABILITY = 0.1  # from which a pair is listed for review
 MATCH_ODDS, NEAR_MISS_ODDS = (math.log(p / (1 - p)) for p in (MATCH_PROBABILITY, NEAR_MISS_PROBABILITY))
-_CLEAR_LEAD = 1.0  # in log-odds, by which a group must fit one of two rivals better in order to join it
+# The log-odds by which a group must fit one of two rivals better in order to join it. A reference needs less, since its
+# rival is often a wrong parse of the same work.
+_CLEAR_LEAD, _CLEAR_LEAD_OF_REFERENCE = 1.0, 0.5
 
 # A pair's log-odds are clipped before averaging, so that a garbled mention cannot decide for a whole group.
 _MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
 _MAX_CONFLICTS = 0.25  # the share of two groups' pairs that may be imported records in a mild conflict
 _SURE_CONFLICT = -4.0  # log-odds so low that noise does not explain them
 _MAX_RIVALS = 8
-_MAX_POPULARITY = 1.5  # what the many ways in which a work has been cited may add to the log-odds of a reference
 _TOLERANCE = 0.5  # in log-odds, by which a pair of groups may be joined ahead of its turn
 
 
@@ -152,7 +153,9 @@ class Grouping:
         edge, strength = group.edges[partner], self._link(group, partner).strength
         is_cited = self.are_references(group.samples)
         for rival in heapq.nsmallest(_MAX_RIVALS, group.edges, key=group.edges.__getitem__):
-            needed = strength - _CLEAR_LEAD + is_cited * math.log(partner.size / rival.size)
+            needed = strength - (
+                _CLEAR_LEAD_OF_REFERENCE - math.log(partner.size / rival.size) if is_cited else _CLEAR_LEAD
+            )
             if rival is partner or group.is_banned(rival) or -group.edges[rival].cost < max(needed, MATCH_ODDS):
                 continue
             if (linkage := self._link(group, rival)).odds < MATCH_ODDS or linkage.strength < needed:
@@ -195,7 +198,8 @@ class Grouping:
         if len(conflicts) > _MAX_CONFLICTS * len(telling) or any(map(_is_sure_conflict, conflicts)):
             odds = min(odds, *conflicts)
         elif self.are_references(first.samples) or self.are_references(second.samples):
-            odds += min(math.log(max(len(first.samples), len(second.samples))), _MAX_POPULARITY)
+            # The prior odds that a reference means a work grow with the number of ways in which it has been cited.
+            odds += math.log(max(len(first.samples), len(second.samples)))
         return _Linkage(odds, fmean(max(score, _MIN_LOG_ODDS) for score in scores))
 
     def _pair_samples(self, first: Group, second: Group) -> list[tuple[Entry, Entry]]:
