@@ -30,6 +30,7 @@ _MIN_LOG_ODDS, _MAX_LOG_ODDS = -8.0, 5.0
 _MAX_CONFLICTS = 0.25  # the share of two groups' pairs that may be imported records in a mild conflict
 _SURE_CONFLICT = -4.0  # log-odds so low that noise does not explain them
 _MAX_RIVALS = 8
+_MAX_POPULARITY = 1.5  # in log-odds, that being much cited may add
 _TOLERANCE = 0.5  # in log-odds, by which a pair of groups may be joined ahead of its turn
 
 
@@ -199,7 +200,7 @@ class Grouping:
             odds = min(odds, *conflicts)
         elif self.are_references(first.samples) or self.are_references(second.samples):
             # The prior odds that a reference means a work grow with the number of ways in which it has been cited.
-            odds += math.log(max(len(first.samples), len(second.samples)))
+            odds += min(math.log(max(len(first.samples), len(second.samples))), _MAX_POPULARITY)
         return _Linkage(odds, fmean(max(score, _MIN_LOG_ODDS) for score in scores))
 
     def _pair_samples(self, first: Group, second: Group) -> list[tuple[Entry, Entry]]:
