@@ -111,7 +111,7 @@ def test_a_change_that_only_the_original_shows_is_kept(db):
 def test_an_edit_that_makes_a_duplicate_merges_it_and_keeps_what_was_set(db):
     right = paper(1, DOI="10.1000/right")
     load(db, right, path="b.json")
-    load(db, paper(1, title="A title from the wrong line"), keys=["k"])
+    load(db, paper(1, title=paper(2)["title"]), keys=["k"])  # from the wrong line
     db.set(2, note="Mine")
     load(db, right, keys=["k"])
     assert held(db) == {1: [right, right]}

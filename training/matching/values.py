@@ -109,6 +109,7 @@ class ValueMaker:
     def _spoil_title(self, title: str) -> str:
         words = title.split()
         forms = {self._spoil_text(title): 10, f"The {title}": 1, f"{title} (paperback)": 1}
+        forms[mistype(title, self.random)] = 5
         forms[f"{title}: Essays for {self.random.choice(self.names)}"] = 2
         if ": " in title:
             forms[title.partition(": ")[0]] = 12
