@@ -329,7 +329,10 @@ class Database:
         return self._store.split(self._schema_of(id), id, numbers)
 
     def keep_apart(self, first: int, second: int) -> None:
-        """Settle a doubt: never merge these two objects."""
+        """Settle a doubt: never merge these two objects, and part them if matching has merged them since.
+
+        One that was held back because it fitted the other and a third object joins the third.
+        """
         self._store.keep_apart(self._schema_of(first), first, second)
 
     def set(self, id: int, fields: Mapping[str, Any] | None = None, /, **more: Any) -> list[Change]:

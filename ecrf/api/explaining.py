@@ -22,7 +22,6 @@ from ecrf.database.store import Store
 from ecrf.database.tables import read_version
 from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
 from ecrf.errors import EcrfError
-from ecrf.formats.items import PERSON_KEYS
 
 _MAX_COMPARED_ACROSS = 5  # distinct records of each of two objects
 _MAX_COMPARED_WITHIN = 40  # distinct records of one object that are all compared with each other
@@ -52,7 +51,7 @@ def explain_object(store: Store, schema: Schema, id_: int) -> Explanation:
     memberships = []
     with suppress(EcrfError):  # as in `_explain_doubts`
         memberships = sorted(_explain_mentions(schema, stored))
-    return Explanation(stored, tuple(_credit_user(each, stored, labels) for each in memberships), tuple(doubts))
+    return Explanation(stored, tuple(_credit_user(each, labels) for each in memberships), tuple(doubts))
 
 
 def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int) -> Doubt:
@@ -112,19 +111,17 @@ def _explain_mentions(schema: Schema, stored: Object) -> Iterator[Membership]:
 
 
 def _read_merge_labels(connection: sqlite3.Connection, live_id: int) -> dict[int, int]:
-    """Map the numbers of the mentions that were merged for good to labels, which those of one merge share."""
+    """Map the numbers of the mentions that a user has merged to labels, which those of one merge share."""
     merges = objects.read_merges(connection, [live_id]) if read_version(connection) > 1 else {}
+    labels = {id_: merge.label for id_, merge in merges.items() if merge.made_by == "user"}
     ids = connection.execute("SELECT id FROM mentions WHERE object = ? ORDER BY id", (live_id,))
-    return {number: merges[id_][0] for number, (id_,) in enumerate(ids, 1) if id_ in merges and merges[id_][1]}
+    return {number: labels[id_] for number, (id_,) in enumerate(ids, 1) if id_ in labels}
 
 
-def _credit_user(membership: Membership, stored: Object, labels: dict[int, int]) -> Membership:
-    """Mark a tie that a user's merge holds. A page's owner is tied to its authors in the same way, but by no user."""
-    numbers = membership.mention, membership.matches
-    first, second = (stored.mentions[number - 1] for number in numbers)
-    is_of_one_page = stored.columns == PERSON_KEYS and first.source == second.source
-    is_merged = numbers[0] in labels and labels[numbers[0]] == labels.get(numbers[1])
-    return membership._replace(by_user=is_merged and not is_of_one_page)
+def _credit_user(membership: Membership, labels: dict[int, int]) -> Membership:
+    """Mark a tie that a user's merge holds."""
+    label = labels.get(membership.mention)
+    return membership._replace(by_user=label is not None and label == labels.get(membership.matches))
 
 
 def _span_samples(schema: Schema, samples: Sequence[_Sample]) -> Iterator[tuple[_Sample, _Sample, float]]:

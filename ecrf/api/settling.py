@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ecrf.api.pairs import Answer, find_answers
 from ecrf.database import corrections, objects, regrouping
@@ -42,13 +42,15 @@ def _apply(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex
         first, second = _find_objects(connection, answer)
         if answer.is_same:
             merges = objects.read_merges(connection, [first])
-            label, is_certain = merges.get(answer.first, (0, False))
-            if not (is_certain and merges.get(answer.second) == (label, True)):
+            merge = merges.get(answer.first)
+            if not (merge and merge.made_by == "user" and merges.get(answer.second) == merge):
                 corrections.merge(connection, schema, index, {first, second})
         elif first != second:
             objects.keep_apart(connection, first, [second])
+        elif answer.second in groups.get(answer.first, ()):
+            raise EcrfError(f"{answer.place}: this no contradicts a yes in other rows; change one of the answers")
         else:
-            _split(connection, schema, index, answer, groups)
+            corrections.split_pair(connection, schema, index, answer.first, answer.second, groups)
     # A record that was held back because it fitted two objects may now join one.
     answered = {id_ for answer in answers for id_ in _find_objects(connection, answer)}
     regrouping.update_pairs(connection, schema, index, active=answered)
@@ -77,25 +79,3 @@ def _group_mentions(joins: Iterable[Answer]) -> dict[int, set[int]]:
             larger |= smaller
             groups |= dict.fromkeys(smaller, larger)
     return groups
-
-
-def _split(
-    connection: sqlite3.Connection,
-    schema: Schema,
-    index: CandidateIndex,
-    answer: Answer,
-    groups: Mapping[int, set[int]],
-) -> None:
-    """Part two mentions of one object. Each of the others follows the one that it matches better, with its group."""
-    if answer.second in groups.get(answer.first, ()):
-        raise EcrfError(f"{answer.place}: this no contradicts a yes in other rows; change one of the answers")
-    live_id = objects.find_object(connection, answer.first)
-    mentions = {stored.id: stored.mention for stored in objects.read_mentions(connection, [live_id])}
-    profiles = {id_: schema.profile(mention.record, parsed=mention.parsed) for id_, mention in mentions.items()}
-    leaves: dict[int, bool] = {}
-    for id_ in (answer.first, answer.second, *mentions):
-        if id_ not in leaves:
-            staying, leaving = (schema.log_odds(profiles[id_], profiles[end]) for end in (answer.first, answer.second))
-            follows = id_ == answer.second or (id_ != answer.first and leaving > staying)
-            leaves |= dict.fromkeys(groups.get(id_, [id_]), follows)
-    corrections.split(connection, schema, index, live_id, [n for n, id_ in enumerate(mentions, 1) if leaves[id_]])

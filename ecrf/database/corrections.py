@@ -18,17 +18,22 @@ from ecrf.errors import EcrfError
 def merge(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> int:
     """Merge objects into the oldest for good, and return its id. This also cancels any earlier split between them."""
     survivor = _absorb(connection, schema, index, live_ids)
-    connection.execute("INSERT OR REPLACE INTO merges SELECT id, object, 1 FROM mentions WHERE object = ?", (survivor,))
+    insert = "INSERT OR REPLACE INTO merges SELECT id, object, 'user' FROM mentions WHERE object = ?"
+    connection.execute(insert, (survivor,))
     regrouping.update_pairs(connection, schema, index, frozen=[survivor])
     return survivor
 
 
 def tie(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, anchor: int, mention_id: int) -> None:
-    """Merge the objects of two mentions, and keep the second with the first for good. Their other mentions are free."""
+    """Keep a mention for good with the `anchor`, the mention of a document that names it as its own object.
+
+    Their objects are merged, but the other mentions of those stay free.
+    """
     live_ids = {objects.find_object(connection, id_) for id_ in (anchor, mention_id)}
-    survivor = _absorb(connection, schema, index, live_ids)
-    connection.execute("INSERT OR IGNORE INTO merges VALUES (?, ?, 1)", (anchor, survivor))
-    copy = "INSERT OR REPLACE INTO merges SELECT ?, label, certain FROM merges WHERE mention = ?"
+    _absorb(connection, schema, index, live_ids)
+    # The label is the anchor's own, so that two documents which only matching has joined can come apart again.
+    connection.execute("INSERT OR IGNORE INTO merges VALUES (?, ?, 'document')", (anchor, -anchor))
+    copy = "INSERT OR REPLACE INTO merges SELECT ?, label, 'document' FROM merges WHERE mention = ?"
     connection.execute(copy, (mention_id, anchor))
 
 
@@ -71,6 +76,53 @@ def split(
     return live_id if founder in chosen else other_id
 
 
+def split_pair(
+    connection: sqlite3.Connection,
+    schema: Schema,
+    index: CandidateIndex,
+    first: int,
+    second: int,
+    groups: Mapping[int, Collection[int]],
+) -> None:
+    """Part two mentions of one object. Each of the others follows the one that it matches better.
+
+    `groups` maps a mention to all those that must stay with it, itself included.
+    """
+    live_id = objects.find_object(connection, first)
+    mentions = {stored.id: stored.mention for stored in objects.read_mentions(connection, [live_id])}
+    profiles = {id_: schema.profile(mention.record, parsed=mention.parsed) for id_, mention in mentions.items()}
+    leaves: dict[int, bool] = {}
+    for id_ in (first, second, *mentions):
+        if id_ not in leaves:
+            staying, leaving = (schema.log_odds(profiles[id_], profiles[end]) for end in (first, second))
+            follows = id_ == second or (id_ != first and leaving > staying)
+            leaves |= dict.fromkeys(groups.get(id_, [id_]), follows)
+    split(connection, schema, index, live_id, [number for number, id_ in enumerate(mentions, 1) if leaves[id_]])
+
+
+def keep_apart(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, first: int, second: int) -> None:
+    """Keep the objects of two ids apart for good. One that was held back by fitting both the other and a third joins.
+
+    If matching has merged the two, that is undone. So refusing each rival of a record in turn leaves it alone.
+    """
+    founders = _read_founder(connection, first), _read_founder(connection, second)
+    live, other = (objects.find_object(connection, founder) for founder in founders)
+    if live != other:
+        objects.keep_apart(connection, live, [other])
+    else:
+        by_label: dict[int, set[int]] = {}
+        groups = {}
+        for id_, (label, _) in objects.read_merges(connection, [live]).items():
+            groups[id_] = by_label.setdefault(label, set())
+            groups[id_].add(id_)
+        if founders[1] in groups.get(founders[0], founders[:1]):
+            raise EcrfError(f"{first} and {second} are one object; split it by naming some of its mentions")
+        split_pair(connection, schema, index, *founders, groups)
+    regrouping.update_pairs(
+        connection, schema, index, active=[objects.find_object(connection, id_) for id_ in founders]
+    )
+
+
 def _move_out(
     connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_id: int, leaving: Collection[int]
 ) -> int:
@@ -109,5 +161,5 @@ def edit(
     reindex(connection, schema, index, [live_id])
 
 
-def _read_founder(connection: sqlite3.Connection, live_id: int) -> int:
-    return int(connection.execute("SELECT founder FROM objects WHERE id = ?", (live_id,)).fetchone()[0])
+def _read_founder(connection: sqlite3.Connection, id_: int) -> int:
+    return int(connection.execute("SELECT founder FROM objects WHERE id = ?", (id_,)).fetchone()[0])

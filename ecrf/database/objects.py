@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.groups import MAX_COMPARED, Entry
@@ -36,6 +36,13 @@ class StoredMention(NamedTuple):
     id: int
     object: int
     mention: Mention
+
+
+class Merge(NamedTuple):
+    """What keeps a mention with the others of its object that have the same label."""
+
+    label: int
+    made_by: Literal["user", "document", "unknown"]
 
 
 @dataclass(slots=True)
@@ -174,10 +181,10 @@ def next_id(connection: sqlite3.Connection, table: str) -> int:
     return int(connection.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table}").fetchone()[0])
 
 
-def read_merges(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, tuple[int, bool]]:
-    """Map each of the objects' mentions that a user has merged to the merge's label, and whether that is certain."""
-    query = "SELECT mention, label, certain FROM mentions CROSS JOIN merges ON mention = id WHERE object IN {}"
-    return {id_: (label, bool(certain)) for id_, label, certain in select_by_ids(connection, query, live_ids)}
+def read_merges(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, Merge]:
+    """Map each of the objects' mentions that is merged for good to its merge."""
+    query = "SELECT mention, label, made_by FROM mentions CROSS JOIN merges ON mention = id WHERE object IN {}"
+    return {id_: Merge(label, made_by) for id_, label, made_by in select_by_ids(connection, query, live_ids)}
 
 
 def read_kept_apart(connection: sqlite3.Connection, live_id: int) -> set[int]:

@@ -68,13 +68,17 @@ class Region:
         edited = {id_ for (id_,) in select_by_ids(self.connection, query, edits)}
         for id_, stored in groupby(objects.read_mentions(self.connection, live_ids), attrgetter("object")):
             entries = self.opened[id_] = self.add(stored)
-            ties: dict[tuple[int, bool] | int, list[Entry]] = {}
+            ties: dict[tuple[str, int], list[Entry]] = {}
+            inferred: dict[int, list[Entry]] = {}
             for entry in entries:
-                if (mention_id := self.mentions[entry].id) in merges or mention_id in edited:
-                    ties.setdefault(merges.get(mention_id, mention_id), []).append(entry)
-            for merge, tied in ties.items():
-                if isinstance(merge, tuple) and not merge[1]:
-                    self.inferred_merges.append(tied)
+                if merge := merges.get(mention_id := self.mentions[entry].id):
+                    ties.setdefault(("merge", merge.label), []).append(entry)
+                    if merge.made_by == "unknown":
+                        inferred.setdefault(merge.label, []).append(entry)
+                elif mention_id in edited:
+                    ties["edit", mention_id] = [entry]
+            self.inferred_merges += inferred.values()
+            for tied in ties.values():
                 is_edited = any(self.mentions[entry].id in edited for entry in tied)
                 entries.insert(0, self._tie(tied, entries, edits[id_] if is_edited else None))
 

@@ -192,12 +192,11 @@ class Store:
             return corrections.split(connection, schema, self.get_index(schema), self._resolve(id_, schema), numbers)
 
     def keep_apart(self, schema: Schema, first: int, second: int) -> None:
-        """Record that two objects must never be joined."""
+        """Record that two objects must never be joined. One that also fitted a third may then join that."""
         with self.write_transaction() as connection:
-            live, other = self._resolve(first, schema), self._resolve(second, schema)
-            if live == other:
-                raise EcrfError(f"{first} and {second} are one object; split it by naming some of its mentions")
-            objects.keep_apart(connection, live, [other])
+            for id_ in (first, second):
+                self._resolve(id_, schema)
+            corrections.keep_apart(connection, schema, self.get_index(schema), first, second)
 
     def edit(self, schema: Schema, id_: int, values: Mapping[str, Any], undone: Iterable[str] = ()) -> None:
         """Set keys of an object's record, clear those whose value is None, and leave the `undone` ones to the vote."""

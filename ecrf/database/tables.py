@@ -14,7 +14,7 @@ APPLICATION_ID = int.from_bytes(b"ecrf")
 VERSION = 2
 
 _FORMAT_1 = (
-    # All text columns hold JSON, except `schema`, `type` and `inverse`. `origin` is [id, text, confidence],
+    # All text columns hold JSON, except `schema`, `type`, `inverse` and `made_by`. `origin` is [id, text, confidence],
     # followed by true if a user has corrected the labels.
     """CREATE TABLE mentions (
         id INTEGER PRIMARY KEY, object INTEGER NOT NULL, parsed INTEGER NOT NULL, source TEXT NOT NULL,
@@ -65,17 +65,17 @@ _ADDED_IN_FORMAT_2 = (
         name TEXT PRIMARY KEY, file_name TEXT NOT NULL, path TEXT NOT NULL, relative TEXT NOT NULL) WITHOUT ROWID""",
     "CREATE INDEX sources_by_file_name ON sources (file_name)",
     "CREATE INDEX sources_by_path ON sources (path)",
-    # The mentions that users have merged. Those with one label in one object stay together, whatever matching says.
-    # `certain` is 0 if the merge was only inferred from a file of format 1.
-    "CREATE TABLE merges (mention INTEGER PRIMARY KEY, label INTEGER NOT NULL, certain INTEGER NOT NULL)",
+    # The mentions that are merged for good. Those with one label in one object stay together, whatever matching says.
+    # `made_by` is "user", "document" if a document named its own object, or "unknown" for a merge from format 1.
+    "CREATE TABLE merges (mention INTEGER PRIMARY KEY, label INTEGER NOT NULL, made_by TEXT NOT NULL)",
     "CREATE INDEX doubts_by_other ON doubts (other)",
 )
 _CONVERSIONS_TO_FORMAT_2 = (
     # Format 1 did not record who merged two objects, so any object that was merged away may have been by a user. A
     # mention that founded no object joined on arrival, which was matching's decision.
-    """INSERT OR IGNORE INTO merges SELECT mentions.id, object, 0 FROM objects
+    """INSERT OR IGNORE INTO merges SELECT mentions.id, object, 'unknown' FROM objects
         CROSS JOIN mentions ON mentions.id = founder WHERE size = 0""",
-    "INSERT OR IGNORE INTO merges SELECT founder, id, 0 FROM objects WHERE id IN (SELECT label FROM merges)",
+    "INSERT OR IGNORE INTO merges SELECT founder, id, 'unknown' FROM objects WHERE id IN (SELECT label FROM merges)",
     """INSERT OR REPLACE INTO doubts SELECT min(a.object, b.object), max(a.object, b.object), max(probability)
         FROM doubts CROSS JOIN objects AS one ON one.id = doubts.object CROSS JOIN mentions AS a ON a.id = one.founder
         CROSS JOIN objects AS two ON two.id = doubts.other CROSS JOIN mentions AS b ON b.id = two.founder

@@ -90,10 +90,30 @@ def test_versions_are_listed_but_are_no_citations(fill):
     assert (list(db.citations()), db.most_cited()) == ([], [])
 
 
-def test_a_pages_owner_is_tied_to_its_authors_by_no_user(fill):
+def save_page(db, source, number):
+    """Save a homepage of Ann Reed's that lists one paper."""
+    owner = {"name": ["Ann Reed"], "email": ["ann@mill.example"]}
+    page = ecrf.Result(kind="homepage", text="Ann", spans=(), record=owner, confidence=1, source=source)
+    work = paper(number, author=[author("A. Reed")])
+    listed = ecrf.Result(kind="citation", text=work["title"], spans=(), record=work, confidence=1, source=source)
+    db.add(listed, listed_by=page)
+
+
+def test_the_owner_of_two_pages_is_tied_to_their_authors_by_no_user(fill):
     db = fill(paper(9))
-    page = ecrf.Result(kind="homepage", text="Ann", spans=(), record={"name": ["Ann Reed"]}, confidence=1, source="a")
-    work = paper(1, author=[author("A. Reed")])
-    db.add(ecrf.Result(kind="citation", text="A", spans=(), record=work, confidence=1, source="a"), listed_by=page)
+    save_page(db, "a", 1)
+    save_page(db, "b", 2)
     [owner] = db.objects(kind="person")
-    assert [each.by_user for each in db.explain(owner.id).memberships] == [False]
+    assert [each.by_user for each in db.explain(owner.id).memberships] == [False] * 3
+    db.merge(owner.id, owner.id)
+    save_page(db, "a", 3)
+    assert [each.by_user for each in db.explain(owner.id).memberships] == [True, True, True, False]
+
+
+def test_two_pages_that_matching_joined_can_come_apart_with_their_authors(fill, monkeypatch):
+    db = fill(paper(9))
+    save_page(db, "a", 1)
+    save_page(db, "b", 2)
+    monkeypatch.setattr(Schema, "log_odds", lambda *_: -9.0)
+    db.rematch(kind="person")
+    assert [[each.source for each in person.mentions] for person in db.objects(kind="person")] == [["a"] * 2, ["b"] * 2]

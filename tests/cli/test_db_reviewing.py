@@ -80,6 +80,15 @@ def test_a_table_from_dedupe_fits_a_database_of_the_same_files(ecrf):
     assert ecrf("db stats b.db").rows[0]["objects"] == 2
 
 
+def test_keeping_apart_tells_of_the_merge_that_it_allows(ecrf):
+    Path("b.json").write_text(json.dumps(list(TWO_WORKS_AND_A_VAGUE_ONE.values())))
+    ecrf("db import b.db b.json")
+    [told] = ecrf("db split b.db 3 --apart-from 2").errors
+    assert told.startswith("Object 3 has now joined another that it matches; check object 1 ")
+    assert ecrf("db split b.db 3 --apart-from 1").errors == []
+    assert ecrf("db stats b.db").rows[0]["objects"] == 3
+
+
 def test_rematch_prints_what_to_check(ecrf):
     for name in ("b.db", "c.db"):
         shutil.copy(Path(__file__).parents[1] / "database" / "merged_by_release.db", name)

@@ -84,6 +84,29 @@ def test_a_record_that_was_held_back_joins_once_its_rivals_are_merged(store, riv
     assert (groups(store), doubts(store)) == ({1: "vab"}, [])
 
 
+def test_a_record_that_was_held_back_joins_one_rival_once_it_is_kept_from_the_other(store, rivals):
+    add_variants(store, "abv")
+    store.keep_apart(PAPER, 3, 2)
+    assert (groups(store), doubts(store)) == ({1: "av", 2: "b"}, [])
+
+
+@pytest.mark.parametrize("order", list(permutations("abv")), ids="".join)
+def test_refusing_each_listed_doubt_in_turn_leaves_every_object_as_it_was(store, rivals, order):
+    add_variants(store, "".join(order), "c")
+    before = groups(store)
+    for first, second, _ in doubts(store):
+        store.keep_apart(PAPER, first, second)
+    store.rematch(PAPER)
+    assert (groups(store), doubts(store)) == (before, [])
+
+
+def test_keeping_apart_does_not_undo_a_users_merge(store, rivals):
+    add_variants(store, "abv")
+    store.merge(PAPER, [1, 3])
+    with pytest.raises(ecrf.EcrfError, match="1 and 3 are one object"):
+        store.keep_apart(PAPER, 1, 3)
+
+
 def test_a_users_merge_is_never_undone_and_settles_the_other_doubt(store, rivals):
     add_variants(store, "abv")
     store.merge(PAPER, [1, 3])

@@ -7,6 +7,7 @@ import click
 from ecrf.api.database import Database
 from ecrf.cli.arguments import as_usage
 from ecrf.cli.db.options import path_argument
+from ecrf.cli.messages import say
 from ecrf.formats.items import as_text
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
@@ -49,7 +50,16 @@ def split(path: str, id_: int, mentions: tuple[int, ...], apart_from: int | None
         if apart_from is None:
             print(database.split(id_, mentions))
         else:
-            database.keep_apart(id_, apart_from)
+            _keep_apart(database, id_, apart_from)
+
+
+def _keep_apart(database: Database, first: int, second: int) -> None:
+    """Keep two objects apart, and tell of any merge that this has allowed."""
+    sizes = {id_: len(database.get(id_).mentions) for id_ in (first, second)}
+    database.keep_apart(first, second)
+    for id_, size in sizes.items():
+        if len((stored := database.get(id_)).mentions) > size:
+            say(f"Object {id_} has now joined another that it matches; check object {stored.id} with 'ecrf db show'.")
 
 
 @click.command("set", short_help="Set or clear fields of an object.")
