@@ -73,7 +73,7 @@ def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int)
     odds, a, b = pairs[(len(pairs) - 1) // 2]
     if is_kept_apart:
         verdict = Verdict.KEPT_APART
-    elif any(link.id == second.id for link in first.links.get(VERSION.name, ())):
+    elif _are_versions(first, second):
         verdict = Verdict.VERSIONS
     elif odds <= UNRELATED:
         verdict = Verdict.UNRELATED
@@ -90,9 +90,16 @@ def _explain_doubts(schema: Schema, doubts: Sequence[Doubt]) -> list[Doubt]:
         for doubt in doubts:
             pairs = _score_pairs(schema, samples[doubt.first.id], samples[doubt.second.id])
             odds, a, b = min(pairs, key=lambda pair: (abs(logistic(pair[0]) - doubt.probability), -pair[0]))
-            verdict = Verdict.OVERRULED if logistic(odds) >= MATCH_PROBABILITY else Verdict.DOUBTFUL
+            if logistic(odds) >= MATCH_PROBABILITY:
+                verdict = Verdict.OVERRULED
+            else:
+                verdict = Verdict.VERSIONS if _are_versions(doubt.first, doubt.second) else Verdict.DOUBTFUL
             _add_reasons(schema, doubt, a, b, verdict)
     return list(doubts)
+
+
+def _are_versions(first: Object, second: Object) -> bool:
+    return any(link.id == second.id for link in first.links.get(VERSION.name, ()))
 
 
 def _add_reasons(schema: Schema, doubt: Doubt, a: _Sample, b: _Sample, verdict: Verdict) -> Doubt:

@@ -98,9 +98,28 @@ def join_equal(grouping: Grouping, entry: Entry, others: Iterable[Entry]) -> Ent
 
     Joining equal records loses no value. But a parse may be a scrap of its block, so two parses need even odds.
     """
-    equal = (other for other in others if other.record == entry.record)
+    equal = (other for other in others if are_equal(entry, other))
     telling = (other for other in equal if not (entry.parsed and other.parsed) or grouping.score(other, other) >= 0)
     return next((other for other in telling if grouping.join(entry, other)), None)
+
+
+def are_equal(a: Entry, b: Entry) -> bool:
+    """Return whether two records say the same of their work."""
+    return _strip(a.record) == _strip(b.record)
+
+
+def _strip(record: Record) -> Record:
+    """Leave out what an export adds or moves: the type that stands for none, and the citation keys."""
+    custom = record.get("custom")
+    has_more_keys = isinstance(custom, dict) and "ids" in custom
+    if not (has_more_keys or "citation-key" in record or record.get("type") == "document"):
+        return record
+    stripped = {key: value for key, value in record.items() if key != "citation-key"}
+    if stripped.get("type") == "document":
+        del stripped["type"]
+    if has_more_keys and (rest := {key: value for key, value in stripped.pop("custom").items() if key != "ids"}):
+        stripped["custom"] = rest
+    return stripped
 
 
 def _join_repeats(grouping: Grouping, entries: Iterable[Entry]) -> set[Entry]:
@@ -108,10 +127,11 @@ def _join_repeats(grouping: Grouping, entries: Iterable[Entry]) -> set[Entry]:
     originals: dict[Hashable, list[Entry]] = {}
     repeats = set()
     for entry in sorted(entries, key=lambda entry: entry.parsed):
-        earlier = originals.setdefault(entry.rank[1], [])
+        stripped = entry if (record := _strip(entry.record)) is entry.record else Entry(record, entry.parsed)
+        earlier = originals.setdefault(stripped.rank[1], [])
         join_equal(grouping, entry, earlier[:MAX_CANDIDATES])
         group = grouping.group_of[entry]
-        if any(each.parsed == entry.parsed and grouping.group_of[each] is group for each in earlier[:MAX_CANDIDATES]):
+        if any(each.rank == entry.rank and grouping.group_of[each] is group for each in earlier[:MAX_CANDIDATES]):
             repeats.add(entry)
         else:
             earlier.append(entry)

@@ -11,13 +11,13 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from ecrf.database import near_pairs, objects
-from ecrf.database.clustering import connect_similar, join_equal
+from ecrf.database import near_pairs, objects, relations
+from ecrf.database.clustering import are_equal, connect_similar, join_equal
 from ecrf.database.matching.decision import MATCH_ODDS, NEAR_MISS_ODDS, Grouping
 from ecrf.database.matching.groups import Entry, Group, pair_up
 from ecrf.database.matching.schema import UNRELATED, Schema
@@ -66,8 +66,10 @@ class Region:
         edits = objects.read_edits(self.connection, live_ids)
         query = "SELECT DISTINCT mention FROM mentions CROSS JOIN edits ON mention = mentions.id WHERE object IN {}"
         edited = {id_ for (id_,) in select_by_ids(self.connection, query, edits)}
+        parts: list[Entry] = []
         for id_, stored in groupby(objects.read_mentions(self.connection, live_ids), attrgetter("object")):
             entries = self.opened[id_] = self.add(stored)
+            parts += [entry for entry in entries if entry.parsed and not self.mentions[entry].mention.text]
             ties: dict[tuple[str, int], list[Entry]] = {}
             inferred: dict[int, list[Entry]] = {}
             for entry in entries:
@@ -81,6 +83,13 @@ class Region:
             for tied in ties.values():
                 is_edited = any(self.mentions[entry].id in edited for entry in tied)
                 entries.insert(0, self._tie(tied, entries, edits[id_] if is_edited else None))
+        self._read_parents(parts)
+
+    def _read_parents(self, parts: Iterable[Entry]) -> None:
+        """Note the blocks that stored parts came from."""
+        by_id = {self.mentions[entry].id: entry for entry in parts}
+        for id_, parent in relations.find_parents(self.connection, self.schema.name, by_id).items():
+            self._parents[by_id[id_]] = parent
 
     def _tie(self, tied: list[Entry], others: list[Entry], edits: Mapping[str, Any] | None) -> Entry:
         """Keep mentions together with the record that the user made of them, which may come back in an export.
@@ -120,7 +129,7 @@ class Region:
                     self._candidates.setdefault(entry, []).append(id_)
                 if best >= NEAR_MISS_ODDS and self.grouping.are_references([entry]):
                     self._active.add(id_)
-                if best >= MATCH_ODDS or any(sample.record == entry.record for sample in samples):
+                if best >= MATCH_ODDS or any(are_equal(sample, entry) for sample in samples):
                     self._matches.setdefault(entry, []).append(id_)
                     arrivals[id_] += 1
                     if len(samples) > 1 and any(self.grouping.differ(entry, sample) for sample in samples):
@@ -175,27 +184,43 @@ class Region:
         bans = {id_: (frozenset([id_]), frozenset(others)) for id_, others in self.apart.items()}
         for entry, stored in self.mentions.items():
             if stored.object == NEW:
-                block = [frozenset([("block", self._parents[entry])])] * 2 if entry in self._parents else ()
-                self.grouping.add(Group([entry], 1, *block))
+                self._add_lone_group(entry)
         for id_, entries in self.opened.items():
             for entry in entries:
-                self.grouping.add(Group([entry], 1, *bans.get(id_, ())))
+                self._add_lone_group(entry, *bans.get(id_, ()))
         for id_, samples in self.whole.items():
             group = Group(list(samples), self.clusters[id_].size, *bans.get(id_, ()))
             group.is_tied, group.is_frozen = self.clusters[id_].is_tied, id_ not in self._active
             self.grouping.add(group)
 
+    def _add_lone_group(
+        self, entry: Entry, labels: frozenset[Hashable] = frozenset(), bans: frozenset[Hashable] = frozenset()
+    ) -> None:
+        if entry in self._parents:
+            block = {("block", self._parents[entry])}
+            labels, bans = labels | block, bans | block
+        self.grouping.add(Group([entry], 1, labels, bans))
+
     def _join_own_object(self, entry: Entry, ids: list[int]) -> None:
         """Join a mention to a match that has an equal record or, among some that a user parted, its citation key."""
         keyed: list[int] = []
+        numbered: list[int] = []
         parted = [id_ for id_ in ids if not self.apart.get(id_, set()).isdisjoint(ids)]
         if parted and not entry.parsed and entry in self.mentions:
-            query = "SELECT object, json_extract(origin, '$[0]') FROM mentions WHERE object IN {} AND NOT parsed"
-            if not (key := str(self.mentions[entry].mention.id)).isdecimal():
-                keyed = sorted({id_ for id_, other in select_by_ids(self.connection, query, parted) if other == key})
-        samples = (sample for id_ in (*keyed, *ids) for sample in self._get_samples(id_))
+            if (key := str(self.mentions[entry].mention.id)).isdecimal():
+                numbered = [id_ for id_ in parted if str(id_) == key]  # An export may name an object by its id.
+            else:
+                keyed = self._find_key(key, parted)
+        samples = (sample for id_ in (*keyed, *numbered, *ids) for sample in self._get_samples(id_))
         if not join_equal(self.grouping, entry, samples) and len(keyed) == 1:
             self.grouping.join(entry, max(self._get_samples(*keyed), key=lambda each: self.grouping.score(entry, each)))
+
+    def _find_key(self, key: str, live_ids: Collection[int]) -> list[int]:
+        """List the objects for which a user has set a citation key, or else those that were imported with it."""
+        edits = objects.read_edits(self.connection, live_ids)
+        chosen = {id_ for id_, values in edits.items() if values.get("citation-key") == key}
+        query = "SELECT object, json_extract(origin, '$[0]') FROM mentions WHERE object IN {} AND NOT parsed"
+        return sorted(chosen or {id_ for id_, other in select_by_ids(self.connection, query, live_ids) if other == key})
 
     def _get_samples(self, id_: int) -> Sequence[Entry]:
         return self.whole.get(id_) or self.opened[id_][: 2 * objects.MAX_SAMPLES]

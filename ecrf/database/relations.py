@@ -36,6 +36,18 @@ def add_links(connection: sqlite3.Connection, relation: Relation, links: Iterabl
     connection.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)", rows)
 
 
+def find_parents(connection: sqlite3.Connection, schema_name: str, part_ids: Collection[int]) -> dict[int, int]:
+    """Map mentions that are parts of blocks, such as a paper's authors, to the mentions of those blocks.
+
+    If a user has merged several parts of one block, only the first of them is mapped.
+    """
+    query = """SELECT min(part.id), block.id, schema FROM mentions AS part CROSS JOIN links ON other = part.id
+        CROSS JOIN mentions AS block ON block.id = mention CROSS JOIN objects ON objects.id = block.object
+        WHERE part.id IN {} GROUP BY block.id, part.object"""
+    rows = select_by_ids(connection, query, part_ids)
+    return {part: block for part, block, schema in rows if schema != schema_name}
+
+
 def read_links(connection: sqlite3.Connection, live_ids: Collection[int]) -> dict[int, dict[str, tuple[Link, ...]]]:
     """Return {object: {relation name: links}} for those of the objects that have links.
 

@@ -117,3 +117,10 @@ def test_two_pages_that_matching_joined_can_come_apart_with_their_authors(fill, 
     monkeypatch.setattr(Schema, "log_odds", lambda *_: -9.0)
     db.rematch(kind="person")
     assert [[each.source for each in person.mentions] for person in db.objects(kind="person")] == [["a"] * 2, ["b"] * 2]
+
+
+def test_a_doubt_between_versions_says_that_they_are_versions(fill):
+    db = fill(JOURNAL, CONFERENCE)
+    with db._store.write_transaction() as connection:
+        connection.execute("INSERT OR REPLACE INTO doubts VALUES (1, 2, 0.3)")
+    assert [doubt.verdict for doubt in (*db.review(), *db.explain(2).doubts, db.compare(1, 2))] == ["versions"] * 3

@@ -178,6 +178,31 @@ def test_a_librarys_own_export_adds_no_object(tmp_path, name):
         assert {each.id: len(each.mentions) - 1 for each in db} == before
 
 
+@pytest.mark.parametrize("name", ["out.bib", "out.ris", "out.json", "out.csv", "out.jsonl"])
+def test_sparse_records_without_a_type_are_known_again_in_their_export(tmp_path, name):
+    records = [{"title": "Peat"}, {"author": paper(1)["author"]}, {"container-title": "Mind", "volume": "3"}]
+    with ecrf.Database(":memory:") as db:
+        db._store.add(PAPER, [imported(record, id_=f"key{at}") for at, record in enumerate(records)])
+        db.set(2, key="chosen")
+        db.export(tmp_path / name)
+        assert db.import_file(tmp_path / name).new_objects == 0
+        assert db.rematch() == ({}, {}, [])
+
+
+@pytest.mark.parametrize("edits", [{}, {"key": "chosen", "note": "Mine"}])
+@pytest.mark.parametrize("name", ["out.bib", "out.ris", "out.json", "out.csv", "out.jsonl"])
+def test_an_export_does_not_cross_a_split_of_equal_records(tmp_path, name, edits):
+    record = paper(1, type=None, DOI="10.1234/a")
+    with ecrf.Database(":memory:") as db:
+        db._store.add(PAPER, [imported(record, id_=key) for key in "xy"])
+        db.split(1, [2])
+        if edits:
+            db.set(2, edits)
+        db.export(tmp_path / name)
+        db.import_file(tmp_path / name)
+        assert [(len(each.mentions), each.record.get("note")) for each in db] == [(2, None), (2, edits.get("note"))]
+
+
 def test_a_large_object_is_seldom_opened(store, monkeypatch):
     def log_odds(_, a, b):  # Each record differs from a tenth of the others.
         compared.append(1)

@@ -143,3 +143,12 @@ def test_another_kind_needs_only_a_storage_rule(db):
     spade, rake = queries.iter_objects(db._store, product)
     assert (spade.columns, rake.record) == (("product",), {"product": ["Rake"]})
     assert rake.links == {"sold by": ((1, "shop", {"shop": ["Fen Stores"]}), (2, "shop", {"shop": ["Mill Supply"]}))}
+
+
+def test_matching_again_never_joins_two_authors_of_one_paper_unless_a_user_has(db):
+    db.add(header(1, [ANN, ANN]))
+    with db._store.write_transaction() as connection:  # as if an earlier matcher had seen no likeness
+        connection.execute("DELETE FROM apart")
+    assert (db.rematch(), db.review(kind="person")) == (({}, {}, []), [])
+    db.merge(2, 3)
+    assert (db.rematch(), ends(db, 1)) == (({}, {}, []), {"authors": [2]})
