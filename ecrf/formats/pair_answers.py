@@ -18,7 +18,7 @@ ANSWER, NAMES = "same (yes/no)", ("record 1", "record 2")  # the headings of the
 NAME_PREFIX = "rec-"  # so that no spreadsheet takes a name for a number or a date
 
 _NAME = lazy(rf"(?i){NAME_PREFIX}[0-9a-f]{{16}}")
-_MAY_BE_HEADER = lazy(r"(?i)yes[\W_]{0,3}no")
+_MAY_BE_HEADER = lazy(r"yes[\W_]{0,3}no")  # in lower case, since a search that ignores case is slow
 _NOT_ALPHANUMERIC = lazy(r"[\W_]++")
 _TICKS = word_set("✓ ✔ ☑ ✅")
 # A spreadsheet saves TRUE and FALSE in its own language.
@@ -77,7 +77,7 @@ def _read_sheets(path: str | os.PathLike[str]) -> list[tuple[str, list[Row]]]:
         if xlsx.is_workbook(opened):
             with xlsx.open_sheets(opened) as found:
                 return [(sheet.name, list(sheet.rows)) for sheet in found]
-        lines = filter(_MAY_BE_HEADER.search, opened.lines())
+        lines = (line for line in opened.lines() if _MAY_BE_HEADER.search(line.lower()))
         splits = ((mark, line.split(mark)) for line in lines for mark in csv.DELIMITERS)
         layout = next(((mark, len(cells)) for mark, cells in splits if _is_header(cells)), None)
         return [("", list(csv.read_rows(opened, *layout)))] if layout else []

@@ -63,7 +63,7 @@ class Pair(NamedTuple):
 
 def name_record(record: Record) -> str:
     """Return the name of a mention's record in a table, such as "rec-5f0c1e9ab2d47783". Equal records share it."""
-    text = json.dumps(record, separators=(",", ":"), sort_keys=True)
+    text = json.dumps(record, separators=(",", ":"), sort_keys=True, check_circular=False)
     return NAME_PREFIX + blake2b(text.encode(), digest_size=8).hexdigest()
 
 

@@ -41,5 +41,5 @@ _REPLACEMENTS = _Replacements()
 def fold(text: str) -> str:
     """Return the words of a text in any script, without case or accents, separated by single spaces."""
     if text.isascii():
-        return b" ".join(text.encode().translate(_ASCII_TABLE).split()).decode()
+        return text.lower() if text.isalnum() else b" ".join(text.encode().translate(_ASCII_TABLE).split()).decode()
     return " ".join(unicodedata.normalize("NFKD", text).casefold().translate(_REPLACEMENTS).split())

@@ -109,7 +109,7 @@ def split_name(text: str) -> Name:
     pieces = _split_pieces(" ".join(text.split()))
     if not pieces:
         return {}
-    if is_organisation(text) or _CJK.search(text):
+    if is_organisation(text) or _has_cjk(text):
         return {"literal": " ".join(text.split())}
     suffixes = [piece for piece in pieces[1:] if piece[0] in _SUFFIXES and len(piece) == 1]
     first, *rest = [pieces[0]] + [piece for piece in pieces[1:] if piece not in suffixes]
@@ -132,7 +132,7 @@ def is_organisation(text: str) -> bool:
 def _split_any_list(text: str) -> list[Name]:
     """Split a list that none of the fast patterns fits."""
     text = " ".join(_AND_OTHERS.sub(",", text).split()).replace(" .", ".").strip(" ,;:")
-    if not text.isascii() and _CJK.search(text):
+    if _has_cjk(text):
         return _split_cjk_list(_CJK_AND_OTHERS.sub("", text))
     if not is_organisation(text):
         if "," not in text and _ORGANISATION_LIKE.search(text):
@@ -146,6 +146,11 @@ def _split_any_list(text: str) -> list[Name]:
     for part in text.split(";"):
         names += _split_with_organisations(part.strip(" ,"))
     return names
+
+
+def _has_cjk(text: str) -> bool:
+    """Whether a text has Chinese, Japanese or Korean letters. Most texts are spared the slow compiling of `_CJK`."""
+    return not text.isascii() and max(text) >= "\u3040" and bool(_CJK.search(text))
 
 
 def _split_cjk_list(text: str) -> list[Name]:

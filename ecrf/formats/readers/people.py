@@ -156,7 +156,7 @@ def _parse_whole_list(text: str) -> list[Name]:
 def _split_listed_people(text: str) -> list[Name]:
     """Split "Adler R, Baines TM", which stands before a group's name in PubMed. Empty for what may be one name."""
     pieces = text.split(", ")
-    if len(pieces) < 2 or not all(" " in piece for piece in pieces):
+    if len(pieces) < 2 or " " not in pieces[0] or not all(" " in piece for piece in pieces[1:]):
         return []
     if len(pieces) == 2 and not all(map(_WITH_INITIALS.fullmatch, pieces)):
         return []

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import lru_cache
 
 from ecrf.formats.items import ADDRESSES, DATE_KEYS, FILES, NAME_KEYS
 from ecrf.formats.readers.markup import strip_markup
@@ -21,6 +22,7 @@ _NUMERIC_KEYS = _NUMERIC_IDENTIFIERS | word_set(
     "id year issued month day volume issue number page page-first page-last number-of-pages edition"
 )
 _LONGEST_PLAIN_NUMBER = 4  # digits; one of five may be a date that has lost its format
+_LONGEST_CACHED_CELL = 300
 _FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _DAY_ZERO = date(1899, 12, 30)  # a date that has lost its format is saved as a count of days since this one
 YEARS = range(1800, 2100)
@@ -45,6 +47,10 @@ def clean_cell(key: str, cell: str, *, is_ecrf_export: bool) -> str:
     """Return a cell's plain text. In ecrf's own export, nothing is taken for a placeholder or for HTML."""
     if len(cell) <= _LONGEST_PLAIN_NUMBER and cell.isdecimal() and cell.isascii():  # as many cells are
         return cell
+    return (_clean_cached if len(cell) <= _LONGEST_CACHED_CELL else _clean)(key, cell, is_ecrf_export)
+
+
+def _clean(key: str, cell: str, is_ecrf_export: bool) -> str:
     if key in NAME_KEYS or key in ("keyword", FILES, ADDRESSES):
         cell = cell if ";" in cell else "; ".join(filter(None, map(str.strip, cell.splitlines())))
     text = clean_text(cell if is_ecrf_export else unescape_html(cell))
@@ -56,6 +62,9 @@ def clean_cell(key: str, cell: str, *, is_ecrf_export: bool) -> str:
     if is_placeholder and (key != "title" or not text.istitle()):  # a book may be called "Unknown"
         return ""
     return _restore(key, strip_markup(text))
+
+
+_clean_cached = lru_cache(maxsize=1 << 12)(_clean)  # Types and journals recur, and a search repeats whole works.
 
 
 def is_rounded(key: str, text: str) -> bool:

@@ -129,26 +129,24 @@ def _is_bare_number(field: Field) -> bool:
 def _make_fields(cells: list[Cell], warn: Warn) -> Iterator[Field]:
     """Turn cells into fields. What a label or a citation says is used only where no column says it."""
     by_key: dict[str, list[Cell]] = {}
-    texts: dict[str, list[str]] = {}
     for cell in cells:
-        key = _find_key(cell)
-        by_key.setdefault(key, []).append(cell)
-        texts.setdefault(key, []).append(cell.text)
-    if {"year", "month", "day"} <= texts.keys() and texts["day"][0].isdecimal():
-        year, month, day = texts["year"][0], by_key.pop("month")[0].text, by_key.pop("day")[0].text
+        by_key.setdefault(_find_key(cell), []).append(cell)
+    given = set(by_key)
+    if given >= {"year", "month", "day"} and by_key["day"][0].text.isdecimal():
+        year, month, day = by_key["year"][0].text, by_key.pop("month")[0].text, by_key.pop("day")[0].text
         yield Field("issued", "date", f"{year}-{month}-{day}" if month.isdecimal() else f"{day} {month} {year}")
     for key, found in by_key.items():
         if key in NAME_KEYS:
             yield from _make_name_fields(key, found, warn)
         elif key not in ("URL", MORE_URLS):
             yield from _make_text_fields(key, found)
-    if "URL" in texts or MORE_URLS in texts:
-        yield from split_urls(texts.get("URL", []), texts.get(MORE_URLS, []))
-    if "study" not in texts and "imprint" not in texts:
+    if "URL" in given or MORE_URLS in given:
+        yield from split_urls(*([cell.text for cell in by_key.get(key, [])] for key in ("URL", MORE_URLS)))
+    if "study" not in given and "imprint" not in given:
         return
-    given = {*texts, *(key for key, part in (("page", "page-first"), ("year", "issued")) if part in texts)}
-    implied = [field for text in texts.get("study", [])[:1] for field in parse_study_label(text)]
-    implied += [field for text in texts.get("imprint", [])[:1] for field in parse_citation(text)]
+    given |= {key for key, part in (("page", "page-first"), ("year", "issued")) if part in given}
+    implied = [field for cell in by_key.get("study", [])[:1] for field in parse_study_label(cell.text)]
+    implied += [field for cell in by_key.get("imprint", [])[:1] for field in parse_citation(cell.text)]
     yield from (field for field in implied if field.key not in given)
 
 

@@ -91,6 +91,7 @@ _TYPE_NAMES = {
 _NOT_IN_NAME = lazy(r"\(s\)|[\W_]")
 
 
+@lru_cache(maxsize=1 << 10)
 def normalise_name(name: str) -> str:
     """Return a field's or type's name in lower case, with only its letters and digits."""
     return _NOT_IN_NAME.sub("", name.lower())
