@@ -16,7 +16,6 @@ from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.options import FindRivals, Options
 from ecrf.formats.writers.sources import shorten_paths
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
-from ecrf.kinds.registry import KINDS, find_kind
 from ecrf.text.patterns import lazy
 
 if TYPE_CHECKING:
@@ -109,6 +108,8 @@ def _check_result(item: object) -> Result:
 
 @cache
 def _declared_shape(kind: str) -> Shape | None:
+    from ecrf.kinds.registry import KINDS, find_kind  # Writing objects needs no model.
+
     return find_kind(kind).shape if kind in KINDS else None
 
 

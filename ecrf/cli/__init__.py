@@ -69,6 +69,8 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     arguments = sys.argv[1:]
+    if arguments[:1] == ["dedupe"]:  # It keeps nearly all that it makes until it ends.
+        gc.disable()
     if sys.platform == "win32":
         from ecrf.cli.windows import allow_colours, expand_wildcards
 

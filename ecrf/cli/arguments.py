@@ -14,7 +14,6 @@ import click
 from ecrf.document.decoding import check_encoding
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.writers.table import WRITERS, choose_format
-from ecrf.kinds.registry import KINDS
 from ecrf.limits import MAX_JOBS
 
 if TYPE_CHECKING:
@@ -115,6 +114,7 @@ def open_database(path: str, *, create: bool = False) -> Database:
 def open_model(name: str, database: Database | None = None) -> Extractor:
     """Load a model. A name that is neither a kind nor a file is wrong usage; a damaged file is bad input."""
     from ecrf.api.models import load
+    from ecrf.kinds.registry import KINDS
 
     try:
         return load(name, database=database)
