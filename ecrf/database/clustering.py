@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import closing
 from typing import NamedTuple
 
 from ecrf.database.matching.decision import MATCH_ODDS, Grouping
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import UNRELATED, Schema
-from ecrf.database.search import segments
 from ecrf.database.search.candidates import MAX_CANDIDATES, SearchKeys, make_search_keys
-from ecrf.database.search.index import TextIndex
+from ecrf.database.search.index import search_texts
 from ecrf.datatypes import Record
 
 _MAX_MISSES = 2  # A record's similar texts are tried from the closest, until this many have failed to match.
@@ -145,11 +142,7 @@ def _find_similar_texts(
     if len(indexed) + len(searches) <= 2:
         return
     queries = list({keys.text for _, keys in searches})
-    with closing(sqlite3.connect(":memory:")) as scratch:
-        segments.create_tables(scratch)
-        index = TextIndex(scratch, "batch")
-        index.add(range(len(indexed)), [text for text, _ in indexed])
-        hits = dict(zip(queries, index.search(queries, MAX_CANDIDATES), strict=True))
+    hits = dict(zip(queries, search_texts([text for text, _ in indexed], queries, MAX_CANDIDATES), strict=True))
     for entry, keys in searches:
         own = keys.text, keys.signature
         if similar := [

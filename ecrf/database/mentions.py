@@ -19,8 +19,10 @@ def from_json(text: str) -> Any:
 
 
 def select_by_ids(connection: sqlite3.Connection, query: str, ids: Iterable[int]) -> sqlite3.Cursor:
-    """Run a statement in which `{}` stands for the list of ids."""
-    return connection.execute(query.format("(SELECT value FROM json_each(?))"), (to_json(list(ids)),))
+    """Run a statement in which `{}` stands for the list of ids. Without any ids, it is not run and gives no rows."""
+    if not (listed := list(ids)):
+        return connection.cursor()
+    return connection.execute(query.format("(SELECT value FROM json_each(?))"), (to_json(listed),))
 
 
 def digest_mention(schema_name: str, mention: Mention) -> bytes:

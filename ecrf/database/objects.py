@@ -123,9 +123,11 @@ def read_clusters(connection: sqlite3.Connection, live_ids: Iterable[int]) -> di
     return clusters
 
 
-def read_mentions(connection: sqlite3.Connection, live_ids: Iterable[int]) -> list[StoredMention]:
+def read_mentions(
+    connection: sqlite3.Connection, live_ids: Iterable[int], *, with_originals: bool = True
+) -> list[StoredMention]:
     """Return the objects' mentions, ordered by object and then by arrival."""
-    return _select_mentions(connection, "object IN {} ORDER BY object, id", live_ids)
+    return _select_mentions(connection, "object IN {} ORDER BY object, id", live_ids, with_originals)
 
 
 def read_mentions_by_id(connection: sqlite3.Connection, mention_ids: Iterable[int]) -> list[StoredMention]:
@@ -133,9 +135,11 @@ def read_mentions_by_id(connection: sqlite3.Connection, mention_ids: Iterable[in
     return _select_mentions(connection, "id IN {} ORDER BY id", mention_ids)
 
 
-def _select_mentions(connection: sqlite3.Connection, condition: str, ids: Iterable[int]) -> list[StoredMention]:
+def _select_mentions(
+    connection: sqlite3.Connection, condition: str, ids: Iterable[int], with_originals: bool = True
+) -> list[StoredMention]:
     rows = select_by_ids(connection, f"SELECT * FROM mentions WHERE {condition}", ids).fetchall()
-    originals = read_originals(connection, [row[0] for row in rows if not row[2]])
+    originals = read_originals(connection, [row[0] for row in rows if with_originals and not row[2]])
     mentions = []
     for id_, object_id, parsed, source, origin, record in rows:
         id_in_source, text, confidence, *corrected = from_json(origin)

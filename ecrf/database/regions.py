@@ -45,6 +45,8 @@ class Region:
         self.apart: dict[int, set[int]] = {}  # for those of the region's objects that are kept apart from others
         self.former_pairs: list[NearPair] = []  # the stored pairs that are decided again
         self.inferred_merges: list[list[Entry]] = []  # the mentions that a user may have merged in format 1
+        # The keys of the parsed blocks' whole texts, which find a work if its title was wrongly extracted.
+        self._block_keys: list[tuple[Entry, SearchKeys]] = []
         self._active: set[int] = set()
         self._frozen: set[int] = set()
         self._parents: dict[Entry, int] = {}
@@ -57,6 +59,11 @@ class Region:
         entries = {Entry(each.mention.record, each.mention.parsed): each for each in mentions}
         self.mentions |= entries
         self.keys |= {entry: make_search_keys(self.schema, entry.record, entry.parsed) for entry in entries}
+        self._block_keys += [
+            (entry, SearchKeys(fold(stored.mention.text), (), self.keys[entry].signature, parsed=False))
+            for entry, stored in entries.items()
+            if stored.mention.text
+        ]
         self._parents.update(zip(entries, parents, strict=False))
         return list(entries)
 
@@ -67,7 +74,8 @@ class Region:
         query = "SELECT DISTINCT mention FROM mentions CROSS JOIN edits ON mention = mentions.id WHERE object IN {}"
         edited = {id_ for (id_,) in select_by_ids(self.connection, query, edits)}
         parts: list[Entry] = []
-        for id_, stored in groupby(objects.read_mentions(self.connection, live_ids), attrgetter("object")):
+        mentions = objects.read_mentions(self.connection, live_ids, with_originals=False)  # They take much memory.
+        for id_, stored in groupby(mentions, attrgetter("object")):
             entries = self.opened[id_] = self.add(stored)
             parts += [entry for entry in entries if entry.parsed and not self.mentions[entry].mention.text]
             ties: dict[tuple[str, int], list[Entry]] = {}
@@ -96,7 +104,8 @@ class Region:
 
         Return that record's entry. Those of the object's other mentions that an edit overrules are kept with it too.
         """
-        record = vote(self.schema, [self.mentions[entry].mention for entry in tied], edits)[0]
+        voters = objects.read_mentions_by_id(self.connection, [self.mentions[entry].id for entry in tied])
+        record = vote(self.schema, [voter.mention for voter in voters], edits)[0]
         made = Entry(record, not edits and all(entry.parsed for entry in tied), is_voted=not edits)
         self.keys[made] = make_search_keys(self.schema, made.record, made.parsed)
         differ = self.grouping.differ
@@ -114,7 +123,7 @@ class Region:
 
     def search(self) -> None:
         """Find the stored objects that the mentions match or resemble, and open those that they cast doubt on."""
-        searches = [*self.keys.items(), *self._list_block_keys()]
+        searches = [*self.keys.items(), *self._block_keys]
         found: dict[Entry, set[int]] = {}
         for (entry, _), ids in zip(searches, self.index.find_candidates([keys for _, keys in searches]), strict=True):
             if ids := {id_ for id_ in ids if id_ not in self.opened}:
@@ -157,7 +166,7 @@ class Region:
         for first_id, second_id, _ in self.former_pairs:
             for pair in pair_up(self._get_samples(first_id), self._get_samples(second_id)):
                 grouping.connect(*pair)
-        connect_similar(grouping, self.keys, self._list_block_keys())
+        connect_similar(grouping, self.keys, self._block_keys)
         grouping.agglomerate()
 
     def list_siblings(self) -> list[tuple[Group, Group]]:
@@ -227,14 +236,6 @@ class Region:
 
     def _read_clusters(self, live_ids: set[int]) -> None:
         self.clusters |= objects.read_clusters(self.connection, live_ids - self.clusters.keys())
-
-    def _list_block_keys(self) -> list[tuple[Entry, SearchKeys]]:
-        """Return the keys of the parsed blocks' whole texts, which find a work if its title was wrongly extracted."""
-        return [
-            (entry, SearchKeys(fold(stored.mention.text), (), self.keys[entry].signature, parsed=False))
-            for entry, stored in self.mentions.items()
-            if stored.mention.text
-        ]
 
 
 def _choose_closest(pairs: Iterable[NearPair], live_ids: Collection[int]) -> list[NearPair]:

@@ -15,7 +15,7 @@ list of strings keeps every distinct string, and what a user has set replaces th
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +45,6 @@ class _Value:
     """One exact value of a key, with the mentions that give it."""
 
     value: Any
-    spelling: str  # its JSON
     voters: list[int]  # mention numbers, from 1
 
 
@@ -82,16 +81,19 @@ def _collect_ballots(mentions: Sequence[Mention]) -> dict[str, list[_Value]]:
     may have copied the wrong values: a page's owner is also an author of the papers that it lists.
     """
     if len(mentions) == 1 and not mentions[0].parsed:  # There are no spellings to compare.
-        return {key: [_Value(value, "", [1])] for key, value in _iter_values(mentions[0].record)}
+        return {key: [_Value(value, [1])] for key, value in _iter_values(mentions[0].record)}
     corrected = [mention for mention in mentions if mention.corrected and mention.text]
     texts, sources = {mention.text for mention in corrected}, {mention.source for mention in corrected}
-    ballots: dict[str, dict[str, _Value]] = {}
+    ballots: dict[str, dict[Hashable, _Value]] = {}
     for number, mention in enumerate(mentions, 1):
         is_overruled = mention.text in texts if mention.text else mention.parsed and mention.source in sources
         if mention.corrected or not is_overruled:
             for key, value in _iter_values(mention.record):
-                spelling = canonical_json(value)
-                ballots.setdefault(key, {}).setdefault(spelling, _Value(value, spelling, [])).voters.append(number)
+                values = ballots.setdefault(key, {})
+                if (spelling := value if type(value) is str else (canonical_json(value),)) in values:
+                    values[spelling].voters.append(number)
+                else:
+                    values[spelling] = _Value(value, [number])
     return {key: list(values.values()) for key, values in ballots.items()}
 
 
@@ -215,8 +217,11 @@ def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Ma
         return imported, corrected, round(parsed, 6)
 
     def rank(*backers: _Value) -> tuple[_Weight, int, str]:
-        return sum_weights(*backers), *max((len(value.spelling), value.spelling) for value in backers)
+        return sum_weights(*backers), *max((len(text := canonical_json(each.value)), text) for each in backers)
 
+    may_abbreviate = matcher is not None and matcher.name in _ABBREVIATING_MATCHERS
+    if len(values) == 2 and not may_abbreviate:  # The better one wins, whether they are one reading or two.
+        return max(values, key=rank)
     readings: dict[str, list[_Value]] = {}
     for value in values:
         text = " ".join(matcher.texts(value.value)) if matcher else str(value.value)
@@ -225,7 +230,7 @@ def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Ma
     best = ranked[0]
     # References abbreviate, so their support is no reason to prefer one import's "J. Ecol." to another's full name.
     # Nor is it one to prefer initials to the names on a paper's own first page.
-    if matcher and matcher.name in _ABBREVIATING_MATCHERS:
+    if matcher and may_abbreviate:
         imported, corrected, _ = sum_weights(*readings[best])
         for text in ranked[1:] if imported or (matcher.name == "names" and not corrected) else ():
             is_tied = sum_weights(*readings[text])[0] == imported

@@ -54,7 +54,7 @@ def fold_value(value: Any) -> str:
 
 def strip_markup(text: str) -> str:
     """Remove the formatting tags that CSL-JSON allows in a value, and decode HTML entities."""
-    text = _TAG.sub("", text)
+    text = _TAG.sub("", text) if "<" in text else text
     # Without a semicolon there is no entity, though unescape() would find one in "cut&copy".
     return unescape(text) if ";" in text else text
 

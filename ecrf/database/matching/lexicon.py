@@ -46,6 +46,7 @@ def look_up(entry: str) -> int:
     return codes[place] if place < len(codes) and hashes[place] == key else 0
 
 
+@lru_cache(maxsize=1 << 16)
 def is_real(word: str) -> bool:
     """Return whether a word is in use. From Devanagari on, a sign is a syllable or a word, so any word is."""
     return bool(look_up(word) & Code.FREQUENCY) or word[0] >= "\u0900"

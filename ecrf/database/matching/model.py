@@ -47,7 +47,7 @@ class Model:
         for field, findings in evidence.items():
             rows = self.rows.get(field, {})
             for finding, value in findings.items():
-                if row := rows.get(finding):
+                if value and (row := rows.get(finding)):
                     inputs[row] += value
         sums = inputs.dot(self._weights)
         return float(sums[0] + np.tanh(sums[1:]).dot(self._output))

@@ -112,6 +112,11 @@ class Schema:
             tuple(attribute.name for attribute in stored) if all(attribute.multivalued for attribute in stored) else ()
         )
 
+    @cached_property
+    def key_attributes(self) -> tuple[Attribute, ...]:
+        """The attributes whose role is "key", in order."""
+        return tuple(attribute for attribute in self.attributes if attribute.role == "key")
+
     def search_text(self, record: Record) -> str:
         """Return the folded text under which the record is indexed."""
         texts = self._indexed_attribute.texts(value) if (value := record.get(self._indexed_attribute.name)) else []
@@ -201,7 +206,7 @@ class Schema:
         roles = [self.weight_names[name] for name in evidence]
         scaled = {}
         for role, (name, found) in zip(roles, evidence.items(), strict=True):
-            count = self._key_count if role == "key" else 1 if role == "identifier" else roles.count(role)
+            count = len(self.key_attributes) if role == "key" else 1 if role == "identifier" else roles.count(role)
             scaled[name] = {each: v / count if v > 0 or role == "other" else v for each, v in found.items()}
         return scaled
 
@@ -231,12 +236,8 @@ class Schema:
         return self.weights == ROLE_WEIGHTS
 
     @cached_property
-    def _key_count(self) -> int:
-        return sum(attribute.role == "key" for attribute in self.attributes)
-
-    @cached_property
     def _indexed_attribute(self) -> Attribute:
-        return next(attribute for attribute in self.attributes if attribute.role == "key")
+        return self.key_attributes[0]
 
     @cached_property
     def _key_groups(self) -> list[tuple[str, tuple[Attribute, ...]]]:

@@ -1,5 +1,6 @@
 """The matchers for plain text and for identifiers. Two lists agree as well as their best pair of items does."""
 
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -47,6 +48,7 @@ def _compare_texts(a: list[str], b: list[str]) -> Findings:
     return max(found, key=lambda each: (max(each.values()), -len(each), sorted(each)))
 
 
+@lru_cache(maxsize=1 << 12)
 def _normalise_identifier(text: str) -> str:
     """Remove an identifier's resolver, letter case, escapes, arXiv version, and the grouping of its digits."""
     text = unquote(text)

@@ -10,8 +10,7 @@ _Keys = NDArray[np.uint64]
 class _Paged(Protocol):
     memory: _Bytes
     loaded: _Bytes
-    def load(self, page: int) -> None: ...
-    def make_damage_error(self) -> Exception: ...
+    # One that lacks pages also needs `load(page)`, and one that may be damaged needs `make_damage_error()`.
 
 _Segment = TypeVar("_Segment", bound=_Paged)
 

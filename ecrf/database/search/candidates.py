@@ -24,6 +24,7 @@ MAX_CANDIDATES = 8  # for one record: similar texts, and the latest objects unde
 # so most objects with a similar title can be dismissed without reading their records.
 _HASH_BITS = 11
 _HASH_MASK = (1 << _HASH_BITS) - 1
+_HASH_MASKS = _HASH_MASK, _HASH_MASK << _HASH_BITS
 _SIGNATURE_BITS = 2 * _HASH_BITS
 # The score that a text needs, by whether the record was parsed and then by the distance between the signatures. Each
 # hash adds 1 to the distance if either record lacks it, and 2 if it differs. Where the signatures agree the score is
@@ -42,7 +43,7 @@ class SearchKeys(NamedTuple):
     def is_candidate(self, signature: int, score: float) -> bool:
         """Return whether a hit of the text search, with this signature and score, is worth comparing."""
         distance = 0
-        for mask in (_HASH_MASK, _HASH_MASK << _HASH_BITS):
+        for mask in _HASH_MASKS:
             a, b = self.signature & mask, signature & mask
             distance += 1 if not (a and b) else 2 * (a != b)
         return score >= _MIN_SCORES[self.parsed][distance]
@@ -55,7 +56,7 @@ def make_search_keys(schema: Schema, record: Record, parsed: bool) -> SearchKeys
         for key in schema.exact_keys(record)
     ]
     signature = 0
-    for attribute in [attribute for attribute in schema.attributes if attribute.role == "key"][1:3]:
+    for attribute in schema.key_attributes[1:3]:
         key = (value := attribute.value(record)) and attribute.matcher.key(value)
         signature = signature << _HASH_BITS | (1 + crc32(_encode(key)) % _HASH_MASK if key else 0)
     return SearchKeys(schema.search_text(record), tuple(exact), signature, parsed)

@@ -15,7 +15,7 @@ stated:
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -42,11 +42,8 @@ class TextIndex:
 
     def add(self, ids: Sequence[int], texts: Sequence[str]) -> None:
         """Index the texts inside the caller's transaction. An id may have several; empty texts are never found."""
-        pairs = [pair for pair in zip(ids, texts, strict=True) if pair[1]]
-        for start in range(0, len(pairs), _postings.MAX_TEXTS):
-            batch = pairs[start : start + _postings.MAX_TEXTS]
-            build = partial(_build_segment, _postings.to_records(batch))
-            self._segments.append(len(batch), _postings.MAX_TEXTS, build)
+        for count, records in _pack(ids, texts):
+            self._segments.append(count, _postings.MAX_TEXTS, partial(_build_segment, records))
 
     def remove(self, is_removed: Callable[[NDArray[np.int64]], NDArray[np.bool_]]) -> None:
         """Remove the texts whose ids `is_removed` picks from an array. Each segment that holds one is built again."""
@@ -71,6 +68,27 @@ class TextIndex:
     def refresh(self) -> None:
         """Pick up what other connections have committed, and forget what was rolled back."""
         self._segments.refresh()
+
+
+def search_texts(indexed: Sequence[str], texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
+    """Search as `TextIndex.search` does, in texts that are not stored. Their positions are their ids."""
+    segments = [_HeldSegment(_build_segment(records, [])[1]) for _, records in _pack(range(len(indexed)), indexed)]
+    return _ngrams.search(segments, texts, limit)
+
+
+class _HeldSegment:
+    """A segment that has just been built, and so is whole and has nothing to load."""
+
+    def __init__(self, memory: NDArray[np.uint8]) -> None:
+        self.memory, self.loaded = memory, np.ones(-(-len(memory) // _ngrams.PAGE_BYTES), np.uint8)
+
+
+def _pack(ids: Sequence[int], texts: Sequence[str]) -> Iterator[tuple[int, _Records]]:
+    """Yield the records of the texts that are not empty, as many at a time as a segment holds, with their number."""
+    pairs = [pair for pair in zip(ids, texts, strict=True) if pair[1]]
+    for start in range(0, len(pairs), _postings.MAX_TEXTS):
+        batch = pairs[start : start + _postings.MAX_TEXTS]
+        yield len(batch), _postings.to_records(batch)
 
 
 def _read_records(segment: Segment) -> _Records:

@@ -38,7 +38,8 @@ _SMALL_WORDS = frozenset(("the", "of", "on", "in", "and", "for", "fur", "und", "
 
 def split_words(text: str) -> list[str]:
     """Split a text into folded words: sequences of letters or of digits. Each Han character or kana is a word."""
-    return _TERM.findall(fold(text.replace("'", "").replace("’", "")))
+    folded = fold(text.replace("'", "").replace("’", ""))
+    return folded.split() if folded.isascii() and folded.replace(" ", "").isalpha() else _TERM.findall(folded)
 
 
 def stem_abbreviation(word: str) -> str:
@@ -76,7 +77,8 @@ def make_term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
         texts = (
             [text for record in records if name in record for text in attribute.texts(record[name])] if label else []
         )
-        if not (values := list(filter(None, map(split_words, texts)))):
+        words_of = {text: split_words(text) for text in set(texts)}  # Venues, years and names recur.
+        if not (values := list(filter(None, map(words_of.get, texts)))):
             continue
         words, first, end = _hash_words(values)
         keys += words + make_salt(WORD, label), np.delete(hash_pairs(words), first) + make_salt(PAIR, label)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.speed.lookup import add_typos, format_reference
 from ecrf.database.search import _postings
-from ecrf.database.search.index import TextIndex
+from ecrf.database.search.index import TextIndex, search_texts
 from ecrf.database.search.segments import create_tables
 from ecrf.text.folding import fold
 
@@ -118,3 +118,10 @@ def test_an_index_that_texts_were_removed_from_equals_one_that_never_had_them(ba
         assert not removed & {id_ for hits in index.search(texts, 99) for id_, _ in hits}
         connection.close()
     assert results[0] == results[1] == [[(n, 1.0)] for n in sorted(set().union(*batches) - removed)]
+
+
+@pytest.mark.parametrize("indexed", [[], [""], ["", *TITLES, TITLES[1]]])
+def test_texts_that_are_not_stored_are_searched_as_stored_ones_are(index, indexed):
+    index.add(range(len(indexed)), indexed)
+    queries = [*TITLES, "mills of teh north", ""]
+    assert search_texts(indexed, queries, 3) == index.search(queries, 3)
