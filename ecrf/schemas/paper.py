@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR
 from ecrf.database.matching.schema import Attribute, Profile, Schema
-from ecrf.schemas.paper_evidence import are_unrelated, compare_papers, read_sort
+from ecrf.schemas.paper_evidence import are_unrelated, compare_papers, names_meeting, read_sort
 
 _VERSION_SORTS = frozenset({"preprint", "report", "thesis", "collected", "periodical"})
 _MAX_YEARS_BETWEEN_VERSIONS = 6
@@ -13,7 +13,7 @@ _MAX_REWORDING = 2.5  # in log-odds: a subtitle or a co-author weighs less, and 
 
 def _are_versions(a: Profile, b: Profile) -> bool:
     """Return whether two records state different sorts, and would match by their titles and authors alone."""
-    sorts = {read_sort(a.record), read_sort(b.record)}
+    sorts = {read_sort(each.record) or ("collected" if names_meeting(each.record) else "") for each in (a, b)}
     if len(sorts) == 1 or not sorts <= _VERSION_SORTS or are_unrelated(a, b):
         return False
     dates = [YEAR.prepare(each.record["issued"]) for each in (a, b) if each.record.get("issued")]
@@ -49,10 +49,13 @@ PAPER = Schema(
         Attribute(name="collection-title", role="other", matcher=VENUE, label="series"),
         Attribute(name="type", role="other", matcher=TEXT),
     ),
-    # The first finds a reference that prints no title, and the second finds one "Editorial" among thousands.
-    blocking_keys=(("page", "issued", "author"), ("title", "issued", "author")),
+    blocking_keys=(
+        ("page", "issued", "author"),  # finds a reference that prints no title
+        ("title", "issued", "author"),  # finds one "Editorial" among thousands
+        ("page", "issued", "volume", "issue"),  # finds a copy whose title and names are translated or garbled
+    ),
     weights=Path(__file__).with_name("paper_weights.json"),
-    shared_weights={"arXiv": "PMID"},
+    shared_weights={"arXiv": "PMID", "trial": "PMID"},
     compare_records=compare_papers,
     is_unrelated=are_unrelated,
     are_versions=_are_versions,

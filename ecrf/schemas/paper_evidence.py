@@ -34,6 +34,10 @@ _NAMED_SORT = lazy(
     r"|(?P<thesis>thesis|dissertation)"
     r"|(?P<preprint>preprints?\b|(?:ar|bior|medr|chemr|psyar)xiv|^ssrn|^corr$|^research square))"
 )
+# A trial's number, which databases put in place of its authors or venue, or only in its URL.
+_TRIAL_NUMBER = lazy(
+    r"\b(?:NCT|ISRCTN|ACTRN|ChiCTR|IRCT|DRKS|UMIN|EUCTR|CTRI|PACTR|TCTR|KCT)[-/A-Z]{0,5}\d{4}[-/\dN]{2,20}"
+)
 _ISBN_BODY = lazy(r"(?<![0-9])(?:97[89])?([0-9]{9})[0-9Xx](?![0-9])")  # what ISBN-10 and ISBN-13 have in common
 
 
@@ -68,6 +72,7 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "DOI": (("DOI",), IDENTIFIER),
     "PMID": (("PMID",), IDENTIFIER),
     "arXiv": (("custom",), Matcher(name="arxiv", prepare=_prepare_arxiv, compare=IDENTIFIER.compare)),
+    "trial": ((), IDENTIFIER),
     "URL": (("URL",), IDENTIFIER),
     "ISBN": (("ISBN",), Matcher(name="isbn", prepare=_prepare_isbns, compare=_compare_isbns)),
     "number": (("section", "chapter-number", "number", "version"), NUMBER),
@@ -92,13 +97,20 @@ class _Paper(NamedTuple):
 
 
 def read_sort(record: Record) -> str:
-    """Return the sort of work that a record states, or ""."""
+    """Return the sort of work that a record states, or "". Exports call an entry an article for want of a type."""
     venue = record.get("container-title")
     for text in (record.get("genre"), venue):
         if text and (named := _NAMED_SORT.search(str(text)[:_MAX_CHARACTERS].lower())):
             return str(named.lastgroup)
     sort = _SORTS.get(str(record.get("type")), "")
-    return "" if sort == "periodical" and not venue else sort  # Exports call an entry an article for want of a type.
+    if sort == "web" and _prepare_arxiv(record.get("custom")):
+        return "preprint"
+    return "" if sort == "periodical" and (not venue or ("volume" not in record and names_meeting(record))) else sort
+
+
+def names_meeting(record: Record) -> bool:
+    """Return whether a record's venue is a conference or the like."""
+    return bool((venue := VENUE.prepare(record.get("container-title"))) and venue.category == "meeting")
 
 
 def _is_out_of_place(word: str) -> bool:
@@ -114,6 +126,10 @@ def _prepare(profile: Profile) -> _Paper:
                 if key in record and (value := matcher.prepare(record[key])):
                     values[name] = value
                     break
+        if trial := _TRIAL_NUMBER.search(
+            f"{str(record.get('author'))[:80]} {record.get('container-title')} {record.get('URL')}"
+        ):
+            values["trial"] = [trial[0].rstrip("/")]
         details = fold_value([record[key] for key in _SEARCHED_KEYS if key in record])[:_MAX_CHARACTERS]
         title, authors = TITLE.prepare(record.get("title")), NAMES.prepare(record.get("author") or record.get("editor"))
         is_garbled = bool(title) and any(map(_is_out_of_place, title.words[:2] + title.words[-2:]))
@@ -156,8 +172,10 @@ def _compare_urls(a: _Paper, b: _Paper) -> Findings:
         return {"the same": 1.0}
     if any(name in paper.values for paper in (a, b) for name in ("pages", "volume", "DOI", "PMID", "arXiv")):
         return {}  # Each database links to its own page about a published work.
-    sites = {tuple(paper.values["URL"][0].partition("/")[0].split(".")[-2:]) for paper in (a, b)}
-    return {"two pages of one site" if len(sites) == 1 else "different sites": -1.0}
+    (host, _, path), (other_host, _, other_path) = (paper.values["URL"][0].partition("/") for paper in (a, b))
+    if host.split(".")[-2:] != other_host.split(".")[-2:]:
+        return {"different sites": -1.0}
+    return {"the same": 1.0} if path == other_path != "" else {"two pages of one site": -1.0}
 
 
 def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
@@ -168,10 +186,18 @@ def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
         evidence["volume"] = {"misplaced in one": -1.0}
     if "other pages" in evidence.get("pages", ()) and str(b.values["pages"].first) in numbers:
         evidence["pages"] = {"misplaced in one": -1.0}
+    if (
+        "different" in evidence.get("issue", ())
+        and "pages" in a.values
+        and b.values["issue"] == (str(a.values["pages"].first),)
+    ):
+        del evidence["issue"]  # an article's number
     if other_year and not year and a.title and str(other_year) in a.title.letters + a.details:
         evidence["date"] = {"the same year": 1.0}
-    is_unplaced = "volume" not in a.values and ("pages" not in a.values or a.values["pages"].first == 1)
-    is_one_journal = "volume" in b.values and min(evidence.get("venue", {}).values(), default=0) > 0
+    volume, other_volume = (paper.values.get("volume", ("",))[0] for paper in (a, b))
+    pages = a.values.get("pages")
+    is_unplaced = not volume and (not pages or pages.first == 1 or pages.is_article_number)
+    is_one_journal = other_volume and min(evidence.get("venue", {}).values(), default=0) > 0
     if is_unplaced and is_one_journal and 0 < other_year - year <= _MAX_YEARS_ONLINE:
         evidence["date"] = {"earlier in one, which is not yet in a volume": -1.0}
 
@@ -196,6 +222,9 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
         evidence["authors"] = compare_names(
             a.authors, b.authors, f" {first.text}{a.details}", f" {second.text}{b.details}"
         )
+    if "trial" in shared or a.sort == b.sort == "thesis":  # Each catalogue names and describes these in its own way.
+        for name in ("venue", "pages", "URL", *(["authors"] if "trial" in shared else [])):
+            evidence.pop(name, None)
     _reconsider_place(evidence, a, b)
     _reconsider_place(evidence, b, a)
     evidence[CIRCUMSTANCES] = {

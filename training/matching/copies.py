@@ -50,7 +50,9 @@ def make_copy(record: Record, random: Random, others: Sequence[Record], *, cited
         kept = ("title", "author", "issued", *random.choice(((), ("container-title",), ("container-title", "DOI"))))
         copy = {key: copy[key] for key in kept if key in copy}
     if "title" in copy:
-        copy["title"] = _spoil_title(copy["title"], random, other["title"], is_placed="page" in copy or "DOI" in copy)
+        copy["title"] = _spoil_title(
+            copy["title"], random, other["title"], is_placed="-" in copy.get("page", "") or "DOI" in copy
+        )
     if copy.get("author"):
         copy["author"] = _spoil_names(copy["author"], random, other.get("author", []), error)
     if "container-title" in copy:
@@ -105,7 +107,7 @@ def _spoil_title(title: str, random: Random, other: str, *, is_placed: bool) -> 
     changes = {
         **{"none": 62, "typos": 9, "cut": 3, "main title": 10, "subtitle": 2, "note": 6, "heading": 1.5, "glued": 1.5},
         **{"plural": 1.5, "article": 2, "acronym": 1, "sign": 1, "original": 1},
-        # These are rare, and can be told from another work only by a page or an identifier.
+        # These are rare, and can be told from another work only by a range of pages or an identifier.
         **dict.fromkeys(("word lost", "word changed"), 1.3 if is_placed else 0.1),
         "notice": 0.25 if is_placed else 0,
     }
@@ -222,7 +224,7 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
             copy.pop(key, None)
         copy["issued"] = shift_year(copy, random.choices((0, -1, -2), (4, 5, 2))[0])
         if random.random() < 0.5:
-            copy["page"] = f"1-{random.randint(6, 30)}"
+            copy["page"] = random.choice((f"1-{random.randint(6, 30)}",) * 3 + (str(random.getrandbits(36)),))
 
 
 def _spoil_identifiers(copy: Record, random: Random, other: Record) -> None:

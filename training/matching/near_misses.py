@@ -16,7 +16,7 @@ _SMALL_WORDS = ("to", "from", "in", "for", "by", "on", "of", "with", "at")
 _NOTICES = (
     *("Erratum to: {}", "{} [Erratum]", "{} (vol 12, pg 311, 2004)", "Author Correction: {}", "Retraction note: {}"),
     *("Comment on “{}”", "{} - Reply", "{}: study protocol", "{}: protocol for a randomised trial", "Re: {}"),
-    *("Corrigendum: {}", "{}: the authors respond", "Data from: {}"),
+    *("{}: rationale and design", "Corrigendum: {}", "{}: the authors respond", "Data from: {}"),
 )
 _COLUMNS = ("Editorial", "Preface", "Book Reviews", "From the Editor", "Introduction", "Foreword", "Editorial")
 _PLACE = (
@@ -32,7 +32,17 @@ _PLACE = (
     "publisher",
     "URL",
 )
-_OTHER_SORTS = ("dataset", "software", "webpage", "thesis", "report", "article", "book", "speech", "paper-conference")
+_OTHER_SORTS = (
+    "dataset",
+    "software",
+    "webpage",
+    "thesis",
+    "report",
+    "article",
+    "book",
+    "speech",
+    *["paper-conference"] * 3,
+)
 
 
 class NearMisses:
@@ -46,9 +56,9 @@ class NearMisses:
     def make(self, record: Record) -> Pair:
         """Return a near miss of a random kind."""
         makers: dict[Callable[[Record], Pair], float] = {
-            **{self.make_sibling: 36, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 10},
-            **{self.make_version: 16, self.make_edition: 8, self.make_series: 13, self.make_namesake: 6},
-            self.make_repeat: 6,
+            **{self.make_sibling: 48, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 10},
+            **{self.make_version: 19, self.make_edition: 8, self.make_series: 13, self.make_namesake: 6},
+            self.make_repeat: 10,
             self.make_stranger: 14,
         }
         return self._random.choices(list(makers), list(makers.values()))[0](record)
@@ -59,9 +69,11 @@ class NearMisses:
         record = record | {"title": first}
         if random.random() < 0.3:  # as in a list that gives no more
             record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
-        elif random.random() < 0.12:  # two abstracts of one meeting, on one page
-            record = record | {"page": f"S{random.randint(2, 400)}", "issue": "Suppl 1"}
-            return record, self._move(record, keep=("page", "issue")) | {"title": second}
+        elif random.random() < 0.3:  # two abstracts on one page, which may both have the supplement's DOI
+            record = _drop(record, "PMID", "abstract") | {"page": f"S{random.randint(2, 400)}", "issue": "Suppl 1"}
+            return record, self._move(record, keep=("page", "issue", "DOI")[: random.choice((2, 2, 2, 3))]) | {
+                "title": second
+            }
         other = self._move(record) | {"title": second}
         return record, _drop(other, "page", "DOI", "PMID", "abstract", "URL") if random.random() < 0.2 else other
 
@@ -118,8 +130,11 @@ class NearMisses:
             other |= {"issue": "Suppl 1"} if random.random() < 0.5 else {}
             other |= _keep(stranger, "container-title", "volume") if random.random() < 0.4 else {}
         elif sort == "paper-conference":
-            other["container-title"] = f"Proceedings of the Conference on {random.choice(self._words)}"
-            other |= _keep(stranger, "page")
+            subject = " ".join(random.sample(self._words, 2))
+            other |= {"container-title": f"Conference on {subject}"} | _keep(stranger, *random.choice(((), ("page",))))
+            if random.random() < 0.5:  # in a table without types
+                journal = f"Journal of {random.choice((subject, random.choice(self._words)))}"
+                record, other = _drop(record, "type") | {"container-title": journal}, _drop(other, "type")
         else:
             other |= _keep(stranger, "publisher", "URL")
         if random.random() < 0.4:
@@ -132,8 +147,13 @@ class NearMisses:
         """The same title and authors at another meeting or in another journal."""
         stranger = self._random.choice(self._records)
         other = _drop(record, *_PLACE) | _keep(stranger, "container-title", "volume", "issue", "page")
-        if self._random.random() < 0.4:
+        if self._random.random() < 0.5:
             other = _drop(other, "volume", "issue", "page")
+        if self._random.random() < 0.4:
+            form = self._random.choice(("{} Conference on Information Systems", "Journal of {}", "{:.5}"))
+            record, other = (
+                each | {"container-title": form.format(self._random.choice(self._words))} for each in (record, other)
+            )
         return record, other | {"issued": shift_year(record, self._random.choice((0, 0, 1)))}
 
     def make_edition(self, record: Record) -> Pair:

@@ -27,7 +27,7 @@ from training.matching.near_misses import NearMisses
 from training.shared.sources import read_shippable_citations
 
 DBLP_PARTS = (0, 2, 3, 4, 5)
-COPIES, NEAR_MISSES = 45_000, 34_000
+COPIES, NEAR_MISSES = 45_000, 40_000
 TRANSLATED_SHARE = 0.05  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
 FIRST_PAGE_SHARE = 0.02
@@ -154,7 +154,7 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
                 first, second = first if is_in_first else _drop_key(first, key), _drop_key(second, key)
         if random.random() < (0.4 if match else 0.2):
             first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
-        if random.random() < (0.9 if match else 0.55):
+        if random.random() < (0.9 if match else 0.7):
             second = make_copy(second, random, records, cited=parsed or random.random() < 0.15)
         is_hidden = not match and _is_difference_hidden(clean, (first, second))
         yield WeightedPair(

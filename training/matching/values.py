@@ -123,7 +123,7 @@ class ValueMaker:
         words, other = title.split(), self.random.choice(self.titles)
         number, small = self.random.randint(2, 8), self.random.sample(("for", "with", "from", "in", "by"), 2)
         forms = {self._vary_text(title): 12, title + self.random.choice(_SEQUELS): 3, f"Reply to: {title}": 1}
-        forms |= {" ".join([words[0], "not", *words[1:]]): 1, self.random.choice(_FOREIGN_TITLES): 0.3}
+        forms |= {" ".join([words[0], "not", *words[1:]]): 4, self.random.choice(_FOREIGN_TITLES): 0.3}
         forms |= {" ".join(words[:3] + other.split()[-3:]): 2, " ".join([*other.split()[:3], *words]): 1}
         changed = (
             "".join(str(number) if letter.isdecimal() else letter for letter in title),

@@ -60,7 +60,7 @@ class Model:
                 if chosen := [finding for finding, value in findings.items() if value * sign > 0]:
                     rest = {finding: value for finding, value in findings.items() if finding not in chosen}
                     if weight := round(odds - self.score(evidence | {field: rest}), 1):
-                        reasons.append(Reason(field, "; ".join(chosen), weight))
+                        reasons.append(Reason(field, _summarise(chosen, findings), weight))
         return sorted(reasons, key=lambda reason: -abs(reason.weight))
 
     def weigh_disagreement(self, evidence: Evidence) -> float:
@@ -70,6 +70,11 @@ class Model:
             for field, findings in evidence.items()
         }
         return self.score(agreement) - self.score(evidence)
+
+
+def _summarise(names: list[str], findings: Findings) -> str:
+    """Name the full disagreements, or else the first finding. Matchers list their plainest findings first."""
+    return "; ".join([name for name in names if findings[name] == -1] or names[:1])
 
 
 @cache

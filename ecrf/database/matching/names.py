@@ -121,7 +121,7 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
         "several shared names": math.log(min(max(min(map(sum, found)), 1), 6)),
         "each has names that the other lacks": most - 1,
         "one has names that the other lacks": least - 1,
-        "one lacks the other's first name": min(found[0][0], found[1][0]) - 1,
+        "one lacks the other's first author": min(found[0][0], found[1][0]) - 1,
     }
 
 

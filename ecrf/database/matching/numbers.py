@@ -9,7 +9,7 @@ from ecrf.text.patterns import lazy
 
 _YEAR = lazy(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 _DIGITS = lazy(r"\d{1,12}")
-_MIN_ARTICLE_NUMBER = 20_000  # A higher number is seldom a page.
+_MIN_ARTICLE_DIGITS = 5  # A lone number of this length is seldom a page.
 
 
 class Pages(NamedTuple):
@@ -67,7 +67,8 @@ def _prepare_pages(value: Any) -> Pages | None:
         return None
     first, last = numbers[0], numbers[-1]
     end = int(first[: -len(last)] + last) if len(numbers) > 1 else 0  # "311-8" ends at 318
-    return Pages(int(first), end if end > int(first) else 0, int(first) >= _MIN_ARTICLE_NUMBER or text[0] in "eE")
+    is_article_number = text[0] in "eE" or (len(first) >= _MIN_ARTICLE_DIGITS and end <= int(first))
+    return Pages(int(first), end if end > int(first) else 0, is_article_number)
 
 
 def _pages_key(value: Any) -> str:

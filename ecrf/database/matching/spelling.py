@@ -57,7 +57,9 @@ def classify_difference(x: Words, y: Words) -> str | None:
         return SLIP if stem == len(a) > 2 and not all(real) else None  # cut short, or run into junk
     if FUNCTION_WORDS.issuperset(x + y):
         return SMALL_WORD
-    return LOOKALIKE if all(real) else SIMILAR if OSA.distance(a, b) > 1 else SLIP if any(real) else UNKNOWN
+    if all(real) or (OSA.distance(a, b) > 1 and len(a) > 8 and a[4:] == b[4 - len(a) :]):  # "hypo-" and "hyper-"
+        return LOOKALIKE
+    return SIMILAR if OSA.distance(a, b) > 1 else SLIP if any(real) else UNKNOWN
 
 
 def pair_words(x: Words, y: Words, *, from_end: bool) -> tuple[list[str], Words, Words]:

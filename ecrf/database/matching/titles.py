@@ -20,7 +20,7 @@ from ecrf.database.matching.base import (
     strip_markup,
 )
 from ecrf.database.matching.lexicon import COLUMN, RECURRING, Code, is_real, look_up, weigh_word
-from ecrf.database.matching.spelling import EQUAL, SMALL_WORD, Words, pair_words
+from ecrf.database.matching.spelling import EQUAL, LOOKALIKE, SMALL_WORD, Words, pair_words
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy, word_set
 
@@ -35,7 +35,9 @@ _FORM_WORDS = word_set(
     "retracted withdrawn book review original regular full brief communication structured provisional"
 )
 # A sign is often lost, and its markup left.
-_DISPENSABLE = _FORM_WORDS | word_set("alpha beta gamma delta epsilon kappa lambda omega rho sigma tau sup sub inf amp")
+_DISPENSABLE = _FORM_WORDS | word_set(
+    "alpha beta gamma delta epsilon kappa lambda omega rho sigma tau plus minus less greater sup sub inf amp"
+)
 _PART_WORDS = word_set(
     "part pt volume vol teil band partie tome parte часть том edition ed edn aufl auflage "
     "revisited continued reconsidered redux update updated revised 续 続 上 中 下"
@@ -44,7 +46,10 @@ _NEGATIONS = word_set("no not non without never anti nicht ohne sans sin не б
 _ARTICLES = word_set("a an the and s its their der die das le la les l el los las il")
 _CLAUSE_END = lazy(r"([:;?!()\[\]：？（）。—]|\.\s|\s[-–]+\s|--)")
 _UNSPACED = lazy(r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
-_SIGN = lazy(r"(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z0-9])")
+# Folding drops signs, which tell "C" from "C++", "HER2+" from "HER2-", and "<65" from ">65".
+_SIGN = lazy(r"(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z0-9])|(?<=[A-Z0-9])[-+−](?![^\s,/)])|[<>≤≥](?= ?\d)")
+_SIGN_NAMES = {"++": "plusplus", "#": "sharp", "+": " plus ", "-": " minus ", "−": " minus "}
+_SIGN_NAMES |= {**dict.fromkeys("<≤", " less "), **dict.fromkeys(">≥", " greater ")}
 _GREEK_LETTER = lazy(r"(?<![\u0370-\u03ff])[α-ωΑ-Ωµ](?![\u0370-\u03ff])")
 _LANGUAGE_NOTE = lazy(r"\[(?:Article in )?[A-Z][a-z]{2,9}(?:an|ch|ese|ish|ic|ek|ew)[],]")
 # The start of what a database adds to a title: the sort of article, its references, or a pointer to a later notice.
@@ -60,6 +65,7 @@ _NOTICE = lazy(
     r"|expression of concern|исправление|更正|勘误|訂正|vol(?= \d+ pg)|(?:corrections?|comments?|commentary|reply"
     r"|response|remarks?|re|discussion|note(?= on)|supplement|supplementary \w+|data(?= from| for)|appendix|letter"
     r"|protocol)(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))|\b(reply|replies|respond|erratum)$"
+    r"|^(?:the |study )?(statistical analysis plan|rationale and design|design and rationale|workbook|solutions? manual)"
 )
 
 
@@ -91,15 +97,14 @@ def _name_letter(letter: str) -> str:
 
 def _prepare(value: Any) -> Title | None:
     text = _DATABASE_NOTE.split(" ".join(_texts(value))[:_MAX_CHARACTERS], 1)[0].rstrip()
-    if "+" in text or "#" in text:  # Folding drops signs, which tell "C", "C++" and "C#" apart.
-        text = _SIGN.sub(lambda sign: "plusplus" if "+" in sign[0] else "sharp", text)
+    text = _SIGN.sub(lambda sign: _SIGN_NAMES[sign[0]], text)
     if not text.isascii():  # "TNF-α" is "TNF-alpha".
         text = _UNSPACED.sub(r" \1 ", _GREEK_LETTER.sub(lambda letter: f" {_name_letter(letter[0])} ", text))
     pieces = ["", *_CLAUSE_END.split(text)]  # each clause, after the mark that opens it
     clauses = [(mark, folded) for mark, piece in zip(pieces[::2], pieces[1::2], strict=True) if (folded := fold(piece))]
     if " ".join([clause for _, clause in clauses]) in PLACEHOLDERS:
         return None
-    notices = frozenset([notice[1] or notice[2] for _, clause in clauses if (notice := _NOTICE.search(clause))])
+    notices = frozenset([notice[notice.lastindex or 0] for _, clause in clauses if (notice := _NOTICE.search(clause))])
     split = [(mark, clause.split()) for mark, clause in clauses]
     split = [clause for clause in split if not _FORM_WORDS.issuperset(clause[1])] or split
     ends = [0, *accumulate([len(clause) for _, clause in split])]
@@ -169,9 +174,10 @@ def _name_addition(title: Title, start: int, end: int, words: Words, other: Titl
         return "one has more small words"
     if not (is_first or is_last):
         return "one has a further word inside" if any(map(is_real, content)) else "one has an unknown word inside"
-    if _are_strays(content):
+    is_clause = {start, end} <= title.clause_ends
+    if _are_strays(content) and not (is_clause and all(look_up(word) & Code.ENGLISH for word in content)):
         return "one has stray names or venue words"
-    if {start, end} <= title.clause_ends or (is_last and other.is_truncated):
+    if is_clause or (is_last and other.is_truncated):
         return "one has a further clause"
     if end - start == 1 and len(other.letters) < _MIN_CUT_LETTERS:
         return "one has a further word at an end"
@@ -190,7 +196,7 @@ def _rate_agreement(title: Title, shared: float, *, is_same: bool = False) -> Fi
     return {
         "the same": float(is_same),
         "shared words": min(shared, 1.5) / 1.5,
-        "many rare shared words": math.log(min(max(shared / 1.5, 1), 8)),
+        "rare shared words": math.log(min(max(shared / 1.5, 1), 8)),
     }
 
 
@@ -242,7 +248,7 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
         ):
             findings["one is a notice, reply or protocol"] = -1.0
     findings |= {"each has words that the other lacks": -2 * least, "one has words that the other lacks": -most}
-    findings["one is within the other"] = float(a.letters in b.letters)
+    findings["one is within the other"] = float(a.letters in b.letters and LOOKALIKE not in findings)
     return findings | _rate_agreement(a, totals[0] - unaligned)
 
 

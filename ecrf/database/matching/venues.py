@@ -83,8 +83,10 @@ def _count_shared_in_order(fewer: tuple[str, ...], more: tuple[str, ...]) -> int
 
 def _has_acronym(short: Venue, long: Venue) -> bool:
     """Return whether a word of `short` is an acronym of `long`."""
-    if len(short.words) > 3 or len(long.initials) < 2:
+    if len(long.initials) < 2:
         return False
+    if len(short.words) > 3:  # "ICIS 2017: Transforming Society with Digital Innovation"
+        return len(short.words[0]) > 3 and long.initials.endswith(short.words[0])
     for word in short.words:
         if word == long.initials or word in long.words:
             continue
@@ -110,7 +112,10 @@ def _compare(a: Venue, b: Venue) -> Findings:
     elif len(fewer.words) == 1 < len(more.words) and more.category == "meeting":
         findings["one may be a nickname"] = -1.0  # "SIGMOD" for "Management of Data"
     else:
-        findings["different names"] = shared / len(fewer.words) - 1
+        # Two names that are both whole are surer to differ than a name and a scrap.
+        is_whole = a.category == b.category and (a.category or len(more.words) == 1)
+        findings["two different meetings or journals" if is_whole else "different names"] = -1.0
+        findings["few shared words"] = shared / len(fewer.words) - 1
     # A journal may be named after a meeting, as "VLDB J." is.
     categories = {a.category, b.category}
     if categories == {"meeting", "periodical"}:
