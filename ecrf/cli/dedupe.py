@@ -11,7 +11,6 @@ import click
 from ecrf.cli import arguments
 from ecrf.cli.messages import is_watched, report, say
 from ecrf.errors import EcrfError
-from ecrf.formats.writers.table import format_of
 from ecrf.text.plurals import pluralise
 
 if TYPE_CHECKING:
@@ -71,6 +70,8 @@ def dedupe(
         result = library.dedupe(
             files, answers=answers, format=origin, encoding=encoding, executor=executor, on_error=on_error
         )
+    if any(source.failure and not source.records for source in result.sources):
+        raise EcrfError("nothing was written, since a whole search would be missing; mend that file or leave it out")
     is_whole = not any(source.damaged or source.failure for source in result.sources)
     if not result.records:
         if is_whole:
@@ -116,7 +117,7 @@ def _check_destinations(
 def _check_side_file(option: str, path: str, output: str | TextIO | None) -> None:
     """Refuse a name that is meant for another file, such as the first export in `--report *.ris`."""
     extension = os.path.splitext(path)[1].lower()
-    if extension not in _SIDE_EXTENSIONS[option] and (os.path.isfile(path) or format_of(path)):
+    if extension not in _SIDE_EXTENSIONS[option]:
         raise click.UsageError(f"{option} needs a file that ends in {_SIDE_EXTENSIONS[option][0]}, and not {path}")
     try:
         arguments.refuse_overwriting(path, [output] if output else [])
@@ -129,7 +130,7 @@ def _say_counts(result: Deduplicated, *, has_answers: bool) -> None:
     for source in result.sources:
         faults = [f"{pluralise(source.damaged, 'entry')} could not be read"] if source.damaged else []
         if source.failure:
-            faults.append("the rest could not be read" if source.records else "it could not be read")
+            faults.append("the rest could not be read")
         lines.append((source.records, f"from {source.source}" + (f" ({'; '.join(faults)})" if faults else "")))
     totals = [
         (result.records, "record", "identified"),

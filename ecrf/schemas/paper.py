@@ -13,7 +13,7 @@ _MAX_REWORDING = 2.5  # in log-odds: a subtitle or a co-author weighs less, and 
 
 def _are_versions(a: Profile, b: Profile) -> bool:
     """Return whether two records state different sorts, and would match by their titles and authors alone."""
-    sorts = {read_sort(each.record) or ("collected" if names_meeting(each.record) else "") for each in (a, b)}
+    sorts = {"collected" if names_meeting(each.record) else read_sort(each.record) for each in (a, b)}
     if len(sorts) == 1 or not sorts <= _VERSION_SORTS or are_unrelated(a, b):
         return False
     dates = [YEAR.prepare(each.record["issued"]) for each in (a, b) if each.record.get("issued")]

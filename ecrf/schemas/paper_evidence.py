@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TITLE, VENUE, YEAR, Matcher
 from ecrf.database.matching.base import Findings, fold_value, plain_texts
 from ecrf.database.matching.lexicon import Code, look_up
-from ecrf.database.matching.model import CIRCUMSTANCES, Evidence
+from ecrf.database.matching.model import CIRCUMSTANCES, CLEAN, Evidence
 from ecrf.database.matching.names import compare_names
 from ecrf.database.matching.schema import Profile
 from ecrf.database.matching.titles import compare_titles
@@ -105,7 +105,9 @@ def read_sort(record: Record) -> str:
     sort = _SORTS.get(str(record.get("type")), "")
     if sort == "web" and _prepare_arxiv(record.get("custom")):
         return "preprint"
-    return "" if sort == "periodical" and (not venue or ("volume" not in record and names_meeting(record))) else sort
+    if not sort or (sort == "periodical" and (not venue or ("volume" not in record and names_meeting(record)))):
+        return "published" if venue else ""
+    return sort
 
 
 def names_meeting(record: Record) -> bool:
@@ -157,6 +159,8 @@ def _compare_sorts(sorts: set[str], *, parsed: bool) -> Findings:
     """Compare the sorts of two works. A parser infers those of articles, chapters and books, and is often wrong."""
     if len(sorts) == 1 or sorts == {"report", "preprint"}:
         return {}
+    if "published" in sorts:  # One has a venue, and says no more.
+        return {} if sorts & {"periodical", "collected", "book", "web"} else {"only one has a venue": -1.0}
     if sorts == {"periodical", "collected"}:
         return {} if parsed else {"an article and a paper in a collection": -1.0}
     if parsed and "book" in sorts:
@@ -227,12 +231,14 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
             evidence.pop(name, None)
     _reconsider_place(evidence, a, b)
     _reconsider_place(evidence, b, a)
+    is_parsed, is_garbled = first.parsed or second.parsed, a.is_garbled or b.is_garbled
     evidence[CIRCUMSTANCES] = {
-        "one was parsed": float(first.parsed or second.parsed),
+        CLEAN: float("date" in shared and not (is_parsed or is_garbled)),
+        "one was parsed": float(is_parsed),
         # One source prints its records alike, and seldom gives one work two titles.
         "printed alike": float(all(first.record.get(key) == second.record.get(key) for key in _STYLED_KEYS)),
         "one is a translation": float(any(paper.title and paper.title.is_translated for paper in (a, b))),
-        "a title is garbled": float(any(paper.is_garbled for paper in (a, b))),
+        "a title is garbled": float(is_garbled),
         "one has no title": float("title" not in evidence),
         "only one has authors": float(bool(a.authors) != bool(b.authors)),
         **{f"only one has the {name}": float((name in a.values) != (name in b.values)) for name in _EXPECTED_FIELDS},

@@ -108,7 +108,7 @@ def _spoil_title(title: str, random: Random, other: str, *, is_placed: bool) -> 
         **{"none": 62, "typos": 9, "cut": 3, "main title": 10, "subtitle": 2, "note": 6, "heading": 1.5, "glued": 1.5},
         **{"plural": 1.5, "article": 2, "acronym": 1, "sign": 1, "original": 1},
         # These are rare, and can be told from another work only by a range of pages or an identifier.
-        **dict.fromkeys(("word lost", "word changed"), 1.3 if is_placed else 0.1),
+        **dict.fromkeys(("word lost", "word changed"), 1.8 if is_placed else 0.1),
         "notice": 0.25 if is_placed else 0,
     }
     match random.choices(list(changes), list(changes.values()))[0]:
@@ -189,7 +189,7 @@ def _spoil_venue(record: Record, random: Random, other: Record, error: float) ->
         "".join(word[0] for word in venue.split() if len(word) > 3).upper() + "   ": 2,
         f"{venue} : official journal of the {other['title'][:25]} Society": 3,
         f"{venue}. Conference: Annual Meeting on {other['title'][:25]}": 2,
-        other.get("container-title", venue) + "    ": (100 if "volume" in record else 30)
+        other.get("container-title", venue) + "    ": (100 if "volume" in record else 15)
         * error,  # renamed, translated, or the series
     }
     return random.choices(list(forms), list(forms.values()))[0].strip() or venue
@@ -219,7 +219,7 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
     for key in ("volume", "issue", "page", "number"):
         if key in copy and "page" in copy and random.random() < error * {"issue": 2, "page": 0.7}.get(key, 1):
             copy[key] = random.choice((str(random.randint(2, 400)), copy.get("issue", "2"), "Suppl 1"))
-    if "volume" in copy and "issued" in copy and random.random() < 0.06:  # as it was online, before its issue
+    if "volume" in copy and "issued" in copy and random.random() < 0.08:  # as it was online, before its issue
         for key in ("volume", "issue", "page"):
             copy.pop(key, None)
         copy["issued"] = shift_year(copy, random.choices((0, -1, -2), (4, 5, 2))[0])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
-from ecrf.database.matching.model import CIRCUMSTANCES, Evidence
+from ecrf.database.matching.model import CIRCUMSTANCES, CLEAN, Evidence
 
 
 class Example(NamedTuple):
@@ -37,20 +37,23 @@ def fit_model(
     stays additive where the examples allow it.
     """
     names, inputs, labels, mass = _tabulate(examples, shared or {})
-    shape, transposed = (1 + len(names), 1 + hidden), inputs.T.tocsr()
+    shape, transposed = (1 + len(names), 2 + hidden), inputs.T.tocsr()
     size = shape[0] * shape[1]
+    is_clean = inputs @ np.array([0, *(name == (CIRCUMSTANCES, CLEAN) for name in names)])
     is_free = np.array([True, *(field == CIRCUMSTANCES for field, _ in names)])
     lower = np.r_[np.repeat(np.where(is_free, -np.inf, 0.0), shape[1]), np.zeros(hidden)]
-    penalties = np.r_[np.tile([penalty] + [hidden_penalty] * hidden, shape[0]), np.full(hidden, hidden_penalty)]
+    penalties = np.r_[
+        np.tile([penalty, *[hidden_penalty] * hidden, 3 * penalty], shape[0]), np.full(hidden, hidden_penalty)
+    ]
     penalties[: shape[1]] = 0.01  # the biases
 
     def measure_loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights, output = flat[:size].reshape(shape), flat[size:]
-        sums = inputs @ weights  # [examples, 1 + hidden]
-        units = np.tanh(sums[:, 1:])
-        odds = sums[:, 0] + units @ output
+        sums = inputs @ weights  # [examples, 2 + hidden]
+        units = np.tanh(sums[:, 1:-1])
+        odds = sums[:, 0] + units @ output + is_clean * sums[:, -1]
         error = mass * (special.expit(odds) - labels)
-        back = np.c_[error, error[:, None] * output * (1 - units * units)]
+        back = np.c_[error, error[:, None] * output * (1 - units * units), error * is_clean]
         loss = mass @ (np.logaddexp(0, odds) - labels * odds) + penalties @ (flat * flat) / 2
         return loss, np.r_[(transposed @ back).ravel(), error @ units] + penalties * flat
 
@@ -62,7 +65,8 @@ def fit_model(
             optimize.minimize(measure_loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
         )
     layers = [flat[:size].reshape(shape) for flat in fits]
-    rows = np.c_[np.mean([layer[:, 0] for layer in layers], axis=0), *(layer[:, 1:] for layer in layers)].round(3) + 0.0
+    mean = np.mean(layers, axis=0)
+    rows = np.c_[mean[:, 0], *(layer[:, 1:-1] for layer in layers), mean[:, -1]].round(3) + 0.0
     weights: dict[str, dict[str, list[float]]] = {}
     for (field, finding), row in zip(names, rows[1:].tolist(), strict=True):
         weights.setdefault(field, {})[finding] = row

@@ -56,9 +56,9 @@ class NearMisses:
     def make(self, record: Record) -> Pair:
         """Return a near miss of a random kind."""
         makers: dict[Callable[[Record], Pair], float] = {
-            **{self.make_sibling: 48, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 10},
-            **{self.make_version: 19, self.make_edition: 8, self.make_series: 13, self.make_namesake: 6},
-            self.make_repeat: 10,
+            **{self.make_sibling: 44, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 10},
+            **{self.make_version: 21, self.make_edition: 8, self.make_series: 13, self.make_namesake: 6},
+            self.make_repeat: 14,
             self.make_stranger: 14,
         }
         return self._random.choices(list(makers), list(makers.values()))[0](record)
@@ -108,9 +108,9 @@ class NearMisses:
         random = self._random
         if random.random() < 0.5:
             record = record | {"title": random.choice(_COLUMNS)}
-        has_fixed_page = random.random() < 0.25 and {"page", "issue"} <= record.keys()
+        has_fixed_page = random.random() < 0.4 and {"page", "issue"} <= record.keys()
         if has_fixed_page:
-            record = record | {"page": random.choice(("1", "1-2", "2", "3-4"))}
+            record = record | {"page": random.choice(("1", "1-2", "1-2", "2", "3-4"))}
         elif random.random() < 0.2:
             record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
             record["title"] = random.choice(_COLUMNS)
@@ -229,8 +229,16 @@ class NearMisses:
             first, second = (" ".join([*words[:place], each, *words[place + 1 :]]) for each in pair)
             return first, second
 
-        changes = {"word": 7, "words": 3, "lookalike": 5, "inserted": 3.5, "negated": 3, "counted": 4, "part": 3}
-        changes |= {"small word": 2, "subtitles": 3, "order": 1.5, "names": 1, "sign": 0.5, "compounds": 3, "ending": 1}
+        changes = {"word": 7, "words": 3, "lookalike": 5, "inserted": 2.5, "negated": 3, "counted": 4, "part": 3}
+        changes |= {
+            "small word": 2,
+            "subtitles": 3,
+            "order": 1.5,
+            "names": 1,
+            "sign": 0.5,
+            "compounds": 3,
+            "ending": 0.7,
+        }
         match random.choices(list(changes), list(changes.values()))[0]:
             case "words":
                 return title, self._vary_title(put(word, new)[1])[1]

@@ -8,7 +8,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations
 from pathlib import Path
 from random import Random
@@ -27,17 +27,18 @@ from training.matching.near_misses import NearMisses
 from training.shared.sources import read_shippable_citations
 
 DBLP_PARTS = (0, 2, 3, 4, 5)
-COPIES, NEAR_MISSES = 45_000, 40_000
+COPIES, NEAR_MISSES = 45_000, 41_000
 TRANSLATED_SHARE = 0.05  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
 FIRST_PAGE_SHARE = 0.02
 _ABSENCE_CHANCES = {"author": 0.08, "issued": 0.06, "container-title": 0.05}  # as for laws, web pages and proceedings
-# The weights of pairs, where one of DBLP-Scholar or DBLP-ACM weighs 1.
+# The weights of pairs, where a match of DBLP-Scholar weighs 1.
 INVENTED_WEIGHT, REAL_NEAR_MISS_WEIGHT = 0.25, 1.0
 # Near misses are made far more often than they occur, so that each kind of difference gets its weight. One whose
 # difference cannot be seen says only how often they occur, and is weighted down to about that.
 HIDDEN_DIFFERENCE_SHARE = 0.15
-SCHOLAR_NON_MATCH_WEIGHT = 4.0  # Its non-matches were thinned, from about four for each match to one.
+ACM_WEIGHTS = {True: 2.0, False: 2.0}  # They are the only real pairs from two clean sources.
+SCHOLAR_WEIGHTS = {True: 1.0, False: 4.0}  # Its non-matches were thinned, from about four for each match to one.
 CORA_WEIGHT = 2.0  # of each mention; Cora's are the only real parsed ones
 
 
@@ -51,19 +52,19 @@ class WeightedPair(NamedTuple):
     parsed: bool = False
 
 
-def weigh_labelled_pairs(pairs: Sequence[Pair], weight: float) -> Iterator[WeightedPair]:
-    """Yield the pairs, with this weight for non-matches, and the pairs that they imply.
+def weigh_labelled_pairs(pairs: Sequence[Pair], weights: Mapping[bool, float]) -> Iterator[WeightedPair]:
+    """Yield the pairs, weighted by whether they match, and the pairs that they imply.
 
     Two records that match one clean record match each other. They show how two spoilt copies differ.
     """
     others = defaultdict(list)
     for first, second, match in pairs:
         others[id(first)].append((second, match))
-        yield WeightedPair(first, second, match, 1.0 if match else weight)
+        yield WeightedPair(first, second, match, weights[match])
     for judged in others.values():
         for (a, is_a), (b, is_b) in combinations(judged, 2):
             if is_a or is_b:
-                yield WeightedPair(a, b, is_a and is_b, (1.0 if is_a and is_b else weight) / len(judged))
+                yield WeightedPair(a, b, is_a and is_b, weights[is_a and is_b] / len(judged))
 
 
 def list_cora_pairs(data: Path) -> Iterator[WeightedPair]:
@@ -150,7 +151,7 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
         clean = first, second
         for key, chance in _ABSENCE_CHANCES.items():
             if random.random() < chance:
-                is_in_first = random.random() < 0.4
+                is_in_first = random.random() < 0.4 and key != "issued"
                 first, second = first if is_in_first else _drop_key(first, key), _drop_key(second, key)
         if random.random() < (0.4 if match else 0.2):
             first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
@@ -207,9 +208,12 @@ def gather_examples(pairs: Iterable[WeightedPair]) -> Iterator[Example]:
 def list_sources(data: Path) -> dict[str, Iterable[WeightedPair]]:
     """Return the training pairs by their source."""
     random, groups = Random(0), read_dblp_groups(data, DBLP_PARTS)
-    acm = [weigh_labelled_pairs(read_labelled_pairs(data, f"dblp_acm/pairs/{name}"), 1) for name in ("train", "valid")]
+    acm = [
+        weigh_labelled_pairs(read_labelled_pairs(data, f"dblp_acm/pairs/{name}"), ACM_WEIGHTS)
+        for name in ("train", "valid")
+    ]
     return {
-        "DBLP-Scholar": weigh_labelled_pairs(read_labelled_pairs(data, "dblp_scholar/train"), SCHOLAR_NON_MATCH_WEIGHT),
+        "DBLP-Scholar": weigh_labelled_pairs(read_labelled_pairs(data, "dblp_scholar/train"), SCHOLAR_WEIGHTS),
         "DBLP-ACM": chain(*acm),
         "Cora": list_cora_pairs(data),
         "DBLP": list_real_near_misses(groups, random),
@@ -219,7 +223,7 @@ def list_sources(data: Path) -> dict[str, Iterable[WeightedPair]]:
 
 def fit_examples(examples: Iterable[Example], *, starts: int = 4) -> dict[str, Any]:
     """Return the parameters that fit the examples."""
-    return fit_model(examples, shared=PAPER.weight_names, hidden=10, starts=starts, hidden_penalty=1.5)
+    return fit_model(examples, shared=PAPER.weight_names, hidden=10, starts=starts, hidden_penalty=1.5, iterations=600)
 
 
 def fit(data: Path) -> dict[str, Any]:

@@ -149,8 +149,8 @@ class Grouping:
 
     def _has_rival(self, group: Group, partner: Group) -> bool:
         """Return whether a group fits another about as well as its partner, and those two differ."""
-        if len(group.entries) > max(MAX_COMPARED, len(partner.entries)):
-            return False  # Many records together are not vague, and the stray ones that they attract may well differ.
+        if len(group.samples) == MAX_COMPARED and len(group.entries) > len(partner.entries):
+            return False  # Many distinct records are not vague, and the stray ones that they attract may well differ.
         edge, strength = group.edges[partner], self._link(group, partner).strength
         is_cited = self.are_references(group.samples)
         for rival in heapq.nsmallest(_MAX_RIVALS, group.edges, key=group.edges.__getitem__):

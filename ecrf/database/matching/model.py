@@ -2,8 +2,9 @@
 
 It is a logistic regression with one small hidden layer, through which findings can strengthen or excuse each other:
 
-    log-odds = s[0] + sum over j > 0 of output[j - 1] * tanh(s[j]),  where s = bias + sum of value * weights[finding]
+    log-odds = s[0] + output · tanh(s[1:-1]) + (s[-1] if the pair is CLEAN),  where s = bias + Σ value * weights[finding]
 
+The last term lets a difference between two clean records weigh more than the same one between spoilt records.
 No weight of a finding is negative. So more agreement never lowers the odds, and more disagreement never raises them.
 Only the circumstances of a pair, such as that one record was parsed, may count either way.
 """
@@ -24,6 +25,7 @@ from ecrf.datatypes import Reason
 
 Evidence = dict[str, Findings]  # by field
 CIRCUMSTANCES = ""  # the field of findings that are neither agreement nor disagreement
+CLEAN = "both are clean"  # a circumstance
 
 
 class Model:
@@ -37,7 +39,7 @@ class Model:
             rows[field] = {finding: row for row, finding in enumerate(findings, len(weights))}
             weights += findings.values()
         self.rows = rows | {field: rows.get(name, {}) for field, name in shared.items()}
-        self._weights = np.array(weights)  # [1 + findings, 1 + hidden units]
+        self._weights = np.array(weights)  # [1 + findings, 2 + hidden units]
         self._output = np.array(parameters["output"])  # [hidden units]
 
     def score(self, evidence: Evidence) -> float:
@@ -50,7 +52,8 @@ class Model:
                 if value and (row := rows.get(finding)):
                     inputs[row] += value
         sums = inputs.dot(self._weights)
-        return float(sums[0] + np.tanh(sums[1:]).dot(self._output))
+        is_clean = evidence.get(CIRCUMSTANCES, {}).get(CLEAN, 0.0)
+        return float(sums[0] + np.tanh(sums[1:-1]).dot(self._output) + is_clean * sums[-1])
 
     def explain(self, evidence: Evidence) -> list[Reason]:
         """Return each field's findings for and against, weighted by how far the log-odds would move without them."""

@@ -61,7 +61,8 @@ def _compare_dates(a: tuple[int, ...], b: tuple[int, ...]) -> Findings:
 def _prepare_pages(value: Any) -> Pages | None:
     text = value if type(value) is str else " ".join(plain_texts(value))
     numbers = _DIGITS.findall(text.partition(";")[0])  # "311-8; discussion 319"
-    if len(numbers) == 4 and numbers[0] == numbers[2]:  # "12:1-12:30" is article 12
+    # "12:1-12:30" is article 12, and some publishers put the digits of a DOI here.
+    if (len(numbers) == 4 and numbers[0] == numbers[2]) or (numbers and len(numbers[0]) > 10):
         del numbers[1:]
     if not numbers or not int(numbers[0]):
         return None

@@ -65,7 +65,8 @@ _NOTICE = lazy(
     r"|expression of concern|исправление|更正|勘误|訂正|vol(?= \d+ pg)|(?:corrections?|comments?|commentary|reply"
     r"|response|remarks?|re|discussion|note(?= on)|supplement|supplementary \w+|data(?= from| for)|appendix|letter"
     r"|protocol)(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))|\b(reply|replies|respond|erratum)$"
-    r"|^(?:the |study )?(statistical analysis plan|rationale and design|design and rationale|workbook|solutions? manual)"
+    r"|^(?:the |study )?(statistical analysis plan|rationale and design|design and rationale|workbook"
+    r"|solutions? manual)"
 )
 
 

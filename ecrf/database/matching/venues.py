@@ -18,7 +18,7 @@ from ecrf.database.matching.base import (
 from ecrf.text.patterns import lazy, word_set
 
 _MEETING = word_set("conference conf symposium symp sympos workshop congress meeting colloquium")
-_PERIODICAL = word_set("journal j transactions trans letters lett magazine bulletin quarterly record")
+_PERIODICAL = word_set("journal j transactions trans letters lett magazine bulletin quarterly")
 # Words that one citation of a venue has and the next leaves out.
 _OPTIONAL = _MEETING | word_set("proceedings proc procs annual international int intl internat inc ltd co vol pp")
 _ADDED_MEETING = lazy(r"(?i)(?<=\w)\. ?conference:")  # as databases add it to a journal that prints its abstracts

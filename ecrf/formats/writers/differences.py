@@ -41,13 +41,14 @@ def mark_differences(first: str, second: str, *, may_abbreviate: bool = False) -
 
 
 def _pair_abbreviations(first: list[str], second: list[str]) -> Iterator[tuple[int, int]]:
-    """Yield, in order, the places of two words of which one starts the other."""
-    start = 0
+    """Yield, in order, the places of two words of which one starts the other. An initial must follow on directly."""
+    start = after = 0
     for i, word in enumerate(first):
         for j, other in enumerate(second[start : start + _MAX_SKIPPED_WORDS + 1], start):
-            if (word + other).isalpha() and (word.startswith(other) or other.startswith(word)):
+            may_pair = min(len(word), len(other)) > 1 or (i, j) == (after, start)
+            if may_pair and (word + other).isalpha() and (word.startswith(other) or other.startswith(word)):
                 yield i, j
-                start = j + 1
+                after, start = i + 1, j + 1
                 break
 
 

@@ -24,7 +24,7 @@ FINDINGS = {
         ("The colour of fibre optic centres", "The color of fiber optic centers", spelling.VARIANT),
         (MILLS, "Water hills of the northern dales", spelling.LOOKALIKE),
         ("Sheep farming in Iceland", "Sheep farming in Ireland", spelling.LOOKALIKE),
-        ("Dosing of dapagliflozin", "Dosing of canagliflozin", spelling.SIMILAR),
+        ("Dosing of entecavir", "Dosing of entecivil", spelling.SIMILAR),
         ("Dosing of linagliptin", "Dosing of linagliptan", spelling.UNKNOWN),
         ("Migration to Wales", "Migration from Wales", spelling.SMALL_WORD),
         ("Hypokalaemia after surgery", "Hyperkalaemia after surgery", spelling.LOOKALIKE),

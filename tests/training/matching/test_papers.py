@@ -30,6 +30,6 @@ def test_lookalikes_are_real_words():
 
 def test_the_matches_of_one_record_match_each_other():
     clean, a, b, c = RECORDS[:4]
-    pairs = list(weigh_labelled_pairs([(clean, a, True), (clean, b, True), (clean, c, False)], 2.0))
+    pairs = list(weigh_labelled_pairs([(clean, a, True), (clean, b, True), (clean, c, False)], {True: 1, False: 2}))
     assert [pair[:3] for pair in pairs[3:]] == [(a, b, True), (a, c, False), (b, c, False)]
     assert [pair.weight for pair in pairs[:3]] == [1, 1, 2]
