@@ -59,15 +59,18 @@ def test_a_table_in_the_wrong_place_is_named(ecrf):
 
 def test_what_cannot_be_read_is_reported_and_the_rest_is_written(ecrf):
     Path("torn.jsonl").write_text('{"title": "Tides"}\n{"title": \n')
-    done = ecrf("dedupe absent.ris torn.jsonl embase.ris")
+    done = ecrf("dedupe torn.jsonl embase.ris")
     assert (done.status, len(done.rows)) == (1, 5)
-    assert [line.split(":")[:3] for line in done.errors[:2]] == [
-        ["ecrf", " error", f" {name}"] for name in ("absent.ris", "torn.jsonl")
-    ]
-    assert done.errors[2:4] == [
-        "0 from absent.ris (it could not be read)",
-        "1 from torn.jsonl (1 entry could not be read)",
-    ]
+    assert done.errors[0].startswith("ecrf: error: torn.jsonl:")
+    assert done.errors[1] == "1 from torn.jsonl (1 entry could not be read)"
+
+
+def test_a_mistyped_export_leaves_an_earlier_output_alone(ecrf):
+    Path("unique.ris").write_text("earlier")
+    done = ecrf("dedupe absent.ris embase.ris -o unique.ris")
+    assert (done.status, Path("unique.ris").read_text()) == (1, "earlier")
+    assert "absent.ris" in done.errors[0]
+    assert "nothing was written" in done.errors[1]
 
 
 @pytest.mark.parametrize("content", ["", "title,author\n"])

@@ -49,6 +49,16 @@ def test_many_vague_records_do_not_outvote_a_conflict(monkeypatch):
     assert cluster("abvwxyz")[0] == ["avwxyz", "b"]
 
 
+def test_many_equal_copies_of_a_vague_record_are_as_vague_as_one(monkeypatch):
+    script_model(monkeypatch, va=6, vb=5, ab=-6)
+    assert cluster("ab" + "v" * 20) == (["a", "b", "v" * 20], ["av", "bv"])
+
+
+@pytest.mark.parametrize("record", [{"URL": "https://fen.example/7"}, {"note": "Ask Ann"}, {"publisher": "Ouse Press"}])
+def test_equal_records_join_without_a_title_or_key(record):
+    assert cluster_records(PAPER, [(record, False), (paper(1), False), (dict(record), False)]).groups == [[0, 2], [1]]
+
+
 def test_a_vague_reference_goes_to_the_work_that_is_cited_far_more(monkeypatch):
     script_model(monkeypatch, va=5, vb=5, ab=-6)
     assert cluster("vb" + "a" * 20, parsed=True)[0] == ["a" * 20 + "v", "b"]

@@ -16,7 +16,7 @@ _REMARKS = {
     Verdict.DIFFERENT: "; too unlikely to be merged",
     Verdict.UNRELATED: "; too little alike to be compared",
     Verdict.VERSIONS: "; they are versions of one work",
-    Verdict.KEPT_APART: "; kept apart by you",
+    Verdict.KEPT_APART: "; kept apart by you, or as two authors of one paper",
 }
 
 

@@ -30,6 +30,7 @@ def test_the_words_that_differ_are_marked(first, second, expected):
     ("first", "second", "expected"),
     [
         ("Voss, Ida; Hale, Tom", "Voss, I.; Hale, R.", [["Tom"], ["R"]]),
+        ("Saugel, B.", "Bodenham, A.", [["Saugel, B"], ["Bodenham, A"]]),
         ("J Fen Ecol 1", "Journal of Fen Ecology 12", [["1"], ["of", "12"]]),
     ],
 )
