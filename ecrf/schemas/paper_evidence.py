@@ -1,5 +1,6 @@
 """Gathers the evidence on whether two papers are one. It does not trust a value to be in the right field."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
@@ -100,14 +101,19 @@ def read_sort(record: Record) -> str:
     """Return the sort of work that a record states, or "". Exports call an entry an article for want of a type."""
     venue = record.get("container-title")
     for text in (record.get("genre"), venue):
-        if text and (named := _NAMED_SORT.search(str(text)[:_MAX_CHARACTERS].lower())):
-            return str(named.lastgroup)
+        if text and (named := _find_named_sort(str(text)[:_MAX_CHARACTERS])):
+            return named
     sort = _SORTS.get(str(record.get("type")), "")
     if sort == "web" and _prepare_arxiv(record.get("custom")):
         return "preprint"
     if not sort or (sort == "periodical" and (not venue or ("volume" not in record and names_meeting(record)))):
         return "published" if venue else ""
     return sort
+
+
+@lru_cache(maxsize=1 << 12)
+def _find_named_sort(text: str) -> str | None:
+    return named.lastgroup if (named := _NAMED_SORT.search(text.lower())) else None
 
 
 def names_meeting(record: Record) -> bool:
@@ -128,9 +134,8 @@ def _prepare(profile: Profile) -> _Paper:
                 if key in record and (value := matcher.prepare(record[key])):
                     values[name] = value
                     break
-        if trial := _TRIAL_NUMBER.search(
-            f"{str(record.get('author'))[:80]} {record.get('container-title')} {record.get('URL')}"
-        ):
+        names = str(author[:6] if type(author := record.get("author")) is list else author)[:80]
+        if trial := _TRIAL_NUMBER.search(f"{names} {record.get('container-title')} {record.get('URL')}"):
             values["trial"] = [trial[0].rstrip("/")]
         details = fold_value([record[key] for key in _SEARCHED_KEYS if key in record])[:_MAX_CHARACTERS]
         title, authors = TITLE.prepare(record.get("title")), NAMES.prepare(record.get("author") or record.get("editor"))
@@ -184,8 +189,8 @@ def _compare_urls(a: _Paper, b: _Paper) -> Findings:
 
 def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
     """Rename the findings that are explained if `a` has a value of `b` in another field, or is an early copy of it."""
-    year, other_year = (paper.values.get("date", (0,))[0] for paper in (a, b))
-    numbers = [str(year), *(number for name in ("volume", "issue", "number") for number in a.values.get(name, ()))]
+    year, other_year = a.values.get("date", (0,))[0], b.values.get("date", (0,))[0]
+    numbers = str(year), *a.values.get("volume", ()), *a.values.get("issue", ()), *a.values.get("number", ())
     if "different" in evidence.get("volume", ()) and b.values["volume"][0] in numbers:
         evidence["volume"] = {"misplaced in one": -1.0}
     if "other pages" in evidence.get("pages", ()) and str(b.values["pages"].first) in numbers:
@@ -198,11 +203,13 @@ def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
         del evidence["issue"]  # an article's number
     if other_year and not year and a.title and str(other_year) in a.title.letters + a.details:
         evidence["date"] = {"the same year": 1.0}
+    if not 0 < other_year - year <= _MAX_YEARS_ONLINE:
+        return
     volume, other_volume = (paper.values.get("volume", ("",))[0] for paper in (a, b))
     pages = a.values.get("pages")
     is_unplaced = not volume and (not pages or pages.first == 1 or pages.is_article_number)
     is_one_journal = other_volume and min(evidence.get("venue", {}).values(), default=0) > 0
-    if is_unplaced and is_one_journal and 0 < other_year - year <= _MAX_YEARS_ONLINE:
+    if is_unplaced and is_one_journal:
         evidence["date"] = {"earlier in one, which is not yet in a volume": -1.0}
 
 

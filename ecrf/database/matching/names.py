@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
@@ -29,6 +30,7 @@ class People(NamedTuple):
     """A list of folded names."""
 
     people: tuple[Person, ...]
+    families: frozenset[str]
     text: str  # their words, with a space on either side of each
 
 
@@ -70,7 +72,8 @@ def _parse_person(given: str, family: str) -> Person | None:
 def _prepare(value: Any) -> People | None:
     names = (value if type(value) is list else [value])[:_MAX_PEOPLE]
     people = tuple([person for name in names if (person := _parse_person(*_split_given_family(name)))])
-    return People(people, f" {' '.join([word for person in people for word in person.words])} ") if people else None
+    text = " ".join([word for person in people for word in person.words])
+    return People(people, frozenset([person.family for person in people]), f" {text} ") if people else None
 
 
 def _first_family_name(value: Any) -> str:
@@ -81,6 +84,8 @@ def _first_family_name(value: Any) -> str:
 
 def _find_person(person: Person, others: People, elsewhere: str) -> float:
     """Return 1 if a person is among the others or in their record, 0.5 if that is doubtful, and otherwise 0."""
+    if person in others.people:
+        return 1.0
     family = person.family
     if f" {family} " in others.text:
         namesakes = [other.initials for other in others.people if other.family == family]
@@ -90,14 +95,12 @@ def _find_person(person: Person, others: People, elsewhere: str) -> float:
         return 0.5 if are_others else 1.0
     if (len(family) > 2 and f" {family} " in elsewhere) or (len(family) > 4 and family in others.text.replace(" ", "")):
         return 1.0
-    best = 0.0
-    for other in others.people:  # misspelt, or with the given name taken for the family name
-        likeness = fuzz.ratio(family, other.family) if len(family) > 3 else 0
-        if likeness >= 78 or other.family in person.words:
-            return 1.0
-        if likeness >= 66 or (family[0] in other.initials and other.family[0] in person.initials):
-            best = 0.5
-    return best
+    # It may be misspelt, or have the given name taken for the family name.
+    likeness = max(map(fuzz.ratio, repeat(family), others.families)) if len(family) > 3 else 0
+    if likeness >= 78 or not others.families.isdisjoint(person.words):
+        return 1.0
+    is_turned = any(family[0] in other.initials and other.family[0] in person.initials for other in others.people)
+    return 0.5 if likeness >= 66 or is_turned else 0.0
 
 
 def _are_plain_words(names: People) -> bool:
@@ -106,6 +109,7 @@ def _are_plain_words(names: People) -> bool:
     return 2 * sum([bool(code & Code.FREQUENCY and not code & Code.NAME) for code in codes]) >= len(codes)
 
 
+@lru_cache(maxsize=1 << 10)
 def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
     """Compare two lists of people. The other arguments are the records' titles and venues, folded and padded."""
     if a.text == b.text:

@@ -1,6 +1,7 @@
 """The matchers for dates, pages, and the numbers of volumes, issues and editions."""
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ecrf.database.matching.base import NUMERALS, Findings, Matcher, fold_value, plain_texts
@@ -107,6 +108,7 @@ def _prepare_number(value: Any) -> tuple[str, ...]:
     return (*[str(int(number)) for number in numbers], *words) if text else ()
 
 
+@lru_cache(maxsize=1 << 12)
 def _compare_numbers(a: tuple[str, ...], b: tuple[str, ...]) -> Findings:
     if not (a[0] and b[0]):  # "2" may be "Spring"
         return {}

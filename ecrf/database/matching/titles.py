@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -47,7 +48,7 @@ _ARTICLES = word_set("a an the and s its their der die das le la les l el los la
 _CLAUSE_END = lazy(r"([:;?!()\[\]：？（）。—]|\.\s|\s[-–]+\s|--)")
 _UNSPACED = lazy(r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
 # Folding drops signs, which tell "C" from "C++", "HER2+" from "HER2-", and "<65" from ">65".
-_SIGN = lazy(r"(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z0-9])|(?<=[A-Z0-9])[-+−](?![^\s,/)])|[<>≤≥](?= ?\d)")
+_SIGN = lazy(r"(?=[-+−#<>≤≥])(?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z0-9])|(?<=[A-Z0-9])[-+−](?![^\s,/)])|[<>≤≥](?= ?\d))")
 _SIGN_NAMES = {"++": "plusplus", "#": "sharp", "+": " plus ", "-": " minus ", "−": " minus "}
 _SIGN_NAMES |= {**dict.fromkeys("<≤", " less "), **dict.fromkeys(">≥", " greater ")}
 _GREEK_LETTER = lazy(r"(?<![\u0370-\u03ff])[α-ωΑ-Ωµ](?![\u0370-\u03ff])")
@@ -78,6 +79,7 @@ class Title(NamedTuple):
     clause_ends: frozenset[int]  # the positions in `words` at which a clause starts or ends
     asides: frozenset[int]  # the positions of words in brackets
     notices: frozenset[str]
+    garbled: str  # the long words that are not in use, unspaced
     is_truncated: bool  # whether it ends in an ellipsis
     is_translated: bool  # whether a database has marked it as a translation
 
@@ -97,7 +99,12 @@ def _name_letter(letter: str) -> str:
 
 
 def _prepare(value: Any) -> Title | None:
-    text = _DATABASE_NOTE.split(" ".join(_texts(value))[:_MAX_CHARACTERS], 1)[0].rstrip()
+    return _parse_title(" ".join(_texts(value))[:_MAX_CHARACTERS])
+
+
+@lru_cache(maxsize=1 << 10)
+def _parse_title(text: str) -> Title | None:
+    text = _DATABASE_NOTE.split(text, 1)[0].rstrip()
     text = _SIGN.sub(lambda sign: _SIGN_NAMES[sign[0]], text)
     if not text.isascii():  # "TNF-α" is "TNF-alpha".
         text = _UNSPACED.sub(r" \1 ", _GREEK_LETTER.sub(lambda letter: f" {_name_letter(letter[0])} ", text))
@@ -112,7 +119,8 @@ def _prepare(value: Any) -> Title | None:
     asides = [i for n, (mark, _) in enumerate(split) if n and mark in "([（" for i in range(ends[n], ends[n + 1])]
     words = tuple([word for _, clause in split for word in clause])
     marks = text.endswith(("...", "…")), text.startswith("[") or bool(asides and _LANGUAGE_NOTE.search(text))
-    return Title("".join(words), words, frozenset(ends), frozenset(asides), notices, *marks)
+    garbled = "".join([word for word in words if len(word) > 7 and not is_real(word)])
+    return Title("".join(words), words, frozenset(ends), frozenset(asides), notices, garbled, *marks)
 
 
 def _find_gaps(a: Words, b: Words) -> Iterator[tuple[int, int, int, int]]:
@@ -126,7 +134,6 @@ def _find_gaps(a: Words, b: Words) -> Iterator[tuple[int, int, int, int]]:
 
 def _drop_found(words: Words, other: Title, elsewhere: str) -> Words:
     """Drop the words that the other record has somewhere: in its title, run into a word there, or in another field."""
-    garbled = "".join([word for word in other.words if len(word) > 7 and not is_real(word)]) if words else ""
 
     def is_found(word: str) -> bool:
         if len(word) < 3 or word in FUNCTION_WORDS:
@@ -134,7 +141,7 @@ def _drop_found(words: Words, other: Title, elsewhere: str) -> Words:
         if word in other.words or f" {word} " in elsewhere:
             return True
         if is_real(word):
-            return word in garbled and len(garbled) > len(word) + 6
+            return word in other.garbled and len(other.garbled) > len(word) + 6
         return len(word) > 6 and fuzz.partial_ratio(word, other.letters + elsewhere, score_cutoff=86) > 0
 
     return tuple([word for word in words if not is_found(word)])
@@ -201,6 +208,7 @@ def _rate_agreement(title: Title, shared: float, *, is_same: bool = False) -> Fi
     }
 
 
+@lru_cache(maxsize=1 << 10)
 def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
     """Compare two titles. `rest_of_a` and `rest_of_b` are the records' other fields, folded, and padded with spaces."""
     if (len(a.words), a.words, rest_of_a) > (len(b.words), b.words, rest_of_b):
