@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TITLE, VENUE, YEAR, Matcher
 from ecrf.database.matching.base import Findings, fold_value, plain_texts
 from ecrf.database.matching.lexicon import Code, look_up
-from ecrf.database.matching.model import CIRCUMSTANCES, CLEAN, Evidence
+from ecrf.database.matching.model import CIRCUMSTANCES, STRICT, Evidence
 from ecrf.database.matching.names import compare_names
 from ecrf.database.matching.schema import Profile
 from ecrf.database.matching.titles import compare_titles
@@ -188,7 +188,7 @@ def _compare_urls(a: _Paper, b: _Paper) -> Findings:
 
 
 def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
-    """Rename the findings that are explained if `a` has a value of `b` in another field, or is an early copy of it."""
+    """Revise the findings on the date and place, where `a` has a value of `b` in another field or is an early copy."""
     year, other_year = a.values.get("date", (0,))[0], b.values.get("date", (0,))[0]
     numbers = str(year), *a.values.get("volume", ()), *a.values.get("issue", ()), *a.values.get("number", ())
     if "different" in evidence.get("volume", ()) and b.values["volume"][0] in numbers:
@@ -201,6 +201,9 @@ def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
         and b.values["issue"] == (str(a.values["pages"].first),)
     ):
         del evidence["issue"]  # an article's number
+    opens_issue = "one is numbered from page 1" in evidence.get("pages", ()) and "the same" in evidence.get("issue", ())
+    if opens_issue and a.values["pages"].last and b.values["pages"].last:
+        evidence["pages"] = {"other pages": -1.0, "two ranges that do not overlap": -1.0}
     if other_year and not year and a.title and str(other_year) in a.title.letters + a.details:
         evidence["date"] = {"the same year": 1.0}
     if not 0 < other_year - year <= _MAX_YEARS_ONLINE:
@@ -239,8 +242,9 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
     _reconsider_place(evidence, a, b)
     _reconsider_place(evidence, b, a)
     is_parsed, is_garbled = first.parsed or second.parsed, a.is_garbled or b.is_garbled
+    is_confirmed = "the same last page" in evidence.get("pages", ()) or "the same" in evidence.get("DOI", ())
     evidence[CIRCUMSTANCES] = {
-        CLEAN: float("date" in shared and not (is_parsed or is_garbled)),
+        STRICT: float("date" in shared and not (is_parsed or is_garbled or is_confirmed)),
         "one was parsed": float(is_parsed),
         # One source prints its records alike, and seldom gives one work two titles.
         "printed alike": float(all(first.record.get(key) == second.record.get(key) for key in _STYLED_KEYS)),

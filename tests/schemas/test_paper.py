@@ -209,6 +209,9 @@ APART = {
         paper(by="Marta Okafor", type="article-journal"),
         paper(by="Marta Okafor", venue="", type="thesis"),
     ),
+    "a column that opens each issue": tuple(
+        paper("Notes from the salt marsh", volume="12", issue=n, page="1-2") for n in "12"
+    ),
     "a preposition": (paper("Migration to Wales after the war"), paper("Migration from Wales after the war")),
     "two drugs": (paper("Dapagliflozin in heart failure"), paper("Canagliflozin in heart failure")),
     "a protocol": (paper(), paper(f"{TITLE}: study protocol")),

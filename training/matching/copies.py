@@ -210,7 +210,11 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
     if first.isdecimal() and last.isdecimal():
         forms = {
             **{copy["page"]: 70, page_range(copy["page"], short=True) + " ": 10, first: 10, f"Suppl-{last}": 0.7},
-            **{f"{first}-{int(last) + 1}": 4, f"{int(first) + 1}-{last}": 1, f"1-{random.randint(6, 30)}": 2},
+            **{
+                f"{first}-{int(last) + 1}": 4,
+                f"{int(first) + 1}-{last}": 1,
+                f"1-{random.randint(6, 30)}": 0.2 if "issue" in copy else 4,
+            },
             f"e{random.randint(1000, 99999)}": 0.7,
         }
         copy["page"] = random.choices(list(forms), list(forms.values()))[0]

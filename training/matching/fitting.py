@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
-from ecrf.database.matching.model import CIRCUMSTANCES, CLEAN, Evidence
+from ecrf.database.matching.model import CIRCUMSTANCES, STRICT, Evidence
 
 
 class Example(NamedTuple):
@@ -39,7 +39,7 @@ def fit_model(
     names, inputs, labels, mass = _tabulate(examples, shared or {})
     shape, transposed = (1 + len(names), 2 + hidden), inputs.T.tocsr()
     size = shape[0] * shape[1]
-    is_clean = inputs @ np.array([0, *(name == (CIRCUMSTANCES, CLEAN) for name in names)])
+    is_strict = inputs @ np.array([0, *(name == (CIRCUMSTANCES, STRICT) for name in names)])
     is_free = np.array([True, *(field == CIRCUMSTANCES for field, _ in names)])
     lower = np.r_[np.repeat(np.where(is_free, -np.inf, 0.0), shape[1]), np.zeros(hidden)]
     penalties = np.r_[
@@ -51,9 +51,9 @@ def fit_model(
         weights, output = flat[:size].reshape(shape), flat[size:]
         sums = inputs @ weights  # [examples, 2 + hidden]
         units = np.tanh(sums[:, 1:-1])
-        odds = sums[:, 0] + units @ output + is_clean * sums[:, -1]
+        odds = sums[:, 0] + units @ output + is_strict * sums[:, -1]
         error = mass * (special.expit(odds) - labels)
-        back = np.c_[error, error[:, None] * output * (1 - units * units), error * is_clean]
+        back = np.c_[error, error[:, None] * output * (1 - units * units), error * is_strict]
         loss = mass @ (np.logaddexp(0, odds) - labels * odds) + penalties @ (flat * flat) / 2
         return loss, np.r_[(transposed @ back).ravel(), error @ units] + penalties * flat
 

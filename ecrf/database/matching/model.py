@@ -2,11 +2,12 @@
 
 It is a logistic regression with one small hidden layer, through which findings can strengthen or excuse each other:
 
-    log-odds = s[0] + output · tanh(s[1:-1]) + (s[-1] if the pair is CLEAN),  where s = bias + Σ value * weights[finding]
+    s = bias + Σ value * weights[finding]
+    log-odds = s[0] + output · tanh(s[1:-1]) + (s[-1] if the comparison is STRICT)
 
-The last term lets a difference between two clean records weigh more than the same one between spoilt records.
-No weight of a finding is negative. So more agreement never lowers the odds, and more disagreement never raises them.
-Only the circumstances of a pair, such as that one record was parsed, may count either way.
+The last term lets a difference weigh more where nothing excuses it, as it would between spoilt records.
+No weight of a finding is negative. So in the same circumstances, more agreement never lowers the odds. Only the
+circumstances of a pair, such as that one record was parsed, may count either way.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ from ecrf.datatypes import Reason
 
 Evidence = dict[str, Findings]  # by field
 CIRCUMSTANCES = ""  # the field of findings that are neither agreement nor disagreement
-CLEAN = "both are clean"  # a circumstance
+STRICT = "nothing excuses a difference"  # a circumstance
 
 
 class Model:
@@ -52,8 +53,8 @@ class Model:
                 if value and (row := rows.get(finding)):
                     inputs[row] += value
         sums = inputs.dot(self._weights)
-        is_clean = evidence.get(CIRCUMSTANCES, {}).get(CLEAN, 0.0)
-        return float(sums[0] + np.tanh(sums[1:-1]).dot(self._output) + is_clean * sums[-1])
+        is_strict = evidence.get(CIRCUMSTANCES, {}).get(STRICT, 0.0)
+        return float(sums[0] + np.tanh(sums[1:-1]).dot(self._output) + is_strict * sums[-1])
 
     def explain(self, evidence: Evidence) -> list[Reason]:
         """Return each field's findings for and against, weighted by how far the log-odds would move without them."""

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.database.matching.model import CIRCUMSTANCES, CLEAN, Model, read_parameters
+from ecrf.database.matching.model import CIRCUMSTANCES, STRICT, Model, read_parameters
 from ecrf.database.matching.schema import ROLE_WEIGHTS
 from ecrf.datatypes import Reason
 from ecrf.schemas.paper import PAPER
@@ -25,9 +25,9 @@ def test_the_score_is_that_of_the_formula():
     assert Model(PARAMETERS, {}).score(EVIDENCE) == pytest.approx(-1 + 3 - 1 + 2 * math.tanh(0.5 - 1 + 1 - 0.5))
 
 
-def test_a_difference_weighs_more_between_clean_records():
+def test_a_difference_weighs_more_where_nothing_excuses_it():
     model, slip = Model(PARAMETERS, {}), {"name": {"slip": -1.0}}
-    assert model.score(slip | {CIRCUMSTANCES: {CLEAN: 1.0}}) == pytest.approx(model.score(slip) + 0.25 - 2)
+    assert model.score(slip | {CIRCUMSTANCES: {STRICT: 1.0}}) == pytest.approx(model.score(slip) + 0.25 - 2)
 
 
 def test_fields_that_share_weights_add_up():
@@ -48,7 +48,7 @@ def test_more_agreement_never_lowers_the_shipped_odds(path, data):
     parameters = read_parameters(path)
     names = [(field, finding) for field, findings in parameters["weights"].items() for finding in findings]
     values = data.draw(st.dictionaries(st.sampled_from(names), st.floats(-2, 2), max_size=12))
-    values[CIRCUMSTANCES, CLEAN] = data.draw(st.sampled_from((0.0, 1.0)))
+    values[CIRCUMSTANCES, STRICT] = data.draw(st.sampled_from((0.0, 1.0)))
     raised = data.draw(st.sampled_from([name for name in names if name[0] != CIRCUMSTANCES]))
 
     def score(values):
