@@ -70,7 +70,7 @@ def dedupe(
         result = library.dedupe(
             files, answers=answers, format=origin, encoding=encoding, executor=executor, on_error=on_error
         )
-    if any(source.failure and not source.records for source in result.sources):
+    if result.records and any(source.failure and not source.records for source in result.sources):
         raise EcrfError("nothing was written, since a whole search would be missing; mend that file or leave it out")
     is_whole = not any(source.damaged or source.failure for source in result.sources)
     if not result.records:

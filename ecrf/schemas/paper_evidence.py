@@ -190,17 +190,16 @@ def _compare_urls(a: _Paper, b: _Paper) -> Findings:
 def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
     """Revise the findings on the date and place, where `a` has a value of `b` in another field or is an early copy."""
     year, other_year = a.values.get("date", (0,))[0], b.values.get("date", (0,))[0]
-    numbers = str(year), *a.values.get("volume", ()), *a.values.get("issue", ()), *a.values.get("number", ())
+    numbers = [str(year), *a.values.get("volume", ()), *a.values.get("issue", ()), *a.values.get("number", ())]
+    numbers = [number for number in numbers if len(number) > 1]  # A single digit recurs by chance.
     if "different" in evidence.get("volume", ()) and b.values["volume"][0] in numbers:
         evidence["volume"] = {"misplaced in one": -1.0}
     if "other pages" in evidence.get("pages", ()) and str(b.values["pages"].first) in numbers:
         evidence["pages"] = {"misplaced in one": -1.0}
-    if (
-        "different" in evidence.get("issue", ())
-        and "pages" in a.values
-        and b.values["issue"] == (str(a.values["pages"].first),)
-    ):
-        del evidence["issue"]  # an article's number
+    if "different" in evidence.get("issue", ()) and "pages" not in a.values and "pages" in b.values:
+        first, last, _ = b.values["pages"]
+        if not last and str(first) in numbers:  # An article's number stands for its issue.
+            del evidence["issue"]
     opens_issue = "one is numbered from page 1" in evidence.get("pages", ()) and "the same" in evidence.get("issue", ())
     if opens_issue and a.values["pages"].last and b.values["pages"].last:
         evidence["pages"] = {"other pages": -1.0, "two ranges that do not overlap": -1.0}

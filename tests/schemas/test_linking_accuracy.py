@@ -1,6 +1,9 @@
 """Floors under the figures of docs/benchmarks.md. Raise them when the figures rise."""
 
-from benchmarks.accuracy.linking import cora_scores, dblp_acm_scores, digital_work_scores
+import pytest
+
+from benchmarks.accuracy.linking import cora_scores, score_labelled_pairs
+from benchmarks.accuracy.searches import score_search
 
 
 def test_cora_strings_in_two_orders(data):
@@ -8,10 +11,18 @@ def test_cora_strings_in_two_orders(data):
 
 
 def test_dblp_acm(data):
-    assert dblp_acm_scores(data, "dev")[0].f1 >= 98.3
+    assert score_labelled_pairs(data, "DBLP-ACM", "dev").f1 >= 98.3
 
 
-def test_a_literature_search_has_no_false_merge(data):
-    [score] = digital_work_scores(data)
-    assert score.found == score.right
-    assert score.f1 >= 98.7
+def test_dblp_scholar(data):
+    score = score_labelled_pairs(data, "DBLP-Scholar", "dev")
+    assert score.f1 >= 93
+    assert score.precision >= 99
+
+
+@pytest.mark.parametrize(("name", "floor"), [("stroke", 99.3), ("diabetes", 99.3), ("digital_work", 98.7)])
+def test_a_literature_search_has_no_false_merge(data, name, floor):
+    score = score_search(data, name)
+    assert score["false merges"] == 0
+    assert score["F1"] >= floor
+    assert score["doubts in 100 records"] <= 3

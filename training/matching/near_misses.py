@@ -56,7 +56,7 @@ class NearMisses:
     def make(self, record: Record) -> Pair:
         """Return a near miss of a random kind."""
         makers: dict[Callable[[Record], Pair], float] = {
-            **{self.make_sibling: 44, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 10},
+            **{self.make_sibling: 44, self.make_neighbour: 9, self.make_notice: 8, self.make_instalment: 14},
             **{self.make_version: 21, self.make_edition: 8, self.make_series: 13, self.make_namesake: 6},
             self.make_repeat: 14,
             self.make_stranger: 14,
@@ -108,15 +108,17 @@ class NearMisses:
         random = self._random
         if random.random() < 0.5:
             record = record | {"title": random.choice(_COLUMNS)}
-        has_fixed_page = random.random() < 0.4 and {"page", "issue"} <= record.keys()
+        has_fixed_page = random.random() < 0.4 and {"page", "issue", "volume"} <= record.keys()
         if has_fixed_page:
             record = record | {"page": random.choice(("1", "1-2", "1-2", "2", "3-4"))}
         elif random.random() < 0.2:
             record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
             record["title"] = random.choice(_COLUMNS)
         other = self._move(record, keep=["page"] if has_fixed_page else [])
-        if "issue" in record:
-            other["issue"] = record["issue"] + "1"
+        if (key := random.choice(("issue", "issue", "issue", "volume"))) in record:
+            other[key] = record[key] + "1"
+        if key in record and random.random() < 0.25:
+            record, other = (_drop(each, "page", "DOI", "PMID") for each in (record, other))
         return record, other
 
     def make_version(self, record: Record) -> Pair:

@@ -27,7 +27,7 @@ from training.matching.near_misses import NearMisses
 from training.shared.sources import read_shippable_citations
 
 DBLP_PARTS = (0, 2, 3, 4, 5)
-COPIES, NEAR_MISSES = 45_000, 41_000
+COPIES, NEAR_MISSES = 45_000, 42_000
 TRANSLATED_SHARE = 0.05  # of the copies
 PARSED_SHARE = 0.3  # of the invented pairs
 FIRST_PAGE_SHARE = 0.02
