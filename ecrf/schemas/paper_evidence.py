@@ -240,8 +240,13 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
             evidence.pop(name, None)
     _reconsider_place(evidence, a, b)
     _reconsider_place(evidence, b, a)
+    has_same_identifier = any("the same" in evidence.get(name, ()) for name in ("DOI", "PMID"))
+    if has_same_identifier and "book" not in (a.sort, b.sort):  # A set of books may have one DOI.
+        for name in ("volume", "issue"):
+            if min(evidence.get(name, {}).values(), default=0) < 0:
+                evidence[name] = {"different, under one identifier": -1.0}
     is_parsed, is_garbled = first.parsed or second.parsed, a.is_garbled or b.is_garbled
-    is_confirmed = "the same last page" in evidence.get("pages", ()) or "the same" in evidence.get("DOI", ())
+    is_confirmed = "the same last page" in evidence.get("pages", ()) or has_same_identifier
     evidence[CIRCUMSTANCES] = {
         STRICT: float("date" in shared and not (is_parsed or is_garbled or is_confirmed)),
         "one was parsed": float(is_parsed),

@@ -100,6 +100,10 @@ TOGETHER = {
     "title run together": (paper(), paper("Effectsofdietarysaltonbloodpresure in adult rats", year=0)),
     "names run together": (paper(**PLACE), paper(author=[{"literal": "OkaforM.de VriesJ."}], **PLACE)),
     "a body for the authors": (paper(**PLACE), paper(author=[{"literal": "Salt Study Group"}], **PLACE)),
+    "one DOI, and a day for a volume": (
+        paper(DOI="10.5555/a1", **PLACE),
+        paper(DOI="10.5555/a1", volume="17", page="17"),
+    ),
     "garbled pages": (paper(volume="12", page="S34-S42"), paper(volume="12", page="Suppl-42")),
     "two databases' links and days": (
         paper(URL="https://one.example/7", issued={"date-parts": [[2004, 3, 9]]}, **PLACE),

@@ -229,6 +229,8 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
         copy["issued"] = shift_year(copy, random.choices((0, -1, -2), (4, 5, 2))[0])
         if random.random() < 0.5:
             copy["page"] = random.choice((f"1-{random.randint(6, 30)}",) * 3 + (str(random.getrandbits(36)),))
+        elif "DOI" in copy and random.random() < 0.6:  # Some databases give the day instead.
+            copy["volume"] = copy["page"] = str(random.randint(2, 28))
 
 
 def _spoil_identifiers(copy: Record, random: Random, other: Record) -> None:

@@ -145,7 +145,7 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first = second = random.choice(near_misses.make(first))
         elif random.random() < TRANSLATED_SHARE and _is_translatable(first):
             first, second = make_translation(first, random, records, foreign)
-            second = _drop_key(second, "page") if "DOI" in first and random.random() < 0.4 else second
+            second = _drop_key(second, "page") if "DOI" in first and random.random() < 0.6 else second
         if random.random() < FIRST_PAGE_SHARE:
             first, second, parsed = *_make_first_pages(first, second, random, match), True
         clean = first, second

@@ -52,7 +52,7 @@ class SearchKeys(NamedTuple):
 def make_search_keys(schema: Schema, record: Record, parsed: bool) -> SearchKeys:
     """Derive a record's search keys. They are stored, so how they are made is part of the database's format."""
     text, keys = schema.search_text(record), list(schema.exact_keys(record))
-    if record and not (text or keys or parsed):  # Nothing else would find its copies.
+    if not (text or keys or parsed) and record.keys() - {"type"}:  # Nothing else would find its copies.
         keys = [str(record.get(key)) for key in ("URL", "ISBN", "title", "note") if key in record][:1] or ["sparse"]
     exact = [
         int.from_bytes(blake2b(_encode(f"{schema.name} {key}"), digest_size=6).digest(), signed=True) for key in keys
