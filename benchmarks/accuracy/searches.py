@@ -37,9 +37,8 @@ def count_removals(groups: Iterable[Sequence[Hashable]], gold: Mapping[Hashable,
     return Counts(right, removed, len(gold) - len(set(gold.values())))
 
 
-def score_search(data: Path, name: str) -> dict[str, float]:
+def score_search(rows: Sequence[Mapping[str, str]], works: Mapping[str, str]) -> dict[str, float]:
     """Cluster a search as `dedupe` does, and again with the right answer to each doubt."""
-    rows, works = read_search(data, name)
     samples, gold = [(record, False) for record in import_rows(rows, COLUMNS)], dict(enumerate(works.values()))
     clusters = cluster_records(PAPER, samples)
     counts, same = count_removals(clusters.groups, gold), [(a, b) for a, b, _ in clusters.doubts if gold[a] == gold[b]]
@@ -55,5 +54,5 @@ def score_search(data: Path, name: str) -> dict[str, float]:
 
 def score_searches(setting: Setting) -> Iterator[Table]:
     data = setting.need(*(f"linking/{name}" for name in SEARCHES))
-    rows = {name: score_search(data, name) for name in SEARCHES}
+    rows = {name: score_search(*read_search(data, name)) for name in SEARCHES}
     yield Table("Duplicates removed from literature searches", rows, "These have no dev split.", 2)

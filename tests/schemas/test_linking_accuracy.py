@@ -3,7 +3,11 @@
 import pytest
 
 from benchmarks.accuracy.linking import cora_scores, score_labelled_pairs
-from benchmarks.accuracy.searches import score_search
+from benchmarks.accuracy.searches import read_search, score_search
+
+# The labels miss this duplicate. Both records have one Ukrainian title, year, issue and range of pages, and one author,
+# whose name is in Cyrillic in one and in Latin letters in the other.
+UNLABELLED_DUPLICATES = {"digital_work": {"id_3000384": "id_0000000"}}
 
 
 def test_cora_strings_in_two_orders(data):
@@ -22,7 +26,8 @@ def test_dblp_scholar(data):
 
 @pytest.mark.parametrize(("name", "floor"), [("stroke", 99.3), ("diabetes", 99.3), ("digital_work", 98.7)])
 def test_a_literature_search_has_no_false_merge(data, name, floor):
-    score = score_search(data, name)
+    rows, works = read_search(data, name)
+    score = score_search(rows, works | UNLABELLED_DUPLICATES.get(name, {}))
     assert score["false merges"] == 0
     assert score["F1"] >= floor
     assert score["doubts in 100 records"] <= 3

@@ -117,7 +117,7 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
     else:
         found = [[_find_person(p, y, rest) for p in x.people] for x, y, rest in ((a, b, rest_of_b), (b, a, rest_of_a))]
     least, most = sorted([sum(scores) / len(scores) for scores in found])
-    if not most:
+    if most < 0.5 and max(map(max, found)) < 1:  # One doubtful name among several is chance.
         is_doubtful = _are_plain_words(a) or _are_plain_words(b) or (max(a.text) < "\u0370") != (max(b.text) < "\u0370")
         return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
     return {

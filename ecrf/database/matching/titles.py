@@ -65,7 +65,7 @@ _NOTICE = lazy(
     r"(errat(?:um|a)|corrigend(?:um|a)|addend(?:um|a)|retraction|rejoinder|berichtigung|rectificatif|fe de erratas"
     r"|expression of concern|исправление|更正|勘误|訂正|vol(?= \d+ pg)|(?:corrections?|comments?|commentary|reply"
     r"|response|remarks?|re|discussion|note(?= on)|supplement|supplementary \w+|data(?= from| for)|appendix|letter"
-    r"|protocol)(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))|\b(reply|replies|respond|erratum)$"
+    r"|protocol)(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))|\b(reply|replies|respond|response|erratum)$"
     r"|^(?:the |study )?(statistical analysis plan|rationale and design|design and rationale|workbook"
     r"|solutions? manual)"
 )

@@ -46,6 +46,7 @@ FINDINGS = {
         ("From French into German", "From German into French", "the same words in another order"),
         (MILLS, "Wassermühlen nördlicher Täler", "in different languages"),
         (MILLS, f"Corrigendum: {MILLS}", "one is a notice, reply or protocol"),
+        (MILLS, f"{MILLS} Response", "one is a notice, reply or protocol"),
         (MILLS, f"{MILLS} AUTHORS REPLY", "one is a notice, reply or protocol"),
     ],
     NAMES: [
@@ -60,6 +61,7 @@ FINDINGS = {
         (MANY, ["Ann Reed", "Eva Novak", "Tom Baines"], "each has names that the other lacks"),
         (["Ann Reed"], ["Tom Reed"], "each has names that the other lacks"),
         (["Li Wei"], ["Tom Baines"], "none in common"),
+        (["Tom Baines", "Li Wei"], ["Eva Barnet", "Omar Haddad"], "none in common"),
         (
             ["Li Wei"],
             [{"literal": "Stroke Trial Investigators"}],
