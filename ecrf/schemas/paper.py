@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR
+from ecrf.database.matching.model import CIRCUMSTANCES, STRICT
 from ecrf.database.matching.schema import Attribute, Profile, Schema
 from ecrf.schemas.paper_evidence import are_unrelated, compare_papers, names_meeting, read_sort
 
@@ -20,11 +21,9 @@ def _are_versions(a: Profile, b: Profile) -> bool:
     if len(dates) == 2 and all(dates) and abs(dates[0][0] - dates[1][0]) > _MAX_YEARS_BETWEEN_VERSIONS:
         return False
     evidence = {field: findings for field, findings in compare_papers(a, b).items() if field in ("title", "authors")}
-    return (
-        len(evidence) == 2
-        and PAPER.model.weigh_disagreement(evidence) < _MAX_REWORDING
-        and PAPER.model.score(evidence) > 0
-    )
+    if len(evidence) < 2 or PAPER.model.score(evidence) < 0:
+        return False
+    return PAPER.model.weigh_disagreement(evidence | {CIRCUMSTANCES: {STRICT: 1.0}}) < _MAX_REWORDING
 
 
 PAPER = Schema(

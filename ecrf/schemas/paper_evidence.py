@@ -11,11 +11,12 @@ from ecrf.database.matching.lexicon import Code, look_up
 from ecrf.database.matching.model import CIRCUMSTANCES, STRICT, Evidence
 from ecrf.database.matching.names import compare_names
 from ecrf.database.matching.schema import Profile
-from ecrf.database.matching.titles import compare_titles
+from ecrf.database.matching.titles import OTHER_LANGUAGE, compare_titles
 from ecrf.datatypes import Record
 from ecrf.text.patterns import lazy
 
 _MAX_CHARACTERS = 1000  # of a text in which another record's words are sought
+_FRONT_PAGES = 4  # on which a column may start in every issue
 _MAX_YEARS_ONLINE = 3  # before an article is printed
 _ABSTRACT_CHARACTERS = 200  # that are compared
 
@@ -241,10 +242,13 @@ def compare_papers(first: Profile, second: Profile) -> Evidence:
     _reconsider_place(evidence, a, b)
     _reconsider_place(evidence, b, a)
     has_same_identifier = any("the same" in evidence.get(name, ()) for name in ("DOI", "PMID"))
-    if has_same_identifier and "book" not in (a.sort, b.sort):  # A set of books may have one DOI.
+    has_same_page = "the same first page" in evidence.get("pages", ()) and a.values["pages"].first > _FRONT_PAGES
+    if (has_same_identifier or has_same_page) and "book" not in (a.sort, b.sort):  # A set of books may have one DOI.
         for name in ("volume", "issue"):
             if min(evidence.get(name, {}).values(), default=0) < 0:
-                evidence[name] = {"different, under one identifier": -1.0}
+                evidence[name] = {"different, but a page or identifier is the same": -1.0}
+    if has_same_identifier and OTHER_LANGUAGE in evidence.get("title", ()):
+        evidence["title"] = {f"{OTHER_LANGUAGE}, under one identifier": 1.0}
     is_parsed, is_garbled = first.parsed or second.parsed, a.is_garbled or b.is_garbled
     is_confirmed = "the same last page" in evidence.get("pages", ()) or has_same_identifier
     evidence[CIRCUMSTANCES] = {

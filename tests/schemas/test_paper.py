@@ -104,6 +104,7 @@ TOGETHER = {
         paper(DOI="10.5555/a1", **PLACE),
         paper(DOI="10.5555/a1", volume="17", page="17"),
     ),
+    "a wrong volume": (paper(volume="12", page="S311"), paper(volume="1", page="S311")),
     "garbled pages": (paper(volume="12", page="S34-S42"), paper(volume="12", page="Suppl-42")),
     "two databases' links and days": (
         paper(URL="https://one.example/7", issued={"date-parts": [[2004, 3, 9]]}, **PLACE),

@@ -221,7 +221,11 @@ def _spoil_place(copy: Record, random: Random, error: float) -> None:
     elif first and random.random() < 0.1:
         copy["page"] = f"1-{random.randint(6, 30)}"  # the length of an article that has a number
     for key in ("volume", "issue", "page", "number"):
-        if key in copy and "page" in copy and random.random() < error * {"issue": 2, "page": 0.7}.get(key, 1):
+        if (
+            key in copy
+            and "page" in copy
+            and random.random() < error * {"volume": 2, "issue": 2, "page": 0.7}.get(key, 1)
+        ):
             copy[key] = random.choice((str(random.randint(2, 400)), copy.get("issue", "2"), "Suppl 1"))
     if "volume" in copy and "issued" in copy and random.random() < 0.08:  # as it was online, before its issue
         for key in ("volume", "issue", "page"):

@@ -25,6 +25,8 @@ from ecrf.database.matching.spelling import EQUAL, LOOKALIKE, SMALL_WORD, Words,
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy, word_set
 
+OTHER_LANGUAGE = "in different languages"
+
 _MAX_CHARACTERS = 1000  # that are compared
 _MAX_KEY_CHARACTERS = 48  # a longer title seldom recurs, and the index finds it
 _MIN_CUT_LETTERS = 60  # A title of this length may have been cut at a column's width.
@@ -250,7 +252,7 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
                 findings[name] = findings[name] - 0.3 if name in findings else -1.0
     least, most = sorted(part / total for part, total in zip(missing, totals, strict=True))
     if least > 0.4 and abs(_share_english(a) - _share_english(b)) >= 0.45:
-        return {"in different languages": -1.0}
+        return {OTHER_LANGUAGE: -1.0}
     for notices, other in ((a.notices, b), (b.notices, a)):
         if any(fuzz.partial_ratio(notice.replace(" ", ""), other.letters) < 85 for notice in notices) or (
             "re" in notices - other.notices

@@ -61,7 +61,7 @@ FINDINGS = {
         (MANY, ["Ann Reed", "Eva Novak", "Tom Baines"], "each has names that the other lacks"),
         (["Ann Reed"], ["Tom Reed"], "each has names that the other lacks"),
         (["Li Wei"], ["Tom Baines"], "none in common"),
-        (["Tom Baines", "Li Wei"], ["Eva Barnet", "Omar Haddad"], "none in common"),
+        (["Tom Reed", "Li Wei"], ["Eva Reed", "Omar Haddad"], "none in common"),
         (
             ["Li Wei"],
             [{"literal": "Stroke Trial Investigators"}],
