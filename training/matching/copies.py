@@ -50,9 +50,7 @@ def make_copy(record: Record, random: Random, others: Sequence[Record], *, cited
         kept = ("title", "author", "issued", *random.choice(((), ("container-title",), ("container-title", "DOI"))))
         copy = {key: copy[key] for key in kept if key in copy}
     if "title" in copy:
-        copy["title"] = _spoil_title(
-            copy["title"], random, other["title"], is_placed="-" in copy.get("page", "") or "DOI" in copy
-        )
+        copy["title"] = _spoil_title(copy["title"], random, other["title"], is_placed="-" in copy.get("page", ""))
     if copy.get("author"):
         copy["author"] = _spoil_names(copy["author"], random, other.get("author", []), error)
     if "container-title" in copy:
@@ -107,8 +105,8 @@ def _spoil_title(title: str, random: Random, other: str, *, is_placed: bool) -> 
     changes = {
         **{"none": 62, "typos": 9, "cut": 3, "main title": 10, "subtitle": 2, "note": 6, "heading": 1.5, "glued": 1.5},
         **{"plural": 1.5, "article": 2, "acronym": 1, "sign": 1, "original": 1},
-        # These are rare, and can be told from another work only by a range of pages or an identifier.
-        **dict.fromkeys(("word lost", "word changed"), 1.8 if is_placed else 0.1),
+        # These are rare, and can be told from another work only by a range of pages.
+        **dict.fromkeys(("word lost", "word changed"), 2.6 if is_placed else 0.1),
         "notice": 0.25 if is_placed else 0,
     }
     match random.choices(list(changes), list(changes.values()))[0]:
@@ -197,8 +195,10 @@ def _spoil_venue(record: Record, random: Random, other: Record, error: float) ->
 
 def _spoil_date(record: Record, random: Random, error: float) -> Record:
     parts = record["issued"]["date-parts"][0]
+    if "-" in record.get("page", "") and random.random() < 0.015:  # mistyped
+        return shift_year(record, random.choice((-10, -3, 2, 10)))
     if random.random() < 0.02 + error:  # online in one year, and in print the next
-        return shift_year(record, random.choices((-1, 1, -2, 3, 10), (12, 12, 1, 0.5, 0.5))[0])
+        return shift_year(record, random.choices((-1, 1, -2, 3), (12, 12, 1, 0.5))[0])
     if "volume" in record and len(parts) > 1 and random.random() < 0.2:  # the day on which it came online
         return {"date-parts": [[parts[0], random.randint(1, 12), random.randint(1, 28)]]}
     return {"date-parts": [parts[: random.choice((1, 2, 3, 3))]]}

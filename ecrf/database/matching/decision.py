@@ -184,6 +184,9 @@ class Grouping:
             return _Linkage(odds := self.score(*pairs[0]), odds)
         telling = [pair for pair in pairs if self.score(*pair) >= 0 or self.differ(*pair)]
         scores = [self.score(*pair) for pair in telling] or [max(self.score(*pair) for pair in pairs)]
+        if not any(a.parsed or b.parsed for a, b in pairs):
+            # The faults of two spoilt copies add up, so the worst third says little. Real conflicts are counted below.
+            scores = sorted(scores)[len(scores) // 3 :]
         odds = fmean(min(max(score, _MIN_LOG_ODDS), _MAX_LOG_ODDS) for score in scores)
         # The groups' closest records bridge the others, except in a group that a user has merged.
         ends = {} if first.is_tied or second.is_tied else self._get_closest(first, second)
