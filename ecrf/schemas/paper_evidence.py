@@ -152,13 +152,17 @@ def are_unrelated(a: Profile, b: Profile) -> bool:
     short, long = (a.text, b.text) if (len(a.text), a.text) <= (len(b.text), b.text) else (b.text, a.text)
     if not short or len(long) > _MAX_CHARACTERS or fuzz.ratio(short, long, score_cutoff=72):
         return False
-    words = short.split() if short[-1] < "\u0e00" else short
-    if 3 * sum([len(word) for word in words if word not in long]) <= len(short):
-        return False
-    for key, matcher in (("page", PAGES), ("DOI", IDENTIFIER), ("PMID", IDENTIFIER)):
-        if key in a.record and key in b.record and matcher.key(a.record[key]) == matcher.key(b.record[key]) != "":
+    for key in ("DOI", "PMID"):
+        if key in a.record and key in b.record and IDENTIFIER.key(a.record[key]) == IDENTIFIER.key(b.record[key]) != "":
             return False
-    return True
+    x, y = PAGES.prepare(a.record.get("page")), PAGES.prepare(b.record.get("page"))
+    if x and y and min(x.first, y.first) > 1:
+        if x.first == y.first:
+            return False
+        if 0 < min(x.last, y.last) < max(x.first, y.first) and short not in long:  # other words, and other pages
+            return True
+    words = short.split() if short[-1] < "\u0e00" else short
+    return 3 * sum([len(word) for word in words if word not in long]) > len(short)
 
 
 def _compare_sorts(sorts: set[str], *, parsed: bool) -> Findings:

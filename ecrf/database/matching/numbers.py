@@ -87,7 +87,9 @@ def _compare_pages(a: Pages, b: Pages) -> Findings:
                 {"the same last page": 1.0} if a.last == b.last else {"another last page": -1.0}
             )
         return {"the same first page": 1.0}
-    if any(x.last and f"{x.first}{x.last}" == str(y.first) for x, y in ((a, b), (b, a))):  # One has lost its dash.
+    if any(
+        x.last and not y.last and f"{x.first}{x.last}" == str(y.first) for x, y in ((a, b), (b, a))
+    ):  # One has lost its dash.
         return {"the same first page": 1.0, "the same last page": 1.0}
     if any(pages.first == 1 and pages.last > 3 for pages in (a, b)) and a.last != b.last:
         return {"one is numbered from page 1": -1.0}  # as an article is before it joins an issue

@@ -29,7 +29,7 @@ _SIGNATURE_BITS = 2 * _HASH_BITS
 # The score that a text needs, by whether the record was parsed and then by the distance between the signatures. Each
 # hash adds 1 to the distance if either record lacks it, and 2 if it differs. Where the signatures agree the score is
 # low, since a title without its subtitle has few of the whole title's trigrams.
-_MIN_SCORES = {False: (0.05, 0.05, 0.6, 0.4, 0.9), True: (0.05, 0.05, 0.5, 0.4, 0.75)}
+_MIN_SCORES = {False: (0.05, 0.05, 0.7, 0.4, 0.9), True: (0.05, 0.05, 0.5, 0.4, 0.75)}
 
 
 class SearchKeys(NamedTuple):

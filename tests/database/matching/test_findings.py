@@ -98,6 +98,7 @@ FINDINGS = {
         ("311-318", "pp. 311–8", "the same last page"),
         ("311-318", "311-8; discussion 319", "the same last page"),
         ("43-48", "4348", "the same last page"),
+        ("1-9", "19-29", "one is numbered from page 1"),
         ("311-318", "311", "the same first page"),
         ("12:1-12:30", "12", "the same first page"),
         ("1-2", "1", "both start on page 1"),
