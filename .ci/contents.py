@@ -32,7 +32,10 @@ def main(wheel: str, sdist: str) -> None:
     generated = {name for name in in_sdist if ".egg-info/" in name} | {"PKG-INFO", "setup.cfg"}
 
     faults = differences("wheel", in_wheel - metadata, installed) + differences("sdist", in_sdist - generated, sources)
-    faults += [f"the wheel lacks {name}" for name in {"LICENSE", "NOTICE"} - {Path(path).name for path in metadata}]
+    faults += [
+        f"the wheel lacks {name}"
+        for name in {"LICENSE", "LICENSE-SCOWL", "NOTICE"} - {Path(path).name for path in metadata}
+    ]
     if faults:
         sys.exit("\n".join(faults))
     for path, names in ((wheel, in_wheel), (sdist, in_sdist)):

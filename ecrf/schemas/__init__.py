@@ -2,15 +2,15 @@
 
     registry.py  the table of schemas
     person.py    the person, with its matchers in person_matchers.py; start here
-    paper.py     the paper, with its fitted weights in paper_weights.py
+    paper.py     the paper, which paper_evidence.py compares; each schema's weights are in a JSON file
     authors.py   splits a paper's record into the paper and its people
     storage.py   the rules for storing blocks
 
 To add a kind of stored object:
 
 1. In a new module, define a `Schema` (ecrf/database/matching/schema.py). Give each `Attribute` a role and a matcher.
-   The first key attribute is indexed as text, and exact blocking keys can be made of any others. The matchers' default
-   weights serve until you set or fit your own. Make every attribute `multivalued`: a schema with a single-valued one is
+   The first key attribute is indexed as text, and exact blocking keys can be made of any others. The weights by role
+   serve until you fit your own. Make every attribute `multivalued`: a schema with a single-valued one is
    exported and searched as a CSL item.
 2. Add it to `SCHEMAS` in registry.py, as "module:NAME", under each name that users may call it by.
 3. Put a `StorageRule` (ecrf/database/storage.py) in storage.py. It also says which other objects a block names, and how
@@ -19,5 +19,6 @@ To add a kind of stored object:
 4. Test which records join and which stay apart, as tests/schemas/test_person.py does.
 
 No table needs to be added, since all schemas share them. Databases hold a schema's name and hashes of its keys, so its
-name, key attributes and blocking keys must not change once it is released.
+name, key attributes and blocking keys must not change once it is released. A blocking key may be added, and finds the
+older objects once the database has been matched again.
 """
