@@ -106,7 +106,9 @@ class Region:
         """
         voters = objects.read_mentions_by_id(self.connection, [self.mentions[entry].id for entry in tied])
         record = vote(self.schema, [voter.mention for voter in voters], edits)[0]
-        made = Entry(record, not edits and all(entry.parsed for entry in tied), is_voted=not edits)
+        made = Entry(
+            record, not edits and all(entry.parsed for entry in tied), is_voted=not edits, is_edited=bool(edits)
+        )
         self.keys[made] = make_search_keys(self.schema, made.record, made.parsed)
         differ = self.grouping.differ
         overruled = [entry for entry in others if differ(made, entry) and not differ(tied[0], entry)] if edits else []

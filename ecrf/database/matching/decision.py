@@ -207,14 +207,25 @@ class Grouping:
         """List the pairs by which two groups are compared. Their closest known records are always among them."""
         closest = self._get_closest(first, second)
         sides = []
-        for group in (first, second):
+        for group, other in ((first, second), (second, first)):
             samples = group.samples
             if end := closest.get(group):
                 # A user's merge may hold records that differ. It is enough to fit those of one sort.
                 others = (each for each in samples if each.rank != end.rank)
-                samples = [end, *(each for each in others if not (group.is_tied and self.differ(end, each)))]
+                samples = [
+                    end,
+                    *(each for each in others if not (group.is_tied and self._is_excused(each, end, closest[other]))),
+                ]
             sides.append(samples)
         return pair_up(*sides)
+
+    def _is_excused(self, sample: Entry, closest: Entry, newcomer: Entry) -> bool:
+        """Return whether a newcomer need not fit a sample, because a user has tied that to a record which differs too.
+
+        A value that the user has set still counts if the newcomer conflicts with it and the closest record does not.
+        """
+        is_new_conflict = self.score(newcomer, sample) <= self.score(closest, sample) + _SURE_CONFLICT
+        return self.differ(closest, sample) and not (sample.is_edited and is_new_conflict)
 
     def _get_closest(self, first: Group, second: Group) -> dict[Group, Entry]:
         return {self.group_of[end]: end for end in first.edges[second].ends} if second in first.edges else {}

@@ -25,6 +25,7 @@ class Entry:
     parsed: bool
     profile: Profile | None = None
     is_voted: bool = False  # A record that was derived from mentions attracts its copies, but speaks against nothing.
+    is_edited: bool = False  # whether it holds values that a user has set
     _digest: bytes = b""
 
     @property
