@@ -74,7 +74,7 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "DOI": (("DOI",), IDENTIFIER),
     "PMID": (("PMID",), IDENTIFIER),
     "arXiv": (("custom",), Matcher(name="arxiv", prepare=_prepare_arxiv, compare=IDENTIFIER.compare)),
-    "trial": ((), IDENTIFIER),
+    "trial": ((), IDENTIFIER),  # It has no key of its own, and `_prepare` finds it.
     "URL": (("URL",), IDENTIFIER),
     "ISBN": (("ISBN",), Matcher(name="isbn", prepare=_prepare_isbns, compare=_compare_isbns)),
     "number": (("section", "chapter-number", "number", "version"), NUMBER),
@@ -148,7 +148,11 @@ def _prepare(profile: Profile) -> _Paper:
 
 
 def are_unrelated(a: Profile, b: Profile) -> bool:
-    """Return whether two titles have little in common, and the records share neither an identifier nor a first page."""
+    """Return whether two records plainly differ, judging by their titles, identifiers and pages alone.
+
+    Titles that are not alike as wholes need a shared identifier or first page, or else most words in common and no
+    ranges of pages that lie apart.
+    """
     short, long = (a.text, b.text) if (len(a.text), a.text) <= (len(b.text), b.text) else (b.text, a.text)
     if not short or len(long) > _MAX_CHARACTERS or fuzz.ratio(short, long, score_cutoff=72):
         return False

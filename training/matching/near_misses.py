@@ -68,21 +68,21 @@ class NearMisses:
         random, (first, second) = self._random, self._vary_title(record["title"])
         record = record | {"title": first}
         if random.random() < 0.3:  # as in a list that gives no more
-            record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
+            record = drop_keys(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
         elif random.random() < 0.3:  # two abstracts on one page, which may both have the supplement's DOI
-            record = _drop(record, "PMID", "abstract") | {"page": f"S{random.randint(2, 400)}", "issue": "Suppl 1"}
+            record = drop_keys(record, "PMID", "abstract") | {"page": f"S{random.randint(2, 400)}", "issue": "Suppl 1"}
             return record, self._move(record, keep=("page", "issue", "DOI")[: random.choice((2, 2, 2, 3))]) | {
                 "title": second
             }
         other = self._move(record) | {"title": second}
-        return record, _drop(other, "page", "DOI", "PMID", "abstract", "URL") if random.random() < 0.2 else other
+        return record, drop_keys(other, "page", "DOI", "PMID", "abstract", "URL") if random.random() < 0.2 else other
 
     def make_neighbour(self, record: Record) -> Pair:
         """Another abstract on the same page, or another chapter, which may carry the DOI of the whole volume."""
         random, stranger = self._random, self._random.choice(self._records)
         if random.random() < 0.25:  # as a reference that prints no title gives it
-            record = _drop(record, "volume", "issue", "page", "DOI", "PMID") if random.random() < 0.6 else record
-            return record, _drop(self._move(record), "title")
+            record = drop_keys(record, "volume", "issue", "page", "DOI", "PMID") if random.random() < 0.6 else record
+            return record, drop_keys(self._move(record), "title")
         kept = ["ISBN", *(["DOI"] if random.random() < 0.3 else [])]
         if random.random() < 0.15:  # two reviews in one column
             kept += ["page", "issue"]
@@ -100,7 +100,7 @@ class NearMisses:
             title = record["title"] + random.choice((" - Reply", " AUTHORS REPLY", ""))
             return record, other | {"title": title} | _keep(random.choice(self._records), "author")
         if random.random() < 0.35:
-            record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
+            record = drop_keys(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
         return record, self._move(record) | {"title": random.choice(_NOTICES).format(record["title"])}
 
     def make_instalment(self, record: Record) -> Pair:
@@ -112,20 +112,20 @@ class NearMisses:
         if has_fixed_page:
             record = record | {"page": random.choice(("1", "1-2", "1-2", "2", "3-4"))}
         elif random.random() < 0.2:
-            record = _drop(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
+            record = drop_keys(record, "volume", "issue", "page", "DOI", "PMID", "abstract", "URL")
             record["title"] = random.choice(_COLUMNS)
         other = self._move(record, keep=["page"] if has_fixed_page else [])
         if (key := random.choice(("issue", "issue", "issue", "volume"))) in record:
             other[key] = record[key] + "1"
         if key in record and random.random() < 0.25:
-            record, other = (_drop(each, "page", "DOI", "PMID") for each in (record, other))
+            record, other = (drop_keys(each, "page", "DOI", "PMID") for each in (record, other))
         return record, other
 
     def make_version(self, record: Record) -> Pair:
         """The same title and authors as a preprint, thesis, data set, meeting abstract or the like."""
         random, stranger = self._random, self._random.choice(self._records)
         sort = random.choice([each for each in _OTHER_SORTS if each != record.get("type")])
-        other = _drop(record, *_PLACE) | {"type": sort}
+        other = drop_keys(record, *_PLACE) | {"type": sort}
         if "volume" in record and random.random() < 0.3:  # an abstract in a supplement
             page = f"{random.choice(('A', 'S', ''))}{random.randint(2, 300)}"
             other |= _keep(record, "type", "container-title", "volume") | {"page": page}
@@ -136,7 +136,7 @@ class NearMisses:
             other |= {"container-title": f"Conference on {subject}"} | _keep(stranger, *random.choice(((), ("page",))))
             if random.random() < 0.5:  # in a table without types
                 journal = f"Journal of {random.choice((subject, random.choice(self._words)))}"
-                record, other = _drop(record, "type") | {"container-title": journal}, _drop(other, "type")
+                record, other = drop_keys(record, "type") | {"container-title": journal}, drop_keys(other, "type")
         else:
             other |= _keep(stranger, "publisher", "URL")
         if random.random() < 0.4:
@@ -148,9 +148,9 @@ class NearMisses:
     def make_repeat(self, record: Record) -> Pair:
         """The same title and authors at another meeting or in another journal."""
         stranger = self._random.choice(self._records)
-        other = _drop(record, *_PLACE) | _keep(stranger, "container-title", "volume", "issue", "page")
+        other = drop_keys(record, *_PLACE) | _keep(stranger, "container-title", "volume", "issue", "page")
         if self._random.random() < 0.5:
-            other = _drop(other, "volume", "issue", "page")
+            other = drop_keys(other, "volume", "issue", "page")
         if self._random.random() < 0.4:
             form = self._random.choice(("{} Conference on Information Systems", "Journal of {}", "{:.5}"))
             record, other = (
@@ -161,7 +161,7 @@ class NearMisses:
     def make_edition(self, record: Record) -> Pair:
         """Another edition, volume or chapter of a book, or a chapter that is named after it."""
         random = self._random
-        book = _drop(record, *_PLACE) | {"type": "book", "publisher": "Ouse Press", "ISBN": self._invent_isbn()}
+        book = drop_keys(record, *_PLACE) | {"type": "book", "publisher": "Ouse Press", "ISBN": self._invent_isbn()}
         if random.random() < 0.2:
             chapter = {"type": "chapter", "container-title": record["title"], "page": "1-20"}
             return book, book | chapter | _keep(random.choice(self._records), *random.choice(((), ("author",))))
@@ -174,7 +174,7 @@ class NearMisses:
         return (
             (book, other)
             if random.random() < 0.5
-            else (_drop(book, "ISBN"), _drop(other, "ISBN", *random.choice(((), (), ("issued",)))))
+            else (drop_keys(book, "ISBN"), drop_keys(other, "ISBN", *random.choice(((), (), ("issued",)))))
         )
 
     def make_series(self, record: Record) -> Pair:
@@ -185,7 +185,7 @@ class NearMisses:
         }
         if random.random() < 0.3:
             first |= {"type": "article-newspaper"} | _keep(record, "container-title")
-        first = _drop(first, "author") if random.random() < 0.3 else first
+        first = drop_keys(first, "author") if random.random() < 0.3 else first
         second = dict(first)
         for key in random.sample(
             ("issued", "issued", "issued", "number", "URL", "year", "year"), random.choice((1, 1, 2))
@@ -216,7 +216,7 @@ class NearMisses:
         start, place = random.choice((0, random.randrange(len(words)) // 2)), random.randint(0, len(others))
         phrase = words[start : start + random.randint(len(words) // 2 + 1, len(words))]
         title = " ".join([*others[:place], *phrase, *others[place + random.randint(0, len(phrase)) :]])
-        return record, _drop(stranger, *random.choice(((), ("author",)))) | {"title": title}
+        return record, drop_keys(stranger, *random.choice(((), ("author",)))) | {"title": title}
 
     def _vary_title(self, title: str) -> tuple[str, str]:
         """Return two titles that differ in their meaning."""
@@ -301,5 +301,6 @@ def _keep(record: Record, *keys: str) -> Record:
     return {key: record[key] for key in keys if key in record}
 
 
-def _drop(record: Record, *keys: str) -> Record:
+def drop_keys(record: Record, *keys: str) -> Record:
+    """Return a copy of a record without these keys."""
     return {key: value for key, value in record.items() if key not in keys}

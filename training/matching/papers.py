@@ -23,7 +23,7 @@ from ecrf.text.folding import fold
 from training.matching.copies import invent_doi, make_copy, make_translation
 from training.matching.data import Pair, read_cora_strings, read_dblp_groups, read_labelled_pairs
 from training.matching.fitting import Example, fit_model
-from training.matching.near_misses import NearMisses
+from training.matching.near_misses import NearMisses, drop_keys
 from training.shared.sources import read_shippable_citations
 
 DBLP_PARTS = (0, 2, 3, 4, 5)
@@ -145,14 +145,14 @@ def invent_pairs(sources: Sequence[Sequence[Record]], random: Random) -> Iterato
             first = second = random.choice(near_misses.make(first))
         elif random.random() < TRANSLATED_SHARE and _is_translatable(first):
             first, second = make_translation(first, random, records, foreign)
-            second = _drop_key(second, "page") if "DOI" in first and random.random() < 0.6 else second
+            second = drop_keys(second, "page") if "DOI" in first and random.random() < 0.6 else second
         if random.random() < FIRST_PAGE_SHARE:
             first, second, parsed = *_make_first_pages(first, second, random, match), True
         clean = first, second
         for key, chance in _ABSENCE_CHANCES.items():
             if random.random() < chance:
                 is_in_first = random.random() < 0.4 and key != "issued"
-                first, second = first if is_in_first else _drop_key(first, key), _drop_key(second, key)
+                first, second = first if is_in_first else drop_keys(first, key), drop_keys(second, key)
         if random.random() < (0.4 if match else 0.2):
             first = make_copy(first, random, records, cited=parsed and random.random() < 0.5)
         if random.random() < (0.9 if match else 0.7):
@@ -172,10 +172,6 @@ def _make_first_pages(first: Record, second: Record, random: Random, match: bool
         for record in (first, second)
     )
     return first, second | {"abstract": first["abstract"]} if match else second
-
-
-def _drop_key(record: Record, key: str) -> Record:
-    return {name: value for name, value in record.items() if name != key}
 
 
 def _is_difference_hidden(clean: Sequence[Record], spoilt: Sequence[Record]) -> bool:
