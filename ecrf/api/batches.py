@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from itertools import accumulate, chain, pairwise, repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Span
 from ecrf.errors import EcrfError, StoreError, WorkerCrashed
-from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
+from ecrf.extraction.repeats import carry_over
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 
@@ -99,21 +99,6 @@ def check_length(block: Block) -> Block:
             "give each object on a line of its own"
         )
     return block
-
-
-def carry_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
-    """Complete each record from the one before it, as "ibid." asks, unless that one failed or has another source."""
-    previous = None
-    for outcome in outcomes:
-        if isinstance(outcome, Failed):
-            previous = None
-        else:
-            if kind.fill_from_previous and previous and previous.source == outcome.source:
-                record = kind.fill_from_previous(outcome.record, outcome.text, outcome.spans, previous.record)
-                if record is not outcome.record:
-                    outcome = replace(outcome, record=record)
-            previous = outcome
-        yield outcome
 
 
 class Packed(list[_T]):

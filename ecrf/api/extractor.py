@@ -15,7 +15,8 @@ from ecrf.api.lines import find_in_string
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Shape
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.blocks import check_block
-from ecrf.extraction.model import Labeller, Model, save_model
+from ecrf.extraction.model import Labeller, Model
+from ecrf.extraction.model_file import save_model
 from ecrf.version import __version__, check_version
 
 if TYPE_CHECKING:

@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple, cast
 from ecrf.api.batches import (
     BATCH_CHARACTERS,
     Packed,
-    carry_over,
     extract_batch,
     extract_stream,
     make_batches,
@@ -29,6 +28,7 @@ from ecrf.document.detect import Document, File, open_document
 from ecrf.errors import EcrfError, EcrfWarning, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
+from ecrf.extraction.repeats import carry_over
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 from ecrf.parallel.transfer import Copy, open_in_worker, prepare_document
 

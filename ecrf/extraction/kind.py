@@ -62,6 +62,9 @@ class KindSpec:
     # Adjusts the CRF's scores in place before decoding, given the elements, the states' names and the scores
     # [elements, states].
     add_biases: Callable[[Elements, Sequence[str], NDArray[np.float32]], None] | None = None
+    # Does the work of `build_record`, and also returns the probability that the fields were read rightly, as when a
+    # list of names may be split in two ways. A result's confidence is multiplied by it.
+    build_rated_record: Callable[[Block, Sequence[Span]], tuple[Record, float]] | None = None
     # Fills in what a block takes over from the one before it, as "ibid." does. It is given the block's record, text and
     # spans, and the previous record, and returns the completed record.
     fill_from_previous: Callable[[Record, str, Sequence[Span], Record], Record] | None = None

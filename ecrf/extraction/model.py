@@ -1,9 +1,8 @@
-"""`Model`, a kind with trained weights, which runs the pipeline on a batch of blocks; and its file."""
+"""`Model`, a kind with trained weights, which runs the pipeline on a batch of blocks."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, repeat
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
@@ -11,16 +10,14 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from ecrf.crf import Chain
-from ecrf.crf.model_file import read_model, write_model
-from ecrf.datatypes import Block, Result, Span
-from ecrf.errors import EcrfError
+from ecrf.datatypes import Block, Record, Result, Span
 from ecrf.extraction.constraints import apply_constraints, decode_with_field_counts, field_probabilities
 from ecrf.extraction.corrections import CorrectedBlock, correct_result
 from ecrf.extraction.elements import Elements, gather_elements
-from ecrf.extraction.features.lexicon import Lexicon, lexicon_from_arrays
+from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import BatchScorer, Columns, Featuriser
 from ecrf.extraction.kind import KindSpec
-from ecrf.extraction.states import OUTSIDE, StateTable
+from ecrf.extraction.states import StateTable
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -106,13 +103,18 @@ class Model:
     def build_results(self, blocks: Sequence[Block], block_spans: Sequence[tuple[Span, ...]]) -> list[Result]:
         """Build each block's result, with its record, from its spans. A corrected block has its own instead."""
         kind = self.kind
+        rated: Iterable[tuple[Record, float]]
+        if kind.build_rated_record:
+            rated = map(kind.build_rated_record, blocks, block_spans)
+        else:
+            rated = zip(map(kind.build_record, blocks, block_spans), repeat(1.0))
         results = [
             Result(
                 kind=kind.name,
                 text=block.text,
                 spans=spans,
-                record=kind.build_record(block, spans),
-                confidence=self._block_confidence(spans),
+                record=record,
+                confidence=self._block_confidence(spans, rating),
                 source=block.source,
                 number=block.number,
                 runs=block.runs,
@@ -120,20 +122,20 @@ class Model:
                 shape=kind.shape,
                 definition=kind.definition,
             )
-            for block, spans in zip(blocks, block_spans, strict=True)
+            for block, spans, (record, rating) in zip(blocks, block_spans, rated, strict=True)
         ]
         return [
             correct_result(kind, result, block) if isinstance(block, CorrectedBlock) else result
             for block, result in zip(blocks, results, strict=True)
         ]
 
-    def _block_confidence(self, spans: Sequence[Span]) -> float:
-        """Return the probability of the least probable field, times the plausibility of the block's labels."""
+    def _block_confidence(self, spans: Sequence[Span], rating: float) -> float:
+        """Return the probability of the least probable field, times the record's rating and its plausibility."""
         if not spans:
             return 0.0
         lowest: float = min(map(_SPAN_CONFIDENCE, spans))
-        plausibility = self.kind.plausibility(frozenset(map(_SPAN_LABEL, spans)))
-        return lowest if plausibility == 1 else round(lowest * plausibility, 4)  # A span's is rounded already.
+        factor = rating * self.kind.plausibility(frozenset(map(_SPAN_LABEL, spans)))
+        return lowest if factor == 1 else round(lowest * factor, 4)  # A span's is rounded already.
 
 
 def extend_span(text: str, start: int, end: int) -> int:
@@ -155,53 +157,3 @@ def extend_span(text: str, start: int, end: int) -> int:
 def _is_unclosed(text: str, start: int, end: int, mark: str) -> bool:
     """Whether text[start:end] leaves open a bracket or quote that `mark` would close."""
     return mark in _OPENING_MARKS and text.count(_OPENING_MARKS[mark], start, end) > text.count(mark, start, end)
-
-
-def save_model(model: Model, path: str | os.PathLike[str]) -> None:
-    """Write a model to one file. A shipped kind is stored as its name, and a user's kind with its description."""
-    lexicon = model.featuriser.lexicon
-    metadata = {
-        "kind": model.kind.name,
-        "states": list(model.chain.labels),
-        "windows": list(model.featuriser.windows),
-        "lexicon": list(lexicon.classes),
-    }
-    if model.kind.definition_json:
-        metadata["description"] = model.kind.definition_json
-    arrays = _add_prefix("chain", model.chain.to_arrays()) | _add_prefix("lexicon", lexicon.to_arrays())
-    write_model(path, metadata, arrays)
-
-
-class ModelFile:
-    """The contents of a model file. The caller finds the kind from `kind_name` or `description`, and calls `build`."""
-
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._metadata, self._arrays = read_model(path)
-        if not isinstance(self._metadata.get("kind"), str) or "windows" not in self._metadata:
-            raise EcrfError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
-        self.kind_name: str = self._metadata["kind"]
-        self.description: object = self._metadata.get("description")
-
-    def build(self, kind: KindSpec) -> Model:
-        """Return the model of this kind with the file's weights."""
-        states, windows, classes = (_read_strings(self._metadata, key) for key in ("states", "windows", "lexicon"))
-        if not set(states) <= {OUTSIDE, *(f"{part}-{label}" for part in "BIES" for label in kind.labels)}:
-            raise EcrfError(f"it has labels that a {kind.name} lacks")
-        chain = Chain.from_arrays(states, _select_prefix("chain", self._arrays))
-        return Model(kind, chain, windows, lexicon_from_arrays(classes, _select_prefix("lexicon", self._arrays)))
-
-
-def _read_strings(metadata: dict[str, Any], key: str) -> tuple[str, ...]:
-    values = metadata.get(key)
-    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-        raise EcrfError(f"its {key!r} entry is damaged: restore the file, or train again")
-    return tuple(values)
-
-
-def _add_prefix(prefix: str, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-    return {f"{prefix}_{name}": array for name, array in arrays.items()}
-
-
-def _select_prefix(prefix: str, arrays: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-    """Return the arrays whose names have the prefix, under their names without it."""
-    return {name.removeprefix(f"{prefix}_"): array for name, array in arrays.items() if name.startswith(prefix)}

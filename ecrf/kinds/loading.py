@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from ecrf.errors import EcrfError
 from ecrf.extraction.kind import KindSpec
-from ecrf.extraction.model import Model, ModelFile
+from ecrf.extraction.model import Model
+from ecrf.extraction.model_file import ModelFile
 from ecrf.kinds.registry import KINDS, find_kind, load_shipped_model
 
 if TYPE_CHECKING:

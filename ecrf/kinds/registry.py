@@ -8,7 +8,8 @@ from zlib import crc32
 
 from ecrf.errors import EcrfError
 from ecrf.extraction.kind import KindSpec
-from ecrf.extraction.model import Model, ModelFile
+from ecrf.extraction.model import Model
+from ecrf.extraction.model_file import ModelFile
 
 # Each kind's name, and that of its KindSpec in NAME/kind.py, which is imported on first use. Its model is beside it.
 KINDS = {"citation": "CITATION", "header": "HEADER", "homepage": "HOMEPAGE"}

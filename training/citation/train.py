@@ -17,7 +17,8 @@ from random import Random
 
 from ecrf.datatypes import Example
 from ecrf.extraction.features.lexicon import Lexicon
-from ecrf.extraction.model import Model, save_model
+from ecrf.extraction.model import Model
+from ecrf.extraction.model_file import save_model
 from ecrf.extraction.training import Settings, fit
 from ecrf.kinds.citation.kind import CITATION
 from training.citation.conventions import as_example

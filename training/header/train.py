@@ -16,7 +16,8 @@ from random import Random
 import numpy as np
 
 from ecrf.extraction.features.templates import Featuriser
-from ecrf.extraction.model import Model, save_model
+from ecrf.extraction.model import Model
+from ecrf.extraction.model_file import save_model
 from ecrf.kinds.header.features import TEXT_WINDOWS, VISUAL_WINDOWS, WINDOWS, WORD_WINDOWS
 from ecrf.kinds.header.kind import HEADER
 from training.header.bylines import invent_headers

@@ -13,7 +13,8 @@ import numpy as np
 
 from ecrf.crf import Chain
 from ecrf.extraction.features.templates import Featuriser
-from ecrf.extraction.model import Model, save_model
+from ecrf.extraction.model import Model
+from ecrf.extraction.model_file import save_model
 from ecrf.kinds.homepage.features import WINDOWS, WORD_WINDOWS
 from ecrf.kinds.homepage.kind import HOMEPAGE
 from training.homepage.evidence import EVIDENCE_WINDOWS, fit_evidence

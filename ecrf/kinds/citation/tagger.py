@@ -10,7 +10,7 @@ from ecrf.datatypes import Block, Record, Shape, Span
 from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, normalise_fields
-from ecrf.kinds.citation.record.build import build_record
+from ecrf.kinds.citation.record.build import build_rated_record, build_record
 from ecrf.kinds.citation.record.carry_over import carry_over
 from ecrf.kinds.citation.words import tokenise_reference
 
@@ -39,6 +39,10 @@ def _build_block_record(block: Block, spans: Sequence[Span]) -> Record:
     return build_record(block.text, spans)
 
 
+def _build_rated_block_record(block: Block, spans: Sequence[Span]) -> tuple[Record, float]:
+    return build_rated_record(block.text, spans)
+
+
 TAGGER = KindSpec(
     name="citation",
     shape=Shape.CSL_ITEM,
@@ -46,6 +50,7 @@ TAGGER = KindSpec(
     features=FEATURES,
     tokenise=tokenise_reference,
     build_record=_build_block_record,
+    build_rated_record=_build_rated_block_record,
     plausibility=rate_plausibility,
     fill_from_previous=carry_over,
     label_aliases=ALIASES,

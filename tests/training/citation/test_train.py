@@ -1,6 +1,6 @@
 from benchmarks.accuracy.citations import rows_in_split, tally_sets
 from ecrf import Extractor
-from ecrf.extraction.model import save_model
+from ecrf.extraction.model_file import save_model
 from ecrf.extraction.training import Settings
 from training.citation.train import train_model
 from training.shared.lexicon import build_lexicon

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from ecrf.datatypes import Block, Span
 from ecrf.document.html import Page
-from ecrf.extraction.model import Model, ModelFile
+from ecrf.extraction.model import Model
+from ecrf.extraction.model_file import ModelFile
 from ecrf.kinds.citation.in_html.lines import Line
 from ecrf.kinds.citation.in_html.looks import classify_text, encode_look
 from ecrf.kinds.citation.in_html.words import ACRONYM, CUES, PAGES, WORD, YEAR

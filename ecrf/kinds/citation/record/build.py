@@ -20,6 +20,11 @@ _UNTRIMMED = frozenset({"author", "editor", "translator", "title"})  # their rea
 
 def build_record(text: str, spans: Sequence[Span]) -> Record:
     """Return the CSL-JSON item that `spans` make of `text`. Labelled text that fits no other key goes to `note`."""
+    return build_rated_record(text, spans)[0]
+
+
+def build_rated_record(text: str, spans: Sequence[Span]) -> tuple[Record, float]:
+    """Return the item as `build_record` does, and the probability that its fields were read rightly."""
     draft = Draft(text, spans)
     record = draft.record
 
@@ -41,8 +46,8 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
     if record["type"] in ("report", "patent", "standard") and "number" not in record and "issue" in record:
         record["number"] = record.pop("issue")
     if draft.cut_roles:
-        return mark_cut_lists(record | {role: [*record[role], OTHERS] for role in draft.cut_roles})
-    return record
+        record = mark_cut_lists(record | {role: [*record[role], OTHERS] for role in draft.cut_roles})
+    return record, draft.confidence
 
 
 def _read_fields(draft: Draft, unclaimed: str | None) -> None:

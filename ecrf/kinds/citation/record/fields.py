@@ -48,13 +48,25 @@ _MEDIA = ("web", "print", "online", "internet")
 class Draft:
     """A record that is being built, with what the readers of its fields need to share."""
 
-    __slots__ = ("cut_roles", "date_text", "has_in_cue", "institutions", "labels", "notes", "record", "spans", "text")
+    __slots__ = (
+        "confidence",
+        "cut_roles",
+        "date_text",
+        "has_in_cue",
+        "institutions",
+        "labels",
+        "notes",
+        "record",
+        "spans",
+        "text",
+    )
 
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
         self.text = text
         self.spans = spans
         self.labels = set(map(_LABEL, spans))
         self.record: Record = {"type": ""}  # the type is chosen last, but is the first key
+        self.confidence = 1.0  # that the fields were read rightly; a reader that is unsure lowers it
         self.notes: list[str] = []
         self.cut_roles: list[str] = []  # those whose names end in "et al."
         self.institutions: list[str] = []  # placed once the publisher and the genre are known
