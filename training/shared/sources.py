@@ -16,9 +16,11 @@ from rapidfuzz import fuzz, process
 Row = dict[str, Any]
 
 SHIPPABLE_SETS = frozenset({"anystyle-core", "anystyle-good", "grobid"})  # their licences allow a derived model
+SHIPPABLE_LICENCES = frozenset({"CC BY", "CC BY 4.0 (this copy: MIT)", "CC0"})
 CACHE = Path(__file__).resolve().parents[2] / "build"
 SIMILARITY = 90  # per cent
 _CITATIONS = Path("citations", "citations.jsonl.xz")
+_LISTS = Path("lists", "lists.jsonl.xz")
 _DBLP = Path("references", "dblp.jsonl.xz")
 
 
@@ -36,6 +38,20 @@ def read_shippable_citations(data: Path) -> list[Row]:
         row
         for row in read_citations(data)
         if row["set"] in SHIPPABLE_SETS and row["split"] in ("train", "extra") and not row.get("exclude")
+    ]
+
+
+def read_lists(data: Path) -> list[Row]:
+    """Read every reference of the tagged reference lists, of every set and split."""
+    return _read_rows(data / _LISTS)
+
+
+def read_shippable_lists(data: Path) -> list[Row]:
+    """Read the training references of the lists that are under CC BY or CC0, less those marked `exclude`."""
+    return [
+        row
+        for row in read_lists(data)
+        if row["licence"] in SHIPPABLE_LICENCES and row["split"] == "train" and not row.get("exclude")
     ]
 
 
