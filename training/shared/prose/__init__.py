@@ -1,0 +1,8 @@
+"""Invented prose of the kinds that surround citations in footnotes, in six languages.
+
+languages/ holds the phrases, in the notation of `training.shared.rendering.grammar`, and writing.py puts them to use.
+"""
+
+from training.shared.prose.writing import LANGUAGES, Writer, guess_language, surround
+
+__all__ = ["LANGUAGES", "Writer", "guess_language", "surround"]
