@@ -2,6 +2,8 @@
 
 An element is a token, and takes one label. The punctuation and white space between two elements is a gap: it gives
 features, but takes no label. A tokeniser returns the pieces [gap, element, gap, ..., gap], which add up to the text.
+
+Decomposed Unicode is cut where its composed form is, and gives the same elements and gaps. Only the offsets differ.
 """
 
 from __future__ import annotations
@@ -15,6 +17,7 @@ import numpy as np
 from ecrf.datatypes import Block
 from ecrf.extraction._elements import Tokeniser, concatenate_pieces
 from ecrf.forks import cached_property
+from ecrf.text.composing import compose, cut_as_composed, is_composed
 from ecrf.text.patterns import lazy
 
 if TYPE_CHECKING:
@@ -45,7 +48,10 @@ _TOKENISER = Tokeniser(
 
 def tokenise_words(block: Block) -> list[str]:
     """Tokenise a block into words, numbers and links. A word hyphenated at a line end ("grav- ity") is one element."""
-    text = block.text
+    return cut_as_composed(block.text, _cut_words)
+
+
+def _cut_words(text: str) -> list[str]:
     # Few texts can hold a link, and not searching the others saves a fifth of this function's time.
     return _TOKENISER.cut(text, _LINK.search if "/" in text or "www." in text else None)
 
@@ -55,7 +61,7 @@ class Elements:
     """The N elements of a batch of S blocks, concatenated. Elements are indexed across the whole batch."""
 
     blocks: Sequence[Block]
-    texts: list[str]  # [N]
+    texts: list[str]  # [N], in composed Unicode, as the gaps are
     # [N + S]: the gap before each element, and after each block's last. Element i of block s follows gaps[i + s].
     gaps: list[str]
     starts: Ints  # [S + 1]: block s has the elements starts[s]:starts[s + 1]
@@ -90,4 +96,10 @@ class Elements:
 
 def gather_elements(blocks: Sequence[Block], pieces: Iterable[list[str]]) -> Elements:
     """Build the `Elements` of a batch from the pieces that a tokeniser returned for each block."""
-    return Elements(blocks, *concatenate_pieces(pieces))
+    texts, gaps, starts, begin, end = concatenate_pieces(pieces)
+    for index, block in enumerate(blocks):
+        if not is_composed(block.text):
+            first, stop = starts[index : index + 2].tolist()
+            texts[first:stop] = map(compose, texts[first:stop])
+            gaps[first + index : stop + index + 1] = map(compose, gaps[first + index : stop + index + 1])
+    return Elements(blocks, texts, gaps, starts, begin, end)

@@ -24,6 +24,7 @@ from ecrf.extraction.features.visual import find_runs, visual_columns
 from ecrf.extraction.features.words import count_line_breaks, fold_word
 from ecrf.kinds.custom.definition import Kind
 from ecrf.kinds.custom.patterns import compile_pattern, find_matches
+from ecrf.text.composing import cut_as_composed
 
 LEXICON_CLASSES = ("given", "family", "title", "place", "whole_place")  # taken from the citation model's lexicon
 # Unlike punctuation, these signs may begin or end a value: "$5", "20%", "-3", "C++".
@@ -52,7 +53,7 @@ def tokenise(block: Block) -> list[str]:
     changes = [b.start for a, b in pairwise(block.runs) if a.end == b.start and (a.look, a.font) != (b.look, b.font)]
     pieces = [""]
     for start, end in pairwise([0, *changes, len(block.text)]):
-        gap, *rest = _ELEMENT.split(block.text[start:end])
+        gap, *rest = cut_as_composed(block.text[start:end], _ELEMENT.split)
         pieces[-1] += gap
         pieces += rest
     return pieces
