@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ecrf.api.extractor import Extractor
 from ecrf.errors import EcrfError
+from ecrf.extraction.additions import additions_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.loading import open_kind, open_model, read_definition
 from ecrf.kinds.registry import load_shipped_model
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from ecrf.database.store import Store
     from ecrf.datatypes import Example
     from ecrf.extraction.examples import Corpus
+    from ecrf.extraction.features.lexicon import Lexicon
+    from ecrf.extraction.kind import KindSpec
     from ecrf.extraction.metrics import Evaluation
     from ecrf.extraction.training import Progress
     from ecrf.kinds.custom.definition import Kind
@@ -61,35 +64,36 @@ def train(
     """Train a model of a shipped kind, a `Kind` or a .toml file's, on examples, results or corpus files.
 
     With `base`, the examples adjust that model, which keeps what they do not contradict: twenty corrections are
-    enough. Without it they are all that the model learns from, apart from the kind's shipped word counts.
+    enough, and a label that it lacks is added. Without it they are all that the model learns from, apart from
+    the kind's shipped word counts.
     With `database`, the model also learns how far to trust a database's evidence, and comes with that one attached.
     `c1` and `c2` weigh the L1 and L2 penalties. `progress` is called with a stage's name, the steps done and the total.
     """
-    from ecrf.extraction.examples import gather_examples
-    from ecrf.extraction.training import Settings, fit, replay_examples
+    from ecrf.extraction.adjusting import ADJUSTING, adjust
+    from ecrf.extraction.examples import warn_of_empty_spans
+    from ecrf.extraction.signs import find_signs
+    from ecrf.extraction.training import Settings, fit
 
-    spec, store = open_kind(kind), _open_store(database)
+    start, store = None if base is None else _open_base(kind, base), _open_store(database)
+    spec, corpus = _gather_for_training(kind, examples, start)
+    spec = open_kind(kind, additions_of(spec).with_signs(find_signs(spec, corpus)))
+    warn_of_empty_spans(spec, corpus)
     is_custom = spec.definition_json is not None
-    start = None if base is None else _open_model(base, read_definition(kind) if is_custom else None)
-    if start and start.kind.name != spec.name:
-        raise EcrfError(f"the base model reads {start.kind.name}, not {spec.name}: give a base of the same kind")
     if start:
-        defaults = Settings(c1=0.0, c2=1.0, max_iterations=30, word_dropout=0.0)
+        defaults = ADJUSTING
     elif is_custom:
         defaults = Settings(c1=0.0, c2=0.05)  # With a few dozen examples, L1 would remove features that are needed.
     else:
         defaults = Settings()
     options: dict[str, Any] = {"c1": c1, "c2": c2, "max_iterations": max_iterations, "n_jobs": n_jobs}
     settings = replace(defaults, **{name: value for name, value in options.items() if value is not None})
-    corpus = gather_examples(spec, examples) + (replay_examples(start) if start else [])
-    # A user's kind borrows the general classes of words, such as names and places, from the citation model.
-    lexicon = (start or load_shipped_model("citation" if is_custom else spec.name)).featuriser.lexicon
     if is_custom:
-        from ecrf.kinds.custom.features import LEXICON_CLASSES
         from ecrf.kinds.custom.kind import add_plain_copies
 
-        corpus, lexicon = add_plain_copies(corpus), lexicon if start else lexicon.select_classes(LEXICON_CLASSES)
-    return Extractor(fit(spec, corpus, lexicon, settings, base=start, progress=progress, store=store), store)
+        corpus = add_plain_copies(corpus)
+    if start:
+        return Extractor(adjust(start, spec, corpus, settings, progress=progress, store=store), store)
+    return Extractor(fit(spec, corpus, _borrow_lexicon(spec), settings, progress=progress, store=store), store)
 
 
 def evaluate(
@@ -108,19 +112,63 @@ def evaluate(
 
 
 def read_examples(
-    kind: Extractor | Kind | str | os.PathLike[str], path: str | os.PathLike[str], *, encoding: str | None = None
+    kind: Extractor | Kind | str | os.PathLike[str],
+    path: str | os.PathLike[str],
+    *,
+    encoding: str | None = None,
+    base: Extractor | str | os.PathLike[str] | None = None,
 ) -> list[Example]:
     """Read a labelled corpus, and check its labels against those of a kind or of an extractor.
 
     `train` and `evaluate` take a corpus's path too. Use this for a file whose encoding cannot be told.
+    With the `base` that they are to adjust, the examples may have new labels.
     """
     from ecrf.extraction.examples import gather_examples, read_examples
 
-    spec = kind._model.kind if isinstance(kind, Extractor) else open_kind(kind)
+    if isinstance(kind, Extractor):
+        start, spec = None, kind._model.kind
+    else:
+        start = None if base is None else _open_base(kind, base)
+        spec = start.kind if start else open_kind(kind)
     examples = read_examples(path, spec, encoding)
     if not any(example.spans for example in examples):
         raise EcrfError(f"{path}: nothing in it is labelled; tag the fields, or leave the file out")
-    return gather_examples(spec, examples)
+    if isinstance(kind, Extractor):
+        return gather_examples(spec, examples)
+    return _gather_for_training(kind, examples, start)[1]
+
+
+def _open_base(kind: Kind | str | os.PathLike[str], base: Extractor | str | os.PathLike[str]) -> Model:
+    """Open the model that training is to adjust. A user's kind may have gained attributes since it was trained."""
+    spec = open_kind(kind)
+    definition = read_definition(kind) if spec.definition_json else None
+    model = open_model(base._model if isinstance(base, Extractor) else base, definition, may_grow=True)
+    if model.kind.name != spec.name:
+        raise EcrfError(f"the base model reads {model.kind.name}, not {spec.name}: give a base of the same kind")
+    return model
+
+
+def _gather_for_training(
+    kind: Kind | str | os.PathLike[str], sources: Iterable[Corpus] | Corpus, base: Model | None
+) -> tuple[KindSpec, list[Example]]:
+    """Return the kind with the labels that the base and the examples add to it, and the checked examples."""
+    from ecrf.extraction.examples import collect_examples, gather_examples
+    from ecrf.extraction.new_labels import find_new_labels
+
+    spec = base.kind if base else open_kind(kind)
+    examples = collect_examples(spec, sources)
+    if base:
+        spec = open_kind(kind, additions_of(spec).with_labels(find_new_labels(spec, examples)))
+    return spec, gather_examples(spec, examples)
+
+
+def _borrow_lexicon(kind: KindSpec) -> Lexicon:
+    """Return the shipped model's word counts. A user's kind takes the general classes, such as names, of citations."""
+    if kind.definition_json is None:
+        return load_shipped_model(kind.name).featuriser.lexicon
+    from ecrf.kinds.custom.features import LEXICON_CLASSES
+
+    return load_shipped_model("citation").featuriser.lexicon.select_classes(LEXICON_CLASSES)
 
 
 def _open_model(model: Extractor | str | os.PathLike[str], definition: Kind | None) -> Model:

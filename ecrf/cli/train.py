@@ -8,8 +8,8 @@ import click
 from ecrf.api import models
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import encoding_option, jobs_option, open_database, open_model, refuse_overwriting
-from ecrf.cli.corpora import read_corpora
 from ecrf.cli.messages import progress_bar, report, say
+from ecrf.errors import EcrfError
 from ecrf.formats.writers.table import format_of
 from ecrf.kinds.loading import is_kind_file, open_kind
 from ecrf.kinds.registry import KINDS
@@ -52,7 +52,7 @@ def train(
     """Train a model on tagged XML, tagged lines or JSON Lines of spans.
 
     KIND is a shipped kind, such as "citation", or a .toml file that describes your own. That also learns from pages
-    whose values are marked with data-label attributes.
+    whose values are marked with data-label attributes. With --base, the examples may have labels of your own.
 
     \b
     To teach the shipped model your own references:
@@ -71,7 +71,13 @@ def train(
     start = None if base is None else open_model(base)
     database = None if db is None else open_database(db)
     open_kind(kind)  # A faulty .toml file is reported once, and not for each corpus.
-    examples, failed = read_corpora(kind, corpora, encoding)
+    examples, failed = [], False
+    for path in corpora:
+        try:
+            examples += models.read_examples(kind, path, encoding=encoding, base=start)
+        except EcrfError as error:
+            report("error", error)
+            failed = True
     if failed:  # a model of the remaining corpora would pass for the one that was asked for
         return 1
     with progress_bar() as progress:
@@ -88,6 +94,8 @@ def train(
         )
     extractor.save(output)
     say(f"Trained on {pluralise(len(examples), 'example')} and wrote {output}.")
+    if start and (added := [label for label in extractor.labels if label not in start.labels]):
+        say(f"Added {pluralise(len(added), 'label')}: {', '.join(added)}.")
     if start is None and kind in KINDS and len(examples) < _FEW_EXAMPLES:
         report("warning", f"so few examples make a weak model; add --base {kind} to build on the shipped one")
     return 0

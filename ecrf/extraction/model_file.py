@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.errors import EcrfError
+from ecrf.extraction.additions import LABEL_NAME, Additions, additions_of
 from ecrf.extraction.features.lexicon import lexicon_from_arrays
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
+from ecrf.extraction.signs import Sign
 from ecrf.extraction.states import OUTSIDE
 
 if TYPE_CHECKING:
@@ -28,6 +30,12 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
     }
     if model.kind.definition_json:
         metadata["description"] = model.kind.definition_json
+    labels, signs = additions_of(model.kind)
+    if labels:
+        metadata["added_labels"] = list(labels)
+    if signs:
+        metadata["signs"] = [sign.text for sign in signs]
+        metadata["joining_signs"] = [sign.text for sign in signs if sign.joins_words]
     arrays = _add_prefix("chain", model.chain.to_arrays()) | _add_prefix("lexicon", lexicon.to_arrays())
     write_model(path, metadata, arrays)
 
@@ -41,6 +49,15 @@ class ModelFile:
             raise EcrfError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
         self.kind_name: str = self._metadata["kind"]
         self.description: object = self._metadata.get("description")
+
+    def read_additions(self) -> Additions:
+        """Return the labels and signs that training added to the kind."""
+        keys = ("added_labels", "signs", "joining_signs")
+        labels, signs, joining = (_read_strings(self._metadata, key) if key in self._metadata else () for key in keys)
+        are_names = all(map(LABEL_NAME.fullmatch, labels)) and len(set(labels)) == len(labels)
+        if not are_names or any(sign.split() != [sign] for sign in signs):
+            raise EcrfError("its added labels or signs are damaged: restore the file, or train again")
+        return Additions(labels, tuple(Sign(text, text in joining) for text in signs))
 
     def build(self, kind: KindSpec) -> Model:
         """Return the model of this kind with the file's weights."""

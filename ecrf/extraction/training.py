@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import Sequences, train_chain
-from ecrf.datatypes import Block, Example
+from ecrf.datatypes import Example
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.examples import tokenise_examples
@@ -99,12 +99,6 @@ def _gather_evidence_in_views(kind: KindSpec, elements: Elements, store: Store, 
     sees_database = np.array([view != "none" for view in views])[elements.block]
     columns = gather_evidence(elements, store, kind.require_storage_rule().schema, hidden).columns
     return {name: column * sees_database for name, column in columns.items()}
-
-
-def replay_examples(base: Model) -> list[Example]:
-    """Label the kind's typical texts with the base model. Training on them limits forgetting."""
-    blocks = list(map(Block, base.kind.replay_texts()))
-    return [Example(block.text, spans) for block, spans in zip(blocks, base.label(blocks), strict=True)]
 
 
 def fit(

@@ -52,3 +52,12 @@ def test_each_bad_corpus_is_named_and_no_model_is_written(ecrf):
 )
 def test_wrong_arguments(ecrf, arguments, status, words):
     assert ecrf(f"train {arguments}").failed(status, words)
+
+
+def test_added_labels_are_named_and_a_slip_is_refused(ecrf):
+    Path("new.txt").write_text("<name>Ann Reed</name>, <pronouns>she/her</pronouns>")
+    assert ecrf("train homepage new.txt --base homepage -o my.ecrf").errors[-1] == "Added 1 label: pronouns."
+    Path("slip.txt").write_text("<nmae>Ann Reed</nmae>")
+    done = ecrf("train homepage slip.txt --base homepage -o other.ecrf")
+    assert done.status == 1
+    assert "slip.txt:1: 'nmae' looks like a slip for 'name'" in done.errors[0]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from ecrf.errors import EcrfError
+from ecrf.extraction.additions import LABEL_NAME
 from ecrf.kinds.custom.patterns import compile_pattern
 from ecrf.kinds.registry import KINDS
 from ecrf.limits import MAX_KIND_ENTRIES, MAX_PHRASE_CHARACTERS
@@ -17,7 +17,6 @@ from ecrf.schemas.registry import SCHEMAS
 ROLES = ("key", "important", "other")
 MATCHERS = ("text", "title", "name", "identifier", "number", "year")
 _RESERVED_NAMES = (*KINDS, *SCHEMAS)
-_NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
 _FUNCTION_MARK = "<function>"  # what a stored description has in the place of a function
 
 
@@ -120,7 +119,7 @@ def _refuse_call(*values: str) -> object:
 
 
 def _check_name(name: object, *keys: str) -> str:
-    if not isinstance(name, str) or not _NAME.fullmatch(name):
+    if not isinstance(name, str) or not LABEL_NAME.fullmatch(name):
         raise KindError(f"{name!r:.80} is no name; write a letter, then up to 63 letters, digits, _ or -", *keys)
     return name
 

@@ -15,20 +15,23 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block, Example, Record, Shape, Span
 from ecrf.errors import EcrfError
+from ecrf.extraction.additions import Additions, extend_kind, widen_to_brackets
 from ecrf.extraction.kind import KindSpec, take_lines
 from ecrf.kinds.custom.definition import Kind, dump_description, has_functions, load_description
 from ecrf.kinds.custom.features import build_features, tokenise
+from ecrf.text.composing import compose
 
 if TYPE_CHECKING:
     from ecrf.database.storage import StorageRule
 
 
-def assemble_kind(kind: Kind) -> KindSpec:
-    """Build the `KindSpec` of a user's kind."""
+def assemble_kind(kind: Kind, additions: Additions) -> KindSpec:
+    """Build the `KindSpec` of a user's kind. Each label that training added is an attribute with the defaults."""
+    kind = _add_attributes(kind, additions.labels)
     outline = Kind(name=kind.name, attributes=kind.attributes)  # all that results and databases need
     keys = frozenset(name for name, attribute in kind.attributes.items() if attribute["role"] == "key")
     find_blocks = take_lines if kind.blocks == "lines" else _take_paragraphs
-    return KindSpec(
+    spec = KindSpec(
         name=kind.name,
         shape=Shape.ATTRIBUTES,
         labels=tuple(kind.attributes),
@@ -47,22 +50,32 @@ def assemble_kind(kind: Kind) -> KindSpec:
         definition_json=dump_description(kind),
         definition=outline,
     )
+    return extend_kind(spec, additions)
 
 
-def restore_kind(description: object, definition: Kind | None) -> KindSpec:
+def _add_attributes(kind: Kind, names: Sequence[str]) -> Kind:
+    missing: dict[str, dict[str, str]] = {name: {} for name in names if name not in kind.attributes}
+    return replace(kind, attributes={**kind.attributes, **missing}) if missing else kind
+
+
+def restore_kind(
+    description: object, definition: Kind | None, additions: Additions, *, may_grow: bool = False
+) -> KindSpec:
     """Build the `KindSpec` of the kind that a model file describes.
 
     A `definition` replaces the stored one. It brings the functions that no file keeps, and may find its blocks in
-    another way.
+    another way. With `may_grow` it may have more attributes, which the model is about to learn.
     """
     stored = load_description(description)
     if definition is None and has_functions(stored):
         raise EcrfError(
             f"its kind {stored.name} has Python functions, which no file holds: open it with ecrf.load(path, kind=KIND)"
         )
-    if definition and not _can_share_model(definition, stored):
+    if definition and may_grow:
+        stored = _add_attributes(stored, list(definition.attributes))
+    if definition and not _can_share_model(_add_attributes(definition, additions.labels), stored):
         raise EcrfError("it was trained on another kind: only blocks, selector, roles and matchers may differ")
-    return assemble_kind(definition or stored)
+    return assemble_kind(definition or stored, additions)
 
 
 def _can_share_model(a: Kind, b: Kind) -> bool:
@@ -120,12 +133,6 @@ def _rate_plausibility(keys: frozenset[str], labels: frozenset[str]) -> float:
 def _build_record(labels: tuple[str, ...], block: Block, spans: Sequence[Span]) -> Record:
     """Return the distinct values of each attribute, in the order in which they are printed."""
     values: dict[str, dict[str, None]] = {label: {} for label in labels}
-    for label, start, end, _ in spans:
-        value = block.text[start:end]
-        for opening, closing in ("()", "[]"):  # a span runs from word to word, so "(555) 0100" lacks its "("
-            if block.text.endswith(opening, 0, start) and closing in value.partition(opening)[0]:
-                value = opening + value
-            if block.text.startswith(closing, end) and opening in value.rpartition(closing)[2]:
-                value += closing
-        values[label][" ".join(value.split())] = None
+    for span in spans:
+        values[span.label][" ".join(compose(widen_to_brackets(block.text, span)).split())] = None
     return {label: list(distinct) for label, distinct in values.items() if distinct}
