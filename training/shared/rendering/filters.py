@@ -47,6 +47,9 @@ def _abbreviations() -> dict[str, str]:
 
 
 def roman(digits: str) -> str:
+    """Write a number in Roman numerals. Other text stays as it is."""
+    if not digits.isdecimal():
+        return digits
     number, numeral = int(digits), ""
     for value, letters in _NUMERALS:
         count, number = divmod(number, value)
@@ -68,6 +71,23 @@ def page_range(text: str, *, short: bool) -> str:
     return first + dash + last
 
 
+def shorten_range(pages: str) -> str:
+    """Turn "311-318" into "311-8". Other text stays as it is."""
+    ends = re.fullmatch(r"(\d+)-(\d+)", pages)
+    if not ends or int(ends[2]) <= int(ends[1]):
+        return pages
+    return page_range(f"{ends[1]}-{int(ends[2]) - int(ends[1])}", short=True)
+
+
+def shorten_title(title: str) -> str:
+    """Keep the first few words of a main title, as a later citation does."""
+    words = re.split(r"[:.?!,;(] ?| [-–—] ", re.sub(r"^(The|An?) |[\"“”«»]", "", title))[0].split()
+    kept = words[: 1 + len(title) % 5]
+    while len(kept) < len(words) and (kept[-1].islower() or len(kept) == 1) and len(kept[-1]) < 5:
+        kept.append(words[len(kept)])
+    return first_capital(" ".join(kept)) or title
+
+
 FILTERS: dict[str, Callable[[str], str]] = {
     "spaced": lambda given: initials(given, mark=".", gap=" "),  # J. W.
     "dotted": lambda given: initials(given, mark=".", gap=""),  # J.W.
@@ -87,6 +107,7 @@ FILTERS: dict[str, Callable[[str], str]] = {
     "stem": lambda text: text[:3],
     "two": lambda digits: digits.zfill(2)[-2:],
     "four": lambda digits: digits.zfill(4),
+    "shorten": shorten_range,
     "roman": roman,
     "ordinal": ordinal,
     "range": lambda text: page_range(text, short=False),

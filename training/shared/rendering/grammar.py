@@ -1,16 +1,18 @@
-r"""A small language of random text, in which the citation styles and their vocabularies are written.
+r"""A small language of random text, in which the vocabularies, the works and the house styles are written.
 
     [name : parent parent]   a section; it takes the rules it lacks from its parents, earlier ones first
     rule = a | 3*b           alternatives, b three times as likely; an indented line adds more
-    $rule                    a rule. $RULE keeps one alternative, and $Rule one text, throughout a reference
+    $rule                    a rule. $RULE keeps one alternative throughout a style, and $Rule one text in a reference
+    ^value                   a value of the work that is being printed. A fact such as ^is_article prints nothing
     <a|b>                    alternatives in place; unlike a rule's own, they keep the spaces at their ends
-    {30%a}                   a, three times in ten
+    {30%a}                   a, three times in ten; {a} is always a
     #1-99#                   a whole number, both ends included
     @name<a|b>               a span with that label, or the text passed through the filter of that name
     ~                        a space
     \x                       the character x itself
 
-A line that starts with "# " is a comment.
+Text that needs a value which the work lacks, or an empty pool, gives way to another alternative. In braces it is left
+out. A line that starts with "# " is a comment.
 """
 
 import re
@@ -29,22 +31,33 @@ LABELS = frozenset(
 OPEN, BODY, CLOSE = "\x01", "\x02", "\x03"
 _SPACE = "\x00"  # "~" until the ends of its alternative have been stripped
 _MARKS = re.compile(f"{OPEN}[a-z-]+{BODY}|{CLOSE}")
-_TOKEN = re.compile(r"\\.|\$[A-Za-z_]+|@[a-z_-]+<|\{\d+%|#\d+-\d+#|\d+\*|[^\\$@{}#<>|\d]+|\d+|.")
+_TOKEN = re.compile(r"\\.|\$[A-Za-z_]+|\^[a-z_]+|@[a-z_-]+<|\{\d+%|#\d+-\d+#|\d+\*|[^\\$^@{}#<>|\d]+|\d+|.")
 
 Node = Callable[["Expansion"], str]
 Rules = Mapping[str, Node]
 
 
+class MissingValueError(Exception):
+    """A rule needs a value that the work lacks."""
+
+
 @dataclass(slots=True)
 class Expansion:
-    """The state of expanding one reference: its rules, and the choices that must hold throughout it."""
+    """The state of expanding one reference: its rules, the work's values, and the choices that must hold."""
 
     rules: Rules
     random: Random
-    kept: dict[str, Node] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
+    habits: dict[str, Node] = field(default_factory=dict)  # shared by the references of one style
+    kept: dict[str, str] = field(default_factory=dict)
 
     def expand(self, name: str) -> str:
         return self.rules[name](self)
+
+
+def raise_missing(_: Expansion) -> str:
+    """Stand for a rule that has nothing to give."""
+    raise MissingValueError
 
 
 def read_sections(paths: Iterable[Path]) -> dict[str, dict[str, Node]]:
@@ -76,13 +89,19 @@ def compile_rule(name: str, body: str) -> Node:
     if name.islower():
         return _choice(options)
 
-    def remembered(state: Expansion) -> str:
-        if name not in state.kept:
-            option = state.random.choice(options)
-            state.kept[name] = option if name.isupper() else _constant(option(state))
-        return state.kept[name](state)
+    choose = _choice(options)
 
-    return remembered
+    def follow_habit(state: Expansion) -> str:
+        if name not in state.habits:
+            state.habits[name] = state.random.choice(options)
+        return state.habits[name](state)
+
+    def keep_text(state: Expansion) -> str:
+        if name not in state.kept:
+            state.kept[name] = choose(state)
+        return state.kept[name]
+
+    return follow_habit if name.isupper() else keep_text
 
 
 def _parse_alternatives(tokens: Iterator[str], *, closer: str) -> list[Node]:
@@ -100,21 +119,23 @@ def _parse_alternatives(tokens: Iterator[str], *, closer: str) -> list[Node]:
             if token == closer:
                 return options
             parts, weight = [""], 1
-        elif token in ("", ">", "}", "{", "$", "@", "#"):
+        elif token in ("", ">", "}", "$", "^", "@", "#"):
             raise ValueError(f"unexpected {token or 'end'!r}")
         elif token.endswith("*") and token[:-1].isdigit():
             weight = int(token[:-1])
-        elif token[0] in "$@{#<":
+        elif token[0] in "$^@{#<":
             parts += [_parse_construct(token, tokens), ""]
         else:
             parts[-1] = str(parts[-1]) + (token[1:] if token[0] == "\\" else token.replace("~", _SPACE))
 
 
 def _parse_construct(token: str, tokens: Iterator[str]) -> Node:
-    """Parse the rule reference, number, choice, optional part, span or filter that `token` opens."""
+    """Parse the rule reference, value, number, choice, optional part, span or filter that `token` opens."""
     name = token[1:]
     if token[0] == "$":
         return lambda state: state.rules[name](state)
+    if token[0] == "^":
+        return lambda state: state.values[name] if name in state.values else raise_missing(state)
     if token[0] == "#":
         low, high = map(int, token.strip("#").split("-"))
         return lambda state: str(low + int(state.random.random() * (high - low + 1)))
@@ -123,8 +144,7 @@ def _parse_construct(token: str, tokens: Iterator[str]) -> Node:
     if token[0] == "<":
         return inner
     if token[0] == "{":
-        share = int(name) / 100
-        return lambda state: inner(state) if state.random.random() < share else ""
+        return _optional(inner, int(name or 100) / 100)
     if name in LABELS:  # of nested spans the outer one holds, which is how a cue word joins its field
         return lambda state: f"{OPEN}{name}{BODY}{_MARKS.sub('', inner(state))}{CLOSE}"
     if name not in FILTERS:
@@ -139,8 +159,27 @@ def _sequence(parts: list[str | Node]) -> Node:
 
 
 def _choice(options: list[Node]) -> Node:
-    count = len(options)
-    return options[0] if count == 1 else lambda state: options[int(state.random.random() * count)](state)
+    def choose(state: Expansion) -> str:
+        remaining = options
+        while remaining:
+            option = remaining[int(state.random.random() * len(remaining))]
+            try:
+                return option(state)
+            except MissingValueError:
+                remaining = [other for other in remaining if other is not option]
+        raise MissingValueError
+
+    return options[0] if len(options) == 1 else choose
+
+
+def _optional(inner: Node, share: float) -> Node:
+    def expand(state: Expansion) -> str:
+        try:
+            return inner(state) if state.random.random() < share else ""
+        except MissingValueError:
+            return ""
+
+    return expand
 
 
 def _constant(text: str) -> Node:

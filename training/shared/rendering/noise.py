@@ -6,17 +6,9 @@ A reference is a list of pieces, and a fault stays inside one piece, so the labe
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
 
-
-@dataclass(slots=True)
-class Piece:
-    """The text of one span or, if it has no label, the text between two spans."""
-
-    text: str
-    label: str = ""
-
+from training.shared.rendering.pieces import Piece
 
 _TEXT_LABELS = ("title", "container", "author", "editor", "publisher", "institution")
 _MISREADINGS = (("l", "1"), ("l", "I"), ("I", "l"), ("O", "0"), ("rn", "m"), ("m", "rn"), ("e", "c"), ("fi", ""))
@@ -99,6 +91,22 @@ def _join_words(pieces: list[Piece], random: Random) -> None:
         piece.text = piece.text.replace(" ", "", random.randint(1, 3))
 
 
+def _glue_initials(pieces: list[Piece], random: Random) -> None:
+    """Lose the space between a surname and its initials, as text taken from tagged names does: "SmithJ"."""
+    comma = random.choice(("", "", ",?"))
+    for piece in pieces:
+        if piece.label in ("author", "editor"):
+            piece.text = re.sub(rf"(?<=[^\W\dA-Z]{{2}}){comma} (?=[A-Z]{{1,3}}\b)", "", piece.text)
+
+
+def _glue_fields(pieces: list[Piece], random: Random) -> None:
+    """Lose the spaces after the punctuation between fields."""
+    share = random.choice((0.3, 1))
+    for piece in pieces:
+        if not piece.label and piece.text.strip() and random.random() < share:
+            piece.text = piece.text.replace(" ", "")
+
+
 def _use_ligatures(pieces: list[Piece], _: Random) -> None:
     for piece in pieces:
         if piece.label in _TEXT_LABELS:
@@ -121,15 +129,17 @@ def _change_case(pieces: list[Piece], random: Random) -> None:
 
 
 _FAULTS: tuple[tuple[float, Callable[[list[Piece], Random], None]], ...] = (
-    (0.07, _drop_field),
+    (0.05, _drop_field),
     (0.15, _drop_last_stop),
     (0.10, _mistype_gap),
     (0.01, _drop_punctuation),
     (0.01, _space_punctuation),
-    (0.08, _hyphenate),
+    (0.05, _hyphenate),
     (0.15, _break_link),
     (0.025, _misread),
     (0.02, _join_words),
+    (0.03, _glue_initials),
+    (0.025, _glue_fields),
     (0.02, _use_ligatures),
     (0.04, _drop_accents),
     (0.025, _change_case),

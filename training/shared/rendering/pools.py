@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,6 +18,11 @@ _CUE = re.compile(r"^(?:[Ii]n|IN|[Dd]ans|[Ee]n):? ")
 _SURNAME = re.compile(r"\b([A-Z][^\W\dA-Z]{2,}),? [A-Z]{1,2}\b")
 _NAME = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*\.?")
 _BROKEN = re.compile(r" [.,]|[a-z]- | -[a-z]|[a-z]{3}[A-Z][a-z]|\w{24}|http|www\.|[\x00-\x1f]")  # left by PDF readers
+# Signs that a corpus has tagged more than the one field.
+_IMPRINT = re.compile(
+    r"(?i)\b(press|verlag|publishers?|version|edition|edn?|eds|pp|vol|thesis|a cura di|isbn|doi|internet(?=]))\b|\bIn:"
+)
+_INITIAL = re.compile(r" [A-Z]\. ")
 _OTHER_SCRIPT = re.compile("[\u0400-\u1cff\u2e80-\ud7ff]")
 
 
@@ -73,32 +78,43 @@ def _is_name(word: str) -> bool:
     return word[0].isupper() and _NAME.fullmatch(word) is not None
 
 
-def real_pools(rows: Iterable[Row]) -> Pools:
+def real_pools(rows: Sequence[Row]) -> Pools:
     """Return pools of the field values of labelled citations, without their cue words and outer punctuation."""
     pools = defaultdict(set)
+    for row in rows:
+        for start, end, label in row["spans"]:
+            if label == "author":
+                pools["real_surname"].update(_SURNAME.findall(row["text"][start:end]))
+    for pool, value, _ in read_values(rows):
+        pools[f"real_{pool}"].add(value)
+    return {name: sorted(values) for name, values in pools.items() if values}
+
+
+def read_values(rows: Iterable[Row]) -> Iterator[tuple[str, str, Row]]:
+    """Yield each reusable value of labelled citations, after the name of its pool and before its citation."""
+    listed = listed_pools()
+    mistagged = {"publisher": set(listed["listed_place"]), "location": set(listed["listed_publisher"])}
     for row in rows:
         labels = {label for _, _, label in row["spans"]}
         for start, end, label in row["spans"]:
             value = row["text"][start:end]
-            if label == "author":
-                pools["real_surname"].update(_SURNAME.findall(value))
-            elif (pool := _pool_of(label, value, labels)) and (value := _clean_value(value, label)):
-                pools[pool].add(value)
-    return {name: sorted(values) for name, values in pools.items() if values}
+            pool = _pool_of(label, value, labels)
+            if pool and (value := _clean_value(value, label)) and value not in mistagged.get(pool, ()):
+                yield pool, value, row
 
 
 def _pool_of(label: str, value: str, labels: set[str]) -> str | None:
     """Return the name of the pool for a field's value, or None. `labels` are all those of its citation."""
     if label == "title":
-        return "real_title" if "container" in labels else "real_book"
+        return "title" if "container" in labels else "book"
     if label == "container":
         if _EVENT.search(value):
             return None  # these often hold a place or a date as well
         if labels & {"editor", "publisher"}:
-            return "real_book"
-        return "real_journal" if "volume" in labels and not re.search(r"\d", value) else None
+            return "book"
+        return "journal" if "volume" in labels and not re.search(r"\d", value) else None
     if label in ("publisher", "location") and not re.search(r"[\d:;]", value.rstrip(":; ")):
-        return f"real_{label}"
+        return label
     return None
 
 
@@ -108,6 +124,11 @@ def _clean_value(value: str, label: str) -> str:
     if label == "container":
         value = _CUE.sub("", value)
     unbalanced = any(value.count(left) != value.count(right) for left, right in ("()", "[]", "“”", "«»"))
+    unbalanced |= value.count("‘") > value.count("’")
     if len(value) < 3 or value[0] in "([" or unbalanced or value.count('"') % 2:
+        return ""
+    if label in ("title", "container") and _IMPRINT.search(value):
+        return ""
+    if label in ("publisher", "location") and (len(value) > 60 or _INITIAL.search(value[4:])):
         return ""
     return "" if _BROKEN.search(value) or _OTHER_SCRIPT.search(value) else value

@@ -1,92 +1,81 @@
-"""Draw a style and a vocabulary, expand them into a reference, damage it, and read off its spans."""
+"""Draw references from the CSL and house styles, damage them, and read off their spans."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from random import Random
 
-from ecrf.datatypes import Example, Span
-from training.shared.rendering.filters import WORDS
-from training.shared.rendering.grammar import BODY, CLOSE, OPEN, Expansion, Node, read_sections
-from training.shared.rendering.noise import Piece, damage
-from training.shared.rendering.pools import Pools, dblp_pools, listed_pools, real_pools
-from training.shared.sources import Row, read_shippable_citations
+from ecrf.datatypes import Example
+from training.shared.rendering.csl import print_in_csl_styles
+from training.shared.rendering.house import embellish, print_in_house_styles
+from training.shared.rendering.items import Inventor
+from training.shared.rendering.languages import local_pools
+from training.shared.rendering.noise import damage
+from training.shared.rendering.pieces import Form, Item, Printed, build_example
+from training.shared.rendering.pools import Pools, dblp_pools, real_pools
+from training.shared.sources import Row, read_shippable_citations, read_shippable_lists
 
-STYLES = Path(__file__).with_name("styles")
-_SPAN = re.compile(f"{OPEN}([a-z-]+){BODY}([^{CLOSE}]*){CLOSE}")
-# Where a value's own punctuation meets the style's, or an optional part was left out, a careful writer keeps one mark.
-_TIDYING = (
-    (re.compile(f"([.?!？]{CLOSE}?)[.。]"), r"\1"),
-    (re.compile(f",({CLOSE}?) ?(?=[,;.])"), r"\1"),
-    (re.compile("  +"), " "),
-)
-# What is drawn in place of a pool that the real rows leave empty.
-_SUBSTITUTES = {
-    "real_title": "dblp_title",
-    "real_book": "dblp_book",
-    "real_surname": "dblp_surname",
-    "real_journal": "listed_journal",
-    "real_publisher": "listed_publisher",
-    "real_location": "listed_place",
-}
+_CSL_SHARES = {Form.ENTRY: 0.62, Form.NOTE: 0.45, Form.SHORT: 0.4}  # the rest are in house styles
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A rendered example, with the work that it cites. A style need not print all of the item's variables."""
+
+    example: Example
+    item: Item
+    form: Form
 
 
 def render_examples(data: Path, count: int, *, seed: int = 0, rows: Iterable[Row] | None = None) -> list[Example]:
-    """Render `count` references, the same ones for the same arguments.
+    """Render `count` list entries and first notes, the same ones for the same arguments.
 
-    Values are drawn from DBLP, from the word lists and from `rows`, by default the shippable citations. Each example's
-    origin is "rendered:" followed by its style.
+    Values are drawn from DBLP, Faker, the word lists and `rows`, by default the shippable citations and lists. Each
+    example's origin is "rendered:" followed by its style.
     """
-    pools = dblp_pools(data) | real_pools(read_shippable_citations(data) if rows is None else rows)
-    return list(islice(render_references(pools, Random(seed)), count))
+    return [citation.example for citation in render_citations(data, count, seed=seed, rows=rows)]
+
+
+def render_citations(
+    data: Path,
+    count: int,
+    *,
+    seed: int = 0,
+    rows: Iterable[Row] | None = None,
+    notes: float = 0.14,
+    short_forms: float = 0.0,
+) -> list[Citation]:
+    """Render as `render_examples` does, keeping each example's item and form.
+
+    `notes` is the share of first notes, and `short_forms` that of later citations, "ibid." among them.
+    """
+    rows = [*read_shippable_citations(data), *read_shippable_lists(data)] if rows is None else list(rows)
+    pools = dblp_pools(data)
+    pools = pools | real_pools(rows) | local_pools(rows, pools["dblp_title"] + pools["dblp_book"])
+    counts = {Form.NOTE: int(count * notes), Form.SHORT: int(count * short_forms)}
+    return render_from_pools(pools, {Form.ENTRY: count - sum(counts.values()), **counts}, Random(seed))
+
+
+def render_from_pools(pools: Pools, counts: dict[Form, int], random: Random) -> list[Citation]:
+    """Render so many citations of each form, in CSL and house styles, in random order."""
+    inventor, printed = Inventor(pools), []
+    for form, count in counts.items():
+        in_csl = round(count * _CSL_SHARES[form])
+        printed += islice(print_in_csl_styles(inventor, form, random), in_csl)
+        printed += islice(print_in_house_styles(inventor, form, random), count - in_csl)
+    random.shuffle(printed)
+    return [_finish(reference, inventor, random) for reference in printed]
 
 
 def render_references(pools: Pools, random: Random) -> Iterator[Example]:
-    """Yield references without end, drawing their values from `pools` and the word lists."""
-    pools = listed_pools() | pools
-    pools = {name: pools[substitute] for name, substitute in _SUBSTITUTES.items()} | pools
-    values = {name: _draw_from(pool) for name, pool in pools.items()}
-    sections = _sections()
-
-    @cache
-    def rules(style: str, language: str) -> dict[str, Node]:
-        return values | sections["en"] | sections[language] | sections["common"] | sections[style]
-
-    while True:
-        style = Expansion(sections["common"], random).expand("style")
-        language = Expansion(rules(style, "en"), random).expand("language")
-        pieces = _split_pieces(Expansion(rules(style, language), random).expand("reference"))
-        damage(pieces, random)
-        yield _build_example(pieces, f"rendered:{style}")
+    """Yield list entries without end, from `pools` and the word lists. Only house styles are used, and no pandoc."""
+    inventor = Inventor(pools)
+    for printed in print_in_house_styles(inventor, Form.ENTRY, random):
+        yield _finish(printed, inventor, random).example
 
 
-@cache
-def _sections() -> dict[str, dict[str, Node]]:
-    return read_sections(sorted([*STYLES.glob("*.txt"), *(WORDS / "languages").glob("*.txt")]))
-
-
-def _draw_from(pool: list[str]) -> Node:
-    return lambda state: state.random.choice(pool)
-
-
-def _split_pieces(marked: str) -> list[Piece]:
-    """Split expanded text into alternating gaps and spans. Both ends are gaps, which may be empty."""
-    for pattern, replacement in _TIDYING:
-        marked = pattern.sub(replacement, marked)
-    first, *rest = _SPAN.split(marked.strip())
-    pieces = [Piece(first)]
-    for label, text, gap in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        pieces += [Piece(text, label), Piece(gap)]
-    return pieces
-
-
-def _build_example(pieces: list[Piece], origin: str) -> Example:
-    text, spans = "", []
-    for piece in pieces:
-        start = len(text) + len(piece.text) - len(piece.text.lstrip())
-        text += piece.text
-        if piece.label and piece.text.strip():
-            spans.append(Span(piece.label, start, len(text.rstrip())))
-    return Example(text.rstrip(), tuple(spans), origin)
+def _finish(printed: Printed, inventor: Inventor, random: Random) -> Citation:
+    pieces = embellish(printed, inventor, random)
+    damage(pieces, random)
+    return Citation(build_example(pieces, f"rendered:{printed.style}"), printed.item, printed.form)
