@@ -21,7 +21,7 @@ def test_chunks_have_the_shape_of_conll_and_are_seeded(tmp_path):
 def test_references_are_seeded_and_varied():
     examples = papers.invent_references(60)
     assert examples == papers.invent_references(60)
-    assert len({example.origin for example in examples}) > 10
+    assert len({example.origin.split("/")[0] for example in examples}) > 10
 
 
 def test_a_pdf_has_its_header_and_references():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -11,7 +12,6 @@ from training.shared.rendering.items import Inventor
 from training.shared.rendering.pieces import Form, Item, Piece, Printed, mark_pieces, split_pieces
 
 STYLES = Path(__file__).with_name("styles")
-_WORKS_PER_STYLE = 6
 _USUAL_ORDER = (
     *("creator", "part", "translator", "EDITION_FIELD", "host", "whole_editor", "GENRE_FIELD", "SERIES_FIELD"),
     *("numbering", "PLACE_FIELD", "publisher", "holding", "DATE_FIELD", "PAGES", "extent", "identifier", "link"),
@@ -28,15 +28,18 @@ def read_styles() -> dict[str, dict[str, Node]]:
     return read_sections(sorted(STYLES.glob("*.txt")))
 
 
-def print_in_house_styles(inventor: Inventor, form: Form, random: Random) -> Iterator[Printed]:
-    """Yield works without end, a few in each draw of a style's habits. Asking for short forms also gives "ibid."."""
+def print_in_house_styles(inventor: Inventor, form: Form, random: Random, *, works: int = 8) -> Iterator[Printed]:
+    """Yield works without end. Asking for short forms also gives "ibid.".
+
+    Each draw of a style's habits prints so many works, and has a name of its own, such as "typed/12".
+    """
     styles = read_styles()
-    while True:
+    for number in count():
         style = Expansion(styles["common"], random).expand(f"{form}_style")
         language = Expansion(styles[style], random).expand("language")
         rules = _gather_rules(inventor, language, f"law_{language}" if style == "law" else style)
         habits: dict[str, Node] = {}
-        for _ in range(_WORKS_PER_STYLE):
+        for _ in range(works):
             state = Expansion(rules, random, habits=habits)
             try:
                 found, pieces, item = (
@@ -44,7 +47,7 @@ def print_in_house_styles(inventor: Inventor, form: Form, random: Random) -> Ite
                 )
             except MissingValueError:
                 continue
-            yield Printed(pieces, style, found, item, language)
+            yield Printed(pieces, f"{style}/{number}", found, item, language)
 
 
 def _print(state: Expansion, form: Form, inventor: Inventor) -> tuple[Form, list[Piece], Item]:

@@ -71,7 +71,7 @@ def render_from_pools(pools: Pools, counts: dict[Form, int], random: Random) -> 
 def render_references(pools: Pools, random: Random) -> Iterator[Example]:
     """Yield list entries without end, from `pools` and the word lists. Only house styles are used, and no pandoc."""
     inventor = Inventor(pools)
-    for printed in print_in_house_styles(inventor, Form.ENTRY, random):
+    for printed in print_in_house_styles(inventor, Form.ENTRY, random, works=1):
         yield _finish(printed, inventor, random).example
 
 
