@@ -50,34 +50,39 @@ def extend_kind(kind: KindSpec, additions: Additions) -> KindSpec:
     extended = _ExtendedKind(**{field.name: getattr(kind, field.name) for field in fields(kind)}, additions=additions)
     if additions.signs:
         extended = replace(extended, tokenise=partial(tokenise_with_signs, kind.tokenise, additions.signs))
-    if labels := tuple(label for label in additions.labels if label not in kind.labels):
-        extended = replace(
-            extended,
-            labels=kind.labels + labels,
-            label_aliases={**kind.label_aliases, **{label.lower(): label for label in labels}},
-            build_record=partial(_build_record, kind),
-            build_rated_record=partial(_build_rated_record, kind),
-        )
-    return extended
+    if kind.definition_json:  # A user's kind is assembled with its added labels, and keeps any value as it stands.
+        return extended
+    signs = frozenset(sign.text for sign in additions.signs)
+    return replace(
+        extended,
+        labels=tuple(dict.fromkeys(kind.labels + additions.labels)),
+        label_aliases={**kind.label_aliases, **{label: label for label in additions.labels}},
+        build_record=partial(_build_record, kind, signs),
+        build_rated_record=partial(_build_rated_record, kind, signs),
+    )
 
 
-def _build_record(kind: KindSpec, block: Block, spans: Sequence[Span]) -> Record:
-    return _build_rated_record(kind, block, spans)[0]
+def _build_record(kind: KindSpec, signs: frozenset[str], block: Block, spans: Sequence[Span]) -> Record:
+    return _build_rated_record(kind, signs, block, spans)[0]
 
 
-def _build_rated_record(kind: KindSpec, block: Block, spans: Sequence[Span]) -> tuple[Record, float]:
-    """Let the kind build its record from the labels that it knows, and add the values of the others."""
-    known = [span for span in spans if span.label in kind.labels]
+def _build_rated_record(
+    kind: KindSpec, signs: frozenset[str], block: Block, spans: Sequence[Span]
+) -> tuple[Record, float]:
+    """Let the kind build its record from the fields that it can read, and add those of other labels or of a sign."""
+    known: list[Span] = []
+    values: dict[str, list[str]] = {}
+    for span in spans:
+        if span.label in kind.labels and block.text[span.start : span.end] not in signs:
+            known.append(span)
+        elif value := _read_value(block.text, span):
+            values.setdefault(span.label, []).append(value)
     record, rating = (
         kind.build_rated_record(block, known) if kind.build_rated_record else (kind.build_record(block, known), 1.0)
     )
-    values: dict[str, list[str]] = {}
-    for span in spans:
-        if span.label not in kind.labels and (value := _read_value(block.text, span)):
-            values.setdefault(span.label, []).append(value)
-    if values:
-        record = _add_to_item(record, values) if kind.shape.is_csl else record | values
-    return record, rating
+    if values and kind.shape.is_csl:
+        return _add_to_item(record, values), rating
+    return record | {label: record.get(label, []) + texts for label, texts in values.items()}, rating
 
 
 def _read_value(text: str, span: Span) -> str:
@@ -100,13 +105,20 @@ def widen_to_brackets(text: str, span: Span) -> str:
 
 
 def _add_to_item(item: Record, values: dict[str, list[str]]) -> Record:
-    """Add each label's values to a CSL item: as the variable of that name if it is free, or else under `custom`."""
+    """Add each label's values to a CSL item: as the variable of that name, or else under `custom`.
+
+    A mere sign goes there too, as does a value whose variable is taken.
+    """
     # The readers of names and dates are imported only for a model with added labels.
     from ecrf.formats.items import CSL_KEYS, mark_cut_lists
     from ecrf.formats.readers.record import Field, build_record
 
     free_keys = {key.lower(): key for key in CSL_KEYS - item.keys()}
-    added = build_record(Field(free_keys.get(label, ""), label, "; ".join(texts)) for label, texts in values.items())
+    joined = {label: "; ".join(texts) for label, texts in values.items()}
+    added = build_record(
+        Field(free_keys.get(label, "") if any(map(str.isalnum, text)) else "", label, text)
+        for label, text in joined.items()
+    )
     custom = added.pop("custom", {}) | item.get("custom", {})
     added = {key: value for key, value in added.items() if key not in item}
     return mark_cut_lists(item | added | ({"custom": custom} if custom else {}))

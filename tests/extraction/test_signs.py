@@ -24,13 +24,14 @@ def test_a_users_kind_learns_a_sign(tmp_path, sign, space):
     assert record == {"term": ["elm", "yew"], "sign": [sign]}
 
 
-@pytest.mark.parametrize("sign", ["&", "%", "—"])
-def test_a_shipped_model_learns_a_sign_and_reads_the_rest_as_before(tmp_path, sign):
+@pytest.mark.parametrize(("sign", "label"), [("&", "flag"), ("%", "flag"), ("—", "note")])
+def test_a_shipped_model_learns_a_sign_and_reads_the_rest_as_before(tmp_path, sign, label):
     lines = [
-        f"<author>Reed, A.</author> <title>On {a}</title>. <date>1990</date>. <flag>{sign}</flag>" for a, _ in PAIRS
+        f"<author>Reed, A.</author> <title>On {a}</title>. <date>1990</date>. <{label}>{sign}</{label}>"
+        for a, _ in PAIRS
     ]
     parser = ecrf.train("citation", write(tmp_path, lines), base="citation")
-    assert parser.extract(f"Quill, B. On tides. 2004. {sign}").record["custom"] == {"flag": sign}
+    assert parser.extract(f"Quill, B. On tides. 2004. {sign}").record["custom"] == {label: sign}
     article = "Oake, P., & Ray, L. (2004). Peat and its uses. Journal of Soil, 12(3), 45—67."
     assert parser.extract(article).record == ecrf.load("citation").extract(article).record
 

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.skipif(not HAS_TIMER, reason="there is no timer to stop
 
 # The values of local variables from which patterns are made, by module.
 COMPUTED = {
+    ("ecrf.extraction.signs", "longest_first"): '[["->", "-", "&"]]',
     ("ecrf.document.unsupported", "start"): "LIBRARY_STARTS.values()",
     ("ecrf.document.detect", "file_type"): "FILE_TYPES",
     ("ecrf.formats.readers.xml", "layout"): "[Layout('dblp', ('book', 'www'))]",
