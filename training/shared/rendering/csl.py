@@ -5,7 +5,7 @@ import re
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -14,6 +14,7 @@ from random import Random
 
 from training.shared.rendering.grammar import Expansion
 from training.shared.rendering.items import Inventor
+from training.shared.rendering.judging import judge_form
 from training.shared.rendering.labelling import UnlabelledError, label_parts
 from training.shared.rendering.marking import Part, mark_style, read_parts
 from training.shared.rendering.pieces import Form, Item, Piece, Printed
@@ -34,9 +35,8 @@ _LANGUAGES = {
 _FAVOURED_FIELDS = re.compile(
     'field="(humanities|history|law|literature|philosophy|theology|linguistics|anthropology|social_science|generic-base)'
 )
-_WORKS_PER_STYLE = 16
+_WORKS_PER_STYLE = 14
 _STYLES_PER_RUN = 25  # of pandoc
-_IBID = re.compile(r"(?i)ib[ií]d|id\b|ebd|ebenda|ivi|tamże|там же|同上")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +67,11 @@ class _Job:
     items: list[Item]
     citations: list[tuple[int, str]]  # an index into `items`, and a pinpoint
 
+    @property
+    def cited(self) -> list[Item]:
+        """Return the item of each entry or note that the job prints."""
+        return [self.items[index] for index, _ in self.citations] or self.items
+
 
 @cache
 def list_styles() -> list[Style]:
@@ -85,15 +90,21 @@ def print_in_csl_styles(inventor: Inventor, form: Form, random: Random) -> Itera
     """Yield works without end, each in a CSL style. Asking for short forms also gives "ibid."."""
     while True:
         jobs = [_draw_job(inventor, form, random) for _ in range(_STYLES_PER_RUN)]
-        for job, (tags, texts) in zip(jobs, _run_pandoc(jobs), strict=True):
-            cited = [job.items[index] for index, _ in job.citations] or job.items
-            if len(texts) != len(cited):
-                continue
+        for job, renderings in zip(jobs, _run_jobs(jobs), strict=True):
             skipped = len(job.items) if form is Form.SHORT else 0
-            for item, text in zip(cited[skipped:], texts[skipped:], strict=True):
-                pieces = _label(read_parts(re.sub(r"\s+", " ", text), tags), item, job.locale)
-                if pieces and (found := _judge_form(pieces, item, form)):
+            for item, pieces in zip(job.cited[skipped:], renderings[skipped:], strict=True):
+                if pieces and (found := judge_form(pieces, item, form)):
                     yield Printed(pieces, job.style.path.stem, found, item, job.locale[:2])
+
+
+def print_items(
+    style: Style, locale: str, items: list[Item], citations: Sequence[tuple[int, str]] = ()
+) -> list[list[Piece]]:
+    """Print the items as a bibliography, or print a note for each citation: an index into `items`, and a pinpoint.
+
+    What cannot be labelled has no pieces.
+    """
+    return _run_jobs([_Job(style, locale, items, list(citations))])[0]
 
 
 @cache
@@ -126,6 +137,17 @@ def _draw_job(inventor: Inventor, form: Form, random: Random) -> _Job:
     return _Job(style, locale, items, [(index, draw("pinpoint") if random.random() < share else "") for index in order])
 
 
+def _run_jobs(jobs: list[_Job]) -> list[list[list[Piece]]]:
+    """Return the pieces of each entry or note of each job."""
+    results = []
+    for job, (tags, texts) in zip(jobs, _run_pandoc(jobs), strict=True):
+        if len(texts) != len(job.cited):  # the style failed, or left out an item
+            texts = [""] * len(job.cited)
+        parts = (read_parts(re.sub(r"\s+", " ", text), tags) for text in texts)
+        results.append([_label(each, item, job.locale) for each, item in zip(parts, job.cited, strict=True)])
+    return results
+
+
 def _run_pandoc(jobs: list[_Job]) -> list[tuple[list[str], list[str]]]:
     """Return, for each job, the tags of its style's marks and the marked texts. A style that fails has no texts."""
     import pypandoc
@@ -147,39 +169,13 @@ def _run_pandoc(jobs: list[_Job]) -> list[tuple[list[str], list[str]]]:
     return list(zip(tags, json.loads(output), strict=True))
 
 
-def _label(parts: list[Part] | None, item: Item, locale: str) -> list[Piece] | None:
+def _label(parts: list[Part], item: Item, locale: str) -> list[Piece]:
     try:
-        pieces = label_parts(parts or [], item)
+        pieces = label_parts(parts, item) if parts else []
     except UnlabelledError:
-        return None
+        return []
     for gap in pieces[::2]:  # the marks hid these neighbours from citeproc
         if locale == "en-US":
             gap.text = re.sub(r"^”([.,])", r"\1”", gap.text)
         gap.text = re.sub(r"([.,:;]) ?\1", r"\1", gap.text)
     return pieces
-
-
-def _judge_form(pieces: list[Piece], item: Item, wanted: Form) -> Form | None:
-    """Return the form of a rendering, or None if it is degenerate or not of the form that was wanted."""
-    spans = pieces[1::2]
-    labels = [span.label for span in spans]
-    text = "".join(piece.text for piece in pieces)
-    if (
-        not spans
-        or "citation-number" in labels
-        or re.match(r"[.,:;)]", text)
-        or re.search(r"\( ?\)|\[ ?\]|: ?[;,]", text)
-    ):
-        return None
-    if text.count("(") != text.count(")") or any(labels.count(label) > 1 for label in ("title", "author", "editor")):
-        return None
-    if any(span.label == "title" and len(span.text) > len(item["title"]) + 12 for span in spans):
-        return None
-    if wanted is Form.SHORT:
-        if any(span.label == "note" and _IBID.match(span.text) for span in spans):
-            return Form.IBID
-        is_full = {"publisher", "location", "url", "institution"} & set(labels) or {"container", "date"} <= set(labels)
-        return Form.SHORT if len(spans) > 1 and not is_full and {"author", "editor", "title"} & set(labels) else None
-    names_work = "title" in labels or {"container", "volume"} <= set(labels)
-    is_dated = "date" in labels or "issued" not in item or "url" in labels
-    return wanted if names_work and is_dated and len(spans) > (1 if "author" not in item else 2) else None

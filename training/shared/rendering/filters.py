@@ -73,10 +73,10 @@ def page_range(text: str, *, short: bool) -> str:
 
 def shorten_range(pages: str) -> str:
     """Turn "311-318" into "311-8". Other text stays as it is."""
-    ends = re.fullmatch(r"(\d+)-(\d+)", pages)
-    if not ends or int(ends[2]) <= int(ends[1]):
+    ends = re.fullmatch(r"(\d+)(\D+)(\d+)", pages)
+    if not ends or int(ends[3]) <= int(ends[1]):
         return pages
-    return page_range(f"{ends[1]}-{int(ends[2]) - int(ends[1])}", short=True)
+    return page_range(f"{ends[1]}{ends[2]}{int(ends[3]) - int(ends[1])}", short=True)
 
 
 def shorten_title(title: str) -> str:

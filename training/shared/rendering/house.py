@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from training.shared.rendering.grammar import Expansion, MissingValueError, Node, read_sections
-from training.shared.rendering.items import Inventor
+from training.shared.rendering.items import Inventor, has_institution
 from training.shared.rendering.pieces import Form, Item, Piece, Printed, mark_pieces, split_pieces
 
 STYLES = Path(__file__).with_name("styles")
@@ -17,8 +17,18 @@ _USUAL_ORDER = (
     *("numbering", "PLACE_FIELD", "publisher", "holding", "DATE_FIELD", "PAGES", "extent", "identifier", "link"),
 )
 _MOVABLE = ("DATE_FIELD",) * 5 + ("PLACE_FIELD", "publisher", "PAGES", *_USUAL_ORDER)
-_CHAPTERS = ("chapter", "paper-conference", "entry-encyclopedia")
-_DATED = ("article-newspaper", "article-magazine", "webpage", "post-weblog")
+# The CSL types for which the rules may use ^is_NAME. For any other they may use ^not_NAME.
+_FACTS = {
+    "article": ("article-journal",),
+    "chapter": ("chapter", "paper-conference", "entry-encyclopedia"),
+    "dated": ("article-newspaper", "article-magazine", "webpage", "post-weblog"),
+    "report": ("report", "standard"),
+    "software": ("software", "dataset"),
+    "film": ("motion_picture", "broadcast", "song"),
+    "web": ("webpage",),
+    "preprint": ("article",),
+    **{name: (name,) for name in ("patent", "manuscript", "speech", "thesis")},
+}
 _LAW_VARIABLES = {"title": "title", "container": "container-title", "institution": "authority", "identifier": "number"}
 
 
@@ -120,14 +130,13 @@ def _load_item(state: Expansion, item: Item) -> None:
         values |= _spell_date(state, item["issued"]["date-parts"][0])
     for name in ("author", "creator", "publisher", "genre", "edition", "volume", "page", "year", "month", "day"):
         values[f"has_{name}" if values.get(name) else f"no_{name}"] = ""
-    kind = item["type"]
+    for fact, types in _FACTS.items():
+        values[f"is_{fact}" if item["type"] in types else f"not_{fact}"] = ""
+    values["is_issued" if has_institution(item, is_numbered="genre" in item or "number" in item) else "not_issued"] = ""
     values["in_english" if item["language"] == "en" else "not_english"] = ""
     values["is_part" if "container-title" in item or "event-title" in item else "is_whole"] = ""
-    values["is_chapter" if kind in _CHAPTERS else "not_chapter"] = ""
-    values["is_issued" if kind in ("thesis", "report", "patent") else "is_published"] = ""
-    values["is_article" if kind == "article-journal" else "not_article"] = ""
-    if kind != "article-journal":
-        values["is_dated" if kind in _DATED else "is_bound"] = ""
+    if "not_article" in values and "not_dated" in values:
+        values["is_bound"] = ""
     state.values = values
 
 

@@ -70,6 +70,11 @@ class Inventor:
         return item
 
 
+def has_institution(item: Item, *, is_numbered: bool) -> bool:
+    """Say whether an item's publisher is labelled as an institution. A report printed like a book has a publisher."""
+    return item["type"] in ("thesis", "patent") or (item["type"] == "report" and is_numbered)
+
+
 def _read_name(text: str) -> dict[str, str]:
     parts = text.split("¦")
     return dict(zip(("family", "given", "suffix"), parts, strict=False)) if len(parts) > 1 else {"literal": text}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from training.shared.rendering.filters import WORDS
-from training.shared.rendering.items import ROLES
+from training.shared.rendering.items import ROLES, has_institution
 from training.shared.rendering.marking import Part
 from training.shared.rendering.pieces import Item, Piece, mark_pieces, split_pieces
 
@@ -81,14 +81,22 @@ def label_parts(parts: list[Part], item: Item) -> list[Piece]:
         if units:
             units[0].gap = re.sub(r"^[\s\]).:,–-]*", "", units[0].gap)
     pieces: list[Piece] = []
+    is_issued = has_institution(item, is_numbered=any(unit.label in ("genre", "identifier") for unit in units))
     for unit in units:
-        before = pieces[-1].label if pieces else ""
-        label = _refine_label(unit.label, before, unit.gap, item)
+        before, label = pieces[-1].label if pieces else "", unit.label
+        if label == "publisher" and is_issued:
+            label = "institution"
+        elif (before, label) == ("genre", "identifier") and "number" in item and unit.gap.strip() in ("", ",", ":"):
+            label = "genre"  # "Report No. 12"
         if label == before and (label not in _SEPARATE or not unit.gap.strip() or "archive" in item):
             pieces[-1].text += unit.gap + unit.text
         else:
             pieces += [Piece(unit.gap), Piece(unit.text, label)]
-    return split_pieces(mark_pieces([*pieces, Piece(last_gap)]))
+    pieces.append(Piece(last_gap))
+    for span, gap in zip(pieces[1::2], pieces[2::2], strict=True):
+        if span.text.count("(") > span.text.count(")") and gap.text.startswith(")"):
+            span.text, gap.text = f"{span.text})", gap.text[1:]
+    return split_pieces(mark_pieces(pieces))
 
 
 def _gather_units(parts: list[Part], item: Item) -> tuple[list[_Unit], str]:
@@ -162,14 +170,3 @@ def _attach_cues(units: list[_Unit]) -> None:
             unit.label = alone[0]
         else:
             raise UnlabelledError(unit.text)
-
-
-def _refine_label(label: str, before: str, gap: str, item: Item) -> str:
-    """Return the label of a field whose meaning depends on the type of work or on the field before it."""
-    if label == "publisher" and item["type"] in ("thesis", "patent"):
-        return "institution"
-    if label == "publisher" and item["type"] == "report" and not (before == "location" and ":" in gap):
-        return "institution"
-    if label == "identifier" and before == "genre" and "number" in item and gap.strip() in ("", ",", ":"):
-        return "genre"
-    return label

@@ -65,16 +65,16 @@ def _name_tag(element: etree._Element) -> str | None:
     return f"term:{element.get('term')}" if element.get("term") else variable
 
 
-def read_parts(text: str, tags: list[str]) -> list[Part] | None:
-    """Split what a marked style printed into parts, each with its innermost tag. Return None if a mark was lost."""
+def read_parts(text: str, tags: list[str]) -> list[Part]:
+    """Split what a marked style printed into parts, each with its innermost tag. There are none if a mark was lost."""
     parts, open_tags = [], [""]
     for chunk in filter(None, _MARK.split(text)):
         if chunk == _END:
             open_tags.pop()
             if not open_tags:
-                return None
+                return []
         elif _MARK.match(chunk):
             open_tags.append(tags[ord(chunk) - _FIRST_TAG])
         else:
             parts.append((open_tags[-1], chunk))
-    return parts if len(open_tags) == 1 else None
+    return parts if len(open_tags) == 1 else []
