@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ecrf.database import near_pairs, objects, regrouping
+from ecrf.database.counting import make_edit_terms
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids, to_json
-from ecrf.database.removal import make_founder_terms, rebuild_and_index, reindex
+from ecrf.database.removal import rebuild_and_index, reindex
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.uniting import is_united
 from ecrf.errors import EcrfError
@@ -133,7 +134,6 @@ def _move_out(
     if other_id is None:
         insert = "INSERT INTO objects VALUES (NULL, ?, ?, 1, 1, NULL, NULL)"
         other_id = connection.execute(insert, (schema.name, min(leaving))).lastrowid
-        index.counts.add(make_founder_terms(connection, schema, [min(leaving)]))
     connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", [(other_id, id_) for id_ in leaving])
     objects.pass_on_apart(connection, {live_id: (live_id, other_id)})
     reindex(connection, schema, index, [live_id, other_id])
@@ -152,12 +152,15 @@ def edit(
 
     The `undone` keys are left to the vote again.
     """
+    mention_ids = [id_ for (id_,) in connection.execute("SELECT id FROM mentions WHERE object = ?", (live_id,))]
+    index.counts.subtract(make_edit_terms(connection, schema, mention_ids))
     delete = "DELETE FROM edits WHERE key = ? AND mention IN (SELECT id FROM mentions WHERE object = ?)"
     connection.executemany(delete, [(to_json(key), live_id) for key in (*undone, *filter(is_united, values))])
     founder = _read_founder(connection, live_id)
     connection.executemany("DELETE FROM edits WHERE mention = ? AND key = ?", [(founder, to_json(k)) for k in values])
     rows = [(founder, to_json(key), to_json(value)) for key, value in values.items()]
     connection.executemany("INSERT INTO edits VALUES (NULL, ?, ?, ?)", rows)
+    index.counts.add(make_edit_terms(connection, schema, mention_ids))
     reindex(connection, schema, index, [live_id])
 
 

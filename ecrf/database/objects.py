@@ -127,17 +127,18 @@ def read_mentions(
     connection: sqlite3.Connection, live_ids: Iterable[int], *, with_originals: bool = True
 ) -> list[StoredMention]:
     """Return the objects' mentions, ordered by object and then by arrival."""
-    return _select_mentions(connection, "object IN {} ORDER BY object, id", live_ids, with_originals)
+    return select_mentions(connection, "object IN {} ORDER BY object, id", live_ids, with_originals)
 
 
 def read_mentions_by_id(connection: sqlite3.Connection, mention_ids: Iterable[int]) -> list[StoredMention]:
     """Return those of the mentions that exist, in order of arrival."""
-    return _select_mentions(connection, "id IN {} ORDER BY id", mention_ids)
+    return select_mentions(connection, "id IN {} ORDER BY id", mention_ids)
 
 
-def _select_mentions(
+def select_mentions(
     connection: sqlite3.Connection, condition: str, ids: Iterable[int], with_originals: bool = True
 ) -> list[StoredMention]:
+    """Return the mentions that meet an SQL condition, in which `{}` stands for the ids."""
     rows = select_by_ids(connection, f"SELECT * FROM mentions WHERE {condition}", ids).fetchall()
     originals = read_originals(connection, [row[0] for row in rows if with_originals and not row[2]])
     mentions = []

@@ -13,12 +13,12 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from ecrf.database import near_pairs, objects
+from ecrf.database.counting import make_mention_terms
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import to_json
 from ecrf.database.near_pairs import NearPair
 from ecrf.database.regions import NEW, Region
-from ecrf.database.search import terms
 from ecrf.database.search.candidates import CandidateIndex, SearchKeys, make_search_keys
 from ecrf.datatypes import Rematched
 from ecrf.errors import EcrfError, StoreError
@@ -180,7 +180,7 @@ class _Writer:
         connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", moves)
         rows = [(id_, self._schema.name, mentions[entry].id) for id_, entry in founders.items()]
         connection.executemany("INSERT INTO objects VALUES (?, ?, ?, 1, 1, NULL, NULL)", rows)
-        self._region.index.counts.add(terms.make_term_keys(self._schema, [entry.record for entry in founders.values()]))
+        self._region.index.counts.add(make_mention_terms(self._schema, [stored.mention for stored in new]))
 
     def _update(self, group: Group, outcome: _Outcome) -> list[SearchKeys]:
         """Write the row of a group's object, and return the keys of those of its samples that the index lacks."""

@@ -6,11 +6,11 @@ import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 
 from ecrf.database import near_pairs, objects
+from ecrf.database.counting import make_edit_terms, make_mention_terms
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.objects import StoredMention
 from ecrf.database.originals import delete_originals
-from ecrf.database.search import terms
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 
 
@@ -25,7 +25,8 @@ def remove_mentions(
     pairs = near_pairs.read_pairs(connection, live_ids)
     near_pairs.delete_pairs(connection, pairs)
     index.remove(founders)
-    index.counts.subtract(make_founder_terms(connection, schema, removed.intersection(founders.values())))
+    stored = objects.select_mentions(connection, "id IN {}", removed, with_originals=False)
+    index.counts.subtract(make_mention_terms(schema, [each.mention for each in stored]))
     for statement in (
         "DELETE FROM mentions WHERE id IN {}",
         "DELETE FROM digests WHERE mention IN {}",
@@ -44,8 +45,8 @@ def remove_mentions(
     connection.executemany("UPDATE objects SET founder = ? WHERE id = ?", [(new, id_) for id_, new in orphans.items()])
     moves = [(heir, founders[id_]) for id_, heir in orphans.items() if heir]
     connection.executemany("UPDATE edits SET mention = ? WHERE mention = ?", moves)
+    index.counts.subtract(make_edit_terms(connection, schema, removed))
     select_by_ids(connection, "DELETE FROM edits WHERE mention IN {}", removed)
-    index.counts.add(make_founder_terms(connection, schema, set(heirs.values()) - set(founders.values())))
 
     emptied = [id_ for id_, heir in orphans.items() if not heir]
     select_by_ids(connection, "UPDATE objects SET size = 0, record = NULL, samples = NULL WHERE id IN {}", emptied)
@@ -66,10 +67,9 @@ def replace_mentions(
     old = {stored.id: stored.mention for stored in objects.read_mentions_by_id(connection, [each.id for each in new])}
     changed = [stored for stored in new if stored.mention.record != old[stored.id].record]
     live_ids = {stored.object for stored in changed}
-    counted = {stored.id for stored in changed}.intersection(objects.read_founders(connection, live_ids).values())
-    index.counts.subtract(make_founder_terms(connection, schema, counted))
+    index.counts.subtract(make_mention_terms(schema, old.values()))
     objects.write_mentions(connection, new)
-    index.counts.add(make_founder_terms(connection, schema, counted))
+    index.counts.add(make_mention_terms(schema, [stored.mention for stored in new]))
     reindex(connection, schema, index, live_ids | {stored.object for stored in new if stored.mention.corrected})
     return live_ids
 
@@ -90,9 +90,3 @@ def rebuild_and_index(
         for id_ in sorted(live_ids)
         for sample in objects.rebuild(connection, schema, id_)
     )
-
-
-def make_founder_terms(connection: sqlite3.Connection, schema: Schema, mention_ids: Iterable[int]) -> terms.Keys:
-    """Return the terms that are counted for these mentions if each is the founder of an object."""
-    rows = select_by_ids(connection, "SELECT record FROM mentions WHERE id IN {}", mention_ids)
-    return terms.make_term_keys(schema, [objects.decode_object_record(record) for (record,) in rows])

@@ -13,19 +13,21 @@ from itertools import compress, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ecrf.database import corrections, near_pairs, objects, regrouping, removal, sources
+import numpy as np
+
+from ecrf.database import corrections, counting, near_pairs, objects, regrouping, removal, sources, witnesses
 from ecrf.database.adding import Added, add_batch
 from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
 from ecrf.database.matching.decision import identify
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.database.search.counts import count_in_sorted
 from ecrf.database.storage import add_blocks
 from ecrf.datatypes import Rematched, Removed
 from ecrf.errors import EcrfError
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
     from ecrf.database.matching.schema import Schema
@@ -50,6 +52,8 @@ class Store:
         self.folder = os.path.dirname(os.path.realpath(self.path))  # the working folder, if it is in memory
         self._lock = threading.RLock()
         self._indexes: dict[str, CandidateIndex] = {}
+        self._excess_terms: dict[str, NDArray[np.uint64]] = {}  # sorted, for each schema with the counts of format 1
+        self._is_writing = False
 
     def __del__(self) -> None:
         # No caller can close a store that an extractor opened from a path, or that a worker unpickled. From Python
@@ -89,7 +93,11 @@ class Store:
         with self._lock, translate_errors(self.path), self._connection as connection:
             begin_writing(connection)
             update_format(connection, self.path)
-            yield connection
+            self._is_writing = True
+            try:
+                yield connection
+            finally:
+                self._is_writing = False
 
     def add(self, schema: Schema, mentions: Iterable[Mention]) -> list[int]:
         """Add mentions, and return the id of each one's object."""
@@ -151,10 +159,26 @@ class Store:
         with self.read_transaction() as connection:
             return objects.read_records(connection, ids)
 
+    def read_witnesses(self, schema: Schema, live_ids: Iterable[int]) -> dict[int, witnesses.Witness]:
+        """Map each of the objects that has an imported or corrected mention, or an edit, to what those confirm."""
+        with self.read_transaction() as connection:
+            return witnesses.read_witnesses(connection, schema, live_ids)
+
+    def read_parses(self, live_ids: Iterable[int], limit: int) -> dict[int, list[Mention]]:
+        """Map each of the objects that has parsed mentions which no user corrected to the first `limit` of them."""
+        with self.read_transaction() as connection:
+            return witnesses.read_parses(connection, live_ids, limit)
+
     def count_terms(self, schema: Schema, keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
-        """Return how often each term occurs in the schema's objects. search/terms.py makes the keys."""
-        with self.read_transaction():
-            return self.get_index(schema).counts.look_up(keys)
+        """Return how often each term occurs in the schema's counted values. search/terms.py makes the keys."""
+        with self.read_transaction() as connection:
+            counts = self.get_index(schema).counts.look_up(keys)
+            if not counting.has_old_counts(connection, schema):
+                return counts
+            if schema.name not in self._excess_terms:
+                self._excess_terms[schema.name] = np.sort(counting.make_excess_terms(connection, schema))
+            excess = count_in_sorted(self._excess_terms[schema.name], keys)
+            return counts - np.minimum(counts, excess).astype(np.uint32)
 
     def match_records(
         self, schema: Schema, records: Sequence[Record], candidates: Sequence[Iterable[int]] | None = None
@@ -270,8 +294,11 @@ class Store:
         """Return the schema's candidate index, refreshed to what the open transaction sees."""
         if schema.name not in self._indexes:
             self._indexes[schema.name] = CandidateIndex(self._connection, schema.name)
-        self._indexes[schema.name].refresh()
-        return self._indexes[schema.name]
+        index = self._indexes[schema.name]
+        index.refresh()
+        if self._is_writing and counting.has_old_counts(self._connection, schema):
+            counting.mend_old_counts(self._connection, schema, index.counts)
+        return index
 
 
 def split_into_batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:

@@ -69,8 +69,11 @@ _ADDED_IN_FORMAT_2 = (
     # `made_by` is "user", "document" if a document named its own object, or "unknown" for a merge from format 1.
     "CREATE TABLE merges (mention INTEGER PRIMARY KEY, label INTEGER NOT NULL, made_by TEXT NOT NULL)",
     "CREATE INDEX doubts_by_other ON doubts (other)",
+    # The schemas whose terms are still counted as in format 1. Each is mended when it is first written to.
+    "CREATE TABLE old_counts (schema TEXT PRIMARY KEY) WITHOUT ROWID",
 )
 _CONVERSIONS_TO_FORMAT_2 = (
+    "INSERT INTO old_counts SELECT DISTINCT schema FROM objects",
     # Format 1 did not record who merged two objects, so any object that was merged away may have been by a user. A
     # mention that founded no object joined on arrival, which was matching's decision.
     """INSERT OR IGNORE INTO merges SELECT mentions.id, object, 'unknown' FROM objects

@@ -53,6 +53,19 @@ PAPER = Schema(
         ("title", "issued", "author"),  # finds one "Editorial" among thousands
         ("page", "issued", "volume", "issue"),  # finds a copy whose title and names are translated or garbled
     ),
+    also_printed={
+        **{"genre": "genre", "number": "identifier", "edition": "edition", "note": "note"},
+        **{"authority": "publisher", "event-place": "location"},
+    },
+    other_labels={
+        "publisher": ("institution", "genre"),  # a university or a court, and the school of "PhD thesis, MIT"
+        "author": ("institution",),  # a collaboration
+        "editor": ("author",),  # names that "(eds)" follows
+        "container": ("series",),
+        "series": ("container",),
+        "issue": ("volume",),  # "12(3)"
+        "location": ("publisher", "institution"),
+    },
     weights=Path(__file__).with_name("paper_weights.json"),
     shared_weights={"arXiv": "PMID", "trial": "PMID"},
     compare_records=compare_papers,

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from ecrf.database import objects, queries
 from ecrf.database import store as store_module
-from ecrf.database.search import terms
 from ecrf.database.store import Store
 from ecrf.schemas.paper import PAPER
 from tests.database.invented import imported, paper, parsed, sources
@@ -76,15 +75,6 @@ def test_a_much_cited_work_keeps_every_mention_but_few_samples(store, batches):
         samples = objects.read_clusters(connection, [1])[1].samples
     assert len(samples) <= objects.MAX_SAMPLES + 1
     assert (paper(1), False) in samples
-
-
-def test_terms_are_counted_once_for_each_object(store):
-    store.add(PAPER, [imported(paper(1))])
-    keys = terms.make_term_keys(PAPER, [paper(1)])
-    counts = store.count_terms(PAPER, keys)
-    store.add(PAPER, [parsed(paper(1))])
-    assert counts.all()
-    assert (store.count_terms(PAPER, keys) == counts).all()
 
 
 @settings(max_examples=25)

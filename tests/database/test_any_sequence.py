@@ -233,8 +233,10 @@ class Library(RuleBasedStateMachine):
             assert mentioned | now_edited <= found <= mentioned | ever_edited
         assert store.read_records(self.objects) == {each.id: each.record for each in self.db}
         with store.read_transaction() as connection:
-            query = "SELECT record FROM mentions WHERE id IN (SELECT founder FROM objects)"
-            counts = Counter(terms.make_term_keys(PAPER, [json.loads(row[0]) for row in connection.execute(query)]))
+            mentions = [mention for each in self.db for mention in each.mentions]
+            counted = [mention.record for mention in mentions if mention.corrected or not mention.parsed]
+            edits = [map(json.loads, row) for row in connection.execute("SELECT key, value FROM edits")]
+            counts = Counter(terms.make_term_keys(PAPER, counted + [{key: value} for key, value in edits if value]))
             assert store.count_terms(PAPER, TERMS).tolist() == [counts[key] for key in TERMS]
             for query in DANGLING:
                 assert not connection.execute(query).fetchall(), query

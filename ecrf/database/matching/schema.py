@@ -79,6 +79,10 @@ class Schema:
     # The exact blocking keys: groups of attributes that together almost identify an object. Each attribute with a
     # unique matcher is also such a group.
     blocking_keys: tuple[tuple[str, ...], ...] = ()
+    # The labels of a record's further texts, by key. They only guide a parser, and are neither compared nor counted.
+    also_printed: Mapping[str, str] = field(default_factory=dict)
+    # For an attribute's label, the others that its value may have been read with. Evidence does not choose among them.
+    other_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     weights: Path = ROLE_WEIGHTS  # the file of its fitted model
     shared_weights: Mapping[str, str] = field(default_factory=dict)  # fields that take the weights of another
     # Compares two records as wholes, in place of attribute by attribute.

@@ -53,6 +53,11 @@ class Counts:
         self._removed.refresh()
 
 
+def count_in_sorted(listed: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDArray[np.intp]:
+    """Return how often each key occurs in a sorted array."""
+    return np.searchsorted(listed, keys, "right") - np.searchsorted(listed, keys)
+
+
 def _append(segments: Segments, keys: NDArray[np.uint64]) -> None:
     if len(keys):
         hashes, counts = np.unique(_ngrams.mix(np.ascontiguousarray(keys, np.uint64)), return_counts=True)

@@ -1,7 +1,7 @@
 """The terms that a database counts as evidence: the words, word pairs and whole values of its objects, by label.
 
-A term's key is its hash plus a salt for its type and label. Terms are counted once for each object, from its first
-mention. The keys are stored, so how they are made is part of the database's format.
+A term's key is its hash plus a salt for its type and label. database/counting.py says which values are counted.
+The keys are stored, so how they are made is part of the database's format.
 """
 
 from __future__ import annotations

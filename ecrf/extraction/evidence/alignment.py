@@ -10,6 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import accumulate, islice
+from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
@@ -29,16 +30,27 @@ _PRIOR_LOG_ODDS, _LOG_ODDS_PER_CHARACTER, _MAX_KEY_CHARACTERS = -3.0, 0.1, 50
 _LOG_ODDS_BY_ROLE = {"key": (-2.5, 2.5), "important": (0.0, 0.7), "other": (0.0, 0.2)}
 
 
+class Found(NamedTuple):
+    """An attribute other than the key, and the block's words that its values have too."""
+
+    label: str
+    degree: float  # of the match, from 0 to 1: the extraction paper's pj
+    positions: list[int]
+    values: list[list[str]]  # the words of each
+    matcher: str  # its name
+
+
 @dataclass(frozen=True, slots=True)
 class Alignment:
     """Where a record's attributes are printed in a block."""
 
+    block: BlockWords
     record: Record
+    key_words: list[str]  # the record's
     key: range  # the positions of the words that print the key
     exact: bool  # whether they print it exactly
     probability: float  # that both describe one object: the extraction paper's p0
-    # For each: its label, its matching degree from 0 to 1 (the paper's pj), and the positions of its words.
-    other_attributes: list[tuple[str, float, list[int]]]
+    other_attributes: list[Found]
 
 
 class BlockWords:
@@ -51,6 +63,11 @@ class BlockWords:
     def offsets(self) -> list[int]:
         """Where each word begins in `joined`, and where the last one ends."""
         return list(accumulate(map(len, self.words), initial=0))
+
+    @cached_property
+    def position_at(self) -> dict[int, int]:
+        """The inverse of `offsets`."""
+        return {offset: position for position, offset in enumerate(self.offsets)}
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:
@@ -72,13 +89,39 @@ class BlockWords:
             ]
         return [position for position in same_stem if self.words[position] == word]
 
+    def find_similar(self, text: str, min_similarity: int) -> tuple[range, float] | None:
+        """Return the positions of the words that best match a text, and their similarity from 0 to 1.
 
-def align(schema: Schema, block: BlockWords, record: Record) -> Alignment | None:
-    """Align a record with a block. Return None unless the block prints the record's key, or nearly."""
+        Both texts are compared without spaces, since PDFs and OCR drop and add them.
+        """
+        if not text or len(text) > len(self.joined):
+            return None
+        start = self.joined.find(text)
+        end, similarity = start + len(text), 1.0
+        if start < 0:
+            if not (best := fuzz.partial_ratio_alignment(text, self.joined, score_cutoff=min_similarity)):
+                return None
+            start, end, similarity = best.dest_start, best.dest_end, best.score / 100
+        offsets = self.offsets
+        first, last = bisect_right(offsets, start) - 1, bisect_left(offsets, end)
+        if similarity == 1 and (offsets[first], offsets[last]) != (start, end):
+            similarity = 0.95  # the match begins or ends inside a word
+        first += 2 * start > offsets[first] + offsets[first + 1]  # A word counts if its middle is inside.
+        last -= 2 * end <= offsets[last - 1] + offsets[last]
+        return (range(first, last), similarity) if first < last else None
+
+
+def align(schema: Schema, block: BlockWords, record: Record, part: Record | None = None) -> Alignment | None:
+    """Align a record with a block. Return None unless the block prints the record's key, or nearly.
+
+    If a `part` of the record is given, the rest only counts towards the probability, and is left out of the alignment.
+    """
     key_attribute, *rest = schema.attributes
-    texts = key_attribute.texts(record[key_attribute.name]) if key_attribute.name in record else []
-    key_text = "".join(split_words(texts[0])) if texts else ""
-    if not (location := _locate_key(key_text, block)):
+    part = record if part is None else part
+    texts = key_attribute.texts(part[key_attribute.name]) if key_attribute.name in part else []
+    key_words = split_words(texts[0]) if texts else []
+    key_text = "".join(key_words)
+    if not (location := block.find_similar(key_text, _MIN_KEY_SIMILARITY)):
         return None
     key, similarity = location
     log_odds = _PRIOR_LOG_ODDS + _LOG_ODDS_PER_CHARACTER * min(len(key_text), _MAX_KEY_CHARACTERS) * similarity**4
@@ -89,32 +132,11 @@ def align(schema: Schema, block: BlockWords, record: Record) -> Alignment | None
         if texts and (values := list(filter(None, map(split_words, texts[:_MAX_VALUES])))):
             degree, positions = _FINDERS.get(attribute.matcher.name, _find_words)(values, block, key)
             log_odds += low + (high - low) * degree
-            other_attributes.append((attribute.label, degree, positions))
+            if attribute.name in part:
+                other_attributes.append(Found(attribute.label, degree, positions, values, attribute.matcher.name))
         else:
             log_odds += low
-    return Alignment(record, key, similarity == 1, 1 / (1 + math.exp(-log_odds)), other_attributes)
-
-
-def _locate_key(key_text: str, block: BlockWords) -> tuple[range, float] | None:
-    """Return the positions of the words that best match the key, and their similarity from 0 to 1.
-
-    Both texts are compared without spaces, since PDFs and OCR drop and add them.
-    """
-    if not key_text or len(key_text) > len(block.joined):
-        return None
-    start = block.joined.find(key_text)
-    end, similarity = start + len(key_text), 1.0
-    if start < 0:
-        if not (best := fuzz.partial_ratio_alignment(key_text, block.joined, score_cutoff=_MIN_KEY_SIMILARITY)):
-            return None
-        start, end, similarity = best.dest_start, best.dest_end, best.score / 100
-    offsets = block.offsets
-    first, last = bisect_right(offsets, start) - 1, bisect_left(offsets, end)
-    if similarity == 1 and (offsets[first], offsets[last]) != (start, end):
-        similarity = 0.95  # the match begins or ends inside a word
-    first += 2 * start > offsets[first] + offsets[first + 1]  # A word counts if its middle is inside.
-    last -= 2 * end <= offsets[last - 1] + offsets[last]
-    return (range(first, last), similarity) if first < last else None
+    return Alignment(block, part, key_words, key, similarity == 1, 1 / (1 + math.exp(-log_odds)), other_attributes)
 
 
 def _find_words(values: list[list[str]], block: BlockWords, excluded: range) -> tuple[float, list[int]]:

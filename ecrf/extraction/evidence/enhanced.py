@@ -5,11 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ecrf.datatypes import Block, Result, Span
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, gather_evidence, list_evidence_types
+from ecrf.extraction.evidence.gathering import (
+    constraint_biases,
+    gather_evidence,
+    list_evidence_types,
+    list_state_labels,
+)
+from ecrf.extraction.evidence.parses import SecondOpinions
 from ecrf.extraction.model import Model
 
 if TYPE_CHECKING:
@@ -17,6 +23,14 @@ if TYPE_CHECKING:
 
 TAU = 0.9  # the default confidence above which evidence becomes a constraint
 _LONG_BLOCK_CHARACTERS = 400
+
+
+class _Labelling(NamedTuple):
+    """For each block of a batch: its spans, the types of evidence that found anything, and its candidate objects."""
+
+    spans: list[tuple[Span, ...]]
+    evidence_types: list[tuple[str, ...]]
+    candidates: list[list[int]] | None  # None if the batch has no element
 
 
 class EnhancedModel:
@@ -34,9 +48,8 @@ class EnhancedModel:
         self._schema = rule.schema
         # Converts a record to the form that the database stores, so that looking up and saving match the same objects.
         self._stored_record = rule.make_record
-        # A kind's labels may be finer than the schema's: evidence for "container" also applies to a "journal" state.
-        labels = [state[2:] for state in model.chain.labels]
-        self._state_labels = [(label, model.kind.label_aliases.get(label, label)) for label in labels]
+        self._state_labels = list_state_labels(model.kind, model.chain.labels)
+        self._second_opinions = SecondOpinions(model, store, self._state_labels)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle without the schema, whose matchers need not be picklable."""
@@ -44,17 +57,16 @@ class EnhancedModel:
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         """Return the most probable spans of each block."""
-        return self._label_elements(self._model.tokenise(blocks))[0]
+        return self._label_elements(self._model.tokenise(blocks)).spans
 
     def extract(self, blocks: Sequence[Block]) -> list[Result]:
         """Label the blocks and build their results, each with its matching object and the types of evidence used."""
-        elements = self._model.tokenise(blocks)
-        spans, evidence = self._label_elements(elements)
+        spans, evidence_types, candidates = self._label_elements(self._model.tokenise(blocks))
         results = self._model.build_results(blocks, spans)
-        if evidence is None:
+        if candidates is None:
             return [replace(result, evidence=()) for result in results]
         records = [self._stored_record(result.record) for result in results]
-        object_ids = self._store.match_records(self._schema, records, evidence.candidates)
+        object_ids = self._store.match_records(self._schema, records, candidates)
         # Searching with a long block can miss its record, so search again with the record that has now been extracted.
         missed = [
             index
@@ -67,16 +79,18 @@ class EnhancedModel:
             object_ids[index] = object_id
         return [
             replace(result, object=object_id, evidence=() if result.corrected else types)
-            for result, object_id, types in zip(
-                results, object_ids, list_evidence_types(evidence, elements), strict=True
-            )
+            for result, object_id, types in zip(results, object_ids, evidence_types, strict=True)
         ]
 
-    def _label_elements(self, elements: Elements) -> tuple[list[tuple[Span, ...]], Evidence | None]:
+    def _label_elements(self, elements: Elements) -> _Labelling:
         model = self._model
         if not elements.texts:
-            return [()] * len(elements.blocks), None
-        evidence = gather_evidence(elements, self._store, self._schema)
+            return _Labelling([()] * len(elements.blocks), [()] * len(elements.blocks), None)
+        evidence = gather_evidence(elements, self._store, self._schema, windows=model.featuriser.windows)
         scores = model.score_states(elements, evidence.columns)
         scores += constraint_biases(evidence, self._state_labels, self.tau)
-        return model.decode(elements, scores), evidence
+        spans = model.decode(elements, scores)
+        types = list_evidence_types(evidence, elements)
+        for index, revised in self._second_opinions.revise(elements, scores, spans, evidence, self.tau).items():
+            spans[index], types[index] = revised, tuple(dict.fromkeys((*types[index], "record")))
+        return _Labelling(spans, types, evidence.candidates)

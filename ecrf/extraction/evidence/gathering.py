@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence.emission import find_emissions
-from ecrf.extraction.evidence.records import find_records, match_records
+from ecrf.extraction.evidence.fields import match_fields
+from ecrf.extraction.evidence.records import LIKELY, find_records, match_records
 from ecrf.extraction.evidence.values import match_attributes
-from ecrf.extraction.evidence.words import Finding, TermCounts, fold_elements
+from ecrf.extraction.evidence.words import Finding, TermCounts, Words, fold_elements
 from ecrf.extraction.features.templates import Columns
 
 if TYPE_CHECKING:
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
     from ecrf.database.matching.schema import Schema
     from ecrf.database.store import Store
+    from ecrf.extraction.evidence.alignment import Alignment
+    from ecrf.extraction.kind import KindSpec
 
 MAX_CONFIDENCE = 0.999  # the cap on a constraint's confidence, so that the text can always overrule it
 # The windows over emissions and attribute matches. A column has a non-zero value beyond a block's ends, so windows with
@@ -45,12 +49,20 @@ class Evidence:
     findings: Mapping[str, Finding]  # by type of evidence
     columns: Columns  # of all the findings
     candidates: list[list[int]]  # for each block, the ids of the objects that it may describe
+    unconfirmed: list[list[int]]  # those whose parses may help: none if the block is aligned with a confirmed record
 
 
-def gather_evidence(elements: Elements, store: Store, schema: Schema, hidden: Collection[int] = ()) -> Evidence:
-    """Look a batch up in the database. The batch must have at least one element.
+def gather_evidence(
+    elements: Elements,
+    store: Store,
+    schema: Schema,
+    hidden: Collection[int] = (),
+    windows: tuple[str, ...] | None = None,
+) -> Evidence:
+    """Look a batch up in what the database holds as confirmed. The batch must have at least one element.
 
-    The blocks whose indices are in `hidden` see the database as if it lacked their own records.
+    The blocks whose indices are in `hidden` see the database as if it lacked their own records. If a
+    model's `windows` are given, work that they do not need is skipped.
     """
     words = fold_elements(elements)
     candidates, alignments = find_records(words, store, schema)
@@ -61,7 +73,7 @@ def gather_evidence(elements: Elements, store: Store, schema: Schema, hidden: Co
     findings = {
         "emission": find_emissions(words, counts),
         "attribute": match_attributes(words, counts),
-        "record": match_records(words, schema, best),
+        "record": match_alignments(words, schema, best, windows),
     }
     columns: Columns = {
         "db_phrase_edge": words.phrases.edge_codes(),
@@ -70,7 +82,30 @@ def gather_evidence(elements: Elements, store: Store, schema: Schema, hidden: Co
     }
     for finding in findings.values():
         columns |= finding.columns
-    return Evidence(counts.labels, findings, columns, candidates)
+    unconfirmed = [
+        [] if match and match.probability >= LIKELY else ids for match, ids in zip(best, candidates, strict=True)
+    ]
+    return Evidence(counts.labels, findings, columns, candidates, unconfirmed)
+
+
+def match_alignments(
+    words: Words, schema: Schema, best: Sequence[Alignment | None], windows: tuple[str, ...] | None
+) -> Finding:
+    """Match each block's best alignment word by word, by whole fields or in both ways, as the `windows` need."""
+    columns = None if windows is None else list_columns(windows)
+    if columns is not None and "db_field" not in columns:
+        return match_records(words, schema, best)
+    by_field = match_fields(words, schema, best)
+    if columns is not None and columns.isdisjoint(list_columns(RECORD_WINDOWS)):
+        return by_field
+    by_word = match_records(words, schema, best)
+    return replace(by_word, columns=by_word.columns | by_field.columns)
+
+
+@lru_cache(maxsize=256)
+def list_columns(windows: tuple[str, ...]) -> frozenset[str]:
+    """Return the names of the columns that some windows use."""
+    return frozenset(part.partition("[")[0] for window in windows for part in window.split())
 
 
 def constraint_biases(evidence: Evidence, state_labels: Sequence[Collection[str]], tau: float) -> NDArray[np.float32]:
@@ -90,6 +125,17 @@ def constraint_biases(evidence: Evidence, state_labels: Sequence[Collection[str]
     label_states = np.array([[name in names for names in state_labels] for name in evidence.labels], np.float32)
     biases: NDArray[np.float32] = label_states[label[best]] * bias[:, None]
     return biases
+
+
+def list_state_labels(kind: KindSpec, states: Sequence[str]) -> list[set[str]]:
+    """Return, for each state, the schema's labels whose evidence applies to it.
+
+    A kind's labels may be finer than the schema's: evidence for "container" also applies to a "journal" state. And
+    several labels may fill one attribute, so a stored publisher speaks for "institution" as much as for "publisher".
+    """
+    other_labels = kind.require_storage_rule().schema.other_labels
+    names = [{state[2:], kind.label_aliases.get(state[2:], state[2:])} for state in states]
+    return [own | {label for label, others in other_labels.items() if own.intersection(others)} for own in names]
 
 
 def list_evidence_types(evidence: Evidence, elements: Elements) -> list[tuple[str, ...]]:

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 _CANDIDATES_PER_QUERY = 3
 _MIN_SEARCH_SCORE = 0.5  # a hit with a lower score is too unlike the block to align
-_MIN_PROBABILITY = 0.2  # an alignment below this is usually a short key that occurs in the block by chance
+_MIN_PROBABILITY = 0.01  # of an alignment that is kept
+LIKELY = 0.2  # An alignment below this is often a short key that occurs in the block by chance.
 # The key would be lost among all the words of a long block, so its opening is searched in overlapping queries.
 _SEARCHED_WORDS, _QUERY_WORDS = 200, 40
 _TRUST_EDGES = (0.5, 0.9, 0.99)
@@ -40,10 +41,10 @@ def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[
     for block_queries in queries:
         hits = chain.from_iterable(islice(hits_by_query, len(block_queries)))
         candidates.append(list({object_id: None for object_id, score in hits if score >= _MIN_SEARCH_SCORE}))
-    records = store.read_records({object_id for object_ids in candidates for object_id in object_ids})
+    witnesses = store.read_witnesses(schema, {object_id for object_ids in candidates for object_id in object_ids})
     alignments = []
     for block, object_ids in zip(map(BlockWords, blocks), candidates, strict=True):
-        aligned = filter(None, [align(schema, block, records[id_]) for id_ in object_ids if id_ in records])
+        aligned = filter(None, [align(schema, block, *witnesses[id_]) for id_ in object_ids if id_ in witnesses])
         likely = [alignment for alignment in aligned if alignment.probability >= _MIN_PROBABILITY]
         alignments.append(sorted(likely, key=lambda alignment: -alignment.probability))
     return candidates, alignments
@@ -58,6 +59,7 @@ def _make_queries(words: list[str]) -> list[str]:
 def match_records(words: Words, schema: Schema, best: Sequence[Alignment | None]) -> Finding:
     """Propose labels for the words that print the attributes of each block's best alignment, if it has one."""
     elements, labels = words.elements, schema_labels(schema)
+    best = [match if match and match.probability >= LIKELY else None for match in best]
     index, block, codes = elements.index, elements.block, label_codes(labels)
     probability = np.array([match.probability if match else 0.0 for match in best])[block]
     trust = (1 + np.digitize(probability, _TRUST_EDGES)) * (probability > 0)
@@ -71,7 +73,7 @@ def match_records(words: Words, schema: Schema, best: Sequence[Alignment | None]
         (start + position, labels.index(label), degree, len(word_positions))
         for start, match in zip(elements.starts.tolist(), best, strict=False)
         if match
-        for label, degree, word_positions in match.other_attributes
+        for label, degree, word_positions, *_ in match.other_attributes
         for position in word_positions
     ]
     distinct = {(position, label): (degree, size) for position, label, degree, size in claims}

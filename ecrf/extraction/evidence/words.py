@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import hash_strings
+from ecrf.database.search.counts import count_in_sorted
 from ecrf.database.search.terms import make_salt, make_term_keys, split_words, stem_abbreviation
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.features.context import Phrases, find_phrases
@@ -81,7 +82,7 @@ class TermCounts:
         counts = stored.astype(np.float32).take(inverse, axis=1)
         if len(self._hidden_keys):
             keys = hashes + salts + blocks.astype(np.uint64) * _BLOCK_SALT
-            counts -= np.searchsorted(self._hidden_keys, keys, "right") - np.searchsorted(self._hidden_keys, keys)
+            counts -= count_in_sorted(self._hidden_keys, keys)
             np.maximum(counts, 0, out=counts)
         return counts
 

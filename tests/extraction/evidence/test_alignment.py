@@ -11,7 +11,7 @@ def aligned(text, record):
     words = split_words(text)
     if not (found := align(PAPER, BlockWords(words), record)):
         return None, {}
-    places = {"title": found.key} | {label: sorted(set(places)) for label, _, places in found.other_attributes}
+    places = {"title": found.key} | {each.label: sorted(set(each.positions)) for each in found.other_attributes}
     return found, {label: " ".join(words[place] for place in own) for label, own in places.items()}
 
 

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -82,3 +83,23 @@ def test_a_mistyped_database_is_not_made(tmp_path):
     with pytest.raises(ecrf.EcrfError, match=r"libary\.db"):
         ecrf.load("citation", database=tmp_path / "libary.db")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("way", ["parsed", "corrected", "imported"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A. Voss. Kelp farming at sea. Technical Report 12, Department of Marine Studies, Skerry University, 2004.",
+        "Voss, A. (2004). Kelp farming at sea. PhD thesis, University of the Northern Isles, Kirkwall.",
+        "A. Voss. Kelp at sea. In B. Lind, editor, Sea Crops, volume 7 of Lecture Notes in Botany. Springer, 2004.",
+        "Lind, B. (Ed.). (2004). Sea crops of the northern isles. Kirkwall, UK: Skerry Press.",
+    ],
+)
+def test_evidence_returns_under_the_label_that_it_was_read_with(database_of, text, way):
+    alone = ecrf.load("citation").extract(text)
+    database = database_of(*[alone.record] * (way == "imported"))
+    if way != "imported":
+        database.add(replace(alone, corrected=way == "corrected"))
+    attached = ecrf.load("citation", database=database).extract(text)
+    assert [span[:3] for span in attached.spans] == [span[:3] for span in alone.spans]
+    assert attached.object == 1

@@ -67,7 +67,7 @@ def test_only_the_surest_proposal_above_tau_constrains_and_never_wholly():
 
     findings = {"a": finding([0, 0, 0], [0.95, 0.9, 1.0], [1, 1, 2]), "b": finding([1, 1, 1], [0.98, 0.5, 0], [1] * 3)}
     states = [("title",), ("journal", "container"), ("",)]
-    biases = constraint_biases(Evidence(("title", "container"), findings, {}, []), states, 0.9)
+    biases = constraint_biases(Evidence(("title", "container"), findings, {}, [], []), states, 0.9)
     assert biases == pytest.approx(np.array([[0, math.log(49), 0], [0, 0, 0], [math.log(999) / 2, 0, 0]]), abs=1e-5)
 
 
