@@ -47,6 +47,12 @@ _PARTS = {
     "accuracy": {
         "citations": ("accuracy.citations:score_citations", "the fields of citations, by corpus"),
         "database": ("accuracy.citations:score_with_dblp", "the same, with all of DBLP attached"),
+        "lists": ("accuracy.citations:score_lists", "the fields of tagged reference lists and footnotes, by set"),
+        "own-parses": ("accuracy.evidence:score_own_parses", "Cora's citations, with a database of their own parses"),
+        "coverage": (
+            "accuracy.evidence:score_by_coverage",
+            "wrong citations, by the share of cited works in a library",
+        ),
         "pdf": ("accuracy.references:score_references", "the references of whole PDFs"),
         "headers": ("accuracy.headers:score_headers", "first pages, with each type of feature"),
         "layouts": ("accuracy.headers:cross_validate_layouts", "first pages, in two folds by layout"),

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import ecrf
-from benchmarks.suite.setting import CITATIONS, Setting
+from benchmarks.suite.setting import CITATIONS, LISTS, Setting
 from benchmarks.suite.tables import Plot, Table
-from ecrf import Extractor, Result
-from training.shared.sources import Row, read_citations
+from ecrf import Extractor, Result, Span
+from training.shared.sources import Row, read_citations, read_lists
 
 SURE = 0.95
+UNSEEN_SET = "bilbo-notes"
 FIELDS = ("author", "title", "container", "year", "volume", "issue", "pages", "editor", "publisher")
 _NUMERIC = ("year", "volume", "issue", "pages")
 _ROLE_WORDS = r"\b(?:and|und|et\.? al|editors?|edited|eds?|by|hrsg|hgg?)\b|\bu\. ?a\."
@@ -58,9 +59,14 @@ class Tally:
 
 def tally_sets(parser: Extractor, rows: Sequence[Row]) -> dict[str, Tally]:
     """Parse the rows, and return a tally for each set among them and one for "all"."""
+    return tally_results(parser.extract_many(" ".join(row["text"].split()) for row in rows), rows)
+
+
+def tally_results(results: Iterable[Result], rows: Sequence[Row]) -> dict[str, Tally]:
+    """Compare each row with its result, and return the tallies as `tally_sets` does."""
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for row, result in zip(rows, parser.extract_many(" ".join(row["text"].split()) for row in rows), strict=True):
-        values, confidences = _first_fields(result)
+    for row, result in zip(rows, results, strict=True):
+        values, confidences = first_values(result.text, result.spans)
         wanted, found = _normalise_fields(row["fields"]), _normalise_fields(values)
         right = {field for field, key in found.items() if wanted.get(field) == key}
         sure = {field for field in found if confidences.get(field, confidences.get("editor", 0)) >= SURE}
@@ -80,11 +86,11 @@ def rows_in_split(rows: Iterable[Row], split: str) -> list[Row]:
     return [row for row in rows if row["split"] == split and row["text"].strip()]
 
 
-def _first_fields(result: Result) -> tuple[dict[str, str], dict[str, float]]:
+def first_values(text: str, spans: Iterable[Span]) -> tuple[dict[str, str], dict[str, float]]:
     """Return the value and the confidence of each label's first span. A date is reduced to its year."""
     values, confidences = {}, {}
-    for label, start, end, confidence in result.spans:
-        value = result.text[start:end]
+    for label, start, end, confidence in spans:
+        value = text[start:end]
         if label == "date":
             label, value = "year", "".join(re.findall(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)", value)[:1])
         if value and label not in values:
@@ -108,14 +114,24 @@ def _normalise(field: str, value: str) -> str:
 
 
 def score_citations(setting: Setting) -> Iterator[Table]:
-    tallies = tally_sets(ecrf.load("citation"), rows_in_split(read_citations(setting.need(CITATIONS)), setting.split))
+    yield _tabulate("Citations", "citations", rows_in_split(read_citations(setting.need(CITATIONS)), setting.split))
+
+
+def score_lists(setting: Setting) -> Iterator[Table]:
+    """Score the tagged lists. No model learns from bilbo-notes, so all of it counts as its test split."""
+    rows = [row | {"split": "test"} if row["set"] == UNSEEN_SET else row for row in read_lists(setting.need(LISTS))]
+    yield _tabulate("Reference lists and footnotes", "lists", rows_in_split(rows, setting.split))
+
+
+def _tabulate(title: str, plot_name: str, tested: Sequence[Row]) -> Table:
+    tallies = tally_sets(ecrf.load("citation"), tested)
     rows = {
         name: {"citations": t.citations, "field F1": t.f1, "whole": t.whole_share, "sure": t.sure_share}
         | {"of those, right": t.sure_precision}
         for name, t in tallies.items()
     }
     note = f"In per cent. A whole citation has no wrong field, and a sure field a confidence of {SURE} or more."
-    yield Table("Citations", rows, note, 1, Plot("citations", ("field F1", "whole"), "%"))
+    return Table(title, rows, note, 1, Plot(plot_name, ("field F1", "whole"), "%"))
 
 
 def score_with_dblp(setting: Setting) -> Iterator[Table]:

@@ -7,6 +7,7 @@ from pathlib import Path
 CONLL = ("sequences/conll2000/train.txt", "sequences/conll2000/test.txt")
 CORA = "citations/parscit/cora.tagged.txt"
 CITATIONS = "citations/citations.jsonl.xz"
+LISTS = "lists/lists.jsonl.xz"
 DBLP = "references/dblp.jsonl.xz"
 INSTALL_PEERS = 'install the peers with `pip install ".[benchmarks]"`'
 

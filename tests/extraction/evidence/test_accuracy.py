@@ -6,7 +6,7 @@ import ecrf
 from benchmarks.accuracy.citations import rows_in_split, tally_sets
 from benchmarks.papers import cora
 from training.citation.conventions import as_example
-from training.citation.evidence import simulate_record
+from training.citation.libraries import simulate_record
 from training.shared.sources import read_citations
 
 
