@@ -9,6 +9,8 @@ from training.shared.rendering.pieces import Form, Item, Piece
 
 _IBID = re.compile(r"(?i)ib[ií]d|id\b|ebd|ebenda|ivi|tamże|там же|同上")
 _STRAY_PUNCTUATION = re.compile(r"^[.,:;)]|\([ .,]*\)|\[[ .,]*\]|: ?[;,]|[*{}\\]")
+# A cue without its value, or a count of pages that reads like a pinpoint.
+_BARE_EXTENT = re.compile(r"([^\W\d]{1,2}\.? ?){0,2}\d*")
 _BRACKETS = ("()", "[]")
 # A full citation must print these variables, if its item has them, under one of the labels.
 _NEEDED = {"container-title": {"container"}, "event-title": {"container"}, "issued": {"date", "url"}}
@@ -39,8 +41,17 @@ def judge_form(pieces: list[Piece], item: Item, wanted: Form) -> Form | None:
     needed = _NEEDED | _NEEDED_BY_TYPE.get(item["type"], {})
     if any(variable in item and not labels & wanted_labels for variable, wanted_labels in needed.items()):
         return None
+    if spans[0].label == "editor" and "author" not in item and not _has_cue(spans[0].text, item["editor"]):
+        return None  # nothing tells these editors from authors
     names_work = "title" in labels or {"container", "volume"} <= labels
     return wanted if names_work and len(spans) > (2 if "author" in item else 1) else None
+
+
+def _has_cue(text: str, names: list[dict[str, str]]) -> bool:
+    """Say whether the text has a word such as "eds" besides the names and what joins them."""
+    known = " ".join(part for name in names for part in name.values()).casefold()
+    words = (word for word in re.findall(r"\w{2,}", text) if not word.isupper() or word.startswith(("ED", "HG", "ORG")))
+    return any(word not in known and word not in ("and", "und", "et", "al") for word in map(str.casefold, words))
 
 
 def _is_garbled(pieces: list[Piece], item: Item) -> bool:
@@ -61,6 +72,6 @@ def _is_garbled(pieces: list[Piece], item: Item) -> bool:
 def _is_garbled_span(span: Piece, gap: str, item: Item) -> bool:
     if span.label == "title":  # printed twice
         return len(span.text) > len(item["title"]) + 12
-    if span.label == "other":  # a cue without its value, unless it is a mark such as "[J]"
-        return re.fullmatch(r"([^\W\d]{1,2}\.? ?){1,2}", span.text) is not None and not gap.endswith("[")
+    if span.label == "other":  # but "[J]" is a mark
+        return _BARE_EXTENT.fullmatch(span.text) is not None and not gap.endswith("[")
     return span.label == "date" and re.search(r"(\d{4}).*\1|\].*\d", span.text) is not None

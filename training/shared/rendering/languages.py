@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 from random import Random
 
-from training.shared.rendering.pools import Pools, read_values
+from training.shared.rendering.pools import Pools, is_single_field, read_values
 from training.shared.sources import Row
 
 _FUNCTION_WORDS = {
@@ -53,7 +53,8 @@ _NOUNS = {
     "es": r"\b((?:la|el|los|las) [a-zà-ÿ]{4,})",
     "pt": r"\b(?:da|na|de|e) ([a-zà-ÿ]{5,})\b",
 }
-_SPLICED = 4000  # new titles in each language
+_SPLICED = 5  # new titles for each real one
+_SMALLEST_POOL = 40  # the few values of a smaller one would be learnt by heart
 
 
 def guess_language(text: str) -> str | None:
@@ -63,7 +64,7 @@ def guess_language(text: str) -> str | None:
     return votes[0][0] if votes and (len(votes) == 1 or votes[0][1] > votes[1][1]) else None
 
 
-def local_pools(rows: Sequence[Row], titles: Iterable[str]) -> Pools:
+def local_pools(rows: Sequence[Row], titles: Iterable[str], *, smallest: int = _SMALLEST_POOL) -> Pools:
     """Return pools named "LANGUAGE/local_NAME", from labelled citations, further titles and Faker."""
     found = defaultdict(set)
     for pool, value, row in read_values(rows):
@@ -71,18 +72,19 @@ def local_pools(rows: Sequence[Row], titles: Iterable[str]) -> Pools:
         if language := guess_language(value if pool in ("title", "book") else f"{titled} {value}"):
             found[language, pool].add(value)
     for title in titles:
-        if (language := guess_language(title)) not in (None, "en") and _count_function_words(title) > 1:
+        language = guess_language(title)
+        if language not in (None, "en") and _count_function_words(title) > 1 and is_single_field(title, "title"):
             found[language, "title"].add(title)
     pools = {f"{language}/local_{pool}": sorted(values) for (language, pool), values in found.items()}
     for language in _FUNCTION_WORDS:
         sources = sorted(found[language, "book"] | (found[language, "title"] if language != "en" else set()))
-        pools[f"{language}/local_spliced"] = splice_titles(sources, _SPLICED, Random(0))
+        pools[f"{language}/local_spliced"] = splice_titles(sources, _SPLICED * len(sources), Random(0))
     for language, noun in _NOUNS.items():
         text = "\n".join(
             found[language, "book"] | found[language, "title"] if language != "en" else found["en", "book"]
         )
         pools[f"{language}/local_word"] = sorted(set(re.findall(noun, text, re.MULTILINE)))
-    return _read_faker_pools() | pools
+    return _read_faker_pools() | {name: values for name, values in pools.items() if len(values) >= smallest}
 
 
 def _count_function_words(text: str) -> int:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from training.shared.rendering.filters import WORDS
@@ -18,11 +18,15 @@ _CUE = re.compile(r"^(?:[Ii]n|IN|[Dd]ans|[Ee]n):? ")
 _SURNAME = re.compile(r"\b([A-Z][^\W\dA-Z]{2,}),? [A-Z]{1,2}\b")
 _NAME = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*\.?")
 _BROKEN = re.compile(r" [.,]|[a-z]- | -[a-z]|[a-z]{3}[A-Z][a-z]|\w{24}|http|www\.|[\x00-\x1f]")  # left by PDF readers
-# Signs that a corpus has tagged more than the one field.
-_IMPRINT = re.compile(
-    r"(?i)\b(press|verlag|publishers?|version|edition|edn?|eds|pp|vol|thesis|a cura di|isbn|doi|internet(?=]))\b|\bIn:"
+# Signs that a corpus has tagged more than the one field. Reusing such a value would teach wrong labels.
+_IN_TITLE = re.compile(
+    r"(?i:\b(press|verlag|publishers?|version|edition|edn?|eds|pp|vol|thesis|a cura di|isbn|doi|internet(?=]))\b)"
+    r"|\bIn:|\d\)?[:,;] ?\d{1,3}\b|\b\d{1,3}[-–]\d+\b|[.,] \d{1,3}$|\d: ?\d"
+    r"|[.,] (The )?(Journal|Bulletin|Proceedings|Transactions|Annals|Memoirs|Revista|Revue|Zeitschrift|Universi\w+)\b"
+    r"|\. (\w+ ){0,3}(Studies|Series|Monographs|Mémoires|Lecture Notes)\b"
 )
-_INITIAL = re.compile(r" [A-Z]\. ")
+_IN_IMPRINT = re.compile(r".{4} [A-Z]\. |.{60}")
+_IN_PLACE = re.compile(r"Universi|Press|Societ|Institut|Muse[uo]|Verlag|Publi|Edit|Minist|Depart|(\w+ ){4}")
 _OTHER_SCRIPT = re.compile("[\u0400-\u1cff\u2e80-\ud7ff]")
 
 
@@ -92,14 +96,12 @@ def real_pools(rows: Sequence[Row]) -> Pools:
 
 def read_values(rows: Iterable[Row]) -> Iterator[tuple[str, str, Row]]:
     """Yield each reusable value of labelled citations, after the name of its pool and before its citation."""
-    listed = listed_pools()
-    mistagged = {"publisher": set(listed["listed_place"]), "location": set(listed["listed_publisher"])}
     for row in rows:
         labels = {label for _, _, label in row["spans"]}
         for start, end, label in row["spans"]:
             value = row["text"][start:end]
             pool = _pool_of(label, value, labels)
-            if pool and (value := _clean_value(value, label)) and value not in mistagged.get(pool, ()):
+            if pool and (value := _clean_value(value, label)) and is_single_field(value, pool):
                 yield pool, value, row
 
 
@@ -127,8 +129,30 @@ def _clean_value(value: str, label: str) -> str:
     unbalanced |= value.count("‘") > value.count("’")
     if len(value) < 3 or value[0] in "([" or unbalanced or value.count('"') % 2:
         return ""
-    if label in ("title", "container") and _IMPRINT.search(value):
-        return ""
-    if label in ("publisher", "location") and (len(value) > 60 or _INITIAL.search(value[4:])):
-        return ""
     return "" if _BROKEN.search(value) or _OTHER_SCRIPT.search(value) else value
+
+
+def is_single_field(value: str, pool: str) -> bool:
+    """Say whether a value seems to hold only the field of its pool, and no imprint or locator besides."""
+    places, publishers = _read_imprints()
+    _, *later_parts = re.split(r"[.,:;] | \(", value.rstrip(")"))
+    if pool == "location":
+        return not (value in publishers or _IN_IMPRINT.match(value) or _IN_PLACE.search(value))
+    if pool == "publisher":
+        return not (
+            _IN_IMPRINT.match(value) or value in places or any(_starts_with_place(part) for part in later_parts)
+        )
+    if pool == "journal":
+        return True
+    return not (_IN_TITLE.search(value) or any(part in publishers or part in places for part in later_parts))
+
+
+@cache
+def _read_imprints() -> tuple[frozenset[str], frozenset[str]]:
+    listed = listed_pools()
+    return frozenset(listed["listed_place"]), frozenset(listed["listed_publisher"])
+
+
+def _starts_with_place(text: str) -> bool:
+    words = text.split()
+    return any(" ".join(words[:count]) in _read_imprints()[0] for count in (1, 2))

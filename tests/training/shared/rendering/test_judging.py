@@ -29,3 +29,10 @@ def test_later_notes_are_told_apart():
     assert judge(Form.SHORT, note="Ebd.", pages="S. 4") is Form.IBID
     assert judge(Form.SHORT, author="Oake", note="op. cit.") is Form.SHORT
     assert judge(Form.SHORT, author="Oake", title="Tide gate", location="York") is None
+
+
+@pytest.mark.parametrize(("editor", "form"), [("Oake CJ and Brandt U", None), ("Oake CJ (eds.)", Form.ENTRY)])
+def test_editors_in_the_place_of_authors_need_a_cue(editor, form):
+    item = {"type": "book", "title": "Ports", "editor": [{"family": "Oake"}, {"family": "Brandt"}]}
+    pieces = [Piece(""), Piece(editor, "editor"), Piece(". "), Piece("Ports", "title"), Piece(".")]
+    assert judge_form(pieces, item, Form.ENTRY) is form

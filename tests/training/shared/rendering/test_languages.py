@@ -20,6 +20,6 @@ def test_titles_are_spliced_at_a_shared_word():
 
 def test_a_place_takes_the_language_of_its_title():
     row = {"text": "Les marées du Nord, Brest", "spans": [(0, 18, "title"), (20, 25, "location")]}
-    pools = local_pools([row], [])
+    pools = local_pools([row], [], smallest=1)
     assert (pools["fr/local_book"], pools["fr/local_location"]) == (["Les marées du Nord"], ["Brest"])
     assert len(pools["fr/local_surname"]) > 100
