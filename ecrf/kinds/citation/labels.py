@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ecrf.extraction.states import Field
+from ecrf.text.patterns import lazy
 
 LABELS = (
     *("citation-number", "author", "title", "container", "editor", "translator", "date", "volume", "issue", "pages"),
@@ -22,17 +23,31 @@ ALIASES = {
 _CUES_BEFORE = {
     label: frozenset(words.split())
     for label, words in {
-        "container": "in dans en",
+        "container": "in",
         "series": "in of",
-        "editor": "in dans en edited editedby by ed eds compiled",
+        "editor": "in edited editedby by ed eds compiled",
         "volume": "vol vols volume v bd band t tome jg",
         "issue": "no nos n nr number issue numéro h heft pt",
         "pages": "p pp page pages s с",
-        "url": "url available online at from retrieved",
+        "url": "url available online at from retrieved doi disponível disponible em en",
         "identifier": "doi arxiv pubmed central pubmedcentral pmid pmcid pii isbn issn preprint",
     }.items()
 }
-_CUES_AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors", "hrsg")), "author": frozenset(("et", "al"))}
+_CUES_AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors")), "author": frozenset(("et", "al"))}
+# The words for a role, and for "in", of other languages. The corpora in those languages leave them outside the field.
+_FOREIGN_ROLE = (
+    r"(?:sous la )?dir(?:ection|s|igé)?|éd(?:s|ité|iteurs?|ition)?|a c(?:ura)?|cur|edd|coords?|orgs?|organizador(?:es)?|"
+    r"editado|editor[ea]s|hrsgg?|hgg?|herausgegeben|herausgeber|red|(?:под (?:общ )?|отв )?ред(?:акцией)?|"
+    r"trad(?:uit|uction|ucción|ução|uzione|ucido|otto|uzido)?(?: fr| it)?|übers(?:etzt)?|пер"
+)
+_FOREIGN_BEFORE = {
+    "container": lazy(r"(?:dans|en|em) "),
+    **dict.fromkeys(
+        ("editor", "translator"), lazy(rf"(?:(?:dans|en|em) )?(?:(?:{_FOREIGN_ROLE}) (?:(?:de|di|da|par|por|von) )?)?")
+    ),
+}
+_FOREIGN_AFTER = dict.fromkeys(("editor", "translator"), lazy(rf" (?:{_FOREIGN_ROLE})(?: di| de)?$"))
+_MAX_CUE_LENGTH = 6  # in words
 # Labels whose adjacent fields stay separate, as a DOI and an ISBN do.
 _REPEATABLE = frozenset(("identifier", "url", "note", "other"))
 
@@ -41,7 +56,7 @@ def normalise_fields(words: Sequence[str], gaps: Sequence[str], fields: list[Fie
     """Bring a training example's fields to our convention. `gaps[i]` is the text before `words[i]`.
 
     The issue is split from the volume, an untagged leading number becomes the citation number, untagged cue words join
-    their field, and adjacent fields of one label become one.
+    their field, role words of other languages than English leave theirs, and adjacent fields of one label become one.
     """
     if all(field.label != "issue" for field in fields):
         fields = [part for field in fields for part in _split_volume_and_issue(words, gaps, field)]
@@ -58,7 +73,21 @@ def normalise_fields(words: Sequence[str], gaps: Sequence[str], fields: list[Fie
         if harmonised and harmonised[-1].label == label and first == previous_end and label not in _REPEATABLE:
             first = harmonised.pop().first
         harmonised.append(Field(label, first, end))
-    return harmonised
+    return [_strip_foreign_cues(words, field) for field in harmonised]
+
+
+def _strip_foreign_cues(words: Sequence[str], field: Field) -> Field:
+    """Take words such as "dans", "a cura di" and "Hrsg." off the ends of a field. Its last word always stays."""
+    label, first, end = field
+    if label in _FOREIGN_BEFORE and (
+        cue := _FOREIGN_BEFORE[label].match(" ".join(words[first:end][:_MAX_CUE_LENGTH]).lower())
+    ):
+        first += cue[0].count(" ")
+    if label in _FOREIGN_AFTER and (
+        cue := _FOREIGN_AFTER[label].search(" ".join(words[first:end][-_MAX_CUE_LENGTH:]).lower())
+    ):
+        end -= cue[0].count(" ")
+    return Field(label, first, end)
 
 
 def _split_volume_and_issue(words: Sequence[str], gaps: Sequence[str], field: Field) -> list[Field]:
