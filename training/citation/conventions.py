@@ -5,6 +5,7 @@ them as they are, the model would learn to tell the corpora apart, and would be 
 """
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from ecrf.datatypes import Example, Span
@@ -22,6 +23,7 @@ _LINK_CUE = re.compile(
 _VISIT_CUE = re.compile(r"(last )?(accessed|retrieved|cited|visited|consulté)( on| le)?\W*$", re.IGNORECASE)
 _YEAR_AND_VOLUME = re.compile(r"(19|20)\d\d ?; ?\d+\W*")
 _VOLUME_AND_PAGE = re.compile(r"\d+ ?, ?\d{2,} ?\( ?(18|19|20)\d\d ?\)")
+_LENGTH = re.compile(r"\d+ ?(pp?|pages|S)\W*")
 _UNTAGGED_PAGES = re.compile(r"\)[:,]? ?(\d+ ?[-–]+ ?\d+)\W*$")
 
 
@@ -43,6 +45,20 @@ def as_example(row: Row) -> Example:
             start = relabelled.pop().start
         relabelled.append(Span(label, start, end))
     return Example(text, tuple(relabelled), row["set"])
+
+
+def drop_other_label(example: Example) -> Example:
+    """Relabel a count of pages as `pages`, as most corpora do, and whatever else is `other` as a note.
+
+    A record is built alike from `other` and `note`, and every state that the model does without makes it faster.
+    """
+    spans = (
+        span._replace(label="pages" if _LENGTH.fullmatch(example.text, span.start, span.end) else "note")
+        if span.label == "other"
+        else span
+        for span in example.spans
+    )
+    return replace(example, spans=tuple(spans))
 
 
 def _mend_numbers(text: str, spans: list[Span]) -> list[Span]:

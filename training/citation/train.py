@@ -1,71 +1,71 @@
 """Remake the shipped citation model: python -m training.citation DATA
 
-The model is the weighted sum of three CRFs and of the weights for database evidence. One CRF sees every feature, one
-only a reference's form, and one mostly its words. Each learns from the real citations of AnyStyle's core and good sets
-and GROBID's corpus, from rendered references with typing and OCR faults, and from lines of prose with no fields.
+The model is one CRF, to which the weights for database evidence are added. It learns from the real references of
+AnyStyle, GROBID and the tagged lists, from rendered references and notes with typing and OCR faults, and from lines of
+prose with no fields. It also writes replay_texts.txt beside the model.
 
-Features were chosen on UMass's train and dev sets, ParsCit's training sets and held-out parts of the training corpora.
-The recipe takes about ten minutes. It also writes replay_texts.txt beside the model.
+Features and settings were chosen on the dev splits, on sources whose licences keep them out of training, and on
+publishers that were left out.
 """
 
 import argparse
-import re
+import zlib
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from random import Random
 
 from ecrf.datatypes import Example
-from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model
 from ecrf.extraction.model_file import save_model
-from ecrf.extraction.training import Settings, fit
+from ecrf.extraction.training import Settings, encode
 from ecrf.kinds.citation.kind import CITATION
-from training.citation.conventions import as_example
+from training.citation.conventions import as_example, drop_other_label
 from training.citation.evidence import add_evidence
-from training.citation.windows import FORM, WORDS, restrict_windows
-from training.lists.text import Filler
-from training.shared.ensemble import weighted_sum
-from training.shared.lexicon import build_lexicon
-from training.shared.rendering import render_examples
+from training.citation.examples import add_prose, choose_rows
+from training.citation.lexicon import count_fields, count_world_names
+from training.citation.windows import draw_shown_windows
+from training.shared.lexicon import Counts, build_lexicon, count_dblp
 from training.shared.rendering.pools import dblp_pools, real_pools
-from training.shared.rendering.render import render_references
-from training.shared.sources import Row, read_shippable_citations, read_training_dblp
+from training.shared.rendering.render import Citation, render_citations, render_references
+from training.shared.sources import Row, read_shippable_citations, read_shippable_lists, read_training_dblp
+from training.shared.stochastic import Schedule, fit_stochastically
 
 SHIPPED = Path(__file__).resolve().parents[2] / "ecrf" / "kinds" / "citation" / "model.ecrf"
-RENDERED = 24_000  # rendered references for each member
-PROSE = 800  # lines of prose for each member
+RENDERED = 60_000
+NOTES, SHORT_FORMS = 0.15, 0.05  # the shares of the rendered references
+INVENTED_FREQUENCY = 0.2  # how often a rendered reference or a line of prose is seen in an epoch; a real one, once
+FOLDS = 4
 REPLAY_TEXTS = 400
-INVENTED_WEIGHT = 0.3  # of a rendered reference or a line of prose, where a real reference weighs 1
-SETTINGS = Settings(min_count=2, max_iterations=70)
-MEMBERS = ((0.4, CITATION.features.windows), (0.3, FORM), (0.3, WORDS))  # each CRF's share of the sum, and its windows
+SCHEDULE = Schedule()
+EVIDENCE_SETTINGS = Settings(min_count=2, max_iterations=70)
 
 
-def train_model(rows: Sequence[Row], rendered: Sequence[Example], lexicon: Lexicon, settings: Settings) -> Model:
-    """Train the members on the real rows and on a share each of the rendered references, and sum them."""
-    real = list(map(as_example, rows))
-    chains = []
-    for number, (_, windows) in enumerate(MEMBERS):
-        share_of_rendered = rendered[number :: len(MEMBERS)]
-        invented = [*share_of_rendered, *invent_prose(real, len(share_of_rendered) * PROSE // RENDERED, Random(number))]
-        weights = [1.0] * len(real) + [INVENTED_WEIGHT] * len(invented)
-        chains.append(
-            fit(restrict_windows(CITATION, windows), real + invented, lexicon, settings, weights=weights).chain
-        )
-    return Model(CITATION, weighted_sum(chains, [share for share, _ in MEMBERS]), CITATION.features.windows, lexicon)
+def train_model(
+    rows: Sequence[Row], rendered: Sequence[Citation], known: Sequence[Counts], schedule: Schedule
+) -> Model:
+    """Train on real and rendered references. The lexicon adds the rows' own words to the `known` counts.
+
+    A reference would always find its own words in that lexicon, as new ones will not. So the documents are dealt into
+    folds, and each fold is learnt with a lexicon of the others.
+    """
+    random, windows = Random(0), CITATION.features.windows
+    invented = add_prose(rendered, list(map(as_example, rows)), random)
+    parts, frequencies = [], []
+    for fold in range(FOLDS):
+        real = list(map(as_example, choose_rows((row for row in rows if _find_fold(row) == fold), random)))
+        lexicon = build_lexicon(*known, count_fields([row for row in rows if _find_fold(row) != fold]))
+        examples: list[Example] = list(map(drop_other_label, real + invented[fold::FOLDS]))
+        parts.append((Featuriser(CITATION.features, windows, lexicon), examples))
+        frequencies += [1.0] * len(real) + [INVENTED_FREQUENCY] * (len(examples) - len(real))
+    encoded = (encode(CITATION, featuriser, examples, 0.0) for featuriser, examples in parts)
+    chain = fit_stochastically(encoded, frequencies, draw_shown_windows, schedule)
+    return Model(CITATION, chain, windows, build_lexicon(*known, count_fields(rows)))
 
 
-def invent_prose(examples: Sequence[Example], count: int, random: Random) -> list[Example]:
-    """Invent sentences that have no fields, from the words of the examples' titles and authors."""
-    titles, authors = (
-        [example.text[start:end] for example in examples for label, start, end, _ in example.spans if label == wanted]
-        for wanted in ("title", "author")
-    )
-    filler = Filler(
-        random, [title for title in titles if title.split()], re.findall(r"[A-Z][a-z]{3,}", " ".join(authors))
-    )
-    writers = (filler.sentence, filler.sentence, filler.paragraph, filler.lead_in, filler.sign_off)
-    return [Example(random.choice(writers)(), ()) for _ in range(count)]
+def _find_fold(row: Row) -> int:
+    return zlib.crc32((row.get("document") or row["id"]).encode()) % FOLDS
 
 
 def invent_replay_texts(data: Path) -> list[str]:
@@ -86,13 +86,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m training.citation", description="Remake the shipped citation model."
     )
-    parser.add_argument("data", type=Path, help="the folder that holds citations/ and references/")
+    parser.add_argument("data", type=Path, help="the folder that holds citations/, lists/ and references/")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED, help="default: the shipped file")
     arguments = parser.parse_args()
-    rendered = render_examples(arguments.data, RENDERED * len(MEMBERS))
-    rows, dblp = read_shippable_citations(arguments.data), read_training_dblp(arguments.data)
-    model = train_model(rows, rendered, build_lexicon(dblp), SETTINGS)
-    save_model(add_evidence(model, list(map(as_example, rows)), dblp, SETTINGS), arguments.output)
-    texts = "".join(f"{text}\n" for text in invent_replay_texts(arguments.data))
+    data = arguments.data
+    rows, dblp = read_shippable_citations(data) + read_shippable_lists(data), read_training_dblp(data)
+    rendered = render_citations(data, RENDERED, notes=NOTES, short_forms=SHORT_FORMS)
+    model = train_model(rows, rendered, [count_dblp(dblp), count_world_names()], SCHEDULE)
+    save_model(add_evidence(model, list(map(as_example, rows)), dblp, EVIDENCE_SETTINGS), arguments.output)
+    texts = "".join(f"{text}\n" for text in invent_replay_texts(data))
     arguments.output.with_name("replay_texts.txt").write_text(texts, encoding="utf-8")
     print(f"{arguments.output}: {arguments.output.stat().st_size:,} bytes")

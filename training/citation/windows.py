@@ -1,8 +1,11 @@
-"""The subsets of the citation features that the members of the ensemble see."""
+"""Subsets of the citation features. A model that is made to do without some of them learns the rest better."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.citation.features import WINDOWS
@@ -11,6 +14,19 @@ _LEXICAL = re.compile(r"word|prefix|suffix|_first|_last|as_|_odds|listed|_emissi
 BASIC = ("", "gap_before", "gap_after", "shape", "kind", "script")
 FORM = tuple(window for window in WINDOWS if not _LEXICAL.search(window))  # all but the words and their counts
 WORDS = tuple(window for window in WINDOWS if _LEXICAL.search(window) or window in BASIC)
+
+_OWN_WORD = re.compile(r"word(?!\[)|prefix|suffix|as_\w+(?![\w[])|_odds(?!\[)")
+_IS_LEXICAL = np.array([window not in FORM for window in WINDOWS])
+_IS_OWN_WORD = np.array([bool(_OWN_WORD.search(window)) for window in WINDOWS])
+_FORM_ONLY_SHARE = 0.2  # of references
+_UNKNOWN_SHARE = 0.1  # of words
+
+
+def draw_shown_windows(lengths: NDArray[np.int64], random: np.random.Generator) -> NDArray[np.bool_]:
+    """Draw the windows [words, WINDOWS] that references show. Some show only their form, and some words are unknown."""
+    form_only = np.repeat(random.random(len(lengths)) < _FORM_ONLY_SHARE, lengths)
+    is_unknown = random.random(len(form_only)) < _UNKNOWN_SHARE
+    return ~(np.outer(form_only, _IS_LEXICAL) | np.outer(is_unknown, _IS_OWN_WORD))
 
 
 def restrict_windows(kind: KindSpec, windows: Sequence[str]) -> KindSpec:

@@ -141,20 +141,54 @@ def phrase_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Co
         *(columns[f"is_{category}"] for category in ("name", "text", "venue")),
     )
     running = running_totals(np.stack(counted))
+    listed = _look_up_names(names, columns, lexicon)
     return (
         _describe_groups("phrase", phrases, running, elements, columns)
         | _describe_groups("sentence", sentences, running, elements, columns)
         | _describe_groups("name", names, running, elements, columns)
-        | {"listed": _look_up_names(names, columns, lexicon)}
+        | {"listed": listed[names.ids]}
+        | _describe_imprint(names, listed, elements, columns)
     )
 
 
+def _describe_imprint(names: Phrases, listed: np.ndarray, elements: Elements, columns: Columns) -> Columns:
+    """Describe each name's position relative to the places, years and "in" around it.
+
+    In a book's "Title, Place, Publisher, 1998" the same comma parts every field, and only the order tells them apart.
+    """
+    form = columns["form"]
+    is_place, is_year = (listed & 8 > 0)[names.ids], form == shared.YEAR
+    is_in = (columns["cue"] == w.CUES["in"]) & (columns["roles_before"] & ~(w.SPACE | w.DASH) > 0)
+
+    def count_names_to(flags: np.ndarray, *, ahead: bool) -> np.ndarray:
+        """[P]: 1 if no flagged word lies that way in the block, else 2 + the number of names to it, up to 4."""
+        distances = (distance_ahead if ahead else distance_back)(elements, flags)[names.first]
+        target = names.first + (1 if ahead else -1) * np.maximum(distances - 1, 0)
+        steps = np.abs(names.ids[target] - np.arange(len(target)))
+        counts: np.ndarray = 1 + (distances > 0) * (1 + np.minimum(steps, 4))
+        return counts
+
+    values = {
+        "to_year": count_names_to(is_year, ahead=True),
+        "from_year": count_names_to(is_year, ahead=False),
+        "to_place": count_names_to(is_place, ahead=True),
+        "from_place": count_names_to(is_place, ahead=False),
+        "from_in": count_names_to(is_in, ahead=False),
+        "next_listed": 2 + names.next(listed >> 1),
+        "previous_listed": 2 + names.previous(listed >> 1),
+        "own_listed": 1 + (listed >> 1),
+        "next_first": names.next(columns["word"][names.first]),
+        "previous_last": names.previous(columns["word"][names.last]),
+    }
+    return {f"name_{name}": array.take(names.ids) for name, array in values.items()}
+
+
 def _look_up_names(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
-    """Return a column for whether each word's whole name is in the lexicon as a journal, publisher or place."""
+    """Return a code for whether each whole name is in the lexicon as a journal, publisher or place."""
     levels = lexicon.look_up(names.hashes(columns["word"]), PHRASE_CLASSES)
     journal, publisher, place = levels > 0
     bits = journal + 2 * publisher + 4 * place
-    listed: np.ndarray = (bits * 2 + (bits > 0) * (names.length > 1))[names.ids]
+    listed: np.ndarray = bits * 2 + (bits > 0) * (names.length > 1)
     return listed
 
 
@@ -258,6 +292,21 @@ WINDOWS = (
     *("name_next_opening name_emission", "name_next_opening name_closed_by name_edge", "listed name_closed_by"),
     *("name_length name_opened_by", "name_cues name_edge", "years ranges numbers form"),
     *("name_order form[-1] marks_before form marks_after", "name_order form marks_after form[1] marks_after[1]"),
+    *("name_to_year name_closed_by name_edge", "name_to_year name_from_year name_own_listed"),
+    *("name_to_place name_from_place name_edge", "name_to_place name_to_year name_from_place"),
+    *("name_previous_listed name_own_listed name_next_listed", "name_from_in name_edge", "name_from_in name_to_year"),
+    *("name_next_listed name_closed_by name_edge", "name_previous_listed name_opened_by name_edge"),
+    *("name_next_first name_edge", "name_previous_last name_edge", "word word[1]"),
+    *(
+        "quotes ins ranges phrase_number",
+        "quotes ins ranges presses phrase_remaining",
+        "phrase_number phrase_edge marks_before",
+    ),
+    *(
+        "name_make_up name_length name_to_year",
+        "as_name name_order phrase_number",
+        "name_odds name_odds[1] marks_after",
+    ),
 )
 
 _USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS for part in window.split())

@@ -36,9 +36,10 @@ _CUES_BEFORE = {
 _CUES_AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors")), "author": frozenset(("et", "al"))}
 # The words for a role, and for "in", of other languages. The corpora in those languages leave them outside the field.
 _FOREIGN_ROLE = (
-    r"(?:sous la )?dir(?:ection|s|igé)?|éd(?:s|ité|iteurs?|ition)?|a c(?:ura)?|cur|edd|coords?|orgs?|organizador(?:es)?|"
-    r"editado|editor[ea]s|hrsgg?|hgg?|herausgegeben|herausgeber|red|(?:под (?:общ )?|отв )?ред(?:акцией)?|"
-    r"trad(?:uit|uction|ucción|ução|uzione|ucido|otto|uzido)?(?: fr| it)?|übers(?:etzt)?|пер"
+    r"(?:sous la )?dir(?:ection|s|igé)?|éd(?:s|ité|iteurs?|ition)?|a c(?:ura)?|cur|edd|coords?|orgs?|"
+    r"organizador(?:es)?|editado|editor[ea]s|(?:hrsgg?|hgg?|herausgegeben)(?: v)?|herausgeber|red|"
+    r"(?:под (?:общ )?|отв )?ред(?:акцией)?|"
+    r"trad(?:uit|uction|ucción|ução|uzione|ucido|otto|uzido)?(?: fr| it)?|übers(?:etzt)?(?: v)?|пер"
 )
 _FOREIGN_BEFORE = {
     "container": lazy(r"(?:dans|en|em) "),

@@ -1,0 +1,60 @@
+"""Chooses what the citation model learns from, and how often it sees each example."""
+
+import re
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from ecrf.datatypes import Example
+from training.lists.text import Filler
+from training.shared.prose import LANGUAGES, Writer, surround
+from training.shared.rendering.pieces import Form
+from training.shared.rendering.render import Citation
+from training.shared.sources import SHIPPABLE_SETS, Row
+
+# Plain journal articles are most of the data and teach the least, so only these shares of them are kept.
+_ARTICLE_SHARES = dict.fromkeys(SHIPPABLE_SETS, 0.8) | dict.fromkeys(("jats-books", "linkedbooks", "scielo"), 0.6)
+_OTHER_ARTICLE_SHARE = 0.12
+_PROSE_AROUND_ENTRY, _PROSE_AROUND_NOTE = 0.015, 0.35  # the shares that get signal words or prose
+_PROSE_LINES = 0.04  # lines that cite nothing, for each rendered reference
+
+
+def choose_rows(rows: Iterable[Row], random: Random) -> list[Row]:
+    """Keep every reference but the plain journal articles, and a share of those."""
+    return [
+        row
+        for row in rows
+        if not _is_plain_article(row) or random.random() < _ARTICLE_SHARES.get(row["set"], _OTHER_ARTICLE_SHARE)
+    ]
+
+
+def _is_plain_article(row: Row) -> bool:
+    labels = {label for _, _, label in row["spans"]}
+    return labels >= {"title", "container", "volume", "pages"} and labels.isdisjoint(("editor", "publisher"))
+
+
+def add_prose(citations: Sequence[Citation], real: Sequence[Example], random: Random) -> list[Example]:
+    """Return the rendered examples, some set in a footnote's prose, followed by lines that cite nothing."""
+    examples = [
+        surround(citation.example, random, citation.item.get("language"))
+        if random.random() < (_PROSE_AROUND_ENTRY if citation.form == Form.ENTRY else _PROSE_AROUND_NOTE)
+        else citation.example
+        for citation in citations
+    ]
+    return examples + invent_prose(real, int(len(citations) * _PROSE_LINES), random)
+
+
+def invent_prose(examples: Sequence[Example], count: int, random: Random) -> list[Example]:
+    """Invent sentences that have no fields: those of footnotes, and others from the examples' titles and authors."""
+    titles, authors = (
+        [example.text[start:end] for example in examples for label, start, end, _ in example.spans if label == wanted]
+        for wanted in ("title", "author")
+    )
+    filler = Filler(
+        random, [title for title in titles if title.split()], re.findall(r"[A-Z][a-z]{3,}", " ".join(authors))
+    )
+
+    def write_note() -> str:
+        return Writer(random, random.choice(LANGUAGES)).write_sentences()
+
+    writers = (filler.sentence, filler.sentence, filler.paragraph, filler.lead_in, filler.sign_off, *[write_note] * 2)
+    return [Example(random.choice(writers)(), ()) for _ in range(count)]
