@@ -17,7 +17,7 @@ from benchmarks.suite.setting import CORA as CORA_FILE
 from benchmarks.suite.setting import DBLP, Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf.database.store import Store
-from ecrf.datatypes import Block, Example, Mention
+from ecrf.datatypes import Block, Example, Mention, Record, Span
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence import gathering
 from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
@@ -41,7 +41,15 @@ SCORED = ("author", "title", "booktitle", "journal", "editor", "date")
 OTHERS = ("volume", "pages", "publisher", "location", "institution", "tech", "note")
 TRAINING_SIZE = 300
 SIZES = (5_000, 30_000, 150_000)
-CORA = replace(CITATION, labels=SCORED + OTHERS, normalise_fields=None)
+
+
+def _build_record(block: Block, spans: Sequence[Span]) -> Record:
+    return build_record(block.text, [span._replace(label=ALIASES.get(span.label, span.label)) for span in spans])
+
+
+CORA = replace(
+    CITATION, labels=SCORED + OTHERS, normalise_fields=None, build_record=_build_record, build_rated_record=None
+)
 NO_LEXICON = make_lexicon({})
 SETTINGS = Settings(c1=0.0, c2=0.05, max_iterations=40)
 _PHRASE_FEATURES = ("phrase_", "sentence_", "name_next", "name_length", "name_cues", "listed")
@@ -193,12 +201,11 @@ def ablate_evidence(splits: Sequence[Split], store: Store) -> Iterator[tuple[str
     )
 
 
-def add_extracted(store: Store, labeller: Labeller, examples: Sequence[Example], source: str) -> None:
-    """Label the examples' texts, and add the resulting records to the store."""
-    labelled = labeller.label([Block(example.text) for example in examples])
-    spans = [[span._replace(label=ALIASES.get(span.label, span.label)) for span in found] for found in labelled]
-    records = [build_record(example.text, found) for example, found in zip(examples, spans, strict=True)]
-    store.add(PAPER, [Mention(record, source, str(n), True) for n, record in enumerate(records)])
+def add_extracted(store: Store, labeller: Labeller, examples: Sequence[Example], source: str, *, parsed: bool) -> None:
+    """Label the examples' texts, and add the resulting records to the store, as parses or as imported entries."""
+    results = labeller.extract([Block(example.text) for example in examples])
+    mentions = [Mention(each.record, source, n, parsed, each.text, each.confidence) for n, each in enumerate(results)]
+    store.add(PAPER, mentions)
 
 
 def score_self_built(examples: Sequence[Example], seed: int) -> list[Scores]:
@@ -209,11 +216,11 @@ def score_self_built(examples: Sequence[Example], seed: int) -> list[Scores]:
     shuffled = Random(seed).sample(examples, len(examples))
     train, test, *portions = (shuffled[start : start + 100] for start in range(0, 500, 100))
     known, store = Store(":memory:"), Store(":memory:")
-    add_extracted(known, train_model(train), train, "train")
+    add_extracted(known, train_model(train), train, "train", parsed=False)
     enhanced = EnhancedModel(train_model(train, known), store, TAU)
     runs = [score_labeller(enhanced, test)]
     for number, portion in enumerate(portions):
-        add_extracted(store, enhanced, portion, f"D{number + 1}")
+        add_extracted(store, enhanced, portion, f"D{number + 1}", parsed=True)
         runs.append(score_labeller(enhanced, test))
     return runs
 

@@ -59,7 +59,7 @@ PAPER = Schema(
     },
     other_labels={
         "publisher": ("institution", "genre"),  # a university or a court, and the school of "PhD thesis, MIT"
-        "author": ("institution",),  # a collaboration
+        "author": ("institution", "editor"),  # a collaboration, and editors whom a catalogue lists as authors
         "editor": ("author",),  # names that "(eds)" follows
         "container": ("series",),
         "series": ("container",),

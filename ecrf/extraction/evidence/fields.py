@@ -1,4 +1,7 @@
-"""Record match by whole fields: columns that say which value each word prints, and what lies around the other words."""
+"""Record match by whole fields: columns that say which value each word prints, and how well the record fits.
+
+The other words get no features. Libraries leave out much that references print, so a record's silence means nothing.
+"""
 
 from __future__ import annotations
 
@@ -10,15 +13,16 @@ import numpy as np
 from ecrf.extraction.evidence.alignment import Alignment
 from ecrf.extraction.evidence.placement import BOTH_ENDS, EXACT, place_values
 from ecrf.extraction.evidence.records import LIKELY
-from ecrf.extraction.evidence.words import Finding, Words, label_codes, schema_labels
+from ecrf.extraction.evidence.words import Finding, Words, discount_for_chance, label_codes, schema_labels
 from ecrf.extraction.features.templates import Columns, TemplateCache, to_column
 
 if TYPE_CHECKING:
     from ecrf.database.matching.schema import Schema
 
 _TRUST_EDGES = (LIKELY, 0.5, 0.9, 0.99)
+_ODDS_PER_LACK = 12.0  # This undoes what the alignment counts against the record.
 _MARKS = TemplateCache({"marks": lambda gap: "".join(gap.split())[:2] or ("space" if gap else "none")})
-_ABSENT, _UNPLACED, _NEARLY, _PLACED = range(1, 5)  # what became of a record's value
+_ABSENT, _MISFIT, _FITTING = range(3)  # whether a record has a value for a label, and the block prints it whole
 
 
 def match_fields(words: Words, schema: Schema, best: Sequence[Alignment | None]) -> Finding:
@@ -37,43 +41,42 @@ def match_fields(words: Words, schema: Schema, best: Sequence[Alignment | None])
     # Two placements outside the batch ensure that every element has one before it and one after.
     firsts, ends, label_ids, fits = np.array([(-1, -1, 0, 0), *rows, (count, count, 0, 0)]).T
     status = np.full((len(best), len(labels)), _ABSENT)
-    status.flat[stated] = _UNPLACED
-    status[block[firsts[1:-1]], label_ids[1:-1]] = np.where(fits[1:-1] >= BOTH_ENDS, _PLACED, _NEARLY)
+    status.flat[stated] = _MISFIT
+    status[block[firsts[1:-1]], label_ids[1:-1]] = np.where(fits[1:-1] >= BOTH_ENDS, _FITTING, _MISFIT)
 
-    probability = np.array([match.probability if match else 0.0 for match in best])[block]
-    is_on = probability > 0
     latest = np.searchsorted(firsts, index, "right") - 1  # the last placement that begins at or before each element
-    is_placed = index < ends[latest]
-    is_free = (probability >= 0.5) & ~is_placed
-    before, after = latest - is_placed, latest + 1
-    codes, fit = label_codes(labels)[label_ids], fits[latest]
-    gaps = _MARKS.look_up(elements.gaps)[0]
-    opens, closes = index == firsts[latest], index == ends[latest] - 1
-    is_bounded = words.phrases.first[words.phrases.ids] == index, words.phrases.last[words.phrases.ids] == index
+    first, end, fit, is_placed = firsts[latest], ends[latest], fits[latest], index < ends[latest]
+    probability = np.array([_rate_match(schema, match) if match else 0.0 for match in best])[block]
+    codes, gaps = label_codes(labels)[label_ids], _MARKS.look_up(elements.gaps)[0]
+    opens, closes, phrases = index == first, index == end - 1, words.phrases
+    opens_phrase, closes_phrase = phrases.first[phrases.ids] == index, phrases.last[phrases.ids] == index
     # If many words before the key are unexplained, the record may only be the volume that contains the block's work.
     key_starts = np.array([match.key.start if match else 0 for match in best])[block] + elements.first
     unexplained = np.bincount(block, ~is_placed & (index < key_starts), len(best))[block]
     columns: Columns = {
-        "db_match": (1 + np.digitize(probability, _TRUST_EDGES)) * is_on,
+        "db_field": codes[latest],
+        "db_fit": fit,
+        "db_edge": 1 + opens + 2 * closes,
+        "db_bounds": 1 + opens_phrase[first] + 2 * closes_phrase[end - 1],
+        "db_opening": gaps[index + block] * opens,
+        "db_closing": gaps[index + block + 1] * closes,
+        "db_before": np.where(firsts[latest - 1] >= elements.first, codes[latest - 1], 1),
+        "db_after": np.where(firsts[latest + 1] <= elements.last, codes[latest + 1], 1),
+        "db_match": 1 + np.digitize(probability, _TRUST_EDGES),
+        "db_likely": 1 + np.digitize(probability, _TRUST_EDGES[:2]),
         "db_sort": to_column([str(match.record.get("type", "?")) if match else "" for match in best])[block],
-        "db_field": np.where(is_placed, codes[latest], 1) * is_on,
-        "db_fit": fit * is_placed,
-        "db_edge": (1 + opens + 2 * closes) * is_placed,
-        "db_bounds": (1 + is_bounded[0][firsts[latest]] + 2 * is_bounded[1][ends[latest] - 1]) * is_placed,
-        "db_opening": gaps[index + block] * (is_on & (opens | (index == ends[latest]))),
-        "db_closing": gaps[index + block + 1] * (is_on & (closes | (is_free & (index + 1 == firsts[after])))),
-        "db_before": np.where(firsts[before] >= elements.first, codes[before], 1) * is_on,
-        "db_after": np.where(firsts[after] <= elements.last, codes[after], 1) * is_on,
-        "db_since": np.minimum(index - ends[before] + 1, 3) * (firsts[before] >= elements.first) * is_free,
-        "db_until": np.minimum(firsts[after] - index, 3) * (firsts[after] <= elements.last) * is_free,
-        "db_fit_before": fits[before] * is_free,
-        "db_fit_after": fits[after] * is_free,
-        "db_free": is_free,
-        "db_likely": (1 + np.digitize(probability, (LIKELY, 0.5))) * is_on,
-        "db_unexplained": (1 + np.digitize(unexplained, (2, 4, 8))) * is_on,
-        "db_agreement": (1 + np.minimum((status == _PLACED).sum(axis=1), 6))[block] * is_on,
+        "db_unexplained": 1 + np.digitize(unexplained, (2, 4, 8)),
+        "db_agreement": 1 + np.minimum((status == _FITTING).sum(axis=1), 6)[block],
+        "db_misfits": 1 + np.minimum((status == _MISFIT).sum(axis=1), 3)[block],
     }
-    columns |= {f"db_has_{label}": status[block, number] * is_on for number, label in enumerate(labels)}
-    is_proposed = is_placed & (fit == EXACT) & (label_ids[latest] < len(known))
-    size = np.maximum(ends - firsts, 1)[latest]
-    return Finding(columns, label_ids[latest] * is_proposed, probability * is_proposed, size)
+    is_proposed, size = is_placed & (fit == EXACT) & (label_ids[latest] < len(known)), np.maximum(end - first, 1)
+    confidence = probability * discount_for_chance(size) * is_proposed
+    columns = {name: column * is_placed for name, column in columns.items()}
+    return Finding(columns, label_ids[latest] * is_proposed, confidence, size)
+
+
+def _rate_match(schema: Schema, match: Alignment) -> float:
+    """Return the probability of a match, without holding it against a record that it lacks a year, for example."""
+    lacking = sum(attribute.name not in match.record for attribute in schema.key_attributes)
+    odds = match.probability * _ODDS_PER_LACK**lacking
+    return odds / (odds + 1 - match.probability)
