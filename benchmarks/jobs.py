@@ -53,6 +53,7 @@ _PARTS = {
             "accuracy.evidence:score_by_coverage",
             "wrong citations, by the share of cited works in a library",
         ),
+        "works": ("accuracy.works:score_works", "where each work starts and ends in an item, a paragraph or a note"),
         "pdf": ("accuracy.references:score_references", "the references of whole PDFs"),
         "headers": ("accuracy.headers:score_headers", "first pages, with each type of feature"),
         "layouts": ("accuracy.headers:cross_validate_layouts", "first pages, in two folds by layout"),

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Span
 from ecrf.errors import EcrfError, StoreError, WorkerCrashed
+from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
+from ecrf.extraction.parts import ListedBlock, extract_parts, renumber, restore_text
 from ecrf.extraction.repeats import carry_over
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
@@ -24,12 +26,23 @@ BLOCK_OVERHEAD = 40  # characters' worth, so that a stream of empty blocks fills
 _T = TypeVar("_T")
 
 
-def extract_stream(labeller: Labeller, items: Iterable[Item], executor: Executor | int | None) -> Iterator[Outcome]:
-    """Yield an outcome for each item. If `items` raises, that is raised after the outcomes of all it gave before."""
+def extract_stream(
+    labeller: Labeller, items: Iterable[Item], executor: Executor | int | None, *, keep_numbers: bool = False
+) -> Iterator[Outcome]:
+    """Yield the outcomes of each item. If `items` raises, that is raised after the outcomes of all it gave before.
+
+    The items are those of one source, unless `keep_numbers` says that the caller has numbered them.
+    """
     with TaskRunner(executor, labeller) as runner:
         done = runner.map(extract_batch, map(Task, make_batches(items)))
         outcomes = chain.from_iterable(recover_batch(runner, batch, value) for batch, value in done)
-        yield from carry_over(labeller.kind, outcomes)
+        yield from complete_source(labeller.kind, outcomes, keep_numbers=keep_numbers)
+
+
+def complete_source(kind: KindSpec, outcomes: Iterable[Outcome], *, keep_numbers: bool = False) -> Iterator[Outcome]:
+    """Do what needs all of a source's batches in order: number its outcomes, and complete those that point back."""
+    for outcome in carry_over(kind, renumber(outcomes) if kind.division and not keep_numbers else outcomes):
+        yield outcome if isinstance(outcome, Failed) else restore_text(outcome)
 
 
 def make_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -57,15 +70,15 @@ def make_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 def extract_batch(labeller: Labeller, batch: list[Item]) -> list[Outcome]:
-    """Return an outcome for each item of one batch. This is the work that a worker does."""
+    """Return the outcomes of each item of one batch. This is the work that a worker does."""
     blocks = [item for item in batch if isinstance(item, Block)]
     try:
-        results = iter(labeller.extract(blocks) if blocks else ())
+        results = iter(extract_parts(labeller, blocks) if blocks else ())
     except StoreError:  # no fault of any block
         raise
     except Exception as error:
         return _bisect(batch, error, lambda half: extract_batch(labeller, half))
-    return Packed(next(results) if isinstance(item, Block) else item for item in batch)
+    return Packed(chain.from_iterable(next(results) if isinstance(item, Block) else (item,) for item in batch))
 
 
 def recover_batch(
@@ -109,7 +122,7 @@ class Packed(list[_T]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         types = set(map(type, self))
-        if types not in ({Block}, {Result}):
+        if types not in ({Block}, {ListedBlock}, {Result}):
             return list, (list(self),)
         item_type: Any = types.pop()
         columns = {field.name: list(map(attrgetter(field.name), self)) for field in fields(item_type)}

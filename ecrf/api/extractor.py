@@ -17,6 +17,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.blocks import check_block
 from ecrf.extraction.model import Labeller, Model
 from ecrf.extraction.model_file import save_model
+from ecrf.extraction.parts import extract_parts, restore_text
 from ecrf.version import __version__, check_version
 
 if TYPE_CHECKING:
@@ -66,8 +67,12 @@ class Extractor:
         return self._model.kind.shape
 
     def extract(self, text: str | Block) -> Result:
-        """Read the text as one block. An `ecrf.Block` brings its own looks and constraints."""
-        return self._labeller.extract([check_length(_make_block(text, 1))])[0]
+        """Read the text as one block. An `ecrf.Block` brings its own looks and constraints.
+
+        Of a text that cites several works, the record is that of the first, and the confidence is low.
+        """
+        [[result]] = extract_parts(self._labeller, [check_length(_make_block(text, 1))])
+        return restore_text(result)
 
     def extract_many(
         self,
@@ -83,7 +88,7 @@ class Extractor:
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             given = "one string" if isinstance(texts, str) else type(texts).__name__
             raise EcrfError(f"extract_many takes many texts, but got {given}: use extract or extract_text")
-        outcomes = extract_stream(self._labeller, _make_items(texts), executor)
+        outcomes = extract_stream(self._labeller, _make_items(texts), executor, keep_numbers=True)
         return report_failures(outcomes, on_error, self._make_empty_result)
 
     def extract_text(
@@ -95,7 +100,7 @@ class Extractor:
         executor: Executor | int | None = None,
         on_error: OnError | None = None,
     ) -> Iterator[Result]:
-        """Find the blocks in a pasted text, such as a reference list, and read each."""
+        """Find the blocks in a pasted text, such as a reference list, and read each. Each cited work is a result."""
         items = find_in_string(self._model.kind, _check_text(text), source, one_per_line)
         return report_failures(extract_stream(self._labeller, items, executor), on_error)
 

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple, cast
 from ecrf.api.batches import (
     BATCH_CHARACTERS,
     Packed,
+    complete_source,
     extract_batch,
     extract_stream,
     make_batches,
@@ -28,7 +29,6 @@ from ecrf.document.detect import Document, File, open_document
 from ecrf.errors import EcrfError, EcrfWarning, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
-from ecrf.extraction.repeats import carry_over
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 from ecrf.parallel.transfer import Copy, open_in_worker, prepare_document
 
@@ -220,13 +220,13 @@ def _extract_part(labeller: Labeller, part: Part) -> list[Outcome]:
 def _join_parts(
     runner: TaskRunner[Labeller], kind: KindSpec, parts: Iterator[tuple[Part, list[Outcome] | WorkerCrashed]]
 ) -> Iterator[Outcome]:
-    """Yield one file's outcomes. A whole file's records are complete; those of batches still need their carry-over."""
+    """Yield one file's outcomes. A whole file's are complete; those of batches still need completing."""
     part, value = first = next(parts)
     if not isinstance(part.content, list):
         yield from [fail_file(part.source, value)] if isinstance(value, WorkerCrashed) else value
         return
     batches = ((part.content, value) for part, value in chain([first], parts) if isinstance(part.content, list))
-    yield from carry_over(kind, chain.from_iterable(recover_batch(runner, *batch) for batch in batches))
+    yield from complete_source(kind, chain.from_iterable(recover_batch(runner, *batch) for batch in batches))
 
 
 def _warn_of_markup(source: str) -> None:

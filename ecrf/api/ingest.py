@@ -16,7 +16,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ecrf.api.batches import extract_batch, extract_stream
+from ecrf.api.batches import complete_source, extract_batch, extract_stream
 from ecrf.api.files import FileProgress, Input, Part, TextOptions, fail_file, find_items, make_tasks, track_files
 from ecrf.database.connection import database_files
 from ecrf.database.store import Store
@@ -25,7 +25,6 @@ from ecrf.document.detect import open_document
 from ecrf.errors import EcrfWarning, WorkerCrashed, source_name
 from ecrf.extraction.evidence.enhanced import EnhancedModel
 from ecrf.extraction.model import Model
-from ecrf.extraction.repeats import carry_over
 from ecrf.kinds.registry import find_kind, load_shipped_model
 from ecrf.parallel.runner import TaskRunner
 from ecrf.parallel.transfer import Copy, open_in_worker
@@ -81,7 +80,8 @@ class Ingestion:
         if isinstance(found, WorkerCrashed):
             yield fail_file(part.source, found)
         elif isinstance(part.content, list):
-            yield from self._store_results(carry_over(self._labeller.kind, self._label_text(found, parts)), None)
+            outcomes = complete_source(self._labeller.kind, self._label_text(found, parts))
+            yield from self._store_results(outcomes, None)
         else:
             listed = list(extract_stream(self._labeller, found.listed, None))
             has_results = any(isinstance(outcome, Result) for outcome in listed)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from ecrf.datatypes import Block, Example, Record, Shape, Span
+from ecrf.datatypes import Block, Example, Record, Result, Shape, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.elements import Elements, tokenise_words
 from ecrf.extraction.features.templates import Features
@@ -23,6 +23,25 @@ if TYPE_CHECKING:
 def take_lines(lines: Iterable[str], source: str | None) -> Iterator[Block]:
     """Make one block of each line that is not blank."""
     return (Block(text, source, number) for number, text in enumerate(filter(None, map(str.strip, lines)), 1))
+
+
+class Part(NamedTuple):
+    """The stretch start:end of a text that goes with one object. Only its marker and its core are to be labelled."""
+
+    start: int
+    end: int
+    marker_end: int  # of the list's number at its start; it equals `start` if there is none
+    core_start: int
+    core_end: int
+    confidence: float  # the probability that it is parted rightly from any other object
+
+
+class Division(NamedTuple):
+    """How a kind finds the objects within a block that may describe several. `parts.py` puts it to use."""
+
+    may_hold_several: Callable[[Result], bool]  # a quick test, which spares most blocks the next function
+    find_parts: Callable[[Sequence[str]], list[list[Part]]]
+    marker_key: str  # the record's key for a block's number in its list, which all of its parts share
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +71,8 @@ class KindSpec:
     finders_by_file_type: Mapping[str, Callable[[bytes | Path, str | None], Iterable[Block]]] = field(
         default_factory=dict
     )
+    # For a kind whose blocks may each describe several objects, as a footnote cites several works.
+    division: Division | None = None
     # The tokeniser. It returns [gap, element, gap, ..., gap], and these pieces must add up to the block's text.
     tokenise: Callable[[Block], list[str]] = tokenise_words
 

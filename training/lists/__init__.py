@@ -1,5 +1,5 @@
-"""Training of the line and paragraph models, which split pasted lists into references.
+"""Training of the line model, which splits pasted lists into references.
 
-Start with `train`. Both models learn from synthetic lists of real and rendered references: `layouts` draws lists with
-line breaks, `paragraphs` draws lists without, and `text` invents the other text around them.
+Start with `train`. The model learns from synthetic lists of real and rendered references: `layouts` draws the lists,
+and `text` invents the other text around them. Notes and terse references come from `training.works`.
 """

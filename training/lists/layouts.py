@@ -10,8 +10,9 @@ from random import Random
 
 from training.lists.text import Filler, is_link_line
 from training.shared.sources import Row
+from training.works.texts import Texts
 
-MarkedLine = tuple[str, str]  # a line, and its role: begin, continue, stray, heading, prose, furniture or blank
+MarkedLine = tuple[str, str]  # a line, and its role: begin, continue, blank, or a later label of the line model
 
 _NUMBER_FORMATS = (
     ["[{}] "] * 8 + ["{}. "] * 8 + ["{} ", "{} ", "{}) ", "({}) ", "{}.\t", "[{}]\t", "{}\t", "[{}]", "{}.", "{}"]
@@ -135,9 +136,9 @@ class _Page:
 class Layouts:
     """A seeded generator of lists. It usually takes neighbouring references of a pool, which often share a style."""
 
-    def __init__(self, pools: list[list[Reference]], seed: int) -> None:
+    def __init__(self, pools: list[list[Reference]], texts: Texts, seed: int) -> None:
         self.random = Random(seed)
-        self.pools = pools
+        self.pools, self.texts = pools, texts
         titles = [reference.title for reference in pools[0] if reference.title.strip()]
         self.filler = Filler(self.random, titles, [reference.family for reference in pools[0] if reference.family])
 
@@ -174,6 +175,9 @@ class Layouts:
         if chance(0.08):
             self._add_short_list(page, separation, blank_lines)
             return layout, page.lines
+        if not wrapped and chance(0.1):
+            self._add_list(page, separation, blank_lines, self._draw_with_terse_references())
+            return layout, page.lines
         surrounded, is_message = chance(0.22), chance(0.1)
         if surrounded and chance(0.7):
             self._add_prose(page, choice([0, 1, 1]))
@@ -188,7 +192,14 @@ class Layouts:
             page.add_blank_lines(choice([0, 1]))
         elif page.lines:
             page.add_blank_lines(1)
-        self._add_list(page, separation, blank_lines)
+        if wrapped and separation == "plain" and chance(0.2):
+            layout = "wrapped, run together"
+            self._add_paragraph(page)
+        elif chance(0.09) and not (wrapped and separation == "plain"):
+            layout = "notes"
+            self._add_list(page, separation, blank_lines, self._draw_notes())
+        else:
+            self._add_list(page, separation, blank_lines, self._draw_items(page, separation))
         if surrounded and chance(0.7):
             page.add_blank_lines(choice([0, 1, 1]))
             page.add(self.filler.section_heading(), "heading")
@@ -215,9 +226,37 @@ class Layouts:
             makers = [filler.list_title, filler.list_title, filler.sentence] + [filler.stray] * (max_entries == 1)
             page.add(choice(makers)(), "prose")
             page.add_blank_lines(choice([0, 0, 0, 1]))
-        self._add_list(page, separation, blank_lines, max_entries)
+        self._add_list(page, separation, blank_lines, self._draw_items(page, separation)[:max_entries])
         if not has_line_above and not page.width:
             page.add(filler.stray(), "stray")
+
+    def _add_paragraph(self, page: _Page) -> None:
+        """Add references that run together in one wrapped paragraph."""
+        entries: list[str] = []
+        while len(entries) < 2:
+            entries = [reference.text.rstrip(".,; ") for reference in self.draw_references()]
+        separator = self.random.choice([". "] * 5 + ["; "])
+        first, *rest = page.wrap(
+            separator.join(entries[: self.random.choice([2, 3, 3, 4, 6, 15])]) + ".", indented=False
+        )
+        page.lines += [(first, "begin"), *((line, "run-on") for line in rest)]
+
+    def _draw_notes(self) -> list[str]:
+        """Draw the texts of some footnotes, each of which cites something."""
+        return [self.texts.write("footnote") for _ in range(self.random.choice([2, 2, 3, 4, 6, 10, 16]))]
+
+    def _draw_with_terse_references(self) -> list[str]:
+        """Draw a few references, among which are some with no date and little else, as for a classic or a scripture."""
+        entries = [reference.text for reference in self.draw_references()][: self.random.choice([1, 1, 2, 4, 8])]
+        stop = self.random.choice([".", ".", ""])
+        for _ in range(self.random.choice([1, 1, 1, 2, 4])):
+            entries.insert(self.random.randint(0, len(entries)), self.texts.forms.draw("terse", "en").text + stop)
+        return entries
+
+    def _draw_items(self, page: _Page, separation: str) -> list[str]:
+        """Draw the texts of a list's items, of which some may hold several references."""
+        compound = 0.3 * ((separation != "plain" or not page.width) and self._chance(0.12))
+        return self.draw_entries(wrapped=bool(page.width), compound=compound)
 
     def _add_prose(self, page: _Page, blank_lines: int) -> None:
         """Add some paragraphs of prose, perhaps with headings and tables."""
@@ -306,14 +345,14 @@ class Layouts:
             if labels and chance(label_rate):
                 text += before_labels + between_labels.join([label for label in labels if chance(0.7)] or labels)
             if chance(compound) and entries:
-                entries[-1] = choice([f"{entries[-1].rstrip('.')}; {text}", f"{entries[-1]} ({choice('bc')}) {text}"])
+                entries[-1] = choice([entries[-1].rstrip(".") + ";", f"{entries[-1]} (b)", entries[-1]]) + " " + text
             elif chance(link_rate):
                 entries.append(self.filler.link())
             else:
                 entries.append(self.filler.short_reference() if chance(short_rate) else case(text))
         return entries
 
-    def _add_list(self, page: _Page, separation: str, blank_lines: int, max_entries: int | None = None) -> None:
+    def _add_list(self, page: _Page, separation: str, blank_lines: int, entries: list[str]) -> None:
         """Add a list's entries with their markers, and perhaps subheadings, stray lines and annotations among them."""
         choice, chance = self.random.choice, self._chance
         form = (
@@ -337,9 +376,6 @@ class Layouts:
             and (not page.width or (separation != "plain" and chance(0.3)))
         )
         annotated, year = separation == "spaced" and chance(0.04), chance(0.4) * self.random.randint(2005, 2029)
-        entries = self.draw_entries(wrapped=bool(page.width), compound=0.3 * (separation != "plain" and chance(0.12)))[
-            :max_entries
-        ]
         web_page_rate, undated = 0.3 * chance(0.1), divided and year and chance(0.6)  # a heading gives the year
         for index, text in enumerate(entries):
             if chance(web_page_rate):

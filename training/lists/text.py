@@ -103,7 +103,7 @@ _LINK_LINE = re.compile(
     r"(?i)(?:(?:{})[ |,·]*)+".format("|".join(re.escape(label).replace(r"\#", r"\d+") for label in set(_LINK_LABELS)))
 )
 _TITLES = _split_choices("""
-    My reading list|Sources for chapter #|Notes on %|Lecture notes, spring $|Essay plan $|Draft of # March $|%|%|% %
+    My reading list|Sources for chapter #|Notes on %|Lecture notes, spring $|Essay plan $|Draft of # March $|%
     Things to read|To cite|Project %, $|Could you check these|Please convert this to BibTeX|What is this paper about?
     Can you find the following|I need this in another style|Found this yesterday|Meeting with @, # June $|Handout #
     @'s suggestions|Exported on # May $|Course outline $|The paper I mentioned|This one is from @.|Here is some text.

@@ -1,4 +1,4 @@
-"""Retrain the models that split pasted lists, and measure them: python -m training.lists DATA"""
+"""Retrain the model that splits pasted lists, and measure it: python -m training.lists DATA"""
 
 import argparse
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ecrf import Example
 from ecrf.crf import Chain, train_chain
 from ecrf.errors import EcrfWarning
 from ecrf.kinds.citation.in_text import model, split_list
@@ -18,27 +19,25 @@ from ecrf.kinds.citation.in_text.lines import EDGE_PUNCTUATION, measure_lines, n
 from ecrf.kinds.citation.in_text.markers import strip_back_links
 from ecrf.kinds.citation.in_text.shapes import Column
 from training.lists.layouts import Layouts, MarkedLine, Reference, build_reference
-from training.lists.paragraphs import Paragraphs
-from training.shared.rendering import render_examples
-from training.shared.sources import SHIPPABLE_SETS, read_citations, read_shippable_citations
+from training.shared.sources import SHIPPABLE_SETS, Row, read_citations
+from training.works.citing import row_to_example
+from training.works.texts import Texts
+from training.works.train import Pools, load_pools
 
-LIST_COUNT, PARAGRAPH_COUNT = 16_000, 16_000  # drawn afresh for each of a model's two chains
-RENDERED_COUNT = 12_000  # references rendered in citation styles
+LIST_COUNT = 18_000  # drawn afresh for each of the model's two chains
 MIN_WORD_COUNT = 30  # the number of references in which a word must occur to enter the vocabulary
 _DAMAGED = re.compile(r"^\[?\d{1,3}[]. ]| ,\w")  # an untagged citation number, or spaces that a converter moved
 
 
-def load_pools(data: Path) -> list[list[Reference]]:
-    """Return the pools of references to lay out. Pools are drawn from equally often, so the real one is in twice."""
-    real = [build_reference(row) for row in read_shippable_citations(data)]
-    real = [reference for reference in real if not _DAMAGED.search(reference.text)]
-    examples = sorted(render_examples(data, RENDERED_COUNT), key=lambda example: example.origin)
-    rows = [
-        {"text": example.text, "spans": [(span.start, span.end, span.label) for span in example.spans]}
-        for example in examples
-    ]
-    rendered = [reference for reference in map(build_reference, rows) if not _DAMAGED.search(reference.text)]
-    return [real, real, rendered]
+def build_layouts(pools: Pools) -> Layouts:
+    """Return a generator of lists of these references. The first pool is the most varied real one, and is in twice."""
+    references = [_build_references(pool) for pool in pools.entries]
+    return Layouts([references[0], *references], Texts(*pools, seed=0), seed=0)
+
+
+def _build_references(examples: Iterable[Example]) -> list[Reference]:
+    rows = ({"text": each.text, "spans": [(s.start, s.end, s.label) for s in each.spans]} for each in examples)
+    return [reference for reference in map(build_reference, rows) if not _DAMAGED.search(reference.text)]
 
 
 def build_vocabulary(references: Iterable[Reference]) -> dict[str, int]:
@@ -54,7 +53,9 @@ def gold_labels(roles: list[str], dated: Column) -> Column:
     """Convert the roles of a drawn list's lines to the model's labels. `dated` says which lines have a date."""
     labels = np.array([model.LABELS.index(role) if role in model.LABELS else 0 for role in roles])
     for indices in _group_lines(roles):
-        if len(indices) > 1:
+        if roles[indices[-1]] == "run-on":
+            labels[indices[0]] = model.FIRST + dated[indices[0]]
+        elif len(indices) > 1:
             labels[indices] = [model.FIRST, *[model.MIDDLE] * (len(indices) - 2), model.LAST]
             after_date = np.cumsum(dated[indices]) - dated[indices] > 0
             labels[indices] += np.where(after_date, 2, dated[indices])
@@ -67,18 +68,18 @@ def _group_lines(roles: list[str]) -> list[list[int]]:
     for index, role in enumerate(roles):
         if role in ("begin", "stray"):
             groups.append([index])
-        elif role == "continue":
+        elif role in ("continue", "run-on"):
             groups[-1].append(index)
     return groups
 
 
-def train(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str, int]) -> model.LineModel:
+def train(layouts: Layouts, count: int, vocabulary: dict[str, int]) -> model.LineModel:
     """Train a line model, with `count` drawn lists for each of its two chains."""
     draft = _train_chain(layouts, count, vocabulary, None)
     return model.LineModel(vocabulary, draft, _train_chain(layouts, count, vocabulary, draft))
 
 
-def _train_chain(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str, int], draft: Chain | None) -> Chain:
+def _train_chain(layouts: Layouts, count: int, vocabulary: dict[str, int], draft: Chain | None) -> Chain:
     """Train the draft chain or, given `draft`, the revision chain, which learns from drafts of fresh lists."""
     keys, labels = [], []
     while len(keys) < count:
@@ -103,7 +104,7 @@ def _train_chain(layouts: Layouts | Paragraphs, count: int, vocabulary: dict[str
         model.LABELS,
         c1=0.8,
         c2=0.5,
-        max_iterations=200,
+        max_iterations=160,
         min_count=5,
         all_states=True,
     )
@@ -116,33 +117,26 @@ def expected_blocks(marked: list[MarkedLine]) -> list[str]:
     return [strip_back_links(block.strip()) for block in blocks]
 
 
-def load_held_out(data: Path) -> list[Reference]:
-    """Load references from the corpora that the models are never trained on, leaving out their test splits."""
-    rows = read_citations(data)
-    return [build_reference(row) for row in rows if row["set"] not in SHIPPABLE_SETS and row["split"] != "test"]
+def load_held_out(data: Path) -> list[Row]:
+    """Load references from the corpora that the model is never trained on, leaving out their test splits."""
+    return [row for row in read_citations(data) if row["set"] not in SHIPPABLE_SETS and row["split"] != "test"]
 
 
-def _draw_trials(references: list[Reference], lists: int) -> Iterator[tuple[list[str], list[str], list[str]]]:
+def _draw_trials(rows: list[Row], lists: int) -> Iterator[tuple[list[str], list[str], list[str]]]:
     """Yield test lists, each as the names of the table rows that it counts in, its lines and its expected blocks."""
-    layouts, paragraphs = Layouts([references], seed=1), Paragraphs([references], seed=1)
+    layouts = Layouts([list(map(build_reference, rows))], Texts([list(map(row_to_example, rows))], seed=1), seed=1)
     for _ in range(lists):
         layout, marked = layouts.draw()
-        yield [layout, "all with line breaks"], [text for text, _ in marked], expected_blocks(marked)
-    for _ in range(lists // 5):
-        parts = paragraphs.draw_parts()
-        if len(expected := expected_blocks(parts)) > 1:
-            yield ["one paragraph, unnumbered"], [" ".join(text for text, _ in parts)], expected
-    for reference in references:
-        yield ["one reference alone"], [reference.text], [reference.text]
+        yield [layout, "all"], [text for text, _ in marked], expected_blocks(marked)
 
 
-def evaluate(references: list[Reference], lists: int) -> dict[str, tuple[int, float, float]]:
-    """Measure the shipped models on `lists` drawn lists, a fifth as many paragraphs, and each reference alone.
+def evaluate(rows: list[Row], lists: int) -> dict[str, tuple[int, float, float]]:
+    """Measure the shipped model on `lists` lists that are drawn from these references.
 
     Returns, for each layout, its number of lists, the F1 of exactly right blocks, and the share of lists with no error.
     """
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for names, lines, expected in _draw_trials(references, lists):
+    for names, lines, expected in _draw_trials(rows, lists):
         if expected:
             with warnings.catch_warnings(action="ignore", category=EcrfWarning):
                 predicted = [block.text for block in split_list(lines)]
@@ -160,12 +154,10 @@ def evaluate(references: list[Reference], lists: int) -> dict[str, tuple[int, fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of labelled corpora")
-    parser.add_argument("--measure-only", action="store_true", help="keep the shipped models")
+    parser.add_argument("--measure-only", action="store_true", help="keep the shipped model")
     arguments = parser.parse_args()
     if not arguments.measure_only:
-        pools = load_pools(arguments.data)
-        vocabulary = build_vocabulary(pools[0])
-        train(Layouts(pools, seed=0), LIST_COUNT, vocabulary).write(model.LINE_MODEL_PATH)
-        train(Paragraphs(pools[1:], seed=0), PARAGRAPH_COUNT, vocabulary).write(model.PARAGRAPH_MODEL_PATH)
+        layouts = build_layouts(load_pools(arguments.data))
+        train(layouts, LIST_COUNT, build_vocabulary(layouts.pools[0])).write(model.LINE_MODEL_PATH)
     for layout, (lists, f1, whole) in evaluate(load_held_out(arguments.data), 3000).items():
         print(f"| {layout} | {lists:,} | {100 * f1:.1f} | {100 * whole:.1f} |")

@@ -6,6 +6,7 @@ Start at `tagger`, which puts together all that is needed to parse one reference
     words, features   how a reference is cut into elements, and what the CRF sees of them
     record/           from labelled spans to the record
 
-`kind` adds the finders of references, `in_text/`, `in_pdf/` and `in_html/`, and the rule for storing them. `model.ecrf`
-is the trained model, and `replay_texts.txt` holds the sample references that limit forgetting when a user adjusts it.
+`kind` adds the finders of references, `in_text/`, `in_pdf/` and `in_html/`, the splitter of those that cite
+several works, `works/`, and the rule for storing them. `model.ecrf` is the trained model, and `replay_texts.txt` holds
+the sample references that limit forgetting when a user adjusts it.
 """

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block
+from ecrf.extraction.kind import Division, Part
 from ecrf.kinds.citation.tagger import TAGGER
+from ecrf.kinds.citation.works.screening import may_cite_several
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,6 +44,13 @@ def find_publications(file: bytes | Path, source: str | None) -> list[Block]:
     return find_in_page(file, source)
 
 
+def find_cited_works(texts: Sequence[str]) -> list[list[Part]]:
+    """Find where each work that a text cites starts and ends."""
+    from ecrf.kinds.citation.works.find import find_works
+
+    return find_works(texts)
+
+
 def add_biases(elements: Elements, states: Sequence[str], scores: NDArray[np.float32]) -> None:
     """Add to `scores` [elements, states] what the looks of the text say about its labels. Plain text has no looks."""
     if any(block.runs for block in elements.blocks):
@@ -65,6 +74,7 @@ CITATION = replace(
     TAGGER,
     find_blocks=find_references,
     finders_by_file_type={"pdf": find_references_in_pdf, "html": find_publications},
+    division=Division(may_cite_several, find_cited_works, "citation-number"),
     add_biases=add_biases,
     replay_texts=read_replay_texts,
     storage_rule=make_storage_rule,

@@ -1,11 +1,11 @@
 import numpy as np
-import pytest
 
+from ecrf import Example, Span
 from ecrf.kinds.citation.in_text import model
 from ecrf.kinds.citation.in_text.lines import nonblank_lines
 from training.lists import train
 from training.lists.layouts import Layouts, Reference
-from training.lists.paragraphs import Paragraphs
+from training.works.texts import Texts
 
 NAMES = ["Adler", "Baines", "Corwin", "Devlin", "Egan", "Frost"]
 TITLE = "Bread and ovens in the towns of the north"
@@ -15,10 +15,9 @@ REFERENCES = [
 ]
 # Floors on the F1 of exactly right blocks. docs/benchmarks.md has the figures, from a larger sample.
 FLOORS = {
-    "all with line breaks": 0.97,
+    "all": 0.97,
     "wrapped, plain": 0.96,
-    "one paragraph, unnumbered": 0.9,
-    "one reference alone": 0.99,  # a few of these rows do hold two references
+    "notes": 0.95,
 }
 
 
@@ -30,16 +29,25 @@ def test_labels_follow_a_reference_across_a_page_number_and_note_its_year():
     ]
 
 
-@pytest.mark.parametrize("maker", [Layouts, Paragraphs])
-def test_drawing_is_repeatable(maker):
+def make_layouts(seed):
+    examples = [Example(reference.text, (Span("author", 0, reference.author_end),)) for reference in REFERENCES]
+    return Layouts([REFERENCES], Texts([examples], seed=seed), seed)
+
+
+def test_the_later_lines_of_a_run_on_paragraph_have_their_own_label():
+    labels = train.gold_labels(["begin", "run-on", "run-on"], np.array([1, 1, 0]))
+    assert [model.LABELS[label] for label in labels] == ["first-dated", "run-on", "run-on"]
+
+
+def test_drawing_is_repeatable():
     first, again, other = (
-        [generator.draw() for _ in range(30)] for generator in (maker([REFERENCES], seed) for seed in (1, 1, 2))
+        [generator.draw() for _ in range(30)] for generator in (make_layouts(seed) for seed in (1, 1, 2))
     )
     assert first == again != other
 
 
 def test_a_small_model_learns_and_is_read_back(tmp_path):
-    trained = train.train(Layouts([REFERENCES], seed=0), 60, train.build_vocabulary(REFERENCES))
+    trained = train.train(make_layouts(0), 60, train.build_vocabulary(REFERENCES))
     trained.write(tmp_path / "lines.ecrf")
     lines = list(nonblank_lines(enumerate(["References", *(reference.text for reference in REFERENCES[:4])], 1)))
     labels = model.load_line_model(tmp_path / "lines.ecrf").label(lines)

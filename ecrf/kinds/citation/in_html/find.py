@@ -11,6 +11,7 @@ from ecrf.datatypes import Block
 from ecrf.document.html import Fragment, read_page
 from ecrf.document.html.blocks import build_blocks
 from ecrf.errors import EcrfWarning, source_name
+from ecrf.extraction.parts import ListedBlock
 from ecrf.kinds.citation.in_html.features import line_features
 from ecrf.kinds.citation.in_html.lines import Line, split_lines
 
@@ -40,7 +41,7 @@ def find_in_page(file: bytes | Path, source: str | None) -> list[Block]:
     if not groups:
         message = f"{name}: found no publications on this page; if it has some, paste them into a text file"
         warnings.warn(message, EcrfWarning, stacklevel=1)
-    return build_blocks(page, groups, source)
+    return [ListedBlock(block.text, source, block.number, block.runs) for block in build_blocks(page, groups, source)]
 
 
 def group_publications(lines: Iterable[Line], labels: Iterable[str]) -> list[list[Fragment]]:

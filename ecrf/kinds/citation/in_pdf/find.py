@@ -18,6 +18,7 @@ from statistics import median_low
 from ecrf.datatypes import Block
 from ecrf.document.pdf.reader import PdfPages, open_pages
 from ecrf.errors import EcrfError
+from ecrf.extraction.parts import ListedBlock
 from ecrf.kinds.citation.in_pdf.entries import Entry, cut_entries, is_below
 from ecrf.kinds.citation.in_pdf.rows import CAPTION, Row, is_list_heading, is_section_heading, read_rows
 from ecrf.kinds.citation.in_text.markers import LAST_NUMBERED, MARKER
@@ -54,7 +55,7 @@ def find_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
         for entries in _find_lists(pages):
             for entry in entries:
                 count += 1
-                yield Block("\n".join(row.text for row in entry), source, count)
+                yield ListedBlock("\n".join(row.text for row in entry), source, count)
         if not count:
             raise EcrfError(
                 f"{pages.name}: no reference list was found in the PDF; if it has one, copy that into a plain text file"

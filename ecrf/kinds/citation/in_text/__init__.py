@@ -1,11 +1,12 @@
-"""Finding the references in a pasted list. Start with `find.split_list`, which takes three steps:
+"""Finding the references in a pasted list. Start with `find.split_list`, which takes two steps:
 
 1. `numbering` cuts a line wherever the list's next citation number stands inside it.
-2. `paragraphs` cuts an unnumbered line that holds several references.
-3. The line model, in `model`, labels each line: as a whole reference or a part of one, or as other text.
+2. The line model, in `model`, labels each line: as a whole reference or a part of one, or as other text.
+
+A numbered item, a note or a run-on paragraph stays one block, however many works it cites: `works` divides it later.
 
 The model's input is measured on single lines by `lines`, with `markers`, `shapes` and `words`, and across lines by
-`features`. `python -m training.lists` remakes the two model files.
+`features`. `python -m training.lists` remakes the model file.
 """
 
 from ecrf.kinds.citation.in_text.find import split_list

@@ -55,7 +55,12 @@ LINE_TEMPLATES = """
     address< solid link, solid head1, page address< slack<, page address< wrapped, page edge count_size, page slack<,
     edge total dated dated> closed, edge total tail1 head3>, edge total stops commas initials, edge total lowercase,
     edge< total head3 dated<, edge< total year_place, edge prose total, edge heading total, edge size slack total,
-    page marked_above edge count_size, page sequence spacing marked_above, page dated< dated> width, page total edge
+    page marked_above edge count_size, page sequence spacing marked_above, page dated< dated> width, page total edge,
+    turns turn_share full_share, turns< turns turns>, turn_share full_share total, full_share slack< closed<,
+    turns< closed< slack< head1, turns closed slack, turns year_place full_share, turn_share marked_share gaps indents,
+    dated dated< closed< size< slack<, dated closed< tail2< head1 width, dated tokens lowercase commas edge,
+    dated tokens lowercase stops closed<, last_turn< closed< slack<, last_turn< year_place, last_turn closed dated>,
+    turn_share, turn_share total, turn_share address< head1, turn_share closed< head3
 """
 # For each of these columns, "like_NAME" says how the draft labels the other lines that have the same value.
 _CONVENTION_COLUMNS = (
@@ -167,19 +172,20 @@ def _measure_wrapping(length: Column, first_word_length: Column) -> dict[str, Co
 
     "width" is the length of the longest lines nearby, "wrapped" the share of nearby lines that fill it, and "fill" how
     much of it this line fills. "slack" is the room that would be left if the next line's first word were added.
+    "full_share" is the share of nearby lines that have next to none, as all the lines of a paragraph but its last do.
     """
     size = len(length)
     window = np.arange(size)[:, None] + np.arange(2 * _RADIUS + 1)
     nearby = np.sort(np.concatenate([[0] * _RADIUS, length, [0] * _RADIUS])[window], axis=1)
     width = np.maximum(nearby[:, -2 if size > 5 else -1], 1)  # one overlong line, such as a URL, does not set it
     full = (np.abs(nearby - width[:, None]) <= 0.13 * width[:, None]).sum(axis=1) - 1
+    slack = (width - length - _shift(first_word_length, 1) - 1) / width
     return {
         "width": _bucket(width, 35, 60, 85, 110, 140, 200),
         "wrapped": _bucket(full / np.maximum((nearby > 0).sum(axis=1) - 1, 1), 0.01, 0.2, 0.35, 0.5, 0.7),
         "fill": _bucket(length / width, 0.25, 0.5, 0.7, 0.82, 0.92, 1.1),
-        "slack": _bucket(
-            (width - length - _shift(first_word_length, 1) - 1) / width, -0.2, -0.05, 0, 0.05, 0.11, 0.2, 0.4
-        ),
+        "slack": _bucket(slack, -0.2, -0.05, 0, 0.05, 0.11, 0.2, 0.4),
+        "full_share": _share_nearby(slack < 0.15, np.arange(size) < size - 1),
         "size": _bucket(length, 6, 15, 30, 50, 70, 90, 115, 150, 250),
     }
 
@@ -218,6 +224,7 @@ def add_context(measured: dict[str, Column]) -> dict[str, Column]:
         "indents": _share_nearby(indented, all_lines),
         "hanging": (_sum_nearby(indented) > 0) * (1 + _bucket(hanging, -0.4, -0.1, 0.1, 0.4)),
         "dated_share": _share_nearby(measured["dated"] > 0, all_lines),
+        "turn_share": _share_nearby(measured["turns"] > 0, all_lines),
         "closed_share": _share_nearby(closed, all_lines),
         "lower_share": _share_nearby(lower, all_lines),
         "repeated": repeated & ~empty,

@@ -7,11 +7,11 @@ from itertools import chain, islice
 
 from ecrf.datatypes import Block
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.extraction.parts import ListedBlock
 from ecrf.kinds.citation.in_text.lines import Line, nonblank_lines
 from ecrf.kinds.citation.in_text.markers import strip_back_links
 from ecrf.kinds.citation.in_text.model import FURNITURE, LINE_MODEL_PATH, MIDDLE, STRAY, load_line_model
 from ecrf.kinds.citation.in_text.numbering import cut_at_numbers
-from ecrf.kinds.citation.in_text.paragraphs import cut_paragraphs
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 _WINDOW_LINES = 1000
@@ -27,16 +27,16 @@ def split_list(lines: Iterable[str], source: str | None = None) -> Iterator[Bloc
     Headings, page furniture and the prose around the list are set aside, with one warning that names their lines. Stray
     lines among the references are yielded as blocks, and so is every line of a text that has no reference.
     """
-    nonblank = cut_paragraphs(_check_lengths(nonblank_lines(cut_at_numbers(lines)), source))
+    nonblank = _check_lengths(nonblank_lines(cut_at_numbers(lines)), source)
     first_lines = list(islice(nonblank, 2))
     if len(first_lines) < 2:
-        yield from (Block(strip_back_links(line.text.strip()), source) for line in first_lines)
+        yield from (ListedBlock(strip_back_links(line.text.strip()), source) for line in first_lines)
         return
     set_aside = _SetAsideLines()
     for number, text in enumerate(
         _join_references(_keep_all_unless_list(label_lines(chain(first_lines, nonblank))), set_aside), 1
     ):
-        yield Block(strip_back_links(text), source, number)
+        yield ListedBlock(strip_back_links(text), source, number)
     if set_aside.count:
         warnings.warn(f"{source}: {set_aside}" if source else str(set_aside), EcrfWarning, stacklevel=2)
 

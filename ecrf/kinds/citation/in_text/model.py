@@ -26,7 +26,6 @@ from ecrf.kinds.citation.in_text.lines import PAGE_BREAK, Line, measure_lines
 from ecrf.kinds.citation.in_text.shapes import Column
 
 LINE_MODEL_PATH = Path(__file__).with_name("lines.ecrf")
-PARAGRAPH_MODEL_PATH = Path(__file__).with_name("paragraphs.ecrf")  # the same design, for the pieces of one long line
 
 # A reference's labels say whether its first year is yet to come, on this line or above, so that the transitions
 # can learn that a reference seldom ends without a year or runs on into a second.
@@ -35,6 +34,7 @@ LABELS = (
     *("first-undated", "first-dated"),
     *("middle-undated", "middle-dated", "middle-after-date"),
     *("last-undated", "last-dated", "last-after-date"),
+    "run-on",  # a later line of a paragraph in which references start anywhere
     "stray",  # not a reference, but listed among them
     "heading",
     "prose",
@@ -42,7 +42,7 @@ LABELS = (
 )
 # The index of the first label of each group. Code relies on the order: a label below MIDDLE opens a reference, one
 # below STRAY is part of a reference, and one above STRAY is set aside.
-ONLY, FIRST, MIDDLE, LAST, STRAY, HEADING, PROSE, FURNITURE = 0, 1, 3, 6, 9, 10, 11, 12
+ONLY, FIRST, MIDDLE, LAST, RUN_ON, STRAY, HEADING, PROSE, FURNITURE = 0, 1, 3, 6, 9, 10, 11, 12, 13
 
 Keys = NDArray[np.uint64]  # [lines][templates]
 

@@ -76,11 +76,23 @@ def _tokenise(text: str) -> tuple[NDArray[np.uint8], Column]:
     return shapes, (codes[starts] | 32).astype(np.int64) << 21 | (codes[starts + 1] | 32)
 
 
+def _find_turns(shapes: NDArray[np.uint8]) -> Column:
+    """Return the positions of the marks at which one reference seems to end and the names of another to begin."""
+    marks = np.flatnonzero((shapes[:-4] == STOP) | (shapes[:-4] == SEMICOLON))
+    before, first, second, third = (shapes[marks + offset] for offset in (-1, 1, 2, 3))
+    after_number = (before == DIGIT) | (before == YEAR) | (before == LONG_NUMBER) | (before == CLOSE)
+    is_name = (first == UPPER) | (first == CAPITALS)
+    inverted = is_name & ((second == INITIAL) | (second == INITIALS) | (second == COMMA) & (third == INITIAL))
+    return marks[after_number & (is_name | (first == INITIAL)) | inverted & (shapes[marks] == STOP) & (before == UPPER)]
+
+
 def measure_shapes(lines: list[str]) -> dict[str, Column]:
     """Compute columns that describe how each line starts and ends, and what it holds. No line may contain a line feed.
 
     "head3" packs the shapes of the first three tokens, and "tail2" those of the last two. "around_year" has the shapes
-    on both sides of the first year, and "year_place" says where it stands. Most others are capped counts or shares.
+    on both sides of the first year, and "year_place" says where it stands. "turns" counts the places inside the line
+    where a new reference may start, and "last_turn" tells whether a year follows the last of them. Most others are
+    capped counts or shares.
     """
     shapes, sort_keys = _tokenise("\n".join(lines) + "\n")
     ends = np.flatnonzero(shapes == BREAK)
@@ -104,7 +116,11 @@ def measure_shapes(lines: list[str]) -> dict[str, Column]:
     around_year = shapes[np.maximum(year - 1, 0)].astype(np.int64) * SHAPES + shapes.take(year + 1, mode="clip")
     words = counts[LOWER] + counts[UPPER] + counts[CAPITALS] + counts[CASELESS]
     names = np.cumsum((head == UPPER) | (head == CAPITALS), axis=0)
+    turns = _find_turns(shapes)
+    last_turn = np.r_[-1, turns][np.searchsorted(turns, ends)]
     return columns | {
+        "turns": np.minimum(np.bincount(line_of_token[turns], minlength=len(lines)), 2),
+        "last_turn": (last_turn >= starts) * (1 + (years[np.searchsorted(years, last_turn)] < ends)),
         "years": np.minimum(counts[YEAR], 2),
         "dated": dated.astype(np.int64),
         "around_year": dated * around_year,

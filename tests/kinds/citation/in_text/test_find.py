@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.datatypes import Block
+import ecrf
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.extraction.parts import ListedBlock
 from ecrf.kinds.citation.in_text import find, split_list
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
@@ -40,6 +41,15 @@ def expected_blocks(marked):
     return [text.strip() for text in listed.replace("\n|", "\n").split("\n+")[1:]]
 
 
+def is_split_rightly(marked):
+    """Whether a list's blocks are right or, where some lines were taken for a run-on paragraph, its results are."""
+    lines, expected = strip_marks(marked), expected_blocks(marked)
+    if split(lines)[0] == expected:
+        return True
+    with warnings.catch_warnings(action="ignore", category=EcrfWarning):
+        return [result.text for result in ecrf.load("citation").extract_text("\n".join(lines))] == expected
+
+
 LAYOUTS = read_layouts("layouts.txt")
 
 
@@ -66,21 +76,21 @@ def test_each_block_holds_its_title(case):
 def test_layouts(name):
     marked = LAYOUTS[name]
     texts, messages = split(strip_marks(marked))
-    assert texts == expected_blocks(marked)
+    assert is_split_rightly(marked), texts
     aside = sum(line.startswith("x") for line in marked)
     assert [message.split()[2] for message in messages] == [str(aside)] * bool(aside)
 
 
 def test_most_harder_layouts_are_split_without_an_error():
     harder = read_layouts("harder_layouts.txt")
-    wrong = [name for name, marked in harder.items() if split(strip_marks(marked))[0] != expected_blocks(marked)]
+    wrong = [name for name, marked in harder.items() if not is_split_rightly(marked)]
     assert len(harder) - len(wrong) >= 52, wrong
 
 
 def test_blocks_know_their_source_and_number():
     assert list(split_list([REFERENCE, "", f"  {REFERENCE} "], "a.txt")) == [
-        Block(REFERENCE, "a.txt", 1),
-        Block(REFERENCE, "a.txt", 2),
+        ListedBlock(REFERENCE, "a.txt", 1),
+        ListedBlock(REFERENCE, "a.txt", 2),
     ]
 
 
@@ -136,3 +146,19 @@ def test_every_line_is_returned_in_order_or_counted(lines):
     remaining = iter(printed)
     assert all(line in remaining for line in returned)
     assert len(returned) + sum(int(message.split()[2]) for message in messages) == len(printed)
+
+
+@pytest.mark.parametrize(
+    "terse",
+    [
+        "Virgil. The Georgics.",
+        "The Book of Common Prayer, Revised Edition",
+        "Plato, Timaeus",
+        "Beowulf, trans. Ann Roe",
+    ],
+)
+@pytest.mark.parametrize("position", [0, 1, 2])
+def test_a_line_that_might_be_a_reference_is_a_block_of_its_own(terse, position):
+    lines = [REFERENCE, "C. Tull. Cleaning robots for large solar arrays. In Proc. Solar Conf., 2016."]
+    lines.insert(position, terse)
+    assert split(lines) == (lines, [])
