@@ -11,7 +11,7 @@ _IBID = re.compile(r"(?i)ib[ií]d|id\b|ebd|ebenda|ivi|tamże|там же|同上"
 _STRAY_PUNCTUATION = re.compile(r"^[.,:;)]|\([ .,]*\)|\[[ .,]*\]|: ?[;,]|[*{}\\]")
 # A cue without its value, or a count of pages that reads like a pinpoint.
 _BARE_EXTENT = re.compile(r"([^\W\d]{1,2}\.? ?){0,2}\d*")
-_BRACKETS = ("()", "[]")
+_BRACKETS = (("(", ")"), ("[", "]"))
 # A full citation must print these variables, if its item has them, under one of the labels.
 _NEEDED = {"container-title": {"container"}, "event-title": {"container"}, "issued": {"date", "url"}}
 _NEEDED_BY_TYPE = {

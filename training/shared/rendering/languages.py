@@ -105,7 +105,7 @@ def splice_titles(titles: Sequence[str], count: int, random: Random) -> list[str
 
 @cache
 def _read_faker_pools() -> Pools:
-    pools = defaultdict(set)
+    pools: dict[str, set[str]] = defaultdict(set)
     for language, locales in _FAKER_LOCALES.items():
         for locale in locales:
             for pool, (provider, names) in _FAKER_LISTS.items():

@@ -69,7 +69,8 @@ def render_from_pools(pools: Pools, counts: dict[Form, int], seed: int) -> list[
             Citation(Example(text, tuple(Span(*span) for span in spans), origin), item, Form(form))
             for text, spans, origin, item, form in json.loads(cache.read_text(encoding="utf-8"))
         ]
-    inventor, random, printed = Inventor(pools), Random(seed), []
+    inventor, random = Inventor(pools), Random(seed)
+    printed: list[Printed] = []
     for form, count in counts.items():
         in_csl = round(count * _CSL_SHARES[form])
         printed += islice(print_in_csl_styles(inventor, form, random), in_csl)
