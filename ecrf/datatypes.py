@@ -88,6 +88,9 @@ class Result:
     runs: tuple[Run, ...] = ()  # the text's looks and places, if its document has any
     page_size: tuple[float, float] | None = None
     corrected: bool = False  # the labels were given by a person, not found by a model
+    # For a short form such as "ibid.", the `number` of the result that cites its work in full, or 0 if none was found.
+    repeats: int | None = None
+    antecedent: "Result | None" = field(default=None, repr=False, compare=False)  # the result that it repeats
     shape: Shape = field(default=Shape.ATTRIBUTES, repr=False, compare=False)  # of the record
     # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database stores the result.
     definition: Any = field(default=None, repr=False, compare=False)

@@ -60,6 +60,7 @@ def _make_block(
             )
     example = check_example(kind, example, example.origin)
     stated = {item["start"]: item.get("confidence") for item in row.get("spans", ()) if isinstance(item, dict)}
+    record = row.get("record") if row.get("repeats") is None else None  # A short form's is not made from its spans.
     block = CorrectedBlock(
         example.text,
         source,
@@ -68,7 +69,8 @@ def _make_block(
         example.page_size,
         spans=tuple(_restore_confidence(span, stated.get(span.start)) for span in example.spans),
         origin=example.origin,
-        record=row["record"] if isinstance(row.get("record"), dict) and row["record"] else None,
+        record=record if isinstance(record, dict) and record else None,
+        stands_alone=row.get("repeats") is False,
     )
     try:
         check_block(block)

@@ -376,8 +376,10 @@ def _check_result(result: object) -> Result:
 
 
 def _mention(result: Result) -> Mention:
-    origin = result.source, result.number
-    return Mention(result.record, *origin, True, result.text, result.confidence, corrected=result.corrected)
+    """Make a result's mention. A short form has that of its full citation, which is stored once, or an empty one."""
+    result = result.antecedent or result
+    record, origin = {} if result.repeats == 0 else result.record, (result.source, result.number)
+    return Mention(record, *origin, True, result.text, result.confidence, corrected=result.corrected)
 
 
 def _warn(error: EcrfError) -> None:

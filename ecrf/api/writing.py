@@ -14,6 +14,7 @@ from ecrf.datatypes import Mined, Object, Result, Shape
 from ecrf.errors import EcrfError
 from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.options import FindRivals, Options
+from ecrf.formats.writers.repeats import fold_repeats
 from ecrf.formats.writers.sources import shorten_paths
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.text.patterns import lazy
@@ -39,7 +40,7 @@ def write(
 
     `format` is one of the manual's, such as "jsonl", "bibtex" or "csv". By default a path's extension decides; a
     terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written, and never if it
-    is a database.
+    is a database. BibTeX, RIS and CSL-JSON hold a work once, without the short forms that repeat it.
     With `runs`, JSON Lines also hold the look of each result's text, which training on PDFs needs. XML always does.
     With `details`, JSON Lines and text show each object's mentions, provenance and links in full.
     With `sources`, each object names the files that it came from. All the objects are then read first.
@@ -75,7 +76,10 @@ def write(
     else:
         return _write_records([], "render_results", file, format, Options())
     check_format(format, options.shape)
-    return _write_records(_check_results(items, format, kind, options.shape), "render_results", file, format, options)
+    items = _check_results(items, format, kind, options.shape)
+    return _write_records(
+        fold_repeats(items) if WRITERS[format].folds_repeats else items, "render_results", file, format, options
+    )
 
 
 def write_objects(

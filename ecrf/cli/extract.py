@@ -30,10 +30,11 @@ from ecrf.cli.arguments import (
     scheduler_option,
 )
 from ecrf.cli.inputs import STANDARD_INPUT, Inputs
-from ecrf.cli.messages import status_line
+from ecrf.cli.messages import is_watched, say, status_line
 from ecrf.cli.output import is_report, write_output
 from ecrf.errors import EcrfError
-from ecrf.formats.writers.table import check_format
+from ecrf.formats.writers.table import WRITERS, check_format
+from ecrf.text.plurals import pluralise
 
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -121,7 +122,8 @@ def extract(
         # Even with one job, documents are read in a process apart, so that a crash or a hang costs one file.
         read = partial(read, one_per_line=one_per_line, encoding=encoding, executor=executor, isolate=True)
         with closing(_read_inputs(read, inputs, shows_progress=not scrolls)) as results:
-            _write_results(results, destination, partial(write, format=format, runs=runs, extractor=extractor), inputs)
+            counted = _count_repeats(results) if WRITERS[format].folds_repeats and is_watched() else results
+            _write_results(counted, destination, partial(write, format=format, runs=runs, extractor=extractor), inputs)
     return 1 if inputs.has_errors else 0
 
 
@@ -172,6 +174,16 @@ def _read_inputs(read: Callable[..., Generator[Result]], inputs: Inputs, *, show
         for count, result in enumerate(results, 1):
             show(inputs.done, total, count)
             yield result
+
+
+def _count_repeats(results: Iterator[Result]) -> Iterator[Result]:
+    """Yield the results, and then say how many of them a bibliography has no entry for."""
+    count = 0
+    for result in results:
+        count += bool(result.repeats)
+        yield result
+    if count:
+        say(f"Folded {pluralise(count, 'short form')} into the full citations.")
 
 
 def _write_results(

@@ -101,8 +101,9 @@ def add_blocks(
             add_blocks(connection, get_index, document_rule, [document_block])
     count = len(blocks)
     blocks, mended = _apply_corrections(connection, get_index, rule, blocks)
-    mentions = [replace(block, record=rule.make_record(block.record)) for block in blocks]
     digests = list(map(rule.digest, blocks))
+    firsts = dict(zip(reversed(digests), reversed(blocks), strict=True))  # A block comes again for each of its repeats.
+    mentions = [replace(block, record=rule.make_record(block.record)) for block in map(firsts.__getitem__, digests)]
     first_new_id = objects.next_id(connection, "mentions")
     ids = add_batch(connection, rule.schema, get_index(rule.schema), mentions, digests).objects
     if not (rule.parts or document or mended):

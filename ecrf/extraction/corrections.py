@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ecrf.datatypes import Block, Record, Result, Span
 from ecrf.errors import EcrfWarning
 from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.repeats import BackReferences
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -16,6 +17,7 @@ class CorrectedBlock(Block):
     spans: tuple[Span, ...]
     origin: str  # "file:line", for messages
     record: Record | None = None  # as it stands in JSON Lines; it is only checked for edits
+    stands_alone: bool = False  # whether the person has said that it repeats no earlier block
 
 
 def correct_result(kind: KindSpec, found: Result, block: CorrectedBlock) -> Result:
@@ -31,7 +33,9 @@ def correct_result(kind: KindSpec, found: Result, block: CorrectedBlock) -> Resu
         remedy = "correct the spans, or change a stored record with `ecrf db set`"
         message = f"{block.origin}: the record's {', '.join(keys)} does not follow from the spans and is not kept"
         warnings.warn(f"{message}; {remedy}", EcrfWarning, stacklevel=1)
-    return replace(found, spans=spans, record=record, confidence=1.0, corrected=True)
+    # `carry_over` leaves a result untied if it is given as its own full citation.
+    repeats = block.number if block.stands_alone and isinstance(kind.fill_from_previous, BackReferences) else None
+    return replace(found, spans=spans, record=record, confidence=1.0, corrected=True, repeats=repeats)
 
 
 def _find_cut_word(block: CorrectedBlock, found: tuple[Span, ...]) -> Span | None:
@@ -51,6 +55,8 @@ def _find_edited_keys(kind: KindSpec, block: CorrectedBlock, records: list[Recor
     Where only spans were corrected, the file still has the model's record, so that one must be among them.
     """
     if (given := block.record) is None or given in records:
+        return []
+    if isinstance(kind.fill_from_previous, BackReferences) and kind.fill_from_previous.points_back(block.text):
         return []
     records = [*records, kind.build_record(block, block.spans)]  # Confidences may choose among like values.
     if kind.fill_from_previous and _has_names(given):

@@ -41,6 +41,13 @@ def describe_place(result: Result) -> str:
     return f"{result.source} #{result.number}" if result.source not in (None, "-") else f"#{result.number}"
 
 
+def describe_tie(result: Result) -> str:
+    """Say which result a short form repeats."""
+    if result.repeats is None:
+        return ""
+    return f"repeats #{result.repeats}" if result.repeats else "no full citation was found"
+
+
 def describe_evidence(result: Result) -> str:
     """Say which object of an attached database the block describes, and what evidence bore on it."""
     if result.evidence is None:

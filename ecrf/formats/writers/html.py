@@ -12,6 +12,7 @@ from ecrf.formats.writers.highlighting import (
     colour_of,
     describe_evidence,
     describe_place,
+    describe_tie,
     format_percent,
     split_segments,
 )
@@ -60,9 +61,8 @@ def _render_page(articles: Iterable[str]) -> Iterator[str]:
 def _render_result(result: Result) -> str:
     # A reference is not drawn, since its runs may lie on several pages.
     page = draw_page(result) if result.shape is not Shape.CSL_ITEM else ""
-    return _render_article(
-        result, "; ".join(filter(None, (describe_place(result), describe_evidence(result)))), page_html=page
-    )
+    about = describe_place(result), describe_tie(result), describe_evidence(result)
+    return _render_article(result, "; ".join(filter(None, about)), page_html=page)
 
 
 def _render_object(stored: Object, sources: str) -> str:

@@ -29,6 +29,8 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
             f'"spans": [{", ".join(spans)}], "record": {_encode(result.record)}, '
             f'"confidence": {_encode_recurring(result.confidence)}'
         )
+        if result.repeats is not None:
+            line += f', "repeats": {_encode(result.repeats)}'
         if result.evidence is not None:
             line += f', "object": {_encode(result.object)}, "evidence": {_encode(result.evidence)}'
         if options.runs and result.runs:

@@ -27,6 +27,7 @@ class Writer(NamedTuple):
     object_shapes: frozenset[Shape] | None = None  # of stored objects, if it takes fewer of those
     mixes_kinds: bool = False  # whether one file may hold records of several kinds
     skips_empty: bool = False  # whether it leaves out an empty record
+    folds_repeats: bool = False  # whether it holds a work once, without the short forms that repeat it
     byte_order_mark: bool = False  # whether a file starts with one
 
     def load(self) -> ModuleType:
@@ -38,9 +39,9 @@ class Writer(NamedTuple):
 
 WRITERS = {
     "jsonl": Writer("jsonl", (".jsonl", ".ndjson"), _EVERYTHING, mixes_kinds=True),
-    "csl": Writer("csl", (".json",), _PAPERS),
-    "bibtex": Writer("bibtex", (".bib", ".bibtex"), _PAPERS),
-    "ris": Writer("ris", (".ris",), _PAPERS),
+    "csl": Writer("csl", (".json",), _PAPERS, folds_repeats=True),
+    "bibtex": Writer("bibtex", (".bib", ".bibtex"), _PAPERS, folds_repeats=True),
+    "ris": Writer("ris", (".ris",), _PAPERS, folds_repeats=True),
     "csv": Writer("csv", (".csv",), _EVERYTHING, byte_order_mark=True),  # Without it, Excel does not read UTF-8.
     "vcard": Writer("vcard", (".vcf", ".vcard"), _PEOPLE, skips_empty=True),
     # An object has no text of its own to tag, but a paper can be printed as a reference.

@@ -15,6 +15,7 @@ from ecrf.formats.writers.highlighting import (
     colour_of,
     describe_evidence,
     describe_place,
+    describe_tie,
     format_percent,
     split_segments,
 )
@@ -104,9 +105,11 @@ def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
         yield from screen.row(key, value, colour_of(key))
     for name, details in authors:
         yield from screen.row("of author", f"{name} | {details}", colour_of("author"))
+    if tie := describe_tie(result):
+        yield from screen.row("short form", tie, "grey")
     if known := describe_evidence(result):
         yield from screen.row("database", known, "grey")
-    for text, span in split_segments(result):
+    for text, span in () if tie else split_segments(result):  # A short form's record does not rest on its spans.
         if span and span.confidence < DOUBTFUL:
             quoted = text if len(text) <= _MAX_QUOTED else f"{text[: _MAX_QUOTED // 2]} … {text[-_MAX_QUOTED // 2 :]}"
             doubt = one_line(f"“{quoted}” as {span.label} ({format_percent(span.confidence)})")

@@ -1,34 +1,25 @@
-"""Completes a reference that points back to the previous one with a ditto mark: "———", "idem" or "ibid."."""
+"""Completes a reference that points back to earlier ones: by a dash or "idem" for its names, or as a short form."""
 
 from collections.abc import Sequence
 from copy import deepcopy
 
 from ecrf.datatypes import Record, Span
+from ecrf.extraction.repeats import BackReferences
 from ecrf.formats.items import OTHERS, cut_roles, mark_cut_lists
-from ecrf.kinds.citation.record.build import build_record
 from ecrf.kinds.citation.record.people import find_ditto, find_leading_role
+from ecrf.kinds.citation.ties.forms import has_cue
+from ecrf.kinds.citation.ties.history import History
 from ecrf.text.patterns import lazy
 
 _MORE_NAMES_FOLLOW = lazy(r"[ .]*+(?:[,;/&]|(?:and|und|et|with) )")  # "———, and B. Jones"
-_ONLY_PAGES = lazy(r"[\W_]*+(?:(?:pp?|S|[сС])\.\s?)?(\d{1,3}(?:\s?[-–]\s?\d{1,3})?)[\W_]*+")  # "Ibid., 45."
-# What "ibid." repeats. With a volume and a year of its own, as in "Ibid. 48, 696 (1935)", it means the same journal.
-_SAME_JOURNAL_KEYS = ("type", "author", "container-title")
-_SAME_WORK_KEYS = (
-    *("type", "author", "editor", "translator", "title", "container-title", "volume", "issue", "edition", "issued"),
-    *("publisher", "publisher-place"),
-)
 
 
-def carry_over(record: Record, text: str, spans: Sequence[Span], previous: Record) -> Record:
-    """Return a new record with what a leading ditto mark repeats from `previous`, or else `record` itself.
-
-    A dash, "idem" or "ders." repeats the names. "Ibid." also repeats the work, unless a title or container follows it.
-    """
+def repeat_names(record: Record, text: str, spans: Sequence[Span], previous: Record) -> Record:
+    """Return a new record with the names of `previous` if a ditto mark stands for them, or else `record` itself."""
     ditto = find_ditto(text)
-    previous_names = previous.get("author") or previous.get("editor")
-    if not ditto or not previous_names:
+    end = ditto[0] if ditto else 0 if "author" in record else _find_ditto_after_signal(text, spans)
+    if not end or not (previous_names := previous.get("author") or previous.get("editor")):
         return record
-    end, is_ibid = ditto
     names = [dict(name) for name in previous_names]
     others = [OTHERS] if ("author" if "author" in previous else "editor") in cut_roles(previous) else []
     next_span = next((span for span in spans if span.end > end), None)
@@ -39,18 +30,16 @@ def carry_over(record: Record, text: str, spans: Sequence[Span], previous: Recor
             role, names, others = next_span.label, names + other_names, []
         elif next_span.label == "author":
             return record  # the dash was a bullet
-    if is_ibid and (stated := _read_after_ibid(text, spans, end)).keys().isdisjoint(("title", "container-title")):
-        repeated = _SAME_JOURNAL_KEYS if {"volume", "issued"} <= stated.keys() else _SAME_WORK_KEYS
-        carried = {key: previous[key] for key in repeated if key in previous and key not in stated}
-        carried |= {role: [*carried[role], OTHERS] for role in cut_roles(previous) if role in carried}
-        return mark_cut_lists(deepcopy(carried) | stated)
+    if ditto and (mark := find_ditto(title := record.get("title", ""))):  # The tagger took the mark into the title.
+        record = record | {"title": title[mark[0] :].lstrip(" .,:") or title}
     return mark_cut_lists({**deepcopy(record), role or "author": names + others})
 
 
-def _read_after_ibid(text: str, spans: Sequence[Span], end: int) -> Record:
-    """Return what the reference states besides the "ibid." that ends at `end`. A lone number after it is a page."""
-    pages = _ONLY_PAGES.fullmatch(text, end)
-    kept = [span for span in spans if span.label == "citation-number" or (span.end > end and not pages)]
-    record = build_record(text, [*kept, Span("pages", *pages.span(1), 1.0)] if pages else kept)
-    del record["type"]
-    return record
+def _find_ditto_after_signal(text: str, spans: Sequence[Span]) -> int:
+    """Return the end of the ditto mark that is the first field, as in "See also idem, Peat", or 0."""
+    first = next((span for span in spans if span.label != "citation-number"), None)
+    ditto = first and first.label == "author" and find_ditto(text[first.start : first.end + 1])
+    return first.start + ditto[0] if first and ditto else 0
+
+
+carry_over = BackReferences(repeat_names, History, has_cue)

@@ -1,4 +1,3 @@
-import copy
 import json
 from pathlib import Path
 
@@ -124,6 +123,7 @@ PREVIOUS = {"type": "book", "author": [OAKE], "title": "Peat", "page": "3", "iss
         ("– ({date 2004}): {title Moss}.", {"author": [OAKE]}),
         ("{author Idem}, {title Moss}.", {"author": [OAKE]}),
         ("{author Ders}. ({date 2004}): {title Moss}.", {"author": [OAKE]}),
+        ("See also {author idem}, {title Moss}.", {"author": [OAKE]}),
         ("———, and {author B. Ferro}. {title Moss}.", {"author": [OAKE, FERRO]}),
         ("———, {author and B. Ferro}. {title Moss}.", {"author": [OAKE, FERRO]}),
         ("———, ed. {title Moss}.", {"editor": [OAKE]}),
@@ -142,36 +142,10 @@ def test_a_mark_for_the_previous_names(marked, people, labelled):
     assert {key: value for key, value in record.items() if key in NAMES} == people
 
 
-def test_ibid_repeats_the_work_with_its_own_page_and_shares_nothing(labelled):
-    text, spans = labelled("{author Ibid}., {pages p. 12}.")
-    previous = copy.deepcopy(PREVIOUS)
-    record = carry_over(build_record(text, spans), text, spans, previous)
-    assert record == PREVIOUS | {"page": "12"}
-    record["author"][0].clear()
-    assert previous == PREVIOUS
-
-
-@pytest.mark.parametrize(
-    ("tagged", "own"),
-    [
-        ("Ibid., {volume 45}.", {"page": "45"}),
-        ("Ebd., S. 4–6.", {"page": "4-6"}),
-        ("{publisher Ibid}., {pages 7}.", {"page": "7"}),
-        ("{citation-number 2}. {title Ibid}., {pages 51}.", {"citation-number": "2", "page": "51"}),
-        ("{container Ibid}., {volume vol. 2}, {pages 33}.", {"volume": "2", "page": "33"}),
-    ],
-)
-def test_ibid_is_no_field_and_a_lone_number_after_it_is_a_page(labelled, tagged, own):
-    text, spans = labelled(tagged)
-    assert carry_over(build_record(text, spans), text, spans, PREVIOUS) == PREVIOUS | own
-
-
-def test_ibid_with_a_volume_and_a_year_is_another_paper_in_the_journal(labelled):
-    text, spans = labelled("{container Ibid}. {volume 48}, {pages 696} ({date 1935}).")
-    previous = PREVIOUS | {"container-title": "Phys. Rev.", "issue": "10"}
-    record = carry_over(build_record(text, spans), text, spans, previous)
-    assert (record["container-title"], record["volume"], record["author"]) == ("Phys. Rev.", "48", PREVIOUS["author"])
-    assert record.keys().isdisjoint(("title", "issue"))
+def test_a_mark_that_was_taken_into_the_title_leaves_it(labelled):
+    text, spans = labelled("{title Idem, Moss}. {date 2004}.")
+    record = carry_over(build_record(text, spans), text, spans, PREVIOUS)
+    assert (record["author"], record["title"]) == ([OAKE], "Moss")
 
 
 def test_a_record_without_a_mark_is_returned_itself(labelled):

@@ -1,0 +1,52 @@
+"""Quick tests that spare an ordinary list the work of looking for short forms, and of indexing its entries."""
+
+from collections.abc import Mapping
+
+from ecrf.datatypes import Result
+from ecrf.kinds.citation.record.people import find_ditto
+from ecrf.kinds.citation.ties.cues import FILLERS
+from ecrf.kinds.citation.ties.forms import ShortForm
+from ecrf.text.patterns import lazy
+
+_USUAL_LENGTH = 50  # characters; in a shorter text, fields that were misread may pass for a full citation's
+_MAX_LENGTH = 160  # of the fields of a short form with no cue
+_WORD = lazy(r"[^\W\d_]{3,}")
+
+
+def may_be_short(result: Result) -> bool:
+    """Whether a result has one of the common cues, or lacks the fields by which a work can be found."""
+    text, record = result.text, result.record
+    # These tests are several times as fast as one pattern.
+    if "Ibid" in text or "ibid" in text or "cit." in text or "supra " in text or "bd." in text or "Anm." in text:
+        return True
+    if "issued" in record and "container-title" in record:
+        if "title" in record and len(text) >= _USUAL_LENGTH:
+            return False
+        if "author" in record and "page" in record and ("volume" in record or len(text) >= _USUAL_LENGTH + 20):
+            return False
+        if "volume" in record and "-" in record.get("page", ""):
+            return False
+    if "URL" in record or "DOI" in record or "arxiv" in record.get("custom", ()):
+        return False
+    if "issued" in record and len(text) >= _USUAL_LENGTH and ("publisher" in record or "publisher-place" in record):
+        return False
+    spans = result.spans[result.spans[0].label == "citation-number" :] if result.spans else ()
+    return not spans or spans[-1].end - spans[0].start <= _MAX_LENGTH
+
+
+def select_possible(form: ShortForm, results: Mapping[int, Result]) -> list[int]:
+    """Return the keys of the results in the form's note, and of those that have its year and its first two words."""
+    words = [word for word in _WORD.findall(form.head) if word.lower() not in FILLERS][:2] or list(form.numbers[:1])
+    keys = []
+    if words:
+        first, last, capitals = words[0].lower(), words[-1][1:].lower(), words[-1][1:].upper()
+        texts = [(key, each.text) for key, each in results.items() if last in each.text or capitals in each.text]
+        keys = [key for key, text in texts if form.year in text and (first in text.lower() or find_ditto(text))]
+    if form.note:
+        keys += [key for key, each in results.items() if read_note_number(each) == form.note]
+    return sorted(set(keys))
+
+
+def read_note_number(result: Result) -> str:
+    """Return the number of a result's note. Notes that have lost their numbers are counted instead."""
+    return str(result.record.get("citation-number") or result.number)
