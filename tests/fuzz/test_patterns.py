@@ -17,7 +17,6 @@ COMPUTED = {
     ("ecrf.formats.readers.xml", "tag"): "['book']",
     ("ecrf.kinds.citation.words", "pattern"): "_ROLE_PATTERNS.values()",
     ("ecrf.kinds.custom.kind_file", "key"): "['name']",
-    ("ecrf.text.names", "conjunction"): "[' & ', ' and ']",
 }
 
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 from ecrf.datatypes import Record, Span
 from ecrf.kinds.citation.record import numbers
 from ecrf.kinds.citation.record.item_type import type_of_genre
-from ecrf.kinds.citation.record.people import find_ditto, find_leading_role, read_people
+from ecrf.kinds.citation.record.people import find_ditto, find_leading_role, read_people, split_off_assignee
 from ecrf.kinds.citation.record.trimming import restore_abbreviation_stop, restore_title_punctuation, trim
 from ecrf.text import dates, identifiers
 from ecrf.text.names import is_cut_short
@@ -86,11 +86,15 @@ def _make_people_reader(label: str) -> Reader:
             cue = _IN.match(value)
             draft.has_in_cue = draft.has_in_cue or bool(cue or _IN_BEFORE.search(text, start - 7, start))
             value = (cue and value[cue.end() :]) or value
+        assignee = ""
+        if "nventor" in text or "ssignee" in text:
+            value, assignee = split_off_assignee(value, text[end : end + 16], "author" in record)
         if ditto := find_ditto(value):
             value = value[ditto[0] :]
         if value[-1:].isupper() and "." in value[-5:] and text.startswith(".", end):  # the last stop of "Oake, A. B."
             value += "."
-        roles, names = read_people(value, label)
+        roles, names, confidence = read_people(value, label)
+        draft.confidence *= confidence
         if ditto and label == "editor" and "author" in record and "editor" not in record:  # "In: Ders. (Hrsg.)"
             names = record["author"] + names
             draft.cut_roles += roles if "author" in draft.cut_roles else ()
@@ -105,7 +109,7 @@ def _make_people_reader(label: str) -> Reader:
                 record[role] = max(record[role], names, key=len)
             else:
                 record[role] += names
-        return ""
+        return assignee
 
     return read
 

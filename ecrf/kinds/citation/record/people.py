@@ -1,6 +1,6 @@
 """Reads the role words around a list of names, and the ditto marks that stand for the previous reference's names."""
 
-from ecrf.text.names import Name, split_names
+from ecrf.text.names import Name, split_rated_names
 from ecrf.text.patterns import lazy
 
 # Words that may stand before or after the names, by CSL role. Those that are also names ("Ed", "Dir") need their stop.
@@ -28,6 +28,9 @@ _MAYBE_ROLE = lazy(
 _EDITED_AND_TRANSLATED = lazy(r"(?i)\b(?:ed\w*+\.? (?:and|&) tr|tr\w*+\.? (?:and|&) ed)")
 # Chinese and Japanese put the role straight after the last name. Group 1 is an editor, and group 2 a translator.
 _UNSPACED_ROLE = lazy(r"[（(]?(?:(主编|主編|編著|编著|編|编)|(監訳|訳|译|譯)|著)）?$")
+# The roles in a patent. The words are set off by punctuation, unlike that of "Young Inventors Club".
+_INVENTORS = lazy(r"(?:^|(?<=[,.] )|\(|(?<=[A-Z] )(?=i))[Ii]nventor(?:e?s|\(s\))?(?:[):;,./]++|$| (?=and ))(?:and )?")
+_ASSIGNEE = lazy(r"\(?\b(?:[Aa]ssignee|[Aa]pplicant)s?(?:[):;,.]++|$)")
 # "In" or "by" before the names. "En" and "Em" are also given names, so they count only before a colon or initials.
 _LEAD_IN = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?=:| [A-Z]\.| \w+, [A-Z]\.)|[Bb]y)\b(?![-'’])[: ]+")
 # A row of dashes, "idem" or "ibid." in several languages, after any bullet and citation number.
@@ -38,8 +41,11 @@ _DITTO = lazy(
 )
 
 
-def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name]]:
-    """Return the CSL roles and the names of a list of people. The role is `role`, unless its words name another."""
+def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], float]:
+    """Return a list's CSL roles, its names, and the probability that those are right.
+
+    The role is `role`, unless the list's words name another.
+    """
     if lead_in := _LEAD_IN.match(value):
         value = value[lead_in.end() :]
     if role == "editor":
@@ -51,7 +57,29 @@ def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name]]:
     elif not value.isascii() and (cue := _UNSPACED_ROLE.search(value, 2)):
         roles = ("editor" if cue[1] else "translator" if cue[2] else role,)
         value = value[: cue.start()]
-    return roles, split_names(value)
+    return roles, *split_rated_names(value)
+
+
+def split_off_assignee(value: str, following: str, has_inventors: bool) -> tuple[str, str]:
+    """Part a patent's "Oake C, inventors; Fen Ltd, assignee" into its inventors' names and what it says of its owner.
+
+    `following` is the text after the field, which may have the last role word. `has_inventors` says that an earlier
+    field named them. Where none is named, the owner stands as the author.
+    """
+    if cue := _ASSIGNEE.match(following.lstrip(" .,")):
+        value = f"{value.rstrip(' ,')}, {cue[0].strip('():;,.')}"
+    if cue := _INVENTORS.search(value, 1):
+        owner = value[cue.end() :].strip(" .,;")
+        return value[: cue.start()].rstrip(" ,"), "" if _ASSIGNEE.fullmatch(owner) else owner
+    value = _INVENTORS.sub("", value).lstrip()
+    if not (cue := _ASSIGNEE.search(value)):
+        return value, ""
+    inventors = (
+        value[: cue.start()].rstrip(" ;").rpartition(";")[0] if value[cue.end() - 1] != ":" else value[: cue.start()]
+    )
+    if inventors or has_inventors:
+        return inventors, value[len(inventors) :].strip(" .,;")
+    return _ASSIGNEE.sub("", value).strip(" ,"), ""
 
 
 def find_leading_role(text: str) -> str | None:

@@ -1,5 +1,7 @@
 import pytest
 
+from ecrf.datatypes import Span
+from ecrf.kinds.citation.record.build import build_rated_record
 from ecrf.kinds.citation.record.people import read_people
 
 NAMES = [{"family": "Oake", "given": "C."}, {"family": "Ferro", "given": "B."}]
@@ -30,7 +32,7 @@ PATTERNS = {
     ("roles", "pattern"), [(roles, pattern) for roles, patterns in PATTERNS.items() for pattern in patterns]
 )
 def test_role_words_name_the_role_and_are_no_names(roles, pattern):
-    assert read_people(pattern.format("C. Oake and B. Ferro"), "author") == (roles, NAMES)
+    assert read_people(pattern.format("C. Oake and B. Ferro"), "author")[:2] == (roles, NAMES)
 
 
 @pytest.mark.parametrize(
@@ -43,4 +45,44 @@ def test_role_words_name_the_role_and_are_no_names(roles, pattern):
     ],
 )
 def test_names_that_look_like_role_words(value, name):
-    assert read_people(value, "author") == (("author",), [name])
+    assert read_people(value, "author")[:2] == (("author",), [name])
+
+
+def build_from_authors(text, *fields):
+    spans = [Span("author", text.index(field), text.index(field) + len(field)) for field in fields or [text]]
+    return build_rated_record(text, spans)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        (),
+        ("C. Oake, B. Ferro, inventors; Fen Tools AB",),
+        ("C. Oake, B. Ferro", "Fen Tools AB"),
+        ("C. Oake, B. Ferro, inventors", "Fen Tools AB, assignee"),
+    ],
+)
+def test_a_patents_inventors_are_its_authors_and_its_assignee_is_a_note(fields):
+    record, _ = build_from_authors("C. Oake, B. Ferro, inventors; Fen Tools AB, assignee", *fields)
+    assert (record["author"], record["note"]) == (NAMES, "Fen Tools AB, assignee")
+
+
+@pytest.mark.parametrize(
+    ("text", "authors"),
+    [
+        ("C. Oake and B. Ferro (Inventors)", NAMES),
+        ("Inventors: C. Oake and B. Ferro", NAMES),
+        ("C. Oake and B. Ferro, inventors and assignees", NAMES),
+        ("Fen Tools Ltd, assignee", [{"literal": "Fen Tools Ltd"}]),
+        ("National Association of Inventors", [{"literal": "National Association of Inventors"}]),
+    ],
+)
+def test_the_role_words_of_a_patent_are_no_names(text, authors):
+    record, _ = build_from_authors(text)
+    assert record["author"] == authors
+    assert "note" not in record
+
+
+def test_an_implausible_name_lowers_the_records_confidence():
+    assert build_from_authors("Cara Maddock")[1] == 1
+    assert build_from_authors("See Cara Maddock")[1] < 0.5

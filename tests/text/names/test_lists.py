@@ -1,11 +1,12 @@
 import lzma
 import re
+import unicodedata
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ecrf.text.names import split_name, split_names
+from ecrf.text.names import lists, split_name, split_names, split_rated_names
 from ecrf.text.typography import mend
 
 # family/given/suffix, or {literal}
@@ -82,11 +83,23 @@ LISTS = {
     "Oake SD, Cook DJ, for the Fenland Lung Group": "Oake/SD | Cook/DJ | {Fenland Lung Group}",
     "C. Oake,and Ben Ferro": "Oake/C. | Ferro/Ben",
     "Ana Gómez Soto and Luis Mar": "Gómez Soto/Ana | Mar/Luis",
+    "Mario Vargas Llosa": "Vargas Llosa/Mario",
+    "J. Edgar Maddock and M. Vargas Llosa": "Maddock/J. Edgar | Vargas Llosa/M.",
+    "Cara T. Oake, W. Richard Ferro, and Ida Mar": "Oake/Cara T. | Ferro/W. Richard | Mar/Ida",
+    "OakeC, FerroBJ, van der BergJ-P, LiX, et al.": "Oake/C | Ferro/BJ | van der Berg/J-P | Li/X",
+    "OakeC.J. and FerroB.": "Oake/C.J. | Ferro/B.",
+    "SchneiderKH": "Schneider/KH",
+    "LI Wei, McDONALD Ian, de LA TOUR Anne": "LI/Wei | McDONALD/Ian | de LA TOUR/Anne",
+    "MA Scott, JK Oake": "Scott/MA | Oake/JK",
+    "Schneider Anna, Moretti Giovanni": "Schneider/Anna | Moretti/Giovanni",
+    "Ribeiro de Sá, M. R.": "Ribeiro de Sá/M. R.",
+    "Luc ROY": "ROY/Luc",
 }
 SINGLE_LITERALS = [
     "OECD",
     "Eurostat",
     "Google",
+    "OpenAI",
     "Plato",
     "R Core Team",
     "Centers for Disease Control and Prevention",
@@ -148,6 +161,42 @@ def test_one_name(text, expected):
     assert split_name(text) == expected
 
 
+@pytest.mark.parametrize("text", [text for text in (*LISTS, *SINGLE_LITERALS) if not text.isascii()])
+def test_decomposed_letters_are_read_as_composed(text):
+    decomposed = unicodedata.normalize("NFD", text)
+    assert split_rated_names(decomposed) == split_rated_names(text)
+    assert split_name(decomposed) == split_name(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Smith J, Lee KH", "Smith AB", "Oake, C., & Ferro, B. J.", "C. Oake et al.", "Nadia Maddock", "Oake, Anne"]
+)
+def test_a_plain_list_is_certain(text):
+    assert split_rated_names(text)[1] == 1
+
+
+def test_lists_with_initials_do_not_load_the_model(monkeypatch):
+    monkeypatch.setattr(lists, "read_list", None)
+    monkeypatch.setattr("ecrf.text.names.plain.classify", None)
+    assert shown(split_names("Smith J, Lee KH, et al.")) == "Smith/J | Lee/KH"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("See Cara Maddock", "Vgl. Hans Oake", "Compare Oake, C.", "Voir Anne Ferro et Luc Tour", "See also C. Oake"),
+        *("Cf. Cara Maddock", "Cf. C. Oake"),
+        *("Cara Oake Ben Ferro Ida Maddock", "Oake, Cara. Learning", "C. Oake and B. Ferro Measuring the"),
+    ],
+)
+def test_an_implausible_name_is_doubtful(text):
+    assert split_rated_names(text)[1] < 0.5
+
+
+def test_an_unsure_split_is_not_certain():
+    assert split_rated_names("Tessa Whitlow Grange")[1] < 0.9
+
+
 FAMILIES = ["Oake", "Li", "van der Berg", "O'Dorran", "Ashby-Korr", "Ruiz Olmedal", "Żak", "McAvery"]
 CONVENTIONS = {
     "dotted, first": lambda family, letters: f"{'. '.join(letters)}. {family}",
@@ -176,6 +225,9 @@ WORDS = [*FAMILIES, *"森・,;.()-'&  ", "A", "A.", "JW", "Jr.", "III", "van", "
 def test_any_text_gives_names_without_empty_parts(text):
     assert all(name and all(name.values()) for name in split_names(text))
     assert all(split_name(text).values())
+    names, confidence = split_rated_names(text)
+    assert names == split_names(text)
+    assert 0 <= confidence <= 1
 
 
 def umass_lists(path):
@@ -202,3 +254,15 @@ def test_share_of_real_lists_with_every_family_name_right(data, part, floor):
     print(f"{sum(right)} of {len(right)}")
     assert len(right) > 600
     assert sum(right) / len(right) >= floor
+
+
+def test_confidence_foretells_which_real_lists_are_right(data):
+    sure, doubtful = [], []
+    for text, families in umass_lists(data / "citations" / "umass" / "training.docs.xz"):
+        names, confidence = split_rated_names(mend(text))
+        is_right = [letters(name.get("family") or name["literal"]) for name in names] == [*map(letters, families)]
+        (sure if confidence >= 0.95 else doubtful).append(is_right)
+    print(f"sure: {sum(sure)} of {len(sure)}; doubtful: {sum(doubtful)} of {len(doubtful)}")
+    assert sum(sure) / len(sure) >= 0.99
+    assert len(doubtful) < 0.1 * len(sure)
+    assert sum(doubtful) / len(doubtful) < 0.8

@@ -1,0 +1,11 @@
+"""Splits a name, or a list of names, into CSL-JSON name objects.
+
+`lists` is the way in. A model, which training/names/ fits, sorts words into classes (`words`), finds the organisations
+(`organisations`) and rates the people (`judgements`) that the conventions of printed lists give (`people`).
+"""
+
+from ecrf.text.names.lists import is_cut_short, split_name, split_names, split_rated_names
+from ecrf.text.names.organisations import is_organisation
+from ecrf.text.names.people import Name
+
+__all__ = ["Name", "is_cut_short", "is_organisation", "split_name", "split_names", "split_rated_names"]

@@ -1,0 +1,105 @@
+"""The file of the model of names, which is read when a list first needs it."""
+
+import json
+import sys
+from array import array
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+from zlib import crc32, decompress
+
+PATH = Path(__file__).with_name("model.bin")
+N_BUCKETS, N_LETTER_WEIGHTS = 1 << 13, 1 << 15
+LETTER_SCALE = 32  # a letter weight is stored as this many times its log-odds
+_MEMO_SIZE = 1 << 16
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+
+class NameModel:
+    """A lexicon of words' classes, and the weights of the judgements that are made from them.
+
+    The file holds, little-endian: the size of the weights; the weights as deflated JSON; the letter weights; where
+    each bucket of the lexicon starts; each word's 16-bit key, sorted within its bucket; and each word's class.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        letters = 4 + int.from_bytes(data[:4], "little")
+        starts = letters + N_LETTER_WEIGHTS
+        keys = starts + 4 * (N_BUCKETS + 1)
+        self.weights: dict[str, Any] = json.loads(decompress(data[4:letters]))
+        self._letters = array("b", data[letters:starts])
+        self._starts = _read_array("I", data[starts:keys])
+        self._keys = _read_array("H", data[keys : keys + 2 * self._starts[-1]])
+        self._codes = data[keys + 2 * self._starts[-1] :]
+        self._classes: list[str] = self.weights["classes"]
+
+    def look_up(self, word: bytes) -> str | None:
+        """Return the class of a folded word, if it is listed."""
+        bucket, key = hash_word(word)
+        end = self._starts[bucket + 1]
+        place = bisect_left(self._keys, key, self._starts[bucket], end)
+        return self._classes[self._codes[place]] if place < end and self._keys[place] == key else None
+
+    def weigh_letters(self, word: bytes) -> float:
+        """Return the log-odds, from its letters alone, that a folded word is an ordinary word and not a name."""
+        return sum(map(self._letters.__getitem__, hash_letters(word))) / LETTER_SCALE
+
+    def weigh(self, judgement: str, features: Iterable[str]) -> float:
+        """Return the sum of the features' weights in one judgement."""
+        total: float = sum(filter(None, map(self.weights[judgement].get, features)))
+        return total
+
+
+def hash_word(word: bytes) -> tuple[int, int]:
+    """Return a word's bucket in the lexicon, and its key there."""
+    code = crc32(word)
+    return code % N_BUCKETS, code >> 16
+
+
+def hash_letters(word: bytes) -> list[int]:
+    """Return the places of the weights of a word's runs of four letters, and of its last two and four."""
+    word = b"^%b$" % word[-30:]
+    places = [crc32(word[i : i + 4]) % N_LETTER_WEIGHTS for i in range(len(word) - 3)]
+    return [*places, crc32(word[-3:]) % N_LETTER_WEIGHTS, crc32(word[-5:]) % N_LETTER_WEIGHTS]
+
+
+def _read_array(type_code: str, data: bytes) -> "array[int]":
+    numbers = array(type_code, data)
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
+
+
+_current: list[NameModel] = []
+_memos: list[dict[Any, Any]] = []
+
+
+def get_model() -> NameModel:
+    """Return the model in use: the shipped one, unless the recipe has set another."""
+    if not _current:
+        _current.append(NameModel(PATH.read_bytes()))
+    return _current[0]
+
+
+def use_model(model: NameModel) -> None:
+    """Replace the model, and forget what was computed with the last. The recipe fits each stage on the one before."""
+    _current[:] = [model]
+    for memo in _memos:
+        memo.clear()
+
+
+def remember(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
+    """Cache a function of the model. A hit costs one dictionary look-up, half as much as with `lru_cache`."""
+
+    class Memo(dict[Any, Any]):
+        def __missing__(self, key: Key) -> Value:
+            if len(self) >= _MEMO_SIZE:
+                self.clear()
+            value = self[key] = function(key)
+            return value
+
+    _memos.append(memo := Memo())
+    return memo.__getitem__

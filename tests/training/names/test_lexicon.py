@@ -1,0 +1,17 @@
+import pytest
+
+pytest.importorskip("sklearn")
+
+from ecrf.text.names.model import N_LETTER_WEIGHTS, NameModel
+from training.names.lexicon import build_lexicon, pack_model
+from training.names.sources import Sources
+
+
+def test_a_packed_lexicon_gives_each_word_its_uses():
+    people = [
+        (given, family) for given in ("Cara", "Ben", "Ida", "Tom") for family in ("Oake", "Ferro", "Baker", "Żak")
+    ]
+    sources = Sources(people=people, words={"en": ["peat"]}, english={"baker", "peat"}, places={"en": ["Fenby"]})
+    model = NameModel(pack_model(build_lexicon(sources), bytes(N_LETTER_WEIGHTS), {}))
+    words = b"cara zak baker peat fenby council unseen".split()
+    assert list(map(model.look_up, words)) == ["G-", "F-", "Fw", "-W", "-p", "-O", None]

@@ -1,0 +1,1 @@
+"""The recipe of the model of names, ecrf/text/names/model.bin."""
