@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import replace
 
 from ecrf.datatypes import Result
+from ecrf.extraction.parts import restore_text
 from ecrf.kinds.citation.record.people import find_ditto
 from ecrf.kinds.citation.ties import records
 from ecrf.kinds.citation.ties.features import Context, describe_candidates, describe_form, is_ruled_out
@@ -89,8 +90,8 @@ class History:
 
     def _is_worth_a_search(self, form: ShortForm, is_short: float) -> bool:
         """Whether to look for the form's work. After a long run of full citations, the form must be likelier."""
-        run = 0 if form.cue else len(self._unindexed)
-        return form.cue == "ibid" or is_short >= min(_LEAST_FORM_PROBABILITY + run / 1000, 0.5)
+        run = 0 if form.cue else self._position + len(self._unindexed) - max(self._ties, default=0)
+        return form.cue == "ibid" or is_short >= min(_LEAST_FORM_PROBABILITY + run / 1000, 0.6)
 
     def _resolve(self, result: Result, form: ShortForm, features: list[str], is_short: float) -> Result:
         works, described = self.list_candidates(form)
@@ -100,7 +101,7 @@ class History:
         probability, doubt = max(probabilities, default=0.0), 1 - sum(probabilities)
         if probability > doubt * (1 if form.cue else _COST_OF_FALSE_TIE):
             work = works[probabilities.index(probability)]
-            full = work.result
+            full = restore_text(work.result)  # as the caller has it
             result = replace(
                 result,
                 record=records.build_repeat(form, work),

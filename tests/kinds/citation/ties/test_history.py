@@ -154,6 +154,18 @@ def test_a_bibliography_holds_each_work_once_with_its_own_pages(parser):
     assert write(results, "text").count("repeats #1") == write(results, "html").count("repeats #1") == 2
 
 
+def test_the_first_of_several_works_in_one_text_is_written_once(parser):
+    results = list(parser.extract_many([f"{NOTES[0][:-1]}; {NOTES[1][3:]}", "2. Oake, Cutting, 9."]))
+    assert results[1].antecedent == results[0]
+    assert len(json.loads(write(results, "csl"))) == 1
+
+
+def test_each_citation_of_a_note_is_tied(parser):
+    text = f'{NOTES[0][:-1]}; {NOTES[1][3:]}\n2. Oake, Cutting, 9; Ferro, "Salt," 1060.\n3. Ibid., 1061.\n'
+    found = [(result.repeats, result.record["citation-number"]) for result in parser.extract_text(text)]
+    assert found == [(None, "1"), (None, "1"), (1, "2"), (2, "2"), (2, "3")]
+
+
 def test_the_database_holds_each_work_once(tmp_path):
     (path := tmp_path / "notes.txt").write_text("\n".join(REPEATED), encoding="utf-8")
     with ecrf.Database(tmp_path / "notes.db") as db:
