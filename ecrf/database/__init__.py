@@ -14,6 +14,7 @@ Start with store.py, whose `Store` offers every change. A new mention goes this 
     near_pairs.py    stores the doubts, and the links between versions of a work
     relations.py     links objects, such as a paper and its authors
 
+witnesses.py and counting.py say which stored values may guide a parser.
 queries.py reads objects back, and corrections.py merges and splits them on request. tables.py defines the file's
 tables, mentions.py the JSON and digests in them, and connection.py opens the file.
 

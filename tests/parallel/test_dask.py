@@ -113,12 +113,14 @@ def test_the_command_gives_the_serial_output(command, cluster, line):
 
 def test_one_writer_saves_what_a_serial_run_does(command, cluster):
     line = "extract citation references.txt paper.pdf references.txt homepage.html paper.pdf --save --db"
+    for name in "serial", "cluster", "jobs":
+        command(f"db import {name}.db library.bib")
     status, out, _ = serial = command(f"{line} serial.db")
-    assert (status, '"evidence": ["' in out) == (0, True)  # Earlier results guided later ones.
+    assert (status, '"evidence": ["' in out) == (0, True)  # The database guided the results.
     assert command(f"{line} cluster.db --scheduler {cluster.scheduler_address}") == serial
     assert command(f"{line} jobs.db -j 2") == serial
     with ecrf.Database("serial.db") as one, ecrf.Database("cluster.db") as other:
-        assert one.stats()["mentions"] == other.stats()["mentions"] > 13
+        assert one.stats()["mentions"] == other.stats()["mentions"] > 11 + 13
 
 
 def test_a_worker_loads_a_model_once_even_one_with_a_lambda(client, tmp_path):

@@ -39,7 +39,7 @@ def match_fields(words: Words, schema: Schema, best: Sequence[Alignment | None])
             rows += [(start + first, start + end, numbers[label], fit) for first, end, label, fit in placements]
             stated += [number * len(labels) + numbers[label] for label in record_labels]
     # Two placements outside the batch ensure that every element has one before it and one after.
-    firsts, ends, label_ids, fits = np.array([(-1, -1, 0, 0), *rows, (count, count, 0, 0)]).T
+    firsts, ends, label_ids, fits = np.array([(-1, 0, 0, 0), *rows, (count, count, 0, 0)]).T
     status = np.full((len(best), len(labels)), _ABSENT)
     status.flat[stated] = _MISFIT
     status[block[firsts[1:-1]], label_ids[1:-1]] = np.where(fits[1:-1] >= BOTH_ENDS, _FITTING, _MISFIT)

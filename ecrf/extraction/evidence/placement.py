@@ -81,7 +81,9 @@ class _Placer:
         if run := self._find_densest_run(found.positions, _MAX_SKIPPED + 1):
             printed = self._words[run[0] : run[-1] + 1]
             fit = _FITS[found.values[0][-1] in printed][found.values[-1][-1] in printed]
-            self.take(run[0], run[-1] + 1, found.label, fit)
+            # A ditto mark, which has no letters, may stand for the first of them.
+            has_ditto = run[0] > 0 and not self._words[run[0] - 1] and not self._taken[run[0] - 1]
+            self.take(run[0] - has_ditto, run[-1] + 1, found.label, fit)
 
     def place_exactly(self, text: str, label: str) -> bool:
         """Take every range of free words that spells the text, and return whether there is any."""

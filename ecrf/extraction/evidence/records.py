@@ -32,7 +32,7 @@ _TRUST_EDGES = (0.5, 0.9, 0.99)
 def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[int]], list[list[Alignment]]]:
     """Search the database for each block.
 
-    Return each block's candidates, as object ids, and the alignments of those that it probably describes, best first.
+    Return each block's candidates, as object ids, and the alignments of those that are confirmed, best first.
     """
     blocks = [words.texts[first:end] for first, end in pairwise(words.elements.starts.tolist())]
     queries = list(map(_make_queries, blocks))

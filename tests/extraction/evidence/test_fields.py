@@ -21,3 +21,8 @@ def test_a_lone_number_is_never_a_constraint(database_of, peat):
     elements, finding = match(database_of(peat | {"issue": "1"}), CITED)
     sure = [word for word, confidence in zip(elements.texts, finding.confidence, strict=True) if confidence > 0.9]
     assert " ".join(sure) == "Peat its cutting and drying in the northern isles"
+
+
+def test_a_batch_may_be_one_word(database_of):
+    assert not match(database_of(), "Peat")[1].confidence.any()
+    assert match(database_of({"title": "Peat"}), "Peat")[1].columns["db_field"].all()
