@@ -36,6 +36,7 @@ _LOCATOR = lazy(
 )
 _PROSE_END = lazy(r"(?:(?<!\S)[a-zà-ÿа-я]{4,30}[.?!:][”’»\"]? |[^\d.,]{12}[.,]?[”’»\"]? \()$")  # before an "ibid."
 _NOTE_FOLLOWS = lazy(r"(?i)(?:supra|above|oben|notes?|nota|n|fn|anm)\b")
+_NEW_SENTENCE = lazy(r"\. [^\W\d]")
 _BETWEEN_LOCATORS = lazy(r"[ .,:()]{0,5}")
 _DASH = lazy(r" ?[-–—‑−] ?")
 _FOLLOWING_PAGES = lazy(r"(?<=\d) ?(?:ff?|(?:et |e |y )?(?:ss?|sq?q|se?gg?|seq|suiv)|и сл)\b\.?")
@@ -74,6 +75,8 @@ def read_short_form(text: str) -> ShortForm:
     for each in reversed(found):
         text = f"{text[: each.start()]}, {text[each.end() :]}"
     head, pinpoint, is_page_bare, tail = _split_at_pinpoint(text)
+    if (cue or idem) and _NEW_SENTENCE.match(tail):
+        tail = ""
 
     words, initials, numbers, dates = [], [], [], []
     for word in split_words(head):

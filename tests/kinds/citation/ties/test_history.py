@@ -35,6 +35,7 @@ def write(results, format):
         ("Vgl. ebd., S. 4–6.", 4, "4-6"),
         ("Id. at 45.", 4, "45"),
         ("Ibid.", 4, "4"),
+        ("Ibid., 45. She returned to this in a lecture of 1980, which was never printed.", 4, "45"),
         ("Dies., a.a.O., S. 7.", 4, "7"),
         ("MUHLBERG (wie Anm. 4), S. 45.", 4, "45"),
         ("Oake, Cutting, 9.", 1, "9"),
