@@ -24,5 +24,6 @@ def test_a_lone_number_is_never_a_constraint(database_of, peat):
 
 
 def test_a_batch_may_be_one_word(database_of):
+    word = "Torfabbaugenehmigungsverfahrensordnungsentwurf"
     assert not match(database_of(), "Peat")[1].confidence.any()
-    assert match(database_of({"title": "Peat"}), "Peat")[1].columns["db_field"].all()
+    assert match(database_of({"title": word}), word)[1].columns["db_field"].all()
