@@ -81,9 +81,10 @@ class _Placer:
         if run := self._find_densest_run(found.positions, _MAX_SKIPPED + 1):
             printed = self._words[run[0] : run[-1] + 1]
             fit = _FITS[found.values[0][-1] in printed][found.values[-1][-1] in printed]
-            # A ditto mark, which has no letters, may stand for the first of them.
-            has_ditto = run[0] > 0 and not self._words[run[0] - 1] and not self._taken[run[0] - 1]
-            self.take(run[0] - has_ditto, run[-1] + 1, found.label, fit)
+            # Ditto marks, which have no letters, may stand for the first of them: "--, --, and B. Lind".
+            before = range(max(run[0] - _MAX_SKIPPED - 1, self._taken.rfind(1, 0, run[0]) + 1), run[0])
+            first = next((position for position in before if not self._words[position]), run[0])
+            self.take(first, run[-1] + 1, found.label, fit)
 
     def place_exactly(self, text: str, label: str) -> bool:
         """Take every range of free words that spells the text, and return whether there is any."""

@@ -54,8 +54,8 @@ def test_values_that_are_not_compared_are_placed_too():
 
 
 def test_a_ditto_mark_belongs_to_the_names(peat):
-    placements, _ = place_values(PAPER, align(PAPER, BlockWords(["", "b", "lindqvist", *TITLE.split()]), peat))
-    assert placements[0][:3] == (0, 3, "author")
+    placements, _ = place_values(PAPER, align(PAPER, BlockWords(["", "and", "b", "lindqvist", *TITLE.split()]), peat))
+    assert placements[0][:3] == (0, 4, "author")
 
 
 WORDS = st.lists(st.sampled_from([*split_words(str(PEAT)), "", "j", "mar", "c"]), max_size=12)
