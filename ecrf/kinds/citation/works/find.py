@@ -17,7 +17,8 @@ _START_SLACK = 2  # in words
 _CLOSING_SIGNS = lazy(r"(?:[^\s(\[（［《「【]|\s++(?=[;:,.)\]?!]|»(?!\w)))*+")
 _SPACE = lazy(r"\s*+")
 _SENTENCE_END = lazy(r"[;；。]|(?<=\w{5}|.{4}[\d)\]”»\"])[.?!](?=[\s”»\"])")
-_LEADING_NUMBER = lazy(r"\s*+[\[(（［【]?\d{1,7}[\])）］】.:]*+|\s*+\[[^\]]{2,40}\]")
+# A list's number or key. A bare number of four digits is more likely a year.
+_LEADING_NUMBER = lazy(r"\s*+(?:[\[(（［【]?\d{1,7}[\])）］】.:]++|\d{1,3}(?!\d)|\[[^\]]{2,40}\])")
 
 
 class _Work(NamedTuple):
