@@ -74,6 +74,8 @@ def renumber(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
 
 def restore_text(result: Result) -> Result:
     """Give the result of a block's first object the block's whole text and, unless corrected, a low confidence."""
+    if isinstance(result.antecedent, _FirstPart):
+        result = replace(result, antecedent=restore_text(result.antecedent))
     if not isinstance(result, _FirstPart):
         return result
     confidence = result.confidence if result.corrected else round(result.confidence * _FIRST_OF_SEVERAL, 4)

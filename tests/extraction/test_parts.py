@@ -57,6 +57,13 @@ def test_one_text_gives_its_first_work_alone_with_a_low_confidence(parser):
         assert 0 < result.confidence <= 0.3
 
 
+def test_a_short_form_is_tied_without_regard_to_the_works_after_it(parser):
+    full, short = parser.extract_many([LINE, f"Ibid., 204; {SECOND}"])
+    assert (short.antecedent, short.text) == (full, f"Ibid., 204; {SECOND}")
+    assert (short.record["title"], short.record["page"], short.record.get("DOI")) == (TITLES[0], "204", None)
+    assert short.confidence <= 0.3
+
+
 def test_the_numbers_that_a_caller_gives_are_kept(parser):
     assert [r.number for r in parser.extract_many([Block(LINE, "a", 7), Block(NEXT, "a", 0)])] == [7, 0]
 

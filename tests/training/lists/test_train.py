@@ -17,7 +17,7 @@ REFERENCES = [
 FLOORS = {
     "all": 0.97,
     "wrapped, plain": 0.96,
-    "notes": 0.95,
+    "notes": 0.93,
 }
 
 

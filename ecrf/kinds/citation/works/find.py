@@ -11,7 +11,7 @@ from ecrf.kinds.citation.works.model import INSIDE, OPEN, Splitter, load_splitte
 from ecrf.text.patterns import lazy
 
 # A false split costs more than a missed one, so a further work needs this probability of starting about where it does.
-MIN_START_PROBABILITY = 0.7
+MIN_START_PROBABILITY = 0.8
 _START_SLACK = 2  # in words
 # The signs that close what precedes them. French sets some off by a space.
 _CLOSING_SIGNS = lazy(r"(?:[^\s(\[（［《「【]|\s++(?=[;:,.)\]?!]|»(?!\w)))*+")

@@ -83,7 +83,7 @@ def test_layouts(name):
 
 def test_most_harder_layouts_are_split_without_an_error():
     harder = read_layouts("harder_layouts.txt")
-    wrong = [name for name, marked in harder.items() if not is_split_rightly(marked)]
+    wrong = [name for name, marked in harder.items() if split(strip_marks(marked))[0] != expected_blocks(marked)]
     assert len(harder) - len(wrong) >= 52, wrong
 
 

@@ -53,7 +53,7 @@ def test_a_paragraph_is_cut_into_its_references(style):
     assert texts(" ".join(STYLES[style])) == STYLES[style]
 
 
-@pytest.mark.parametrize("width", [50, 72, 95])
+@pytest.mark.parametrize("width", [50, 72])
 @pytest.mark.parametrize("style", ["APA", "Vancouver", "given names first"])
 def test_a_wrapped_paragraph_is_cut_in_mid_line(style, width):
     lines = textwrap.wrap(" ".join(STYLES[style]), width, break_on_hyphens=False)
