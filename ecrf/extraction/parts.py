@@ -79,7 +79,7 @@ def restore_text(result: Result) -> Result:
     if not isinstance(result, _FirstPart):
         return result
     confidence = result.confidence if result.corrected else round(result.confidence * _FIRST_OF_SEVERAL, 4)
-    changes = {"text": result.whole.text, "runs": result.whole.runs, "confidence": confidence}
+    changes: dict[str, Any] = {"text": result.whole.text, "runs": result.whole.runs, "confidence": confidence}
     return Result(**_list_values(result) | changes)
 
 

@@ -83,7 +83,9 @@ def _find_turns(shapes: NDArray[np.uint8]) -> Column:
     after_number = (before == DIGIT) | (before == YEAR) | (before == LONG_NUMBER) | (before == CLOSE)
     is_name = (first == UPPER) | (first == CAPITALS)
     inverted = is_name & ((second == INITIAL) | (second == INITIALS) | (second == COMMA) & (third == INITIAL))
-    return marks[after_number & (is_name | (first == INITIAL)) | inverted & (shapes[marks] == STOP) & (before == UPPER)]
+    after_word = (shapes[marks] == STOP) & (before == UPPER)
+    turns: Column = marks[after_number & (is_name | (first == INITIAL)) | after_word & inverted]
+    return turns
 
 
 def measure_shapes(lines: list[str]) -> dict[str, Column]:
