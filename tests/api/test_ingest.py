@@ -70,7 +70,10 @@ def test_a_users_kind(database):
 
 @pytest.mark.parametrize("pool", [lambda: None, lambda: ThreadPoolExecutor(2)])
 def test_each_file_is_guided_by_all_those_before_it(database, pool):
-    first, second = database.ingest("citation", [io.StringIO(KNUTH), io.StringIO(KNUTH + " ")], executor=pool())
+    corrected = io.StringIO()  # Only a confirmed record guides the parser.
+    ecrf.write([ecrf.load("citation").extract(KNUTH)], corrected, format="jsonl")
+    files = [io.StringIO(corrected.getvalue()), io.StringIO(KNUTH)]
+    first, second = database.ingest("citation", files, executor=pool())
     assert (first.evidence, first.object) == ((), second.object)
     assert "record" in second.evidence
 
