@@ -11,7 +11,6 @@ publishers that were left out.
 import argparse
 import zlib
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -27,15 +26,16 @@ from training.citation.examples import add_prose, choose_rows
 from training.citation.lexicon import count_fields, count_world_names
 from training.citation.windows import draw_shown_windows
 from training.shared.lexicon import Counts, build_lexicon, count_dblp
+from training.shared.rendering.pieces import Form
 from training.shared.rendering.pools import dblp_pools, real_pools
-from training.shared.rendering.render import Citation, render_citations, render_references
+from training.shared.rendering.render import Citation, render_citations, render_from_pools
 from training.shared.sources import Row, read_shippable_citations, read_shippable_lists, read_training_dblp
 from training.shared.stochastic import Schedule, fit_stochastically
 
 SHIPPED = Path(__file__).resolve().parents[2] / "ecrf" / "kinds" / "citation" / "model.ecrf"
 RENDERED = 60_000
 NOTES, SHORT_FORMS = 0.15, 0.05  # the shares of the rendered references
-INVENTED_FREQUENCY = 0.2  # how often a rendered reference or a line of prose is seen in an epoch; a real one, once
+INVENTED_FREQUENCY = 0.5  # how often a rendered reference or a line of prose is seen in an epoch; a real one, once
 FOLDS = 4
 REPLAY_TEXTS = 400
 SCHEDULE = Schedule()
@@ -79,7 +79,7 @@ def invent_replay_texts(data: Path) -> list[str]:
         long = [words for words in map(str.split, pools[name]) if len(words) > 3]
         pairs = (random.sample(long, 2) for _ in range(REPLAY_TEXTS))
         pools[name] = [" ".join(first[: len(first) // 2] + last[len(last) // 2 :]) for first, last in pairs]
-    return [" ".join(example.text.split()) for example in islice(render_references(pools, random), REPLAY_TEXTS)]
+    return [" ".join(each.example.text.split()) for each in render_from_pools(pools, {Form.ENTRY: REPLAY_TEXTS}, 0)]
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ class Schedule:
     rate: float = 0.3  # it falls towards 0 over the second half of training
     dropout: float = 0.3  # the share of features that are hidden at random
     cost: float = 3.0  # of a wrong label; a wrong state of the right label costs half
-    min_count: float = 2.0  # attributes that are seen less often in an epoch are left out
+    min_count: float = 3.0  # attributes that are seen less often in an epoch are left out
     max_weights: int = 600_000  # halfway through, all but so many weights are fixed at 0
     sharpness: float = 0.7  # the final factor on every weight; the cost would otherwise leave the model too sure
 

@@ -30,6 +30,7 @@ from ecrf.extraction.features.templates import Columns, Features, to_column
 from ecrf.kinds.citation import words as w
 
 _SINGLE_QUOTE = to_column(["'"])[0]
+_VERSUS = to_column(["v", "vs"])
 _LENGTH_BUCKETS = make_buckets(1, 2, 3, 4, 5, 7, 10, 15)
 _DISTANCE_BUCKETS = make_buckets(1, 2, 3, 5, 8, 13, 21)
 _LEVEL_BUCKETS = make_buckets(1, 4, 7, 10)
@@ -177,8 +178,6 @@ def _describe_imprint(names: Phrases, listed: np.ndarray, elements: Elements, co
         "next_listed": 2 + names.next(listed >> 1),
         "previous_listed": 2 + names.previous(listed >> 1),
         "own_listed": 1 + (listed >> 1),
-        "next_first": names.next(columns["word"][names.first]),
-        "previous_last": names.previous(columns["word"][names.last]),
     }
     return {f"name_{name}": array.take(names.ids) for name, array in values.items()}
 
@@ -240,6 +239,14 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
 
     is_editor_cue = cue == w.CUES["editor"]
     is_number = (form == shared.NUMBER) & (position > 0)
+    # The "v." of a case's name stands between two words. That of a volume precedes a number.
+    is_versus = (
+        np.isin(columns["word"], _VERSUS)
+        & ((form == shared.LOWER_LETTER) | (form == shared.LOWER))
+        & (roll(form, -1) < shared.LOWER_LETTER)
+        & (roll(form, -1) != shared.LOWER)
+        & (before & w.PAUSE == 0)
+    )
     # The first word after any citation key shows whether initials come before or after a surname in this reference.
     opening = np.minimum(elements.first + count_around(elements, columns["key"] & 1 == 0)[0], elements.index)
     return {
@@ -256,6 +263,7 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
         "presses": count_both_sides((cue == w.CUES["publisher"]) | (columns["listed"] & 4 > 0)),
         "genres": count_both_sides(cue == w.CUES["genre"]),
         "volumes": count_both_sides(cue & w.CUES.mask("volume issue") > 0),
+        "versus": count_both_sides(is_versus) - 1,
         "editor_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, is_editor_cue)),
         "translator_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, cue == w.CUES["translator"])),
         "editor_ahead": bucket(_DISTANCE_BUCKETS, distance_ahead(elements, is_editor_cue)),
@@ -265,8 +273,7 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
 
 WINDOWS = (
     "",
-    *("word", "word[-1]", "word[1]", "word[-2]", "word[2]", "word[-1] word", "prefix", "suffix", "script"),
-    *("word marks_after", "marks_before word", "word[-1] marks_before", "marks_after word[1]"),
+    *("word", "word[-1]", "word[1]", "prefix", "suffix", "script", "word marks_after", "marks_before word"),
     *("shape", "shape[-1]", "shape[1]", "kind", "kind[-1] kind", "kind kind[1]", "kind[-2] kind[-1]"),
     *("kind[1] kind[2]", "gap_before", "gap_after", "gap_before shape", "shape gap_after"),
     *("marks_before form marks_after", "kind[-1] gap_before kind", "kind gap_after kind[1]", "form[-1] form form[1]"),
@@ -296,17 +303,8 @@ WINDOWS = (
     *("name_to_place name_from_place name_edge", "name_to_place name_to_year name_from_place"),
     *("name_previous_listed name_own_listed name_next_listed", "name_from_in name_edge", "name_from_in name_to_year"),
     *("name_next_listed name_closed_by name_edge", "name_previous_listed name_opened_by name_edge"),
-    *("name_next_first name_edge", "name_previous_last name_edge", "word word[1]"),
-    *(
-        "quotes ins ranges phrase_number",
-        "quotes ins ranges presses phrase_remaining",
-        "phrase_number phrase_edge marks_before",
-    ),
-    *(
-        "name_make_up name_length name_to_year",
-        "as_name name_order phrase_number",
-        "name_odds name_odds[1] marks_after",
-    ),
+    *("quotes ins ranges phrase_number", "quotes ins ranges presses phrase_remaining"),
+    *("name_make_up name_length name_to_year", "versus phrase_number", "years marks_before marks_after"),
 )
 
 _USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS for part in window.split())
@@ -335,6 +333,10 @@ BUNDLES = (
     "form[-2] marks_before[-1] form[-1] marks_before form",
     "form marks_after form[1] marks_after[1] form[2]",
     "word prefix suffix",
+    "name_edge name_to_year name_from_year name_closed_by name_own_listed name_from_in",
+    "name_edge name_to_place name_from_place name_to_year",
+    "name_edge name_previous_listed name_own_listed name_next_listed name_closed_by name_opened_by",
+    "quotes ins ranges presses phrase_number phrase_remaining versus",
 )
 
 FEATURES = Features(
