@@ -15,6 +15,8 @@ from training.shared.sources import SHIPPABLE_SETS, Row
 _ARTICLE_SHARES = dict.fromkeys(SHIPPABLE_SETS, 0.8) | dict.fromkeys(("jats-books", "linkedbooks", "scielo"), 0.6)
 _OTHER_ARTICLE_SHARE = 0.12
 _PROSE_AROUND_ENTRY, _PROSE_AROUND_NOTE = 0.015, 0.35  # the shares that get signal words or prose
+_CUT_SHARE = 0.08
+_OPEN_QUOTE = re.compile(r"[\"“‘«„]")
 _PROSE_LINES = 0.04  # lines that cite nothing, for each rendered reference
 
 
@@ -30,6 +32,22 @@ def choose_rows(rows: Iterable[Row], random: Random) -> list[Row]:
 def _is_plain_article(row: Row) -> bool:
     labels = {label for _, _, label in row["spans"]}
     return labels >= {"title", "container", "volume", "pages"} and labels.isdisjoint(("editor", "publisher"))
+
+
+def cut_after_titles(examples: Iterable[Example], random: Random) -> list[Example]:
+    """Return a few of the references cut off after their titles, as those of unpublished works are.
+
+    Without them, a long title with nothing after it would pass for prose.
+    """
+    cut = []
+    for example in examples:
+        labels = [span.label for span in example.spans]
+        if "title" in labels and random.random() < _CUT_SHARE:
+            spans = example.spans[: labels.index("title") + 1]
+            text = example.text[: spans[-1].end]
+            if not _OPEN_QUOTE.search(text):
+                cut.append(Example(text + random.choice((".", ".", "")), spans))
+    return cut
 
 
 def add_prose(citations: Sequence[Citation], real: Sequence[Example], random: Random) -> list[Example]:

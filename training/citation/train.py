@@ -1,8 +1,8 @@
 """Remake the shipped citation model: python -m training.citation DATA
 
-The model is one CRF, to which the weights for database evidence are added. It learns from the real references of
-AnyStyle, GROBID and the tagged lists, from rendered references and notes with typing and OCR faults, and from lines of
-prose with no fields. It also writes replay_texts.txt beside the model.
+The model is the weighted sum of two CRFs and of the weights for database evidence. Both learn from the real references
+of AnyStyle, GROBID and the tagged lists. The first also learns from rendered references and notes with typing and OCR
+faults, and from lines of prose with no fields. The recipe also writes replay_texts.txt beside the model.
 
 Features and settings were chosen on the dev splits, on sources whose licences keep them out of training, and on
 publishers that were left out.
@@ -11,9 +11,12 @@ publishers that were left out.
 import argparse
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
+from ecrf.crf import Chain
 from ecrf.datatypes import Example
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.model import Model
@@ -22,9 +25,10 @@ from ecrf.extraction.training import Settings, encode
 from ecrf.kinds.citation.kind import CITATION
 from training.citation.conventions import as_example, drop_other_label
 from training.citation.evidence import add_evidence
-from training.citation.examples import add_prose, choose_rows
+from training.citation.examples import add_prose, choose_rows, cut_after_titles
 from training.citation.lexicon import count_fields, count_world_names
 from training.citation.windows import draw_shown_windows
+from training.shared.ensemble import weighted_sum
 from training.shared.lexicon import Counts, build_lexicon, count_dblp
 from training.shared.rendering.pieces import Form
 from training.shared.rendering.pools import dblp_pools, real_pools
@@ -36,10 +40,17 @@ SHIPPED = Path(__file__).resolve().parents[2] / "ecrf" / "kinds" / "citation" / 
 RENDERED = 60_000
 NOTES, SHORT_FORMS = 0.15, 0.05  # the shares of the rendered references
 INVENTED_FREQUENCY = 0.5  # how often a rendered reference or a line of prose is seen in an epoch; a real one, once
+REAL_SHARE = 0.25  # of the sum, for the CRF that sees only real references
 FOLDS = 4
 REPLAY_TEXTS = 400
 SCHEDULE = Schedule()
 EVIDENCE_SETTINGS = Settings(min_count=2, max_iterations=70)
+
+
+class _Fold(NamedTuple):
+    featuriser: Featuriser  # with a lexicon of the other folds
+    real: list[Example]
+    invented: list[Example]
 
 
 def train_model(
@@ -52,16 +63,29 @@ def train_model(
     """
     random, windows = Random(0), CITATION.features.windows
     invented = add_prose(rendered, list(map(as_example, rows)), random)
-    parts, frequencies = [], []
+    folds = []
     for fold in range(FOLDS):
         real = list(map(as_example, choose_rows((row for row in rows if _find_fold(row) == fold), random)))
         lexicon = build_lexicon(*known, count_fields([row for row in rows if _find_fold(row) != fold]))
-        examples: list[Example] = list(map(drop_other_label, real + invented[fold::FOLDS]))
-        parts.append((Featuriser(CITATION.features, windows, lexicon), examples))
-        frequencies += [1.0] * len(real) + [INVENTED_FREQUENCY] * (len(examples) - len(real))
-    encoded = (encode(CITATION, featuriser, examples, 0.0) for featuriser, examples in parts)
-    chain = fit_stochastically(encoded, frequencies, draw_shown_windows, schedule)
+        featuriser = Featuriser(CITATION.features, windows, lexicon)
+        folds.append(_Fold(featuriser, real, invented[fold::FOLDS] + cut_after_titles(real, random)))
+    broad = _fit_folds(folds, schedule)
+    only_real = _fit_folds(
+        [fold._replace(invented=[]) for fold in folds], replace(schedule, max_weights=schedule.max_weights // 3)
+    )
+    chain = weighted_sum([broad, only_real], [1 - REAL_SHARE, REAL_SHARE])
     return Model(CITATION, chain, windows, build_lexicon(*known, count_fields(rows)))
+
+
+def _fit_folds(folds: Sequence[_Fold], schedule: Schedule) -> Chain:
+    parts = (
+        encode(CITATION, featuriser, list(map(drop_other_label, real + invented)), 0.0)
+        for featuriser, real, invented in folds
+    )
+    frequencies = [
+        frequency for fold in folds for frequency in [1.0] * len(fold.real) + [INVENTED_FREQUENCY] * len(fold.invented)
+    ]
+    return fit_stochastically(parts, frequencies, draw_shown_windows, schedule)
 
 
 def _find_fold(row: Row) -> int:

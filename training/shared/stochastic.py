@@ -24,21 +24,20 @@ Visibility = Callable[[Offsets, np.random.Generator], Mask]
 
 _ILL_FORMED = -12.0  # the fixed weight of a transition that BIOES does not allow
 _TRANSITION_RATE = 3  # as a multiple of the attributes' rate
-_STEP = 1 / 64  # weights are rounded to multiples of this, so that they compress
 
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
     """The hyperparameters of stochastic training."""
 
-    epochs: int = 6
+    epochs: int = 8
     batch_size: int = 128  # in sequences
     rate: float = 0.3  # it falls towards 0 over the second half of training
     dropout: float = 0.3  # the share of features that are hidden at random
     cost: float = 3.0  # of a wrong label; a wrong state of the right label costs half
     min_count: float = 3.0  # attributes that are seen less often in an epoch are left out
-    max_weights: int = 600_000  # halfway through, all but so many weights are fixed at 0
-    sharpness: float = 0.7  # the final factor on every weight; the cost would otherwise leave the model too sure
+    max_weights: int = 450_000  # halfway through, all but so many weights are fixed at 0
+    sharpness: float = 0.5  # the final factor on every weight; the cost would otherwise leave the model too sure
 
 
 def fit_stochastically(
@@ -144,8 +143,7 @@ class _Trainer:
         sharpness = self._schedule.sharpness
         weights = self._weights[attributes, states] * sharpness * (1 - self._schedule.dropout)
         transitions = np.where(self._is_allowed, self._transitions * sharpness, _ILL_FORMED).astype(np.float32)
-        rounded = np.round(weights / _STEP) * _STEP
-        return Chain.from_weights(self._states, self._keys[attributes], states, rounded, transitions)
+        return Chain.from_weights(self._states, self._keys[attributes], states, weights, transitions)
 
 
 def _join_parts(parts: Iterable[TrainingSet]) -> tuple[Offsets, list[str], Ids, Keys]:
