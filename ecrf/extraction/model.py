@@ -18,6 +18,7 @@ from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import BatchScorer, Columns, Featuriser
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import StateTable
+from ecrf.text.composing import compose
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -91,10 +92,13 @@ class Model:
         labels = [self.states.labels[index] for index in label_ids.tolist()]
         begins, ends = elements.begin[first].tolist(), elements.end[end - 1].tolist()
         confidences = np.round(probability.astype(np.float64), 4).clip(0, 1).tolist()
-        texts = [elements.blocks[index].text for index in elements.block[first].tolist()]
+        blocks = elements.block[first].tolist()
+        texts = [elements.blocks[index].text for index in blocks]
         for index, (text, stop) in enumerate(zip(texts, ends, strict=True)):
             if text[stop : stop + 1] in _TRAILING_MARKS:  # saves a call for each span that cannot grow
                 ends[index] = extend_span(text, begins[index], stop)
+                if index + 1 < len(ends) and blocks[index + 1] == blocks[index]:  # "%" may be a field of its own
+                    ends[index] = min(ends[index], begins[index + 1])
         # `tuple.__new__` makes each Span without calling its constructor, which is written in Python.
         spans = tuple(map(tuple.__new__, repeat(Span), zip(labels, begins, ends, confidences, strict=True)))
         bounds = np.searchsorted(first, elements.starts).tolist()
@@ -145,7 +149,8 @@ def extend_span(text: str, start: int, end: int) -> int:
     """
     for mark in text[end : end + 4]:
         if mark == ".":
-            follows_initial = text[end - 1].isupper() and (end - 1 == start or not text[end - 2].isalnum())
+            before = compose(text[max(start, end - 8) : end])  # enough for two letters and their accents
+            follows_initial = before[-1].isupper() and not before[-2:-1].isalnum()
             if not (follows_initial or _is_unclosed(text, start, end, text[end + 1 : end + 2])):
                 break
         elif mark not in _ALWAYS_IN_SPAN and not _is_unclosed(text, start, end, mark):

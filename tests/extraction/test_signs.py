@@ -50,3 +50,9 @@ def test_pieces_add_up_and_keep_every_word():
         pieces = tokenise_with_signs(tokenise_words, signs, block)
         assert "".join(pieces) == block.text
         assert [text for text in pieces[1::2] if text not in ("&", "-", "->")] == tokenise_words(block)[1::2]
+
+
+@pytest.mark.parametrize("sign", ["%", "+", "?"])
+def test_a_sign_is_not_also_taken_into_the_value_before_it(sign):
+    examples = [ecrf.Example(f"{n}{sign}", (ecrf.Span("term", 0, 2), ecrf.Span("sign", 2, 3))) for n in (10, 25, 70)]
+    assert ecrf.train(SUM, examples).extract(f"33{sign}").record == {"term": ["33"], "sign": [sign]}

@@ -37,7 +37,9 @@ EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     if not options.shape.is_csl:
-        return _render_attribute_results(results, PERSON_KEYS if options.shape is Shape.PERSON else options.columns)
+        return _render_attribute_results(
+            results, options.columns or (PERSON_KEYS if options.shape is Shape.PERSON else ())
+        )
     ahead, behind = tee(results)
     if options.shape is Shape.TITLE_PAGE:
         rows = (

@@ -13,6 +13,7 @@ from ecrf.kinds.citation.labels import ALIASES, LABELS, normalise_fields
 from ecrf.kinds.citation.record.build import build_rated_record, build_record
 from ecrf.kinds.citation.record.carry_over import carry_over
 from ecrf.kinds.citation.words import tokenise_reference
+from ecrf.text.composing import Composition, is_composed
 
 # A reference says who, what, when, where, and at which pages. Prose that is forced into fields rarely has labels from
 # more than two of these groups.
@@ -36,11 +37,20 @@ def rate_plausibility(labels: frozenset[str]) -> float:
 
 
 def _build_block_record(block: Block, spans: Sequence[Span]) -> Record:
-    return build_record(block.text, spans)
+    return build_record(*_compose(block.text, spans))
 
 
 def _build_rated_block_record(block: Block, spans: Sequence[Span]) -> tuple[Record, float]:
-    return build_rated_record(block.text, spans)
+    return build_rated_record(*_compose(block.text, spans))
+
+
+def _compose(text: str, spans: Sequence[Span]) -> tuple[str, Sequence[Span]]:
+    """Return the text in composed Unicode, which the record's patterns expect, and its spans there."""
+    if is_composed(text):
+        return text, spans
+    composition = Composition(text)
+    move = composition.to_composed
+    return composition.text, [span._replace(start=move(span.start), end=move(span.end)) for span in spans]
 
 
 TAGGER = KindSpec(

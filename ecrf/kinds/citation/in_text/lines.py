@@ -17,6 +17,7 @@ from ecrf.kinds.citation.in_text.words import (
     PROSE_WORDS,
     SECTION_WORDS,
 )
+from ecrf.text.composing import compose
 from ecrf.text.patterns import lazy
 
 LIST_HEADING, SECTION_HEADING, DIVISION_HEADING = 1, 2, 3
@@ -121,7 +122,7 @@ def measure_lines(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str,
         return look_up(word) or look_up("-" + word[-3:], 0)
 
     for _, text, gap in lines:
-        text = text.rstrip()
+        text = compose(text.rstrip())
         body = text.lstrip()
         indent = len(text) - len(body)
         length = len(body)
