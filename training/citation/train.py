@@ -27,7 +27,7 @@ from training.citation.conventions import as_example, drop_other_label
 from training.citation.evidence import add_evidence
 from training.citation.examples import add_prose, choose_rows, cut_after_titles
 from training.citation.lexicon import count_fields, count_world_names
-from training.citation.windows import draw_shown_windows
+from training.citation.windows import SHIPPED_WINDOWS, draw_shown_windows
 from training.shared.ensemble import weighted_sum
 from training.shared.lexicon import Counts, build_lexicon, count_dblp
 from training.shared.rendering.pieces import Form
@@ -61,20 +61,20 @@ def train_model(
     A reference would always find its own words in that lexicon, as new ones will not. So the documents are dealt into
     folds, and each fold is learnt with a lexicon of the others.
     """
-    random, windows = Random(0), CITATION.features.windows
+    random = Random(0)
     invented = add_prose(rendered, list(map(as_example, rows)), random)
     folds = []
     for fold in range(FOLDS):
         real = list(map(as_example, choose_rows((row for row in rows if _find_fold(row) == fold), random)))
         lexicon = build_lexicon(*known, count_fields([row for row in rows if _find_fold(row) != fold]))
-        featuriser = Featuriser(CITATION.features, windows, lexicon)
+        featuriser = Featuriser(CITATION.features, SHIPPED_WINDOWS, lexicon)
         folds.append(_Fold(featuriser, real, invented[fold::FOLDS] + cut_after_titles(real, random)))
     broad = _fit_folds(folds, schedule)
     only_real = _fit_folds(
         [fold._replace(invented=[]) for fold in folds], replace(schedule, max_weights=schedule.max_weights // 3)
     )
     chain = weighted_sum([broad, only_real], [1 - REAL_SHARE, REAL_SHARE])
-    return Model(CITATION, chain, windows, build_lexicon(*known, count_fields(rows)))
+    return Model(CITATION, chain, SHIPPED_WINDOWS, build_lexicon(*known, count_fields(rows)))
 
 
 def _fit_folds(folds: Sequence[_Fold], schedule: Schedule) -> Chain:
@@ -117,7 +117,8 @@ def main() -> None:
     rows, dblp = read_shippable_citations(data) + read_shippable_lists(data), read_training_dblp(data)
     rendered = render_citations(data, RENDERED, notes=NOTES, short_forms=SHORT_FORMS)
     model = train_model(rows, rendered, [count_dblp(dblp), count_world_names()], SCHEDULE)
-    save_model(add_evidence(model, list(map(as_example, rows)), dblp, EVIDENCE_SETTINGS), arguments.output)
+    examples = [drop_other_label(as_example(row)) for row in rows]
+    save_model(add_evidence(model, examples, dblp, EVIDENCE_SETTINGS), arguments.output)
     texts = "".join(f"{text}\n" for text in invent_replay_texts(data))
     arguments.output.with_name("replay_texts.txt").write_text(texts, encoding="utf-8")
     print(f"{arguments.output}: {arguments.output.stat().st_size:,} bytes")

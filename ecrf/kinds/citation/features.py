@@ -273,7 +273,8 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
 
 WINDOWS = (
     "",
-    *("word", "word[-1]", "word[1]", "prefix", "suffix", "script", "word marks_after", "marks_before word"),
+    *("word", "word[-1]", "word[1]", "word[-2]", "word[2]", "word[-1] word", "prefix", "suffix", "script"),
+    *("word marks_after", "marks_before word", "word[-1] marks_before", "marks_after word[1]"),
     *("shape", "shape[-1]", "shape[1]", "kind", "kind[-1] kind", "kind kind[1]", "kind[-2] kind[-1]"),
     *("kind[1] kind[2]", "gap_before", "gap_after", "gap_before shape", "shape gap_after"),
     *("marks_before form marks_after", "kind[-1] gap_before kind", "kind gap_after kind[1]", "form[-1] form form[1]"),
@@ -299,6 +300,9 @@ WINDOWS = (
     *("name_next_opening name_emission", "name_next_opening name_closed_by name_edge", "listed name_closed_by"),
     *("name_length name_opened_by", "name_cues name_edge", "years ranges numbers form"),
     *("name_order form[-1] marks_before form marks_after", "name_order form marks_after form[1] marks_after[1]"),
+)
+# The shipped model has these too. They help with books and law, but a few hundred examples are too few to fit them.
+EXTRA_WINDOWS = (
     *("name_to_year name_closed_by name_edge", "name_to_year name_from_year name_own_listed"),
     *("name_to_place name_from_place name_edge", "name_to_place name_to_year name_from_place"),
     *("name_previous_listed name_own_listed name_next_listed", "name_from_in name_edge", "name_from_in name_to_year"),
@@ -307,7 +311,7 @@ WINDOWS = (
     *("name_make_up name_length name_to_year", "versus phrase_number", "years marks_before marks_after"),
 )
 
-_USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS for part in window.split())
+_USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS + EXTRA_WINDOWS for part in window.split())
 # Bundles let most windows be scored by one cached row for each bundle (see `Features.bundles`). They were chosen by
 # merging windows for as long as the look-ups saved outweighed the new combinations of values to be summed.
 BUNDLES = (
