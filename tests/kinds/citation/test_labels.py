@@ -15,6 +15,10 @@ from ecrf.kinds.citation.kind import CITATION
         ("{editor Oake}, {editor Ferro} (eds.)", [("editor", "Oake Ferro eds")]),
         ("7. {author Oake} et al.", [("citation-number", "7"), ("author", "Oake et al")]),
         ("{note To appear}. {note In Czech}", [("note", "To appear"), ("note", "In Czech")]),
+        ("{editor dans A. Oake (dir.)}, {container Sols}", [("editor", "A Oake"), ("container", "Sols")]),
+        ("{container dans Les Sols}, {editor a cura di B. Ferro}", [("container", "Les Sols"), ("editor", "B Ferro")]),
+        ("{editor hrsg. v. K. Lind}; {translator trad. it. di Oake}", [("editor", "K Lind"), ("translator", "Oake")]),
+        ("{editor Red}", [("editor", "Red")]),
     ],
 )
 def test_corpora_are_brought_to_one_convention(marked, fields, labelled):

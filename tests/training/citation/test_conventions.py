@@ -1,6 +1,7 @@
 import pytest
 
-from training.citation.conventions import as_example
+from ecrf.datatypes import Example
+from training.citation.conventions import as_example, drop_other_label
 
 
 @pytest.mark.parametrize(
@@ -23,3 +24,8 @@ def test_relabelling(given, wanted, labelled):
     text, spans = labelled(given)
     example = as_example({"text": text, "spans": [(start, end, label) for label, start, end, _ in spans], "set": "s"})
     assert (example.text, list(example.spans)) == labelled(wanted)
+
+
+def test_other_becomes_a_count_of_pages_or_a_note(labelled):
+    given = Example(*labelled("{title Peat}. {other 212 pp}. {other Fen Record Office}"))
+    assert [span.label for span in drop_other_label(given).spans] == ["title", "pages", "note"]
