@@ -55,10 +55,10 @@ PAPER = Schema(
     ),
     also_printed={
         **{"genre": "genre", "number": "identifier", "edition": "edition", "note": "note"},
-        **{"authority": "publisher", "event-place": "location"},
+        **{"authority": "institution", "event-place": "location", "section": "pages", "version": "edition"},
     },
     other_labels={
-        "publisher": ("institution", "genre"),  # a university or a court, and the school of "PhD thesis, MIT"
+        "publisher": ("institution", "genre"),  # a university, and the school of "PhD thesis, MIT"
         "author": ("institution", "editor"),  # a collaboration, and editors whom a catalogue lists as authors
         "editor": ("author",),  # names that "(eds)" follows
         "container": ("series",),

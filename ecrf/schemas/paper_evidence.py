@@ -27,7 +27,7 @@ _SORTS = {
     **dict.fromkeys(("manuscript", "article"), "preprint"),
     **dict.fromkeys(("webpage", "post", "post-weblog"), "web"),
     **dict.fromkeys(("motion_picture", "broadcast", "song", "graphic", "map", "speech"), "media"),
-    **dict.fromkeys(("legislation", "bill", "regulation"), "law"),
+    **dict.fromkeys(("legislation", "bill", "regulation", "treaty"), "law"),
     **{name: name for name in ("report", "thesis", "book", "dataset", "software", "patent", "legal_case")},
 }
 # A sort that a record names in its genre or in place of a venue.

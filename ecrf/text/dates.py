@@ -9,7 +9,7 @@ The `read_` functions and `find_access_date` add what else a printed reference s
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -65,16 +65,22 @@ _STATUS = lazy(
 )
 _WORD = r"[^\W\d_]{3,10}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
+_ACCESS_DATE = (
+    rf"(\d{{4}}[-/.]\s?\d\d?[-/.]\s?\d\d?|\d\d?[-/.]\s?\d\d?[-/.]\s?\d{{4}}|\d{{4}},?\s{_WORD}(?:\s\d\d?\b)?|"
+    rf"(?:{_DAY}[\s-]?(?:de\s|of\s)?)?{_WORD}[\s-]?(?:{_DAY})?,?\s?(?:de\s)?\d{{4}}|\d{{4}})"
+)
 # The lookahead lists the first letters of the cues, so that the search skips other words quickly.
 _ACCESS = lazy(
-    r"(?i)\b(?=[acdglrsvzд])(?:(?:last |date |data |zuletzt |letzter )?"
+    r"(?i)\b(?=[acdglrsuvzд])(?:(?:last |date |data |zuletzt |letzter )?"
     r"(?:accessed|retrieved|cited|viewed|visited|consulted|downloaded|"
-    r"access date|date of access|consultée?|consultad[oa]|consultato|consulta|recuperado|acesso|acessado|acedido|"
+    r"access date|date of access|consultée?|consultad[oa]|consultato|consulta|citado|cité|ultimo accesso|"
+    r"dostęp|data dostępu|recuperado|acesso|acessado|acedido|"
     r"abgerufen|abruf|aufgerufen|geprüft|zugriff|zugegriffen|stand(?=:)|geraadpleegd|дата обращения))"
     r"(?:[\s:,]{1,3}(?:on|online|le|el|em|am|il|op))?[\s:,]{1,3}"
-    rf"(\d{{4}}[-/.]\s?\d\d?[-/.]\s?\d\d?|\d\d?[-/.]\s?\d\d?[-/.]\s?\d{{4}}|\d{{4}},?\s{_WORD}(?:\s\d\d?\b)?|"
-    rf"(?:{_DAY}[\s-]?(?:de\s|of\s)?)?{_WORD}[\s-]?(?:{_DAY})?,?\s?(?:de\s)?\d{{4}}|\d{{4}})(?:,?\sfrom\b)?"
+    rf"{_ACCESS_DATE}(?:,?\sfrom\b)?"
 )
+# The date that follows an address, in "Accessed at ADDRESS on DATE".
+_ACCESS_AFTER_ADDRESS = lazy(rf"[>.,)\]]{{0,2}}\s\(?(?:on|le|el|em|am|il|op)\s{_ACCESS_DATE}")
 _PUBLISHED = lazy(r"(?i)(?:published(?: online)?|posted|(?:last )?(?:modified|updated))(?: on)?:? (.{4,20})$")
 _BRACKETED_ACCESS = lazy(r"\[(\d{4}-\d\d-\d\d)\]")  # in GB/T 7714, after a type mark such as "[EB/OL]"
 
@@ -156,8 +162,13 @@ def read_status(value: str, record: Record) -> bool:
     return bool(match)
 
 
-def find_access_date(text: str, spans: Sequence[Span], record: Record) -> list[tuple[int, int]]:
-    """Put the date after a cue such as "Accessed" into `record`. Returns its (start, end) in a list, or []."""
+def find_access_date(
+    text: str, spans: Sequence[Span], record: Record, ends: Iterable[int] = ()
+) -> list[tuple[int, int]]:
+    """Put the date after a cue such as "Accessed" into `record`. Returns its (start, end) in a list, or [].
+
+    `ends` are those of the text's addresses, after which "on" is cue enough.
+    """
     # The search starts after the title, in which "Rome visited 1850" means something else. It includes the title's
     # last bracket, because a title span that is too long may end with the date.
     title = next((span for span in spans if span.label == "title"), None)
@@ -165,6 +176,8 @@ def find_access_date(text: str, spans: Sequence[Span], record: Record) -> list[t
     if title and (bracket := max(text.rfind("[", title.start, start), text.rfind("(", title.start, start))) >= 0:
         start = bracket
     match = _ACCESS.search(text, start) or ("OL" in text and _BRACKETED_ACCESS.search(text))
+    if not match and "URL" in record:
+        match = next(filter(None, (_ACCESS_AFTER_ADDRESS.match(text, end) for end in ends)), None)
     if not match or not (parts := date_parts(match[1])):
         return []
     record["accessed"] = {"date-parts": [parts]}

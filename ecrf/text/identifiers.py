@@ -73,10 +73,16 @@ _ADDRESS_LIKE = lazy(r"[/_=%]|\w\.\w|\w-\w+-\w|\d|^(?:html?|pdf|php|aspx?|org|co
 _GLUED_FIELD = lazy(
     r"[,;.(](?=doi ?:|PMID|arXiv ?:|https? ?:|[Aa]ccessed|ISBN|URL\b|URLhttp)|\[(?=[A-Za-z]{4}|doi|pii|\s|$)"
 )
+# A word that starts the next field, and ends the piece or precedes a colon: "10.5555/a.12.Epub 2019".
+_GLUED_WORD = lazy(
+    r"(?:Epub|eCollection|PMID|PMCID|PubMed|Available|Accessed|Retrieved|Cited|Published|Erratum|Acesso|"
+    r"Dispon[ií]vel|Disponible)(?::|$)"
+)
 _CUES = lazy(
-    r"(?i)\b(?:(?:also )?(?:available|retrieved|accessed|accessible|downloaded)(?: online)?(?: (?:at|from|on|via|as))?|"
-    r"online(?: at)?|url|doi|from|en ligne|disponible(?: (?:en|sur|à))?|dispon[ií]vel em|recuperado de|"
-    r"retirado de|preprint at|(?:online )?(?:verfügbar|abrufbar) unter|online unter|режим доступа)\b"
+    r"(?i)\b(?:(?:also )?(?:available|retrieved|accessed|accessible|downloaded|viewed)(?: online)?"
+    r"(?: (?:at|from|on|via|as|through))?|"
+    r"online(?: at| unter)?|url|doi|from|en ligne|disponible(?: (?:en|sur|à))?|dispon[ií]vel em|recuperado de|"
+    r"retirado de|preprint at|(?:online )?(?:verfügbar|abrufbar) unter|режим доступа)\b"
 )
 _CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _SOUND_IDENTIFIERS = {
@@ -263,6 +269,8 @@ def _find_address_end(text: str, start: int, spans: Sequence[Span], *, is_doi: b
         end = piece.end()
     if glued := _GLUED_FIELD.search(text, start, end):
         end = glued.start()
+    if (glued := _GLUED_WORD.search(text, start + 1, end)) and text[glued.start() - 1] in ",;.(0123456789":
+        end = glued.start() - (text[glued.start() - 1] == "(")
     unopened = {
         closer: text.count(closer, start, end) - text.count(opener, start, end) for closer, opener in _CLOSERS.items()
     }

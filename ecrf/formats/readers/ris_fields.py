@@ -112,6 +112,10 @@ def _choose_keys(item_type: str, values: dict[str, list[str]]) -> dict[str, str]
             keys |= {"A2": "collection-editor", "A3": "editor"}
     elif item_type == "paper-conference" and _names_proceedings(values):
         containers, keys["T2"] = ["C3"], "event-title"
+    elif item_type == "legal_case":
+        keys["PB"] = "authority"
+    elif item_type == "software":
+        keys["ET"] = "version"
     if container := next((tag for tag in containers if tag in values), None):
         keys[container] = "container-title"
     if item_type in ("book", "thesis") and "EP" not in values and values.get("SP", [""])[0].isdecimal():

@@ -48,6 +48,7 @@ _TYPES = {
     **{"standard": "STAND", "webpage": "ELEC", "post-weblog": "BLOG", "dataset": "DATA", "software": "COMP"},
     **{"manuscript": "MANSCPT", "personal_communication": "PCOMM", "motion_picture": "MPCT", "map": "MAP"},
     **{"entry-encyclopedia": "ENCYC", "entry-dictionary": "DICT", "legal_case": "CASE", "legislation": "STAT"},
+    "bill": "BILL",
 }
 _ROLES = {"author": "AU", "editor": "A2", "translator": "A4"}
 _TAGS = {
@@ -176,6 +177,10 @@ def _choose_tags(values: Values) -> dict[str, str]:
         tags |= {"container-title": "C3", "event-title": "T2"}
     if item_type == "book" and "editor" in values:
         tags |= {"editor": "A3", "collection-editor": "A2"}
+    if item_type == "legal_case":
+        tags["authority"] = tags.pop("publisher")
+    elif item_type == "software":
+        tags["version"] = tags.pop("edition")
     if item_type in _NUMBERED_TYPES:
         tags["number"] = "SN"
     if item_type not in ("book", "thesis"):  # whose lone SP is the number of pages

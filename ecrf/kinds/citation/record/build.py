@@ -1,16 +1,23 @@
 """Turns the labelled spans of a reference into a CSL-JSON item."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from ecrf.datatypes import Record, Span
 from ecrf.formats.items import OTHERS, mark_cut_lists
-from ecrf.kinds.citation.record.fields import READERS, Draft, place_institutions, read_note
-from ecrf.kinds.citation.record.item_type import infer_item_type, read_type_marks
+from ecrf.kinds.citation.record.draft import Draft
+from ecrf.kinds.citation.record.fields import READERS, read_note
+from ecrf.kinds.citation.record.item_type import infer_item_type
+from ecrf.kinds.citation.record.law import cites_section
+from ecrf.kinds.citation.record.marks import read_type_marks
+from ecrf.kinds.citation.record.numbers import find_package_version
+from ecrf.kinds.citation.record.settling import settle_fields
 from ecrf.kinds.citation.record.trimming import trim
 from ecrf.text import dates, identifiers
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import is_mended, mend
 
+_END = itemgetter(1)  # of an extent
 _ACCESSED = lazy(r"ccessed(?<=[Aa]ccessed)")  # "Accessed" or "accessed"; `re` finds a fixed start far sooner
 _CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")  # punctuation, with at most an "and"
 _JOINABLE = frozenset({"author", "editor", "translator", "title", "container", "location", "publisher", "institution"})
@@ -25,29 +32,54 @@ def build_record(text: str, spans: Sequence[Span]) -> Record:
 
 def build_rated_record(text: str, spans: Sequence[Span]) -> tuple[Record, float]:
     """Return the item as `build_record` does, and the probability that its fields were read rightly."""
-    draft = Draft(text, spans)
+    draft = read_draft(text, spans)
     record = draft.record
-
-    # Identifiers, type marks and the access date have a fixed syntax, so they are read from the whole text, whatever
-    # their labels. The stretches that they claim are then blanked, so that no field repeats them.
-    claimed = identifiers.find_identifiers(text, spans, record)
-    marked_type, mark_extents = read_type_marks(text, record)
-    claimed += mark_extents
-    # "Cited 1999" is a date of access only in a reference that may be to something online.
-    if claimed or "url" in draft.labels or "note" in draft.labels or _ACCESSED.search(text):
-        claimed += dates.find_access_date(text, spans, record)
-
-    _read_fields(draft, _blank_out(text, claimed) if claimed else None)
-    if draft.institutions:
-        place_institutions(draft)
+    if not record["type"]:
+        record["type"] = infer_item_type(record, list_cues(draft), ", ".join(draft.institutions))
+    elif record["type"] == "book" and "container-title" in record:
+        record["type"] = "chapter"
+    settle_fields(draft)
     if draft.notes:
         record["note"] = "; ".join(draft.notes)
-    record["type"] = infer_item_type(record, marked_type=marked_type, has_in_cue=draft.has_in_cue)
-    if record["type"] in ("report", "patent", "standard") and "number" not in record and "issue" in record:
-        record["number"] = record.pop("issue")
+    elif "note" in record:
+        del record["note"]
     if draft.cut_roles:
         record = mark_cut_lists(record | {role: [*record[role], OTHERS] for role in draft.cut_roles})
     return record, draft.confidence
+
+
+def read_draft(text: str, spans: Sequence[Span]) -> Draft:
+    """Read every field. The draft has a type only if a mark such as "[J]" states one."""
+    draft = Draft(text, spans)
+    record = draft.record
+
+    # Identifiers, type marks, a package's version and the access date have a fixed syntax, so they are read from the
+    # whole text, whatever their labels. The stretches that they claim are then blanked.
+    claimed = identifiers.find_identifiers(text, spans, record)
+    record["type"], mark_extents = read_type_marks(text, record)
+    claimed += mark_extents
+    if "package version" in text:
+        claimed += find_package_version(text, record)
+    # "Cited 1999" is a date of access only in a reference that may be to something online.
+    if claimed or "url" in draft.labels or "note" in draft.labels or _ACCESSED.search(text):
+        claimed += dates.find_access_date(text, spans, record, map(_END, claimed))
+
+    _read_fields(draft, _blank_out(text, claimed) if claimed else None)
+    if draft.notes:
+        record["note"] = "; ".join(draft.notes)
+    return draft
+
+
+def list_cues(draft: Draft) -> tuple[str, ...]:
+    """Return what the text shows of a work's type, and its record does not."""
+    cues: tuple[str, ...] = ("in",) if draft.has_in_cue else ()
+    if draft.institutions:
+        cues += ("institution",)
+    if draft.codes:
+        cues += ("code",)
+    if "author" not in draft.record and cites_section(draft):
+        cues += ("section",)
+    return cues
 
 
 def _read_fields(draft: Draft, unclaimed: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Reads volume, issue, pages and edition, and drops the words that introduce them.
+"""Reads volume, issue, pages, edition and version, and drops the words that introduce them.
 
 Each reader puts what it understands into the record, and returns the text that it could not place.
 """
@@ -29,8 +29,30 @@ _VOLUME_AND_PAGES = lazy(r"(\d{1,4}(?: ?\([^()]{1,20}\))?) ?: ?(\w+(?: ?[-–] ?
 _PAGE_RANGE = lazy(r"(?:pp\. )?([0-9]+)[-–](\d+)")
 _PAGE_WORD = lazy(
     rf"(?i)^(?:pages?|pp|pgs?|págs?|pag|pagg|páginas?|seiten?|стр|article(?: (?:no|number|id))?|art\.?(?: no)?|paper|"
-    rf"p(?=[. ])|(?-i:p)|(?:ss?|с|c)(?=[. ])){_WORD_END}[.: ]*|^第| ?(?:頁|页|ページ|쪽)$"
+    rf"blz|str|p(?=[. ])|(?-i:p)|(?:ss?|с|c)(?=[. ])){_WORD_END}[.: ]*|^第| ?(?:頁|页|ページ|쪽)$"
 )
+# The words before a pinpoint, and those after it that mean "and the following pages".
+_PINPOINT_LEAD_IN = lazy(
+    r"(?i)(?:(?:see|at|on|here|esp(?:ecially)?|(?:in )?particular(?:ly)?|notably|ici|notamment|surtout|"
+    r"spéc(?:ialement)?|(?:en|in) partic(?:ulier|ular|olare)?|à la|aux|hier|(?:ins)?bes(?:ondere|onders)?|qui|"
+    r"soprattutto|spec|alle|a|aquí|especialmente|en|sobretudo)\b[., ]++)++(?=.*\d)"
+)
+_FOLLOWING_PAGES = lazy(
+    r"(?<=\d)(?: ?(?:ff|sqq?|sgg?|segg?|et seqq?|et (?:ss?|suiv(?:antes)?)|[ey] (?:ss?|s[ei]?g[gs]?)|e\.v|ss)|"
+    r" (?:f|s|i n(?:ast)?)|f)\.?$"
+)
+# A range or first page, then the place in it that is meant: "12-40, here 15" or "12-40 (15)".
+_PAGES_AND_PINPOINT = lazy(r"(\d++ ?[-–] ?\d++)(?:,? ([^\W\d_].{1,60})| \((\d[^()a-z]*+)\)?)$")
+# A journal's series before its volume: "n.s., 12" or "3rd ser., 12".
+_SERIES_AND_VOLUME = lazy(
+    r"(?i)(n\. ?[sf]\b\.?|n[sf]\b|new ser(?:ies|\.)|nouv(?:elle|\.) s[ée]r(?:ie|\.)|nuova serie|neue folge|"
+    r"s[ée]r(?:ies|ie|\.) (?:\d\d?|[IVX]{1,4})\b|\d\d?(?:st|nd|rd|th|e|a) s[ée]r(?:ies|ie|\.)),? ?(\w.*)"
+)
+_VERSION_NUMBER = r"v?(\d[\w.+-]{0,20}+(?: ?\([\w. ]{1,20}\))?)"
+_VERSION_WORD = r"(?i:versi[oó]ne?|versão|версия|release|vers?\b\.?|v(?=\d|\. ?\d+\.\d| \d+\.\d)\.?)"
+_VERSION = lazy(rf"(?:((?:R|Python|Stata) (?:package|module)|[Ss]oftware),? )?{_VERSION_WORD}:? ?{_VERSION_NUMBER}")
+_PACKAGE_VERSION = lazy(r"\b((?:R|Python) package) version:? v?(\d++(?:[.-]\d++){0,4})")
+_VERSION_AT_END = lazy(rf"(?:,? (?=[Vv]\d+\.\d)|, | \(){_VERSION_WORD} ?{_VERSION_NUMBER}\)?$")
 _DASH = lazy(r" ?[-‐‑‒–—―−~〜～－]++ ?|(?<=\d) (?:à|to|bis|a) (?=\d)")
 # A book's number of pages: "312 p." or "xii+312 pp".
 _LENGTH = lazy(r"(?i)(?:[ivxlc]{1,7} ?[-,+] ?)?\+?(\d{1,4}) ?(?:pp?|pages|págs?|páginas|seiten|s|с|c|стр|f)\.?$")
@@ -53,13 +75,18 @@ _FULL_WIDTH_DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
 
 
 def read_volume(value: str, record: Record) -> str:
-    """Read a volume. The field may also hold the issue and the pages, or be a count such as "3 vols"."""
+    """Read a volume. The field may also hold the series, issue and pages, or be a count such as "3 vols"."""
+    if (value.count(".") > 1 or value[:3].lower() == "ver") and read_version(value, record):
+        return ""
     value = _VOLUME_WORD.sub("", value) or value
     if not value.isdecimal():
+        if " " in value and "collection-title" not in record and (match := _SERIES_AND_VOLUME.fullmatch(value)):
+            record["collection-title"] = match[1]
+            return read_volume(match[2], record)
         if match := _VOLUME_COUNT.match(value):
             return _store(record, "number-of-volumes", match[1])
         if "page" not in record and (match := _VOLUME_AND_PAGES.match(value)):
-            value, record["page"] = match[1], _normalise_range(match[2])
+            value, record["page"] = match[1], normalise_range(match[2])
         if "issue" not in record and (match := _VOLUME_AND_ISSUE.match(value)):
             value = match[1]
             read_issue(match[match.lastindex or 2], record)
@@ -85,9 +112,27 @@ def read_pages(value: str, record: Record, following: str) -> str:
             return _store(record, "number-of-pages", value)
     elif read_length(value, record):
         return ""
+    elif (pinpoint := strip_lead_in(value)) != value:
+        return _store(record, "locator" if "page" in record else "page", strip_page_words(pinpoint))
     else:
-        value = _PAGE_WORD.sub("", value) or value
+        value = strip_page_words(value)
+        match = " " in value and _PAGES_AND_PINPOINT.match(value)
+        if match and "page" not in record and (match[3] or _PINPOINT_LEAD_IN.match(match[2])):
+            record["page"] = normalise_range(match[1])
+            return read_pages(f"at {match[2] or match[3]}", record, "")
     return _store(record, "page", value)
+
+
+def strip_lead_in(value: str) -> str:
+    """Return "p. 12" for "especially p. 12"."""
+    lead_in = " " in value and value[0].isalpha() and _PINPOINT_LEAD_IN.match(value)
+    return value[lead_in.end() :] if lead_in else value
+
+
+def strip_page_words(value: str) -> str:
+    """Return "12" for "p. 12" or "S. 12 ff."."""
+    value = _PAGE_WORD.sub("", value) or value
+    return value if value[-1:].isdigit() else _FOLLOWING_PAGES.sub("", value)
 
 
 def read_length(value: str, record: Record) -> bool:
@@ -101,6 +146,8 @@ def read_length(value: str, record: Record) -> bool:
 
 def read_edition(value: str, record: Record) -> str:
     """Read an edition, as a bare number if it has one. A text that says more ("2nd rev. ed.") is also returned."""
+    if read_version(value, record):
+        return ""
     if "edition" in record:
         return value
     word, _, rest = value.partition(" ")
@@ -121,12 +168,38 @@ def take_trailing_edition(value: str, record: Record) -> str:
     return value
 
 
-def _normalise_range(value: str) -> str:
+def read_version(value: str, record: Record) -> bool:
+    """Put a version ("v1.4", "R package version 2.0-1") into `record`, and return whether `value` was one."""
+    if "version" in record or not (match := _VERSION.fullmatch(value)):
+        return False
+    record["version"] = match[2]
+    if match[1]:
+        record.setdefault("genre", match[1])
+    return True
+
+
+def find_package_version(text: str, record: Record) -> list[tuple[int, int]]:
+    """Put the "R package version 2.0-1" of a text into `record`. Returns its (start, end) in a list, or []."""
+    if not (match := _PACKAGE_VERSION.search(text)):
+        return []
+    record["genre"], record["version"] = match.groups()
+    return [match.span()]
+
+
+def take_trailing_version(value: str, record: Record) -> str:
+    """Move the version that ends "Peatmap (Version 2.1)" or "TS 12.345 v3.0.0" into `record`, and return the rest."""
+    if "version" in record or not (match := _VERSION_AT_END.search(value, max(len(value) - 60, 1))):
+        return value
+    record["version"] = match[1]
+    return value[: match.start()]
+
+
+def normalise_range(value: str) -> str:
     """Write a range with ASCII digits and one hyphen."""
     return _DASH.sub("-", value if value.isascii() else value.translate(_FULL_WIDTH_DIGITS))
 
 
 def _store(record: Record, key: str, value: str) -> str:
     """Set a key of the record. If it already holds another value, return the new one as left over."""
-    value = _normalise_range(value)
+    value = normalise_range(value)
     return "" if record.setdefault(key, value) == value else value

@@ -9,7 +9,8 @@ _ROLE_WORDS = {
     r"[Ee]ditor[ea]s|[EÉeé]ds|[eé]d|[EÉ]d(?=[.)])|(?<=\., )Ed$|(?<=\()EDS?|[Ee]dd|[Éé]diteurs?|[Hh]erausgeber|"
     r"(?:[Hh]rsg|[Hh]gg?|[Hh]erausgegeben)(?:\.? v(?:on|\.))?|[Aa]\.? c(?:ura|\.) di|[Éé]dité par|[Ee]ditado por|"
     r"(?:[Ss]ous la )?dir(?:ection|\.)? de|dirs?|(?:[Oo]rgs?|[Cc]oords?|[Cc]omps?|[Rr]ed|Dir)(?=[.)])|"
-    r"(?:[Oo]rg|[Cc]oord|comp)s?$|(?:[Пп]од (?:общ\. )?|[Оо]тв\. )?[Рр]ед(?:акцией)?",
+    r"(?:[Oo]rg|[Cc]oord|comp)s?$|(?:[Oo]rganiza|[Cc]oord[ei]na|[Cc]ompila)dor(?:es|as?)?|curr?(?=\.\)|\))|"
+    r"(?:[Пп]од (?:общ\. )?|[Оо]тв\. )?[Рр]ед(?:акцией)?",
     "translator": r"(?:[Tt]ranslated|[Tt]ransl?\.?|[Tt]r\.)(?: from(?: the)? \w+| and \w+)? by|[Tt]ranslators?|"
     r"[Tt]ransl?|[Tt]r(?=[.)])|[ÜüU]bers(?:etzt|etzung)?(?:\.? v(?:on|\.))?|[Пп]ер(?=\.)(?:\. с \w+)?|"
     r"[Tt]rad(?:uit|uction|ucción|ução|uzione|ucido|(?=\.| fr))(?:\.? (?:fr|it)\.?)?(?:\.? (?:par|de|di|por))?",
@@ -23,7 +24,7 @@ _ROLE = lazy(
 # one class of characters; without it, building a record takes a tenth longer. A new role word must match here too.
 _MAYBE_ROLE = lazy(
     r"[(EÉeéHhTtDdCcOoRrPpÜüUAaРрПп](?<![a-zA-Z][a-zA-Z])(?:(?<=[(РрПп])|[dD](?![a-ce-hj-rt-z])|rsg|g\b|gg|erausg|"
-    r"r(?:ans|ad|[.)]|g|oduce)|\. by|ir|bers|o(?:or|mp)|e(?:d\b|vised)|\.? c)"
+    r"r(?:ans|ad|[.)]|g|oduce)|\. by|ir|bers|o(?:or|mp)|ur|e(?:d\b|vised)|\.? c)"
 )
 _EDITED_AND_TRANSLATED = lazy(r"(?i)\b(?:ed\w*+\.? (?:and|&) tr|tr\w*+\.? (?:and|&) ed)")
 # Chinese and Japanese put the role straight after the last name. Group 1 is an editor, and group 2 a translator.
@@ -82,10 +83,21 @@ def split_off_assignee(value: str, following: str, has_inventors: bool) -> tuple
     return _ASSIGNEE.sub("", value).strip(" ,"), ""
 
 
+def strip_assignee_word(value: str) -> str:
+    """Return the name in "Fen Ltd, assignee"."""
+    return _ASSIGNEE.sub("", value).strip(" ,") or value
+
+
 def find_leading_role(text: str) -> str | None:
     """Return the role that a text's first words name, as ", editors" does after "Ennis BT"."""
     cue = _ROLE.match(text.lstrip(" .,(["))
     return cue.lastgroup if cue else None
+
+
+def find_trailing_role(text: str) -> str | None:
+    """Return the role that a text's last words name, as "a cura di" does before "L. Ferro"."""
+    text = text.rstrip(" :")
+    return next((cue.lastgroup for cue in _ROLE.finditer(text) if cue.end() == len(text)), None)
 
 
 def find_ditto(text: str) -> tuple[int, bool] | None:

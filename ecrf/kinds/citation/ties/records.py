@@ -22,8 +22,10 @@ def build_repeat(form: ShortForm, work: Work) -> Record:
     record = deepcopy(work.result.record)
     record.pop("citation-number", None)
     pinpoint = {"page": form.year} if is_year_a_page(form, work) else dict(form.pinpoint)
-    if "locator" in pinpoint and record["type"] == "legislation":
+    if "locator" in pinpoint:
         record.pop("section", None)
+    if pinpoint or form.cue not in ("ibid", "loccit"):
+        record.pop("locator", None)  # It was the full citation's own pinpoint.
     if not pinpoint and work.page and (form.cue in ("ibid", "loccit") or not (form.words or form.cue != "idem")):
         pinpoint["page"] = work.page  # the same place
     elif "container-title" not in record:

@@ -18,15 +18,16 @@ LINES = Path(__file__).with_name("records.txt").read_text(encoding="utf-8").spli
 
 # The variables and types of CSL 1.0.2 that a record may use.
 NAMES = word_set("author editor translator director producer")
-DATES = word_set("issued accessed original-date")
+DATES = word_set("issued accessed original-date event-date")
 STRINGS = word_set(
     "type title container-title collection-title volume issue page edition number number-of-pages number-of-volumes "
-    "publisher publisher-place genre medium status note citation-number year-suffix DOI URL ISBN ISSN PMID PMCID"
+    "publisher publisher-place genre medium status note citation-number year-suffix DOI URL ISBN ISSN PMID PMCID "
+    "authority locator section version"
 )
 TYPES = word_set(
     "article article-journal article-newspaper book broadcast chapter dataset document interview manuscript "
     "motion_picture paper-conference patent personal_communication post-weblog report software speech standard thesis "
-    "webpage"
+    "webpage article-magazine bill legal_case legislation song treaty"
 )
 PIECES = [
     *".,;:()[]-–—/&?!'\"“”‘’«»„「」¿´¨\u00ad\n ²٣１ﬁİ",

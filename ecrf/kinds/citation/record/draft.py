@@ -1,0 +1,51 @@
+"""The record that is being built, and the test for the "In" before a container or its editors."""
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+
+from ecrf.datatypes import Record, Span
+from ecrf.text.patterns import lazy
+
+_LABEL = attrgetter("label")
+
+# The "In" that introduces a container or its editors, at the start of the span or just before it. Not "In vitro".
+IN = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?= ?:)|В кн\.|В сб\.)(?: ?: ?| (?![Vv]i[tv]r?o\b|[Ss]itu\b|[Ss]ilico\b))")
+_IN_BEFORE = lazy(r"(?:\b(?:[Ii]n|IN|[Dd]ans|[Ee][nm]|В кн\.|В сб\.) ?:? ?|// ?)(?:[“\"‘„]|« ?)?$")
+
+
+class Draft:
+    """A record that is being built, with what the readers of its fields need to share."""
+
+    __slots__ = (
+        "codes",
+        "confidence",
+        "cut_roles",
+        "date_text",
+        "has_in_cue",
+        "institutions",
+        "labels",
+        "notes",
+        "record",
+        "spans",
+        "text",
+    )
+
+    def __init__(self, text: str, spans: Sequence[Span]) -> None:
+        self.text = text
+        self.spans = spans
+        self.labels = set(map(_LABEL, spans))
+        self.record: Record = {"type": ""}  # the type is chosen last, but is the first key
+        self.confidence = 1.0  # that the fields were read rightly; a reader that is unsure lowers it
+        self.notes: list[str] = []
+        self.cut_roles: list[str] = []  # those whose names end in "et al."
+        self.institutions: list[str] = []  # placed once the type is known
+        self.codes: list[str] = []  # the notes that were labelled as identifiers, such as a docket number
+        self.date_text = ""  # the first date as printed, which a later span may complete
+        self.has_in_cue = False  # whether "In" stands before the container or its editors
+
+    def follows_in(self, start: int) -> bool:
+        """Whether an unlabelled "In" stands just before `start`."""
+        return bool(_IN_BEFORE.search(self.text, start - 9, start))
+
+
+Reader = Callable[[Draft, str, int, int], str]
