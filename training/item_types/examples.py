@@ -36,6 +36,7 @@ _SELDOM_MARKED = ("report", "standard", "post-weblog", "motion_picture")
 _IMPRINT = frozenset({"publisher", "publisher-place"})
 _DBLP_TYPES = {"article": "article-journal", "inproceedings": "paper-conference", "incollection": "chapter"}
 _VOLUME_FACTS = {"editor": [{"family": "Oake"}], "publisher": "", "publisher-place": ""}  # keys that DBLP lacks
+_SERIES = ("LNCS", "LNAI", "Lecture Notes in Computer Science")  # of proceedings
 _BILL = re.compile(r"\d\w\w Cong\b")
 _REPORT_SERIES = frozenset({"", "TR", "TS", "3GPP", "RFC"})
 _TREATY = re.compile(r"U\.?N\.?T\.?S|I\.L\.M")
@@ -122,6 +123,8 @@ def type_dblp(rows: Iterable[Row], random: Random) -> Iterator[Typed]:
                 record["container-title"] += f" {row['year']}"
             if item_type != "article-journal" and random.random() < 0.15:
                 record |= {key: value for key, value in _VOLUME_FACTS.items() if random.random() < 0.6}
+            if item_type == "paper-conference" and random.random() < 0.2:
+                record |= {"collection-title": random.choice(_SERIES), "volume": "1", "publisher": "Springer"}
             has_in = item_type != "article-journal" and random.random() < 0.7
             yield Typed(record, ("in",) if has_in else (), "", ("article" if row["venue"] == "CoRR" else item_type,))
 

@@ -80,14 +80,15 @@ def _fit_softmax(matrix: Any, possible: NDArray[np.bool_], shares: NDArray[np.fl
     weights = np.zeros((matrix.shape[1], possible.shape[1]), dtype=np.float32)
     squares = np.full_like(weights, 0.1)
     random = np.random.default_rng(0)
-    for _ in range(EPOCHS):
+    for epoch in range(EPOCHS):
+        rate = RATE * min(1, (EPOCHS - epoch) / 10)  # The last steps are small, so that the weights settle.
         for rows in np.array_split(random.permutation(len(possible)), BATCHES):
             batch = matrix[rows]
             expected = softmax(batch @ weights, axis=1)
             observed = (expected + 1e-12) * possible[rows]
             gradient = batch.T @ ((expected - observed / observed.sum(axis=1, keepdims=True)) * shares[rows, None])
             squares += gradient**2
-            rates = RATE / np.sqrt(squares)
+            rates = rate / np.sqrt(squares)
             weights -= rates * gradient
             rates *= PENALTY / BATCHES
             weights -= np.clip(weights, -rates, rates)

@@ -49,7 +49,7 @@ def test_values_that_are_not_compared_are_placed_too():
     assert [each[:2] for each in placed(f"{TITLE}. Working Paper WP 7, Fen Court", record)[1:]] == [
         ("genre", "working paper"),
         ("identifier", "wp 7"),
-        ("publisher", "fen court"),
+        ("institution", "fen court"),
     ]
 
 

@@ -76,3 +76,14 @@ def test_tags_that_reference_managers_know():
 )
 def test_tags_that_depend_on_the_type(record, lines):
     assert [line for line in "".join(render_records([record])).splitlines()[:-2] if line[:2] != "ID"] == lines
+
+
+@pytest.mark.parametrize(
+    ("record", "field"),
+    [
+        ({"type": "legal_case", "title": "Lowe v. Brandt", "authority": "2d Cir."}, {"publisher": "2d Cir."}),
+        ({"type": "software", "title": "Peat", "version": "1.2"}, {"edition": "1.2"}),
+    ],
+)
+def test_a_court_and_a_version_have_the_tags_that_reference_managers_read(record, field):
+    assert field.items() <= read_back(record)[0].items()

@@ -39,6 +39,8 @@ _UNKNOWN_IMPRINT = lazy(
 _FILM_ROLE = lazy(
     r"(?:Dir\.|[Dd]irected by|[Pp]roduced by) [^;:()]+$|[^;:()]+\((?:Director|(?:Executive )?Producer)s?\)?$"
 )
+# A journal's volume and page with only a space between them. "1 234" may be one number.
+_VOLUME_AND_PAGE = lazy(r"(\d{2,4}|\d{1,4}[-–]\d{1,4}) ([A-Z]?\d++[a-z]?(?:[-–]\d++[a-z]?)?)")
 _MEDIA = ("web", "print", "online", "internet")
 
 
@@ -74,6 +76,9 @@ def _read_container(draft: Draft, value: str, start: int, end: int) -> str:
 
 
 def _read_pages(draft: Draft, value: str, start: int, end: int) -> str:
+    lacks_volume = "volume" not in draft.labels and "volume" not in draft.record and "container-title" in draft.record
+    if lacks_volume and (match := _VOLUME_AND_PAGE.fullmatch(value)):
+        draft.record["volume"], value = numbers.normalise_range(match[1]), match[2]
     return numbers.read_pages(value, draft.record, draft.text[end : end + 10])
 
 

@@ -53,7 +53,7 @@ def find_shape(record: Record, cues: tuple[str, ...]) -> tuple[str, ...]:
         shape.append("period" if len(parts) > 1 else ("year", "month", "day")[len(parts[0]) - 1])
     if "-" in record.get("page", ""):
         shape.append("range")
-    return tuple(shape)
+    return tuple(sorted(shape))  # so that styles with other orders of fields share a cached score
 
 
 def describe_shape(shape: tuple[str, ...]) -> list[str]:

@@ -35,6 +35,7 @@ def read(labelled):
         ("{pages 1-20 (7}).", {"page": "1-20", "locator": "7"}),
         ("{pages 382 pp}.", {"number-of-pages": "382"}),
         ("{other 382 pp}.", {"number-of-pages": "382"}),
+        ("{container Soil} {pages 12 45-9}.", {"container-title": "Soil", "volume": "12", "page": "45-9"}),
         ("{pages 12S}.", {"page": "12S"}),
     ],
 )
