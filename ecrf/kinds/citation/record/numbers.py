@@ -116,7 +116,7 @@ def read_pages(value: str, record: Record, following: str) -> str:
         return _store(record, "locator" if "page" in record else "page", strip_page_words(pinpoint))
     else:
         value = strip_page_words(value)
-        match = " " in value and _PAGES_AND_PINPOINT.match(value)
+        match = _PAGES_AND_PINPOINT.match(value) if " " in value else None
         if match and "page" not in record and (match[3] or _PINPOINT_LEAD_IN.match(match[2])):
             record["page"] = normalise_range(match[1])
             return read_pages(f"at {match[2] or match[3]}", record, "")
