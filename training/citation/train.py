@@ -33,13 +33,21 @@ from training.shared.lexicon import Counts, build_lexicon, count_dblp
 from training.shared.rendering.pieces import Form
 from training.shared.rendering.pools import dblp_pools, real_pools
 from training.shared.rendering.render import Citation, render_citations, render_from_pools
-from training.shared.sources import Row, read_shippable_citations, read_shippable_lists, read_training_dblp
+from training.shared.sources import (
+    SHIPPABLE_SETS,
+    Row,
+    read_shippable_citations,
+    read_shippable_lists,
+    read_training_dblp,
+)
 from training.shared.stochastic import Schedule, fit_stochastically
 
 SHIPPED = Path(__file__).resolve().parents[2] / "ecrf" / "kinds" / "citation" / "model.ecrf"
-RENDERED = 60_000
+RENDERED = 75_000
 NOTES, SHORT_FORMS = 0.15, 0.05  # the shares of the rendered references
-INVENTED_FREQUENCY = 0.5  # how often a rendered reference or a line of prose is seen in an epoch; a real one, once
+# How often an example is seen in an epoch. For a real one that is once, but AnyStyle and GROBID have the most styles.
+FREQUENCIES = dict.fromkeys(SHIPPABLE_SETS, 1.5)
+INVENTED_FREQUENCY = 0.4
 REAL_SHARE = 0.25  # of the sum, for the CRF that sees only real references
 FOLDS = 4
 REPLAY_TEXTS = 400
@@ -83,7 +91,9 @@ def _fit_folds(folds: Sequence[_Fold], schedule: Schedule) -> Chain:
         for featuriser, real, invented in folds
     )
     frequencies = [
-        frequency for fold in folds for frequency in [1.0] * len(fold.real) + [INVENTED_FREQUENCY] * len(fold.invented)
+        frequency
+        for _, real, invented in folds
+        for frequency in [FREQUENCIES.get(each.origin, 1.0) for each in real] + [INVENTED_FREQUENCY] * len(invented)
     ]
     return fit_stochastically(parts, frequencies, draw_shown_windows, schedule)
 

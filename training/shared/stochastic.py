@@ -37,7 +37,7 @@ class Schedule:
     cost: float = 3.0  # of a wrong label; a wrong state of the right label costs half
     min_count: float = 3.0  # attributes that are seen less often in an epoch are left out
     max_weights: int = 450_000  # halfway through, all but so many weights are fixed at 0
-    sharpness: float = 0.5  # the final factor on every weight; the cost would otherwise leave the model too sure
+    sharpness: float = 0.55  # the final factor on every weight; the cost would otherwise leave the model too sure
 
 
 def fit_stochastically(

@@ -20,7 +20,7 @@ from training.shared.rendering.pieces import Form, Item, Printed, build_example
 from training.shared.rendering.pools import Pools, dblp_pools, real_pools
 from training.shared.sources import CACHE, Row, read_shippable_citations, read_shippable_lists
 
-_CSL_SHARES = {Form.ENTRY: 0.62, Form.NOTE: 0.45, Form.SHORT: 0.4}  # the rest are in house styles
+_CSL_SHARES = {Form.ENTRY: 0.5, Form.NOTE: 0.45, Form.SHORT: 0.4}  # the rest are in house styles
 
 
 @dataclass(frozen=True, slots=True)
