@@ -31,6 +31,7 @@ def as_example(row: Row) -> Example:
     """Convert a corpus row to an example, relabelling its notes, link cues and access dates."""
     text = row["text"]
     spans = _mend_numbers(text, [Span(label, start, end) for start, end, label in row["spans"]])
+    spans = _mend_edited_book(spans)
     relabelled: list[Span] = []
     for index, (label, start, end, _) in enumerate(spans):
         following = spans[index + 1] if index + 1 < len(spans) else Span("", len(text), len(text))
@@ -59,6 +60,15 @@ def drop_other_label(example: Example) -> Example:
         for span in example.spans
     )
     return replace(example, spans=tuple(spans))
+
+
+def _mend_edited_book(spans: list[Span]) -> list[Span]:
+    """Make the container the title of a reference that starts with editors and cites their book as a whole."""
+    labels = [span.label for span in spans if span.label != "citation-number"]
+    if labels[:1] != ["editor"] or "title" in labels or "container" not in labels:
+        return spans
+    first = next(span for span in spans if span.label == "container")
+    return [span._replace(label="title") if span is first else span for span in spans]
 
 
 def _mend_numbers(text: str, spans: list[Span]) -> list[Span]:

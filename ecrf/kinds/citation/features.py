@@ -309,6 +309,7 @@ EXTRA_WINDOWS = (
     *("name_next_listed name_closed_by name_edge", "name_previous_listed name_opened_by name_edge"),
     *("quotes ins ranges phrase_number", "quotes ins ranges presses phrase_remaining"),
     *("name_make_up name_length name_to_year", "versus phrase_number", "years marks_before marks_after"),
+    *("editor_back ins sentence_number", "script shape marks_before marks_after phrase_number"),
 )
 
 _USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS + EXTRA_WINDOWS for part in window.split())

@@ -10,6 +10,7 @@ from training.citation.conventions import as_example, drop_other_label
         ("{volume 2008};{issue 22}(3): {pages 1-9}", "{date 2008};{volume 22}({issue 3}): {pages 1-9}"),
         ("{volume 33}, {issue 84} ({date 1970})", "{volume 33}, {pages 84} ({date 1970})"),
         ("{volume 3}({issue 1}):1–122, {date 2011}", "{volume 3}({issue 1}):{pages 1–122}, {date 2011}"),
+        ("{editor Oake A}, editors. {container Peat}", "{editor Oake A}, editors. {title Peat}"),
         ("{note Retrieved from} {url www.example.org}", "{url Retrieved from www.example.org}"),
         ("{url www.example.org}. Accessed {date 3 May 2015}", "{url www.example.org}. {note Accessed 3 May 2015}"),
         ("{note arXiv preprint arXiv:1234.56789}", "{identifier arXiv preprint arXiv:1234.56789}"),
