@@ -1,6 +1,5 @@
 """CSL-JSON: one array of items, as Zotero, Pandoc and citeproc read it. It is always valid by CSL's schema."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -19,8 +18,8 @@ from ecrf.formats.readers.json_item import key_of_field, split_off_sources
 from ecrf.formats.readers.record import custom_key
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.rich_text import to_plain_text
+from ecrf.formats.writers._json import encode
 from ecrf.formats.writers.csl_schema import NAME_PARTS, is_valid
-from ecrf.formats.writers.jsonl import escape_line_breaks
 from ecrf.formats.writers.keys import Keys, assign_keys, open_export
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import Dialect, Part, Values, list_object_values, list_values, revise
@@ -28,7 +27,6 @@ from ecrf.formats.writers.rich_values import find_rich_values
 
 # Where the record keeps what some items have under other keys.
 _FINAL_KEYS = {"year": "issued", "month": "issued", "page-last": "page", "arxiv": "custom.arxiv"}
-_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
@@ -49,7 +47,7 @@ def _render_array(items: Iterable[Record]) -> Iterator[str]:
     yield "["
     separator = "\n"
     for item in items:
-        yield f"{separator}  {escape_line_breaks(_encode(item))}"
+        yield f"{separator}  {encode(item)}"
         separator = ",\n"
     yield "\n]\n"
 

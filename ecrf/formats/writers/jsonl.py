@@ -1,41 +1,27 @@
 """JSON Lines: one result a line, with its text, spans and record; or one object, with its mentions."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
-from functools import lru_cache
 from itertools import chain
 
 from ecrf.datatypes import Mention, Mined, Object, Result
 from ecrf.formats.runs import encode_runs
+from ecrf.formats.writers._json import encode, encode_result
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import list_sources
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-# Labels, sources and confidences, which have four decimals, recur from line to line.
-_encode_recurring = lru_cache(maxsize=1 << 14)(_encode)
-
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    """Write a line for each result. Its fixed keys are in a template, as encoding a dict for each span is slow."""
+    """Write a line for each result, with the keys that only some results have at its end."""
     for result in results:
-        spans = [
-            f'{{"label": {_encode_recurring(label)}, "start": {start}, "end": {end}, '
-            f'"confidence": {_encode_recurring(confidence)}}}'
-            for label, start, end, confidence in result.spans
-        ]
-        line = (
-            f'"source": {_encode_recurring(result.source)}, "text": {_encode(result.text)}, '
-            f'"spans": [{", ".join(spans)}], "record": {_encode(result.record)}, '
-            f'"confidence": {_encode_recurring(result.confidence)}'
-        )
+        more = ""
         if result.repeats is not None:
-            line += f', "repeats": {_encode(result.repeats)}'
+            more += f', "repeats": {encode(result.repeats)}'
         if result.evidence is not None:
-            line += f', "object": {_encode(result.object)}, "evidence": {_encode(result.evidence)}'
+            more += f', "object": {encode(result.object)}, "evidence": {encode(result.evidence)}'
         if options.runs and result.runs:
-            line += f", {encode_runs(result)}"
-        yield f"{{{escape_line_breaks(line)}}}\n"
+            more += f", {encode_runs(result)}"
+        yield encode_result(result, more)
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
@@ -78,11 +64,4 @@ def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Ite
 
 def encode_line(row: object) -> str:
     """Write a value as one line of JSON."""
-    return escape_line_breaks(_encode(row)) + "\n"
-
-
-def escape_line_breaks(encoded: str) -> str:
-    """Escape three characters that JSON allows in a string, but at which many readers end a line."""
-    if encoded.isascii():
-        return encoded
-    return encoded.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
+    return encode(row) + "\n"

@@ -1,0 +1,183 @@
+"""Encodes JSON as `json.dumps(value, ensure_ascii=False)` does, several times as fast for small records.
+
+U+0085, U+2028 and U+2029 are escaped too: JSON allows them in a string, but many readers end a line at them.
+"""
+
+import json
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from libc.string cimport memcpy, strlen
+
+cdef enum:
+    MAX_DEPTH = 32  # Deeper values are left to `json`, which guards the stack.
+    LONGEST_ESCAPE = 6  # bytes, as in \u001f
+
+cdef const char *HEX = b"0123456789abcdef"
+
+
+@cython.final
+cdef class Buffer:
+    """JSON that is being written, as UTF-8."""
+
+    cdef char *data
+    cdef Py_ssize_t size, capacity
+
+    def __dealloc__(self):
+        PyMem_Free(self.data)
+
+    cdef char *reserve(self, Py_ssize_t count) except NULL:
+        """Make room for `count` more bytes, and return where they start."""
+        cdef char *grown
+        if self.size + count >= self.capacity:
+            grown = <char *>PyMem_Realloc(self.data, 2 * self.size + count + 4096)
+            if grown == NULL:
+                raise MemoryError
+            self.data, self.capacity = grown, 2 * self.size + count + 4096
+        return self.data + self.size
+
+    cdef inline int put(self, const char *text) except -1:
+        cdef Py_ssize_t count = strlen(text)
+        memcpy(self.reserve(count), text, count)
+        self.size += count
+        return 0
+
+    cdef int put_digits(self, long number, int count) except -1:
+        """Write the last `count` digits of a number that is not negative."""
+        cdef char *out = self.reserve(count)
+        self.size += count
+        while count:
+            count -= 1
+            out[count], number = HEX[number % 10], number // 10
+        return 0
+
+    cdef int put_text(self, text, bint is_string) except -1:
+        """Write the inside of a string, or else text that is JSON already, in which only line breaks are escaped."""
+        cdef Py_ssize_t count, i = 0
+        cdef const unsigned char *given
+        try:
+            given = <const unsigned char *>PyUnicode_AsUTF8AndSize(text, &count)
+        except UnicodeEncodeError:
+            encoded = text.encode("utf-8", "surrogatepass")
+            given, count = <bytes>encoded, len(encoded)
+        cdef char *out = self.reserve(LONGEST_ESCAPE * count)
+        cdef unsigned char byte
+        while i < count:  # The bytes end with a zero, so looking ahead is safe.
+            byte = given[i]
+            if is_string and (byte < 0x20 or byte == c'"' or byte == c'\\'):
+                out = escape(out, byte)
+            elif byte == 0xC2 and given[i + 1] == 0x85:
+                out, i = escape(out, 0x85), i + 1
+            elif byte == 0xE2 and given[i + 1] == 0x80 and given[i + 2] in (0xA8, 0xA9):
+                out, i = escape(out, 0x2028 + (given[i + 2] & 1)), i + 2
+            else:
+                out[0] = byte
+                out += 1
+            i += 1
+        self.size = out - self.data
+        return 0
+
+    cdef int put_float(self, value) except -1:
+        """Write a float. A probability with four decimals is spared the search for its shortest digits."""
+        cdef double number = value
+        cdef long scaled = <long>(number * 10000 + 0.5) if 0 < number < 1 else 0
+        cdef int count = 4
+        if number == 1:
+            return self.put(b"1.0")
+        if not scaled or scaled / 10000.0 != number:
+            return self.put_other(value)
+        while scaled % 10 == 0:
+            scaled, count = scaled // 10, count - 1
+        self.put(b"0.")
+        return self.put_digits(scaled, count)
+
+    cdef int put_other(self, value) except -1:
+        return self.put_text(json.dumps(value, ensure_ascii=False), False)
+
+    cdef int put_value(self, value, int depth) except -1:
+        cdef Py_ssize_t start = self.size
+        cdef long number
+        if type(value) is str:
+            self.put(b'"')
+            self.put_text(value, True)
+            return self.put(b'"')
+        if type(value) is int and 0 <= value < 10000:
+            number = value
+            return self.put_digits(number, 1 + (number > 9) + (number > 99) + (number > 999))
+        if type(value) is float:
+            return self.put_float(value)
+        if type(value) is dict and depth < MAX_DEPTH:
+            self.put(b"{")
+            for key, item in (<dict>value).items():
+                if type(key) is not str:
+                    self.size = start
+                    return self.put_other(value)
+                self.put(b', "' if self.size > start + 1 else b'"')
+                self.put_text(key, True)
+                self.put(b'": ')
+                self.put_value(item, depth + 1)
+            return self.put(b"}")
+        if (type(value) is list or type(value) is tuple) and depth < MAX_DEPTH:
+            self.put(b"[")
+            for item in value:
+                self.put(b", " if self.size > start + 1 else b"")
+                self.put_value(item, depth + 1)
+            return self.put(b"]")
+        if type(value) is int:
+            return self.put_text(str(value), False)
+        return self.put(b"null") if value is None else self.put_other(value)
+
+    cdef str finish(self):
+        return PyUnicode_DecodeUTF8(self.data, self.size, b"surrogatepass")
+
+
+cdef char *escape(char *out, int code) noexcept:
+    """Write the escape of a character, and return where it ends."""
+    cdef int k
+    out[0] = c'\\'
+    if code == c'"' or code == c'\\':
+        out[1] = code
+    elif 8 <= code <= 13 and code != 11:
+        out[1] = (<const char *>b"btn fr")[code - 8]
+    else:
+        out[1] = c'u'
+        for k in range(4):
+            out[2 + k] = HEX[(code >> (12 - 4 * k)) & 15]
+        return out + LONGEST_ESCAPE
+    return out + 2
+
+
+def encode(value):
+    """Return a value as JSON on one line."""
+    cdef Buffer buffer = Buffer.__new__(Buffer)
+    buffer.put_value(value, 0)
+    return buffer.finish()
+
+
+def encode_result(result, str more not None):
+    """Return a result's line: its fixed keys, and then `more`, which is empty or JSON members that follow a comma."""
+    cdef Buffer buffer = Buffer.__new__(Buffer)
+    buffer.put(b'{"source": ')
+    buffer.put_value(result.source, 0)
+    buffer.put(b', "text": ')
+    buffer.put_value(result.text, 0)
+    buffer.put(b', "spans": [')
+    cdef Py_ssize_t start = buffer.size
+    for label, first, end, confidence in result.spans:
+        buffer.put(b', {"label": ' if buffer.size > start else b'{"label": ')
+        buffer.put_value(label, 0)
+        buffer.put(b', "start": ')
+        buffer.put_value(first, 0)
+        buffer.put(b', "end": ')
+        buffer.put_value(end, 0)
+        buffer.put(b', "confidence": ')
+        buffer.put_value(confidence, 0)
+        buffer.put(b"}")
+    buffer.put(b'], "record": ')
+    buffer.put_value(result.record, 0)
+    buffer.put(b', "confidence": ')
+    buffer.put_value(result.confidence, 0)
+    buffer.put_text(more, False)
+    buffer.put(b"}\n")
+    return buffer.finish()

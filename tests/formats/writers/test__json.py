@@ -1,0 +1,66 @@
+"""The compiled encoder writes what the standard library does."""
+
+import json
+import random
+
+import pytest
+
+from ecrf.datatypes import Result, Shape, Span
+from ecrf.formats.writers._json import encode, encode_result
+
+CHARACTERS = [*map(chr, range(0x100)), *"\u2027\u2028\u2029\u202a\u2068\ud800\udfff漢😀"]
+
+
+def encode_plainly(value):
+    encoded = json.dumps(value, ensure_ascii=False)
+    return encoded.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
+
+
+def draw_text(rng):
+    return "".join(rng.choices(CHARACTERS, k=rng.choice([0, 1, 5, 5, 2000])))
+
+
+def draw_value(rng, depth=0):
+    match rng.randrange(7 if depth < 3 else 4):
+        case 0:
+            return draw_text(rng)
+        case 1:
+            return rng.choice([rng.randrange(-20, 11_000), 10**30, True, False, None, Shape.PERSON])
+        case 2:
+            return rng.choice([rng.random(), 0.0, -0.0, 1.0, 1e-5, 0.99999, 1e300, float("inf"), float("nan")])
+        case 3:
+            return round(rng.uniform(-1, 2), 4)
+        case 4:
+            return rng.choice([list, tuple])(draw_value(rng, depth + 1) for _ in range(rng.randrange(4)))
+    keys = rng.choices([draw_text(rng), "a", "b", "\u2028", 7], k=rng.randrange(4))
+    return {key: draw_value(rng, depth + 1) for key in keys}
+
+
+def test_random_values():
+    rng = random.Random(0)
+    for _ in range(2000):
+        value = draw_value(rng)
+        assert encode(value) == encode_plainly(value)
+
+
+def test_every_probability_and_small_number():
+    values = [number / divisor if divisor else number for number in range(10_002) for divisor in (0, 10_000)]
+    assert encode(values) == encode_plainly(values)
+
+
+def test_a_deep_value_is_written_and_a_circular_one_is_refused():
+    innermost = value = []
+    for _ in range(100):
+        value = [{"a": value}]
+    assert encode(value) == encode_plainly(value)
+    innermost.append(value)
+    with pytest.raises(ValueError, match="Circular"):
+        encode(value)
+
+
+@pytest.mark.parametrize("count", range(3))
+def test_the_line_of_a_result(count):
+    spans = (Span("title", 0, 4, 0.25), Span('a "b"', 5, 20_000))[:count]
+    result = Result(kind="citation", text="Peat\u2028é", spans=spans, record={"title": "Peat"}, confidence=0.5)
+    row = {"source": None, "text": result.text, "spans": [span._asdict() for span in spans], "record": result.record}
+    assert encode_result(result, ', "repeats": 3') == encode_plainly(row | {"confidence": 0.5, "repeats": 3}) + "\n"
