@@ -1,3 +1,4 @@
+import csv
 import pickle
 
 import pytest
@@ -89,6 +90,16 @@ def test_it_survives_a_database(parser, tmp_path):
 def test_the_other_shipped_kinds_gain_labels(kind, tagged, path, tmp_path):
     [example] = read_examples(kind, write(tmp_path, tagged), base=kind)
     assert ecrf.train(kind, example, base=kind).extract(example.text).record[path[0]][path[1]] == "NX 4471"
+
+
+def test_a_label_that_is_added_to_homepages_gets_a_column_in_an_export(tmp_path):
+    tagged = "<name>Ann Reed</name>, <designation>Reader</designation>, <grant>NX 4471</grant>"
+    [example] = read_examples("homepage", write(tmp_path, tagged), base="homepage")
+    with ecrf.Database(tmp_path / "db") as database:
+        database.add_many([ecrf.train("homepage", example, base="homepage").extract(example.text)])
+        database.export(tmp_path / "people.csv", kind="person")
+    [row] = csv.DictReader((tmp_path / "people.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (row["name"], row["grant"]) == ("Ann Reed", "NX 4471")
 
 
 @pytest.mark.parametrize("is_declared", [False, True])

@@ -62,6 +62,9 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
     if not (columns := options.columns):
         keys = [*_COLUMNS, *(f"custom.{name}" for name in more)]
         return render_table([*_COLUMNS, *more, "extra"], _make_rows(add_keys(objects, options), keys))
+    if options.shape is Shape.PERSON:  # A tuned model may have added labels, which only the records tell of.
+        objects = list(objects)
+        columns = tuple(dict.fromkeys([*columns, *(key for each in objects for key in each.record)]))
     rows = (
         [str(each.id), *(as_text(each.record.get(column)) for column in columns)]
         + ([join_sources(each, names)] if more else [])
