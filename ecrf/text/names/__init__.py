@@ -7,5 +7,14 @@
 from ecrf.text.names.lists import is_cut_short, split_name, split_names, split_rated_names
 from ecrf.text.names.organisations import is_organisation
 from ecrf.text.names.people import Name
+from ecrf.text.names.plain import split_plain_list
 
-__all__ = ["Name", "is_cut_short", "is_organisation", "split_name", "split_names", "split_rated_names"]
+__all__ = [
+    "Name",
+    "is_cut_short",
+    "is_organisation",
+    "split_name",
+    "split_names",
+    "split_plain_list",
+    "split_rated_names",
+]

@@ -11,9 +11,10 @@ _PARTICLES = r"(?:(?:[Vv][ao]n|[Dd](?:e[nrl]?|[aiu]|os)|[Ll][ae]|te[nr]|[AE]l) (
 _FAMILY = rf"({_PARTICLES}{_WORD}(?: (?=[A-Z][a-zß-ÿ]{{2}}){_WORD})?+)"
 _DOTTED = r"[A-ZÀ-Þ]\.(?:[ -]?[A-ZÀ-Þ]\.)*+"
 _BARE = r"[A-Z](?:[ -][A-Z])++|[A-Z][B-DF-HJ-NP-TV-XZ](?![AEIOUY]{2})[A-Z]{2}|[A-ZÀ-Þ]{1,3}+"
-_SEPARATOR_OR_REST = r"(?:,? (?:and|&) |[,;] ?|\.?$)|(?s:.+)"
+_SEPARATOR_OR_REST = r"(?:[,;]? (?:and|AND|&|und|et(?! al)) | ?[,;] ?|\.?$)|(?s:.+)"
 _INITIALS_FIRST = lazy(rf"({_DOTTED}) ?({_PARTICLES}{_WORD}){_SEPARATOR_OR_REST}")
 _INITIALS_LAST = lazy(rf"{_FAMILY}(?:,? |,)({_DOTTED}|{_BARE}){_SEPARATOR_OR_REST}")
+_FIRST_INVERTED = lazy(rf"({_PARTICLES}{_WORD}), ({_DOTTED})(?:,? (?:and|&) |, )(?=.\.)")
 _SPELT_OUT = r"[A-ZÀ-Þ][a-zß-ÿ]{2,}+"
 _GIVEN_FIRST = lazy(rf"({_SPELT_OUT})((?: [A-Z]\.)*+) ({_SPELT_OUT}){_SEPARATOR_OR_REST}")
 _ONE_INVERTED = lazy(rf"({_SPELT_OUT}), ({_SPELT_OUT})((?: [A-Z]\.)*+)\.?$")
@@ -21,13 +22,10 @@ _ONE_INVERTED = lazy(rf"({_SPELT_OUT}), ({_SPELT_OUT})((?: [A-Z]\.)*+)\.?$")
 
 def split_plain_list(text: str) -> list[Name]:
     """Split a list whose reading is beyond doubt. Empty for any other list."""
-    whole = text.rstrip(" ,;:")
+    whole = text.replace(" .", ".").rstrip(" ,;:")
     text = whole.removesuffix(" et al").removesuffix(" et al.")
     if text[1:2] == ".":
-        matches = _INITIALS_FIRST.findall(text)
-        if not matches[-1][0]:
-            return []
-        names = [{"family": family, "given": given} for given, family in matches]
+        names = _split_initials_first(text)
     elif (matches := _INITIALS_LAST.findall(text)) and matches[-1][0]:
         names = [{"family": family, "given": given} for family, given in matches]
         if "." not in matches[0][1]:  # the stop of "Smith AB, Jones C." ends the sentence
@@ -35,11 +33,19 @@ def split_plain_list(text: str) -> list[Name]:
         for family, _ in matches:
             if " " in family and not _is_long_family(family, family is matches[0][0]):
                 return []
+    elif first := _FIRST_INVERTED.match(text):  # "Oake, C., B. Ferro, and A. Lee"
+        others = _split_initials_first(text[first.end() :])
+        return others and [{"family": first[1], "given": first[2]}, *others]
     else:
         return _split_spelt_out(text) if len(matches) == 1 else []
     if len(names) == 1 and len(names[0]["given"]) > 1 and "," not in whole and text == whole:
         return names if _is_lone_person(text, names[0]) else []
     return names
+
+
+def _split_initials_first(text: str) -> list[Name]:
+    matches = _INITIALS_FIRST.findall(text)
+    return [{"family": family, "given": given} for given, family in matches] if matches[-1][0] else []
 
 
 def _is_long_family(family: str, is_first: bool) -> bool:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ecrf.text.names import lists, split_name, split_names, split_rated_names
+from ecrf.text.names import lists, split_name, split_names, split_plain_list, split_rated_names
 from ecrf.text.typography import mend
 
 # family/given/suffix, or {literal}
@@ -173,6 +173,14 @@ def test_decomposed_letters_are_read_as_composed(text):
 )
 def test_a_plain_list_is_certain(text):
     assert split_rated_names(text)[1] == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Oake, C., B. Ferro, and A. Lee", "Oake, C.; Ferro, B.; & Lee, A.", "C .Oake ,B. Ferro et A. Lee"],
+)
+def test_further_separators_and_an_inverted_first_name_are_plain(text):
+    assert shown(split_plain_list(text)) == "Oake/C. | Ferro/B. | Lee/A."
 
 
 def test_lists_with_initials_do_not_load_the_model(monkeypatch):

@@ -22,6 +22,7 @@ class Draft:
         "cut_roles",
         "date_text",
         "has_in_cue",
+        "has_patent_roles",
         "institutions",
         "labels",
         "notes",
@@ -42,6 +43,7 @@ class Draft:
         self.codes: list[str] = []  # the notes that were labelled as identifiers, such as a docket number
         self.date_text = ""  # the first date as printed, which a later span may complete
         self.has_in_cue = False  # whether "In" stands before the container or its editors
+        self.has_patent_roles = "nventor" in text or "ssignee" in text
 
     def follows_in(self, start: int) -> bool:
         """Whether an unlabelled "In" stands just before `start`."""

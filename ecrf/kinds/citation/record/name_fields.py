@@ -33,7 +33,7 @@ def make_people_reader(label: str) -> Reader:
             draft.has_in_cue = draft.has_in_cue or bool(cue) or draft.follows_in(start)
             value = (cue and value[cue.end() :]) or value
         assignee = ""
-        if "nventor" in text or "ssignee" in text:
+        if draft.has_patent_roles:
             value, assignee = split_off_assignee(value, text[end : end + 16], "author" in record)
         if ditto := find_ditto(value):
             value = value[ditto[0] :]

@@ -1,6 +1,6 @@
 """Reads the role words around a list of names, and the ditto marks that stand for the previous reference's names."""
 
-from ecrf.text.names import Name, split_rated_names
+from ecrf.text.names import Name, split_plain_list, split_rated_names
 from ecrf.text.patterns import lazy
 
 # Words that may stand before or after the names, by CSL role. Those that are also names ("Ed", "Dir") need their stop.
@@ -52,10 +52,12 @@ def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], flo
     if role == "editor":
         value = value.removesuffix(", Ed")  # among authors, this is a given name
     roles: tuple[str, ...] = (role,)
+    if names := split_plain_list(value):  # most lists; one with a role word is not plain
+        return roles, names, 1.0
     if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
         roles = ("editor", "translator") if _EDITED_AND_TRANSLATED.search(value) else (cue.lastgroup or role,)
         value = _ROLE.sub(",", value).replace("(,)", ",").strip(" ,")
-    elif not value.isascii() and (cue := _UNSPACED_ROLE.search(value, 2)):
+    elif max(value[-2:], default="") > "\u3040" and (cue := _UNSPACED_ROLE.search(value, 2)):
         roles = ("editor" if cue[1] else "translator" if cue[2] else role,)
         value = value[: cue.start()]
     return roles, *split_rated_names(value)
