@@ -21,7 +21,11 @@ PLAIN = [("author", "LIMA, B.; PRADO, D"), ("title", "Solos"), ("date", "2004;12
     [
         ([], 0.9, False),
         ([("identifier", "doi:10.5555/a"), ("identifier", "PMID 1")], 0.9, False),
-        ([], 0.4, True),
+        ([], 0.05, True),
+        ([], 0.4, False),
+        ([("note", "Ibid")], 0.4, True),
+        ([("container", "Les ponts de la Loire, 1990")], 0.4, True),
+        ([("container", "Les ponts de la Loire, 1990")], 0.9, False),
         ([("author", "Roy L")], 1.0, True),
         ([("", "and the reply to it")], 1.0, True),
         ([("note", "op. cit.; Roy, Ponts")], 1.0, True),
