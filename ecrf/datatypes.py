@@ -91,6 +91,8 @@ class Result:
     # For a short form such as "ibid.", the `number` of the result that cites its work in full, or 0 if none was found.
     repeats: int | None = None
     antecedent: "Result | None" = field(default=None, repr=False, compare=False)  # the result that it repeats
+    # The probability that its text is parted rightly from other objects of its block. `confidence` includes it.
+    split_confidence: float = field(default=1.0, repr=False, compare=False)
     shape: Shape = field(default=Shape.ATTRIBUTES, repr=False, compare=False)  # of the record
     # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database stores the result.
     definition: Any = field(default=None, repr=False, compare=False)

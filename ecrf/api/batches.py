@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Span
 from ecrf.errors import EcrfError, StoreError, WorkerCrashed
+from ecrf.extraction.columnar import make_many
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
 from ecrf.extraction.parts import ListedBlock, extract_parts, renumber, restore_text
@@ -20,7 +21,7 @@ from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-BATCH_CHARACTERS = 60_000  # about 400 references: enough to hide NumPy's cost a call, and few enough for the caches
+BATCH_CHARACTERS = 120_000  # about 700 references: enough to hide NumPy's cost a call, and few enough for the caches
 BLOCK_OVERHEAD = 40  # characters' worth, so that a stream of empty blocks fills batches too
 
 _T = TypeVar("_T")
@@ -134,4 +135,4 @@ def _unpack(item_type: Any, columns: dict[str, list[Any]], counts: list[int], sp
     if item_type is Result:
         spans = tuple(map(tuple.__new__, repeat(Span), zip(*span_columns, strict=True)))
         columns["spans"] = [spans[low:high] for low, high in pairwise(accumulate(counts, initial=0))]
-    return [item_type(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+    return make_many(item_type, len(columns["text"]), **columns)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ecrf.api.batches import check_length, extract_stream, fail_block
+from ecrf.api.batches import check_length, complete_source, extract_stream, fail_block
 from ecrf.api.files import FileProgress, Input, TextOptions, extract_files, find_items, source_of
 from ecrf.api.folders import list_folder
 from ecrf.api.lines import find_in_string
@@ -17,7 +17,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.blocks import check_block
 from ecrf.extraction.model import Labeller, Model
 from ecrf.extraction.model_file import save_model
-from ecrf.extraction.parts import extract_parts, restore_text
+from ecrf.extraction.parts import extract_parts
 from ecrf.version import __version__, check_version
 
 if TYPE_CHECKING:
@@ -70,9 +70,11 @@ class Extractor:
         """Read the text as one block. An `ecrf.Block` brings its own looks and constraints.
 
         Of a text that cites several works, the record is that of the first, and the confidence is low.
+        A short form such as "ibid." has no work to repeat here: `extract_many` ties it to an earlier text.
         """
-        [[result]] = extract_parts(self._labeller, [check_length(_make_block(text, 1))])
-        return restore_text(result)
+        [results] = extract_parts(self._labeller, [check_length(_make_block(text, 1))])
+        [result] = report_failures(complete_source(self._model.kind, results, keep_numbers=True), None)
+        return result
 
     def extract_many(
         self,

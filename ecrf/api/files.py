@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 Input = File | io.StringIO | tuple[BinaryIO | io.StringIO, str]  # A pair gives a stream the name of its source.
 FileProgress = Callable[[int, int], object]  # is told how many files are done, and how many of those failed
-_WHOLE_TEXT_BYTES = 2 * BATCH_CHARACTERS  # A shorter text goes to a worker as it is, to be split there.
+_WHOLE_TEXT_BYTES = BATCH_CHARACTERS  # A shorter text goes to a worker as it is, to be split there.
 
 
 class TextOptions(NamedTuple):

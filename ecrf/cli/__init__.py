@@ -61,7 +61,7 @@ def main() -> NoReturn:
     # Nothing here gains from NumPy's thread pool, which is slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A batch makes many small objects and no cycles: the default threshold has the collector search them in vain.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     # Once a block this large has been freed, glibc keeps a batch's arrays for the next one. Otherwise it hands them
     # back to the system, and every page costs a fault again. The block itself is never touched.
     bytes(30 << 20)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from ecrf.datatypes import Block, Record, Result, Span
 from ecrf.errors import EcrfWarning
 from ecrf.extraction.kind import KindSpec
-from ecrf.extraction.repeats import BackReferences
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,7 +33,7 @@ def correct_result(kind: KindSpec, found: Result, block: CorrectedBlock) -> Resu
         message = f"{block.origin}: the record's {', '.join(keys)} does not follow from the spans and is not kept"
         warnings.warn(f"{message}; {remedy}", EcrfWarning, stacklevel=1)
     # `carry_over` leaves a result untied if it is given as its own full citation.
-    repeats = block.number if block.stands_alone and isinstance(kind.fill_from_previous, BackReferences) else None
+    repeats = block.number if block.stands_alone and kind.back_references else None
     return replace(found, spans=spans, record=record, confidence=1.0, corrected=True, repeats=repeats)
 
 
@@ -56,11 +55,12 @@ def _find_edited_keys(kind: KindSpec, block: CorrectedBlock, records: list[Recor
     """
     if (given := block.record) is None or given in records:
         return []
-    if isinstance(kind.fill_from_previous, BackReferences) and kind.fill_from_previous.points_back(block.text):
+    if kind.back_references and kind.back_references.points_back(block.text):
         return []
     records = [*records, kind.build_record(block, block.spans)]  # Confidences may choose among like values.
-    if kind.fill_from_previous and _has_names(given):
-        records += [kind.fill_from_previous(record, block.text, block.spans, given) for record in records]
+    if kind.back_references and _has_names(given):
+        fill = kind.back_references.fill_from_previous
+        records += [fill(record, block.text, block.spans, given) for record in records]
     records = json.loads(json.dumps(records))
     keys = given.keys() | records[0].keys()
     return sorted(key for key in keys if all(record.get(key) != given.get(key) for record in records))

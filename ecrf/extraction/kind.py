@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ecrf.datatypes import Block, Example, Record, Result, Shape, Span
 from ecrf.errors import EcrfError
@@ -42,6 +42,26 @@ class Division(NamedTuple):
     may_hold_several: Callable[[Result], bool]  # a quick test, which spares most blocks the next function
     find_parts: Callable[[Sequence[str]], list[list[Part]]]
     marker_key: str  # the record's key for a block's number in its list, which all of its parts share
+
+
+class History(Protocol):
+    """What one source has held so far."""
+
+    def follow(self, result: Result) -> Result:
+        """Take in the next result, and return it, tied to an earlier one if it repeats that."""
+
+    def interrupt(self) -> None:
+        """Note that a block has failed."""
+
+
+class BackReferences(NamedTuple):
+    """How a kind completes the blocks that point back to earlier ones of their source. `repeats.py` puts it to use."""
+
+    # Fills in what a block takes over from the one before it, as a dash does its authors. It is given the block's
+    # record, text and spans, and the previous record, and returns the completed record.
+    fill_from_previous: Callable[[Record, str, Sequence[Span], Record], Record]
+    start_history: Callable[[], History]
+    points_back: Callable[[str], bool]  # whether a text has a word by which its record may be an earlier one's
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,9 +106,8 @@ class KindSpec:
     # Does the work of `build_record`, and also returns the probability that the fields were read rightly, as when a
     # list of names may be split in two ways. A result's confidence is multiplied by it.
     build_rated_record: Callable[[Block, Sequence[Span]], tuple[Record, float]] | None = None
-    # Fills in what a block takes over from the one before it, as "ibid." does. It is given the block's record, text and
-    # spans, and the previous record, and returns the completed record.
-    fill_from_previous: Callable[[Record, str, Sequence[Span], Record], Record] | None = None
+    # For a kind whose blocks may point back to earlier ones, as "ibid." does.
+    back_references: BackReferences | None = None
 
     # --- Training
 

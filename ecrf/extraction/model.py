@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, repeat
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from ecrf.crf import Chain
 from ecrf.datatypes import Block, Record, Result, Span
+from ecrf.extraction.columnar import make_many
 from ecrf.extraction.constraints import apply_constraints, decode_with_field_counts, field_probabilities
 from ecrf.extraction.corrections import CorrectedBlock, correct_result
 from ecrf.extraction.elements import Elements, gather_elements
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 _SPAN_LABEL, _SPAN_CONFIDENCE = itemgetter(0), itemgetter(3)
 _OPENING_MARKS = {")": "(", "]": "[", "”": "“", "»": "«", "）": "（", "］": "［"}  # by closing mark
 _ALWAYS_IN_SPAN = "?!+%？！"
-_TRAILING_MARKS = frozenset((".", *_ALWAYS_IN_SPAN, *_OPENING_MARKS))  # all that `extend_span` can take in
+_CLOSING_CODES, _ALWAYS_CODES = list(map(ord, _OPENING_MARKS)), list(map(ord, _ALWAYS_IN_SPAN))
 
 
 class Labeller(Protocol):
@@ -89,16 +90,14 @@ class Model:
             ranges = np.stack((first, end, np.full_like(first, -1)), axis=1)  # -1: any state may follow
             probability = self.chain.span_probabilities(scores, elements.starts, path, ranges)
 
-        labels = [self.states.labels[index] for index in label_ids.tolist()]
+        labels = map(self.states.labels.__getitem__, label_ids.tolist())
         begins, ends = elements.begin[first].tolist(), elements.end[end - 1].tolist()
         confidences = np.round(probability.astype(np.float64), 4).clip(0, 1).tolist()
         blocks = elements.block[first].tolist()
-        texts = [elements.blocks[index].text for index in blocks]
-        for index, (text, stop) in enumerate(zip(texts, ends, strict=True)):
-            if text[stop : stop + 1] in _TRAILING_MARKS:  # saves a call for each span that cannot grow
-                ends[index] = extend_span(text, begins[index], stop)
-                if index + 1 < len(ends) and blocks[index + 1] == blocks[index]:  # "%" may be a field of its own
-                    ends[index] = min(ends[index], begins[index + 1])
+        for index in _find_extensible(elements, first, end):
+            ends[index] = extend_span(elements.blocks[blocks[index]].text, begins[index], ends[index])
+            if index + 1 < len(ends) and blocks[index + 1] == blocks[index]:  # "%" may be a field of its own
+                ends[index] = min(ends[index], begins[index + 1])
         # `tuple.__new__` makes each Span without calling its constructor, which is written in Python.
         spans = tuple(map(tuple.__new__, repeat(Span), zip(labels, begins, ends, confidences, strict=True)))
         bounds = np.searchsorted(first, elements.starts).tolist()
@@ -107,27 +106,22 @@ class Model:
     def build_results(self, blocks: Sequence[Block], block_spans: Sequence[tuple[Span, ...]]) -> list[Result]:
         """Build each block's result, with its record, from its spans. A corrected block has its own instead."""
         kind = self.kind
-        rated: Iterable[tuple[Record, float]]
+        rated: list[tuple[Record, float]]
         if kind.build_rated_record:
-            rated = map(kind.build_rated_record, blocks, block_spans)
+            rated = list(map(kind.build_rated_record, blocks, block_spans))
         else:
-            rated = zip(map(kind.build_record, blocks, block_spans), repeat(1.0))
-        results = [
-            Result(
-                kind=kind.name,
-                text=block.text,
-                spans=spans,
-                record=record,
-                confidence=self._block_confidence(spans, rating),
-                source=block.source,
-                number=block.number,
-                runs=block.runs,
-                page_size=block.page_size,
-                shape=kind.shape,
-                definition=kind.definition,
-            )
-            for block, spans, (record, rating) in zip(blocks, block_spans, rated, strict=True)
-        ]
+            rated = list(zip(map(kind.build_record, blocks, block_spans), repeat(1.0)))
+        results = make_many(
+            Result,
+            len(blocks),
+            kind=repeat(kind.name),
+            spans=block_spans,
+            record=map(itemgetter(0), rated),
+            confidence=map(self._block_confidence, block_spans, map(itemgetter(1), rated)),
+            shape=repeat(kind.shape),
+            definition=repeat(kind.definition),
+            **{name: map(attrgetter(name), blocks) for name in ("text", "source", "number", "runs", "page_size")},
+        )
         return [
             correct_result(kind, result, block) if isinstance(block, CorrectedBlock) else result
             for block, result in zip(blocks, results, strict=True)
@@ -140,6 +134,18 @@ class Model:
         lowest: float = min(map(_SPAN_CONFIDENCE, spans))
         factor = rating * self.kind.plausibility(frozenset(map(_SPAN_LABEL, spans)))
         return lowest if factor == 1 else round(lowest * factor, 4)  # A span's is rounded already.
+
+
+def _find_extensible(elements: Elements, first: NDArray[Any], end: NDArray[Any]) -> list[int]:
+    """List the fields, of the elements first:end, whose spans `extend_span` might change. That is few of them."""
+    texts = [f"{block.text}  " for block in elements.blocks]
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
+    stops = np.cumsum([0, *map(len, texts)])[elements.block[first]] + elements.end[end - 1]
+    last, mark, following = codes[stops - 1], codes[stops], codes[stops + 1]
+    may_be_initial = (last > ord("z")) | (last >= ord("A")) & (last <= ord("Z"))
+    may_take_stop = (mark == ord(".")) & (may_be_initial | np.isin(following, _CLOSING_CODES))
+    indices: list[int] = np.flatnonzero(may_take_stop | np.isin(mark, _CLOSING_CODES + _ALWAYS_CODES)).tolist()
+    return indices
 
 
 def extend_span(text: str, start: int, end: int) -> int:

@@ -51,7 +51,8 @@ def extract_parts(labeller: Labeller, blocks: Sequence[Block]) -> list[Sequence[
         if len(parts) > 1 and (cores := _isolate_cores(blocks[index], parts)):
             divided.append((index, parts, cores))
         elif parts and (rating := _FIRST_OF_SEVERAL if parts[1:] else parts[0].confidence) < 1:
-            grouped[index] = [replace(results[index], confidence=round(results[index].confidence * rating, 4))]
+            confidence = round(results[index].confidence * rating, 4)
+            grouped[index] = [replace(results[index], confidence=confidence, split_confidence=rating)]
     found = iter(labeller.extract([core for _, _, cores in divided for core in cores]) if divided else ())
     for index, parts, cores in divided:
         block = blocks[index]
@@ -132,6 +133,7 @@ def _widen_cores(block: Block, parts: list[Part], cores: list[Result], marker_ke
                 spans=tuple(span._replace(start=span.start + shift, end=span.end + shift) for span in result.spans),
                 record=result.record | shared,
                 confidence=round(result.confidence * part.confidence, 4),
+                split_confidence=part.confidence,
                 runs=_cut_runs(block.runs, part.start, part.end),
             )
         )

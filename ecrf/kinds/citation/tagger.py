@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from ecrf.datatypes import Block, Record, Shape, Span
-from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.kind import BackReferences, KindSpec
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, normalise_fields
 from ecrf.kinds.citation.record.build import build_rated_record, build_record
-from ecrf.kinds.citation.record.carry_over import carry_over
+from ecrf.kinds.citation.record.carry_over import repeat_names
+from ecrf.kinds.citation.ties.forms import has_cue
+from ecrf.kinds.citation.ties.history import History
 from ecrf.kinds.citation.words import tokenise_reference
 from ecrf.text.composing import Composition, is_composed
 
@@ -62,7 +64,7 @@ TAGGER = KindSpec(
     build_record=_build_block_record,
     build_rated_record=_build_rated_block_record,
     plausibility=rate_plausibility,
-    fill_from_previous=carry_over,
+    back_references=BackReferences(repeat_names, History, has_cue),
     label_aliases=ALIASES,
     normalise_fields=normalise_fields,
 )

@@ -10,7 +10,7 @@ import pytest
 
 import ecrf
 from ecrf.kinds.citation.record.build import build_record
-from ecrf.kinds.citation.record.carry_over import carry_over
+from ecrf.kinds.citation.record.carry_over import repeat_names
 
 HERE = Path(__file__).parent
 CASES = [json.loads(line) for line in (HERE / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
@@ -46,7 +46,7 @@ def test_the_right_spans_give_the_expected_record(case, marked, labelled):
     assert text == case["text"].replace("\n", " ")
     previous = {"author": case["expect"]["author"]} if "previous" in case else {"author": [{"literal": "Another"}]}
     for printed in (text, case["text"]):
-        record = carry_over(build_record(printed, spans), printed, spans, previous)
+        record = repeat_names(build_record(printed, spans), printed, spans, previous)
         assert faults(record, case["expect"]) == {}
 
 

@@ -1,14 +1,11 @@
-"""Completes a reference that points back to earlier ones: by a dash or "idem" for its names, or as a short form."""
+"""Completes a reference that has a dash or "idem" in place of the names of the one before it."""
 
 from collections.abc import Sequence
 from copy import deepcopy
 
 from ecrf.datatypes import Record, Span
-from ecrf.extraction.repeats import BackReferences
 from ecrf.formats.items import OTHERS, cut_roles, mark_cut_lists
 from ecrf.kinds.citation.record.people import find_ditto, find_leading_role
-from ecrf.kinds.citation.ties.forms import has_cue
-from ecrf.kinds.citation.ties.history import History
 from ecrf.text.patterns import lazy
 
 _MORE_NAMES_FOLLOW = lazy(r"[ .]*+(?:[,;/&]|(?:and|und|et|with) )")  # "———, and B. Jones"
@@ -40,6 +37,3 @@ def _find_ditto_after_signal(text: str, spans: Sequence[Span]) -> int:
     first = next((span for span in spans if span.label != "citation-number"), None)
     ditto = first and first.label == "author" and find_ditto(text[first.start : first.end + 1])
     return first.start + ditto[0] if first and ditto else 0
-
-
-carry_over = BackReferences(repeat_names, History, has_cue)

@@ -10,12 +10,13 @@ from ecrf.kinds.citation.ties import records
 from ecrf.kinds.citation.ties.features import Context, describe_candidates, describe_form, is_ruled_out
 from ecrf.kinds.citation.ties.forms import ShortForm, drop_prose, read_short_form
 from ecrf.kinds.citation.ties.model import rate_choices, rate_form
-from ecrf.kinds.citation.ties.screening import may_be_short, read_note_number, select_possible
+from ecrf.kinds.citation.ties.screening import is_terse_or_cued, may_be_short, read_note_number, select_possible
 from ecrf.kinds.citation.ties.works import MAX_WORKS, Work, WorkIndex
 
 _LEAST_FORM_PROBABILITY = 0.05  # Below it, no work is looked for.
 _COST_OF_FALSE_TIE = 2  # against a missed one. Without a cue, the text may be an entry that a bibliography would lose.
 _ORPHAN_CONFIDENCE = 0.2  # at most, for a short form whose work was not found
+_LONG_RUN = 550  # full citations in a row, after which the source is surely an ordinary list
 _RECENT = 50  # citations, among which ties show that the source has notes
 _ALWAYS_INDEXED = 20  # of the citations just before a short form
 _MAX_SCANS = 200  # of the citations that were passed over, after which indexing them all is cheaper
@@ -42,7 +43,7 @@ class History:
         """Take in the source's next result, and return it, tied if it is a short form."""
         if result.repeats:  # A person has said that it is a full citation.
             result = replace(result, repeats=None)
-        elif may_be_short(result) and (form := self.read(result)):
+        elif may_be_short(result) and self._is_worth_reading(result) and (form := self.read(result)):
             features = self.describe(form)
             is_short = rate_form(features)
             if self._is_worth_a_search(form, is_short):
@@ -88,10 +89,17 @@ class History:
         self._index_waiting()
         return self._cite(result, work)
 
+    def _measure_run(self) -> int:
+        """Count the citations since the last tie."""
+        return self._position + len(self._unindexed) - max(self._ties, default=0)
+
+    def _is_worth_reading(self, result: Result) -> bool:
+        return self._measure_run() < _LONG_RUN or is_terse_or_cued(result)
+
     def _is_worth_a_search(self, form: ShortForm, is_short: float) -> bool:
         """Whether to look for the form's work. After a long run of full citations, the form must be likelier."""
-        run = 0 if form.cue else self._position + len(self._unindexed) - max(self._ties, default=0)
-        return form.cue == "ibid" or is_short >= min(_LEAST_FORM_PROBABILITY + run / 1000, 0.6)
+        run = 0 if form.cue else min(self._measure_run(), _LONG_RUN)
+        return form.cue == "ibid" or is_short >= _LEAST_FORM_PROBABILITY + run / 1000
 
     def _resolve(self, result: Result, form: ShortForm, features: list[str], is_short: float) -> Result:
         works, described = self.list_candidates(form)
@@ -105,7 +113,7 @@ class History:
             result = replace(
                 result,
                 record=records.build_repeat(form, work),
-                confidence=round(probability * full.confidence, 4),
+                confidence=round(probability * full.confidence * result.split_confidence, 4),
                 object=full.object,
                 repeats=full.number,
                 antecedent=full,

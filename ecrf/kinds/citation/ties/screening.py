@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from ecrf.datatypes import Result
 from ecrf.kinds.citation.record.people import find_ditto
 from ecrf.kinds.citation.ties.cues import FILLERS
-from ecrf.kinds.citation.ties.forms import ShortForm
+from ecrf.kinds.citation.ties.forms import MAX_CHARACTERS, ShortForm, find_cues
 from ecrf.text.patterns import lazy
 
 _USUAL_LENGTH = 50  # characters; in a shorter text, fields that were misread may pass for a full citation's
 _MAX_LENGTH = 160  # of the fields of a short form with no cue
+_TERSE_LENGTH = 60  # of the fields of a short form with no cue that ends a long run of full citations
 _WORD = lazy(r"[^\W\d_]{3,}")
 
 
@@ -32,6 +33,13 @@ def may_be_short(result: Result) -> bool:
         return False
     spans = result.spans[result.spans[0].label == "citation-number" :] if result.spans else ()
     return not spans or spans[-1].end - spans[0].start <= _MAX_LENGTH
+
+
+def is_terse_or_cued(result: Result) -> bool:
+    """Whether a result that `may_be_short` passes also has few words in its fields, or a cue."""
+    if not result.spans or sum(end - start for _, start, end, _ in result.spans) <= _TERSE_LENGTH:
+        return True
+    return bool(find_cues(result.text[:MAX_CHARACTERS]) or find_ditto(result.text))
 
 
 def select_possible(form: ShortForm, results: Mapping[int, Result]) -> list[int]:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ecrf.datatypes import Span
 from ecrf.kinds.citation.labels import LABELS
 from ecrf.kinds.citation.record.build import build_record
-from ecrf.kinds.citation.record.carry_over import carry_over
+from ecrf.kinds.citation.record.carry_over import repeat_names
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.text.patterns import word_set
 from training.shared.sources import read_citations
@@ -80,7 +80,7 @@ def test_invented_references(marked, expected, labelled):
 def test_any_text_and_spans_give_a_csl_item(example):
     record = build_record(*example)
     assert_is_csl(record)
-    assert_is_csl(carry_over(record, *example, {"type": "book", "author": [{"family": "Oake"}]}))
+    assert_is_csl(repeat_names(record, *example, {"type": "book", "author": [{"family": "Oake"}]}))
 
 
 def test_real_references_give_csl_items(data):
@@ -139,20 +139,20 @@ PREVIOUS = {"type": "book", "author": [OAKE], "title": "Peat", "page": "3", "iss
 )
 def test_a_mark_for_the_previous_names(marked, people, labelled):
     text, spans = labelled(marked)
-    record = carry_over(build_record(text, spans), text, spans, PREVIOUS)
+    record = repeat_names(build_record(text, spans), text, spans, PREVIOUS)
     assert {key: value for key, value in record.items() if key in NAMES} == people
 
 
 def test_a_mark_that_was_taken_into_the_title_leaves_it(labelled):
     text, spans = labelled("{title Idem, Moss}. {date 2004}.")
-    record = carry_over(build_record(text, spans), text, spans, PREVIOUS)
+    record = repeat_names(build_record(text, spans), text, spans, PREVIOUS)
     assert (record["author"], record["title"]) == ([OAKE], "Moss")
 
 
 def test_a_record_without_a_mark_is_returned_itself(labelled):
     text, spans = labelled("{author B. Ferro}. {title Moss}.")
     record = build_record(text, spans)
-    assert carry_over(record, text, spans, PREVIOUS) is record
+    assert repeat_names(record, text, spans, PREVIOUS) is record
 
 
 def test_the_links_of_a_publishers_page_are_no_note():

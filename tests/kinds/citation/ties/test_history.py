@@ -7,7 +7,9 @@ from random import Random
 import pytest
 
 import ecrf
+from ecrf.extraction.parts import extract_parts
 from ecrf.kinds.citation.ties import history, works
+from ecrf.kinds.registry import load_shipped_model
 
 NOTES = [
     "1. Alma Oake, The Cutting of Peat in the Northern Isles (London: Fen Press, 1963), 12.",
@@ -26,6 +28,27 @@ def parser():
 def write(results, format):
     ecrf.write(results, stream := io.StringIO(), format=format)
     return stream.getvalue()
+
+
+@pytest.mark.parametrize("text", ["Ibid., 45.", "Ferro, op. cit., p. 1055.", NOTES[0]])
+def test_a_lone_text_is_read_as_the_first_of_many(parser, text):
+    assert [parser.extract(text)] == list(parser.extract_many([text]))
+
+
+def test_a_lone_ibid_is_an_unresolved_short_form(parser):
+    result = parser.extract("Ibid., 45.")
+    assert (result.repeats, result.record) == (0, {"type": "document", "note": "Ibid., 45.", "page": "45"})
+
+
+def test_a_tie_keeps_the_doubt_about_where_the_short_form_starts(parser):
+    [full], [short] = extract_parts(load_shipped_model("citation"), [ecrf.Block(NOTES[0]), ecrf.Block("Ibid., 45.")])
+
+    def rate(split_confidence):
+        source = history.History()
+        source.follow(full)
+        return source.follow(replace(short, split_confidence=split_confidence)).confidence
+
+    assert 0 < rate(0.5) == pytest.approx(rate(1.0) / 2, abs=1e-4)
 
 
 @pytest.mark.parametrize(
