@@ -48,7 +48,7 @@ def _build_record(block: Block, spans: Sequence[Span]) -> Record:
 
 
 CORA = replace(
-    CITATION, labels=SCORED + OTHERS, normalise_fields=None, build_record=_build_record, build_rated_record=None
+    CITATION, labels=SCORED + OTHERS, normalise_fields=None, build_record=_build_record, build_rated_records=None
 )
 NO_LEXICON = make_lexicon({})
 SETTINGS = Settings(c1=0.0, c2=0.05, max_iterations=40)

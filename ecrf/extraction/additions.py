@@ -58,12 +58,18 @@ def extend_kind(kind: KindSpec, additions: Additions) -> KindSpec:
         labels=tuple(dict.fromkeys(kind.labels + additions.labels)),
         label_aliases={**kind.label_aliases, **{label: label for label in additions.labels}},
         build_record=partial(_build_record, kind, signs),
-        build_rated_record=partial(_build_rated_record, kind, signs),
+        build_rated_records=partial(_build_rated_records, kind, signs),
     )
 
 
 def _build_record(kind: KindSpec, signs: frozenset[str], block: Block, spans: Sequence[Span]) -> Record:
     return _build_rated_record(kind, signs, block, spans)[0]
+
+
+def _build_rated_records(
+    kind: KindSpec, signs: frozenset[str], blocks: Sequence[Block], spans: Sequence[Sequence[Span]]
+) -> list[tuple[Record, float]]:
+    return list(map(partial(_build_rated_record, kind, signs), blocks, spans))
 
 
 def _build_rated_record(
@@ -77,9 +83,7 @@ def _build_rated_record(
             known.append(span)
         elif value := _read_value(block.text, span):
             values.setdefault(span.label, []).append(value)
-    record, rating = (
-        kind.build_rated_record(block, known) if kind.build_rated_record else (kind.build_record(block, known), 1.0)
-    )
+    [(record, rating)] = kind.rate_records([block], [known])
     if values and kind.shape.is_csl:
         return _add_to_item(record, values), rating
     return record | {label: record.get(label, []) + texts for label, texts in values.items()}, rating

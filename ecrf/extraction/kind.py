@@ -103,9 +103,9 @@ class KindSpec:
     # Adjusts the CRF's scores in place before decoding, given the elements, the states' names and the scores
     # [elements, states].
     add_biases: Callable[[Elements, Sequence[str], NDArray[np.float32]], None] | None = None
-    # Does the work of `build_record`, and also returns the probability that the fields were read rightly, as when a
-    # list of names may be split in two ways. A result's confidence is multiplied by it.
-    build_rated_record: Callable[[Block, Sequence[Span]], tuple[Record, float]] | None = None
+    # Does the work of `build_record` for a batch, and gives each record the probability that its fields were read
+    # rightly, as when a list of names may be split in two ways. A result's confidence is multiplied by it.
+    build_rated_records: Callable[[Sequence[Block], Sequence[Sequence[Span]]], list[tuple[Record, float]]] | None = None
     # For a kind whose blocks may point back to earlier ones, as "ibid." does.
     back_references: BackReferences | None = None
 
@@ -132,6 +132,12 @@ class KindSpec:
     )
     definition_json: str | None = None  # the definition as JSON, which the kind's model files hold
     definition: object = None  # an `ecrf.Kind` with the name and attributes, which results carry as `Result.definition`
+
+    def rate_records(self, blocks: Sequence[Block], spans: Sequence[Sequence[Span]]) -> list[tuple[Record, float]]:
+        """Build each block's record, with the probability that its fields were read rightly."""
+        if self.build_rated_records:
+            return self.build_rated_records(blocks, spans)
+        return [(record, 1.0) for record in map(self.build_record, blocks, spans)]
 
     def require_storage_rule(self) -> StorageRule:
         """Return the kind's storage rule, or raise an EcrfError if it has none."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from ecrf.crf import Chain
-from ecrf.datatypes import Block, Record, Result, Span
+from ecrf.datatypes import Block, Result, Span
 from ecrf.extraction.columnar import make_many
 from ecrf.extraction.constraints import apply_constraints, decode_with_field_counts, field_probabilities
 from ecrf.extraction.corrections import CorrectedBlock, correct_result
@@ -106,11 +106,7 @@ class Model:
     def build_results(self, blocks: Sequence[Block], block_spans: Sequence[tuple[Span, ...]]) -> list[Result]:
         """Build each block's result, with its record, from its spans. A corrected block has its own instead."""
         kind = self.kind
-        rated: list[tuple[Record, float]]
-        if kind.build_rated_record:
-            rated = list(map(kind.build_rated_record, blocks, block_spans))
-        else:
-            rated = list(zip(map(kind.build_record, blocks, block_spans), repeat(1.0)))
+        rated = kind.rate_records(blocks, block_spans)
         results = make_many(
             Result,
             len(blocks),

@@ -36,7 +36,7 @@ def parser():
 @pytest.fixture(scope="module")
 def obedient(parser):
     model = parser._model
-    kind = replace(model.kind, build_record=obey, build_rated_record=None)
+    kind = replace(model.kind, build_record=obey, build_rated_records=None)
     return ecrf.Extractor(Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon))
 
 

@@ -13,7 +13,7 @@ from random import Random
 from zlib import crc32
 
 from ecrf.datatypes import Example, Record, Span
-from ecrf.kinds.citation.record.build import list_cues, read_draft
+from ecrf.kinds.citation.record.build import list_cues, read_drafts
 from ecrf.kinds.citation.record.law import LAW_TYPES
 from training.citation.conventions import as_example
 from training.shared.rendering import Citation
@@ -234,5 +234,5 @@ def _confuse_labels(example: Example, item_type: str, random: Random) -> Example
 
 
 def _read(example: Example, types: tuple[str, ...]) -> Typed:
-    draft = read_draft(example.text, example.spans)
+    [draft] = read_drafts([(example.text, example.spans)])
     return Typed(draft.record, list_cues(draft), ", ".join(draft.institutions), types)

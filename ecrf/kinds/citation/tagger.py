@@ -10,7 +10,7 @@ from ecrf.datatypes import Block, Record, Shape, Span
 from ecrf.extraction.kind import BackReferences, KindSpec
 from ecrf.kinds.citation.features import FEATURES
 from ecrf.kinds.citation.labels import ALIASES, LABELS, normalise_fields
-from ecrf.kinds.citation.record.build import build_rated_record, build_record
+from ecrf.kinds.citation.record.build import build_rated_records, build_record
 from ecrf.kinds.citation.record.carry_over import repeat_names
 from ecrf.kinds.citation.ties.forms import has_cue
 from ecrf.kinds.citation.ties.history import History
@@ -42,8 +42,8 @@ def _build_block_record(block: Block, spans: Sequence[Span]) -> Record:
     return build_record(*_compose(block.text, spans))
 
 
-def _build_rated_block_record(block: Block, spans: Sequence[Span]) -> tuple[Record, float]:
-    return build_rated_record(*_compose(block.text, spans))
+def _build_rated_block_records(blocks: Sequence[Block], spans: Sequence[Sequence[Span]]) -> list[tuple[Record, float]]:
+    return build_rated_records(map(_compose, [block.text for block in blocks], spans))
 
 
 def _compose(text: str, spans: Sequence[Span]) -> tuple[str, Sequence[Span]]:
@@ -62,7 +62,7 @@ TAGGER = KindSpec(
     features=FEATURES,
     tokenise=tokenise_reference,
     build_record=_build_block_record,
-    build_rated_record=_build_rated_block_record,
+    build_rated_records=_build_rated_block_records,
     plausibility=rate_plausibility,
     back_references=BackReferences(repeat_names, History, has_cue),
     label_aliases=ALIASES,

@@ -1,6 +1,10 @@
-"""Turns the labelled spans of a reference into a CSL-JSON item."""
+"""Turns the labelled spans of a reference into a CSL-JSON item.
 
-from collections.abc import Sequence
+Each step is taken for many references before the next, so that its code and tables stay in the processor's caches.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from ecrf.datatypes import Record, Span
@@ -15,7 +19,7 @@ from ecrf.kinds.citation.record.settling import settle_fields
 from ecrf.kinds.citation.record.trimming import trim
 from ecrf.text import dates, identifiers
 from ecrf.text.patterns import lazy
-from ecrf.text.typography import is_mended, mend
+from ecrf.text.typography import mend
 
 _END = itemgetter(1)  # of an extent
 _ACCESSED = lazy(r"ccessed(?<=[Aa]ccessed)")  # "Accessed" or "accessed"; `re` finds a fixed start far sooner
@@ -27,47 +31,34 @@ _UNTRIMMED = frozenset({"author", "editor", "translator", "title"})  # their rea
 
 def build_record(text: str, spans: Sequence[Span]) -> Record:
     """Return the CSL-JSON item that `spans` make of `text`. Labelled text that fits no other key goes to `note`."""
-    return build_rated_record(text, spans)[0]
+    return build_rated_records([(text, spans)])[0][0]
 
 
-def build_rated_record(text: str, spans: Sequence[Span]) -> tuple[Record, float]:
-    """Return the item as `build_record` does, and the probability that its fields were read rightly."""
-    draft = read_draft(text, spans)
-    record = draft.record
-    if not record["type"]:
-        record["type"] = infer_item_type(record, list_cues(draft), ", ".join(draft.institutions))
-    elif record["type"] == "book" and "container-title" in record:
-        record["type"] = "chapter"
-    settle_fields(draft)
-    if draft.notes:
-        record["note"] = "; ".join(draft.notes)
-    elif "note" in record:
-        del record["note"]
-    if draft.cut_roles:
-        record = mark_cut_lists(record | {role: [*record[role], OTHERS] for role in draft.cut_roles})
-    return record, draft.confidence
+def build_rated_records(references: Iterable[tuple[str, Sequence[Span]]]) -> list[tuple[Record, float]]:
+    """Return the item of each text and its spans, with the probability that its fields were read rightly."""
+    drafts = read_drafts(references)
+    for draft in drafts:
+        _choose_type(draft)
+    return list(map(_finish, drafts))
 
 
-def read_draft(text: str, spans: Sequence[Span]) -> Draft:
-    """Read every field. The draft has a type only if a mark such as "[J]" states one."""
-    draft = Draft(text, spans)
-    record = draft.record
-
-    # Identifiers, type marks, a package's version and the access date have a fixed syntax, so they are read from the
-    # whole text, whatever their labels. The stretches that they claim are then blanked.
-    claimed = identifiers.find_identifiers(text, spans, record)
-    record["type"], mark_extents = read_type_marks(text, record)
-    claimed += mark_extents
-    if "package version" in text:
-        claimed += find_package_version(text, record)
-    # "Cited 1999" is a date of access only in a reference that may be to something online.
-    if claimed or "url" in draft.labels or "note" in draft.labels or _ACCESSED.search(text):
-        claimed += dates.find_access_date(text, spans, record, map(_END, claimed))
-
-    _read_fields(draft, _blank_out(text, claimed) if claimed else None)
-    if draft.notes:
-        record["note"] = "; ".join(draft.notes)
-    return draft
+def read_drafts(references: Iterable[tuple[str, Sequence[Span]]]) -> list[Draft]:
+    """Read every field of each text. A draft has a type only if a mark such as "[J]" states one."""
+    drafts = [Draft(text, spans) for text, spans in references]
+    for draft in drafts:
+        _read_fixed_syntax(draft)
+    # Fields that have the same place and label are read together. Those of one reference are still read in order.
+    fields: defaultdict[tuple[int, str], list[tuple[Draft, Span]]] = defaultdict(list)
+    for draft in drafts:
+        has_repeated_label = len(draft.labels) < len(draft.spans)
+        for place, span in enumerate(_join_spans(draft.text, draft.spans) if has_repeated_label else draft.spans):
+            fields[place, span[0]].append((draft, span))
+    for place, label in sorted(fields):
+        _read_fields(label, fields[place, label])
+    for draft in drafts:
+        if draft.notes:
+            draft.record["note"] = "; ".join(draft.notes)
+    return drafts
 
 
 def list_cues(draft: Draft) -> tuple[str, ...]:
@@ -82,24 +73,59 @@ def list_cues(draft: Draft) -> tuple[str, ...]:
     return cues
 
 
-def _read_fields(draft: Draft, unclaimed: str | None) -> None:
-    """Tidy each field and hand it to its label's reader. `unclaimed` is the text with any claimed stretches blanked."""
-    text, record = draft.text, draft.record
-    needs_mending = not is_mended(text)  # one test of the whole text spares most references a `mend` of every field
-    has_repeated_label = len(draft.labels) < len(draft.spans)
-    for label, start, end, _ in _join_spans(text, draft.spans) if has_repeated_label else draft.spans:
-        value = text[start:end]
-        if unclaimed and value != unclaimed[start:end]:
-            value = mend(_strip_claimed(value, unclaimed[start:end]) if label == "title" else unclaimed[start:end])
-        elif label in _NUMERIC and value.isdecimal() and label not in record:
-            record[label] = value  # a bare number is stored as it stands
+def _read_fixed_syntax(draft: Draft) -> None:
+    """Read identifiers, type marks, a package's version and the access date, whatever their labels, and blank them."""
+    text, spans, record = draft.text, draft.spans, draft.record
+    claimed = identifiers.find_identifiers(text, spans, record)
+    record["type"], mark_extents = read_type_marks(text, record)
+    claimed += mark_extents
+    if "package version" in text:
+        claimed += find_package_version(text, record)
+    # "Cited 1999" is a date of access only in a reference that may be to something online.
+    if claimed or "url" in draft.labels or "note" in draft.labels or _ACCESSED.search(text):
+        claimed += dates.find_access_date(text, spans, record, map(_END, claimed))
+    if claimed:
+        draft.unclaimed = _blank_out(text, claimed)
+
+
+def _read_fields(label: str, fields: list[tuple[Draft, Span]]) -> None:
+    """Tidy some fields of one label, and hand each to the label's reader."""
+    read, is_numeric, is_trimmed = READERS.get(label, read_note), label in _NUMERIC, label not in _UNTRIMMED
+    for draft, span in fields:
+        start, end = span[1], span[2]
+        value = draft.text[start:end]
+        if draft.unclaimed and value != (rest := draft.unclaimed[start:end]):
+            value = mend(_strip_claimed(value, rest) if label == "title" else rest)
+        elif is_numeric and value.isdecimal() and label not in draft.record:
+            draft.record[label] = value  # a bare number is stored as it stands
             continue
-        elif needs_mending:
+        elif draft.needs_mending:
             value = mend(value)
-        if label not in _UNTRIMMED:
+        if is_trimmed:
             value = trim(value)
-        if value and (leftover := READERS.get(label, read_note)(draft, value, start, end)):
+        if value and (leftover := read(draft, value, start, end)):
             draft.notes.append(leftover)
+
+
+def _choose_type(draft: Draft) -> None:
+    record = draft.record
+    if not record["type"]:
+        record["type"] = infer_item_type(record, list_cues(draft), ", ".join(draft.institutions))
+    elif record["type"] == "book" and "container-title" in record:
+        record["type"] = "chapter"
+
+
+def _finish(draft: Draft) -> tuple[Record, float]:
+    """Return the record of a draft that has its type, and the probability that its fields were read rightly."""
+    settle_fields(draft)
+    record = draft.record
+    if draft.notes:
+        record["note"] = "; ".join(draft.notes)
+    elif "note" in record:
+        del record["note"]
+    if draft.cut_roles:
+        record = mark_cut_lists(record | {role: [*record[role], OTHERS] for role in draft.cut_roles})
+    return record, draft.confidence
 
 
 def _join_spans(text: str, spans: Sequence[Span]) -> list[Span]:

@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from ecrf.datatypes import Record, Span
 from ecrf.text.patterns import lazy
+from ecrf.text.typography import is_mended
 
 _LABEL = attrgetter("label")
 
@@ -25,15 +26,19 @@ class Draft:
         "has_patent_roles",
         "institutions",
         "labels",
+        "needs_mending",
         "notes",
         "record",
         "spans",
         "text",
+        "unclaimed",
     )
 
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
         self.text = text
         self.spans = spans
+        self.needs_mending = not is_mended(text)  # this one test spares most references a `mend` of every field
+        self.unclaimed = ""  # the text with its identifiers and the like blanked, if it has any
         self.labels = set(map(_LABEL, spans))
         self.record: Record = {"type": ""}  # the type is chosen last, but is the first key
         self.confidence = 1.0  # that the fields were read rightly; a reader that is unsure lowers it

@@ -40,6 +40,7 @@ _DITTO = lazy(
     r"(?:(?P<dashes>[-_‐‑‒–—―−─⸺⸻](?: ?[-_‐‑‒–—―−─⸺⸻])*+)|"
     r"(?i:(?P<ibid>ibid(?:em)?|ebd|ebenda|там же)|idem|eadem|(?:id|ead|dies)(?=\.)|ders|она? же)\b|同上)"
 )
+_NO_DITTO_STARTS = frozenset("ABCFGHJKLMNOPQRSTUVWXYZ")  # These spare most texts the pattern.
 
 
 def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], float]:
@@ -104,8 +105,7 @@ def find_trailing_role(text: str) -> str | None:
 
 def find_ditto(text: str) -> tuple[int, bool] | None:
     """Return where a leading ditto mark ends and whether it is "ibid.", which stands for the whole work; or None."""
-    match = _DITTO.match(text)
-    if not match:
+    if text[:1] in _NO_DITTO_STARTS or not (match := _DITTO.match(text)):
         return None
     dashes, end = match["dashes"], match.end()
     # A single short dash is a bullet, unless punctuation or a year follows it directly.

@@ -1,7 +1,7 @@
 import pytest
 
 from ecrf.datatypes import Span
-from ecrf.kinds.citation.record.build import build_rated_record
+from ecrf.kinds.citation.record.build import build_rated_records
 from ecrf.kinds.citation.record.people import read_people
 
 NAMES = [{"family": "Oake", "given": "C."}, {"family": "Ferro", "given": "B."}]
@@ -50,7 +50,7 @@ def test_names_that_look_like_role_words(value, name):
 
 def build_from_authors(text, *fields):
     spans = [Span("author", text.index(field), text.index(field) + len(field)) for field in fields or [text]]
-    return build_rated_record(text, spans)
+    return build_rated_records([(text, spans)])[0]
 
 
 @pytest.mark.parametrize(
