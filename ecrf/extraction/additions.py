@@ -33,7 +33,7 @@ class Additions(NamedTuple):
 NO_ADDITIONS = Additions()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class _ExtendedKind(KindSpec):
     additions: Additions
 

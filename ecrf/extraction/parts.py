@@ -21,12 +21,13 @@ from ecrf.extraction.model import Labeller
 _FIRST_OF_SEVERAL = 0.3  # multiplies the confidence of a result that leaves out further objects of its text
 
 
-@dataclass(frozen=True, slots=True)
 class ListedBlock(Block):
     """A block that a finder took from a document. It gives a result for each of its objects; others give only one."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
 class _FirstPart(Result):
     """The result of a block that must give only one. Until `restore_text`, its text hides the block's other objects."""
 

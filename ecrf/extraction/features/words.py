@@ -77,7 +77,7 @@ def word_form(word: str) -> int:
     """Return the word's form: one of the constants from LOWER to NUMBER."""
     if word.isdecimal():
         return YEAR if len(word) == 4 and 1500 <= int(word) < 2100 else NUMBER
-    if _is_link(word):
+    if not word.isalpha() and _is_link(word):
         return LINK
     if word.islower():
         return LOWER if len(word) > 1 else LOWER_LETTER

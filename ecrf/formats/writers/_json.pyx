@@ -6,12 +6,15 @@ U+0085, U+2028 and U+2029 are escaped too: JSON allows them in a string, but man
 import json
 
 cimport cython
+from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.tuple cimport PyTuple_GetItem
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.string cimport memcpy, strlen
 
 cdef enum:
     MAX_DEPTH = 32  # Deeper values are left to `json`, which guards the stack.
+    FIRST_CAPACITY = 4096  # bytes
     LONGEST_ESCAPE = 6  # bytes, as in \u001f
 
 cdef const char *HEX = b"0123456789abcdef"
@@ -31,10 +34,10 @@ cdef class Buffer:
         """Make room for `count` more bytes, and return where they start."""
         cdef char *grown
         if self.size + count >= self.capacity:
-            grown = <char *>PyMem_Realloc(self.data, 2 * self.size + count + 4096)
+            grown = <char *>PyMem_Realloc(self.data, 2 * self.size + count + FIRST_CAPACITY)
             if grown == NULL:
                 raise MemoryError
-            self.data, self.capacity = grown, 2 * self.size + count + 4096
+            self.data, self.capacity = grown, 2 * self.size + count + FIRST_CAPACITY
         return self.data + self.size
 
     cdef inline int put(self, const char *text) except -1:
@@ -78,6 +81,13 @@ cdef class Buffer:
         self.size = out - self.data
         return 0
 
+    cdef int put_int(self, value) except -1:
+        cdef int overflow
+        cdef long number = PyLong_AsLongAndOverflow(value, &overflow)  # -1 if it is too large
+        if not 0 <= number < 10000:
+            return self.put_text(str(value), False)
+        return self.put_digits(number, 1 + (number > 9) + (number > 99) + (number > 999))
+
     cdef int put_float(self, value) except -1:
         """Write a float. A probability with four decimals is spared the search for its shortest digits."""
         cdef double number = value
@@ -97,14 +107,12 @@ cdef class Buffer:
 
     cdef int put_value(self, value, int depth) except -1:
         cdef Py_ssize_t start = self.size
-        cdef long number
         if type(value) is str:
             self.put(b'"')
             self.put_text(value, True)
             return self.put(b'"')
-        if type(value) is int and 0 <= value < 10000:
-            number = value
-            return self.put_digits(number, 1 + (number > 9) + (number > 99) + (number > 999))
+        if type(value) is int:
+            return self.put_int(value)
         if type(value) is float:
             return self.put_float(value)
         if type(value) is dict and depth < MAX_DEPTH:
@@ -124,8 +132,6 @@ cdef class Buffer:
                 self.put(b", " if self.size > start + 1 else b"")
                 self.put_value(item, depth + 1)
             return self.put(b"]")
-        if type(value) is int:
-            return self.put_text(str(value), False)
         return self.put(b"null") if value is None else self.put_other(value)
 
     cdef str finish(self):
@@ -164,15 +170,17 @@ def encode_result(result, str more not None):
     buffer.put_value(result.text, 0)
     buffer.put(b', "spans": [')
     cdef Py_ssize_t start = buffer.size
-    for label, first, end, confidence in result.spans:
+    for span in result.spans:
+        if not isinstance(span, tuple):
+            span = tuple(span)
         buffer.put(b', {"label": ' if buffer.size > start else b'{"label": ')
-        buffer.put_value(label, 0)
+        buffer.put_value(<object>PyTuple_GetItem(span, 0), 0)
         buffer.put(b', "start": ')
-        buffer.put_value(first, 0)
+        buffer.put_value(<object>PyTuple_GetItem(span, 1), 0)
         buffer.put(b', "end": ')
-        buffer.put_value(end, 0)
+        buffer.put_value(<object>PyTuple_GetItem(span, 2), 0)
         buffer.put(b', "confidence": ')
-        buffer.put_value(confidence, 0)
+        buffer.put_value(<object>PyTuple_GetItem(span, 3), 0)
         buffer.put(b"}")
     buffer.put(b'], "record": ')
     buffer.put_value(result.record, 0)

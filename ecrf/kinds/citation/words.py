@@ -60,7 +60,7 @@ _DITTO = re.compile(rf"[{DASHES}]{{2,}}|[—―](?=[.,])")
 def tokenise_reference(block: Block) -> list[str]:
     """Tokenise a reference into words. Leading dashes, which stand for the previous authors, are an element too."""
     pieces = tokenise_words(block)
-    if ditto := _DITTO.match(pieces[0]):
+    if pieces[0] and (ditto := _DITTO.match(pieces[0])):
         pieces[:1] = "", ditto[0], pieces[0][ditto.end() :]
     return pieces
 

@@ -3,6 +3,7 @@
 import unicodedata
 
 from ecrf.text.names.judgements import find_reading, rate_reading
+from ecrf.text.names.model import remember
 from ecrf.text.names.organisations import find_organisations, is_organisation
 from ecrf.text.names.people import Name, Person, split_people, split_person
 from ecrf.text.names.plain import split_plain_list
@@ -23,6 +24,7 @@ _LONGEST_CJK_ENDING = 4  # characters
 _CJK = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _CJK_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
 _GLUED_INITIALS = lazy(r"[A-ZÀ-Þ](?<=[a-zß-ÿ].)(?:\.?-?[A-ZÀ-Þ]){0,2}+\.?(?=[,;]| and | & |$)")  # "OakeCJ"
+_MAX_RECALLED_LENGTH = 200  # characters
 _LEAD_IN = lazy(r"^(?:on behalf of|for)(?: the)? |^the ")  # of an organisation
 
 
@@ -38,12 +40,20 @@ def split_rated_names(text: str) -> tuple[list[Name], float]:
         text = _compose(text)
     if names := split_plain_list(text):
         return names, 1.0
+    names, probability = _recall_rated_list(text) if len(text) <= _MAX_RECALLED_LENGTH else _rate_list(text)
+    return [name.copy() for name in names], probability
+
+
+def _rate_list(text: str) -> tuple[list[Name], float]:
     found, probability = read_list(text)
     for name, form in found:
         # Among other names, initials and one more word leave no doubt.
         if form and (len(found) == 1 or not name.get("given", "").isupper() or " " in name["family"]):
             probability *= rate_reading(find_reading(name, form))
     return [name for name, _ in found], 1.0 if probability > 0.98 else probability
+
+
+_recall_rated_list = remember(_rate_list, size=4096)  # A bibliography cites the same authors again and again.
 
 
 def split_name(text: str) -> Name:

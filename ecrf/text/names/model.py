@@ -91,12 +91,12 @@ def use_model(model: NameModel) -> None:
         memo.clear()
 
 
-def remember(function: Callable[[Key], Value]) -> Callable[[Key], Value]:
+def remember(function: Callable[[Key], Value], size: int = _MEMO_SIZE) -> Callable[[Key], Value]:
     """Cache a function of the model. A hit costs one dictionary look-up, half as much as with `lru_cache`."""
 
     class Memo(dict[Any, Any]):
         def __missing__(self, key: Key) -> Value:
-            if len(self) >= _MEMO_SIZE:
+            if len(self) >= size:
                 self.clear()
             value = self[key] = function(key)
             return value

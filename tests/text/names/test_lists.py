@@ -201,6 +201,11 @@ def test_an_implausible_name_is_doubtful(text):
     assert split_rated_names(text)[1] < 0.5
 
 
+def test_a_list_that_recurs_gives_names_of_its_own():
+    split_rated_names("Tessa Whitlow Grange")[0][0].clear()
+    assert split_rated_names("Tessa Whitlow Grange")[0] == split_names("Tessa Whitlow Grange")
+
+
 def test_an_unsure_split_is_not_certain():
     assert split_rated_names("Tessa Whitlow Grange")[1] < 0.9
 

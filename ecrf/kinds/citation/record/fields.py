@@ -165,7 +165,7 @@ def read_note(draft: Draft, value: str, start: int, end: int) -> str:
     if _LINK_NAMES.fullmatch(value) or numbers.read_version(value, record):
         return ""
     if len(value) < 200 and _FILM_ROLE.match(value):
-        roles, names, _ = read_people(value.replace("Dir.", "Directed by").replace("(", ", ").rstrip(")"), "director")
+        roles, names, *_ = read_people(value.replace("Dir.", "Directed by").replace("(", ", ").rstrip(")"), "director")
         if names and roles[0] not in record:
             record[roles[0]] = names
             return ""

@@ -11,7 +11,6 @@ from ecrf.kinds.citation.record.people import (
     read_people,
     split_off_assignee,
 )
-from ecrf.text.names import is_cut_short
 from ecrf.text.patterns import lazy
 
 _START = attrgetter("start")  # of a span
@@ -39,7 +38,7 @@ def make_people_reader(label: str) -> Reader:
             value = value[ditto[0] :]
         if value[-1:].isupper() and "." in value[-5:] and text.startswith(".", end):  # the last stop of "Oake, A. B."
             value += "."
-        roles, names, confidence = read_people(value, label)
+        roles, names, confidence, is_cut = read_people(value, label)
         draft.confidence *= confidence
         if ditto and label == "editor" and "author" in record and "editor" not in record:  # "In: Ders. (Hrsg.)"
             names = record["author"] + names
@@ -48,7 +47,7 @@ def make_people_reader(label: str) -> Reader:
             role = _find_role_before(draft, start) if start > 3 else None
             if role or (_UNLABELLED_ROLE.match(text, end) and (role := _find_role_after(draft, end))):
                 roles = (role,)
-        if names and (is_cut_short(value) or _UNLABELLED_ET_AL.match(text, end)):
+        if names and (is_cut or _UNLABELLED_ET_AL.match(text, end)):
             draft.cut_roles += roles
         for role in roles if names else ():
             if role not in record:  # two roles must not share their names' dicts

@@ -1,6 +1,6 @@
 """Reads the role words around a list of names, and the ditto marks that stand for the previous reference's names."""
 
-from ecrf.text.names import Name, split_plain_list, split_rated_names
+from ecrf.text.names import Name, is_cut_short, split_plain_list, split_rated_names
 from ecrf.text.patterns import lazy
 
 # Words that may stand before or after the names, by CSL role. Those that are also names ("Ed", "Dir") need their stop.
@@ -43,8 +43,8 @@ _DITTO = lazy(
 _NO_DITTO_STARTS = frozenset("ABCFGHJKLMNOPQRSTUVWXYZ")  # These spare most texts the pattern.
 
 
-def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], float]:
-    """Return a list's CSL roles, its names, and the probability that those are right.
+def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], float, bool]:
+    """Return a list's CSL roles, its names, the probability that those are right, and whether it has "et al.".
 
     The role is `role`, unless the list's words name another.
     """
@@ -54,14 +54,15 @@ def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], flo
         value = value.removesuffix(", Ed")  # among authors, this is a given name
     roles: tuple[str, ...] = (role,)
     if names := split_plain_list(value):  # most lists; one with a role word is not plain
-        return roles, names, 1.0
+        return roles, names, 1.0, " et al" in value
+    is_cut = is_cut_short(value)
     if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
         roles = ("editor", "translator") if _EDITED_AND_TRANSLATED.search(value) else (cue.lastgroup or role,)
         value = _ROLE.sub(",", value).replace("(,)", ",").strip(" ,")
     elif max(value[-2:], default="") > "\u3040" and (cue := _UNSPACED_ROLE.search(value, 2)):
         roles = ("editor" if cue[1] else "translator" if cue[2] else role,)
         value = value[: cue.start()]
-    return roles, *split_rated_names(value)
+    return roles, *split_rated_names(value), is_cut
 
 
 def split_off_assignee(value: str, following: str, has_inventors: bool) -> tuple[str, str]:
