@@ -21,7 +21,7 @@ _HEADER = "model.json"
 _DTYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
 # A member is deflated only if it shrinks below this share of its size. Keys and weights barely shrink, and inflating
 # them would take most of a cold start.
-_MAX_DEFLATED_SHARE = 0.8
+_MAX_DEFLATED_SHARE = 0.5
 _DAMAGE_ERRORS = (
     zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, TypeError, ValueError,
 )  # fmt: skip
