@@ -1,4 +1,3 @@
-from ecrf.text.names import model
 from ecrf.text.names.model import PATH, get_model, remember
 
 
@@ -16,9 +15,8 @@ def test_letters_tell_new_words_from_new_names():
     assert get_model().weigh_letters(b"torfschutzgesellschaft") > 0 > get_model().weigh_letters(b"torfinowski")
 
 
-def test_a_cache_does_not_grow_without_bound(monkeypatch):
-    monkeypatch.setattr(model, "_MEMO_SIZE", 3)
+def test_a_cache_does_not_grow_without_bound():
     calls = []
-    double = remember(lambda number: calls.append(number) or 2 * number)
+    double = remember(lambda number: calls.append(number) or 2 * number, size=3)
     assert [double(number) for number in (1, 1, 2, 3, 4, 1)] == [2, 2, 4, 6, 8, 2]
     assert calls == [1, 2, 3, 4, 1]
