@@ -13,6 +13,7 @@ from ecrf.database.matching.names import compare_names
 from ecrf.database.matching.schema import Profile
 from ecrf.database.matching.titles import OTHER_LANGUAGE, compare_titles
 from ecrf.datatypes import Record
+from ecrf.schemas.paper_law import are_different_law
 from ecrf.text.patterns import lazy
 
 _MAX_CHARACTERS = 1000  # of a text in which another record's words are sought
@@ -151,8 +152,10 @@ def are_unrelated(a: Profile, b: Profile) -> bool:
     """Return whether two records plainly differ, judging by their titles, identifiers and pages alone.
 
     Titles that are not alike as wholes need a shared identifier or first page, or else most words in common and no
-    ranges of pages that lie apart.
+    ranges of pages that lie apart. Cases and acts also differ by their courts and numbers.
     """
+    if are_different_law(a.record, b.record):
+        return True
     short, long = (a.text, b.text) if (len(a.text), a.text) <= (len(b.text), b.text) else (b.text, a.text)
     if not short or len(long) > _MAX_CHARACTERS or fuzz.ratio(short, long, score_cutoff=72):
         return False
