@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -13,7 +14,7 @@ from ecrf.extraction.corrections import CorrectedBlock
 from ecrf.extraction.examples import check_example, find_label
 from ecrf.extraction.kind import KindSpec
 from ecrf.formats.corpora.span_lines import read_span_rows
-from ecrf.formats.corpora.tagged_xml import read_tagged_xml
+from ecrf.formats.corpora.tagged_xml import read_sequences
 
 _XML_START = r"(?s)(?:\s++|<\?xml[^>]*+>|<!--.*?-->|<!DOCTYPE[^>]*+>)*+<(?:dataset|sequence)[\s/>]"
 _JSON_START = r'(?s)[\s\[]*+\{.*?"spans"\s*+:'
@@ -43,7 +44,7 @@ def read_corrected(
     lines = chain([first], lines)
     rows: Iterable[tuple[Example, dict[str, Any]]]
     if first[1].lstrip().startswith("<"):
-        rows = ((example, {}) for example in read_tagged_xml(lines, name))
+        rows = ((example, {"attributes": attributes}) for example, attributes in read_sequences(lines, name))
     else:
         rows = read_span_rows(lines, name)
     return [_make_block(kind, example, row, source, number) for number, (example, row) in enumerate(rows, 1)]
@@ -61,6 +62,12 @@ def _make_block(
     example = check_example(kind, example, example.origin)
     stated = {item["start"]: item.get("confidence") for item in row.get("spans", ()) if isinstance(item, dict)}
     record = row.get("record") if row.get("repeats") is None else None  # A short form's is not made from its spans.
+    marker = ""
+    if kind.division:
+        key = kind.division.marker_key
+        marker = _find_shared_marker(example, row.get("record", row.get("attributes")), key)
+        if marker and isinstance(record, dict):
+            record = {name: value for name, value in record.items() if name != key}
     block = CorrectedBlock(
         example.text,
         source,
@@ -70,6 +77,7 @@ def _make_block(
         spans=tuple(_restore_confidence(span, stated.get(span.start)) for span in example.spans),
         origin=example.origin,
         record=record if isinstance(record, dict) and record else None,
+        marker=marker,
         stands_alone=row.get("repeats") is False,
     )
     try:
@@ -77,6 +85,15 @@ def _make_block(
     except EcrfError as error:
         raise EcrfError(f"{example.origin}: {error}") from None
     return block
+
+
+def _find_shared_marker(example: Example, values: object, key: str) -> str:
+    """Return the number among `values` that neither a span nor the start of the text accounts for, or ""."""
+    marker = values.get(key) if isinstance(values, dict) else None
+    if not isinstance(marker, str) or any(span.label == key for span in example.spans):
+        return ""
+    lead = example.text[: example.spans[0].start] if example.spans else example.text
+    return "" if unicodedata.normalize("NFKC", lead).lstrip("[( ").startswith(marker) else marker
 
 
 def _restore_confidence(span: Span, confidence: object) -> Span:

@@ -16,6 +16,7 @@ class CorrectedBlock(Block):
     spans: tuple[Span, ...]
     origin: str  # "file:line", for messages
     record: Record | None = None  # as it stands in JSON Lines; it is only checked for edits
+    marker: str = ""  # the number that it took over from its list, which its text does not show
     stands_alone: bool = False  # whether the person has said that it repeats no earlier block
 
 

@@ -153,17 +153,16 @@ def _extract_corrected(labeller: Labeller, division: Division, blocks: Sequence[
     """Extract corrected blocks, which are never divided.
 
     Where only the first of several objects is labelled, the others stay out of its record. The number that a part took
-    over from its list has no span, and is kept from the record that the file gives.
+    over from its list has no span, and is kept as the file gives it.
     """
-    key, narrowed, shared = division.marker_key, [], []
+    narrowed, shared = [], []
     for block, parts in zip(blocks, division.find_parts([block.text for block in blocks]), strict=True):
         marker = {}
         if isinstance(block, CorrectedBlock):
             if parts[1:] and all(span.end <= parts[0].end for span in block.spans):
                 block = replace(block, text=block.text[: parts[0].end], runs=_cut_runs(block.runs, 0, parts[0].end))
-            if block.record and _has_shared_marker(block, key):
-                marker = {key: block.record[key]}
-                block = replace(block, record={name: value for name, value in block.record.items() if name != key})
+            if block.marker:
+                marker = {division.marker_key: block.marker}
         narrowed.append(block)
         shared.append(marker)
     results = (
@@ -173,10 +172,3 @@ def _extract_corrected(labeller: Labeller, division: Division, blocks: Sequence[
         result if result.text == block.text else _mark_as_first(result, block)
         for block, result in zip(blocks, results, strict=True)
     ]
-
-
-def _has_shared_marker(block: CorrectedBlock, key: str) -> bool:
-    """Whether a block's record has a number that neither a span nor the start of its text accounts for."""
-    marker = (block.record or {}).get(key)
-    is_labelled = any(span.label == key for span in block.spans)
-    return isinstance(marker, str) and not is_labelled and not block.text.lstrip("[( ").startswith(marker)

@@ -107,6 +107,23 @@ def test_results_that_are_read_back_as_corrected_keep_their_records(parser, one_
     assert [(r.text, r.record, r.confidence) for r in corrected] == [(r.text, r.record, 1.0) for r in results]
 
 
+@pytest.mark.parametrize("format", ["xml", "jsonl"])
+@pytest.mark.parametrize("marker", ["[4]", "4.", "⁴"])
+def test_every_work_under_one_number_keeps_it_when_read_back(parser, format, marker):
+    results, file = list(parser.extract_text(f"{marker} {FIRST} {SECOND}")), io.StringIO()
+    ecrf.write(results, file, format=format)
+    with warnings.catch_warnings(action="error"):
+        corrected = list(parser.extract_text(file.getvalue()))
+    assert [result.record for result in corrected] == [result.record for result in results]
+    assert [result.record["citation-number"] for result in corrected] == ["4", "4"]
+
+
+def test_a_shared_number_is_kept_where_a_field_starts_with_its_digits(parser):
+    fields = "<volume>46</volume> <container>U.S.C.</container> § <pages>3301</pages>."
+    [result] = parser.extract_text(f'<dataset><sequence citation-number="4">{fields}</sequence></dataset>')
+    assert result.record["citation-number"] == "4"
+
+
 def test_a_block_that_a_person_labelled_as_one_work_is_not_divided(parser):
     start = LINE.index("Silt")
     spans = [{"label": "title", "start": start, "end": start + len(TITLES[1])}]

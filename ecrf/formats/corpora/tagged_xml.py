@@ -20,6 +20,11 @@ _LONG_TOKEN = 2000  # bytes
 
 def read_tagged_xml(lines: Iterable[tuple[int, str]], name: str) -> list[Example]:
     """Read the examples from the (number, line) pairs of the file `name`."""
+    return [example for example, _ in read_sequences(lines, name)]
+
+
+def read_sequences(lines: Iterable[tuple[int, str]], name: str) -> list[tuple[Example, dict[str, str]]]:
+    """Read each example with the attributes of its <sequence>."""
     reader = _Reader(name)
     parser = expat.ParserCreate("utf-8")
     parser.StartElementHandler = reader.handle_start
@@ -44,7 +49,7 @@ def read_tagged_xml(lines: Iterable[tuple[int, str]], name: str) -> list[Example
         if reader.open_tags and cause in (expat.errors.XML_ERROR_TAG_MISMATCH, expat.errors.XML_ERROR_NO_ELEMENTS):
             cause, remedy = f"<{reader.open_tags[-1]}> is not closed", f"add </{reader.open_tags[-1]}>"
         raise reader.make_error(f"malformed XML: {cause}; {remedy}") from None
-    return reader.examples
+    return reader.sequences
 
 
 class _Reader:
@@ -53,7 +58,8 @@ class _Reader:
     def __init__(self, name: str) -> None:
         self.name = name
         self.line = 1
-        self.examples: list[Example] = []
+        self.sequences: list[tuple[Example, dict[str, str]]] = []
+        self.attributes: dict[str, str] = {}  # of the open sequence
         self.open_tags: list[str] = []  # tags, outermost first
         self.space = "default"  # the dataset's xml:space
         self.verbatim = False
@@ -85,6 +91,7 @@ class _Reader:
     def _start_outside_sequence(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "sequence":
             self.verbatim = attributes.get("xml:space", self.space) == "preserve"
+            self.attributes = attributes
             self.origin = f"{self.name}:{self.line}"
             self.pieces = [(None, [])]
         elif tag == "dataset" and not self.open_tags:
@@ -103,7 +110,7 @@ class _Reader:
         pieces = [(label, "".join(parts)) for label, parts in self.pieces]
         example = join_pieces(pieces, self.origin, verbatim=self.verbatim)
         if example.text.strip():
-            self.examples.append(self._attach_look(example) if self.look else example)
+            self.sequences.append((self._attach_look(example) if self.look else example, self.attributes))
         self.pieces, self.look = [], {}
 
     def _attach_look(self, example: Example) -> Example:

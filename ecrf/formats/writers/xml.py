@@ -37,8 +37,17 @@ def _render_dataset(results_and_sources: Iterable[tuple[Result, str]]) -> Iterat
             _render_field(span.label, text) if span else _escape(text) for text, span in split_segments(result)
         )
         named = sources and f' sources="{_escape_attribute(sources)}"'
-        yield f'  <sequence confidence="{result.confidence:.2f}"{named}>{tagged}{_render_runs(result)}</sequence>\n'
+        attributes = f'confidence="{result.confidence:.2f}"{_render_number(result)}{named}'
+        yield f"  <sequence {attributes}>{tagged}{_render_runs(result)}</sequence>\n"
     yield "</dataset>\n"
+
+
+def _render_number(result: Result) -> str:
+    """Write as an attribute a number that has no span, such as that of the second work in a note."""
+    number = result.record.get("citation-number")
+    if not isinstance(number, str) or any(span.label == "citation-number" for span in result.spans):
+        return ""
+    return f' citation-number="{_escape_attribute(number)}"'
 
 
 def _render_runs(result: Result) -> str:
