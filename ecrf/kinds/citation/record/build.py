@@ -10,11 +10,12 @@ from operator import itemgetter
 from ecrf.datatypes import Record, Span
 from ecrf.formats.items import OTHERS, mark_cut_lists
 from ecrf.kinds.citation.record.draft import Draft
-from ecrf.kinds.citation.record.fields import READERS, read_note
+from ecrf.kinds.citation.record.fields import READERS, read_note, read_raised_number
 from ecrf.kinds.citation.record.item_type import infer_item_type
-from ecrf.kinds.citation.record.law import cites_section
+from ecrf.kinds.citation.record.law import LAW_TYPES, cites_section
 from ecrf.kinds.citation.record.marks import read_type_marks
 from ecrf.kinds.citation.record.numbers import find_package_version
+from ecrf.kinds.citation.record.relabelling import relabel_numbers
 from ecrf.kinds.citation.record.settling import settle_fields
 from ecrf.kinds.citation.record.trimming import trim
 from ecrf.text import dates, identifiers
@@ -27,6 +28,9 @@ _CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")  # punctuation, with a
 _JOINABLE = frozenset({"author", "editor", "translator", "title", "container", "location", "publisher", "institution"})
 _NUMERIC = frozenset({"volume", "issue", "citation-number"})  # labels that are also the keys of their numbers
 _UNTRIMMED = frozenset({"author", "editor", "translator", "title"})  # their readers need the punctuation at the edges
+_PLACE_LABELS = frozenset({"volume", "pages", "date"})
+_ARTICLE_KEYS = frozenset({"container-title", "issue", "DOI", "PMID", "PMCID", "ISSN"})
+_MIXED = 0.35  # multiplies the confidence of a record that has the fields of a second work left over
 
 
 def build_record(text: str, spans: Sequence[Span]) -> Record:
@@ -44,7 +48,7 @@ def build_rated_records(references: Iterable[tuple[str, Sequence[Span]]]) -> lis
 
 def read_drafts(references: Iterable[tuple[str, Sequence[Span]]]) -> list[Draft]:
     """Read every field of each text. A draft has a type only if a mark such as "[J]" states one."""
-    drafts = [Draft(text, spans) for text, spans in references]
+    drafts = [Draft(text, relabel_numbers(text, spans)) for text, spans in references]
     for draft in drafts:
         _read_fixed_syntax(draft)
     # Fields that have the same place and label are read together. Those of one reference are still read in order.
@@ -76,6 +80,8 @@ def list_cues(draft: Draft) -> tuple[str, ...]:
 def _read_fixed_syntax(draft: Draft) -> None:
     """Read identifiers, type marks, a package's version and the access date, whatever their labels, and blank them."""
     text, spans, record = draft.text, draft.spans, draft.record
+    if text[:1] in "¹²³⁴⁵⁶⁷⁸⁹":
+        read_raised_number(draft)
     claimed = identifiers.find_identifiers(text, spans, record)
     record["type"], mark_extents = read_type_marks(text, record)
     claimed += mark_extents
@@ -105,14 +111,29 @@ def _read_fields(label: str, fields: list[tuple[Draft, Span]]) -> None:
             value = trim(value)
         if value and (leftover := read(draft, value, start, end)):
             draft.notes.append(leftover)
+            draft.surplus += (label,)
 
 
 def _choose_type(draft: Draft) -> None:
     record = draft.record
     if not record["type"]:
         record["type"] = infer_item_type(record, list_cues(draft), ", ".join(draft.institutions))
+        if "container-title" not in record and record["type"] == "article-journal" and not _shows_journal(record):
+            record["type"] = "book" if "title" in record and "volume" in record else "document"
     elif record["type"] == "book" and "container-title" in record:
         record["type"] = "chapter"
+
+
+def _shows_journal(record: Record) -> bool:
+    """Whether a record has a journal's name or, where that was not found, something else that only an article has."""
+    return not _ARTICLE_KEYS.isdisjoint(record) or ("volume" in record and "issued" in record and "page" in record)
+
+
+def _has_second_work(draft: Draft) -> bool:
+    """Whether a second title, list of authors, or place in a journal is left over. Law has parallel citations."""
+    if "title" in draft.surplus or ("author" in draft.surplus and not draft.has_patent_roles):
+        return True
+    return len(_PLACE_LABELS.intersection(draft.surplus)) > 1 and draft.record["type"] not in LAW_TYPES
 
 
 def _finish(draft: Draft) -> tuple[Record, float]:
@@ -123,6 +144,8 @@ def _finish(draft: Draft) -> tuple[Record, float]:
         record["note"] = "; ".join(draft.notes)
     elif "note" in record:
         del record["note"]
+    if draft.surplus and _has_second_work(draft):
+        draft.confidence *= _MIXED
     if draft.cut_roles:
         record = mark_cut_lists(record | {role: [*record[role], OTHERS] for role in draft.cut_roles})
     return record, draft.confidence

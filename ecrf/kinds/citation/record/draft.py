@@ -30,6 +30,7 @@ class Draft:
         "notes",
         "record",
         "spans",
+        "surplus",
         "text",
         "unclaimed",
     )
@@ -43,6 +44,7 @@ class Draft:
         self.record: Record = {"type": ""}  # the type is chosen last, but is the first key
         self.confidence = 1.0  # that the fields were read rightly; a reader that is unsure lowers it
         self.notes: list[str] = []
+        self.surplus: tuple[str, ...] = ()  # the labels of the fields that had no place of their own
         self.cut_roles: list[str] = []  # those whose names end in "et al."
         self.institutions: list[str] = []  # placed once the type is known
         self.codes: list[str] = []  # the notes that were labelled as identifiers, such as a docket number

@@ -41,6 +41,8 @@ _FILM_ROLE = lazy(
 )
 # A journal's volume and page with only a space between them. "1 234" may be one number.
 _VOLUME_AND_PAGE = lazy(r"(\d{2,4}|\d{1,4}[-–]\d{1,4}) ([A-Z]?\d++[a-z]?(?:[-–]\d++[a-z]?)?)")
+_RAISED_NUMBER = lazy(r"[⁰¹²³⁴-⁹]{1,4}+")
+_LOWER_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _MEDIA = ("web", "print", "online", "internet")
 
 
@@ -154,7 +156,16 @@ def _read_url(draft: Draft, value: str, start: int, end: int) -> str:
 
 
 def _read_citation_number(draft: Draft, value: str, start: int, end: int) -> str:
+    value = value.translate(_LOWER_DIGITS)
     return "" if draft.record.setdefault("citation-number", value) == value else value
+
+
+def read_raised_number(draft: Draft) -> None:
+    """Read the unlabelled superscript that opens a note. One that is joined to a title may be an isotope's: "¹⁴C"."""
+    if draft.spans and "citation-number" not in draft.labels and (match := _RAISED_NUMBER.match(draft.text)):
+        first = draft.spans[0]
+        if first.start >= match.end() + (first.label == "title"):
+            _read_citation_number(draft, match[0], *match.span())
 
 
 def read_note(draft: Draft, value: str, start: int, end: int) -> str:
@@ -186,6 +197,7 @@ READERS: dict[str, Reader] = {
     "volume": lambda draft, value, start, end: numbers.read_volume(value, draft.record),
     "issue": lambda draft, value, start, end: numbers.read_issue(value, draft.record),
     "pages": _read_pages,
+    "locator": lambda draft, value, start, end: numbers.read_locator(value, draft.record),
     "edition": lambda draft, value, start, end: numbers.read_edition(value, draft.record),
     "publisher": _make_list_reader("publisher"),
     "location": _make_list_reader("publisher-place"),

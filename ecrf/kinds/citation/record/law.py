@@ -20,7 +20,7 @@ _SECTION_WORD = lazy(
     r"(?:(?P<section>§§?|ss?\b|[Ss]ec(?:t(?:ions?)?|s)?\b)|¶|(?i:art(?:icles?|s|igo|ículo|ikel|icolo)?|sch(?:edule)?|"
     r"reg|pt|para(?:graph)?s?|rn|rdnr|párr|FJ)\b)\.? ?"
 )
-_FIRST_PAGE_AND_PINPOINT = lazy(r"(\d++)(?:, | \()(\d[^()]*+)\)?$")
+_FIRST_PAGE_AND_PINPOINT = lazy(r"(\d++)(?:, (?:at )?| at | \(|,? \[)(\d[^()]*+)\)?$")
 _NUMBER_WORD = lazy(r"(?i)(?:(?:case|app(?:lication)?|pourvoi|req|az)\b\.? )?(?:(?:no|nr|núm|n)\b\.? |n[°º] ?)?(?=\w)")
 _NEUTRAL_NUMBER = lazy(r"\d{1,5}")
 # A last word that keeps the stop after it: "Co.", "S.D.N.Y.", "9th Cir.".
@@ -96,7 +96,7 @@ def _place_numbers(draft: Draft) -> None:
 def _place_pages(draft: Draft, is_case: bool) -> None:
     """Tell the first page from a statute's section and from a pinpoint."""
     record = draft.record
-    spans = [span for span in draft.spans if span.label == "pages"]
+    spans = [span for span in draft.spans if span.label in ("pages", "locator")]
     if not spans or "page" not in record:
         return
     parts: dict[str, list[str]] = {}
@@ -110,8 +110,9 @@ def _place_pages(draft: Draft, is_case: bool) -> None:
             is_bare = word["section"] and not is_case
             parts.setdefault("locator" if is_case else "section", []).append(value[word.end() :] if is_bare else value)
             continue
+        is_pinpoint = value.startswith("at ") or draft.text.endswith(" at ", 0, span.start)
         value = numbers.strip_page_words(numbers.strip_lead_in(value)).strip("[]")
-        if "page" in parts or (is_case and "container-title" not in record):
+        if "page" in parts or (is_case and (is_pinpoint or "container-title" not in record)):
             parts.setdefault("locator", []).append(value)
         elif pinned := _FIRST_PAGE_AND_PINPOINT.match(value):
             parts["page"], parts["locator"] = [pinned[1]], [numbers.strip_page_words(pinned[2])]

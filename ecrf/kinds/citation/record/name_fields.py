@@ -56,6 +56,8 @@ def make_people_reader(label: str) -> Reader:
                 record[role] = max(record[role], names, key=len)
             else:
                 record[role] += names
+                if role == "author" and ("title" in record or "container-title" in record):
+                    draft.surplus += (role,)
         return assignee
 
     return read

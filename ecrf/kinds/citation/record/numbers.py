@@ -41,8 +41,11 @@ _FOLLOWING_PAGES = lazy(
     r"(?<=\d)(?: ?(?:ff|sqq?|sgg?|segg?|et seqq?|et (?:ss?|suiv(?:antes)?)|[ey] (?:ss?|s[ei]?g[gs]?)|e\.v|ss)|"
     r" (?:f|s|i n(?:ast)?)|f)\.?$"
 )
-# A range or first page, then the place in it that is meant: "12-40, here 15" or "12-40 (15)".
-_PAGES_AND_PINPOINT = lazy(r"(\d++ ?[-–] ?\d++)(?:,? ([^\W\d_].{1,60})| \((\d[^()a-z]*+)\)?)$")
+# A range or first page, then the place in it that is meant: "12-40, here 15", "12-40 (15)" or "12-40 (p. 15)".
+_PAGES_AND_PINPOINT = lazy(
+    r"(\d++ ?[-–] ?\d++)(?:,? ([^\W\d_].{1,60})| \(((?:[^\W\d_]{1,9}\.? ){0,3}\d[^()a-z]*+(?:ff?\.?|n\. ?\d++)?)\)?)$"
+)
+_FIRST_AND_LAST = lazy(r"(\d{1,6})(?:[-–](\d{1,6}))?")
 # A journal's series before its volume: "n.s., 12" or "3rd ser., 12".
 _SERIES_AND_VOLUME = lazy(
     r"(?i)(n\. ?[sf]\b\.?|n[sf]\b|new ser(?:ies|\.)|nouv(?:elle|\.) s[ée]r(?:ie|\.)|nuova serie|neue folge|"
@@ -117,10 +120,27 @@ def read_pages(value: str, record: Record, following: str) -> str:
     else:
         value = strip_page_words(value)
         match = _PAGES_AND_PINPOINT.match(value) if " " in value else None
-        if match and "page" not in record and (match[3] or _PINPOINT_LEAD_IN.match(match[2])):
-            record["page"] = normalise_range(match[1])
-            return read_pages(f"at {match[2] or match[3]}", record, "")
+        if match and "page" not in record:
+            pinpoint = strip_page_words(strip_lead_in(match[2] or match[3]))
+            if (match[3] and pinpoint[0].isdecimal()) or _PINPOINT_LEAD_IN.match(match[2] or ""):
+                record["page"] = normalise_range(match[1])
+                return read_locator(pinpoint, record)
+    if "page" in record and _lies_within(value, record["page"]):
+        return read_locator(value, record)
     return _store(record, "page", value)
+
+
+def read_locator(value: str, record: Record) -> str:
+    """Read a pinpoint that stands beside the work's own pages."""
+    return _store(record, "locator", value)
+
+
+def _lies_within(value: str, pages: str) -> bool:
+    """Whether a page or range is a part of the range `pages`, whose end may be shortened, as in "311-18"."""
+    inner, outer = _FIRST_AND_LAST.fullmatch(value), _FIRST_AND_LAST.fullmatch(pages)
+    if not inner or not outer or not outer[2] or inner.groups() == outer.groups():
+        return False
+    return int(outer[1]) <= int(inner[1]) <= int(outer[1][: -len(outer[2])] + outer[2])
 
 
 def strip_lead_in(value: str) -> str:

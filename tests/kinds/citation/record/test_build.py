@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ecrf.datatypes import Span
 from ecrf.kinds.citation.labels import LABELS
-from ecrf.kinds.citation.record.build import build_record
+from ecrf.kinds.citation.record.build import build_rated_records, build_record
 from ecrf.kinds.citation.record.carry_over import repeat_names
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.text.patterns import word_set
@@ -163,3 +163,53 @@ def test_the_links_of_a_publishers_page_are_no_note():
     assert note("Article\n\nCAS  PubMed Google Scholar") is None
     assert note("Book chapter") == "Book chapter"
     assert note("Not listed in PubMed") == "Not listed in PubMed"
+
+
+ARTICLE = "{author A. Quill}, {container Phys. Rev. B} {volume 12}, {pages 345} ({date 1975})"
+
+
+@pytest.mark.parametrize(
+    ("marked", "is_mixed"),
+    [
+        (ARTICLE + "; {volume 13}, {pages 100} ({date 1976}).", True),
+        (ARTICLE + "; {author B. Ferro}.", True),
+        ("{author A. Quill}, {title Gait}, {date 1975}; {title Sleep}.", True),
+        (ARTICLE + ", {note reprinted} {date 1990}.", False),
+        ("{title Lowe v. Brandt}, {volume 3} {container U.S.} {pages 4}, {volume 7} S. Ct. {pages 6}.", False),
+    ],
+)
+def test_the_fields_of_a_second_work_lower_the_confidence(marked, is_mixed, labelled):
+    [(_, confidence)] = build_rated_records([labelled(marked)])
+    assert confidence < 0.4 if is_mixed else confidence > 0.8
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        "{pages pp. 11–23 (p. 14)}",
+        "{pages 11–23 (esp. p. 14}).",
+        "{pages 11–23} ({pages p. 14})",
+        "{pages 11–23}, {pages 14}",
+    ],
+)
+def test_a_pinpoint_beside_a_range_is_the_locator(pages, labelled):
+    record = build_record(*labelled("{title Gait}, {container Ethos}, {volume 4}, " + pages))
+    assert (record["page"], record["locator"], record.get("note")) == ("11-23", "14", None)
+
+
+def test_a_volume_with_no_container_is_a_book(labelled):
+    record = build_record(*labelled("{author Quill}, {title The Second Harbour War}, {volume vol. 2}, {pages 55}."))
+    assert record["type"] == "book"
+
+
+@pytest.mark.parametrize(
+    ("marked", "number"),
+    [
+        ("³ {author Ada Quill}, {title Tolls}.", "3"),
+        ("¹⁰{author Ada Quill}, {title Tolls}.", "10"),
+        ("{citation-number ²⁴} {title Tolls}.", "24"),
+        ("¹⁴{title C in peat}.", None),
+    ],
+)
+def test_a_superscript_numbers_a_note(marked, number, labelled):
+    assert build_record(*labelled(marked)).get("citation-number") == number
