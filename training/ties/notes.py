@@ -17,6 +17,11 @@ _SERIES_LAYOUTS = (
     *("{i} {f}, {j} {y}, {p}–{q}.", "{b} {v}.{p}: {t}", "{b} Report No. {p}, {t}", "{b} {p}, “{t}”"),
     *("{b} Circular {p}.", "{f}, {i}, Patent No. {p},{v}", "{f}, {i}, preprint {b}-{v}-{p}"),
     *("{b}, Resolution {p} ({y}).", "{f}, {i}, personal communication.", "{i} {f} ({y}), unpublished."),
+    *("{v} U.S.C. § {p}.", "{b} Code § {p}", "{v} C.F.R. § {p}.{q} ({y})", "{v} Stat. {p}"),
+)
+_STATUSES = (
+    *("in preparation", "unpublished results", "submitted", "to be published", "private communication", "in press"),
+    *("work in progress", "manuscript", "this volume", "in Vorbereitung", "à paraître", "datos no publicados"),
 )
 
 
@@ -52,7 +57,8 @@ def read_references(rows: Iterable[Row]) -> list[Reference]:
         initials = " ".join(f"{letter}." for letter in re.findall(r"[A-Z]", names[0].get("given", ""))) if names else ""
         first, last = map(int, [*re.findall(r"\d{1,4}", values.get("pages", "")), 0, 0][:2])
         pages = range(first, max(last, first) + 1) if first and "container" in values else range(1, 400)
-        work = Cited(text[start:], families, initials, title, year[0], pages)
+        given = re.match(r"[^\W\d_][a-zà-ÿ]{2,}", names[0].get("given", "")) if names else None
+        work = Cited(text[start:], families, initials, title, year[0], pages, given=given[0] if given else "")
         references.append(Reference(work, authors, values.get("container", "")))
     return references
 
@@ -72,7 +78,7 @@ def write_notes(references: Sequence[Reference], random: Random) -> list[Citatio
     marker, law_share = random.choice(("{}. ", "{} ", "[{}] ", "")), random.choice((0, 0, 0, 0, 0.5))
     cited: list[Reference] = []  # for each citation
     first_notes: dict[Cited, int] = {}
-    note, opens_note = 0, True
+    note, opens_note = random.choice((0, 0, 0, 0, random.randint(1, 90))), True  # Some are an excerpt.
     for _ in range(random.choice((3, 6, 12, 25, 60))):
         opened_last, opens_note, is_ibid = opens_note, not cited or not marker or random.random() < 0.85, False
         note += opens_note
@@ -96,7 +102,7 @@ def write_notes(references: Sequence[Reference], random: Random) -> list[Citatio
             if same_author and text.startswith(reference.authors) and random.random() < 0.5:
                 text = style.words.idem + text.removeprefix(reference.authors)
             text += style.write_pinpoint(work) if random.random() < 0.5 and not work.reporter else ""
-        elif is_ibid or (cited and reference is cited[-1] and ibid_share):
+        elif is_ibid or (cited and reference is cited[-1] and ibid_share and random.random() < 0.5):
             text = style.write_ibid(work)
         else:
             has_namesake = any(other is not work and other.families == work.families for other in first_notes)
@@ -128,7 +134,21 @@ def write_terse_list(references: Sequence[Reference], random: Random) -> list[Ci
     cited: list[Reference] = []
     for _ in range(random.choice((4, 10, 25))):
         cited.append(_draw(references, cited[-2:], random, kin_share=0.5))
-    return [Citation(_abridge(work, authors, random), work) for work, authors, _ in cited]
+    citations = []
+    for work, authors, _ in cited:
+        citations.append(Citation(_abridge(work, authors, random), work))
+        if authors and random.random() < 0.12:
+            citations.append(Citation(_write_sequel(work, authors, random), object()))
+    return citations
+
+
+def _write_sequel(work: Cited, authors: str, random: Random) -> str:
+    """Write a bare entry for another work of the same authors: one not in print, or with a part of the title."""
+    if random.random() < 0.4:
+        return f"{authors}, {random.choice(_STATUSES)}."
+    words = work.title.split()
+    start = random.choice((0, random.randrange(len(words))))
+    return f"{authors.rstrip('.')}{random.choice('..,')} {' '.join(words[start : start + 3]).capitalize()}."
 
 
 def write_series(references: Sequence[Reference], random: Random) -> list[Citation]:
@@ -156,7 +176,7 @@ def _abridge(work: Cited, authors: str, random: Random) -> str:
 
 
 def _draw(references: Sequence[Reference], cited: Sequence[Reference], random: Random, kin_share: float) -> Reference:
-    """Draw a new work. Some are akin to a cited one: by its authors, of its title, or another edition or volume."""
+    """Draw a new work. Some are akin to another: by its authors or a namesake, of its title, or a later edition."""
     drawn = random.choice(references)
     kin = random.choice(cited) if cited and random.random() < kin_share else None
     if not (kin and kin.authors and drawn.authors) or kin.work.reporter:
@@ -165,9 +185,14 @@ def _draw(references: Sequence[Reference], cited: Sequence[Reference], random: R
     if chance < 0.15:
         text = drawn.work.text.replace(drawn.work.title, work.title, 1)
         return Reference(replace(drawn.work, text=text, title=work.title), drawn.authors)
-    if chance < 0.78:
+    if chance < 0.3 and work.families and drawn.work.families:
+        old, families = drawn.work.families[0], (work.families[0], *drawn.work.families[1:])
+        namesake = replace(drawn.work, text=drawn.work.text.replace(old, families[0], 1), families=families)
+        return Reference(namesake, drawn.authors.replace(old, families[0], 1))
+    if chance < 0.8:
         text = drawn.work.text.replace(drawn.authors, kin.authors, 1)
-        return Reference(replace(drawn.work, text=text, families=work.families, initials=work.initials), kin.authors)
+        other = replace(drawn.work, text=text, families=work.families, initials=work.initials, given=work.given)
+        return Reference(other, kin.authors)
     year = str(int(work.year) + random.randint(1, 12))
     addition = random.choice((", 2nd ed.", ", rev. ed.", ", vol. 2", " II", " revisited", f" {year}", ""))
     text = work.text.replace(work.year, year).replace(work.title, work.title + addition, 1)

@@ -18,6 +18,7 @@ class Cited:
     pages: range  # that a pinpoint may name
     reporter: str = ""  # of a case, with its volume
     edition: str = ""  # as it follows the title
+    given: str = ""  # the first author's first name, if it is known
 
 
 class Language(NamedTuple):
@@ -90,6 +91,7 @@ class Style:
         self._signals = language.signal.split("|")
         self._manners = random.choices(list(MANNERS), list(MANNERS.values()), k=random.randint(1, 3))
         self._has_initials, self._has_capitals = random.random() < 0.25, random.random() < 0.1
+        self._has_given_names = random.random() < 0.3  # for initials, where they are known
         self._quotes = random.choice(("{}", "{}", "{}", "“{}”", "‘{}’", "« {} »", "{}…"))
 
     def write_ibid(self, work: Cited) -> str:
@@ -156,7 +158,7 @@ class Style:
     def _write_names(self, work: Cited) -> str:
         families = [family.upper() if self._has_capitals else family for family in work.families]
         if self._has_initials and families and work.initials:
-            families[0] = f"{work.initials} {families[0]}"
+            families[0] = f"{(self._has_given_names and work.given) or work.initials} {families[0]}"
         if len(families) > 3 or (len(families) == 3 and self._random.random() < 0.6):
             return f"{families[0]} et al."
         return self.words.conjunction.join(families[: 1 if self._random.random() < 0.05 else 3])

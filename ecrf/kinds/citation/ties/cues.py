@@ -60,6 +60,17 @@ FILLERS = word_set(
     "see passim et al alii and und e y i ed eds hg hrsg dir org coord others ua coll др и v vs the a an of in on "
     "le la les l de du des d der die das il lo el los las о 著 編 编"
 )
+# Folded words for a work that is not in print. Nothing else tells two such works of one author apart.
+UNPUBLISHED = lazy(
+    r"\b(?:unpubl|unveroff|inedit|ongepubl|niepubl|неопубл|submitted|forthcoming|eingereicht|soumis|to appear|"
+    r"to be publ|(?:in|en|em) (?:prep|press|prensa|vorb|druck)|im (?:druck|ersch)|sous presse|a paraitre|в печати|"
+    r"(?:pers|priv)\w{0,9} (?:comm|mitt)|com{1,2}unica\w{1,5} (?:pers|priv)|личное сообщ)"
+)
+# The folded words of "supra notes 4-6 and accompanying text", which points to a passage and not to a work.
+CROSS_REFERENCE_WORDS = word_set(
+    "text texte texto testo accompanying surrounding following preceding corresponding related discussion "
+    "correspondant correspondiente corrispondente supra infra above below note notes nota notas n nn fn at to its also"
+)
 EDITION_WORDS = word_set(
     "2nd 3rd 4th 2d 2e edn edition aufl auflage ausg edizione edicion edicao rev revised repr reprint изд"
 )

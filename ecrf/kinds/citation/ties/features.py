@@ -1,7 +1,6 @@
 """What the models see of a short form, and of each work that it may mean."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from ecrf.kinds.citation.ties.cues import EDITION_WORDS
@@ -10,10 +9,9 @@ from ecrf.kinds.citation.ties.works import Work
 from ecrf.text.patterns import lazy
 
 _YEAR = lazy(r"(?:1[5-9]|20)\d\d[a-z]?")
-_ADDRESS = lazy(r"(?i)https?:|www\b|doi\b|isbn\b")
+ADDRESS = lazy(r"(?i)https?:|www\b|doi\b|isbn\b")
 _IMPRINT = lazy(r"[^\W\d]{2} ?: [^\W\d]")  # "London: Verso"
 _ABBREVIATION = lazy(r"\b[A-Z][a-z]{1,5}\.(?= [A-Z\d]|,)")  # as in a journal's name
-_ENDS_WITH_VOLUME = lazy(r"(?<!\d)\d{1,3}[ ,]{0,3}$")
 _PAGES = lazy(r"(\d{1,6})(?:-(\d{1,6}))?")
 _USUAL_LENGTH = 60  # pages, at most, of an article or case of which only the first is given
 _MAX_WORDS = 16  # of a form that are compared
@@ -48,8 +46,9 @@ def describe_form(form: ShortForm, repeats: int) -> list[str]:
     ]
     flags = {
         "signal": form.has_signal,
+        "no sign of a note": not (form.cue or form.pinpoint or form.has_signal),
         "no comma before pinpoint": form.pinpoint and not form.cue and form.head.rstrip()[-1:].isalpha(),
-        "address": _ADDRESS.search(form.head) or not {"http", "https", "www", "doi"}.isdisjoint(form.tail),
+        "address": ADDRESS.search(form.head) or not {"http", "https", "www", "doi"}.isdisjoint(form.tail),
         "imprint": _IMPRINT.search(form.head),
         "edition": not EDITION_WORDS.isdisjoint((*form.words, *form.tail)),
         "volume": "volume" in form.pinpoint,
@@ -70,7 +69,7 @@ def describe_candidates(form: ShortForm, works: Sequence[Work], context: Context
         recency = "previous" if work is context.previous else _bucket(context.position - work.cited, (2, 4, 10, 40))
         features += [
             f"cue={cue} {match}",
-            f"{match} year={_compare_year(form, work)}",
+            f"{match} year={compare_year(form, work)}",
             f"{match} pinpoint={bool(form.pinpoint)} cued={bool(form.cue)}",
             f"cue={cue} worded={bool(form.words)} recency={recency}",
         ]
@@ -103,7 +102,7 @@ def _compare_words(form: ShortForm, work: Work) -> tuple[str, list[str]]:
     opening = [word for word in work.words[:8] if len(word) > 1 and not word.isdigit()][:3]
     first = work.families[0] if work.families else ()
     names = {word for family in work.families for word in family}
-    found = [word if word in work.vocabulary else _find_variant(word, work.words) for word in words]
+    found = [word if word in work.vocabulary else find_variant(word, work.words) for word in words]
     missing = found.count(None)
     if any(word in first for word in found):
         name = "first"
@@ -123,11 +122,12 @@ def _compare_words(form: ShortForm, work: Work) -> tuple[str, list[str]]:
         f"missing={min(missing, 4)} found={min(len(words) - missing, 4)}",
         f"variants={min(sum(word not in (None, *words) for word in found), 2)}",
         f"in order={places == sorted(places)}",
-        f"left out={_bucket(len(work.vocabulary) - len(words) - len(form.tail), (1, 3, 5))} cued={bool(form.cue)}",
+        f"left out={_bucket(len(work.vocabulary) - len(words) - len(form.tail), (1, 3, 5))} cued={bool(form.cue)} "
+        f"pinpoint={bool(form.pinpoint)}",
         f"whole title={bool(work.title) and set(found).issuperset(work.title)} pinpoint={bool(form.pinpoint)}",
     ]
     if missing:
-        count = _count_capitalised(form, [word for word, match in zip(words, found, strict=True) if match is None])
+        count = count_capitalised(form, [word for word, match in zip(words, found, strict=True) if match is None])
         features.append(f"capitalised missing={min(count, 3)} title={title != 'none'}")
     if any(word in EDITION_WORDS and word not in work.vocabulary for word in split_words(form.head)):
         features.append("edition missing")
@@ -139,22 +139,29 @@ def _compare_words(form: ShortForm, work: Work) -> tuple[str, list[str]]:
         features.append(f"names={min(named, 3)} of {min(len(work.families), 3)} abridged={is_abridged}")
     if form.initials and work.initials:
         features.append(f"initials agree={form.initials[0] in work.initials}")
+    if len(form.initials) > 1 and len(work.initials) > 1:
+        features.append(f"all initials agree={work.initials.issuperset(form.initials)}")
+    if len(words) > 1 and found[0] is None and found[1] in first and work.initials:
+        features.append(f"given name fits initial={words[0][0] in work.initials}")
+    if not (form.cue or form.pinpoint or form.has_signal):
+        has_given = bool(form.initials) or (found[0] not in first and name == "first")
+        features.append(f"no sign of a note given name={has_given} title={title}")
     return f"name={name} title={title} missing={min(missing, 2)}", features
 
 
-def _count_capitalised(form: ShortForm, words: Sequence[str]) -> int:
+def count_capitalised(form: ShortForm, words: Sequence[str]) -> int:
     """Count the long words that the form prints with a capital. A remark has few, and a name or a title has some."""
     capitalised = split_words(" ".join(word for word in form.head.split() if not word.islower()))
     return sum(len(word) > 2 and word in capitalised for word in words)
 
 
-def _find_variant(word: str, words: Sequence[str]) -> str | None:
+def find_variant(word: str, words: Sequence[str]) -> str | None:
     """Return the word of which this one is an abbreviation, or from which it differs only in its last letter."""
     stem = word[:-1] if len(word) > 5 else word
     return next((other for other in words if other.startswith(stem)), None) if len(word) > 3 else None
 
 
-def _compare_year(form: ShortForm, work: Work) -> str:
+def compare_year(form: ShortForm, work: Work) -> str:
     if not form.year:
         return "none"
     if is_year_a_page(form, work):
@@ -166,7 +173,7 @@ def _compare_year(form: ShortForm, work: Work) -> str:
 
 def _compare_numbers(form: ShortForm, work: Work) -> list[str]:
     record = work.result.record
-    features = [f"year={_compare_year(form, work)}"]
+    features = [f"year={compare_year(form, work)}"]
     if form.numbers:
         features.append(f"numbers printed={work.vocabulary.issuperset(form.numbers)} worded={bool(form.words)}")
     if years := [word for word in form.tail if _YEAR.fullmatch(word)]:
@@ -177,25 +184,6 @@ def _compare_numbers(form: ShortForm, work: Work) -> list[str]:
     if (page := _PAGES.match(form.pinpoint.get("page", ""))) and (extent := _read_extent(work)):
         features.append(f"page in range={int(page[1]) in extent} cued={bool(form.cue)}")
     return features
-
-
-def is_ruled_out(form: ShortForm, work: Work) -> bool:
-    """Whether a form with no cue names neither the work's author nor its title, or states what the work does not."""
-    if form.cue and not (form.cue == "idem" and form.words):
-        return False
-    record, volume = work.result.record, form.pinpoint.get("volume")
-    naming = {*work.words[:6], *work.title, *chain.from_iterable(work.families)}
-    missing = [word for word in form.words if word not in work.vocabulary and not _find_variant(word, work.words)]
-    return bool(
-        (form.words and naming.isdisjoint(form.words) and (missing or not form.numbers))
-        or (missing and 3 * _count_capitalised(form, missing) > len(form.words) - len(missing))
-        or _ADDRESS.search(form.head)
-        or (form.initials and work.initials and work.initials.union(work.words).isdisjoint(form.initials))
-        or (work.year and _compare_year(form, work) in ("other", "other letter"))
-        or not work.vocabulary.issuperset((*form.numbers, *filter(str.isdecimal, form.tail[:1])))
-        or (volume and "container-title" in record and record.get("volume", volume) != volume)
-        or (form.year and form.is_page_bare and _ENDS_WITH_VOLUME.search(form.head))  # an article of its own
-    )
 
 
 def is_year_a_page(form: ShortForm, work: Work) -> bool:

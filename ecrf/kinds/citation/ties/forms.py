@@ -23,23 +23,28 @@ _FOLLOWING = r"(?-i: ?(?:ff?|(?:et |e |y )?(?:ss?|sq?q|se?gg?|seq|suiv)|и сл)
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _LIST = rf"{_RANGE}{_FOLLOWING}(?:(?:,| and| et| und| e) (?!{_YEAR}\b){_RANGE}{_FOLLOWING}){{0,9}}"
 _END = r"(?= ?(?:$|[.,;:()\[\]。，]|(?:nn?|note|at|pp?)\b))"
+_SUBSECTIONS = r"(?:\(\w{1,4}\)){1,6}"
+_LEVEL = r"\d{1,9}(?:[a-z]{1,4}\b)?"
+_SECTION = rf"{_LEVEL}(?:[-–.]{_LEVEL}){{0,5}}(?:{_SUBSECTIONS}(?:[-–]{_SUBSECTIONS})?)?"  # "2000e-5(f)(1)"
 # One place in a work. A number with no word before it counts only where a clause ends.
 _LOCATOR = lazy(
     rf"(?i)(?<![\w'’-])(?!(?<=[^\W\d]\.)(?-i:[A-Z]))"
     rf"(?:(?:{cues.PAGE_WORDS})\.? ?(?P<page>(?<![^\W\d_](?=[^\W\d_])){_LIST})|"
     rf"(?:{cues.VOLUME_WORDS})(?:\.? ?(?=\d)|\. ?| )(?P<volume>\d{{1,3}}|[ivxl]{{1,6}})\b|"
-    rf"(?P<part>(?:{cues.PART_WORDS})\.? ?\d{{1,4}}(?:[-–.]\d{{1,4}}){{0,3}}[a-z]?(?:\(\w{{1,3}}\)){{0,3}}|"
+    rf"(?P<part>(?:§§|¶¶) ?{_SECTION}(?:, {_SECTION}){{1,9}}|(?:{cues.PART_WORDS})\.? ?{_SECTION}|"
     r"\[\d{1,3}\](?:[-–]\[\d{1,3}\])?)|"
-    r"(?P<tome>(?-i:[IVX]{1,5})(?=[,:] ?(?:pp?\. ?|S\. ?)?\d)(?<![^,.)] [IVX])|\d{1,3}(?=: ?\d))|"
+    r"(?P<tome>(?<![^,.)] )(?-i:[IVX]{1,5})(?=[,:] ?(?:pp?\. ?|S\. ?)?\d)|\d{1,3}(?=: ?\d))|"
     rf"(?!{_YEAR}[a-z]?\b)(?<![\da-z][./])(?:(?=\d)|(?<=[,:.] )(?![ivx]\. \w))(?P<bare>{_LIST}){_END})|"
     r"第?(?P<unspaced>\d{1,4}(?:[-–]\d{1,4})?) ?[頁页쪽면]"
 )
 _PROSE_END = lazy(r"(?:(?<!\S)[a-zà-ÿа-я]{4,30}[.?!:][”’»\"]? |[^\d.,]{12}[.,]?[”’»\"]? \()$")  # before an "ibid."
 _NOTE_FOLLOWS = lazy(r"(?i)(?:supra|above|oben|notes?|nota|n|fn|anm)\b")
+_NOTE_WORDS = ("note", "notes", "nota", "notas", "n", "nn", "fn")
 _NEW_SENTENCE = lazy(r"\. [^\W\d]")
 _BETWEEN_LOCATORS = lazy(r"[ .,:()]{0,5}")
 _DASH = lazy(r" ?[-–—‑−] ?")
 _FOLLOWING_PAGES = lazy(r"(?<=\d) ?(?:ff?|(?:et |e |y )?(?:ss?|sq?q|se?gg?|seq|suiv)|и сл)\b\.?")
+_NUMERAL = lazy(r"(?<=[^\W\d_]{2} )[IVX]{1,5}(?=[,:;”\"’')]|\.?$|\.? [\d(])")  # as in "Henry V, 12"
 _DATED = lazy(rf"({_YEAR})([a-z]?)")
 _UNSPACED = lazy(r"[\u3040-\u30ff\u3400-\u9fff]")
 
@@ -56,6 +61,7 @@ class ShortForm(NamedTuple):
     words: tuple[str, ...]  # of the head, without fillers, initials and numbers
     initials: tuple[str, ...]
     numbers: tuple[str, ...]  # of the head, without the year
+    numerals: tuple[str, ...]  # the Roman ones that follow a word directly
     year: str
     year_suffix: str
     pinpoint: dict[str, str]  # its "page", "volume" and "locator"
@@ -101,6 +107,7 @@ def read_short_form(text: str) -> ShortForm:
         words=tuple(words),
         initials=tuple(initial for initial in initials if f"{initial.upper()}." in head and initial != "v"),
         numbers=(*numbers, *(date for date, _ in dates)),
+        numerals=tuple(_NUMERAL.findall(text, 0, len(head) + 1)),
         year=year,
         year_suffix=year_suffix,
         pinpoint=pinpoint,
@@ -130,6 +137,14 @@ def _is_prose(text: str) -> bool:
 def has_cue(text: str) -> bool:
     """Whether a text has a word such as "ibid." or "op. cit."."""
     return read_short_form(text).cue not in ("", "idem")
+
+
+def is_cross_reference(text: str) -> bool:
+    """Whether a text only points to the passage at another note."""
+    if "text" not in text and "testo" not in text and "discussion" not in text:
+        return False
+    words = {word for word in split_words(text[find_start(text)[1] : MAX_CHARACTERS]) if not word.isdecimal()}
+    return words - cues.FILLERS <= cues.CROSS_REFERENCE_WORDS and not words.isdisjoint(_NOTE_WORDS)
 
 
 def find_start(text: str) -> tuple[str, int, bool]:

@@ -7,8 +7,9 @@ from ecrf.datatypes import Result
 from ecrf.extraction.parts import restore_text
 from ecrf.kinds.citation.record.people import find_ditto
 from ecrf.kinds.citation.ties import records
-from ecrf.kinds.citation.ties.features import Context, describe_candidates, describe_form, is_ruled_out
-from ecrf.kinds.citation.ties.forms import ShortForm, drop_prose, read_short_form
+from ecrf.kinds.citation.ties.conflicts import is_ruled_out
+from ecrf.kinds.citation.ties.features import Context, describe_candidates, describe_form
+from ecrf.kinds.citation.ties.forms import ShortForm, drop_prose, is_cross_reference, read_short_form
 from ecrf.kinds.citation.ties.model import rate_choices, rate_form
 from ecrf.kinds.citation.ties.screening import is_terse_or_cued, may_be_short, read_note_number, select_possible
 from ecrf.kinds.citation.ties.works import MAX_WORKS, Work, WorkIndex
@@ -41,9 +42,13 @@ class History:
 
     def follow(self, result: Result) -> Result:
         """Take in the source's next result, and return it, tied if it is a short form."""
+        result = records.add_raised_number(result)
         if result.repeats:  # A person has said that it is a full citation.
             result = replace(result, repeats=None)
         elif may_be_short(result) and self._is_worth_reading(result) and (form := self.read(result)):
+            if is_cross_reference(result.text):
+                self.interrupt()
+                return _leave_out(result, form)
             features = self.describe(form)
             is_short = rate_form(features)
             if self._is_worth_a_search(form, is_short):
@@ -128,7 +133,7 @@ class History:
             result = replace(result, record=record, confidence=min(result.confidence, _ORPHAN_CONFIDENCE))
             if not form.words or (len(form.words) == 1 and not form.has_idem):
                 self._previous = None
-                return replace(result, record=records.build_orphan(result, form), object=None, repeats=0)
+                return _leave_out(result, form)
         if not result.corrected:
             result = replace(result, confidence=round(result.confidence * doubt, 4))
         self._cite(result, None)
@@ -173,3 +178,9 @@ class History:
         self._note = note
         self._index.note_citation(work, note or read_note_number(result), self._note_size == 1)
         return work
+
+
+def _leave_out(result: Result, form: ShortForm) -> Result:
+    """Return the result as a short form that names no work."""
+    confidence = min(result.confidence, _ORPHAN_CONFIDENCE)
+    return replace(result, record=records.build_orphan(result, form), confidence=confidence, object=None, repeats=0)

@@ -67,3 +67,10 @@ def test_unlabelled_prose_is_dropped(labelled):
     marked = "{citation-number 4}. The point is well made by {author Oake}, {title Peat}, who had been there twice."
     form = read_short_form(drop_prose(*labelled(marked)))
     assert (form.marker, form.words) == ("4", ("oake", "peat"))
+
+
+@pytest.mark.parametrize(
+    "locator", ["§ 12112(b)(5)", "§§ 12131-12134", "§ 2000e-5", "§ 1395ww(d)(5)(F)(vi)", "§ 3(a)-(c)", "§§ 12, 14"]
+)
+def test_a_section_is_read_whole(locator):
+    assert read_short_form(f"Id. {locator}.").pinpoint == {"locator": locator}

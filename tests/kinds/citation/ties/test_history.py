@@ -238,3 +238,24 @@ def test_any_jumble_of_cues_points_at_an_earlier_full_citation(parser):
     assert len(repeats) > 100
     assert all(each.repeats < each.number and results[each.repeats - 1].repeats is None for each in repeats)
     assert all(0 <= result.confidence <= 1 and result.record["type"] for result in results)
+
+
+def test_a_superscript_is_the_number_of_its_note(parser):
+    texts = [f"¹² {NOTES[0][3:]}", f"¹³ {NOTES[2][3:]}", "¹⁴ Ibid.", "¹⁵ Oake (n 12) 4."]
+    found = [(result.record["citation-number"], result.repeats) for result in parser.extract_many(texts)]
+    assert found == [("12", None), ("13", None), ("14", 2), ("15", 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See supra note 4 and accompanying text.",
+        "See supra notes 2–4 and the accompanying text.",
+        "See supra text accompanying note 4.",
+        "See infra note 40 and accompanying text.",
+    ],
+)
+def test_a_cross_reference_cites_no_work(parser, text):
+    *_, result = parser.extract_many([*NOTES, f"16. {text}"])
+    assert (result.repeats, result.record["type"]) == (0, "document")
+    assert result.confidence <= 0.2
