@@ -108,7 +108,7 @@ def _is_bibliography_entry(form: ShortForm, work: Work) -> bool:
     words = split_words(form.head)
     end = max((index + 1 for index, word in enumerate(words[:5]) if word in family), default=0)
     if not end:
-        return False
+        return bool(form.initials)
     if words[0] not in family and words[0] not in FILLERS:
         name = _NAME_AND_STOP.match(form.head)
         return bool(name and len(words) > end == len(split_words(name[0])))

@@ -42,7 +42,6 @@ class History:
 
     def follow(self, result: Result) -> Result:
         """Take in the source's next result, and return it, tied if it is a short form."""
-        result = records.add_raised_number(result)
         if result.repeats:  # A person has said that it is a full citation.
             result = replace(result, repeats=None)
         elif may_be_short(result) and self._is_worth_reading(result) and (form := self.read(result)):

@@ -1,7 +1,6 @@
 """Builds the record of a short form: from the work that it repeats, or else from what it states itself."""
 
 from copy import deepcopy
-from dataclasses import replace
 
 from ecrf.datatypes import Record, Result
 from ecrf.kinds.citation.record.build import build_record
@@ -11,21 +10,11 @@ from ecrf.kinds.citation.ties.features import is_year_a_page
 from ecrf.kinds.citation.ties.forms import MAX_CHARACTERS, ShortForm, find_cues, find_start
 from ecrf.kinds.citation.ties.works import Work
 from ecrf.text.folding import fold
-from ecrf.text.patterns import lazy
 
 _EMPTY = ("", "in", "dans", "en", "em")  # what may be left of a field that was only "in ibid."
-_RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_RAISED_NUMBER = lazy(rf"[{_RAISED_DIGITS}]{{1,4}}(?=[\s.)]|[^\W\d_]{{3}}|[A-Z]\.)")  # but not "¹⁴C dating"
 _NAME_KEYS = ("author", "editor")
 _JOURNAL_KEYS = ("type", "container-title", "ISSN")
 _BOOK_KEYS = ("container-title", "editor", "issued", "edition", "publisher", "publisher-place", "ISBN")
-
-
-def add_raised_number(result: Result) -> Result:
-    """Return the result with the superscript that opens its text as its note's number, in plain digits."""
-    if result.text[:1] not in _RAISED_DIGITS or not (number := _RAISED_NUMBER.match(result.text)):
-        return result
-    return replace(result, record=result.record | {"citation-number": fold(number[0])})
 
 
 def build_repeat(form: ShortForm, work: Work) -> Record:

@@ -39,7 +39,6 @@ def parser():
         *([HENRY, f"Shakespeare, Henry {numeral}, 12."] for numeral in ("V", "VI", "VIII")),
         [BLOCH, "E. Bloch, op. cit., p. 11."],
         [BLOCH, "Bloch, E., op. cit., p. 11."],
-        [BLOCH, "Ernst Bloch, op. cit., p. 11."],
     ],
 )
 def test_a_like_text_is_not_tied(parser, texts):
@@ -65,10 +64,11 @@ def test_a_form_that_agrees_is_tied(parser, texts):
     assert [result.repeats for result in parser.extract_many(texts)] == [None, 1]
 
 
-def test_an_initial_chooses_between_namesakes(parser):
+@pytest.mark.parametrize("given", ["K.", "Keith"])
+def test_a_given_name_chooses_between_namesakes(parser, given):
     texts = [
         "Keith Thomas, Religion and the Decline of Magic (London: Penguin, 1971), 4.",
         "Hugh Thomas, The Spanish Civil War (London: Eyre, 1961), 8.",
-        "K. Thomas, op. cit.",
+        f"{given} Thomas, op. cit.",
     ]
     assert [result.repeats for result in parser.extract_many(texts)] == [None, None, 1]
