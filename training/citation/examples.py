@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from random import Random
 
-from ecrf.datatypes import Example
+from ecrf.datatypes import Example, Span
 from training.lists.text import Filler
-from training.shared.prose import LANGUAGES, Writer, surround
+from training.shared.prose import LANGUAGES, Writer, list_signals, put_before, surround
 from training.shared.rendering.pieces import Form
 from training.shared.rendering.render import Citation
 from training.shared.sources import SHIPPABLE_SETS, Row
@@ -15,6 +16,7 @@ from training.shared.sources import SHIPPABLE_SETS, Row
 _ARTICLE_SHARES = dict.fromkeys(SHIPPABLE_SETS, 0.8) | dict.fromkeys(("jats-books", "linkedbooks", "scielo"), 0.6)
 _OTHER_ARTICLE_SHARE = 0.12
 _PROSE_AROUND_ENTRY, _PROSE_AROUND_NOTE = 0.015, 0.35  # the shares that get signal words or prose
+_SIGNAL_SHARE = 0.05  # of the references with no prose, real ones too
 _CUT_SHARE = 0.08
 _OPEN_QUOTE = re.compile(r"[\"“‘«„]")
 _PROSE_LINES = 0.04  # lines that cite nothing, for each rendered reference
@@ -50,12 +52,29 @@ def cut_after_titles(examples: Iterable[Example], random: Random) -> list[Exampl
     return cut
 
 
+def add_signal(example: Example, random: Random) -> Example:
+    """Put a signal before a few references, and often a note's number before that. Rare signals are drawn as often."""
+    if not example.spans or any(map(str.isalnum, example.text[: example.spans[0].start])):
+        return example
+    if random.random() >= _SIGNAL_SHARE:
+        return example
+    signal = random.choice(list_signals())
+    if random.random() < 0.4:  # most signals have several words, but most in use have one
+        signal = random.choice([each for each in list_signals() if " " not in each])
+    signed = put_before(example, f"{signal[0].upper() if random.random() < 0.9 else signal[0]}{signal[1:]} ")
+    if example.spans[0].label == "citation-number" or random.random() < 0.6:
+        return signed
+    number = str(random.randint(1, 120))
+    numbered = put_before(signed, number + random.choice((". ", " ")))
+    return replace(numbered, spans=(Span("citation-number", 0, len(number)), *numbered.spans))
+
+
 def add_prose(citations: Sequence[Citation], real: Sequence[Example], random: Random) -> list[Example]:
     """Return the rendered examples, some set in a footnote's prose, followed by lines that cite nothing."""
     examples = [
         surround(citation.example, random, citation.item.get("language"))
         if random.random() < (_PROSE_AROUND_ENTRY if citation.form == Form.ENTRY else _PROSE_AROUND_NOTE)
-        else citation.example
+        else add_signal(citation.example, random)
         for citation in citations
     ]
     return examples + invent_prose(real, int(len(citations) * _PROSE_LINES), random)

@@ -25,8 +25,8 @@ from ecrf.extraction.training import Settings, encode
 from ecrf.kinds.citation.kind import CITATION
 from training.citation.conventions import as_example, drop_other_label
 from training.citation.evidence import add_evidence
-from training.citation.examples import add_prose, choose_rows, cut_after_titles
-from training.citation.lexicon import count_fields, count_world_names
+from training.citation.examples import add_prose, add_signal, choose_rows, cut_after_titles
+from training.citation.lexicon import count_fields, count_signals, count_world_names
 from training.citation.windows import SHIPPED_WINDOWS, draw_shown_windows
 from training.shared.ensemble import weighted_sum
 from training.shared.lexicon import Counts, build_lexicon, count_dblp
@@ -73,7 +73,8 @@ def train_model(
     invented = add_prose(rendered, list(map(as_example, rows)), random)
     folds = []
     for fold in range(FOLDS):
-        real = list(map(as_example, choose_rows((row for row in rows if _find_fold(row) == fold), random)))
+        chosen = choose_rows((row for row in rows if _find_fold(row) == fold), random)
+        real = [add_signal(as_example(row), random) for row in chosen]
         lexicon = build_lexicon(*known, count_fields([row for row in rows if _find_fold(row) != fold]))
         featuriser = Featuriser(CITATION.features, SHIPPED_WINDOWS, lexicon)
         folds.append(_Fold(featuriser, real, invented[fold::FOLDS] + cut_after_titles(real, random)))
@@ -126,7 +127,7 @@ def main() -> None:
     data = arguments.data
     rows, dblp = read_shippable_citations(data) + read_shippable_lists(data), read_training_dblp(data)
     rendered = render_citations(data, RENDERED, notes=NOTES, short_forms=SHORT_FORMS)
-    model = train_model(rows, rendered, [count_dblp(dblp), count_world_names()], SCHEDULE)
+    model = train_model(rows, rendered, [count_dblp(dblp), count_world_names(), count_signals()], SCHEDULE)
     examples = [drop_other_label(as_example(row)) for row in rows]
     save_model(add_evidence(model, examples, dblp, EVIDENCE_SETTINGS), arguments.output)
     texts = "".join(f"{text}\n" for text in invent_replay_texts(data))

@@ -40,7 +40,8 @@ _FIELD_CUES = w.CUES.mask("editor translator meeting journal publisher instituti
 WORD_CLASSES = ("given", "family", "title", "venue", "journal", "publisher", "place")
 PHRASE_CLASSES = ("whole_journal", "whole_publisher", "whole_place")
 PAIR_CLASSES = ("pair_title", "pair_venue")
-LEXICON_CLASSES = WORD_CLASSES + PHRASE_CLASSES + PAIR_CLASSES
+SIGNAL_CLASSES = ("signal",)  # the words of "see also" and its like
+LEXICON_CLASSES = WORD_CLASSES + PHRASE_CLASSES + PAIR_CLASSES + SIGNAL_CLASSES
 
 
 def shape_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
@@ -249,7 +250,10 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
     )
     # The first word after any citation key shows whether initials come before or after a surname in this reference.
     opening = np.minimum(elements.first + count_around(elements, columns["key"] & 1 == 0)[0], elements.index)
+    signal = lexicon.look_up(columns["word"], SIGNAL_CLASSES)[0]
     return {
+        # A word of a signal, by whether it is among the first three after any citation key.
+        "signal": (signal > 0) * (signal + 3 * np.minimum(elements.index - opening, 3)),
         "name_order": form[opening] * 2 + (after[opening] & w.PAUSE > 0),
         "tenth": 1 + 10 * position // (position + remaining + 1),
         "place": 1 + bucket(_DISTANCE_BUCKETS, position),
@@ -310,6 +314,7 @@ EXTRA_WINDOWS = (
     *("quotes ins ranges phrase_number", "quotes ins ranges presses phrase_remaining"),
     *("name_make_up name_length name_to_year", "versus phrase_number", "years marks_before marks_after"),
     *("editor_back ins sentence_number", "script shape marks_before marks_after phrase_number"),
+    *("signal form", "signal marks_after form[1]", "signal[-1] marks_before form"),
 )
 
 _USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS + EXTRA_WINDOWS for part in window.split())

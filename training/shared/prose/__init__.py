@@ -3,6 +3,6 @@
 languages/ holds the phrases, in the notation of `training.shared.rendering.grammar`, and writing.py puts them to use.
 """
 
-from training.shared.prose.writing import LANGUAGES, Writer, guess_language, surround
+from training.shared.prose.writing import LANGUAGES, Writer, guess_language, list_signals, put_before, surround
 
-__all__ = ["LANGUAGES", "Writer", "guess_language", "surround"]
+__all__ = ["LANGUAGES", "Writer", "guess_language", "list_signals", "put_before", "surround"]

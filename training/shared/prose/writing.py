@@ -14,6 +14,7 @@ LANGUAGES = ("en", "fr", "de", "it", "es", "pt")
 # Most words of these classes are coined by splicing two listed ones, so that a model cannot learn the lists.
 _OPEN_CLASSES = ("noun", "adjective", "verb", "surname", "given", "place")
 _COINED_SHARE = 0.6
+_SIGNAL_DRAWS = 3000  # enough to meet the rarest
 _COMMON_WORDS = {
     "fr": "le les du des et dans une au aux sur éd paris",
     "de": "der die das und im von zur zum für hrsg hg bd",
@@ -66,16 +67,27 @@ def surround(example: Example, random: Random, language: str | None = None) -> E
         closing = writer.write_closing()
         text = text[:last_end] + text[last_end:].rstrip(" .,;")
         text += closing.removeprefix(".") if text.endswith(".") else closing
-    if sides != "after":
-        opening, start = writer.write_opening(), _find_start_after_number(example)
-        if start and not text[start - 1].isspace():
-            opening = " " + opening
-        text = text[:start] + opening + text[start:]
-        spans = tuple(
-            span._replace(start=span.start + len(opening), end=span.end + len(opening)) if span.start >= start else span
-            for span in spans
-        )
-    return replace(example, text=text, spans=spans)
+    closed = replace(example, text=text)
+    return closed if sides == "after" else put_before(closed, writer.write_opening())
+
+
+def put_before(example: Example, opening: str) -> Example:
+    """Put unlabelled text before a reference, but after any leading number."""
+    start = _find_start_after_number(example)
+    if start and not example.text[start - 1].isspace():
+        opening = " " + opening
+    spans = tuple(
+        span._replace(start=span.start + len(opening), end=span.end + len(opening)) if span.start >= start else span
+        for span in example.spans
+    )
+    return replace(example, text=example.text[:start] + opening + example.text[start:], spans=spans)
+
+
+@cache
+def list_signals() -> list[str]:
+    """List the distinct signals, such as "see also" and "vgl.", of `LANGUAGES` and of a few other languages."""
+    states = [Expansion(rules, Random(0)) for rules in _read_rules().values()]
+    return sorted({state.expand(rule) for state in states for rule in ("signal", "other_signal") * _SIGNAL_DRAWS})
 
 
 def guess_language(text: str) -> str:
