@@ -58,9 +58,9 @@ def add_signal(example: Example, random: Random) -> Example:
         return example
     if random.random() >= _SIGNAL_SHARE:
         return example
-    signal = random.choice(list_signals())
-    if random.random() < 0.4:  # most signals have several words, but most in use have one
-        signal = random.choice([each for each in list_signals() if " " not in each])
+    # Most signals have several words, but most in use have one. "S." and "V." are far more often initials.
+    one_word = random.random() < 0.4
+    signal = random.choice([each for each in list_signals() if len(each) > 2 and not (one_word and " " in each)])
     signed = put_before(example, f"{signal[0].upper() if random.random() < 0.9 else signal[0]}{signal[1:]} ")
     if example.spans[0].label == "citation-number" or random.random() < 0.6:
         return signed
