@@ -3,9 +3,9 @@
 A false tie takes a work out of a bibliography, while a missed one only leaves a spare entry.
 """
 
-from itertools import chain
+from itertools import chain, pairwise
 
-from ecrf.kinds.citation.ties.cues import FILLERS, UNPUBLISHED
+from ecrf.kinds.citation.ties.cues import EDITION_WORDS, FILLERS, UNPUBLISHED
 from ecrf.kinds.citation.ties.features import ADDRESS, compare_year, count_capitalised, find_variant
 from ecrf.kinds.citation.ties.forms import MAX_CHARACTERS, ShortForm, split_words
 from ecrf.kinds.citation.ties.works import Work
@@ -32,6 +32,7 @@ def is_ruled_out(form: ShortForm, work: Work) -> bool:
         or _has_other_initials(form, work)
         or _has_other_title(form, work, missing)
         or _has_other_numbers(form, work)
+        or _is_another_in_series(form, work)
         or _is_elsewhere_in_container(form, work)
         or _is_unpublished(form, work, missing)
         or _is_bibliography_entry(form, work)
@@ -39,11 +40,12 @@ def is_ruled_out(form: ShortForm, work: Work) -> bool:
 
 
 def _names_another_work(form: ShortForm, work: Work, missing: list[str]) -> bool:
-    """Whether the form names neither the work's author nor its title, or has a name or address that the work lacks."""
+    """Whether the form names neither the work's author nor its title, or has another name, edition or address."""
     naming = {*work.words[:6], *work.title, *chain.from_iterable(work.families)}
     return bool(
         (form.words and naming.isdisjoint(form.words) and (missing or not form.numbers))
         or (missing and 3 * count_capitalised(form, missing) > len(form.words) - len(missing))
+        or not EDITION_WORDS.isdisjoint(missing)
         or ADDRESS.search(form.head)
     )
 
@@ -69,6 +71,14 @@ def _has_other_numbers(form: ShortForm, work: Work) -> bool:
         or not work.vocabulary.issuperset((*form.numbers, *filter(str.isdecimal, form.tail[:1])))
         or (volume and "container-title" in record and record.get("volume", volume) != volume)
     )
+
+
+def _is_another_in_series(form: ShortForm, work: Work) -> bool:
+    """Whether the form's last word has a number that differs from the work's, as in "Circular 12" and "Circular 9"."""
+    if not (form.words and form.is_page_bare) or form.head.rstrip().endswith((",", ":")):
+        return False
+    numbers = [after for word, after in pairwise(work.words) if word == form.words[-1] and after.isdecimal()]
+    return bool(numbers) and numbers[0] not in (work.year, form.year, *split_words(form.pinpoint["page"]))
 
 
 def _is_elsewhere_in_container(form: ShortForm, work: Work) -> bool:
@@ -101,17 +111,19 @@ def _is_unpublished(form: ShortForm, work: Work, missing: list[str]) -> bool:
 
 
 def _is_bibliography_entry(form: ShortForm, work: Work) -> bool:
-    """Whether the form has no pinpoint, and opens with a given name that is inverted or ends in a full stop."""
+    """Whether the form has no pinpoint, and has initials, or a given name that is inverted or ends in a full stop."""
     if form.pinpoint or form.has_signal or form.cue:
         return False
+    if form.initials:
+        return True
     family = work.families[0] if work.families else work.words[:1]
     words = split_words(form.head)
     end = max((index + 1 for index, word in enumerate(words[:5]) if word in family), default=0)
     if not end:
-        return bool(form.initials)
+        return False
     if words[0] not in family and words[0] not in FILLERS:
         name = _NAME_AND_STOP.match(form.head)
         return bool(name and len(words) > end == len(split_words(name[0])))
     given = "".join(words[end : end + 1])
     is_given = given[:1] in work.initials and given not in work.title and (len(given) <= 2 or given in work.vocabulary)
-    return given in form.initials or (is_given and not any(given in other for other in (FILLERS, *work.families)))
+    return is_given and not any(given in other for other in (FILLERS, *work.families))
