@@ -91,7 +91,7 @@ class Style:
         self._signals = language.signal.split("|")
         self._manners = random.choices(list(MANNERS), list(MANNERS.values()), k=random.randint(1, 3))
         self._has_initials, self._has_capitals = random.random() < 0.35, random.random() < 0.1
-        self._has_given_names = random.random() < 0.5  # for initials, where they are known
+        self._has_given_names = random.random() < 0.3  # in place of initials
         self._name_order = random.choice(("{0} {1}", "{0} {1}", "{1}, {0}"))
         self._quotes = random.choice(("{}", "{}", "{}", "“{}”", "‘{}’", "« {} »", "{}…"))
 
@@ -159,7 +159,8 @@ class Style:
     def _write_names(self, work: Cited) -> str:
         families = [family.upper() if self._has_capitals else family for family in work.families]
         if self._has_initials and families and work.initials:
-            families[0] = self._name_order.format((self._has_given_names and work.given) or work.initials, families[0])
+            given = work.given or f"{work.initials[0]}arin"  # A note may spell out what the full citation abridges.
+            families[0] = self._name_order.format(given if self._has_given_names else work.initials, families[0])
         if len(families) > 3 or (len(families) == 3 and self._random.random() < 0.6):
             return f"{families[0]} et al."
         return self.words.conjunction.join(families[: 1 if self._random.random() < 0.05 else 3])

@@ -3,7 +3,7 @@
 A false tie takes a work out of a bibliography, while a missed one only leaves a spare entry.
 """
 
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, pairwise
 
 from ecrf.kinds.citation.ties.cues import EDITION_WORDS, FILLERS, UNPUBLISHED
 from ecrf.kinds.citation.ties.features import ADDRESS, compare_year, count_capitalised, find_variant
@@ -55,7 +55,11 @@ def _has_other_initials(form: ShortForm, work: Work) -> bool:
 
 
 def _has_other_title(form: ShortForm, work: Work, missing: list[str]) -> bool:
-    """Whether the form's title goes on with a word or numeral that the work lacks. A remark is a clause of its own."""
+    """Whether the form's title has a word or numeral that the work lacks. A remark is a clause of its own."""
+    if missing and work.title and set(form.words).isdisjoint(work.title):
+        after_name = dropwhile(missing.__contains__, form.words)
+        if count_capitalised(form, [word for word in after_name if word in missing]):
+            return True
     for clause in _CLAUSE_END.split(form.head) if missing else ():
         words = [word for word in split_words(clause) if word not in FILLERS]
         start = next((index for index, word in enumerate(words) if word in work.title), len(words))

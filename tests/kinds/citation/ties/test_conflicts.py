@@ -41,6 +41,7 @@ def parser():
         [PEASANTRY, "Hilton, The English Peasantry Revisited, op. cit., 3."],
         [BLOCH, "Bloch, La société féodale japonaise, p. 3."],
         *([HENRY, f"Shakespeare, Henry {numeral}, 12."] for numeral in ("V", "VI", "VIII")),
+        [BLOCH, "M. Bloch, Les Rois thaumaturges, op. cit., p. 11."],
         [BLOCH, "E. Bloch, op. cit., p. 11."],
         [BLOCH, "Bloch, E., op. cit., p. 11."],
     ],
