@@ -23,6 +23,7 @@ _LINK_CUE = re.compile(
 _VISIT_CUE = re.compile(r"(last )?(accessed|retrieved|cited|visited|consulté)( on| le)?\W*$", re.IGNORECASE)
 _YEAR_AND_VOLUME = re.compile(r"(19|20)\d\d ?; ?\d+\W*")
 _VOLUME_AND_PAGE = re.compile(r"\d+ ?, ?\d{2,} ?\( ?(18|19|20)\d\d ?\)")
+_MEDIUM = re.compile(r"\[(internet|online)\]?\W*$", re.IGNORECASE)
 _LENGTH = re.compile(r"\d+ ?(pp?|pages|S)\W*")
 _UNTAGGED_PAGES = re.compile(r"\)[:,]? ?(\d+ ?[-–]+ ?\d+)\W*$")
 
@@ -31,7 +32,7 @@ def as_example(row: Row) -> Example:
     """Convert a corpus row to an example, relabelling its notes, link cues and access dates."""
     text = row["text"]
     spans = _mend_numbers(text, [Span(label, start, end) for start, end, label in row["spans"]])
-    spans = _mend_edited_book(spans)
+    spans = _split_off_media(text, _mend_edited_book(spans))
     relabelled: list[Span] = []
     for index, (label, start, end, _) in enumerate(spans):
         following = spans[index + 1] if index + 1 < len(spans) else Span("", len(text), len(text))
@@ -60,6 +61,17 @@ def drop_other_label(example: Example) -> Example:
         for span in example.spans
     )
     return replace(example, spans=tuple(spans))
+
+
+def _split_off_media(text: str, spans: list[Span]) -> list[Span]:
+    """Make a note of an "[Internet]" that ends a title or container."""
+    split = []
+    for span in spans:
+        if span.label in ("title", "container") and (mark := _MEDIUM.search(text, span.start + 1, span.end)):
+            split += [span._replace(end=mark.start()), Span("note", mark.start(), span.end)]
+        else:
+            split.append(span)
+    return split
 
 
 def _mend_edited_book(spans: list[Span]) -> list[Span]:

@@ -37,7 +37,7 @@ _CUES_AFTER = {"editor": frozenset(("ed", "eds", "editor", "editors")), "author"
 # The words for a role, and for "in", of other languages. The corpora in those languages leave them outside the field.
 _FOREIGN_ROLE = (
     r"(?:sous la )?dir(?:ection|s|igé)?|éd(?:s|ité|iteurs?|ition)?|a c(?:ura)?|cur|edd|coords?|orgs?|"
-    r"organizador(?:es)?|editado|editor[ea]s|(?:hrsgg?|hgg?|herausgegeben)(?: v)?|herausgeber|red|"
+    r"(?:organiz|coorden)ador(?:es)?|editado|editor[ea]s|(?:hrsgg?|hgg?|herausgegeben)(?: v)?|herausgeber|red|"
     r"(?:под (?:общ )?|отв )?ред(?:акцией)?|"
     r"trad(?:uit|uction|ucción|ução|uzione|ucido|otto|uzido)?(?: fr| it)?|übers(?:etzt)?(?: v)?|пер"
 )

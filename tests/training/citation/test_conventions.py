@@ -11,6 +11,7 @@ from training.citation.conventions import as_example, drop_other_label
         ("{volume 33}, {issue 84} ({date 1970})", "{volume 33}, {pages 84} ({date 1970})"),
         ("{volume 3}({issue 1}):1–122, {date 2011}", "{volume 3}({issue 1}):{pages 1–122}, {date 2011}"),
         ("{editor Oake A}, editors. {container Peat}", "{editor Oake A}, editors. {title Peat}"),
+        ("{container Peat [Internet]}. {date 2011}", "{container Peat }{note [Internet]}. {date 2011}"),
         ("{note Retrieved from} {url www.example.org}", "{url Retrieved from www.example.org}"),
         ("{url www.example.org}. Accessed {date 3 May 2015}", "{url www.example.org}. {note Accessed 3 May 2015}"),
         ("{note arXiv preprint arXiv:1234.56789}", "{identifier arXiv preprint arXiv:1234.56789}"),
