@@ -30,7 +30,7 @@ def test_errors_fall_as_a_library_covers_more_works(data):
     cited = evidence.cite_from_labels(rows_in_split(read_citations(data), "dev"), noisy=False)
     alone, half, whole = evidence.count_wrong(ecrf.load("citation"), cited, coverages=(50, 100))
     assert alone > half > whole
-    assert whole <= 0.7 * alone
+    assert whole <= 0.6 * alone
 
 
 def test_records_from_other_citations_remove_errors(cora_1879):

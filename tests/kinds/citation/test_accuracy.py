@@ -7,7 +7,7 @@ import pytest
 import ecrf
 from benchmarks.accuracy.citations import rows_in_split, tally_sets
 from training.citation.conventions import as_example
-from training.shared.sources import read_citations
+from training.shared.sources import read_citations, read_lists
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +49,19 @@ def test_twenty_corrections_are_learnt_and_cost_no_general_accuracy(rows):
 
 def test_the_model_is_small():
     assert (Path(ecrf.__file__).parent / "kinds" / "citation" / "model.ecrf").stat().st_size <= 5_000_000
+
+
+def test_books_and_footnotes(data):
+    rows = [row for row in read_lists(data) if row["split"] == "test" or row["set"] == "bilbo-notes"]
+    tallies = tally_sets(ecrf.load("citation"), rows)
+    floors = {"bilbo-notes": 91, "jats": 99, "jats-books": 97, "linkedbooks": 96.5, "scielo": 98}
+    assert {name: tallies[name].f1 for name, floor in floors.items() if tallies[name].f1 < floor} == {}
+    assert tallies["bilbo-notes"].whole_share >= 72
+    assert tallies["bilbo-notes"].sure_precision >= 96.5
+
+
+@pytest.mark.parametrize("number", ["", "7. "])
+@pytest.mark.parametrize("signal", ["See", "But see", "Compare", "Voir", "Véase", "Vedi", "Vgl.", "Zie", "Selon"])
+def test_a_signal_stays_out_of_the_record(number, signal):
+    text = f"{number}{signal} Alma Oake, The Cutting of Peat (London: Fen Press, 1963), 12."
+    assert ecrf.load("citation").extract(text).record["author"] == [{"family": "Oake", "given": "Alma"}]
