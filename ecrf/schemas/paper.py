@@ -57,6 +57,7 @@ PAPER = Schema(
         **{"genre": "genre", "number": "identifier", "edition": "edition", "note": "note"},
         **{"authority": "institution", "event-place": "location", "section": "pages", "version": "edition"},
     },
+    running_on=("event-title",),
     other_labels={
         "publisher": ("institution", "genre"),  # a university, and the school of "PhD thesis, MIT"
         "author": ("institution", "editor"),  # a collaboration, and editors whom a catalogue lists as authors

@@ -81,6 +81,8 @@ class Schema:
     blocking_keys: tuple[tuple[str, ...], ...] = ()
     # The labels of a record's further texts, by key. They only guide a parser, and are neither compared nor counted.
     also_printed: Mapping[str, str] = field(default_factory=dict)
+    # The attributes in which catalogues put other fields after a comma, as they put a meeting's place after its name.
+    running_on: tuple[str, ...] = ()
     # For an attribute's label, the others that its value may have been read with. Evidence does not choose among them.
     other_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     weights: Path = ROLE_WEIGHTS  # the file of its fitted model

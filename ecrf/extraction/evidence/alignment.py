@@ -38,6 +38,7 @@ class Found(NamedTuple):
     positions: list[int]
     values: list[list[str]]  # the words of each
     matcher: str  # its name
+    runs_on: bool = False  # whether its value may hold other fields too, and so does not show where its own field ends
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +134,10 @@ def align(schema: Schema, block: BlockWords, record: Record, part: Record | None
             degree, positions = _FINDERS.get(attribute.matcher.name, _find_words)(values, block, key)
             log_odds += low + (high - low) * degree
             if attribute.name in part:
-                other_attributes.append(Found(attribute.label, degree, positions, values, attribute.matcher.name))
+                runs_on = attribute.name in schema.running_on and "," in texts[0]
+                other_attributes.append(
+                    Found(attribute.label, degree, positions, values, attribute.matcher.name, runs_on)
+                )
         else:
             log_odds += low
     return Alignment(block, part, key_words, key, similarity == 1, 1 / (1 + math.exp(-log_odds)), other_attributes)

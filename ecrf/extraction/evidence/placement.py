@@ -47,7 +47,7 @@ def place_values(schema: Schema, alignment: Alignment) -> tuple[list[Placement],
     for found in attributes:
         if found.matcher == "names":
             placer.place_names(found)
-        else:
+        elif not found.runs_on:
             values += [("".join(words), words, found) for words in found.values if words]
     for text, words, found in sorted(values, key=lambda value: -len(value[0])):
         if not placer.place_exactly(text, found.label):

@@ -68,3 +68,10 @@ def test_placements_never_overlap(before, after, publisher, title):
     placements, _ = place_values(PAPER, align(PAPER, BlockWords(words), record))
     assert all(0 <= each.first < each.end <= len(words) for each in placements)
     assert all(first.end <= second.first for first, second in pairwise(placements))
+
+
+def test_a_meeting_s_place_and_dates_are_not_placed_as_its_name():
+    name, record = "Proceedings of the Fifth Fen Symposium", {"title": TITLE, "issued": {"date-parts": [[1999]]}}
+    text = f"{TITLE}. {name}, Ely, England, May 1999"
+    assert placed(text, record | {"event-title": f"{name}, Ely, England, May 1999"})[1:] == [("date", "1999", EXACT)]
+    assert placed(text, record | {"event-title": name})[1] == ("container", name.lower(), EXACT)
