@@ -6,7 +6,7 @@ import ecrf
 from ecrf.extraction.features.templates import uses_evidence
 from ecrf.extraction.model import Model
 from ecrf.extraction.training import Settings
-from training.citation.conventions import as_example
+from training.citation.conventions import as_example, drop_other_label
 from training.citation.evidence import add_evidence
 from training.citation.libraries import make_source
 from training.shared.sources import read_shippable_citations
@@ -14,7 +14,7 @@ from training.shared.sources import read_shippable_citations
 
 @pytest.fixture(scope="module")
 def examples(data):
-    return list(map(as_example, read_shippable_citations(data)[::30]))
+    return [drop_other_label(as_example(row)) for row in read_shippable_citations(data)[::30]]
 
 
 @pytest.fixture(scope="module")
