@@ -1,4 +1,4 @@
-"""Chooses what the citation model learns from, and how often it sees each example."""
+"""Chooses the references that the citation model learns from, and varies them with signals, prose and cuts."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -20,6 +20,8 @@ from ecrf.extraction.features.context import (
     distance_ahead,
     distance_back,
     find_phrases,
+    index_ahead,
+    index_back,
     is_enclosed,
     make_buckets,
     roll,
@@ -160,14 +162,13 @@ def _describe_imprint(names: Phrases, listed: np.ndarray, elements: Elements, co
     """
     form = columns["form"]
     is_place, is_year = (listed & 8 > 0)[names.ids], form == shared.YEAR
-    is_in = (columns["cue"] == w.CUES["in"]) & (columns["roles_before"] & ~(w.SPACE | w.DASH) > 0)
 
     def count_names_to(flags: np.ndarray, *, ahead: bool) -> np.ndarray:
         """[P]: 1 if no flagged word lies that way in the block, else 2 + the number of names to it, up to 4."""
-        distances = (distance_ahead if ahead else distance_back)(elements, flags)[names.first]
-        target = names.first + (1 if ahead else -1) * np.maximum(distances - 1, 0)
+        distances = (distance_ahead if ahead else distance_back)(elements, flags)
+        target = (index_ahead if ahead else index_back)(elements, distances)[names.first]
         steps = np.abs(names.ids[target] - np.arange(len(target)))
-        counts: np.ndarray = 1 + (distances > 0) * (1 + np.minimum(steps, 4))
+        counts: np.ndarray = 1 + (distances[names.first] > 0) * (1 + np.minimum(steps, 4))
         return counts
 
     values = {
@@ -175,12 +176,18 @@ def _describe_imprint(names: Phrases, listed: np.ndarray, elements: Elements, co
         "from_year": count_names_to(is_year, ahead=False),
         "to_place": count_names_to(is_place, ahead=True),
         "from_place": count_names_to(is_place, ahead=False),
-        "from_in": count_names_to(is_in, ahead=False),
+        "from_in": count_names_to(_flag_ins(columns), ahead=False),
         "next_listed": 2 + names.next(listed >> 1),
         "previous_listed": 2 + names.previous(listed >> 1),
         "own_listed": 1 + (listed >> 1),
     }
     return {f"name_{name}": array.take(names.ids) for name, array in values.items()}
+
+
+def _flag_ins(columns: Columns) -> np.ndarray:
+    """Flag each "in" that follows punctuation, and so may introduce a container."""
+    flags: np.ndarray = (columns["cue"] == w.CUES["in"]) & (columns["roles_before"] & ~(w.SPACE | w.DASH) > 0)
+    return flags
 
 
 def _look_up_names(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
@@ -230,7 +237,6 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
     """Describe each word's position relative to the block's ends, and to its years, numbers and cue words."""
     before, after, cue, form = columns["roles_before"], columns["roles_after"], columns["cue"], columns["form"]
     position, remaining = elements.index - elements.first, elements.last - elements.index
-    follows_punctuation = before & ~(w.SPACE | w.DASH) > 0
 
     def count_both_sides(flags: np.ndarray, limit: int = 1) -> np.ndarray:
         """Code how many flagged words precede each word and how many follow it, each up to `limit`."""
@@ -261,7 +267,7 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
         "years": count_both_sides(form == shared.YEAR, 2),
         "numbers": count_both_sides(is_number, 3),
         "ranges": count_both_sides(columns["range"] > 0),
-        "ins": count_both_sides((cue == w.CUES["in"]) & follows_punctuation),
+        "ins": count_both_sides(_flag_ins(columns)),
         "texts": count_both_sides((form == shared.LOWER) & (cue == 0) & (columns["characters"] > 3), 2),
         "venues": count_both_sides(cue & w.CUES.mask("meeting journal") > 0),
         "presses": count_both_sides((cue == w.CUES["publisher"]) | (columns["listed"] & 4 > 0)),
