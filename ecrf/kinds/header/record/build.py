@@ -1,4 +1,4 @@
-"""Builds a header's record, and reads the fields that belong to no author: title, abstract, keywords, date and DOI."""
+"""Builds a header's record, and reads the fields that belong to no author: abstract, keywords, date and DOI."""
 
 from collections.abc import Sequence
 
@@ -7,23 +7,20 @@ from ecrf.kinds.header.record.affiliations import find_affiliations
 from ecrf.kinds.header.record.contacts import assign_contacts
 from ecrf.kinds.header.record.notes import find_names_in_notes
 from ecrf.kinds.header.record.ownership import assign_affiliations
-from ecrf.kinds.header.record.page import MASK, SYMBOLS, HeaderPage
+from ecrf.kinds.header.record.page import HeaderPage
 from ecrf.kinds.header.record.people import find_people
+from ecrf.kinds.header.record.title import read_title
 from ecrf.text.dates import date_parts
 from ecrf.text.identifiers import find_identifiers, read_unprefixed
 from ecrf.text.patterns import lazy
 from ecrf.text.typography import mend
 
 _AUTHOR_KEYS = ("affiliation", "email", "address", "phone", "fax", "url", "degree")
-_TITLE_MARK = lazy(rf"(?:[\s,]{{0,2}}[{MASK}{SYMBOLS.replace('#', '')}]){{1,12}}+(?![^\s:])")
-_BRACKETS = (("(", ")"), ("[", "]"), ("“", "”"), ("‘", "’"), ("«", "»"))
-_OPENERS = lazy(r"[(\[“‘«][^\w\s]{0,3}\Z")
 _NAME_AND_YEAR = lazy(r"(?s)^(?>.*?\b[A-Z]\.).*\b(?:19|20)\d\d\b")
 _PERSON = lazy(r"[^\W\d_]{2}, [A-Z]\.|\b[A-Z]\. [A-Z][a-z]++,|[a-z] [A-Z]{1,2},|\bet al\b")
 _OF_THIS_PAPER = lazy(r"(?i)\bcit(?:e|ing|ation)\b|reference format|©|copyright|licen[cs]e")
 _MIN_REFERENCE_WORDS = 7  # a running head also names a person and a journal, but is shorter
 _MAX_REFERENCE_LENGTH = 300  # characters
-_LAST_WORD = lazy(r"[^\W\d_]{1,9}\Z")
 _ABSTRACT_HEADING = lazy(r"(?:(?i:a ?b ?s ?t ?r ?a ?c ?t|summary)(?: ?[:.—–-]+|(?= ?\n| [A-Z]|$))|ABSTRACT)\s*")
 _KEYWORDS_HEADING = lazy(r"(?i)(?:additional )?(?:key[ -]?words?(?: and phrases)?|index terms)\b\W*")
 # The first of these that occurs in the keywords is the one that separates them.
@@ -41,7 +38,7 @@ def build_record(block: Block, spans: Sequence[Span]) -> Record:
     affiliations = find_affiliations(page, frozenset(mark for person in people for mark in person.marks))
     affiliation_texts = assign_affiliations(page, people, note_names, affiliations)
     emails = assign_contacts(page, people, note_names)
-    title = _read_title(page)
+    title = read_title(page)
     record: Record = {
         "type": "article",
         "title": title,
@@ -60,46 +57,6 @@ def build_record(block: Block, spans: Sequence[Span]) -> Record:
 
 def _span_texts(page: HeaderPage, label: str) -> list[str]:
     return [page.text[span.start : span.end].strip() for span in page.spans_labelled(label)]
-
-
-def _read_title(page: HeaderPage) -> str:
-    """Join the title's spans up to the byline. A later one is a running head or a translation."""
-    spans = page.spans_labelled("title")
-    if not spans:
-        return ""
-    end = next((span.start for span in page.spans_labelled("author", "abstract") if span.start > spans[0].start), None)
-    pieces = []
-    for span in spans:
-        if end is None or span.start < end:
-            pieces.append(_strip_marks(page, _restore_brackets(page.text, span)))
-    return mend("\n".join(dict.fromkeys(pieces)))
-
-
-def _restore_brackets(text: str, span: Span) -> Span:
-    """Widen a span to the outer bracket of "[Re] Sorting" or "Sorting (Again)". Spans run from word to word."""
-    start, end = span.start, span.end
-    before = _OPENERS.search(text, max(start - 4, 0), start)
-    for opening, closing in _BRACKETS:
-        inside = text[span.start : span.end]
-        if before and before[0][0] == opening and closing in inside.partition(opening)[0]:
-            start = before.start()
-        if text.startswith(closing, end) and opening in inside.rpartition(closing)[2]:
-            end += 1
-    return Span(span.label, start, end)
-
-
-def _strip_marks(page: HeaderPage, span: Span) -> str:
-    """Return a title's text without its footnote marks. What is raised in "R²", "Ca²⁺" and "A*" is kept."""
-    text, masked = page.text[span.start : span.end], page.masked[span.start : span.end]
-    for match in reversed(list(_TITLE_MARK.finditer(masked))):
-        mark, word = text[slice(*match.span())], _LAST_WORD.search(text, max(match.start() - 9, 0), match.start())
-        is_short = word is not None and len(word[0]) < 4 and (word[0].isupper() or len(word[0]) < 3)
-        is_inside = match.end() < len(text)
-        if word and ((is_short and (mark[0].isalnum() or mark in "*∗")) or "+" in mark):
-            continue
-        if not is_inside or (word and MASK in match[0] and word[0][-1].islower()):
-            text = text[: match.start()] + text[match.end() :]
-    return text
 
 
 def _read_abstract(page: HeaderPage) -> str:
