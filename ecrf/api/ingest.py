@@ -1,7 +1,7 @@
 """Reads files into a database that also guides their labels: the work behind `Database.ingest` and `--save`.
 
 Each batch is guided by all that was stored before it, so only the caller can label it, in its turn. Workers find the
-blocks of PDFs and pages, which needs no database. The results then do not depend on who works, or how fast.
+blocks of documents, which needs no database. The results then do not depend on who works, or how fast.
 
 A document that lists blocks has a block of its own too: a paper has a header, and a publication list has an owner.
 The kind's storage rule names the kind of that block. It is stored first, and the listed blocks are linked to it.
@@ -57,7 +57,8 @@ class Ingestion:
         self._store, self._tau, self._add_many = store, tau, add_many
         self._labeller = EnhancedModel(model, store, tau)
         listings = model.kind.require_storage_rule().listings
-        self._finder = _Finder(model, {listing.document_type: kind for kind, listing in listings.items()})
+        lister_kinds = {key: kind for kind, listing in listings.items() for key in listing.document_types}
+        self._finder = _Finder(model, lister_kinds)
 
     def run(
         self,
@@ -129,7 +130,7 @@ class Ingestion:
 
 
 def _find_blocks(finder: _Finder, part: Part) -> _Found:
-    """Find the blocks of a PDF or page. This is the work that a worker does; a text's batch has its blocks already."""
+    """Find the blocks of a document. This is the work that a worker does; a text's batch has its blocks already."""
     if isinstance(part.content, list):
         return _Found(part.content)
     listed: list[Item] = []

@@ -50,7 +50,7 @@ class ListedParts:
 class Listing:
     """How blocks are linked to the document that lists them."""
 
-    document_type: str  # the type of document, such as "pdf"
+    document_types: tuple[str, ...]  # the keys of the types of document, such as "pdf"
     relation: Relation  # from the document's object to each block's; omitted if the former is one of the block's parts
     parts: ListedParts | None = None
 

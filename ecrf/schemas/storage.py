@@ -24,9 +24,9 @@ PAPER_WITH_AUTHORS = StorageRule(
 PROFILE = StorageRule(schema=PERSON)
 
 # How a cited paper is linked to the document that prints it.
-CITED_BY_PAPER = Listing(document_type="pdf", relation=Relation("cites", "cited by"))
+CITED_BY_PAPER = Listing(document_types=("pdf", "docx", "odt", "rtf"), relation=Relation("cites", "cited by"))
 LISTED_BY_PERSON = Listing(
-    document_type="html",
+    document_types=("html",),
     relation=Relation("lists", "listed by"),
     parts=ListedParts(relation=_AUTHORS, schema=PERSON, make_records=iter_listed_author_records),
 )
