@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ecrf.errors import EcrfError
 
@@ -91,6 +91,8 @@ class Result:
     # For a short form such as "ibid.", the `number` of the result that cites its work in full, or 0 if none was found.
     repeats: int | None = None
     antecedent: "Result | None" = field(default=None, repr=False, compare=False)  # the result that it repeats
+    # The keys of the record that the document states apart from the spans, or True if it states the whole record.
+    stated: tuple[str, ...] | Literal[True] = field(default=(), repr=False, compare=False)
     # The probability that its text is parted rightly from other objects of its block. `confidence` includes it.
     split_confidence: float = field(default=1.0, repr=False, compare=False)
     shape: Shape = field(default=Shape.ATTRIBUTES, repr=False, compare=False)  # of the record

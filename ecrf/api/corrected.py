@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from ecrf.datatypes import Example, Span
+from ecrf.datatypes import Example, Record, Span
 from ecrf.errors import EcrfError
 from ecrf.extraction.blocks import check_block
 from ecrf.extraction.corrections import CorrectedBlock
@@ -15,6 +15,7 @@ from ecrf.extraction.examples import check_example, find_label
 from ecrf.extraction.kind import KindSpec
 from ecrf.formats.corpora.span_lines import read_span_rows
 from ecrf.formats.corpora.tagged_xml import read_sequences
+from ecrf.formats.items import DATE_KEYS, NAME_KEYS, TEXT_KEYS
 
 _XML_START = r"(?s)(?:\s++|<\?xml[^>]*+>|<!--.*?-->|<!DOCTYPE[^>]*+>)*+<(?:dataset|sequence)[\s/>]"
 _JSON_START = r'(?s)[\s\[]*+\{.*?"spans"\s*+:'
@@ -60,7 +61,8 @@ def _make_block(
                 f"name the kind that the file was made with, or use one of {', '.join(kind.labels)}"
             )
     example = check_example(kind, example, example.origin)
-    stated = {item["start"]: item.get("confidence") for item in row.get("spans", ()) if isinstance(item, dict)}
+    stated, is_whole = _read_stated(kind, row, example.origin)
+    confidences = {item["start"]: item.get("confidence") for item in row.get("spans", ()) if isinstance(item, dict)}
     record = row.get("record") if row.get("repeats") is None else None  # A short form's is not made from its spans.
     marker = ""
     if kind.division:
@@ -74,17 +76,70 @@ def _make_block(
         number,
         example.runs,
         example.page_size,
-        spans=tuple(_restore_confidence(span, stated.get(span.start)) for span in example.spans),
+        spans=tuple(_restore_confidence(span, confidences.get(span.start)) for span in example.spans),
         origin=example.origin,
         record=record if isinstance(record, dict) and record else None,
         marker=marker,
         stands_alone=row.get("repeats") is False,
+        stated=stated,
+        is_whole=is_whole,
     )
     try:
         check_block(block)
     except EcrfError as error:
         raise EcrfError(f"{example.origin}: {error}") from None
     return block
+
+
+def _read_stated(kind: KindSpec, row: dict[str, Any], origin: str) -> tuple[Record, bool]:
+    """Return the values of a row that do not come from its spans, and whether they are its whole record."""
+    if "spans" in row:
+        values, keys = row.get("record"), row.get("stated") or []
+    else:
+        attributes = row["attributes"]
+        try:
+            values = json.loads(attributes.get("stated", "{}"))
+        except (ValueError, RecursionError):
+            values = None
+        if not isinstance(values, dict):
+            raise EcrfError(f'{origin}: the attribute "stated" is no JSON object; mend it, or remove it')
+        keys = attributes.get("whole") == "true" or list(values)
+    if not (keys is True or (isinstance(keys, list) and all(isinstance(key, str) for key in keys))):
+        raise EcrfError(f'{origin}: "stated" must be true or a list of the record\'s keys; mend it, or remove it')
+    if not (isinstance(values, dict) and values):
+        return {}, False
+    if keys is not True:
+        values = {key: values.get(key) for key in (*(kind.stated_keys if "spans" in row else ()), *keys)}
+    if kind.shape.is_csl:
+        _check_values(values, origin)
+    return values, keys is True
+
+
+def _check_values(values: Record, origin: str) -> None:
+    """Raise `EcrfError` if a value lacks the form that CSL gives its key, on which matchers and writers rely."""
+    for key, value in values.items():
+        if value is None:
+            continue
+        if key in NAME_KEYS:
+            form = "a list of names, each with its family and given parts"
+            fits = isinstance(value, list) and all(isinstance(name, dict) and _is_name(name) for name in value)
+        elif key in DATE_KEYS:
+            form, fits = 'like {"date-parts": [[1999, 5]]}', isinstance(value, dict) and _is_date(value)
+        else:
+            form, fits = "text in quotes", isinstance(value, str) or key not in TEXT_KEYS
+        if not fits:
+            raise EcrfError(f"{origin}: the record's {key} is {json.dumps(value)[:40]}; it must be {form}")
+
+
+def _is_name(name: dict[str, Any]) -> bool:
+    return all(isinstance(name.get(part, ""), str) for part in ("family", "given", "literal", "suffix"))
+
+
+def _is_date(date: dict[str, Any]) -> bool:
+    parts = date.get("date-parts", [])
+    return isinstance(parts, list) and all(
+        isinstance(part, list) and part and all(isinstance(number, int) for number in part) for part in parts
+    )
 
 
 def _find_shared_marker(example: Example, values: object, key: str) -> str:

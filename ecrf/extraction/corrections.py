@@ -2,11 +2,12 @@
 
 import json
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ecrf.datatypes import Block, Record, Result, Span
 from ecrf.errors import EcrfWarning
 from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.stated import add_stated
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,12 +19,20 @@ class CorrectedBlock(Block):
     record: Record | None = None  # as it stands in JSON Lines; it is only checked for edits
     marker: str = ""  # the number that it took over from its list, which its text does not show
     stands_alone: bool = False  # whether the person has said that it repeats no earlier block
+    # What its document stated apart from the spans, as the file now gives it. A key that the file lacks has None.
+    stated: Record = field(default_factory=dict, hash=False)
+    is_whole: bool = False  # whether `stated` is the whole record
 
 
 def correct_result(kind: KindSpec, found: Result, block: CorrectedBlock) -> Result:
     """Return the result that the model `found`, with the block's own spans and the record that they give."""
     spans = tuple(span._replace(confidence=1.0) for span in block.spans)
     record = kind.build_record(block, spans)
+    if block.is_whole:
+        if [span[:3] for span in spans] != [span[:3] for span in found.spans]:
+            message = f"{block.origin}: the record is the one that its document states, so the spans do not change it"
+            warnings.warn(f'{message}; correct the record itself, or remove "stated"', EcrfWarning, stacklevel=1)
+        return add_stated(replace(found, spans=spans, corrected=True), block.stated, is_whole=True)
     if block.record is not None and (cut := _find_cut_word(block, found.spans)):
         message = (
             f"{block.origin}: the {cut.label} {block.text[cut.start : cut.end]!r:.60} starts or ends inside a word"
@@ -35,7 +44,15 @@ def correct_result(kind: KindSpec, found: Result, block: CorrectedBlock) -> Resu
         warnings.warn(f"{message}; {remedy}", EcrfWarning, stacklevel=1)
     # `carry_over` leaves a result untied if it is given as its own full citation.
     repeats = block.number if block.stands_alone and kind.back_references else None
-    return replace(found, spans=spans, record=record, confidence=1.0, corrected=True, repeats=repeats)
+    record = _keep_stated(record, found.record, block.stated)
+    stated = tuple(key for key in dict.fromkeys((*kind.stated_keys, *block.stated)) if key in record)
+    return replace(found, spans=spans, record=record, confidence=1.0, corrected=True, repeats=repeats, stated=stated)
+
+
+def _keep_stated(record: Record, found: Record, stated: Record) -> Record:
+    """Put the stated values into the record. One that is just what the model finds gives way to corrected spans."""
+    kept = {key: value for key, value in stated.items() if value != found.get(key)}
+    return {key: value for key, value in (record | kept).items() if value is not None}
 
 
 def _find_cut_word(block: CorrectedBlock, found: tuple[Span, ...]) -> Span | None:
@@ -63,7 +80,7 @@ def _find_edited_keys(kind: KindSpec, block: CorrectedBlock, records: list[Recor
         fill = kind.back_references.fill_from_previous
         records += [fill(record, block.text, block.spans, given) for record in records]
     records = json.loads(json.dumps(records))
-    keys = given.keys() | records[0].keys()
+    keys = (given.keys() | records[0].keys()) - block.stated.keys()
     return sorted(key for key in keys if all(record.get(key) != given.get(key) for record in records))
 
 

@@ -106,6 +106,8 @@ class KindSpec:
     # Does the work of `build_record` for a batch, and gives each record the probability that its fields were read
     # rightly, as when a list of names may be split in two ways. A result's confidence is multiplied by it.
     build_rated_records: Callable[[Sequence[Block], Sequence[Sequence[Span]]], list[tuple[Record, float]]] | None = None
+    # The keys of a record that need not come from its spans. Corrected results keep them as their file gives them.
+    stated_keys: tuple[str, ...] = ()
     # For a kind whose blocks may point back to earlier ones, as "ibid." does.
     back_references: BackReferences | None = None
 

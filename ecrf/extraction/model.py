@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, repeat
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
@@ -18,6 +19,7 @@ from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import BatchScorer, Columns, Featuriser
 from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.stated import StatedBlock, add_stated
 from ecrf.extraction.states import StateTable
 from ecrf.text.composing import compose
 
@@ -118,10 +120,14 @@ class Model:
             definition=repeat(kind.definition),
             **{name: map(attrgetter(name), blocks) for name in ("text", "source", "number", "runs", "page_size")},
         )
-        return [
-            correct_result(kind, result, block) if isinstance(block, CorrectedBlock) else result
-            for block, result in zip(blocks, results, strict=True)
-        ]
+        if kind.stated_keys:
+            results = [replace(r, stated=tuple(key for key in kind.stated_keys if key in r.record)) for r in results]
+        for index, block in enumerate(blocks):
+            if isinstance(block, CorrectedBlock):
+                results[index] = correct_result(kind, results[index], block)
+            elif isinstance(block, StatedBlock):
+                results[index] = add_stated(results[index], block.stated, is_whole=block.is_whole)
+        return results
 
     def _block_confidence(self, spans: Sequence[Span], rating: float) -> float:
         """Return the probability of the least probable field, times the record's rating and its plausibility."""

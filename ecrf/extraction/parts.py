@@ -17,14 +17,10 @@ from ecrf.datatypes import Block, Failed, Outcome, Result, Run
 from ecrf.extraction.corrections import CorrectedBlock
 from ecrf.extraction.kind import Division, Part
 from ecrf.extraction.model import Labeller
+from ecrf.extraction.stated import ListedBlock as ListedBlock
+from ecrf.extraction.stated import StatedBlock
 
 _FIRST_OF_SEVERAL = 0.3  # multiplies the confidence of a result that leaves out further objects of its text
-
-
-class ListedBlock(Block):
-    """A block that a finder took from a document. It gives a result for each of its objects; others give only one."""
-
-    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False, eq=False)
@@ -43,7 +39,9 @@ def extract_parts(labeller: Labeller, blocks: Sequence[Block]) -> list[Sequence[
         return list(zip(_extract_corrected(labeller, division, blocks)))
     results = labeller.extract(blocks)
     grouped: list[Sequence[Result]] = list(zip(results))
-    suspects = [index for index, result in enumerate(results) if division.may_hold_several(result)]
+    suspects = [
+        index for index, result in enumerate(results) if result.stated is not True and division.may_hold_several(result)
+    ]
     if not suspects:
         return grouped
 
@@ -96,7 +94,8 @@ def _list_values(result: Result) -> dict[str, Any]:
 def _isolate_cores(block: Block, parts: list[Part]) -> list[Block]:
     """Return the blocks to extract in place of this one, or none if the caller's constraints say that it is whole."""
     if not block.constraints:
-        return [_isolate_core(block, part) for part in (parts if isinstance(block, ListedBlock) else parts[:1])]
+        wanted = parts if isinstance(block, ListedBlock) else parts[:1]
+        return [_isolate_core(block, part, part is parts[0]) for part in wanted]
     end = parts[0].end
     if any(span.end > end and span.label and span.confidence > 0.5 for span in block.constraints):
         return []
@@ -112,12 +111,14 @@ def _find_offset(block: Block, part: Part) -> int:
     return part.start if part.marker_end > part.start or block.constraints else part.core_start
 
 
-def _isolate_core(block: Block, part: Part) -> Block:
+def _isolate_core(block: Block, part: Part, is_first: bool) -> Block:
     """Return a block of a part's core and marker. What lies between them is blanked, so that the offsets hold."""
     offset = _find_offset(block, part)
     marker = block.text[offset : part.marker_end].ljust(part.core_start - offset)
     core = block.text[part.core_start : part.core_end].rstrip(" ;,；")
     runs = _cut_runs(block.runs, offset, part.core_start + len(core))
+    if isinstance(block, StatedBlock) and is_first:
+        return replace(block, text=marker + core, runs=runs)
     return Block(marker + core, block.source, block.number, runs, block.page_size)
 
 
@@ -158,7 +159,7 @@ def _extract_corrected(labeller: Labeller, division: Division, blocks: Sequence[
     narrowed, shared = [], []
     for block, parts in zip(blocks, division.find_parts([block.text for block in blocks]), strict=True):
         marker = {}
-        if isinstance(block, CorrectedBlock):
+        if isinstance(block, CorrectedBlock) and not block.is_whole:
             if parts[1:] and all(span.end <= parts[0].end for span in block.spans):
                 block = replace(block, text=block.text[: parts[0].end], runs=_cut_runs(block.runs, 0, parts[0].end))
             if block.marker:

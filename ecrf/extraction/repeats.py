@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ecrf.datatypes import Failed, Outcome
 from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.stated import add_stated, read_stated
 
 
 def carry_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
@@ -21,11 +22,16 @@ def carry_over(kind: KindSpec, outcomes: Iterable[Outcome]) -> Iterator[Outcome]
         else:
             if outcome.source != source:
                 history, source, previous = start_history(), outcome.source, None
-            if (
+            stated = read_stated(outcome) if outcome.stated else None
+            if outcome.stated is True:
+                outcome = replace(outcome, repeats=outcome.number or 1)  # As its own full citation, it is not tied.
+            elif (
                 previous
                 and (record := fill(outcome.record, outcome.text, outcome.spans, previous)) is not outcome.record
             ):
                 outcome = replace(outcome, record=record)
             outcome = history.follow(outcome)
+            if stated and not stated.items() <= outcome.record.items():  # A short form has been given another record.
+                outcome = add_stated(outcome, stated)
             previous = outcome.record
         yield outcome

@@ -17,6 +17,8 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
         more = ""
         if result.repeats is not None:
             more += f', "repeats": {encode(result.repeats)}'
+        if result.stated:
+            more += f', "stated": {encode(result.stated)}'
         if result.evidence is not None:
             more += f', "object": {encode(result.object)}, "evidence": {encode(result.evidence)}'
         if options.runs and result.runs:

@@ -1,5 +1,6 @@
 """Tagged XML, to correct in an editor and then extract or train on. `ecrf.formats.corpora` reads it back exactly."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 
@@ -37,7 +38,7 @@ def _render_dataset(results_and_sources: Iterable[tuple[Result, str]]) -> Iterat
             _render_field(span.label, text) if span else _escape(text) for text, span in split_segments(result)
         )
         named = sources and f' sources="{_escape_attribute(sources)}"'
-        attributes = f'confidence="{result.confidence:.2f}"{_render_number(result)}{named}'
+        attributes = f'confidence="{result.confidence:.2f}"{_render_number(result)}{_render_stated(result)}{named}'
         yield f"  <sequence {attributes}>{tagged}{_render_runs(result)}</sequence>\n"
     yield "</dataset>\n"
 
@@ -48,6 +49,15 @@ def _render_number(result: Result) -> str:
     if not isinstance(number, str) or any(span.label == "citation-number" for span in result.spans):
         return ""
     return f' citation-number="{_escape_attribute(number)}"'
+
+
+def _render_stated(result: Result) -> str:
+    """Write as JSON, in an attribute, the values that the document states apart from the text."""
+    keys = result.record if result.stated is True else result.stated
+    if not (values := {key: result.record[key] for key in keys if key in result.record}):
+        return ""
+    encoded = _escape(_FORBIDDEN.sub("\ufffd", json.dumps(values, ensure_ascii=False))).replace("'", "&apos;")
+    return f" stated='{encoded}'" + (' whole="true"' if result.stated is True else "")
 
 
 def _render_runs(result: Result) -> str:

@@ -11,7 +11,7 @@ from ecrf.datatypes import Block
 from ecrf.document.html import Fragment, read_page
 from ecrf.document.html.blocks import build_blocks
 from ecrf.errors import EcrfWarning, source_name
-from ecrf.extraction.parts import ListedBlock
+from ecrf.extraction.stated import ListedBlock
 from ecrf.kinds.citation.in_html.features import line_features
 from ecrf.kinds.citation.in_html.lines import Line, split_lines
 

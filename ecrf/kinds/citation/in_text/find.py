@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from ecrf.datatypes import Block
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.extraction.parts import ListedBlock
+from ecrf.extraction.stated import ListedBlock
 from ecrf.kinds.citation.in_text.lines import Line, nonblank_lines
 from ecrf.kinds.citation.in_text.markers import strip_back_links
 from ecrf.kinds.citation.in_text.model import FURNITURE, LINE_MODEL_PATH, MIDDLE, STRAY, load_line_model

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import ecrf
 from ecrf.errors import EcrfError, EcrfWarning
-from ecrf.extraction.parts import ListedBlock
+from ecrf.extraction.stated import ListedBlock
 from ecrf.kinds.citation.in_text import find, split_list
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
