@@ -191,6 +191,7 @@ class Verdict(StrEnum):
     DIFFERENT = "different"
     UNRELATED = "unrelated"  # They have too little in common to be compared.
     VERSIONS = "versions"  # of one work
+    CITES = "cites"  # They are alike, but one cites the other.
     KEPT_APART = "kept apart"  # by a user
 
 

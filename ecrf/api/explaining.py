@@ -17,7 +17,7 @@ from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.matching.model import logistic
 from ecrf.database.matching.schema import UNRELATED, Profile, Schema
 from ecrf.database.mentions import canonical_json
-from ecrf.database.relations import VERSION
+from ecrf.database.relations import CITES, VERSION
 from ecrf.database.store import Store
 from ecrf.database.tables import read_version
 from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
@@ -77,8 +77,10 @@ def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int)
         verdict = Verdict.VERSIONS
     elif odds <= UNRELATED:
         verdict = Verdict.UNRELATED
+    elif logistic(odds) < MATCH_PROBABILITY:
+        verdict = Verdict.DIFFERENT
     else:
-        verdict = Verdict.OVERRULED if logistic(odds) >= MATCH_PROBABILITY else Verdict.DIFFERENT
+        verdict = Verdict.CITES if _cites_either(first, second) else Verdict.OVERRULED
     return _add_reasons(schema, Doubt(first, second, _to_probability(odds)), a, b, verdict)
 
 
@@ -90,7 +92,9 @@ def _explain_doubts(schema: Schema, doubts: Sequence[Doubt]) -> list[Doubt]:
         for doubt in doubts:
             pairs = _score_pairs(schema, samples[doubt.first.id], samples[doubt.second.id])
             odds, a, b = min(pairs, key=lambda pair: (abs(logistic(pair[0]) - doubt.probability), -pair[0]))
-            if logistic(odds) >= MATCH_PROBABILITY:
+            if _cites_either(doubt.first, doubt.second):
+                verdict = Verdict.CITES
+            elif logistic(odds) >= MATCH_PROBABILITY:
                 verdict = Verdict.OVERRULED
             else:
                 verdict = Verdict.VERSIONS if _are_versions(doubt.first, doubt.second) else Verdict.DOUBTFUL
@@ -100,6 +104,10 @@ def _explain_doubts(schema: Schema, doubts: Sequence[Doubt]) -> list[Doubt]:
 
 def _are_versions(first: Object, second: Object) -> bool:
     return any(link.id == second.id for link in first.links.get(VERSION.name, ()))
+
+
+def _cites_either(first: Object, second: Object) -> bool:
+    return any(link.id == second.id for name in CITES for link in first.links.get(name, ()))
 
 
 def _add_reasons(schema: Schema, doubt: Doubt, a: _Sample, b: _Sample, verdict: Verdict) -> Doubt:

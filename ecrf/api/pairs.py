@@ -42,7 +42,8 @@ def _make_pair(doubt: Doubt) -> Pair:
     if not isinstance(doubt, Doubt):
         raise EcrfError(f"expected doubts, but got a {type(doubt).__name__}: give what `review` or `compare` returns")
     first, second = doubt.first.mentions[doubt.mentions[0] - 1], doubt.second.mentions[doubt.mentions[1] - 1]
-    return Pair(first, second, doubt.probability, doubt.reasons, doubt.verdict is Verdict.OVERRULED)
+    is_overruled, is_citation = doubt.verdict is Verdict.OVERRULED, doubt.verdict is Verdict.CITES
+    return Pair(first, second, doubt.probability, doubt.reasons, is_overruled, is_citation)
 
 
 def find_answers(connection: sqlite3.Connection, rows: Sequence[PairRow]) -> list[Answer]:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from ecrf.database import objects, relations
+from ecrf.database import documents, objects, relations
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import from_json, to_json
+from ecrf.database.objects import StoredMention
 from ecrf.database.store import Store
 from ecrf.database.voting import vote
-from ecrf.datatypes import Doubt, Object
+from ecrf.datatypes import Doubt, Object, Record
+from ecrf.formats.items import FILES, FILES_KEY, as_text
 
 _PAGE_SIZE = 1000  # objects read in one transaction
 
@@ -26,17 +28,21 @@ _NEAR_MISSES = """SELECT min(a.object, b.object) AS first, max(a.object, b.objec
 
 
 def fetch_objects(store: Store, schema: Schema, ids: Iterable[int], *, links: bool = True) -> list[Object]:
-    """Return the live object of each id, with its links and a freshly voted record. Removed ids are left out."""
+    """Return the live object of each id, with its links, files and freshly voted record. Removed ids are left out."""
     ids = list(ids)
     with store.read_transaction() as connection:
         live = objects.resolve(connection, ids)
         rows = objects.read_mentions(connection, live.values())
         edits = objects.read_edits(connection, live.values())
         links_of = relations.read_links(connection, set(live.values())) if links else {}
+        paths = {} if schema.columns else documents.read_paths(connection, store.folder, rows)
     by_id = {}
     for id_, group in groupby(rows, attrgetter("object")):
-        mentions = tuple(stored.mention for stored in group)
+        own = list(group)
+        mentions = tuple(stored.mention for stored in own)
         record, provenance = vote(schema, mentions, edits.get(id_))
+        if paths and FILES_KEY not in edits.get(id_, ()):
+            _add_files(store, own, paths, record, provenance)
         by_id[id_] = Object(
             id=id_,
             kind=schema.name,
@@ -48,6 +54,22 @@ def fetch_objects(store: Store, schema: Schema, ids: Iterable[int], *, links: bo
             edits=edits.get(id_, {}),
         )
     return [by_id[live[id_]] for id_ in ids if id_ in live]
+
+
+def _add_files(
+    store: Store,
+    mentions: Sequence[StoredMention],
+    paths: Mapping[int, str],
+    record: Record,
+    provenance: dict[str, tuple[int, ...]],
+) -> None:
+    """Add the paths of an object's saved files to its record. `paths` has them by the ids of their mentions."""
+    if saved := {number: paths[each.id] for number, each in enumerate(mentions, 1) if each.id in paths}:
+        custom = record.setdefault("custom", {})
+        with store.read_transaction() as connection:
+            listed = as_text(custom.get(FILES))
+            custom[FILES] = documents.unite_files(connection, store.folder, listed, mentions, saved.values())
+        provenance[FILES_KEY] = tuple(sorted({*provenance.get(FILES_KEY, ()), *saved}))
 
 
 def iter_objects(store: Store, schema: Schema, ids: Sequence[int] | None = None) -> Iterator[Object]:

@@ -17,9 +17,10 @@ from operator import attrgetter
 from typing import Any
 
 from ecrf.database import near_pairs, objects, relations
+from ecrf.database.citing import list_citing_pairs
 from ecrf.database.clustering import are_equal, connect_similar, join_equal
 from ecrf.database.matching.decision import MATCH_ODDS, NEAR_MISS_ODDS, Grouping
-from ecrf.database.matching.groups import Entry, Group, pair_up
+from ecrf.database.matching.groups import CitationEnd, Entry, Group, pair_up
 from ecrf.database.matching.schema import UNRELATED, Schema
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.near_pairs import NearPair
@@ -157,6 +158,7 @@ class Region:
         self.apart = objects.map_kept_apart(self.connection, loaded)
         self.whole = {id_: self.clusters[id_].entries for id_ in sorted(loaded - self.opened.keys())}
         self._add_groups()
+        self._ban_cited(loaded)
         for first, *others in self._ties:
             for other in others:
                 grouping.tie(first, other)
@@ -211,6 +213,20 @@ class Region:
             block = {("block", self._parents[entry])}
             labels, bans = labels | block, bans | block
         self.grouping.add(Group([entry], 1, labels, bans))
+
+    def _ban_cited(self, live_ids: set[int]) -> None:
+        """Keep the group of each paper from those of its references."""
+        if not (pairs := list_citing_pairs(self.connection, live_ids)):
+            return
+        entry_of = {stored.id: entry for entry, stored in self.mentions.items()}
+        ends: dict[Group, set[CitationEnd]] = {}
+        for paper, paper_object, reference, reference_object in pairs:
+            for id_, live_id in ((paper, paper_object), (reference, reference_object)):
+                group = self.grouping.group_of[entry_of.get(id_) or self.whole[live_id][0]]
+                ends.setdefault(group, set()).add(CitationEnd(paper, id_ == reference))
+        for group, labels in ends.items():
+            group.labels |= labels
+            group.bans |= {CitationEnd(label.paper, not label.is_reference) for label in labels}
 
     def _join_own_object(self, entry: Entry, ids: list[int]) -> None:
         """Join a mention to a match that has an equal record or, among some that a user parted, its citation key."""

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from ecrf.database import near_pairs, objects
+from ecrf.database.citing import list_citing_pairs
 from ecrf.database.counting import make_mention_terms
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
@@ -36,6 +37,22 @@ def match_again(
         region.search()
         region.decide()
         store_region(region, cleans_index=True)
+
+
+def part_from_cited(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, paper: int) -> None:
+    """Decide again on the object of a paper's mention, if that holds or nearly matches one of its references.
+
+    A reference is matched before it is linked to its paper, so it may have joined that, or been held back by it.
+    """
+    live_id = objects.find_object(connection, paper)
+    doubts = [pair for pair in near_pairs.read_pairs(connection, [live_id]) if pair.is_held]
+    close = {live_id}.union(*(pair[:2] for pair in doubts))
+    if cited := {pair.reference_object for pair in list_citing_pairs(connection, close) if pair.paper == paper}:
+        region = Region(connection, schema, index)
+        region.open({live_id, *cited})
+        region.search()
+        region.decide()
+        store_region(region)
 
 
 def update_pairs(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ecrf.database import objects
-from ecrf.database.mentions import select_by_ids
+from ecrf.database.mentions import select_by_ids, to_json
 from ecrf.datatypes import Link
 
 
@@ -18,6 +18,7 @@ class Relation(NamedTuple):
     inverse: str
 
 
+CITES = Relation("cites", "cited by")  # Matching never joins its two ends; see citing.py.
 VERSION = Relation("version", "version")  # between two versions of one work; see near_pairs.py
 
 # `near` is the mention at the given object's end of a link, and `far` the one at the other end.
@@ -27,6 +28,9 @@ _LINKS = """SELECT near.object, relations.{name}, far.object, objects.schema
     WHERE near.object IN {{}} ORDER BY links.type, {order}"""
 _OUTGOING = _LINKS.format(name="type", near="mention", far="other", order="place, near.id")
 _INCOMING = _LINKS.format(name="inverse", near="other", far="mention", order="far.id")
+_UNLINKED_PARSES = """SELECT id FROM mentions WHERE parsed
+    AND NOT EXISTS (SELECT 1 FROM links WHERE other = id AND type != ?1)
+    AND NOT EXISTS (SELECT 1 FROM links WHERE mention = id AND type != ?1)"""
 
 
 def add_links(connection: sqlite3.Connection, relation: Relation, links: Iterable[tuple[int, int, int | None]]) -> None:
@@ -69,8 +73,12 @@ def list_links(connection: sqlite3.Connection, relation: Relation) -> list[tuple
     return connection.execute(query, (relation.name,)).fetchall()
 
 
+def list_unlinked_from(connection: sqlite3.Connection, source: str | None) -> list[int]:
+    """List the ids of a source's parsed mentions that have no link in either direction, other than to a version."""
+    query = f"{_UNLINKED_PARSES} AND source = ?2"
+    return [id_ for (id_,) in connection.execute(query, (VERSION.name, to_json(source)))]
+
+
 def list_unlinked_parses(connection: sqlite3.Connection) -> list[int]:
     """List the ids of the parsed mentions that have no link in either direction, other than to a version."""
-    query = """SELECT id FROM mentions WHERE parsed AND NOT EXISTS (SELECT 1 FROM links WHERE other = id AND type != ?1)
-        AND NOT EXISTS (SELECT 1 FROM links WHERE mention = id AND type != ?1)"""
-    return [id_ for (id_,) in connection.execute(query, (VERSION.name,))]
+    return [id_ for (id_,) in connection.execute(_UNLINKED_PARSES, (VERSION.name,))]

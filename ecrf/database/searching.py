@@ -10,6 +10,7 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.objects import decode_object_record
 from ecrf.database.store import Store
 from ecrf.datatypes import Record
+from ecrf.formats.items import FILES_KEY
 from ecrf.text.folding import fold
 
 _CLOSE_SCORE, _MIN_SCORE = 0.6, 0.35  # of a title, against the text that is searched for
@@ -28,6 +29,7 @@ def search(
     Use it inside a read transaction. The caller wants `limit` objects, which with `is_filtered` may not be the first.
     """
     words = fold(text).split()
+    where = {key: value for key, value in where.items() if key != FILES_KEY}  # Only a fetched object has all its files.
     wanted = max(limit, _MAX_FILTERED_HITS) if where or is_filtered else limit
     [hits] = store.find_similar(schema, [" ".join(words)], wanted)
     records = store.read_records(id_ for id_, score in hits if score >= _MIN_SCORE)

@@ -1,7 +1,8 @@
 """Tells which stored source a path means, so that two spellings of one file's path are one source.
 
 A source is named by the path that was first given for it. The table `sources` also keeps the file's real path, and its
-path from the database's folder, which stays the same when the two are moved or copied together.
+path from the database's folder, which stays the same when the two are moved or copied together. A paper that has
+moved by itself is known by its content.
 """
 
 from __future__ import annotations
@@ -9,7 +10,9 @@ from __future__ import annotations
 import os
 import sqlite3
 from contextlib import suppress
+from itertools import chain, count
 
+from ecrf.database.documents import find_moved
 from ecrf.database.mentions import from_json, to_json
 from ecrf.database.tables import encode_file_name, read_version
 
@@ -37,7 +40,7 @@ def find_sources(connection: sqlite3.Connection, folder: str, given: str) -> lis
             namesakes.append(name)
     if not (found := [*seen_here, *moved] or namesakes) and not os.path.isfile(given) and is_used(connection, given):
         return [given]  # such as "-", for standard input
-    return found
+    return found if found or read_version(connection) == 1 else find_moved(connection, folder, real)
 
 
 def register_source(connection: sqlite3.Connection, folder: str, given: str) -> list[str]:
@@ -45,12 +48,14 @@ def register_source(connection: sqlite3.Connection, folder: str, given: str) -> 
 
     A new source is named as it was given, unless another file has that name. What is no file has only its name.
     """
-    if not os.path.isfile(given):
+    if given == "-" or not os.path.isfile(given):
         return [given]
     real = os.path.realpath(given)
     if not (names := find_sources(connection, folder, given)):
-        is_taken = connection.execute("SELECT 1 FROM sources WHERE name = ?", (to_json(given),)).fetchone()
-        names = [real if is_taken else given]
+        # A paper that has moved away keeps even its full path as its name.
+        choices = chain((given, real), (f"{real} ({number})" for number in count(2)))
+        query = "SELECT 1 FROM sources WHERE name = ?"
+        names = [next(name for name in choices if not connection.execute(query, (to_json(name),)).fetchone())]
     place = encode_file_name(real), to_json(real), to_json(_make_relative(real, folder))
     connection.executemany("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)", [(to_json(n), *place) for n in names])
     return names
@@ -65,6 +70,7 @@ def list_mentions(connection: sqlite3.Connection, names: list[str], *, imported_
 def forget_unused_sources(connection: sqlite3.Connection) -> None:
     """Delete the places of the sources that have no mentions."""
     connection.execute("DELETE FROM sources WHERE NOT EXISTS (SELECT 1 FROM mentions WHERE source = name)")
+    connection.execute("DELETE FROM documents WHERE digest NOT IN (SELECT digest FROM digests)")
 
 
 def is_used(connection: sqlite3.Connection, name: str) -> bool:

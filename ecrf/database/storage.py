@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ecrf.database import corrections, objects, regrouping, relations, removal
+from ecrf.database import corrections, documents, objects, regrouping, relations, removal
 from ecrf.database.adding import add_batch
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, digest_part, find_mention_ids, select_by_ids, to_json
 from ecrf.database.objects import StoredMention
-from ecrf.database.relations import Relation
+from ecrf.database.relations import CITES, Relation
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.tables import TEXT_START
 from ecrf.datatypes import Mention, Record
@@ -63,6 +63,7 @@ class StorageRule:
     make_record: Callable[[Record], Record] = dict  # the block's record -> the record that is stored for its own object
     parts: tuple[Parts, ...] = ()
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by the kind of block that describes the document
+    describes_file: bool = False  # whether the block's file is its object, as a PDF is the paper of its header
 
     def digest(self, block: Mention) -> bytes:
         """Return the digest that identifies a block stored by this rule.
@@ -106,11 +107,20 @@ def add_blocks(
     mentions = [replace(block, record=rule.make_record(block.record)) for block in map(firsts.__getitem__, digests)]
     first_new_id = objects.next_id(connection, "mentions")
     ids = add_batch(connection, rule.schema, get_index(rule.schema), mentions, digests).objects
-    if not (rule.parts or document or mended):
+    sources = dict.fromkeys(block.source for block in blocks if not (document or block.corrected))
+    may_be_cited = any(listing.relation == CITES for listing in rule.listings.values())
+    papers = {name: id_ for name in sources if may_be_cited and (id_ := documents.find_document(connection, name))}
+    if not (rule.parts or rule.describes_file or document or mended or papers):
         return ids[:count]
-    stored = list(map(_StoredBlock, find_mention_ids(connection, digests), blocks, digests, ids))
+    mention_ids = find_mention_ids(connection, digests)
+    stored = list(map(_StoredBlock, mention_ids, blocks, digests, ids))
     if document:
         _link_to_document(connection, get_index, document, {block.mention_id: block for block in stored})
+    for block in stored if rule.describes_file else ():
+        if not block.mention.corrected and documents.register_document(connection, block.mention.source, block.digest):
+            papers[block.mention.source] = block.mention_id
+    for source, paper in papers.items():
+        _link_loose_references(connection, get_index(rule.schema), rule, source, paper)
     # Unless it is corrected, a block that was stored before keeps the parts of its first parse, as it keeps its record.
     new_blocks = {
         block.mention_id: block
@@ -128,8 +138,8 @@ def add_blocks(
         for block in stored:
             if block.mention_id in mended and _has_link(connection, block.mention_id, listed.relation):
                 _mend_listed_parts(connection, get_index(listed.schema), listed, block)
-    live = objects.resolve(connection, ids)
-    return [live[id_] for id_ in ids[:count]]
+    object_of = dict(select_by_ids(connection, "SELECT id, object FROM mentions WHERE id IN {}", mention_ids))
+    return [object_of[id_] for id_ in mention_ids[:count]]
 
 
 def _apply_corrections(
@@ -252,6 +262,24 @@ def _link_to_document(
             for id_, block in to_link.items()
         ]
         relations.add_links(connection, listing.relation, links)
+        if listing.relation == CITES:
+            regrouping.part_from_cited(connection, rule.schema, get_index(rule.schema), document_id)
+
+
+def _link_loose_references(
+    connection: sqlite3.Connection, index: CandidateIndex, rule: StorageRule, source: str | None, paper: int
+) -> None:
+    """Link a paper to the references that were saved from its file without it, as those of a plain text are."""
+    loose = objects.read_mentions_by_id(connection, relations.list_unlinked_from(connection, source))
+    plain = StorageRule(schema=rule.schema)  # A reference has no parts, which tells its digest from a header's.
+    links = [
+        (paper, id_, mention.id if isinstance(mention.id, int) else None)
+        for id_, _, mention in loose
+        if id_ != paper and plain.has_stored(connection, mention)
+    ]
+    if links:
+        relations.add_links(connection, CITES, links)
+        regrouping.part_from_cited(connection, rule.schema, index, paper)
 
 
 def _has_link(connection: sqlite3.Connection, mention_id: int, relation: Relation) -> bool:

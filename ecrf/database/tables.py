@@ -65,6 +65,10 @@ _ADDED_IN_FORMAT_2 = (
         name TEXT PRIMARY KEY, file_name TEXT NOT NULL, path TEXT NOT NULL, relative TEXT NOT NULL) WITHOUT ROWID""",
     "CREATE INDEX sources_by_file_name ON sources (file_name)",
     "CREATE INDEX sources_by_path ON sources (path)",
+    # The sources whose files are objects themselves (see documents.py). `digest` is that of the mention that describes
+    # the file, and `fingerprint` a hash of the file's content.
+    "CREATE TABLE documents (source TEXT PRIMARY KEY, digest BLOB NOT NULL, fingerprint BLOB NOT NULL) WITHOUT ROWID",
+    "CREATE INDEX documents_by_fingerprint ON documents (fingerprint)",
     # The mentions that are merged for good. Those with one label in one object stay together, whatever matching says.
     # `made_by` is "user", "document" if a document named its own object, or "unknown" for a merge from format 1.
     "CREATE TABLE merges (mention INTEGER PRIMARY KEY, label INTEGER NOT NULL, made_by TEXT NOT NULL)",

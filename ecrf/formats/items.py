@@ -48,6 +48,7 @@ PERSON_KEYS = (
 # The keys of `custom` for what most formats have and CSL lacks. Each holds a list that is joined by "; ".
 FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS = "file", "affiliation", "accession", "database", "urls"
 SHARED_KEYS = frozenset((FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS))
+FILES_KEY = f"custom.{FILES}"
 OTHER_KEYS = "ids"  # the citation keys that a work has beside its first
 SOURCE_FILES = "source-files"  # the files that an export names as a work's sources
 # The key of `custom` that lists the roles, such as "author", whose names are cut short by "et al.".
@@ -109,7 +110,7 @@ def split_items(key: str, text: str) -> list[str]:
     """Split the value of a key that holds a list, such as "keyword", "note" or "custom.file"."""
     if key == "keyword":
         return split_keywords(text)
-    return split_paths(text) if key == f"custom.{FILES}" else text.split("; ")
+    return split_paths(text) if key == FILES_KEY else text.split("; ")
 
 
 def split_paths(text: str) -> list[str]:
@@ -121,6 +122,11 @@ def split_paths(text: str) -> list[str]:
         else:
             paths.append([piece])
     return ["; ".join(pieces) for pieces in paths]
+
+
+def list_files(value: object) -> list[str]:
+    """List the paths in a record's files. They keep their spaces as they are, or they would lead nowhere."""
+    return list(filter(str.strip, split_paths(value if isinstance(value, str) else as_text(value))))
 
 
 def split_links(text: str) -> list[str]:

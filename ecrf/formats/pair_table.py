@@ -39,6 +39,7 @@ _HEADINGS = (
     *(ANSWER, "probability", "title 1", "title 2", "authors 1", "authors 2", "details 1", "details 2"),
     *("for", "against", "source 1", "source 2", *NAMES),
 )
+_CITES = "one cites the other"
 _OVERRULED = "other records: one of the two also fits another work, or has a duplicate that disagrees"
 _MAX_CELL_CHARACTERS = 1000
 _MAX_LISTED_LINES = 10
@@ -52,13 +53,14 @@ class Pair(NamedTuple):
     probability: float
     reasons: Sequence[Reason] = ()
     is_overruled: bool = False  # whether the two match, and were held apart only because of other records
+    is_citation: bool = False  # whether one cites the other
 
     def join_reasons(self) -> tuple[str, str]:
         """Return what speaks for the pair and what speaks against it, each with the weightiest first."""
         reasons = sorted(self.reasons, key=lambda reason: -abs(reason.weight))
         pros = [f"{field}: {finding}" for field, finding, weight in reasons if weight > 0]
         cons = [f"{field}: {finding}" for field, finding, weight in reasons if weight < 0]
-        return "; ".join(pros), "; ".join([_OVERRULED] * self.is_overruled + cons)
+        return "; ".join(pros), "; ".join([_OVERRULED] * self.is_overruled + [_CITES] * self.is_citation + cons)
 
 
 def name_record(record: Record) -> str:

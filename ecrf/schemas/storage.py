@@ -1,6 +1,6 @@
 """The rules by which blocks become papers and people in a database. Each kind of block picks one."""
 
-from ecrf.database.relations import Relation
+from ecrf.database.relations import CITES, Relation
 from ecrf.database.storage import ListedParts, Listing, Parts, StorageRule
 from ecrf.datatypes import Record
 from ecrf.schemas.authors import iter_author_records, iter_listed_author_records, make_paper_record
@@ -20,11 +20,12 @@ PAPER_WITH_AUTHORS = StorageRule(
     schema=PAPER,
     make_record=make_paper_record,
     parts=(Parts(relation=_AUTHORS, schema=PERSON, make_records=iter_author_records),),
+    describes_file=True,
 )
 PROFILE = StorageRule(schema=PERSON)
 
 # How a cited paper is linked to the document that prints it.
-CITED_BY_PAPER = Listing(document_types=("pdf", "docx", "odt", "rtf"), relation=Relation("cites", "cited by"))
+CITED_BY_PAPER = Listing(document_types=("pdf", "docx", "odt", "rtf"), relation=CITES)
 LISTED_BY_PERSON = Listing(
     document_types=("html",),
     relation=Relation("lists", "listed by"),

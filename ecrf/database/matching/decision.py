@@ -129,7 +129,7 @@ class Grouping:
         scored = [
             edge._replace(cost=-odds)
             for first, second, edge in self.iter_neighbours()
-            if not first.is_banned(second) and (odds := self._link(first, second).odds) >= NEAR_MISS_ODDS
+            if not first.is_settled(second) and (odds := self._link(first, second).odds) >= NEAR_MISS_ODDS
         ]
         return [(*edge.ends, logistic(-edge.cost)) for edge in sorted(scored)]
 
@@ -166,7 +166,7 @@ class Grouping:
                 self._conflict(*pair, bridge) for pair in self._pair_samples(partner, rival)
             ):
                 return True
-            # If only a user tells the two apart, a record that says as much as its partner does is a copy of that.
+            # If only a ban tells the two apart, a record that says as much as its partner does is a copy of that.
             if partner.is_banned(rival) and -edge.cost < max(self.score(end, end) for end in edge.ends) - _TOLERANCE:
                 return True
         return False

@@ -45,6 +45,14 @@ class Edge(NamedTuple):
     ends: tuple[Entry, Entry]
 
 
+@dataclass(frozen=True, slots=True)
+class CitationEnd:
+    """The label of a group that holds a paper, or else one of its references. Each bans the other."""
+
+    paper: int  # the id of the paper's mention
+    is_reference: bool
+
+
 @dataclass(slots=True, eq=False)
 class Group:
     """Records that are taken to describe one object."""
@@ -69,6 +77,10 @@ class Group:
     def is_banned(self, other: Group) -> bool:
         """Return whether the two must be kept apart."""
         return not self.bans.isdisjoint(other.labels)
+
+    def is_settled(self, other: Group) -> bool:
+        """Return whether the two are kept apart beyond doubt. A citation may have been misread, and so leaves some."""
+        return not all(isinstance(label, CitationEnd) for label in self.bans & other.labels)
 
     def may_join(self, other: Group) -> bool:
         return not (self.is_frozen or other.is_frozen or self.is_banned(other))

@@ -7,9 +7,10 @@ bibtex_links.py keeps the links between entries right. latex.py and latex_charac
 from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Object, Original, Record, Result
-from ecrf.formats.items import SOURCE_FILES, record_or_text
+from ecrf.formats.items import SOURCE_FILES
 from ecrf.formats.readers.bibtex_fields import Fields, split_keys
 from ecrf.formats.readers.bibtex_syntax import format_entry
+from ecrf.formats.writers.attachments import link_to_file
 from ecrf.formats.writers.bibtex_fields import find_unsettable_characters, generate_fields, revise_fields
 from ecrf.formats.writers.bibtex_links import Draft, Links, split_ancestors
 from ecrf.formats.writers.bibtex_values import choose_type
@@ -24,7 +25,7 @@ _REFUSED_BY_BIBER = lazy(r"""["#%'()=]""")
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    return render_records(map(record_or_text, results))
+    return render_records(link_to_file(result, options.folder) for result in results)
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ecrf.datatypes import Object, Original
-from ecrf.formats.items import as_text
+from ecrf.formats.items import FILES_KEY, as_text
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
     Fields,
@@ -16,7 +16,6 @@ from ecrf.formats.readers.bibtex_fields import (
 from ecrf.formats.readers.bibtex_syntax import Value, format_field_name
 from ecrf.formats.writers.bibtex_values import (
     COMMON_KEYS,
-    FILES_KEY,
     LABEL_FIELDS,
     UNDERSCORE,
     FieldGenerator,

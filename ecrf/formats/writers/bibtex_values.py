@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ecrf.formats.items import (
-    FILES,
+    FILES_KEY,
     MORE_URLS,
     NAME_KEYS,
     OTHERS,
@@ -13,10 +13,10 @@ from ecrf.formats.items import (
     Name,
     as_text,
     date_parts,
+    list_files,
     name_parts,
     separate_initials,
     split_keywords,
-    split_paths,
     year_of,
 )
 from ecrf.formats.readers.bibtex_fields import PARENT_FIELDS, split_latex_keywords
@@ -44,13 +44,13 @@ _RENAMED = {
     "number-of-volumes": "volumes",
 }
 COMMON_KEYS = {f"custom.{name}" for name in ("arxiv", *SHARED_KEYS)}
-FILES_KEY = f"custom.{FILES}"
 # biblatex sets these before it runs the preamble, and so before pdflatex has learnt any character.
 LABEL_FIELDS = ("shorttitle", "shortjournal", "shortseries", "shorthand")
 
 _MASTERS = lazy(r"(?i)master|magist|\bm\.? ?(?:sc?|a|eng|phil)\b|diplom|mestrado|maestría|硕士|修士")
 _UNSAFE_IN_URL = lazy(r"[\\{}^ ]")
-_UNSAFE_IN_PATH = lazy(r"[{}]|\\$")
+_UNSAFE_IN_PATH = lazy(r"(\{[^{}\\]*+\})|[{}\x00-\x1f]|\\$")  # but for the group: BibTeX can hold braces that pair up
+_SPECIAL_IN_PATH = lazy(r"[\\:;]")
 _NAME_SEPARATOR = lazy(r"(?i),|(?<!\S)and(?!\S)")
 _AND = lazy(r"(?i)(?<!\S)and(?!\S)")
 UNDERSCORE = lazy(r"\\?_")  # biblatex stops at that of a language such as "en_US"
@@ -108,8 +108,7 @@ class FieldGenerator:
         if key == f"custom.{MORE_URLS}":
             return "; ".join(map(_encode_url, text.split("; ")))
         if key == FILES_KEY:
-            paths = (_UNSAFE_IN_PATH.sub(lambda match: quote(match[0]), path) for path in split_paths(text))
-            return ";".join(path.replace(";", r"\;") for path in paths)
+            return ";".join(map(_encode_path, list_files(value)))
         if key == "keyword":
             keywords = map(as_text, value) if isinstance(value, list) else split_keywords(text)
             return join_keywords(map(escape, keywords))
@@ -127,6 +126,15 @@ class FieldGenerator:
 def _encode_url(text: str) -> str:
     """Write an address. It is read verbatim, so a backslash would become part of it."""
     return _UNSAFE_IN_URL.sub(lambda match: quote(match[0]), text)
+
+
+def _encode_path(path: str) -> str:
+    """Write the link to a file. One with a sign to escape takes the full form, "description:path:type"."""
+    path = _UNSAFE_IN_PATH.sub(lambda match: match[1] or quote(match[0]), path)
+    if not _SPECIAL_IN_PATH.search(path):
+        return path
+    escaped = _SPECIAL_IN_PATH.sub(r"\\\g<0>", path)
+    return f":{escaped}:{'PDF' if path.lower().endswith('.pdf') else ''}"
 
 
 def _date_fields(date: Any, text: str) -> Iterator[tuple[str, Value]]:

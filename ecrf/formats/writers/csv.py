@@ -9,11 +9,14 @@ from itertools import chain, tee
 from ecrf.datatypes import Mined, MinedTuple, Object, Record, Result, Shape
 from ecrf.formats.items import (
     CSL_KEYS,
+    FILES,
+    FILES_KEY,
     PERSON_KEYS,
     SOURCE_FILES,
     as_text,
     author_details,
     flatten_record,
+    list_files,
     one_line,
     year_of,
 )
@@ -31,6 +34,7 @@ _COLUMNS = (
 _TITLE_PAGE_COLUMNS = (
     *("id", "type", "author", "title", "year", "issued", "DOI", "arxiv", "keyword", "affiliation", "email", "abstract"),
 )
+_VENUE_COLUMNS = ("container-title", "volume", "issue", "page", "number")  # the last of a header's row
 FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
 
@@ -40,15 +44,9 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
         return _render_attribute_results(
             results, options.columns or (PERSON_KEYS if options.shape is Shape.PERSON else ())
         )
-    ahead, behind = tee(results)
     if options.shape is Shape.TITLE_PAGE:
-        rows = (
-            [*row, _format_authors(result.record), str(result.confidence), one_line(result.source or "")]
-            for row, result in zip(
-                _make_rows(assign_keys(result.record for result in ahead), _TITLE_PAGE_COLUMNS), behind, strict=True
-            )
-        )
-        return render_table([*_TITLE_PAGE_COLUMNS, "extra", "author-details", "confidence", "source"], rows)
+        return _render_title_pages(results)
+    ahead, behind = tee(results)
     rows = (
         [*row, str(result.confidence), one_line(result.source or ""), one_line(result.text)]
         for row, result in zip(_make_rows(assign_keys(result.record for result in ahead)), behind, strict=True)
@@ -56,12 +54,25 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
     return render_table([*_COLUMNS, "extra", "confidence", "source", "text"], rows)
 
 
+def _render_title_pages(results: Iterable[Result]) -> Iterator[str]:
+    ahead, behind = tee(results)
+    cells = _make_rows(assign_keys(result.record for result in ahead), _TITLE_PAGE_COLUMNS, _VENUE_COLUMNS)
+    end = len(_TITLE_PAGE_COLUMNS) + 1
+    rows = (
+        [*row[:end], _format_authors(result.record), str(result.confidence), one_line(result.source or ""), *row[end:]]
+        for row, result in zip(cells, behind, strict=True)
+    )
+    headings = [*_TITLE_PAGE_COLUMNS, "extra", "author-details", "confidence", "source", *_VENUE_COLUMNS]
+    return render_table(headings, rows)
+
+
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     names = options.source_names
     more = [] if names is None else [SOURCE_FILES]
     if not (columns := options.columns):
         keys = [*_COLUMNS, *(f"custom.{name}" for name in more)]
-        return render_table([*_COLUMNS, *more, "extra"], _make_rows(add_keys(objects, options), keys))
+        cells = _make_rows(add_keys(objects, options), keys, [FILES_KEY])
+        return render_table([*_COLUMNS, *more, "extra", FILES], cells)
     if options.shape is Shape.PERSON:  # A tuned model may have added labels, which only the records tell of.
         objects = list(objects)
         columns = tuple(dict.fromkeys([*columns, *(key for each in objects for key in each.record)]))
@@ -112,12 +123,16 @@ def _format_authors(record: Record) -> str:
     return "\n".join(f"{name} | {details}" for name, details in author_details(record))
 
 
-def _make_rows(records: Iterable[tuple[str, Record]], columns: Sequence[str] = _COLUMNS) -> Iterator[list[str]]:
-    """Yield each record's cells. The last holds what has no column, as "key: value; key: value"."""
+def _make_rows(
+    records: Iterable[tuple[str, Record]], columns: Sequence[str] = _COLUMNS, last_columns: Sequence[str] = ()
+) -> Iterator[list[str]]:
+    """Yield each record's cells. One before `last_columns` holds what has no column, as "key: value; key: value"."""
     for key, record in records:
         values = flatten_record(record, mark_custom=True) | {"id": key, "year": year_of(record.get("issued"))}
-        row = [values.pop(column, "") for column in columns]
-        yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items()))]
+        if FILES_KEY in values and FILES_KEY in last_columns:
+            values[FILES_KEY] = make_printable("; ".join(list_files(record["custom"][FILES])))
+        row, end = ([values.pop(column, "") for column in part] for part in (columns, last_columns))
+        yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items())), *end]
 
 
 def render_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:

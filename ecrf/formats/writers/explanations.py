@@ -16,6 +16,7 @@ _REMARKS = {
     Verdict.DIFFERENT: "; too unlikely to be merged",
     Verdict.UNRELATED: "; too little alike to be compared",
     Verdict.VERSIONS: "; they are versions of one work",
+    Verdict.CITES: "; one cites the other, so only you can merge them",
     Verdict.KEPT_APART: "; kept apart by you, or as two authors of one paper",
 }
 

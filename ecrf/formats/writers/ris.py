@@ -1,15 +1,18 @@
 """RIS, as EndNote, Zotero and Mendeley import it."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from ecrf.datatypes import Object, Original, Record, Result
 from ecrf.formats.items import (
     ACCESSIONS,
     ADDRESSES,
     DATABASES,
-    FILES,
+    FILES_KEY,
     MORE_URLS,
     NAME_KEYS,
     OTHER_KEYS,
@@ -18,8 +21,8 @@ from ecrf.formats.items import (
     Name,
     as_text,
     date_parts,
+    list_files,
     one_line,
-    record_or_text,
     separate_initials,
     show_name,
     split_items,
@@ -28,6 +31,7 @@ from ecrf.formats.items import (
 from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.ris import keys_of_fields
 from ecrf.formats.readers.values import clean_text, strip_html, unescape_html
+from ecrf.formats.writers.attachments import link_to_file
 from ecrf.formats.writers.keys import assign_keys, open_export
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import (
@@ -60,7 +64,7 @@ _TAGS = {
 }
 # Each item of these lists has a line of its own.
 _LIST_TAGS = {
-    **{f"custom.{FILES}": "L1", f"custom.{ACCESSIONS}": "AN", f"custom.{DATABASES}": "DB", f"custom.{MORE_URLS}": "UR"},
+    **{FILES_KEY: "L1", f"custom.{ACCESSIONS}": "AN", f"custom.{DATABASES}": "DB", f"custom.{MORE_URLS}": "UR"},
     **{"keyword": "KW", "affiliation": "AD"},
 }
 _NUMBERED_TYPES = ("report", "patent", "standard")
@@ -80,7 +84,7 @@ class _Draft(NamedTuple):
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    return render_records(map(record_or_text, results))
+    return render_records(link_to_file(result, options.folder) for result in results)
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:
@@ -210,12 +214,21 @@ def _generate_lines(tags: dict[str, str], key: str, value: Any) -> Iterator[tupl
         yield "N1", f"{'arxiv' if key == 'custom.arxiv' else key}: {text}"
     elif key in NAME_KEYS:
         yield from ((tags[key], _format_name(name)) for name in value)
+    elif key == FILES_KEY and isinstance(value, str):
+        yield from ((tags[key], _encode_path(path)) for path in list_files(value))
     elif key in _LIST_TAGS and isinstance(value, list):
         yield from ((tags[key], as_text(item)) for item in value)
     elif key in _LIST_TAGS:
         yield from ((tags[key], item) for item in split_items(key, text))
     else:
         yield tags[key], text
+
+
+def _encode_path(path: str) -> str:
+    """Write a path as it is, or as a URL if a line would not keep it so, as with two spaces in a row."""
+    if one_line(path) == path:
+        return path
+    return Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
 
 
 def _generate_date_lines(date: Record, text: str) -> Iterator[tuple[str, str]]:
