@@ -231,7 +231,11 @@ class Library(RuleBasedStateMachine):
                 self.db.get(id_).id for id_, _, value in self.edits if value == title and id_ in self.anchors
             }
             assert mentioned | now_edited <= found <= mentioned | ever_edited
-        assert store.read_records(self.objects) == {each.id: each.record for each in self.db}
+        records = store.read_records(self.objects)
+        if ("paper.pdf", CITING) in self.records:  # Its path is added when it is read.
+            own = records[self.holder(("paper.pdf", CITING))]
+            own.setdefault("custom", {})["file"] = str((self.folder / "paper.pdf").resolve())
+        assert records == {each.id: each.record for each in self.db}
         with store.read_transaction() as connection:
             mentions = [mention for each in self.db for mention in each.mentions]
             counted = [mention.record for mention in mentions if mention.corrected or not mention.parsed]
@@ -251,6 +255,7 @@ DANGLING = [
     f"SELECT * FROM links WHERE other NOT IN {MENTIONS} OR (mention AND mention NOT IN {MENTIONS})",
     f"SELECT * FROM apart WHERE object NOT IN {LIVE} OR other NOT IN {LIVE}",
     f"SELECT * FROM doubts WHERE object >= other OR object NOT IN {LIVE} OR other NOT IN {LIVE}",
+    "SELECT * FROM documents WHERE digest NOT IN (SELECT digest FROM digests)",
     "SELECT * FROM keys WHERE object IN (SELECT id FROM objects WHERE NOT founder)",
     "SELECT * FROM mentions WHERE 1 != (SELECT count(*) FROM digests WHERE mention = id)",
     "SELECT * FROM objects WHERE size != (SELECT count(*) FROM mentions WHERE object = objects.id)",

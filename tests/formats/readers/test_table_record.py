@@ -86,7 +86,7 @@ def test_an_own_export_keeps_cut_lists_and_unknown_columns(read, read_file, tmp_
     ecrf.write([ecrf.Object(id=1, kind="paper", record=record, mentions=(), provenance={})], tmp_path / "out.csv")
     text = (tmp_path / "out.csv").read_text(encoding="utf-8")
     assert '"Adler, R.; Baines, T.; et al."' in text
-    assert text.endswith(',"translator: Corvin, M.; et al.; custom.Shelf: B4"\n')
+    assert text.endswith(',"translator: Corvin, M.; et al.; custom.Shelf: B4",\n')
     assert read_file(tmp_path / "out.csv").records == [record]
 
 
