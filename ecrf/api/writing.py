@@ -165,8 +165,8 @@ def _render(
     """Send the items through the function of this name in the format's module, and return the sum of their sizes."""
     if not isinstance(file, str | os.PathLike):
         options = options._replace(stream=file)
-    elif not os.path.exists(file) or os.path.isfile(file):  # and not a device, such as /dev/stdout
-        options = options._replace(folder=os.path.dirname(file) or ".")
+    elif not os.path.exists(file) or os.path.isfile(file):  # and not a terminal or a pipe
+        options = options._replace(folder=os.path.dirname(os.path.realpath(file)))
     render = getattr(WRITERS[format].load(), function)
     return write_rendered(items, lambda counted: render(counted, options), file, format, size)
 

@@ -45,8 +45,7 @@ def part_from_cited(connection: sqlite3.Connection, schema: Schema, index: Candi
     A reference is matched before it is linked to its paper, so it may have joined that, or been held back by it.
     """
     live_id = objects.find_object(connection, paper)
-    doubts = [pair for pair in near_pairs.read_pairs(connection, [live_id]) if pair.is_held]
-    close = {live_id}.union(*(pair[:2] for pair in doubts))
+    close = {live_id}.union(*(pair[:2] for pair in near_pairs.read_pairs(connection, [live_id])))
     if cited := {pair.reference_object for pair in list_citing_pairs(connection, close) if pair.paper == paper}:
         region = Region(connection, schema, index)
         region.open({live_id, *cited})

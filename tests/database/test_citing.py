@@ -9,6 +9,7 @@ import pytest
 
 import ecrf
 from ecrf.cli import run
+from ecrf.database.matching.schema import Schema
 from ecrf.datatypes import Verdict
 from ecrf.schemas.paper import PAPER
 from tests.database.invented import cited, header, imported, paper
@@ -64,6 +65,14 @@ def test_an_erratum_with_the_identifier_of_the_original_stays_apart(db):
     erratum = header(1, paper(1)["author"], DOI="10.1000/x", title=f"Erratum: {paper(1)['title']}")
     original = replace(EARLIER, record=paper(1, DOI="10.1000/x"))
     assert db.add(original, listed_by=erratum) != db.add(erratum)
+
+
+def test_a_citation_settles_a_near_miss(db, monkeypatch):
+    monkeypatch.setattr(Schema, "log_odds", lambda schema, a, b: -1.0)
+    db.add_many([OWN, EARLIER])
+    assert len(db.review()) == 1
+    db.add(EARLIER, listed_by=OWN)
+    assert db.review() == []
 
 
 def test_saving_again_changes_nothing(db):

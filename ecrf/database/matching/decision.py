@@ -125,11 +125,15 @@ class Grouping:
                     yield group, other, edge
 
     def list_doubts(self) -> list[tuple[Entry, Entry, float]]:
-        """List, likeliest first, the closest records and the probability of each pair of groups to be reviewed."""
+        """List, likeliest first, the closest records and the probability of each pair of groups to be reviewed.
+
+        A paper and a work that it cites are listed only if they would otherwise have been joined.
+        """
         scored = [
             edge._replace(cost=-odds)
             for first, second, edge in self.iter_neighbours()
-            if not first.is_settled(second) and (odds := self._link(first, second).odds) >= NEAR_MISS_ODDS
+            if not first.is_settled(second)
+            and (odds := self._link(first, second).odds) >= (MATCH_ODDS if first.is_banned(second) else NEAR_MISS_ODDS)
         ]
         return [(*edge.ends, logistic(-edge.cost)) for edge in sorted(scored)]
 
