@@ -4,7 +4,7 @@
 2. Values that differ only in case, accents or punctuation are spellings of one reading, and vote together.
 3. The reading of the most imported entries wins, and then that of the most blocks whose labels a user corrected.
 4. Other parsed mentions settle ties, and decide the remaining keys. Each weighs 1 plus its confidence, so two always
-   outvote one. But a full name beats its initials, as among tied imports a full venue beats its abbreviation.
+   outvote one. But a full name beats its initials, and a full venue its abbreviation, as they do among tied imports.
 5. The winning reading's spelling is chosen by the same weights. A last tie goes to the longer value, so that the order
    of the mentions does not matter.
 
@@ -28,11 +28,13 @@ from ecrf.formats.items import CUT_ROLES, MORE_URLS, NAME_KEYS, OTHERS, cut_role
 from ecrf.text.folding import fold
 from ecrf.text.identifiers import is_sound_identifier
 from ecrf.text.names import is_cut_short
+from ecrf.text.patterns import word_set
 
 _CUSTOM = "custom"  # Its keys are voted on one by one, as "custom.NAME".
 _CUT_KEY, _MORE_URLS_KEY = f"{_CUSTOM}.{CUT_ROLES}", f"{_CUSTOM}.{MORE_URLS}"
 _IDENTIFIER_KEYS = ("DOI", "PMID", "PMCID", "ISBN", "ISSN", "custom.arxiv")
 _ABBREVIATING_MATCHERS = ("names", "venue")
+_OMITTED_WORDS = word_set("the of and for in on de da do des du del della la et und fur der")
 _MAX_READINGS = 8  # of one key that are checked for abbreviating each other
 
 # (imported, corrected, parsed): compared in this order, so that no number of parses outvotes an import.
@@ -229,14 +231,21 @@ def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Ma
     ranked = sorted(readings, key=lambda text: rank(*readings[text]), reverse=True)[:_MAX_READINGS]
     best = ranked[0]
     # References abbreviate, so their support is no reason to prefer one import's "J. Ecol." to another's full name.
-    # Nor is it one to prefer initials to the names on a paper's own first page.
+    # Nor is it one to prefer initials, or "J. Ecol.", to what a paper's own first page spells out.
     if matcher and may_abbreviate:
         imported, corrected, _ = sum_weights(*readings[best])
-        for text in ranked[1:] if imported or (matcher.name == "names" and not corrected) else ():
+        for text in ranked[1:] if imported or not corrected else ():
             is_tied = sum_weights(*readings[text])[0] == imported
-            if is_tied and (imported or len(best.split()) == len(text.split())) and _is_abbreviation(best, text):
+            # A parse may run on into another field, so it must not have further words.
+            is_whole = imported or _count_words(best, matcher) == _count_words(text, matcher)
+            if is_tied and is_whole and _is_abbreviation(best, text):
                 best = text
     return max(readings[best], key=rank)
+
+
+def _count_words(text: str, matcher: Matcher) -> int:
+    """Count the words of a folded value, without those that the abbreviation of a venue leaves out."""
+    return sum(matcher.name == "names" or word not in _OMITTED_WORDS for word in text.split())
 
 
 def _is_abbreviation(short: str, full: str) -> bool:

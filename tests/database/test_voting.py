@@ -65,6 +65,12 @@ def test_parses_do_not_turn_a_tie_of_imports_to_the_abbreviation():
     assert vote(PAPER, [*mentions, imported(short, source="c.ris")])[0] == short
 
 
+@pytest.mark.parametrize(("own", "wins"), [("The Journal of Ecology", True), ("Journal of Ecology Research", False)])
+def test_a_first_pages_full_venue_beats_its_abbreviation_in_references(own, wins):
+    mentions = [parsed({"container-title": name}) for name in ("J. Ecol.", "J Ecol", "J. Ecol.", own)]
+    assert vote(PAPER, mentions)[0] == {"container-title": own if wins else "J. Ecol."}
+
+
 def names(*families, cut=False):
     return {"author": [{"family": family} for family in families]} | ({"custom": {"et-al": "author"}} if cut else {})
 
