@@ -54,6 +54,7 @@ _PARTS = {
             "wrong citations, by the share of cited works in a library",
         ),
         "works": ("accuracy.works:score_works", "where each work starts and ends in an item, a paragraph or a note"),
+        "bbl": ("accuracy.latex:score_bbl", "the references of .bbl files, beside their printed text (needs TeX)"),
         "pdf": ("accuracy.references:score_references", "the references of whole PDFs"),
         "headers": ("accuracy.headers:score_headers", "first pages, with each type of feature"),
         "layouts": ("accuracy.headers:cross_validate_layouts", "first pages, in two folds by layout"),

@@ -7,6 +7,10 @@ MAX_EXPANSION = 100
 UNPACKED_ALLOWANCE = 64 << 20
 MAX_HOMEPAGE_LINES = 100_000  # of plain text
 MAX_JOBS = 256
+MAX_LATEX_CHARACTERS = 50_000_000  # a .bbl file has up to 1,000 for each reference
+# Expanding an item's macros may take this many times its characters, and all of a file's items share the allowance too.
+MAX_LATEX_EXPANSION = 30
+LATEX_ALLOWANCE = 200_000
 
 MAX_PAGE_BYTES = 32 << 20  # a shop's page has 1 or 2 MB
 MAX_PAGE_TAGS = 2_000_000  # counted as "<"; a shop's page has 10,000

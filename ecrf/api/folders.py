@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator
 
 from ecrf.document.detect import FILE_TYPES, asset_folder_names, is_hidden, may_be_text
+from ecrf.document.latex import is_tex_without_list
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.writers.table import format_of
 
@@ -20,15 +21,20 @@ def list_folder(
     errors: list[EcrfError] = []
     wanted: list[str] = []
     skipped: list[str] = []
+    tex_files: list[str] = []
     for file in _walk(folder, errors):
         if ignored and os.path.realpath(file) in ignored:
+            continue
+        if is_tex_without_list(file):
+            tex_files.append(file)
             continue
         file_type = file_type_by_name(file)
         (wanted if file_type in file_types or (file_type is None and is_plain_text(file)) else skipped).append(file)
     nouns = " or ".join(["plain text", *(each.noun for each in FILE_TYPES if each.key in file_types)])
-    if skipped:
-        others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
-        warnings.warn(f"{skipped[0]}{others}: left out, as not {nouns}; name a file to have it read", EcrfWarning, 3)
+    for files, reason in ((skipped, f"not {nouns}"), (tex_files, "LaTeX's files without a bibliography")):
+        if files:
+            others = f" and {len(files) - 1} more" if files[1:] else ""
+            warnings.warn(f"{files[0]}{others}: left out, as {reason}; name a file to have it read", EcrfWarning, 3)
     if not wanted and not errors:
         errors.append(EcrfError(f"{folder}: the folder holds no file that is {nouns}; check the path"))
     return wanted, errors

@@ -4,7 +4,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from ecrf.formats.readers.latex_packages import expand_packages
+from ecrf.formats.readers.latex_packages import QUANTITIES, expand_packages
 from ecrf.formats.rich_text import TAGS, format_script
 from ecrf.text.patterns import lazy, word_set
 
@@ -235,6 +235,12 @@ def decode_verbatim(value: str) -> str:
         value = match[1]
     value = _ESCAPED_SIGN.sub(r"\1", value.replace(r"\textunderscore", "_").replace(r"\textasciitilde", "~"))
     return value.replace("{", "").replace("}", "")
+
+
+def is_known_command(name: str) -> bool:
+    """Whether the decoder knows what a command prints. It takes any other for a style, or prints its name."""
+    tables = (ACCENTS, _SYMBOLS, _SILENT_COMMANDS, _UNPRINTED_ARGUMENTS, _STYLES, _SWITCHES, _OPERATORS, QUANTITIES)
+    return (len(name) == 1 and not name.isalpha()) or any(name in table for table in tables) or bool(_symbol(name))
 
 
 def _expand_command(name: str, value: str, position: int) -> tuple[str, int]:

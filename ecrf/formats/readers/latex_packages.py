@@ -15,13 +15,13 @@ _UNITS = dict(
     )
 )
 # What each command prints, and how many arguments it takes.
-_QUANTITIES = {
+QUANTITIES = {
     **dict.fromkeys(("SI", "qty"), ("{} {}", 2)),
     **dict.fromkeys(("SIrange", "qtyrange"), ("{}–{} {}", 3)),
     **{"si": ("{}", 1), "unit": ("{}", 1), "numrange": ("{}–{}", 2), "ang": ("{}°", 1), "ding": ("", 1)},
 }
 _COMMAND = lazy(
-    rf"\\({'|'.join(_QUANTITIES)})(?:\[[^\[\]]{{0,99}}\])?((?:\{{(?:[^{{}}]|\{{[^{{}}]*+\}}){{0,99}}+\}}){{1,3}})"
+    rf"\\({'|'.join(QUANTITIES)})(?:\[[^\[\]]{{0,99}}\])?((?:\{{(?:[^{{}}]|\{{[^{{}}]*+\}}){{0,99}}+\}}){{1,3}})"
 )
 _ARGUMENT = lazy(r"\{((?:[^{}]|\{[^{}]*+\})*+)\}")
 _UNIT = lazy(r"\\([A-Za-z]++) *+")
@@ -40,7 +40,7 @@ def expand_packages(latex: str) -> str:
 
 
 def _expand_command(match: re.Match[str]) -> str:
-    (layout, count), arguments = _QUANTITIES[match[1]], _ARGUMENT.findall(match[2])
+    (layout, count), arguments = QUANTITIES[match[1]], _ARGUMENT.findall(match[2])
     if len(arguments) != count:
         return match[0]
     if match[1] == "ding":

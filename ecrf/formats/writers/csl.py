@@ -137,6 +137,8 @@ def _add_sources(item: Record, sources: str) -> Record:
 
 def _add_keys(item: Record, keys: Keys) -> Record:
     custom = item.pop("custom", {})
+    if "citation-key" in item and (keys.is_cited or item["citation-key"] in keys.others):
+        item["citation-key"] = keys.key  # or importing the file would prefer the other
     if as_text(custom.get(OTHER_KEYS)) != (others := "; ".join(keys.others)):
         custom = {name: value for name, value in (custom | {OTHER_KEYS: others}).items() if name != OTHER_KEYS or value}
     return item | ({} if str(item["id"]) == keys.key else {"id": keys.key}) | ({"custom": custom} if custom else {})

@@ -28,8 +28,9 @@ _ARTICLES = word_set("an the on of in to for der die das ein eine le la les un u
 _LATIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _SPOOLED_IN_MEMORY = 1 << 22  # bytes
 
-# Where a key came from. Of two keys for one work, or two works for one key, the lower rank wins.
-_SET, _STATED, _BIBTEX, _SAME_FORMAT, _OTHER_FORMAT, _NUMBER, _GENERATED = range(7)
+# Where a key came from. Of two keys for one work, or two works for one key, the lower rank wins. A key by which
+# a document cites a work, as in a .bbl file, never displaces that of the user's library.
+_SET, _STATED, _BIBTEX, _SAME_FORMAT, _OTHER_FORMAT, _CITED, _NUMBER, _GENERATED = range(8)
 
 
 class Keys(NamedTuple):
@@ -42,6 +43,10 @@ class Keys(NamedTuple):
     @property
     def is_generated(self) -> bool:
         return self.rank == _GENERATED
+
+    @property
+    def is_cited(self) -> bool:
+        return self.rank == _CITED
 
 
 class UniqueKeys:
@@ -125,11 +130,20 @@ def add_keys(objects: Iterable[Object], options: Options) -> Iterator[tuple[str,
 
 
 def assign_keys(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
-    """Yield each record with a unique key: its `id`, else one like "knuth1984literate". Repeats end in -2, -3, ..."""
-    used = UniqueKeys()
+    """Yield each record with a unique key: its `citation-key` or `id`, else one like "knuth1984literate".
+
+    Repeats end in -2, -3, ...
+    """
+    used, changed = UniqueKeys(), []
     for record in records:
-        own = str(record.get("id", ""))
-        yield used.take(own if _SAFE_KEY.fullmatch(own) else make_key(record)), record
+        stated, own = as_text(record.get("citation-key")), str(record.get("id", ""))
+        key = used.take(
+            stated if _BIBTEX_KEY.fullmatch(stated) else own if _SAFE_KEY.fullmatch(own) else make_key(record)
+        )
+        if stated not in ("", key):
+            changed.append(f"{stated} as {key}")
+        yield key, record
+    warn_of_keys(changed, "keys that are repeated, or that BibTeX cannot hold, were changed")
 
 
 def list_keys(stored: Object) -> list[str]:
@@ -171,12 +185,16 @@ def _list_keys(stored: Object, format: str) -> Iterator[tuple[int, str]]:
         if original and original.key and original.format == format != "csv":
             yield _STATED if "citation-key" in stored.record else _rank_key(stored.mentions[0], format)[0], original.key
     if key := as_text(stored.record.get("citation-key")):
-        yield _SET if is_edited else _STATED, key
+        is_cited = {mention.parsed for mention in stored.mentions if mention.record.get("citation-key") == key} == {
+            True
+        }
+        if is_edited or not is_cited:  # Of cited keys, which follow, the first to arrive is kept.
+            yield _SET if is_edited else _STATED, key
     for mention in stored.mentions:
         if (ranked := _rank_key(mention, format))[0] != _GENERATED:
             yield ranked
         if stored.edits.get("citation-key", "") is not None and (key := as_text(mention.record.get("citation-key"))):
-            yield _BIBTEX, key
+            yield _CITED if mention.parsed else _BIBTEX, key
 
 
 def _rank_key(mention: Mention, format: str) -> tuple[int, str]:

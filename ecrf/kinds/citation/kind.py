@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 
 
 def find_references(lines: Iterable[str], source: str | None) -> Iterator[Block]:
-    """Find the references in the lines of a plain text."""
-    from ecrf.kinds.citation.in_text import split_list
+    """Find the references in the lines of a text, which may be LaTeX."""
+    from ecrf.kinds.citation.in_text import find_in_text
 
-    return split_list(lines, source)
+    return find_in_text(lines, source)
 
 
 def find_references_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
