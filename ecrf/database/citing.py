@@ -36,3 +36,9 @@ def list_citing_pairs(connection: sqlite3.Connection, live_ids: Collection[int])
     labels = {id_: merge.label for id_, merge in objects.read_merges(connection, {pair[1] for pair in inner}).items()}
     merged = {id_ for paper, id_, reference, _ in inner if paper in labels and labels[paper] == labels.get(reference)}
     return [pair for pair in pairs if not (pair.paper_object == pair.reference_object and pair.paper_object in merged)]
+
+
+def has_citation(connection: sqlite3.Connection, mention_ids: Collection[int]) -> bool:
+    """Return whether one of these mentions cites another of them."""
+    query = f"SELECT other FROM links WHERE mention IN {{}} AND type = '{CITES.name}'"
+    return any(other in mention_ids for (other,) in select_by_ids(connection, query, mention_ids))

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from ecrf.database import near_pairs, objects
-from ecrf.database.citing import list_citing_pairs
+from ecrf.database.citing import has_citation, list_citing_pairs
 from ecrf.database.counting import make_mention_terms
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
@@ -95,6 +95,7 @@ def rematch(connection: sqlite3.Connection, schema: Schema, index: CandidateInde
         after[region.mentions[first].id]
         for first, *others in region.inferred_merges
         if any(region.grouping.differ(first, other) for other in others)
+        or has_citation(connection, {region.mentions[entry].id for entry in (first, *others)})
     }
     successors = Counter(old for old, _ in {(id_, after[key]) for key, id_ in before.items()})
     merged = len(successors.keys() - after.values())

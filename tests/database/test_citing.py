@@ -117,6 +117,19 @@ def test_matching_again_parts_what_an_earlier_release_merged(db):
     assert (list(db.rematch().split), list_groups(db)) == ([1], ["h", "r"])
 
 
+def test_a_merge_that_a_user_may_have_made_with_that_release_is_disputed(db):
+    db.merge(1, db.add(EARLIER, listed_by=OWN))
+    execute("a.db", "UPDATE merges SET made_by = 'unknown'")
+    assert (db.rematch(), list_groups(db)) == (({}, {}, [1]), ["hr"])
+
+
+def test_a_paper_that_fitted_two_entries_joins_the_one_that_it_does_not_cite(db):
+    later = paper(1, volume="99", page="501-520", issued={"date-parts": [[2031]]}) | {"container-title": "Fen Studies"}
+    db._store.add(PAPER, [imported(paper(1)), imported(later, id_="later")])
+    assert db.add(OWN) > 2
+    assert (db.add(EARLIER, listed_by=OWN), db.add(OWN)) == (1, 2)
+
+
 def test_the_pair_is_listed_with_its_reason_and_can_be_settled(db, capsys):
     id_ = db.add(EARLIER, listed_by=OWN)
     assert [(doubt.first.id, doubt.second.id, doubt.verdict) for doubt in db.review()] == [(1, id_, Verdict.CITES)]
