@@ -1,7 +1,7 @@
 """Limits on size, nesting and length, well above what real input needs. docs/formats.md says what happens at each."""
 
 MAX_BLOCK_CHARACTERS = 250_000  # a reference that names 5,000 authors has about 80,000
-MAX_PIPED_BYTES = 1 << 30  # a PDF that comes as a stream, and so is held in memory
+MAX_PIPED_BYTES = 1 << 30  # a document that comes as a stream, and so is held in memory
 # A compressed library, corpus or model may unpack to the allowance, plus this many times its size.
 MAX_EXPANSION = 100
 UNPACKED_ALLOWANCE = 64 << 20
@@ -20,11 +20,16 @@ MAX_STYLE_BYTES = 16 << 20  # one page's style sheets together; those past it ar
 MAX_SELECTOR_CHARACTERS = 400  # in a style sheet
 MAX_SELECTOR_STEPS = 10_000_000  # elements tried in matching CSS on one page; a shop's page takes under 100,000
 
-# The command's time for one PDF or page, past which its process is stopped. A paper takes a tenth of a second.
+# The command's time for one document, past which its process is stopped. A paper takes a tenth of a second.
 MAX_DOCUMENT_SECONDS = 120
 
 MAX_PDF_PAGES = 20_000  # a conference's proceedings have up to 10,000
 MAX_PDF_PAGE_CHARACTERS = 200_000  # a dense page has 10,000
+
+# A manuscript of a thousand pages has 20 MB of XML, with a million tags. Its pictures are not unpacked.
+MAX_MANUSCRIPT_BYTES = 128 << 20
+MAX_MANUSCRIPT_TAGS = 5_000_000  # counted as "<", or in RTF as "\" and "{"
+MAX_RTF_BYTES = 512 << 20  # with its pictures
 
 # One product's pages form one graph, which takes up to 8 kB for each text between two tags. A page has 1,000 of them.
 MAX_MINED_PAGES = 1000
@@ -59,6 +64,6 @@ MAX_GRAPH_MAGNITUDE = 1e9  # a factor graph's weights and feature values
 MAX_ENTRY_CHARACTERS = 20_000_000
 MAX_MACRO_CHARACTERS = 300_000  # a BibTeX @string, expanded
 MAX_ANCESTORS = 16  # crossref and xdata entries that one BibTeX entry inherits from
-MAX_XML_DEPTH = 256  # of a library's elements
+MAX_XML_DEPTH = 256  # of a library's or a manuscript's elements, and of RTF's groups
 MAX_TABLE_COLUMNS = 16_384  # as many as a spreadsheet has
 MAX_WORKBOOK_TEXT_BYTES = 1 << 30  # a workbook's shared strings, which are held in memory while its rows are streamed

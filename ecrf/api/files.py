@@ -1,6 +1,6 @@
 """Reads many files with one model, in order and past any that fails.
 
-A PDF, a page or a short text is one task. A long text is cut into blocks here, and each batch of them is a task.
+A document or a short text is one task. A long text is cut into blocks here, and each batch of them is a task.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from ecrf.api.batches import (
 from ecrf.api.folders import file_type_by_name, is_plain_text, list_folder
 from ecrf.api.lines import find_in_string, find_in_text_file
 from ecrf.datatypes import Failed, Item, Outcome
-from ecrf.document.detect import Document, File, open_document
+from ecrf.document.detect import MANUSCRIPT_KEYS, Document, File, open_document
 from ecrf.errors import EcrfError, EcrfWarning, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
@@ -73,13 +73,20 @@ def extract_files(
 
 
 def find_items(kind: KindSpec, file: File | io.StringIO, source: str | None, options: TextOptions) -> Iterator[Item]:
-    """Find the blocks in one file, with the finder that the kind has for its type."""
+    """Find the blocks in one file, with the kind's finder for its type. Without one, a manuscript is read as text."""
     if isinstance(file, io.StringIO):
         yield from find_in_string(kind, file.read(), source, options.one_per_line)
         return
     with open_document(file, None if source == "-" else source) as document:
         if document.type is None:
             yield from find_in_text_file(kind, document, source, *options)
+        elif document.type.key in MANUSCRIPT_KEYS and (
+            options.one_per_line or document.type.key not in kind.finders_by_file_type
+        ):
+            from ecrf.document.office.reader import read_manuscript  # slow to import, and seldom needed
+
+            text = read_manuscript(document.read_content(), source).to_text()
+            yield from find_in_string(kind, text, source, options.one_per_line)
         elif find_blocks := kind.finders_by_file_type.get(document.type.key):
             if options.encoding is None:
                 yield from find_blocks(document.read_content(), source)
@@ -184,7 +191,7 @@ def _expand_folders(
 def _split_file(
     kind: KindSpec, file: File | io.StringIO, part: Part, remote: bool, whole_texts: bool
 ) -> Iterator[tuple[Path | Copy | list[Item], int]]:
-    """Yield batches of blocks, or else the whole file, each with the number of PDFs or pages that it holds."""
+    """Yield batches of blocks, or else the whole file, each with the number of documents that it holds."""
     if isinstance(file, io.StringIO):
         yield from ((batch, 0) for batch in make_batches(find_items(kind, file, part.source, part.options)))
         return

@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Collection, Iterable, Iterator
 
-from ecrf.document.detect import FILE_TYPES, asset_folder_names, is_hidden, may_be_text
+from ecrf.document.detect import FILE_TYPES, MANUSCRIPT_KEYS, asset_folder_names, is_hidden, may_be_text
 from ecrf.document.latex import is_tex_without_list
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.writers.table import format_of
@@ -13,10 +13,11 @@ from ecrf.formats.writers.table import format_of
 def list_folder(
     folder: str, file_types: Collection[str], skip: Iterable[str | os.PathLike[str]] = ()
 ) -> tuple[list[str], list[EcrfError]]:
-    """List the plain texts, and the documents of these types, at any depth. Also return what went wrong.
+    """List the plain texts, manuscripts and documents of these types, at any depth. Also return what went wrong.
 
     Other files are left out with a warning, and those in `skip` without one.
     """
+    file_types = {*file_types, *MANUSCRIPT_KEYS}
     ignored = set(map(os.path.realpath, skip))
     errors: list[EcrfError] = []
     wanted: list[str] = []
@@ -30,7 +31,8 @@ def list_folder(
             continue
         file_type = file_type_by_name(file)
         (wanted if file_type in file_types or (file_type is None and is_plain_text(file)) else skipped).append(file)
-    nouns = " or ".join(["plain text", *(each.noun for each in FILE_TYPES if each.key in file_types)])
+    *usual, last = dict.fromkeys(["plain text", *(each.noun for each in FILE_TYPES if each.key in file_types)])
+    nouns = f"{', '.join(usual)} or {last}"
     for files, reason in ((skipped, f"not {nouns}"), (tex_files, "LaTeX's files without a bibliography")):
         if files:
             others = f" and {len(files) - 1} more" if files[1:] else ""

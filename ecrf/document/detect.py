@@ -1,4 +1,4 @@
-"""Opening a file or stream and detecting its type: a PDF, a web page or plain text."""
+"""Opening a file or stream and detecting its type: a PDF, a web page, a manuscript or plain text."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple, cast
 
 from ecrf.document.decoding import UTF16_MARKS
 from ecrf.document.text import CHUNK_BYTES, translate_read_errors
-from ecrf.document.unsupported import PDF_SIGNATURE
+from ecrf.document.unsupported import PDF_SIGNATURE, RTF_SIGNATURE
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PIPED_BYTES
 
@@ -39,9 +39,19 @@ _PAGE_SIGNATURE = (
     rb"|center|table|[oud]l|li|h[1-6]|p)[\s>]"
 )
 PAGE_EXTENSIONS = (".html", ".htm", ".xhtml")
+# In a zip archive, a file's name follows 30 bytes of header. An OpenDocument file starts with its type, uncompressed.
+_DOCX_SIGNATURE = rb"(?s)(?=PK\x03\x04).*?PK\x03\x04.{26}word/"
+_ODT_SIGNATURE = rb"(?s)PK\x03\x04.{26}mimetype.{0,100}?application/vnd\.oasis\.opendocument\.text"
+_MANUSCRIPT_TYPES = (
+    FileType("docx", "a manuscript", _DOCX_SIGNATURE, (".docx", ".docm", ".dotx")),
+    FileType("odt", "a manuscript", _ODT_SIGNATURE, (".odt", ".ott")),
+    FileType("rtf", "a manuscript", RTF_SIGNATURE, (".rtf",)),
+)
+MANUSCRIPT_KEYS = tuple(each.key for each in _MANUSCRIPT_TYPES)
 FILE_TYPES = (
     FileType("pdf", "a PDF", PDF_SIGNATURE, (".pdf",)),
     FileType("html", "a web page", _PAGE_SIGNATURE, (*PAGE_EXTENSIONS, ".mhtml", ".mht", ".webarchive")),
+    *_MANUSCRIPT_TYPES,
 )
 
 _NON_TEXT_EXTENSIONS = (

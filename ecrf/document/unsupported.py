@@ -5,14 +5,17 @@ import re
 from ecrf.errors import EcrfError
 
 PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
+RTF_SIGNATURE = rb"(?:\xef\xbb\xbf)?\s*+\{\\(?:rtf|pard\b)"  # pandoc writes bare paragraphs unless told otherwise
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PART = rb"(?s)PK\x03\x04.{26}xl/"  # a zip archive's header for a file in the folder "xl"
 SAVE_AS_TEXT = "save it as plain text"
+_SAVE_AS_DOCUMENT = "save it as .docx or plain text, without a password"
 SAVE_AS_LIBRARY = "save a table as .xlsx or CSV, or export the library as BibTeX, RIS or CSL-JSON"
 
 # Signatures, and the description of a file that starts with one. "{}" stands for one of the two remedies above.
 _BINARY_FORMATS = {
     (b"PK\x03\x04",): "a zip archive or a document such as .docx, .odt or .ods; unpack it, or {}",
-    (b"\xd0\xcf\x11\xe0",): "an Office document such as .doc or .xls, or one with a password; {}",
+    (OLD_OFFICE_SIGNATURE,): "an old Office document such as .doc or .xls, or one with a password; {}",
     (b"{\\rtf",): "an RTF document; {}",
     (b"%!PS",): "a PostScript file; convert it to PDF for `ecrf extract`, for example by ps2pdf",
     (b"SQLite format 3\0",): "a database; export its records from the program that made it",
@@ -41,6 +44,8 @@ def refuse_binary(head: bytes, name: str, remedy: str) -> None:
         raise EcrfError(f"{name}: this is a PDF, where plain text is needed; `ecrf extract` reads papers")
     if head.startswith(b"PK") and re.search(_WORKBOOK_PART, head):
         raise EcrfError(f"{name}: this is an Excel workbook; `ecrf db import` reads it, as an uncompressed .xlsx file")
+    if head.startswith(OLD_OFFICE_SIGNATURE) and remedy == SAVE_AS_TEXT:
+        remedy = _SAVE_AS_DOCUMENT
     for signatures, description in _BINARY_FORMATS.items():
         if head.startswith(signatures):
             raise EcrfError(f"{name}: this is {description.format(remedy)}")

@@ -103,7 +103,7 @@ def _isolate_cores(block: Block, parts: list[Part]) -> list[Block]:
         span._replace(end=min(span.end, end)) for span in block.constraints if span.start < parts[0].core_end
     )
     kept = tuple(span for span in constraints if any(map(str.isalnum, block.text[span.start : span.end])))
-    return [replace(block, text=block.text[:end], runs=_cut_runs(block.runs, 0, end), constraints=kept)]
+    return [replace(block, text=block.text[:end], runs=cut_runs(block.runs, 0, end), constraints=kept)]
 
 
 def _find_offset(block: Block, part: Part) -> int:
@@ -116,7 +116,7 @@ def _isolate_core(block: Block, part: Part, is_first: bool) -> Block:
     offset = _find_offset(block, part)
     marker = block.text[offset : part.marker_end].ljust(part.core_start - offset)
     core = block.text[part.core_start : part.core_end].rstrip(" ;,；")
-    runs = _cut_runs(block.runs, offset, part.core_start + len(core))
+    runs = cut_runs(block.runs, offset, part.core_start + len(core))
     if isinstance(block, StatedBlock) and is_first:
         return replace(block, text=marker + core, runs=runs)
     return Block(marker + core, block.source, block.number, runs, block.page_size)
@@ -136,13 +136,13 @@ def _widen_cores(block: Block, parts: list[Part], cores: list[Result], marker_ke
                 record=result.record | shared,
                 confidence=round(result.confidence * part.confidence, 4),
                 split_confidence=part.confidence,
-                runs=_cut_runs(block.runs, part.start, part.end),
+                runs=cut_runs(block.runs, part.start, part.end),
             )
         )
     return results
 
 
-def _cut_runs(runs: tuple[Run, ...], start: int, end: int) -> tuple[Run, ...]:
+def cut_runs(runs: tuple[Run, ...], start: int, end: int) -> tuple[Run, ...]:
     """Return the runs of text[start:end], with offsets from `start`."""
     overlapping = runs[
         bisect_right(runs, start, key=attrgetter("end")) : bisect_left(runs, end, key=attrgetter("start"))
@@ -161,7 +161,7 @@ def _extract_corrected(labeller: Labeller, division: Division, blocks: Sequence[
         marker = {}
         if isinstance(block, CorrectedBlock) and not block.is_whole:
             if parts[1:] and all(span.end <= parts[0].end for span in block.spans):
-                block = replace(block, text=block.text[: parts[0].end], runs=_cut_runs(block.runs, 0, parts[0].end))
+                block = replace(block, text=block.text[: parts[0].end], runs=cut_runs(block.runs, 0, parts[0].end))
             if block.marker:
                 marker = {division.marker_key: block.marker}
         narrowed.append(block)

@@ -172,7 +172,7 @@ def test_folders_pasted_texts_and_named_streams(parser):
     inputs = [Path("in"), "hollow", io.StringIO("B. Ray. Waves. 1999."), (io.BytesIO(b"%PDF-good"), "upload.pdf")]
     sources, [error] = read(parser, inputs)
     assert sources == [os.path.join("in", "a.pdf"), None, "upload.pdf"]
-    assert error.startswith("hollow: the folder holds no file that is plain text or a PDF")
+    assert error.startswith("hollow: the folder holds no file that is plain text, a PDF or a manuscript")
 
 
 def test_progress_counts_the_files_that_are_done_and_those_that_failed(parser):

@@ -12,7 +12,9 @@ from ecrf.formats.readers.json_item import Number, as_string, build_item_record,
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.text.patterns import lazy
 
-_decode = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False).raw_decode
+decode_value = json.JSONDecoder(
+    parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False
+).raw_decode
 _TOO_DEEP = "the item is nested too deeply; flatten it or remove it"
 _BETWEEN_ITEMS = lazy(r"(?:[\s,\[\]]++|```[a-z]*+)*+")
 # Where an item starts, as opposed to a name or a date inside one.
@@ -33,7 +35,7 @@ def read_json_lines(source: Source) -> Iterator[Entry | Damage]:
         if (text := text.strip()) and (text[0] == "{" or not is_code_fence(text)):
             number += 1
             try:
-                item, end = _decode(text)
+                item, end = decode_value(text)
                 if end < len(text) and text[end:] != ",":
                     raise json.JSONDecodeError("Extra data", text, end)
                 yield from _read_item(source, "jsonl", item, number, line, proceedings)
@@ -123,7 +125,7 @@ def _read_proceedings_titles(source: Source) -> dict[str, str]:
         for text in source.lines():
             if '"proceedings"' in text:
                 with suppress(json.JSONDecodeError, RecursionError):
-                    item = _decode(text.strip())[0]
+                    item = decode_value(text.strip())[0]
                     if isinstance(item, dict) and item.get("type") == "proceedings" and "id" in item:
                         titles[as_string(item["id"])] = as_string(item.get("title"))
     return titles
@@ -152,7 +154,7 @@ def _stream_array(source: Source) -> Iterator[tuple[int, object]]:
             is_closed = is_closed if opening == closing else closing > opening
         elif position < len(text):
             try:
-                item, end = _decode(text, position)
+                item, end = decode_value(text, position)
             except json.JSONDecodeError as error:
                 if not is_exhausted and (error.pos > len(text) - 20 or error.msg.startswith("Unterminated")):
                     look_ahead = len(text) - position + 1  # the item goes on past what has been read

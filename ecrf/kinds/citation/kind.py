@@ -1,4 +1,4 @@
-"""The citation kind: the tagger, with the finders of references in text, PDFs and web pages.
+"""The citation kind: the tagger, with the finders of references in text, PDFs, web pages and manuscripts.
 
 Each finder is imported when a document first needs it, to keep start-up short.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block
+from ecrf.document.detect import MANUSCRIPT_KEYS
 from ecrf.extraction.kind import Division, Part
 from ecrf.kinds.citation.tagger import TAGGER
 from ecrf.kinds.citation.works.screening import may_cite_several
@@ -44,6 +45,13 @@ def find_publications(file: bytes | Path, source: str | None) -> list[Block]:
     return find_in_page(file, source)
 
 
+def find_references_in_manuscript(file: bytes | Path, source: str | None) -> Iterator[Block]:
+    """Find what a .docx, .odt or .rtf file cites, in its lists, its fields and its notes."""
+    from ecrf.kinds.citation.in_manuscript.find import find_in_manuscript
+
+    return find_in_manuscript(file, source)
+
+
 def find_cited_works(texts: Sequence[str]) -> list[list[Part]]:
     """Find where each work that a text cites starts and ends."""
     from ecrf.kinds.citation.works.find import find_works
@@ -73,7 +81,11 @@ def make_storage_rule() -> StorageRule:
 CITATION = replace(
     TAGGER,
     find_blocks=find_references,
-    finders_by_file_type={"pdf": find_references_in_pdf, "html": find_publications},
+    finders_by_file_type={
+        "pdf": find_references_in_pdf,
+        "html": find_publications,
+        **dict.fromkeys(MANUSCRIPT_KEYS, find_references_in_manuscript),
+    },
     division=Division(may_cite_several, find_cited_works, "citation-number"),
     add_biases=add_biases,
     replay_texts=read_replay_texts,

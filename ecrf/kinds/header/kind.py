@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Shape
+from ecrf.document.detect import MANUSCRIPT_KEYS
 from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.header.blocks import find_header_in_pdf, find_header_in_text
 from ecrf.kinds.header.features import FEATURES
+from ecrf.kinds.header.in_manuscript import find_header_in_manuscript
 from ecrf.kinds.header.record import build_record
 from ecrf.kinds.header.words import tokenise_header
 
@@ -41,7 +43,7 @@ HEADER = KindSpec(
     features=FEATURES,
     tokenise=tokenise_header,
     find_blocks=find_header_in_text,
-    finders_by_file_type={"pdf": find_header_in_pdf},
+    finders_by_file_type={"pdf": find_header_in_pdf, **dict.fromkeys(MANUSCRIPT_KEYS, find_header_in_manuscript)},
     build_record=build_record,
     plausibility=_rate_plausibility,
     unique_labels=("title",),
