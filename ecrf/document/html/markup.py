@@ -7,8 +7,10 @@ from collections.abc import Sized
 from lxml import etree
 
 from ecrf.document.html.decoding import decode_page
+from ecrf.document.html.layout import BLOCK_TAGS
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_DEPTH, MAX_PAGE_TAGS
+from ecrf.text.patterns import word_set
 
 _HTTP_HEADER = re.compile(
     r"\s*+(?:HTTP/\d[^\n]*+\n|(?=(?:Date|Server|MIME-Version|Content-[a-z]++|Last-Modified):))"
@@ -25,6 +27,18 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
 _SAMPLE_CHARACTERS = 4096
 _FEED_BYTES = 1 << 15
+_PARSER_OPTIONS = {"encoding": "utf-8", "huge_tree": True, "no_network": True}
+_USUAL_DEPTH = 120  # A page that is nested more deeply has left tags open.
+_MAX_OPEN_INLINE = 12  # in such a page
+# A start or end tag. The first alternatives step over comments and raw text.
+_TAG = (
+    r"(?is)<!--.*?(?:-->|\Z)|<(script|style|textarea|title|xmp)\b.*?(?:</\1|\Z)"
+    r"|<(?P<end>/)?(?P<tag>[a-z][^\s/<>]*+)[^<>]*+>"
+)
+# The elements that have no content, and those that must keep theirs.
+_UNNESTED_TAGS = word_set(
+    "area base br col embed img input link meta param source track wbr html head noscript template select svg iframe"
+)
 # Before 2.14, as in lxml's wheels for Windows, libxml2 reads "&nbsp", "&#150;" and HTML5's names unlike a browser.
 _KNOWS_REFERENCES = etree.LIBXML_VERSION >= (2, 14)
 # Group 2 is a character reference in text. The other alternatives step over scripts, styles and tags.
@@ -45,6 +59,7 @@ def parse_html(data: bytes, source: str) -> etree._Element | None:
     if header := _HTTP_HEADER.match(text):
         text = text[header.end() :]
     text = _END_OF_PAGE.sub("", text.replace("\0", ""))  # lxml drops what follows these tags
+    text = text.removesuffix("</").removesuffix("<")  # where a page was cut off; lxml would take these for text
     # A comment that is never closed would swallow the rest of the page. Rewritten as "<!", it ends at the next ">".
     if (unclosed := text.find("<!--", max(text.rfind("-->"), 0))) >= 0:
         text = text[:unclosed] + re.sub(r"<!--(?=([^<>]*+>)?)", lambda m: "<! " if m[1] else " ", text[unclosed:])
@@ -55,12 +70,53 @@ def parse_html(data: bytes, source: str) -> etree._Element | None:
         )
     if not text.strip():
         return None
-    data, options = text.encode("utf-8", "replace"), {"encoding": "utf-8", "huge_tree": True, "no_network": True}
-    checker = etree.HTMLParser(target=_LimitChecker(source), **options)
-    for start in range(0, len(data), _FEED_BYTES):  # in pieces, as an error stops libxml2 only between feeds
-        checker.feed(data[start : start + _FEED_BYTES])
-    checker.close()
-    return etree.fromstring(data, etree.HTMLParser(remove_comments=True, remove_pis=True, **options))
+    data = text.encode("utf-8", "replace")
+    if _is_deeper(data, _USUAL_DEPTH, source):
+        data = _close_inline_tags(text).encode("utf-8", "replace")
+        if _is_deeper(data, MAX_PAGE_DEPTH, source):
+            raise EcrfError(
+                f"{source}: elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser"
+            )
+    return etree.fromstring(data, etree.HTMLParser(remove_comments=True, remove_pis=True, **_PARSER_OPTIONS))
+
+
+def _is_deeper(data: bytes, depth: int, source: str) -> bool:
+    """Whether elements are nested beyond a depth. Raises `EcrfError` on the way for one with too many attributes."""
+    checker = etree.HTMLParser(target=_LimitChecker(source, depth), **_PARSER_OPTIONS)
+    try:
+        for start in range(0, len(data), _FEED_BYTES):  # in pieces, as an error stops libxml2 only between feeds
+            checker.feed(data[start : start + _FEED_BYTES])
+        checker.close()
+    except _TooDeepError:
+        return True
+    return False
+
+
+def _close_inline_tags(text: str) -> str:
+    """Close the open inline elements before each block, and wherever too many are open.
+
+    In libxml2, an inline element that is never closed holds all that follows, so that each item of a list is inside the
+    one before. End tags that are now left over are ignored.
+    """
+    open_tags: list[str] = []
+
+    def close_before(match: re.Match[str]) -> str:
+        tag = (match["tag"] or "").lower()
+        if not tag or tag in _UNNESTED_TAGS or match[0].endswith("/>"):
+            return match[0]
+        if match["end"] and tag not in BLOCK_TAGS:
+            while tag in open_tags and open_tags.pop() != tag:
+                pass
+            return match[0]
+        closing = ""
+        if tag in BLOCK_TAGS or len(open_tags) == _MAX_OPEN_INLINE:
+            closing = "".join(f"</{name}>" for name in reversed(open_tags))
+            open_tags.clear()
+        if tag not in BLOCK_TAGS:
+            open_tags.append(tag)
+        return closing + match[0]
+
+    return re.sub(_TAG, close_before, text)
 
 
 def _close_swallowing_tags(text: str) -> str:
@@ -94,23 +150,25 @@ def _decode(data: bytes, source: str) -> str:
     return text
 
 
+class _TooDeepError(Exception):
+    """Stops the parser."""
+
+
 class _LimitChecker:
     """A parser target that enforces the limits on attributes and nesting before any tree is built.
 
     Building the tree takes time that is quadratic in the number of an element's attributes.
     """
 
-    def __init__(self, source: str) -> None:
-        self._source, self._depth = source, 0
+    def __init__(self, source: str, max_depth: int) -> None:
+        self._source, self._max_depth, self._depth = source, max_depth, 0
 
     def start(self, tag: str, attributes: Sized) -> None:
         if len(attributes) > MAX_ATTRIBUTES:
             raise EcrfError(f"{self._source}: an element has over {MAX_ATTRIBUTES:,} attributes; save the page again")
         self._depth += 1
-        if self._depth > MAX_PAGE_DEPTH:
-            raise EcrfError(
-                f"{self._source}: elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser"
-            )
+        if self._depth > self._max_depth:
+            raise _TooDeepError
 
     def end(self, tag: str) -> None:
         self._depth -= 1

@@ -16,6 +16,7 @@ class Node(NamedTuple):
     id: str
     href: str
     attributes: Mapping[str, str]  # all of them, such as itemprop, role and colspan
+    acts_as: str  # its tag or, if styles change its layout, the tag that has that layout: "div" for a <span> as a block
 
 
 class Fragment(NamedTuple):
@@ -23,7 +24,7 @@ class Fragment(NamedTuple):
 
     text: str  # never empty; white space is collapsed, and there is none at the ends
     node: int  # the index of the innermost element around it
-    line: int  # from 0; a block-level tag or <br> starts a new line
+    line: int  # from 0; a block-level element or <br> starts a new line
     spaced: bool  # whether a space separates it from the previous fragment of its line
     look: Look
 

@@ -11,26 +11,16 @@ from typing import BinaryIO
 from lxml import etree
 
 from ecrf.datatypes import Look
+from ecrf.document.html.layout import BLOCK_TAGS, BREAK, GAPS, JOIN, SPACE, Layout, lay_out
 from ecrf.document.html.markup import parse_html
 from ecrf.document.html.page import Fragment, Node, Page
 from ecrf.document.html.styles import TAG_STYLES, Style, apply_style, font_tag_style, parse_style
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PAGE_BYTES
 
-# The gap that an element's start and end tags make in the text, from narrowest to widest: none for an inline element, a
-# line break for a block-level one, and a space for any other.
-_JOIN, _SPACE, _BREAK = range(3)
-_INLINE_TAGS = (
-    "a abbr b bdi bdo big cite code data dfn em font i kbd label mark nobr s samp small span strike strong sub sup "
-    "time tt u var wbr"
-)
-_BLOCK_TAGS = (
-    "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption "
-    "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol p pre section summary "
-    "table tbody td tfoot th thead tr ul xmp"
-)
-_GAPS = dict.fromkeys(_INLINE_TAGS.split(), _JOIN) | dict.fromkeys(_BLOCK_TAGS.split(), _BREAK)
 _TEXTLESS_TAGS = frozenset(("title", "script", "style", "noscript", "template", "select", "textarea", "svg", "iframe"))
+_PLAIN_LAYOUTS = {tag: Layout(gap) for tag, gap in GAPS.items()}
+_UNKNOWN_LAYOUT = Layout(SPACE)
 _PREFORMATTED_TAGS = frozenset(("pre", "xmp", "listing", "plaintext"))
 
 
@@ -39,8 +29,9 @@ def read_page(
 ) -> Page:
     """Read a page from a path, bytes or a binary stream. `source` names it in messages.
 
-    Looks come from tags and inline styles. With `style_sheets`, they also follow <style> elements and, given a path,
-    linked sheets that are saved inside the page's folder. Raises `EcrfError` if the page has no text.
+    Looks and line breaks come from tags and inline styles. With `style_sheets`, they also follow <style> elements and,
+    given a path, linked sheets that are saved inside the page's folder.
+    Raises `EcrfError` if the page has no text.
     """
     if source is None:
         source = os.fspath(page) if isinstance(page, str | os.PathLike) else "the page"
@@ -95,7 +86,14 @@ def _read_bytes(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) ->
 
 def _has_block_content(element: etree._Element) -> bool:
     """Whether an <svg> or <select> holds block-level elements. If so, it was left open or embeds HTML: read it."""
-    return element.tag in ("svg", "select") and next(element.iter(*_BLOCK_TAGS.split()), None) is not None
+    return element.tag in ("svg", "select") and next(element.iter(*BLOCK_TAGS), None) is not None
+
+
+def _is_ornament(element: etree._Element) -> bool:
+    """Whether an element is a picture, a drop capital or the like, which parts no sentence wherever it is set."""
+    if len(element) == 1 and not f"{element.text or ''}{element[0].tail or ''}".strip():  # as a link around a picture
+        element = element[0]
+    return not len(element) and len((element.text or "").strip()) < 2
 
 
 def _walk_tree(
@@ -105,21 +103,20 @@ def _walk_tree(
     nodes: list[Node] = []
     fragments: list[Fragment] = []
     new_tuple = tuple.__new__  # twice as fast as a named tuple's constructor
-    stack: list[tuple[int, Look, bool, int]] = []  # for each open element: its parent's state, and its own gap
-    node, look, preformatted = -1, Look(), False
-    line, gap = -1, _BREAK  # the widest gap since the last fragment
+    stack: list[tuple[int, Look, bool, Layout]] = []  # for each open element, its parent's state
+    node, look, preformatted, layout = -1, Look(), False, _UNKNOWN_LAYOUT
+    after_inline_block = False  # whether one has ended since the last text
+    line, gap = -1, BREAK  # the widest gap since the last fragment
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
         if event == "start":
             tag, attributes = element.tag, dict(element.items())
-            tag_gap = _GAPS.get(tag, _SPACE)
-            stack.append((node, look, preformatted, tag_gap))
+            stack.append((node, look, preformatted, layout))
+            least_gap, layout = layout.child_gap, _PLAIN_LAYOUTS.get(tag, _UNKNOWN_LAYOUT)
             if tag in _TEXTLESS_TAGS and not _has_block_content(element):
                 walker.skip_subtree()
                 continue
             get = attributes.get
-            nodes.append(new_tuple(Node, (node, tag, get("class", ""), get("id", ""), get("href", ""), attributes)))
-            node = len(nodes) - 1
             style = TAG_STYLES.get(tag, ())
             if tag == "font":
                 style = tuple(font_tag_style(get("size", ""), get("color", "")))
@@ -132,22 +129,33 @@ def _walk_tree(
                 inline = ordinary + inline + important
             if style or inline or inline_important:
                 look = apply_style(look, style + inline + inline_important)
+            if least_gap or inline or inline_important:
+                layout = lay_out(tag, inline + inline_important, least_gap)
+                if layout.is_float and _is_ornament(element):
+                    layout = _PLAIN_LAYOUTS.get(tag, _UNKNOWN_LAYOUT)
+                elif layout.is_inline_block and after_inline_block and not _is_ornament(element):
+                    gap = max(gap, SPACE)
+            names = get("class", ""), get("id", ""), get("href", "")
+            nodes.append(new_tuple(Node, (node, tag, *names, attributes, layout.acts_as or tag)))
+            node = len(nodes) - 1
             preformatted = preformatted or tag in _PREFORMATTED_TAGS
-            text = element.text
+            text, tag_gap = element.text, layout.gap
         else:
-            node, look, preformatted, tag_gap = stack.pop()
+            tag_gap, after_inline_block = layout.gap, after_inline_block or layout.is_inline_block
+            node, look, preformatted, layout = stack.pop()
             text = element.tail
         if tag_gap > gap:
             gap = tag_gap
         if not text:
             continue
+        after_inline_block = False
         for piece in text.splitlines(keepends=True) if preformatted else (text,):
             if not gap and piece[0].isspace():
-                gap = _SPACE
+                gap = SPACE
             if words := piece.split():
-                line += gap == _BREAK
-                fragments.append(new_tuple(Fragment, (" ".join(words), node, line, gap == _SPACE, look)))
-                gap = _SPACE if piece[-1].isspace() else _JOIN
+                line += gap == BREAK
+                fragments.append(new_tuple(Fragment, (" ".join(words), node, line, gap == SPACE, look)))
+                gap = SPACE if piece[-1].isspace() else JOIN
             if preformatted and piece[-1] in "\r\n":
-                gap = _BREAK
+                gap = BREAK
     return nodes, fragments

@@ -12,9 +12,11 @@ from ecrf.datatypes import Look
 Declaration = tuple[str, str]  # a property and its value, in lower case
 Style = tuple[Declaration, ...]
 
-_PROPERTIES = frozenset(("font", "font-size", "font-weight", "font-style", "color", "display", "visibility"))
+_PROPERTIES = frozenset(("font", "font-size", "font-weight", "font-style", "color", "display", "visibility", "float"))
 # Most CSS is about other things. This quick test spares it tinycss2, which is the main cost of reading a page.
-MENTIONS_LOOK = re.compile(r"font(?:-size|-weight|-style)?\s*+:|(?<!-)color\s*+:|display|visibility", re.IGNORECASE)
+MENTIONS_LOOK = re.compile(
+    r"font(?:-size|-weight|-style)?\s*+:|(?<!-)color\s*+:|display|visibility|float", re.IGNORECASE
+)
 _BOLD, _ITALIC = ("font-weight", "bold"), ("font-style", "italic")
 # A browser's default styles. "heading" is not a CSS property: it carries a heading's level into the look.
 TAG_STYLES: dict[str, Style] = {
@@ -37,7 +39,7 @@ _MAX_POINTS = 1000.0
 
 
 def _parse_declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
-    """Yield the declarations that affect the look, each with whether it is !important."""
+    """Yield the declarations that affect the look or the layout, each with whether it is !important."""
     try:
         items = tinycss2.parse_blocks_contents(css)
     except ValueError:  # a number of thousands of digits

@@ -34,3 +34,22 @@ def test_a_page_may_be_cut_off_anywhere_in_a_declaration(capfd):
     for end in range(2, len(tag)):
         assert read_page(b"<p>Walls</p>" + tag[:end]).lines() == ["Walls"]
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("declared", "actual"), [("utf-8", "utf-8"), ("koi8-r", "koi8-r")])
+def test_every_prefix_of_a_page_gives_a_prefix_of_its_text(declared, actual, capfd):
+    head = f"<!DOCTYPE html><meta charset={declared}><p>A".encode()
+    body = f"<a href=\"x>y\" title='z'>{RUSSIAN}</a><style>a{{color:red}}</style><script>a<b</script><meta name=a>end"
+    page = head + body.encode(actual)
+    for end in range(len(head), len(page) + 1):
+        assert f"A{RUSSIAN} end".startswith(" ".join(read_page(page[:end]).lines()))
+    assert capfd.readouterr().err == ""
+
+
+def test_a_panic_of_the_scanner_leaves_the_encoding_to_be_detected(monkeypatch):
+    def panic(data):
+        raise type("PanicException", (BaseException,), {})
+
+    monkeypatch.setattr("ecrf.document.html.decoding.html_body_declared_encoding", panic)
+    assert read_page(b"<meta charset=latin1><p>Walls").lines() == ["Walls"]

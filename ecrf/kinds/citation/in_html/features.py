@@ -68,7 +68,7 @@ def line_features(page: Page, lines: list[Line]) -> Iterator[list[str]]:
         features += [
             f"section={line.section}",
             f"works={line.section.startswith('works')}",
-            f"box={node.tag}",
+            f"box={node.acts_as}",
             f"section,parts={line.section},{facts['parts']}",
             f"step={step}",
             f"step,opens={step},{line.opening},{after.opening}",

@@ -111,7 +111,7 @@ def _locate_lines(page: Page, groups: list[list[Fragment]]) -> Iterator[tuple[in
     boxes: list[int] = []
     depths: list[int] = []
     for number, node in enumerate(page.nodes):
-        is_box = node.parent < 0 or node.tag in _BOX_TAGS
+        is_box = node.parent < 0 or node.acts_as in _BOX_TAGS
         boxes.append(number if is_box else boxes[node.parent])
         depths.append(0 if node.parent < 0 else depths[node.parent] + is_box)
     above = 0
@@ -120,7 +120,7 @@ def _locate_lines(page: Page, groups: list[list[Fragment]]) -> Iterator[tuple[in
         opened, closed = [], False
         while ancestor != above:
             if ancestor > above:
-                opened.append(page.nodes[ancestor].tag)
+                opened.append(page.nodes[ancestor].acts_as)
                 ancestor = boxes[page.nodes[ancestor].parent]
             else:
                 above, closed = boxes[page.nodes[above].parent], True
