@@ -75,7 +75,7 @@ def _read_biblatex_fields(body: str) -> Fields:
                 items = items or _split_groups(tokens.take_argument())  # What came first was the options.
                 fields[name] = " and ".join(map(_format_name, items))
             else:
-                fields[name] = "; ".join(map("".join, items))
+                fields[name] = " and ".join(map("".join, items))
     fields |= {name: f"{fields[name]} and others" for name in _REPEATED_FIELDS.intersection(cut_lists, fields)}
     return _join_dates({name: value for name, value in fields.items() if not _DERIVED.match(name)})
 

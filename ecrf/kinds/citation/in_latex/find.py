@@ -35,7 +35,7 @@ def find_in_latex(lines: Iterable[str], source: str | None, first_line: int = 1)
 def _join_lines(lines: Iterable[str], name: str) -> str:
     kept, size = [], 0
     for line in lines:
-        kept.append(line)
+        kept.append(line.rstrip())
         if (size := size + len(line) + 1) > MAX_LATEX_CHARACTERS:
             raise EcrfError(
                 f"{name}: it has over {MAX_LATEX_CHARACTERS:,} characters of LaTeX; give its bibliography in parts"

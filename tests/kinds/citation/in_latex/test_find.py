@@ -191,3 +191,8 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes():
         with warnings.catch_warnings(action="ignore"), suppress(ecrf.EcrfError):
             read_count += bool(read(source[: rng.randrange(len(source) * 3)], "a.bbl"))
     assert read_count > 150
+
+
+def test_spaces_at_the_ends_of_lines_change_nothing(parser):
+    padded = parser.extract_text((SAMPLES / "biber.bbl").read_text(encoding="utf-8").replace("\n", "  \n"))
+    assert [result.record for result in padded] == [result.record for result in read_sample(parser, "biber").values()]
