@@ -56,6 +56,8 @@ _PARTS = {
         "works": ("accuracy.works:score_works", "where each work starts and ends in an item, a paragraph or a note"),
         "bbl": ("accuracy.latex:score_bbl", "the references of .bbl files, beside their printed text (needs TeX)"),
         "pdf": ("accuracy.references:score_references", "the references of whole PDFs"),
+        "manuscripts": ("accuracy.manuscripts:score_lists", "lists in .docx, .odt and .rtf, beside their plain text"),
+        "title-pages": ("accuracy.manuscripts:score_headers", "the headers of .docx, .odt and .rtf files"),
         "headers": ("accuracy.headers:score_headers", "first pages, with each type of feature"),
         "layouts": ("accuracy.headers:cross_validate_layouts", "first pages, in two folds by layout"),
         "homepages": ("accuracy.homepages:score_homepages", "the values of homepages"),

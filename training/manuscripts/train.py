@@ -21,6 +21,7 @@ from training.manuscripts.sections import Material, invent_section
 from training.shared.sources import read_shippable_citations, read_shippable_lists
 
 SECTION_COUNT = 8000
+_TITLE_LINES = 20  # at the top of a first page; a manuscript has a paragraph for each
 _GROUP_SIZE = 20  # of the citations that come from no list
 
 
@@ -35,7 +36,9 @@ def read_material(data: Path, random: Random) -> Material:
     families = sorted(
         {word for row in rows if (word := row["text"].split()[0].strip(",")).isalpha() and word.istitle()}
     )
-    first_pages = [list_paragraphs([page.block]) for page in read_first_pages(data, ["train"])]
+    pages = [page.block for page in read_first_pages(data, ["train"])]
+    first_pages = [list_paragraphs([page]) for page in pages]
+    first_pages += [list_paragraphs([Block("\n\n".join(page.text.split("\n")[:_TITLE_LINES]))]) for page in pages]
     articles = list(read_bodies(data, "train"))
     papers = [paper for paper in first_pages + articles * 10 if paper]
     return Material(list(lists.values()), papers, Filler(random, titles, families))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from ecrf.document.office.archive import Element, local_name
 from ecrf.document.office.manuscript import Changes, Format, parse_colour, parse_count, parse_length
@@ -181,7 +182,7 @@ class Lists:
 
     def _read_levels(self, parent: Element) -> dict[int, Level]:
         names, levels = self._names, {}
-        for level in names.children(parent, "lvl"):
+        for level in islice(names.children(parent, "lvl"), MAX_LEVELS):
             style = names.value(level, "numFmt") or ""
             pattern = BULLET if style == "bullet" else names.value(level, "lvlText") or ""
             depth = min(parse_count(names.get(level, "ilvl")), MAX_LEVELS)

@@ -20,7 +20,7 @@ _MEASURE = lazy(r"\s*+(-?\d{0,9}\.?\d{1,20})(pt|in|cm|mm|pc|pi|px|)")
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "pc": 12, "pi": 12, "px": 0.75}
 # Soft hyphens and control characters go, a non-breaking hyphen becomes a plain one, and all line breaks become "\n".
 _REPLACEMENTS = {
-    **dict.fromkeys([*range(9), *range(14, 32), 0xAD, 0xFEFF]),
+    **dict.fromkeys([*range(9), *range(14, 32), 0xAD, 0x200B, 0xFEFF]),
     **dict.fromkeys([11, 12, 13, 0x85, 0x2028, 0x2029], "\n"),
     0x2011: "-",
 }

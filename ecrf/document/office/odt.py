@@ -112,7 +112,10 @@ class _Reader:
                 story.insert(self.read_story(element))
         elif name == "reference-mark-start":
             story.open_field(attributes.get("name", ""))
-        elif name == "reference-mark-end":
+        elif name == "fieldmark-start":  # how LibreOffice keeps a field of a Word document
+            parameters = {each.get("name"): each.get("value", "") for each in map(read_attributes, element)}
+            story.open_field(parameters.get("vnd.oasis.opendocument.field.code", ""))
+        elif name in ("reference-mark-end", "fieldmark-end"):
             story.close_field()
         elif name in ("section", "bibliography", "reference-mark"):
             if attributes.get("display") != "none":

@@ -49,6 +49,7 @@ _SETTINGS: dict[str, Changes] = {
     "plain": {name: value for name, value in Format()._asdict().items() if name not in _PARAGRAPH_FIELDS},
 }
 _NOTE_STYLES = {"nar": "1", "nalc": "a", "nauc": "A", "nrlc": "i", "nruc": "I", "nchi": "*"}  # after "ftn" or "aftn"
+_START_BYTES = 16 << 20  # When only a start is wanted, no more than this is checked against the limit.
 
 
 @dataclass(slots=True)
@@ -68,7 +69,8 @@ class _Group:
 
 def read_rtf(data: bytes, name: str, max_paragraphs: int | None) -> Manuscript:
     """Read the document, or a start of it that has `max_paragraphs`."""
-    if not max_paragraphs and data.count(b"\\") + data.count(b"{") > MAX_MANUSCRIPT_TAGS:
+    end = _START_BYTES if max_paragraphs else len(data)
+    if data.count(b"\\", 0, end) + data.count(b"{", 0, end) > MAX_MANUSCRIPT_TAGS:
         raise EcrfError(f"{name}: it has over {MAX_MANUSCRIPT_TAGS:,} control words; save it as .docx, or split it")
     return make_manuscript(name, _Reader(name).read(data.decode("latin-1"), max_paragraphs))
 
@@ -258,7 +260,7 @@ class _Reader:
             return
         story.cell = self._cell if group.in_table or word.endswith("cell") else None
         if word.endswith("row"):
-            self._cell = Cell(object(), 0)
+            self._cell, story.cell = Cell(object(), 0), None
         elif word.endswith("cell"):
             story.end_paragraph(group.format, self._number)
             self._cell, self._number = self._cell._replace(column=self._cell.column + 1), ""

@@ -18,7 +18,7 @@ from ecrf.kinds.citation.in_text.words import MARGIN_WORDS, PROSE_WORDS, SECTION
 from ecrf.kinds.citation.tagger import rate_plausibility
 from ecrf.text.patterns import lazy
 
-DATE = lazy(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)|https?:|www\.|\b[ns]\. ?d\.|(?i:in press|forthcoming)")
+_DATE = lazy(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)|https?:|www\.|\b[ns]\. ?d\.|(?i:in press|forthcoming)")
 _INITIALS = lazy(r"\b[A-ZÀ-ÞА-Я](?:\.|[A-Z]?[,;.])")
 _READ_CHARACTERS = 250  # at each end of a line
 _BATCH_LINES = 1000
@@ -67,7 +67,7 @@ def _describe_text(text: str, length: int) -> dict[str, str]:
     marker = MARKER.match(text)
     body = text[marker.end() :] if marker else text
     words = [word.strip(EDGE_PUNCTUATION) for word in body.split()] or [""]
-    first, date = words[0].lower(), DATE.search(body)
+    first, date = words[0].lower(), _DATE.search(body)
     is_cue = first in SECTION_WORDS or first in MARGIN_WORDS or words[0] in PROSE_WORDS
     facts = {
         "length": bisect((15, 40, 80, 160, 320, 500, 800), length),

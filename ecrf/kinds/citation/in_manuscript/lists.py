@@ -18,17 +18,19 @@ from ecrf.document.office.manuscript import PAGE_SIZE, Manuscript, Paragraph, li
 from ecrf.errors import EcrfWarning
 from ecrf.extraction.parts import cut_runs
 from ecrf.extraction.stated import ListedBlock
-from ecrf.kinds.citation.in_manuscript.features import DATE, describe_lines
+from ecrf.kinds.citation.in_manuscript.features import describe_lines
 from ecrf.kinds.citation.in_manuscript.sections import Section, is_marked_as_reference, split_sections
 from ecrf.kinds.citation.in_text.find import label_lines
 from ecrf.kinds.citation.in_text.lines import Line, nonblank_lines
 from ecrf.kinds.citation.in_text.markers import strip_back_links
 from ecrf.kinds.citation.in_text.model import FURNITURE, MIDDLE, PROSE, STRAY
 from ecrf.kinds.citation.in_text.numbering import cut_at_numbers
+from ecrf.kinds.citation.in_text.words import PROSE_WORDS
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 SECTION_MODEL_PATH = Path(__file__).with_name("sections.ecrf")
 LISTED, OTHER = "listed", "other"  # the labels of lines
+_SHORT_CHARACTERS = 120
 _MAX_ASIDE_LINES = 3  # A longer stretch of other text between two references is taken to part two lists.
 
 
@@ -56,9 +58,10 @@ def find_listed(manuscript: Manuscript, source: str | None) -> list[Reference]:
     """Return the references of all the lists, and warn of any other text that stands among them."""
     references: list[Reference] = []
     asides: list[str] = []
-    for section in split_sections(manuscript.paragraphs):
+    sections = [each for each in split_sections(manuscript.paragraphs) if each.has_text]
+    for section in sections:
         rows = list(_split_rows(section.paragraphs))
-        if listed := _choose_rows(rows, section, asides):
+        if listed := _choose_rows(rows, section, asides, is_whole_text=len(sections) == 1):
             references += _cut_references(listed, source, asides)
     if asides:
         others = f", and {len(asides) - 1:,} more" if asides[1:] else ""
@@ -75,20 +78,30 @@ def _split_rows(paragraphs: list[Paragraph]) -> Iterator[_Row]:
             start += len(text) + 1
 
 
-def _choose_rows(rows: list[_Row], section: Section, asides: list[str]) -> list[_Row]:
-    """Return a section's rows from its first listed one to its last, with the others blanked. Add to `asides`."""
+def _choose_rows(rows: list[_Row], section: Section, asides: list[str], *, is_whole_text: bool) -> list[_Row]:
+    """Return a section's rows from its first listed one to its last, with other text blanked. Add to `asides`.
+
+    A short line among the references is left to the line model, and so is one at either end of a file that is a list.
+    """
     lines = list(nonblank_lines(enumerate(row.text for row in rows)))
-    if not lines or not (section.is_expected or any(row.is_marked or DATE.search(row.text) for row in rows)):
-        return []  # This saves time on much of the prose.
     labels = load_section_model().predict([describe_lines(lines, section.place)])[0]
-    flags = {line: label == LISTED or rows[line.number].is_marked for line, label in zip(lines, labels, strict=True)}
-    if not (numbers := {line.number for line in lines if flags[line]}):
+    listed = {line.number for line, label in zip(lines, labels, strict=True) if label == LISTED}
+    if not (listed := listed | {line.number for line in lines if rows[line.number].is_marked}):
         return []
-    first, last = min(numbers), max(numbers)
-    for is_listed, group in groupby((line for line in lines if first <= line.number <= last), flags.get):
+    others = [line for line in lines if line.number not in listed]
+    if is_whole_text and len(others) <= len(listed) and all(map(_is_short, others)):
+        return rows
+    first, last = min(listed), max(listed)
+    for is_listed, group in groupby((e for e in lines if first <= e.number <= last), lambda e: e.number in listed):
         if not is_listed and len(aside := list(group)) <= _MAX_ASIDE_LINES:
-            asides += [line.text for line in aside]
-    return [rows[number] if number in numbers else _Row("") for number in range(first, last + 1)]
+            listed.update(line.number for line in aside if _is_short(line))
+            asides += [line.text for line in aside if not _is_short(line)]
+    return [rows[number] if number in listed else _Row("") for number in range(first, last + 1)]
+
+
+def _is_short(line: Line) -> bool:
+    """Whether a line is too short for a paragraph of prose, and does not sound like a sentence of one."""
+    return len(line.text) < _SHORT_CHARACTERS and PROSE_WORDS.isdisjoint(line.text.split())
 
 
 def _cut_references(rows: list[_Row], source: str | None, asides: list[str]) -> Iterator[Reference]:

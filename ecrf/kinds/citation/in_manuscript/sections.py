@@ -41,6 +41,10 @@ class Section:
     paragraphs: list[Paragraph] = field(default_factory=list)
 
     @property
+    def has_text(self) -> bool:
+        return any(paragraph.text.strip() for paragraph in self.paragraphs)
+
+    @property
     def place(self) -> str:
         """Where the section stands, in the words of the section model's features."""
         return self.opening.name.lower() + " under list heading" * self.is_expected
@@ -66,7 +70,7 @@ def split_sections(paragraphs: list[Paragraph]) -> Iterator[Section]:
 def is_marked_as_reference(paragraph: Paragraph) -> bool:
     """Whether the paragraph's style or field says that it is an entry of a bibliography."""
     last_field = paragraph.pieces[-1].field if paragraph.pieces else None
-    return "bibliograph" in paragraph.format.style.lower() or bool(last_field and _LIST_FIELD.match(last_field.code))
+    return "bibliograph" in paragraph.format.style[:100].lower() or bool(last_field and _LIST_FIELD.match(last_field.code))
 
 
 def _classify(paragraph: Paragraph) -> Opening | None:
