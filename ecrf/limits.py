@@ -29,6 +29,7 @@ MAX_PDF_PAGE_CHARACTERS = 200_000  # a dense page has 10,000
 # A manuscript of a thousand pages has 20 MB of XML, with a million tags. Its pictures are not unpacked.
 MAX_MANUSCRIPT_BYTES = 128 << 20
 MAX_MANUSCRIPT_TAGS = 5_000_000  # counted as "<", or in RTF as "\" and "{"
+MAX_MANUSCRIPT_PARAGRAPHS = 200_000  # with the empty ones, and those of notes and of tables' cells
 MAX_RTF_BYTES = 512 << 20  # with its pictures
 
 # One product's pages form one graph, which takes up to 8 kB for each text between two tags. A page has 1,000 of them.

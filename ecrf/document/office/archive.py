@@ -3,6 +3,8 @@
 Only the parts that hold text are unpacked. No entity is expanded, and nothing that a part names is fetched.
 """
 
+import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -12,12 +14,14 @@ from typing import Any, BinaryIO, TypeAlias
 
 from lxml import etree
 
+from ecrf.document.office.manuscript import check_size
 from ecrf.document.text import CHUNK_BYTES
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_MANUSCRIPT_BYTES, MAX_MANUSCRIPT_TAGS, MAX_XML_DEPTH
+from ecrf.limits import MAX_EXPANSION, MAX_MANUSCRIPT_BYTES, MAX_XML_DEPTH, UNPACKED_ALLOWANCE
 
 Element: TypeAlias = Any  # one of lxml's
 RESAVE = "open it in a word processor, and save it again"
+_PARAGRAPH = rb"<(?:w|text):p[ />]"
 # zipfile raises all of these for one fault or another, and an OSError for an offset before the file's start.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError)
 
@@ -44,7 +48,8 @@ class Archive:
         with self._translate_errors():
             self._zip = zipfile.ZipFile(file)
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
-        self._bytes_left, self._tags_left = MAX_MANUSCRIPT_BYTES, MAX_MANUSCRIPT_TAGS
+        self._max_bytes = min(MAX_MANUSCRIPT_BYTES, UNPACKED_ALLOWANCE + MAX_EXPANSION * file.seek(0, os.SEEK_END))
+        self._bytes = self._tags = self._paragraphs = 0
 
     def __contains__(self, path: str) -> bool:
         return path.lower() in self._parts
@@ -62,6 +67,8 @@ class Archive:
         except etree.XMLSyntaxError as error:
             if "depth" in str(error):
                 raise EcrfError(f"{self.name}: it is nested more than {MAX_XML_DEPTH} deep; {RESAVE}") from None
+            if re.search("(?i)huge|too long", str(error)):  # libxml2 takes 10 MB
+                raise EcrfError(f"{self.name}: it unpacks to a stretch of text that is too long; {RESAVE}") from None
             raise damage_error(self.name) from None
         if root.getroottree().docinfo.doctype:
             raise EcrfError(f"{self.name}: the document has a DTD, which no word processor writes; {RESAVE}")
@@ -78,14 +85,14 @@ class Archive:
             raise password_error(self.name)
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise EcrfError(f"{self.name}: the document is packed by an unusual method; {RESAVE}")
-        self._bytes_left -= part.file_size  # zipfile reads no part past its stated size
-        if self._bytes_left < 0:
-            raise EcrfError(f"{self.name}: its text unpacks to over {MAX_MANUSCRIPT_BYTES >> 20} MB; split it")
+        self._bytes += part.file_size  # zipfile reads no part past its stated size
+        if self._bytes > self._max_bytes:
+            raise EcrfError(f"{self.name}: its text unpacks to over {self._max_bytes >> 20} MB; split it")
         with self._translate_errors(), self._zip.open(part) as stream:
             while chunk := stream.read(CHUNK_BYTES):
-                self._tags_left -= chunk.count(b"<")
-                if self._tags_left < 0:
-                    raise EcrfError(f"{self.name}: it unpacks to over {MAX_MANUSCRIPT_TAGS:,} tags; split it")
+                self._tags += chunk.count(b"<")
+                self._paragraphs += len(re.findall(_PARAGRAPH, chunk))
+                check_size(self.name, self._tags, self._paragraphs)
                 yield chunk
 
     @contextmanager

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ecrf.datatypes import Look, Run
 from ecrf.document.office.symbols import translate_symbols
 from ecrf.errors import EcrfError
+from ecrf.limits import MAX_MANUSCRIPT_PARAGRAPHS, MAX_MANUSCRIPT_TAGS
 from ecrf.text.patterns import lazy
 
 PAGE_SIZE = (595.0, 842.0)  # A4, on which every manuscript is taken to be set
@@ -231,6 +232,14 @@ class Story:
         """End the innermost field."""
         self.end_code()
         del self._open[-1:]
+
+
+def check_size(name: str, tags: int, paragraphs: int) -> None:
+    """Raise `EcrfError` if a file has too many tags or paragraphs. Both are counted before it is parsed."""
+    if tags > MAX_MANUSCRIPT_TAGS:
+        raise EcrfError(f"{name}: it has over {MAX_MANUSCRIPT_TAGS:,} tags or control words; split it")
+    if paragraphs > MAX_MANUSCRIPT_PARAGRAPHS:
+        raise EcrfError(f"{name}: it has over {MAX_MANUSCRIPT_PARAGRAPHS:,} paragraphs; split it")
 
 
 def make_manuscript(name: str, body: Story) -> Manuscript:

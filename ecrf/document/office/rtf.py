@@ -10,7 +10,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 
-from ecrf.document.office.manuscript import Cell, Changes, Format, Manuscript, Note, Story, make_manuscript
+from ecrf.document.office.manuscript import Cell, Changes, Format, Manuscript, Note, Story, check_size, make_manuscript
 from ecrf.document.office.numbering import BULLET, format_number
 from ecrf.document.office.rtf_syntax import (
     CLOSE,
@@ -24,7 +24,7 @@ from ecrf.document.office.rtf_syntax import (
 )
 from ecrf.document.office.symbols import PRIVATE_PAGE
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_MANUSCRIPT_TAGS, MAX_XML_DEPTH
+from ecrf.limits import MAX_XML_DEPTH
 from ecrf.text.patterns import word_set
 
 # A group's destination says what its text is. These groups are left out, as is any unknown one that starts with "\*".
@@ -70,8 +70,8 @@ class _Group:
 def read_rtf(data: bytes, name: str, max_paragraphs: int | None) -> Manuscript:
     """Read the document, or a start of it that has `max_paragraphs`."""
     end = _START_BYTES if max_paragraphs else len(data)
-    if data.count(b"\\", 0, end) + data.count(b"{", 0, end) > MAX_MANUSCRIPT_TAGS:
-        raise EcrfError(f"{name}: it has over {MAX_MANUSCRIPT_TAGS:,} control words; save it as .docx, or split it")
+    words, groups, pars, pards = (data.count(sign, 0, end) for sign in (b"\\", b"{", b"\\par", b"\\pard"))
+    check_size(name, words + groups, pars - pards)
     return make_manuscript(name, _Reader(name).read(data.decode("latin-1"), max_paragraphs))
 
 

@@ -102,8 +102,9 @@ def test_nesting_below_the_limit_is_read():
     ("limit", "file_type", "cause"),
     [
         ("archive.MAX_MANUSCRIPT_BYTES", "docx", "unpacks to over"),
-        ("archive.MAX_MANUSCRIPT_TAGS", "odt", "over 1,000 tags"),
-        ("rtf.MAX_MANUSCRIPT_TAGS", "rtf", "over 1,000 control words"),
+        ("manuscript.MAX_MANUSCRIPT_TAGS", "odt", "over 1,000 tags"),
+        ("manuscript.MAX_MANUSCRIPT_TAGS", "rtf", "over 1,000 tags or control words"),
+        *(("manuscript.MAX_MANUSCRIPT_PARAGRAPHS", file_type, "over 1,000 paragraphs") for file_type in TYPES),
         ("reader.MAX_RTF_BYTES", "rtf", "has more than"),
     ],
 )
@@ -111,7 +112,13 @@ def test_limits(monkeypatch, limit, file_type, cause):
     monkeypatch.setattr(f"ecrf.document.office.{limit}", 1000)
     assert read_manuscript(writer.plain(file_type, ["Moths"]), None).to_text() == "Moths"
     with pytest.raises(EcrfError, match=cause):
-        read_manuscript(writer.plain(file_type, ["Moths"] * 600), None)
+        read_manuscript(writer.plain(file_type, ["Moths"] * 1001), None)
+
+
+@pytest.mark.parametrize(("megabytes", "cause"), [(11, "too long"), (80, r"unpacks to over 7\d MB")])
+def test_a_small_archive_cannot_unpack_without_bound(megabytes, cause):
+    with pytest.raises(EcrfError, match=cause):
+        read_manuscript(archive({"word/document.xml": b"<a>" + b"a" * (megabytes << 20) + b"</a>"}), None)
 
 
 @pytest.mark.parametrize("file_type", TYPES)

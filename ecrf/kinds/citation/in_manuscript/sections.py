@@ -70,7 +70,9 @@ def split_sections(paragraphs: list[Paragraph]) -> Iterator[Section]:
 def is_marked_as_reference(paragraph: Paragraph) -> bool:
     """Whether the paragraph's style or field says that it is an entry of a bibliography."""
     last_field = paragraph.pieces[-1].field if paragraph.pieces else None
-    return "bibliograph" in paragraph.format.style[:100].lower() or bool(last_field and _LIST_FIELD.match(last_field.code))
+    return "bibliograph" in paragraph.format.style[:100].lower() or bool(
+        last_field and _LIST_FIELD.match(last_field.code)
+    )
 
 
 def _classify(paragraph: Paragraph) -> Opening | None:
