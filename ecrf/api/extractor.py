@@ -116,7 +116,7 @@ class Extractor:
         executor: Executor | int | None = None,
         on_error: OnError | None = None,
     ) -> Iterator[Result]:
-        """Find the blocks in a file or binary stream, of text, a PDF or a saved page, and read each.
+        """Find the blocks in a file or binary stream, of text, a PDF, a manuscript or a saved page, and read each.
 
         A file of corrected XML or JSON Lines keeps its labels, and its records are built from them.
         `one_per_line` bears on plain text alone. A fault of the whole file is raised while iterating.

@@ -1,4 +1,4 @@
-"""`ecrf extract`: text, PDFs and saved pages in, records out."""
+"""`ecrf extract`: text, PDFs, manuscripts and saved pages in, records out."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class _EveryInputFailed(Exception):
 @database_option
 @click.option("--save", is_flag=True, help="Also add the results to --db, which is made if it is absent.")
 @format_option
-@click.option("--runs", is_flag=True, help="In JSON Lines, keep the look of a PDF's or page's text, to train on.")
+@click.option("--runs", is_flag=True, help="In JSON Lines, keep the look of a document's text, to train on.")
 @output_option
 @jobs_option
 @scheduler_option
@@ -79,7 +79,7 @@ def extract(
     jobs: int,
     scheduler: str | None,
 ) -> int:
-    """Find objects in PDFs, saved pages, text files, folders or standard input, and write a record for each.
+    """Find objects in PDFs, manuscripts, saved pages, text, folders or standard input, and write a record for each.
 
     KIND is "citation" (each reference of a list, paper or page), "header" (a paper's title, authors and abstract)
     or "homepage" (the name, post and contact details of a page's owner).
@@ -148,7 +148,7 @@ def _own_files(destination: str | TextIO, db: str | None) -> list[str]:
 
 
 def _may_be_input(path: str) -> bool:
-    """Whether a file is named as plain text, a PDF or a web page, and is not the report of an earlier run."""
+    """Whether a file is named as plain text or a document, and is not the report of an earlier run."""
     return is_plain_text(path) or (file_type_by_name(path) is not None and not is_report(path))
 
 

@@ -17,6 +17,7 @@ from ecrf.formats.corpora import read_corpus
 from ecrf.formats.readers import read_library
 from ecrf.kinds.custom.kind_file import read_kind
 from ecrf.text.names import split_name, split_names
+from tests.document.office import writer as office
 from tests.document.pdf import writer
 from tests.fuzz.mutation import changed_array, changed_value
 
@@ -63,6 +64,17 @@ def paper(kind, data, folder):
     rows = [row for line in data.decode("utf-8", "replace").split("\n") for row in textwrap.wrap(line, 100) or [""]]
     pages = (writer.lines(40, 50, rows[start : start + 80], 7) for start in range(0, len(rows), 80))
     extract(kind, "a.pdf", writer.pdf(*pages), folder)
+
+
+def manuscript(file_type, data, folder):
+    """The bytes are the file's text: all of an RTF file, or the main part of a sound archive."""
+    part = {"docx": "word/document.xml", "odt": "content.xml"}.get(file_type)
+    for kind in "citation", "header":
+        extract(kind, f"a.{file_type}", office.replace_part(file_type, part, data) if part else data, folder)
+
+
+def _read_main_part(file_type, part):
+    return [zipfile.ZipFile(office.SAMPLES / f"libreoffice.{file_type}").read(part)]
 
 
 def save(kind, name, data, folder):
@@ -180,6 +192,9 @@ TARGETS = {
     "header": (partial(extract, "header", "a.txt"), _read("header.txt")),
     "pdf-list": (partial(paper, "citation"), _read("references.txt")),
     "pdf-header": (partial(paper, "header"), _read("header.txt")),
+    "docx": (partial(manuscript, "docx"), _read_main_part("docx", "word/document.xml")),
+    "odt": (partial(manuscript, "odt"), _read_main_part("odt", "content.xml")),
+    "rtf": (partial(manuscript, "rtf"), [(office.SAMPLES / "libreoffice.rtf").read_bytes()]),
     "homepage": (partial(extract, "homepage", "a.html"), _read("homepage.html")),
     "offer": (partial(extract, "offer", "a"), _read("offers/shop.html", "offers/new.txt")),
     "save-citation": (partial(save, "citation", "a.txt"), _REFERENCES),

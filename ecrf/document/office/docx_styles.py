@@ -76,6 +76,8 @@ class Styles:
         """Return the format of a paragraph with this `pPr`."""
         key = self._names.value(properties, "pStyle")
         style = self._inherit_changes(key if key in self._styles else self._default_id)
+        if key and key not in self._styles:  # Its id may still tell a title or a heading.
+            style = style | {"style": key}
         return self._base._replace(**style | self._read_changes(properties))
 
     def format_run(self, properties: Element, paragraph: Format) -> Format:

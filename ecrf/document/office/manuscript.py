@@ -16,7 +16,7 @@ from ecrf.text.patterns import lazy
 
 PAGE_SIZE = (595.0, 842.0)  # A4, on which every manuscript is taken to be set
 _HYPERLINK = lazy(r'\s*+HYPERLINK\s++"([^"]*+)"')
-_HEADING_STYLE = lazy(r"(?i)heading ([1-9])")
+_HEADING_STYLE = lazy(r"(?i)heading ?([1-9])")
 _MEASURE = lazy(r"\s*+(-?\d{0,9}\.?\d{1,20})(pt|in|cm|mm|pc|pi|px|)")
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "pc": 12, "pi": 12, "px": 0.75}
 # Soft hyphens and control characters go, a non-breaking hyphen becomes a plain one, and all line breaks become "\n".

@@ -42,7 +42,9 @@ class Styles:
         self._base = self.apply("paragraph", "", Format())
 
     def format_paragraph(self, name: str) -> Format:
-        """Return the format of a paragraph in this style."""
+        """Return the format of a paragraph in this style. A style that the file does not define keeps its name."""
+        if ("paragraph", name) not in self._styles:
+            return self._base._replace(style=name.replace("_20_", " "))
         return self.apply("paragraph", name, self._base)
 
     def apply(self, family: str, name: str, format: Format) -> Format:

@@ -12,7 +12,6 @@ from ecrf.datatypes import Block, Run
 from ecrf.document.office.manuscript import (
     PAGE_SIZE,
     Format,
-    Manuscript,
     Note,
     Paragraph,
     Piece,
@@ -41,10 +40,10 @@ class _Word:
     pieces: list[Piece] = field(default_factory=list)
 
 
-def set_first_page(manuscript: Manuscript, source: str | None) -> Block:
-    """Return the first page as a block like a PDF's, with its footnotes at the foot."""
-    page, paragraphs = _Page(), _tell_marks_apart(manuscript.paragraphs[:MAX_PARAGRAPHS])
-    for row, group in groupby(paragraphs, lambda each: each.cell and each.cell.row):
+def set_first_page(paragraphs: list[Paragraph], source: str | None) -> Block:
+    """Return the first page that these paragraphs fill, as a block like a PDF's, with its footnotes at the foot."""
+    page = _Page()
+    for row, group in groupby(_tell_marks_apart(paragraphs), lambda each: each.cell and each.cell.row):
         if row is None:
             page.set_column(list(group), _MARGIN, PAGE_SIZE[0] - _MARGIN)
         else:

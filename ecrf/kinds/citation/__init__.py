@@ -1,4 +1,4 @@
-"""The citation kind: finds the references in a text, a PDF or a web page, and parses each into a CSL-JSON item.
+"""The citation kind: finds the references in a text, a PDF or another document, and parses each into a CSL-JSON item.
 
 Start at `tagger`, which puts together all that is needed to parse one reference:
 

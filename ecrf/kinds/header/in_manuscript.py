@@ -1,9 +1,26 @@
 """Finds the block that holds a manuscript's header: its first page, set as a PDF of it would be."""
 
-from pathlib import Path
+from __future__ import annotations
 
-from ecrf.datatypes import Block
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ecrf.datatypes import Block, Span
 from ecrf.errors import EcrfError
+from ecrf.text.patterns import lazy
+
+if TYPE_CHECKING:
+    from ecrf.document.office.manuscript import Paragraph
+
+# What a title page tells a journal's office, and the labels that it puts before values. No paper prints either.
+_FOR_THE_OFFICE = lazy(
+    r"(?i)\s*+(?:(?:(?:running|short) (?:title|head(?:line)?)|word count)\b[^:]{0,40}:|title page\s*+$)"
+)
+_LABEL = lazy(r"(?i)\s*+(?:(?P<title>(?:(?:full|article|manuscript) )?title)|authors?|affiliations?)\s*+(?::\s*+|$)")
+_TITLE_WORDS = range(3, 60)
+_STATED_TITLE = 0.9999  # the confidence in a title that the file names as such
 
 
 def find_header_in_manuscript(file: bytes | Path, source: str | None) -> list[Block]:
@@ -12,7 +29,37 @@ def find_header_in_manuscript(file: bytes | Path, source: str | None) -> list[Bl
     from ecrf.document.office.reader import read_manuscript
 
     manuscript = read_manuscript(file, source, max_paragraphs=MAX_PARAGRAPHS)
-    page = set_first_page(manuscript, source)
+    paragraphs = [each for each in manuscript.paragraphs[:MAX_PARAGRAPHS] if not _FOR_THE_OFFICE.match(each.text)]
+    page = set_first_page(list(map(_drop_label, paragraphs)), source)
     if not page.text:
         raise EcrfError(f"{manuscript.name}: there is no text at its start; if it holds scans, they need OCR")
+    words = _find_stated_title(paragraphs).split()
+    if len(words) in _TITLE_WORDS and (title := re.search(r"\s+".join(map(re.escape, words)), page.text)):
+        is_worded = any(map(str.isalpha, title[0]))
+        page = replace(page, constraints=(Span("title", *title.span(), _STATED_TITLE),) * is_worded)
     return [page]
+
+
+def _drop_label(paragraph: Paragraph) -> Paragraph:
+    """Remove a label such as "Title:" from the start of a paragraph."""
+    if not (label := _LABEL.match(paragraph.text)):
+        return paragraph
+    pieces, length = [], label.end()
+    for piece in paragraph.pieces:
+        if length < len(piece.text):
+            pieces.append(piece._replace(text=piece.text[max(length, 0) :]))
+        length -= len(piece.text)
+    return paragraph._replace(pieces=pieces)
+
+
+def _find_stated_title(paragraphs: list[Paragraph]) -> str:
+    """Return the text of the one paragraph that is labelled as the title or has that style, or else "".
+
+    Where several have the style, it was used for its look, as it often is for the authors.
+    """
+    labelled = [each for each in paragraphs if (label := _LABEL.match(each.text)) and label["title"]]
+    styled = [each for each in paragraphs if each.format.style.lower() == "title" and each.text.strip()]
+    stated = labelled or styled
+    if len(stated) != 1 or "\n" in stated[0].text.strip():
+        return ""
+    return "".join([piece.text for piece in _drop_label(stated[0]).pieces if not piece.note])

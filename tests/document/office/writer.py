@@ -20,6 +20,12 @@ def archive(parts, compression=zipfile.ZIP_DEFLATED):
     return file.getvalue()
 
 
+def replace_part(file_type, part, content):
+    """Return LibreOffice's sample with another content for one part."""
+    with zipfile.ZipFile(SAMPLES / f"libreoffice.{file_type}") as sample:
+        return archive({name: sample.read(name) for name in sample.namelist()} | {part: content})
+
+
 def relations(targets, extra=""):
     rows = "".join(f'<Relationship Id="{kind}" Type="a/{kind}" Target="{path}"/>' for kind, path in targets.items())
     return f"<Relationships>{rows}{extra}</Relationships>"

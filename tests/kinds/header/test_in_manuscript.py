@@ -47,6 +47,19 @@ def test_the_abstract_may_follow_a_title_page():
     assert read(docx(TITLE + paragraphs("Annabel Oake", CLARO, *[""] * 30) + page_break + REST))["abstract"] == ABSTRACT
 
 
+def test_what_a_title_page_tells_the_journal_is_left_out():
+    title = "Field report: counting moths by lamplight"
+    lines = ["Title page", f"Title: {title}", "Running title: Moths", "Authors: Annabel Oake, Tomasz Lind", CLARO]
+    record = read(docx(paragraphs(*lines, "Word count (main text): 3,412") + REST))
+    assert (record["title"], ties(record)) == (title, [("Oake", [CLARO], None), ("Lind", [CLARO], None)])
+
+
+def test_the_title_style_names_the_title_whatever_its_look():
+    title, styles = "Annabel Oake: a life among moths", '<w:style w:styleId="Titel"><w:name w:val="Title"/></w:style>'
+    body = paragraph(title, '<w:pStyle w:val="Titel"/>') + paragraphs("Tomasz Lind", CLARO) + REST
+    assert read(docx(body, styles=styles))["title"] == title
+
+
 def test_no_text_is_an_error():
     with pytest.raises(ecrf.EcrfError, match="no text at its start"):
         read(docx(paragraph("")))
