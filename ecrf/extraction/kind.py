@@ -34,6 +34,7 @@ class Part(NamedTuple):
     core_start: int
     core_end: int
     confidence: float  # the probability that it is parted rightly from any other object
+    is_short: bool = False  # whether it only points to an object that is described elsewhere
 
 
 class Division(NamedTuple):

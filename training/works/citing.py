@@ -151,4 +151,4 @@ def _convert(rule: Node, case: Callable[[str], str]) -> Node:
 
 @cache
 def _read_forms() -> dict[str, Rules]:
-    return dict(read_sections([Path(__file__).with_name("forms.txt")]))
+    return dict(read_sections(map(Path(__file__).with_name, ("forms.txt", "remarks.txt"))))

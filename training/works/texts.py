@@ -74,11 +74,11 @@ class Texts:
             parts.insert(0, self.random.choice(_NUMBERS).format(self.random.randint(1, self.random.choice([20, 200]))))
         elif layout in ("single", "lookalike") and self._chance(0.07):
             parts.insert(0, self.forms.write("key", "en") + " ")
-        return Text(layout, _tidy(parts))
+        return Text(layout, tidy_parts(parts))
 
     def write(self, layout: str) -> str:
         """Write a text in one of `LAYOUTS`, without a number."""
-        return Text(layout, _tidy(getattr(self, f"write_{layout}")())).text
+        return Text(layout, tidy_parts(getattr(self, f"write_{layout}")())).text
 
     def write_single(self) -> list[Citation | str]:
         """Write one reference as a list prints it."""
@@ -137,9 +137,9 @@ class Texts:
             parts += [bullet, self._add_links(citation, link_rate), "" if is_unspaced else " "]
         return [*parts, filler.paragraph()] if self._chance(0.06) else parts
 
-    def write_footnote(self) -> list[Citation | str]:
+    def write_footnote(self, language: str = "") -> list[Citation | str]:
         """Write a note: full citations and short forms, with signal words and prose around them."""
-        language, size = self._draw_language(), self.random.choice([1, 1, 1, 2, 2, 2, 2, 3, 3, 4])
+        language, size = language or self._draw_language(), self.random.choice([1, 1, 1, 2, 2, 2, 2, 3, 3, 4])
         writer = Writer(self.random, language)
         run = self._draw_run(size, self.notes if self._chance(0.55) else ()) if self._chance(0.55) else []
         short_rate, link_rate = self.random.choice([0, 0.2, 0.5, 0.9]), self.random.choice([0.1, 0.6, 1])
@@ -220,7 +220,7 @@ class Texts:
         return Citation((*citation.pieces, (links, "source")), citation.language)
 
 
-def _tidy(parts: list[Citation | str]) -> list[Citation | str]:
+def tidy_parts(parts: list[Citation | str]) -> list[Citation | str]:
     """Join neighbouring strings, and drop a full stop that follows a citation's own."""
     tidied: list[Citation | str] = []
     for is_prose, group in groupby(filter(None, parts), lambda part: isinstance(part, str)):

@@ -2,7 +2,7 @@
 
 import argparse
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
 from pathlib import Path
@@ -13,9 +13,9 @@ import numpy as np
 from ecrf import Example
 from ecrf.crf import Chain, Sequences, train_chain
 from ecrf.extraction.features.lexicon import Lexicon
-from ecrf.extraction.features.templates import Featuriser
+from ecrf.extraction.features.templates import Features, Featuriser
 from ecrf.extraction.features.words import YEAR
-from ecrf.kinds.citation.works.features import FEATURES, LEXICON_CLASSES, WINDOWS
+from ecrf.kinds.citation.works.features import FEATURES, LEXICON_CLASSES
 from ecrf.kinds.citation.works.model import CLOSE, INSIDE, MODEL_PATH, ONLY, STATES, Splitter, tokenise
 from training.shared.lexicon import load_page_lexicon
 from training.shared.rendering import Form, render_citations
@@ -94,10 +94,15 @@ def _label_citation(roles: Sequence[str], are_years: Sequence[bool]) -> list[str
 
 def train(texts: Texts, count: int, lexicon: Lexicon) -> Splitter:
     """Train a splitter on `count` drawn texts."""
-    featuriser, random = Featuriser(FEATURES, WINDOWS, lexicon), np.random.default_rng(0)
+    return Splitter(fit_chain(texts.draw, count, lexicon, FEATURES), lexicon)
+
+
+def fit_chain(draw: Callable[[], Text], count: int, lexicon: Lexicon, features: Features) -> Chain:
+    """Fit a splitter's chain to `count` texts that `draw` gives."""
+    featuriser, random = Featuriser(features, features.windows, lexicon), np.random.default_rng(0)
     keys, lengths, states = [], [], []
     for done in range(0, count, _BATCH_SIZE):
-        batch = [texts.draw() for _ in range(min(_BATCH_SIZE, count - done))]
+        batch = [draw() for _ in range(min(_BATCH_SIZE, count - done))]
         elements = tokenise([text.text for text in batch])
         columns = featuriser.template_columns(elements)
         columns["word"] = columns["word"] * (random.random(len(elements.texts)) >= WORD_DROPOUT)
@@ -106,9 +111,10 @@ def train(texts: Texts, count: int, lexicon: Lexicon) -> Splitter:
         for text, (first, end) in zip(batch, pairwise(elements.starts.tolist()), strict=True):
             lengths.append(end - first)
             states += map(STATES.index, label_words(text, offsets[first:end], are_years[first:end]))
-    sequences = Sequences(np.cumsum([0, *lengths]), np.arange(len(states) + 1) * len(WINDOWS), np.concatenate(keys))
+    indptr = np.arange(len(states) + 1) * len(features.windows)
+    sequences = Sequences(np.cumsum([0, *lengths]), indptr, np.concatenate(keys))
     chain = train_chain(sequences, states, STATES, c1=2.0, c2=1.0, max_iterations=120, min_count=10)
-    return Splitter(_forbid_ill_formed(_round_weights(chain)), lexicon)
+    return _forbid_ill_formed(_round_weights(chain))
 
 
 def _round_weights(chain: Chain) -> Chain:

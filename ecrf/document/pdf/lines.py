@@ -70,7 +70,27 @@ class LineIndex:
 
 def find_lines(pieces: list[Piece]) -> list[Line]:
     """Join a page's pieces into lines, in the file's order."""
-    return _join_touching(_join_over_gaps(list(_join_consecutive(pieces))))
+    return _join_touching(_join_over_gaps(list(_join_consecutive(_drop_overprints(pieces)))))
+
+
+def _drop_overprints(pieces: list[Piece]) -> list[Piece]:
+    """Keep one of the pieces that print the same letters in the same place, as some programs do to embolden them."""
+    kept = pieces[:1]
+    for piece in pieces[1:]:
+        if piece.left > kept[-1].right - 1 or not (_covers(kept[-1], piece) or _covers(piece, kept[-1])):
+            kept.append(piece)
+        elif len(piece.text) > len(kept[-1].text):
+            kept[-1] = piece
+    return kept
+
+
+def _covers(piece: Piece, other: Piece) -> bool:
+    """Whether a piece starts or ends with the text of another, in the same place."""
+    slack = 0.1 * piece.look.size
+    return abs(piece.baseline - other.baseline) < slack and (
+        (abs(piece.left - other.left) < slack and piece.text.startswith(other.text))
+        or (abs(piece.right - other.right) < slack and piece.text.endswith(other.text))
+    )
 
 
 def _join_consecutive(pieces: list[Piece]) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """Finding what a page prints around its text: line numbers, the page number, and running heads and feet."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -47,10 +48,26 @@ def _is_line_numbering(column: list[Piece], pieces: list[Piece]) -> bool:
         return False
     if step == 5:
         return True
+    if _is_numbering_sentences(column, pieces):
+        return False
     distances = [lower.baseline - upper.baseline for upper, lower in pairwise(column)]
     is_ruler = len(column) > 30 and max(distances) < 1.3 * min(distances)
     near = [piece for piece in beside if piece.left < right + 8 * piece.look.size]
     return is_ruler or len({round(piece.baseline / 3) for piece in near}) <= 1.3 * len(column)
+
+
+def _is_numbering_sentences(column: list[Piece], pieces: list[Piece]) -> bool:
+    """Whether the numbers are those of short notes: close to their text, large or raised, and after full stops."""
+    right, size = max(piece.right for piece in column), column[0].look.size
+    text = sorted((piece for piece in pieces if piece.left > right), key=lambda piece: (piece.baseline, piece.left))
+    baselines = [piece.baseline for piece in text]
+    count = 0
+    for number in column:
+        start = bisect_left(baselines, number.baseline - size / 2)
+        if 0 < start < len(text) and (first := text[start]).left < right + 4 * size and first.text[0] not in "[(":
+            is_mark = size > 0.9 * first.look.size or first.baseline > number.baseline + size / 4
+            count += is_mark and text[start - 1].text.endswith(".") and not first.text[0].isdigit()
+    return count > 0.7 * len(column)
 
 
 def find_margin_lines(lines: list[Line], height: float) -> list[Line]:

@@ -29,9 +29,12 @@ class Paragraph:
         return self.lines[0].size
 
 
-def find_paragraphs(lines: list[Line]) -> list[Paragraph]:
-    """Group a page's lines, given in the file's order, into paragraphs in reading order."""
-    return _order_region(_group_lines(lines), _MAX_DEPTH)
+def find_paragraphs(lines: list[Line], *, defer_notes: bool = True) -> list[Paragraph]:
+    """Group a page's lines, given in the file's order, into paragraphs in reading order.
+
+    With `defer_notes`, footnotes that interrupt the text come after the last column.
+    """
+    return _order_region(_group_lines(lines), _MAX_DEPTH, defer_notes)
 
 
 def _group_lines(lines: list[Line]) -> list[Paragraph]:
@@ -84,7 +87,7 @@ def _is_evenly_spaced(line: Line, neighbours: list[Line], leadings: dict[Line, f
     return bool(nearby) and abs(min(nearby) - leadings[line]) < 0.05 and neighbours[0].main.look == line.main.look
 
 
-def _order_region(region: list[Paragraph], depth_left: int) -> list[Paragraph]:
+def _order_region(region: list[Paragraph], depth_left: int, defer_notes: bool) -> list[Paragraph]:
     """Put a region's paragraphs in reading order by cutting it along white space.
 
     The region is cut into horizontal bands, of which those that share their columns stay together, or else into
@@ -93,21 +96,23 @@ def _order_region(region: list[Paragraph], depth_left: int) -> list[Paragraph]:
     if 1 < len(region) <= _MAX_PARAGRAPHS and depth_left:
         parts = _merge_bands(_split_bands(region))
         if len(parts) > 1:
-            return [paragraph for part in parts for paragraph in _order_region(part, depth_left - 1)]
+            return [paragraph for part in parts for paragraph in _order_region(part, depth_left - 1, defer_notes)]
         if len(parts := _split_columns(region)) > 1:
-            return _concatenate_columns([_order_region(part, depth_left - 1) for part in parts])
+            return _concatenate_columns(
+                [_order_region(part, depth_left - 1, defer_notes) for part in parts], defer_notes
+            )
     return sorted(region, key=lambda paragraph: paragraph.rank)
 
 
-def _concatenate_columns(columns: list[list[Paragraph]]) -> list[Paragraph]:
-    """Concatenate columns from left to right, but move a sidebar, and footnotes that interrupt the text, to the end."""
+def _concatenate_columns(columns: list[list[Paragraph]], defer_notes: bool) -> list[Paragraph]:
+    """Concatenate columns from left to right, but move a sidebar, and any footnotes that are deferred, to the end."""
     if _is_sidebar(columns[0], columns[1]):
         columns = columns[1:] + columns[:1]
     text, notes = [], []
     for column, following in pairwise(columns):
         size = following[0].size
         end = max((number for number, paragraph in enumerate(column, 1) if paragraph.size > 0.95 * size), default=0)
-        if not (end and abs(column[end - 1].size - size) < 0.2 and _is_unfinished(column[end - 1])):
+        if not (defer_notes and end and abs(column[end - 1].size - size) < 0.2 and _is_unfinished(column[end - 1])):
             end = len(column)
         text += column[:end]
         notes += column[end:]

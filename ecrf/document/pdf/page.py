@@ -80,6 +80,18 @@ def line_text(line: Line) -> str:
     return "".join([space + piece.text for space, piece, _ in _merge_pieces(line)])
 
 
+def find_superscripts(line: Line) -> tuple[tuple[int, int], ...]:
+    """Return the start and end of each raised stretch of `line_text`."""
+    if not any(_is_raised(piece, line) for piece in line.pieces):
+        return ()
+    stretches, end = [], 0
+    for space, piece, raised in _merge_pieces(line):
+        end += len(space) + len(piece.text)
+        if raised:
+            stretches.append((end - len(piece.text), end))
+    return tuple(stretches)
+
+
 def _merge_pieces(line: Line) -> Iterator[tuple[str, Piece, bool]]:
     """Merge a line's pieces into runs. A run ends at a wide gap, or where the look, font or height changes.
 

@@ -1,7 +1,8 @@
 """Finding the references in a paper's PDF.
 
-Start with `find`, which decides where each list begins and ends. `rows` reads a page's lines and recognises headings.
-`entries` cuts rows into references with the line model of `in_text`, which was trained on no PDFs.
+Start with `find`. `lists` decides where each list begins and ends, and `notes` finds the footnotes and endnotes. `rows`
+reads a page's lines and recognises headings. `entries` cuts a list's rows into references with the line model of
+`in_text`, which was trained on no PDFs.
 """
 
 from ecrf.kinds.citation.in_pdf.find import find_in_pdf

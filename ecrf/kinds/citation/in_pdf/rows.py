@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ecrf.document.pdf.lines import Line
 from ecrf.document.pdf.order import find_paragraphs
-from ecrf.document.pdf.page import line_text
+from ecrf.document.pdf.page import find_superscripts, line_text
 from ecrf.document.pdf.reader import PdfPages
 from ecrf.kinds.citation.in_text.words import LIST_HEADINGS, SECTION_WORDS
 from ecrf.text.patterns import lazy, word_set
@@ -44,13 +45,18 @@ class Row:
     bold_start: bool
     cells: int  # the number of parts that wide gaps divide it into, as in a table
     opens_paragraph: bool
+    raised: tuple[tuple[int, int], ...]  # the start and end of each superscript in `text`
 
 
 def read_rows(pages: PdfPages, number: int) -> list[Row]:
     """Return a page's rows in reading order, without its running heads and feet."""
     heads = set(pages.find_running_heads(number, (-1, 1, -2, 2)))
     # "References" may be the list's heading on one page and the running head of the next, so it is kept.
-    lines = [line for line in pages[number].lines if line not in heads or is_list_heading(line.text)]
+    return order_rows([line for line in pages[number].lines if line not in heads or is_list_heading(line.text)], number)
+
+
+def order_rows(lines: list[Line], number: int, *, defer_notes: bool = True) -> list[Row]:
+    """Return the rows of these lines of a page, in reading order."""
     return [
         Row(
             line_text(line),
@@ -64,15 +70,16 @@ def read_rows(pages: PdfPages, number: int) -> list[Row]:
             line.pieces[0].look.bold,
             1 + sum(after.left - before.right > 1.5 * line.size for before, after in pairwise(line.pieces)),
             line is paragraph.lines[0],
+            find_superscripts(line),
         )
-        for index, paragraph in enumerate(find_paragraphs(lines))
+        for index, paragraph in enumerate(find_paragraphs(lines, defer_notes=defer_notes))
         for line in paragraph.lines
     ]
 
 
 def is_list_heading(text: str) -> bool:
     """Whether a line is a reference list's heading, ignoring a section number, letter spacing and "continued"."""
-    if len(text) > _MAX_HEADING_CHARACTERS:
+    if len(text) > _MAX_HEADING_CHARACTERS or (text[:1].islower() and text.rstrip().endswith(".")):  # ends a sentence
         return False
     return any(
         _CONTINUED.sub("", _NOT_A_LETTER.sub("", form).lower()) in _UNSPACED_HEADINGS

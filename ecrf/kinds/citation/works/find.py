@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ecrf.extraction.kind import Part
-from ecrf.kinds.citation.works.model import INSIDE, OPEN, Splitter, load_splitter, tokenise
+from ecrf.kinds.citation.works.model import INSIDE, OPEN, OPEN_SHORT, Splitter, load_splitter, tokenise
 from ecrf.text.patterns import lazy
 
 # A false split costs more than a missed one, so a further work needs this probability of starting about where it does.
@@ -45,6 +45,7 @@ def find_works(texts: Sequence[str], splitter: Splitter | None = None) -> list[l
     stops = np.append(np.flatnonzero(opens | (path < OPEN) | (elements.index == elements.first)), len(path))
     works = list(map(_Work, firsts.tolist(), stops[np.searchsorted(stops, firsts, "right")].tolist()))
     bounds, begins, ends = np.searchsorted(firsts, elements.starts).tolist(), elements.begin, elements.end
+    is_short = (path >= OPEN_SHORT).tolist()  # of the words that open a work
 
     found = []
     for text, (low, high), (first, end) in zip(
@@ -58,7 +59,8 @@ def find_works(texts: Sequence[str], splitter: Splitter | None = None) -> list[l
             )
             for work in kept
         ]
-        found.append(_cut_parts(text, extents, _rate_works(kept, expected, first, end)))
+        parts = _cut_parts(text, extents, _rate_works(kept, expected, first, end))
+        found.append([part._replace(is_short=is_short[work.first]) for part, work in zip(parts, kept, strict=True)])
     return found
 
 

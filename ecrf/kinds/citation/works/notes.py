@@ -1,16 +1,38 @@
 """Keeping the works that a document's footnotes and endnotes cite, and putting them after those of its list."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
 from ecrf.datatypes import Block, Run
-from ecrf.extraction.parts import ListedBlock
+from ecrf.extraction.kind import Part
+from ecrf.extraction.parts import cut_runs
+from ecrf.extraction.stated import StatedBlock
+from ecrf.kinds.citation.ties.cues import SIGNAL
+from ecrf.kinds.citation.ties.forms import ShortForm, read_short_form, split_words
 from ecrf.kinds.citation.works.find import find_works
+from ecrf.kinds.citation.works.model import load_note_splitter
+from ecrf.kinds.citation.works.note_features import classify_word
+from ecrf.text.patterns import lazy
+from ecrf.text.typography import mend
 
 _BATCH_SIZE = 200  # notes
-_MAX_POINTER_WORDS = 8
+_ADDRESS = lazy(r"(?i)https?:|www\.")
+_YEAR = lazy(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_DOI = lazy(r"\b10\.\d{4,9}/")
+_EMAIL = lazy(r"(?<=[\w}]) ?@[\w-]{1,60}\.[a-z]")  # which marks a note about an author
+# What starts a notice of how to cite the document, or of its licence.
+_NOTICE = lazy(
+    r"(?i)\b(?:(?:how to |please |to )?cite this|(?:suggested|recommended) citation|c[oó]mo citar|pour citer|"
+    r"come citare|zitiervorschlag|empfohlene zit|open access (?:article|this)|creative commons (?:attr|pub|lic))|©"
+)
+_WORD = lazy(r"[^\W\d_]+")
+_MAX_LEAD_WORDS = 8
+_MIN_WORDS = 3  # of a full citation, before any address
+_SHARED_WORDS = 0.8  # the share of a citation's words that another must have, to be of the same work
+_MAX_CANDIDATES = 50  # citations that are compared with one
 
 
 class Note(NamedTuple):
@@ -21,23 +43,99 @@ class Note(NamedTuple):
     runs: tuple[Run, ...] = ()  # of the text
 
 
-def gather_citations(references: Iterable[Block], notes: Iterable[Note], source: str | None) -> Iterator[Block]:
-    """Yield the references of a document's list and then the citations in its notes, numbered from 1.
+class _Cited:
+    """The words of some citations, by which others are found to be of the same works."""
 
-    A note that cites nothing gives nothing. Nor does one that only points into the list, as "See Oake 2004: 12" does.
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._by_word: dict[str, list[set[str]]] = defaultdict(list)
+        for text in texts:
+            self.add(text)
+
+    def add(self, text: str) -> None:
+        words = {*split_words(mend(text)), *_YEAR.findall(text)}
+        for word in words:
+            self._by_word[word].append(words)
+
+    def has(self, form: ShortForm) -> bool:
+        """Whether one citation has the form's year, and nearly all of the words before its pinpoint."""
+        words = set(form.words)
+        rarest = sorted((self._by_word[word] for word in form.words if word in self._by_word), key=len)[:2]
+        return any(
+            len(words & other) >= _SHARED_WORDS * len(words) and (not form.year or form.year in other)
+            for citations in rarest
+            for other in citations[-_MAX_CANDIDATES:]
+        )
+
+
+def gather_citations(references: Iterable[Block], notes: Iterable[Note], source: str | None) -> Iterator[Block]:
+    """Yield the references of a document's list, and then each citation in its notes, all numbered from 1.
+
+    A note's prose is left out, and its number becomes the "citation-number" of its works. If there is a list, the notes
+    give only the works that it lacks: neither a pointer such as "See Oake 2004: 12", nor a bare web address.
     """
     listed = list(references)
-    for number, block in enumerate(chain(listed, _read_notes(iter(notes), listed, source)), 1):
+    for number, block in enumerate(chain(listed, _select_citations(iter(notes), listed, source)), 1):
         yield replace(block, number=number)
 
 
-def _read_notes(notes: Iterator[Note], listed: list[Block], source: str | None) -> Iterator[Block]:
+def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part]]:
+    """Yield each work that the splitter finds, with its note. It does not see what the document says of itself."""
     while batch := list(islice(notes, _BATCH_SIZE)):
-        for note, parts in zip(batch, find_works([note.text for note in batch]), strict=True):
-            lengths = [len(note.text[part.core_start : part.core_end].split()) for part in parts]
-            if lengths and (not listed or max(lengths) > _MAX_POINTER_WORDS):
-                marker = f"{note.mark} " if note.mark.isdecimal() else ""
-                runs = tuple(
-                    run._replace(start=run.start + len(marker), end=run.end + len(marker)) for run in note.runs
-                )
-                yield ListedBlock(marker + note.text, source, runs=runs)
+        texts = ["" if _EMAIL.search(note.text) else note.text.replace("\n", " ") for note in batch]
+        found = find_works([_NOTICE.split(text, maxsplit=1)[0] for text in texts], load_note_splitter())
+        yield from ((note, part) for note, parts in zip(batch, found, strict=True) for part in parts)
+
+
+def _select_citations(notes: Iterator[Note], listed: list[Block], source: str | None) -> Iterator[Block]:
+    in_list: _Cited | None = None
+    in_notes, follows_kept = _Cited(), not listed
+    for note, part in _split_notes(notes):
+        start = part.core_start if _is_prose(note.text[part.start : part.core_start]) else part.start
+        text = _trim(note.text[start : part.core_end])
+        form = read_short_form(text)
+        if form.cue in ("ibid", "idem") and (part.is_short or not form.words) and not _names_work(text):
+            is_kept = follows_kept  # It stands or falls with the citation before it.
+        elif listed:
+            in_list = in_list or _Cited(block.text for block in listed)
+            is_full = not part.is_short and _names_work(text)
+            is_kept = not in_list.has(form) if is_full else in_notes.has(form)
+        elif form.cue or _ADDRESS.search(text) or any(map(str.isdigit, text)) or in_notes.has(form):
+            is_kept = True
+        else:
+            continue
+        follows_kept = is_kept
+        if is_kept:
+            in_notes.add(text)
+            runs = cut_runs(note.runs, start, start + len(text))
+            yield StatedBlock(
+                text, source, runs=runs, stated={"citation-number": note.mark} if note.mark.isalnum() else {}
+            )
+
+
+def _is_prose(lead: str) -> bool:
+    """Whether what the splitter left before a citation is surely no part of it. If it may be, the tagger decides."""
+    words = _WORD.findall(lead)
+    is_plain = all(word.islower() for word in words[1:]) and not lead.rstrip().endswith((".", ","))
+    return (
+        is_plain
+        or len(words) > _MAX_LEAD_WORDS
+        or bool(SIGNAL.search(lead))
+        or any(classify_word(word) > 1 for word in words)
+        or not lead[0].isupper()
+    )
+
+
+def _trim(text: str) -> str:
+    """Drop the signs that join a citation to what follows, and any bracket that was opened before it."""
+    text = text.rstrip(" \n;,:；")
+    bare = text.removesuffix(".")
+    return bare[:-1] if any(bare.endswith(b) and bare.count(b) > bare.count(a) for a, b in ("()", "[]", "<>")) else text
+
+
+def _names_work(text: str) -> bool:
+    """Whether a citation has enough to find its work by: a DOI, or several words and a year, besides any address."""
+    words = split_words(_ADDRESS.split(text, maxsplit=1)[0])
+    return bool(
+        _DOI.search(text)
+        or (_YEAR.search(text) and sum(word.isalpha() and len(word) > 2 for word in words) >= _MIN_WORDS)
+    )
