@@ -52,6 +52,7 @@ def citations():
     assert records("extract citation -", given=as_notepad_saves) == listed
     assert records("extract citation references.txt references.txt -j 2") == 2 * listed
     assert len(records("extract citation paper.pdf")) == 5
+    assert len(records("extract citation manuscript.docx")) == 3
     assert "Gödel" in written("extract citation references.txt", "report.html")
     assert written("extract citation references.txt", "library-2.bib").count("\n@") == 11
     assert written("extract citation paper.pdf", "library-2.bib").count("\n@") == 4  # replaces the file

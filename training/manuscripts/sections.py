@@ -32,7 +32,7 @@ def invent_section(material: Material, random: Random) -> tuple[str, Labelled]:
     is_expected = opening is Opening.LIST_HEADING or (opening in (Opening.HEADING, Opening.FLOAT) and maker.chance(0.3))
     lines: Labelled = []
     if maker.chance(
-        0.95 if opening is Opening.LIST_HEADING else 0.5 if is_expected or opening is Opening.START else 0.25
+        0.9 if opening is Opening.LIST_HEADING else 0.5 if is_expected or opening is Opening.START else 0.25
     ):
         if maker.chance(0.1 if is_expected else 0.5):
             lines += maker.write_lead_in() if is_expected or maker.chance(0.3) else maker.write_body()
@@ -86,7 +86,20 @@ class _Maker:
         else:
             texts = [self._write_paragraph() for _ in range(count)]
         marker = self._random.choice(_MARKERS) if self.chance(0.15) else ""
-        return [(marker.format(number) + text, OTHER) for number, text in enumerate(texts, 1)]
+        lines = [(marker.format(number) + text, OTHER) for number, text in enumerate(texts, 1)]
+        return lines + self._write_findings() if self.chance(0.1) else lines
+
+    def _write_findings(self) -> Labelled:
+        """Draw the points of a review, each of which names a study and says what it found."""
+        random, marker = self._random, self._random.choice(_MARKERS)
+        form = random.choice(["{} ({}): {}", "{} ({}) {}", "{} ({}) – {}", "{2} ({0}, {1})"])
+        lines = []
+        for number in range(1, random.randint(2, 5)):
+            first, second = random.choices(self._filler.families, k=2)
+            names = random.choice([first, f"{first} et al.", f"{first} and {second}"])
+            finding = " ".join(self._filler.sentence().lower().split()[: random.randint(3, 15)])
+            lines.append((marker.format(number) + form.format(names, random.randint(1960, 2025), finding), OTHER))
+        return lines
 
     def write_back_matter(self) -> Labelled:
         filler = self._filler

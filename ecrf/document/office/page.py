@@ -103,7 +103,7 @@ class _Page:
         self._top = self._bottom = bottom
 
     def set_notes(self) -> None:
-        """Set the notes whose marks are on the page, except endnotes that lie below the first paragraphs."""
+        """Set the page's footnotes, and the endnotes whose marks stand in its top third, as an author's may."""
         self._top = self._bottom = max(self._top + _MAX_GAP / 2, _NOTES_TOP)
         for note in list(self._notes):
             paragraph = join_paragraphs(note.story.paragraphs)

@@ -7,7 +7,7 @@ Start at `tagger`, which puts together all that is needed to parse one reference
     record/           from labelled spans to the record
     ties/             from a short form to the full citation that it repeats
 
-`kind` adds the finders of references, `in_text/`, `in_latex/`, `in_pdf/` and `in_html/`, the splitter of those that
-cite several works, `works/`, and the rule for storing them. `model.ecrf` is the trained model, and `replay_texts.txt`
-holds the sample references that limit forgetting when a user adjusts it.
+`kind` adds the finders of references, `in_text/`, `in_latex/`, `in_pdf/`, `in_manuscript/` and `in_html/`, the
+splitter of those that cite several works, `works/`, and the rule for storing them. `model.ecrf` is the trained model,
+and `replay_texts.txt` holds the sample references that limit forgetting when a user adjusts it.
 """

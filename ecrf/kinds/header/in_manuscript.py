@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,9 +33,10 @@ def find_header_in_manuscript(file: bytes | Path, source: str | None) -> list[Bl
     if not page.text:
         raise EcrfError(f"{manuscript.name}: there is no text at its start; if it holds scans, they need OCR")
     words = _find_stated_title(paragraphs).split()
-    if len(words) in _TITLE_WORDS and (title := re.search(r"\s+".join(map(re.escape, words)), page.text)):
-        is_worded = any(map(str.isalpha, title[0]))
-        page = replace(page, constraints=(Span("title", *title.span(), _STATED_TITLE),) * is_worded)
+    title = " ".join(words)
+    start = page.text.replace("\n", " ").find(title)
+    if start >= 0 and len(words) in _TITLE_WORDS and any(map(str.isalpha, title)):
+        page = replace(page, constraints=(Span("title", start, start + len(title), _STATED_TITLE),))
     return [page]
 
 

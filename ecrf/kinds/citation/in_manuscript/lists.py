@@ -30,6 +30,7 @@ from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 SECTION_MODEL_PATH = Path(__file__).with_name("sections.ecrf")
 LISTED, OTHER = "listed", "other"  # the labels of lines
+_MIN_LISTED_SHARE = 0.25  # of the lines of a file that is only a list
 _SHORT_CHARACTERS = 120
 _MAX_ASIDE_LINES = 3  # A longer stretch of other text between two references is taken to part two lists.
 
@@ -89,7 +90,7 @@ def _choose_rows(rows: list[_Row], section: Section, asides: list[str], *, is_wh
     if not (listed := listed | {line.number for line in lines if rows[line.number].is_marked}):
         return []
     others = [line for line in lines if line.number not in listed]
-    if is_whole_text and len(others) <= len(listed) and all(map(_is_short, others)):
+    if is_whole_text and len(listed) >= _MIN_LISTED_SHARE * len(lines) and all(map(_is_short, others)):
         return rows
     first, last = min(listed), max(listed)
     for is_listed, group in groupby((e for e in lines if first <= e.number <= last), lambda e: e.number in listed):

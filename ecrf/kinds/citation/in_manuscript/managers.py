@@ -42,7 +42,7 @@ def read_records(field: Field) -> list[Record]:
 
 
 def _read_csl(text: str) -> Iterator[Record]:
-    from ecrf.formats.readers.json import decode_value
+    from ecrf.formats.readers.json import decode_value  # The readers are slow to import, and few files need them.
     from ecrf.formats.readers.json_item import build_item_record
 
     citation, _ = decode_value(text)  # A random word may follow it.
