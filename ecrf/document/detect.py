@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple, cast
 
 from ecrf.document.decoding import UTF16_MARKS
 from ecrf.document.text import CHUNK_BYTES, translate_read_errors
-from ecrf.document.unsupported import PDF_SIGNATURE, RTF_SIGNATURE
+from ecrf.document.unsupported import DOCX_SIGNATURE, ODT_SIGNATURE, PDF_SIGNATURE, RTF_SIGNATURE
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_PIPED_BYTES
 
@@ -39,12 +39,9 @@ _PAGE_SIGNATURE = (
     rb"|center|table|[oud]l|li|h[1-6]|p)[\s>]"
 )
 PAGE_EXTENSIONS = (".html", ".htm", ".xhtml")
-# In a zip archive, a file's name follows 30 bytes of header. An OpenDocument file starts with its type, uncompressed.
-_DOCX_SIGNATURE = rb"(?s)(?=PK\x03\x04).*?PK\x03\x04.{26}word/"
-_ODT_SIGNATURE = rb"(?s)PK\x03\x04.{26}mimetype.{0,100}?application/vnd\.oasis\.opendocument\.text"
 _MANUSCRIPT_TYPES = (
-    FileType("docx", "a manuscript", _DOCX_SIGNATURE, (".docx", ".docm", ".dotx")),
-    FileType("odt", "a manuscript", _ODT_SIGNATURE, (".odt", ".ott")),
+    FileType("docx", "a manuscript", DOCX_SIGNATURE, (".docx", ".docm", ".dotx")),
+    FileType("odt", "a manuscript", ODT_SIGNATURE, (".odt", ".ott")),
     FileType("rtf", "a manuscript", RTF_SIGNATURE, (".rtf",)),
 )
 MANUSCRIPT_KEYS = tuple(each.key for each in _MANUSCRIPT_TYPES)

@@ -5,6 +5,9 @@ import re
 from ecrf.errors import EcrfError
 
 PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
+# In a zip archive, a file's name follows 30 bytes of header. An OpenDocument file starts with its type, uncompressed.
+DOCX_SIGNATURE = rb"(?s)(?=PK\x03\x04).*?PK\x03\x04.{26}word/"
+ODT_SIGNATURE = rb"(?s)PK\x03\x04.{26}mimetype.{0,100}?application/vnd\.oasis\.opendocument\.text"
 RTF_SIGNATURE = rb"(?:\xef\xbb\xbf)?\s*+\{\\(?:rtf|pard\b)"  # pandoc writes bare paragraphs unless told otherwise
 OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PART = rb"(?s)PK\x03\x04.{26}xl/"  # a zip archive's header for a file in the folder "xl"
@@ -16,7 +19,7 @@ SAVE_AS_LIBRARY = "save a table as .xlsx or CSV, or export the library as BibTeX
 _BINARY_FORMATS = {
     (b"PK\x03\x04",): "a zip archive or a document such as .docx, .odt or .ods; unpack it, or {}",
     (OLD_OFFICE_SIGNATURE,): "an old Office document such as .doc or .xls, or one with a password; {}",
-    (b"{\\rtf",): "an RTF document; {}",
+    (b"{\\rtf",): "an RTF document; `ecrf extract citation` reads it, or {}",
     (b"%!PS",): "a PostScript file; convert it to PDF for `ecrf extract`, for example by ps2pdf",
     (b"SQLite format 3\0",): "a database; export its records from the program that made it",
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): "a picture; get its text by OCR, and {}",
@@ -44,6 +47,8 @@ def refuse_binary(head: bytes, name: str, remedy: str) -> None:
         raise EcrfError(f"{name}: this is a PDF, where plain text is needed; `ecrf extract` reads papers")
     if head.startswith(b"PK") and re.search(_WORKBOOK_PART, head):
         raise EcrfError(f"{name}: this is an Excel workbook; `ecrf db import` reads it, as an uncompressed .xlsx file")
+    if re.match(DOCX_SIGNATURE, head) or re.match(ODT_SIGNATURE, head):
+        raise EcrfError(f"{name}: this is a manuscript; `ecrf extract citation` reads it, and --save stores its works")
     if head.startswith(OLD_OFFICE_SIGNATURE) and remedy == SAVE_AS_TEXT:
         remedy = _SAVE_AS_DOCUMENT
     for signatures, description in _BINARY_FORMATS.items():

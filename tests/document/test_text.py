@@ -68,6 +68,7 @@ REFUSED = {
     "pdf": (b"%PDF-1.7\nplain enough", "a PDF"),
     "pdf after junk": (b"junk\n%PDF-1.4\n", "a PDF"),
     "docx": (b"PK\x03\x04word", "docx"),
+    "manuscript": (b"PK\x03\x04" + bytes(26) + b"word/document.xml", "a manuscript; `ecrf extract citation`"),
     "rtf": (rb"{\rtf1 text}", "RTF"),
     "picture": (b"\x89PNG\r\n", "a picture.*OCR"),
     "zotero": (b"SQLite format 3\0", "a database"),
