@@ -1,4 +1,4 @@
-"""Accuracy of the reference lists found in whole PDFs."""
+"""Accuracy of the references found in whole PDFs, in their lists and in their footnotes."""
 
 import json
 import re
@@ -9,12 +9,14 @@ from pathlib import Path
 
 import ecrf
 from benchmarks.suite.setting import Setting
-from benchmarks.suite.tables import Table
+from benchmarks.suite.tables import Cells, Table
 from ecrf.text.typography import mend
 
 SAME_REFERENCE = 0.7  # the share of the labelled reference's words that the found one has
 MAX_LENGTH_RATIO = 3  # a publisher's XML leaves out addresses and other parts that the page prints
 FILES = ("headers/references.jsonl", "headers/whole")
+FOOTNOTES = "footnotes/gold.jsonl"
+PARTLY_LABELLED = "4930.pdf"  # a volume of 111 pages, most of whose notes have no labels
 
 
 @dataclass
@@ -81,19 +83,27 @@ def tally_papers(papers: list[dict], folder: Path) -> Tally:
     return tally
 
 
-def read_papers(data: Path) -> list[dict]:
-    return list(map(json.loads, (data / FILES[0]).read_text(encoding="utf-8").splitlines()))
+def read_papers(data: Path, name: str = FILES[0]) -> list[dict]:
+    return list(map(json.loads, (data / name).read_text(encoding="utf-8").splitlines()))
+
+
+def score_papers(papers: list[dict], folder: Path) -> Cells:
+    tally = tally_papers(papers, folder)
+    return {
+        "papers": len(papers),
+        "references": tally.labelled,
+        "found, F1": tally.f1,
+        "titles right": tally.title_share,
+    }
 
 
 def score_references(setting: Setting) -> Iterator[Table]:
     data, rows = setting.need(*FILES), {}
     for split in ("train", "dev", "test") if setting.split == "test" else ("train", "dev"):
-        papers = [paper for paper in read_papers(data) if paper["split"] == split]
-        tally = tally_papers(papers, data / "headers")
-        rows[split] = {
-            "papers": len(papers),
-            "references": tally.labelled,
-            "found, F1": tally.f1,
-            "titles right": tally.title_share,
-        }
+        rows[split] = score_papers([paper for paper in read_papers(data) if paper["split"] == split], data / "headers")
+    if setting.has(FOOTNOTES):
+        papers = read_papers(data, FOOTNOTES)
+        labelled = [paper for paper in papers if paper["file"] != PARTLY_LABELLED]
+        rows["footnotes"] = score_papers(papers, data / "footnotes")
+        rows["footnotes, without the partly labelled volume"] = score_papers(labelled, data / "footnotes")
     yield Table("References of whole PDFs", rows, decimals=1)

@@ -37,8 +37,10 @@ class Design:
         self.bottom = self.height - choice([uniform(50, 100), uniform(50, 100), uniform(100, 220)])
         self.pitch = uniform(0.42, 0.52)  # of a letter, in ems
         self.is_justified = random.random() < 0.6
-        self.is_scanned = random.random() < 0.2
+        self.is_scanned = random.random() < 0.25
         self.noise = choice([0.02, 0.04, 0.07, 0.1]) * self.is_scanned  # the deviation of sizes
+        self.size_digits = choice([0, 1]) if self.is_scanned else 1  # after the decimal point
+        self.smudge_rate = choice([0.03, 0.1, 0.3, 0.6]) * self.is_scanned  # the share of marks that OCR misreads
 
         size = choice([9, 9.5, 10, 10, 10.5, 11, 12, 12])
         leading = choice([uniform(1.1, 1.35)] * 4 + [1.5, 1.75, 2.2])
@@ -59,7 +61,9 @@ class Design:
         self.pattern = choice(
             ["{}"] * 12 + ["{})", "({})"] if self.is_raised else ["{}"] * 5 + ["{}."] * 5 + ["{})", "({})", "[{}]"]
         )
-        self.mark_gap = choice([0, 0.3, 0.3, 0.6, 1] if self.is_raised else [0.3, 0.3, 0.5, 1])  # in ems
+        self.mark_gap = choice(
+            [0, 0.3, 0.3, 0.6, 1] if self.is_raised or self.is_scanned else [0.3, 0.3, 0.5, 1]
+        )  # in ems
         self.calls = choice(
             ["level", "level", "raised", "lost"] if self.is_scanned else ["raised"] * 9 + ["level", "lost"]
         )
@@ -67,6 +71,7 @@ class Design:
             [[]] * 17 + [_ROMAN[1:]] + (list(_SYMBOLS) if self.placement == "foot" else [_ROMAN[1:]] * 3)
         )
         self.restarts = self.placement == "foot" and (self.series in _SYMBOLS or random.random() < 0.15)  # on each page
+        self.is_terse = random.random() < 0.2  # whether notes start in lower case, and lack their last full stop
         self.note_rate = choice([0.01, 0.03, 0.08, 0.15, 0.3, 0.5] if self.placement != "end" else [0.04, 0.15, 0.35])
 
     def write_mark(self, number: int) -> str:

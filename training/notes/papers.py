@@ -99,10 +99,21 @@ class Paper:
         )
 
     def _write_note(self) -> str:
+        text = self._draw_note()
+        if not self._design.is_terse:
+            return text
+        return (text[:1].lower() + text[1:] if self._chance(0.4) else text).rstrip(".")
+
+    def _draw_note(self) -> str:
         if not self._chance(self._citing_share):
             return self._filler.url() if self._chance(0.1) else self._write_prose(self._random.choice([1, 1, 1, 2, 6]))
         if self._chance(self._short_share):
-            return self._texts.forms.write("short", self._design.language).rstrip(".") + "."
+            return (
+                self._texts.forms.write(self._random.choice(["short", "short", "ibid"]), self._design.language).rstrip(
+                    "."
+                )
+                + "."
+            )
         layouts = self._random.choices(["footnote", "footnote", "single"], k=self._random.choice([1] * 9 + [4]))
         return " ".join(map(self._texts.write, layouts))
 

@@ -12,7 +12,7 @@ from ecrf.kinds.citation.in_pdf.notes import model
 from training.notes.design import Design, Style
 
 _GUTTER, _MARGIN_WIDTH = 16, 95  # in points
-_SMUDGES = ["'", '"', "°", "l", "I", "S", "*", "^", "1'", "'3", "!"]
+_SMUDGES = ["'", '"', "°", "l", "I", "S", "*", "^", "1'", "'3", "!", "?", "®", "™", "5", "8"]
 
 
 @dataclass(slots=True)
@@ -134,7 +134,7 @@ class Typesetter:
     def _place(self, line: Line, left: float, baseline: float, width: float, page: int = 0) -> None:
         design, style, random = self.design, line.style, self.random
         page, pitch, right = page or len(self.pages), design.pitch * style.size * random.gauss(1, 0.02), left + width
-        size = round(style.size * max(random.gauss(1, design.noise), 0.6), 1)
+        size = round(style.size * max(random.gauss(1, design.noise), 0.6), design.size_digits)
         baseline += random.gauss(0, 0.001 + 4 * design.noise)
         x = left + style.size * (style.first if line.is_first else style.hang) + random.gauss(0, 8 * design.noise)
 
@@ -148,7 +148,7 @@ class Typesetter:
 
         if line.mark:
             mark = design.pattern.format(line.mark) if line.mark.isalnum() else line.mark
-            if not design.is_scanned or random.random() > 2 * design.noise:
+            if random.random() >= design.smudge_rate:
                 draw(mark, is_raised=design.is_raised)
             elif random.random() < 0.8:
                 draw(random.choice(_SMUDGES))

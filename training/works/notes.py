@@ -112,7 +112,7 @@ class Notes:
         return " ".join(sentences)
 
     def _write_clause(self, language: str, length: int = 3) -> str:
-        """String bits of titles, names and figures together with sentence words, into nonsense that looks like prose."""
+        """Join bits of titles, names and figures with sentence words, into nonsense that looks like prose."""
         random, choice = self._random, self._random.choice
         sentence_words = read_sentence_words()[language if self._chance(0.85) else choice(list(read_sentence_words()))]
         words: list[str] = []

@@ -154,6 +154,15 @@ def test_a_lists_numbers_are_not_line_numbers():
     assert read_first_page(*items).text == "\n".join(f"{n + 1} {LEFT[0]}\n{LEFT[1]}" for n in range(12))
 
 
+def test_the_numbers_of_short_notes_are_not_line_numbers():
+    notes = [text(60, 200 + 12 * n, str(n + 1)) + text(90, 200 + 12 * n, "Oake, Mills, 4.") for n in range(12)]
+    assert read_first_page(*notes).text == "\n".join(f"{n + 1} Oake, Mills, 4." for n in range(12))
+
+
+def test_overprinted_text_is_read_once():
+    assert read_first_page(text(60, 200, "Bread"), text(60.2, 200, "Bread and ovens")).text == "Bread and ovens"
+
+
 def test_only_the_pages_asked_for_are_parsed(tmp_path, monkeypatch):
     file = tmp_path / "bücher.pdf"
     file.write_bytes(pdf(*(text(100, 300, f"page {number} of the book") for number in range(1, 1001))))

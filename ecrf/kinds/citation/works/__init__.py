@@ -2,5 +2,6 @@
 
 Start with `find.find_works`. A chain CRF, in `model`, labels each word from the columns of `features`, and `find` cuts
 the text by its labels. `screening` picks the few references of a list that are worth showing to it.
-`python -m training.works` remakes the model file.
+`notes` reads a document's footnotes with a second chain, which also sees `note_features`.
+`python -m training.works` and `python -m training.works.notes` remake the model files.
 """

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ecrf.datatypes import Block, Run
+from ecrf.datatypes import Block, Record, Run
 from ecrf.extraction.kind import Part
 from ecrf.extraction.parts import cut_runs
 from ecrf.extraction.stated import StatedBlock
@@ -29,7 +30,8 @@ _NOTICE = lazy(
     r"come citare|zitiervorschlag|empfohlene zit|open access (?:article|this)|creative commons (?:attr|pub|lic))|©"
 )
 _WORD = lazy(r"[^\W\d_]+")
-_MAX_LEAD_WORDS = 8
+_MAX_LEAD_WORDS = 8  # before a citation, that may yet be its first
+_MAX_BARE_CHARACTERS = 120  # of a short form that the splitter takes for prose
 _MIN_WORDS = 3  # of a full citation, before any address
 _SHARED_WORDS = 0.8  # the share of a citation's words that another must have, to be of the same work
 _MAX_CANDIDATES = 50  # citations that are compared with one
@@ -78,38 +80,60 @@ def gather_citations(references: Iterable[Block], notes: Iterable[Note], source:
         yield replace(block, number=number)
 
 
-def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part]]:
-    """Yield each work that the splitter finds, with its note. It does not see what the document says of itself."""
+def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part | None]]:
+    """Yield each note with each of its works, or with None. What a document says of itself is not searched."""
     while batch := list(islice(notes, _BATCH_SIZE)):
         texts = ["" if _EMAIL.search(note.text) else note.text.replace("\n", " ") for note in batch]
         found = find_works([_NOTICE.split(text, maxsplit=1)[0] for text in texts], load_note_splitter())
-        yield from ((note, part) for note, parts in zip(batch, found, strict=True) for part in parts)
+        for note, parts in zip(batch, found, strict=True):
+            yield from ((note, part) for part in parts) if parts else [(note, None)]
+
+
+class _Selection:
+    """Decides, for each citation of a document's notes in turn, whether it gives a result."""
+
+    def __init__(self, listed: list[Block]) -> None:
+        self._listed = listed
+        self._kept = _Cited()
+        self._is_last_kept = not listed
+
+    @cached_property
+    def _in_list(self) -> _Cited:
+        return _Cited(block.text for block in self._listed)
+
+    def repeats(self, text: str) -> bool:
+        """Whether a text is just some words of a citation that was kept, as "Oake, Peat." may be."""
+        return (
+            len(text) < _MAX_BARE_CHARACTERS and len((form := read_short_form(text)).words) > 1 and self._kept.has(form)
+        )
+
+    def admit(self, text: str, *, is_short: bool) -> bool:
+        """Take in the next citation, and return whether to keep it."""
+        form, names_work = read_short_form(text), _names_work(text)
+        if form.cue in ("ibid", "idem") and (is_short or not form.words) and not names_work:
+            return self._is_last_kept  # It stands or falls with the citation before it.
+        if self._listed:
+            self._is_last_kept = not self._in_list.has(form) if names_work and not is_short else self._kept.has(form)
+        elif not (form.cue or _ADDRESS.search(text) or any(map(str.isdigit, text)) or self._kept.has(form)):
+            return False  # a few words that lead to no work
+        if self._is_last_kept:
+            self._kept.add(text)
+        return self._is_last_kept
 
 
 def _select_citations(notes: Iterator[Note], listed: list[Block], source: str | None) -> Iterator[Block]:
-    in_list: _Cited | None = None
-    in_notes, follows_kept = _Cited(), not listed
+    selection = _Selection(listed)
     for note, part in _split_notes(notes):
-        start = part.core_start if _is_prose(note.text[part.start : part.core_start]) else part.start
-        text = _trim(note.text[start : part.core_end])
-        form = read_short_form(text)
-        if form.cue in ("ibid", "idem") and (part.is_short or not form.words) and not _names_work(text):
-            is_kept = follows_kept  # It stands or falls with the citation before it.
-        elif listed:
-            in_list = in_list or _Cited(block.text for block in listed)
-            is_full = not part.is_short and _names_work(text)
-            is_kept = not in_list.has(form) if is_full else in_notes.has(form)
-        elif form.cue or _ADDRESS.search(text) or any(map(str.isdigit, text)) or in_notes.has(form):
-            is_kept = True
+        if part:
+            start = part.core_start if _is_prose(note.text[part.start : part.core_start]) else part.start
+            text = _trim(note.text[start : part.core_end])
+        elif selection.repeats(note.text):
+            start, text = 0, note.text
         else:
             continue
-        follows_kept = is_kept
-        if is_kept:
-            in_notes.add(text)
-            runs = cut_runs(note.runs, start, start + len(text))
-            yield StatedBlock(
-                text, source, runs=runs, stated={"citation-number": note.mark} if note.mark.isalnum() else {}
-            )
+        if selection.admit(text, is_short=not part or part.is_short):
+            stated: Record = {"citation-number": note.mark} if note.mark.isalnum() else {}
+            yield StatedBlock(text, source, runs=cut_runs(note.runs, start, start + len(text)), stated=stated)
 
 
 def _is_prose(lead: str) -> bool:

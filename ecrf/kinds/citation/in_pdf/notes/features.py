@@ -132,7 +132,7 @@ def _describe_looks(rows: Sequence[Row], sizes: Sequence[float], body: float) ->
     pitch = (right - left) / [max(len(row.text), 1) for row in rows]  # OCR gets it right, even if not the size
     follows = np.array([False, *(is_below(row, above) for above, row in pairwise(rows))])
     distance = np.where(follows, baseline - np.roll(baseline, 1), np.inf)
-    is_body = np.abs(size - body) <= _LIKE_SIZE * body
+    is_body = np.abs(size - body) <= np.abs(size - body).min() + _LIKE_SIZE * body
     usual_pitch, usual_width = (max(np.median(each[is_body]), 0.1) for each in (pitch, right - left))
     usual_leading = np.median(distance[is_body & follows]) if (is_body & follows).any() else 1.2 * body
     turns_page = np.diff([row.page for row in rows], prepend=0) > 0
@@ -169,7 +169,7 @@ def _describe_marks(rows: Sequence[Row], marks: Sequence[Mark], sizes: Sequence[
     for indices in by_style.values():
         for place, index in enumerate(indices):
             before, after = (
-                [marks[i].number - marks[index].number for i in side if abs(sizes[i] / sizes[index] - 1) < 0.1]
+                [marks[i].number - marks[index].number for i in side if abs(sizes[i] / sizes[index] - 1) < 0.14]
                 for side in (indices[max(place - _NEAR_MARKS, 0) : place], indices[place + 1 : place + 1 + _NEAR_MARKS])
             )
             series[index] = 1 + 3 * _rate_step(before, -1) + _rate_step(after, 1)
@@ -236,7 +236,8 @@ def _describe_blocks(rows: Sequence[Row], sizes: Sequence[float], columns: dict[
             if is_below(rows[start], rows[last]):
                 far[start:end] = 1 + is_open
             else:
-                carry[start:end] = 1 + is_open + 2 * (rows[start].page == rows[last].page)
+                is_full = columns["fill"][last] < 2 and columns["width"][last] > 0
+                carry[start:end] = 1 + is_open + 2 * is_full + 4 * (rows[start].page == rows[last].page)
         if under[end - 1] < 2 and (counts[-1] or (carry[start] and columns["size"][start] < 6)):
             last = end - 1
     return described | {"block_top": top, "carry": carry, "far": far}

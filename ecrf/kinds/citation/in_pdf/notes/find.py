@@ -1,6 +1,5 @@
 """Choosing the pages that may hold notes, and joining the rows that the model labels into notes."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +19,7 @@ _MARKED_LINE = lazy(
 )
 _YEAR_OR_CUE = lazy(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|[Ii]bid|[Ee]bd\.|cit\.|supra ")
 _REACH = 400  # characters after a mark, within which the year is sought
+_MAX_ROWS_ABOVE = 80  # a footnote, among which the page's text is sought
 _MAX_LEAD_ROWS = 8  # between the heading of endnotes and the first of them
 
 
@@ -35,6 +35,11 @@ class PrintedNote:
     @property
     def text(self) -> str:
         return "\n".join(filter(None, self.lines))
+
+    def add(self, row: Row, start: int, end: int) -> None:
+        """Add a stretch of a row's text."""
+        self.lines.append(row.text[start:end].strip())
+        self.rows.append(row)
 
 
 def select_pages(texts: Sequence[str], entries: list[Entry]) -> list[int]:
@@ -76,28 +81,35 @@ def find_notes(pages: PdfPages, numbers: Iterable[int], listed: Collection[Place
 def _join_rows(rows: list[Row], marks: list[Mark], labels: list[int]) -> list[PrintedNote]:
     notes: list[PrintedNote] = []
     latest: dict[bool, PrintedNote] = {}  # the last footnote, under True, and the last endnote
-    text_sizes: dict[int, list[float]] = defaultdict(list)  # of the other rows so far, by page
     for index, (row, mark, label) in enumerate(zip(rows, marks, labels, strict=True)):
         if label == model.TEXT:
-            text_sizes[row.page].append(row.size)
             continue
         is_footnote = label not in (model.ENDNOTE, model.ENDNOTE_REST)
-        note, start = latest.get(is_footnote), 0
-        if label in (model.FOOTNOTE, model.ENDNOTE) or note is None or note.rows[-1].page < row.page - 1:
-            is_headed = any(is_notes_heading(each.text) for each in rows[max(index - _MAX_LEAD_ROWS, 0) : index])
-            is_under_text = mark.style != SQUARE and sum(size > row.size for size in text_sizes[row.page][-50:]) > 3
-            is_evident = is_headed or (is_under_text if is_footnote else note is not None and note.is_evident)
+        opens = label in (model.FOOTNOTE, model.ENDNOTE)
+        recent = [
+            note for note in (latest.get(is_footnote), *notes[-1:]) if note and note.rows[-1].page >= row.page - 1
+        ]
+        if opens or not recent:
+            above = rows[max(index - _MAX_ROWS_ABOVE, 0) : index]
+            is_evident = any(is_notes_heading(each.text) for each in above[-_MAX_LEAD_ROWS:]) or (
+                _is_under_text(row, mark, above) if is_footnote else bool(recent) and recent[0].is_evident
+            )
             note, start = PrintedNote("" if mark.style == SMUDGE else mark.text, is_evident), mark.end
             notes.append(note)
+        else:
+            note, start = recent[0], 0
         for mark_start, mark_end in _find_run_in_marks(row, start, note.mark):
-            note.lines.append(row.text[start:mark_start].strip())
-            note.rows.append(row)
+            note.add(row, start, mark_start)
             note, start = PrintedNote(row.text[mark_start:mark_end], note.is_evident), mark_end
             notes.append(note)
-        note.lines.append(row.text[start:].strip())
-        note.rows.append(row)
+        note.add(row, start, len(row.text))
         latest[is_footnote] = note
     return notes
+
+
+def _is_under_text(row: Row, mark: Mark, above: list[Row]) -> bool:
+    """Whether a row stands under larger text on its page, without the square brackets that lists prefer."""
+    return mark.style != SQUARE and sum(each.page == row.page and each.size > row.size for each in above) > 3
 
 
 def _find_run_in_marks(row: Row, offset: int, mark: str) -> Iterator[tuple[int, int]]:

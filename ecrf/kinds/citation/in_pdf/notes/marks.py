@@ -11,13 +11,14 @@ NO_MARK, RAISED, PLAIN, DOTTED, BRACKETED, SQUARE, SYMBOL, LETTER, ROMAN, SMUDGE
 _SYMBOLS = "*∗⁎⋆†‡§¶‖#"
 _SUPERSCRIPT_DIGITS = "⁰¹²³⁴-⁹"
 _ROMAN = r"(?=[ivxlc])c{0,3}+(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc])"
+_SMUDGE = r"[\d'‘’\"“”°^!?®™lIS]{1,2}+(?= [A-Z])|['‘’\"“”]?[°^!?®™]{1,2}+(?=[A-Z])"  # what OCR makes of a small number
 _MARK = lazy(
     r"(?:(?P<plain>\d{1,3})(?![\d.,:;/%)\]–-]|(?:st|nd|rd|th)\b)|"
     r"(?P<dotted>\d{1,3}) ?\.(?!\d)|\(?(?P<bracketed>\d{1,3}) ?\)|"
     rf"\[(?P<square>\d{{1,3}})\]|(?P<superscript>[{_SUPERSCRIPT_DIGITS}]{{1,4}})|"
     rf"(?P<symbol>[{_SYMBOLS}]{{1,4}})\)?(?! ?\d)|"
     rf"(?P<roman>{_ROMAN})[.)]?(?=[ A-Z])|(?P<letter>[a-h])[.)]?(?= [^a-z])|"
-    r"(?P<smudge>[\d'’\"”°^!?lIS]{1,2}+)(?= [A-Z]))\s*+"  # what OCR makes of a small number
+    rf"(?P<smudge>{_SMUDGE}))\s*+"
 )
 _STYLES = {
     "plain": PLAIN,
