@@ -60,6 +60,8 @@ _PARTS = {
         "title-pages": ("accuracy.manuscripts:score_headers", "the headers of .docx, .odt and .rtf files"),
         "headers": ("accuracy.headers:score_headers", "first pages, with each type of feature"),
         "layouts": ("accuracy.headers:cross_validate_layouts", "first pages, in two folds by layout"),
+        "articles": ("accuracy.articles:score_articles", "the journal, year, volume, pages and DOI of whole articles"),
+        "mastheads": ("accuracy.articles:score_unseen_layouts", "the same, with each training layout left out"),
         "homepages": ("accuracy.homepages:score_homepages", "the values of homepages"),
         "publications": ("accuracy.publications:score_publications", "the titles of publication lists"),
         "kinds": ("accuracy.kinds:score_custom_kind", "a TOML kind learnt from 50 strings, beside python-crfsuite"),

@@ -19,7 +19,7 @@ from ecrf.text.patterns import lazy
 Date = dict[str, Any]  # a CSL date: "date-parts" with an optional "season", or "literal"
 
 # Each row starts with the English name.
-_MONTH_NAMES = (
+MONTH_NAMES = (
     "january janvier januar jänner enero janeiro gennaio januari января январь",
     "february février fevrier februar febrero fevereiro febbraio februari февраля февраль",
     "march mars märz marzo março maart mrz марта",
@@ -33,7 +33,7 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro ноября ноябрь",
     "december décembre dezember diciembre dezembro dicembre декабря декабрь",
 )
-MONTH_ABBREVIATIONS = tuple(names[:3] for names in _MONTH_NAMES)  # "jan" to "dec", which are BibTeX's macros
+MONTH_ABBREVIATIONS = tuple(names[:3] for names in MONTH_NAMES)  # "jan" to "dec", which are BibTeX's macros
 _SEASON_NAMES = (
     "spring printemps frühjahr frühling primavera",
     "summer été sommer verano verão estate",
@@ -279,7 +279,7 @@ def _is_nearly_a_month(word: str) -> bool:
         return False
     from difflib import get_close_matches  # Few runs come this far.
 
-    return bool(get_close_matches(word, _MONTH_NAMES[MONTH_ABBREVIATIONS.index(word[:3])].split(), cutoff=0.7))
+    return bool(get_close_matches(word, MONTH_NAMES[MONTH_ABBREVIATIONS.index(word[:3])].split(), cutoff=0.7))
 
 
 @cache
@@ -287,7 +287,7 @@ def _month_table() -> dict[str, int]:
     """Map each month's names, and all their abbreviations of three letters or more, to its number."""
     return {
         name[:length]: number
-        for number, names in enumerate(_MONTH_NAMES, 1)
+        for number, names in enumerate(MONTH_NAMES, 1)
         for name in names.split()
         for length in range(3, len(name) + 1)
     }

@@ -6,7 +6,7 @@ one field of a library. They do not verify check digits, and leave out the subje
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ecrf.datatypes import Record, Span
 from ecrf.text.patterns import lazy
@@ -198,10 +198,22 @@ def is_identifier_list(text: str) -> bool:
     return bool(_IDENTIFIER_LIST.fullmatch(text))
 
 
+def find_dois(text: str) -> Iterator[tuple[str, Extent]]:
+    """Yield each DOI of a printed text, and its extent with its prefix."""
+    position = 0
+    while match := _DOI.search(text, position):
+        doi, extent = _read_doi(text, match, ())
+        position = max(extent[1], match.end())
+        if doi:
+            yield doi, extent
+
+
 def _find_doi(text: str, spans: Sequence[Span]) -> tuple[str, Extent]:
     """Return the first DOI, or "", and its extent with its prefix."""
-    if not (match := _DOI.search(text)):
-        return "", (0, 0)
+    return _read_doi(text, match, spans) if (match := _DOI.search(text)) else ("", (0, 0))
+
+
+def _read_doi(text: str, match: re.Match[str], spans: Sequence[Span]) -> tuple[str, Extent]:
     end = _find_address_end(text, match.end(), spans, is_doi=True)
     if end <= match.end():
         return "", (0, 0)

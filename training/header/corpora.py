@@ -32,9 +32,14 @@ _CORE = re.compile(r"(?s)[\w+(].*[\w)]|\w")
 
 
 def read_grobid_headers(data: Path) -> list[Header]:
+    return [Header(_build_example(map(_relabel, pieces)), "grobid") for pieces in read_grobid_pieces(data)]
+
+
+def read_grobid_pieces(data: Path) -> list[list[tuple[str, str]]]:
+    """Read each GROBID header as pieces of text, each with the tag before it."""
     with tarfile.open(data / "headers" / "corpora" / "grobid_header.tar.xz") as archive:
         files = {member.name: archive.extractfile(member).read() for member in archive if member.name.endswith(".xml")}
-    return [Header(_build_example(_tei_pieces(files[name].decode())), "grobid") for name in sorted(files)]
+    return [_split_tei(files[name].decode()) for name in sorted(files)]
 
 
 def read_cora_headers(data: Path) -> list[Header]:
@@ -52,12 +57,15 @@ def _read_cora_pieces(data: Path) -> list[list[tuple[str | None, str]]]:
     ]
 
 
-def _tei_pieces(tei: str) -> Iterator[tuple[str | None, str]]:
+def _split_tei(tei: str) -> list[tuple[str, str]]:
     front = " ".join(tei.partition("<front>")[2].split()).replace("<lb/>", "\n")
     front = re.sub(rf"((?:\n|<affiliation>) ?(?:\d\d?|[a-h]|[{SYMBOLS}])) ?\n", r"\1 ", front)  # a mark is no line
-    for tag, text in re.findall(r"<([^<>]*)>([^<]*)", "<>" + front):
-        label = _GROBID.get(tag.replace(' type="main"', ""))
-        yield label, html.unescape(text) + "\n" * (label in ("title", "abstract"))
+    return [(tag, html.unescape(text)) for tag, text in re.findall(r"<([^<>]*)>([^<]*)", "<>" + front)]
+
+
+def _relabel(piece: tuple[str, str]) -> tuple[str | None, str]:
+    label = _GROBID.get(piece[0].replace(' type="main"', ""))
+    return label, piece[1] + "\n" * (label in ("title", "abstract"))
 
 
 def _build_example(pieces: Iterable[tuple[str | None, str]]) -> Example:

@@ -66,16 +66,21 @@ def find_common_keys(kind: KindSpec, pages: Sequence[PartlyLabelledPage], featur
     return keys[(count_groups(encoded.page) >= MIN_DOCUMENTS) & (count_groups(sources[encoded.page]) >= MIN_SOURCES)]
 
 
-def fit_known(encoded: EncodedPages, keys: np.ndarray, weights: Sequence[float], **settings: float) -> Chain:
-    """Train a chain on the elements whose labels are known. Each unbroken stretch of them is one sequence.
+def select_known(encoded: EncodedPages, keys: np.ndarray) -> tuple[Sequences, np.ndarray]:
+    """Return a sequence for each unbroken stretch of elements whose labels are known, and the page of each.
 
-    `keys` holds some or all of the columns of `encoded.keys`, and `weights` has one weight for each page. The features
-    were computed on whole pages, so they still see the text that is left out.
+    `keys` holds some or all of the columns of `encoded.keys`. The features were computed on whole pages, so they still
+    see the text that is left out.
     """
     known, page = encoded.known, encoded.page
     is_first = np.append(True, (page[1:] != page[:-1]) | ~known[:-1])[known]
     starts = np.append(np.flatnonzero(is_first), len(is_first))
-    states, ids = np.unique(encoded.states[known], return_inverse=True)
-    sequences = Sequences(starts, np.arange(len(is_first) + 1) * keys.shape[1], keys[known])
-    sequence_weights = np.array(weights)[page[known][is_first]]
+    return Sequences(starts, np.arange(len(is_first) + 1) * keys.shape[1], keys[known]), page[known][is_first]
+
+
+def fit_known(encoded: EncodedPages, keys: np.ndarray, weights: Sequence[float], **settings: float) -> Chain:
+    """Train a chain on the elements whose labels are known. `weights` has one weight for each page."""
+    sequences, pages = select_known(encoded, keys)
+    states, ids = np.unique(encoded.states[encoded.known], return_inverse=True)
+    sequence_weights = np.array(weights)[pages]
     return train_chain(sequences, ids, states.tolist(), all_states=True, sequence_weights=sequence_weights, **settings)

@@ -25,6 +25,7 @@ class PageLayout:
     margin_lines: list[Line]  # those of `lines` that may be running heads or feet
     rotated_lines: list[Line]  # such as arXiv's stamp; each is positioned as if the page were turned for it
     turn: int  # the direction of the main text, as in `Piece.turn`
+    page_numbers: list[Line]  # the lines of the margins that hold only a page number
 
 
 def lay_out_page(content: PageContent, number: int) -> PageLayout:
@@ -47,12 +48,12 @@ def lay_out_page(content: PageContent, number: int) -> PageLayout:
     size = sizes[turn % 2]
     lines = find_lines(drop_line_numbers(by_turn[turn]))
     margin_lines = find_margin_lines(lines, size[1])
-    if page_numbers := {line for line in margin_lines if is_page_number(line)}:
+    if page_numbers := list(filter(is_page_number, margin_lines)):
         lines, margin_lines = ([line for line in group if line not in page_numbers] for group in (lines, margin_lines))
     rotated_lines = [
         line for pieces in by_turn if pieces and pieces is not by_turn[turn] for line in find_lines(pieces)
     ]
-    return PageLayout(number, size, lines, margin_lines, rotated_lines, turn)
+    return PageLayout(number, size, lines, margin_lines, rotated_lines, turn, page_numbers)
 
 
 def build_block(page: PageLayout, source: str | None, *, omit: Collection[Line] = ()) -> Block:

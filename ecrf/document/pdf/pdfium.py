@@ -25,6 +25,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK._at_fork_reinit)  # type: ignore[attr-defined]
 
 _LOADED_PAGES = 3  # cached, since parsing is most of the cost and a page is often searched, then laid out
+_MAX_INFO_BYTES = 2048
 _HEADER_BYTES = 1024  # "%PDF-" may start this far into the file
 
 
@@ -93,6 +94,13 @@ class PdfFile:
             units = (ctypes.c_ushort * (2 * count + 1))()
             length = raw.FPDFText_GetText(text_page, 0, count, units) - 1  # less the terminator
         return bytes(units)[: 2 * max(length, 0)].decode("utf-16-le", "replace")
+
+    def read_info(self, key: str) -> str:
+        """Read one field of the Info dictionary, such as "Subject". One that is absent or very long gives ""."""
+        buffer = ctypes.create_string_buffer(_MAX_INFO_BYTES)
+        with _hold_lock(self.name):
+            length = raw.FPDF_GetMetaText(self._handle, key.encode(), buffer, len(buffer)) - 2  # less the terminator
+        return buffer.raw[: max(length, 0)].decode("utf-16-le", "replace").strip("\0 ")
 
     def is_picture(self, number: int, *, has_text: bool) -> bool:
         """Whether a page is a picture. With text on it, an image must cover most of it; without, any drawing counts."""

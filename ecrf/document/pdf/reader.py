@@ -44,6 +44,10 @@ class PdfPages:
         """Return a page's text in the file's order, which is much quicker than laying the page out."""
         return self._pdf.read_plain_text(number)
 
+    def read_info(self, key: str) -> str:
+        """Return a field of the file's Info dictionary, such as "Subject", or ""."""
+        return self._pdf.read_info(key)
+
     def find_running_heads(self, number: int, offsets: Iterable[int]) -> list[Line]:
         """Return a page's running heads and feet: its margin lines that recur on a page at one of these offsets."""
         margin_lines = self[number].margin_lines

@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block
+from ecrf.extraction.model import Model
+from ecrf.kinds.header.masthead.reading import TitlePage
+
+if TYPE_CHECKING:
+    from ecrf.document.pdf.reader import PdfPages
 
 _MAX_TEXT_LENGTH = 12_000  # characters: more than a dense first page holds
-_MAX_COVER_SHEETS = 2
+_MAX_PAGES_PASSED_OVER = 4
+_BLANK_PAGE = re.compile(r"(?i)[\W\d]*+(?:[a-z ]{0,30}\bblank\b[a-z ]{0,20}+[\W\d]*+)?")
 # What repositories and archives print on the cover sheet that they put before a paper. A journal's own first page may
 # have one such phrase, so a cover sheet needs two.
 _COVER_PHRASES = re.compile(
@@ -29,16 +35,30 @@ def is_cover_sheet(text: str) -> bool:
     return len(phrases) >= _MIN_COVER_PHRASES and not re.search(r"(?im)^[\dI. ]{0,4}introduction$", text)
 
 
-def find_header_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
-    """Yield the first page that is not a cover sheet, or the very first page if no other is found."""
-    from ecrf.document.pdf import read_pages
+def find_header_in_pdf(file: bytes | Path, source: str | None, tagger: Model | None = None) -> Iterator[Block]:
+    """Yield the paper's first page, with what the file says of where the paper appeared."""
+    from ecrf.document.pdf.reader import open_pages
+    from ecrf.kinds.header.masthead.in_pdf import read_pdf_masthead
 
-    pages = list(read_pages(file, source, numbers=[1]))
-    if pages and is_cover_sheet(pages[0].text):
-        later_pages = read_pages(file, source, numbers=range(2, 2 + _MAX_COVER_SHEETS))
-        if paper := next((page for page in later_pages if page.text.strip() and not is_cover_sheet(page.text)), None):
-            pages = [paper]
-    return (replace(page, number=1) for page in pages)
+    with open_pages(file, source) as pages:
+        pages.check_text()
+        place, page = find_first_page(pages, source)
+        masthead = read_pdf_masthead(file, pages, place, page, tagger)
+    yield TitlePage(page.text, source, 1, page.runs, page.page_size, masthead=masthead)
+
+
+def find_first_page(pages: "PdfPages", source: str | None) -> tuple[int, Block]:
+    """Return the first page that is neither blank nor a cover sheet, or else the first cover sheet, with its number."""
+    from ecrf.document.pdf.page import build_block
+
+    passed_over = []
+    for number in range(1, min(pages.count, _MAX_PAGES_PASSED_OVER + 1) + 1):
+        page = build_block(pages[number], source)
+        is_blank = bool(_BLANK_PAGE.fullmatch(page.text))
+        if not (is_blank or is_cover_sheet(page.text)):
+            return number, page
+        passed_over.append((is_blank, number, page))
+    return min(passed_over)[1:]
 
 
 def find_header_in_text(lines: Iterable[str], source: str | None) -> Iterator[Block]:

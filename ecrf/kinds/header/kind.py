@@ -11,6 +11,7 @@ from ecrf.kinds.header.blocks import find_header_in_pdf, find_header_in_text
 from ecrf.kinds.header.features import FEATURES
 from ecrf.kinds.header.in_manuscript import find_header_in_manuscript
 from ecrf.kinds.header.record import build_record
+from ecrf.kinds.header.record.publication import MASTHEAD_KEYS
 from ecrf.kinds.header.words import tokenise_header
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ HEADER = KindSpec(
     find_blocks=find_header_in_text,
     finders_by_file_type={"pdf": find_header_in_pdf, **dict.fromkeys(MANUSCRIPT_KEYS, find_header_in_manuscript)},
     build_record=build_record,
+    stated_keys=MASTHEAD_KEYS,
     plausibility=_rate_plausibility,
     unique_labels=("title",),
     required_labels=("title", "author"),

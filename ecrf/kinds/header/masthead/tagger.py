@@ -1,0 +1,59 @@
+"""The masthead tagger: a CRF that finds, among all the words of a page, those that say where the paper appeared."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import repeat
+from pathlib import Path
+
+from ecrf.datatypes import Block, Record, Shape, Span
+from ecrf.extraction.kind import KindSpec
+from ecrf.extraction.model import Model
+from ecrf.extraction.model_file import ModelFile
+from ecrf.kinds.header.masthead.features import FEATURES
+
+MODEL_PATH = Path(__file__).with_name("masthead.ecrf")
+
+
+def _list_values(block: Block, spans: Sequence[Span]) -> Record:
+    return {label: [block.text[s.start : s.end] for s in spans if s.label == label] for label, *_ in spans}
+
+
+# These are the citation parser's labels. "pages" also stands for an article's number, "issue" for a report's number,
+# and "identifier" for the DOI. A date of receipt has no label.
+FIELDS = ("container", "series", "genre", "volume", "issue", "pages", "date", "identifier")
+# "title" is the authors and title in the paper's own citation, and "note" the whole citation of another work. With
+# them, the chain decides whose a citation is from all of its words at once.
+MASTHEAD = KindSpec(
+    name="masthead",
+    shape=Shape.ATTRIBUTES,
+    labels=(*FIELDS, "title", "note"),
+    features=FEATURES,
+    build_record=_list_values,
+    plausibility=bool,
+)
+
+
+@cache
+def load_tagger() -> Model:
+    """Return the shipped tagger. A process loads it once."""
+    return ModelFile(MODEL_PATH).build(MASTHEAD)
+
+
+def tag(block: Block, tagger: Model) -> tuple[Sequence[Span], list[Span]]:
+    """Return the fields of the best labelling, and each link with the probability that it holds the paper's DOI.
+
+    A first page has few DOIs but its own, so one may be worth keeping although the best labelling leaves it out.
+    """
+    elements = tagger.tokenise([block])
+    if not elements.texts:
+        return (), []
+    scores = tagger.score_states(elements)
+    spans = [span for span in tagger.decode(elements, scores)[0] if span.label in FIELDS]
+    links = [index for index, word in enumerate(elements.texts) if "/" in word]
+    if not links:
+        return spans, []
+    is_identifier = [state.endswith("identifier") for state in tagger.chain.labels]
+    shares = tagger.chain.marginals(scores, elements.starts)[links][:, is_identifier].sum(axis=1).tolist()
+    return spans, list(
+        map(Span, repeat("identifier"), elements.begin[links].tolist(), elements.end[links].tolist(), shares)
+    )
