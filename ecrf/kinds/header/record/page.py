@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
-from ecrf.datatypes import Block, Span
+from ecrf.datatypes import Block, Run, Span
 from ecrf.text.patterns import lazy
 
 # The signs that serve as footnote marks.
@@ -48,6 +49,7 @@ class HeaderPage:
         self.spans = [span for span in spans if span.label != "marker" and text[span.start : span.end].strip()]
         self._starts = [span.start for span in self.spans]
         self._ends = [span.end for span in self.spans]
+        self._all_runs = block.runs
         self._runs = [run for run in block.runs if run.box and run.end > run.start]
         self._run_ends = [run.end for run in self._runs]
         marks = [(span.start, span.end) for span in spans if span.label == "marker"]
@@ -80,6 +82,11 @@ class HeaderPage:
         """Return the first span that starts at or after `position`."""
         index = bisect_left(self._starts, position)
         return self.spans[index] if index < len(self.spans) else None
+
+    def runs_between(self, start: int, end: int) -> Sequence[Run]:
+        """Return the runs that overlap a stretch, whether or not they have boxes."""
+        runs = self._all_runs
+        return runs[bisect_right(runs, start, key=attrgetter("end")) : bisect_left(runs, end, key=attrgetter("start"))]
 
     def run_boxes(self, start: int, end: int) -> list[Box]:
         """Return the boxes of the runs in a stretch, raised ones aside. Part of a run gets its share of the width."""

@@ -17,7 +17,7 @@ _DEGREE = (
 )
 # What an author span may hold besides names: marks, conjunctions, degrees, honorifics and e-mail addresses.
 _NOT_NAME = lazy(
-    rf"[{MASK}{SYMBOLS}\d;·•|&]+|\b(?:and|AND)\b|^[Bb]y\b|\bet al\b\.?|\b(?P<degree>{_DEGREE})"
+    rf"[{MASK}{SYMBOLS}\d;·•|&]+|\b(?:and|AND|und|UND)\b|^[Bb]y\b|\bet al\b\.?|\b(?P<degree>{_DEGREE})"
     r"|\b(?:Prof|Dr|Mr|Mrs|Ms)\b\.?(?= )|\b(?:(?:Senior|Student|Life) )?(?:Member|Fellow), IEEE|(?<!\S)[^\s@]++@\S+"
     r"|(?<=\d)(?:st|nd|rd|th)\b|(?<=[ ,])[a-h](?= ?(?:[,*∗]|$))|\(\W?\)"
 )
