@@ -17,8 +17,9 @@ from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
 from ecrf.extraction.model import Labeller, Model
 from training.header.corpora import read_cora_headers, read_grobid_headers
 from training.header.evidence import build_library, catalogue_record
-from training.header.pages import Page, label_page, letters, read_first_pages
-from training.header.train import train_model
+from training.header.languages import read_languages
+from training.header.pages import Page, label_article_page, label_page, letters, read_article_pages, read_first_pages
+from training.header.train import add_specialists, train_model
 
 Gold = dict[str, Any]
 Counts = tuple[int, int, int]  # right, found, wanted
@@ -148,11 +149,15 @@ def score_headers(setting: Setting) -> Iterator[Table]:
 
 def cross_validate_layouts(setting: Setting) -> Iterator[Table]:
     """Score each half of the train and dev layouts with a model trained on the other half."""
-    data = setting.need(*FILES, *TRAINING_FILES)
+    data = setting.need(*FILES, *TRAINING_FILES, "articles", "citations", "lists")
     pages, corpora = read_first_pages(data, ["train", "dev"]), read_grobid_headers(data) + read_cora_headers(data)
     order = [layout for layout, _ in Counter(page.gold["layout"] for page in pages).most_common()]
     halves = [[page for page in pages if page.gold["layout"] in order[half::2]] for half in (0, 1)]
-    results = []
+    articles, languages, results = read_article_pages(data, ["train"]), read_languages(data), []
     for tested, learnt in halves, halves[::-1]:
-        results += train_model(list(map(label_page, learnt)), corpora).extract([page.block for page in tested])
+        unseen = {page.gold["layout"] for page in tested}
+        headers = list(map(label_page, learnt))
+        further = [label_article_page(page) for page in articles if page.gold["layout"] not in unseen]
+        model = add_specialists(train_model(headers, corpora), headers + further, corpora, languages)
+        results += model.extract([page.block for page in tested])
     yield _score_records("cross-validation", halves[0] + halves[1], results)

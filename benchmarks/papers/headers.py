@@ -11,7 +11,6 @@ from benchmarks.suite.tables import Table
 from ecrf.datatypes import Block, Span
 from ecrf.extraction.examples import example_to_block
 from ecrf.extraction.model import Labeller
-from ecrf.kinds.header.features import WINDOWS
 from training.header.conventions import Header
 from training.header.corpora import read_cora_headers, read_grobid_headers
 from training.header.pages import label_page, read_first_pages
@@ -79,9 +78,10 @@ def ablate_like_looks(setting: Setting) -> Iterator[Table]:
     data = setting.need(*FILES, *TRAINING_FILES)
     learnt, corpora = list(map(label_page, read_first_pages(data, ["train", "dev"]))), read_grobid_headers(data)[::4]
     tested = [header for header in map(label_page, read_first_pages(data, ["test"])) if not header.unknown]
+    all_windows = MEMBERS[0][1]
     variants = {
-        "with features of like looks": WINDOWS,
-        "without": [window for window in WINDOWS if "alike" not in window],
+        "with features of like looks": all_windows,
+        "without": [window for window in all_windows if "alike" not in window],
     }
     blocks = [example_to_block(header.example) for header in tested]
     found = {

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Span
-from ecrf.errors import EcrfError, StoreError, WorkerCrashed
+from ecrf.errors import EcrfError, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.columnar import make_many
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
@@ -79,7 +79,30 @@ def extract_batch(labeller: Labeller, batch: list[Item]) -> list[Outcome]:
         raise
     except Exception as error:
         return _bisect(batch, error, lambda half: extract_batch(labeller, half))
-    return Packed(chain.from_iterable(next(results) if isinstance(item, Block) else (item,) for item in batch))
+    outcomes: list[Outcome] = Packed(
+        chain.from_iterable(next(results) if isinstance(item, Block) else (item,) for item in batch)
+    )
+    if labeller.kind.explain_useless:
+        outcomes[:] = [_fail_if_useless(labeller.kind, outcome) for outcome in outcomes]
+    return outcomes
+
+
+def check_result(kind: KindSpec, result: Result) -> Result:
+    """Return the result, unless its kind finds it of no use. One that a person has corrected is always kept."""
+    if kind.explain_useless and not result.corrected and (message := kind.explain_useless(result)):
+        raise EcrfError(message)
+    return result
+
+
+def _fail_if_useless(kind: KindSpec, outcome: Outcome) -> Outcome:
+    if isinstance(outcome, Failed):
+        return outcome
+    try:
+        return check_result(kind, outcome)
+    except EcrfError as error:
+        if outcome.source and outcome.number == 1:  # Most such files have only this block.
+            return Failed(EcrfError(f"{source_name(outcome.source)}: {error}"), outcome.source, outcome.number)
+        return fail_block(outcome.source, outcome.number, error)
 
 
 def recover_batch(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ecrf.api.batches import check_length, complete_source, extract_stream, fail_block
+from ecrf.api.batches import check_length, check_result, complete_source, extract_stream, fail_block
 from ecrf.api.files import FileProgress, Input, TextOptions, extract_files, find_items, source_of
 from ecrf.api.folders import list_folder
 from ecrf.api.lines import find_in_string
@@ -71,10 +71,11 @@ class Extractor:
 
         Of a text that cites several works, the record is that of the first, and the confidence is low.
         A short form such as "ibid." has no work to repeat here: `extract_many` ties it to an earlier text.
+        A header with no title and no author raises an EcrfError.
         """
         [results] = extract_parts(self._labeller, [check_length(_make_block(text, 1))])
         [result] = report_failures(complete_source(self._model.kind, results, keep_numbers=True), None)
-        return result
+        return check_result(self._model.kind, result)
 
     def extract_many(
         self,

@@ -109,6 +109,8 @@ class KindSpec:
     build_rated_records: Callable[[Sequence[Block], Sequence[Sequence[Span]]], list[tuple[Record, float]]] | None = None
     # The keys of a record that need not come from its spans. Corrected results keep them as their file gives them.
     stated_keys: tuple[str, ...] = ()
+    # Given a result that is of no use, returns the cause and a remedy. The block then fails with that message.
+    explain_useless: Callable[[Result], str | None] | None = None
     # For a kind whose blocks may point back to earlier ones, as "ibid." does.
     back_references: BackReferences | None = None
 

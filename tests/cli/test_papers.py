@@ -44,6 +44,14 @@ def test_each_bad_pdf_in_a_folder_is_one_line(ecrf, papers, kind, jobs):
     assert [Path(line.split(": ")[2]).name for line in done.errors] == list(bad)
 
 
+@pytest.mark.parametrize("options", ["", "-j 2", "--db papers.db --save"])
+def test_a_file_with_no_header_is_one_line(ecrf, papers, options):
+    Path("papers/b.txt").write_text("12 34")
+    done = ecrf(f"extract header papers {options}")
+    assert done.failed(1, "b.txt", "no title and no author")
+    assert sources(done) == ["a.pdf", "c.pdf", "e"]
+
+
 @pytest.mark.skipif(sys.platform != "linux" or sys.version_info >= (3, 14), reason="workers must inherit the patch")
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_crash_costs_one_file(ecrf, papers, monkeypatch, jobs):

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from ecrf.datatypes import Block, Example, Span
+from ecrf.datatypes import Block, Span
 from training.header.conventions import Header, Labelling, complete_labels
 
 _FIELD = re.compile(r"(?s)⟦(\w+) (.*?)⟧")
@@ -22,6 +22,12 @@ _FIRMS = ("", "", " AI", " Research", " Labs", " Inc", " Consulting", " Systems"
 
 def invent_headers(corpora: Sequence[Header], count: int, random: Random) -> list[Header]:
     """Invent `count` headers, without looks, from the field values of the corpora."""
+    pools = collect_values(corpora)
+    return [HeaderWriter(pools, random).write() for _ in range(count)]
+
+
+def collect_values(corpora: Sequence[Header]) -> dict[str, list]:
+    """Return the corpora's values by label, and under "place" their affiliations with their addresses."""
     pools = defaultdict(list)
     for header in corpora:
         text, spans = header.example.text, header.example.spans
@@ -31,21 +37,20 @@ def invent_headers(corpora: Sequence[Header], count: int, random: Random) -> lis
                 pools["place"].append((value, " ".join(text[following.start : following.end].split())))
             elif span.label != "author" or 1 <= value.count(" ") <= 2:
                 pools[span.label].append(value)
-    return [
-        Header(_parse_marked_text("".join(_HeaderWriter(pools, random).header())), "invented") for _ in range(count)
-    ]
+    return pools
 
 
-def _parse_marked_text(marked: str) -> Example:
+def parse_marked_text(marked: str) -> Header:
+    """Return the invented header that a marked text stands for."""
     text, spans = "", []
     pieces = _FIELD.split(marked)
     for gap, label, value in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
         text += gap + value
         spans.append(Span(label, len(text) - len(value), len(text)))
-    return complete_labels(Labelling(Block(text + pieces[-1]), spans))
+    return Header(complete_labels(Labelling(Block(text + pieces[-1]), spans)), "invented")
 
 
-def _wrap(marked: str, width: int) -> str:
+def wrap(marked: str, width: int) -> str:
     """Wrap marked text at spaces, but never at the space after a label."""
     return (
         textwrap.fill(
@@ -55,7 +60,7 @@ def _wrap(marked: str, width: int) -> str:
     )
 
 
-class _HeaderWriter:
+class HeaderWriter:
     """Writes one header as marked text. `foot` collects the text for the foot of the page."""
 
     def __init__(self, pools: dict[str, list], random: Random) -> None:
@@ -64,13 +69,24 @@ class _HeaderWriter:
         self.places = [self._place() for _ in range(random.randint(1, min(len(self.names), 4)))]
         self.marks = random.choice(_MARKS)
         self.degrees, self.inverted = random.random() < 0.12, random.random() < 0.07
+        self.separators: Sequence[str] = (", ", ", ", ", ", " · ", " ", " | ")
+        self.conjunctions: Sequence[str] = (" and ", ", and ", " & ", ", ")
+        self.stacks_emails = True
         self.foot = ""
 
-    def header(self) -> Iterator[str]:
+    def write(self) -> Header:
+        return parse_marked_text("".join(self._header()))
+
+    def _header(self) -> Iterator[str]:
         choice = self.random.choice
         title = " ".join(choice(self.pools["title"]).split()[: choice((2, 3, 4, *[99] * 12))])
         yield f"⟦title {textwrap.fill(title, self.random.randint(38, 80))}⟧\n"
         yield from choice((self._stacked, self._stacked, self._marked, self._marked, self._shared, self._footnoted))()
+        yield from self._matter()
+
+    def _matter(self) -> Iterator[str]:
+        """Write what follows the byline."""
+        choice = self.random.choice
         if self.random.random() < 0.25:
             yield f"{choice(_EDITORS)} {choice(self.pools['author'])}\n"
         abstract = textwrap.fill(choice(self.pools["abstract"]), self.random.randint(48, 125))
@@ -104,17 +120,18 @@ class _HeaderWriter:
         return f"⟦email {local if len(names) == 1 else '{' + local + '}'}@{host}⟧"
 
     def _listed(self, names: Sequence[str]) -> str:
-        between = ", " if self.degrees or self.inverted else self.random.choice((", ", ", ", ", ", " · ", " ", " | "))
-        last = self.random.choice((" and ", ", and ", " & ", ", ")) if between == ", " else between
-        return _wrap(last.join(filter(None, (between.join(names[:-1]), names[-1]))), self.random.randint(110, 220))
+        between = ", " if self.degrees or self.inverted else self.random.choice(self.separators)
+        last = self.random.choice(self.conjunctions) if between == ", " else between
+        return wrap(last.join(filter(None, (between.join(names[:-1]), names[-1]))), self.random.randint(110, 220))
 
     def _stacked(self) -> Iterator[str]:
         """Write each author above an affiliation, with an e-mail address beside the name or at the end."""
         beside, between = self.random.random() < 0.5, self.random.choice(("\n", "\n", ", "))
+        beside, below = beside and self.stacks_emails, not beside and self.stacks_emails
         for number, name in enumerate(self.names):
             yield self._author(name) + f" {self._email(name)}" * beside + "\n"
             if number + 1 == len(self.names) or not beside or self.random.random() < 0.75:
-                yield self._affiliation(number, between) + f"\n{self._email(name)}" * (not beside) + "\n"
+                yield self._affiliation(number, between) + f"\n{self._email(name)}" * below + "\n"
 
     def _marked(self) -> Iterator[str]:
         """Write a list of authors whose footnote marks point to their affiliations."""
@@ -122,7 +139,7 @@ class _HeaderWriter:
         yield self._listed([self._author(name) + marks[index % len(marks)] for index, name in enumerate(self.names)])
         space, between = self.random.choice(("", " ")), self.random.choice(("\n", "\n", " ", ", ", "; ", ". "))
         places = [mark + space + self._affiliation(index) for index, mark in enumerate(marks)]
-        text = "".join(_wrap(line, 140) for line in between.join(places).split("\n"))
+        text = "".join(wrap(line, 140) for line in between.join(places).split("\n"))
         if self.random.random() < 0.25:
             self.foot = text
         else:
@@ -133,7 +150,7 @@ class _HeaderWriter:
             # An affiliation that a note repeats is no field.
             repeated = ", ".join(filter(None, self.places[0])) + ". " if self.random.random() < 0.7 else ""
             heading = self.random.choice(("Correspondence:", "Corresponding author:", "Address for correspondence:"))
-            self.foot += _wrap(f"{heading} {self.names[0]}, {repeated}E-mail: {self._email(self.names[0])}", 90)
+            self.foot += wrap(f"{heading} {self.names[0]}, {repeated}E-mail: {self._email(self.names[0])}", 90)
 
     def _shared(self) -> Iterator[str]:
         """Write a list of authors above one affiliation that they share."""
@@ -146,4 +163,4 @@ class _HeaderWriter:
         yield self._listed(list(map(self._author, self.names)))
         for number, name in enumerate(self.names[:3]):
             opening = f"{name[0]}. {name.split()[-1]} is with {self.random.choice(('the ', ''))}"
-            self.foot += _wrap(f"{opening}{self._affiliation(number)} (e-mail: {self._email(name)}).", 85)
+            self.foot += wrap(f"{opening}{self._affiliation(number)} (e-mail: {self._email(name)}).", 85)

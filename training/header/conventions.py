@@ -30,7 +30,8 @@ _IDENTIFIER = re.compile(r"(?:https?://(?:dx\.)?doi\.org/)?(10\.\d{4,5}/\n?[!-~]
 _OF_ANOTHER_WORK = re.compile(r"(?i)\b(?:code|data|dataset|archive|see|artifacts?|supplement\w*|available at|et al)\b")
 _DEGREE = re.compile(r"[ ,(]{1,3}((?:Ph\.? ?D|M\.?D|M\.?Sc?|B\.?Sc|MPH|DDS|MBBS|DVM|RN|PharmD|FRCP\w*|MA)\b)")
 _MARK = re.compile(rf"([{SYMBOLS}])\1*|\d+|[^\W\d]+|[^\w\s,;.()\[\]–-]")
-_PLAIN_MARK = re.compile(rf"[ ,(]{{0,3}}(([{SYMBOLS}])\2*|\d\d?\b|[a-h]\b(?![-.']))")
+# An "e" between two names is Italian or Portuguese for "and".
+_PLAIN_MARK = re.compile(rf"(?! e\s[A-ZÀ-Þ])[ ,(]{{0,3}}(([{SYMBOLS}])\2*|\d\d?\b|[a-h]\b(?![-.']))")
 
 
 @dataclass(frozen=True)

@@ -4,28 +4,38 @@ Each line has a role, such as title, author or body, and each role gets a random
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from random import Random
 
 from ecrf.datatypes import Example, Look, Run, Span
 from ecrf.kinds.header.words import is_prose
 from training.header.conventions import Header
+from training.header.manuscripts import unwrap
+from training.header.styles import Style, add_title_styles, draw_manuscript_styles, draw_styles
 from training.shared.lexicon import read_word_list
 
 Piece = tuple[str | None, str]  # a label and its text
 Line = list[Piece]
+Paragraph = tuple[str, list[Line]]  # a role and its lines
 
 PAGE = (612.0, 792.0)
-_ROLES = {"title": "title", "author": "author", "abstract": "abstract", "keywords": "keywords"}
+_MANUSCRIPT_SHARE = 0.15
+_ROLES = {
+    role: role for role in ("title", "subtitle", "translation", "author", "abstract", "keywords", "heading", "body")
+}
 _ROLES |= dict.fromkeys(("affiliation", "address", "email", "url", "phone", "fax"), "affiliation")
 _HEADING = re.compile(r"(?i)\W*(abstract|summary|key ?words?|index terms|(\w\.? )?introduction)\W*")
+_SUPERSCRIPT = re.compile("([⁰¹²³⁴⁵⁶⁷⁸⁹ᵐ]+)")
 _MASTHEADS = (
     *("Research Article", "ORIGINAL ARTICLE", "Review", "Case Report", "Short Communication", "Open Access"),
     *("Original Research Paper", "Technical Report", "LETTER TO THE EDITOR", "Regular Paper", "BRIEF REPORT"),
 )
+_FOREIGN_MASTHEADS = ("Artigo Original", "Originalarbeit", "ARTÍCULO", "Araştırma Makalesi / Research Article")
 _JOURNALS = sorted(name for name in read_word_list("journals") if "." not in name)
+_RUNNING_HEADS = ("{0} {2} ({1}) {3}", "{0} {1}", "{0}, {1}; {2}: {3}", "Article / {0}", "Report | {0}", "{0} {2}/{1}")
 _UNCASED = {ord("a") + step: 0x627 + step % 19 for step in range(26)}  # as in a translated abstract
 _SECTIONS = ("1 Introduction", "1. Introduction", "I. INTRODUCTION", "INTRODUCTION", "Introduction", "Background", "")
 _CITING = (
@@ -35,17 +45,6 @@ _CITING = (
     "[1] {2}, Phys. Lett. 12, {3} (2011), doi:10.{0}/pl.{1}",
     "This is a comment on {2} (doi:10.{0}/c{1})",
 )
-
-
-@dataclass(frozen=True)
-class _Style:
-    """How the lines of one role are set."""
-
-    look: Look
-    centred: bool = False
-    above: float = 1.0  # the extra space before a paragraph, in font sizes
-    left: float = 60.0
-    font: str = "text"
 
 
 def find_body_paragraphs(pages: Sequence[Header]) -> list[str]:
@@ -62,8 +61,24 @@ def find_body_paragraphs(pages: Sequence[Header]) -> list[str]:
 
 def set_in_layout(header: Header, bodies: Sequence[str], random: Random) -> Header:
     """Typeset the header's lines in their order, with a random style for each role and some body text from `bodies`."""
-    lines = _split_lines(header.example)
-    paragraphs = [(role, list(group)) for role, group in groupby(lines, _role)]
+    head, foot = _arrange(header, bodies, random)
+    return replace(header, example=_typeset(head, foot, draw_styles(random), random))
+
+
+def set_in_varied_layout(header: Header, bodies: Sequence[str], random: Random) -> Header:
+    """Typeset a header as `set_in_layout` does, but also as a manuscript, with names in rows or with running heads."""
+    head, foot = _arrange(header, bodies, random)
+    head[:0] = [("other", [[(None, text)]]) for text in _invent_running_heads(random)]
+    if random.random() < _MANUSCRIPT_SHARE:
+        example = _typeset(head, foot, draw_manuscript_styles(random), random)
+        return replace(header, example=unwrap(example, random) if random.random() < 0.35 else example)
+    styles, columns = add_title_styles(draw_styles(random), random), random.choice((1, 1, 2, 3, 4))
+    return replace(header, example=_typeset(head, foot, styles, random, columns))
+
+
+def _arrange(header: Header, bodies: Sequence[str], random: Random) -> tuple[list[Paragraph], list[Paragraph]]:
+    """Return the paragraphs of the page's head, with some masthead and body text, and those of its foot."""
+    paragraphs = _group_by_role(_split_lines(header.example))
     roles = [role for role, _ in paragraphs]
     if "abstract" in roles and random.random() < 0.12:
         paragraphs = [paragraph for paragraph in paragraphs if paragraph[0] != "heading"]
@@ -71,10 +86,22 @@ def set_in_layout(header: Header, bodies: Sequence[str], random: Random) -> Head
     foot = max(ends, default=len(paragraphs))
     body = list(_invent_body(bodies, random)) if random.random() < 0.8 else []
     top = [("other", [[(None, random.choice(names))]]) for names in (_JOURNALS, _MASTHEADS) if random.random() < 0.2]
-    return replace(header, example=_typeset(top + paragraphs[:foot] + body, paragraphs[foot:], random))
+    return top + paragraphs[:foot] + body, paragraphs[foot:]
 
 
-def _invent_body(bodies: Sequence[str], random: Random) -> Iterator[tuple[str, list[Line]]]:
+def _invent_running_heads(random: Random) -> Iterator[str]:
+    """Yield further lines for the top of a page, which are no field."""
+    if random.random() < 0.15:
+        numbers = random.randint(1995, 2024), random.randint(1, 90), random.randint(100, 900)
+        yield random.choice(_RUNNING_HEADS).format(random.choice(_JOURNALS).rpartition(" of ")[2], *numbers)
+    if random.random() < 0.05:
+        yield random.choice(_FOREIGN_MASTHEADS)
+    if random.random() < 0.04:  # A PDF gives letter-spaced capitals with spaces in some places only.
+        spaced = "".join(letter + " " * (random.random() < 0.6) for letter in random.choice(_MASTHEADS).upper())
+        yield " ".join(spaced.split())
+
+
+def _invent_body(bodies: Sequence[str], random: Random) -> Iterator[Paragraph]:
     if section := random.choice(_SECTIONS):
         yield "heading", [[(None, section)]]
     for paragraph in random.choices(bodies, k=random.randint(1, 4)):
@@ -102,40 +129,41 @@ def _split_lines(example: Example) -> list[Line]:
     return list(filter(None, lines))
 
 
+def _group_by_role(lines: list[Line]) -> list[Paragraph]:
+    """Group the lines into paragraphs. A translation that starts on its title's line stays in that paragraph."""
+    paragraphs: list[Paragraph] = []
+    for line in lines:
+        if paragraphs and (_role(line) == paragraphs[-1][0] or line[0][0] == "+translation"):
+            paragraphs[-1][1].append(line)
+        else:
+            paragraphs.append((_role(line), [line]))
+    return paragraphs
+
+
 def _role(line: Line) -> str:
     roles = [_ROLES[name] for label, _ in line if label and (name := label.lstrip("+")) in _ROLES]
     return roles[0] if roles else "heading" if _HEADING.fullmatch("".join(text for _, text in line)) else "other"
 
 
-def _draw_styles(random: Random) -> dict[str, _Style]:
-    body, centred, left = (
-        random.choice((9, 9.5, 10, 10, 11, 12)),
-        random.random() < 0.5,
-        random.choice((50, 72, 72, 190)),
-    )
+def _typeset(
+    head: list[Paragraph], foot: list[Paragraph], styles: dict[str, Style], random: Random, columns: int = 1
+) -> Example:
+    """Set the (role, lines) paragraphs of `head` from the top of a page, and those of `foot` at its bottom.
 
-    def style(sizes: Sequence[float], bold: float, italic: float, centred: bool, above: Sequence[float]) -> _Style:
-        colour = 0x204080 * (random.random() < bold / 4)
-        look = Look(round(body * random.choice(sizes), 1), random.random() < bold, random.random() < italic, colour)
-        return _Style(look, centred, random.choice(above), left, random.choice(("text", "text", "display")))
-
-    title = style((1.15, 1.3, 1.4, 1.5, 1.7, 2, 2.4), 0.65, 0.04, centred, (1, 2, 3))
-    return {
-        "title": title,
-        "author": style((0.95, 1, 1, 1.1, 1.2), 0.4, 0.08, centred, (0.8, 1.2, 2, 3)),
-        "affiliation": style((0.75, 0.8, 0.9, 1, 1), 0.02, 0.4, centred, (0, 0, 0.4, 1, 1.5)),
-        "heading": style((1, 1.1, 1.2), 0.85, 0.05, centred and random.random() < 0.6, (1, 2)),
-        "abstract": style((0.9, 0.9, 1, 1), 0.15, 0.1, False, (0.5, 1, 2)),
-        "keywords": style((0.85, 0.9, 1), 0.1, 0.2, False, (0, 0.6, 1)),
-        "body": _Style(Look(body), False, random.choice((0.5, 1, 2)), left),
-        "foot": style((0.75, 0.8, 0.9), 0, 0.1, False, (0, 0, 0.6)),
-    }
-
-
-def _typeset(head: list[tuple[str, list[Line]]], foot: list[tuple[str, list[Line]]], random: Random) -> Example:
-    """Set the (role, lines) paragraphs of `head` from the top of a page, and those of `foot` at its bottom."""
-    styles, page = _draw_styles(random), _Typesetter(random)
+    Names that each stand above an affiliation are set in rows of `columns`.
+    """
+    page = _Typesetter(random, has_subtitle=any(role == "subtitle" for role, _ in head))
+    bylines = [lines for role, lines in head if role == "author"]
+    is_row = min(len(bylines), columns) > 1 and all(len(lines) == 1 for lines in bylines)
+    columns, placed, row_top, row_bottom = min(len(bylines), columns), 0, 0.0, 0.0
     for role, lines in head:
+        if is_row and role == "author":  # Each name heads a column, and its affiliation follows in that column.
+            row_bottom = max(row_bottom, page.bottom)
+            row_top = row_top if placed % columns else row_bottom
+            page.bottom, page.column = row_top, (60 + placed % columns * 492 / columns, 492 / columns)
+            placed += 1
+        elif role != "affiliation":
+            page.bottom, page.column = max(row_bottom, page.bottom), None
         if role != "other":
             page.set(lines, styles[role], role)
             continue
@@ -150,6 +178,7 @@ def _typeset(head: list[tuple[str, list[Line]]], foot: list[tuple[str, list[Line
             if prominent and random.random() < 0.1:
                 look = styles["title"].look
             page.set(part, replace(styles["affiliation"], look=look, above=1.2), role)
+    page.column = None
     page.bottom = max(page.bottom + 20, 730 - 11 * sum(len(lines) for _, lines in foot))
     for role, lines in foot:
         page.set(lines, styles[role if role in ("title", "author", "heading") else "foot"], role)
@@ -163,18 +192,20 @@ def _ends_paragraph(line: Line, following: Line) -> bool:
 class _Typesetter:
     """Builds the text, spans and runs of one page, from the top down."""
 
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, *, has_subtitle: bool) -> None:
         self.text, self.bottom = "", random.uniform(30, 110)
+        self.column: tuple[float, float] | None = None  # the left and width of the column that is being set, if any
         self.spans: list[Span] = []
         self.runs: list[Run] = []
         self._leading = random.choice((1.15, 1.2, 1.2, 1.35))
         self._paragraph_gap = random.choice((0, 0.7))
-        self._subtitle = random.choice((0.7, 0.85, *[0] * 12))  # its size relative to the title's; 0 is none
+        # The size of a title's later lines relative to its first, if they are set as a subtitle.
+        self._subtitle = 0 if has_subtitle else random.choice((0.7, 0.85, *[0] * 12))
         self._spread = random.random() < 0.6
         self._capitals = {role for role in ("title", "author") if random.random() < 0.1}
         self._typewriter, self._tight = random.random() < 0.3, random.random() < 0.7
 
-    def set(self, lines: list[Line], style: _Style, role: str) -> None:
+    def set(self, lines: list[Line], style: Style, role: str) -> None:
         """Append a paragraph in the given style."""
         size = style.look.size
         self.bottom += style.above * size
@@ -191,6 +222,9 @@ class _Typesetter:
             characters = sum(len(text) for _, text in line)
             advance = min(0.47 * size, (560 - style.left) / characters)
             left = (PAGE[0] - advance * characters) / 2 if style.centred else style.left
+            if self.column:
+                advance = min(advance, 0.9 * self.column[1] / characters)
+                left = self.column[0] + (self.column[1] - advance * characters) / 2
             for index, (label, text) in enumerate(line):
                 if (
                     self._tight
@@ -210,17 +244,24 @@ class _Typesetter:
                     look = look._replace(bold=True)
                 elif index and line[index - 1][0] == "author" and not label and text == " " and self._spread:
                     left += 3 * size  # names that only space keeps apart
-                if label == "email" and index == len(line) - 1 and role == "author":
+                if label == "email" and index == len(line) - 1 and role == "author" and not self.column:
                     left = max(left, 560 - advance * len(text))
-                box = left, self.bottom - size, left + advance * len(text), self.bottom
-                self._write(label, text.upper() if label and label.lstrip("+") in self._capitals else text)
-                self.runs.append(Run(self._start, len(self.text), look, box, font, raised))
-                left = box[2]
+                text = text.upper() if label and label.lstrip("+") in self._capitals else text
+                left = self._add_runs(label, text, Run(0, 0, look, None, font, raised), left, advance)
 
-    def _write(self, label: str | None, text: str) -> None:
-        self._start = len(self.text)
-        self.text += text
+    def _add_runs(self, label: str | None, text: str, run: Run, left: float, advance: float) -> float:
+        """Append a piece of a line in the look of `run`, with its superscripts raised, and return its right edge."""
+        start = len(self.text)
+        for index, part in enumerate(_SUPERSCRIPT.split(text)):
+            if part:
+                small = run._replace(look=run.look._replace(size=round(0.7 * run.look.size, 1)), raised=True)
+                box = left, self.bottom - run.look.size, left + advance * len(part), self.bottom
+                offsets = {"start": len(self.text), "end": len(self.text) + len(part)}
+                self.runs.append((small if index % 2 else run)._replace(box=box, **offsets))
+                self.text += unicodedata.normalize("NFKC", part) if index % 2 else part
+                left = box[2]
         if label and label.startswith("+") and self.spans and self.spans[-1].label == label[1:]:
             self.spans[-1] = self.spans[-1]._replace(end=len(self.text))
         elif label:
-            self.spans.append(Span(label.lstrip("+"), self._start, len(self.text)))
+            self.spans.append(Span(label.lstrip("+"), start, len(self.text)))
+        return left

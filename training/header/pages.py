@@ -5,7 +5,7 @@ import re
 import tarfile
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
@@ -15,9 +15,11 @@ from ecrf.datatypes import Block
 from ecrf.document.pdf import read_pages
 from ecrf.kinds.header.words import CUES, cue_bit, find_emails, is_prose
 from training.header.conventions import Header, Labelling, complete_labels
+from training.shared.rendering.languages import guess_language
 
 _PROBE = 14  # letters that place an inexact value
 _MIN_SIMILARITY = 0.8
+_NEXT_PARAGRAPH = re.compile(r"\n\n((?:[^\n]+\n){0,3}[^\n]+)\n\n")
 _REPEATS = re.compile(r"(?i)correspond|address(?:es)?:|reprint|contact")
 
 
@@ -41,6 +43,17 @@ def read_first_pages(data: Path, splits: Sequence[str]) -> list[Page]:
                     pdf = archive.extractfile(member).read()
                     pages.append(Page(gold[member.name], pdf, next(iter(read_pages(pdf, member.name, numbers=[1])))))
     return sorted(pages, key=lambda page: page.gold["file"])
+
+
+def read_article_pages(data: Path, splits: Sequence[str]) -> list[Page]:
+    """Read the first pages of the whole articles of these splits, except those that `read_first_pages` gives too."""
+    pages = []
+    for row in map(json.loads, (data / "articles" / "gold.jsonl").read_text(encoding="utf-8").splitlines()):
+        if row["split"] in splits and not row["first_page_in_headers"]:
+            pdf = (data / "articles" / row["file"]).read_bytes()
+            block = next(iter(read_pages(pdf, row["file"], numbers=[1])))
+            pages.append(Page(row | {"source": "articles"}, pdf, block))
+    return pages
 
 
 @cache
@@ -139,6 +152,33 @@ def label_page(page: Page) -> Header:
     if gold.get("abstract", "").startswith("Highlights"):  # not what the page calls its abstract
         unknown += tuple(span[1:3] for span in labelling.spans_with("abstract"))
     return Header(example, gold["source"], gold["layout"], unknown)
+
+
+def label_article_page(page: Page) -> Header:
+    """Label a page whose gold has only the title and the names, and add what those imply for the text between them."""
+    header = label_page(page)
+    labelling = Labelling(page.block, header.example.spans)
+    for title in labelling.spans_with("title"):
+        _add_translation(labelling, title[1:3])
+    free = _unlabelled_stretches(labelling, prose=True, other=True)
+    filled = (stretch for stretch in free if labelling.text[slice(*stretch)].strip())
+    unknown = tuple(stretch for stretch in filled if not _is_within_byline(labelling, *stretch))
+    return replace(header, example=labelling.to_example(), unknown=unknown)
+
+
+def _add_translation(labelling: Labelling, title: tuple[int, int]) -> None:
+    """Label the short paragraph after the title, if it is free and in another language."""
+    if match := _NEXT_PARAGRAPH.match(labelling.text, title[1]):
+        languages = {guess_language(match[1]), guess_language(labelling.text[slice(*title)])}
+        if len(languages - {None}) == 2:
+            labelling.add("translation", *match.span(1))
+
+
+def _is_within_byline(labelling: Labelling, start: int, end: int) -> bool:
+    """Whether a stretch only parts a title, name or mark from the next one, and so surely holds no field."""
+    spans = labelling.spans_with("title", "translation", "author", "marker", "degree")
+    is_between = any(span.end == start for span in spans) and any(span.start == end for span in spans)
+    return is_between and letters(labelling.text[start:end]).strip("0123456789x") in ("", "and")
 
 
 def _extend_abstract(text: str, start: int, end: int) -> tuple[int, int]:

@@ -4,6 +4,7 @@ A phrase is what the extraction paper calls an element: it ends at a delimiter o
 end inside one, as in "Ann Oake and Bo Lind", so labels go on words, and each word has the features of its phrase.
 
 `ecrf/extraction/features/templates.py` explains columns and windows, and `visual.py` there lists the visual columns.
+The windows are in `windows.py`.
 Most columns pack a few small numbers into one code. Trained models hold their names and values, so neither may change.
 """
 
@@ -21,6 +22,7 @@ from ecrf.extraction.features.context import (
     find_phrases,
     index_back,
     make_buckets,
+    roll,
     round_to_thirds,
 )
 from ecrf.extraction.features.emissions import NAME_CLASSES, NameEmissions
@@ -28,12 +30,16 @@ from ecrf.extraction.features.lexicon import Lexicon, log_odds_code
 from ecrf.extraction.features.templates import Columns, Features
 from ecrf.extraction.features.visual import mean_by_look, visual_columns
 from ecrf.kinds.header import words as w
+from ecrf.kinds.header.languages import describe_languages
+from ecrf.kinds.header.windows import WINDOWS
 from ecrf.kinds.header.words import CUES
 
 LEXICON_CLASSES = NAME_CLASSES
 _LENGTH_BUCKETS = make_buckets(1, 2, 3, 4, 5, 7, 10, 15, 25, 60)
 _COUNT_BUCKETS = make_buckets(1, 2, 3, 5, 8, 13, 21)
 _LEVEL_BUCKETS = make_buckets(1, 4, 7, 10)
+_WORD_LENGTH_BUCKETS = make_buckets(1, 3, 5, 8, 10, 13)
+_SIZE_RATIOS = (0.5, 0.62, 0.78, 0.96, 1.04)
 _WORDS_PER_PROSE_LINE = 10
 _AFFILIATION_CUES = CUES.mask("organisation unit street country")
 _NOTE_CUES = CUES.mask("history contact editor citation rights venue thanks identifier genre degree")
@@ -49,6 +55,7 @@ def emission_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
         "shape": form * 8 + np.minimum(columns["characters"], np.where(form == shared.NUMBER, 7, 4)),
         "kind": np.where(cue > 0, cue << 5, form),  # the cue class, or else the form
         "name_odds": is_word * log_odds_code(name, title, step=2, low=-4, high=3),
+        "title_level": title,
         "is_name": levels.is_capitalised & (cue == 0) & (name >= title) & (levels.place < 2) | is_initial,
         "is_given": levels.is_capitalised & (levels.given > title) | is_initial,
         "is_text": is_word & (title > name + 1) | (form == w.PROSE),
@@ -60,10 +67,10 @@ def context_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> C
     """Group the elements into phrases, lines and sub-blocks, and describe each element's groups and position."""
     form = columns["form"]
     is_mark = (columns["raised"] == 2) | (form == w.SYMBOL)  # a footnote mark
-    stands_alone = is_mark | (form == w.EMAIL) | (columns["cue"] == CUES["and"]) & np.roll(columns["is_name"], 1)
+    stands_alone = is_mark | (form == w.EMAIL) | (columns["cue"] == CUES["and"]) & roll(columns["is_name"], 1)
     looks_separate = (columns["change"] > 1) | (columns["distance"] > 1)
     phrases = find_phrases(
-        elements, (columns["pause_before"] > 0) | stands_alone | np.roll(stands_alone, 1) | looks_separate
+        elements, (columns["pause_before"] > 0) | stands_alone | roll(stands_alone, 1) | looks_separate
     )
     lines = find_phrases(elements, columns["breaks_before"] > 0)
     sub_blocks = find_phrases(elements, columns["opens_sub_block"])
@@ -82,6 +89,8 @@ def context_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> C
         **{name: column * columns["dressed"] for name, column in layout.items()},
         **_describe_marks(sub_blocks, elements, columns),
         **_describe_position(lines, sub_blocks, elements, columns),
+        **_describe_bylines(phrases, lines, elements, columns),
+        **describe_languages(elements, columns),
         "phrase_digits": (1 + bucket(_COUNT_BUCKETS, digits) * 2 + is_mostly_digits)[phrases.ids],
         "phrase_dashed": (1 + (phrases.total(columns["dash_before"]) > 0))[phrases.ids],
     }
@@ -155,6 +164,8 @@ def _describe_prominence(sub_blocks: Phrases, lines: Phrases, elements: Elements
         "from_prominent": np.where(offset < 0, np.maximum(offset, -2), 1 + bucket(_COUNT_BUCKETS, offset)),
         "sub_lines": bucket(_COUNT_BUCKETS, line_counts)[sub_blocks.ids],
         "sub_line": 1 + np.minimum(lines.ids - lines.ids[sub_blocks.first][sub_blocks.ids], 2),
+        "sub_shrink": 1
+        + np.searchsorted(_SIZE_RATIOS, points / np.maximum(sub_blocks.previous(points), 1))[sub_blocks.ids],
         "sub_step": columns["step"][sub_blocks.first][sub_blocks.ids],
     }
 
@@ -169,13 +180,39 @@ def _describe_marks(sub_blocks: Phrases, elements: Elements, columns: Columns) -
     _, first_uses, mark_ids = np.unique(
         columns["word"][marks] + elements.block[marks], return_index=True, return_inverse=True
     )
-    follows_name = (columns["pause_before"] + columns["stop_before"] == 0) & np.roll(columns["is_name"], 1)
+    follows_name = (columns["pause_before"] + columns["stop_before"] == 0) & roll(columns["is_name"], 1)
     follows_name &= index > elements.first
     role = np.zeros(len(index), np.int64)
     role[marks] = 1 + (sub_blocks.ids[marks] != sub_blocks.ids[marks[first_uses]][mark_ids]) + 2 * follows_name[marks]
     role += is_mark * (4 * (columns["spaced_after"] + columns["pause_after"] == 0) + 8 * (columns["breaks_before"] > 0))
     last = index_back(elements, distance_back(elements, is_mark))
     return {"mark": role, "last_mark": np.where(sub_blocks.ids[last] == sub_blocks.ids, 1 + role[last], 1)}
+
+
+def _describe_bylines(phrases: Phrases, lines: Phrases, elements: Elements, columns: Columns) -> Columns:
+    """Describe what tells one name from the next, and a name from the affiliation under it."""
+    before, after = elements.index - phrases.first[phrases.ids], phrases.last[phrases.ids] - elements.index
+    _, texts, counts = np.unique(
+        lines.hashes(columns["word"]) + elements.block[lines.first], return_inverse=True, return_counts=True
+    )
+    opening = columns["byline_cue"][lines.first]
+    is_word = columns["words"] == 1
+    word_length = lines.total(columns["characters"] * is_word) // np.maximum(lines.total(is_word), 1)
+    line_values = {
+        # Names are seldom as long as the words of a German or Turkish title, or as short as those of "RE V I EW".
+        "line_word_length": 1
+        + bucket(_WORD_LENGTH_BUCKETS, word_length) * 2
+        + (lines.total(columns["stop_after"]) > 0),
+        "line_repeated": 1 + (counts[texts] > 1),  # as a shared affiliation is, under each name of a row
+        "line_listed": 1 + (lines.total(columns["pause_before"]) > 1) + 2 * (lines.total(columns["marked"]) > 0),
+        "line_leader": lines.total(columns["leader_after"]) > 0,
+        "line_byline_cue": opening,
+        "line_previous_byline_cue": lines.previous(opening),
+    }
+    return {name: values[lines.ids] for name, values in line_values.items()} | {
+        "phrase_place": 1 + 4 * np.minimum(before, 3) + np.minimum(after, 3),
+        "word_length": is_word * bucket(_WORD_LENGTH_BUCKETS, columns["characters"]),
+    }
 
 
 def _describe_looks(columns: Columns) -> Columns:
@@ -200,7 +237,7 @@ def _describe_position(lines: Phrases, sub_blocks: Phrases, elements: Elements, 
     """Describe the last heading, such as "Abstract", the last caption, such as "Fax", and what precedes and follows."""
     cue, form, index = columns["cue"], columns["form"], elements.index
     opens_line = index == lines.first[lines.ids]
-    starts_line = (index - lines.first[lines.ids] < 2) & (opens_line | np.roll(columns["words"] == 0, 1))
+    starts_line = (index - lines.first[lines.ids] < 2) & (opens_line | roll(columns["words"] == 0, 1))
     is_whole_line = lines.length[lines.ids] == 1
     precedes_colon = columns["colon_after"] > 0
     is_heading = (
@@ -237,52 +274,11 @@ def _describe_position(lines: Phrases, sub_blocks: Phrases, elements: Elements, 
         "keywords": flag_both_sides(is_heading & (cue == CUES["keywords"])),
         "introductions": flag_both_sides(is_heading & (cue == CUES["introduction"])),
         "institutions": flag_both_sides(cue == CUES["organisation"]),
-        "names": flag_both_sides(columns["is_given"] & np.roll(columns["is_name"], -1) & (index < elements.last)),
+        "names": flag_both_sides(columns["is_given"] & roll(columns["is_name"], -1) & (index < elements.last)),
         "prose": 1 + bucket(_COUNT_BUCKETS, count_around(elements, is_prose)[0]),
         "paragraphs": (1 + np.minimum(paragraphs[sub_blocks.first][sub_blocks.ids], 3)) * columns["dressed"],
     }
 
-
-# These windows identify particular words, so the shipped model keeps their weights only for common words.
-WORD_WINDOWS = (
-    *("word", "word[-1]", "word[1]", "word[-2]", "suffix", "word[-1] gap_before", "word gap_after", "phrase_first"),
-    "line_first",
-)
-TEXT_WINDOWS = (
-    *("", "shape", "kind", "kind[-1] kind", "kind kind[1]", "kind[-2] kind[-1]", "kind[1] kind[2]"),
-    *("gap_before", "gap_after", "gap_before shape", "shape gap_after", "kind[-1] gap_before form"),
-    *("form gap_after kind[1]", "form[-1] form form[1]", "as_name", "as_text", "name_odds form"),
-    *("name_odds[-1] gap_before", "gap_after name_odds[1]", "as_name[1] phrase_edge", "as_name[-1] phrase_edge"),
-    *("phrase_length phrase_edge phrase_sort", "phrase_case phrase_length", "phrase_emission phrase_edge"),
-    *("phrase_places phrase_edge", "phrase_matter", "phrase_digits phrase_dashed", "phrase_opened_by phrase_closed_by"),
-    *("phrase_sort phrase_next_sort phrase_edge", "phrase_sort phrase_previous_sort phrase_edge"),
-    *("phrase_next_sort phrase_after_next_sort phrase_closed_by", "phrase_previous_opening", "phrase_next_opening"),
-    *("line_length line_sort", "line_case", "line_emission", "line_places", "line_matter", "line_holds line_sort"),
-    *("line_opening", "line_lead line_sort", "line_closed_by line_edge", "line_sort line_next_sort line_edge"),
-    *("line_sort line_previous_sort line_edge", "line_sort line_next_sort line_after_next_sort"),
-    *("line_next_opening line_edge", "line_previous_opening line_edge", "line_number line_sort"),
-    *("heading heading_lines", "heading line_sort", "is_heading kind", "is_heading[-1] kind[-1]", "told form"),
-    *("mark", "mark[-1]", "mark[1]", "last_mark", "last_mark phrase_sort", "line_edge stop_after breaks_after"),
-    *("line_edge stop_before breaks_before", "heading phrase_sort institutions"),
-    *("abstracts keywords introductions", "institutions names line_sort", "prose abstracts"),
-)
-VISUAL_WINDOWS = (
-    *("dressed", "size", "style size", "raised form", "raised[-1] raised raised[1]", "raised distance"),
-    *("change gap_before", "change[1] gap_after", "change distance", "change[1] distance[1]", "distance"),
-    *("distance[1]", "indent line_edge", "indent[1] short line_edge", "top", "top size", "left width", "centred width"),
-    *("rank", "rank rivals top", "rank sub_sort", "rank sub_length", "rank sub_edge", "from_prominent"),
-    *("from_prominent line_sort", "from_prominent sub_edge", "sub_edge", "sub_edge line_edge sub_lines"),
-    *("sub_length sub_sort", "sub_emission", "sub_places", "sub_matter", "sub_holds sub_sort", "sub_opening"),
-    *("sub_case sub_lines", "sub_sort sub_next_sort sub_edge", "sub_sort sub_previous_sort sub_edge"),
-    *("sub_next_opening", "sub_previous_opening", "sub_line line_sort", "sub_step", "sub_lead sub_sort"),
-    *("heading heading_subs", "heading heading_subs sub_edge", "paragraphs sub_length abstracts", "paragraphs width"),
-    *("rank sub_next_sort sub_after_next_sort", "rank next_rank", "rank previous_rank", "previous_rank sub_sort"),
-    *("sub_edge stop_after change[1]", "sub_edge sub_sort line_edge", "paragraphs style size introductions"),
-    *("breaks_before sub_edge stop_before", "breaks_after sub_edge stop_after", "sub_edge heading"),
-    "sub_edge sub_lines",
-    *("alike", "alike alike_amount", "alike phrase_sort", "alike_amount rank"),
-)
-WINDOWS = WORD_WINDOWS + TEXT_WINDOWS + VISUAL_WINDOWS
 
 FEATURES = Features(
     element_templates=w.WORD_TEMPLATES,

@@ -8,6 +8,7 @@ from ecrf.datatypes import Shape
 from ecrf.document.detect import MANUSCRIPT_KEYS
 from ecrf.extraction.kind import KindSpec
 from ecrf.kinds.header.blocks import find_header_in_pdf, find_header_in_text
+from ecrf.kinds.header.failures import explain_missing_header
 from ecrf.kinds.header.features import FEATURES
 from ecrf.kinds.header.in_manuscript import find_header_in_manuscript
 from ecrf.kinds.header.record import build_record
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 LABELS = (
     *("title", "author", "marker", "affiliation", "address", "email", "phone", "fax", "url", "degree", "abstract"),
-    *("keywords", "date", "identifier", "note"),
+    *("keywords", "date", "identifier", "note", "translation"),
 )
 # Our label for the tags of other corpora.
 ALIASES = {"web": "url", "keyword": "keywords", "doi": "identifier", "authors": "author", "name": "author"}
@@ -50,6 +51,7 @@ HEADER = KindSpec(
     plausibility=_rate_plausibility,
     unique_labels=("title",),
     required_labels=("title", "author"),
+    explain_useless=explain_missing_header,
     label_aliases=ALIASES,
     storage_rule=_make_storage_rule,
 )

@@ -11,6 +11,7 @@ from ecrf.extraction.elements import LETTER, LINK, UNSPACED
 from ecrf.extraction.features import words as shared
 from ecrf.extraction.features.templates import Template
 from ecrf.extraction.features.visual import body_size
+from ecrf.kinds.header.languages import opens_piece, vote_languages
 
 _CUE_WORDS = {
     "organisation": """university universite universitat universidad universidade universita universiteit universiti
@@ -57,6 +58,28 @@ _CUE_WORDS = {
     "function": "of the for on a an to with from by at as in is are we this that",
 }
 CUES = shared.CueTable(_CUE_WORDS)
+# The words around titles and names, in many languages. Many are in a class of CUES too, which must not change.
+_BYLINE_WORDS = {
+    "by": "by von par por di door av af przez oleh",
+    "and": "and und et en och og ve dan sowie oraz и",
+    "and_or_particle": "y e i",  # "Ann Oake y Bo Lind", but "Ortega y Gasset"
+    "particle": "van de der den del della da das do dos du la",
+    "honorific": """prof professor profa dr dra dres doc dott ssa pr pd priv doz dipl ing mag med rer nat pol phil jur
+        habil hab inz mgr ir drs lic mtro yrd ogr uyesi gor uzm assoc mr mrs ms mme""",
+    "kin": "jr junior filho neto sobrinho",
+    "title": "title titel titre titulo titolo",
+    "short": "running short count",  # "Running title", "Word count"
+    "author": "author authors autor autoren autorin autores auteur auteurs autori verfasser vorgelegt",
+    "abstract": """abstract resume resumen resumo zusammenfassung kurzfassung riassunto samenvatting oz ozet abstrak
+        streszczenie sammanfattning аннотация 초록 요약""",
+    "keywords": """schlusselworter schlagworter mots cles palabras clave palavras chave parole chiave trefwoorden
+        anahtar kelimeler kluczowe nyckelord ключевые 주제어""",
+    "section": """einleitung introduccion introducao introduzione inleiding giris wstep inledning введение 서론 contents
+        inhalt inhaltsverzeichnis sommaire indice sumario""",
+    "organisation": """universitesi fakultesi bolumu uniwersytet wydział lehrstuhl fachbereich klinik klinikum abteilung
+        fachhochschule faculte facolta faculteit hogeschool escola escuela fundacao университет институт""",
+}
+_BYLINE_CUES = shared.CueTable(_BYLINE_WORDS)
 
 # A header's own forms, beyond the shared ones. PROSE is a line of running text.
 EMAIL, SYMBOL, PROSE, DOI = range(shared.FIRST_EXTRA_FORM, shared.FIRST_EXTRA_FORM + 4)
@@ -188,9 +211,23 @@ def cue_bit(element: str) -> int:
     return CUES["rights"] if element == "©" else CUES.look_up(fold_element(element))
 
 
+def _byline_cue_bit(element: str) -> int:
+    return _BYLINE_CUES.look_up(shared.fold_word(element)) if element.isalpha() else 0
+
+
+def _starts_with_capital(element: str) -> int:
+    """Return 2 for a capital and 1 otherwise. The form of a line of prose does not show it."""
+    return 1 + element[0].isupper()
+
+
 def _has_pause(gap: str) -> int:
     """Whether the gap ends a phrase."""
     return bool(re.search(r"[,;:()\[\]|·•\n]|\s[-–—]|—|\s{3}", gap))
+
+
+def _has_leader(gap: str) -> int:
+    """Whether the gap has a row of dots, as in a table of contents."""
+    return gap.count(".") > 4
 
 
 def _ends_in_space(gap: str) -> int:
@@ -208,6 +245,9 @@ WORD_TEMPLATES: dict[str, Template] = {
     "cue": cue_bit,
     "characters": len,
     "suffix": shared.alphabetic_suffix,
+    "capital": _starts_with_capital,
+    "byline_cue": _byline_cue_bit,
+    "languages": vote_languages,
 }
 GAP_TEMPLATES: dict[str, Template] = {
     "gap": shared.gap_marks_and_break,
@@ -217,4 +257,6 @@ GAP_TEMPLATES: dict[str, Template] = {
     "dash": partial(_has_any, "-–"),
     "stop": partial(_has_any, "."),
     "colon": partial(_has_any, ":—"),
+    "cut": opens_piece,
+    "leader": _has_leader,
 }

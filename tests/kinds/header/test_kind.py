@@ -57,8 +57,10 @@ def test_a_pdf_is_read_past_any_cover_sheet(pages):
 
 
 def test_a_cover_sheet_alone_is_still_read():
-    [result] = ecrf.load("header").extract_file(io.BytesIO(pdf(COVER)))
-    assert "Research Archive" in result.text
+    errors = []
+    assert not list(ecrf.load("header").extract_file(io.BytesIO(pdf(COVER)), on_error=errors.append))
+    [error] = errors
+    assert "no title and no author were found, as the text that starts 'The Example Research Archive" in str(error)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
