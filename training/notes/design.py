@@ -29,7 +29,7 @@ class Design:
     def __init__(self, random: Random) -> None:
         choice, uniform = random.choice, random.uniform
         self.language = choice(["en", "en", "en", "fr", "de", "it", "es", "pt"])
-        self.placement = choice(["foot"] * 11 + ["end"] * 5 + ["margin", "margin", "none", "none"])
+        self.placement = choice(["foot"] * 11 + ["end"] * 7 + ["margin", "margin", "none", "none"])
         self.columns = 1 if self.placement == "margin" else choice([1, 1, 1, 1, 1, 2, 2, 2, 2, 3])
         self.width, self.height = choice([(595, 842), (612, 792), *[(440, 660)] * (self.columns == 1)])
         self.left, self.top = uniform(40, 80) + 90 * (self.placement == "margin"), uniform(60, 110)
@@ -45,22 +45,28 @@ class Design:
         size = choice([9, 9.5, 10, 10, 10.5, 11, 12, 12])
         leading = choice([uniform(1.1, 1.35)] * 4 + [1.5, 1.75, 2.2])
         self.body = Style(size, leading, first=choice([0, 1, 1.5, 3]), space=choice([0, 0, 0.5, 1]))
-        same_size = {"end": 0.3, "foot": 0.12}.get(self.placement, 0)
+        same_size = {"end": 0.45, "foot": 0.12}.get(self.placement, 0)
         small = size if random.random() < same_size else round(size * uniform(0.66, 0.93), 1)
         first, hang = choice([(0, 0), (0, 0), (1, 0), (2, 0), (0, 1), (0, 1.6), (0, 2.2), (0, 3.5)])
+        is_list = self.placement == "end" and random.random() < 0.35  # typed as a numbered list, like any other
+        if is_list:
+            first, hang = choice([(0, 1.5), (1.2, 2.5), (1.6, 3.1), (1.5, 3)])
         note_leading = leading if small == size and random.random() < 0.5 else uniform(1.05, 1.3)
         spaces = [0, 0.7, 1.1, 3, 6] if self.placement == "margin" else [0, 0, 0, 0.2, 0.4, 0.7, 1.1]
-        self.note = Style(small, note_leading, first, hang, choice(spaces))
+        self.note = Style(small, note_leading, first, hang, uniform(0, 1) if is_list else choice(spaces))
         self.small = Style(choice([small, small, round(size * uniform(0.7, 0.95), 1)]), uniform(1.1, 1.3), space=0.8)
         self.heading = Style(
             size * choice([1, 1, 1.1, 1.2, 1.4]), 1.3, space=uniform(0.8, 2), bold=random.random() < 0.7
         )
         self.rule_space = uniform(0.6, 2.5) * size  # between the text and the footnotes
 
-        self.is_raised = random.random() < (0.25 if self.is_scanned else 0.35 if self.placement == "end" else 0.6)
+        raised_share = 0 if is_list else 0.25 if self.is_scanned else 0.4 if self.placement == "end" else 0.6
+        self.is_raised = random.random() < raised_share
         self.pattern = choice(
             ["{}"] * 12 + ["{})", "({})"] if self.is_raised else ["{}"] * 5 + ["{}."] * 5 + ["{})", "({})", "[{}]"]
         )
+        if is_list:
+            self.pattern = choice(["{}."] * 5 + ["{})", "({})", "{}"])
         self.mark_gap = choice(
             [0, 0.3, 0.3, 0.6, 1] if self.is_raised or self.is_scanned else [0.3, 0.3, 0.5, 1]
         )  # in ems
@@ -72,7 +78,9 @@ class Design:
         )
         self.restarts = self.placement == "foot" and (self.series in _SYMBOLS or random.random() < 0.15)  # on each page
         self.is_terse = random.random() < 0.2  # whether notes start in lower case, and lack their last full stop
-        self.note_rate = choice([0.01, 0.03, 0.08, 0.15, 0.3, 0.5] if self.placement != "end" else [0.04, 0.15, 0.35])
+        self.note_rate = choice(
+            [0.01, 0.03, 0.08, 0.15, 0.3, 0.5] if self.placement != "end" else [0.02, 0.05, 0.1, 0.3]
+        )
 
     def write_mark(self, number: int) -> str:
         """Write the mark of the note with this number, without brackets."""

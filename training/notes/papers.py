@@ -10,7 +10,17 @@ from training.works.texts import Texts
 
 # How often each thing stands in the main text. Each is the name of a method of `Paper`.
 _CONTENTS = {"paragraph": 60, "heading": 9, "quotation": 7, "items": 4, "table": 4, "figure": 3, "contents": 0.5}
-_NOTES_HEADINGS = ["Notes", "NOTES", "Endnotes", "Anmerkungen", "Notas", "Note", "6. Notes", "Notes to chapter 1"]
+_NOTES_HEADINGS = [
+    "Notes",
+    "NOTES",
+    "Endnotes",
+    "Anmerkungen",
+    "Notas",
+    "Note",
+    "6. Notes",
+    "4 Notes",
+    "Notes to chapter 1",
+]
 
 
 class Paper:
@@ -52,15 +62,21 @@ class Paper:
         self.setter.skip(style.size * self._random.random())
 
     def add_items(self) -> None:
-        """Add numbered points, examples or steps."""
-        style = replace(self._random.choice([self._design.body] * 3 + [self._design.small]), first=0, space=0.3)
-        style = replace(style, hang=self._random.choice([0, 1.5]))
+        self._add_points()
+        self.add_paragraph()
+
+    def _add_points(self) -> None:
+        """Add numbered points, examples, steps or events."""
+        is_dated = self._chance(0.3)
+        style = self._random.choice([self._design.body] * 3 + [self._design.small])
+        first, hang = self._random.choice([(0, 0), (0, 0), (0, 1.5), (0, 1.5), (1.2, 2.5)])
+        style = replace(style, first=first, hang=hang, space=self._random.choice([0, 0.3, 0.3, 0.8]))
         pattern = self._random.choice(["{}. ", "{}. ", "({}) ", "{}) ", "{} ", "* ", "• "])
         start = self._random.choice([1, 1, 1, 4, 12])
         for number in range(start, start + self._random.randint(2, 8)):
             text = self._write_prose(self._random.randint(1, 3)) if self._chance(0.7) else self._write_title()
-            self.setter.add(pattern.format(number) + text, style, calls=self._chance(0.3))
-        self.add_paragraph()
+            date = f" ({self._random.randint(1700, 2025)})." * is_dated
+            self.setter.add(pattern.format(number) + text + date, style, calls=self._chance(0.3))
 
     def add_table(self) -> None:
         random, style = self._random, replace(self._design.small, space=0)
@@ -133,6 +149,8 @@ class Paper:
         self.add_heading()
         while len(self.setter.pages) < end or self._chance(0.85):
             getattr(self, f"add_{self._random.choices(list(_CONTENTS), list(_CONTENTS.values()))[0]}")()
+        if self._chance(0.15):
+            self._add_points()
 
     def _add_endnotes(self) -> None:
         design, setter = self._design, self.setter

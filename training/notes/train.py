@@ -22,7 +22,7 @@ from training.notes.papers import Paper
 from training.works.texts import Texts
 from training.works.train import load_pools
 
-PAPER_COUNT = 1500
+PAPER_COUNT = 2200
 Sample = tuple[Keys, list[int]]  # the features and labels of a paper's rows
 _REAL_PAPERS = {"headers": "references.jsonl", "articles": "gold.jsonl"}
 

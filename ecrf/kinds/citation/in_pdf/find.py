@@ -22,8 +22,10 @@ def find_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
     with open_pages(file, source) as pages:
         pages.check_text()
         entries, notes = _find_entries_and_notes(pages)
-    references = (ListedBlock("\n".join(row.text for row in entry), source) for entry in entries)
-    blocks = list(gather_citations(references, (Note(note.mark, note.text) for note in notes), source))
+    references = (ListedBlock(_restore_guillemets("\n".join(row.text for row in entry)), source) for entry in entries)
+    blocks = list(
+        gather_citations(references, (Note(note.mark, _restore_guillemets(note.text)) for note in notes), source)
+    )
     if not blocks:
         raise EcrfError(
             f"{pages.name}: no reference list was found in the PDF, and no note that cites a work; "
@@ -48,6 +50,11 @@ def _find_entries_and_notes(pages: PdfPages) -> tuple[list[Entry], list[PrintedN
     if 2 * sum(note.is_evident for note in shared) > len(shared):
         return [], notes
     return entries, [note for note in notes if listed.isdisjoint(map(locate, note.rows))]
+
+
+def _restore_guillemets(text: str) -> str:
+    """Put back the marks that were typed as << and >>. TeX's default fonts print them as inverted signs."""
+    return text.replace("¡¡", "«").replace("¿¿", "»") if "¡¡" in text and "¿¿" in text else text
 
 
 def _locate_rows(entries: list[Entry]) -> set[Place]:

@@ -80,8 +80,18 @@ def gather_citations(references: Iterable[Block], notes: Iterable[Note], source:
         yield replace(block, number=number)
 
 
+def _drop_own_citations(notes: Iterator[Note]) -> Iterator[Note]:
+    """Drop each unmarked note that follows a bare notice, such as "How to cite this article", and so completes it."""
+    follows_notice = False
+    for note in notes:
+        if note.mark or not follows_notice:
+            yield note
+        follows_notice = len(note.text) < _MAX_BARE_CHARACTERS and bool(_NOTICE.match(note.text))
+
+
 def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part | None]]:
     """Yield each note with each of its works, or with None. What a document says of itself is not searched."""
+    notes = _drop_own_citations(notes)
     while batch := list(islice(notes, _BATCH_SIZE)):
         texts = ["" if _EMAIL.search(note.text) else note.text.replace("\n", " ") for note in batch]
         found = find_works([_NOTICE.split(text, maxsplit=1)[0] for text in texts], load_note_splitter())

@@ -84,3 +84,8 @@ def test_each_result_is_a_stretch_of_its_note():
     blocks = gather(*notes)
     assert len(blocks) > 30
     assert all(block.text and block.text in notes[int(block.stated["citation-number"]) - 1] for block in blocks)
+
+
+def test_the_citation_under_a_notice_is_the_documents_own():
+    notes = [Note("", "How to cite this article"), Note("", LIST[0]), Note("1", BOOK)]
+    assert [block.text for block in gather_citations([], notes, None)] == [BOOK]

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecrf.kinds.citation.in_pdf.entries import is_below
+from ecrf.kinds.citation.in_pdf.notes.answers import describe_answers
 from ecrf.kinds.citation.in_pdf.notes.marks import SMUDGE, Mark, is_notes_heading, list_calls
 from ecrf.kinds.citation.in_pdf.notes.rows import Page
 from ecrf.kinds.citation.in_pdf.rows import CAPTION, Row, is_list_heading, is_section_heading
@@ -39,7 +40,9 @@ TEMPLATES = """
     carry, carry size under, carry marks_above marks_below, carry start gap, carry block_top under, carry aligned,
     between, between marked, between size, between section, between gap marked, between size marked calls,
     calls marked size, calls marked style, calls marked section, calls between under,
-    cites size, cites marked, cites under size, notice, notice marked, notice gap, far, far marks_above, far gap place
+    cites size, cites marked, cites under size, notice, notice marked, notice gap, far, far marks_above, far gap place,
+    owed citing items, owed citing section, owed marked section, owed citing marked size, owed between size,
+    owed citing between, section like_notes between, section between calls, section citing marked
 """
 
 _CITING = lazy(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|\b(?:pp?|S|vol|ed|cit|[Ii]bid|[Ee]bd)\.")
@@ -60,7 +63,7 @@ def build_keys(pages: Sequence[Page], marks: Sequence[Mark]) -> NDArray[np.uint6
     columns = _describe_texts(rows, marks) | _describe_looks(rows, sizes, body) | _describe_marks(rows, marks, sizes)
     columns |= _describe_places(pages, sizes, body)
     columns |= _describe_blocks(rows, sizes, columns) | _describe_sections(rows, sizes, columns)
-    columns |= _describe_series(marks, sizes, columns)
+    columns |= _describe_series(marks, sizes, columns) | describe_answers(rows, marks, columns)
     return hash_features(columns, TEMPLATES)
 
 

@@ -58,8 +58,13 @@ class Mark(NamedTuple):
 
 def read_mark(row: Row) -> Mark:
     """Read the number, letter or symbol that a row starts with."""
-    if row.raised and row.raised[0][0] == 0 and (found := _RAISED_MARK.fullmatch(row.text, *row.raised[0])):
-        text, rest = found[1], row.text[found.end() :].lstrip(" .)")
+    return parse_mark(row.text, row.raised)
+
+
+def parse_mark(line: str, raised: tuple[tuple[int, int], ...]) -> Mark:
+    """Read the mark at the start of a line, which has superscripts at these starts and ends."""
+    if raised and raised[0][0] == 0 and (found := _RAISED_MARK.fullmatch(line, *raised[0])):
+        text, rest = found[1], line[found.end() :].lstrip(" .)")
         style = (
             RAISED
             if text.isdecimal()
@@ -69,12 +74,10 @@ def read_mark(row: Row) -> Mark:
             if text[0] in "ivxl" or text[1:]
             else LETTER
         )
-        return Mark(style, text, _count(text, style), len(row.text) - len(rest))
-    if (
-        row.raised[:1] == ((0, 1),) and not row.text[0].isalnum()
-    ):  # any sign will do, even one that the font leaves unnamed
-        return Mark(SYMBOL, row.text[0], end=1 + row.text.startswith(" ", 1))
-    if not ((found := _MARK.match(row.text)) and found.lastgroup):
+        return Mark(style, text, _count(text, style), len(line) - len(rest))
+    if raised[:1] == ((0, 1),) and not line[0].isalnum():  # any sign will do, even one that the font leaves unnamed
+        return Mark(SYMBOL, line[0], end=1 + line.startswith(" ", 1))
+    if not ((found := _MARK.match(line)) and found.lastgroup):
         return Mark()
     text, style = normalize("NFKC", found[found.lastgroup]), _STYLES[found.lastgroup]
     return Mark(style, text, _count(text, style), found.end())
@@ -91,13 +94,18 @@ def _count(text: str, style: int) -> int:
 
 def list_calls(row: Row, mark: Mark) -> list[str]:
     """List the marks within a row that may call a note."""
-    raised = [
+    level = (normalize("NFKC", "".join(found)) for found in _LEVEL_CALL.findall(row.text, mark.end + 1))
+    return [*list_raised_calls(row, mark), *level]
+
+
+def list_raised_calls(row: Row, mark: Mark) -> list[str]:
+    """List the marks within a row that are set as superscripts."""
+    return [
         found[1]
         for start, end in row.raised
         if start >= max(mark.end, 1)
         for found in _RAISED_MARK.finditer(row.text, start, end)
     ]
-    return raised + [normalize("NFKC", "".join(found)) for found in _LEVEL_CALL.findall(row.text, mark.end + 1)]
 
 
 def is_notes_heading(text: str) -> bool:

@@ -59,17 +59,39 @@ def _is_short_note(line: Line) -> bool:
 
 
 def _attach_marks(lines: list[Line]) -> list[Line]:
-    """Join each mark that stands alone to the line on its right. A wide tab may have parted them."""
+    """Join each mark that stands alone to the line on its right. A wide tab may have parted them.
+
+    The numbers of a chart's axis are dropped, since they may stand just as near to a note in the margin.
+    """
     index = LineIndex(lines)
     marks: dict[Line, Line] = {}
-    for mark in lines:
-        if len(mark.pieces) < 3 and _LONE_MARK.fullmatch(mark.text):
+    lone = [line for line in lines if len(line.pieces) < 3 and _LONE_MARK.fullmatch(line.text)]
+    ticks = _find_ticks(lone)
+    for mark in lone:
+        if mark not in ticks:
             level = index.between(mark.baseline - 0.3 * mark.size, mark.baseline + 0.9 * mark.size)
             line = min((line for line in level if line.left > mark.left), key=lambda line: line.left, default=None)
             if line and line.left - mark.right < _MAX_MARK_GAP * line.size and not _LONE_MARK.fullmatch(line.text):
                 marks[line] = mark
-    attached = set(marks.values())
+    attached = set(marks.values()) | ticks
     return [_join(marks[line], line) if line in marks else line for line in lines if line not in attached]
+
+
+def _find_ticks(lone: list[Line]) -> set[Line]:
+    """Find the numbers that stand one under another and fall in equal steps. Marks count up."""
+    columns: list[list[Line]] = []
+    for line in sorted((line for line in lone if line.text.isdecimal()), key=lambda line: line.right):
+        if not columns or line.right - columns[-1][-1].right > line.size:
+            columns.append([])
+        columns[-1].append(line)
+    ticks: set[Line] = set()
+    for column in columns:
+        column.sort(key=lambda line: line.baseline)
+        for three in zip(column, column[1:], column[2:], strict=False):
+            top, middle, bottom = (int(line.text) for line in three)
+            if top - middle == middle - bottom > 0:
+                ticks.update(three)
+    return ticks
 
 
 def _join(mark: Line, line: Line) -> Line:

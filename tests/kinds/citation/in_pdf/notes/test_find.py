@@ -127,3 +127,35 @@ def test_accuracy_on_real_papers(data):
     tally = benchmark.tally_papers(papers, data / "footnotes")
     assert tally.f1 >= 87
     assert tally.title_share >= 75
+
+
+def set_list(items, top, size):
+    """Set a numbered list as LaTeX does: indented, with its numbers hanging and space between its items."""
+    drawn = b""
+    for number, item in enumerate(items, 1):
+        wrapped = textwrap.wrap(item, 60)
+        drawn += text(68, top, f"{number}.", size) + lines(68 + 1.8 * size, top, wrapped, size)
+        top += size * (1.2 * len(wrapped) + 0.7)
+    return drawn
+
+
+@pytest.mark.parametrize(("heading", "size"), [("Notes", 10), ("3 Notes", 10), ("", 8)])
+def test_endnotes_that_are_set_as_a_numbered_list(heading, size):
+    notes = [WORKS[0], "Ibid., 4.", PROSE, WORKS[1], "Oake, Mills, 9.", PROSE, WORKS[2]]
+    end = set_text("7", rows=5) + text(56, 160, heading, 14, "Courier-Bold") + set_list(notes, 182, size)
+    assert find(set_text("123456"), end) == [note for note in notes if note != PROSE]
+
+
+def test_numbered_points_with_years_give_no_works():
+    points = [f"The mill was sold in {year}. {PROSE}" for year in (1901, 1911)]
+    assert find(set_page("12", WORKS[:2]), set_text("", rows=5) + set_list(points, 160, 10)) == WORKS[:2]
+
+
+def test_the_axis_of_a_chart_gives_no_marks():
+    axis = b"".join(text(34, 629.6 + 9.6 * row, str(300 - 100 * row), 8) for row in range(3))
+    assert find(set_text("1") + set_notes([("1", WORKS[0])], letters=20) + axis) == WORKS[:1]
+
+
+def test_guillemets_that_tex_misprints_are_restored():
+    note = "Anne Morel, {} Le four banal {}, dans Paul Vidal (dir.), Les Moulins, Rennes, PUR, 2003, p. 13-19."
+    assert find(set_page("12", [WORKS[0], "Voir " + note.format("¡¡", "¿¿")])) == [WORKS[0], note.format("«", "»")]
