@@ -13,6 +13,7 @@ from ecrf.extraction.stated import StatedBlock
 from ecrf.kinds.citation.in_manuscript.lists import Reference, find_listed
 from ecrf.kinds.citation.in_manuscript.managers import is_citation, read_records
 from ecrf.kinds.citation.in_manuscript.pairing import drop_repeats, pair_records
+from ecrf.kinds.citation.in_manuscript.typed_notes import lift_typed_notes
 from ecrf.kinds.citation.in_text.markers import LAST_NUMBERED, MARKER
 from ecrf.kinds.citation.works.notes import Note, gather_citations
 
@@ -24,7 +25,7 @@ def find_in_manuscript(file: bytes | Path, source: str | None) -> Iterator[Block
 
     Raises `EcrfError` if there are none.
     """
-    manuscript = read_manuscript(file, source)
+    manuscript = lift_typed_notes(read_manuscript(file, source))
     records = _read_fields(manuscript)
     references = _add_records(find_listed(manuscript, source), records, source)
     notes = (_convert_note(note, number, records) for number, note in _number_notes(manuscript.notes))

@@ -55,7 +55,7 @@ def split_sections(paragraphs: list[Paragraph]) -> Iterator[Section]:
     section = Section(Opening.START)
     for paragraph in join_cells(paragraphs):
         paragraph = paragraph._replace(pieces=[piece for piece in paragraph.pieces if not piece.note])
-        if opening := _classify(paragraph):
+        if opening := classify_opening(paragraph):
             yield section
             stays_expected = section.is_expected and opening is not Opening.OTHER_PART
             section = Section(opening, opening is Opening.LIST_HEADING or stays_expected)
@@ -75,7 +75,7 @@ def is_marked_as_reference(paragraph: Paragraph) -> bool:
     )
 
 
-def _classify(paragraph: Paragraph) -> Opening | None:
+def classify_opening(paragraph: Paragraph) -> Opening | None:
     """Return what a paragraph opens, or None if it is running text."""
     text = paragraph.text.strip()
     if is_list_heading(text):
