@@ -166,7 +166,7 @@ class Extractor:
         Hidden files are passed over. Files of other types are left out with a warning.
         """
         skip = [skip] if isinstance(skip, str | os.PathLike) else skip
-        paths, errors = list_folder(os.fspath(folder), self._model.kind.finders_by_file_type, skip)
+        paths, errors = list_folder(os.fspath(folder), self._model.kind, skip)
         list(report_failures(map(Failed, errors), on_error))
         return paths
 

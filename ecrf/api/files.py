@@ -181,7 +181,7 @@ def _expand_folders(
         if isinstance(file, tuple) and is_named_file(file):
             yield file[0], source_of(*file)
         elif isinstance(file, str | os.PathLike) and os.path.isdir(file):
-            paths, errors = list_folder(os.fspath(file), kind.finders_by_file_type, skip)
+            paths, errors = list_folder(os.fspath(file), kind, skip)
             yield from ((error, None) for error in errors)
             yield from ((path, path) for path in paths)
         else:

@@ -2,22 +2,23 @@
 
 import os
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from ecrf.document.detect import FILE_TYPES, MANUSCRIPT_KEYS, asset_folder_names, is_hidden, may_be_text
-from ecrf.document.latex import is_tex_without_list
+from ecrf.document.latex import LATEX_EXTENSIONS, is_tex_without_list
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.extraction.kind import KindSpec
 from ecrf.formats.writers.table import format_of
 
 
 def list_folder(
-    folder: str, file_types: Collection[str], skip: Iterable[str | os.PathLike[str]] = ()
+    folder: str, kind: KindSpec, skip: Iterable[str | os.PathLike[str]] = ()
 ) -> tuple[list[str], list[EcrfError]]:
-    """List the plain texts, manuscripts and documents of these types, at any depth. Also return what went wrong.
+    """List the plain texts, manuscripts and documents that a kind reads, at any depth. Also return what went wrong.
 
     Other files are left out with a warning, and those in `skip` without one.
     """
-    file_types = {*file_types, *MANUSCRIPT_KEYS}
+    file_types = {*kind.finders_by_file_type, *MANUSCRIPT_KEYS}
     ignored = set(map(os.path.realpath, skip))
     errors: list[EcrfError] = []
     wanted: list[str] = []
@@ -26,14 +27,15 @@ def list_folder(
     for file in _walk(folder, errors):
         if ignored and os.path.realpath(file) in ignored:
             continue
-        if is_tex_without_list(file):
+        if is_tex_without_list(file) or (file.lower().endswith(LATEX_EXTENSIONS) and not kind.reads_latex):
             tex_files.append(file)
             continue
         file_type = file_type_by_name(file)
         (wanted if file_type in file_types or (file_type is None and is_plain_text(file)) else skipped).append(file)
     *usual, last = dict.fromkeys(["plain text", *(each.noun for each in FILE_TYPES if each.key in file_types)])
     nouns = f"{', '.join(usual)} or {last}"
-    for files, reason in ((skipped, f"not {nouns}"), (tex_files, "LaTeX's files without a bibliography")):
+    tex_reason = "LaTeX's files" + " without a bibliography" * kind.reads_latex
+    for files, reason in ((skipped, f"not {nouns}"), (tex_files, tex_reason)):
         if files:
             others = f" and {len(files) - 1} more" if files[1:] else ""
             warnings.warn(f"{files[0]}{others}: left out, as {reason}; name a file to have it read", EcrfWarning, 3)

@@ -111,6 +111,7 @@ class KindSpec:
     stated_keys: tuple[str, ...] = ()
     # Given a result that is of no use, returns the cause and a remedy. The block then fails with that message.
     explain_useless: Callable[[Result], str | None] | None = None
+    reads_latex: bool = False  # whether `find_blocks` does, so that a folder's .tex and .bbl files are wanted
     # For a kind whose blocks may point back to earlier ones, as "ibid." does.
     back_references: BackReferences | None = None
 

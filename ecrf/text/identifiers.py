@@ -69,6 +69,8 @@ _NOT_A_CONTINUATION = lazy(
 )
 _YEAR_OR_RANGE = lazy(r"(?:(?:19|20)\d\d[a-z]?|\d{1,4}[-–]\d{1,4})[.,;)]*$")
 _ADDRESS_LIKE = lazy(r"[/_=%]|\w\.\w|\w-\w+-\w|\d|^(?:html?|pdf|php|aspx?|org|com|edu|gov|net)\b")
+# TeX draws an underscore as a rule, so a chapter's DOI comes out of a PDF with a space before the chapter's number.
+_ENDS_IN_ISBN, _CHAPTER_NUMBER = lazy(r"/97[89]-[\d-]{13}$"), lazy(r"(?m) (\d{1,3})(?=\.?$|\. )")
 # Where another field follows an address without a space.
 _GLUED_FIELD = lazy(
     r"[,;.(](?=doi ?:|PMID|arXiv ?:|https? ?:|[Aa]ccessed|ISBN|URL\b|URLhttp)|\[(?=[A-Za-z]{4}|doi|pii|\s|$)"
@@ -218,9 +220,10 @@ def _read_doi(text: str, match: re.Match[str], spans: Sequence[Span]) -> tuple[s
     if end <= match.end():
         return "", (0, 0)
     prefix = _DOI_PREFIX.search(text, max(match.start() - 40, 0), match.start())
-    doi = _decode_doi(
-        _close_up(text[match.start() : end]), is_address="/" in text[max(match.start() - 2, 0) : match.start()]
-    )
+    printed = text[match.start() : end]
+    if _ENDS_IN_ISBN.search(printed) and (chapter := _CHAPTER_NUMBER.match(text, end)):
+        printed, end = f"{printed}_{chapter[1]}", chapter.end()
+    doi = _decode_doi(_close_up(printed), is_address="/" in text[max(match.start() - 2, 0) : match.start()])
     return doi, ((prefix or match).start(), end)
 
 

@@ -3,6 +3,8 @@
 import re
 import textwrap
 from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -20,6 +22,7 @@ _TOP, _INSIDE, _BOTTOM = 40.0, 400.0, 760.0  # heights on the page
 _SORTS = {"journal": 66, "proceedings": 15, "report": 5, "preprint": 14}  # sections of forms.txt, with their shares
 _SPARSE_SHARE = 0.15  # of pages that have little but a title and one of these parts, as pasted text may
 _SPARSE_PARTS = ("cite_this", "cite_this", "first_head", "signed_head", "note", "footnote", "data_note")
+_MAX_GAP = 80  # characters
 _SETS_WITHOUT_CUES = ("jats", "printed", "jats-aligned", "scielo")  # Their spans leave out "vol." and "pp.".
 _OWN_LABELS = {"author": "title", "title": "title"} | {label: label for label in FIELDS}
 _REPOSITORIES = ("10.5281/zenodo.", "10.5061/dryad.", "10.6084/m9.figshare.", "10.17605/OSF.IO/", "10.7910/DVN/")
@@ -86,7 +89,7 @@ class Pages:
     def _draw_values(self, article: Row) -> dict[str, str]:
         """Return the values of a real article, with invented ones for what a reference does not give."""
         random, pools = self._random, self._pools
-        fields = {label: article["text"][start:end] for start, end, label in reversed(article["spans"])}
+        fields = _read_fields(article)
         journal = random.choice(self._full_names)
         if random.random() < 0.01:
             journal = f"{random.randint(2, 9)}{random.choice((' ', 'D '))}{journal.split()[-1]}"
@@ -105,6 +108,7 @@ class Pages:
             **{"title": title, "short_title": shorten_title(title) if random.random() < 0.6 else title[:70]},
             **{"byline": fields["author"], "full_byline": ", ".join(names[:8]), "author_name": names[0]},
             **{"surname": surnames[0], "second_surname": surnames[1], "initial": names[0][0]},
+            **{"other_byline": _read_fields(random.choice(self._articles))["author"], "second_initial": names[-1][0]},
             **{"journal": "The " * (random.random() < 0.05) + journal, "other_journal": fields["container"]},
             "journal_acronym": "".join(filter(str.isupper, journal)).ljust(3, "J"),
             "short_journal": short.replace(".", "") if random.random() < 0.5 else short,
@@ -140,7 +144,7 @@ class Pages:
         for marked, height in parts:
             example = build_example(split_pieces(marked.replace("¶", "\n").strip()), "")
             text += ("\n" if random.random() < joins else "\n\n") * bool(text)
-            spans += [Span(label, len(text) + start, len(text) + end) for label, start, end, _ in example.spans]
+            spans += [Span(label, len(text) + start, len(text) + end) for label, start, end, _ in _fill_gaps(example)]
             if height is not None:
                 height = _INSIDE if random.random() < 0.08 else height
                 runs.append(Run(len(text), len(text) + len(example.text), box=(50.0, height, 500.0, height + 10)))
@@ -148,6 +152,15 @@ class Pages:
         if joins > 0.5 or random.random() < 0.1:
             return Example(text, tuple(spans), "invented")
         return Example(text, tuple(spans), "invented", tuple(runs), PAGE_SIZE)
+
+
+def _fill_gaps(part: Example) -> Iterator[Span]:
+    """Yield a part's spans, and label the words between two fields of the paper's own, such as "Vol." or a place."""
+    for previous, span in pairwise((None, *part.spans)):
+        gap = part.text[previous.end : span.start] if previous and "note" not in (previous.label, span.label) else ""
+        if previous and len(gap) < _MAX_GAP and any(map(str.isalnum, gap)):
+            yield Span("between", previous.end, span.start)
+        yield span
 
 
 def _wrap(text: str, width: int) -> str:
@@ -162,8 +175,13 @@ def _wrap(text: str, width: int) -> str:
     return "".join(characters)
 
 
+def _read_fields(row: Row) -> dict[str, str]:
+    """Return the first text of each label in a reference."""
+    return {label: row["text"][start:end] for start, end, label in reversed(row["spans"])}
+
+
 def _is_whole_article(row: Row) -> bool:
-    fields = {label: row["text"][start:end] for start, end, label in row["spans"]}
+    fields = _read_fields(row)
     return (
         row["set"] in _SETS_WITHOUT_CUES
         and {"author", "title", "container", "volume", "pages", "date"} <= fields.keys()

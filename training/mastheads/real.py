@@ -22,7 +22,7 @@ from ecrf.kinds.header.blocks import find_first_page
 from ecrf.kinds.header.masthead.dois import close_up_dois
 from ecrf.kinds.header.masthead.in_pdf import read_later_parts
 from ecrf.kinds.header.masthead.reading import join_blocks
-from ecrf.kinds.header.masthead.tagger import FIELDS
+from ecrf.kinds.header.masthead.tagger import FIELDS, score_page
 from ecrf.kinds.header.masthead.words import describe_link
 from ecrf.kinds.header.words import is_prose
 from ecrf.text.folding import fold
@@ -109,7 +109,7 @@ def label_real_page(draft: Model, page: RealPage, random: Random) -> LabelledPag
     """Label a page with the draft model, within what is known of it."""
     block = page.block
     elements = draft.tokenise([block])
-    scores, labels = draft.score_states(elements), np.array([state[2:] for state in draft.chain.labels])
+    scores, labels = score_page(draft, elements), np.array([state[2:] for state in draft.chain.labels])
 
     def select(stretches: Sequence[Stretch]) -> np.ndarray:
         chosen = np.zeros(len(scores), bool)
@@ -132,6 +132,7 @@ def label_real_page(draft: Model, page: RealPage, random: Random) -> LabelledPag
     fields = [span for span in spans if span.label in FIELDS]
     is_unsure = draft.chain.marginals(scores, elements.starts).max(axis=1) < _MIN_PROBABILITY
     is_unsure |= select([stretch for stretch in page.inside if not _overlaps(stretch, fields)])
+    is_unsure |= select([span[1:3] for span in spans if span.label == "note"])  # It may be the paper's own citation.
     if not (page.values or any(span.label == "identifier" for span in spans)):
         is_unsure |= is_doi & ~select(page.outside)  # A page's only DOI is seldom another work's.
     unknown = []

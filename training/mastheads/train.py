@@ -26,7 +26,9 @@ from training.shared.stochastic import Schedule, fit_stochastically
 
 INVENTED = 15_000
 MIN_LEVEL = 4  # a word enters the lexicon if it was counted 2 ** (MIN_LEVEL - 1) times, or is in a journal's name
-SCHEDULE = Schedule(epochs=4, batch_size=24, dropout=0.3, cost=2.0, min_count=6, max_weights=120_000, sharpness=0.6)
+SCHEDULE = Schedule(
+    epochs=5, batch_size=24, rate=0.15, dropout=0.3, cost=2.0, min_count=6, max_weights=120_000, sharpness=0.6
+)
 ARTICLE_FREQUENCY = 3.0
 _NARROW_SHARE = 0.1
 _BATCH_SIZE = 1000

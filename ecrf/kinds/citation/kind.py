@@ -81,6 +81,7 @@ def make_storage_rule() -> StorageRule:
 CITATION = replace(
     TAGGER,
     find_blocks=find_references,
+    reads_latex=True,
     finders_by_file_type={
         "pdf": find_references_in_pdf,
         "html": find_publications,

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block
+from ecrf.document.latex import DOCUMENT_SIGN, LIST_SIGN
+from ecrf.errors import EcrfError
 from ecrf.extraction.model import Model
 from ecrf.kinds.header.masthead.reading import TitlePage
 
@@ -16,7 +18,7 @@ _MAX_TEXT_LENGTH = 12_000  # characters: more than a dense first page holds
 _MAX_PAGES_PASSED_OVER = 4
 _BLANK_PAGE = re.compile(r"(?i)[\W\d]*+(?:[a-z ]{0,30}\bblank\b[a-z ]{0,20}+[\W\d]*+)?")
 # What repositories and archives print on the cover sheet that they put before a paper. A journal's own first page may
-# have one such phrase, so a cover sheet needs two.
+# have one such phrase, so a cover sheet needs two, or three if it is as full as such a page.
 _COVER_PHRASES = re.compile(
     r"to cite this (?:version|article)|to link to this|link to publication|citation for (?:the )?published version"
     r"|(?:open access|institutional) (?:archive|repository)|repository copy|research (?:portal|online|explorer)"
@@ -27,12 +29,14 @@ _COVER_PHRASES = re.compile(
     r"|may also be interested|may be interested|you may also like|view the article online"
 )
 _MIN_COVER_PHRASES = 2
+_FULL_PAGE = 2000  # characters
 
 
 def is_cover_sheet(text: str) -> bool:
     """Whether a page is a repository's cover sheet: it has that sheet's phrases, and no "Introduction" heading."""
     phrases = set(_COVER_PHRASES.findall(" ".join(text.lower().split())))
-    return len(phrases) >= _MIN_COVER_PHRASES and not re.search(r"(?im)^[\dI. ]{0,4}introduction$", text)
+    needed = _MIN_COVER_PHRASES + (len(text) > _FULL_PAGE)
+    return len(phrases) >= needed and not re.search(r"(?im)^[\dI. ]{0,4}introduction$", text)
 
 
 def find_header_in_pdf(file: bytes | Path, source: str | None, tagger: Model | None = None) -> Iterator[Block]:
@@ -71,5 +75,7 @@ def find_header_in_text(lines: Iterable[str], source: str | None) -> Iterator[Bl
             length += len(line) + 1
         if length > _MAX_TEXT_LENGTH:
             break
+    if any(DOCUMENT_SIGN.match(line) or LIST_SIGN.search(line) for line in kept):
+        raise EcrfError(f"{source or 'the text'}: this is LaTeX, whose header is not read; give the PDF that it makes")
     if kept:
         yield Block("\n".join(kept).strip(), source)

@@ -97,3 +97,12 @@ def test_training_and_evaluating(labelled):
 
 def test_the_kind_can_be_pickled_as_a_trained_model_needs():
     assert pickle.loads(pickle.dumps(HEADER)).labels == HEADER.labels
+
+
+def test_latex_is_refused_and_left_out_of_folders(tmp_path):
+    (tmp_path / "a.txt").write_text(PASTED)
+    (tmp_path / "a.bbl").write_text("\\begin{thebibliography}{1}\n\\bibitem{a} A. Oake. On Moths. 1999.\n")
+    with pytest.warns(ecrf.EcrfWarning, match="a.bbl: left out"):
+        assert [result.record["title"] for result in ecrf.load("header").extract_files([tmp_path])] == [TITLE]
+    with pytest.raises(ecrf.EcrfError, match="this is LaTeX"):
+        list(ecrf.load("header").extract_file(tmp_path / "a.bbl"))

@@ -16,9 +16,10 @@ _PARAGRAPH = lazy(r"[^\n]++(?:\n[^\n]++)*+")
 _ADDRESS_TAIL = lazy(r"(?:/-/|/suppl|/asset/|[?&]\w++=|(?:/(?:full|abstract|e?pdf|meta|html)|\.pdf)$)")
 # Templates leave a run of one letter, a number that is all zeros, or one of a few sample DOIs.
 _PLACEHOLDER = lazy(
-    r"(?i)([xn?#*])\1\1\1|[/.-]x{2,3}(?![a-z0-9])|(?<![a-z])(?:doi|tb[ad]|todo)(?![a-z0-9])|/[a-z._-]*+0[0._/-]{0,40}+$"
-    r"|^10\.(?:0000/|1145/(?:1122445\.1122456|0000001\.0000001|1235|1234567\.?\d*+|8888888\.7777777)$|3390/1010000$)"
+    r"(?i)([xn?#*])\1\1\1|[/.-]x{2,3}(?![a-z0-9])|(?<![a-z])(?:doi|tb[ad]|todo|to.?be.?[a-z]{4,12})(?![a-z0-9])|/[a-z._-]*+0[0._/-]{0,40}+$"
+    r"|^10\.(?:0000/|1145/(?:1122445\.1122456|0000001\.0000001|1235|1234567\.?\d*+|8888888\.7777777)$|3390/[a-z]*+1010000$)"
 )
+_BLANK_DOI = lazy(r"(?i)doi(?:\.org/|:? ?)(?:10\.)?x{4}")
 
 
 class Sighting(NamedTuple):
@@ -58,6 +59,11 @@ def choose_doi(sightings: Sequence[Sighting]) -> str:
 
     real = [doi for doi in candidates if is_sound_identifier("DOI", doi) and not _PLACEHOLDER.search(doi)]
     return max(real, key=weigh, default="")
+
+
+def has_placeholder(text: str, sightings: Sequence[Sighting]) -> bool:
+    """Whether a page gives, for its own DOI, what a template has in the place of one."""
+    return bool(_BLANK_DOI.search(text)) or any(_PLACEHOLDER.search(sighting.doi) for sighting in sightings)
 
 
 def _supports(sighting: Sighting, doi: str) -> bool:

@@ -229,6 +229,7 @@ WINDOWS = (
     *("doi_count paragraph_outline", "doi_count paragraph_leads", "doi_count class[-1]", "doi_count place"),
     *("is_short_page paragraph_sort", "is_short_page paragraph_previous_leads", "is_short_page paragraph_first_class"),
     *("paragraph_quotes form", "is_short_page paragraph_quotes", "paragraph_quotes paragraph_outline", "is_quotation"),
+    *("break_before", "break_after", "break_before marks_before", "break_after marks_after", "paragraph_edge name"),
     *("doi_count paragraph_quotes", "doi_count is_short_page", "is_short_page paragraph_length paragraph_outline"),
 )
 

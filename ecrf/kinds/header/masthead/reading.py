@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ecrf.datatypes import Block, Record, Span
 from ecrf.extraction.model import Model
-from ecrf.kinds.header.masthead.dois import Sighting, choose_doi, close_up_dois, find_sightings
+from ecrf.kinds.header.masthead.dois import Sighting, choose_doi, close_up_dois, find_sightings, has_placeholder
 from ecrf.kinds.header.masthead.statements import Statement, read_statements
 from ecrf.kinds.header.masthead.tagger import load_tagger, tag
 from ecrf.kinds.header.masthead.voting import vote
@@ -41,9 +41,11 @@ def read_masthead(parts: Sequence[Block], metadata: Metadata = _NO_METADATA, tag
     subject_start = len(block.text) - len(metadata.subject)
     spans, links = (_discount(found, subject_start) for found in tag(block, tagger or load_tagger()))
     record = vote([*read_statements(block.text, spans), *metadata.statements], block.text)
-    if doi := choose_doi([*find_sightings(block.text, links), *metadata.sightings]):
-        record["DOI"] = doi
-    return record
+    sightings = [*find_sightings(block.text, links), *metadata.sightings]
+    if doi := choose_doi(sightings):
+        return record | {"DOI": doi}
+    # A journal gives a paper its DOI no later than its volume. Beside a template's DOI, the rest is the template's too.
+    return {} if record.get("type") == "article-journal" and has_placeholder(block.text, sightings) else record
 
 
 def _discount(spans: Sequence[Span], start: int) -> list[Span]:

@@ -22,7 +22,8 @@ CUES = CueTable(
         "published": "published publication online epub publicado publie",
         "copyright": "copyright rights license licence licensee licensed permission commons",
         "other_version": "earlier preliminary previous previously extended extends abridged shorter presented based "
-        "portions parts erratum correction corrigendum comment commentary reply response related companion see cf vgl",
+        "portions parts erratum correction corrigendum comment commentary reply response related companion see cf vgl "
+        "replication reproduction translated reprinted originally corrects",
         "unpublished": "preprint manuscript draft under template",
         "data": "data dataset datasets code software repository materials supplementary supplemental supporting "
         "zenodo figshare dryad osf github archive protocol figure table",

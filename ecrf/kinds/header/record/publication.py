@@ -20,6 +20,10 @@ MASTHEAD_KEYS = (
 _EVENTS = lazy(r"(?i)(received|submitted)|(revised)|(accepted)|(published|online|issued)")
 _EVENT_RANKS = (3, 0, 1, 2, 5)  # by the group that matched; 0 is a date with no such word
 _COPYRIGHT_RANK, _MASTHEAD_RANK = 4, 6
+_DATED_EVENT = lazy(
+    r"(?:Received|Revised|Accepted|Published(?: online)?|version posted|(?i:draft version)):? "
+    r"((?:\d\d?\.? )?[^\W\d]{3,10}+\.? (?:\d\d?, )?(?:19|20)\d\d)\b"
+)
 _YEAR = lazy(r"^20[0-4]\d\b|(?<= )(?:19|20)\d\d\b")
 # Some fonts give the copyright sign as "c" or "ª".
 _COPYRIGHT = lazy(r"(?:(?:[©ⓒⒸ]|[Cc]opyright\b)[^\d\n]{0,40}+|(?<!\S)[cª] )((?:19|20)\d\d)(?![\d,–-]?\d)")
@@ -42,7 +46,7 @@ def read_publication(block: Block, page: HeaderPage) -> Record:
         dates.append((_COPYRIGHT_RANK, [int(year[0])]))  # A volume or a meeting may be named by its year.
     if notice := _COPYRIGHT.search(page.text):
         dates.append((_COPYRIGHT_RANK, [int(notice[1])]))
-    if dates:
+    if dates := dates or _list_unlabelled_dates(page.text):
         record["issued"] = {"date-parts": [_choose_date(dates)]}
     return record
 
@@ -66,6 +70,12 @@ def _list_dates(page: HeaderPage) -> list[tuple[int, list[int]]]:
             if parts := date_parts(mend(page.text[left:right])):
                 dates.append((_EVENT_RANKS[(event and event.lastindex) or 0], parts))
     return dates
+
+
+def _list_unlabelled_dates(text: str) -> list[tuple[int, list[int]]]:
+    """List in the same way the dates that follow a word such as "Accepted:"."""
+    found = ((_EVENTS.match(match[0]), date_parts(match[1])) for match in _DATED_EVENT.finditer(text))
+    return [(_EVENT_RANKS[(event and event.lastindex) or 0], parts) for event, parts in found if parts]
 
 
 def _choose_date(dates: list[tuple[int, list[int]]]) -> list[int]:

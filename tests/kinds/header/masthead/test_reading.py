@@ -26,6 +26,8 @@ def year(record):
     ("line", "journal", "issue", "pages"),
     [
         ("Journal of Garden Ecology 14 (2019) 211–219", "Journal of Garden Ecology", None, "211-219"),
+        ("Garden Ecology 14 (2019) 1-37 Submitted 4/18; Published 3/19", "Garden Ecology", None, "1-37"),
+        ("Garden Ecol., Vol. 14, No. 3, Article 27. Publication date: May 2019.", "Garden Ecol", "3", "27"),
         ("J Gard Ecol. 2019;14(3):211-9", "J Gard Ecol", "3", "211-9"),
         ("Oake and Lind Garden Ecology (2019) 14:27", "Garden Ecology", None, "27"),
         ("Garden Ecology | Volume 14 | Issue 3 | March 2019 | e104417", "Garden Ecology", "3", "e104417"),
@@ -73,6 +75,10 @@ def test_the_papers_own_citation_is_told_from_anothers():
         "Received 3 March 2018; accepted 9 January 2019",
         "An earlier version of this paper appeared in the Proceedings of the 12th Workshop on Garden Insects, 2017.",
         "JOURNAL OF LATEX CLASS FILES, VOL. 14, NO. 8, AUGUST 2015",
+        "J. ACM, Vol. 37, No. 4, Article 111. Publication date: August 2018.\n\nhttps://doi.org/XXXXXXX.XXXXXXX",
+        "Garden Ecology 2023, 1, 0. https://doi.org/10.5555/ToBeAssigned",
+        "Translated from Zhurnal Ekologii, Vol. 98, No. 3, pp. 301–310, March, 2019.",
+        "A replication of Elm, B. (1998). Counting moths by the light of porch lamps. Field Notes, 3(2), 81–90.",
         "The data are available at https://doi.org/10.5281/zenodo.123456.",
     ],
 )
@@ -88,3 +94,7 @@ def test_a_paper_that_awaits_its_issue_has_no_volume_or_pages():
 
 def test_an_empty_page():
     assert read_masthead([Block("")]) == {}
+
+
+def test_a_chapters_doi_whose_underscore_was_drawn_as_a_rule():
+    assert read(after="https://doi.org/10.5555/978-3-030-00000-8 13")["DOI"] == "10.5555/978-3-030-00000-8_13"

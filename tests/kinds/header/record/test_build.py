@@ -249,6 +249,11 @@ def test_a_title_keeps_the_brackets_that_it_pairs(source, title):
     assert record(source)["title"] == title
 
 
+def test_an_unlabelled_date_of_acceptance_is_the_last_resort():
+    page = "<t:Sorting Wet Pebbles>\n\nReceived: 26 January 2016\nAccepted: 1 November 2017\nPublished: xx xx xxxx"
+    assert record(page)["issued"] == {"date-parts": [[2017, 11, 1]]}
+
+
 def test_a_doi_that_ends_a_reference_yields_to_another():
     cited = "Lee, A. (2000). Sand. Shores, 68(2),\n343-369. <identifier:10.5555/sand>"
     assert record(cited + "\n\nDOI\n<identifier:10.5555/own>")["DOI"] == "10.5555/own"
