@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import ecrf
-from benchmarks.accuracy.headers import TRAINING_FILES
+from benchmarks.accuracy.headers import TRAINING_FILES, train_without_layouts
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Table
 from ecrf.datatypes import Record
@@ -77,7 +77,7 @@ def score_unseen_layouts(setting: Setting) -> Iterator[Table]:
     for layouts in order[::2], order[1::2]:
         tested = [row for row in articles if row["layout"] in layouts]
         tagger = train.train_tagger(draft, invented, [page for page in real if not _is_like(page, tested)])
-        judged += judge_articles(data, tested, ecrf.load("header")._model, tagger)
+        judged += judge_articles(data, tested, train_without_layouts(data, layouts), tagger)
     yield Table("Articles", {"training layouts, each left out": summarise(judged)}, _NOTE, 1)
 
 

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from pathlib import Path
 from statistics import mean
 from typing import Any
 
@@ -147,17 +148,23 @@ def score_headers(setting: Setting) -> Iterator[Table]:
         yield _score_records(name, pages, labeller.extract([prepare(page.block) for page in pages]))
 
 
+def train_without_layouts(data: Path, layouts: Collection[str]) -> Model:
+    """Train the header model by its recipe, but on no page of these layouts."""
+    pages = [page for page in read_first_pages(data, ["train", "dev"]) if page.gold["layout"] not in layouts]
+    articles = [page for page in read_article_pages(data, ["train"]) if page.gold["layout"] not in layouts]
+    headers, corpora = list(map(label_page, pages)), read_grobid_headers(data) + read_cora_headers(data)
+    further = list(map(label_article_page, articles))
+    return add_specialists(train_model(headers, corpora), headers + further, corpora, read_languages(data))
+
+
 def cross_validate_layouts(setting: Setting) -> Iterator[Table]:
     """Score each half of the train and dev layouts with a model trained on the other half."""
     data = setting.need(*FILES, *TRAINING_FILES, "articles", "citations", "lists")
-    pages, corpora = read_first_pages(data, ["train", "dev"]), read_grobid_headers(data) + read_cora_headers(data)
+    pages = read_first_pages(data, ["train", "dev"])
     order = [layout for layout, _ in Counter(page.gold["layout"] for page in pages).most_common()]
-    halves = [[page for page in pages if page.gold["layout"] in order[half::2]] for half in (0, 1)]
-    articles, languages, results = read_article_pages(data, ["train"]), read_languages(data), []
-    for tested, learnt in halves, halves[::-1]:
-        unseen = {page.gold["layout"] for page in tested}
-        headers = list(map(label_page, learnt))
-        further = [label_article_page(page) for page in articles if page.gold["layout"] not in unseen]
-        model = add_specialists(train_model(headers, corpora), headers + further, corpora, languages)
-        results += model.extract([page.block for page in tested])
-    yield _score_records("cross-validation", halves[0] + halves[1], results)
+    tested, results = [], []
+    for layouts in order[::2], order[1::2]:
+        half = [page for page in pages if page.gold["layout"] in layouts]
+        results += train_without_layouts(data, layouts).extract([page.block for page in half])
+        tested += half
+    yield _score_records("cross-validation", tested, results)

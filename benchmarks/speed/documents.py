@@ -11,7 +11,7 @@ import lxml.html
 import pypdfium2
 
 import ecrf
-from benchmarks.accuracy import headers, homepages, references
+from benchmarks.accuracy import articles, headers, homepages, references
 from benchmarks.generated import pages, papers
 from benchmarks.speed import inputs
 from benchmarks.speed.timing import (
@@ -53,13 +53,18 @@ def time_headers(setting: Setting) -> Iterator[Table]:
         with suppress(Exception):  # It refuses some pages, and the time until then counts.
             pdftitle.get_title_from_io(BytesIO(file), pdftitle.GetTitleParameters())
 
+    def time(work: str, name: str, files: list[bytes]) -> Table:
+        peer = _files_timer(title, files) if setting.has_peer("pdftitle") else None
+        times = race({work: _files_timer(partial(_records, ecrf.load("header")), files)}, peer, rounds=2)
+        return peer_table(times, f"{name}, {len(files)} PDFs", "pdftitle, the title only")
+
     if setting.has(*headers.FILES):
-        name, files = "labelled", [page.pdf for page in read_first_pages(setting.data, ["test"])]
+        yield time("a PDF's header", "labelled", [page.pdf for page in read_first_pages(setting.data, ["test"])])
     else:
-        name, files = GENERATED, list(papers.invent_pdfs(setting.size(30), pages=1, cited=0))
-    peer = _files_timer(title, files) if setting.has_peer("pdftitle") else None
-    times = race({"a PDF's header": _files_timer(partial(_records, ecrf.load("header")), files)}, peer, rounds=2)
-    yield peer_table(times, f"{name}, {len(files)} PDFs", "pdftitle, the title only")
+        yield time("a PDF's header", GENERATED, list(papers.invent_pdfs(setting.size(30), pages=1, cited=0)))
+    if setting.has(*articles.FILES):
+        paths = sorted((setting.data / articles.FILES[1]).glob("*.pdf"))
+        yield time("a whole article's record", "labelled", [path.read_bytes() for path in paths])
 
 
 def time_references(setting: Setting) -> Iterator[Table]:
