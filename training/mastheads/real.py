@@ -22,7 +22,7 @@ from ecrf.kinds.header.blocks import find_first_page
 from ecrf.kinds.header.masthead.dois import close_up_dois
 from ecrf.kinds.header.masthead.in_pdf import read_later_parts
 from ecrf.kinds.header.masthead.reading import join_blocks
-from ecrf.kinds.header.masthead.tagger import FIELDS, score_page
+from ecrf.kinds.header.masthead.tagger import FIELDS, FORBIDDEN, score_page
 from ecrf.kinds.header.masthead.words import describe_link
 from ecrf.kinds.header.words import is_prose
 from ecrf.text.folding import fold
@@ -37,7 +37,6 @@ _MAY_BE_MASTHEAD = re.compile(
     r"|\b(?:19|20)\d\d\b(?![a-z]?[)\];],? [a-z])"
 )
 _BONUS = 2.0  # for a label that a page's own labels make likely
-_FORBIDDEN = -50.0
 _MIN_PROBABILITY = 0.85
 _PROSE_SHARE = 0.15  # of the lines of running text that are learnt from
 
@@ -118,16 +117,16 @@ def label_real_page(draft: Model, page: RealPage, random: Random) -> LabelledPag
         return chosen
 
     is_field = np.isin(labels, FIELDS)
-    scores += np.outer(select(page.outside), labels != "") * np.float32(_FORBIDDEN)
-    scores += np.outer(select(page.inside), _BONUS * is_field + _FORBIDDEN * (labels == "note")).astype(np.float32)
+    scores += np.outer(select(page.outside), labels != "") * np.float32(FORBIDDEN)
+    scores += np.outer(select(page.inside), _BONUS * is_field + FORBIDDEN * (labels == "note")).astype(np.float32)
     if page.values:
         for row, word in zip(scores, elements.texts, strict=True):
             is_possible = np.isin(labels, _list_possible_labels(word, page.values))
-            row += np.where(is_possible, _BONUS * (not word.isalpha()), _FORBIDDEN * is_field)
+            row += np.where(is_possible, _BONUS * (not word.isalpha()), FORBIDDEN * is_field)
     is_doi = np.array(list(map(describe_link, elements.texts))) > 0
     own_doi = (page.values or {}).get("doi")
     is_own = np.array([word.endswith(own_doi) for word in elements.texts]) if own_doi else select(page.inside)
-    scores += np.outer(is_doi & is_own, labels != "identifier") * np.float32(_FORBIDDEN)
+    scores += np.outer(is_doi & is_own, labels != "identifier") * np.float32(FORBIDDEN)
     [spans] = draft.decode(elements, scores)
     fields = [span for span in spans if span.label in FIELDS]
     is_unsure = draft.chain.marginals(scores, elements.starts).max(axis=1) < _MIN_PROBABILITY

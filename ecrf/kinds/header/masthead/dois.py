@@ -14,10 +14,13 @@ _MAX_SIGHTINGS = 50  # on the pages of one paper's masthead
 _PARAGRAPH = lazy(r"[^\n]++(?:\n[^\n]++)*+")
 # What a site adds to a DOI in the address of one of the paper's pages or files.
 _ADDRESS_TAIL = lazy(r"(?:/-/|/suppl|/asset/|[?&]\w++=|(?:/(?:full|abstract|e?pdf|meta|html)|\.pdf)$)")
-# Templates leave a run of one letter, a number that is all zeros, or one of a few sample DOIs.
 _PLACEHOLDER = lazy(
-    r"(?i)([xn?#*])\1\1\1|[/.-]x{2,3}(?![a-z0-9])|(?<![a-z])(?:doi|tb[ad]|todo|to.?be.?[a-z]{4,12})(?![a-z0-9])|/[a-z._-]*+0[0._/-]{0,40}+$"
-    r"|^10\.(?:0000/|1145/(?:1122445\.1122456|0000001\.0000001|1235|1234567\.?\d*+|8888888\.7777777)$|3390/[a-z]*+1010000$)"
+    r"(?i)([xn?#*])\1\1\1|[/.-]x{2,3}(?![a-z0-9])"  # a run of one letter
+    r"|(?<![a-z])(?:doi|tb[ad]|todo|to.?be.?[a-z]{4,12})(?![a-z0-9])"  # a word for what is missing
+    r"|/[a-z._-]*+0[0._/-]{0,40}+$|^10\.0000/"  # only zeros
+    # The sample DOIs of widely used LaTeX templates, which look real.
+    r"|^10\.1145/(?:1122445\.1122456|0000001\.0000001|1235|1234567\.?\d*+|8888888\.7777777)$"
+    r"|^10\.3390/[a-z]*+1010000$"
 )
 _BLANK_DOI = lazy(r"(?i)doi(?:\.org/|:? ?)(?:10\.)?x{4}")
 

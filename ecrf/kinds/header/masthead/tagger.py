@@ -17,7 +17,7 @@ from ecrf.extraction.model_file import ModelFile
 from ecrf.kinds.header.masthead.features import FEATURES
 
 MODEL_PATH = Path(__file__).with_name("masthead.ecrf")
-_FORBIDDEN = -50.0
+FORBIDDEN = -50.0  # the score of a state that a word cannot have
 
 
 def _list_values(block: Block, spans: Sequence[Span]) -> Record:
@@ -50,7 +50,7 @@ def score_page(tagger: Model, elements: Elements) -> Floats:
     scores, text = tagger.score_states(elements), elements.blocks[0].text
     lines = np.searchsorted([match.start() for match in re.finditer("\n", text)], elements.begin)
     openings = [state in ("B-note", "S-note") for state in tagger.chain.labels]
-    scores[np.ix_(np.diff(lines, prepend=-1) == 0, openings)] = _FORBIDDEN
+    scores[np.ix_(np.diff(lines, prepend=-1) == 0, openings)] = FORBIDDEN
     return scores
 
 
