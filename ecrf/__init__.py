@@ -23,9 +23,10 @@ if TYPE_CHECKING:
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph.model import FactorGraph
     from ecrf.crf.graph.training import train_em, train_perceptron
-    from ecrf.datatypes import Block, Example, Feature, Look, Mention, Mined, MinedTuple, Object, Result, Run, Span
+    from ecrf.datatypes import Block, Example, Look, Mention, Object, Result, Run, Span
     from ecrf.extraction.metrics import Evaluation
     from ecrf.kinds.custom.definition import Kind
+    from ecrf.product_types import Feature, Mined, MinedTuple
 
 __all__ = [
     "CRF",
@@ -72,8 +73,8 @@ _MODULES = {
     **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api.models"),
     **dict.fromkeys(("mine", "mine_many"), "ecrf.api.mining"),
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph.training"),
-    **dict.fromkeys(("Block", "Example", "Look", "Result", "Run", "Span"), "ecrf.datatypes"),
-    **dict.fromkeys(("Feature", "Mention", "Mined", "MinedTuple", "Object"), "ecrf.datatypes"),
+    **dict.fromkeys(("Block", "Example", "Look", "Mention", "Object", "Result", "Run", "Span"), "ecrf.datatypes"),
+    **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.product_types"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name

@@ -1,4 +1,4 @@
-"""The plain data that passes between the layers and reaches users: blocks, results, stored objects, mined features."""
+"""The plain data that passes between the layers and reaches users: blocks, results, and stored objects."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,9 @@ class Shape(StrEnum):
     TITLE_PAGE = "title page"  # a CSL item that was read from a whole page, with details of each author
     PERSON = "person"  # a list of strings for each of name, e-mail, phone and so on
     ATTRIBUTES = "attributes"  # a list of strings for each attribute, whatever the attributes are
+    OFFER = "offer"  # a string for each of a shop page's name, brand, price and so on
     FEATURES = "features"  # what was mined from a product's pages
+    PRODUCTS = "products"  # a catalogue's products, each with its offers and features
 
     @property
     def is_csl(self) -> bool:
@@ -298,43 +300,3 @@ class RematchReport(NamedTuple):
     merged: dict[int, tuple[int, ...]]  # for an object, the former ones whose mentions it now holds
     split: dict[int, tuple[int, ...]]  # for a former object, those that now hold its mentions
     disputed: list[int]  # as in `Rematched`
-
-
-# Mining
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class MinedTuple:
-    """A (feature, value) pair that one page states."""
-
-    source: str  # the path as it was given
-    feature: str | None  # the name as printed, without its colon; None if the page prints none, as in "12.1 MP"
-    value: str
-    attribute: str  # shared by the tuples about one feature, on all pages
-    confidence: float
-    important: bool
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Feature:
-    """The tuples of all pages that share an attribute."""
-
-    attribute: str
-    name: str | None  # the name that most pages print
-    values: dict[str, tuple[str, ...]]  # by source, for the pages that state it
-    important: bool
-    importance: float  # the probability that it is important
-    reason: str | None  # why it is important, such as "in the title on 2 pages; stated on 3 of 3 pages"
-    disagreement: bool  # whether two pages give values that cannot both be right
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Mined:
-    """The features of one product."""
-
-    tuples: dict[str, tuple[MinedTuple, ...]]  # by source, in reading order; every page that was mined has an entry
-    features: tuple[Feature, ...]  # the important ones first
-    titles: dict[str, str]  # by source; empty if a page has none
-    failures: dict[str, str]  # by source, the one-line message for each page that could not be read
-    duplicates: dict[str, str]  # a page that repeats an earlier one, and that one's source
-    converged: bool

@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ecrf.datatypes import Mined
 from ecrf.document.detect import PAGE_EXTENSIONS, asset_folder_names, is_hidden
 from ecrf.document.html import Page, read_page
 from ecrf.errors import EcrfError, EcrfWarning, WorkerCrashed
@@ -18,6 +17,7 @@ from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.results import mine_pages
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 from ecrf.parallel.transfer import Copy, copy_page, open_in_worker
+from ecrf.product_types import Mined
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -20,9 +20,10 @@ from ecrf.cli.arguments import (
     scheduler_option,
 )
 from ecrf.cli.output import write_output
-from ecrf.datatypes import Mined, Shape
+from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.table import check_format, formats_for
+from ecrf.product_types import Mined
 
 
 @click.command(short_help="Find a product's features on shops' pages.")

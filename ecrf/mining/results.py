@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ecrf.datatypes import Feature, Mined, MinedTuple
 from ecrf.document.html import Page
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_MINED_FRAGMENTS
@@ -13,6 +12,7 @@ from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.words import terms
 from ecrf.mining.importance import explain_importance
 from ecrf.mining.inference import Inference, infer
+from ecrf.product_types import Feature, Mined, MinedTuple
 
 
 def mine_pages(pages: Sequence[Page], seeds: tuple[str, ...], background: Sequence[Page] = ()) -> Mined:

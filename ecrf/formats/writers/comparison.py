@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from ecrf.datatypes import Feature, Mined
 from ecrf.formats.writers.markup import escape_html, render_head
+from ecrf.product_types import Feature, Mined
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import chain, tee
 
-from ecrf.datatypes import Mined, MinedTuple, Object, Record, Result, Shape
+from ecrf.datatypes import Object, Record, Result, Shape
 from ecrf.formats.items import (
     CSL_KEYS,
     FILES,
@@ -23,6 +23,7 @@ from ecrf.formats.items import (
 from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
+from ecrf.product_types import Mined, MinedTuple
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable
 

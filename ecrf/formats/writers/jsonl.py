@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from itertools import chain
 
-from ecrf.datatypes import Mention, Mined, Object, Result
+from ecrf.datatypes import Mention, Object, Result
 from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers._json import encode, encode_result
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import list_sources
+from ecrf.product_types import Mined
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:

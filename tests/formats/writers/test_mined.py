@@ -7,7 +7,7 @@ import pytest
 from lxml import html
 
 import ecrf
-from ecrf.datatypes import Feature, Mined, MinedTuple
+from ecrf.product_types import Feature, Mined, MinedTuple
 
 A, B, NASTY = "a/page.html", "b/page.html", "=<script>[red]\x1b"
 MINED = Mined(
