@@ -15,14 +15,14 @@ from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf.crf.graph.training import train_em
 from ecrf.document.html import read_page
-from ecrf.mining.candidates.cues import prior_weights, read_weights
+from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.results import build_results
+from training.mining.fitting import DOMAINS, observe_products
 from training.mining.gold import lexicon_path, read_products
-from training.mining.train import DOMAINS, START_FILE, observe_products
 
 WEIGHTS = prior_weights()
 _BACKGROUND = "products/background.json"
@@ -166,7 +166,7 @@ def refits(setting: Setting) -> Iterator[Table]:
     """Score weights that were fitted without the scored shops, and weights fitted by the paper's perceptron."""
     data, folder, gold, inputs = _read_products(setting)
     unpack_products(setting, *DOMAINS)
-    dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), read_weights(START_FILE))
+    dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), WEIGHTS)
     unseen = {domain: fit_without_domain(dev, domain) for domain in ("camera", "phone")}
     results = [
         mine_rows(pages, seeds, unseen[product["domain"]]) for product, (pages, seeds) in zip(gold, inputs, strict=True)

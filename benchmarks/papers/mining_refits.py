@@ -6,15 +6,21 @@ import numpy as np
 
 from ecrf import EcrfWarning
 from ecrf.crf.graph.training import train_perceptron
-from ecrf.mining.candidates.cues import read_weights
+from ecrf.mining.candidates.cues import prior_weights, read_weights
 from ecrf.mining.graph import MiningGraph
 from ecrf.mining.pair_factors import add_pairs
-from training.mining.train import START_FILE, fit_weights, label_pairs
+from training.mining.alignment import fit_alignment
+from training.mining.importance import fit_importance
+from training.mining.train import START_FILE, fit_tuples, label_pairs
 
 
 def fit_without_domain(dev, domain):
     """Fit the weights without one domain. Cameras and phones share no shop or language, so it is then wholly new."""
-    return fit_weights([(product, observations) for product, observations in dev if product["domain"] != domain])
+    others = [(product, observations) for product, observations in dev if product["domain"] != domain]
+    weights = dict(prior_weights())
+    for fit in (fit_tuples, fit_alignment, fit_importance):
+        weights |= fit(others, weights)
+    return weights
 
 
 def fit_by_perceptron(dev, weights):

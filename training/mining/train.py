@@ -1,46 +1,22 @@
-"""Fits the prior weights of mining on the dev products: python -m training.mining DATA
+"""Fits the weights that find tuples, on the dev products: python -m training.mining.train DATA
 
 Each group of cues is fitted separately. An L2 penalty draws the weights towards those of start.txt, since a handful of
 shops cannot show every layout. The weights that link the groups keep their starting values.
 """
 
 import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ecrf.document.html import read_page
-from ecrf.mining.attributes import compare_candidates
-from ecrf.mining.candidates.cues import WEIGHTS_FILE, Cues, logistic, read_weights
-from ecrf.mining.candidates.lexicon import read_seeds
-from ecrf.mining.candidates.observations import observe
+from ecrf.mining.candidates.cues import Cues, prior_weights, read_weights
 from ecrf.mining.graph import CUT, FEATURE, IN_FEATURE, IN_VALUE, NORMAL, TURN, VALUE, MiningGraph
 from ecrf.mining.inference import infer
-from training.mining.gold import Row, is_neutral, lexicon_path, match_label, read_products, split_words, unpack_pages
+from training.mining.fitting import fit_logistic, match_candidates, observe_dev, write_weights
+from training.mining.gold import Row, is_neutral, match_label, split_words
 
 START_FILE = Path(__file__).with_name("start.txt")
-DOMAINS = ("camera", "phone", "modern", "nba")
-
-
-def fit_logistic(examples, start, penalty):
-    """Fit a logistic regression by Newton's method, with an L2 penalty on the distance from `start`.
-
-    `examples` holds triples of cues, labels and score offsets. A row whose label is NaN is left out.
-    """
-    cues = Cues.stack([table for table, _, _ in examples])
-    labels = np.concatenate([np.array(labels, float) for _, labels, _ in examples])
-    offsets = np.concatenate([np.broadcast_to(offset, len(labels)) for _, labels, offset in examples])
-    known = ~np.isnan(labels)
-    x, y, offsets = cues.values[known], labels[known], offsets[known]
-    weights = centre = np.array([start[name] for name in cues.names])
-    for _ in range(25):
-        p = logistic(x @ weights + offsets)
-        hessian = (x.T * (p * (1 - p))) @ x + penalty * np.eye(len(centre))
-        step = np.linalg.solve(hessian, x.T @ (y - p) - penalty * (weights - centre))
-        weights = weights + step / max(1, np.abs(step).max())
-    return dict(zip(cues.names, weights.tolist(), strict=True))
 
 
 def label_pairs(view, page):
@@ -136,27 +112,6 @@ def fit_chains(dev, start, penalty=2.0, steps=120):
     }
 
 
-def match_candidates(product, inference):
-    """Return the important attributes, each candidate as a row with its page, and each one's gold label or None."""
-    important = {entry["attr"] for entry in product.get("important", ())}
-    rows = [
-        (Row(candidate.name, candidate.value), product["pages"][candidate.page]) for candidate in inference.candidates
-    ]
-    return important, rows, [match_label(row, page["tuples"], important) for row, page in rows]
-
-
-def make_alignment_examples(product, observations, inference):
-    """Label the comparisons that involve an important feature, since only those attributes are labelled in full."""
-    important, _, labels = match_candidates(product, inference)
-    wordings, a, b, cues = compare_candidates(inference.candidates, observations.seeds)
-    gold = {wording: label["attr"] for wording, label in zip(wordings.tolist(), labels, strict=True) if label}
-    targets = [
-        gold[x] == gold[y] if x in gold and y in gold and {gold[x], gold[y]} & important else np.nan
-        for x, y in zip(a.tolist(), b.tolist(), strict=True)
-    ]
-    return cues, targets, 0
-
-
 def make_phrase_examples(product, inference):
     """Label each phrase by whether it matches a gold tuple."""
     _, rows, labels = match_candidates(product, inference)
@@ -169,37 +124,8 @@ def make_phrase_examples(product, inference):
     return inference.phrase_cues, targets, 0
 
 
-def make_importance_examples(product, inference):
-    """Label each attribute by whether it is an important feature."""
-    important, _, labels = match_candidates(product, inference)
-    believed = inference.beliefs > 0.5
-    hits = np.array([bool(label) and label["attr"] in important for label in labels]) & believed
-    count = len(inference.importance)
-    sizes = np.bincount(inference.attributes, believed, count)
-    share = np.bincount(inference.attributes, hits, count) / np.maximum(sizes, 1)
-    # An important feature may be split over several attributes. That is a fault of alignment, so only the attribute
-    # with most of its candidates is a positive example, and the others are left out.
-    hit_attributes = {}
-    for index in np.flatnonzero(hits):
-        hit_attributes.setdefault(labels[index]["attr"], []).append(inference.attributes[index])
-    main_attributes = [max(attributes, key=attributes.count) for attributes in hit_attributes.values()]
-    known = (sizes > 0) & ((share == 0) | np.isin(np.arange(count), main_attributes))
-    return inference.importance_cues, np.where(known, share > 0, np.nan), 0
-
-
-def blank_titles(observations):
-    """Return the observations as if the titles gave only the product's name."""
-    chains = observations.chains
-    titled = np.array([line.role != "bullet" for line in chains.lines])[chains.token_lines]
-    values = chains.inside.values.copy()
-    values[titled] = 0
-    values[titled, chains.inside.names.index("inside.bias")] = 1
-    values[titled, chains.inside.names.index("inside.title_start")] = 10
-    return replace(observations, chains=replace(chains, inside=Cues(chains.inside.names, values)))
-
-
-def fit_weights(dev):
-    """Fit and return all the weights. `dev` holds each product with its observations."""
+def fit_tuples(dev, weights):
+    """Fit and return the weights that find tuples. `weights` supplies those of alignment and importance."""
     start = read_weights(START_FILE)
     examples = [
         (
@@ -210,45 +136,19 @@ def fit_weights(dev):
         for product, observations in dev
         for view, page in zip(observations.pages, product["pages"], strict=True)
     ]
-    weights = start | fit_logistic(examples, start, 20.0)
+    fitted = start | fit_logistic(examples, start, 20.0)
     shops = [(product, observations) for product, observations in dev if product["domain"] != "nba"]
-    with_importance = [(product, observations) for product, observations in shops if product["important"]]
-    weights |= fit_chains(shops, start)
-    inferred = [(product, observations, infer(observations, weights)) for product, observations in shops]
+    fitted |= fit_chains(shops, start)
     examples = [
-        make_alignment_examples(product, observations, inference)
-        for product, observations, inference in inferred
-        if product["important"]
+        make_phrase_examples(product, infer(observations, {**weights, **fitted})) for product, observations in shops
     ]
-    weights |= fit_logistic(examples, start, 6.0)
-    examples = [make_phrase_examples(product, inference) for product, _, inference in inferred]
-    weights |= fit_logistic(examples, start, 5.0)
-    examples = [
-        make_importance_examples(product, infer(version, weights))
-        for product, observations in with_importance
-        for version in (observations, blank_titles(observations))
-    ]
-    return weights | fit_logistic(examples, start, 4.0)
-
-
-def observe_products(data, folder, gold, weights):
-    """Read the pages of each labelled product, and return the products with their observations."""
-    observed_products = []
-    for product in gold:
-        pages = [read_page(folder / page["page"]) for page in product["pages"]]
-        seeds = read_seeds(lexicon_path(data, product["domain"]))
-        observed_products.append((product, observe(pages, seeds, [], weights)))
-    return observed_products
-
-
-def write_weights(weights):
-    rows = "".join(f"{name} {weight:.2f}\n" for name, weight in weights.items())
-    WEIGHTS_FILE.write_text("# Written by `python -m training.mining`.\n" + rows, encoding="utf-8")
+    return fitted | fit_logistic(examples, start, 5.0)
 
 
 def main() -> None:
-    data = Path(sys.argv[1])
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = unpack_pages(data, Path(scratch), DOMAINS)
-        dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), read_weights(START_FILE))
-    write_weights(fit_weights(dev))
+    dev = observe_dev(Path(sys.argv[1]), {**prior_weights(), **read_weights(START_FILE)})
+    write_weights(fit_tuples(dev, prior_weights()), "tuples", "train")
+
+
+if __name__ == "__main__":
+    main()

@@ -16,7 +16,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Weights = Mapping[str, float]
 
-WEIGHTS_FILE = Path(__file__).parent / "weights.txt"
+WEIGHTS_FOLDER = Path(__file__).parent.parent / "weights"
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,9 @@ def read_weights(path: Path) -> dict[str, float]:
 
 @cache
 def prior_weights() -> Weights:
-    """Return the shipped weights."""
-    return read_weights(WEIGHTS_FILE)
+    """Return the shipped weights: those that find tuples, align them, and judge their importance."""
+    files = (WEIGHTS_FOLDER / f"{name}.txt" for name in ("tuples", "alignment", "importance"))
+    return {name: weight for file in files for name, weight in read_weights(file).items()}
 
 
 def logistic(scores: ArrayLike) -> Floats:

@@ -1,11 +1,12 @@
-from ecrf.mining.candidates.cues import prior_weights, read_weights
-from training.mining.train import START_FILE, fit_weights, observe_products
+from ecrf.mining.candidates.cues import WEIGHTS_FOLDER, prior_weights, read_weights
+from training.mining.fitting import observe_products
+from training.mining.train import START_FILE, fit_tuples
 
 SHEET = [("Weight", "1.2 kg"), ("Power", "900 W"), ("Spout", "Steel"), ("Cord length", "80 cm")]
 
 
 def test_the_starting_weights_name_the_same_cues_as_the_shipped_ones():
-    assert list(read_weights(START_FILE)) == list(prior_weights())
+    assert list(read_weights(START_FILE)) == list(read_weights(WEIGHTS_FOLDER / "tuples.txt"))
 
 
 def test_fitting_moves_the_weights_of_cues_but_not_of_links(tmp_path):
@@ -20,8 +21,8 @@ def test_fitting_moves_the_weights_of_cues_but_not_of_links(tmp_path):
         pages.append({"page": tag, "tuples": labels, "neutral": []})
     product = {"domain": "kettle", "pages": pages, "important": [{"attr": "Power"}]}
     start = read_weights(START_FILE)
-    fitted = fit_weights(observe_products(tmp_path, tmp_path, [product], start))
+    fitted = fit_tuples(observe_products(tmp_path, tmp_path, [product], prior_weights()), prior_weights())
     assert list(fitted) == list(start)
     assert {name.partition(".")[0] for name in start if fitted[name] != start[name]} == {
-        *("pairing", "pair", "inside", "naming", "joining", "chain", "phrase", "same", "important")
+        *("pairing", "pair", "inside", "naming", "joining", "chain", "phrase")
     }
