@@ -1,4 +1,4 @@
-"""`ecrf.write`: results, stored objects or mined features go to a file or a stream, in any format that holds them."""
+"""`ecrf.write`: results, stored objects, features or products go to a file or a stream, in a format that holds them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ecrf.formats.writers.options import FindRivals, Options
 from ecrf.formats.writers.repeats import fold_repeats
 from ecrf.formats.writers.sources import shorten_paths
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
-from ecrf.product_types import Mined
+from ecrf.product_types import Catalogue, Mined, Product
 from ecrf.text.patterns import lazy
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _C1_CONTROL = lazy(r"[\x80-\x9f]")
 
 
 def write(
-    results: Iterable[Result] | Iterable[Object] | Iterable[tuple[Any, Mined]] | Result | Object | Mined,
+    results: Iterable[Result | Object | Product | tuple[Any, Mined]] | Result | Object | Product | Mined,
     file: Destination,
     *,
     format: str | None = None,
@@ -48,7 +48,8 @@ def write(
     With the `extractor` that gave the results, a table has the same columns whatever was found.
 
     What `mine` returns can be written as "jsonl", "csv", "html" or "text", and pairs of a product's name and its
-    `Mined` as any of these but "html". The number is then that of the tuples.
+    `Mined` as any of these but "html". The number is then that of the tuples. A catalogue, or any of its
+    products, can be written in the same four formats.
     """
     from ecrf.api.extractor import Extractor  # slow to import, and `write_objects` does without it
 
@@ -57,7 +58,9 @@ def write(
         raise EcrfError(f"the extractor is a {type(extractor).__name__}: give one from ecrf.load")
     if isinstance(results, Mined):
         return _write_mined([("", results)], file, format, many_products=False)
-    items: Iterator[Any] = iter([results] if isinstance(results, Result | Object) else results)
+    if isinstance(results, Catalogue):  # which may be empty
+        return write_products(results, file, format, details=details)
+    items: Iterator[Any] = iter([results] if isinstance(results, Result | Object | Product) else results)
     head = list(islice(items, 1))
     items = chain(head, items)
     match head:
@@ -67,6 +70,8 @@ def write(
                 objects = list(_check_objects(items, format, columns))
                 items, paths = iter(objects), {mention.source for each in objects for mention in each.mentions}
             return write_objects(items, file, format, columns, details=details, sources=paths)
+        case [Product()]:
+            return write_products(items, file, format, details=details)
         case [(_, Mined())]:
             return _write_mined(((str(name), mined) for name, mined in items), file, format, many_products=True)
     if extractor:
@@ -101,6 +106,22 @@ def write_objects(
     options = Options(shape_of_columns(columns), columns, details=details, find_rivals=find_rivals, source_names=names)
     check_format(format, options.shape, objects=True)
     return _write_records(_check_objects(objects, format, columns), "render_objects", file, format, options)
+
+
+def write_products(products: Iterable[Product], file: Destination, format: str, *, details: bool = False) -> int:
+    """Write a catalogue's products, even if there are none, and return their number.
+
+    With `details`, a terminal gets every feature, as a file does.
+    """
+    check_format(format, Shape.PRODUCTS)
+    options = Options(Shape.PRODUCTS, details=details)
+    return _render(map(_check_product, products), "render_products", file, format, options, lambda _: 1)
+
+
+def _check_product(item: object) -> Product:
+    if not isinstance(item, Product):
+        raise EcrfError(f"expected products, but got a {type(item).__name__}: give what ecrf.catalogue returns")
+    return item
 
 
 def _check_result(item: object) -> Result:

@@ -44,6 +44,8 @@ PERSON_KEYS = (
     *("name", "designation", "affiliation", "address", "email", "phone", "fax", "office", "education", "secretary"),
     "url",
 )
+# The keys of a record whose shape is OFFER.
+OFFER_KEYS = ("name", "brand", "sku", "gtin", "mpn", "price", "currency", "availability")
 
 # The keys of `custom` for what most formats have and CSL lacks. Each holds a list that is joined by "; ".
 FILES, ADDRESSES, ACCESSIONS, DATABASES, MORE_URLS = "file", "affiliation", "accession", "database", "urls"

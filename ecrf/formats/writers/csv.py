@@ -1,16 +1,20 @@
 """CSV for spreadsheets: a row a record, under fixed columns."""
 
+from __future__ import annotations
+
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import chain, tee
+from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Object, Record, Result, Shape
 from ecrf.formats.items import (
     CSL_KEYS,
     FILES,
     FILES_KEY,
+    OFFER_KEYS,
     PERSON_KEYS,
     SOURCE_FILES,
     as_text,
@@ -23,9 +27,12 @@ from ecrf.formats.items import (
 from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
-from ecrf.product_types import Mined, MinedTuple
+from ecrf.product_types import Mined, MinedTuple, Product
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable
+
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 _COLUMNS = (
     *("id", "type", "author", "title", "container-title", "year", "issued", "volume", "issue", "page", "editor"),
@@ -42,9 +49,9 @@ EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
     if not options.shape.is_csl:
-        return _render_attribute_results(
-            results, options.columns or (PERSON_KEYS if options.shape is Shape.PERSON else ())
-        )
+        columns = options.columns or (PERSON_KEYS if options.shape is Shape.PERSON else ())
+        # An offer's record has keys that are no label of its model, such as the currency.
+        return _render_attribute_results(results, OFFER_KEYS if options.shape is Shape.OFFER else columns)
     if options.shape is Shape.TITLE_PAGE:
         return _render_title_pages(results)
     ahead, behind = tee(results)
@@ -88,17 +95,22 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     skipped = 0 if options.many_products else 1
-    rows = (
-        [make_printable(name), *_tuple_cells(mined_tuple)][skipped:]
-        for name, mined in products
-        for mined_tuple in chain.from_iterable(mined.tuples.values())
-    )
-    return render_table(["product", *(field.name for field in fields(MinedTuple))][skipped:], rows)
+    rows = ([make_printable(name), *cells][skipped:] for name, mined in products for cells in _make_tuple_rows(mined))
+    return render_table(["product", *(field.name for field in fields(MinedTuple)), "name"][skipped:], rows)
 
 
-def _tuple_cells(row: MinedTuple) -> list[str]:
-    texts = row.source, row.feature or "", row.value, row.attribute
-    return [*(make_printable(text).strip() for text in texts), str(row.confidence), str(row.important).lower()]
+def _make_tuple_rows(mined: Mined) -> Iterator[list[str]]:
+    names = {feature.attribute: feature.name for feature in mined.features}
+    for row in chain.from_iterable(mined.tuples.values()):
+        texts = row.source, row.feature, row.value, row.attribute, names.get(row.attribute)
+        *first, name = (make_printable(text or "").strip() for text in texts)
+        yield [*first, str(row.confidence), str(row.important).lower(), name]
+
+
+def render_products(products: Iterable[Product], options: Options) -> Iterator[str]:
+    from ecrf.formats.writers.products.sheet import make_sheet
+
+    yield from render_table(*make_sheet(list(products)))
 
 
 def _render_attribute_results(results: Iterable[Result], columns: Sequence[str]) -> Iterator[str]:
@@ -136,12 +148,18 @@ def _make_rows(
         yield [*row, one_line("; ".join(f"{name}: {value}" for name, value in values.items())), *end]
 
 
-def render_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+def render_table(headings: Sequence[str], rows: Iterable[Sequence[str | Decimal]]) -> Iterator[str]:
+    """Write CSV in which no text is a formula. A `Decimal` is a number, and keeps its minus sign."""
     line = io.StringIO()
     writer = csv.writer(line)
     for row in chain([headings], rows):
         # A spreadsheet runs a cell that starts with one of these signs; after an apostrophe, it is text.
-        writer.writerow([f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell for cell in row])
+        writer.writerow(
+            [
+                f"{cell:f}" if not isinstance(cell, str) else f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell
+                for cell in row
+            ]
+        )
         yield line.getvalue()
         line.seek(0)
         line.truncate()

@@ -21,7 +21,7 @@ from ecrf.formats.writers.objects import describe_link, describe_origin, quote_m
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.page_image import draw_page
 from ecrf.formats.writers.sources import join_sources
-from ecrf.product_types import Mined
+from ecrf.product_types import Mined, Product
 from ecrf.text.plurals import pluralise
 
 _CONTROLS = """<header>
@@ -48,6 +48,12 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     for _, mined in products:
         yield from render_comparison_page(mined)
+
+
+def render_products(products: Iterable[Product], options: Options) -> Iterator[str]:
+    from ecrf.formats.writers.products.page import render_catalogue_page
+
+    yield from render_catalogue_page(list(products))
 
 
 def _render_page(articles: Iterable[str]) -> Iterator[str]:
@@ -86,7 +92,7 @@ def _render_article(result: Result, about: str, more_html: str = "", *, page_htm
     record, details = _render_definitions(fields.items()), _render_definitions(authors)
     doubtful = ' class="doubtful"' if result.confidence < DOUBTFUL else ""
     text = f'<p class="text" dir="auto">{marked}</p>'
-    if page_html or result.shape is Shape.PERSON:
+    if page_html or result.shape in (Shape.PERSON, Shape.OFFER):
         body = f'<div class="beside">{page_html}{record}</div>{details}<details><summary>Text</summary>{text}</details>'
     else:
         body = f"{text}<details><summary>Record</summary>{record}{details}</details>"

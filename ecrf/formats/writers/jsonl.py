@@ -9,7 +9,7 @@ from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers._json import encode, encode_result
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import list_sources
-from ecrf.product_types import Mined
+from ecrf.product_types import Mined, Product
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
@@ -61,8 +61,15 @@ def _describe_mention(mention: Mention) -> dict[str, object]:
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     for name, mined in products:
         product = {"product": name} if options.many_products else {}
+        names = {feature.attribute: feature.name for feature in mined.features}
         for mined_tuple in chain.from_iterable(mined.tuples.values()):
-            yield encode_line(product | asdict(mined_tuple))
+            yield encode_line(product | asdict(mined_tuple) | {"name": names.get(mined_tuple.attribute)})
+
+
+def render_products(products: Iterable[Product], options: Options) -> Iterator[str]:
+    from ecrf.formats.writers.products.lines import describe_product
+
+    return (encode_line(describe_product(product)) for product in products)
 
 
 def encode_line(row: object) -> str:

@@ -8,7 +8,10 @@ from ecrf.text.printable import make_printable
 
 
 def render_head(title: str, style: str, script: str = "") -> str:
-    """Write a page up to the opening of its body. Only this style and this script may run, whatever the text holds."""
+    """Write a page up to the opening of its body. Only this style and this script may run, whatever the text holds.
+
+    The generator's name must stay within the first 500 bytes, where the reader of a crawl looks for it.
+    """
     policy = f"default-src 'none'; style-src {_digest(style)}" + (f"; script-src {_digest(script)}" if script else "")
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -16,6 +19,7 @@ def render_head(title: str, style: str, script: str = "") -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="generator" content="ecrf">
 <title>{title}</title>
 <style>{style}</style>
 </head>

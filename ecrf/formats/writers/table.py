@@ -10,11 +10,12 @@ from ecrf.errors import EcrfError
 
 _PAPERS = frozenset({Shape.CSL_ITEM, Shape.TITLE_PAGE})
 _PEOPLE = frozenset({Shape.PERSON})
-_RECORDS = _PAPERS | _PEOPLE | {Shape.ATTRIBUTES}
-_EVERYTHING = _RECORDS | {Shape.FEATURES}
+_RECORDS = _PAPERS | _PEOPLE | {Shape.ATTRIBUTES, Shape.OFFER}
+_EVERYTHING = _RECORDS | {Shape.FEATURES, Shape.PRODUCTS}
 _NOUNS = {
     **dict.fromkeys(_PAPERS, "papers"),
     **{Shape.PERSON: "people", Shape.ATTRIBUTES: "records of your own kinds", Shape.FEATURES: "mined features"},
+    **{Shape.OFFER: "offers", Shape.PRODUCTS: "products"},
 }
 
 
@@ -60,8 +61,8 @@ def check_format(format: str, shape: Shape, *, objects: bool = False) -> None:
     """Refuse a format that has no place for records of this shape."""
     if format in (formats := formats_for(shape, objects=objects)):
         return
-    if shape is Shape.FEATURES:
-        raise EcrfError(f"mined features cannot be written as {format}: use one of {', '.join(formats)}")
+    if shape in (Shape.FEATURES, Shape.PRODUCTS):
+        raise EcrfError(f"{_NOUNS[shape]} cannot be written as {format}: use one of {', '.join(formats)}")
     held = " and ".join(sorted({_NOUNS[shape] for shape in WRITERS[format].shapes_for(objects=objects)}))
     raise EcrfError(f"only {held} can be written as {format}: use one of {', '.join(formats)}")
 

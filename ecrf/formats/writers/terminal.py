@@ -22,7 +22,7 @@ from ecrf.formats.writers.highlighting import (
 from ecrf.formats.writers.objects import describe_link, describe_origin, quote_mention
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
-from ecrf.product_types import Mined
+from ecrf.product_types import Mined, Product
 from ecrf.text.patterns import lazy
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
@@ -30,6 +30,7 @@ from ecrf.text.printable import make_printable
 # The terminal's own palette, which suits its background.
 _CODES = {"red": 31, "green": 32, "yellow": 33, "blue": 94, "magenta": 35, "cyan": 36, "grey": 2, "bold": 1}
 _KEY_WIDTH = 16
+_FEATURE_WIDTH = 28  # for a product's keys, since shops name features in several words
 _MAX_QUOTED = 200  # characters of a doubtful field, whose ends are what to check
 _MARGIN = "  "
 _SPACES = lazy(r" {2,}")
@@ -45,8 +46,10 @@ class Screen:
     def paint(self, text: str, colour: str | None) -> str:
         return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if self.coloured and colour else text
 
-    def row(self, key: str, value: str, colour: str, *, is_nested: bool = False) -> Iterator[str]:
-        key = (_MARGIN * is_nested + one_line(key)).ljust(_KEY_WIDTH)
+    def row(
+        self, key: str, value: str, colour: str, *, is_nested: bool = False, key_width: int = _KEY_WIDTH
+    ) -> Iterator[str]:
+        key = (_MARGIN * is_nested + one_line(key)).ljust(key_width)
         indent = len(_MARGIN) + len(key) + 1
         # An address is left whole, so that it can be clicked or copied.
         first, *rest = _wrap(value, self.width - indent) if self.width else [value]
@@ -76,6 +79,21 @@ def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Ite
         yield from render_comparison_table(mined, screen.width, screen.coloured)
 
 
+def render_products(products: Iterable[Product], options: Options) -> Iterator[str]:
+    from ecrf.formats.writers.products.text import LEGEND, list_rows
+
+    screen, has_features = detect_screen(options.stream), False
+    key_width = min(_FEATURE_WIDTH, screen.width // 3) if screen.width else _FEATURE_WIDTH
+    for product in products:
+        heading = f"{screen.paint(f'product {product.id}', 'bold')}  {one_line(product.record.get('name', ''))}"
+        rows = list_rows(product, is_brief=bool(screen.width) and not options.details)
+        lines = (line for row in rows for line in screen.row(*row, key_width=key_width))
+        yield "\n".join((heading.rstrip(), *lines)) + "\n\n"
+        has_features |= bool(product.features)
+    if has_features:
+        yield LEGEND + "\n"
+
+
 def detect_screen(stream: TextIO | None) -> Screen:
     """Find the width of a terminal, and colour it unless NO_COLOR is set. Any other stream gets plain, long lines."""
     terminal = stream is not None and stream.isatty()
@@ -99,7 +117,7 @@ def _result_lines(result: Result, screen: Screen) -> Iterator[str]:
         (_SPACES.sub(" ", make_printable(text)), span and colour_of(span.label))
         for text, span in split_segments(result)
     ]
-    if result.shape not in (Shape.TITLE_PAGE, Shape.PERSON):  # A whole page is too long to show.
+    if result.shape not in (Shape.TITLE_PAGE, Shape.PERSON, Shape.OFFER):  # A whole page is too long to show.
         for line in _wrap_coloured(pieces, width - len(_MARGIN)) if width else [pieces]:
             yield _MARGIN + "".join(paint(*piece) for piece in line)
     for key, value in fields.items():

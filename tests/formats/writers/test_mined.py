@@ -49,6 +49,7 @@ def test_json_lines_keep_every_key_and_the_exact_text(tmp_path):
         "attribute": "z",
         "confidence": 0.5,
         "important": True,
+        "name": "Zoom",
     }
 
 

@@ -1,0 +1,73 @@
+"""A catalogue as one wide table: a row for each product, and a column for each common attribute."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from ecrf.formats.items import one_line
+from ecrf.formats.writers.products.columns import Column, list_columns, name_feature
+from ecrf.formats.writers.products.prices import format_price, list_cheapest, rank_currencies, read_price
+from ecrf.product_types import Product
+
+_FIRST = ("id", "name", "brand", "mpn", "price", "currency", "offers", "sources")
+_LAST = ("other-prices", "other-features", "disagreements")
+_MAX_ATTRIBUTES = 200  # that get a column
+
+
+def make_sheet(products: Sequence[Product]) -> tuple[list[str], Iterator[list[str | Decimal]]]:
+    """Return the headings and the rows. An attribute is common if two products state it, or the only one does."""
+    common = [column for column in list_columns(products) if column.products >= min(2, len(products))]
+    columns = {column.attribute: column for column in common[:_MAX_ATTRIBUTES]}
+    currencies = rank_currencies(products)
+    headings = [*_FIRST, *_make_headings(common[:_MAX_ATTRIBUTES]), *_LAST]
+    return headings, (_make_row(product, columns, currencies) for product in products)
+
+
+def _make_headings(columns: Sequence[Column]) -> Iterator[str]:
+    """Name each column with its unit. A name that is taken, in any letter case, gets a number."""
+    taken = {*_FIRST, *_LAST}
+    for column in columns:
+        heading = name = f"{column.name} ({one_line(column.unit)})" if column.unit else column.name
+        number = 1
+        while heading.casefold() in taken:
+            number += 1
+            heading = f"{name} #{number}"
+        taken.add(heading.casefold())
+        yield heading
+
+
+def _make_row(product: Product, columns: Mapping[str, Column], currencies: Sequence[str]) -> list[str | Decimal]:
+    cheapest = list_cheapest(product, currencies)
+    price = read_price(cheapest[0]) if cheapest else None
+    cells, others = _place_features(product, columns)
+    disagreements = (
+        f"{name_feature(feature)}: {value} ({source})"
+        for feature in product.features
+        for source, value in feature.disagreements.items()
+    )
+    return [
+        str(product.id),
+        *(one_line(product.record.get(key, "")) for key in ("name", "brand", "mpn")),
+        "" if price is None else price,
+        one_line(cheapest[0].currency or "") if cheapest else "",
+        str(len(product.offers)),
+        one_line("; ".join(offer.source for offer in product.offers)),
+        *(cells.get(attribute, "") for attribute in columns),
+        "; ".join(map(format_price, cheapest[1:])),
+        one_line("; ".join(others)),
+        one_line("; ".join(disagreements)),
+    ]
+
+
+def _place_features(product: Product, columns: Mapping[str, Column]) -> tuple[dict[str, str | Decimal], list[str]]:
+    """Return a product's cells by attribute, and as "name: value" each feature that no column can hold."""
+    cells: dict[str, str | Decimal] = {}
+    others = []
+    for feature in product.features:
+        column = None if feature.attribute in cells else columns.get(feature.attribute)
+        if column and column.unit is None:
+            cells[feature.attribute] = one_line(feature.value)
+        elif column and (number := column.measure(feature)) is not None:
+            cells[feature.attribute] = Decimal(repr(number)).normalize()
+        else:
+            others.append(f"{name_feature(feature)}: {feature.value}")
+    return cells, others
