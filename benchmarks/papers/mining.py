@@ -18,9 +18,11 @@ from ecrf.document.html import read_page
 from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
+from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.results import build_results
+from ecrf.mining.shops import learn_shops
 from training.mining.fitting import DOMAINS, observe_products
 from training.mining.gold import lexicon_path, read_products
 
@@ -49,7 +51,9 @@ EQUAL_NAMES = zero_weights("same.") | {"same.bias": -10.0, "same.equal_names": 2
 
 def mine_rows(pages, seeds, weights=WEIGHTS, *, background=(), ungrouped=False, **options):
     """Mine one product, and return each page's tuples. `ungrouped` makes every page a source group of its own."""
-    observations = observe(pages, seeds, background, weights)
+    prepared = [prepare_page(page, weights) for page in pages]
+    summaries = [(0, page.summary) for page in prepared] + [(-1, prepare_page(page).summary) for page in background]
+    observations = observe(prepared, seeds, learn_shops(summaries, seeds))
     if ungrouped:
         observations = replace(observations, source_groups=list(range(len(pages))))
     inference = infer(observations, weights, **options)

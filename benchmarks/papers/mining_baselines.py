@@ -11,7 +11,7 @@ from training.mining.gold import Row
 
 def mine_repeated_regions(page):
     """Mine as MDR does: neighbouring subtrees with the same tags are records, whose first text names the rest."""
-    outline = build_outline(page, {})
+    outline = build_outline(page)
     rows, stack = [], [outline.root]
     while stack:
         region = stack.pop()
@@ -29,6 +29,6 @@ def mine_template_differences(page):
     """Mine as RoadRunner does: text that differs from the shop's next page is a value, named by the text before it."""
     path = Path(page.source)
     other = read_page(next(sibling for sibling in sorted(path.parent.iterdir()) if sibling != path))
-    texts, template = ([piece.text for piece in build_outline(source, {}).pieces] for source in (page, other))
+    texts, template = ([piece.text for piece in build_outline(source).pieces] for source in (page, other))
     changes = SequenceMatcher(None, texts, template).get_opcodes()
     return [Row(texts[i - 1], " ".join(texts[i:j])) for change, i, j, _, _ in changes if change == "replace" and i]

@@ -14,7 +14,9 @@ from ecrf.document.html import Page, read_page
 from ecrf.errors import EcrfError, EcrfWarning, WorkerCrashed
 from ecrf.limits import MAX_MINED_PAGES
 from ecrf.mining.candidates.lexicon import read_seeds
+from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.results import mine_pages
+from ecrf.mining.shops import learn_shops
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 from ecrf.parallel.transfer import Copy, copy_page, open_in_worker
 from ecrf.product_types import Mined
@@ -217,7 +219,13 @@ def _mine_read_pages(read: Mapping[str, _PageOrError], shared: _Shared) -> Mined
     others = _keep_distinct(background, source_of_text, failures, {})
     if not pages:
         return _empty_result(failures)
-    return replace(mine_pages(pages, shared.seeds, others), failures=failures, duplicates=duplicates)
+    prepared = [prepare_page(page) for page in pages]
+    summaries = [(0, page.summary) for page in prepared] + [(-1, prepare_page(page).summary) for page in others]
+    return replace(
+        mine_pages(prepared, shared.seeds, learn_shops(summaries, shared.seeds)),
+        failures=failures,
+        duplicates=duplicates,
+    )
 
 
 def _keep_distinct(

@@ -3,32 +3,33 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ecrf.document.html import Page
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_MINED_FRAGMENTS
 from ecrf.mining.attributes import Candidate, has_disagreement
 from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.observations import observe
+from ecrf.mining.candidates.prepared import PreparedPage
 from ecrf.mining.candidates.words import terms
 from ecrf.mining.importance import explain_importance
 from ecrf.mining.inference import Inference, infer
+from ecrf.mining.shops import Shops
 from ecrf.product_types import Feature, Mined, MinedTuple
 
 
-def mine_pages(pages: Sequence[Page], seeds: tuple[str, ...], background: Sequence[Page] = ()) -> Mined:
+def mine_pages(pages: Sequence[PreparedPage], seeds: tuple[str, ...], shops: Shops) -> Mined:
     """Mine the features of one product from its pages. There must be at least one, and their sources must differ.
 
-    `background` holds pages of other products, which show what a shop prints everywhere. The result's `failures` and
-    `duplicates` are left empty, for the caller that read the pages to fill.
+    `shops` holds what the rest of the crawl showed. The result's `failures` and `duplicates` are left empty, for the
+    caller that read the pages to fill.
     """
-    if sum(len(page.fragments) for page in pages) > MAX_MINED_FRAGMENTS:
+    if sum(page.fragment_count for page in pages) > MAX_MINED_FRAGMENTS:
         raise EcrfError(
             f"the pages hold over {MAX_MINED_FRAGMENTS:,} pieces of text, too many for one product; give fewer pages"
         )
-    observations = observe(pages, seeds, background, prior_weights())
+    observations = observe(pages, seeds, shops)
     inference = infer(observations, prior_weights())
     tuples, features = build_results([page.source for page in pages], inference)
-    titles = {view.outline.page.source: view.outline.title for view in observations.pages}
+    titles = {page.source: page.title for page in pages}
     return Mined(
         tuples=tuples, features=features, titles=titles, failures={}, duplicates={}, converged=inference.converged
     )

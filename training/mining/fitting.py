@@ -9,6 +9,8 @@ from ecrf.document.html import read_page
 from ecrf.mining.candidates.cues import WEIGHTS_FOLDER, Cues, logistic
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
+from ecrf.mining.candidates.prepared import prepare_page
+from ecrf.mining.shops import Shops
 from training.mining.gold import Row, lexicon_path, match_label, read_products, unpack_pages
 
 DOMAINS = ("camera", "phone", "modern", "nba")
@@ -46,9 +48,9 @@ def observe_products(data, folder, gold, weights):
     """Read the pages of each labelled product, and return the products with their observations."""
     observed_products = []
     for product in gold:
-        pages = [read_page(folder / page["page"]) for page in product["pages"]]
+        pages = [prepare_page(read_page(folder / page["page"]), weights) for page in product["pages"]]
         seeds = read_seeds(lexicon_path(data, product["domain"]))
-        observed_products.append((product, observe(pages, seeds, [], weights)))
+        observed_products.append((product, observe(pages, seeds, Shops())))
     return observed_products
 
 

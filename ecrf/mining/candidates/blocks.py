@@ -9,8 +9,9 @@ from math import log2
 
 import numpy as np
 
-from ecrf.mining.candidates.cues import Cues, Floats, Ints
-from ecrf.mining.candidates.outline import Outline
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means
+from ecrf.mining.candidates.outline import Outline, PageText
+from ecrf.mining.candidates.words import hash_text
 
 _MAX_ENTROPY = 2.0  # bits, which allows four layouts: a name, a value, a heading and one more
 
@@ -53,17 +54,10 @@ def compute_block_cues(outline: Outline, blocks: Ints) -> Cues:
     )
 
 
-def measure_boilerplate(outline: Outline, blocks: Ints, background: list[set[str]]) -> Floats:
-    """Return for each piece, from 0 to 1, how completely its block recurs on the shop's other pages.
-
-    `background` holds the texts of each page of another product that has the same template.
-    """
-    if not background:
+def measure_boilerplate(text: PageText, blocks: Ints, fixed: dict[int, float]) -> Floats:
+    """Return for each piece, from 0 to 1, how completely its block recurs on the shop's other pages."""
+    if not fixed:
         return np.zeros(len(blocks))
-    # A text on all n pages has the entropy log n over them, and one on this page alone has 0.
-    entropies = [
-        np.mean([log2(1 + sum(text in page for page in background)) for text in block]) / log2(1 + len(background))
-        for block in _block_texts(outline, blocks)
-    ]
+    shares = group_means(blocks, [fixed.get(hash_text(piece.text), 0) for piece in text.pieces])
     is_several_rows = np.bincount(blocks) > 2  # one row, such as a brand, may well be the same for other products
-    return np.asarray((np.clip((np.array(entropies) - 0.85) / 0.15, 0, 1) * is_several_rows)[blocks])
+    return np.asarray(np.clip((shares - 0.85) / 0.15, 0, 1) * is_several_rows[blocks])

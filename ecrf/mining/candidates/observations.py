@@ -1,38 +1,35 @@
 """Collects the candidates and cues of all of a product's pages, as the input of inference."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from ecrf.document.html import Page
-from ecrf.mining.candidates.blocks import compute_block_cues, find_blocks, measure_boilerplate
-from ecrf.mining.candidates.chains import Chains, build_chains, collect_word_usage, find_lines
-from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights
+from ecrf.mining.candidates.blocks import measure_boilerplate
+from ecrf.mining.candidates.chains import Chains, build_chains, collect_word_usage
+from ecrf.mining.candidates.cues import Cues, Floats, Ints
 from ecrf.mining.candidates.lexicon import match_seeds
-from ecrf.mining.candidates.outline import Outline, build_outline
-from ecrf.mining.candidates.pairs import Pairs, find_pairs
+from ecrf.mining.candidates.outline import PageText
+from ecrf.mining.candidates.pairs import Pairs
+from ecrf.mining.candidates.prepared import PreparedPage
 from ecrf.mining.candidates.sources import (
+    TemplateIndex,
     group_alike,
     is_same_feed,
-    is_same_template,
     merge_groupings,
-    template_signature,
 )
 from ecrf.mining.candidates.words import terms
+from ecrf.mining.shops import Shops
 
 
 @dataclass(frozen=True)
 class PageView:
     """The observations of one page."""
 
-    outline: Outline
+    outline: PageText
     pairs: Pairs
     blocks: Ints  # [pieces] the block of each
     block_cues: Cues
     boilerplate: Floats  # [pieces] from 0 to 1: how completely its block recurs on the background pages
-    template: int  # the first page with the same template
+    template: int  # equal for pages with the same template
 
 
 @dataclass(frozen=True)
@@ -50,33 +47,17 @@ class Observations:
         return not self.seed_matches.keys().isdisjoint(terms(text))
 
 
-def observe(
-    pages: Sequence[Page], seeds: tuple[str, ...], background: Sequence[Page], weights: Weights
-) -> Observations:
-    """Find the candidates on a product's pages, and compute their cues.
-
-    `background` holds pages of other products. `weights` serves only to pick the pairs that are likely from their own
-    cues. Those reveal shared data feeds, and show which words the pages use as names and which as values.
-    """
-    path_numbers: dict[tuple[int, str], int] = {}
-    outlines = [build_outline(page, path_numbers) for page in pages]
-    background_outlines = [build_outline(page, path_numbers) for page in background]
-    background_texts = [
-        (template_signature(outline), {piece.text for piece in outline.pieces}) for outline in background_outlines
-    ]
-    signatures = [template_signature(outline) for outline in outlines]
-    templates = group_alike(signatures, is_same_template)
-    layout_numbers: defaultdict[int, dict[object, int]] = defaultdict(dict)  # for each template
-    views, likely_pairs = [], []
-    for outline, signature, template in zip(outlines, signatures, templates, strict=True):
-        pairs, blocks = find_pairs(outline, layout_numbers[template]), find_blocks(outline)
-        shop_texts = [texts for other, texts in background_texts if is_same_template(signature, other)]
-        boilerplate = measure_boilerplate(outline, blocks, shop_texts)
-        views.append(PageView(outline, pairs, blocks, compute_block_cues(outline, blocks), boilerplate, template))
-        likely = np.flatnonzero(pairs.cues.score(weights) > 0)
-        likely_pairs.append([(pairs.names[index], pairs.values[index]) for index in likely])
+def observe(pages: Sequence[PreparedPage], seeds: tuple[str, ...], shops: Shops) -> Observations:
+    """Compute the cues that need the seeds, the product's other pages or the rest of the crawl."""
+    index, views = TemplateIndex(), []
+    for page in pages:
+        fixed = shops.fixed.get(shops.index.find(page.summary.sketch), {})
+        boilerplate = measure_boilerplate(page.outline, page.blocks, fixed)
+        template = index.add(page.summary.sketch)
+        views.append(PageView(page.outline, page.pairs, page.blocks, page.block_cues, boilerplate, template))
+    templates, likely_pairs = [view.template for view in views], [page.summary.pairs for page in pages]
     feeds = group_alike([set(page_pairs) for page_pairs in likely_pairs], is_same_feed)
-    lines = [line for page, outline in enumerate(outlines) for line in find_lines(outline, page)]
+    lines = [line._replace(page=number) for number, page in enumerate(pages) for line in page.lines]
     usage = collect_word_usage(lines, dict.fromkeys(pair for page_pairs in likely_pairs for pair in page_pairs))
     seed_matches = match_seeds((term for view in views for name in view.pairs.names for term in terms(name)), seeds)
     return Observations(

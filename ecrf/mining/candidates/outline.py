@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ecrf.datatypes import Look
 from ecrf.document.html import Fragment, Node, Page
 from ecrf.limits import MAX_NAME_CHARACTERS
-from ecrf.mining.candidates.words import terms
+from ecrf.mining.candidates.words import hash_text, terms
 
 # Marks are bits for what the tags, classes and ids around a piece say that it is in: a link; a button; navigation or
 # other site furniture; a side matter such as reviews or shipping; a data sheet; or a summary of the product.
@@ -62,18 +62,24 @@ class Region:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outline:
-    """A page's pieces in reading order, with their regions and the page's title."""
+class PageText:
+    """A page's pieces in reading order, and its title."""
+
+    pieces: list[Piece]
+    title: str
+    title_pieces: range  # empty if only the head has the title
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outline(PageText):
+    """A page's text, with the regions and elements that hold it."""
 
     page: Page
-    pieces: list[Piece]
     root: Region
     rows: list[Region]  # rows[i] is the smallest region with pieces i and i + 1
     parts: list[int]  # parts[i] is the part of rows[i] that ends with piece i
-    paths: list[int]  # [nodes] equal for nodes with the same sequence of tags from the root
+    paths: list[int]  # [nodes] a hash of the sequence of tags from the root
     depths: list[int]  # [nodes]
-    title: str
-    title_pieces: range  # empty if only the head has the title
 
     def ancestor(self, node: int, depth: int) -> int:
         """Return the node's ancestor at this depth, or the node itself if it is no deeper."""
@@ -82,14 +88,14 @@ class Outline:
         return node
 
 
-def build_outline(page: Page, path_numbers: dict[tuple[int, str], int]) -> Outline:
-    """Build a page's outline. Pages whose tag paths are to be compared share `path_numbers`, which is added to."""
+def build_outline(page: Page) -> Outline:
+    """Build a page's outline."""
     depths: list[int] = []
     paths: list[int] = []
     for node in page.nodes:
         has_parent = node.parent >= 0
         depths.append(depths[node.parent] + 1 if has_parent else 0)
-        paths.append(path_numbers.setdefault((paths[node.parent] if has_parent else -1, node.tag), len(path_numbers)))
+        paths.append(hash((paths[node.parent] if has_parent else 0, hash_text(node.tag))))
     marks = _mark_nodes(page)
     lines = [list(line) for _, line in groupby(page.fragments, attrgetter("line"))]
     pieces = [piece for line in lines for piece in _split_line(line, marks)]

@@ -12,7 +12,7 @@ import numpy as np
 from ecrf.limits import MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS
 from ecrf.mining.candidates.cues import Cues, Ints, group_means, number_keys
 from ecrf.mining.candidates.outline import ASIDE, CHROME, CONTROL, LINE_DEPTH, LINK, SHEET, Outline, Region
-from ecrf.mining.candidates.words import PRICE, has_trade_word, terms
+from ecrf.mining.candidates.words import PRICE, has_trade_word, hash_text, terms
 
 _MAX_VALUE_PIECES = 40
 _LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
@@ -54,11 +54,11 @@ class Pairs:
     names: list[str]
     values: list[str]
     cues: Cues
-    layouts: Ints  # [2, pairs] a coarse and a fine number for the way in which the page prints each
+    layouts: Ints  # [2, pairs] a coarse and a fine hash for the way in which the page prints each
 
 
-def find_pairs(outline: Outline, layout_numbers: dict[object, int]) -> Pairs:
-    """Find a page's pairs, and compute their cues. Pages of one template share `layout_numbers`, which is added to."""
+def find_pairs(outline: Outline) -> Pairs:
+    """Find a page's pairs, and compute their cues."""
     pieces = outline.pieces
     pairs, values = [], []
     # A piece names at most one pair, and starts the value of at most one. Columns and annotated rows take precedence.
@@ -77,13 +77,10 @@ def find_pairs(outline: Outline, layout_numbers: dict[object, int]) -> Pairs:
             pairs.append(pair)
             values.append(value)
     names = [pieces[pair.name].text for pair in pairs]
-    keys = [_layout_keys(outline, pair) for pair in pairs]
-    layouts = np.array(
-        [[layout_numbers.setdefault(key, len(layout_numbers)) for key in pair_keys] for pair_keys in keys], np.int64
-    )
-    layouts = layouts.reshape(-1, 2).T
-    cues = _compute_pairing_cues(outline, pairs, values, layouts[1]) | _compute_text_cues(
-        outline, pairs, names, values, layouts[1]
+    layouts = np.array([_hash_layout(outline, pair) for pair in pairs], np.int64).reshape(-1, 2).T
+    groups = number_keys(layouts[1].tolist())
+    cues = _compute_pairing_cues(outline, pairs, values, groups) | _compute_text_cues(
+        outline, pairs, names, values, groups
     )
     return Pairs(pairs, names, values, cues, layouts)
 
@@ -212,13 +209,14 @@ def _propose_columns(outline: Outline) -> Iterator[Pair]:
                 yield from (Pair(index, index + count, index + count + 1, "column") for index in names[:-1])
 
 
-def _layout_keys(outline: Outline, pair: Pair) -> tuple[object, object]:
-    """Return a coarse and a fine key for the way in which the page prints the pair."""
+def _hash_layout(outline: Outline, pair: Pair) -> tuple[int, int]:
+    """Return a coarse and a fine hash of the way in which the page prints the pair."""
     name, value, nodes = outline.pieces[pair.name], outline.pieces[pair.start], outline.page.nodes
     row = outline.rows[pair.name]
-    coarse = outline.paths[name.node], pair.form, name.colon
+    coarse = hash((outline.paths[name.node], _FORMS.index(pair.form), name.colon))
     container = nodes[row.node if len(row.bounds) > 3 else nodes[row.node].parent]
-    return coarse, (*coarse, name.look, _style(outline, pair.name)[3], container.classes.partition(" ")[0], value.colon)
+    classes = (hash_text(node.classes.partition(" ")[0]) for node in (nodes[name.node], container))
+    return coarse, hash((coarse, name.look, *classes, value.colon))
 
 
 def _compute_pairing_cues(outline: Outline, pairs: list[Pair], values: list[str], layouts: Ints) -> Cues:

@@ -6,18 +6,60 @@ Agreement within such a source group is no evidence, so the group counts once wh
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ecrf.mining.candidates.outline import Outline
+from ecrf.mining.candidates.words import hash_text
+
+Sketch = NDArray[np.uint16]  # the MinHash of a template: two sketches agree in a share of places that is their overlap
+
+_SKETCH_SIZE = 128
+_MULTIPLIERS = np.array([hash((number, 1)) | 1 for number in range(_SKETCH_SIZE)], np.int64).view(np.uint64)
+_MIN_OVERLAP = 1 / 3  # Jaccard's coefficient of two pages of one template
+_BANDS = 32  # of two places each; pages with the least overlap agree in some band 97 times in 100
+_MAX_BUCKET = 4  # a band that more templates share does not tell them apart
 
 
-def template_signature(outline: Outline) -> set[object]:
-    """Return the tag path and first class of each element that holds text."""
+def sketch_template(outline: Outline) -> Sketch:
+    """Sketch the set of the tag paths and first classes of the elements that hold text."""
     nodes = outline.page.nodes
-    return {(outline.paths[piece.node], nodes[piece.node].classes.partition(" ")[0]) for piece in outline.pieces}
+    keys = {
+        hash((outline.paths[node], hash_text(nodes[node].classes.partition(" ")[0])))
+        for node in {piece.node for piece in outline.pieces}
+    }
+    hashes = np.array([*keys] or [0], np.int64).view(np.uint64)[:, None] * _MULTIPLIERS
+    return np.asarray((hashes.min(axis=0) >> np.uint64(24)).astype(np.uint16))
 
 
-def is_same_template(a: set[Any], b: set[Any]) -> bool:
-    """Return whether two template signatures share more than half of the larger."""
-    return len(a & b) > 0.5 * max(len(a), len(b))
+class TemplateIndex:
+    """Numbers the templates of pages, in constant time for each page. A template is known by its first page."""
+
+    def __init__(self) -> None:
+        self.sketches: list[Sketch] = []
+        self._buckets: dict[int, list[int]] = {}
+
+    def find(self, sketch: Sketch) -> int:
+        """Return the number of the template that is most like the sketch, or -1 if none is like it."""
+        near = sorted({template for band in _split_bands(sketch) for template in self._buckets.get(band, ())})
+        if not near:
+            return -1
+        overlaps = (np.array([self.sketches[template] for template in near]) == sketch).mean(axis=1)
+        return near[overlaps.argmax()] if overlaps.max() > _MIN_OVERLAP else -1
+
+    def add(self, sketch: Sketch) -> int:
+        """Return the number of the sketch's template, which is added if it is new."""
+        if (template := self.find(sketch)) < 0:
+            template = len(self.sketches)
+            self.sketches.append(sketch)
+            for band in _split_bands(sketch):
+                if len(bucket := self._buckets.setdefault(band, [])) < _MAX_BUCKET:
+                    bucket.append(template)
+        return template
+
+
+def _split_bands(sketch: Sketch) -> list[int]:
+    return [value * _BANDS + band for band, value in enumerate(sketch.view(np.uint32)[:_BANDS].tolist())]
 
 
 def is_same_feed(a: set[Any], b: set[Any]) -> bool:
@@ -37,7 +79,7 @@ def group_alike(items: Sequence[set[Any]], is_alike: Callable[[set[Any], set[Any
 
 
 def merge_groupings(first: list[int], second: list[int]) -> list[int]:
-    """Return the finest grouping that keeps together all that either result of `group_alike` does."""
+    """Return the finest grouping that keeps together all that either does. `second` comes from `group_alike`."""
     groups = list(first)
     for index, leader in enumerate(second):
         old, new = groups[index], groups[leader]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import isclose
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana and Han
 PRICE = re.compile(
@@ -61,6 +62,11 @@ def terms(text: str) -> tuple[str, ...]:
     """Return the words and numbers of a text, without case or accents."""
     text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", re.sub("[™®]", "", text))))
     return tuple(_TERM.findall(text.casefold()))
+
+
+def hash_text(text: str) -> int:
+    """Return a hash of 32 bits which, unlike Python's own, is the same in every process."""
+    return crc32(text.encode(errors="replace"))
 
 
 def _parse_number(term: str) -> list[float]:
