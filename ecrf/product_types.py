@@ -17,6 +17,8 @@ class MinedTuple:
     attribute: str  # shared by the tuples about one feature, on all pages
     confidence: float
     important: bool
+    section: str | None = None  # the heading of its part of the data sheet, such as "Battery"
+    role: str = "pair"  # "pair" for a name printed with its value; else where it was cut from: "title" or "bullet"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,7 +14,8 @@ from scipy.sparse import csr_array
 
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, number_keys
 from ecrf.mining.candidates.lexicon import match_seeds
-from ecrf.mining.candidates.words import CONNECTORS, Quantity, is_same_amount, read_quantities, stem, stems, terms
+from ecrf.mining.candidates.words import CONNECTORS, stem, stems, terms
+from ecrf.text.units import Quantity, find_quantities, is_same_quantity
 
 _MERGE_THRESHOLD = 0.35  # two clusters merge if the mean probability between their members is higher
 _MAX_WORD_FREQUENCY = 40  # a word in more wordings proposes no comparison, which keeps the number of comparisons linear
@@ -34,6 +35,7 @@ class Candidate(NamedTuple):
     role: str  # "pair", or the role of a phrase's line: "title", "subtitle" or "bullet"
     piece: int  # that of a pair's name, or the first of a phrase's line
     variable: int  # in the graph
+    section: str = ""  # the heading above a pair
 
 
 class Comparisons(NamedTuple):
@@ -82,8 +84,8 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
     a, b = (side.astype(np.int64) for side in (rare_words @ rare_words.T).nonzero())
     a, b = a[a < b], b[a < b]
 
-    amounts = [read_quantities(c.name, c.value)[:6] for c in distinct]
-    measures = _Sets([{(q.dimension, f"{q.amount:.3g}") for q in qs if q.dimension} for qs in amounts], weighted=False)
+    amounts = [find_quantities(c.value, c.name)[:6] for c in distinct]
+    measures = _Sets([{(q.dimension, f"{q.size:.3g}") for q in qs if q.dimension} for qs in amounts], weighted=False)
     numbers = _Sets([{q.number for q in qs} for qs in amounts], weighted=False)
     dimensions = _Sets([{q.dimension for q in qs if q.dimension} for qs in amounts], weighted=False)
     matches = match_seeds((term for c in distinct for term in terms(c.name)), seeds)
@@ -194,13 +196,13 @@ def has_disagreement(candidates: Iterable[Candidate]) -> bool:
     answers = defaultdict(set)
     for candidate in candidates:
         if len(amounts[candidate.page]) < _MAX_AMOUNTS:
-            amounts[candidate.page].update(read_quantities(candidate.name, candidate.value))
+            amounts[candidate.page].update(find_quantities(candidate.value, candidate.name))
         if len(words := terms(candidate.value)) == 1 and words[0] in _ANSWERS:
             answers[candidate.page].add(_ANSWERS[words[0]])
     if {True} in answers.values() and {False} in answers.values():
         return True
     return any(
         any(a.dimension == b.dimension for a in first for b in second)
-        and not any(is_same_amount(a, b) for a in first for b in second)
+        and not any(is_same_quantity(a, b) for a in first for b in second)
         for first, second in combinations(set(map(frozenset, amounts.values())), 2)
     )

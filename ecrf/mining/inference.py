@@ -20,6 +20,7 @@ from ecrf.mining.graph import FEATURE, VALUE, MiningGraph
 from ecrf.mining.importance import PLACES, compute_importance_cues, find_places
 from ecrf.mining.pair_factors import PairVariables, add_pairs
 from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, propose_whole_items
+from ecrf.mining.sections import find_sections
 
 _MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
 _SURE_PAIR_BELIEF = 0.8  # a line in a pair with a higher belief is not read as phrases too
@@ -56,6 +57,7 @@ def infer(observations: Observations, weights: Weights, learner: Learner = fit_l
     pair_beliefs = _beliefs(solution, pairs.variables)
     plausible = np.flatnonzero(pair_beliefs > _MIN_PAIR_BELIEF)
     candidates = [_pair_candidate(observations, pairs, index) for index in plausible.tolist()]
+    candidates = _add_sections(observations, candidates)
     phrases = decode_phrases(observations.chains, solution, tokens, gaps)
     phrases += propose_whole_items(observations.chains, phrases)
     phrases = _drop_phrases_in_pairs(observations, pairs, pair_beliefs, phrases)
@@ -105,6 +107,15 @@ def _pair_candidate(observations: Observations, pairs: PairVariables, index: int
     page_pairs = observations.pages[page].pairs
     name, value = page_pairs.names[index_in_page], page_pairs.values[index_in_page]
     return Candidate(page, name, value, "pair", page_pairs.pairs[index_in_page].name, int(pairs.variables[index]))
+
+
+def _add_sections(observations: Observations, pairs: list[Candidate]) -> list[Candidate]:
+    """Return the pairs, each with the heading of its section."""
+    rows: list[list[tuple[int, str]]] = [[] for _ in observations.pages]
+    for pair in pairs:
+        rows[pair.page].append((pair.piece, pair.value))
+    sections = [find_sections(view.outline, found) for view, found in zip(observations.pages, rows, strict=True)]
+    return [pair._replace(section=sections[pair.page].get(pair.piece, "")) for pair in pairs]
 
 
 def _drop_phrases_in_pairs(

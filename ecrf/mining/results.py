@@ -84,6 +84,8 @@ def build_results(
                 attribute=feature.attribute,
                 confidence=round(float(inference.beliefs[index]), 3),
                 important=feature.important,
+                section=candidate.section or None,
+                role="title" if candidate.role == "subtitle" else candidate.role,
             )
         )
     return {source: tuple(rows) for source, rows in tuples.items()}, tuple(features.values())

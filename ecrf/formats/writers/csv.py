@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from itertools import chain, tee
 from typing import TYPE_CHECKING
 
@@ -27,7 +26,7 @@ from ecrf.formats.items import (
 from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
-from ecrf.product_types import Mined, MinedTuple, Product
+from ecrf.product_types import Mined, Product
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable
 
@@ -96,7 +95,9 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     skipped = 0 if options.many_products else 1
     rows = ([make_printable(name), *cells][skipped:] for name, mined in products for cells in _make_tuple_rows(mined))
-    return render_table(["product", *(field.name for field in fields(MinedTuple)), "name"][skipped:], rows)
+    return render_table(
+        ["product", "source", "feature", "value", "attribute", "confidence", "important", "name"][skipped:], rows
+    )
 
 
 def _make_tuple_rows(mined: Mined) -> Iterator[list[str]]:

@@ -49,6 +49,8 @@ def test_json_lines_keep_every_key_and_the_exact_text(tmp_path):
         "attribute": "z",
         "confidence": 0.5,
         "important": True,
+        "section": None,
+        "role": "pair",
         "name": "Zoom",
     }
 
