@@ -14,6 +14,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from ecrf.api.catalogue import catalogue
     from ecrf.api.database import Database
     from ecrf.api.dedupe import Deduplicated, dedupe
     from ecrf.api.extractor import Extractor
@@ -26,11 +27,12 @@ if TYPE_CHECKING:
     from ecrf.datatypes import Block, Example, Look, Mention, Object, Result, Run, Span
     from ecrf.extraction.metrics import Evaluation
     from ecrf.kinds.custom.definition import Kind
-    from ecrf.product_types import Feature, Mined, MinedTuple
+    from ecrf.product_types import Catalogue, Feature, Mined, MinedTuple, Offer, Product, ProductFeature
 
 __all__ = [
     "CRF",
     "Block",
+    "Catalogue",
     "Database",
     "Deduplicated",
     "EcrfError",
@@ -46,9 +48,13 @@ __all__ = [
     "Mined",
     "MinedTuple",
     "Object",
+    "Offer",
+    "Product",
+    "ProductFeature",
     "Result",
     "Run",
     "Span",
+    "catalogue",
     "dedupe",
     "evaluate",
     "load",
@@ -68,6 +74,8 @@ _MODULES = {
     "Extractor": "ecrf.api.extractor",
     "FactorGraph": "ecrf.crf.graph.model",
     "Kind": "ecrf.kinds.custom.definition",
+    "catalogue": "ecrf.api.catalogue",
+    **dict.fromkeys(("Catalogue", "Offer", "Product", "ProductFeature"), "ecrf.product_types"),
     "write": "ecrf.api.writing",
     **dict.fromkeys(("Deduplicated", "dedupe"), "ecrf.api.dedupe"),
     **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api.models"),

@@ -1,6 +1,7 @@
 """Lists the files in a folder that a kind can read."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +10,12 @@ from ecrf.document.latex import LATEX_EXTENSIONS, is_tex_without_list
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.kind import KindSpec
 from ecrf.formats.writers.table import format_of
+
+# How each HTML file that any version of ecrf wrote starts: with a policy that lets it load nothing.
+_REPORT_START = re.compile(
+    rb"""<!DOCTYPE html>\s++<html lang="en">\s++<head>\s++(?:<meta (?:charset|name)=[^<>]*+>\s++)++"""
+    rb"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-"""
+)
 
 
 def list_folder(
@@ -24,7 +31,7 @@ def list_folder(
     wanted: list[str] = []
     skipped: list[str] = []
     tex_files: list[str] = []
-    for file in _walk(folder, errors):
+    for file in walk_folder(folder, errors):
         if ignored and os.path.realpath(file) in ignored:
             continue
         if is_tex_without_list(file) or (file.lower().endswith(LATEX_EXTENSIONS) and not kind.reads_latex):
@@ -54,7 +61,15 @@ def is_plain_text(path: str) -> bool:
     return format_of(path) in (None, "text") and may_be_text(path)
 
 
-def _walk(top: str, errors: list[EcrfError]) -> Iterator[str]:
+def is_report(path: str) -> bool:
+    """Whether a file is a page that ecrf wrote."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with open(path, "rb") as file:
+        return bool(_REPORT_START.match(file.read(1024)))
+
+
+def walk_folder(top: str, errors: list[EcrfError]) -> Iterator[str]:
     """Yield the files in order of name, without hidden ones or what a browser saves beside a page.
 
     Links to folders are not followed, as they may form a loop.

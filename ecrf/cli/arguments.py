@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from stat import S_ISREG
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -59,16 +59,24 @@ jobs_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster of this scheduler, as in tcp://10.0.0.5:8786."
 )
-format_option = click.option(
-    "-f",
-    "--format",
-    type=click.Choice(list(WRITERS), case_sensitive=False),
-    help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
-)
+lexicon_option = click.option("--lexicon", metavar="NAME|FILE|WORD,WORD", help="A few words that name features.")
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="Write to FILE, which is replaced only once it is complete."
 )
 database_option = click.option("--db", metavar="DB", help="Let what this database knows guide the labels.")
+
+
+def make_format_option(formats: Iterable[str]) -> Callable[[Any], Any]:
+    """Return the option -f, with these choices."""
+    return click.option(
+        "-f",
+        "--format",
+        type=click.Choice(list(formats), case_sensitive=False),
+        help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
+    )
+
+
+format_option = make_format_option(WRITERS)
 
 
 def choose_output(output: str | None, format: str | None) -> tuple[str | TextIO, str]:
@@ -140,3 +148,13 @@ def refuse_overwriting(output: str | TextIO, inputs: Iterable[str | TextIO]) -> 
         if _file_identity(file) == target:
             name = file if isinstance(file, str) else "standard input"
             raise click.UsageError(f"{name} is both an input and the output; write to another file")
+
+
+def refuse_overwriting_database(destination: str | TextIO, db: str) -> None:
+    """Stop if the output is the database."""
+    from ecrf.database.connection import database_files
+
+    # The paths are compared too, since the database may be yet to be made.
+    if isinstance(destination, str) and os.path.realpath(destination) in database_files(db):
+        raise click.UsageError(f"{db} is both the database and the output; write to another file")
+    refuse_overwriting(destination, [db])

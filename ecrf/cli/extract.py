@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from ecrf.api.folders import file_type_by_name, is_plain_text
+from ecrf.api.folders import file_type_by_name, is_plain_text, is_report
 from ecrf.api.writing import write
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
@@ -27,11 +27,12 @@ from ecrf.cli.arguments import (
     open_model,
     output_option,
     refuse_overwriting,
+    refuse_overwriting_database,
     scheduler_option,
 )
 from ecrf.cli.inputs import STANDARD_INPUT, Inputs
 from ecrf.cli.messages import is_watched, say, status_line
-from ecrf.cli.output import is_report, write_output
+from ecrf.cli.output import write_output
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.table import WRITERS, check_format
 from ecrf.text.plurals import pluralise
@@ -108,7 +109,7 @@ def extract(
     refuse_overwriting(destination, [model, *(sys.stdin if file == STANDARD_INPUT else file for file in inputs.files)])
 
     if db is not None:
-        _refuse_overwriting_database(destination, db)
+        refuse_overwriting_database(destination, db)
     if isinstance(destination, str):
         check_writable(destination)
 
@@ -150,15 +151,6 @@ def _own_files(destination: str | TextIO, db: str | None) -> list[str]:
 def _may_be_input(path: str) -> bool:
     """Whether a file is named as plain text or a document, and is not the report of an earlier run."""
     return is_plain_text(path) or (file_type_by_name(path) is not None and not is_report(path))
-
-
-def _refuse_overwriting_database(destination: str | TextIO, db: str) -> None:
-    from ecrf.database.connection import database_files
-
-    # The paths are compared too, since the database may be yet to be made.
-    if isinstance(destination, str) and os.path.realpath(destination) in database_files(db):
-        raise click.UsageError(f"{db} is both the database and the output; write to another file")
-    refuse_overwriting(destination, [db])
 
 
 def _read_inputs(read: Callable[..., Generator[Result]], inputs: Inputs, *, shows_progress: bool) -> Generator[Result]:

@@ -31,24 +31,54 @@ def is_watched() -> bool:
 
 @contextmanager
 def status_line(wanted: bool) -> Iterator[Callable[[int, int, int], None]]:
-    """Yield a callback of (files done, files, records), which a terminal shows once the run proves long.
+    """Yield a callback of (files done, files, records), which a terminal shows once the run proves long."""
+
+    def describe(done: int, total: int, records: int) -> str:
+        files = f"{_make_bar(done, total)} files, " if total > 1 else ""
+        return f"{files}{pluralise(records, 'record')}"
+
+    with _show_status(describe, wanted) as show:
+        yield show
+
+
+@contextmanager
+def stage_line() -> Iterator[Callable[[str, int, int | None], None]]:
+    """Yield a callback of (stage, done, total), which a terminal shows once the run proves long."""
+    with _show_status(lambda stage, done, total: f"{_make_bar(done, total)} {stage}", True) as show:
+
+        def show_until_done(stage: str, done: int, total: int | None) -> None:
+            if done == total:  # Results may follow on the same terminal.
+                _draw("")
+            else:
+                show(stage, done, total)
+
+        yield show_until_done
+
+
+@contextmanager
+def _show_status(describe: Callable[..., str], wanted: bool) -> Iterator[Callable[..., None]]:
+    """Yield a callback that now and then draws what `describe` makes of its arguments.
 
     Unlike `progress_bar` it has no thread, which would make it unsafe to fork workers, and costs a short run nothing.
     """
     due = time.monotonic() + _QUIET_SECONDS
 
-    def show(done: int, total: int, records: int) -> None:
+    def show(*state: object) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _REDRAW_SECONDS
-            bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, "-")
-            files = f"[{bar}] {done:,}/{total:,} files, " if total > 1 else ""
-            _draw(f"{files}{pluralise(records, 'record')}")
+            _draw(describe(*state))
 
     try:
         yield show if wanted and is_watched() else lambda *_: None
     finally:
         _draw("")
+
+
+def _make_bar(done: int, total: int | None) -> str:
+    if not total:
+        return f"{done:,}"
+    return f"[{('#' * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, '-')}] {done:,}/{total:,}"
 
 
 def _draw(status: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
-from typing import TextIO
+from typing import Any, TextIO
 
 import click
 
@@ -15,10 +15,13 @@ from ecrf.cli.arguments import (
     choose_executor,
     choose_output,
     jobs_option,
+    lexicon_option,
+    make_format_option,
     output_option,
     refuse_overwriting,
     scheduler_option,
 )
+from ecrf.cli.messages import stage_line
 from ecrf.cli.output import write_output
 from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError
@@ -29,19 +32,14 @@ from ecrf.product_types import Mined
 @click.command(short_help="Find a product's features on shops' pages.")
 @click.argument("pages", metavar="PAGE|DIR...", nargs=-1, required=True)
 @click.option("--products", is_flag=True, help="Take each subfolder of DIR as one product.")
-@click.option("--lexicon", metavar="NAME|FILE|WORD,WORD", help="A few words that name features.")
+@lexicon_option
 @click.option(
     "--background",
     metavar="PAGE|DIR",
     multiple=True,
     help="Another product's page from one of the shops. May be repeated.",
 )
-@click.option(
-    "-f",
-    "--format",
-    type=click.Choice(formats_for(Shape.FEATURES), case_sensitive=False),
-    help="Default: by the extension of -o; else text on a terminal, and jsonl in a pipe.",
-)
+@make_format_option(formats_for(Shape.FEATURES))
 @output_option
 @jobs_option
 @scheduler_option
@@ -63,7 +61,7 @@ def mine(
       ecrf mine pages/ -o comparison.html
       ecrf mine catalogue/ --products -j 0 -o features.csv
     """
-    from ecrf.api import mining  # `ecrf --help` imports this file, and should not wait for lxml.
+    from ecrf.api import crawl, mining  # `ecrf --help` imports this file, and should not wait for lxml.
 
     executor_context = choose_executor(jobs, scheduler)
     destination, format = choose_output(output, format)
@@ -71,31 +69,34 @@ def mine(
         check_format(format, Shape.FEATURES)
     if products and format == "html":
         raise click.UsageError("html compares the pages of one product; with --products use jsonl, csv or text")
-    paths = (
-        [path for folder in pages for path in mining.list_products(folder)] if products else mining.list_pages(pages)
-    )
-    others = mining.list_pages(background)
-    files = _list_products_pages(paths) if products else paths
-    refuse_overwriting(destination, chain(files, others, [lexicon] if lexicon else []))
+    folders = [path for folder in pages for path in crawl.list_products(folder)] if products else []
+    files = _list_products_pages(folders) if products else _list_files(pages)
+    refuse_overwriting(destination, chain(files, _list_files(background), [lexicon] if lexicon else []))
     if isinstance(destination, str):
         check_writable(destination)
-    with executor_context as executor:
+    with executor_context as executor, stage_line() as progress:
+        options: dict[str, Any] = {"lexicon": lexicon, "background": background, "executor": executor, "isolate": True}
         if products:
-            results = mining.mine_many(paths, lexicon=lexicon, background=others, executor=executor, isolate=True)
-            failed = _write_products(zip(paths, results, strict=True), destination, partial(write, format=format))
+            named = zip(folders, mining.mine_many(folders, progress=progress, **options), strict=True)
+            failed = _write_products(named, destination, partial(write, format=format))
         else:
-            mined = mining.mine(paths, lexicon=lexicon, background=others, executor=executor, isolate=True)
+            mined = mining.mine(pages, progress=progress, **options)
             failed = _write_products([("", mined)], destination, partial(_write_one_product, format=format))
     return 1 if failed else 0
 
 
+def _list_files(paths: Iterable[str]) -> list[str]:
+    from ecrf.api.crawl import list_pages
+    from ecrf.api.folders import is_report
+
+    return [item for item in list_pages(paths) if isinstance(item, str) and not is_report(item)]
+
+
 def _list_products_pages(folders: Iterable[str]) -> Iterator[str]:
     """Yield the pages of each product. A folder's fault is reported when it is mined."""
-    from ecrf.api.mining import list_pages
-
     for folder in folders:
         with suppress(EcrfError):
-            yield from list_pages(folder)
+            yield from _list_files([folder])
 
 
 def _write_one_product(products: Iterable[tuple[str, Mined]], destination: str | TextIO, format: str) -> int:

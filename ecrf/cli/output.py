@@ -41,14 +41,3 @@ def write_output(
         return
     if is_watched():
         say(f"Wrote {pluralise(count, noun)} to {destination}.")
-
-
-def is_report(path: str) -> bool:
-    """Whether a file starts as the HTML that ecrf writes does, up to the digest of its style."""
-    from ecrf.formats.writers.markup import render_head
-
-    start = "".join(render_head("", "").partition("'sha256-")[:2]).encode()
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return False
-    with open(path, "rb") as file:
-        return file.read(len(start)) == start

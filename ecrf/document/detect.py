@@ -68,6 +68,12 @@ def may_be_text(path: str) -> bool:
     return not path.lower().endswith(_NON_TEXT_EXTENSIONS)
 
 
+def starts_like_page(head: bytes) -> bool:
+    """Whether a file's first bytes are those of a web page."""
+    file_type = _detect_type(head, "")
+    return file_type is not None and file_type.key == "html"
+
+
 def is_hidden(name: str) -> bool:
     """Whether a file or folder is a hidden or system one. "~$" marks the lock file of an open Office document."""
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ecrf.api import mining
+from ecrf.api import shop_pages
 from ecrf.cli import run
 
 SHOPS = Path(__file__).resolve().parents[2] / "examples" / "shops"
@@ -68,12 +68,13 @@ def test_wrong_uses_of_products(ecrf):
 
 @pytest.mark.skipif(multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit the patch")
 @pytest.mark.usefixtures("catalogue")
-def test_a_page_that_kills_its_reader_costs_itself_or_its_product(ecrf, monkeypatch):
-    read = mining.read_page
+def test_a_page_that_kills_its_reader_costs_only_itself(ecrf, monkeypatch):
+    read = shop_pages.read_page
     monkeypatch.setattr(
-        mining, "read_page", lambda file, source: os._exit(1) if "lens" in source else read(file, source=source)
+        shop_pages, "read_page", lambda file, source: os._exit(1) if "lens" in source else read(file, source=source)
     )
-    for line, lost in ("mine catalogue/a", "lenswick.html"), ("mine catalogue --products", "a"):
+    for line, sources in ("mine catalogue/a", 2), ("mine catalogue --products", 4), ("catalogue catalogue", 4):
         done = ecrf(line)
-        assert (done.status, len({row["source"] for row in done.rows})) == (1, 2)
-        assert f"{lost}: the process that read it crashed" in done.errors[0]
+        found = {offer["source"] for row in done.rows for offer in row.get("offers", [row])}
+        assert (done.status, len(found)) == (1, sources)
+        assert "lenswick.html: the process that read it crashed" in done.errors[0]

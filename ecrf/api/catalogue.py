@@ -1,0 +1,125 @@
+"""`ecrf.catalogue`: from an unsorted crawl to products, each with its offers and features."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ecrf.api.crawl import Listed, Pages, iter_crawl
+from ecrf.api.shop_pages import ShopPage, ShopPages, Unread, keep_latest
+from ecrf.errors import EcrfWarning
+from ecrf.mining.agreement import agree_features
+from ecrf.mining.candidates.lexicon import read_seeds
+from ecrf.mining.vocabulary import Vocabulary
+from ecrf.product_types import Catalogue, MinedTuple, Offer, Product
+from ecrf.schemas.product import make_product_record
+from ecrf.schemas.product_groups import agree_record, group_products
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from ecrf.api.database import Database
+    from ecrf.api.shop_pages import Progress
+
+_MINED_TOGETHER = 40  # A product with more pages is mined in several graphs, which bounds the memory of each.
+_NAMED_IN_WARNING = 3
+
+
+def catalogue(
+    pages: Pages,
+    *,
+    database: Database | None = None,
+    lexicon: Iterable[str] | str | os.PathLike[str] | None = None,
+    executor: Executor | int | None = None,
+    isolate: bool = False,
+    progress: Progress | None = None,
+) -> Catalogue:
+    """Sort shops' pages into products, and find each product's offers and features.
+
+    `pages` are paths of pages, of WARC files, or of folders that hold those at any depth; or HTML in memory. A page
+    that cannot be read is listed in `failures`, and one that shows no single product in `skipped`, with warnings.
+    With `database`, the pages join those that it holds, and the products that they belong to are returned whole.
+    `progress(stage, done, total)` is called as the work goes on. The other options are those of `mine`.
+    """
+    seeds, failures, stored = read_seeds(lexicon), dict[str, str](), None
+    if database is not None:
+        from ecrf.api.stored_products import StoredCatalogue
+
+        stored = StoredCatalogue(database)
+    vocabulary = stored.load_vocabulary() if stored else Vocabulary()
+    with ShopPages(executor, isolate, progress) as shop_pages:
+        items = list(iter_crawl(pages)) if progress and not isinstance(pages, Iterator) else iter_crawl(pages)
+        offered, skipped = _read_crawl(shop_pages, items, failures)
+        records = (make_product_record(page.offer, page.summary.pairs) for page in offered)
+        if stored:
+            ids = stored.add_pages([(page.source, record) for page, record in zip(offered, records, strict=True)])
+        else:
+            id_at = {at: number for number, group in enumerate(group_products(list(records)), 1) for at in group}
+            ids = [id_at[at] for at in range(len(offered))]
+        products = defaultdict(list)
+        for id_, page in sorted(zip(ids, offered, strict=True), key=lambda pair: pair[0]):
+            products[id_].append(page)
+        tuples = _mine_products(shop_pages, products.values(), seeds, vocabulary, failures)
+    if stored:
+        stored.save_features(tuples, vocabulary)
+        built = tuple(stored.read_products(list(products)))
+    else:
+        built = tuple(_build_product(id_, group, tuples, vocabulary.names) for id_, group in products.items())
+    return Catalogue(products=built, skipped=skipped, failures=failures)
+
+
+def _read_crawl(
+    shop_pages: ShopPages, items: Iterable[Listed], failures: dict[str, str]
+) -> tuple[list[ShopPage], tuple[str, ...]]:
+    """Return the pages that offer a product, and the sources of those that do not. The rest go into `failures`."""
+    offered, skipped = [], []
+    for _, page in shop_pages.read(items):
+        if isinstance(page, Unread):
+            failures[page.source] = page.message
+            warnings.warn(page.message, EcrfWarning, stacklevel=3)
+        elif page.offer:
+            offered.append(page)
+        else:
+            skipped.append(page.source)
+    if skipped:
+        more = f" and {len(skipped) - _NAMED_IN_WARNING:,} more" if skipped[_NAMED_IN_WARNING:] else ""
+        message = f"{', '.join(skipped[:_NAMED_IN_WARNING])}{more}: left out, as no single product is shown"
+        warnings.warn(message, EcrfWarning, stacklevel=3)
+    return keep_latest(offered), tuple(skipped)
+
+
+def _mine_products(
+    shop_pages: ShopPages,
+    products: Iterable[list[ShopPage]],
+    seeds: tuple[str, ...],
+    vocabulary: Vocabulary,
+    failures: dict[str, str],
+) -> dict[str, tuple[MinedTuple, ...]]:
+    """Return the lined-up tuples of each page. The vocabulary learns their attributes."""
+    graphs = [
+        (pages[start].source, pages[start : start + _MINED_TOGETHER])
+        for pages in products
+        for start in range(0, len(pages), _MINED_TOGETHER)
+    ]
+    tuples: dict[str, tuple[MinedTuple, ...]] = {}
+    for mined in vocabulary.line_up(list(shop_pages.mine(graphs, (), seeds, vocabulary.names.values()))):
+        tuples |= mined.tuples
+        failures |= mined.failures
+        for message in mined.failures.values():
+            warnings.warn(message, EcrfWarning, stacklevel=3)
+    return tuples
+
+
+def _build_product(
+    id_: int, pages: Sequence[ShopPage], tuples: Mapping[str, Sequence[MinedTuple]], names: Mapping[str, str]
+) -> Product:
+    fields = ("name", "sku", "gtin", "price", "currency", "availability")
+    return Product(
+        id=id_,
+        record=agree_record([page.offer for page in pages]),
+        offers=tuple(Offer(source=page.source, **{key: page.offer.get(key) for key in fields}) for page in pages),
+        features=agree_features((row for page in pages for row in tuples.get(page.source, ())), names),
+    )

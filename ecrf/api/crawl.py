@@ -1,0 +1,204 @@
+"""Turns what users give as shops' pages into single pages: paths, folders, WARC files and pages in memory."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any, BinaryIO, NamedTuple
+
+from ecrf.api.folders import is_report, walk_folder
+from ecrf.document.compressed import open_unpacked
+from ecrf.document.detect import PAGE_EXTENSIONS, asset_folder_names, is_hidden, may_be_text, starts_like_page
+from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.limits import MAX_PAGE_BYTES
+from ecrf.parallel.runner import explain_failure
+from ecrf.parallel.transfer import Copy, copy_page
+
+_PACKED_EXTENSIONS = (".gz", ".xz", ".bz2")
+_WARC_SIGNATURE = b"WARC/"
+_HEAD_BYTES = 1 << 14
+
+
+class CrawledPage(NamedTuple):
+    """A page on its way to a worker."""
+
+    source: str
+    content: Path | Copy | EcrfError
+    date: str = ""  # when it was fetched, if a WARC file says so
+    encoding: str | None = None  # that its server named
+
+
+_Content = str | bytes | IO[str] | IO[bytes]
+_One = _Content | os.PathLike[str] | tuple[str, _Content] | CrawledPage
+# Paths, or pages in memory: HTML as text, bytes or a stream, alone or with a name.
+Pages = _One | Iterable[_One] | Mapping[str, _Content]
+Listed = str | CrawledPage  # the path of a file, which may hold many pages; or a page from memory, or a fault
+
+
+def list_pages(pages: Pages, argument: str = "pages") -> list[Listed]:
+    """List each file once. A folder stands for the pages directly in it, since browsers keep other files below it."""
+    listed: list[Listed] = []
+    for item in _iter_items(pages, argument):
+        listed += _list_folder(item) if isinstance(item, str) and os.path.isdir(item) else [item]
+    return list({item if isinstance(item, str) else id(item): item for item in listed}.values())
+
+
+def iter_crawl(pages: Pages, outputs: Iterable[str] = ()) -> Iterator[Listed]:
+    """Yield each file once. A folder stands for the pages and WARC files at any depth.
+
+    Other files are left out with a warning, or without one if they are among the run's `outputs`.
+    """
+    seen, real_outputs = set(), set(map(os.path.realpath, outputs))
+    for item in _iter_items(pages, "pages"):
+        for each in _search_folder(item, real_outputs) if isinstance(item, str) and os.path.isdir(item) else [item]:
+            if not isinstance(each, str):
+                yield each
+            elif (path := os.path.realpath(each)) not in seen:
+                seen.add(path)
+                yield each
+
+
+def list_products(folder: str) -> list[str]:
+    """List the subfolders of a folder that has one for each product."""
+    try:
+        names = sorted(name for name in os.listdir(folder) if not is_hidden(name))
+    except OSError as error:
+        raise EcrfError(f"cannot read {folder}: {error.strerror}; give a folder of products' folders") from error
+    beside = asset_folder_names(names)
+    products = [path for name in names if name not in beside and os.path.isdir(path := os.path.join(folder, name))]
+    if not products:
+        raise EcrfError(
+            f"{folder}: it has no subfolder; make one for each product, or let `ecrf catalogue` sort the pages"
+        )
+    if any(_is_named_as_page(name) and not is_report(os.path.join(folder, name)) for name in names):
+        _warn(f"{folder}: the pages directly in it are left out; move each to its product's folder")
+    return products
+
+
+def open_pages(item: Listed, *, remote: bool) -> Iterator[CrawledPage]:
+    """Yield the pages of a listed item. A file is read here only if a worker could not read it as it is."""
+    if not isinstance(item, str):
+        yield item
+        return
+    try:
+        with open(item, "rb") as file:
+            if not os.path.isfile(item):  # such as a pipe
+                yield CrawledPage(item, Copy(item, file.read(MAX_PAGE_BYTES + 1)))
+            elif _is_warc(item, file):
+                yield from _open_warc(item, file)
+            elif (stream := open_unpacked(file, item)) is not file:
+                yield CrawledPage(item, Copy(item, stream.read(MAX_PAGE_BYTES + 1)))
+            elif is_report(item):
+                _warn(f"{item}: left out, as ecrf wrote it")
+            else:
+                yield CrawledPage(item, copy_page(Path(item), item) if remote else Path(item).absolute())
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        yield CrawledPage(item, EcrfError(f"cannot read {item}: {reason}; give the path of a saved page"))
+    except Exception as error:
+        yield CrawledPage(item, explain_failure(item, error))
+
+
+def _open_warc(path: str, file: IO[bytes]) -> Iterator[CrawledPage]:
+    from ecrf.document.warc import Capture, read_captures  # Few runs need warcio.
+
+    count = 0
+    for count, found in enumerate(read_captures(file, path), 1):  # noqa: B007
+        if isinstance(found, Capture):
+            yield CrawledPage(found.address, Copy(found.address, found.content), found.date, found.encoding)
+        else:
+            yield CrawledPage(found.place, found.error)
+    if not count:
+        _warn(f"{path}: it holds no web page")
+
+
+def _iter_items(pages: Pages, argument: str) -> Iterator[Listed]:
+    """Yield each path as a string, and each page in memory under its name or else its number."""
+    is_one = isinstance(pages, str | bytes) or hasattr(pages, "read") or not isinstance(pages, Iterable)
+    items: Any = [pages] if is_one else pages.items() if isinstance(pages, Mapping) else pages
+    for number, item in enumerate(items, 1):
+        if isinstance(item, CrawledPage):
+            yield item
+            continue
+        if isinstance(item, os.PathLike) or (isinstance(item, str) and not _is_markup(item)):
+            yield os.fspath(item)
+            continue
+        name, content = item if isinstance(item, tuple) and len(item) == 2 else (getattr(item, "name", None), item)
+        source = os.fspath(name) if isinstance(name, str | os.PathLike) else f"page {number}"
+        content = content.read(MAX_PAGE_BYTES + 1) if hasattr(content, "read") else content
+        if not isinstance(content, str | bytes):
+            raise EcrfError(
+                f"{argument} holds a {type(content).__name__}: give paths, or HTML as text or bytes, with names if any"
+            )
+        # The byte-order mark overrules the encoding that the text had on the web, and may still declare.
+        data = content.removeprefix("\ufeff").encode("utf-8-sig", "replace") if isinstance(content, str) else content
+        yield CrawledPage(source, Copy(source, data))
+
+
+def _is_markup(text: str) -> bool:
+    return "<" in text and ">" in text and not os.path.lexists(text)
+
+
+def _list_folder(folder: str) -> list[str]:
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        raise EcrfError(f"cannot read {folder}: {error.strerror}; give a folder that you can read") from error
+    paths = [os.path.join(folder, name) for name in names if _is_named_as_page(name) and name[0] != "."]
+    if not (paths := [path for path in paths if not is_report(path)]):
+        raise EcrfError(f"{folder}: the folder holds no .html file; give saved pages")
+    return paths
+
+
+def _search_folder(folder: str, outputs: set[str]) -> list[Listed]:
+    """List the pages and WARC files at any depth, and the folders that cannot be read. Warn of other files."""
+    errors: list[EcrfError] = []
+    found: list[Listed] = []
+    others = []
+    for path in walk_folder(folder, errors):
+        if is_report(path):
+            continue
+        if _holds_pages(path):
+            found.append(path)
+        elif may_be_text(path) and os.path.realpath(path) not in outputs:  # Pictures and styles are no surprise.
+            others.append(path)
+    if others:
+        more = f" and {len(others) - 1:,} more" if others[1:] else ""
+        _warn(f"{others[0]}{more}: left out, as neither a web page nor a WARC file")
+    if not found and not errors:
+        errors.append(EcrfError(f"{folder}: the folder holds no web page or WARC file; check the path"))
+    return [*found, *(CrawledPage(str(error).partition(": ")[0], error) for error in errors)]
+
+
+def _holds_pages(path: str) -> bool:
+    """Whether a file is a page or a WARC file, by its name or its start. Crawlers name files as "item.php?id=7"."""
+    if _is_named_as_page(path) or _strip_packing(path).endswith((".warc", ".mhtml", ".mht")):
+        return True
+    if not may_be_text(_strip_packing(path)) and "?" not in path:
+        return False
+    try:
+        with open(path, "rb") as file:
+            head = open_unpacked(file, path).read(_HEAD_BYTES)
+    except (OSError, EcrfError):
+        return True  # to be reported in its turn
+    return head.startswith(_WARC_SIGNATURE) or starts_like_page(head)
+
+
+def _is_warc(path: str, file: BinaryIO) -> bool:
+    return _strip_packing(path).endswith(".warc") or open_unpacked(file, path).read(5) == _WARC_SIGNATURE
+
+
+def _is_named_as_page(name: str) -> bool:
+    return _strip_packing(name).endswith(PAGE_EXTENSIONS)
+
+
+def _strip_packing(name: str) -> str:
+    """Return a name in lower case, without the extension of its compression."""
+    stem, extension = os.path.splitext(name.lower())
+    return stem if extension in _PACKED_EXTENSIONS else stem + extension
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, EcrfWarning, stacklevel=3)
