@@ -1,3 +1,3 @@
 # All the tests, with the fastest kernels.
-# apt: biber pandoc texlive-bibtex-extra texlive-latex-recommended
+# apt: biber chromium pandoc texlive-bibtex-extra texlive-latex-recommended
 make test TESTS="-q --durations=10"

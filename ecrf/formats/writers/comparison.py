@@ -1,25 +1,29 @@
 """A product's mined features compared across shops: as a terminal table, or as an HTML file that loads nothing."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
 from ecrf.formats.writers.markup import escape_html, render_head
+from ecrf.formats.writers.sources import label_pages
 from ecrf.product_types import Feature, Mined
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
 
 _PLAIN_WIDTH = 120  # where no terminal sets it
 _MIN_COLUMN = 16
+_NAMELESS = "(no name)"
+_SAME = "="  # in the terminal, for a page that prints the agreed value and nothing else
 _STYLE = """
 :root { color-scheme: light dark; --faint: #8882 }
-body { font: 15px/1.4 system-ui, sans-serif; margin: 1.5rem; background: Canvas }
+body { font: 15px/1.4 system-ui, sans-serif; margin: 1.5rem min(1.5rem, 3vw); background: Canvas }
 h1 { font-size: 1.4rem; margin: 0 }
-table { border-collapse: collapse; width: 100% }
+table { border-collapse: collapse; width: 100%; table-layout: fixed }
 th, td { padding: .4rem .7rem; text-align: start; vertical-align: top; border-bottom: 1px solid var(--faint);
-  min-width: 8rem; overflow-wrap: anywhere }
-thead th { position: sticky; top: 0; background: Canvas }
+  overflow-wrap: anywhere }
+thead th { position: sticky; top: 0; z-index: 1; width: 8rem; background: Canvas }
+thead small { max-height: 4.2em; overflow: hidden }
 th[scope=rowgroup] { background: var(--faint) }
 small { display: block; font-weight: normal; opacity: .75 }
+.agreed { background: #8881; font-weight: 600 }
 .disagreement { background: #f5a62326 }
 mark { font-size: .75rem; padding: 0 .4rem; border-radius: .6rem; background: #fc6; color: #000; white-space: nowrap }
 .absent { opacity: .5 }
@@ -27,24 +31,27 @@ mark { font-size: .75rem; padding: 0 .4rem; border-radius: .6rem; background: #f
 
 
 def render_comparison_page(mined: Mined) -> Iterator[str]:
-    names = _shorten_paths(mined.tuples)
+    labels = label_pages(mined.tuples)
     important = [feature for feature in mined.features if feature.important]
     others = [feature for feature in mined.features if not feature.important]
     disagreements = sum(feature.disagreement for feature in mined.features)
     yield render_head("ecrf comparison", _STYLE)
     yield f"""<h1>Features by shop</h1>
-<p>{pluralise(len(mined.features), "feature")} on {pluralise(len(names), "page")}: {len(important)} important,
+<p>{pluralise(len(mined.features), "feature")} on {pluralise(len(labels), "page")}: {len(important)} important,
 {pluralise(disagreements, "disagreement")}.</p>
 <table>
 <thead><tr><th scope="col">Feature</th>"""
-    for source, name in names.items():
+    if len(labels) > 1:
+        yield '<th scope="col">Agreed value</th>'
+    for source, label in labels.items():
         title = escape_html(mined.titles.get(source, ""))
-        yield f'<th scope="col">{escape_html(name)}<small dir="auto">{title}</small></th>'
+        yield f'<th scope="col">{escape_html(label)}<small dir="auto" title="{title}">{title}</small></th>'
     yield "</tr></thead>\n"
+    span = 1 + (len(labels) > 1) + len(labels)
     for heading, features in (("Important features", important), ("Other features", others)):
         if features:
-            yield f'<tbody><tr><th scope="rowgroup" colspan="{len(names) + 1}">{heading}</th></tr>\n'
-            yield from (_render_row(feature, list(names)) for feature in features)
+            yield f'<tbody><tr><th scope="rowgroup" colspan="{span}">{heading}</th></tr>\n'
+            yield from (_render_row(feature, list(labels)) for feature in features)
             yield "</tbody>\n"
     yield "</table>\n"
     yield from (f"<p>Not read: {escape_html(message)}</p>\n" for message in mined.failures.values())
@@ -57,19 +64,22 @@ def render_comparison_page(mined: Mined) -> Iterator[str]:
 
 
 def _render_row(feature: Feature, sources: list[str]) -> str:
-    name = escape_html(feature.name or feature.attribute)
+    name = escape_html(feature.name or _NAMELESS)
     if feature.disagreement:
         name += " <mark>shops disagree</mark>"
     if feature.important and feature.reason:
         name += f"<small>{escape_html(feature.reason)}</small>"
-    cells = "".join(
-        f'<td dir="auto">{"<br>".join(map(escape_html, values))}</td>'
-        if (values := feature.values.get(source))
-        else '<td class="absent" title="not stated">–</td>'
-        for source in sources
-    )
+    agreed = f'<td class="agreed" dir="auto">{escape_html(feature.value)}</td>' if len(sources) > 1 else ""
+    cells = "".join(_render_cell(_list_values(feature, source)) for source in sources)
     opening = '<tr class="disagreement">' if feature.disagreement else "<tr>"
-    return f'{opening}<th scope="row">{name}</th>{cells}</tr>\n'
+    return f'{opening}<th scope="row">{name}</th>{agreed}{cells}</tr>\n'
+
+
+def _render_cell(values: list[str]) -> str:
+    if not values:
+        return '<td class="absent" title="not stated">–</td>'
+    first, *rest = map(escape_html, values)
+    return f'<td dir="auto">{first}{"".join(f"<small>{value}</small>" for value in rest)}</td>'
 
 
 def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterator[str]:
@@ -83,34 +93,41 @@ def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterato
     if not mined.features:
         yield "No features were found.\n"
         return
-    width, names = width or _PLAIN_WIDTH, _shorten_paths(mined.tuples)
-    side_by_side = (len(names) + 1) * _MIN_COLUMN <= width
+    width, labels = width or _PLAIN_WIDTH, label_pages(mined.tuples)
+    side_by_side = len(labels) == 1 or (len(labels) + 2) * _MIN_COLUMN <= width
+    headings = ["agreed value"] * (len(labels) > 1) + list(labels.values()) if side_by_side else ["page", "value"]
+    names = [Text(make_printable(each.name or _NAMELESS), "bold" if each.important else "") for each in mined.features]
     table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column(min_width=2, no_wrap=True)
-    for heading in ("feature", *(names.values() if side_by_side else ("page", "value"))):
-        table.add_column(Text(make_printable(heading)), overflow="fold")
-    for feature in mined.features:
+    # Long values must not squeeze the names.
+    table.add_column(
+        "feature", width=min(max(len("feature"), *(n.cell_len for n in names)), width // 4), overflow="fold"
+    )
+    for heading in headings:
+        table.add_column(Text(heading), overflow="fold")
+    for feature, name in zip(mined.features, names, strict=True):
         marks = Text("*" * feature.important + "!" * feature.disagreement, "yellow")
-        name = Text(make_printable(feature.name or feature.attribute), "bold" if feature.important else "")
-        values = {source: Text(make_printable("; ".join(texts))) for source, texts in feature.values.items()}
-        if side_by_side:
-            table.add_row(marks, name, *(values.get(source, "") for source in names))
-            continue
-        for source, value in values.items():
-            table.add_row(marks, name, Text(make_printable(names[source])), value)
+        for cells in _list_rows(feature, labels, side_by_side=side_by_side):
+            table.add_row(marks, name, *(Text(make_printable(cell)) for cell in cells))
             marks = name = Text()
     console = Console(width=width, force_terminal=coloured, color_system="standard" if coloured else None)
     with console.capture() as capture:
         console.print(table)
     yield from (line.rstrip() + "\n" for line in capture.get().splitlines())
-    yield "\n* important   ! the pages disagree\n"
+    yield "\n* important   ! the pages disagree" + f"   {_SAME} the agreed value" * (len(labels) > 1) + "\n"
 
 
-def _shorten_paths(sources: Iterable[str]) -> dict[str, str]:
-    """Return for each path the shortest ending that tells all pages apart."""
-    parts = {source: source.split(os.sep) for source in sources}
-    for length in range(1, max(map(len, parts.values()), default=0)):
-        names = {source: os.sep.join(path[-length:]) for source, path in parts.items()}
-        if len(set(names.values())) == len(names):
-            return names
-    return {source: source for source in parts}
+def _list_rows(feature: Feature, labels: Mapping[str, str], *, side_by_side: bool) -> list[list[str]]:
+    """List the cells that follow a feature's name in the terminal. A single page has nothing to agree with."""
+    values = {source: "; ".join(_list_values(feature, source)) for source in labels}
+    if len(labels) == 1:
+        return [list(values.values())]
+    values = {source: _SAME if value and value == feature.value else value for source, value in values.items()}
+    if side_by_side:
+        return [[feature.value, *values.values()]]
+    return [["agreed", feature.value], *([labels[source], value] for source, value in values.items() if value)]
+
+
+def _list_values(feature: Feature, source: str) -> list[str]:
+    """List what a page prints for a feature, with the agreed value first."""
+    return sorted(feature.values.get(source, ()), key=lambda value: value != feature.value)

@@ -1,7 +1,8 @@
-"""Names the files that an object's mentions came from, with no more of their folders than tells them apart."""
+"""Names the files that mentions and offers came from, with no more of their folders than is useful."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 
 from ecrf.datatypes import Object
 from ecrf.formats.items import one_line
@@ -16,6 +17,18 @@ def shorten_paths(paths: Iterable[str | None]) -> dict[str | None, str]:
     return {
         path: "/".join(next((each[start:] for start in reversed(range(len(each))) if ends[each[start:]] == 1), each))
         for path, each in parts.items()
+    }
+
+
+def label_pages(sources: Iterable[str]) -> dict[str, str]:
+    """Name each page so that its shop shows: by its path without the folders that all share, or its bare address."""
+    labels = {source: one_line(source) for source in sources}
+    paths = {source: _split_path(source) for source in labels if "://" not in source}
+    levels = zip(*(parts[:-1] for parts in paths.values()), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    return {
+        source: "/".join(paths[source][shared:]) if source in paths else label.partition("://")[2].removeprefix("www.")
+        for source, label in labels.items()
     }
 
 

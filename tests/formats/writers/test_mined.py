@@ -77,3 +77,41 @@ def test_a_bibliographic_format_is_refused(tmp_path):
     with pytest.raises(ecrf.EcrfError, match="cannot be written as bibtex"):
         ecrf.write(MINED, tmp_path / "out.bib")
     assert not list(tmp_path.iterdir())
+
+
+def make_mined(count, pages):
+    """Features with ids that must not show, of which one has no name. Every page prints a fragment first."""
+    sources = [f"crawl/shop{number}/{number}.html" for number in range(pages)]
+    features = tuple(
+        replace(
+            MINED.features[0],
+            attribute=f"id_{number}",
+            name=f"Part{number}" if number else None,
+            value="tin",
+            values=dict.fromkeys(sources, ("bit", "tin")),
+        )
+        for number in range(count)
+    )
+    return replace(MINED, tuples=dict.fromkeys(sources, ()), features=features)
+
+
+@pytest.mark.parametrize("pages", [1, 3, 9])
+def test_the_table_drops_no_row_and_puts_the_agreed_value_first(pages):
+    text = text_of("text", make_mined(30, pages))
+    assert all(f"Part{number} " in text for number in range(1, 30))
+    assert text.count("tin; bit") == 30 * pages
+    assert text.count("tin") == 30 * (pages + (pages > 1))
+    assert "id_" not in text
+
+
+def test_the_comparison_names_shops_and_puts_the_agreed_value_first():
+    page = html.fromstring(text_of("html", make_mined(1, 2)))
+    assert page.xpath("//thead//th/text()") == ["Feature", "Agreed value", "shop0/0.html", "shop1/1.html"]
+    assert page.xpath("//tbody//td//text()") == ["tin", "tin", "bit", "tin", "bit"]
+    assert "id_" not in page.text_content()
+
+
+def test_csv_names_each_tuples_attribute_in_its_last_column():
+    headings, *rows = csv.reader(io.StringIO(text_of("csv")))
+    assert headings == ["source", "feature", "value", "attribute", "confidence", "important", "name"]
+    assert [(row[1], row[-1]) for row in rows] == [("Zoom", "Zoom"), ("", "Zoom")]

@@ -8,7 +8,7 @@ import rispy
 from pybtex.database import parse_file
 
 import ecrf
-from ecrf.formats.writers.sources import shorten_paths
+from ecrf.formats.writers.sources import label_pages, shorten_paths
 
 MILLS = "TY  - JOUR\nAU  - Reed, Ann\nTI  - Tidal mills\nT2  - Mills\nPY  - 1999\nN1  - Read it\nER  -\n"
 BIBTEX = """@article{reed, author = {Reed, Ann}, title = {Tidal mills}, journal = {Mills}, year = 1999}
@@ -118,3 +118,16 @@ def test_people_name_their_sources(db):
 def test_a_path_for_sources_is_taken_for_a_slip(db):
     with pytest.raises(ecrf.EcrfError, match="give `source`"):
         db.export("out.ris", sources="embase.ris")
+
+
+@pytest.mark.parametrize(
+    ("sources", "labels"),
+    [
+        (["/crawl/a/1.html", "/crawl/b/2.html"], ["a/1.html", "b/2.html"]),
+        (["crawl/a/1.html", "crawl/1.html"], ["a/1.html", "1.html"]),
+        (["crawl/a/1.html", "https://www.shop.example/p?id=1"], ["1.html", "shop.example/p?id=1"]),
+        ([], []),
+    ],
+)
+def test_a_pages_label_keeps_its_shop(sources, labels):
+    assert list(label_pages(sources).values()) == labels

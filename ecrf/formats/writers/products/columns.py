@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from ecrf.formats.items import one_line
 from ecrf.product_types import Product, ProductFeature
+from ecrf.text.units import convert
 
+_CONVERTED_DIGITS = 6  # significant ones, which is more than shops print
 _CANDIDATE_UNITS = 5  # of an attribute's commonest units, one of which becomes that of its column
 
 
@@ -51,6 +53,7 @@ def _choose_unit(features: Sequence[ProductFeature]) -> str | None:
 
 def _measure(feature: ProductFeature, unit: str) -> float | None:
     number = feature.number
-    if (feature.unit or "") != unit:
-        return None
+    if number is not None and (feature.unit or "") != unit:
+        converted = convert(number, feature.unit, unit or None)
+        number = converted and float(f"{converted:.{_CONVERTED_DIGITS}g}")
     return number if number is not None and math.isfinite(number) else None
