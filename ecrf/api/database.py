@@ -23,7 +23,7 @@ from ecrf.api.keys import find_rivals
 from ecrf.api.rematching import rematch_all, rematch_kind
 from ecrf.api.stored_kinds import StoredKinds
 from ecrf.api.subsets import Filters, Subset, list_paths
-from ecrf.api.writing import write_objects
+from ecrf.api.writing import write_objects, write_products
 from ecrf.database import queries
 from ecrf.database.connection import MEMORY, database_files
 from ecrf.database.matching.schema import Schema
@@ -41,11 +41,15 @@ from ecrf.datatypes import (
     Removed,
     Result,
     Settled,
+    Shape,
 )
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.evidence.enhanced import TAU
+from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.table import choose_format
 from ecrf.kinds.loading import open_model
+from ecrf.product_types import Product
+from ecrf.schemas.registry import PRODUCT_KIND, is_product
 from ecrf.text.folding import fold
 
 if TYPE_CHECKING:
@@ -64,6 +68,7 @@ class Database:
     """One SQLite file of objects and their mentions. It is made if it is absent, unless `create` is false.
 
     Each change is committed when its call returns. A database may be pickled, and shared between threads.
+    Where no `kind` is given, papers are meant, or products if the database holds nothing else.
     """
 
     def __init__(self, path: _Path, *, create: bool = True) -> None:
@@ -85,7 +90,7 @@ class Database:
         return self.objects()
 
     def __len__(self) -> int:
-        return queries.count_objects(self._store, self._kinds.find_schema("paper"))
+        return queries.count_objects(self._store, self._kinds.find_schema(None))
 
     def __bool__(self) -> bool:
         return True  # even when empty
@@ -139,7 +144,9 @@ class Database:
     ) -> Iterator[Result]:
         """Do what `ingest` does, lazily and in constant memory: results are stored as they are asked for."""
         model, tau = (extractor._model, extractor._tau) if isinstance(extractor, Extractor) else (extractor, None)
-        ingestion = Ingestion(open_model(model), self._store, tau or TAU, self.add_many)
+        model = open_model(model)
+        self._kinds.check_name(model.kind.name, is_own=model.kind.definition_json is not None)
+        ingestion = Ingestion(model, self._store, tau or TAU, self.add_many)
         is_many = isinstance(files, Iterable) and not (isinstance(files, str | bytes) or hasattr(files, "read"))
         inputs: Any = files if is_many and not is_named_file(files) else [files]
         outcomes = ingestion.run(inputs, TextOptions(one_per_line, encoding), executor, isolate, progress)
@@ -199,7 +206,7 @@ class Database:
         file: _Path | TextIO,
         *,
         format: str | None = None,
-        kind: _Kind = "paper",
+        kind: _Kind | None = None,
         objects: Iterable[Object] | None = None,
         sources: bool = False,
         **filters: Unpack[Filters],
@@ -207,7 +214,8 @@ class Database:
         """Write the objects of a kind that pass the filters, or else `objects`, as `ecrf.write` would.
 
         Returns their number. A work has the citation key that it has in a full export. With `sources`, each object
-        names the files that it came from. Other processes may write to the database meanwhile.
+        names the files that it came from. Products are written as a catalogue. Other processes may write to the
+        database meanwhile.
         """
         self._refuse_own_file(file)
         if objects is not None and filters:
@@ -216,11 +224,13 @@ class Database:
             raise EcrfError("`sources` is True or False; to choose what came from a file, give `source`")
         with self._store.read_transaction():
             chosen = self.objects(kind=kind, **filters) if objects is None else objects
+            if self.shape(kind=kind) is Shape.PRODUCTS:
+                return write_products(self._read_products(chosen), file, choose_format(file, format))
             columns, rivals = self.columns(kind=kind), partial(find_rivals, self._store)
             paths = [each["source"] for each in self.stats(kind=kind)["sources"]] if sources else None
             return write_objects(chosen, file, choose_format(file, format), columns, find_rivals=rivals, sources=paths)
 
-    def objects(self, *, kind: _Kind = "paper", **filters: Unpack[Filters]) -> Iterator[Object]:
+    def objects(self, *, kind: _Kind | None = None, **filters: Unpack[Filters]) -> Iterator[Object]:
         """Yield every object of a kind that passes the filters, by id.
 
         `where` maps attributes to words that they must have, as in {"author": "Knuth", "year": 1984}. `source` is one
@@ -229,13 +239,25 @@ class Database:
         """
         return iter(Subset(self._store, self._kinds.find_schema(kind), filters))
 
+    def products(self, *ids: int, **filters: Unpack[Filters]) -> Iterator[Product]:
+        """Yield the products with these ids, or else all that pass the filters, with their offers and features."""
+        self._kinds.check_name(PRODUCT_KIND, is_own=False)
+        if ids and filters:
+            raise EcrfError("give either ids or filters, not both")
+        return self._read_products(list(map(self.get, ids)) or self.objects(kind=PRODUCT_KIND, **filters))
+
+    def _read_products(self, objects: Iterable[Object]) -> Iterator[Product]:
+        from ecrf.api.products import find_product_id, iter_products  # It imports the code of mining.
+
+        return iter_products(self._store, map(find_product_id, objects))
+
     def get(self, id: int) -> Object:
         """Return the object with this id, or the one that it was merged into."""
         with self._store.read_transaction():
             return queries.fetch_objects(self._store, self._schema_of(id), [id])[0]
 
     def search(
-        self, text: str = "", *, limit: int = 10, kind: _Kind = "paper", **filters: Unpack[Filters]
+        self, text: str = "", *, limit: int = 10, kind: _Kind | None = None, **filters: Unpack[Filters]
     ) -> list[Object]:
         """Find the objects whose title resembles `text`, or whose record has all of its words, best first.
 
@@ -258,13 +280,18 @@ class Database:
         """List the works that are cited by the most papers and lists of references, with those numbers."""
         return list_most_cited(self._store, _check_limit(limit))
 
-    def stats(self, *, kind: _Kind = "paper") -> dict[str, Any]:
+    def stats(self, *, kind: _Kind | None = None) -> dict[str, Any]:
         """Count the objects, mentions, doubts and sources of a kind."""
         return queries.compute_stats(self._store, self._kinds.find_schema(kind))
 
-    def columns(self, *, kind: _Kind = "paper") -> tuple[str, ...]:
+    def columns(self, *, kind: _Kind | None = None) -> tuple[str, ...]:
         """Return the attributes of a kind whose records are lists of strings. A paper, being a CSL item, has none."""
         return self._kinds.find_schema(kind).columns
+
+    def shape(self, *, kind: _Kind | None = None) -> Shape:
+        """Return the form in which a kind is exported, which decides the formats that can hold it."""
+        schema = self._kinds.find_schema(kind)
+        return Shape.PRODUCTS if is_product(schema) else shape_of_columns(schema.columns)
 
     def own_kinds(self) -> list[str]:
         """List the names of your own kinds that the database holds."""
@@ -280,13 +307,13 @@ class Database:
         """Say why two objects are not one, as `review` does, whether or not they are in doubt."""
         return compare_objects(self._store, self._schema_of(first), first, second)
 
-    def review(self, *, limit: int | None = 20, kind: _Kind = "paper") -> list[Doubt]:
+    def review(self, *, limit: int | None = 20, kind: _Kind | None = None) -> list[Doubt]:
         """List the pairs of objects that were nearly merged, likeliest first, with their reasons. None lists all."""
         limit = _MAX_RESULTS if limit is None else _check_limit(limit)
         return list_doubts(self._store, self._kinds.find_schema(kind), limit)
 
     def export_doubts(
-        self, file: _Path | TextIO, *, kind: _Kind = "paper", doubts: Iterable[Doubt] | None = None
+        self, file: _Path | TextIO, *, kind: _Kind | None = None, doubts: Iterable[Doubt] | None = None
     ) -> int:
         """Write all the doubts of a kind, or else `doubts`, as CSV to fill in for `settle`. Return their number."""
         from ecrf.api.pairs import write_doubts

@@ -14,6 +14,7 @@ from ecrf.database.store import Store
 from ecrf.datatypes import Change, Object, Record
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.keys import list_keys
+from ecrf.schemas.registry import is_product
 
 
 def set_fields(store: Store, schema: Schema, stored: Object, fields: Mapping[str, Any]) -> list[Change]:
@@ -36,10 +37,16 @@ def unset_fields(store: Store, schema: Schema, stored: Object, names: Sequence[s
 
 
 def _edit(store: Store, schema: Schema, stored: Object, values: Mapping[str, Any], undone: list[str]) -> list[Change]:
+    old = _read_shown_record(store, schema, stored)
     store.edit(schema, stored.id, values, undone)
-    old, new = map(_get_keyed_record, [stored, *queries.fetch_objects(store, schema, [stored.id])])
+    new = _read_shown_record(store, schema, *queries.fetch_objects(store, schema, [stored.id]))
     return [Change(key, get_value(old, key), get_value(new, key)) for key in (*values, *undone)]
 
 
-def _get_keyed_record(stored: Object) -> Record:
+def _read_shown_record(store: Store, schema: Schema, stored: Object) -> Record:
+    """Return an object's record as it is exported: a paper's with its citation key, and a product's as agreed."""
+    if is_product(schema):
+        from ecrf.api.products import iter_products  # It imports the code of mining.
+
+        return next(iter_products(store, [stored.id])).record
     return stored.record if stored.columns else stored.record | {"citation-key": list_keys(stored)[0]}

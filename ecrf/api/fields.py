@@ -11,6 +11,7 @@ from ecrf.datatypes import Record
 from ecrf.errors import EcrfError
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, CUT_ROLES, DATE_KEYS, NAME_KEYS, OTHERS, SHARED_KEYS, date_parts
 from ecrf.limits import MAX_ENTRY_CHARACTERS
+from ecrf.schemas.registry import is_product
 from ecrf.text.dates import parse_date, parse_month, read_status, valid_parts
 from ecrf.text.identifiers import is_sound_identifier, parse_arxiv_id
 from ecrf.text.patterns import lazy
@@ -22,6 +23,7 @@ _SYNONYMS = {
 }
 _PLAIN_NAME = lazy(r"[\w ./()-]++")  # The vocabulary ignores signs, so it would take "year>" for "year".
 _CITATION_KEY = lazy(r"[^\s,{}%#\\\"=~]++")
+_PRODUCT_KEYS = ("name", "brand", "mpn")
 _CHECKED_IDENTIFIERS = ("DOI", "PMID", "PMCID", "custom.arxiv")  # A printed ISBN may have a wrong check digit.
 
 
@@ -57,10 +59,17 @@ def parse_edits(schema: Schema, fields: Mapping[str, Any], record: Record) -> di
     edits: dict[str, Any] = {}
     names: dict[str, str] = {}
     for name, value in sorted(fields.items(), key=lambda pair: _is_named(pair[0], "month")):  # A month needs its year.
+        if is_product(schema) and str(name).strip().lower() not in _PRODUCT_KEYS:
+            raise EcrfError(
+                f"a product's {name!r:.80} cannot be set, as offers and features are what its pages state: "
+                f"give one of {', '.join(_PRODUCT_KEYS)}"
+            )
         key = find_key(schema, name, record)
         if len(str(value)) > MAX_ENTRY_CHARACTERS:
             raise EcrfError(f"the {name} has over {MAX_ENTRY_CHARACTERS:,} characters: shorten it")
-        if schema.columns:
+        if is_product(schema):
+            parse = _parse_product_value
+        elif schema.columns:
             parse = _parse_strings
         elif _is_named(name, "month"):
             edits[key] = _set_month(edits.get(key, record.get(key)), value)
@@ -90,6 +99,13 @@ def _parse_strings(key: str, value: Any) -> list[str]:
 
     items = value if isinstance(value, list | tuple) else str(value).split(";")
     return list(dict.fromkeys(filter(None, (clean_text(str(item)) for item in items))))
+
+
+def _parse_product_value(key: str, value: Any) -> list[str]:
+    """Parse a product's one name, brand or MPN, which may hold semicolons."""
+    if isinstance(value, list | tuple) and len(value) == 1:
+        [value] = value
+    return _parse_strings(key, [value]) if isinstance(value, str | int) else []
 
 
 def _parse_csl_value(key: str, value: Any) -> Any:

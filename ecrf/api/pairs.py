@@ -11,12 +11,14 @@ from dataclasses import replace
 from typing import NamedTuple, TextIO
 
 from ecrf.database import objects
+from ecrf.database.matching.schema import CONTEXT
 from ecrf.database.mentions import from_json
 from ecrf.database.objects import StoredMention
-from ecrf.datatypes import Doubt, Verdict
+from ecrf.datatypes import Doubt, Record, Verdict
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.pair_table import Pair, PairRow, name_record, read_pair_table, warn_of_unknown, write_pair_table
 from ecrf.formats.writers.objects import describe_origin
+from ecrf.schemas.registry import PRODUCT_KIND
 
 
 class Answer(NamedTuple):
@@ -42,8 +44,14 @@ def _make_pair(doubt: Doubt) -> Pair:
     if not isinstance(doubt, Doubt):
         raise EcrfError(f"expected doubts, but got a {type(doubt).__name__}: give what `review` or `compare` returns")
     first, second = doubt.first.mentions[doubt.mentions[0] - 1], doubt.second.mentions[doubt.mentions[1] - 1]
+    first, second = (replace(each, record=_drop_prices(doubt.first.kind, each.record)) for each in (first, second))
     is_overruled, is_citation = doubt.verdict is Verdict.OVERRULED, doubt.verdict is Verdict.CITES
     return Pair(first, second, doubt.probability, doubt.reasons, is_overruled, is_citation)
+
+
+def _drop_prices(kind: str, record: Record) -> Record:
+    """Leave out a product's context, so that a table still fits once the pages have been crawled again."""
+    return {key: value for key, value in record.items() if key != CONTEXT} if kind == PRODUCT_KIND else record
 
 
 def find_answers(connection: sqlite3.Connection, rows: Sequence[PairRow]) -> list[Answer]:
@@ -77,7 +85,7 @@ def _find_holders(connection: sqlite3.Connection, names: Collection[str]) -> dic
     named = {
         id_: (name, schema)
         for id_, schema, record in (connection.execute(query) if names else ())
-        if (name := name_record(from_json(record))) in names
+        if (name := name_record(_drop_prices(schema, from_json(record)))) in names
     }
     holders: dict[str, dict[str, list[StoredMention]]] = {}
     for stored in objects.read_mentions_by_id(connection, named):

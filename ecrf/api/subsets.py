@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, filterfalse, islice
 from typing import Any, TypedDict
 
 from ecrf.api.fields import find_key
@@ -16,6 +16,7 @@ from ecrf.datatypes import Object
 from ecrf.errors import EcrfError
 from ecrf.formats.items import DATE_KEYS, year_of
 from ecrf.kinds.registry import find_kind
+from ecrf.schemas.registry import is_product
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 
@@ -78,7 +79,9 @@ class Subset:
             return list(islice(self, limit))
         found: list[Object] = []
         with self._store.read_transaction():
-            for id_ in searching.search(self._store, self._schema, text, self._where, limit, self.is_filtered):
+            coded = searching.find_codes(self._store, self._schema, text) if is_product(self._schema) else []
+            similar = searching.search(self._store, self._schema, text, self._where, limit, self.is_filtered)
+            for id_ in chain(coded, filterfalse(set(coded).__contains__, similar)):
                 found += filter(self._passes, queries.fetch_objects(self._store, self._schema, [id_]))
                 if len(found) == limit:
                     break

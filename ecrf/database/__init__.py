@@ -4,6 +4,7 @@ Start with store.py, whose `Store` offers every change. A new mention goes this 
 
     storage.py       turns a block into mentions: of its own object, and of the parts that it names
     adding.py        adds a batch of mentions
+    revisits.py      lets a page that is read again replace its earlier self
     search/          finds a few candidate objects for a mention (blocking)
     regions.py       loads those objects, and takes apart the ones that the mention casts doubt on
     clustering.py    finds the pairs to compare among the mentions; it also serves without a database
@@ -14,6 +15,7 @@ Start with store.py, whose `Store` offers every change. A new mention goes this 
     near_pairs.py    stores the doubts, and the links between versions of a work
     relations.py     links objects, such as a paper and its authors
 
+features.py keeps the tuples that were mined from pages.
 witnesses.py and counting.py say which stored values may guide a parser.
 queries.py reads objects back, and corrections.py merges and splits them on request. tables.py defines the file's
 tables, mentions.py the JSON and digests in them, and connection.py opens the file.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ecrf.database import objects
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import digest_mention, select_by_ids
+from ecrf.database.mentions import digest_mention
 from ecrf.database.objects import StoredMention
 from ecrf.database.regions import NEW, Region
 from ecrf.database.regrouping import store_region
@@ -54,5 +54,4 @@ def add_batch(
         region.decide()
         new_objects = store_region(region)
         connection.executemany("INSERT INTO digests VALUES (?, ?)", sorted((digest, ids[digest]) for digest in new))
-    object_of = dict(select_by_ids(connection, "SELECT id, object FROM mentions WHERE id IN {}", ids.values()))
-    return Added([object_of[ids[digest]] for digest in digests], len(new), new_objects)
+    return Added(objects.find_objects(connection, [ids[digest] for digest in digests]), len(new), new_objects)

@@ -83,6 +83,12 @@ def find_object(connection: sqlite3.Connection, mention_id: int) -> int:
     return int(connection.execute("SELECT object FROM mentions WHERE id = ?", (mention_id,)).fetchone()[0])
 
 
+def find_objects(connection: sqlite3.Connection, mention_ids: Sequence[int]) -> list[int]:
+    """Return the live object of each mention."""
+    object_of = dict(select_by_ids(connection, "SELECT id, object FROM mentions WHERE id IN {}", mention_ids))
+    return [object_of[id_] for id_ in mention_ids]
+
+
 def read_founders(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, int]:
     """Map every id that resolves to one of the objects, their own included, to its founder."""
     live_ids = list(live_ids)

@@ -90,6 +90,27 @@ def iter_objects(store: Store, schema: Schema, ids: Sequence[int] | None = None)
         yield from page
 
 
+def list_schemas(store: Store) -> list[str]:
+    """List the names of the schemas that have objects, or have had some, in order."""
+    with store.read_transaction() as connection:
+        return [name for (name,) in connection.execute("SELECT DISTINCT schema FROM objects ORDER BY schema")]
+
+
+def holds_only(store: Store, name: str) -> bool:
+    """Return whether there are objects, and all have the schema of this name."""
+    query = "SELECT EXISTS (SELECT 1 FROM objects WHERE size > 0 AND schema {} ?)"
+    with store.read_transaction() as connection:
+        has_others = connection.execute(query.format("!="), (name,)).fetchone()[0]
+        return not has_others and bool(connection.execute(query.format("="), (name,)).fetchone()[0])
+
+
+def list_objects(store: Store, schema: Schema) -> list[int]:
+    """List the ids of the schema's live objects, in order."""
+    query = "SELECT id FROM objects WHERE size > 0 AND schema = ? ORDER BY id"
+    with store.read_transaction() as connection:
+        return [id_ for (id_,) in connection.execute(query, (schema.name,))]
+
+
 def list_objects_from(store: Store, schema: Schema, sources: Iterable[str]) -> list[int]:
     """List the ids of the schema's objects that have a mention from one of these sources, in order."""
     query = "SELECT object FROM mentions JOIN objects ON objects.id = object WHERE source = ? AND schema = ?"

@@ -28,15 +28,20 @@ _MAX_ROUNDS = 5  # of deciding a whole database; it seldom takes more than one
 
 
 def match_again(
-    connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]
+    connection: sqlite3.Connection,
+    schema: Schema,
+    index: CandidateIndex,
+    live_ids: Collection[int],
+    *,
+    cleans_index: bool = True,
 ) -> None:
-    """Decide again on the mentions of objects in which a record has changed."""
+    """Decide again on the mentions of objects in which a record has changed. `store_region` explains `cleans_index`."""
     if live_ids:
         region = Region(connection, schema, index)
         region.open(live_ids)
         region.search()
         region.decide()
-        store_region(region, cleans_index=True)
+        store_region(region, cleans_index=cleans_index)
 
 
 def part_from_cited(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, paper: int) -> None:

@@ -31,6 +31,7 @@ def remove_mentions(
         "DELETE FROM mentions WHERE id IN {}",
         "DELETE FROM digests WHERE mention IN {}",
         "DELETE FROM merges WHERE mention IN {}",
+        "DELETE FROM tuples WHERE mention IN {}",
         "DELETE FROM links WHERE other IN {}",
         "UPDATE OR REPLACE links SET mention = 0 WHERE mention IN {}",
     ):

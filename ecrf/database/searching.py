@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 from ecrf.database.matching.schema import Schema
@@ -12,12 +12,14 @@ from ecrf.database.store import Store
 from ecrf.datatypes import Record
 from ecrf.formats.items import FILES_KEY
 from ecrf.text.folding import fold
+from ecrf.text.patterns import lazy
 
 _CLOSE_SCORE, _MIN_SCORE = 0.6, 0.35  # of a title, against the text that is searched for
 _TITLE_WORDS = 4  # A text of this many words that is close to a title is taken for it, and no records are scanned.
 _MAX_FILTERED_HITS = 1000  # similar titles that are tested against a search's filters
 _MAX_LIKE_WORDS, _MAX_LIKE_LETTERS = 8, 40  # of a scan's LIKE patterns
 _FIRST_UNSPACED = "\u0e00"  # From Thai on, many scripts put no spaces between words.
+_RUN = lazy(r"\d++|[^\W\d_]++")
 
 
 def search(
@@ -45,6 +47,38 @@ def search(
         if id_ not in seen:
             seen.add(id_)
             yield id_
+
+
+def find_codes(store: Store, schema: Schema, text: str) -> list[int]:
+    """List the objects that have a code, such as "DMC-FH20" or a bar code, however it is spaced or hyphenated.
+
+    The code may be part of a longer value, but does not start or end inside a run of letters or digits.
+    """
+    wanted = _split_code(text)
+    if not any(part.isdecimal() for part in wanted):
+        return []
+    # An object's record has the user's edits, but may lag behind its mentions.
+    query = """SELECT id, record FROM objects WHERE size > 0 AND schema = :name AND record LIKE :part UNION ALL
+        SELECT object, m.record FROM objects CROSS JOIN mentions AS m ON object = objects.id
+        WHERE schema = :name AND m.record LIKE :part"""
+    number = max((part for part in wanted if part.isdecimal()), key=len).lstrip("0")
+    code = "".join(wanted).lstrip("0")  # A bar code may be padded with zeros.
+    with store.read_transaction() as connection:
+        rows = connection.execute(query, {"name": schema.name, "part": f"%{number[:_MAX_LIKE_LETTERS]}%"})
+        values = ((id_, value) for id_, stored in rows for value in _flatten(decode_object_record(stored)))
+        return sorted({id_ for id_, value in values if _has_code(_split_code(value), code)})
+
+
+def _split_code(text: str) -> list[str]:
+    return [run[0] for run in _RUN.finditer(fold(text))]
+
+
+def _has_code(parts: list[str], code: str) -> bool:
+    """Return whether some consecutive parts spell the code."""
+    return any(
+        code in (spelt.lstrip("0") for spelt in accumulate(parts[start : start + len(code)]))
+        for start in range(len(parts) if code in "".join(parts) else 0)
+    )
 
 
 def has_all_words(record: Record, where: Mapping[str, str]) -> bool:

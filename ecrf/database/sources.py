@@ -17,15 +17,19 @@ from ecrf.database.mentions import from_json, to_json
 from ecrf.database.tables import encode_file_name, read_version
 
 
-def find_sources(connection: sqlite3.Connection, folder: str, given: str) -> list[str]:
+def find_sources(connection: sqlite3.Connection, folder: str, given: str, *, is_page: bool = False) -> list[str]:
     """List the names under which a file's mentions are stored. Format 1 may have several for one file.
 
-    `folder` is that of the database. A path that leads to no file may also be a source's name.
+    `folder` is that of the database. A path that leads to no file may also be a source's name. A crawl may have
+    thousands of files called index.html, so a page is not compared with all its namesakes, which would find hard links.
     """
     real = os.path.realpath(given)
     relative = _make_relative(real, folder)
     if read_version(connection) == 1:
         rows = connection.execute("SELECT DISTINCT source, 'null', 'null' FROM mentions WHERE source != 'null'")
+    elif is_page:
+        query = "SELECT name, path, relative FROM sources WHERE name = ? OR path = ? OR relative = ?"
+        rows = connection.execute(query, (to_json(given), to_json(real), to_json(relative)))
     else:
         query = "SELECT name, path, relative FROM sources WHERE file_name IN (?, ?) OR path = ?"
         rows = connection.execute(query, (encode_file_name(given), encode_file_name(real), to_json(real)))
@@ -43,7 +47,7 @@ def find_sources(connection: sqlite3.Connection, folder: str, given: str) -> lis
     return found if found or read_version(connection) == 1 else find_moved(connection, folder, real)
 
 
-def register_source(connection: sqlite3.Connection, folder: str, given: str) -> list[str]:
+def register_source(connection: sqlite3.Connection, folder: str, given: str, *, is_page: bool = False) -> list[str]:
     """Return a file's names as `find_sources` does, and note where the file is. New mentions take the first name.
 
     A new source is named as it was given, unless another file has that name. What is no file has only its name.
@@ -51,7 +55,7 @@ def register_source(connection: sqlite3.Connection, folder: str, given: str) -> 
     if given == "-" or not os.path.isfile(given):
         return [given]
     real = os.path.realpath(given)
-    if not (names := find_sources(connection, folder, given)):
+    if not (names := find_sources(connection, folder, given, is_page=is_page)):
         # A paper that has moved away keeps even its full path as its name.
         choices = chain((given, real), (f"{real} ({number})" for number in count(2)))
         query = "SELECT 1 FROM sources WHERE name = ?"

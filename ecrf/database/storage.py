@@ -17,6 +17,7 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, digest_part, find_mention_ids, select_by_ids, to_json
 from ecrf.database.objects import StoredMention
 from ecrf.database.relations import CITES, Relation
+from ecrf.database.revisits import Revise
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.tables import TEXT_START
 from ecrf.datatypes import Mention, Record
@@ -64,6 +65,7 @@ class StorageRule:
     parts: tuple[Parts, ...] = ()
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by the kind of block that describes the document
     describes_file: bool = False  # whether the block's file is its object, as a PDF is the paper of its header
+    revise: Revise | None = None  # set if each block is a page that replaces its earlier reading; see revisits.py
 
     def digest(self, block: Mention) -> bytes:
         """Return the digest that identifies a block stored by this rule.
@@ -138,8 +140,7 @@ def add_blocks(
         for block in stored:
             if block.mention_id in mended and _has_link(connection, block.mention_id, listed.relation):
                 _mend_listed_parts(connection, get_index(listed.schema), listed, block)
-    object_of = dict(select_by_ids(connection, "SELECT id, object FROM mentions WHERE id IN {}", mention_ids))
-    return [object_of[id_] for id_ in mention_ids[:count]]
+    return objects.find_objects(connection, mention_ids[:count])
 
 
 def _apply_corrections(

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from ecrf.database import corrections, counting, near_pairs, objects, regrouping, removal, sources, witnesses
+from ecrf.database import corrections, counting, near_pairs, objects, regrouping, removal, revisits, sources, witnesses
 from ecrf.database.adding import Added, add_batch
 from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
 from ecrf.database.matching.decision import identify
@@ -115,6 +115,10 @@ class Store:
         for batch in split_into_batches(blocks):
             has_record = [bool(block.record) for block in batch]
             was_stored += has_record
+            if rule.revise:
+                pages = [replace(each, record=rule.make_record(each.record), text="") for each in batch if each.record]
+                ids += [stored.object for stored in self.add_pages(rule, pages)]
+                continue
             with self.write_transaction() as connection:
                 name_source = partial(self._name_source, connection, {})
                 lister = document and (document[0], document[1], name_source(document[2]))
@@ -123,12 +127,22 @@ class Store:
         live = iter(self._follow_merges(ids))
         return [next(live) if has_id else None for has_id in was_stored]
 
-    def _name_source(self, connection: sqlite3.Connection, names: dict[str, str], block: Mention) -> Mention:
+    def add_pages(self, rule: StorageRule, pages: Sequence[Mention]) -> list[objects.StoredMention]:
+        """Store pages in one transaction, by a rule that can `revise`, and return the mention of each."""
+        assert rule.revise
+        with self.write_transaction() as connection:
+            named = [self._name_source(connection, {}, page, is_page=True) for page in pages]
+            ids = revisits.add_pages(connection, rule.schema, self.get_index(rule.schema), rule.revise, named)
+            return list(map(objects.StoredMention, ids, objects.find_objects(connection, ids), named))
+
+    def _name_source(
+        self, connection: sqlite3.Connection, names: dict[str, str], block: Mention, *, is_page: bool = False
+    ) -> Mention:
         """Give a block the name under which its file is known. `names` caches those."""
         if not isinstance(block.source, str):
             return block
         if block.source not in names:
-            names[block.source] = sources.register_source(connection, self.folder, block.source)[0]
+            names[block.source] = sources.register_source(connection, self.folder, block.source, is_page=is_page)[0]
         return block if names[block.source] == block.source else replace(block, source=names[block.source])
 
     def _follow_merges(self, ids: list[int]) -> list[int]:

@@ -65,6 +65,7 @@ _ADDED_IN_FORMAT_2 = (
         name TEXT PRIMARY KEY, file_name TEXT NOT NULL, path TEXT NOT NULL, relative TEXT NOT NULL) WITHOUT ROWID""",
     "CREATE INDEX sources_by_file_name ON sources (file_name)",
     "CREATE INDEX sources_by_path ON sources (path)",
+    "CREATE INDEX sources_by_relative ON sources (relative)",
     # The sources whose files are objects themselves (see documents.py). `digest` is that of the mention that describes
     # the file, and `fingerprint` a hash of the file's content.
     "CREATE TABLE documents (source TEXT PRIMARY KEY, digest BLOB NOT NULL, fingerprint BLOB NOT NULL) WITHOUT ROWID",
@@ -73,6 +74,10 @@ _ADDED_IN_FORMAT_2 = (
     # `made_by` is "user", "document" if a document named its own object, or "unknown" for a merge from format 1.
     "CREATE TABLE merges (mention INTEGER PRIMARY KEY, label INTEGER NOT NULL, made_by TEXT NOT NULL)",
     "CREATE INDEX doubts_by_other ON doubts (other)",
+    # What was mined from a page: a hash of the page as it then was, and a list of rows, of which the first names the
+    # fields. The one row of `vocabulary` describes the attributes.
+    "CREATE TABLE tuples (mention INTEGER PRIMARY KEY, fingerprint BLOB NOT NULL, list TEXT NOT NULL)",
+    "CREATE TABLE vocabulary (id INTEGER PRIMARY KEY, json TEXT NOT NULL)",
     # The schemas whose terms are still counted as in format 1. Each is mended when it is first written to.
     "CREATE TABLE old_counts (schema TEXT PRIMARY KEY) WITHOUT ROWID",
 )

@@ -13,7 +13,6 @@ from ecrf.api.database import Database
 from ecrf.api.subsets import ORIGINS
 from ecrf.cli.arguments import as_usage
 from ecrf.cli.messages import report
-from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.table import check_format
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
@@ -21,9 +20,9 @@ _Command = TypeVar("_Command", bound=Callable[..., object])
 path_argument = click.argument("path", metavar="DB")
 kind_option = click.option(
     "--kind",
-    default="paper",
     metavar="KIND",
-    help="The kind of object: paper, person, or your own, by its name or .toml file. Default: paper.",
+    help="The kind of object: paper, person, product, or your own, by its name or .toml file. "
+    "Default: paper, or product if DB holds nothing else.",
 )
 view_option = click.option(
     "-f",
@@ -33,18 +32,18 @@ view_option = click.option(
 )
 
 
-def check_kind(database: Database, kind: str, format: str | None = None) -> None:
+def check_kind(database: Database, kind: str | None, format: str | None = None) -> None:
     """Refuse a kind that the database lacks, or that the format cannot hold.
 
     A name that is no kind's is wrong usage, while a faulty .toml file is bad input.
     """
-    with nullcontext() if os.path.isfile(kind) else as_usage():
-        columns = database.columns(kind=kind)
-    if not columns and not len(database) and (others := database.own_kinds()):
+    with nullcontext() if kind and os.path.isfile(kind) else as_usage():
+        shape = database.shape(kind=kind)
+    if shape.is_csl and not len(database) and (others := database.own_kinds()):
         report("warning", f"the database holds no papers; for its other objects, give --kind {others[0]}")
     if format:
         with as_usage():
-            check_format(format, shape_of_columns(columns), objects=True)
+            check_format(format, shape, objects=True)
 
 
 def _parse_where(context: click.Context, option: click.Parameter, where: tuple[str, ...]) -> dict[str, str]:

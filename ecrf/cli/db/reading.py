@@ -18,7 +18,7 @@ from ecrf.cli.arguments import as_usage, choose_output, format_option, output_op
 from ecrf.cli.db.options import check_kind, filter_options, kind_option, path_argument, view_option
 from ecrf.cli.messages import is_watched, report, say
 from ecrf.cli.output import write_output
-from ecrf.datatypes import Object
+from ecrf.datatypes import Object, Shape
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.citations import TABLE_FORMATS, render_citations, render_most_cited, render_versions
 from ecrf.formats.writers.explanations import render_explanations
@@ -43,7 +43,7 @@ _sources_option = click.option("--sources", is_flag=True, help="Name the files t
 @output_option
 @_sources_option
 def export(
-    path: str, kind: str, format: str | None, output: str | None, sources: bool, **filters: Unpack[Filters]
+    path: str, kind: str | None, format: str | None, output: str | None, sources: bool, **filters: Unpack[Filters]
 ) -> None:
     """Write one record for each object that passes the filters.
 
@@ -52,9 +52,10 @@ def export(
       ecrf db export library.db -o library.bib
       ecrf db export library.db --only cited --years 2010-2019 -o recent.ris
       ecrf db export library.db --kind person -o people.vcf
+      ecrf db export shop.db --kind product -o catalogue.html
     """
     destination, format = choose_output(output, format)
-    refuse_overwriting(destination, [path, kind])
+    refuse_overwriting(destination, filter(None, (path, kind)))
     with Database(path, create=False) as database:
         check_kind(database, kind, format)
         with as_usage():
@@ -75,7 +76,7 @@ def search(
     path: str,
     words: tuple[str, ...],
     limit: int,
-    kind: str,
+    kind: str | None,
     format: str | None,
     output: str | None,
     sources: bool,
@@ -83,14 +84,17 @@ def search(
 ) -> None:
     """Find the objects whose title or name resembles TEXT, or whose record has all of its words.
 
+    A product is also found by a model code, GTIN or SKU, with or without its hyphens and spaces.
+
     \b
     Examples:
       ecrf db search library.db literate programing
       ecrf db search library.db --where author=Knuth --years 1980-1989 -f bibtex
       ecrf db search library.db --kind person --where affiliation=Columbia
+      ecrf db search shop.db --kind product DMC-FH20
     """
     destination, format = choose_output(output, format)
-    refuse_overwriting(destination, [path, kind])
+    refuse_overwriting(destination, filter(None, (path, kind)))
     with Database(path, create=False) as database:
         check_kind(database, kind, format)
         with as_usage():
@@ -101,12 +105,18 @@ def search(
 
 
 def _write_objects(
-    database: Database, objects: Iterable[Object], destination: str | TextIO, format: str, kind: str, sources: bool
+    database: Database,
+    objects: Iterable[Object],
+    destination: str | TextIO,
+    format: str,
+    kind: str | None,
+    sources: bool,
 ) -> None:
     def export_to(chosen: Iterable[Object], file: str | TextIO) -> int:
         return database.export(file, format=format, kind=kind, objects=chosen, sources=sources)
 
-    write_output(objects, destination, export_to, bool, "record")
+    noun = "product" if database.shape(kind=kind) is Shape.PRODUCTS else "record"
+    write_output(objects, destination, export_to, bool, noun)
 
 
 @click.command(short_help="Show objects, with the origin of each value and the reasons for each merge.")
@@ -139,7 +149,7 @@ def show(path: str, ids: tuple[int, ...], format: str | None) -> int:
 @path_argument
 @kind_option
 @view_option
-def stats(path: str, kind: str, format: str | None) -> None:
+def stats(path: str, kind: str | None, format: str | None) -> None:
     """Count the objects, their mentions by source, and the doubtful pairs.
 
     \b

@@ -41,7 +41,7 @@ _SHOWN_PAIRS = 20
 )
 @output_option
 def review(
-    path: str, ids: tuple[int, ...], limit: int | None, kind: str, format: str | None, output: str | None
+    path: str, ids: tuple[int, ...], limit: int | None, kind: str | None, format: str | None, output: str | None
 ) -> None:
     """List the pairs that were nearly joined, likeliest first, with what speaks for and against each.
 
@@ -61,7 +61,7 @@ def review(
     destination, format = choose_output(output, format)
     if format not in _FORMATS:
         raise click.UsageError(f"pairs cannot be written as {format}: use {', '.join(_FORMATS)}")
-    refuse_overwriting(destination, [path, kind])
+    refuse_overwriting(destination, filter(None, (path, kind)))
     is_file = isinstance(destination, str)
     with Database(path, create=False) as database:
         if ids:

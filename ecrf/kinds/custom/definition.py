@@ -16,7 +16,8 @@ from ecrf.schemas.registry import SCHEMAS
 
 ROLES = ("key", "important", "other")
 MATCHERS = ("text", "title", "name", "identifier", "number", "year")
-_RESERVED_NAMES = (*KINDS, *SCHEMAS)
+# Users could call a kind "product" before one was shipped, and their files must still open.
+_RESERVED_NAMES = {*KINDS, *SCHEMAS} - {"product", "products"}
 _FUNCTION_MARK = "<function>"  # what a stored description has in the place of a function
 
 

@@ -1,0 +1,83 @@
+"""Reads a database's objects as products. Records and features are agreed afresh from the pages that each now holds."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import Any
+
+from ecrf.database import features, objects
+from ecrf.database.objects import StoredMention
+from ecrf.database.store import Store
+from ecrf.datatypes import Object
+from ecrf.errors import EcrfError
+from ecrf.mining.agreement import agree_features
+from ecrf.mining.vocabulary import Vocabulary
+from ecrf.product_types import Offer, Product
+from ecrf.schemas.product import PRODUCT, read_offer
+from ecrf.schemas.product_groups import agree_record
+
+_READ_TOGETHER = 100  # products, in one transaction
+_OFFER_FIELDS = [field.name for field in fields(Offer) if field.name != "source"]
+
+
+def parse_vocabulary(text: str | None) -> Vocabulary:
+    """Return the vocabulary that was stored as this text, or an empty one."""
+    return Vocabulary() if text is None else Vocabulary.from_json(text)
+
+
+def find_product_id(stored: object) -> int:
+    """Return the id of an object, after checking that it is a product."""
+    if not isinstance(stored, Object):
+        raise EcrfError(f"expected objects, but got a {type(stored).__name__}: give what `objects` or `search` returns")
+    if stored.kind != PRODUCT.name:
+        raise EcrfError(f"object {stored.id} is a {stored.kind}, not a product: give objects of one kind")
+    return stored.id
+
+
+def iter_products(store: Store, ids: Iterable[int]) -> Iterator[Product]:
+    """Yield the product of each id, or the one that it was merged into. Removed ids are left out."""
+    remaining = iter(ids)
+    stored_text, names = None, {}
+    while batch := list(islice(remaining, _READ_TOGETHER)):
+        with store.read_transaction() as connection:
+            if (text := features.read_vocabulary(connection)) != stored_text:
+                stored_text, names = text, dict(parse_vocabulary(text).names)
+            live = objects.resolve(connection, batch)
+            edits = objects.read_edits(connection, live.values())
+            products = {
+                id_: _build_product(connection, list(pages), edits.get(id_, {}), names)
+                for id_, pages in groupby(objects.read_mentions(connection, live.values()), attrgetter("object"))
+            }
+        yield from (products[live[id_]] for id_ in batch if id_ in live)
+
+
+def _build_product(
+    connection: sqlite3.Connection, pages: Sequence[StoredMention], edits: Mapping[str, Any], names: Mapping[str, str]
+) -> Product:
+    sources = _name_pages(pages)
+    offers = {page.id: read_offer(page.mention.record) for page in pages}
+    record = agree_record(offers.values()) | {key: values and values[0] for key, values in edits.items()}
+    return Product(
+        id=pages[0].object,
+        record={key: value for key, value in record.items() if value},
+        offers=tuple(
+            Offer(source=sources[id_], **{key: offer.get(key) for key in _OFFER_FIELDS})
+            for id_, offer in offers.items()
+        ),
+        features=agree_features(features.read_tuples(connection, sources), names),
+    )
+
+
+def _name_pages(pages: Sequence[StoredMention]) -> dict[int, str]:
+    """Map each mention's id to its source. The second page that had the name "1.html" becomes "1.html (2)"."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for page in pages:
+        seen[source := page.mention.source or "-"] += 1
+        names[page.id] = source if seen[source] == 1 else f"{source} ({seen[source]})"
+    return names

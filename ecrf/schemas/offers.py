@@ -1,0 +1,46 @@
+"""The rule by which a shop's page is stored. It tells a page that is crawled again from one that has taken its name.
+
+A wrong replacement loses an offer, while a missed one only leaves an old offer beside the new, so the test is strict.
+"""
+
+from rapidfuzz import fuzz
+
+from ecrf.database.matching.decision import MATCH_PROBABILITY
+from ecrf.database.matching.schema import CONTEXT
+from ecrf.database.storage import StorageRule
+from ecrf.datatypes import Mention, Record
+from ecrf.schemas.product import PRODUCT, make_product_record, read_offer
+from ecrf.schemas.product_groups import find_different
+from ecrf.text.folding import fold
+
+_MIN_SHARED_NAME = 90  # per cent, of a name that a shop has reworded
+
+
+def revise_offer(old: Mention, new: Mention) -> Record | None:
+    """Return the record that replaces `old`, or None if `new`, which has the same source, is another page."""
+    if not _is_same_page(old.record, new.record, is_address="://" in (new.source or "")):
+        return None
+    # A page that was only extracted has no mined pairs, and keeps those of its earlier reading.
+    if new.record == make_product_record(read_offer(new.record)):
+        offered = make_product_record(read_offer(old.record)).get(CONTEXT, {})
+        if mined := {key: value for key, value in old.record.get(CONTEXT, {}).items() if key not in offered}:
+            return new.record | {CONTEXT: new.record.get(CONTEXT, {}) | mined}
+    return new.record
+
+
+def _is_same_page(old: Record, new: Record, *, is_address: bool) -> bool:
+    """Return whether two records are of one shop's offer. A file's name may pass to another shop; an address cannot."""
+    first, second = read_offer(old), read_offer(new)
+    codes_agree = [first[key] == second[key] for key in ("sku", "gtin") if key in first and key in second]
+    if not (is_address or all(codes_agree)):
+        return False
+    names = fold(first.get("name", "")), fold(second.get("name", ""))
+    if names[0] == names[1] and all(codes_agree):
+        return True
+    if find_different([old, new]):
+        return False
+    is_match = PRODUCT.probability(*(PRODUCT.profile(each, parsed=True) for each in (old, new))) >= MATCH_PROBABILITY
+    return any(codes_agree) or (is_match and (is_address or fuzz.token_set_ratio(*names) >= _MIN_SHARED_NAME))
+
+
+OFFER = StorageRule(schema=PRODUCT, make_record=make_product_record, revise=revise_offer)
