@@ -12,7 +12,7 @@ import sqlite3
 from contextlib import suppress
 from itertools import chain, count
 
-from ecrf.database.documents import find_moved
+from ecrf.database.documents import find_moved, locate_file
 from ecrf.database.mentions import from_json, to_json
 from ecrf.database.tables import encode_file_name, read_version
 
@@ -45,6 +45,27 @@ def find_sources(connection: sqlite3.Connection, folder: str, given: str, *, is_
     if not (found := [*seen_here, *moved] or namesakes) and not os.path.isfile(given) and is_used(connection, given):
         return [given]  # such as "-", for standard input
     return found if found or read_version(connection) == 1 else find_moved(connection, folder, real)
+
+
+def find_sources_below(connection: sqlite3.Connection, folder: str, given: str) -> list[str]:
+    """List the names of the files at any depth in a folder, or of the pages below an address such as a shop's.
+
+    An empty path or the root has none, since either is likelier to come of a slip in a script than to mean everything.
+    """
+    if "://" in given:
+        start = given.rstrip("/") + "/"
+        names = (from_json(name) for (name,) in connection.execute("SELECT DISTINCT source FROM mentions"))
+        return [name for name in names if name and name.startswith(start) and "://" in start[:-1]]
+    real = os.path.realpath(given)
+    if not given or real == os.path.dirname(real) or read_version(connection) == 1:
+        return []
+    start = os.path.join(real, "")
+    rows = (map(from_json, row) for row in connection.execute("SELECT name, path, relative FROM sources"))
+    return [
+        name
+        for name, path, relative in rows
+        if path and (locate_file(folder, path, relative) or path).startswith(start)
+    ]
 
 
 def register_source(connection: sqlite3.Connection, folder: str, given: str, *, is_page: bool = False) -> list[str]:

@@ -275,11 +275,12 @@ class Store:
             return regrouping.rematch(connection, schema, self.get_index(schema))
 
     def find_sources(self, paths: Iterable[str]) -> list[str]:
-        """Return the names under which the mentions of these files are stored. Each must have some."""
+        """Return the names under which the mentions of these files or folders are stored. Each must have some."""
         names = []
         with self.read_transaction() as connection:
             for path in paths:
                 found = sources.find_sources(connection, self.folder, path)
+                found = found or sources.find_sources_below(connection, self.folder, path)
                 if not any(sources.is_used(connection, name) for name in found):
                     raise EcrfError(f"{self.path}: nothing came from {path!r}; 'ecrf db stats' lists the sources")
                 names += found

@@ -236,3 +236,15 @@ def test_each_page_keeps_its_latest_offer_whatever_happens(seed):
         offers = [((each.source.split()[0], each.name), each.price) for product in products for each in product.offers]
         assert sorted(offers) == sorted(latest.items())
         assert all(set(each.features[0].sources) == {offer.source for offer in each.offers} for each in products)
+
+
+def test_a_folder_or_a_shops_address_stands_for_the_pages_below_it(db):
+    save("a/1.html", "b/1.html", "ab/deep/1.html")
+    crawl(db, *FIRST, page("ab/deep/1.html", LAMP))
+    assert [each.id for each in db.products(source="ab")] == [3]
+    for slip in ("", "/", "https://", "https://shop", "c"):
+        with pytest.raises(ecrf.EcrfError, match="nothing came from"):
+            db.remove(source=slip)
+    shutil.rmtree("a")
+    assert db.remove(source=["a/", "https://shop.example"]) == (1, 2)
+    assert prices(db) == {1: [("b/1.html", "20.00")], 3: [("ab/deep/1.html", "20.00")]}

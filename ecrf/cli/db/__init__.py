@@ -10,9 +10,9 @@ from ecrf.cli.db.reviewing import rematch, review, settle
 _COMMANDS = [import_, export, search, show, stats, links, cited, review, settle, rematch, merge, split, set_, remove]
 
 
-@click.group(commands=_COMMANDS, short_help="Keep one clean record for each work.")
+@click.group(commands=_COMMANDS, short_help="Keep one clean record for each work, person or product.")
 def db() -> None:
-    """Fill, read and correct a database: one file that joins the mentions of each work.
+    """Fill, read and correct a database: one file that joins the mentions of each work or product.
 
     \b
     Examples:

@@ -74,6 +74,7 @@ def set_(path: str, id_: int, assignments: tuple[str, ...], undo: tuple[str, ...
     Examples:
       ecrf db set library.db 12 year=1984 author="Knuth, Donald E." note=
       ecrf db set library.db 12 --undo year
+      ecrf db set shop.db 7 brand=Corvane mpn=KT-4410
     """
     if bool(assignments) == bool(undo):
         raise click.UsageError("give either fields and values, as in year=1984, or --undo")
@@ -97,7 +98,9 @@ def set_(path: str, id_: int, assignments: tuple[str, ...], undo: tuple[str, ...
 @click.command(short_help="Remove objects, or all that came from a file.")
 @path_argument
 @click.argument("ids", metavar="[ID]...", type=int, nargs=-1)
-@click.option("--source", metavar="PATH", multiple=True, help="Remove all that came from this file. May be repeated.")
+@click.option(
+    "--source", metavar="PATH", multiple=True, help="Remove all that came from this file or folder. May be repeated."
+)
 def remove(path: str, ids: tuple[int, ...], source: tuple[str, ...]) -> None:
     """Remove objects with their mentions and links, or all the mentions that came from a file.
 
@@ -107,6 +110,7 @@ def remove(path: str, ids: tuple[int, ...], source: tuple[str, ...]) -> None:
     Examples:
       ecrf db remove library.db 12 40
       ecrf db remove library.db --source old-export.ris
+      ecrf db remove shop.db --source last-week/
     """
     if not (ids or source):
         raise click.UsageError("give the ids of objects, or --source")

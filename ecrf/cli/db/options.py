@@ -78,7 +78,7 @@ def filter_options(command: _Command) -> _Command:
             metavar="PATH",
             multiple=True,
             callback=lambda context, option, paths: paths or None,
-            help="It came from this file. May be repeated.",
+            help="It came from this file or folder. May be repeated.",
         ),
         click.option(
             "--years",
