@@ -178,7 +178,7 @@ SLOW = {
     "MAX_PDF_PAGE_CHARACTERS": (lambda n: extract("header", "a.pdf", dense_page(n)), "characters"),
     "MAX_STYLE_BYTES": (lambda n: is_bold(padded("p{font-weight: bold}", n)), None),
     "MAX_SELECTOR_STEPS": (  # Each element costs a step for each rule.
-        lambda n: is_bold("u{font-weight: bold}" + "p[a]{color: red}" * 1000, "<u>a</u>" + "<p>a" * ((n - 1) // 1000)),
+        lambda n: is_bold("u{font-weight: bold}" + "p{display-x: 0}" * 1000, "<u>a</u>" + "<p>a" * ((n - 1) // 1000)),
         None,
     ),
     "MAX_MINED_FRAGMENTS": (

@@ -5,6 +5,7 @@ import pytest
 
 import ecrf
 from ecrf.document.html import read_page
+from ecrf.kinds.custom.pages import find_page_blocks
 from tests.fuzz.guard import cpu_limit
 from tests.fuzz.mutation import repeated
 from tests.fuzz.runs import fault, try_mutation
@@ -51,14 +52,17 @@ def test_repetitive_input_takes_linear_time(target, head, unit, tail, length, fo
     assert fault(target, repeated(head, unit, tail, length), folder) is None
 
 
-def test_selectors_that_backtrack_are_given_up(tmp_path, monkeypatch):
+def test_costly_selectors_are_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr("ecrf.document.html.selectors.MAX_SELECTOR_STEPS", 10_000)
     selector, page = "i" + " div" * 12 + " p", tmp_path / "a.html"
-    page.write_text(f"<style>{selector} {{color: red}}</style>{'<div>' * 100}<p><b>a")
+    page.write_text(f"<style>{'div {color: red}' * 100}</style>{'<div>' * 100}<p><b>a")
     with cpu_limit(20), pytest.warns(ecrf.EcrfWarning, match="too costly"):
         assert read_page(page).fragments[0].look == ecrf.Look(bold=True)
+    page.write_text(f"<style>{selector}, {selector[2:]} b {{color: red}}</style>{'<div>' * 100}<p>a<b>b")
+    with cpu_limit(20):  # A sheet's selectors never backtrack, but a kind's do.
+        assert [fragment.look.colour for fragment in read_page(page).fragments] == [0, 0xFF0000]
     kind = ecrf.Kind(name="a", attributes={"a": {"role": "key"}}, selector=selector)
-    with cpu_limit(20), pytest.warns(ecrf.EcrfWarning), pytest.raises(ecrf.EcrfError, match="too costly"):
+    with cpu_limit(20), pytest.raises(ecrf.EcrfError, match="too costly"):
         ecrf.train(kind, page)
 
 
@@ -83,8 +87,8 @@ def test_a_corpus_of_terminal_codes_has_no_text(tmp_path):
 
 
 def test_a_malformed_address_is_no_local_link():
-    page = read_page(b"<style>:local-link {color: red}</style><a href='http://[a'>a</a><a href=b>b</a>")
-    assert [fragment.look.colour for fragment in page.fragments] == [0, 0xFF0000]
+    page = b"<a href='http://[a'>a</a><a href=b>b</a>"
+    assert [block.text for block in find_page_blocks(":local-link", page, "a.html")] == ["b"]
 
 
 def test_a_penalty_beyond_floats_is_refused():

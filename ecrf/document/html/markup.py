@@ -1,11 +1,11 @@
-"""Parsing a page's bytes into an lxml tree, after repairing the faults that would make lxml lose text."""
+"""Parsing a page's bytes into a tree, after repairing the faults that would make lxml lose text."""
 
 import html
 import re
-from collections.abc import Sized
 
 from lxml import etree
 
+from ecrf.document.html._tree import TooDeepError, TooManyAttributesError, Tree
 from ecrf.document.html.decoding import decode_page
 from ecrf.document.html.layout import BLOCK_TAGS
 from ecrf.errors import EcrfError
@@ -17,11 +17,11 @@ _HTTP_HEADER = re.compile(
     r"(?:[\w-]++:[^\n]*+\n)++(?=\s*+<|\r?\n)",
     re.IGNORECASE,
 )
-_END_OF_PAGE = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
+_END_OF_PAGE = re.compile(r"</(?=[bhBH])(?i:body|html)\s*+>")
 _WEB_ARCHIVE = re.compile(r"(?:[^\r\n]++\r?\n){0,20}?Content-Type:\s*+multipart/related", re.IGNORECASE)
 # A start or end tag of an element that, if never closed, swallows the rest of the page; and the text after the tag.
 _SWALLOWING_TAG = re.compile(
-    r"<(\\?/)?(title|noscript|template|textarea|iframe)(?=[\s/>])[^<>]*+>([^<]*+)", re.IGNORECASE
+    r"<(\\?/)?+(?=[tniTNI])((?i:title|noscript|template|textarea|iframe))(?=[\s/>])[^<>]*+>([^<]*+)"
 )
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b")
@@ -47,12 +47,33 @@ _CHARACTER_REFERENCE = (
 )
 
 
-def parse_html(data: bytes, source: str) -> etree._Element | None:
-    """Parse a page into a tree without comments, or return None if the page is blank.
+def parse_html(data: bytes, source: str) -> Tree:
+    """Parse a page into a tree without comments, which is empty if the page is blank.
 
     A leading HTTP header is dropped, and text after </html> is kept. Raises `EcrfError` for a binary file, a web
     archive, or a page with too many tags, attributes or levels of nesting.
     """
+    text = _repair(data, source)
+    try:
+        try:
+            return _build_tree(text, _USUAL_DEPTH)
+        except TooDeepError:
+            return _build_tree(_close_inline_tags(text), MAX_PAGE_DEPTH)
+    except TooDeepError:
+        message = f"elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser"
+    except TooManyAttributesError:
+        message = f"an element has over {MAX_ATTRIBUTES:,} attributes; save the page again"
+    raise EcrfError(f"{source}: {message}")
+
+
+def find_lines(data: bytes, source: str, attribute: str, value: str) -> list[int]:
+    """Return the line in the file of each element that has this attribute value, in a page that was read before."""
+    root = etree.fromstring(_repair(data, source).encode("utf-8", "replace"), etree.HTMLParser(**_PARSER_OPTIONS))
+    return [element.sourceline for element in root.iter("*") if element.get(attribute) == value]
+
+
+def _repair(data: bytes, source: str) -> str:
+    """Decode a page, and mend what would make lxml lose text."""
     text = _decode(data, source)
     if text.count("<") > MAX_PAGE_TAGS:
         raise EcrfError(f"{source}: the page has over {MAX_PAGE_TAGS:,} tags; save only the part that you need")
@@ -68,28 +89,17 @@ def parse_html(data: bytes, source: str) -> etree._Element | None:
         text = re.sub(
             _CHARACTER_REFERENCE, lambda m: html.escape(html.unescape(m[2]), quote=False) if m[2] else m[0], text
         )
-    if not text.strip():
-        return None
-    data = text.encode("utf-8", "replace")
-    if _is_deeper(data, _USUAL_DEPTH, source):
-        data = _close_inline_tags(text).encode("utf-8", "replace")
-        if _is_deeper(data, MAX_PAGE_DEPTH, source):
-            raise EcrfError(
-                f"{source}: elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser"
-            )
-    return etree.fromstring(data, etree.HTMLParser(remove_comments=True, remove_pis=True, **_PARSER_OPTIONS))
+    return text
 
 
-def _is_deeper(data: bytes, depth: int, source: str) -> bool:
-    """Whether elements are nested beyond a depth. Raises `EcrfError` on the way for one with too many attributes."""
-    checker = etree.HTMLParser(target=_LimitChecker(source, depth), **_PARSER_OPTIONS)
-    try:
+def _build_tree(text: str, max_depth: int) -> Tree:
+    tree, data = Tree(max_depth, MAX_ATTRIBUTES), text.encode("utf-8", "replace")
+    if data.strip():
+        parser = etree.HTMLParser(target=tree, **_PARSER_OPTIONS)
         for start in range(0, len(data), _FEED_BYTES):  # in pieces, as an error stops libxml2 only between feeds
-            checker.feed(data[start : start + _FEED_BYTES])
-        checker.close()
-    except _TooDeepError:
-        return True
-    return False
+            parser.feed(data[start : start + _FEED_BYTES])
+        parser.close()
+    return tree
 
 
 def _close_inline_tags(text: str) -> str:
@@ -148,30 +158,3 @@ def _decode(data: bytes, source: str) -> str:
     if "<html" not in sample[:100].lower() and _WEB_ARCHIVE.match(sample):
         raise archive
     return text
-
-
-class _TooDeepError(Exception):
-    """Stops the parser."""
-
-
-class _LimitChecker:
-    """A parser target that enforces the limits on attributes and nesting before any tree is built.
-
-    Building the tree takes time that is quadratic in the number of an element's attributes.
-    """
-
-    def __init__(self, source: str, max_depth: int) -> None:
-        self._source, self._max_depth, self._depth = source, max_depth, 0
-
-    def start(self, tag: str, attributes: Sized) -> None:
-        if len(attributes) > MAX_ATTRIBUTES:
-            raise EcrfError(f"{self._source}: an element has over {MAX_ATTRIBUTES:,} attributes; save the page again")
-        self._depth += 1
-        if self._depth > self._max_depth:
-            raise _TooDeepError
-
-    def end(self, tag: str) -> None:
-        self._depth -= 1
-
-    def close(self) -> None:
-        pass

@@ -1,4 +1,4 @@
-"""Compiling CSS selectors, and limiting the cost of matching them."""
+"""Compiling the CSS selectors of users' kinds, and limiting the cost of matching those or a style sheet's."""
 
 from collections.abc import Iterator
 from copy import copy

@@ -13,10 +13,9 @@ Declaration = tuple[str, str]  # a property and its value, in lower case
 Style = tuple[Declaration, ...]
 
 _PROPERTIES = frozenset(("font", "font-size", "font-weight", "font-style", "color", "display", "visibility", "float"))
-# Most CSS is about other things. This quick test spares it tinycss2, which is the main cost of reading a page.
-MENTIONS_LOOK = re.compile(
-    r"font(?:-size|-weight|-style)?\s*+:|(?<!-)color\s*+:|display|visibility|float", re.IGNORECASE
-)
+_LOOK_PROPERTY = re.compile(r"font(?:-size|-weight|-style)?\s*+:|color(?<!-color)\s*+:|display|visibility|float")
+# Where a semicolon may not end a declaration: in a block, comment, escape, string or function.
+_HIDES_SEMICOLONS = re.compile(r"""[{\[\\]|/\*|["'][^"';]*+;[^"']*+["']|\([^();]*+;""")
 _BOLD, _ITALIC = ("font-weight", "bold"), ("font-style", "italic")
 # A browser's default styles. "heading" is not a CSS property: it carries a heading's level into the look.
 TAG_STYLES: dict[str, Style] = {
@@ -38,8 +37,18 @@ _LENGTH = re.compile(r"(\d{1,6}(?:\.\d{1,20})?|\.\d{1,20})([a-z%]+)")
 _MAX_POINTS = 1000.0
 
 
-def _parse_declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
-    """Yield the declarations that affect the look or the layout, each with whether it is !important."""
+def mentions_look(css: str) -> bool:
+    """Whether CSS may affect the look. Most is about other things, and this quick test spares it tinycss2."""
+    return _LOOK_PROPERTY.search(css.lower()) is not None
+
+
+@lru_cache(maxsize=8192)
+def _parse_declarations(css: str) -> tuple[tuple[Declaration, bool], ...]:
+    """Return the declarations that affect the look or the layout, each with whether it is !important."""
+    return tuple(_iter_declarations(css)) if mentions_look(css) else ()
+
+
+def _iter_declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
     try:
         items = tinycss2.parse_blocks_contents(css)
     except ValueError:  # a number of thousands of digits
@@ -56,7 +65,9 @@ def _parse_declarations(css: str) -> Iterator[tuple[Declaration, bool]]:
 @lru_cache(maxsize=8192)
 def parse_style(css: str) -> tuple[Style, Style]:
     """Parse a style attribute or a rule's body into its ordinary and its !important declarations."""
-    declarations = list(_parse_declarations(css)) if MENTIONS_LOOK.search(css) else []
+    # Single declarations recur far more often than whole bodies do.
+    parts = [css] if _HIDES_SEMICOLONS.search(css) else css.split(";")
+    declarations = [found for part in parts for found in _parse_declarations(part.strip())]
     ordinary = tuple(declaration for declaration, important in declarations if not important)
     return ordinary, tuple(declaration for declaration, important in declarations if important)
 

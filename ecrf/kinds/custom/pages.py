@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 from ecrf.datatypes import Block, Example, Span
 from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import build_blocks
-from ecrf.document.html.markup import parse_html
+from ecrf.document.html.markup import find_lines
 from ecrf.document.html.selectors import OVER_BUDGET_ERRORS, Budget
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.custom.definition import compile_kind_selector
@@ -124,8 +124,5 @@ def _build_blocks(page: Page, groups: list[list[Fragment]], source: str | None) 
 def _locate_label(path: str, label_of: dict[int, str], node: int) -> str:
     """Return "path:line" for a labelled node. Nodes keep no line numbers, so the markup is parsed again."""
     rank = sum(label == label_of[node] for other, label in label_of.items() if other < node)
-    root = parse_html(Path(path).read_bytes(), path)
-    same_label = (
-        [] if root is None else [element for element in root.iter() if element.get(_DATA_LABEL) == label_of[node]]
-    )
-    return f"{path}:{same_label[rank].sourceline}" if rank < len(same_label) else path
+    lines = find_lines(Path(path).read_bytes(), path, _DATA_LABEL, label_of[node])
+    return f"{path}:{lines[rank]}" if rank < len(lines) else path

@@ -1,0 +1,3 @@
+from collections.abc import Callable
+
+def find_rules(css: str, is_open_group: Callable[[str], bool]) -> list[tuple[str, str]]: ...
