@@ -1,126 +1,166 @@
-"""Computes the cues for a feature being important: where and how the pages state it, and how many do."""
+"""Computes the cues for a feature being important: how prominent the pages make it, and how many of them state it.
 
-from collections import Counter
+Two logistic models are stacked. The first, whose cues are in `prominence`, gives the probability that a page makes a
+candidate prominent. The second, whose cues are here, sums that up for each attribute over the independent sources.
+"""
+
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ecrf.mining.attributes import Candidate
-from ecrf.mining.candidates.cues import Cues, Floats, Ints
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
 from ecrf.mining.candidates.observations import Observations
+from ecrf.mining.prominence import compute_prominence_cues
 
-# Where a candidate stands: in the title or subtitle; in a short list above the data sheet; in a look that sets it
-# apart; in any other list of bullets; or in the data sheet.
-PLACES = ("title", "highlight", "emphasis", "bullet", "plain")
-_MAX_HIGHLIGHTS = 12  # a longer list is a data sheet
-
-
-def find_places(
-    observations: Observations, candidates: Sequence[Candidate], beliefs: Floats, list_starts: Sequence[int]
-) -> list[str]:
-    """Return one of PLACES for each candidate. `list_starts` has the first piece of each one's list, or -1."""
-    believed: list[list[int]] = [[] for _ in observations.pages]
-    for index in np.flatnonzero(beliefs > 0.5).tolist():
-        believed[candidates[index].page].append(index)
-    list_sizes = Counter((line.page, line.list_start) for line in observations.chains.lines)
-    first_lists, usual_emphases, highlighted_pairs = [], [], []  # for each page
-    for view, indices in zip(observations.pages, believed, strict=True):
-        pairs = [candidates[index] for index in indices if candidates[index].role == "pair"]
-        pieces = sorted(pair.piece for pair in pairs)
-        lists = Counter(list_starts[index] for index in indices if candidates[index].role == "bullet")
-        in_sheet = pieces[min(len(pieces) // 2, 6)] if pieces else len(view.outline.pieces)  # an early row of the sheet
-        first_lists.append(min((start for start, count in lists.items() if count > 1 and start < in_sheet), default=-1))
-        emphases = Counter(_emphasis(observations, pair) for pair in pairs)
-        usual_emphases.append(max(emphases, key=emphases.__getitem__, default=(False, False, False)))
-        # A block of a few short pairs above a longer data sheet is a list of highlights too.
-        top = [piece for piece in pieces if view.blocks[piece] == view.blocks[pieces[0]]]
-        is_brief = all(len(candidates[index].value) < 40 for index in indices if candidates[index].piece in top[:8])
-        highlighted_pairs.append(set(top) if is_brief and 3 <= len(top) <= min(8, len(pieces) / 3) else set())
-    places = []
-    for candidate, list_start in zip(candidates, list_starts, strict=True):
-        page = candidate.page
-        if candidate.role in ("title", "subtitle"):
-            places.append("title")
-        elif candidate.role == "bullet":
-            bold, italic, _ = _emphasis(observations, candidate)
-            is_highlight = list_start == first_lists[page] and list_sizes[page, list_start] <= _MAX_HIGHLIGHTS
-            places.append("highlight" if is_highlight else "emphasis" if bold or italic else "bullet")
-        elif candidate.piece in highlighted_pairs[page]:
-            places.append("highlight")
-        else:
-            traits = zip(_emphasis(observations, candidate), usual_emphases[page], strict=True)
-            places.append("emphasis" if any(present and not usual for present, usual in traits) else "plain")
-    return places
+# The places that set a candidate apart, as a reason words them. Any other candidate's place is "plain".
+_WORDINGS = {
+    "title": "in the title",
+    "byline": "by the title",
+    "highlight": "in a list near the top",
+    "emphasis": "emphasised",
+    "elsewhere": "in or by the title of another page",
+}
+_MIN_PROMINENCE = 0.2  # a value that is less likely to be prominent is in a heading only by chance
+_MAX_SEARCHED_PAGES = 8
 
 
-def _emphasis(observations: Observations, candidate: Candidate) -> tuple[bool, bool, bool]:
-    """Return whether the candidate's value is bold, whether it is italic, and whether it is coloured."""
-    look = observations.pages[candidate.page].outline.pieces[candidate.piece + (candidate.role == "pair")].look
-    channels = look.colour.to_bytes(3)
-    return look.bold, look.italic, max(channels) - min(channels) > 60
+class Assessment(NamedTuple):
+    """How prominent a product's candidates are, and the cues for its attributes being important."""
+
+    places: list[str]  # [candidates]
+    prominence_cues: Cues  # [candidates]
+    cues: Cues  # [attributes]
 
 
-def compute_importance_cues(
+def assess_importance(
+    observations: Observations, candidates: Sequence[Candidate], beliefs: Floats, attributes: Ints, weights: Weights
+) -> Assessment:
+    """Judge how prominent each candidate is, and compute from that the cues for each attribute being important."""
+    prominence_cues = compute_prominence_cues(observations, candidates, beliefs, attributes)
+    prominence = logistic(prominence_cues.score(weights))
+    places = _find_places(prominence_cues, prominence)
+    cues = _compute_cues(observations, candidates, beliefs, attributes, prominence, places)
+    return Assessment(places.tolist(), prominence_cues, cues)
+
+
+def _find_places(cues: Cues, prominence: Floats) -> np.ndarray:
+    """Return the place of each candidate: the first that applies of the keys of `_WORDINGS`, or else "plain"."""
+    has = dict(zip((name.removeprefix("prominent.") for name in cues.names), cues.values.T > 0, strict=True))
+    likely = prominence > _MIN_PROMINENCE
+    here = likely & ~has["elsewhere"]
+    conditions = {
+        "title": has["title"] | has["in_title"] & here,
+        "byline": has["subtitle"] | (has["in_byline"] & here) | (has["rows_by_title"] & likely),
+        "highlight": likely
+        & (has["first_bullets"] | has["bullets_above_sheet"] | has["first_rows"] | has["rows_apart"]),
+        "emphasis": has["emphasis"] | has["large"],
+        "elsewhere": likely & has["elsewhere"],
+    }
+    return np.select(list(conditions.values()), list(conditions), "plain")
+
+
+def _compute_cues(
     observations: Observations,
     candidates: Sequence[Candidate],
     beliefs: Floats,
-    places: Sequence[str],
     attributes: Ints,
+    prominence: Floats,
+    places: np.ndarray,
 ) -> Cues:
-    """Compute the cues for each attribute being important."""
     attribute_count, page_count = int(attributes.max(initial=-1)) + 1, len(observations.pages)
-    group_count = len(set(observations.source_groups))
-    place = np.array(places, str)
     pages = np.array([candidate.page for candidate in candidates], np.int64)
-    source_groups = np.unique(observations.source_groups, return_inverse=True)[1][pages]
+    group_numbers, page_groups = np.unique(observations.source_groups, return_inverse=True)
+    by_page = np.unique(attributes * page_count + pages, return_inverse=True)
+    by_group = np.unique(attributes * page_count + page_groups[pages], return_inverse=True)
+    sure = np.clip(2 * beliefs - 0.5, 0, 1)
 
-    def count_sources(selected: np.ndarray, sources: Ints = source_groups) -> Floats:
-        """Return, for each attribute, the expected number of sources that state it in a selected candidate."""
-        keys, key_indices = np.unique(attributes * page_count + sources, return_inverse=True)
-        best_beliefs = np.zeros(len(keys))
-        np.maximum.at(best_beliefs, key_indices, beliefs * selected)
-        return np.bincount(keys // page_count, best_beliefs, attribute_count).astype(float)
+    def count(values: ArrayLike, sources: tuple[Ints, Ints] = by_group) -> Floats:
+        """Return, for each attribute, the sum over the sources of the greatest value among their candidates."""
+        keys, key_indices = sources
+        greatest = np.zeros(len(keys))
+        np.maximum.at(greatest, key_indices, sure * values)
+        return np.bincount(keys // page_count, greatest, attribute_count).astype(float)
 
-    anywhere = np.ones(len(candidates), bool)
-    stated, titled = count_sources(anywhere), count_sources(place == "title")
-    highlighted, emphasised = count_sources(place == "highlight"), count_sources(place == "emphasis")
-    prominent = count_sources((place == "title") | (place == "highlight"))
-    untitled = float((titled > 0.5).sum() < 2)  # the titles state hardly any feature, so other cues must count more
-    has_seed = np.array([observations.has_seed(candidate.name) for candidate in candidates], bool)
-    seed = np.minimum(count_sources(has_seed), 1)
-    height = np.zeros(len(candidates))  # from 1 for a page's first believed candidate to 0 for its last
-    for page in range(page_count):
-        believed = np.flatnonzero((pages == page) & (beliefs > 0.5))
-        order = np.argsort([candidates[index].piece for index in believed.tolist()])
-        height[believed[order]] = np.linspace(1, 0, len(believed))
+    several = page_count > 1
+    total = count(prominence, by_page)
+    best = np.zeros(attribute_count)
+    np.maximum.at(best, attributes, sure * prominence)
+    repeated = np.clip(count(1, by_page) - 1, 0, 1)
+    agreement = np.clip(count(1) - 1, 0, None) / max(len(group_numbers) - 1, 1)
+    named = np.minimum(count([candidate.role == "pair" for candidate in candidates]), 1)
+    seed = np.minimum(count([observations.has_seed(candidate.name) for candidate in candidates]), 1)
+    emphasis = np.minimum(count(places == "emphasis"), 1)
+    earliness = _measure_earliness(candidates, pages, beliefs)
+    early = count(earliness) / np.maximum(count(1), 1)
+    lone = (
+        np.flatnonzero((repeated[attributes] < 0.5) & (prominence * sure > _MIN_PROMINENCE)) if several else pages[:0]
+    )
+    mentioned = np.zeros(attribute_count)
+    mentioned[attributes[_find_mentioned(observations, candidates, lone.tolist())]] = 1
+    # Where the pages make hardly anything prominent, the data sheets must decide alone.
+    quiet = several * np.exp(-np.square(best * repeated).sum())
     return Cues.from_columns(
         "important",
         attribute_count,
         bias=1,
-        title=np.minimum(titled, 1),
-        titles=titled / group_count,
-        highlight=np.minimum(highlighted, 1),
-        prominent_twice=np.clip(prominent - 1, 0, 1),
-        emphasis=np.minimum(emphasised, 1),
-        bullet=np.minimum(count_sources(place == "bullet"), 1),
-        source_groups=stated / group_count * (group_count > 1),
-        one_page=np.clip(2 - count_sources(anywhere, pages), 0, 1) * (page_count > 1),
+        prominent=best,
+        somewhat_prominent=np.minimum(3 * best, 1),
+        prominent_again=np.clip(total - best, 0, 1),
+        prominent_sources=count(prominence) / len(group_numbers) * several,
+        only_page=best * (not several),
+        unconfirmed=best * (1 - repeated) * several,
+        mentioned=best * mentioned,
+        confirmed=repeated,
+        agreement=agreement,
+        named=best * named,
+        emphasis=emphasis,
+        early=early,
         seed=seed,
-        high=count_sources(height) / np.maximum(stated, 1),
-        untitled_source_groups=untitled * np.clip(stated - 1, 0, None) / max(group_count - 1, 1),
-        untitled_seed=untitled * seed,
-        untitled_highlight=untitled * np.minimum(highlighted + emphasised, 1),
+        quiet=quiet,
+        quiet_agreement=quiet * agreement,
+        quiet_early=quiet * early * repeated,
+        quiet_emphasis=quiet * emphasis,
+        quiet_seed=quiet * seed,
     )
+
+
+def _measure_earliness(candidates: Sequence[Candidate], pages: Ints, beliefs: Floats) -> Floats:
+    """Return 1 for each page's first believed candidate, falling to 0 for its last."""
+    believed = np.flatnonzero(beliefs > 0.5)
+    order = believed[np.lexsort(([candidates[index].piece for index in believed.tolist()], pages[believed]))]
+    sizes = np.bincount(pages[order])
+    ranks = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[pages[order]]
+    earliness = np.zeros(len(candidates))
+    earliness[order] = 1 - ranks / sizes[pages[order]]
+    return earliness
+
+
+def _find_mentioned(observations: Observations, candidates: Sequence[Candidate], indices: list[int]) -> list[int]:
+    """Return those of the candidates whose words another page has too, though not as a tuple of their attribute."""
+    views = observations.pages[:_MAX_SEARCHED_PAGES] if indices else []
+    texts = [" ".join(piece.text for piece in view.outline.pieces).casefold() for view in views]
+    mentioned = []
+    for index in indices:
+        candidate = candidates[index]
+        wording = max(candidate.name, candidate.value, key=len).casefold()
+        if len(wording) > 2 and any(page != candidate.page and wording in text for page, text in enumerate(texts)):
+            mentioned.append(index)
+    return mentioned
 
 
 def explain_importance(candidates: Sequence[Candidate], places: Sequence[str], page_count: int) -> str:
     """Tell the user why the attribute with these candidates is important."""
-    wordings = {"title": "in the title", "highlight": "in the first list", "emphasis": "emphasised"}
     placed = list(zip(candidates, places, strict=True))
     reasons = []
-    for wanted, wording in wordings.items():
-        if count := len({candidate.page for candidate, place in placed if place == wanted}):
+    for wanted, wording in _WORDINGS.items():
+        count = len({candidate.page for candidate, place in placed if place == wanted})
+        if count and wanted != "elsewhere":
             reasons.append(f"{wording} on {count} page{'s' * (count > 1)}" if page_count > 1 else wording)
+        elif count and not reasons:
+            reasons.append(wording)
     if page_count > 1:
         reasons.append(f"stated on {len({candidate.page for candidate in candidates})} of {page_count} pages")
     return "; ".join(reasons) or "high on the page"

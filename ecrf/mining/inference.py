@@ -17,7 +17,7 @@ from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.graph import FEATURE, VALUE, MiningGraph
-from ecrf.mining.importance import PLACES, compute_importance_cues, find_places
+from ecrf.mining.importance import assess_importance
 from ecrf.mining.pair_factors import PairVariables, add_pairs
 from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, propose_whole_items
 from ecrf.mining.sections import find_sections
@@ -25,6 +25,8 @@ from ecrf.mining.sections import find_sections
 _MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
 _SURE_PAIR_BELIEF = 0.8  # a line in a pair with a higher belief is not read as phrases too
 _MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
+# For an important attribute with a false candidate, plain or prominent. Through these, each belief moves the other.
+_UNMENTIONED_SCORES = (-0.2, -0.8)
 _OVERLAP_SCORE = -6.0  # for a true phrase in a line that is also labelled as part of a pair
 
 Learner = Callable[[MiningGraph, Ints, Ints, Ints], None]  # with the arguments of `fit_layout_weights`
@@ -36,11 +38,12 @@ class Inference:
 
     candidates: list[Candidate]  # the pairs, then the phrases
     beliefs: Floats  # [candidates] the probability that it is a tuple
-    places: list[str]  # [candidates] how prominent it is: one of PLACES
+    places: list[str]  # [candidates] what sets it apart, such as "title", or else "plain"
     attributes: Ints  # [candidates]
     importance: Floats  # [attributes] the probability that it is important
     converged: bool
-    phrase_cues: Cues  # these two are kept for training
+    phrase_cues: Cues  # these three are kept for training
+    prominence_cues: Cues
     importance_cues: Cues
 
 
@@ -79,21 +82,26 @@ def infer(observations: Observations, weights: Weights, learner: Learner = fit_l
 
     # Add the importance of each attribute. Its cues use the beliefs as they stand before the last solution.
     beliefs = np.r_[pair_beliefs[plausible], logistic(phrase_cues.score(weights))]
-    list_starts = [-1] * len(plausible) + [lines[phrase.line].list_start for phrase in phrases]
-    places = find_places(observations, candidates, beliefs, list_starts)
-    importance_cues = compute_importance_cues(observations, candidates, beliefs, places, attributes)
+    places, prominence_cues, importance_cues = assess_importance(observations, candidates, beliefs, attributes, weights)
     importance_variables = graph.add_binary_variables(importance_cues)
     variables = np.array([candidate.variable for candidate in candidates], np.int64)
-    for place in PLACES:  # an important attribute with a false candidate is penalised, so each belief moves the other
-        linked = np.flatnonzero((np.array(places, str) == place) & (beliefs > _MIN_LINKED_BELIEF))
-        graph.link(
-            importance_variables[attributes[linked]], variables[linked], (2, 2), {(1, 0): f"unmentioned.{place}"}
-        )
+    is_plain = np.array(places, str) == "plain"
+    for selected, score in zip((is_plain, ~is_plain), _UNMENTIONED_SCORES, strict=True):
+        linked = np.flatnonzero(selected & (beliefs > _MIN_LINKED_BELIEF))
+        graph.link(importance_variables[attributes[linked]], variables[linked], (2, 2), {(1, 0): score})
 
     solution = graph.solve()
     beliefs, importance = _beliefs(solution, variables), _beliefs(solution, importance_variables)
     return Inference(
-        candidates, beliefs, places, attributes, importance, solution.converged, phrase_cues, importance_cues
+        candidates,
+        beliefs,
+        places,
+        attributes,
+        importance,
+        solution.converged,
+        phrase_cues,
+        prominence_cues,
+        importance_cues,
     )
 
 
