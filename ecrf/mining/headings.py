@@ -18,6 +18,7 @@ Words = tuple[str, ...]
 
 _MAX_BYLINES = 8
 _MAX_BYLINE_CHARACTERS = 200
+_MAX_PATH_PIECES = 6
 _MAX_OCCURRENCES = 24  # of a word, that are indexed; this keeps the time linear in the number of pages
 _SEPARATOR = re.compile(r"[,:](?!\d)|[;|·•()\[\]，、【】]|\s[-–—/+]\s")
 
@@ -92,6 +93,13 @@ class Headings:
                     if line_words[start : start + len(words)] == words and clause[:2] != (page, own_line):
                         return Echo(clause, line_words, start, len(words))
         return None
+
+
+def find_path_words(page: PageText) -> set[str]:
+    """Return the words of the links just over the title, which usually lead to the product's category and brand."""
+    above = page.pieces[max(page.title_pieces.start - _MAX_PATH_PIECES, 0) : page.title_pieces.start]
+    links = (piece.text for piece in above if piece.marks & LINK and len(piece.text) < 0.6 * len(page.title) + 20)
+    return {word for text in links for word in split_stems(text)}
 
 
 def _find_bylines(page: PageText, number: int) -> Iterator[tuple[str, Clause]]:

@@ -19,7 +19,7 @@ from ecrf.mining.prominence import compute_prominence_cues
 _WORDINGS = {
     "title": "in the title",
     "byline": "by the title",
-    "highlight": "in a list near the top",
+    "highlight": "in the highlights",
     "emphasis": "emphasised",
     "elsewhere": "in or by the title of another page",
 }

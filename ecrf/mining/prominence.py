@@ -3,9 +3,10 @@
 No cue reads a word's meaning, so they serve any language and any kind of product.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from math import log1p
+from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -15,24 +16,48 @@ from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import Cues, Floats, Ints
 from ecrf.mining.candidates.observations import Observations, PageView
 from ecrf.mining.candidates.outline import SUMMARY
-from ecrf.mining.headings import Echo, Headings, Words, split_clauses, split_stems
+from ecrf.mining.headings import Echo, Headings, Words, find_path_words, split_clauses, split_stems
 
 Row = dict[str, float]  # a candidate's cues; those that it lacks are 0
 
-_HEADING_CUES = ("title", "title_opening", "subtitle", "long_phrase", "restated")
+_HEADING_CUES = ("title", "subtitle", "long_phrase", "restated")
 _ECHO_CUES = (
     *("in_title", "in_byline", "near", "after_price", "elsewhere", "fill", "opening", "in_name", "is_name"),
-    *("item", "flag", "short_number", "code", "name_too", "ambiguous", "taken"),
+    *(
+        "item",
+        "flag",
+        "short_number",
+        "name_too",
+        "ambiguous",
+        "taken",
+        "common_word",
+        "in_path",
+        "part",
+        "parsed_title",
+    ),
 )
 _LIST_CUES = (
     *("bullet", "first_bullets", "bullets_above_sheet", "bullet_distance", "summary", "long_list", "lone_bullet"),
-    *("first_rows", "rows_apart", "rows_restated", "row_distance", "rows_by_title", "large", "emphasis", "hidden"),
+    *(
+        "short_rows",
+        "first_rows",
+        "rows_apart",
+        "rows_restated",
+        "row_distance",
+        "rows_by_title",
+        "large",
+        "emphasis",
+        "code",
+    ),
 )
 _COLUMNS = {name: index for index, name in enumerate(("bias", *_HEADING_CUES, *_ECHO_CUES, *_LIST_CUES))}
 _NAMES = tuple(f"prominent.{name}" for name in _COLUMNS)
 _MAX_ECHO_CHARACTERS = 120  # a longer value is prose
 _MAX_HIGHLIGHTS = 10  # a longer list is a data sheet
 _MAX_ROW_PIECES = 8  # rows that start farther apart are in different lists
+_CODE = re.compile(
+    r"(?=[A-Z-]*\d)[A-Z][A-Z\d/-]{3,30}|\d{5,30}|\d{1,9}[A-Z]{1,4}\d[A-Z\d]{0,20}"
+)  # such as a part number
 _MIN_BELIEF = 0.3  # a candidate with a lower belief gets no cues
 
 
@@ -87,7 +112,6 @@ def _describe_headings(
             index,
             {
                 "title": in_title,
-                "title_opening": in_title and 0 <= observations.pages[phrase.page].outline.title.find(phrase.value) < 3,
                 "subtitle": not in_title,
                 "long_phrase": phrase.value.count(" ") > 2,
                 "restated": product.attributes[index] in stated_below,
@@ -105,14 +129,20 @@ def _describe_echoes(
     located = [(candidates[index].page, candidates[index].piece) for index in pairs]
     headings = Headings(pages, {(page, p.line) for page, at in located for p in pages[page].pieces[at : at + 2]})
     sharers = defaultdict(set)  # by page and value, the attributes of the rows that have it
+    users = defaultdict(set)  # by word, the attributes of the rows that have it
     for index in pairs:
+        for word in split_stems(candidates[index].name) + split_stems(candidates[index].value[:_MAX_ECHO_CHARACTERS]):
+            users[word].add(attributes[index])
         sharers[candidates[index].page, candidates[index].value].add(attributes[index])
     named = {attributes[index] for index in pairs}
     takers = defaultdict(set)  # by page and word, the attributes of rows that a phrase of a heading was joined to
+    parsed: Counter[int] = Counter()  # by page, the number of such phrases
     for index in headed:
         if attributes[index] in named:
-            for word in split_stems(candidates[index].value):
+            parsed[candidates[index].page] += 1
+            for word in split_stems(candidates[index].name) + split_stems(candidates[index].value):
                 takers[candidates[index].page, word].add(attributes[index])
+    path_words = set().union(*map(find_path_words, pages))
 
     for index in others:
         candidate = candidates[index]
@@ -122,6 +152,9 @@ def _describe_echoes(
             row = _describe_echo(candidate, words, echo)
             row["ambiguous"] = form != "flag" and len(sharers.get((candidate.page, candidate.value), ())) > 1
             row["taken"] = bool(owners) and attributes[index] not in owners
+            row["common_word"] = log(min(len(users.get(word, ())) for word in words) or 1)
+            row["in_path"] = path_words.issuperset(words)
+            row["parsed_title"] = min(parsed[echo.clause.page], 3) / 3
             yield index, row | ({form: 1} if form else {})
 
 
@@ -160,7 +193,7 @@ def _describe_echo(candidate: Candidate, words: Words, echo: Echo) -> Row:
         "in_name": in_title and echo.start < 3 and clause.start == 0,
         "is_name": in_title and echo.start == 0 and echo.size > 1,
         "short_number": len(words) == 1 and len(words[0]) < 3,
-        "code": has_digit and not words[0][0].isdigit() and " " not in candidate.value,
+        "part": len(words) == 1 and not has_digit and echo.fill < 0.5,
         "name_too": words != name and any(word in around for word in name if len(word) > 1 and word not in words),
     }
 
@@ -225,6 +258,7 @@ def _describe_lists(
             and sum(r > end for r in rows) > size / 2
         ):
             shared = {
+                "short_rows": 1,
                 "first_rows": not earlier_lists and size > 1,
                 "rows_apart": size > 1 and _row_layout(view, start) != usual_layout,
                 "rows_restated": sum(last_pieces.get(attributes[index], 0) > end for index in members) / size,
@@ -238,6 +272,8 @@ def _describe_lists(
             candidate = candidates[index]
             look = pieces[candidate.piece + (candidate.role == "pair")].look
             yield index, shared if look == usual_look else shared | _describe_look(look, usual_look)
+            if _CODE.fullmatch(candidate.value):
+                yield index, {"code": 1}
 
 
 def _describe_look(look: Look, usual: Look) -> Row:
@@ -245,7 +281,6 @@ def _describe_look(look: Look, usual: Look) -> Row:
     return {
         "large": look.size > 1.2 * usual.size,
         "emphasis": look.bold > usual.bold or look.italic > usual.italic or _is_coloured(look) > _is_coloured(usual),
-        "hidden": look.hidden > usual.hidden,
     }
 
 

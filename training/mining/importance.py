@@ -16,11 +16,12 @@ from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.inference import infer
 from ecrf.mining.shops import Shops
 from training.mining.fitting import fit_logistic, match_candidates, observe_dev, write_weights
-from training.mining.invented.products import PROMINENT_SOURCES, find_important, invent_products
+from training.mining.invented.products import find_important, find_prominent, invent_products
 
 INVENTED_PRODUCTS = 360
 REAL_COPIES = 4  # a real product counts as this many invented ones
 PENALTY = 1.0
+_PLACE_CUES = ("title", "subtitle", "in_title", "in_byline", "bullet", "short_rows")
 
 
 def observe_invented(products, weights):
@@ -32,38 +33,23 @@ def observe_invented(products, weights):
     return observed
 
 
-def make_prominence_examples(product, inference):
-    """Label each believed candidate by whether a heading or a list of highlights states its attribute."""
-    _, _, labels = match_candidates(product, inference)
-    prominent = [{"heading": set(), "highlight": set()} for _ in product["pages"]]
-    for page, by_source in zip(product["pages"], prominent, strict=True):
-        for label in page["tuples"]:
-            if label["source"] in PROMINENT_SOURCES and label["attr"] not in (None, "identity"):
-                by_source[label["source"]].add(label["attr"])
-    headed = set().union(*(by_source["heading"] for by_source in prominent))
-    cues, targets = inference.prominence_cues, []
-    is_echo = cues["prominent.in_title"] + cues["prominent.in_byline"] > 0
-    is_listed = cues["prominent.bullet"] + cues["prominent.row_distance"] + cues["prominent.rows_by_title"] > 0
-    for index, (candidate, label) in enumerate(zip(inference.candidates, labels, strict=True)):
-        own = prominent[candidate.page]
-        if inference.beliefs[index] <= 0.5 or product.get("bare"):
-            targets.append(np.nan)
-        elif not label:
-            targets.append(0 if candidate.role == "pair" else np.nan)
-        elif candidate.role in ("title", "subtitle"):
-            targets.append(label["attr"] != "identity")
-        elif is_echo[index] and label["attr"] in headed:
-            targets.append(1)
-        elif label["attr"] in own["heading"] | own["highlight"]:
-            # A row of the data sheet owes no prominence of its own to a highlight that says the same.
-            targets.append(
-                is_listed[index]
-                and label["attr"] in own["highlight"]
-                or label["source"] == "heading"
-                and is_listed[index]
-            )
-        else:
-            targets.append(is_listed[index] and label["source"] in PROMINENT_SOURCES and label["attr"] != "identity")
+def make_prominence_examples(product, inference, _):
+    """Label each believed candidate by whether its attribute is prominent.
+
+    An ordinary row of the data sheet counts as not prominent, whatever else on the page states its attribute.
+    """
+    prominent = find_prominent(product["pages"])
+    _, _, labels = match_candidates(product | {"important": [{"attr": name} for name in prominent]}, inference)
+    cues = inference.prominence_cues
+    stands_out = sum(cues[f"prominent.{name}"] for name in _PLACE_CUES) > 0
+    targets = [
+        np.nan
+        if belief <= 0.5 or (label["attr"] == "identity" if label else candidate.role != "pair")
+        else bool(label and marked and label["attr"] in prominent)
+        for candidate, label, belief, marked in zip(
+            inference.candidates, labels, inference.beliefs, stands_out, strict=True
+        )
+    ]
     return cues, targets, 0
 
 
@@ -83,6 +69,8 @@ def make_importance_examples(product, inference, weights):
         hit_attributes.setdefault(labels[index]["attr"], []).append(inference.attributes[index])
     main_attributes = [max(attributes, key=attributes.count) for attributes in hit_attributes.values()]
     known = (sizes > 0) & ((share == 0) | np.isin(np.arange(count), main_attributes))
+    is_identity = [bool(label) and label["attr"] == "identity" for label in labels]
+    known &= (share > 0) | (np.bincount(inference.attributes, is_identity, count) == 0)  # the gold leaves these open
     # What the graph's links add to an attribute's score is taken as given.
     offsets = np.log(inference.importance / (1 - inference.importance)) - inference.importance_cues.score(weights)
     return inference.importance_cues, np.where(known, share > 0, np.nan), offsets
@@ -94,9 +82,11 @@ def fit_importance(dev, weights, invented_count=INVENTED_PRODUCTS):
     invented = observe_invented(invent_products("fitted", invented_count, bare_share=0.25), weights)
     copies = [REAL_COPIES] * len(real) + [1] * len(invented)
     fitted = {name: 0.0 for name in weights if name.startswith(("prominent.", "important."))}
-    for make_examples in (make_prominence_examples, lambda *given: make_importance_examples(*given, current)):
+    for make_examples in (make_prominence_examples, make_importance_examples):
         current = {**weights, **fitted}
-        examples = [make_examples(product, infer(observations, current)) for product, observations in real + invented]
+        examples = [
+            make_examples(product, infer(observations, current), current) for product, observations in real + invented
+        ]
         repeated = [example for example, count in zip(examples, copies, strict=True) for _ in range(count)]
         fitted |= fit_logistic(repeated, fitted, PENALTY)
     return fitted

@@ -17,7 +17,7 @@ class Fact(NamedTuple):
     value: str
     form: str  # "person", "flag", "amount", "number" or "text"
     appeal: float  # from 0 to 1: how likely a shop is to state it, and to make it prominent
-    is_identity: bool = False  # whether it only says which product this is
+    is_identity: bool = False  # whether it only says what or which product this is
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,7 @@ class Goods:
     """An invented product, in one language."""
 
     name: str
-    noun: str
-    code: Fact
+    identity: dict[str, Fact]  # its "name", "type" and "code", and perhaps its "brand", "series" and "model"
     facts: list[Fact]
     words: dict[str, list[str]]  # the shops' own wording, with its alternatives
 
@@ -78,16 +77,33 @@ def invent_goods(random: Random, vocabulary: dict, kind: dict) -> Goods:
         is_lacking = form == "flag" and value == words["no"][0]
         facts.append(Fact(_translate(name, language)[0], value, form, 0 if is_lacking else appeal))
 
-    noun = random.choice(_translate(kind["noun"], language))
+    facts += _invent_lookalikes(random, facts)
+
+    noun, code = random.choice(_translate(kind["noun"], language)), _invent_code(random)
     name = invent_words(random, 2, 2) if kind["name"] == "person" else invent_words(random, 1, 4)
-    identity = {}
+    identity = {"type": noun, "code": code}
     if kind["name"] == "model":
-        brand = invent_word(random)
-        model = random.choice((invent_word(random), f"{invent_word(random)[:2].upper()}-{random.randint(10, 990)}"))
-        name = random.choice((f"{brand} {model} {noun}", f"{noun} {brand} {model}", f"{brand} {noun} {model}"))
-        identity = {"brand": brand, "model": model}
-    facts += [Fact(words[key][0], value, "text", 0, True) for key, value in (identity | {"name": name}).items()]
-    facts.append(Fact(words["type"][0], noun, "text", 0))
-    return Goods(
-        name, noun, Fact(words["code"][0], str(random.randrange(10**5, 10**7)), "number", 0, True), facts, words
+        brand, series = invent_word(random), invent_word(random)
+        model = random.choice((invent_word(random), _invent_code(random)))
+        orders = ("{0} {1} {2} {3}", "{3} {0} {1} {2}", "{0} {3} {2}", "{0} {2} {3}")
+        name = random.choice(orders).format(brand, series, model, noun)
+        identity |= {"brand": brand, "series": series, "model": model}
+    named = {key: Fact(words[key][0], value, "text", 0, True) for key, value in (identity | {"name": name}).items()}
+    return Goods(name, named, [*facts, *named.values()], words)
+
+
+def _invent_code(random: Random) -> str:
+    letters, number = invent_word(random)[:2].upper(), random.randint(10, 9999)
+    return random.choice(
+        (f"{letters}-{number}", f"{letters}{number}", f"{number}{letters}01", str(10**6 + 87 * number))
     )
+
+
+def _invent_lookalikes(random: Random, facts: list[Fact]) -> list[Fact]:
+    """Invent lesser facts that a heading may seem to repeat, as "Legs: Oak" is in "Table with oak veneer"."""
+    lookalikes = []
+    for fact in random.choices(facts[:5], k=random.choice((0, 0, 1, 2, 4))):
+        word = random.choice(f"{fact.name} {fact.value}".split())
+        value = random.choice((word, word, fact.value, f"{invent_word(random)}, {word}, {invent_word(random)}"))
+        lookalikes.append(Fact(invent_words(random, 1, 2), value, "text", 0))
+    return lookalikes

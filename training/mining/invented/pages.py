@@ -12,6 +12,7 @@ _EMPHASES = (
     "<span style='color:#c01818'>{}</span>",
     "<span style='font-size:20px'>{}</span>",
 )
+_ROWS = ["<div>{}</div>", "<p>{name}: {value}</p>"]
 Form = list[str]  # the markup of a list: a wrapper and an item
 
 
@@ -29,10 +30,12 @@ class Shop:
     section_rows: int  # the data sheet is cut into sections of this many rows
     emphasis: str | None  # for the telling values in the data sheet
     extras: Form | None  # a list of lesser facts
-    extras_first: bool  # whether that list may stand above the data sheet
+    extra_count: int
+    extras_first: bool  # whether that list stands above the data sheet
     offer_lines: int  # about the price and delivery
     offer_first: bool  # whether they stand above the highlights
-    code_by_title: bool
+    link_count: int  # of other products, between the top of the page and the rest
+    identity_place: str | None  # where the code or brand is printed again: "title", "byline", "row" or "box"
 
 
 def invent_shop(random: Random, markup: dict[str, list[Form]]) -> Shop:
@@ -41,22 +44,25 @@ def invent_shop(random: Random, markup: dict[str, list[Form]]) -> Shop:
     def maybe(share, choices):
         return random.choice(choices) if random.random() < share else None
 
+    highlights, link_count = maybe(0.4, markup["highlights"]), random.choice((0, 0, 20, 60, 150))
     tags = random.choices(("div", "section", "main", "article"), k=random.randint(1, 4))
     return Shop(
         name=invent_word(random),
         wrapper="".join(f"<{tag}>" for tag in tags) + "{}" + "".join(f"</{tag}>" for tag in reversed(tags)),
         title_separator=maybe(0.45, (", ", " ", " - ", " | ")),
         byline=maybe(0.4, markup["bylines"]),
-        highlights=maybe(0.4, markup["highlights"]),
+        highlights=highlights,
         sheet=random.choice(markup["sheets"]),
         sheet_order=random.choice(("appeal", "appeal", "name", "any")),
         section_rows=random.choice((4, 6, 99, 99, 99)),
         emphasis=maybe(0.15, _EMPHASES),
-        extras=maybe(0.35, [form for form in markup["highlights"] if "{phrase}" in form[1]]),
-        extras_first=random.random() < 0.4,
-        offer_lines=random.choice((1, 3, 6, 15, 40)),
+        extras=maybe(0.45, markup["highlights"]),
+        extra_count=random.choice((1, 3, 4, 5, 14)),
+        extras_first=random.random() < 0.5 and (bool(highlights) or link_count > 50),
+        offer_lines=random.choice((1, 3, 6, 15, 30, 50)),
         offer_first=random.random() < 0.6,
-        code_by_title=random.random() < 0.3,
+        link_count=link_count,
+        identity_place=maybe(0.6, ("title", "byline", "row", "box")),
     )
 
 
@@ -67,29 +73,35 @@ class PageWriter:
         self.random, self.goods, self.shop = random, goods, shop
         self.labels: list[dict] = []
 
-    def write(self, *, bare: bool = False) -> dict:
-        """Return the labelled page, with its markup as `html`.
-
-        A `bare` page leaves out the facts of its title, byline and highlights, though they keep their labels.
-        """
-        goods, shop = self.goods, self.shop
+    def write(self) -> dict:
+        """Return the labelled page, with its markup as `html`."""
+        random, goods, shop = self.random, self.goods, self.shop
+        identity = [goods.identity[key] for key in ("code", "brand", "model") if key in goods.identity]
+        random.shuffle(identity)
         title, byline = self._write_title(), self._write_list(shop.byline, self._choose(1, 3), "heading")
         highlights = self._write_list(shop.highlights, self._choose(3, 5), "highlight")
-        if bare:
-            title, byline, highlights = goods.name, "", ""
-        lesser = self.random.sample([fact for fact in goods.facts if 0 < fact.appeal < 0.2], 4)
-        extras = f"<h3>{invent_word(self.random)}</h3>{self._write_list(shop.extras, lesser, 'bullet')}"
+        lesser = [fact for fact in goods.facts if 0 < fact.appeal < 0.2 or (fact.appeal and shop.extra_count > 9)]
+        lesser = random.sample(lesser, min(shop.extra_count, len(lesser)))
+        extras = f"<h3>{invent_word(random)}</h3>{self._write_list(shop.extras, lesser, 'bullet')}"
         top = [self._write_offer(), f"<div>{highlights}</div>"][:: 1 if shop.offer_first else -1]
-        rest = [extras, self._write_sheet()][:: 1 if shop.extras_first and highlights else -1]
-        code = f"<p>{goods.code.name}: {goods.code.value}</p>" * shop.code_by_title
-        path = "".join(f"<a href='/c'>{escape(step)}</a> › " for step in (goods.words["home"][0], goods.noun))
+        match shop.identity_place:
+            case "title":
+                title += f" - {goods.identity['code'].value}"
+            case "byline":
+                byline += f"<p><a href='/s'>{identity[0].value}</a></p>"
+            case "row":
+                byline += self._write_list(_ROWS, identity[: random.randint(1, 2)], "spec")
+            case "box":
+                top.append(self._write_list(_ROWS, identity, "spec"))
+        rest = [extras, self._write_sheet()][:: 1 if shop.extras_first else -1]
+        steps = (goods.words["home"][0], random.choice((goods.identity["type"].value, invent_word(random))))
+        path = "".join(f"<a href='/c'>{escape(step)}</a> › " for step in steps)
         body = (
-            f"<nav>{self._write_links(8)}</nav><div>{path}</div><div><h1>{escape(title)}</h1>{byline}{code}</div>"
-            f"{''.join(top)}{self._write_prose()}{''.join(rest)}<h2>{goods.words['reviews'][0]}</h2>"
-            f"{self._write_prose()}<footer>{self._write_links(5)}</footer>"
+            f"<nav>{self._write_links(8)}</nav><div>{path}</div><div><h1>{escape(title)}</h1>{byline}</div>"
+            f"{''.join(top)}{self._write_prose()}<div>{self._write_links(shop.link_count)}</div>{''.join(rest)}"
+            f"<h2>{goods.words['reviews'][0]}</h2>{self._write_prose()}<footer>{self._write_links(5)}</footer>"
         )
         head = f"<meta charset='utf-8'><title>{escape(title)} | {shop.name}</title>"
-        self._label(goods.code, "spec", goods.code.name, goods.code.value)
         html = f"<!DOCTYPE html>{head}<body>{shop.wrapper.format(body)}"
         return {"html": html, "tuples": self.labels, "neutral": [{"kind": "heading", "text": title}]}
 
@@ -100,7 +112,7 @@ class PageWriter:
         return facts[: self.random.randint(fewest, most)]
 
     def _label(self, fact: Fact, source: str, name: str | None, value: str) -> None:
-        attribute = "identity" if fact.is_identity else fact.name
+        attribute = None if fact.is_identity else fact.name
         self.labels.append({"feature": name, "value": value, "attr": attribute, "source": source})
 
     def _word(self, fact: Fact, source: str, *, named: bool) -> str:
@@ -119,11 +131,11 @@ class PageWriter:
     def _write_title(self) -> str:
         if not (separator := self.shop.title_separator):
             return self.goods.name
-        facts = separator.join(self._word(f, "heading", named=self.random.random() < 0.15) for f in self._choose(1, 4))
-        joint = self.random.choice(
-            (separator + "{}", separator + "{}", " ({})", f" {self.goods.words['with'][0]} {{}}")
-        )
-        return self.goods.name + joint.format(facts)
+        facts = [self._word(fact, "heading", named=self.random.random() < 0.3) for fact in self._choose(1, 4)]
+        if len(facts) == 1 and self.random.random() < 0.3:
+            return f"{facts[0]} {self.goods.name}"
+        joints = (separator + "{}", separator + "{}", " ({})", f" {self.goods.words['with'][0]} {{}}")
+        return self.goods.name + self.random.choice(joints).format(separator.join(facts))
 
     def _write_list(self, form: Form | None, facts: list[Fact], source: str, emphasis: str | None = None) -> str:
         if not form:
@@ -132,7 +144,7 @@ class PageWriter:
         for fact in facts:
             if "{name}" in item:
                 self._label(fact, source, fact.name, fact.value)
-                marked = emphasis if emphasis and fact.appeal > self.random.uniform(0.3, 1) else "{}"
+                marked = emphasis if emphasis and fact.appeal > self.random.uniform(0.3, 0.9) else "{}"
                 items.append(item.format(name=escape(fact.name), value=marked.format(escape(fact.value))))
             else:
                 text = self._word(fact, source, named=self.random.random() < (0.7 if "{phrase}" in item else 0.1))
@@ -142,7 +154,7 @@ class PageWriter:
 
     def _write_sheet(self) -> str:
         random, shop = self.random, self.shop
-        facts = [fact for fact in self.goods.facts if random.random() < 0.5 + 0.45 * fact.appeal**0.5]
+        facts = [fact for fact in self.goods.facts if random.random() < 0.4 + 0.58 * fact.appeal**0.5]
         random.shuffle(facts)
         if shop.sheet_order == "name":
             facts.sort()
