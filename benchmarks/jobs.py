@@ -75,6 +75,7 @@ _PARTS = {
             "wrong merges among DBLP's records, and noisy copies of them",
         ),
         "mining": ("accuracy.products:accuracy", "tuples, important features and alignment"),
+        "importance": ("accuracy.importance:score_unseen_kinds", "important features of kinds that no fit has seen"),
     },
     "papers": {
         "cora": (

@@ -101,7 +101,7 @@ def _compute_cues(
     mentioned = np.zeros(attribute_count)
     mentioned[attributes[_find_mentioned(observations, candidates, lone.tolist())]] = 1
     # Where the pages make hardly anything prominent, the data sheets must decide alone.
-    quiet = several * np.exp(-np.square(best * repeated).sum())
+    quiet = np.exp(-np.square(best * repeated if several else best).sum())
     return Cues.from_columns(
         "important",
         attribute_count,
@@ -119,11 +119,11 @@ def _compute_cues(
         emphasis=emphasis,
         early=early,
         seed=seed,
-        quiet=quiet,
+        quiet=quiet * several,
         quiet_agreement=quiet * agreement,
         quiet_early=quiet * early * repeated,
         quiet_emphasis=quiet * emphasis,
-        quiet_seed=quiet * seed,
+        quiet_seed=quiet * seed * several,
     )
 
 

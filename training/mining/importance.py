@@ -55,7 +55,7 @@ def make_prominence_examples(product, inference, _):
 
 def make_importance_examples(product, inference, weights):
     """Label each attribute by whether it is an important feature. On a single page, all that is prominent is."""
-    product = product if len(product["pages"]) > 1 else product | {"important": find_important(product["pages"])}
+    product = product if product.get("important") else product | {"important": find_important(product["pages"])}
     important, _, labels = match_candidates(product, inference)
     believed = inference.beliefs > 0.5
     hits = np.array([bool(label) and label["attr"] in important for label in labels], bool) & believed
