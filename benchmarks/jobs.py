@@ -35,6 +35,7 @@ _PARTS = {
         "pdf": ("speed.documents:time_references", "a PDF's references, above PDFium's plain text"),
         "homepages": ("speed.documents:time_homepages", "a homepage's record, beside trafilatura"),
         "mining": ("speed.documents:time_mining", "mining a product's pages, above lxml's parse"),
+        "catalogue": ("speed.catalogue:time_catalogue", "a catalogue of shops' pages, above extruct's reading of them"),
     },
     "growth": {
         "training": ("speed.growth:measure_training", "a CRF, by sentences"),
@@ -43,6 +44,7 @@ _PARTS = {
         "pdf": ("speed.growth:measure_pdf", "one PDF, by pages and references"),
         "publications": ("speed.growth:measure_publications", "one homepage, by publications"),
         "mining": ("speed.growth:measure_mining", "`mine`, by pages"),
+        "catalogue": ("speed.growth:measure_catalogue", "`catalogue`, by pages"),
     },
     "accuracy": {
         "citations": ("accuracy.citations:score_citations", "the fields of citations, by corpus"),

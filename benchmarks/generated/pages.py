@@ -1,4 +1,4 @@
-"""Invented web pages: researchers' homepages, and shops' pages of one product."""
+"""Invented web pages: researchers' homepages, and shops' pages of one product or of many."""
 
 from html import escape
 from pathlib import Path
@@ -17,6 +17,8 @@ _SHEETS = (
 )
 _FEATURES = {"Resolution": "20.1 megapixels", "Optical zoom": "12x", "Screen size": "3 in", "Weight": "260 g"}
 _UNITS = ("mm", "g", "MB", "fps", "mAh", "s", "Hz")
+
+_Features = list[tuple[str, str]]  # names and values
 
 
 def write_homepages(folder: Path, count: int, *, publications: int = 15) -> list[Path]:
@@ -50,22 +52,58 @@ def write_shops(folder: Path, count: int) -> list[Path]:
     ]
     pages = []
     for number in range(count):
-        outer, row = _SHEETS[number % len(_SHEETS)]
-        sheet = outer.format("".join(row.format(*feature) for feature in random.sample(features, 40)))
-        points = "".join(f"<li>{value} {name.lower()}</li>" for name, value in random.sample(features[:8], 4))
-        offers = "".join(
-            f'<div><a href="offer">{draw_sentence(words, random, 2, 4)}</a> ${random.randint(5, 900)}.99</div>'
-            for _ in range(20)
-        )
-        body = (
-            f"{_menu(words, random, 150)}<h1>Orvalo K7 camera, 20.1 megapixels</h1><ul>{points}</ul>"
-            f"<p>${random.randint(300, 399)}.99, with free shipping</p><h2>Specifications</h2>{sheet}"
-            f"<h2>Reviews</h2>{_prose(words, random, 10)}<h2>Customers also viewed</h2>{offers}"
-        )
-        for tag in random.choices(("div", "section", "main", "article", "center"), k=4):
-            body = f"<{tag}>{body}</{tag}>"
+        stated, menu = random.sample(features, 40), _menu(words, random, 150)
+        body = _render_product("Orvalo K7 camera, 20.1 megapixels", features[:8], stated, number, words, random)
+        body = _nest(menu + body, random)
         pages.append(_write(folder / f"shop-{number}.html", "Orvalo K7", body))
     return pages
+
+
+def write_crawl(folder: Path, count: int, *, shops: int = 10) -> list[list[Path]]:
+    """Write a crawl in which each product is in three of the shops, and return each product's pages.
+
+    The products are of eight kinds, each with 40 features of its own. A shop has one menu and one template.
+    """
+    random, words = Random(0), vocabulary()
+    menus, brands = [_menu(words, random, 150) for _ in range(shops)], invent_words(30, random)
+    kinds = [
+        (noun, [(word.title(), random.choice(_UNITS)) for word in invent_words(40, random)])
+        for noun in invent_words(8, random)
+    ]
+    products: list[list[Path]] = []
+    for start in range(0, count, 3):
+        noun, attributes = random.choice(kinds)
+        name = f"{random.choice(brands).title()} {random.choice('KMTX')}{100 + start} {noun}"
+        features = [(attribute, f"{random.randint(2, 900)} {unit}") for attribute, unit in attributes]
+        products.append([])
+        for shop in random.sample(range(shops), min(3, count - start)):
+            body = _render_product(name, features[:8], random.sample(features, 30), shop, words, random)
+            path = folder / f"shop-{shop}" / f"{start}.html"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            products[-1].append(_write(path, name, _nest(menus[shop] + body, Random(shop))))
+    return products
+
+
+def _render_product(name: str, chief: _Features, stated: _Features, shop: int, words: Zipf, random: Random) -> str:
+    """Return the markup of a product, with selling points from its `chief` features, and reviews and other offers."""
+    outer, row = _SHEETS[shop % len(_SHEETS)]
+    sheet = outer.format("".join(row.format(*feature) for feature in stated))
+    points = "".join(f"<li>{value} {feature.lower()}</li>" for feature, value in random.sample(chief, 4))
+    offers = "".join(
+        f'<div><a href="offer">{draw_sentence(words, random, 2, 4)}</a> ${random.randint(5, 900)}.99</div>'
+        for _ in range(20)
+    )
+    return (
+        f"<h1>{name}</h1><ul>{points}</ul>"
+        f"<p>${random.randint(300, 399)}.99, with free shipping</p><h2>Specifications</h2>{sheet}"
+        f"<h2>Reviews</h2>{_prose(words, random, 10)}<h2>Customers also viewed</h2>{offers}"
+    )
+
+
+def _nest(body: str, random: Random) -> str:
+    for tag in random.choices(("div", "section", "main", "article", "center"), k=4):
+        body = f"<{tag}>{body}</{tag}>"
+    return body
 
 
 def _menu(words: Zipf, random: Random, count: int) -> str:

@@ -122,13 +122,18 @@ def measure_publications(setting: Setting) -> Iterator[Table]:
 
 
 def measure_mining(setting: Setting) -> Iterator[Table]:
-    if setting.has(*inputs.CAMERAS):
-        data, (folder, lexicon) = "labelled", inputs.unpack_cameras(setting)
-        paths = sorted(folder.glob("camera/*/*"), key=lambda path: path.name)[:80]
-    else:
-        data, lexicon, paths = GENERATED, "camera", pages.write_shops(setting.folder("shops"), setting.size(200, 20))
+    paths = pages.write_shops(setting.folder("shops"), setting.size(200, 20))
 
     def arguments(size: int) -> Sequence[object]:
-        return "-m", "ecrf", "mine", *paths[:: len(paths) // size][:size], "--lexicon", lexicon
+        return "-m", "ecrf", "mine", *paths[:size], "--lexicon", "camera"
 
-    yield _measure_growth("mine, by pages", data, len(paths), arguments)
+    yield _measure_growth("mine, by pages", GENERATED, len(paths), arguments)
+
+
+def measure_catalogue(setting: Setting) -> Iterator[Table]:
+    @cache
+    def arguments(size: int) -> Sequence[object]:
+        pages.write_crawl(folder := setting.folder(f"crawl-{size}"), size)
+        return "-m", "ecrf", "catalogue", folder
+
+    yield _measure_growth("catalogue, by pages", GENERATED, setting.size(2000, 20), arguments)

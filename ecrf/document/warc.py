@@ -20,7 +20,8 @@ from ecrf.limits import MAX_EXPANSION, MAX_PAGE_BYTES, UNPACKED_ALLOWANCE
 
 _RECORD_START, _MEMBER_START = b"WARC/1.", b"\x1f\x8b\x08"
 _CHUNK_BYTES = 1 << 16  # also the most that a record's headers may take
-_NEXT_RECORD = re.compile(rb"[\r\n]*+(?:WARC/|\Z)")
+_AFTER_RECORD = re.compile(rb"\r\n\r\n|[\r\n]*+(?:WARC/|\Z)")  # Some writers leave out the two line ends.
+_FIRST_LINE = re.compile(rb"WARC/1\.\d\r?\n")
 _LOADER = ArcWarcRecordLoader(verify_http=False)
 
 
@@ -97,7 +98,7 @@ def _find_records(file: IO[bytes]) -> Iterator[Any]:
         record = _parse_headers(head)
         body = start + head.tell()
         end = body + record.length if record and record.length is not None else size + 1
-        if end <= size and _NEXT_RECORD.match(_peek(file, end, 16).removesuffix(b"WARC")):
+        if end <= size and _AFTER_RECORD.match(_peek(file, end, 16)):
             file.seek(body)
             record.raw_stream.stream = file
             yield record
@@ -110,9 +111,10 @@ def _find_records(file: IO[bytes]) -> Iterator[Any]:
 def _parse_headers(head: io.BytesIO) -> Any:
     """Return warcio's record for the WARC headers at the start of `head`, or None if they are not valid."""
     try:
-        return _LOADER.parse_record_stream(head, known_format="warc", no_record_parse=True)
+        record = _LOADER.parse_record_stream(head, known_format="warc", no_record_parse=True)
     except Exception:  # warcio raises several types, none of them documented
         return None
+    return None if _FIRST_LINE.search(head.getvalue(), 1, head.tell()) else record  # They run into the next record.
 
 
 def _read_capture(record: Any) -> Capture | None:
