@@ -18,7 +18,8 @@ from benchmarks.suite.tables import Table, format_markdown, merge_tables
 
 PACKAGES = (
     *("numpy", "scipy", "lxml", "pypdfium2", "rapidfuzz"),
-    *("python-crfsuite", "sklearn-crfsuite", "tantivy", "pdftitle", "trafilatura", "pgmax", "distributed"),
+    *("python-crfsuite", "sklearn-crfsuite", "tantivy", "pdftitle", "trafilatura", "extruct", "pgmax"),
+    "distributed",
 )
 About = dict[str, dict[str, object]]
 
