@@ -1,30 +1,61 @@
-"""The schema of a product. A record describes one page's offer, and an object's record collects those of its pages."""
+"""The schema of a product. A record describes one page's offer, and an object's record collects those of its pages.
 
-from collections.abc import Mapping, Sequence
+    product_records.py   makes a page's record, and reads it for comparing
+    product_names.py     splits a name, with the word lists of product_words.py and the codes of product_codes.py
+    product_evidence.py  compares two records, with product_wording.py for their names
+    product_groups.py    groups records in memory
+
+training/matching/products.py fits the weights.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
 
 from ecrf.database.matching import IDENTIFIER, TEXT
-from ecrf.database.matching.schema import CONTEXT, Attribute, Schema
+from ecrf.database.matching.schema import Attribute, Schema
 from ecrf.datatypes import Record
+from ecrf.schemas.product_evidence import are_unrelated, compare_products
+from ecrf.schemas.product_records import Description, describe, make_product_record, read_offer
+from ecrf.schemas.product_words import Part
 
-_FIELDS = ("name", "brand", "mpn", "gtin", "sku")  # Each is a list of strings.
-_TERMS = ("price", "currency", "availability")  # They belong to one page, and so are kept in its context.
+__all__ = ["PRODUCT", "make_product_record", "read_offer"]
 
-
-def make_product_record(offer: Mapping[str, str], pairs: Sequence[tuple[str, str]] = ()) -> Record:
-    """Return the record by which a page is matched, given its offer and the (name, value) pairs that it states."""
-    record: Record = {field: [offer[field]] for field in _FIELDS if offer.get(field)}
-    context = {field: offer[field] for field in _TERMS if offer.get(field)}
-    return record | ({CONTEXT: context} if context else {})
+_MAX_KEYED = 3  # codes of a name, and pairs of its words
+_MIN_KEYED_SKU = 8  # characters
 
 
-def read_offer(record: Record) -> dict[str, str]:
-    """Return the offer that a record was made of. Of an object's record, return the first value of each field."""
-    context = record.get(CONTEXT, {})
-    offer = {field: record[field][0] for field in _FIELDS if record.get(field)}
-    return offer | {field: context[field] for field in _TERMS if field in context}
+class _ProductSchema(Schema):
+    """A schema whose blocking keys are read from within the name, where one attribute gives several."""
+
+    def exact_keys(self, record: Record) -> list[str]:
+        """Return the keys that find a product among many whose names share most words. Databases store these."""
+        description = describe(record)
+        keys = [f"gtin|{gtin}" for gtin in sorted(description.gtins)]
+        keys += [f"sku|{description.sku}"] if len(description.sku) >= _MIN_KEYED_SKU else []
+        return list(dict.fromkeys([*keys, *_iter_name_keys(description)]))
 
 
-PRODUCT = Schema(
+def _iter_name_keys(description: Description) -> Iterator[str]:
+    """Yield keys of a name's codes and of the words of its name proper, which colours and sizes do not change."""
+    head = [token for token in description.name.tokens if token.is_head]
+    marks = " ".join(sorted({token.text for token in head if token.part in (Part.EDITION, Part.ACCESSORY)}))
+    codes = [token.code for token in description.codes[:_MAX_KEYED] if token.code]
+    for code in filter(None, (*codes, description.mpn)):
+        if len(code.stem) >= 5:
+            yield f"code|{code.stem}"
+        elif code.specificity:
+            yield f"code|{code.prefix[-2:] or code.before[-2:]}{code.stem}"
+    for code in codes[:1]:  # This one tells a product from its editions and accessories, which may be many.
+        yield f"model|{(code.before + code.prefix)[-6:]}{code.stem}|{marks}"
+    words = [token.text for token in head if token.text not in description.brand]
+    for kept in filter(None, (words, words[1:] if len(words) > 2 else ())):  # The first may be a brand.
+        yield f"words|{' '.join(sorted(set(kept)))}"
+    if not any(code.specificity > 0.5 for code in codes):
+        yield from (f"words|{' '.join(sorted(pair))}" for pair in pairwise(words[: _MAX_KEYED + 1]))
+
+
+PRODUCT: Schema = _ProductSchema(
     name="product",
     attributes=(
         Attribute(name="name", role="key", matcher=TEXT, multivalued=True),
@@ -33,4 +64,7 @@ PRODUCT = Schema(
         Attribute(name="gtin", role="important", matcher=IDENTIFIER, multivalued=True),
         Attribute(name="sku", role="other", matcher=TEXT, multivalued=True),
     ),
+    weights=Path(__file__).with_name("product_weights.json"),
+    compare_records=compare_products,
+    is_unrelated=are_unrelated,
 )

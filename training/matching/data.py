@@ -39,9 +39,14 @@ def read_labelled_pairs(data: Path, name: str) -> list[Pair]:
     with lzma.open(data / "linking" / f"{name}.txt.xz", "rt", encoding="utf-8") as lines:
         rows = [line.rstrip("\n").split("\t") for line in lines]
     texts = list(dict.fromkeys((side, row[side]) for row in rows for side in (0, 1)))
-    fields = [{name: value.strip().removesuffix(".0") for name, value in _COLUMN.findall(text)} for _, text in texts]
+    fields = [read_columns(text) for _, text in texts]
     records = dict(zip(texts, import_rows(fields, ("title", "authors", "venue", "year")), strict=True))
     return [(records[0, left], records[1, right], label == "1") for left, right, label in rows]
+
+
+def read_columns(text: str) -> dict[str, str]:
+    """Read one record of a pair, which has the form "COL name VAL value COL ..."."""
+    return {name: value.strip().removesuffix(".0") for name, value in _COLUMN.findall(text)}
 
 
 def read_dblp_groups(data: Path, parts: Container[int]) -> list[list[Record]]:

@@ -10,7 +10,8 @@ from ecrf.database.matching import lexicon
 from ecrf.database.matching.schema import ROLE_WEIGHTS
 from ecrf.schemas.paper import PAPER
 from ecrf.schemas.person import PERSON
-from training.matching import papers, people, roles
+from ecrf.schemas.product import PRODUCT
+from training.matching import papers, people, products, roles
 from training.matching.fitting import write_weights
 from training.matching.lexicon import DICTIONARIES, build_lexicon, read_dictionaries
 from training.shared.sources import read_dblp, read_shippable_citations
@@ -18,13 +19,14 @@ from training.shared.sources import read_dblp, read_shippable_citations
 RECIPES = {
     "papers": (papers.fit, PAPER.weights),
     "people": (people.fit, PERSON.weights),
+    "products": (products.fit, PRODUCT.weights),
     "roles": (roles.fit, ROLE_WEIGHTS),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.matching", description="Remake the matching models.")
-    parser.add_argument("data", type=Path, help="the folder that holds citations/, linking/ and references/")
+    parser.add_argument("data", type=Path, help="the folder that holds citations/, linking/, products/ and references/")
     parser.add_argument("--only", choices=RECIPES, help="refit only these weights, with the lexicon as it is")
     arguments = parser.parse_args()
     if not arguments.only:
