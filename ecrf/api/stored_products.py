@@ -21,6 +21,7 @@ from ecrf.errors import StoreError
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.product_types import MinedTuple, Product
 from ecrf.schemas.offers import OFFER
+from ecrf.schemas.product_groups import mark_shared_identifiers
 from ecrf.version import __version__
 
 
@@ -48,19 +49,17 @@ class StoredCatalogue:
         A page that is crawled again replaces its earlier self. `digests` has a hash of each page's content. Without
         them, a page counts as unchanged if its record is, even if its table of features is not.
         """
-        ids: list[int] = []
-        for batch in split_into_batches(zip(pages, digests or [b""] * len(pages), strict=True)):
-            mentions = [Mention(record, source, 1, parsed=True) for (source, record), _ in batch]
-            stored = self._store.add_pages(OFFER, mentions)
-            with self._store.read_transaction() as connection:
-                mined = features.read_fingerprints(connection, [each.id for each in stored])
-            for ((source, record), digest), page in zip(batch, stored, strict=True):
+        marked = mark_shared_identifiers([record for _, record in pages])
+        mentions = [Mention(record, source, 1, parsed=True) for (source, _), record in zip(pages, marked, strict=True)]
+        stored = [page for batch in split_into_batches(mentions) for page in self._store.add_pages(OFFER, batch)]
+        ids = [page.id for page in stored]
+        with self._store.read_transaction() as connection:
+            mined = features.read_fingerprints(connection, ids)
+            for (source, record), digest, page in zip(pages, digests or [b""] * len(pages), stored, strict=True):
                 fingerprint = blake2b(canonical_json([__version__, record]).encode() + digest, digest_size=16).digest()
                 self._unmined[source] = _Unmined(page.id, page.mention.source, fingerprint)
                 if mined.get(page.id) == fingerprint:
                     del self._unmined[source]
-            ids += [page.id for page in stored]
-        with self._store.read_transaction() as connection:
             return objects.find_objects(connection, ids)
 
     def needs_mining(self, source: str) -> bool:

@@ -249,19 +249,21 @@ def rebuild(connection: sqlite3.Connection, schema: Schema, live_id: int) -> lis
         if schema.columns and len(samples) > MAX_COMPARED:
             # Any mention's value, such as one co-author, may decide a match, yet only some samples are compared. The
             # first always is, so it gets the values of all the mentions.
-            samples.insert(0, (record | {CONTEXT: _merge_contexts(mentions)}, samples[0][1]))
+            samples.insert(0, (record | {CONTEXT: _merge_contexts(schema, mentions)}, samples[0][1]))
         stored = to_json(record), to_json(samples)
     update = "UPDATE objects SET size = ?, voted = ?, record = ?, samples = ? WHERE id = ?"
     connection.execute(update, (len(mentions), len(mentions), *stored, live_id))
     return samples
 
 
-def _merge_contexts(mentions: Sequence[Mention]) -> Record:
-    """Return the union of the mentions' contexts, with the latest values first."""
+def _merge_contexts(schema: Schema, mentions: Sequence[Mention]) -> Record:
+    """Return the union of the attributes in the mentions' contexts, with the latest values first."""
+    names = {attribute.name for attribute in schema.attributes}
     values: dict[str, dict[str, None]] = {}
     for mention in reversed(mentions):
         for key, value in mention.record.get(CONTEXT, {}).items():
-            values.setdefault(key, {}).update(dict.fromkeys(plain_texts(value)))
+            if f"{CONTEXT}.{key}" in names:
+                values.setdefault(key, {}).update(dict.fromkeys(plain_texts(value)))
     return {key: list(texts)[:_MAX_CONTEXT_VALUES] for key, texts in values.items()}
 
 

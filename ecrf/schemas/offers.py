@@ -11,6 +11,7 @@ from ecrf.database.storage import StorageRule
 from ecrf.datatypes import Mention, Record
 from ecrf.schemas.product import PRODUCT, make_product_record, read_offer
 from ecrf.schemas.product_groups import find_different
+from ecrf.schemas.product_records import SHARED
 from ecrf.text.folding import fold
 
 _MIN_SHARED_NAME = 90  # per cent, of a name that a shop has reworded
@@ -20,12 +21,13 @@ def revise_offer(old: Mention, new: Mention) -> Record | None:
     """Return the record that replaces `old`, or None if `new`, which has the same source, is another page."""
     if not _is_same_page(old.record, new.record, is_address="://" in (new.source or "")):
         return None
-    # A page that was only extracted has no mined pairs, and keeps those of its earlier reading.
-    if new.record == make_product_record(read_offer(new.record)):
-        offered = make_product_record(read_offer(old.record)).get(CONTEXT, {})
-        if mined := {key: value for key, value in old.record.get(CONTEXT, {}).items() if key not in offered}:
-            return new.record | {CONTEXT: new.record.get(CONTEXT, {}) | mined}
-    return new.record
+    before, context = old.record.get(CONTEXT, {}), dict(new.record.get(CONTEXT, {}))
+    if new.record == make_product_record(read_offer(new.record)):  # It was not mined, and keeps what was before.
+        context |= {key: before[key] for key in before.keys() - read_offer(old.record).keys() - {SHARED}}
+    # A smaller crawl may not show that many products have an identifier.
+    if shared := {field for field in before.get(SHARED, ()) if old.record.get(field) == new.record.get(field)}:
+        context[SHARED] = sorted(shared.union(context.get(SHARED, ())))
+    return new.record | ({CONTEXT: dict(sorted(context.items()))} if context else {})
 
 
 def _is_same_page(old: Record, new: Record, *, is_address: bool) -> bool:
