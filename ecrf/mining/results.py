@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_MINED_FRAGMENTS
-from ecrf.mining.attributes import Candidate, has_disagreement
+from ecrf.mining.agreement import gather_features
+from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.prepared import PreparedPage
 from ecrf.mining.candidates.words import terms
 from ecrf.mining.importance import explain_importance
 from ecrf.mining.inference import Inference, infer
+from ecrf.mining.naming import Register, make_id
 from ecrf.mining.shops import Shops
 from ecrf.product_types import Feature, Mined, MinedTuple
 
@@ -40,55 +42,45 @@ def build_results(
 ) -> tuple[dict[str, tuple[MinedTuple, ...]], tuple[Feature, ...]]:
     """Return the believed tuples of each source in reading order, and the features with the important ones first."""
     candidates, attributes, importance = inference.candidates, inference.attributes.tolist(), inference.importance
-    reported: dict[object, int] = {}  # a tuple that a page states twice is reported where it first stands
-    believed = defaultdict(list)  # by attribute, with the repeats, since they too vote for its name
+    reported: dict[object, int] = {}  # a tuple that a page states twice is reported once, where it first stands
+    believed = defaultdict(list)  # by attribute, with the repeats
     for index in sorted(range(len(candidates)), key=lambda index: (candidates[index].page, candidates[index].piece)):
         if inference.beliefs[index] > 0.5:
             candidate = candidates[index]
-            believed[attributes[index]].append(candidate)
-            reported.setdefault((candidate.page, terms(candidate.name), terms(candidate.value)), index)
-    member_indices = defaultdict(list)
-    for index in reported.values():
-        member_indices[attributes[index]].append(index)
+            believed[attributes[index]].append(index)
+            key = candidate.page, attributes[index], terms(candidate.name), terms(candidate.value)
+            if candidates[reported.setdefault(key, index)].role != "pair" == candidate.role:
+                reported[key] = index
 
-    features: dict[int, Feature] = {}
-    id_counts: Counter[str] = Counter()
-    for attribute in sorted(member_indices, key=lambda a: -importance[a] if importance[a] > 0.5 else 0):
-        members = [candidates[index] for index in member_indices[attribute]]
-        places = [inference.places[index] for index in member_indices[attribute]]
-        name = _choose_name(believed[attribute])
-        attribute_id = "_".join(terms(name or members[0].value)[:6]).replace('"', "in") or "feature"
-        id_counts[attribute_id] += 1
-        values = defaultdict(list)
-        for candidate in members:
-            values[sources[candidate.page]].append(candidate.value)
-        important = bool(importance[attribute] > 0.5)
-        features[attribute] = Feature(
-            attribute=attribute_id if id_counts[attribute_id] == 1 else f"{attribute_id}-{id_counts[attribute_id]}",
-            name=name,
-            values={source: tuple(dict.fromkeys(texts)) for source, texts in values.items()},
-            important=important,
-            importance=round(float(importance[attribute]), 3),
-            reason=explain_importance(members, places, len(sources)) if important else None,
-            disagreement=has_disagreement(members),
-        )
+    ids: dict[int, str] = {}
+    names: dict[str, str | None] = {}
+    grades: dict[str, tuple[float, str | None]] = {}
+    register = Register("{}-{}")
+    for attribute in sorted(believed, key=lambda a: -importance[a] if importance[a] > 0.5 else 0):
+        members = [candidates[index] for index in believed[attribute]]
+        places = [inference.places[index] for index in believed[attribute]]
+        name = _choose_name(members)
+        ids[attribute] = attribute_id = register.take(make_id(name or members[0].value))
+        reason = explain_importance(members, places, len(sources)) if importance[attribute] > 0.5 else None
+        names[attribute_id], grades[attribute_id] = name, (round(float(importance[attribute]), 3), reason)
 
-    tuples: dict[str, list[MinedTuple]] = {source: [] for source in sources}
+    rows: dict[str, list[MinedTuple]] = {source: [] for source in sources}
     for index in reported.values():
-        candidate, feature = candidates[index], features[attributes[index]]
-        tuples[sources[candidate.page]].append(
+        candidate = candidates[index]
+        rows[sources[candidate.page]].append(
             MinedTuple(
                 source=sources[candidate.page],
                 feature=candidate.name or None,
                 value=candidate.value,
-                attribute=feature.attribute,
+                attribute=ids[attributes[index]],
                 confidence=round(float(inference.beliefs[index]), 3),
-                important=feature.important,
+                important=bool(importance[attributes[index]] > 0.5),
                 section=candidate.section or None,
                 role="title" if candidate.role == "subtitle" else candidate.role,
             )
         )
-    return {source: tuple(rows) for source, rows in tuples.items()}, tuple(features.values())
+    tuples = {source: tuple(found) for source, found in rows.items()}
+    return tuples, gather_features(tuples, names, grades)
 
 
 def _choose_name(candidates: list[Candidate]) -> str | None:

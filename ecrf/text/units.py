@@ -35,10 +35,10 @@ _TABLE = {
         "2628000 months month mes meses monat monate mois mesi maanden miesiace miesiecy мес месяцев",
         "31536000 years year yr yrs ano anos jahr jahre an ans anno anni jaar lata год года лет",
     ),
-    "bytes": (".001 kB ko кб; 1 MB mo megabytes мб; 1000 GB go gigabytes гб; 1e6 TB terabytes тб",),
+    "storage": (".001 kB ko кб; 1 MB mo megabytes мб; 1000 GB go gigabytes гб; 1e6 TB terabytes тб",),
     "bit rate": (".001 kbit/s kbps; 1 Mbit/s mbps; 1000 Gbit/s gbps",),
     "frequency": ("1 Hz hertz гц; 1000 kHz кгц; 1e6 MHz мгц; 1e9 GHz ггц",),
-    "pixels": ("1 MP megapixel megapixels mpx mpix mpixel mpixels megapixeles мп; 1e-6 px pixel pixels pixeles",),
+    "resolution": ("1 MP megapixel megapixels mpx mpix mpixel mpixels megapixeles мп; 1e-6 px pixel pixels pixeles",),
     "power": ("1 W watt watts вт; 1000 kW квт",),
     "energy": ("1 Wh; 1000 kWh",),
     "food energy": ("1 kJ кдж; 4.184 kcal ккал",),
@@ -53,12 +53,12 @@ _TABLE = {
     "luminous flux": ("1 lm lumen lumens лм",),
     "grammage": ("1 g/m² g/m2 gsm г/м2",),
     "resistance": ("1 Ω ohm ohms ом",),
-    "factor": ("1 x",),
-    "share": ("1 % percent",),
+    "magnification": ("1 x",),
+    "percentage": ("1 % percent",),
     "angle": ("1 ° degrees graus grados",),
     "frame rate": ("1 fps",),
     "loudness": ("1 dB dba дб",),
-    "density": ("1 dpi ppi",),
+    "dot density": ("1 dpi ppi",),
     "torque": ("1 Nm",),
 }
 _ZEROS = {"°F": 32.0}  # what a scale reads where its dimension's base unit reads 0
@@ -81,7 +81,9 @@ _AMOUNT = lazy(
     r"|[1-9]\d{0,2}(?:['’ ]\d{3}(?!\d)){1,5}(?:[.,]\d{1,9})?|(?:(?<!\w)\.)?\d{1,30}(?:[.,]\d{1,30}){0,6})"
     rf"(?=[ -]?(?P<unit>{_UNIT})|)"
 )
-_JOINER = lazy(r" ?(?:\(\w{1,6}\) ?)?(?:[x×х*~–-]|to|a|à|bis) ?")  # in "10 x 20 cm" and "10-20 cm", one unit serves all
+_FALSE_UNIT = lazy(r"\d[ -]?(?:[xX] ?\d|in[ -]?1(?![\d.,/]))|(?<![\d.,])[2-5]G")  # "4x6", "5 in 1" and a "4G" network
+# In "10 x 20 cm" and "10-20 cm", one unit serves all. The group matches in a range.
+_JOINER = lazy(r" ?(?:\(\w{1,6}\) ?)?(?:[xX×х*]|([~–-]|to|a|à|bis)) ?")
 _UNIT_IN_NAME = lazy(r"(?:[(\[](?:\w{2} )?([^()\[\]]{1,12})[)\]]|(?:,| in| en| em) ([^\s,]{1,12})) ?:?$")
 _APPROXIMATELY = lazy(r"(?i)(?:[~≈]|(?:approx|aprox|about|ca|circa|env|ok|около)[a-z]{0,10}\.?) ?")
 
@@ -109,6 +111,7 @@ class Quantity(NamedTuple):
     step: float  # what its last digit counts, such as 0.1 for "2.7"
     start: int
     end: int  # after its unit, if that is printed with it
+    is_range_start: bool  # as the 10 of "10 - 14 MP" is
 
     @property
     def dimension(self) -> str:
@@ -176,17 +179,12 @@ def split_unit(name: str) -> tuple[str, Unit | None]:
 
 
 def _read_unit(found: re.Match[str]) -> tuple[Unit | None, int]:
-    """Return the unit after a number, and where it ends. In "4x6" and "5 in 1" the letters are no unit."""
+    """Return the unit after a number, and where it ends."""
     spelling, start = found["unit"] or "", found.start("unit")
-    for end in (len(spelling), spelling.find("/"), len(spelling.rstrip("23"))):
-        if end > 0 and (unit := find_unit(spelling[:end])):
-            if (
-                unit.symbol in ("x", "in")
-                and spelling[:end].isalpha()
-                and found.string[start + end :].lstrip()[:1].isdigit()
-            ):
-                break
-            return unit, start + end
+    if spelling and not _FALSE_UNIT.match(found.string, found.end() - 1):
+        for end in (len(spelling), spelling.find("/"), len(spelling.rstrip("23"))):
+            if end > 0 and (unit := find_unit(spelling[:end])):
+                return unit, start + end
     return None, found.end()
 
 
@@ -204,10 +202,11 @@ def find_quantities(value: str, name: str = "") -> tuple[Quantity, ...]:
     named_unit = None if any(unit for _, unit, _ in found) else split_unit(name)[1]
     quantities: list[Quantity] = []
     for match, printed_unit, end in reversed(found):
-        is_joined = quantities and _JOINER.fullmatch(text, end, quantities[-1].start)
-        unit = printed_unit or (quantities[-1].unit if is_joined else named_unit)
+        joiner = _JOINER.fullmatch(text, end, quantities[-1].start) if quantities else None
+        unit = printed_unit or (quantities[-1].unit if joiner else named_unit)
+        sign, is_range_start = -1 if match["sign"] else 1, bool(joiner and joiner[1])
         for number, step in reversed(_rank_readings(match["number"], unit)):
-            quantities.append(Quantity(-number if match["sign"] else number, unit, step, match.start(), end))
+            quantities.append(Quantity(sign * number, unit, step, match.start(), end, is_range_start))
     return tuple(reversed(quantities))
 
 
@@ -223,18 +222,10 @@ def _rank_readings(digits: str, unit: Unit | None) -> list[tuple[float, float]]:
         symbol = unit.symbol if unit else ""
         readings = [(numbers[0], 0.001), (numbers[1], 1.0)]
         return readings if symbol in _LARGE or (symbol in _IMPERIAL and "." in digits) else readings[::-1]
+    if "/" in digits:
+        return [(number, 0.0) for number in numbers]
     decimals = len(digits) - 1 - max(digits.rfind("."), digits.rfind(","))
-    return [
-        (
-            n,
-            0.0
-            if "/" in digits
-            else 10.0**-decimals
-            if decimals < len(digits) and n < 1e15 and (n % 1 or decimals < 3)
-            else 1.0,
-        )
-        for n in numbers
-    ]
+    return [(n, 10.0**-decimals if decimals < len(digits) and (n % 1 or decimals < 3) else 1.0) for n in numbers]
 
 
 def read_amount(value: str, name: str = "") -> Amount | None:

@@ -1,44 +1,176 @@
-"""Fits the weights for two tuples stating one feature: python -m training.mining.alignment DATA"""
+"""Fits the weights for two tuples or two wordings being one attribute: python -m training.mining.alignment DATA
 
+The dev products are labelled, but in full only for their important features. So the weights also teach themselves.
+All the products outside the test split are lined up at once, which shows what the common wordings mean. That then
+labels the comparisons within one product and within small crawls, where the evidence is thin.
+"""
+
+import json
+import random
 import sys
+import tempfile
+from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ecrf.mining.attributes import compare_candidates
-from ecrf.mining.candidates.cues import prior_weights, read_weights
+from ecrf.mining.attributes import cluster_attributes, compare_candidates
+from ecrf.mining.candidates.cues import Cues, prior_weights, read_weights
 from ecrf.mining.inference import infer
-from training.mining.fitting import fit_logistic, match_candidates, observe_dev, write_weights
+from ecrf.mining.profiles import Survey, find_wording
+from ecrf.mining.results import build_results
+from ecrf.mining.vocabulary import cluster_wordings
+from ecrf.product_types import Mined, MinedTuple
+from training.mining.fitting import fit_logistic, match_candidates, observe_products, write_weights
+from training.mining.gold import read_products, unpack_pages
 
 START_FILE = Path(__file__).with_name("alignment_start.txt")
+DOMAINS = ("camera", "phone")
+MIN_TAUGHT = 5  # products with a wording, for its attribute in the whole crawl to serve as a label
+CRAWL_SIZES = (1, 1, 2, 2, 3, 4, 6, 10)  # products in each small crawl of one domain
 
 
-def make_alignment_examples(product, observations, inference):
-    """Label the comparisons that involve an important feature, since only those attributes are labelled in full."""
+def realign(seeds, inference, weights):
+    """Return a product's results with its candidates clustered by these weights."""
+    attributes = cluster_attributes(inference.candidates, seeds, weights)
+    importance = np.zeros(attributes.max(initial=-1) + 1)
+    np.maximum.at(importance, attributes, inference.importance[inference.attributes])
+    sources = [str(page) for page in range(max(candidate.page for candidate in inference.candidates) + 1)]
+    tuples, features = build_results(sources, replace(inference, attributes=attributes, importance=importance))
+    return Mined(tuples=tuples, features=features, titles={}, failures={}, duplicates={}, converged=True)
+
+
+def find_key(candidate):
+    """Return the key of a candidate's wording."""
+    fields = {"feature": candidate.name, "value": candidate.value, "section": candidate.section, "role": candidate.role}
+    return find_wording(MinedTuple(source="", attribute="", confidence=1, important=False, **fields))
+
+
+class Taught(NamedTuple):
+    """What a whole crawl shows of one wording of a row."""
+
+    attribute: int
+    pages: frozenset[int]  # that have a row of the attribute
+
+
+def teach(crawl, weights):
+    """Line up a whole crawl, and return what it shows of each common wording of a row, by its key."""
+    survey, taught = Survey(crawl, {}), {}
+    keys = {id(survey.profiles[number]): key for key, number in survey.numbers.items()}
+    for attribute, group in enumerate(cluster_wordings(survey, weights)):
+        pages = frozenset(page for profile in group for page in survey.labels[survey.numbers[keys[id(profile)]]])
+        taught |= {keys[id(p)]: Taught(attribute, pages) for p in group if p.label and p.products >= MIN_TAUGHT}
+    return taught
+
+
+def judge(first, second, gold, taught, important):
+    """Return 1 if two things are one attribute, 0 if they are not, and NaN if that is not known."""
+    verdict = np.nan
+    if first in taught and second in taught:
+        # Attributes that no page prints side by side may be one that the crawl failed to join.
+        x, y = taught[first], taught[second]
+        verdict = 1 if x.attribute == y.attribute else np.nan if x.pages.isdisjoint(y.pages) else 0
+    if first in gold and second in gold and {gold[first], gold[second]} & important:
+        # The labels put together some rows that pages tell apart, such as a system and its version.
+        return np.nan if gold[first] == gold[second] and verdict == 0 else gold[first] == gold[second]
+    return verdict
+
+
+def label_candidates(product, inference):
+    """Return a product's important attributes, and the gold attribute of each labelled candidate by its index."""
+    if not product.get("important"):
+        return set(), {}
     important, _, labels = match_candidates(product, inference)
-    wordings, a, b, cues = compare_candidates(inference.candidates, observations.seeds)
-    gold = {wording: label["attr"] for wording, label in zip(wordings.tolist(), labels, strict=True) if label}
-    targets = [
-        gold[x] == gold[y] if x in gold and y in gold and {gold[x], gold[y]} & important else np.nan
-        for x, y in zip(a.tolist(), b.tolist(), strict=True)
-    ]
-    return cues, targets, 0
+    return important, {index: label["attr"] for index, label in enumerate(labels) if label}
 
 
-def fit_alignment(dev, weights):
-    """Fit and return the weights of alignment. `weights` supplies the others, which find the candidates."""
-    start = read_weights(START_FILE)
-    examples = [
-        make_alignment_examples(product, observations, infer(observations, {**weights, **start}))
-        for product, observations in dev
-        if product.get("important")
+def make_product_examples(product, seeds, inference, taught):
+    """Label the comparisons among one product's candidates."""
+    important, attributes = label_candidates(product, inference)
+    wordings, a, b, cues, _ = compare_candidates(inference.candidates, seeds)
+    gold = {wordings[index]: attribute for index, attribute in attributes.items()}
+    keys = zip(wordings.tolist(), map(find_key, inference.candidates), strict=True)
+    known = {wording: taught[key] for wording, key in keys if key in taught}
+    return cues, [judge(x, y, gold, known, important) for x, y in zip(a.tolist(), b.tolist(), strict=True)], 0
+
+
+def make_crawl_examples(crawl, gold, taught, important):
+    """Label the comparisons among a crawl's wordings, twice.
+
+    The first time leaves out those that a page tells apart, which need no model. The second has all, but without the
+    cues from products that state both wordings, as if each shop sold other products.
+    """
+    survey = Survey(crawl, {})
+    keys, labels, (a, b, cues) = list(survey.numbers), survey.labels, survey.compare()
+    pairs = list(zip(a.tolist(), b.tolist(), strict=True))
+    targets = np.array([judge(keys[x], keys[y], gold, taught, important) for x, y in pairs], float)
+    clash = np.array([any(labels[y].get(page, own) != own for page, own in labels[x].items()) for x, y in pairs], bool)
+    unlinked = Cues(cues.names, cues.values * (np.arange(len(cues.names)) >= cues.names.index("across.bias")))
+    return [(cues, np.where(clash, np.nan, targets), 0), (unlinked, np.where(clash & (targets != 1), 0, targets), 0)]
+
+
+def label_wordings(inferred):
+    """Return the important attributes of some products, and the commonest gold attribute of each wording."""
+    important, votes = set(), defaultdict(Counter)
+    for product, _, inference in inferred:
+        own, attributes = label_candidates(product, inference)
+        important |= own
+        for index, attribute in attributes.items():
+            votes[find_key(inference.candidates[index])][attribute] += 1
+    # A label without an attribute says only that its tuple is none of that product's important ones.
+    return important, {key: best for key, counts in votes.items() if (best := max(counts, key=counts.get))}
+
+
+def fit_inferred(inferred, weights, penalties=(6.0, 20.0), untaught=8):
+    """Fit the weights of alignment. `inferred` holds each product with its seeds and its solved graph."""
+    start, domains = read_weights(START_FILE), defaultdict(list)
+    for entry in inferred:
+        domains[entry[0]["domain"]].append(entry)
+    fitted, rng = dict(start), random.Random(0)
+    for _ in range(2):
+        within, across = [], []
+        for entries in domains.values():
+            crawl = [realign(seeds, inference, {**weights, **fitted}) for _, seeds, inference in entries]
+            taught, (important, gold) = teach(crawl, fitted), label_wordings(entries)
+            labelled = [number for number, entry in enumerate(entries) if entry[0].get("important")]
+            unlabelled = [number for number in range(len(entries)) if number not in labelled]
+            within += [make_product_examples(*entries[number], taught) for number in labelled + unlabelled[:untaught]]
+            samples = [labelled, *(rng.sample(range(len(crawl)), min(size, len(crawl))) for size in CRAWL_SIZES)]
+            for sample in samples:
+                across += make_crawl_examples([crawl[number] for number in sample], gold, taught, important)
+            across += make_crawl_examples(crawl, gold, {}, important)[:1]
+        fitted |= fit_logistic(within, start, penalties[0]) | fit_logistic(across, start, penalties[1])
+    return fitted
+
+
+def fit_alignment(products, weights):
+    """Fit and return the weights of alignment from products and their observations, labelled or not.
+
+    `weights` supplies the others, which find the candidates.
+    """
+    weights = {**weights, **read_weights(START_FILE)}
+    shared = [(product, observations) for product, observations in products if len(product["pages"]) > 1]
+    return fit_inferred([(product, seen.seeds, infer(seen, weights)) for product, seen in shared], weights)
+
+
+def read_unlabelled(data, *domains):
+    """Read the groups of pages that belong to no split, in the form of labelled products."""
+    groups = map(json.loads, (data / "products" / "groups.jsonl").read_text("utf-8").splitlines())
+    return [
+        {"domain": group["domain"], "pages": [{"page": page} for page in group["pages"]]}
+        for group in groups
+        if group["domain"] in domains and group["split"] not in ("dev", "test")
     ]
-    return start | fit_logistic(examples, start, 6.0)
 
 
 def main() -> None:
-    dev = observe_dev(Path(sys.argv[1]), prior_weights(), ("camera", "phone", "modern"))
-    write_weights(fit_alignment(dev, prior_weights()), "alignment", "alignment")
+    data = Path(sys.argv[1])
+    products = read_products(data, "dev", *DOMAINS) + read_unlabelled(data, *DOMAINS)
+    with tempfile.TemporaryDirectory() as scratch:
+        observed = observe_products(data, unpack_pages(data, Path(scratch), DOMAINS), products, prior_weights())
+    write_weights(fit_alignment(observed, prior_weights()), "alignment", "alignment")
 
 
 if __name__ == "__main__":

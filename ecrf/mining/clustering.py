@@ -1,0 +1,85 @@
+"""Average-link clustering in which rows that one page tells apart never come together, whatever lies between them."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ecrf.mining.candidates.cues import Floats, Ints
+
+_MIN_SIMILARITY = 0.05  # a weaker link is taken as 0, which saves time
+
+
+class Clusters:
+    """Items in clusters, each of which starts alone.
+
+    Item i stands for `sizes[i]` members. `labels[i]` has, for each page on which it is a row, that row's label. Two
+    clusters clash on a page if they have different labels there, and then stay apart unless the share of their pages
+    on which they clash is at most `tolerance`.
+    """
+
+    def __init__(self, sizes: Sequence[float], labels: Sequence[dict[int, str]], tolerance: float = 0) -> None:
+        self._sizes, self._labels, self._tolerance = list(sizes), list(labels), tolerance
+        self._weights, self._leaders = sizes, list(range(len(sizes)))
+        self._settled: set[int] = set()
+
+    def find(self, item: int) -> int:
+        """Return the item that leads this one's cluster."""
+        leaders = self._leaders
+        while leaders[item] != item:
+            leaders[item] = leaders[leaders[item]]
+            item = leaders[item]
+        return item
+
+    def settle(self, items: Iterable[int]) -> None:
+        """Keep the clusters of these items apart from each other, and from those settled before. They may grow."""
+        self._settled.update(map(self.find, items))
+
+    def join(self, leader: int, other: int) -> None:
+        """Put one leader's cluster into another's."""
+        self._leaders[other] = leader
+        self._sizes[leader] += self._sizes[other]
+        smaller, self._labels[leader] = sorted((self._labels[leader], self._labels[other]), key=len)
+        self._labels[leader].update(smaller)
+        if other in self._settled:
+            self._settled.add(leader)
+
+    def merge(self, first: Ints, second: Ints, similarities: Floats, threshold: float) -> None:
+        """Merge clusters, the most alike first, while the mean similarity of their members is above the threshold."""
+        sizes, leaders, find = self._sizes, self._leaders, self.find
+        totals: defaultdict[int, dict[int, float]] = defaultdict(dict)  # summed over two clusters' members
+        kept = similarities > _MIN_SIMILARITY
+        for a, b, similarity in zip(
+            first[kept].tolist(), second[kept].tolist(), similarities[kept].tolist(), strict=True
+        ):
+            if (x := find(a)) != (y := find(b)):
+                totals[x][y] = totals[y][x] = totals[x].get(y, 0) + similarity * self._weights[a] * self._weights[b]
+
+        def distance(x: int, y: int) -> float:
+            return -totals[x][y] / (sizes[x] * sizes[y])
+
+        heap = [(gap, x, y) for x, row in totals.items() for y in row if x < y and (gap := distance(x, y)) < -threshold]
+        heapq.heapify(heap)
+        while heap:
+            queued, x, y = heapq.heappop(heap)
+            if leaders[x] != x or leaders[y] != y:
+                continue
+            # A merge moves a cluster away from all but its new member's neighbours, so the rest are updated lazily.
+            if (current := distance(x, y)) != queued:
+                if queued < current < -threshold:
+                    heapq.heappush(heap, (current, x, y))
+            elif not self._are_apart(x, y):
+                x, y = (x, y) if len(totals[x]) >= len(totals[y]) else (y, x)
+                self.join(x, y)
+                for neighbour, total in totals.pop(y).items():
+                    del totals[neighbour][y]
+                    if neighbour != x:
+                        totals[x][neighbour] = totals[neighbour][x] = totals[x].get(neighbour, 0) + total
+                        if (gap := distance(x, neighbour)) < -threshold:
+                            heapq.heappush(heap, (gap, min(x, neighbour), max(x, neighbour)))
+
+    def _are_apart(self, x: int, y: int) -> bool:
+        if x in self._settled and y in self._settled:
+            return True
+        smaller, larger = sorted((self._labels[x], self._labels[y]), key=len)
+        clashes = sum(larger.get(page, label) != label for page, label in smaller.items())
+        return clashes > self._tolerance * len(smaller)
