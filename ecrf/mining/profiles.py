@@ -69,7 +69,7 @@ class Profile:
         return [read_statement(self.name, value) for value in self.values]
 
     def list_tokens(self) -> list[str]:
-        """List what another wording must share with this one for the two to be compared, unless a product links them."""
+        """List what another wording must share with this one to be compared, unless a product links the two."""
         read = self.read_values()
         words = dict.fromkeys(word for s in read if s.answer is None for word in s.value if not word[0].isdigit())
         label = [f"={self.label}"] if self.label else []
