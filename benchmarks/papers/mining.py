@@ -25,6 +25,7 @@ from ecrf.mining.results import build_results
 from ecrf.mining.shops import learn_shops
 from training.mining.fitting import DOMAINS, observe_products
 from training.mining.gold import lexicon_path, read_products
+from training.mining.train import read_extra_products
 
 WEIGHTS = prior_weights()
 _BACKGROUND = "products/background.json"
@@ -41,8 +42,9 @@ NO_WORD_LISTS = zero_weights(
     "pair.trade",
     "pair.price",
     "phrase.trade",
-    "pair.histogram",
-    "pair.telephone",
+    "list.trade",
+    "pair.ratings",
+    "pair.contact",
     "pair.size_chart",
     "pair.choices_around",
 )
@@ -60,25 +62,25 @@ def mine_rows(pages, seeds, weights=WEIGHTS, *, background=(), ungrouped=False, 
     return list(build_results([page.source for page in pages], inference)[0].values())
 
 
-def learn_nothing(graph, *_):
+def learn_nothing(graph, _):
     """Solve the graph without EM."""
     graph.solve()
 
 
-def learn_as_printed(graph, _variables, _layouts, layout_weights):
+def learn_as_printed(graph, pairs):
     """Fit the layout weights by the update in the paper's Figure 5."""
-    train_em([graph.factors], free=layout_weights, as_printed=True, epochs=3, max_iterations=10, tolerance=0.02)
+    train_em([graph.factors], free=pairs.layout_weights, as_printed=True, epochs=3, max_iterations=10, tolerance=0.02)
 
 
-def learn_twice(graph, *layouts):
+def learn_twice(graph, pairs):
     """Run EM as usual, and again once phrases and importance are added, which is the next solve from a cold start."""
-    fit_layout_weights(graph, *layouts)
+    fit_layout_weights(graph, pairs)
     solve = graph.solve
 
     def solve_grown(*, warm_start=False):
         if not warm_start:
             graph.solve = solve
-            fit_layout_weights(graph, *layouts)
+            fit_layout_weights(graph, pairs)
         return solve(warm_start=True)
 
     graph.solve = solve_grown
@@ -105,7 +107,6 @@ ABLATIONS = {
     "no pairing priors, no EM": lambda pages, seeds: mine_rows(pages, seeds, NO_PAIRING, learner=learn_nothing),
     "no pairing priors, no lexicon": lambda pages, _: mine_rows(pages, (), NO_PAIRING),
     "no word lists or shapes against a tuple": lambda pages, seeds: mine_rows(pages, seeds, NO_WORD_LISTS),
-    "no selling points": lambda pages, seeds: mine_rows(pages, seeds, zero_weights("phrase.selling_point")),
     "attributes by equal names alone": lambda pages, seeds: mine_rows(pages, seeds, EQUAL_NAMES),
     "every page counted equally": lambda pages, seeds: mine_rows(pages, seeds, ungrouped=True),
     "one page at a time": lambda pages, seeds: [mine_rows([page], seeds)[0] for page in pages],
@@ -171,7 +172,8 @@ def refits(setting: Setting) -> Iterator[Table]:
     data, folder, gold, inputs = _read_products(setting)
     unpack_products(setting, *DOMAINS)
     dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), WEIGHTS)
-    unseen = {domain: fit_without_domain(dev, domain) for domain in ("camera", "phone")}
+    extra = read_extra_products(data, folder)
+    unseen = {domain: fit_without_domain(dev, domain, extra) for domain in ("camera", "phone")}
     results = [
         mine_rows(pages, seeds, unseen[product["domain"]]) for product, (pages, seeds) in zip(gold, inputs, strict=True)
     ]

@@ -5,26 +5,32 @@ model only with itself. Here the prior weights stay fixed, and their beliefs tea
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ecrf.mining.candidates.cues import Ints
-from ecrf.mining.graph import MiningGraph
+from ecrf.mining.candidates.cues import Floats
+from ecrf.mining.graph import MiningGraph, PairVariables
 
-_ROUNDS = 3
+ROUNDS = 3
 _NEUTRAL_SHARE = 0.25  # a layout's weight is positive if a larger share of its pairs than this is believed
 _SMOOTHING = 2.0  # pseudo-counts at the neutral share, so that a single row cannot reinforce itself
 _STEP = 0.75  # below 1, because each pair has two layouts, which would count the same evidence twice
 
 
-def fit_layout_weights(graph: MiningGraph, variables: Ints, layouts: Ints, layout_weights: Ints) -> None:
-    """Fit the graph's weights at the indices `layout_weights`. Pair p, `variables[p]`, has the layouts `layouts[:, p]`.
+def fit_layout_weights(graph: MiningGraph, pairs: PairVariables) -> None:
+    """Fit the weights of the pairs' layouts, starting from what the shop's other products showed of them.
 
-    The E-step is sum-product on the whole graph. The M-step sets each layout's weight so that it alone would give the
-    expected number of true pairs in that layout. With one weight for each layout, that has a closed form.
+    The E-step is sum-product on the whole graph.
     """
-    sizes = np.bincount(layouts.ravel(), minlength=len(layout_weights))
-    for round_number in range(_ROUNDS):
-        beliefs = graph.solve(warm_start=round_number > 0).marginals(variables)[:, 1]
-        expected = np.bincount(layouts.ravel(), np.tile(beliefs, len(layouts)), len(layout_weights))
-        share = (expected + _SMOOTHING * _NEUTRAL_SHARE) / (sizes + _SMOOTHING)
-        odds_ratio = share / (1 - share) * (1 - _NEUTRAL_SHARE) / _NEUTRAL_SHARE
-        graph.factors.weights[layout_weights] = _STEP * np.log(odds_ratio)
+    layouts, (shop_expected, shop_sizes) = pairs.layouts.ravel(), pairs.layout_counts.T
+    sizes = np.bincount(layouts) + shop_sizes
+    graph.factors.weights[pairs.layout_weights] = estimate_layout_weights(shop_expected, shop_sizes)
+    for round_number in range(ROUNDS):
+        beliefs = graph.solve(warm_start=round_number > 0).marginals(pairs.variables)[:, 1]
+        expected = np.bincount(layouts, np.tile(beliefs, 2)) + shop_expected
+        graph.factors.weights[pairs.layout_weights] = estimate_layout_weights(expected, sizes)
+
+
+def estimate_layout_weights(expected: ArrayLike, sizes: ArrayLike) -> Floats:
+    """Do the M-step: give each layout the weight that would alone yield its expected number of true pairs."""
+    share = np.add(expected, _SMOOTHING * _NEUTRAL_SHARE) / np.add(sizes, _SMOOTHING)
+    return np.asarray(_STEP * np.log(share / (1 - share) * (1 - _NEUTRAL_SHARE) / _NEUTRAL_SHARE))

@@ -5,6 +5,7 @@ Every factor joins at most two variables of at most four states, which is the so
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +13,26 @@ from numpy.typing import ArrayLike
 from ecrf.crf.graph.model import FactorGraph, Solution
 from ecrf.errors import EcrfWarning
 from ecrf.mining.candidates.chains import Chains
-from ecrf.mining.candidates.cues import Cues, Ints, Weights
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights
 
 NORMAL, FEATURE, VALUE = range(3)  # a token's labels: in no tuple, in a feature's name, or in its value
 # The states of the gap between two tokens: in no tuple, within a name, within a value, or between a name and its value.
 CUT, IN_FEATURE, IN_VALUE, TURN = range(4)
 FORBIDDEN = -12.0  # the score of a combination of states that makes no sense
+
+
+@dataclass(frozen=True)
+class PairVariables:
+    """Where the pairs and pieces of all pages, end to end, are in the graph."""
+
+    variables: Ints  # [pairs]
+    pages: Ints  # [pairs]
+    indices: Ints  # [pairs] the index of each among its page's pairs
+    layouts: Ints  # [2, pairs] indices into `layout_weights`
+    layout_weights: Ints  # [layouts] indices into the graph's weights
+    layout_counts: Floats  # [layouts, 2] the expected true pairs, and all pairs, of the shop's other products
+    first_tokens: Ints  # [pieces] the variable of each piece's first token, or -1 if it is in no pair
+    page_starts: Ints  # [pages + 1] where each page's pieces start in `first_tokens`
 
 
 class MiningGraph:

@@ -11,7 +11,8 @@ from functools import lru_cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from ecrf.mining.candidates.outline import CHROME, CONTROL, LINK, PageText
+from ecrf.mining.candidates.elements import CHROME, CONTROL, LINK
+from ecrf.mining.candidates.outline import PageText
 from ecrf.mining.candidates.words import PRICE, UNSPACED, stems
 
 Words = tuple[str, ...]

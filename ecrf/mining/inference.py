@@ -14,11 +14,12 @@ import numpy as np
 from ecrf.crf.graph.model import Solution
 from ecrf.mining.attributes import Candidate, cluster_attributes
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
+from ecrf.mining.candidates.elements import MARKUP
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.em import fit_layout_weights
-from ecrf.mining.graph import FEATURE, VALUE, MiningGraph
+from ecrf.mining.graph import FEATURE, VALUE, MiningGraph, PairVariables
 from ecrf.mining.importance import assess_importance
-from ecrf.mining.pair_factors import PairVariables, add_pairs
+from ecrf.mining.pair_factors import add_pairs
 from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, propose_whole_items
 from ecrf.mining.sections import find_sections
 
@@ -27,9 +28,10 @@ _SURE_PAIR_BELIEF = 0.8  # a line in a pair with a higher belief is not read as 
 _MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
 # For an important attribute with a false candidate, plain or prominent. Through these, each belief moves the other.
 _UNMENTIONED_SCORES = (-0.2, -0.8)
+_PROSE_CHARACTERS = 30  # the mean length above which the items of a value are sentences
 _OVERLAP_SCORE = -6.0  # for a true phrase in a line that is also labelled as part of a pair
 
-Learner = Callable[[MiningGraph, Ints, Ints, Ints], None]  # with the arguments of `fit_layout_weights`
+Learner = Callable[[MiningGraph, PairVariables], None]  # such as `fit_layout_weights`
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def infer(observations: Observations, weights: Weights, learner: Learner = fit_l
     pairs = add_pairs(graph, observations)
     tokens, gaps = graph.add_chains(observations.chains)
     if len(pairs.variables):
-        learner(graph, pairs.variables, pairs.layouts, pairs.layout_weights)
+        learner(graph, pairs)
     solution = graph.solve(warm_start=True)
 
     # Collect the candidates, and cluster them into attributes.
@@ -62,7 +64,7 @@ def infer(observations: Observations, weights: Weights, learner: Learner = fit_l
     candidates = [_pair_candidate(observations, pairs, index) for index in plausible.tolist()]
     candidates = _add_sections(observations, candidates)
     phrases = decode_phrases(observations.chains, solution, tokens, gaps)
-    phrases += propose_whole_items(observations.chains, phrases)
+    phrases = propose_whole_items(observations.chains, phrases)
     phrases = _drop_phrases_in_pairs(observations, pairs, pair_beliefs, phrases)
     phrase_variables = graph.factors.add_variables(len(phrases), 2)
     for phrase, variable in zip(phrases, phrase_variables.tolist(), strict=True):
@@ -121,7 +123,8 @@ def _add_sections(observations: Observations, pairs: list[Candidate]) -> list[Ca
     """Return the pairs, each with the heading of its section."""
     rows: list[list[tuple[int, str]]] = [[] for _ in observations.pages]
     for pair in pairs:
-        rows[pair.page].append((pair.piece, pair.value))
+        if not observations.pages[pair.page].outline.pieces[pair.piece].marks & MARKUP:
+            rows[pair.page].append((pair.piece, pair.value))
     sections = [find_sections(view.outline, found) for view, found in zip(observations.pages, rows, strict=True)]
     return [pair._replace(section=sections[pair.page].get(pair.piece, "")) for pair in pairs]
 
@@ -129,12 +132,23 @@ def _add_sections(observations: Observations, pairs: list[Candidate]) -> list[Ca
 def _drop_phrases_in_pairs(
     observations: Observations, pairs: PairVariables, pair_beliefs: Floats, phrases: Sequence[Phrase]
 ) -> list[Phrase]:
-    """Drop the phrases of each line that is almost surely part of a pair, unless the line is a title."""
+    """Drop the phrases of each line that is almost surely part of a pair, unless the line is a title.
+
+    The bullets of a value that is a list of sentences keep theirs, since the pair's name is then little but a heading.
+    """
     paired_pieces = set()
     for index in np.flatnonzero(pair_beliefs > _SURE_PAIR_BELIEF).tolist():
         page = int(pairs.pages[index])
         pair = observations.pages[page].pairs.pairs[pairs.indices[index]]
-        paired_pieces |= {(page, piece) for piece in (pair.name, *range(pair.start, pair.end))}
+        pieces = observations.pages[page].outline.pieces[pair.start : pair.end]
+        is_prose = (
+            len(pieces) > 2
+            and pieces[0].bullet
+            and sum(len(piece.text) for piece in pieces) > _PROSE_CHARACTERS * len(pieces)
+        )
+        paired_pieces |= {
+            (page, piece) for piece in (pair.name, *range(pair.start, pair.start if is_prose else pair.end))
+        }
     lines = observations.chains.lines
     is_paired = [line.role != "title" and (line.page, line.pieces.start) in paired_pieces for line in lines]
     return [phrase for phrase in phrases if not is_paired[phrase.line]]

@@ -5,7 +5,6 @@ to its block; and to pairs with the same name in other source groups.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -15,25 +14,12 @@ from ecrf.crf.sequences import offsets_of
 from ecrf.mining.candidates.cues import Cues, Ints, number_keys
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.candidates.words import stems
-from ecrf.mining.graph import FEATURE, FORBIDDEN, NORMAL, VALUE, MiningGraph
+from ecrf.mining.graph import FEATURE, FORBIDDEN, NORMAL, VALUE, MiningGraph, PairVariables
 
 # Labelling a piece FEATURE or VALUE costs this much, and a true pair pays it back. So a piece has such a label only as
 # part of a tuple.
 _LABEL_COST = 7.0
 _MAX_TOKENS = 12  # of one piece; further words get no variable
-
-
-@dataclass(frozen=True)
-class PairVariables:
-    """Where the pairs and pieces of all pages, end to end, are in the graph."""
-
-    variables: Ints  # [pairs]
-    pages: Ints  # [pairs]
-    indices: Ints  # [pairs] the index of each among its page's pairs
-    layouts: Ints  # [2, pairs] indices into `layout_weights`
-    layout_weights: Ints  # [layouts] indices into the graph's weights
-    first_tokens: Ints  # [pieces] the variable of each piece's first token, or -1 if it is in no pair
-    page_starts: Ints  # [pages + 1] where each page's pieces start in `first_tokens`
 
 
 def add_pairs(graph: MiningGraph, observations: Observations) -> PairVariables:
@@ -46,7 +32,7 @@ def add_pairs(graph: MiningGraph, observations: Observations) -> PairVariables:
     names, starts, ends = (spans + page_starts[pages, None]).T  # pieces, numbered through all pages
     first_tokens = _add_tokens(graph, observations, names, concatenate_ranges(starts, ends - starts))
 
-    variables = graph.add_binary_variables(Cues.stack([view.pairs.cues for view in views]))
+    variables = graph.add_binary_variables(Cues.stack([view.pair_cues for view in views]))
     for pieces, label in ((names, FEATURE), (starts, VALUE)):
         cells = {(1, other): FORBIDDEN for other in (NORMAL, FEATURE, VALUE)} | {(1, label): _LABEL_COST}
         graph.link(variables, first_tokens[pieces], (2, 3), cells)
@@ -58,8 +44,6 @@ def add_pairs(graph: MiningGraph, observations: Observations) -> PairVariables:
     blocks = graph.add_binary_variables(Cues.stack([view.block_cues for view in views]))
     piece_blocks = np.concatenate([view.blocks + start for view, start in zip(views, block_starts, strict=False)])
     graph.link(blocks[piece_blocks[names]], variables, (2, 2), {(1, 1): "block.member", (0, 1): "block.stray"})
-    boilerplate = np.concatenate([view.boilerplate for view in views])[names]
-    graph.add_cues(variables, 1, Cues.from_columns("block", len(variables), boilerplate=boilerplate))
     _link_pages(graph, observations, variables)
 
     templates = np.array([view.template for view in views])[pages]
@@ -67,8 +51,10 @@ def add_pairs(graph: MiningGraph, observations: Observations) -> PairVariables:
     layouts = number_keys(layout_keys.ravel().tolist()).reshape(2, -1)
     layout_weights = graph.factors.add_weights(np.zeros(layouts.max(initial=-1) + 1))
     graph.factors.add_unary(variables, 1, layout_weights[layouts])
+    layout_counts = np.zeros((len(layout_weights), 2))
+    layout_counts[layouts] = np.concatenate([view.layout_counts for view in views], axis=1)
     indices = concatenate_ranges(np.zeros_like(counts), counts)
-    return PairVariables(variables, pages, indices, layouts, layout_weights, first_tokens, page_starts)
+    return PairVariables(variables, pages, indices, layouts, layout_weights, layout_counts, first_tokens, page_starts)
 
 
 def _add_tokens(graph: MiningGraph, observations: Observations, names: Ints, values: Ints) -> Ints:

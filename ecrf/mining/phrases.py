@@ -1,7 +1,7 @@
 """Decodes candidate tuples from the labelled chains of titles and bullets, and computes their cues."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,12 +11,11 @@ from ecrf.crf.graph.model import Solution
 from ecrf.mining.candidates.chains import Chains
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means, number_keys
 from ecrf.mining.candidates.observations import Observations
-from ecrf.mining.candidates.outline import ASIDE, SHEET, SUMMARY
-from ecrf.mining.candidates.words import CONNECTORS, PRICE, has_trade_word, stems, terms
+from ecrf.mining.candidates.words import CONNECTORS, PRICE, has_trade_word, terms
 from ecrf.mining.graph import CUT, FEATURE, NORMAL
 
 _MAX_ITEM_WORDS = 7  # of a bullet that is proposed whole
-_NEAR_TITLE_PIECES = 60
+_MAX_ADDED_WORDS = 3  # to a phrase that is widened to its whole bullet
 _NEGATION = re.compile(r"\b(?:do not|no|not|non|without|sem|sin|sans|senza|ohne|keine?|zonder|bez|без) ", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[^\W\d_]{4}[.!?](?: |$)")
 
@@ -60,17 +59,24 @@ def decode_phrases(chains: Chains, solution: Solution, tokens: Ints, gaps: Ints)
 
 
 def propose_whole_items(chains: Chains, phrases: list[Phrase]) -> list[Phrase]:
-    """Return a phrase for each short bullet that has none in `phrases`, such as "Puff sleeves".
+    """Return the phrases, with each short bullet as one whole unless it has a name or several phrases.
 
-    With no number or seed, such a bullet becomes a tuple only if the rest of its list supports it.
+    With no number or seed, a bullet such as "Puff sleeves" becomes a tuple only if its list supports it.
     """
-    decoded_lines = {phrase.line for phrase in phrases}
+    by_line = defaultdict(list)
+    for phrase in phrases:
+        by_line[phrase.line].append(phrase)
     bounds = np.searchsorted(chains.token_lines, np.arange(len(chains.lines) + 1)).tolist()
-    return [
-        Phrase(index, start, end, "", line.text.rstrip(".;,!"), 0.0)
-        for index, (line, (start, end)) in enumerate(zip(chains.lines, pairwise(bounds), strict=True))
-        if line.role == "bullet" and index not in decoded_lines and 0 < end - start <= _MAX_ITEM_WORDS
-    ]
+    for index, (line, (start, end)) in enumerate(zip(chains.lines, pairwise(bounds), strict=True)):
+        found = by_line[index]
+        is_short_item = line.role == "bullet" and 0 < end - start <= _MAX_ITEM_WORDS
+        is_cut_short = (
+            len(found) == 1 and not found[0].name and end - start - (found[0].end - found[0].start) <= _MAX_ADDED_WORDS
+        )
+        if is_short_item and (not found or is_cut_short):
+            belief = found[0].belief if found else 0.0
+            by_line[index] = [Phrase(index, start, end, "", line.text.rstrip(".;,!*"), belief)]
+    return [phrase for index in range(len(chains.lines)) for phrase in by_line[index]]
 
 
 def _span_text(chains: Chains, start: int, end: int) -> str:
@@ -97,15 +103,11 @@ def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoe
     chains = observations.chains
     is_trade = [has_trade_word(line.text) or bool(PRICE.search(line.text)) for line in chains.lines]
     line_lists = number_keys([(line.page, line.list_start) for line in chains.lines])
-    copies = Counter((line.page, stems(line.text)) for line in chains.lines)
 
     # From here on, each list and array has an entry for each phrase.
     line_indices = np.array([phrase.line for phrase in phrases], np.int64)
     lines = [chains.lines[phrase.line] for phrase in phrases]
-    views = [observations.pages[line.page] for line in lines]
-    located = [(line, view.outline) for line, view in zip(lines, views, strict=True)]
     bullet = np.array([line.role == "bullet" for line in lines], bool)
-    marks = np.array([outline.pieces[line.pieces[0]].marks if line.pieces else 0 for line, outline in located], int)
     word_counts = np.array([len(terms(f"{phrase.name} {phrase.value}")) for phrase in phrases])
 
     def has_token_with(cue: str) -> Floats:
@@ -114,17 +116,9 @@ def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoe
 
     seed, measure = has_token_with("inside.seed"), has_token_with("inside.measure")
     lists = line_lists[line_indices]
-    list_sizes = np.bincount(line_lists)[lists]
-    trade_items = np.bincount(line_lists, is_trade)[lists]
-    worded_items = np.bincount(line_lists, [sum(map(str.isalpha, line.text)) > 9 for line in chains.lines])[lists]
-    list_support = group_means(lists, np.maximum(echoed, repeated))
-
-    # A selling point fills most of a bullet, in a list of several worded items that hardly mention trade. The list is
-    # marked as a summary, or is just below the title; that is weaker evidence, and needs one item more.
+    list_belief = np.array([line.list_belief for line in lines]) * bullet
     fills_line = np.array([len(p.name) + len(p.value) > 0.7 * len(chains.lines[p.line].text) for p in phrases], bool)
-    selling = bullet & fills_line & (worded_items >= np.maximum(3, list_sizes / 2)) & (trade_items <= list_sizes / 8)
-    title_distances = np.array([line.list_start - outline.title_pieces.stop for line, outline in located])
-    selling &= (marks & SUMMARY > 0) | ((title_distances < _NEAR_TITLE_PIECES) & (worded_items > 3))
+    fixed = observations.fixed_lines
     return Cues.from_columns(
         "phrase",
         len(phrases),
@@ -141,26 +135,14 @@ def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoe
         echoed=echoed,
         repeated=repeated,
         anchors_around=group_means(lists, np.maximum(seed, measure)) * bullet,
-        echoes_around=list_support * bullet,
-        lone_item=(list_sizes < 2) * bullet,
-        summary=(marks & (SUMMARY | SHEET) > 0) * bullet,
-        whole_item=[phrase.belief == 0 for phrase in phrases],
-        # The cue fades where other candidates support the list, since they then show which of its items are tuples.
-        selling_point=selling * np.clip(1 - 3 * list_support, 0, 1),
+        echoes_around=group_means(lists, np.maximum(echoed, repeated)) * bullet,
+        list_belief=list_belief,
+        undecoded=[phrase.belief == 0 for phrase in phrases],
+        whole_item=fills_line * list_belief,
         prose_title=[
             line.role == "title" and line.text.count(" ") > 20 and bool(_SENTENCE_END.search(line.text))
             for line in lines
         ],
-        aside=(marks & ASIDE > 0) * bullet,
         trade=[is_trade[phrase.line] and chains.lines[phrase.line].role != "title" for phrase in phrases],
-        trade_around=trade_items / list_sizes * bullet,
-        boilerplate=[
-            view.boilerplate[line.pieces.start] if line.role == "bullet" else 0
-            for line, view in zip(lines, views, strict=True)
-        ],
-        copied=[copies[line.page, stems(line.text)] > 2 for line in lines],
-        far=[
-            (line.pieces.start - outline.title_pieces.start) / max(len(outline.pieces), 1) for line, outline in located
-        ]
-        * bullet,
+        boilerplate=(fixed * (np.bincount(line_lists, fixed == 0)[line_lists] == 0))[line_indices] * (1 - seed),
     )

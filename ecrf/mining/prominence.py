@@ -14,8 +14,8 @@ import numpy as np
 from ecrf.datatypes import Look
 from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import Cues, Floats, Ints
+from ecrf.mining.candidates.elements import SUMMARY
 from ecrf.mining.candidates.observations import Observations, PageView
-from ecrf.mining.candidates.outline import SUMMARY
 from ecrf.mining.headings import Echo, Headings, Words, find_path_words, split_clauses, split_stems
 
 Row = dict[str, float]  # a candidate's cues; those that it lacks are 0

@@ -1,32 +1,185 @@
-"""Learns what a crawl shows about its shops' templates."""
+"""Learns from a whole crawl what no single product shows: each shop's template, and the names of features.
+
+The pages of other products in one template are each other's background. What they all print is the shop's own text, and
+a name that they print with different values is a slot of the template. EM then runs over the summaries of all pages. It
+learns which layouts of each template hold features, and which names recur; those are the lexicon.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ecrf.mining.candidates.prepared import PageSummary
-from ecrf.mining.candidates.sources import TemplateIndex
+import numpy as np
+from numpy.typing import NDArray
+
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, number_keys, prior_weights
+from ecrf.mining.candidates.lexicon import match_seeds
+from ecrf.mining.candidates.sources import Sketch, TemplateIndex
+from ecrf.mining.candidates.summary import PageSummary, hash_name
+from ecrf.mining.candidates.words import terms
+from ecrf.mining.em import ROUNDS, estimate_layout_weights
+
+_MIN_FIXED_SHARE = 0.7  # of a template's other products, which must print a text for it to be the shop's own
+_MIN_NAME_BELIEF = 0.8  # of a pair whose name counts for the lexicon
+_MAX_LEXICON = 50_000  # the commonest names
+_MAX_LAYOUT_PAIRS = 20.0  # what a shop teaches of a layout weighs no more than this many of a product's own pairs
 
 
-@dataclass(frozen=True)
+@dataclass
+class Template:
+    """What the pages of several products show about their template. The keys are the hashes of `summary.ROW`."""
+
+    fixed: dict[int, float] = field(default_factory=dict)  # by pair or bullet, how surely every product has it
+    slots: set[int] = field(default_factory=set)  # the names that most products have, with different values
+    layouts: dict[int, tuple[float, float]] = field(default_factory=dict)  # the expected true pairs, and all pairs
+
+    def count_layouts(self, rows: NDArray[np.void]) -> Floats:
+        """Return the counts of both layouts of each row, as [2, rows, 2]."""
+        counts = [self.layouts.get(layout, (0, 0)) for layout in rows["layouts"].T.ravel().tolist()]
+        return np.array(counts, float).reshape(2, -1, 2)
+
+
+@dataclass
 class Shops:
     """What was learnt from a crawl. `Shops()` knows nothing."""
 
     index: TemplateIndex = field(default_factory=TemplateIndex)
-    fixed: dict[int, dict[int, float]] = field(default_factory=dict)  # by template and text, its share of the products
+    templates: dict[int, Template] = field(default_factory=dict)  # by number in the index
+    lexicon: frozenset[int] = frozenset()  # hashes of names
+
+    def find_template(self, sketch: Sketch) -> Template:
+        """Return a page's template, which is empty unless the crawl had several products in it."""
+        return self.templates.get(self.index.find(sketch)) or Template()
+
+    def compute_cues(self, template: Template, rows: NDArray[np.void], seeded: NDArray[np.bool_]) -> Cues:
+        """Compute what the crawl says of each of a page's pairs. `seeded` says whose name has a seed."""
+        names, layouts = rows["name"].tolist(), number_keys(rows["layouts"][:, 1].tolist())
+        fixed = np.array([template.fixed.get(text, 0) for text in rows["text"].tolist()], float)
+        known = np.array([name in self.lexicon for name in names], bool)
+        # Many products share a value, or even all those of a data sheet. So a layout is the shop's own only if no row of
+        # it varies, and nothing else speaks for it.
+        sizes = np.bincount(layouts)[layouts]
+        boilerplate = fixed * (np.bincount(layouts, (fixed == 0) | seeded | known | rows["in_sheet"])[layouts] == 0)
+        return Cues.from_columns(
+            "shop",
+            len(rows),
+            boilerplate=boilerplate * (sizes > 1),
+            fixed=boilerplate * (sizes == 1),
+            slot=[name in template.slots for name in names] * (rows["score"] < 0),
+            lexicon=known & ~seeded,
+        )
 
 
 def learn_shops(
-    summaries: Iterable[tuple[int, PageSummary]], seeds: tuple[str, ...], names: Iterable[str] = ()
+    summaries: Iterable[tuple[int, PageSummary]],
+    seeds: tuple[str, ...],
+    names: Iterable[str] = (),
+    weights: Weights | None = None,
 ) -> Shops:
-    """Learn the templates of a crawl. Each summary comes with its product's number, or -1 if it is only background."""
-    shops = Shops()
-    texts: defaultdict[int, defaultdict[int, list[PageSummary]]] = defaultdict(lambda: defaultdict(list))
-    for number, (product, summary) in enumerate(summaries):
-        texts[shops.index.add(summary.sketch)][product if product >= 0 else -1 - number].append(summary)
-    for template, products in texts.items():
-        if len(products) > 2:
-            counts = Counter(text for pages in products.values() for text in pages[0].texts.tolist())
-            shares = {text: (count - 1) / (len(products) - 1) for text, count in counts.items()}
-            shops.fixed[template] = {text: share for text, share in shares.items() if share > 0.5}
+    """Learn the templates and the lexicon of a crawl, in time that is linear in its pages.
+
+    Each summary comes with the number of its product, or with -1 if the page is only background. `names` are those of
+    the features in a stored catalogue.
+    """
+    pages = [(product if product >= 0 else -1 - number, page) for number, (product, page) in enumerate(summaries)]
+    shops = Shops(lexicon=frozenset(map(hash_name, names)))
+    if len({product for product, _ in pages}) < 2:
+        return shops
+    by_template, index = defaultdict(list), TemplateIndex()
+    for product, page in pages:
+        by_template[index.add(page.sketch)].append((product, page))
+    groups = []
+    for number, members in by_template.items():
+        products = _group_variants(members)
+        template = _compare_products(products) if len(products) > 1 else Template()
+        if len(products) > 1:
+            shops.templates[shops.index.add(index.sketches[number])] = template
+        groups.append(_Group(template, members, len(products), seeds))
+    _run_em(shops, groups, weights or prior_weights())
     return shops
+
+
+def _group_variants(members: Sequence[tuple[int, PageSummary]]) -> list[list[PageSummary]]:
+    """Group a template's pages by product. Those whose titles open alike count as one, as they may share everything."""
+    by_opening: dict[int, int] = {}
+    leaders: dict[int, int] = {}
+    groups = defaultdict(list)
+    for product, page in members:
+        leader = leaders.setdefault(product, by_opening.setdefault(page.opening, product) if page.opening else product)
+        groups[leader].append(page)
+    return list(groups.values())
+
+
+def _compare_products(products: list[list[PageSummary]]) -> Template:
+    """Find the fixed texts and the slots of a template, from the pages of each of its products."""
+    texts: Counter[int] = Counter()
+    names: Counter[int] = Counter()
+    values = defaultdict(set)  # by name
+    for pages in products:
+        rows = {
+            row for page in pages for row in zip(page.rows["name"].tolist(), page.rows["text"].tolist(), strict=True)
+        }
+        texts.update({text for _, text in rows} | {item for page in pages for item in page.items.tolist()})
+        names.update({name for name, _ in rows})
+        for name, text in rows:
+            values[name].add(text)
+    others = len(products) - 1
+    certainty = 1 - 0.5**others
+    fixed = {text: certainty for text, count in sorted(texts.items()) if count - 1 >= _MIN_FIXED_SHARE * others}
+    slots = {name for name, count in names.items() if count - 1 >= others / 2 and not values[name] <= fixed.keys()}
+    return Template(fixed, slots)
+
+
+class _Group:
+    """The pages of one template, with their rows end to end."""
+
+    def __init__(
+        self, template: Template, members: list[tuple[int, PageSummary]], product_count: int, seeds: tuple[str, ...]
+    ) -> None:
+        self.template, self.product_count = template, product_count
+        self.pages = [page for _, page in members]
+        self.products = np.repeat([product for product, _ in members], [len(page.rows) for page in self.pages])
+        self.seeded = [np.zeros(len(page.rows), bool) for page in self.pages]
+        if seeds:
+            matches = match_seeds((term for page in self.pages for name in page.names for term in terms(name)), seeds)
+            for seeded, page in zip(self.seeded, self.pages, strict=True):
+                seeded[:] = [not matches.keys().isdisjoint(terms(name)) for name in page.names]
+
+    def fit_layouts(self, shops: Shops, weights: Weights) -> tuple[Ints, Ints]:
+        """Run EM for the template's layouts. Return the name and the product of each believed pair that may vary."""
+        pages = zip(self.pages, self.seeded, strict=True)
+        cues = Cues.stack([shops.compute_cues(self.template, page.rows, seeded) for page, seeded in pages])
+        rows = np.concatenate([page.rows for page in self.pages])
+        scores = rows["score"] + weights["token.seed"] * np.concatenate(self.seeded) + cues.score(weights)
+        keys, layouts = np.unique(rows["layouts"].T.ravel(), return_inverse=True)
+        sizes, beliefs = np.bincount(layouts), logistic(scores)
+        for _ in range(ROUNDS):
+            expected = np.bincount(layouts, np.tile(beliefs, 2))
+            beliefs = logistic(scores + estimate_layout_weights(expected, sizes)[layouts].reshape(2, -1).sum(axis=0))
+        if self.product_count > 1:
+            # The product that is mined brings its own pairs, so its share of the counts is taken out.
+            scales = np.minimum(1 - 1 / self.product_count, _MAX_LAYOUT_PAIRS / sizes)
+            counts = zip((expected * scales).round(2).tolist(), (sizes * scales).round(2).tolist(), strict=True)
+            is_shared = _count_products(layouts, np.tile(self.products, 2)) > 1
+            self.template.layouts = {
+                key: count for key, count, shared in zip(keys.tolist(), counts, is_shared, strict=True) if shared
+            }
+        believed = (beliefs > _MIN_NAME_BELIEF) & (cues["shop.boilerplate"] + cues["shop.fixed"] == 0)
+        return rows["name"][believed].astype(np.int64), self.products[believed]
+
+
+def _run_em(shops: Shops, groups: list[_Group], weights: Weights) -> None:
+    """Fit each template's layouts, collect the names that recur, and fit the layouts again with those."""
+    found = [group.fit_layouts(shops, weights) for group in groups]
+    names, numbers = np.unique(np.concatenate([names for names, _ in found]), return_inverse=True)
+    counts = _count_products(numbers, np.concatenate([products for _, products in found]))
+    commonest = np.argsort(-counts, kind="stable")[:_MAX_LEXICON]
+    shops.lexicon |= frozenset(names[commonest[counts[commonest] > 1]].tolist())
+    for group in groups:
+        if group.product_count > 1:
+            group.fit_layouts(shops, weights)
+
+
+def _count_products(keys: Ints, products: Ints) -> Ints:
+    """Return for each key, which are numbered from 0, the number of different products that have it."""
+    return np.bincount(np.unique((keys << 32) | (products & 0xFFFFFFFF)) >> 32)

@@ -45,12 +45,16 @@ def match_candidates(product, inference):
 
 
 def observe_products(data, folder, gold, weights):
-    """Read the pages of each labelled product, and return the products with their observations."""
+    """Read the pages of each labelled product, and return the products with their observations.
+
+    Each product also gets its pages, under "parsed".
+    """
     observed_products = []
     for product in gold:
-        pages = [prepare_page(read_page(folder / page["page"]), weights) for page in product["pages"]]
+        parsed = [read_page(folder / page["page"]) for page in product["pages"]]
+        pages = [prepare_page(page, weights) for page in parsed]
         seeds = read_seeds(lexicon_path(data, product["domain"]))
-        observed_products.append((product, observe(pages, seeds, Shops())))
+        observed_products.append((product | {"parsed": parsed}, observe(pages, seeds, Shops())))
     return observed_products
 
 

@@ -1,153 +1,131 @@
 """Fits the weights that find tuples, on the dev products: python -m training.mining.train DATA
 
-Each group of cues is fitted separately. An L2 penalty draws the weights towards those of start.txt, since a handful of
-shops cannot show every layout. The weights that link the groups keep their starting values.
+Each group of cues is fitted in turn: those of pairs, lists, the crawl, tokens and phrases. An L2 penalty draws the
+weights towards those of start.txt, since fifty shops cannot show every layout. The weights that link the groups keep
+their starting values.
 """
 
 import sys
-from dataclasses import replace
+import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from ecrf.mining.candidates.cues import Cues, prior_weights, read_weights
-from ecrf.mining.graph import CUT, FEATURE, IN_FEATURE, IN_VALUE, NORMAL, TURN, VALUE, MiningGraph
+from ecrf.document.html import read_page
+from ecrf.document.html.structured import find_main_product
+from ecrf.mining.candidates.cues import prior_weights, read_weights
+from ecrf.mining.candidates.lexicon import read_seeds
+from ecrf.mining.candidates.lists import find_lines, group_lists
+from ecrf.mining.candidates.observations import observe
+from ecrf.mining.candidates.outline import build_outline
+from ecrf.mining.candidates.pair_cues import compute_pair_cues
+from ecrf.mining.candidates.pairs import find_pairs
+from ecrf.mining.candidates.prepared import describe_lists, prepare_page
 from ecrf.mining.inference import infer
-from training.mining.fitting import fit_logistic, match_candidates, observe_dev, write_weights
-from training.mining.gold import Row, is_neutral, match_label, split_words
+from ecrf.mining.shops import Shops, learn_shops
+from training.mining.chains import fit_chains
+from training.mining.fitting import DOMAINS, fit_logistic, observe_products, write_weights
+from training.mining.gold import lexicon_path, read_products, unpack_pages
+from training.mining.labels import label_list, label_pairs, label_phrase, read_labels
 
 START_FILE = Path(__file__).with_name("start.txt")
 
 
-def label_pairs(view, page):
-    """Label each pair of a page 1 if it matches a data-sheet label, NaN if only its name does, and otherwise 0."""
-    sheet = [label for label in page["tuples"] if label["source"] == "spec"]
-    by_word = {}
-    for label in sheet:
-        for word in split_words(label["feature"]):
-            by_word.setdefault(word, []).append(label)
-    names = {split_words(label["feature"]) for label in sheet}
+def read_extra_products(data, folder):
+    """Return each page of labels.txt that has no gold as a product, with its seeds."""
+    gold = {page["page"] for product in read_products(data, "dev", "modern") for page in product["pages"]}
+    seeds = read_seeds(lexicon_path(data, "modern"))
     return [
-        1
-        if match_label(Row(name, value), [label for word in split_words(name) for label in by_word.get(word, ())])
-        else np.nan
-        if split_words(name) in names
-        else 0
-        for name, value in zip(view.pairs.names, view.pairs.values, strict=True)
+        ({"domain": "modern", "pages": [{"page": page}], "parsed": [read_page(folder / page)]}, seeds)
+        for page in read_labels()
+        if page not in gold
     ]
 
 
-def label_chains(chains, pages):
-    """Return each token's label and the index of its gold tuple, by searching the lines for the gold texts.
+def fit_pairs_and_lists(products, start):
+    """Fit the weights of pairs and then of lists, which need only the page, on all their candidates."""
+    pages, examples = [], []
+    for product, seeds in products:
+        has_seed = observe([prepare_page(page, start) for page in product["parsed"]], seeds, Shops()).has_seed
+        for parsed, page in zip(product["parsed"], product["pages"], strict=True):
+            outline = build_outline(parsed)
+            pairs = find_pairs(outline)
+            cues = compute_pair_cues(outline, pairs)
+            seeded = np.array([has_seed(name) for name in pairs.names])
+            examples.append((cues, label_pairs(pairs, page), start["token.seed"] * seeded))
+            if product["domain"] != "nba":
+                pages.append((page, outline, pairs, cues))
+    weights = start | fit_logistic(examples, start, 8.0)
+    examples = []
+    for page, outline, pairs, cues in pages:
+        lists = group_lists(list(find_lines(outline)))
+        list_cues = describe_lists(outline, find_main_product(outline.page), lists, pairs, cues.score(weights))
+        examples.append((list_cues, [label_list(items, page) for items in lists], 0))
+    return weights | fit_logistic(examples, start, 2.0)
 
-    In a line with no gold tuple, other than a title, the tokens' labels are unknown and so -1.
+
+def fit_crawl(products, prepared, start, weights):
+    """Fit the weights of what a crawl says of a pair, with all the products as the crawl."""
+    summaries = [(number, page.summary) for number, pages in enumerate(prepared) for page in pages]
+    shops, examples = learn_shops(summaries, (), weights=weights), []
+    for (product, _), pages in zip(products, prepared, strict=True):
+        for page, labels in zip(pages, product["pages"], strict=True):
+            unseeded = np.zeros(len(page.rows), bool)
+            cues = shops.compute_cues(shops.find_template(page.summary.sketch), page.rows, unseeded)
+            examples.append((cues, label_pairs(page.pairs, labels), page.rows["score"].astype(float)))
+    return fit_logistic(examples, start, 8.0)
+
+
+def make_phrase_examples(product, observations, weights):
+    """Return the cues and labels of a product's phrases."""
+    inference = infer(observations, weights)
+    cues, lines = inference.phrase_cues, observations.chains.lines
+    list_labels = {}  # by the page and first piece of each bullet
+    for number, page in enumerate(product["pages"]):
+        for items in group_lists([line for line in lines if line.page == number]):
+            list_labels |= dict.fromkeys(((number, line.pieces.start) for line in items), label_list(items, page))
+    phrases = [candidate for candidate in inference.candidates if candidate.role != "pair"]
+    labels = [
+        label_phrase(
+            phrase,
+            product["pages"][phrase.page],
+            is_whole=whole > 0,
+            has_measure=measure > 0,
+            list_label=list_labels.get((phrase.page, phrase.piece)),
+        )
+        for phrase, whole, measure in zip(phrases, cues["phrase.whole_item"], cues["phrase.measure"], strict=True)
+    ]
+    return cues, labels, 0
+
+
+def fit_tuples(dev, weights, extra=()):
+    """Fit and return the weights that find tuples.
+
+    `dev` comes from `observe_products`, and `extra` from `read_extra_products`. `weights` supplies those of alignment
+    and importance.
     """
-    labels, tuples = np.full(len(chains.token_lines), -1), np.full(len(chains.token_lines), -1)
-    for line_index, line in enumerate(chains.lines):
-        tokens = np.flatnonzero(chains.token_lines == line_index)
-        spans = np.array([chains.spans[token] for token in tokens]).reshape(-1, 2)
-        for index, label in enumerate(pages[line.page]["tuples"]):
-            if label["source"] == "spec" or (label["source"] == "heading") == (line.role == "bullet"):
-                continue
-            value_start, name = line.text.find(label["value"]), label["feature"] or ""
-            name_starts = [offset for offset in range(len(line.text)) if name and line.text.startswith(name, offset)]
-            if value_start < 0 or (name and not name_starts):
-                continue
-            parts = [(value_start, value_start + len(label["value"]), VALUE)]
-            if name:
-                offset = min(name_starts, key=lambda offset: abs(offset - value_start))
-                parts.append((offset, offset + len(name), FEATURE))
-            low, high = min(part[0] for part in parts), max(part[1] for part in parts)
-            # A short stretch between the name and the value, such as "of", counts as part of the value.
-            if high - low - len(name) - len(label["value"]) <= 6:
-                covered = tokens[(spans[:, 1] > low) & (spans[:, 0] < high)]
-                labels[covered], tuples[covered] = VALUE, index
-                parts = parts[1:]
-            for low, high, state in parts:
-                covered = tokens[(spans[:, 1] > low) & (spans[:, 0] < high)]
-                labels[covered], tuples[covered] = state, index
-        if line.role == "title" or (labels[tokens] >= 0).any():
-            labels[tokens] = np.maximum(labels[tokens], NORMAL)
-    return labels, tuples
-
-
-def fit_chains(dev, start, penalty=2.0, steps=120):
-    """Fit the chains' weights by conditional likelihood, with gradient steps and momentum."""
-    graph, gold_states = MiningGraph(start), []
-    for product, observations in dev:
-        chains = observations.chains
-        labels, tuples = label_chains(chains, product["pages"])
-        kept = labels >= 0  # only the labelled lines enter the graph
-        kept_gaps = kept[chains.gap_tokens]
-        labels, tuples = labels[kept], tuples[kept]
-        gap_tokens = (np.cumsum(kept) - 1)[chains.gap_tokens[kept_gaps]]
-        inside, naming, joining = (
-            Cues(cues.names, cues.values[rows])
-            for cues, rows in ((chains.inside, kept), (chains.naming, kept), (chains.joining, kept_gaps))
-        )
-        graph.add_chains(
-            replace(
-                chains,
-                token_lines=chains.token_lines[kept],
-                gap_tokens=gap_tokens,
-                inside=inside,
-                naming=naming,
-                joining=joining,
-            )
-        )
-        left, right = labels[gap_tokens], labels[gap_tokens + 1]
-        joined = (tuples[gap_tokens] == tuples[gap_tokens + 1]) & (left != NORMAL)
-        gold_states += [labels, np.select([~joined, left != right, left == FEATURE], [CUT, TURN, IN_FEATURE], IN_VALUE)]
-    factors = graph.factors
-    counts, centre, velocity = factors.counts(np.concatenate(gold_states)), factors.weights.copy(), 0
-    for _ in range(steps):
-        expected = factors.expected_counts(factors.sum_product())
-        gradient = counts - expected - penalty * (factors.weights - centre)
-        gradient[graph.unit_weight] = 0
-        velocity = 0.85 * velocity + 0.4 * gradient / (np.abs(counts) + np.abs(expected) + 4 * penalty)
-        factors.weights = factors.weights + velocity
-    prefixes = ("inside", "naming", "joining", "chain")
-    return {
-        name: float(factors.weights[index]) for name, index in graph.weight_index.items() if name.startswith(prefixes)
-    }
-
-
-def make_phrase_examples(product, inference):
-    """Label each phrase by whether it matches a gold tuple."""
-    _, rows, labels = match_candidates(product, inference)
-    # An unlabelled phrase in a neutral bullet is left out, but one in a title counts as wrong.
-    targets = [
-        1 if label else np.nan if candidate.role == "bullet" and is_neutral(row, page["neutral"]) else 0
-        for candidate, (row, page), label in zip(inference.candidates, rows, labels, strict=True)
-        if candidate.role != "pair"
-    ]
-    return inference.phrase_cues, targets, 0
-
-
-def fit_tuples(dev, weights):
-    """Fit and return the weights that find tuples. `weights` supplies those of alignment and importance."""
     start = read_weights(START_FILE)
-    examples = [
-        (
-            view.pairs.cues,
-            label_pairs(view, page),
-            start["token.seed"] * np.array([observations.has_seed(name) for name in view.pairs.names]),
-        )
-        for product, observations in dev
-        for view, page in zip(observations.pages, product["pages"], strict=True)
+    products = [*((product, observations.seeds) for product, observations in dev), *extra]
+    fitted = fit_pairs_and_lists(products, start)
+    prepared = [[prepare_page(page, fitted) for page in product["parsed"]] for product, _ in products]
+    fitted |= fit_crawl(products, prepared, start, fitted)
+    observed = [
+        (product, observe(pages, seeds, Shops()))
+        for (product, seeds), pages in zip(products, prepared, strict=True)
+        if product["domain"] != "nba"
     ]
-    fitted = start | fit_logistic(examples, start, 20.0)
-    shops = [(product, observations) for product, observations in dev if product["domain"] != "nba"]
-    fitted |= fit_chains(shops, start)
-    examples = [
-        make_phrase_examples(product, infer(observations, {**weights, **fitted})) for product, observations in shops
-    ]
+    fitted |= fit_chains([entry for entry in observed if "tuples" in entry[0]["pages"][0]], start)
+    examples = [make_phrase_examples(*entry, {**weights, **fitted}) for entry in observed]
     return fitted | fit_logistic(examples, start, 5.0)
 
 
 def main() -> None:
-    dev = observe_dev(Path(sys.argv[1]), {**prior_weights(), **read_weights(START_FILE)})
-    write_weights(fit_tuples(dev, prior_weights()), "tuples", "train")
+    data, weights = Path(sys.argv[1]), {**prior_weights(), **read_weights(START_FILE)}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = unpack_pages(data, Path(scratch), DOMAINS)
+        dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), weights)
+        extra = read_extra_products(data, folder)
+    write_weights(fit_tuples(dev, weights, extra), "tuples", "train")
 
 
 if __name__ == "__main__":

@@ -9,9 +9,8 @@ from math import log2
 
 import numpy as np
 
-from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means
+from ecrf.mining.candidates.cues import Cues, Ints
 from ecrf.mining.candidates.outline import Outline, PageText
-from ecrf.mining.candidates.words import hash_text
 
 _MAX_ENTROPY = 2.0  # bits, which allows four layouts: a name, a value, a heading and one more
 
@@ -30,20 +29,20 @@ def find_blocks(outline: Outline) -> Ints:
         region = stack.pop()
         start, end = region.bounds[0], region.bounds[-1]
         blocks[start:end], count = count, count + 1
-        if _entropy(paths[start:end]) > _MAX_ENTROPY:
+        if len(set(paths[start:end])) > 2**_MAX_ENTROPY and _entropy(paths[start:end]) > _MAX_ENTROPY:
             # A child of three pieces or fewer is a row, and stays in the block of its list.
             stack += [child for child in region.children if child.bounds[-1] - child.bounds[0] > 3]
     return np.unique(blocks, return_inverse=True)[1].astype(np.int64)
 
 
-def _block_texts(outline: Outline, blocks: Ints) -> list[list[str]]:
+def _block_texts(outline: PageText, blocks: Ints) -> list[list[str]]:
     texts: list[list[str]] = [[] for _ in range(blocks.max(initial=-1) + 1)]
     for piece, block in zip(outline.pieces, blocks.tolist(), strict=True):
         texts[block].append(piece.text)
     return texts
 
 
-def compute_block_cues(outline: Outline, blocks: Ints) -> Cues:
+def compute_block_cues(outline: PageText, blocks: Ints) -> Cues:
     """Compute the cues for each block being informative."""
     texts = _block_texts(outline, blocks)
     return Cues.from_columns(
@@ -52,12 +51,3 @@ def compute_block_cues(outline: Outline, blocks: Ints) -> Cues:
         bias=1,
         repetition=[1 - _entropy(block) / log2(len(block)) if len(block) > 1 else 0 for block in texts],
     )
-
-
-def measure_boilerplate(text: PageText, blocks: Ints, fixed: dict[int, float]) -> Floats:
-    """Return for each piece, from 0 to 1, how completely its block recurs on the shop's other pages."""
-    if not fixed:
-        return np.zeros(len(blocks))
-    shares = group_means(blocks, [fixed.get(hash_text(piece.text), 0) for piece in text.pieces])
-    is_several_rows = np.bincount(blocks) > 2  # one row, such as a brand, may well be the same for other products
-    return np.asarray(np.clip((shares - 0.85) / 0.15, 0, 1) * is_several_rows[blocks])

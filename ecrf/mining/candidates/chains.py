@@ -2,62 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 
 from ecrf.mining.candidates.cues import Cues, Ints
 from ecrf.mining.candidates.lexicon import match_seeds
-from ecrf.mining.candidates.outline import CHROME, CONTROL, LINK, Outline
+from ecrf.mining.candidates.lists import Line
 from ecrf.mining.candidates.words import CONNECTORS, UNITS, stems, terms
 
-_MAX_LINE_WORDS = 45
 _WORD = re.compile(r"(?:[^\s,;:()\[\]|，、【】«»]|(?<=\d)[,:](?=\d))+")
 _CLAUSE = re.compile(r"[,;:|，、()]\s|\s[-–/+]\s|[;|()]")
-
-
-class Line(NamedTuple):
-    """A line of running text that may state features."""
-
-    page: int
-    role: str  # "title", "subtitle" or "bullet"
-    text: str
-    pieces: range
-    list_start: int  # the first piece of a bullet's list, or -1
-
-
-def find_lines(outline: Outline, page: int) -> Iterator[Line]:
-    """Yield the title, the subtitle and the bullets of page number `page`."""
-    pieces, nodes, title = outline.pieces, outline.page.nodes, outline.title_pieces
-    if outline.title:
-        yield Line(page, "title", outline.title, title, -1)
-    texts, last_bullet_end, list_start = outline.page.lines(), -9, 0
-    for number, members in groupby(range(len(pieces)), lambda index: pieces[index].line):
-        indices = list(members)
-        span, piece = range(indices[0], indices[-1] + 1), pieces[indices[0]]
-        if span.start < title.stop or piece.marks & (LINK | CHROME | CONTROL) or pieces[span[-1]].colon:
-            continue
-        text = texts[number]
-        if piece.bullet:
-            text = text[text.find(piece.text) :]
-        if text.count(" ") >= _MAX_LINE_WORDS or len(text) > 400 or text == outline.title:
-            continue
-        if title and span.start == title.stop and text.count(" ") > 2 and len(span) == 1:
-            yield Line(page, "subtitle", text, span, -1)
-            continue
-        node = nodes[piece.node]
-        tags = node.tag, nodes[node.parent].tag, nodes[nodes[node.parent].parent].tag
-        # A line counts as a bullet if it has a bullet sign, or fills a list item or a cell that follows a picture.
-        follows_picture = tags[0] == "td" and piece.node > 1 and nodes[piece.node - 1].tag == "img"
-        depth = outline.depths[piece.node] - (tags.index("li") if "li" in tags else 1)
-        fills_item = all(index < 0 or outline.rows[index].depth < depth for index in (span.start - 1, span[-1]))
-        if piece.bullet or (fills_item and ("li" in tags or follows_picture)):
-            list_start = list_start if span.start == last_bullet_end else span.start
-            last_bullet_end = span.stop
-            yield Line(page, "bullet", text, span, list_start)
 
 
 @dataclass

@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ecrf.mining.candidates.blocks import measure_boilerplate
+import numpy as np
+
 from ecrf.mining.candidates.chains import Chains, build_chains, collect_word_usage
 from ecrf.mining.candidates.cues import Cues, Floats, Ints
 from ecrf.mining.candidates.lexicon import match_seeds
 from ecrf.mining.candidates.outline import PageText
 from ecrf.mining.candidates.pairs import Pairs
 from ecrf.mining.candidates.prepared import PreparedPage
-from ecrf.mining.candidates.sources import (
-    TemplateIndex,
-    group_alike,
-    is_same_feed,
-    merge_groupings,
-)
-from ecrf.mining.candidates.words import terms
+from ecrf.mining.candidates.sources import TemplateIndex, group_alike, is_same_feed, merge_groupings
+from ecrf.mining.candidates.words import hash_text, terms
 from ecrf.mining.shops import Shops
 
 
@@ -28,7 +24,8 @@ class PageView:
     pairs: Pairs
     blocks: Ints  # [pieces] the block of each
     block_cues: Cues
-    boilerplate: Floats  # [pieces] from 0 to 1: how completely its block recurs on the background pages
+    pair_cues: Cues  # from the page alone, and from the crawl
+    layout_counts: Floats  # [2, pairs, 2] for both layouts of each, the true pairs and all pairs of other products
     template: int  # equal for pages with the same template
 
 
@@ -39,6 +36,7 @@ class Observations:
     pages: list[PageView]
     source_groups: list[int]  # [pages] equal for pages that share a template or a data feed
     chains: Chains
+    fixed_lines: Floats  # [lines] how surely the shop prints it for every product
     seeds: tuple[str, ...]
     seed_matches: dict[str, str]  # each word of a candidate's name that matches a seed, with that seed
 
@@ -49,17 +47,19 @@ class Observations:
 
 def observe(pages: Sequence[PreparedPage], seeds: tuple[str, ...], shops: Shops) -> Observations:
     """Compute the cues that need the seeds, the product's other pages or the rest of the crawl."""
-    index, views = TemplateIndex(), []
+    seed_matches = match_seeds((term for page in pages for name in page.pairs.names for term in terms(name)), seeds)
+    index, views, fixed_lines = TemplateIndex(), [], []
     for page in pages:
-        fixed = shops.fixed.get(shops.index.find(page.summary.sketch), {})
-        boilerplate = measure_boilerplate(page.outline, page.blocks, fixed)
-        template = index.add(page.summary.sketch)
-        views.append(PageView(page.outline, page.pairs, page.blocks, page.block_cues, boilerplate, template))
-    templates, likely_pairs = [view.template for view in views], [page.summary.pairs for page in pages]
+        template = shops.find_template(page.summary.sketch)
+        seeded = np.array([not seed_matches.keys().isdisjoint(terms(name)) for name in page.pairs.names], bool)
+        cues = page.pair_cues | shops.compute_cues(template, page.rows, seeded)
+        counts, number = template.count_layouts(page.rows), index.add(page.summary.sketch)
+        views.append(PageView(page.outline, page.pairs, page.blocks, page.block_cues, cues, counts, number))
+        fixed_lines += [template.fixed.get(hash_text(line.text), 0) for line in page.lines]
+    likely_pairs = [page.summary.pairs for page in pages]
     feeds = group_alike([set(page_pairs) for page_pairs in likely_pairs], is_same_feed)
+    source_groups = merge_groupings([view.template for view in views], feeds)
     lines = [line._replace(page=number) for number, page in enumerate(pages) for line in page.lines]
     usage = collect_word_usage(lines, dict.fromkeys(pair for page_pairs in likely_pairs for pair in page_pairs))
-    seed_matches = match_seeds((term for view in views for name in view.pairs.names for term in terms(name)), seeds)
-    return Observations(
-        views, merge_groupings(templates, feeds), build_chains(lines, usage, seeds), seeds, seed_matches
-    )
+    chains = build_chains(lines, usage, seeds)
+    return Observations(views, source_groups, chains, np.array(fixed_lines, float), seeds, seed_matches)

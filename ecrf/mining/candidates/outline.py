@@ -6,36 +6,26 @@ the same outline. A node is an index into `Page.nodes`, the page's HTML elements
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import accumulate, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from ecrf.datatypes import Look
-from ecrf.document.html import Fragment, Node, Page
+from ecrf.document.html import Fragment, Page
 from ecrf.limits import MAX_NAME_CHARACTERS
-from ecrf.mining.candidates.words import hash_text, terms
+from ecrf.mining.candidates.elements import CHROME, LINK, describe_elements
+from ecrf.mining.candidates.words import terms
 
-# Marks are bits for what the tags, classes and ids around a piece say that it is in: a link; a button; navigation or
-# other site furniture; a side matter such as reviews or shipping; a data sheet; or a summary of the product.
-LINK, CONTROL, CHROME, ASIDE, SHEET, SUMMARY = (1 << bit for bit in range(6))
-_TAG_MARKS = {"button": CONTROL, "nav": CHROME, "footer": CHROME, "dialog": CHROME, "a": LINK}
-_CLASS_MARKS = {
-    CHROME: "footer|navbar|navigation|(?<![a-z])nav(?![a-z])|menu|breadcrumb|cookie|newsletter|login|filter|facet",
-    ASIDE: "review|comment|rating|related|similar|recommend|carousel|sponsor|upsell|cross-?sell|shipping|deliver|"
-    "payment|price|seller|question|faq|histogram|size-?(?:chart|guide)|compar",
-    SHEET: "spec(?!ial)|attrib|propert|param|[ck]h?ara[ck]t|techn|infobox|fact(?!or)|detail-?(?:list|table)",
-    SUMMARY: "feature|highlight|bullet|benefit|descri|overview|selling",
-}
-_CLASS_PATTERNS = [(mark, re.compile(pattern)) for mark, pattern in _CLASS_MARKS.items()]
 _COLON = re.compile(r"(?<!\d)[:：](?!//)|[:：](?![\d/])|(?<=[^\W\d])—(?=\S)")
-_NEXT_NAME = re.compile(r"[;|•,.] +(?=[^\W\d][^:;|•,.]{1,30}: )")
+_MAY_SPLIT = re.compile(r"[:：—]|^(?:\W|\d{1,2}[.)])")  # a line of one fragment without any of these is one piece
+_OWN_NAME = re.compile(r"[^\W\d][^:]{1,36}:(?= |$)")
+_NEXT_NAME = re.compile(r"[;|•,.] +(?=[^\W\d][^:;|•,.]{1,30}: )|(?<=\d [a-z]{2}) (?=[A-Z][^\W\d]{2,20}: )")
 _BULLET = re.compile(r"(?:[•·●▪■►✓✔★»]|[-–*+](?![\d.])|\d{1,2}[.)](?!\d))\s*")
 _READABLE = re.compile(r"[^\W_]|[✓✔✗✘]")
 _MAX_TITLE_CHARACTERS = 300
+_MAX_HEADING_DISTANCE = 6  # pieces
 LINE_DEPTH = 1 << 30  # the depth of a region that is a line: below every element
 
 
@@ -46,7 +36,7 @@ class Piece(NamedTuple):
     node: int  # the element of its first word
     line: int
     look: Look
-    marks: int
+    marks: int  # the bits of `elements`
     colon: bool  # whether a colon ended it
     bullet: bool  # whether its line begins with a bullet sign
 
@@ -75,6 +65,7 @@ class Outline(PageText):
     """A page's text, with the regions and elements that hold it."""
 
     page: Page
+    lines: list[tuple[str, range]]  # the text and the pieces of each line that has any
     root: Region
     rows: list[Region]  # rows[i] is the smallest region with pieces i and i + 1
     parts: list[int]  # parts[i] is the part of rows[i] that ends with piece i
@@ -87,22 +78,33 @@ class Outline(PageText):
             node = self.page.nodes[node].parent
         return node
 
+    def find_heading(self, piece: int) -> str:
+        """Return the text of the nearest heading shortly before a piece, or ""."""
+        earlier = self.pieces[max(piece - _MAX_HEADING_DISTANCE, self.title_pieces.stop) : piece]
+        return next((other.text for other in reversed(earlier) if other.look.heading), "")
+
 
 def build_outline(page: Page) -> Outline:
     """Build a page's outline."""
-    depths: list[int] = []
-    paths: list[int] = []
-    for node in page.nodes:
-        has_parent = node.parent >= 0
-        depths.append(depths[node.parent] + 1 if has_parent else 0)
-        paths.append(hash((paths[node.parent] if has_parent else 0, hash_text(node.tag))))
-    marks = _mark_nodes(page)
-    lines = [list(line) for _, line in groupby(page.fragments, attrgetter("line"))]
-    pieces = [piece for line in lines for piece in _split_line(line, marks)]
-    root, rows, parts = _build_regions(pieces, page.nodes, depths)
-    title, title_pieces = _find_title(page, pieces)
+    parents, depths, paths, marks = describe_elements(page)
+    pieces: list[Piece] = []
+    lines = []
+    for _, group in groupby(page.fragments, attrgetter("line")):
+        fragments, start = list(group), len(pieces)
+        text, node, line, _, look = fragments[0]
+        if len(fragments) > 1 or _MAY_SPLIT.search(text) or text[-1] in ";,|•":
+            texts = [" " + fragment.text if fragment.spaced else fragment.text for fragment in fragments]
+            text = "".join(texts)
+            pieces += _split_line(fragments, text, [0, *accumulate(map(len, texts))], marks)
+        elif text.strip("_"):
+            pieces.append(Piece(text, node, line, look, marks[node], False, False))
+        if len(pieces) > start:
+            lines.append((text, range(start, len(pieces))))
+    root, rows, parts = _build_regions(pieces, parents, depths)
+    title, title_pieces = _find_title(page, pieces, lines)
     return Outline(
         page=page,
+        lines=lines,
         pieces=pieces,
         root=root,
         rows=rows,
@@ -114,33 +116,8 @@ def build_outline(page: Page) -> Outline:
     )
 
 
-@lru_cache(maxsize=1 << 14)
-def _class_marks(names: str) -> int:
-    names = names.lower()
-    return sum(mark for mark, pattern in _CLASS_PATTERNS if pattern.search(names))
-
-
-def _mark_nodes(page: Page) -> list[int]:
-    """Return each node's marks, including those that it inherits."""
-    sizes = [0] * (len(page.nodes) + 1)  # fragments in each subtree; the last entry is for the root's parent, -1
-    for fragment in page.fragments:
-        sizes[fragment.node] += 1
-    for index in range(len(page.nodes) - 1, -1, -1):
-        sizes[page.nodes[index].parent] += sizes[index]
-    marks, max_size = [0] * len(sizes), 0.6 * len(page.fragments)
-    for index, node in enumerate(page.nodes):
-        if 0 < sizes[index] <= max_size:  # <body class="has-menu"> says nothing of what is in it
-            node_marks = _TAG_MARKS.get(node.tag, 0) if node.href or node.tag != "a" else 0
-            if node.classes or node.id:
-                node_marks |= _class_marks(node.classes) | _class_marks(node.id)
-            marks[index] = marks[node.parent] | node_marks
-    return marks
-
-
-def _split_line(line: list[Fragment], marks: list[int]) -> Iterator[Piece]:
-    """Split a line into pieces, without its bullet or the separators between them."""
-    texts = [" " + fragment.text if fragment.spaced else fragment.text for fragment in line]
-    text, starts = "".join(texts), [0, *accumulate(map(len, texts))]
+def _split_line(line: list[Fragment], text: str, starts: list[int], marks: list[int]) -> Iterator[Piece]:
+    """Split a line into pieces, without its bullet or separators. `starts` has each fragment's offset in `text`."""
     bullet = _BULLET.match(text)
     start, index = bullet.end() if bullet else 0, 0
     for end in _find_cuts(text, line, starts, start):
@@ -162,10 +139,10 @@ def _find_cuts(text: str, line: list[Fragment], starts: list[int], start: int) -
     colon = _COLON.search(text, start, start + MAX_NAME_CHARACTERS)
     if colon and text.count("(", 0, colon.start()) <= text.count(")", 0, colon.start()):
         cuts = [colon.end()]
-        # The line may hold further names: elements that end with a colon, or "a: 1; b: 2" with short values.
+        # The line may hold further names: elements that open with one, or "a: 1; b: 2" with short values.
         for fragment, begin, end in zip(line, starts, starts[1:], strict=False):
-            if begin > cuts[-1] and fragment.text.endswith(":") and 2 < len(fragment.text) < 40:
-                cuts += [begin, end]
+            if begin > cuts[-1] and (name := _OWN_NAME.match(fragment.text)):
+                cuts += [begin, end - len(fragment.text) + name.end()]
         if len(cuts) == 1:
             for match in _NEXT_NAME.finditer(text, cuts[0]):
                 if match.start() - cuts[-1] > 30 or ":" in text[cuts[-1] : match.start()]:
@@ -184,7 +161,9 @@ def _find_cuts(text: str, line: list[Fragment], starts: list[int], start: int) -
     return [len(text)]
 
 
-def _build_regions(pieces: list[Piece], nodes: list[Node], depths: list[int]) -> tuple[Region, list[Region], list[int]]:
+def _build_regions(
+    pieces: list[Piece], parents: list[int], depths: list[int]
+) -> tuple[Region, list[Region], list[int]]:
     """Build the tree of regions, and return `Outline.root`, `rows` and `parts`.
 
     It is the Cartesian tree of the depths at which neighbouring pieces have their lowest common ancestor.
@@ -196,7 +175,7 @@ def _build_regions(pieces: list[Piece], nodes: list[Node], depths: list[int]) ->
         if end < len(pieces):
             node, other = pieces[end - 1].node, pieces[end].node
             while node != other:
-                node, other = (nodes[node].parent, other) if node > other else (node, nodes[other].parent)
+                node, other = (parents[node], other) if node > other else (node, parents[other])
             depth = depths[node] if pieces[end - 1].line != pieces[end].line else LINE_DEPTH
         closed = None
         while stack[-1].depth > depth:
@@ -214,21 +193,21 @@ def _build_regions(pieces: list[Piece], nodes: list[Node], depths: list[int]) ->
     return top, rows, parts
 
 
-def _find_title(page: Page, pieces: list[Piece]) -> tuple[str, range]:
+def _find_title(page: Page, pieces: list[Piece], lines: list[tuple[str, range]]) -> tuple[str, range]:
     """Return the text and pieces of the line most like the title in the page's head, preferring headings."""
     og_title = max((content for name, content in page.meta if name == "og:title"), key=len, default="")
-    head_words = set(terms(page.title[:_MAX_TITLE_CHARACTERS])) | set(terms(og_title[:_MAX_TITLE_CHARACTERS]))
-    lines = page.lines()
-    best_score, best_span = 0.35, None
-    line_sizes = Counter(piece.line for piece in pieces)
-    for index, piece in enumerate(pieces):
-        if (not index or pieces[index - 1].line != piece.line) and len(lines[piece.line]) <= _MAX_TITLE_CHARACTERS:
-            words = set(terms(lines[piece.line]))
+    head = f"{page.title[:_MAX_TITLE_CHARACTERS]} {og_title[:_MAX_TITLE_CHARACTERS]}"
+    head_words, printed_words = set(terms(head)), set(head.casefold().split())
+    best_score, best = 0.35, (page.title[:_MAX_TITLE_CHARACTERS], range(0))
+    for text, span in lines:
+        piece = pieces[span.start]
+        if len(text) <= _MAX_TITLE_CHARACTERS and (
+            piece.look.heading or text in head or not printed_words.isdisjoint(text.casefold().split())
+        ):
+            words = set(terms(text))
             score = 2 * len(words & head_words) / (len(words) + len(head_words) + 1e-9)
             score += 0.4 * (piece.look.heading == 1) + 0.1 * (piece.look.heading > 1 or piece.look.bold)
-            score -= 0.15 * bool(piece.marks & (LINK | CHROME)) + 0.1 * index / len(pieces)
-            if score > best_score or (not head_words and not best_span and piece.look.heading == 1):
-                best_score, best_span = score, range(index, index + line_sizes[piece.line])
-    if best_span is None:
-        return page.title[:_MAX_TITLE_CHARACTERS], range(0)
-    return lines[pieces[best_span.start].line], best_span
+            score -= 0.15 * bool(piece.marks & (LINK | CHROME)) + 0.1 * span.start / len(pieces)
+            if score > best_score or (not head_words and not best[1] and piece.look.heading == 1):
+                best_score, best = score, (text, span)
+    return best

@@ -5,23 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ecrf.datatypes import Look
 from ecrf.document.html import Page
+from ecrf.document.html.structured import Item, find_main_product
 from ecrf.mining.candidates.blocks import compute_block_cues, find_blocks
-from ecrf.mining.candidates.chains import Line, find_lines
-from ecrf.mining.candidates.cues import Cues, Ints, Weights, prior_weights
-from ecrf.mining.candidates.outline import PageText, build_outline
-from ecrf.mining.candidates.pairs import Pairs, find_pairs
-from ecrf.mining.candidates.sources import Sketch, sketch_template
-from ecrf.mining.candidates.words import hash_text
+from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, prior_weights
+from ecrf.mining.candidates.elements import MARKUP
+from ecrf.mining.candidates.lists import Line, compute_list_cues, find_lines, group_lists
+from ecrf.mining.candidates.markup import PrintedPairs, read_properties
+from ecrf.mining.candidates.outline import Outline, PageText, Piece, build_outline
+from ecrf.mining.candidates.pair_cues import compute_markup_cues, compute_pair_cues
+from ecrf.mining.candidates.pairs import Pair, Pairs, find_pairs
+from ecrf.mining.candidates.sources import sketch_template
+from ecrf.mining.candidates.summary import PageSummary, describe_rows, summarise
+from ecrf.mining.candidates.words import stems
 
-
-@dataclass(frozen=True, slots=True)
-class PageSummary:
-    """The little that is kept of every page of a crawl, from which its shop's template is learnt."""
-
-    sketch: Sketch
-    pairs: tuple[tuple[str, str], ...]  # the names and values that are likely from the page alone
-    texts: NDArray[np.uint32]  # the hash of each distinct piece
+_MIN_PAIR_SCORE = -8.0  # no seed, layout or other page can make up for a lower one
+_MIN_PRINTED_SCORE = -4.0  # of a pair that may be the printed form of a property
+_MIN_LIST_BELIEF = 0.03
+_MAX_DESCRIPTION_CHARACTERS = 2000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,8 +32,10 @@ class PreparedPage:
 
     source: str
     fragment_count: int
-    outline: PageText
+    outline: PageText  # its last pieces are the names and values that only the markup has
     pairs: Pairs
+    pair_cues: Cues
+    rows: NDArray[np.void]  # [pairs] as `describe_rows` gives them
     lines: list[Line]
     blocks: Ints  # [pieces] the block of each
     block_cues: Cues
@@ -44,22 +48,73 @@ class PreparedPage:
 
 
 def prepare_page(page: Page, weights: Weights | None = None) -> PreparedPage:
-    """Find a page's candidates, and compute their cues. `weights`, by default the shipped ones, pick likely pairs."""
-    outline = build_outline(page)
-    pairs, blocks = find_pairs(outline), find_blocks(outline)
-    likely = np.flatnonzero(pairs.cues.score(weights or prior_weights()) > 0)
-    summary = PageSummary(
-        sketch_template(outline),
-        tuple((pairs.names[index], pairs.values[index]) for index in likely),
-        np.unique(np.array([hash_text(piece.text) for piece in outline.pieces], np.uint32)),
-    )
+    """Find a page's candidates, and compute their cues. `weights`, by default the shipped ones, drop hopeless ones."""
+    weights = weights or prior_weights()
+    outline, product = build_outline(page), find_main_product(page)
+    pairs = find_pairs(outline)
+    cues = compute_pair_cues(outline, pairs)
+    kept = np.flatnonzero(cues.score(weights) > _MIN_PAIR_SCORE)
+    pairs, cues = pairs.select(kept), Cues(cues.names, cues.values[kept])
+
+    lines = list(find_lines(outline))
+    lists = group_lists(lines)
+    list_cues = describe_lists(outline, product, lists, pairs, cues.score(weights))
+    lines = [line for line in lines if line.role != "bullet"]
+    for items, belief in zip(lists, logistic(list_cues.score(weights)).tolist(), strict=True):
+        lines += [line._replace(list_belief=belief) for line in items] if belief > _MIN_LIST_BELIEF else []
+
+    pieces, blocks = list(outline.pieces), find_blocks(outline)
+    if properties := _mark_printed_properties(read_properties(product), pairs, cues, weights):
+        pairs = _append_properties(properties, pairs, pieces)
+        cues = Cues.stack([cues, compute_markup_cues(cues.names, properties)])
+        blocks = np.r_[blocks, np.full(2 * len(properties), blocks.max(initial=-1) + 1)]
+    text = PageText(pieces=pieces, title=outline.title, title_pieces=outline.title_pieces)
+    rows = describe_rows(text, pairs, cues.score(weights))
     return PreparedPage(
         source=page.source,
         fragment_count=len(page.fragments),
-        outline=PageText(pieces=outline.pieces, title=outline.title, title_pieces=outline.title_pieces),
+        outline=text,
         pairs=pairs,
-        lines=list(find_lines(outline, 0)),
+        pair_cues=cues,
+        rows=rows,
+        lines=lines,
         blocks=blocks,
-        block_cues=compute_block_cues(outline, blocks),
-        summary=summary,
+        block_cues=compute_block_cues(text, blocks),
+        summary=summarise(sketch_template(outline), outline.title, pairs, rows, lines),
     )
+
+
+def describe_lists(
+    outline: Outline, product: Item | None, lists: list[list[Line]], pairs: Pairs, scores: Floats
+) -> Cues:
+    """Compute the cues of the lists, given the product's markup and the scores of the pairs."""
+    texts = [content for name, content in outline.page.meta if name in ("description", "og:description")]
+    texts = sorted([*texts, product.text("description") if product else ""], key=len) if lists else [""]
+    rows = np.array([pair.name for pair in pairs.pairs], np.int64)[scores > 0]
+    return compute_list_cues(outline, lists, rows, texts[-1][:_MAX_DESCRIPTION_CHARACTERS])
+
+
+def _mark_printed_properties(
+    properties: list[tuple[str, str]], pairs: Pairs, cues: Cues, weights: Weights
+) -> list[tuple[str, str]]:
+    """Set the cue of each pair that prints one of the properties, and return the properties that none prints."""
+    if not properties:
+        return []
+    scores = cues.score(weights)
+    order = [index for index in np.argsort(-scores, kind="stable").tolist() if scores[index] > _MIN_PRINTED_SCORE]
+    printed = PrintedPairs((index, pairs.names[index], pairs.values[index]) for index in order)
+    names = {stems(name) for name, _ in properties}
+    found = [printed.find(name, value, names) for name, value in properties]
+    cues["pairing.markup"][[index for index in found if index >= 0]] = 1
+    return [row for row, index in zip(properties, found, strict=True) if index < 0]
+
+
+def _append_properties(properties: list[tuple[str, str]], pairs: Pairs, pieces: list[Piece]) -> Pairs:
+    """Append a hidden line for each property to `pieces`, and return the pairs with one more for each."""
+    added = []
+    for line, (name, value) in enumerate(properties, pieces[-1].line + 1 if pieces else 0):
+        added.append(Pair(len(pieces), len(pieces) + 1, len(pieces) + 2, "markup"))
+        pieces += [Piece(text, 0, line, Look(hidden=True), MARKUP, False, False) for text in (name, value)]
+    names, values = zip(*properties, strict=True)
+    layouts = np.hstack([pairs.layouts, np.repeat([[0], [1]], len(added), axis=1)])
+    return Pairs(pairs.pairs + added, [*pairs.names, *names], [*pairs.values, *values], layouts)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from zlib import crc32
 
@@ -23,7 +24,8 @@ UNITS = {spelling: unit for spelling, unit in units.UNITS.items() if spelling no
 @lru_cache(maxsize=1 << 16)
 def terms(text: str) -> tuple[str, ...]:
     """Return the words and numbers of a text, without case or accents."""
-    text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", re.sub("[™®]", "", text))))
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", re.sub("[™®]", "", text))))
     return tuple(_TERM.findall(text.casefold()))
 
 
@@ -48,6 +50,11 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, terms(text)))
 
 
+def has_measure(text: str) -> bool:
+    """Return whether the text has a number with a unit."""
+    return any(unit in UNITS and number[0].isdigit() for number, unit in pairwise(terms(text)))
+
+
 def _read_word_list(name: str) -> frozenset[str]:
     lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in terms(line))
@@ -61,4 +68,4 @@ _UNSPACED_TRADE = re.compile("|".join(word for word in sorted(_TRADE) if UNSPACE
 
 def has_trade_word(text: str) -> bool:
     """Return whether the text has a word about buying, delivery, reviews or the site itself."""
-    return not _TRADE.isdisjoint(terms(text)) or bool(_UNSPACED_TRADE.search(text))
+    return not _TRADE.isdisjoint(terms(text)) or (not text.isascii() and bool(_UNSPACED_TRADE.search(text)))
