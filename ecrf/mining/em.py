@@ -11,7 +11,7 @@ from ecrf.mining.candidates.cues import Floats
 from ecrf.mining.graph import MiningGraph, PairVariables
 
 ROUNDS = 3
-_NEUTRAL_SHARE = 0.25  # a layout's weight is positive if a larger share of its pairs than this is believed
+_NEUTRAL_SHARE = 1 / 3  # a layout's weight is positive if a larger share of its pairs than this is believed
 _SMOOTHING = 2.0  # pseudo-counts at the neutral share, so that a single row cannot reinforce itself
 _STEP = 0.75  # below 1, because each pair has two layouts, which would count the same evidence twice
 

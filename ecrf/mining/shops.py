@@ -56,8 +56,8 @@ class Shops:
         names, layouts = rows["name"].tolist(), number_keys(rows["layouts"][:, 1].tolist())
         fixed = np.array([template.fixed.get(text, 0) for text in rows["text"].tolist()], float)
         known = np.array([name in self.lexicon for name in names], bool)
-        # Many products share a value, or even all those of a data sheet. So a layout is the shop's own only if no row of
-        # it varies, and nothing else speaks for it.
+        # Many products share a value, or even all those of a data sheet. So a layout is the shop's own only if no row
+        # of it varies, and nothing else speaks for it.
         sizes = np.bincount(layouts)[layouts]
         boilerplate = fixed * (np.bincount(layouts, (fixed == 0) | seeded | known | rows["in_sheet"])[layouts] == 0)
         return Cues.from_columns(

@@ -1,7 +1,7 @@
 """Labels the candidates of a page, from the gold tuples or from labels.txt.
 
-The gold has only two modern dev pages, so labels.txt adds model-made labels for the pairs and bullets of 80 others, from
-all 46 shops. It holds hashes, and no text of the pages. Nobody checked these labels a second time.
+The gold has only two modern dev pages, so labels.txt adds model-made labels for the pairs and bullets of 80 others,
+from 46 shops. It holds hashes, and no text of the pages. Nobody checked these labels a second time.
 """
 
 from collections import defaultdict

@@ -124,7 +124,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
     value_is_name = np.array([first.colon for first in value_starts], bool)
     # A filter or a menu offers several links under one name.
     choices = [p.end - p.start > 1 and all(x.marks & LINK for x in pieces[p.start : p.end]) for p in pairs.pairs]
-    # "Bands | GSM: 900" is one tuple if its neighbours are plain rows, and a heading with a row below it if they are not.
+    # "Bands | GSM: 900" is one tuple among plain rows, and elsewhere a heading with a row below it.
     is_plain_row = (group_means(layouts, value_is_name) < 0.3) & (np.bincount(lists)[lists] > 3) & (ends - starts == 2)
     in_row = np.zeros(len(pieces) + 1, bool)
     in_row[starts[value_is_name & is_plain_row]] = True

@@ -24,5 +24,5 @@ def test_fitting_moves_the_weights_of_cues_but_not_of_links(tmp_path):
     fitted = fit_tuples(observe_products(tmp_path, tmp_path, [product], prior_weights()), prior_weights())
     assert list(fitted) == list(start)
     assert {name.partition(".")[0] for name in start if fitted[name] != start[name]} == {
-        *("list", "pairing", "pair", "inside", "naming", "joining", "chain", "phrase")
+        *("pairing", "pair", "inside", "naming", "joining", "chain", "phrase")
     }
