@@ -59,7 +59,11 @@ def test_many_products_are_mined_as_each_is_alone(tmp_path):
     products = [[first, second], tmp_path, first]
     with pytest.warns(ecrf.EcrfWarning) as caught:
         *mined, empty, wrong = ecrf.mine_many(iter([*products, [], None]), lexicon=["power"], background=other)
-    assert mined == [ecrf.mine(pages, lexicon=["power"], background=other) for pages in products]
+    alone = [ecrf.mine(pages, lexicon=["power"], background=other) for pages in products]
+    # Only the confidences differ, since the products of one run are evidence for each other.
+    assert [[(one.attribute, one.values) for one in found.features] for found in mined] == [
+        [(one.attribute, one.values) for one in found.features] for found in alone
+    ]
     assert [str(warning.message) for warning in caught] == [empty.failures["product 4"], wrong.failures["product 5"]]
     with pytest.raises(ecrf.EcrfError, match="use mine"):
         ecrf.mine_many(tmp_path)

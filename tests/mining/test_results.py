@@ -132,7 +132,13 @@ def test_features_that_a_page_contrasts_stay_apart(tmp_path):
 
 def test_a_feature_takes_its_name_from_the_data_sheet(tmp_path):
     pages = [
-        save(tmp_path / str(n), "table", [("Optical zoom", "5x")] * (n == 0) + SHEET, title=f"K{n}, 5x optical zoom")
+        save(
+            tmp_path / str(n),
+            "table",
+            [("Optical zoom", "5x")] * (n == 0) + SHEET,
+            title="K2, 5x optical zoom",
+            below=f"<p>Shop {n}",
+        )
         for n in range(5)
     ]
     zooms = [one for one in ecrf.mine(pages, lexicon="camera").features if "zoom" in (one.name or "")]
