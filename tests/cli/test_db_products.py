@@ -1,0 +1,48 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+CRAWL = Path(__file__).parents[2] / "examples" / "crawl"
+
+
+@pytest.fixture(autouse=True)
+def crawl(folder):
+    shutil.copytree(CRAWL, "crawl")
+
+
+def sources(outcome):
+    return {row["product"]: [Path(offer["source"]).stem for offer in row["offers"]] for row in outcome.rows}
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "html"])
+def test_an_export_is_what_the_catalogue_wrote_and_needs_no_page(ecrf, format):
+    in_memory = ecrf(f"catalogue crawl -f {format}").out
+    assert ecrf(f"catalogue crawl --db shop.db -f {format}").out == in_memory
+    shutil.rmtree("crawl")
+    assert ecrf(f"db export shop.db -f {format}").out == in_memory
+
+
+def test_two_crawls_are_searched_and_corrected(ecrf):
+    assert sources(ecrf("catalogue crawl/brightmart --db shop.db")) == {1: ["fk-210"], 2: ["fk-220"]}
+    both = ecrf("catalogue crawl/homewell --db shop.db")
+    assert sources(both) == {1: ["fk-210", "1041"], 2: ["fk-220", "1187"]}
+    assert ecrf("catalogue crawl --db shop.db").out == both.out
+    assert ecrf("db search shop.db --kind product fk220 -n 1").rows == both.rows[1:]
+    [pair] = ecrf("db review shop.db 1 2").rows
+    assert any(reason["field"] == "model" and reason["weight"] < 0 for reason in pair["reasons"])
+
+    assert ecrf("db merge shop.db 1 2").out == "1\n"
+    assert list(sources(ecrf("db export shop.db"))) == [1]
+    assert ecrf("db split shop.db 1 2 4").out == "2\n"
+    assert ecrf("db export shop.db").out == both.out
+    assert ecrf("db set shop.db 1 name=Kettle").out.endswith('and is now "Kettle".\n')
+    assert ecrf("db remove shop.db --source crawl/brightmart").out == "Removed 0 objects and 2 mentions.\n"
+    assert ecrf("db export shop.db --where name=kettle").rows[0]["record"]["name"] == "Kettle"
+    assert ecrf("db stats shop.db").rows[0]["mentions"] == 2
+
+
+def test_what_does_not_suit_products_is_refused(ecrf):
+    ecrf("catalogue crawl/brightmart --db shop.db")
+    assert ecrf("db export shop.db -f bibtex").failed(2, "products cannot be written as bibtex")
+    assert ecrf("db set shop.db 1 price=3").failed(2, "cannot be set", "name, brand, mpn")
