@@ -65,6 +65,10 @@ _PARTS = {
         "articles": ("accuracy.articles:score_articles", "the journal, year, volume, pages and DOI of whole articles"),
         "mastheads": ("accuracy.articles:score_unseen_layouts", "the same, with each training layout left out"),
         "homepages": ("accuracy.homepages:score_homepages", "the values of homepages"),
+        "offers": (
+            "accuracy.offers:score_unseen_shops",
+            "the offers of shop pages, with each shop left out of the fit",
+        ),
         "publications": ("accuracy.publications:score_publications", "the titles of publication lists"),
         "kinds": ("accuracy.kinds:score_custom_kind", "a TOML kind learnt from 50 strings, beside python-crfsuite"),
         "linking": ("accuracy.linking:score_linking", "which mentions are one work"),

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ecrf.kinds.registry import KINDS
+from ecrf.schemas.registry import SCHEMAS
 
 ROOT = Path(__file__).resolve().parents[1]
 # From the top. A module directly under ecrf/ that is not listed, such as `errors`, is in the layer "ecrf.*".
@@ -104,12 +105,13 @@ def test_the_command_uses_only_what_a_program_can(sources):
 
 
 def test_no_package_below_the_kinds_names_one(sources):
+    names = set(KINDS) - set(SCHEMAS)  # "product" also names a schema, and a column of the catalogue.
     named = [
         f"{path}:{node.lineno}"
         for path, source in sources.items()
         if path.suffix == ".py" and depth(module_name(path)) > LAYERS.index("ecrf.kinds")
         for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.Constant) and node.value in KINDS
+        if isinstance(node, ast.Constant) and node.value in names
     ]
     assert named == []
 

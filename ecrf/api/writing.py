@@ -128,7 +128,7 @@ def _check_result(item: object) -> Result:
     """Refuse what is no result. One of a shipped kind that the caller built gets the shape that its kind declares."""
     if not isinstance(item, Result):
         raise _wrong_type("results", item)
-    shape = _declared_shape(item.kind)
+    shape = None if item.definition else _declared_shape(item.kind)  # A user's kind may have a shipped one's name.
     return item if shape is None or shape is item.shape else replace(item, shape=shape)
 
 

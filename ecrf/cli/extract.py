@@ -53,7 +53,7 @@ class _EveryInputFailed(Exception):
     """Abandons the output file, so that an earlier one survives."""
 
 
-@click.command(short_help="Read references, papers' headers or homepages into records.")
+@click.command(short_help="Read references, papers' headers, homepages or offers into records.")
 @click.argument("model", metavar="KIND|MODEL")
 @click.argument("paths", metavar="[FILE|DIR|-]...", nargs=-1)
 @click.option("--text", "texts", metavar="STRING", multiple=True, help="Read this text. May be repeated.")
@@ -82,8 +82,9 @@ def extract(
 ) -> int:
     """Find objects in PDFs, manuscripts, saved pages, text, folders or standard input, and write a record for each.
 
-    KIND is "citation" (each reference of a list, paper or page), "header" (a paper's title, authors and abstract)
-    or "homepage" (the name, post and contact details of a page's owner).
+    KIND is "citation" (each reference of a list, paper or page), "header" (a paper's title, authors and abstract),
+    "homepage" (the name, post and contact details of a page's owner) or "product" (the name, brand, codes, price and
+    availability on a shop's page).
     MODEL is a file made by "ecrf train", of one of these kinds or of your own.
     A FILE of XML or JSON Lines that this command wrote, and that you have corrected, keeps its labels.
 
@@ -94,6 +95,7 @@ def extract(
       ecrf extract citation paper.pdf -o report.html
       ecrf extract header papers/ -j 0 -o papers.csv
       ecrf extract homepage page.html -o owner.vcf
+      ecrf extract product pages/ -o offers.csv
       ecrf extract citation references.txt --db library.db --save
     """
     if save and db is None:

@@ -104,6 +104,9 @@ class KindSpec:
     # Adjusts the CRF's scores in place before decoding, given the elements, the states' names and the scores
     # [elements, states].
     add_biases: Callable[[Elements, Sequence[str], NDArray[np.float32]], None] | None = None
+    # Takes the place of the best path, for a kind that weighs rival values against each other. It is given the
+    # elements, the states' names and the marginals [elements, states], and returns each block's spans.
+    choose_spans: Callable[[Elements, Sequence[str], NDArray[np.float32]], list[tuple[Span, ...]]] | None = None
     # Does the work of `build_record` for a batch, and gives each record the probability that its fields were read
     # rightly, as when a list of names may be split in two ways. A result's confidence is multiplied by it.
     build_rated_records: Callable[[Sequence[Block], Sequence[Sequence[Span]]], list[tuple[Record, float]]] | None = None

@@ -80,6 +80,8 @@ class Model:
     def decode(self, elements: Elements, scores: NDArray[np.float32]) -> list[tuple[Span, ...]]:
         """Return the spans on each block's best path under its constraints, each with its probability."""
         scores = apply_constraints(scores, elements, self.chain.labels)
+        if self.kind.choose_spans:
+            return self.kind.choose_spans(elements, self.chain.labels, self.chain.marginals(scores, elements.starts))
         # One pass gives both the path and its fields' probabilities. It cannot limit the counts of fields, and it
         # returns None for extreme scores. Those cases take two passes.
         limits_counts = self.kind.unique_labels or self.kind.required_labels

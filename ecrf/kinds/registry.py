@@ -12,7 +12,7 @@ from ecrf.extraction.model import Model
 from ecrf.extraction.model_file import ModelFile
 
 # Each kind's name, and that of its KindSpec in NAME/kind.py, which is imported on first use. Its model is beside it.
-KINDS = {"citation": "CITATION", "header": "HEADER", "homepage": "HOMEPAGE"}
+KINDS = {"citation": "CITATION", "header": "HEADER", "homepage": "HOMEPAGE", "product": "PRODUCT"}
 
 
 def find_kind(name: str) -> KindSpec:

@@ -1,7 +1,9 @@
 """Reads the offer of a page that is already parsed."""
 
 from ecrf.document.html import Page
-from ecrf.document.html.structured import find_main_product
+from ecrf.kinds.product.blocks import build_block
+from ecrf.kinds.product.record import build_record
+from ecrf.kinds.registry import load_shipped_model
 
 
 def read_product(page: Page) -> dict[str, str]:
@@ -9,10 +11,5 @@ def read_product(page: Page) -> dict[str, str]:
 
     The result is empty if the page shows no single product.
     """
-    heading = " ".join(fragment.text for fragment in page.fragments if fragment.look.heading == 1)
-    offer = {"name": heading or page.title}
-    if product := find_main_product(page):
-        offer |= {key: product.text(key) for key in ("name", "brand", "sku", "mpn") if product.text(key)}
-        for each in product.children("offers")[:1]:
-            offer |= {"price": each.text("price"), "currency": each.text("pricecurrency")}
-    return {key: value for key, value in offer.items() if value}
+    block = build_block(page)
+    return build_record(block, load_shipped_model("product").label([block])[0])

@@ -1,0 +1,345 @@
+"""The features of a shop's page: each element's words, captions, look and place, and what the markup says of it.
+
+None names a template. A shop's classes count only through `hints`, and its wording mostly through the cue phrases.
+`ecrf/extraction/features/templates.py` explains columns and windows. Trained models hold the columns' names and values,
+so neither may change.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import numpy as np
+
+from ecrf.extraction.elements import Elements
+from ecrf.extraction.features import words as shared
+from ecrf.extraction.features.lexicon import Lexicon
+from ecrf.extraction.features.templates import Columns, Features, to_column
+from ecrf.kinds.product import words as w
+from ecrf.kinds.product.hints import BITS, HINTS
+from ecrf.kinds.product.survey import Amount, Survey, survey_blocks
+from ecrf.kinds.product.words import CUES
+
+_NO_CUE = len(CUES) + 20  # leaves room for later classes
+_SHORT_LINE = 6  # elements
+_SECTION_CUES = {CUES[name] for name in ("related", "specs", "reviews")}
+_LINE_EDGES = (-40, -7, -2, 0, 1, 2, 4, 8, 16, 31, 70, 200)
+_SIZE_EDGES = (10, 11.5, 12.5, 15, 19)  # in points
+_LENGTH_EDGES = (2, 3, 4, 6, 9, 14, 22)
+_OWN_SOURCES = ("ld", "item", "meta", "loose")
+_BRAND_LINKS = (
+    "brand",
+    "marca",
+    "marque",
+    "marke",
+    "manufactur",
+    "hersteller",
+    "vendor",
+    "designer",
+    "/stores/",
+    "merk",
+)
+_AMOUNT_COLUMNS = ("sign", "agrees", "rank", "repeats", "largest", "before", "after", "difference", "to_buy", "stale")
+
+
+def compute_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Compute the columns of each block from its survey, and join them."""
+    parts = [
+        _describe_lines(survey) | _describe_runs(survey) | _describe_echoes(survey) | _describe_amounts(survey)
+        for survey in survey_blocks(elements)
+        if survey.texts
+    ]
+    return parts[0] if len(parts) == 1 else {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _describe_lines(survey: Survey) -> Columns:
+    """Compute the columns of an element's line and of the cue phrases around it.
+
+    caption, key    the source and property of a line of markup, and the property alone; "text" for a printed line
+    edge, length    whether the element opens or closes its line, and the line's length
+    cue, cue_edge   the phrase that the element is in
+    lead, reach     the phrase before it, in its line or as all of the line above, and how near and whole that is
+    trail           the phrase that soon follows it
+    above, below    the first phrase of a short neighbouring line
+    section         the last heading of a section, such as that of related products
+    """
+    size, lines = len(survey.texts), survey.lines
+    cue, cue_edge, reach = [0] * size, [0] * size, [0] * size
+    lead, trail = [_NO_CUE] * size, [_NO_CUE] * size
+    rows, section = [], _NO_CUE
+    for number, line in enumerate(lines):
+        first, end = line.first, line.end
+        upper = lines[number - 1] if line.follows and not line.source else None
+        lower = lines[number + 1] if number + 1 < len(lines) and lines[number + 1].follows and not line.source else None
+        if upper and upper.cues and upper.cues[-1][1] + 1 >= upper.end - upper.first:
+            start, stop, name = upper.cues[-1]
+            count = min(end - first, 6)
+            lead[first : first + count] = [name] * count
+            code = 7 if stop - start == upper.end - upper.first else 9
+            reach[first : first + count] = [code, *[code + 1] * (count - 1)]
+        free = first
+        for start, stop, name in line.cues:
+            code, start, stop = 4 if start else 1, first + start, first + stop
+            cue[start:stop] = [name] * (stop - start)
+            cue_edge[start:stop] = [4] if stop - start == 1 else [2, *[1] * (stop - start - 2), 3]
+            count = min(end - stop, 4 if start > first else 6)
+            if name == CUES["by"] and lead[start] != _NO_CUE:  # as in a brand's own name
+                count = 0
+            lead[stop : stop + count] = [name] * count
+            reach[stop : stop + count] = (code, code + 1, *[code + 2] * 4)[:count]
+            free = max(free, start - 3)
+            trail[free:start], free = [name] * (start - free), start
+            if name in _SECTION_CUES and end - first < 9 and first > survey.heading.first:
+                section = name
+        above, below = (
+            near.cues[0][2] if near and near.cues and near.end - near.first < _SHORT_LINE else _NO_CUE
+            for near in (upper, lower)
+        )
+        rows.append((first + bool(line.source), end, above, below, section, 1 + (line is survey.heading)))
+    line_of, index = np.array(survey.line_of), np.arange(size)
+    firsts, ends, aboves, belows, sections, is_heading = np.array(rows)[line_of].T
+    return {
+        "caption": to_column([f"{line.source}:{line.key}" if line.source else "text" for line in lines])[line_of],
+        "key": to_column([line.key or "text" for line in lines])[line_of],
+        "edge": 1 + (index == firsts) + 2 * (index == ends - 1) + 4 * (index < firsts),
+        "offset": 2 + np.minimum(index - firsts, 4),
+        "length": 1 + np.digitize(ends - firsts, _LENGTH_EDGES),
+        **{"above": aboves, "below": belows, "section": sections, "is_heading": is_heading},
+        **dict(
+            zip(
+                ("cue", "cue_edge", "lead", "reach", "trail"),
+                np.array((cue, cue_edge, lead, reach, trail)),
+                strict=True,
+            )
+        ),
+    }
+
+
+def _describe_runs(survey: Survey) -> Columns:
+    """Compute the columns of an element's look and hints. All are 0 outside a web page's printed text."""
+    rows = [
+        (*hints, round(look.size * 2), look.bold, look.heading, look.hidden, look.colour, _classify_link(link))
+        for hints, (_, _, look, _, _, _, link) in zip(survey.hints, survey.runs, strict=True)
+    ]
+    own, near, far, line, kin, copies, size, bold, heading, hidden, colour, link = np.array(rows, np.int64).T
+    red, green, blue = colour >> 16, colour >> 8 & 255, colour & 255
+    tint = np.where(red > np.maximum(green, blue) + 60, 2, np.where(np.minimum(red, blue) > 95, 3, 1))
+    names = ("place", "kin", "copies", "size", "bold", "heading", "hidden", "tint", "link")
+    looks = np.array((
+        1 + np.digitize(line, _LINE_EDGES), kin, 1 + np.digitize(copies, (1, 2, 3, 5, 9)),
+        1 + np.digitize(size / 2, _SIZE_EDGES), 1 + bold, 1 + np.minimum(heading, 3), 1 + hidden, tint, link,
+    ))  # fmt: skip
+    bits = np.arange(len(HINTS))[:, None]
+    # 3 if the element itself has the hint, 2 if a near ancestor has, 1 if a far one has, and 0 if none has
+    levels = np.maximum(np.maximum(3 * (own >> bits & 1), 2 * (near >> bits & 1)), far >> bits & 1)
+    run_of = np.array(survey.run_of)
+    table = (np.vstack((looks, levels)) * (kin > 0)).take(run_of, axis=1)
+    opens = np.append(True, run_of[1:] != run_of[:-1])
+    return dict(zip((*names, *(f"hint_{name}" for name in HINTS)), table, strict=True)) | {
+        "run_edge": (1 + opens + 2 * np.append(opens[1:], True)) * (run_of > 0)
+    }
+
+
+def _classify_link(link: str) -> int:
+    """Return 1 for no link, 2 for one within the page, 3 for one to a brand's page and 4 for any other."""
+    if not link or link.startswith(("#", "javascript")):
+        return 2 if link else 1
+    link = link.lower()
+    return 3 if any(part in link for part in _BRAND_LINKS) else 4
+
+
+def _describe_echoes(survey: Survey) -> Columns:
+    """Compute the columns that say where else an element's word occurs.
+
+    in_title, in_name, in_heading   whether the page's title has it, the markup's name, and the heading's line
+    in_site, in_brand, in_address   the same for the shop's name, the markup's brand and the page's address
+    in_code                         a bit for each of the markup's SKU, product id, GTIN and MPN
+    opens_name                      whether it is among the first words of the heading or the name
+    title_share                     the share of its line that the title or the name has
+    alone                           whether it also stands in a very short printed line, and in one after "Brand"
+    has_brand, has_sku, has_name    whether the markup states one at all
+    """
+    words, lines, heading = survey.words, survey.lines, survey.heading
+    flags = dict.fromkeys(words, 0)
+    name_starts = [words[heading.first : heading.end], *(words[n.first + 1 : n.end] for n in lines if n.key == "name")]
+    short = [line for line in lines if not line.source and line.end - line.first < 4 and line is not heading]
+    captioned = [
+        words[line.first + stop : line.first + stop + 3]
+        for line in lines
+        for _, stop, cue in line.cues
+        if cue in (CUES["brand"], CUES["maker"])
+    ]
+    groups = (
+        *(survey.gather_words(*keys.split()) for keys in ("title", "name", "site host", "brand maker", "address")),
+        *(survey.gather_words(*keys.split()) for keys in ("sku", "productid", "gtin isbn", "mpn model")),
+        name_starts[0],
+        [word for start in name_starts for word in start[:1]],
+        [word for start in name_starts for word in start[1:3]],
+        [word for line in short for word in words[line.first : line.end]],
+        [word for group in captioned for word in group],
+    )
+    for bit, group in enumerate(groups):
+        for word in group:
+            flags[word] |= 1 << bit
+    found, counts = np.array([flags[word] for word in words]), Counter(words)
+    line_of, firsts = np.array(survey.line_of), [line.first for line in lines]
+    named = np.add.reduceat((found & 3 > 0).astype(np.int64), firsts)
+    lengths = np.array([max(line.end - line.first - bool(line.source), 1) for line in lines])
+    covered = np.minimum(3 * named // max(len(groups[1]) or len(groups[0]), 1), 2)
+    everywhere = np.ones(len(words), np.int64)
+    return {
+        **{name: 1 + (found >> bit & 1) for bit, name in enumerate(("in_title", "in_name", "in_site", "in_brand"))},
+        **{"in_address": 1 + (found >> 4 & 1), "in_code": 1 + (found >> 5 & 15), "in_heading": 1 + (found >> 9 & 1)},
+        **{"opens_name": 1 + (found >> 10 & 3), "alone": 1 + (found >> 12 & 3)},
+        "title_share": (1 + 3 * named // lengths + 5 * covered)[line_of],
+        "count": np.minimum([counts[word] for word in words], 5),
+        **{f"has_{key}": everywhere + (key in survey.stated) for key in ("brand", "sku", "name")},
+    }
+
+
+def _describe_amounts(survey: Survey) -> Columns:
+    """Compute the columns of the numbers that may be prices. They are 0 at every other element.
+
+    sign            whether a currency's sign is before it or after it
+    agrees          for a printed amount, whether markup has it; for one of markup, whether and how it is printed
+    rank            how many different amounts are printed between the heading and it
+    repeats         how often it is printed
+    largest         whether it has the largest type of the amounts near the heading
+    before, after   how it compares with the neighbouring amounts, and whether those are old prices
+    difference      whether it is the difference of two neighbours, or goes evenly into one
+    to_buy          the lines down to the next button to buy
+    stale           whether the page prints the markup's price
+    """
+    table = np.zeros((len(_AMOUNT_COLUMNS), len(survey.texts)), np.int64)
+    lines = survey.lines
+    printed = [amount for amount in survey.amounts if not lines[amount.line].source]
+    stated: dict[float, int] = {}
+    for amount in survey.amounts:
+        if (line := lines[amount.line]).source:
+            is_own = line.source in _OWN_SOURCES and line.key in ("price", "saleprice", "lowprice")
+            stated[amount.value] = max(stated.get(amount.value, 0), 4 if is_own else 3)
+    counts, old = Counter(amount.value for amount in printed), {a.value for a in printed if _looks_old(survey, a)}
+    own = [value for value, code in stated.items() if code == 4]
+    stale = 1 if not own else 2 if not counts.keys() & own else 3 if old.issuperset(own) else 4
+    sizes = [survey.runs[survey.run_of[amount.element]].look.size for amount in printed]
+    top = max(
+        (size for a, size in zip(printed, sizes, strict=True) if -8 < survey.hints_at(a.element).line < 45), default=0
+    )
+    buys = [number for number, line in enumerate(lines) if any(cue == CUES["buy"] for *_, cue in line.cues)]
+    ranks: dict[float, int] = {}
+    rows = []
+    for place, amount in enumerate(printed):
+        is_below = amount.element >= survey.heading.first
+        rank = 1 + min(ranks.setdefault(amount.value, len(ranks)), 6) if is_below else 8
+        neighbours = [other for other in printed[max(place - 3, 0) : place + 4] if abs(other.line - amount.line) < 7]
+        to_buy = next((number - amount.line for number in buys if number >= amount.line), 99)
+        rows.append((
+            1 + bool(amount.signs[0]) + 2 * bool(amount.signs[1]),
+            stated.get(amount.value, 2 if own else 1),
+            rank,
+            min(counts[amount.value], 4) + 4 * (amount.value in old),
+            1 + (sizes[place] >= top) * (1 + (top > min(sizes))),
+            _compare(amount, printed[place - 1] if place else None, old),
+            _compare(amount, printed[place + 1] if place + 1 < len(printed) else None, old),
+            _find_arithmetic(amount.value, {other.value for other in neighbours}),
+            1 + min(to_buy.bit_length(), 6),
+            stale,
+        ))  # fmt: skip
+    if rows:
+        table[:, [amount.element for amount in printed]] = np.array(rows).T
+    for amount in survey.amounts:
+        if lines[amount.line].source:
+            agrees = 7 if amount.value in old else 8 if amount.value in counts else 6 if ranks else 5
+            table[1, amount.element] = agrees
+            table[2, amount.element] = 10 + min(ranks.get(amount.value, 5), 5)
+            table[7, amount.element] = 5 + (amount.value > min(own, default=amount.value))
+    return dict(zip(_AMOUNT_COLUMNS, table, strict=True))
+
+
+def _looks_old(survey: Survey, amount: Amount) -> bool:
+    return bool(survey.hints_at(amount.element).near & (BITS["struck"] | BITS["old"]))
+
+
+def _compare(amount: Amount, other: Amount | None, old: set[float]) -> int:
+    """Code the ratio of a neighbour to an amount, and whether the neighbour looks old. It is 1 if none is near."""
+    if other is None or abs(other.line - amount.line) > 3:
+        return 1
+    ratio = other.value / amount.value
+    return 2 + (ratio > 0.4) + (ratio >= 1) + (ratio > 1) + (ratio > 2.5) + 5 * (other.value in old)
+
+
+def _find_arithmetic(value: float, neighbours: set[float]) -> int:
+    """Return 2 if a value is the lesser part of a sum among its neighbours, 3 if it goes evenly into one, else 1."""
+    larger = [other for other in neighbours if other > value]
+    if any(abs(whole - part - value) < 0.011 for whole in larger for part in larger):
+        return 2
+    return 3 if any(abs(whole / value - round(whole / value)) < 0.004 and whole < 49 * value for whole in larger) else 1
+
+
+WORD_WINDOWS = ("word", "word[-1]", "word[1]", "word[-1] form", "word[-2] word[-1]")
+_WINDOWS = (
+    # The element and its gaps
+    *("", "form", "form code", "form[-1] form", "form form[1]", "gap_before form", "form gap_after"),
+    *("gap_before edge", "gap_after edge", "edge length", "edge form", "count form"),
+    # Markup
+    *("caption", "key edge", "caption edge", "key code", "key form offset", "key in_site", "key in_address"),
+    *("key in_code", "key count", "key has_sku", "key has_brand", "key has_name", "key in_heading edge"),
+    # Cue phrases
+    *("cue cue_edge", "cue cue_edge edge", "cue length", "cue place", "cue section", "cue key", "cue copies"),
+    *("lead", "lead reach", "lead reach edge", "lead reach form", "lead code", "lead gap_before", "lead length"),
+    *(
+        "lead cue",
+        "trail cue",
+        "trail",
+        "trail sign",
+        "lead sign",
+        "above sign",
+        "below sign",
+        "section",
+        "section sign",
+    ),
+    *("lead place", "cue kin", "cue[-1] form[-1] sign", "form[-1] sign", "form[-2] sign", "form[1] sign"),
+    # Look and place
+    *(
+        "place",
+        "place sign",
+        "place code",
+        "place edge length",
+        "kin",
+        "kin sign",
+        "kin code",
+        "copies sign",
+        "size edge",
+    ),
+    *(
+        "size sign",
+        "bold sign",
+        "tint sign",
+        "heading edge",
+        "heading is_heading",
+        "is_heading edge has_name",
+        "hidden",
+    ),
+    *("link", "link sign", "link edge length", "run_edge", "run_edge is_heading in_title", "length sign"),
+    *(f"hint_{name}" for name in HINTS),
+    *("hint_brand edge length", "hint_code code", "hint_stock cue", "hint_price form", "hint_name title_share"),
+    *("hint_old hint_current", "hint_regular after", "hint_regular before"),
+    # Echoes
+    *("in_title in_name is_heading", "in_title[-1] in_title in_title[1] is_heading", "title_share edge key"),
+    *("title_share is_heading", "in_brand key", "in_brand edge length", "in_brand[-1] in_brand in_brand[1]"),
+    *("in_site has_brand", "in_address code", "in_code code", "in_code lead", "in_heading code", "has_sku lead code"),
+    *("opens_name key offset", "opens_name edge length place", "opens_name alone key", "in_heading edge length link"),
+    *("alone key form", "alone[-1] alone alone[1] key", "in_title edge length has_brand", "in_title lead"),
+    # Amounts
+    *("sign", "sign form", "agrees", "agrees stale", "agrees caption", "agrees rank", "rank", "rank stale", "repeats"),
+    *("largest", "largest rank", "before", "after", "before after", "difference", "to_buy", "to_buy copies"),
+)
+WINDOWS = WORD_WINDOWS + _WINDOWS
+
+FEATURES = Features(
+    element_templates={"word": w.name_word, "form": w.element_form, "code": w.measure_code},
+    gap_templates={"gap": shared.gap_marks_and_break},
+    context_functions=(compute_columns,),
+    windows=WINDOWS,
+    identity_columns=("word",),
+)

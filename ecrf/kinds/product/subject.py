@@ -1,0 +1,98 @@
+"""Gathers the evidence on whether a page shows a single product, and not a listing, a help page or an error."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ecrf.kinds.product.candidates import Candidate
+from ecrf.kinds.product.hints import BITS
+from ecrf.kinds.product.survey import Survey
+from ecrf.kinds.product.words import CAPTION, CODE, CUES
+
+_TITLE_CUES = ("help", "missing", "home", "listing", "total", "related")
+_BODY_CUES = ("buy", "specs", "property", "listing", "reviews", "related", "sku", "brand")
+_NEAR_LINES = 30
+_PROSE_LENGTH = 14  # elements
+
+
+def gather_page_evidence(survey: Survey, candidates: Mapping[str, Sequence[Candidate]]) -> dict[str, float]:
+    """Return named numbers on a page's markup, its title and heading, what follows the heading, and the CRF's finds."""
+    evidence = {"bias": 1.0} | _describe_markup(survey) | _describe_heading(survey) | _describe_body(survey)
+    for label, found in candidates.items():
+        if label != "name":
+            evidence[f"finds {label}"] = max((candidate.spans[0].confidence for candidate in found), default=0.0)
+    return evidence
+
+
+def _describe_markup(survey: Survey) -> dict[str, float]:
+    stated = survey.stated
+    named, heading = survey.gather_words("name"), survey.words[survey.heading.first : survey.heading.end]
+    page_type = stated.get("meta:type", [""])[0].lower()
+    return {
+        "marks up a product": "ld:type" in stated or "item:type" in stated,
+        "marks up its heading": bool(named)
+        and 2 * len(named.intersection(heading)) > len(named)
+        and "highprice" not in stated,
+        "marks up an offer": any(f"{source}:price" in stated for source in ("ld", "item", "meta")),
+        "marks up a range": "highprice" in stated and "price" not in stated,
+        "marks up other products": "other:count" in stated and "name" not in stated,
+        "marks up another type": "loose:type" in stated,
+        "type is product": any(word in page_type for word in ("product", "book", "item")) and "group" not in page_type,
+        "address has a code": "address" in stated,
+        "address is the root": "path" in stated,
+    }
+
+
+def _describe_heading(survey: Survey) -> dict[str, float]:
+    heading = survey.heading
+    words, forms = (column[heading.first : heading.end] for column in (survey.words, survey.forms))
+    characters = sum(map(len, words)) * (3 if words and words[0] >= "\u3000" else 1)
+    titles = [line for line in survey.lines if line.key == "title"]
+    evidence: dict[str, float] = {
+        "heading's length": math.log1p(min(characters, 60)) - 3,
+        "heading is one word": len(words) == 1 and characters < 16,
+        "heading has a number": any(form >= CODE for form in forms),  # type: ignore[operator]
+        "heading is the site": bool(words) and survey.gather_words("site", "host").issuperset(words),
+        "heading is marked": bool(words) and survey.runs[survey.run_of[heading.first]].look.heading == 1,
+    }
+    for name in _TITLE_CUES:
+        shares = [
+            (stop - start) / (line.end - line.first - (survey.forms[line.first] == CAPTION))
+            for line in (heading, *titles)
+            for start, stop, cue in line.cues
+            if cue == CUES[name]
+        ]
+        evidence[f"titled {name}"] = math.sqrt(max(shares, default=0.0))
+    return evidence
+
+
+def _describe_body(survey: Survey) -> dict[str, float]:
+    below = [line for line in survey.lines if line.first > survey.heading.first and not line.source]
+    near = [line for line in below[:_NEAR_LINES] if not survey.hints_at(line.first).far & BITS["menu"]]
+    cues = Counter(cue for line in below if line.end - line.first < 8 for cue in {cue for *_, cue in line.cues})
+    near_cues = Counter(cue for line in near if line.end - line.first < 8 for cue in {cue for *_, cue in line.cues})
+    amounts = [amount for amount in survey.amounts if amount.element > survey.heading.first]
+    copies = [survey.hints_at(amount.element).copies for amount in amounts]
+    lone = [amount for amount, count in zip(amounts[:6], copies, strict=False) if count < 3]
+    cells = [line for line in near if survey.hints_at(line.first).near & BITS["cell"] and line.end - line.first < 6]
+    measures = [line for line in near if line.end - line.first < 7 and max(survey.forms[line.first : line.end]) >= CODE]
+    priced = {survey.lines[amount.line].first for amount in amounts}
+    share = 1 / max(len(near), 4)
+    return {
+        **{f"has {name}": min(cues[CUES[name]], 2) / 2 for name in _BODY_CUES},
+        "sorts or filters": any(survey.hints_at(line.first).far & BITS["filter"] for line in near),
+        "lists nearby": min(near_cues[CUES["listing"]], 2) / 2,
+        "many buttons": near_cues[CUES["buy"]] > 2,
+        "no price": not amounts,
+        "a price of its own": bool(lone),
+        "first price is listed": bool(copies) and copies[0] > 3,
+        "many listed prices": max(copies, default=0) > 11,
+        "prices nearby": share * sum(line.first in priced for line in near),
+        "links nearby": share * sum(bool(survey.runs[survey.run_of[line.first]].link) for line in near),
+        "prose nearby": share * sum(line.end - line.first > _PROSE_LENGTH for line in near),
+        "a table nearby": min(len(cells), 4) / 4,
+        "a table and no menu": len(cells) > 3 and not any(run.link for run in survey.runs),
+        "measures nearby": min(sum(line.first not in priced for line in measures), 3) / 3,
+    }
