@@ -26,18 +26,19 @@ def test_an_export_is_what_the_catalogue_wrote_and_needs_no_page(ecrf, format):
 def test_two_crawls_are_searched_and_corrected(ecrf):
     assert sources(ecrf("catalogue crawl/brightmart --db shop.db")) == {1: ["fk-210"], 2: ["fk-220"]}
     both = ecrf("catalogue crawl/homewell --db shop.db")
-    assert sources(both) == {1: ["fk-210", "1041"], 2: ["fk-220", "1187"]}
-    assert ecrf("catalogue crawl --db shop.db").out == both.out
-    assert ecrf("db search shop.db --kind product fk220 -n 1").rows == both.rows[1:]
+    assert sources(both) == {1: ["fk-210", "1041"], 3: ["1187"]}
+    whole = ecrf("db export shop.db")
+    assert ecrf("catalogue crawl --db shop.db").out == whole.out
+    assert ecrf("db search shop.db --kind product fk220 -n 1").rows == whole.rows[1:2]
     [pair] = ecrf("db review shop.db 1 2").rows
     assert any(reason["field"] == "model" and reason["weight"] < 0 for reason in pair["reasons"])
 
     assert ecrf("db merge shop.db 1 2").out == "1\n"
-    assert list(sources(ecrf("db export shop.db"))) == [1]
-    assert ecrf("db split shop.db 1 2 4").out == "2\n"
-    assert ecrf("db export shop.db").out == both.out
+    assert list(sources(ecrf("db export shop.db"))) == [1, 3]
+    assert ecrf("db split shop.db 1 2").out == "2\n"
+    assert ecrf("db export shop.db").out == whole.out
     assert ecrf("db set shop.db 1 name=Kettle").out.endswith('and is now "Kettle".\n')
-    assert ecrf("db remove shop.db --source crawl/brightmart").out == "Removed 0 objects and 2 mentions.\n"
+    assert ecrf("db remove shop.db --source crawl/brightmart").out == "Removed 1 object and 2 mentions.\n"
     assert ecrf("db export shop.db --where name=kettle").rows[0]["record"]["name"] == "Kettle"
     assert ecrf("db stats shop.db").rows[0]["mentions"] == 2
 
