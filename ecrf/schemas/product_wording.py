@@ -253,7 +253,12 @@ class _Tally:
             if side.is_found[at]:
                 self.found += token.weight
                 self.found_in_head += token.weight * (token.is_head and token.text not in side.own.brand)
-            elif token.code or token.script not in scripts or token.text in side.own.brand or (token.part is Part.SIZE and (other.name.sizes or any(opposite.iter_missing(Part.SIZE)))):
+            elif (
+                token.code
+                or token.script not in scripts
+                or token.text in side.own.brand
+                or (token.part is Part.SIZE and (other.name.sizes or any(opposite.iter_missing(Part.SIZE))))
+            ):
                 continue
             elif token.text in other.words:
                 self.stated += token.weight

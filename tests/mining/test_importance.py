@@ -84,7 +84,9 @@ def test_the_products_own_name_and_code_are_not_important(tmp_path):
 
 def test_a_short_list_that_the_data_sheet_restates_is_important(tmp_path):
     top = "<ul>" + "".join(f"<li>{name}: {value}</li>" for name, value in BOOK[1:4]) + "</ul>"
-    found = find_reasons(save(tmp_path / "a.html", "The Salt Road", "<p>£8.99</p><p>In stock</p><p>Share</p>" + top, BOOK))
+    found = find_reasons(
+        save(tmp_path / "a.html", "The Salt Road", "<p>£8.99</p><p>In stock</p><p>Share</p>" + top, BOOK)
+    )
     assert found == dict.fromkeys(["Pages", "Author", "Language"], "in the highlights")
 
 

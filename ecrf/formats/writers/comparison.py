@@ -10,6 +10,7 @@ from ecrf.text.printable import make_printable
 
 _PLAIN_WIDTH = 120  # where no terminal sets it
 _MIN_COLUMN = 16
+_NAME_WIDTH = 20  # that a feature's name may take however narrow the terminal is
 _NAMELESS = "(no name)"
 _SAME = "="  # in the terminal, for a page that prints the agreed value and nothing else
 _STYLE = """
@@ -23,7 +24,7 @@ thead th { position: sticky; top: 0; z-index: 1; width: 8rem; background: Canvas
 thead small { max-height: 4.2em; overflow: hidden }
 th[scope=rowgroup] { background: var(--faint) }
 small { display: block; font-weight: normal; opacity: .75 }
-.agreed { background: #8881; font-weight: 600 }
+.agreed { background: #8882 }
 .disagreement { background: #f5a62326 }
 mark { font-size: .75rem; padding: 0 .4rem; border-radius: .6rem; background: #fc6; color: #000; white-space: nowrap }
 .absent { opacity: .5 }
@@ -101,7 +102,9 @@ def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterato
     table.add_column(min_width=2, no_wrap=True)
     # Long values must not squeeze the names.
     table.add_column(
-        "feature", width=min(max(len("feature"), *(n.cell_len for n in names)), width // 4), overflow="fold"
+        "feature",
+        width=min(max(len("feature"), *(n.cell_len for n in names)), max(_NAME_WIDTH, width // 5)),
+        overflow="fold",
     )
     for heading in headings:
         table.add_column(Text(heading), overflow="fold")
@@ -122,10 +125,13 @@ def _list_rows(feature: Feature, labels: Mapping[str, str], *, side_by_side: boo
     values = {source: "; ".join(_list_values(feature, source)) for source in labels}
     if len(labels) == 1:
         return [list(values.values())]
+    stating = [source for source, value in values.items() if value]
+    if not side_by_side and [values[source] for source in stating] == [feature.value]:
+        return [[labels[stating[0]], feature.value]]
     values = {source: _SAME if value and value == feature.value else value for source, value in values.items()}
     if side_by_side:
         return [[feature.value, *values.values()]]
-    return [["agreed", feature.value], *([labels[source], value] for source, value in values.items() if value)]
+    return [["agreed", feature.value], *([labels[source], values[source]] for source in stating)]
 
 
 def _list_values(feature: Feature, source: str) -> list[str]:

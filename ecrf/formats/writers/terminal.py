@@ -30,7 +30,7 @@ from ecrf.text.printable import make_printable
 # The terminal's own palette, which suits its background.
 _CODES = {"red": 31, "green": 32, "yellow": 33, "blue": 94, "magenta": 35, "cyan": 36, "grey": 2, "bold": 1}
 _KEY_WIDTH = 16
-_FEATURE_WIDTH = 28  # for a product's keys, since shops name features in several words
+_FEATURE_WIDTH = 36  # at most, for a product's keys, since shops name features in several words
 _MAX_QUOTED = 200  # characters of a doubtful field, whose ends are what to check
 _MARGIN = "  "
 _SPACES = lazy(r" {2,}")
@@ -83,10 +83,11 @@ def render_products(products: Iterable[Product], options: Options) -> Iterator[s
     from ecrf.formats.writers.products.text import LEGEND, list_rows
 
     screen, has_features = detect_screen(options.stream), False
-    key_width = min(_FEATURE_WIDTH, screen.width // 3) if screen.width else _FEATURE_WIDTH
+    max_width = min(_FEATURE_WIDTH, screen.width * 2 // 5) if screen.width else _FEATURE_WIDTH
     for product in products:
         heading = f"{screen.paint(f'product {product.id}', 'bold')}  {one_line(product.record.get('name', ''))}"
-        rows = list_rows(product, is_brief=bool(screen.width) and not options.details)
+        rows = list(list_rows(product, is_brief=bool(screen.width) and not options.details))
+        key_width = max([_KEY_WIDTH, *(len(row.key) + 1 for row in rows if len(row.key) < max_width)])
         lines = (line for row in rows for line in screen.row(*row, key_width=key_width))
         yield "\n".join((heading.rstrip(), *lines)) + "\n\n"
         has_features |= bool(product.features)

@@ -46,14 +46,18 @@ const priceColumn = {
     return { text: formatPrice(offer), number: Number(offer.price), group, note: note.filter(Boolean).join(", ") };
   },
 };
-const attributeColumns = attributes.map(({ name, unit }, attribute) => ({
-  name, unit, attribute, read: (product) => product.features.find((feature) => feature.attribute === attribute),
+const attributeColumns = attributes.map(({ bareName, unit }, attribute) => ({
+  name: bareName, unit, read: (product) => product.features.find((feature) => feature.attribute === attribute),
 }));
 const recordColumns = [priceColumn, brandColumn, mpnColumn, offersColumn, availabilityColumn, keyFeaturesColumn];
 
 function listKeyFeatures(product) {
-  return product.features.filter((feature) => !repeatsRecord(feature, product)).slice(0, KEY_FEATURES)
-    .map(({ attribute, text }) => [...new Set([attributes[attribute].name, text])].join(": ")).join("; ");
+  const describe = ({ attribute, text }) => {
+    const { name } = attributes[attribute];
+    return fold(text).includes(fold(name)) ? text : `${name}: ${text}`;
+  };
+  const telling = product.features.filter((feature) => !repeatsRecord(feature, product));
+  return telling.slice(0, KEY_FEATURES).map(describe).join(" · ");
 }
 
 function repeatsRecord({ text }, { name, brand, mpn }) {
@@ -121,6 +125,8 @@ function chooseColumns(found) {
   const shared = rankAttributes(found)
     .filter(({ stated, repeated, varies }) => stated >= least && 2 * repeated < stated && (varies || found.length < 2))
     .slice(0, MAX_AUTOMATIC_COLUMNS).map(({ column }) => column);
-  const own = [priceColumn, brandColumn, offersColumn, ...(shared.length < KEY_FEATURES ? [keyFeaturesColumn] : [])];
+  const own = [priceColumn, brandColumn];
+  if (found.some(({ offers }) => offers.length > 1)) own.push(offersColumn);
+  if (shared.length < KEY_FEATURES) own.push(keyFeaturesColumn);
   return [...own.filter((column) => found.some((product) => column.read(product))), ...shared];
 }

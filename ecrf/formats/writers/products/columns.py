@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ecrf.formats.items import one_line
 from ecrf.product_types import Product, ProductFeature
-from ecrf.text.units import convert
+from ecrf.text.units import convert, split_unit
 
 _CONVERTED_DIGITS = 6  # significant ones, which is more than shops print
 _CANDIDATE_UNITS = 5  # of an attribute's commonest units, one of which becomes that of its column
@@ -20,6 +20,11 @@ class Column(NamedTuple):
     name: str
     products: int  # how many state it
     unit: str | None  # of its numbers: "" if they have none, and None if it is a column of text
+
+    @property
+    def bare_name(self) -> str:
+        """The name without a unit of its own, as in "Weight (kg)", if the column has one to put in its place."""
+        return split_unit(self.name)[0] if self.unit else self.name
 
     def measure(self, feature: ProductFeature) -> float | None:
         """Return a value's number in the column's unit, or None if it has no such number."""

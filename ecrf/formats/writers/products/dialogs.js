@@ -22,7 +22,7 @@ function showProduct(product) {
     product.name,
     make("p", {}, facts.filter(Boolean).join(" · ")),
     makeTable("offers", ["Page", "Price", "Codes"], make("tbody", {}, offers.map(makeOfferRow))),
-    disputed.length && makeCheckbox(`Only the ${count(disputed.length, "disagreement")}`, false, showDisputed),
+    disputed.length && makeCheckbox(`Show only disagreements (${disputed.length})`, false, showDisputed),
     rows.length && makeTable("features", ["Feature", "Value", "Pages"], make("tbody", {}, rows)),
   );
 }
@@ -68,11 +68,11 @@ function showComparison(chosen) {
     make("tbody", {}, shared),
     lone.length && make("tbody", {}, make("tr", {}, heading), lone),
   );
-  const differences = count(shared.filter((row) => row.className).length, "difference");
+  const differences = shared.filter((row) => row.className).length;
   const showDifferences = (isOnly) => table.classList.toggle("only-differences", isOnly);
   openDialog(
     `${count(chosen.length, "product")} side by side`,
-    makeCheckbox(`Only the ${differences}, marked ≠`, false, showDifferences),
+    makeCheckbox(`Show only differences (${differences}, marked ≠)`, false, showDifferences),
     table,
   );
 }

@@ -41,11 +41,12 @@ def render_catalogue_page(products: Sequence[Product]) -> Iterator[str]:
     script = "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in _SCRIPTS)
     columns, currencies = list_columns(products), rank_currencies(products)
     numbered = {column.attribute: (number, column) for number, column in enumerate(columns)}
+    attributes = [{"name": column.name, "bareName": column.bare_name, "unit": column.unit} for column in columns]
     labels = label_pages(offer.source for product in products for offer in product.offers)
     yield render_head("ecrf catalogue", style, script) + _BODY
     yield '<script type="application/json" id="data">'
     yield f'{{"currencies": {_embed([one_line(currency) for currency in currencies])},\n'
-    yield f'"attributes": {_embed([{"name": column.name, "unit": column.unit} for column in columns])},\n"products": ['
+    yield f'"attributes": {_embed(attributes)},\n"products": ['
     for number, product in enumerate(products):
         yield "," * bool(number) + "\n" + _embed(_describe_product(product, numbered, currencies, labels))
     yield f"]}}</script>\n<script>{script}</script>\n</body>\n</html>\n"

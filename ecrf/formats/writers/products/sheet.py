@@ -1,5 +1,6 @@
 """A catalogue as one wide table: a row for each product, and a column for each common attribute."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
@@ -10,23 +11,30 @@ from ecrf.product_types import Product
 
 _FIRST = ("id", "name", "brand", "mpn", "price", "currency", "offers", "sources")
 _LAST = ("other-prices", "other-features", "disagreements")
+_ENOUGH_PRODUCTS = 5
 _MAX_ATTRIBUTES = 200  # that get a column
 
 
 def make_sheet(products: Sequence[Product]) -> tuple[list[str], Iterator[list[str | Decimal]]]:
-    """Return the headings and the rows. An attribute is common if two products state it, or the only one does."""
-    common = [column for column in list_columns(products) if column.products >= min(2, len(products))]
-    columns = {column.attribute: column for column in common[:_MAX_ATTRIBUTES]}
+    """Return the headings and the rows."""
+    common = _choose_columns(products)
+    columns = {column.attribute: column for column in common}
     currencies = rank_currencies(products)
-    headings = [*_FIRST, *_make_headings(common[:_MAX_ATTRIBUTES]), *_LAST]
+    headings = [*_FIRST, *_make_headings(common), *_LAST]
     return headings, (_make_row(product, columns, currencies) for product in products)
+
+
+def _choose_columns(products: Sequence[Product]) -> list[Column]:
+    """List the common attributes. Five products are always enough, so that each kind in a mixed crawl has its own."""
+    least = min(_ENOUGH_PRODUCTS, len(products), max(2, math.ceil(len(products) / 10)))
+    return [column for column in list_columns(products) if column.products >= least][:_MAX_ATTRIBUTES]
 
 
 def _make_headings(columns: Sequence[Column]) -> Iterator[str]:
     """Name each column with its unit. A name that is taken, in any letter case, gets a number."""
     taken = {*_FIRST, *_LAST}
     for column in columns:
-        heading = name = f"{column.name} ({one_line(column.unit)})" if column.unit else column.name
+        heading = name = f"{column.bare_name} ({one_line(column.unit)})" if column.unit else column.name
         number = 1
         while heading.casefold() in taken:
             number += 1

@@ -56,7 +56,7 @@ def test_ticked_products_are_compared_by_keyboard_on_a_narrow_screen(open_page, 
         page.keyboard.press(key)
     assert page.locator(".differs th").all_text_contents() == ["≠ Lowest price", "≠ Brand", "≠ Weight"]
     assert page.locator(".comparison tbody th:visible").count() == 7
-    page.get_by_label("Only the 3 differences").press("Space")
+    page.get_by_label("Show only differences (3").press("Space")
     assert page.locator(".comparison tbody th:visible").count() == 3
     page.keyboard.press("Escape")
     assert page.evaluate("document.activeElement.ariaLabel") == "Tick Birch"
@@ -67,7 +67,7 @@ def test_a_name_opens_offers_and_disagreements(open_page, kettles):
     page = open_page(kettles)
     press(page, "Aster")
     assert page.locator(".offers td:nth-child(2)").all_text_contents() == ["100.00 EUR", "99.50 EUR", "20.00 GBP"]
-    page.get_by_label("Only the 1 disagreement").press("Space")
+    page.get_by_label("Show only disagreements (1)").press("Space")
     assert page.locator(".features tbody td:visible").all_text_contents() == [
         "900 gbut 950 g in shop3/1.html",
         "1, 2, 3",
@@ -88,7 +88,7 @@ def test_columns_can_be_added_and_a_dropped_one_filters_no_more(open_page, kettl
 
 def test_mixed_goods_get_the_columns_of_what_is_searched_for_and_are_drawn_in_parts(open_page, make_product):
     page = open_page([make_product(n, f"kind{n % 10} {n}", features={f"Size {n % 10}": f"{n} cm"}) for n in range(150)])
-    assert list_headings(page) == ["Name", "Offers", "Key features"]
+    assert list_headings(page) == ["Name", "Key features"]
     assert len(list_names(page)) == 100
     press(page, "Show more (50 left)")
     assert len(list_names(page)) == 150

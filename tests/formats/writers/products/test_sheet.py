@@ -53,6 +53,18 @@ def test_no_text_is_a_formula_and_no_heading_repeats(make_product):
     assert [row[key] for key in ("name", "'@Size", "Brand #2", "BRAND #3")] == ["'=1+1", "'-big", "'+x", "y"]
 
 
+def test_a_heading_names_only_the_unit_of_its_column(make_product):
+    [row] = read_rows(make_product(1, "Peas", features={"Weight (kg)": "450 g"}))
+    assert row["Weight (g)"] == "450"
+
+
+@pytest.mark.parametrize(("size", "least"), [(1, 1), (4, 2), (30, 3), (300, 5)])
+def test_how_many_products_make_an_attribute_common(make_product, size, least):
+    features = [{f"In {count}": "yes" for count in range(number + 1, 7) if count <= size} for number in range(size)]
+    headings = read_rows([make_product(1, "Peas", features=each) for each in features])[0]
+    assert min(heading for heading in headings if heading.startswith("In ")) == f"In {least}"
+
+
 def test_an_empty_catalogue_has_its_headings():
     assert ecrf.write(Catalogue(products=()), stream := io.StringIO(), format="csv") == 0
     assert stream.getvalue().startswith("id,name,brand,mpn,price,currency,offers,sources,")
