@@ -9,7 +9,7 @@ from ecrf.mining.candidates.sources import group_alike, is_same_feed
 from ecrf.mining.candidates.words import terms
 from ecrf.mining.statements import GRID, TEXT, Statement, find_stems, is_same_value, read_statement
 from ecrf.product_types import Feature, MinedTuple, ProductFeature
-from ecrf.text.units import Quantity, is_same_quantity, read_amount
+from ecrf.text.units import Quantity, is_same_quantity, read_amount, split_unit
 
 _MAX_RIVALS = 12  # values of one attribute that may be chosen; each is compared with all the others
 _PHRASE_VOTE = 0.5  # of a page that has the value only in its title or selling points
@@ -87,15 +87,13 @@ def _agree(rows: Sequence[MinedTuple], name: str, votes: Mapping[str, float]) ->
     for row in rows:
         by_source[row.source].append(row)
     claims = [_make_claim(page_rows) for page_rows in by_source.values()]
-    best = _choose_claim(claims, name, votes) if len(claims) > 1 else claims[0]
-    value, amount = best.value, read_amount(best.value, best.name)
+    is_unanimous = len({(claim.value, claim.statement.quantities) for claim in claims}) == 1
+    best = claims[0] if is_unanimous else _choose_claim(claims, name, votes)
+    value, amount = _spell(best), read_amount(best.value, best.name)
     if amount and amount.unit is None:  # another page may print the unit that this one leaves out
         others = (read_amount(claim.value, claim.name) for claim in claims)
         amount = next((other for other in others if other and other.unit and other.number == amount.number), amount)
-    elif amount and read_amount(value) != amount:
-        gap = "" if amount.unit in ("x", "%", "°") else " "
-        value = f"{value}{gap}{amount.unit}"  # the unit was in the row's name
-    against = [claim for claim in claims if claim is not best and _contradicts(claim, best)]
+    against = [] if is_unanimous else [claim for claim in claims if claim is not best and _contradicts(claim, best)]
     if variants := [claim for claim in against if _is_variant(claim, best)]:
         value, amount = "; ".join(_drop_repeats([best, *variants])), None
     return ProductFeature(
@@ -106,12 +104,20 @@ def _agree(rows: Sequence[MinedTuple], name: str, votes: Mapping[str, float]) ->
         unit=amount.unit if amount else None,
         important=any(row.important for row in rows),
         sources=tuple(by_source),
-        disagreements={claim.source: claim.value for claim in against if not _is_variant(claim, best)},
+        disagreements={claim.source: _spell(claim) for claim in against if not _is_variant(claim, best)},
     )
 
 
+def _spell(claim: _Claim) -> str:
+    """Return a claim's value, with its unit if that was printed in the row's name."""
+    amount = read_amount(claim.value, claim.name)
+    if not amount or not split_unit(claim.name)[1] or read_amount(claim.value) == amount:
+        return claim.value
+    return f"{claim.value}{'' if amount.unit in ('x', '%', '°') else ' '}{amount.unit}"
+
+
 def _make_claim(tuples: Sequence[MinedTuple]) -> _Claim:
-    """Choose a page's best tuple. Rows that repeat a name with other values are a list."""
+    """Choose a page's best tuple. Several with one name and different values are a list."""
     is_titled = any(row.role == "title" for row in tuples)
     claims = [
         _Claim(
@@ -127,9 +133,11 @@ def _make_claim(tuples: Sequence[MinedTuple]) -> _Claim:
     if len(claims) == 1:
         return claims[0]
     best = max(claims, key=lambda claim: (_rank(claim), bool(read_amount(claim.value, claim.name))))
-    section = tuples[claims.index(best)].section
+    chosen = tuples[claims.index(best)]
     items = [
-        c for c, row in zip(claims, tuples, strict=True) if c.is_row and (c.name, row.section) == (best.name, section)
+        claim
+        for claim, row in zip(claims, tuples, strict=True)
+        if (row.role, row.feature, row.section) == (chosen.role, chosen.feature, chosen.section)
     ]
     if len(values := _drop_repeats(items)) < 2:
         return best
@@ -138,10 +146,10 @@ def _make_claim(tuples: Sequence[MinedTuple]) -> _Claim:
 
 
 def _drop_repeats(claims: Sequence[_Claim]) -> list[str]:
-    """Return the claims' values, without those that only spell an earlier one differently."""
+    """Return the claims' values, without those that only repeat an earlier one or a part of it."""
     kept: list[_Claim] = []
     for claim in claims:
-        if not any(is_same_value(claim.statement, other.statement) for other in kept[-_MAX_RIVALS:]):
+        if not any(_backs(claim.statement, other.statement) for other in kept[-_MAX_RIVALS:]):
             kept.append(claim)
     return [claim.value for claim in kept]
 

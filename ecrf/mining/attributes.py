@@ -68,6 +68,8 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
     for candidate, wording, label in zip(candidates, wordings.tolist(), row_labels, strict=True):
         if label:
             labels[wording][candidate.page] = label
+    bullets = [index for index, candidate in enumerate(candidates) if candidate.role == "bullet"]
+    in_lists = Sets(len(distinct), wordings[bullets], [candidates[index].page for index in bullets])
     read = [read_statement(c.name, c.value) for c in distinct]
     words = Sets.of([s.name + s.value for s in read], weighted=True)
     measures = Sets.of([find_measures(s) for s in read])
@@ -138,6 +140,7 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
         one_grid=((forms[a] == GRID) ^ (forms[b] == GRID)) & is_amount[a] & is_amount[b],
         one_range=(is_range[a] ^ is_range[b]) & both_pairs,
         restated=(on_pages.overlap(a, b) > 0) & (name_dice < 0.999),
+        siblings=(in_lists.overlap(a, b) > 0) & (covered < 0.999) & ~same_measure,
         prose=is_prose[a] | is_prose[b],
     )
     return Comparisons(wordings, a, b, cues, labels)

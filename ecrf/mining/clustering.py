@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from ecrf.mining.candidates.cues import Floats, Ints
 
+_RESTATEMENT_WEIGHT = 4  # further pages that one counts for if it shows two clusters to be the same row
 _MIN_SIMILARITY = 0.05  # a weaker link is taken as 0, which saves time
 
 
@@ -81,5 +82,5 @@ class Clusters:
         if x in self._settled and y in self._settled:
             return True
         smaller, larger = sorted((self._labels[x], self._labels[y]), key=len)
-        clashes = sum(larger.get(page, label) != label for page, label in smaller.items())
-        return clashes > self._tolerance * len(smaller)
+        shared = [larger[page] == label for page, label in smaller.items() if page in larger]
+        return shared.count(False) > self._tolerance * (len(smaller) + _RESTATEMENT_WEIGHT * shared.count(True))

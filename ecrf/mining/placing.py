@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ecrf.mining.agreement import gather_features
+from ecrf.mining.labels import label_name
 from ecrf.mining.profiles import Profile, find_wording, label_page
 from ecrf.mining.statements import TEXT, Statement, is_same_value, read_statement
 from ecrf.product_types import Feature, Mined, MinedTuple
@@ -24,7 +25,7 @@ def place_tuples(
     found = [profiles[find_wording(row)] for row in tuples]
     placed: list[str] = []
     for page in product.tuples.values():
-        placed += _place_rows(label_page(page), found[len(placed) : len(placed) + len(page)], find_spare)
+        placed += _place_rows(label_page(page), found[len(placed) : len(placed) + len(page)], names, find_spare)
     stated: defaultdict[str, list[Statement]] = defaultdict(list)  # by the new attribute, the values of its rows
     for row, attribute in zip(tuples, placed, strict=True):
         if attribute and len(stated[attribute]) < _MAX_COMPARED:
@@ -59,10 +60,16 @@ def place_tuples(
     return replace(product, tuples=lined_up, features=gather_features(lined_up, names, grades))
 
 
-def _place_rows(labels: Sequence[str], profiles: Sequence[Profile], find_spare: Callable[[Profile], str]) -> list[str]:
-    """Return the attribute of each row of a page, and "" for each phrase. An attribute takes rows of one label."""
+def _place_rows(
+    labels: Sequence[str], profiles: Sequence[Profile], names: Mapping[str, str], find_spare: Callable[[Profile], str]
+) -> list[str]:
+    """Return the attribute of each row of a page, and "" for each phrase.
+
+    An attribute takes rows of one label: that of the row with its own name, or else with its commonest wording.
+    """
     attributes, holders = [""] * len(labels), dict[str, str]()
-    for index in sorted(range(len(labels)), key=lambda index: (bool(profiles[index].spare), -profiles[index].products)):
+    ranks = [(p.label != label_name(names[p.attribute]), bool(p.spare), -p.products) for p in profiles]
+    for index in sorted(range(len(labels)), key=ranks.__getitem__):
         if label := labels[index]:
             has_room = holders.setdefault(profiles[index].attribute, label) == label
             attributes[index] = profiles[index].attribute if has_room else find_spare(profiles[index])

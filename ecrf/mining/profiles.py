@@ -5,6 +5,7 @@ small whatever the number of products, and so can be kept with a catalogue.
 """
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import log10
@@ -30,6 +31,7 @@ from ecrf.product_types import Mined, MinedTuple
 MAX_PARTNERS = 8  # that one word or link proposes for a wording, which keeps the number of comparisons linear
 _SAMPLE_SIZE, _MAX_SAMPLE_CHARACTERS = 12, 80
 _SYMBOLS = frozenset(map(stem, UNITS))
+_CONTEXT_BITS = 512
 _MAX_TOKENS = 12  # words of a profile's values that propose comparisons
 
 
@@ -41,6 +43,7 @@ class Profile:
     name: str  # as first printed; may be empty for a phrase
     section: str
     form: str
+    context: int  # a bit for each word in the names on its first product's pages, which tells the kind of product
     values: list[str] = field(default_factory=list)  # a sample of the distinct ones
     products: int = 0
     ambiguities: int = 0  # products with a page that gives the name another meaning too
@@ -103,7 +106,7 @@ class Survey:
         self.profiles: list[Profile] = []
         self.labels: list[dict[int, str]] = []  # [wordings] its label on each page where it is a row
         # Each of these lists wordings and, in turn, what they are found with.
-        self._products, self._features, self._values = array("q"), array("q"), array("q")
+        self._products, self._features, self._values, self._rows = (array("q") for _ in range(4))
         self._page_count = self._feature_count = self._value_count = 0
         for number, product in enumerate(products):
             self._add_product(number, product, known)
@@ -117,21 +120,24 @@ class Survey:
         return self.numbers[key]
 
     def _add_product(self, number: int, product: Mined, known: dict[str, Profile]) -> None:
+        context = 0
         features: dict[str, int] = {}
         values: dict[object, int] = {}
         wordings: dict[int, bool] = {}  # with whether it is ambiguous
         for tuples in product.tuples.values():
             self._page_count += 1
-            for row, label in zip(tuples, label_page(tuples), strict=True):
+            labels, first_row = label_page(tuples), len(self._features)
+            places = {label: place for place, label in enumerate(labels)}
+            for row, label in zip(tuples, labels, strict=True):
                 key, read = find_wording(row), read_statement(row.feature or "", row.value)
                 if key not in known:
-                    known[key] = Profile(
-                        label and label_name(row.feature or ""), row.feature or "", row.section or "", read.form
-                    )
+                    name, context = row.feature or "", context or _sketch_context(product)
+                    known[key] = Profile(label and label_name(name), name, row.section or "", read.form, context)
                 profile, wording = known[key], self.include(key, known[key])
                 profile.add_value(row.value)
                 if label:
                     self.labels[wording][self._page_count] = label
+                    self._rows.extend((wording, first_row + places[label]))
                 wordings[wording] = "/" in label or wordings.get(wording, False)
                 self._features.extend(
                     (wording, self._feature_count + features.setdefault(row.attribute, len(features)))
@@ -148,12 +154,13 @@ class Survey:
     def compare(self) -> tuple[Ints, Ints, Cues]:
         """Return pairs of wordings, at least one of them not lined up yet, and their cues for being one attribute."""
         profiles = self.profiles
-        products, features, values = (
-            Sets(len(profiles), found[0::2], found[1::2]) for found in (self._products, self._features, self._values)
+        products, features, values, rows = (
+            Sets(len(profiles), found[0::2], found[1::2])
+            for found in (self._products, self._features, self._values, self._rows)
         )
         ranks = [-profile.rank for profile in profiles]
         tokens = Sets.of([profile.list_tokens() for profile in profiles])
-        a, b = join_proposals(sets.propose(ranks, MAX_PARTNERS) for sets in (tokens, features))
+        a, b = join_proposals(sets.propose(ranks, MAX_PARTNERS) for sets in (tokens, features, rows))
         is_new = np.array([not profile.attribute for profile in profiles], bool)
         a, b = a[is_new[a] | is_new[b]], b[is_new[a] | is_new[b]]
         together = products.overlap(a, b)
@@ -169,10 +176,36 @@ class Survey:
             often_linked=weight * linked / np.maximum(together, 1),
             often_unlinked=weight * (1 - linked / np.maximum(together, 1)),
             linked_phrase=linked / (together + 0.5) * ~(is_row[a] & is_row[b]),
+            unlinked_phrases=(together > 0) & (linked == 0) & ~(is_row[a] | is_row[b]),
+            restated=np.minimum(rows.overlap(a, b) / np.maximum(together, 1), 1),
             often_agreed=weight * agreed / np.maximum(together, 1),
             other_amounts=(together - agreed) / (together + 1) * (is_amount[a] & is_amount[b]),
         )
-        return a, b, links | _compute_profile_cues(profiles, a, b)
+        kinship = _measure_kinship([profile.context for profile in profiles], a, b)
+        return (
+            a,
+            b,
+            links | _compute_profile_cues(profiles, a, b, np.clip(1.5 - kinship / 0.15, 0, 1) * (together == 0)),
+        )
+
+
+def _sketch_context(product: Mined) -> int:
+    """Return a Bloom filter of the words that name a product's features, the commonest if there are many."""
+    words = Counter(
+        word
+        for tuples in product.tuples.values()
+        for row in tuples
+        for word in find_stems(row.feature or row.value)
+        if word.isalpha() and word not in _SYMBOLS
+    )
+    return sum({1 << hash_text(word) % _CONTEXT_BITS for word, _ in words.most_common(_CONTEXT_BITS // 8)})
+
+
+def _measure_kinship(contexts: Sequence[int], a: Ints, b: Ints) -> Floats:
+    """Return the share of words that two contexts have in common, beyond those that would collide by chance."""
+    sizes = np.array([context.bit_count() for context in contexts])
+    shared = np.array([(contexts[x] & contexts[y]).bit_count() for x, y in zip(a.tolist(), b.tolist(), strict=True)])
+    return np.asarray((shared - sizes[a] * sizes[b] / _CONTEXT_BITS) / (np.sqrt(sizes[a] * sizes[b]) + 1))
 
 
 def _list_value_keys(read: Statement) -> Sequence[object]:
@@ -191,8 +224,11 @@ def _find_median(numbers: list[float]) -> float:
     return log10(positive[len(positive) // 2]) if positive else np.nan
 
 
-def _compute_profile_cues(profiles: Sequence[Profile], a: Ints, b: Ints) -> Cues:
-    """Compute the cues that need no product to state both wordings: their names, units and ranges of values."""
+def _compute_profile_cues(profiles: Sequence[Profile], a: Ints, b: Ints, strangeness: Floats) -> Cues:
+    """Compute the cues that need no product to state both wordings: their names, units and ranges of values.
+
+    `strangeness` is 1 where the two are wordings of unrelated kinds of product, and 0 where of the same kind.
+    """
     samples = [profile.read_values() for profile in profiles]
     is_row = np.array([bool(profile.label) for profile in profiles], bool)
     value_words = [
@@ -243,6 +279,7 @@ def _compute_profile_cues(profiles: Sequence[Profile], a: Ints, b: Ints) -> Cues
         bias=1,
         both_named=both_rows,
         equal_names=equal_names,
+        unrelated=strangeness * ~equal_names,
         ambiguous=equal_names & is_ambiguous[a] & (other_sections | (sections.sizes[a] != sections.sizes[b])),
         other_sections=equal_names & is_short[a] & other_sections & (value_dice < 0.1) & ~same_dimension,
         names=name_dice,

@@ -33,7 +33,7 @@ class Statement(NamedTuple):
         return self.form != TEXT and bool(self.quantities) and self.quantities[0].is_range_start
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def find_stems(text: str) -> tuple[str, ...]:
     """Return the distinct stems of a text's words and numbers. A script without spaces gives pairs of letters."""
     found: list[str] = []
@@ -45,7 +45,7 @@ def find_stems(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def read_statement(name: str, value: str) -> Statement:
     """Read a tuple's name, which may be empty, and its value."""
     bare_name, unit = split_unit(name)

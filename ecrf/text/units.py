@@ -84,7 +84,7 @@ _AMOUNT = lazy(
 _FALSE_UNIT = lazy(r"\d[ -]?(?:[xX] ?\d|in[ -]?1(?![\d.,/]))|(?<![\d.,])[2-5]G")  # "4x6", "5 in 1" and a "4G" network
 # In "10 x 20 cm" and "10-20 cm", one unit serves all. The group matches in a range.
 _JOINER = lazy(r" ?(?:\(\w{1,6}\) ?)?(?:[xX×х*]|([~–-]|to|a|à|bis)) ?")
-_UNIT_IN_NAME = lazy(r"(?:[(\[](?:\w{2} )?([^()\[\]]{1,12})[)\]]|(?:,| in| en| em) ([^\s,]{1,12})) ?:?$")
+_UNIT_IN_NAME = lazy(r"(?:[(\[](?:\w{1,2} )?([^()\[\]]{1,12})[)\]]|(?:,| in| en| em) ([^\s,]{1,12})) ?:?$")
 _APPROXIMATELY = lazy(r"(?i)(?:[~≈]|(?:approx|aprox|about|ca|circa|env|ok|около)[a-z]{0,10}\.?) ?")
 
 
@@ -166,10 +166,11 @@ def read_numbers(text: str) -> list[float]:
     if grouped := _GROUPED.fullmatch(text):
         numbers.append(float(f"{re.sub(r'[^0-9]', '', grouped[1]) or 0}.{grouped[3] or 0}"))
     elif (fraction := _FRACTION.fullmatch(text)) and (divisor := float(fraction[3].replace(",", "."))):
-        numbers.append(int(fraction[1] or 0) + int(fraction[2]) / divisor)
+        numbers.append(float(f"{int(fraction[1] or 0) + int(fraction[2]) / divisor:.8g}"))
     return numbers
 
 
+@lru_cache(maxsize=1 << 12)
 def split_unit(name: str) -> tuple[str, Unit | None]:
     """Take the unit off the end of a name such as "Weight (kg)" or "Width in cm"."""
     found = _UNIT_IN_NAME.search(name, max(0, len(name) - 24))
@@ -188,7 +189,7 @@ def _read_unit(found: re.Match[str]) -> tuple[Unit | None, int]:
     return None, found.end()
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 10)
 def find_quantities(value: str, name: str = "") -> tuple[Quantity, ...]:
     """Return each reading of each number in a value, with the likelier reading first.
 
@@ -199,6 +200,8 @@ def find_quantities(value: str, name: str = "") -> tuple[Quantity, ...]:
     for match in _AMOUNT.finditer(text):
         if not found or match.start("number") >= found[-1][2]:  # the 2 of "m2" is no number
             found.append((match, *_read_unit(match)))
+    if not found:
+        return ()
     named_unit = None if any(unit for _, unit, _ in found) else split_unit(name)[1]
     quantities: list[Quantity] = []
     for match, printed_unit, end in reversed(found):
@@ -211,6 +214,8 @@ def find_quantities(value: str, name: str = "") -> tuple[Quantity, ...]:
 
 
 def _normalize(value: str) -> str:
+    if value.isascii():
+        return value[:_MAX_CHARACTERS].strip()
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅛-⅞])", " ", value[:_MAX_CHARACTERS].strip()).replace("º", "°")
     return unicodedata.normalize("NFKC", spaced).replace("⁄", "/").replace("′′", '"').replace("′", "'")
 
@@ -228,14 +233,17 @@ def _rank_readings(digits: str, unit: Unit | None) -> list[tuple[float, float]]:
     return [(n, 10.0**-decimals if decimals < len(digits) and (n % 1 or decimals < 3) else 1.0) for n in numbers]
 
 
+@lru_cache(maxsize=1 << 10)
 def read_amount(value: str, name: str = "") -> Amount | None:
     """Read a value that is one amount, such as "1.299,5 g", "ca. 2 kg" or "5 ft 11 in". Return None for any other.
 
     The unit may be in the feature's name. The same amount may follow in another unit, as in "2.7 in (6.9 cm)".
     """
-    text, quantities = _normalize(value), find_quantities(value, name)
+    if not (quantities := find_quantities(value, name)):
+        return None
+    text = _normalize(value)
     likeliest = list({q.start: q for q in reversed(quantities)}.values())[::-1]
-    if not 1 <= len(likeliest) <= 2:
+    if len(likeliest) > 2:
         return None
     first, last = likeliest[0], likeliest[-1]
     is_code = not first.unit and (

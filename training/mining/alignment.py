@@ -2,7 +2,8 @@
 
 The dev products are labelled, but in full only for their important features. So the weights also teach themselves.
 All the products outside the test split are lined up at once, which shows what the common wordings mean. That then
-labels the comparisons within one product and within small crawls, where the evidence is thin.
+labels the comparisons within one product and within small crawls, where the evidence is thin. Single pages of
+unrelated products show how often wordings are alike by chance.
 """
 
 import json
@@ -37,7 +38,7 @@ def realign(seeds, inference, weights):
     attributes = cluster_attributes(inference.candidates, seeds, weights)
     importance = np.zeros(attributes.max(initial=-1) + 1)
     np.maximum.at(importance, attributes, inference.importance[inference.attributes])
-    sources = [str(page) for page in range(max(candidate.page for candidate in inference.candidates) + 1)]
+    sources = [str(page) for page in range(max((candidate.page for candidate in inference.candidates), default=0) + 1)]
     tuples, features = build_results(sources, replace(inference, attributes=attributes, importance=importance))
     return Mined(tuples=tuples, features=features, titles={}, failures={}, duplicates={}, converged=True)
 
@@ -111,6 +112,14 @@ def make_crawl_examples(crawl, gold, taught, important):
     return [(cues, np.where(clash, np.nan, targets), 0), (unlinked, np.where(clash & (targets != 1), 0, targets), 0)]
 
 
+def make_mixed_examples(crawl):
+    """Label the comparisons in a crawl of unrelated products, where unlike names are presumed to be unlike things."""
+    _, _, cues = Survey(crawl, {}).compare()
+    is_shared = cues["across.linked"] + cues["across.unlinked"] > 0
+    is_alike = (cues["across.equal_names"] + cues["across.name_within"] > 0) | (cues["across.names"] > 0.6)
+    return cues, np.where(is_shared | is_alike, np.nan, 0), 0
+
+
 def label_wordings(inferred):
     """Return the important attributes of some products, and the commonest gold attribute of each wording."""
     important, votes = set(), defaultdict(Counter)
@@ -126,11 +135,14 @@ def label_wordings(inferred):
 def fit_inferred(inferred, weights, penalties=(6.0, 20.0), untaught=8):
     """Fit the weights of alignment. `inferred` holds each product with its seeds and its solved graph."""
     start, domains = read_weights(START_FILE), defaultdict(list)
+    singles = [(seeds, inference) for product, seeds, inference in inferred if len(product["pages"]) == 1]
     for entry in inferred:
-        domains[entry[0]["domain"]].append(entry)
+        if len(entry[0]["pages"]) > 1:
+            domains[entry[0]["domain"]].append(entry)
     fitted, rng = dict(start), random.Random(0)
     for _ in range(2):
-        within, across = [], []
+        mixed = [realign(seeds, inference, {**weights, **fitted}) for seeds, inference in singles]
+        within, across = [], [make_mixed_examples(mixed)] if mixed else []
         for entries in domains.values():
             crawl = [realign(seeds, inference, {**weights, **fitted}) for _, seeds, inference in entries]
             taught, (important, gold) = teach(crawl, fitted), label_wordings(entries)
@@ -151,8 +163,10 @@ def fit_alignment(products, weights):
     `weights` supplies the others, which find the candidates.
     """
     weights = {**weights, **read_weights(START_FILE)}
-    shared = [(product, observations) for product, observations in products if len(product["pages"]) > 1]
-    return fit_inferred([(product, seen.seeds, infer(seen, weights)) for product, seen in shared], weights)
+    return fit_inferred(
+        [(product, seen.seeds, infer(seen, weights)) for product, seen in products if product["domain"] != "nba"],
+        weights,
+    )
 
 
 def read_unlabelled(data, *domains):
