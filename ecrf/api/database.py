@@ -175,7 +175,7 @@ class Database:
                     self._kinds.find_storage_rule(listed_by.kind),
                     _mention(listed_by),
                 )
-            ids += self._store.add_blocks(rule, map(_mention, group), document)
+            ids += self._store.add_blocks(rule, map(_mention_page if rule.revise else _mention, group), document)
         return ids
 
     def import_file(
@@ -407,6 +407,16 @@ def _mention(result: Result) -> Mention:
     result = result.antecedent or result
     record, origin = {} if result.repeats == 0 else result.record, (result.source, result.number)
     return Mention(record, *origin, True, result.text, result.confidence, corrected=result.corrected)
+
+
+def _mention_page(result: Result) -> Mention:
+    """Make the mention of a page that is known by its source, which a corrected result has lost."""
+    if result.corrected:
+        raise EcrfError(
+            f"{result.source}: corrected offers cannot be saved, as they would stand beside their pages' own; "
+            "train a model with them and save the pages again, or use `ecrf db set`"
+        )
+    return _mention(result)
 
 
 def _warn(error: EcrfError) -> None:

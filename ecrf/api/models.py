@@ -46,7 +46,12 @@ def load(
     if tau is not None and not (isinstance(tau, Real) and 0.5 <= tau <= 1):
         raise EcrfError(f"tau is {tau!r:.40}: give a confidence from 0.5 to 1")
     definition = None if kind is None else read_definition(kind)
-    return Extractor(_open_model(model, definition), _open_store(database), tau)
+    opened, store = _open_model(model, definition), _open_store(database)
+    if store:
+        from ecrf.api.stored_kinds import StoredKinds
+
+        StoredKinds(store).check_name(opened.kind.name, is_own=opened.kind.definition_json is not None)
+    return Extractor(opened, store, tau)
 
 
 def train(

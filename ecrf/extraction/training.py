@@ -94,7 +94,10 @@ def encode(
 def _gather_evidence_in_views(kind: KindSpec, elements: Elements, store: Store, views: Sequence[str]) -> Columns:
     """Return the evidence columns, with each block seeing the database in its own view."""
     from ecrf.extraction.evidence.gathering import gather_evidence
+    from ecrf.extraction.evidence.words import schema_labels
 
+    if not schema_labels(kind.require_storage_rule().schema):
+        raise EcrfError(f"a database gives no evidence on a {kind.name}'s labels; train without one")
     hidden = {block for block, view in enumerate(views) if view == "without own"}
     sees_database = np.array([view != "none" for view in views])[elements.block]
     columns = gather_evidence(elements, store, kind.require_storage_rule().schema, hidden).columns

@@ -1,7 +1,10 @@
+import io
 import shutil
 from pathlib import Path
 
 import pytest
+
+from ecrf import catalogue, write
 
 CRAWL = Path(__file__).parents[2] / "examples" / "crawl"
 
@@ -15,12 +18,18 @@ def sources(outcome):
     return {row["product"]: [Path(offer["source"]).stem for offer in row["offers"]] for row in outcome.rows}
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "html"])
-def test_an_export_is_what_the_catalogue_wrote_and_needs_no_page(ecrf, format):
-    in_memory = ecrf(f"catalogue crawl -f {format}").out
-    assert ecrf(f"catalogue crawl --db shop.db -f {format}").out == in_memory
+def written(products, format):
+    stream = io.StringIO()
+    write(products, stream, format=format)
+    return stream.getvalue()
+
+
+def test_an_export_is_what_the_catalogue_wrote_and_needs_no_page(ecrf):
+    in_memory = catalogue("crawl")
+    assert ecrf("catalogue crawl --db shop.db").out == written(in_memory, "jsonl")
     shutil.rmtree("crawl")
-    assert ecrf(f"db export shop.db -f {format}").out == in_memory
+    for format in ("jsonl", "csv", "html"):
+        assert ecrf(f"db export shop.db -f {format}").out == written(in_memory, format)
 
 
 def test_two_crawls_are_searched_and_corrected(ecrf):
@@ -47,3 +56,17 @@ def test_what_does_not_suit_products_is_refused(ecrf):
     ecrf("catalogue crawl/brightmart --db shop.db")
     assert ecrf("db export shop.db -f bibtex").failed(2, "products cannot be written as bibtex")
     assert ecrf("db set shop.db 1 price=3").failed(2, "cannot be set", "name, brand, mpn")
+
+
+def test_extracted_offers_are_saved_as_the_same_pages(ecrf):
+    saved = ecrf("extract product crawl --db shop.db --save").rows
+    assert [row["object"] for row in saved] == [1, 2, 1, 3]
+    assert [row["object"] for row in ecrf("extract product crawl --db shop.db").rows] == [1, 2, 1, 3]
+    whole = ecrf("catalogue crawl --db shop.db").out
+    assert whole == written(catalogue("crawl"), "jsonl")
+    page = Path("crawl/homewell/1041.html")
+    page.write_text(page.read_text("utf-8").replace("31.50", "28.75"), "utf-8")
+    ecrf("extract product crawl --db shop.db --save -o offers.jsonl")
+    assert ecrf("db export shop.db").out == whole.replace("31.50", "28.75")
+    assert ecrf("extract product offers.jsonl --db shop.db --save").failed(1, "corrected offers cannot be saved")
+    assert ecrf("train product offers.jsonl --base product --db shop.db -o a.ecrf").failed(1, "gives no evidence")

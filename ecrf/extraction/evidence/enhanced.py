@@ -16,6 +16,7 @@ from ecrf.extraction.evidence.gathering import (
     list_state_labels,
 )
 from ecrf.extraction.evidence.parses import SecondOpinions
+from ecrf.extraction.evidence.words import schema_labels
 from ecrf.extraction.model import Model
 
 if TYPE_CHECKING:
@@ -57,10 +58,16 @@ class EnhancedModel:
 
     def label(self, blocks: Sequence[Block]) -> list[tuple[Span, ...]]:
         """Return the most probable spans of each block."""
+        if not schema_labels(self._schema):
+            return self._model.label(blocks)
         return self._label_elements(self._model.tokenise(blocks)).spans
 
     def extract(self, blocks: Sequence[Block]) -> list[Result]:
         """Label the blocks and build their results, each with its matching object and the types of evidence used."""
+        if not schema_labels(self._schema):  # Its objects give no evidence, and are only matched.
+            results = self._model.extract(blocks)
+            ids = self._store.match_records(self._schema, [self._stored_record(result.record) for result in results])
+            return [replace(result, object=id_, evidence=()) for result, id_ in zip(results, ids, strict=True)]
         spans, evidence_types, candidates = self._label_elements(self._model.tokenise(blocks))
         results = self._model.build_results(blocks, spans)
         if candidates is None:
