@@ -10,6 +10,7 @@ from ecrf.text.printable import make_printable
 
 _PLAIN_WIDTH = 120  # where no terminal sets it
 _MIN_COLUMN = 16
+_GAP = 3  # between columns
 _NAME_WIDTH = 20  # that a feature's name may take however narrow the terminal is
 _NAMELESS = "(no name)"
 _SAME = "="  # in the terminal, for a page that prints the agreed value and nothing else
@@ -95,7 +96,8 @@ def render_comparison_table(mined: Mined, width: int, coloured: bool) -> Iterato
         yield "No features were found.\n"
         return
     width, labels = width or _PLAIN_WIDTH, label_pages(mined.tuples)
-    side_by_side = len(labels) == 1 or (len(labels) + 2) * _MIN_COLUMN <= width
+    column_width = max([_MIN_COLUMN, *(len(label) + _GAP for label in labels.values())])
+    side_by_side = len(labels) == 1 or (len(labels) + 2) * column_width <= width
     headings = ["agreed value"] * (len(labels) > 1) + list(labels.values()) if side_by_side else ["page", "value"]
     names = [Text(make_printable(each.name or _NAMELESS), "bold" if each.important else "") for each in mined.features]
     table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)

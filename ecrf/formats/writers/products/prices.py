@@ -20,15 +20,6 @@ def list_cheapest(product: Product, currencies: Sequence[str]) -> list[Offer]:
     return [cheapest[currency] for currency in currencies if currency in cheapest]
 
 
-def read_price(offer: Offer) -> Decimal | None:
-    """Return an offer's price, or None if it has none that is a number."""
-    try:
-        price = Decimal(offer.price or "")
-    except InvalidOperation:
-        return None
-    return price if price.is_finite() else None
-
-
 def format_price(offer: Offer) -> str:
     """Write a price with its currency, as in "19.90 EUR"."""
     return one_line(f"{offer.price} {offer.currency or ''}") if offer.price else ""
@@ -42,6 +33,15 @@ def format_availability(offer: Offer) -> str:
 
 def _find_cheapest(offers: Iterable[Offer]) -> dict[str, Offer]:
     priced = sorted(
-        ((price, offer) for offer in offers if (price := read_price(offer)) is not None), key=lambda pair: pair[0]
+        ((price, offer) for offer in offers if (price := _read_price(offer)) is not None), key=lambda pair: pair[0]
     )
     return {offer.currency or "": offer for _, offer in reversed(priced)}
+
+
+def _read_price(offer: Offer) -> Decimal | None:
+    """Return an offer's price, or None if it has none that is a number."""
+    try:
+        price = Decimal(offer.price or "")
+    except InvalidOperation:
+        return None
+    return price if price.is_finite() else None

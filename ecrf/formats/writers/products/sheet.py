@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ecrf.formats.items import one_line
 from ecrf.formats.writers.products.columns import Column, list_columns, name_feature
-from ecrf.formats.writers.products.prices import format_price, list_cheapest, rank_currencies, read_price
+from ecrf.formats.writers.products.prices import format_price, list_cheapest, rank_currencies
 from ecrf.product_types import Product
 
 _FIRST = ("id", "name", "brand", "mpn", "price", "currency", "offers", "sources")
@@ -45,7 +45,7 @@ def _make_headings(columns: Sequence[Column]) -> Iterator[str]:
 
 def _make_row(product: Product, columns: Mapping[str, Column], currencies: Sequence[str]) -> list[str | Decimal]:
     cheapest = list_cheapest(product, currencies)
-    price = read_price(cheapest[0]) if cheapest else None
+    price, currency = (cheapest[0].price, cheapest[0].currency) if cheapest else (None, None)
     cells, others = _place_features(product, columns)
     disagreements = (
         f"{name_feature(feature)}: {value} ({source})"
@@ -55,8 +55,8 @@ def _make_row(product: Product, columns: Mapping[str, Column], currencies: Seque
     return [
         str(product.id),
         *(one_line(product.record.get(key, "")) for key in ("name", "brand", "mpn")),
-        "" if price is None else price,
-        one_line(cheapest[0].currency or "") if cheapest else "",
+        one_line(price or ""),
+        one_line(currency or ""),
         str(len(product.offers)),
         one_line("; ".join(offer.source for offer in product.offers)),
         *(cells.get(attribute, "") for attribute in columns),
