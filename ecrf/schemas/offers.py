@@ -14,7 +14,8 @@ from ecrf.schemas.product_groups import find_different
 from ecrf.schemas.product_records import SHARED
 from ecrf.text.folding import fold
 
-_MIN_SHARED_NAME = 90  # per cent, of a name that a shop has reworded
+_CODES = ("sku", "gtin")
+_MIN_LIKENESS = 90  # per cent, of a name that a shop has reworded
 
 
 def revise_offer(old: Mention, new: Mention) -> Record | None:
@@ -33,16 +34,20 @@ def revise_offer(old: Mention, new: Mention) -> Record | None:
 def _is_same_page(old: Record, new: Record, *, is_address: bool) -> bool:
     """Return whether two records are of one shop's offer. A file's name may pass to another shop; an address cannot."""
     first, second = read_offer(old), read_offer(new)
-    codes_agree = [first[key] == second[key] for key in ("sku", "gtin") if key in first and key in second]
+    codes_agree = [first[key] == second[key] for key in _CODES if key in first and key in second]
     if not (is_address or all(codes_agree)):
         return False
     names = fold(first.get("name", "")), fold(second.get("name", ""))
     if names[0] == names[1] and all(codes_agree):
         return True
-    if find_different([old, new]):
+    # Equal codes may be placeholders, such as "000", so the rest must bear them out.
+    rest = [{key: value for key, value in record.items() if key not in _CODES} for record in (old, new)]
+    if find_different(rest):
         return False
-    is_match = PRODUCT.probability(*(PRODUCT.profile(each, parsed=True) for each in (old, new))) >= MATCH_PROBABILITY
-    return any(codes_agree) or (is_match and (is_address or fuzz.token_set_ratio(*names) >= _MIN_SHARED_NAME))
+    likeness = fuzz.token_set_ratio(*names)
+    if PRODUCT.probability(*(PRODUCT.profile(record, parsed=True) for record in rest)) >= MATCH_PROBABILITY:
+        return is_address or any(codes_agree) or likeness >= _MIN_LIKENESS
+    return any(codes_agree) and likeness >= _MIN_LIKENESS
 
 
 OFFER = StorageRule(schema=PRODUCT, make_record=make_product_record, revise=revise_offer)

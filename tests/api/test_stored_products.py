@@ -81,6 +81,40 @@ def test_a_name_that_passes_to_another_product_loses_nothing(db, source):
     assert prices(db) == {1: [(source, "20.00")], 2: [(source, "5")]}
 
 
+@pytest.mark.parametrize("source", ["1.html", "https://shop.example/deal"])
+@pytest.mark.parametrize(
+    ("old", "new", "sku", "is_replaced"),
+    [
+        ("Blue mug", "Red teapot", "000", False),
+        ("Corvane KT-4410 Kettle", "Corvane KT-4420 Kettle", "", False),
+        ("Corvane KT-4410 Kettle", "Corvane KT-4420 Kettle", "1", False),
+        ("Oak dining table", "Oak dining chair", "", False),
+        ("Corvane KT-4410 Kettle", "Kettle Corvane KT4410, 1.7 l", "48213", True),
+        ("Oak dining table", "Oak dining table - sold out", "48213", True),
+        ("Mug", "MUG", "", True),
+    ],
+)
+def test_only_the_same_offer_is_replaced(db, source, old, new, sku, is_replaced):
+    for name in (old, new):
+        crawl(db, page(source, {"name": name, "sku": sku}))
+    assert [offer.name for each in db.products() for offer in each.offers] == [old, new][is_replaced:]
+
+
+def test_a_product_may_have_many_pages(db):
+    pages = [page(f"{n}.html", KETTLE, {"Power": "2200 W"}, sku=f"K{n}X", price=f"{20 + n}") for n in range(40)]
+    assert {id_ for start in range(0, 40, 4) for id_ in crawl(db, *pages[start : start + 4])} == {1}
+    assert [each.id for each in db.search("k39x")] == [1]
+
+
+def test_a_gtin_that_many_products_share_joins_none_even_in_a_smaller_crawl(db):
+    names = ["Corvane KT-4410 Kettle", "Halden HD-72 Drill", "Mirelle Arc Lamp", "Oak dining table", "Wool socks"]
+    pages = [page(name, {"name": name, "gtin": DRILL["gtin"]}) for name in names]
+    assert crawl(db, *pages) == [1, 2, 3, 4, 5]
+    before = dump(db)
+    assert crawl(db, *pages[:2]) == [1, 2]
+    assert dump(db) == before
+
+
 def test_a_file_name_may_pass_to_another_shop_but_an_address_does_not(db):
     for sku in ("A1", "B7"):
         crawl(db, page("1.html", KETTLE, sku=sku), page("https://shop.example/k", KETTLE, sku=sku))
