@@ -67,7 +67,7 @@ function repeatsRecord({ text }, { name, brand, mpn }) {
 /** Writes an attribute's amount in its column's unit, and any other value as the shop prints it. */
 function formatValue(column, { text, number }) {
   if (!column.unit || number === null) return text;
-  const rounded = Math.abs(number) < 1 ? number.toPrecision(3) : number.toFixed(Math.abs(number) < 100 ? 2 : 1);
+  const rounded = Math.abs(number) < 1000 ? number.toPrecision(4) : number.toFixed(1);
   return `${Number(rounded)}${"x%°".includes(column.unit) ? "" : "\u00a0"}${column.unit}`;
 }
 
