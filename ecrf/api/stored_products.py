@@ -7,6 +7,7 @@ interrupted crawl. A page that has been mined and has not changed keeps its tupl
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
@@ -36,7 +37,8 @@ class _Unmined(NamedTuple):
 class StoredCatalogue:
     """The products of one database. Raises `EcrfError` if the database has a user's own kind of that name."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database | str | os.PathLike[str]) -> None:
+        db = db if isinstance(db, Database) else Database(db)
         db._kinds.check_name(OFFER.schema.name, is_own=False)
         self._store = db._store
         self._unmined: dict[str, _Unmined] = {}  # by source, as it was given

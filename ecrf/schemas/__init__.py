@@ -5,6 +5,7 @@
     paper.py     the paper, which paper_evidence.py compares; each schema's weights are in a JSON file
     authors.py   splits a paper's record into the paper and its people
     storage.py   the rules for storing blocks
+    offers.py    the rule for storing a shop's page, which may be crawled again
 
 To add a kind of stored object:
 

@@ -37,7 +37,7 @@ def test_the_catalogue_grows_and_keeps_its_ids(db):
     assert (kettle.record, [offer.sku for offer in kettle.offers]) == (KETTLE, ["A1", "B7"])
     assert values(kettle) == {"power": "2200 W", "colour": "Red", "weight": "1.1 kg"}
     assert (values(drill), lamp.features) == ({"voltage": "18 V", "chuck": "13 mm"}, ())
-    assert list(StoredCatalogue(db).read_products([2, 1, 2])) == [kettle, drill]
+    assert list(StoredCatalogue("shop.db").read_products([2, 1, 2])) == [kettle, drill]
 
 
 def test_the_same_crawl_changes_nothing_and_needs_no_mining(db):
