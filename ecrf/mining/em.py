@@ -11,6 +11,7 @@ from ecrf.mining.candidates.cues import Floats
 from ecrf.mining.graph import MiningGraph, PairVariables
 
 ROUNDS = 3
+_SETTLED = 0.15  # EM stops early once every belief is this near to 0 or 1
 _NEUTRAL_SHARE = 1 / 3  # a layout's weight is positive if a larger share of its pairs than this is believed
 _SMOOTHING = 2.0  # pseudo-counts at the neutral share, so that a single row cannot reinforce itself
 _STEP = 0.75  # below 1, because each pair has two layouts, which would count the same evidence twice
@@ -28,6 +29,8 @@ def fit_layout_weights(graph: MiningGraph, pairs: PairVariables) -> None:
         beliefs = graph.solve(warm_start=round_number > 0).marginals(pairs.variables)[:, 1]
         expected = np.bincount(layouts, np.tile(beliefs, 2)) + shop_expected
         graph.factors.weights[pairs.layout_weights] = estimate_layout_weights(expected, sizes)
+        if not ((beliefs > _SETTLED) & (beliefs < 1 - _SETTLED)).any():
+            break
 
 
 def estimate_layout_weights(expected: ArrayLike, sizes: ArrayLike) -> Floats:

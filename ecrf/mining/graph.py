@@ -4,7 +4,7 @@ Every factor joins at most two variables of at most four states, which is the so
 """
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,8 +31,8 @@ class PairVariables:
     layouts: Ints  # [2, pairs] indices into `layout_weights`
     layout_weights: Ints  # [layouts] indices into the graph's weights
     layout_counts: Floats  # [layouts, 2] the expected true pairs, and all pairs, of the shop's other products
-    first_tokens: Ints  # [pieces] the variable of each piece's first token, or -1 if it is in no pair
-    page_starts: Ints  # [pages + 1] where each page's pieces start in `first_tokens`
+    piece_labels: Ints  # [pieces] the variable of each piece's label, or -1 if it is in no pair
+    page_starts: Ints  # [pages + 1] where each page's pieces start in `piece_labels`
 
 
 class MiningGraph:
@@ -44,11 +44,15 @@ class MiningGraph:
         self.unit_weight = len(weights)  # the index of a weight that stays 1, by which fixed scores are multiplied
         self.solution: Solution | None = None
 
-    def add_cues(self, variables: Ints, state: int, cues: Cues) -> None:
-        """Add row i of the cues, weighted, to the score of `state` in `variables[i]`."""
+    def add_cues(self, variables: Ints, state: int | Sequence[int], cues: Cues) -> None:
+        """Add row i of the cues, weighted, to the score of one or several states of `variables[i]`."""
         rows, columns = cues.values.nonzero()
+        if not len(rows):
+            return
         indices = np.array([self.weight_index[name] for name in cues.names])
-        self.factors.add_unary(variables[rows], state, indices[columns], cues.values[rows, columns])
+        self.factors.add_unary(
+            variables[rows], np.reshape(state, (-1, 1)), indices[columns], cues.values[rows, columns]
+        )
 
     def add_binary_variables(self, cues: Cues) -> Ints:
         """Add and return a variable for each row of the cues, which score its state 1, meaning yes."""
@@ -63,6 +67,8 @@ class MiningGraph:
 
         `cells` gives a weight's name or a fixed score for a combination of states. Other combinations score 0.
         """
+        if not np.size(first):
+            return
         indices, values = np.full(shape, -1), np.ones(shape)
         for cell, score in cells.items():
             if isinstance(score, str):
@@ -75,11 +81,9 @@ class MiningGraph:
         """Add the chains of running text, and return the variables of their tokens and of their gaps."""
         tokens = self.factors.add_variables(len(chains.token_lines), 3)
         gaps = self.factors.add_variables(len(chains.gap_tokens), 4)
-        for label in (FEATURE, VALUE):
-            self.add_cues(tokens, label, chains.inside)
+        self.add_cues(tokens, (FEATURE, VALUE), chains.inside)
         self.add_cues(tokens, FEATURE, chains.naming)
-        for state in (IN_FEATURE, IN_VALUE, TURN):
-            self.add_cues(gaps, state, chains.joining)
+        self.add_cues(gaps, (IN_FEATURE, IN_VALUE, TURN), chains.joining)
         self.factors.add_unary(gaps, TURN, self.weight_index["chain.turn"])
         # Each gap must agree with the token on either side of it.
         clashes = [(NORMAL, IN_FEATURE), (NORMAL, IN_VALUE), (NORMAL, TURN), (FEATURE, IN_VALUE), (VALUE, IN_FEATURE)]

@@ -155,9 +155,9 @@ def _drop_phrases_in_pairs(
 
 
 def _rival_token(observations: Observations, pairs: PairVariables, phrase: Phrase) -> int:
-    """Return the token variable whose label says that the phrase's line is part of a pair, or -1 if there is none."""
+    """Return the variable whose label says that the phrase's line is part of a pair, or -1 if there is none."""
     line = observations.chains.lines[phrase.line]
-    return -1 if line.role == "title" else int(pairs.first_tokens[pairs.page_starts[line.page] + line.pieces.start])
+    return -1 if line.role == "title" else int(pairs.piece_labels[pairs.page_starts[line.page] + line.pieces.start])
 
 
 def _measure_support(

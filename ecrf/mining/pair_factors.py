@@ -19,26 +19,25 @@ from ecrf.mining.graph import FEATURE, FORBIDDEN, NORMAL, VALUE, MiningGraph, Pa
 # Labelling a piece FEATURE or VALUE costs this much, and a true pair pays it back. So a piece has such a label only as
 # part of a tuple.
 _LABEL_COST = 7.0
-_MAX_TOKENS = 12  # of one piece; further words get no variable
 
 
 def add_pairs(graph: MiningGraph, observations: Observations) -> PairVariables:
-    """Add the variables and factors of the pairs, their tokens and their blocks, and a zero weight for each layout."""
+    """Add the variables and factors of the pairs, their pieces and their blocks, and a zero weight for each layout."""
     views = observations.pages
     page_starts = offsets_of(np.array([len(view.outline.pieces) for view in views]))
     counts = np.array([len(view.pairs.pairs) for view in views])
     pages = np.repeat(np.arange(len(views)), counts)
     spans = np.array([pair[:3] for view in views for pair in view.pairs.pairs], np.int64).reshape(-1, 3)
     names, starts, ends = (spans + page_starts[pages, None]).T  # pieces, numbered through all pages
-    first_tokens = _add_tokens(graph, observations, names, concatenate_ranges(starts, ends - starts))
+    piece_labels = _add_pieces(graph, observations, names, concatenate_ranges(starts, ends - starts))
 
     variables = graph.add_binary_variables(Cues.stack([view.pair_cues for view in views]))
     for pieces, label in ((names, FEATURE), (starts, VALUE)):
         cells = {(1, other): FORBIDDEN for other in (NORMAL, FEATURE, VALUE)} | {(1, label): _LABEL_COST}
-        graph.link(variables, first_tokens[pieces], (2, 3), cells)
+        graph.link(variables, piece_labels[pieces], (2, 3), cells)
     # The later pieces of a true pair's value cannot be the name of another.
-    later_tokens = first_tokens[concatenate_ranges(starts + 1, ends - starts - 1)]
-    graph.link(np.repeat(variables, ends - starts - 1), later_tokens, (2, 3), {(1, FEATURE): FORBIDDEN})
+    later_labels = piece_labels[concatenate_ranges(starts + 1, ends - starts - 1)]
+    graph.link(np.repeat(variables, ends - starts - 1), later_labels, (2, 3), {(1, FEATURE): FORBIDDEN})
 
     block_starts = offsets_of(np.array([len(view.block_cues.values) for view in views]))
     blocks = graph.add_binary_variables(Cues.stack([view.block_cues for view in views]))
@@ -54,31 +53,23 @@ def add_pairs(graph: MiningGraph, observations: Observations) -> PairVariables:
     layout_counts = np.zeros((len(layout_weights), 2))
     layout_counts[layouts] = np.concatenate([view.layout_counts for view in views], axis=1)
     indices = concatenate_ranges(np.zeros_like(counts), counts)
-    return PairVariables(variables, pages, indices, layouts, layout_weights, layout_counts, first_tokens, page_starts)
+    return PairVariables(variables, pages, indices, layouts, layout_weights, layout_counts, piece_labels, page_starts)
 
 
-def _add_tokens(graph: MiningGraph, observations: Observations, names: Ints, values: Ints) -> Ints:
-    """Add a chain of tokens for each piece in `names` or `values`, and return the first token of every piece."""
-    texts = [piece.text for view in observations.pages for piece in view.outline.pieces]
-    pieces = np.union1d(names, values)
-    sizes = np.array([min(texts[piece].count(" ") + 1, _MAX_TOKENS) for piece in pieces.tolist()], np.int64)
-    tokens, starts = graph.factors.add_variables(int(sizes.sum()), 3), offsets_of(sizes)[:-1]
-    first_tokens = np.full(len(texts), -1)
-    first_tokens[pieces] = tokens[starts]
-    # All tokens of a piece have one label.
-    later_tokens = np.delete(tokens, starts)
-    graph.link(
-        later_tokens - 1, later_tokens, (3, 3), {(a, b): FORBIDDEN for a in range(3) for b in range(3) if a != b}
-    )
-    graph.factors.add_unary(tokens[starts, None], [FEATURE, VALUE], graph.unit_weight, -_LABEL_COST)
-    seed_tokens = []  # at most one for each name
-    for piece in np.unique(names).tolist():
-        if observations.has_seed(texts[piece]):
-            words = texts[piece].split(" ")[:_MAX_TOKENS]
-            position = next((index for index, word in enumerate(words) if observations.has_seed(word)), 0)
-            seed_tokens.append(first_tokens[piece] + position)
-    graph.factors.add_unary(np.array(seed_tokens, np.int64), FEATURE, graph.weight_index["token.seed"])
-    return first_tokens
+def _add_pieces(graph: MiningGraph, observations: Observations, names: Ints, values: Ints) -> Ints:
+    """Add a variable for the label of each piece in `names` or `values`, and return every piece's variable, or -1.
+
+    All the tokens of a piece have one label, so their chain reduces to one variable.
+    """
+    count = sum(len(view.outline.pieces) for view in observations.pages)
+    variables = np.full(count, -1)
+    variables[names] = variables[values] = 0
+    used = np.flatnonzero(variables == 0)
+    variables[used] = graph.factors.add_variables(len(used), 3)
+    graph.factors.add_unary(variables[used, None], [FEATURE, VALUE], graph.unit_weight, -_LABEL_COST)
+    seeded = np.array([observations.has_seed(name) for view in observations.pages for name in view.pairs.names], bool)
+    graph.factors.add_unary(variables[names[seeded]], FEATURE, graph.weight_index["token.seed"])
+    return variables
 
 
 def _link_pages(graph: MiningGraph, observations: Observations, variables: Ints) -> None:

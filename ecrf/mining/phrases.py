@@ -11,7 +11,7 @@ from ecrf.crf.graph.model import Solution
 from ecrf.mining.candidates.chains import Chains
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means, number_keys
 from ecrf.mining.candidates.observations import Observations
-from ecrf.mining.candidates.words import CONNECTORS, PRICE, has_trade_word, terms
+from ecrf.mining.candidates.words import CONNECTORS, has_price, has_trade_word, terms
 from ecrf.mining.graph import CUT, FEATURE, NORMAL
 
 _MAX_ITEM_WORDS = 7  # of a bullet that is proposed whole
@@ -101,7 +101,7 @@ def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoe
     in a pair that states it.
     """
     chains = observations.chains
-    is_trade = [has_trade_word(line.text) or bool(PRICE.search(line.text)) for line in chains.lines]
+    is_trade = [has_trade_word(line.text) or has_price(line.text) for line in chains.lines]
     line_lists = number_keys([(line.page, line.list_start) for line in chains.lines])
 
     # From here on, each list and array has an entry for each phrase.

@@ -4,7 +4,7 @@ A block is a largest subtree whose text is laid out in only a few ways, and so p
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from math import log2
 
 import numpy as np
@@ -15,10 +15,11 @@ from ecrf.mining.candidates.outline import Outline, PageText
 _MAX_ENTROPY = 2.0  # bits, which allows four layouts: a name, a value, a heading and one more
 
 
-def _entropy(items: Iterable[Hashable]) -> float:
-    counts = Counter(items).values()
-    total = sum(counts)
-    return log2(total) - sum(count * log2(count) for count in counts) / total if total else 0.0
+def _entropy(items: Sequence[Hashable]) -> float:
+    total = len(items)
+    if len(set(items)) == total:
+        return log2(total) if total else 0.0
+    return log2(total) - sum(count * log2(count) for count in Counter(items).values()) / total
 
 
 def find_blocks(outline: Outline) -> Ints:

@@ -107,11 +107,11 @@ def build_chains(lines: list[Line], usage: WordUsage, seeds: tuple[str, ...]) ->
 
     def previous(values: np.ndarray) -> np.ndarray:
         """Shift the flags to the next token, but not across a break."""
-        return np.asarray(np.roll(values, 1) & ~after_break)
+        return np.concatenate([values[-1:], values[:-1]]) & ~after_break
 
     def following(values: np.ndarray) -> np.ndarray:
         """Shift the flags to the token before, but not across a break."""
-        return np.asarray(np.roll(values & ~after_break, -1))
+        return np.concatenate([(values & ~after_break)[1:], np.zeros(min(count, 1), bool)])
 
     # A measure is a number with a unit, which may be the next token. A code, such as a model number, is any other
     # token with digits, or a long bare number.

@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,15 +42,17 @@ class Elements(NamedTuple):
 def describe_elements(page: Page) -> Elements:
     """Return the depth, path and marks of each element."""
     nodes, count = page.nodes, len(page.nodes)
-    parent_list, tags = [node.parent for node in nodes], [node.tag for node in nodes]
+    parent_list, tags = list(map(attrgetter("parent"), nodes)), list(map(attrgetter("tag"), nodes))
     parents = np.array([*parent_list, -1])  # the last entry of each array stands for the root's parent
     depths = _fold_ancestors(np.add, np.r_[np.ones(count, np.int64), 0], parents)
     tag_hashes = {tag: hash_text(tag) for tag in set(tags)}
-    steps = np.array([*map(tag_hashes.__getitem__, tags), 0], np.int64) * depths * 0x2545F4914F6CDD1D
+    steps = np.fromiter(chain(map(tag_hashes.__getitem__, tags), [0]), np.int64) * depths * 0x2545F4914F6CDD1D
     paths = _fold_ancestors(np.add, steps ^ (steps >> 29), parents)
 
     # A subtree's nodes follow its root, so the text in it is a difference of two running totals.
-    totals = np.r_[0, np.bincount([fragment.node for fragment in page.fragments], minlength=count).cumsum()]
+    totals = np.r_[
+        0, np.bincount(np.fromiter(map(attrgetter("node"), page.fragments), np.int64), minlength=count).cumsum()
+    ]
     last = np.arange(count + 1)
     np.maximum.at(last, parents[:-1], np.arange(count))
     for _ in range(int(depths.max()).bit_length()):  # from each node's last child to its last descendant
@@ -57,10 +61,10 @@ def describe_elements(page: Page) -> Elements:
     marked = np.flatnonzero((sizes > 0) & (sizes <= _MAX_MARKED_SHARE * len(page.fragments)))
     marks = np.zeros(count + 1, np.int64)
     marks[marked] = [
-        (LINK if node.href and node.tag == "a" else _TAG_MARKS.get(node.tag, 0))
-        | _mark_classes(node.classes)
-        | (_mark_classes(node.id) if node.id else 0)
-        for node in map(nodes.__getitem__, marked.tolist())
+        (LINK if href and tag == "a" else _TAG_MARKS.get(tag, 0))
+        | (_mark_classes(classes) if classes else 0)
+        | (_mark_classes(name) if name else 0)
+        for _, tag, classes, name, href, _, _ in map(nodes.__getitem__, marked.tolist())
     ]
     marks = _fold_ancestors(np.bitwise_or, marks, parents)
     return Elements(parent_list, (depths[:-1] - 1).tolist(), paths[:-1].tolist(), marks[:-1].tolist())
@@ -83,4 +87,4 @@ def _mark_classes(names: str) -> int:
 
 @lru_cache(maxsize=1 << 14)
 def _mark_word(word: str) -> int:
-    return sum(mark for mark, pattern in _CLASS_PATTERNS if pattern.search(word))
+    return sum(mark for mark, pattern in _CLASS_PATTERNS if pattern.search(word)) if len(word) > 2 else 0

@@ -11,7 +11,7 @@ import numpy as np
 from ecrf.mining.candidates.cues import Cues, Ints, number_keys
 from ecrf.mining.candidates.elements import ASIDE, CHROME, CONTROL, LINK, SHEET, SUMMARY
 from ecrf.mining.candidates.outline import Outline
-from ecrf.mining.candidates.words import PRICE, has_measure, has_trade_word, terms
+from ecrf.mining.candidates.words import has_measure, has_price, has_trade_word, terms
 
 _MAX_LINE_WORDS = 45
 _WORD = re.compile(r"[^\W\d_]{3}")
@@ -82,7 +82,7 @@ def compute_list_cues(outline: Outline, lists: list[list[Line]], rows: Ints, des
     title_words, described = set(terms(outline.title)), set(terms(description))
     copies = Counter(texts)
     worded = share([bool(_WORD.search(text)) and len(text) > 7 for text in texts])
-    trade = share([has_trade_word(text) or bool(PRICE.search(text)) for text in texts])
+    trade = share([has_trade_word(text) or has_price(text) for text in texts])
     bounds = np.r_[-1000, rows, len(pieces) + 1000]
     following = np.searchsorted(bounds, starts)
     row_distances = np.minimum(bounds[following] - starts - sizes, starts - bounds[following - 1]).clip(0, 100)

@@ -25,6 +25,8 @@ _NEXT_NAME = re.compile(r"[;|•,.] +(?=[^\W\d][^:;|•,.]{1,30}: )|(?<=\d [a-z]
 _BULLET = re.compile(r"(?:[•·●▪■►✓✔★»]|[-–*+](?![\d.])|\d{1,2}[.)](?!\d))\s*")
 _READABLE = re.compile(r"[^\W_]|[✓✔✗✘]")
 _MAX_TITLE_CHARACTERS = 300
+# Half of a shop's page is menus. Only this many lines of a series of links are kept, in site furniture and elsewhere.
+_MAX_MENU_LINKS, _MAX_LINKS = 2, 12
 _MAX_HEADING_DISTANCE = 6  # pieces
 LINE_DEPTH = 1 << 30  # the depth of a region that is a line: below every element
 
@@ -88,10 +90,13 @@ def build_outline(page: Page) -> Outline:
     """Build a page's outline."""
     parents, depths, paths, marks = describe_elements(page)
     pieces: list[Piece] = []
-    lines = []
+    lines, link_count = [], 0
     for _, group in groupby(page.fragments, attrgetter("line")):
         fragments, start = list(group), len(pieces)
         text, node, line, _, look = fragments[0]
+        link_count = link_count + 1 if marks[node] & marks[fragments[-1].node] & LINK else 0
+        if link_count > (_MAX_MENU_LINKS if marks[node] & CHROME else _MAX_LINKS) and look.heading != 1:
+            continue
         if len(fragments) > 1 or _MAY_SPLIT.search(text) or text[-1] in ";,|•":
             texts = [" " + fragment.text if fragment.spaced else fragment.text for fragment in fragments]
             text = "".join(texts)

@@ -12,7 +12,7 @@ from ecrf.mining.candidates.elements import ASIDE, CHROME, CONTROL, LINK, SHEET,
 from ecrf.mining.candidates.outline import Outline
 from ecrf.mining.candidates.pairs import FORMS, STRUCTURED_FORMS, Pair, Pairs
 from ecrf.mining.candidates.ratings import is_rating_table
-from ecrf.mining.candidates.words import PRICE, has_measure, has_trade_word, terms
+from ecrf.mining.candidates.words import has_measure, has_price, has_trade_word, terms
 
 _DIGIT = re.compile(r"\d")
 _NAME_CLASS = re.compile("name|label|key|title|term", re.IGNORECASE)
@@ -25,6 +25,7 @@ _CLOTHING_SIZE = re.compile(r"(?:X{0,3}|\dX)[SL]|M")
 _COUNTED_ITEM = re.compile(r"0?\d ?(?:[x×] ?| )[^\W\d]{3}")  # such as "2 x cable"
 _MAIL_ADDRESS = re.compile(r"\w@[\w-]{1,40}\.[a-z]{2}")
 _MAX_READ_CHARACTERS = 120  # of a value
+_MIN_SHEET_ROWS = 6  # so long a list is not judged by what stands next to it
 
 
 def compute_pair_cues(outline: Outline, pairs: Pairs) -> Cues:
@@ -45,7 +46,7 @@ def compute_markup_cues(cue_names: tuple[str, ...], properties: Sequence[tuple[s
     cues = Cues(cue_names, np.zeros((len(properties), len(cue_names))))
     cues["pair.bias"][:] = cues["pairing.markup"][:] = 1
     cues["pair.trade"][:] = cues["pair.trade_around"][:] = [has_trade_word(name) for name, _ in properties]
-    cues["pair.price"][:] = [bool(PRICE.search(value)) for _, value in properties]
+    cues["pair.price"][:] = [has_price(value) for _, value in properties]
     return cues
 
 
@@ -110,7 +111,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
     lengths = np.array([len(value) for value in values])
     openings = [value[:_MAX_READ_CHARACTERS] for value in values]
     trade = np.array([has_trade_word(name) for name in names], bool)
-    price = np.array([bool(PRICE.search(f"{a} {b}")) for a, b in zip(names, openings, strict=True)], bool)
+    price = np.array([has_price(f"{a} {b}") for a, b in zip(names, openings, strict=True)], bool)
     trade_value = np.array([has_trade_word(value) for value in openings], bool)
     trade_headings = {
         first: has_trade_word(outline.find_heading(pairs.pairs[first].name)) for first in set(lists.tolist())
@@ -176,7 +177,12 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
         trade_value=trade_value,
         trade_around=group_means(layouts, price | trade | trade_value),
         trade_heading=trade_heading,
-        trade_near=[_count_trade_near(outline, pair) for pair in pairs.pairs] / np.sqrt(np.bincount(lists)[lists]),
+        trade_near=[
+            _count_trade_near(outline, pair) / size**0.5
+            if size < _MIN_SHEET_ROWS and (pair.form in STRUCTURED_FORMS or piece.colon)
+            else 0
+            for pair, piece, size in zip(pairs.pairs, name_pieces, np.bincount(lists)[lists].tolist(), strict=True)
+        ],
         form_label=[outline.page.nodes[piece.node].tag == "label" for piece in name_pieces],
         repeated_around=group_means(layouts, name_copies > 1) ** 2,
     )
@@ -184,7 +190,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
 
 def _is_contact(value: str) -> bool:
     """Return whether a value holds a mail address or a telephone number."""
-    number = _TELEPHONE.search(value)
+    number = _DIGIT.search(value) and _TELEPHONE.search(value)
     return ("@" in value and bool(_MAIL_ADDRESS.search(value))) or bool(
         number and 9 <= len(_DIGIT.findall(number[0])) <= 13
     )
@@ -198,7 +204,7 @@ def _count_trade_near(outline: Outline, pair: Pair) -> int:
 
 @lru_cache(maxsize=1 << 12)
 def _is_about_trade(text: str) -> bool:
-    return has_trade_word(text) or bool(PRICE.search(text))
+    return has_trade_word(text) or has_price(text)
 
 
 def _count_copies(layouts: Ints, texts: list[str]) -> Ints:

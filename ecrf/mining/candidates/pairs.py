@@ -99,7 +99,7 @@ def _propose_adjacent(outline: Outline) -> Iterator[Pair]:
     """Propose each piece as the name of the text that follows it."""
     pieces = outline.pieces
     for index, (piece, following) in enumerate(pairwise(pieces)):
-        is_menu = piece.marks & LINK and (following.marks & LINK or piece.marks & CHROME)
+        is_menu = piece.marks & (following.marks & LINK | CONTROL) or (piece.marks & LINK and piece.marks & CHROME)
         if (is_menu and not piece.colon) or len(piece.text) > MAX_NAME_CHARACTERS:
             continue
         row, part = outline.rows[index], outline.parts[index]

@@ -4,6 +4,7 @@ Agreement within such a source group is no evidence, so the group counts once wh
 """
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,9 @@ _MAX_BUCKET = 4  # a band that more templates share does not tell them apart
 
 def sketch_template(outline: Outline) -> Sketch:
     """Sketch the set of the tag paths and first classes of the elements that hold text."""
-    nodes = outline.page.nodes
-    keys = {
-        hash((outline.paths[node], hash_text(nodes[node].classes.partition(" ")[0])))
-        for node in {piece.node for piece in outline.pieces}
-    }
+    nodes, paths = outline.page.nodes, outline.paths
+    styles = {(paths[node], nodes[node].classes) for node in map(attrgetter("node"), outline.page.fragments)}
+    keys = {hash((path, hash_text(classes.partition(" ")[0]))) for path, classes in styles}
     hashes = np.array([*keys] or [0], np.int64).view(np.uint64)[:, None] * _MULTIPLIERS
     return np.asarray((hashes.min(axis=0) >> np.uint64(24)).astype(np.uint16))
 

@@ -14,6 +14,7 @@ PRICE = re.compile(
     r"[$€£¥₽₴₪₩₹₸]\s?\d|\d\s?[$€£¥₽₴₪₩₹₸]|\b(?:EUR|USD|GBP|CHF|PLN|SAR|AED|RON|[SND]K[K]?|Fr\.) ?\d"
     r"|\d ?(?:EUR|USD|GBP|CHF|PLN|SAR|AED|zł|Kč|Ft|[Ll]ei|kr|руб|грн|р\.|тг)(?!\w)|\d ?[元円원]"
 )
+_DIGIT = re.compile(r"\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|(?<=\d)(?:\"|''?|”|%|°)|(?<=\d )(?:\"|%|°)")
 
@@ -25,7 +26,9 @@ UNITS = {spelling: unit for spelling, unit in units.UNITS.items() if spelling no
 def terms(text: str) -> tuple[str, ...]:
     """Return the words and numbers of a text, without case or accents."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", re.sub("[™®]", "", text))))
+        text = unicodedata.normalize(
+            "NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("™", "").replace("®", "")))
+        )
     return tuple(_TERM.findall(text.casefold()))
 
 
@@ -52,7 +55,14 @@ def stems(text: str) -> tuple[str, ...]:
 
 def has_measure(text: str) -> bool:
     """Return whether the text has a number with a unit."""
-    return any(unit in UNITS and number[0].isdigit() for number, unit in pairwise(terms(text)))
+    return bool(_DIGIT.search(text)) and any(
+        unit in UNITS and number[0].isdigit() for number, unit in pairwise(terms(text))
+    )
+
+
+def has_price(text: str) -> bool:
+    """Return whether the text has a number with a currency."""
+    return bool(_DIGIT.search(text) and PRICE.search(text))
 
 
 def _read_word_list(name: str) -> frozenset[str]:
