@@ -22,7 +22,7 @@ from ecrf.mining.em import ROUNDS, estimate_layout_weights
 _MIN_FIXED_SHARE = 0.7  # of a template's other products, which must print a text for it to be the shop's own
 _MIN_NAME_BELIEF = 0.8  # of a pair whose name counts for the lexicon
 _MAX_LEXICON = 50_000  # the commonest names
-_MAX_LAYOUT_PAIRS = 20.0  # what a shop teaches of a layout weighs no more than this many of a product's own pairs
+_MAX_LAYOUT_PAIRS = 6.0  # what a shop teaches of a layout weighs no more than this many of a product's own pairs
 
 
 @dataclass

@@ -25,8 +25,7 @@ _NEXT_NAME = re.compile(r"[;|•,.] +(?=[^\W\d][^:;|•,.]{1,30}: )|(?<=\d [a-z]
 _BULLET = re.compile(r"(?:[•·●▪■►✓✔★»]|[-–*+](?![\d.])|\d{1,2}[.)](?!\d))\s*")
 _READABLE = re.compile(r"[^\W_]|[✓✔✗✘]")
 _MAX_TITLE_CHARACTERS = 300
-# Half of a shop's page is menus. Only this many lines of a series of links are kept, in site furniture and elsewhere.
-_MAX_MENU_LINKS, _MAX_LINKS = 2, 12
+_MAX_MENU_LINKS, _MAX_LINKS = 6, 16  # lines that are kept of a series of links, in site furniture and elsewhere
 _MAX_HEADING_DISTANCE = 6  # pieces
 LINE_DEPTH = 1 << 30  # the depth of a region that is a line: below every element
 
@@ -90,13 +89,9 @@ def build_outline(page: Page) -> Outline:
     """Build a page's outline."""
     parents, depths, paths, marks = describe_elements(page)
     pieces: list[Piece] = []
-    lines, link_count = [], 0
-    for _, group in groupby(page.fragments, attrgetter("line")):
-        fragments, start = list(group), len(pieces)
-        text, node, line, _, look = fragments[0]
-        link_count = link_count + 1 if marks[node] & marks[fragments[-1].node] & LINK else 0
-        if link_count > (_MAX_MENU_LINKS if marks[node] & CHROME else _MAX_LINKS) and look.heading != 1:
-            continue
+    lines = []
+    for fragments in _shorten_menus([list(line) for _, line in groupby(page.fragments, attrgetter("line"))], marks):
+        start, (text, node, line, _, look) = len(pieces), fragments[0]
         if len(fragments) > 1 or _MAY_SPLIT.search(text) or text[-1] in ";,|•":
             texts = [" " + fragment.text if fragment.spaced else fragment.text for fragment in fragments]
             text = "".join(texts)
@@ -119,6 +114,20 @@ def build_outline(page: Page) -> Outline:
         title=title,
         title_pieces=title_pieces,
     )
+
+
+def _shorten_menus(lines: list[list[Fragment]], marks: list[int]) -> Iterator[list[Fragment]]:
+    """Yield the lines without the middle of any long series of links, since menus are half of a shop's page.
+
+    The end of a series is kept, as it may be the trail of categories that leads to the product.
+    """
+    for is_links, group in groupby(
+        lines, lambda line: marks[line[0].node] & marks[line[-1].node] & LINK and line[0].look.heading != 1
+    ):
+        series = list(group)
+        if is_links and len(series) > (limit := _MAX_MENU_LINKS if marks[series[0][0].node] & CHROME else _MAX_LINKS):
+            del series[2 : 2 - limit]
+        yield from series
 
 
 def _split_line(line: list[Fragment], text: str, starts: list[int], marks: list[int]) -> Iterator[Piece]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ecrf.limits import MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS
 from ecrf.mining.candidates.cues import Ints
-from ecrf.mining.candidates.elements import CHROME, CONTROL, LINK
+from ecrf.mining.candidates.elements import ASIDE, CHROME, CONTROL, LINK, SHEET
 from ecrf.mining.candidates.outline import LINE_DEPTH, Outline, Region
 from ecrf.mining.candidates.words import hash_text
 
@@ -35,7 +35,6 @@ FORMS = (
     "annotated",  # in two cells, with a note after the name
     "listed",  # as a name with a colon, and then several items
     "neighbours",  # as any other two neighbouring parts
-    "straddling",  # as the end of one part and the start of the next
 )
 STRUCTURED_FORMS = FORMS[:5]
 
@@ -99,15 +98,15 @@ def _propose_adjacent(outline: Outline) -> Iterator[Pair]:
     """Propose each piece as the name of the text that follows it."""
     pieces = outline.pieces
     for index, (piece, following) in enumerate(pairwise(pieces)):
-        is_menu = piece.marks & (following.marks & LINK | CONTROL) or (piece.marks & LINK and piece.marks & CHROME)
-        if (is_menu and not piece.colon) or len(piece.text) > MAX_NAME_CHARACTERS:
+        is_furniture = (piece.marks | following.marks) & CONTROL or (piece.marks & LINK and not piece.marks & SHEET)
+        if (is_furniture and not piece.colon) or len(piece.text) > MAX_NAME_CHARACTERS:
             continue
         row, part = outline.rows[index], outline.parts[index]
         bounds, end = row.bounds, row.bounds[part + 2]
         if piece.line == following.line:
             form = "in_line"
         elif bounds[part] < index:
-            form, end = "straddling", index + 2
+            continue  # the end of one part does not name the start of the next
         elif len(bounds) == 3:
             form = "two_cells"
         elif piece.colon or part == 0:
@@ -116,12 +115,14 @@ def _propose_adjacent(outline: Outline) -> Iterator[Pair]:
             form = "alternating" if _is_alternating(outline, row, part) else "neighbours"
         if form in ("in_line", "two_cells") and len(bounds) == 3:
             end = _extend_value(outline, index, end)
-        # Without a colon or a structure, only a difference in style can make the first a name.
-        is_loose = form == "straddling" or (
-            form == "neighbours" and _style(outline, index) == _style(outline, index + 1)
-        )
-        if piece.colon or not is_loose:
+        if form != "neighbours" or piece.colon or _may_name_neighbour(outline, index):
             yield Pair(index, index + 1, end, form)
+
+
+def _may_name_neighbour(outline: Outline, index: int) -> bool:
+    """Return whether a piece, with no colon or structure to say so, may name the next: plain text in another style."""
+    marks = outline.pieces[index].marks | outline.pieces[index + 1].marks
+    return not marks & (LINK | CHROME | ASIDE) and _style(outline, index) != _style(outline, index + 1)
 
 
 def _is_alternating(outline: Outline, row: Region, part: int) -> bool:

@@ -1,5 +1,6 @@
 """Does the work on a page that needs no other page and no seeds, so that the parsed page can be let go."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,7 @@ from ecrf.mining.candidates.sources import sketch_template
 from ecrf.mining.candidates.summary import PageSummary, describe_rows, summarise
 from ecrf.mining.candidates.words import stems
 
-_MIN_PAIR_SCORE = -8.0  # no seed, layout or other page can make up for a lower one
+_MIN_PAIR_SCORE = -7.0  # no seed, layout or other page can make up for a lower one
 _MIN_PRINTED_SCORE = -4.0  # of a pair that may be the printed form of a property
 _MIN_LIST_BELIEF = 0.03
 _MAX_DESCRIPTION_CHARACTERS = 2000
@@ -47,10 +48,13 @@ class PreparedPage:
         return self.outline.title
 
 
-def prepare_page(page: Page, weights: Weights | None = None) -> PreparedPage:
-    """Find a page's candidates, and compute their cues. `weights`, by default the shipped ones, drop hopeless ones."""
+def prepare_page(page: Page, weights: Weights | None = None, items: Sequence[Item] | None = None) -> PreparedPage:
+    """Find a page's candidates, and compute their cues.
+
+    `weights`, by default the shipped ones, serve to drop hopeless candidates. `items` saves reading the markup again.
+    """
     weights = weights or prior_weights()
-    outline, product = build_outline(page), find_main_product(page)
+    outline, product = build_outline(page), find_main_product(page, items)
     pairs = find_pairs(outline)
     cues = compute_pair_cues(outline, pairs)
     kept = np.flatnonzero(cues.score(weights) > _MIN_PAIR_SCORE)
