@@ -24,7 +24,7 @@ from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, pro
 from ecrf.mining.sections import find_sections
 
 _MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
-_SURE_PAIR_BELIEF = 0.8  # a line in a pair with a higher belief is not read as phrases too
+_SURE_PAIR_BELIEF = 0.6  # a line in a pair with a higher belief is not read as phrases too
 _MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
 # For an important attribute with a false candidate, plain or prominent. Through these, each belief moves the other.
 _UNMENTIONED_SCORES = (-0.2, -0.8)
@@ -132,7 +132,7 @@ def _add_sections(observations: Observations, pairs: list[Candidate]) -> list[Ca
 def _drop_phrases_in_pairs(
     observations: Observations, pairs: PairVariables, pair_beliefs: Floats, phrases: Sequence[Phrase]
 ) -> list[Phrase]:
-    """Drop the phrases of each line that is almost surely part of a pair, unless the line is a title.
+    """Drop the phrases of each line that is likely part of a pair, unless the line is a title.
 
     The bullets of a value that is a list of sentences keep theirs, since the pair's name is then little but a heading.
     """

@@ -8,6 +8,7 @@ learns which layouts of each template hold features, and which names recur; thos
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +17,14 @@ from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, n
 from ecrf.mining.candidates.lexicon import match_seeds
 from ecrf.mining.candidates.sources import Sketch, TemplateIndex
 from ecrf.mining.candidates.summary import PageSummary, hash_name
-from ecrf.mining.candidates.words import terms
+from ecrf.mining.candidates.words import CONNECTORS, terms
 from ecrf.mining.em import ROUNDS, estimate_layout_weights
 
 _MIN_FIXED_SHARE = 0.7  # of a template's other products, which must print a text for it to be the shop's own
 _MIN_NAME_BELIEF = 0.8  # of a pair whose name counts for the lexicon
 _MAX_LEXICON = 50_000  # the commonest names
+_ANY_LAYOUT = -1
+_MIN_WORD_NAMES = 3  # of the lexicon, that must have a word for it to be a seed
 _MAX_LAYOUT_PAIRS = 6.0  # what a shop teaches of a layout weighs no more than this many of a product's own pairs
 
 
@@ -45,7 +48,9 @@ class Shops:
 
     index: TemplateIndex = field(default_factory=TemplateIndex)
     templates: dict[int, Template] = field(default_factory=dict)  # by number in the index
-    lexicon: frozenset[int] = frozenset()  # hashes of names
+    # By the hash of each name, the one layout in which it was found, where it is no news; or _ANY_LAYOUT.
+    lexicon: dict[int, int] = field(default_factory=dict)
+    words: frozenset[str] = frozenset()  # those that several names of the lexicon have, which are seeds in running text
 
     def find_template(self, sketch: Sketch) -> Template:
         """Return a page's template, which is empty unless the crawl had several products in it."""
@@ -55,7 +60,13 @@ class Shops:
         """Compute what the crawl says of each of a page's pairs. `seeded` says whose name has a seed."""
         names, layouts = rows["name"].tolist(), number_keys(rows["layouts"][:, 1].tolist())
         fixed = np.array([template.fixed.get(text, 0) for text in rows["text"].tolist()], float)
-        known = np.array([name in self.lexicon for name in names], bool)
+        known = np.array(
+            [
+                self.lexicon.get(name, own) != own
+                for name, own in zip(names, rows["layouts"][:, 1].tolist(), strict=True)
+            ],
+            bool,
+        )
         # Many products share a value, or even all those of a data sheet. So a layout is the shop's own only if no row
         # of it varies, and nothing else speaks for it.
         sizes = np.bincount(layouts)[layouts]
@@ -82,9 +93,17 @@ def learn_shops(
     the features in a stored catalogue.
     """
     pages = [(product if product >= 0 else -1 - number, page) for number, (product, page) in enumerate(summaries)]
-    shops = Shops(lexicon=frozenset(map(hash_name, names)))
-    if len({product for product, _ in pages}) < 2:
-        return shops
+    shops, names = Shops(), list(names)
+    shops.lexicon = dict.fromkeys(map(hash_name, names), _ANY_LAYOUT)
+    if len({product for product, _ in pages}) > 1:
+        names += _run_em(shops, _find_templates(shops, pages, seeds), weights or prior_weights())
+    counts = Counter(word for name in set(map(terms, names)) for word in set(name) if len(word) > 3 and word.isalpha())
+    shops.words = frozenset(word for word, count in counts.items() if count >= _MIN_WORD_NAMES) - CONNECTORS
+    return shops
+
+
+def _find_templates(shops: Shops, pages: list[tuple[int, PageSummary]], seeds: tuple[str, ...]) -> list["_Group"]:
+    """Group the pages by template, and add those templates to `shops` that have several products."""
     by_template, index = defaultdict(list), TemplateIndex()
     for product, page in pages:
         by_template[index.add(page.sketch)].append((product, page))
@@ -95,8 +114,7 @@ def learn_shops(
         if len(products) > 1:
             shops.templates[shops.index.add(index.sketches[number])] = template
         groups.append(_Group(template, members, len(products), seeds))
-    _run_em(shops, groups, weights or prior_weights())
-    return shops
+    return groups
 
 
 def _group_variants(members: Sequence[tuple[int, PageSummary]]) -> list[list[PageSummary]]:
@@ -138,6 +156,7 @@ class _Group:
     ) -> None:
         self.template, self.product_count = template, product_count
         self.pages = [page for _, page in members]
+        self.rows = np.concatenate([page.rows for page in self.pages])
         self.products = np.repeat([product for product, _ in members], [len(page.rows) for page in self.pages])
         self.seeded = [np.zeros(len(page.rows), bool) for page in self.pages]
         if seeds:
@@ -145,11 +164,11 @@ class _Group:
             for seeded, page in zip(self.seeded, self.pages, strict=True):
                 seeded[:] = [not matches.keys().isdisjoint(terms(name)) for name in page.names]
 
-    def fit_layouts(self, shops: Shops, weights: Weights) -> tuple[Ints, Ints]:
-        """Run EM for the template's layouts. Return the name and the product of each believed pair that may vary."""
+    def fit_layouts(self, shops: Shops, weights: Weights) -> NDArray[np.bool_]:
+        """Run EM for the template's layouts. Return whether each row is believed, and is not the shop's own text."""
         pages = zip(self.pages, self.seeded, strict=True)
         cues = Cues.stack([shops.compute_cues(self.template, page.rows, seeded) for page, seeded in pages])
-        rows = np.concatenate([page.rows for page in self.pages])
+        rows = self.rows
         scores = rows["score"] + weights["token.seed"] * np.concatenate(self.seeded) + cues.score(weights)
         keys, layouts = np.unique(rows["layouts"].T.ravel(), return_inverse=True)
         sizes, beliefs = np.bincount(layouts), logistic(scores)
@@ -160,26 +179,31 @@ class _Group:
             # The product that is mined brings its own pairs, so its share of the counts is taken out.
             scales = np.minimum(1 - 1 / self.product_count, _MAX_LAYOUT_PAIRS / sizes)
             counts = zip((expected * scales).round(2).tolist(), (sizes * scales).round(2).tolist(), strict=True)
-            is_shared = _count_products(layouts, np.tile(self.products, 2)) > 1
+            is_shared = _count_distinct(layouts, np.tile(self.products, 2)) > 1
             self.template.layouts = {
                 key: count for key, count, shared in zip(keys.tolist(), counts, is_shared, strict=True) if shared
             }
-        believed = (beliefs > _MIN_NAME_BELIEF) & (cues["shop.boilerplate"] + cues["shop.fixed"] == 0)
-        return rows["name"][believed].astype(np.int64), self.products[believed]
+        return np.asarray((beliefs > _MIN_NAME_BELIEF) & (cues["shop.boilerplate"] + cues["shop.fixed"] == 0))
 
 
-def _run_em(shops: Shops, groups: list[_Group], weights: Weights) -> None:
-    """Fit each template's layouts, collect the names that recur, and fit the layouts again with those."""
-    found = [group.fit_layouts(shops, weights) for group in groups]
-    names, numbers = np.unique(np.concatenate([names for names, _ in found]), return_inverse=True)
-    counts = _count_products(numbers, np.concatenate([products for _, products in found]))
-    commonest = np.argsort(-counts, kind="stable")[:_MAX_LEXICON]
-    shops.lexicon |= frozenset(names[commonest[counts[commonest] > 1]].tolist())
+def _run_em(shops: Shops, groups: list[_Group], weights: Weights) -> list[str]:
+    """Fit each template's layouts, add the names that recur to the lexicon, and fit again. Return those names."""
+    believed = np.concatenate([group.fit_layouts(shops, weights) for group in groups])
+    rows = np.concatenate([group.rows for group in groups])[believed]
+    hashes, firsts, numbers = np.unique(rows["name"], return_index=True, return_inverse=True)
+    counts = _count_distinct(numbers, np.concatenate([group.products for group in groups])[believed])
+    layouts = rows["layouts"][:, 1].astype(np.int64)
+    homes = np.where(_count_distinct(numbers, layouts) > 1, _ANY_LAYOUT, layouts[firsts])
+    chosen = np.argsort(-counts, kind="stable")[: min(_MAX_LEXICON, (counts > 1).sum())]
+    shops.lexicon = dict(zip(hashes[chosen].tolist(), homes[chosen].tolist(), strict=True)) | shops.lexicon
     for group in groups:
         if group.product_count > 1:
             group.fit_layouts(shops, weights)
+    is_chosen = np.zeros(len(believed), bool)
+    is_chosen[np.flatnonzero(believed)[firsts[chosen]]] = True
+    return list(compress((name for group in groups for page in group.pages for name in page.names), is_chosen))
 
 
-def _count_products(keys: Ints, products: Ints) -> Ints:
-    """Return for each key, which are numbered from 0, the number of different products that have it."""
-    return np.bincount(np.unique((keys << 32) | (products & 0xFFFFFFFF)) >> 32)
+def _count_distinct(keys: Ints, values: Ints) -> Ints:
+    """Return for each key, which are numbered from 0, how many different values it comes with."""
+    return np.bincount(np.unique((keys.astype(np.int64) << 32) | (values & 0xFFFFFFFF)) >> 32)

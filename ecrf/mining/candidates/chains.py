@@ -76,8 +76,8 @@ class Chains:
     joining: Cues  # [gaps] for lying within a tuple
 
 
-def build_chains(lines: list[Line], usage: WordUsage, seeds: tuple[str, ...]) -> Chains:
-    """Tokenise the lines, and compute the cues of their tokens and gaps."""
+def build_chains(lines: list[Line], usage: WordUsage, seeds: tuple[str, ...], learnt: frozenset[str]) -> Chains:
+    """Tokenise the lines, and compute the cues of their tokens and gaps. `learnt` has the seeds that a crawl gave."""
     line_indices, spans, words, separators = [], [], [], []
     for number, line in enumerate(lines):
         end = 0
@@ -115,7 +115,7 @@ def build_chains(lines: list[Line], usage: WordUsage, seeds: tuple[str, ...]) ->
 
     # A measure is a number with a unit, which may be the next token. A code, such as a model number, is any other
     # token with digits, or a long bare number.
-    seed = flags(any(term in seed_matches for term in word) for word in token_terms)
+    seed = flags(any(term in seed_matches or term in learnt for term in word) for word in token_terms)
     bare = flags(len(word) == 1 and word[0][0].isdigit() for word in token_terms)
     unit = flags(word[0] in UNITS for word in token_terms) & previous(bare)
     measure = flags(word[0][0].isdigit() and len(word) > 1 and word[1] in UNITS for word in token_terms)

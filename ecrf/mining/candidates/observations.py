@@ -61,5 +61,5 @@ def observe(pages: Sequence[PreparedPage], seeds: tuple[str, ...], shops: Shops)
     source_groups = merge_groupings([view.template for view in views], feeds)
     lines = [line._replace(page=number) for number, page in enumerate(pages) for line in page.lines]
     usage = collect_word_usage(lines, dict.fromkeys(pair for page_pairs in likely_pairs for pair in page_pairs))
-    chains = build_chains(lines, usage, seeds)
+    chains = build_chains(lines, usage, seeds, shops.words)
     return Observations(views, source_groups, chains, np.array(fixed_lines, float), seeds, seed_matches)

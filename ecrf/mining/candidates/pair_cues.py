@@ -160,6 +160,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
         value_sentence=is_sentence,
         sentences_around=group_means(layouts, is_sentence),
         value_is_name=value_is_name & ~is_plain_row,
+        value_is_named_list=value_is_name & (ends - starts > 2),
         in_row=in_row[positions],
         value_has_rows=[
             pair.end - pair.start > 2
