@@ -24,7 +24,7 @@ from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, pro
 from ecrf.mining.sections import find_sections
 
 _MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
-_SURE_PAIR_BELIEF = 0.6  # a line in a pair with a higher belief is not read as phrases too
+_SURE_PAIR_BELIEF = 0.6  # a line that is more surely in some pair is not read as phrases too
 _MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
 # For an important attribute with a false candidate, plain or prominent. Through these, each belief moves the other.
 _UNMENTIONED_SCORES = (-0.2, -0.8)
@@ -136,21 +136,20 @@ def _drop_phrases_in_pairs(
 
     The bullets of a value that is a list of sentences keep theirs, since the pair's name is then little but a heading.
     """
-    paired_pieces = set()
-    for index in np.flatnonzero(pair_beliefs > _SURE_PAIR_BELIEF).tolist():
+    paired: defaultdict[tuple[int, int], float] = defaultdict(float)  # by page and piece
+    for index in np.flatnonzero(pair_beliefs > _MIN_PAIR_BELIEF).tolist():
         page = int(pairs.pages[index])
         pair = observations.pages[page].pairs.pairs[pairs.indices[index]]
-        pieces = observations.pages[page].outline.pieces[pair.start : pair.end]
+        items = observations.pages[page].outline.pieces[pair.start : pair.end]
         is_prose = (
-            len(pieces) > 2
-            and pieces[0].bullet
-            and sum(len(piece.text) for piece in pieces) > _PROSE_CHARACTERS * len(pieces)
+            len(items) > 2
+            and items[0].bullet
+            and sum(len(item.text) for item in items) > _PROSE_CHARACTERS * len(items)
         )
-        paired_pieces |= {
-            (page, piece) for piece in (pair.name, *range(pair.start, pair.start if is_prose else pair.end))
-        }
+        for piece in (pair.name, *(() if is_prose else range(pair.start, pair.end))):
+            paired[page, piece] += pair_beliefs[index]
     lines = observations.chains.lines
-    is_paired = [line.role != "title" and (line.page, line.pieces.start) in paired_pieces for line in lines]
+    is_paired = [line.role != "title" and paired[line.page, line.pieces.start] > _SURE_PAIR_BELIEF for line in lines]
     return [phrase for phrase in phrases if not is_paired[phrase.line]]
 
 

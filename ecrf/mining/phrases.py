@@ -11,12 +11,13 @@ from ecrf.crf.graph.model import Solution
 from ecrf.mining.candidates.chains import Chains
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means, number_keys
 from ecrf.mining.candidates.observations import Observations
-from ecrf.mining.candidates.words import CONNECTORS, has_price, has_trade_word, terms
+from ecrf.mining.candidates.words import CONNECTORS, has_measure, has_price, has_trade_word, terms
 from ecrf.mining.graph import CUT, FEATURE, NORMAL
 
 _MAX_ITEM_WORDS = 7  # of a bullet that is proposed whole
 _MAX_ADDED_WORDS = 3  # to a phrase that is widened to its whole bullet
 _NEGATION = re.compile(r"\b(?:do not|no|not|non|without|sem|sin|sans|senza|ohne|keine?|zonder|bez|без) ", re.IGNORECASE)
+_NAMED_ITEM = re.compile(r"([^\W\d_]{2,30}(?: [^\W\d_]{1,30}){0,2}) ?(:| (?=\d)) ?(\S.*)")
 _SENTENCE_END = re.compile(r"[^\W\d_]{4}[.!?](?: |$)")
 
 
@@ -75,8 +76,16 @@ def propose_whole_items(chains: Chains, phrases: list[Phrase]) -> list[Phrase]:
         )
         if is_short_item and (not found or is_cut_short):
             belief = found[0].belief if found else 0.0
-            by_line[index] = [Phrase(index, start, end, "", line.text.rstrip(".;,!*"), belief)]
+            by_line[index] = [Phrase(index, start, end, *_split_item(line.text.rstrip(".;,!*")), belief)]
     return [phrase for index in range(len(chains.lines)) for phrase in by_line[index]]
+
+
+def _split_item(text: str) -> tuple[str, str]:
+    """Return the name and value of a short bullet such as "Case width 27 mm". Most others have no name."""
+    match = _NAMED_ITEM.fullmatch(text)
+    if match and (match[2] == ":" or (has_measure(match[3][:12]) and CONNECTORS.isdisjoint(terms(match[1])[-1:]))):
+        return match[1], match[3]
+    return "", text
 
 
 def _span_text(chains: Chains, start: int, end: int) -> str:
@@ -92,6 +101,17 @@ def _span_text(chains: Chains, start: int, end: int) -> str:
     negation = next((match for match in _NEGATION.finditer(text) if match.start() < left <= match.end()), None)
     part = text[negation.start() if negation else left : right]
     return part + ")" * (part.count("(") > part.count(")") and text[right:].startswith(")"))
+
+
+def _runs_on(chains: Chains, phrase: Phrase) -> bool:
+    """Return whether the phrase is the opening words of a sentence that goes straight on."""
+    if phrase.end == len(chains.spans) or chains.token_lines[phrase.end] != phrase.line:
+        return False
+    text, (last, end) = chains.lines[phrase.line].text, chains.spans[phrase.end - 1]
+    following = text[end : chains.spans[phrase.end][1]]
+    opens_line = phrase.start == 0 or chains.token_lines[phrase.start - 1] != phrase.line
+    words = terms(f"{text[last:end]} {following}")
+    return opens_line and following[0] == " " and text[last:end].islower() and CONNECTORS.isdisjoint(words)
 
 
 def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoed: Floats, repeated: Floats) -> Cues:
@@ -128,9 +148,10 @@ def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoe
         subtitle=[line.role == "subtitle" for line in lines],
         seed=seed,
         measure=measure,
-        code=has_token_with("inside.code") * (1 - bullet),
+        code=np.maximum(has_token_with("inside.code") * (1 - bullet), [line.text[0] == "#" for line in lines]),
+        runs_on=[_runs_on(chains, phrase) for phrase in phrases] * bullet * (1 - measure),
         long=word_counts > 7,
-        one_word=word_counts == 1,
+        one_word=(word_counts == 1) & ~(fills_line & bullet),
         bare_number=[not any(map(str.isalpha, p.name + p.value)) for p in phrases] * (1 - measure),
         echoed=echoed,
         repeated=repeated,

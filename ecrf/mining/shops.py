@@ -1,8 +1,8 @@
 """Learns from a whole crawl what no single product shows: each shop's template, and the names of features.
 
-The pages of other products in one template are each other's background. What they all print is the shop's own text, and
-a name that they print with different values is a slot of the template. EM then runs over the summaries of all pages. It
-learns which layouts of each template hold features, and which names recur; those are the lexicon.
+The pages of other products in one template are each other's background: what they all print is the shop's own text. EM
+then runs over the summaries of all pages. It learns which layouts of each template hold features, and which names
+recur. Those names are the lexicon.
 """
 
 from collections import Counter, defaultdict
@@ -33,7 +33,6 @@ class Template:
     """What the pages of several products show about their template. The keys are the hashes of `summary.ROW`."""
 
     fixed: dict[int, float] = field(default_factory=dict)  # by pair or bullet, how surely every product has it
-    slots: set[int] = field(default_factory=set)  # the names that most products have, with different values
     layouts: dict[int, tuple[float, float]] = field(default_factory=dict)  # the expected true pairs, and all pairs
 
     def count_layouts(self, rows: NDArray[np.void]) -> Floats:
@@ -76,7 +75,6 @@ class Shops:
             len(rows),
             boilerplate=boilerplate * (sizes > 1),
             fixed=boilerplate * (sizes == 1),
-            slot=[name in template.slots for name in names] * (rows["score"] < 0),
             lexicon=known & ~seeded,
         )
 
@@ -110,7 +108,7 @@ def _find_templates(shops: Shops, pages: list[tuple[int, PageSummary]], seeds: t
     groups = []
     for number, members in by_template.items():
         products = _group_variants(members)
-        template = _compare_products(products) if len(products) > 1 else Template()
+        template = Template(_find_fixed_texts(products)) if len(products) > 1 else Template()
         if len(products) > 1:
             shops.templates[shops.index.add(index.sketches[number])] = template
         groups.append(_Group(template, members, len(products), seeds))
@@ -128,24 +126,13 @@ def _group_variants(members: Sequence[tuple[int, PageSummary]]) -> list[list[Pag
     return list(groups.values())
 
 
-def _compare_products(products: list[list[PageSummary]]) -> Template:
-    """Find the fixed texts and the slots of a template, from the pages of each of its products."""
-    texts: Counter[int] = Counter()
-    names: Counter[int] = Counter()
-    values = defaultdict(set)  # by name
+def _find_fixed_texts(products: list[list[PageSummary]]) -> dict[int, float]:
+    """Return the pairs and bullets that most of a template's products have. Each product comes as its pages."""
+    counts: Counter[int] = Counter()
     for pages in products:
-        rows = {
-            row for page in pages for row in zip(page.rows["name"].tolist(), page.rows["text"].tolist(), strict=True)
-        }
-        texts.update({text for _, text in rows} | {item for page in pages for item in page.items.tolist()})
-        names.update({name for name, _ in rows})
-        for name, text in rows:
-            values[name].add(text)
+        counts.update({text for page in pages for text in (*page.rows["text"].tolist(), *page.items.tolist())})
     others = len(products) - 1
-    certainty = 1 - 0.5**others
-    fixed = {text: certainty for text, count in sorted(texts.items()) if count - 1 >= _MIN_FIXED_SHARE * others}
-    slots = {name for name, count in names.items() if count - 1 >= others / 2 and not values[name] <= fixed.keys()}
-    return Template(fixed, slots)
+    return {text: 1 - 0.5**others for text, count in sorted(counts.items()) if count - 1 >= _MIN_FIXED_SHARE * others}
 
 
 class _Group:

@@ -90,7 +90,7 @@ def _compute_pairing_cues(outline: Outline, pairs: Pairs, lists: Ints) -> Cues:
         ],
         title_value=[2 < len(value) < 0.6 * len(title) and value.casefold() in title for value in short_values]
         * is_structured,
-        sheet=[bool(name.marks & SHEET) for name in names] * is_structured,
+        sheet=[name.marks & (SHEET | ASIDE) == SHEET for name in names] * is_structured,
         summary=[bool(name.marks & SUMMARY) for name in names] * is_structured,
     )
 
@@ -124,7 +124,10 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
     name_link, value_link = name_marks & LINK > 0, value_marks & LINK > 0
     value_is_name = np.array([first.colon for first in value_starts], bool)
     # A filter or a menu offers several links under one name.
-    choices = [p.end - p.start > 1 and all(x.marks & LINK for x in pieces[p.start : p.end]) for p in pairs.pairs]
+    choices = [
+        (p.end - p.start > 1 or " | " in value) and all(piece.marks & LINK for piece in pieces[p.start : p.end])
+        for p, value in zip(pairs.pairs, values, strict=True)
+    ]
     # "Bands | GSM: 900" is one tuple among plain rows, and elsewhere a heading with a row below it.
     is_plain_row = (group_means(layouts, value_is_name) < 0.3) & (np.bincount(lists)[lists] > 3) & (ends - starts == 2)
     in_row = np.zeros(len(pieces) + 1, bool)
@@ -158,6 +161,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
         long_value=np.log(np.maximum(lengths, 60) / 60),
         long_values_around=group_means(layouts, lengths > 90),
         value_sentence=is_sentence,
+        restated_around=group_means(layouts, [_is_headline(*pair) for pair in zip(names, openings, strict=True)]),
         sentences_around=group_means(layouts, is_sentence),
         value_is_name=value_is_name & ~is_plain_row,
         value_is_named_list=value_is_name & (ends - starts > 2),
@@ -187,6 +191,11 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
         form_label=[outline.page.nodes[piece.node].tag == "label" for piece in name_pieces],
         repeated_around=group_means(layouts, name_copies > 1) ** 2,
     )
+
+
+def _is_headline(name: str, value: str) -> bool:
+    """Return whether the value is a long text that repeats most of the name, as under a selling point's headline."""
+    return len(value) > 60 and 2 * len(set(terms(name)) & set(terms(value))) > len(terms(name))
 
 
 def _is_contact(value: str) -> bool:
