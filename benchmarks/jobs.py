@@ -94,6 +94,7 @@ _PARTS = {
         "homepages": ("papers.homepages:run_table_4", "first paper: Table 4"),
         "mining": ("papers.mining:tables", "second paper: Tables 4 and 5"),
         "mining-ablations": ("papers.mining:ablations", "second paper: each departure undone"),
+        "mining-crawl": ("papers.mining_crawl:ablations", "second paper: what a crawl and a catalogue add"),
         "mining-refits": ("papers.mining:refits", "second paper: weights fitted on other shops, and by its Figure 4"),
     },
 }

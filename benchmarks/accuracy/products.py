@@ -1,5 +1,6 @@
 """Measures mining on the labelled products: its tuples, important features and alignment."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
@@ -94,12 +95,25 @@ def compute_scores(gold: list[dict], results: list[list[list]]) -> dict[str, flo
 
 def unpack_products(setting: Setting, *archives: str) -> tuple[Path, Path]:
     """Unpack these archives of pages, and return the data folder and the folder of the pages."""
-    data = setting.need(*GOLD_FILES, "products/lexicons", *(f"products/{name}.tar.xz" for name in archives))
+    data = setting.need(
+        *GOLD_FILES, "products/groups.jsonl", "products/lexicons", *(f"products/{name}.tar.xz" for name in archives)
+    )
     return data, unpack_pages(data, setting.folder("products"), archives)
 
 
+def list_crawl(data: Path, folder: Path, domain: str, split: str) -> list[list[str]]:
+    """Return all the pages of a domain, by product. The test products are left out unless the split is theirs."""
+    groups = [json.loads(line) for line in (data / "products" / "groups.jsonl").read_text("utf-8").splitlines()]
+    products = [
+        (group["split"], group["pages"] + group["extra_pages"]) for group in groups if group["domain"] == domain
+    ]
+    grouped = {folder / page for _, pages in products for page in pages}
+    crawl = [[str(folder / page) for page in pages] for own, pages in products if own != "test" or split == "test"]
+    return crawl + [[str(path)] for path in sorted(folder.glob(f"{domain}/*/*")) if path not in grouped]
+
+
 def accuracy(setting: Setting) -> Iterator[Table]:
-    """Score `ecrf.mine` on each group of domains, and count its tuples on pages with no product."""
+    """Score `ecrf.mine` on each domain and `mine_many` on the players, and count tuples on pages with no product."""
     data, folder = unpack_products(setting, "camera", "phone", "modern", "nba", "nonproduct")
 
     def mine_rows(paths: list[Path], domain: str) -> list:
@@ -112,6 +126,12 @@ def accuracy(setting: Setting) -> Iterator[Table]:
                 mine_rows([folder / page["page"] for page in product["pages"]], product["domain"]) for product in gold
             ]
             rows[" and ".join(domains)] = compute_scores(gold, results)
+    crawl = list_crawl(data, folder, "nba", setting.split)
+    mined = ecrf.mine_many(crawl, lexicon=lexicon_path(data, "nba"))
+    found = {source: tuples for product in mined for source, tuples in product.tuples.items()}
+    gold = read_products(data, setting.split, "nba")
+    results = [[found[str(folder / page["page"])] for page in product["pages"]] for product in gold]
+    rows[f"nba, all {len(found)} pages in one run"] = compute_scores(gold, results)
     false_tuples = [len(mine_rows([path], "phone")[0]) for path in sorted(folder.glob("nonproduct/*/*"))]
     rows[f"{len(false_tuples)} pages with no product"] = {"tuples found": sum(false_tuples)}
     yield Table("Mining", rows, "F1, precision (P) and recall (R), in per cent.", 1)

@@ -19,7 +19,8 @@ from ecrf.api.crawl import CrawledPage, Listed, open_pages
 from ecrf.document.html import read_page
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.product.reading import read_product
-from ecrf.mining.candidates.prepared import PageSummary, prepare_page
+from ecrf.mining.candidates.prepared import prepare_page
+from ecrf.mining.candidates.summary import PageSummary
 from ecrf.mining.results import mine_pages
 from ecrf.mining.shops import Shops, learn_shops
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure

@@ -1,8 +1,9 @@
 """Turns several shops' pages for one product into (feature, value) tuples. It opens no page and starts no process.
 
-Start at `results.mine_pages`. `candidates/` proposes tuples and describes them by cues. `inference` builds one factor
-graph over all pages (`graph`, `pair_factors`, `phrases`), adapts it to the shops' layouts (`em`), aligns the tuples
-across pages (`attributes`) and judges which features matter (`importance`).
+Start at `results.mine_pages`. `candidates/` proposes tuples and describes them by cues, and `shops` learns templates
+and a lexicon from the whole crawl. `inference` builds one factor graph over a product's pages (`graph`, `pair_factors`,
+`phrases`), adapts it to the shops' layouts (`em`), aligns the tuples across pages (`attributes`) and judges which
+features matter (`importance`).
 
 A feature here is a feature of the product. The observed features of the graph's variables are called cues.
 """

@@ -60,7 +60,7 @@ def decode_phrases(chains: Chains, solution: Solution, tokens: Ints, gaps: Ints)
 
 
 def propose_whole_items(chains: Chains, phrases: list[Phrase]) -> list[Phrase]:
-    """Return the phrases, with each short bullet as one whole unless it has a name or several phrases.
+    """Return the phrases, with most short bullets as one whole.
 
     With no number or seed, a bullet such as "Puff sleeves" becomes a tuple only if its list supports it.
     """
@@ -71,11 +71,11 @@ def propose_whole_items(chains: Chains, phrases: list[Phrase]) -> list[Phrase]:
     for index, (line, (start, end)) in enumerate(zip(chains.lines, pairwise(bounds), strict=True)):
         found = by_line[index]
         is_short_item = line.role == "bullet" and 0 < end - start <= _MAX_ITEM_WORDS
-        is_cut_short = (
-            len(found) == 1 and not found[0].name and end - start - (found[0].end - found[0].start) <= _MAX_ADDED_WORDS
-        )
-        if is_short_item and (not found or is_cut_short):
-            belief = found[0].belief if found else 0.0
+        # Parts of a short bullet are worth less than the whole, unless they have names or each has its own amount.
+        uncovered = end - start - sum(phrase.end - phrase.start for phrase in found)
+        are_parts = not any(phrase.name for phrase in found) and sum(has_measure(phrase.value) for phrase in found) < 2
+        if is_short_item and (not found or (are_parts and uncovered <= _MAX_ADDED_WORDS)):
+            belief = max((phrase.belief for phrase in found), default=0.0)
             by_line[index] = [Phrase(index, start, end, *_split_item(line.text.rstrip(".;,!*")), belief)]
     return [phrase for index in range(len(chains.lines)) for phrase in by_line[index]]
 

@@ -71,11 +71,12 @@ def test_importance_where_titles_state_no_feature(tmp_path):
     "rows",
     [
         [(f"{n} Sterne", f"{n * 7}") for n in (5, 4, 3, 2, 1)],
+        [("Kiváló", "120"), ("Jó", "31"), ("Közepes", "8"), ("Gyenge", "5"), ("Rossz", "14")],
         [("Kontakt", "+49 30 5550 1234"), ("Filiale", "030 55501299")],
         [("S", "92"), ("M", "96"), ("L", "100"), ("XL", "104")],
         [("Ended", "28 Nov, 2020 14:06:11 GMT")],
     ],
-    ids=["ratings", "telephones", "sizes", "moment"],
+    ids=["stars", "ratings", "telephones", "sizes", "moment"],
 )
 def test_other_tables_stay_out(tmp_path, rows):
     assert mine_tuples(save(tmp_path / "a", "dl", below=listing("table", rows))) == SHEET
@@ -121,6 +122,25 @@ def test_highlights_need_no_number_or_seed(tmp_path):
     items = ["Puff sleeves", "Buttons at front", "No inner lining", "Do not bleach"]
     found = mine_tuples(save(tmp_path / "a", "table", above=bullets(items)))
     assert found == [(None, item) for item in items] + SHEET
+
+
+def test_a_short_bullet_that_ends_in_an_amount_is_named(tmp_path):
+    items = ["Cord length 80 cm", "Boils at 100 °C", "Brushed steel body"]
+    found = mine_tuples(save(tmp_path / "a", "table", SHEET[:3], above=bullets(items)))
+    assert found[:3] == [("Cord length", "80 cm"), (None, items[1]), (None, items[2])]
+
+
+def test_the_contents_of_the_box_are_one_tuple(tmp_path):
+    below = f"<div><h2>Mukana</h2>{bullets(['1 x kettle', '1 x base', '2 x filter'])}</div>"
+    assert mine_tuples(save(tmp_path / "a", "table", below=below))[4:] == [
+        ("Mukana", "1 x kettle; 1 x base; 2 x filter")
+    ]
+
+
+def test_rows_whose_elements_run_together_are_split(tmp_path):
+    page = tmp_path / "a.html"
+    page.write_text("<h1>Oake kettle</h1><p>" + "".join(f"<span>{name}: {value}</span>" for name, value in SHEET))
+    assert mine_tuples(str(page)) == SHEET
 
 
 def test_features_that_a_page_contrasts_stay_apart(tmp_path):
@@ -178,6 +198,6 @@ def test_accuracy_floors(data, tmp_path):
     gold, lexicon = read_products(data, "dev", "phone"), lexicon_path(data, "phone")
     found = [ecrf.mine([tmp_path / page["page"] for page in one["pages"]], lexicon=lexicon) for one in gold]
     scores = compute_scores(gold, [list(one.tuples.values()) for one in found])
-    assert scores["tuples"] >= 89
+    assert scores["tuples"] >= 95
     assert scores["aligned"] >= 78
     assert scores["important"] >= 72

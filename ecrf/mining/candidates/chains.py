@@ -107,7 +107,7 @@ def build_chains(lines: list[Line], usage: WordUsage, seeds: tuple[str, ...], le
 
     def previous(values: np.ndarray) -> np.ndarray:
         """Shift the flags to the next token, but not across a break."""
-        return np.concatenate([values[-1:], values[:-1]]) & ~after_break
+        return np.asarray(np.concatenate([values[-1:], values[:-1]]) & ~after_break)
 
     def following(values: np.ndarray) -> np.ndarray:
         """Shift the flags to the token before, but not across a break."""

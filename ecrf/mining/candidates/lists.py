@@ -42,9 +42,6 @@ def find_lines(outline: Outline) -> Iterator[Line]:
             text = text[text.find(piece.text) :]
         if len(text) > 400 or text.count(" ") >= _MAX_LINE_WORDS or text == outline.title:
             continue
-        if title and span.start == title.stop and text.count(" ") > 2 and len(span) == 1 and not piece.bullet:
-            yield Line(0, "subtitle", text, span, -1)
-            continue
         node = nodes[piece.node]
         tags = node.tag, nodes[node.parent].tag, nodes[nodes[node.parent].parent].tag
         # A line counts as a bullet if it has a bullet sign, or fills a list item or a cell that follows a picture.
@@ -56,6 +53,8 @@ def find_lines(outline: Outline) -> Iterator[Line]:
             list_start = list_start if span.start == last_bullet_end else span.start
             last_bullet_end = span.stop
             yield Line(0, "bullet", text, span, list_start)
+        elif title and span.start == title.stop and text.count(" ") > 2 and len(span) == 1:
+            yield Line(0, "subtitle", text, span, -1)
 
 
 def group_lists(lines: Sequence[Line]) -> list[list[Line]]:

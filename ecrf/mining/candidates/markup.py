@@ -103,6 +103,7 @@ def read_properties(product: Item | None) -> list[tuple[str, str]]:
         for item in product.children("additionalproperty")
         if (name := (item.name or item.text("propertyid")).strip(" :")) and not _SHOP_KEY.search(name)
     ]
+    rows = [(" ".join(name.split()), " ".join(value.split())) for name, value in rows]
     return [
         (name, value)
         for name, value in dict.fromkeys(rows)

@@ -32,7 +32,8 @@ def compute_pair_cues(outline: Outline, pairs: Pairs) -> Cues:
     """Compute the cues of a page's pairs."""
     layouts = number_keys(pairs.layouts[1].tolist())
     # A list is a series of pairs of one layout with little between them. Lone pairs occur all over a page.
-    lists, latest = [], {}  # by layout: the end of its last pair, and that pair's list
+    lists = []
+    latest: dict[int, tuple[int, int]] = {}  # by layout: the end of its last pair, and that pair's list
     for number, (pair, layout) in enumerate(zip(pairs.pairs, layouts.tolist(), strict=True)):
         end, list_number = latest.get(layout, (-9, 0))
         lists.append(list_number if pair.name - end <= 3 else number)
@@ -45,7 +46,7 @@ def compute_markup_cues(cue_names: tuple[str, ...], properties: Sequence[tuple[s
     """Compute the cues of the pairs that only a page's markup has."""
     cues = Cues(cue_names, np.zeros((len(properties), len(cue_names))))
     cues["pair.bias"][:] = cues["pairing.markup"][:] = 1
-    cues["pair.trade"][:] = cues["pair.trade_around"][:] = [has_trade_word(name) for name, _ in properties]
+    cues["pair.trade"][:] = cues["pair.trade_around"][:] = [_is_trade_name(*row) for row in properties]
     cues["pair.price"][:] = [has_price(value) for _, value in properties]
     return cues
 
@@ -110,7 +111,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
     name_digits = np.array([len(_DIGIT.findall(name)) for name in names])
     lengths = np.array([len(value) for value in values])
     openings = [value[:_MAX_READ_CHARACTERS] for value in values]
-    trade = np.array([has_trade_word(name) for name in names], bool)
+    trade = np.array([_is_trade_name(*pair) for pair in zip(names, openings, strict=True)], bool)
     price = np.array([has_price(f"{a} {b}") for a, b in zip(names, openings, strict=True)], bool)
     trade_value = np.array([has_trade_word(value) for value in openings], bool)
     trade_headings = {
@@ -191,6 +192,15 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
         form_label=[outline.page.nodes[piece.node].tag == "label" for piece in name_pieces],
         repeated_around=group_means(layouts, name_copies > 1) ** 2,
     )
+
+
+def _is_trade_name(name: str, value: str) -> bool:
+    """Return whether a name speaks of buying or reviews. An energy or power rating does not."""
+    if not has_trade_word(name):
+        return False
+    kind, _, last = name.rpartition(" ")
+    is_class = last.lower() == "rating" and kind and not has_trade_word(kind)
+    return not (is_class and (value[:1].isalpha() or has_measure(value)))
 
 
 def _is_headline(name: str, value: str) -> bool:

@@ -64,8 +64,8 @@ def prepare_page(page: Page, weights: Weights | None = None, items: Sequence[Ite
     lists = group_lists(lines)
     list_cues = describe_lists(outline, product, lists, pairs, cues.score(weights))
     lines = [line for line in lines if line.role != "bullet"]
-    for items, belief in zip(lists, logistic(list_cues.score(weights)).tolist(), strict=True):
-        lines += [line._replace(list_belief=belief) for line in items] if belief > _MIN_LIST_BELIEF else []
+    for bullets, belief in zip(lists, logistic(list_cues.score(weights)).tolist(), strict=True):
+        lines += [line._replace(list_belief=belief) for line in bullets] if belief > _MIN_LIST_BELIEF else []
 
     pieces, blocks = list(outline.pieces), find_blocks(outline)
     if properties := _mark_printed_properties(read_properties(product), pairs, cues, weights):
