@@ -96,6 +96,7 @@ def compute_list_cues(outline: Outline, lists: list[list[Line]], rows: Ints, des
         measures=share([has_measure(text) for text in texts]) ** 0.5,
         title_words=share([not title_words.isdisjoint(each) for each in words]) ** 0.5,
         described=share([len(each & described) > 0.7 * len(each) > 0 for each in words]) ** 0.5,
+        sentences_alone=share([text[-1] == "." and not has_measure(text) for text in texts]) * (len(rows) == 0),
         trade=trade**0.5,
         trade_heading=[has_trade_word(outline.find_heading(start)) for start in starts.tolist()],
         links=share([any(pieces[i].marks & LINK for i in line.pieces) for items in lists for line in items]),
