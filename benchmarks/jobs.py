@@ -80,6 +80,7 @@ _PARTS = {
             "accuracy.linking:count_wrong_merges",
             "wrong merges among DBLP's records, and noisy copies of them",
         ),
+        "alignment": ("accuracy.alignment:score_alignment", "features lined up across products"),
         "mining": ("accuracy.products:accuracy", "tuples, important features and alignment"),
         "importance": ("accuracy.importance:score_unseen_kinds", "important features of kinds that no fit has seen"),
     },

@@ -1,13 +1,12 @@
 """Gives attributes their ids, and names that a reader can tell apart."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ecrf.mining.candidates.words import terms
 from ecrf.mining.profiles import Profile
 from ecrf.mining.statements import ANSWER, GRID, NUMBER, TEXT, find_stems
-from ecrf.text.units import find_quantities, split_unit
+from ecrf.text.units import find_quantities, find_unit, split_unit
 
 _MAX_ID_WORDS = 6
 
@@ -59,15 +58,16 @@ def _name_row(profile: Profile) -> Iterator[str]:
 
 
 def _name_phrase(profile: Profile) -> str:
-    """Name a phrase by its words, or by what its unit measures if it has no others."""
+    """Name a phrase by its words without its amount, or by what its unit measures if it has no others."""
     value, quantities = profile.values[0], find_quantities(profile.values[0])
-    if profile.name or not quantities or not (unit := quantities[0].unit):
+    unit = quantities[0].unit if quantities else None
+    if profile.name or not (unit or len(profile.values) > 1):
         return _capitalize(profile.name or value)
-    start, end = quantities[0].start, quantities[0].end
-    words = (
-        re.sub(r"\s+", " ", f"{value[:start]} {value[end:]}").strip(" ,.-") if value.isascii() or not start else value
-    )
-    return _capitalize(words if len(words) > 2 and len(quantities) == 1 else f"{unit.dimension} ({unit.symbol})")
+    words = [
+        word for word in value.split() if not any(map(str.isdigit, word)) and not (unit and find_unit(word) == unit)
+    ]
+    text = " ".join(words).strip(" ,.:-–")
+    return _capitalize(text if len(text) > 2 else f"{unit.dimension} ({unit.symbol})" if unit else value)
 
 
 def _capitalize(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Sums up how a crawl words its features, and computes the cues for two wordings being one attribute.
+"""Sums up how a crawl words its features, and what its pages show about each wording.
 
 A wording is a row's name in one section and with one form of value, or a phrase without its numbers. Its profile is
 small whatever the number of products, and so can be kept with a catalogue.
@@ -8,18 +8,15 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import log10
 
-import numpy as np
-
-from ecrf.mining.candidates.cues import Cues, Floats, Ints, number_keys
-from ecrf.mining.candidates.words import UNITS, hash_text, stem
+from ecrf.mining.candidates.words import hash_text
 from ecrf.mining.labels import label_name, label_rows
-from ecrf.mining.sets import Sets, join_proposals
+from ecrf.mining.sets import Sets
 from ecrf.mining.statements import (
     ANSWER,
     GRID,
     NUMBER,
+    SYMBOLS,
     TEXT,
     Statement,
     find_measures,
@@ -30,8 +27,7 @@ from ecrf.product_types import Mined, MinedTuple
 
 MAX_PARTNERS = 8  # that one word or link proposes for a wording, which keeps the number of comparisons linear
 _SAMPLE_SIZE, _MAX_SAMPLE_CHARACTERS = 12, 80
-_SYMBOLS = frozenset(map(stem, UNITS))
-_CONTEXT_BITS = 512
+CONTEXT_BITS = 512
 _MAX_TOKENS = 12  # words of a profile's values that propose comparisons
 
 
@@ -91,7 +87,7 @@ def find_wording(row: MinedTuple) -> str:
     """Return the key of a tuple's wording."""
     read = read_statement(row.feature or "", row.value)
     if row.role == "pair" and row.feature:
-        return f"{label_name(row.feature or '')}|{(row.section or '').casefold()}|{read.form}"
+        return f"{label_name(row.feature)}|{(row.section or '').casefold()}|{read.form}"
     return "|" + " ".join(sorted({word for word in read.name + read.value if not word[0].isdigit()}))
 
 
@@ -151,42 +147,10 @@ class Survey:
             self.profiles[wording].products += 1
             self._products.extend((wording, number))
 
-    def compare(self) -> tuple[Ints, Ints, Cues]:
-        """Return pairs of wordings, at least one of them not lined up yet, and their cues for being one attribute."""
-        profiles = self.profiles
-        products, features, values, rows = (
-            Sets(len(profiles), found[0::2], found[1::2])
-            for found in (self._products, self._features, self._values, self._rows)
-        )
-        ranks = [-profile.rank for profile in profiles]
-        tokens = Sets.of([profile.list_tokens() for profile in profiles])
-        a, b = join_proposals(sets.propose(ranks, MAX_PARTNERS) for sets in (tokens, features, rows))
-        is_new = np.array([not profile.attribute for profile in profiles], bool)
-        a, b = a[is_new[a] | is_new[b]], b[is_new[a] | is_new[b]]
-        together = products.overlap(a, b)
-        linked, agreed = np.minimum(features.overlap(a, b), together), np.minimum(values.overlap(a, b) / 2, together)
-        forms = np.array([profile.form for profile in profiles], str)
-        is_amount, is_row = (forms != TEXT) & (forms != ANSWER), np.array([bool(p.label) for p in profiles], bool)
-        weight = np.log(np.clip(together, 1, 20))
-        links = Cues.from_columns(
-            "across",
-            len(a),
-            linked=linked / (together + 0.5),
-            unlinked=(together - linked) / (together + 1),
-            often_linked=weight * linked / np.maximum(together, 1),
-            often_unlinked=weight * (1 - linked / np.maximum(together, 1)),
-            linked_phrase=linked / (together + 0.5) * ~(is_row[a] & is_row[b]),
-            unlinked_phrases=(together > 0) & (linked == 0) & ~(is_row[a] | is_row[b]),
-            restated=np.minimum(rows.overlap(a, b) / np.maximum(together, 1), 1),
-            often_agreed=weight * agreed / np.maximum(together, 1),
-            other_amounts=(together - agreed) / (together + 1) * (is_amount[a] & is_amount[b]),
-        )
-        kinship = _measure_kinship([profile.context for profile in profiles], a, b)
-        return (
-            a,
-            b,
-            links | _compute_profile_cues(profiles, a, b, np.clip(1.5 - kinship / 0.15, 0, 1) * (together == 0)),
-        )
+    def make_sets(self) -> list[Sets]:
+        """Return each wording's products, its features and values in those products, and its rows on their pages."""
+        lists = self._products, self._features, self._values, self._rows
+        return [Sets(len(self.profiles), found[0::2], found[1::2]) for found in lists]
 
 
 def _sketch_context(product: Mined) -> int:
@@ -196,16 +160,9 @@ def _sketch_context(product: Mined) -> int:
         for tuples in product.tuples.values()
         for row in tuples
         for word in find_stems(row.feature or row.value)
-        if word.isalpha() and word not in _SYMBOLS
+        if word.isalpha() and word not in SYMBOLS
     )
-    return sum({1 << hash_text(word) % _CONTEXT_BITS for word, _ in words.most_common(_CONTEXT_BITS // 8)})
-
-
-def _measure_kinship(contexts: Sequence[int], a: Ints, b: Ints) -> Floats:
-    """Return the share of words that two contexts have in common, beyond those that would collide by chance."""
-    sizes = np.array([context.bit_count() for context in contexts])
-    shared = np.array([(contexts[x] & contexts[y]).bit_count() for x, y in zip(a.tolist(), b.tolist(), strict=True)])
-    return np.asarray((shared - sizes[a] * sizes[b] / _CONTEXT_BITS) / (np.sqrt(sizes[a] * sizes[b]) + 1))
+    return sum({1 << hash_text(word) % CONTEXT_BITS for word, _ in words.most_common(CONTEXT_BITS // 8)})
 
 
 def _list_value_keys(read: Statement) -> Sequence[object]:
@@ -216,83 +173,3 @@ def _list_value_keys(read: Statement) -> Sequence[object]:
         return [(frozenset(read.value), half) for half in (0, 1)]
     number = read.quantities[0].number
     return [*find_measures(read)[:2], (number, 0), (number, 1)] if read.form != NUMBER else [(number, 0), (number, 1)]
-
-
-def _find_median(numbers: list[float]) -> float:
-    """Return the logarithm of the median of the positive numbers, or NaN."""
-    positive = sorted(number for number in numbers if number > 0)
-    return log10(positive[len(positive) // 2]) if positive else np.nan
-
-
-def _compute_profile_cues(profiles: Sequence[Profile], a: Ints, b: Ints, strangeness: Floats) -> Cues:
-    """Compute the cues that need no product to state both wordings: their names, units and ranges of values.
-
-    `strangeness` is 1 where the two are wordings of unrelated kinds of product, and 0 where of the same kind.
-    """
-    samples = [profile.read_values() for profile in profiles]
-    is_row = np.array([bool(profile.label) for profile in profiles], bool)
-    value_words = [
-        [word for s in read if s.answer is None for word in s.value if word not in _SYMBOLS] for read in samples
-    ]
-    # The name of a phrase is all its words.
-    name_words = [
-        read[0].name if row else [word for word in read[0].name + read[0].value if not word[0].isdigit()]
-        for read, row in zip(samples, is_row, strict=True)
-    ]
-    section_words = [find_stems(profile.section) for profile in profiles]
-    names, sections = Sets.of(name_words, weighted=True), Sets.of(section_words)
-    full_names = Sets.of(
-        [[*name, *section] for name, section in zip(name_words, section_words, strict=True)], weighted=True
-    )
-    values = Sets.of(value_words, weighted=True)
-    words = Sets.of(
-        [[word for s in read for word in s.name + s.value if not word[0].isdigit()] for read in samples], weighted=True
-    )
-    labels, forms = number_keys([p.label for p in profiles]), np.array([p.form for p in profiles], str)
-    is_ambiguous = (np.bincount(labels, [p.is_ambiguous for p in profiles]) > 0)[labels]
-    is_short = np.array([len(name) == 1 for name in name_words], bool)
-    has_unit = ~np.isin(forms, (TEXT, ANSWER, NUMBER, GRID))
-    is_amount, form_numbers = has_unit | (forms == NUMBER) | (forms == GRID), number_keys(forms.tolist())
-    is_bare, is_answer = forms == NUMBER, forms == ANSWER
-    ranges = np.array([sum(s.is_range for s in read) / len(read) for read in samples])
-    sizes: Floats = np.array([_find_median([s.quantities[0].size for s in read if s.quantities]) for read in samples])
-    numbers: Floats = np.array(
-        [_find_median([s.quantities[0].number for s in read if s.quantities]) for read in samples]
-    )
-
-    # From here on, each array has an entry for each comparison.
-    both_rows = is_row[a] & is_row[b]
-    equal_names, same_form = both_rows & (labels[a] == labels[b]), form_numbers[a] == form_numbers[b]
-    name_overlap, smaller_name = names.overlap(a, b), np.minimum(names.sizes[a], names.sizes[b])
-    name_dice = 2 * name_overlap / (names.sizes[a] + names.sizes[b] + 1e-9)
-    other_sections = (sections.sizes[a] * sections.sizes[b] > 0) & (sections.dice(a, b) < 0.999)
-    same_dimension, both_amounts = same_form & has_unit[a], is_amount[a] & is_amount[b]
-    one_bare = both_amounts & (is_bare[a] | is_bare[b])
-    gaps = np.nan_to_num(np.abs(np.where(same_dimension, sizes[a] - sizes[b], numbers[a] - numbers[b])), nan=0.3)
-    is_comparable, value_dice = both_amounts & (same_form | one_bare), values.dice(a, b)
-    phrase_size = np.select(
-        [is_row[a], is_row[b]], [words.sizes[b], words.sizes[a]], np.maximum(words.sizes[a], words.sizes[b])
-    )
-    return Cues.from_columns(
-        "across",
-        len(a),
-        bias=1,
-        both_named=both_rows,
-        equal_names=equal_names,
-        unrelated=strangeness * ~equal_names,
-        ambiguous=equal_names & is_ambiguous[a] & (other_sections | (sections.sizes[a] != sections.sizes[b])),
-        other_sections=equal_names & is_short[a] & other_sections & (value_dice < 0.1) & ~same_dimension,
-        names=name_dice,
-        sections=np.maximum(full_names.dice(a, b) - name_dice, 0),
-        name_within=(name_overlap > smaller_name - 1e-6) & (name_overlap > 0) & ~equal_names,
-        other_names=smaller_name - name_overlap > 1e-6,
-        values=value_dice,
-        covered=words.overlap(a, b) / (phrase_size + 1e-9) * ~both_rows,
-        same_dimension=same_dimension,
-        other_form=both_amounts & ~same_form & ~one_bare,
-        amount_and_text=is_amount[a] ^ is_amount[b],
-        one_answer=is_answer[a] ^ is_answer[b],
-        one_range=np.abs(ranges[a] - ranges[b]) * (both_rows & ~equal_names),
-        near=is_comparable * ~equal_names * np.maximum(1 - gaps / 0.4, 0),
-        far=is_comparable * ~(equal_names & same_form) * np.clip(gaps - 0.4, 0, 1),
-    )

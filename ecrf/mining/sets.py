@@ -1,6 +1,6 @@
 """Many sets of keys, held in flat arrays so that many pairs of them can be compared at once."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ecrf.mining.candidates.cues import Floats, Ints
 
-_BATCH = 1 << 17  # keys that are looked up at once, which bounds the memory
+_BATCH = 1 << 15  # keys that are looked up at once, which bounds the memory
 
 
 class Sets:
@@ -37,13 +37,11 @@ class Sets:
         """Return the weight of the keys that each set `a[i]` shares with `b[i]`, in the time that the smaller needs."""
         is_smaller = self._lengths[a] <= self._lengths[b]
         small, large = np.where(is_smaller, a, b), np.where(is_smaller, b, a)
-        shared, ends = np.zeros(len(a)), np.cumsum(self._lengths[small])
-        cuts = [0, *(np.flatnonzero(np.diff(ends // _BATCH)) + 1).tolist(), len(a)]
-        for start, end in pairwise(cuts):
-            pairs, entries = _expand(self._starts[small[start:end]], self._lengths[small[start:end]])
-            wanted = large[start:end][pairs] << 32 | self._keys[entries]
-            found = self._entries[np.searchsorted(self._entries, wanted) % max(len(self._entries), 1)] == wanted
-            shared[start:end] = np.bincount(pairs, self._weights[entries] * found, end - start)
+        shared = np.zeros(len(a))
+        for pairs, entries in _expand(self._starts[small], self._lengths[small]):
+            wanted = large[pairs] << 32 | self._keys[entries]
+            found = self._entries[np.searchsorted(self._entries, wanted) % len(self._entries)] == wanted
+            shared[pairs[0] : pairs[-1] + 1] = np.bincount(pairs - pairs[0], self._weights[entries] * found)
         return shared
 
     def dice(self, a: Ints, b: Ints) -> Floats:
@@ -55,9 +53,11 @@ class Sets:
         order = np.lexsort((self._owners, np.asarray(ranks)[self._owners], self._keys))
         keys, owners = self._keys[order], self._owners[order]
         starts = np.searchsorted(keys, keys)
-        later, earlier = _expand(starts, np.minimum(np.arange(len(keys)) - starts, limit))
-        x, y = owners[earlier], owners[later]
-        return np.unique(np.minimum(x, y) << 32 | np.maximum(x, y))
+        found = [np.empty(0, np.int64)]
+        for later, earlier in _expand(starts, np.minimum(np.arange(len(keys)) - starts, limit)):
+            x, y = owners[earlier], owners[later]
+            found.append(np.unique(np.minimum(x, y) << 32 | np.maximum(x, y)))
+        return np.concatenate(found)
 
 
 def join_proposals(proposals: Iterable[Ints]) -> tuple[Ints, Ints]:
@@ -66,7 +66,11 @@ def join_proposals(proposals: Iterable[Ints]) -> tuple[Ints, Ints]:
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
-def _expand(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Return, for every position in each of some ranges, the range's number and the position."""
-    ranges = np.repeat(np.arange(len(starts)), lengths)
-    return ranges, np.arange(len(ranges)) + (starts - np.cumsum(lengths) + lengths)[ranges]
+def _expand(starts: Ints, lengths: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Yield in batches, for every position in each of some ranges, the range's number and the position."""
+    ends = np.cumsum(lengths)
+    shifts = starts - ends + lengths
+    cuts = np.flatnonzero(np.diff(ends // _BATCH)) + 1 if len(ends) and ends[-1] > _BATCH else ()
+    for first, last in pairwise([0, *cuts, len(ends)]):
+        if len(ranges := np.repeat(np.arange(first, last), lengths[first:last])):
+            yield ranges, np.arange(len(ranges)) + (ends[first] - lengths[first]) + shifts[ranges]

@@ -5,11 +5,12 @@ from functools import lru_cache
 from math import floor, log
 from typing import NamedTuple
 
-from ecrf.mining.candidates.words import CONNECTORS, UNSPACED, stem, terms
+from ecrf.mining.candidates.words import CONNECTORS, UNITS, UNSPACED, stem, terms
 from ecrf.text.units import Quantity, find_quantities, is_same_quantity, split_unit
 
 # The forms of a value. That of an amount with a known unit is the unit's dimension.
 TEXT, ANSWER, NUMBER, GRID = "text", "answer", "number", "grid"
+SYMBOLS = frozenset(map(stem, UNITS))  # the stems of units
 _MAX_WORDS, _MAX_QUANTITIES = 24, 8  # of one value that are compared
 _GRID = re.compile(r"\d[^\s\d]{0,3} ?[x×х] ?\d", re.IGNORECASE)
 _YES = "yes true sim sí oui ja tak ano da igen evet kyllä да так есть ναι 是 有 あり 있음"

@@ -1,7 +1,7 @@
 """The attributes of a catalogue, each with one id and one name for all of its products.
 
 Each wording belongs to one attribute. New wordings are clustered with each other and with the known ones, by
-a logistic model whose cues `profiles` computes.
+a logistic model whose cues `wording_cues` computes.
 """
 
 import json
@@ -10,16 +10,19 @@ from collections.abc import Sequence
 from dataclasses import astuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ecrf.mining.candidates.cues import Weights, logistic, prior_weights
+from ecrf.mining.candidates.cues import Floats, Ints, Weights, logistic, prior_weights
 from ecrf.mining.clustering import Clusters
 from ecrf.mining.labels import label_name
 from ecrf.mining.naming import Register, make_id, propose_names
 from ecrf.mining.placing import place_tuples
 from ecrf.mining.profiles import MAX_PARTNERS, Profile, Survey
+from ecrf.mining.wording_cues import WordingComparer
 from ecrf.product_types import Mined
 
 _MERGE_THRESHOLD = 0.35  # two clusters merge if the mean probability between their wordings is higher
+_BATCH = 1 << 12  # comparisons whose cues are held at once
 _TOLERANCE = 0.1  # the share of pages that may print both of two names for one attribute, as in two data sheets
 
 
@@ -129,8 +132,7 @@ class Vocabulary:
 def cluster_wordings(survey: Survey, weights: Weights) -> list[list[Profile]]:
     """Cluster a survey's wordings. Those that have an attribute stay with it, and known attributes stay apart."""
     profiles = survey.profiles
-    first, second, cues = survey.compare()
-    probabilities = logistic(cues.score(weights))
+    first, second, probabilities, are_namesakes = _score_pairs(survey, weights)
     clusters = Clusters([profile.products for profile in profiles], survey.labels, _TOLERANCE)
     leaders: dict[str, int] = {}
     for number, profile in enumerate(profiles):
@@ -140,7 +142,7 @@ def cluster_wordings(survey: Survey, weights: Weights) -> list[list[Profile]]:
     # Rows of one name go first, so that a page which tells two names apart does so for all their wordings. Phrases go
     # last, and may join an attribute but not bridge two.
     is_firm = np.array([bool(profile.label or profile.attribute) for profile in profiles], bool)
-    for chosen in (cues["across.equal_names"] > cues["across.one_answer"], is_firm[first] & is_firm[second]):
+    for chosen in (are_namesakes, is_firm[first] & is_firm[second]):
         clusters.merge(first[chosen], second[chosen], probabilities[chosen], _MERGE_THRESHOLD)
     clusters.settle(np.flatnonzero(is_firm).tolist())
     clusters.merge(first, second, probabilities, _MERGE_THRESHOLD)
@@ -148,3 +150,16 @@ def cluster_wordings(survey: Survey, weights: Weights) -> list[list[Profile]]:
     for number, profile in enumerate(profiles):
         groups[clusters.find(number)].append(profile)
     return list(groups.values())
+
+
+def _score_pairs(survey: Survey, weights: Weights) -> tuple[Ints, Ints, Floats, NDArray[np.bool_]]:
+    """Return pairs of wordings, the probability that each is one attribute, and whether its rows have one name."""
+    comparer = WordingComparer(survey)
+    first, second = comparer.propose()
+    probabilities, are_namesakes = np.empty(len(first)), np.empty(len(first), bool)
+    for start in range(0, len(first), _BATCH):
+        batch = slice(start, start + _BATCH)
+        cues = comparer.compute_cues(first[batch], second[batch])
+        probabilities[batch] = logistic(cues.score(weights))
+        are_namesakes[batch] = cues["across.equal_names"] > cues["across.one_answer"]
+    return first, second, probabilities, are_namesakes

@@ -18,17 +18,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ecrf.mining.attributes import cluster_attributes, compare_candidates
-from ecrf.mining.candidates.cues import Cues, prior_weights, read_weights
+from ecrf.mining.candidates.cues import prior_weights, read_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.profiles import Survey, find_wording
 from ecrf.mining.results import build_results
 from ecrf.mining.vocabulary import cluster_wordings
+from ecrf.mining.wording_cues import WordingComparer
 from ecrf.product_types import Mined, MinedTuple
 from training.mining.fitting import fit_logistic, match_candidates, observe_products, write_weights
 from training.mining.gold import read_products, unpack_pages
 
 START_FILE = Path(__file__).with_name("alignment_start.txt")
-DOMAINS = ("camera", "phone")
+DOMAINS, SPLITS = ("camera", "phone"), ("dev", "test")
+UNLABELLED_EXAMPLES = 8  # unlabelled products of a domain whose own comparisons are learnt from
 MIN_TAUGHT = 5  # products with a wording, for its attribute in the whole crawl to serve as a label
 CRAWL_SIZES = (1, 1, 2, 2, 3, 4, 6, 10)  # products in each small crawl of one domain
 
@@ -104,17 +106,19 @@ def make_crawl_examples(crawl, gold, taught, important):
     cues from products that state both wordings, as if each shop sold other products.
     """
     survey = Survey(crawl, {})
-    keys, labels, (a, b, cues) = list(survey.numbers), survey.labels, survey.compare()
+    keys, labels, comparer = list(survey.numbers), survey.labels, WordingComparer(survey)
+    a, b = comparer.propose()
     pairs = list(zip(a.tolist(), b.tolist(), strict=True))
     targets = np.array([judge(keys[x], keys[y], gold, taught, important) for x, y in pairs], float)
     clash = np.array([any(labels[y].get(page, own) != own for page, own in labels[x].items()) for x, y in pairs], bool)
-    unlinked = Cues(cues.names, cues.values * (np.arange(len(cues.names)) >= cues.names.index("across.bias")))
+    cues, unlinked = comparer.compute_cues(a, b), comparer.compute_cues(a, b, linked=False)
     return [(cues, np.where(clash, np.nan, targets), 0), (unlinked, np.where(clash & (targets != 1), 0, targets), 0)]
 
 
 def make_mixed_examples(crawl):
     """Label the comparisons in a crawl of unrelated products, where unlike names are presumed to be unlike things."""
-    _, _, cues = Survey(crawl, {}).compare()
+    comparer = WordingComparer(Survey(crawl, {}))
+    cues = comparer.compute_cues(*comparer.propose())
     is_shared = cues["across.linked"] + cues["across.unlinked"] > 0
     is_alike = (cues["across.equal_names"] + cues["across.name_within"] > 0) | (cues["across.names"] > 0.6)
     return cues, np.where(is_shared | is_alike, np.nan, 0), 0
@@ -132,7 +136,7 @@ def label_wordings(inferred):
     return important, {key: best for key, counts in votes.items() if (best := max(counts, key=counts.get))}
 
 
-def fit_inferred(inferred, weights, penalties=(6.0, 20.0), untaught=8):
+def fit_inferred(inferred, weights):
     """Fit the weights of alignment. `inferred` holds each product with its seeds and its solved graph."""
     start, domains = read_weights(START_FILE), defaultdict(list)
     singles = [(seeds, inference) for product, seeds, inference in inferred if len(product["pages"]) == 1]
@@ -148,12 +152,15 @@ def fit_inferred(inferred, weights, penalties=(6.0, 20.0), untaught=8):
             taught, (important, gold) = teach(crawl, fitted), label_wordings(entries)
             labelled = [number for number, entry in enumerate(entries) if entry[0].get("important")]
             unlabelled = [number for number in range(len(entries)) if number not in labelled]
-            within += [make_product_examples(*entries[number], taught) for number in labelled + unlabelled[:untaught]]
+            within += [
+                make_product_examples(*entries[number], taught)
+                for number in labelled + unlabelled[:UNLABELLED_EXAMPLES]
+            ]
             samples = [labelled, *(rng.sample(range(len(crawl)), min(size, len(crawl))) for size in CRAWL_SIZES)]
             for sample in samples:
                 across += make_crawl_examples([crawl[number] for number in sample], gold, taught, important)
             across += make_crawl_examples(crawl, gold, {}, important)[:1]
-        fitted |= fit_logistic(within, start, penalties[0]) | fit_logistic(across, start, penalties[1])
+        fitted |= fit_logistic(within, start, 6.0) | fit_logistic(across, start, 20.0)
     return fitted
 
 
@@ -169,21 +176,21 @@ def fit_alignment(products, weights):
     )
 
 
-def read_unlabelled(data, *domains):
-    """Read the groups of pages that belong to no split, in the form of labelled products."""
-    groups = map(json.loads, (data / "products" / "groups.jsonl").read_text("utf-8").splitlines())
-    return [
-        {"domain": group["domain"], "pages": [{"page": page} for page in group["pages"]]}
-        for group in groups
-        if group["domain"] in domains and group["split"] not in ("dev", "test")
-    ]
+def observe_crawl(data, folder):
+    """Return the dev products, the unlabelled ones and the single pages of no split, with their observations."""
+    groups = list(map(json.loads, (data / "products" / "groups.jsonl").read_text("utf-8").splitlines()))
+    tested = {page for group in groups if group["split"] == "test" for page in group["pages"]}
+    singles = sorted({path.relative_to(folder).as_posix() for path in folder.glob("modern/*/*")} - tested)
+    unlabelled = [(g["domain"], g["pages"]) for g in groups if g["domain"] in DOMAINS and g["split"] not in SPLITS]
+    unlabelled += [("modern", [page]) for page in singles]
+    products = [{"domain": domain, "pages": [{"page": page} for page in pages]} for domain, pages in unlabelled]
+    return observe_products(data, folder, read_products(data, "dev", *DOMAINS) + products, prior_weights())
 
 
 def main() -> None:
     data = Path(sys.argv[1])
-    products = read_products(data, "dev", *DOMAINS) + read_unlabelled(data, *DOMAINS)
     with tempfile.TemporaryDirectory() as scratch:
-        observed = observe_products(data, unpack_pages(data, Path(scratch), DOMAINS), products, prior_weights())
+        observed = observe_crawl(data, unpack_pages(data, Path(scratch), (*DOMAINS, "modern")))
     write_weights(fit_alignment(observed, prior_weights()), "alignment", "alignment")
 
 
