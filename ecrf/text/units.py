@@ -164,7 +164,7 @@ def read_numbers(text: str) -> list[float]:
     """Return every number that some digits and separators may stand for: "2.600" is 2.6 or 2600."""
     numbers = [float(text.replace(",", "."))] if _PLAIN.fullmatch(text) else []
     if grouped := _GROUPED.fullmatch(text):
-        numbers.append(float(f"{re.sub(r'[^0-9]', '', grouped[1]) or 0}.{grouped[3] or 0}"))
+        numbers.append(float(f"{''.join(filter(str.isdigit, grouped[1]))}.{grouped[3] or 0}"))
     elif (fraction := _FRACTION.fullmatch(text)) and (divisor := float(fraction[3].replace(",", "."))):
         numbers.append(float(f"{int(fraction[1] or 0) + int(fraction[2]) / divisor:.8g}"))
     return numbers

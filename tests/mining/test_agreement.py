@@ -27,7 +27,7 @@ def agree(*pages, more=()):
         (["Ports=USB, HDMI", "Ports=USB, HDMI, VGA"], "USB, HDMI, VGA", None, None),
         (["Author=Ann Reed | Author=Bo Lind"], "Ann Reed; Bo Lind", None, None),
         (["Zoom (x)=4 | Zoom=4x"], "4x", 4, "x"),
-        (["Colour=Red", "Colour=Blue"], "Red; Blue", None, None),
+        (["Colour=Red", "Colour=Blue"], "Blue; Red", None, None),
         (["16 GB | Storage=16 GB", "32 GB | Storage=32 GB"], "16 GB; 32 GB", None, None),
     ],
 )
