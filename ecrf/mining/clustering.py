@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from ecrf.mining.candidates.cues import Floats, Ints
 
 _RESTATEMENT_WEIGHT = 4  # further pages that one counts for if it shows two clusters to be the same row
+_SLACK = 0.02  # by which a pair may be out of turn, which bounds how often it is queued again
 _MIN_SIMILARITY = 0.05  # a weaker link is taken as 0, which saves time
 
 
@@ -65,9 +66,10 @@ class Clusters:
             if leaders[x] != x or leaders[y] != y:
                 continue
             # A merge moves a cluster away from all but its new member's neighbours, so the rest are updated lazily.
-            if (current := distance(x, y)) != queued:
-                if queued < current < -threshold:
-                    heapq.heappush(heap, (current, x, y))
+            if (current := distance(x, y)) >= -threshold:
+                continue
+            if current > queued + _SLACK:
+                heapq.heappush(heap, (current, x, y))
             elif not self._are_apart(x, y):
                 x, y = (x, y) if len(totals[x]) >= len(totals[y]) else (y, x)
                 self.join(x, y)

@@ -130,7 +130,7 @@ def _fold(spelling: str) -> str:
 
 
 def _list_units() -> dict[str, Unit]:
-    units = {}
+    units: dict[str, Unit] = {}
     for dimension, lines in _TABLE.items():
         for entry in "; ".join(lines).split("; "):
             size, symbol, *others = entry.split(" ")
