@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ecrf.mining.candidates.elements import CHROME, CONTROL, LINK
 from ecrf.mining.candidates.outline import PageText
-from ecrf.mining.candidates.words import PRICE, UNSPACED, stems
+from ecrf.mining.candidates.words import UNSPACED, has_price, stems
 
 Words = tuple[str, ...]
 
@@ -114,7 +114,7 @@ def _find_bylines(page: PageText, number: int) -> Iterator[tuple[str, Clause]]:
         text = "; ".join(piece.text for piece in pieces)
         if len(text) <= _MAX_BYLINE_CHARACTERS and not pieces[0].marks & (CHROME | CONTROL) and text not in page.title:
             yield text, Clause(number, line, distance, after_price, 0, 0)
-            after_price = after_price or bool(PRICE.search(text))
+            after_price = after_price or has_price(text)
     if title.start:
         above = page.pieces[title.start - 1]
         # A link over the title is usually the last step of the path to the product's category.

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ecrf.datatypes import Look
 from ecrf.document.html import Fragment, Page
@@ -59,6 +59,14 @@ class PageText:
     pieces: list[Piece]
     title: str
     title_pieces: range  # empty if only the head has the title
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle the pieces as plain tuples, which is several times as fast."""
+        return _restore_text, (list(map(tuple, self.pieces)), self.title, self.title_pieces)
+
+
+def _restore_text(pieces: list[tuple[Any, ...]], title: str, title_pieces: range) -> PageText:
+    return PageText(pieces=list(map(Piece._make, pieces)), title=title, title_pieces=title_pieces)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,10 +10,10 @@ from zlib import crc32
 from ecrf.text import units
 
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana and Han
-PRICE = re.compile(
-    r"[$€£¥₽₴₪₩₹₸]\s?\d|\d\s?[$€£¥₽₴₪₩₹₸]|\b(?:EUR|USD|GBP|CHF|PLN|SAR|AED|RON|[SND]K[K]?|Fr\.) ?\d"
-    r"|\d ?(?:EUR|USD|GBP|CHF|PLN|SAR|AED|zł|Kč|Ft|[Ll]ei|kr|руб|грн|р\.|тг)(?!\w)|\d ?[元円원]"
+_CURRENCY_AFTER = re.compile(
+    r"\d ?(?:[$€£¥₽₴₪₩₹₸元円원]|(?:EUR|USD|GBP|CHF|PLN|SAR|AED|zł|Kč|Ft|[Ll]ei|kr|руб|грн|р\.|тг)(?!\w))"
 )
+_CURRENCY_BEFORE = re.compile(r"(?:[$€£¥₽₴₪₩₹₸]|(?:EUR|USD|GBP|CHF|PLN|SAR|AED|RON|SEK|NOK|DKK|Fr\.)(?<!\w...)) ?\d")
 _DIGIT = re.compile(r"\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|(?<=\d)(?:\"|''?|”|%|°)|(?<=\d )(?:\"|%|°)")
@@ -29,7 +29,8 @@ def terms(text: str) -> tuple[str, ...]:
         text = unicodedata.normalize(
             "NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("™", "").replace("®", "")))
         )
-    return tuple(_TERM.findall(text.casefold()))
+    text = text.casefold()
+    return tuple(text.split() if text.replace(" ", "").isalpha() else _TERM.findall(text))
 
 
 def hash_text(text: str) -> int:
@@ -62,7 +63,7 @@ def has_measure(text: str) -> bool:
 
 def has_price(text: str) -> bool:
     """Return whether the text has a number with a currency."""
-    return bool(_DIGIT.search(text) and PRICE.search(text))
+    return bool(_DIGIT.search(text) and (_CURRENCY_AFTER.search(text) or _CURRENCY_BEFORE.search(text)))
 
 
 def _read_word_list(name: str) -> frozenset[str]:
