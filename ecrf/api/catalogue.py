@@ -55,14 +55,21 @@ def catalogue(
         offered, skipped = _read_crawl(shop_pages, items, failures)
         records = (make_product_record(page.offer, page.summary.pairs) for page in offered)
         if stored:
-            ids = stored.add_pages([(page.source, record) for page, record in zip(offered, records, strict=True)])
+            named = [(page.source, record) for page, record in zip(offered, records, strict=True)]
+            ids = stored.add_pages(named, [page.digest + repr(seeds).encode() for page in offered])
         else:
             id_at = {at: number for number, group in enumerate(group_products(list(records)), 1) for at in group}
             ids = [id_at[at] for at in range(len(offered))]
         products = defaultdict(list)
         for id_, page in sorted(zip(ids, offered, strict=True), key=lambda pair: pair[0]):
             products[id_].append(page)
-        tuples = _mine_products(shop_pages, products.values(), seeds, vocabulary, failures)
+        due, unchanged = [], []
+        for group in products.values():
+            if not stored or any(stored.needs_mining(page.source) for page in group):
+                due.append(group)
+            else:
+                unchanged += group
+        tuples = _mine_products(shop_pages, due, unchanged, seeds, vocabulary, failures) if due else {}
     if stored:
         stored.save_features(tuples, vocabulary)
         built = tuple(stored.read_products(list(products)))
@@ -94,6 +101,7 @@ def _read_crawl(
 def _mine_products(
     shop_pages: ShopPages,
     products: Iterable[list[ShopPage]],
+    background: Iterable[ShopPage],
     seeds: tuple[str, ...],
     vocabulary: Vocabulary,
     failures: dict[str, str],
@@ -105,7 +113,7 @@ def _mine_products(
         for start in range(0, len(pages), _MINED_TOGETHER)
     ]
     tuples: dict[str, tuple[MinedTuple, ...]] = {}
-    for mined in vocabulary.line_up(list(shop_pages.mine(graphs, (), seeds, vocabulary.names.values()))):
+    for mined in vocabulary.line_up(list(shop_pages.mine(graphs, background, seeds, vocabulary.names.values()))):
         tuples |= mined.tuples
         failures |= mined.failures
         for message in mined.failures.values():
