@@ -18,7 +18,7 @@ from ecrf.mining.candidates.elements import MARKUP
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.graph import FEATURE, VALUE, MiningGraph, PairVariables
-from ecrf.mining.importance import assess_importance
+from ecrf.mining.importance.assessment import assess_importance
 from ecrf.mining.pair_factors import add_pairs
 from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, propose_whole_items
 from ecrf.mining.sections import find_sections

@@ -11,7 +11,7 @@ from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.prepared import PreparedPage
 from ecrf.mining.candidates.words import terms
-from ecrf.mining.importance import explain_importance
+from ecrf.mining.importance.assessment import explain_importance
 from ecrf.mining.inference import Inference, infer
 from ecrf.mining.naming import Register, make_id
 from ecrf.mining.shops import Shops

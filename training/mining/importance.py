@@ -16,7 +16,7 @@ from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.inference import infer
 from ecrf.mining.shops import Shops
 from training.mining.fitting import fit_logistic, match_candidates, observe_dev, write_weights
-from training.mining.invented.products import find_important, find_prominent, invent_products
+from training.mining.invented.products import find_prominent, invent_products
 
 INVENTED_PRODUCTS = 360
 REAL_COPIES = 4  # a real product counts as this many invented ones
@@ -54,8 +54,7 @@ def make_prominence_examples(product, inference, _):
 
 
 def make_importance_examples(product, inference, weights):
-    """Label each attribute by whether it is an important feature. On a single page, all that is prominent is."""
-    product = product if product.get("important") else product | {"important": find_important(product["pages"])}
+    """Label each attribute by whether it is an important feature."""
     important, _, labels = match_candidates(product, inference)
     believed = inference.beliefs > 0.5
     hits = np.array([bool(label) and label["attr"] in important for label in labels], bool) & believed
@@ -78,7 +77,7 @@ def make_importance_examples(product, inference, weights):
 
 def fit_importance(dev, weights, invented_count=INVENTED_PRODUCTS):
     """Fit and return the weights of prominence and importance. `weights` supplies the others."""
-    real = [(product, observations) for product, observations in dev if product["domain"] != "nba"]
+    real = [(product, observations) for product, observations in dev if product.get("important")]
     invented = observe_invented(invent_products("fitted", invented_count, bare_share=0.25), weights)
     copies = [REAL_COPIES] * len(real) + [1] * len(invented)
     fitted = {name: 0.0 for name in weights if name.startswith(("prominent.", "important."))}
@@ -93,7 +92,7 @@ def fit_importance(dev, weights, invented_count=INVENTED_PRODUCTS):
 
 
 def main() -> None:
-    dev = observe_dev(Path(sys.argv[1]), prior_weights(), ("camera", "phone", "modern"))
+    dev = observe_dev(Path(sys.argv[1]), prior_weights(), ("camera", "phone"))
     write_weights(fit_importance(dev, prior_weights()), "importance", "importance")
 
 

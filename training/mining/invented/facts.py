@@ -26,6 +26,7 @@ class Goods:
 
     name: str
     identity: dict[str, Fact]  # its "name", "type" and "code", and perhaps its "brand", "series" and "model"
+    naming_fact: Fact | None  # one that is part of the name, as in "Orla linen shirt"
     facts: list[Fact]
     words: dict[str, list[str]]  # the shops' own wording, with its alternatives
 
@@ -81,15 +82,17 @@ def invent_goods(random: Random, vocabulary: dict, kind: dict) -> Goods:
 
     noun, code = random.choice(_translate(kind["noun"], language)), _invent_code(random)
     name = invent_words(random, 2, 2) if kind["name"] == "person" else invent_words(random, 1, 4)
-    identity = {"type": noun, "code": code}
+    identity, naming_fact = {"type": noun, "code": code}, None
     if kind["name"] == "model":
         brand, series = invent_word(random), invent_word(random)
         model = random.choice((invent_word(random), _invent_code(random)))
         orders = ("{0} {1} {2} {3}", "{3} {0} {1} {2}", "{0} {3} {2}", "{0} {2} {3}")
+        if (fact := random.choice(facts[:3])).form == "text" and random.random() < 0.7:
+            naming_fact, noun = fact, random.choice((f"{fact.value} {noun}", f"{noun} {fact.value}"))
         name = random.choice(orders).format(brand, series, model, noun)
         identity |= {"brand": brand, "series": series, "model": model}
     named = {key: Fact(words[key][0], value, "text", 0, True) for key, value in (identity | {"name": name}).items()}
-    return Goods(name, named, [*facts, *named.values()], words)
+    return Goods(name, named, naming_fact, [*facts, *named.values()], words)
 
 
 def _invent_code(random: Random) -> str:

@@ -129,6 +129,8 @@ class PageWriter:
         return f"{self.goods.words['by'][0]} {value}" if fact.form == "person" else value
 
     def _write_title(self) -> str:
+        if fact := self.goods.naming_fact:
+            self._label(fact, "heading", None, fact.value)
         if not (separator := self.shop.title_separator):
             return self.goods.name
         facts = [self._word(fact, "heading", named=self.random.random() < 0.3) for fact in self._choose(1, 4)]

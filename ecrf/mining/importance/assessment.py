@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
 from ecrf.mining.candidates.observations import Observations
-from ecrf.mining.prominence import compute_prominence_cues
+from ecrf.mining.importance.prominence import MIN_PROMINENCE, compute_prominence_cues, find_places
 
 # The places that set a candidate apart, as a reason words them. Any other candidate's place is "plain".
 _WORDINGS = {
@@ -23,7 +23,6 @@ _WORDINGS = {
     "emphasis": "emphasised",
     "elsewhere": "in or by the title of another page",
 }
-_MIN_PROMINENCE = 0.2  # a value that is less likely to be prominent is in a heading only by chance
 _MAX_SEARCHED_PAGES = 8
 
 
@@ -41,25 +40,9 @@ def assess_importance(
     """Judge how prominent each candidate is, and compute from that the cues for each attribute being important."""
     prominence_cues = compute_prominence_cues(observations, candidates, beliefs, attributes)
     prominence = logistic(prominence_cues.score(weights))
-    places = _find_places(prominence_cues, prominence)
+    places = find_places(prominence_cues, weights)
     cues = _compute_cues(observations, candidates, beliefs, attributes, prominence, places)
-    return Assessment(places.tolist(), prominence_cues, cues)
-
-
-def _find_places(cues: Cues, prominence: Floats) -> np.ndarray:
-    """Return the place of each candidate: the first that applies of the keys of `_WORDINGS`, or else "plain"."""
-    has = dict(zip((name.removeprefix("prominent.") for name in cues.names), cues.values.T > 0, strict=True))
-    likely = prominence > _MIN_PROMINENCE
-    here = likely & ~has["elsewhere"]
-    conditions = {
-        "title": has["title"] | has["in_title"] & here,
-        "byline": has["subtitle"] | (has["in_byline"] & here) | (has["rows_by_title"] & likely),
-        "highlight": likely
-        & (has["first_bullets"] | has["bullets_above_sheet"] | has["first_rows"] | has["rows_apart"]),
-        "emphasis": has["emphasis"] | has["large"],
-        "elsewhere": likely & has["elsewhere"],
-    }
-    return np.select(list(conditions.values()), list(conditions), "plain")
+    return Assessment(places, prominence_cues, cues)
 
 
 def _compute_cues(
@@ -68,7 +51,7 @@ def _compute_cues(
     beliefs: Floats,
     attributes: Ints,
     prominence: Floats,
-    places: np.ndarray,
+    places: Sequence[str],
 ) -> Cues:
     attribute_count, page_count = int(attributes.max(initial=-1)) + 1, len(observations.pages)
     pages = np.array([candidate.page for candidate in candidates], np.int64)
@@ -85,19 +68,17 @@ def _compute_cues(
         return np.bincount(keys // page_count, greatest, attribute_count).astype(float)
 
     several = page_count > 1
-    total = count(prominence, by_page)
+    total = count(prominence)
     best = np.zeros(attribute_count)
     np.maximum.at(best, attributes, sure * prominence)
     repeated = np.clip(count(1, by_page) - 1, 0, 1)
     agreement = np.clip(count(1) - 1, 0, None) / max(len(group_numbers) - 1, 1)
     named = np.minimum(count([candidate.role == "pair" for candidate in candidates]), 1)
     seed = np.minimum(count([observations.has_seed(candidate.name) for candidate in candidates]), 1)
-    emphasis = np.minimum(count(places == "emphasis"), 1)
+    emphasis = np.minimum(count([place == "emphasis" for place in places]), 1)
     earliness = _measure_earliness(candidates, pages, beliefs)
     early = count(earliness) / np.maximum(count(1), 1)
-    lone = (
-        np.flatnonzero((repeated[attributes] < 0.5) & (prominence * sure > _MIN_PROMINENCE)) if several else pages[:0]
-    )
+    lone = np.flatnonzero((repeated[attributes] < 0.5) & (prominence * sure > MIN_PROMINENCE)) if several else pages[:0]
     mentioned = np.zeros(attribute_count)
     mentioned[attributes[_find_mentioned(observations, candidates, lone.tolist())]] = 1
     # Where the pages make hardly anything prominent, the data sheets must decide alone.
@@ -109,11 +90,9 @@ def _compute_cues(
         prominent=best,
         somewhat_prominent=np.minimum(3 * best, 1),
         prominent_again=np.clip(total - best, 0, 1),
-        prominent_sources=count(prominence) / len(group_numbers) * several,
         only_page=best * (not several),
         unconfirmed=best * (1 - repeated) * several,
         mentioned=best * mentioned,
-        confirmed=repeated,
         agreement=agreement,
         named=best * named,
         emphasis=emphasis,
@@ -123,7 +102,6 @@ def _compute_cues(
         quiet_agreement=quiet * agreement,
         quiet_early=quiet * early * repeated,
         quiet_emphasis=quiet * emphasis,
-        quiet_seed=quiet * seed * several,
     )
 
 

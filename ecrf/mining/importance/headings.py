@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ecrf.mining.candidates.elements import CHROME, CONTROL, LINK
 from ecrf.mining.candidates.outline import PageText
-from ecrf.mining.candidates.words import UNSPACED, has_price, stems
+from ecrf.mining.candidates.words import UNSPACED, stems
 
 Words = tuple[str, ...]
 
@@ -30,7 +30,6 @@ class Clause(NamedTuple):
     page: int
     line: int  # as in `Piece.line`; -1 for the title
     distance: int  # in lines from the title
-    after_price: bool  # whether a price stands between the title and it
     start: int  # its words are start:end of its line's
     end: int
 
@@ -41,12 +40,6 @@ class Echo(NamedTuple):
     clause: Clause  # in which it starts
     line_words: Words
     start: int
-    size: int
-
-    @property
-    def fill(self) -> float:
-        """The share of the clause that it takes up."""
-        return min(self.size / (self.clause.end - self.clause.start), 1)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -68,8 +61,9 @@ class Headings:
     def __init__(self, pages: Sequence[PageText], row_lines: Set[tuple[int, int]]) -> None:
         """Index the pages. `row_lines` has the page and line of each row of a data sheet, which is no byline."""
         self._occurrences: defaultdict[tuple[int | None, str], list[tuple[Clause, Words, int]]] = defaultdict(list)
+        self._words: set[str] = set()
         for number, page in enumerate(pages):
-            self._add(page.title, Clause(number, -1, 0, False, 0, 0))
+            self._add(page.title, Clause(number, -1, 0, 0, 0))
         for number, page in enumerate(pages):
             for text, clause in _find_bylines(page, number):
                 if (number, clause.line) not in row_lines:
@@ -78,6 +72,7 @@ class Headings:
     def _add(self, text: str, place: Clause) -> None:
         parts = split_clauses(text)
         words, start = tuple(word for part in parts for word in part), 0
+        self._words.update(words)
         for part in parts:
             clause = place._replace(start=start, end=start + len(part))
             for position, word in enumerate(part, start):
@@ -86,13 +81,17 @@ class Headings:
                         occurrences.append((clause, words, position))
             start = clause.end
 
+    def has_any(self, words: Words) -> bool:
+        """Return whether some heading has one of the words."""
+        return not self._words.isdisjoint(words)
+
     def find(self, words: Words, page: int, own_line: int) -> Echo | None:
         """Return the most prominent occurrence of the words, on this page if it has one, other than in `own_line`."""
-        if words and (None, words[0]) in self._occurrences:
+        if words and words[0] in self._words:
             for key in (page, None):
                 for clause, line_words, start in self._occurrences.get((key, words[0]), ()):
                     if line_words[start : start + len(words)] == words and clause[:2] != (page, own_line):
-                        return Echo(clause, line_words, start, len(words))
+                        return Echo(clause, line_words, start)
         return None
 
 
@@ -103,20 +102,23 @@ def find_path_words(page: PageText) -> set[str]:
     return {word for text in links for word in split_stems(text)}
 
 
+def _repeats_title(text: str, page: PageText) -> bool:
+    words, title = split_stems(text), split_stems(page.title)
+    return text in page.title or (len(words) > 3 and sum(word in title for word in words) > 0.7 * len(words))
+
+
 def _find_bylines(page: PageText, number: int) -> Iterator[tuple[str, Clause]]:
     """Yield the text and place of the first short lines under the title, and of the one over it."""
     if not (title := page.title_pieces):
         return
     following = page.pieces[title.stop : title.stop + 4 * _MAX_BYLINES]
-    after_price = False
     for distance, (line, group) in enumerate(islice(groupby(following, lambda piece: piece.line), _MAX_BYLINES), 1):
         pieces = list(group)
         text = "; ".join(piece.text for piece in pieces)
-        if len(text) <= _MAX_BYLINE_CHARACTERS and not pieces[0].marks & (CHROME | CONTROL) and text not in page.title:
-            yield text, Clause(number, line, distance, after_price, 0, 0)
-            after_price = after_price or has_price(text)
+        if len(text) <= _MAX_BYLINE_CHARACTERS and not pieces[0].marks & (CHROME | CONTROL) and not _repeats_title(text, page):
+            yield text, Clause(number, line, distance, 0, 0)
     if title.start:
         above = page.pieces[title.start - 1]
         # A link over the title is usually the last step of the path to the product's category.
         if len(above.text) <= _MAX_BYLINE_CHARACTERS and not above.marks & (CHROME | CONTROL | LINK):
-            yield above.text, Clause(number, above.line, 2, False, 0, 0)
+            yield above.text, Clause(number, above.line, 2, 0, 0)

@@ -1,0 +1,97 @@
+"""Computes the cues of a row or bullet that a title or byline repeats.
+
+Many such echoes are chance: the "LCD" of a title names the screen, not the viewfinder. Most cues tell those apart.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import log
+
+from ecrf.mining.candidates.outline import PageText
+from ecrf.mining.importance.headings import Echo, Headings, Words, find_path_words, split_clauses, split_stems
+from ecrf.mining.importance.mentions import Mention, Row
+
+ECHO_CUES = (
+    *("in_title", "in_byline", "near", "elsewhere", "opening", "in_name"),  # where it stands
+    *("item", "flag", "part", "short_number", "name_too"),  # what is repeated
+    *("ambiguous", "common_word", "in_path", "subject", "parsed_title"),  # what else could explain it
+)
+_MAX_VALUE_CHARACTERS = 120  # a longer value is prose
+_MAX_ITEMS = 6
+_MAX_FLAG_CHARACTERS = 4
+
+
+def describe_echoes(
+    pages: Sequence[PageText], headed: Sequence[Mention], others: Sequence[Mention]
+) -> Iterator[tuple[int, Row]]:
+    """Yield the number and the cues of each of the `others` that a heading repeats. `headed` are in headings."""
+    pairs = [one for one in others if one.role == "pair" and one.believed]
+    row_lines = {(one.page, piece.line) for one in pairs for piece in pages[one.page].pieces[one.piece : one.piece + 2]}
+    headings = Headings(pages, row_lines)
+    echoes = [(one, found) for one in others if (found := _find_echo(headings, one, pages[one.page]))]
+    if not echoes:
+        return
+    by_value, by_word = defaultdict(set), defaultdict(set)  # the attributes of the rows that have each
+    for one in pairs:
+        by_value[one.page, one.value].add(one.attribute)
+        for word in split_stems(one.name) + (split_stems(one.value) if len(one.value) <= _MAX_VALUE_CHARACTERS else ()):
+            by_word[word].add(one.attribute)
+    named = {one.attribute for one in pairs}
+    parsed = Counter(one.page for one in headed if one.attribute in named)  # phrases that are joined to a row
+    path_words = set().union(*map(find_path_words, pages))
+    # The words that open every title are the product's name and kind.
+    openings = [set(clauses[0]) for page in pages if (clauses := split_clauses(page.title))]
+    subject = set.intersection(*openings) if len(openings) > 1 else set()
+    for one, (form, words, echo) in echoes:
+        yield (
+            one.number,
+            _describe_echo(one, words, echo)
+            | {
+                "item": form == "item",
+                "flag": form == "flag",
+                "ambiguous": form != "flag" and len(by_value[one.page, one.value]) > 1,
+                "common_word": log(min(len(by_word[word]) for word in words) or 1),
+                "in_path": path_words.issuperset(words),
+                "subject": not words[0][0].isdigit() and words[-1] in subject,
+                "parsed_title": min(parsed[echo.clause.page], 3) / 3,
+            },
+        )
+
+
+def _find_echo(headings: Headings, one: Mention, page: PageText) -> tuple[str, Words, Echo] | None:
+    """Look in the headings for the "value", then for an "item" of it, then for the name of a "flag".
+
+    A flag is a row such as "Waterproof: Yes". Return which was found, its words, and where.
+    """
+    if len(one.value) > _MAX_VALUE_CHARACTERS:
+        return None
+    words = split_stems(one.value)
+    if not headings.has_any(words + split_stems(one.name)):
+        return None
+    wanted = [("value", words)]
+    if len(words) > 1:
+        wanted += [("item", item) for item in split_clauses(one.value)[:_MAX_ITEMS] if item != words]
+    elif len(one.value) <= _MAX_FLAG_CHARACTERS and not one.value[:1].isdigit():
+        wanted.append(("flag", split_stems(one.name)))
+    for form, part in wanted:
+        if echo := headings.find(part, one.page, page.pieces[one.piece].line):
+            return form, part, echo
+    return None
+
+
+def _describe_echo(one: Mention, words: Words, echo: Echo) -> Row:
+    clause, name = echo.clause, split_stems(one.name)
+    in_title = clause.line < 0
+    around = echo.line_words[max(echo.start - 3, 0) : echo.start + len(words) + 3]
+    return {
+        "in_title": in_title,
+        "in_byline": not in_title,
+        "near": 0 if in_title else 1 / clause.distance,
+        "elsewhere": clause.page != one.page,
+        # A title opens with the product's name, which says what it is rather than what it is like.
+        "opening": in_title and echo.start == 0,
+        "in_name": in_title and echo.start < 3 and clause.start == 0,
+        "part": len(words) == 1 and not words[0][0].isdigit() and clause.end - clause.start > 2,
+        "short_number": len(words) == 1 and len(words[0]) < 3,
+        "name_too": any(word in around for word in name if len(word) > 1 and word not in words),
+    }
