@@ -19,7 +19,7 @@ from training.mining.fitting import fit_logistic, match_candidates, observe_dev,
 from training.mining.invented.products import find_prominent, invent_products
 
 INVENTED_PRODUCTS = 360
-REAL_COPIES = 4  # a real product counts as this many invented ones
+REAL_COPIES = 10  # a real product counts as this many invented ones
 PENALTY = 1.0
 _PLACE_CUES = ("title", "subtitle", "in_title", "in_byline", "bullet", "short_rows")
 

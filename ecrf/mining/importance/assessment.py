@@ -88,7 +88,6 @@ def _compute_cues(
         attribute_count,
         bias=1,
         prominent=best,
-        somewhat_prominent=np.minimum(3 * best, 1),
         prominent_again=np.clip(total - best, 0, 1),
         only_page=best * (not several),
         unconfirmed=best * (1 - repeated) * several,

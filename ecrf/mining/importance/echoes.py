@@ -3,7 +3,7 @@
 Many such echoes are chance: the "LCD" of a title names the screen, not the viewfinder. Most cues tell those apart.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import log
 
@@ -14,8 +14,9 @@ from ecrf.mining.importance.mentions import Mention, Row
 ECHO_CUES = (
     *("in_title", "in_byline", "near", "elsewhere", "opening", "in_name"),  # where it stands
     *("item", "flag", "part", "short_number", "name_too"),  # what is repeated
-    *("ambiguous", "common_word", "in_path", "subject", "parsed_title"),  # what else could explain it
+    *("joined", "taken", "ambiguous", "crowded", "in_path", "subject"),  # what else could explain it
 )
+_USUAL_ROWS = 20  # the more rows a data sheet has beyond these, the more of them a title repeats by chance
 _MAX_VALUE_CHARACTERS = 120  # a longer value is prose
 _MAX_ITEMS = 6
 _MAX_FLAG_CHARACTERS = 4
@@ -31,31 +32,27 @@ def describe_echoes(
     echoes = [(one, found) for one in others if (found := _find_echo(headings, one, pages[one.page]))]
     if not echoes:
         return
-    by_value, by_word = defaultdict(set), defaultdict(set)  # the attributes of the rows that have each
+    by_value = defaultdict(set)  # the attributes of the rows that have each
     for one in pairs:
         by_value[one.page, one.value].add(one.attribute)
-        for word in split_stems(one.name) + (split_stems(one.value) if len(one.value) <= _MAX_VALUE_CHARACTERS else ()):
-            by_word[word].add(one.attribute)
-    named = {one.attribute for one in pairs}
-    parsed = Counter(one.page for one in headed if one.attribute in named)  # phrases that are joined to a row
+    named, joined = {one.attribute for one in pairs}, {one.attribute for one in headed if one.believed}
+    crowded = log(max(len(named) / _USUAL_ROWS, 1))
+    taken = {word for one in headed if one.attribute in named for word in split_stems(f"{one.name} {one.value}")}
     path_words = set().union(*map(find_path_words, pages))
     # The words that open every title are the product's name and kind.
     openings = [set(clauses[0]) for page in pages if (clauses := split_clauses(page.title))]
     subject = set.intersection(*openings) if len(openings) > 1 else set()
     for one, (form, words, echo) in echoes:
-        yield (
-            one.number,
-            _describe_echo(one, words, echo)
-            | {
-                "item": form == "item",
-                "flag": form == "flag",
-                "ambiguous": form != "flag" and len(by_value[one.page, one.value]) > 1,
-                "common_word": log(min(len(by_word[word]) for word in words) or 1),
-                "in_path": path_words.issuperset(words),
-                "subject": not words[0][0].isdigit() and words[-1] in subject,
-                "parsed_title": min(parsed[echo.clause.page], 3) / 3,
-            },
-        )
+        row = _describe_echo(one, words, echo)
+        row |= {"item": form == "item", "flag": form == "flag", "in_path": path_words.issuperset(words)}
+        row["subject"] = not words[0][0].isdigit() and words[-1] in subject
+        if one.attribute in joined:  # a phrase of a heading states the same feature
+            row["joined"] = 1
+        else:
+            row["taken"] = words[0] in taken  # by a phrase that states another row
+            row["ambiguous"] = form != "flag" and len(by_value[one.page, one.value]) > 1
+            row["crowded"] = crowded
+        yield one.number, row
 
 
 def _find_echo(headings: Headings, one: Mention, page: PageText) -> tuple[str, Words, Echo] | None:

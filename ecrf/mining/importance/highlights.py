@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from math import log1p
+from math import log
 from typing import TypeVar
 
 from ecrf.datatypes import Look
@@ -18,6 +18,7 @@ LIST_CUES = (
 )
 LOOK_CUES = ("large", "emphasis")
 _MAX_HIGHLIGHTS = 10  # a longer list is a data sheet
+_NEAR_PIECES = 40  # the price and the terms of delivery may put this many between the title and the highlights
 _MAX_ROW_PIECES = 8  # rows that start farther apart are in different lists
 
 _Item = TypeVar("_Item", bound=Hashable)
@@ -49,7 +50,7 @@ def _describe_page(page: PageText, mentions: list[Mention], bullets: dict[int, i
     for members in _split_lists(pieces, mentions, bullets):
         start, end = members[0].piece, members[-1].piece
         size = bullet_counts[bullets[start]] if start in bullets else len(members)
-        distance, is_early = log1p(abs(start - title_end)) / 3, earlier_lists < 2
+        distance, is_early = log(max(abs(start - title_end) / _NEAR_PIECES, 1)), earlier_lists < 2
         shared: Row = {}
         if 2 * sum(one.role == "bullet" for one in members) >= len(members):
             shared = {

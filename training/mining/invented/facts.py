@@ -78,7 +78,11 @@ def invent_goods(random: Random, vocabulary: dict, kind: dict) -> Goods:
         is_lacking = form == "flag" and value == words["no"][0]
         facts.append(Fact(_translate(name, language)[0], value, form, 0 if is_lacking else appeal))
 
-    facts += _invent_lookalikes(random, facts)
+    minor_count = random.choice((0, 0, 0, 0, 0, 20, 60))  # some kinds of product have a long data sheet
+    facts += _invent_lookalikes(random, facts, random.randint(0, 2) + minor_count // 5)
+    for _ in range(minor_count):
+        value, form = _invent_value(random, random.choice(("word", "flag", "1..20", "1..300 mm")), words)
+        facts.append(Fact(invent_words(random, 1, 2), value, form, 0))
 
     noun, code = random.choice(_translate(kind["noun"], language)), _invent_code(random)
     name = invent_words(random, 2, 2) if kind["name"] == "person" else invent_words(random, 1, 4)
@@ -102,10 +106,10 @@ def _invent_code(random: Random) -> str:
     )
 
 
-def _invent_lookalikes(random: Random, facts: list[Fact]) -> list[Fact]:
+def _invent_lookalikes(random: Random, facts: list[Fact], count: int) -> list[Fact]:
     """Invent lesser facts that a heading may seem to repeat, as "Legs: Oak" is in "Table with oak veneer"."""
     lookalikes = []
-    for fact in random.choices(facts[:5], k=random.choice((0, 0, 1, 2, 4))):
+    for fact in random.choices(facts[:5], k=count):
         word = random.choice(f"{fact.name} {fact.value}".split())
         value = random.choice((word, word, fact.value, f"{invent_word(random)}, {word}, {invent_word(random)}"))
         lookalikes.append(Fact(invent_words(random, 1, 2), value, "text", 0))
