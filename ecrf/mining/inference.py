@@ -26,9 +26,7 @@ from ecrf.mining.sections import find_sections
 _MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
 _SURE_PAIR_BELIEF = 0.6  # a line that is more surely in some pair is not read as phrases too
 _MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
-# For an important attribute with a false candidate, plain or prominent. Through these, each belief moves the other.
-_UNMENTIONED_SCORES = (-0.2, -0.8)
-_PROSE_CHARACTERS = 30  # the mean length above which the items of a value are sentences
+_UNMENTIONED_SCORE = -0.4  # for an important attribute whose prominent candidate is false; each belief moves the other
 _OVERLAP_SCORE = -6.0  # for a true phrase in a line that is also labelled as part of a pair
 
 Learner = Callable[[MiningGraph, PairVariables], None]  # such as `fit_layout_weights`
@@ -87,10 +85,8 @@ def infer(observations: Observations, weights: Weights, learner: Learner = fit_l
     places, prominence_cues, importance_cues = assess_importance(observations, candidates, beliefs, attributes, weights)
     importance_variables = graph.add_binary_variables(importance_cues)
     variables = np.array([candidate.variable for candidate in candidates], np.int64)
-    is_plain = np.array(places, str) == "plain"
-    for selected, score in zip((is_plain, ~is_plain), _UNMENTIONED_SCORES, strict=True):
-        linked = np.flatnonzero(selected & (beliefs > _MIN_LINKED_BELIEF))
-        graph.link(importance_variables[attributes[linked]], variables[linked], (2, 2), {(1, 0): score})
+    linked = np.flatnonzero((np.array(places, str) != "plain") & (beliefs > _MIN_LINKED_BELIEF))
+    graph.link(importance_variables[attributes[linked]], variables[linked], (2, 2), {(1, 0): _UNMENTIONED_SCORE})
 
     solution = graph.solve()
     beliefs, importance = _beliefs(solution, variables), _beliefs(solution, importance_variables)

@@ -68,16 +68,16 @@ def _compute_cues(
         return np.bincount(keys // page_count, greatest, attribute_count).astype(float)
 
     several = page_count > 1
-    total = count(prominence)
+    stated = count(1)
     best = np.zeros(attribute_count)
     np.maximum.at(best, attributes, sure * prominence)
     repeated = np.clip(count(1, by_page) - 1, 0, 1)
-    agreement = np.clip(count(1) - 1, 0, None) / max(len(group_numbers) - 1, 1)
+    agreement = np.clip(stated - 1, 0, None) / max(len(group_numbers) - 1, 1)
     named = np.minimum(count([candidate.role == "pair" for candidate in candidates]), 1)
     seed = np.minimum(count([observations.has_seed(candidate.name) for candidate in candidates]), 1)
     emphasis = np.minimum(count([place == "emphasis" for place in places]), 1)
     earliness = _measure_earliness(candidates, pages, beliefs)
-    early = count(earliness) / np.maximum(count(1), 1)
+    early = count(earliness) / np.maximum(stated, 1)
     lone = np.flatnonzero((repeated[attributes] < 0.5) & (prominence * sure > MIN_PROMINENCE)) if several else pages[:0]
     mentioned = np.zeros(attribute_count)
     mentioned[attributes[_find_mentioned(observations, candidates, lone.tolist())]] = 1
@@ -87,18 +87,21 @@ def _compute_cues(
         "important",
         attribute_count,
         bias=1,
-        prominent=best,
-        prominent_again=np.clip(total - best, 0, 1),
-        only_page=best * (not several),
+        only_page=not several,
+        only_page_prominent=best * (not several),
+        prominent=best * several,
+        prominent_again=np.clip(count(prominence) - best, 0, 1),
         unconfirmed=best * (1 - repeated) * several,
         mentioned=best * mentioned,
+        named=best * named * several,
+        title_only=1 - np.minimum(count([candidate.role != "title" for candidate in candidates]), 1),
         agreement=agreement,
-        named=best * named,
         emphasis=emphasis,
-        early=early,
+        early=early * several,
         seed=seed,
         quiet=quiet * several,
         quiet_agreement=quiet * agreement,
+        quiet_rare_agreement=quiet * agreement * (1 - agreement[stated > 0.5].mean()) if (stated > 0.5).any() else 0,
         quiet_early=quiet * early * repeated,
         quiet_emphasis=quiet * emphasis,
     )

@@ -64,7 +64,10 @@ def find_places(cues: Cues, weights: Weights) -> list[str]:
     def suffice(names: Sequence[str]) -> np.ndarray:
         return np.asarray(logistic(terms[:, [_COLUMNS[name] for name in ("bias", *names)]].sum(1)) > MIN_PROMINENCE)
 
-    echoed, listed = suffice(ECHO_CUES), suffice(LIST_CUES + LOOK_CUES) & (has["bullet"] | has["short_rows"])
+    in_list = has["bullet"] | has["short_rows"]
+    echoed, listed = suffice(ECHO_CUES), suffice(LIST_CUES + LOOK_CUES) & in_list
+    # Where neither suffices but both together do, the list is named.
+    listed |= suffice(ECHO_CUES + LIST_CUES + LOOK_CUES) & ~echoed & in_list
     here = echoed & ~has["elsewhere"]
     conditions = {
         "title": has["title"] | (has["in_title"] & here),

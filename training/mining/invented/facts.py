@@ -28,6 +28,7 @@ class Goods:
     identity: dict[str, Fact]  # its "name", "type" and "code", and perhaps its "brand", "series" and "model"
     naming_fact: Fact | None  # one that is part of the name, as in "Orla linen shirt"
     facts: list[Fact]
+    coverage: float  # the chance that a data sheet has a fact of no appeal
     words: dict[str, list[str]]  # the shops' own wording, with its alternatives
 
 
@@ -96,7 +97,7 @@ def invent_goods(random: Random, vocabulary: dict, kind: dict) -> Goods:
         name = random.choice(orders).format(brand, series, model, noun)
         identity |= {"brand": brand, "series": series, "model": model}
     named = {key: Fact(words[key][0], value, "text", 0, True) for key, value in (identity | {"name": name}).items()}
-    return Goods(name, named, naming_fact, [*facts, *named.values()], words)
+    return Goods(name, named, naming_fact, [*facts, *named.values()], random.choice((0.1, 0.3, 0.5)), words)
 
 
 def _invent_code(random: Random) -> str:

@@ -156,7 +156,8 @@ class PageWriter:
 
     def _write_sheet(self) -> str:
         random, shop = self.random, self.shop
-        facts = [fact for fact in self.goods.facts if random.random() < 0.4 + 0.58 * fact.appeal**0.5]
+        least = self.goods.coverage
+        facts = [fact for fact in self.goods.facts if random.random() < least + (1 - least) * min(2 * fact.appeal, 0.9)]
         random.shuffle(facts)
         if shop.sheet_order == "name":
             facts.sort()

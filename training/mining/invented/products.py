@@ -26,9 +26,9 @@ def find_important(pages: list[dict], telling: Iterable[str] = ()) -> list[dict]
 def invent_products(vocabulary_name: str, count: int, *, seed: int = 0, bare_share: float = 0) -> list[dict]:
     """Invent products of each kind in turn, from the vocabulary "fitted" or "unseen". Each has one to five pages.
 
-    In `bare_share` of them, no shop has facts in a heading or highlight. The most telling facts
-    are then the important ones, and only their rows' order, looks and agreement show it. On a single page with
-    no emphasis nothing does, so it has none.
+    In `bare_share` of them, no shop has a byline, highlights or facts after the product's name. Where nothing is
+    prominent, the most telling facts are the important ones, as their rows' order, looks and agreement show. A single
+    page without emphasis cannot show that, so it has none.
     """
     random, vocabulary, products = Random(seed), read_vocabulary(vocabulary_name), []
     for domain, kind in islice(cycle(vocabulary["kinds"].items()), count):
@@ -36,11 +36,11 @@ def invent_products(vocabulary_name: str, count: int, *, seed: int = 0, bare_sha
         shops = [invent_shop(random, vocabulary["markup"]) for _ in range(random.choice((1, 1, 2, 3, 3, 4)))]
         if len(shops) > 1 and random.random() < 0.2:
             shops.append(shops[0])  # a sister shop, on the same template
-        if bare := random.random() < bare_share:
+        if random.random() < bare_share:
             shops = [replace(shop, title_separator=None, byline=None, highlights=None, extras=None) for shop in shops]
-            bare = len(shops) > 1 or bool(shops[0].emphasis)
         pages = [PageWriter(random, goods, shop).write() for shop in shops]
-        telling = [fact.name for fact in goods.facts if bare and fact.appeal > 0.3]
+        is_bare = not find_prominent(pages) and (len(shops) > 1 or shops[0].emphasis)
+        telling = [fact.name for fact in goods.facts if is_bare and fact.appeal > 0.3]
         lexicon = [fact.name for fact in goods.facts if random.random() < 0.2 + 0.5 * fact.appeal]
         product = {"domain": domain, "pages": pages, "important": find_important(pages, telling)}
         products.append(product | {"lexicon": lexicon if random.random() < 0.5 else []})
