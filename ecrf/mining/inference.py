@@ -27,6 +27,7 @@ _MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
 _SURE_PAIR_BELIEF = 0.6  # a line that is more surely in some pair is not read as phrases too
 _MIN_LINKED_BELIEF = 0.4  # a candidate with a lower belief is not linked to its attribute's importance
 _UNMENTIONED_SCORE = -0.4  # for an important attribute whose prominent candidate is false; each belief moves the other
+_PROSE_CHARACTERS = 30  # the mean length above which the items of a value are sentences
 _OVERLAP_SCORE = -6.0  # for a true phrase in a line that is also labelled as part of a pair
 
 Learner = Callable[[MiningGraph, PairVariables], None]  # such as `fit_layout_weights`

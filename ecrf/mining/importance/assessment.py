@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
@@ -60,11 +59,11 @@ def _compute_cues(
     by_group = np.unique(attributes * page_count + page_groups[pages], return_inverse=True)
     sure = np.clip(2 * beliefs - 0.5, 0, 1)
 
-    def count(values: ArrayLike, sources: tuple[Ints, Ints] = by_group) -> Floats:
+    def count(values: Floats | Sequence[bool] | int, sources: tuple[Ints, Ints] = by_group) -> Floats:
         """Return, for each attribute, the sum over the sources of the greatest value among their candidates."""
         keys, key_indices = sources
         greatest = np.zeros(len(keys))
-        np.maximum.at(greatest, key_indices, sure * values)
+        np.maximum.at(greatest, key_indices, sure * np.asarray(values))
         return np.bincount(keys // page_count, greatest, attribute_count).astype(float)
 
     several = page_count > 1
@@ -94,14 +93,12 @@ def _compute_cues(
         unconfirmed=best * (1 - repeated) * several,
         mentioned=best * mentioned,
         named=best * named * several,
-        title_only=1 - np.minimum(count([candidate.role != "title" for candidate in candidates]), 1),
         agreement=agreement,
         emphasis=emphasis,
         early=early * several,
         seed=seed,
         quiet=quiet * several,
         quiet_agreement=quiet * agreement,
-        quiet_rare_agreement=quiet * agreement * (1 - agreement[stated > 0.5].mean()) if (stated > 0.5).any() else 0,
         quiet_early=quiet * early * repeated,
         quiet_emphasis=quiet * emphasis,
     )
@@ -109,8 +106,8 @@ def _compute_cues(
 
 def _measure_earliness(candidates: Sequence[Candidate], pages: Ints, beliefs: Floats) -> Floats:
     """Return 1 for each page's first believed candidate, falling to 0 for its last."""
-    believed = np.flatnonzero(beliefs > 0.5)
-    order = believed[np.lexsort(([candidates[index].piece for index in believed.tolist()], pages[believed]))]
+    believed, pieces = np.flatnonzero(beliefs > 0.5), np.array([candidate.piece for candidate in candidates], np.int64)
+    order = believed[np.lexsort((pieces[believed], pages[believed]))]
     sizes = np.bincount(pages[order])
     ranks = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[pages[order]]
     earliness = np.zeros(len(candidates))

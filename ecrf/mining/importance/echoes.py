@@ -14,7 +14,7 @@ from ecrf.mining.importance.mentions import Mention, Row
 ECHO_CUES = (
     *("in_title", "in_byline", "near", "elsewhere", "opening", "in_name"),  # where it stands
     *("item", "flag", "part", "short_number", "name_too"),  # what is repeated
-    *("joined", "taken", "ambiguous", "crowded", "in_path", "subject"),  # what else could explain it
+    *("joined", "ambiguous", "name_word", "crowded", "in_path", "subject"),  # what else could explain it
 )
 _USUAL_ROWS = 20  # the more rows a data sheet has beyond these, the more of them a title repeats by chance
 _MAX_VALUE_CHARACTERS = 120  # a longer value is prose
@@ -37,7 +37,7 @@ def describe_echoes(
         by_value[one.page, one.value].add(one.attribute)
     named, joined = {one.attribute for one in pairs}, {one.attribute for one in headed if one.believed}
     crowded = log(max(len(named) / _USUAL_ROWS, 1))
-    taken = {word for one in headed if one.attribute in named for word in split_stems(f"{one.name} {one.value}")}
+    name_words = {word for one in (*headed, *others) for word in split_stems(one.name)}
     path_words = set().union(*map(find_path_words, pages))
     # The words that open every title are the product's name and kind.
     openings = [set(clauses[0]) for page in pages if (clauses := split_clauses(page.title))]
@@ -49,8 +49,8 @@ def describe_echoes(
         if one.attribute in joined:  # a phrase of a heading states the same feature
             row["joined"] = 1
         else:
-            row["taken"] = words[0] in taken  # by a phrase that states another row
             row["ambiguous"] = form != "flag" and len(by_value[one.page, one.value]) > 1
+            row["name_word"] = form != "flag" and name_words.issuperset(words)
             row["crowded"] = crowded
         yield one.number, row
 
@@ -88,6 +88,7 @@ def _describe_echo(one: Mention, words: Words, echo: Echo) -> Row:
         # A title opens with the product's name, which says what it is rather than what it is like.
         "opening": in_title and echo.start == 0,
         "in_name": in_title and echo.start < 3 and clause.start == 0,
+        # One word of a longer clause, as "Optical" is in "5x Optical Zoom".
         "part": len(words) == 1 and not words[0][0].isdigit() and clause.end - clause.start > 2,
         "short_number": len(words) == 1 and len(words[0]) < 3,
         "name_too": any(word in around for word in name if len(word) > 1 and word not in words),

@@ -115,7 +115,11 @@ def _find_bylines(page: PageText, number: int) -> Iterator[tuple[str, Clause]]:
     for distance, (line, group) in enumerate(islice(groupby(following, lambda piece: piece.line), _MAX_BYLINES), 1):
         pieces = list(group)
         text = "; ".join(piece.text for piece in pieces)
-        if len(text) <= _MAX_BYLINE_CHARACTERS and not pieces[0].marks & (CHROME | CONTROL) and not _repeats_title(text, page):
+        if (
+            len(text) <= _MAX_BYLINE_CHARACTERS
+            and not pieces[0].marks & (CHROME | CONTROL)
+            and not _repeats_title(text, page)
+        ):
             yield text, Clause(number, line, distance, 0, 0)
     if title.start:
         above = page.pieces[title.start - 1]

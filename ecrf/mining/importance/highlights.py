@@ -2,9 +2,8 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import log
-from typing import TypeVar
 
 from ecrf.datatypes import Look
 from ecrf.mining.candidates.elements import MARKUP
@@ -13,15 +12,13 @@ from ecrf.mining.candidates.outline import PageText, Piece
 from ecrf.mining.importance.mentions import Mention, Row
 
 LIST_CUES = (
-    *("bullet", "first_bullets", "bullets_above_sheet", "bullet_distance", "long_list", "lone_bullet"),
-    *("short_rows", "first_rows", "rows_apart", "rows_restated", "row_distance", "rows_by_title"),
+    *("bullet", "first_bullets", "bullets_above_sheet", "bullet_distance", "long_list"),
+    *("short_rows", "first_rows", "rows_restated", "row_distance", "rows_by_title"),
 )
 LOOK_CUES = ("large", "emphasis")
 _MAX_HIGHLIGHTS = 10  # a longer list is a data sheet
 _NEAR_PIECES = 40  # the price and the terms of delivery may put this many between the title and the highlights
 _MAX_ROW_PIECES = 8  # rows that start farther apart are in different lists
-
-_Item = TypeVar("_Item", bound=Hashable)
 
 
 def describe_lists(observations: Observations, mentions: Sequence[Mention]) -> Iterator[tuple[int, Row]]:
@@ -43,8 +40,8 @@ def _describe_page(page: PageText, mentions: list[Mention], bullets: dict[int, i
     pieces, title_end = page.pieces, page.title_pieces.stop
     rows = [one.piece for one in mentions if one.believed and one.role == "pair"]
     in_sheet = rows[min(len(rows) // 2, 6)] if rows else len(pieces)  # an early row of the data sheet
-    usual_layout = _find_commonest((_name_layout(pieces[row]) for row in rows), (Look(), False))
-    usual_look = _find_commonest((pieces[row + 1].look for row in rows), Look())
+    looks = Counter(pieces[row + 1].look for row in rows)
+    usual_look = max(looks, key=looks.__getitem__, default=Look())
     last_pieces = {one.attribute: one.piece for one in mentions if one.believed}
     bullet_counts, earlier_lists, earlier_bullets = Counter(bullets.values()), 0, 0
     for members in _split_lists(pieces, mentions, bullets):
@@ -59,14 +56,12 @@ def _describe_page(page: PageText, mentions: list[Mention], bullets: dict[int, i
                 "bullets_above_sheet": size > 1 and start < in_sheet,
                 "bullet_distance": distance,
                 "long_list": size > _MAX_HIGHLIGHTS,
-                "lone_bullet": size == 1,
             }
             earlier_bullets += size > 1
         elif is_early and start >= title_end and size <= _MAX_HIGHLIGHTS and _count_after(rows, end) > size / 2:
             shared = {
                 "short_rows": 1,
                 "first_rows": size > 1 and not earlier_lists,
-                "rows_apart": size > 1 and _name_layout(pieces[start]) != usual_layout,
                 "rows_restated": sum(last_pieces.get(one.attribute, 0) > end for one in members) / len(members),
                 "row_distance": distance,
                 "rows_by_title": size < 5 and start - title_end < 3,
@@ -82,7 +77,7 @@ def _split_lists(pieces: list[Piece], mentions: list[Mention], bullets: dict[int
     lists: list[list[Mention]] = []
     last_piece, last_key = 0, None
     for one in mentions:
-        key = bullets.get(one.piece, _name_layout(pieces[one.piece]))
+        key = bullets.get(one.piece, (pieces[one.piece].look, pieces[one.piece].colon))  # a list, or a name's style
         is_apart = one.piece not in bullets and (
             one.piece - last_piece > _MAX_ROW_PIECES
             or any(piece.look.heading for piece in pieces[last_piece + 2 : one.piece])
@@ -96,16 +91,6 @@ def _split_lists(pieces: list[Piece], mentions: list[Mention], bullets: dict[int
 
 def _count_after(rows: list[int], piece: int) -> int:
     return len(rows) - bisect_right(rows, piece)
-
-
-def _find_commonest(items: Iterable[_Item], default: _Item) -> _Item:
-    counts = Counter(items)
-    return max(counts, key=counts.__getitem__, default=default)
-
-
-def _name_layout(name: Piece) -> tuple[Look, bool]:
-    """Return the look of a row's name, and whether a colon ends it."""
-    return name.look, name.colon
 
 
 def _describe_look(look: Look, usual: Look) -> Row:
