@@ -3,7 +3,6 @@
 Many such echoes are chance: the "LCD" of a title names the screen, not the viewfinder. Most cues tell those apart.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import log
 
@@ -14,7 +13,7 @@ from ecrf.mining.importance.mentions import Mention, Row
 ECHO_CUES = (
     *("in_title", "in_byline", "near", "elsewhere", "opening", "in_name"),  # where it stands
     *("item", "flag", "part", "short_number", "name_too"),  # what is repeated
-    *("joined", "ambiguous", "name_word", "crowded", "in_path", "subject"),  # what else could explain it
+    *("joined", "crowded", "in_path", "subject"),  # what else could explain it
 )
 _USUAL_ROWS = 20  # the more rows a data sheet has beyond these, the more of them a title repeats by chance
 _MAX_VALUE_CHARACTERS = 120  # a longer value is prose
@@ -32,12 +31,8 @@ def describe_echoes(
     echoes = [(one, found) for one in others if (found := _find_echo(headings, one, pages[one.page]))]
     if not echoes:
         return
-    by_value = defaultdict(set)  # the attributes of the rows that have each
-    for one in pairs:
-        by_value[one.page, one.value].add(one.attribute)
     named, joined = {one.attribute for one in pairs}, {one.attribute for one in headed if one.believed}
     crowded = log(max(len(named) / _USUAL_ROWS, 1))
-    name_words = {word for one in (*headed, *others) for word in split_stems(one.name)}
     path_words = set().union(*map(find_path_words, pages))
     # The words that open every title are the product's name and kind.
     openings = [set(clauses[0]) for page in pages if (clauses := split_clauses(page.title))]
@@ -49,8 +44,6 @@ def describe_echoes(
         if one.attribute in joined:  # a phrase of a heading states the same feature
             row["joined"] = 1
         else:
-            row["ambiguous"] = form != "flag" and len(by_value[one.page, one.value]) > 1
-            row["name_word"] = form != "flag" and name_words.issuperset(words)
             row["crowded"] = crowded
         yield one.number, row
 

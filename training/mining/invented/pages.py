@@ -34,7 +34,7 @@ class Shop:
     extras_first: bool  # whether that list stands above the data sheet
     offer_lines: int  # about the price and delivery
     offer_first: bool  # whether they stand above the highlights
-    link_count: int  # of other products, between the top of the page and the rest
+    other_count: int  # other products, between the top of the page and the rest
     identity_place: str | None  # where the code or brand is printed again: "title", "byline", "row" or "box"
 
 
@@ -44,7 +44,7 @@ def invent_shop(random: Random, markup: dict[str, list[Form]]) -> Shop:
     def maybe(share, choices):
         return random.choice(choices) if random.random() < share else None
 
-    highlights, link_count = maybe(0.4, markup["highlights"]), random.choice((0, 0, 20, 60, 150))
+    highlights, other_count = maybe(0.4, markup["highlights"]), random.choice((0, 0, 10, 30, 80))
     tags = random.choices(("div", "section", "main", "article"), k=random.randint(1, 4))
     return Shop(
         name=invent_word(random),
@@ -58,10 +58,10 @@ def invent_shop(random: Random, markup: dict[str, list[Form]]) -> Shop:
         emphasis=maybe(0.15, _EMPHASES),
         extras=maybe(0.45, markup["highlights"]),
         extra_count=random.choice((1, 3, 4, 5, 14)),
-        extras_first=random.random() < 0.5 and (bool(highlights) or link_count > 50),
+        extras_first=random.random() < 0.5 and (bool(highlights) or other_count > 20),
         offer_lines=random.choice((1, 3, 6, 15, 30, 50)),
         offer_first=random.random() < 0.6,
-        link_count=link_count,
+        other_count=other_count,
         identity_place=maybe(0.6, ("title", "byline", "row", "box")),
     )
 
@@ -98,7 +98,7 @@ class PageWriter:
         path = "".join(f"<a href='/c'>{escape(step)}</a> › " for step in steps)
         body = (
             f"<nav>{self._write_links(8)}</nav><div>{path}</div><div><h1>{escape(title)}</h1>{byline}</div>"
-            f"{''.join(top)}{self._write_prose()}<div>{self._write_links(shop.link_count)}</div>{''.join(rest)}"
+            f"{''.join(top)}{self._write_prose()}<div>{self._write_others()}</div>{''.join(rest)}"
             f"<h2>{goods.words['reviews'][0]}</h2>{self._write_prose()}<footer>{self._write_links(5)}</footer>"
         )
         head = f"<meta charset='utf-8'><title>{escape(title)} | {shop.name}</title>"
@@ -180,6 +180,14 @@ class PageWriter:
 
     def _write_prose(self) -> str:
         return f"<p>{'. '.join(invent_words(self.random, 8, 16).capitalize() for _ in range(4))}.</p>"
+
+    def _write_others(self) -> str:
+        card = "<div><a href='/p'>{}</a><p>{},99 €</p></div>"
+        cards = (
+            card.format(invent_words(self.random, 2, 3), self.random.randint(5, 400))
+            for _ in range(self.shop.other_count)
+        )
+        return "".join(cards)
 
     def _write_links(self, count: int) -> str:
         return "".join(f"<div><a href='/c'>{invent_word(self.random)}</a></div>" for _ in range(count))
