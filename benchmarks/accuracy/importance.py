@@ -14,7 +14,7 @@ from training.mining.invented.products import invent_products
 _SEEDS = {"dev": 1, "test": 2}
 _NOTE = (
     "F1, precision (P) and recall (R), in per cent, on invented books, shoes, plants and bicycles in English and "
-    "Polish. Their pages are simpler than real ones."
+    "Polish. Their pages are simpler than real ones. A brand, model or type that is marked counts as an error."
 )
 
 

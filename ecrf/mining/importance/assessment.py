@@ -12,6 +12,7 @@ import numpy as np
 from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic
 from ecrf.mining.candidates.observations import Observations
+from ecrf.mining.importance.echoes import USUAL_ROWS
 from ecrf.mining.importance.prominence import MIN_PROMINENCE, compute_prominence_cues, find_places
 
 # The places that set a candidate apart, as a reason words them. Any other candidate's place is "plain".
@@ -97,6 +98,7 @@ def _compute_cues(
         emphasis=emphasis,
         early=early * several,
         seed=seed,
+        crowded=np.log(max(float((stated > 0.5).sum()) / USUAL_ROWS, 1)),
         quiet=quiet * several,
         quiet_agreement=quiet * agreement,
         quiet_early=quiet * early * repeated,

@@ -15,7 +15,7 @@ ECHO_CUES = (
     *("item", "flag", "part", "short_number", "name_too"),  # what is repeated
     *("joined", "crowded", "in_path", "subject"),  # what else could explain it
 )
-_USUAL_ROWS = 20  # the more rows a data sheet has beyond these, the more of them a title repeats by chance
+USUAL_ROWS = 20  # the more rows a data sheet has beyond these, the more of them a title repeats by chance
 _MAX_VALUE_CHARACTERS = 120  # a longer value is prose
 _MAX_ITEMS = 6
 _MAX_FLAG_CHARACTERS = 4
@@ -32,7 +32,7 @@ def describe_echoes(
     if not echoes:
         return
     named, joined = {one.attribute for one in pairs}, {one.attribute for one in headed if one.believed}
-    crowded = log(max(len(named) / _USUAL_ROWS, 1))
+    crowded = log(max(len(named) / USUAL_ROWS, 1))
     path_words = set().union(*map(find_path_words, pages))
     # The words that open every title are the product's name and kind.
     openings = [set(clauses[0]) for page in pages if (clauses := split_clauses(page.title))]

@@ -37,4 +37,4 @@ def test_a_fit_on_invented_products_alone_learns_what_counts():
     fitted = fit_importance([], prior_weights(), invented_count=18)
     assert list(fitted) == list(read_weights(WEIGHTS_FOLDER / "importance.txt"))
     assert min(fitted["prominent.in_title"], fitted["prominent.in_byline"], fitted["important.prominent"]) > 1
-    assert max(fitted["prominent.code"], fitted["prominent.in_name"]) < 0
+    assert max(fitted["prominent.code"], fitted["prominent.opening"]) < 0
