@@ -23,7 +23,7 @@ _WORDINGS = {
     "emphasis": "emphasised",
     "elsewhere": "in or by the title of another page",
 }
-_MAX_SEARCHED_PAGES = 8
+_MAX_SEARCHED_PAGES, _MAX_SEARCHES = 8, 200  # these keep the search for mentions from growing with the job
 
 
 class Assessment(NamedTuple):
@@ -122,7 +122,7 @@ def _find_mentioned(observations: Observations, candidates: Sequence[Candidate],
     views = observations.pages[:_MAX_SEARCHED_PAGES] if indices else []
     texts = [" ".join(piece.text for piece in view.outline.pieces).casefold() for view in views]
     mentioned = []
-    for index in indices:
+    for index in indices[:_MAX_SEARCHES]:
         candidate = candidates[index]
         wording = max(candidate.name, candidate.value, key=len).casefold()
         if len(wording) > 2 and any(page != candidate.page and wording in text for page, text in enumerate(texts)):
@@ -142,4 +142,4 @@ def explain_importance(candidates: Sequence[Candidate], places: Sequence[str], p
             reasons.append(wording)
     if page_count > 1:
         reasons.append(f"stated on {len({candidate.page for candidate in candidates})} of {page_count} pages")
-    return "; ".join(reasons) or "high on the page"
+    return "; ".join(reasons) or "stands out on the page"
