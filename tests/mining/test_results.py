@@ -130,6 +130,11 @@ def test_a_short_bullet_that_ends_in_an_amount_is_named(tmp_path):
     assert found[:3] == [("Cord length", "80 cm"), (None, items[1]), (None, items[2])]
 
 
+@pytest.mark.parametrize("sizes", [["XS", "S", "M", "L"], ["50 ml", "100 ml", "200 ml"]])
+def test_the_sizes_on_offer_are_no_tuples(tmp_path, sizes):
+    assert mine_tuples(save(tmp_path / "a", "table", above=bullets(sizes))) == SHEET
+
+
 def test_the_contents_of_the_box_are_one_tuple(tmp_path):
     below = f"<div><h2>Mukana</h2>{bullets(['1 x kettle', '1 x base', '2 x filter'])}</div>"
     assert mine_tuples(save(tmp_path / "a", "table", below=below))[4:] == [

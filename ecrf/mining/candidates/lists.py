@@ -93,6 +93,7 @@ def compute_list_cues(outline: Outline, lists: list[list[Line]], rows: Ints, des
         items=np.log(np.minimum(sizes, 8)),
         lone=sizes == 1,
         worded=worded,
+        choices=worded < 0.35,  # such as the sizes on offer
         measures=share([has_measure(text) for text in texts]) ** 0.5,
         title_words=share([not title_words.isdisjoint(each) for each in words]) ** 0.5,
         described=share([len(each & described) > 0.7 * len(each) > 0 for each in words]) ** 0.5,
