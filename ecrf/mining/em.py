@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ecrf.mining.candidates.cues import Floats
 from ecrf.mining.graph import MiningGraph, PairVariables
 
-ROUNDS = 3
+_ROUNDS = 3
 _SETTLED = 0.15  # EM stops early once every belief is this near to 0 or 1
 _NEUTRAL_SHARE = 1 / 3  # a layout's weight is positive if a larger share of its pairs than this is believed
 _SMOOTHING = 2.0  # pseudo-counts at the neutral share, so that a single row cannot reinforce itself
@@ -25,7 +25,7 @@ def fit_layout_weights(graph: MiningGraph, pairs: PairVariables) -> None:
     layouts, (shop_expected, shop_sizes) = pairs.layouts.ravel(), pairs.layout_counts.T
     sizes = np.bincount(layouts) + shop_sizes
     graph.factors.weights[pairs.layout_weights] = estimate_layout_weights(shop_expected, shop_sizes)
-    for round_number in range(ROUNDS):
+    for round_number in range(_ROUNDS):
         beliefs = graph.solve(warm_start=round_number > 0).marginals(pairs.variables)[:, 1]
         expected = np.bincount(layouts, np.tile(beliefs, 2)) + shop_expected
         graph.factors.weights[pairs.layout_weights] = estimate_layout_weights(expected, sizes)

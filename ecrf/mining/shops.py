@@ -18,8 +18,9 @@ from ecrf.mining.candidates.lexicon import match_seeds
 from ecrf.mining.candidates.sources import Sketch, TemplateIndex
 from ecrf.mining.candidates.summary import PageSummary, hash_name
 from ecrf.mining.candidates.words import CONNECTORS, terms
-from ecrf.mining.em import ROUNDS, estimate_layout_weights
+from ecrf.mining.em import estimate_layout_weights
 
+_ROUNDS = 8
 _MIN_FIXED_SHARE = 0.7  # of a template's other products, which must print a text for it to be the shop's own
 _MIN_NAME_BELIEF = 0.8  # of a pair whose name counts for the lexicon
 _MAX_LEXICON = 50_000  # the commonest names
@@ -145,6 +146,7 @@ class _Group:
         self.pages = [page for _, page in members]
         self.rows = np.concatenate([page.rows for page in self.pages])
         self.products = np.repeat([product for product, _ in members], [len(page.rows) for page in self.pages])
+        self.linked = np.zeros(len(self.rows), bool)  # whether the product has the name in another template too
         self.seeded = [np.zeros(len(page.rows), bool) for page in self.pages]
         if seeds:
             matches = match_seeds((term for page in self.pages for name in page.names for term in terms(name)), seeds)
@@ -157,9 +159,10 @@ class _Group:
         cues = Cues.stack([shops.compute_cues(self.template, page.rows, seeded) for page, seeded in pages])
         rows = self.rows
         scores = rows["score"] + weights["token.seed"] * np.concatenate(self.seeded) + cues.score(weights)
+        scores += weights["link.name"] * self.linked
         keys, layouts = np.unique(rows["layouts"].T.ravel(), return_inverse=True)
         sizes, beliefs = np.bincount(layouts), logistic(scores)
-        for _ in range(ROUNDS):
+        for _ in range(_ROUNDS):
             expected = np.bincount(layouts, np.tile(beliefs, 2))
             beliefs = logistic(scores + estimate_layout_weights(expected, sizes)[layouts].reshape(2, -1).sum(axis=0))
         if self.product_count > 1:
@@ -175,6 +178,7 @@ class _Group:
 
 def _run_em(shops: Shops, groups: list[_Group], weights: Weights) -> list[str]:
     """Fit each template's layouts, add the names that recur to the lexicon, and fit again. Return those names."""
+    _link_names(groups)
     believed = np.concatenate([group.fit_layouts(shops, weights) for group in groups])
     rows = np.concatenate([group.rows for group in groups])[believed]
     hashes, firsts, numbers = np.unique(rows["name"], return_index=True, return_inverse=True)
@@ -189,6 +193,16 @@ def _run_em(shops: Shops, groups: list[_Group], weights: Weights) -> list[str]:
     is_chosen = np.zeros(len(believed), bool)
     is_chosen[np.flatnonzero(believed)[firsts[chosen]]] = True
     return list(compress((name for group in groups for page in group.pages for name in page.names), is_chosen))
+
+
+def _link_names(groups: list[_Group]) -> None:
+    """Mark the rows whose name another shop prints for the same product, as the links of a product's graph do."""
+    sizes = [len(group.rows) for group in groups]
+    keys = np.concatenate([(group.products.astype(np.int64) << 32) | group.rows["name"] for group in groups])
+    numbers = np.unique(keys, return_inverse=True)[1]
+    linked = _count_distinct(numbers, np.repeat(np.arange(len(groups)), sizes))[numbers] > 1
+    for group, part in zip(groups, np.split(linked, np.cumsum(sizes)[:-1]), strict=True):
+        group.linked = part
 
 
 def _count_distinct(keys: Ints, values: Ints) -> Ints:
