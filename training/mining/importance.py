@@ -40,6 +40,7 @@ def make_prominence_examples(product, inference, _):
     """
     prominent = find_prominent(product["pages"])
     _, _, labels = match_candidates(product | {"important": [{"attr": name} for name in prominent]}, inference)
+    labels = _label_phrases_as_rows(inference, labels)
     cues = inference.prominence_cues
     stands_out = sum(cues[f"prominent.{name}"] for name in _PLACE_CUES) > 0
     targets = [
@@ -51,6 +52,16 @@ def make_prominence_examples(product, inference, _):
         )
     ]
     return cues, targets, 0
+
+
+def _label_phrases_as_rows(inference, labels):
+    """Give a phrase the label of the rows that it is joined to, since rightly or not they get its prominence."""
+    joined = list(zip(inference.candidates, labels, inference.attributes.tolist(), strict=True))
+    row_labels = {}
+    for candidate, label, attribute in joined:
+        if candidate.role == "pair" and label and not row_labels.get(attribute, {}).get("attr"):
+            row_labels[attribute] = label
+    return [label if one.role == "pair" else row_labels.get(attribute, label) for one, label, attribute in joined]
 
 
 def make_importance_examples(product, inference, weights):
