@@ -81,6 +81,7 @@ _PARTS = {
             "wrong merges among DBLP's records, and noisy copies of them",
         ),
         "alignment": ("accuracy.alignment:score_alignment", "features lined up across products"),
+        "grouping": ("accuracy.grouping:score_grouping", "which pages of shops are of one product"),
         "mining": ("accuracy.products:accuracy", "tuples, important features and alignment"),
         "importance": ("accuracy.importance:score_unseen_kinds", "important features of kinds that no fit has seen"),
     },

@@ -2,7 +2,8 @@
 
     product_records.py   makes a page's record, and reads it for comparing
     product_names.py     splits a name, with the word lists of product_words.py and the codes of product_codes.py
-    product_evidence.py  compares two records, with product_wording.py for their names
+    product_evidence.py  compares two records. product_alignment.py aligns their names, which product_models.py and
+                         product_wording.py then compare.
     product_groups.py    groups records in memory
 
 training/matching/products.py fits the weights.

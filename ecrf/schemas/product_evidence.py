@@ -8,17 +8,21 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from ecrf.database.matching.base import Findings
 from ecrf.database.matching.model import CIRCUMSTANCES, STRICT, Evidence
 from ecrf.database.matching.schema import Profile
+from ecrf.schemas.product_alignment import align_names
 from ecrf.schemas.product_codes import Likeness, compare_codes
+from ecrf.schemas.product_models import compare_models
 from ecrf.schemas.product_names import is_size
 from ecrf.schemas.product_records import Description, describe
-from ecrf.schemas.product_wording import Alignment, align_names, compare_models, compare_words
+from ecrf.schemas.product_wording import compare_words
 
 _MIN_SKU = 5  # characters; shorter ones recur from shop to shop
+_ROUNDING = 0.015  # the share by which two printings of an amount may differ
+_MIN_CUT = 8  # Below it, the decimals of an amount tell models apart.
 _DIMENSIONS = {"in": ("length", 25.4), "mm": ("length", 1.0)}  # of the measures that names keep apart
 
 
@@ -33,7 +37,7 @@ def get_description(profile: Profile) -> Description:
 def are_unrelated(first: Profile, second: Profile) -> bool:
     """Return whether two records share no word, code or identifier."""
     a, b = get_description(first), get_description(second)
-    if not (a.spellings.isdisjoint(b.spellings) and a.gtins.isdisjoint(b.gtins)) or a.sku == b.sku != "":
+    if not (a.spellings.isdisjoint(b.spellings) and a.gtins.isdisjoint(b.gtins)):
         return False
     stems = [{code.stem for code in (each.mpn, *(token.code for token in each.codes)) if code} for each in (a, b)]
     return stems[0].isdisjoint(stems[1])
@@ -48,35 +52,54 @@ def compare_products(first: Profile, second: Profile) -> Evidence:
         "model": compare_models(alignment, is_variant),
         "name": compare_words(alignment),
         "brand": _compare_brands(a, b),
-        "gtin": _compare_gtins(a, b, is_variant),
-        "mpn": _compare_mpns(a, b, is_variant),
+        "gtin": _compare_gtins(a, b),
+        "mpn": _compare_mpns(a, b),
         "sku": _compare_skus(a, b, is_variant),
         "amounts": _compare_named_amounts(a, b) | _compare_page_amounts(a.amounts, b.amounts),
         "price": _compare_prices(a, b),
     }
+    if "they share words" not in evidence["name"]:  # Two shops may use one SKU for any two things.
+        evidence["sku"].pop("the same", None)
     is_identified = any(evidence[field].get("the same") for field in ("gtin", "mpn"))
-    evidence[CIRCUMSTANCES] = _find_circumstances(alignment, is_identified)
+    # The less that codes and identifiers say, the more rests on the words.
+    evidence[CIRCUMSTANCES] = {STRICT: 0.0 if is_identified else 1 - alignment.specificity}
     return {field: found for field, found in evidence.items() if found}
 
 
 def are_plainly_different(first: Profile, second: Profile) -> bool:
     """Return whether two records contradict each other in a way that no translation or rewording explains."""
     evidence = defaultdict(dict, compare_products(first, second))
-    model, name, amounts = evidence["model"], evidence["name"], evidence["amounts"]
+    model, amounts = evidence["model"], evidence["amounts"]
     if any(value > 0 for field in ("gtin", "mpn", "sku") for value in evidence[field].values()):
         return False
-    if "the names share a code" in model or "the other page states a code" in model:
-        return "another edition" in model and "the names give different ones" in amounts
-    if "another of the same series" in model or "different" in model:
-        return all(any(t.code and t.code.specificity for t in get_description(each).codes) for each in (first, second))
-    has_other_amounts = amounts.get("the pages differ", 0) <= -1 and "the pages agree" not in amounts
-    return "they share words" not in name and ("different" in evidence["brand"] or has_other_amounts)
+    is_rival = "another of the same series" in model
+    a, b = get_description(first), get_description(second)
+    has_other_brand = "different" in evidence["brand"] and _repeats_brand(a) and _repeats_brand(b)
+    differences = amounts.get("the pages differ", 0)
+    contradictions = (
+        has_other_brand,
+        differences <= -1,
+        is_rival or not model.keys().isdisjoint(("different", "another edition", "a short code has another ending")),
+        is_rival and _have_rival_models(a, b),
+        "the names give different ones" in amounts or "the other page contradicts a name's" in amounts,
+    )
+    # Where nothing at all is shared, other brands will do, or amounts that differ in three dimensions.
+    is_strange = not any(value > 0 for found in (model, amounts, evidence["name"]) for value in found.values())
+    return sum(contradictions) >= 2 or (is_strange and (has_other_brand or differences <= -1.5))
 
 
-def _find_circumstances(alignment: Alignment, is_identified: bool) -> Findings:
-    """Say how much rests on the words, for want of a shared code or identifier."""
-    found = {STRICT: 0.0 if is_identified else 1 - alignment.specificity}
-    return found | ({"other scripts": 1.0} if alignment.has_other_scripts else {})
+def _repeats_brand(description: Description) -> bool:
+    """Return whether a brand is also in the name proper or the data sheet. Otherwise it may be the shop's name."""
+    word = description.brand[0]
+    return word in description.words or any(t.text == word and t.is_head for t in description.name.tokens)
+
+
+def _have_rival_models(a: Description, b: Description) -> bool:
+    """Return whether the first codes of two names follow the same letters, and are about as long."""
+    x, y = (each.codes[0].code if each.codes else None for each in (a, b))
+    if not (x and y) or x.stem == y.stem or abs(len(x.text) - len(y.text)) > 1 or max(len(x.stem), len(y.stem)) > 4:
+        return False
+    return x.prefix == y.prefix != "" or x.before == y.before != ""
 
 
 def are_variants(a: Description, b: Description) -> bool:
@@ -86,6 +109,14 @@ def are_variants(a: Description, b: Description) -> bool:
         (x.amounts[measure], y.amounts[measure]) for measure in x.amounts if measure in y.amounts and is_size(measure)
     ]
     return any(p and q and p != q for p, q in ((x.colours, y.colours), (x.sizes, y.sizes), *sizes))
+
+
+def _name_difference(a: Description, b: Description) -> str:
+    """Return the finding on two identifiers that differ, which depends on whether the names show variants."""
+    if are_variants(a, b):
+        return "different, as those of variants are"
+    shown = [(bool(x.colours), bool(x.sizes), set(filter(is_size, x.amounts))) for x in (a.name, b.name)]
+    return "different" if shown[0] == shown[1] else "different, and only one name shows a variant"
 
 
 def _states_brand(brand: tuple[str, ...], other: Description) -> bool:
@@ -113,15 +144,15 @@ def _have_like_skus(a: Description, b: Description) -> bool:
     return a.sku != b.sku and len(a.sku) == len(b.sku) and a.sku[:2] == b.sku[:2] and a.currency == b.currency
 
 
-def _compare_gtins(a: Description, b: Description, is_variant: bool) -> Findings:
+def _compare_gtins(a: Description, b: Description) -> Findings:
     if not (a.gtins and b.gtins):
         return {}
     if a.gtins.isdisjoint(b.gtins):
-        return {"different, as those of variants are" if is_variant else "different": -1.0}
+        return {_name_difference(a, b): -1.0}
     return {"the same": 1.0} | ({"one shop seems to give it to two articles": -1.0} if _have_like_skus(a, b) else {})
 
 
-def _compare_mpns(a: Description, b: Description, is_variant: bool) -> Findings:
+def _compare_mpns(a: Description, b: Description) -> Findings:
     if a.mpn and b.mpn:
         likeness = compare_codes(a.mpn, b.mpn)
         if likeness is Likeness.SAME:
@@ -132,7 +163,7 @@ def _compare_mpns(a: Description, b: Description, is_variant: bool) -> Findings:
     stated = [x.mpn.specificity for x, y in ((a, b), (b, a)) if x.mpn and _states_mpn(x, y)]
     if stated:
         return {"the other page states it": max(stated)}
-    return {"different, as those of variants are" if is_variant else "different": -1.0} if a.mpn and b.mpn else {}
+    return {_name_difference(a, b): -1.0} if a.mpn and b.mpn else {}
 
 
 def _states_mpn(a: Description, b: Description) -> bool:
@@ -150,11 +181,10 @@ def _compare_skus(a: Description, b: Description, is_variant: bool) -> Findings:
     return {"different, in what seems one shop": -1.0} if _have_like_skus(a, b) and not is_variant else {}
 
 
-def _share_amount(first: Iterable[float], second: Iterable[float]) -> bool:
-    """Return whether two lists have an amount in common. A shop may round 12.1 down to 12."""
+def _share_amount(first: Collection[float], second: Collection[float]) -> bool:
+    """Return whether two sets have an amount in common. A shop may cut 12.6 down to 12."""
     return any(
-        abs(x - y) <= 0.015 * abs(x) + 0.015 * abs(y) - 0.015 * max(abs(x), abs(y))
-        or (x >= 8 <= y and (x == y // 1 or y == x // 1))
+        math.isclose(x, y, rel_tol=_ROUNDING) or (min(x, y) >= _MIN_CUT and min(x, y) == max(x, y) // 1)
         for x in first
         for y in second
     )
@@ -189,8 +219,9 @@ def _compare_named_amounts(a: Description, b: Description) -> Findings:
 
 def _compare_page_amounts(a: Mapping[str, set[float]], b: Mapping[str, set[float]]) -> Findings:
     """Compare two pages' amounts, dimension by dimension. Variants differ in storage, so that is left out."""
-    agreed = [_share_amount(a[dimension], b[dimension]) for dimension in a.keys() & b.keys() - {"bytes"}]
+    agreed = [_share_amount(a[dimension], b[dimension]) for dimension in a.keys() & b.keys() - {"storage"}]
     found = {"the pages agree": min(sum(agreed), 5) / 5, "the pages differ": -min(agreed.count(False), 4) / 2}
+    found["the pages differ more than they agree"] = -float(agreed.count(False) > max(sum(agreed), 1))
     return {finding: value for finding, value in found.items() if value}
 
 

@@ -17,8 +17,7 @@ from ecrf.text.folding import fold
 
 _MIN_HOLDERS = 4  # differently named pages, for their identifier to be suspect
 _MAX_SAMPLES = 6  # of the pages that share an identifier, or that form a product
-_PLAUSIBLE = -2.5  # the log-odds from which two pages may be of one product, whatever their identifier says
-_IMPLAUSIBLE = -3.0  # the log-odds below which `find_different` may speak
+_PLAUSIBLE = -2.5  # the log-odds from which two pages may be of one product
 _MAX_GROUPS = 12  # that `find_different` compares
 _LONG_NAME = 60  # characters
 
@@ -54,8 +53,17 @@ def _mark(record: Record, *fields: str) -> Record:
 def _are_of_many_products(records: Sequence[Record]) -> bool:
     """Return whether records that share an identifier mostly do not match without their GTINs and MPNs."""
     samples = [_profile(_mark(records[at], "gtin", "mpn")) for at in _choose_samples(records, range(len(records)))]
-    odds = [PRODUCT.log_odds(a, b) for a, b in combinations(samples, 2)]
-    return len(samples) >= _MIN_HOLDERS and 3 * sum(each >= _PLAUSIBLE for each in odds) < len(odds)
+    alike = [_are_alike(a, b) for a, b in combinations(samples, 2)]
+    return len(samples) >= _MIN_HOLDERS and 3 * sum(alike) < len(alike)
+
+
+def _are_alike(a: Profile, b: Profile) -> bool:
+    """Return whether two records may be of one product, and share more than a brand, as even translations do."""
+    if PRODUCT.log_odds(a, b) < _PLAUSIBLE:
+        return False
+    evidence = PRODUCT.compare(a, b)
+    agreements = (value > 0 for field in ("model", "amounts") for value in evidence.get(field, {}).values())
+    return any(agreements) or "they share the name proper" in evidence.get("name", {})
 
 
 def _choose_samples(records: Sequence[Record], places: Iterable[int]) -> list[int]:
@@ -80,7 +88,7 @@ def find_different(records: Sequence[Record]) -> tuple[int, int] | None:
 
     def resemble(first: int, second: int) -> bool:
         pairs = product(samples[first], samples[second])
-        return any(PRODUCT.log_odds(profiles[a], profiles[b]) > _IMPLAUSIBLE for a, b in pairs)
+        return any(PRODUCT.log_odds(profiles[a], profiles[b]) >= _PLAUSIBLE for a, b in pairs)
 
     for first, second in combinations(range(len(samples)), 2):
         pairs = list(product(samples[first], samples[second]))

@@ -33,18 +33,20 @@ _AMOUNT = lazy(
 )
 # A word that is printed against a number without being part of its code.
 _LEAD = lazy(r"(?:(vol|no|nr|n|ref|art|gr)\.|(i[3579])-)(?=\d)")
+_SIDES = lazy(r"\d{2,4}(?:(?: ?[x×х*] ?|:)\d{1,4}){1,2}(?![\w.,-])")  # of a bed or a picture, without a unit
 _DECIMAL = lazy(r"\d{1,3}[.,]\d{1,2}")
 # Standards and formats, which look like model codes but are shared by many products.
 _STANDARD = lazy(
     r"[2-5]g|[23]d|[458]k|\d{3,4}[pi]|mp[34]|(?:lp|g)?ddr\d[lx]?|usb\d{1,2}|ipx?\d{1,2}|sata\d|80211[a-z]{0,6}|"
-    r"\din1|\d{3,4}x\d{3,4}|i[3579]|m2|h26[45]|rj45|(?:lga|win|cat|spf)\d{1,4}e?"
+    r"\din1|i[3579]|m2|h26[45]|rj45|(?:lga|win|cat|spf)\d{1,4}e?"
 )
 _CLOTHING_SIZE = lazy(r"w\d\d(?:l\d\d)?|l\d\d|(?:eu|uk|us)\d{1,3}")
 _COUNTS = word_set(
     "pack pk pcs pc piece pieces count ct er stuck stk st unidades uds un pezzi pz szt шт capsules tablets bags "
     "sachets kapseln capsulas rolls sheets 个 個 枚 本 袋 片"
 )
-_SIZE_DIMENSIONS = word_set("bytes mass volume count length")  # Variants differ in these.
+_SIZE_DIMENSIONS = word_set("storage mass volume count length sides")  # Variants differ in these.
+_MIN_SIZE = "24"  # A smaller number without a word for size is likelier a model.
 _WORN = word_set("shoe trousers jeans men women")  # A number after one of these is a size.
 _ORDINAL = lazy(r"(\d\d?)(?:st|nd|rd|th|e|a|o)")
 
@@ -74,7 +76,7 @@ class Token:
 
 @dataclass(slots=True)
 class Name:
-    """What a name says."""
+    """What a name says. It is cached, so no caller changes it."""
 
     tokens: list[Token] = field(default_factory=list)
     amounts: dict[str, set[float]] = field(default_factory=dict)  # by what they measure
@@ -138,9 +140,12 @@ def _read_amount(found: re.Match[str]) -> tuple[str, list[float]] | None:
     return unit.dimension, [number * unit.size for number in numbers]
 
 
-def read_name(text: str, brand: Container[str] = (), variant: Container[str] = ()) -> Name:
+@lru_cache(maxsize=1 << 10)
+def read_name(text: str, brand: tuple[str, ...] = (), variant: tuple[str, ...] = (), is_book: bool = False) -> Name:
     """Read a name. `brand` and `variant` hold the words that its page gives as the brand, and as the colour or size."""
     text = unicodedata.normalize("NFKC", re.sub("[™®©]", " ", text[:_MAX_CHARACTERS])).lower()
+    if text.endswith("..."):  # Its last word may be cut.
+        text = text.rpartition(" ")[0] or text
     reader, at = _Reader(brand, variant), 0
     while (piece := _PIECE.search(text, at)) and len(reader.name.tokens) < _MAX_TOKENS:
         at = piece.end()
@@ -151,13 +156,16 @@ def read_name(text: str, brand: Container[str] = (), variant: Container[str] = (
         ):
             reader.add_amount(*amount)
             at = found.end()
+        elif found := _SIDES.match(text, piece.start()):
+            reader.add_amount("sides", [float(side) for side in _JOINER.split(found[0]) if side.isdecimal()])
+            at = found.end()
         elif chunk := piece["chunk"] or piece["unspaced"]:
             reader.add_chunk(chunk)
             if piece["plus"]:
                 reader.add_word("plus")
         else:
             reader.add_break(is_with=bool(piece["with"]))
-    return reader.finish()
+    return reader.finish(is_book)
 
 
 class _Reader:
@@ -189,6 +197,9 @@ class _Reader:
 
     def add_chunk(self, chunk: str) -> None:
         """Add what stands between spaces: words, or one code, which may have hyphens."""
+        if chunk.isascii() and chunk.isalpha():  # the usual case
+            self.add_word(chunk)
+            return
         if lead := _LEAD.match(chunk):
             self.add_word(lead[1] or lead[2])
             chunk = chunk[lead.end() :]
@@ -200,8 +211,7 @@ class _Reader:
             return
         text, is_number = code.text, not (code.prefix or code.suffix) and len(code.stem) <= 4
         previous = self.name.tokens[-1].text if self._is_joined else ""
-        is_worn = self._is_after_colour or previous in _WORN
-        is_size_here = self.expects_size or text in self._variant or (is_worn and len(text) == 2)
+        is_size_here = self.expects_size or (len(text) == 2 and text >= _MIN_SIZE and self._may_be_size(text))
         if (is_number and is_size_here) or (
             _CLOTHING_SIZE.fullmatch(text) and (self.name.colours or not self._is_head)
         ):
@@ -221,10 +231,10 @@ class _Reader:
         name.words.add(word)
         part, meaning = (Part.WORD, word) if word in self._brand else list_word_parts().get(word, (Part.WORD, word))
         part = Part.WORD if is_modifier and part is Part.ACCESSORY else part
-        is_size_here = self.expects_size or self._is_after_colour or not self._is_joined or word in self._variant
-        self.expects_size = part is Part.SIZE_CUE
         previous = name.tokens[-1] if self._is_joined else None
-        if len(word) == 1 and previous and part in (Part.FILLER, Part.WITH):
+        is_size_here = self.expects_size or not previous or self._may_be_size(word)
+        self.expects_size = part is Part.SIZE_CUE
+        if len(word) == 1 and previous and part in (Part.FILLER, Part.WITH):  # It may be a letter, as in "Vibe W".
             is_letter = word not in "aenoyивсz" or (word == "z" and previous.code is not None)
             part = Part.WORD if is_letter else part
         if part is Part.COLOUR or (word in self._variant and part is Part.WORD and word not in self._brand):
@@ -245,6 +255,11 @@ class _Reader:
         elif part not in (Part.FILLER, Part.SIZE_CUE):
             self._add_token(meaning, part)
 
+    def _may_be_size(self, word: str) -> bool:
+        """Return whether the page gives a word as its size, or the word follows a colour or something that is worn."""
+        is_worn = self._is_joined and self.name.tokens[-1].text in _WORN
+        return is_worn or self._is_after_colour or word in self._variant
+
     def _add_code(self, code: Code) -> None:
         before = self.name.tokens[-1].text if self._is_joined else ""
         self._add_token(code.text, Part.CODE).code = code._replace(before=before)
@@ -257,10 +272,11 @@ class _Reader:
         self._is_joined, self._is_after_colour, self.expects_size = True, False, False
         return tokens[-1]
 
-    def finish(self) -> Name:
+    def finish(self, is_book: bool) -> Name:
         self.add_break()
         name = self.name
-        if any(token.part is Part.FOOD for token in name.tokens):  # Green tea is no variant of black tea.
+        # Green tea is no variant of black tea, nor "The Red Queen" one of "The White Queen".
+        if is_book or not name.tokens or any(token.part is Part.FOOD for token in name.tokens):
             name.tokens += [Token(colour, Part.EDITION, True, False, False, False) for colour in sorted(name.colours)]
             name.colours.clear()
         return name

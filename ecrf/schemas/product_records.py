@@ -11,7 +11,7 @@ from ecrf.database.matching.schema import CONTEXT
 from ecrf.datatypes import Record
 from ecrf.schemas.product_codes import Code, read_code, read_gtin
 from ecrf.schemas.product_names import Name, Token, read_name, split_words
-from ecrf.schemas.product_words import BRAND_ROWS, VARIANT_ROWS, Part
+from ecrf.schemas.product_words import BRAND_ROWS, COLOUR_ROWS, SIZE_ROWS, Part
 from ecrf.text.folding import fold
 from ecrf.text.patterns import word_set
 from ecrf.text.units import find_quantities
@@ -26,7 +26,7 @@ _MAX_WORDS = 80
 _MAX_WORD = 24  # characters
 _MAX_AMOUNTS = 40
 _MAX_VALUES = 4  # of one field that are compared
-_UNTELLING = word_set("time share angle temperature")  # dimensions of warranties, discounts and the like
+_UNTELLING = word_set("time percentage angle temperature")  # dimensions of warranties, discounts and the like
 _PLACEHOLDERS = PLACEHOLDERS | {
     "generic",
     "unbranded",
@@ -37,6 +37,7 @@ _PLACEHOLDERS = PLACEHOLDERS | {
     "does not apply",
     "other",
 }
+_BOOKLAND = ("0978", "0979")  # how the GTIN of a book begins
 _GTIN_ROWS = word_set("gtin ean upc isbn jan")
 
 
@@ -68,7 +69,8 @@ def _summarise_pairs(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
         if not quantities:
             words += [word for word in printed if len(word) > 1 and not (word.isdecimal() and len(word) < 4)]
             words += [code.text for chunk in value.split() if (code := read_code(chunk)) and len(code.text) > 3]
-        if len(label) <= 2 and not VARIANT_ROWS.isdisjoint(label) and len(printed) <= 3:
+        is_variant = "".join(label) in SIZE_ROWS or (len(label) <= 2 and not COLOUR_ROWS.isdisjoint(label))
+        if is_variant and len(printed) <= 3:
             rows["variant"] = " ".join([*rows.get("variant", "").split()[:6], *printed])
         elif len(label) == 1 and label[0] in BRAND_ROWS:
             rows.setdefault("maker", value)
@@ -102,7 +104,9 @@ def describe(record: Record) -> Description:
     offer = {field: text for field, text in read_offer(record).items() if field not in context.get(SHARED, ())}
     maker = offer.get("brand") or context.get("maker", "")
     brand = split_words(maker)[:_MAX_VALUES] if is_stated(maker) else ()
-    name = read_name(offer.get("name", ""), brand, context.get("variant", "").split())
+    gtins = read_gtins(record)
+    is_book = any(gtin.startswith(_BOOKLAND) for gtin in gtins)
+    name = read_name(offer.get("name", ""), brand, tuple(context.get("variant", "").split()), is_book)
     texts = [token.text for token in name.tokens]
     codes = [token for token in name.tokens if token.part is Part.CODE]
     spellings = {*texts, *name.words, *brand, "".join(brand), *map("".join, pairwise(texts))}
@@ -117,7 +121,7 @@ def describe(record: Record) -> Description:
         spellings=spellings - {""},
         brand=brand,
         mpn=read_mpn(offer.get("mpn", "")),
-        gtins=set() if "gtin" in context.get(SHARED, ()) else read_gtins(record),
+        gtins=set() if "gtin" in context.get(SHARED, ()) else gtins,
         sku=fold(offer.get("sku", "")).replace(" ", ""),
         price=_read_price(offer.get("price", "")),
         currency=offer.get("currency", ""),

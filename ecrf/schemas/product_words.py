@@ -16,6 +16,7 @@ class Part(Enum):
 
     WORD = auto()  # any other word
     CODE = auto()  # a model code, a part number or a bare number
+    NOUN = auto()  # a common kind of thing
     EDITION = auto()  # tells sibling models apart
     ACCESSORY = auto()
     WEARER = auto()  # men, women or children
@@ -59,7 +60,10 @@ _NOUNS = (
     "réfrigérateur frigorífico geladeira lodówka холодильник; trousers pants hose pantalon calça pantaloni spodnie "
     "брюки; jumper sweater pullover pull; hoodie hoody kapuzenpullover; tshirt tee camiseta koszulka футболка; "
     "backpack rucksack mochila zaino plecak рюкзак; bookcase bookshelf bücherregal; table tisch mesa tavolo stół "
-    "стол; chair stuhl chaise silla cadeira sedia krzesło стул; console konsole consola"
+    "стол; chair stuhl chaise silla cadeira sedia krzesło стул; console konsole consola; mouse maus souris ratón "
+    "мышь; keyboard tastatur clavier teclado tastiera клавиатура; speaker lautsprecher enceinte altavoz колонка; "
+    "phone telefon téléphone teléfono телефон; tablet tablette планшет; jacket jacke veste chaqueta jaqueta giacca "
+    "kurtka куртка; dress kleid vestido платье"
 )
 WEARERS = (
     "men mens man herren homme hombre masculino masculina homem uomo heren męskie męska męski pánské мужские мужской "
@@ -96,7 +100,9 @@ COLOURS = (
     "brązowy hnědá brun коричневый 棕色 ブラウン tan cognac; beige bege beżowy бежевый 米色 ベージュ sand taupe camel "
     "ecru"
 )
-_SHADES = "dark light pale deep matte matt space dunkel hell foncé clair oscuro escuro claro scuro chiaro темно светло"
+_SHADES = (
+    "dark light pale neon deep matte matt space dunkel hell foncé clair oscuro escuro claro scuro chiaro темно светло"
+)
 _SIZES = "xxs xs s m l xl xxl xxxl 2xl 3xl 4xl small medium large"
 _SIZE_CUES = "size sz größe gr taille pointure talla tamanho tam taglia maat rozmiar velikost размер beden eu uk us"
 _FOR = "for fits compatible für passend kompatibel pour para per voor dla för pentru для 适用于 适用 適用 対応 用"
@@ -110,7 +116,7 @@ _FILLERS = (
     "modèle modelo modello модель ref art n no nr vol volume band tome tomo том book buch livre libro livro книга "
     "part teil mark mk gen generation generación geração edition ed auflage edición edição version paperback "
     "hardcover hardback taschenbuch gebundene ausgabe broché relié poche tapa blanda dura brochura copertina "
-    "flessibile rigida smartphone smartfon смартфон celular telefone handy"
+    "flessibile rigida novel smartphone smartfon смартфон celular telefone handy"
 )
 # The names of the rows of a data sheet that give a variant's colour, and the brand.
 _COLOUR_ROWS = "color colour farbe couleur cor colore kleur kolor barva färg culoare renk цвет 颜色 顏色 カラー 色 색상"
@@ -118,7 +124,7 @@ _BRAND_ROWS = (
     "brand manufacturer make marke hersteller marque fabricant marca fabricante produttore merk marka producent "
     "značka бренд производитель 品牌 ブランド メーカー 브랜드"
 )
-VARIANT_ROWS = word_set(fold(f"{_COLOUR_ROWS} {_SIZE_CUES}"))
+COLOUR_ROWS, SIZE_ROWS = word_set(fold(_COLOUR_ROWS)), word_set(fold(_SIZE_CUES))
 BRAND_ROWS = word_set(fold(_BRAND_ROWS))
 
 
@@ -129,7 +135,7 @@ def list_word_parts() -> dict[str, tuple[Part, str]]:
     plain |= {Part.SHADE: _SHADES, Part.SIZE_CUE: _SIZE_CUES, Part.FOR: _FOR, Part.WITH: _WITH, Part.BY: _BY}
     parts = {word: (part, word) for part, words in plain.items() for word in fold(words).split()}
     tables = {Part.COLOUR: COLOURS, Part.WEARER: WEARERS, Part.ACCESSORY: ACCESSORIES, Part.EDITION: EDITIONS}
-    for part, table in (tables | {Part.WORD: _NOUNS}).items():
+    for part, table in (tables | {Part.NOUN: _NOUNS}).items():
         for words in (fold(meaning).split() for meaning in table.split(";")):
             parts |= dict.fromkeys(words, (part, words[0]))
     return parts

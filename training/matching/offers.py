@@ -38,11 +38,12 @@ _CODES = {
     "furniture": ("", "", "", "", "9"),
 }
 _SPECS = {
-    "gadget": ("W", "V", "MP", "mAh", '"', "g", "mm", "Hz"),
+    "gadget": ("W", "V", "MP", "mAh", '"', "g", "Hz"),
     "phone": ('"', "MP", "mAh", "GHz", "g"),
     "furniture": ("kg", "cm"),
     "book": ("g", "cm"),
 }
+_RATINGS = {"food": "%", "furniture": " W", "gadget": "mm"}
 _SIZES = {
     "gadget": ("",),
     "phone": ("32GB", "64 GB", "128GB"),
@@ -90,6 +91,7 @@ class Item:
     serial: int  # from which its identifiers are made
     edition: str = ""
     volume: str = ""
+    rating: str = ""  # an amount that every shop prints, such as a chocolate's cocoa or a lamp's power
     wearer: int | None = None
     accessory: int | None = None  # If it is set, the item is this accessory for the product that the rest describes.
     maker: str = ""  # of the accessory
@@ -166,14 +168,19 @@ def make_item(kind: str, random: Random) -> Item:
         serial=random.getrandbits(48),
         edition=_draw_edition(random) if code and random.random() < 0.2 else "",
         volume=str(random.randint(1, 9)) if kind == "book" and random.random() < 0.2 else "",
+        rating=_draw_rating(kind, random) if kind in _RATINGS and random.random() < 0.15 else "",
         wearer=random.randrange(2) if kind == "clothes" else None,
         specs={unit: _draw_amount(unit, random) for unit in _SPECS.get(kind, ()) if random.random() < 0.8},
     )
 
 
+def _draw_rating(kind: str, random: Random) -> str:
+    return f"{random.randrange(20, 95, 5)}{_RATINGS[kind]}"
+
+
 def _draw_edition(random: Random) -> str:
     unlisted = _make_word(random) if random.random() < 0.7 else _fill(random.choice(("A", "AA")), random)
-    return random.choice(EDITIONS.split(";")).split()[0].title() if random.random() < 0.7 else unlisted
+    return random.choice(EDITIONS.split(";")).split()[0].title() if random.random() < 0.6 else unlisted
 
 
 def make_sibling(item: Item, random: Random) -> Item:
@@ -185,10 +192,10 @@ def make_sibling(item: Item, random: Random) -> Item:
         digit = random.choice("123456789".replace(item.code[last], ""))
         changes += [{"code": item.code[:last] + digit + item.code[last + 1 :]}] * 3
         changes += [{"edition": _draw_edition(random)}] * (3 if item.kind == "phone" else 1)
-        if item.kind == "phone":
+        if item.kind == "phone" or (item.kind == "gadget" and len(item.code) <= 4):
             changes.append({"code": item.code + random.choice("sceRT")})
     elif item.kind != "book":
-        changes += [{"noun": other.noun}, {"edition": _draw_edition(random)}]
+        changes += [{"noun": other.noun}, {"edition": _draw_edition(random)}, {"brand": other.brand}]
     if item.series and item.kind != "gadget":
         changes.append({"series": (*item.series[:-1], _make_word(random))})
     if item.traits:
@@ -197,14 +204,24 @@ def make_sibling(item: Item, random: Random) -> Item:
         changes += [{"traits": other.traits or other.extras[:1]}, {"traits": (*item.traits, other.extras[0])}]
     if item.kind in ("book", "phone", "clothes"):
         changes += [{"volume": random.choice(("2", "3", "4", "II", "III"))}] * (2 if item.kind == "book" else 1)
+    if item.rating:
+        changes += [{"rating": _draw_rating(item.kind, random)}] * 5
     if item.wearer is not None:
         changes.append({"wearer": 1 - item.wearer})
     if item.kind in ("gadget", "phone"):
         accessory = {"accessory": random.randrange(ACCESSORIES.count(";") + 7), "price": random.uniform(5, 40)}
-        changes += [accessory | {"maker": item.maker or random.choice((item.brand, other.brand)), "specs": {}}] * 2
+        changes += [accessory | {"maker": item.maker or random.choice((item.brand, other.brand)), "specs": {}}] * 3
     specs = {unit: other.specs.get(unit, size) if random.random() < 0.4 else size for unit, size in item.specs.items()}
     drift = {"specs": specs, "price": item.price * random.lognormvariate(0, 0.3), "serial": other.serial}
     return replace(item, **drift | random.choice(changes))
+
+
+def make_stranger(item: Item, random: Random) -> Item:
+    """Invent a product that has nothing to do with another, but may share its brand or a number."""
+    other = make_item(random.choice((item.kind, *KINDS)), random)
+    if random.random() < 0.5:
+        return replace(other, brand=item.brand)
+    return replace(other, volume=item.volume, code=item.code if len(item.code) <= 4 and other.code else other.code)
 
 
 def make_family(random: Random, size: int = 4, kinds: tuple[str, ...] = KINDS) -> list[Item]:
@@ -218,18 +235,20 @@ def make_family(random: Random, size: int = 4, kinds: tuple[str, ...] = KINDS) -
 def _identify(item: Item) -> tuple:
     """Return all that a name can show of a product."""
     volume = {"II": "2", "III": "3"}.get(item.volume, item.volume)
-    return item.brand, item.series, item.code, item.noun, item.traits, item.edition, item.wearer, item.accessory, volume
+    words = item.brand, item.series, item.noun, item.traits, item.edition
+    return *words, item.code, item.rating, item.wearer, item.accessory, volume
 
 
 def make_shop(random: Random, language: Language) -> Shop:
     """Invent a shop."""
-    return Shop(random.getrandbits(32), language, random.choice(("gtin", "mpn", *[""] * 40)))
+    return Shop(random.getrandbits(32), language, random.choice(("gtin", "mpn", *[""] * 100)))
 
 
 def make_offer(item: Item, shop: Shop, random: Random) -> Record:
     """Return the record of a shop's page for a variant of a product."""
-    colour = None if item.kind in ("book", "food") else (item.serial + random.randrange(3)) % COLOURS.count(";")
-    size = random.choice(_SIZES[item.kind]) if item.accessory is None else ""
+    chooser = random if random.random() < 0.6 else Random(item.serial)  # Many shops sell the same variant.
+    colour = None if item.kind in ("book", "food") else (item.serial + chooser.randrange(3)) % COLOURS.count(";")
+    size = chooser.choice(_SIZES[item.kind]) if item.accessory is None else ""
     colour_word = "" if colour is None else _translate_listed(COLOURS, colour, shop.language)
     if colour is not None and (item.serial + colour) % 8 == 0:
         colour_word = f"{_translate(colour, shop.language)} {colour_word if item.serial % 3 else ''}".strip()
@@ -240,19 +259,22 @@ def make_offer(item: Item, shop: Shop, random: Random) -> Record:
         if is_derived
         else _fill(Random(item.brand).choice(("9999A999", "AA9999-999", "9999999")), variant)
     )
-    fields = {
+    price = item.price * _scale_price(item, size) * random.lognormvariate(0, 0.13 if random.random() < 0.93 else 1.5)
+    fields = {  # Some brands and prices are misread.
         "name": _write_name(item, shop, random, colour_word, size, mpn),
-        "brand": (item.maker or item.brand) if shop.does("true brand", 0.93) else _translate(shop.seed, LANGUAGES[0]),
+        "brand": (item.maker or item.brand) if shop.does("true brand", 0.96) else _translate(shop.seed, LANGUAGES[0]),
         "gtin": add_check_digit(_fill("4" + "9" * 11, Random(shop.seed) if shop.placeholder == "gtin" else variant)),
         "mpn": _fill("AA9999", Random(shop.seed)) if shop.placeholder == "mpn" else mpn,
         "sku": f"{10 + shop.seed % 90}{Random(f'{shop.seed} {mpn}').randrange(10**7):07}"[: 7 + shop.seed % 3],
-        "price": f"{item.price * random.lognormvariate(0, 0.13) * _scale_price(item, size):.2f}",
+        "price": f"{price:.2f}",
         "currency": shop.language.currency,
     }
-    shares = {"name": 1, "brand": 0.3 if item.kind == "book" else 0.6, "gtin": 0.3, "mpn": 0.25 * bool(item.code)}
+    shares = {"name": 1, "brand": 0.3 if item.kind == "book" else 0.6, "gtin": 0.35, "mpn": 0.25 * bool(item.code)}
     offer = {
         key: text for key, text in fields.items() if key == shop.placeholder or shop.does(key, shares.get(key, 0.7))
     }
+    if shop.does("no markup", 0.2):
+        return make_product_record({key: offer[key] for key in ("name", "gtin") if key in offer})
     return make_product_record(offer, _write_pairs(item, shop, random, colour_word) if shop.does("sheet", 0.6) else ())
 
 
@@ -273,19 +295,20 @@ def _write_name(item: Item, shop: Shop, random: Random, colour: str, size: str, 
     noun = _translate(item.noun + 1000 * shop.does(f"synonym {item.noun}", 0.08), language)
     noun = "" if item.kind == "book" or (item.code and shop.does("no noun", 0.25)) else noun
     code = item.code.replace(random.choice("- "), random.choice(("", " ", "-"))) if random.random() < 0.3 else item.code
+    if mpn[:-1] == item.code and shop.does("colour", 0.75) and shop.does("code of the variant", 0.4):
+        code = mpn
     volume = (
         f"{random.choice(('', 'Vol. ', 'Book '))}{item.volume}" if item.kind == "book" and item.volume else item.volume
     )
     series = item.series if len(item.code) < 4 or random.random() < 0.85 else ()
-    brand = item.brand if item.kind != "book" and shop.does("brand in name", 0.8) else ""
+    brand = item.brand if item.kind != "book" and shop.does("brand in name", 0.8 if item.code else 0.6) else ""
     traits = [_translate(word, language) for word in item.traits]
-    words = [brand, *series, code, item.edition, *traits, volume]
-    extras = [_translate(word, language) for word in item.extras if shop.does("wordy", 0.55) and random.random() < 0.4]
-    inner = [
-        extras.pop()
-        for _ in range(len(extras))
-        if item.kind != "book" and random.random() < (0.4 if item.code else 0.2)
-    ]
+    words = [brand, *series, code, item.edition, *traits, volume, item.rating]
+    # A shop words all of a family's names alike, so that its siblings differ in nothing else.
+    printed = [word for word in item.extras if shop.does("wordy", 0.55) and shop.does(f"print {word}", 0.45)]
+    share = 0 if item.kind == "book" else 0.4 if item.code else 0.2
+    inner = [_translate(word, language) for word in printed if shop.does(f"put in {word}", share)]
+    extras = [_translate(word, language) for word in printed if not shop.does(f"put in {word}", share)]
     wearer = "" if item.wearer is None or random.random() < 0.25 else _translate_listed(WEARERS, item.wearer, language)
     if item.accessory is not None:
         is_listed = item.accessory <= ACCESSORIES.count(";")
@@ -303,14 +326,14 @@ def _write_name(item: Item, shop: Shop, random: Random, colour: str, size: str, 
     amounts = [
         f"{number:g}{unit}"
         for unit, number in item.specs.items()
-        if item.code and shop.does("amounts", 0.5) and random.random() < 0.5
+        if item.code and shop.does("amounts", 0.5) and shop.does(unit, 0.5)
     ]
     tail = [*amounts, " ".join(extras), size * shop.does("size", 0.75), colour * shop.does("colour", 0.75)]
     tail += [
         item.brand * (item.kind == "book" and shop.does("author", 0.5)),
         mpn * (bool(item.code) and shop.does("mpn in name", 0.15)),
     ]
-    tail.append(_translate(shop.seed, LANGUAGES[0]) * shop.does("own name", 0.08))
+    tail.append(f"{_translate(shop.seed, LANGUAGES[0])}{24 if shop.seed % 2 else ''}" * shop.does("own name", 0.08))
     if item.kind in ("gadget", "phone") and random.random() < 0.05:
         tail.append(f"{language.with_word} {_translate_listed(ACCESSORIES, random.randrange(5), language)}")
     separator = (

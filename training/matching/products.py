@@ -13,16 +13,18 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from ecrf.database.matching.schema import Profile
 from ecrf.datatypes import Record
 from ecrf.schemas.product import PRODUCT, make_product_record, read_offer
 from ecrf.schemas.product_evidence import are_variants, get_description
 from training.matching.data import Pair, read_columns
 from training.matching.fitting import Example, fit_model
-from training.matching.offers import LANGUAGES, make_family, make_offer, make_shop
+from training.matching.offers import LANGUAGES, make_family, make_offer, make_shop, make_stranger
 from training.mining.gold import unpack_pages
 
 OFFER_SETS = ("wdc", "walmart_amazon")
-_FAMILIES = 1500
+FITTED_SPLITS = ("dev", "unlabelled")
+_FAMILIES = 2500
 _QUOTED = re.compile(r'"\s*(.+?)\s*"(?:@[\w-]+)?(?:,? |$)')
 
 
@@ -73,7 +75,7 @@ def _read_offer_text(text: str) -> Record:
 
 def make_examples(pairs: Iterable[Pair], weights: tuple[float, float] = (1.0, 1.0)) -> Iterator[Example]:
     """Yield the evidence on each pair that the schema would score. `weights` are those of a miss and of a match."""
-    profiles: dict[int, Any] = {}
+    profiles: dict[int, Profile] = {}  # Each holds its record, so no id is used again.
     for *records, match in pairs:
         a, b = (profiles.setdefault(id(each), PRODUCT.profile(each, parsed=True)) for each in records)
         if not PRODUCT.is_unrelated(a, b):
@@ -94,11 +96,18 @@ def make_generated_pairs(seed: int, families: int) -> Iterator[Pair]:
     random = Random(seed)
     for _ in range(families):
         language = random.choice(LANGUAGES)
-        shops = [make_shop(random, language if random.random() < 0.9 else random.choice(LANGUAGES)) for _ in range(3)]
-        family = make_family(random, 3) + make_family(random, 1) * any(shop.placeholder for shop in shops)
+        shops = [make_shop(random, language if random.random() < 0.85 else random.choice(LANGUAGES)) for _ in range(3)]
+        family = make_family(random, 3)
+        if any(shop.placeholder or shop.language != language for shop in shops) or random.random() < 0.2:
+            family.append(make_stranger(family[0], random))
         offers = [(make_offer(item, shop, random), item) for item in family for shop in random.choices(shops, k=3)]
         for (a, first), (b, second) in combinations(offers, 2):
-            if a != b and random.random() < (0.6 if first is second else 0.3):
+            has_skus = "sku" in a and "sku" in b
+            if first is not second and not has_skus and a.get("gtin", 0) == b.get("gtin"):
+                continue  # Only the whole crawl shows that it is a placeholder.
+            if first is not second and has_skus and random.random() < 0.01:
+                yield a, b | {"sku": a["sku"]}, False  # as in two shops, by chance
+            elif a != b and random.random() < (0.6 if first is second else 0.3):
                 yield a, b, first is second
 
 
@@ -107,7 +116,7 @@ def make_shared_examples(data: Path) -> list[Example]:
     examples = list(make_examples(make_generated_pairs(0, _FAMILIES)))
     for name in OFFER_SETS:
         pairs = read_offer_pairs(data, f"{name}_train")
-        examples += make_examples((pair for pair in pairs if pair[2] or not _may_be_variants(*pair[:2])), (0.3, 0.6))
+        examples += make_examples((pair for pair in pairs if pair[2] or not _may_be_variants(*pair[:2])), (0.3, 0.5))
     return examples
 
 
@@ -128,11 +137,11 @@ def make_page_examples(pages: Iterable[RealPage]) -> list[Example]:
 
 def fit_examples(examples: Iterable[Example]) -> dict[str, Any]:
     """Return the parameters of the model that fits the examples."""
-    return fit_model(examples, hidden=4, starts=2, penalty=0.5, hidden_penalty=3.0, iterations=300)
+    return fit_model(examples, hidden=4, starts=3, penalty=0.5, hidden_penalty=3.0, iterations=400)
 
 
 def fit(data: Path) -> dict[str, Any]:
     """Fit the shipped weights."""
     with tempfile.TemporaryDirectory() as folder:
-        pages = read_real_pages(data, Path(folder), ("dev", "unlabelled"))
+        pages = read_real_pages(data, Path(folder), FITTED_SPLITS)
     return fit_examples(make_shared_examples(data) + make_page_examples(pages))
