@@ -15,7 +15,8 @@ from ecrf.schemas.product import PRODUCT
 from ecrf.schemas.product_groups import find_different, group_products
 from training.matching import products
 from training.matching.data import Pair
-from training.matching.offers import KINDS, LANGUAGES, make_crawl
+from training.matching.families import KINDS
+from training.matching.offers import LANGUAGES, make_crawl
 
 DOMAINS = ("camera", "phone")
 

@@ -109,14 +109,19 @@ def split_words(text: str) -> tuple[str, ...]:
     )
 
 
-@cache
-def _find_unspaced_words() -> re.Pattern[str]:
+def _list_unspaced_words() -> list[str]:
+    """List the known words of scripts without spaces, the longest first."""
     words = [unicodedata.normalize("NFC", word) for word in list_word_parts() if name_script(word[0]) == "unspaced"]
-    return re.compile(f"({'|'.join(sorted(words, key=lambda word: (-len(word), word)))})")
+    return sorted(words, key=len, reverse=True)
+
+
+@cache
+def _compile_unspaced_words() -> re.Pattern[str]:
+    return re.compile(f"({'|'.join(_list_unspaced_words())})")
 
 
 def _split_unspaced(run: str) -> Iterator[str]:
-    for at, piece in enumerate(_find_unspaced_words().split(run)):
+    for at, piece in enumerate(_compile_unspaced_words().split(run)):
         if at % 2 or len(piece) == 1:
             yield fold(piece)
         else:

@@ -5,11 +5,14 @@ from itertools import permutations
 
 import pytest
 
+import ecrf
 from benchmarks.accuracy.grouping import count_grouped_pairs, judge_offer_pairs
+from ecrf.api.stored_products import StoredCatalogue
 from ecrf.database.matching.schema import Schema
 from ecrf.schemas.product_groups import agree_record, find_different, group_products
 from tests.schemas.test_product import GTIN, page
-from training.matching.offers import LANGUAGES, make_crawl, make_family, make_offer, make_shop
+from training.matching.families import make_family
+from training.matching.offers import LANGUAGES, make_crawl, make_offer, make_shop
 from training.matching.products import read_offer_pairs, read_real_pages
 
 
@@ -30,6 +33,14 @@ def test_an_identifier_that_many_products_share_joins_none(identifier):
 def test_an_identifier_joins_the_translations_of_one_name():
     names = ["Halden oak bench 120 cm", "Halden Sitzbank Eiche 120 cm", "Скамья Halden 120 см", "Banc Halden en chêne"]
     assert group_products([page(name, gtin=GTIN) for name in names]) == [[0, 1, 2, 3]]
+
+
+def test_a_database_decides_alike():
+    records, _ = make_crawl(2, 15)
+    with ecrf.Database(":memory:") as db:
+        ids = StoredCatalogue(db).add_pages([(f"{at}.html", record) for at, record in enumerate(records)])
+    stored = [[at for at, each in enumerate(ids) if each == id_] for id_ in dict.fromkeys(ids)]
+    assert stored == group_products(records)
 
 
 def test_pages_that_say_nothing_stay_apart():

@@ -18,8 +18,9 @@ from ecrf.datatypes import Record
 from ecrf.schemas.product import PRODUCT, make_product_record, read_offer
 from ecrf.schemas.product_evidence import are_variants, get_description
 from training.matching.data import Pair, read_columns
+from training.matching.families import make_family, make_stranger
 from training.matching.fitting import Example, fit_model
-from training.matching.offers import LANGUAGES, make_family, make_offer, make_shop, make_stranger
+from training.matching.offers import LANGUAGES, make_offer, make_shop
 from training.mining.gold import unpack_pages
 
 OFFER_SETS = ("wdc", "walmart_amazon")
