@@ -11,6 +11,7 @@ from ecrf.schemas.product_names import name_script
 from ecrf.schemas.product_words import ACCESSORIES, COLOURS, WEARERS
 from training.matching.families import KINDS, Item, draw_amount, fill_shape, make_family, make_word
 
+_GTIN = "4" + "9" * 11  # the shape, without the check digit
 _SIZES = {
     "gadget": ("",),
     "phone": ("32GB", "64 GB", "128GB"),
@@ -100,9 +101,7 @@ def make_offer(item: Item, shop: Shop, random: Random) -> Record:
     fields = {  # Some brands and prices are misread.
         "name": _write_name(item, shop, random, colour_word, size, mpn),
         "brand": (item.maker or item.brand) if shop.does("true brand", 0.96) else _translate(shop.seed, LANGUAGES[0]),
-        "gtin": add_check_digit(
-            fill_shape("4" + "9" * 11, Random(shop.seed) if shop.placeholder == "gtin" else variant)
-        ),
+        "gtin": add_check_digit(fill_shape(_GTIN, Random(shop.seed) if shop.placeholder == "gtin" else variant)),
         "mpn": fill_shape("AA9999", Random(shop.seed)) if shop.placeholder == "mpn" else mpn,
         "sku": f"{10 + shop.seed % 90}{Random(f'{shop.seed} {mpn}').randrange(10**7):07}"[: 7 + shop.seed % 3],
         "price": f"{price:.2f}",
