@@ -158,6 +158,7 @@ def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoe
         anchors_around=group_means(lists, np.maximum(seed, measure)) * bullet,
         echoes_around=group_means(lists, np.maximum(echoed, repeated)) * bullet,
         list_belief=list_belief,
+        bare_part=bullet * ~fills_line * (1 - np.maximum(np.maximum(seed, measure), np.maximum(echoed, repeated))),
         undecoded=[phrase.belief == 0 for phrase in phrases],
         whole_item=fills_line * list_belief,
         prose_title=[

@@ -1,6 +1,6 @@
 """Labels the candidates of a page, from the gold tuples or from labels.txt.
 
-The gold has only two modern dev pages, so labels.txt adds model-made labels for the pairs and bullets of 80 others,
+The gold has only two modern dev pages, so labels.txt adds model-made labels for the candidates of 80 others,
 from 46 shops. It holds hashes, and no text of the pages. Nobody checked these labels a second time.
 """
 
@@ -28,7 +28,7 @@ def hash_item(text):
 
 @cache
 def read_labels():
-    """Return for each page the keys of its "pairs", "unsure-pairs", "items" and "unsure-items"."""
+    """Return for each page the keys of its candidates, by the kind of label, such as "pairs" or "unsure-pairs"."""
     labels = defaultdict(lambda: defaultdict(set))
     for line in LABELS_FILE.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
@@ -78,13 +78,14 @@ def label_list(items, page):
     )
 
 
-def label_phrase(candidate, page, *, is_whole, has_measure, list_label):
+def label_phrase(candidate, page, *, is_whole, list_label):
     """Label a phrase 1 if it is a tuple, NaN if that is unsure, and otherwise 0."""
     if "tuples" in page:
         row = Row(candidate.name, candidate.value)
         # An unlabelled phrase in a neutral bullet is left out, but one in a title counts as wrong.
         is_unsure = candidate.role == "bullet" and is_neutral(row, page["neutral"])
         return 1 if match_label(row, page["tuples"]) else np.nan if is_unsure else 0
-    if candidate.role != "bullet":
-        return 0 if candidate.role == "subtitle" and not has_measure else np.nan
-    return list_label if is_whole or has_measure or list_label == 0 else np.nan
+    labels, key = read_labels()[page["page"]], hash_item(f"{candidate.name} {candidate.value}")
+    if key in labels["phrases"] | labels["false-phrases"]:
+        return key in labels["phrases"]
+    return list_label if candidate.role == "bullet" and (is_whole or list_label == 0) else np.nan

@@ -90,10 +90,9 @@ def make_phrase_examples(product, observations, weights):
             phrase,
             product["pages"][phrase.page],
             is_whole=whole > 0,
-            has_measure=measure > 0,
             list_label=list_labels.get((phrase.page, phrase.piece)),
         )
-        for phrase, whole, measure in zip(phrases, cues["phrase.whole_item"], cues["phrase.measure"], strict=True)
+        for phrase, whole in zip(phrases, cues["phrase.whole_item"], strict=True)
     ]
     return cues, labels, 0
 
