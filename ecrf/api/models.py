@@ -148,6 +148,8 @@ def _open_base(kind: Kind | str | os.PathLike[str], base: Extractor | str | os.P
     spec = open_kind(kind)
     definition = read_definition(kind) if spec.definition_json else None
     model = open_model(base._model if isinstance(base, Extractor) else base, definition, may_grow=True)
+    if model.kind.name == spec.name and model.kind.definition_json and not definition:
+        raise EcrfError(f"the base model reads a {spec.name} of your own, not the shipped kind: give its .toml file")
     if model.kind.name != spec.name:
         raise EcrfError(f"the base model reads {model.kind.name}, not {spec.name}: give a base of the same kind")
     return model

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import NamedTuple
 
-from ecrf.datatypes import Block, Record, Span
+from ecrf.datatypes import Block, Record, Shape, Span
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.signs import Sign, tokenise_with_signs
 from ecrf.text.patterns import lazy
@@ -86,6 +86,8 @@ def _build_rated_record(
     [(record, rating)] = kind.rate_records([block], [known])
     if values and kind.shape.is_csl:
         return _add_to_item(record, values), rating
+    if kind.shape is Shape.OFFER:  # which holds one string for each key
+        return record | {label: "; ".join(texts) for label, texts in values.items() if label not in record}, rating
     return record | {label: record.get(label, []) + texts for label, texts in values.items()}, rating
 
 

@@ -52,16 +52,29 @@ def open_model(
     `definition` replaces the one that the model of a user's kind holds. It brings the functions, which no file keeps.
     With `may_grow` it may have more attributes, for the model to be trained on.
     """
-    if isinstance(model, str) and model in KINDS:
+    if isinstance(model, str) and model in KINDS and not _is_older_model_file(model):
         model = load_shipped_model(model)
     elif not isinstance(model, Model):
         model = _read_model_file(model, definition, may_grow)
     if definition is None:
         return model
     if model.kind.definition_json is None:
-        raise EcrfError(f"the model reads {model.kind.name}, not {definition.name}: give a model of the same kind")
+        reads = f"the shipped kind {model.kind.name}" if model.kind.name == definition.name else model.kind.name
+        yours = f"your own {definition.name}" if model.kind.name == definition.name else definition.name
+        raise EcrfError(f"the model reads {reads}, not {yours}: give a model of the same kind")
     kind = _restore_kind(model.kind.definition_json, definition, additions_of(model.kind), may_grow)
     return Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon)
+
+
+def _is_older_model_file(name: str) -> bool:
+    """Whether a kind's name is also that of a model file here. A file could be called "product" before a kind was."""
+    if name != "product" or not os.path.isfile(name):
+        return False
+    try:
+        ModelFile(name)
+    except EcrfError:  # such as a saved page
+        return False
+    return True
 
 
 def _read_model_file(path: str | os.PathLike[str], definition: Kind | None, may_grow: bool) -> Model:

@@ -16,18 +16,27 @@ from ecrf.kinds.product.survey import survey_blocks
 from training.product.labelling import Truth
 
 _VALUE_PENALTY, _PAGE_PENALTY = 0.5, 0.15  # L2
-# The penalty pulls the weights towards these, and the others towards zero: trust the CRF, and believe what a page says
-# that it is. Few real pages without a product are at hand, so the data alone would not teach that.
+# The penalty pulls the weights towards these, and the others towards zero: trust the CRF and captions, and believe
+# what a page says that it is. Few real pages without a product are at hand, so the data alone would not teach that.
 _START = {
-    **{"odds": 1.0, "marks up a product": 1.5, "marks up its heading": 2.0, "type is product": 1.0},
+    **{
+        "odds": 1.0,
+        "captioned": 1.0,
+        "printed as old": -1.5,
+        "marks up a product": 1.5,
+        "marks up its heading": 2.0,
+        "type is product": 1.0,
+    },
     **{
         "a price of its own": 1.0,
-        "a table nearby": 1.0,
+        "a table nearby": 1.5,
+        "a table and no menu": 2.0,
+        "a button of its own": 1.0,
         "marks up another type": -1.5,
         "marks up other products": -1.0,
     },
     **{"titled help": -2.0, "titled missing": -3.0, "titled home": -1.0, "titled listing": -1.0},
-    **{"address is the root": -2.0, "heading is the site": -1.0},
+    **{"marks up an offer": 1.0, "address is the root": -2.0, "heading is the site": -1.0},
 }
 
 

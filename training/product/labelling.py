@@ -5,6 +5,7 @@ A mention that cannot be judged from the value alone, such as the brand inside a
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ecrf.datatypes import Block, Example, Span
 from ecrf.extraction.elements import gather_elements
@@ -34,7 +35,7 @@ def label_block(block: Block, truth: Truth, shop: str) -> LabelledPage:
     """Label every mention of the true values. Where two overlap, the one that is found first stands."""
     survey = Survey(gather_elements([block], [tokenise_product(block)]), 0)
     spans, unknown, taken = [], [], set[int]()
-    finders = (_find_names, _find_prices, _find_codes, _find_brands, _find_availability)
+    finders = (_find_names, _find_prices, _find_codes, _find_brands, _find_availability, _find_other_makers)
     for label, first, end in (mention for find in finders for mention in find(survey, truth)):
         if taken.isdisjoint(range(first, end)):
             taken.update(range(first, end))
@@ -110,6 +111,21 @@ def _find_brands(survey: Survey, truth: Truth) -> Iterator[Mention]:
         is_alone = line.end - line.first <= end - first + 2 and not survey.hints_at(first).far & _ELSEWHERE
         is_marked = line.key in ("brand", "maker") or (line.source, line.key) == ("page", "title")
         yield "brand" if is_marked or (not line.source and (is_captioned or is_alone)) else "", first, end
+
+
+def _find_other_makers(survey: Survey, truth: Truth) -> Iterator[Mention]:
+    """Leave unknown whatever else follows "Brand" or "Manufacturer". It is often another form of the true brand."""
+    for line, following in pairwise(survey.lines if truth else ()):
+        for start, stop, cue in line.cues[:1]:
+            if (
+                start == 0
+                and cue in (CUES["brand"], CUES["maker"])
+                and not survey.hints_at(line.first).far & _ELSEWHERE
+            ):
+                first, end = line.first + stop, line.end
+                if first == end:
+                    first, end = following.first, following.end
+                yield from (("", element, element + 1) for element in range(first, end))
 
 
 def _find_availability(survey: Survey, truth: Truth) -> Iterator[Mention]:

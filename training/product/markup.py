@@ -20,13 +20,13 @@ def write_product(shop: Shop, values: Mapping[str, str], syntax: str) -> str:
     """Write a product's properties as "json-ld", "microdata" or "opengraph"."""
     if syntax == "opengraph":
         names = {key: shop.random.choice(_META_NAMES[key]) for key in values if key in _META_NAMES}
-        return "".join(write_meta(name, values[key]) for key, name in names.items() if shop.chance(0.8))
+        return "".join(write_meta(name, values[key]) for key, name in names.items())
     offer = {key: value for key, value in values.items() if key in _OFFER_KEYS}
     product = {key: value for key, value in values.items() if key not in offer}
     offer_type = "AggregateOffer" if "lowPrice" in offer else "Offer"
     if syntax == "microdata":
         inner = _write_scope(offer_type, offer, "", 'itemprop="offers"') if offer else ""
-        return inner if shop.chance(0.1) else _write_scope("Product", product, inner)
+        return inner if "priceCurrency" in offer and shop.chance(0.1) else _write_scope("Product", product, inner)
     offers = [{"@type": offer_type, **offer}]
     if "price" in offer and "sku" in product and offer["price"].replace(".", "").isdecimal() and shop.chance(0.12):
         offers[0]["sku"] = product["sku"]

@@ -29,6 +29,7 @@ class OfferWriter:
         )
         syntaxes = ((), ("json-ld",), ("microdata",), ("json-ld", "microdata"))
         self._syntaxes: tuple[str, ...] = self._random.choices(syntaxes, (60 if is_bare else 34, 38, 22, 6))[0]
+        self._is_simple = shop.chance(0.25)  # whether it prints little but the price before its button
         self._is_terse = shop.chance(0.4 if is_bare else 0.08)  # whether its markup states little but the name
         self._colon = self._random.choice((": ", ": ", ": ", " ", " : ", " #"))
         self.truth: dict[str, list[str]] = {
@@ -49,7 +50,7 @@ class OfferWriter:
         if shop.chance(0.06):
             heading += f" <small>{self._state('sku')}</small>"
         above, below = list[str](), list[str]()
-        if not self._is_bare:
+        if not self._is_bare and shop.chance(0.85):
             self._add_byline(above, below)
         for label, share in (("sku", 0.45), ("gtin", 0.1), ("mpn", 0.12), ("brand", 0.2)):
             if shop.chance(share / (1 + 2 * self._is_bare)) and getattr(goods, label):
@@ -57,7 +58,7 @@ class OfferWriter:
                     shop.wrap("div", "brand" if label == "brand" else "code", self._state(label))
                 )
         buying = [self._write_prices()] if self._has_price else []
-        buying += self._write_stock() + ([] if self._is_bare else self._write_extras())
+        buying += self._write_stock() + ([] if self._is_bare or self._is_simple else self._write_extras())
         if shop.chance(0.4):
             self._random.shuffle(buying)
         if shop.chance(0.45):
@@ -76,7 +77,7 @@ class OfferWriter:
     def write_markup(self) -> str:
         """Write the markup, if the shop has any. Call this after `write_body`, whose values it may contradict."""
         shop, goods, parts = self._shop, self._goods, []
-        syntaxes = self._syntaxes + ("opengraph",) * shop.chance(0.2)
+        syntaxes = self._syntaxes + ("opengraph",) * shop.chance(0.25)
         for syntax in syntaxes:
             parts.append(write_product(shop, self._choose_marked_values(syntax), syntax))
         if shop.chance(0.1 if self._is_bare else 0.6):
@@ -113,7 +114,7 @@ class OfferWriter:
             self.truth["availability"] = [self.availability]
         if shop.chance(0.9 if self._has_price else 0.5):
             price = goods.price
-            if self._has_price and shop.chance(0.2 if self._old_price else 0.04):  # stale, or without tax
+            if self._has_price and shop.chance(0.25 if self._old_price else 0.04):  # stale, or without tax
                 price = self._old_price or goods.price * self._random.choice((1.1, 1 / 1.2))
             else:
                 self.truth["price"] = [f"{price:.2f}"]
@@ -181,16 +182,19 @@ class OfferWriter:
     def _write_prices(self) -> str:
         shop, random, price = self._shop, self._random, self._goods.price
         self.truth["price"] = [f"{price:.2f}"]
-        tag, money = random.choice(("div", "div", "span")), shop.write_money
-        look = random.choice(("", "", "", "font-size:24px", "font-weight:bold", "color:#c00;font-size:20px"))
-        lead = f"{shop.say('from' if shop.chance(0.15) else 'price')}{random.choice((': ', ' '))}" * shop.chance(0.35)
+        tag, money = random.choice(("div", "span")), shop.write_money
+        look = random.choice(("", "", "", "", "", "font-size:24px", "font-weight:bold", "color:#c00;font-size:20px"))
+        cue = random.choices(("price", "from", "gross"), (75, 15, 10))[0]
+        lead = f"{shop.say(cue)}{random.choice((': ', ' '))}" * shop.chance(0.4)
+        trail = random.choices(("", shop.say("gross"), f"/ {shop.coin()}", "*", shop.coin()), (65, 17, 8, 5, 5))[0]
         own = shop.wrap(
             random.choice(("span",) * 7 + ("strong", "h2", "h3", "p")),
             "price",
             money(price, in_pieces=True),
             f'style="{look}"',
         )
-        parts = [f"<{tag}>{lead}{'<br>' * shop.chance(0.2)}{own} {shop.say('gross') * shop.chance(0.2)}</{tag}>"]
+        own = f"<ins>{own}</ins>" if self._old_price and shop.chance(0.15) else own
+        parts = [f"<{tag}>{lead}{'<br>' * shop.chance(0.2)}{own} {trail}</{tag}>"]
         if old := self._old_price:
             struck = shop.wrap(
                 random.choice(("del", "s", "span", "span")), "old", money(old, in_pieces=shop.chance(0.3))
@@ -203,7 +207,7 @@ class OfferWriter:
                 )
                 saved = form.format(shop.say("saving"), money(old - price), round(100 - 100 * price / old))
                 parts.insert(0 if shop.chance(0.2) else 2, shop.wrap(tag, "saving", saved))
-        for trap in self._write_other_amounts():
+        for trap in () if self._is_simple else self._write_other_amounts():
             parts.insert(0 if shop.chance(0.15) else len(parts), trap)
         return shop.wrap("div", "box", " ".join(parts))
 

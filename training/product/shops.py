@@ -65,6 +65,19 @@ _CLASSES = {
     "plain": "row|col|wrapper|inner|container|block|text|",
 }
 _ONSETS, _NUCLEI, _CODAS = (*"bcdfghjklmnprstvwz", "br", "st", "tr"), (*"aeiouaeo", "ia"), "nrlsxkm"
+# The first and last letter of each script other than the Latin.
+_SCRIPTS = {
+    language: (ord(first), ord(last))
+    for language, (first, last) in {
+        "ru": "ая",
+        "el": "αω",
+        "ja": "アン",
+        "zh": "一丰",
+        "ko": "가나",
+        "ar": "بغ",
+        "he": "את",
+    }.items()
+}
 _UNITS = ("cm", "mm", "kg", "g", "ml", "l", "W", "V", "GB", "in", "oz", "mAh", "MP", "x")
 # In these forms, 9 is a digit, A a capital, W a coined word and _ a space.
 _CODE_FORMS = """9999 99999 999999 9999999 99999999 9999999999 999999999999 AA999 AA-9999 A9999999 AAA-999-AA A99A9AA9AA
@@ -106,8 +119,10 @@ class Shop:
         self._thousands, self._point = (mark.replace("_", random.choice(" \xa0")) for mark in marks)
         self._pattern, self.rate = random.choice(patterns.replace("_", " ").split("|")), int(rate)
         self._has_cents = self.rate < 25 and "-" not in self._pattern and self.chance(0.88)
-        self.name = self.coin().title() + random.choice(("", "", " Shop", " Store", f".{domain}"))
-        self.host = f"www.{self.name.split()[0].split('.')[0].lower()}.{domain}"
+        self.name = (self.coin().title() if self.chance(0.6) else self.invent_brand()) + random.choice(
+            ("", "", " Shop", " Store", f".{domain}")
+        )
+        self.host = f"www.{''.join(filter(str.isalnum, self.name.removesuffix(domain))).lower()}.{domain}"
         self._unknown = random.choice((0, 0, 0, 0.1, 0.3, 1))  # the share of its phrases that no list has
         self._meaningless = random.choice((0, 0, 0.2, 0.6, 1))  # and of its classes
         self._classes: dict[str, str] = {}
@@ -138,7 +153,7 @@ class Shop:
     def pick(self, group: str) -> str:
         """Return a word for goods or for their traits."""
         words = _read_goods().get(self.language)
-        return self.random.choice(words[group]) if words and self.chance(0.6) else self.coin()
+        return self.random.choice(words[group]) if words and self.chance(0.6) else self._coin_native()
 
     def write_prose(self, least: int, most: int) -> str:
         """Write a sentence of that many words, which means nothing."""
@@ -160,7 +175,15 @@ class Shop:
         return self._fill_form(_CODE_FORMS)
 
     def invent_brand(self) -> str:
+        if self.language in _SCRIPTS and self.chance(0.3):
+            return self._coin_native().title()
         return self.random.choices((str, str.upper, str.lower), (71, 25, 4))[0](self._fill_form(_BRAND_FORMS))
+
+    def _coin_native(self) -> str:
+        """Coin a word in the language's own script."""
+        if self.language not in _SCRIPTS:
+            return self.coin()
+        return "".join(chr(self.random.randint(*_SCRIPTS[self.language])) for _ in range(self.random.randint(2, 7)))
 
     def _fill_form(self, forms: str) -> str:
         choice, alphabets = self.random.choice, {"9": "0123456789", "A": "ABCDEFGHKLMNPRSTVWXZ", "_": " "}

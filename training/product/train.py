@@ -35,17 +35,16 @@ from training.shared.partial import EncodedPages, encode_pages, find_common_keys
 
 SHIPPED = WEIGHTS_FILE.with_name("model.ecrf")
 FOLDS = 5
-INVENTED, REPLAYED, UNSEEN = (
-    2000,
-    200,
-    700,
-)  # pages: to train on, to train on again beside the real ones, and to choose on
-REPLAYED_WEIGHT, UNSEEN_WEIGHT, STRIPPED_WEIGHT, OLD_SHOP_WEIGHT = 0.5, 0.15, 0.5, 0.4
-EMPTIED_WEIGHT = 0.4  # of a real page without its product
+# The invented pages, and their weights beside a real page's 1.
+INVENTED = 3000  # for the first CRF
+REPLAYED, REPLAYED_WEIGHT = 600, 0.5  # learnt beside the real ones, so that adapting forgets little
+UNSEEN, UNSEEN_WEIGHT = 900, 0.2  # for choosing
+# The weights of a real page without its markup, of one without its product, and of a camera's or a phone's.
+STRIPPED_WEIGHT, EMPTIED_WEIGHT, OLD_SHOP_WEIGHT = 0.5, 0.4, 0.4
 FIRST_SETTINGS = {"c1": 0.0, "c2": 2.0, "max_iterations": 60, "min_count": 3, "precondition": True}
-ADAPTING_SETTINGS = {"c1": 0.0, "c2": 3.0, "max_iterations": 25, "min_count": 2, "precondition": True}
+ADAPTING_SETTINGS = {"c1": 0.0, "c2": 10.0, "max_iterations": 25, "min_count": 2, "precondition": True}
 _FAMILIES = (
-    "word|in_|opens_name|alone|title_share|count|agrees|stale|hint_",  # which leaves captions and looks
+    "word|in_|opens_name|alone|title_share|count|agree|stale|hint_|excuse|turn",  # which leaves captions and looks
     "word|lead|trail|above|below|section|place|kin|form",  # which leaves markup, hints and agreement
 )
 _PLAIN_TEXT_SHARE = 0.06

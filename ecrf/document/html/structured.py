@@ -21,6 +21,7 @@ PRODUCT_TYPES = word_set(
 # The properties through which an item is still the page's own subject. Any other leads to a related or listed product.
 _OWNING_PROPERTIES = word_set("mainentity about itemoffered itemreviewed object")
 _LIST_TYPES = word_set("itemlist listitem offercatalog breadcrumblist")
+_ITEM_ATTRIBUTES = word_set("itemprop itemscope itemtype typeof")
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value", "time": "datetime"}
 _MAX_DEPTH = 24  # of items inside items; deeper ones are left out
 _MAX_TEXT_PIECES = 200  # the fragments that make one property's text
@@ -104,7 +105,7 @@ def find_main_product(page: Page, items: Sequence[Item] | None = None) -> Item |
 def find_main_items(page: Page, items: Sequence[Item]) -> list[Item]:
     """Return the items that describe the page's own product: the one that its titles name, and those named like it."""
     products = [item for item, is_own in walk_items(items) if is_own and item.is_product and item.properties]
-    if len(products) < 2:
+    if not products or (len(products) == 1 and (products[0].node < 0 or not products[0].name)):
         return products
     titles = [page.title, *(content for name, content in page.meta if name == "og:title")][:2]
     headings = [fragment.text for fragment in page.fragments if fragment.look.heading == 1]
@@ -113,6 +114,8 @@ def find_main_items(page: Page, items: Sequence[Item]) -> list[Item]:
     likeness = [max(_compare_words(name, words) for words in title_words) for name in names]
     best = max(range(len(products)), key=lambda index: (round(likeness[index], 1), len(products[index].properties)))
     in_script = [product for product in products if product.node < 0]
+    if len(products) == 1:  # Microdata may mark only a recommended product.
+        return products if likeness[0] or not headings else []
     rivals = {name for name, value in zip(names, likeness, strict=True) if value > likeness[best] - 0.15}
     if len(rivals) > 2 and likeness[best] < 0.8:  # a list, unless a script singles one out
         return in_script if len(in_script) == 1 else []
@@ -165,7 +168,7 @@ def _parse_script(script: str) -> list[object]:
     except (ValueError, RecursionError):
         text = script if '"' in script else html.unescape(script)
     text = _JSON_FAULT.sub(lambda match: _ESCAPE.sub(r"\1", match[1]) if match[1] else "", text)
-    values, position = [], 0
+    values, position = list[object](), 0
     while start := _JSON_START.search(text, position):
         try:
             value, position = _DECODER.raw_decode(text, start.start())
@@ -235,15 +238,19 @@ def _convert_json(value: object, identified: dict[str, list[Item]], depth: int) 
 
 def _read_microdata(page: Page) -> list[Item]:
     """Read microdata and RDFa. Properties that stand outside every item are gathered in a last item of no type."""
+    is_unmarked = _ITEM_ATTRIBUTES.isdisjoint
+    first = next((number for number, node in enumerate(page.nodes) if not is_unmarked(node.attributes)), None)
+    if first is None:
+        return []
     roots: list[Item] = []
     loose = Item((), node=0)
     texts: list[tuple[Item, list[str], list[str]]] = []  # each property that its element's text gives, in pieces
     # For each node, and last for the root's parent: its item, that item's depth, and the open pieces of text.
     states: list[tuple[Item, int, tuple[list[str], ...]]] = [(loose, 0, ())] * (len(page.nodes) + 1)
-    for number, node in enumerate(page.nodes):
+    for number, node in enumerate(page.nodes[first:], first):
         state = states[number] = states[node.parent]
         attributes = node.attributes
-        if not attributes or _MARKING_ATTRIBUTES.isdisjoint(attributes) or state[1] > _MAX_DEPTH:
+        if (is_unmarked(attributes) and "property" not in attributes) or state[1] > _MAX_DEPTH:
             continue
         owner, depth, open_texts = state
         written = attributes.get("itemprop") or (attributes.get("property", "") if owner is not loose else "")
@@ -265,13 +272,10 @@ def _read_microdata(page: Page) -> list[Item]:
             for name in names if value else ():
                 owner.properties.setdefault(name, []).append(value)
         else:
-            texts.append((owner, names, pieces := []))
+            texts.append((owner, names, pieces := list[str]()))
             states[number] = (*states[number][:2], (*open_texts, pieces)[-_MAX_NESTED_TEXTS:])
     _fill_texts(page, texts, [state[2] for state in states])
     return [*roots, loose] if loose.properties else roots
-
-
-_MARKING_ATTRIBUTES = word_set("itemprop itemscope itemtype property typeof")
 
 
 def _read_attribute_value(node: Node, names: Sequence[str]) -> str:

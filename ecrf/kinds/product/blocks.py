@@ -17,12 +17,11 @@ import numpy as np
 from ecrf.datatypes import Block, Run
 from ecrf.document.html import Fragment, Page, read_page
 from ecrf.kinds.product.hints import BITS, Hints, Surroundings, write_hints
-from ecrf.kinds.product.lines import choose_lines, find_heading
+from ecrf.kinds.product.lines import SCANNED_BELOW, choose_lines, find_heading
 from ecrf.kinds.product.markup import read_data_attributes, read_statements
-from ecrf.limits import MAX_HOMEPAGE_LINES
 
-_LINE_LENGTH = 140  # characters, after which a printed line is cut at a space
-_PRICED_LINE_LENGTH = 300  # the same for the heading, and for a line with a price
+_LINE_LENGTH = 100  # characters, after which a printed line is cut at a space; twice as many with a price
+_HEADING_LENGTH = 300
 _WHOLE_PART = re.compile(r"(?<![\d.,])\d{1,6}(?:[ .,']\d{3}){0,2}([.,]?)\Z")
 _CENTS = re.compile(r"([.,]?) ?(?:\d\d(?![\d.,]\d|\d| ?%)[^\d]{0,8})?")
 
@@ -34,9 +33,9 @@ def find_product_in_html(file: bytes | Path, source: str | None) -> Iterator[Blo
 
 def find_product_in_text(lines: Iterable[str], source: str | None) -> Iterator[Block]:
     """Yield the one block of a plain text, which is taken to be one page that starts with its heading."""
-    texts = [" ".join(words) for words in islice(filter(None, map(str.split, lines)), MAX_HOMEPAGE_LINES)]
+    texts = [" ".join(words) for words in islice(filter(None, map(str.split, lines)), SCANNED_BELOW)]
     if texts:
-        yield Block("\n".join(texts[number][:_PRICED_LINE_LENGTH] for number in choose_lines(texts, 0).kept), source)
+        yield Block("\n".join(texts[number][:_HEADING_LENGTH] for number in choose_lines(texts, 0).kept), source)
 
 
 def build_block(page: Page, source: str | None = None) -> Block:
@@ -49,16 +48,18 @@ def build_block(page: Page, source: str | None = None) -> Block:
     statements += read_data_attributes(page, heading_node)
     kept, priced = choose_lines(lines, heading)
     paths = {number: trace_path(page, fragments[firsts[number]].node) for number in priced}
-    copies, surroundings = Counter(paths.values()), Surroundings(page, heading_node)
+    # Consecutive lines, such as an old price and a new one, are not the items of a list.
+    copies = Counter(path for number, path in paths.items() if paths.get(number - 1) != path)
+    surroundings = Surroundings(page, heading_node)
 
     text = "".join(f"[{origin}:{key}] {value}\n" for origin, key, value in statements)
     runs: list[Run] = []
     previous: Fragment | None = None
     for number in kept:
-        room = _PRICED_LINE_LENGTH if number in paths or number == heading else _LINE_LENGTH
+        room = _HEADING_LENGTH if number == heading else _LINE_LENGTH * (1 + (number in paths))
         for fragment in fragments[firsts[number] : firsts[number + 1]]:
             hints, link = surroundings.describe(fragment.node, number - heading, copies[paths.get(number, ())])
-            piece = fragment.text if len(fragment.text) <= room else fragment.text[:room].rpartition(" ")[0]
+            piece = fragment.text if len(fragment.text) <= room else _cut(fragment.text, room)
             if piece:
                 text += _choose_gap(text[-16:], previous, fragment, hints) if previous else "\n" * bool(text)
                 runs.append(Run(len(text), len(text) + len(piece), fragment.look, None, write_hints(hints), link=link))
@@ -66,6 +67,12 @@ def build_block(page: Page, source: str | None = None) -> Block:
             if (room := room - len(fragment.text)) <= 0:
                 break
     return Block(text, source, 1, tuple(runs))
+
+
+def _cut(text: str, length: int) -> str:
+    """Cut a text at a space, so that no number is cut in two. One without spaces is cut only if it is not ASCII."""
+    start = text[:length]
+    return start.rpartition(" ")[0] if " " in start or start.isascii() else start.rstrip("0123456789.,")
 
 
 def index_lines(page: Page) -> list[int]:

@@ -17,15 +17,18 @@ import numpy as np
 
 from ecrf.datatypes import Span
 from ecrf.extraction.model import extend_span
+from ecrf.kinds.product.hints import BITS
 from ecrf.kinds.product.record import read_value
 from ecrf.kinds.product.survey import Line, Survey
+from ecrf.kinds.product.words import CUES
 from ecrf.text.folding import fold
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_LEAST_PROBABILITY = 0.01  # that a field starts at an element
-_MAX_MENTIONS = 16  # of one label
+_LEAST_PROBABILITY = 0.02  # that a field starts at an element
+_MAX_MENTIONS = 12  # of one label
+_CAPTIONS = {"brand": (CUES["brand"], CUES["maker"]), "sku": (CUES["sku"],), "mpn": (CUES["mpn"],)}
 
 
 @dataclass(slots=True)
@@ -55,9 +58,16 @@ def gather_candidates(
                 candidate.lines.append(line)
         found[label] = list(by_key.values())
     for label, candidates in found.items():
+        first = min(candidates, key=_find_first_start, default=None)
         for candidate in candidates:
             candidate.evidence = _gather_evidence(survey, label, candidate, candidates)
+            candidate.evidence["first"] = candidate.spans[0].confidence * (candidate is first)
     return found
+
+
+def _find_first_start(candidate: Candidate) -> int:
+    """Return where the first of a candidate's likelier spans starts."""
+    return min(span.start for span in candidate.spans if span.confidence >= candidate.spans[0].confidence / 2)
 
 
 def make_key(label: str, value: str) -> object:
@@ -77,6 +87,14 @@ def _is_whole(survey: Survey, span: Span, line: Line) -> bool:
     openings = (int(bool(line.source)), *(stop for _, stop, _ in line.cues))
     first = bisect_left(survey.begins, span.start)
     return first - line.first in openings and span.end >= survey.ends[line.end - 1]
+
+
+def _is_captioned(survey: Survey, span: Span, line: Line) -> bool:
+    """Whether a span is all that follows a caption of its label, in its line or in the next."""
+    first = bisect_left(survey.begins, span.start)
+    caption = survey.lines[survey.line_of[first - 1]] if first == line.first and line.follows else line
+    cues = [cue for start, stop, cue in caption.cues if not start and caption.first + stop == first]
+    return bool(cues) and cues[0] in _CAPTIONS[span.label] and span.end >= survey.ends[line.end - 1]
 
 
 def _find_mentions(survey: Survey, label: str, probabilities: NDArray[np.float32]) -> Iterator[tuple[Span, Line]]:
@@ -128,10 +146,6 @@ def _gather_evidence(survey: Survey, label: str, candidate: Candidate, rivals: S
         if line.source:
             name = f"stated as {line.key}" if line.source in ("ld", "item") else f"stated by {line.source}"
             evidence[name] = max(evidence.get(name, 0.0), math.sqrt(span.confidence))
-    starts = [
-        min(span.start for span in rival.spans if span.confidence >= rival.spans[0].confidence / 2) for rival in rivals
-    ]
-    evidence["first"] = float(starts[rivals.index(candidate)] == min(starts)) * best
     mentions = list(zip(candidate.spans, candidate.lines, strict=True))
     evidence["ends its line"] = any(span.end >= survey.ends[line.end - 1] for span, line in mentions)
     if label == "name":
@@ -140,11 +154,14 @@ def _gather_evidence(survey: Survey, label: str, candidate: Candidate, rivals: S
     elif label == "price":
         likely = [float(rival.value) for rival in rivals if rival.spans[0].confidence > 0.15]
         value = float(candidate.value)
+        same = (survey.hints_at(amount.element).near for amount in survey.amounts if amount.value == value)
+        evidence["printed as old"] = any(bits & (BITS["struck"] | BITS["old"]) for bits in same)
         evidence["undercut"] = float(any(value / 2 < other < value for other in likely))
     elif label in ("brand", "sku", "mpn"):
         key = str(make_key(label, candidate.value))
         for place in ("title", "name", "site", "host", "address"):
             evidence[f"in {place}"] = any(key in _squeeze(text) for text in survey.stated.get(place, ()))
+        evidence["captioned"] = any(_is_captioned(survey, span, line) for span, line in mentions)
         evidence["cut from its line"] = not any(_is_whole(survey, span, line) for span, line in mentions)
     return evidence
 

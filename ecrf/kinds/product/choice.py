@@ -29,7 +29,7 @@ Weights = Mapping[str, Mapping[str, float]]  # by label or PAGE, and then by the
 WEIGHTS_FILE = Path(__file__).with_name("choice_weights.json")
 PAGE = "page"
 LEAST_VALUE_PROBABILITY = 0.3
-LEAST_PAGE_PROBABILITY = 0.3  # below a half, since a page that is wrongly skipped is lost
+LEAST_PAGE_PROBABILITY = 0.25  # below a half, since a page that is wrongly skipped is lost
 
 
 @cache
@@ -74,11 +74,9 @@ def choose_values(candidates: Mapping[str, Sequence[Candidate]], weights: Weight
                 firsts.append([span._replace(confidence=round(best, 4)) for span in (first, *rest)])
                 others += [span._replace(confidence=round(best, 4)) for span in rest if span.confidence > 0.5]
     kept: list[Span] = []
-    # Each value gets its likeliest free span, the values with the fewest spans first, before any gets a second.
-    for options in (
-        *sorted(firsts, key=lambda spans: (len(spans), -spans[0].confidence)),
-        *([span] for span in others),
-    ):
+    # Each value gets its likeliest free span before any gets a second. The price and the name come first.
+    firsts.sort(key=lambda spans: (spans[0].label != "price", spans[0].label != "name", len(spans)))
+    for options in (*firsts, *([span] for span in others)):
         kept += [span for span in options if all(span.end <= old.start or old.end <= span.start for old in kept)][:1]
     return tuple(sorted(kept, key=lambda span: span.start))
 

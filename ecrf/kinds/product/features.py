@@ -16,8 +16,9 @@ from ecrf.extraction.features import words as shared
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Columns, Features, to_column
 from ecrf.kinds.product import words as w
-from ecrf.kinds.product.hints import BITS, HINTS
-from ecrf.kinds.product.survey import Amount, Survey, survey_blocks
+from ecrf.kinds.product.amounts import describe_amounts
+from ecrf.kinds.product.hints import HINTS
+from ecrf.kinds.product.survey import Survey, survey_blocks
 from ecrf.kinds.product.words import CUES
 
 _NO_CUE = len(CUES) + 20  # leaves room for later classes
@@ -26,7 +27,6 @@ _SECTION_CUES = {CUES[name] for name in ("related", "specs", "reviews")}
 _LINE_EDGES = (-40, -7, -2, 0, 1, 2, 4, 8, 16, 31, 70, 200)
 _SIZE_EDGES = (10, 11.5, 12.5, 15, 19)  # in points
 _LENGTH_EDGES = (2, 3, 4, 6, 9, 14, 22)
-_OWN_SOURCES = ("ld", "item", "meta", "loose")
 _BRAND_LINKS = (
     "brand",
     "marca",
@@ -39,13 +39,12 @@ _BRAND_LINKS = (
     "/stores/",
     "merk",
 )
-_AMOUNT_COLUMNS = ("sign", "agrees", "rank", "repeats", "largest", "before", "after", "difference", "to_buy", "stale")
 
 
 def compute_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """Compute the columns of each block from its survey, and join them."""
     parts = [
-        _describe_lines(survey) | _describe_runs(survey) | _describe_echoes(survey) | _describe_amounts(survey)
+        _describe_lines(survey) | _describe_runs(survey) | _describe_echoes(survey) | describe_amounts(survey)
         for survey in survey_blocks(elements)
         if survey.texts
     ]
@@ -155,8 +154,10 @@ def _describe_echoes(survey: Survey) -> Columns:
     in_site, in_brand, in_address   the same for the shop's name, the markup's brand and the page's address
     in_code                         a bit for each of the markup's SKU, product id, GTIN and MPN
     opens_name                      whether it is among the first words of the heading or the name
+    in_tail                         whether it is in the last part of the title, where most shops name themselves
     title_share                     the share of its line that the title or the name has
     alone                           whether it also stands in a very short printed line, and in one after "Brand"
+    names_agree                     whether the markup's name shares a word with the title or the heading
     has_brand, has_sku, has_name    whether the markup states one at all
     """
     words, lines, heading = survey.words, survey.lines, survey.heading
@@ -177,6 +178,7 @@ def _describe_echoes(survey: Survey) -> Columns:
         [word for start in name_starts for word in start[1:3]],
         [word for line in short for word in words[line.first : line.end]],
         [word for group in captioned for word in group],
+        _list_title_tail(survey),
     )
     for bit, group in enumerate(groups):
         for word in group:
@@ -191,89 +193,23 @@ def _describe_echoes(survey: Survey) -> Columns:
         **{name: 1 + (found >> bit & 1) for bit, name in enumerate(("in_title", "in_name", "in_site", "in_brand"))},
         **{"in_address": 1 + (found >> 4 & 1), "in_code": 1 + (found >> 5 & 15), "in_heading": 1 + (found >> 9 & 1)},
         **{"opens_name": 1 + (found >> 10 & 3), "alone": 1 + (found >> 12 & 3)},
+        "in_tail": 1 + (found >> 14 & 1),
         "title_share": (1 + 3 * named // lengths + 5 * covered)[line_of],
+        "names_agree": everywhere * (1 + bool(groups[1]) + (not {*groups[0], *groups[9]}.isdisjoint(groups[1]))),
         "count": np.minimum([counts[word] for word in words], 5),
         **{f"has_{key}": everywhere + (key in survey.stated) for key in ("brand", "sku", "name")},
     }
 
 
-def _describe_amounts(survey: Survey) -> Columns:
-    """Compute the columns of the numbers that may be prices. They are 0 at every other element.
-
-    sign            whether a currency's sign is before it or after it
-    agrees          for a printed amount, whether markup has it; for one of markup, whether and how it is printed
-    rank            how many different amounts are printed between the heading and it
-    repeats         how often it is printed
-    largest         whether it has the largest type of the amounts near the heading
-    before, after   how it compares with the neighbouring amounts, and whether those are old prices
-    difference      whether it is the difference of two neighbours, or goes evenly into one
-    to_buy          the lines down to the next button to buy
-    stale           whether the page prints the markup's price
-    """
-    table = np.zeros((len(_AMOUNT_COLUMNS), len(survey.texts)), np.int64)
-    lines = survey.lines
-    printed = [amount for amount in survey.amounts if not lines[amount.line].source]
-    stated: dict[float, int] = {}
-    for amount in survey.amounts:
-        if (line := lines[amount.line]).source:
-            is_own = line.source in _OWN_SOURCES and line.key in ("price", "saleprice", "lowprice")
-            stated[amount.value] = max(stated.get(amount.value, 0), 4 if is_own else 3)
-    counts, old = Counter(amount.value for amount in printed), {a.value for a in printed if _looks_old(survey, a)}
-    own = [value for value, code in stated.items() if code == 4]
-    stale = 1 if not own else 2 if not counts.keys() & own else 3 if old.issuperset(own) else 4
-    sizes = [survey.runs[survey.run_of[amount.element]].look.size for amount in printed]
-    top = max(
-        (size for a, size in zip(printed, sizes, strict=True) if -8 < survey.hints_at(a.element).line < 45), default=0
-    )
-    buys = [number for number, line in enumerate(lines) if any(cue == CUES["buy"] for *_, cue in line.cues)]
-    ranks: dict[float, int] = {}
-    rows = []
-    for place, amount in enumerate(printed):
-        is_below = amount.element >= survey.heading.first
-        rank = 1 + min(ranks.setdefault(amount.value, len(ranks)), 6) if is_below else 8
-        neighbours = [other for other in printed[max(place - 3, 0) : place + 4] if abs(other.line - amount.line) < 7]
-        to_buy = next((number - amount.line for number in buys if number >= amount.line), 99)
-        rows.append((
-            1 + bool(amount.signs[0]) + 2 * bool(amount.signs[1]),
-            stated.get(amount.value, 2 if own else 1),
-            rank,
-            min(counts[amount.value], 4) + 4 * (amount.value in old),
-            1 + (sizes[place] >= top) * (1 + (top > min(sizes))),
-            _compare(amount, printed[place - 1] if place else None, old),
-            _compare(amount, printed[place + 1] if place + 1 < len(printed) else None, old),
-            _find_arithmetic(amount.value, {other.value for other in neighbours}),
-            1 + min(to_buy.bit_length(), 6),
-            stale,
-        ))  # fmt: skip
-    if rows:
-        table[:, [amount.element for amount in printed]] = np.array(rows).T
-    for amount in survey.amounts:
-        if lines[amount.line].source:
-            agrees = 7 if amount.value in old else 8 if amount.value in counts else 6 if ranks else 5
-            table[1, amount.element] = agrees
-            table[2, amount.element] = 10 + min(ranks.get(amount.value, 5), 5)
-            table[7, amount.element] = 5 + (amount.value > min(own, default=amount.value))
-    return dict(zip(_AMOUNT_COLUMNS, table, strict=True))
-
-
-def _looks_old(survey: Survey, amount: Amount) -> bool:
-    return bool(survey.hints_at(amount.element).near & (BITS["struck"] | BITS["old"]))
-
-
-def _compare(amount: Amount, other: Amount | None, old: set[float]) -> int:
-    """Code the ratio of a neighbour to an amount, and whether the neighbour looks old. It is 1 if none is near."""
-    if other is None or abs(other.line - amount.line) > 3:
-        return 1
-    ratio = other.value / amount.value
-    return 2 + (ratio > 0.4) + (ratio >= 1) + (ratio > 1) + (ratio > 2.5) + 5 * (other.value in old)
-
-
-def _find_arithmetic(value: float, neighbours: set[float]) -> int:
-    """Return 2 if a value is the lesser part of a sum among its neighbours, 3 if it goes evenly into one, else 1."""
-    larger = [other for other in neighbours if other > value]
-    if any(abs(whole - part - value) < 0.011 for whole in larger for part in larger):
-        return 2
-    return 3 if any(abs(whole / value - round(whole / value)) < 0.004 and whole < 49 * value for whole in larger) else 1
+def _list_title_tail(survey: Survey) -> list[str]:
+    """Return the folded elements after the last separator of the page's title."""
+    title = next((line for line in survey.lines if (line.source, line.key) == ("page", "title")), None)
+    if title is not None:
+        for element in range(title.end - 1, title.first + 1, -1):
+            gap = survey.block.text[survey.ends[element - 1] : survey.begins[element]]
+            if any(mark in gap for mark in ("|", "｜", " - ", " – ", " — ", " · ")):
+                return survey.words[element : title.end]
+    return []
 
 
 WORD_WINDOWS = ("word", "word[-1]", "word[1]", "word[-1] form", "word[-2] word[-1]")
@@ -284,6 +220,7 @@ _WINDOWS = (
     # Markup
     *("caption", "key edge", "caption edge", "key code", "key form offset", "key in_site", "key in_address"),
     *("key in_code", "key count", "key has_sku", "key has_brand", "key has_name", "key in_heading edge"),
+    *("in_tail key", "in_tail place", "key names_agree", "caption names_agree"),
     # Cue phrases
     *("cue cue_edge", "cue cue_edge edge", "cue length", "cue place", "cue section", "cue key", "cue copies"),
     *("lead", "lead reach", "lead reach edge", "lead reach form", "lead code", "lead gap_before", "lead length"),
@@ -331,8 +268,30 @@ _WINDOWS = (
     *("opens_name key offset", "opens_name edge length place", "opens_name alone key", "in_heading edge length link"),
     *("alone key form", "alone[-1] alone alone[1] key", "in_title edge length has_brand", "in_title lead"),
     # Amounts
-    *("sign", "sign form", "agrees", "agrees stale", "agrees caption", "agrees rank", "rank", "rank stale", "repeats"),
-    *("largest", "largest rank", "before", "after", "before after", "difference", "to_buy", "to_buy copies"),
+    *("sign", "sign form", "agrees", "agrees stale", "agrees caption", "agrees rank", "rank excuse", "repeats"),
+    *(
+        "largest",
+        "largest turn",
+        "turn before",
+        "turn repeats",
+        "before",
+        "after",
+        "before after",
+        "difference",
+        "to_buy turn",
+    ),
+    *(
+        "excuse",
+        "excuse agrees",
+        "turn",
+        "turn stale",
+        "turn copies",
+        "turn place",
+        "turn agrees",
+        "turn lead",
+        "turn edge",
+        "turn below",
+    ),
 )
 WINDOWS = WORD_WINDOWS + _WINDOWS
 

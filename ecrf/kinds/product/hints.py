@@ -138,6 +138,7 @@ def _write_bits(*levels: int) -> str:
     return "".join(f"{mark}{name} " for mark, bits in marked if bits for name, bit in BITS.items() if bits & bit)
 
 
+@lru_cache(maxsize=1 << 12)
 def read_hints(font: str) -> Hints:
     """Return the hints that `write_hints` wrote. Any other font has none."""
     match = _MEASURES.search(font)

@@ -54,6 +54,7 @@ _DATA_ATTRIBUTES = frozenset(f"data-{name}" for name in _DATA_PROPERTIES)
 _PLACEHOLDER = re.compile(r"(?i)(?:null|none|undefined|n/?a|false|0|\W+)$|\$[a-z{]|\{[{%]|https?://")
 _CODE_PREFIX = re.compile(r"(?i)(?:sku|mpn|isbn|upc|ean|gtin\d{0,2}): ?")
 _MAX_OFFERS, _MAX_OTHERS, _MAX_ADDRESS_CODES = 4, 4, 3
+_NODES_ABOVE, _NODES_BELOW = 400, 600  # around the heading, where data attributes are looked for
 _MAX_VALUE_LENGTH = 300
 
 
@@ -62,21 +63,22 @@ def read_statements(page: Page, printed: str) -> list[Statement]:
     items = read_items(page)
     own = find_main_items(page, items)
     found = [*_read_head(page), *(each for item in own[:_MAX_OFFERS] for each in _read_product(item))]
-    found += _read_strays(items, own)
+    found += _read_strays(items, own, has_offer=any(key.endswith("price") for _, key, _ in found))
     marked = {value for _, _, value in found}
     for name, content in page.meta:
         key = _META_PROPERTIES.get(bare := name[_META_PREFIX.match(name).end() :])  # type: ignore[union-attr]
         if key and (bare != name or (content not in marked and key not in ("title", "type"))):
             found.append(("meta", key, content))
     currency = next((read_currency(value) for _, key, value in found if key == "currency"), "")
-    tidied = dict.fromkeys((source, key, _tidy(key, value, currency, printed)) for source, key, value in found)
-    return _limit_repeats([statement for statement in tidied if statement[2]])
+    tidied = ((source, key, _tidy(key, value, currency, printed)) for source, key, value in _limit_repeats(found))
+    return [statement for statement in dict.fromkeys(tidied) if statement[2]]
 
 
 def read_data_attributes(page: Page, heading: int) -> list[Statement]:
     """Return the codes and the brand that attributes hold for scripts: of each, the nearest to the heading's node."""
     nearest: dict[str, tuple[int, str]] = {}
-    for number, node in enumerate(page.nodes):
+    first = max(heading - _NODES_ABOVE, 0)
+    for number, node in enumerate(page.nodes[first : heading + _NODES_BELOW], first):
         attributes = node.attributes
         if node.tag == "input":
             pairs = [(attributes.get("name", "").lower(), attributes.get("value", ""))]
@@ -135,16 +137,17 @@ def _read_properties(source: str, item: Item, keys: dict[str, str]) -> Iterator[
     )
 
 
-def _read_strays(items: Sequence[Item], own: Sequence[Item]) -> Iterator[Statement]:
+def _read_strays(items: Sequence[Item], own: Sequence[Item], *, has_offer: bool) -> Iterator[Statement]:
     """Yield what is stated outside the page's own product: the page's type, other products, and offers of nothing."""
     everything = [item for item, _ in walk_items(items)]
-    others = [item for item in everything if item.is_product and item not in own]
+    own_items = set(own)
+    others = [item for item in everything if item.is_product and item not in own_items]
     owned = {id(item.properties) for item, _ in walk_items([*own, *others])}
     for item in everything:
         if id(item.properties) in owned:
             continue
         if {"offer", "aggregateoffer"}.intersection(item.types) or (not item.types and item.node >= 0):
-            yield from _read_offer("loose", item)
+            yield from (("other", "price", item.text("price")),) if has_offer else _read_offer("loose", item)
             yield from _read_properties("loose", item, _CODE_PROPERTIES | {"brand": "brand"})
         elif item.types and re.search(
             "collection|search.*page|article|posting|faq|about|contact|recipe", item.types[0]
@@ -176,6 +179,6 @@ def _tidy(key: str, value: str, currency: str, printed: str) -> str:
 def _limit_repeats(statements: Sequence[Statement]) -> list[Statement]:
     """Keep the first few values of each caption."""
     values: dict[tuple[str, str], list[Statement]] = {}
-    for statement in statements:
+    for statement in dict.fromkeys(each for each in statements if each[2]):
         values.setdefault(statement[:2], []).append(statement)
     return [statement for same in values.values() for statement in islice(same, _MAX_OFFERS)]

@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from ecrf.kinds.product.candidates import Candidate
 from ecrf.kinds.product.hints import BITS
-from ecrf.kinds.product.survey import Survey
+from ecrf.kinds.product.survey import Line, Survey
 from ecrf.kinds.product.words import CAPTION, CODE, CUES
 
 _TITLE_CUES = ("help", "missing", "home", "listing", "total", "related")
 _BODY_CUES = ("buy", "specs", "property", "listing", "reviews", "related", "sku", "brand")
 _NEAR_LINES = 30
-_PROSE_LENGTH = 14  # elements
+_PROSE_LENGTH = 11  # elements
 
 
 def gather_page_evidence(survey: Survey, candidates: Mapping[str, Sequence[Candidate]]) -> dict[str, float]:
@@ -47,15 +48,14 @@ def _describe_markup(survey: Survey) -> dict[str, float]:
 
 def _describe_heading(survey: Survey) -> dict[str, float]:
     heading = survey.heading
-    words, forms = (column[heading.first : heading.end] for column in (survey.words, survey.forms))
+    words, forms = survey.words[heading.first : heading.end], survey.forms[heading.first : heading.end]
     characters = sum(map(len, words)) * (3 if words and words[0] >= "\u3000" else 1)
     titles = [line for line in survey.lines if line.key == "title"]
     evidence: dict[str, float] = {
         "heading's length": math.log1p(min(characters, 60)) - 3,
         "heading is one word": len(words) == 1 and characters < 16,
-        "heading has a number": any(form >= CODE for form in forms),  # type: ignore[operator]
+        "heading has a number": any(form >= CODE for form in forms),
         "heading is the site": bool(words) and survey.gather_words("site", "host").issuperset(words),
-        "heading is marked": bool(words) and survey.runs[survey.run_of[heading.first]].look.heading == 1,
     }
     for name in _TITLE_CUES:
         shares = [
@@ -69,30 +69,38 @@ def _describe_heading(survey: Survey) -> dict[str, float]:
 
 
 def _describe_body(survey: Survey) -> dict[str, float]:
+    """Describe what follows the heading. The page's own part ends where its recommendations start."""
     below = [line for line in survey.lines if line.first > survey.heading.first and not line.source]
-    near = [line for line in below[:_NEAR_LINES] if not survey.hints_at(line.first).far & BITS["menu"]]
-    cues = Counter(cue for line in below if line.end - line.first < 8 for cue in {cue for *_, cue in line.cues})
-    near_cues = Counter(cue for line in near if line.end - line.first < 8 for cue in {cue for *_, cue in line.cues})
-    amounts = [amount for amount in survey.amounts if amount.element > survey.heading.first]
+    own = list(takewhile(lambda line: CUES["related"] not in _list_cues(line), below))
+    near = [line for line in own[:_NEAR_LINES] if not survey.hints_at(line.first).far & BITS["menu"]]
+    cues, near_cues = (Counter(cue for line in lines for cue in _list_cues(line)) for lines in (below, near))
+    amounts = [amount for amount in survey.amounts if own and survey.heading.first < amount.element < own[-1].end]
     copies = [survey.hints_at(amount.element).copies for amount in amounts]
-    lone = [amount for amount, count in zip(amounts[:6], copies, strict=False) if count < 3]
-    cells = [line for line in near if survey.hints_at(line.first).near & BITS["cell"] and line.end - line.first < 6]
-    measures = [line for line in near if line.end - line.first < 7 and max(survey.forms[line.first : line.end]) >= CODE]
     priced = {survey.lines[amount.line].first for amount in amounts}
+    plain = [line for line in near if line.first not in priced and not survey.runs[survey.run_of[line.first]].link]
+    short = [line for line in plain if line.end - line.first < 7]
+    cells = [line for line in short if survey.hints_at(line.first).near & BITS["cell"]]
+    has_priced_cell = any(survey.hints_at(amount.element).near & BITS["cell"] for amount in amounts[1:])
     share = 1 / max(len(near), 4)
     return {
         **{f"has {name}": min(cues[CUES[name]], 2) / 2 for name in _BODY_CUES},
         "sorts or filters": any(survey.hints_at(line.first).far & BITS["filter"] for line in near),
         "lists nearby": min(near_cues[CUES["listing"]], 2) / 2,
+        "a button of its own": 0 < near_cues[CUES["buy"]] < 3,
         "many buttons": near_cues[CUES["buy"]] > 2,
         "no price": not amounts,
-        "a price of its own": bool(lone),
-        "first price is listed": bool(copies) and copies[0] > 3,
+        "a price of its own": any(count < 3 for count in copies[:6]),
+        "first price is listed": bool(copies) and copies[0] > 2,
         "many listed prices": max(copies, default=0) > 11,
         "prices nearby": share * sum(line.first in priced for line in near),
         "links nearby": share * sum(bool(survey.runs[survey.run_of[line.first]].link) for line in near),
         "prose nearby": share * sum(line.end - line.first > _PROSE_LENGTH for line in near),
-        "a table nearby": min(len(cells), 4) / 4,
-        "a table and no menu": len(cells) > 3 and not any(run.link for run in survey.runs),
-        "measures nearby": min(sum(line.first not in priced for line in measures), 3) / 3,
+        "a table nearby": min(len(cells), 4) / 4 * (not has_priced_cell),
+        "a table and no menu": len(cells) > 1 and not has_priced_cell and not any(run.link for run in survey.runs),
+        "measures nearby": min(sum(max(survey.forms[line.first : line.end]) >= CODE for line in short), 3) / 3,
     }
+
+
+def _list_cues(line: Line) -> set[int]:
+    """Return the classes of a line's cue phrases, unless it is too long to be a caption or a heading."""
+    return {cue for *_, cue in line.cues} if line.end - line.first < 8 else set()

@@ -20,7 +20,7 @@ _MEANINGS = {
     for signs, codes in {
         "$": "USD CAD AUD NZD MXN ARS CLP COP SGD HKD TWD UYU DOP BRL",
         "€ euro euros Euro Eur eur": "EUR",
-        "£": "GBP",
+        "£": "GBP EGP",
         "¥ ￥": "JPY CNY",
         "元": "CNY TWD HKD",
         "円": "JPY",
@@ -74,7 +74,7 @@ _MEANINGS = {
     for sign in signs.split()
 } | {code: (code,) for code in ISO_CURRENCIES - {"ALL", "AMD", "PEN"}}
 _LANGUAGE_COUNTRIES = {"ja": "JP", "sv": "SE", "da": "DK", "nb": "NO", "no": "NO", "nn": "NO", "is": "IS", "hi": "IN"}
-_USUAL_MEANINGS = ("RON", "RUB")  # The other country that prints these signs names itself.
+_USUAL_MEANINGS = ("GBP", "RON", "RUB")  # The other country that prints these signs names itself.
 _SYMBOLS = "$€£¥￥₩₽₴₸₺₪₹₨฿₫₱₦₾৳円元원"
 _SIGN = rf"(?:[^\W\d_]\.[^\W\d_](?![^\W\d_])|S/|U\$S|(?:[A-Z]{{1,3}} ?)?\$|[{_SYMBOLS}]|[^\W\d_]{{1,6}}+)"
 _SIGN_BEFORE = re.compile(rf"(?:(?<![^\W\d_])|(?=[{_SYMBOLS}]))({_SIGN})\.?\s{{0,2}}\Z")
@@ -115,11 +115,9 @@ def read_price(text: str, currency: str = "") -> str:
 
 def may_hold_price(line: str) -> bool:
     """Whether a line has a currency's sign, or an amount that is written as only prices are."""
-    if len(line) < 5 and line.rstrip(".") in _MEANINGS:
-        return True
-    return bool(_PRICE_MARK.search(line)) or (
-        bool(_DIGIT.search(line)) and not _SIGN_WORDS.isdisjoint(_LETTERS.findall(line))
-    )
+    if not _DIGIT.search(line):
+        return line.rstrip(".") in _MEANINGS
+    return bool(_PRICE_MARK.search(line)) or not _SIGN_WORDS.isdisjoint(_LETTERS.findall(line))
 
 
 def find_signs(text: str, start: int, end: int) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -48,8 +48,9 @@ _NUMBER_END = (
     rf"(?:(?<=[.,]\d\d)(?!\.\d)|(?=(?:[a-wyz]{{1,3}}|{_GLUED_CURRENCY})\b)|(?![A-Za-z\d]|[-_/.][A-Za-z]{{0,4}}\d))"
 )
 _CODE = r"(?=[A-Za-z_/-]{0,24}+\d)[A-Za-z0-9]{1,40}+(?:(?:[-_/]|(?<=\d)\.(?=\d))[A-Za-z0-9]{1,40}+){0,8}+"
+_CURRENCY_PREFIX = rf"{_GLUED_CURRENCY}(?=\d[\d .,']{{0,14}}[.,]\d)"
 _ELEMENT = re.compile(
-    rf"({_CAPTION}|(?=\d){_NUMBER}{_NUMBER_END}|{_GLUED_CURRENCY}(?=\d++[.,]\d)|{_CODE}|{LETTER}++|[{UNSPACED}]++|\d++)"
+    rf"({_CAPTION}|(?=\d){_NUMBER}{_NUMBER_END}|{_CURRENCY_PREFIX}|{_CODE}|{LETTER}++|[{UNSPACED}]++|\d++)"
 )
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
 _PHRASES_FILE = Path(__file__).with_name("phrases.txt")
@@ -70,6 +71,8 @@ def split_words(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 15)
 def fold_element(element: str) -> str:
     """Return an element in lower case, without accents or the marks inside a code."""
+    if element.isalnum() and element.isascii():
+        return element.lower()
     if element.isalpha():
         return shared.fold_word(element).replace("ı", "i")
     return "".join(filter(str.isalnum, element)).lower() or element
@@ -141,6 +144,11 @@ class _CueIndex:
 
 
 _load_index = cache(_CueIndex)
+
+
+def list_first_words(cues: Container[int]) -> frozenset[str]:
+    """Return the folded words that start a phrase of one of these classes."""
+    return frozenset(words[0] for words, cue in _load_index().classes.items() if cue in cues)
 
 
 def find_cues(words: Sequence[str]) -> list[tuple[int, int, int]]:
