@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from ecrf.formats.items import one_line
@@ -17,11 +18,23 @@ _MAX_ATTRIBUTES = 200  # that get a column
 
 def make_sheet(products: Sequence[Product]) -> tuple[list[str], Iterator[list[str | Decimal]]]:
     """Return the headings and the rows."""
+    products = list(map(_drop_repeats_of_record, products))
     common = _choose_columns(products)
     columns = {column.attribute: column for column in common}
     currencies = rank_currencies(products)
     headings = [*_FIRST, *_make_headings(common), *_LAST]
     return headings, (_make_row(product, columns, currencies) for product in products)
+
+
+def _drop_repeats_of_record(product: Product) -> Product:
+    """Leave out a feature such as "Brand" if the record's column of that name says the same."""
+    record = {(key, value.casefold()) for key, value in product.record.items()}
+    features = (
+        feature
+        for feature in product.features
+        if feature.disagreements or (feature.name.casefold(), feature.value.casefold()) not in record
+    )
+    return replace(product, features=tuple(features))
 
 
 def _choose_columns(products: Sequence[Product]) -> list[Column]:

@@ -85,3 +85,11 @@ def test_each_feature_is_written_once(make_product, catalogue):
         in_columns = [heading[0] for heading, cell in row.items() if heading[0].isupper() and cell]
         elsewhere = [item[0] for item in row["other-features"].split("; ") if item]
         assert sorted(in_columns + elsewhere) == sorted(features)
+
+
+def test_a_feature_that_repeats_the_record_gets_no_second_column(kettles):
+    def state_brand(value):
+        brand = ecrf.ProductFeature(attribute="brand", name="Brand", value=value)
+        return read_rows([replace(kettles[0], features=(brand,))])[0].get("Brand #2")
+
+    assert (state_brand("NORVIK"), state_brand("Norvik Home")) == (None, "Norvik Home")
