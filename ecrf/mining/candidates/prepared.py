@@ -1,7 +1,7 @@
 """Does the work on a page that needs no other page and no seeds, so that the parsed page can be let go."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ecrf.datatypes import Look
 from ecrf.document.html import Page
 from ecrf.document.html.structured import Item, find_main_product
+from ecrf.limits import MAX_MINED_FRAGMENTS
 from ecrf.mining.candidates.blocks import compute_block_cues, find_blocks
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, prior_weights
 from ecrf.mining.candidates.elements import MARKUP
@@ -53,7 +54,9 @@ def prepare_page(page: Page, weights: Weights | None = None, items: Sequence[Ite
 
     `weights`, by default the shipped ones, serve to drop hopeless candidates. `items` saves reading the markup again.
     """
-    weights = weights or prior_weights()
+    weights, fragment_count = weights or prior_weights(), len(page.fragments)
+    if fragment_count > MAX_MINED_FRAGMENTS:  # mining will refuse it, so no time is spent on its text
+        page = replace(page, fragments=page.fragments[:1])
     outline, product = build_outline(page), find_main_product(page, items)
     pairs = find_pairs(outline)
     cues = compute_pair_cues(outline, pairs)
@@ -76,7 +79,7 @@ def prepare_page(page: Page, weights: Weights | None = None, items: Sequence[Ite
     rows = describe_rows(text, pairs, cues.score(weights))
     return PreparedPage(
         source=page.source,
-        fragment_count=len(page.fragments),
+        fragment_count=fragment_count,
         outline=text,
         pairs=pairs,
         pair_cues=cues,
