@@ -88,10 +88,10 @@ def open_pages(item: Listed, *, remote: bool) -> Iterator[CrawledPage]:
                 yield CrawledPage(item, Copy(item, file.read(MAX_PAGE_BYTES + 1)))
             elif _is_warc(item, file):
                 yield from _open_warc(item, file)
-            elif (stream := open_unpacked(file, item)) is not file:
-                yield CrawledPage(item, Copy(item, stream.read(MAX_PAGE_BYTES + 1)))
             elif is_report(item):
                 _warn(f"{item}: left out, as ecrf wrote it")
+            elif (stream := open_unpacked(file, item)) is not file:
+                yield CrawledPage(item, Copy(item, stream.read(MAX_PAGE_BYTES + 1)))
             else:
                 yield CrawledPage(item, copy_page(Path(item), item) if remote else Path(item).absolute())
     except (OSError, ValueError) as error:

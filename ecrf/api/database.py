@@ -293,6 +293,10 @@ class Database:
         schema = self._kinds.find_schema(kind)
         return Shape.PRODUCTS if is_product(schema) else shape_of_columns(schema.columns)
 
+    def kind_name(self, kind: _Kind) -> str:
+        """Return what `Object.kind` calls a kind, such as "person" for "people"."""
+        return self._kinds.find_schema(kind).name
+
     def own_kinds(self) -> list[str]:
         """List the names of your own kinds that the database holds."""
         return sorted(self._kinds.read_definitions())

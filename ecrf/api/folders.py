@@ -4,7 +4,9 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
+from ecrf.document.compressed import open_unpacked
 from ecrf.document.detect import FILE_TYPES, MANUSCRIPT_KEYS, asset_folder_names, is_hidden, may_be_text
 from ecrf.document.latex import LATEX_EXTENSIONS, is_tex_without_list
 from ecrf.errors import EcrfError, EcrfWarning
@@ -62,11 +64,11 @@ def is_plain_text(path: str) -> bool:
 
 
 def is_report(path: str) -> bool:
-    """Whether a file is a page that ecrf wrote."""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return False
-    with open(path, "rb") as file:
-        return bool(_REPORT_START.match(file.read(1024)))
+    """Whether a file, compressed or not, is a page that ecrf wrote."""
+    if os.path.isfile(path):
+        with suppress(OSError, EcrfError), open(path, "rb") as file:
+            return bool(_REPORT_START.match(open_unpacked(file, path).read(1024)))
+    return False
 
 
 def walk_folder(top: str, errors: list[EcrfError]) -> Iterator[str]:

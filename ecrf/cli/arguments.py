@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from ecrf.datatypes import Shape
 from ecrf.document.decoding import check_encoding
 from ecrf.errors import EcrfError, StoreError
-from ecrf.formats.writers.table import WRITERS, choose_format
+from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.limits import MAX_JOBS
 
 if TYPE_CHECKING:
@@ -79,11 +80,14 @@ def make_format_option(formats: Iterable[str]) -> Callable[[Any], Any]:
 format_option = make_format_option(WRITERS)
 
 
-def choose_output(output: str | None, format: str | None) -> tuple[str | TextIO, str]:
-    """Return where to write, and in which format."""
+def choose_output(output: str | None, format: str | None, shape: Shape | None = None) -> tuple[str | TextIO, str]:
+    """Return where to write, and in which format. It must be one that holds `shape`, if that is given."""
     destination = sys.stdout if output is None or output == "-" else output
     with as_usage():
-        return destination, choose_format(destination, format)
+        format = choose_format(destination, format, shape)
+        if shape:
+            check_format(format, shape)
+    return destination, format
 
 
 def choose_executor(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor | int | None]:

@@ -8,7 +8,6 @@ import click
 from ecrf.api.writing import write_products
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
-    as_usage,
     choose_executor,
     choose_output,
     jobs_option,
@@ -23,7 +22,7 @@ from ecrf.cli.arguments import (
 from ecrf.cli.messages import stage_line
 from ecrf.cli.output import write_output
 from ecrf.datatypes import Shape
-from ecrf.formats.writers.table import check_format, formats_for
+from ecrf.formats.writers.table import formats_for
 
 
 @click.command(short_help="Sort a crawl of shops' pages into products.")
@@ -56,9 +55,7 @@ def catalogue(
     from ecrf.database.connection import database_files
 
     executor_context = choose_executor(jobs, scheduler)
-    destination, format = choose_output(output, format)
-    with as_usage():
-        check_format(format, Shape.PRODUCTS)
+    destination, format = choose_output(output, format, Shape.PRODUCTS)
     own_files = [*([destination] if isinstance(destination, str) else []), *(database_files(db) if db else [])]
     items = list(iter_crawl(pages, own_files))
     files = [item for item in items if isinstance(item, str)]

@@ -11,7 +11,6 @@ import click
 from ecrf.api.writing import write
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
-    as_usage,
     choose_executor,
     choose_output,
     jobs_option,
@@ -25,7 +24,7 @@ from ecrf.cli.messages import stage_line
 from ecrf.cli.output import write_output
 from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError
-from ecrf.formats.writers.table import check_format, formats_for
+from ecrf.formats.writers.table import formats_for
 from ecrf.product_types import Mined
 
 
@@ -64,9 +63,7 @@ def mine(
     from ecrf.api import crawl, mining  # `ecrf --help` imports this file, and should not wait for lxml.
 
     executor_context = choose_executor(jobs, scheduler)
-    destination, format = choose_output(output, format)
-    with as_usage():
-        check_format(format, Shape.FEATURES)
+    destination, format = choose_output(output, format, Shape.FEATURES)
     if products and format == "html":
         raise click.UsageError("html compares the pages of one product; with --products use jsonl, csv or text")
     folders = [path for folder in pages for path in crawl.list_products(folder)] if products else []

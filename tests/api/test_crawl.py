@@ -91,6 +91,7 @@ def test_own_reports_are_no_pages():
     page = save("shop/a.html", PAGE.encode())
     ecrf.write(ecrf.mine(page), "shop/comparison.html")
     ecrf.write(ecrf.catalogue(page), "shop/catalogue.html")
+    save("shop/old.htm.gz", gzip.compress(Path("shop/comparison.html").read_bytes()))
     assert list_pages("shop") == list(iter_crawl("shop")) == [page]
     with pytest.warns(ecrf.EcrfWarning, match="ecrf wrote it"):
         assert list(ecrf.mine(sorted(Path("shop").iterdir()), lexicon="general").tuples) == [page]

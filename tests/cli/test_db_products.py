@@ -70,3 +70,10 @@ def test_extracted_offers_are_saved_as_the_same_pages(ecrf):
     assert ecrf("db export shop.db").out == whole.replace("31.50", "28.75")
     assert ecrf("extract product offers.jsonl --db shop.db --save").failed(1, "corrected offers cannot be saved")
     assert ecrf("train product offers.jsonl --base product --db shop.db -o a.ecrf").failed(1, "gives no evidence")
+
+
+def test_corrections_take_the_kind_and_check_it(ecrf):
+    ecrf("catalogue --db a.db", str(Path(__file__).resolve().parents[2] / "examples" / "crawl"))
+    for line in "merge a.db 1 2", "split a.db 1 2", "set a.db 1 brand=Oake":
+        assert ecrf(f"db {line} --kind paper").failed(1, "object 1 is of the kind product, not paper")
+        assert ecrf(f"db {line} --kind product").status == 0

@@ -2,6 +2,7 @@ import json
 import multiprocessing
 import os
 import shutil
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -49,10 +50,15 @@ def catalogue():
 
 
 @pytest.mark.usefixtures("catalogue")
-def test_each_product_is_mined_as_it_is_alone(ecrf):
+def test_each_product_has_its_own_tuples_under_shared_attributes(ecrf):
     done = ecrf("mine catalogue --products -j 2")
     folders = [str(Path("catalogue", name)) for name in "ac"]
-    assert done.rows == [{"product": folder, **row} for folder in folders for row in ecrf("mine", folder).rows]
+    stated = itemgetter("source", "feature", "value")
+    alone = [(folder, stated(row)) for folder in folders for row in ecrf("mine", folder).rows]
+    assert [(row["product"], stated(row)) for row in done.rows] == alone
+    named = {(row["feature"], row["attribute"]) for row in done.rows if row["feature"]}
+    assert len(named) == len(dict(named))
+    assert ecrf("mine catalogue --products") == done
     assert (done.status, len(done.errors)) == (1, 1)
     assert "b: the folder holds no .html file" in done.errors[0]
     assert ecrf("mine catalogue --products -f csv").out.count("product,source,feature") == 1

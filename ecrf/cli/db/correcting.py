@@ -8,15 +8,29 @@ from ecrf.api.database import Database
 from ecrf.cli.arguments import as_usage
 from ecrf.cli.db.options import path_argument
 from ecrf.cli.messages import say
+from ecrf.errors import EcrfError
 from ecrf.formats.items import as_text
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
+
+_kind_option = click.option("--kind", metavar="KIND", help="Change nothing unless the ids are of this kind of object.")
+
+
+def _check_ids(database: Database, kind: str | None, *ids: int | None) -> None:
+    """Refuse an id of another kind than the one given. Ids are unique across kinds, so none need be given."""
+    if kind is not None:
+        with as_usage():
+            wanted = database.kind_name(kind)
+        for id_ in ids:
+            if id_ is not None and (found := database.get(id_).kind) != wanted:
+                raise EcrfError(f"object {id_} is of the kind {found}, not {wanted}; check the id")
 
 
 @click.command(short_help="Make one object of several.")
 @path_argument
 @click.argument("ids", metavar="ID ID...", type=int, nargs=-1, required=True)
-def merge(path: str, ids: tuple[int, ...]) -> None:
+@_kind_option
+def merge(path: str, ids: tuple[int, ...], kind: str | None) -> None:
     """Make one object of several, and print its id: the lowest. The other ids go on leading to it.
 
     \b
@@ -26,6 +40,7 @@ def merge(path: str, ids: tuple[int, ...]) -> None:
     if len(ids) < 2:
         raise click.UsageError("give the ids of two objects or more")
     with Database(path, create=False) as database:
+        _check_ids(database, kind, *ids)
         print(database.merge(*ids))
 
 
@@ -34,7 +49,8 @@ def merge(path: str, ids: tuple[int, ...]) -> None:
 @click.argument("id_", metavar="ID", type=int)
 @click.argument("mentions", metavar="[MENTION]...", type=int, nargs=-1)
 @click.option("--apart-from", type=int, metavar="ID", help="Instead, keep the whole object apart from this other one.")
-def split(path: str, id_: int, mentions: tuple[int, ...], apart_from: int | None) -> None:
+@_kind_option
+def split(path: str, id_: int, mentions: tuple[int, ...], apart_from: int | None, kind: str | None) -> None:
     """Part mentions, numbered as by show, from the rest of an object, and print the id of the object that they form.
 
     The two are never joined again, unless by merge.
@@ -47,6 +63,7 @@ def split(path: str, id_: int, mentions: tuple[int, ...], apart_from: int | None
     if bool(mentions) == (apart_from is not None):
         raise click.UsageError("give either the numbers of mentions, as 'ecrf db show' lists them, or --apart-from")
     with Database(path, create=False) as database:
+        _check_ids(database, kind, id_, apart_from)
         if apart_from is None:
             print(database.split(id_, mentions))
         else:
@@ -67,7 +84,8 @@ def _keep_apart(database: Database, first: int, second: int) -> None:
 @click.argument("id_", metavar="ID", type=int)
 @click.argument("assignments", metavar="FIELD=VALUE...", nargs=-1)
 @click.option("--undo", metavar="FIELD", multiple=True, help="Instead, let the mentions decide this field again.")
-def set_(path: str, id_: int, assignments: tuple[str, ...], undo: tuple[str, ...]) -> None:
+@_kind_option
+def set_(path: str, id_: int, assignments: tuple[str, ...], undo: tuple[str, ...], kind: str | None) -> None:
     """Set fields of an object's record, whatever its mentions say now or later. An empty value clears a field.
 
     \b
@@ -86,6 +104,7 @@ def set_(path: str, id_: int, assignments: tuple[str, ...], undo: tuple[str, ...
             raise click.UsageError(f"{name} is given twice; put semicolons between the items of a list")
         fields[name] = value
     with Database(path, create=False) as database:
+        _check_ids(database, kind, id_)
         live_id = database.get(id_).id
         with as_usage():
             changes = database.unset(id_, *undo) if undo else database.set(id_, fields)

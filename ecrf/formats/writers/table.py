@@ -67,14 +67,17 @@ def check_format(format: str, shape: Shape, *, objects: bool = False) -> None:
     raise EcrfError(f"only {held} can be written as {format}: use one of {', '.join(formats)}")
 
 
-def choose_format(file: str | os.PathLike[str] | TextIO, format: str | None) -> str:
-    """Return `format` if it is given, else that of a path's extension, "text" for a terminal, or "jsonl"."""
+def choose_format(file: str | os.PathLike[str] | TextIO, format: str | None, shape: Shape | None = None) -> str:
+    """Return `format` if it is given, else that of a path's extension, "text" for a terminal, or "jsonl".
+
+    If the `shape` of what will be written is known, an error suggests only the formats that hold it.
+    """
     if not isinstance(file, str | os.PathLike):
         if not hasattr(file, "encoding"):
             raise EcrfError("there is nowhere to write text: give a path, or a stream that is open in text mode")
         format = format or ("text" if file.isatty() else "jsonl")
     elif not (format := format or format_of(file)):
-        known = ", ".join(writer.extensions[0] for writer in WRITERS.values())
+        known = ", ".join(WRITERS[name].extensions[0] for name in (formats_for(shape) if shape else WRITERS))
         raise EcrfError(f"{os.fspath(file)}: the extension names no format; use one of {known}, or give the format")
     if format not in WRITERS:
         raise EcrfError(f"there is no format {format!r}: use one of {', '.join(WRITERS)}")
