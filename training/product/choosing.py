@@ -21,7 +21,8 @@ _VALUE_PENALTY, _PAGE_PENALTY = 0.5, 0.15  # L2
 _START = {
     **{
         "odds": 1.0,
-        "captioned": 1.0,
+        "unlikely": -1.0,
+        "captioned": 2.0,
         "printed as old": -1.5,
         "marks up a product": 1.5,
         "marks up its heading": 2.0,
@@ -29,13 +30,16 @@ _START = {
     },
     **{
         "a price of its own": 1.0,
+        "one price and no other": 1.0,
+        "a price and a button": 2.0,
         "a table nearby": 1.5,
         "a table and no menu": 2.0,
         "a button of its own": 1.0,
         "marks up another type": -1.5,
         "marks up other products": -1.0,
     },
-    **{"titled help": -2.0, "titled missing": -3.0, "titled home": -1.0, "titled listing": -1.0},
+    **{"opens with a table": 3.0, "opens with a price": 2.5, "contradicts markup": -2.0},
+    **{"titled help": -3.0, "titled missing": -3.0, "titled home": -1.0, "titled listing": -1.0},
     **{"marks up an offer": 1.0, "address is the root": -2.0, "heading is the site": -1.0},
 }
 

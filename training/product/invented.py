@@ -48,6 +48,7 @@ def invent_page(random: Random) -> InventedPage:
         head += f'<link rel="canonical" href="https://{shop.host}/{path}">' * shop.chance(0.75)
         head += write_meta("og:title", random.choice((title, full_title))) * shop.chance(0.6)
         head += write_meta("og:site_name", shop.name) * shop.chance(0.5)
+    if not is_bare or shop.chance(0.35):
         body = _write_header(shop) + body + _write_footer(shop)
     language = f' lang="{shop.language}"' * shop.chance(0.7)
     return InventedPage(f'<html{language}><head><meta charset="utf-8">{head}</head><body>{body}</body></html>', truth)
@@ -142,6 +143,9 @@ def _write_other(shop: Shop, sort: str) -> tuple[str, str]:
             for _ in range(3)
         )
         prose.insert(1, f"<table>{''.join(costs)}</table>" * shop.chance(0.3))
+        if sort == "help" and shop.chance(0.25):  # sizes or opening hours
+            rows = (f"<tr><td>{shop.write_prose(1, 2)}</td><td>{shop.write_measure()}</td></tr>" for _ in range(4))
+            prose[: random.choice((0, len(prose)))] = [f"<table>{''.join(rows)}</table>"]
         body = "".join(f"<h2>{shop.write_prose(1, 6)}</h2>" * shop.chance(0.3) + paragraph for paragraph in prose)
         body += write_page_type("Article" if sort == "article" else "FAQPage") * shop.chance(
             0.5 if sort == "article" else 0.1

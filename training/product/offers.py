@@ -109,7 +109,7 @@ class OfferWriter:
             values["productID"] = goods.number
         if shop.chance(0.75):
             values["availability"] = f"https://schema.org/{self.availability}"
-            if self.truth["availability"] and shop.chance(0.15):
+            if self.truth["availability"] and shop.chance(0.06):
                 values["availability"] = "https://schema.org/InStock"
             self.truth["availability"] = [self.availability]
         if shop.chance(0.9 if self._has_price else 0.5):
@@ -193,6 +193,8 @@ class OfferWriter:
             money(price, in_pieces=True),
             f'style="{look}"',
         )
+        if not self._old_price and shop.chance(0.1):  # the range of its variants
+            own += f" – {money(shop.round_price(price * random.uniform(1.1, 2) + 1))}"
         own = f"<ins>{own}</ins>" if self._old_price and shop.chance(0.15) else own
         parts = [f"<{tag}>{lead}{'<br>' * shop.chance(0.2)}{own} {trail}</{tag}>"]
         if old := self._old_price:
@@ -241,6 +243,8 @@ class OfferWriter:
                 ("", "", "", ".", f" ({self._random.randint(1, 40)})", f", {shop.write_prose(2, 6)}")
             )
             parts.append(shop.wrap("div", "stock", f"{caption}<span>{shop.say(self.availability)}</span>{more}"))
+        if self.availability == "InStock" and self._syntaxes and shop.chance(0.15):  # for a style sheet to hide
+            parts.append(shop.wrap("span", "stock", shop.say("OutOfStock")) + "<br>")
         if not self._is_bare and shop.chance(0.9 if self.availability == "InStock" else 0.3):
             parts.append(shop.wrap("button", "buy", shop.say("buy")) + "<br>")
         return parts

@@ -40,7 +40,7 @@ INVENTED = 3000  # for the first CRF
 REPLAYED, REPLAYED_WEIGHT = 600, 0.5  # learnt beside the real ones, so that adapting forgets little
 UNSEEN, UNSEEN_WEIGHT = 900, 0.2  # for choosing
 # The weights of a real page without its markup, of one without its product, and of a camera's or a phone's.
-STRIPPED_WEIGHT, EMPTIED_WEIGHT, OLD_SHOP_WEIGHT = 0.5, 0.4, 0.4
+STRIPPED_WEIGHT, EMPTIED_WEIGHT, OLD_SHOP_WEIGHT = 0.5, 0.3, 0.4
 FIRST_SETTINGS = {"c1": 0.0, "c2": 2.0, "max_iterations": 60, "min_count": 3, "precondition": True}
 ADAPTING_SETTINGS = {"c1": 0.0, "c2": 10.0, "max_iterations": 25, "min_count": 2, "precondition": True}
 _FAMILIES = (

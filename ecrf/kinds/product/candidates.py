@@ -137,6 +137,7 @@ def _gather_evidence(survey: Survey, label: str, candidate: Candidate, rivals: S
         "bias": 1.0,
         "odds": log_odds(best),
         "probability": best,
+        "unlikely": float(best < 0.1),
         "printed": max(printed, default=0.0),
         "marked": max(marked, default=0.0),
         "both": min(max(printed, default=0.0), max(marked, default=0.0)),
@@ -151,6 +152,9 @@ def _gather_evidence(survey: Survey, label: str, candidate: Candidate, rivals: S
     if label == "name":
         evidence["in the heading"] = survey.heading in candidate.lines
         evidence["part of a rival"] = any(candidate.value in rival.value for rival in rivals if rival is not candidate)
+    elif label == "availability":  # A page often holds "Sold out" for a style sheet to hide.
+        stated = survey.stated.get(label, [candidate.value])  # A product is in stock if one of its variants is.
+        evidence["contradicts markup"] = candidate.value != ("InStock" if "InStock" in stated else stated[0])
     elif label == "price":
         likely = [float(rival.value) for rival in rivals if rival.spans[0].confidence > 0.15]
         value = float(candidate.value)

@@ -28,7 +28,7 @@ Weights = Mapping[str, Mapping[str, float]]  # by label or PAGE, and then by the
 
 WEIGHTS_FILE = Path(__file__).with_name("choice_weights.json")
 PAGE = "page"
-LEAST_VALUE_PROBABILITY = 0.3
+LEAST_VALUE_PROBABILITY = 0.4  # about half of the F1, which is where giving a value starts to pay
 LEAST_PAGE_PROBABILITY = 0.25  # below a half, since a page that is wrongly skipped is lost
 
 

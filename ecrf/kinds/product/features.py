@@ -60,6 +60,7 @@ def _describe_lines(survey: Survey) -> Columns:
     lead, reach     the phrase before it, in its line or as all of the line above, and how near and whole that is
     trail           the phrase that soon follows it
     above, below    the first phrase of a short neighbouring line
+    stock_signs     whether the markup states availability, and whether a button or "In stock" is near the heading
     section         the last heading of a section, such as that of related products
     """
     size, lines = len(survey.texts), survey.lines
@@ -103,6 +104,7 @@ def _describe_lines(survey: Survey) -> Columns:
         "edge": 1 + (index == firsts) + 2 * (index == ends - 1) + 4 * (index < firsts),
         "offset": 2 + np.minimum(index - firsts, 4),
         "length": 1 + np.digitize(ends - firsts, _LENGTH_EDGES),
+        "stock_signs": np.full(size, _sum_up_stock(survey)),
         **{"above": aboves, "below": belows, "section": sections, "is_heading": is_heading},
         **dict(
             zip(
@@ -112,6 +114,12 @@ def _describe_lines(survey: Survey) -> Columns:
             )
         ),
     }
+
+
+def _sum_up_stock(survey: Survey) -> int:
+    near = [line for line in survey.lines if line.first >= survey.heading.first][:25]
+    cues = {cue for line in near for *_, cue in line.cues}
+    return 1 + ("availability" in survey.stated) + 2 * (CUES["buy"] in cues) + 4 * (CUES["InStock"] in cues)
 
 
 def _describe_runs(survey: Survey) -> Columns:
@@ -212,6 +220,12 @@ def _list_title_tail(survey: Survey) -> list[str]:
     return []
 
 
+def _end_last_lines(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
+    """Let a block end as any line does, since where a page was cut says nothing of its last value."""
+    line_break = to_column([shared.gap_marks_and_break("\n")])[0]
+    return {"gap_after": np.where(elements.index == elements.last, line_break, columns["gap_after"])}
+
+
 WORD_WINDOWS = ("word", "word[-1]", "word[1]", "word[-1] form", "word[-2] word[-1]")
 _WINDOWS = (
     # The element and its gaps
@@ -222,7 +236,7 @@ _WINDOWS = (
     *("key in_code", "key count", "key has_sku", "key has_brand", "key has_name", "key in_heading edge"),
     *("in_tail key", "in_tail place", "key names_agree", "caption names_agree"),
     # Cue phrases
-    *("cue cue_edge", "cue cue_edge edge", "cue length", "cue place", "cue section", "cue key", "cue copies"),
+    *("cue cue_edge", "cue cue_edge edge", "cue length", "cue place", "cue section", "cue key", "cue stock_signs"),
     *("lead", "lead reach", "lead reach edge", "lead reach form", "lead code", "lead gap_before", "lead length"),
     *(
         "lead cue",
@@ -298,7 +312,7 @@ WINDOWS = WORD_WINDOWS + _WINDOWS
 FEATURES = Features(
     element_templates={"word": w.name_word, "form": w.element_form, "code": w.measure_code},
     gap_templates={"gap": shared.gap_marks_and_break},
-    context_functions=(compute_columns,),
+    context_functions=(compute_columns, _end_last_lines),
     windows=WINDOWS,
     identity_columns=("word",),
 )

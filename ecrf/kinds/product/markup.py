@@ -150,7 +150,7 @@ def _read_strays(items: Sequence[Item], own: Sequence[Item], *, has_offer: bool)
             yield from (("other", "price", item.text("price")),) if has_offer else _read_offer("loose", item)
             yield from _read_properties("loose", item, _CODE_PROPERTIES | {"brand": "brand"})
         elif item.types and re.search(
-            "collection|search.*page|article|posting|faq|about|contact|recipe", item.types[0]
+            "collection|searchresults|article|posting|faq|about|contact|recipe", item.types[0]
         ):
             yield "loose", "type", item.types[0]
     names = {item.name for item in own}

@@ -22,8 +22,7 @@ def gather_page_evidence(survey: Survey, candidates: Mapping[str, Sequence[Candi
     """Return named numbers on a page's markup, its title and heading, what follows the heading, and the CRF's finds."""
     evidence = {"bias": 1.0} | _describe_markup(survey) | _describe_heading(survey) | _describe_body(survey)
     for label, found in candidates.items():
-        if label != "name":
-            evidence[f"finds {label}"] = max((candidate.spans[0].confidence for candidate in found), default=0.0)
+        evidence[f"finds {label}"] = max((candidate.spans[0].confidence for candidate in found), default=0.0)
     return evidence
 
 
@@ -52,7 +51,7 @@ def _describe_heading(survey: Survey) -> dict[str, float]:
     characters = sum(map(len, words)) * (3 if words and words[0] >= "\u3000" else 1)
     titles = [line for line in survey.lines if line.key == "title"]
     evidence: dict[str, float] = {
-        "heading's length": math.log1p(min(characters, 60)) - 3,
+        "heading's length": math.log1p(min(max(characters, 9), 60)) - 3,
         "heading is one word": len(words) == 1 and characters < 16,
         "heading has a number": any(form >= CODE for form in forms),
         "heading is the site": bool(words) and survey.gather_words("site", "host").issuperset(words),
@@ -79,7 +78,7 @@ def _describe_body(survey: Survey) -> dict[str, float]:
     priced = {survey.lines[amount.line].first for amount in amounts}
     plain = [line for line in near if line.first not in priced and not survey.runs[survey.run_of[line.first]].link]
     short = [line for line in plain if line.end - line.first < 7]
-    cells = [line for line in short if survey.hints_at(line.first).near & BITS["cell"]]
+    cells = [line for line in short if survey.hints_at(line.first).near & BITS["cell"] or _is_pair(survey, line)]
     has_priced_cell = any(survey.hints_at(amount.element).near & BITS["cell"] for amount in amounts[1:])
     share = 1 / max(len(near), 4)
     return {
@@ -90,15 +89,25 @@ def _describe_body(survey: Survey) -> dict[str, float]:
         "many buttons": near_cues[CUES["buy"]] > 2,
         "no price": not amounts,
         "a price of its own": any(count < 3 for count in copies[:6]),
+        "one price and no other": 0 < len({amount.value for amount in amounts}) < 3 and copies[0] < 2,
+        "a price and a button": bool(copies) and copies[0] < 3 and 0 < near_cues[CUES["buy"]] < 3,
         "first price is listed": bool(copies) and copies[0] > 2,
         "many listed prices": max(copies, default=0) > 11,
         "prices nearby": share * sum(line.first in priced for line in near),
         "links nearby": share * sum(bool(survey.runs[survey.run_of[line.first]].link) for line in near),
         "prose nearby": share * sum(line.end - line.first > _PROSE_LENGTH for line in near),
         "a table nearby": min(len(cells), 4) / 4 * (not has_priced_cell),
+        "opens with a table": sum(line in cells for line in own[:5]) > 2 and not has_priced_cell,
+        "opens with a price": any(line.first in priced and line.end - line.first < 4 for line in own[:3])
+        and copies[0] < 2,
         "a table and no menu": len(cells) > 1 and not has_priced_cell and not any(run.link for run in survey.runs),
         "measures nearby": min(sum(max(survey.forms[line.first : line.end]) >= CODE for line in short), 3) / 3,
     }
+
+
+def _is_pair(survey: Survey, line: Line) -> bool:
+    """Whether a line is a name and a value, with a colon between them."""
+    return ": " in survey.block.text[survey.begins[line.first] : survey.ends[line.end - 1]]
 
 
 def _list_cues(line: Line) -> set[int]:

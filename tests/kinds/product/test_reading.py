@@ -167,3 +167,22 @@ PROSE = "<p>We pack every order by hand in our workshop, and most parcels leave 
 )
 def test_other_pages_give_no_product(title, body):
     assert read(f"{title} | Tarn & Twine", MENU + body + FOOT) == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "price"),
+    [
+        ("Oak shelf", '<p class="price">£120.00 – £180.00</p><button>Add to cart</button>', "120.00"),
+        ("Mug", "<p>A sturdy mug for tea.</p><p>£12</p>", "12"),
+        ("Chaise Lina", "<dl><dt>Assise<dd>45 cm<dt>Pieds<dd>hêtre<dt>Coloris<dd>gris</dl>", None),
+    ],
+)
+def test_a_short_name_does_not_make_a_page_a_category(name, body, price):
+    offer = read(name, f"{MENU}<h1>{name}</h1>{body}{FOOT}")
+    assert (offer.get("name"), offer.get("price")) == (name, price)
+
+
+def test_a_product_is_in_stock_if_one_of_its_variants_is():
+    variants = [{"offers": {"price": 24.5, "availability": word}} for word in ("InStock", "OutOfStock")]
+    markup = script({"@type": "ProductGroup", "name": CAN, "hasVariant": variants})
+    assert read_shop('<p>£24.50 <span class="badge">Sold out</span></p>', markup)["availability"] == "InStock"
