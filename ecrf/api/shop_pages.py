@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from hashlib import blake2b
+from operator import attrgetter
 from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -172,7 +173,8 @@ def _read_page(model: None, item: tuple[int, CrawledPage]) -> tuple[ShopPage, by
         with open_in_worker(content) as file:
             page = read_page(file, source=source)
         prepared = prepare_page(page)
-        digest = blake2b("\n".join(page.lines()).encode("utf-8", "replace"), digest_size=16).digest()
+        text = "\n".join(map(attrgetter("text"), page.fragments))
+        digest = blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
         packed = zlib.compress(pickle.dumps(prepared, pickle.HIGHEST_PROTOCOL), 1)
         return ShopPage(source, read_product(page), prepared.summary, digest, date), packed
     except Exception as error:

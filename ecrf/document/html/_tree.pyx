@@ -83,9 +83,15 @@ cdef class Tree:
             self.move_text_to(self.tails, element)
 
     def close(self):
+        """Hand the lists to a new tree. This one is in a cycle with its parser, and so is not freed for a long time."""
+        cdef Tree tree = Tree(self.max_depth, self.max_attributes)
         while self.open_elements:
             self.end(None)
         self.move_text_to(None, 0)
+        tree.tags, tree.attributes, tree.parents, tree.ends = self.tags, self.attributes, self.parents, self.ends
+        tree.texts, tree.tails, tree.by_name = self.texts, self.tails, self.by_name
+        self.__init__(self.max_depth, self.max_attributes)
+        return tree
 
     cdef list find_list(self, str name):
         if (elements := self.by_name.get(name)) is None:

@@ -98,7 +98,7 @@ def _build_tree(text: str, max_depth: int) -> Tree:
         parser = etree.HTMLParser(target=tree, **_PARSER_OPTIONS)
         for start in range(0, len(data), _FEED_BYTES):  # in pieces, as an error stops libxml2 only between feeds
             parser.feed(data[start : start + _FEED_BYTES])
-        parser.close()
+        tree = parser.close()
     return tree
 
 

@@ -10,9 +10,7 @@ PAGES = st.lists(st.sampled_from(PIECES), max_size=40).map(lambda pieces: "<body
 
 
 def build(page, max_depth=100, max_attributes=10):
-    tree = Tree(max_depth, max_attributes)
-    etree.fromstring(page, etree.HTMLParser(target=tree))
-    return tree
+    return etree.fromstring(page, etree.HTMLParser(target=Tree(max_depth, max_attributes)))
 
 
 @given(PAGES)
@@ -43,3 +41,9 @@ def test_limits():
         build("<body><div>", 2)
     with pytest.raises(TooManyAttributesError):
         build("<body><div a b>", 3, 1)
+
+
+def test_the_parser_keeps_nothing_of_the_page():
+    target = Tree(100, 10)
+    assert etree.fromstring("<p>a", etree.HTMLParser(target=target)).texts[-1] == "a"
+    assert (target.tags, target.texts, target.by_name) == ([], [], {})
