@@ -82,6 +82,13 @@ def test_the_products_own_name_and_code_are_not_important(tmp_path):
     assert found.keys() & dict(sheet).keys() == {"Upper"}
 
 
+def test_a_title_states_only_one_of_two_rows_with_equal_values(tmp_path):
+    sheet = [("Digital zoom", "4x"), ("Optical zoom", "4x"), ("Weight", "210 g"), ("Battery", "AA")]
+    assert find_reasons(save(tmp_path / "a.html", "Orla K2 camera, 4x optical zoom", "", sheet)).keys() == {
+        "Optical zoom"
+    }
+
+
 def test_a_short_list_that_the_data_sheet_restates_is_important(tmp_path):
     top = "<ul>" + "".join(f"<li>{name}: {value}</li>" for name, value in BOOK[1:4]) + "</ul>"
     found = find_reasons(

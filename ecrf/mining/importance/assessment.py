@@ -90,7 +90,7 @@ def _compute_cues(
         only_page=not several,
         only_page_prominent=best * (not several),
         prominent=best * several,
-        prominent_again=np.clip(count(prominence) - best, 0, 1),
+        prominent_again=np.clip(count(prominence * [place != "elsewhere" for place in places]) - best, 0, 1),
         unconfirmed=best * (1 - repeated) * several,
         mentioned=best * mentioned,
         named=best * named * several,

@@ -37,7 +37,13 @@ def describe_echoes(
     # The words that open every title are the product's name and kind.
     openings = [set(clauses[0]) for page in pages if (clauses := split_clauses(page.title))]
     subject = set.intersection(*openings) if len(openings) > 1 else set()
+    # Where a heading is known to state one row, as "4x Optical Zoom" does, it does not state another of equal value.
+    claimed = {
+        (echo.clause, echo.start) for one, (_, _, echo) in echoes if one.attribute in joined and one.role == "pair"
+    }
     for one, (form, words, echo) in echoes:
+        if one.attribute not in joined and (echo.clause, echo.start) in claimed:
+            continue
         row = _describe_echo(one, words, echo)
         row |= {"item": form == "item", "flag": form == "flag", "in_path": path_words.issuperset(words)}
         row["subject"] = not words[0][0].isdigit() and words[-1] in subject
@@ -72,6 +78,7 @@ def _find_echo(headings: Headings, one: Mention, page: PageText) -> tuple[str, W
 def _describe_echo(one: Mention, words: Words, echo: Echo) -> Row:
     clause, name = echo.clause, split_stems(one.name)
     in_title = clause.line < 0
+    name_words = [word for word in name if len(word) > 1 and word not in words]
     around = echo.line_words[max(echo.start - 3, 0) : echo.start + len(words) + 3]
     return {
         "in_title": in_title,
@@ -84,5 +91,5 @@ def _describe_echo(one: Mention, words: Words, echo: Echo) -> Row:
         # One word of a longer clause, as "Optical" is in "5x Optical Zoom".
         "part": len(words) == 1 and not words[0][0].isdigit() and clause.end - clause.start > 2,
         "short_number": len(words) == 1 and len(words[0]) < 3,
-        "name_too": any(word in around for word in name if len(word) > 1 and word not in words),
+        "name_too": bool(name_words) and 2 * sum(word in around for word in name_words) > len(name_words),
     }
