@@ -9,17 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from ecrf.document.html import read_page
-from ecrf.mining.candidates.cues import prior_weights
+from ecrf.mining.candidates.cues import Cues, prior_weights
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.inference import infer
 from ecrf.mining.shops import Shops
 from training.mining.fitting import fit_logistic, match_candidates, observe_dev, write_weights
+from training.mining.gold import split_words
 from training.mining.invented.products import find_prominent, invent_products
 
 INVENTED_PRODUCTS = 360
 REAL_COPIES = 10  # a real product counts as this many invented ones
+MAX_COST = 4  # of marking one attribute wrongly, where missing one costs 1
 PENALTY = 1.0
 _PLACE_CUES = ("title", "subtitle", "in_title", "in_byline", "bullet", "short_rows")
 
@@ -83,7 +85,18 @@ def make_importance_examples(product, inference, weights):
     known &= (share > 0) | (np.bincount(inference.attributes, is_identity, count) == 0)  # the gold leaves these open
     # What the graph's links add to an attribute's score is taken as given.
     offsets = np.log(inference.importance / (1 - inference.importance)) - inference.importance_cues.score(weights)
-    return inference.importance_cues, np.where(known, share > 0, np.nan), offsets
+    # Each wording of a wrongly marked attribute is a wrong feature to the user, so it is an example of its own.
+    wordings = {
+        (attribute, split_words(candidate.name or candidate.value))
+        for candidate, attribute, belief in zip(
+            inference.candidates, inference.attributes, inference.beliefs, strict=True
+        )
+        if belief > 0.5
+    }
+    costs = np.bincount(np.array([attribute for attribute, _ in wordings], int), minlength=count).clip(1, MAX_COST)
+    rows = np.repeat(np.arange(count), np.where(share > 0, 1, costs) * known)
+    cues = inference.importance_cues
+    return Cues(cues.names, cues.values[rows]), share[rows] > 0, offsets[rows]
 
 
 def fit_importance(dev, weights, invented_count=INVENTED_PRODUCTS):
