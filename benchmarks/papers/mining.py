@@ -43,7 +43,6 @@ NO_WORD_LISTS = zero_weights(
     "pair.price",
     "phrase.trade",
     "list.trade",
-    "pair.ratings",
     "pair.contact",
     "pair.size_chart",
     "pair.choices_around",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ecrf.mining.candidates.words import UNITS, stem, terms
+from ecrf.mining.candidates.words import UNITS, spell_signs, stem, terms
 from ecrf.mining.statements import ANSWER, TEXT, Statement, find_stems, is_same_value, read_statement
 from ecrf.text.units import split_unit
 
@@ -55,8 +55,8 @@ def label_rows(named_values: Sequence[tuple[str, str, str]]) -> list[str]:
 
 @lru_cache(maxsize=1 << 12)
 def label_name(name: str) -> str:
-    """Return a name without its case, accents, punctuation, unit and plural endings."""
-    words = terms(split_unit(name)[0])
+    """Return a name without its case, accents, punctuation, unit and plural endings. A sign becomes a word."""
+    words = terms(spell_signs(split_unit(name)[0]))
     return " ".join(word.removesuffix("s") if len(word) > 3 else word for word in words) or name.replace("/", "")
 
 

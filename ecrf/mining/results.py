@@ -10,7 +10,7 @@ from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.cues import prior_weights
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.prepared import PreparedPage
-from ecrf.mining.candidates.words import terms
+from ecrf.mining.candidates.words import spell_signs, terms
 from ecrf.mining.importance.assessment import explain_importance
 from ecrf.mining.inference import Inference, infer
 from ecrf.mining.naming import Register, make_id
@@ -48,7 +48,8 @@ def build_results(
         if inference.beliefs[index] > 0.5:
             candidate = candidates[index]
             believed[attributes[index]].append(index)
-            key = candidate.page, attributes[index], terms(candidate.name), terms(candidate.value)
+            name_words, value_words = terms(spell_signs(candidate.name)), terms(spell_signs(candidate.value))
+            key = candidate.page, attributes[index], name_words, value_words
             if candidates[reported.setdefault(key, index)].role != "pair" == candidate.role:
                 reported[key] = index
 

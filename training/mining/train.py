@@ -12,15 +12,16 @@ from pathlib import Path
 import numpy as np
 
 from ecrf.document.html import read_page
-from ecrf.document.html.structured import find_main_product
 from ecrf.mining.candidates.cues import prior_weights, read_weights
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.candidates.lists import find_lines, group_lists
+from ecrf.mining.candidates.markup import find_own_product
 from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.outline import build_outline
 from ecrf.mining.candidates.pair_cues import compute_pair_cues
 from ecrf.mining.candidates.pairs import find_pairs
 from ecrf.mining.candidates.prepared import describe_lists, prepare_page
+from ecrf.mining.candidates.tables import tidy_pairs
 from ecrf.mining.inference import infer
 from ecrf.mining.shops import Shops, learn_shops
 from training.mining.chains import fit_chains
@@ -49,8 +50,8 @@ def fit_pairs_and_lists(products, start):
         has_seed = observe([prepare_page(page, start) for page in product["parsed"]], seeds, Shops()).has_seed
         for parsed, page in zip(product["parsed"], product["pages"], strict=True):
             outline = build_outline(parsed)
-            pairs = find_pairs(outline)
-            cues = compute_pair_cues(outline, pairs)
+            pairs, _, apart = tidy_pairs(outline, find_pairs(outline))
+            cues = compute_pair_cues(outline, pairs, apart)
             seeded = np.array([has_seed(name) for name in pairs.names])
             examples.append((cues, label_pairs(pairs, page), start["token.seed"] * seeded))
             if product["domain"] != "nba":
@@ -59,7 +60,7 @@ def fit_pairs_and_lists(products, start):
     examples = []
     for page, outline, pairs, cues in pages:
         lists = group_lists(list(find_lines(outline)))
-        list_cues = describe_lists(outline, find_main_product(outline.page), lists, pairs, cues.score(weights))
+        list_cues = describe_lists(outline, find_own_product(outline), lists, pairs, cues.score(weights))
         examples.append((list_cues, [label_list(items, page) for items in lists], 0))
     return weights | fit_logistic(examples, start, 2.0)
 

@@ -228,6 +228,8 @@ def _convert_json(value: object, identified: dict[str, list[Item]], depth: int) 
     types = _convert_json(value.get("@type") or value.get("type"), identified, depth + 1)
     item = Item(tuple(_shorten(name) for name in types if isinstance(name, str)))
     for key, member in value.items():
+        if isinstance(member, bool) and _shorten(key) == "value":  # elsewhere, false stands for a missing text
+            item.properties["value"] = [json.dumps(member)]
         if not key.startswith("@") and (converted := _convert_json(member, identified, depth + 1)):
             item.properties.setdefault(_shorten(key), []).extend(converted)
     if isinstance(value.get("@id"), str):

@@ -11,7 +11,7 @@ from ecrf.mining.candidates.cues import Cues, Ints, group_means, number_keys
 from ecrf.mining.candidates.elements import ASIDE, CHROME, CONTROL, LINK, SHEET, SUMMARY
 from ecrf.mining.candidates.outline import Outline
 from ecrf.mining.candidates.pairs import FORMS, STRUCTURED_FORMS, Pair, Pairs
-from ecrf.mining.candidates.ratings import is_rating_table
+from ecrf.mining.candidates.ratings import is_class_rating
 from ecrf.mining.candidates.words import has_measure, has_price, has_trade_word, terms
 
 _DIGIT = re.compile(r"\d")
@@ -28,8 +28,8 @@ _MAX_READ_CHARACTERS = 120  # of a value
 _MIN_SHEET_ROWS = 6  # so long a list is not judged by what stands next to it
 
 
-def compute_pair_cues(outline: Outline, pairs: Pairs) -> Cues:
-    """Compute the cues of a page's pairs."""
+def compute_pair_cues(outline: Outline, pairs: Pairs, apart: set[int]) -> Cues:
+    """Compute the cues of a page's pairs. The pieces in `apart` say nothing about their other neighbours."""
     layouts = number_keys(pairs.layouts[1].tolist())
     # A list is a series of pairs of one layout with little between them. Lone pairs occur all over a page.
     lists = []
@@ -39,7 +39,7 @@ def compute_pair_cues(outline: Outline, pairs: Pairs) -> Cues:
         lists.append(list_number if pair.name - end <= 3 else number)
         latest[layout] = pair.end, lists[-1]
     numbers = np.array(lists, np.int64)
-    return _compute_pairing_cues(outline, pairs, numbers) | _compute_text_cues(outline, pairs, layouts, numbers)
+    return _compute_pairing_cues(outline, pairs, numbers) | _compute_text_cues(outline, pairs, layouts, numbers, apart)
 
 
 def compute_markup_cues(cue_names: tuple[str, ...], properties: Sequence[tuple[str, str]]) -> Cues:
@@ -76,7 +76,10 @@ def _compute_pairing_cues(outline: Outline, pairs: Pairs, lists: Ints) -> Cues:
             bool(_NAME_CLASS.search(cell.classes) and _VALUE_CLASS.search(nodes[first.node].classes))
             for cell, first in zip(cells, value_starts, strict=True)
         ],
-        bolder=[name.look.bold > first.look.bold for name, first in zip(names, value_starts, strict=True)]
+        bolder=[  # A <dt> stands out as a <th> does, though no browser makes it bold.
+            (name.look.bold or cell.tag == "dt") > first.look.bold
+            for name, cell, first in zip(names, cells, value_starts, strict=True)
+        ]
         * is_structured,
         list_items=[cell.tag in ("li", "p") for cell in cells] * ~colon,
         rows=np.log(np.minimum(list_sizes, 12)) * is_structured,
@@ -96,7 +99,7 @@ def _compute_pairing_cues(outline: Outline, pairs: Pairs, lists: Ints) -> Cues:
     )
 
 
-def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Ints) -> Cues:
+def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Ints, apart: set[int]) -> Cues:
     """Compute the cues against a pair being a feature of the product, rather than a menu, a review or an offer.
 
     A cue named "..._around" is a mean over the pairs with the same layout.
@@ -113,7 +116,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
     openings = [value[:_MAX_READ_CHARACTERS] for value in values]
     trade = np.array([_is_trade_name(*pair) for pair in zip(names, openings, strict=True)], bool)
     price = np.array([has_price(f"{a} {b}") for a, b in zip(names, openings, strict=True)], bool)
-    trade_value = np.array([has_trade_word(value) for value in openings], bool)
+    trade_value = np.array([_is_trade_value(*pair) for pair in zip(names, openings, strict=True)], bool)
     trade_headings = {
         first: has_trade_word(outline.find_heading(pairs.pairs[first].name)) for first in set(lists.tolist())
     }
@@ -174,7 +177,6 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
         ],
         contact=[_is_contact(value) for value in openings],
         moment=[":" in value and bool(_TIMESTAMP.search(value[:40])) for value in values],
-        ratings=_find_ratings(pairs, lists, trade_heading | (name_marks & ASIDE > 0)),
         size_chart=group_means(layouts, [bool(_CLOTHING_SIZE.fullmatch(name)) for name in names]) > 0.5,
         choices_around=group_means(layouts, choices) * value_link,
         echo=[name == value for name, value in zip(names, values, strict=True)],
@@ -184,7 +186,7 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
         trade_around=group_means(layouts, price | trade | trade_value),
         trade_heading=trade_heading,
         trade_near=[
-            _count_trade_near(outline, pair) / size**0.5
+            _count_trade_near(outline, pair, apart) / size**0.5
             if size < _MIN_SHEET_ROWS and (pair.form in STRUCTURED_FORMS or piece.colon)
             else 0
             for pair, piece, size in zip(pairs.pairs, name_pieces, np.bincount(lists)[lists].tolist(), strict=True)
@@ -194,13 +196,21 @@ def _compute_text_cues(outline: Outline, pairs: Pairs, layouts: Ints, lists: Int
     )
 
 
+def is_side_row(name: str, value: str) -> bool:
+    """Return whether a row is about buying, reviews, the shop's contacts or the sizes on offer."""
+    value = value[:_MAX_READ_CHARACTERS]
+    is_trade = _is_trade_name(name, value) or _is_trade_value(name, value) or has_price(f"{name} {value}")
+    return is_trade or bool(_CLOTHING_SIZE.fullmatch(name)) or _is_contact(value)
+
+
 def _is_trade_name(name: str, value: str) -> bool:
-    """Return whether a name speaks of buying or reviews. An energy or power rating does not."""
-    if not has_trade_word(name):
-        return False
-    kind, _, last = name.rpartition(" ")
-    is_class = last.lower() == "rating" and kind and not has_trade_word(kind)
-    return not (is_class and (value[:1].isalpha() or has_measure(value)))
+    """Return whether a name speaks of buying or reviews."""
+    return has_trade_word(name) and not is_class_rating(name, value)
+
+
+def _is_trade_value(name: str, value: str) -> bool:
+    """Return whether a value speaks of buying or reviews. The stars of a freezer or an energy label do not."""
+    return has_trade_word(value) and not (value[0].isdigit() and is_class_rating(name, value) and value.count(" ") < 2)
 
 
 def _is_headline(name: str, value: str) -> bool:
@@ -216,9 +226,10 @@ def _is_contact(value: str) -> bool:
     )
 
 
-def _count_trade_near(outline: Outline, pair: Pair) -> int:
+def _count_trade_near(outline: Outline, pair: Pair, apart: set[int]) -> int:
     """Return how many of the pieces just before and after a pair speak of buying, or are buttons."""
-    near = outline.pieces[max(pair.name - 3, 0) : pair.name] + outline.pieces[pair.end : pair.end + 3]
+    indices = (*range(max(pair.name - 3, 0), pair.name), *range(pair.end, min(pair.end + 3, len(outline.pieces))))
+    near = [outline.pieces[index] for index in indices if index not in apart or pair.name in apart]
     return sum(bool(piece.marks & CONTROL) or _is_about_trade(piece.text[:60]) for piece in near)
 
 
@@ -232,16 +243,3 @@ def _count_copies(layouts: Ints, texts: list[str]) -> Ints:
     keys = list(zip(layouts.tolist(), texts, strict=True))
     counts = Counter(keys)
     return np.array([counts[key] for key in keys], np.int64)
-
-
-def _find_ratings(pairs: Pairs, lists: Ints, among_reviews: np.ndarray) -> np.ndarray:
-    """Return whether each pair is in a list that sums up ratings. A list has the number of its first pair."""
-    members: dict[int, list[int]] = {}
-    for index, first in enumerate(lists.tolist()):
-        members.setdefault(first, []).append(index)
-    found = np.zeros(len(lists), bool)
-    for first, indices in members.items():
-        if len(indices) > 2:
-            names, values = [pairs.names[index] for index in indices], [pairs.values[index] for index in indices]
-            found[indices] = is_rating_table(names, values, among_reviews=bool(among_reviews[first]))
-    return found

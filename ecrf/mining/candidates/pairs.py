@@ -107,7 +107,7 @@ def _propose_adjacent(outline: Outline) -> Iterator[Pair]:
             form = "in_line"
         elif bounds[part] < index:
             continue  # the end of one part does not name the start of the next
-        elif len(bounds) == 3:
+        elif len(bounds) == 3 or _is_definition(outline, index):
             form = "two_cells"
         elif piece.colon or part == 0:
             form, end = _classify_leading_name(outline, row, part)
@@ -117,6 +117,15 @@ def _propose_adjacent(outline: Outline) -> Iterator[Pair]:
             end = _extend_value(outline, index, end)
         if form != "neighbours" or piece.colon or _may_name_neighbour(outline, index):
             yield Pair(index, index + 1, end, form)
+
+
+def _is_definition(outline: Outline, index: int) -> bool:
+    """Return whether a piece is a <dt> with just one <dd>, which HTML pairs as plainly as the two cells of a row."""
+    row, part = outline.rows[index], outline.parts[index]
+    if outline.page.nodes[row.node].tag != "dl":
+        return False
+    cells = [outline.ancestor(outline.pieces[start].node, row.depth + 1) for start in row.bounds[part : part + 4][:-1]]
+    return [outline.page.nodes[cell].tag for cell in cells] in (["dt", "dd"], ["dt", "dd", "dt"])
 
 
 def _may_name_neighbour(outline: Outline, index: int) -> bool:

@@ -8,19 +8,19 @@ from numpy.typing import NDArray
 
 from ecrf.datatypes import Look
 from ecrf.document.html import Page
-from ecrf.document.html.structured import Item, find_main_product
+from ecrf.document.html.structured import Item
 from ecrf.limits import MAX_MINED_FRAGMENTS
 from ecrf.mining.candidates.blocks import compute_block_cues, find_blocks
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, prior_weights
 from ecrf.mining.candidates.elements import MARKUP
 from ecrf.mining.candidates.lists import Line, compute_list_cues, find_lines, group_lists
-from ecrf.mining.candidates.markup import PrintedPairs, read_properties
+from ecrf.mining.candidates.markup import PrintedPairs, find_own_product, read_properties
 from ecrf.mining.candidates.outline import Outline, PageText, Piece, build_outline
 from ecrf.mining.candidates.pair_cues import compute_markup_cues, compute_pair_cues
 from ecrf.mining.candidates.pairs import Pair, Pairs, find_pairs
 from ecrf.mining.candidates.sources import sketch_template
 from ecrf.mining.candidates.summary import PageSummary, describe_rows, summarise
-from ecrf.mining.candidates.words import stems
+from ecrf.mining.candidates.tables import tidy_pairs
 
 _MIN_PAIR_SCORE = -7.0  # no seed, layout or other page can make up for a lower one
 _MIN_PRINTED_SCORE = -4.0  # of a pair that may be the printed form of a property
@@ -57,13 +57,14 @@ def prepare_page(page: Page, weights: Weights | None = None, items: Sequence[Ite
     weights, fragment_count = weights or prior_weights(), len(page.fragments)
     if fragment_count > MAX_MINED_FRAGMENTS:  # mining will refuse it, so no time is spent on its text
         page = replace(page, fragments=page.fragments[:1])
-    outline, product = build_outline(page), find_main_product(page, items)
-    pairs = find_pairs(outline)
-    cues = compute_pair_cues(outline, pairs)
+    outline = build_outline(page)
+    product = find_own_product(outline, items)
+    pairs, dropped, apart = tidy_pairs(outline, find_pairs(outline))
+    cues = compute_pair_cues(outline, pairs, apart)
     kept = np.flatnonzero(cues.score(weights) > _MIN_PAIR_SCORE)
     pairs, cues = pairs.select(kept), Cues(cues.names, cues.values[kept])
 
-    lines = list(find_lines(outline))
+    lines = [line for line in find_lines(outline) if line.role == "title" or line.pieces.start not in dropped]
     lists = group_lists(lines)
     list_cues = describe_lists(outline, product, lists, pairs, cues.score(weights))
     lines = [line for line in lines if line.role != "bullet"]
@@ -110,8 +111,7 @@ def _mark_printed_properties(
     scores = cues.score(weights)
     order = [index for index in np.argsort(-scores, kind="stable").tolist() if scores[index] > _MIN_PRINTED_SCORE]
     printed = PrintedPairs((index, pairs.names[index], pairs.values[index]) for index in order)
-    names = {stems(name) for name, _ in properties}
-    found = [printed.find(name, value, names) for name, value in properties]
+    found = printed.find_all(properties)
     cues["pairing.markup"][[index for index in found if index >= 0]] = 1
     return [row for row, index in zip(properties, found, strict=True) if index < 0]
 

@@ -17,6 +17,9 @@ _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥₽₴₪₩₹₸]|(?:EUR|USD|GBP|C
 _DIGIT = re.compile(r"\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _TERM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|(?<=\d)(?:\"|''?|”|%|°)|(?<=\d )(?:\"|%|°)")
+_SIGN = re.compile(r"(?<=\w)\+{1,4}(?![\w+])|(?<=\b[^\W\d])[#-](?!\S)|(?<!\S)[-−](?=\d)|[<>≤≥](?= ?\d)")
+_SIGN_WORDS = {"+": "plus", "#": "sharp", "-": "minus", "−": "minus", "<": "lt", "≤": "le", ">": "gt", "≥": "ge"}
+_MIN_PART_LETTERS, _MIN_PART_START = 7, 4  # so that "preview" and "operating" are no compounds
 
 # Spellings that are more often other words, once their case is lost.
 UNITS = {spelling: unit for spelling, unit in units.UNITS.items() if spelling not in ("a", "an", "ma", "pa", "s")}
@@ -66,17 +69,40 @@ def has_price(text: str) -> bool:
     return bool(_DIGIT.search(text) and (_CURRENCY_AFTER.search(text) or _CURRENCY_BEFORE.search(text)))
 
 
-def _read_word_list(name: str) -> frozenset[str]:
+def spell_signs(text: str) -> str:
+    """Put words for the signs that tell names or values apart, as in "DAB+", "C#", "< 5" and "-10"."""
+    return _SIGN.sub(lambda match: f" {_SIGN_WORDS[match[0][0]]} " * len(match[0]), text)
+
+
+def read_word_lines(name: str) -> list[tuple[str, ...]]:
+    """Return the terms of each line of a word list in this folder."""
     lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in terms(line))
+    return [terms(line) for line in lines if not line.startswith("#")]
 
 
-CONNECTORS = _read_word_list("connectors.txt")
-_TRADE = _read_word_list("trade.txt")
-# These are searched for inside words, since their scripts have no spaces or, in Korean, attach particles.
-_UNSPACED_TRADE = re.compile("|".join(word for word in sorted(_TRADE) if UNSPACED.match(word) or "가" <= word <= "힣"))
+class WordList:
+    """The words of a file in this folder. With `in_compounds`, a long one may also start or end a longer word."""
+
+    def __init__(self, name: str, *, in_compounds: bool = False) -> None:
+        self.words = frozenset(word for line in read_word_lines(name) for word in line)
+        self._parts = tuple(word for word in self.words if in_compounds and len(word) >= _MIN_PART_LETTERS)
+        # These are searched for inside words, since their scripts have no spaces or, in Korean, attach particles.
+        unspaced = [word for word in sorted(self.words) if UNSPACED.match(word) or "가" <= word <= "힣"]
+        self._unspaced = re.compile("|".join(unspaced))
+
+    def occur_in(self, text: str) -> bool:
+        """Return whether the text has one of the words."""
+        words = terms(text)
+        if not self.words.isdisjoint(words) or (not text.isascii() and self._unspaced.search(text)):
+            return True
+        parts = self._parts
+        return bool(parts) and any(word.startswith(parts) or word[_MIN_PART_START:].endswith(parts) for word in words)
+
+
+CONNECTORS = frozenset(word for line in read_word_lines("connectors.txt") for word in line)
+_TRADE = WordList("trade.txt")
 
 
 def has_trade_word(text: str) -> bool:
     """Return whether the text has a word about buying, delivery, reviews or the site itself."""
-    return not _TRADE.isdisjoint(terms(text)) or (not text.isascii() and bool(_UNSPACED_TRADE.search(text)))
+    return _TRADE.occur_in(text)

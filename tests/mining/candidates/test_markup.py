@@ -63,6 +63,41 @@ def test_what_the_page_prints_too_is_reported_once_and_as_printed():
     assert mine_tuples(table(*rows), color="rot", additionalProperty=listed) == [*rows, ("Klappbar", "Ja")]
 
 
+@pytest.mark.parametrize(
+    ("properties", "added"),
+    [
+        ({"height": "45 cm"}, ("Height", "45 cm")),
+        ({"color": "Walnut"}, ("Color", "Walnut")),
+        ({"size": "M"}, ("Size", "M")),
+        ({"additionalProperty": {"name": "Height", "value": "45 cm"}}, ("Height", "45 cm")),
+        ({"additionalProperty": {"name": "Connection", "value": "Dowel"}}, ("Connection", "Dowel")),
+        ({"additionalProperty": {"name": "FSC+", "value": "Yes"}}, ("FSC+", "Yes")),
+        ({"additionalProperty": {"name": "Folding", "value": False}}, ("Folding", "false")),
+        ({"additionalProperty": {"name": "Oiled", "value": True}}, ("Oiled", "true")),
+    ],
+)
+def test_a_property_is_not_lost_to_a_row_that_resembles_it(properties, added):
+    rows = [("Breite", "45 cm"), ("Seat height", "45 cm"), ("Veneer", "Walnut"), ("Connector", "Dowel"), ("FSC", "Yes")]
+    rows += [("Dimensions", "45 x 45 cm")]
+    assert mine_tuples(table(*rows), **properties) == [*rows, added]
+
+
+def test_false_for_a_missing_amount_is_no_value():
+    assert not mine_tuples(color=False, weight={"value": False, "unitCode": "KGM"})
+
+
+@pytest.mark.parametrize(
+    ("name", "is_own"),
+    [("Brill hedge trimmer", False), ("Stools by Oake, set of 2", True), ("Табурет", True), ("", True)],
+)
+def test_markup_of_another_product_gives_none(name, is_own):
+    assert mine_tuples(name=name, color="Red") == [("Color", "Red")] * is_own
+
+
+def test_a_short_title_may_be_the_shop_s_name_if_the_page_prints_the_product_s():
+    assert mine_tuples("<h2>Brill hedge trimmer</h2>", name="Brill hedge trimmer", color="Red") == [("Color", "Red")]
+
+
 def test_microdata():
     body = """<div itemscope itemtype="https://schema.org/Product"><meta itemprop="name" content="Oake stool">
     <meta itemprop="material" content="Ash"><p itemprop="additionalProperty" itemscope>
