@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from ecrf.api.crawl import CrawledPage, Listed, open_pages
 from ecrf.document.html import read_page
+from ecrf.document.html.structured import read_items
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.product.reading import read_product
 from ecrf.mining.candidates.prepared import prepare_page
@@ -172,11 +173,12 @@ def _read_page(model: None, item: tuple[int, CrawledPage]) -> tuple[ShopPage, by
             content = copy_page(content.content, source, encoding)
         with open_in_worker(content) as file:
             page = read_page(file, source=source)
-        prepared = prepare_page(page)
+        items = read_items(page)
+        prepared = prepare_page(page, items=items)
         text = "\n".join(map(attrgetter("text"), page.fragments))
         digest = blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
         packed = zlib.compress(pickle.dumps(prepared, pickle.HIGHEST_PROTOCOL), 1)
-        return ShopPage(source, read_product(page), prepared.summary, digest, date), packed
+        return ShopPage(source, read_product(page, items), prepared.summary, digest, date), packed
     except Exception as error:
         return explain_failure(source, error)
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from ecrf.datatypes import Block, Run
 from ecrf.document.html import Fragment, Page, read_page
+from ecrf.document.html.structured import Item, read_items
 from ecrf.kinds.product.hints import BITS, Hints, Surroundings, write_hints
 from ecrf.kinds.product.lines import SCANNED_BELOW, choose_lines, find_heading
 from ecrf.kinds.product.markup import read_data_attributes, read_statements
@@ -38,11 +39,11 @@ def find_product_in_text(lines: Iterable[str], source: str | None) -> Iterator[B
         yield Block("\n".join(texts[number][:_HEADING_LENGTH] for number in choose_lines(texts, 0).kept), source)
 
 
-def build_block(page: Page, source: str | None = None) -> Block:
+def build_block(page: Page, source: str | None = None, items: Sequence[Item] | None = None) -> Block:
     """Build a page's block. Its runs have the looks of the printed text, and their fonts hold its hints."""
     lines, fragments = page.lines(), page.fragments
     firsts = index_lines(page)
-    statements = read_statements(page, "\n".join(lines))
+    statements = read_statements(page, read_items(page) if items is None else items, "\n".join(lines))
     heading = find_heading(page, lines, firsts, [value for _, key, value in statements if key in ("title", "name")])
     heading_node = fragments[firsts[heading + 1] - 1].node
     statements += read_data_attributes(page, heading_node)

@@ -17,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ecrf.document.html import Page
-from ecrf.document.html.structured import Item, find_main_items, read_items, walk_items
+from ecrf.document.html.structured import Item, find_main_items, walk_items
 from ecrf.kinds.product.values import THOUSANDTH_CURRENCIES, WHOLE_CURRENCIES, read_currency
 from ecrf.kinds.product.words import read_availability
 
@@ -58,9 +58,8 @@ _NODES_ABOVE, _NODES_BELOW = 400, 600  # around the heading, where data attribut
 _MAX_VALUE_LENGTH = 300
 
 
-def read_statements(page: Page, printed: str) -> list[Statement]:
+def read_statements(page: Page, items: Sequence[Item], printed: str) -> list[Statement]:
     """Return what the head and the markup of a page state, each thing once. `printed` is the page's text."""
-    items = read_items(page)
     own = find_main_items(page, items)
     found = [*_read_head(page), *(each for item in own[:_MAX_OFFERS] for each in _read_product(item))]
     found += _read_strays(items, own, has_offer=any(key.endswith("price") for _, key, _ in found))
