@@ -17,6 +17,7 @@ COMPUTED = {
     ("ecrf.formats.readers.xml", "tag"): "['book']",
     ("ecrf.kinds.citation.words", "pattern"): "_ROLE_PATTERNS.values()",
     ("ecrf.kinds.custom.kind_file", "key"): "['name']",
+    ("ecrf.mining.candidates.words", "unspaced"): "[['価格', '配送']]",
 }
 
 

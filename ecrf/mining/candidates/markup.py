@@ -121,7 +121,7 @@ def find_own_product(outline: Outline, items: Sequence[Item] | None = None) -> I
 
 def _find_telling_words(text: str) -> set[str]:
     """Return the stems of a text's longer words and numbers. A script without spaces gives pairs of letters."""
-    found = set()
+    found: set[str] = set()
     for term in terms(text):
         if UNSPACED.search(term):
             found.update(term[start : start + 2] for start in range(len(term) - 1))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -107,8 +107,10 @@ def _propose_adjacent(outline: Outline) -> Iterator[Pair]:
             form = "in_line"
         elif bounds[part] < index:
             continue  # the end of one part does not name the start of the next
-        elif len(bounds) == 3 or _is_definition(outline, index):
+        elif len(bounds) == 3:
             form = "two_cells"
+        elif definition_end := _find_definition_end(outline, row, part):
+            form, end = "two_cells", definition_end
         elif piece.colon or part == 0:
             form, end = _classify_leading_name(outline, row, part)
         else:
@@ -119,13 +121,14 @@ def _propose_adjacent(outline: Outline) -> Iterator[Pair]:
             yield Pair(index, index + 1, end, form)
 
 
-def _is_definition(outline: Outline, index: int) -> bool:
-    """Return whether a piece is a <dt> with just one <dd>, which HTML pairs as plainly as the two cells of a row."""
-    row, part = outline.rows[index], outline.parts[index]
+def _find_definition_end(outline: Outline, row: Region, part: int) -> int:
+    """Return where the <dd>s after a <dt> end, or 0 for any other part. HTML pairs them as plainly as two cells."""
     if outline.page.nodes[row.node].tag != "dl":
-        return False
-    cells = [outline.ancestor(outline.pieces[start].node, row.depth + 1) for start in row.bounds[part : part + 4][:-1]]
-    return [outline.page.nodes[cell].tag for cell in cells] in (["dt", "dd"], ["dt", "dd", "dt"])
+        return 0
+    starts = row.bounds[part : part + _MAX_VALUE_PIECES + 2][:-1]
+    tags = (outline.page.nodes[outline.ancestor(outline.pieces[start].node, row.depth + 1)].tag for start in starts)
+    count = next(tags) == "dt" and len(list(takewhile("dd".__eq__, tags)))
+    return row.bounds[part + count + 1] if count else 0
 
 
 def _may_name_neighbour(outline: Outline, index: int) -> bool:

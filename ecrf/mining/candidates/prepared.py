@@ -13,14 +13,14 @@ from ecrf.limits import MAX_MINED_FRAGMENTS
 from ecrf.mining.candidates.blocks import compute_block_cues, find_blocks
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, Weights, logistic, prior_weights
 from ecrf.mining.candidates.elements import MARKUP
-from ecrf.mining.candidates.lists import Line, compute_list_cues, find_lines, group_lists
+from ecrf.mining.candidates.lists import Line, compute_list_cues, group_lists
 from ecrf.mining.candidates.markup import PrintedPairs, find_own_product, read_properties
 from ecrf.mining.candidates.outline import Outline, PageText, Piece, build_outline
 from ecrf.mining.candidates.pair_cues import compute_markup_cues, compute_pair_cues
 from ecrf.mining.candidates.pairs import Pair, Pairs, find_pairs
 from ecrf.mining.candidates.sources import sketch_template
 from ecrf.mining.candidates.summary import PageSummary, describe_rows, summarise
-from ecrf.mining.candidates.tables import tidy_pairs
+from ecrf.mining.candidates.tables import find_tidy_lines, tidy_pairs
 
 _MIN_PAIR_SCORE = -7.0  # no seed, layout or other page can make up for a lower one
 _MIN_PRINTED_SCORE = -4.0  # of a pair that may be the printed form of a property
@@ -64,7 +64,7 @@ def prepare_page(page: Page, weights: Weights | None = None, items: Sequence[Ite
     kept = np.flatnonzero(cues.score(weights) > _MIN_PAIR_SCORE)
     pairs, cues = pairs.select(kept), Cues(cues.names, cues.values[kept])
 
-    lines = [line for line in find_lines(outline) if line.role == "title" or line.pieces.start not in dropped]
+    lines = find_tidy_lines(outline, dropped)
     lists = group_lists(lines)
     list_cues = describe_lists(outline, product, lists, pairs, cues.score(weights))
     lines = [line for line in lines if line.role != "bullet"]

@@ -1,4 +1,4 @@
-"""Recognises a text that only stands in for a value: a form's "(Please select)", or "See description"."""
+"""Recognises texts that stand where a value would: a form's "(Please select)", "See description", or a countdown."""
 
 import re
 
@@ -25,7 +25,13 @@ _POINTER = re.compile(
     r"(?:(?:the|la|el|a|item|product) ){0,2}(?:descri\w{2,6}|(?:artikel)?beschreibung|beschrijving|описание)"
     r"(?: below)?|(?:상품 ?)?상세 ?(?:설명|페이지|정보)? ?참[조고])\W{0,3}"
 )
+_COUNTDOWN = re.compile(r"(?:\d\d? ?[^\W\d]{1,4} ){2,3}\d\d? ?s")
 _MAX_CHARACTERS = 50
+
+
+def is_countdown(value: str) -> bool:
+    """Return whether the value is the time that an offer or auction has left, such as "2h 5m 40s"."""
+    return value.endswith("s") and bool(_COUNTDOWN.fullmatch(value))
 
 
 def is_prompt(name: str, value: str) -> bool:

@@ -11,7 +11,7 @@ from itertools import groupby
 from ecrf.mining.candidates.words import WordList, has_measure, has_trade_word, terms
 from ecrf.text.units import split_unit
 
-REVIEW_WORDS = WordList("reviews.txt", in_compounds=True)
+_REVIEW_WORDS = WordList("reviews.txt", in_compounds=True)
 _LEVEL_WORDS = WordList("levels.txt")
 _NUMBERED = re.compile(r"[^\d]{0,12}(10|\d)[^\d]{0,16}")
 _STAR = re.compile(
@@ -24,6 +24,7 @@ _COUNT = re.compile(rf"\(?({_NUMBER}){_NOUN}\)?(?:[; /|-]{{0,3}}\(?\d{{1,3}}{_PE
 _SHARE = re.compile(rf"\(?(\d{{1,3}}){_PERCENTAGE}\)?(?:[; /|-]{{0,3}}\(?(?:{_NUMBER}){_NOUN}\)?)?")
 _GRADE = re.compile(rf"(?:\d|10)(?:[.,]\d\d?)? ?(?:/|[^\W\d_]{{1,4}}(?: of)?) ?(?:5|10)(?:[.,]0)?{_NOUN}")
 
+_ITEM = re.compile(r"(\d?[^\d(]{0,30}[^\W\d])[ :–-]{1,3}(\(?\d.*)")
 _MEAN = re.compile(rf"\d[.,]\d\d?{_NOUN}")
 _STARS = re.compile(r"(?i)\d{1,2}(?:[.,]5)?[ -]?stars?")
 # The words before "rating" that make it somebody's opinion, and words for what is awarded stars by a standard.
@@ -52,13 +53,28 @@ def find_ratings(names: Sequence[str], values: Sequence[str], *, among_reviews: 
         rows = list(group)
         if not is_tally or len(rows) < 2:
             continue
-        levels = [row for row in rows if _is_level(names[row]) or REVIEW_WORDS.occur_in(values[row])]
+        levels = [row for row in rows if _is_level(names[row]) or _REVIEW_WORDS.occur_in(values[row])]
         is_whole = len(rows) == len(names)
         if (among_reviews and 2 * len(rows) > len(names)) or (is_whole and _has_shape_of_ratings(names, values)):
             found.update(rows)
-        elif len({terms(names[row])[-1:] for row in levels}) > (1 if len(rows) <= _LEVELS else 2):
+        elif _are_several(names, levels, len(rows)):
             found.update(rows if is_whole and len(rows) <= _LEVELS else range(levels[0], levels[-1] + 1))
+    if found and (after := max(found) + 1) < len(names):  # A last row may add up the votes.
+        total = sum(_read_all(_COUNT, [values[row] for row in found]))
+        found.update([after] if total and _read_all(_COUNT, [values[after]]) == [total] else [])
     return sorted(found)
+
+
+def is_list_of_ratings(items: Sequence[str]) -> bool:
+    """Return whether a list's items each hold a level and its votes, as "Very good (12)" does."""
+    rows = [match for item in items if len(item) < 50 and (match := _ITEM.fullmatch(item))]
+    names, values = [row[1] for row in rows], [row[2] for row in rows]
+    return 2 * len(rows) > len(items) and 2 * len(find_ratings(names, values, among_reviews=False)) > len(items)
+
+
+def is_review_heading(text: str) -> bool:
+    """Return whether a heading speaks of reviews. "Electrical ratings" does not."""
+    return _REVIEW_WORDS.occur_in(text) and not is_class_rating(text.removesuffix("s"), "")
 
 
 def is_class_rating(name: str, value: str) -> bool:
@@ -76,7 +92,7 @@ def is_opinion(name: str, value: str) -> bool:
     """Return whether a single row gives the customers' grade, as "Overall rating: 4 stars" does."""
     if not (value[:1].isdigit() and (_GRADE.fullmatch(value) or _STARS.fullmatch(value))):
         return False
-    return REVIEW_WORDS.occur_in(name) and not is_class_rating(name, value)
+    return _REVIEW_WORDS.occur_in(name) and not is_class_rating(name, value)
 
 
 def _is_tally(name: str, value: str) -> bool:
@@ -94,7 +110,13 @@ def _is_measure(value: str) -> bool:
 def _is_level(name: str) -> bool:
     """Return whether a name is that of a level, as "Very good" is. "Average speed" is not, as its last word shows."""
     words = [word for word in terms(name) if word != "it" and word.isalpha()]
-    return 0 < len(words) <= 3 and _LEVEL_WORDS.occur_in(words[-1])
+    return 0 < len(words) <= 3 and (_LEVEL_WORDS.occur_in(words[-1]) or bool(_STAR.fullmatch(words[-1])))
+
+
+def _are_several(names: Sequence[str], levels: list[int], row_count: int) -> bool:
+    """Return whether enough of some rows are levels. Two names that end alike, such as two averages, are not."""
+    endings = {terms(names[row])[-1:] for row in levels}
+    return len(levels) >= _LEVELS - 1 or len(endings) > (1 if row_count <= _LEVELS else 2)
 
 
 def _is_numbered_scale(names: Sequence[str], values: Sequence[str]) -> bool:

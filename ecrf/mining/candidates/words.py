@@ -11,7 +11,7 @@ from ecrf.text import units
 
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana and Han
 _CURRENCY_AFTER = re.compile(
-    r"\d ?(?:[$€£¥₽₴₪₩₹₸元円원]|(?:EUR|USD|GBP|CHF|PLN|SAR|AED|zł|Kč|Ft|[Ll]ei|kr|руб|грн|р\.|тг)(?!\w))"
+    r"\d ?(?:[$€£¥₽₴₪₩₹₸元円원]|(?:EUR|USD|GBP|CHF|PLN|SAR|AED|zł|Kč|Ft|[Ll]ei|kr|руб|грн|(?:б\.)?р\.|тг)(?!\w))"
 )
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥₽₴₪₩₹₸]|(?:EUR|USD|GBP|CHF|PLN|SAR|AED|RON|SEK|NOK|DKK|Fr\.)(?<!\w...)) ?\d")
 _DIGIT = re.compile(r"\d")
@@ -103,6 +103,7 @@ CONNECTORS = frozenset(word for line in read_word_lines("connectors.txt") for wo
 _TRADE = WordList("trade.txt")
 
 
+@lru_cache(maxsize=1 << 12)
 def has_trade_word(text: str) -> bool:
     """Return whether the text has a word about buying, delivery, reviews or the site itself."""
     return _TRADE.occur_in(text)

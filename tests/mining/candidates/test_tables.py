@@ -50,13 +50,34 @@ def test_ratings_may_share_a_table_with_the_sheet(rows):
     assert mine_tuples(listing([*SHEET, ("Legs", "4"), *rows])) == [*SHEET, ("Legs", "4")]
 
 
+@pytest.mark.parametrize(
+    "ratings",
+    [
+        "<ul>" + "".join(f"<li>{name} ({count})</li>" for name, count in LEVELS) + "</ul>",
+        listing([*LEVELS, ("Total", "67")]),
+        listing(
+            [("Five stars", "9"), ("Four stars", "4"), ("Three stars", "6"), ("Two stars", "0"), ("One star", "1")]
+        ),
+        listing(STARS) + listing(ASPECTS),
+    ],
+    ids=["bullets", "total", "spelt", "aspects"],
+)
+def test_other_forms_of_ratings(ratings):
+    assert mine_tuples(listing(SHEET) + ratings) == SHEET
+
+
+def test_a_term_may_have_several_definitions():
+    body = "<dl><dt>Colours</dt><dd>Red</dd><dd>Blue</dd><dt>Legs</dt><dd>4</dd></dl>"
+    assert mine_tuples(body) == [("Colours", "Red; Blue"), ("Legs", "4")]
+
+
 def test_ratings_teach_a_crawl_nothing_against_the_sheet():
     bodies = [listing([("Fabric", f"Weave {name}"), ("Height", "1 m")]) + listing(STARS) for name in "abcdef"]
     summaries = [(number, prepare(body, f"Chair {number}").summary) for number, body in enumerate(bodies)]
     assert mine_tuples(listing(SHEET) + listing(STARS), learn_shops(summaries, ())) == SHEET
 
 
-@pytest.mark.parametrize("heading", ["", "<h2>Ports</h2>", "<h2>Operating panel</h2>"])
+@pytest.mark.parametrize("heading", ["", "<h2>Ports</h2>", "<h2>Operating panel</h2>", "<h2>Connector ratings</h2>"])
 def test_a_table_of_small_counts_stays(heading):
     assert mine_tuples(listing(SHEET) + heading + listing(PORTS)) == SHEET + PORTS
 
@@ -88,6 +109,7 @@ def test_rows_that_resemble_ratings_or_prompts_stay(row):
         ("Größe", "Bitte Größe wählen"),
         ("色", "選択してください"),
         ("Care", "See description"),
+        ("Ends in", "2d 5h 40m 3s"),
     ],
 )
 @pytest.mark.parametrize("tag", ["table", "ul"])
