@@ -105,13 +105,15 @@ def test_the_command_uses_only_what_a_program_can(sources):
 
 
 def test_no_package_below_the_kinds_names_one(sources):
-    names = set(KINDS) - set(SCHEMAS)  # "product" also names a schema, and a column of the catalogue.
+    def list_names(path):  # "product" also names a schema, and a column of the output.
+        return set(KINDS) - set(SCHEMAS) if path.parts[1] in ("schemas", "formats") else set(KINDS)
+
     named = [
         f"{path}:{node.lineno}"
         for path, source in sources.items()
         if path.suffix == ".py" and depth(module_name(path)) > LAYERS.index("ecrf.kinds")
         for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.Constant) and node.value in names
+        if isinstance(node, ast.Constant) and node.value in list_names(path)
     ]
     assert named == []
 

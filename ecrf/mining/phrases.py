@@ -52,7 +52,9 @@ def decode_phrases(chains: Chains, solution: Solution, tokens: Ints, gaps: Ints)
         if turns and is_name[start] != is_name[end - 1]:
             turn = turns[0] if is_name[start] else turns[-1]
             head, tail = _span_text(chains, start, turn), _span_text(chains, turn, end)
-            name, value = (head, tail) if is_name[start] else (tail, head)
+            # A plain word before a name qualifies it, as in "optical stabiliser", and says nothing as a value alone.
+            if is_name[start] or not head.isalpha():
+                name, value = (head, tail) if is_name[start] else (tail, head)
         if value or name:
             line, belief = int(chains.token_lines[start]), float(inside[start:end].mean())
             phrases.append(Phrase(line, start, end, name if value else "", value or name, belief))
