@@ -1,7 +1,8 @@
 """Chooses the value that a product's pages agree on for each attribute, and finds those that contradict it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ecrf.mining.candidates.sources import group_alike, is_same_feed
 from ecrf.mining.candidates.words import terms
 from ecrf.mining.statements import GRID, TEXT, Statement, find_stems, is_same_value, read_statement
 from ecrf.product_types import Feature, MinedTuple, ProductFeature
-from ecrf.text.units import Quantity, is_same_quantity, read_amount, split_unit
+from ecrf.text.units import Amount, Quantity, find_decimal_mark, is_same_quantity, read_amount, split_unit
 
 _MAX_RIVALS = 12  # values of one attribute that may be chosen; each is compared with all the others
 _PHRASE_VOTE = 0.5  # of a page that has the value only in its title or selling points
@@ -34,8 +35,16 @@ def agree_features(tuples: Iterable[MinedTuple], names: Mapping[str, str]) -> tu
     by_attribute: defaultdict[str, list[MinedTuple]] = defaultdict(list)
     for row in tuples:
         by_attribute[row.attribute].append(row)
-    votes = _share_votes(row for rows in by_attribute.values() for row in rows)
-    features = [_agree(rows, names.get(attribute, attribute), votes) for attribute, rows in by_attribute.items()]
+    by_source: defaultdict[str, list[MinedTuple]] = defaultdict(list)
+    for row in chain.from_iterable(by_attribute.values()):
+        by_source[row.source].append(row)
+    votes = _share_votes(by_source)
+
+    @cache
+    def find_mark(source: str) -> str:
+        return find_decimal_mark((row.feature or "", row.value) for row in by_source[source])
+
+    features = [_agree(rows, names.get(key, key), votes, find_mark) for key, rows in by_attribute.items()]
     return tuple(sorted(features, key=lambda feature: not feature.important))
 
 
@@ -71,25 +80,25 @@ def gather_features(
     return tuple(sorted(features, key=lambda feature: -feature.importance if feature.important else 0))
 
 
-def _share_votes(tuples: Iterable[MinedTuple]) -> dict[str, float]:
+def _share_votes(pages: Mapping[str, Sequence[MinedTuple]]) -> dict[str, float]:
     """Give each page a vote, which it shares with the pages whose data sheets are copies of its own."""
-    sheets: defaultdict[str, set[object]] = defaultdict(set)
-    for row in tuples:
-        sheets[row.source].update([(row.feature, row.value)] if row.role == "pair" else [])
-    sources = sorted(sheets)
-    voices = group_alike([sheets[source] for source in sources], is_same_feed)
+    sources = sorted(pages)
+    sheets = [{(row.feature, row.value) for row in pages[source] if row.role == "pair"} for source in sources]
+    voices = group_alike(sheets, is_same_feed)
     sizes = Counter(voices)
     return {source: 1 / sizes[voice] for source, voice in zip(sources, voices, strict=True)}
 
 
-def _agree(rows: Sequence[MinedTuple], name: str, votes: Mapping[str, float]) -> ProductFeature:
+def _agree(
+    rows: Sequence[MinedTuple], name: str, votes: Mapping[str, float], find_mark: Callable[[str], str]
+) -> ProductFeature:
     by_source = defaultdict(list)
     for row in rows:
         by_source[row.source].append(row)
     claims = [_make_claim(page_rows) for page_rows in by_source.values()]
     is_unanimous = len({(claim.value, claim.statement.quantities) for claim in claims}) == 1
     best = claims[0] if is_unanimous else _choose_claim(claims, name, votes)
-    value, amount = _spell(best), read_amount(best.value, best.name)
+    value, amount = _spell(best), read_amount(best.value, best.name) or _settle_amount(best, claims, find_mark)
     if amount and amount.unit is None:  # another page may print the unit that this one leaves out
         others = (read_amount(claim.value, claim.name) for claim in claims)
         amount = next((other for other in others if other and other.unit and other.number == amount.number), amount)
@@ -108,10 +117,22 @@ def _agree(rows: Sequence[MinedTuple], name: str, votes: Mapping[str, float]) ->
     )
 
 
+def _settle_amount(best: _Claim, claims: Sequence[_Claim], find_mark: Callable[[str], str]) -> Amount | None:
+    """Read an amount such as "1,250 m" by its page's decimal mark, or else as another page's amount bears out."""
+    if len(readings := best.statement.quantities) != 2 or readings[0].start != readings[1].start:
+        return None
+    if mark := find_mark(best.source):
+        return read_amount(best.value, best.name, mark)
+    sure = [claim.statement.quantities[0] for claim in claims if read_amount(claim.value, claim.name)]
+    numbers = [q.number for q in readings if any(is_same_quantity(q, other) for other in sure)]
+    amounts = [read_amount(best.value, best.name, mark) for mark in ".,"]
+    return next((amount for amount in amounts if amount and [amount.number] == numbers), None)
+
+
 def _spell(claim: _Claim) -> str:
     """Return a claim's value, with its unit if that was printed in the row's name."""
-    amount = read_amount(claim.value, claim.name)
-    if not amount or not split_unit(claim.name)[1] or read_amount(claim.value) == amount:
+    amount = read_amount(claim.value, claim.name, ".")  # either mark gives the unit
+    if not amount or not split_unit(claim.name)[1] or read_amount(claim.value, "", ".") == amount:
         return claim.value
     return f"{claim.value}{'' if amount.unit in ('x', '%', '°') else ' '}{amount.unit}"
 

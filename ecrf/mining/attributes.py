@@ -15,9 +15,19 @@ from ecrf.mining.candidates.words import stems, terms
 from ecrf.mining.clustering import Clusters
 from ecrf.mining.labels import label_rows
 from ecrf.mining.sets import Sets, join_proposals
-from ecrf.mining.statements import ANSWER, GRID, TEXT, find_measures, find_stems, read_statement
+from ecrf.mining.statements import (
+    ANSWER,
+    GRID,
+    TEXT,
+    Statement,
+    find_measures,
+    find_stems,
+    list_content,
+    measure_plainness,
+    read_statement,
+)
 
-_MERGE_THRESHOLD = 0.25  # two clusters merge if the mean probability between their members is higher
+_MERGE_THRESHOLD = 0.22  # two clusters merge if the mean probability between their members is higher
 _MAX_PARTNERS = 30  # that one word proposes for a wording, which keeps the number of comparisons linear
 
 
@@ -54,6 +64,20 @@ def _label_candidates(candidates: Sequence[Candidate]) -> list[str]:
         for index, label in zip(indices, label_rows(rows), strict=True):
             labels[index] = label
     return labels
+
+
+def _count_advertised(read: Sequence[Statement], is_pair: Sequence[bool]) -> Ints:
+    """Count the words of each name that all the phrases with its amount have, or give -1 if no phrase has the amount.
+
+    A title's "5x optical zoom" so takes the side of Optical Zoom against Digital Zoom, but "3 in LCD" takes no side
+    between Screen Size and Display Size.
+    """
+    common: dict[float, set[str]] = {}
+    for phrase in (s for s, is_row in zip(read, is_pair, strict=True) if not is_row):
+        words = {*phrase.name, *phrase.value}
+        common |= {q.number: common.get(q.number, words) & words for q in phrase.quantities if q.unit}
+    counts = [[len(common[q.number].intersection(s.name)) for q in s.quantities if q.number in common] for s in read]
+    return np.array([min(found, default=-1) for found in counts], np.int64)
 
 
 def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) -> Comparisons:
@@ -93,6 +117,10 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
     is_prose = np.array([len(c.value) > 100 and c.value.count(" ") > 5 * c.value.count(";") for c in distinct], bool)
     is_range = np.array([s.is_range for s in read], bool)
     is_ambiguous = np.array(["/" in row_labels[index] for index in firsts], bool)
+    contents = Sets.of([list_content(s.name + s.value) for s in read])
+    parts = Sets.of([s.name for s in read] + [s.name + s.value for s in read])
+    plainness = np.array([measure_plainness(s) for s in read])
+    advertised = _count_advertised(read, is_pair.tolist())
 
     # From here on, each array has an entry for each comparison.
     both_pairs, one_pair = is_pair[a] & is_pair[b], is_pair[a] ^ is_pair[b]
@@ -105,9 +133,14 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
     phrase_size = np.select(
         [is_pair[a], is_pair[b]], [words.sizes[b], words.sizes[a]], np.minimum(words.sizes[a], words.sizes[b])
     )
-    word_overlap, value_dice = words.overlap(a, b), values.dice(a, b)
+    word_overlap, value_dice = words.overlap(a, b), values.dice(a, b) * ~(is_answer[a] | is_answer[b])
     covered = word_overlap / (phrase_size + 1e-9) * ~both_pairs
-    is_shared = word_overlap > 0
+    content_overlap = contents.overlap(a, b)
+    is_equal = same_measure | same_number | (value_dice > 0.999)
+    chance = np.minimum(plainness[a], plainness[b]) * (both_pairs & other_names & is_equal)
+    shared_words = np.where(both_pairs | same_measure, -1, content_overlap)
+    row, phrase = np.where(is_pair[a], a, b), np.where(is_pair[a], b, a) + len(read)
+    in_phrase = parts.overlap(row, phrase) / (parts.sizes[row] + 1e-9)  # the share of a row's name that a phrase has
     cues = Cues.from_columns(
         "same",
         len(a),
@@ -127,7 +160,7 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
         covered=covered,
         wholly_covered=covered > 0.999,
         phrase_words=covered * ~(is_amount[a] | is_amount[b]),
-        answered=(is_answer[a] ^ is_answer[b]) & is_shared,
+        answered=(is_answer[a] ^ is_answer[b]) & (content_overlap > 0),
         both_answers=is_answer[a] & is_answer[b] & (name_dice < 0.999),
         seed=name_seeds.overlap(a, b) > 0,
         same_measure=same_measure * 2 / np.sqrt(np.maximum(measures.sizes[a] * measures.sizes[b], 1)),
@@ -142,6 +175,14 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
         restated=(on_pages.overlap(a, b) > 0) & (name_dice < 0.999),
         siblings=(in_lists.overlap(a, b) > 0) & (covered < 0.999) & ~same_measure,
         prose=is_prose[a] | is_prose[b],
+        chance=chance * (is_amount[a] & is_amount[b] & same_number),
+        chance_converted=chance * (same_measure & ~same_number),
+        chance_sibling=chance * (name_overlap > 0),
+        chance_word=chance * ~(is_amount[a] & is_amount[b]),
+        chance_advertised=chance * ((advertised[a] == advertised[b]) & (advertised[a] >= 0) & (name_overlap > 0)),
+        whole_name=(shared_words > 0) & one_pair & (in_phrase > 0.999),
+        no_word=shared_words == 0,
+        one_word=(shared_words == 1) & (np.minimum(contents.sizes[a], contents.sizes[b]) > 1) & (covered < 0.999),
     )
     return Comparisons(wordings, a, b, cues, labels)
 
@@ -151,6 +192,11 @@ def cluster_attributes(candidates: Sequence[Candidate], seeds: tuple[str, ...], 
     if not candidates:
         return np.empty(0, np.int64)
     wordings, first, second, cues, labels = compare_candidates(candidates, seeds)
+    probabilities = logistic(cues.score(weights))
+    # A phrase fits both of two rows whose amounts are equal by chance, and would join them. So each such pair is given
+    # a page of its own that tells the two apart.
+    for pair in np.flatnonzero((cues["same.chance"] > 0.5) & (probabilities < _MERGE_THRESHOLD)).tolist():
+        labels[first[pair]][-1 - pair], labels[second[pair]][-1 - pair] = "first", "second"
     clusters = Clusters(np.bincount(wordings).tolist(), labels)
-    clusters.merge(first, second, logistic(cues.score(weights)), _MERGE_THRESHOLD)
+    clusters.merge(first, second, probabilities, _MERGE_THRESHOLD)
     return number_keys([clusters.find(wording) for wording in wordings.tolist()])

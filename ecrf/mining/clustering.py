@@ -47,7 +47,7 @@ class Clusters:
 
     def merge(self, first: Ints, second: Ints, similarities: Floats, threshold: float) -> None:
         """Merge clusters, the most alike first, while the mean similarity of their members is above the threshold."""
-        sizes, leaders, find = self._sizes, self._leaders, self.find
+        sizes, find = self._sizes, self.find
         totals: defaultdict[int, dict[int, float]] = defaultdict(dict)  # summed over two clusters' members
         kept = similarities > _MIN_SIMILARITY
         for a, b, similarity in zip(
@@ -56,29 +56,39 @@ class Clusters:
             if (x := find(a)) != (y := find(b)):
                 totals[x][y] = totals[y][x] = totals[x].get(y, 0) + similarity * self._weights[a] * self._weights[b]
 
-        def distance(x: int, y: int) -> float:
-            return -totals[x][y] / (sizes[x] * sizes[y])
-
-        heap = [(gap, x, y) for x, row in totals.items() for y in row if x < y and (gap := distance(x, y)) < -threshold]
-        heapq.heapify(heap)
-        while heap:
-            queued, x, y = heapq.heappop(heap)
-            if leaders[x] != x or leaders[y] != y:
+        # A link waits in the heap of one of its clusters, and a cluster has one place in the queue, for its best link.
+        # Growth lowers all of a cluster's means by one factor, so its heap stays in order and only that place moves.
+        links: dict[int, list[tuple[float, int]]] = {}
+        for x, row in totals.items():
+            links[x] = [(-total / sizes[y], y) for y, total in row.items() if (len(totals[y]), x) < (len(row), y)]
+            heapq.heapify(links[x])
+        queue = [(heap[0][0] / sizes[x], x) for x, heap in links.items() if heap]
+        heapq.heapify(queue)
+        while queue and queue[0][0] < -threshold:
+            queued, x = queue[0]
+            heap, row = links[x], totals[x]
+            while heap and heap[0][1] not in row:
+                heapq.heappop(heap)
+            if not heap:
+                heapq.heappop(queue)
                 continue
-            # A merge moves a cluster away from all but its new member's neighbours, so the rest are updated lazily.
-            if (current := distance(x, y)) >= -threshold:
-                continue
-            if current > queued + _SLACK:
-                heapq.heappush(heap, (current, x, y))
-            elif not self._are_apart(x, y):
-                x, y = (x, y) if len(totals[x]) >= len(totals[y]) else (y, x)
+            y = heap[0][1]
+            if (gap := -row[y] / sizes[y]) / sizes[x] >= min(queued + _SLACK, -threshold):
+                heapq.heapreplace(heap, (gap, y))
+                heapq.heapreplace(queue, (heap[0][0] / sizes[x], x))
+            elif self._are_apart(x, y):
+                heapq.heappop(heap)
+            else:
+                if len(row) < len(totals[y]):
+                    x, y = y, x
+                    heapq.heapreplace(queue, (queued, x))
                 self.join(x, y)
+                links[y].clear()
                 for neighbour, total in totals.pop(y).items():
                     del totals[neighbour][y]
                     if neighbour != x:
                         totals[x][neighbour] = totals[neighbour][x] = totals[x].get(neighbour, 0) + total
-                        if (gap := distance(x, neighbour)) < -threshold:
-                            heapq.heappush(heap, (gap, min(x, neighbour), max(x, neighbour)))
+                        heapq.heappush(links[x], (-totals[x][neighbour] / sizes[neighbour], neighbour))
 
     def _are_apart(self, x: int, y: int) -> bool:
         if x in self._settled and y in self._settled:

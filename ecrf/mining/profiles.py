@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from ecrf.mining.candidates.words import hash_text
 from ecrf.mining.labels import label_name, label_rows
 from ecrf.mining.sets import Sets
+from ecrf.mining.spellings import sketch_spelling
 from ecrf.mining.statements import (
     ANSWER,
     GRID,
@@ -71,7 +72,7 @@ class Profile:
         """List what another wording must share with this one to be compared, unless a product links the two."""
         read = self.read_values()
         words = dict.fromkeys(word for s in read if s.answer is None for word in s.value if not word[0].isdigit())
-        label = [f"={self.label}"] if self.label else []
+        label = [f"={self.label}", f"~{sketch_spelling(self.label)}"] if self.label else []
         return [*label, *read[0].name, *list(words)[:_MAX_TOKENS]]
 
 

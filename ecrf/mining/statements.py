@@ -1,6 +1,7 @@
 """Reduces what a tuple states to words and amounts that can be compared."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from math import floor, log
 from typing import NamedTuple
@@ -11,11 +12,15 @@ from ecrf.text.units import Quantity, find_quantities, is_same_quantity, split_u
 # The forms of a value. That of an amount with a known unit is the unit's dimension.
 TEXT, ANSWER, NUMBER, GRID = "text", "answer", "number", "grid"
 SYMBOLS = frozenset(map(stem, UNITS))  # the stems of units
+# Any product has many features of these forms.
+EVERYDAY = frozenset((NUMBER, "length", "mass", "time", "percentage", "magnification"))
 _MAX_WORDS, _MAX_QUANTITIES = 24, 8  # of one value that are compared
+_PLAINNESS = {0: 1.0, 1: 1.0, 2: 0.9, 3: 0.2}  # by the significant digits of an amount
 _GRID = re.compile(r"\d[^\s\d]{0,3} ?[x×х] ?\d", re.IGNORECASE)
 _YES = "yes true sim sí oui ja tak ano da igen evet kyllä да так есть ναι 是 有 あり 있음"
 _NO = "no false none não non nein nee nej nei nie ne nu nem hayır ei нет ні όχι 否 无 なし 없음"
 _ANSWERS = dict.fromkeys(terms(_YES), True) | dict.fromkeys(terms(_NO), False)
+_EMPTY_WORDS = SYMBOLS.union(map(stem, _ANSWERS))
 _TICKS = {"✓": True, "✔": True, "✗": False, "✘": False}
 
 
@@ -38,10 +43,11 @@ class Statement(NamedTuple):
 def find_stems(text: str) -> tuple[str, ...]:
     """Return the distinct stems of a text's words and numbers. A script without spaces gives pairs of letters."""
     found: list[str] = []
-    for term in terms(text)[:_MAX_WORDS]:
+    words = terms(text)
+    for place, term in enumerate(words[:_MAX_WORDS], 1):
         if len(term) > 2 and UNSPACED.match(term):
             found += [term[start : start + 2] for start in range(min(len(term) - 1, _MAX_WORDS))]
-        elif term not in CONNECTORS:
+        elif term not in CONNECTORS or (place == len(words) and len(term) == 1):  # as in "Vitamin A"
             found.append(stem(term))
     return tuple(dict.fromkeys(found))
 
@@ -76,6 +82,21 @@ def find_measures(statement: Statement) -> list[tuple[str, int]]:
         if quantity.unit and quantity.size > 0
         for step in (0, 1)
     ]
+
+
+def list_content(stems: Iterable[str]) -> list[str]:
+    """Return the stems that tell what a text is about, which a unit or a yes does not."""
+    return [word for word in stems if word not in _EMPTY_WORDS]
+
+
+def measure_plainness(statement: Statement) -> float:
+    """Return how easily another feature has the same value by chance, from 1 for "4 cm" to 0 for "12.85 cm"."""
+    if statement.form == TEXT:
+        return float(len(statement.value) == 1)
+    if statement.form not in EVERYDAY or statement.quantities[0].start != statement.quantities[-1].start:
+        return 0.0
+    digits = f"{abs(statement.quantities[0].number):.5g}".replace(".", "").strip("0")
+    return _PLAINNESS.get(len(digits), 0.0)
 
 
 def is_same_value(a: Statement, b: Statement) -> bool:

@@ -8,7 +8,18 @@ from numpy.typing import NDArray
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, number_keys
 from ecrf.mining.profiles import CONTEXT_BITS, MAX_PARTNERS, Survey
 from ecrf.mining.sets import Sets, join_proposals
-from ecrf.mining.statements import ANSWER, GRID, NUMBER, SYMBOLS, TEXT, find_stems
+from ecrf.mining.spellings import is_respelled, sketch_spelling
+from ecrf.mining.statements import (
+    ANSWER,
+    EVERYDAY,
+    GRID,
+    NUMBER,
+    SYMBOLS,
+    TEXT,
+    find_stems,
+    list_content,
+    measure_plainness,
+)
 
 _ANSWER, _NUMBER, _GRID = 1, 2, 3  # the numbers of these forms. Text is 0, and each higher one is a dimension.
 _KINDRED, _UNRELATED = 0.225, 0.075  # shares of words that products of one kind have in common, and unrelated ones
@@ -20,12 +31,13 @@ class WordingComparer:
     def __init__(self, survey: Survey) -> None:
         self._profiles = profiles = survey.profiles
         self._products, self._features, self._stated, self._rows = survey.make_sets()
-        names, values, words, amounts = [], [], [], []
+        names, values, words, amounts, plainness = [], [], [], [], []
         for profile in profiles:
             read = profile.read_values()
             words.append([word for s in read for word in s.name + s.value if not word[0].isdigit()])
             names.append(read[0].name if profile.label else words[-1])  # the name of a phrase is all its words
             values.append([word for s in read if s.answer is None for word in s.value if word not in SYMBOLS])
+            plainness.append(measure_plainness(read[0]) / len(read))
             firsts = [s.quantities[0] for s in read if s.quantities]
             sizes, numbers = [q.size for q in firsts], [q.number for q in firsts]
             amounts.append(
@@ -36,7 +48,10 @@ class WordingComparer:
         self._names, self._full_names, self._values, self._words = (
             Sets.of(sets, weighted=True) for sets in (names, full_names, values, words)
         )
-        self._sections = Sets.of(sections)
+        self._sections, self._contents = Sets.of(sections), Sets.of(list(map(list_content, words)))
+        self._plainness = np.array(plainness)
+        self._is_everyday = np.array([profile.form in EVERYDAY for profile in profiles], bool)
+        self._sketches = number_keys([sketch_spelling(profile.label) for profile in profiles])
         self._sizes, self._numbers, self._range_shares = np.array(amounts).reshape(-1, 3).T
         self._labels = number_keys([profile.label for profile in profiles])
         self._is_ambiguous = (np.bincount(self._labels, [p.is_ambiguous for p in profiles]) > 0)[self._labels]
@@ -56,13 +71,44 @@ class WordingComparer:
     def compute_cues(self, a: Ints, b: Ints, *, linked: bool = True) -> Cues:
         """Compute the cues. Without `linked`, they are as if no product had both wordings."""
         together = self._products.overlap(a, b) * linked
-        equal_names = self._is_row[a] & (self._labels[a] == self._labels[b])
+        respelled = self._find_respelled(a, b)
+        equal_names = (self._is_row[a] & (self._labels[a] == self._labels[b])) | respelled
         strangeness = np.clip((_KINDRED - self._measure_kinship(a, b)) / (_KINDRED - _UNRELATED), 0, 1)
         return (
             Cues.from_columns("across", len(a), bias=1, unrelated=strangeness * (together == 0) * ~equal_names)
             | self._compute_link_cues(a, b, together)
             | self._compute_word_cues(a, b, equal_names)
             | self._compute_amount_cues(a, b, equal_names)
+            | self._compute_chance_cues(a, b, equal_names, self._features.overlap(a, b) * linked > 0)
+            | Cues.from_columns("across", len(a), respelled_unlike=respelled & (self._forms[a] != self._forms[b]))
+        )
+
+    def _find_respelled(self, a: Ints, b: Ints) -> NDArray[np.bool_]:
+        """Return whether each pair's labels are two spellings of one name."""
+        found: NDArray[np.bool_] = (self._sketches[a] == self._sketches[b]) & (self._labels[a] != self._labels[b])
+        pairs = zip(a[found].tolist(), b[found].tolist(), strict=True)
+        found[found] = [is_respelled(self._profiles[x].label, self._profiles[y].label) for x, y in pairs]
+        return found
+
+    def _compute_chance_cues(
+        self, a: Ints, b: Ints, equal_names: NDArray[np.bool_], is_linked: NDArray[np.bool_]
+    ) -> Cues:
+        """Compute the cues for a likeness being chance: few plain values, or a phrase with one word in common."""
+        names, contents, both_rows = self._names, self._contents, self._is_row[a] & self._is_row[b]
+        name_overlap = names.overlap(a, b)
+        are_rivals = both_rows & ~equal_names & (np.minimum(names.sizes[a], names.sizes[b]) - name_overlap > 1e-6)
+        same_form = self._forms[a] == self._forms[b]
+        chance = np.minimum(self._plainness[a], self._plainness[b]) * (are_rivals & same_form & ~is_linked)
+        shared_words = np.where(both_rows | is_linked, -1, contents.overlap(a, b))
+        longer_phrase = np.maximum(contents.sizes[a] * ~self._is_row[a], contents.sizes[b] * ~self._is_row[b])
+        is_telling = same_form & (self._forms[a] > _GRID) & ~self._is_everyday[a]  # as megapixels and watts are
+        return Cues.from_columns(
+            "across",
+            len(a),
+            chance=chance * self._is_everyday[a],
+            chance_word=chance * ~self._is_everyday[a],
+            no_word=(shared_words == 0) & ~is_telling,
+            one_word=(shared_words == 1) & (longer_phrase > 1) & ~is_telling,
         )
 
     def _measure_kinship(self, a: Ints, b: Ints) -> Floats:
@@ -89,6 +135,12 @@ class WordingComparer:
             linked_phrase=linked / (together + 0.5) * ~(self._is_row[a] & self._is_row[b]),
             unlinked_phrases=(together > 0) & (linked == 0) & ~(self._is_row[a] | self._is_row[b]),
             restated=restated / count,
+            agreed_again=np.clip(agreed - 1, 0, 1)
+            * agreed
+            / count
+            * (linked < agreed)
+            * self._is_row[a]
+            * self._is_row[b],
             often_agreed=weight * agreed / count,
             other_amounts=(together - agreed)
             / (together + 1)
@@ -100,6 +152,7 @@ class WordingComparer:
         names, sections, words, is_row = self._names, self._sections, self._words, self._is_row
         name_overlap, smaller_name = names.overlap(a, b), np.minimum(names.sizes[a], names.sizes[b])
         name_dice, value_dice = 2 * name_overlap / (names.sizes[a] + names.sizes[b] + 1e-9), self._values.dice(a, b)
+        name_dice = np.maximum(name_dice, equal_names)
         other_sections = (sections.dice(a, b) < 0.999) & (sections.sizes[a] + sections.sizes[b] > 0)
         has_sections = sections.sizes[a] * sections.sizes[b] > 0
         same_dimension = (self._forms[a] == self._forms[b]) & (self._forms[a] > _GRID)
@@ -117,7 +170,7 @@ class WordingComparer:
             names=name_dice,
             sections=np.maximum(self._full_names.dice(a, b) - name_dice, 0),
             name_within=(name_overlap > smaller_name - 1e-6) & (name_overlap > 0) & ~equal_names,
-            other_names=smaller_name - name_overlap > 1e-6,
+            other_names=(smaller_name - name_overlap > 1e-6) & ~equal_names,
             values=value_dice,
             covered=words.overlap(a, b) / (phrase_size + 1e-9) * ~(is_row[a] & is_row[b]),
             same_dimension=same_dimension,

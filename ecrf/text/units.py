@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -64,6 +65,7 @@ _TABLE = {
 _ZEROS = {"°F": 32.0}  # what a scale reads where its dimension's base unit reads 0
 _IMPERIAL = word_set("in ft yd oz lb qt gal psi mph")  # these go with a decimal point
 _LARGE = word_set("kg l GHz kW V A Ah TB MP")  # "1.250" of these is seldom over a thousand
+_UNSURE = word_set("kg l kW m km m² m³ kWh bar")  # "1.250" of these may well be either
 _EXACT_SPELLINGS = {"nm": "nanometers", "a": None, "an": None, "ma": None, "pa": None, "GSM": None}
 _MAX_CHARACTERS = 400  # of a text in which amounts are looked for
 
@@ -82,9 +84,11 @@ _AMOUNT = lazy(
     rf"(?=[ -]?(?P<unit>{_UNIT})|)"
 )
 _FALSE_UNIT = lazy(r"\d[ -]?(?:[xX] ?\d|in[ -]?1(?![\d.,/]))|(?<![\d.,])[2-5]G")  # "4x6", "5 in 1" and a "4G" network
+_CODE = lazy(r"\d[A-Z]{1,2}-\d{1,9}(?![\w.,])")  # a model number such as "12V-35"
 # In "10 x 20 cm" and "10-20 cm", one unit serves all. The group matches in a range.
 _JOINER = lazy(r" ?(?:\(\w{1,6}\) ?)?(?:[xX×х*]|([~–-]|to|a|à|bis)) ?")
 _UNIT_IN_NAME = lazy(r"(?:[(\[](?:\w{1,2} )?([^()\[\]]{1,12})[)\]]|(?:,| in| en| em) ([^\s,]{1,12})) ?:?$")
+_LAST_MARK = lazy(r"([.,])\d{1,30}(?![\d.,])")
 _APPROXIMATELY = lazy(r"(?i)(?:[~≈]|(?:approx|aprox|about|ca|circa|env|ok|около)[a-z]{0,10}\.?) ?")
 
 
@@ -207,6 +211,8 @@ def find_quantities(value: str, name: str = "") -> tuple[Quantity, ...]:
     for match, printed_unit, end in reversed(found):
         joiner = _JOINER.fullmatch(text, end, quantities[-1].start) if quantities else None
         unit = printed_unit or (quantities[-1].unit if joiner else named_unit)
+        if joiner and not quantities[-1].unit and _CODE.match(text, match.end() - 1):
+            unit = None
         sign, is_range_start = -1 if match["sign"] else 1, bool(joiner and joiner[1])
         for number, step in reversed(_rank_readings(match["number"], unit)):
             quantities.append(Quantity(sign * number, unit, step, match.start(), end, is_range_start))
@@ -234,10 +240,11 @@ def _rank_readings(digits: str, unit: Unit | None) -> list[tuple[float, float]]:
 
 
 @lru_cache(maxsize=1 << 10)
-def read_amount(value: str, name: str = "") -> Amount | None:
+def read_amount(value: str, name: str = "", decimal_mark: str = "") -> Amount | None:
     """Read a value that is one amount, such as "1.299,5 g", "ca. 2 kg" or "5 ft 11 in". Return None for any other.
 
     The unit may be in the feature's name. The same amount may follow in another unit, as in "2.7 in (6.9 cm)".
+    "1,250 m" is read only if the text's `decimal_mark` is known, but "1,250 W" is plainly over a thousand.
     """
     if not (quantities := find_quantities(value, name)):
         return None
@@ -251,6 +258,11 @@ def read_amount(value: str, name: str = "") -> Amount | None:
     )
     if is_code or text[last.end :].strip(" .)") or (first.start and not _APPROXIMATELY.fullmatch(text, 0, first.start)):
         return None
+    if first is last and _is_unsure(quantities):
+        printed_mark = "," if "," in text[first.start : first.end] else "."
+        first = last = (min if printed_mark == decimal_mark else max)(quantities, key=lambda q: abs(q.number))
+        if not decimal_mark:
+            return None
     if first is last:
         return Amount(first.number, first.unit.symbol if first.unit else None)
     if not first.unit or not last.unit or first.dimension != last.dimension or first.unit == last.unit:
@@ -263,6 +275,26 @@ def read_amount(value: str, name: str = "") -> Amount | None:
         if between in ("(", "/", "|") and is_same_quantity(first, last)
         else None
     )
+
+
+def _is_unsure(readings: tuple[Quantity, ...]) -> bool:
+    return len(readings) == 2 and readings[0].unit is not None and readings[0].unit.symbol in _UNSURE
+
+
+def find_decimal_mark(named_values: Iterable[tuple[str, str]]) -> str:
+    """Return the decimal mark that these names' values use, or "" if they show none or both.
+
+    Only numbers with units count, since a version such as "USB 2.0" has a point in any language.
+    """
+    marks = set()
+    for name, value in named_values:
+        text, quantities = _normalize(value), find_quantities(value, name)
+        for start in {quantity.start for quantity in quantities if quantity.unit}:
+            readings = tuple(quantity for quantity in quantities if quantity.start == start)
+            if not _is_unsure(readings) and (found := _LAST_MARK.search(text, start, readings[0].end)):
+                is_decimal = 0 < readings[0].step < 1
+                marks.add(found[1] if is_decimal else ".,"[found[1] == "."])
+    return marks.pop() if len(marks) == 1 else ""
 
 
 def is_same_quantity(a: Quantity, b: Quantity) -> bool:

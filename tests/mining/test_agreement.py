@@ -65,3 +65,20 @@ def test_copies_of_one_data_sheet_have_one_vote():
     feed = [make_tuple(source, f"Part {n}={n} mm", f"b{n}") for source in range(3) for n in range(10)]
     pages = ["Power=700 W"] * 3 + ["Power=900 W"] * 2
     assert (agree(*pages).value, agree(*pages, more=feed).value) == ("700 W", "900 W")
+
+
+@pytest.mark.parametrize(
+    ("pages", "others", "number"),
+    [
+        (["Cord=1,750 m"], ["Tank=0,8 l", "Port=USB 2.0"], 1.75),
+        (["Cord=1,750 m"], ["Power=1.200 W"], 1.75),
+        (["Cord (m)=1.750"], ["Tank (l)=0,8"], 1750),
+        (["Cord=1,750 m"], ["Tank=0.8 l"], 1750),
+        (["Cord=1,750 m", "Cord=1,750 m", "Cord=1,75 m"], [], 1.75),
+        (["Cord=1,750 m"], ["Tank=0,8 l", "Screen=2.4 in"], None),
+        (["Cord=1,750 m"], [], None),
+        (["Power=1.750 W"], ["Screen=2.4 in"], 1750),
+    ],
+)
+def test_other_numbers_settle_a_decimal_mark(pages, others, number):
+    assert agree(*pages, more=[make_tuple(0, text, text) for text in others]).number == number

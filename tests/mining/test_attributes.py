@@ -37,7 +37,7 @@ def test_a_third_candidate_is_no_bridge(make_product):
 @pytest.mark.parametrize(
     ("pages", "groups"),
     [
-        (("Gewicht=1,2 kg | Höhe=30 cm", "Weight=1200 g"), [["1,2 kg", "1200 g"]]),
+        (("Gewicht=1,24 kg | Höhe=30 cm", "Weight=1240 g"), [["1,24 kg", "1240 g"]]),
         (("Screen size=5 in", "Display (cm)=12.7"), [["5 in", "12.7"]]),
         (("Battery/Type=Li-ion | Display/Type=LCD", "Display type=LCD"), [["LCD", "LCD"]]),
         (("Power (W)=900 | Watts=750 - 1000 W",), [["900", "750 - 1000 W"]]),

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import pytest
+
 import ecrf
 from benchmarks.accuracy.alignment import score_across, score_unseen_kinds
 from benchmarks.accuracy.products import compute_scores
@@ -125,3 +127,73 @@ def test_the_floors_on_real_pages(data, tmp_path):
     run = list(ecrf.mine_many([[tmp_path / page["page"] for page in one["pages"]] for one in gold], lexicon=lexicon))
     assert score_across(gold, [run])["F1"] >= 85
     assert compute_scores(gold, [list(one.tuples.values()) for one in run])["aligned"] >= 85
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        ("Front pockets=2", "Inner pockets=2"),
+        ("Optical Zoom=5x", "Digital Zoom=5x"),
+        ("5x optical zoom | Optical Zoom=5x", "Digital Zoom=5x"),
+        ("Seat height=45 cm", "Seat width=45 cm"),
+        ("Blade=3.5 in", "Handle length=3.5 in"),
+        ("3.5 in | Blade=3.5 in", "Handle length=3.5 in"),
+        ("Sugar=12 g", "Protein=12 g"),
+        ("Charging time=2 h", "Running time=2 h"),
+        ("Lining=Cotton", "Outer fabric=Cotton"),
+        ("Frame colour=Black", "Lens colour=Black"),
+    ],
+)
+def test_one_equal_everyday_value_does_not_join_other_names(make_product, pages):
+    one, two = [make_product(*pages)], [make_product(f"{page} | Brand=Oake | Washable=No") for page in pages]
+    for crawl in (one, two):
+        rows = [row for product in Vocabulary().line_up(crawl) for page in product.tuples.values() for row in page]
+        assert len({row.attribute for row in rows if f"{row.feature}={row.value}" in " ".join(pages)}) == 2
+
+
+def test_other_names_join_if_they_agree_on_several_products(make_product):
+    products = [make_product(f"Cord length={n} m", f"Cable length={n} m") for n in (2, 3, 5)]
+    assert len({attribute for product in Vocabulary().line_up(products) for attribute in list_ids(product)}) == 1
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "250 g | Salt=1.4 g",
+        "40 cm | Depth=55 cm",
+        "*One Touch Start | Guarantee=one year",
+        "*Quiet night mode | Heating programs=Eco mode, Boost",
+        "*Microphone Yes | Foldable=Yes",
+    ],
+)
+def test_a_unit_or_a_stray_word_does_not_put_a_phrase_in_a_row(make_product, page):
+    for crawl in ([make_product(page)], list(map(make_product, page.split(" | ")))):
+        assert len({attribute for product in Vocabulary().line_up(crawl) for attribute in list_ids(product)}) == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        ("Flavour=Mint", "Flavor=Lemon", 1),
+        ("Fibre=3 g", "Fiber=11 g", 1),
+        ("Lid colour=Red", "Lid Color=Green", 1),
+        ("Wi-Fi=Yes", "WiFi=No", 1),
+        ("Screen size=5 in", "Screensize=11 in", 1),
+        ("Batteries=AA", "Battery=Li-ion", 1),
+        ("Stabilisation=Optical", "Stabilization=Digital", 1),
+        ("Length=30 cm", "Lenght=2 m", 1),
+        ("Width=30 cm", "Weight=30 g", 2),
+        ("Height=30", "Weight=31", 2),
+        ("Vitamin A=2 mg", "Vitamin E=9 mg", 2),
+        ("Sole=Rubber", "Sale=Winter", 2),
+        ("Contrast=High", "Contract=Monthly", 2),
+        ("Filter=Paper", "Filler=Down", 2),
+        ("Plate=30 cm", "Palate=Fruity", 2),
+    ],
+)
+def test_spellings_of_one_name_line_up(make_product, first, second, count):
+    together, in_turn = Vocabulary(), Vocabulary()
+    together.line_up([make_product(first), make_product(second)])
+    for page in (first, second):
+        in_turn.line_up([make_product(page)])
+    assert len(together.names) == len(in_turn.names) == count

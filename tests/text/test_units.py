@@ -18,7 +18,7 @@ from ecrf.text.units import UNITS, convert, find_quantities, is_same_quantity, r
         ("1'200 W", 1200, "W"),
         ("1,00,000", 100000, None),
         ("3.000 mAh", 3000, "mAh"),
-        ("1,250 kg", 1.25, "kg"),
+        ("1,250 GHz", 1.25, "GHz"),
         ("1,250 lbs.", 1250, "lb"),
         ("0,125 g", 0.125, "g"),
         (".5 oz", 0.5, "oz"),
@@ -70,6 +70,16 @@ def test_a_unit_in_the_name_counts(name):
     assert split_unit(name)[0] == "Weight"
     assert read_amount("2,5", name) == (2.5, "kg")
     assert read_amount("250 g", name) == (250, "g")
+
+
+@pytest.mark.parametrize(("mark", "amount"), [(",", (1.25, "kg")), (".", (1250, "kg")), ("", None)])
+def test_three_digits_after_a_mark_may_need_the_decimal_mark(mark, amount):
+    assert read_amount("1,250 kg", "", mark) == amount
+
+
+def test_a_model_number_has_no_unit():
+    assert [q.dimension for q in find_quantities("12V-35 case")] == ["", ""]
+    assert [q.dimension for q in find_quantities("100V-240V")] == ["voltage", "voltage"]
 
 
 def test_one_unit_serves_a_size_or_a_range():

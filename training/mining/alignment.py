@@ -3,7 +3,7 @@
 The dev products are labelled, but in full only for their important features. So the weights also teach themselves.
 All the products outside the test split are lined up at once, which shows what the common wordings mean. That then
 labels the comparisons within one product and within small crawls, where the evidence is thin. Single pages of
-unrelated products show how often wordings are alike by chance.
+unrelated products show how often wordings are alike by chance, and so do invented products.
 """
 
 import json
@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ecrf.mining.attributes import cluster_attributes, compare_candidates
-from ecrf.mining.candidates.cues import prior_weights, read_weights
+from ecrf.mining.candidates.cues import Cues, prior_weights, read_weights
 from ecrf.mining.inference import infer
 from ecrf.mining.profiles import Survey, find_wording
 from ecrf.mining.results import build_results
@@ -27,12 +27,15 @@ from ecrf.mining.wording_cues import WordingComparer
 from ecrf.product_types import Mined, MinedTuple
 from training.mining.fitting import fit_logistic, match_candidates, observe_products, write_weights
 from training.mining.gold import read_products, unpack_pages
+from training.mining.invented.coincidences import invent_crawls
 
 START_FILE = Path(__file__).with_name("alignment_start.txt")
 DOMAINS, SPLITS = ("camera", "phone"), ("dev", "test")
 UNLABELLED_EXAMPLES = 8  # unlabelled products of a domain whose own comparisons are learnt from
 MIN_TAUGHT = 5  # products with a wording, for its attribute in the whole crawl to serve as a label
 CRAWL_SIZES = (1, 1, 2, 2, 3, 4, 6, 10)  # products in each small crawl of one domain
+CHANCE_CUES = ("chance", "no_word", "one_word", "respelled")  # how their names start
+INVENTED_CRAWLS = 2  # for each real product
 
 
 def realign(seeds, inference, weights):
@@ -45,10 +48,15 @@ def realign(seeds, inference, weights):
     return Mined(tuples=tuples, features=features, titles={}, failures={}, duplicates={}, converged=True)
 
 
+def make_tuple(candidate, attribute=""):
+    """Return a candidate as a believed tuple."""
+    fields = {"feature": candidate.name, "value": candidate.value, "section": candidate.section, "role": candidate.role}
+    return MinedTuple(source=str(candidate.page), attribute=str(attribute), confidence=1, important=False, **fields)
+
+
 def find_key(candidate):
     """Return the key of a candidate's wording."""
-    fields = {"feature": candidate.name, "value": candidate.value, "section": candidate.section, "role": candidate.role}
-    return find_wording(MinedTuple(source="", attribute="", confidence=1, important=False, **fields))
+    return find_wording(make_tuple(candidate))
 
 
 class Taught(NamedTuple):
@@ -124,6 +132,32 @@ def make_mixed_examples(crawl):
     return cues, np.where(is_shared | is_alike, np.nan, 0), 0
 
 
+def make_invented_examples(products, weights):
+    """Label the comparisons in a crawl of invented products. Return those within each product, and those across."""
+    within, crawl, gold = [], [], {}
+    for product in products:
+        candidates, truths = zip(*product, strict=True)
+        wordings, a, b, cues, _ = compare_candidates(candidates, ())
+        own = dict(zip(wordings.tolist(), truths, strict=True))
+        within.append((cues, [own[x] == own[y] for x, y in zip(a.tolist(), b.tolist(), strict=True)], 0))
+        rows = list(map(make_tuple, candidates, cluster_attributes(candidates, (), weights).tolist()))
+        tuples = {source: tuple(row for row in rows if row.source == source) for source in ("0", "1")}
+        crawl.append(Mined(tuples=tuples, features=(), titles={}, failures={}, duplicates={}, converged=True))
+        gold |= zip(map(find_wording, rows), truths, strict=True)
+    return within, make_crawl_examples(crawl, gold, {}, set(gold.values()))[0]
+
+
+def refit_chance(examples, fitted, start):
+    """Refit only the cues for chance likenesses, since invented products have too many of those to teach the rest."""
+    names = [name for name in examples[0][0].names if name.partition(".")[2].startswith(CHANCE_CUES)]
+    others = fitted | dict.fromkeys(names, 0.0)
+    narrowed = [
+        (Cues(tuple(names), np.column_stack([cues[name] for name in names])), labels, cues.score(others))
+        for cues, labels, _ in examples
+    ]
+    return fit_logistic(narrowed, start, 6.0)
+
+
 def label_wordings(inferred):
     """Return the important attributes of some products, and the commonest gold attribute of each wording."""
     important, votes = set(), defaultdict(Counter)
@@ -144,6 +178,7 @@ def fit_inferred(inferred, weights):
         if len(entry[0]["pages"]) > 1:
             domains[entry[0]["domain"]].append(entry)
     fitted, rng = dict(start), random.Random(0)
+    invented = invent_crawls(INVENTED_CRAWLS * sum(map(len, domains.values())))
     for _ in range(2):
         mixed = [realign(seeds, inference, {**weights, **fitted}) for seeds, inference in singles]
         within, across = [], [make_mixed_examples(mixed)] if mixed else []
@@ -161,6 +196,11 @@ def fit_inferred(inferred, weights):
                 across += make_crawl_examples([crawl[number] for number in sample], gold, taught, important)
             across += make_crawl_examples(crawl, gold, {}, important)[:1]
         fitted |= fit_logistic(within, start, 6.0) | fit_logistic(across, start, 20.0)
+        for products in invented:
+            own, between = make_invented_examples(products, {**weights, **fitted})
+            within += own
+            across.append(between)
+        fitted |= refit_chance(within, fitted, start) | refit_chance(across, fitted, start)
     return fitted
 
 
