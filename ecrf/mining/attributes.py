@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecrf.mining.candidates.cues import Cues, Ints, Weights, logistic, number_keys
 from ecrf.mining.candidates.lexicon import match_seeds
@@ -66,18 +67,14 @@ def _label_candidates(candidates: Sequence[Candidate]) -> list[str]:
     return labels
 
 
-def _count_advertised(read: Sequence[Statement], is_pair: Sequence[bool]) -> Ints:
-    """Count the words of each name that all the phrases with its amount have, or give -1 if no phrase has the amount.
-
-    A title's "5x optical zoom" so takes the side of Optical Zoom against Digital Zoom, but "3 in LCD" takes no side
-    between Screen Size and Display Size.
-    """
-    common: dict[float, set[str]] = {}
-    for phrase in (s for s, is_row in zip(read, is_pair, strict=True) if not is_row):
-        words = {*phrase.name, *phrase.value}
-        common |= {q.number: common.get(q.number, words) & words for q in phrase.quantities if q.unit}
-    counts = [[len(common[q.number].intersection(s.name)) for q in s.quantities if q.number in common] for s in read]
-    return np.array([min(found, default=-1) for found in counts], np.int64)
+def _find_advertised(candidates: Sequence[Candidate], wordings: Ints, read: Sequence[Statement]) -> NDArray[np.bool_]:
+    """Return for each wording whether a page that has it states its amount in a title or a list too."""
+    stated = [
+        (c, wording, {(c.page, q.number) for q in read[wording].quantities})
+        for c, wording in zip(candidates, wordings.tolist(), strict=True)
+    ]
+    in_phrases = {key for c, _, keys in stated if c.role != "pair" for key in keys}
+    return np.isin(np.arange(len(read)), [wording for _, wording, keys in stated if not in_phrases.isdisjoint(keys)])
 
 
 def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) -> Comparisons:
@@ -120,7 +117,7 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
     contents = Sets.of([list_content(s.name + s.value) for s in read])
     parts = Sets.of([s.name for s in read] + [s.name + s.value for s in read])
     plainness = np.array([measure_plainness(s) for s in read])
-    advertised = _count_advertised(read, is_pair.tolist())
+    is_advertised = _find_advertised(candidates, wordings, read)
 
     # From here on, each array has an entry for each comparison.
     both_pairs, one_pair = is_pair[a] & is_pair[b], is_pair[a] ^ is_pair[b]
@@ -179,8 +176,8 @@ def compare_candidates(candidates: Sequence[Candidate], seeds: tuple[str, ...]) 
         chance_converted=chance * (same_measure & ~same_number),
         chance_sibling=chance * (name_overlap > 0),
         chance_word=chance * ~(is_amount[a] & is_amount[b]),
-        chance_advertised=chance * ((advertised[a] == advertised[b]) & (advertised[a] >= 0) & (name_overlap > 0)),
-        whole_name=(shared_words > 0) & one_pair & (in_phrase > 0.999),
+        chance_advertised=chance * (is_advertised[a] & is_advertised[b] & (name_overlap > 0)),
+        whole_name=(shared_words > 0) & one_pair & (in_phrase > 0.999) & ~is_prose[row],
         no_word=shared_words == 0,
         one_word=(shared_words == 1) & (np.minimum(contents.sizes[a], contents.sizes[b]) > 1) & (covered < 0.999),
     )
