@@ -99,6 +99,8 @@ def mining():
     tuples = {(row["feature"], row["value"]) for row in rows("mine shops --lexicon camera")}
     assert tuples >= {("optical zoom", "12x"), ("Resolution", "20.1 MP")}
     assert "20.1 MP" in written("mine shops", "comparison.html")
+    assert [offer["price"] for offer in rows("catalogue crawl")[0]["offers"]] == ["29.99", "31.50"]
+    assert "Fennwick" in written("catalogue crawl", "catalogue.html")
 
 
 def engine():

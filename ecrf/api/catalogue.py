@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -113,7 +113,10 @@ def _mine_products(
         for start in range(0, len(pages), _MINED_TOGETHER)
     ]
     tuples: dict[str, tuple[MinedTuple, ...]] = {}
-    for mined in vocabulary.line_up(list(shop_pages.mine(graphs, background, seeds, vocabulary.names.values()))):
+    results = deque(shop_pages.mine(graphs, background, seeds, vocabulary.names.values()))
+    vocabulary.learn(results)
+    while results:  # Each result is freed as its copy is made.
+        mined = vocabulary.place(results.popleft())
         tuples |= mined.tuples
         failures |= mined.failures
         for message in mined.failures.values():

@@ -38,7 +38,12 @@ class Vocabulary:
         self._ids, self._taken_names = Register("{}-{}"), Register("{} ({})")
 
     def line_up(self, products: Sequence[Mined]) -> list[Mined]:
-        """Return the products with this vocabulary's ids and names, and learn the attributes that are new.
+        """Return the products with this vocabulary's ids and names, and learn the attributes that are new."""
+        self.learn(products)
+        return list(map(self.place, products))
+
+    def learn(self, products: Sequence[Mined]) -> None:
+        """Learn the attributes that are new.
 
         An id never changes. A name changes only once, when a data sheet first names what only phrases had stated.
         A known wording keeps its attribute, unless these pages tell it apart from the rest of that attribute.
@@ -50,9 +55,12 @@ class Vocabulary:
                 for token in self._profiles[key].list_tokens():
                     for partner in self._partners.get(token, ()):
                         survey.include(partner, self._profiles[partner])
-            self._learn(survey)
+            self._assign_attributes(survey)
             self._index(new_keys)
-        return [place_tuples(product, self._profiles, self.names, self._find_spare) for product in products]
+
+    def place(self, product: Mined) -> Mined:
+        """Return a product, which must have been learnt, with this vocabulary's ids and names."""
+        return place_tuples(product, self._profiles, self.names, self._find_spare)
 
     def to_json(self) -> str:
         """Return the vocabulary as JSON text."""
@@ -80,7 +88,7 @@ class Vocabulary:
                 if len(partners) > 2 * MAX_PARTNERS:
                     partners.remove(min(reversed(partners), key=lambda partner: self._profiles[partner].rank))
 
-    def _learn(self, survey: Survey) -> None:
+    def _assign_attributes(self, survey: Survey) -> None:
         """Give each new wording of the survey a known attribute or a new one."""
         groups = cluster_wordings(survey, self._weights or prior_weights())
         # The commonest attributes, and those of data sheets, have the first choice of names.

@@ -19,6 +19,7 @@ from ecrf.kinds.custom.kind_file import read_kind
 from ecrf.text.names import split_name, split_names
 from tests.document.office import writer as office
 from tests.document.pdf import writer
+from tests.document.test_warc import record
 from tests.fuzz.mutation import changed_array, changed_value
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
@@ -118,6 +119,10 @@ def mine(data, folder):
     _write(ecrf.mine(pages, lexicon="camera"))
 
 
+def catalogue(data, folder):
+    _write(ecrf.catalogue([_saved(data, folder, "a"), EXAMPLES / "crawl/homewell/1041.html"]))
+
+
 def names(data, folder):
     text = data.decode("utf-8", "surrogateescape")
     split_names(text)
@@ -185,6 +190,7 @@ _REFERENCES = [text.encode() for text in REFERENCES]
 _CORPORA = _read("corpus.xml", "corpus.jsonl", "corpus.txt")
 _LIBRARIES = {suffix: _read(f"library.{suffix}") for suffix in ("bib", "ris", "csv", "json", "jsonl", "xml")}
 # {name: (function, samples)}
+_SHOP_PAGES = _read("crawl/brightmart/fk-210.html", "crawl/homewell/1187.html")
 TARGETS = {
     "citation": (partial(extract, "citation", "a.txt", one_per_line=True), _REFERENCES),
     "list": (partial(extract, "citation", "a.txt"), [*_read("references.txt"), b"\n".join(_REFERENCES)]),
@@ -203,6 +209,7 @@ TARGETS = {
     "save-offer": (partial(save, "offer", "a.txt"), _read("offers/new.txt")),
     "search": (search, [b"Shannon theory of communication 1948", _REFERENCES[1]]),
     "mine": (mine, _read("shops/pixelbarn.html", "shops/shutterhof.html")),
+    "catalogue": (catalogue, [*_SHOP_PAGES, b"".join(map(record, "ab", _SHOP_PAGES))]),
     "names": (names, ["Oake, A. B., de la Cruz, J.-P., Jr., 李明 and the Moth Group (eds.)".encode(), *_REFERENCES]),
     "corpus": (corpus, _CORPORA),
     "training": (training, _CORPORA),
