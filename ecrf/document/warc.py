@@ -5,6 +5,7 @@ stops at the first damage, prints to standard error, and refuses a file that was
 """
 
 import io
+import logging
 import re
 import zlib
 from collections.abc import Iterator
@@ -23,6 +24,8 @@ _CHUNK_BYTES = 1 << 16  # also the most that a record's headers may take
 _AFTER_RECORD = re.compile(rb"\r\n\r\n|[\r\n]*+(?:WARC/|\Z)")  # Some writers leave out the two line ends.
 _FIRST_LINE = re.compile(rb"WARC/1\.\d\r?\n")
 _LOADER = ArcWarcRecordLoader(verify_http=False)
+
+logging.getLogger("warcio").addHandler(logging.NullHandler())  # or it prints each address that it mends
 
 
 class Capture(NamedTuple):

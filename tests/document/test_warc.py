@@ -1,5 +1,6 @@
 import gzip
 import io
+import logging
 
 import pytest
 from hypothesis import given
@@ -116,3 +117,9 @@ def test_a_file_that_unpacks_without_end_is_refused(monkeypatch):
     monkeypatch.setattr("ecrf.document.warc.UNPACKED_ALLOWANCE", 0)
     with pytest.raises(EcrfError, match="unpacks to over"):
         read(gzip.compress(record("a", bytes(1 << 20))))
+
+
+def test_a_space_in_an_address_is_mended_quietly(monkeypatch, capsys):
+    monkeypatch.setattr(logging.root, "handlers", [])  # as in a program that does not log
+    assert read(record("a_b").replace(b"/a_b", b"/a b")) == ["a%20b"]
+    assert capsys.readouterr().err == ""

@@ -120,7 +120,9 @@ def mine(data, folder):
 
 
 def catalogue(data, folder):
-    _write(ecrf.catalogue([_saved(data, folder, "a"), EXAMPLES / "crawl/homewell/1041.html"]))
+    found = ecrf.catalogue([_saved(data, folder, "a"), EXAMPLES / "crawl/homewell/1041.html"])
+    assert not [message for message in found.failures.values() if "failed with" in message]
+    _write(found)
 
 
 def names(data, folder):
