@@ -8,15 +8,17 @@ from benchmarks.accuracy.counts import Counts
 from benchmarks.accuracy.linking import pairwise_score
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Cells, Table
+from ecrf.api.mixed_pages import find_different_pages
 from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.matching.model import Model
 from ecrf.datatypes import Record
-from ecrf.schemas.product import PRODUCT
-from ecrf.schemas.product_groups import find_different, group_products
+from ecrf.schemas.product import PRODUCT, read_offer
+from ecrf.schemas.product_groups import group_products
 from training.matching import products
 from training.matching.data import Pair
 from training.matching.families import KINDS
 from training.matching.offers import LANGUAGES, make_crawl
+from training.mining.gold import unpack_pages
 
 DOMAINS = ("camera", "phone")
 
@@ -44,8 +46,14 @@ def _score_pages(pages: Sequence[products.RealPage]) -> Cells:
     return _make_row(count_grouped_pairs([page.record for page in pages], [page.product for page in pages]))
 
 
-def _measure_refusals(pages: Sequence[products.RealPage]) -> dict[str, Cells]:
-    """Count how often `find_different` speaks, for one product's pages and for a page each of two products."""
+def is_refused(pages: Sequence[products.RealPage]) -> bool:
+    """Return whether `mine` refuses pages as of different products."""
+    offered = [(offer, page.summary) for page in pages if (offer := read_offer(page.record))]
+    return find_different_pages(offered) is not None
+
+
+def _measure_refusals(pages: Sequence[products.RealPage], modern: Sequence[products.RealPage]) -> dict[str, Cells]:
+    """Count how often `mine` refuses, for one product's pages and for a page each of two products."""
     groups: dict[str, list[products.RealPage]] = {}
     for page in pages:
         groups.setdefault(page.product, []).append(page)
@@ -56,9 +64,8 @@ def _measure_refusals(pages: Sequence[products.RealPage]) -> dict[str, Cells]:
     for domain in DOMAINS:
         chosen = [group for group in groups.values() if group[0].domain == domain]
         trials[f"two different {domain}s"] = [(a[0], b[-1]) for a, b in combinations(chosen, 2)]
-    refused = {
-        name: [bool(find_different([page.record for page in each])) for each in sets] for name, sets in trials.items()
-    }
+    trials["two modern pages"] = list(combinations(modern, 2))
+    refused = {name: list(map(is_refused, sets)) for name, sets in trials.items()}
     return {name: {"% refused": 100 * sum(each) / len(each), "trials": len(each)} for name, each in refused.items()}
 
 
@@ -89,4 +96,6 @@ def score_grouping(setting: Setting) -> Iterator[Table]:
         crawls = [make_crawl(seed, setting.size(40, 5), (kind,)) for seed in range(100, 100 + len(LANGUAGES))]
         rows[kind] = _make_row(Counts(*map(sum, zip(*(count_grouped_pairs(*crawl) for crawl in crawls), strict=True))))
     yield Table("Invented crawls, in which each product has close siblings", rows, "", 1)
-    yield Table("Pages that `mine` refuses as of different products", _measure_refusals(pages), "", 1)
+    unpack_pages(data, folder := setting.folder("products"), ("modern",))
+    modern = [products.read_real_page(path, path.name, "modern", "") for path in sorted(folder.glob("modern/*/*"))]
+    yield Table("Pages that `mine` refuses as of different products", _measure_refusals(pages, modern), "", 1)

@@ -9,14 +9,13 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ecrf.api.crawl import Listed, Pages, list_pages
+from ecrf.api.mixed_pages import find_different_pages
 from ecrf.api.shop_pages import ShopPage, ShopPages, Unread, fail_product, keep_latest
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_MINED_PAGES
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.product_types import Mined
-from ecrf.schemas.product import make_product_record
-from ecrf.schemas.product_groups import find_different
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -146,7 +145,7 @@ def _check_product(pages: Sequence[ShopPage]) -> EcrfError | None:
     if len(pages) > MAX_MINED_PAGES:
         return _make_size_error()
     pages = [page for page in pages if page.offer]
-    if different := find_different([make_product_record(page.offer, page.summary.pairs) for page in pages]):
+    if different := find_different_pages([(page.offer, page.summary) for page in pages]):
         first, second = (f"{pages[at].source} ({pages[at].offer.get('name', '')[:60]})" for at in different)
         return EcrfError(f"{first} and {second} show different products; use `ecrf catalogue`, which sorts them")
     return None

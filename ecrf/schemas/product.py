@@ -4,6 +4,8 @@
     product_names.py     splits a name, with the word lists of product_words.py and the codes of product_codes.py
     product_evidence.py  compares two records. product_alignment.py aligns their names, which product_models.py and
                          product_wording.py then compare.
+    product_rows.py      compares the rows of two data sheets
+    product_conflicts.py says whether two records are plainly of different products
     product_groups.py    groups records in memory
 
 training/matching/products.py fits the weights.

@@ -73,10 +73,11 @@ def _align_side(own: Description, other: Description) -> Side:
         if token.code and len(partners) < _MAX_CODES:
             partners[at] = _find_partner(token.code, other)
         is_found.append(partners[at][0] > Likeness.RIVAL if at in partners else _is_spelt(token.text, other))
+        is_found[at] |= token.text in other.name.counted  # "60 Vitamin Tablets" and "Vitamin, 60 tablets"
     for at, (token, following) in enumerate(pairwise(tokens)):
         if not (token.code and following.code) and token.text + following.text in other.spellings:
             is_found[at] = is_found[at + 1] = True
-    model = next((at for at in partners if not tokens[at].is_extra), None)
+    model = next((at for at in partners if not (tokens[at].is_extra or tokens[at].text in other.name.counted)), None)
     return Side(own, other, is_found, partners, model, next((at for at in partners if is_found[at]), None))
 
 

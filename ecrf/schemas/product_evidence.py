@@ -18,9 +18,11 @@ from ecrf.schemas.product_codes import Likeness, compare_codes
 from ecrf.schemas.product_models import compare_models
 from ecrf.schemas.product_names import is_size
 from ecrf.schemas.product_records import Description, describe
+from ecrf.schemas.product_rows import compare_rows
 from ecrf.schemas.product_wording import compare_words
 
 _MIN_SKU = 5  # characters; shorter ones recur from shop to shop
+_MIN_SPECIFICITY = 0.5  # of a shared code, for it to excuse rows that differ
 _ROUNDING = 0.015  # the share by which two printings of an amount may differ
 _MIN_CUT = 8  # Below it, the decimals of an amount tell models apart.
 _DIMENSIONS = {"in": ("length", 25.4), "mm": ("length", 1.0)}  # of the measures that names keep apart
@@ -61,45 +63,12 @@ def compare_products(first: Profile, second: Profile) -> Evidence:
     if "they share words" not in evidence["name"]:  # Two shops may use one SKU for any two things.
         evidence["sku"].pop("the same", None)
     is_identified = any(evidence[field].get("the same") for field in ("gtin", "mpn"))
+    is_coded = is_identified or alignment.specificity > _MIN_SPECIFICITY
+    excuse = "under one code" if is_coded else "between variants" if is_variant or _state_variants(a, b) else ""
+    evidence["rows"] = compare_rows(a.rows, b.rows, a.name.words | b.name.words, excuse)
     # The less that codes and identifiers say, the more rests on the words.
     evidence[CIRCUMSTANCES] = {STRICT: 0.0 if is_identified else 1 - alignment.specificity}
     return {field: found for field, found in evidence.items() if found}
-
-
-def are_plainly_different(first: Profile, second: Profile) -> bool:
-    """Return whether two records contradict each other in a way that no translation or rewording explains."""
-    evidence = defaultdict(dict, compare_products(first, second))
-    model, amounts = evidence["model"], evidence["amounts"]
-    if any(value > 0 for field in ("gtin", "mpn", "sku") for value in evidence[field].values()):
-        return False
-    is_rival = "another of the same series" in model
-    a, b = get_description(first), get_description(second)
-    has_other_brand = "different" in evidence["brand"] and _repeats_brand(a) and _repeats_brand(b)
-    differences = amounts.get("the pages differ", 0)
-    contradictions = (
-        has_other_brand,
-        differences <= -1,
-        is_rival or not model.keys().isdisjoint(("different", "another edition", "a short code has another ending")),
-        is_rival and _have_rival_models(a, b),
-        "the names give different ones" in amounts or "the other page contradicts a name's" in amounts,
-    )
-    # Where nothing at all is shared, other brands will do, or amounts that differ in three dimensions.
-    is_strange = not any(value > 0 for found in (model, amounts, evidence["name"]) for value in found.values())
-    return sum(contradictions) >= 2 or (is_strange and (has_other_brand or differences <= -1.5))
-
-
-def _repeats_brand(description: Description) -> bool:
-    """Return whether a brand is also in the name proper or the data sheet. Otherwise it may be the shop's name."""
-    word = description.brand[0]
-    return word in description.words or any(t.text == word and t.is_head for t in description.name.tokens)
-
-
-def _have_rival_models(a: Description, b: Description) -> bool:
-    """Return whether the first codes of two names follow the same letters, and are about as long."""
-    x, y = (each.codes[0].code if each.codes else None for each in (a, b))
-    if not (x and y) or x.stem == y.stem or abs(len(x.text) - len(y.text)) > 1 or max(len(x.stem), len(y.stem)) > 4:
-        return False
-    return x.prefix == y.prefix != "" or x.before == y.before != ""
 
 
 def are_variants(a: Description, b: Description) -> bool:
@@ -109,6 +78,11 @@ def are_variants(a: Description, b: Description) -> bool:
         (x.amounts[measure], y.amounts[measure]) for measure in x.amounts if measure in y.amounts and is_size(measure)
     ]
     return any(p and q and p != q for p, q in ((x.colours, y.colours), (x.sizes, y.sizes), *sizes))
+
+
+def _state_variants(a: Description, b: Description) -> bool:
+    """Return whether two data sheets give different colours, sizes or formats."""
+    return not (a.variant <= b.variant or b.variant <= a.variant)
 
 
 def _name_difference(a: Description, b: Description) -> str:
@@ -217,11 +191,16 @@ def _compare_named_amounts(a: Description, b: Description) -> Findings:
     return {finding: max(-2.0, min(count, 1.0)) for finding, count in counts.items()}
 
 
-def _compare_page_amounts(a: Mapping[str, set[float]], b: Mapping[str, set[float]]) -> Findings:
-    """Compare two pages' amounts, dimension by dimension. Variants differ in storage, so that is left out."""
+def count_page_amounts(a: Mapping[str, set[float]], b: Mapping[str, set[float]]) -> tuple[int, int]:
+    """Count the dimensions in which two pages agree, and differ. Variants differ in storage, so that is left out."""
     agreed = [_share_amount(a[dimension], b[dimension]) for dimension in a.keys() & b.keys() - {"storage"}]
-    found = {"the pages agree": min(sum(agreed), 5) / 5, "the pages differ": -min(agreed.count(False), 4) / 2}
-    found["the pages differ more than they agree"] = -float(agreed.count(False) > max(sum(agreed), 1))
+    return sum(agreed), agreed.count(False)
+
+
+def _compare_page_amounts(a: Mapping[str, set[float]], b: Mapping[str, set[float]]) -> Findings:
+    agreed, differing = count_page_amounts(a, b)
+    found = {"the pages agree": min(agreed, 5) / 5, "the pages differ": -min(differing, 4) / 2}
+    found["the pages differ more than they agree"] = -float(differing > max(agreed, 1))
     return {finding: value for finding, value in found.items() if value}
 
 

@@ -1,7 +1,7 @@
 """Groups the records of pages into products, and agrees on each product's name, brand and MPN."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations, product
 from zlib import crc32
 
@@ -10,7 +10,7 @@ from ecrf.database.matching.schema import CONTEXT, Profile
 from ecrf.database.mentions import canonical_json
 from ecrf.datatypes import Record
 from ecrf.schemas.product import PRODUCT
-from ecrf.schemas.product_evidence import are_plainly_different
+from ecrf.schemas.product_conflicts import Kinship, are_plainly_different
 from ecrf.schemas.product_names import split_words
 from ecrf.schemas.product_records import SHARED, is_stated, read_gtins, read_mpn, read_offer
 from ecrf.text.folding import fold
@@ -18,6 +18,7 @@ from ecrf.text.folding import fold
 _MIN_HOLDERS = 4  # differently named pages, for their identifier to be suspect
 _MAX_SAMPLES = 6  # of the pages that share an identifier, or that form a product
 _PLAUSIBLE = -2.5  # the log-odds from which two pages may be of one product
+_UNLIKELY = -1.5  # the log-odds below which they may be plainly different
 _MAX_GROUPS = 12  # that `find_different` compares
 _LONG_NAME = 60  # characters
 
@@ -76,24 +77,25 @@ def _profile(record: Record) -> Profile:
     return PRODUCT.profile(record, parsed=True)
 
 
-def find_different(records: Sequence[Record]) -> tuple[int, int] | None:
+def find_different(
+    records: Sequence[Record], find_kinship: Callable[[int, int], Kinship] = lambda *_: Kinship()
+) -> tuple[int, int] | None:
     """Return the positions of two records that are plainly of different products, or None.
 
-    It is not enough that two pages fail to match, as translations may. Something must contradict, and no page of the
-    one's product may resemble a page of the other's.
+    It is not enough that two pages fail to match, as translations may. Most pages of the one's product must differ
+    plainly from those of the other's, and none of the rest may resemble them. `find_kinship` is given two positions.
     """
     groups = sorted(group_products(records), key=lambda group: -len(group))[:_MAX_GROUPS]
     samples = [_choose_samples(records, group) for group in groups] if len(groups) > 1 else []
     profiles = {at: _profile(records[at]) for places in samples for at in places}
-
-    def resemble(first: int, second: int) -> bool:
-        pairs = product(samples[first], samples[second])
-        return any(PRODUCT.log_odds(profiles[a], profiles[b]) >= _PLAUSIBLE for a, b in pairs)
-
-    for first, second in combinations(range(len(samples)), 2):
-        pairs = list(product(samples[first], samples[second]))
-        different = [(min(a, b), max(a, b)) for a, b in pairs if are_plainly_different(profiles[a], profiles[b])]
-        if 2 * len(different) > len(pairs) and not resemble(first, second):
+    for first, second in combinations(samples, 2):
+        odds = {(min(a, b), max(a, b)): PRODUCT.log_odds(profiles[a], profiles[b]) for a, b in product(first, second)}
+        different = {
+            (a, b)
+            for a, b in odds
+            if odds[a, b] < _UNLIKELY and are_plainly_different(profiles[a], profiles[b], find_kinship(a, b))
+        }
+        if 2 * len(different) > len(odds) and all(odds[pair] < _PLAUSIBLE for pair in odds.keys() - different):
             return min(different)
     return None
 

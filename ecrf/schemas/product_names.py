@@ -31,6 +31,7 @@ _AMOUNT = lazy(
     rf"""(?P<unit>''|["”″%]|fl\.? ?oz|毫[米升]|厘米|千克|公斤|英寸|インチ|[{_UNSPACED}]"""
     rf"|[^\W\d_{_UNSPACED}]{{1,12}}(?:/s)?(?!{_LETTER}|(?<=\d[va])-\d))"
 )
+_PARTED_COUNT = lazy(r"(?P<number>\d{2,3}) (?P<thing>[^\W\d_]{2,12}) (?P<unit>[^\W\d_]{4,12})\b")  # "80 tea bags"
 # A word that is printed against a number without being part of its code.
 _LEAD = lazy(r"(?:(vol|no|nr|n|ref|art|gr)\.|(i[3579])-)(?=\d)")
 _SIDES = lazy(r"\d{2,4}(?:(?: ?[x×х*] ?|:)\d{1,4}){1,2}(?![\w.,-])")  # of a bed or a picture, without a unit
@@ -43,7 +44,7 @@ _STANDARD = lazy(
 _CLOTHING_SIZE = lazy(r"w\d\d(?:l\d\d)?|l\d\d|(?:eu|uk|us)\d{1,3}")
 _COUNTS = word_set(
     "pack pk pcs pc piece pieces count ct er stuck stk st unidades uds un pezzi pz szt шт capsules tablets bags "
-    "sachets kapseln capsulas rolls sheets 个 個 枚 本 袋 片"
+    "teabags beutel teebeutel sachets kapseln capsulas pods rolls sheets 个 個 枚 本 袋 片"
 )
 _SIZE_DIMENSIONS = word_set("storage mass volume count length sides")  # Variants differ in these.
 _MIN_SIZE = "24"  # A smaller number without a word for size is likelier a model.
@@ -83,6 +84,7 @@ class Name:
     colours: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)  # of clothes and shoes
     words: set[str] = field(default_factory=set)  # every word as it is printed, folded
+    counted: set[str] = field(default_factory=set)  # the words and numbers of its counts, such as "20 bags"
 
 
 @lru_cache(maxsize=1 << 12)
@@ -145,6 +147,11 @@ def _read_amount(found: re.Match[str]) -> tuple[str, list[float]] | None:
     return unit.dimension, [number * unit.size for number in numbers]
 
 
+def _counts_food(found: re.Match[str]) -> bool:
+    """Return whether a number counts portions of a food. Before other things, it may be a model that they fit."""
+    return fold(found["unit"]) in _COUNTS and list_word_parts().get(fold(found["thing"]), (Part.WORD,))[0] is Part.FOOD
+
+
 @lru_cache(maxsize=1 << 10)
 def read_name(text: str, brand: tuple[str, ...] = (), variant: tuple[str, ...] = (), is_book: bool = False) -> Name:
     """Read a name. `brand` and `variant` hold the words that its page gives as the brand, and as the colour or size."""
@@ -160,6 +167,13 @@ def read_name(text: str, brand: tuple[str, ...] = (), variant: tuple[str, ...] =
             and (amount := _read_amount(found))
         ):
             reader.add_amount(*amount)
+            if amount[0] == "count":
+                reader.name.counted.update(split_words(f"{found['numbers']} {found['unit']}"))
+            at = found.end()
+        elif (found := _PARTED_COUNT.match(text, piece.start())) and _counts_food(found):
+            reader.add_amount("count", [float(found["number"])])
+            reader.name.counted.update((found["number"], fold(found["unit"])))
+            reader.add_chunk(found["thing"])
             at = found.end()
         elif found := _SIDES.match(text, piece.start()):
             reader.add_amount("sides", [float(side) for side in _JOINER.split(found[0]) if side.isdecimal()])

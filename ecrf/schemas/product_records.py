@@ -11,7 +11,8 @@ from ecrf.database.matching.schema import CONTEXT
 from ecrf.datatypes import Record
 from ecrf.schemas.product_codes import Code, read_code, read_gtin
 from ecrf.schemas.product_names import Name, Token, read_name, split_words
-from ecrf.schemas.product_words import BRAND_ROWS, COLOUR_ROWS, SIZE_ROWS, Part
+from ecrf.schemas.product_rows import Rows, read_rows, write_rows
+from ecrf.schemas.product_words import BRAND_ROWS, COLOUR_ROWS, FORMAT_ROWS, SIZE_ROWS, Part
 from ecrf.text.folding import fold
 from ecrf.text.patterns import word_set
 from ecrf.text.units import find_quantities
@@ -56,10 +57,11 @@ def read_offer(record: Record) -> dict[str, str]:
 
 
 def _summarise_pairs(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """Return a page's amounts, its other words, and its brand, variant and GTIN, each as one string."""
+    """Return a page's amounts, its other words and rows, and its brand, variant and GTIN, each as one string."""
     amounts: list[str] = []
     words: list[str] = []
     rows: dict[str, str] = {}
+    worded: list[tuple[Sequence[str], Sequence[str]]] = []
     for name, value in pairs[:_MAX_PAIRS]:
         if len(value) > _MAX_VALUE:
             continue
@@ -67,15 +69,19 @@ def _summarise_pairs(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
         quantities = [each for each in find_quantities(value, name or "") if each.unit]
         amounts += [f"{each.dimension}={each.size:.4g}" for each in quantities if each.dimension not in _UNTELLING]
         if not quantities:
+            worded.append((label, printed))
             words += [word for word in printed if len(word) > 1 and not (word.isdecimal() and len(word) < 4)]
             words += [code.text for chunk in value.split() if (code := read_code(chunk)) and len(code.text) > 3]
         is_variant = "".join(label) in SIZE_ROWS or (len(label) <= 2 and not COLOUR_ROWS.isdisjoint(label))
         if is_variant and len(printed) <= 3:
             rows["variant"] = " ".join([*rows.get("variant", "").split()[:6], *printed])
+        elif len(label) == 1 and label[0] in FORMAT_ROWS:
+            rows.setdefault("format", " ".join(printed))
         elif len(label) == 1 and label[0] in BRAND_ROWS:
             rows.setdefault("maker", value)
         elif not _GTIN_ROWS.isdisjoint(label) and (gtin := read_gtin(value)):
             rows.setdefault("barcode", gtin)
+    rows["rows"] = write_rows(worded)
     rows["amounts"] = ";".join(list(dict.fromkeys(amounts))[:_MAX_AMOUNTS])
     rows["words"] = " ".join([word for word in dict.fromkeys(words) if len(word) <= _MAX_WORD][:_MAX_WORDS])
     return {key: text for key, text in rows.items() if text}
@@ -96,6 +102,8 @@ class Description:
     currency: str
     amounts: dict[str, set[float]]  # those of the page, by dimension
     words: set[str]  # those of the page
+    rows: Rows
+    variant: set[str]  # the words of the colour, size and format that the page gives
 
 
 def describe(record: Record) -> Description:
@@ -127,6 +135,8 @@ def describe(record: Record) -> Description:
         currency=offer.get("currency", ""),
         amounts=amounts,
         words=set(context.get("words", "").split()),
+        rows=read_rows(context.get("rows", "")),
+        variant={word for key in ("variant", "format") for word in context.get(key, "").split()},
     )
 
 

@@ -124,8 +124,41 @@ _BRAND_ROWS = (
     "brand manufacturer make marke hersteller marque fabricant marca fabricante produttore merk marka producent "
     "značka бренд производитель 品牌 ブランド メーカー 브랜드"
 )
+_FORMAT_ROWS = "format formato formaat binding einband reliure encuadernación encadernação oprawa формат переплет"
+# Words in the names of further rows in which variants differ.
+_VARIANT_ROWS = (
+    "colors colours shade finish pattern style variant variante farbton coloris colorway colourway szín väri farve "
+    "farge farba boja krāsa spalva värv χρώμα колір اللون צבע sizes grösse storlek størrelse koko méret mărime 尺码 "
+    "尺寸 サイズ 사이즈 fit length width waist länge weite capacity storage memory pack count quantity menge cover"
+)
+# Words in the names of rows that are about one shop's offer, or that give an article's number.
+_OFFER_ROWS = (
+    "price preis prix precio preço prezzo цена stock availability available verfügbarkeit disponibilité "
+    "disponibilidad disponibilidade наличие delivery shipping ships dispatch lieferung lieferzeit versand livraison "
+    "envío entrega frete spedizione доставка seller sold verkäufer vendeur vendedor vendido продавец condition "
+    "zustand état estado condizione warranty guarantee garantie garantía garantia garanzia gwarancja гарантия returns "
+    "payment rating reviews rank category kategorie catégorie categoria tags sku asin id ean gtin upc isbn mpn code "
+    "código kod код ref reference référence referencia referência artikelnummer артикул item article"
+)
+# The rows that part namesakes, as a table of meanings. A hyphen stands for a space.
+_DEFINING_ROWS = (
+    "author authors by written-by writer autor autorin autoren autora autores auteur auteurs autore autori författare "
+    "forfatter szerző yazar автор авторы 作者 著者 저자; artist artists performer band künstler interpret artiste "
+    "interprète artista artiest wykonawca исполнитель 歌手 アーティスト; composer komponist compositeur compositor "
+    "compositore композитор; director directed-by regisseur regie réalisateur diretor regista reżyser режиссер; "
+    "producer winery estate distillery brewery roaster erzeuger weingut winzer producteur domaine productor bodega "
+    "produtor vinícola cantina; vintage jahrgang millésime añada cosecha safra colheita annata rocznik год-урожая"
+)
+FORMAT_ROWS, OFFER_ROWS = word_set(fold(_FORMAT_ROWS)), word_set(fold(_OFFER_ROWS))
+VARIANT_ROWS = word_set(fold(f"{_COLOUR_ROWS} {_SIZE_CUES} {_FORMAT_ROWS} {_VARIANT_ROWS}"))
 COLOUR_ROWS, SIZE_ROWS = word_set(fold(_COLOUR_ROWS)), word_set(fold(_SIZE_CUES))
 BRAND_ROWS = word_set(fold(_BRAND_ROWS))
+
+
+@cache
+def list_defining_rows() -> dict[str, str]:
+    """Map the folded name of each row that parts namesakes to its meaning."""
+    return {fold(name): names[0] for names in map(str.split, _DEFINING_ROWS.split(";")) for name in names}
 
 
 @cache

@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 import ecrf
-from benchmarks.accuracy.grouping import count_grouped_pairs, judge_offer_pairs
+from benchmarks.accuracy.grouping import count_grouped_pairs, is_refused, judge_offer_pairs
 from ecrf.api.stored_products import StoredCatalogue
 from ecrf.database.matching.schema import Schema
 from ecrf.schemas.product_groups import agree_record, find_different, group_products
@@ -71,7 +71,7 @@ def test_names_that_share_most_words_take_a_bounded_number_of_comparisons(monkey
         (page("Ina Vale"), {}, False),
     ],
 )
-def test_pages_differ_plainly_only_if_they_contradict_each_other(first, second, expected):
+def test_pages_of_unknown_languages_differ_plainly_only_on_strong_evidence(first, second, expected):
     assert find_different([first, second]) == ((0, 1) if expected else None)
 
 
@@ -103,7 +103,7 @@ def test_real_pages_are_grouped_well(data, tmp_path):
     offered = [each for each in pages if each.domain != "nba"]
     assert count_grouped_pairs([each.record for each in offered], [each.product for each in offered]).f1 >= 93
     for product in {each.product for each in pages}:
-        assert not find_different([each.record for each in pages if each.product == product])
+        assert not is_refused([each for each in pages if each.product == product])
 
 
 def test_public_offers_are_matched_well(data):

@@ -10,6 +10,7 @@ from random import Random
 from ecrf.schemas.product_words import ACCESSORIES, EDITIONS
 
 KINDS = ("gadget", "phone", "book", "clothes", "furniture", "food")
+ROWS = ("maker", "text", "other text", "third text", "number", "other number")  # those that hold no amount
 _LETTERS = {"LATIN": ("bcdfghklmnprstvz", "aeiou"), "CYRILLIC": ("бвгдклмнпрстфх", "аеиоу")}
 _CAPITALS = "ABCDEFGHJKNPRSTWXZ"
 # Each shape of a model code.
@@ -61,6 +62,7 @@ class Item:
     accessory: int | None = None  # If it is set, the item is this accessory for the product that the rest describes.
     maker: str = ""  # of the accessory
     specs: dict[str, float] = field(default_factory=dict)
+    namesake: tuple[str, ...] = ()  # the rows of its data sheet in which it differs from a product of the same name
 
 
 def make_word(random: Random, script: str = "LATIN") -> str:
@@ -149,6 +151,12 @@ def make_sibling(item: Item, random: Random) -> Item:
     specs = {unit: other.specs.get(unit, size) if random.random() < 0.4 else size for unit, size in item.specs.items()}
     drift = {"specs": specs, "price": item.price * random.lognormvariate(0, 0.3), "serial": other.serial}
     return replace(item, **drift | random.choice(changes))
+
+
+def make_namesake(item: Item, random: Random) -> Item:
+    """Invent another product of the same name, which only its data sheet and identifiers tell apart."""
+    rows = random.sample(ROWS, random.choice((1, 1, 2, 3, 4)))
+    return replace(item, namesake=tuple(rows), price=item.price * random.lognormvariate(0, 0.2))
 
 
 def make_stranger(item: Item, random: Random) -> Item:

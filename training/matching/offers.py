@@ -9,7 +9,7 @@ from ecrf.schemas.product import make_product_record
 from ecrf.schemas.product_codes import add_check_digit
 from ecrf.schemas.product_names import name_script
 from ecrf.schemas.product_words import ACCESSORIES, COLOURS, WEARERS
-from training.matching.families import KINDS, Item, draw_amount, fill_shape, make_family, make_word
+from training.matching.families import KINDS, ROWS, Item, draw_amount, fill_shape, make_family, make_word
 
 _GTIN = "4" + "9" * 11  # the shape, without the check digit
 _SIZES = {
@@ -90,7 +90,7 @@ def make_offer(item: Item, shop: Shop, random: Random) -> Record:
     colour_word = "" if colour is None else _translate_listed(COLOURS, colour, shop.language)
     if colour is not None and (item.serial + colour) % 8 == 0:
         colour_word = f"{_translate(colour, shop.language)} {colour_word if item.serial % 3 else ''}".strip()
-    variant = Random(f"{item.serial} {colour} {size}")
+    variant = Random(f"{item.serial} {colour} {size}{''.join(item.namesake)}")
     is_derived = len(item.code) > 3 and item.serial % 2 and not (item.edition or item.maker)
     mpn = (
         item.code.replace(" ", "") + fill_shape("A", variant)
@@ -113,7 +113,10 @@ def make_offer(item: Item, shop: Shop, random: Random) -> Record:
     }
     if shop.does("no markup", 0.2):
         return make_product_record({key: offer[key] for key in ("name", "gtin") if key in offer})
-    return make_product_record(offer, _write_pairs(item, shop, random, colour_word) if shop.does("sheet", 0.6) else ())
+    if not shop.does("sheet", 0.6):
+        return make_product_record(offer)
+    rows = _write_rows(item, shop, variant) if shop.does("worded rows", 0.6) else []
+    return make_product_record(offer, _write_pairs(item, shop, random, colour_word) + rows)
 
 
 def _scale_price(item: Item, size: str) -> float:
@@ -126,6 +129,30 @@ def _write_pairs(item: Item, shop: Shop, random: Random, colour: str) -> list[tu
     for unit, size in item.specs.items():
         pairs.append(("", f"{size if random.random() < 0.88 else draw_amount(unit, random):g} {unit}"))
     return [pair for pair in pairs if pair[1] and random.random() < 0.6]
+
+
+def _write_rows(item: Item, shop: Shop, variant: Random) -> list[tuple[str, str]]:
+    """Return the rows that hold words and plain numbers. Shops name and word some of them in their own ways."""
+    language, rows = shop.language, []
+    for number, row in enumerate(ROWS):
+        is_maker = row == "maker"
+        is_own = not is_maker and Random(f"{item.serial} {row} own").random() < 0.04  # Siblings share the others.
+        fact = Random(
+            f"{item.serial if is_own else item.brand if is_maker else item.noun} {row} {row in item.namesake}"
+        )
+        if not shop.does(f"{row} of {item.kind}", 0.7) or (is_maker and item.kind not in ("book", "food")):
+            continue
+        label = _translate(9000 + number + 10 * shop.does(f"name of {row}", 0.25), language)
+        if Random(f"{item.serial} {row} {shop.seed}").random() < (0.005 if is_maker else 0.12):
+            fact = Random(f"{item.serial} {row} {shop.seed} reworded")
+        elif not is_maker and Random(f"{item.serial} {row} varies").random() < 0.02:
+            fact = variant
+        if is_maker:
+            rows.append(("Author" if shop.does("listed maker", 0.8) else label, f"{make_word(fact)} {make_word(fact)}"))
+        else:
+            value = fact.randrange(500 if row in item.namesake or number % 2 else 3)
+            rows.append((label, str(value + 1) if "number" in row else _translate(8000 + value, language)))
+    return rows
 
 
 def _write_name(item: Item, shop: Shop, random: Random, colour: str, size: str, mpn: str) -> str:

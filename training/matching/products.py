@@ -15,10 +15,11 @@ from typing import Any, NamedTuple
 
 from ecrf.database.matching.schema import Profile
 from ecrf.datatypes import Record
+from ecrf.mining.candidates.summary import PageSummary
 from ecrf.schemas.product import PRODUCT, make_product_record, read_offer
 from ecrf.schemas.product_evidence import are_variants, get_description
 from training.matching.data import Pair, read_columns
-from training.matching.families import make_family, make_stranger
+from training.matching.families import make_family, make_namesake, make_stranger
 from training.matching.fitting import Example, fit_model
 from training.matching.offers import LANGUAGES, make_offer, make_shop
 from training.mining.gold import unpack_pages
@@ -26,6 +27,7 @@ from training.mining.gold import unpack_pages
 OFFER_SETS = ("wdc", "walmart_amazon")
 FITTED_SPLITS = ("dev", "unlabelled")
 _FAMILIES = 2500
+_NAMESAKES = 5000
 _QUOTED = re.compile(r'"\s*(.+?)\s*"(?:@[\w-]+)?(?:,? |$)')
 
 
@@ -36,22 +38,29 @@ class RealPage(NamedTuple):
     product: str
     domain: str
     split: str
+    summary: PageSummary
 
 
-def read_real_pages(data: Path, folder: Path, splits: Container[str]) -> list[RealPage]:
-    """Read the pages of the groups in some splits as `ecrf catalogue` does. They are unpacked in the folder."""
+def read_real_page(path: Path, product: str, domain: str, split: str) -> RealPage:
+    """Read a page as `ecrf catalogue` does."""
     from ecrf.document.html import read_page
     from ecrf.kinds.product.reading import read_product
     from ecrf.mining.candidates.prepared import prepare_page
 
+    page = read_page(path)
+    summary = prepare_page(page).summary
+    return RealPage(make_product_record(read_product(page), summary.pairs), product, domain, split, summary)
+
+
+def read_real_pages(data: Path, folder: Path, splits: Container[str]) -> list[RealPage]:
+    """Read the pages of the groups in some splits. They are unpacked in the folder."""
     unpack_pages(data, folder, ("camera", "phone", "nba"))
-    pages = []
-    for group in map(json.loads, (data / "products" / "groups.jsonl").read_text("utf-8").splitlines()):
-        for path in group["pages"] + group["extra_pages"] if group["split"] in splits else ():
-            page = read_page(folder / path)
-            record = make_product_record(read_product(page), prepare_page(page).summary.pairs)
-            pages.append(RealPage(record, group["product"], group["domain"], group["split"]))
-    return pages
+    return [
+        read_real_page(folder / path, group["product"], group["domain"], group["split"])
+        for group in map(json.loads, (data / "products" / "groups.jsonl").read_text("utf-8").splitlines())
+        if group["split"] in splits
+        for path in group["pages"] + group["extra_pages"]
+    ]
 
 
 def read_offer_pairs(data: Path, name: str) -> list[Pair]:
@@ -112,9 +121,25 @@ def make_generated_pairs(seed: int, families: int) -> Iterator[Pair]:
                 yield a, b, first is second
 
 
+def make_namesake_pairs(seed: int, count: int) -> Iterator[Pair]:
+    """Yield pairs of offers of two products that have one name, and whose data sheets tell them apart."""
+    random = Random(seed)
+    for _ in range(count):
+        [item], language = make_family(random, 1, ("book", "food", "furniture")), random.choice(LANGUAGES)
+        shops = random.choices([make_shop(random, language) for _ in range(2)], k=2)
+        a, b = make_offer(item, shops[0], random), make_offer(make_namesake(item, random), shops[1], random)
+        evidence = PRODUCT.compare(*(PRODUCT.profile(each, parsed=True) for each in (a, b)))
+        found = evidence.get("rows", {})
+        # Where variants or two shops' wordings may explain one row, it takes another to tell.
+        is_told = len(found) > 1 or any(not each.endswith(("unlike sheets", "variants", "code")) for each in found)
+        if is_told and not any(shop.placeholder for shop in shops):
+            yield a, b, False
+
+
 def make_shared_examples(data: Path) -> list[Example]:
     """Return the examples that owe nothing to the real pages."""
     examples = list(make_examples(make_generated_pairs(0, _FAMILIES)))
+    examples += make_examples(make_namesake_pairs(0, _NAMESAKES))
     for name in OFFER_SETS:
         pairs = read_offer_pairs(data, f"{name}_train")
         examples += make_examples((pair for pair in pairs if pair[2] or not _may_be_variants(*pair[:2])), (0.3, 0.5))
