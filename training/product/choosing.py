@@ -40,6 +40,9 @@ _START = {
     },
     **{"opens with a table": 3.0, "opens with a price": 2.5, "contradicts markup": -2.0},
     **{"titled help": -3.0, "titled missing": -3.0, "titled home": -1.0, "titled listing": -1.0},
+    **{"headed as an article": -1.5, "prices only in prose": -1.0, "titled total": -2.0, "nothing but a table": 2.5},
+    **{"only of another product": -3.0, "in cents": -3.0, "another is printed": -2.0},
+    **{"opens with cards": -2.0, "first with no excuse": 1.0, "holds a badge": -2.0},
     **{"marks up an offer": 1.0, "address is the root": -2.0, "heading is the site": -1.0},
 }
 

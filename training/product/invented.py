@@ -8,7 +8,10 @@ from training.product.markup import write_list, write_meta, write_page_type, wri
 from training.product.offers import OfferWriter
 from training.product.shops import Shop
 
-_SORTS = {"product": 60, "bare product": 16, "listing": 12, "home": 4, "help": 6, "article": 3, "missing": 2, "cart": 1}
+_SORTS = {
+    **{"product": 56, "bare product": 17, "sheet of a product": 8},
+    **{"listing": 12, "home": 4, "help": 6, "article": 6, "missing": 2, "cart": 2},
+}
 
 
 class InventedPage(NamedTuple):
@@ -22,10 +25,10 @@ def invent_page(random: Random) -> InventedPage:
     """Invent a shop, and write one of its pages."""
     shop, truth = Shop(random), dict[str, list[str]]()
     sort = random.choices(list(_SORTS), list(_SORTS.values()))[0]
-    is_bare = sort == "bare product" or (sort != "product" and shop.chance(0.2))
+    is_bare = sort != "product" and (sort.endswith("product") or shop.chance(0.25))
     if sort.endswith("product"):
         goods = shop.invent_goods()
-        writer = OfferWriter(shop, goods, is_bare=is_bare)
+        writer = OfferWriter(shop, goods, is_bare=is_bare, is_sheet=sort == "sheet of a product")
         body = writer.write_body() + writer.write_markup()
         title, truth, path = (
             goods.name,
@@ -50,6 +53,9 @@ def invent_page(random: Random) -> InventedPage:
         head += write_meta("og:site_name", shop.name) * shop.chance(0.5)
     if not is_bare or shop.chance(0.35):
         body = _write_header(shop) + body + _write_footer(shop)
+    elif shop.chance(0.5):
+        menu = " ".join(shop.link(shop.say(cue)) for cue in ("home", "total"))
+        body = f"<nav>{menu}</nav>{body}<footer>© {random.randint(2009, 2029)} {escape(shop.name)}</footer>"
     language = f' lang="{shop.language}"' * shop.chance(0.7)
     return InventedPage(f'<html{language}><head><meta charset="utf-8">{head}</head><body>{body}</body></html>', truth)
 
@@ -128,34 +134,45 @@ def _write_other(shop: Shop, sort: str) -> tuple[str, str]:
         )
     elif sort == "cart":
         goods, title = shop.invent_goods(), shop.say("total", anew=True)
-        body = f"<p>{shop.link(goods.name)}</p><p>{shop.say('total', anew=True)} {shop.write_money(goods.price)}</p>"
+        item = shop.link(goods.name) if shop.chance(0.5) else escape(goods.name)
+        body = f"<p>{item}</p><p>{shop.say('total', anew=True)} {shop.write_money(goods.price)}</p>"
+    elif sort == "article":
+        title, body = _write_article(shop, prose)
     elif sort == "missing":
         title, body = shop.say("missing"), f"<p>{shop.write_prose(4, 14)}.</p>{shop.link(shop.say('home'))}"
         body += _write_cards(shop, 4) * shop.chance(0.3)
     else:
-        title = (
-            shop.write_prose(3, 9)
-            if sort == "article"
-            else shop.say("shipping" if shop.chance(0.15) else "help", anew=True)
-        )
+        title = shop.say("shipping" if shop.chance(0.15) else "help", anew=True)
         costs = (
             f"<tr><td>{shop.write_prose(1, 3)}</td><td>{shop.write_money(random.randint(3, 20) * shop.rate)}</td></tr>"
             for _ in range(3)
         )
         prose.insert(1, f"<table>{''.join(costs)}</table>" * shop.chance(0.3))
-        if sort == "help" and shop.chance(0.25):  # sizes or opening hours
+        if shop.chance(0.2):  # sizes or opening hours
             rows = (f"<tr><td>{shop.write_prose(1, 2)}</td><td>{shop.write_measure()}</td></tr>" for _ in range(4))
             prose[: random.choice((0, len(prose)))] = [f"<table>{''.join(rows)}</table>"]
         body = "".join(f"<h2>{shop.write_prose(1, 6)}</h2>" * shop.chance(0.3) + paragraph for paragraph in prose)
-        body += write_page_type("Article" if sort == "article" else "FAQPage") * shop.chance(
-            0.5 if sort == "article" else 0.1
-        )
+        body += write_page_type("FAQPage") * shop.chance(0.1)
     tag = random.choices(("h1", "h2", "div"), (80, 12, 8))[0]
     heading = shop.wrap(tag, "name", escape(title)) * (sort != "home" or not body or shop.chance(0.5))
     page_type = write_meta(
         "og:type", "article" if sort == "article" else random.choice(("website",) * 9 + ("product",))
     )
     return title, heading + body + page_type * shop.chance(0.4)
+
+
+def _write_article(shop: Shop, prose: list[str]) -> tuple[str, str]:
+    """Return the title and the body of an article. It may review a product, and name its price in a sentence."""
+    random, goods, title = shop.random, shop.invent_goods(), shop.write_prose(3, 9)
+    if shop.chance(0.65):
+        form = random.choice(("{0} {1}", "{1}: {0}", "{0} {1}: {2}", "{2} {0} {1}", "{0}: {2}"))
+        title = form.format(goods.name, shop.say("article", anew=True), shop.write_prose(1, 4))
+        sentence = f"{shop.write_prose(1, 12)} {shop.write_money(goods.price)} {shop.write_prose(10, 25).lower()}"
+        prose[random.randrange(len(prose))] = f"<p>{sentence}.</p>"
+    date = f"{random.randint(1, 28)} {shop.coin()} {random.randint(2005, 2029)}"
+    writer = f"{shop.say(random.choice(('by', 'article')), anew=True)} {shop.coin().title()}"
+    byline = random.choice(("", date, writer, f"{writer}, {date}"))
+    return title, f"<p>{byline}</p>{''.join(prose)}" + write_page_type("Article") * shop.chance(0.35)
 
 
 def _write_listing(shop: Shop) -> tuple[str, str]:

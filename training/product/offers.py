@@ -1,5 +1,6 @@
 """Writes the part of an invented page that shows its product, with the amounts and codes that mislead."""
 
+from dataclasses import replace
 from html import escape
 
 from training.product.markup import write_meta, write_product
@@ -18,23 +19,28 @@ _TABLE_FORMS = (
 class OfferWriter:
     """Writes one product's part of a page. `truth` gathers the values that the page comes to state."""
 
-    def __init__(self, shop: Shop, goods: Goods, *, is_bare: bool) -> None:
+    def __init__(self, shop: Shop, goods: Goods, *, is_bare: bool, is_sheet: bool = False) -> None:
         self._shop, self._goods, self._random, self._is_bare = shop, goods, shop.random, is_bare
+        self._is_sheet = is_sheet  # whether it has only a heading and a table
         self.availability = self._random.choices(
             ("InStock", "OutOfStock", "PreOrder", "BackOrder", "Discontinued"), (70, 20, 4, 4, 2)
         )[0]
-        self._has_price = shop.chance(0.4 if is_bare else 0.92 if self.availability == "InStock" else 0.7)
+        self._has_price = not is_sheet and shop.chance(
+            0.65 if is_bare else 0.92 if self.availability == "InStock" else 0.7
+        )
         self._old_price = (
             shop.round_price(goods.price * self._random.uniform(1.08, 1.9) + 1) if shop.chance(0.45) else 0
         )
         syntaxes = ((), ("json-ld",), ("microdata",), ("json-ld", "microdata"))
         self._syntaxes: tuple[str, ...] = self._random.choices(syntaxes, (60 if is_bare else 34, 38, 22, 6))[0]
+        self._syntaxes *= not is_sheet
         self._is_simple = shop.chance(0.25)  # whether it prints little but the price before its button
-        self._is_terse = shop.chance(0.4 if is_bare else 0.08)  # whether its markup states little but the name
+        self._is_terse = shop.chance(0.25 if is_bare else 0.08)  # whether its markup states little but the name
         self._colon = self._random.choice((": ", ": ", ": ", " ", " : ", " #"))
         self.truth: dict[str, list[str]] = {
             label: [] for label in ("brand", "sku", "gtin", "mpn", "price", "availability")
         }
+        self._has_button = shop.chance((0.9 if self.availability == "InStock" else 0.3) * (0.6 if is_bare else 1))
         self._printed: tuple[str, ...] = ()  # the values that have a caption
         self.truth["name"] = [goods.name]
         if goods.brand and goods.brand in goods.name:
@@ -45,6 +51,8 @@ class OfferWriter:
         shop, goods = self._shop, self._goods
         tag = self._random.choices(("h1", "h2", "div", "b"), (84, 7, 6, 3))[0]
         heading = escape(goods.name)
+        if self._is_sheet:
+            return shop.wrap(tag, "name", heading) + "<br>" + self._write_details()
         if shop.chance(0.04):
             heading = f"<span>{shop.write_prose(1, 2)}</span> {heading}"
         if shop.chance(0.06):
@@ -78,14 +86,27 @@ class OfferWriter:
         """Write the markup, if the shop has any. Call this after `write_body`, whose values it may contradict."""
         shop, goods, parts = self._shop, self._goods, []
         syntaxes = self._syntaxes + ("opengraph",) * shop.chance(0.25)
-        for syntax in syntaxes:
-            parts.append(write_product(shop, self._choose_marked_values(syntax), syntax))
+        if len(syntaxes) == 1 and self._syntaxes and shop.chance(0.1):
+            parts.append(write_product(shop, self._choose_foreign_values(), syntaxes[0]))
+        else:
+            parts += [write_product(shop, self._choose_marked_values(syntax), syntax) for syntax in syntaxes]
         if shop.chance(0.1 if self._is_bare else 0.6):
             parts.append(write_meta("og:type", self._random.choice(("product", "product", "website", "article"))))
         if not self._is_bare and shop.chance(0.35):
             parts.append(f'<input type="hidden" name="product_id" value="{goods.number}">')
             self.truth["sku"] = self.truth["sku"] or [goods.number]
         return "".join(parts)
+
+    def _choose_foreign_values(self) -> dict[str, str]:
+        """Return the values of another product, which a cache or a template left in the markup."""
+        shop, brand = self._shop, self._goods.brand
+        other = shop.invent_goods()
+        if brand and other.brand and self.truth["brand"] and shop.chance(0.3):
+            other = replace(other, name=other.name.replace(other.brand, brand), brand=brand)
+        values = {"brand": other.brand, "sku": other.sku, "gtin13": other.gtin, "mpn": other.mpn}
+        values["availability"] = "https://schema.org/InStock"
+        offer = {"price": f"{other.price:.2f}", "priceCurrency": shop.currency} if shop.chance(0.85) else {}
+        return {"name": other.name, **offer} | {key: text for key, text in values.items() if text and shop.chance(0.6)}
 
     def _choose_marked_values(self, syntax: str) -> dict[str, str]:
         shop, goods, values = self._shop, self._goods, {"name": self._goods.name}
@@ -109,15 +130,19 @@ class OfferWriter:
             values["productID"] = goods.number
         if shop.chance(0.75):
             values["availability"] = f"https://schema.org/{self.availability}"
-            if self.truth["availability"] and shop.chance(0.06):
+            if self.truth["availability"] and not self._has_button and shop.chance(0.3):
                 values["availability"] = "https://schema.org/InStock"
             self.truth["availability"] = [self.availability]
         if shop.chance(0.9 if self._has_price else 0.5):
             price = goods.price
-            if self._has_price and shop.chance(0.25 if self._old_price else 0.04):  # stale, or without tax
-                price = self._old_price or goods.price * self._random.choice((1.1, 1 / 1.2))
+            if self._has_price and shop.chance(0.25 if self._old_price else 0.12):  # stale, or without tax
+                price = self._old_price or shop.round_price(price * self._random.choice((1.1, 1.3, 1.6, 1 / 1.2)))
+            elif self._has_price and shop.chance(0.06):  # in cents
+                price *= 100
             else:
                 self.truth["price"] = [f"{price:.2f}"]
+                if self._has_price and shop.chance(0.04):  # a translation, or the warehouse's name
+                    values["name"] = f"{shop.coin().title()} {shop.coin()}"
             written = shop.write_money(price) if shop.chance(0.1) else f"{price:.2f}".removesuffix(".00")
             is_range = shop.chance(0.1)
             values |= {"lowPrice": written, "highPrice": f"{price * 1.4:.2f}"} if is_range else {"price": written}
@@ -185,7 +210,7 @@ class OfferWriter:
         tag, money = random.choice(("div", "span")), shop.write_money
         look = random.choice(("", "", "", "", "", "font-size:24px", "font-weight:bold", "color:#c00;font-size:20px"))
         cue = random.choices(("price", "from", "gross"), (75, 15, 10))[0]
-        lead = f"{shop.say(cue)}{random.choice((': ', ' '))}" * shop.chance(0.4)
+        lead = f"{shop.say(cue)}{random.choice((': ', ' '))}" * shop.chance(0.55 if self._old_price else 0.4)
         trail = random.choices(("", shop.say("gross"), f"/ {shop.coin()}", "*", shop.coin()), (65, 17, 8, 5, 5))[0]
         own = shop.wrap(
             random.choice(("span",) * 7 + ("strong", "h2", "h3", "p")),
@@ -195,6 +220,11 @@ class OfferWriter:
         )
         if not self._old_price and shop.chance(0.1):  # the range of its variants
             own += f" – {money(shop.round_price(price * random.uniform(1.1, 2) + 1))}"
+        if self._old_price and shop.chance(0.12):  # both prices in one piece of text
+            both = f"{shop.say('old')} {money(self._old_price)}{random.choice((' ', '<br>'))}{lead}{money(price)}"
+            return shop.wrap("p", random.choice(("plain", "box")), both)
+        if shop.chance(0.12):  # with no element of its own
+            own = money(price)
         own = f"<ins>{own}</ins>" if self._old_price and shop.chance(0.15) else own
         parts = [f"<{tag}>{lead}{'<br>' * shop.chance(0.2)}{own} {trail}</{tag}>"]
         if old := self._old_price:
@@ -210,7 +240,7 @@ class OfferWriter:
                 saved = form.format(shop.say("saving"), money(old - price), round(100 - 100 * price / old))
                 parts.insert(0 if shop.chance(0.2) else 2, shop.wrap(tag, "saving", saved))
         for trap in () if self._is_simple else self._write_other_amounts():
-            parts.insert(0 if shop.chance(0.15) else len(parts), trap)
+            parts.insert(0 if shop.chance(0.22) else len(parts), trap)
         return shop.wrap("div", "box", " ".join(parts))
 
     def _write_other_amounts(self) -> list[str]:
@@ -236,16 +266,17 @@ class OfferWriter:
 
     def _write_stock(self) -> list[str]:
         shop, parts = self._shop, []
-        if shop.chance(0.55 if self.availability == "InStock" else 0.85) and not (self._is_bare and shop.chance(0.7)):
+        if shop.chance(0.85 if self.availability != "InStock" else 0.2 if self._is_bare else 0.55):
             self.truth["availability"] = [self.availability]
             caption = f"{shop.say('stock')}: " * shop.chance(0.3)
             more = self._random.choice(
                 ("", "", "", ".", f" ({self._random.randint(1, 40)})", f", {shop.write_prose(2, 6)}")
             )
             parts.append(shop.wrap("div", "stock", f"{caption}<span>{shop.say(self.availability)}</span>{more}"))
-        if self.availability == "InStock" and self._syntaxes and shop.chance(0.15):  # for a style sheet to hide
+        if self.availability == "InStock" and self._has_button and self._syntaxes and shop.chance(0.15):
+            # for a style sheet to hide
             parts.append(shop.wrap("span", "stock", shop.say("OutOfStock")) + "<br>")
-        if not self._is_bare and shop.chance(0.9 if self.availability == "InStock" else 0.3):
+        if self._has_button:
             parts.append(shop.wrap("button", "buy", shop.say("buy")) + "<br>")
         return parts
 
@@ -281,13 +312,15 @@ class OfferWriter:
         shop, random, goods = self._shop, self._random, self._goods
         if shop.chance(0.25) and (self._has_price or self._syntaxes or not self._is_bare):
             return f"<p>{shop.write_prose(8, 40)}.</p>"
+        known = random.choice((0, 0.5, 0.8))  # the share of names that are cue phrases
         rows = [
-            (shop.say("property", anew=True) if shop.chance(0.5) else shop.write_prose(1, 2),
+            (shop.say("property", anew=True) if shop.chance(known) else shop.write_prose(1, 2),
              random.choices((shop.write_measure(), shop.write_prose(1, 2), shop.write_code()), (6, 4, 1))[0])
             for _ in range(random.randint(2, 10))
         ]  # fmt: skip
         shares = (("brand", 0.5), ("sku", 0.25), ("gtin", 0.9 if goods.is_book else 0.25), ("mpn", 0.25))
-        rows += [self._caption(label) for label, share in shares if shop.chance(share) and getattr(goods, label)]
+        if not self._is_sheet or shop.chance(0.3):
+            rows += [self._caption(label) for label, share in shares if shop.chance(share) and getattr(goods, label)]
         for cue, share in (("seller", 0.8 if goods.is_book else 0.05), ("model", 0.15)):
             rows += [(shop.say(cue, anew=True), shop.coin().title())] * shop.chance(share)
         if shop.chance(0.15):  # of a part, such as the processor
@@ -299,5 +332,5 @@ class OfferWriter:
         prose = "".join(
             f"<p>{shop.write_prose(10, 40)}.</p>" for _ in range(0 if self._is_bare else random.randint(0, 3))
         )
-        title = f"<h2>{shop.say('specs')}</h2>" * shop.chance(0.75)
+        title = f"<h2>{shop.say('specs')}</h2>" * shop.chance(0.35 if self._is_bare else 0.75)
         return f"{title}{prose}<{outer}>{''.join(row.format(*cells) for cells in rows)}</{outer}>"

@@ -82,8 +82,9 @@ _UNITS = ("cm", "mm", "kg", "g", "ml", "l", "W", "V", "GB", "in", "oz", "mAh", "
 # In these forms, 9 is a digit, A a capital, W a coined word and _ a space.
 _CODE_FORMS = """9999 99999 999999 9999999 99999999 9999999999 999999999999 AA999 AA-9999 A9999999 AAA-999-AA A99A9AA9AA
     999.999.99 9999/999 AAAAA-999 99-9999 AA_9999 9999AA AAAA_999_AA AA999-99999_A"""
+_BADGES = ("NEW", "NEW", "NEW!", "NEW!", "New!", "*NEW*", "SALE", "HOT", "NEU", "NUEVO", "[Outlet]", "Genuine")
 _BRAND_FORMS = (
-    "W W W W W W W W_W W_W W_W W_&_W W-W W_W_W AA AAA A&A A.A. AA-W A_W 9A 999_W W_de_W W_of_the_W W's WW W_(W)"
+    "W W W W W W W W_W W_W W_W W_&_W W-W W_W_W AA AAA A&A A.A. AA-W A_W 9A 999_W W_de_W W_of_the_W W's WW W_(W) New_W"
 )
 
 
@@ -209,6 +210,11 @@ class Shop:
         if self.chance(0.15):  # as short as a category's
             name = self.random.choice((kind, f"{self.pick('traits')} {kind}", f"{kind} {self.coin().title()}"))
         name = self.write_prose(1, 6) if is_book else name[0].upper() + name[1:]
+        if self.chance(0.2 if is_book else 0.05):  # one word, or only a number
+            word = self._coin_native().title()
+            name = random.choice((word, word, word[:3], word.upper(), str(random.randint(11, 2999))))
+        elif named and self.chance(0.1):
+            name = f"{random.choice(_BADGES)} {name}"
         digits = ("978" if is_book else str(random.randint(30, 899))) + f"{random.randrange(10**9):09}"
         price = self.round_price(10 ** random.uniform(0.3, 1.7 if is_book else 3.3) * self.rate)
         number = str(random.randint(1000, 10 ** random.randint(5, 10)))

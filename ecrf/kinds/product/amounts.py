@@ -29,7 +29,8 @@ _TRAILING_CUES = {CUES[name] for name in ("instalment", "unit", "net")}
 def describe_amounts(survey: Survey) -> Columns:
     """Compute the columns of the amounts. They are 0 at every other element.
 
-    agrees          for a printed amount, whether markup has it; for one of markup, whether and how it is printed
+    agrees          for a printed amount, whether markup has it; for one of markup, whether and how it is printed;
+                    for both, whether markup has it in cents
     rank            how many different amounts are printed between the heading and it
     difference      whether it is the difference of two neighbours, or goes evenly into one
     sign            whether a currency's sign is before it or after it, and whether it is far off or in a list
@@ -53,7 +54,9 @@ def describe_amounts(survey: Survey) -> Columns:
     counts, ranks = Counter(amount.value for amount in printed), _rank(survey, printed)
     turns = _rank(survey, [amount for amount, excuse in zip(printed, excuses, strict=True) if excuse == _NO_EXCUSE])
     agreement = dict.fromkeys((amount.value for amount in marked), 3) | dict.fromkeys(own, 4)
-    stale = 1 if not own else 2 if own.isdisjoint(counts) else 3 if old >= own else 4
+    in_cents = {value for value in counts if round(100 * value) in own} if own.isdisjoint(counts) else set()
+    agreement |= dict.fromkeys(in_cents, 9)
+    stale = 1 if not own else 5 if in_cents else 2 if own.isdisjoint(counts) else 3 if old >= own else 4
     sizes = [survey.runs[survey.run_of[amount.element]].look.size for amount in printed]
     near = [size for amount, size in zip(printed, sizes, strict=True) if -8 < survey.hints_at(amount.element).line < 45]
     top, bottom = max(near, default=0), min(sizes, default=0)
@@ -81,9 +84,19 @@ def describe_amounts(survey: Survey) -> Columns:
         table[:, [amount.element for amount in printed]] = np.array(rows).T
     for amount in marked:
         value = amount.value
-        agrees = 7 if value in old else 8 if value in counts else 6 if turns else 5
+        agrees = 7 if value in old else 8 if value in counts else 10 if value / 100 in in_cents else 6 if turns else 5
         table[:3, amount.element] = agrees, 10 + min(turns.get(value, 5), 5), 5 + (value > min(own, default=value))
     return dict(zip(_COLUMNS, table, strict=True))
+
+
+def find_plain_amount(survey: Survey) -> float | None:
+    """Return the first amount under the heading that has no excuse, unless it is far off or in a list."""
+    below = (amount for amount in survey.amounts if amount.element >= survey.heading.end)
+    first = next((amount for amount in below if _find_excuse(survey, amount) == _NO_EXCUSE), None)
+    if first is None or _is_far_or_listed(survey, first):
+        return None
+    between = survey.lines[survey.line_of[survey.heading.first] + 1 : first.line]
+    return None if any(cue == CUES["related"] for line in between for *_, cue in line.cues) else first.value
 
 
 def _is_far_or_listed(survey: Survey, amount: Amount) -> bool:

@@ -17,6 +17,8 @@ import numpy as np
 
 from ecrf.datatypes import Span
 from ecrf.extraction.model import extend_span
+from ecrf.kinds.product.amounts import find_plain_amount
+from ecrf.kinds.product.doubts import PRODUCT_SOURCES, Fit, fit_markup
 from ecrf.kinds.product.hints import BITS
 from ecrf.kinds.product.record import read_value
 from ecrf.kinds.product.survey import Line, Survey
@@ -57,11 +59,15 @@ def gather_candidates(
                 candidate.spans.append(span)
                 candidate.lines.append(line)
         found[label] = list(by_key.values())
+    fit = fit_markup(survey)
     for label, candidates in found.items():
         first = min(candidates, key=_find_first_start, default=None)
         for candidate in candidates:
             candidate.evidence = _gather_evidence(survey, label, candidate, candidates)
             candidate.evidence["first"] = candidate.spans[0].confidence * (candidate is first)
+            if all(line.source in PRODUCT_SOURCES for line in candidate.lines):
+                candidate.evidence["only of another product"] = {Fit.LIKE_NAME: 0.7, Fit.OTHER_NAME: 1.0}.get(fit, 0.0)
+                candidate.evidence["only under another name"] = fit is Fit.SAME_PRICE
     return found
 
 
@@ -155,19 +161,41 @@ def _gather_evidence(survey: Survey, label: str, candidate: Candidate, rivals: S
     elif label == "availability":  # A page often holds "Sold out" for a style sheet to hide.
         stated = survey.stated.get(label, [candidate.value])  # A product is in stock if one of its variants is.
         evidence["contradicts markup"] = candidate.value != ("InStock" if "InStock" in stated else stated[0])
+        if "InStock" in stated and _lacks_button(survey):
+            evidence["in stock with no button"] = candidate.value == "InStock" and not printed and len(rivals) > 1
+            evidence["explains the missing button"] = candidate.value != "InStock" and bool(printed)
     elif label == "price":
-        likely = [float(rival.value) for rival in rivals if rival.spans[0].confidence > 0.15]
+        likely = [float(rival.value) for rival in rivals if _rate_printed(rival) > 0.15]
         value = float(candidate.value)
         same = (survey.hints_at(amount.element).near for amount in survey.amounts if amount.value == value)
         evidence["printed as old"] = any(bits & (BITS["struck"] | BITS["old"]) for bits in same)
         evidence["undercut"] = float(any(value / 2 < other < value for other in likely))
+        shown = {amount.value for amount in survey.amounts if not survey.lines[amount.line].source}
+        evidence["in cents"] = any(round(100 * float(rival.value)) == value for rival in rivals)
+        evidence["first with no excuse"] = value == find_plain_amount(survey)
+        evidence["called the price"] = any(cue == CUES["price"] for line in candidate.lines for *_, cue in line.cues)
+        if value not in shown:
+            evidence["another is printed"] = max(map(_rate_printed, rivals))
     elif label in ("brand", "sku", "mpn"):
         key = str(make_key(label, candidate.value))
         for place in ("title", "name", "site", "host", "address"):
             evidence[f"in {place}"] = any(key in _squeeze(text) for text in survey.stated.get(place, ()))
         evidence["captioned"] = any(_is_captioned(survey, span, line) for span, line in mentions)
+        evidence["holds a badge"] = any(mark in candidate.value[:-1] for mark in "!*]")
         evidence["cut from its line"] = not any(_is_whole(survey, span, line) for span, line in mentions)
     return evidence
+
+
+def _rate_printed(candidate: Candidate) -> float:
+    """Return the confidence of a candidate's likeliest printed span, or 0 if it has none."""
+    mentions = zip(candidate.spans, candidate.lines, strict=True)
+    return next((span.confidence for span, line in mentions if not line.source), 0.0)
+
+
+def _lacks_button(survey: Survey) -> bool:
+    """Whether no line from the heading down offers to sell."""
+    below = (line for line in survey.lines if line.first >= survey.heading.first)
+    return not any(cue == CUES["buy"] for line in below for *_, cue in line.cues)
 
 
 def log_odds(probability: float) -> float:

@@ -17,6 +17,7 @@ from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Columns, Features, to_column
 from ecrf.kinds.product import words as w
 from ecrf.kinds.product.amounts import describe_amounts
+from ecrf.kinds.product.doubts import fit_markup
 from ecrf.kinds.product.hints import HINTS
 from ecrf.kinds.product.survey import Survey, survey_blocks
 from ecrf.kinds.product.words import CUES
@@ -165,7 +166,7 @@ def _describe_echoes(survey: Survey) -> Columns:
     in_tail                         whether it is in the last part of the title, where most shops name themselves
     title_share                     the share of its line that the title or the name has
     alone                           whether it also stands in a very short printed line, and in one after "Brand"
-    names_agree                     whether the markup's name shares a word with the title or the heading
+    markup_fit                      whether the markup's product is the one that the page prints
     has_brand, has_sku, has_name    whether the markup states one at all
     """
     words, lines, heading = survey.words, survey.lines, survey.heading
@@ -203,7 +204,7 @@ def _describe_echoes(survey: Survey) -> Columns:
         **{"opens_name": 1 + (found >> 10 & 3), "alone": 1 + (found >> 12 & 3)},
         "in_tail": 1 + (found >> 14 & 1),
         "title_share": (1 + 3 * named // lengths + 5 * covered)[line_of],
-        "names_agree": everywhere * (1 + bool(groups[1]) + (not {*groups[0], *groups[9]}.isdisjoint(groups[1]))),
+        "markup_fit": everywhere * int(fit_markup(survey)),
         "count": np.minimum([counts[word] for word in words], 5),
         **{f"has_{key}": everywhere + (key in survey.stated) for key in ("brand", "sku", "name")},
     }
@@ -234,7 +235,7 @@ _WINDOWS = (
     # Markup
     *("caption", "key edge", "caption edge", "key code", "key form offset", "key in_site", "key in_address"),
     *("key in_code", "key count", "key has_sku", "key has_brand", "key has_name", "key in_heading edge"),
-    *("in_tail key", "in_tail place", "key names_agree", "caption names_agree"),
+    *("in_tail key", "in_tail place", "key markup_fit", "caption markup_fit", "is_heading markup_fit"),
     # Cue phrases
     *("cue cue_edge", "cue cue_edge edge", "cue length", "cue place", "cue section", "cue key", "cue stock_signs"),
     *("lead", "lead reach", "lead reach edge", "lead reach form", "lead code", "lead gap_before", "lead length"),

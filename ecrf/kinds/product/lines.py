@@ -23,6 +23,7 @@ _LINES_PER_CUE = 3
 _SCANNED_ABOVE, SCANNED_BELOW = 60, 900  # lines
 _SHORT_LINE = 50  # characters
 _CUE_LINE = 110
+_CUT_TITLE_LIKENESS = 0.85  # A title that is cut short must beat the whole name of a similar product.
 _WORD = re.compile(r"[^\W\d_]++")
 _OPENING = re.compile(r"[\W\d_]*+([^\W\d_]++)[\W\d_]*+([^\W\d_]*+)")
 _NAME_PIECE = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]++")
@@ -40,7 +41,7 @@ def find_heading(page: Page, lines: Sequence[str], firsts: Sequence[int], titles
 
     `firsts` has the index of each line's first fragment.
     """
-    title_words = [words for title in titles if (words := set(_NAME_PIECE.findall(title.lower())))]
+    title_words = [words for title in titles if (words := split_name(title))]
     joined = "\n".join(titles).lower()
     best, best_score = 0, 0.0
     for number, (line, end) in enumerate(zip(lines, firsts[1:], strict=True)):
@@ -48,14 +49,21 @@ def find_heading(page: Page, lines: Sequence[str], firsts: Sequence[int], titles
         look = fragment.look
         if not 0 < look.heading < 4 and not (len(line) > 3 and line[:20].lower() in joined):
             continue
-        words = set(_NAME_PIECE.findall(line[:300].lower()))
+        words = split_name(line)
         likeness = max((2 * len(words & each) / (len(words) + len(each)) for each in title_words), default=0.0)
+        if line.endswith(("...", "…")) and len(words) > 3 and f"\n{line.rstrip('.… ').lower()}" in f"\n{joined}":
+            likeness = max(likeness, _CUT_TITLE_LIKENESS)
         weight = 0.45 if look.heading == 1 else 0.15 if look.heading else 0.1 * (look.bold or look.size > 13)
         is_link = page.nodes[fragment.node].tag == "a"
         score = likeness + weight * min(0.5 + 2 * likeness, 1) - 0.2 * look.hidden - 0.15 * is_link
         if score > best_score + 0.02:
             best, best_score = number, score
     return best
+
+
+def split_name(text: str) -> set[str]:
+    """Return a name's words in lower case. Each character of Han or kana is a word."""
+    return set(_NAME_PIECE.findall(text[:300].lower()))
 
 
 def choose_lines(lines: Sequence[str], heading: int) -> Choice:

@@ -18,7 +18,7 @@ from itertools import islice
 
 from ecrf.document.html import Page
 from ecrf.document.html.structured import Item, find_main_items, walk_items
-from ecrf.kinds.product.values import THOUSANDTH_CURRENCIES, WHOLE_CURRENCIES, read_currency
+from ecrf.kinds.product.values import THOUSANDTH_CURRENCIES, WHOLE_CURRENCIES, is_dummy_code, read_currency
 from ecrf.kinds.product.words import read_availability
 
 Statement = tuple[str, str, str]  # source, property and value
@@ -167,7 +167,7 @@ def _tidy(key: str, value: str, currency: str, printed: str) -> str:
         return read_availability(value.rstrip("/").rpartition("/")[2])
     if key == "currency":
         return read_currency(value)
-    if _PLACEHOLDER.match(value):
+    if _PLACEHOLDER.match(value) or (key in _CODE_PROPERTIES.values() and is_dummy_code(value)):
         return ""
     # schema.org's point is a decimal one, but shops also copy a printed "1.299" into their markup.
     if key.endswith("price") and re.fullmatch(r"\d{1,3}\.\d{3}", value) and value not in printed:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ecrf.datatypes import Block, Record, Span
 from ecrf.kinds.product.survey import find_thousandth_currency, read_stated
-from ecrf.kinds.product.values import convert_isbn, find_signs, read_gtin, read_price, settle_currency
+from ecrf.kinds.product.values import convert_isbn, find_signs, is_dummy_code, read_gtin, read_price, settle_currency
 from ecrf.kinds.product.words import read_availability
 
 KEYS = ("name", "brand", "sku", "gtin", "mpn", "price", "currency", "availability")
@@ -35,6 +35,8 @@ def read_value(block: Block, span: Span, currency: str) -> str:
         case "gtin":
             is_isbn = "isbn" in block.text[max(span.start - 16, 0) : span.start].lower()
             return read_gtin(text) or (convert_isbn(text) if is_isbn else "")
+        case "sku" | "mpn" if is_dummy_code(text):
+            return ""
         case "availability":
             return read_availability(text)
     return text

@@ -56,6 +56,7 @@ def _describe_heading(survey: Survey) -> dict[str, float]:
         "heading has a number": any(form >= CODE for form in forms),
         "heading is the site": bool(words) and survey.gather_words("site", "host").issuperset(words),
     }
+    evidence["headed as an article"] = any(cue == CUES["article"] for *_, cue in heading.cues)
     for name in _TITLE_CUES:
         shares = [
             (stop - start) / (line.end - line.first - (survey.forms[line.first] == CAPTION))
@@ -80,6 +81,10 @@ def _describe_body(survey: Survey) -> dict[str, float]:
     short = [line for line in plain if line.end - line.first < 7]
     cells = [line for line in short if survey.hints_at(line.first).near & BITS["cell"] or _is_pair(survey, line)]
     has_priced_cell = any(survey.hints_at(amount.element).near & BITS["cell"] for amount in amounts[1:])
+    is_in_prose = [_is_in_sentence(survey.lines[amount.line]) for amount in amounts]
+    sells = bool(near_cues[CUES["buy"]]) or len(cells) > 1 or not all(is_in_prose)
+    prose = [line for line in near if line.end - line.first > _PROSE_LENGTH]
+    cards = [amount for amount in amounts if _follows_linked_heading(survey, amount.line)]
     share = 1 / max(len(near), 4)
     return {
         **{f"has {name}": min(cues[CUES[name]], 2) / 2 for name in _BODY_CUES},
@@ -95,7 +100,14 @@ def _describe_body(survey: Survey) -> dict[str, float]:
         "many listed prices": max(copies, default=0) > 11,
         "prices nearby": share * sum(line.first in priced for line in near),
         "links nearby": share * sum(bool(survey.runs[survey.run_of[line.first]].link) for line in near),
-        "prose nearby": share * sum(line.end - line.first > _PROSE_LENGTH for line in near),
+        "prose nearby": share * len(prose),
+        "nothing but prose": bool(prose) and not sells,
+        "prices only in prose": bool(amounts) and all(is_in_prose),
+        "a byline over prose": bool(prose) and not sells and any(_is_byline(survey, line) for line in own[:3]),
+        "first price is a total": bool(amounts) and CUES["total"] in _list_cues(survey.lines[amounts[0].line]),
+        "nothing but a table": len(cells) > max(len(near) - 2, 1) and not amounts and not prose,
+        "opens with cards": len(cards) > 1 and cards[0] == amounts[0],
+        "little but short lines": len(short) > 2 and len(short) == len(near) and not amounts,
         "a table nearby": min(len(cells), 4) / 4 * (not has_priced_cell),
         "opens with a table": sum(line in cells for line in own[:5]) > 2 and not has_priced_cell,
         "opens with a price": any(line.first in priced and line.end - line.first < 4 for line in own[:3])
@@ -107,7 +119,26 @@ def _describe_body(survey: Survey) -> dict[str, float]:
 
 def _is_pair(survey: Survey, line: Line) -> bool:
     """Whether a line is a name and a value, with a colon between them."""
-    return ": " in survey.block.text[survey.begins[line.first] : survey.ends[line.end - 1]]
+    text = survey.block.text[survey.begins[line.first] : survey.ends[line.end - 1]]
+    return ": " in text or "：" in text
+
+
+def _follows_linked_heading(survey: Survey, number: int) -> bool:
+    """Whether one of the two lines above a line is a heading that leads to another page, as on a product's card."""
+    above = (line for line in survey.lines[max(number - 2, 0) : number] if line.first > survey.heading.first)
+    return any(run.link and run.look.heading for run in (survey.runs[survey.run_of[line.first]] for line in above))
+
+
+def _is_in_sentence(line: Line) -> bool:
+    """Whether a line with an amount is too long to be a price with its captions."""
+    return line.end - line.first > _PROSE_LENGTH + 2 * len(line.cues)
+
+
+def _is_byline(survey: Survey, line: Line) -> bool:
+    """Whether a short line names a writer, or has a year as a date does."""
+    has_year = any(len(word) == 4 and "1995" < word < "2040" for word in survey.words[line.first : line.end])
+    is_signed = not _list_cues(line).isdisjoint((CUES["by"], CUES["article"]))
+    return is_signed or (has_year and line.end - line.first < 8 and not survey.hints_at(line.first).far & BITS["menu"])
 
 
 def _list_cues(line: Line) -> set[int]:

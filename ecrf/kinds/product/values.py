@@ -83,6 +83,11 @@ _PRICE_MARK = re.compile(rf"[{_SYMBOLS}]|^[\d., ]{{1,12}}[.,:](?:\d\d|[-–])$")
 _DIGIT, _LETTERS = re.compile(r"\d"), re.compile(r"[^\W\d_]\.[^\W\d_](?![^\W\d_])|S/|[^\W\d_]++")
 _SIGN_WORDS = frozenset(_MEANINGS)
 _GTIN_LENGTHS = (8, 12, 13, 14)
+_DUMMY_CODE = re.compile(
+    r"0*+|x{3,}+|9{8,}+|1{8,}+|na|null|none|undefined|unknown|default|tb[acd]|doesnotapply"
+    r"|not(?:applicable|available|specified)|nichtzutreffend"
+    r"|nonapplicable|noaplica(?:ble)?|nonapplicabile|n[aã]oseaplica"
+)
 
 
 def read_price(text: str, currency: str = "") -> str:
@@ -123,9 +128,13 @@ def may_hold_price(line: str) -> bool:
 def find_signs(text: str, start: int, end: int) -> tuple[str, str]:
     """Return the currency signs just before and just after the number text[start:end]. One that is absent is ""."""
     before, after = _SIGN_BEFORE.search(text, max(start - 9, 0), start), _SIGN_AFTER.match(text, end)
-    return _know_sign(before[1]) if before else "", "€" if "€" in text[start:end] else _know_sign(
-        after[1]
-    ) if after else ""
+    # A sign in another line belongs to that line's own number, if it has one.
+    if before and "\n" in before[0] and text[max(before.start() - 2, 0) : before.start()].rstrip(" ")[-1:].isdecimal():
+        before = None
+    if after and "\n" in after[0] and text[after.end() : after.end() + 3].lstrip(". ")[:1].isdecimal():
+        after = None
+    leading, trailing = (_know_sign(match[1]) if match else "" for match in (before, after))
+    return leading, "€" if "€" in text[start:end] else trailing
 
 
 def _know_sign(printed: str) -> str:
@@ -163,10 +172,15 @@ def settle_currency(signs: Sequence[str], stated: Sequence[str], domain: str, lo
     return local[0] if local else meanings[0][0] if meanings[0][0] in _USUAL_MEANINGS else ""
 
 
+def is_dummy_code(text: str) -> bool:
+    """Whether a code only fills a field that must not be empty, as "000", "XXXX" and "Does not apply" do."""
+    return bool(_DUMMY_CODE.fullmatch("".join(filter(str.isalnum, text)).lower()))
+
+
 def read_gtin(text: str) -> str:
     """Return the digits of a GTIN whose check digit is right, or ""."""
     digits = text.replace("-", "").replace(" ", "")
-    if not (digits.isascii() and digits[:-1].isdecimal() and digits.strip("0")):
+    if not (digits.isascii() and digits[:-1].isdecimal()) or is_dummy_code(digits):
         return ""
     if len(digits) in _GTIN_LENGTHS and digits[-1] == compute_check_digit(digits[:-1]):
         return digits

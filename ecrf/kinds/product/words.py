@@ -23,6 +23,7 @@ CUES = {
             *("price", "old", "saving", "instalment", "unit", "shipping", "from", "net", "gross", "buy", "total"),
             *AVAILABILITIES,
             *("notify", "stock", "related", "specs", "property", "reviews", "listing", "help", "missing", "home"),
+            "article",
         ),
         1,
     )
