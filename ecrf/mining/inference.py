@@ -20,7 +20,7 @@ from ecrf.mining.em import fit_layout_weights
 from ecrf.mining.graph import FEATURE, VALUE, MiningGraph, PairVariables
 from ecrf.mining.importance.assessment import assess_importance
 from ecrf.mining.pair_factors import add_pairs
-from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, propose_whole_items
+from ecrf.mining.phrases import Phrase, compute_phrase_cues, decode_phrases, find_bare_names, propose_whole_items
 from ecrf.mining.sections import find_sections
 
 _MIN_PAIR_BELIEF = 0.2  # a pair with a lower belief after EM is dropped
@@ -73,7 +73,8 @@ def infer(observations: Observations, weights: Weights, learner: Learner = fit_l
 
     # Add the factors of the phrases.
     support = _measure_support(observations, candidates, attributes, pair_beliefs[plausible])
-    phrase_cues = compute_phrase_cues(observations, phrases, *support)
+    bare_names = find_bare_names(candidates, attributes, len(plausible))
+    phrase_cues = compute_phrase_cues(observations, phrases, *support, bare_names)
     graph.add_cues(phrase_variables, 1, phrase_cues)
     start_tokens = tokens[[phrase.start for phrase in phrases]]
     graph.link(phrase_variables, start_tokens, (2, 3), {(1, 0): "phrase.unlabelled"})

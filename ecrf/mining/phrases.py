@@ -2,20 +2,25 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ecrf.crf.graph.model import Solution
+from ecrf.mining.attributes import Candidate
 from ecrf.mining.candidates.chains import Chains
 from ecrf.mining.candidates.cues import Cues, Floats, Ints, group_means, number_keys
 from ecrf.mining.candidates.observations import Observations
 from ecrf.mining.candidates.words import CONNECTORS, has_measure, has_price, has_trade_word, terms
 from ecrf.mining.graph import CUT, FEATURE, NORMAL
+from ecrf.mining.statements import ANSWER, Statement, find_stems, read_statement
 
 _MAX_ITEM_WORDS = 7  # of a bullet that is proposed whole
 _MAX_ADDED_WORDS = 3  # to a phrase that is widened to its whole bullet
+_MAX_NAME_PADDING = 2  # words around a name that still state nothing, as in "ample memory capacity"
+_MAX_ROWS = 20  # of one attribute, with which a phrase is compared
 _NEGATION = re.compile(r"\b(?:do not|no|not|non|without|sem|sin|sans|senza|ohne|keine?|zonder|bez|без) ", re.IGNORECASE)
 _NAMED_ITEM = re.compile(r"([^\W\d_]{2,30}(?: [^\W\d_]{1,30}){0,2}) ?(:| (?=\d)) ?(\S.*)")
 _SENTENCE_END = re.compile(r"[^\W\d_]{4}[.!?](?: |$)")
@@ -116,11 +121,35 @@ def _runs_on(chains: Chains, phrase: Phrase) -> bool:
     return opens_line and following[0] == " " and text[last:end].islower() and CONNECTORS.isdisjoint(words)
 
 
-def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoed: Floats, repeated: Floats) -> Cues:
+def find_bare_names(candidates: Sequence[Candidate], attributes: Ints, pair_count: int) -> list[bool]:
+    """Return for each phrase whether it names a row of its attribute and states no value, as "Processor" does.
+
+    The first `pair_count` candidates are the pairs. The name of a row that says yes or no is a value in itself.
+    """
+    rows: defaultdict[int, list[Statement]] = defaultdict(list)
+    for pair, attribute in zip(candidates[:pair_count], attributes.tolist(), strict=False):
+        if len(rows[attribute]) < _MAX_ROWS:
+            rows[attribute].append(read_statement(pair.name, pair.value))
+
+    def is_bare(phrase: Candidate, others: list[Statement]) -> bool:
+        words = set(find_stems(phrase.value))
+        return (
+            not (phrase.name or any(map(str.isdigit, phrase.value)))
+            and any(words.issuperset(row.name) and len(words) <= len(row.name) + _MAX_NAME_PADDING for row in others)
+            and all(row.form != ANSWER and words.isdisjoint(row.value) for row in others)
+        )
+
+    phrases = zip(candidates[pair_count:], attributes[pair_count:].tolist(), strict=True)
+    return [is_bare(phrase, rows[attribute]) for phrase, attribute in phrases]
+
+
+def compute_phrase_cues(
+    observations: Observations, phrases: list[Phrase], echoed: Floats, repeated: Floats, bare_names: list[bool]
+) -> Cues:
     """Compute the cues for each phrase being a tuple. A cue named "..._around" is a mean over the phrase's list.
 
     For each phrase, `echoed` says whether another source group states its attribute, and `repeated` is the top belief
-    in a pair that states it.
+    in a pair that states it. `bare_names` is from `find_bare_names`.
     """
     chains = observations.chains
     is_trade = [has_trade_word(line.text) or has_price(line.text) for line in chains.lines]
@@ -155,6 +184,7 @@ def compute_phrase_cues(observations: Observations, phrases: list[Phrase], echoe
         long=word_counts > 7,
         one_word=(word_counts == 1) & ~(fills_line & bullet),
         bare_number=[not any(map(str.isalpha, p.name + p.value)) for p in phrases] * (1 - measure),
+        bare_name=bare_names,
         echoed=echoed,
         repeated=repeated,
         anchors_around=group_means(lists, np.maximum(seed, measure)) * bullet,

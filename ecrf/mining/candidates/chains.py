@@ -13,6 +13,7 @@ from ecrf.mining.candidates.lexicon import match_seeds
 from ecrf.mining.candidates.lists import Line
 from ecrf.mining.candidates.words import CONNECTORS, UNITS, stems, terms
 
+_UNIT_IN_CODE = re.compile(r"\d++[A-Z]{1,2}-\d++")  # as in the model 18V-55
 _WORD = re.compile(r"(?:[^\s,;:()\[\]|，、【】«»]|(?<=\d)[,:](?=\d))+")
 _CLAUSE = re.compile(r"[,;:|，、()]\s|\s[-–/+]\s|[;|()]")
 
@@ -119,6 +120,7 @@ def build_chains(lines: list[Line], usage: WordUsage, seeds: tuple[str, ...], le
     bare = flags(len(word) == 1 and word[0][0].isdigit() for word in token_terms)
     unit = flags(word[0] in UNITS for word in token_terms) & previous(bare)
     measure = flags(word[0][0].isdigit() and len(word) > 1 and word[1] in UNITS for word in token_terms)
+    measure &= ~flags(bool(_UNIT_IN_CODE.fullmatch(text)) for text in words)
     measure |= following(unit)
     number_first = flags(word[0].isdigit() for word in words)
     code = flags(len(text) > 2 and any(map(str.isdigit, text)) for text in words) & ~measure
