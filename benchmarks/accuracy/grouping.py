@@ -48,7 +48,7 @@ def _score_pages(pages: Sequence[products.RealPage]) -> Cells:
 
 def is_refused(pages: Sequence[products.RealPage]) -> bool:
     """Return whether `mine` refuses pages as of different products."""
-    offered = [(offer, page.summary) for page in pages if (offer := read_offer(page.record))]
+    offered = [(offer, page.title, page.summary) for page in pages if (offer := read_offer(page.record))]
     return find_different_pages(offered) is not None
 
 

@@ -145,7 +145,7 @@ def _check_product(pages: Sequence[ShopPage]) -> EcrfError | None:
     if len(pages) > MAX_MINED_PAGES:
         return _make_size_error()
     pages = [page for page in pages if page.offer]
-    if different := find_different_pages([(page.offer, page.summary) for page in pages]):
+    if different := find_different_pages([(page.offer, page.title, page.summary) for page in pages]):
         first, second = (f"{pages[at].source} ({pages[at].offer.get('name', '')[:60]})" for at in different)
         return EcrfError(f"{first} and {second} show different products; use `ecrf catalogue`, which sorts them")
     return None

@@ -44,6 +44,7 @@ class ShopPage(NamedTuple):
 
     source: str
     offer: dict[str, str]  # empty if the page shows no single product
+    title: str  # the start of its <title>
     summary: PageSummary
     digest: bytes  # of its text
     date: str  # as in `CrawledPage`
@@ -178,7 +179,7 @@ def _read_page(model: None, item: tuple[int, CrawledPage]) -> tuple[ShopPage, by
         text = "\n".join(map(attrgetter("text"), page.fragments))
         digest = blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
         packed = zlib.compress(pickle.dumps(prepared, pickle.HIGHEST_PROTOCOL), 1)
-        return ShopPage(source, read_product(page, items), prepared.summary, digest, date), packed
+        return ShopPage(source, read_product(page, items), page.title[:300], prepared.summary, digest, date), packed
     except Exception as error:
         return explain_failure(source, error)
 

@@ -1,8 +1,12 @@
 """`mine` refuses pages of plainly different products, and no others."""
 
+from collections import defaultdict
+
 import pytest
 
 import ecrf
+from benchmarks.accuracy.grouping import is_refused
+from training.matching.products import read_real_pages
 
 LAYOUTS = (
     "<main><h1>{name}</h1><p class='price'>$24.00</p><button>Add to cart</button><table>{rows}</table></main>",
@@ -54,3 +58,21 @@ def test_different_products_are_refused(first, second, layout):
 )
 def test_translations_variants_and_nameless_pages_are_mined(first, second, layout):
     assert len(ecrf.mine([write_page(first), write_page(second, layout)]).tuples) == 2
+
+
+def test_a_misread_name_is_no_reason_if_the_title_has_the_other_s():
+    first, second = (
+        write_page("Salt Orchard; Pages=212; Binding=Cloth"),
+        write_page("Modern Novels; Pages=212; Binding=Cloth"),
+    )
+    with pytest.raises(ecrf.EcrfError, match="different products"):
+        ecrf.mine([first, second])
+    assert len(ecrf.mine([first, second.replace("<title>", "<title>Salt Orchard - ")]).tuples) == 2
+
+
+def test_no_real_group_is_refused(data, tmp_path):
+    groups = defaultdict(list)
+    for page in read_real_pages(data, tmp_path, ("dev", "test")):
+        groups[page.product].append(page)
+    assert {pages[0].domain for pages in groups.values()} >= {"camera", "phone", "nba"}
+    assert [product for product, pages in groups.items() if is_refused(pages)] == []

@@ -38,6 +38,7 @@ class RealPage(NamedTuple):
     product: str
     domain: str
     split: str
+    title: str
     summary: PageSummary
 
 
@@ -49,7 +50,8 @@ def read_real_page(path: Path, product: str, domain: str, split: str) -> RealPag
 
     page = read_page(path)
     summary = prepare_page(page).summary
-    return RealPage(make_product_record(read_product(page), summary.pairs), product, domain, split, summary)
+    record = make_product_record(read_product(page), summary.pairs)
+    return RealPage(record, product, domain, split, page.title, summary)
 
 
 def read_real_pages(data: Path, folder: Path, splits: Container[str]) -> list[RealPage]:
