@@ -20,6 +20,7 @@ ROW = np.dtype([("layouts", "u4", 2), ("name", "u4"), ("text", "u4"), ("score", 
 _MAX_ROWS = 250
 _MAX_VALUE_CHARACTERS = 200
 _OPENING_TERMS = 4
+_LIKELY_SCORE = -0.5  # a little below even odds, which is about what the lone row of a small page gets
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ def summarise(sketch: Sketch, title: str, pairs: Pairs, rows: NDArray[np.void], 
     """Summarise a page from its pairs, their rows, and its lines."""
     best = np.sort(np.argsort(-rows["score"], kind="stable")[:_MAX_ROWS])
     text = "".join(
-        f"{pairs.names[index]}\t{pairs.values[index][:_MAX_VALUE_CHARACTERS] if score > 0 else ''}\n"
+        f"{pairs.names[index]}\t{pairs.values[index][:_MAX_VALUE_CHARACTERS] if score > _LIKELY_SCORE else ''}\n"
         for index, score in zip(best.tolist(), rows["score"][best].tolist(), strict=True)
     )
     items = np.array([hash_text(line.text) for line in lines if line.role == "bullet"][:_MAX_ROWS], np.uint32)
