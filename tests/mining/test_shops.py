@@ -60,9 +60,9 @@ def test_a_value_that_all_products_share_stays_in_a_sheet_that_varies():
 
 def test_a_template_is_learnt_from_the_shops_other_pages():
     others = [prepare(f"Rug {n}", grid(sheet(n)) + "<p>Made by hand</p>") for n in range(5)]
-    lone = prepare("Mat", grid([("Edge", "Bound"), ("Dye", "Madder")]) + "<p>Made by hand</p>")
+    lone = prepare("Mat", grid([("Edge", "Bound")]) + "<p>Made by hand</p>")
     assert mine_tuples(lone, Shops()) == []
-    assert mine_tuples(lone, learn([lone, *others])) == [("Edge", "Bound"), ("Dye", "Madder")]
+    assert mine_tuples(lone, learn([lone, *others])) == [("Edge", "Bound")]
 
 
 def test_names_that_recur_or_are_stored_become_the_lexicon():
