@@ -33,7 +33,9 @@ LIBRARY_STARTS = {
     "RIS": r"TY  - ",
     "PubMed": r"PMID ?-[ \t\xa0]",
     "EndNote": r"%0[ \t][A-Z]|(?:%[A-Z][ \t][^\n]{0,5000}+\n\s*+){2}%[A-Z0-9][ \t]",
-    "Web of Science": r"FN (?:Clarivate|Thomson|ISI|[^\n]{0,200}+\s++VR 1)|PT [A-Z]\w*+ *+[\r\n]\s*+[A-Z][A-Z1-9] (?! ?-)",
+    "Web of Science": (
+        r"FN (?:Clarivate|Thomson|ISI|[^\n]{0,200}+\s++VR 1)|PT [A-Z]\w*+ *+[\r\n]\s*+[A-Z][A-Z1-9] (?! ?-)"
+    ),
     "RefWorks": r"RT [A-Z][\w ,/]{0,60}+[\r\n]\s*+[A-Z][A-Z1-9] ",
     "PubMed XML": rf"{_XML_PROLOGUE}<Pubmed(?:ArticleSet|Article|BookArticle)[\s>/]",
     "EndNote XML": rf"{_XML_PROLOGUE}(?:<xml>\s*+<records[\s>/]|<records>\s*+<record>\s*+<(?:database|ref-type))",
