@@ -8,15 +8,16 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ecrf.api.assembling import assemble_product
 from ecrf.api.crawl import Listed, Pages, iter_crawl
 from ecrf.api.shop_pages import ShopPage, ShopPages, Unread, keep_latest
 from ecrf.errors import EcrfWarning
-from ecrf.mining.agreement import agree_features
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.vocabulary import Vocabulary
-from ecrf.product_types import Catalogue, MinedTuple, Offer, Product
+from ecrf.product_types import Catalogue, MinedTuple, Product
 from ecrf.schemas.product import make_product_record
-from ecrf.schemas.product_groups import agree_record, group_products
+from ecrf.schemas.product_groups import group_products
+from ecrf.text.plurals import name_first
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -92,8 +93,7 @@ def _read_crawl(
         else:
             skipped.append(page.source)
     if skipped:
-        more = f" and {len(skipped) - _NAMED_IN_WARNING:,} more" if skipped[_NAMED_IN_WARNING:] else ""
-        message = f"{', '.join(skipped[:_NAMED_IN_WARNING])}{more}: left out, as no single product is shown"
+        message = f"{name_first(skipped, _NAMED_IN_WARNING)}: left out, as no single product is shown"
         warnings.warn(message, EcrfWarning, stacklevel=3)
     return keep_latest(offered), tuple(skipped)
 
@@ -127,10 +127,5 @@ def _mine_products(
 def _build_product(
     id_: int, pages: Sequence[ShopPage], tuples: Mapping[str, Sequence[MinedTuple]], names: Mapping[str, str]
 ) -> Product:
-    fields = ("name", "sku", "gtin", "price", "currency", "availability")
-    return Product(
-        id=id_,
-        record=agree_record([page.offer for page in pages]),
-        offers=tuple(Offer(source=page.source, **{key: page.offer.get(key) for key in fields}) for page in pages),
-        features=agree_features((row for page in pages for row in tuples.get(page.source, ())), names),
-    )
+    rows = (row for page in pages for row in tuples.get(page.source, ()))
+    return assemble_product(id_, {page.source: page.offer for page in pages}, rows, names)

@@ -15,6 +15,7 @@ from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.limits import MAX_PAGE_BYTES
 from ecrf.parallel.runner import explain_failure
 from ecrf.parallel.transfer import Copy, copy_page
+from ecrf.text.plurals import name_first
 
 _PACKED_EXTENSIONS = (".gz", ".xz", ".bz2")
 _WARC_SIGNATURE = b"WARC/"
@@ -165,8 +166,7 @@ def _search_folder(folder: str, outputs: set[str]) -> list[Listed]:
         elif may_be_text(path) and os.path.realpath(path) not in outputs:  # Pictures and styles are no surprise.
             others.append(path)
     if others:
-        more = f" and {len(others) - 1:,} more" if others[1:] else ""
-        _warn(f"{others[0]}{more}: left out, as neither a web page nor a WARC file")
+        _warn(f"{name_first(others)}: left out, as neither a web page nor a WARC file")
     if not found and not errors:
         errors.append(EcrfError(f"{folder}: the folder holds no web page or WARC file; check the path"))
     return [*found, *(CrawledPage(str(error).partition(": ")[0], error) for error in errors)]

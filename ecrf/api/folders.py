@@ -12,6 +12,7 @@ from ecrf.document.latex import LATEX_EXTENSIONS, is_tex_without_list
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.extraction.kind import KindSpec
 from ecrf.formats.writers.table import format_of
+from ecrf.text.plurals import name_first
 
 # How each HTML file that any version of ecrf wrote starts: with a policy that lets it load nothing.
 _REPORT_START = re.compile(
@@ -46,8 +47,7 @@ def list_folder(
     tex_reason = "LaTeX's files" + " without a bibliography" * kind.reads_latex
     for files, reason in ((skipped, f"not {nouns}"), (tex_files, tex_reason)):
         if files:
-            others = f" and {len(files) - 1} more" if files[1:] else ""
-            warnings.warn(f"{files[0]}{others}: left out, as {reason}; name a file to have it read", EcrfWarning, 3)
+            warnings.warn(f"{name_first(files)}: left out, as {reason}; name a file to have it read", EcrfWarning, 3)
     if not wanted and not errors:
         errors.append(EcrfError(f"{folder}: the folder holds no file that is {nouns}; check the path"))
     return wanted, errors

@@ -5,24 +5,22 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any
 
+from ecrf.api.assembling import assemble_product
 from ecrf.database import features, objects
 from ecrf.database.objects import StoredMention
 from ecrf.database.store import Store
 from ecrf.datatypes import Object
 from ecrf.errors import EcrfError
-from ecrf.mining.agreement import agree_features
 from ecrf.mining.vocabulary import Vocabulary
-from ecrf.product_types import Offer, Product
+from ecrf.product_types import Product
 from ecrf.schemas.product import PRODUCT, read_offer
-from ecrf.schemas.product_groups import agree_record
 
 _READ_TOGETHER = 100  # products, in one transaction
-_OFFER_FIELDS = [field.name for field in fields(Offer) if field.name != "source"]
 
 
 def parse_vocabulary(text: str | None) -> Vocabulary:
@@ -60,24 +58,20 @@ def _build_product(
     connection: sqlite3.Connection, pages: Sequence[StoredMention], edits: Mapping[str, Any], names: Mapping[str, str]
 ) -> Product:
     sources = _name_pages(pages)
-    offers = {page.id: read_offer(page.mention.record) for page in pages}
-    record = agree_record(offers.values()) | {key: values and values[0] for key, values in edits.items()}
-    return Product(
-        id=pages[0].object,
-        record={key: value for key, value in record.items() if value},
-        offers=tuple(
-            Offer(source=sources[id_], **{key: offer.get(key) for key in _OFFER_FIELDS})
-            for id_, offer in offers.items()
-        ),
-        features=agree_features(features.read_tuples(connection, sources), names),
-    )
+    offers = {sources[page.id]: read_offer(page.mention.record) for page in pages}
+    product = assemble_product(pages[0].object, offers, features.read_tuples(connection, sources), names)
+    record = product.record | {key: values and values[0] for key, values in edits.items()}
+    return replace(product, record={key: value for key, value in record.items() if value})
 
 
 def _name_pages(pages: Sequence[StoredMention]) -> dict[int, str]:
     """Map each mention's id to its source. The second page that had the name "1.html" becomes "1.html (2)"."""
-    seen: Counter[str] = Counter()
-    names = {}
+    names, taken, repeats = {}, set[str](), Counter[str]()
     for page in pages:
-        seen[source := page.mention.source or "-"] += 1
-        names[page.id] = source if seen[source] == 1 else f"{source} ({seen[source]})"
+        name = source = page.mention.source or "-"
+        while name in taken:
+            repeats[source] += 1
+            name = f"{source} ({repeats[source] + 1})"
+        taken.add(name)
+        names[page.id] = name
     return names

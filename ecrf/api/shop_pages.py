@@ -28,6 +28,7 @@ from ecrf.mining.shops import Shops, learn_shops
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 from ecrf.parallel.transfer import Copy, copy_page, open_in_worker
 from ecrf.product_types import Mined
+from ecrf.text.plurals import name_first
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -155,8 +156,8 @@ def keep_latest(pages: Sequence[ShopPage]) -> list[ShopPage]:
         if page.date >= latest.get(page.source, page).date:
             latest[page.source] = page
     if changed := list(dict.fromkeys(page.source for page in pages if page.digest != latest[page.source].digest)):
-        more = f" and {len(changed) - 1:,} more" if changed[1:] else ""
-        warnings.warn(f"{changed[0]}{more}: only the latest of several captures is used", EcrfWarning, stacklevel=3)
+        message = f"{name_first(changed)}: only the latest of several captures is used"
+        warnings.warn(message, EcrfWarning, stacklevel=3)
     return list(latest.values())
 
 
