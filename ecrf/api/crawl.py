@@ -95,6 +95,8 @@ def open_pages(item: Listed, *, remote: bool) -> Iterator[CrawledPage]:
                 yield CrawledPage(item, Copy(item, stream.read(MAX_PAGE_BYTES + 1)))
             else:
                 yield CrawledPage(item, copy_page(Path(item), item) if remote else Path(item).absolute())
+    except EcrfError as error:  # a ValueError, but it names the file and a remedy already
+        yield CrawledPage(item, error)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         yield CrawledPage(item, EcrfError(f"cannot read {item}: {reason}; give the path of a saved page"))

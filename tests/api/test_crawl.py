@@ -85,6 +85,7 @@ def test_what_is_no_page_is_refused(pages):
 def test_a_damaged_file_is_one_failure(name, content, message):
     [page] = open_pages(save(name, content), remote=False)
     assert message in str(page.content)
+    assert str(page.content).count(name) == 1
 
 
 def test_own_reports_are_no_pages():
