@@ -4,6 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 TESTS ?=
+SERVE ?= --db library.db
 
 SOURCES := $(shell find ecrf -name '*.pyx' -o -name '*.pxd') $(wildcard ecrf/_kernels/*)
 # The stamp is named after the build mode and the list of sources, so that a change of either is a reason to rebuild.
@@ -17,16 +18,19 @@ SANITISER := LD_PRELOAD=$(shell gcc -print-file-name=libasan.so):$(shell gcc -pr
 	UBSAN_OPTIONS=print_stacktrace=1 PYTEST_ADDOPTS=--capture=sys
 endif
 
-.PHONY: demo test lint build environment sanitiser-settings dist clean
+.PHONY: demo serve test lint build environment sanitiser-settings dist clean
 .NOTPARALLEL:
 
 demo: $(BUILT)
 	$(SANITISER) $(BIN)/ecrf extract citation examples/references.txt
 
-test: $(BUILT) $(VENV)/group-test
+serve: $(BUILT) $(VENV)/extra-serve
+	$(BIN)/ecrf serve $(SERVE)
+
+test: $(BUILT) $(VENV)/extra-serve $(VENV)/group-test
 	$(SANITISER) $(BIN)/python -m pytest $(TESTS)
 
-lint: $(BUILT) $(VENV)/group-lint
+lint: $(BUILT) $(VENV)/extra-serve $(VENV)/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint $(filter %.pyx %.pxd,$(SOURCES))
@@ -34,7 +38,7 @@ lint: $(BUILT) $(VENV)/group-lint
 
 build: $(BUILT)
 
-environment: $(BUILT) $(VENV)/group-test $(VENV)/group-lint $(VENV)/group-dist
+environment: $(BUILT) $(VENV)/extra-serve $(VENV)/group-test $(VENV)/group-lint $(VENV)/group-dist
 
 sanitiser-settings:
 	@echo $(SANITISER)
@@ -63,12 +67,15 @@ $(VENV)/group-%: pyproject.toml $(VENV)/created
 	$(PIP) install --group $*
 	touch $@
 
+# An extra's requirements are installed by name, since installing ".[extra]" would compile the extensions again.
+$(VENV)/extra-%: pyproject.toml $(VENV)/created
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+		print(*project["optional-dependencies"]["$*"], sep="\n")' >$@.txt
+	$(PIP) install --requirement $@.txt
+	touch $@
+
 # docs/benchmarks.md lists the arguments.
 BENCHMARKS ?=
 .PHONY: benchmark
-benchmark: $(BUILT) $(VENV)/peers
+benchmark: $(BUILT) $(VENV)/extra-serve $(VENV)/extra-benchmarks
 	$(BIN)/python -m benchmarks $(BENCHMARKS)
-
-$(VENV)/peers: pyproject.toml $(VENV)/created
-	$(PIP) install --editable ".[benchmarks]"
-	touch $@
