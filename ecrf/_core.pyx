@@ -14,7 +14,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_CELLS
 
 from cpython.dict cimport PyDict_Copy
@@ -60,7 +60,7 @@ def use_kernels(name):
     """Switch the whole process to the named kernel set."""
     global active_kernels
     if name not in available_kernels():
-        raise EcrfError(
+        raise InputError(
             f"ECRF_KERNELS is {name!r}, which this processor cannot run; "
             f"unset it or choose from {', '.join(available_kernels())}"
         )

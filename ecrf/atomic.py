@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 _SMALLEST_DATABASE_BYTES = 512
 
@@ -36,7 +36,7 @@ def replace_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise  # The reader has gone, which is no fault of the path.
     except OSError as error:
-        raise EcrfError(
+        raise InputError(
             f"cannot write {os.fspath(path)}: {error.strerror or error}; give a file in a folder that you can write to"
         ) from error
 
@@ -57,10 +57,10 @@ def _refuse_database(path: str | os.PathLike[str]) -> None:
     """Raise `EcrfError` if the path leads to an SQLite database, or to a file that SQLite keeps beside one."""
     target = os.path.realpath(path)
     if _is_database(target):
-        raise EcrfError(f"{os.fspath(path)} is a database, which would be lost; write to another file")
+        raise InputError(f"{os.fspath(path)} is a database, which would be lost; write to another file")
     owner = re.sub(r"(?i)-(?:wal|shm|journal)\Z", "", target)
     if owner != target and _is_database(owner):
-        raise EcrfError(f"{os.fspath(path)} belongs to the database {os.path.basename(owner)}; write to another file")
+        raise InputError(f"{os.fspath(path)} belongs to the database {os.path.basename(owner)}; write to another file")
 
 
 def _is_database(path: str) -> bool:

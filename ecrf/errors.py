@@ -2,11 +2,30 @@
 
 
 class EcrfError(ValueError):
-    """Bad input, a damaged file or a wrong argument. The message is one line: the cause and a remedy."""
+    """The base of ecrf's errors. The message is one line: the cause and a remedy.
+
+    It is raised itself for a fault of the surroundings, such as a full disk or a lost cluster.
+    """
+
+
+class InputError(EcrfError):
+    """Bad input, a damaged file or a wrong argument."""
+
+
+class NotFoundError(InputError):
+    """An id or a name that stands for nothing, such as that of a removed object."""
+
+
+class LimitError(EcrfError):
+    """Input that is past a limit of size, nesting or time."""
 
 
 class StoreError(EcrfError):
     """A fault of the database's file, and not of what was to be stored or sought in it."""
+
+
+class StoreBusyError(StoreError):
+    """Another writer has held the database for too long. The same call may succeed later."""
 
 
 class WorkerCrashed(Exception):

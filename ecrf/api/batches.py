@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Span
-from ecrf.errors import EcrfError, StoreError, WorkerCrashed, source_name
+from ecrf.errors import EcrfError, InputError, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.columnar import make_many
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
@@ -90,7 +90,7 @@ def extract_batch(labeller: Labeller, batch: list[Item]) -> list[Outcome]:
 def check_result(kind: KindSpec, result: Result) -> Result:
     """Return the result, unless its kind finds it of no use. One that a person has corrected is always kept."""
     if kind.explain_useless and not result.corrected and (message := kind.explain_useless(result)):
-        raise EcrfError(message)
+        raise InputError(message)
     return result
 
 
@@ -101,7 +101,7 @@ def _fail_if_useless(kind: KindSpec, outcome: Outcome) -> Outcome:
         return check_result(kind, outcome)
     except EcrfError as error:
         if outcome.source and outcome.number == 1:  # Most such files have only this block.
-            return Failed(EcrfError(f"{source_name(outcome.source)}: {error}"), outcome.source, outcome.number)
+            return Failed(InputError(f"{source_name(outcome.source)}: {error}"), outcome.source, outcome.number)
         return fail_block(outcome.source, outcome.number, error)
 
 
@@ -124,14 +124,14 @@ def _bisect(batch: list[Item], error: Exception, retry: Callable[[list[Item]], l
 def fail_block(source: str | None, number: int, error: Exception) -> Failed:
     """Make the failure of one block, with its place at the start of the message."""
     name = f"{source}: block {number}" if source else f"text {number}"
-    named = EcrfError(f"{name}: {error}") if isinstance(error, EcrfError) else explain_failure(name, error)
+    named = InputError(f"{name}: {error}") if isinstance(error, EcrfError) else explain_failure(name, error)
     return Failed(named, source, number)
 
 
 def check_length(block: Block) -> Block:
     """Return the block, unless it is too long to label."""
     if len(block.text) > MAX_BLOCK_CHARACTERS:
-        raise EcrfError(
+        raise InputError(
             f"it has {len(block.text):,} characters, and the limit is {MAX_BLOCK_CHARACTERS:,}: "
             "give each object on a line of its own"
         )

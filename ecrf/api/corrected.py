@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from ecrf.datatypes import Example, Record, Span
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.extraction.blocks import check_block
 from ecrf.extraction.corrections import CorrectedBlock
 from ecrf.extraction.examples import check_example, find_label
@@ -34,7 +34,7 @@ def refuse_library(kind: KindSpec, line: str, name: str) -> None:
     except (ValueError, RecursionError):
         return
     if kind.shape.is_csl and isinstance(row, dict) and row:
-        raise EcrfError(f"{name}: these JSON Lines have no spans; if this is a library, `ecrf db import` reads it")
+        raise InputError(f"{name}: these JSON Lines have no spans; if this is a library, `ecrf db import` reads it")
 
 
 def read_corrected(
@@ -56,7 +56,7 @@ def _make_block(
 ) -> CorrectedBlock:
     for span in example.spans:
         if find_label(kind, span.label) is None:
-            raise EcrfError(
+            raise InputError(
                 f"{example.origin}: the kind {kind.name} has no label {span.label!r}; "
                 f"name the kind that the file was made with, or use one of {', '.join(kind.labels)}"
             )
@@ -87,7 +87,7 @@ def _make_block(
     try:
         check_block(block)
     except EcrfError as error:
-        raise EcrfError(f"{example.origin}: {error}") from None
+        raise InputError(f"{example.origin}: {error}") from None
     return block
 
 
@@ -102,10 +102,10 @@ def _read_stated(kind: KindSpec, row: dict[str, Any], origin: str) -> tuple[Reco
         except (ValueError, RecursionError):
             values = None
         if not isinstance(values, dict):
-            raise EcrfError(f'{origin}: the attribute "stated" is no JSON object; mend it, or remove it')
+            raise InputError(f'{origin}: the attribute "stated" is no JSON object; mend it, or remove it')
         keys = attributes.get("whole") == "true" or list(values)
     if not (keys is True or (isinstance(keys, list) and all(isinstance(key, str) for key in keys))):
-        raise EcrfError(f'{origin}: "stated" must be true or a list of the record\'s keys; mend it, or remove it')
+        raise InputError(f'{origin}: "stated" must be true or a list of the record\'s keys; mend it, or remove it')
     if not (isinstance(values, dict) and values):
         return {}, False
     if keys is not True:
@@ -128,7 +128,7 @@ def _check_values(values: Record, origin: str) -> None:
         else:
             form, fits = "text in quotes", isinstance(value, str) or key not in TEXT_KEYS
         if not fits:
-            raise EcrfError(f"{origin}: the record's {key} is {json.dumps(value)[:40]}; it must be {form}")
+            raise InputError(f"{origin}: the record's {key} is {json.dumps(value)[:40]}; it must be {form}")
 
 
 def _is_name(name: dict[str, Any]) -> bool:

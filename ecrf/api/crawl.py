@@ -11,7 +11,7 @@ from typing import IO, Any, BinaryIO, NamedTuple
 from ecrf.api.folders import is_report, walk_folder
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.detect import PAGE_EXTENSIONS, asset_folder_names, is_hidden, may_be_text, starts_like_page
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.limits import MAX_PAGE_BYTES
 from ecrf.parallel.runner import explain_failure
 from ecrf.parallel.transfer import Copy, copy_page
@@ -66,11 +66,11 @@ def list_products(folder: str) -> list[str]:
     try:
         names = sorted(name for name in os.listdir(folder) if not is_hidden(name))
     except OSError as error:
-        raise EcrfError(f"cannot read {folder}: {error.strerror}; give a folder of products' folders") from error
+        raise InputError(f"cannot read {folder}: {error.strerror}; give a folder of products' folders") from error
     beside = asset_folder_names(names)
     products = [path for name in names if name not in beside and os.path.isdir(path := os.path.join(folder, name))]
     if not products:
-        raise EcrfError(
+        raise InputError(
             f"{folder}: it has no subfolder; make one for each product, or let `ecrf catalogue` sort the pages"
         )
     if any(_is_named_as_page(name) and not is_report(os.path.join(folder, name)) for name in names):
@@ -99,7 +99,7 @@ def open_pages(item: Listed, *, remote: bool) -> Iterator[CrawledPage]:
         yield CrawledPage(item, error)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        yield CrawledPage(item, EcrfError(f"cannot read {item}: {reason}; give the path of a saved page"))
+        yield CrawledPage(item, InputError(f"cannot read {item}: {reason}; give the path of a saved page"))
     except Exception as error:
         yield CrawledPage(item, explain_failure(item, error))
 
@@ -132,7 +132,7 @@ def _iter_items(pages: Pages, argument: str) -> Iterator[Listed]:
         source = os.fspath(name) if isinstance(name, str | os.PathLike) else f"page {number}"
         content = content.read(MAX_PAGE_BYTES + 1) if hasattr(content, "read") else content
         if not isinstance(content, str | bytes):
-            raise EcrfError(
+            raise InputError(
                 f"{argument} holds a {type(content).__name__}: give paths, or HTML as text or bytes, with names if any"
             )
         # The byte-order mark overrules the encoding that the text had on the web, and may still declare.
@@ -148,10 +148,10 @@ def _list_folder(folder: str) -> list[str]:
     try:
         names = sorted(os.listdir(folder))
     except OSError as error:
-        raise EcrfError(f"cannot read {folder}: {error.strerror}; give a folder that you can read") from error
+        raise InputError(f"cannot read {folder}: {error.strerror}; give a folder that you can read") from error
     paths = [os.path.join(folder, name) for name in names if _is_named_as_page(name) and name[0] != "."]
     if not (paths := [path for path in paths if not is_report(path)]):
-        raise EcrfError(f"{folder}: the folder holds no .html file; give saved pages")
+        raise InputError(f"{folder}: the folder holds no .html file; give saved pages")
     return paths
 
 
@@ -170,7 +170,7 @@ def _search_folder(folder: str, outputs: set[str]) -> list[Listed]:
     if others:
         _warn(f"{name_first(others)}: left out, as neither a web page nor a WARC file")
     if not found and not errors:
-        errors.append(EcrfError(f"{folder}: the folder holds no web page or WARC file; check the path"))
+        errors.append(InputError(f"{folder}: the folder holds no web page or WARC file; check the path"))
     return [*found, *(CrawledPage(str(error).partition(": ")[0], error) for error in errors)]
 
 

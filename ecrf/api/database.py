@@ -43,7 +43,7 @@ from ecrf.datatypes import (
     Settled,
     Shape,
 )
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.extraction.evidence.enhanced import TAU
 from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.table import choose_format
@@ -73,7 +73,7 @@ class Database:
 
     def __init__(self, path: _Path, *, create: bool = True) -> None:
         if not isinstance(path, str | os.PathLike):
-            raise EcrfError(f"expected the path of a database, but got {type(path).__name__}")
+            raise InputError(f"expected the path of a database, but got {type(path).__name__}")
         self._store = Store(path, create=create)
         self._kinds = StoredKinds(self._store)
 
@@ -169,7 +169,7 @@ class Database:
             if listed_by is not None:
                 if _check_result(listed_by).kind not in rule.listings:
                     remedy = f"give a {' or a '.join(rule.listings)}" if rule.listings else "leave `listed_by` out"
-                    raise EcrfError(f"a {kind} cannot be listed by a {listed_by.kind}: {remedy}")
+                    raise InputError(f"a {kind} cannot be listed by a {listed_by.kind}: {remedy}")
                 document = (
                     rule.listings[listed_by.kind],
                     self._kinds.find_storage_rule(listed_by.kind),
@@ -219,9 +219,9 @@ class Database:
         """
         self._refuse_own_file(file)
         if objects is not None and filters:
-            raise EcrfError("give either `objects` or filters, not both")
+            raise InputError("give either `objects` or filters, not both")
         if not isinstance(sources, bool):
-            raise EcrfError("`sources` is True or False; to choose what came from a file, give `source`")
+            raise InputError("`sources` is True or False; to choose what came from a file, give `source`")
         with self._store.read_transaction():
             chosen = self.objects(kind=kind, **filters) if objects is None else objects
             if self.shape(kind=kind) is Shape.PRODUCTS:
@@ -243,7 +243,7 @@ class Database:
         """Yield the products with these ids, or else all that pass the filters, with their offers and features."""
         self._kinds.check_name(PRODUCT_KIND, is_own=False)
         if ids and filters:
-            raise EcrfError("give either ids or filters, not both")
+            raise InputError("give either ids or filters, not both")
         return self._read_products(list(map(self.get, ids)) or self.objects(kind=PRODUCT_KIND, **filters))
 
     def _read_products(self, objects: Iterable[Object]) -> Iterator[Product]:
@@ -265,7 +265,7 @@ class Database:
         """
         subset = Subset(self._store, self._kinds.find_schema(kind), filters)
         if not isinstance(text, str) or not (fold(text) or subset.is_filtered):
-            raise EcrfError("there is nothing to search for: give some words, or an attribute and its value")
+            raise InputError("there is nothing to search for: give some words, or an attribute and its value")
         return subset.search(text, _check_limit(limit))
 
     def citations(self) -> Iterator[Citation]:
@@ -372,7 +372,7 @@ class Database:
         A value is text, as a table would hold it, or CSL-JSON. None or "" clears the field.
         """
         if not isinstance(fields, Mapping | None) or not (fields := {**(fields or {}), **more}):
-            raise EcrfError("there is nothing to set: give fields and their values, such as year=1984")
+            raise InputError("there is nothing to set: give fields and their values, such as year=1984")
         return set_fields(self._store, self._schema_of(id), self.get(id), fields)
 
     def unset(self, id: int, field: str, *fields: str) -> list[Change]:
@@ -386,7 +386,7 @@ class Database:
         removed. An id is never used again.
         """
         if not ids and source is None:
-            raise EcrfError("there is nothing to remove: give the ids of objects, or a source")
+            raise InputError("there is nothing to remove: give the ids of objects, or a source")
         return self._store.remove(ids, list_paths(source), self._kinds.find_schema)
 
     def _schema_of(self, id: int) -> Schema:
@@ -397,12 +397,12 @@ class Database:
         if location == MEMORY or not (isinstance(file, str | os.PathLike) and os.path.exists(file)):
             return
         if any(os.path.exists(path) and os.path.samefile(file, path) for path in database_files(location)):
-            raise EcrfError(f"{file} is the database itself; write to another file")
+            raise InputError(f"{file} is the database itself; write to another file")
 
 
 def _check_result(result: object) -> Result:
     if not isinstance(result, Result):
-        raise EcrfError(f"expected a result, but got {type(result).__name__}: give what an extractor returns")
+        raise InputError(f"expected a result, but got {type(result).__name__}: give what an extractor returns")
     return result
 
 
@@ -416,7 +416,7 @@ def _mention(result: Result) -> Mention:
 def _mention_page(result: Result) -> Mention:
     """Make the mention of a page that is known by its source, which a corrected result has lost."""
     if result.corrected:
-        raise EcrfError(
+        raise InputError(
             f"{result.source}: corrected offers cannot be saved, as they would stand beside their pages' own; "
             "train a model with them and save the pages again, or use `ecrf db set`"
         )
@@ -429,5 +429,5 @@ def _warn(error: EcrfError) -> None:
 
 def _check_limit(limit: int) -> int:
     if type(limit) is not int or limit < 1:
-        raise EcrfError(f"the limit is {limit!r}: give a whole number of 1 or more")
+        raise InputError(f"the limit is {limit!r}: give a whole number of 1 or more")
     return min(limit, _MAX_RESULTS)

@@ -14,7 +14,7 @@ from ecrf.database.clustering import cluster_records
 from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.voting import vote
 from ecrf.datatypes import Doubt, Link, Mention, Object, Shape, Verdict
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.formats import pair_table
 from ecrf.formats.items import name_parts, year_of
 from ecrf.formats.pair_table import Pair, PairRow, name_record
@@ -51,7 +51,7 @@ def dedupe(
     """
     check_formats(format)
     if not (paths := list_paths(files, "libraries")):
-        raise EcrfError("there are no files to read: give the path of at least one library")
+        raise InputError("there are no files to read: give the path of at least one library")
     rows = pair_table.read_pair_table(*list_paths([] if answers is None else answers, "tables of pairs"))
     return Deduplicated(read_searches(paths, format, encoding, executor, on_error), rows)
 
@@ -59,7 +59,7 @@ def dedupe(
 def check_formats(read: str | None, written: str | None = None) -> None:
     """Refuse a format that has no reader, or one that cannot hold works."""
     if read is not None and read not in FORMATS:
-        raise EcrfError(f"there is no library format {read!r}: use one of {', '.join(FORMATS)}")
+        raise InputError(f"there is no library format {read!r}: use one of {', '.join(FORMATS)}")
     if written is not None:
         check_format(written, Shape.CSL_ITEM, objects=True)
 
@@ -67,7 +67,7 @@ def check_formats(read: str | None, written: str | None = None) -> None:
 def refuse_pair_table(file: Destination) -> None:
     """Raise `EcrfError` if a file that is to be replaced is a table of pairs, which may hold hours of answers."""
     if isinstance(file, str | os.PathLike) and pair_table.is_pair_table(file):
-        raise EcrfError(f"{os.fspath(file)} is a table of pairs, which would be lost; write to another file")
+        raise InputError(f"{os.fspath(file)} is a table of pairs, which would be lost; write to another file")
 
 
 class Deduplicated:
@@ -145,7 +145,7 @@ class Deduplicated:
         if isinstance(file, str | os.PathLike) and os.path.isfile(file):
             for path in (each.source for each in self.sources):
                 if os.path.exists(path) and os.path.samefile(file, path):
-                    raise EcrfError(f"{path} is both an input and the output; write to another file")
+                    raise InputError(f"{path} is both an input and the output; write to another file")
 
 
 def _sort_mentions(mentions: Iterable[Mention]) -> list[tuple[str, Mention]]:

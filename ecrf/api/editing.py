@@ -12,7 +12,7 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.searching import get_value
 from ecrf.database.store import Store
 from ecrf.datatypes import Change, Object, Record
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.writers.keys import list_keys
 from ecrf.schemas.registry import is_product
 
@@ -23,7 +23,7 @@ def set_fields(store: Store, schema: Schema, stored: Object, fields: Mapping[str
     if not schema.columns and (key := edits.get("citation-key")):
         for other in find_by_key(store, key):
             if other != stored.id and key not in list_keys(stored):
-                raise EcrfError(f"object {other} has the key {key}; give that one another key first")
+                raise InputError(f"object {other} has the key {key}; give that one another key first")
     return _edit(store, schema, stored, edits, [])
 
 
@@ -32,7 +32,7 @@ def unset_fields(store: Store, schema: Schema, stored: Object, names: Sequence[s
     edited = {"custom": {key.removeprefix("custom."): None for key in stored.edits}}
     keys = {find_key(schema, name, edited): name for name in names}
     if unedited := [name for key, name in keys.items() if key not in stored.edits]:
-        raise EcrfError(f"the {unedited[0]} of object {stored.id} was not set; the edited keys are {[*stored.edits]}")
+        raise InputError(f"the {unedited[0]} of object {stored.id} was not set; the edited keys are {[*stored.edits]}")
     return _edit(store, schema, stored, {}, list(keys))
 
 

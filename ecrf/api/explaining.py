@@ -21,7 +21,7 @@ from ecrf.database.relations import CITES, VERSION
 from ecrf.database.store import Store
 from ecrf.database.tables import read_version
 from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 
 _MAX_COMPARED_ACROSS = 5  # distinct records of each of two objects
 _MAX_COMPARED_WITHIN = 40  # distinct records of one object that are all compared with each other
@@ -58,10 +58,10 @@ def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int)
     """Say why two objects are not one, whether or not they are in doubt."""
     with store.read_transaction() as connection:
         if (kind := store.schema_name(second_id)) != schema.name:
-            raise EcrfError(f"object {second_id} is a {kind}, not a {schema.name}: give objects of one kind")
+            raise InputError(f"object {second_id} is a {kind}, not a {schema.name}: give objects of one kind")
         first, second = queries.fetch_objects(store, schema, [first_id, second_id])
         if first.id == second.id:
-            raise EcrfError(f"{first_id} and {second_id} are one object; 'ecrf db show' says why")
+            raise InputError(f"{first_id} and {second_id} are one object; 'ecrf db show' says why")
         is_kept_apart = second.id in objects.read_kept_apart(connection, first.id)
         near = queries.list_near_misses_of(store, schema, first.id)
     if second.id in near:

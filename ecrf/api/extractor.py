@@ -13,7 +13,7 @@ from ecrf.api.files import FileProgress, Input, TextOptions, extract_files, find
 from ecrf.api.folders import list_folder
 from ecrf.api.lines import find_in_string
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Shape
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.extraction.blocks import check_block
 from ecrf.extraction.model import Labeller, Model
 from ecrf.extraction.model_file import save_model
@@ -90,7 +90,7 @@ class Extractor:
         """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             given = "one string" if isinstance(texts, str) else type(texts).__name__
-            raise EcrfError(f"extract_many takes many texts, but got {given}: use extract or extract_text")
+            raise InputError(f"extract_many takes many texts, but got {given}: use extract or extract_text")
         outcomes = extract_stream(self._labeller, _make_items(texts), executor, keep_numbers=True)
         return report_failures(outcomes, on_error, self._make_empty_result)
 
@@ -146,7 +146,7 @@ class Extractor:
         of processes or with `isolate`, which starts one if need be and also limits each document's time.
         """
         if isinstance(files, str) or hasattr(files, "read") or not isinstance(files, Iterable):
-            raise EcrfError(
+            raise InputError(
                 f"extract_files takes many files, but got {type(files).__name__}: use extract_file, or a list"
             )
         outcomes = extract_files(
@@ -232,5 +232,5 @@ def _make_block(text: object, position: int) -> Block:
 
 def _check_text(text: object) -> str:
     if not isinstance(text, str):
-        raise EcrfError(f"expected text, but got {type(text).__name__}: decode bytes, and fill or drop missing values")
+        raise InputError(f"expected text, but got {type(text).__name__}: decode bytes, and fill or drop missing values")
     return text

@@ -8,7 +8,7 @@ from typing import Any
 
 from ecrf.database.matching.schema import Schema
 from ecrf.datatypes import Record
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, CUT_ROLES, DATE_KEYS, NAME_KEYS, OTHERS, SHARED_KEYS, date_parts
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.schemas.registry import is_product
@@ -39,7 +39,7 @@ def find_key(schema: Schema, name: object, record: Record | None = None) -> str:
         for column in schema.columns:
             if column.lower().replace("-", "") == name.lower().replace("-", ""):
                 return column
-        raise EcrfError(f"a {schema.name} has no attribute {name!r:.80}: give one of {', '.join(schema.columns)}")
+        raise InputError(f"a {schema.name} has no attribute {name!r:.80}: give one of {', '.join(schema.columns)}")
     if name.startswith(_CUSTOM) and name != _CUSTOM:
         return name
     key = (csl_key(name) or name.lower()) if _PLAIN_NAME.fullmatch(name) else ""
@@ -47,7 +47,7 @@ def find_key(schema: Schema, name: object, record: Record | None = None) -> str:
         return key
     if name in (record or {}).get("custom", ()):
         return _CUSTOM + name
-    raise EcrfError(
+    raise InputError(
         f"there is no attribute {name!r:.80}: give one such as title, author, year, venue, doi or custom.NAME"
     )
 
@@ -60,13 +60,13 @@ def parse_edits(schema: Schema, fields: Mapping[str, Any], record: Record) -> di
     names: dict[str, str] = {}
     for name, value in sorted(fields.items(), key=lambda pair: _is_named(pair[0], "month")):  # A month needs its year.
         if is_product(schema) and str(name).strip().lower() not in _PRODUCT_KEYS:
-            raise EcrfError(
+            raise InputError(
                 f"a product's {name!r:.80} cannot be set, as offers and features are what its pages state: "
                 f"give one of {', '.join(_PRODUCT_KEYS)}"
             )
         key = find_key(schema, name, record)
         if len(str(value)) > MAX_ENTRY_CHARACTERS:
-            raise EcrfError(f"the {name} has over {MAX_ENTRY_CHARACTERS:,} characters: shorten it")
+            raise InputError(f"the {name} has over {MAX_ENTRY_CHARACTERS:,} characters: shorten it")
         if is_product(schema):
             parse = _parse_product_value
         elif schema.columns:
@@ -79,11 +79,11 @@ def parse_edits(schema: Schema, fields: Mapping[str, Any], record: Record) -> di
             if key == "number" and key not in record and is_number_an_issue(record.get("type", "document")):
                 key = "issue"  # as BibTeX calls it
         if names.setdefault(key, name) != name:
-            raise EcrfError(f"{names[key]} and {name} are one field: give it once")
+            raise InputError(f"{names[key]} and {name} are one field: give it once")
         is_empty = value is None or (isinstance(value, str | list) and not "".join(map(str, value)).strip())
         edits[key] = None if is_empty else parse(key, value)
         if not (is_empty or edits[key]):
-            raise EcrfError(f"{value!r:.80} is no {name}: {_describe_value(key)}")
+            raise InputError(f"{value!r:.80} is no {name}: {_describe_value(key)}")
         if not schema.columns and _is_named(name, "year") and edits[key]:
             edits[key] = _keep_month(edits[key], record.get(key))
     return edits
@@ -145,11 +145,11 @@ def _keep_month(year: Record, old: Record | None) -> Record:
 
 def _set_month(issued: Record | None, month: Any) -> Record:
     if not (parts := date_parts(issued)):
-        raise EcrfError("the work has no year: set that together with the month")
+        raise InputError("the work has no year: set that together with the month")
     if month is None or not str(month).strip():
         return parse_date(str(parts[0]), stored=True)
     if (dated := parse_month(str(month), parts[0])) == {"date-parts": [parts[:1]]}:
-        raise EcrfError(f"{month!r:.80} is no month: give its name or number")
+        raise InputError(f"{month!r:.80} is no month: give its name or number")
     return dated
 
 

@@ -26,7 +26,7 @@ from ecrf.api.folders import file_type_by_name, is_plain_text, list_folder
 from ecrf.api.lines import find_in_string, find_in_text_file
 from ecrf.datatypes import Failed, Item, Outcome
 from ecrf.document.detect import MANUSCRIPT_KEYS, Document, File, open_document
-from ecrf.errors import EcrfError, EcrfWarning, StoreError, WorkerCrashed, source_name
+from ecrf.errors import EcrfError, EcrfWarning, InputError, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
@@ -94,7 +94,7 @@ def find_items(kind: KindSpec, file: File | io.StringIO, source: str | None, opt
             with open_in_worker(prepare_document(document, remote=False, encoding=options.encoding)) as recoded:
                 yield from find_blocks(recoded if isinstance(recoded, Path) else recoded.read(), source)
         else:
-            raise EcrfError(
+            raise InputError(
                 f"{document.name}: this is {document.type.noun}, which the kind {kind.name} cannot read; "
                 "copy its text into a plain text file"
             )
@@ -110,9 +110,9 @@ def source_of(file: object, source: str | os.PathLike[str] | None = None) -> str
     if isinstance(file, str | os.PathLike):
         source = file if source is None else source
     elif not hasattr(file, "read"):
-        raise EcrfError(f"expected a path or a binary stream, but got {type(file).__name__}")
+        raise InputError(f"expected a path or a binary stream, but got {type(file).__name__}")
     if not isinstance(source, str | os.PathLike | None):
-        raise EcrfError(f"the source is a {type(source).__name__}: name it with a string")
+        raise InputError(f"the source is a {type(source).__name__}: name it with a string")
     return None if source is None else os.fspath(source)
 
 

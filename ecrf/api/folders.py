@@ -9,7 +9,7 @@ from contextlib import suppress
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.detect import FILE_TYPES, MANUSCRIPT_KEYS, asset_folder_names, is_hidden, may_be_text
 from ecrf.document.latex import LATEX_EXTENSIONS, is_tex_without_list
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.extraction.kind import KindSpec
 from ecrf.formats.writers.table import format_of
 from ecrf.text.plurals import name_first
@@ -49,7 +49,7 @@ def list_folder(
         if files:
             warnings.warn(f"{name_first(files)}: left out, as {reason}; name a file to have it read", EcrfWarning, 3)
     if not wanted and not errors:
-        errors.append(EcrfError(f"{folder}: the folder holds no file that is {nouns}; check the path"))
+        errors.append(InputError(f"{folder}: the folder holds no file that is {nouns}; check the path"))
     return wanted, errors
 
 
@@ -79,7 +79,7 @@ def walk_folder(top: str, errors: list[EcrfError]) -> Iterator[str]:
 
     def note_unreadable(error: OSError) -> None:
         remedy = "make it readable" if os.path.isdir(error.filename) else "check the path"
-        errors.append(EcrfError(f"{error.filename}: cannot list the folder ({error.strerror}); {remedy}"))
+        errors.append(InputError(f"{error.filename}: cannot list the folder ({error.strerror}); {remedy}"))
 
     for folder, folders, names in os.walk(top, onerror=note_unreadable):
         beside = asset_folder_names(names)

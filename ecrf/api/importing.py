@@ -9,7 +9,7 @@ from ecrf.api.stored_kinds import find_shipped_schema
 from ecrf.database.imports import import_entries
 from ecrf.database.store import Store
 from ecrf.datatypes import Imported, Mention
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.formats.readers import FORMATS, Damage, Entry, read_library
 from ecrf.schemas.paper import PAPER
 
@@ -28,7 +28,7 @@ def open_library(
 ) -> Library:
     """Read as far as the first entry, so that a file which is no library is refused before a database is made."""
     if not isinstance(path, str | os.PathLike):
-        raise EcrfError(f"expected the path of a library, but got {type(path).__name__}")
+        raise InputError(f"expected the path of a library, but got {type(path).__name__}")
     companions = [companions] if isinstance(companions, str | os.PathLike) else companions
     entries = read_library(path, format=format, encoding=encoding, companions=companions)
     return Library(os.fspath(path), chain(list(islice(entries, 1)), entries))
@@ -37,11 +37,11 @@ def open_library(
 def check_import_options(kind: str, format: str | None) -> None:
     """Refuse a kind of object that libraries do not hold, or a format that has no reader."""
     if (schema := find_shipped_schema(kind)) is None:
-        raise EcrfError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")
+        raise InputError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")
     if schema is not PAPER:
-        raise EcrfError(f"a library holds papers, so no {schema.name} can be imported: save what an extractor finds")
+        raise InputError(f"a library holds papers, so no {schema.name} can be imported: save what an extractor finds")
     if format is not None and format not in FORMATS:
-        raise EcrfError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
+        raise InputError(f"there is no library format {format!r}: use one of {', '.join(FORMATS)}")
 
 
 def import_library(
@@ -55,7 +55,7 @@ def import_library(
         for entry in library.entries:
             if isinstance(entry, Damage):
                 damaged += 1
-                on_error(EcrfError(entry.message))
+                on_error(InputError(entry.message))
             else:
                 yield Mention(entry.record, library.source, entry.id, parsed=False, original=entry.original)
 

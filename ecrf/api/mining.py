@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ecrf.api.crawl import Listed, Pages, list_pages
 from ecrf.api.mixed_pages import find_different_pages
 from ecrf.api.shop_pages import ShopPage, ShopPages, Unread, fail_product, keep_latest
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.limits import MAX_MINED_PAGES
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.vocabulary import Vocabulary
@@ -60,7 +60,7 @@ def mine(
             raise error
         [mined] = shop_pages.mine([(product.name, product.pages)], others.pages, seeds, ())
     if mined.failures:
-        raise EcrfError(mined.failures[product.name].removeprefix(f"{product.name}: "))
+        raise InputError(mined.failures[product.name].removeprefix(f"{product.name}: "))
     _warn((failures := product.failures | others.failures).values())
     return replace(Vocabulary().line_up([mined])[0], failures=failures)
 
@@ -80,7 +80,7 @@ def mine_many(
     One that fails has no tuples, and its `failures` and a warning say why.
     """
     if isinstance(products, str | bytes | Mapping) or not isinstance(products, Iterable):
-        raise EcrfError(f"mine_many takes many products, but got {type(products).__name__}: use mine")
+        raise InputError(f"mine_many takes many products, but got {type(products).__name__}: use mine")
 
     def mine_each() -> Iterator[Mined]:
         seeds, vocabulary = read_seeds(lexicon), Vocabulary()
@@ -105,7 +105,7 @@ def mine_many(
 
 def _list_product(pages: Pages) -> list[Listed]:
     if not (items := list_pages(pages)):
-        raise EcrfError("there are no pages to mine: give the path of a saved page")
+        raise InputError("there are no pages to mine: give the path of a saved page")
     if len(items) > MAX_MINED_PAGES:
         raise _make_size_error()
     return items
@@ -147,12 +147,12 @@ def _check_product(pages: Sequence[ShopPage]) -> EcrfError | None:
     pages = [page for page in pages if page.offer]
     if different := find_different_pages([(page.offer, page.title, page.summary) for page in pages]):
         first, second = (f"{pages[at].source} ({pages[at].offer.get('name', '')[:60]})" for at in different)
-        return EcrfError(f"{first} and {second} show different products; use `ecrf catalogue`, which sorts them")
+        return InputError(f"{first} and {second} show different products; use `ecrf catalogue`, which sorts them")
     return None
 
 
 def _make_size_error() -> EcrfError:
-    return EcrfError(f"there are over {MAX_MINED_PAGES:,} pages for one product; for many, use `ecrf catalogue`")
+    return InputError(f"there are over {MAX_MINED_PAGES:,} pages for one product; for many, use `ecrf catalogue`")
 
 
 def _warn(messages: Iterable[str]) -> None:

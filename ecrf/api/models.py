@@ -12,7 +12,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from ecrf.api.extractor import Extractor
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.additions import additions_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.loading import open_kind, open_model, read_definition
@@ -44,7 +44,7 @@ def load(
     A model file of a `Kind` with Python functions needs that `kind`. It may have another selector than in training.
     """
     if tau is not None and not (isinstance(tau, Real) and 0.5 <= tau <= 1):
-        raise EcrfError(f"tau is {tau!r:.40}: give a confidence from 0.5 to 1")
+        raise InputError(f"tau is {tau!r:.40}: give a confidence from 0.5 to 1")
     definition = None if kind is None else read_definition(kind)
     opened, store = _open_model(model, definition), _open_store(database)
     if store:
@@ -137,7 +137,7 @@ def read_examples(
         spec = start.kind if start else open_kind(kind)
     examples = read_examples(path, spec, encoding)
     if not any(example.spans for example in examples):
-        raise EcrfError(f"{path}: nothing in it is labelled; tag the fields, or leave the file out")
+        raise InputError(f"{path}: nothing in it is labelled; tag the fields, or leave the file out")
     if isinstance(kind, Extractor):
         return gather_examples(spec, examples)
     return _gather_for_training(kind, examples, start)[1]
@@ -149,9 +149,9 @@ def _open_base(kind: Kind | str | os.PathLike[str], base: Extractor | str | os.P
     definition = read_definition(kind) if spec.definition_json else None
     model = open_model(base._model if isinstance(base, Extractor) else base, definition, may_grow=True)
     if model.kind.name == spec.name and model.kind.definition_json and not definition:
-        raise EcrfError(f"the base model reads a {spec.name} of your own, not the shipped kind: give its .toml file")
+        raise InputError(f"the base model reads a {spec.name} of your own, not the shipped kind: give its .toml file")
     if model.kind.name != spec.name:
-        raise EcrfError(f"the base model reads {model.kind.name}, not {spec.name}: give a base of the same kind")
+        raise InputError(f"the base model reads {model.kind.name}, not {spec.name}: give a base of the same kind")
     return model
 
 
@@ -188,5 +188,5 @@ def _open_store(database: Database | str | os.PathLike[str] | None) -> Store | N
     from ecrf.api.database import Database
 
     if not isinstance(database, Database | str | os.PathLike):
-        raise EcrfError(f"the database is a {type(database).__name__}: give an ecrf.Database or its path")
+        raise InputError(f"the database is a {type(database).__name__}: give an ecrf.Database or its path")
     return (database if isinstance(database, Database) else Database(database, create=False))._store

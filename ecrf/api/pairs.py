@@ -15,7 +15,7 @@ from ecrf.database.matching.schema import CONTEXT
 from ecrf.database.mentions import from_json
 from ecrf.database.objects import StoredMention
 from ecrf.datatypes import Doubt, Record, Verdict
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.formats.pair_table import Pair, PairRow, name_record, read_pair_table, warn_of_unknown, write_pair_table
 from ecrf.formats.writers.objects import describe_origin
 from ecrf.schemas.registry import PRODUCT_KIND
@@ -42,7 +42,7 @@ def write_doubts(doubts: Iterable[Doubt], file: str | os.PathLike[str] | TextIO)
 
 def _make_pair(doubt: Doubt) -> Pair:
     if not isinstance(doubt, Doubt):
-        raise EcrfError(f"expected doubts, but got a {type(doubt).__name__}: give what `review` or `compare` returns")
+        raise InputError(f"expected doubts, but got a {type(doubt).__name__}: give what `review` or `compare` returns")
     first, second = doubt.first.mentions[doubt.mentions[0] - 1], doubt.second.mentions[doubt.mentions[1] - 1]
     first, second = (replace(each, record=_drop_prices(doubt.first.kind, each.record)) for each in (first, second))
     is_overruled, is_citation = doubt.verdict is Verdict.OVERRULED, doubt.verdict is Verdict.CITES

@@ -15,7 +15,7 @@ from ecrf.database import features, objects
 from ecrf.database.objects import StoredMention
 from ecrf.database.store import Store
 from ecrf.datatypes import Object
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.product_types import Product
 from ecrf.schemas.product import PRODUCT, read_offer
@@ -31,9 +31,11 @@ def parse_vocabulary(text: str | None) -> Vocabulary:
 def find_product_id(stored: object) -> int:
     """Return the id of an object, after checking that it is a product."""
     if not isinstance(stored, Object):
-        raise EcrfError(f"expected objects, but got a {type(stored).__name__}: give what `objects` or `search` returns")
+        raise InputError(
+            f"expected objects, but got a {type(stored).__name__}: give what `objects` or `search` returns"
+        )
     if stored.kind != PRODUCT.name:
-        raise EcrfError(f"object {stored.id} is a {stored.kind}, not a product: give objects of one kind")
+        raise InputError(f"object {stored.id} is a {stored.kind}, not a product: give objects of one kind")
     return stored.id
 
 

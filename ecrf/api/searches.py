@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.datatypes import Mention
-from ecrf.errors import EcrfError, EcrfWarning, WorkerCrashed
+from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
 from ecrf.formats.pair_table import is_pair_table
 from ecrf.formats.readers import Damage, read_library
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
@@ -38,9 +38,9 @@ def list_paths(paths: object, noun: str) -> list[str]:
     names = []
     for path in [paths] if hasattr(paths, "read") else many:
         if not isinstance(path, str | os.PathLike):
-            raise EcrfError(f"expected the paths of {noun}, but got {type(path).__name__}")
+            raise InputError(f"expected the paths of {noun}, but got {type(path).__name__}")
         if "\0" in str(path):
-            raise EcrfError(f"{path!r:.80} is no path: give the paths of {noun}")
+            raise InputError(f"{path!r:.80} is no path: give the paths of {noun}")
         names.append(os.fspath(path))
     return names
 
@@ -65,11 +65,11 @@ def read_searches(
             if isinstance(search, WorkerCrashed):
                 search = Search(path, [], [], str(explain_failure(path, search)))
             for message in search.damages:
-                (on_error or _warn)(EcrfError(message))
+                (on_error or _warn)(InputError(message))
             if search.failure:
                 if not on_error:
-                    raise EcrfError(search.failure)
-                on_error(EcrfError(search.failure))
+                    raise InputError(search.failure)
+                on_error(InputError(search.failure))
             searches.append(search)
     _warn_of_copies(searches)
     return searches

@@ -13,7 +13,7 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.store import Store
 from ecrf.datatypes import Settled
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.pair_table import read_pair_table
 
 
@@ -22,7 +22,7 @@ def settle_tables(
 ) -> Settled:
     """Make every answer in the tables hold, whatever the database held before, and count the rows."""
     if wrong := [path for path in paths if not isinstance(path, str | os.PathLike)]:
-        raise EcrfError(f"expected the path of a table of pairs, but got {type(wrong[0]).__name__}")
+        raise InputError(f"expected the path of a table of pairs, but got {type(wrong[0]).__name__}")
     rows = read_pair_table(*paths)
     with store.write_transaction() as connection:
         answers = find_answers(connection, rows)
@@ -48,7 +48,7 @@ def _apply(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex
         elif first != second:
             objects.keep_apart(connection, first, [second])
         elif answer.second in groups.get(answer.first, ()):
-            raise EcrfError(f"{answer.place}: this no contradicts a yes in other rows; change one of the answers")
+            raise InputError(f"{answer.place}: this no contradicts a yes in other rows; change one of the answers")
         else:
             corrections.split_pair(connection, schema, index, answer.first, answer.second, groups)
     # A record that was held back because it fitted two objects may now join one.

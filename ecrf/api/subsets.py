@@ -13,7 +13,7 @@ from ecrf.database import queries, searching
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
 from ecrf.datatypes import Object
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.items import DATE_KEYS, year_of
 from ecrf.kinds.registry import find_kind
 from ecrf.schemas.registry import is_product
@@ -44,7 +44,7 @@ class Subset:
 
     def __init__(self, store: Store, schema: Schema, filters: Filters) -> None:
         if unknown := filters.keys() - Filters.__annotations__.keys():
-            raise EcrfError(f"there is no filter {min(unknown)!r}: use {', '.join(Filters.__annotations__)}")
+            raise InputError(f"there is no filter {min(unknown)!r}: use {', '.join(Filters.__annotations__)}")
         self._store, self._schema = store, schema
         self._where = _parse_where(schema, filters.get("where"))
         key = "" if schema.columns else self._where.get("citation-key", "").strip()
@@ -56,9 +56,9 @@ class Subset:
         self._confidence = _parse_confidence(filters.get("min_confidence"), filters.get("max_confidence"))
         self._origins = _as_list(filters.get("only"))
         if wrong := [origin for origin in self._origins if str(origin) not in ORIGINS]:
-            raise EcrfError(f"{wrong[0]!r:.80} is no way for a work to come in: give one of {', '.join(ORIGINS)}")
+            raise InputError(f"{wrong[0]!r:.80} is no way for a work to come in: give one of {', '.join(ORIGINS)}")
         if schema.columns and (self._years or self._origins):
-            raise EcrfError(f"only papers can be chosen by years or by how they came in, and not a {schema.name}")
+            raise InputError(f"only papers can be chosen by years or by how they came in, and not a {schema.name}")
         paths = filters.get("source")
         self._sources = None if paths is None else set(store.find_sources(list_paths(paths)))
         self.is_filtered = bool(
@@ -117,7 +117,7 @@ def list_paths(paths: object) -> list[str]:
     """Return one path, or several, as a list of strings."""
     items = _as_list(paths)
     if wrong := [item for item in items if not isinstance(item, str | os.PathLike) or "\0" in str(item)]:
-        raise EcrfError(f"{wrong[0]!r:.80} is no source: give the path of a file that was imported or saved")
+        raise InputError(f"{wrong[0]!r:.80} is no source: give the path of a file that was imported or saved")
     return list(map(os.fspath, items))
 
 
@@ -127,13 +127,13 @@ def _as_list(value: object) -> list[Any]:
 
 def _parse_where(schema: Schema, where: object) -> dict[str, str]:
     if not isinstance(where, Mapping | None):
-        raise EcrfError(f"`where` is a {type(where).__name__}: give a dict, such as {{'author': 'Knuth'}}")
+        raise InputError(f"`where` is a {type(where).__name__}: give a dict, such as {{'author': 'Knuth'}}")
     conditions: dict[str, str] = {}
     for name, value in (where or {}).items():
         key, words = find_key(schema, name), str(value).strip()
         is_range = key in DATE_KEYS and (years := _YEARS.fullmatch(words)) and not years[1]
         if _COMPARISON.match(words) or (is_range and not schema.columns):
-            raise EcrfError(f"{name}={words[:80]} is a comparison, and only words can be looked for: try --years A-B")
+            raise InputError(f"{name}={words[:80]} is a comparison, and only words can be looked for: try --years A-B")
         conditions[key] = f"{conditions.get(key, '')} {words}"
     return conditions
 
@@ -149,7 +149,7 @@ def _parse_years(years: Any) -> tuple[float, float] | None:
         first, last = (-float("inf") if ends[0] is None else ends[0]), (float("inf") if ends[1] is None else ends[1])
         if first <= last:
             return first, last
-    raise EcrfError(f"{years!r:.80} is no range of years: give one such as 1999, 1990-1999, 1990- or -1999")
+    raise InputError(f"{years!r:.80} is no range of years: give one such as 1999, 1990-1999, 1990- or -1999")
 
 
 def _parse_confidence(lowest: object, highest: object) -> tuple[float, float] | None:
@@ -158,4 +158,4 @@ def _parse_confidence(lowest: object, highest: object) -> tuple[float, float] | 
     low, high = 0.0 if lowest is None else lowest, 1.0 if highest is None else highest
     if isinstance(low, int | float) and isinstance(high, int | float) and 0 <= low <= high <= 1:
         return low, high
-    raise EcrfError(f"{low!r:.80} to {high!r:.80} is no range of confidence: give numbers from 0 to 1, in order")
+    raise InputError(f"{low!r:.80} to {high!r:.80} is no range of confidence: give numbers from 0 to 1, in order")

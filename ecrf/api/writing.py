@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Object, Result, Shape
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.options import FindRivals, Options
 from ecrf.formats.writers.repeats import fold_repeats
@@ -55,7 +55,7 @@ def write(
 
     format = choose_format(file, format)
     if not isinstance(extractor, Extractor | None):
-        raise EcrfError(f"the extractor is a {type(extractor).__name__}: give one from ecrf.load")
+        raise InputError(f"the extractor is a {type(extractor).__name__}: give one from ecrf.load")
     if isinstance(results, Mined):
         return _write_mined([("", results)], file, format, many_products=False)
     if isinstance(results, Catalogue):  # which may be empty
@@ -120,7 +120,7 @@ def write_products(products: Iterable[Product], file: Destination, format: str, 
 
 def _check_product(item: object) -> Product:
     if not isinstance(item, Product):
-        raise EcrfError(f"expected products, but got a {type(item).__name__}: give what ecrf.catalogue returns")
+        raise InputError(f"expected products, but got a {type(item).__name__}: give what ecrf.catalogue returns")
     return item
 
 
@@ -144,7 +144,7 @@ def _check_results(items: Iterable[object], format: str, kind: str, shape: Shape
     mixes_kinds = WRITERS[format].mixes_kinds
     for result in map(_check_result, items):
         if not (mixes_kinds or result.kind == kind or (result.shape.is_csl and shape.is_csl)):
-            raise EcrfError(f"{format} holds one kind, not a {kind} and a {result.kind}: write each by itself")
+            raise InputError(f"{format} holds one kind, not a {kind} and a {result.kind}: write each by itself")
         yield result
 
 
@@ -156,12 +156,12 @@ def _check_objects(items: Iterable[object], format: str, columns: tuple[str, ...
         if not isinstance(item, Object):
             raise _wrong_type("objects", item)
         if not (mixes_kinds or item.columns == columns):
-            raise EcrfError(f"{format} holds one kind, and object {item.id} is a {item.kind}: write each by itself")
+            raise InputError(f"{format} holds one kind, and object {item.id} is a {item.kind}: write each by itself")
         yield item
 
 
 def _wrong_type(expected: str, item: object) -> EcrfError:
-    return EcrfError(
+    return InputError(
         f"expected {expected}, but got a {type(item).__name__}: give what an extractor or a database returns"
     )
 
@@ -176,7 +176,7 @@ def _write_records(
 def _write_mined(products: Iterable[tuple[str, Mined]], file: Destination, format: str, *, many_products: bool) -> int:
     check_format(format, Shape.FEATURES)
     if many_products and format == "html":
-        raise EcrfError("html compares the pages of one product; for several use jsonl, csv or text")
+        raise InputError("html compares the pages of one product; for several use jsonl, csv or text")
     options = Options(Shape.FEATURES, many_products=many_products)
     return _render(products, "render_mined", file, format, options, lambda pair: sum(map(len, pair[1].tuples.values())))
 

@@ -10,7 +10,7 @@ import click
 
 from ecrf.cli import arguments
 from ecrf.cli.messages import is_watched, report, say
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.text.plurals import pluralise
 
 if TYPE_CHECKING:
@@ -71,11 +71,11 @@ def dedupe(
             files, answers=answers, format=origin, encoding=encoding, executor=executor, on_error=on_error
         )
     if result.records and any(source.failure and not source.records for source in result.sources):
-        raise EcrfError("nothing was written, since a whole search would be missing; mend that file or leave it out")
+        raise InputError("nothing was written, since a whole search would be missing; mend that file or leave it out")
     is_whole = not any(source.damaged or source.failure for source in result.sources)
     if not result.records:
         if is_whole:
-            raise EcrfError("the files hold no records, so nothing was written; check that they are the exports")
+            raise InputError("the files hold no records, so nothing was written; check that they are the exports")
         return 1
     if page is not None:
         result.write_report(page)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from ecrf.api.folders import file_type_by_name
 from ecrf.cli.messages import report, say
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 if TYPE_CHECKING:
     from ecrf.api.extractor import Extractor
@@ -72,7 +72,7 @@ class _ClosedInput(io.BytesIO):
     """A standard input that is closed. It fails in its turn, as any other input does."""
 
     def read(self, size: int | None = None, /) -> bytes:
-        raise EcrfError("standard input is closed; name a file, or give --text")
+        raise InputError("standard input is closed; name a file, or give --text")
 
 
 def _open_standard_input() -> BinaryIO:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ecrf.crf._hashing import encode_name
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_CELLS, MAX_FEATURE_DEPTH
 
 cimport cython
@@ -140,7 +140,7 @@ cdef class NameTable:
 
     cdef int grow(self) except -1:
         if self.count >= MAX_CELLS:
-            raise EcrfError(f"the features have over {MAX_CELLS:,} different attributes; use fewer")
+            raise InputError(f"the features have over {MAX_CELLS:,} different attributes; use fewer")
         cdef uint8_t[::1] old_memory = self.memory
         cdef NameSlot *old = self.slots
         cdef Py_ssize_t k
@@ -247,7 +247,7 @@ cdef class FeatureReader:
             if type(token) is dict:
                 self.add_dict(token, 0)
             elif not self.add_collection(token, 0):
-                raise EcrfError(f"the token is {token!r:.40}; give a dict of features or a list of strings")
+                raise InputError(f"the token is {token!r:.40}; give a dict of features or a list of strings")
             self.end_token()
         self.starts.add_offset(self.token_count)
 
@@ -394,7 +394,7 @@ cdef class FeatureReader:
         try:
             number = value
         except (OverflowError, TypeError, ValueError):
-            raise EcrfError(
+            raise InputError(
                 f"the feature {name!r:.40} has a value of type {type(value).__name__} that is not usable; "
                 "give a string, a number that fits in float32, a boolean, a list or a dict, or leave the feature out"
             ) from None
@@ -406,7 +406,7 @@ cdef class FeatureReader:
         """Add a list, mapping, set, vector or other iterable. For anything else, add nothing and return False."""
         cdef Py_ssize_t position = 0
         if depth > self.max_depth:
-            raise EcrfError(f"the features are nested more than {self.max_depth} deep; flatten them")
+            raise InputError(f"the features are nested more than {self.max_depth} deep; flatten them")
         if isinstance(features, (list, tuple)):
             for item in features:
                 if isinstance(item, (str, bytes)):
@@ -416,7 +416,7 @@ cdef class FeatureReader:
                 elif isinstance(item, (float, np.floating)):
                     self.add_column(position, item)
                 else:
-                    raise EcrfError(f"a list of features holds {item!r:.40}; give strings, or floats for a vector")
+                    raise InputError(f"a list of features holds {item!r:.40}; give strings, or floats for a vector")
                 position += 1
         elif isinstance(features, Mapping):
             self.add_dict(features if type(features) is dict else dict(features), depth)

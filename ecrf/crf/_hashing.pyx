@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 from cpython.exc cimport PyErr_Clear
 from cpython.object cimport PyObject
@@ -31,7 +31,7 @@ cdef object KEY = np.dtype(np.uint64)
 def encode_name(name):
     """Return the bytes that are hashed for a name: a str as UTF-8, lone surrogates included, or bytes as they are."""
     if not isinstance(name, (str, bytes)):
-        raise EcrfError(f"the feature name {name!r:.40} is not a string; convert it with str()")
+        raise InputError(f"the feature name {name!r:.40} is not a string; convert it with str()")
     return name.encode("utf-8", "surrogatepass") if isinstance(name, str) else bytes(name)
 
 

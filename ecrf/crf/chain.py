@@ -11,7 +11,7 @@ from ecrf import _core
 from ecrf.crf._paths import viterbi_with_factors
 from ecrf.crf._weights import WeightTable
 from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, check_sequence_lengths, describe_token
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.limits import MAX_CELLS, MAX_LABELS, MAX_PATHS
 
 # The arrays that a model file holds. Attribute keys[a] has the next counts[a] entries of weight_labels and weights.
@@ -120,10 +120,10 @@ class Chain:
         Where a sequence has fewer than n paths, the other ranks hold -1 and -inf.
         """
         if not isinstance(n, Integral) or not 1 <= n <= MAX_PATHS:
-            raise EcrfError(f"n is {n!r}; ask for a whole number of paths, from 1 to {MAX_PATHS:,}")
+            raise InputError(f"n is {n!r}; ask for a whole number of paths, from 1 to {MAX_PATHS:,}")
         n = int(n)
         if n * max(len(scores), len(starts)) > MAX_CELLS:
-            raise EcrfError(f"{n:,} paths over {len(scores):,} tokens are too many; give fewer sequences at a time")
+            raise InputError(f"{n:,} paths over {len(scores):,} tokens are too many; give fewer sequences at a time")
         workspace, scores, starts = self._prepare(scores, starts, n)
         paths = np.full((n, len(scores)), -1, np.int32)
         log_probabilities = np.full((len(starts) - 1, n), -np.inf)
@@ -150,7 +150,7 @@ class Chain:
         path = np.ascontiguousarray(path, np.int32)
         spans = np.ascontiguousarray(spans, np.int64).reshape(-1, 3)
         if path.shape != (len(scores),) or not _core.are_spans_valid(starts, path, spans, len(self._labels)):
-            raise EcrfError(
+            raise InputError(
                 "the spans do not fit the batch; give a label id for each token, "
                 "and sorted spans that each cover one or more tokens of one sequence"
             )
@@ -176,7 +176,7 @@ class Chain:
         """Check and convert a batch for the compiled code, and allocate a workspace for its longest sequence."""
         scores, starts = np.asarray(scores, np.float32), np.ascontiguousarray(starts, np.int64)
         if scores.ndim != 2 or scores.shape[1] != len(self._labels):
-            raise EcrfError(f"got scores of shape {scores.shape}; give a row of {len(self._labels)} for each token")
+            raise InputError(f"got scores of shape {scores.shape}; give a row of {len(self._labels)} for each token")
         if scores.strides[1] != scores.itemsize:
             scores = np.ascontiguousarray(scores)
         longest = check_sequence_lengths(starts, len(scores), len(self._labels) * paths)
@@ -186,11 +186,11 @@ class Chain:
 def check_labels(labels: Sequence[str]) -> tuple[str, ...]:
     """Return the labels as a tuple, or raise unless they are distinct strings and within the limit."""
     if not isinstance(labels, list | tuple) or not all(isinstance(label, str) for label in labels):
-        raise EcrfError(f"the labels are {labels!r:.60}; give a list of strings")
+        raise InputError(f"the labels are {labels!r:.60}; give a list of strings")
     if not 1 <= len(labels) <= MAX_LABELS:
-        raise EcrfError(f"got {len(labels):,} labels; a model has from 1 to {MAX_LABELS:,}")
+        raise InputError(f"got {len(labels):,} labels; a model has from 1 to {MAX_LABELS:,}")
     if len(set(labels)) < len(labels):
-        raise EcrfError("a label is listed twice; list each once")
+        raise InputError("a label is listed twice; list each once")
     return tuple(labels)
 
 
@@ -217,11 +217,11 @@ def _check_arrays(source: Mapping[str, NDArray[Any]], label_count: int) -> dict[
 
 
 def _raise_damaged(cause: str) -> NoReturn:
-    raise EcrfError(f"the model is damaged: {cause}; fetch or train it again")
+    raise InputError(f"the model is damaged: {cause}; fetch or train it again")
 
 
 def contradiction_error(token: int, starts: Offsets) -> EcrfError:
-    return EcrfError(f"the constraints on {describe_token(token, starts)} leave it no label; drop one of them")
+    return InputError(f"the constraints on {describe_token(token, starts)} leave it no label; drop one of them")
 
 
 def _raise_unusable(scores: Floats, starts: Offsets) -> NoReturn:
@@ -230,6 +230,6 @@ def _raise_unusable(scores: Floats, starts: Offsets) -> NoReturn:
     token = int(np.isfinite(best_scores).argmin())
     if best_scores[token] == -np.inf:
         raise contradiction_error(token, starts)
-    raise EcrfError(
+    raise InputError(
         f"{describe_token(token, starts)} has a score of {best_scores[token]}; scale its feature values down"
     )

@@ -13,7 +13,7 @@ import numpy as np
 from ecrf.crf.chain import contradiction_error
 from ecrf.crf.features import unknown_label_error
 from ecrf.crf.sequences import Floats, Offsets
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 # For one token: its label, the labels that it may have, or a confidence for each of some labels.
 Constraint = str | Collection[str] | Mapping[str, float]
@@ -25,20 +25,20 @@ def apply_constraints(scores: Floats, starts: Offsets, labels: tuple[str, ...], 
     """Check the constraints, and add their biases to scores[N, L] in place."""
     remedy = "give a list with None or a dict such as {position: label} for each sequence"
     if isinstance(constraints, Mapping | str) or not isinstance(constraints, Iterable):
-        raise EcrfError(f"the constraints are of type {type(constraints).__name__}; {remedy}")
+        raise InputError(f"the constraints are of type {type(constraints).__name__}; {remedy}")
     constraints = list(constraints)
     if len(constraints) != len(starts) - 1:
-        raise EcrfError(f"got constraints for {len(constraints)} sequences, and X has {len(starts) - 1}; {remedy}")
+        raise InputError(f"got constraints for {len(constraints)} sequences, and X has {len(starts) - 1}; {remedy}")
     label_ids = {label: number for number, label in enumerate(labels)}
     for sequence, by_position in enumerate(constraints):
         if by_position is None:
             continue
         if not isinstance(by_position, Mapping):
-            raise EcrfError(f"the constraints of sequence {sequence} are {by_position!r:.40}; {remedy}")
+            raise InputError(f"the constraints of sequence {sequence} are {by_position!r:.40}; {remedy}")
         rows = scores[starts[sequence] : starts[sequence + 1]]
         for position, constraint in by_position.items():
             if not isinstance(position, Integral) or not -len(rows) <= position < len(rows):
-                raise EcrfError(
+                raise InputError(
                     f"sequence {sequence} has {len(rows)} tokens and a constraint at {position!r}; "
                     "give a position inside it, counting from 0"
                 )
@@ -61,7 +61,7 @@ def _apply_constraint(row: Floats, constraint: Constraint, label_ids: dict[str, 
         return
     for label, value in constraint.items():
         if not isinstance(value, Real | np.bool_) or not 0 <= (confidence := float(value)) <= 1:
-            raise EcrfError(f"{place} has the confidence {value!r:.40}; give a number from 0 to 1")
+            raise InputError(f"{place} has the confidence {value!r:.40}; give a number from 0 to 1")
         if confidence == 1:
             _allow_only(row, [label_ids[label]])
         else:

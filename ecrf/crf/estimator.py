@@ -19,7 +19,7 @@ from ecrf.crf.features import number_labels, read_features, read_labels, read_tr
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.crf.sequences import Floats, Ids, Offsets, offsets_of
 from ecrf.crf.training import Progress, train_chain
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 
 _CONTENT = "crf"
 
@@ -79,7 +79,7 @@ class CRF:
         If training fails or is interrupted, the previous model is kept.
         """
         if self.progress is not None and not callable(self.progress):
-            raise EcrfError(f"progress is {self.progress!r:.40}; give a function of one argument, such as print")
+            raise InputError(f"progress is {self.progress!r:.40}; give a function of one argument, such as print")
         names = NameTable()
         sequences = read_training_features(X, names)
         token_labels = read_labels(y, sequences.starts)
@@ -165,7 +165,7 @@ class CRF:
         scores, starts = self._compute_scores(X, None)
         gold = read_labels(y, starts)
         if not gold:
-            raise EcrfError("X has no tokens to score; give at least one labelled sequence")
+            raise InputError("X has no tokens to score; give at least one labelled sequence")
         correct: int = sum(map(operator.eq, gold, self._name_labels(self._chain.viterbi(scores, starts))))
         return correct / len(gold)
 
@@ -205,14 +205,14 @@ class CRF:
         """Read a model that `save` wrote. The file is validated, and cannot run code."""
         metadata, arrays = read_model(path)
         if metadata.get("content") != _CONTENT:
-            raise EcrfError(f"{os.fspath(path)} was not written by CRF.save; open an extractor's model with ecrf.load")
+            raise InputError(f"{os.fspath(path)} was not written by CRF.save; open an extractor's model with ecrf.load")
         try:
             model = cls(**{name: _to_json_value(value) for name, value in dict(metadata["options"]).items()})
             model._chain = Chain.from_arrays(metadata["labels"], arrays)
             model._names = _check_names(arrays, len(model._chain.keys))
             model.n_iter_, model.objective_ = int(metadata["iterations"]), metadata["objective"]
         except (KeyError, OverflowError, TypeError, ValueError) as error:
-            raise EcrfError(f"the model {os.fspath(path)} is damaged; fetch or train it again") from error
+            raise InputError(f"the model {os.fspath(path)} is damaged; fetch or train it again") from error
         return model
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -223,7 +223,7 @@ class CRF:
         """Change options by name. They take effect at the next `fit`."""
         known = self.get_params()
         if unknown := sorted(options.keys() - known.keys()):
-            raise EcrfError(f"CRF has no option {unknown[0]!r}; choose from {', '.join(known)}")
+            raise InputError(f"CRF has no option {unknown[0]!r}; choose from {', '.join(known)}")
         for name, value in options.items():
             setattr(self, name, value)
         return self
@@ -271,12 +271,12 @@ def _flatten_spans(spans: Iterable[Iterable[tuple[int, int]]], starts: Offsets) 
     except (TypeError, ValueError):
         lists = None
     if lists is None or len(lists) != len(starts) - 1:
-        raise EcrfError("the spans do not match X; give a list of (start, end) pairs for each sequence")
+        raise InputError("the spans do not match X; give a list of (start, end) pairs for each sequence")
     rows = []
     for number, (pairs, (offset, limit)) in enumerate(zip(lists, pairwise(starts.tolist()), strict=True)):
         for first, end in pairs:
             if not 0 <= first < end <= limit - offset:
-                raise EcrfError(
+                raise InputError(
                     f"sequence {number} has {limit - offset} tokens and the span {first, end}; "
                     "give 0 <= start < end <= its length"
                 )

@@ -19,7 +19,7 @@ import numpy as np
 
 from ecrf.crf._features import FeatureReader, NameTable
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, check_values, describe_token
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 
 
 def read_training_features(X: Iterable[Any], names: NameTable) -> NumberedSequences:
@@ -34,11 +34,13 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Off
     """
     # Testing for a plain list first skips the abstract base classes, which are slow beside a short sequence.
     if type(X) is not list and (not _is_list_like(X) or hasattr(X, "tocsr")):
-        raise EcrfError(f"X is of type {type(X).__name__}; give a list of sequences, each a list of tokens or a matrix")
+        raise InputError(
+            f"X is of type {type(X).__name__}; give a list of sequences, each a list of tokens or a matrix"
+        )
     reader = FeatureReader(names)
     for number, sequence in enumerate(X):
         if type(sequence) is not list and not _is_list_like(sequence := _unwrap_sequence(sequence)):
-            raise EcrfError(f"sequence {number} is {sequence!r:.40}; give X as a list of sequences of tokens")
+            raise InputError(f"sequence {number} is {sequence!r:.40}; give X as a list of sequences of tokens")
         first_token = reader.token_count
         try:
             if type(sequence) is not list and (matrix := _to_csr(sequence)) is not None:
@@ -46,7 +48,7 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Off
             else:
                 reader.add_tokens(sequence)
         except EcrfError as error:
-            raise EcrfError(f"token {reader.token_count - first_token} of sequence {number}: {error}") from None
+            raise InputError(f"token {reader.token_count - first_token} of sequence {number}: {error}") from None
     starts, indptr, keys, values = reader.finish()
     check_values(starts, indptr, values)
     return starts, indptr, keys, values
@@ -55,23 +57,23 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Off
 def read_labels(y: Iterable[Iterable[str]], starts: Offsets) -> list[str]:
     """Return the labels of all tokens as one list, after checking them against the sequences' lengths."""
     if not _is_list_like(y):
-        raise EcrfError(f"y is {y!r:.40}; give a list of labels for each sequence")
+        raise InputError(f"y is {y!r:.40}; give a list of labels for each sequence")
     labels: list[str] = []
     ends: list[int] = []
     for row in y:
         if type(row) is not list and not _is_list_like(row):
-            raise EcrfError(f"the labels of sequence {len(ends)} are {row!r:.40}; give a list with one for each token")
+            raise InputError(f"the labels of sequence {len(ends)} are {row!r:.40}; give a list with one for each token")
         labels.extend(row)
         ends.append(len(labels))
     if len(ends) != len(starts) - 1:
-        raise EcrfError(f"X has {len(starts) - 1} sequences and y has {len(ends)}; give labels for each sequence")
+        raise InputError(f"X has {len(starts) - 1} sequences and y has {len(ends)}; give labels for each sequence")
     if (wrong := starts[1:] != ends).any():
         number = int(wrong.argmax())
         length, label_count = starts[number + 1] - starts[number], ends[number] - starts[number]
-        raise EcrfError(f"sequence {number} has {length} tokens and {label_count} labels; give one for each token")
+        raise InputError(f"sequence {number} has {length} tokens and {label_count} labels; give one for each token")
     if not all(issubclass(label_type, str) for label_type in set(map(type, labels))):
         token = next(token for token, label in enumerate(labels) if not isinstance(label, str))
-        raise EcrfError(f"{describe_token(token, starts)} has the label {labels[token]!r:.40}; give labels as strings")
+        raise InputError(f"{describe_token(token, starts)} has the label {labels[token]!r:.40}; give labels as strings")
     return labels
 
 
@@ -86,7 +88,7 @@ def number_labels(labels: list[str], known: tuple[str, ...], starts: Offsets) ->
 
 def unknown_label_error(label: object, known: tuple[str, ...], place: str) -> EcrfError:
     choices = ", ".join(map(repr, known[:10])) + (", ..." if len(known) > 10 else "")
-    return EcrfError(f"{place} names the label {label!r:.40}, which the model lacks; choose from {choices}")
+    return InputError(f"{place} names the label {label!r:.40}, which the model lacks; choose from {choices}")
 
 
 def _is_list_like(items: object) -> bool:
@@ -115,7 +117,7 @@ def _to_csr(sequence: Any) -> tuple[Any, Any, Any] | None:
         indptr, columns, values = sequence.indptr, sequence.indices, sequence.data
         # SciPy does not check this when a matrix is put together from its arrays.
         if indptr[0] != 0 or (np.diff(indptr) < 0).any() or indptr[-1] > min(len(columns), len(values)):
-            raise EcrfError("the sparse matrix has rows that lie outside its data; build it again")
+            raise InputError("the sparse matrix has rows that lie outside its data; build it again")
     else:
         return None
     with np.errstate(over="ignore"):  # `check_values` reports the infinity, and names its token.

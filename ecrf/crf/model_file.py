@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecrf.atomic import replace_atomically
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.limits import MAX_EXPANSION, MAX_MODEL_BYTES, UNPACKED_ALLOWANCE
 
 FORMAT_VERSION = 1
@@ -32,14 +32,16 @@ def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], array
     stored = {name: arrays[name].astype(arrays[name].dtype.newbyteorder("<"), copy=False) for name in sorted(arrays)}
     for name, array in stored.items():
         if array.dtype.str not in _DTYPES:
-            raise EcrfError(f"the array {name!r} holds {array.dtype}; a model file holds only numbers")
+            raise InputError(f"the array {name!r} holds {array.dtype}; a model file holds only numbers")
     layout = {name: {"dtype": array.dtype.str, "shape": array.shape} for name, array in stored.items()}
     header = {"format": _FORMAT, "version": FORMAT_VERSION, "metadata": metadata, "arrays": layout}
     members = {_HEADER: json.dumps(header, separators=(",", ":")).encode()}
     members |= {f"arrays/{name}": array.tobytes() for name, array in stored.items()}
     unpacked = sum(map(len, members.values()))
     if unpacked > MAX_MODEL_BYTES:
-        raise EcrfError(f"the model takes {unpacked:,} bytes, over the limit of {MAX_MODEL_BYTES:,}; train with c1 > 0")
+        raise InputError(
+            f"the model takes {unpacked:,} bytes, over the limit of {MAX_MODEL_BYTES:,}; train with c1 > 0"
+        )
 
     packed = BytesIO()  # Built in memory: zipfile writes other bytes to a target that cannot seek.
     with zipfile.ZipFile(packed, "w") as archive:
@@ -62,13 +64,13 @@ def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, 
     try:
         file = open(path, "rb")  # noqa: SIM115 (failing to open is told apart from failing to parse)
     except OSError as error:
-        raise EcrfError(f"cannot read the model {name}: {error.strerror}; check the path") from error
+        raise InputError(f"cannot read the model {name}: {error.strerror}; check the path") from error
     try:
         with file, zipfile.ZipFile(file) as archive:
             _check_members(name, archive, os.fstat(file.fileno()).st_size)
             header = json.loads(_read_member(archive, _HEADER))
             if header["format"] == _FORMAT and header["version"] > FORMAT_VERSION:
-                raise EcrfError(
+                raise InputError(
                     f"{name} has model format {header['version']}, and this ecrf reads up to {FORMAT_VERSION}; "
                     "upgrade ecrf"
                 )
@@ -80,7 +82,7 @@ def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, 
     except EcrfError:
         raise
     except _DAMAGE_ERRORS as error:
-        raise EcrfError(f"{name} is not an ecrf model, or is damaged; fetch or train it again") from error
+        raise InputError(f"{name} is not an ecrf model, or is damaged; fetch or train it again") from error
 
 
 def _check_members(name: str, archive: zipfile.ZipFile, file_size: int) -> None:
@@ -90,7 +92,7 @@ def _check_members(name: str, archive: zipfile.ZipFile, file_size: int) -> None:
         raise ValueError("foreign compression")
     unpacked = sum(member.file_size for member in members)
     if unpacked > min(MAX_MODEL_BYTES, UNPACKED_ALLOWANCE + MAX_EXPANSION * file_size):
-        raise EcrfError(f"{name} would unpack to {unpacked:,} bytes, too many for a model; fetch or train it again")
+        raise InputError(f"{name} would unpack to {unpacked:,} bytes, too many for a model; fetch or train it again")
 
 
 def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:

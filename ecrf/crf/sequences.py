@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecrf import _core
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_CELLS
 
 Floats = NDArray[np.float32]
@@ -36,7 +36,7 @@ class Sequences:
         check_offsets("indptr", self.indptr, len(self.keys))
         check_offsets("starts", self.starts, self.token_count)
         if self.values is not None and len(self.values) != len(self.keys):
-            raise EcrfError(f"got {len(self.values)} values for {len(self.keys)} keys; give one value for each key")
+            raise InputError(f"got {len(self.values)} values for {len(self.keys)} keys; give one value for each key")
         check_values(self.starts, self.indptr, self.values)
 
     def __len__(self) -> int:
@@ -64,7 +64,7 @@ def check_values(starts: Offsets, indptr: Offsets, values: Floats | None) -> Non
     if values is not None and not (finite := np.isfinite(values)).all():
         position = int(finite.argmin())
         token = int(np.searchsorted(indptr, position, "right")) - 1
-        raise EcrfError(
+        raise InputError(
             f"{describe_token(token, starts)} has a feature of value {values[position]}; "
             "give finite numbers that fit in float32, and leave a missing feature out"
         )
@@ -74,7 +74,7 @@ def check_offsets(name: str, offsets: Offsets, total: int) -> int:
     """Check that the offsets rise from 0 to `total`, and return the largest gap between them."""
     longest = _core.largest_gap(offsets, total)
     if longest < 0:
-        raise EcrfError(f"{name} does not rise from 0 to {total}; give one offset for each item and one for the end")
+        raise InputError(f"{name} does not rise from 0 to {total}; give one offset for each item and one for the end")
     return longest
 
 
@@ -82,7 +82,7 @@ def check_sequence_lengths(starts: Offsets, token_count: int, cells_per_token: i
     """Check that every sequence's lattice is within the size limit, and return the length of the longest."""
     longest = check_offsets("starts", starts, token_count)
     if longest * cells_per_token > MAX_CELLS:
-        raise EcrfError(
+        raise InputError(
             f"a sequence of {longest:,} tokens needs {longest * cells_per_token:,} lattice cells, "
             f"over the limit of {MAX_CELLS:,}; split it"
         )

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ecrf.crf.chain import Chain, check_labels
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, Sequences, describe_token
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_PENALTY, MAX_SEQUENCE_WEIGHT, MAX_THREADS
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def train_chain(
     _check_options(algorithm, {"c1": c1, "c2": c2}, {"max_iterations": max_iterations, "min_count": min_count})
     threads = _count_threads(n_jobs)
     if sequences.starts[-1] == 0:
-        raise EcrfError("the training set has no tokens; give at least one labelled sequence")
+        raise InputError("the training set has no tokens; give at least one labelled sequence")
     labels = check_labels(labels)
     label_ids = _check_label_ids(label_ids, sequences.starts, len(labels))
     if prior is not None:
@@ -103,7 +103,7 @@ def train_chain(
             if iteration and progress is not None:
                 progress(Progress(iteration, max_iterations, objective))
     except OverflowError:
-        raise EcrfError("the feature values are too large to train on in float32; scale them down") from None
+        raise InputError("the feature values are too large to train on in float32; scale them down") from None
     finally:
         iterations.close()
     return problem.build_chain(weights, prior)
@@ -134,18 +134,18 @@ def _maximise_likelihood(
 
 def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[str, object]) -> None:
     if algorithm not in _ALGORITHMS:
-        raise EcrfError(f"the algorithm {algorithm!r} is unknown; choose {' or '.join(map(repr, _ALGORITHMS))}")
+        raise InputError(f"the algorithm {algorithm!r} is unknown; choose {' or '.join(map(repr, _ALGORITHMS))}")
     for name, value in penalties.items():
         if not isinstance(value, Real) or not 0 <= cast(float, value) <= MAX_PENALTY:
-            raise EcrfError(f"{name} is {value!r}; give a number from 0 to {MAX_PENALTY:g}")
+            raise InputError(f"{name} is {value!r}; give a number from 0 to {MAX_PENALTY:g}")
     for name, value in counts.items():
         if not isinstance(value, Integral) or int(value) < 1:
-            raise EcrfError(f"{name} is {value!r}; give a whole number of 1 or more")
+            raise InputError(f"{name} is {value!r}; give a whole number of 1 or more")
 
 
 def _count_threads(n_jobs: object) -> int:
     if not isinstance(n_jobs, Integral) or not (1 <= int(n_jobs) <= MAX_THREADS or n_jobs == -1):
-        raise EcrfError(f"n_jobs is {n_jobs!r}; give from 1 to {MAX_THREADS} threads, or -1 for one on each core")
+        raise InputError(f"n_jobs is {n_jobs!r}; give from 1 to {MAX_THREADS} threads, or -1 for one on each core")
     if n_jobs != -1:
         return int(n_jobs)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -154,10 +154,10 @@ def _count_threads(n_jobs: object) -> int:
 def _check_label_ids(label_ids: ArrayLike, starts: Offsets, label_count: int) -> Ids:
     ids = np.asarray(label_ids)
     if ids.shape != (starts[-1],) or ids.dtype.kind not in "iu":
-        raise EcrfError(f"got {ids.size} label ids for {starts[-1]} tokens; give one integer for each token")
+        raise InputError(f"got {ids.size} label ids for {starts[-1]} tokens; give one integer for each token")
     if (unknown := (ids < 0) | (ids >= label_count)).any():
         token = int(unknown.argmax())
-        raise EcrfError(
+        raise InputError(
             f"{describe_token(token, starts)} has the label id {ids[token]}; give one from 0 to {label_count - 1}"
         )
     return ids.astype(np.int32)
@@ -171,12 +171,12 @@ def _check_sequence_weights(sequence_weights: ArrayLike | None, count: int) -> F
     except ValueError:  # ragged lists
         weights = np.asarray(sequence_weights, object)
     if weights.shape != (count,) or weights.dtype.kind not in "biuf":
-        raise EcrfError(
+        raise InputError(
             f"the weights of {count} sequences are {sequence_weights!r:.40}; give one number for each sequence"
         )
     if not (usable := (weights >= 0) & (weights <= MAX_SEQUENCE_WEIGHT)).all():
         sequence = int(usable.argmin())
-        raise EcrfError(
+        raise InputError(
             f"sequence {sequence} has the weight {weights[sequence]}; give one from 0 to {MAX_SEQUENCE_WEIGHT:,.0f}"
         )
     return weights.astype(np.float32)

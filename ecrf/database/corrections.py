@@ -13,7 +13,7 @@ from ecrf.database.mentions import select_by_ids, to_json
 from ecrf.database.removal import rebuild_and_index, reindex
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.uniting import is_united
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 
 def merge(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> int:
@@ -58,12 +58,12 @@ def split(
     query = "SELECT id FROM mentions WHERE object = ? ORDER BY id"
     mention_ids = [id_ for (id_,) in connection.execute(query, (live_id,))]
     if len(mention_ids) == 1:
-        raise EcrfError(f"object {live_id} has only one mention, so there is nothing to split")
+        raise InputError(f"object {live_id} has only one mention, so there is nothing to split")
     if invalid := [number for number in numbers if type(number) is not int or not 1 <= number <= len(mention_ids)]:
-        raise EcrfError(f"object {live_id} has no mention {invalid[0]!r}: give numbers from 1 to {len(mention_ids)}")
+        raise InputError(f"object {live_id} has no mention {invalid[0]!r}: give numbers from 1 to {len(mention_ids)}")
     chosen = {mention_ids[number - 1] for number in numbers}
     if len(chosen) in (0, len(mention_ids)):
-        raise EcrfError(f"name some of the {len(mention_ids)} mentions of object {live_id}, but not all")
+        raise InputError(f"name some of the {len(mention_ids)} mentions of object {live_id}, but not all")
     founder = _read_founder(connection, live_id)
     leaving = set(mention_ids) - chosen if founder in chosen else chosen
     other_id = _move_out(connection, schema, index, live_id, leaving)
@@ -117,7 +117,7 @@ def keep_apart(connection: sqlite3.Connection, schema: Schema, index: CandidateI
             groups[id_] = by_label.setdefault(label, set())
             groups[id_].add(id_)
         if founders[1] in groups.get(founders[0], founders[:1]):
-            raise EcrfError(f"{first} and {second} are one object; split it by naming some of its mentions")
+            raise InputError(f"{first} and {second} are one object; split it by naming some of its mentions")
         split_pair(connection, schema, index, *founders, groups)
     regrouping.update_pairs(
         connection, schema, index, active=[objects.find_object(connection, id_) for id_ in founders]

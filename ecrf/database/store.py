@@ -25,7 +25,7 @@ from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.search.counts import count_in_sorted
 from ecrf.database.storage import add_blocks
 from ecrf.datatypes import Rematched, Removed
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -247,7 +247,7 @@ class Store:
             live_ids = {id_: self._resolve(id_, find_schema(self._read_schema_name(id_))) for id_ in ids}
             for id_, live in live_ids.items():
                 if live not in live_ids:
-                    raise EcrfError(f"{id_} has been merged into object {live}; remove {live}, or split it first")
+                    raise InputError(f"{id_} has been merged into object {live}; remove {live}, or split it first")
             query = "SELECT id FROM mentions WHERE object IN {}"
             mention_ids = {id_ for (id_,) in select_by_ids(connection, query, live_ids)}
             mention_ids.update(sources.list_mentions(connection, self.find_sources(paths)))
@@ -282,7 +282,7 @@ class Store:
                 found = sources.find_sources(connection, self.folder, path)
                 found = found or sources.find_sources_below(connection, self.folder, path)
                 if not any(sources.is_used(connection, name) for name in found):
-                    raise EcrfError(f"{self.path}: nothing came from {path!r}; 'ecrf db stats' lists the sources")
+                    raise InputError(f"{self.path}: nothing came from {path!r}; 'ecrf db stats' lists the sources")
                 names += found
         return names
 
@@ -295,14 +295,16 @@ class Store:
         query = "SELECT schema, founder FROM objects WHERE id = ?"
         if type(id_) is int and 0 < id_ < 1 << 63 and (row := self._connection.execute(query, (id_,)).fetchone()):
             if not row[1]:
-                raise EcrfError(f"{self.path}: object {id_} has been removed; search for what you need to learn its id")
+                raise InputError(
+                    f"{self.path}: object {id_} has been removed; search for what you need to learn its id"
+                )
             return str(row[0])
-        raise EcrfError(f"{self.path}: there is no object {id_!r}; search for it to learn its id")
+        raise InputError(f"{self.path}: there is no object {id_!r}; search for it to learn its id")
 
     def _resolve(self, id_: int, schema: Schema) -> int:
         """Return the live id for one that a user gave, after checking that it belongs to the schema."""
         if (name := self._read_schema_name(id_)) != schema.name:
-            raise EcrfError(f"object {id_} is a {name}, not a {schema.name}: give objects of one kind")
+            raise InputError(f"object {id_} is a {name}, not a {schema.name}: give objects of one kind")
         return objects.resolve(self._connection, [id_])[id_]
 
     def get_index(self, schema: Schema) -> CandidateIndex:

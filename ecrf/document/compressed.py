@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable
 from typing import Any, BinaryIO, cast
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_EXPANSION, UNPACKED_ALLOWANCE
 
 _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
@@ -36,10 +36,10 @@ class _BoundedStream:
         try:
             chunk = self._stream.read(size)
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-            raise EcrfError(f"{self._name}: the file is damaged or cut short ({error}); fetch it again") from None
+            raise InputError(f"{self._name}: the file is damaged or cut short ({error}); fetch it again") from None
         self._bytes_left -= len(chunk)
         if self._bytes_left < 0:
-            raise EcrfError(
+            raise InputError(
                 f"{self._name}: it unpacks to over {MAX_EXPANSION} times its size; if that is right, unpack it first"
             )
         return chunk

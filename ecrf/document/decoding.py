@@ -7,7 +7,7 @@ import codecs
 import re
 import warnings
 
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # With all that it knows, chardet misreads short texts. The last two include Shift JIS and GBK.
@@ -26,7 +26,7 @@ def check_encoding(encoding: str) -> None:
     try:
         "".encode(encoding)  # unlike codecs.lookup, this refuses codecs that are not for text
     except (LookupError, UnicodeError):
-        raise EcrfError(f"unknown encoding {encoding!r}; use a name such as utf-8, cp1251 or shift_jis") from None
+        raise InputError(f"unknown encoding {encoding!r}; use a name such as utf-8, cp1251 or shift_jis") from None
 
 
 def make_decoder(
@@ -42,7 +42,7 @@ def make_decoder(
 
 
 def _mixed_error(name: str) -> EcrfError:
-    return EcrfError(f"{name}: only part of it is UTF-16, as when files are joined; give the files separately")
+    return InputError(f"{name}: only part of it is UTF-16, as when files are joined; give the files separately")
 
 
 def _warn(message: str) -> None:
@@ -63,7 +63,7 @@ class _NamedDecoder:
             return self._decoder.decode(data, final)
         except UnicodeError:
             if self._decoder.errors == "replace":  # as for UTF-16 without a byte-order mark
-                raise EcrfError(f"{self._fault}; save it as UTF-8, or name its encoding with --encoding") from None
+                raise InputError(f"{self._fault}; save it as UTF-8, or name its encoding with --encoding") from None
         self._decoder.setstate(state)
         self._decoder.errors = "replace"
         text = self.decode(data, final)

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from ecrf.document.decoding import make_decoder
 from ecrf.document.unsupported import SAVE_AS_TEXT, refuse_binary, refuse_tagged
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 CHUNK_BYTES = 1 << 16
@@ -49,13 +49,13 @@ def translate_read_errors(name: str) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise EcrfError(f"{name}: no such file; check the path") from None
+        raise InputError(f"{name}: no such file; check the path") from None
     except IsADirectoryError:
-        raise EcrfError(f"{name}: this is a folder; name a file in it") from None
+        raise InputError(f"{name}: this is a folder; name a file in it") from None
     except PermissionError:
-        raise EcrfError(f"{name}: permission denied; make the file readable") from None
+        raise InputError(f"{name}: permission denied; make the file readable") from None
     except OSError as error:
-        raise EcrfError(f"{name}: cannot be read ({error.strerror or error}); check the file") from None
+        raise InputError(f"{name}: cannot be read ({error.strerror or error}); check the file") from None
 
 
 def strip_terminal_codes(text: str) -> str:
@@ -80,14 +80,14 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
         lines = (unfinished + newlines.decode(text, is_last)).split("\n")
         if skipping or len(lines[0]) > MAX_BLOCK_CHARACTERS:  # later lines cannot be longer than a chunk
             if too_long is None:
-                raise EcrfError(f"{name}:{line_count + 1}: {LONG_LINE_MESSAGE}")
+                raise InputError(f"{name}:{line_count + 1}: {LONG_LINE_MESSAGE}")
             lines[0], skipping = too_long, len(lines) == 1
         unfinished = lines.pop()
         line_count += len(lines)
         for line in strip_terminal_codes("\n".join(lines)).split("\n") if lines else ():  # no code spans a line break
             yield line.removeprefix("\ufeff")  # a BOM may start any line of joined files
     if all_blank:
-        raise EcrfError(f"{name}: there is no text in it; check that it was saved")
+        raise InputError(f"{name}: there is no text in it; check that it was saved")
     if unfinished:
         yield strip_terminal_codes(unfinished).removeprefix("\ufeff")
 
@@ -100,7 +100,7 @@ def decode_chunks(stream: BinaryIO, encoding: str | None, name: str, remedy: str
     """
     chunk = stream.read(CHUNK_BYTES)
     if isinstance(chunk, str):
-        raise EcrfError(f"{name}: the stream gives text, not bytes; open it in binary mode")
+        raise InputError(f"{name}: the stream gives text, not bytes; open it in binary mode")
     decoder = make_decoder(chunk, encoding, name)
     refuse_binary(chunk, name, remedy)
     while chunk:
@@ -110,7 +110,7 @@ def decode_chunks(stream: BinaryIO, encoding: str | None, name: str, remedy: str
 
 
 def _not_text_error(name: str) -> EcrfError:
-    return EcrfError(
+    return InputError(
         f"{name}: this is binary data, or text in an unusual encoding; "
         "give a plain text file, or name its encoding with --encoding"
     )

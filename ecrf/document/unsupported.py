@@ -2,7 +2,7 @@
 
 import re
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 PDF_SIGNATURE = rb"(?s:.{0,1024}[\r\n])?(?:\xef\xbb\xbf)?[ \t]*%PDF-"
 # In a zip archive, a file's name follows 30 bytes of header. An OpenDocument file starts with its type, uncompressed.
@@ -46,16 +46,16 @@ LIBRARY_STARTS = {
 def refuse_binary(head: bytes, name: str, remedy: str) -> None:
     """Raise `EcrfError` if a file's first bytes are those of a known format other than plain text."""
     if re.match(PDF_SIGNATURE, head):
-        raise EcrfError(f"{name}: this is a PDF, where plain text is needed; `ecrf extract` reads papers")
+        raise InputError(f"{name}: this is a PDF, where plain text is needed; `ecrf extract` reads papers")
     if head.startswith(b"PK") and re.search(_WORKBOOK_PART, head):
-        raise EcrfError(f"{name}: this is an Excel workbook; `ecrf db import` reads it, as an uncompressed .xlsx file")
+        raise InputError(f"{name}: this is an Excel workbook; `ecrf db import` reads it, as an uncompressed .xlsx file")
     if re.match(DOCX_SIGNATURE, head) or re.match(ODT_SIGNATURE, head):
-        raise EcrfError(f"{name}: this is a manuscript; `ecrf extract citation` reads it, and --save stores its works")
+        raise InputError(f"{name}: this is a manuscript; `ecrf extract citation` reads it, and --save stores its works")
     if head.startswith(OLD_OFFICE_SIGNATURE) and remedy == SAVE_AS_TEXT:
         remedy = _SAVE_AS_DOCUMENT
     for signatures, description in _BINARY_FORMATS.items():
         if head.startswith(signatures):
-            raise EcrfError(f"{name}: this is {description.format(remedy)}")
+            raise InputError(f"{name}: this is {description.format(remedy)}")
 
 
 def refuse_tagged(head: str, name: str) -> None:
@@ -63,6 +63,6 @@ def refuse_tagged(head: str, name: str) -> None:
     head = head.lstrip("\ufeff \t\r\n")
     for format, start in LIBRARY_STARTS.items():
         if re.match(start, head):
-            raise EcrfError(
+            raise InputError(
                 f"{name}: this is a library ({format}), where plain text is needed; `ecrf db import` reads it"
             )

@@ -16,7 +16,7 @@ from w3lib.encoding import http_content_type_encoding
 from warcio.bufferedreaders import BufferedReader
 from warcio.recordloader import ArcWarcRecordLoader
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.limits import MAX_EXPANSION, MAX_PAGE_BYTES, UNPACKED_ALLOWANCE
 
 _RECORD_START, _MEMBER_START = b"WARC/1.", b"\x1f\x8b\x08"
@@ -58,11 +58,11 @@ def read_captures(file: IO[bytes], name: str) -> Iterator[Capture | Damage]:
             place = f"{name}, record {number}"
             try:
                 if record is None:
-                    raise EcrfError("it is damaged or cut short; fetch its page again")
+                    raise InputError("it is damaged or cut short; fetch its page again")
                 if capture := _read_capture(record):
                     yield capture
             except EcrfError as error:
-                yield Damage(place, EcrfError(f"{place}: {error}"))
+                yield Damage(place, InputError(f"{place}: {error}"))
 
 
 def _unpack_members(file: IO[bytes], name: str) -> Iterator[IO[bytes] | None]:
@@ -77,7 +77,7 @@ def _unpack_members(file: IO[bytes], name: str) -> Iterator[IO[bytes] | None]:
                 while not unpacker.eof and (packed := unpacker.unconsumed_tail or file.read(_CHUNK_BYTES)):
                     bytes_left -= member.write(unpacker.decompress(packed, 16 * _CHUNK_BYTES))
                     if bytes_left < 0:
-                        raise EcrfError(
+                        raise InputError(
                             f"{name}: it unpacks to over {MAX_EXPANSION} times its size; "
                             "if that is right, unpack it first"
                         )
@@ -139,11 +139,11 @@ def _read_capture(record: Any) -> Capture | None:
     packing = (headers and headers.get_header("Content-Encoding", "").lower().removeprefix("x-")) or "identity"
     if packing in ("br", "zstd", "compress") and packing not in BufferedReader.get_supported_decompressors():
         remedy = "install brotlicffi" if packing == "br" else "crawl it again, accepting only gzip"
-        raise EcrfError(f"{address} is compressed as {packing}; {remedy}")
+        raise InputError(f"{address} is compressed as {packing}; {remedy}")
     try:
         content = record.content_stream().read(MAX_PAGE_BYTES + 1)
     except Exception:  # each decompressor's own type
-        raise EcrfError(f"the content of {address} is damaged; fetch it again") from None
+        raise InputError(f"the content of {address} is damaged; fetch it again") from None
     encoding = http_content_type_encoding(content_type)
     date = record.rec_headers.get_header("WARC-Date", "")
     return Capture(address, date, content, None if encoding == "utf-8" else encoding)

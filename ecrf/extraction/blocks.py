@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ecrf.datatypes import Block, Look, Run, Span
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 _MAX_POINTS = 1e9  # the bound on a size or coordinate, which also rules out infinity and NaN
 
@@ -14,15 +14,15 @@ _MAX_POINTS = 1e9  # the bound on a size or coordinate, which also rules out inf
 def check_block(block: Block) -> Block:
     """Return the block with its runs and constraints as tuples, or raise an EcrfError that says what is wrong."""
     if block.page_size is not None and not (_are_points(block.page_size, 2) and min(block.page_size) > 0):
-        raise EcrfError(f"the page size is {block.page_size!r:.40}: give a width and a height in points")
+        raise InputError(f"the page size is {block.page_size!r:.40}: give a width and a height in points")
     runs, previous_end = _check_list(block.runs, "runs"), 0
     for run in runs:
         if not _is_run(run):
-            raise EcrfError(f"{run!r:.80} is no run: give an ecrf.Run with offsets, a Look and a box of four numbers")
+            raise InputError(f"{run!r:.80} is no run: give an ecrf.Run with offsets, a Look and a box of four numbers")
         if not previous_end <= run.start <= run.end <= len(block.text):
-            raise EcrfError(f"the run at {run.start}-{run.end} is out of order or outside the text: sort the runs")
+            raise InputError(f"the run at {run.start}-{run.end} is out of order or outside the text: sort the runs")
         if run.box is not None and block.page_size is None:
-            raise EcrfError("the runs have boxes but the page has no size: give page_size=(width, height)")
+            raise InputError("the runs have boxes but the page has no size: give page_size=(width, height)")
         previous_end = run.end
     constraints = _check_list(block.constraints, "constraints")
     return replace(block, runs=runs, constraints=tuple(_check_constraint(c, len(block.text)) for c in constraints))
@@ -31,7 +31,7 @@ def check_block(block: Block) -> Block:
 def _check_list(items: object, name: str) -> tuple[Any, ...]:
     # A lone Run or Span is iterable too, since it is a tuple.
     if isinstance(items, str | Run | Span) or not isinstance(items, Iterable):
-        raise EcrfError(f"the {name} are a {type(items).__name__}: give a list")
+        raise InputError(f"the {name} are a {type(items).__name__}: give a list")
     return tuple(items)
 
 
@@ -55,4 +55,6 @@ def _check_constraint(value: Any, text_length: int) -> Span:
         are_numbers = isinstance(start, Integral) and isinstance(end, Integral) and isinstance(confidence, Real)
         if isinstance(label, str) and are_numbers and 0 <= start < end <= text_length and 0 <= confidence <= 1:
             return span
-    raise EcrfError(f"{value!r:.60} is no constraint: give a label, offsets into the text and a confidence from 0 to 1")
+    raise InputError(
+        f"{value!r:.60} is no constraint: give a label, offsets into the text and a confidence from 0 to 1"
+    )

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import Chain
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import OUTSIDE, Field, fields_to_states
@@ -42,10 +42,10 @@ def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: S
         for label, start, end, confidence in block.constraints:
             if label not in state_labels:
                 known = ", ".join(sorted(set(state_labels.tolist()) - {""}))
-                raise EcrfError(f"a constraint has the label {label!r}, which the model lacks: use one of {known}")
+                raise InputError(f"a constraint has the label {label!r}, which the model lacks: use one of {known}")
             rows = scores[slice(*low + np.searchsorted(elements.middle[low:high], (start, end)))]
             if not len(rows):
-                raise EcrfError(f"the constraint at {start}-{end} covers no word: give offsets into the text")
+                raise InputError(f"the constraint at {start}-{end} covers no word: give offsets into the text")
             field_states = fields_to_states([Field(label, 0, len(rows))], len(rows)) if label else [OUTSIDE] * len(rows)
             is_exact = state_names == np.array(field_states)[:, None]  # [rows, states]
             # A model that never saw a field of this length lacks some of its states; any other of the label serves.
@@ -56,7 +56,7 @@ def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: S
             else:
                 rows[is_target] += math.log(confidence / (1 - confidence)) / (len(rows) if confidence > 0.5 else 1)
             if np.isneginf(rows).all(axis=1).any():
-                raise EcrfError(f"the constraint at {start}-{end} contradicts another: drop or soften one of them")
+                raise InputError(f"the constraint at {start}-{end} contradicts another: drop or soften one of them")
     return scores
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from numbers import Integral
 
 from ecrf.datatypes import Block, Example, Result, Span
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import Field
@@ -35,9 +35,9 @@ def collect_examples(kind: KindSpec, sources: Iterable[Corpus] | Corpus) -> list
         elif isinstance(source, str | os.PathLike):
             examples += read_examples(source, kind)
         else:
-            raise EcrfError(f"expected an Example or a corpus file's path, but got a {type(source).__name__}")
+            raise InputError(f"expected an Example or a corpus file's path, but got a {type(source).__name__}")
     if not any(example.spans for example in examples):
-        raise EcrfError("there is no labelled example: give at least one text with a span")
+        raise InputError("there is no labelled example: give at least one text with a span")
     examples = [each if each.origin else replace(each, origin=f"example {n}") for n, each in enumerate(examples, 1)]
     for example in examples:
         _check_types(example, example.origin)
@@ -58,16 +58,16 @@ def check_example(kind: KindSpec, example: Example, origin: str) -> Example:
     """Validate an example, and return it with its spans sorted and their labels renamed to the kind's own."""
     _check_types(example, origin)
     if len(example.text) > MAX_BLOCK_CHARACTERS:
-        raise EcrfError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
+        raise InputError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
     spans, previous_end = [], 0
     for raw_label, start, end, *_ in sorted(example.spans, key=lambda span: span[1]):
         if (label := find_label(kind, raw_label)) is None:
             other_way = "add it to the kind" if kind.definition_json else "add it by training on top of a base model"
             remedy = f"use one of {', '.join(kind.labels)}, or {other_way}"
             article = "an" if kind.name[0] in "aeio" else "a"
-            raise EcrfError(f"{origin}: {raw_label!r} is not {article} {kind.name} label: {remedy}")
+            raise InputError(f"{origin}: {raw_label!r} is not {article} {kind.name} label: {remedy}")
         if not previous_end <= start <= end <= len(example.text):
-            raise EcrfError(f"{origin}: the {raw_label} span {start}:{end} overlaps another or lies outside the text")
+            raise InputError(f"{origin}: the {raw_label} span {start}:{end} overlaps another or lies outside the text")
         spans.append(Span(label, start, end))
         previous_end = end
     return replace(example, spans=tuple(spans), origin=origin)
@@ -81,10 +81,10 @@ def find_label(kind: KindSpec, name: str) -> str | None:
 
 def _check_types(example: Example, origin: str) -> None:
     if not isinstance(example.text, str) or not isinstance(example.spans, Sequence):
-        raise EcrfError(f"{origin}: give an Example a string and a list of spans")
+        raise InputError(f"{origin}: give an Example a string and a list of spans")
     for span in example.spans:
         if not _is_span(span):
-            raise EcrfError(
+            raise InputError(
                 f"{origin}: {span!r:.60} is no span: give a label, then whole numbers for its start and end"
             )
 

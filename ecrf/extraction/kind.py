@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ecrf.datatypes import Block, Example, Record, Result, Shape, Span
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.elements import Elements, tokenise_words
 from ecrf.extraction.features.templates import Features
 from ecrf.extraction.states import Field
@@ -151,5 +151,5 @@ class KindSpec:
     def require_storage_rule(self) -> StorageRule:
         """Return the kind's storage rule, or raise an EcrfError if it has none."""
         if self.storage_rule is None:
-            raise EcrfError(f"the kind {self.name} has no storage rule, so it cannot use a database: leave that out")
+            raise InputError(f"the kind {self.name} has no storage rule, so it cannot use a database: leave that out")
         return self.storage_rule()

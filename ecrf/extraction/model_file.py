@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.additions import LABEL_NAME, Additions, additions_of
 from ecrf.extraction.features.lexicon import lexicon_from_arrays
 from ecrf.extraction.kind import KindSpec
@@ -46,7 +46,7 @@ class ModelFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._metadata, self._arrays = read_model(path)
         if not isinstance(self._metadata.get("kind"), str) or "windows" not in self._metadata:
-            raise EcrfError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
+            raise InputError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
         self.kind_name: str = self._metadata["kind"]
         self.description: object = self._metadata.get("description")
 
@@ -56,14 +56,14 @@ class ModelFile:
         labels, signs, joining = (_read_strings(self._metadata, key) if key in self._metadata else () for key in keys)
         are_names = all(map(LABEL_NAME.fullmatch, labels)) and len(set(labels)) == len(labels)
         if not are_names or any(sign.split() != [sign] for sign in signs):
-            raise EcrfError("its added labels or signs are damaged: restore the file, or train again")
+            raise InputError("its added labels or signs are damaged: restore the file, or train again")
         return Additions(labels, tuple(Sign(text, text in joining) for text in signs))
 
     def build(self, kind: KindSpec) -> Model:
         """Return the model of this kind with the file's weights."""
         states, windows, classes = (_read_strings(self._metadata, key) for key in ("states", "windows", "lexicon"))
         if not set(states) <= {OUTSIDE, *(f"{part}-{label}" for part in "BIES" for label in kind.labels)}:
-            raise EcrfError(f"it has labels that a {kind.name} lacks")
+            raise InputError(f"it has labels that a {kind.name} lacks")
         chain = Chain.from_arrays(states, _select_prefix("chain", self._arrays))
         return Model(kind, chain, windows, lexicon_from_arrays(classes, _select_prefix("lexicon", self._arrays)))
 
@@ -71,7 +71,7 @@ class ModelFile:
 def _read_strings(metadata: dict[str, Any], key: str) -> tuple[str, ...]:
     values = metadata.get(key)
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-        raise EcrfError(f"its {key!r} entry is damaged: restore the file, or train again")
+        raise InputError(f"its {key!r} entry is damaged: restore the file, or train again")
     return tuple(values)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from rapidfuzz.distance import OSA
 
 from ecrf.datatypes import Example
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.additions import LABEL_NAME
 from ecrf.extraction.examples import find_label
 from ecrf.extraction.kind import KindSpec
@@ -34,11 +34,11 @@ def find_new_labels(kind: KindSpec, examples: Iterable[Example]) -> tuple[str, .
     for lower, _ in counts.most_common():
         name, origin = first_uses[lower]
         if fault := _find_fault(kind, name, known):
-            raise EcrfError(f"{origin}: {name!r:.80} {fault}")
+            raise InputError(f"{origin}: {name!r:.80} {fault}")
         labels.append(name if kind.definition_json else lower)
         known.add(lower)
         if len(kind.labels) + len(labels) > MAX_KIND_ENTRIES:
-            raise EcrfError(f"{origin}: with {name!r} there are over {MAX_KIND_ENTRIES} labels: join or drop some")
+            raise InputError(f"{origin}: with {name!r} there are over {MAX_KIND_ENTRIES} labels: join or drop some")
     return tuple(labels)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ecrf.crf import Sequences, train_chain
 from ecrf.datatypes import Example
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.examples import tokenise_examples
 from ecrf.extraction.features.lexicon import Lexicon
@@ -85,7 +85,7 @@ def encode(
         evidence = None if store is None else _gather_evidence_in_views(kind, elements, store, views[batch])
         keys.append(featuriser.make_sequences(elements, featuriser.add_context(elements, columns), evidence).keys)
     if not keys:
-        raise EcrfError("the examples hold no word or number to learn from")
+        raise InputError("the examples hold no word or number to learn from")
     # Every element has the same number of keys: one for each window.
     indptr = np.arange(len(states) + 1, dtype=np.int64) * (sum(map(len, keys)) // len(states))
     return TrainingSet(Sequences(np.cumsum([0, *lengths], dtype=np.int64), indptr, np.concatenate(keys)), states)
@@ -97,7 +97,7 @@ def _gather_evidence_in_views(kind: KindSpec, elements: Elements, store: Store, 
     from ecrf.extraction.evidence.words import schema_labels
 
     if not schema_labels(kind.require_storage_rule().schema):
-        raise EcrfError(f"a database gives no evidence on a {kind.name}'s labels; train without one")
+        raise InputError(f"a database gives no evidence on a {kind.name}'s labels; train without one")
     hidden = {block for block, view in enumerate(views) if view == "without own"}
     sees_database = np.array([view != "none" for view in views])[elements.block]
     columns = gather_evidence(elements, store, kind.require_storage_rule().schema, hidden).columns

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.text.patterns import lazy, word_set
 
 if TYPE_CHECKING:
@@ -51,9 +51,9 @@ def read_rows(path: str | os.PathLike[str]) -> list[PairRow]:
             has_header = True
             pairs += _read_sheet(file, sheet, header, rows)
         elif stray := next(filter(_has_name, rows), None):
-            raise EcrfError(f"{_locate(file, sheet, stray)}: the sheet has pairs but no header; copy it there")
+            raise InputError(f"{_locate(file, sheet, stray)}: the sheet has pairs but no header; copy it there")
     if not has_header:
-        raise EcrfError(
+        raise InputError(
             f'{file}: no row names the columns "{ANSWER}", "{NAMES[0]}" and "{NAMES[1]}"; '
             "give the table of pairs that ecrf wrote, with its header, saved as CSV or .xlsx"
         )
@@ -106,7 +106,7 @@ def _name_columns(header: Row, place: str) -> dict[int, str]:
     for index, cell in header.cells.items():
         heading = own.get(_normalise(cell), " ".join(cell.split()))
         if heading in columns and heading in own.values():
-            raise EcrfError(f'{place}: two columns are called "{heading}"; rename the one that is not to count')
+            raise InputError(f'{place}: two columns are called "{heading}"; rename the one that is not to count')
         columns[f"{heading} ({index + 1})" if heading in columns else heading] = index
     return {index: heading for heading, index in columns.items()}
 
@@ -118,7 +118,7 @@ def _read_sheet(file: str, sheet: str, header: Row, rows: Iterable[Row]) -> Iter
     for row in rows:
         place = _locate(file, sheet, row)
         if row.problem:
-            raise EcrfError(f"{place}: {row.problem}")
+            raise InputError(f"{place}: {row.problem}")
         if _is_header(row.cells.values()):  # Tables may have been joined.
             headings = _name_columns(row, place)
             continue
@@ -127,20 +127,20 @@ def _read_sheet(file: str, sheet: str, header: Row, rows: Iterable[Row]) -> Iter
         word = " ".join(answer.casefold().split()).strip("'\"\ufe0f").removesuffix(".")
         if not (_NAME.fullmatch(first) and _NAME.fullmatch(second)):
             if _has_name(row) or (word in _YES | _NO and not (word.isdecimal() and len(row.cells) < 3)):
-                raise EcrfError(
+                raise InputError(
                     f'{place}: the columns "{NAMES[0]}" and "{NAMES[1]}" do not both name a record; '
                     "restore the row's cells, or delete the row"
                 )
             continue
         if answer and word not in _YES and word not in _NO:
-            raise EcrfError(
+            raise InputError(
                 f"{place}: the answer {answer[:40]!r} is not understood; write yes or no, or leave it blank"
             )
         if row.unsaved and not answer:
-            raise EcrfError(f"{place}: a formula has no saved result; open the workbook in a spreadsheet, and save it")
+            raise InputError(f"{place}: a formula has no saved result; open the workbook in a spreadsheet, and save it")
         marks.add(word)
         if "x" in marks and not marks.isdisjoint(_TICKS):
-            raise EcrfError(f"{place}: beside ticks, an x may mean either answer; write yes or no")
+            raise InputError(f"{place}: beside ticks, an x may mean either answer; write yes or no")
         yield PairRow(first.lower(), second.lower(), word in _YES if answer else None, file, place, cells)
 
 
@@ -166,7 +166,7 @@ def check_consistent(rows: Sequence[PairRow]) -> None:
                 chain.append(step[1])
         if chain:  # Two equal records may be different works, and yet one of them may be the same as a third.
             places = " and ".join(join.place for join in chain[:3]) + (" and further rows" if chain[3:] else "")
-            raise EcrfError(f"{row.place}: this no contradicts the yes of {places}; change one of the answers")
+            raise InputError(f"{row.place}: this no contradicts the yes of {places}; change one of the answers")
 
 
 def _trace_joins(joins: Mapping[str, list[tuple[str, PairRow]]], start: str) -> dict[str, tuple[str, PairRow] | None]:

@@ -16,7 +16,7 @@ from typing import NamedTuple, TextIO
 
 from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Mention, Reason, Record
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.formats.items import flatten_record
 from ecrf.formats.pair_answers import ANSWER, NAME_PREFIX, NAMES, PairRow, check_consistent, is_pair_table, read_rows
 from ecrf.formats.writers.csv import render_table
@@ -132,17 +132,17 @@ def check_replaceable(path: _Path, earlier: Sequence[PairRow] = ()) -> None:
     """
     name = os.fspath(path)
     if name.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
-        raise EcrfError(f"{name}: the table of pairs is written as CSV; give a name that ends in .csv")
+        raise InputError(f"{name}: the table of pairs is written as CSV; give a name that ends in .csv")
     if not (os.path.isfile(path) and os.path.getsize(path)):
         return
     try:
         present = read_rows(path)
     except EcrfError as error:
-        raise EcrfError(f"{name} may hold answers, so it is not replaced: {error}") from None
+        raise InputError(f"{name} may hold answers, so it is not replaced: {error}") from None
     kept = {(row.names, *entry) for row in earlier for entry in _list_entries(row)}
     for row in present:
         if any((row.names, *entry) not in kept for entry in _list_entries(row)):
-            raise EcrfError(
+            raise InputError(
                 f"{row.place}: the table has been filled in, and a new one would replace it; "
                 "hand it back as the answers too, or write to another file"
             )

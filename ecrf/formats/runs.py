@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ecrf.datatypes import Example, Look, Result, Run
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 _LOOK_DEFAULTS = Look._field_defaults
 _DEFAULTS = _LOOK_DEFAULTS | {key: value for key, value in Run._field_defaults.items() if key != "look"}
@@ -25,14 +25,14 @@ def attach_runs(example: Example, row: dict[str, Any]) -> Example:
     """Return `example` with the `page_size` and `runs` of the JSON object `row`, after validating them."""
     size, items = row.get("page_size"), row.get("runs") or []
     if size is not None and not (_is_number_list(size, 2) and min(size) > 0):
-        raise EcrfError(f"{example.origin}: page_size is {json.dumps(size)[:60]}; give [width, height] in points")
+        raise InputError(f"{example.origin}: page_size is {json.dumps(size)[:60]}; give [width, height] in points")
     runs: list[Run] = []
     for item in items if isinstance(items, list) else [items]:
         run = _parse_run(item)
         if run is None:
-            raise EcrfError(f"{example.origin}: {json.dumps(item)[:60]} is not a run; keep runs as ecrf wrote them")
+            raise InputError(f"{example.origin}: {json.dumps(item)[:60]} is not a run; keep runs as ecrf wrote them")
         if not (runs[-1].end if runs else 0) <= run.start <= run.end <= len(example.text):
-            raise EcrfError(
+            raise InputError(
                 f"{example.origin}: the run at {run.start}-{run.end} is out of order or outside the text; "
                 "change the labels only, or remove the runs"
             )

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.extraction.additions import NO_ADDITIONS, Additions, additions_of, extend_kind
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
@@ -41,7 +41,7 @@ def read_definition(kind: object) -> Kind:
         return kind
     if isinstance(kind, str | os.PathLike) and is_kind_file(kind):
         return read_kind(kind)
-    raise EcrfError(f"{kind!r:.80} describes no kind: give an ecrf.Kind, or the path of a .toml file")
+    raise InputError(f"{kind!r:.80} describes no kind: give an ecrf.Kind, or the path of a .toml file")
 
 
 def open_model(
@@ -61,7 +61,7 @@ def open_model(
     if model.kind.definition_json is None:
         reads = f"the shipped kind {model.kind.name}" if model.kind.name == definition.name else model.kind.name
         yours = f"your own {definition.name}" if model.kind.name == definition.name else definition.name
-        raise EcrfError(f"the model reads {reads}, not {yours}: give a model of the same kind")
+        raise InputError(f"the model reads {reads}, not {yours}: give a model of the same kind")
     kind = _restore_kind(model.kind.definition_json, definition, additions_of(model.kind), may_grow)
     return Model(kind, model.chain, model.featuriser.windows, model.featuriser.lexicon)
 
@@ -79,9 +79,9 @@ def _is_older_model_file(name: str) -> bool:
 
 def _read_model_file(path: str | os.PathLike[str], definition: Kind | None, may_grow: bool) -> Model:
     if not isinstance(path, str | os.PathLike) or not os.path.lexists(path):
-        raise EcrfError(f"{path}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
+        raise InputError(f"{path}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
     if is_kind_file(path):
-        raise EcrfError(f"{path}: this is a kind, not a model: make one with `ecrf train {path} CORPUS -o MODEL`")
+        raise InputError(f"{path}: this is a kind, not a model: make one with `ecrf train {path} CORPUS -o MODEL`")
     file = ModelFile(path)
     try:
         additions = file.read_additions()
@@ -89,7 +89,7 @@ def _read_model_file(path: str | os.PathLike[str], definition: Kind | None, may_
             return file.build(extend_kind(find_kind(file.kind_name), additions))
         return file.build(_restore_kind(file.description, definition, additions, may_grow))
     except EcrfError as error:
-        raise EcrfError(f"{path}: cannot use this model: {error}") from None
+        raise InputError(f"{path}: cannot use this model: {error}") from None
 
 
 def _restore_kind(description: object, definition: Kind | None, additions: Additions, may_grow: bool) -> KindSpec:

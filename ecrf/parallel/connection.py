@@ -18,7 +18,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
-from ecrf.errors import EcrfError, WorkerCrashed
+from ecrf.errors import EcrfError, InputError, WorkerCrashed
 from ecrf.limits import MAX_JOBS
 from ecrf.parallel.pool import ProcessPool
 from ecrf.parallel.worker import Request, Work, process_identity, serve
@@ -48,7 +48,7 @@ class Connection:
         elif hasattr(executor, "get_executor"):  # a Dask client
             executor = executor.get_executor()
         if not hasattr(executor, "submit") or isinstance(executor, type):
-            raise EcrfError(
+            raise InputError(
                 f"{executor!r:.60} is no executor: give a number of processes up to {MAX_JOBS}, "
                 "or an Executor such as ThreadPoolExecutor(4)"
             )
@@ -111,7 +111,7 @@ class Connection:
                 try:
                     _open_reply(spare.submit(serve, __version__, self._loading_request()).result())
                 except BrokenExecutor:
-                    raise EcrfError(
+                    raise InputError(
                         "worker processes die as they start: check the free memory, "
                         'and that a script does its work under `if __name__ == "__main__":`'
                     ) from None
@@ -148,7 +148,7 @@ class Connection:
         except (EcrfError, BrokenExecutor):
             raise
         except Exception as error:
-            raise EcrfError(
+            raise InputError(
                 f"a task could not be run ({error!r:.200}): every worker and scheduler needs ecrf {__version__}, "
                 "and the modules of a kind's own functions"
             ) from error
@@ -167,7 +167,7 @@ class Connection:
         try:
             return self._dumps(self._model)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise EcrfError(
+            raise InputError(
                 f"the model cannot be sent to another process ({error}): define its kind's functions at the top of "
                 "a module, or use threads"
             ) from None

@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 _T = TypeVar("_T")
 
@@ -74,7 +74,7 @@ class _Worker:
 
     def start(self, context: Any) -> None:
         if multiprocessing.current_process().daemon:
-            raise EcrfError(
+            raise InputError(
                 "a daemon process, such as a worker of multiprocessing.Pool, may start no others: "
                 "leave out isolate, or run it in a ProcessPoolExecutor"
             )
@@ -85,7 +85,7 @@ class _Worker:
                 process = context.Process(target=_serve_pipe, args=(far_end,), daemon=True)
                 process.start()
         except OSError as error:
-            raise EcrfError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
+            raise InputError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
         self._process, self.is_alive = process, True
 
     def run(self, task: Callable[[], _T]) -> _T:

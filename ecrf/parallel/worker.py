@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple, TextIO
 
-from ecrf.errors import EcrfError, EcrfWarning, StoreError
+from ecrf.errors import EcrfWarning, InputError, StoreError
 from ecrf.version import check_version
 
 Work = Callable[[Any, Any], Any]  # is given the model and an item
@@ -78,7 +78,7 @@ def _load_model(pickled_model: bytes) -> object:
         return pickle.loads(pickled_model)
     except StoreError as error:
         cause = str(error).partition("; ")[0]
-        raise EcrfError(f"on a worker, {cause}; each worker needs the database, or a copy, at that path") from None
+        raise InputError(f"on a worker, {cause}; each worker needs the database, or a copy, at that path") from None
 
 
 @contextmanager

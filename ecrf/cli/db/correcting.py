@@ -8,7 +8,7 @@ from ecrf.api.database import Database
 from ecrf.cli.arguments import as_usage
 from ecrf.cli.db.options import path_argument
 from ecrf.cli.messages import say
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.items import as_text
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
@@ -23,7 +23,7 @@ def _check_ids(database: Database, kind: str | None, *ids: int | None) -> None:
             wanted = database.kind_name(kind)
         for id_ in ids:
             if id_ is not None and (found := database.get(id_).kind) != wanted:
-                raise EcrfError(f"object {id_} is of the kind {found}, not {wanted}; check the id")
+                raise InputError(f"object {id_} is of the kind {found}, not {wanted}; check the id")
 
 
 @click.command(short_help="Make one object of several.")

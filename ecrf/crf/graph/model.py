@@ -21,7 +21,7 @@ from ecrf.crf.graph.solver import (
     solve,
     sum_cell_probabilities,
 )
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 from ecrf.forks import cached_property
 from ecrf.limits import MAX_GRAPH_MAGNITUDE, MAX_GRAPH_STATES
 
@@ -30,9 +30,9 @@ def _check_array(data: ArrayLike, name: str, dtype_kinds: str, wanted: str) -> N
     try:
         array = np.asarray(data)
     except ValueError:
-        raise EcrfError(f"{name} has rows of different lengths; give a rectangular array") from None
+        raise InputError(f"{name} has rows of different lengths; give a rectangular array") from None
     if array.size and array.dtype.kind not in dtype_kinds:
-        raise EcrfError(f"{name} must be {wanted}, not {array.dtype.name}")
+        raise InputError(f"{name} must be {wanted}, not {array.dtype.name}")
     return array
 
 
@@ -44,7 +44,7 @@ def check_indices(data: ArrayLike, name: str, end: int, *, lowest: int = 0, bool
     array = _check_array(data, name, "biu" if booleans else "iu", "whole numbers")
     wrong = array[(array < lowest) | (array >= end)]
     if wrong.size:
-        raise EcrfError(f"{name} must be at least {lowest} and below {end}, but one is {wrong[0]}")
+        raise InputError(f"{name} must be at least {lowest} and below {end}, but one is {wrong[0]}")
     return array.astype(np.int64)
 
 
@@ -52,7 +52,7 @@ def _check_numbers(data: ArrayLike, name: str) -> Floats:
     """Return the data as float64, or raise unless it is finite and within the limit."""
     array = _check_array(data, name, "biuf", "numbers").astype(np.float64)
     if not (np.abs(array) <= MAX_GRAPH_MAGNITUDE).all():
-        raise EcrfError(f"{name} must be finite, and at most {MAX_GRAPH_MAGNITUDE:g} in size")
+        raise InputError(f"{name} must be finite, and at most {MAX_GRAPH_MAGNITUDE:g} in size")
     return array
 
 
@@ -61,12 +61,12 @@ def _broadcast(**arrays: NDArray[Any]) -> list[NDArray[Any]]:
         return list(np.broadcast_arrays(*arrays.values()))
     except ValueError:
         shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
-        raise EcrfError(f"these shapes do not broadcast together: {shapes}") from None
+        raise InputError(f"these shapes do not broadcast together: {shapes}") from None
 
 
 def _check_states(variables: Ints, states: Ints, sizes: Ints) -> None:
     for k in np.flatnonzero(states >= sizes[variables])[:1]:
-        raise EcrfError(f"variable {variables[k]} has {sizes[variables[k]]} states, so it has no state {states[k]}")
+        raise InputError(f"variable {variables[k]} has {sizes[variables[k]]} states, so it has no state {states[k]}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +127,7 @@ class FactorGraph:
     def weights(self, weights: ArrayLike) -> None:
         new = _check_numbers(weights, "weights")
         if new.shape != self._weights.shape:
-            raise EcrfError(f"the graph has {len(self._weights)} weights, but the new ones have the shape {new.shape}")
+            raise InputError(f"the graph has {len(self._weights)} weights, but the new ones have the shape {new.shape}")
         self._weights = new
 
     def add_weights(self, values: ArrayLike) -> Ints:
@@ -139,14 +139,14 @@ class FactorGraph:
     def add_variables(self, count: int, states: ArrayLike) -> Ints:
         """Append variables, with one number of states for all or one for each, and return their indices."""
         if not isinstance(count, Integral) or not 0 <= count <= MAX_GRAPH_STATES:
-            raise EcrfError(f"count must be a whole number from 0 to {MAX_GRAPH_STATES:,}, not {count!r}")
+            raise InputError(f"count must be a whole number from 0 to {MAX_GRAPH_STATES:,}, not {count!r}")
         count = int(count)
         sizes = check_indices(states, "numbers of states", MAX_GRAPH_STATES, lowest=1)
         if sizes.shape not in ((), (count,)):
-            raise EcrfError(f"give one number of states, or one for each of the {count} variables")
+            raise InputError(f"give one number of states, or one for each of the {count} variables")
         sizes = np.broadcast_to(sizes, count)
         if self._starts[-1] + sizes.sum() > MAX_GRAPH_STATES:
-            raise EcrfError(f"a graph may have {MAX_GRAPH_STATES:,} states in all; split it")
+            raise InputError(f"a graph may have {MAX_GRAPH_STATES:,} states in all; split it")
         self._starts = np.append(self._starts, self._starts[-1] + np.cumsum(sizes))
         self._sizes, self._layout = np.append(self._sizes, sizes), None
         return np.arange(self.n_variables - count, self.n_variables)
@@ -177,15 +177,15 @@ class FactorGraph:
         if rows.ndim and not len(rows):
             return
         if rows.ndim != 2 or not rows.size or not table.size or table.ndim - rows.shape[1] not in (0, 1):
-            raise EcrfError(
+            raise InputError(
                 f"variables must be [factors, arity], and the table needs an axis for each of a factor's variables; "
                 f"their shapes are {rows.shape} and {table.shape}"
             )
         shape = table.shape[: rows.shape[1]]
         for row in rows[(self._sizes[rows] != shape).any(1)][:1]:
-            raise EcrfError(f"variables {row} have {self._sizes[row]} states, but their table has the shape {shape}")
+            raise InputError(f"variables {row} have {self._sizes[row]} states, but their table has the shape {shape}")
         for row in rows[(np.diff(np.sort(rows)) == 0).any(1)][:1]:
-            raise EcrfError(f"the factor over {row} names a variable twice; its variables must differ")
+            raise InputError(f"the factor over {row} names a variable twice; its variables must differ")
         amounts = np.where(table < 0, 0.0, amounts).reshape(*shape, -1)
         self._groups.append(FactorGroup(rows, np.maximum(table, 0).reshape(*shape, -1), amounts))
         self._layout = None
@@ -233,7 +233,7 @@ class FactorGraph:
         """Return the expectation of `counts` under a solution from `sum_product`."""
         outcome = self._check_solution(solution)
         if outcome.decoded is not None:
-            raise EcrfError(
+            raise InputError(
                 "expected counts need a solution from sum_product; use counts(solution.states) for this one"
             )
         return self._sum_by_weight(outcome.probabilities, sum_cell_probabilities(outcome))
@@ -258,7 +258,7 @@ class FactorGraph:
     def _check_solution(self, solution: Solution) -> Outcome:
         """Return a solution's outcome, or raise unless it solves this graph as it is now."""
         if not isinstance(solution, Solution) or solution._outcome.problem.layout is not self._layout:
-            raise EcrfError(
+            raise InputError(
                 "this is not a solution of the graph with its present variables and factors; solve it again"
             )
         return solution._outcome
@@ -266,7 +266,7 @@ class FactorGraph:
     def _check_labelling(self, states: ArrayLike, name: str, *, lowest: int) -> Ints:
         labels = check_indices(states, name, MAX_GRAPH_STATES, lowest=lowest, booleans=True)
         if labels.shape != self._sizes.shape:
-            raise EcrfError(f"{name} must have an entry for each of {self.n_variables} variables, not {labels.shape}")
+            raise InputError(f"{name} must have an entry for each of {self.n_variables} variables, not {labels.shape}")
         _check_states(np.arange(len(labels)), labels, self._sizes)
         return labels
 
@@ -279,17 +279,17 @@ class FactorGraph:
         maximise: bool,
     ) -> Solution:
         if not isinstance(schedule.damping, Real) or not 0 <= schedule.damping < 1:
-            raise EcrfError(f"damping must be at least 0 and below 1, not {schedule.damping!r}")
+            raise InputError(f"damping must be at least 0 and below 1, not {schedule.damping!r}")
         if not isinstance(schedule.tolerance, Real) or not schedule.tolerance >= 0:
-            raise EcrfError(f"tolerance must be a number from 0 up, not {schedule.tolerance!r}")
+            raise InputError(f"tolerance must be a number from 0 up, not {schedule.tolerance!r}")
         if not isinstance(schedule.max_iterations, Integral) or schedule.max_iterations < 1:
-            raise EcrfError(f"max_iterations must be a whole number from 1 up, not {schedule.max_iterations!r}")
+            raise InputError(f"max_iterations must be a whole number from 1 up, not {schedule.max_iterations!r}")
         known = np.full(self.n_variables, -1, np.int64)
         if isinstance(evidence, Mapping):
             states = check_indices(list(evidence.values()), "evidence", MAX_GRAPH_STATES, lowest=-1, booleans=True)
             variables = check_indices(list(evidence), "variables", self.n_variables)
             if states.ndim != 1 or variables.ndim != 1:
-                raise EcrfError("evidence must map single variables to single states")
+                raise InputError("evidence must map single variables to single states")
             _check_states(variables, states, self._sizes)
             known[variables] = states
         elif evidence is not None:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ecrf.crf.graph.model import FactorGraph, Solution, check_indices
 from ecrf.crf.graph.solver import Floats
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 _SOLVING_OPTIONS = ("evidence", "damping", "tolerance", "max_iterations")
 
@@ -33,9 +33,9 @@ def train_perceptron(
     """
     _check_options(graphs, epochs, rate, options)
     if not isinstance(labellings, Sized):
-        raise EcrfError("labellings must be a list, with one for each graph")
+        raise InputError("labellings must be a list, with one for each graph")
     if len(graphs) != len(labellings):
-        raise EcrfError(f"there are {len(graphs)} graphs but {len(labellings)} labellings; give one for each")
+        raise InputError(f"there are {len(graphs)} graphs but {len(labellings)} labellings; give one for each")
     target = [graph.counts(states) for graph, states in zip(graphs, labellings, strict=True)]
 
     def compute_update(number: int, graph: FactorGraph) -> Floats:
@@ -62,10 +62,10 @@ def train_em(
     """
     _check_options(graphs, epochs, rate, options)
     if not isinstance(steps, Integral) or steps < 1:
-        raise EcrfError(f"steps must be a whole number from 1 up, not {steps!r}")
+        raise InputError(f"steps must be a whole number from 1 up, not {steps!r}")
     mask = _mask_free_weights(graphs[0], free)
     if mask.all() and not as_printed:
-        raise EcrfError("EM learns the free weights from the others, so list some, but not all, in `free`")
+        raise InputError("EM learns the free weights from the others, so list some, but not all, in `free`")
     latest: dict[tuple[int, str], Solution] = {}
 
     def compute_expected(number: int, graph: FactorGraph, role: str) -> Floats:
@@ -88,15 +88,15 @@ def train_em(
 
 def _check_options(graphs: Sequence[FactorGraph], epochs: int, rate: float, options: dict[str, Any]) -> None:
     for name in sorted(options.keys() - _SOLVING_OPTIONS):
-        raise EcrfError(f"training has no option {name!r}; those for solving are {', '.join(_SOLVING_OPTIONS)}")
+        raise InputError(f"training has no option {name!r}; those for solving are {', '.join(_SOLVING_OPTIONS)}")
     if not isinstance(graphs, Sequence) or not graphs or not all(isinstance(graph, FactorGraph) for graph in graphs):
-        raise EcrfError("graphs must be a list of one FactorGraph or more")
+        raise InputError("graphs must be a list of one FactorGraph or more")
     if len({len(graph.weights) for graph in graphs}) > 1:
-        raise EcrfError("graphs that are trained together must have the same number of weights")
+        raise InputError("graphs that are trained together must have the same number of weights")
     if not isinstance(epochs, Integral) or epochs < 1:
-        raise EcrfError(f"epochs must be a whole number from 1 up, not {epochs!r}")
+        raise InputError(f"epochs must be a whole number from 1 up, not {epochs!r}")
     if not isinstance(rate, Real) or not 0 < rate < np.inf:
-        raise EcrfError(f"rate must be a number above 0, not {rate!r}")
+        raise InputError(f"rate must be a number above 0, not {rate!r}")
 
 
 def _mask_free_weights(graph: FactorGraph, free: ArrayLike | None) -> Floats:

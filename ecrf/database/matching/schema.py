@@ -14,7 +14,7 @@ from typing import Any, Literal, get_args
 from ecrf.database.matching.base import Findings, Matcher, fold_value
 from ecrf.database.matching.model import Evidence, Model, logistic, read_parameters
 from ecrf.datatypes import Reason, Record
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.forks import cached_property
 
 UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do with each other
@@ -97,16 +97,16 @@ class Schema:
     def __post_init__(self) -> None:
         names = [attribute.name for attribute in self.attributes]
         if not any(attribute.role == "key" for attribute in self.attributes):
-            raise EcrfError(f'the schema {self.name!r} has no key attribute; give one the role "key"')
+            raise InputError(f'the schema {self.name!r} has no key attribute; give one the role "key"')
         for attribute in self.attributes:
             if attribute.role not in get_args(Role):
-                raise EcrfError(
+                raise InputError(
                     f"{attribute.name!r} has the role {attribute.role!r}; use one of {', '.join(get_args(Role))}"
                 )
             if names.count(attribute.name) > 1:
-                raise EcrfError(f"the schema {self.name!r} has two attributes called {attribute.name!r}; rename one")
+                raise InputError(f"the schema {self.name!r} has two attributes called {attribute.name!r}; rename one")
         if unknown := {name for key in self.blocking_keys for name in key} - set(names):
-            raise EcrfError(
+            raise InputError(
                 f"a blocking key names {min(unknown)!r}, which the schema {self.name!r} lacks; add the attribute"
             )
 

@@ -8,7 +8,7 @@ from lxml import etree
 from ecrf.document.html._tree import TooDeepError, TooManyAttributesError, Tree
 from ecrf.document.html.decoding import decode_page
 from ecrf.document.html.layout import BLOCK_TAGS
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_DEPTH, MAX_PAGE_TAGS
 from ecrf.text.patterns import word_set
 
@@ -63,7 +63,7 @@ def parse_html(data: bytes, source: str) -> Tree:
         message = f"elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser"
     except TooManyAttributesError:
         message = f"an element has over {MAX_ATTRIBUTES:,} attributes; save the page again"
-    raise EcrfError(f"{source}: {message}")
+    raise InputError(f"{source}: {message}")
 
 
 def find_lines(data: bytes, source: str, attribute: str, value: str) -> list[int]:
@@ -76,7 +76,7 @@ def _repair(data: bytes, source: str) -> str:
     """Decode a page, and mend what would make lxml lose text."""
     text = _decode(data, source)
     if text.count("<") > MAX_PAGE_TAGS:
-        raise EcrfError(f"{source}: the page has over {MAX_PAGE_TAGS:,} tags; save only the part that you need")
+        raise InputError(f"{source}: the page has over {MAX_PAGE_TAGS:,} tags; save only the part that you need")
     if header := _HTTP_HEADER.match(text):
         text = text[header.end() :]
     text = _END_OF_PAGE.sub("", text.replace("\0", ""))  # lxml drops what follows these tags
@@ -147,8 +147,8 @@ def _close_swallowing_tags(text: str) -> str:
 
 def _decode(data: bytes, source: str) -> str:
     """Decode a page, and refuse what is not HTML."""
-    binary = EcrfError(f"{source}: this is a binary file, not a web page; save the page as HTML")
-    archive = EcrfError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
+    binary = InputError(f"{source}: this is a binary file, not a web page; save the page as HTML")
+    archive = InputError(f"{source}: this is a web archive; save the page as HTML, not as a single file")
     if data.startswith((*_BINARY_SIGNATURES, b"bplist")):
         raise archive if data.startswith(b"bplist") else binary
     text = decode_page(data, source)

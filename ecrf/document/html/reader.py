@@ -11,7 +11,7 @@ from typing import BinaryIO
 from ecrf.document.html._tree import Tree, lay_out_tree
 from ecrf.document.html.markup import parse_html
 from ecrf.document.html.page import Page
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_PAGE_BYTES
 
 
@@ -28,7 +28,7 @@ def read_page(
         source = os.fspath(page) if isinstance(page, str | os.PathLike) else "the page"
     tree = parse_html(_read_bytes(page, source), source)
     if not tree.tags:
-        raise EcrfError(f"{source}: the page is empty; save it again from a browser")
+        raise InputError(f"{source}: the page is empty; save it again from a browser")
     sheets = {}
     if style_sheets:
         from ecrf.document.html.sheets import sheet_styles  # cssselect2 is slow to import
@@ -38,8 +38,8 @@ def read_page(
     nodes, fragments = lay_out_tree(tree, sheets)
     if not fragments:
         if "script" in tree.by_name:
-            raise EcrfError(f"{source}: the page holds only scripts; save it from a browser after it has loaded")
-        raise EcrfError(f"{source}: the page has no text; save it again from a browser")
+            raise InputError(f"{source}: the page holds only scripts; save it from a browser after it has loaded")
+        raise InputError(f"{source}: the page has no text; save it again from a browser")
     return Page(
         source=source,
         nodes=nodes,
@@ -68,11 +68,11 @@ def _read_bytes(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) ->
             data = page.read(MAX_PAGE_BYTES + 1) if hasattr(page, "read") else page
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise EcrfError(f"cannot read {source}: {reason}; give the path of a saved page") from error
+        raise InputError(f"cannot read {source}: {reason}; give the path of a saved page") from error
     if not isinstance(data, bytes):
-        raise EcrfError(f"{source}: give a path, bytes or a stream opened in binary mode, not {type(page).__name__}")
+        raise InputError(f"{source}: give a path, bytes or a stream opened in binary mode, not {type(page).__name__}")
     if len(data) > MAX_PAGE_BYTES:
-        raise EcrfError(f"{source}: the page is larger than {MAX_PAGE_BYTES >> 20} MB; save it as HTML only")
+        raise InputError(f"{source}: the page is larger than {MAX_PAGE_BYTES >> 20} MB; save it as HTML only")
     return data
 
 

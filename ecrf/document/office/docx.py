@@ -12,7 +12,7 @@ from ecrf.document.office.docx_styles import NUMBER_STYLES, Lists, Names, Styles
 from ecrf.document.office.manuscript import Cell, Format, Manuscript, Note, Story, make_manuscript, parse_count
 from ecrf.document.office.numbering import format_number
 from ecrf.document.office.symbols import PRIVATE_PAGE
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "br": "\n", "noBreakHyphen": "-"}
 # Deleted text, the reading aids over Japanese words, and properties, which are read with what they belong to.
@@ -35,7 +35,7 @@ def read_docx(archive: Archive, max_paragraphs: int | None) -> Manuscript:
     path = _read_relations(archive, "")[0].get("officeDocument", "word/document.xml")
     root = archive.parse(path, max_paragraphs)
     if local_name(root.tag) != "document":
-        raise EcrfError(f"{archive.name}: this is a workbook or a presentation; copy its text into a plain text file")
+        raise InputError(f"{archive.name}: this is a workbook or a presentation; copy its text into a plain text file")
     reader = _Reader(archive, path, root, max_paragraphs)
     return make_manuscript(archive.name, reader.read_story(root))
 

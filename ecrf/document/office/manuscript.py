@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ecrf.datatypes import Look, Run
 from ecrf.document.office.symbols import translate_symbols
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_MANUSCRIPT_PARAGRAPHS, MAX_MANUSCRIPT_TAGS
 from ecrf.text.patterns import lazy
 
@@ -122,7 +122,7 @@ class Manuscript(NamedTuple):
         notes = [f"{note.mark} {join_paragraphs(note.story.paragraphs).text.strip()}" for note in self.notes]
         typed = "\n".join(text if text.strip() else "" for text in texts).strip("\n")
         if not typed and not notes:
-            raise EcrfError(f"{self.name}: there is no text in it; if it holds scans, they need OCR")
+            raise InputError(f"{self.name}: there is no text in it; if it holds scans, they need OCR")
         return "\n\n".join([*([typed] if "\n\n" in typed else texts), *notes])
 
 
@@ -237,9 +237,9 @@ class Story:
 def check_size(name: str, tags: int, paragraphs: int) -> None:
     """Raise `EcrfError` if a file has too many tags or paragraphs. Both are counted before it is parsed."""
     if tags > MAX_MANUSCRIPT_TAGS:
-        raise EcrfError(f"{name}: it has over {MAX_MANUSCRIPT_TAGS:,} tags or control words; split it")
+        raise InputError(f"{name}: it has over {MAX_MANUSCRIPT_TAGS:,} tags or control words; split it")
     if paragraphs > MAX_MANUSCRIPT_PARAGRAPHS:
-        raise EcrfError(f"{name}: it has over {MAX_MANUSCRIPT_PARAGRAPHS:,} paragraphs; split it")
+        raise InputError(f"{name}: it has over {MAX_MANUSCRIPT_PARAGRAPHS:,} paragraphs; split it")
 
 
 def make_manuscript(name: str, body: Story) -> Manuscript:

@@ -6,7 +6,7 @@ from ecrf.document.office.archive import Archive, Element, local_name, password_
 from ecrf.document.office.manuscript import Cell, Format, Manuscript, Note, Story, make_manuscript, parse_count
 from ecrf.document.office.numbering import ListCounter
 from ecrf.document.office.odt_styles import Styles, read_attributes
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.text.patterns import lazy, word_set
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -38,7 +38,7 @@ def read_odt(archive: Archive, max_paragraphs: int | None) -> Manuscript:
         raise password_error(archive.name)
     content = archive.parse("content.xml", max_paragraphs)
     if (text := content.find("{*}body/{*}text")) is None:
-        raise EcrfError(
+        raise InputError(
             f"{archive.name}: this is a spreadsheet or a presentation; copy its text into a plain text file"
         )
     named = archive.parse_optional("styles.xml").findall("{*}styles")

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from ecrf.document.office.manuscript import Manuscript
 from ecrf.document.text import CHUNK_BYTES, translate_read_errors
 from ecrf.document.unsupported import OLD_OFFICE_SIGNATURE, RTF_SIGNATURE, SAVE_AS_TEXT, refuse_binary
-from ecrf.errors import EcrfError, source_name
+from ecrf.errors import InputError, source_name
 from ecrf.limits import MAX_RTF_BYTES
 
 
@@ -26,15 +26,15 @@ def read_manuscript(file: bytes | Path, source: str | None, *, max_paragraphs: i
             from ecrf.document.office.rtf import read_rtf
 
             if stream.seek(0, io.SEEK_END) > MAX_RTF_BYTES:
-                raise EcrfError(f"{name}: it has more than {MAX_RTF_BYTES >> 20} MB; save it as .docx")
+                raise InputError(f"{name}: it has more than {MAX_RTF_BYTES >> 20} MB; save it as .docx")
             stream.seek(head.index(b"{"))
             return read_rtf(stream.read(), name, max_paragraphs)
     if not head:
-        raise EcrfError(f"{name}: the file is empty; check that it was saved")
+        raise InputError(f"{name}: the file is empty; check that it was saved")
     if head.startswith(OLD_OFFICE_SIGNATURE):  # Word wraps an encrypted document in its old format.
-        raise EcrfError(f"{name}: the document is encrypted, or is an old .doc; save it as .docx, without a password")
+        raise InputError(f"{name}: the document is encrypted, or is an old .doc; save it as .docx, without a password")
     refuse_binary(head, name, SAVE_AS_TEXT)
-    raise EcrfError(f"{name}: it is damaged, or is no word processor's document; if it is plain text, name it .txt")
+    raise InputError(f"{name}: it is damaged, or is no word processor's document; if it is plain text, name it .txt")
 
 
 def _read_archive(stream: BinaryIO, name: str, max_paragraphs: int | None) -> Manuscript:
@@ -49,4 +49,4 @@ def _read_archive(stream: BinaryIO, name: str, max_paragraphs: int | None) -> Ma
         from ecrf.document.office.docx import read_docx
 
         return read_docx(archive, max_paragraphs)
-    raise EcrfError(f"{name}: this is a zip archive, and no word processor's document; unpack it")
+    raise InputError(f"{name}: this is a zip archive, and no word processor's document; unpack it")

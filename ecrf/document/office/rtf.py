@@ -23,7 +23,7 @@ from ecrf.document.office.rtf_syntax import (
     tokenise,
 )
 from ecrf.document.office.symbols import PRIVATE_PAGE
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_XML_DEPTH
 from ecrf.text.patterns import word_set
 
@@ -124,7 +124,7 @@ class _Reader:
                 self._group.fallback_length = max(number or 0, 0)
             previous = word
         if self._outer:
-            raise EcrfError(f"{self._name}: the document is damaged or cut short; fetch it again")
+            raise InputError(f"{self._name}: the document is damaged or cut short; fetch it again")
         body.finish(self._group.format)
         return body
 
@@ -215,7 +215,7 @@ class _Reader:
 
     def _open_group(self) -> None:
         if len(self._outer) >= MAX_XML_DEPTH:
-            raise EcrfError(f"{self._name}: it is nested more than {MAX_XML_DEPTH} deep; save it again, as .docx")
+            raise InputError(f"{self._name}: it is nested more than {MAX_XML_DEPTH} deep; save it again, as .docx")
         self._outer.append(self._group)
         self._group = copy(self._group)
         self._group.opened_by = ""

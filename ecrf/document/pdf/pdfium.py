@@ -17,7 +17,7 @@ from ecrf.document.pdf import _glyphs
 from ecrf.document.pdf.fonts import describe_font, repair_text
 from ecrf.document.pdf.pieces import PageContent, Piece
 from ecrf.document.text import translate_read_errors
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.limits import MAX_PDF_PAGE_CHARACTERS, MAX_PDF_PAGES
 
 _LOCK = threading.RLock()  # re-entrant, since the garbage collector may close an abandoned document at any time
@@ -55,7 +55,7 @@ def _hold_lock(name: str) -> Iterator[None]:
     """Hold PDFium's lock, or raise `EcrfError` if PDFium has been unloaded."""
     with _LOCK:
         if _EXITING.is_set():
-            raise EcrfError(f"{name}: Python is exiting, and has unloaded PDFium; read the PDF before then")
+            raise InputError(f"{name}: Python is exiting, and has unloaded PDFium; read the PDF before then")
         yield
 
 
@@ -139,10 +139,10 @@ class PdfFile:
                 self._loaded[number] = page, raw.FPDFText_LoadPage(page)  # both null if the page is damaged
             page, text_page = self._loaded[number]
             if not text_page:
-                raise EcrfError(f"{self.name}: page {number} is damaged; download or export the PDF again")
+                raise InputError(f"{self.name}: page {number} is damaged; download or export the PDF again")
             count = raw.FPDFText_CountChars(text_page)
             if count > MAX_PDF_PAGE_CHARACTERS:
-                raise EcrfError(
+                raise InputError(
                     f"{self.name}: page {number} has more than {MAX_PDF_PAGE_CHARACTERS:,} characters; "
                     "export the PDF without that page"
                 )
@@ -157,10 +157,10 @@ def open_pdf(file: bytes | Path, name: str) -> Iterator[PdfFile]:
     """
     head = file[: _HEADER_BYTES + 5] if isinstance(file, bytes) else _read_head(file, name)
     if not head:
-        raise EcrfError(f"{name}: the file is empty; download or export the PDF again")
+        raise InputError(f"{name}: the file is empty; download or export the PDF again")
     if b"%PDF-" not in head:
         description = "a web page, not a PDF" if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") else "not a PDF"
-        raise EcrfError(f"{name}: this is {description}; download or export the PDF again")
+        raise InputError(f"{name}: this is {description}; download or export the PDF again")
     with _hold_lock(name):
         if isinstance(file, bytes):
             handle = raw.FPDF_LoadMemDocument64(file, len(file), None)
@@ -168,14 +168,14 @@ def open_pdf(file: bytes | Path, name: str) -> Iterator[PdfFile]:
             handle = raw.FPDF_LoadDocument(os.fsencode(file) + b"\0", None)
         if not handle:
             if raw.FPDF_GetLastError() in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise EcrfError(f"{name}: the PDF is encrypted; open it with its password and save a copy without one")
-            raise EcrfError(f"{name}: the PDF is truncated or damaged; download or export it again")
+                raise InputError(f"{name}: the PDF is encrypted; open it with its password and save a copy without one")
+            raise InputError(f"{name}: the PDF is truncated or damaged; download or export it again")
         pdf = PdfFile(handle, name)
     try:
         if pdf.page_count < 1:
-            raise EcrfError(f"{name}: the PDF is empty, with no pages; download or export it again")
+            raise InputError(f"{name}: the PDF is empty, with no pages; download or export it again")
         if pdf.page_count > MAX_PDF_PAGES:
-            raise EcrfError(f"{name}: the PDF has more than {MAX_PDF_PAGES:,} pages; split it")
+            raise InputError(f"{name}: the PDF has more than {MAX_PDF_PAGES:,} pages; split it")
         yield pdf
     finally:
         pdf.close()

@@ -10,7 +10,7 @@ from ecrf.document.pdf.fonts import is_legible
 from ecrf.document.pdf.lines import Line
 from ecrf.document.pdf.margins import find_repeated_lines
 from ecrf.document.pdf.page import PageLayout, build_block, lay_out_page
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 if TYPE_CHECKING:
     from ecrf.document.pdf.pdfium import PdfFile
@@ -70,7 +70,7 @@ class PdfPages:
             cause = "the PDF is a scan or a picture, with no text; it needs OCR, for example by ocrmypdf"
         else:
             cause = "the PDF's pages are empty; download or export it again"
-        raise EcrfError(f"{self.name}: {cause}")
+        raise InputError(f"{self.name}: {cause}")
 
 
 @contextmanager

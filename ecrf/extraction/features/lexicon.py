@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction._elements import SortedKeys
 from ecrf.forks import cached_property
 
@@ -71,7 +71,7 @@ def lexicon_from_arrays(classes: tuple[str, ...], arrays: Mapping[str, NDArray[A
     steps, levels = arrays.get("steps", np.empty(0)), arrays.get("levels", np.empty(0))
     has_right_types = steps.dtype == np.uint32 and levels.dtype == np.uint8
     if not has_right_types or steps.ndim != 1 or levels.shape != (len(classes), len(steps)):
-        raise EcrfError("its lexicon is damaged: restore the file, or train again")
+        raise InputError("its lexicon is damaged: restore the file, or train again")
     return Lexicon(classes, np.cumsum(steps, dtype=np.uint32), levels)
 
 

@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ecrf.crf import Chain, Sequences, hash_strings
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction._elements import Numbering, take_columns
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.features._windows import Parts, Scorer, Windows
@@ -197,7 +197,7 @@ class _CompiledWindows:
         try:
             return Parts([(columns[name], offset) for name, offset in self._parts], elements.starts)
         except KeyError as name:
-            raise EcrfError(
+            raise InputError(
                 f"the model uses a feature {name} that its kind lacks: upgrade ecrf, or train again"
             ) from None
 
@@ -211,6 +211,6 @@ def _parse_window(window: str) -> list[tuple[str, int]]:
     parts = []
     for part in window.split():
         if not (match := _PART.fullmatch(part)):
-            raise EcrfError(f"cannot read the feature {window!r}: write column names with offsets, as in 'word[-1]'")
+            raise InputError(f"cannot read the feature {window!r}: write column names with offsets, as in 'word[-1]'")
         parts.append((match[1], int(match[2] or 0)))
     return parts

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from ecrf.datatypes import Example
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.text import read_lines, translate_read_errors
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.corpora.span_lines import read_span_lines
 from ecrf.formats.corpora.tagged_lines import read_tagged_lines
 from ecrf.formats.corpora.tagged_xml import read_tagged_xml
@@ -25,7 +25,7 @@ def read_corpus(path: str | os.PathLike[str], *, encoding: str | None = None) ->
     name = os.fspath(path)
     numbered = ((number, line) for number, line in enumerate(_read_corpus_lines(name, encoding), 1) if line.strip())
     if (first := next(numbered, None)) is None:  # it has only terminal codes, or byte-order marks
-        raise EcrfError(f"{name}: there is no text in it; check that it was saved")
+        raise InputError(f"{name}: there is no text in it; check that it was saved")
     lines = itertools.chain([first], numbered)
     if re.match(r"\s*<(\?xml|!|dataset\b|sequence\b)", first[1]):
         examples = read_tagged_xml(lines, name)
@@ -34,7 +34,7 @@ def read_corpus(path: str | os.PathLike[str], *, encoding: str | None = None) ->
     else:
         examples = read_tagged_lines(lines, name)
     if not examples:
-        raise EcrfError(f"{name}: the corpus holds no examples; add some, or leave the file out")
+        raise InputError(f"{name}: the corpus holds no examples; add some, or leave the file out")
     return examples
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ecrf.datatypes import Example, Span
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.runs import attach_runs
 
 _FORMAT_HINT = 'each line must be like {"text": "...", "spans": [[start, end, "label"]]}'
@@ -25,18 +25,18 @@ def read_span_rows(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tupl
 
 def _parse_row(line: str, origin: str) -> tuple[Example, dict[str, Any]]:
     if line.lstrip().startswith("["):
-        raise EcrfError(f"{origin}: this is a JSON array, not JSON Lines; {_FORMAT_HINT}")
+        raise InputError(f"{origin}: this is a JSON array, not JSON Lines; {_FORMAT_HINT}")
     try:
         row = json.loads(line, parse_float=_parse_number)
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-        raise EcrfError(f"{origin}: malformed JSON ({cause}); {_FORMAT_HINT}") from None
+        raise InputError(f"{origin}: malformed JSON ({cause}); {_FORMAT_HINT}") from None
     if not (isinstance(row, dict) and isinstance(row.get("text"), str) and isinstance(row.get("spans"), list)):
-        raise EcrfError(f"{origin}: the text or the list of spans is missing; {_FORMAT_HINT}")
+        raise InputError(f"{origin}: the text or the list of spans is missing; {_FORMAT_HINT}")
     spans = sorted((_parse_span(item, len(row["text"]), origin) for item in row["spans"]), key=lambda span: span.start)
     for before, after in itertools.pairwise(spans):
         if after.start < before.end:
-            raise EcrfError(
+            raise InputError(
                 f"{origin}: {before.label} at {before.start}-{before.end} overlaps "
                 f"{after.label} at {after.start}-{after.end}; give each character one label"
             )
@@ -54,8 +54,8 @@ def _parse_span(item: object, length: int, origin: str) -> Span:
         case [int(start), int(end), str(label)] | {"start": int(start), "end": int(end), "label": str(label)} if label:
             if 0 <= start < end <= length:
                 return Span(label, start, end)
-            raise EcrfError(
+            raise InputError(
                 f"{origin}: {label} at {start}-{end} is no stretch of a text of {length} characters; "
                 "count characters from 0, with the end excluded"
             )
-    raise EcrfError(f"{origin}: {json.dumps(item)[:60]} is not a span; {_FORMAT_HINT}")
+    raise InputError(f"{origin}: {json.dumps(item)[:60]} is not a span; {_FORMAT_HINT}")

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable
 
 from ecrf.datatypes import Example
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.corpora.pieces import Piece, join_pieces
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w-]*)(?:>|\s*$)")  # a line may have lost its last ">"
@@ -30,7 +30,7 @@ def read_tagged_lines(lines: Iterable[tuple[int, str]], name: str) -> list[Examp
         number, label = left_open[0]
         fault = f"{name}:{number}: <{label}> is not closed"
         if len(left_open) > _MAX_SHARE_LEFT_OPEN * len(examples):
-            raise EcrfError(f"{fault}; add </{label}>")
+            raise InputError(f"{fault}; add </{label}>")
         others = ", ".join(str(number) for number, _ in left_open[1:11]) + (", ..." if len(left_open) > 11 else "")
         likewise = f" (likewise on line {others})" if others else ""
         warnings.warn(f"{fault}{likewise}; it was taken to end at the next tag", EcrfWarning, stacklevel=3)
@@ -53,9 +53,9 @@ def _split_at_tags(line: str, origin: str) -> tuple[list[Piece], str | None]:
             label = None
         else:
             expected = f"write </{label}>" if label else f"add <{tag[2]}> before it"
-            raise EcrfError(f"{origin}: </{tag[2]}> closes a tag that is not open; {expected}")
+            raise InputError(f"{origin}: </{tag[2]}> closes a tag that is not open; {expected}")
     if not pieces:
-        raise EcrfError(
+        raise InputError(
             f"{origin}: the line has no tags such as <title> ... </title>; "
             "a corpus is tagged XML, tagged lines or JSON Lines of spans"
         )

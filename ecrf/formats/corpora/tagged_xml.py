@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from xml.parsers import expat
 
 from ecrf.datatypes import Example
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.formats.corpora.pieces import join_pieces
 from ecrf.formats.runs import attach_runs
 
@@ -68,7 +68,7 @@ class _Reader:
         self.pieces: list[tuple[str | None, list[str]]] = []  # of the open sequence; empty outside one
 
     def make_error(self, message: str) -> EcrfError:
-        return EcrfError(f"{self.name}:{self.line}: {message}")
+        return InputError(f"{self.name}:{self.line}: {message}")
 
     def handle_start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self.pieces:

@@ -25,7 +25,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from ecrf.document.unsupported import LIBRARY_STARTS
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence, open_source
 from ecrf.formats.readers.xlsx import is_workbook
 from ecrf.text.patterns import lazy
@@ -80,11 +80,11 @@ def read_library(
     it, is unusable.
     """
     if format is not None and format not in FORMATS:
-        raise EcrfError(f"unknown library format {format!r}; use one of {', '.join(FORMATS)}")
+        raise InputError(f"unknown library format {format!r}; use one of {', '.join(FORMATS)}")
     with open_source(path, encoding) as source:
         detected = _detect_format(source)  # even if `format` is given, to refuse a file that is empty or is not text
         if format not in (None, detected) and detected == "xlsx":
-            raise EcrfError(f"{source.name}: this is an Excel workbook, not {format}; read it as xlsx")
+            raise InputError(f"{source.name}: this is an Excel workbook, not {format}; read it as xlsx")
         format = format or detected
         module, _, function = _FORMATS[format].reader.partition(":")
         read = getattr(import_module(f"{__name__}.{module}"), function)
@@ -143,9 +143,9 @@ def _read_head(source: Source) -> str:
         if len(head) >= _HEAD_CHARACTERS:
             break
     if not head:
-        raise EcrfError(f"{source.name}: there is no text in it; check that it was saved")
+        raise InputError(f"{source.name}: there is no text in it; check that it was saved")
     if len(_CONTROL_CHARACTER.findall(head)) > 2 + len(head) // 20:
-        raise EcrfError(
+        raise InputError(
             f"{source.name}: this is binary data, or text in an unusual encoding; "
             "export the library as BibTeX, RIS, CSL-JSON or CSV, or name its encoding with --encoding"
         )

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from ecrf.datatypes import Original
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
     Fields,
@@ -85,7 +85,7 @@ def read_bibtex(source: Source) -> Iterator[Entry | Damage]:
                 original = Original("bibtex", raw.type, clean_text(raw.key), tuple(fields), declarations)
                 yield source.make_entry(original.key, number, build_entry_record(original), raw.line, original)
     if not is_bibtex:
-        raise EcrfError(
+        raise InputError(
             f"{source.name}: there is no BibTeX entry in it; check the file, "
             "or read a plain list of references with `ecrf extract`"
         )
@@ -105,7 +105,7 @@ def _format_declarations(source: Source, definitions: _Definitions) -> tuple[str
             try:
                 value = to_value(_expand_macros(pieces, definitions.macros, {}, raw.line, characters_left))
             except OverflowError:
-                raise EcrfError(
+                raise InputError(
                     f"{source.name}:{raw.line}: the file's @preamble, @set and @xdata have over "
                     f"{MAX_ENTRY_CHARACTERS:,} characters; shorten them"
                 ) from None

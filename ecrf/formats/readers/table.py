@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from ecrf.datatypes import Original
 from ecrf.document.text import translate_read_errors
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.table_cells import Conventions, has_conventions
 from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_header, may_be_header, parse_header
@@ -88,7 +88,7 @@ def read_sheets(source: Source, format: str, sheets: Iterable[Sheet]) -> Iterato
             header_row = table.next_header
         report.give_warnings()
     if not has_table:
-        raise EcrfError(_explain_missing_header(source, format, unread[0][1] if unread else []))
+        raise InputError(_explain_missing_header(source, format, unread[0][1] if unread else []))
     for report, top in unread:
         report.add(top[0].line, "no row names a column such as title or authors, so the sheet was left out")
         report.give_warnings()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ecrf.datatypes import Original, Record
 from ecrf.document.text import strip_terminal_codes
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.values import clean_text
 from ecrf.text.patterns import lazy
@@ -73,7 +73,7 @@ def read_tagged(source: Source, syntax: Syntax, build: Callable[[Original], Reco
         else:
             yield source.make_entry(original.key, number, build(original), draft.line, original)
     if not number:
-        raise EcrfError(
+        raise InputError(
             f"{source.name}: there is no {syntax.name} record in it; check the file, "
             "or read a plain list of references with `ecrf extract`"
         )

@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Any
 from xml.parsers import expat
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.table import Sheet, read_sheets
 from ecrf.formats.readers.table_cells import YEARS
@@ -51,7 +51,7 @@ def read_xlsx(source: Source) -> Iterator[Entry | Damage]:
 def open_sheets(source: Source) -> Iterator[Iterator[Sheet]]:
     """Check and open a workbook, and give its sheets, whose rows are read as they are asked for."""
     if not is_workbook(source):
-        raise EcrfError(f"{source.name}: this is not an .xlsx workbook; name its true format, or let ecrf detect it")
+        raise InputError(f"{source.name}: this is not an .xlsx workbook; name its true format, or let ecrf detect it")
     allowance = UNPACKED_ALLOWANCE + MAX_EXPANSION * source.file.seek(0, os.SEEK_END)
     with _translate_errors(source.name), warnings.catch_warnings(action="ignore"):  # of styles and other things unused
         _check_parts(source, allowance)
@@ -81,7 +81,7 @@ def _translate_errors(name: str) -> Iterator[None]:
     except (EcrfError, MemoryError):
         raise
     except Exception as error:
-        raise EcrfError(f"{name}: the workbook is damaged or cut short; {_RESAVE}") from error
+        raise InputError(f"{name}: the workbook is damaged or cut short; {_RESAVE}") from error
 
 
 def _check_parts(source: Source, allowance: int) -> None:
@@ -89,19 +89,21 @@ def _check_parts(source: Source, allowance: int) -> None:
     archive = zipfile.ZipFile(source.file)
     parts = archive.infolist()
     if "xl/workbook.bin" in archive.namelist():
-        raise EcrfError(f"{source.name}: this is a binary workbook (.xlsb); {_RESAVE}")
+        raise InputError(f"{source.name}: this is a binary workbook (.xlsb); {_RESAVE}")
     if any(part.flag_bits & 1 for part in parts):
-        raise EcrfError(f"{source.name}: the workbook is encrypted; save it without a password")
+        raise InputError(f"{source.name}: the workbook is encrypted; save it without a password")
     if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
-        raise EcrfError(f"{source.name}: the workbook is packed by an unusual method; {_RESAVE}")
+        raise InputError(f"{source.name}: the workbook is packed by an unusual method; {_RESAVE}")
     if sum(part.file_size for part in parts) > allowance:  # zipfile reads no part past its stated size
         raise _expansion_error(source.name)
     if sum(part.file_size for part in parts if "worksheets/" not in part.filename) > MAX_WORKBOOK_TEXT_BYTES:
-        raise EcrfError(f"{source.name}: it has more than {MAX_WORKBOOK_TEXT_BYTES >> 20:,} MB of text; save it as CSV")
+        raise InputError(
+            f"{source.name}: it has more than {MAX_WORKBOOK_TEXT_BYTES >> 20:,} MB of text; save it as CSV"
+        )
     for part in parts:
         with archive.open(part) as stream:
             if _may_declare_entities(stream.read(_PROLOGUE_BYTES)) and not part.filename.endswith(".svg"):
-                raise EcrfError(f"{source.name}: the workbook has a DTD, which no spreadsheet writes; {_RESAVE}")
+                raise InputError(f"{source.name}: the workbook has a DTD, which no spreadsheet writes; {_RESAVE}")
 
 
 def _may_declare_entities(head: bytes) -> bool:
@@ -122,7 +124,7 @@ def _may_declare_entities(head: bytes) -> bool:
 
 
 def _expansion_error(name: str) -> EcrfError:
-    return EcrfError(f"{name}: it unpacks to over {MAX_EXPANSION} times its size; if that is right, save it as CSV")
+    return InputError(f"{name}: it unpacks to over {MAX_EXPANSION} times its size; if that is right, save it as CSV")
 
 
 class _RowReader:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.formats.readers.markup import simplify_markup
 from ecrf.formats.readers.source import Damage, Source
 from ecrf.formats.readers.values import clean_text, unescape_html
@@ -53,7 +53,7 @@ def read_elements(
     if not has_root and (layout.needs_root or not start.search(head)):
         first = _TAG.search(head)
         found = f"XML that starts with <{first[1]}>" if first else "not XML"
-        raise EcrfError(
+        raise InputError(
             f"{source.name}: this is {found}, and has no <{layout.root}> element; "
             "ecrf reads the XML of DBLP, EndNote and PubMed, so export any other library as RIS, BibTeX or CSL-JSON"
         )

@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import NamedTuple, TextIO
 
 from ecrf.datatypes import Shape
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 
 _PAPERS = frozenset({Shape.CSL_ITEM, Shape.TITLE_PAGE})
 _PEOPLE = frozenset({Shape.PERSON})
@@ -62,9 +62,9 @@ def check_format(format: str, shape: Shape, *, objects: bool = False) -> None:
     if format in (formats := formats_for(shape, objects=objects)):
         return
     if shape in (Shape.FEATURES, Shape.PRODUCTS):
-        raise EcrfError(f"{_NOUNS[shape]} cannot be written as {format}: use one of {', '.join(formats)}")
+        raise InputError(f"{_NOUNS[shape]} cannot be written as {format}: use one of {', '.join(formats)}")
     held = " and ".join(sorted({_NOUNS[shape] for shape in WRITERS[format].shapes_for(objects=objects)}))
-    raise EcrfError(f"only {held} can be written as {format}: use one of {', '.join(formats)}")
+    raise InputError(f"only {held} can be written as {format}: use one of {', '.join(formats)}")
 
 
 def choose_format(file: str | os.PathLike[str] | TextIO, format: str | None, shape: Shape | None = None) -> str:
@@ -74,13 +74,13 @@ def choose_format(file: str | os.PathLike[str] | TextIO, format: str | None, sha
     """
     if not isinstance(file, str | os.PathLike):
         if not hasattr(file, "encoding"):
-            raise EcrfError("there is nowhere to write text: give a path, or a stream that is open in text mode")
+            raise InputError("there is nowhere to write text: give a path, or a stream that is open in text mode")
         format = format or ("text" if file.isatty() else "jsonl")
     elif not (format := format or format_of(file)):
         known = ", ".join(WRITERS[name].extensions[0] for name in (formats_for(shape) if shape else WRITERS))
-        raise EcrfError(f"{os.fspath(file)}: the extension names no format; use one of {known}, or give the format")
+        raise InputError(f"{os.fspath(file)}: the extension names no format; use one of {known}, or give the format")
     if format not in WRITERS:
-        raise EcrfError(f"there is no format {format!r}: use one of {', '.join(WRITERS)}")
+        raise InputError(f"there is no format {format!r}: use one of {', '.join(WRITERS)}")
     return format
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
-from ecrf.errors import EcrfError
+from ecrf.errors import EcrfError, InputError
 from ecrf.extraction.additions import LABEL_NAME
 from ecrf.kinds.custom.patterns import compile_pattern
 from ecrf.kinds.registry import KINDS
@@ -97,7 +97,7 @@ def load_description(description: object) -> Kind:
         for attribute in entries["attributes"].values():
             attribute["matcher"] = restore_function(attribute["matcher"])
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise EcrfError("the description of its kind is damaged: restore the file") from None
+        raise InputError("the description of its kind is damaged: restore the file") from None
     return build_kind(entries)
 
 
@@ -116,7 +116,7 @@ def compile_kind_selector(selector: object) -> list[Any]:
 
 
 def _refuse_call(*values: str) -> object:
-    raise EcrfError("this kind compares values by a Python function: add a result of its extractor, or give its Kind")
+    raise InputError("this kind compares values by a Python function: add a result of its extractor, or give its Kind")
 
 
 def _check_name(name: object, *keys: str) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block, Example, Record, Shape, Span
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.additions import Additions, extend_kind, widen_to_brackets
 from ecrf.extraction.kind import KindSpec, take_lines
 from ecrf.kinds.custom.definition import Kind, dump_description, has_functions, load_description
@@ -68,13 +68,13 @@ def restore_kind(
     """
     stored = load_description(description)
     if definition is None and has_functions(stored):
-        raise EcrfError(
+        raise InputError(
             f"its kind {stored.name} has Python functions, which no file holds: open it with ecrf.load(path, kind=KIND)"
         )
     if definition and may_grow:
         stored = _add_attributes(stored, list(definition.attributes))
     if definition and not _can_share_model(_add_attributes(definition, additions.labels), stored):
-        raise EcrfError("it was trained on another kind: only blocks, selector, roles and matchers may differ")
+        raise InputError("it was trained on another kind: only blocks, selector, roles and matchers may differ")
     return assemble_kind(definition or stored, additions)
 
 

@@ -12,7 +12,7 @@ from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import build_blocks
 from ecrf.document.html.markup import find_lines
 from ecrf.document.html.selectors import OVER_BUDGET_ERRORS, Budget
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 from ecrf.kinds.custom.definition import compile_kind_selector
 
 _DATA_LABEL = "data-label"
@@ -33,7 +33,7 @@ def read_page_examples(selector: str | None, labels: Collection[str], path: str)
     label_of = {n: node.attributes[_DATA_LABEL] for n, node in enumerate(page.nodes) if _DATA_LABEL in node.attributes}
     for node, label in label_of.items():
         if label.strip().lower() not in label_by_name:
-            raise EcrfError(
+            raise InputError(
                 f"{_locate_label(path, label_of, node)}: {label!r} is no attribute of the kind: "
                 f"use one of {', '.join(labels)}, or add it to the kind"
             )
@@ -41,7 +41,7 @@ def read_page_examples(selector: str | None, labels: Collection[str], path: str)
     selected = {fragment for group in groups for fragment in group}
     for fragment in page.fragments:
         if label_of.get(node := labelled_ancestors[fragment.node]) and fragment not in selected:
-            raise EcrfError(
+            raise InputError(
                 f"{_locate_label(path, label_of, node)}: this {label_of[node]} lies outside every {selector!r}; "
                 "widen the kind's selector, or remove the label"
             )
@@ -55,7 +55,7 @@ def read_page_examples(selector: str | None, labels: Collection[str], path: str)
         if max(labelled_nodes) >= 0:
             examples.append(Example(block.text, tuple(spans), f"{path}, block {block.number}", block.runs))
     if not examples:
-        raise EcrfError(f'{path}: nothing in it is labelled; mark each value, as in <b {_DATA_LABEL}="{min(labels)}">')
+        raise InputError(f'{path}: nothing in it is labelled; mark each value, as in <b {_DATA_LABEL}="{min(labels)}">')
     if skipped := len(groups) - len(examples):
         message = (
             f'{path}: left out {skipped:,} of its blocks as unlabelled; {_DATA_LABEL}="" marks one that holds nothing'
@@ -84,14 +84,14 @@ def _group_fragments(page: Page, selector: str | None) -> list[list[Fragment]]:
             if any(matcher.test(wrapper) for matcher in matchers)
         }
     except OVER_BUDGET_ERRORS:
-        raise EcrfError(f"{page.source}: {selector!r} is too costly to match on this page; simplify it") from None
+        raise InputError(f"{page.source}: {selector!r} is too costly to match on this page; simplify it") from None
     owners = _find_nearest_ancestors(page, picked)
     groups: dict[int, list[Fragment]] = {}
     for fragment in page.fragments:
         if owners[fragment.node] >= 0:
             groups.setdefault(owners[fragment.node], []).append(fragment)
     if not groups:
-        raise EcrfError(
+        raise InputError(
             f"{page.source}: no text is inside {selector!r}; add this page's element to the kind's selector"
         )
     return list(groups.values())

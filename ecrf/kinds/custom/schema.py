@@ -10,7 +10,7 @@ from typing import cast
 from ecrf.database.matching import AMOUNT, IDENTIFIER, TEXT, TITLE, YEAR, Matcher
 from ecrf.database.matching.base import Findings, plain_texts
 from ecrf.database.matching.schema import Attribute, Role, Schema
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.kinds.custom.definition import Kind, dump_description, load_description
 from ecrf.schemas.person_matchers import NAME
 
@@ -69,7 +69,7 @@ def merge_kinds(stored: Kind | None, new: Kind, path: str) -> Kind:
     """Return a kind with the attributes of both. Keys and matchers may not change, as objects are indexed by them."""
     kind = Kind(name=new.name, attributes={**(stored or new).attributes, **new.attributes})
     if stored and _index_settings(stored, stored) != _index_settings(kind, stored):
-        raise EcrfError(
+        raise InputError(
             f"{path}: it keeps the kind {new.name} with other keys or matchers; "
             "rename the changed kind, or use a new database"
         )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block
 from ecrf.document.latex import DOCUMENT_SIGN, LIST_SIGN
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.model import Model
 from ecrf.kinds.header.masthead.reading import TitlePage
 
@@ -76,6 +76,6 @@ def find_header_in_text(lines: Iterable[str], source: str | None) -> Iterator[Bl
         if length > _MAX_TEXT_LENGTH:
             break
     if any(DOCUMENT_SIGN.match(line) or LIST_SIGN.search(line) for line in kept):
-        raise EcrfError(f"{source or 'the text'}: this is LaTeX, whose header is not read; give the PDF that it makes")
+        raise InputError(f"{source or 'the text'}: this is LaTeX, whose header is not read; give the PDF that it makes")
     if kept:
         yield Block("\n".join(kept).strip(), source)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Block, Span
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.text.patterns import lazy
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def find_header_in_manuscript(file: bytes | Path, source: str | None) -> list[Bl
     paragraphs = [each for each in manuscript.paragraphs[:MAX_PARAGRAPHS] if not _FOR_THE_OFFICE.match(each.text)]
     page = set_first_page(list(map(_drop_label, paragraphs)), source)
     if not page.text:
-        raise EcrfError(f"{manuscript.name}: there is no text at its start; if it holds scans, they need OCR")
+        raise InputError(f"{manuscript.name}: there is no text at its start; if it holds scans, they need OCR")
     words = _find_stated_title(paragraphs).split()
     title = " ".join(words)
     start = page.text.replace("\n", " ").find(title)

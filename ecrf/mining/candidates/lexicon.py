@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from ecrf.document.text import read_lines
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.mining.candidates.words import UNSPACED, terms
 
 _MAX_DISTANCE = 0.3  # the mining paper's threshold, on edit distance divided by the longer word's length
@@ -34,7 +34,7 @@ def read_seeds(lexicon: Lexicon) -> tuple[str, ...]:
     seeds: set[str] = set()
     for entry in entries:
         if not isinstance(entry, str):
-            raise EcrfError(f"the lexicon holds {entry!r:.40}: give words, a file, or a shipped lexicon's name")
+            raise InputError(f"the lexicon holds {entry!r:.40}: give words, a file, or a shipped lexicon's name")
         for name in re.split(r"[,;\t]", entry):
             words = [word for word in terms(name) if word.isalpha()]
             # Short words, such as "of" in "depth of field", are seeds only if the name has no others.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Record
 from ecrf.document.latex import DOCUMENT_SIGN, LATEX_EXTENSIONS
-from ecrf.errors import EcrfError, EcrfWarning, source_name
+from ecrf.errors import EcrfWarning, InputError, source_name
 from ecrf.extraction.stated import StatedBlock
 from ecrf.kinds.citation.in_latex import entries
 from ecrf.kinds.citation.in_latex.expansion import Expander, Link
@@ -28,7 +28,7 @@ def find_in_latex(lines: Iterable[str], source: str | None, first_line: int = 1)
     for number, (text, stated, is_whole) in enumerate(reader.read(latex), 1):
         yield StatedBlock(text, source, number, stated=stated, is_whole=is_whole)
     if not number:
-        raise EcrfError(f"{reader.name}: {_explain_absence(strip_comments(latex), reader.name)}")
+        raise InputError(f"{reader.name}: {_explain_absence(strip_comments(latex), reader.name)}")
     reader.warn()
 
 
@@ -37,7 +37,7 @@ def _join_lines(lines: Iterable[str], name: str) -> str:
     for line in lines:
         kept.append(line.rstrip())
         if (size := size + len(line) + 1) > MAX_LATEX_CHARACTERS:
-            raise EcrfError(
+            raise InputError(
                 f"{name}: it has over {MAX_LATEX_CHARACTERS:,} characters of LaTeX; give its bibliography in parts"
             )
     return "\n".join(kept)
@@ -70,7 +70,9 @@ class _Reader:
                 yield from self._read_biblatex(latex)
             yield from self._read_items(strip_comments(latex))
         except OverBudgetError:
-            raise EcrfError(f"{self.name}:{self._line}: its commands are nested too deeply; check its braces") from None
+            raise InputError(
+                f"{self.name}:{self._line}: its commands are nested too deeply; check its braces"
+            ) from None
 
     def _read_biblatex(self, latex: str) -> Iterator[tuple[str, Record, bool]]:
         self._expander.read_definitions(strip_comments(latex.partition("\\entry{")[0]).replace("\\preamble{", ""))

@@ -7,7 +7,7 @@ from pathlib import Path
 from ecrf.datatypes import Block, Record
 from ecrf.document.office import manuscript as office
 from ecrf.document.office.reader import read_manuscript
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfWarning, InputError
 from ecrf.extraction.parts import cut_runs
 from ecrf.extraction.stated import StatedBlock
 from ecrf.kinds.citation.in_manuscript.lists import Reference, find_listed
@@ -31,7 +31,7 @@ def find_in_manuscript(file: bytes | Path, source: str | None) -> Iterator[Block
     notes = (_convert_note(note, number, records) for number, note in _number_notes(manuscript.notes))
     blocks = gather_citations(references, (note for note in notes if note.text), source)
     if (first := next(blocks, None)) is None:
-        raise EcrfError(
+        raise InputError(
             f"{manuscript.name}: no references were found in it; if it is a list, --one-per-line keeps every line"
         )
     yield first

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ecrf.datatypes import Block
 from ecrf.document.pdf.reader import PdfPages, open_pages
-from ecrf.errors import EcrfError
+from ecrf.errors import InputError
 from ecrf.extraction.parts import ListedBlock
 from ecrf.kinds.citation.in_pdf.entries import Entry
 from ecrf.kinds.citation.in_pdf.lists import find_list_without_heading, find_lists
@@ -27,7 +27,7 @@ def find_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
         gather_citations(references, (Note(note.mark, _restore_guillemets(note.text)) for note in notes), source)
     )
     if not blocks:
-        raise EcrfError(
+        raise InputError(
             f"{pages.name}: no reference list was found in the PDF, and no note that cites a work; "
             "if it has references, copy them into a plain text file"
         )
