@@ -56,6 +56,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.api.importing import Library
+    from ecrf.formats.readers import LibraryFile
     from ecrf.kinds.custom.definition import Kind
 
     _Kind = Kind | str | os.PathLike[str]
@@ -180,18 +181,19 @@ class Database:
 
     def import_file(
         self,
-        path: _Path | Library,
+        path: LibraryFile | Library,
         *,
         format: str | None = None,
         encoding: str | None = None,
-        companions: Iterable[_Path] = (),
+        companions: Iterable[LibraryFile] = (),
         on_error: OnError | None = None,
         progress: Callable[[int], object] | None = None,
     ) -> Imported:
         """Add the entries of a library, such as a BibTeX or RIS file or a workbook. An edited one replaces itself.
 
-        `companions` are other files that hold BibTeX macros and crossref parents. A damaged entry's error goes to
-        `on_error`, or else becomes a warning. `progress` is called with the number of entries done.
+        A file is a path, or a binary stream and its name. `companions` are other files that hold BibTeX macros and
+        crossref parents. A damaged entry's error goes to `on_error`, or else becomes a warning. `progress` is called
+        with the number of entries done.
         """
         from ecrf.api.importing import Library, import_library, open_library
 

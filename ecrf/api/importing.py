@@ -3,17 +3,16 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ecrf.api.files import is_named_file
 from ecrf.api.stored_kinds import find_shipped_schema
 from ecrf.database.imports import import_entries
 from ecrf.database.store import Store
 from ecrf.datatypes import Imported, Mention
 from ecrf.errors import EcrfError, InputError
-from ecrf.formats.readers import FORMATS, Damage, Entry, read_library
+from ecrf.formats.readers import FORMATS, Damage, Entry, LibraryFile, name_library, read_library
 from ecrf.schemas.paper import PAPER
-
-_Path = str | os.PathLike[str]
 
 
 class Library(NamedTuple):
@@ -21,17 +20,17 @@ class Library(NamedTuple):
 
     source: str
     entries: Iterator[Entry | Damage]
+    is_stream: bool = False  # whether `source` is only a name, and no path
 
 
 def open_library(
-    path: _Path, *, format: str | None = None, encoding: str | None = None, companions: Iterable[_Path] = ()
+    path: LibraryFile, *, format: str | None = None, encoding: str | None = None, companions: Iterable[LibraryFile] = ()
 ) -> Library:
     """Read as far as the first entry, so that a file which is no library is refused before a database is made."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the path of a library, but got {type(path).__name__}")
-    companions = [companions] if isinstance(companions, str | os.PathLike) else companions
-    entries = read_library(path, format=format, encoding=encoding, companions=companions)
-    return Library(os.fspath(path), chain(list(islice(entries, 1)), entries))
+    name = name_library(path)
+    others: Any = [companions] if isinstance(companions, str | os.PathLike) or is_named_file(companions) else companions
+    entries = read_library(path, format=format, encoding=encoding, companions=others)
+    return Library(name, chain(list(islice(entries, 1)), entries), not isinstance(path, str | os.PathLike))
 
 
 def check_import_options(kind: str, format: str | None) -> None:
@@ -59,7 +58,7 @@ def import_library(
             else:
                 yield Mention(entry.record, library.source, entry.id, parsed=False, original=entry.original)
 
-    for batch in import_entries(store, PAPER, library.source, read_mentions()):
+    for batch in import_entries(store, PAPER, library.source, read_mentions(), is_stream=library.is_stream):
         done += batch.entries
         new_mentions += batch.new_mentions
         new_objects += batch.new_objects

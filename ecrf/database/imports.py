@@ -34,13 +34,15 @@ class Progress(NamedTuple):
     updated: int = 0  # the entries that replaced their earlier selves
 
 
-def import_entries(store: Store, schema: Schema, path: str, entries: Iterable[Mention]) -> Iterator[Progress]:
+def import_entries(
+    store: Store, schema: Schema, path: str, entries: Iterable[Mention], *, is_stream: bool = False
+) -> Iterator[Progress]:
     """Store the entries of the file at `path`, and yield the outcome of each batch once it is committed.
 
-    If `entries` raises an `EcrfError`, those that came before it are still stored.
+    A stream's `path` is only its name. If `entries` raises an `EcrfError`, those that came before it are still stored.
     """
     with store.write_transaction() as connection:
-        names = sources.register_source(connection, store.folder, path)
+        names = sources.register_source(connection, store.folder, path, is_stream=is_stream)
         unmet = set(sources.list_mentions(connection, names, imported_only=True))
     if names[0] != path:
         entries = (replace(entry, source=names[0]) for entry in entries)

@@ -3,11 +3,14 @@
 A source is named by the path that was first given for it. The table `sources` also keeps the file's real path, and its
 path from the database's folder, which stays the same when the two are moved or copied together. A paper that has
 moved by itself is known by its content.
+
+An upload has no path. Its name holds a hash of its content, by which alone it is known, and is never sought on disk.
 """
 
 from __future__ import annotations
 
 import os
+import re
 import sqlite3
 from contextlib import suppress
 from itertools import chain, count
@@ -16,6 +19,23 @@ from ecrf.database.documents import find_moved, locate_file
 from ecrf.database.mentions import from_json, to_json
 from ecrf.database.tables import encode_file_name, read_version
 
+_UPLOAD = r"upload:[0-9a-f]{16}/"
+
+
+def make_upload_name(digest: bytes, file_name: str) -> str:
+    """Return the source's name for an uploaded file. It ends as the file's name does, which may tell the format."""
+    return f"upload:{digest[:8].hex()}/{file_name}"
+
+
+def find_upload_prefix(name: str) -> str:
+    """Return the start of a source's name that identifies an upload's content, or "" if it is no upload."""
+    return match[0] if (match := re.match(_UPLOAD, name)) else ""
+
+
+def strip_upload_prefixes(text: str) -> str:
+    """Call each upload in a text, such as a message or a source's name, by its file's name alone."""
+    return re.sub(_UPLOAD, "", text)
+
 
 def find_sources(connection: sqlite3.Connection, folder: str, given: str, *, is_page: bool = False) -> list[str]:
     """List the names under which a file's mentions are stored. Format 1 may have several for one file.
@@ -23,6 +43,8 @@ def find_sources(connection: sqlite3.Connection, folder: str, given: str, *, is_
     `folder` is that of the database. A path that leads to no file may also be a source's name. A crawl may have
     thousands of files called index.html, so a page is not compared with all its namesakes, which would find hard links.
     """
+    if find_upload_prefix(given):
+        return [given]
     real = os.path.realpath(given)
     relative = _make_relative(real, folder)
     if read_version(connection) == 1:
@@ -68,12 +90,16 @@ def find_sources_below(connection: sqlite3.Connection, folder: str, given: str) 
     ]
 
 
-def register_source(connection: sqlite3.Connection, folder: str, given: str, *, is_page: bool = False) -> list[str]:
+def register_source(
+    connection: sqlite3.Connection, folder: str, given: str, *, is_page: bool = False, is_stream: bool = False
+) -> list[str]:
     """Return a file's names as `find_sources` does, and note where the file is. New mentions take the first name.
 
     A new source is named as it was given, unless another file has that name. What is no file has only its name.
     """
-    if given == "-" or not os.path.isfile(given):
+    if prefix := find_upload_prefix(given):
+        return [_register_upload(connection, given, prefix)]
+    if is_stream or given == "-" or not os.path.isfile(given):
         return [given]
     real = os.path.realpath(given)
     if not (names := find_sources(connection, folder, given, is_page=is_page)):
@@ -84,6 +110,14 @@ def register_source(connection: sqlite3.Connection, folder: str, given: str, *, 
     place = encode_file_name(real), to_json(real), to_json(_make_relative(real, folder))
     connection.executemany("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)", [(to_json(n), *place) for n in names])
     return names
+
+
+def _register_upload(connection: sqlite3.Connection, name: str, prefix: str) -> str:
+    """Return the name under which an upload's content was first stored. `file_name` holds the prefix, to find it."""
+    if row := connection.execute("SELECT name FROM sources WHERE file_name = ?", (to_json(prefix),)).fetchone():
+        return str(from_json(row[0]))
+    connection.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, 'null', 'null')", (to_json(name), to_json(prefix)))
+    return name
 
 
 def list_mentions(connection: sqlite3.Connection, names: list[str], *, imported_only: bool = False) -> list[int]:

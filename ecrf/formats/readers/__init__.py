@@ -26,11 +26,20 @@ from typing import NamedTuple
 
 from ecrf.document.unsupported import LIBRARY_STARTS
 from ecrf.errors import EcrfError, InputError
-from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence, open_source
+from ecrf.formats.readers.source import (
+    Damage,
+    Entry,
+    LibraryFile,
+    Source,
+    is_code_fence,
+    is_seekable,
+    name_library,
+    open_source,
+)
 from ecrf.formats.readers.xlsx import is_workbook
 from ecrf.text.patterns import lazy
 
-__all__ = ["FORMATS", "Damage", "Entry", "read_library"]
+__all__ = ["FORMATS", "Damage", "Entry", "LibraryFile", "name_library", "read_library"]
 
 
 class _Format(NamedTuple):
@@ -67,11 +76,11 @@ _COMPRESSED_EXTENSION = lazy(r"\.(?:gz|xz|bz2)$")
 
 
 def read_library(
-    path: str | os.PathLike[str],
+    path: LibraryFile,
     *,
     format: str | None = None,
     encoding: str | None = None,
-    companions: Iterable[str | os.PathLike[str]] = (),
+    companions: Iterable[LibraryFile] = (),
 ) -> Iterator[Entry | Damage]:
     """Yield an `Entry` for each entry of a file, or a `Damage` for one that is unreadable. The file may be compressed.
 
@@ -94,14 +103,19 @@ def read_library(
 class _Companions:
     """The other files of an import that have the same format. Each iteration opens them anew, one at a time."""
 
-    def __init__(self, source: Source, format: str, paths: Iterable[str | os.PathLike[str]]) -> None:
-        self._source, self._format, self._paths = source, format, paths
+    def __init__(self, source: Source, format: str, files: Iterable[LibraryFile]) -> None:
+        self._source, self._format, self._given = source, format, files
 
     @cached_property
-    def _files(self) -> list[str]:
-        """The paths of regular files. A pipe is left out, because reading it here would use it up."""
-        names = (os.fspath(path) for path in self._paths)
-        return [name for name in names if name != self._source.name and os.path.isfile(name)]
+    def _files(self) -> list[LibraryFile]:
+        """The others that can be read again. A pipe is left out, because reading it here would use it up."""
+        return list(filter(self._is_other, self._given))
+
+    def _is_other(self, file: LibraryFile) -> bool:
+        name = name_library(file)
+        if isinstance(file, str | os.PathLike):
+            return name != self._source.name and os.path.isfile(name)
+        return file[0] is not self._source.file and is_seekable(file[0])
 
     def __iter__(self) -> Iterator[Source]:
         for path in self._files:

@@ -18,6 +18,8 @@ from ecrf.errors import InputError
 from ecrf.formats.items import mark_cut_lists
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 
+LibraryFile = str | os.PathLike[str] | tuple[BinaryIO, str]  # a path, or a binary stream and its name
+
 _LONGEST_START = 200  # characters that a match in `Source.split` may have, so that one across two chunks is found
 _XML_DECLARATION = rb"""\s*+<\?xml\s[^>]{0,80}?encoding\s*+=\s*+["']([\w.:-]{1,40})"""
 
@@ -111,14 +113,32 @@ def is_code_fence(line: str) -> bool:
     return line.startswith("```") and (line[3:].strip() or "text").isalpha()
 
 
+def name_library(given: LibraryFile) -> str:
+    """Return a library's path, or the name that its stream was given. Anything else is refused."""
+    if isinstance(given, str | os.PathLike):
+        return os.fspath(given)
+    match given:
+        case (stream, str(name)) if name and hasattr(stream, "read") and not isinstance(stream, io.TextIOBase):
+            return name
+    raise InputError(f"expected the path of a library, or a binary stream and its name, but got {type(given).__name__}")
+
+
+def is_seekable(stream: BinaryIO) -> bool:
+    """Whether a stream can be read more than once. It may have no method but `read`."""
+    return hasattr(stream, "seekable") and stream.seekable()
+
+
 @contextmanager
-def open_source(path: str | os.PathLike[str], encoding: str | None) -> Iterator[Source]:
-    """Open a library's file. A pipe is copied to a temporary file, so that it can be read more than once."""
-    name = os.fspath(path)
+def open_source(given: LibraryFile, encoding: str | None) -> Iterator[Source]:
+    """Open a library's file. A stream is read from its start, and left open.
+
+    A pipe is copied to a temporary file, so that it can be read more than once.
+    """
+    name = name_library(given)
     with ExitStack() as stack:
         with translate_read_errors(name):
-            file: BinaryIO = stack.enter_context(open(path, "rb"))
-            if not file.seekable():  # a pipe
+            file = stack.enter_context(open(given, "rb")) if isinstance(given, str | os.PathLike) else given[0]
+            if not is_seekable(file):
                 pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(pipe, file)
             encoding = encoding or _find_declared_encoding(file, name)
