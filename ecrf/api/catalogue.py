@@ -40,8 +40,9 @@ def catalogue(
 ) -> Catalogue:
     """Sort shops' pages into products, and find each product's offers and features.
 
-    `pages` are paths of pages, of WARC files, or of folders that hold those at any depth; or HTML in memory. A page
-    that cannot be read is listed in `failures`, and one that shows no single product in `skipped`, with warnings.
+    `pages` are paths of pages, of WARC files, or of folders that hold those at any depth; pairs (stream, name) of such
+    files; or HTML in memory. A page that cannot be read is listed in `failures`, and one that shows no single product
+    in `skipped`, with warnings.
     With `database`, the pages join those that it holds, and the products that they belong to are returned whole.
     `progress(stage, done, total)` is called as the work goes on. The other options are those of `mine`.
     """

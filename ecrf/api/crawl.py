@@ -1,14 +1,17 @@
-"""Turns what users give as shops' pages into single pages: paths, folders, WARC files and pages in memory."""
+"""Turns what users give as shops' pages into single pages: paths, folders, streams and pages in memory."""
 
 from __future__ import annotations
 
+import io
 import os
+import shutil
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any, BinaryIO, NamedTuple
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, BinaryIO, NamedTuple, cast
 
-from ecrf.api.folders import is_report, walk_folder
+from ecrf.api.folders import holds_report, is_report, walk_folder
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.detect import PAGE_EXTENSIONS, asset_folder_names, is_hidden, may_be_text, starts_like_page
 from ecrf.errors import EcrfError, EcrfWarning, InputError
@@ -31,11 +34,18 @@ class CrawledPage(NamedTuple):
     encoding: str | None = None  # that its server named
 
 
+class NamedStream(NamedTuple):
+    """A file that is open already. Its name is only text, so nothing beside it is looked for."""
+
+    stream: BinaryIO
+    name: str
+
+
 _Content = str | bytes | IO[str] | IO[bytes]
-_One = _Content | os.PathLike[str] | tuple[str, _Content] | CrawledPage
-# Paths, or pages in memory: HTML as text, bytes or a stream, alone or with a name.
+_One = _Content | os.PathLike[str] | tuple[str, _Content] | tuple[BinaryIO, str] | CrawledPage
+# Paths; pairs (stream, name) of any file that a path could lead to; or HTML in memory, alone or after its name.
 Pages = _One | Iterable[_One] | Mapping[str, _Content]
-Listed = str | CrawledPage  # the path of a file, which may hold many pages; or a page from memory, or a fault
+Listed = str | NamedStream | CrawledPage  # a file, which may hold many pages; or a page from memory, or a fault
 
 
 def list_pages(pages: Pages, argument: str = "pages") -> list[Listed]:
@@ -80,28 +90,44 @@ def list_products(folder: str) -> list[str]:
 
 def open_pages(item: Listed, *, remote: bool) -> Iterator[CrawledPage]:
     """Yield the pages of a listed item. A file is read here only if a worker could not read it as it is."""
-    if not isinstance(item, str):
+    if isinstance(item, CrawledPage):
         yield item
         return
+    name = item if isinstance(item, str) else item.name
     try:
-        with open(item, "rb") as file:
-            if not os.path.isfile(item):  # such as a pipe
-                yield CrawledPage(item, Copy(item, file.read(MAX_PAGE_BYTES + 1)))
-            elif _is_warc(item, file):
-                yield from _open_warc(item, file)
-            elif is_report(item):
-                _warn(f"{item}: left out, as ecrf wrote it")
-            elif (stream := open_unpacked(file, item)) is not file:
-                yield CrawledPage(item, Copy(item, stream.read(MAX_PAGE_BYTES + 1)))
-            else:
-                yield CrawledPage(item, copy_page(Path(item), item) if remote else Path(item).absolute())
+        yield from _open_path(item, remote) if isinstance(item, str) else _open_stream(*item)
     except EcrfError as error:  # a ValueError, but it names the file and a remedy already
-        yield CrawledPage(item, error)
+        yield CrawledPage(name, error)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        yield CrawledPage(item, InputError(f"cannot read {item}: {reason}; give the path of a saved page"))
+        remedy = "the path of a saved page" if isinstance(item, str) else "a stream that is open for reading"
+        yield CrawledPage(name, InputError(f"cannot read {name}: {reason}; give {remedy}"))
     except Exception as error:
-        yield CrawledPage(item, explain_failure(item, error))
+        yield CrawledPage(name, explain_failure(name, error))
+
+
+def _open_path(path: str, remote: bool) -> Iterator[CrawledPage]:
+    with open(path, "rb") as file:
+        if not os.path.isfile(path):  # such as a pipe
+            yield CrawledPage(path, Copy(path, file.read(MAX_PAGE_BYTES + 1)))
+        elif _is_warc(path, file) or holds_report(file, path) or open_unpacked(file, path) is not file:
+            yield from _open_stream(file, path)
+        else:
+            yield CrawledPage(path, copy_page(Path(path), path) if remote else Path(path).absolute())
+
+
+def _open_stream(file: BinaryIO, name: str) -> Iterator[CrawledPage]:
+    """Yield the pages of a WARC file, or else the one page that a file holds, which may be compressed."""
+    if not file.seekable():
+        with SpooledTemporaryFile(MAX_PAGE_BYTES) as copy:
+            shutil.copyfileobj(file, copy)
+            yield from _open_stream(cast(BinaryIO, copy), name)
+    elif _is_warc(name, file):
+        yield from _open_warc(name, file)
+    elif holds_report(file, name):
+        _warn(f"{name}: left out, as ecrf wrote it")
+    else:
+        yield CrawledPage(name, Copy(name, open_unpacked(file, name).read(MAX_PAGE_BYTES + 1)))
 
 
 def _open_warc(path: str, file: IO[bytes]) -> Iterator[CrawledPage]:
@@ -120,11 +146,18 @@ def _open_warc(path: str, file: IO[bytes]) -> Iterator[CrawledPage]:
 def _iter_items(pages: Pages, argument: str) -> Iterator[Listed]:
     """Yield each path as a string, and each page in memory under its name or else its number."""
     is_one = isinstance(pages, str | bytes) or hasattr(pages, "read") or not isinstance(pages, Iterable)
-    items: Any = [pages] if is_one else pages.items() if isinstance(pages, Mapping) else pages
+    items: Any = (
+        [pages] if is_one or _is_named_stream(pages) else pages.items() if isinstance(pages, Mapping) else pages
+    )
     for number, item in enumerate(items, 1):
         if isinstance(item, CrawledPage):
             yield item
             continue
+        if _is_named_stream(item):
+            if not isinstance(item[0], io.TextIOBase):
+                yield NamedStream(item[0], os.fspath(item[1]))
+                continue
+            item = item[::-1]
         if isinstance(item, os.PathLike) or (isinstance(item, str) and not _is_markup(item)):
             yield os.fspath(item)
             continue
@@ -138,6 +171,13 @@ def _iter_items(pages: Pages, argument: str) -> Iterator[Listed]:
         # The byte-order mark overrules the encoding that the text had on the web, and may still declare.
         data = content.removeprefix("\ufeff").encode("utf-8-sig", "replace") if isinstance(content, str) else content
         yield CrawledPage(source, Copy(source, data))
+
+
+def _is_named_stream(item: object) -> bool:
+    match item:
+        case tuple((stream, str() | os.PathLike())):
+            return hasattr(stream, "read")
+    return False
 
 
 def _is_markup(text: str) -> bool:

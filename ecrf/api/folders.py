@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import BinaryIO
 
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.detect import FILE_TYPES, MANUSCRIPT_KEYS, asset_folder_names, is_hidden, may_be_text
@@ -66,8 +67,15 @@ def is_plain_text(path: str) -> bool:
 def is_report(path: str) -> bool:
     """Whether a file, compressed or not, is a page that ecrf wrote."""
     if os.path.isfile(path):
-        with suppress(OSError, EcrfError), open(path, "rb") as file:
-            return bool(_REPORT_START.match(open_unpacked(file, path).read(1024)))
+        with suppress(OSError), open(path, "rb") as file:
+            return holds_report(file, path)
+    return False
+
+
+def holds_report(file: BinaryIO, name: str) -> bool:
+    """Whether a seekable stream, compressed or not, is a page that ecrf wrote."""
+    with suppress(EcrfError):
+        return bool(_REPORT_START.match(open_unpacked(file, name).read(1024)))
     return False
 
 

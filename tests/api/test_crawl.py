@@ -101,3 +101,27 @@ def test_own_reports_are_no_pages():
         b"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'sha256-AAAA'\">"
     )
     assert is_report(save("released.html", released))
+
+
+class Pipe(io.BytesIO):
+    def seekable(self):
+        return False
+
+
+@pytest.mark.parametrize("stream", [io.BytesIO, Pipe])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("shop/a.html", PAGE.encode("koi8-r")),
+        ("a.html.gz", gzip.compress(PAGE.encode("koi8-r"))),
+        ("a.html.gz", gzip.compress(PAGE.encode())[:-20]),
+        ("part-1", gzip.compress(record("a", PAGE.encode("koi8-r"))) + gzip.compress(record("b"))),
+        ("a.warc", b"<p>"),
+    ],
+    ids=["page", "packed", "cut short", "WARC", "damaged WARC"],
+)
+@pytest.mark.filterwarnings("ignore::ecrf.EcrfWarning")
+def test_a_named_stream_gives_what_its_file_gives(stream, name, content):
+    found = ecrf.catalogue((stream(content), name))
+    assert found.products or found.failures
+    assert found == ecrf.catalogue(save(name, content))
