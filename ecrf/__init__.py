@@ -10,7 +10,7 @@ This module holds the public names. Start reading at `ecrf.api`; docs/developmen
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError, NotFoundError, StoreBusyError, StoreError
 from ecrf.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -42,11 +42,14 @@ __all__ = [
     "Extractor",
     "FactorGraph",
     "Feature",
+    "InputError",
     "Kind",
+    "LimitError",
     "Look",
     "Mention",
     "Mined",
     "MinedTuple",
+    "NotFoundError",
     "Object",
     "Offer",
     "Product",
@@ -54,6 +57,8 @@ __all__ = [
     "Result",
     "Run",
     "Span",
+    "StoreBusyError",
+    "StoreError",
     "catalogue",
     "dedupe",
     "evaluate",

@@ -3,9 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from ecrf.errors import EcrfError
+from ecrf.plain import copy_plain
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    from ecrf import record_types as dicts
+
+    RecordT = TypeVar("RecordT", covariant=True, default=Any)  # A bare `Result` may have any record.
+else:
+    from typing import TypeVar
+
+    RecordT = TypeVar("RecordT", covariant=True)
 
 Record = dict[str, Any]
 
@@ -51,6 +63,16 @@ class Run(NamedTuple):
     raised: bool = False  # a superscript
     link: str = ""  # the address that it leads to
 
+    def to_dict(self) -> "dicts.RunDict":
+        """Return the run and its look as plain JSON data, without the values that are the default."""
+        values = self._asdict() | self.look._asdict()
+        del values["look"]
+        row: dicts.RunDict = copy_plain({key: each for key, each in values.items() if each != _RUN_DEFAULTS.get(key)})
+        return row
+
+
+_RUN_DEFAULTS = Run._field_defaults | Look._field_defaults
+
 
 class Span(NamedTuple):
     """A labelled stretch `text[start:end]`, with the probability that its label and both its ends are right."""
@@ -74,13 +96,13 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Result:
+class Result(Generic[RecordT]):
     """One block of text, labelled and turned into a record."""
 
     kind: str
     text: str
     spans: tuple[Span, ...]  # in order, never overlapping
-    record: Record
+    record: RecordT
     confidence: float
     source: str | None = None  # the path as it was given
     number: int = 1  # of the block in its source, from 1
@@ -92,7 +114,7 @@ class Result:
     corrected: bool = False  # the labels were given by a person, not found by a model
     # For a short form such as "ibid.", the `number` of the result that cites its work in full, or 0 if none was found.
     repeats: int | None = None
-    antecedent: "Result | None" = field(default=None, repr=False, compare=False)  # the result that it repeats
+    antecedent: "Result[RecordT] | None" = field(default=None, repr=False, compare=False)  # the result that it repeats
     # The keys of the record that the document states apart from the spans, or True if it states the whole record.
     stated: tuple[str, ...] | Literal[True] = field(default=(), repr=False, compare=False)
     # The probability that its text is parted rightly from other objects of its block. `confidence` includes it.
@@ -100,6 +122,28 @@ class Result:
     shape: Shape = field(default=Shape.ATTRIBUTES, repr=False, compare=False)  # of the record
     # For a user's own kind, an `ecrf.Kind` of its name and attributes, by which a database stores the result.
     definition: Any = field(default=None, repr=False, compare=False)
+
+    def to_dict(self, *, runs: bool = False) -> "dicts.ResultDict[RecordT]":
+        """Return its line of JSON Lines as plain data. With `runs`, that has the looks of the text too."""
+        row: dicts.ResultDict[RecordT] = {
+            "source": self.source,
+            "text": self.text,
+            "spans": [
+                {"label": label, "start": start, "end": end, "confidence": confidence}
+                for label, start, end, confidence in self.spans
+            ],
+            "record": copy_plain(self.record),
+            "confidence": self.confidence,
+        }
+        if self.repeats is not None:
+            row["repeats"] = self.repeats
+        if self.stated:
+            row["stated"] = copy_plain(self.stated)
+        if self.evidence is not None:
+            row["object"], row["evidence"] = self.object, list(self.evidence)
+        if runs and self.runs:
+            row["page_size"], row["runs"] = copy_plain(self.page_size), [run.to_dict() for run in self.runs]
+        return row
 
 
 class Failed(NamedTuple):
@@ -151,6 +195,23 @@ class Mention:
     original: Original | None = field(default=None, repr=False)  # None if it was parsed, or stored in format 1
     corrected: bool = field(default=False, repr=False)  # whether a user gave the labels of the block
 
+    def to_dict(self) -> "dicts.MentionDict":
+        """Return its fields as plain JSON data. Its original's declarations are left out, as a file shares them."""
+        original = None
+        if self.original:
+            original = copy_plain(self.original._replace(declarations=()))
+            del original["declarations"]
+        return {
+            "record": copy_plain(self.record),
+            "source": self.source,
+            "id": self.id,
+            "parsed": self.parsed,
+            "text": self.text,
+            "confidence": self.confidence,
+            "original": original,
+            "corrected": self.corrected,
+        }
+
 
 class Link(NamedTuple):
     """The object at the other end of a relation."""
@@ -175,6 +236,24 @@ class Object:
     columns: tuple[str, ...] = ()
     # What a user has set, by key as in `provenance`. A key that was cleared has None.
     edits: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_dict(self, *, details: bool = False) -> "dicts.ObjectDict":
+        """Return its line of JSON Lines as plain data. `details` adds whole mentions, provenance, edits and links."""
+        row: dicts.ObjectDict = {
+            "object": self.id,
+            "kind": self.kind,
+            "record": copy_plain(self.record),
+            "mentions": [
+                each.to_dict() if details else {"source": each.source, "id": each.id} for each in self.mentions
+            ],
+        }
+        if details:
+            row["provenance"], row["edits"] = copy_plain(self.provenance), copy_plain(self.edits)
+            row["links"] = {
+                name: [{"object": link.id, "kind": link.kind, "record": copy_plain(link.record)} for link in links]
+                for name, links in self.links.items()
+            }
+        return row
 
 
 class Reason(NamedTuple):
@@ -210,6 +289,17 @@ class Doubt(_ObjectPair):
     mentions = (1, 1)  # the number, from 1, of the mention of each object that the reasons speak of
     reasons: tuple[Reason, ...] = ()  # the weightiest first
 
+    def to_dict(self) -> "dicts.DoubtDict":
+        """Return its line of `ecrf db review -f jsonl` as plain data."""
+        return {
+            "objects": [self.first.id, self.second.id],
+            "probability": self.probability,
+            "records": copy_plain([self.first.record, self.second.record]),
+            "verdict": str(self.verdict),
+            "mentions": list(self.mentions),
+            "reasons": copy_plain(self.reasons),
+        }
+
 
 class Membership(NamedTuple):
     """Why a mention is in its object: it matches another. Both go by their numbers, from 1."""
@@ -228,6 +318,11 @@ class Explanation(NamedTuple):
     memberships: tuple[Membership, ...]  # for each mention but the first, in order
     doubts: tuple[Doubt, ...]  # likeliest first; `object` is the first of each
 
+    def to_dict(self) -> "dicts.ExplanationDict":
+        """Return its line of `ecrf db show -f jsonl` as plain data."""
+        doubts = [doubt.to_dict() for doubt in self.doubts]
+        return {**self.object.to_dict(details=True), "memberships": copy_plain(self.memberships), "doubts": doubts}
+
 
 class Citation(NamedTuple):
     """A link of the citation graph, between the ids of two papers."""
@@ -238,12 +333,21 @@ class Citation(NamedTuple):
     citing_record: Record
     cited_record: Record
 
+    def to_dict(self) -> "dicts.CitationDict":
+        """Return its line of JSON Lines as plain data."""
+        row: dicts.CitationDict = copy_plain(self)
+        return row
+
 
 class Cited(NamedTuple):
     """A work, with the number of papers and lists that cite it."""
 
     work: Object
     citations: int
+
+    def to_dict(self) -> "dicts.CitedDict":
+        """Return its line of JSON Lines as plain data."""
+        return {"object": self.work.id, "citations": self.citations, "record": copy_plain(self.work.record)}
 
 
 class _ImportCounts(NamedTuple):
@@ -257,6 +361,11 @@ class Imported(_ImportCounts):
     """The counts of one import. It is a tuple of the first four."""
 
     updated = 0  # the entries that replaced their earlier selves
+
+    def to_dict(self) -> "dicts.ImportedDict":
+        """Return all five counts by name."""
+        row: dicts.ImportedDict = copy_plain(self._asdict() | {"updated": self.updated})
+        return row
 
 
 class Change(NamedTuple):
@@ -300,3 +409,11 @@ class RematchReport(NamedTuple):
     merged: dict[int, tuple[int, ...]]  # for an object, the former ones whose mentions it now holds
     split: dict[int, tuple[int, ...]]  # for a former object, those that now hold its mentions
     disputed: list[int]  # as in `Rematched`
+
+    def to_dict(self) -> "dicts.RematchDict":
+        """Return the line of `ecrf db rematch -f jsonl` as plain data."""
+        return {
+            "merged": [{"object": id_, "from": list(former)} for id_, former in self.merged.items()],
+            "split": [{"object": id_, "into": list(parts)} for id_, parts in self.split.items()],
+            "disputed": list(self.disputed),
+        }

@@ -1,8 +1,17 @@
 """The plain data about products that passes between the layers and reaches users: mined features, and catalogues."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import overload
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, overload
+
+from ecrf.plain import copy_plain, drop_empty
+
+if TYPE_CHECKING:
+    from ecrf import record_types as dicts
+
+# The attributes that JSON Lines hold.
+_OFFER_KEYS = ("source", "sku", "gtin", "price", "currency", "availability")
+_FEATURE_KEYS = ("attribute", "name", "value", "number", "unit", "important", "sources", "disagreements")
 
 # Mining
 
@@ -48,6 +57,19 @@ class Mined:
     duplicates: dict[str, str]  # a page that repeats an earlier one, and that one's source
     converged: bool
 
+    def to_dict(self) -> "dicts.MinedDict":
+        """Return its attributes as plain JSON data, in which `tuples` is the list of its lines of JSON Lines."""
+        names = {feature.attribute: feature.name for feature in self.features}
+        tuples = [asdict(each) | {"name": names.get(each.attribute)} for page in self.tuples.values() for each in page]
+        return {
+            "tuples": copy_plain(tuples),
+            "features": copy_plain(list(map(asdict, self.features))),
+            "titles": dict(self.titles),
+            "failures": dict(self.failures),
+            "duplicates": dict(self.duplicates),
+            "converged": self.converged,
+        }
+
 
 # Catalogues
 
@@ -88,6 +110,17 @@ class Product:
     offers: tuple[Offer, ...]  # one for each page
     features: tuple[ProductFeature, ...]  # the important ones first
 
+    def to_dict(self) -> "dicts.ProductDict":
+        """Return its line of JSON Lines as plain data. Empty keys are left out."""
+        row: dicts.ProductDict = {"product": self.id}
+        if record := drop_empty(self.record):
+            row["record"] = record
+        if self.offers:
+            row["offers"] = [drop_empty({key: getattr(each, key) for key in _OFFER_KEYS}) for each in self.offers]
+        if self.features:
+            row["features"] = [drop_empty({key: getattr(each, key) for key in _FEATURE_KEYS}) for each in self.features]
+        return row
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Catalogue(Sequence[Product]):
@@ -109,3 +142,8 @@ class Catalogue(Sequence[Product]):
 
     def __len__(self) -> int:
         return len(self.products)
+
+    def to_dict(self) -> "dicts.CatalogueDict":
+        """Return its attributes as plain JSON data, with each product as its line of JSON Lines."""
+        products = [product.to_dict() for product in self.products]
+        return {"products": products, "skipped": list(self.skipped), "failures": dict(self.failures)}

@@ -21,11 +21,14 @@ from ecrf.formats.pair_table import Pair, PairRow, name_record
 from ecrf.formats.readers import FORMATS
 from ecrf.formats.writers.duplicates import SourceCount, render_report
 from ecrf.formats.writers.table import check_format, choose_format
+from ecrf.plain import copy_plain
 from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from ecrf.record_types import DeduplicatedDict
 
 _Path = str | os.PathLike[str]
 _Positions = list[tuple[int, int]]
@@ -108,6 +111,18 @@ class Deduplicated:
             f"<ecrf.Deduplicated: records {self.records}, duplicates {self.duplicates}, "
             f"works {len(self.works)}, doubts {len(self.doubts)}>"
         )
+
+    def to_dict(self, *, details: bool = False) -> DeduplicatedDict:
+        """Return its attributes as plain JSON data. `details` is that of `Object.to_dict`, and versions go by id."""
+        return {
+            "records": self.records,
+            "duplicates": self.duplicates,
+            "answered": self.answered,
+            "sources": copy_plain(self.sources),
+            "works": [work.to_dict(details=details) for work in self.works],
+            "doubts": [doubt.to_dict() for doubt in self.doubts],
+            "versions": [[first.id, second.id] for first, second in self.versions],
+        }
 
     def write(self, file: Destination, *, format: str | None = None, sources: bool = False) -> int:
         """Write the works as `ecrf.write` would, and return their number. With `sources`, each names its files."""

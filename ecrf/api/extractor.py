@@ -6,13 +6,13 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic
 
 from ecrf.api.batches import check_length, check_result, complete_source, extract_stream, fail_block
 from ecrf.api.files import FileProgress, Input, TextOptions, extract_files, find_items, source_of
 from ecrf.api.folders import list_folder
 from ecrf.api.lines import find_in_string
-from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Shape
+from ecrf.datatypes import Block, Failed, Item, Outcome, RecordT, Result, Shape
 from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.extraction.blocks import check_block
 from ecrf.extraction.model import Labeller, Model
@@ -29,7 +29,7 @@ OnError = Callable[[EcrfError], object]
 _MAX_WARNINGS = 10  # of one stream's bad blocks; a column with a million gaps must not give a million
 
 
-class Extractor:
+class Extractor(Generic[RecordT]):
     """Labels blocks of one kind and builds their records. Get one from `ecrf.load` or `ecrf.train`.
 
     It may be pickled, and shared between threads. In the methods that read many blocks, one that fails does not stop
@@ -66,7 +66,7 @@ class Extractor:
         """The form of its records, which decides the formats that they can be written in."""
         return self._model.kind.shape
 
-    def extract(self, text: str | Block) -> Result:
+    def extract(self, text: str | Block) -> Result[RecordT]:
         """Read the text as one block. An `ecrf.Block` brings its own looks and constraints.
 
         Of a text that cites several works, the record is that of the first, and the confidence is low.
@@ -83,7 +83,7 @@ class Extractor:
         *,
         executor: Executor | int | None = None,
         on_error: OnError | None = None,
-    ) -> Iterator[Result]:
+    ) -> Iterator[Result[RecordT]]:
         """Read each text as one block, lazily and in order. A dash for the authors repeats those of the text before.
 
         There is one result for each text. That of a missing or bad one has an empty record, and confidence 0.
@@ -102,7 +102,7 @@ class Extractor:
         source: str | None = None,
         executor: Executor | int | None = None,
         on_error: OnError | None = None,
-    ) -> Iterator[Result]:
+    ) -> Iterator[Result[RecordT]]:
         """Find the blocks in a pasted text, such as a reference list, and read each. Each cited work is a result."""
         items = find_in_string(self._model.kind, _check_text(text), source, one_per_line)
         return report_failures(extract_stream(self._labeller, items, executor), on_error)
@@ -116,7 +116,7 @@ class Extractor:
         source: str | None = None,
         executor: Executor | int | None = None,
         on_error: OnError | None = None,
-    ) -> Iterator[Result]:
+    ) -> Iterator[Result[RecordT]]:
         """Find the blocks in a file or binary stream, of text, a PDF, a manuscript or a saved page, and read each.
 
         A file of corrected XML or JSON Lines keeps its labels, and its records are built from them.
@@ -135,7 +135,7 @@ class Extractor:
         isolate: bool = False,
         on_error: OnError | None = None,
         progress: FileProgress | None = None,
-    ) -> Iterator[Result]:
+    ) -> Iterator[Result[RecordT]]:
         """Read each file as `extract_file` does, lazily and in order. An executor is handed whole files.
 
         A folder stands for the files that `find_files` lists, an `io.StringIO` is a pasted text, and a pair

@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 from ecrf.api.extractor import Extractor
 from ecrf.errors import InputError
@@ -21,15 +21,33 @@ from ecrf.kinds.registry import load_shipped_model
 if TYPE_CHECKING:
     from ecrf.api.database import Database
     from ecrf.database.store import Store
-    from ecrf.datatypes import Example
+    from ecrf.datatypes import Example, RecordT
     from ecrf.extraction.examples import Corpus
     from ecrf.extraction.features.lexicon import Lexicon
     from ecrf.extraction.kind import KindSpec
     from ecrf.extraction.metrics import Evaluation
     from ecrf.extraction.training import Progress
     from ecrf.kinds.custom.definition import Kind
+    from ecrf.record_types import CslItem, HeaderRecord, OfferRecord, PersonRecord
+
+    class _LoadOptions(TypedDict, total=False):
+        database: Database | str | os.PathLike[str] | None
+        tau: float | None
+        kind: Kind | str | os.PathLike[str] | None
 
 
+@overload
+def load(model: Literal["citation"], **options: Unpack[_LoadOptions]) -> Extractor[CslItem]: ...
+@overload
+def load(model: Literal["header"], **options: Unpack[_LoadOptions]) -> Extractor[HeaderRecord]: ...
+@overload
+def load(model: Literal["homepage"], **options: Unpack[_LoadOptions]) -> Extractor[PersonRecord]: ...
+@overload
+def load(model: Literal["product"], **options: Unpack[_LoadOptions]) -> Extractor[OfferRecord]: ...
+@overload
+def load(model: Extractor[RecordT], **options: Unpack[_LoadOptions]) -> Extractor[RecordT]: ...
+@overload
+def load(model: str | os.PathLike[str], **options: Unpack[_LoadOptions]) -> Extractor: ...
 def load(
     model: Extractor | str | os.PathLike[str],
     *,

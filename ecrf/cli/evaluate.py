@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 import click
@@ -48,20 +47,11 @@ def evaluate(
     if examples:
         with progress_bar() as progress:
             evaluation = models.evaluate(extractor, examples, database=database, progress=progress)
-        print(_render_json(evaluation, errors) if format == "json" else "\n".join(_render_table(evaluation, errors)))
+        if format == "json":
+            print(json.dumps(evaluation.to_dict(errors=errors)))
+        else:
+            print("\n".join(_render_table(evaluation, errors)))
     return 1 if failed else 0
-
-
-def _render_json(evaluation: Evaluation, errors: int) -> str:
-    def as_dicts(spans: Iterable[Span]) -> list[dict[str, object]]:
-        return [{"label": span.label, "start": span.start, "end": span.end} for span in spans]
-
-    worst = [
-        asdict(mistake) | {"expected": as_dicts(mistake.expected), "found": as_dicts(mistake.found)}
-        for mistake in evaluation.errors[:errors]
-    ]
-    scores = asdict(replace(evaluation, errors=()))
-    return json.dumps(scores | {"wrong_examples": len(evaluation.errors), "errors": worst})
 
 
 def _render_table(evaluation: Evaluation, errors: int) -> Iterator[str]:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Example, Span
 from ecrf.extraction.examples import spans_to_fields, tokenise_examples
+from ecrf.plain import copy_plain
 
 if TYPE_CHECKING:
     from ecrf.extraction.model import Labeller
     from ecrf.extraction.states import Field
     from ecrf.extraction.training import Progress
+    from ecrf.record_types import EvaluationDict, FieldDict
 
 _BATCH_SIZE = 400
 
@@ -57,6 +59,20 @@ class Evaluation:
     whole_records: float  # the share of examples in which every field is right
     labels: dict[str, LabelScores]
     errors: tuple[Mistake, ...]  # worst first
+
+    def to_dict(self, *, errors: int | None = None) -> EvaluationDict:
+        """Return what `ecrf evaluate -f json` prints, as plain data. `errors` keeps only so many of the worst."""
+
+        def list_fields(spans: Iterable[Span]) -> list[FieldDict]:
+            return [{"label": span.label, "start": span.start, "end": span.end} for span in spans]
+
+        worst = [
+            asdict(mistake) | {"expected": list_fields(mistake.expected), "found": list_fields(mistake.found)}
+            for mistake in self.errors[:errors]
+        ]
+        scores = asdict(replace(self, errors=()))
+        row: EvaluationDict = copy_plain(scores | {"wrong_examples": len(self.errors), "errors": worst})
+        return row
 
 
 @dataclass(frozen=True)

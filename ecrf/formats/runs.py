@@ -14,11 +14,7 @@ _MAX_NUMBER = 1 << 24  # holds any colour, and any page in points
 
 def encode_runs(result: Result) -> str:
     """Encode `page_size` and `runs` as members of a JSON object, without its braces. Default values are left out."""
-    runs = [
-        {key: value for key, value in (run._asdict() | run.look._asdict()).items() if _is_written(key, value)}
-        for run in result.runs
-    ]
-    return json.dumps({"page_size": result.page_size, "runs": runs})[1:-1]
+    return json.dumps({"page_size": result.page_size, "runs": [run.to_dict() for run in result.runs]})[1:-1]
 
 
 def attach_runs(example: Example, row: dict[str, Any]) -> Example:
@@ -38,10 +34,6 @@ def attach_runs(example: Example, row: dict[str, Any]) -> Example:
             )
         runs.append(run)
     return replace(example, runs=tuple(runs), page_size=tuple(size) if size else None)
-
-
-def _is_written(key: str, value: object) -> bool:
-    return key != "look" and (key not in _DEFAULTS or value != _DEFAULTS[key])
 
 
 def _parse_run(item: object) -> Run | None:

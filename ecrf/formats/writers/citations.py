@@ -14,7 +14,7 @@ _COLUMNS = ("author", "year", "title", "DOI")
 
 def render_citations(links: Iterable[Citation], format: str) -> Iterator[str]:
     if format == "jsonl":
-        return (encode_line(link._asdict()) for link in links)
+        return (encode_line(link.to_dict()) for link in links)
     if format == "text":
         return (f"{link.citing:>9}  cites {link.cited:>9}  {summarise_record(link.cited_record)}\n" for link in links)
     headings = ["citing", "cited", "number", *(f"{end}_{name}" for end in ("citing", "cited") for name in _COLUMNS)]
@@ -26,7 +26,7 @@ def render_citations(links: Iterable[Citation], format: str) -> Iterator[str]:
 
 def render_most_cited(ranking: Iterable[Cited], format: str) -> Iterator[str]:
     if format == "jsonl":
-        return (encode_line({"object": work.id, "citations": count, "record": work.record}) for work, count in ranking)
+        return (encode_line(cited.to_dict()) for cited in ranking)
     if format == "text":
         return (f"{count:>6,}  object {work.id}  {summarise_record(work.record)}\n" for work, count in ranking)
     rows = ([str(work.id), str(count), *_make_cells(work.record)] for work, count in ranking)

@@ -1,7 +1,6 @@
 """A database's doubts and its explanations of objects, as text and as JSON Lines."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
 from ecrf.formats.items import one_line
@@ -24,7 +23,7 @@ _REMARKS = {
 def render_doubts(doubts: Iterable[Doubt], format: str, options: Options) -> Iterator[str]:
     """Write each pair of objects with what speaks for and against it."""
     if format == "jsonl":
-        return (jsonl.encode_line(_describe_doubt(doubt)) for doubt in doubts)
+        return (jsonl.encode_line(doubt.to_dict()) for doubt in doubts)
     screen = detect_screen(options.stream)
     return ("\n".join(_doubt_lines(doubt, screen)) + "\n\n" for doubt in doubts)
 
@@ -32,28 +31,9 @@ def render_doubts(doubts: Iterable[Doubt], format: str, options: Options) -> Ite
 def render_explanations(explanations: Iterable[Explanation], format: str, options: Options) -> Iterator[str]:
     """Write each object in full, with the reasons for its mentions and with its doubts."""
     if format == "jsonl":
-        return (jsonl.encode_line(_describe_explanation(each, options)) for each in explanations)
+        return (jsonl.encode_line(each.to_dict()) for each in explanations)
     screen = detect_screen(options.stream)
     return ("\n".join(_explanation_lines(each, screen, options)) + "\n\n" for each in explanations)
-
-
-def _describe_doubt(doubt: Doubt) -> dict[str, Any]:
-    return {
-        "objects": [doubt.first.id, doubt.second.id],
-        "probability": doubt.probability,
-        "records": [doubt.first.record, doubt.second.record],
-        "verdict": doubt.verdict,
-        "mentions": doubt.mentions,
-        "reasons": [reason._asdict() for reason in doubt.reasons],
-    }
-
-
-def _describe_explanation(explanation: Explanation, options: Options) -> dict[str, Any]:
-    memberships = [
-        each._asdict() | {"reasons": [reason._asdict() for reason in each.reasons]} for each in explanation.memberships
-    ]
-    doubts = list(map(_describe_doubt, explanation.doubts))
-    return jsonl.describe_object(explanation.object, options) | {"memberships": memberships, "doubts": doubts}
 
 
 def _doubt_lines(doubt: Doubt, screen: Screen) -> Iterator[str]:

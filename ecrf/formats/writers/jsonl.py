@@ -1,10 +1,8 @@
 """JSON Lines: one result a line, with its text, spans and record; or one object, with its mentions."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields
-from itertools import chain
 
-from ecrf.datatypes import Mention, Object, Result
+from ecrf.datatypes import Object, Result
 from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers._json import encode, encode_result
 from ecrf.formats.writers.options import Options
@@ -13,7 +11,7 @@ from ecrf.product_types import Mined, Product
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    """Write a line for each result, with the keys that only some results have at its end."""
+    """Write each result as its `to_dict` gives it. The compiled encoder reads the result itself, which is faster."""
     for result in results:
         more = ""
         if result.repeats is not None:
@@ -28,48 +26,28 @@ def render_results(results: Iterable[Result], options: Options) -> Iterator[str]
 
 
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
-    return (encode_line(describe_object(stored, options)) for stored in objects)
-
-
-def describe_object(stored: Object, options: Options) -> dict[str, object]:
-    """Return the keys of an object's line."""
-    mentions = [
-        _describe_mention(mention) if options.details else {"source": mention.source, "id": mention.id}
-        for mention in stored.mentions
-    ]
-    row = {"object": stored.id, "kind": stored.kind, "record": stored.record, "mentions": mentions}
-    if options.source_names is not None:
-        row["sources"] = list_sources(stored, options.source_names)
-    if options.details:
-        row["provenance"] = stored.provenance
-        row["edits"] = stored.edits
-        row["links"] = {
-            name: [{"object": link.id, "kind": link.kind, "record": link.record} for link in links]
-            for name, links in stored.links.items()
-        }
-    return row
-
-
-def _describe_mention(mention: Mention) -> dict[str, object]:
-    """Return a mention's fields. The declarations of its original are left out, since a whole file shares them."""
-    described = {field.name: getattr(mention, field.name) for field in fields(mention)}
-    if original := mention.original:
-        described["original"] = {name: value for name, value in original._asdict().items() if name != "declarations"}
-    return described
+    """Write a line for each object. Without details it is built here, which spares `to_dict`'s copy of the record."""
+    for stored in objects:
+        row: dict[str, object]
+        if options.details:
+            row = dict(stored.to_dict(details=True))
+        else:
+            mentions = [{"source": mention.source, "id": mention.id} for mention in stored.mentions]
+            row = {"object": stored.id, "kind": stored.kind, "record": stored.record, "mentions": mentions}
+        if options.source_names is not None:
+            row["sources"] = list_sources(stored, options.source_names)
+        yield encode_line(row)
 
 
 def render_mined(products: Iterable[tuple[str, Mined]], options: Options) -> Iterator[str]:
     for name, mined in products:
         product = {"product": name} if options.many_products else {}
-        names = {feature.attribute: feature.name for feature in mined.features}
-        for mined_tuple in chain.from_iterable(mined.tuples.values()):
-            yield encode_line(product | asdict(mined_tuple) | {"name": names.get(mined_tuple.attribute)})
+        for row in mined.to_dict()["tuples"]:
+            yield encode_line({**product, **row})
 
 
 def render_products(products: Iterable[Product], options: Options) -> Iterator[str]:
-    from ecrf.formats.writers.products.lines import describe_product
-
-    return (encode_line(describe_product(product)) for product in products)
+    return (encode_line(product.to_dict()) for product in products)
 
 
 def encode_line(row: object) -> str:

@@ -13,9 +13,7 @@ _DISPUTED = "holds records that differ, but you may have merged them; check it w
 def render_rematch(done: RematchReport, format: str, get_object: Callable[[int], Object]) -> Iterator[str]:
     """Write one line of JSON, or else each change with the objects that it gave, and then the counts."""
     if format == "jsonl":
-        merges = [{"object": id_, "from": former} for id_, former in done.merged.items()]
-        splits = [{"object": id_, "into": parts} for id_, parts in done.split.items()]
-        yield encode_line({"merged": merges, "split": splits, "disputed": done.disputed})
+        yield encode_line(done.to_dict())
         return
 
     def describe(heading: str, ids: Iterable[int]) -> str:

@@ -1,0 +1,453 @@
+"""The types of records, and of the dicts that `to_dict` returns, for type checkers and for JSON schemas.
+
+Any key of a record may be absent, since empty keys are left out.
+
+The rest of the library imports this module only for the type checker, so it costs no start-up time. Pydantic on
+Python 3.11 takes only the `TypedDict` of typing_extensions. It installs that package, so these types use it where it
+is present, and ecrf need not depend on it.
+"""
+
+from typing import TYPE_CHECKING, Any, Generic, Literal, NotRequired
+
+if TYPE_CHECKING:
+    from typing_extensions import TypedDict, TypeVar
+
+    RecordT = TypeVar("RecordT", default=Any)
+else:
+    from typing import TypeVar
+
+    try:
+        from typing_extensions import TypedDict
+    except ImportError:
+        from typing import TypedDict
+
+    RecordT = TypeVar("RecordT")
+
+# Records
+
+
+class Name(TypedDict, total=False):
+    """A person's name in parts, or a `literal` one such as an organisation's."""
+
+    family: str
+    given: str
+    suffix: str
+    literal: str
+
+
+class Author(Name, total=False):
+    """A name on a title page, with what the page tells of that author."""
+
+    affiliation: list[str]
+    email: list[str]
+    address: list[str]
+    phone: list[str]
+    fax: list[str]
+    url: list[str]
+    degree: list[str]
+
+
+# `date-parts` holds [year, month, day], or the start of that. A range has two such lists.
+Date = TypedDict("Date", {"date-parts": list[list[int]], "season": int | str, "literal": str}, total=False)
+
+# The variables of CSL 1.0.2, apart from `author`.
+_Variables = TypedDict(
+    "_Variables",
+    {
+        "type": str, "abstract": str, "annote": str, "archive": str, "archive-place": str, "archive_collection": str,
+        "archive_location": str, "authority": str, "call-number": str, "chapter-number": str, "citation-key": str,
+        "citation-label": str, "citation-number": str, "collection-number": str, "collection-title": str,
+        "container-title": str, "container-title-short": str, "dimensions": str, "division": str, "DOI": str,
+        "edition": str, "event-place": str, "event-title": str, "genre": str, "ISBN": str, "ISSN": str, "issue": str,
+        "jurisdiction": str, "keyword": str, "language": str, "license": str, "locator": str, "medium": str,
+        "note": str, "number": str, "number-of-pages": str, "number-of-volumes": str, "original-publisher": str,
+        "original-publisher-place": str, "original-title": str, "page": str, "page-first": str, "part-number": str,
+        "part-title": str, "PMCID": str, "PMID": str, "printing-number": str, "publisher": str, "publisher-place": str,
+        "references": str, "reviewed-genre": str, "reviewed-title": str, "scale": str, "section": str, "source": str,
+        "status": str, "supplement-number": str, "title": str, "title-short": str, "URL": str, "version": str,
+        "volume": str, "volume-title": str, "volume-title-short": str, "year-suffix": str,
+        "chair": list[Name], "collection-editor": list[Name], "compiler": list[Name], "composer": list[Name],
+        "container-author": list[Name], "contributor": list[Name], "curator": list[Name], "director": list[Name],
+        "editor": list[Name], "editorial-director": list[Name], "executive-producer": list[Name], "guest": list[Name],
+        "host": list[Name], "illustrator": list[Name], "interviewer": list[Name], "narrator": list[Name],
+        "organizer": list[Name], "original-author": list[Name], "performer": list[Name], "producer": list[Name],
+        "recipient": list[Name], "reviewed-author": list[Name], "script-writer": list[Name],
+        "series-creator": list[Name], "translator": list[Name],
+        "accessed": Date, "available-date": Date, "event-date": Date, "issued": Date, "original-date": Date,
+        "submitted": Date,
+        "custom": dict[str, str | list[str]],
+    },
+    total=False,
+)  # fmt: skip
+
+
+class CslItem(_Variables, total=False):
+    """A work as CSL-JSON: the record of a citation or of an imported entry."""
+
+    author: list[Name]
+
+
+class HeaderRecord(_Variables, total=False):
+    """The record of a paper's header: a CSL item with the details of its authors."""
+
+    author: list[Author]
+    affiliation: list[str]
+    email: list[str]
+
+
+class PersonRecord(TypedDict, total=False):
+    """The record of a homepage, or of a stored person."""
+
+    name: list[str]
+    designation: list[str]
+    affiliation: list[str]
+    address: list[str]
+    email: list[str]
+    phone: list[str]
+    fax: list[str]
+    office: list[str]
+    education: list[str]
+    secretary: list[str]
+    url: list[str]
+
+
+class OfferRecord(TypedDict, total=False):
+    """The record of a shop's page. The price is a decimal, and the currency an ISO 4217 code."""
+
+    name: str
+    brand: str
+    sku: str
+    gtin: str
+    mpn: str
+    price: str
+    currency: str
+    availability: str
+
+
+class ProductRecord(TypedDict, total=False):
+    """The record of a catalogue's product."""
+
+    name: str
+    brand: str
+    mpn: str
+
+
+# Results
+
+
+class SpanDict(TypedDict):
+    """A labelled stretch of the text. Offsets count code points from 0, and exclude `end`."""
+
+    label: str
+    start: int
+    end: int
+    confidence: float
+
+
+class RunDict(TypedDict):
+    """A stretch of one line with one look. A key that has its default value is left out."""
+
+    start: int
+    end: int
+    box: NotRequired[list[float]]
+    font: NotRequired[str]
+    raised: NotRequired[bool]
+    link: NotRequired[str]
+    size: NotRequired[float]
+    bold: NotRequired[bool]
+    italic: NotRequired[bool]
+    colour: NotRequired[int]
+    heading: NotRequired[int]
+    hidden: NotRequired[bool]
+
+
+class ResultDict(TypedDict, Generic[RecordT]):
+    """One block of text, with its labels and its record."""
+
+    source: str | None
+    text: str
+    spans: list[SpanDict]
+    record: RecordT
+    confidence: float
+    repeats: NotRequired[int]
+    stated: NotRequired[list[str] | Literal[True]]
+    object: NotRequired[int | None]
+    evidence: NotRequired[list[str]]
+    page_size: NotRequired[list[float] | None]
+    runs: NotRequired[list[RunDict]]
+
+
+class LabelScoresDict(TypedDict):
+    """One label's scores, from 0 to 1, and the numbers of words and fields that have it."""
+
+    word_accuracy: float
+    precision: float
+    recall: float
+    f1: float
+    words: int
+    field_f1: float
+    fields: int
+
+
+class FieldDict(TypedDict):
+    """A labelled stretch of an example."""
+
+    label: str
+    start: int
+    end: int
+
+
+class MistakeDict(TypedDict):
+    """An example whose fields a model got wrong."""
+
+    text: str
+    origin: str
+    expected: list[FieldDict]
+    found: list[FieldDict]
+    wrong_words: int
+
+
+class EvaluationDict(TypedDict):
+    """A model's scores, from 0 to 1, and its worst mistakes."""
+
+    examples: int
+    word_accuracy: float
+    instance_accuracy: float
+    field_f1: float
+    whole_records: float
+    labels: dict[str, LabelScoresDict]
+    errors: list[MistakeDict]
+    wrong_examples: int
+
+
+# The database
+
+
+class OriginalDict(TypedDict):
+    """An imported entry as its file gave it. Each field is a name and a value."""
+
+    format: str
+    type: str
+    key: str
+    fields: list[list[Any]]
+
+
+class MentionDict(TypedDict):
+    """One description of an object. Without details, it has only `source` and `id`."""
+
+    record: NotRequired[dict[str, Any]]
+    source: str | None
+    id: str | int
+    parsed: NotRequired[bool]
+    text: NotRequired[str]
+    confidence: NotRequired[float]
+    original: NotRequired[OriginalDict | None]
+    corrected: NotRequired[bool]
+
+
+class LinkDict(TypedDict):
+    """The object at the other end of a relation."""
+
+    object: int
+    kind: str
+    record: dict[str, Any]
+
+
+class ObjectDict(TypedDict):
+    """One thing in the world, such as a paper or a person. `provenance`, `edits` and `links` are its details."""
+
+    object: int
+    kind: str
+    record: dict[str, Any]
+    mentions: list[MentionDict]
+    provenance: NotRequired[dict[str, list[int]]]
+    edits: NotRequired[dict[str, Any]]
+    links: NotRequired[dict[str, list[LinkDict]]]
+
+
+class ReasonDict(TypedDict):
+    """One piece of evidence on whether two records describe one object. A positive weight speaks for a match."""
+
+    field: str
+    finding: str
+    weight: float
+
+
+class DoubtDict(TypedDict):
+    """Two objects that may be one. `mentions` numbers the mention of each that the reasons speak of."""
+
+    objects: list[int]
+    probability: float
+    records: list[dict[str, Any]]
+    verdict: str
+    mentions: list[int]
+    reasons: list[ReasonDict]
+
+
+class MembershipDict(TypedDict):
+    """Why a mention is in its object: it matches another. Both go by their numbers, from 1."""
+
+    mention: int
+    matches: int
+    probability: float
+    reasons: list[ReasonDict]
+    by_user: bool
+
+
+class ExplanationDict(ObjectDict):
+    """An object in detail, with the reasons for what it holds and for what it nearly holds."""
+
+    memberships: list[MembershipDict]
+    doubts: list[DoubtDict]
+
+
+class CitationDict(TypedDict):
+    """A link of the citation graph. `number` is the reference's place in the citing paper's list."""
+
+    citing: int
+    cited: int
+    number: int | None
+    citing_record: dict[str, Any]
+    cited_record: dict[str, Any]
+
+
+class CitedDict(TypedDict):
+    """A work, with the number of papers and lists that cite it."""
+
+    object: int
+    citations: int
+    record: dict[str, Any]
+
+
+class ImportedDict(TypedDict):
+    """The counts of one import."""
+
+    entries: int
+    new_mentions: int
+    new_objects: int
+    damaged: int
+    updated: int
+
+
+MergeDict = TypedDict("MergeDict", {"object": int, "from": list[int]})
+
+
+class SplitDict(TypedDict):
+    """A former object, and those that now hold its mentions."""
+
+    object: int
+    into: list[int]
+
+
+class RematchDict(TypedDict):
+    """The objects that deciding a database afresh has changed, or that a user should check."""
+
+    merged: list[MergeDict]
+    split: list[SplitDict]
+    disputed: list[int]
+
+
+class SourceCountDict(TypedDict):
+    """What one file added to a search. `failure` is empty if the whole file could be read."""
+
+    source: str
+    records: int
+    only_here: int
+    damaged: int
+    failure: str
+
+
+class DeduplicatedDict(TypedDict):
+    """The works of a search, with the counts that a PRISMA diagram needs. `versions` holds pairs of works' ids."""
+
+    records: int
+    duplicates: int
+    answered: int
+    sources: list[SourceCountDict]
+    works: list[ObjectDict]
+    doubts: list[DoubtDict]
+    versions: list[list[int]]
+
+
+# Products
+
+
+class MinedTupleDict(TypedDict):
+    """A (feature, value) pair that one page states, with the readable `name` of its attribute."""
+
+    source: str
+    feature: str | None
+    value: str
+    attribute: str
+    confidence: float
+    important: bool
+    section: str | None
+    role: str
+    name: str | None
+
+
+class FeatureDict(TypedDict):
+    """The tuples of all pages that share an attribute."""
+
+    attribute: str
+    name: str | None
+    values: dict[str, list[str]]
+    important: bool
+    importance: float
+    reason: str | None
+    disagreement: bool
+    value: str
+    number: float | None
+    unit: str | None
+
+
+class MinedDict(TypedDict):
+    """The features of one product. `titles`, `failures` and `duplicates` go by source."""
+
+    tuples: list[MinedTupleDict]
+    features: list[FeatureDict]
+    titles: dict[str, str]
+    failures: dict[str, str]
+    duplicates: dict[str, str]
+    converged: bool
+
+
+class OfferDict(TypedDict, total=False):
+    """What one page offers."""
+
+    source: str
+    sku: str
+    gtin: str
+    price: str
+    currency: str
+    availability: str
+
+
+class ProductFeatureDict(TypedDict, total=False):
+    """One attribute of a product. `disagreements` maps a source to its contradicting value."""
+
+    attribute: str
+    name: str
+    value: str
+    number: float
+    unit: str
+    important: bool
+    sources: list[str]
+    disagreements: dict[str, str]
+
+
+class ProductDict(TypedDict):
+    """One product, as all of its pages describe it. Empty keys are left out."""
+
+    product: int
+    record: NotRequired[ProductRecord]
+    offers: NotRequired[list[OfferDict]]
+    features: NotRequired[list[ProductFeatureDict]]
+
+
+class CatalogueDict(TypedDict):
+    """The products of a crawl, the pages that show none, and by source the message for what could not be read."""
+
+    products: list[ProductDict]
+    skipped: list[str]
+    failures: dict[str, str]
