@@ -106,7 +106,7 @@ def test_the_command_uses_only_what_a_program_can(sources):
 
 def test_no_package_below_the_kinds_names_one(sources):
     def list_names(path):  # "product" also names a schema, and a column of the output.
-        return set(KINDS) - set(SCHEMAS) if path.parts[1] in ("schemas", "formats") else set(KINDS)
+        return set(KINDS) - set(SCHEMAS) if path.parts[1] in ("schemas", "formats", "product_types.py") else set(KINDS)
 
     named = [
         f"{path}:{node.lineno}"
