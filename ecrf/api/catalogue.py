@@ -58,7 +58,8 @@ def catalogue(
         records = (make_product_record(page.offer, page.summary.pairs) for page in offered)
         if stored:
             named = [(page.source, record) for page, record in zip(offered, records, strict=True)]
-            ids = stored.add_pages(named, [page.digest + repr(seeds).encode() for page in offered])
+            digests = [page.digest + repr(seeds).encode() for page in offered]
+            ids = stored.add_pages(named, digests, {page.source for page in offered if not page.is_file})
         else:
             id_at = {at: number for number, group in enumerate(group_products(list(records)), 1) for at in group}
             ids = [id_at[at] for at in range(len(offered))]

@@ -32,6 +32,7 @@ class CrawledPage(NamedTuple):
     content: Path | Copy | EcrfError
     date: str = ""  # when it was fetched, if a WARC file says so
     encoding: str | None = None  # that its server named
+    is_file: bool = False  # whether `source` is the path of the page's own file, and not a mere name or address
 
 
 class NamedStream(NamedTuple):
@@ -95,7 +96,7 @@ def open_pages(item: Listed, *, remote: bool) -> Iterator[CrawledPage]:
         return
     name = item if isinstance(item, str) else item.name
     try:
-        yield from _open_path(item, remote) if isinstance(item, str) else _open_stream(*item)
+        yield from _open_path(item, remote) if isinstance(item, str) else _open_stream(*item, is_file=False)
     except EcrfError as error:  # a ValueError, but it names the file and a remedy already
         yield CrawledPage(name, error)
     except (OSError, ValueError) as error:
@@ -111,23 +112,23 @@ def _open_path(path: str, remote: bool) -> Iterator[CrawledPage]:
         if not os.path.isfile(path):  # such as a pipe
             yield CrawledPage(path, Copy(path, file.read(MAX_PAGE_BYTES + 1)))
         elif _is_warc(path, file) or holds_report(file, path) or open_unpacked(file, path) is not file:
-            yield from _open_stream(file, path)
+            yield from _open_stream(file, path, is_file=True)
         else:
-            yield CrawledPage(path, copy_page(Path(path), path) if remote else Path(path).absolute())
+            yield CrawledPage(path, copy_page(Path(path), path) if remote else Path(path).absolute(), is_file=True)
 
 
-def _open_stream(file: BinaryIO, name: str) -> Iterator[CrawledPage]:
+def _open_stream(file: BinaryIO, name: str, *, is_file: bool) -> Iterator[CrawledPage]:
     """Yield the pages of a WARC file, or else the one page that a file holds, which may be compressed."""
     if not file.seekable():
         with SpooledTemporaryFile(MAX_PAGE_BYTES) as copy:
             shutil.copyfileobj(file, copy)
-            yield from _open_stream(cast(BinaryIO, copy), name)
+            yield from _open_stream(cast(BinaryIO, copy), name, is_file=is_file)
     elif _is_warc(name, file):
         yield from _open_warc(name, file)
     elif holds_report(file, name):
         _warn(f"{name}: left out, as ecrf wrote it")
     else:
-        yield CrawledPage(name, Copy(name, open_unpacked(file, name).read(MAX_PAGE_BYTES + 1)))
+        yield CrawledPage(name, Copy(name, open_unpacked(file, name).read(MAX_PAGE_BYTES + 1)), is_file=is_file)
 
 
 def _open_warc(path: str, file: IO[bytes]) -> Iterator[CrawledPage]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 from typing import TYPE_CHECKING
 
-from ecrf.api.searches import Search, list_paths, read_searches
+from ecrf.api.searches import Search, list_files, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
 from ecrf.database.matching.decision import MATCH_PROBABILITY
@@ -18,7 +18,7 @@ from ecrf.errors import EcrfError, InputError
 from ecrf.formats import pair_table
 from ecrf.formats.items import name_parts, year_of
 from ecrf.formats.pair_table import Pair, PairRow, name_record
-from ecrf.formats.readers import FORMATS
+from ecrf.formats.readers import FORMATS, LibraryFile
 from ecrf.formats.writers.duplicates import SourceCount, render_report
 from ecrf.formats.writers.table import check_format, choose_format
 from ecrf.plain import copy_plain
@@ -30,14 +30,13 @@ if TYPE_CHECKING:
 
     from ecrf.record_types import DeduplicatedDict
 
-_Path = str | os.PathLike[str]
 _Positions = list[tuple[int, int]]
 
 
 def dedupe(
-    files: Iterable[_Path] | _Path,
+    files: Iterable[LibraryFile] | LibraryFile,
     *,
-    answers: Iterable[_Path] | _Path | None = None,
+    answers: Iterable[LibraryFile] | LibraryFile | None = None,
     format: str | None = None,
     encoding: str | None = None,
     executor: Executor | int | None = None,
@@ -45,18 +44,18 @@ def dedupe(
 ) -> Deduplicated:
     """Read libraries, such as RIS, BibTeX or CSV files, and merge the records that describe one work.
 
-    The result does not depend on the order of the files or of their records. `answers` is one table from `write_pairs`
-    or several, filled in. `format` and `encoding` are those of the files, and are detected by default. `executor`, or
-    a number of processes, reads several files at once.
+    A file is a path, or a binary stream and its name. The result does not depend on the order of the files or of their
+    records. `answers` is one table from `write_pairs` or several, filled in. `format` and `encoding` are those of the
+    files, and are detected by default. `executor`, or a number of processes, reads several paths at once.
 
     With `on_error`, it is given the error of each entry or file that cannot be read, and the rest are used. Without
     it, such an entry gives a warning, and such a file raises `EcrfError`.
     """
     check_formats(format)
-    if not (paths := list_paths(files, "libraries")):
+    if not (listed := list_files(files, "libraries")):
         raise InputError("there are no files to read: give the path of at least one library")
-    rows = pair_table.read_pair_table(*list_paths([] if answers is None else answers, "tables of pairs"))
-    return Deduplicated(read_searches(paths, format, encoding, executor, on_error), rows)
+    rows = pair_table.read_pair_table(*list_files([] if answers is None else answers, "tables of pairs"))
+    return Deduplicated(read_searches(listed, format, encoding, executor, on_error), rows)
 
 
 def check_formats(read: str | None, written: str | None = None) -> None:

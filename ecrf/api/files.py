@@ -238,6 +238,6 @@ def _join_parts(
 
 def _warn_of_markup(source: str) -> None:
     """A .bib or .csv file has no reader here, and its markup would end up in the fields."""
-    if file_type_by_name(source) is None and not is_plain_text(source) and os.path.isfile(source):
+    if file_type_by_name(source) is None and not is_plain_text(source):
         message = f"{source}: read as plain text, markup and all; give the references as they are printed"
         warnings.warn(message, EcrfWarning, stacklevel=1)

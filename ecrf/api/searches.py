@@ -7,10 +7,12 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ecrf.api.files import is_named_file
+from ecrf.api.naming import name_apart
 from ecrf.datatypes import Mention
 from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
 from ecrf.formats.pair_table import is_pair_table
-from ecrf.formats.readers import Damage, read_library
+from ecrf.formats.readers import Damage, LibraryFile, name_library, read_library
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 class Search(NamedTuple):
     """What one exported file holds."""
 
-    path: str
+    path: str  # or a stream's name
     mentions: list[Mention]
     damages: list[str]  # a message for each entry that could not be read
     failure: str = ""  # why the file, or the rest of it, could not be read
@@ -29,24 +31,27 @@ class Search(NamedTuple):
 class _Options(NamedTuple):
     format: str | None
     encoding: str | None
-    companions: list[str]
+    companions: list[LibraryFile]
 
 
-def list_paths(paths: object, noun: str) -> list[str]:
-    """Return one path or several as a list. `noun` names them in the error for anything else."""
-    many = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
-    names = []
-    for path in [paths] if hasattr(paths, "read") else many:
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"expected the paths of {noun}, but got {type(path).__name__}")
-        if "\0" in str(path):
-            raise InputError(f"{path!r:.80} is no path: give the paths of {noun}")
-        names.append(os.fspath(path))
-    return names
+def list_files(files: object, noun: str) -> list[LibraryFile]:
+    """Return one file or several as a list of paths and of pairs (stream, name). `noun` names them in an error."""
+    is_one = isinstance(files, str | bytes) or hasattr(files, "read") or is_named_file(files)
+    listed: list[LibraryFile] = []
+    for file in files if isinstance(files, Iterable) and not is_one else [files]:
+        if isinstance(file, tuple) and is_named_file(file):
+            listed.append((file[0], name_library(file)))
+        elif not isinstance(file, str | os.PathLike):
+            raise InputError(f"expected the paths of {noun}, or pairs (stream, name), but got {type(file).__name__}")
+        elif "\0" in str(file):
+            raise InputError(f"{file!r:.80} is no path: give the paths of {noun}")
+        else:
+            listed.append(os.fspath(file))
+    return listed
 
 
 def read_searches(
-    paths: list[str],
+    files: list[LibraryFile],
     format: str | None,
     encoding: str | None,
     executor: Executor | int | None,
@@ -56,13 +61,16 @@ def read_searches(
 
     Every fault goes to `on_error`. Without it, a damaged entry becomes a warning, and an unreadable file is raised.
     """
-    paths = list(_drop_repeats(paths))
+    files = _name_streams_apart(list(_drop_repeats(files)))
+    if any(isinstance(file, tuple) for file in files):  # Each file may need the others, and a stream cannot be sent.
+        executor = None
     searches = []
-    with TaskRunner(executor, _Options(format, encoding, sorted(paths))) as runner:
-        is_alone = len(paths) == 1 or runner.is_remote
-        tasks = (Task(path, local=is_alone or not _can_be_reopened(path)) for path in paths)
-        for path, search in runner.map(_read_search, tasks):
+    with TaskRunner(executor, _Options(format, encoding, sorted(files, key=name_library))) as runner:
+        is_alone = len(files) == 1 or runner.is_remote
+        tasks = (Task(file, local=is_alone or not _can_be_reopened(file)) for file in files)
+        for file, search in runner.map(_read_search, tasks):
             if isinstance(search, WorkerCrashed):
+                path = name_library(file)
                 search = Search(path, [], [], str(explain_failure(path, search)))
             for message in search.damages:
                 (on_error or _warn)(InputError(message))
@@ -75,41 +83,55 @@ def read_searches(
     return searches
 
 
-def _read_search(options: _Options, path: str) -> Search:
+def _read_search(options: _Options, file: LibraryFile) -> Search:
+    path = name_library(file)
     search = Search(path, [], [])
     try:
-        for entry in read_library(path, **options._asdict()):
+        for entry in read_library(file, **options._asdict()):
             if isinstance(entry, Damage):
                 search.damages.append(entry.message)
             else:
                 search.mentions.append(Mention(entry.record, path, entry.id, parsed=False, original=entry.original))
     except EcrfError as error:
-        if not search.mentions and is_pair_table(path):
+        if not search.mentions and is_pair_table(file):
             return search._replace(failure=f"{path}: this is a table of pairs, not an export; give it as the answers")
         return search._replace(failure=str(error))
     return search
 
 
-def _can_be_reopened(path: str) -> bool:
+def _can_be_reopened(path: LibraryFile) -> bool:
     """Whether another process would find the same file at this path, which a pipe or a descriptor does not allow."""
-    return os.path.isfile(path) and not os.path.abspath(path).startswith(("/dev/", "/proc/"))
+    return isinstance(path, str) and os.path.isfile(path) and not os.path.abspath(path).startswith(("/dev/", "/proc/"))
 
 
-def _drop_repeats(paths: list[str]) -> Iterator[str]:
+def _drop_repeats(files: list[LibraryFile]) -> Iterator[LibraryFile]:
     """Yield each file once, under its first name. To count a search twice would overstate its records."""
     seen: dict[object, str] = {}
-    for path in paths:
-        try:
-            status = os.stat(path)
-            identity: object = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
-        except (OSError, ValueError):
-            identity = path
+    for file in files:
+        name, identity = name_library(file), _identify(file)
         if identity in seen:
-            cause = "is given twice" if seen[identity] == path else f"is the same file as {seen[identity]}"
-            _warn(f"{path} {cause}, so it is read and counted once")
+            cause = "is given twice" if seen[identity] == name else f"is the same file as {seen[identity]}"
+            _warn(f"{name} {cause}, so it is read and counted once")
         else:
-            seen[identity] = path
-            yield path
+            seen[identity] = name
+            yield file
+
+
+def _identify(file: LibraryFile) -> object:
+    if isinstance(file, tuple):
+        return id(file[0])
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return file
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(file)
+
+
+def _name_streams_apart(files: list[LibraryFile]) -> list[LibraryFile]:
+    """Number each stream that has the name of another file, since records are counted by their sources' names."""
+    paths = [file for file in files if isinstance(file, str)]
+    names = iter(name_apart([*paths, *(file[1] for file in files if isinstance(file, tuple))])[len(paths) :])
+    return [(file[0], next(names)) if isinstance(file, tuple) else file for file in files]
 
 
 def _warn_of_copies(searches: list[Search]) -> None:

@@ -49,6 +49,7 @@ class ShopPage(NamedTuple):
     summary: PageSummary
     digest: bytes  # of its text
     date: str  # as in `CrawledPage`
+    is_file: bool  # likewise
     start: int = 0  # of the prepared page, in the temporary file
     size: int = 0
 
@@ -167,7 +168,7 @@ def _make_empty(failures: dict[str, str]) -> Mined:
 
 def _read_page(model: None, item: tuple[int, CrawledPage]) -> tuple[ShopPage, bytes] | EcrfError:
     """Parse a page, read its offer and prepare it for mining. This is the work that a worker does first."""
-    source, content, date, encoding = item[1]
+    source, content, date, encoding, is_file = item[1]
     if isinstance(content, EcrfError):
         return content
     try:
@@ -180,7 +181,8 @@ def _read_page(model: None, item: tuple[int, CrawledPage]) -> tuple[ShopPage, by
         text = "\n".join(map(attrgetter("text"), page.fragments))
         digest = blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
         packed = zlib.compress(pickle.dumps(prepared, pickle.HIGHEST_PROTOCOL), 1)
-        return ShopPage(source, read_product(page, items), page.title[:300], prepared.summary, digest, date), packed
+        offer = read_product(page, items)
+        return ShopPage(source, offer, page.title[:300], prepared.summary, digest, date, is_file), packed
     except Exception as error:
         return explain_failure(source, error)
 

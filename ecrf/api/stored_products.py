@@ -8,7 +8,7 @@ interrupted crawl. A page that has been mined and has not changed keeps its tupl
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -45,15 +45,19 @@ class StoredCatalogue:
         with self._store.read_transaction() as connection:
             self._vocabulary = features.read_vocabulary(connection)
 
-    def add_pages(self, pages: Sequence[tuple[str, Record]], digests: Sequence[bytes] = ()) -> list[int]:
+    def add_pages(
+        self, pages: Sequence[tuple[str, Record]], digests: Sequence[bytes] = (), pathless: Container[object] = ()
+    ) -> list[int]:
         """Store pages, given as their sources and product records, and return the id of each one's product.
 
         A page that is crawled again replaces its earlier self. `digests` has a hash of each page's content. Without
-        them, a page counts as unchanged if its record is, even if its table of features is not.
+        them, a page counts as unchanged if its record is, even if its table of features is not. The sources
+        in `pathless` are mere names or addresses, which are not sought on disk.
         """
         marked = mark_shared_identifiers([record for _, record in pages])
         mentions = [Mention(record, source, 1, parsed=True) for (source, _), record in zip(pages, marked, strict=True)]
-        stored = [page for batch in split_into_batches(mentions) for page in self._store.add_pages(OFFER, batch)]
+        batches = split_into_batches(mentions)
+        stored = [page for batch in batches for page in self._store.add_pages(OFFER, batch, pathless)]
         ids = [page.id for page in stored]
         with self._store.read_transaction() as connection:
             mined = features.read_fingerprints(connection, ids)

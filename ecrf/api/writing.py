@@ -36,6 +36,7 @@ def write(
     details: bool = False,
     sources: bool = False,
     extractor: Extractor | None = None,
+    link_files: bool = True,
 ) -> int:
     """Write results or a database's objects, as they come, to a path or an open text stream, and return their number.
 
@@ -46,6 +47,7 @@ def write(
     With `details`, JSON Lines and text show each object's mentions, provenance and links in full.
     With `sources`, each object names the files that it came from. All the objects are then read first.
     With the `extractor` that gave the results, a table has the same columns whatever was found.
+    Without `link_files`, a header's source is not sought on disk to be linked to, as suits the name of an upload.
 
     What `mine` returns can be written as "jsonl", "csv", "html" or "text", and pairs of a product's name and its
     `Mined` as any of these but "html". The number is then that of the tuples. A catalogue, or any of its
@@ -82,6 +84,7 @@ def write(
     else:
         return _write_records([], "render_results", file, format, Options())
     check_format(format, options.shape)
+    options = options._replace(links_files=link_files)
     items = _check_results(items, format, kind, options.shape)
     return _write_records(
         fold_repeats(items) if WRITERS[format].folds_repeats else items, "render_results", file, format, options

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -127,11 +127,19 @@ class Store:
         live = iter(self._follow_merges(ids))
         return [next(live) if has_id else None for has_id in was_stored]
 
-    def add_pages(self, rule: StorageRule, pages: Sequence[Mention]) -> list[objects.StoredMention]:
-        """Store pages in one transaction, by a rule that can `revise`, and return the mention of each."""
+    def add_pages(
+        self, rule: StorageRule, pages: Sequence[Mention], pathless: Container[object] = ()
+    ) -> list[objects.StoredMention]:
+        """Store pages in one transaction, by a rule that can `revise`, and return the mention of each.
+
+        The sources in `pathless` name no file, and are kept as they are.
+        """
         assert rule.revise
         with self.write_transaction() as connection:
-            named = [self._name_source(connection, {}, page, is_page=True) for page in pages]
+            named = [
+                page if page.source in pathless else self._name_source(connection, {}, page, is_page=True)
+                for page in pages
+            ]
             ids = revisits.add_pages(connection, rule.schema, self.get_index(rule.schema), rule.revise, named)
             return list(map(objects.StoredMention, ids, objects.find_objects(connection, ids), named))
 

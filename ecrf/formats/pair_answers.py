@@ -12,6 +12,7 @@ from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.text.patterns import lazy, word_set
 
 if TYPE_CHECKING:
+    from ecrf.formats.readers.source import LibraryFile
     from ecrf.formats.readers.table_rows import Row
 
 ANSWER, NAMES = "same (yes/no)", ("record 1", "record 2")  # the headings of the columns that are read
@@ -41,9 +42,9 @@ class PairRow(NamedTuple):
         return frozenset((self.first, self.second))
 
 
-def read_rows(path: str | os.PathLike[str]) -> list[PairRow]:
+def read_rows(path: LibraryFile) -> list[PairRow]:
     """Return the pairs of a CSV file, or of every sheet of a workbook that has the header."""
-    file = os.fspath(path)
+    file = path[1] if isinstance(path, tuple) else os.fspath(path)
     pairs: list[PairRow] = []
     has_header = False
     for sheet, rows in _read_sheets(path):
@@ -60,15 +61,15 @@ def read_rows(path: str | os.PathLike[str]) -> list[PairRow]:
     return pairs
 
 
-def is_pair_table(path: str | os.PathLike[str]) -> bool:
-    """Whether a path leads to a file that has the header of a table of pairs."""
+def is_pair_table(path: LibraryFile) -> bool:
+    """Whether a named stream, or the file at a path, has the header of a table of pairs."""
     with suppress(EcrfError):
-        sheets = _read_sheets(path) if os.path.isfile(path) else []
+        sheets = _read_sheets(path) if isinstance(path, tuple) or os.path.isfile(path) else []
         return any(_is_header(row.cells.values()) for _, rows in sheets for row in rows)
     return False
 
 
-def _read_sheets(path: str | os.PathLike[str]) -> list[tuple[str, list[Row]]]:
+def _read_sheets(path: LibraryFile) -> list[tuple[str, list[Row]]]:
     """Return the name and rows of each sheet. A text file is one sheet, or none if no line of it is the header."""
     from ecrf.formats.readers import csv, source, xlsx  # Writing a new table needs none of the readers.
 

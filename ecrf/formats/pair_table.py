@@ -12,7 +12,7 @@ import os
 import warnings
 from collections.abc import Container, Iterable, Iterator, Sequence
 from hashlib import blake2b
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from ecrf.atomic import replace_atomically
 from ecrf.datatypes import Mention, Reason, Record
@@ -22,6 +22,9 @@ from ecrf.formats.pair_answers import ANSWER, NAME_PREFIX, NAMES, PairRow, check
 from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.objects import describe_origin, print_reference, summarise_record
 from ecrf.text.printable import make_printable
+
+if TYPE_CHECKING:
+    from ecrf.formats.readers.source import LibraryFile
 
 __all__ = [
     "Pair",
@@ -69,7 +72,7 @@ def name_record(record: Record) -> str:
     return NAME_PREFIX + blake2b(text.encode(), digest_size=8).hexdigest()
 
 
-def read_pair_table(*paths: _Path) -> list[PairRow]:
+def read_pair_table(*paths: LibraryFile) -> list[PairRow]:
     """Return the rows of one table or several, saved as CSV or as workbooks. Those left blank have `is_same` None.
 
     Raises `EcrfError` if a file is no such table, if an answer cannot be understood, or if answers contradict each

@@ -191,3 +191,20 @@ def test_no_input_or_filled_table_is_replaced(method):
         with pytest.raises(ecrf.EcrfError, match="write to another file"):
             getattr(result, method)(path)
         assert Path(path).read_bytes() == content
+
+
+def test_named_streams_give_what_their_files_give():
+    parted = answer((*ecrf.dedupe(FILES).works[0].mentions[:2], "no"))
+    expected = ecrf.dedupe(FILES, answers=parted)
+    *streams, answers = [(io.BytesIO(Path(path).read_bytes()), path) for path in (*FILES, parted)]
+    for path in *FILES, parted:
+        Path(path).write_text("This file must not be read.")
+    result = ecrf.dedupe(streams, answers=answers, executor=2)
+    assert (result.works, result.sources, result.answered) == (expected.works, expected.sources, 1)
+    with pytest.raises(ecrf.EcrfError, match="this is a table of pairs"):
+        ecrf.dedupe(answers)
+
+
+def test_streams_of_one_name_are_counted_apart():
+    result = ecrf.dedupe([(io.BytesIO(Path(path).read_bytes()), "export.txt") for path in FILES[:2]])
+    assert [(each.source, each.records) for each in result.sources] == [("export.txt", 3), ("export (2).txt", 4)]

@@ -25,7 +25,7 @@ _REFUSED_BY_BIBER = lazy(r"""["#%'()=]""")
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
-    return render_records(link_to_file(result, options.folder) for result in results)
+    return render_records(link_to_file(result, options) for result in results)
 
 
 def render_records(records: Iterable[Record]) -> Iterator[str]:

@@ -17,6 +17,7 @@ class Options(NamedTuple):
     columns: tuple[str, ...] = ()  # the attributes of a kind whose records are lists of strings, if they are known
     stream: TextIO | None = None  # where the text goes, unless that is a file; it may be a terminal
     folder: str = "."  # of the file that is written, from which its links to other files start
+    links_files: bool = True  # whether the entry of a header links to the file that its source names
     runs: bool = False  # whether to keep the looks of a result's text
     details: bool = False  # whether to give an object's mentions, provenance and links in full
     many_products: bool = False  # whether mined features are labelled with their product's name
