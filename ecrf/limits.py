@@ -46,6 +46,15 @@ MAX_PATTERN_CHARACTERS = 10_000
 MAX_PATTERN_REPEATS = 100_000  # a pattern's counts, such as {4}, with those of groups multiplied
 MAX_PATTERN_SECONDS = 1  # one pattern on one block
 
+# The service. A request's text is held in memory, and its files on disk.
+MAX_UPLOAD_BYTES = 512 << 20  # one request's files together; a thesis has 50 MB, and a search's export 100
+MAX_REQUEST_BYTES = 32 << 20  # any other request; 100,000 references have 25 MB
+MAX_REQUEST_FILES = 10_000
+MAX_REQUEST_FIELDS = 100_000  # of a form, in which each citation of a list is a field
+MAX_UPLOADS_IN_HAND = 16  # requests with files, at work or waiting; GROBID's client sends 10 at once
+MAX_REQUESTS_IN_HAND = 64  # other requests
+MAX_SILENT_SECONDS = 60  # between two pieces of a request
+
 MAX_LABELS = 4096
 MAX_PATHS = 10_000  # n-best paths of one sequence
 MAX_THREADS = 1024

@@ -36,6 +36,17 @@ def data():
     return folder
 
 
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium. While Playwright runs, this thread can start no event loop, so it ends with the module."""
+    from benchmarks.service import find_chromium, open_browser
+
+    if not find_chromium():
+        (pytest.fail if os.environ.get("ECRF_REQUIRE_DATA") else pytest.skip)("chromium is not installed")
+    with open_browser() as browser:
+        yield browser
+
+
 @pytest.fixture(scope="session")
 def labelled():
     """Turns "{author A. Oake}, {date 1999}" into a text and its spans."""

@@ -14,9 +14,9 @@ from ecrf.schemas.registry import SCHEMAS
 ROOT = Path(__file__).resolve().parents[1]
 # From the top. A module directly under ecrf/ that is not listed, such as `errors`, is in the layer "ecrf.*".
 LAYERS = [
-    *("tests", "benchmarks", "training", "ecrf.__main__", "ecrf.cli", "ecrf", "ecrf.api", "ecrf.kinds", "ecrf.schemas"),
-    *("ecrf.mining", "ecrf.extraction", "ecrf.parallel", "ecrf.database", "ecrf.formats", "ecrf.document", "ecrf.crf"),
-    *("ecrf._core", "ecrf.text", "ecrf.*"),
+    *("tests", "benchmarks", "training", "ecrf.__main__", "ecrf.cli", "ecrf.service", "ecrf", "ecrf.api", "ecrf.kinds"),
+    *("ecrf.schemas", "ecrf.mining", "ecrf.extraction", "ecrf.parallel", "ecrf.database", "ecrf.formats"),
+    *("ecrf.document", "ecrf.crf", "ecrf._core", "ecrf.text", "ecrf.*"),
 ]
 CYTHON_IMPORT = re.compile(r"^\s*((?:from [\w.]+ )?)c?import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -93,13 +93,21 @@ def test_every_package_has_a_layer():
     assert {f"ecrf.{path.parent.name}" for path in (ROOT / "ecrf").glob("*/*.py")} <= set(LAYERS)
 
 
-def test_the_command_uses_only_what_a_program_can(sources):
+def test_the_service_calls_only_the_api(sources):
+    allowed = {LAYERS.index(layer) for layer in ("ecrf.service", "ecrf.api", "ecrf.*")}
+    service = {path: source for path, source in sources.items() if path.parts[1] == "service"}
+    imported = {module for path, source in service.items() for module in imported_modules(path, source)}
+    assert "ecrf.api.models" in imported
+    assert {module for module in imported if depth(module) not in allowed} == set()
+
+
+def test_the_command_and_the_service_use_only_what_a_program_can(sources):
     private = [
         f"{path}:{node.lineno}"
         for path, source in sources.items()
-        if path.parts[1] == "cli"
+        if path.parts[1] in ("cli", "service")
         for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr)
+        if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr) and ast.unparse(node.value) != "self"
     ]
     assert private == []
 

@@ -96,6 +96,11 @@ class Database:
     def __bool__(self) -> bool:
         return True  # even when empty
 
+    @property
+    def path(self) -> str:
+        """The file's path, as it was given."""
+        return self._store.path
+
     def close(self) -> None:
         self._store.close()
 

@@ -16,6 +16,7 @@ from ecrf.errors import InputError
 from ecrf.extraction.additions import additions_of
 from ecrf.extraction.model import Model
 from ecrf.kinds.loading import open_kind, open_model, read_definition
+from ecrf.kinds.registry import KINDS as KINDS
 from ecrf.kinds.registry import load_shipped_model
 
 if TYPE_CHECKING:

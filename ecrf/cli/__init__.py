@@ -24,7 +24,7 @@ from ecrf import __version__
 from ecrf.cli.messages import report
 from ecrf.errors import EcrfError, EcrfWarning
 
-_COMMANDS = ("extract", "mine", "catalogue", "dedupe", "db", "train", "evaluate")
+_COMMANDS = ("extract", "mine", "catalogue", "dedupe", "db", "serve", "train", "evaluate")
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143  # as a shell reports the signals
 
 
@@ -54,6 +54,7 @@ def cli() -> None:
       ecrf dedupe pubmed.nbib embase.ris -o unique.ris --report report.html
       ecrf mine saved-pages/ -o comparison.html
       ecrf catalogue crawl/ -o products.csv
+      ecrf serve --db library.db
     """
 
 

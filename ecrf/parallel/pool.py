@@ -27,10 +27,12 @@ class ProcessPool(Executor):
     """An executor of processes, which are started by the first task.
 
     When a worker dies, its task fails, and so may some that wait for it. The next task to be submitted replaces it.
+    With a `context` that does not fork, only its own task fails, and many threads may share the pool.
     """
 
     def __init__(self, count: int, context: Any = None) -> None:
         self._max_workers, self._mp_context = count, context  # named as in the standard pool
+        self._may_fork = context is None or context.get_start_method() == "fork"
         self._threads = ThreadPoolExecutor(count)
         self._workers = [_Worker() for _ in range(count)]
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
@@ -41,7 +43,7 @@ class ProcessPool(Executor):
         self.shutdown(cancel_futures=True)
 
     def submit(self, function: Callable[..., _T], /, *arguments: Any, **options: Any) -> Future[_T]:
-        for worker in self._workers:
+        for worker in self._workers if self._may_fork else ():
             if not worker.is_alive:  # Forked by another thread, it could inherit a lock that the caller holds.
                 worker.start(self._mp_context or multiprocessing.get_context())
         return self._threads.submit(self._run, partial(function, *arguments, **options))
@@ -58,6 +60,8 @@ class ProcessPool(Executor):
     def _run(self, task: Callable[[], _T]) -> _T:
         worker = self._idle.get()
         try:
+            if not (self._may_fork or worker.is_running()):
+                worker.start(self._mp_context)
             return worker.run(task)
         finally:
             self._idle.put(worker)
@@ -71,6 +75,10 @@ class _Worker:
     def __init__(self) -> None:
         self.is_alive = False
         self._process: multiprocessing.Process | None = None
+
+    def is_running(self) -> bool:
+        """Whether it can take a task. Unlike `is_alive`, this notices a death while it was idle."""
+        return self.is_alive and self._process is not None and self._process.is_alive()
 
     def start(self, context: Any) -> None:
         if multiprocessing.current_process().daemon:

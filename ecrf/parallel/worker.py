@@ -11,14 +11,14 @@ import pickle
 import signal
 import threading
 import time
-import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple, TextIO
 
-from ecrf.errors import EcrfWarning, InputError, StoreError
+from ecrf.errors import InputError, StoreError
+from ecrf.parallel.warnings import collect_warnings
 from ecrf.version import check_version
 
 Work = Callable[[Any, Any], Any]  # is given the model and an item
@@ -29,8 +29,6 @@ _IMPORT_NONCE = os.urandom(8)  # with the process id, it tells this process from
 _lock = threading.Lock()
 _models: OrderedDict[bytes, object] = OrderedDict()  # by digest, the most recently used last
 _deadlines: list[float] = []
-_thread = threading.local()
-_usual_showwarning: list[Callable[..., None]] = []  # what showed this process's warnings before the first task
 
 
 class Request(NamedTuple):
@@ -68,7 +66,7 @@ def serve(version: str, pickled: bytes) -> bytes | None:
         model = _models[request.model_digest]
     if request.caller == process_identity():  # whose warnings need no help, and which must not be killed
         return request.dumps((request.work(model, request.item), []))
-    with _catch_warnings() as caught, _limit_time(request.seconds):
+    with collect_warnings() as caught, _limit_time(request.seconds):
         value = request.work(model, request.item)
     return request.dumps((value, caught))
 
@@ -79,28 +77,6 @@ def _load_model(pickled_model: bytes) -> object:
     except StoreError as error:
         cause = str(error).partition("; ")[0]
         raise InputError(f"on a worker, {cause}; each worker needs the database, or a copy, at that path") from None
-
-
-@contextmanager
-def _catch_warnings() -> Iterator[list[Warning | str]]:
-    """Collect the warnings of this thread alone. `warnings.catch_warnings` is unsafe in a worker that has several."""
-    with _lock:
-        if warnings.showwarning is not _show_warning:
-            warnings.simplefilter("always", EcrfWarning)
-            _usual_showwarning[:] = [warnings.showwarning]
-            warnings.showwarning = _show_warning
-    _thread.caught = []
-    try:
-        yield _thread.caught
-    finally:
-        _thread.caught = None
-
-
-def _show_warning(message: Warning | str, *details: Any, **options: Any) -> None:
-    if getattr(_thread, "caught", None) is None:
-        _usual_showwarning[0](message, *details, **options)
-    else:
-        _thread.caught.append(message)
 
 
 @contextmanager

@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import pytest
 
 import ecrf
@@ -44,18 +41,6 @@ def kettles(make_product):
         make_product(3, "Cedar", ["15 GBP"], {"Weight": "very light", "Volume": "1 l", "Finish": "Copper"}, "Norvik"),
         make_product(4, "Dahlia", [""], {"Weight": "80 g"}),
     ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """The system's Chromium. Playwright's own is never downloaded."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("ECRF_REQUIRE_DATA") else pytest.skip)("chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,63 @@
+"""What all requests share: the extractors, the library, the workers and the threads."""
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self
+
+from fastapi import Request
+
+from ecrf.api.database import Database
+from ecrf.api.extractor import Extractor
+from ecrf.api.models import KINDS, load
+from ecrf.api.workers import Workers
+from ecrf.errors import InputError, NotFoundError
+from ecrf.limits import MAX_REQUESTS_IN_HAND, MAX_UPLOADS_IN_HAND
+
+
+class Service:
+    """The state of one server. Each of `models` replaces the shipped model of its kind, or adds a user's own kind."""
+
+    def __init__(self, database: Database | None = None, models: Iterable[Extractor] = (), jobs: int = 1) -> None:
+        self._database = database
+        self._extractors: dict[str, Extractor] = {}
+        for model in models:
+            if model.kind in self._extractors:
+                raise InputError(f"two of the models read the kind {model.kind}: give one of each kind")
+            self._extractors[model.kind] = load(model, database=database)
+        self.kinds = tuple(dict.fromkeys([*KINDS, *self._extractors]))
+        self.workers = Workers(jobs)
+        self.threads = ThreadPoolExecutor(MAX_REQUESTS_IN_HAND + MAX_UPLOADS_IN_HAND)  # Admission is the only queue.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.workers.close()
+        self.threads.shutdown()
+
+    @property
+    def has_database(self) -> bool:
+        return self._database is not None
+
+    @property
+    def database(self) -> Database:
+        if self._database is None:
+            raise NotFoundError("this server has no library: start it with `ecrf serve --db library.db`")
+        return self._database
+
+    def extractor(self, kind: str) -> Extractor:
+        """Return the extractor of a kind, guided by the library if there is one. A shipped model loads on first use."""
+        if kind not in self._extractors:
+            if kind not in KINDS:  # `load` would take it for a path.
+                raise NotFoundError(f"there is no kind {kind!r:.60}: this server has {', '.join(self.kinds)}")
+            self._extractors[kind] = load(kind, database=self._database)
+        return self._extractors[kind]
+
+    def describe(self, problem: Exception | str) -> str:
+        """Return an error's or a warning's message, without the path of the library's file."""
+        return str(problem).removeprefix(f"{self._database.path}: " if self._database else "")
+
+
+def get_service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service

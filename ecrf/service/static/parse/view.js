@@ -1,0 +1,3 @@
+export function mount(section, service) {
+  return { show(parameters) {} };
+}

@@ -1,0 +1,40 @@
+// Prints the values of records as text. A paper's record is a CSL item; other kinds hold strings or lists of them.
+
+const FIELD_NAMES = {
+  author: "Authors",
+  editor: "Editors",
+  translator: "Translators",
+  issued: "Date",
+  "container-title": "Published in",
+  "collection-title": "Series",
+  "publisher-place": "Place",
+  "citation-key": "Key",
+  page: "Pages",
+};
+
+export function nameField(key) {
+  const name = key.replace(/^custom\./, "");
+  return Object.hasOwn(FIELD_NAMES, key) ? FIELD_NAMES[key] : name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, " ");
+}
+
+// "van Beethoven, Ludwig, Jr.", or an organisation's name.
+export function printName(name) {
+  const family = [name["non-dropping-particle"], name.family].filter(Boolean).join(" ");
+  const given = [name.given, name["dropping-particle"]].filter(Boolean).join(" ");
+  return name.literal ?? [family, given, name.suffix].filter(Boolean).join(", ");
+}
+
+// "1984-05-01", with a slash between the ends of a range.
+export function printDate(date) {
+  const printParts = (parts) => parts.map((part, index) => String(part).padStart(index ? 2 : 0, "0")).join("-");
+  return date["date-parts"]?.map(printParts).join("/") ?? date.literal ?? date.raw ?? "";
+}
+
+export function printValue(value) {
+  if (value == null) return "";
+  if (Array.isArray(value)) return value.map(printValue).join("; ");
+  if (typeof value !== "object") return String(value);
+  if ("date-parts" in value || "raw" in value) return printDate(value);
+  if ("family" in value || "given" in value || "literal" in value) return printName(value);
+  return Object.entries(value).map(([key, each]) => `${key}: ${printValue(each)}`).join(", ");
+}
