@@ -1,5 +1,6 @@
 """Writing a file so that it is either whole or untouched, and never in the place of a database."""
 
+import errno
 import os
 import re
 import stat
@@ -7,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import BinaryIO
 
-from ecrf.errors import InputError
+from ecrf.errors import EcrfError, InputError
 
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO)
 _SMALLEST_DATABASE_BYTES = 512
 
 
@@ -36,6 +38,10 @@ def replace_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise  # The reader has gone, which is no fault of the path.
     except OSError as error:
+        if error.errno in _DISK_FAULTS:
+            raise EcrfError(
+                f"cannot write {os.fspath(path)}: {error.strerror}; make room, or use another disk"
+            ) from error
         raise InputError(
             f"cannot write {os.fspath(path)}: {error.strerror or error}; give a file in a folder that you can write to"
         ) from error

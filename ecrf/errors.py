@@ -32,8 +32,17 @@ class WorkerCrashed(Exception):
     """A task killed its process even when it ran alone. The message says how, as in "crashed"."""
 
 
+class WorkerTimedOut(WorkerCrashed):
+    """A task was stopped, since it ran past its time."""
+
+
 class EcrfWarning(UserWarning):
     """The job was done, but some of the input was set aside or is doubtful."""
+
+
+def choose_error(value: object, limit: float) -> type[EcrfError]:
+    """Return the class for a refused value: `LimitError` if it is a finite number past `limit`, else `InputError`."""
+    return LimitError if isinstance(value, int | float) and limit < value < float("inf") else InputError
 
 
 def source_name(source: str | None, unnamed: str = "the input") -> str:

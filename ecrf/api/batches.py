@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ecrf.datatypes import Block, Failed, Item, Outcome, Result, Span
-from ecrf.errors import EcrfError, InputError, StoreError, WorkerCrashed, source_name
+from ecrf.errors import EcrfError, InputError, LimitError, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.columnar import make_many
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
@@ -101,7 +101,7 @@ def _fail_if_useless(kind: KindSpec, outcome: Outcome) -> Outcome:
         return check_result(kind, outcome)
     except EcrfError as error:
         if outcome.source and outcome.number == 1:  # Most such files have only this block.
-            return Failed(InputError(f"{source_name(outcome.source)}: {error}"), outcome.source, outcome.number)
+            return Failed(type(error)(f"{source_name(outcome.source)}: {error}"), outcome.source, outcome.number)
         return fail_block(outcome.source, outcome.number, error)
 
 
@@ -124,14 +124,14 @@ def _bisect(batch: list[Item], error: Exception, retry: Callable[[list[Item]], l
 def fail_block(source: str | None, number: int, error: Exception) -> Failed:
     """Make the failure of one block, with its place at the start of the message."""
     name = f"{source}: block {number}" if source else f"text {number}"
-    named = InputError(f"{name}: {error}") if isinstance(error, EcrfError) else explain_failure(name, error)
+    named = type(error)(f"{name}: {error}") if isinstance(error, EcrfError) else explain_failure(name, error)
     return Failed(named, source, number)
 
 
 def check_length(block: Block) -> Block:
     """Return the block, unless it is too long to label."""
     if len(block.text) > MAX_BLOCK_CHARACTERS:
-        raise InputError(
+        raise LimitError(
             f"it has {len(block.text):,} characters, and the limit is {MAX_BLOCK_CHARACTERS:,}: "
             "give each object on a line of its own"
         )

@@ -87,7 +87,7 @@ def _make_block(
     try:
         check_block(block)
     except EcrfError as error:
-        raise InputError(f"{example.origin}: {error}") from None
+        raise type(error)(f"{example.origin}: {error}") from None
     return block
 
 

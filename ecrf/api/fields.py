@@ -8,7 +8,7 @@ from typing import Any
 
 from ecrf.database.matching.schema import Schema
 from ecrf.datatypes import Record
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.formats.items import CSL_KEYS, CSL_TYPES, CUT_ROLES, DATE_KEYS, NAME_KEYS, OTHERS, SHARED_KEYS, date_parts
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.schemas.registry import is_product
@@ -66,7 +66,7 @@ def parse_edits(schema: Schema, fields: Mapping[str, Any], record: Record) -> di
             )
         key = find_key(schema, name, record)
         if len(str(value)) > MAX_ENTRY_CHARACTERS:
-            raise InputError(f"the {name} has over {MAX_ENTRY_CHARACTERS:,} characters: shorten it")
+            raise LimitError(f"the {name} has over {MAX_ENTRY_CHARACTERS:,} characters: shorten it")
         if is_product(schema):
             parse = _parse_product_value
         elif schema.columns:

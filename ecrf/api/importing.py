@@ -10,7 +10,7 @@ from ecrf.api.stored_kinds import find_shipped_schema
 from ecrf.database.imports import import_entries
 from ecrf.database.store import Store
 from ecrf.datatypes import Imported, Mention
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, NotFoundError
 from ecrf.formats.readers import FORMATS, Damage, Entry, LibraryFile, name_library, read_library
 from ecrf.schemas.paper import PAPER
 
@@ -36,7 +36,7 @@ def open_library(
 def check_import_options(kind: str, format: str | None) -> None:
     """Refuse a kind of object that libraries do not hold, or a format that has no reader."""
     if (schema := find_shipped_schema(kind)) is None:
-        raise InputError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")
+        raise NotFoundError(f"there is no kind of object {kind!r:.80} to import: a library holds the kind paper")
     if schema is not PAPER:
         raise InputError(f"a library holds papers, so no {schema.name} can be imported: save what an extractor finds")
     if format is not None and format not in FORMATS:

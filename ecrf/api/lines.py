@@ -7,7 +7,7 @@ from itertools import chain, islice, repeat
 from ecrf.datatypes import Block, Failed, Item
 from ecrf.document.detect import Document
 from ecrf.document.text import LONG_LINE_MESSAGE, read_lines, strip_terminal_codes
-from ecrf.errors import InputError, source_name
+from ecrf.errors import LimitError, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.text.patterns import lazy
@@ -90,4 +90,4 @@ def _is_long(line: str) -> bool:
 
 def _fail_line(source: str | None, line_number: int, number: int) -> Failed:
     name = source_name(source, "the text")
-    return Failed(InputError(f"{name}:{line_number}: {LONG_LINE_MESSAGE}"), source, number)
+    return Failed(LimitError(f"{name}:{line_number}: {LONG_LINE_MESSAGE}"), source, number)

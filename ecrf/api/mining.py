@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ecrf.api.crawl import Listed, Pages, list_pages
 from ecrf.api.mixed_pages import find_different_pages
 from ecrf.api.shop_pages import ShopPage, ShopPages, Unread, fail_product, keep_latest
-from ecrf.errors import EcrfError, EcrfWarning, InputError
+from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError
 from ecrf.limits import MAX_MINED_PAGES
 from ecrf.mining.candidates.lexicon import read_seeds
 from ecrf.mining.vocabulary import Vocabulary
@@ -152,7 +152,7 @@ def _check_product(pages: Sequence[ShopPage]) -> EcrfError | None:
 
 
 def _make_size_error() -> EcrfError:
-    return InputError(f"there are over {MAX_MINED_PAGES:,} pages for one product; for many, use `ecrf catalogue`")
+    return LimitError(f"there are over {MAX_MINED_PAGES:,} pages for one product; for many, use `ecrf catalogue`")
 
 
 def _warn(messages: Iterable[str]) -> None:

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from ecrf.api.crawl import CrawledPage, Listed, open_pages
 from ecrf.document.html import read_page
 from ecrf.document.html.structured import read_items
-from ecrf.errors import EcrfError, EcrfWarning, InputError
+from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.product.reading import read_product
 from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.candidates.summary import PageSummary
@@ -128,7 +128,7 @@ class ShopPages:
             self._file.write(prepared)
             self._file.flush()
         except OSError as error:
-            raise InputError(f"cannot write a temporary file: {error.strerror}; free space, or set TMPDIR") from None
+            raise EcrfError(f"cannot write a temporary file: {error.strerror}; free space, or set TMPDIR") from None
         return page._replace(start=start, size=len(prepared))
 
     def _load(self, name: str, pages: Iterable[ShopPage]) -> _Product:

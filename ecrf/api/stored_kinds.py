@@ -16,7 +16,7 @@ from ecrf.database import queries
 from ecrf.database.matching.schema import Schema
 from ecrf.database.storage import StorageRule
 from ecrf.database.store import Store
-from ecrf.errors import InputError
+from ecrf.errors import InputError, NotFoundError
 from ecrf.kinds.loading import is_kind_file, read_definition
 from ecrf.kinds.registry import KINDS, find_kind
 from ecrf.schemas.registry import PRODUCT_KIND, SCHEMAS, load_schema
@@ -89,7 +89,7 @@ class StoredKinds:
             kind = self._given.get(kind, stored[kind])
         if not isinstance(kind, Kind):
             known = ", ".join(dict.fromkeys([*(load_schema(name).name for name in SCHEMAS), *stored]))
-            raise InputError(f"there is no kind of object {str(kind)!r}: give one of {known}")
+            raise NotFoundError(f"there is no kind of object {str(kind)!r}: give one of {known}")
         self.check_name(kind.name, is_own=True)
         self._given[kind.name] = merge_kinds(stored.get(kind.name), kind, self._store.path)
         return build_schema(self._given[kind.name])

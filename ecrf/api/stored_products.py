@@ -18,7 +18,7 @@ from ecrf.database import features, objects, queries
 from ecrf.database.mentions import canonical_json
 from ecrf.database.store import split_into_batches
 from ecrf.datatypes import Mention, Record
-from ecrf.errors import StoreError
+from ecrf.errors import StoreBusyError
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.product_types import MinedTuple, Product
 from ecrf.schemas.offers import OFFER
@@ -88,7 +88,7 @@ class StoredCatalogue:
         text = vocabulary.to_json()
         with self._store.write_transaction() as connection:
             if features.read_vocabulary(connection) != self._vocabulary:  # Both runs may have given out the same ids.
-                raise StoreError(
+                raise StoreBusyError(
                     f"{self._store.path}: another crawl was stored meanwhile; run this again to add the features"
                 )
             # Another process may have removed a mention, and its id may have been used again.

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ecrf.crf._hashing import encode_name
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_CELLS, MAX_FEATURE_DEPTH
 
 cimport cython
@@ -140,7 +140,7 @@ cdef class NameTable:
 
     cdef int grow(self) except -1:
         if self.count >= MAX_CELLS:
-            raise InputError(f"the features have over {MAX_CELLS:,} different attributes; use fewer")
+            raise LimitError(f"the features have over {MAX_CELLS:,} different attributes; use fewer")
         cdef uint8_t[::1] old_memory = self.memory
         cdef NameSlot *old = self.slots
         cdef Py_ssize_t k
@@ -406,7 +406,7 @@ cdef class FeatureReader:
         """Add a list, mapping, set, vector or other iterable. For anything else, add nothing and return False."""
         cdef Py_ssize_t position = 0
         if depth > self.max_depth:
-            raise InputError(f"the features are nested more than {self.max_depth} deep; flatten them")
+            raise LimitError(f"the features are nested more than {self.max_depth} deep; flatten them")
         if isinstance(features, (list, tuple)):
             for item in features:
                 if isinstance(item, (str, bytes)):

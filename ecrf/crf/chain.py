@@ -11,7 +11,7 @@ from ecrf import _core
 from ecrf.crf._paths import viterbi_with_factors
 from ecrf.crf._weights import WeightTable
 from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, check_sequence_lengths, describe_token
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, LimitError, choose_error
 from ecrf.limits import MAX_CELLS, MAX_LABELS, MAX_PATHS
 
 # The arrays that a model file holds. Attribute keys[a] has the next counts[a] entries of weight_labels and weights.
@@ -120,10 +120,10 @@ class Chain:
         Where a sequence has fewer than n paths, the other ranks hold -1 and -inf.
         """
         if not isinstance(n, Integral) or not 1 <= n <= MAX_PATHS:
-            raise InputError(f"n is {n!r}; ask for a whole number of paths, from 1 to {MAX_PATHS:,}")
+            raise choose_error(n, MAX_PATHS)(f"n is {n!r}; ask for a whole number of paths, from 1 to {MAX_PATHS:,}")
         n = int(n)
         if n * max(len(scores), len(starts)) > MAX_CELLS:
-            raise InputError(f"{n:,} paths over {len(scores):,} tokens are too many; give fewer sequences at a time")
+            raise LimitError(f"{n:,} paths over {len(scores):,} tokens are too many; give fewer sequences at a time")
         workspace, scores, starts = self._prepare(scores, starts, n)
         paths = np.full((n, len(scores)), -1, np.int32)
         log_probabilities = np.full((len(starts) - 1, n), -np.inf)
@@ -188,7 +188,7 @@ def check_labels(labels: Sequence[str]) -> tuple[str, ...]:
     if not isinstance(labels, list | tuple) or not all(isinstance(label, str) for label in labels):
         raise InputError(f"the labels are {labels!r:.60}; give a list of strings")
     if not 1 <= len(labels) <= MAX_LABELS:
-        raise InputError(f"got {len(labels):,} labels; a model has from 1 to {MAX_LABELS:,}")
+        raise choose_error(len(labels), MAX_LABELS)(f"got {len(labels):,} labels; a model has from 1 to {MAX_LABELS:,}")
     if len(set(labels)) < len(labels):
         raise InputError("a label is listed twice; list each once")
     return tuple(labels)

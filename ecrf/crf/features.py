@@ -48,7 +48,7 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Off
             else:
                 reader.add_tokens(sequence)
         except EcrfError as error:
-            raise InputError(f"token {reader.token_count - first_token} of sequence {number}: {error}") from None
+            raise type(error)(f"token {reader.token_count - first_token} of sequence {number}: {error}") from None
     starts, indptr, keys, values = reader.finish()
     check_values(starts, indptr, values)
     return starts, indptr, keys, values

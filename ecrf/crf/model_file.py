@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecrf.atomic import replace_atomically
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.limits import MAX_EXPANSION, MAX_MODEL_BYTES, UNPACKED_ALLOWANCE
 
 FORMAT_VERSION = 1
@@ -39,7 +39,7 @@ def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], array
     members |= {f"arrays/{name}": array.tobytes() for name, array in stored.items()}
     unpacked = sum(map(len, members.values()))
     if unpacked > MAX_MODEL_BYTES:
-        raise InputError(
+        raise LimitError(
             f"the model takes {unpacked:,} bytes, over the limit of {MAX_MODEL_BYTES:,}; train with c1 > 0"
         )
 
@@ -92,7 +92,7 @@ def _check_members(name: str, archive: zipfile.ZipFile, file_size: int) -> None:
         raise ValueError("foreign compression")
     unpacked = sum(member.file_size for member in members)
     if unpacked > min(MAX_MODEL_BYTES, UNPACKED_ALLOWANCE + MAX_EXPANSION * file_size):
-        raise InputError(f"{name} would unpack to {unpacked:,} bytes, too many for a model; fetch or train it again")
+        raise LimitError(f"{name} would unpack to {unpacked:,} bytes, too many for a model; fetch or train it again")
 
 
 def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -18,7 +18,7 @@ from ecrf.crf.sequences import (
     check_sequence_lengths,
     offsets_of,
 )
-from ecrf.errors import InputError
+from ecrf.errors import LimitError
 from ecrf.limits import MAX_CELLS
 
 _KEYS_PER_LOOKUP = 1 << 15
@@ -155,4 +155,4 @@ def build_problem(
 
 def check_weight_count(count: int) -> None:
     if count > MAX_CELLS:
-        raise InputError(f"training needs {count:,} weights, over the limit of {MAX_CELLS:,}; raise min_count")
+        raise LimitError(f"training needs {count:,} weights, over the limit of {MAX_CELLS:,}; raise min_count")

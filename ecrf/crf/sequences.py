@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ecrf import _core
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_CELLS
 
 Floats = NDArray[np.float32]
@@ -82,7 +82,7 @@ def check_sequence_lengths(starts: Offsets, token_count: int, cells_per_token: i
     """Check that every sequence's lattice is within the size limit, and return the length of the longest."""
     longest = check_offsets("starts", starts, token_count)
     if longest * cells_per_token > MAX_CELLS:
-        raise InputError(
+        raise LimitError(
             f"a sequence of {longest:,} tokens needs {longest * cells_per_token:,} lattice cells, "
             f"over the limit of {MAX_CELLS:,}; split it"
         )

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ecrf.crf.chain import Chain, check_labels
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, Sequences, describe_token
-from ecrf.errors import InputError
+from ecrf.errors import InputError, choose_error
 from ecrf.limits import MAX_PENALTY, MAX_SEQUENCE_WEIGHT, MAX_THREADS
 
 if TYPE_CHECKING:
@@ -137,7 +137,7 @@ def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[st
         raise InputError(f"the algorithm {algorithm!r} is unknown; choose {' or '.join(map(repr, _ALGORITHMS))}")
     for name, value in penalties.items():
         if not isinstance(value, Real) or not 0 <= cast(float, value) <= MAX_PENALTY:
-            raise InputError(f"{name} is {value!r}; give a number from 0 to {MAX_PENALTY:g}")
+            raise choose_error(value, MAX_PENALTY)(f"{name} is {value!r}; give a number from 0 to {MAX_PENALTY:g}")
     for name, value in counts.items():
         if not isinstance(value, Integral) or int(value) < 1:
             raise InputError(f"{name} is {value!r}; give a whole number of 1 or more")
@@ -145,7 +145,9 @@ def _check_options(algorithm: str, penalties: dict[str, object], counts: dict[st
 
 def _count_threads(n_jobs: object) -> int:
     if not isinstance(n_jobs, Integral) or not (1 <= int(n_jobs) <= MAX_THREADS or n_jobs == -1):
-        raise InputError(f"n_jobs is {n_jobs!r}; give from 1 to {MAX_THREADS} threads, or -1 for one on each core")
+        raise choose_error(n_jobs, MAX_THREADS)(
+            f"n_jobs is {n_jobs!r}; give from 1 to {MAX_THREADS} threads, or -1 for one on each core"
+        )
     if n_jobs != -1:
         return int(n_jobs)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -176,7 +178,7 @@ def _check_sequence_weights(sequence_weights: ArrayLike | None, count: int) -> F
         )
     if not (usable := (weights >= 0) & (weights <= MAX_SEQUENCE_WEIGHT)).all():
         sequence = int(usable.argmin())
-        raise InputError(
+        raise choose_error(weights[sequence], MAX_SEQUENCE_WEIGHT)(
             f"sequence {sequence} has the weight {weights[sequence]}; give one from 0 to {MAX_SEQUENCE_WEIGHT:,.0f}"
         )
     return weights.astype(np.float32)

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables, migrate, read_version
-from ecrf.errors import StoreError
+from ecrf.errors import StoreBusyError, StoreError
 
 MEMORY = ":memory:"
 _MIN_SQLITE_VERSION = (3, 24)  # for ON CONFLICT ... DO UPDATE
@@ -45,7 +45,9 @@ def translate_errors(path: str) -> Iterator[None]:
     except sqlite3.Error as error:
         if isinstance(error, sqlite3.ProgrammingError) and "closed" in str(error):
             raise StoreError(f"{path}: the database has been closed; open it again") from None
-        raise StoreError(f"{path}: {_MESSAGES.get(_primary_code(error), _DAMAGED)}") from error
+        code = _primary_code(error)
+        error_type = StoreBusyError if code == sqlite3.SQLITE_BUSY else StoreError
+        raise error_type(f"{path}: {_MESSAGES.get(code, _DAMAGED)}") from error
     except JSONDecodeError as error:
         raise StoreError(f"{path}: {_DAMAGED}") from error
 

@@ -25,7 +25,7 @@ from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.search.counts import count_in_sorted
 from ecrf.database.storage import add_blocks
 from ecrf.datatypes import Rematched, Removed
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, NotFoundError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -290,7 +290,7 @@ class Store:
                 found = sources.find_sources(connection, self.folder, path)
                 found = found or sources.find_sources_below(connection, self.folder, path)
                 if not any(sources.is_used(connection, name) for name in found):
-                    raise InputError(f"{self.path}: nothing came from {path!r}; 'ecrf db stats' lists the sources")
+                    raise NotFoundError(f"{self.path}: nothing came from {path!r}; 'ecrf db stats' lists the sources")
                 names += found
         return names
 
@@ -303,11 +303,11 @@ class Store:
         query = "SELECT schema, founder FROM objects WHERE id = ?"
         if type(id_) is int and 0 < id_ < 1 << 63 and (row := self._connection.execute(query, (id_,)).fetchone()):
             if not row[1]:
-                raise InputError(
+                raise NotFoundError(
                     f"{self.path}: object {id_} has been removed; search for what you need to learn its id"
                 )
             return str(row[0])
-        raise InputError(f"{self.path}: there is no object {id_!r}; search for it to learn its id")
+        raise NotFoundError(f"{self.path}: there is no object {id_!r}; search for it to learn its id")
 
     def _resolve(self, id_: int, schema: Schema) -> int:
         """Return the live id for one that a user gave, after checking that it belongs to the schema."""

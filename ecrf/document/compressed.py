@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable
 from typing import Any, BinaryIO, cast
 
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_EXPANSION, UNPACKED_ALLOWANCE
 
 _OPENERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
@@ -39,7 +39,7 @@ class _BoundedStream:
             raise InputError(f"{self._name}: the file is damaged or cut short ({error}); fetch it again") from None
         self._bytes_left -= len(chunk)
         if self._bytes_left < 0:
-            raise InputError(
+            raise LimitError(
                 f"{self._name}: it unpacks to over {MAX_EXPANSION} times its size; if that is right, unpack it first"
             )
         return chunk

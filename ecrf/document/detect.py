@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple, cast
 from ecrf.document.decoding import UTF16_MARKS
 from ecrf.document.text import CHUNK_BYTES, translate_read_errors
 from ecrf.document.unsupported import DOCX_SIGNATURE, ODT_SIGNATURE, PDF_SIGNATURE, RTF_SIGNATURE
-from ecrf.errors import InputError
+from ecrf.errors import LimitError
 from ecrf.limits import MAX_PIPED_BYTES
 
 File = str | os.PathLike[str] | BinaryIO
@@ -105,7 +105,7 @@ class Document:
         while chunk := self.stream.read(CHUNK_BYTES):
             data.write(chunk)
             if data.tell() > MAX_PIPED_BYTES:
-                raise InputError(f"{self.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; give it as a file")
+                raise LimitError(f"{self.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; give it as a file")
         return data.getvalue()
 
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from ecrf.document.decoding import make_decoder
 from ecrf.document.unsupported import SAVE_AS_TEXT, refuse_binary, refuse_tagged
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 CHUNK_BYTES = 1 << 16
@@ -80,7 +80,7 @@ def _read_stream_lines(stream: BinaryIO, encoding: str | None, name: str, too_lo
         lines = (unfinished + newlines.decode(text, is_last)).split("\n")
         if skipping or len(lines[0]) > MAX_BLOCK_CHARACTERS:  # later lines cannot be longer than a chunk
             if too_long is None:
-                raise InputError(f"{name}:{line_count + 1}: {LONG_LINE_MESSAGE}")
+                raise LimitError(f"{name}:{line_count + 1}: {LONG_LINE_MESSAGE}")
             lines[0], skipping = too_long, len(lines) == 1
         unfinished = lines.pop()
         line_count += len(lines)

@@ -16,7 +16,7 @@ from w3lib.encoding import http_content_type_encoding
 from warcio.bufferedreaders import BufferedReader
 from warcio.recordloader import ArcWarcRecordLoader
 
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.limits import MAX_EXPANSION, MAX_PAGE_BYTES, UNPACKED_ALLOWANCE
 
 _RECORD_START, _MEMBER_START = b"WARC/1.", b"\x1f\x8b\x08"
@@ -62,7 +62,7 @@ def read_captures(file: IO[bytes], name: str) -> Iterator[Capture | Damage]:
                 if capture := _read_capture(record):
                     yield capture
             except EcrfError as error:
-                yield Damage(place, InputError(f"{place}: {error}"))
+                yield Damage(place, type(error)(f"{place}: {error}"))
 
 
 def _unpack_members(file: IO[bytes], name: str) -> Iterator[IO[bytes] | None]:
@@ -77,7 +77,7 @@ def _unpack_members(file: IO[bytes], name: str) -> Iterator[IO[bytes] | None]:
                 while not unpacker.eof and (packed := unpacker.unconsumed_tail or file.read(_CHUNK_BYTES)):
                     bytes_left -= member.write(unpacker.decompress(packed, 16 * _CHUNK_BYTES))
                     if bytes_left < 0:
-                        raise InputError(
+                        raise LimitError(
                             f"{name}: it unpacks to over {MAX_EXPANSION} times its size; "
                             "if that is right, unpack it first"
                         )

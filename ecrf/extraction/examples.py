@@ -9,7 +9,7 @@ from itertools import pairwise
 from numbers import Integral
 
 from ecrf.datatypes import Block, Example, Result, Span
-from ecrf.errors import EcrfWarning, InputError
+from ecrf.errors import EcrfWarning, InputError, LimitError
 from ecrf.extraction.elements import Elements, gather_elements
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.states import Field
@@ -58,7 +58,7 @@ def check_example(kind: KindSpec, example: Example, origin: str) -> Example:
     """Validate an example, and return it with its spans sorted and their labels renamed to the kind's own."""
     _check_types(example, origin)
     if len(example.text) > MAX_BLOCK_CHARACTERS:
-        raise InputError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
+        raise LimitError(f"{origin}: the text is longer than {MAX_BLOCK_CHARACTERS:,} characters: split it")
     spans, previous_end = [], 0
     for raw_label, start, end, *_ in sorted(example.spans, key=lambda span: span[1]):
         if (label := find_label(kind, raw_label)) is None:

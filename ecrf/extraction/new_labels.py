@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from rapidfuzz.distance import OSA
 
 from ecrf.datatypes import Example
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.extraction.additions import LABEL_NAME
 from ecrf.extraction.examples import find_label
 from ecrf.extraction.kind import KindSpec
@@ -38,7 +38,7 @@ def find_new_labels(kind: KindSpec, examples: Iterable[Example]) -> tuple[str, .
         labels.append(name if kind.definition_json else lower)
         known.add(lower)
         if len(kind.labels) + len(labels) > MAX_KIND_ENTRIES:
-            raise InputError(f"{origin}: with {name!r} there are over {MAX_KIND_ENTRIES} labels: join or drop some")
+            raise LimitError(f"{origin}: with {name!r} there are over {MAX_KIND_ENTRIES} labels: join or drop some")
     return tuple(labels)
 
 

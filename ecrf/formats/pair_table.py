@@ -141,7 +141,7 @@ def check_replaceable(path: _Path, earlier: Sequence[PairRow] = ()) -> None:
     try:
         present = read_rows(path)
     except EcrfError as error:
-        raise InputError(f"{name} may hold answers, so it is not replaced: {error}") from None
+        raise type(error)(f"{name} may hold answers, so it is not replaced: {error}") from None
     kept = {(row.names, *entry) for row in earlier for entry in _list_entries(row)}
     for row in present:
         if any((row.names, *entry) not in kept for entry in _list_entries(row)):

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, NotFoundError
 from ecrf.extraction.additions import NO_ADDITIONS, Additions, additions_of, extend_kind
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
@@ -79,7 +79,9 @@ def _is_older_model_file(name: str) -> bool:
 
 def _read_model_file(path: str | os.PathLike[str], definition: Kind | None, may_grow: bool) -> Model:
     if not isinstance(path, str | os.PathLike) or not os.path.lexists(path):
-        raise InputError(f"{path}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path")
+        raise NotFoundError(
+            f"{path}: there is no such kind or model file: give {' or '.join(KINDS)}, or a model's path"
+        )
     if is_kind_file(path):
         raise InputError(f"{path}: this is a kind, not a model: make one with `ecrf train {path} CORPUS -o MODEL`")
     file = ModelFile(path)
@@ -89,7 +91,7 @@ def _read_model_file(path: str | os.PathLike[str], definition: Kind | None, may_
             return file.build(extend_kind(find_kind(file.kind_name), additions))
         return file.build(_restore_kind(file.description, definition, additions, may_grow))
     except EcrfError as error:
-        raise InputError(f"{path}: cannot use this model: {error}") from None
+        raise type(error)(f"{path}: cannot use this model: {error}") from None
 
 
 def _restore_kind(description: object, definition: Kind | None, additions: Additions, may_grow: bool) -> KindSpec:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from ecrf.errors import InputError
+from ecrf.errors import EcrfError, NotFoundError
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
 from ecrf.extraction.model_file import ModelFile
@@ -18,7 +18,7 @@ KINDS = {"citation": "CITATION", "header": "HEADER", "homepage": "HOMEPAGE", "pr
 def find_kind(name: str) -> KindSpec:
     """Return the shipped kind of this name."""
     if name not in KINDS:
-        raise InputError(
+        raise NotFoundError(
             f"there is no kind {name!r}: this version has {', '.join(KINDS)}; a .toml file describes another"
         )
     kind: KindSpec = getattr(import_module(f"ecrf.kinds.{name}.kind"), KINDS[name])
@@ -41,7 +41,7 @@ class _ShippedModel(Model):
 
 def _unpickle(name: str, checksum: int) -> Model:
     if checksum != _checksum(name):
-        raise InputError(f"the {name} model here differs from the one that was pickled: install one ecrf everywhere")
+        raise EcrfError(f"the {name} model here differs from the one that was pickled: install one ecrf everywhere")
     return load_shipped_model(name)
 
 

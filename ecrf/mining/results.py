@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ecrf.errors import InputError
+from ecrf.errors import LimitError
 from ecrf.limits import MAX_MINED_FRAGMENTS
 from ecrf.mining.agreement import gather_features
 from ecrf.mining.attributes import Candidate
@@ -25,7 +25,7 @@ def mine_pages(pages: Sequence[PreparedPage], seeds: tuple[str, ...], shops: Sho
     caller that read the pages to fill.
     """
     if sum(page.fragment_count for page in pages) > MAX_MINED_FRAGMENTS:
-        raise InputError(
+        raise LimitError(
             f"the pages hold over {MAX_MINED_FRAGMENTS:,} pieces of text, too many for one product; give fewer pages"
         )
     observations = observe(pages, seeds, shops)

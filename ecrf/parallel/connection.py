@@ -18,7 +18,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
-from ecrf.errors import EcrfError, InputError, WorkerCrashed
+from ecrf.errors import EcrfError, InputError, WorkerCrashed, WorkerTimedOut, choose_error
 from ecrf.limits import MAX_JOBS
 from ecrf.parallel.pool import ProcessPool
 from ecrf.parallel.worker import Request, Work, process_identity, serve
@@ -48,7 +48,7 @@ class Connection:
         elif hasattr(executor, "get_executor"):  # a Dask client
             executor = executor.get_executor()
         if not hasattr(executor, "submit") or isinstance(executor, type):
-            raise InputError(
+            raise choose_error(executor, MAX_JOBS)(
                 f"{executor!r:.60} is no executor: give a number of processes up to {MAX_JOBS}, "
                 "or an Executor such as ThreadPoolExecutor(4)"
             )
@@ -111,7 +111,7 @@ class Connection:
                 try:
                     _open_reply(spare.submit(serve, __version__, self._loading_request()).result())
                 except BrokenExecutor:
-                    raise InputError(
+                    raise EcrfError(
                         "worker processes die as they start: check the free memory, "
                         'and that a script does its work under `if __name__ == "__main__":`'
                     ) from None
@@ -119,7 +119,7 @@ class Connection:
                 with suppress(BrokenExecutor):
                     return _open_reply(spare.submit(serve, __version__, request).result())
                 if seconds and time.monotonic() - start >= seconds:
-                    return WorkerCrashed(f"was stopped after {seconds:,} seconds")
+                    return WorkerTimedOut(f"was stopped after {seconds:,} seconds")
         return WorkerCrashed("crashed or ran out of memory")
 
     def close(self) -> None:
@@ -148,7 +148,7 @@ class Connection:
         except (EcrfError, BrokenExecutor):
             raise
         except Exception as error:
-            raise InputError(
+            raise EcrfError(
                 f"a task could not be run ({error!r:.200}): every worker and scheduler needs ecrf {__version__}, "
                 "and the modules of a kind's own functions"
             ) from error

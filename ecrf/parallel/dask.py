@@ -12,7 +12,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from ecrf.errors import EcrfWarning, InputError
+from ecrf.errors import EcrfError, EcrfWarning, InputError
 
 _T = TypeVar("_T")
 _CHECK_SECONDS = 1.0  # between two looks at the cluster's size, or at whether it is still there
@@ -33,7 +33,7 @@ def connect_scheduler(address: str) -> Iterator[Executor]:
         import dask
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask; install it with: pip install 'ecrf[dask]'") from None
+        raise EcrfError("--scheduler needs Dask; install it with: pip install 'ecrf[dask]'") from None
     logging.disable(logging.CRITICAL)
     try:
         # A large PDF is a large task, and the advice that Dask gives for one does not apply.
@@ -43,7 +43,7 @@ def connect_scheduler(address: str) -> Iterator[Executor]:
                 client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
             except Exception as error:
                 cause = str(error).partition("\n")[0] or "timed out"
-                raise InputError(
+                raise EcrfError(
                     f"no Dask scheduler answers at {address} ({cause:.200}); check the address, and that it runs"
                 ) from None
             try:
@@ -102,8 +102,8 @@ class Cluster:
         except KilledWorker:
             raise BrokenExecutor from None
         except CancelledError:
-            raise InputError(_SCHEDULER_LOST) from None
+            raise EcrfError(_SCHEDULER_LOST) from None
 
     def check_running(self) -> None:
         if self._client.status != "running":
-            raise InputError(_SCHEDULER_LOST)
+            raise EcrfError(_SCHEDULER_LOST)

@@ -18,7 +18,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
-from ecrf.errors import InputError
+from ecrf.errors import EcrfError, InputError
 
 _T = TypeVar("_T")
 
@@ -93,7 +93,7 @@ class _Worker:
                 process = context.Process(target=_serve_pipe, args=(far_end,), daemon=True)
                 process.start()
         except OSError as error:
-            raise InputError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
+            raise EcrfError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
         self._process, self.is_alive = process, True
 
     def run(self, task: Callable[[], _T]) -> _T:

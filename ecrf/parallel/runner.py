@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
-from ecrf.errors import EcrfError, InputError, WorkerCrashed
+from ecrf.errors import EcrfError, InputError, LimitError, WorkerCrashed, WorkerTimedOut
 from ecrf.limits import MAX_DOCUMENT_SECONDS
 
 if TYPE_CHECKING:
@@ -107,7 +107,8 @@ def explain_failure(name: str, error: Exception) -> EcrfError:
     if isinstance(error, EcrfError):
         return error
     if isinstance(error, WorkerCrashed):
-        return InputError(
+        error_type = LimitError if isinstance(error, WorkerTimedOut) else InputError
+        return error_type(
             f"{name}: the process that read it {error}; it is probably damaged, so fetch or save it again"
         )
     fault = InputError(f"{name}: reading it failed with {error!r:.200}; save it again, or report this fault")

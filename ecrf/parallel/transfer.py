@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ecrf.document.detect import Document
-from ecrf.errors import InputError
+from ecrf.errors import LimitError
 from ecrf.limits import MAX_PAGE_BYTES, MAX_PIPED_BYTES, MAX_STYLE_BYTES
 
 _LINK = r"(?i)<link[\s/][^<>]*+>"
@@ -38,7 +38,7 @@ def prepare_document(document: Document, *, remote: bool, encoding: str | None =
     if not remote:
         return content.absolute()
     if content.stat().st_size > MAX_PIPED_BYTES:
-        raise InputError(f"{document.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; read it on this machine")
+        raise LimitError(f"{document.name}: it has more than {MAX_PIPED_BYTES >> 20:,} MB; read it on this machine")
     return Copy(document.name, content.read_bytes())
 
 

@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple, TextIO
 
-from ecrf.errors import InputError, StoreError
+from ecrf.errors import StoreError
 from ecrf.parallel.warnings import collect_warnings
 from ecrf.version import check_version
 
@@ -76,7 +76,7 @@ def _load_model(pickled_model: bytes) -> object:
         return pickle.loads(pickled_model)
     except StoreError as error:
         cause = str(error).partition("; ")[0]
-        raise InputError(f"on a worker, {cause}; each worker needs the database, or a copy, at that path") from None
+        raise type(error)(f"on a worker, {cause}; each worker needs the database, or a copy, at that path") from None
 
 
 @contextmanager

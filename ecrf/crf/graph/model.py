@@ -21,7 +21,7 @@ from ecrf.crf.graph.solver import (
     solve,
     sum_cell_probabilities,
 )
-from ecrf.errors import EcrfWarning, InputError
+from ecrf.errors import EcrfWarning, InputError, LimitError, choose_error
 from ecrf.forks import cached_property
 from ecrf.limits import MAX_GRAPH_MAGNITUDE, MAX_GRAPH_STATES
 
@@ -52,7 +52,9 @@ def _check_numbers(data: ArrayLike, name: str) -> Floats:
     """Return the data as float64, or raise unless it is finite and within the limit."""
     array = _check_array(data, name, "biuf", "numbers").astype(np.float64)
     if not (np.abs(array) <= MAX_GRAPH_MAGNITUDE).all():
-        raise InputError(f"{name} must be finite, and at most {MAX_GRAPH_MAGNITUDE:g} in size")
+        raise choose_error(np.abs(array).max(), MAX_GRAPH_MAGNITUDE)(
+            f"{name} must be finite, and at most {MAX_GRAPH_MAGNITUDE:g} in size"
+        )
     return array
 
 
@@ -139,14 +141,16 @@ class FactorGraph:
     def add_variables(self, count: int, states: ArrayLike) -> Ints:
         """Append variables, with one number of states for all or one for each, and return their indices."""
         if not isinstance(count, Integral) or not 0 <= count <= MAX_GRAPH_STATES:
-            raise InputError(f"count must be a whole number from 0 to {MAX_GRAPH_STATES:,}, not {count!r}")
+            raise choose_error(count, MAX_GRAPH_STATES)(
+                f"count must be a whole number from 0 to {MAX_GRAPH_STATES:,}, not {count!r}"
+            )
         count = int(count)
         sizes = check_indices(states, "numbers of states", MAX_GRAPH_STATES, lowest=1)
         if sizes.shape not in ((), (count,)):
             raise InputError(f"give one number of states, or one for each of the {count} variables")
         sizes = np.broadcast_to(sizes, count)
         if self._starts[-1] + sizes.sum() > MAX_GRAPH_STATES:
-            raise InputError(f"a graph may have {MAX_GRAPH_STATES:,} states in all; split it")
+            raise LimitError(f"a graph may have {MAX_GRAPH_STATES:,} states in all; split it")
         self._starts = np.append(self._starts, self._starts[-1] + np.cumsum(sizes))
         self._sizes, self._layout = np.append(self._sizes, sizes), None
         return np.arange(self.n_variables - count, self.n_variables)

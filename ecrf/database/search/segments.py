@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from ecrf.database.search._ngrams import PAGE_BYTES
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, StoreError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -42,7 +42,7 @@ def create_tables(connection: sqlite3.Connection) -> None:
 
 def _make_damage_error(connection: sqlite3.Connection) -> EcrfError:
     path = connection.execute("PRAGMA database_list").fetchone()[2] or "the database"
-    return InputError(f"{path}: its search index is damaged; restore a backup, or import the sources into a new file")
+    return StoreError(f"{path}: its search index is damaged; restore a backup, or import the sources into a new file")
 
 
 def _checksum(data: bytes | memoryview, stamp: int, page: int) -> int:

@@ -8,7 +8,7 @@ from lxml import etree
 from ecrf.document.html._tree import TooDeepError, TooManyAttributesError, Tree
 from ecrf.document.html.decoding import decode_page
 from ecrf.document.html.layout import BLOCK_TAGS
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_ATTRIBUTES, MAX_PAGE_DEPTH, MAX_PAGE_TAGS
 from ecrf.text.patterns import word_set
 
@@ -63,7 +63,7 @@ def parse_html(data: bytes, source: str) -> Tree:
         message = f"elements are nested over {MAX_PAGE_DEPTH:,} deep; save the page again from a browser"
     except TooManyAttributesError:
         message = f"an element has over {MAX_ATTRIBUTES:,} attributes; save the page again"
-    raise InputError(f"{source}: {message}")
+    raise LimitError(f"{source}: {message}")
 
 
 def find_lines(data: bytes, source: str, attribute: str, value: str) -> list[int]:
@@ -76,7 +76,7 @@ def _repair(data: bytes, source: str) -> str:
     """Decode a page, and mend what would make lxml lose text."""
     text = _decode(data, source)
     if text.count("<") > MAX_PAGE_TAGS:
-        raise InputError(f"{source}: the page has over {MAX_PAGE_TAGS:,} tags; save only the part that you need")
+        raise LimitError(f"{source}: the page has over {MAX_PAGE_TAGS:,} tags; save only the part that you need")
     if header := _HTTP_HEADER.match(text):
         text = text[header.end() :]
     text = _END_OF_PAGE.sub("", text.replace("\0", ""))  # lxml drops what follows these tags

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from ecrf.document.html._tree import Tree, lay_out_tree
 from ecrf.document.html.markup import parse_html
 from ecrf.document.html.page import Page
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_PAGE_BYTES
 
 
@@ -72,7 +72,7 @@ def _read_bytes(page: str | os.PathLike[str] | bytes | BinaryIO, source: str) ->
     if not isinstance(data, bytes):
         raise InputError(f"{source}: give a path, bytes or a stream opened in binary mode, not {type(page).__name__}")
     if len(data) > MAX_PAGE_BYTES:
-        raise InputError(f"{source}: the page is larger than {MAX_PAGE_BYTES >> 20} MB; save it as HTML only")
+        raise LimitError(f"{source}: the page is larger than {MAX_PAGE_BYTES >> 20} MB; save it as HTML only")
     return data
 
 

@@ -16,7 +16,7 @@ from lxml import etree
 
 from ecrf.document.office.manuscript import check_size
 from ecrf.document.text import CHUNK_BYTES
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.limits import MAX_EXPANSION, MAX_MANUSCRIPT_BYTES, MAX_XML_DEPTH, UNPACKED_ALLOWANCE
 
 Element: TypeAlias = Any  # one of lxml's
@@ -66,9 +66,9 @@ class Archive:
             root = _parse_chunks(chunks, max_paragraphs)
         except etree.XMLSyntaxError as error:
             if "depth" in str(error):
-                raise InputError(f"{self.name}: it is nested more than {MAX_XML_DEPTH} deep; {RESAVE}") from None
+                raise LimitError(f"{self.name}: it is nested more than {MAX_XML_DEPTH} deep; {RESAVE}") from None
             if re.search("(?i)huge|too long", str(error)):  # libxml2 takes 10 MB
-                raise InputError(f"{self.name}: it unpacks to a stretch of text that is too long; {RESAVE}") from None
+                raise LimitError(f"{self.name}: it unpacks to a stretch of text that is too long; {RESAVE}") from None
             raise damage_error(self.name) from None
         if root.getroottree().docinfo.doctype:
             raise InputError(f"{self.name}: the document has a DTD, which no word processor writes; {RESAVE}")
@@ -87,7 +87,7 @@ class Archive:
             raise InputError(f"{self.name}: the document is packed by an unusual method; {RESAVE}")
         self._bytes += part.file_size  # zipfile reads no part past its stated size
         if self._bytes > self._max_bytes:
-            raise InputError(f"{self.name}: its text unpacks to over {self._max_bytes >> 20} MB; split it")
+            raise LimitError(f"{self.name}: its text unpacks to over {self._max_bytes >> 20} MB; split it")
         with self._translate_errors(), self._zip.open(part) as stream:
             while chunk := stream.read(CHUNK_BYTES):
                 self._tags += chunk.count(b"<")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ecrf.datatypes import Look, Run
 from ecrf.document.office.symbols import translate_symbols
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_MANUSCRIPT_PARAGRAPHS, MAX_MANUSCRIPT_TAGS
 from ecrf.text.patterns import lazy
 
@@ -237,9 +237,9 @@ class Story:
 def check_size(name: str, tags: int, paragraphs: int) -> None:
     """Raise `EcrfError` if a file has too many tags or paragraphs. Both are counted before it is parsed."""
     if tags > MAX_MANUSCRIPT_TAGS:
-        raise InputError(f"{name}: it has over {MAX_MANUSCRIPT_TAGS:,} tags or control words; split it")
+        raise LimitError(f"{name}: it has over {MAX_MANUSCRIPT_TAGS:,} tags or control words; split it")
     if paragraphs > MAX_MANUSCRIPT_PARAGRAPHS:
-        raise InputError(f"{name}: it has over {MAX_MANUSCRIPT_PARAGRAPHS:,} paragraphs; split it")
+        raise LimitError(f"{name}: it has over {MAX_MANUSCRIPT_PARAGRAPHS:,} paragraphs; split it")
 
 
 def make_manuscript(name: str, body: Story) -> Manuscript:

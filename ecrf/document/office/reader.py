@@ -8,7 +8,7 @@ from typing import BinaryIO
 from ecrf.document.office.manuscript import Manuscript
 from ecrf.document.text import CHUNK_BYTES, translate_read_errors
 from ecrf.document.unsupported import OLD_OFFICE_SIGNATURE, RTF_SIGNATURE, SAVE_AS_TEXT, refuse_binary
-from ecrf.errors import InputError, source_name
+from ecrf.errors import InputError, LimitError, source_name
 from ecrf.limits import MAX_RTF_BYTES
 
 
@@ -26,7 +26,7 @@ def read_manuscript(file: bytes | Path, source: str | None, *, max_paragraphs: i
             from ecrf.document.office.rtf import read_rtf
 
             if stream.seek(0, io.SEEK_END) > MAX_RTF_BYTES:
-                raise InputError(f"{name}: it has more than {MAX_RTF_BYTES >> 20} MB; save it as .docx")
+                raise LimitError(f"{name}: it has more than {MAX_RTF_BYTES >> 20} MB; save it as .docx")
             stream.seek(head.index(b"{"))
             return read_rtf(stream.read(), name, max_paragraphs)
     if not head:

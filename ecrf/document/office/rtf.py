@@ -23,7 +23,7 @@ from ecrf.document.office.rtf_syntax import (
     tokenise,
 )
 from ecrf.document.office.symbols import PRIVATE_PAGE
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_XML_DEPTH
 from ecrf.text.patterns import word_set
 
@@ -215,7 +215,7 @@ class _Reader:
 
     def _open_group(self) -> None:
         if len(self._outer) >= MAX_XML_DEPTH:
-            raise InputError(f"{self._name}: it is nested more than {MAX_XML_DEPTH} deep; save it again, as .docx")
+            raise LimitError(f"{self._name}: it is nested more than {MAX_XML_DEPTH} deep; save it again, as .docx")
         self._outer.append(self._group)
         self._group = copy(self._group)
         self._group.opened_by = ""

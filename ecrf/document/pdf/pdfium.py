@@ -17,7 +17,7 @@ from ecrf.document.pdf import _glyphs
 from ecrf.document.pdf.fonts import describe_font, repair_text
 from ecrf.document.pdf.pieces import PageContent, Piece
 from ecrf.document.text import translate_read_errors
-from ecrf.errors import InputError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.limits import MAX_PDF_PAGE_CHARACTERS, MAX_PDF_PAGES
 
 _LOCK = threading.RLock()  # re-entrant, since the garbage collector may close an abandoned document at any time
@@ -55,7 +55,7 @@ def _hold_lock(name: str) -> Iterator[None]:
     """Hold PDFium's lock, or raise `EcrfError` if PDFium has been unloaded."""
     with _LOCK:
         if _EXITING.is_set():
-            raise InputError(f"{name}: Python is exiting, and has unloaded PDFium; read the PDF before then")
+            raise EcrfError(f"{name}: Python is exiting, and has unloaded PDFium; read the PDF before then")
         yield
 
 
@@ -142,7 +142,7 @@ class PdfFile:
                 raise InputError(f"{self.name}: page {number} is damaged; download or export the PDF again")
             count = raw.FPDFText_CountChars(text_page)
             if count > MAX_PDF_PAGE_CHARACTERS:
-                raise InputError(
+                raise LimitError(
                     f"{self.name}: page {number} has more than {MAX_PDF_PAGE_CHARACTERS:,} characters; "
                     "export the PDF without that page"
                 )
@@ -175,7 +175,7 @@ def open_pdf(file: bytes | Path, name: str) -> Iterator[PdfFile]:
         if pdf.page_count < 1:
             raise InputError(f"{name}: the PDF is empty, with no pages; download or export it again")
         if pdf.page_count > MAX_PDF_PAGES:
-            raise InputError(f"{name}: the PDF has more than {MAX_PDF_PAGES:,} pages; split it")
+            raise LimitError(f"{name}: the PDF has more than {MAX_PDF_PAGES:,} pages; split it")
         yield pdf
     finally:
         pdf.close()

@@ -1,7 +1,7 @@
 """Builds an example from the pieces of a tagged text."""
 
 from ecrf.datatypes import Example, Span
-from ecrf.errors import InputError
+from ecrf.errors import LimitError
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 Piece = tuple[str | None, str]  # (label, text); None for text outside every tag
@@ -31,5 +31,5 @@ def join_pieces(pieces: list[Piece], origin: str, *, verbatim: bool = False) -> 
         length += len(text)
         needs_space, after_tag = not verbatim and label is None and raw[-1].isspace(), label is not None
     if length > MAX_BLOCK_CHARACTERS:
-        raise InputError(f"{origin}: the example is longer than {MAX_BLOCK_CHARACTERS:,} characters; split it")
+        raise LimitError(f"{origin}: the example is longer than {MAX_BLOCK_CHARACTERS:,} characters; split it")
     return Example("".join(parts), tuple(spans), origin)

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from ecrf.datatypes import Original
-from ecrf.errors import EcrfError, EcrfWarning, InputError
+from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
     Fields,
@@ -105,7 +105,7 @@ def _format_declarations(source: Source, definitions: _Definitions) -> tuple[str
             try:
                 value = to_value(_expand_macros(pieces, definitions.macros, {}, raw.line, characters_left))
             except OverflowError:
-                raise InputError(
+                raise LimitError(
                     f"{source.name}:{raw.line}: the file's @preamble, @set and @xdata have over "
                     f"{MAX_ENTRY_CHARACTERS:,} characters; shorten them"
                 ) from None

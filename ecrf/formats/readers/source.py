@@ -14,7 +14,7 @@ from ecrf.datatypes import Original, Record
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.text import CHUNK_BYTES, decode_chunks, translate_read_errors
 from ecrf.document.unsupported import SAVE_AS_LIBRARY
-from ecrf.errors import InputError
+from ecrf.errors import InputError, LimitError
 from ecrf.formats.items import mark_cut_lists
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 
@@ -93,7 +93,7 @@ class Source:
     def check_length(self, length: int, line: int) -> None:
         """Raise EcrfError if the entry at `line` is too long to hold in memory."""
         if length > MAX_ENTRY_CHARACTERS:
-            raise InputError(
+            raise LimitError(
                 f"{self.name}:{line}: an entry is longer than {MAX_ENTRY_CHARACTERS:,} characters; "
                 "check that the file is a library, and shorten the entry"
             )

@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Any
 from xml.parsers import expat
 
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.table import Sheet, read_sheets
 from ecrf.formats.readers.table_cells import YEARS
@@ -97,7 +97,7 @@ def _check_parts(source: Source, allowance: int) -> None:
     if sum(part.file_size for part in parts) > allowance:  # zipfile reads no part past its stated size
         raise _expansion_error(source.name)
     if sum(part.file_size for part in parts if "worksheets/" not in part.filename) > MAX_WORKBOOK_TEXT_BYTES:
-        raise InputError(
+        raise LimitError(
             f"{source.name}: it has more than {MAX_WORKBOOK_TEXT_BYTES >> 20:,} MB of text; save it as CSV"
         )
     for part in parts:
@@ -124,7 +124,7 @@ def _may_declare_entities(head: bytes) -> bool:
 
 
 def _expansion_error(name: str) -> EcrfError:
-    return InputError(f"{name}: it unpacks to over {MAX_EXPANSION} times its size; if that is right, save it as CSV")
+    return LimitError(f"{name}: it unpacks to over {MAX_EXPANSION} times its size; if that is right, save it as CSV")
 
 
 class _RowReader:

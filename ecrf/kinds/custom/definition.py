@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
-from ecrf.errors import EcrfError, InputError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.extraction.additions import LABEL_NAME
 from ecrf.kinds.custom.patterns import compile_pattern
 from ecrf.kinds.registry import KINDS
@@ -21,12 +21,20 @@ _RESERVED_NAMES = {*KINDS, *SCHEMAS} - {"product", "products"}
 _FUNCTION_MARK = "<function>"  # what a stored description has in the place of a function
 
 
-class KindError(EcrfError):
+class KindFault(EcrfError):
     """A fault in a kind's description. `keys` is the path to the faulty entry, by which its line in a file is found."""
 
     def __init__(self, message: str, *keys: str) -> None:
         super().__init__(message)
         self.keys = keys
+
+
+class KindError(KindFault, InputError):
+    """An entry that is malformed."""
+
+
+class KindLimitError(KindFault, LimitError):
+    """An entry that is past a limit."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +145,7 @@ def _check_table(key: str, table: object, check: Callable[[str, Any], object]) -
     if not isinstance(table, Mapping):
         raise KindError(f"{key} is a {type(table).__name__}; give a table of names, as under [{key}]", key)
     if len(table) > MAX_KIND_ENTRIES:
-        raise KindError(f"{key} has more than {MAX_KIND_ENTRIES} entries; join or drop some", key)
+        raise KindLimitError(f"{key} has more than {MAX_KIND_ENTRIES} entries; join or drop some", key)
     seen: set[str] = set()
     for name in table:
         if _check_name(name, key, str(name)).lower() in seen:
@@ -173,7 +181,7 @@ def _check_words(name: str, value: object) -> tuple[str, ...]:
         )
     if any(len(str(word)) > MAX_PHRASE_CHARACTERS for word in words):
         message = f"the word list {name!r} has an entry of over {MAX_PHRASE_CHARACTERS:,} characters; split it"
-        raise KindError(message, "words", name)
+        raise KindLimitError(message, "words", name)
     return tuple(sorted(set(map(str, words))))
 
 
@@ -181,7 +189,8 @@ def _check_pattern(name: str, value: object) -> object:
     try:
         compile_pattern(name, value)
     except EcrfError as error:
-        raise KindError(str(error), "patterns", name) from None
+        error_type = KindLimitError if isinstance(error, LimitError) else KindError
+        raise error_type(str(error), "patterns", name) from None
     return value
 
 

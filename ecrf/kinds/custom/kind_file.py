@@ -6,8 +6,8 @@ import tomllib
 from collections.abc import Sequence
 
 from ecrf.document.text import read_lines
-from ecrf.errors import InputError
-from ecrf.kinds.custom.definition import Kind, KindError, build_kind
+from ecrf.errors import InputError, LimitError
+from ecrf.kinds.custom.definition import Kind, KindFault, build_kind
 from ecrf.limits import MAX_KEY_PARTS, MAX_KIND_CHARACTERS
 
 _ERROR_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
@@ -22,13 +22,13 @@ def read_kind(path: str | os.PathLike[str]) -> Kind:
     for line in read_lines(path):
         lines.append(line)
         if _LONG_KEY.search(line):
-            raise InputError(f"{name}:{len(lines)}: a key has over {MAX_KEY_PARTS} parts; write it with fewer dots")
+            raise LimitError(f"{name}:{len(lines)}: a key has over {MAX_KEY_PARTS} parts; write it with fewer dots")
         if (size := size + len(line) + 1) > MAX_KIND_CHARACTERS:
-            raise InputError(f"{name}: it has more than {MAX_KIND_CHARACTERS:,} characters; shorten its word lists")
+            raise LimitError(f"{name}: it has more than {MAX_KIND_CHARACTERS:,} characters; shorten its word lists")
     try:
         return build_kind(tomllib.loads("\n".join(lines)))
-    except KindError as error:
-        raise InputError(f"{name}:{_find_line(error.keys, lines)}: {error}") from None
+    except KindFault as error:
+        raise type(error)(f"{name}:{_find_line(error.keys, lines)}: {error}") from None
     except (ValueError, RecursionError) as error:
         position = _ERROR_POSITION.search(str(error))
         number = int(position[1]) if position and position[1] else len(lines)

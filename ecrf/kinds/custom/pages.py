@@ -12,7 +12,7 @@ from ecrf.document.html import Fragment, Page, read_page
 from ecrf.document.html.blocks import build_blocks
 from ecrf.document.html.markup import find_lines
 from ecrf.document.html.selectors import OVER_BUDGET_ERRORS, Budget
-from ecrf.errors import EcrfWarning, InputError
+from ecrf.errors import EcrfWarning, InputError, LimitError
 from ecrf.kinds.custom.definition import compile_kind_selector
 
 _DATA_LABEL = "data-label"
@@ -84,7 +84,7 @@ def _group_fragments(page: Page, selector: str | None) -> list[list[Fragment]]:
             if any(matcher.test(wrapper) for matcher in matchers)
         }
     except OVER_BUDGET_ERRORS:
-        raise InputError(f"{page.source}: {selector!r} is too costly to match on this page; simplify it") from None
+        raise LimitError(f"{page.source}: {selector!r} is too costly to match on this page; simplify it") from None
     owners = _find_nearest_ancestors(page, picked)
     groups: dict[int, list[Fragment]] = {}
     for fragment in page.fragments:

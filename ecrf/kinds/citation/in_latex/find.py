@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ecrf.datatypes import Record
 from ecrf.document.latex import DOCUMENT_SIGN, LATEX_EXTENSIONS
-from ecrf.errors import EcrfWarning, InputError, source_name
+from ecrf.errors import EcrfWarning, InputError, LimitError, source_name
 from ecrf.extraction.stated import StatedBlock
 from ecrf.kinds.citation.in_latex import entries
 from ecrf.kinds.citation.in_latex.expansion import Expander, Link
@@ -37,7 +37,7 @@ def _join_lines(lines: Iterable[str], name: str) -> str:
     for line in lines:
         kept.append(line.rstrip())
         if (size := size + len(line) + 1) > MAX_LATEX_CHARACTERS:
-            raise InputError(
+            raise LimitError(
                 f"{name}: it has over {MAX_LATEX_CHARACTERS:,} characters of LaTeX; give its bibliography in parts"
             )
     return "\n".join(kept)
@@ -70,7 +70,7 @@ class _Reader:
                 yield from self._read_biblatex(latex)
             yield from self._read_items(strip_comments(latex))
         except OverBudgetError:
-            raise InputError(
+            raise LimitError(
                 f"{self.name}:{self._line}: its commands are nested too deeply; check its braces"
             ) from None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from ecrf.datatypes import Block
-from ecrf.errors import EcrfWarning, InputError
+from ecrf.errors import EcrfWarning, LimitError
 from ecrf.extraction.stated import ListedBlock
 from ecrf.kinds.citation.in_text.lines import Line, nonblank_lines
 from ecrf.kinds.citation.in_text.markers import strip_back_links
@@ -44,7 +44,7 @@ def split_list(lines: Iterable[str], source: str | None = None) -> Iterator[Bloc
 def _check_lengths(lines: Iterable[Line], source: str | None) -> Iterator[Line]:
     for line in lines:
         if len(line.text) > MAX_BLOCK_CHARACTERS:
-            raise InputError(
+            raise LimitError(
                 f"{source or 'the text'}: line {line.number} has {len(line.text):,} characters, over the limit of "
                 f"{MAX_BLOCK_CHARACTERS:,} for a reference; put each reference on a line of its own"
             )
