@@ -1,4 +1,4 @@
-"""Runs a route's work off the event loop, and turns its value, its warnings, its progress or its error into an answer."""
+"""Runs a route's work off the event loop, and turns its value, warnings, progress or error into an answer."""
 
 import asyncio
 import json
@@ -72,7 +72,7 @@ def answer_error(status: int, message: str, headers: Mapping[str, str] | None = 
 
 
 def encode_json(value: object) -> bytes:
-    """Encode JSON as UTF-8. Half a surrogate pair, which a request may hold, becomes the escape that JSON has for it."""
+    """Encode JSON as UTF-8. Half a surrogate pair, which a request may hold, becomes JSON's escape for it."""
     return json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace")
 
 

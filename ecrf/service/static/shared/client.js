@@ -6,7 +6,8 @@ let limits = {}; // as v1/service states them
 export class RequestError extends Error {
   // `status` is 0 if no answer came.
   constructor(status, message) {
-    super(`${message}${/[.?]$/.test(message) ? "" : "."}`.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1)));
+    const sentence = message.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1)); // not a file's name
+    super(/[.?]$/.test(sentence) ? sentence : `${sentence}.`);
     this.status = status;
   }
 }
@@ -28,14 +29,14 @@ export async function request(method, path, options = {}) {
     if (path === "v1/service") limits = answer;
     return answer;
   } catch (error) {
-    throw explain(error);
+    fail(error);
   }
 }
 
 // Sends a request as `request` does, and has the browser save the answer as the file `name`.
 export async function download(method, path, name, options = {}) {
   const response = await send(method, path, options);
-  saveFile(await response.blob().catch((error) => Promise.reject(explain(error))), name);
+  saveFile(await response.blob().catch(fail), name);
 }
 
 export function saveFile(blob, name) {
@@ -54,7 +55,7 @@ async function send(method, path, { query, json, form, onProgress, signal }) {
   const url = query ? `${path}?${collect(new URLSearchParams(), query)}` : path;
   const body = form ? checkSize(collect(new FormData(), form)) : JSON.stringify(json);
   for (let retries = 0; ; retries++) {
-    const response = await fetch(url, { method, headers, body, signal }).catch((error) => Promise.reject(explain(error)));
+    const response = await fetch(url, { method, headers, body, signal }).catch(fail);
     if (response.ok) return response;
     if (response.status === 401) throw new RequestError(401, "The server's token has changed: reload the page");
     if (response.status !== 503 || retries === BUSY_RETRIES) {
@@ -76,7 +77,8 @@ function collect(fields, values) {
 function checkSize(form) {
   const files = [...form.values()].filter((value) => value instanceof File);
   if (files.length > limits.max_files) {
-    throw new RequestError(413, `These are more than ${limits.max_files.toLocaleString("en")} files: add fewer at a time`);
+    const number = limits.max_files.toLocaleString("en");
+    throw new RequestError(413, `These are more than ${number} files: add fewer at a time`);
   }
   if (files.reduce((sum, file) => sum + file.size, 0) > limits.max_upload_bytes) {
     const size = limits.max_upload_bytes >> 20;
@@ -101,7 +103,7 @@ async function readProgress(response, onProgress) {
   throw new TypeError("the answer was cut short");
 }
 
-function explain(error) {
-  if (error instanceof RequestError || error.name === "AbortError") return error;
-  return new RequestError(0, "The server does not answer. Check that “ecrf serve” is running, and try again");
+function fail(error) {
+  if (error instanceof RequestError || error.name === "AbortError") throw error;
+  throw new RequestError(0, "The server does not answer. Check that “ecrf serve” is running, and try again");
 }

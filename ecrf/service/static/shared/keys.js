@@ -34,7 +34,8 @@ export function printKey(name) {
 }
 
 function listBindings() {
-  return groups.filter(({ element }) => element.isConnected && !element.closest("[hidden]")).flatMap((group) => group.bindings);
+  const shown = groups.filter(({ element }) => element.isConnected && !element.closest("[hidden]"));
+  return shown.flatMap((group) => group.bindings);
 }
 
 // Caps Lock does not change a letter's name. Shift is named with letters and named keys, but not with signs like "?".
@@ -42,7 +43,8 @@ function nameKey(event) {
   const digit = event.altKey && !event.ctrlKey && event.code.match(/^Digit(\d)$/)?.[1]; // A Mac types a sign for it.
   const key = digit || (event.key === " " ? "Space" : event.key.length === 1 ? event.key.toLowerCase() : event.key);
   const shift = event.shiftKey && /^[a-z]/i.test(key);
-  return [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", shift && "Shift", key].filter(Boolean).join("+");
+  const modifiers = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", shift && "Shift"];
+  return [...modifiers, key].filter(Boolean).join("+");
 }
 
 addEventListener("keydown", (event) => {

@@ -13,8 +13,8 @@ const FIELD_NAMES = {
 };
 
 export function nameField(key) {
-  const name = key.replace(/^custom\./, "");
-  return Object.hasOwn(FIELD_NAMES, key) ? FIELD_NAMES[key] : name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, " ");
+  const name = key.replace(/^custom\./, "").replace(/[-_]/g, " ");
+  return Object.hasOwn(FIELD_NAMES, key) ? FIELD_NAMES[key] : name.charAt(0).toUpperCase() + name.slice(1);
 }
 
 // "van Beethoven, Ludwig, Jr.", or an organisation's name.

@@ -76,7 +76,8 @@ export function openDialog(title, content, { confirm = "OK", cancel = "Cancel", 
 // A button that opens a menu. `listItems` is called each time, and returns [{label, hint, run}].
 export function makeMenu(label, listItems, attributes = {}) {
   const list = h("div", { role: "menu", hidden: true });
-  const opener = button(label, () => show(list.hidden), { "aria-haspopup": "menu", "aria-expanded": false, ...attributes });
+  const roles = { "aria-haspopup": "menu", "aria-expanded": false };
+  const opener = button(label, () => show(list.hidden), { ...roles, ...attributes });
   const menu = h("div", { class: "menu" }, opener, list);
 
   function show(isOpen) {
@@ -136,8 +137,8 @@ export function acceptDrops(element, onFiles) {
     if (!hasFiles(event)) return;
     element.classList.remove("dropping");
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-    const found = items.map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
-    const files = (await Promise.all(found.map(([entry, file]) => (entry?.isDirectory ? listFolder(entry) : file)))).flat();
+    const open = (item, entry) => (entry?.isDirectory ? listFolder(entry) : item.getAsFile());
+    const files = (await Promise.all(items.map((item) => open(item, item.webkitGetAsEntry())))).flat();
     if (files.length > 0) onFiles(files);
   });
 }
@@ -145,7 +146,8 @@ export function acceptDrops(element, onFiles) {
 async function listFolder(folder) {
   const reader = folder.createReader();
   const entries = [];
-  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length > 0; ) entries.push(...batch);
+  const readBatch = () => new Promise((...ends) => reader.readEntries(...ends));
+  for (let batch; (batch = await readBatch()).length > 0; ) entries.push(...batch);
   const shown = entries.filter((entry) => !entry.name.startsWith(".")).sort((a, b) => a.name.localeCompare(b.name));
   const open = (entry) => (entry.isDirectory ? listFolder(entry) : new Promise((...ends) => entry.file(...ends)));
   return (await Promise.all(shown.map(open))).flat();
