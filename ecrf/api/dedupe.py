@@ -222,7 +222,7 @@ def _count_sources(searches: Sequence[Search], works: Iterable[Object]) -> tuple
     found_in = ({mention.source for mention in work.mentions} for work in works)
     only = Counter(sources.pop() for sources in found_in if len(sources) == 1)
     return tuple(
-        SourceCount(path, len(mentions), only[path], len(damages), failure)
+        SourceCount(path, len(mentions), only[path], len(damages), str(failure or ""))
         for path, mentions, damages, failure in searches
     )
 

@@ -54,7 +54,7 @@ def import_library(
         for entry in library.entries:
             if isinstance(entry, Damage):
                 damaged += 1
-                on_error(InputError(entry.message))
+                on_error(entry.make_error())
             else:
                 yield Mention(entry.record, library.source, entry.id, parsed=False, original=entry.original)
 

@@ -58,9 +58,10 @@ def mine(
         _read_products(shop_pages, [product, others])
         if error := _check_product(product.pages):
             raise error
-        [mined] = shop_pages.mine([(product.name, product.pages)], others.pages, seeds, ())
-    if mined.failures:
-        raise InputError(mined.failures[product.name].removeprefix(f"{product.name}: "))
+        errors: list[EcrfError] = []
+        [mined] = shop_pages.mine([(product.name, product.pages)], others.pages, seeds, (), errors.append)
+    if errors:
+        raise type(errors[0])(str(errors[0]).removeprefix(f"{product.name}: "))
     _warn((failures := product.failures | others.failures).values())
     return replace(Vocabulary().line_up([mined])[0], failures=failures)
 

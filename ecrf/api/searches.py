@@ -24,8 +24,8 @@ class Search(NamedTuple):
 
     path: str  # or a stream's name
     mentions: list[Mention]
-    damages: list[str]  # a message for each entry that could not be read
-    failure: str = ""  # why the file, or the rest of it, could not be read
+    damages: list[EcrfError]  # one for each entry that could not be read
+    failure: EcrfError | None = None  # why the file, or the rest of it, could not be read
 
 
 class _Options(NamedTuple):
@@ -71,13 +71,13 @@ def read_searches(
         for file, search in runner.map(_read_search, tasks):
             if isinstance(search, WorkerCrashed):
                 path = name_library(file)
-                search = Search(path, [], [], str(explain_failure(path, search)))
-            for message in search.damages:
-                (on_error or _warn)(InputError(message))
+                search = Search(path, [], [], explain_failure(path, search))
+            for damage in search.damages:
+                (on_error or _warn)(damage)
             if search.failure:
                 if not on_error:
-                    raise InputError(search.failure)
-                on_error(InputError(search.failure))
+                    raise search.failure
+                on_error(search.failure)
             searches.append(search)
     _warn_of_copies(searches)
     return searches
@@ -89,13 +89,13 @@ def _read_search(options: _Options, file: LibraryFile) -> Search:
     try:
         for entry in read_library(file, **options._asdict()):
             if isinstance(entry, Damage):
-                search.damages.append(entry.message)
+                search.damages.append(entry.make_error())
             else:
                 search.mentions.append(Mention(entry.record, path, entry.id, parsed=False, original=entry.original))
-    except EcrfError as error:
+    except EcrfError:
         if not search.mentions and is_pair_table(file):
-            return search._replace(failure=f"{path}: this is a table of pairs, not an export; give it as the answers")
-        return search._replace(failure=str(error))
+            error = InputError(f"{path}: this is a table of pairs, not an export; give it as the answers")
+        return search._replace(failure=error)
     return search
 
 

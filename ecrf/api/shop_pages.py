@@ -102,11 +102,12 @@ class ShopPages:
         background: Iterable[ShopPage],
         seeds: tuple[str, ...],
         names: Iterable[str],
+        on_error: Callable[[EcrfError], object] | None = None,
     ) -> Iterator[Mined]:
         """Learn the shops' templates from all pages, and then mine each product, lazily and in order.
 
         A product is its name and its pages. `names` are those of the attributes that are known already.
-        A product that fails has no tuples, and its `failures` say why.
+        A product that fails has no tuples, and its `failures` say why. `on_error` is given the error itself.
         """
         numbered = [(number, page) for number, (_, pages) in enumerate(products) for page in pages]
         distinct: dict[bytes, tuple[int, PageSummary]] = {}  # A page that is being mined is no background to itself.
@@ -117,6 +118,8 @@ class ShopPages:
             tasks = (Task(self._load(name, pages), len(pages), local=not pages) for name, pages in products)
             for done, (product, value) in enumerate(runner.map(_mine_product, tasks), 1):
                 self._progress("products mined", done, len(products))
+                if on_error and isinstance(value, Exception):
+                    on_error(explain_failure(product.name, value))
                 mined = fail_product(product.name, value) if isinstance(value, Exception) else value
                 if not mined.converged:
                     warnings.warn(f"{product.name}: {_UNSETTLED}", EcrfWarning, stacklevel=3)

@@ -32,7 +32,7 @@ def add_stated(result: Result, stated: Record, *, is_whole: bool = False) -> Res
     return replace(result, record=result.record | stated, stated=tuple(dict.fromkeys((*result.stated, *stated))))
 
 
-def read_stated(result: Result) -> Record:
+def read_stated(result: Result[Record]) -> Record:
     """Return the values of a result's record that do not come from its spans."""
     if result.stated is True:
         return result.record

@@ -240,7 +240,7 @@ def author_details(record: Record) -> list[tuple[str, str]]:
     return [(name, text) for name, text in details if text]
 
 
-def record_or_text(result: Result) -> Record:
+def record_or_text(result: Result[Record]) -> Record:
     """Return the record, for a format that holds no text. A reference with no fields keeps its text as a note."""
     if result.shape is Shape.CSL_ITEM and result.record.keys() <= {"type"} and (text := one_line(result.text)):
         return {**result.record, "note": text}

@@ -32,7 +32,7 @@ from ecrf.formats.readers.bibtex_syntax import (
     parse_entries,
     to_value,
 )
-from ecrf.formats.readers.source import Damage, Entry, Source
+from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
 from ecrf.formats.readers.values import clean_text
 from ecrf.limits import MAX_ANCESTORS, MAX_ENTRY_CHARACTERS, MAX_MACRO_CHARACTERS
 from ecrf.text.dates import MONTH_ABBREVIATIONS
@@ -73,13 +73,15 @@ def read_bibtex(source: Source) -> Iterator[Entry | Damage]:
             yield source.make_damage(raw.line, raw.problem)
         elif raw.type == "string":
             if not _define_macros(raw, macros):
-                yield source.make_damage(raw.line, f"a macro has over {MAX_MACRO_CHARACTERS:,} characters; shorten it")
+                yield source.make_damage(
+                    raw.line, PastLimit(f"a macro has over {MAX_MACRO_CHARACTERS:,} characters; shorten it")
+                )
         elif raw.type not in _NON_WORK_TYPES:
             try:
                 fields = _resolve_fields(raw, macros, definitions.parents, undefined, absent)
             except OverflowError:
                 yield source.make_damage(
-                    raw.line, f"its macros give over {MAX_ENTRY_CHARACTERS:,} characters; shorten it"
+                    raw.line, PastLimit(f"its macros give over {MAX_ENTRY_CHARACTERS:,} characters; shorten it")
                 )
             else:
                 original = Original("bibtex", raw.type, clean_text(raw.key), tuple(fields), declarations)

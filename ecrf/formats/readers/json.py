@@ -9,13 +9,13 @@ from ecrf.datatypes import Original
 from ecrf.errors import EcrfError
 from ecrf.formats.readers.dblp import add_event_title, parse_flat_record
 from ecrf.formats.readers.json_item import Number, as_string, build_item_record, is_flat
-from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
+from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source, is_code_fence
 from ecrf.text.patterns import lazy
 
 decode_value = json.JSONDecoder(
     parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False
 ).raw_decode
-_TOO_DEEP = "the item is nested too deeply; flatten it or remove it"
+_TOO_DEEP = PastLimit("the item is nested too deeply; flatten it or remove it")
 _BETWEEN_ITEMS = lazy(r"(?:[\s,\[\]]++|```[a-z]*+)*+")
 # Where an item starts, as opposed to a name or a date inside one.
 _NEXT_ITEM = lazy(

@@ -14,7 +14,7 @@ from ecrf.datatypes import Original, Record
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.text import CHUNK_BYTES, decode_chunks, translate_read_errors
 from ecrf.document.unsupported import SAVE_AS_LIBRARY
-from ecrf.errors import InputError, LimitError
+from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.formats.items import mark_cut_lists
 from ecrf.limits import MAX_ENTRY_CHARACTERS
 
@@ -39,6 +39,16 @@ class Damage:
     """The report of an entry that could not be read."""
 
     message: str  # "FILE:LINE: cause; remedy"
+    is_past_limit: bool = False
+
+    def make_error(self) -> EcrfError:
+        return (LimitError if self.is_past_limit else InputError)(self.message)
+
+
+class PastLimit(str):
+    """The problem of an entry that is not malformed, but too large or too deeply nested."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +109,7 @@ class Source:
             )
 
     def make_damage(self, line: int, problem: str) -> Damage:
-        return Damage(f"{self.name}:{line}: {problem}")
+        return Damage(f"{self.name}:{line}: {problem}", isinstance(problem, PastLimit))
 
     def make_entry(self, entry_id: str, number: int, record: Record, line: int, original: Original) -> Entry | Damage:
         """Return the file's `number`th entry, or a `Damage` if its record holds no more than a type."""

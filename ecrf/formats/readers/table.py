@@ -54,7 +54,7 @@ class _Report:
             lines.append(line)
 
     def make_damage(self, line: int, problem: str) -> Damage:
-        return self.source.make_damage(line, self._name_sheet(problem))
+        return self.source.make_damage(line, type(problem)(self._name_sheet(problem)))
 
     def give_warnings(self) -> None:
         for message, (first, *others) in self.lines.items():

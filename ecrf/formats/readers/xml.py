@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ecrf.errors import InputError
 from ecrf.formats.readers.markup import simplify_markup
-from ecrf.formats.readers.source import Damage, Source
+from ecrf.formats.readers.source import Damage, PastLimit, Source
 from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.limits import MAX_XML_DEPTH
 from ecrf.text.patterns import lazy
@@ -130,7 +130,7 @@ def _make_parser() -> Callable[[str], Element | str]:
     # Without `huge_tree`, the parser's own limits would apply before ours.
     parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, remove_pis=True)
     is_too_deep = etree.XPath(f"boolean({'/'.join('*' * MAX_XML_DEPTH)})")
-    too_deep = f"the record has elements nested more than {MAX_XML_DEPTH} deep; mend it or remove it"
+    too_deep = PastLimit(f"the record has elements nested more than {MAX_XML_DEPTH} deep; mend it or remove it")
 
     def parse(section: str) -> Element | str:
         tag = _TAG.findall(section, 0, 60)[0]

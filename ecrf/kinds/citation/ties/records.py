@@ -19,7 +19,7 @@ _BOOK_KEYS = ("container-title", "editor", "issued", "edition", "publisher", "pu
 
 def build_repeat(form: ShortForm, work: Work) -> Record:
     """Return the work's record with the short form's own number and pinpoint."""
-    record = deepcopy(work.result.record)
+    record: Record = deepcopy(work.result.record)
     record.pop("citation-number", None)
     pinpoint = {"page": form.year} if is_year_a_page(form, work) else dict(form.pinpoint)
     if "locator" in pinpoint:
