@@ -1,16 +1,13 @@
-"""The compiled loops over every character or element of a batch: tokenising, looking up keys and counting flags.
-
-A batch has N elements in S blocks, and block s has the elements starts[s]:starts[s + 1].
-"""
+"""The compiled loops over every character or element of a batch: tokenising, looking up keys and counting flags."""
 
 import numpy as np
 
-from ecrf._core import largest_gap
-
+cimport cython
 from cpython.mem cimport PyMem_Free
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from ecrf._core cimport home_slot, prefetch
+from ecrf.extraction._arrays cimport address
 
 
 cdef extern from "Python.h":
@@ -31,7 +28,11 @@ cdef enum:
     CHARACTERS = 0x110000  # the number of code points
     LONGEST_BREAK = 40  # the most white space after a line-end hyphen, in characters
     SHARED_BITS = 10  # log2 of the size of the cache of short strings
+    MAX_DIGITS = 39  # in base 3, that fit in 63 bits
     AHEAD = 24  # how many items ahead a loop prefetches
+
+cdef object empty = np.empty, contiguous = np.ascontiguousarray
+cdef object BOOL = np.dtype(bool), INT8 = np.dtype(np.int8), INT64 = np.dtype(np.int64), UINT32 = np.dtype(np.uint32)
 
 
 cdef class Tokeniser:
@@ -156,7 +157,7 @@ def concatenate_pieces(cuts):
             count += 1
         gaps.append(pieces[2 * size])
         starts.append(count)
-    return texts, gaps, np.array(starts, np.int64), *extents[:count].T.copy()
+    return texts, gaps, np.array(starts, INT64), extents[:count, 0].copy(), extents[:count, 1].copy()
 
 
 cdef struct Slot:
@@ -191,9 +192,10 @@ cdef class Numbering:
 
     def add(self, const uint64_t[::1] keys not None):
         """Number any new keys. Return each key's number, and the index in `keys` of each new key's first use."""
-        result = np.empty((2, keys.shape[0]), np.int64)
-        cdef int64_t[:, ::1] out = result
         cdef Py_ssize_t k, size = keys.shape[0], new = 0
+        numbers, firsts = empty(size, INT64), empty(size, INT64)
+        cdef int64_t *number = ints(numbers)
+        cdef int64_t *first = ints(firsts)
         cdef Slot *slot
         for k in range(size):
             if 2 * self.count >> self.bits:
@@ -202,10 +204,10 @@ cdef class Numbering:
             slot = find(self.slots, self.bits, keys[k])
             if not slot.number:
                 self.count += 1
-                slot[0], out[1, new] = Slot(keys[k], self.count), k
+                slot[0], first[new] = Slot(keys[k], self.count), k
                 new += 1
-            out[0, k] = slot.number - 1
-        return result[0], result[1, :new]
+            number[k] = slot.number - 1
+        return numbers, firsts[:new]
 
 
 cdef inline Slot *find(Slot *slots, int bits, uint64_t key) noexcept nogil:
@@ -243,12 +245,14 @@ cdef class SortedKeys:
         counts = np.bincount(np.asarray(keys) >> 16, minlength=1 << 16)
         self.keys, self.widest, self.directory = keys, counts.max(), (counts.cumsum() - counts).astype(np.uint32)
 
-    def find(self, const uint32_t[::1] wanted not None):
-        """Return the index of each wanted key, or the number of keys if it is absent."""
-        result = np.zeros(wanted.shape[0], np.int64)
-        cdef int64_t[::1] places = result
+    def find(self, hashes):
+        """Return the index of the key that is each hash's low 32 bits, or the number of keys if it is absent."""
+        hashes = convert(hashes, UINT32, len(hashes))
+        result = np.zeros(len(hashes), INT64)
+        cdef const uint32_t *wanted = <uint32_t *>address(hashes)
+        cdef int64_t *places = ints(result)
         cdef const uint32_t[::1] keys = self.keys
-        cdef Py_ssize_t k, half, left = self.widest, size = keys.shape[0], count = wanted.shape[0] if size else 0
+        cdef Py_ssize_t k, half, left = self.widest, size = keys.shape[0], count = len(hashes) if size else 0
         # Every search covers `widest` keys, so all can advance in step and without branches, and their reads overlap.
         with nogil:
             for k in range(count):
@@ -263,43 +267,185 @@ cdef class SortedKeys:
         return result
 
 
-def count_flags(const int64_t[::1] flags not None, const int64_t[::1] starts not None):
-    """Return [2, N]: the sum of the flags before each element in its block, and the sum of those after it."""
-    check_starts(starts, flags.shape[0])
-    result = np.empty((2, flags.shape[0]), np.int64)
-    cdef int64_t[:, ::1] out = result
-    cdef Py_ssize_t s, t
-    cdef int64_t total
-    for s in range(starts.shape[0] - 1):
-        total = 0
-        for t in range(starts[s], starts[s + 1]):
-            out[0, t] = total
-            total += flags[t]
-        for t in range(starts[s], starts[s + 1]):
-            total -= flags[t]
-            out[1, t] = total
-    return result
+cdef inline int64_t *ints(array) except? NULL:
+    return <int64_t *>address(array)
 
 
-def flag_distances(const uint8_t[::1] flags not None, const int64_t[::1] starts not None, bint ahead):
-    """Return [N]: 1 + the distance to the nearest flagged element behind, or `ahead`, in the block; 0 for none.
+cdef convert(values, dtype, Py_ssize_t count):
+    """Return the values as a contiguous array [count] of this type."""
+    array = contiguous(values, dtype)
+    if array.ndim != 1 or len(array) != count:
+        raise ValueError("a column and its partition disagree in length")
+    return array
 
-    Looking back, out[t] = 1 if flags[t], else out[t - 1] + 1 if out[t - 1] > 0, else 0.
+
+@cython.final
+cdef class Partition:
+    """A division of N items into S parts, of which part s has the items starts[s]:starts[s + 1].
+
+    The items and parts may be elements and blocks, elements and phrases, or phrases and blocks. The methods take arrays
+    [N], and never look past the ends of an item's part.
     """
-    check_starts(starts, flags.shape[0])
-    result = np.empty(flags.shape[0], np.int64)
-    cdef int64_t[::1] out = result
-    cdef Py_ssize_t s, t, step = -1 if ahead else 1
-    cdef int64_t distance
-    for s in range(starts.shape[0] - 1):
-        distance, t = 0, starts[s + 1] - 1 if ahead else starts[s]
-        for _ in range(starts[s + 1] - starts[s]):
-            out[t] = distance = 1 if flags[t] else distance + (distance > 0)
-            t += step
-    return result
 
+    cdef object memory
+    cdef const int64_t *starts
+    cdef Py_ssize_t size, count  # S and N
 
-cdef int check_starts(const int64_t[::1] starts, Py_ssize_t count) except -1:
-    if largest_gap(starts, count) < 0:
-        raise ValueError("the blocks do not cover the flags")
-    return 0
+    def __cinit__(self, starts):
+        cdef Py_ssize_t s
+        self.memory = convert(starts, INT64, len(starts)).copy()
+        self.starts, self.size = ints(self.memory), len(self.memory) - 1
+        if self.size < 0 or self.starts[0] != 0:
+            raise ValueError("the parts do not start at 0")
+        for s in range(self.size):
+            if self.starts[s + 1] < self.starts[s]:
+                raise ValueError("a part ends before it starts")
+        self.count = self.starts[self.size]
+
+    def ids(self):
+        """Return [N]: the index of each item's part."""
+        result = empty(self.count, INT64)
+        cdef int64_t *out = ints(result)
+        cdef Py_ssize_t s, t
+        for s in range(self.size):
+            for t in range(self.starts[s], self.starts[s + 1]):
+                out[t] = s
+        return result
+
+    def edge_codes(self):
+        """Return [N]: 1 for an item inside its part, 2 for the first, 3 for the last, and 4 for the only one."""
+        result = empty(self.count, INT8)
+        cdef int8_t *out = <int8_t *>address(result)
+        cdef Py_ssize_t s, t
+        for s in range(self.size):
+            for t in range(self.starts[s], self.starts[s + 1]):
+                out[t] = 1 + (t == self.starts[s]) + 2 * (t + 1 == self.starts[s + 1])
+        return result
+
+    def divide(self, opens):
+        """Cut the parts into P groups, before each flagged item.
+
+        Return where the groups start among the items [P + 1], and where the parts start among the groups [S + 1].
+        """
+        opens = convert(opens, BOOL, self.count)
+        group_starts, part_starts = empty(self.count + 1, INT64), empty(self.size + 1, INT64)
+        cdef const uint8_t *flag = <uint8_t *>address(opens)
+        cdef int64_t *groups = ints(group_starts)
+        cdef int64_t *parts = ints(part_starts)
+        cdef Py_ssize_t s, t, made = 0
+        for s in range(self.size):
+            parts[s] = made
+            for t in range(self.starts[s], self.starts[s + 1]):
+                groups[made] = t
+                made += (flag[t] != 0) | (t == self.starts[s])
+        parts[self.size], groups[made] = made, self.count
+        return group_starts[:made + 1], part_starts
+
+    def shift(self, values, Py_ssize_t offset):
+        """Return [N]: the value of the item that lies `offset` further on, or -1 if the part has none there."""
+        values, result = convert(values, INT64, self.count), empty(self.count, INT64)
+        cdef const int64_t *value = ints(values)
+        cdef int64_t *out = ints(result)
+        cdef Py_ssize_t s, t
+        for s in range(self.size):
+            for t in range(self.starts[s], self.starts[s + 1]):
+                out[t] = value[t + offset] if self.starts[s] - t <= offset < self.starts[s + 1] - t else -1
+        return result
+
+    def count_around(self, values):
+        """Return the sum [N] of the values before each item, and the sum [N] of those after it."""
+        values, before, after = convert(values, INT64, self.count), empty(self.count, INT64), empty(self.count, INT64)
+        cdef const int64_t *value = ints(values)
+        cdef int64_t *earlier = ints(before)
+        cdef int64_t *later = ints(after)
+        cdef Py_ssize_t s, t
+        cdef int64_t total
+        for s in range(self.size):
+            total = 0
+            for t in range(self.starts[s], self.starts[s + 1]):
+                earlier[t] = total
+                total += value[t]
+            for t in range(self.starts[s], self.starts[s + 1]):
+                total -= value[t]
+                later[t] = total
+        return before, after
+
+    def code_counts(self, flags, int limit=1):
+        """Return [N]: a code for the counts of flagged items before each item and after it, each up to `limit`.
+
+        The code is 1 + before * (limit + 1) + after.
+        """
+        flags, result = convert(flags, BOOL, self.count), empty(self.count, INT64)
+        cdef const uint8_t *flag = <uint8_t *>address(flags)
+        cdef int64_t *out = ints(result)
+        cdef Py_ssize_t s, t
+        cdef int64_t total
+        for s in range(self.size):
+            total = 0
+            for t in range(self.starts[s], self.starts[s + 1]):
+                out[t] = 1 + min(total, limit) * (<int64_t>limit + 1)
+                total += flag[t] != 0
+            for t in range(self.starts[s], self.starts[s + 1]):
+                total -= flag[t] != 0
+                out[t] += min(total, limit)
+        return result
+
+    def code_shares(self, *columns):
+        """Return [S]: 1 + a number in base 3, with a digit for each column of flags.
+
+        The digit is 0 if no item of the part is flagged, 1 if some are, and 2 if most are.
+        """
+        result = empty(self.size, INT64)
+        cdef int64_t *out = ints(result)
+        cdef const uint8_t *flag
+        cdef Py_ssize_t s, t, total
+        if len(columns) > MAX_DIGITS:
+            raise ValueError("too many columns for one code")
+        for s in range(self.size):
+            out[s] = 1
+        for column in columns:
+            flags = convert(column, BOOL, self.count)
+            flag = <uint8_t *>address(flags)
+            for s in range(self.size):
+                total = 0
+                for t in range(self.starts[s], self.starts[s + 1]):
+                    total += flag[t] != 0
+                out[s] = 3 * out[s] - 2 + (total > 0) + (2 * total > self.starts[s + 1] - self.starts[s])
+        return result
+
+    def distances(self, flags, bint ahead):
+        """Return [N]: 1 + the distance to the nearest flagged item behind, or `ahead`; 0 for none.
+
+        Looking back, out[t] = 1 if flags[t], else out[t - 1] + 1 if out[t - 1] > 0, else 0.
+        """
+        flags, result = convert(flags, BOOL, self.count), empty(self.count, INT64)
+        cdef const uint8_t *flag = <uint8_t *>address(flags)
+        cdef int64_t *out = ints(result)
+        cdef Py_ssize_t s, t, step = -1 if ahead else 1
+        cdef int64_t distance
+        for s in range(self.size):
+            distance, t = 0, self.starts[s + 1] - 1 if ahead else self.starts[s]
+            for _ in range(self.starts[s + 1] - self.starts[s]):
+                out[t] = distance = 1 if flag[t] else distance + (distance > 0)
+                t += step
+        return result
+
+    def enclosed(self, opened_before, closed_after):
+        """Return [N]: whether each item lies between an opening mark and the closing mark that follows it."""
+        opened_before, closed_after = convert(opened_before, BOOL, self.count), convert(closed_after, BOOL, self.count)
+        result = empty(self.count, BOOL)
+        cdef const uint8_t *opens = <uint8_t *>address(opened_before)
+        cdef const uint8_t *closes = <uint8_t *>address(closed_after)
+        cdef uint8_t *out = <uint8_t *>address(result)
+        cdef Py_ssize_t s, t
+        cdef bint is_open
+        for s in range(self.size):
+            is_open = False
+            for t in range(self.starts[s], self.starts[s + 1]):
+                out[t] = is_open = is_open or opens[t] != 0
+                is_open = is_open and not closes[t]
+            t = self.starts[s + 1] - 1
+            while t >= self.starts[s] and not closes[t]:  # A mark that never closes encloses nothing.
+                out[t] = False
+                t -= 1
+        return result

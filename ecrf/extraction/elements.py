@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.datatypes import Block
-from ecrf.extraction._elements import Tokeniser, concatenate_pieces
+from ecrf.extraction._elements import Partition, Tokeniser, concatenate_pieces
 from ecrf.forks import cached_property
 from ecrf.text.composing import compose, cut_as_composed, is_composed
 from ecrf.text.patterns import lazy
@@ -69,9 +69,14 @@ class Elements:
     end: Ints  # [N]: and at which it ends
 
     @cached_property
+    def by_block(self) -> Partition:
+        """The elements' division into blocks."""
+        return Partition(self.starts)
+
+    @cached_property
     def block(self) -> Ints:
         """[N]: the index of each element's block."""
-        return np.repeat(np.arange(len(self.blocks)), np.diff(self.starts))
+        return self.by_block.ids()
 
     @cached_property
     def first(self) -> Ints:
@@ -81,7 +86,7 @@ class Elements:
     @cached_property
     def last(self) -> Ints:
         """[N]: the index of the last element of each element's block."""
-        return self.starts[self.block + 1] - 1
+        return (self.starts[1:] - 1)[self.block]
 
     @cached_property
     def index(self) -> Ints:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, repeat
+from itertools import compress, count, pairwise, repeat
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
 _SPAN_LABEL, _SPAN_CONFIDENCE = itemgetter(0), itemgetter(3)
 _OPENING_MARKS = {")": "(", "]": "[", "”": "“", "»": "«", "）": "（", "］": "［"}  # by closing mark
 _ALWAYS_IN_SPAN = "?!+%？！"
-_CLOSING_CODES, _ALWAYS_CODES = list(map(ord, _OPENING_MARKS)), list(map(ord, _ALWAYS_IN_SPAN))
+_CLOSING = re.escape("".join(_OPENING_MARKS))
+# Matches at the end of each span that `extend_span` might change, which is few of them. An initial is A to Z or past z.
+_MAY_EXTEND = re.compile(rf"[{_CLOSING}{_ALWAYS_IN_SPAN}]|\.[{_CLOSING}]|(?<=[^\x00-@\[-z])\.")
 
 
 class Labeller(Protocol):
@@ -96,15 +99,16 @@ class Model:
 
         labels = map(self.states.labels.__getitem__, label_ids.tolist())
         begins, ends = elements.begin[first].tolist(), elements.end[end - 1].tolist()
-        confidences = np.round(probability.astype(np.float64), 4).clip(0, 1).tolist()
+        confidences = np.minimum(probability.round(4), 1).tolist()
         blocks = elements.block[first].tolist()
-        for index in _find_extensible(elements, first, end):
-            ends[index] = extend_span(elements.blocks[blocks[index]].text, begins[index], ends[index])
+        texts = [elements.blocks[block].text for block in blocks]
+        for index in compress(count(), map(_MAY_EXTEND.match, texts, ends)):
+            ends[index] = extend_span(texts[index], begins[index], ends[index])
             if index + 1 < len(ends) and blocks[index + 1] == blocks[index]:  # "%" may be a field of its own
                 ends[index] = min(ends[index], begins[index + 1])
         # `tuple.__new__` makes each Span without calling its constructor, which is written in Python.
         spans = tuple(map(tuple.__new__, repeat(Span), zip(labels, begins, ends, confidences, strict=True)))
-        bounds = np.searchsorted(first, elements.starts).tolist()
+        bounds = first.searchsorted(elements.starts).tolist()
         return [spans[low:high] for low, high in pairwise(bounds)]
 
     def build_results(self, blocks: Sequence[Block], block_spans: Sequence[tuple[Span, ...]]) -> list[Result]:
@@ -138,18 +142,6 @@ class Model:
         lowest: float = min(map(_SPAN_CONFIDENCE, spans))
         factor = rating * self.kind.plausibility(frozenset(map(_SPAN_LABEL, spans)))
         return lowest if factor == 1 else round(lowest * factor, 4)  # A span's is rounded already.
-
-
-def _find_extensible(elements: Elements, first: NDArray[Any], end: NDArray[Any]) -> list[int]:
-    """List the fields, of the elements first:end, whose spans `extend_span` might change. That is few of them."""
-    texts = [f"{block.text}  " for block in elements.blocks]
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
-    stops = np.cumsum([0, *map(len, texts)])[elements.block[first]] + elements.end[end - 1]
-    last, mark, following = codes[stops - 1], codes[stops], codes[stops + 1]
-    may_be_initial = (last > ord("z")) | (last >= ord("A")) & (last <= ord("Z"))
-    may_take_stop = (mark == ord(".")) & (may_be_initial | np.isin(following, _CLOSING_CODES))
-    indices: list[int] = np.flatnonzero(may_take_stop | np.isin(mark, _CLOSING_CODES + _ALWAYS_CODES)).tolist()
-    return indices
 
 
 def extend_span(text: str, start: int, end: int) -> int:

@@ -57,9 +57,9 @@ class StateTable:
         Elements are indexed across the batch. The path may be ill-formed: a change of label or block ends a field too.
         """
         label = self._label_ids[path]
-        opens = self._opens[path] | (elements.index == elements.first)
+        opens = self._opens[path]
         opens[1:] |= (label[1:] != label[:-1]) | self._closes[path[:-1]]
-        first = np.flatnonzero(opens)
-        end = np.append(first[1:], len(path))
-        is_field = label[first] >= 0
-        return label[first][is_field], first[is_field], end[is_field]
+        starts, _ = elements.by_block.divide(opens)
+        field_labels = label[starts[:-1]]
+        is_field = field_labels >= 0
+        return field_labels[is_field], starts[:-1][is_field], starts[1:][is_field]

@@ -4,7 +4,7 @@ import pytest
 
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import gather_elements, tokenise_words
-from ecrf.extraction.model import _find_extensible, extend_span
+from ecrf.extraction.model import _MAY_EXTEND, extend_span
 
 
 @pytest.mark.parametrize(
@@ -29,8 +29,8 @@ def test_no_span_that_can_grow_is_passed_over():
     pieces = [*"..  aJÉ7?%+()[]“”«»（）😀", "E\u0301", "\ud800", "Peat"]
     blocks = [Block("".join(rng.choices(pieces, k=12))) for _ in range(1000)]
     elements = gather_elements(blocks, map(tokenise_words, blocks))
-    extensible = set(_find_extensible(elements, elements.first, elements.index + 1))
-    assert 0 < len(extensible) < len(elements.texts)
-    for index in set(elements.index.tolist()) - extensible:
-        end = int(elements.end[index])
-        assert extend_span(blocks[elements.block[index]].text, 0, end) == end
+    ends = [(blocks[block].text, end) for block, end in zip(elements.block, elements.end.tolist(), strict=True)]
+    passed_over = [(text, end) for text, end in ends if not _MAY_EXTEND.match(text, end)]
+    assert 0 < len(passed_over) < len(ends)
+    for text, end in passed_over:
+        assert extend_span(text, 0, end) == end

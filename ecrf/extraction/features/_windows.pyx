@@ -17,6 +17,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from ecrf._core cimport RowLists, check_index, home_slot, kernels, prefetch
+from ecrf.extraction._arrays cimport address
 
 cdef enum:
     TILE = 256  # elements that are scored together: few enough for their keys and rows to stay in the CPU's cache
@@ -24,6 +25,7 @@ cdef enum:
 
 # The value of a part whose offset reaches beyond either end of its sequence. It is not 0, so the window still fires.
 cdef uint64_t OUTSIDE = 0x9E3779B97F4A7C15ULL
+cdef object empty = np.empty, contiguous = np.ascontiguousarray, INT64 = np.dtype(np.int64)
 
 # A slot of the Scorer's cache, from the hash of a bundle's values to its row. Row 0 is never used, so a slot of zeros
 # is empty. There is no probing: a new hash evicts whatever held its slot.
@@ -37,10 +39,6 @@ cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
     return key ^ (key >> 32)
 
 
-cdef void *address(unsigned char[::1] memory):
-    return &memory[0]
-
-
 cdef class Parts:
     """The values [N] of each part, from a list of (column, offset) and the sequences' starts [S + 1].
 
@@ -52,7 +50,6 @@ cdef class Parts:
     cdef list memory  # keeps alive the arrays that `values` points into
 
     def __cinit__(self, list parts not None, const int64_t[::1] starts not None):
-        cdef const int64_t[::1] column
         cdef Py_ssize_t p, s, offset
         if starts.shape[0] == 0 or starts[0] != 0:
             raise ValueError("the sequences do not start where the columns do")
@@ -64,29 +61,28 @@ cdef class Parts:
         self.values = <const uint64_t **>address(self.memory[0])
         for p in range(self.size):
             array, offset = parts[p]
-            column = array = np.ascontiguousarray(array, np.int64)
-            if column.shape[0] != self.count:
+            array = contiguous(array, INT64)
+            if array.ndim != 1 or len(array) != self.count:
                 raise ValueError("a column and the sequences disagree in length")
             if offset:
-                column = array = shifted(column, starts, offset)
+                unshifted, array = array, empty(self.count, INT64)
+                shift(<int64_t *>address(unshifted), &starts[0], starts.shape[0] - 1, offset, <int64_t *>address(array))
             self.memory.append(array)
-            self.values[p] = <const uint64_t *>&column[0] if self.count else NULL
+            self.values[p] = <const uint64_t *>address(array)
 
 
-cdef shifted(const int64_t[::1] column, const int64_t[::1] starts, Py_ssize_t offset):
-    """Return out[t] = column[t + offset], with OUTSIDE where t + offset is not in the sequence of t."""
-    array = np.empty(column.shape[0], np.int64)
-    cdef int64_t[::1] out = array
+cdef void shift(const int64_t *column, const int64_t *starts, Py_ssize_t sequences, Py_ssize_t offset,
+                int64_t *out) noexcept:
+    """Write out[t] = column[t + offset], with OUTSIDE where t + offset is not in the sequence of t."""
     cdef Py_ssize_t s, t, first, end
-    for t in range(max(0, -offset), column.shape[0] - max(0, offset)):
+    for t in range(max(0, -offset), starts[sequences] - max(0, offset)):
         out[t] = column[t + offset]
-    for s in range(starts.shape[0] - 1):
+    for s in range(sequences):
         first, end = starts[s], starts[s + 1]
         for t in range(max(first, end - offset), end):
             out[t] = <int64_t>OUTSIDE
         for t in range(first, min(end, first - offset)):
             out[t] = <int64_t>OUTSIDE
-    return array
 
 
 cdef class Lists:
@@ -190,6 +186,10 @@ cdef class Scorer:
     cdef Slot *slots
     cdef int bits
     cdef Py_ssize_t labels, kept, used
+    # Room for one tile: the keys of its missing rows, and the numbers of each element's rows, both with their offsets.
+    cdef object all_keys, offsets
+    cdef int32_t[::1] ids
+    cdef int64_t[::1] id_bounds
 
     def __cinit__(self, const uint64_t[::1] seeds not None, list parts not None, list sizes not None, weigh,
                   Py_ssize_t labels, Py_ssize_t kept):
@@ -204,6 +204,9 @@ cdef class Scorer:
         self.bits = int(3 * self.rows.shape[0] // 2).bit_length()
         self.memory = np.zeros(sizeof(Slot) << self.bits, np.uint8)
         self.slots = <Slot *>address(self.memory)
+        each = len(sizes) + 1
+        self.all_keys, self.offsets = np.empty(TILE * len(parts) + 1, np.uint64), np.zeros(TILE * each + 1, np.int64)
+        self.ids, self.id_bounds = np.empty(TILE * each, np.int32), np.arange(0, (TILE + 1) * each, each, np.int64)
 
     def scores(self, Parts given not None):
         """Return the scores [N, labels].
@@ -212,27 +215,23 @@ cdef class Scorer:
         """
         self.windows.check(given)
         cdef Py_ssize_t first = 0, count, made, each = self.bundles.size + 1, width = self.rows.shape[1]
-        cdef Py_ssize_t tile = min(TILE, given.count)
         result = np.empty((given.count, width), np.float32)
-        offsets = np.zeros(tile * each + 1, np.int64)
-        all_keys = np.empty(tile * self.windows.parts.size + 1, np.uint64)
-        cdef float[:, ::1] out = result
-        cdef int64_t[::1] indptr = offsets, id_bounds = np.arange(0, (tile + 1) * each, each, np.int64)
-        cdef uint64_t[::1] keys = all_keys
-        cdef int32_t[::1] ids = np.empty(tile * each, np.int32)
+        cdef float *out = <float *>address(result)
+        cdef int64_t *indptr = <int64_t *>address(self.offsets)
+        cdef uint64_t *keys = <uint64_t *>address(self.all_keys)
         cdef RowLists lists
         try:
             while first < given.count:
-                count = min(tile, given.count - first)
+                count = min(TILE, given.count - first)
                 if self.used > self.kept + 1:
                     self.forget()
                 with nogil:
-                    made = self.list_rows(given.values, first, count, &ids[0], &indptr[0], &keys[0])
-                self.store(self.weigh(offsets[:made + 1], all_keys[:indptr[made]]), made)
+                    made = self.list_rows(given.values, first, count, &self.ids[0], indptr, keys)
+                self.store(self.weigh(self.offsets[:made + 1], self.all_keys[:indptr[made]]), made)
                 self.used += made - count  # the loose rows come last, and are not kept
-                lists = RowLists(&id_bounds[0], &ids[0], NULL, count * each, self.rows.shape[0], width)
+                lists = RowLists(&self.id_bounds[0], &self.ids[0], NULL, count * each, self.rows.shape[0], width)
                 with nogil:
-                    kernels().gather(&lists, 0, count, &self.rows[0, 0], width, &out[first, 0])
+                    kernels().gather(&lists, 0, count, &self.rows[0, 0], width, out + first * width)
                 first += count
         except BaseException:  # some slots may name rows that were never made
             self.forget()

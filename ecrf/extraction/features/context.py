@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf.extraction._elements import count_flags, flag_distances
+from ecrf.extraction._elements import Partition
 from ecrf.extraction.elements import Elements
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _HASH_MULTIPLIER = -0x61C8864680B583EB  # odd, so that multiplying by it loses no bits
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Phrases:
     """A partition of a batch's elements into P groups of consecutive elements, none of which crosses a block's end.
 
@@ -34,8 +34,14 @@ class Phrases:
     first: Ints  # [P]: the index of each group's first element
     last: Ints  # [P]: and of its last
     length: Ints  # [P], in elements
-    opens_block: Flags  # [P]: whether it is the first group of its block
-    closes_block: Flags  # [P]: or the last
+    by_group: Partition  # of the elements
+    by_block: Partition  # of the groups
+
+    @property
+    def opens_block(self) -> Flags:
+        """[P]: whether each group is the first of its block."""
+        opens: Flags = self.previous(self.length) < 0
+        return opens
 
     def total(self, values: NDArray[Any]) -> Ints:
         """[..., N] -> [..., P]: the sum of the values in each group."""
@@ -53,32 +59,27 @@ class Phrases:
 
     def previous(self, values: NDArray[Any]) -> Ints:
         """[P] -> [P]: the value of the previous group, or -1 at a block's start."""
-        return np.where(self.opens_block, -1, np.concatenate((values[-1:], values[:-1])))
+        return self.by_block.shift(values, -1)
 
     def next(self, values: NDArray[Any]) -> Ints:
         """[P] -> [P]: the value of the next group, or -1 at a block's end."""
-        return np.where(self.closes_block, -1, np.concatenate((values[1:], values[:1])))
+        return self.by_block.shift(values, 1)
 
     def edge_codes(self) -> NDArray[np.int8]:
         """[N]: 1 for an element inside its group, 2 for the first, 3 for the last, and 4 for the only one."""
-        codes = np.ones(len(self.ids), np.int8)
-        codes[self.first] = 2
-        codes[self.last] += 2
-        return codes
+        return self.by_group.edge_codes()
 
     def to_columns(self, prefix: str, values: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
         """Turn named arrays [P] into columns [N] called PREFIX_NAME, and add the edge codes as PREFIX_edge."""
-        columns = {f"{prefix}_{name}": array.take(self.ids) for name, array in values.items()}
+        columns = {f"{prefix}_{name}": array[self.ids] for name, array in values.items()}
         return columns | {f"{prefix}_edge": self.edge_codes()}
 
 
 def find_phrases(elements: Elements, opens: Flags) -> Phrases:
     """Group the elements, starting a group at each one that `opens` flags and at the start of each block."""
-    opens = opens | (elements.index == elements.first)
-    first = np.flatnonzero(opens)
-    last = np.append(first[1:], len(opens)) - 1
-    edges = first == elements.first[first], last == elements.last[last]
-    return Phrases(np.cumsum(opens) - 1, first, last, last - first + 1, *edges)
+    starts, block_starts = elements.by_block.divide(opens)
+    by_group, first, end = Partition(starts), starts[:-1], starts[1:]
+    return Phrases(by_group.ids(), first, end - 1, end - first, by_group, Partition(block_starts))
 
 
 def roll(values: NDArray[Any], shift: int) -> NDArray[Any]:
@@ -86,27 +87,19 @@ def roll(values: NDArray[Any], shift: int) -> NDArray[Any]:
     return np.concatenate((values[-shift:], values[:-shift]))
 
 
-def running_totals(flags: Flags) -> NDArray[np.int32]:
-    """[K, N] -> [K, N + 1]: for each row of flags, how many of the batch's elements before each index it marks."""
-    totals = np.zeros((len(flags), flags.shape[1] + 1), np.int32)
-    np.cumsum(flags, axis=1, dtype=np.int32, out=totals[:, 1:])
-    return totals
-
-
 def count_around(elements: Elements, flags: NDArray[Any]) -> tuple[Ints, Ints]:
     """Count the flagged elements before each element in its block, and those after it."""
-    before, after = count_flags(np.ascontiguousarray(flags, np.int64), elements.starts)
-    return before, after
+    return elements.by_block.count_around(flags)
 
 
 def distance_back(elements: Elements, flags: Flags) -> Ints:
     """Return 1 + the distance to the nearest flagged element at or before each one in its block, or 0 for none."""
-    return flag_distances(np.ascontiguousarray(flags, bool).view(np.uint8), elements.starts, ahead=False)
+    return elements.by_block.distances(flags, ahead=False)
 
 
 def distance_ahead(elements: Elements, flags: Flags) -> Ints:
     """Return 1 + the distance to the nearest flagged element at or after each one in its block, or 0 for none."""
-    return flag_distances(np.ascontiguousarray(flags, bool).view(np.uint8), elements.starts, ahead=True)
+    return elements.by_block.distances(flags, ahead=True)
 
 
 def index_back(elements: Elements, distances: Ints) -> Ints:
@@ -121,13 +114,7 @@ def index_ahead(elements: Elements, distances: Ints) -> Ints:
 
 def is_enclosed(elements: Elements, opened_before: Flags, closed_after: Flags) -> Flags:
     """Whether each element lies between an opening mark and the closing mark that follows it."""
-    if not opened_before.any():  # usual for a lone block, whose time goes on the overhead of array calls
-        return np.zeros(len(opened_before), bool)
-    opened, closed = distance_back(elements, opened_before), distance_back(elements, closed_after)
-    closed_earlier = np.where(elements.index == elements.first, 0, roll(closed, 1))
-    still_open = (opened > 0) & ((closed_earlier == 0) | (opened <= closed_earlier))
-    inside: Flags = still_open & (distance_ahead(elements, closed_after) > 0)
-    return inside
+    return elements.by_block.enclosed(opened_before, closed_after)
 
 
 def make_buckets(*edges: int) -> Ints:

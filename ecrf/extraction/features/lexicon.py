@@ -35,7 +35,7 @@ class Lexicon:
         if self.classes[rows] != classes:
             return np.zeros((len(classes), len(hashes)), np.uint8)
         keys, levels = self._index
-        return levels[rows].take(keys.find(hashes.astype(np.uint32)), axis=1)
+        return levels[rows].take(keys.find(hashes), axis=1)
 
     def select_classes(self, classes: tuple[str, ...]) -> Lexicon:
         """Return a lexicon with only these classes, and only the entries that occur in them."""
@@ -81,4 +81,5 @@ def log_odds_code(levels: NDArray[Any], rival_levels: NDArray[Any], *, step: int
     Levels are logarithms, so their difference is a log-odds. It is divided by `step`, clipped to the range from `low`
     to `high`, and numbered from 2. The code is 1 for a word that neither class has.
     """
-    return np.where(levels + rival_levels > 0, np.clip((levels - rival_levels) // step, low, high) + (2 - low), 1)
+    odds = np.minimum(np.maximum((levels - rival_levels) // step, low), high)  # `np.clip` is slow to call
+    return np.where(levels + rival_levels, odds + (2 - low), 1)

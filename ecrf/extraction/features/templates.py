@@ -38,6 +38,7 @@ ContextFunction = Callable[[Elements, Columns, "Lexicon"], Columns]
 
 CACHED_STRINGS = 120_000  # a TemplateCache is emptied when it holds more
 CACHED_SCORES = 6_000_000  # the floats that a BatchScorer may keep as the summed weights of bundles
+_EMPTY_HASH = hash_strings([""])[0]
 _PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,2})\])?")  # of a window: a column's name, and perhaps an offset
 
 
@@ -92,16 +93,17 @@ class TemplateCache(LockedCache):
             grown = np.empty((needed + min(needed, CACHED_STRINGS // 4), len(self._templates)), np.int64)
             grown[:used] = self._values[:used]
             self._values = grown
-        for column, template in enumerate(self._templates):
-            self._values[used:needed, column] = to_column(list(map(template, strings)))
+        self._values[used:needed].T[:] = [to_column(list(map(template, strings))) for template in self._templates]
 
 
 def to_column(values: list[Any]) -> NDArray[np.int64]:
     """Convert a template's values to a column. Integers stay as they are, strings are hashed, and "" becomes 0."""
     if not values or not isinstance(values[0], str):
         return np.array(values, np.int64)
-    hashes = hash_strings(["", *values]).view(np.int64)
-    return np.where(hashes[1:] == hashes[0], 0, hashes[1:])
+    hashes = hash_strings(values)
+    if "" in values:
+        hashes[hashes == _EMPTY_HASH] = 0
+    return hashes.view(np.int64)
 
 
 class Featuriser:
@@ -110,21 +112,18 @@ class Featuriser:
     def __init__(self, features: Features, windows: Sequence[str], lexicon: Lexicon) -> None:
         self.windows, self.lexicon, self._features = tuple(windows), lexicon, features
         self._elements, self._gaps = TemplateCache(features.element_templates), TemplateCache(features.gap_templates)
+        gap_names = [f"{name}_{side}" for name in features.gap_templates for side in ("before", "after")]
+        self._template_names = [*features.element_templates, *gap_names]
         self._all_windows = _CompiledWindows(windows)
         self._text_windows = _CompiledWindows([w for w in windows if not uses_evidence(w)])
 
     def template_columns(self, elements: Elements) -> Columns:
         """Return the columns of the element and gap templates."""
-        columns: Columns = dict(
-            zip(self._features.element_templates, self._elements.look_up(elements.texts), strict=True)
-        )
         before = elements.index + elements.block
+        after = before + 1
         gaps = self._gaps.look_up(elements.gaps)
-        for side, positions in ("before", before), ("after", before + 1):
-            columns.update(
-                zip([f"{name}_{side}" for name in self._features.gap_templates], gaps.take(positions, 1), strict=True)
-            )
-        return columns
+        values = [*self._elements.look_up(elements.texts), *(row[side] for row in gaps for side in (before, after))]
+        return dict(zip(self._template_names, values, strict=True))
 
     def add_context(self, elements: Elements, columns: Columns) -> Columns:
         """Return the columns together with those that the context functions add."""
@@ -162,7 +161,7 @@ class BatchScorer(LockedCache):
                     [w for w in self._windows if has_evidence or not uses_evidence(w)]
                 )
             windows, scorer = self._scorers[has_evidence]
-            return scorer.scores(windows.parts(elements, columns | (evidence or {})))
+            return scorer.scores(windows.parts(elements, columns | evidence if evidence else columns))
 
     def _build_scorer(self, unbundled: list[str]) -> tuple[_CompiledWindows, Scorer]:
         """Give each window to the first bundle that has all its parts, and compile them in that order."""

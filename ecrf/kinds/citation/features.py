@@ -20,27 +20,28 @@ from ecrf.extraction.features.context import (
     distance_ahead,
     distance_back,
     find_phrases,
-    index_ahead,
-    index_back,
     is_enclosed,
     make_buckets,
     roll,
-    running_totals,
 )
 from ecrf.extraction.features.lexicon import Lexicon, log_odds_code
 from ecrf.extraction.features.templates import Columns, Features, to_column
 from ecrf.kinds.citation import words as w
 
 _SINGLE_QUOTE = to_column(["'"])[0]
-_VERSUS = to_column(["v", "vs"])
+_V, _VS = to_column(["v", "vs"])
 _LENGTH_BUCKETS = make_buckets(1, 2, 3, 4, 5, 7, 10, 15)
 _DISTANCE_BUCKETS = make_buckets(1, 2, 3, 5, 8, 13, 21)
+_RANGE_BUCKETS = make_buckets(1, 2, 61)
 _LEVEL_BUCKETS = make_buckets(1, 4, 7, 10)
+_NAME_COUNT_CODES, _GROUP_COUNT_CODES = np.arange(1, 7), np.arange(1, 8)  # 1 + a count of up to 5, and up to 6
 # The cues that suggest which field a phrase belongs to.
 _FIELD_CUES = w.CUES.mask("editor translator meeting journal publisher institution genre note series group")
+_VENUE_CUES, _VOLUME_CUES = w.CUES.mask("meeting journal"), w.CUES.mask("volume issue")
 # The classes of the lexicon, which count single words, whole phrases and pairs of words.
 WORD_CLASSES = ("given", "family", "title", "venue", "journal", "publisher", "place")
 PHRASE_CLASSES = ("whole_journal", "whole_publisher", "whole_place")
+_CLASS_BITS = np.array([2, 4, 8])  # of those three, in the column `listed`; 1 is for a name of several words
 PAIR_CLASSES = ("pair_title", "pair_venue")
 SIGNAL_CLASSES = ("signal",)  # the words of "see also" and its like
 LEXICON_CLASSES = WORD_CLASSES + PHRASE_CLASSES + PAIR_CLASSES + SIGNAL_CLASSES
@@ -56,8 +57,10 @@ def shape_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Col
     return {
         "shape": form * 8 + length,
         "kind": np.where(columns["cue"] > 0, columns["cue"] << 4, form),  # the cue class, or else the form
+        # An "in" that follows punctuation, and so may introduce a container.
+        "is_in": (columns["cue"] == w.CUES["in"]) & (columns["roles_before"] & ~(w.SPACE | w.DASH) > 0),
         # On a range's first number: whether the second is no greater, the next, near or far.
-        "range": opens_range * (1 + (difference > 0) + (difference > 1) + (difference > 60)),
+        "range": opens_range * (1 + bucket(_RANGE_BUCKETS, difference)),
     }
 
 
@@ -70,18 +73,19 @@ def hash_word_pairs(words: np.ndarray) -> np.ndarray:
 def emission_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """Describe how often the lexicon has seen each word, and each pair of words, in each class."""
     words = columns["word"]
-    given, family, title, venue, journal, publisher, place = lexicon.look_up(words, WORD_CLASSES).astype(np.int16)
+    levels = lexicon.look_up(words, WORD_CLASSES).astype(np.int16)
+    given, family, title, venue, journal, _, _ = levels
+    buckets, capped = bucket(_LEVEL_BUCKETS, levels[:4]), np.minimum(levels[4:], 3)
     pairs = bucket(_LEVEL_BUCKETS, lexicon.look_up(hash_word_pairs(words), PAIR_CLASSES))
-    pair_title, pair_venue = pairs * (elements.index > elements.first)
     name = np.maximum(given, family)
     is_word = (columns["form"] < shared.LINK) & (columns["characters"] > 1)
     return {
-        "as_name": is_word * (1 + bucket(_LEVEL_BUCKETS, given) * 5 + bucket(_LEVEL_BUCKETS, family)),
-        "as_text": is_word * (1 + bucket(_LEVEL_BUCKETS, title) * 5 + bucket(_LEVEL_BUCKETS, venue)),
-        "as_listed": is_word * (np.minimum(journal, 3) * 16 + np.minimum(publisher, 3) * 4 + np.minimum(place, 3)),
+        "as_name": is_word * (1 + buckets[0] * 5 + buckets[1]),  # as a given and a family name
+        "as_text": is_word * (1 + buckets[2] * 5 + buckets[3]),  # in titles and venues
+        "as_listed": is_word * (capped[0] * 16 + capped[1] * 4 + capped[2]),  # in journals, publishers and places
         "name_odds": is_word * log_odds_code(name, title, step=2, low=-4, high=3),
         "venue_odds": is_word * log_odds_code(venue, title, step=2, low=-5, high=2),
-        "as_pair": 1 + pair_title * 5 + pair_venue,
+        "as_pair": 1 + (pairs[0] * 5 + pairs[1]) * (elements.index > elements.first),
         "is_name": is_word & (name > title),
         "is_text": is_word & (title > name + 1),
         "is_venue": is_word & ((journal > 1) | (venue + 2 > np.maximum(title, name)) & (venue > 0)),
@@ -102,17 +106,20 @@ def enclosure_columns(elements: Elements, columns: Columns, lexicon: Lexicon) ->
     )
     # A word is in double quotes if an odd number of them precede it and at least one follows.
     quoted = ((earlier + quote_counts) & 1 == 1) & (later > 0) | in_single_quotes
-    bracketed = is_enclosed(elements, before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0)
-    closed_before, _ = count_around(elements, after & w.CLOSE_BRACKET > 0)
-    in_key = bracketed & (closed_before == 0) & (before[elements.first] & w.OPEN_BRACKET > 0)
+    opens_bracket, closes_bracket = before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0
+    bracketed = is_enclosed(elements, opens_bracket, closes_bracket)
+    closed_before, _ = count_around(elements, closes_bracket)
+    in_key = bracketed & (closed_before == 0) & opens_bracket[elements.first]
     in_key |= opens_block & (columns["form"] == shared.NUMBER)
     stretches = find_phrases(elements, (quoted != roll(quoted, 1)) | (quote_counts > 0))
     edge = stretches.edge_codes()
-    quotations_before, quotations_after = count_around(elements, quoted & (edge & 1 == 0))
+    opens_quotation = quoted & (edge & 1 == 0)
+    quotations_before, quotations_after = count_around(elements, opens_quotation)
+    ended_before = quotations_before - (quoted & ~opens_quotation)
     return {
         "quoted": quoted,
         # Whether the word is quoted, how many quotations ended before it, and whether another follows.
-        "quotes": 1 + quoted * 6 + np.minimum(quotations_before - quoted * (edge & 1), 2) * 2 + (quotations_after > 0),
+        "quotes": 1 + quoted * 6 + np.minimum(ended_before, 2) * 2 + (quotations_after > 0),
         "quote_edge": edge,
         "bracketed": 1 + bracketed,
         "key": 1 + in_key + 2 * (roll(in_key, 1) & ~opens_block),  # in the key, and just after a word of it
@@ -128,130 +135,108 @@ def phrase_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Co
     roles, form = columns["roles_before"], columns["form"]
     quote = (columns["quoted"] != roll(columns["quoted"], 1)) | (roles & w.QUOTE > 0)
     pause = quote | (roles & (w.PAUSE | w.COLON | w.OPEN_BRACKET | w.CLOSE_BRACKET) > 0)
-    previous_form, previous_length = roll(form, 1), roll(columns["characters"], 1)
+    previous_form = roll(form, 1)
     after_initial = previous_form == shared.INITIAL
-    after_abbreviation = after_initial | (previous_form == shared.CAPITALISED) & (previous_length < 7) & ~roll(
-        columns["is_name"] | columns["is_text"] & ~columns["is_venue"], 1
-    )
+    is_plain_word = columns["is_name"] | columns["is_text"] & ~columns["is_venue"]
+    may_be_abbreviated = (form == shared.CAPITALISED) & (columns["characters"] < 7) & ~is_plain_word
+    after_abbreviation = after_initial | roll(may_be_abbreviated, 1)
     stop = roles & w.STOP > 0
-    number_edge = (form >= shared.YEAR) != (previous_form >= shared.YEAR)
+    is_number, ends_sentence = form >= shared.YEAR, stop & ~after_abbreviation
     phrases = find_phrases(elements, pause | stop & ~after_initial)
-    sentences = find_phrases(elements, quote | stop & ~after_abbreviation)
-    names = find_phrases(elements, pause | stop & ~after_abbreviation | number_edge)
-    counted = (
-        form == shared.LOWER,
-        form >= shared.YEAR,
-        form == shared.INITIAL,
-        *(columns[f"is_{category}"] for category in ("name", "text", "venue")),
-    )
-    running = running_totals(np.stack(counted))
+    sentences = find_phrases(elements, quote | ends_sentence)
+    names = find_phrases(elements, pause | ends_sentence | (is_number != (previous_form >= shared.YEAR)))
+    forms = form == shared.LOWER, is_number, form == shared.INITIAL
     listed = _look_up_names(names, columns, lexicon)
-    return (
-        _describe_groups("phrase", phrases, running, elements, columns)
-        | _describe_groups("sentence", sentences, running, elements, columns)
-        | _describe_groups("name", names, running, elements, columns)
-        | {"listed": listed[names.ids]}
-        | _describe_imprint(names, listed, elements, columns)
-    )
+    return {
+        **_describe_groups("phrase", phrases, forms, columns),
+        **_describe_groups("sentence", sentences, forms, columns),
+        **_describe_groups("name", names, forms, columns),
+        **_describe_imprint(names, listed, columns),
+        "listed": listed[names.ids],
+    }
 
 
-def _describe_imprint(names: Phrases, listed: np.ndarray, elements: Elements, columns: Columns) -> Columns:
+def _describe_imprint(names: Phrases, listed: np.ndarray, columns: Columns) -> Columns:
     """Describe each name's position relative to the places, years and "in" around it.
 
     In a book's "Title, Place, Publisher, 1998" the same comma parts every field, and only the order tells them apart.
     """
-    form = columns["form"]
-    is_place, is_year = (listed & 8 > 0)[names.ids], form == shared.YEAR
+    is_year, is_place, classes = columns["form"] == shared.YEAR, listed & 8 > 0, listed >> 1
 
     def count_names_to(flags: np.ndarray, *, ahead: bool) -> np.ndarray:
-        """[P]: 1 if no flagged word lies that way in the block, else 2 + the number of names to it, up to 4."""
-        distances = (distance_ahead if ahead else distance_back)(elements, flags)
-        target = (index_ahead if ahead else index_back)(elements, distances)[names.first]
-        steps = np.abs(names.ids[target] - np.arange(len(target)))
-        counts: np.ndarray = 1 + (distances[names.first] > 0) * (1 + np.minimum(steps, 4))
-        return counts
+        """[P] -> [P]: 1 if no flagged name lies that way in the block, else 2 + the number of names to it, up to 4."""
+        return bucket(_NAME_COUNT_CODES, names.by_block.distances(flags, ahead))
+
+    def count_names_back_to_word(flags: np.ndarray) -> np.ndarray:
+        """[N] -> [P]: the same for the nearest flagged word, counted from each name's first word."""
+        distances = names.previous(names.by_block.distances(names.union(flags), ahead=False))
+        return bucket(_NAME_COUNT_CODES, np.where(flags[names.first], 1, distances + (distances > 0)))
 
     values = {
-        "to_year": count_names_to(is_year, ahead=True),
-        "from_year": count_names_to(is_year, ahead=False),
-        "to_place": count_names_to(is_place, ahead=True),
-        "from_place": count_names_to(is_place, ahead=False),
-        "from_in": count_names_to(_flag_ins(columns), ahead=False),
-        "next_listed": 2 + names.next(listed >> 1),
-        "previous_listed": 2 + names.previous(listed >> 1),
-        "own_listed": 1 + (listed >> 1),
+        "name_to_year": count_names_to(names.union(is_year), ahead=True),
+        "name_from_year": count_names_back_to_word(is_year),
+        "name_to_place": count_names_to(is_place, ahead=True),
+        "name_from_place": count_names_to(is_place, ahead=False),
+        "name_from_in": count_names_back_to_word(columns["is_in"]),
+        "name_next_listed": 2 + names.next(classes),
+        "name_previous_listed": 2 + names.previous(classes),
+        "name_own_listed": 1 + classes,
     }
-    return {f"name_{name}": array.take(names.ids) for name, array in values.items()}
-
-
-def _flag_ins(columns: Columns) -> np.ndarray:
-    """Flag each "in" that follows punctuation, and so may introduce a container."""
-    flags: np.ndarray = (columns["cue"] == w.CUES["in"]) & (columns["roles_before"] & ~(w.SPACE | w.DASH) > 0)
-    return flags
+    return {name: array[names.ids] for name, array in values.items()}
 
 
 def _look_up_names(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
     """Return a code for whether each whole name is in the lexicon as a journal, publisher or place."""
     levels = lexicon.look_up(names.hashes(columns["word"]), PHRASE_CLASSES)
-    journal, publisher, place = levels > 0
-    bits = journal + 2 * publisher + 4 * place
-    listed: np.ndarray = bits * 2 + (bits > 0) * (names.length > 1)
+    bits = _CLASS_BITS @ (levels > 0)
+    listed: np.ndarray = bits + ((bits > 0) & (names.length > 1))
     return listed
 
 
-def _describe_groups(
-    prefix: str, groups: Phrases, running: np.ndarray, elements: Elements, columns: Columns
-) -> Columns:
-    """Return the columns PREFIX_... that describe each word's group. `running` has six flags' running totals."""
-    totals = running.take(groups.last + 1, axis=1) - running.take(groups.first, axis=1)
-    # For each flag: 0 if no word of the group has it, 1 if some do, and 2 if most do.
-    lower, numbers, initials, names, texts, venues = np.add(totals > 0, 2 * totals > groups.length, dtype=np.int8)
-    make_up = 1 + lower * 9 + numbers * 3 + initials
+def _describe_groups(prefix: str, groups: Phrases, forms: tuple[np.ndarray, ...], columns: Columns) -> Columns:
+    """Return the columns PREFIX_... that describe each word's group. `forms` flags small words, numbers, initials."""
+    make_up = groups.by_group.code_shares(*forms)
     cues = 1 + (groups.union(columns["cue"]) & _FIELD_CUES)
     length = bucket(_LENGTH_BUCKETS, groups.length)
-    number = np.arange(len(groups.first))
+    outline = make_up * 2 + (length > 3)
+    earlier, later = groups.by_block.count_around(groups.length > 0)
     opening = columns["kind"][groups.first]
     values = {
         "length": length,
         "make_up": make_up,
-        "emission": 1 + names * 9 + texts * 3 + venues,
+        "emission": groups.by_group.code_shares(columns["is_name"], columns["is_text"], columns["is_venue"]),
         "cues": cues,
         "first": columns["word"][groups.first],
         "last": columns["word"][groups.last],
         "opening": opening,
         "opened_by": columns["marks_before"][groups.first],
         "closed_by": columns["marks_after"][groups.last],
-        "number": 1 + np.minimum(number - groups.ids[elements.first[groups.first]], 6),
-        "remaining": 1 + np.minimum(groups.ids[elements.last[groups.first]] - number, 6),
+        "number": bucket(_GROUP_COUNT_CODES, earlier),
+        "remaining": bucket(_GROUP_COUNT_CODES, later),
         "next_opening": groups.next(opening),
         "next_cues": groups.next(cues),
-        "next_make_up": groups.next(make_up * 2 + (length > 3)),
+        "next_make_up": groups.next(outline),
         "previous_cues": groups.previous(cues),
-        "previous_make_up": groups.previous(make_up * 2 + (length > 3)),
+        "previous_make_up": groups.previous(outline),
     }
-    used = {name: array for name, array in values.items() if f"{prefix}_{name}" in _USED_COLUMNS}
-    return groups.to_columns(prefix, used)
+    used = {column: values[name][groups.ids] for column, name in _GROUP_COLUMNS[prefix].items() if name in values}
+    return used | {f"{prefix}_edge": groups.edge_codes()}
 
 
 def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """Describe each word's position relative to the block's ends, and to its years, numbers and cue words."""
     before, after, cue, form = columns["roles_before"], columns["roles_after"], columns["cue"], columns["form"]
     position, remaining = elements.index - elements.first, elements.last - elements.index
-
-    def count_both_sides(flags: np.ndarray, limit: int = 1) -> np.ndarray:
-        """Code how many flagged words precede each word and how many follow it, each up to `limit`."""
-        earlier, later = count_around(elements, flags)
-        counts: np.ndarray = 1 + np.minimum(earlier, limit) * (limit + 1) + np.minimum(later, limit)
-        return counts
-
+    count_both_sides = elements.by_block.code_counts
+    next_form, is_lower = roll(form, -1), form == shared.LOWER
     is_editor_cue = cue == w.CUES["editor"]
     is_number = (form == shared.NUMBER) & (position > 0)
     # The "v." of a case's name stands between two words. That of a volume precedes a number.
     is_versus = (
-        np.isin(columns["word"], _VERSUS)
-        & ((form == shared.LOWER_LETTER) | (form == shared.LOWER))
-        & (roll(form, -1) < shared.LOWER_LETTER)
-        & (roll(form, -1) != shared.LOWER)
+        ((columns["word"] == _V) | (columns["word"] == _VS))
+        & ((form == shared.LOWER_LETTER) | is_lower)
+        & (next_form < shared.LOWER_LETTER)
+        & (next_form != shared.LOWER)
         & (before & w.PAUSE == 0)
     )
     # The first word after any citation key shows whether initials come before or after a surname in this reference.
@@ -267,12 +252,12 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
         "years": count_both_sides(form == shared.YEAR, 2),
         "numbers": count_both_sides(is_number, 3),
         "ranges": count_both_sides(columns["range"] > 0),
-        "ins": count_both_sides(_flag_ins(columns)),
-        "texts": count_both_sides((form == shared.LOWER) & (cue == 0) & (columns["characters"] > 3), 2),
-        "venues": count_both_sides(cue & w.CUES.mask("meeting journal") > 0),
+        "ins": count_both_sides(columns["is_in"]),
+        "texts": count_both_sides(is_lower & (cue == 0) & (columns["characters"] > 3), 2),
+        "venues": count_both_sides(cue & _VENUE_CUES > 0),
         "presses": count_both_sides((cue == w.CUES["publisher"]) | (columns["listed"] & 4 > 0)),
         "genres": count_both_sides(cue == w.CUES["genre"]),
-        "volumes": count_both_sides(cue & w.CUES.mask("volume issue") > 0),
+        "volumes": count_both_sides(cue & _VOLUME_CUES > 0),
         "versus": count_both_sides(is_versus) - 1,
         "editor_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, is_editor_cue)),
         "translator_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, cue == w.CUES["translator"])),
@@ -324,6 +309,11 @@ EXTRA_WINDOWS = (
 )
 
 _USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS + EXTRA_WINDOWS for part in window.split())
+# For each kind of group, the columns that some window uses, with their names less the prefix.
+_GROUP_COLUMNS = {
+    group: {name: name.removeprefix(f"{group}_") for name in sorted(_USED_COLUMNS) if name.startswith(f"{group}_")}
+    for group in ("phrase", "sentence", "name")
+}
 # Bundles let most windows be scored by one cached row for each bundle (see `Features.bundles`). They were chosen by
 # merging windows for as long as the look-ups saved outweighed the new combinations of values to be summed.
 BUNDLES = (
