@@ -56,7 +56,7 @@ def extract_parts(labeller: Labeller, blocks: Sequence[Block]) -> list[Sequence[
     for index, parts, cores in divided:
         block = blocks[index]
         widened = _widen_cores(block, parts, list(islice(found, len(cores))), division.marker_key)
-        grouped[index] = widened if isinstance(block, ListedBlock) else [_mark_as_first(widened[0], block)]
+        grouped[index] = widened if isinstance(block, ListedBlock) else [mark_as_first(widened[0], block)]
     return grouped
 
 
@@ -83,7 +83,8 @@ def restore_text(result: Result) -> Result:
     return Result(**_list_values(result) | changes)
 
 
-def _mark_as_first(result: Result, block: Block) -> Result:
+def mark_as_first(result: Result, block: Block) -> Result:
+    """Mark the result of the first object in a block, so that `restore_text` gives it the whole text."""
     return _FirstPart(**_list_values(result), whole=block)
 
 
@@ -170,6 +171,6 @@ def _extract_corrected(labeller: Labeller, division: Division, blocks: Sequence[
         replace(r, record=r.record | marker) for r, marker in zip(labeller.extract(narrowed), shared, strict=True)
     )
     return [
-        result if result.text == block.text else _mark_as_first(result, block)
+        result if result.text == block.text else mark_as_first(result, block)
         for block, result in zip(blocks, results, strict=True)
     ]

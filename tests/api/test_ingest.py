@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from ecrf.api import ingest
+from ecrf.api import finding
 from ecrf.cli import run
 from ecrf.kinds.registry import find_kind
 from tests.document.pdf.writer import lines, pdf
@@ -99,7 +99,7 @@ def refuse(content, source):
 @pytest.mark.parametrize(("finder", "message"), [(lambda *_: [], "it has no header"), (refuse, "a scan")])
 def test_the_references_outlive_a_missing_header(database, monkeypatch, finder, message):
     monkeypatch.setattr(
-        ingest, "find_kind", lambda name: replace(find_kind(name), finders_by_file_type={"pdf": finder})
+        finding, "find_kind", lambda name: replace(find_kind(name), finders_by_file_type={"pdf": finder})
     )
     with pytest.warns(ecrf.EcrfWarning, match=f"{message}; .* not linked"):
         assert len(database.ingest("citation", PAPER)) == len(database) == 5
