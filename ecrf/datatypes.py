@@ -376,6 +376,26 @@ class Change(NamedTuple):
     new: Any
 
 
+class Action(StrEnum):
+    """What a user has done about duplicates."""
+
+    MERGE = "merge"
+    KEEP_APART = "keep apart"
+    SPLIT = "split"
+    SETTLE = "settle"  # all the answers of a table
+
+
+class Decision(NamedTuple):
+    """A user's merge, split or keeping apart, which can be undone."""
+
+    number: int  # rising, and never used again
+    kind: str
+    action: Action
+    objects: tuple[int, ...]  # those that it was about, by the ids that they had then
+    regrouped: tuple[int, ...]  # those that gained or lost mentions by it, which may include others
+    can_undo: bool  # false while later changes stand in the way
+
+
 class Settled(NamedTuple):
     """The rows of a table of pairs, counted by what became of them."""
 

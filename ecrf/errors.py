@@ -16,6 +16,10 @@ class NotFoundError(InputError):
     """An id or a name that stands for nothing, such as that of a removed object."""
 
 
+class ConflictError(InputError):
+    """A change that was meant for objects as they once were, and is refused because they have changed since."""
+
+
 class LimitError(EcrfError):
     """Input that is past a limit of size, nesting or time."""
 

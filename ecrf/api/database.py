@@ -26,12 +26,14 @@ from ecrf.api.subsets import Filters, Subset, list_paths
 from ecrf.api.writing import write_objects, write_products
 from ecrf.database import queries
 from ecrf.database.connection import MEMORY, database_files
+from ecrf.database.history import list_decisions
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
 from ecrf.datatypes import (
     Change,
     Citation,
     Cited,
+    Decision,
     Doubt,
     Explanation,
     Imported,
@@ -372,6 +374,18 @@ class Database:
         One that was held back because it fitted the other and a third object joins the third.
         """
         self._store.keep_apart(self._schema_of(first), first, second)
+
+    def undo(self, number: int | None = None) -> Decision:
+        """Take back the latest `merge`, `split`, `keep_apart` or `settle`, or the one with this number, and return it.
+
+        All that followed from it is taken back too. If its objects have changed since, it raises `ConflictError`.
+        """
+        return self._store.undo(number, self._kinds.find_schema)
+
+    def decisions(self, *, limit: int = 20) -> list[Decision]:
+        """List the merges, splits and the like that have not been undone, the latest first."""
+        with self._store.read_transaction() as connection:
+            return list_decisions(connection, _check_limit(limit))
 
     def set(self, id: int, fields: Mapping[str, Any] | None = None, /, **more: Any) -> list[Change]:
         """Set fields of an object's record, whatever its mentions say now or later, and return what became of each.

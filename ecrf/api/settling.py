@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ecrf.api.pairs import Answer, find_answers
 from ecrf.database import corrections, objects, regrouping
+from ecrf.database.history import record_decision
 from ecrf.database.matching.schema import Schema
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.store import Store
-from ecrf.datatypes import Settled
+from ecrf.datatypes import Action, Settled
 from ecrf.errors import InputError
 from ecrf.formats.pair_table import read_pair_table
 
@@ -28,8 +29,10 @@ def settle_tables(
         answers = find_answers(connection, rows)
         counts = Counter(_foresee_effect(connection, answer) for answer in answers)
         for name in sorted({answer.schema for answer in answers}):
-            schema = find_schema(name)
-            _apply(connection, schema, store.get_index(schema), [each for each in answers if each.schema == name])
+            schema, own = find_schema(name), [each for each in answers if each.schema == name]
+            live_ids = {id_ for answer in own for id_ in _find_objects(connection, answer)}
+            with record_decision(connection, schema, Action.SETTLE, live_ids):
+                _apply(connection, schema, store.get_index(schema), own)
     blank = sum(row.is_same is None for row in rows)
     counts.update(blank=blank, unused=len(rows) - blank - len(answers))
     return Settled(*(counts[name] for name in Settled._fields))

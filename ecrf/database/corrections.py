@@ -18,11 +18,23 @@ from ecrf.errors import InputError
 
 def merge(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, live_ids: Collection[int]) -> int:
     """Merge objects into the oldest for good, and return its id. This also cancels any earlier split between them."""
+    _note_parts(connection, live_ids)
     survivor = _absorb(connection, schema, index, live_ids)
     insert = "INSERT OR REPLACE INTO merges SELECT id, object, 'user' FROM mentions WHERE object = ?"
     connection.execute(insert, (survivor,))
     regrouping.update_pairs(connection, schema, index, frozen=[survivor])
     return survivor
+
+
+def _note_parts(connection: sqlite3.Connection, live_ids: Iterable[int]) -> None:
+    """Note which mentions were together before a merge, so that a user's duplicates can be told from matching's."""
+    query = """SELECT id, part FROM mentions LEFT JOIN merges ON merges.mention = id AND made_by = 'user'
+        LEFT JOIN merged_parts ON merged_parts.mention = merges.mention WHERE object = ?"""
+    for id_ in live_ids:
+        parts = dict(connection.execute(query, (id_,)))
+        part = min(filter(None, parts.values()), default=id_)
+        rows = [(mention, part) for mention, known in parts.items() if not known]
+        connection.executemany("INSERT OR REPLACE INTO merged_parts VALUES (?, ?)", rows)
 
 
 def tie(connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, anchor: int, mention_id: int) -> None:

@@ -18,13 +18,14 @@ import numpy as np
 from ecrf.database import corrections, counting, near_pairs, objects, regrouping, removal, revisits, sources, witnesses
 from ecrf.database.adding import Added, add_batch
 from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
+from ecrf.database.history import find_decision, record_decision, undo_decision
 from ecrf.database.matching.decision import identify
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.search.counts import count_in_sorted
 from ecrf.database.storage import add_blocks
-from ecrf.datatypes import Rematched, Removed
+from ecrf.datatypes import Action, Decision, Rematched, Removed
 from ecrf.errors import EcrfError, InputError, NotFoundError
 
 if TYPE_CHECKING:
@@ -89,15 +90,22 @@ class Store:
 
     @contextmanager
     def write_transaction(self) -> Iterator[sqlite3.Connection]:
-        """Open a write transaction, which is committed at the end or rolled back on any exception."""
-        with self._lock, translate_errors(self.path), self._connection as connection:
-            begin_writing(connection)
-            update_format(connection, self.path)
-            self._is_writing = True
-            try:
-                yield connection
-            finally:
-                self._is_writing = False
+        """Open a write transaction, which is committed at the end or rolled back on any exception.
+
+        Inside another write transaction, it reuses that one.
+        """
+        with self._lock, translate_errors(self.path):
+            if self._is_writing:
+                yield self._connection
+                return
+            with self._connection as connection:
+                begin_writing(connection)
+                update_format(connection, self.path)
+                self._is_writing = True
+                try:
+                    yield connection
+                finally:
+                    self._is_writing = False
 
     def add(self, schema: Schema, mentions: Iterable[Mention]) -> list[int]:
         """Add mentions, and return the id of each one's object."""
@@ -227,22 +235,33 @@ class Store:
     def merge(self, schema: Schema, ids: Iterable[int]) -> int:
         """Merge objects into the oldest, and return its id. One that was held back by fitting several of them joins."""
         with self.write_transaction() as connection:
-            index = self.get_index(schema)
-            survivor = corrections.merge(connection, schema, index, {self._resolve(id_, schema) for id_ in ids})
-            regrouping.update_pairs(connection, schema, index, active=[survivor])
+            index, live_ids = self.get_index(schema), {self._resolve(id_, schema) for id_ in ids}
+            with record_decision(connection, schema, Action.MERGE, live_ids):
+                survivor = corrections.merge(connection, schema, index, live_ids)
+                regrouping.update_pairs(connection, schema, index, active=[survivor])
             return self._resolve(survivor, schema)
 
     def split(self, schema: Schema, id_: int, numbers: Collection[int]) -> int:
         """Separate some mentions, numbered from 1, from their object, and return the id that they then have."""
         with self.write_transaction() as connection:
-            return corrections.split(connection, schema, self.get_index(schema), self._resolve(id_, schema), numbers)
+            live_id = self._resolve(id_, schema)
+            with record_decision(connection, schema, Action.SPLIT, [live_id]):
+                return corrections.split(connection, schema, self.get_index(schema), live_id, numbers)
 
     def keep_apart(self, schema: Schema, first: int, second: int) -> None:
         """Record that two objects must never be joined. One that also fitted a third may then join that."""
         with self.write_transaction() as connection:
-            for id_ in (first, second):
-                self._resolve(id_, schema)
-            corrections.keep_apart(connection, schema, self.get_index(schema), first, second)
+            live_ids = {self._resolve(id_, schema) for id_ in (first, second)}
+            with record_decision(connection, schema, Action.KEEP_APART, live_ids):
+                corrections.keep_apart(connection, schema, self.get_index(schema), first, second)
+
+    def undo(self, number: int | None, find_schema: Callable[[str], Schema]) -> Decision:
+        """Take back the decision with this number, or else the latest, and return it."""
+        with self.write_transaction() as connection:
+            decision = find_decision(connection, number)
+            schema = find_schema(decision.kind)
+            undo_decision(connection, schema, self.get_index(schema), decision)
+        return decision._replace(can_undo=False)
 
     def edit(self, schema: Schema, id_: int, values: Mapping[str, Any], undone: Iterable[str] = ()) -> None:
         """Set keys of an object's record, clear those whose value is None, and leave the `undone` ones to the vote."""

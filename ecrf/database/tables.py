@@ -81,6 +81,17 @@ _ADDED_IN_FORMAT_2 = (
     # The schemas whose terms are still counted as in format 1. Each is mended when it is first written to.
     "CREATE TABLE old_counts (schema TEXT PRIMARY KEY) WITHOUT ROWID",
 )
+# These are created by a user's first merge or split.
+_HISTORY = (
+    # What can be undone (see history.py). `objects` and `regrouped` are lists of ids. `changes` has the ids that the
+    # hash `state` covers, the rows that went and the rows that came.
+    """CREATE TABLE IF NOT EXISTS decisions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, schema TEXT NOT NULL, action TEXT NOT NULL, objects TEXT NOT NULL,
+        regrouped TEXT NOT NULL, changes TEXT NOT NULL, state TEXT NOT NULL)""",
+    # The mentions of a user's merge that have the same `part` had been joined by matching. A row counts only while
+    # `merges` says that a user has merged its mention.
+    "CREATE TABLE IF NOT EXISTS merged_parts (mention INTEGER PRIMARY KEY, part INTEGER NOT NULL)",
+)
 _CONVERSIONS_TO_FORMAT_2 = (
     "INSERT INTO old_counts SELECT DISTINCT schema FROM objects",
     # Format 1 did not record who merged two objects, so any object that was merged away may have been by a user. A
@@ -104,6 +115,17 @@ def create_tables(connection: sqlite3.Connection) -> None:
     segments.create_tables(connection)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     migrate(connection)
+
+
+def create_history(connection: sqlite3.Connection) -> None:
+    """Create the tables that record a user's decisions, unless they exist."""
+    for statement in _HISTORY:
+        connection.execute(statement)
+
+
+def has_table(connection: sqlite3.Connection, name: str) -> bool:
+    """Return whether the file has one of the tables that are created only when they are needed."""
+    return connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone() is not None
 
 
 def read_version(connection: sqlite3.Connection) -> int:

@@ -2,12 +2,15 @@
 
 import click
 
-from ecrf.cli.db.correcting import merge, remove, set_, split
+from ecrf.cli.db.correcting import merge, remove, set_, split, undo
 from ecrf.cli.db.filling import import_
 from ecrf.cli.db.reading import cited, export, links, search, show, stats
 from ecrf.cli.db.reviewing import rematch, review, settle
 
-_COMMANDS = [import_, export, search, show, stats, links, cited, review, settle, rematch, merge, split, set_, remove]
+_COMMANDS = [
+    *(import_, export, search, show, stats, links, cited),
+    *(review, settle, rematch, merge, split, undo, set_, remove),
+]
 
 
 @click.group(commands=_COMMANDS, short_help="Keep one clean record for each work, person or product.")

@@ -1,4 +1,4 @@
-"""The `ecrf db` commands that correct: merge, split, set and remove."""
+"""The `ecrf db` commands that correct: merge, split, undo, set and remove."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from ecrf.api.database import Database
 from ecrf.cli.arguments import as_usage
 from ecrf.cli.db.options import path_argument
 from ecrf.cli.messages import say
+from ecrf.datatypes import Decision
 from ecrf.errors import InputError
 from ecrf.formats.items import as_text
 from ecrf.text.plurals import pluralise
@@ -77,6 +78,34 @@ def _keep_apart(database: Database, first: int, second: int) -> None:
     for id_, size in sizes.items():
         if len((stored := database.get(id_)).mentions) > size:
             say(f"Object {id_} has now joined another that it matches; check object {stored.id} with 'ecrf db show'.")
+
+
+@click.command(short_help="Take back the latest merge or split.")
+@path_argument
+@click.argument("number", type=int, required=False)
+@click.option("--list", "is_listing", is_flag=True, help="Instead, list the latest decisions with their numbers.")
+def undo(path: str, number: int | None, is_listing: bool) -> None:
+    """Take back the latest merge, split or settled table, or the one with this number, with all that followed from it.
+
+    \b
+    Examples:
+      ecrf db undo library.db
+      ecrf db undo library.db --list
+    """
+    if is_listing and number is not None:
+        raise click.UsageError("give either a number or --list")
+    with Database(path, create=False) as database:
+        if not is_listing:
+            print(f"Undid {_describe_decision(database.undo(number))}.")
+            return
+        for decision in database.decisions():
+            print(_describe_decision(decision) + ("" if decision.can_undo else " (changed since)"))
+
+
+def _describe_decision(decision: Decision) -> str:
+    ids = decision.objects
+    named = pluralise(len(ids), "object") if len(ids) > 5 else " ".join(map(str, ids))
+    return f"decision {decision.number}: {decision.action} {named}"
 
 
 @click.command("set", short_help="Set or clear fields of an object.")

@@ -68,6 +68,14 @@ def _encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
+def _list_texts(entries: Iterable[tuple[int, SearchKeys]]) -> list[tuple[int, str]]:
+    return list(dict.fromkeys((id_ << _SIGNATURE_BITS | keys.signature, keys.text) for id_, keys in entries))
+
+
+def _list_key_rows(entries: Iterable[tuple[int, SearchKeys]]) -> list[tuple[int, int]]:
+    return sorted((key, id_) for id_, keys in entries for key in keys.exact)
+
+
 class CandidateIndex:
     """The text index, exact keys and term counts of one schema's objects.
 
@@ -87,10 +95,16 @@ class CandidateIndex:
     def add(self, entries: Iterable[tuple[int, SearchKeys]]) -> None:
         """Index each object under the given keys. An object may have many entries."""
         entries = list(entries)
-        texts = list(dict.fromkeys((id_ << _SIGNATURE_BITS | keys.signature, keys.text) for id_, keys in entries))
+        texts = _list_texts(entries)
         self._texts.add([entry for entry, _ in texts], [text for _, text in texts])
-        rows = sorted((key, id_) for id_, keys in entries for key in keys.exact)
-        self._connection.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", rows)
+        self._connection.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", _list_key_rows(entries))
+
+    def replace(self, old: Sequence[tuple[int, SearchKeys]], new: Sequence[tuple[int, SearchKeys]]) -> None:
+        """Exchange some entries for others. If the old ones were added lately, this is much quicker than `remove`."""
+        texts = set(_list_texts(old)).difference(_list_texts(new))
+        self._texts.remove_texts([entry for entry, _ in texts], [text for _, text in texts])
+        self._connection.executemany("DELETE FROM keys WHERE hash = ? AND object = ?", _list_key_rows(old))
+        self.add(new)
 
     def remove(self, ids: Collection[int]) -> None:
         """Remove every entry that was added under these ids. The time grows with the index, so give many at once."""

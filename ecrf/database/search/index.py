@@ -47,10 +47,25 @@ class TextIndex:
 
     def remove(self, is_removed: Callable[[NDArray[np.int64]], NDArray[np.bool_]]) -> None:
         """Remove the texts whose ids `is_removed` picks from an array. Each segment that holds one is built again."""
+        self._remove_records(lambda ids, _: is_removed(ids))
+
+    def remove_texts(self, ids: Sequence[int], texts: Sequence[str]) -> None:
+        """Take back what `add` did for these texts. Other texts under the same ids stay."""
+        unwanted = {_get_record(records, place) for count, records in _pack(ids, texts) for place in range(count)}
+
+        def pick(stored_ids: NDArray[np.int64], records: _Records) -> NDArray[np.bool_]:
+            picked = np.isin(stored_ids, ids)
+            picked[picked] = [_get_record(records, place) in unwanted for place in np.flatnonzero(picked).tolist()]
+            return picked
+
+        if unwanted:
+            self._remove_records(pick)
+
+    def _remove_records(self, pick: Callable[[NDArray[np.int64], _Records], NDArray[np.bool_]]) -> None:
         for segment in self._segments.refresh():
             data, starts = _read_records(segment)
             ids = data[starts[:-1, None] + np.arange(_ID_BYTES)].view("<i8").ravel()
-            if not (kept := ~is_removed(ids)).all():
+            if not (kept := ~pick(ids, (data, starts))).all():
                 self._segments.delete(segment)
                 if kept.any():
                     sizes = np.diff(starts)
@@ -89,6 +104,11 @@ def _pack(ids: Sequence[int], texts: Sequence[str]) -> Iterator[tuple[int, _Reco
     for start in range(0, len(pairs), _postings.MAX_TEXTS):
         batch = pairs[start : start + _postings.MAX_TEXTS]
         yield len(batch), _postings.to_records(batch)
+
+
+def _get_record(records: _Records, place: int) -> bytes:
+    data, starts = records
+    return data[starts[place] : starts[place + 1]].tobytes()
 
 
 def _read_records(segment: Segment) -> _Records:
