@@ -43,6 +43,7 @@ WRITERS = {
     "csl": Writer("csl", (".json",), _PAPERS, folds_repeats=True),
     "bibtex": Writer("bibtex", (".bib", ".bibtex"), _PAPERS, folds_repeats=True),
     "ris": Writer("ris", (".ris",), _PAPERS, folds_repeats=True),
+    "tei": Writer("tei", (".tei", ".tei.xml"), _PAPERS, folds_repeats=True),
     "csv": Writer("csv", (".csv",), _EVERYTHING, byte_order_mark=True),  # Without it, Excel does not read UTF-8.
     "vcard": Writer("vcard", (".vcf", ".vcard"), _PEOPLE, skips_empty=True),
     # An object has no text of its own to tag, but a paper can be printed as a reference.
@@ -85,6 +86,7 @@ def choose_format(file: str | os.PathLike[str] | TextIO, format: str | None, sha
 
 
 def format_of(path: str | os.PathLike[str]) -> str | None:
-    """Return the format that a path's extension names, if it names one."""
-    extension = os.path.splitext(path)[1].lower()
-    return next((name for name, writer in WRITERS.items() if extension in writer.extensions), None)
+    """Return the format that a path's extension names, if it names one. Both parts of ".tei.xml" count."""
+    stem, extension = os.path.splitext(os.fspath(path).lower())
+    endings = (os.path.splitext(stem)[1] + extension, extension)
+    return next((name for ending in endings for name, writer in WRITERS.items() if ending in writer.extensions), None)
