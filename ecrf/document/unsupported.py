@@ -41,6 +41,7 @@ LIBRARY_STARTS = {
     "EndNote XML": rf"{_XML_PROLOGUE}(?:<xml>\s*+<records[\s>/]|<records>\s*+<record>\s*+<(?:database|ref-type))",
     "DBLP": rf"{_XML_PROLOGUE}<dblp[\s>/]",
 }
+_TEI_START = rf"{_XML_PROLOGUE}<(?:\w++:)?(?:TEI|teiCorpus|listBibl|biblStruct)[\s>/]"
 
 
 def refuse_binary(head: bytes, name: str, remedy: str) -> None:
@@ -61,8 +62,15 @@ def refuse_binary(head: bytes, name: str, remedy: str) -> None:
 def refuse_tagged(head: str, name: str) -> None:
     """Raise `EcrfError` if a text starts like a library, because the caller needs plain text."""
     head = head.lstrip("\ufeff \t\r\n")
+    refuse_tei(head, name, "give the paper or its list itself, or what `ecrf extract` writes with -f xml or -f jsonl")
     for format, start in LIBRARY_STARTS.items():
         if re.match(start, head):
             raise InputError(
                 f"{name}: this is a library ({format}), where plain text is needed; `ecrf db import` reads it"
             )
+
+
+def refuse_tei(head: str, name: str, remedy: str) -> None:
+    """Raise `InputError` if a text starts like TEI."""
+    if re.match(_TEI_START, head):
+        raise InputError(f"{name}: this is TEI, which ecrf writes but does not read; {remedy}")

@@ -64,6 +64,7 @@ _CONSONANTS = lazy(r"[B-DF-HJ-NP-TV-XZ]{2,4}")
 _WHOLE_PATH = lazy(r"\.[A-Za-z][A-Za-z0-9]{1,4}$|^https?://")
 _PATH_START = lazy(r"[\w-]++:[/\\]|[/\\~]")
 _URL_SEPARATOR = lazy(r"[ ;|,]{1,3}(?=(?:https?|ftp)://)")
+_PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 _YEAR = lazy(r"\b[0-9]{4}\b")
 
 
@@ -134,6 +135,16 @@ def list_files(value: object) -> list[str]:
 def split_links(text: str) -> list[str]:
     """Split a value that lists several URLs."""
     return [url for part in _URL_SEPARATOR.split(text) if (url := part.strip(" ;"))]
+
+
+def split_pages(pages: str) -> tuple[str, str]:
+    """Return the first and the last page. Each must stand alone, so "737-8" ends on page 738."""
+    if not (match := _PAGE_RANGE.fullmatch(pages)):
+        return pages, ""
+    first, last = match.groups()
+    if last.isdecimal() and first[-len(last) - 1 :].isdecimal() and len(last) < len(first):
+        last = whole if (whole := first[: -len(last)] + last) > first else last
+    return first, last
 
 
 def lists_links(text: str) -> bool:

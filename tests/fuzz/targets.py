@@ -58,7 +58,7 @@ def _extractor(kind):
 
 def extract(kind, name, data, folder, *, one_per_line=False):
     results = list(_extractor(kind).extract_file(_saved(data, folder, name), one_per_line=one_per_line))
-    _write(results, "xml", *{"homepage": ["vcard"], "offer": []}.get(kind, ["csl", "bibtex", "ris"]))
+    _write(results, "xml", *{"homepage": ["vcard"], "offer": []}.get(kind, ["csl", "bibtex", "ris", "tei"]))
 
 
 def paper(kind, data, folder):
@@ -95,7 +95,7 @@ def imported(name, data, folder):
     with _fresh_database(folder) as database:
         for copy in "ab":
             database.import_file(_saved(data, folder, copy + name))
-        _write(list(database.objects()), "csl", "bibtex", "ris")
+        _write(list(database.objects()), "csl", "bibtex", "ris", "tei")
         _write(list(database.objects(kind="person")), "vcard")
         ecrf.load("citation", database=database).extract(REFERENCES[1])
 

@@ -116,6 +116,26 @@ class PdfFile:
                         return True
         return False
 
+    def keep_pages(self, first: int, last: int) -> bytes:
+        """Remove all pages but those from `first` to `last`, and return the file that is left."""
+        pieces: list[bytes] = []
+
+        def write(_: object, data: Any, size: int) -> int:
+            pieces.append(ctypes.string_at(data, size))
+            return 1
+
+        writer = raw.FPDF_FILEWRITE(version=1)
+        writer.WriteBlock = type(writer.WriteBlock)(write)
+        with _hold_lock(self.name):
+            self._unload(keep=0)
+            for number in range(self.page_count, 0, -1):
+                if not first <= number <= last:
+                    raw.FPDFPage_Delete(self._handle, number - 1)
+            self.page_count = raw.FPDF_GetPageCount(self._handle)
+            if not raw.FPDF_SaveAsCopy(self._handle, writer, 0):
+                raise InputError(f"{self.name}: the PDF is damaged, so no pages can be taken from it; read all of it")
+        return b"".join(pieces)
+
     def close(self) -> None:
         with _LOCK:
             if self in _OPEN_FILES:

@@ -24,7 +24,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import NamedTuple
 
-from ecrf.document.unsupported import LIBRARY_STARTS
+from ecrf.document.unsupported import LIBRARY_STARTS, refuse_tei
 from ecrf.errors import EcrfError, InputError
 from ecrf.formats.readers.source import (
     Damage,
@@ -129,6 +129,7 @@ def _detect_format(source: Source) -> str:
     if is_workbook(source):
         return "xlsx"
     head = _read_head(source)
+    refuse_tei(head, source.name, "write or export the papers as JSON Lines, CSL-JSON, BibTeX or RIS instead")
     for name, format in _FORMATS.items():
         if format.signature and format.signature.match(head):
             return name

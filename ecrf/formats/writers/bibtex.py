@@ -39,6 +39,12 @@ def render_records(records: Iterable[Record]) -> Iterator[str]:
         yield format_preamble(characters)
 
 
+def render_record(record: Record, key: str) -> str:
+    """Write one entry under this key. Unlike a whole file, it comes with no preamble."""
+    values = list_values(record)
+    return format_entry(choose_type(values), key, generate_fields(values))
+
+
 def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]:
     links = Links()
     characters: set[str] = set()

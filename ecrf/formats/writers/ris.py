@@ -26,6 +26,7 @@ from ecrf.formats.items import (
     separate_initials,
     show_name,
     split_items,
+    split_pages,
     year_of,
 )
 from ecrf.formats.readers.markup import strip_markup
@@ -44,7 +45,6 @@ from ecrf.formats.writers.originals import (
     may_be_joined,
     revise,
 )
-from ecrf.text.patterns import lazy
 
 _TYPES = {
     **{"article-journal": "JOUR", "article-magazine": "MGZN", "article-newspaper": "NEWS", "book": "BOOK"},
@@ -70,7 +70,6 @@ _LIST_TAGS = {
 _NUMBERED_TYPES = ("report", "patent", "standard")
 _OTHER_KEYS = f"custom.{OTHER_KEYS}"
 _SOURCES_LABEL = f"custom.{SOURCE_FILES}: "
-_PAGE_RANGE = lazy(r"(\w+) ?[-–] ?(\w+)")
 
 _Lines = list[tuple[str, str]]
 
@@ -209,7 +208,7 @@ def _generate_lines(tags: dict[str, str], key: str, value: Any) -> Iterator[tupl
     elif key == "accessed" and date_parts(value):
         yield "Y2", _format_date(value)
     elif key == "page" and (key in tags or not text.isdecimal()):
-        yield from (line for line in zip(("SP", "EP"), _split_pages(text), strict=True) if line[1])
+        yield from (line for line in zip(("SP", "EP"), split_pages(text), strict=True) if line[1])
     elif key not in tags:
         yield "N1", f"{'arxiv' if key == 'custom.arxiv' else key}: {text}"
     elif key in NAME_KEYS:
@@ -245,16 +244,6 @@ def _format_name(name: Name) -> str:
     """Invert a name. One that must stay whole ends in a comma, or it would be read as "given family"."""
     text = show_name(separate_initials(name))
     return f"{text}," if " " in text and not name.get("given") and name != OTHERS else text
-
-
-def _split_pages(pages: str) -> tuple[str, str]:
-    """Return the first and the last page. Each stands alone in its tag, so "737-8" ends on page 738."""
-    if not (match := _PAGE_RANGE.fullmatch(pages)):
-        return pages, ""
-    first, last = match.groups()
-    if last.isdecimal() and first[-len(last) - 1 :].isdecimal() and len(last) < len(first):
-        last = whole if (whole := first[: -len(last)] + last) > first else last
-    return first, last
 
 
 def _format_date(date: Record) -> str:

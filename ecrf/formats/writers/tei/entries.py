@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import DATE_KEYS, NAME_KEYS, as_text, date_parts, year_of
+from ecrf.formats.items import DATE_KEYS, NAME_KEYS, as_text, date_parts, split_pages, year_of
 from ecrf.formats.writers.tei.elements import escape, list_items, render_note
 from ecrf.formats.writers.tei.people import render_affiliation, render_people
-from ecrf.text.patterns import lazy, word_set
+from ecrf.text.patterns import word_set
 
 # The slots. The first three describe the work itself, and go into <analytic> if it is part of something.
 _TITLES, _AUTHORS, _IDS, _HOST, _HOST_PEOPLE, _EDITION, _IMPRINT, _EXTENT, _NOTE, _OTHER_NOTES = range(10)
@@ -42,11 +42,15 @@ _IN_SERIALS = word_set(
     "article article-journal article-magazine article-newspaper review review-book periodical legal_case legislation"
 )
 _IN_BOOKS = word_set("chapter paper-conference entry entry-dictionary entry-encyclopedia")
-_PAGE_RANGE = lazy(r"(\w++) ?[-–] ?(\w++)")
 
 
 def render_entry(
-    record: Record, index: int | None = None, *, printed: str = "", md5: str | None = None, raw_affiliations: bool = False
+    record: Record,
+    index: int | None = None,
+    *,
+    printed: str = "",
+    md5: str | None = None,
+    raw_affiliations: bool = False,
 ) -> str:
     """Write a record. `index` is its place in a list, from 0, and `printed` the text that it was read from.
 
@@ -132,8 +136,8 @@ def _render_container(record: Record, *, is_main: bool) -> str:
 
 
 def _render_pages(pages: str) -> str:
-    match = _PAGE_RANGE.fullmatch(pages)
-    ends = f' from="{match[1]}" to="{match[2]}"' if match else ""
+    first, last = split_pages(pages)
+    ends = last and f' from="{first}" to="{last}"'
     return f'      <biblScope unit="page"{ends}>{pages}</biblScope>\n'
 
 

@@ -14,10 +14,14 @@ from ecrf.kinds.citation.in_pdf.notes.rows import Place, locate
 from ecrf.kinds.citation.works.notes import Note, gather_citations
 
 
+class NothingCitedError(InputError):
+    """A PDF that could be read, and in which no reference was found."""
+
+
 def find_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
     """Yield a block for each reference of the PDF's lists, and then for each work that its notes cite.
 
-    Raises `EcrfError` if there are none.
+    Raises `NothingCitedError` if there are none.
     """
     with open_pages(file, source) as pages:
         pages.check_text()
@@ -27,7 +31,7 @@ def find_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:
         gather_citations(references, (Note(note.mark, _restore_guillemets(note.text)) for note in notes), source)
     )
     if not blocks:
-        raise InputError(
+        raise NothingCitedError(
             f"{pages.name}: no reference list was found in the PDF, and no note that cites a work; "
             "if it has references, copy them into a plain text file"
         )
