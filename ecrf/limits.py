@@ -51,6 +51,7 @@ MAX_UPLOAD_BYTES = 512 << 20  # one request's files together; a thesis has 50 MB
 MAX_REQUEST_BYTES = 32 << 20  # any other request; 100,000 references have 25 MB
 MAX_REQUEST_FILES = 10_000
 MAX_REQUEST_FIELDS = 100_000  # of a form, in which each citation of a list is a field
+MAX_ANSWER_CHARACTERS = 250_000_000  # of extracted or merged records; 100,000 references give 100 million
 MAX_UPLOADS_IN_HAND = 16  # requests with files, at work or waiting; GROBID's client sends 10 at once
 MAX_REQUESTS_IN_HAND = 64  # other requests
 MAX_SILENT_SECONDS = 60  # between two pieces of a request

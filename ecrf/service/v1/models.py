@@ -1,0 +1,40 @@
+"""The types that several routes share, for the OpenAPI description.
+
+Results, objects and products are described by the library's own types, in `ecrf.record_types`. An answer is not checked
+against its model when it is sent, since that would take longer than making it. The tests do so.
+"""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel, Field, GetPydanticSchema
+from pydantic_core import core_schema
+
+from ecrf.record_types import CslItem, HeaderRecord, ObjectDict, OfferRecord, PersonRecord, ResultDict
+
+ObjectModel = ObjectDict
+
+
+class ResultModel(ResultDict[CslItem | HeaderRecord | PersonRecord | OfferRecord | dict[str, list[str]]]):
+    """One block of text, with its labels and its record: a line of `ecrf extract -f jsonl`.
+
+    The record is a `CslItem` for a citation, a `HeaderRecord` for a header, a `PersonRecord` for a homepage and an
+    `OfferRecord` for a product. A kind of your own has a list of strings for each attribute.
+    """
+
+
+class Answer(BaseModel):
+    """The base of a JSON answer."""
+
+    warnings: list[str] = Field(description="A line for each input that was set aside or is doubtful.")
+
+
+class PartialAnswer(Answer):
+    """The base of an answer that is given even if some of the input cannot be read."""
+
+    errors: list[str] = Field(description="A line for each file, text or entry that could not be read.")
+
+
+def make_choice(names: Iterable[str]) -> GetPydanticSchema:
+    """Return what limits an annotated string to names that only a table of the library knows."""
+    literal = core_schema.literal_schema(list(names))
+    return GetPydanticSchema(lambda annotation, handler: literal)
