@@ -10,6 +10,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -103,6 +104,13 @@ def mining():
     assert "Fennwick" in written("catalogue crawl", "catalogue.html")
 
 
+def service():
+    """Without its extra, `serve` says what to install. The tests of the service need that extra."""
+    if not find_spec("fastapi"):
+        done = subprocess.run([COMMAND, "serve", "--port", "0"], capture_output=True, timeout=600)
+        assert (done.returncode, b'pip install "ecrf[serve]"' in done.stderr) == (1, True)
+
+
 def engine():
     code = (
         "import ecrf; from ecrf import _core; "
@@ -118,7 +126,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(shutil.copytree(EXAMPLES, Path(folder, FOLDER)))
         try:
-            for job in (engine, citations, closed_pipe, headers, homepages, own_kind, database, mining):
+            for job in (engine, citations, closed_pipe, headers, homepages, own_kind, database, mining, service):
                 job()
                 print(job.__name__, "ok", flush=True)
         finally:
