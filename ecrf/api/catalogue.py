@@ -12,7 +12,7 @@ from ecrf.api.assembling import assemble_product
 from ecrf.api.crawl import Listed, Pages, iter_crawl
 from ecrf.api.shop_pages import ShopPage, ShopPages, Unread, keep_latest
 from ecrf.errors import EcrfWarning
-from ecrf.mining.candidates.lexicon import read_seeds
+from ecrf.mining.candidates.lexicon import parse_lexicon, read_seeds
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.product_types import Catalogue, MinedTuple, Product
 from ecrf.schemas.product import make_product_record
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
     from ecrf.api.database import Database
     from ecrf.api.shop_pages import Progress
+
+__all__ = ["catalogue", "parse_lexicon"]
 
 _MINED_TOGETHER = 40  # A product with more pages is mined in several graphs, which bounds the memory of each.
 _NAMED_IN_WARNING = 3

@@ -15,6 +15,7 @@ from ecrf.errors import EcrfError
 from ecrf.service import grobid, workbench
 from ecrf.service.admission import Admission
 from ecrf.service.answers import answer_error, explain_error
+from ecrf.service.description import describe_app
 from ecrf.service.guard import Guard
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1 import about, catalogue, dedupe, duplicates, extraction, library
@@ -32,11 +33,13 @@ def create_app(service: Service, token: str | None = None) -> ASGIApp:
         docs_url=None,  # These two pages would load their scripts from outside.
         redoc_url=None,
         redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,  # Generated clients name their methods after these.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service = service
     for module in _ROUTED:
         app.include_router(module.router)
+    describe_app(app)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse it.
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_route("/", lambda request: FileResponse(_STATIC / "index.html"), include_in_schema=False)

@@ -42,6 +42,11 @@ def read_seeds(lexicon: Lexicon) -> tuple[str, ...]:
     return tuple(sorted(seeds))
 
 
+def parse_lexicon(text: str) -> Path | list[str]:
+    """Return the shipped lexicon of this name, or else the text as words. It is never taken for a user's file."""
+    return _FOLDER / f"{text.lower()}.txt" if text.lower() in _shipped_lexicons() else [text]
+
+
 def _is_file_name(text: str) -> bool:
     return os.path.isfile(text) or ("," not in text and bool(re.search(r"[/\\]|\.(txt|csv|tsv)$", text, re.I)))
 

@@ -1,5 +1,90 @@
 """The route that sorts shops' pages into products."""
 
+from typing import Annotated
+
+from fastapi import File, Query, Request, Response, UploadFile
+from pydantic import BaseModel, Field
+
+from ecrf.api.rendering import formats_for, render
+from ecrf.api.writing import write
+from ecrf.datatypes import Shape
+from ecrf.errors import InputError
+from ecrf.record_types import ProductDict
+from ecrf.service.answers import Job, answer, encode_json
 from ecrf.service.routing import make_router
+from ecrf.service.state import get_service
+from ecrf.service.v1.models import Messages, make_choice
+from ecrf.service.v1.output import (
+    Partial,
+    answer_file,
+    answer_members,
+    describe_output,
+    join_errors,
+    join_lines,
+    open_uploads,
+)
 
 router = make_router("/v1", "integration")
+
+_FORMATS = formats_for(Shape.PRODUCTS)
+_Format = Annotated[str | None, Query(description="Answer with a file in this format."), make_choice(_FORMATS)]
+
+
+class Crawl(BaseModel, extra="forbid"):
+    """The pages to sort."""
+
+    files: list[UploadFile] = Field(
+        description="Saved pages or WARC files, which may be compressed. A name may hold folders, as in `shop/1.html`."
+    )
+    lexicon: str = Field("", description="Names of features, parted by commas, or a shipped list such as `camera`.")
+    save: bool = Field(
+        False,
+        description="Add the pages to the library's catalogue. A page replaces its earlier self, by name or address.",
+    )
+
+
+class Catalogue(Messages):
+    """The products of a crawl, each a line of `ecrf catalogue -f jsonl`."""
+
+    products: list[ProductDict]
+    skipped: Annotated[list[str], Field(description="The pages that show no single product, such as listings.")]
+
+
+@router.post(
+    "/catalogue",
+    summary="Sort shops' pages into products",
+    response_model=Catalogue,
+    responses=describe_output(_FORMATS),
+)
+async def catalogue_pages(
+    request: Request, body: Annotated[Crawl, File()], format: _Format = None, partial: Partial = False
+) -> Response:
+    """Find which pages show one product, and give each product's offers and features.
+
+    A page that cannot be read does not stop the others. If none can be read, the status is 400. With `save`, the
+    products come with their earlier offers too.
+    """
+    service = get_service(request)
+
+    def work(job: Job) -> Response:
+        from ecrf.api.catalogue import catalogue, parse_lexicon  # The server should not wait for lxml when it starts.
+
+        found = catalogue(
+            open_uploads(body.files),
+            database=service.database if body.save else None,
+            lexicon=parse_lexicon(body.lexicon),
+            executor=service.workers.executor,
+            isolate=True,
+            progress=None if format else job.progress,
+        )
+        failures = dict.fromkeys(found.failures.values())
+        errors, warnings = list(map(InputError, failures)), [each for each in job.warnings if each not in failures]
+        if errors and not (found.products or found.skipped):
+            raise join_errors(errors)
+        file = render(lambda stream: write(found, stream, format=format or "jsonl"), format or "jsonl")
+        if format:  # To withhold the products that have been stored would suggest that they were not.
+            return answer_file(file, "products", errors, warnings, partial=partial or body.save)
+        members = b'%b, "skipped": %b' % (join_lines("products", file), encode_json(found.skipped))
+        return answer_members(members, errors, warnings)
+
+    return await answer(request, work)

@@ -15,7 +15,7 @@ from ecrf.limits import MAX_REQUEST_FIELDS
 from ecrf.service.answers import Job, answer
 from ecrf.service.routing import make_router
 from ecrf.service.state import Service, get_service
-from ecrf.service.v1.models import Answer, PartialAnswer, ResultModel, make_choice
+from ecrf.service.v1.models import Answer, Messages, ResultModel, make_choice
 from ecrf.service.v1.output import (
     Partial,
     answer_file,
@@ -95,7 +95,7 @@ class Documents(BaseModel, extra="forbid"):
     encoding: str = Field("", description="That of texts and pages, such as `cp1252`. By default it is detected.")
 
 
-class Extracted(PartialAnswer):
+class Extracted(Messages):
     """The results, in the order of the input."""
 
     results: list[ResultModel]

@@ -5,13 +5,16 @@ against its model when it is sent, since that would take longer than making it. 
 """
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from pydantic import BaseModel, Field, GetPydanticSchema
 from pydantic_core import core_schema
+from typing_extensions import TypedDict
 
 from ecrf.record_types import CslItem, HeaderRecord, ObjectDict, OfferRecord, PersonRecord, ResultDict
 
 ObjectModel = ObjectDict
+_Warnings = Annotated[list[str], Field(description="A line for each input that was set aside or is doubtful.")]
 
 
 class ResultModel(ResultDict[CslItem | HeaderRecord | PersonRecord | OfferRecord | dict[str, list[str]]]):
@@ -25,13 +28,14 @@ class ResultModel(ResultDict[CslItem | HeaderRecord | PersonRecord | OfferRecord
 class Answer(BaseModel):
     """The base of a JSON answer."""
 
-    warnings: list[str] = Field(description="A line for each input that was set aside or is doubtful.")
+    warnings: _Warnings
 
 
-class PartialAnswer(Answer):
-    """The base of an answer that is given even if some of the input cannot be read."""
+class Messages(TypedDict):
+    """The last keys of an answer that is given even if some of the input cannot be read."""
 
-    errors: list[str] = Field(description="A line for each file, text or entry that could not be read.")
+    errors: Annotated[list[str], Field(description="A line for each file, text or entry that could not be read.")]
+    warnings: _Warnings
 
 
 def make_choice(names: Iterable[str]) -> GetPydanticSchema:

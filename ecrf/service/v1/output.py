@@ -15,6 +15,7 @@ from ecrf.errors import EcrfError
 from ecrf.service.answers import encode_json
 from ecrf.service.routing import open_upload
 
+PARTIAL_REMEDY = "to get the rest, add partial=true to the query"
 _ERRORS_IN_MESSAGE = 5
 _HEADER_CHARACTERS = 1500  # of each of the two; a proxy may allow all headers together only 4 kB
 _MESSAGE_CHARACTERS = 500  # in a header
@@ -68,7 +69,7 @@ def answer_file(
 ) -> Response:
     """Answer with a file to save, unless there are errors that the client has not accepted."""
     if errors and not partial:
-        raise join_errors(errors, "to get the rest, add partial=true to the query")
+        raise join_errors(errors, PARTIAL_REMEDY)
     headers = {"Content-Disposition": f'attachment; filename="{stem}{file.extension}"'}
     for name, messages in ("Ecrf-Errors", errors), ("Ecrf-Warnings", warnings):
         if messages:
