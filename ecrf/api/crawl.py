@@ -128,7 +128,10 @@ def _open_stream(file: BinaryIO, name: str, *, is_file: bool) -> Iterator[Crawle
     elif holds_report(file, name):
         _warn(f"{name}: left out, as ecrf wrote it")
     else:
-        yield CrawledPage(name, Copy(name, open_unpacked(file, name).read(MAX_PAGE_BYTES + 1)), is_file=is_file)
+        content = open_unpacked(file, name).read(MAX_PAGE_BYTES + 1)
+        if not (is_file or _may_be_page(name, content)):  # Who sends a whole folder sends its styles and notes too.
+            raise InputError(f"{name}: this is neither a web page nor a WARC file; leave it out")
+        yield CrawledPage(name, Copy(name, content), is_file=is_file)
 
 
 def _open_warc(path: str, file: IO[bytes]) -> Iterator[CrawledPage]:
@@ -227,6 +230,12 @@ def _holds_pages(path: str) -> bool:
     except (OSError, EcrfError):
         return True  # to be reported in its turn
     return head.startswith(_WARC_SIGNATURE) or starts_like_page(head)
+
+
+def _may_be_page(name: str, content: bytes) -> bool:
+    if _is_named_as_page(name) or starts_like_page(content[:_HEAD_BYTES]):
+        return True
+    return may_be_text(_strip_packing(name)) and b"<" in content
 
 
 def _is_warc(path: str, file: BinaryIO) -> bool:

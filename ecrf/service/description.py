@@ -51,7 +51,7 @@ def _make_description(app: FastAPI) -> dict[str, Any]:
 
 
 def _rename_schemas(description: dict[str, Any]) -> dict[str, Any]:
-    """Call `ObjectDict` just `Object` and so on, where that is free. Generated clients name their classes after these."""
+    """Call `ObjectDict` just `Object` and so on, where that is free. Generated clients use these names."""
     schemas: dict[str, Any] = description["components"]["schemas"]
     names: dict[str, str] = {}
     for name in schemas:

@@ -14,15 +14,18 @@ from typing_extensions import TypedDict
 from ecrf.record_types import CslItem, HeaderRecord, ObjectDict, OfferRecord, PersonRecord, ResultDict
 
 ObjectModel = ObjectDict
+_Record = CslItem | HeaderRecord | PersonRecord | OfferRecord | dict[str, list[str]]
 _Warnings = Annotated[list[str], Field(description="A line for each input that was set aside or is doubtful.")]
 
 
-class ResultModel(ResultDict[CslItem | HeaderRecord | PersonRecord | OfferRecord | dict[str, list[str]]]):
+class ResultModel(ResultDict[_Record]):
     """One block of text, with its labels and its record: a line of `ecrf extract -f jsonl`.
 
     The record is a `CslItem` for a citation, a `HeaderRecord` for a header, a `PersonRecord` for a homepage and an
     `OfferRecord` for a product. A kind of your own has a list of strings for each attribute.
     """
+
+    record: _Record  # type: ignore[misc]  # Pydantic does not fill in the type variable of a base.
 
 
 class Answer(BaseModel):
