@@ -12,6 +12,7 @@ from ecrf.api.assembling import assemble_product
 from ecrf.api.crawl import Listed, Pages, iter_crawl
 from ecrf.api.shop_pages import ShopPage, ShopPages, Unread, keep_latest
 from ecrf.errors import EcrfWarning
+from ecrf.log import Log
 from ecrf.mining.candidates.lexicon import parse_lexicon, read_seeds
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.product_types import Catalogue, MinedTuple, Product
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 __all__ = ["catalogue", "parse_lexicon"]
 
+_log = Log(__name__)
 _MINED_TOGETHER = 40  # A product with more pages is mined in several graphs, which bounds the memory of each.
 _NAMED_IN_WARNING = 3
 
@@ -80,6 +82,7 @@ def catalogue(
         built = tuple(stored.read_products(list(products)))
     else:
         built = tuple(_build_product(id_, group, tuples, vocabulary.names) for id_, group in products.items())
+    _log.info("catalogued %d products; %d pages were skipped, and %d failed", len(built), len(skipped), len(failures))
     return Catalogue(products=built, skipped=skipped, failures=failures)
 
 

@@ -21,6 +21,7 @@ from ecrf.formats.pair_table import Pair, PairRow, name_record
 from ecrf.formats.readers import FORMATS, LibraryFile
 from ecrf.formats.writers.duplicates import SourceCount, render_report
 from ecrf.formats.writers.table import check_format, choose_format
+from ecrf.log import Log
 from ecrf.plain import copy_plain
 from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
     from ecrf.record_types import DeduplicatedDict
 
+_log = Log(__name__)
 _Positions = list[tuple[int, int]]
 
 
@@ -102,6 +104,7 @@ class Deduplicated:
         self.doubts = tuple(_make_doubt(*works, pair) for works, pair in zip(ends, self._doubts, strict=True))
         self.versions = tuple((work_at[a], work_at[b]) for a, b in clusters.versions)
         self.answered = len({row.names for row in usable})
+        _log.info("found %d works in %d records, with %d doubts", len(self.works), self.records, len(self.doubts))
         self._rows = rows
         self._versions = [Pair(mentions[a], mentions[b], 0.0) for a, b in clusters.versions]
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic
 
 from ecrf.api.batches import check_length, check_result, complete_source, extract_stream, fail_block
-from ecrf.api.files import FileProgress, Input, TextOptions, extract_files, find_items, source_of
+from ecrf.api.files import FileProgress, Input, TextOptions, extract_files, find_items, log_file, source_of
 from ecrf.api.folders import list_folder
 from ecrf.api.lines import find_in_string
 from ecrf.datatypes import Block, Failed, Item, Outcome, RecordT, Result, Shape
@@ -122,8 +122,9 @@ class Extractor(Generic[RecordT]):
         A file of corrected XML or JSON Lines keeps its labels, and its records are built from them.
         `one_per_line` bears on plain text alone. A fault of the whole file is raised while iterating.
         """
-        items = find_items(self._model.kind, file, source_of(file, source), TextOptions(one_per_line, encoding))
-        return report_failures(extract_stream(self._labeller, items, executor), on_error)
+        name = source_of(file, source)
+        items = find_items(self._model.kind, file, name, TextOptions(one_per_line, encoding))
+        return report_failures(log_file(name, extract_stream(self._labeller, items, executor)), on_error)
 
     def extract_files(
         self,

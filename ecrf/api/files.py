@@ -29,12 +29,14 @@ from ecrf.document.detect import MANUSCRIPT_KEYS, Document, File, open_document
 from ecrf.errors import EcrfError, EcrfWarning, InputError, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
+from ecrf.log import Log
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 from ecrf.parallel.transfer import Copy, open_in_worker, prepare_document
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_log = Log(__name__)
 Input = File | io.StringIO | tuple[BinaryIO | io.StringIO, str]  # A pair gives a stream the name of its source.
 FileProgress = Callable[[int, int], object]  # is told how many files are done, and how many of those failed
 _WHOLE_TEXT_BYTES = BATCH_CHARACTERS  # A shorter text goes to a worker as it is, to be split there.
@@ -155,7 +157,7 @@ def track_files(
     failed_files = 0
     for done, (source, outcomes) in enumerate(files, 1):
         is_cut_short = has_failures = has_results = False
-        for position, outcome in enumerate(outcomes):
+        for position, outcome in enumerate(log_file(source, outcomes)):
             if isinstance(outcome, Failed):
                 has_failures, is_cut_short = True, is_cut_short or outcome.number is None
             else:
@@ -166,6 +168,15 @@ def track_files(
         failed_files += is_cut_short or (has_failures and not has_results)
         if progress:
             progress(done, failed_files)
+
+
+def log_file(source: str | None, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Yield a file's outcomes, and then log their numbers."""
+    count = errors = 0
+    for outcome in outcomes:
+        count, errors = count + 1, errors + isinstance(outcome, Failed)
+        yield outcome
+    _log.info("read %r: %d results, %d errors", source_name(source), count - errors, errors)
 
 
 def fail_file(source: str | None, error: Exception) -> Failed:

@@ -12,7 +12,10 @@ from ecrf.database.store import Store
 from ecrf.datatypes import Imported, Mention
 from ecrf.errors import EcrfError, InputError, NotFoundError
 from ecrf.formats.readers import FORMATS, Damage, Entry, LibraryFile, name_library, read_library
+from ecrf.log import Log
 from ecrf.schemas.paper import PAPER
+
+_log = Log(__name__)
 
 
 class Library(NamedTuple):
@@ -63,8 +66,10 @@ def import_library(
         new_mentions += batch.new_mentions
         new_objects += batch.new_objects
         updated += batch.updated
+        _log.debug("importing %r: %d entries so far", library.source, done)
         if progress:
             progress(done)
     counts = Imported(done, new_mentions, new_objects, damaged)
     counts.updated = updated
+    _log.info("imported %r: %d entries, %d new mentions, %d new objects, %d damaged", library.source, *counts)
     return counts

@@ -18,6 +18,7 @@ from ecrf.extraction.model import Model
 from ecrf.kinds.loading import open_kind, open_model, read_definition
 from ecrf.kinds.registry import KINDS as KINDS
 from ecrf.kinds.registry import load_shipped_model
+from ecrf.log import Log
 
 if TYPE_CHECKING:
     from ecrf.api.database import Database
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
         database: Database | str | os.PathLike[str] | None
         tau: float | None
         kind: Kind | str | os.PathLike[str] | None
+
+
+_log = Log(__name__)
 
 
 @overload
@@ -102,6 +106,7 @@ def train(
     spec, corpus = _gather_for_training(kind, examples, start)
     spec = open_kind(kind, additions_of(spec).with_signs(find_signs(spec, corpus)))
     warn_of_empty_spans(spec, corpus)
+    _log.info("%s a model of the kind %s on %d examples", "adjusting" if start else "training", spec.name, len(corpus))
     is_custom = spec.definition_json is not None
     if start:
         defaults = ADJUSTING
@@ -116,8 +121,11 @@ def train(
 
         corpus = add_plain_copies(corpus)
     if start:
-        return Extractor(adjust(start, spec, corpus, settings, progress=progress, store=store), store)
-    return Extractor(fit(spec, corpus, _borrow_lexicon(spec), settings, progress=progress, store=store), store)
+        model = adjust(start, spec, corpus, settings, progress=progress, store=store)
+    else:
+        model = fit(spec, corpus, _borrow_lexicon(spec), settings, progress=progress, store=store)
+    _log.info("trained a model of the kind %s", spec.name)
+    return Extractor(model, store)
 
 
 def evaluate(

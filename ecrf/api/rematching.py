@@ -9,6 +9,9 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
 from ecrf.datatypes import RematchReport
 from ecrf.errors import EcrfError, EcrfWarning, StoreError
+from ecrf.log import Log
+
+_log = Log(__name__)
 
 
 def rematch_all(store: Store, find_schema: Callable[[str], Schema]) -> RematchReport:
@@ -24,6 +27,7 @@ def rematch_all(store: Store, find_schema: Callable[[str], Schema]) -> RematchRe
         except EcrfError as error:  # A user's kind may compare by a function that is not at hand.
             warnings.warn(f"the kind {name} was left as it was: {error}", EcrfWarning, stacklevel=1)
         else:
+            _log.info("decided the kind %s afresh: %d merges, %d splits", name, len(done.merged), len(done.split))
             total = RematchReport(total.merged | done.merged, total.split | done.split, total.disputed + done.disputed)
     return total
 

@@ -13,10 +13,13 @@ from ecrf.datatypes import Mention
 from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
 from ecrf.formats.pair_table import is_pair_table
 from ecrf.formats.readers import Damage, LibraryFile, name_library, read_library
+from ecrf.log import Log
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+_log = Log(__name__)
 
 
 class Search(NamedTuple):
@@ -72,6 +75,7 @@ def read_searches(
             if isinstance(search, WorkerCrashed):
                 path = name_library(file)
                 search = Search(path, [], [], explain_failure(path, search))
+            _log.info("read %r: %d records, %d damaged", search.path, len(search.mentions), len(search.damages))
             for damage in search.damages:
                 (on_error or _warn)(damage)
             if search.failure:
@@ -92,9 +96,10 @@ def _read_search(options: _Options, file: LibraryFile) -> Search:
                 search.damages.append(entry.make_error())
             else:
                 search.mentions.append(Mention(entry.record, path, entry.id, parsed=False, original=entry.original))
-    except EcrfError:
+    except EcrfError as error:
         if not search.mentions and is_pair_table(file):
-            error = InputError(f"{path}: this is a table of pairs, not an export; give it as the answers")
+            message = f"{path}: this is a table of pairs, not an export; give it as the answers"
+            return search._replace(failure=InputError(message))
         return search._replace(failure=error)
     return search
 

@@ -21,6 +21,7 @@ from ecrf.document.html import read_page
 from ecrf.document.html.structured import read_items
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.kinds.product.reading import read_product
+from ecrf.log import Log
 from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.candidates.summary import PageSummary
 from ecrf.mining.results import mine_pages
@@ -33,6 +34,7 @@ from ecrf.text.plurals import name_first
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_log = Log(__name__)
 Progress = Callable[[str, int, int | None], object]  # is given a stage, how much of it is done, and the total if known
 
 _BACKGROUND = -1  # the product number of a page that only shows its shop's template
@@ -113,6 +115,7 @@ class ShopPages:
         distinct: dict[bytes, tuple[int, PageSummary]] = {}  # A page that is being mined is no background to itself.
         for number, page in [*numbered, *((_BACKGROUND, page) for page in background)]:
             distinct.setdefault(page.digest, (number, page.summary))
+        _log.info("mining %d products on %d pages", len(products), len(numbered))
         shared = seeds, learn_shops(distinct.values(), seeds, names)
         with TaskRunner(self._executor, shared, isolate=self._isolate) as runner:
             tasks = (Task(self._load(name, pages), len(pages), local=not pages) for name, pages in products)

@@ -14,10 +14,12 @@ from ecrf.crf.chain import Chain, check_labels
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, Sequences, describe_token
 from ecrf.errors import InputError, choose_error
 from ecrf.limits import MAX_PENALTY, MAX_SEQUENCE_WEIGHT, MAX_THREADS
+from ecrf.log import Log
 
 if TYPE_CHECKING:
     from ecrf.crf.problem import Problem
 
+_log = Log(__name__)
 _ALGORITHMS = ("lbfgs", "perceptron")
 # The preconditioner scales a weight by (1 + support / _SUPPORT_SCALE) ** -_SUPPORT_POWER, where support counts its
 # uses on the gold paths. Curvature grows with support, which suggests a power of 1/2. But common attributes are
@@ -84,6 +86,7 @@ def train_chain(
         sequences, label_ids, labels, _check_sequence_weights(sequence_weights, len(sequences.starts) - 1),
         min_count=min_count, all_states=bool(all_states), all_transitions=bool(all_transitions), prior=prior,
     )  # fmt: skip
+    _log.debug("fitting %d weights on %d sequences by %s", problem.size, len(sequences.starts) - 1, algorithm)
     centre = None if prior is None else problem.copy_weights(prior)
     weights = np.zeros(problem.size, np.float32) if centre is None else centre
     if initial is not None:
@@ -100,6 +103,7 @@ def train_chain(
             if (state := next(iterations, None)) is None:
                 break
             weights, objective = state
+            _log.debug("iteration %d of %d: objective %.6g", iteration, max_iterations, objective)
             if iteration and progress is not None:
                 progress(Progress(iteration, max_iterations, objective))
     except OverflowError:

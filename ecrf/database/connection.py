@@ -11,7 +11,9 @@ from urllib.parse import quote
 
 from ecrf.database.tables import APPLICATION_ID, VERSION, create_tables, migrate, read_version
 from ecrf.errors import StoreBusyError, StoreError
+from ecrf.log import Log
 
+_log = Log(__name__)
 MEMORY = ":memory:"
 _MIN_SQLITE_VERSION = (3, 24)  # for ON CONFLICT ... DO UPDATE
 _WRITER_TIMEOUT_SECONDS = 600.0  # how long a writer waits for another writer
@@ -67,6 +69,7 @@ def connect(path: str, *, create: bool) -> sqlite3.Connection:
             if not create:
                 raise StoreError(f"{path}: no such database; check the path, or make one with 'ecrf db import'")
             _create_file(path)
+            _log.info("created the database %r", path)
         if not os.path.isfile(path):
             raise StoreError(f"{path}: this is not a file; give the path of a database, such as library.db")
         if create and not os.path.getsize(path):
@@ -84,6 +87,7 @@ def connect(path: str, *, create: bool) -> sqlite3.Connection:
         except BaseException:
             connection.close()
             raise
+        _log.debug("opened the database %r", path)
         return connection
 
 
@@ -111,6 +115,7 @@ def update_format(connection: sqlite3.Connection, path: str) -> None:
     """Migrate an older file inside the open write transaction, so that a crash leaves it as it was."""
     if read_version(connection) != VERSION:
         _check_format(connection, path)
+        _log.info("migrating the database %r to format %d", path, VERSION)
         migrate(connection)
 
 

@@ -14,9 +14,12 @@ from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
 from ecrf.extraction.signs import Sign
 from ecrf.extraction.states import OUTSIDE
+from ecrf.log import Log
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+_log = Log(__name__)
 
 
 def save_model(model: Model, path: str | os.PathLike[str]) -> None:
@@ -38,6 +41,7 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
         metadata["joining_signs"] = [sign.text for sign in signs if sign.joins_words]
     arrays = _add_prefix("chain", model.chain.to_arrays()) | _add_prefix("lexicon", lexicon.to_arrays())
     write_model(path, metadata, arrays)
+    _log.info("saved a model of the kind %s to %r", model.kind.name, os.fspath(path))
 
 
 class ModelFile:
@@ -49,6 +53,7 @@ class ModelFile:
             raise InputError(f"{path}: this model is no extractor: a bare CRF opens with ecrf.CRF.load")
         self.kind_name: str = self._metadata["kind"]
         self.description: object = self._metadata.get("description")
+        _log.info("loaded a model of the kind %s from %r", self.kind_name, os.fspath(path))
 
     def read_additions(self) -> Additions:
         """Return the labels and signs that training added to the kind."""

@@ -20,10 +20,12 @@ from typing import Any
 
 from ecrf.errors import EcrfError, InputError, WorkerCrashed, WorkerTimedOut, choose_error
 from ecrf.limits import MAX_JOBS
+from ecrf.log import Log
 from ecrf.parallel.pool import ProcessPool
 from ecrf.parallel.worker import Request, Work, process_identity, serve
 from ecrf.version import __version__
 
+_log = Log(__name__)
 _SMALL_MODEL_BYTES = 1 << 14
 
 
@@ -99,6 +101,7 @@ class Connection:
         except BrokenExecutor:
             if self._in_threads:
                 raise
+            _log.info("a worker process died; running its task again, alone")
             return self.run_alone(task.work, task.item, task.seconds)
         finally:
             self._submitted.discard(task)
@@ -119,7 +122,9 @@ class Connection:
                 with suppress(BrokenExecutor):
                     return _open_reply(spare.submit(serve, __version__, request).result())
                 if seconds and time.monotonic() - start >= seconds:
+                    _log.info("gave up a task that ran for over %s seconds", seconds)
                     return WorkerTimedOut(f"was stopped after {seconds:,} seconds")
+        _log.info("gave up a task that also crashes its process when it runs alone")
         return WorkerCrashed("crashed or ran out of memory")
 
     def close(self) -> None:

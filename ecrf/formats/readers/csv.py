@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source, is_code_fence
+from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.table import HEADER_ROWS, Sheet, read_sheets
 from ecrf.formats.readers.table_columns import count_keys, is_certain_header, may_be_header
 from ecrf.formats.readers.table_rows import Row
@@ -88,7 +88,11 @@ def read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
             cells = list(map(_unquote, cells))
         if len(cells) > MAX_TABLE_COLUMNS:
             yield Row(
-                line, {}, 0, PastLimit(f"the row has over {MAX_TABLE_COLUMNS:,} cells; check the file's line ends")
+                line,
+                {},
+                0,
+                f"the row has over {MAX_TABLE_COLUMNS:,} cells; check the file's line ends",
+                is_past_limit=True,
             )
         elif not is_code_fence(row_lines[0]):
             filled = {index: text for index, cell in enumerate(cells) if (text := cell.strip())}

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from ecrf.datatypes import Original
 from ecrf.document.text import translate_read_errors
 from ecrf.errors import EcrfWarning, InputError
-from ecrf.formats.readers.source import Damage, Entry, Source
+from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
 from ecrf.formats.readers.table_cells import Conventions, has_conventions
 from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_header, may_be_header, parse_header
 from ecrf.formats.readers.table_record import build_row_record, read_cells
@@ -235,7 +235,7 @@ class _Table:
                 yield from [group] if group else []
                 group, length = [], 0
             if problem:
-                yield self.report.make_damage(row.line, problem)
+                yield self.report.make_damage(row.line, PastLimit(problem) if row.is_past_limit else problem)
                 continue
             group.append(row)
             length += sum(map(len, row.cells.values()))

@@ -35,6 +35,7 @@ class Row(NamedTuple):
     problem: str = ""  # why its cells could not be read
     height: int = 1  # in lines
     unsaved: bool = False  # whether it has a formula whose result the workbook does not hold
+    is_past_limit: bool = False  # whether its problem is one of size
 
     def follows(self, other: "Row") -> bool:
         """Whether this row is directly below `other`, with no blank one between."""

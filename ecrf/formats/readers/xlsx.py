@@ -13,7 +13,7 @@ from typing import Any
 from xml.parsers import expat
 
 from ecrf.errors import EcrfError, InputError, LimitError
-from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
+from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.table import Sheet, read_sheets
 from ecrf.formats.readers.table_cells import YEARS
 from ecrf.formats.readers.table_rows import Row
@@ -141,7 +141,12 @@ class _RowReader:
                 if self._characters_left < 0:
                     raise _expansion_error(self._name)
                 if max(filled, default=0) >= MAX_TABLE_COLUMNS:
-                    yield Row(line, {}, problem=PastLimit(f"a cell is beyond column {MAX_TABLE_COLUMNS:,}; remove it"))
+                    yield Row(
+                        line,
+                        {},
+                        problem=f"a cell is beyond column {MAX_TABLE_COLUMNS:,}; remove it",
+                        is_past_limit=True,
+                    )
                 elif not any(cell["unsaved"] for cell in cells):
                     yield Row(line, dict(sorted(filled.items())))
                 elif filled:
