@@ -55,6 +55,7 @@ MAX_ANSWER_CHARACTERS = 250_000_000  # of extracted or merged records; 100,000 r
 MAX_UPLOADS_IN_HAND = 16  # requests with files, at work or waiting; GROBID's client sends 10 at once
 MAX_REQUESTS_IN_HAND = 64  # other requests
 MAX_SILENT_SECONDS = 60  # between two pieces of a request
+MAX_WRITE_WAIT_SECONDS = 15  # for a turn to change the library; an import lets others in every second or two
 
 MAX_LABELS = 4096
 MAX_PATHS = 10_000  # n-best paths of one sequence

@@ -6,6 +6,7 @@ The readers of libraries are imported on first use, since a database that only g
 from __future__ import annotations
 
 import os
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -25,7 +26,7 @@ from ecrf.api.stored_kinds import StoredKinds
 from ecrf.api.subsets import Filters, Subset, list_paths
 from ecrf.api.writing import write_objects, write_products
 from ecrf.database import queries
-from ecrf.database.connection import MEMORY, database_files
+from ecrf.database.connection import MEMORY, WRITER_TIMEOUT_SECONDS, database_files
 from ecrf.database.history import list_decisions
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
@@ -70,14 +71,17 @@ _MAX_RESULTS = 1 << 30
 class Database:
     """One SQLite file of objects and their mentions. It is made if it is absent, unless `create` is false.
 
-    Each change is committed when its call returns. A database may be pickled, and shared between threads.
+    Each change is committed when its call returns. It waits for other writers for up to `timeout` seconds, and then
+    raises `StoreBusyError`. A database may be pickled, and shared between threads.
     Where no `kind` is given, papers are meant, or products if the database holds nothing else.
     """
 
-    def __init__(self, path: _Path, *, create: bool = True) -> None:
+    def __init__(self, path: _Path, *, create: bool = True, timeout: float = WRITER_TIMEOUT_SECONDS) -> None:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"expected the path of a database, but got {type(path).__name__}")
-        self._store = Store(path, create=create)
+        if not (isinstance(timeout, int | float) and 0 <= timeout <= threading.TIMEOUT_MAX):
+            raise InputError(f"the timeout is {timeout!r:.80}: give a number of seconds")
+        self._store = Store(path, create=create, timeout=timeout)
         self._kinds = StoredKinds(self._store)
 
     def __repr__(self) -> str:
@@ -408,7 +412,7 @@ class Database:
         """
         if not ids and source is None:
             raise InputError("there is nothing to remove: give the ids of objects, or a source")
-        return self._store.remove(ids, list_paths(source), self._kinds.find_schema)
+        return self._store.remove(ids, self._store.find_sources(list_paths(source)), self._kinds.find_schema)
 
     def _schema_of(self, id: int) -> Schema:
         return self._kinds.find_schema(self._store.schema_name(id))

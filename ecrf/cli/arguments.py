@@ -116,11 +116,11 @@ def _use_processes(count: int) -> Iterator[int]:
         sys.setswitchinterval(usual)
 
 
-def open_database(path: str, *, create: bool = False) -> Database:
+def open_database(path: str, *, create: bool = False, **options: float) -> Database:
     """Open a database, which is closed when the command ends."""
     from ecrf.api.database import Database
 
-    return click.get_current_context().with_resource(Database(path, create=create))
+    return click.get_current_context().with_resource(Database(path, create=create, **options))
 
 
 def open_model(name: str, database: Database | None = None) -> Extractor:

@@ -10,7 +10,7 @@ import click
 from ecrf.cli.arguments import open_database, open_model
 from ecrf.cli.messages import say
 from ecrf.errors import EcrfError
-from ecrf.limits import MAX_JOBS
+from ecrf.limits import MAX_JOBS, MAX_WRITE_WAIT_SECONDS
 
 _EXTRA_MODULES = ("fastapi", "uvicorn", "python_multipart")
 _DEFAULT_JOBS = 4  # A worker takes about 150 MB.
@@ -68,7 +68,7 @@ def serve(db: str | None, models: tuple[str, ...], host: str, port: int, token: 
     extractors = list(map(open_model, models))
     with listen(host, port) as listener:
         is_new = db is not None and not os.path.exists(db)
-        database = None if db is None else open_database(db, create=True)
+        database = None if db is None else open_database(db, create=True, timeout=MAX_WRITE_WAIT_SECONDS)
         with Service(database, extractors, min(cores, _DEFAULT_JOBS) if jobs is None else jobs or cores) as service:
             made_token = None if token or is_loopback(listener) else secrets.token_urlsafe(24)
             app = create_app(service, token or made_token)

@@ -16,7 +16,7 @@ from ecrf.log import Log
 _log = Log(__name__)
 MEMORY = ":memory:"
 _MIN_SQLITE_VERSION = (3, 24)  # for ON CONFLICT ... DO UPDATE
-_WRITER_TIMEOUT_SECONDS = 600.0  # how long a writer waits for another writer
+WRITER_TIMEOUT_SECONDS = 600.0  # how long a writer waits for another writer, unless it is told otherwise
 _READER_TIMEOUT_MILLISECONDS = 10_000  # A reader waits only while another process recovers or closes the file.
 _POLL_SECONDS = 0.002
 _CACHE_KILOBYTES = 128_000
@@ -24,7 +24,7 @@ _CACHE_KILOBYTES = 128_000
 _NOT_ECRF = "this is not an ecrf database; check the path, and that the database comes first"
 _DAMAGED = "the database is damaged; restore a backup, or import the sources into a new file"
 _READ_ONLY = "the database cannot be changed; make the file and its folder writable"
-_LOCKED = "another program keeps the database locked; close it and try again"
+_LOCKED = "a long import or another program keeps the database locked; try again when that has ended"
 _MESSAGES = {
     sqlite3.SQLITE_NOTADB: _NOT_ECRF,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
@@ -54,7 +54,7 @@ def translate_errors(path: str) -> Iterator[None]:
         raise StoreError(f"{path}: {_DAMAGED}") from error
 
 
-def connect(path: str, *, create: bool) -> sqlite3.Connection:
+def connect(path: str, *, create: bool, cache_kilobytes: int = _CACHE_KILOBYTES) -> sqlite3.Connection:
     """Open a database file, after checking its format. If `create` is true, make it if it is absent or empty.
 
     The caller begins transactions explicitly. Any thread may use the connection, one at a time.
@@ -83,7 +83,7 @@ def connect(path: str, *, create: bool) -> sqlite3.Connection:
         try:
             _check_format(connection, path)
             connection.execute("PRAGMA synchronous = NORMAL")  # With a write-ahead log, a power cut damages nothing.
-            connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+            connection.execute(f"PRAGMA cache_size = -{cache_kilobytes}")
         except BaseException:
             connection.close()
             raise
@@ -91,13 +91,18 @@ def connect(path: str, *, create: bool) -> sqlite3.Connection:
         return connection
 
 
-def begin_writing(connection: sqlite3.Connection) -> None:
+def make_busy_error(path: str) -> StoreBusyError:
+    """Return the error for a writer that has waited too long for its turn."""
+    return StoreBusyError(f"{path}: {_LOCKED}")
+
+
+def begin_writing(connection: sqlite3.Connection, seconds: float = WRITER_TIMEOUT_SECONDS) -> None:
     """Begin a write transaction, waiting for the lock if another writer holds it.
 
     The wait is done here because SQLite's own ignores Ctrl-C, and polls too seldom to get in between another writer's
     batches.
     """
-    deadline = time.monotonic() + _WRITER_TIMEOUT_SECONDS
+    deadline = time.monotonic() + seconds
     connection.execute("PRAGMA busy_timeout = 0")
     try:
         while not connection.in_transaction:

@@ -12,6 +12,7 @@ from __future__ import annotations
 import os
 import re
 import sqlite3
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, count
 
@@ -120,7 +121,9 @@ def _register_upload(connection: sqlite3.Connection, name: str, prefix: str) -> 
     return name
 
 
-def list_mentions(connection: sqlite3.Connection, names: list[str], *, imported_only: bool = False) -> list[int]:
+def list_mentions(
+    connection: sqlite3.Connection, names: Iterable[str | None], *, imported_only: bool = False
+) -> list[int]:
     """Return the ids of the mentions from these sources."""
     query = f"SELECT id FROM mentions WHERE source = ?{' AND NOT parsed' if imported_only else ''}"
     return [id_ for name in names for (id_,) in connection.execute(query, (to_json(name),))]

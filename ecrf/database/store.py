@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import threading
+import time
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,13 +15,32 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from ecrf.database import corrections, counting, near_pairs, objects, regrouping, removal, revisits, sources, witnesses
+from ecrf.database import (
+    corrections,
+    counting,
+    near_pairs,
+    objects,
+    regrouping,
+    removal,
+    revisits,
+    sources,
+    witnesses,
+    words,
+)
 from ecrf.database.adding import Added, add_batch
-from ecrf.database.connection import MEMORY, begin_writing, connect, translate_errors, update_format
+from ecrf.database.connection import (
+    MEMORY,
+    WRITER_TIMEOUT_SECONDS,
+    begin_writing,
+    connect,
+    translate_errors,
+    update_format,
+)
 from ecrf.database.history import find_decision, record_decision, undo_decision
 from ecrf.database.matching.decision import identify
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.mentions import select_by_ids
+from ecrf.database.pool import Pool
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.search.counts import count_in_sorted
 from ecrf.database.storage import add_blocks
@@ -43,24 +62,25 @@ BATCH_MENTIONS = 4000
 class Store:
     """An open database, which holds objects of any schemas. Each call sees what was last committed.
 
-    Threads may share a store, and take turns. It is pickled as its path or, if it is in memory, as a copy.
+    Threads may share a store: they read side by side, and take turns to write. A writer waits for up to `timeout`
+    seconds. A store is pickled as its path or, if it is in memory, as a copy.
     """
 
-    def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], *, create: bool = True, timeout: float = WRITER_TIMEOUT_SECONDS
+    ) -> None:
         self.path = os.fspath(path)
-        self._connection = connect(self.path, create=create)
+        connection = connect(self.path, create=create)
         self.location = self.path if self.path == MEMORY else os.path.abspath(self.path)
         self.folder = os.path.dirname(os.path.realpath(self.path))  # the working folder, if it is in memory
-        self._lock = threading.RLock()
-        self._indexes: dict[str, CandidateIndex] = {}
+        self._pool, self._timeout = Pool(connection, self.location), timeout
         self._excess_terms: dict[str, NDArray[np.uint64]] = {}  # sorted, for each schema with the counts of format 1
-        self._is_writing = False
 
     def __del__(self) -> None:
         # No caller can close a store that an extractor opened from a path, or that a worker unpickled. From Python
         # 3.13, dropping an open connection gives a ResourceWarning.
-        if hasattr(self, "_connection"):
-            self._connection.close()
+        if hasattr(self, "_pool"):
+            self._pool.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path != MEMORY:
@@ -69,22 +89,25 @@ class Store:
             return _reopen, (MEMORY, connection.serialize())
 
     def close(self) -> None:
-        """Close the connection. Any later call raises a `StoreError`."""
-        with self._lock:
-            self._connection.close()
-            self._indexes.clear()
+        """Close the connections. Any later call raises a `StoreError`."""
+        self._pool.close()
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        """The connection of this thread's open transaction."""
+        return self._pool.held.connection
 
     @contextmanager
     def read_transaction(self) -> Iterator[sqlite3.Connection]:
         """Open a read transaction, which sees one snapshot and blocks no other connection's writes.
 
-        Inside another transaction, it reuses that one.
+        Inside another transaction of this thread, it reuses that one.
         """
-        with self._lock, translate_errors(self.path):
-            if self._connection.in_transaction:
-                yield self._connection
+        with self._pool.borrow() as handle, translate_errors(self.path):
+            if handle.connection.in_transaction:
+                yield handle.connection
             else:
-                with self._connection as connection:
+                with handle.connection as connection:
                     connection.execute("BEGIN")
                     yield connection
 
@@ -94,18 +117,20 @@ class Store:
 
         Inside another write transaction, it reuses that one.
         """
-        with self._lock, translate_errors(self.path):
-            if self._is_writing:
-                yield self._connection
+        deadline = time.monotonic() + self._timeout
+        with self._pool.borrow_to_write(self._timeout, self.path) as handle, translate_errors(self.path):
+            if handle.is_writing:
+                yield handle.connection
                 return
-            with self._connection as connection:
-                begin_writing(connection)
+            with handle.connection as connection:
+                begin_writing(connection, deadline - time.monotonic())
                 update_format(connection, self.path)
-                self._is_writing = True
+                handle.is_writing = True
                 try:
                     yield connection
+                    words.catch_up(connection)
                 finally:
-                    self._is_writing = False
+                    handle.is_writing = False
 
     def add(self, schema: Schema, mentions: Iterable[Mention]) -> list[int]:
         """Add mentions, and return the id of each one's object."""
@@ -268,8 +293,8 @@ class Store:
         with self.write_transaction() as connection:
             corrections.edit(connection, schema, self.get_index(schema), self._resolve(id_, schema), values, undone)
 
-    def remove(self, ids: Iterable[int], paths: Iterable[str], find_schema: Callable[[str], Schema]) -> Removed:
-        """Remove objects, and all the mentions from the files at `paths`. If one is unknown, nothing is removed."""
+    def remove(self, ids: Iterable[int], names: Iterable[str | None], find_schema: Callable[[str], Schema]) -> Removed:
+        """Remove objects, and all the mentions from the named sources. If an id is unknown, nothing is removed."""
         with self.write_transaction() as connection:
             live_ids = {id_: self._resolve(id_, find_schema(self._read_schema_name(id_))) for id_ in ids}
             for id_, live in live_ids.items():
@@ -277,7 +302,7 @@ class Store:
                     raise InputError(f"{id_} has been merged into object {live}; remove {live}, or split it first")
             query = "SELECT id FROM mentions WHERE object IN {}"
             mention_ids = {id_ for (id_,) in select_by_ids(connection, query, live_ids)}
-            mention_ids.update(sources.list_mentions(connection, self.find_sources(paths)))
+            mention_ids.update(sources.list_mentions(connection, names))
             query = (
                 "SELECT schema, m.id, object FROM mentions AS m JOIN objects ON objects.id = object WHERE m.id IN {}"
             )
@@ -336,11 +361,12 @@ class Store:
 
     def get_index(self, schema: Schema) -> CandidateIndex:
         """Return the schema's candidate index, refreshed to what the open transaction sees."""
-        if schema.name not in self._indexes:
-            self._indexes[schema.name] = CandidateIndex(self._connection, schema.name)
-        index = self._indexes[schema.name]
+        handle = self._pool.held
+        if schema.name not in handle.indexes:
+            handle.indexes[schema.name] = CandidateIndex(handle.connection, schema.name)
+        index = handle.indexes[schema.name]
         index.refresh()
-        if self._is_writing and counting.has_old_counts(self._connection, schema):
+        if handle.is_writing and counting.has_old_counts(self._connection, schema):
             counting.mend_old_counts(self._connection, schema, index.counts)
         return index
 
@@ -366,5 +392,6 @@ def _reopen(path: str, image: bytes | None) -> Store:
     """Unpickle a store. `image` holds the bytes of one that was in memory."""
     store = Store(path, create=False)
     if image is not None:
-        store._connection.deserialize(image)
+        with store._pool.borrow() as handle:
+            handle.connection.deserialize(image)
     return store

@@ -114,7 +114,8 @@ def test_an_import_killed_from_outside_keeps_its_finished_batches():
 def test_an_import_stopped_by_the_system_for_lack_of_space(size, anything_kept):
     write_library("a.jsonl", range(200))
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size})); ecrf.cli.main()"
-    process = start(limit, "db", "import", "a.db", "a.jsonl")
+    # Python would cache modules that the limit has cut short.
+    process = start(f"sys.dont_write_bytecode = True; {limit}", "db", "import", "a.db", "a.jsonl")
     [message] = process.communicate(timeout=120)[1].splitlines()
     assert (process.returncode, message[:35]) == (1, "ecrf: error: a.db: the disk is full")
     assert not list(Path().glob(".ecrf-*"))
@@ -124,7 +125,8 @@ def test_an_import_stopped_by_the_system_for_lack_of_space(size, anything_kept):
 
 def test_a_full_database_goes_on_once_there_is_room():
     with Database("a.db") as database:
-        raw = database._store._connection
+        with database._store.read_transaction() as raw:
+            pass
         raw.execute(f"PRAGMA max_page_count = {raw.execute('PRAGMA page_count').fetchone()[0] + 3}")
         with pytest.raises(EcrfError, match="the disk is full; what was stored is kept"):
             database.import_file("a.jsonl")
@@ -157,9 +159,8 @@ with ecrf.Database("a.db") as database:
         assert (len(database), database.stats()["mentions"]) == (50, 120)
 
 
-def test_a_writer_gives_up_on_a_lock_that_is_never_released(monkeypatch):
-    monkeypatch.setattr(connection, "_WRITER_TIMEOUT_SECONDS", 0.01)
-    with Database("a.db") as database, closing(sqlite3.connect("a.db")) as rival:
+def test_a_writer_gives_up_on_a_lock_that_is_never_released():
+    with Database("a.db", timeout=0.01) as database, closing(sqlite3.connect("a.db")) as rival:
         rival.execute("BEGIN IMMEDIATE")
         with pytest.raises(EcrfError, match="locked"):
             database.import_file("a.jsonl")

@@ -121,7 +121,8 @@ def test_undoing_in_any_order_among_other_changes_is_sound_or_refused(seed):
             with pytest.raises(ConflictError, match="changed since"):
                 db.undo(number)
             assert observe(db) == before
-        assert not any(db._store._connection.execute(query).fetchall() for query in DANGLING)
+        with db._store.read_transaction() as connection:
+            assert not any(connection.execute(query).fetchall() for query in DANGLING)
 
 
 @pytest.fixture

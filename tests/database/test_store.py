@@ -120,7 +120,8 @@ def test_any_text_is_stored_as_it_is():
 
 def test_a_dropped_store_closes_its_connection():
     store = Store(":memory:")
-    connection = store._connection
+    with store.read_transaction() as connection:
+        pass
     del store
     with pytest.raises(sqlite3.ProgrammingError, match="closed"):
         connection.execute("SELECT 1")

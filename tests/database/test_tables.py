@@ -147,8 +147,9 @@ for last in range(1, 999):
             statements.append(statement)
             if len(statements) == last:
                 os.kill(os.getpid(), signal.SIGKILL)
-        db._store._connection.execute("PRAGMA cache_size = 1")  # so that pages reach the disk before the commit
-        db._store._connection.set_trace_callback(trace)
+        with db._store.read_transaction() as raw:
+            raw.execute("PRAGMA cache_size = 1")  # so that pages reach the disk before the commit
+        raw.set_trace_callback(trace)
         db.keep_apart(4, 5)
         os._exit(0)
     print(last, status := os.waitstatus_to_exitcode(os.wait()[1]), flush=True)

@@ -10,6 +10,8 @@ stated:
     postings    from the top: a key's low 8 bits, 20 bits of a text's number, and 4 bits of that text's size / 8;
                 a key has at most 1,024
     records     a 64-bit id, and the text's symbols between two spaces; shorter texts come first
+
+A text that is removed from a large segment only has its id struck out, until the segment is next built.
 """
 
 from __future__ import annotations
@@ -32,6 +34,9 @@ if TYPE_CHECKING:
 
 _HEADER_BYTES = 12
 _ID_BYTES = 8
+_STRUCK = -1  # the id of a text that has been removed
+_MIN_STRUCK_TEXTS = 4096  # A smaller segment is built again in a few milliseconds.
+_MAX_STRUCK_SHARE = 1 / 8
 
 
 class TextIndex:
@@ -46,7 +51,7 @@ class TextIndex:
             self._segments.append(count, _postings.MAX_TEXTS, partial(_build_segment, records))
 
     def remove(self, is_removed: Callable[[NDArray[np.int64]], NDArray[np.bool_]]) -> None:
-        """Remove the texts whose ids `is_removed` picks from an array. Each segment that holds one is built again."""
+        """Remove the texts whose ids `is_removed` picks from an array."""
         self._remove_records(lambda ids, _: is_removed(ids))
 
     def remove_texts(self, ids: Sequence[int], texts: Sequence[str]) -> None:
@@ -64,13 +69,17 @@ class TextIndex:
     def _remove_records(self, pick: Callable[[NDArray[np.int64], _Records], NDArray[np.bool_]]) -> None:
         for segment in self._segments.refresh():
             data, starts = _read_records(segment)
-            ids = data[starts[:-1, None] + np.arange(_ID_BYTES)].view("<i8").ravel()
-            if not (kept := ~pick(ids, (data, starts))).all():
+            ids = _read_ids(data, starts)
+            if not (removed := pick(ids, (data, starts)) & (ids != _STRUCK)).any():
+                continue
+            kept = ~removed & (ids != _STRUCK)
+            if len(ids) >= _MIN_STRUCK_TEXTS and 1 - kept.mean() <= _MAX_STRUCK_SHARE:
+                offsets = len(segment.memory) - len(data) + starts[:-1][removed, None] + np.arange(_ID_BYTES)
+                self._segments.overwrite(segment, offsets.ravel(), _STRUCK & 0xFF)
+            else:
                 self._segments.delete(segment)
                 if kept.any():
-                    sizes = np.diff(starts)
-                    records = data[np.repeat(kept, sizes)], np.append(0, np.cumsum(sizes[kept]))
-                    self._segments.write(*_build_segment(records, []), segment.number)
+                    self._segments.write(*_build_segment(_select(data, starts, kept), []), segment.number)
 
     def search(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """Return, for each text, up to `limit` pairs of (id, score) with distinct ids, best first and then by id.
@@ -78,11 +87,20 @@ class TextIndex:
         The score is the share of the indexed text's trigrams that the query has, lowered a little for the query's
         other trigrams: 1 for an equal text, and about 0.8 for a title within a reference.
         """
-        return self._segments.read(lambda segments: _ngrams.search(segments, texts, limit))
+        return self._segments.read(partial(_search_unstruck, texts, limit))
 
     def refresh(self) -> None:
         """Pick up what other connections have committed, and forget what was rolled back."""
         self._segments.refresh()
+
+
+def _search_unstruck(texts: Sequence[str], limit: int, segments: list[Segment]) -> list[list[tuple[int, float]]]:
+    """Search, and make up for the one hit that all struck texts may take, since they share an id."""
+    all_hits = _ngrams.search(segments, texts, limit)
+    if again := [place for place, hits in enumerate(all_hits) if _STRUCK in dict(hits)]:
+        for place, hits in zip(again, _ngrams.search(segments, [texts[at] for at in again], limit + 1), strict=True):
+            all_hits[place] = [hit for hit in hits if hit[0] != _STRUCK][:limit]
+    return all_hits
 
 
 def search_texts(indexed: Sequence[str], texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
@@ -128,9 +146,19 @@ def _read_records(segment: Segment) -> _Records:
     return memory[-starts[-1] :], starts
 
 
+def _read_ids(data: NDArray[np.uint8], starts: NDArray[np.int64]) -> NDArray[np.int64]:
+    at_every_byte = np.ndarray(len(data) - _ID_BYTES + 1, "<i8", data, strides=(1,))
+    return at_every_byte[starts[:-1]]
+
+
+def _select(data: NDArray[np.uint8], starts: NDArray[np.int64], kept: NDArray[np.bool_]) -> _Records:
+    sizes = np.diff(starts)
+    return (data, starts) if kept.all() else (data[np.repeat(kept, sizes)], np.append(0, np.cumsum(sizes[kept])))
+
+
 def _build_segment(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint8]]:
     """Index the new records with those of the absorbed segments. Return the number of texts, and the bytes."""
-    parts = [new, *map(_read_records, absorbed)]
+    parts = [new, *(_select(*each, _read_ids(*each) != _STRUCK) for each in map(_read_records, absorbed))]
     data = np.concatenate([data for data, _ in parts])
     sizes = np.concatenate([np.diff(starts) for _, starts in parts])
     starts = np.append(0, np.cumsum(sizes))

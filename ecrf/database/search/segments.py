@@ -1,4 +1,4 @@
-"""Stores an index as segments: immutable byte strings in SQLite, which are read a page at a time.
+"""Stores an index as segments: byte strings in SQLite, which are read a page at a time and seldom change.
 
 Each addition writes one segment, which absorbs the newest ones unless they have more than twice its items. Sizes
 therefore fall geometrically: a search visits O(log n) segments, and a byte is rewritten O(log n) times.
@@ -57,7 +57,7 @@ class Segment:
     """
 
     def __init__(self, connection: sqlite3.Connection, number: int, stamp: int, items: int, size: int) -> None:
-        self._connection, self._stamp, self.items = connection, stamp, items
+        self._connection, self.stamp, self.items = connection, stamp, items
         self.number, self.first_page = number, number << _PAGE_BITS
         self.loaded = np.zeros(-(-size // PAGE_BYTES), np.uint8)
         # If the last page is missing, allocate nothing: the size is corrupt, or the segment has just been merged away.
@@ -73,7 +73,7 @@ class Segment:
         query = "SELECT checksum, data FROM pages WHERE id = ? AND typeof(data) = 'blob'"
         row = self._connection.execute(query, (self.first_page + page,)).fetchone()
         target = self.memory.data[page * PAGE_BYTES : (page + 1) * PAGE_BYTES]
-        if row is None or len(row[1]) != len(target) or row[0] != _checksum(row[1], self._stamp, page):
+        if row is None or len(row[1]) != len(target) or row[0] != _checksum(row[1], self.stamp, page):
             raise self.make_damage_error()
         target[:] = row[1]
         self.loaded[page] = 1
@@ -154,6 +154,24 @@ class Segments:
         last = segment.first_page + len(segment.loaded) - 1
         self._connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", (segment.first_page, last))
         self._open_segments = {row: each for row, each in (self._open_segments or {}).items() if each is not segment}
+
+    def overwrite(self, segment: Segment, offsets: NDArray[np.int64], value: int) -> None:
+        """Set some bytes of a segment inside the caller's transaction, and write only their pages.
+
+        The stamp gets new high bits, so that other connections drop the pages that they have read. Checksums use only
+        its low bits, and so stay valid.
+        """
+        stamp = int.from_bytes(os.urandom(4)) >> 1 << 32 | segment.stamp & 0xFFFFFFFF
+        memory = segment.load_all()
+        others = {row: each for row, each in (self._open_segments or {}).items() if each is not segment}
+        self._open_segments = others | {(segment.number, stamp, segment.items, len(memory)): segment}
+        memory[offsets], segment.stamp = value, stamp  # After a rollback no row has this stamp, so `refresh` drops it.
+        self._connection.execute("UPDATE segments SET stamp = ? WHERE id = ?", (stamp, segment.number))
+        for page in np.unique(offsets // PAGE_BYTES).tolist():
+            data = memory.data[page * PAGE_BYTES : (page + 1) * PAGE_BYTES]
+            row = _checksum(data, stamp, page), data, segment.first_page + page
+            self._connection.execute("UPDATE pages SET checksum = ?, data = ? WHERE id = ?", row)
+        self.refresh()
 
     def write(self, items: int, memory: NDArray[np.uint8], place: int | None = None) -> None:
         """Store a new segment, as the newest or with the number `place` of one that was deleted.
