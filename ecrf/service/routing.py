@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any, BinaryIO
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, HTTPException, Request, Response, UploadFile, params
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 
@@ -41,6 +41,8 @@ class _Route(APIRoute):
         async def handle_form(request: Request) -> Response:
             if not request.headers.get("content-type", "").lower().startswith(_FORM_TYPES):
                 return await handle(request)
+            if self.body_field and not isinstance(self.body_field.field_info, params.Form):  # curl's -d sends a form.
+                raise HTTPException(400, "this route takes JSON: send it with `Content-Type: application/json`")
             limits = {"max_files": MAX_REQUEST_FILES, "max_fields": MAX_REQUEST_FIELDS}
             await request.form(**limits, max_part_size=MAX_REQUEST_BYTES)  # The request keeps it, for FastAPI to find.
             return await handle(request)
