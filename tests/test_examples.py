@@ -44,3 +44,9 @@ def test_pdfs_to_bibtex(tmp_path):
     titles = [entry.fields["title"] for entry in parse_file(tmp_path / "library.bib").entries.values()]
     assert len(titles) == 6
     assert "Harbour Tide Ledgers" in titles[0].replace("{", "").replace("}", "")
+
+
+def test_typed_records(capsys):
+    program = runpy.run_path(str(EXAMPLES / "typed_records.py"), run_name="__main__")
+    assert capsys.readouterr().out == "Knuth 1984\n"
+    assert program["list_addresses"](str(EXAMPLES / "paper.pdf"))[0].count("@") == 1

@@ -44,6 +44,7 @@ def test_input_is_taken_up_to_a_limit_and_not_past_it():
     assert len(rows) == 2 * len(QUICK) + len(LARGE), done.stderr
     for row in rows:
         assert ((TRIALS[row["name"]][1] or "left out") if row["past"] else "done") in row["outcome"], row
+        assert row["LimitError"] == (row["outcome"] not in ("done", "left out")), row
 
 
 @pytest.mark.parametrize(("depth", "is_read"), [(101, True), (100_000, False)])

@@ -35,7 +35,7 @@ def extract(kind, name, content):
 
 
 def fail(problem):
-    raise ecrf.EcrfError(str(problem))
+    raise problem
 
 
 def imported(name, content):
@@ -194,14 +194,15 @@ TRIALS = QUICK | LARGE | SLOW
 
 
 def outcome(name, past):
-    start = time.process_time()
+    start, is_limit = time.process_time(), False
     try:
         with cpu_limit(SECONDS):
             found = "left out" if TRIALS[name][0](getattr(limits, name) + past) is False else "done"
     except ecrf.EcrfError as error:
-        found = str(error)
+        found, is_limit = str(error), isinstance(error, ecrf.LimitError)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-    return {"name": name, "past": past, "outcome": found, "seconds": round(time.process_time() - start, 2), "MB": peak}
+    seconds = round(time.process_time() - start, 2)
+    return {"name": name, "past": past, "outcome": found, "LimitError": is_limit, "seconds": seconds, "MB": peak}
 
 
 def main(names):
