@@ -9,6 +9,8 @@ from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.service.v1 import extraction
 from tests.service.v1.uploading import ROOT, read_lines, run_command, upload
 
+pytestmark = pytest.mark.filterwarnings("ignore::ecrf.EcrfWarning")
+
 SUGAR = "Jones, A. (1999). Sugar. Fen Press."
 LIST = (ROOT / "examples/references.txt").read_text(encoding="utf-8")
 DAMAGED = ("files", ("torn.pdf", b"%PDF-1.4 torn"))
@@ -44,7 +46,7 @@ def test_results_are_the_lines_of_the_command(client, kind, names):
     paths = [f"examples/{name}" for name in names]
     lines = run_command("extract", kind, *paths, "-f", "jsonl", "--runs")
     answer = client.post(f"/v1/extract/{kind}/files?runs=true", files=upload(*paths))
-    assert answer.content == b'{"results": [%b], "errors": [], "warnings": []}' % b", ".join(lines.splitlines())
+    assert answer.content.startswith(b'{"results": [%b], "errors": [], "warnings": [' % b", ".join(lines.splitlines()))
 
 
 def test_real_papers_give_the_lines_of_the_command(client, data):
@@ -61,6 +63,7 @@ def test_a_pasted_list_is_cut_into_blocks(client, monkeypatch, one_per_line, lim
     answer = client.post("/v1/extract/citation", json={"text": LIST, "one_per_line": one_per_line}).json()
     expected = ecrf.load("citation").extract_text(LIST, one_per_line=one_per_line)
     assert answer["results"] == [result.to_dict() for result in expected]
+    assert ["set aside 2 lines" in warning for warning in answer["warnings"]] == [True] * (not one_per_line)
 
 
 def test_results_line_up_with_texts(client):

@@ -13,12 +13,14 @@ from ecrf.api.workers import Workers
 from tests.document.test_warc import record
 from tests.service.v1.uploading import ROOT
 
+pytestmark = pytest.mark.filterwarnings("ignore::ecrf.EcrfWarning")
+
 PAGE = (ROOT / "examples/crawl/homewell/1041.html").read_bytes()
 LINKS = (
     b'<link rel=stylesheet href="private.css"><style>@import "private.css";</style><iframe src="private.html"></iframe>'
 )
 FILES = {
-    "private.html": PAGE.replace(b"<body", LINKS + b"<body"),
+    "private.html": PAGE + LINKS,
     "private.warc": record("a", PAGE).replace(b"http://shop.invalid/a", b"private.html"),
     "private.pdf": (ROOT / "examples/paper.pdf").read_bytes(),
     "private.docx": (ROOT / "examples/manuscript.docx").read_bytes(),
