@@ -181,6 +181,11 @@ class Original(NamedTuple):
     fields: tuple[tuple[str, Any], ...]  # (name, value) in order, with repeats; a value is text, or JSON from JSON
     declarations: tuple[str, ...] = ()  # the text of what goes with it but is no entry, such as a BibTeX @preamble
 
+    def to_dict(self) -> "dicts.OriginalDict":
+        """Return it as plain JSON data. The declarations are left out, since a whole file shares them."""
+        fields = [[name, value if type(value) is str else copy_plain(value)] for name, value in self.fields]
+        return {"format": self.format, "type": self.type, "key": self.key, "fields": fields}
+
 
 @dataclass(frozen=True, slots=True)
 class Mention:
@@ -196,11 +201,7 @@ class Mention:
     corrected: bool = field(default=False, repr=False)  # whether a user gave the labels of the block
 
     def to_dict(self) -> "dicts.MentionDict":
-        """Return its fields as plain JSON data. Its original's declarations are left out, as a file shares them."""
-        original = None
-        if self.original:
-            original = copy_plain(self.original._replace(declarations=()))
-            del original["declarations"]
+        """Return its fields as plain JSON data."""
         return {
             "record": copy_plain(self.record),
             "source": self.source,
@@ -208,7 +209,7 @@ class Mention:
             "parsed": self.parsed,
             "text": self.text,
             "confidence": self.confidence,
-            "original": original,
+            "original": self.original.to_dict() if self.original else None,
             "corrected": self.corrected,
         }
 
@@ -248,7 +249,8 @@ class Object:
             ],
         }
         if details:
-            row["provenance"], row["edits"] = copy_plain(self.provenance), copy_plain(self.edits)
+            row["provenance"] = {key: list(numbers) for key, numbers in self.provenance.items()}
+            row["edits"] = copy_plain(self.edits)
             row["links"] = {
                 name: [{"object": link.id, "kind": link.kind, "record": copy_plain(link.record)} for link in links]
                 for name, links in self.links.items()

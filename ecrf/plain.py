@@ -6,13 +6,13 @@ from typing import Any
 
 def copy_plain(value: Any) -> Any:
     """Return a deep copy in which each mapping or named tuple is a dict, and any other tuple is a list."""
-    if type(value) is dict or isinstance(value, Mapping):
+    if type(value) is dict:
         return {key: item if type(item) is str else copy_plain(item) for key, item in value.items()}
-    if type(value) is list or isinstance(value, tuple):
-        if hasattr(value, "_asdict"):
-            return copy_plain(value._asdict())
+    if type(value) is list or type(value) is tuple:
         return [item if type(item) is int else copy_plain(item) for item in value]
-    return value
+    if isinstance(value, list | tuple):
+        return copy_plain(value._asdict() if hasattr(value, "_asdict") else list(value))
+    return copy_plain(dict(value)) if isinstance(value, Mapping) else value
 
 
 def drop_empty(row: Mapping[str, Any]) -> Any:

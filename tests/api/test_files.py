@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import logging
 import multiprocessing
 import os
 import re
@@ -125,6 +126,16 @@ def test_a_file_that_hangs_its_reader_is_given_up(parser, pool, monkeypatch):
     assert sources == ["0.pdf", "2.pdf"]
     assert error.startswith("1.pdf: the process that read it was stopped after 1 seconds")
     assert not multiprocessing.active_children()
+
+
+def test_a_crash_is_bad_input_and_a_hang_is_past_a_limit_and_both_are_logged(parser, monkeypatch, caplog):
+    monkeypatch.setattr(runner, "MAX_DOCUMENT_SECONDS", 1)
+    caplog.set_level(logging.INFO, "ecrf.parallel")
+    errors = []
+    list(parser.extract_files(papers("kill", "hang"), isolate=True, on_error=errors.append))
+    assert list(map(type, errors)) == [ecrf.InputError, ecrf.LimitError]
+    for words in ("running its task again", "also crashes its process", "ran for over 1 seconds"):
+        assert words in caplog.text
 
 
 def test_few_files_are_read_ahead(parser):

@@ -25,7 +25,7 @@ class ResultModel(ResultDict[_Record]):
     `OfferRecord` for a product. A kind of your own has a list of strings for each attribute.
     """
 
-    record: _Record  # type: ignore[misc]  # Pydantic does not fill in the type variable of a base.
+    record: _Record  # Pydantic does not fill in the type variable of a base.
 
 
 class Answer(BaseModel):
