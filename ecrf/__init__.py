@@ -10,7 +10,16 @@ This module holds the public names. Start reading at `ecrf.api`; docs/developmen
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError, NotFoundError, StoreBusyError, StoreError
+from ecrf.errors import (
+    ConflictError,
+    EcrfError,
+    EcrfWarning,
+    InputError,
+    LimitError,
+    NotFoundError,
+    StoreBusyError,
+    StoreError,
+)
 from ecrf.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -33,6 +42,7 @@ __all__ = [
     "CRF",
     "Block",
     "Catalogue",
+    "ConflictError",
     "Database",
     "Deduplicated",
     "EcrfError",

@@ -397,6 +397,37 @@ class Decision(NamedTuple):
     regrouped: tuple[int, ...]  # those that gained or lost mentions by it, which may include others
     can_undo: bool  # false while later changes stand in the way
 
+    def to_dict(self) -> "dicts.DecisionDict":
+        """Return its fields as plain JSON data."""
+        row: dicts.DecisionDict = copy_plain(self._asdict() | {"action": str(self.action)})
+        return row
+
+
+class SourceTotal(NamedTuple):
+    """What one imported file has added to a library."""
+
+    source: str | None
+    records: int  # repeated ones included
+    only_here: int  # the works that no other imported file has
+
+
+class PrismaCounts(NamedTuple):
+    """The counts of a library's imported entries that a PRISMA flow diagram needs."""
+
+    sources: tuple[SourceTotal, ...]
+    records: int  # identified
+    duplicates: int  # removed
+    by_user: int  # those of the duplicates that a user has merged
+    left: int  # to screen
+    doubts: int  # the pairs of those that are still in doubt
+    versions: int  # the pairs of those that are versions of one work
+    parsed: int  # the references and first pages that the library also holds, and that count nowhere else here
+
+    def to_dict(self) -> "dicts.PrismaDict":
+        """Return the counts by name."""
+        row: dicts.PrismaDict = copy_plain(self)
+        return row
+
 
 class Settled(NamedTuple):
     """The rows of a table of pairs, counted by what became of them."""

@@ -347,6 +347,46 @@ class RematchDict(TypedDict):
     disputed: list[int]
 
 
+class DecisionDict(TypedDict):
+    """A user's `merge`, `keep apart`, `split` or `settle`.
+
+    `objects` are those that it was about, and `regrouped` those that gained or lost mentions by it. `can_undo` is false
+    while later changes stand in the way, and once it is undone.
+    """
+
+    number: int
+    kind: str
+    action: str
+    objects: list[int]
+    regrouped: list[int]
+    can_undo: bool
+
+
+class SourceTotalDict(TypedDict):
+    """The records of one imported file, and the number of works that no other has."""
+
+    source: str | None
+    records: int
+    only_here: int
+
+
+class PrismaDict(TypedDict):
+    """A library's imported records: those identified, those removed as duplicates, and those left to screen.
+
+    `by_user` counts the duplicates that a person has merged. `doubts` and `versions` count pairs of the records that
+    are left. `parsed` counts the references and first pages that the library also holds, which no other count includes.
+    """
+
+    sources: list[SourceTotalDict]
+    records: int
+    duplicates: int
+    by_user: int
+    left: int
+    doubts: int
+    versions: int
+    parsed: int
+
+
 class SourceCountDict(TypedDict):
     """What one file added to a search. `failure` is empty if the whole file could be read."""
 

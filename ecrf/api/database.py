@@ -40,6 +40,7 @@ from ecrf.datatypes import (
     Imported,
     Mention,
     Object,
+    PrismaCounts,
     RematchReport,
     Removed,
     Result,
@@ -296,6 +297,12 @@ class Database:
     def stats(self, *, kind: _Kind | None = None) -> dict[str, Any]:
         """Count the objects, mentions, doubts and sources of a kind."""
         return queries.compute_stats(self._store, self._kinds.find_schema(kind))
+
+    def prisma_counts(self) -> PrismaCounts:
+        """Count the imported entries and their duplicates, as `ecrf.dedupe` does for files."""
+        from ecrf.api.prisma import count_library
+
+        return count_library(self._store)
 
     def columns(self, *, kind: _Kind | None = None) -> tuple[str, ...]:
         """Return the attributes of a kind whose records are lists of strings. A paper, being a CSL item, has none."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 from typing import TYPE_CHECKING
 
+from ecrf.api.prisma import count_sources
 from ecrf.api.searches import Search, list_files, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
@@ -222,10 +223,11 @@ def _build_works(mentions: Sequence[Mention], groups: Iterable[list[int]], versi
 
 
 def _count_sources(searches: Sequence[Search], works: Iterable[Object]) -> tuple[SourceCount, ...]:
-    found_in = ({mention.source for mention in work.mentions} for work in works)
-    only = Counter(sources.pop() for sources in found_in if len(sources) == 1)
+    shared = ([mention.source for mention in work.mentions] for work in works if len(work.mentions) > 1)
+    totals = count_sources(Counter(mention.source for search in searches for mention in search.mentions), shared)
+    only_here = {total.source: total.only_here for total in totals}
     return tuple(
-        SourceCount(path, len(mentions), only[path], len(damages), str(failure or ""))
+        SourceCount(path, len(mentions), only_here.get(path, 0), len(damages), str(failure or ""))
         for path, mentions, damages, failure in searches
     )
 

@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -35,9 +36,21 @@ class _Sample(NamedTuple):
     profile: Profile
 
 
+class Tie(NamedTuple):
+    """A match that holds two parts of an object together. Mentions go by their numbers, from 1."""
+
+    mentions: tuple[int, int]  # the two that match
+    parts: tuple[list[int], list[int]]  # the mentions that would go with each, if the tie were cut
+    log_odds: float
+
+    @property
+    def probability(self) -> float:
+        return _to_probability(self.log_odds)
+
+
 def list_doubts(store: Store, schema: Schema, limit: int) -> list[Doubt]:
     """List the near misses, likeliest first, with their reasons."""
-    return _explain_doubts(schema, queries.list_near_misses(store, schema, limit))
+    return explain_doubts(schema, queries.list_near_misses(store, schema, limit))
 
 
 def explain_object(store: Store, schema: Schema, id_: int) -> Explanation:
@@ -47,11 +60,37 @@ def explain_object(store: Store, schema: Schema, id_: int) -> Explanation:
         near = queries.list_near_misses_of(store, schema, stored.id)
         others = queries.fetch_objects(store, schema, near, links=False)
         labels = _read_merge_labels(connection, stored.id)
-    doubts = _explain_doubts(schema, [Doubt(stored, other, near[other.id]) for other in others])
+    doubts = explain_doubts(schema, [Doubt(stored, other, near[other.id]) for other in others])
     memberships = []
-    with suppress(EcrfError):  # as in `_explain_doubts`
+    with suppress(EcrfError):  # as in `explain_doubts`
         memberships = sorted(_explain_mentions(schema, stored))
     return Explanation(stored, tuple(_credit_user(each, labels) for each in memberships), tuple(doubts))
+
+
+def find_weakest_tie(connection: sqlite3.Connection, schema: Schema, stored: Object) -> Tie | None:
+    """Return the least likely of the ties that `explain_object` gives, unless a user's merges hold them all."""
+    groups, labels = _group_equal_mentions(stored), _read_merge_labels(connection, stored.id)
+    ties = [(inf, number, numbers[0]) for numbers in groups for number in numbers[1:]]
+    with suppress(EcrfError):  # as in `explain_doubts`
+        samples = [_make_sample(schema, stored, numbers[0]) for numbers in groups]
+        ties += [(odds, sample.number, other.number) for sample, other, odds in _span_samples(schema, samples)]
+    if not (unconfirmed := [(odds, a, b) for odds, a, b in ties if a not in labels or labels[a] != labels.get(b)]):
+        return None
+    odds, child, parent = min(unconfirmed)
+    children: dict[int, list[int]] = {}
+    for _, number, matched in ties:
+        children.setdefault(matched, []).append(number)
+    branch = [child]
+    for number in branch:  # It grows meanwhile.
+        branch += children.get(number, ())
+    rest = sorted(set(range(1, len(stored.mentions) + 1)).difference(branch))
+    return Tie((parent, child), (rest, sorted(branch)), odds)
+
+
+def explain_tie(schema: Schema, stored: Object, tie: Tie) -> tuple[Reason, ...]:
+    """Return what speaks for and against a tie. Two equal records have no reasons."""
+    first, second = (_make_sample(schema, stored, number) for number in tie.mentions)
+    return () if tie.log_odds == inf else _list_reasons(schema, first, second)
 
 
 def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int) -> Doubt:
@@ -65,7 +104,7 @@ def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int)
         is_kept_apart = second.id in objects.read_kept_apart(connection, first.id)
         near = queries.list_near_misses_of(store, schema, first.id)
     if second.id in near:
-        return _explain_doubts(schema, [Doubt(first, second, near[second.id])])[0]
+        return explain_doubts(schema, [Doubt(first, second, near[second.id])])[0]
     # The median pair stands for the two, since one vague mention may match anything.
     pairs = sorted(
         _score_pairs(schema, _choose_samples(schema, first), _choose_samples(schema, second)), key=itemgetter(0)
@@ -84,7 +123,7 @@ def compare_objects(store: Store, schema: Schema, first_id: int, second_id: int)
     return _add_reasons(schema, Doubt(first, second, _to_probability(odds)), a, b, verdict)
 
 
-def _explain_doubts(schema: Schema, doubts: Sequence[Doubt]) -> list[Doubt]:
+def explain_doubts(schema: Schema, doubts: Sequence[Doubt]) -> list[Doubt]:
     """Give each doubt the reasons of the pair of mentions whose probability is nearest to its own."""
     involved = {each.id: each for doubt in doubts for each in (doubt.first, doubt.second)}
     with suppress(EcrfError):  # A user's kind may compare by a function that is not at hand, and is still to be read.

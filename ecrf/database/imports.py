@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, NamedTuple
 
-from ecrf.database import regrouping, removal, sources
+from ecrf.database import regrouping, removal, sources, tallies
 from ecrf.database.adding import add_batch
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, find_mention_ids, select_by_ids
@@ -32,6 +32,7 @@ class Progress(NamedTuple):
     new_mentions: int = 0
     new_objects: int = 0
     updated: int = 0  # the entries that replaced their earlier selves
+    repeats: int = 0  # the entries that the file has had already
 
 
 def import_entries(
@@ -44,11 +45,26 @@ def import_entries(
     with store.write_transaction() as connection:
         names = sources.register_source(connection, store.folder, path, is_stream=is_stream)
         unmet = set(sources.list_mentions(connection, names, imported_only=True))
+        tallies.note_repeats(connection, names[0], 0)
     if names[0] != path:
         entries = (replace(entry, source=names[0]) for entry in entries)
-    if not unmet:
-        return (Progress(len(added.objects), *added[1:]) for added in store.add_batches(schema, entries))
-    return _Reimport(store, schema, names, unmet).run(entries)
+    if unmet:
+        return _note_repeats(store, names[0], _Reimport(store, schema, names, unmet).run(entries))
+    batches = (
+        Progress(len(ids), new_mentions, new_objects, repeats=len(ids) - new_mentions)
+        for ids, new_mentions, new_objects in store.add_batches(schema, entries)
+    )
+    return _note_repeats(store, names[0], batches)
+
+
+def _note_repeats(store: Store, source: str, batches: Iterable[Progress]) -> Iterator[Progress]:
+    """Pass the batches on, and store the file's number of repeats so far, which the counts for PRISMA include."""
+    repeats = 0
+    for batch in batches:
+        if batch.repeats:
+            with store.write_transaction() as connection:
+                tallies.note_repeats(connection, source, repeats := repeats + batch.repeats)
+        yield batch
 
 
 class _Reimport:
@@ -88,7 +104,7 @@ class _Reimport:
             pickle.dump(new, waiting)
             self._waiting_batches += 1
             self._waiting_records.update(digest_record(entry.record) for entry in new if self._unmet)
-        return Progress(len(batch) - len(new), updated=updated)
+        return Progress(len(batch) - len(new), updated=updated, repeats=len(batch) - len(new) - len(met))
 
     def _store_waiting(self, waiting: IO[bytes]) -> Iterator[Progress]:
         if not self._waiting_batches:
@@ -125,4 +141,5 @@ class _Reimport:
             changed = removal.replace_mentions(connection, schema, index, list(replacements.values()))
             regrouping.match_again(connection, schema, index, changed)
         added = add_batch(connection, schema, index, others)
-        return Progress(len(batch), added.new_mentions, added.new_objects, len(replacements))
+        repeats = len(others) - added.new_mentions
+        return Progress(len(batch), added.new_mentions, added.new_objects, len(replacements), repeats)

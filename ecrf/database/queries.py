@@ -12,6 +12,7 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import from_json, to_json
 from ecrf.database.objects import StoredMention
 from ecrf.database.store import Store
+from ecrf.database.tables import read_version
 from ecrf.database.voting import vote
 from ecrf.datatypes import Doubt, Object, Record
 from ecrf.formats.items import FILES, FILES_KEY, as_text
@@ -120,11 +121,30 @@ def list_objects_from(store: Store, schema: Schema, sources: Iterable[str]) -> l
 
 def list_near_misses(store: Store, schema: Schema, limit: int) -> list[Doubt]:
     """Return up to `limit` near misses, likeliest first."""
-    query = f"{_NEAR_MISSES} ORDER BY best DESC, first, second LIMIT ?"
+    with store.read_transaction():
+        return fetch_doubts(store, schema, list_near_pairs(store, schema)[:limit])
+
+
+def list_near_pairs(store: Store, schema: Schema) -> list[tuple[int, int, float]]:
+    """List the two ids and the probability of every near miss, likeliest first."""
     with store.read_transaction() as connection:
-        rows = connection.execute(query, (schema.name, limit)).fetchall()
-        pairs = fetch_objects(store, schema, [id_ for row in rows for id_ in row[:2]])
+        return connection.execute(f"{_NEAR_MISSES} ORDER BY best DESC, first, second", (schema.name,)).fetchall()
+
+
+def fetch_doubts(store: Store, schema: Schema, rows: Sequence[tuple[int, int, float]]) -> list[Doubt]:
+    """Return the doubts for some rows of `list_near_pairs`, without their reasons."""
+    pairs = fetch_objects(store, schema, [id_ for row in rows for id_ in row[:2]])
     return list(map(Doubt, pairs[::2], pairs[1::2], [round(row[2], 4) for row in rows]))
+
+
+def hash_merged_objects(store: Store, schema: Schema) -> dict[int, int]:
+    """Map each object that has several mentions to a hash, for this process, of those and of its user's merges."""
+    query = """SELECT objects.id, group_concat(mentions.id || mentions.record || {})
+        FROM objects CROSS JOIN mentions ON object = objects.id WHERE size > 1 AND schema = ? GROUP BY objects.id"""
+    label = "coalesce((SELECT label || made_by FROM merges WHERE mention = mentions.id), '')"
+    with store.read_transaction() as connection:
+        rows = connection.execute(query.format(label if read_version(connection) > 1 else "''"), (schema.name,))
+        return {id_: hash(state) for id_, state in rows}
 
 
 def list_near_misses_of(store: Store, schema: Schema, live_id: int) -> dict[int, float]:

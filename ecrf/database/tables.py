@@ -123,8 +123,13 @@ def create_history(connection: sqlite3.Connection) -> None:
         connection.execute(statement)
 
 
+def create_repeats(connection: sqlite3.Connection) -> None:
+    """Create the table of how many entries each file has repeated, unless it exists."""
+    connection.execute("CREATE TABLE IF NOT EXISTS repeats (source TEXT PRIMARY KEY, number INTEGER NOT NULL)")
+
+
 def has_table(connection: sqlite3.Connection, name: str) -> bool:
-    """Return whether the file has one of the tables that are created only when they are needed."""
+    """Return whether the file has a table or an index. Some are created only when they are needed."""
     return connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone() is not None
 
 

@@ -12,12 +12,12 @@ from fastapi import Request, Response
 from starlette.types import Receive, Scope, Send
 
 from ecrf.api.workers import collect_warnings
-from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError, NotFoundError, StoreBusyError
+from ecrf.errors import ConflictError, EcrfError, EcrfWarning, InputError, LimitError, NotFoundError, StoreBusyError
 from ecrf.service.state import Service, get_service
 
 _PROGRESS_TYPE = "application/x-ndjson"
 _PROGRESS_SECONDS = 0.1  # between two lines
-_STATUSES = ((NotFoundError, 404), (InputError, 400), (LimitError, 413), (StoreBusyError, 503))
+_STATUSES = ((NotFoundError, 404), (ConflictError, 409), (InputError, 400), (LimitError, 413), (StoreBusyError, 503))
 _log = logging.getLogger(__name__)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ecrf.datatypes import Mention, Record
 from ecrf.formats.items import as_text, unmark_cut_lists
 from ecrf.formats.pair_table import Pair, name_record
-from ecrf.formats.writers.differences import mark_differences
+from ecrf.formats.writers.differences import compare_values, mark_stretches
 from ecrf.formats.writers.markup import escape_html, render_head
 from ecrf.formats.writers.sources import shorten_paths
 from ecrf.text.plurals import pluralise
@@ -16,7 +16,6 @@ _PAIRS_IN_PART = 100  # A browser lays out only the parts that are open, and yet
 _MAX_CHARACTERS = 1500  # of one value
 _MAX_ABSTRACT_CHARACTERS = 300
 _MAX_AUTHORS = 30
-_ABBREVIATED_KEYS = ("author", "editor", "container-title")
 # The rows of a comparison. Each has a label, and the keys that it shows with what comes before their values.
 _ROWS = {
     "Title": {"title": ""},
@@ -124,11 +123,7 @@ def _render_values(first: Record, second: Record, rows: dict[str, dict[str, str]
         cells: tuple[list[str], list[str]] = [], []
         for key in (key for key in keys if key in first or key in second):
             a, b = (_show(key, record.get(key)) for record in (first, second))
-            if key == "issued" and (a.startswith(b) or b.startswith(a)):  # One date is only more exact.
-                marked = escape_html(a), escape_html(b)
-            else:
-                marked = mark_differences(a, b, may_abbreviate=key in _ABBREVIATED_KEYS)
-            for cell, html in zip(cells, marked, strict=True):
+            for cell, html in zip(cells, map(mark_stretches, compare_values(key, a, b)), strict=True):
                 cell += [keys[key] + html] if html else []
         if any(cells):
             yield f"<tr><th>{label}<td>{', '.join(cells[0])}<td>{', '.join(cells[1])}\n"

@@ -4,7 +4,11 @@ import re
 
 import pytest
 
-from ecrf.formats.writers.differences import mark_differences
+from ecrf.formats.writers.differences import find_differences, mark_stretches
+
+
+def mark_differences(first, second, **options):
+    return tuple(map(mark_stretches, find_differences(first, second, **options)))
 
 
 def marked(first, second, **options):
