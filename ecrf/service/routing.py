@@ -32,7 +32,7 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 }
 
 
-class _Route(APIRoute):
+class Route(APIRoute):
     """A route that reads a form under ecrf's limits. FastAPI's own stop at 1,000 fields, and cannot be set."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
@@ -53,7 +53,7 @@ class _Route(APIRoute):
 def make_router(prefix: str, tag: str | None) -> APIRouter:
     """Make a router whose routes stand under `tag` in the OpenAPI description. With None, they are left out of it."""
     return APIRouter(
-        prefix=prefix, tags=[tag] if tag else None, include_in_schema=bool(tag), responses=_ERRORS, route_class=_Route
+        prefix=prefix, tags=[tag] if tag else None, include_in_schema=bool(tag), responses=_ERRORS, route_class=Route
     )
 
 

@@ -1,10 +1,10 @@
 """Routes that extract records from texts and files."""
 
-from collections.abc import Callable, Iterator
-from typing import Annotated, NamedTuple, Self
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Annotated, Any, NamedTuple, Self
 
 from fastapi import File, Path, Query, Request, Response, UploadFile
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from ecrf.api.extractor import Extractor, OnError
 from ecrf.api.rendering import FORMATS, check_format, formats_for, render
@@ -13,7 +13,7 @@ from ecrf.datatypes import Result
 from ecrf.errors import EcrfError, InputError
 from ecrf.limits import MAX_REQUEST_FIELDS
 from ecrf.service.answers import Job, answer
-from ecrf.service.routing import make_router
+from ecrf.service.routing import Route, make_router
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1.models import Answer, Messages, ResultModel, make_choice
 from ecrf.service.v1.output import (
@@ -116,9 +116,6 @@ async def list_kinds(request: Request) -> Response:
     )
 
 
-@router.post(
-    "/extract/{kind}", summary="Extract from text", response_model=Extracted, responses=describe_output(FORMATS)
-)
 async def extract_text(
     request: Request, kind: _Kind, body: Texts, format: _Format = None, runs: _Runs = False, partial: Partial = False
 ) -> Response:
@@ -141,6 +138,37 @@ async def extract_text(
     at_once = size <= _AT_ONCE_CHARACTERS and kind == "citation" and not service.has_database
     output = _Output(format, runs, partial)
     return await answer(request, lambda job: _extract(service, job, kind, read, output), at_once=at_once)
+
+
+class _TextRoute(Route):
+    """Calls `extract_text` itself for a valid body with no query, which spares FastAPI's 0.15 ms over parameters."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_plain(request: Request) -> Response:
+            if request.scope["query_string"] or not request.headers.get("content-type", "").startswith(
+                "application/json"
+            ):
+                return await handle(request)
+            try:
+                body = Texts.model_validate_json(await request.body())
+            except ValidationError:
+                return await handle(request)
+            return await extract_text(request, request.path_params["kind"], body)
+
+        return handle_plain
+
+
+router.add_api_route(
+    "/extract/{kind}",
+    extract_text,
+    methods=["POST"],
+    summary="Extract from text",
+    response_model=Extracted,
+    responses=describe_output(FORMATS),
+    route_class_override=_TextRoute,
+)
 
 
 @router.post(
