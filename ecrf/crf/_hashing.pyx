@@ -6,7 +6,7 @@ from ecrf.errors import InputError
 
 from cpython.exc cimport PyErr_Clear
 from cpython.object cimport PyObject
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 
 cdef extern from "Python.h":
@@ -25,7 +25,7 @@ cdef enum:
     PADDING = 8  # hash_padded reads this far past a text
     MAX_ON_STACK = 1024  # bytes; a longer text is padded in a new bytes object
 
-cdef object KEY = np.dtype(np.uint64)
+cdef object KEY = np.dtype(np.uint64), INT64 = np.dtype(np.int64)
 
 
 def encode_name(name):
@@ -37,24 +37,42 @@ def encode_name(name):
 
 def hash_strings(strings):
     """Return the uint64 key of each string. A key is never 0, and is the same on every platform."""
-    cdef Py_ssize_t size, count = 0, capacity = 64
+    cdef Py_ssize_t count = 0, capacity = 64
     cdef object memory = PyByteArray_FromStringAndSize(NULL, capacity * sizeof(uint64_t))
     cdef uint64_t *keys = <uint64_t *>PyByteArray_AsString(memory)
-    cdef char[MAX_ON_STACK + PADDING] text
-    cdef const char *utf8
-    cdef bytes padded
     for name in strings:
         if count == capacity:
             capacity *= 2
             PyByteArray_Resize(memory, capacity * sizeof(uint64_t))
             keys = <uint64_t *>PyByteArray_AsString(memory)
-        utf8 = PyUnicode_AsUTF8AndSize(<PyObject *>name, &size)
-        if utf8 != NULL and size <= MAX_ON_STACK:
-            copy_text(text, utf8, size)
-            keys[count] = hash_padded(text, size)
-        else:
-            PyErr_Clear()
-            padded = encode_name(name) + bytes(PADDING)
-            keys[count] = hash_padded(padded, len(padded) - PADDING)
+        keys[count] = hash_name(name)
         count += 1
     return np.frombuffer(memory, KEY, count)
+
+
+def to_column(values):
+    """Convert a template's values to int64. Integers stay as they are, strings are hashed, and "" becomes 0."""
+    cdef tuple items = tuple(values)
+    cdef Py_ssize_t k
+    cdef object memory = PyByteArray_FromStringAndSize(NULL, (len(items) + 1) * sizeof(int64_t))
+    cdef int64_t *column = <int64_t *>PyByteArray_AsString(memory)
+    for k in range(len(items)):
+        value = items[k]
+        if isinstance(value, str):
+            column[k] = <int64_t>hash_name(value) if value else 0
+        else:
+            column[k] = value
+    return np.frombuffer(memory, INT64, len(items))
+
+
+cdef inline uint64_t hash_name(name) except 0:
+    cdef char[MAX_ON_STACK + PADDING] text
+    cdef Py_ssize_t size
+    cdef bytes padded
+    cdef const char *utf8 = PyUnicode_AsUTF8AndSize(<PyObject *>name, &size)
+    if utf8 != NULL and size <= MAX_ON_STACK:
+        copy_text(text, utf8, size)
+        return hash_padded(text, size)
+    PyErr_Clear()
+    padded = encode_name(name) + bytes(PADDING)
+    return hash_padded(padded, len(padded) - PADDING)

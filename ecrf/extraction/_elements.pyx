@@ -31,6 +31,7 @@ cdef enum:
     MAX_DIGITS = 39  # in base 3, that fit in 63 bits
     AHEAD = 24  # how many items ahead a loop prefetches
 
+cdef uint64_t MULTIPLIER = 0x9E3779B97F4A7C15ULL  # odd, so that multiplying by it loses no bits
 cdef object empty = np.empty, contiguous = np.ascontiguousarray
 cdef object BOOL = np.dtype(bool), INT8 = np.dtype(np.int8), INT64 = np.dtype(np.int64), UINT32 = np.dtype(np.uint32)
 
@@ -279,6 +280,17 @@ cdef convert(values, dtype, Py_ssize_t count):
     return array
 
 
+def has_any(values, int64_t bits):
+    """Return whether each value has any of these bits."""
+    cdef Py_ssize_t t, count = len(values)
+    values, result = convert(values, INT64, count), empty(count, BOOL)
+    cdef const int64_t *value = ints(values)
+    cdef uint8_t *out = <uint8_t *>address(result)
+    for t in range(count):
+        out[t] = (value[t] & bits) != 0
+    return result
+
+
 @cython.final
 cdef class Partition:
     """A division of N items into S parts, of which part s has the items starts[s]:starts[s + 1].
@@ -413,21 +425,37 @@ cdef class Partition:
                 out[s] = 3 * out[s] - 2 + (total > 0) + (2 * total > self.starts[s + 1] - self.starts[s])
         return result
 
-    def distances(self, flags, bint ahead):
-        """Return [N]: 1 + the distance to the nearest flagged item behind, or `ahead`; 0 for none.
+    def distances(self, flags, bint ahead, places=None):
+        """Return [N]: 1 + the distance to the nearest flagged item at or before each, or `ahead` of it; 0 for none.
 
-        Looking back, out[t] = 1 if flags[t], else out[t - 1] + 1 if out[t - 1] > 0, else 0.
+        The distance is counted in items, or is the difference of the two items' `places`, which must not fall.
         """
         flags, result = convert(flags, BOOL, self.count), empty(self.count, INT64)
         cdef const uint8_t *flag = <uint8_t *>address(flags)
+        cdef const int64_t *place = NULL
         cdef int64_t *out = ints(result)
-        cdef Py_ssize_t s, t, step = -1 if ahead else 1
-        cdef int64_t distance
+        cdef Py_ssize_t s, t, nearest, step = -1 if ahead else 1
+        if places is not None:
+            places = convert(places, INT64, self.count)
+            place = ints(places)
         for s in range(self.size):
-            distance, t = 0, self.starts[s + 1] - 1 if ahead else self.starts[s]
+            nearest, t = -1, self.starts[s + 1] - 1 if ahead else self.starts[s]
             for _ in range(self.starts[s + 1] - self.starts[s]):
-                out[t] = distance = 1 if flag[t] else distance + (distance > 0)
+                nearest = t if flag[t] else nearest
+                out[t] = 0 if nearest < 0 else 1 + step * (place[t] - place[nearest] if place else t - nearest)
                 t += step
+        return result
+
+    def hashes(self, values):
+        """Return [S]: a hash of each part's values, which is the sum of value[k] * (2k + 1) * MULTIPLIER."""
+        values, result = convert(values, INT64, self.count), empty(self.size, INT64)
+        cdef const uint64_t *value = <uint64_t *>address(values)
+        cdef uint64_t *out = <uint64_t *>address(result)
+        cdef Py_ssize_t s, t
+        for s in range(self.size):
+            out[s] = 0
+            for t in range(self.starts[s], self.starts[s + 1]):
+                out[s] += value[t] * <uint64_t>(2 * (t - self.starts[s]) + 1) * MULTIPLIER
         return result
 
     def enclosed(self, opened_before, closed_after):

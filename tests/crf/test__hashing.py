@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.crf._hashing import hash_strings
+from ecrf.crf._hashing import hash_strings, to_column
 from tests.crf.reference import reference_hash
 
 
@@ -33,3 +33,9 @@ def test_keys_never_change_because_model_files_hold_them(text, key):
 def test_long_strings_and_bytes_from_a_generator(size):
     text = "x" * size
     assert hash_strings(name for name in (text, text.encode())).tolist() == [reference_hash(text)] * 2
+
+
+@given(st.lists(st.text(max_size=3) | st.booleans() | st.integers(-(2**63), 2**63 - 1)))
+def test_a_column_keeps_integers_and_hashes_all_strings_but_the_empty_one(values):
+    expected = [(reference_hash(value) if value else 0) if isinstance(value, str) else value for value in values]
+    assert [value % 2**64 for value in to_column(iter(values)).tolist()] == [value % 2**64 for value in expected]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.extraction._elements import Numbering, Partition, SortedKeys, concatenate_pieces, take_columns
+from ecrf.extraction._elements import Numbering, Partition, SortedKeys, concatenate_pieces, has_any, take_columns
 
 
 @given(st.lists(st.integers(0, 700), max_size=3))
@@ -90,6 +90,26 @@ def test_an_item_is_enclosed_from_an_opening_mark_to_the_next_closing_one(parts)
         any(closes[at:]) and any(opens[start] and not any(closes[start:at]) for start in range(at + 1))
         for at, opens, closes in places
     ]
+
+
+@given(PARTS)
+def test_distances_may_be_counted_in_places(parts):
+    partition, flags, steps, places = lay_out(parts)
+    for ahead in False, True:
+        expected = []
+        for at, row, row_steps in places:
+            found = [other for other in (range(at, len(row)) if ahead else range(at, -1, -1)) if row[other]]
+            expected.append(1 + sum(row_steps[min(at, found[0]) + 1 : max(at, found[0]) + 1]) if found else 0)
+        assert partition.distances(flags, ahead, steps.cumsum()).tolist() == expected
+
+
+@given(st.lists(st.lists(st.integers(-(2**63), 2**63 - 1), max_size=4), max_size=3), st.integers(0, 2**40))
+def test_hashes_and_tests_of_bits_follow_their_definitions(parts, bits):
+    values = np.array([value for part in parts for value in part], np.int64)
+    assert Partition(np.array([0, *accumulate(map(len, parts))])).hashes(values).view(np.uint64).tolist() == [
+        sum(value * (2 * k + 1) * -0x61C8864680B583EB for k, value in enumerate(part)) % 2**64 for part in parts
+    ]
+    assert has_any(values, bits).tolist() == [value & bits != 0 for value in values.tolist()]
 
 
 @pytest.mark.parametrize("starts", [[], [1, 2], [0, 3, 2], [[0, 1], [2, 3]]])

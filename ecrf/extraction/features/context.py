@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ecrf.extraction._elements import Partition
+from ecrf.extraction._elements import has_any as has_any
 from ecrf.extraction.elements import Elements
 
 if TYPE_CHECKING:
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
 
     Ints = NDArray[np.int64]
     Flags = NDArray[np.bool_]
-
-_HASH_MULTIPLIER = -0x61C8864680B583EB  # odd, so that multiplying by it loses no bits
 
 
 @dataclass(slots=True)
@@ -54,8 +53,7 @@ class Phrases:
 
     def hashes(self, words: Ints) -> Ints:
         """[N] -> [P]: a hash of each group's word hashes, which depends on their order."""
-        position = np.arange(len(words)) - self.first[self.ids]
-        return self.total(words * ((2 * position + 1) * _HASH_MULTIPLIER))
+        return self.by_group.hashes(words)
 
     def previous(self, values: NDArray[Any]) -> Ints:
         """[P] -> [P]: the value of the previous group, or -1 at a block's start."""

@@ -12,6 +12,7 @@ to a count.
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ecrf.crf import Chain, Sequences, hash_strings
+from ecrf.crf._hashing import to_column as to_column
 from ecrf.errors import InputError
 from ecrf.extraction._elements import Numbering, take_columns
 from ecrf.extraction.elements import Elements
@@ -38,7 +40,6 @@ ContextFunction = Callable[[Elements, Columns, "Lexicon"], Columns]
 
 CACHED_STRINGS = 120_000  # a TemplateCache is emptied when it holds more
 CACHED_SCORES = 6_000_000  # the floats that a BatchScorer may keep as the summed weights of bundles
-_EMPTY_HASH = hash_strings([""])[0]
 _PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,2})\])?")  # of a window: a column's name, and perhaps an offset
 
 
@@ -93,17 +94,8 @@ class TemplateCache(LockedCache):
             grown = np.empty((needed + min(needed, CACHED_STRINGS // 4), len(self._templates)), np.int64)
             grown[:used] = self._values[:used]
             self._values = grown
-        self._values[used:needed].T[:] = [to_column(list(map(template, strings))) for template in self._templates]
-
-
-def to_column(values: list[Any]) -> NDArray[np.int64]:
-    """Convert a template's values to a column. Integers stay as they are, strings are hashed, and "" becomes 0."""
-    if not values or not isinstance(values[0], str):
-        return np.array(values, np.int64)
-    hashes = hash_strings(values)
-    if "" in values:
-        hashes[hashes == _EMPTY_HASH] = 0
-    return hashes.view(np.int64)
+        values = to_column(itertools.chain(*[map(template, strings) for template in self._templates]))
+        self._values[used:needed] = values.reshape(len(self._templates), len(strings)).T
 
 
 class Featuriser:

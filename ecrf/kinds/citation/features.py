@@ -20,6 +20,7 @@ from ecrf.extraction.features.context import (
     distance_ahead,
     distance_back,
     find_phrases,
+    has_any,
     is_enclosed,
     make_buckets,
     roll,
@@ -32,7 +33,7 @@ _SINGLE_QUOTE = to_column(["'"])[0]
 _V, _VS = to_column(["v", "vs"])
 _LENGTH_BUCKETS = make_buckets(1, 2, 3, 4, 5, 7, 10, 15)
 _DISTANCE_BUCKETS = make_buckets(1, 2, 3, 5, 8, 13, 21)
-_RANGE_BUCKETS = make_buckets(1, 2, 61)
+_DISTANCE_CODES, _RANGE_CODES = 1 + _DISTANCE_BUCKETS, 1 + make_buckets(1, 2, 61)
 _LEVEL_BUCKETS = make_buckets(1, 4, 7, 10)
 _NAME_COUNT_CODES, _GROUP_COUNT_CODES = np.arange(1, 7), np.arange(1, 8)  # 1 + a count of up to 5, and up to 6
 # The cues that suggest which field a phrase belongs to.
@@ -51,16 +52,16 @@ def shape_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Col
     """Describe each word's shape, and the ranges of numbers such as "40-55"."""
     form, value = columns["form"], columns["value"]
     length = np.minimum(columns["characters"], np.where(form == shared.NUMBER, 7, 5))
-    opens_range = (columns["roles_after"] & w.DASH > 0) & (form >= shared.YEAR) & (roll(form, -1) >= shared.YEAR)
-    opens_range &= elements.index < elements.last
-    difference = roll(value, -1) - value
+    following = elements.by_block.shift
+    opens_range = has_any(columns["roles_after"], w.DASH) & (np.minimum(form, following(form, 1)) >= shared.YEAR)
+    difference = following(value, 1) - value
     return {
         "shape": form * 8 + length,
         "kind": np.where(columns["cue"] > 0, columns["cue"] << 4, form),  # the cue class, or else the form
         # An "in" that follows punctuation, and so may introduce a container.
-        "is_in": (columns["cue"] == w.CUES["in"]) & (columns["roles_before"] & ~(w.SPACE | w.DASH) > 0),
+        "is_in": (columns["cue"] == w.CUES["in"]) & has_any(columns["roles_before"], ~(w.SPACE | w.DASH)),
         # On a range's first number: whether the second is no greater, the next, near or far.
-        "range": opens_range * (1 + bucket(_RANGE_BUCKETS, difference)),
+        "range": opens_range * bucket(_RANGE_CODES, difference),
     }
 
 
@@ -101,26 +102,28 @@ def enclosure_columns(elements: Elements, columns: Columns, lexicon: Lexicon) ->
     later = later + columns["quotes_after"][elements.last]
     in_single_quotes = is_enclosed(
         elements,
-        (before & w.OPEN_SINGLE > 0) | opens_block & (columns["marks_before"] == _SINGLE_QUOTE),
-        (after & w.CLOSE_SINGLE > 0) | closes_block & (columns["marks_after"] == _SINGLE_QUOTE),
+        has_any(before, w.OPEN_SINGLE) | opens_block & (columns["marks_before"] == _SINGLE_QUOTE),
+        has_any(after, w.CLOSE_SINGLE) | closes_block & (columns["marks_after"] == _SINGLE_QUOTE),
     )
     # A word is in double quotes if an odd number of them precede it and at least one follows.
-    quoted = ((earlier + quote_counts) & 1 == 1) & (later > 0) | in_single_quotes
-    opens_bracket, closes_bracket = before & w.OPEN_BRACKET > 0, after & w.CLOSE_BRACKET > 0
+    quoted = has_any(earlier + quote_counts, 1) & (later > 0) | in_single_quotes
+    opens_bracket, closes_bracket = has_any(before, w.OPEN_BRACKET), has_any(after, w.CLOSE_BRACKET)
     bracketed = is_enclosed(elements, opens_bracket, closes_bracket)
     closed_before, _ = count_around(elements, closes_bracket)
     in_key = bracketed & (closed_before == 0) & opens_bracket[elements.first]
     in_key |= opens_block & (columns["form"] == shared.NUMBER)
     stretches = find_phrases(elements, (quoted != roll(quoted, 1)) | (quote_counts > 0))
     edge = stretches.edge_codes()
-    opens_quotation = quoted & (edge & 1 == 0)
+    opens_stretch = ~has_any(edge, 1)
+    opens_quotation = quoted & opens_stretch
     quotations_before, quotations_after = count_around(elements, opens_quotation)
-    ended_before = quotations_before - (quoted & ~opens_quotation)
+    ended_before = quotations_before - (quoted ^ opens_quotation)
     return {
         "quoted": quoted,
         # Whether the word is quoted, how many quotations ended before it, and whether another follows.
         "quotes": 1 + quoted * 6 + np.minimum(ended_before, 2) * 2 + (quotations_after > 0),
         "quote_edge": edge,
+        "opens_stretch": opens_stretch,  # in quotes, or out of them
         "bracketed": 1 + bracketed,
         "key": 1 + in_key + 2 * (roll(in_key, 1) & ~opens_block),  # in the key, and just after a word of it
     }
@@ -132,95 +135,94 @@ def phrase_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Co
     A phrase ends at nearly any punctuation, and a sentence only at a mark that probably ends a field. A name, such as a
     journal's, publisher's or place's, is a phrase that continues over abbreviations and stops at a number.
     """
-    roles, form = columns["roles_before"], columns["form"]
-    quote = (columns["quoted"] != roll(columns["quoted"], 1)) | (roles & w.QUOTE > 0)
-    pause = quote | (roles & (w.PAUSE | w.COLON | w.OPEN_BRACKET | w.CLOSE_BRACKET) > 0)
-    previous_form = roll(form, 1)
+    words, roles, form, quote = columns["word"], columns["roles_before"], columns["form"], columns["opens_stretch"]
+    pause = quote | has_any(roles, w.PAUSE | w.COLON | w.OPEN_BRACKET | w.CLOSE_BRACKET)
+    previous_form = elements.by_block.shift(form, -1)
     after_initial = previous_form == shared.INITIAL
     is_plain_word = columns["is_name"] | columns["is_text"] & ~columns["is_venue"]
     may_be_abbreviated = (form == shared.CAPITALISED) & (columns["characters"] < 7) & ~is_plain_word
     after_abbreviation = after_initial | roll(may_be_abbreviated, 1)
-    stop = roles & w.STOP > 0
+    stop = has_any(roles, w.STOP)
     is_number, ends_sentence = form >= shared.YEAR, stop & ~after_abbreviation
     phrases = find_phrases(elements, pause | stop & ~after_initial)
     sentences = find_phrases(elements, quote | ends_sentence)
     names = find_phrases(elements, pause | ends_sentence | (is_number != (previous_form >= shared.YEAR)))
     forms = form == shared.LOWER, is_number, form == shared.INITIAL
     listed = _look_up_names(names, columns, lexicon)
+    phrase, sentence, name = (_describe_content(groups, forms, columns) for groups in (phrases, sentences, names))
+    phrase |= _describe_neighbours(phrases, phrase) | _describe_marks(phrases, columns)
+    phrase |= {"first": words[phrases.first], "last": words[phrases.last]}
+    phrase["previous_cues"] = phrases.previous(phrase["cues"])
+    sentence |= _describe_neighbours(sentences, sentence)
+    name |= _describe_marks(names, columns) | _describe_imprint(names, listed, elements, columns)
     return {
-        **_describe_groups("phrase", phrases, forms, columns),
-        **_describe_groups("sentence", sentences, forms, columns),
-        **_describe_groups("name", names, forms, columns),
-        **_describe_imprint(names, listed, columns),
+        **phrases.to_columns("phrase", phrase),
+        **sentences.to_columns("sentence", sentence),
+        **names.to_columns("name", name),
         "listed": listed[names.ids],
     }
 
 
-def _describe_imprint(names: Phrases, listed: np.ndarray, columns: Columns) -> Columns:
-    """Describe each name's position relative to the places, years and "in" around it.
+def _describe_content(groups: Phrases, forms: tuple[np.ndarray, ...], columns: Columns) -> Columns:
+    """Describe the words of each group [P]. `forms` flags those in lower case, the numbers and the initials."""
+    opening = columns["kind"][groups.first]
+    return {
+        "length": bucket(_LENGTH_BUCKETS, groups.length),
+        "make_up": groups.by_group.code_shares(*forms),
+        "emission": groups.by_group.code_shares(columns["is_name"], columns["is_text"], columns["is_venue"]),
+        "cues": 1 + (groups.union(columns["cue"]) & _FIELD_CUES),
+        "opening": opening,
+        "next_opening": groups.next(opening),
+    }
+
+
+def _describe_neighbours(groups: Phrases, content: Columns) -> Columns:
+    """Describe how many groups lie on either side of each [P], and the content of the nearest."""
+    earlier, later = groups.by_block.count_around(groups.length > 0)
+    outline = content["make_up"] * 2 + (content["length"] > 3)
+    return {
+        "number": bucket(_GROUP_COUNT_CODES, earlier),
+        "remaining": bucket(_GROUP_COUNT_CODES, later),
+        "next_cues": groups.next(content["cues"]),
+        "next_make_up": groups.next(outline),
+        "previous_make_up": groups.previous(outline),
+    }
+
+
+def _describe_marks(groups: Phrases, columns: Columns) -> Columns:
+    """Describe the punctuation around each group [P]."""
+    return {"opened_by": columns["marks_before"][groups.first], "closed_by": columns["marks_after"][groups.last]}
+
+
+def _describe_imprint(names: Phrases, listed: np.ndarray, elements: Elements, columns: Columns) -> Columns:
+    """Describe the position of each name [P] relative to the places, years and "in" around it.
 
     In a book's "Title, Place, Publisher, 1998" the same comma parts every field, and only the order tells them apart.
     """
-    is_year, is_place, classes = columns["form"] == shared.YEAR, listed & 8 > 0, listed >> 1
+    is_year, is_place, classes = columns["form"] == shared.YEAR, has_any(listed, 8)[names.ids], listed >> 1
 
     def count_names_to(flags: np.ndarray, *, ahead: bool) -> np.ndarray:
-        """[P] -> [P]: 1 if no flagged name lies that way in the block, else 2 + the number of names to it, up to 4."""
-        return bucket(_NAME_COUNT_CODES, names.by_block.distances(flags, ahead))
+        """[P]: 1 if no flagged word lies that way in the block, else 2 + the number of names to it, up to 4."""
+        return bucket(_NAME_COUNT_CODES, elements.by_block.distances(flags, ahead, names.ids)[names.first])
 
-    def count_names_back_to_word(flags: np.ndarray) -> np.ndarray:
-        """[N] -> [P]: the same for the nearest flagged word, counted from each name's first word."""
-        distances = names.previous(names.by_block.distances(names.union(flags), ahead=False))
-        return bucket(_NAME_COUNT_CODES, np.where(flags[names.first], 1, distances + (distances > 0)))
-
-    values = {
-        "name_to_year": count_names_to(names.union(is_year), ahead=True),
-        "name_from_year": count_names_back_to_word(is_year),
-        "name_to_place": count_names_to(is_place, ahead=True),
-        "name_from_place": count_names_to(is_place, ahead=False),
-        "name_from_in": count_names_back_to_word(columns["is_in"]),
-        "name_next_listed": 2 + names.next(classes),
-        "name_previous_listed": 2 + names.previous(classes),
-        "name_own_listed": 1 + classes,
+    return {
+        "to_year": count_names_to(is_year, ahead=True),
+        "from_year": count_names_to(is_year, ahead=False),
+        "to_place": count_names_to(is_place, ahead=True),
+        "from_place": count_names_to(is_place, ahead=False),
+        "from_in": count_names_to(columns["is_in"], ahead=False),
+        "next_listed": 2 + names.next(classes),
+        "previous_listed": 2 + names.previous(classes),
+        "own_listed": 1 + classes,
     }
-    return {name: array[names.ids] for name, array in values.items()}
 
 
 def _look_up_names(names: Phrases, columns: Columns, lexicon: Lexicon) -> np.ndarray:
     """Return a code for whether each whole name is in the lexicon as a journal, publisher or place."""
     levels = lexicon.look_up(names.hashes(columns["word"]), PHRASE_CLASSES)
-    bits = _CLASS_BITS @ (levels > 0)
+    bits = _CLASS_BITS.dot(levels > 0)
     listed: np.ndarray = bits + ((bits > 0) & (names.length > 1))
     return listed
-
-
-def _describe_groups(prefix: str, groups: Phrases, forms: tuple[np.ndarray, ...], columns: Columns) -> Columns:
-    """Return the columns PREFIX_... that describe each word's group. `forms` flags small words, numbers, initials."""
-    make_up = groups.by_group.code_shares(*forms)
-    cues = 1 + (groups.union(columns["cue"]) & _FIELD_CUES)
-    length = bucket(_LENGTH_BUCKETS, groups.length)
-    outline = make_up * 2 + (length > 3)
-    earlier, later = groups.by_block.count_around(groups.length > 0)
-    opening = columns["kind"][groups.first]
-    values = {
-        "length": length,
-        "make_up": make_up,
-        "emission": groups.by_group.code_shares(columns["is_name"], columns["is_text"], columns["is_venue"]),
-        "cues": cues,
-        "first": columns["word"][groups.first],
-        "last": columns["word"][groups.last],
-        "opening": opening,
-        "opened_by": columns["marks_before"][groups.first],
-        "closed_by": columns["marks_after"][groups.last],
-        "number": bucket(_GROUP_COUNT_CODES, earlier),
-        "remaining": bucket(_GROUP_COUNT_CODES, later),
-        "next_opening": groups.next(opening),
-        "next_cues": groups.next(cues),
-        "next_make_up": groups.next(outline),
-        "previous_cues": groups.previous(cues),
-        "previous_make_up": groups.previous(outline),
-    }
-    used = {column: values[name][groups.ids] for column, name in _GROUP_COLUMNS[prefix].items() if name in values}
-    return used | {f"{prefix}_edge": groups.edge_codes()}
 
 
 def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
@@ -237,32 +239,32 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
         & ((form == shared.LOWER_LETTER) | is_lower)
         & (next_form < shared.LOWER_LETTER)
         & (next_form != shared.LOWER)
-        & (before & w.PAUSE == 0)
+        & ~has_any(before, w.PAUSE)
     )
     # The first word after any citation key shows whether initials come before or after a surname in this reference.
-    opening = np.minimum(elements.first + count_around(elements, columns["key"] & 1 == 0)[0], elements.index)
+    opening = np.minimum(elements.first + count_around(elements, ~has_any(columns["key"], 1))[0], elements.index)
     signal = lexicon.look_up(columns["word"], SIGNAL_CLASSES)[0]
     return {
         # A word of a signal, by whether it is among the first three after any citation key.
         "signal": (signal > 0) * (signal + 3 * np.minimum(elements.index - opening, 3)),
-        "name_order": form[opening] * 2 + (after[opening] & w.PAUSE > 0),
+        "name_order": form[opening] * 2 + has_any(after[opening], w.PAUSE),
         "tenth": 1 + 10 * position // (position + remaining + 1),
-        "place": 1 + bucket(_DISTANCE_BUCKETS, position),
-        "remaining": 1 + bucket(_DISTANCE_BUCKETS, remaining),
+        "place": bucket(_DISTANCE_CODES, position),
+        "remaining": bucket(_DISTANCE_CODES, remaining),
         "years": count_both_sides(form == shared.YEAR, 2),
         "numbers": count_both_sides(is_number, 3),
         "ranges": count_both_sides(columns["range"] > 0),
         "ins": count_both_sides(columns["is_in"]),
         "texts": count_both_sides(is_lower & (cue == 0) & (columns["characters"] > 3), 2),
-        "venues": count_both_sides(cue & _VENUE_CUES > 0),
-        "presses": count_both_sides((cue == w.CUES["publisher"]) | (columns["listed"] & 4 > 0)),
+        "venues": count_both_sides(has_any(cue, _VENUE_CUES)),
+        "presses": count_both_sides((cue == w.CUES["publisher"]) | has_any(columns["listed"], 4)),
         "genres": count_both_sides(cue == w.CUES["genre"]),
-        "volumes": count_both_sides(cue & _VOLUME_CUES > 0),
+        "volumes": count_both_sides(has_any(cue, _VOLUME_CUES)),
         "versus": count_both_sides(is_versus) - 1,
         "editor_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, is_editor_cue)),
         "translator_back": bucket(_DISTANCE_BUCKETS, distance_back(elements, cue == w.CUES["translator"])),
         "editor_ahead": bucket(_DISTANCE_BUCKETS, distance_ahead(elements, is_editor_cue)),
-        "number_ahead": 1 + bucket(_DISTANCE_BUCKETS, distance_ahead(elements, is_number)),
+        "number_ahead": bucket(_DISTANCE_CODES, distance_ahead(elements, is_number)),
     }
 
 
@@ -308,12 +310,6 @@ EXTRA_WINDOWS = (
     *("signal form", "signal marks_after form[1]", "signal[-1] marks_before form"),
 )
 
-_USED_COLUMNS = frozenset(part.partition("[")[0] for window in WINDOWS + EXTRA_WINDOWS for part in window.split())
-# For each kind of group, the columns that some window uses, with their names less the prefix.
-_GROUP_COLUMNS = {
-    group: {name: name.removeprefix(f"{group}_") for name in sorted(_USED_COLUMNS) if name.startswith(f"{group}_")}
-    for group in ("phrase", "sentence", "name")
-}
 # Bundles let most windows be scored by one cached row for each bundle (see `Features.bundles`). They were chosen by
 # merging windows for as long as the look-ups saved outweighed the new combinations of values to be summed.
 BUNDLES = (
