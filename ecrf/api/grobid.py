@@ -72,7 +72,7 @@ def process_citation_list(extractor: Extractor, citations: CitationList) -> str:
     """
     texts = list(map(_strip, citations.texts))
     results = extractor.extract_many(filter(None, texts), on_error=lambda error: None)
-    records = [record_or_text(next(results)) if text else {} for text in texts]
+    records = (record_or_text(next(results)) if text else {} for text in texts)
     return _render_answer(None, zip(records, citations.texts, strict=True), citations.wanted)
 
 

@@ -80,7 +80,7 @@ def test_a_report_may_be_written_into_the_folder_again(ecrf):
     assert reports[0] == reports[1]
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csl", "bibtex", "ris", "csv", "xml", "html", "text"])
+@pytest.mark.parametrize("format", ["jsonl", "csl", "bibtex", "ris", "tei", "csv", "xml", "html", "text"])
 def test_no_c1_control_is_written_raw(ecrf, format):
     controls = "".join(map(chr, range(0x80, 0xA0)))
     line = f"Adler, R. (2001). Bread {controls}31m ovens. Food History, 3(1), 1-20."

@@ -19,6 +19,7 @@ _MARKS = {style: (f"\\{command}{{", "}") for style, command in _COMMANDS.items()
 _FULL_SIZE = str.maketrans({small: full for table in (RAISED, LOWERED) for full, small in table.items() if full != "−"})
 
 _LIGATURE = lazy(r"-(?=-)|'(?=')|[`!?](?=`)")  # TeX would print the pair as one dash or mark
+_PLAIN = lazy(r"(?:[A-Za-z0-9 .,:;()/]++|-(?!-))*+")  # Most text is, and needs none of the steps of `escape`.
 _WORD_OR_OTHER = lazy(r"(\w+)")
 _SCRIPT = lazy(r"([⁰¹²³⁴-⁾]++)|[₀-₎]++")
 _GREEK_WORD_OR_UNSETTABLE = lazy(rf"([Ά-ώἀ-ῼ]{{3,}}+|[Ά-ώ]?[άέήίόύώἀ-ῼ][Ά-ώ]?)|{UNSETTABLE}")
@@ -33,6 +34,8 @@ _SIGN_OR_PROTECTED = lazy(
 
 def escape(text: str) -> str:
     """Write plain text as LaTeX that prints it."""
+    if _PLAIN.fullmatch(text):
+        return text
     return spell_symbols(_LIGATURE.sub(r"\g<0>{}", escape_signs(text)))
 
 
@@ -52,6 +55,8 @@ def encode_title(text: str) -> str:
 
 def _protect_capitals(text: str) -> str:
     """Brace words such as "DNA" and "iPhone", since styles put titles in lower case."""
+    if text.isascii() and text[1:].islower():
+        return escape(text)
     pieces = _WORD_OR_OTHER.split(text)
     return "".join(f"{{{escape(piece)}}}" if piece[1:] != piece[1:].lower() else escape(piece) for piece in pieces)
 

@@ -108,7 +108,7 @@ async def read_citations(request: Request) -> tuple[list[str], bool]:
 
 
 def _split_fields(body: bytes) -> list[tuple[str, str]]:
-    if body.count(b"&citations") >= MAX_REQUEST_FIELDS or body.count(b"&") >= 2 * MAX_REQUEST_FIELDS:
+    if body.count(b"&") >= MAX_REQUEST_FIELDS:
         raise LimitError(f"the form has more than {MAX_REQUEST_FIELDS:,} fields: send fewer citations at a time")
     pairs = (field.partition(b"=") for field in body.replace(b"+", b" ").split(b"&"))
     return [(_decode(name), _decode(value)) for name, _, value in pairs]

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import DATE_KEYS, NAME_KEYS, as_text, date_parts, split_pages, year_of
+from ecrf.formats.items import CSL_TYPES, DATE_KEYS, NAME_KEYS, date_parts, split_pages, year_of
 from ecrf.formats.writers.tei.elements import escape, list_items, render_note
 from ecrf.formats.writers.tei.people import render_affiliation, render_people
 from ecrf.text.patterns import word_set
@@ -60,14 +60,15 @@ def render_entry(
     for key, value in record.items():
         if key in _PLACED_KEYS or not value:
             continue
-        if element := _ELEMENTS.get(key):
-            slots[element[0]] += f"{element[1]}{escape(value)}{element[2]}"
+        if key in _ELEMENTS:
+            slot, start, end = _ELEMENTS[key]
+            slots[slot] += f"{start}{escape(value)}{end}"
         elif key in NAME_KEYS:
             people = render_people(key, value, raw_affiliations=raw_affiliations)
             slots[_AUTHORS if key == "author" else _HOST_PEOPLE] += people
         elif key == "page":
             slots[_IMPRINT] += _render_pages(escape(value))
-        elif key == "custom" and isinstance(value, dict):
+        elif key == "custom":
             slots[_IDS] += f'    <idno type="arXiv">{escape(value["arxiv"])}</idno>\n' if value.get("arxiv") else ""
             slots[_OTHER_NOTES] += "".join(_render_other(name, value[name]) for name in value if name != "arxiv")
         else:
@@ -79,7 +80,7 @@ def render_entry(
         ids += f'    <idno type="MD5">{md5}</idno>\n'
     if item_type in ("thesis", "report") and (institution := record.get("publisher")):
         host_people += f"    <respStmt><resp>institution</resp> <orgName>{escape(institution)}</orgName></respStmt>\n"
-    if isinstance(issued, dict) and "season" in issued:
+    if issued and "season" in issued:
         notes += _render_other("season", issued["season"])
     if printed:
         notes += f'  <note type="raw_reference">{escape(printed)}</note>\n'
@@ -97,7 +98,7 @@ def render_entry(
 
     attributes = "" if index is None else f' xml:id="b{index}"'
     if item_type:
-        attributes += f' type="{escape(item_type)}"'
+        attributes += f' type="{item_type if item_type in CSL_TYPES else "document"}"'
     if number := record.get("citation-number"):
         attributes += f' n="{escape(number)}"'
     return (
@@ -107,16 +108,16 @@ def render_entry(
     )
 
 
-def render_date(name: str, date: Any) -> str:
+def render_date(name: str, date: Mapping[str, Any] | None) -> str:
     """Write a date of this type, which is empty if there is none. Clients read only `when`, so a range has that too."""
-    match date:
-        case {"date-parts": [[int(year)]]} if 999 < year <= 9999:  # as nearly all are
-            return f'<date type="{name}" when="{year}">{year}</date>'
-        case Mapping():
-            start, end = _format_iso(date_parts(date)) or year_of(date), _format_iso(date_parts(date, end=True))
-            attributes = start and f' when="{start}"' + (end and f' from="{start}" to="{end}"')
-            return f'<date type="{name}"{attributes}>{escape(as_text(date))}</date>'
-    return f'<date type="{name}">{escape(date)}</date>' if date else f'<date type="{name}"/>'
+    if not date:
+        return f'<date type="{name}"/>'
+    ends = date.get("date-parts") or ()
+    if len(ends) == 1 == len(ends[0]) and (year := str(ends[0][0])).isdecimal() and len(year) == 4:  # as most are
+        return f'<date type="{name}" when="{year}">{year}</date>'
+    start, end = _format_iso(date_parts(date)) or year_of(date), _format_iso(date_parts(date, end=True))
+    attributes = start and f' when="{start}"' + (end and f' from="{start}" to="{end}"')
+    return f'<date type="{name}"{attributes}>{escape(date)}</date>'
 
 
 def _format_iso(parts: list[int]) -> str:
@@ -145,8 +146,7 @@ def _render_others(record: Record, key: str, raw_affiliations: bool) -> list[str
     """Write the notes for a key. Of a header's affiliations and e-mail addresses, those that no author has are left."""
     if key not in ("affiliation", "email"):
         return [_render_other(key, record[key])]
-    authors = [name for name in record.get("author") or () if isinstance(name, dict)]
-    owned = {text for name in authors for text in list_items(name.get(key))}
+    owned = {text for name in record.get("author") or () for text in list_items(name.get(key))}
     contents = (
         f"<email>{escape(text)}</email>" if key == "email" else render_affiliation(text, [], raw=raw_affiliations)
         for text in list_items(record[key])
@@ -157,5 +157,5 @@ def _render_others(record: Record, key: str, raw_affiliations: bool) -> list[str
 
 def _render_other(key: str, value: object) -> str:
     # Clients take any date in <imprint> for that of publication, so the others stand in notes.
-    content = render_date(key, value) if key in DATE_KEYS else escape(value)
+    content = render_date(key, value) if key in DATE_KEYS and isinstance(value, dict) else escape(value)
     return content and f"  {render_note(key, content)}\n"

@@ -1,25 +1,28 @@
 """Writes authors, editors and others who had a part in a work, with their addresses and affiliations."""
 
-from ecrf.formats.items import Name, as_text, name_parts
+from functools import lru_cache
+
+from ecrf.formats.items import Name, name_parts
 from ecrf.formats.writers.tei.elements import escape, list_items, render_note
 from ecrf.text.names import is_organisation
 
+_MAX_INITIALS = 12  # characters of given names that are short enough to recur, and so are cached
 _NOTED_DETAILS = ("phone", "fax", "url", "degree")  # Clients would take an author's <ptr> for the work's.
 
 
-def render_people(role: str, names: object, *, raw_affiliations: bool = False) -> str:
+def render_people(role: str, names: list[Name], *, raw_affiliations: bool = False) -> str:
     """Write a line for each name. Clients count every <editor> as one, so a translator, say, gets a <respStmt>."""
-    lines = ""
-    for name in names if isinstance(names, list) else [names]:
-        if not isinstance(name, dict):
-            name = {"literal": as_text(name)}
-        if role not in ("author", "editor"):
-            lines += f"    <respStmt><resp>{role}</resp> {_render_agent(name)}</respStmt>\n"
-        elif len(name) == 2 and "family" in name and "given" in name:  # as nearly all are
-            lines += f"    <{role}>{_render_person(name['family'], name['given'])}</{role}>\n"
+    if role not in ("author", "editor"):
+        return "".join(f"    <respStmt><resp>{role}</resp> {_render_agent(name)}</respStmt>\n" for name in names)
+    lines = []
+    for name in names:
+        if len(name) == 2 and (family := name.get("family")) and (given := name.get("given")):  # as nearly all are
+            before = _render_initials(given) if len(given) <= _MAX_INITIALS else _render_forenames(given)
+            surname = family if family.isalpha() else escape(family)
+            lines.append(f"    <{role}><persName>{before}<surname>{surname}</surname></persName></{role}>\n")
         else:
-            lines += f"    <{role}>{_render_name(name)}{_render_details(name, raw_affiliations)}</{role}>\n"
-    return lines
+            lines.append(f"    <{role}>{_render_name(name)}{_render_details(name, raw_affiliations)}</{role}>\n")
+    return "".join(lines)
 
 
 def render_affiliation(text: str, addresses: list[str], *, raw: bool = False) -> str:
@@ -38,23 +41,21 @@ def _render_agent(name: Name) -> str:
 
 
 def _render_name(name: Name) -> str:
-    if "literal" in name:
-        # Clients drop an author who has no surname, so an organisation is given one too.
-        literal = as_text(name["literal"])
-        return _render_person(literal, "") + f" <orgName>{escape(literal)}</orgName>" * is_organisation(literal)
-    family, given, suffix = name_parts({**name, "dropping-particle": ""})
-    return _render_person(family, given, as_text(name.get("dropping-particle")), suffix)
-
-
-def _render_person(family: object, given: object, particle: str = "", suffix: str = "") -> str:
-    first, _, middle = escape(given).partition(" ")
-    before = f'<forename type="first">{first}</forename> ' if first else ""
-    if middle:
-        before += f'<forename type="middle">{middle}</forename> '
-    if particle:
-        before += f"<nameLink>{escape(particle)}</nameLink> "
+    """Write a name. Clients drop an author who has no surname, so an organisation is given one too."""
+    family, given, suffix = name_parts(name)
     after = suffix and f" <genName>{escape(suffix)}</genName>"
-    return f"<persName>{before}<surname>{escape(family)}</surname>{after}</persName>"
+    person = f"<persName>{_render_forenames(given)}<surname>{escape(family)}</surname>{after}</persName>"
+    return f"{person} <orgName>{escape(family)}</orgName>" if "literal" in name and is_organisation(family) else person
+
+
+def _render_forenames(given: str) -> str:
+    """Write the first given name, and all the others as one, since clients read a single middle name."""
+    first, _, middle = escape(given).partition(" ")
+    middle = middle and f'<forename type="middle">{middle}</forename> '
+    return (first and f'<forename type="first">{first}</forename> ') + middle
+
+
+_render_initials = lru_cache(maxsize=4096)(_render_forenames)
 
 
 def _render_details(name: Name, raw_affiliations: bool) -> str:
