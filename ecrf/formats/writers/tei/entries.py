@@ -14,7 +14,7 @@ from ecrf.formats.writers.tei.people import render_affiliation, render_people
 from ecrf.text.patterns import word_set
 
 # The slots. The first three describe the work itself, and go into <analytic> if it is part of something.
-_TITLES, _AUTHORS, _IDS, _HOST, _HOST_PEOPLE, _EDITION, _IMPRINT, _EXTENT, _NOTE, _OTHER_NOTES = range(10)
+_TITLES, _AUTHORS, _IDS, _HOST, _HOST_PEOPLE, _EDITION, _IMPRINT, _EXTENT, _NOTE, _REST = range(10)
 
 # For each key whose value is the text of an element: its slot, and what stands before and after that text.
 _ELEMENTS = {
@@ -22,7 +22,6 @@ _ELEMENTS = {
     "original-title": (_TITLES, '    <title type="original">', "</title>\n"),
     **{key: (_IDS, f'    <idno type="{key}">', "</idno>\n") for key in ("DOI", "PMID", "PMCID", "number")},
     **{key: (_IDS, f'    <idno type="{key}">', "</idno>\n") for key in ("call-number", "citation-key")},
-    "URL": (_IDS, '    <ptr target="', '"/>\n'),
     "collection-title": (_HOST, '    <title level="s">', "</title>\n"),
     **{key: (_HOST, f'    <idno type="{key}">', "</idno>\n") for key in ("ISSN", "ISBN")},
     "event-title": (_HOST_PEOPLE, "    <meeting>", "</meeting>\n"),
@@ -34,8 +33,9 @@ _ELEMENTS = {
     "number-of-pages": (_EXTENT, '    <extent><measure unit="page">', "</measure></extent>\n"),
     "number-of-volumes": (_EXTENT, '    <extent><measure unit="volume">', "</measure></extent>\n"),
     "note": (_NOTE, "  <note>", "</note>\n"),  # Clients read only the first note.
-    "genre": (_OTHER_NOTES, '  <note type="report_type">', "</note>\n"),
-    "locator": (_OTHER_NOTES, "  <citedRange>", "</citedRange>\n"),
+    "genre": (_REST, '  <note type="report_type">', "</note>\n"),
+    "URL": (_REST, '  <ptr target="', '"/>\n'),  # Clients would list it twice if it stood any deeper.
+    "locator": (_REST, "  <citedRange>", "</citedRange>\n"),
 }
 _PLACED_KEYS = word_set("type citation-number title container-title container-title-short issued")
 _IN_SERIALS = word_set(
@@ -70,9 +70,9 @@ def render_entry(
             slots[_IMPRINT] += _render_pages(escape(value))
         elif key == "custom":
             slots[_IDS] += f'    <idno type="arXiv">{escape(value["arxiv"])}</idno>\n' if value.get("arxiv") else ""
-            slots[_OTHER_NOTES] += "".join(_render_other(name, value[name]) for name in value if name != "arxiv")
+            slots[_REST] += "".join(_render_other(name, value[name]) for name in value if name != "arxiv")
         else:
-            slots[_OTHER_NOTES] += "".join(_render_others(record, key, raw_affiliations))
+            slots[_REST] += "".join(_render_others(record, key, raw_affiliations))
     titles, authors, ids, host, host_people, edition, imprint, extent, note, notes = slots
 
     item_type, issued = record.get("type"), record.get("issued")

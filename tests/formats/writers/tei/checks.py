@@ -13,9 +13,9 @@ _CHILDREN = {
     "teiHeader": "fileDesc encodingDesc (profileDesc )?",
     "fileDesc": "titleStmt publicationStmt sourceDesc ",
     "listBibl": "(biblStruct )+",
-    "biblStruct": "(analytic )?monogr (note |citedRange )*",
-    "analytic": "(title |author |idno |ptr )*",
-    "monogr": "((title |idno |ptr )+(author |editor |meeting |respStmt )*)?(edition )?imprint (extent )*",
+    "biblStruct": "(analytic )?monogr (note |ptr |citedRange )*",
+    "analytic": "(title |author |idno )*",
+    "monogr": "((title |idno )+(author |editor |meeting |respStmt )*)?(edition )?imprint (extent )*",
     "imprint": "(publisher |pubPlace |biblScope |date )+",
     "respStmt": "resp (persName |orgName |name )",
 }
