@@ -47,7 +47,18 @@ def _make_description(app: FastAPI) -> dict[str, Any]:
     )
     description["components"]["securitySchemes"] = {"token": _TOKEN}
     description["security"] = [{"token": []}, {}]
+    for methods in description["paths"].values():
+        for operation in methods.values():
+            _label_errors(operation["responses"])
     return _rename_schemas(description)
+
+
+def _label_errors(responses: dict[str, Any]) -> None:
+    """Say that errors are JSON. FastAPI gives them the media type of the route's own answer."""
+    for status, response in responses.items():
+        if status >= "400":
+            [content] = response["content"].values()
+            response["content"] = {"application/json": content}
 
 
 def _rename_schemas(description: dict[str, Any]) -> dict[str, Any]:
