@@ -1,0 +1,131 @@
+// Shows two records side by side, field by field, with the words that differ and the reasons beside their fields.
+import { count, h } from "../shared/dom.js";
+import { nameField, nameSource } from "../shared/records.js";
+
+const LONG = 300; // characters, from which a value is folded
+const CONTEXT = 60; // characters that are kept on each side of a fold
+const MOST_SOURCES = 3;
+const STRONG = 3; // log-odds
+const REMARKS = {
+  overruled: "They match, but one also fits another work, or has a duplicate that disagrees.",
+  versions: "They seem to be two versions of one work, such as a preprint and its article.",
+  cites: "One cites the other.",
+};
+
+// `entry` is a pair or a group. The result's `isFolded` says whether `showsAll` would show more.
+export function compare(entry, showsAll) {
+  let isFolded = false;
+  const shorten = (stretches) => {
+    const short = showsAll ? stretches : fold(stretches);
+    isFolded ||= short !== stretches;
+    return short;
+  };
+  const rows = entry.rows.filter((row) => showsAll || row.is_main);
+  const sides = listSides(entry);
+  const table = h(
+    "table",
+    { class: "comparison" },
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        h("th", { scope: "col" }, h("span", { class: "unseen" }, "Field")),
+        sides.map((side) => showSide(side, showsAll)),
+        h("th", { scope: "col", class: "reasons" }, "Same work?"),
+      ),
+    ),
+    h("tbody", {}, rows.map((row) => showRow(row, row.values.map(shorten)))),
+  );
+  isFolded ||= rows.length < entry.rows.length || (!showsAll && sides.some((s) => s.mentions.length > MOST_SOURCES));
+  return { table, isFolded };
+}
+
+export function stateChance({ probability }) {
+  const percent = probability >= 0.995 ? "Over 99" : probability <= 0.005 ? "Under 1" : Math.round(probability * 100);
+  return `${percent}% likely the same`;
+}
+
+export function remarkOn(entry) {
+  if (!entry.parts) return REMARKS[entry.verdict] ?? "";
+  const size = entry.object.mentions.length;
+  return size > 2 ? `These two are the weakest match among ${size} records that were merged.` : "";
+}
+
+export function linkTo(id, label = `#${id}`) {
+  return h("a", { href: `#/library?id=${id}`, title: "Open in the library" }, label);
+}
+
+// Each side has an object's id and its mentions, of which the one that the reasons speak of is first.
+function listSides(entry) {
+  return [0, 1].map((side) => {
+    const { object: id, mentions } = entry.objects?.[side] ?? entry.object;
+    const compared = entry.mentions[side];
+    const numbers = entry.parts?.[side] ?? mentions.map((_, index) => index + 1);
+    const ordered = [compared, ...numbers.filter((number) => number !== compared)];
+    return { id, letter: "AB"[side], mentions: ordered.map((number) => mentions[number - 1]) };
+  });
+}
+
+function showSide({ id, letter, mentions }, showsAll) {
+  const shown = showsAll ? mentions : mentions.slice(0, MOST_SOURCES);
+  const showMention = ({ source, id: key }, index) =>
+    h("li", {}, nameSource(source), " ", h("span", {}, key, index === 0 && mentions.length > 1 && " (compared)"));
+  return h(
+    "th",
+    { scope: "col" },
+    `Record ${letter} `,
+    linkTo(id),
+    h(
+      "ul",
+      { class: "sources", "aria-label": "Sources" },
+      shown.map(showMention),
+      shown.length < mentions.length && h("li", {}, `and ${count(mentions.length - shown.length, "more", "more")}`),
+    ),
+  );
+}
+
+function showRow({ key, reasons }, values) {
+  const showStretch = ({ text, differs }) => (differs ? h("mark", {}, text) : text);
+  const showValue = (stretches) =>
+    h("td", { dir: "auto" }, stretches.length > 0 ? stretches.map(showStretch) : h("i", { class: "faint" }, "none"));
+  return h(
+    "tr",
+    { "data-key": key },
+    h("th", { scope: "row" }, nameField(key)),
+    values.map(showValue),
+    h("td", { class: "reasons" }, reasons.map(showReason)),
+  );
+}
+
+function showReason({ finding, weight }) {
+  const side = weight > 0 ? "for" : "against";
+  const label = Math.abs(weight) >= STRONG ? `Strongly ${side}` : weight > 0 ? "For" : "Against";
+  return h("p", { class: side, title: `Weight: ${weight}` }, h("b", {}, `${label}: `), finding);
+}
+
+// Shortens a long value. What the two records share goes first, so that a late difference is still in sight.
+function fold(stretches) {
+  if (stretches.reduce((sum, { text }) => sum + text.length, 0) <= LONG) return stretches;
+  const folded = [];
+  let room = LONG;
+  for (const [index, { text, differs }] of stretches.entries()) {
+    const isLast = index === stretches.length - 1;
+    const isCut = !differs && !isLast && text.length > 2.5 * CONTEXT;
+    const kept = isCut ? `${takeStart(text, CONTEXT)} … ${takeEnd(text, CONTEXT)}` : text;
+    if (kept.length > room) return [...folded, { text: takeStart(kept, room), differs }, { text: " …" }];
+    folded.push({ text: kept, differs });
+    room -= kept.length;
+  }
+  return folded;
+}
+
+// These two cut between words, unless the script has no spaces, and never within a character.
+function takeStart(text, length) {
+  return text.slice(0, length).replace(/\s\S{0,30}$|[\ud800-\udbff]$/, "");
+}
+
+function takeEnd(text, length) {
+  return text.slice(-length).replace(/^\S{0,30}\s|^[\udc00-\udfff]/, "");
+}

@@ -1,0 +1,94 @@
+// The counts for a PRISMA flow diagram, with the ways to copy them and to export the records that are left.
+import { download, request } from "../shared/client.js";
+import { announce, button, count, fill, h } from "../shared/dom.js";
+import { nameSource } from "../shared/records.js";
+import { listFormats, makeMenu, runInPlace, showMessage } from "../shared/widgets.js";
+
+const EXPORTED = ["ris", "bibtex", "csv", "csl", "jsonl"];
+
+// `onCounts` is called whenever they have been fetched.
+export function makePrisma(onCounts) {
+  const list = h("dl");
+  const note = h("p", { class: "faint small" });
+  const messages = h("div");
+  const copyButton = button("Copy", copy, { key: "C" });
+  const menu = makeMenu("Export", () => listFormats(EXPORTED, exportRecords), { title: "Export the unique records" });
+  const tools = h("div", { class: "toolbar" }, copyButton, menu);
+  const element = h(
+    "aside",
+    { class: "card", "aria-label": "Counts for PRISMA" },
+    [h("h2", {}, "Counts for PRISMA"), list, note, tools, messages],
+  );
+  let counts = null;
+  let loading = null;
+  let isOutdated = false;
+  let isExporting = false;
+
+  // One request runs at a time, and a last one follows it if anything has changed meanwhile.
+  function refresh() {
+    isOutdated = true;
+    return (loading ??= load().finally(() => (loading = null)));
+  }
+
+  async function load() {
+    while (isOutdated) {
+      isOutdated = false;
+      counts = await request("GET", "v1/library/prisma");
+      render();
+      onCounts();
+    }
+  }
+
+  function render() {
+    const showLine = ([label, number, rank]) =>
+      h("div", { class: rank }, h("dt", {}, label), h("dd", {}, number.toLocaleString("en")));
+    fill(list, listLines(counts).map(showLine));
+    fill(note, counts.parsed > 0 && `These count imported records, and not the ${count(counts.parsed, "parsed one")}.`);
+    tools.hidden = counts.records === 0;
+    messages.querySelector(".success")?.remove();
+  }
+
+  async function copy() {
+    await loading?.catch(() => {});
+    if (!counts) return;
+    const printLine = ([label, number, rank]) => `${rank === "part" ? "  " : ""}${label} (n = ${number})`;
+    const text = listLines(counts).map(printLine).join("\n");
+    try {
+      await navigator.clipboard.writeText(text);
+      showMessage(messages, "success", "Copied.");
+    } catch {
+      // A browser has no clipboard for a page that came from another machine without TLS.
+      const field = h("textarea", { readonly: true, rows: 8, "aria-label": "The counts" }, text);
+      showMessage(messages, "info", ["Press Ctrl+C to copy.", field]);
+      field.focus();
+      field.select();
+    }
+  }
+
+  async function exportRecords(format, extension) {
+    if (isExporting) return;
+    isExporting = true;
+    const json = { kind: "paper", format, source: counts.parsed > 0 ? counts.sources.map((each) => each.source) : [] };
+    await runInPlace(messages, "Exporting", async () => {
+      await download("POST", "v1/library/export", `unique${extension}`, { json });
+      announce(`Exported ${count(counts.left, "record")}.`);
+    });
+    isExporting = false;
+  }
+
+  return { element, refresh, copy, getCounts: () => counts };
+}
+
+// Returns [label, number, rank] for each line.
+function listLines(counts) {
+  return [
+    ["Records identified", counts.records, "total"],
+    ...counts.sources.map(({ source, records }) => [nameSource(source), records, "part"]),
+    ["Duplicates removed", counts.duplicates, "total"],
+    ["automatically", counts.duplicates - counts.by_user, "part"],
+    ["by a person", counts.by_user, "part"],
+    ["Records left to screen", counts.left, "total"],
+    ["pairs still in doubt", counts.doubts, "part"],
+    ...(counts.versions > 0 ? [["pairs kept as versions", counts.versions, "part"]] : []),
+  ];
+}

@@ -1,0 +1,83 @@
+// A place in one of the server's lists, with the next few entries at hand so that each appears at once.
+import { request } from "../shared/client.js";
+
+const PAGE = 12;
+const FEW = 4; // entries left at hand, at which more are fetched
+
+// The ids of the objects in a pair or a group.
+export function listIds(entry) {
+  return (entry.objects ?? [entry.object]).map((each) => each.object);
+}
+
+export class Queue {
+  position = 0;
+  total = null; // until it is known
+  #offset = 0;
+  #entries = [];
+  #loads = 0; // under way
+  #version = 0; // It rises with each change, so that an answer which was asked for before one is dropped.
+
+  constructor(path, query = {}) {
+    this.path = path;
+    this.query = query;
+  }
+
+  // The entry at the position, if it is at hand.
+  get current() {
+    return this.#entries[this.position - this.#offset];
+  }
+
+  // Whether entries should be fetched, and none are on their way.
+  get needsMore() {
+    if (this.#loads > 0) return false;
+    const end = this.#offset + this.#entries.length;
+    return this.total !== 0 && (!this.current || (end < this.total && end - this.position < FEW));
+  }
+
+  // Moves on or back, and from the end to the start.
+  move(step) {
+    this.#version++;
+    this.position = this.total ? (this.position + step + this.total) % this.total : 0;
+  }
+
+  // Takes out the current entry. Entries from the next one about the same objects on are forgotten, as they may change.
+  take() {
+    const [taken] = this.#entries.splice(this.position - this.#offset, 1);
+    const isAffected = (entry) => listIds(entry).some((id) => listIds(taken).includes(id));
+    this.#entries = this.#entries.slice(this.position - this.#offset);
+    this.#offset = this.position;
+    if (this.#entries.some(isAffected)) this.#entries.length = this.#entries.findIndex(isAffected);
+    this.total--;
+    this.move(0);
+    return taken;
+  }
+
+  // Makes an entry that was taken the current one again.
+  putBack(entry) {
+    this.#version++;
+    this.#entries = [entry];
+    this.#offset = this.position;
+    this.total++;
+  }
+
+  // Fetches entries from the one with the objects `at`, or else from the position. Returns false if it was overtaken.
+  async load(at = this.current ? listIds(this.current) : [], onProgress = undefined) {
+    const version = ++this.#version;
+    const query = { ...this.query, offset: this.position, limit: PAGE, at };
+    this.#loads++;
+    const page = await request("GET", this.path, { query, onProgress }).finally(() => this.#loads--);
+    if (version !== this.#version) return false;
+    this.total = page.total;
+    this.#entries = page.entries;
+    this.position = this.#offset = page.offset;
+    if (page.entries.length > 0 || page.offset === 0) return true;
+    this.position = 0;
+    return this.load([], onProgress);
+  }
+
+  async count() {
+    const version = this.#version;
+    const { total } = await request("GET", this.path, { query: { ...this.query, limit: 0 } });
+    if (version === this.#version) this.total = total;
+  }
+}
