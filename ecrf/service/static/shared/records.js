@@ -38,3 +38,8 @@ export function printValue(value) {
   if ("family" in value || "given" in value || "literal" in value) return printName(value);
   return Object.entries(value).map(([key, each]) => `${key}: ${printValue(each)}`).join(", ");
 }
+
+// A source's file name, without the mark that tells namesakes apart. An address stays whole.
+export function nameSource(source) {
+  return source?.replace(/^(upload|file):[0-9a-f]{16}\//, "") ?? "a text";
+}
