@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
@@ -39,8 +39,11 @@ def find_product_id(stored: object) -> int:
     return stored.id
 
 
-def iter_products(store: Store, ids: Iterable[int]) -> Iterator[Product]:
-    """Yield the product of each id, or the one that it was merged into. Removed ids are left out."""
+def iter_products(store: Store, ids: Iterable[int], name_source: Callable[[str], str] = str) -> Iterator[Product]:
+    """Yield the product of each id, or the one that it was merged into. Removed ids are left out.
+
+    `name_source` gives the name by which a page goes.
+    """
     remaining = iter(ids)
     stored_text, names = None, {}
     while batch := list(islice(remaining, _READ_TOGETHER)):
@@ -50,27 +53,31 @@ def iter_products(store: Store, ids: Iterable[int]) -> Iterator[Product]:
             live = objects.resolve(connection, batch)
             edits = objects.read_edits(connection, live.values())
             products = {
-                id_: _build_product(connection, list(pages), edits.get(id_, {}), names)
+                id_: _build_product(connection, list(pages), edits.get(id_, {}), names, name_source)
                 for id_, pages in groupby(objects.read_mentions(connection, live.values()), attrgetter("object"))
             }
         yield from (products[live[id_]] for id_ in batch if id_ in live)
 
 
 def _build_product(
-    connection: sqlite3.Connection, pages: Sequence[StoredMention], edits: Mapping[str, Any], names: Mapping[str, str]
+    connection: sqlite3.Connection,
+    pages: Sequence[StoredMention],
+    edits: Mapping[str, Any],
+    names: Mapping[str, str],
+    name_source: Callable[[str], str],
 ) -> Product:
-    sources = _name_pages(pages)
+    sources = _name_pages(pages, name_source)
     offers = {sources[page.id]: read_offer(page.mention.record) for page in pages}
     product = assemble_product(pages[0].object, offers, features.read_tuples(connection, sources), names)
     record = product.record | {key: values and values[0] for key, values in edits.items()}
     return replace(product, record={key: value for key, value in record.items() if value})
 
 
-def _name_pages(pages: Sequence[StoredMention]) -> dict[int, str]:
+def _name_pages(pages: Sequence[StoredMention], name_source: Callable[[str], str]) -> dict[int, str]:
     """Map each mention's id to its source. The second page that had the name "1.html" becomes "1.html (2)"."""
     names, taken, repeats = {}, set[str](), Counter[str]()
     for page in pages:
-        name = source = page.mention.source or "-"
+        name = source = name_source(page.mention.source or "-")
         while name in taken:
             repeats[source] += 1
             name = f"{source} ({repeats[source] + 1})"

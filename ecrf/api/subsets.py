@@ -52,7 +52,7 @@ class Subset:
         if key:  # The mentions hold it, so it is not looked for in the record.
             del self._where["citation-key"]
             self._keyed = set(find_by_key(store, key))
-        self._years = _parse_years(filters.get("years"))
+        self._years = parse_years(filters.get("years"))
         self._confidence = _parse_confidence(filters.get("min_confidence"), filters.get("max_confidence"))
         self._origins = _as_list(filters.get("only"))
         if wrong := [origin for origin in self._origins if str(origin) not in ORIGINS]:
@@ -138,7 +138,7 @@ def _parse_where(schema: Schema, where: object) -> dict[str, str]:
     return conditions
 
 
-def _parse_years(years: Any) -> tuple[float, float] | None:
+def parse_years(years: Any) -> tuple[float, float] | None:
     """Return the first and last year of 1999, "1990-1999", "1990-", "-1999" or (1990, None)."""
     if years is None:
         return None

@@ -1,7 +1,10 @@
 """Processes that a long-running program keeps for reading documents, and for work that would hold its GIL."""
 
 import multiprocessing
+import tempfile
+import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from ecrf.errors import WorkerCrashed
@@ -11,6 +14,8 @@ from ecrf.parallel.warnings import collect_warnings
 
 __all__ = ["Workers", "collect_warnings"]
 
+Progress = Callable[[int], object]  # is told how much is done
+_PROGRESS_SECONDS = 0.2
 _Shared = TypeVar("_Shared")
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
@@ -41,6 +46,33 @@ class Workers:
             raise explain_failure(name, value)
         return value
 
+    def run_with_progress(
+        self, work: Callable[[_Item, Progress], _Value], item: _Item, progress: Progress, *, name: str
+    ) -> _Value:
+        """Run a module's function `work(item, progress)` as `run` does. Another thread passes its progress on."""
+        has_ended = threading.Event()
+
+        def relay(path: Path) -> None:
+            while not has_ended.wait(_PROGRESS_SECONDS):
+                if done := path.read_text("ascii").strip():
+                    progress(int(done))
+
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            (path := Path(folder, "progress")).touch()
+            (thread := threading.Thread(target=relay, args=(path,))).start()
+            try:
+                return self.run(_work_with_progress, None, (work, item, path), name=name)
+            finally:
+                has_ended.set()
+                thread.join()
+
     def close(self) -> None:
         """End the processes, and any work that they still do."""
         self.executor.shutdown(cancel_futures=True)
+
+
+def _work_with_progress(_: None, task: tuple[Callable[[_Item, Progress], _Value], _Item, Path]) -> _Value:
+    """Do some work, and keep the latest count in a file. It has one width, so that a reader never finds it empty."""
+    work, item, path = task
+    with path.open("r+b", buffering=0) as file:
+        return work(item, lambda done: (file.seek(0), file.write(b"%20d" % done)))

@@ -162,6 +162,12 @@ def count_objects(store: Store, schema: Schema) -> int:
         return int(connection.execute(query, (schema.name,)).fetchone()[0])
 
 
+def count_near_misses(store: Store, schema: Schema) -> int:
+    """Return the number of the schema's near misses."""
+    with store.read_transaction() as connection:
+        return int(connection.execute(f"SELECT count(*) FROM ({_NEAR_MISSES})", (schema.name,)).fetchone()[0])
+
+
 def compute_stats(store: Store, schema: Schema) -> dict[str, Any]:
     """Return the numbers of the schema's objects, mentions and pairs, and of the mentions from each source."""
     by_source = """SELECT source, count(*), sum(parsed) FROM mentions CROSS JOIN objects ON objects.id = object

@@ -14,7 +14,7 @@ from ecrf.formats.items import FILES_KEY
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 
-_CLOSE_SCORE, _MIN_SCORE = 0.6, 0.35  # of a title, against the text that is searched for
+CLOSE_SCORE, MIN_SCORE = 0.6, 0.35  # of a title, against the text that is searched for
 _TITLE_WORDS = 4  # A text of this many words that is close to a title is taken for it, and no records are scanned.
 _MAX_FILTERED_HITS = 1000  # similar titles that are tested against a search's filters
 _MAX_LIKE_WORDS, _MAX_LIKE_LETTERS = 8, 40  # of a scan's LIKE patterns
@@ -34,9 +34,9 @@ def search(
     where = {key: value for key, value in where.items() if key != FILES_KEY}  # Only a fetched object has all its files.
     wanted = max(limit, _MAX_FILTERED_HITS) if where or is_filtered else limit
     [hits] = store.find_similar(schema, [" ".join(words)], wanted)
-    records = store.read_records(id_ for id_, score in hits if score >= _MIN_SCORE)
+    records = store.read_records(id_ for id_, score in hits if score >= MIN_SCORE)
     hits = [(id_, score) for id_, score in hits if id_ in records and has_all_words(records[id_], where)]
-    close = [id_ for id_, score in hits if score >= _CLOSE_SCORE]
+    close = [id_ for id_, score in hits if score >= CLOSE_SCORE]
     all_words = [*words, *fold(" ".join(where.values())).split()]
     scanned = () if close and len(words) >= _TITLE_WORDS else _scan_records(store, schema, all_words)
     with_words = (

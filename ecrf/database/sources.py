@@ -99,7 +99,10 @@ def register_source(
     A new source is named as it was given, unless another file has that name. What is no file has only its name.
     """
     if prefix := find_upload_prefix(given):
-        return [_register_upload(connection, given, prefix)]
+        if known := find_upload(connection, given):
+            return [known]
+        connection.execute("REPLACE INTO sources VALUES (?, ?, 'null', 'null')", (to_json(given), to_json(prefix)))
+        return [given]
     if is_stream or given == "-" or not os.path.isfile(given):
         return [given]
     real = os.path.realpath(given)
@@ -113,12 +116,11 @@ def register_source(
     return names
 
 
-def _register_upload(connection: sqlite3.Connection, name: str, prefix: str) -> str:
-    """Return the name under which an upload's content was first stored. `file_name` holds the prefix, to find it."""
-    if row := connection.execute("SELECT name FROM sources WHERE file_name = ?", (to_json(prefix),)).fetchone():
-        return str(from_json(row[0]))
-    connection.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, 'null', 'null')", (to_json(name), to_json(prefix)))
-    return name
+def find_upload(connection: sqlite3.Connection, name: str) -> str | None:
+    """Return the name under which an upload's content is stored, if it is. `file_name` holds the prefix, to find it."""
+    query, prefix = "SELECT name FROM sources WHERE file_name = ?", to_json(find_upload_prefix(name))
+    row = connection.execute(query, (prefix,)).fetchone() if read_version(connection) > 1 else None
+    return from_json(row[0]) if row else None
 
 
 def list_mentions(

@@ -39,7 +39,7 @@ from ecrf.formats.readers.source import (
 from ecrf.formats.readers.xlsx import is_workbook
 from ecrf.text.patterns import lazy
 
-__all__ = ["FORMATS", "Damage", "Entry", "LibraryFile", "name_library", "read_library"]
+__all__ = ["FORMATS", "Damage", "Entry", "LibraryFile", "detect_library", "name_library", "read_library"]
 
 
 class _Format(NamedTuple):
@@ -68,6 +68,7 @@ _FORMATS = {
 }
 FORMATS = tuple(_FORMATS)
 _DEFAULT_FORMAT = "csv"  # a table has no signature
+_WORKBOOK_EXTENSIONS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 _HEAD_CHARACTERS = 1 << 16
 _CONTROL_CHARACTER = lazy(r"[\x00-\x08\x0e-\x1a]")
 _LINE_START = lazy(r"\n\s*+")
@@ -98,6 +99,23 @@ def read_library(
         module, _, function = _FORMATS[format].reader.partition(":")
         read = getattr(import_module(f"{__name__}.{module}"), function)
         yield from read(replace(source, companions=_Companions(source, format, companions)))
+
+
+def detect_library(file: LibraryFile, encoding: str | None = None) -> str | None:
+    """Return the format of a file that is meant to be a library, or None for another, such as a list of references.
+
+    One that cannot be read is judged by its name, so that the error comes from the reader that its user had in mind.
+    """
+    from ecrf.formats.readers.csv import has_certain_header
+
+    extension = _find_extension(name_library(file))
+    try:
+        with open_source(file, encoding) as source:
+            format = _detect_format(source)
+            is_guess = format == _DEFAULT_FORMAT and extension not in _FORMATS[format].extensions
+            return None if is_guess and not has_certain_header(source) else format
+    except EcrfError:
+        return "xlsx" if extension in _WORKBOOK_EXTENSIONS else _find_named_format(extension) or None
 
 
 class _Companions:
@@ -133,14 +151,21 @@ def _detect_format(source: Source) -> str:
     for name, format in _FORMATS.items():
         if format.signature and format.signature.match(head):
             return name
-    extension = _COMPRESSED_EXTENSION.sub("", source.name.lower()).rpartition(".")[2]
-    named = next((name for name, format in _FORMATS.items() if extension in format.extensions), "")
+    named = _find_named_format(_find_extension(source.name))
     if named and not _FORMATS[named].allows_preface:
         return named
     found = _find_later_signatures(head)
     if found and named not in found:
         return found[0]
     return named or ("dblp" if _XML.match(head) else _DEFAULT_FORMAT)  # DBLP's reader refuses other XML
+
+
+def _find_extension(name: str) -> str:
+    return _COMPRESSED_EXTENSION.sub("", name.lower()).rpartition(".")[2]
+
+
+def _find_named_format(extension: str) -> str:
+    return next((name for name, format in _FORMATS.items() if extension in format.extensions), "")
 
 
 def _find_later_signatures(head: str) -> list[str]:

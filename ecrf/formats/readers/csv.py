@@ -24,6 +24,12 @@ def read_csv(source: Source) -> Iterator[Entry | Damage]:
     return read_sheets(source, "csv", [Sheet("", read_rows(source, *_find_layout(source)))])
 
 
+def has_certain_header(source: Source) -> bool:
+    """Whether an early row names a column of titles and another known one, which no list of references does."""
+    rows = islice(read_rows(source, *_find_layout(source)), HEADER_ROWS)
+    return any(is_certain_header(row.cells.values()) for row in rows)
+
+
 def _find_layout(source: Source) -> tuple[str, int]:
     """Return the delimiter and the number of cells of the row that has the most known names, among the first lines."""
     lines = [f"{line}\n" for line in islice(source.lines(), HEADER_ROWS)]

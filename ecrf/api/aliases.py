@@ -1,0 +1,43 @@
+"""Hides the folders of a database's files, for a program that shows its objects to others.
+
+A source that is a path goes by an alias such as "file:5d41402abc4b2a76/library.bib", which has the form of an upload's
+name. Addresses, uploads and bare file names stay as they are.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from ecrf.database.sources import find_upload_prefix
+from ecrf.database.words import digest_source
+from ecrf.datatypes import Object
+from ecrf.formats.items import FILES, FILES_KEY, as_text
+
+_WEB_SCHEMES = ("http://", "https://")
+
+
+@lru_cache(maxsize=256)
+def make_alias(source: str) -> str:
+    """Return the name by which a source is shown."""
+    file_name = _strip_folders(source)
+    is_plain = file_name == source or find_upload_prefix(source) or source.lower().startswith(_WEB_SCHEMES)
+    return source if is_plain else f"file:{digest_source(source)}/{file_name}"
+
+
+def hide_paths(stored: Object) -> Object:
+    """Give an object's sources their aliases, and reduce the paths of its saved files to their names.
+
+    The files that an imported entry lists, or a user has set, are their own words, and stay.
+    """
+    record = stored.record
+    if not stored.columns and FILES_KEY not in stored.edits and (files := record.get("custom", {}).get(FILES)):
+        listed = "; ".join(as_text(mention.record.get("custom", {}).get(FILES)) for mention in stored.mentions)
+        shown = (path if path in listed else _strip_folders(path) for path in as_text(files).split("; "))
+        record = record | {"custom": record["custom"] | {FILES: "; ".join(shown)}}
+    mentions = tuple(replace(each, source=each.source and make_alias(each.source)) for each in stored.mentions)
+    return replace(stored, record=record, mentions=mentions)
+
+
+def _strip_folders(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]

@@ -1,0 +1,43 @@
+"""Does long work on a database in a worker, so that the caller's other threads stay quick meanwhile."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ecrf.api.database import Database
+from ecrf.api.workers import Progress, Workers
+from ecrf.database.connection import MEMORY
+from ecrf.errors import EcrfError
+
+_Item = TypeVar("_Item")
+_Value = TypeVar("_Value")
+_Work = Callable[[Database, _Item, Progress], _Value]
+
+
+def offload(
+    database: Database,
+    workers: Workers | None,
+    work: _Work[_Item, _Value],
+    item: _Item,
+    progress: Progress | None = None,
+    *,
+    name: str,
+) -> _Value:
+    """Run a module's function `work(database, item, progress)` in one of the workers, or else in this thread.
+
+    A database in memory cannot be shared, so its work is always done here. `name` is what an error calls the work.
+    """
+    progress, location = progress or (lambda done: None), database._store.location
+    if workers is None or location == MEMORY:
+        return work(database, item, progress)
+    try:
+        return workers.run_with_progress(_open_and_work, (location, work, item), progress, name=name)
+    except EcrfError as error:  # The worker knew the file by its full path, which the caller may not have given.
+        raise type(error)(str(error).replace(location, database.path)) from None
+
+
+def _open_and_work(task: tuple[str, _Work[_Item, _Value], _Item], progress: Progress) -> _Value:
+    location, work, item = task
+    with Database(location, create=False) as database:
+        return work(database, item, progress)
