@@ -37,12 +37,14 @@ if TYPE_CHECKING:
     from ecrf.extraction.metrics import Evaluation
     from ecrf.kinds.custom.definition import Kind
     from ecrf.product_types import Catalogue, Feature, Mined, MinedTuple, Offer, Product, ProductFeature
+    from ecrf.record_types import CslItem, HeaderRecord, ObjectDict, OfferRecord, PersonRecord, ProductDict, ResultDict
 
 __all__ = [
     "CRF",
     "Block",
     "Catalogue",
     "ConflictError",
+    "CslItem",
     "Database",
     "Deduplicated",
     "EcrfError",
@@ -52,6 +54,7 @@ __all__ = [
     "Extractor",
     "FactorGraph",
     "Feature",
+    "HeaderRecord",
     "InputError",
     "Kind",
     "LimitError",
@@ -61,10 +64,15 @@ __all__ = [
     "MinedTuple",
     "NotFoundError",
     "Object",
+    "ObjectDict",
     "Offer",
+    "OfferRecord",
+    "PersonRecord",
     "Product",
+    "ProductDict",
     "ProductFeature",
     "Result",
+    "ResultDict",
     "Run",
     "Span",
     "StoreBusyError",
@@ -98,6 +106,8 @@ _MODULES = {
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph.training"),
     **dict.fromkeys(("Block", "Example", "Look", "Mention", "Object", "Result", "Run", "Span"), "ecrf.datatypes"),
     **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.product_types"),
+    **dict.fromkeys(("CslItem", "HeaderRecord", "OfferRecord", "PersonRecord"), "ecrf.record_types"),
+    **dict.fromkeys(("ObjectDict", "ProductDict", "ResultDict"), "ecrf.record_types"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name

@@ -13,7 +13,7 @@ def parsed(references: pd.Series) -> pd.DataFrame:
     results = ecrf.load("citation").extract_many(references.fillna(""))
     rows = [
         {
-            "first_author": result.record.get("author", [{}])[0].get("family"),
+            "first_author": (result.record.get("author") or [{}])[0].get("family"),
             "year": result.record.get("issued", {}).get("date-parts", [[None]])[0][0],
             "title": result.record.get("title"),
             "confidence": result.confidence,

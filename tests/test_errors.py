@@ -11,7 +11,6 @@ import pytest
 
 import ecrf
 from ecrf import EcrfError, InputError, LimitError, NotFoundError, StoreBusyError, StoreError, limits
-from ecrf.database import connection
 from ecrf.mining import results as mining_results
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -140,10 +139,9 @@ def test_a_damaged_store(statement):
     assert raised_by(use) is StoreError
 
 
-def test_a_locked_store_is_busy_until_it_is_freed(monkeypatch):
-    monkeypatch.setattr(connection, "_WRITER_TIMEOUT_SECONDS", 0.01)
+def test_a_locked_store_is_busy_until_it_is_freed():
     result = ecrf.load("citation").extract(GOOD)
-    with ecrf.Database("a.db") as database, closing(sqlite3.connect("a.db", isolation_level=None)) as other:
+    with ecrf.Database("a.db", timeout=0.01) as database, closing(sqlite3.connect("a.db")) as other:
         other.execute("BEGIN IMMEDIATE")
         assert raised_by(lambda: database.add(result)) is StoreBusyError
         other.execute("ROLLBACK")

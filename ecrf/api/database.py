@@ -41,6 +41,7 @@ from ecrf.datatypes import (
     Mention,
     Object,
     PrismaCounts,
+    RecordT,
     RematchReport,
     Removed,
     Result,
@@ -115,7 +116,7 @@ class Database:
 
     def ingest(
         self,
-        extractor: Extractor | _Path,
+        extractor: Extractor[RecordT] | _Path,
         files: Iterable[Input] | Input,
         *,
         one_per_line: bool = False,
@@ -124,7 +125,7 @@ class Database:
         isolate: bool = False,
         on_error: OnError | None = None,
         progress: FileProgress | None = None,
-    ) -> list[Result]:
+    ) -> list[Result[RecordT]]:
         """Extract the blocks of files and store them, as `ecrf extract --save` does. Return the results.
 
         What the database holds guides the labels, and each result has the id of its object. A paper's references are
@@ -145,7 +146,7 @@ class Database:
 
     def iter_ingest(
         self,
-        extractor: Extractor | _Path,
+        extractor: Extractor[RecordT] | _Path,
         files: Iterable[Input] | Input,
         *,
         one_per_line: bool = False,
@@ -154,7 +155,7 @@ class Database:
         isolate: bool = False,
         on_error: OnError | None = None,
         progress: FileProgress | None = None,
-    ) -> Iterator[Result]:
+    ) -> Iterator[Result[RecordT]]:
         """Do what `ingest` does, lazily and in constant memory: results are stored as they are asked for."""
         model, tau = (extractor._model, extractor._tau) if isinstance(extractor, Extractor) else (extractor, None)
         model = open_model(model)
