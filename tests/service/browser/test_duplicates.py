@@ -67,7 +67,7 @@ def test_a_search_is_imported_settled_counted_and_exported(page, show, db):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose files").click()
     chooser.value.set_files(SEARCHES)
-    expect(page.locator("#duplicates")).to_contain_text("1 of 2 left")
+    expect(page.locator("#duplicates")).to_contain_text("Pair 1 of 2")
     page.keyboard.press("m")
     expect_pair(page, *list_pairs(db)[-1])
     page.keyboard.press("k")
@@ -94,7 +94,7 @@ def test_answers_are_undone_in_turn_after_a_reload(page, show, db):
     expect_pair(page, *pairs[0])
     page.keyboard.press("k")
     expect(page.locator(".history")).to_contain_text("to merge by themselves")
-    expect(page.locator(".answers")).to_contain_text("1 of 2 left")
+    expect(page.locator(".answers")).to_contain_text("Pair 1 of 2")
     expect_pair(page, *(second := list_pairs(db)[0]))
     page.wait_for_timeout(600)  # A pair that came unasked takes no answer at first.
     page.keyboard.press("m")
@@ -110,7 +110,7 @@ def test_answers_are_undone_in_turn_after_a_reload(page, show, db):
 
 def test_a_double_click_or_a_held_key_answers_once(page, show, db):
     show([record for number in (1, 2, 3) for record in make_rivals(number)])
-    expect(page.locator(".answers")).to_contain_text("1 of 6 left")
+    expect(page.locator(".answers")).to_contain_text("Pair 1 of 6")
     page.get_by_role("button", name="Merge", exact=True).dblclick(delay=100)
     for key in ("Enter", "k"):
         expect(page.locator(".stage")).to_have_attribute("aria-busy", "false")
@@ -149,7 +149,7 @@ def test_an_answer_that_does_not_arrive_brings_its_pair_back(page, show, db):
     page.keyboard.press("m")
     expect(page.get_by_role("alert")).to_contain_text("Your answer was not saved. The server does not answer")
     expect_pair(page, *pair)
-    expect(page.locator(".answers")).to_contain_text("1 of 2 left")
+    expect(page.locator(".answers")).to_contain_text("Pair 1 of 2")
 
 
 def test_an_automatic_merge_is_parted_or_confirmed(page, show, db):

@@ -2,9 +2,10 @@
 import { count, h } from "../shared/dom.js";
 import { nameField, nameSource } from "../shared/records.js";
 
+const SHORT = 40; // characters, which about fit one line of a column
 const LONG = 300; // characters, from which a value is folded
 const CONTEXT = 60; // characters that are kept on each side of a fold
-const MOST_SOURCES = 3;
+const MOST_SOURCES = 4;
 const STRONG = 3; // log-odds
 const REMARKS = {
   overruled: "They match, but one also fits another work, or has a duplicate that disagrees.",
@@ -12,17 +13,11 @@ const REMARKS = {
   cites: "One cites the other.",
 };
 
-// `entry` is a pair or a group. The result's `isFolded` says whether `showsAll` would show more.
+// `entry` is a pair or a group. Unless `showsAll` is set, long values are folded and minor fields left out.
 export function compare(entry, showsAll) {
-  let isFolded = false;
-  const shorten = (stretches) => {
-    const short = showsAll ? stretches : fold(stretches);
-    isFolded ||= short !== stretches;
-    return short;
-  };
-  const rows = entry.rows.filter((row) => showsAll || row.is_main);
+  const rows = entry.rows.filter((row) => showsAll || (row.is_main && !(row.key === "type" && areEqual(row))));
   const sides = listSides(entry);
-  const table = h(
+  return h(
     "table",
     { class: "comparison" },
     h(
@@ -36,10 +31,8 @@ export function compare(entry, showsAll) {
         h("th", { scope: "col", class: "reasons" }, "Same work?"),
       ),
     ),
-    h("tbody", {}, rows.map((row) => showRow(row, row.values.map(shorten)))),
+    h("tbody", {}, rows.map((row) => showRow(row, showsAll ? row.values : row.values.map(fold)))),
   );
-  isFolded ||= rows.length < entry.rows.length || (!showsAll && sides.some((s) => s.mentions.length > MOST_SOURCES));
-  return { table, isFolded };
 }
 
 export function stateChance({ probability }) {
@@ -69,34 +62,42 @@ function listSides(entry) {
 }
 
 function showSide({ id, letter, mentions }, showsAll) {
-  const shown = showsAll ? mentions : mentions.slice(0, MOST_SOURCES);
-  const showMention = ({ source, id: key }, index) =>
-    h("li", {}, nameSource(source), " ", h("span", {}, key, index === 0 && mentions.length > 1 && " (compared)"));
-  return h(
-    "th",
-    { scope: "col" },
-    `Record ${letter} `,
-    linkTo(id),
-    h(
-      "ul",
-      { class: "sources", "aria-label": "Sources" },
-      shown.map(showMention),
-      shown.length < mentions.length && h("li", {}, `and ${count(mentions.length - shown.length, "more", "more")}`),
-    ),
-  );
+  const sources = showsAll ? mentions.map(showMention) : summariseSources(mentions);
+  return h("th", { scope: "col" }, `Record ${letter} `, linkTo(id), h("div", { class: "sources" }, sources));
 }
 
-function showRow({ key, reasons }, values) {
+function showMention({ source, id }, index, mentions) {
+  return h("div", {}, `${nameSource(source)}: ${id}`, index === 0 && mentions.length > 1 && " (compared)");
+}
+
+// "pubmed.nbib ×2, embase.ris"
+function summariseSources(mentions) {
+  const counts = new Map();
+  for (const { source } of mentions) counts.set(source, (counts.get(source) ?? 0) + 1);
+  const names = [...counts].map(([source, number]) => nameSource(source) + (number > 1 ? ` ×${number}` : ""));
+  const rest = names.splice(MOST_SOURCES);
+  return names.join(", ") + (rest.length > 0 ? ` and ${count(rest.length, "other source")}` : "");
+}
+
+// A long value that both have is shown once, which leaves the eye to the differences.
+function showRow(row, values) {
   const showStretch = ({ text, differs }) => (differs ? h("mark", {}, text) : text);
   const showValue = (stretches) =>
     h("td", { dir: "auto" }, stretches.length > 0 ? stretches.map(showStretch) : h("i", { class: "faint" }, "none"));
-  return h(
-    "tr",
-    { "data-key": key },
-    h("th", { scope: "row" }, nameField(key)),
-    values.map(showValue),
-    h("td", { class: "reasons" }, reasons.map(showReason)),
-  );
+  const cells =
+    areEqual(row) && joinText(row.values[0]).length > SHORT
+      ? h("td", { colspan: 2 }, h("span", { class: "badge" }, "Both"), h("bdi", {}, joinText(values[0])))
+      : values.map(showValue);
+  const reasons = h("td", { class: "reasons" }, row.reasons.map(showReason));
+  return h("tr", { "data-key": row.key }, h("th", { scope: "row" }, nameField(row.key)), cells, reasons);
+}
+
+function areEqual({ values }) {
+  return joinText(values[0]) === joinText(values[1]);
+}
+
+export function joinText(stretches) {
+  return stretches.map(({ text }) => text).join("");
 }
 
 function showReason({ finding, weight }) {

@@ -5,7 +5,7 @@
 import { announce, button, fill, h } from "../shared/dom.js";
 import { addKeys } from "../shared/keys.js";
 import { acceptDrops, explainNoLibrary, makeFileButton, runInPlace, showMessage } from "../shared/widgets.js";
-import { compare, remarkOn, stateChance } from "./comparison.js";
+import { compare, joinText, remarkOn, stateChance } from "./comparison.js";
 import { Decisions, describeDecision } from "./decisions.js";
 import { importFiles } from "./importing.js";
 import { makePrisma } from "./prisma.js";
@@ -38,7 +38,7 @@ export function mount(section, service) {
   const control = (label, key, run, attributes) =>
     button(h("span", {}, label), (event) => event.detail > 1 || run(), { key, ...attributes });
   const same = control("Merge", "M", () => decide(true), { class: "primary" });
-  const different = control("Keep apart", "K", () => decide(false));
+  const different = control("Keep apart", "K", () => decide(false), { class: "primary" });
   const skip = button("Skip", () => move(1), { key: "S" });
   const back = button("Back", () => move(-1), { key: "B", class: "quiet" });
   const undoButton = control("Undo", "U", undo);
@@ -48,7 +48,8 @@ export function mount(section, service) {
   const answers = h("div", { class: "toolbar answers" }, same, different, skip, back, place);
   const history = h("div", { class: "history" }, undoButton, last);
   const stage = h("div", { class: "stage" });
-  const top = h("div", { class: "lists" }, h("nav", { "aria-label": "Lists" }, tabs), makeFileButton("Add files", add));
+  const addButton = makeFileButton("Add files", add, { class: "quiet" });
+  const top = h("div", { class: "lists" }, h("div", { role: "navigation", "aria-label": "Lists" }, tabs), addButton);
   const controls = h("div", { class: "controls" }, answers, history, messages);
   fill(section, h("div", { class: "review" }, top, imports, controls, progress, stage), prisma.element);
   section.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
@@ -100,6 +101,7 @@ export function mount(section, service) {
   function move(step) {
     if (!getQueue().total) return;
     getQueue().move(step);
+    undone = null;
     turnPage();
     announce(describeShown());
     if (getQueue().needsMore) loadEntries();
@@ -143,8 +145,7 @@ export function mount(section, service) {
   }
 
   function describeShown() {
-    const title = shown?.rows[0]?.values[0].map(({ text }) => text).join("");
-    return shown ? `${place.textContent}: ${stateChance(shown)}. ${title ?? ""}` : "";
+    return shown ? `${place.textContent}: ${stateChance(shown)}. ${joinText(shown.rows[0]?.values[0] ?? [])}` : "";
   }
 
   function render({ isUnasked = false } = {}) {
@@ -160,7 +161,7 @@ export function mount(section, service) {
     }
     fill(same.firstChild, list === "merged" ? "Keep merged" : "Merge");
     fill(different.firstChild, list === "merged" ? "Part" : "Keep apart");
-    fill(place, total > 0 && `${(position + 1).toLocaleString("en")} of ${total.toLocaleString("en")} left`);
+    fill(place, total > 0 && `Pair ${(position + 1).toLocaleString("en")} of ${total.toLocaleString("en")}`);
     answers.hidden = !total;
     skip.ariaDisabled = back.ariaDisabled = total < 2;
     renderHistory();
@@ -183,12 +184,12 @@ export function mount(section, service) {
     if (!shown) return;
     const key = [shown.seen, shown.probability, shown.mentions, showsAll].join();
     if (stage.firstChild?.dataset.key === key) return;
-    const { table, isFolded } = compare(shown, showsAll);
     const wasFocused = document.activeElement === more;
     fill(more.firstChild, showsAll ? "Show less" : "Show all");
-    const heading = h("header", {}, h("h2", {}, stateChance(shown)), h("p", { class: "faint" }, remarkOn(shown)));
+    const remark = h("p", { class: "faint small" }, remarkOn(shown));
+    const heading = h("header", {}, h("h2", {}, stateChance(shown)), remark, more);
     const attributes = { class: "card", "data-key": key, "data-ids": listIds(shown).join(" ") };
-    fill(stage, h("article", attributes, heading, table, (isFolded || showsAll) && more));
+    fill(stage, h("article", attributes, heading, compare(shown, showsAll)));
     if (wasFocused) more.focus({ preventScroll: true });
   }
 
