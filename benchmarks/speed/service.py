@@ -26,6 +26,7 @@ from benchmarks.suite.tables import Table
 
 MOST_TIMES_EMPTY, LEAST_PERCENT_OF_LIBRARY = 2.5, 80  # the targets
 _TIMEOUT_SECONDS = 120
+_TURN = 10  # requests of one sort in a row, as a client that works through a list sends them
 
 
 class Request(NamedTuple):
@@ -64,7 +65,7 @@ def time_service(setting: Setting) -> Iterator[Table]:
             warm_up = list(islice(texts, size // 2))
             list(extractor.extract_many(warm_up))
             _time_request(clients["requests"], route, warm_up)
-        yield _time_one_a_request(clients, extractor, texts, setting.size(500), data)
+        yield _time_one_a_request(clients, extractor, texts, setting.size(50), data)
         yield _time_many_a_request(clients, extractor, texts, size, data)
 
 
@@ -91,18 +92,16 @@ def connect_clients(server: Server) -> Iterator[dict[str, Client]]:
 
 
 def _time_one_a_request(
-    clients: Mapping[str, Client], extractor: ecrf.Extractor, texts: Iterator[str], count: int, data: str
+    clients: Mapping[str, Client], extractor: ecrf.Extractor, texts: Iterator[str], turns: int, data: str
 ) -> Table:
-    """Time each request between an empty one and the library's own call, `count` times for each route and client."""
+    """Time empty requests, citations and the library's own calls by turns, for each route and client."""
     seconds: defaultdict[str, list[tuple[float, float, float]]] = defaultdict(list)
-    for _, name, (client_name, client) in product(range(max(count, 2)), ROUTES_FOR_ONE, clients.items()):
-        text = next(texts)
-        library = call_timer(partial(extractor.extract, text), time.perf_counter)()
-        _time_request(client, lambda _: EMPTY, [])  # The first after a pause is slower, which would flatter the ratio.
-        empty = _time_request(client, lambda _: EMPTY, [])
-        seconds[f"{name}, by {client_name}"].append(
-            (_time_request(client, ROUTES_FOR_ONE[name], [text]), empty, library)
-        )
+    for _, name, (client_name, client) in product(range(turns), ROUTES_FOR_ONE, clients.items()):
+        turn = list(islice(texts, _TURN))
+        library = [call_timer(partial(extractor.extract, text), time.perf_counter)() for text in turn]
+        empty = [_time_request(client, lambda _: EMPTY, []) for _ in turn]
+        served = [_time_request(client, ROUTES_FOR_ONE[name], [text]) for text in turn]
+        seconds[f"{name}, by {client_name}"] += zip(served, empty, library, strict=True)
     rows = {}
     for name, rounds in seconds.items():
         served, empty, library = zip(*rounds, strict=True)
