@@ -17,6 +17,7 @@ from ecrf.service.admission import Admission
 from ecrf.service.answers import answer_error, explain_error
 from ecrf.service.description import describe_app
 from ecrf.service.guard import Guard
+from ecrf.service.routing import NOT_JSON
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1 import about, catalogue, dedupe, duplicates, extraction, library
 from ecrf.version import __version__
@@ -52,6 +53,10 @@ async def _answer_exception(request: Request, error: Exception) -> Response:
     match error:
         case HTTPException(status_code=404):
             return answer_error(404, "there is nothing at this address: /openapi.json lists the routes")
+        case HTTPException(__cause__=UnicodeDecodeError()):
+            return answer_error(400, "the body is not UTF-8, as JSON must be: encode it so")
+        case RequestValidationError(body=bytes()):
+            return answer_error(400, NOT_JSON)
         case HTTPException():
             return answer_error(error.status_code, error.detail, error.headers)
         case RequestValidationError():

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from ecrf.limits import MAX_REQUEST_BYTES, MAX_REQUEST_FIELDS, MAX_REQUEST_FILES
 
+NOT_JSON = "this route takes JSON: send it with `Content-Type: application/json`"
 _FORM_TYPES = ("multipart/form-data", "application/x-www-form-urlencoded")
 _MAX_NAME_CHARACTERS = 300
 
@@ -42,7 +43,7 @@ class Route(APIRoute):
             if not request.headers.get("content-type", "").lower().startswith(_FORM_TYPES):
                 return await handle(request)
             if self.body_field and not isinstance(self.body_field.field_info, params.Form):  # curl's -d sends a form.
-                raise HTTPException(400, "this route takes JSON: send it with `Content-Type: application/json`")
+                raise HTTPException(400, NOT_JSON)
             limits = {"max_files": MAX_REQUEST_FILES, "max_fields": MAX_REQUEST_FIELDS}
             await request.form(**limits, max_part_size=MAX_REQUEST_BYTES)  # The request keeps it, for FastAPI to find.
             return await handle(request)

@@ -15,7 +15,7 @@ from ecrf.service.routing import make_router
 from ecrf.service.state import get_service
 from ecrf.service.v1.models import Messages, make_choice
 from ecrf.service.v1.output import (
-    Partial,
+    Output,
     answer_file,
     answer_members,
     describe_output,
@@ -27,7 +27,10 @@ from ecrf.service.v1.output import (
 router = make_router("/v1", "integration")
 
 _FORMATS = formats_for(Shape.PRODUCTS)
-_Format = Annotated[str | None, Query(description="Answer with a file in this format."), make_choice(_FORMATS)]
+
+
+class _Output(Output):
+    format: Annotated[str | None, make_choice(_FORMATS)] = Field(None, description="Answer with a file in this format.")
 
 
 class Crawl(BaseModel, extra="forbid"):
@@ -57,14 +60,14 @@ class Catalogue(Messages):
     responses=describe_output(_FORMATS),
 )
 async def catalogue_pages(
-    request: Request, body: Annotated[Crawl, File()], format: _Format = None, partial: Partial = False
+    request: Request, body: Annotated[Crawl, File()], output: Annotated[_Output, Query()]
 ) -> Response:
     """Find which pages show one product, and give each product's offers and features.
 
     A page that cannot be read does not stop the others. If none can be read, the status is 400. With `save`, the
     products come with their earlier offers too.
     """
-    service = get_service(request)
+    service, format = get_service(request), output.format
 
     def work(job: Job) -> Response:
         from ecrf.api.catalogue import catalogue, parse_lexicon  # The server should not wait for lxml when it starts.
@@ -83,7 +86,7 @@ async def catalogue_pages(
             raise join_errors(errors)
         file = render(lambda stream: write(found, stream, format=format or "jsonl"), format or "jsonl")
         if format:  # To withhold the products that have been stored would suggest that they were not.
-            return answer_file(file, "products", errors, warnings, partial=partial or body.save)
+            return answer_file(file, "products", errors, warnings, partial=output.partial or body.save)
         members = b'%b, "skipped": %b' % (join_lines("products", file), encode_json(found.skipped))
         return answer_members(members, errors, warnings)
 

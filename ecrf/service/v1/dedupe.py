@@ -16,6 +16,7 @@ from ecrf.service.state import get_service
 from ecrf.service.v1.models import Messages, make_choice
 from ecrf.service.v1.output import (
     PARTIAL_REMEDY,
+    Output,
     answer_file,
     answer_members,
     describe_output,
@@ -26,18 +27,18 @@ from ecrf.service.v1.output import (
 router = make_router("/v1", "integration")
 
 _FORMATS = formats_for(Shape.CSL_ITEM, objects=True)
-_Format = Annotated[
-    str | None,
-    Query(
+
+
+class _Output(Output):
+    format: Annotated[str | None, make_choice([*_FORMATS, REPORT, PAIRS])] = Field(
+        None,
         description=f"Answer with a file: the works in a format, an HTML `{REPORT}` of what was removed, "
-        f"or a CSV table of the `{PAIRS}` in doubt, to fill in and send back as `answers`."
-    ),
-    make_choice([*_FORMATS, REPORT, PAIRS]),
-]
-_Sources = Annotated[bool, Query(description="In a `format`, name the files that each work came from.")]
-_Partial = Annotated[
-    bool, Query(description="Answer even if a whole file cannot be read, and send the `format` despite any error.")
-]
+        f"or a CSV table of the `{PAIRS}` in doubt, to fill in and send back as `answers`.",
+    )
+    sources: bool = Field(False, description="In a `format`, name the files that each work came from.")
+    partial: bool = Field(
+        False, description="Answer even if a whole file cannot be read, and send the `format` despite any error."
+    )
 
 
 class Exports(BaseModel, extra="forbid"):
@@ -68,17 +69,14 @@ class Deduplicated(DeduplicatedDict, Messages):
     responses=describe_output(_FORMATS),
 )
 async def dedupe_files(
-    request: Request,
-    body: Annotated[Exports, File()],
-    format: _Format = None,
-    sources: _Sources = False,
-    partial: _Partial = False,
+    request: Request, body: Annotated[Exports, File()], output: Annotated[_Output, Query()]
 ) -> Response:
     """Merge the records that describe one work, across the exports of a literature search. Nothing is stored.
 
     A damaged entry is listed in `errors`. A file that cannot be read at all gives status 400, since the counts would
     lack a whole search.
     """
+    format, sources, partial = output.format, output.sources, output.partial
 
     def work(job: Job) -> Response:
         if not format:

@@ -1,7 +1,7 @@
 """Routes that extract records from texts and files."""
 
 from collections.abc import Callable, Coroutine, Iterator
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
 from fastapi import File, Path, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field, ValidationError, model_validator
@@ -17,7 +17,7 @@ from ecrf.service.routing import Route, make_router
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1.models import Answer, Messages, ResultModel, make_choice
 from ecrf.service.v1.output import (
-    Partial,
+    Output,
     answer_file,
     answer_members,
     describe_output,
@@ -37,12 +37,6 @@ _EXAMPLES = [
 ]
 
 _Kind = Annotated[str, Path(description="One that `/v1/kinds` lists.", examples=["citation"])]
-_Format = Annotated[
-    str | None,
-    Query(description="Answer with a file in a format that `/v1/kinds` lists for the kind."),
-    make_choice(FORMATS),
-]
-_Runs = Annotated[bool, Query(description="Give each result's `runs`: the look and place of its text.")]
 
 
 class Kind(BaseModel):
@@ -62,7 +56,7 @@ class Kinds(Answer):
 class Texts(BaseModel, extra="forbid"):
     """What to read: either `text` or `texts`."""
 
-    text: str | None = Field(None, description="A pasted text, such as a reference list, in which blocks are found.")
+    text: str | None = Field(None, description="Plain text, such as a reference list, in which blocks are found.")
     one_per_line: bool = Field(False, description=_ONE_PER_LINE, strict=True)
     texts: list[str] | None = Field(
         None,
@@ -101,10 +95,11 @@ class Extracted(Messages):
     results: list[ResultModel]
 
 
-class _Output(NamedTuple):
-    format: str | None
-    runs: bool
-    partial: bool
+class _Output(Output):
+    format: Annotated[str | None, make_choice(FORMATS)] = Field(
+        None, description="Answer with a file, in a format that `/v1/kinds` lists for the kind."
+    )
+    runs: bool = Field(False, description="Give each result's `runs`: the look and place of its text.")
 
 
 @router.get("/kinds", summary="List the kinds", response_model=Kinds)
@@ -116,9 +111,7 @@ async def list_kinds(request: Request) -> Response:
     )
 
 
-async def extract_text(
-    request: Request, kind: _Kind, body: Texts, format: _Format = None, runs: _Runs = False, partial: Partial = False
-) -> Response:
+async def extract_text(request: Request, kind: _Kind, body: Texts, output: Annotated[_Output, Query()]) -> Response:
     """Label a pasted list or an array of single blocks, and build a record for each. Nothing is stored.
 
     A block that cannot be read does not stop the others. If none can be read, the status is 400 or 413.
@@ -136,7 +129,6 @@ async def extract_text(
 
     # A library may be locked, another kind's model may have to be loaded, and a user's own kind may have slow patterns.
     at_once = size <= _AT_ONCE_CHARACTERS and kind == "citation" and not service.has_database
-    output = _Output(format, runs, partial)
     return await answer(request, lambda job: _extract(service, job, kind, read, output), at_once=at_once)
 
 
@@ -155,7 +147,7 @@ class _TextRoute(Route):
                 body = Texts.model_validate_json(await request.body())
             except ValidationError:
                 return await handle(request)
-            return await extract_text(request, request.path_params["kind"], body)
+            return await extract_text(request, request.path_params["kind"], body, _Output())
 
         return handle_plain
 
@@ -175,12 +167,7 @@ router.add_api_route(
     "/extract/{kind}/files", summary="Extract from files", response_model=Extracted, responses=describe_output(FORMATS)
 )
 async def extract_files(
-    request: Request,
-    kind: _Kind,
-    body: Annotated[Documents, File()],
-    format: _Format = None,
-    runs: _Runs = False,
-    partial: Partial = False,
+    request: Request, kind: _Kind, body: Annotated[Documents, File()], output: Annotated[_Output, Query()]
 ) -> Response:
     """Find the blocks in each uploaded file, and build a record for each. A result's `source` is its file's name.
 
@@ -196,10 +183,10 @@ async def extract_files(
             executor=service.workers.executor,
             isolate=True,
             on_error=on_error,
-            progress=None if format else lambda done, failed: job.progress("files read", done, len(files)),
+            progress=None if output.format else lambda done, failed: job.progress("files read", done, len(files)),
         )
 
-    return await answer(request, lambda job: _extract(service, job, kind, read, _Output(format, runs, partial)))
+    return await answer(request, lambda job: _extract(service, job, kind, read, output))
 
 
 def _describe_kind(extractor: Extractor) -> dict[str, object]:

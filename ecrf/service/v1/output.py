@@ -5,9 +5,10 @@ A file has no place for errors. So it is sent only if there are none, or if the 
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, BinaryIO
+from typing import Any, BinaryIO
 
-from fastapi import Query, Response, UploadFile
+from fastapi import Response, UploadFile
+from pydantic import BaseModel, Field
 
 from ecrf.api.naming import name_apart
 from ecrf.api.rendering import MEDIA_TYPES, Rendered
@@ -27,9 +28,13 @@ _HEADERS = {
     for name in ("Errors", "Warnings")
 }
 
-Partial = Annotated[
-    bool, Query(description="Send the `format` even if some input cannot be read. The errors are then in a header.")
-]
+
+class Output(BaseModel, extra="forbid"):  # A field of the body that is put in the query must not go unnoticed.
+    """The base of a route's query, which says what to answer with."""
+
+    partial: bool = Field(
+        False, description="Send the `format` even if some input cannot be read. The errors are then in a header."
+    )
 
 
 def describe_output(formats: Iterable[str]) -> dict[int | str, dict[str, Any]]:
