@@ -32,7 +32,7 @@ class CitationForm(_Options):
 class CitationListForm(_Options):
     """Many references, with the field `citations` once for each."""
 
-    citations: list[str] = Field(min_length=1, max_length=MAX_REQUEST_FIELDS)
+    citations: Annotated[list[str], Field(min_length=1, max_length=MAX_REQUEST_FIELDS)] | str
 
 
 class ReferencesForm(_Options):

@@ -17,6 +17,7 @@ from ecrf.api.grobid import (
     process_paper,
 )
 from ecrf.api.papers import Pdf
+from ecrf.errors import InputError
 from ecrf.limits import MAX_UPLOADS_IN_HAND
 from ecrf.service.answers import Job, answer
 from ecrf.service.grobid import forms
@@ -89,7 +90,9 @@ async def read_citation(request: Request) -> Response:
     A text that names no work, such as "Ibid.", gives 204 in TEI, and in BibTeX an entry with only an empty author.
     """
     service = get_service(request)
-    [text, *_], raw_citations = await forms.read_citations(request)
+    [text, *others], raw_citations = await forms.read_citations(request)
+    if others:
+        raise InputError("the field `citations` comes more than once: send a list to /api/processCitationList")
     wanted = Wanted(forms.wants_bibtex(request), raw_citations)
     return await answer(
         request,

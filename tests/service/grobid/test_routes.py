@@ -66,6 +66,10 @@ def test_a_blank_text(send, headers):
     assert (response.status_code, response.content) == (204, b"")
 
 
+def test_a_second_citation_is_not_dropped_in_silence(send):
+    assert "processCitationList" in send("processCitation", citations=[BOOK, BOOK]).json()["error"]
+
+
 def test_a_text_past_the_limit(send):
     assert send("processCitation", citations="a" * (MAX_BLOCK_CHARACTERS + 1)).status_code == 413
 
