@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.crf import Chain
+from ecrf.datatypes import Span
 from ecrf.errors import InputError
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.kind import KindSpec
@@ -25,6 +26,13 @@ if TYPE_CHECKING:
 
 _FORCING_BIAS = 30.0  # large enough to decide the path, but finite, so that some path always remains
 _MIN_REQUIRED_PROBABILITY = 0.02  # a required field that is less probable than this is taken to be absent
+_EDGE_BIAS = 3.0  # for each end of a `WithinField`, in favour of the field's ending there too
+
+
+class WithinField(Span):
+    """A constraint that its words lie in one field of its label. The field may reach further, if the text says so."""
+
+    __slots__ = ()
 
 
 def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: Sequence[str]) -> NDArray[np.float32]:
@@ -39,7 +47,8 @@ def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: S
     scores = scores.copy()
     state_names, state_labels = np.array(states), np.array([state[2:] for state in states])
     for block, low, high in zip(elements.blocks, elements.starts, elements.starts[1:], strict=False):
-        for label, start, end, confidence in block.constraints:
+        for constraint in block.constraints:
+            label, start, end, confidence = constraint
             if label not in state_labels:
                 known = ", ".join(sorted(set(state_labels.tolist()) - {""}))
                 raise InputError(f"a constraint has the label {label!r}, which the model lacks: use one of {known}")
@@ -51,6 +60,8 @@ def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: S
             # A model that never saw a field of this length lacks some of its states; any other of the label serves.
             use_exact = is_exact.any(axis=1, keepdims=True) & (confidence > 0.5)
             is_target = np.where(use_exact, is_exact, state_labels == label)
+            if isinstance(constraint, WithinField) and label:
+                is_target = _allow_longer_field(rows, is_target, state_names, label)
             if confidence in (0, 1):
                 rows[is_target != bool(confidence)] = -math.inf
             else:
@@ -58,6 +69,17 @@ def apply_constraints(scores: NDArray[np.float32], elements: Elements, states: S
             if np.isneginf(rows).all(axis=1).any():
                 raise InputError(f"the constraint at {start}-{end} contradicts another: drop or soften one of them")
     return scores
+
+
+def _allow_longer_field(
+    rows: NDArray[np.float32], is_exact: NDArray[np.bool_], states: NDArray[np.str_], label: str
+) -> NDArray[np.bool_]:
+    """Return the states [rows, states] of a field that covers the rows and perhaps more, and favour the exact field."""
+    allowed = is_exact.copy()
+    for row, tags in ((0, "BS"), (-1, "ES")):
+        rows[row, np.isin(states, [f"{tag}-{label}" for tag in tags])] += _EDGE_BIAS
+        allowed[row] |= np.isin(states, [f"{tag}-{label}" for tag in ("I" if len(rows) > 1 else "BIE")])
+    return allowed
 
 
 def decode_with_field_counts(
