@@ -7,7 +7,9 @@ MAX_EXPANSION = 100
 UNPACKED_ALLOWANCE = 64 << 20
 MAX_HOMEPAGE_LINES = 100_000  # of plain text
 MAX_JOBS = 256
-MAX_CORRECTED_BLOCKS = 20_000  # read at once into the workbench, which holds them all in the browser
+MAX_CORRECTED_BLOCKS = 10_000  # in one list of the workbench, which the browser holds and sends whole
+MAX_LEARNT_CHARACTERS = 1_000_000  # of the corrections that the workbench trains on: about 5,000 references
+MAX_LEARNT_MODELS = 4  # that a server keeps; another is trained again when it is needed
 MAX_LATEX_CHARACTERS = 50_000_000  # a .bbl file has up to 1,000 for each reference
 # Expanding an item's macros may take this many times its characters, and all of a file's items share the allowance too.
 MAX_LATEX_EXPANSION = 30

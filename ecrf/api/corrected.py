@@ -111,11 +111,11 @@ def _read_stated(kind: KindSpec, row: dict[str, Any], origin: str) -> tuple[Reco
     if keys is not True:
         values = {key: values.get(key) for key in (*(kind.stated_keys if "spans" in row else ()), *keys)}
     if kind.shape.is_csl:
-        _check_values(values, origin)
+        check_values(values, origin)
     return values, keys is True
 
 
-def _check_values(values: Record, origin: str) -> None:
+def check_values(values: Record, origin: str) -> None:
     """Raise `EcrfError` if a value lacks the form that CSL gives its key, on which matchers and writers rely."""
     for key, value in values.items():
         if value is None:

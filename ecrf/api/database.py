@@ -61,6 +61,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.api.importing import Library
+    from ecrf.database.storage import ListingDocument, StorageRule
     from ecrf.formats.readers import LibraryFile
     from ecrf.kinds.custom.definition import Kind
 
@@ -179,18 +180,30 @@ class Database:
         results = results if isinstance(results, Iterable) else [results]
         ids: list[int | None] = []
         for (kind, definition), group in groupby(map(_check_result, results), attrgetter("kind", "definition")):
-            rule, document = self._kinds.find_storage_rule(kind, definition), None
-            if listed_by is not None:
-                if _check_result(listed_by).kind not in rule.listings:
-                    remedy = f"give a {' or a '.join(rule.listings)}" if rule.listings else "leave `listed_by` out"
-                    raise InputError(f"a {kind} cannot be listed by a {listed_by.kind}: {remedy}")
-                document = (
-                    rule.listings[listed_by.kind],
-                    self._kinds.find_storage_rule(listed_by.kind),
-                    _mention(listed_by),
-                )
+            rule, document = self._find_rules(kind, definition, listed_by)
             ids += self._store.add_blocks(rule, map(_mention_page if rule.revise else _mention, group), document)
         return ids
+
+    def _find_rules(
+        self, kind: str, definition: Any, listed_by: Result | None
+    ) -> tuple[StorageRule, ListingDocument | None]:
+        """Return the rule that stores a kind's results, and how they are linked to the document that lists them."""
+        rule = self._kinds.find_storage_rule(kind, definition)
+        if listed_by is None:
+            return rule, None
+        if _check_result(listed_by).kind not in rule.listings:
+            remedy = f"give a {' or a '.join(rule.listings)}" if rule.listings else "leave `listed_by` out"
+            raise InputError(f"a {kind} cannot be listed by a {listed_by.kind}: {remedy}")
+        return rule, (rule.listings[listed_by.kind], self._kinds.find_storage_rule(listed_by.kind), _mention(listed_by))
+
+    def _replace_results(
+        self, extractor: Extractor, source: str, results: Iterable[Result], listed_by: Result | None
+    ) -> list[int]:
+        """Store results in place of those of their kind that came from `source`. `Corrector.save` explains it."""
+        rule, document = self._find_rules(extractor.kind, extractor._model.kind.definition, listed_by)
+        if rule.revise:
+            raise InputError("corrected offers cannot be saved: train a model with them, and save the pages")
+        return self._store.replace_blocks(rule, source, map(_mention, results), document)
 
     def import_file(
         self,

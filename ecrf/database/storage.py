@@ -96,14 +96,19 @@ def add_blocks(
     rule: StorageRule,
     blocks: Sequence[Mention],
     document: ListingDocument | None = None,
+    *,
+    replaces: bool = False,
 ) -> list[int]:
-    """Store blocks with their parts and links, and return each block's object. `document` is stored first."""
+    """Store blocks with their parts and links, and return each block's object. `document` is stored first.
+
+    With `replaces`, a block that was stored before takes its new record, and no other parse of its text changes.
+    """
     if document:
         _, document_rule, document_block = document
         if document_block.record:
             add_blocks(connection, get_index, document_rule, [document_block])
     count = len(blocks)
-    blocks, mended = _apply_corrections(connection, get_index, rule, blocks)
+    blocks, mended = _apply_corrections(connection, get_index, rule, blocks, replaces)
     digests = list(map(rule.digest, blocks))
     firsts = dict(zip(reversed(digests), reversed(blocks), strict=True))  # A block comes again for each of its repeats.
     mentions = [replace(block, record=rule.make_record(block.record)) for block in map(firsts.__getitem__, digests)]
@@ -148,6 +153,7 @@ def _apply_corrections(
     get_index: Callable[[Schema], CandidateIndex],
     rule: StorageRule,
     blocks: Sequence[Mention],
+    replaces: bool,
 ) -> tuple[list[Mention], set[int]]:
     """Write each corrected block over the stored parses of its text, whatever their sources, and remove their parts.
 
@@ -157,7 +163,11 @@ def _apply_corrections(
     renamed = list(blocks)
     replacements: dict[int, StoredMention] = {}
     for position, block in enumerate(blocks):
-        for rank, earlier in enumerate(_find_parses(connection, rule, block.text) if block.corrected else ()):
+        if replaces:
+            overwritten = _find_outdated(connection, rule, block)
+        else:
+            overwritten = _find_parses(connection, rule, block.text) if block.corrected else []
+        for rank, earlier in enumerate(overwritten):
             mended = replace(block, source=earlier.mention.source, id=earlier.mention.id)
             if rank:
                 renamed.append(mended)
@@ -174,6 +184,26 @@ def _apply_corrections(
         changed = removal.replace_mentions(connection, rule.schema, index, list(replacements.values()))
         regrouping.match_again(connection, rule.schema, index, changed)
     return renamed, set(replacements)
+
+
+def _find_outdated(connection: sqlite3.Connection, rule: StorageRule, block: Mention) -> list[StoredMention]:
+    """Return the block's own stored mention, if it has one that says something else."""
+    found = objects.read_mentions_by_id(connection, find_mention_ids(connection, [rule.digest(block)]))
+    now = rule.make_record(block.record), block.corrected
+    return [stored for stored in found if (stored.mention.record, stored.mention.corrected) != now]
+
+
+def list_other_blocks(
+    connection: sqlite3.Connection, rule: StorageRule, mention_ids: Iterable[int], blocks: Iterable[Mention]
+) -> list[tuple[Schema, list[int]]]:
+    """Return the ids of those mentions that the rule has stored and `blocks` lacks, after the ids of their parts."""
+    kept = set(find_mention_ids(connection, map(rule.digest, blocks)))
+    others = objects.read_mentions_by_id(connection, set(mention_ids) - kept)
+    ids = [each.id for each in others if find_mention_ids(connection, [rule.digest(each.mention)]) == [each.id]]
+    links = select_by_ids(connection, "SELECT other, type FROM links WHERE mention IN {}", ids).fetchall()
+    all_parts = [*rule.parts, *(listing.parts for listing in rule.listings.values() if listing.parts)]
+    part_ids = [(each.schema, [id_ for id_, name in links if name == each.relation.name]) for each in all_parts]
+    return [(schema, found) for schema, found in [*part_ids, (rule.schema, ids)] if found]
 
 
 def _find_parses(connection: sqlite3.Connection, rule: StorageRule, text: str) -> list[StoredMention]:

@@ -39,11 +39,11 @@ from ecrf.database.connection import (
 from ecrf.database.history import find_decision, record_decision, undo_decision
 from ecrf.database.matching.decision import identify
 from ecrf.database.matching.groups import Entry, Group
-from ecrf.database.mentions import select_by_ids
+from ecrf.database.mentions import find_mention_ids, select_by_ids
 from ecrf.database.pool import Pool
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.search.counts import count_in_sorted
-from ecrf.database.storage import add_blocks
+from ecrf.database.storage import add_blocks, list_other_blocks
 from ecrf.datatypes import Action, Decision, Rematched, Removed
 from ecrf.errors import EcrfError, InputError, NotFoundError
 
@@ -159,6 +159,24 @@ class Store:
                 ids += add_blocks(connection, self.get_index, rule, stored, lister)
         live = iter(self._follow_merges(ids))
         return [next(live) if has_id else None for has_id in was_stored]
+
+    def replace_blocks(
+        self, rule: StorageRule, source: str, blocks: Iterable[Mention], document: ListingDocument | None = None
+    ) -> list[int]:
+        """Store blocks in place of all that the rule has stored from a source, in one transaction. Return their objects.
+
+        The old blocks go only once the new ones have joined their objects, which so keep their ids and edits.
+        """
+        with self.write_transaction() as connection:
+            name = sources.register_source(connection, self.folder, source)[0]
+            named = [replace(block, source=name) for block in blocks if block.record]
+            lister = document and (document[0], document[1], replace(document[2], source=name))
+            if named:
+                add_blocks(connection, self.get_index, rule, named, lister, replaces=True)
+            for schema, ids in list_other_blocks(connection, rule, sources.list_mentions(connection, [name]), named):
+                self._remove_mentions(schema, dict(zip(ids, objects.find_objects(connection, ids), strict=True)))
+            sources.forget_unused_sources(connection)
+            return objects.find_objects(connection, find_mention_ids(connection, map(rule.digest, named)))
 
     def add_pages(
         self, rule: StorageRule, pages: Sequence[Mention], pathless: Container[object] = ()

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 _FORCING_BIAS = 30.0  # large enough to decide the path, but finite, so that some path always remains
 _MIN_REQUIRED_PROBABILITY = 0.02  # a required field that is less probable than this is taken to be absent
-_EDGE_BIAS = 3.0  # for each end of a `WithinField`, in favour of the field's ending there too
+# In favour of a field's ending where a `WithinField` of several words does. People mark whole fields, or one word.
+_EDGE_BIAS = 6.0
 
 
 class WithinField(Span):
@@ -75,10 +76,12 @@ def _allow_longer_field(
     rows: NDArray[np.float32], is_exact: NDArray[np.bool_], states: NDArray[np.str_], label: str
 ) -> NDArray[np.bool_]:
     """Return the states [rows, states] of a field that covers the rows and perhaps more, and favour the exact field."""
+    if len(rows) == 1:
+        return np.isin(states, [f"{tag}-{label}" for tag in "BIES"])[None]
     allowed = is_exact.copy()
-    for row, tags in ((0, "BS"), (-1, "ES")):
-        rows[row, np.isin(states, [f"{tag}-{label}" for tag in tags])] += _EDGE_BIAS
-        allowed[row] |= np.isin(states, [f"{tag}-{label}" for tag in ("I" if len(rows) > 1 else "BIE")])
+    for row, tag in ((0, "B"), (-1, "E")):
+        rows[row, states == f"{tag}-{label}"] += _EDGE_BIAS
+        allowed[row] |= states == f"I-{label}"
     return allowed
 
 

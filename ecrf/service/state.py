@@ -6,6 +6,7 @@ from typing import Self
 
 from fastapi import Request
 
+from ecrf.api.correcting.learning import Learner
 from ecrf.api.database import Database
 from ecrf.api.extractor import Extractor
 from ecrf.api.models import KINDS, load
@@ -26,6 +27,7 @@ class Service:
             self._extractors[model.kind] = load(model, database=database)
         self.kinds = tuple(dict.fromkeys([*KINDS, *self._extractors]))
         self.workers = Workers(jobs)
+        self.learner = Learner(self.workers, database)
         self.threads = ThreadPoolExecutor(MAX_REQUESTS_IN_HAND + MAX_UPLOADS_IN_HAND)  # Admission is the only queue.
 
     def __enter__(self) -> Self:

@@ -5,6 +5,7 @@ from fastapi.testclient import TestClient
 
 import ecrf
 from benchmarks.service import run_server
+from ecrf.api.correcting.learning import Learner
 from ecrf.api.workers import Workers
 from ecrf.service.app import create_app
 from ecrf.service.state import Service
@@ -24,7 +25,7 @@ def make_client(workers):
 
     def make_client(database=None, models=(), token=None):
         service = Service(database, models)
-        service.workers = workers
+        service.workers, service.learner = workers, Learner(workers, database)
         stack.callback(service.threads.shutdown)
         client = stack.enter_context(TestClient(create_app(service, token), base_url="http://127.0.0.1:8070"))
         client.service = service

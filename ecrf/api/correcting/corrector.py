@@ -22,6 +22,8 @@ from ecrf.extraction.stated import add_stated, read_stated
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ecrf.api.database import Database
+
 _OPENING_MARKS = "([{“‘«„（［"
 
 
@@ -48,6 +50,14 @@ class Corrector:
     def complete(self, listings: Iterable[Listing]) -> list[Result]:
         """Return the finished results of the listings, in order, for `ecrf.write`."""
         return [result for listing in listings for result in listing.complete(self.kind)]
+
+    def save(self, database: Database, listing: Listing, source: str) -> list[int]:
+        """Store a listing under the name `source`, linked to its document, and return the ids of its objects.
+
+        It replaces what was stored under that name, and nothing else. Objects that stay keep their ids and edits.
+        """
+        ids = database._replace_results(self.extractor, source, listing.complete(self.kind), listing.lister)
+        return list(dict.fromkeys(ids))
 
     def find_words(self, draft: Draft) -> Words:
         """Return the words of a draft, which are what can be labelled."""
