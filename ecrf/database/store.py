@@ -163,9 +163,10 @@ class Store:
     def replace_blocks(
         self, rule: StorageRule, source: str, blocks: Iterable[Mention], document: ListingDocument | None = None
     ) -> list[int]:
-        """Store blocks in place of all that the rule has stored from a source, in one transaction. Return their objects.
+        """Store blocks in place of all that the rule has stored from a source, and return their objects.
 
-        The old blocks go only once the new ones have joined their objects, which so keep their ids and edits.
+        It is one transaction. The old blocks go only once the new ones have joined their objects, which so keep
+        their ids and edits.
         """
         with self.write_transaction() as connection:
             name = sources.register_source(connection, self.folder, source)[0]

@@ -44,7 +44,7 @@ def add_mark(words: Words, spans: Sequence[Span], marks: Sequence[Span], selecti
     """Return the marks after a person has given the selected words a label, in a text that shows these spans.
 
     Words that are added to a field of the label, at either end, become one with it. A selection within such a field
-    cuts it down to those words, unless it is a lone word in the middle. Earlier marks stay wherever they do not overlap.
+    cuts it down to those words, unless it is a lone word in the middle. Earlier marks stay on the other words.
     """
     if not (selected := words.find_fields([selection])):
         raise InputError(f"the selection {selection.start}-{selection.end} covers no word: give offsets into the text")

@@ -1,5 +1,6 @@
 """What the workbench's routes take and give: drafts, the listings that they form, and the model that reads them."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Request
@@ -9,6 +10,9 @@ from ecrf.api.correcting.corrector import Corrector
 from ecrf.api.correcting.drafts import Draft
 from ecrf.api.correcting.listings import Listing
 from ecrf.api.correcting.plain import decode_draft, decode_lister, encode_draft
+from ecrf.api.rendering import Rendered, render
+from ecrf.api.writing import write
+from ecrf.datatypes import Result
 from ecrf.limits import MAX_CORRECTED_BLOCKS
 from ecrf.service.state import get_service
 
@@ -42,6 +46,10 @@ class Source(BaseModel):
 def open_corrector(request: Request, kind: str, learnt: str | None = None) -> Corrector:
     service = get_service(request)
     return Corrector(service.learner.recall(kind, learnt) if learnt else service.extractor(kind))
+
+
+def render_results(corrector: Corrector, results: list[Result], format: str) -> Rendered:
+    return render(partial(write, results, format=format, extractor=corrector.extractor, link_files=False), format)
 
 
 def describe_draft(corrector: Corrector, draft: Draft) -> dict[str, Any]:

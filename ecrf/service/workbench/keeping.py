@@ -5,13 +5,12 @@ from typing import Any
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
-from ecrf.api.rendering import render
 from ecrf.api.uploads import strip_upload_prefixes
 from ecrf.errors import InputError
 from ecrf.service.answers import Job, answer
 from ecrf.service.routing import make_router
 from ecrf.service.state import get_service
-from ecrf.service.workbench.exchange import Source, open_corrector
+from ecrf.service.workbench.exchange import Source, open_corrector, render_results
 
 router = make_router("", None)
 
@@ -38,7 +37,7 @@ async def write_sources(request: Request, body: Writing) -> Response:
     def work(job: Job) -> dict[str, Any]:
         corrector = open_corrector(request, body.kind)
         results = corrector.complete(source.to_listing(corrector) for source in body.sources)
-        return {"text": render(results, body.format, extractor=corrector.extractor).content.decode()}
+        return {"text": render_results(corrector, results, body.format).content.decode()}
 
     return await answer(request, work)
 

@@ -5,11 +5,10 @@ from typing import Any
 from fastapi import Request, Response
 
 from ecrf.api.correcting.learning import list_corrections, pack_model
-from ecrf.api.rendering import render
 from ecrf.service.answers import Job, answer
 from ecrf.service.routing import make_router
 from ecrf.service.state import get_service
-from ecrf.service.workbench.exchange import Drafts, describe_draft
+from ecrf.service.workbench.exchange import Drafts, describe_draft, render_results
 
 router = make_router("", None)
 
@@ -36,7 +35,7 @@ async def reread(request: Request, body: Drafts) -> Response:
 async def write_corrections(request: Request, body: Drafts) -> Response:
     def work(job: Job) -> Response:
         corrector, drafts = body.open(request)
-        file = render(list_corrections(corrector.extractor, drafts), "xml", extractor=corrector.extractor)
+        file = render_results(corrector, list_corrections(corrector.extractor, drafts), "xml")
         return Response(file.content, media_type=file.media_type)
 
     return await answer(request, work)
