@@ -3,6 +3,7 @@
 Start at `models` (`load`, `train`, `evaluate`) and `extractor`. `database`, `dedupe` (with `searches`), `mining` and
 `writing` hold the other entry points. The rest carries input to a model: `folders` lists files, `files` turns each into
 tasks, `lines` finds the blocks of plain text, `corrected` those of corrected results, and `batches` labels a stream of
-blocks. `ingest` does the same while it stores the results. These serve `database`: `importing`, `stored_kinds`,
-`subsets`, `keys`, `citations`, `editing` with `fields`, `explaining`, `rematching`, and `settling` with `pairs`.
+blocks. `ingest` does the same while it stores the results, and `correcting` while a person corrects them. Both have
+workers find the blocks, through `finding`. These serve `database`: `importing`, `stored_kinds`, `subsets`, `keys`,
+`citations`, `editing` with `fields`, `explaining`, `rematching`, and `settling` with `pairs`.
 """

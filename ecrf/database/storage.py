@@ -201,7 +201,7 @@ def list_other_blocks(
     others = objects.read_mentions_by_id(connection, set(mention_ids) - kept)
     ids = [each.id for each in others if find_mention_ids(connection, [rule.digest(each.mention)]) == [each.id]]
     links = select_by_ids(connection, "SELECT other, type FROM links WHERE mention IN {}", ids).fetchall()
-    all_parts = [*rule.parts, *(listing.parts for listing in rule.listings.values() if listing.parts)]
+    all_parts: list[Parts | ListedParts] = [*rule.parts, *(each.parts for each in rule.listings.values() if each.parts)]
     part_ids = [(each.schema, [id_ for id_, name in links if name == each.relation.name]) for each in all_parts]
     return [(schema, found) for schema, found in [*part_ids, (rule.schema, ids)] if found]
 

@@ -7,6 +7,7 @@ from fastapi import File, Form, Request, Response, UploadFile
 
 from ecrf.api.correcting.listings import Listing
 from ecrf.api.correcting.plain import CSL_TYPES, encode_lister
+from ecrf.api.files import Input
 from ecrf.api.rendering import formats_for
 from ecrf.api.uploads import name_upload
 from ecrf.datatypes import Shape
@@ -63,12 +64,14 @@ async def read_sources(
     def work(job: Job) -> dict[str, Any]:
         corrector, uploads = open_corrector(request, kind, learnt), list(map(open_upload, files or ()))
         names = [name_upload(*upload) for upload in uploads]
+        inputs: list[Input] = [*uploads]
         if text.strip():
+            inputs.append(io.StringIO(text))
             names.append(name_upload(io.BytesIO(text.encode("utf-8", "replace")), _PASTED))
         if not names:
             raise InputError("there is nothing to parse: paste a list, or give a file")
         errors: list[EcrfError] = []
-        inputs, executor = [*uploads, io.StringIO(text)][: len(names)], get_service(request).workers.executor
+        executor = get_service(request).workers.executor
         listings = corrector.read(inputs, one_per_line=one_per_line, executor=executor, on_error=errors.append)
         sources = []
         for done, (listing, saved_as) in enumerate(zip(listings, names, strict=True), 1):

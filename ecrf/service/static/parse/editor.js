@@ -187,15 +187,13 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
     { key: ["Ctrl+Shift+z", "Ctrl+y"], help: "Redo", run: () => void travel(false) },
   ]);
 
-  const isInList = (event) => place.checkVisibility() && !event.target.closest?.("input, textarea, dialog");
   document.addEventListener("copy", (event) => {
     const { entry, selection } = cursor;
-    if (!isInList(event) || !entry || !getSelection().isCollapsed) return;
+    if (document.activeElement !== rows.element || !entry || !getSelection().isCollapsed) return;
     const text = selection ? quoteWords(entry, selection.first, selection.last) : entry.draft.text;
     event.clipboardData.setData("text/plain", text);
     event.preventDefault();
   }, { signal });
-  document.addEventListener("paste", (event) => isInList(event) && showAdding(true), { signal }); // The text follows.
   list.addEventListener("change", update, { signal });
   list.addEventListener("notice", ({ detail }) => showMessage(messages, detail.level, detail.text), { signal });
   lessonEvents.addEventListener("change", () => showLesson(lesson, list.kind, messages), { signal });
@@ -204,5 +202,5 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
   const remembered = Number(sessionStorage.getItem("parse-entry"));
   update();
   cursor.go({ id: remembered });
-  return { focus, give: form.give, close: () => (closing.abort(), removeKeys()) };
+  return { focus, focusField: () => showAdding(true), give: form.give, close: () => (closing.abort(), removeKeys()) };
 }

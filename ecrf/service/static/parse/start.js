@@ -70,5 +70,5 @@ export function openStart(place, kinds, { messages, onGive, onOpen }) {
   lessonEvents.addEventListener("change", showKind, { signal: closing.signal });
   showKind();
   showKept();
-  return { focus: () => form.text.focus(), give: form.give, close: () => closing.abort() };
+  return { focusField: () => form.text.focus(), give: form.give, close: () => closing.abort() };
 }

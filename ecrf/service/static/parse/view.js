@@ -20,11 +20,14 @@ export async function mount(section, service) {
   let screen = null;
   let turn = 0; // counts the user's choices of a list, so that a slow one cannot replace a later one
 
+  // The field of the first screen is left alone, since it would swallow the keys of the whole page.
+  const focus = () => (screen.focus ? screen.focus() : section.focus({ preventScroll: true }));
+
   function show(open) {
     screen?.close();
     section.classList.remove("dropping");
     screen = open();
-    if (!section.hidden) screen.focus();
+    focus();
   }
 
   function showStart() {
@@ -40,6 +43,7 @@ export async function mount(section, service) {
       await list.close({ force: true });
       messages.replaceChildren();
       showStart();
+      screen.focusField();
     }
     show(() => openEditor(section, list, about, { messages, hasLibrary: service.library, onLeave }));
   }
@@ -69,6 +73,10 @@ export async function mount(section, service) {
   const remembered = sessionStorage.getItem("parse-list") ?? (await readHeads().catch(() => []))[0]?.id;
   if (remembered) await openList(Number(remembered));
   if (!screen) showStart();
+  // Text that is pasted anywhere goes to the field that has the focus once this has run.
+  document.addEventListener("paste", (event) => {
+    if (!section.hidden && !event.target.closest?.("input, textarea, dialog")) screen.focusField();
+  });
   acceptDrops(section, (files) => screen.give({ files }));
-  return { show: () => screen.focus() };
+  return { show: focus };
 }
