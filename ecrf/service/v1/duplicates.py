@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from ecrf.api.hiding import hide_folders, hide_paths
+from ecrf.api.aliases import hide_paths, make_alias
 from ecrf.api.reviewing import Group, Page, Pair, Review
 from ecrf.datatypes import Decision, Object, Reason
 from ecrf.record_types import ObjectDict
@@ -128,7 +128,7 @@ async def undo_decision(request: Request, undone: models.UndoRequest | None = No
 async def count_records(request: Request) -> Response:
     def work(job: Job) -> dict[str, Any]:
         counts = get_service(request).database.prisma_counts().to_dict()
-        sources = [{**each, "source": hide_folders(each["source"])} for each in counts["sources"]]
+        sources = [{**each, "source": each["source"] and make_alias(each["source"])} for each in counts["sources"]]
         return {**counts, "sources": sources}
 
     return await answer(request, work)

@@ -68,8 +68,9 @@ def test_a_search_is_imported_settled_counted_and_exported(page, show, db):
         page.get_by_role("button", name="Choose files").click()
     chooser.value.set_files(SEARCHES)
     expect(page.locator("#duplicates")).to_contain_text("Pair 1 of 2")
+    second = list_pairs(db)[1]
     page.keyboard.press("m")
-    expect_pair(page, *list_pairs(db)[-1])
+    expect_pair(page, *second)
     page.keyboard.press("k")
     expect(page.get_by_role("heading", name="No pair is in doubt")).to_be_visible()
     expect(page.locator("#duplicates aside")).to_contain_text("pairs still in doubt0")
@@ -96,7 +97,6 @@ def test_answers_are_undone_in_turn_after_a_reload(page, show, db):
     expect(page.locator(".history")).to_contain_text("to merge by themselves")
     expect(page.locator(".answers")).to_contain_text("Pair 1 of 2")
     expect_pair(page, *(second := list_pairs(db)[0]))
-    page.wait_for_timeout(600)  # A pair that came unasked takes no answer at first.
     page.keyboard.press("m")
     expect(page.locator(".history")).to_contain_text("Merged")
     page.reload()
@@ -114,7 +114,6 @@ def test_a_double_click_or_a_held_key_answers_once(page, show, db):
     page.get_by_role("button", name="Merge", exact=True).dblclick(delay=100)
     for key in ("Enter", "k"):
         expect(page.locator(".stage")).to_have_attribute("aria-busy", "false")
-        page.wait_for_timeout(700)
         for _ in range(4):
             page.keyboard.down(key)
         page.keyboard.up(key)
@@ -150,6 +149,22 @@ def test_an_answer_that_does_not_arrive_brings_its_pair_back(page, show, db):
     expect(page.get_by_role("alert")).to_contain_text("Your answer was not saved. The server does not answer")
     expect_pair(page, *pair)
     expect(page.locator(".answers")).to_contain_text("Pair 1 of 2")
+
+
+def test_the_next_pair_needs_no_server_and_an_undo_waits_for_its_answer(page, show, db):
+    show([paper(n, **changes) for n in (1, 2) for changes in ({}, {"note": "Lent"})], "?list=merged")
+    expect(page.locator(".answers")).to_contain_text("Pair 1 of 2")
+    first = page.locator("#duplicates article").get_attribute("data-ids")
+    held = []
+    page.route("**/split", lambda route: held.append(route))
+    with page.expect_request("**/split"):
+        page.keyboard.press("k")
+    expect(page.locator(".answers")).to_contain_text("Pair 1 of 1")
+    page.keyboard.press("u")
+    held[0].continue_()
+    expect(page.locator(".history")).to_contain_text("Undone: Parted")
+    expect_pair(page, first)
+    assert (len(db), db.decisions()) == (2, [])
 
 
 def test_an_automatic_merge_is_parted_or_confirmed(page, show, db):

@@ -54,7 +54,9 @@ def test_a_comparison_marks_differences_and_puts_reasons_with_their_fields(ask):
     assert rows["DOI"]["values"][0] == [{"text": "10.1234/", "differs": False}, {"text": "a", "differs": True}]
     assert [reason["field"] for reason in rows["page"]["reasons"]] == ["pages"]
     assert sum(len(row["reasons"]) for row in rows.values()) == len(pair["reasons"])
-    assert pair["objects"][0]["mentions"] == [{"source": "a.json", "id": "k0"}]
+    assert pair["objects"][0]["mentions"] == [
+        {"source": ask("prisma", models.Prisma)["sources"][0]["source"], "id": "k0"}
+    ]
     assert "one object" in ask("objects/1/compare/1", None, status=400)["error"]
 
 

@@ -31,7 +31,7 @@ export function compare(entry, showsAll) {
         h("th", { scope: "col", class: "reasons" }, "Same work?"),
       ),
     ),
-    h("tbody", {}, rows.map((row) => showRow(row, showsAll ? row.values : row.values.map(fold)))),
+    h("tbody", {}, rows.map((row) => showRow(row, showsAll ? row.values : fold(row.values)))),
   );
 }
 
@@ -106,14 +106,18 @@ function showReason({ finding, weight }) {
   return h("p", { class: side, title: `Weight: ${weight}` }, h("b", {}, `${label}: `), finding);
 }
 
-// Shortens a long value. What the two records share goes first, so that a late difference is still in sight.
-function fold(stretches) {
-  if (stretches.reduce((sum, { text }) => sum + text.length, 0) <= LONG) return stretches;
+// Shortens two values if one is long. What they share goes first, so that a late difference is still in sight.
+function fold(values) {
+  if (values.every((stretches) => joinText(stretches).length <= LONG)) return values;
+  const hasDifference = values.flat().some(({ differs }) => differs);
+  return values.map((stretches) => shorten(stretches, hasDifference));
+}
+
+function shorten(stretches, cutsShared) {
   const folded = [];
   let room = LONG;
-  for (const [index, { text, differs }] of stretches.entries()) {
-    const isLast = index === stretches.length - 1;
-    const isCut = !differs && !isLast && text.length > 2.5 * CONTEXT;
+  for (const { text, differs } of stretches) {
+    const isCut = cutsShared && !differs && text.length > 2.5 * CONTEXT;
     const kept = isCut ? `${takeStart(text, CONTEXT)} … ${takeEnd(text, CONTEXT)}` : text;
     if (kept.length > room) return [...folded, { text: takeStart(kept, room), differs }, { text: " …" }];
     folded.push({ text: kept, differs });

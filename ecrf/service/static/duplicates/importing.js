@@ -8,7 +8,10 @@ export async function importFiles(place, files) {
   const answer = await runInPlace(place, "Importing", send);
   if (!answer) return;
   const sum = (key) => answer.files.reduce((total, file) => total + file[key], 0);
-  const faults = [...answer.files.flatMap((file) => file.errors), ...answer.warnings];
+  const namesakes = answer.files
+    .filter((file) => file.namesakes.length > 0)
+    .map(({ name }) => `Another file called ${name} is counted too. If this replaces it, remove that in the library.`);
+  const faults = [...answer.files.flatMap((file) => file.errors), ...namesakes, ...answer.warnings];
   const sentences = [
     `Read ${count(sum("entries"), "record")} from ${count(files.length, "file")}.`,
     sum("known") > 0 && `The library had ${sum("known").toLocaleString("en")} of them from an earlier import.`,

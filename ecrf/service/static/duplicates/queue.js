@@ -14,6 +14,7 @@ export class Queue {
   total = null; // until it is known
   #offset = 0;
   #entries = [];
+  #wanted = null; // the ids of the objects whose entry the next load starts at
   #loads = 0; // under way
   #version = 0; // It rises with each change, so that an answer which was asked for before one is dropped.
 
@@ -37,10 +38,18 @@ export class Queue {
   // Moves on or back, and from the end to the start.
   move(step) {
     this.#version++;
+    this.#wanted = null;
     this.position = this.total ? (this.position + step + this.total) % this.total : 0;
   }
 
-  // Takes out the current entry. Entries from the next one about the same objects on are forgotten, as they may change.
+  // Goes to the entry that has these objects, once it is loaded.
+  seek(ids) {
+    this.#version++;
+    this.#wanted = ids.slice(0, 2);
+    this.#entries = [];
+  }
+
+  // Takes out the current entry. A later one about the same objects may change, so the entries at hand end before it.
   take() {
     const [taken] = this.#entries.splice(this.position - this.#offset, 1);
     const isAffected = (entry) => listIds(entry).some((id) => listIds(taken).includes(id));
@@ -60,19 +69,21 @@ export class Queue {
     this.total++;
   }
 
-  // Fetches entries from the one with the objects `at`, or else from the position. Returns false if it was overtaken.
-  async load(at = this.current ? listIds(this.current) : [], onProgress = undefined) {
+  // Fetches entries from the current one, wherever that now stands. Returns false if a change has overtaken it.
+  async load(onProgress) {
+    const at = this.#wanted ?? (this.current ? listIds(this.current) : []);
     const version = ++this.#version;
     const query = { ...this.query, offset: this.position, limit: PAGE, at };
     this.#loads++;
     const page = await request("GET", this.path, { query, onProgress }).finally(() => this.#loads--);
     if (version !== this.#version) return false;
+    this.#wanted = null;
     this.total = page.total;
     this.#entries = page.entries;
     this.position = this.#offset = page.offset;
     if (page.entries.length > 0 || page.offset === 0) return true;
     this.position = 0;
-    return this.load([], onProgress);
+    return this.load(onProgress);
   }
 
   async count() {

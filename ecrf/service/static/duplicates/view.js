@@ -30,7 +30,7 @@ export function mount(section, service) {
   let showsAll = false;
   let undone = null; // the decision that was just taken back
   let answersFrom = 0;
-  let isUndoing = false;
+  let undosInHand = 0;
   let importing = Promise.resolve();
   const getQueue = () => lists[list].queue;
 
@@ -46,11 +46,11 @@ export function mount(section, service) {
   const tabs = Object.keys(lists).map((name) => h("a", { href: `#/duplicates?list=${name}`, "data-list": name }));
   const [place, last, messages, progress, imports] = ["span", "p", "div", "div", "div"].map((tag) => h(tag));
   const answers = h("div", { class: "toolbar answers" }, same, different, skip, back, place);
-  const history = h("div", { class: "history" }, undoButton, last);
+  const recent = h("div", { class: "history" }, undoButton, last);
   const stage = h("div", { class: "stage" });
   const addButton = makeFileButton("Add files", add, { class: "quiet" });
   const top = h("div", { class: "lists" }, h("div", { role: "navigation", "aria-label": "Lists" }, tabs), addButton);
-  const controls = h("div", { class: "controls" }, answers, history, messages);
+  const controls = h("div", { class: "controls" }, answers, recent, messages);
   fill(section, h("div", { class: "review" }, top, imports, controls, progress, stage), prisma.element);
   section.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   acceptDrops(section, add);
@@ -65,7 +65,7 @@ export function mount(section, service) {
   ]);
 
   async function decide(isSame) {
-    if (!shown || isUndoing || performance.now() < answersFrom) return;
+    if (!shown || undosInHand > 0 || performance.now() < answersFrom) return;
     const queue = getQueue();
     const entry = queue.take();
     undone = null;
@@ -86,15 +86,17 @@ export function mount(section, service) {
   }
 
   async function undo() {
-    if (isUndoing || !(decisions.latest || decisions.pending)) return;
-    isUndoing = true;
+    if (!(decisions.latest || decisions.pending)) return;
+    undosInHand++;
     undone = await runInPlace(messages, "Undoing", () => decisions.undo());
+    undosInHand--;
     if (undone && undone.action !== "settle") {
       list = undone.objects.length === 1 ? "merged" : undone.kind === "person" ? "people" : "doubts";
-      if (!section.hidden) window.history.replaceState(null, "", `#/duplicates?list=${list}`);
+      if (!section.hidden) history.replaceState(null, "", `#/duplicates?list=${list}`);
+      getQueue().seek(undone.objects);
     }
-    await refresh(undone?.objects.slice(0, 2));
-    isUndoing = false;
+    render();
+    await refresh();
     if (undone) announce(`${last.textContent} ${describeShown()}`);
   }
 
@@ -118,25 +120,25 @@ export function mount(section, service) {
   }
 
   function add(files) {
-    importing = importing.then(() => importFiles(imports, files)).then(() => refresh());
+    importing = importing.then(() => importFiles(imports, files)).then(refresh);
   }
 
-  // Fetches all that is in sight, once the server has every answer so far. `at` names the objects to show.
-  async function refresh(at) {
+  // Fetches all that is in sight, once the server has every answer so far.
+  async function refresh() {
     await decisions.settle();
     const others = [lists.doubts.queue, lists.people.queue].filter((queue) => queue !== getQueue());
     prisma.refresh().catch(complain);
     const rest = Promise.all([decisions.load(), ...others.map((queue) => queue.count())]).catch(complain);
-    await Promise.all([loadEntries(at), rest]);
+    await Promise.all([loadEntries(), rest]);
     render();
   }
 
-  async function loadEntries(at) {
+  async function loadEntries() {
     await decisions.settle();
     const queue = getQueue();
-    const load = (onProgress) => queue.load(at, onProgress).catch(complain);
+    const load = (onProgress) => queue.load(onProgress).catch(complain);
     const isFresh = await (queue.current ? load() : runInPlace(progress, "Loading", load));
-    if (isFresh) render({ isUnasked: !at });
+    if (isFresh) render({ isUnasked: true });
     else if (isFresh === false && queue === getQueue() && queue.needsMore) await loadEntries();
   }
 
@@ -173,7 +175,7 @@ export function mount(section, service) {
     const { latest } = decisions;
     const decision = undone ?? latest;
     undoButton.ariaDisabled = !latest;
-    history.hidden = !decision && answers.hidden;
+    recent.hidden = !decision && answers.hidden;
     const said = decision ? [undone && h("b", {}, "Undone: "), describeDecision(decision)] : "No answers yet.";
     replaceIfChanged(last, h("span", { class: decision ? null : "faint" }, said));
   }
@@ -213,8 +215,9 @@ export function mount(section, service) {
     async show(parameters) {
       list = Object.hasOwn(lists, parameters.get("list")) ? parameters.get("list") : "doubts";
       const ids = parameters.getAll("id").filter((id) => /^\d{1,15}$/.test(id));
+      if (ids.length > 0) getQueue().seek(ids);
       render();
-      await refresh(ids.length > 0 ? ids.slice(0, 2) : undefined);
+      await refresh();
     },
   };
 }
