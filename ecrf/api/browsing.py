@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ecrf.api.aliases import hide_paths, make_alias
@@ -21,7 +22,7 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.searching import CLOSE_SCORE, MIN_SCORE
 from ecrf.database.sources import list_mentions
 from ecrf.datatypes import Object, Removed
-from ecrf.errors import InputError, NotFoundError
+from ecrf.errors import EcrfError, InputError, NotFoundError
 from ecrf.kinds.loading import is_kind_file
 from ecrf.schemas.registry import SCHEMAS, load_schema
 from ecrf.text.folding import fold
@@ -45,6 +46,10 @@ class Query(NamedTuple):
     years: str = ""  # such as "1999", "1990-1999" or "1990-"
     type: str = ""  # of a paper, as CSL calls it
     sources: Sequence[str] = ()  # aliases, of which one is enough
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.text or self.years or self.type or self.sources)
 
 
 class Page(NamedTuple):
@@ -70,8 +75,12 @@ class Browser:
     def __init__(self, database: Database) -> None:
         self._database, self._store, self._kinds = database, database._store, database._kinds
 
-    def list_page(self, query: Query, *, after: str = "", limit: int = 50) -> Page:
-        """Return up to `limit` objects. Writes between two pages neither repeat nor hide the other objects."""
+    def list_page(self, query: Query, *, after: str = "", limit: int = 50, workers: Workers | None = None) -> Page:
+        """Return up to `limit` objects. Writes between two pages neither repeat nor hide the other objects.
+
+        The first search of a large database has one of the `workers` index it, since a scan would take nearly as long.
+        """
+        self._prepare(query, workers)
         if after and not re.fullmatch(_CURSOR, after):
             raise InputError(f"{after!r:.40} is no place in a list: give the `next` of the page before")
         rank, _, position = (after or "0.0").partition(".")
@@ -91,8 +100,9 @@ class Browser:
         following = f"{found[limit - 1].rank}.{found[limit - 1].position}" if len(found) > limit else None
         return Page(list(map(hide_paths, objects)), following, total, is_approximate)
 
-    def find_ids(self, query: Query) -> list[int]:
-        """List the ids of all the objects that a query finds, lowest first."""
+    def find_ids(self, query: Query, workers: Workers | None = None) -> list[int]:
+        """List the ids of all the objects that `list_page` would give, lowest first."""
+        self._prepare(query, workers)
         with self._store.read_transaction() as connection:
             schema = self._find_schema(query.kind)
             search = _Search(self._database, schema, query, self._filter(schema, query))
@@ -164,6 +174,11 @@ class Browser:
             total = words.find_last_id(connection)
         report = progress and (lambda done: progress(min(done, total), total))
         offload(self._database, workers, _build_index, None, report, name="the index")
+
+    def _prepare(self, query: Query, workers: Workers | None) -> None:
+        if query.is_filtered:
+            with suppress(EcrfError):  # A database that cannot be changed is scanned.
+                self.build_index(workers)
 
     def _find_schema(self, kind: str | None) -> Schema:
         if is_kind_file(kind):

@@ -42,7 +42,7 @@ def export_found(
 ) -> int:
     """Write the objects with these `ids`, or else all that the query finds, and return their number."""
     browser = Browser(database)
-    if ids and (query.text or query.years or query.type or query.sources):
+    if ids and query.is_filtered:
         raise InputError("give either ids or a search, not both")
     if ids:
         chosen = {stored.id: stored.kind for stored in map(database.get, ids)}
@@ -51,7 +51,7 @@ def export_found(
         kind, found = kinds.pop(), list(chosen)
     else:
         kind = browser.name_kind(query.kind)
-        found = browser.find_ids(query._replace(kind=kind))
+        found = browser.find_ids(query._replace(kind=kind), workers)
     check_format(format, database.shape(kind=kind), objects=True)
     export = _Export(kind, found, path, format, names_sources)
     return offload(database, workers if len(found) > _MAX_WRITTEN_HERE else None, _write, export, name="the export")

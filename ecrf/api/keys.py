@@ -1,10 +1,12 @@
-"""Finds a database's papers by citation key. No index has the keys, so each call reads through the mentions once."""
+"""Finds a database's papers by citation key. Each call reads through the mentions once, or twice without an index."""
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Collection, Iterator
 
-from ecrf.database import queries
+from ecrf.database import browsing, queries, words
+from ecrf.database.browsing import Condition
 from ecrf.database.mentions import to_json
 from ecrf.database.objects import decode_object_record
 from ecrf.database.store import Store
@@ -12,6 +14,8 @@ from ecrf.datatypes import Object
 from ecrf.formats.items import OTHER_KEYS
 from ecrf.formats.writers.keys import list_keys, make_key
 from ecrf.schemas.paper import PAPER
+
+_MAX_LOOKED_UP, _MAX_HITS = 1000, 100  # keys, and papers for one key; with more, a scan is quicker
 
 # Objects with a mention whose id is one of the keys, or has a suffix such as "-2", and those whose record has keys.
 _WITH_IMPORTED_KEYS = f"""SELECT objects.id FROM mentions CROSS JOIN objects ON objects.id = object
@@ -36,10 +40,25 @@ def find_rivals(store: Store, keys: set[str], known: Collection[int] = ()) -> It
         return iter(())
     arguments = {"schema": PAPER.name, "keys": to_json(sorted(keys))}
     with store.read_transaction() as connection:
-        ids = {id_ for (id_,) in connection.execute(_WITH_IMPORTED_KEYS, arguments)}
+        ids = _find_imported_keys(connection, keys)
+        if ids is None:
+            ids = {id_ for (id_,) in connection.execute(_WITH_IMPORTED_KEYS, arguments)}
         rows = connection.execute(_WITHOUT_KEYS, arguments)
         ids.update(id_ for id_, record in rows if make_key(decode_object_record(record)) in keys)
     return queries.iter_objects(store, PAPER, sorted(ids.difference(known)))
+
+
+def _find_imported_keys(connection: sqlite3.Connection, keys: set[str]) -> set[int] | None:
+    """Return the papers that have all the words of a key, if the index of words can tell that quickly."""
+    if len(keys) > _MAX_LOOKED_UP or not browsing.has_index(connection):
+        return None
+    ids: set[int] = set()
+    for key in keys:
+        condition = Condition(PAPER.name, tuple((term,) for term in words.split_query(key)))
+        if key.isdecimal() or len(found := browsing.find_ids(connection, condition, limit=_MAX_HITS)) == _MAX_HITS:
+            return None
+        ids.update(found)
+    return ids
 
 
 def find_by_key(store: Store, key: str) -> list[int]:

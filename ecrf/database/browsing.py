@@ -17,6 +17,7 @@ from ecrf.database.tables import read_version
 from ecrf.database.words import Facet
 
 NEWEST = 1 << 62  # above any id
+_COMMON_YEARS = range(1900, 2100)
 _MAX_LIKE_WORDS, _MAX_LIKE_LETTERS = 8, 40
 
 
@@ -53,12 +54,14 @@ def _has_term(terms: str, term: str) -> bool:
 
 
 def make_year_terms(kind: str, first: int, last: int) -> list[str]:
-    """Return few terms that cover a range of years: whole millennia, centuries and decades go by their first digits."""
+    """Return few terms that cover a range of years. A prefix is slow if it finds much, so it stands for rare years."""
     terms = []
     while first <= last:
-        open_digits = next(n for n in (3, 2, 1, 0) if first % 10**n == 0 and first + 10**n - 1 <= last)
-        terms.append(words.make_term(kind, "year", f"{first:04}"[: 4 - open_digits]) + "*" * bool(open_digits))
-        first += 10**open_digits
+        most = 1 if first in _COMMON_YEARS else 2
+        digits = next(n for n in range(most, -1, -1) if first % 10**n == 0 and first + 10**n - 1 <= last)
+        start = f"{first:04}"[: 4 - digits]
+        terms.append(words.make_term(kind, "decade" if digits else "year", start) + "*" * (digits == 2))
+        first += 10**digits
     return terms
 
 

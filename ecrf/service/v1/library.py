@@ -76,7 +76,8 @@ async def list_objects(request: Request, listing: Annotated[models.Listing, Quer
     """Case and accents are ignored. Each object is a line of `ecrf db export -f jsonl`."""
 
     def work(job: Job) -> dict[str, Any]:
-        page = _browse(request).list_page(listing.to_query(), after=listing.after, limit=listing.limit)
+        query, workers = listing.to_query(), get_service(request).workers
+        page = _browse(request).list_page(query, after=listing.after, limit=listing.limit, workers=workers)
         objects = [stored.to_dict() for stored in page.objects]
         return {"objects": objects, "next": page.next, "total": page.total, "approximate": page.is_approximate}
 
@@ -156,7 +157,7 @@ async def survey(request: Request, kind: _Kind = "") -> Response:
 
 @router.post("/index", summary="Index the words", response_model=Answer)
 async def build_index(request: Request) -> Response:
-    """Make searches quick, if the overview says that this is needed. The index is kept in the library's file."""
+    """A large library needs this once. Otherwise its first search does it, and so takes longer."""
 
     def work(job: Job) -> dict[str, Any]:
         _browse(request).build_index(get_service(request).workers, partial(job.progress, "records"))

@@ -83,7 +83,7 @@ class Page(Answer):
 
     objects: list[ObjectModel]
     next: str | None = Field(description="To give as `after`, if there are more.")
-    total: int | None = Field(description="It is null after the first page, and may be while the index is needed.")
+    total: int | None = Field(description="It is null after the first page, or if a large library lacks an index.")
     approximate: bool = Field(description="Whether nothing has all the words, so that these only have similar titles.")
 
 
@@ -131,7 +131,7 @@ class Overview(Answer):
     kinds: _Counts
     columns: list[str] = Field(description="The kind's attributes. A paper, being a CSL item, has none.")
     formats: list[str] = Field(description="In which the kind can be exported.")
-    needs_index: bool = Field(description="If so, searches are slow, and `sources`, `types` and `years` are empty.")
+    needs_index: bool = Field(description="If so, `sources`, `types` and `years` are left empty.")
     doubtful_pairs: int
     sources: _Counts
     types: _Counts

@@ -33,10 +33,11 @@ export async function request(method, path, options = {}) {
   }
 }
 
-// Sends a request as `request` does, and has the browser save the answer as the file `name`.
+// Sends a request as `request` does, and has the browser save the answer as the file `name`. Returns its warnings.
 export async function download(method, path, name, options = {}) {
   const response = await send(method, path, options);
   saveFile(await response.blob().catch(fail), name);
+  return JSON.parse(response.headers.get("Ecrf-Warnings") ?? "[]");
 }
 
 export function saveFile(blob, name) {

@@ -1,0 +1,104 @@
+// Adds files that are dropped or chosen, and pasted text, and tells what came of them.
+import { request } from "../shared/client.js";
+import { button, count, h } from "../shared/dom.js";
+import { acceptDrops, makeFileButton, openDialog, runInPlace, showMessage } from "../shared/widgets.js";
+import { NO_FILTERS, writeAddress } from "./address.js";
+import { once } from "./turns.js";
+
+export function makeAdding(section, { refresh, removeSource }) {
+  const element = h("div", { class: "adding" });
+  const chooser = makeFileButton("", addFiles);
+  const pasted = h("textarea", { rows: 10, "aria-label": "References", autofocus: true });
+  let queue = Promise.resolve(); // Files that are dropped during an import wait for it.
+  let waiting = 0;
+  acceptDrops(section, addFiles);
+
+  function addFiles(files) {
+    add(files.length > 1 ? count(files.length, "file") : files[0].name, "files", { form: { files } });
+  }
+
+  // Resolves to whether the server took it.
+  function add(name, route, body) {
+    if (waiting++ === 0) element.replaceChildren();
+    const place = h("div", {}, h("p", { class: "faint" }, `Waiting to add ${name}…`));
+    element.append(place);
+    const send = (onProgress) => request("POST", `v1/library/${route}`, { ...body, onProgress });
+    return (queue = queue.then(async () => {
+      const answer = await runInPlace(place, `Adding ${name}`, send);
+      await refresh();
+      waiting--;
+      if (answer) showAccounts(place, answer);
+      return Boolean(answer?.files.some((file) => file.entries > 0));
+    }));
+  }
+
+  const paste = once(async () => {
+    const hint = h("p", { class: "faint" }, "They may be as they are printed, or an export such as BibTeX or RIS.");
+    const isConfirmed = await openDialog("Paste references", [hint, pasted], { confirm: "Add" });
+    const text = pasted.value;
+    if (!isConfirmed || !text.trim()) return;
+    add("the text", "text", { json: { text } }).then((isStored) => {
+      if (isStored && pasted.value === text) pasted.value = "";
+    });
+  });
+
+  function showAccounts(place, { files, warnings }) {
+    const sum = (key) => files.reduce((total, file) => total + file[key], 0);
+    const whole = Object.fromEntries(["entries", "new", "joined", "known", "failed"].map((key) => [key, sum(key)]));
+    const level = whole.entries === 0 ? "error" : whole.failed > 0 || warnings.length > 0 ? "warning" : "success";
+    const name = files.length > 1 ? count(files.length, "file") : showName(files[0]);
+    const doubts = h("span");
+    const tellEach = (file) => (files.length > 1 && file.entries > 0 ? [[showName(file), ": ", tell(file)]] : []);
+    const details = [...files.flatMap(listErrors), ...warnings, ...files.flatMap(tellEach)];
+    const offers = files.filter((file) => file.namesakes.length > 0 && file.known === 0).map(offerToReplace);
+    showMessage(place, level, [name, ": ", tell(whole), " ", doubts, offers], details);
+    if (whole.new + whole.joined > 0) tellDoubts(doubts);
+  }
+
+  function offerToReplace({ name, namesakes }) {
+    const question = `Remove all that came from the earlier ${name}?`;
+    const replace = async () => (await removeSource(namesakes.at(-1), question)) && offer.remove();
+    const text = `An earlier file was called ${name} too, and its entries are kept. If this is a newer version of it: `;
+    const offer = h("div", { class: "offer" }, text, button("Remove the earlier one…", replace));
+    return offer;
+  }
+
+  return {
+    element,
+    paste,
+    choose: () => chooser.querySelector("input").click(),
+    makeButtons: () =>
+      h(
+        "span",
+        { class: "toolbar" },
+        makeFileButton("Add files", addFiles, { class: "primary", key: "a" }),
+        button("Paste", paste, { key: "p" }),
+      ),
+  };
+}
+
+function listErrors({ name, failed, errors }) {
+  return failed > errors.length ? [...errors, `${name}: ${count(failed - errors.length, "more error")}`] : errors;
+}
+
+function showName({ name, source }) {
+  return source ? h("a", { href: writeAddress({ ...NO_FILTERS, source }) }, name) : name;
+}
+
+// "12 entries (9 new, 3 already there). 1 more could not be read."
+function tell({ entries, new: founded, joined, known, failed }) {
+  if (entries === 0) return "nothing could be added.";
+  const number = (value) => value.toLocaleString("en");
+  const parts = [
+    founded > 0 && `${number(founded)} new`,
+    joined > 0 && `${number(joined)} merged with ${joined > 1 ? "records" : "a record"} of the same work`,
+    known > 0 && `${number(known)} already there`,
+  ].filter(Boolean);
+  const damage = failed > 0 ? ` ${number(failed)} more could not be read.` : "";
+  return `${count(entries, "entry", "entries")} (${parts.join(", ")}).${damage}`;
+}
+
+async function tellDoubts(place) {
+  const pairs = (await request("GET", "v1/library/overview").catch(() => null))?.doubtful_pairs;
+  if (pairs > 0) place.append(h("a", { href: "#/duplicates" }, `Review ${count(pairs, "possible duplicate")}`), ".");
+}
