@@ -29,7 +29,9 @@ _PAUSE = 700  # milliseconds between two keys, which is quicker than anyone read
 
 
 def time_reviewing(setting: Setting) -> Iterator[Table]:
-    has_peers = all(setting.has_peer(name, 'run `pip install ".[serve]" playwright`') for name in ("uvicorn", "playwright"))
+    has_peers = all(
+        setting.has_peer(name, 'run `pip install ".[serve]" playwright`') for name in ("uvicorn", "playwright")
+    )
     if not (has_peers and find_chromium()):
         raise SkipJob("it needs the server, Playwright and Chromium")
     path = shutil.copy(setting.dblp_database(), setting.scratch / "reviewed.db")
@@ -43,7 +45,9 @@ def time_reviewing(setting: Setting) -> Iterator[Table]:
         times |= _time_keys(page, "m", count, {"next pair": _PAIR, "merge stored": _SAVED, "counts updated": _COUNTS})
         times |= _time_keys(page, "u", count, {"pair back after undo": _PAIR})
     rows = {name: {"median ms": median(each), "slowest ms": max(each)} for name, each in times.items()}
-    yield Table("Reviewing the duplicates of DBLP in Chromium", rows, "From a key to the frame that shows its effect.", 0)
+    yield Table(
+        "Reviewing the duplicates of DBLP in Chromium", rows, "From a key to the frame that shows its effect.", 0
+    )
 
 
 def _time_keys(page: Any, key: str, count: int, watched: dict[str, str]) -> dict[str, list[float]]:

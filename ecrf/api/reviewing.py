@@ -5,6 +5,7 @@ Each comes with `seen`, a hash of what it shows. A decision that is given this h
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Generic, NamedTuple, TypeVar
@@ -61,6 +62,7 @@ class Review:
         self._database, self._store = database, database._store
         # By object: a hash of its mentions and merges, and the log-odds of its weakest tie if it has one to check.
         self._weakest: dict[int, tuple[int, float | None]] = {}
+        self._ranking = threading.Lock()  # A second caller waits, and then finds the work done.
 
     def list_pairs(self, *, offset: int = 0, limit: int = 20, at: Collection[int] = (), kind: str = "") -> Page[Pair]:
         """List the pairs in doubt, likeliest first."""
@@ -90,7 +92,8 @@ class Review:
         The first call compares all their mentions, and tells `progress` how many objects are done, and of how many.
         """
         schema = self._find_schema(kind)
-        ranked = self._rank_groups(schema, progress)
+        with self._ranking:
+            ranked = self._rank_groups(schema, progress)
         offset = _find_start([(id_,) for id_ in ranked], at, offset)
         groups = []
         with self._store.read_transaction() as connection:
@@ -155,14 +158,12 @@ class Review:
         for start in range(0, len(stale), _RANKED_AT_ONCE):
             if progress:
                 progress(start, len(stale))
+            ids = stale[start : start + _RANKED_AT_ONCE]
             with self._store.read_transaction() as connection:
-                for stored in queries.fetch_objects(
-                    self._store, schema, stale[start : start + _RANKED_AT_ONCE], links=False
-                ):
-                    tie = find_weakest_tie(connection, schema, stored)
-                    self._weakest[stored.id] = states.get(stored.id, 0), tie.log_odds if tie else None
-        odds = ((self._weakest.get(id_, (0, None))[1], id_) for id_ in states)
-        return [id_ for _, id_ in sorted(each for each in odds if each[0] is not None)]
+                fetched = queries.fetch_objects(self._store, schema, ids, links=False)
+                ties = {stored.id: find_weakest_tie(connection, schema, stored) for stored in fetched}
+            self._weakest |= {id_: (states[id_], tie.log_odds if (tie := ties.get(id_)) else None) for id_ in ids}
+        return [id_ for _, id_ in sorted((odds, id_) for id_ in states if (odds := self._weakest[id_][1]) is not None)]
 
 
 def _find_start(entries: Sequence[Collection[int]], at: Collection[int], offset: int) -> int:

@@ -139,6 +139,10 @@ def test_show_takes_any_keys(ecrf):
 
 
 def test_merge_and_split(ecrf):
+    assert ecrf("db undo a.db").failed(1, "nothing to undo")
+    ecrf("db merge a.db 2 1")
+    assert ecrf("db undo a.db --list").out == "decision 1: merge 1 2\n"
+    assert ecrf("db undo a.db 1").out == "Undid decision 1: merge 1 2.\n"
     assert ecrf("db merge a.db 2 1").out == "1\n"
     assert ecrf("db show a.db 2").rows[0]["object"] == 1
     assert ecrf("db split a.db 1 2").out == "2\n"

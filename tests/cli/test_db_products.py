@@ -42,6 +42,9 @@ def test_two_crawls_are_searched_and_corrected(ecrf):
     [pair] = ecrf("db review shop.db 1 2").rows
     assert any(reason["field"] == "model" and reason["weight"] < 0 for reason in pair["reasons"])
 
+    for decision in ("merge shop.db 1 2", "split shop.db 1 2"):
+        assert (ecrf(f"db {decision}").status, ecrf("db undo shop.db").status) == (0, 0)
+        assert ecrf("db export shop.db").out == whole.out
     assert ecrf("db merge shop.db 1 2").out == "1\n"
     assert list(sources(ecrf("db export shop.db"))) == [1, 3]
     assert ecrf("db split shop.db 1 2").out == "2\n"

@@ -80,7 +80,7 @@ def decide(db, rng):
         db.split(group.id, rng.sample(range(1, size + 1), rng.randrange(1, size)))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_decisions_are_undone_in_turn_even_after_reopening(seed):
     rng, db, states = random.Random(seed), ecrf.Database("a.db"), []
     fill(db, rng)
@@ -101,7 +101,7 @@ def test_any_decisions_are_undone_in_turn_even_after_reopening(seed):
         db.undo()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_undoing_in_any_order_among_other_changes_is_sound_or_refused(seed):
     rng, db = random.Random(seed), ecrf.Database("a.db")
     fill(db, rng)

@@ -68,10 +68,7 @@ def test_a_search_is_imported_settled_counted_and_exported(page, show, db):
         page.get_by_role("button", name="Choose files").click()
     chooser.value.set_files(SEARCHES)
     expect(page.locator("#duplicates")).to_contain_text("Pair 1 of 2")
-    second = list_pairs(db)[1]
-    page.keyboard.press("m")
-    expect_pair(page, *second)
-    page.keyboard.press("k")
+    page.keyboard.press("m")  # It settles the other doubt too.
     expect(page.get_by_role("heading", name="No pair is in doubt")).to_be_visible()
     expect(page.locator("#duplicates aside")).to_contain_text("pairs still in doubt0")
     page.keyboard.press("c")
@@ -85,7 +82,7 @@ def test_a_search_is_imported_settled_counted_and_exported(page, show, db):
     page.reload()
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
-        page.keyboard.press("Enter")
+        page.get_by_role("menuitem", name="RIS").click()
     assert Path(download.value.path()).read_text("utf-8").count("TY  - ") == 6
 
 

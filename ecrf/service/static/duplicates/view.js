@@ -2,7 +2,7 @@
 //
 // An answer shows the next pair at once, and is sent meanwhile. It carries the hash of what was shown, so the server
 // refuses it if that has changed.
-import { announce, button, fill, h } from "../shared/dom.js";
+import { announce, button, count, fill, h } from "../shared/dom.js";
 import { addKeys } from "../shared/keys.js";
 import { acceptDrops, explainNoLibrary, makeFileButton, runInPlace, showMessage } from "../shared/widgets.js";
 import { compare, joinText, remarkOn, stateChance } from "./comparison.js";
@@ -205,10 +205,13 @@ export function mount(section, service) {
       const choose = makeFileButton("Choose files", add, { class: "primary" });
       return explain("Add the results of your searches", h("p", {}, how), h("p", {}, next), choose);
     }
-    if (list === "merged") return explain("No merge is left to check", h("p", {}, "Export the unique records."));
-    const link = h("a", { href: "#/duplicates?list=merged" }, "check what was merged automatically");
-    const canCheck = lists.merged.queue.total !== 0;
-    return explain("No pair is in doubt", h("p", {}, "Export the unique records", canCheck && [", or ", link], "."));
+    const left = `${count(counts.left, "record")} can be exported for screening.`;
+    const link = h("a", { href: "#/duplicates?list=merged" }, "Check what was merged automatically");
+    return explain(
+      list === "merged" ? "No merge is left to check" : "No pair is in doubt",
+      counts.left > 0 && counts.doubts === 0 && h("p", {}, left),
+      lists.merged.queue.total !== 0 && h("p", {}, link),
+    );
   }
 
   return {
