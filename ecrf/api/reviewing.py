@@ -163,7 +163,8 @@ class Review:
                 fetched = queries.fetch_objects(self._store, schema, ids, links=False)
                 ties = {stored.id: find_weakest_tie(connection, schema, stored) for stored in fetched}
             self._weakest |= {id_: (states[id_], tie.log_odds if (tie := ties.get(id_)) else None) for id_ in ids}
-        return [id_ for _, id_ in sorted((odds, id_) for id_ in states if (odds := self._weakest[id_][1]) is not None)]
+        ranked = sorted((odds, id_) for id_ in states if (odds := self._weakest[id_][1]) is not None)
+        return [id_ for _, id_ in ranked]
 
 
 def _find_start(entries: Sequence[Collection[int]], at: Collection[int], offset: int) -> int:
