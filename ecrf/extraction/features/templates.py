@@ -65,7 +65,7 @@ class TemplateCache(LockedCache):
     """Applies some templates to strings, and caches the values of each distinct string."""
 
     def __init__(self, templates: Mapping[str, Template]) -> None:
-        self._templates = list(templates.values())
+        self._templates: list[Callable[[str], str | int]] = list(templates.values())
         super().__init__()
 
     def _empty(self) -> None:
