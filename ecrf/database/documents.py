@@ -16,9 +16,10 @@ from urllib.parse import unquote
 from ecrf.database.mentions import from_json, to_json
 from ecrf.database.objects import StoredMention
 from ecrf.database.tables import read_version
-from ecrf.formats.items import split_paths
+from ecrf.formats.items import FILES, as_text, split_paths
 from ecrf.formats.readers.values import clean_text
 
+UPLOAD_SCHEME = "upload:"  # starts the name of a source that was sent, and never was a file here
 _SAMPLED_BYTES = 1 << 16  # at each end of a file, so that a long one costs no more than a short one
 
 _DOCUMENTS = """SELECT mention, path, relative FROM documents CROSS JOIN digests USING (digest)
@@ -96,7 +97,9 @@ def read_paths(connection: sqlite3.Connection, folder: str, mentions: Iterable[S
             paths[id_] = locate_file(folder, path, relative) or path
     # Format 1 kept only the path as it was given. That is trusted if it leads from the database to a file.
     old = [name for name in sources if name.lower().endswith(".pdf") and not _read_path(connection, name)]
-    if found := [name for name in old if os.path.isfile(os.path.join(folder, name))]:
+    if found := [
+        name for name in old if not name.startswith(UPLOAD_SCHEME) and os.path.isfile(os.path.join(folder, name))
+    ]:
         rows = connection.execute(_OLD_DOCUMENTS, (_encode_sources(found),))
         paths |= {id_: os.path.realpath(os.path.join(folder, from_json(name))) for id_, name in rows}
     return paths
@@ -117,18 +120,25 @@ def unite_files(
     if not listed:
         return "; ".join(saved)
     libraries = {each.mention.source for each in mentions if not each.mention.parsed and each.mention.source}
+    uploaded = _list_uploaded_links(mentions)
     places = [place for name in libraries for place in (_read_path(connection, name), os.path.join(folder, name))]
     starts = {folder, os.sep, *(os.path.dirname(place) for place in places if place)}  # Mendeley omits the first slash.
     links = []
     for link in split_paths(listed):
         local = unquote(link.removeprefix("file://").removeprefix("localhost")).replace("\0", "")
-        targets = {os.path.realpath(os.path.join(start, each)) for start in starts for each in (link, local)}
+        resolve = os.path.normpath if link in uploaded else os.path.realpath  # An upload may not probe the disk.
+        targets = {resolve(os.path.join(start, each)) for start in starts for each in (link, local)}
         if not targets.isdisjoint(saved):
             saved = [path for path in saved if path not in targets]
         elif not set(map(_blur, targets)).isdisjoint(map(_blur, paths)):
             continue  # It meant a saved file, whose own path takes its place.
         links.append(link)
     return "; ".join([*links, *saved])
+
+
+def _list_uploaded_links(mentions: Iterable[StoredMention]) -> set[str]:
+    uploaded = (each.mention for each in mentions if (each.mention.source or "").startswith(UPLOAD_SCHEME))
+    return {link for mention in uploaded for link in split_paths(as_text(mention.record.get("custom", {}).get(FILES)))}
 
 
 def _blur(path: str) -> str:

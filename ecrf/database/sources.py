@@ -16,16 +16,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, count
 
-from ecrf.database.documents import find_moved, locate_file
+from ecrf.database.documents import UPLOAD_SCHEME, find_moved, locate_file
 from ecrf.database.mentions import from_json, to_json
 from ecrf.database.tables import encode_file_name, read_version
 
-_UPLOAD = r"upload:[0-9a-f]{16}/"
+_UPLOAD = UPLOAD_SCHEME + r"[0-9a-f]{16}/"
 
 
 def make_upload_name(digest: bytes, file_name: str) -> str:
     """Return the source's name for an uploaded file. It ends as the file's name does, which may tell the format."""
-    return f"upload:{digest[:8].hex()}/{file_name}"
+    return f"{UPLOAD_SCHEME}{digest[:8].hex()}/{file_name}"
 
 
 def find_upload_prefix(name: str) -> str:

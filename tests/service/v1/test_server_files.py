@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -78,6 +79,18 @@ def test_the_working_folder_is_left_alone(client, touched, tmp_path, route, fiel
     assert (answer.status_code, touched) == (200, [])
     assert "Secret" not in answer.text
     assert tmp_path.name not in answer.text + str(answer.headers)
+
+
+@pytest.mark.parametrize("kind", ["citation", "header"])
+def test_storing_and_exporting_leave_it_alone_too(client, library, touched, kind):
+    [saved] = library.iter_ingest(ecrf.load("header"), [ROOT / "examples/paper.pdf"])
+    entry = saved.record | {"custom": {"file": "private.pdf"}}
+    files = [("files", file) for file in (*FILES.items(), ("same.json", json.dumps([entry]).encode()))]
+    assert client.post("/v1/catalogue", files=files, data={"save": "true"}).status_code == 200
+    assert client.post("/v1/library/files", files=files, data={"kind": kind}).status_code == 200
+    for query in {"format": "bibtex"}, {"format": "ris"}, {"format": "html", "kind": "product"}:
+        answer = client.post("/v1/library/export", json=query)
+        assert (answer.status_code, "Secret" in answer.text, touched) == (200, False, [])
 
 
 def test_the_watch_sees_what_a_path_leads_to(touched):
