@@ -6,6 +6,7 @@ name. Addresses, uploads and bare file names stay as they are.
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from ecrf.database.sources import find_upload_prefix
 from ecrf.database.words import digest_source
 from ecrf.datatypes import Object
 from ecrf.formats.items import FILES, FILES_KEY, as_text
+from ecrf.product_types import Product
 
 _WEB_SCHEMES = ("http://", "https://")
 
@@ -37,6 +39,24 @@ def hide_paths(stored: Object) -> Object:
         record = record | {"custom": record["custom"] | {FILES: "; ".join(shown)}}
     mentions = tuple(replace(each, source=each.source and make_alias(each.source)) for each in stored.mentions)
     return replace(stored, record=record, mentions=mentions)
+
+
+def hide_pages(product: Product, known: Container[str]) -> Product:
+    """Give a stored product's pages their aliases, except those whose names are `known` to the reader already."""
+
+    def show(source: str) -> str:
+        return source if source in known else make_alias(source)
+
+    offers = tuple(replace(offer, source=show(offer.source)) for offer in product.offers)
+    features = tuple(
+        replace(
+            feature,
+            sources=tuple(map(show, feature.sources)),
+            disagreements={show(source): value for source, value in feature.disagreements.items()},
+        )
+        for feature in product.features
+    )
+    return replace(product, offers=offers, features=features)
 
 
 def _strip_folders(path: str) -> str:

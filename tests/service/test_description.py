@@ -135,6 +135,8 @@ def realistic(library, request):
 def make_realistic(draw, operation, values):
     """Draw a valid case, and put realistic values in it."""
     case = draw(operation.as_strategy())
+    if operation.path.endswith("/remove"):  # Its fields are optional, but one is needed.
+        case.body = {"ids": []}
     for part in case.path_parameters, case.query, case.body:
         if isinstance(part, dict):
             part |= {name: draw(st.sampled_from(values[name])) for name in part if name in values}

@@ -1,10 +1,12 @@
 """The route that sorts shops' pages into products."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import File, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
+from ecrf.api.aliases import hide_pages
 from ecrf.api.rendering import formats_for, render
 from ecrf.api.writing import write
 from ecrf.datatypes import Shape
@@ -72,14 +74,18 @@ async def catalogue_pages(
     def work(job: Job) -> Response:
         from ecrf.api.catalogue import catalogue, parse_lexicon  # The server should not wait for lxml when it starts.
 
+        files = open_uploads(body.files)
         found = catalogue(
-            open_uploads(body.files),
+            files,
             database=service.database if body.save else None,
             lexicon=parse_lexicon(body.lexicon),
             executor=service.workers.executor,
             isolate=True,
             progress=None if format else job.progress,
         )
+        if body.save:  # The earlier offers may have come from paths on the server.
+            names = {name for _, name in files}
+            found = replace(found, products=tuple(hide_pages(product, names) for product in found))
         failures = dict.fromkeys(found.failures.values())
         errors, warnings = list(map(InputError, failures)), [each for each in job.warnings if each not in failures]
         if errors and not (found.products or found.skipped):

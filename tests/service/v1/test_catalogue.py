@@ -49,8 +49,15 @@ def test_a_saved_page_joins_the_library_and_replaces_its_earlier_self(client, li
     cheaper = [("files", (name, content.replace(b"29.99", b"19.99")))]
     [product] = client.post("/v1/catalogue", files=cheaper, data={"save": "true"}).json()["products"]
     assert [offer["price"] for offer in product["offers"]] == ["19.99", "31.50"]
-    assert product in [each.to_dict() for each in library.products()]
+    assert [offer.price for offer in next(library.products(product["product"])).offers] == ["19.99", "31.50"]
     assert make_client().post("/v1/catalogue", files=PAGES, data={"save": "true"}).status_code == 404
+
+
+def test_the_paths_of_earlier_offers_are_not_shown(client, library):
+    ecrf.catalogue(ROOT / "examples/crawl/homewell", database=library)
+    answer = client.post("/v1/catalogue", files=PAGES[:1], data={"save": "true"})
+    assert [source.rpartition("/")[2] for source in list_sources(answer.json())] == ["fk-210.html", "1041.html"]
+    assert "homewell/" not in answer.text
 
 
 def test_progress_names_each_stage(client):
