@@ -42,7 +42,7 @@ def write(
 
     `format` is one of the manual's, such as "jsonl", "bibtex" or "csv". By default a path's extension decides; a
     terminal gets "text" and any other stream "jsonl". A path is replaced only once all is written, and never if it
-    is a database. BibTeX, RIS and CSL-JSON hold a work once, without the short forms that repeat it.
+    is a database. BibTeX, RIS, CSL-JSON and TEI hold a work once, without the short forms that repeat it.
     With `runs`, JSON Lines also hold the look of each result's text, which training on PDFs needs. XML always does.
     With `details`, JSON Lines and text show each object's mentions, provenance and links in full.
     With `sources`, each object names the files that it came from. All the objects are then read first.

@@ -94,12 +94,12 @@ async def read_citations(request: Request) -> tuple[list[str], bool]:
     FastAPI would take about as long over each field as ecrf takes to read the reference in it.
     """
     content_type = request.headers.get("content-type", "").lower()
-    fields: list[tuple[str, Any]] = []
+    fields: list[tuple[str, str]] = []
     if content_type.startswith(_URL_ENCODED):
         fields = _split_fields(await request.body())
     elif content_type.startswith(_MULTIPART):
         async with request.form(max_files=0, max_fields=MAX_REQUEST_FIELDS, max_part_size=MAX_REQUEST_BYTES) as form:
-            fields = form.multi_items()
+            fields = [(name, str(value)) for name, value in form.multi_items()]
         if sum(len(value) for _, value in fields) > MAX_REQUEST_BYTES:
             raise LimitError(f"the citations have more than {MAX_REQUEST_BYTES >> 20:,} MB: send fewer at a time")
     if not (citations := [value for name, value in fields if name == "citations"]):

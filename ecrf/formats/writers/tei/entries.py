@@ -112,7 +112,7 @@ def render_date(name: str, date: Mapping[str, Any] | None) -> str:
     """Write a date of this type, which is empty if there is none. Clients read only `when`, so a range has that too."""
     if not date:
         return f'<date type="{name}"/>'
-    ends = date.get("date-parts") or ()
+    ends = date.get("date-parts") or []
     if len(ends) == 1 == len(ends[0]) and (year := str(ends[0][0])).isdecimal() and len(year) == 4:  # as most are
         return f'<date type="{name}" when="{year}">{year}</date>'
     start, end = _format_iso(date_parts(date)) or year_of(date), _format_iso(date_parts(date, end=True))
