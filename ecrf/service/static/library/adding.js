@@ -85,17 +85,15 @@ function showName({ name, source }) {
   return source ? h("a", { href: writeAddress({ ...NO_FILTERS, source }) }, name) : name;
 }
 
-// "12 entries (9 new, 3 already there). 1 more could not be read."
+// "12 entries (9 new, 3 already there), and 1 error."
 function tell({ entries, new: founded, joined, known, failed }) {
   if (entries === 0) return "nothing could be added.";
-  const number = (value) => value.toLocaleString("en");
-  const parts = [
-    founded > 0 && `${number(founded)} new`,
-    joined > 0 && `${number(joined)} merged with ${joined > 1 ? "records" : "a record"} of the same work`,
-    known > 0 && `${number(known)} already there`,
-  ].filter(Boolean);
-  const damage = failed > 0 ? ` ${number(failed)} more could not be read.` : "";
-  return `${count(entries, "entry", "entries")} (${parts.join(", ")}).${damage}`;
+  const share = (number) => (number < entries ? `${number.toLocaleString("en")} ` : entries > 1 ? "all " : "");
+  const parts = [[founded, "new"], [joined, "merged with another entry"], [known, "already there"]]
+    .filter(([number]) => number > 0)
+    .map(([number, fate]) => share(number) + fate);
+  const errors = failed > 0 ? `, and ${count(failed, "error")}` : "";
+  return `${count(entries, "entry", "entries")} (${parts.join(", ")})${errors}.`;
 }
 
 async function tellDoubts(place) {

@@ -10,7 +10,7 @@ const USUAL_KEYS = [...FIRST_KEYS, "DOI", "URL", "ISBN", "abstract", "keyword", 
 const NAME_KEYS = ["author", "editor", "translator"];
 const PRODUCT_KEYS = ["name", "brand", "mpn"]; // The rest is what its pages state.
 const NEW_FIELD = "+"; // in place of a key
-const MAX_NUMBERS = 6;
+const MAX_NUMBERS = 4;
 const MAX_RIVALS = 5;
 
 export function nameMention({ source, id, parsed }) {
@@ -62,6 +62,7 @@ export function makeFields(onEdited) {
       const isEdited = Object.hasOwn(shown.edits, key);
       const restore = () => send("DELETE", "/edits", { query: { field: key } });
       const restoring = { class: "quiet restore", "aria-label": `Restore the sources' ${label}` };
+      const { givers, rivals } = sortMentions(shown, key);
       const canEdit = shown.kind !== "product" || PRODUCT_KEYS.includes(key);
       return fill(
         row,
@@ -71,10 +72,11 @@ export function makeFields(onEdited) {
           { class: "value" },
           value == null ? h("i", { class: "faint" }, "empty") : showText(key, value),
           " ",
-          isEdited ? [h("span", { class: "badge" }, "edited"), button("Restore", restore, restoring)] : showGivers(key),
-          showRivals(key, isEdited),
+          isEdited && [h("span", { class: "badge" }, "edited"), button("Restore", restore, restoring)],
+          [...rivals].slice(0, MAX_RIVALS).map(([text, numbers]) => showRival(printKnown(key, text), numbers)),
           fault,
         ),
+        showNumbers(shown.mentions.length > 1 ? givers : [], "from"), // With one entry, that goes without saying.
         canEdit && button("Edit", edit, { class: "quiet edit", "aria-label": `Edit ${label}` }),
       );
     }
@@ -127,11 +129,6 @@ export function makeFields(onEdited) {
     return drafts.has(draftKey) ? showForm() : showValue();
   }
 
-  // The numbers of the entries that give a value. With one entry, that goes without saying.
-  function showGivers(key) {
-    return object.mentions.length > 1 && showNumbers(object.provenance[key] ?? [], "from");
-  }
-
   function showNumbers(numbers, preposition) {
     const showNumber = (number) => {
       const origin = nameMention(object.mentions[number - 1]);
@@ -142,19 +139,9 @@ export function makeFields(onEdited) {
     return h("span", { class: "numbers" }, numbers.slice(0, MAX_NUMBERS).map(showNumber), more > 0 && ` +${more}`);
   }
 
-  // The other values that entries give, each with the numbers of those.
-  function showRivals(key, isEdited) {
-    const chosen = printValue(readValue(object.record, key));
-    const rivals = new Map();
-    for (const [index, { record }] of object.mentions.entries()) {
-      const text = printValue(readValue(record, key));
-      const agrees = text === chosen || (!isEdited && object.provenance[key]?.includes(index + 1));
-      if (text && !agrees) rivals.set(text, [...(rivals.get(text) ?? []), index + 1]);
-    }
-    return [...rivals].slice(0, MAX_RIVALS).map(([text, numbers]) => {
-      const verb = numbers.length > 1 ? " have " : " has ";
-      return h("div", { class: "rival" }, showNumbers(numbers, "entry of"), verb, h("q", {}, printKnown(key, text)));
-    });
+  function showRival(text, numbers) {
+    const verb = numbers.length > 1 ? " have " : " has ";
+    return h("div", { class: "rival" }, showNumbers(numbers, "in"), verb, h("q", {}, text));
   }
 
   // Focuses a field's control, or else the first. Returns whether there was one.
@@ -166,6 +153,21 @@ export function makeFields(onEdited) {
   }
 
   return { draw, focus };
+}
+
+// Finds the numbers of the entries that give a key's value, and of those that give each other value.
+// Letter case makes no disagreement, unless it is what the user has changed.
+function sortMentions({ record, mentions, provenance, edits }, key) {
+  const isEdited = Object.hasOwn(edits, key);
+  const blur = (text) => (isEdited ? text : text.toLowerCase());
+  const chosen = blur(printValue(readValue(record, key)));
+  const [givers, rivals] = [[], new Map()];
+  for (const [index, mention] of mentions.entries()) {
+    const text = printValue(readValue(mention.record, key));
+    if ((text && blur(text) === chosen) || (!isEdited && provenance[key]?.includes(index + 1))) givers.push(index + 1);
+    else if (text) rivals.set(text, [...(rivals.get(text) ?? []), index + 1]);
+  }
+  return { givers, rivals };
 }
 
 function readValue(record, key) {

@@ -45,7 +45,11 @@ export function mount(section, service) {
   function go(changes, { replace = false } = {}) {
     const next = { ...place, ...changes };
     if (!place || writeAddress(next) === writeAddress(place)) return;
-    history[replace ? "replaceState" : "pushState"](null, "", writeAddress(next));
+    try {
+      history[replace ? "replaceState" : "pushState"](null, "", writeAddress(next));
+    } catch {
+      // Safari refuses as many changes as a held key makes. The view moves on all the same.
+    }
     return show(next);
   }
 
