@@ -23,6 +23,7 @@ _PARTS = {
             "the rates of the caller and the scheduler, with Dask on the loopback",
         ),
         "service": ("speed.service:time_service", "citations over HTTP, beside an empty request and the library"),
+        "browsing": ("speed.browsing:time_browsing", "the Library view in Chromium, with DBLP (needs data)"),
         "reviewing": ("speed.reviewing:time_reviewing", "the Duplicates view in Chromium, with DBLP (needs data)"),
         "start": ("speed.citations:time_cold_start", "one citation from a cold start, above `import numpy`"),
         "sum-product": ("speed.graphs:time_sum_product", "a factor graph, beside NumPy and PGMax"),

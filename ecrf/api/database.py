@@ -419,11 +419,13 @@ class Database:
         """
         if not isinstance(fields, Mapping | None) or not (fields := {**(fields or {}), **more}):
             raise InputError("there is nothing to set: give fields and their values, such as year=1984")
-        return set_fields(self._store, self._schema_of(id), self.get(id), fields)
+        with self._store.write_transaction():
+            return set_fields(self._store, self._schema_of(id), self.get(id), fields)
 
     def unset(self, id: int, field: str, *fields: str) -> list[Change]:
         """Undo `set` for some fields, so that the mentions decide them again, and return what became of each."""
-        return unset_fields(self._store, self._schema_of(id), self.get(id), (field, *fields))
+        with self._store.write_transaction():
+            return unset_fields(self._store, self._schema_of(id), self.get(id), (field, *fields))
 
     def remove(self, *ids: int, source: _Path | Iterable[_Path] | None = None) -> Removed:
         """Remove objects, and all that came from the files `source`, and return how many objects and mentions went.

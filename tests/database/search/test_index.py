@@ -125,3 +125,28 @@ def test_texts_that_are_not_stored_are_searched_as_stored_ones_are(index, indexe
     index.add(range(len(indexed)), indexed)
     queries = [*TITLES, "mills of teh north", ""]
     assert search_texts(indexed, queries, 3) == index.search(queries, 3)
+
+
+def test_texts_struck_from_a_large_segment_are_gone_for_every_connection_unless_rolled_back(tmp_path):
+    texts = [
+        f"study {number // 2} of marsh gas" for number in range(5000)
+    ]  # Of two equal ones, the first has postings.
+    with closing(sqlite3.connect(tmp_path / "a")) as writer, closing(sqlite3.connect(tmp_path / "a")) as reader:
+        create_tables(writer)
+        indexes = [TextIndex(connection, "titles") for connection in (writer, reader)]
+        indexes[0].add(range(len(texts)), texts)
+        writer.commit()
+
+        def find():
+            for index in indexes:
+                index.refresh()
+            return [index.search([texts[14]], 1) for index in indexes]
+
+        for end, found in (writer.rollback, 14), (writer.commit, 15):
+            find()
+            indexes[0].remove(lambda ids: ids == 14)
+            end()
+            assert find() == [[[(found, 1.0)]]] * 2
+        assert writer.execute("SELECT items FROM segments").fetchall() == [(5000,)]
+        indexes[0].add(range(5000, 8000), [f"other {number}" for number in range(3000)])
+        assert writer.execute("SELECT items FROM segments").fetchall() == [(7999,)]
