@@ -151,7 +151,7 @@ def test_splitting_and_removing_by_keyboard(page, library, visit):
     expect(titles(view)).to_have_count(2)
     for key in "Delete", "Escape", "Delete":
         page.keyboard.press(key)
-        expect(page.locator("dialog")).to_have_count(key == "Delete")
+        expect(page.locator("dialog")).to_have_count(int(key == "Delete"))
     page.get_by_role("dialog").get_by_role("button", name="Remove").dblclick()
     expect(titles(view)).to_have_count(1)
     expect(view.locator(".list a")).to_be_focused()

@@ -43,17 +43,18 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
       showMessage(notice, "error", [error.message, " ", retry]);
       if (id !== String(object?.object) || error.status === 404) {
         object = null;
-        redraw(h("div", { class: "toolbar" }, h("span", { class: "spacer" }), makeCloser()), notice);
+        redraw(() => [h("div", { class: "toolbar" }, h("span", { class: "spacer" }), makeCloser()), notice]);
       }
     } finally {
       if (!signal.aborted) element.ariaBusy = false;
     }
   }
 
-  function redraw(...content) {
+  // Replaces the content, and keeps the focus in the pane, on the same field if it was on one.
+  function redraw(makeContent) {
     const hadFocus = element.contains(document.activeElement);
     const key = document.activeElement.closest("[data-key]")?.dataset.key;
-    fill(element, content).hidden = false;
+    fill(element, makeContent()).hidden = false;
     if (hadFocus && !(key && fields.focus(key))) element.focus({ preventScroll: true });
   }
 
@@ -61,7 +62,7 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
     object = shown;
     const { kind, record, links, mentions } = shown;
     const sort = kind === "paper" ? nameType(record.type ?? "work") : nameField(kind);
-    redraw(
+    redraw(() => [
       h(
         "div",
         { class: "toolbar" },
@@ -79,7 +80,7 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
         h("h3", {}, `${RELATIONS.get(relation) ?? nameField(relation)} (${targets.length.toLocaleString("en")})`),
         makeLongList("ul", { class: "links" }, targets, showLink),
       ]),
-    );
+    ]);
   }
 
   function makeCloser() {
