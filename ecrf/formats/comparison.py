@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 
 def compare_records(first: Record, second: Record, reasons: Sequence[Reason], *, is_csl: bool) -> list[Row]:
-    """List the fields that either record has, the main ones first. Paths of files are left out."""
+    """List the fields that either record has, the main ones first. Paths and a mention's context are left out."""
     a, b = _flatten(first), _flatten(second)
     present = a | b
     by_key: dict[str, list[Reason]] = {}
@@ -62,4 +62,5 @@ def _flatten(record: Record) -> dict[str, str]:
     if isinstance(record.get("custom"), dict):
         values = dict(unmark_cut_lists(record))
         values |= {f"custom.{key}": value for key, value in values.pop("custom").items()}
-    return {key: text for key, value in values.items() if key != FILES_KEY and (text := as_text(value))}
+    shown = (key for key in values if key != FILES_KEY and not key.startswith("_"))
+    return {key: text for key in shown if (text := as_text(values[key]))}

@@ -26,5 +26,6 @@ def test_every_reason_stands_by_its_field_or_in_a_row_of_its_own():
 
 def test_records_of_lists_show_all_their_attributes():
     reason = Reason("name", "the same", 2.0)
-    rows = compare_records({"name": ["Ann Reed"]}, {"name": ["Ann Reed"], "custom": ["x"]}, [reason], is_csl=False)
+    first = {"name": ["Ann Reed"], "_context": {"coauthor": ["Bo Lind"]}}
+    rows = compare_records(first, {"name": ["Ann Reed"], "custom": ["x"]}, [reason], is_csl=False)
     assert [(row.key, row.reasons, row.is_main) for row in rows] == [("name", [reason], True), ("custom", [], True)]

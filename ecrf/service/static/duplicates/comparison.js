@@ -28,7 +28,7 @@ export function compare(entry, showsAll) {
         {},
         h("th", { scope: "col" }, h("span", { class: "unseen" }, "Field")),
         sides.map((side) => showSide(side, showsAll)),
-        h("th", { scope: "col", class: "reasons" }, "Same work?"),
+        h("th", { scope: "col", class: "reasons" }, "Reasons"),
       ),
     ),
     h("tbody", {}, rows.map((row) => showRow(row, showsAll ? row.values : fold(row.values)))),
@@ -82,8 +82,8 @@ function summariseSources(mentions) {
 // A long value that both have is shown once, which leaves the eye to the differences.
 function showRow(row, values) {
   const showStretch = ({ text, differs }) => (differs ? h("mark", {}, text) : text);
-  const showValue = (stretches) =>
-    h("td", { dir: "auto" }, stretches.length > 0 ? stretches.map(showStretch) : h("i", { class: "faint" }, "none"));
+  const gap = !areEqual(row) && h("i", { class: "faint" }, "none"); // A row without values only holds a reason.
+  const showValue = (stretches) => h("td", { dir: "auto" }, stretches.length > 0 ? stretches.map(showStretch) : gap);
   const cells =
     areEqual(row) && joinText(row.values[0]).length > SHORT
       ? h("td", { colspan: 2 }, h("span", { class: "badge" }, "Both"), h("bdi", {}, joinText(values[0])))

@@ -43,7 +43,7 @@ export function makePrisma(onCounts) {
     const showLine = ([label, number, rank]) =>
       h("div", { class: rank }, h("dt", {}, label), h("dd", {}, number.toLocaleString("en")));
     fill(list, listLines(counts).map(showLine));
-    fill(note, counts.parsed > 0 && `These count imported records, and not the ${count(counts.parsed, "parsed one")}.`);
+    fill(note, counts.parsed > 0 && `Not counted: ${count(counts.parsed, "parsed reference")}.`);
     tools.hidden = counts.records === 0;
     messages.querySelector(".success")?.remove();
   }
