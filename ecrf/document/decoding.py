@@ -25,7 +25,7 @@ def check_encoding(encoding: str) -> None:
     """Raise `EcrfError` unless `encoding` names a text encoding."""
     try:
         "".encode(encoding)  # unlike codecs.lookup, this refuses codecs that are not for text
-    except (LookupError, UnicodeError):
+    except (LookupError, ValueError):
         raise InputError(f"unknown encoding {encoding!r}; use a name such as utf-8, cp1251 or shift_jis") from None
 
 

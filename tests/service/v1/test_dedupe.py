@@ -68,6 +68,7 @@ def test_counts_that_lack_a_whole_search_must_be_asked_for(client):
         ({"files": [("files", ("a.json", b"[]"))]}, "hold no records"),
         ({"files": EXPORTS[:1], "data": {"from": "ris"}}, "no RIS record"),
         ({"files": EXPORTS[:1], "data": {"encoding": "x"}}, "encoding"),
+        ({"files": EXPORTS[:1], "data": {"encoding": "\0"}}, "encoding"),
         ({"files": [*EXPORTS, *upload(PATHS[2], field="answers")]}, "no row names the columns"),
     ],
 )
