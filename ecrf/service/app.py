@@ -9,6 +9,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match, Mount
 from starlette.types import ASGIApp
 
 from ecrf.errors import EcrfError
@@ -16,13 +17,14 @@ from ecrf.service import grobid, workbench
 from ecrf.service.admission import Admission
 from ecrf.service.answers import answer_error, explain_error
 from ecrf.service.description import describe_app
-from ecrf.service.guard import Guard
+from ecrf.service.guard import Guard, is_page
 from ecrf.service.routing import NOT_JSON
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1 import about, catalogue, dedupe, duplicates, extraction, library
 from ecrf.version import __version__
 
 _STATIC = Path(__file__).with_name("static")
+_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 _ROUTED = (grobid, extraction, about, dedupe, catalogue, duplicates, library, workbench)
 
 
@@ -53,6 +55,9 @@ async def _answer_exception(request: Request, error: Exception) -> Response:
     match error:
         case HTTPException(status_code=404):
             return answer_error(404, "there is nothing at this address: /openapi.json lists the routes")
+        case HTTPException(status_code=405):  # Starlette names the methods of only the first route with this path.
+            allowed = ", ".join(method for method in _METHODS if _takes_method(request, method))
+            return answer_error(405, f"this address does not take {request.method}: use {allowed}", {"Allow": allowed})
         case HTTPException(__cause__=UnicodeDecodeError()):
             return answer_error(400, "the body is not UTF-8, as JSON must be: encode it so")
         case RequestValidationError(body=bytes()):
@@ -65,3 +70,9 @@ async def _answer_exception(request: Request, error: Exception) -> Response:
         case ClientDisconnect():
             return answer_error(400, "the request was cut short")
     return answer_error(*explain_error(get_service(request), error))
+
+
+def _takes_method(request: Request, method: str) -> bool:
+    scope = {"type": "http", "method": method, "path": request.scope["path"], "headers": []}
+    matches = (route.matches(scope)[0] for route in request.app.routes if not isinstance(route, Mount))
+    return Match.FULL in matches or is_page(scope)

@@ -182,5 +182,25 @@ def test_an_operation_asks_for_the_token_as_described(schema, session, name):
     case.validate_response(answer, checks=[content_type_conformance, response_schema_conformance])
 
 
-def test_the_description_is_valid(schema):
+@pytest.mark.parametrize("path", DESCRIPTION["paths"])
+def test_another_method_is_told_the_described_ones(server, session, path):
+    answer = session.options(server.url + re.sub(r"{\w+}", "1", path), headers={"Authorization": f"Bearer {TOKEN}"})
+    allowed = set(answer.headers["allow"].lower().split(", ")) - {"head"}
+    assert (answer.status_code, allowed) == (405, set(DESCRIPTION["paths"][path]))
+
+
+def test_the_description_is_valid_and_has_plain_names(schema):
     schema.validate()
+    assert [name for name in DESCRIPTION["components"]["schemas"] if not name.isalpha()] == []
+    assert len(OPERATIONS) == sum(map(len, DESCRIPTION["paths"].values()))
+
+
+def test_the_operations_keep_their_ids():
+    """Generated clients name their methods after these, so a function's new name needs the old `operation_id`."""
+    published = """
+        describe_service list_kinds extract_text extract_files dedupe_files catalogue_pages
+        add_files add_text list_objects show_object set_fields unset_fields remove_objects export_objects
+        survey_library build_index compute_stats list_most_cited list_doubts list_groups compare_objects explain_object
+        merge_objects keep_apart split_object list_decisions undo_decision count_records
+    """
+    assert set(published.split()) <= set(OPERATIONS)

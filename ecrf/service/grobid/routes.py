@@ -68,6 +68,7 @@ def _route(name: str, *methods: str, form: type[BaseModel] | None = None) -> Cal
                 endpoint,
                 methods=[method],
                 operation_id=name if method == "POST" else f"{name}By{method.title()}",
+                summary=endpoint.__name__.replace("_", " ").capitalize(),
                 response_class=Response,
                 responses=_ANSWERS,
                 openapi_extra=forms.describe_form(form) if form else None,
@@ -77,7 +78,7 @@ def _route(name: str, *methods: str, form: type[BaseModel] | None = None) -> Cal
     return register
 
 
-@router.get("/isalive", response_class=PlainTextResponse)
+@router.get("/isalive", summary="Check that the server is up", response_class=PlainTextResponse)
 async def isalive() -> str:
     """Say that the server is up."""
     return "true"
@@ -140,13 +141,13 @@ async def read_fulltext(request: Request, form: Annotated[forms.FulltextForm, Fi
     return await _read_paper(request, form.input, ("header", "citation"), wanted, form.start, form.end)
 
 
-@router.get("/version")
+@router.get("/version", summary="Give the version")
 async def version() -> Version:
     """Give the version."""
     return Version(version=__version__, revision=f"ecrf-{__version__}")
 
 
-@router.get("/health")
+@router.get("/health", summary="Check that the server is ready")
 async def health() -> Health:
     """Say that the server is ready, and how many PDFs it takes at once."""
     return Health(ready=True, pool=Pool(maxActive=MAX_UPLOADS_IN_HAND))

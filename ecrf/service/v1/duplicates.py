@@ -22,7 +22,7 @@ _MAX_PAGE = 100
 _CONFLICT: dict[int | str, dict[str, Any]] = {
     409: {"model": Error, "description": "The objects have changed since, so nothing was done."}
 }
-_Id = Annotated[int, Path(ge=1)]
+_Id = Annotated[int, Path(ge=1, description="An object's id.")]
 
 
 class _Paging(BaseModel):

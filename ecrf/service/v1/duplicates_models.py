@@ -8,7 +8,7 @@ from ecrf.datatypes import Verdict
 from ecrf.record_types import DecisionDict, ExplanationDict, PrismaDict, ReasonDict
 from ecrf.service.v1.models import Answer, ObjectModel
 
-_Id = Annotated[int, Field(ge=1)]
+_Id = Annotated[int, Field(ge=1, strict=True)]  # or `true` would stand for 1
 _Seen = Annotated[str, Field(description="A hash of what is shown, to send with a decision.")]
 
 

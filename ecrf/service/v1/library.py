@@ -26,6 +26,7 @@ from ecrf.service.v1.output import answer_file, describe_output
 
 router = make_router("/v1/library", "library")
 
+_Fields = Annotated[list[str], Query(min_length=1, description="A name such as `year`. It may be repeated.")]
 _Kind = Annotated[str, Query(description="Such as `paper` or `person`.")]
 _CHUNK_BYTES = 1 << 18
 
@@ -102,7 +103,7 @@ async def set_fields(request: Request, id: int, edit: models.Edit) -> Response:
 
 
 @router.delete("/objects/{id}/edits", summary="Unset fields", response_model=models.Detail)
-async def unset_fields(request: Request, id: int, field: Annotated[list[str], Query(min_length=1)]) -> Response:
+async def unset_fields(request: Request, id: int, field: _Fields) -> Response:
     """Leave fields that were set to the mentions again."""
 
     def work(job: Job) -> dict[str, Any]:
@@ -113,14 +114,14 @@ async def unset_fields(request: Request, id: int, field: Annotated[list[str], Qu
 
 
 @router.post("/remove", summary="Remove objects or sources", response_model=models.Removed)
-async def remove(request: Request, removal: models.Removal) -> Response:
+async def remove_objects(request: Request, removal: models.Removal) -> Response:
     """This cannot be undone. If an id or a source is unknown, nothing is removed."""
     workers = get_service(request).workers
     return await answer(request, lambda job: _browse(request).remove(removal.ids, removal.sources, workers)._asdict())
 
 
 @router.post("/export", summary="Export objects", response_class=Response, responses=describe_output(FORMATS))
-async def export(request: Request, body: models.Export) -> Response:
+async def export_objects(request: Request, body: models.Export) -> Response:
     """Answer with a file. A work has the citation key that it has in a full export."""
 
     def work(job: Job) -> Response:
@@ -145,7 +146,7 @@ def _read_and_delete(path: Path, folder: tempfile.TemporaryDirectory[str]) -> It
 
 
 @router.get("/overview", summary="Count objects by kind, source, type and year", response_model=models.Overview)
-async def survey(request: Request, kind: _Kind = "") -> Response:
+async def survey_library(request: Request, kind: _Kind = "") -> Response:
     """Without a `kind`, it is the first that the library holds."""
 
     def work(job: Job) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from ecrf.api.browsing import Query
 from ecrf.api.rendering import FORMATS
@@ -11,6 +11,7 @@ from ecrf.record_types import CitedDict
 from ecrf.service.v1.models import Answer, ObjectModel, make_choice
 
 _Counts = dict[str, int]
+_ONE_PER_LINE = "Whether each line of a text is one block."
 _SOURCE = "A source as the answers name it, such as `upload:5d41402abc4b2a76/export.ris`."
 
 
@@ -18,7 +19,7 @@ class Reading(BaseModel, extra="forbid"):
     """How documents and texts are read."""
 
     kind: str = Field("citation", description="What to extract. Only `citation` takes exports too.")
-    one_per_line: bool = Field(False, description="Whether each line of a text is one block.")
+    one_per_line: bool = Field(False, description=_ONE_PER_LINE)
 
 
 class Files(Reading):
@@ -32,6 +33,7 @@ class Text(Reading):
     """A text to add."""
 
     text: str = Field(description="References as they are printed, or an export such as BibTeX.")
+    one_per_line: StrictBool = Field(False, description=_ONE_PER_LINE)  # JSON has booleans, as a form has not.
     name: str = Field("pasted text", max_length=200, description="What its source is called.")
 
 
@@ -91,8 +93,8 @@ class Export(Search):
     """What to export: the objects with the `ids`, or else all that the search finds."""
 
     format: Annotated[str, make_choice(FORMATS)] = "jsonl"
-    ids: list[int] = []
-    name_sources: bool = Field(False, description="Name the files that each object came from.")
+    ids: list[StrictInt] = []
+    name_sources: StrictBool = Field(False, description="Name the files that each object came from.")
 
 
 class Detail(Answer):
@@ -113,7 +115,7 @@ class Edit(BaseModel, extra="forbid"):
 class Removal(BaseModel, extra="forbid"):
     """What to remove."""
 
-    ids: list[int] = Field([], description="Objects, which go with all their mentions.")
+    ids: list[StrictInt] = Field([], description="Objects, which go with all their mentions.")
     sources: list[str] = Field([], description=f"{_SOURCE} An object that other sources mention too stays.")
 
 
