@@ -54,7 +54,7 @@ def _store(
 ) -> Response:
     def report(done: int, entries: int) -> None:
         if entries:
-            job.progress(f"entries of {files[done][1]}", entries)
+            job.progress(f"entries of {files[done][1]}" if len(files) > 1 else "entries", entries)
         elif len(files) > 1:
             job.progress("files", done, len(files))
 

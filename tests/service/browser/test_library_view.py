@@ -133,7 +133,7 @@ def test_editing_in_place_and_restoring(page, library, visit):
     view.get_by_label("Restore the sources' Authors").click()
     expect(view.get_by_text("edited")).to_have_count(0)
     view.get_by_role("button", name="Add a field").click()
-    page.keyboard.type("note\tRead twice")
+    page.keyboard.type("note\nRead twice")
     page.route("**/objects/*", lambda route: route.abort(), times=1)
     page.keyboard.press("Enter")
     expect(view).to_contain_text("The server does not answer")

@@ -19,7 +19,7 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
     update(edited);
     if (edited.object === object?.object) draw(edited);
   });
-  const formats = new Map(); // by kind
+  const kinds = new Map(); // the formats and the columns of each
   let object = null;
 
   async function load(id) {
@@ -30,9 +30,9 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
     try {
       if (!/^\d+$/.test(id)) throw new Error("This address names no record.");
       const found = (await request("GET", `v1/library/objects/${id}`, { signal })).object;
-      if (!formats.has(found.kind)) {
+      if (!kinds.has(found.kind)) {
         const query = { kind: found.kind };
-        formats.set(found.kind, (await request("GET", "v1/library/overview", { query, signal })).formats);
+        kinds.set(found.kind, await request("GET", "v1/library/overview", { query, signal }));
       }
       const isAnother = found.object !== object?.object;
       draw(found);
@@ -61,19 +61,20 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
   function draw(shown) {
     object = shown;
     const { kind, record, links, mentions } = shown;
+    const { formats, columns } = kinds.get(kind);
     const sort = kind === "paper" ? nameType(record.type ?? "work") : nameField(kind);
     redraw(() => [
       h(
         "div",
         { class: "toolbar" },
         h("span", { class: "faint small spacer" }, `${sort} · no. ${shown.object}`),
-        makeMenu("Export", () => listFormats(formats.get(kind), save), { class: "quiet", "aria-label": "Export this" }),
+        makeMenu("Export", () => listFormats(formats, save), { class: "quiet", "aria-label": "Export this" }),
         button("Remove…", remove, { class: "quiet" }),
         makeCloser(),
       ),
       h("h2", {}, summarise(shown).title),
       notice,
-      fields.draw(shown),
+      fields.draw(shown, columns),
       h("h3", {}, `Made from ${count(mentions.length, "entry", "entries")}`),
       makeLongList("ol", { class: "mentions" }, mentions, showMention),
       Object.entries(links).map(([relation, targets]) => [

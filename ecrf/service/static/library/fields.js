@@ -22,9 +22,12 @@ export function makeFields(onEdited) {
   const element = h("div", { class: "fields" });
   const drafts = new Map(); // what has been typed and not saved, by object and key, so that no redrawing loses it
   let object = null;
+  let usualKeys = []; // to suggest for a new field
 
-  function draw(shown) {
+  // `columns` are the attributes of the object's kind. A paper has none.
+  function draw(shown, columns) {
     object = shown;
+    usualKeys = shown.kind === "product" ? PRODUCT_KEYS : columns.length > 0 ? columns : USUAL_KEYS;
     const isPaper = object.kind === "paper";
     const expand = ([key, value]) => (isPaper && key === "custom" ? Object.keys(value).map((k) => `custom.${k}`) : key);
     const keys = new Set([...Object.entries(object.record).flatMap(expand), ...Object.keys(object.edits)]);
@@ -106,7 +109,8 @@ export function makeFields(onEdited) {
       const text = h("textarea", { rows: 1, "aria-label": label || "Value", "aria-describedby": fault.id }, draft.text);
       text.addEventListener("input", () => (draft.text = text.value));
       const onkeydown = (event) => {
-        const act = { Enter: !event.target.matches("button") && save, Escape: cancel }[event.key];
+        const enter = { TEXTAREA: save, INPUT: () => text.focus() }[event.target.tagName];
+        const act = { Enter: enter, Escape: cancel }[event.key];
         if (!act || event.isComposing) return;
         event.preventDefault();
         if (!event.repeat) act();
@@ -118,7 +122,7 @@ export function makeFields(onEdited) {
         button("Cancel", cancel, { key: "Esc", "aria-keyshortcuts": "Escape" }),
         h("span", { class: "faint small" }, describeFormat(shown.kind, key)),
       );
-      const name = key === NEW_FIELD ? makeNameInput(shown, draft) : label;
+      const name = key === NEW_FIELD ? makeNameInput(usualKeys, shown.record, draft) : label;
       return fill(
         row,
         h("span", { class: "name", onkeydown }, name),
@@ -199,10 +203,8 @@ function describeFormat(kind, key) {
   return key === "issued" ? "2019, or 2019-05-31" : "";
 }
 
-function makeNameInput({ kind, record }, draft) {
-  const keys = { paper: USUAL_KEYS, product: PRODUCT_KEYS }[kind];
-  const missing = Array.isArray(keys) ? keys.filter((key) => !(key in record)) : [];
-  const options = missing.map((key) => h("option", { value: key }, nameField(key)));
+function makeNameInput(keys, record, draft) {
+  const options = keys.filter((key) => !(key in record)).map((key) => h("option", { value: key }, nameField(key)));
   const attributes = { list: "library-keys", placeholder: "Field", "aria-label": "Field", value: draft.name };
   const input = h("input", { ...attributes, oninput: () => (draft.name = input.value) });
   return [input, h("datalist", { id: "library-keys" }, options)];
