@@ -22,6 +22,7 @@ _PARTS = {
             "speed.cores:measure_cluster",
             "the rates of the caller and the scheduler, with Dask on the loopback",
         ),
+        "load": ("speed.load:measure_load", "32 clients at once, with damaged PDFs and killed workers"),
         "service": ("speed.service:time_service", "citations over HTTP, beside an empty request and the library"),
         "browsing": ("speed.browsing:time_browsing", "the Library view in Chromium, with DBLP (needs data)"),
         "reviewing": ("speed.reviewing:time_reviewing", "the Duplicates view in Chromium, with DBLP (needs data)"),

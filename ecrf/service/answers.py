@@ -121,4 +121,4 @@ class _ProgressResponse(Response):
 
 def _make_last_line(response: Response) -> bytes:
     """Wrap an answer of JSON in a line that also holds its status, which the stream's own can no longer tell."""
-    return b'{"status": %d, "answer": %b}\n' % (response.status_code, response.body)
+    return b'{"status": %d, "answer": %b}\n' % (response.status_code, bytes(response.body))

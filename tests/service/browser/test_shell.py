@@ -46,11 +46,11 @@ def test_another_site_in_the_same_browser_can_neither_read_nor_change_the_librar
       const body = new FormData();
       body.append("files", new File(["@book{a, title = {Peat}, year = 1999}"], "a.bib"));
       await fetch(url, { method: "POST", mode: "no-cors", body }).catch(() => {});
-      return fetch(url.replace("import", "stats")).then((answer) => answer.status, (error) => error.name);
+      return fetch(url.replace("files", "stats")).then((answer) => answer.status, (error) => error.name);
     }"""
     with browser.new_context(bypass_csp=True) as context, ecrf.Database(tmp_path / "library.db") as library:
         page = context.new_page()
         page.goto(server.url)
-        assert (page.evaluate(attempt, f"{target.url}/v1/library/import"), len(library)) == ("TypeError", 0)
+        assert (page.evaluate(attempt, f"{target.url}/v1/library/files"), len(library)) == ("TypeError", 0)
         page.goto(target.url)
-        assert (page.evaluate(attempt, f"{target.url}/v1/library/import"), len(library)) == (200, 1)
+        assert (page.evaluate(attempt, f"{target.url}/v1/library/files"), len(library)) == (200, 1)
