@@ -23,7 +23,7 @@ async function route(service) {
   const section = document.getElementById(name);
   const previous = current;
   current = name;
-  for (const link of document.querySelectorAll("nav a")) {
+  for (const link of document.querySelectorAll("#bar nav a")) {
     const isCurrent = link.dataset.view === name;
     link.ariaCurrent = isCurrent ? "page" : null;
     document.getElementById(link.dataset.view).hidden = !isCurrent;
