@@ -3,12 +3,14 @@
 ECRF_OPENAPI_CASES=300 makes a long run, and ECRF_OPENAPI_SEED another one.
 """
 
+import copy
 import io
 import os
 import random
 import re
 from pathlib import Path
 
+import jsonschema
 import pytest
 import requests
 import schemathesis
@@ -55,6 +57,7 @@ REALISTIC = {
     "citations": [SUGAR, TEXTS],
     "input": FILES[-1:],
     "files": [FILES[start : start + 2] for start in range(len(FILES))],
+    "from": ["", "ris"],
     "encoding": ["", "utf-8", "cp1252"],
     "q": ["hip fracture", "kettle"],
     "years": ["1990-"],
@@ -105,7 +108,12 @@ def session():
 
 @pytest.fixture(scope="module")
 def schema(server):
-    schema = schemathesis.openapi.from_dict(DESCRIPTION)
+    """The description, made strict: it allows for later keys, but today's answers must have none that it lacks."""
+    strict = copy.deepcopy(DESCRIPTION)
+    for name, each in strict["components"]["schemas"].items():
+        if "properties" in each and not name.endswith("Form"):  # GROBID's clients may send any field.
+            each.setdefault("additionalProperties", False)
+    schema = schemathesis.openapi.from_dict(strict)
     schema.config.update(base_url=server.url)
     schema.config.generation.update(with_security_parameters=False)
     return schema
@@ -193,6 +201,12 @@ def test_the_description_is_valid_and_has_plain_names(schema):
     schema.validate()
     assert [name for name in DESCRIPTION["components"]["schemas"] if not name.isalpha()] == []
     assert len(OPERATIONS) == sum(map(len, DESCRIPTION["paths"].values()))
+
+
+@pytest.mark.parametrize("name", ["Texts", "Result", "Deduplicated", "Catalogue"])
+def test_the_examples_fit_their_schemas(name):
+    for example in DESCRIPTION["components"]["schemas"][name]["examples"]:
+        jsonschema.validate(example, {"$ref": f"#/components/schemas/{name}", "components": DESCRIPTION["components"]})
 
 
 def test_the_operations_keep_their_ids():

@@ -1,10 +1,10 @@
 """The route that sorts shops' pages into products."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import File, Query, Request, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, with_config
 
 from ecrf.api.aliases import hide_pages
 from ecrf.api.rendering import formats_for, render
@@ -48,6 +48,17 @@ class Crawl(BaseModel, extra="forbid"):
     )
 
 
+_PRODUCT: dict[str, Any] = {
+    "product": 1,
+    "record": {"name": "Fennwick FK210 Kettle", "brand": "Fennwick", "mpn": "FK210"},
+    "offers": [{"source": "shop/1.html", "price": "29.99", "currency": "GBP", "availability": "InStock"}],
+    "features": [
+        {"attribute": "power", "name": "Power", "value": "900 W", "number": 900, "unit": "W", "important": False}
+    ],
+}
+
+
+@with_config(json_schema_extra={"examples": [{"products": [_PRODUCT], "skipped": [], "errors": [], "warnings": []}]})
 class Catalogue(Messages):
     """The products of a crawl, each a line of `ecrf catalogue -f jsonl`."""
 

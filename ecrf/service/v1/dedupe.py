@@ -1,9 +1,9 @@
 """The route that merges the exports of a search."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import File, Query, Request, Response, UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, with_config
 
 from ecrf.api.dedupe_task import LIBRARY_FORMATS, PAIRS, REPORT, DedupeTask, run_dedupe
 from ecrf.api.rendering import formats_for
@@ -54,6 +54,16 @@ class Exports(BaseModel, extra="forbid"):
     encoding: str = Field("", description="The files' encoding, such as `cp1252`. By default it is detected.")
 
 
+_MENTIONS: list[Any] = [{"source": "a.ris", "id": "1"}, {"source": "a.ris", "id": "2"}]
+_EXAMPLE: dict[str, Any] = {
+    **{"records": 2, "duplicates": 1, "answered": 0},
+    "sources": [{"source": "a.ris", "records": 2, "only_here": 1, "damaged": 0, "failure": ""}],
+    "works": [{"object": 1, "kind": "paper", "record": {"type": "book", "title": "Sugar"}, "mentions": _MENTIONS}],
+    **{"doubts": [], "versions": [], "errors": [], "warnings": []},
+}
+
+
+@with_config(json_schema_extra={"examples": [_EXAMPLE]})
 class Deduplicated(DeduplicatedDict, Messages):
     """The unique `works`, each a line of `ecrf dedupe -f jsonl`, with the counts that a PRISMA diagram needs.
 

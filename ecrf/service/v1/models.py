@@ -5,9 +5,9 @@ against its model when it is sent, since that would take longer than making it. 
 """
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, GetPydanticSchema
+from pydantic import BaseModel, Field, GetPydanticSchema, with_config
 from pydantic_core import core_schema
 from typing_extensions import TypedDict
 
@@ -16,8 +16,25 @@ from ecrf.record_types import CslItem, HeaderRecord, ObjectDict, OfferRecord, Pe
 ObjectModel = ObjectDict
 _Record = CslItem | HeaderRecord | PersonRecord | OfferRecord | dict[str, list[str]]
 _Warnings = Annotated[list[str], Field(description="A line for each input that was set aside or is doubtful.")]
+_RESULT: dict[str, Any] = {
+    "source": "list.txt",
+    "text": "Jones, A. (1999). Sugar.",
+    "spans": [
+        {"label": "author", "start": 0, "end": 9, "confidence": 0.99},
+        {"label": "date", "start": 11, "end": 15, "confidence": 0.99},
+        {"label": "title", "start": 18, "end": 23, "confidence": 0.97},
+    ],
+    "record": {
+        "type": "book",
+        "author": [{"family": "Jones", "given": "A."}],
+        "issued": {"date-parts": [[1999]]},
+        "title": "Sugar",
+    },
+    "confidence": 0.97,
+}
 
 
+@with_config(json_schema_extra={"examples": [_RESULT]})
 class ResultModel(ResultDict[_Record]):
     """One block of text, with its labels and its record: a line of `ecrf extract -f jsonl`.
 
