@@ -172,7 +172,7 @@ class Browser:
             raise InputError("this Python's SQLite lacks full-text search, so searches stay slow; install a newer one")
         with self._store.read_transaction() as connection:
             total = words.find_last_id(connection)
-        report = progress and (lambda done: progress(min(done, total), total))
+        report = (lambda done: progress(min(done, total), total)) if progress else None
         offload(self._database, workers, _build_index, None, report, name="the index")
 
     def _prepare(self, query: Query, workers: Workers | None) -> None:

@@ -165,7 +165,7 @@ def _ingest(
     """Ingest a document or a text, and count its blocks. A short form such as "ibid." is no entry of its own."""
     with database._store.read_transaction() as connection:
         last_id, before = words.find_last_id(connection), _count_mentions(database, file[1])
-    executor, entries, founded = workers and workers.executor, 0, set()
+    executor, entries, founded = workers.executor if workers else None, 0, set()
     for result in database.iter_ingest(
         extractor, file, executor=executor, isolate=bool(workers), on_error=account.add_error, **options
     ):

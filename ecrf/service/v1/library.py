@@ -126,9 +126,11 @@ async def export_objects(request: Request, body: models.Export) -> Response:
 
     def work(job: Job) -> Response:
         service, folder = get_service(request), tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        path, options = Path(folder.name, "export"), {"names_sources": body.name_sources, "workers": service.workers}
+        path, query, workers = Path(folder.name, "export"), body.to_query(), service.workers
         try:
-            export_found(service.database, path, body.format, body.to_query(), body.ids, **options)
+            export_found(
+                service.database, path, body.format, query, body.ids, names_sources=body.name_sources, workers=workers
+            )
         except BaseException:
             folder.cleanup()
             raise
