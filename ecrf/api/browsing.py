@@ -46,10 +46,11 @@ class Query(NamedTuple):
     years: str = ""  # such as "1999", "1990-1999" or "1990-"
     type: str = ""  # of a paper, as CSL calls it
     sources: Sequence[str] = ()  # aliases, of which one is enough
+    is_imported: bool = False  # whether an object needs an imported entry, and not only parsed ones
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.text or self.years or self.type or self.sources)
+        return bool(self.text or self.years or self.type or self.sources or self.is_imported)
 
 
 class Page(NamedTuple):
@@ -195,6 +196,8 @@ class Browser:
             condition = condition.add(*browsing.make_year_terms(schema.name, first, last))
         if query.type:
             condition = condition.add(words.make_term(schema.name, "type", query.type))
+        if query.is_imported:
+            condition = condition.add(words.make_term(schema.name, "imported"))
         if digests := list(map(words.digest_source, self._find_sources(query.sources))):
             condition = condition.add(*(words.make_term(schema.name, "source", digest) for digest in digests))
         return condition

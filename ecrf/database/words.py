@@ -1,8 +1,9 @@
 """The index of words, by which a large library is searched as a user types, filtered and counted.
 
 It is one of SQLite's full-text tables, with a row of terms for each live object: the words of its record, and a term
-for each of its facets, which are its kind, type, year, decade and sources. A file has none until `extend` is called,
-so that imports which nobody will browse do not pay for it. From then on every write ends with `catch_up`.
+for each of its facets: its kind, type, year, decade and sources, and whether it was imported. A file has none until
+`extend` is called, so that imports which nobody will browse do not pay for it. From then on every write transaction
+ends with `catch_up`.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ from ecrf.formats.items import year_of
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy
 
-Facet = Literal["kind", "type", "year", "decade", "source"]
+Facet = Literal["kind", "type", "year", "decade", "source", "imported"]
 
 _TABLES = (
     # The tokenizer only splits at ASCII signs and spaces, since the terms are folded already.
@@ -117,8 +118,10 @@ def list_terms(kind: str, stored_record: str, origins: str) -> str:
         facets += make_term(kind, "year", year.zfill(4)), make_term(kind, "decade", year.zfill(4)[:-1])
     texts: list[str] = []
     _collect_texts(record, texts)
-    for source, (key, *_) in from_json(origins):
+    for source, (key, *is_imported) in from_json(origins):
         facets.append(make_term(kind, "source", digest_source(source)))
+        if is_imported:
+            facets.append(make_term(kind, "imported"))
         if isinstance(key, str) and not key.isdecimal():
             texts.append(key)
     words = fold(" ".join(texts))

@@ -68,6 +68,7 @@ def database(request):
         (Query(years="-1990", text="tide"), [1, 2]),
         (Query(type="book"), [2]),
         (Query(type="b"), []),
+        (Query(is_imported=True, text="glaciers"), [2]),
         (Query(sources=["a.json"], text="glacier"), [2]),
         (Query(kind="people"), []),
     ],

@@ -17,6 +17,7 @@ from ecrf.api.exporting import export_found
 from ecrf.api.intake import store_uploads
 from ecrf.api.rendering import FORMATS, Rendered, formats_for
 from ecrf.api.uploads import strip_upload_prefixes
+from ecrf.datatypes import Cited
 from ecrf.service.answers import Job, answer, answer_json
 from ecrf.service.routing import make_router, open_upload
 from ecrf.service.state import Service, get_service
@@ -116,8 +117,12 @@ async def unset_fields(request: Request, id: int, field: _Fields) -> Response:
 @router.post("/remove", summary="Remove objects or sources", response_model=models.Removed)
 async def remove_objects(request: Request, removal: models.Removal) -> Response:
     """This cannot be undone. If an id or a source is unknown, nothing is removed."""
-    workers = get_service(request).workers
-    return await answer(request, lambda job: _browse(request).remove(removal.ids, removal.sources, workers)._asdict())
+
+    def work(job: Job) -> dict[str, Any]:
+        removed = _browse(request).remove(removal.ids, removal.sources, get_service(request).workers)
+        return {"objects": removed.objects, "mentions": removed.mentions}
+
+    return await answer(request, work)
 
 
 @router.post("/export", summary="Export objects", response_class=Response, responses=describe_output(FORMATS))
@@ -180,7 +185,7 @@ async def list_most_cited(request: Request, limit: Annotated[int, Query(ge=1, le
 
     def work(job: Job) -> dict[str, Any]:
         ranked = get_service(request).database.most_cited(limit=limit)
-        return {"works": [each._replace(work=hide_paths(each.work)).to_dict() for each in ranked]}
+        return {"works": [Cited(hide_paths(work), citations).to_dict() for work, citations in ranked]}
 
     return await answer(request, work)
 

@@ -1,6 +1,6 @@
 """The requests and answers of the library's routes."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, StrictBool, StrictInt
@@ -68,9 +68,10 @@ class Search(BaseModel, extra="forbid"):
     years: str = Field("", description="Such as `1999`, `1990-1999`, `1990-` or `-1999`.")
     type: str = Field("", max_length=200, description="A paper's CSL type, such as `book`.")
     source: list[str] = Field([], max_length=100, description=f"{_SOURCE} Of several, one is enough.")
+    only: Literal["", "imported"] = Field("", description="With `imported`, works that were only parsed are left out.")
 
     def to_query(self) -> Query:
-        return Query(self.kind or None, self.q, self.years, self.type, tuple(self.source))
+        return Query(self.kind or None, self.q, self.years, self.type, tuple(self.source), bool(self.only))
 
 
 class Listing(Search):

@@ -79,6 +79,22 @@ def test_pasted_text_may_be_references_or_an_export(client):
         assert tally(client.post("/v1/library/text", json={"text": text}).json()["files"][0]) == counts
 
 
+def test_only_imported_works_can_be_listed_and_exported(client):
+    add(client, ("a.txt", f"{REFERENCE}\nJones, A. (1999). Sugar. Fen Press.".encode()), ("a.ris", TIDES))
+    exported = read_lines(client.post("/v1/library/export", json={"only": "imported"}).content)
+    assert (find(client), find(client, only="imported"), [each["object"] for each in exported]) == ([2, 1], [1], [1])
+
+
+def test_a_kind_of_the_users_own_is_stored_and_found(make_client, library):
+    offers = ROOT / "examples/offers"
+    client = make_client(library, [ecrf.train(offers / "offer.toml", offers / "labelled.txt")])
+    [account] = add(client, ("new.txt", (offers / "new.txt").read_bytes()), kind="offer", one_per_line="true")
+    overview = client.get("/v1/library/overview").json()
+    assert (overview["kinds"], overview["columns"][0]) == ({"offer": account["new"]}, "product")
+    client.patch("/v1/library/objects/1", json={"fields": {"brand": "Zyzzyva"}})
+    assert find(client, kind="offer", q="zyzz") == [1]
+
+
 def test_fields_are_set_all_or_none_and_unset(client):
     add(client, ("a.ris", TIDES))
     refused = client.patch("/v1/library/objects/1", json={"fields": {"volume": "5", "year": "soon"}})

@@ -68,7 +68,7 @@ export function makePrisma(onCounts) {
   async function exportRecords(format, extension) {
     if (isExporting) return;
     isExporting = true;
-    const json = { kind: "paper", format, source: counts.parsed > 0 ? counts.sources.map((each) => each.source) : [] };
+    const json = { kind: "paper", format, only: counts.parsed > 0 ? "imported" : "" };
     await runInPlace(messages, "Exporting", async () => {
       await download("POST", "v1/library/export", `unique${extension}`, { json });
       announce(`Exported ${count(counts.left, "record")}.`);
