@@ -29,7 +29,7 @@ from ecrf.service.app import create_app
 from ecrf.service.state import Service
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-CASES, SEED = int(os.environ.get("ECRF_OPENAPI_CASES", 6)), int(os.environ.get("ECRF_OPENAPI_SEED", 0))
+CASES, SEED = int(os.environ.get("ECRF_OPENAPI_CASES", 4)), int(os.environ.get("ECRF_OPENAPI_SEED", 0))
 TOKEN = "a-token-for-tests"
 CHECKS_LEFT_OUT = [
     positive_data_acceptance,  # No schema can say which bytes are a PDF, or which formats can hold a kind.

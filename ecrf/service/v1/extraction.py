@@ -56,10 +56,12 @@ class Kinds(Answer):
 class Texts(BaseModel, extra="forbid"):
     """What to read: either `text` or `texts`."""
 
-    text: str | None = Field(None, description="Plain text, such as a reference list, in which blocks are found.")
-    one_per_line: bool = Field(False, description=_ONE_PER_LINE, strict=True)
+    text: str | None = Field(
+        default=None, description="Plain text, such as a reference list, in which blocks are found."
+    )
+    one_per_line: bool = Field(default=False, description=_ONE_PER_LINE, strict=True)
     texts: list[str] | None = Field(
-        None,
+        default=None,
         max_length=MAX_REQUEST_FIELDS,
         description="Blocks, such as references. Each has one result, with an empty record if it cannot be read.",
     )
@@ -85,7 +87,7 @@ class Documents(BaseModel, extra="forbid"):
     """The files to read."""
 
     files: list[UploadFile] = Field(description="Plain texts, PDFs, manuscripts, saved pages or corrected results.")
-    one_per_line: bool = Field(False, description=_ONE_PER_LINE)
+    one_per_line: bool = Field(default=False, description=_ONE_PER_LINE)
     encoding: str = Field("", description="That of texts and pages, such as `cp1252`. By default it is detected.")
 
 
@@ -97,9 +99,9 @@ class Extracted(Messages):
 
 class _Output(Output):
     format: Annotated[str | None, make_choice(FORMATS)] = Field(
-        None, description="Answer with a file, in a format that `/v1/kinds` lists for the kind."
+        default=None, description="Answer with a file, in a format that `/v1/kinds` lists for the kind."
     )
-    runs: bool = Field(False, description="Give each result's `runs`: the look and place of its text.")
+    runs: bool = Field(default=False, description="Give each result's `runs`: the look and place of its text.")
 
 
 @router.get("/kinds", summary="List the kinds", response_model=Kinds)

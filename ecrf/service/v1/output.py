@@ -33,7 +33,8 @@ class Output(BaseModel, extra="forbid"):  # A field of the body that is put in t
     """The base of a route's query, which says what to answer with."""
 
     partial: bool = Field(
-        False, description="Send the `format` even if some input cannot be read. The errors are then in a header."
+        default=False,
+        description="Send the `format` even if some input cannot be read. The errors are then in a header.",
     )
 
 
