@@ -26,6 +26,7 @@ _PARTS = {
         "service": ("speed.service:time_service", "citations over HTTP, beside an empty request and the library"),
         "browsing": ("speed.browsing:time_browsing", "the Library view in Chromium, with DBLP (needs data)"),
         "reviewing": ("speed.reviewing:time_reviewing", "the Duplicates view in Chromium, with DBLP (needs data)"),
+        "editor": ("speed.editor:time_editor", "correcting a list of 2,000 references in Chromium"),
         "start": ("speed.citations:time_cold_start", "one citation from a cold start, above `import numpy`"),
         "sum-product": ("speed.graphs:time_sum_product", "a factor graph, beside NumPy and PGMax"),
         "lookup": ("speed.lookup:time_title_lookup", "looking up misspelt titles, beside tantivy"),

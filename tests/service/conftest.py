@@ -64,6 +64,8 @@ def start_server():
 @pytest.fixture
 def page(browser):
     """A tab with storage of its own. It must report no error but failed requests, and ask the loopback alone."""
+    from playwright.sync_api import expect
+
     faults = []
 
     def check_message(message):
@@ -76,6 +78,7 @@ def page(browser):
 
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         context.set_default_timeout(30_000)
+        expect.set_options(timeout=30_000)
         context.on("console", check_message)
         context.on("request", check_request)
         context.on("weberror", lambda fault: faults.append(fault.error))

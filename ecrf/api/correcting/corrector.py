@@ -1,4 +1,4 @@
-"""`Corrector`: reads files into drafts, and relabels, splits and joins those with an extractor's model."""
+"""`Corrector`: reads files into drafts, and relabels, splits, joins and drops those with an extractor's model."""
 
 from __future__ import annotations
 
@@ -101,6 +101,16 @@ class Corrector:
         marks = first.marks + shift_spans(second.marks, shift)
         return self._label([_cut_draft(replace(first, result=result, marks=marks), 0, len(text))])[0]
 
+    def drop(self, draft: Draft, following: Draft, *, is_short: bool = False) -> Draft:
+        """Return the draft that follows a dropped one.
+
+        A dropped work or short form is remembered there, since the document's dashes and short forms still mean it.
+        What is neither, such as a running head, is forgotten.
+        """
+        is_work = is_short or self.kind.plausibility(frozenset(span.label for span in draft.result.spans)) == 1
+        remembered = [replace(draft, dropped_before=())] if is_work and self.kind.back_references else []
+        return replace(following, dropped_before=(*draft.dropped_before, *remembered, *following.dropped_before))
+
     def reread(self, drafts: Sequence[Draft]) -> list[Draft]:
         """Label afresh the drafts that no person has touched, as after learning. The others stay as they are."""
         fresh = iter(self._label([draft for draft in drafts if not draft.is_touched]))
@@ -141,8 +151,10 @@ class Corrector:
             evidence=found.evidence,
             stated=tuple(key for key in self.kind.stated_keys if key in record),
         )
-        # The kind finds its own stated keys afresh.
-        stated = {k: v for k, v in read_stated(old).items() if old.stated is True or k not in self.kind.stated_keys}
+        stated = read_stated(old)
+        if stated and old.stated is not True and self.kind.stated_keys:  # What the text itself gave is found afresh.
+            given = self.kind.build_record(block, cut_spans(old.spans, offset, offset + len(block.text)))
+            stated = {key: value for key, value in stated.items() if value != given.get(key)}
         result = add_stated(result, stated, is_whole=old.stated is True)
         # A mended name gives way if its words are relabelled. A chosen type has no words, and stays.
         edits = {k: v for k, v in draft.edits.items() if k == "type" or result.record.get(k) == old.record.get(k)}
@@ -173,7 +185,8 @@ def _uncover(asides: Sequence[tuple[int, int]], marks: Sequence[Span], length: i
 def _cut_draft(draft: Draft, start: int, end: int) -> Draft:
     """Return the draft of text[start:end], still to be labelled. Only the prose before its citation stays aside."""
     old = draft.result
-    result = replace(old, text=old.text[start:end], runs=cut_runs(old.runs, start, end), split_confidence=1.0)
+    spans, runs = cut_spans(old.spans, start, end), cut_runs(old.runs, start, end)
+    result = replace(old, text=old.text[start:end], spans=spans, runs=runs, split_confidence=1.0)
     leading = [aside for aside in draft.asides[:1] if not start and aside[1] < end and old.spans]
     asides = tuple(aside for aside in leading if aside[1] <= old.spans[-1].start)
     marks = cut_spans(draft.marks, start, end)

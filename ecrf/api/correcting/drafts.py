@@ -22,6 +22,8 @@ class Draft:
     first_end: int = 0  # where the first object ends, if the text goes on to others that have no result
     marker: str = ""  # the number that it shares with the first object of its note, if its text shows none
     lost_before: int = 0  # the blocks just before it that could not be read
+    # The dropped drafts just before it. They give no results, but a dash or an "ibid." may still mean them.
+    dropped_before: tuple["Draft", ...] = ()
 
     @property
     def is_checked(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from ecrf.api.batches import complete_source
 from ecrf.api.correcting.drafts import Draft
@@ -12,7 +13,7 @@ from ecrf.extraction.kind import KindSpec
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """The drafts of one source, in the document's order. To drop a block, leave its draft out."""
+    """The drafts of one source, in the document's order."""
 
     source: str | None
     drafts: Sequence[Draft]
@@ -20,13 +21,15 @@ class Listing:
 
     def complete(self, kind: KindSpec) -> list[Result]:
         """Return a result for each draft: numbered, corrected, and with what it takes from the ones before it."""
-        outcomes = complete_source(kind, self._list_outcomes(), keep_numbers=True)
-        results = (outcome for outcome in outcomes if isinstance(outcome, Result))
+        drafts = [each for draft in self.drafts for each in (*draft.dropped_before, draft)]
+        are_kept = [is_kept for draft in self.drafts for is_kept in (*[False] * len(draft.dropped_before), True)]
+        outcomes = complete_source(kind, self._list_outcomes(drafts), keep_numbers=True)
+        results = compress((outcome for outcome in outcomes if isinstance(outcome, Result)), are_kept)
         return [draft.apply_edits(result) for draft, result in zip(self.drafts, results, strict=True)]
 
-    def _list_outcomes(self) -> Iterator[Outcome]:
+    def _list_outcomes(self, drafts: Sequence[Draft]) -> Iterator[Outcome]:
         number = 0
-        for draft in self.drafts:
+        for draft in drafts:
             if draft.lost_before:
                 yield Failed(InputError("a block was lost"), self.source, number + 1)
             number += draft.lost_before + 1

@@ -12,7 +12,7 @@ from ecrf.extraction.blocks import check_block
 from ecrf.extraction.kind import KindSpec
 from ecrf.formats.items import CSL_TYPES, DATE_KEYS, DETAIL_KEYS, NAME_KEYS, OTHERS, TEXT_KEYS
 from ecrf.formats.runs import attach_runs, encode_runs
-from ecrf.kinds.registry import find_kind
+from ecrf.kinds.registry import KINDS, find_kind
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 __all__ = ["CSL_TYPES", "decode_draft", "decode_lister", "encode_draft", "encode_lister"]
@@ -34,6 +34,7 @@ def encode_draft(draft: Draft) -> dict[str, Any]:
         "first_end": draft.first_end,
         "marker": draft.marker,
         "lost_before": draft.lost_before,
+        "dropped_before": list(map(encode_draft, draft.dropped_before)),
         "stated": result.stated,
         "object": result.object,
     }
@@ -77,6 +78,9 @@ def decode_draft(kind: KindSpec, row: Mapping[str, Any]) -> Draft:
     first_end = _read(row, "first_end", 0)
     if first_end and not max((span.end for span in spans), default=0) <= first_end <= len(text):
         raise _refuse("first_end")
+    dropped: list[Any] = _read(row, "dropped_before", [])
+    if not all(isinstance(each, dict) and "dropped_before" not in each for each in dropped):
+        raise _refuse("dropped_before")
     return Draft(
         result,
         marks=marks,
@@ -87,6 +91,7 @@ def decode_draft(kind: KindSpec, row: Mapping[str, Any]) -> Draft:
         first_end=first_end,
         marker=_read(row, "marker", ""),
         lost_before=_read(row, "lost_before", 0),
+        dropped_before=tuple(decode_draft(kind, each) for each in dropped),
     )
 
 
@@ -97,7 +102,9 @@ def encode_lister(lister: Result) -> dict[str, Any]:
 
 def decode_lister(row: Mapping[str, Any]) -> Result:
     """Return the result that `encode_lister` gave this dict for."""
-    kind = find_kind(_read(row, "kind", ""))
+    if (name := _read(row, "kind", "")) not in KINDS:
+        raise _refuse("kind")
+    kind = find_kind(name)
     return Result(
         kind=kind.name,
         text=_read(row, "text", ""),

@@ -71,6 +71,7 @@ def describe_contexts(corrector: Corrector, listing: Listing) -> dict[int, dict[
                 "record": result.record if result.record != own.record else None,
                 "confidence": result.confidence,
                 "is_short": result.repeats is not None,
+                "is_tied": bool(result.repeats),
                 "repeats": positions.get(result.repeats or 0),
             }
     return contexts

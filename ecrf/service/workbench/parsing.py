@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import File, Form, Request, Response, UploadFile
 
+from ecrf.api.correcting.drafts import Draft
 from ecrf.api.correcting.listings import Listing
 from ecrf.api.correcting.plain import CSL_TYPES, encode_lister
 from ecrf.api.files import Input
@@ -30,6 +31,10 @@ class Relabelling(Drafts):
 
 class Splitting(Drafts):
     offset: int
+
+
+class Dropping(Drafts):
+    is_short: bool = False
 
 
 @router.get("/kinds")
@@ -115,9 +120,16 @@ async def split(request: Request, body: Splitting) -> Response:
 async def join(request: Request, body: Drafts) -> Response:
     def work(job: Job) -> dict[str, Any]:
         corrector, drafts = body.open(request)
-        if len(drafts) != 2:
-            raise InputError(f"these are {len(drafts)} drafts: give two to join")
-        return {"entries": [describe_draft(corrector, corrector.join(*drafts))]}
+        return {"entries": [describe_draft(corrector, corrector.join(*_take_pair(drafts)))]}
+
+    return await answer(request, work)
+
+
+@router.post("/drop")
+async def drop(request: Request, body: Dropping) -> Response:
+    def work(job: Job) -> dict[str, Any]:
+        corrector, drafts = body.open(request)
+        return {"entries": [describe_draft(corrector, corrector.drop(*_take_pair(drafts), is_short=body.is_short))]}
 
     return await answer(request, work)
 
@@ -129,3 +141,9 @@ async def complete(request: Request, body: Drafts) -> Response:
         return {"contexts": describe_contexts(corrector, Listing(None, drafts))}
 
     return await answer(request, work)
+
+
+def _take_pair(drafts: list[Draft]) -> tuple[Draft, Draft]:
+    if len(drafts) != 2:
+        raise InputError(f"these are {len(drafts)} drafts: give two that follow each other")
+    return drafts[0], drafts[1]

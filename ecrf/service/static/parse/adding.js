@@ -59,12 +59,18 @@ export function addSources(list, given, messages, limit) {
         }
       }
       const outcome = `${list.sources.length > 0 ? "Added" : "Found"} ${count(entries.length, nameEntry(kind))}.`;
-      const problems = [...errors, ...warnings.map((text) => text.replace("--one-per-line", "“One per line”"))];
+      const problems = [...errors, ...warnings].map(reword);
       if (entries.length === 0) return void showMessage(messages, "error", "Nothing was added.", problems);
-      if (problems.length > 0) showMessage(messages, errors.length > 0 ? "error" : "warning", outcome, problems);
+      if (errors.length > 0) showMessage(messages, "error", `Some of this was left out. ${outcome}`, problems);
+      else if (warnings.length > 0) showMessage(messages, "warning", outcome, problems);
       else if (list.sources.length > 0) showMessage(messages, "success", outcome);
       list.commit("adding", { sources: [...list.sources, ...added], entries: [...list.entries, ...entries] });
       return entries;
     });
   });
+}
+
+// The server's remedies speak of the command.
+function reword(problem) {
+  return problem.replace("--one-per-line", "“One per line”").replace("`ecrf db import`", "the Library view");
 }

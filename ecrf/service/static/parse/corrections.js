@@ -68,8 +68,10 @@ export function makeCorrections(list, cursor, report) {
   }
 
   function drop() {
-    enqueue("Dropping", ({ entry, place }) => {
-      list.replace("dropping", [entry], [], place);
+    enqueue("Dropping", async ({ entry, place, ask }) => {
+      const next = list.findNeighbour(entry, 1); // It remembers the dropped one, which a dash may still stand for.
+      const answer = next && (await ask("drop", [entry, next], { is_short: Boolean(entry.context?.is_tied) }));
+      list.replace("dropping", next ? [entry, next] : [entry], next ? [{ ...next, ...answer.entries[0] }] : [], place);
       report.tell(`Dropped ${quote(entry, 0, entry.begins.length - 1)}. Undo brings it back.`);
     });
   }
@@ -91,6 +93,15 @@ export function makeCorrections(list, cursor, report) {
     });
   }
 
+  // Takes back all corrections of one entry, even those from before a reload.
+  function reset() {
+    enqueue("Resetting", async ({ entry, place, ask }) => {
+      const { marks, confirmed, edits, ...draft } = entry.draft;
+      list.replace("resetting", [entry], [revise(entry, (await ask("reread", [{ draft }])).entries[0])], place);
+      report.tell("Your corrections of this one are gone, and the model has read it again.");
+    });
+  }
+
   function travel(isBack) {
     return list.enqueue(async () => {
       const step = await report.run("Undoing", () => list.travel(isBack));
@@ -100,7 +111,7 @@ export function makeCorrections(list, cursor, report) {
     });
   }
 
-  return { relabel, confirm, split, join, drop, edit, toggleTie, travel };
+  return { relabel, confirm, split, join, drop, edit, toggleTie, reset, travel };
 }
 
 function describeLabel(label) {

@@ -5,7 +5,7 @@ import { listFormats, makeMenu, runInPlace, showMessage } from "../shared/widget
 import { addSources, makeForm } from "./adding.js";
 import { makeCorrections } from "./corrections.js";
 import { Cursor } from "./cursor.js";
-import { isChecked, isDoubtful, nameEntry, quoteWords } from "./entries.js";
+import { isChecked, isDoubtful, isTouched, nameEntry, quoteWords } from "./entries.js";
 import { downloadList, saveList } from "./keeping.js";
 import { describeLabels } from "./labels.js";
 import { learn, showLesson } from "./learning.js";
@@ -124,6 +124,7 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
     { label: "Drop", key: "Del", keys: ["Delete", "Backspace"], run: act.drop, help: `Drop the ${noun}` },
     { label: "Join previous", key: "<", run: () => act.join(-1), help: "Join it to the one before in the document" },
     { label: "Join next", key: ">", run: () => act.join(1), help: "Join it to the next in the document" },
+    { label: "Reset", key: "-", run: act.reset, shows: isTouched, help: "Take back all corrections of the row" },
     {
       label: "Not a short form", key: "!", run: act.toggleTie, help: "Say that a short form is a work of its own",
       shows: (entry) => entry.context?.is_short && !entry.draft.stands_alone,

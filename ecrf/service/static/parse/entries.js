@@ -4,7 +4,8 @@
 //   draft         as the server gave it: {text, spans, record, confidence, marks, confirmed, edits, ...}
 //   begins, ends  the offsets of its words. Like those of spans, they count code points.
 //   rank          the model's confidence. It orders the list, and no correction changes it, so rows stay in place.
-//   context       how it reads after the entries before it, if that differs: {record, confidence, is_short, repeats}
+//   context       how it reads after the entries before it, if that differs:
+//                 {record, confidence, is_short, is_tied, repeats}
 //   mended        the words that the model relabelled after the last correction
 //   before        its spans before the last learning, if that changed them
 //   at            when the user last corrected it

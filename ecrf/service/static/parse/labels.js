@@ -12,6 +12,7 @@ const HUES = {
   publisher: 280, location: 175, institution: 225, series: 350, identifier: 295, url: 235, genre: 40,
 };
 const NAMES = { "": "No field", "citation-number": "Number", url: "URL" };
+const SHORT_NAMES = { "citation-number": "No.", volume: "Vol." }; // for above a field of a digit or two
 const HINTS = {
   container: "The journal, book or proceedings that holds the work",
   "citation-number": "The reference's number or mark in its list",
@@ -25,7 +26,7 @@ export function nameLabel(label) {
   return look(NAMES, label) ?? label.replace(/[-_]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
 }
 
-// Returns a map from each label, and from "" for none, to {label, name, key, hue, hint}. A key may be missing.
+// Returns a map from each label, and from "" for none, to {label, name, shortName, key, hue, hint}.
 export function describeLabels(labels) {
   const all = [...labels, ""];
   const taken = new Set(all.map((label) => look(KEYS, label)));
@@ -37,6 +38,7 @@ export function describeLabels(labels) {
   const describe = (label, index) => ({
     label,
     name: nameLabel(label),
+    shortName: look(SHORT_NAMES, label),
     key: look(KEYS, label) ?? takeKey(label),
     hue: look(HUES, label) ?? (255 + index * 137.5) % 360,
     hint: look(HINTS, label),

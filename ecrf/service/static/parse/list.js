@@ -116,14 +116,14 @@ export class List extends EventTarget {
     const changed = [...entries.filter((entry) => !old.has(entry)), ...this.entries.filter((entry) => !now.has(entry))];
     const known = new Set(this.sources.map((source) => source.saved_as)); // A new source brings its contexts.
     Object.assign(this, { sources, entries });
-    this.#settleLater(changed.map((entry) => entry.source).filter((source) => known.has(source) || this.future.length));
+    this.#settleLater(changed.map((entry) => entry.source).filter((source) => known.has(source)));
     this.#store();
   }
 
   #store() {
     this.dispatchEvent(new Event("change"));
     this.#isUnwritten = true;
-    this.#writing ??= this.#write().finally(() => (this.#writing = null));
+    this.#writing ??= this.#write();
   }
 
   async #write() {
@@ -144,6 +144,7 @@ export class List extends EventTarget {
     } catch (error) {
       this.#notify("error", `The browser cannot keep this list, so download it before you leave. ${error.message}`);
     }
+    this.#writing = null;
   }
 
   // Takes over what another tab has stored. A hidden tab waits until it is shown.

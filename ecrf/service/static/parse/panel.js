@@ -62,8 +62,8 @@ export class Panel {
   }
 
   #showHint() {
-    const keys = [kbd("→"), " and ", kbd("Shift"), ". ", kbd("Space"), " selects a whole field"];
-    fill(this.#note, "Select words with the mouse, or with ", keys, ". Then press a key above.");
+    const keys = [kbd("→"), " and ", kbd("Shift"), " select words, and ", kbd("Space"), " a whole field."];
+    fill(this.#note, "Select words, and press a label’s key.", h("br"), "The mouse or ", keys);
     this.#note.classList.remove("told");
   }
 }
@@ -91,6 +91,7 @@ function drawRecord(entry, repeated) {
   const remark =
     (draft.stated === true && "The document itself states this record, so labels do not change it.") ||
     (repeated && `This is a short form, and has the record of number ${repeated}.`) ||
+    (context?.is_tied && "This is a short form of a work that you dropped, so it keeps that work in the list.") ||
     (context?.is_short && "This is a short form whose full citation was not found.") ||
     (context?.record && "It takes some values from the one before it.");
   return [

@@ -21,10 +21,12 @@ export function openStart(place, kinds, { messages, onGive, onOpen }) {
   const kind = h("select", { onchange: showKind }, kinds.map((name) => h("option", { value: name }, nameKind(name))));
   const form = makeForm((given) => onGive(kind.value, given), h("label", { class: "faint" }, "Find ", kind));
   const example = button("Try an example", () => form.give({ text: EXAMPLE }), { class: "quiet" });
+  const heading = h("h1");
   const lesson = h("span");
   const kept = h("div", { class: "kept" });
 
   function showKind() {
+    heading.textContent = `Parse ${nameKind(kind.value).toLowerCase()}`;
     example.hidden = kind.value !== "citation";
     form.text.placeholder = example.hidden ? "Paste the text here." : "Paste a list of references here, in any style.";
     showLesson(lesson, kind.value, messages);
@@ -59,7 +61,7 @@ export function openStart(place, kinds, { messages, onGive, onOpen }) {
     h(
       "div",
       { class: "start" },
-      h("h1", {}, "Parse references"),
+      heading,
       h("p", { class: "faint" }, "Paste a list, or drop files here: text, PDF, Word, LaTeX or saved web pages."),
       form.element,
       messages,

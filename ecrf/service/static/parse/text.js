@@ -33,8 +33,9 @@ export function drawText(entry, labels, { spans = entry.draft.spans, changed = [
     const label = labels.get(field.label) ?? { label: field.label, name: field.label, hue: 0 };
     const isMarked = marks.some((mark) => mark.first <= field.last && field.first <= mark.last);
     const sign = isMarked ? " ✎" : isDoubtfulField(field) && !draft.confirmed ? " ?" : "";
-    const element = h("span", { class: "field", "data-label": field.label, "data-name": label.name + sign });
-    element.style.setProperty("--name-length", label.name.length + sign.length); // A short field is widened to fit.
+    const name = (label.shortName ?? label.name) + sign;
+    const element = h("span", { class: "field", "data-label": field.label, "data-name": name });
+    element.style.setProperty("--name-length", name.length); // A short field is widened to fit.
     element.style.setProperty("--length", field.end - field.start);
     drawUpTo(text, field.start);
     drawUpTo(text.appendChild(colour(element, label)), field.end);
