@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from ecrf.api.corrected import check_values
 from ecrf.api.correcting.drafts import Draft
@@ -121,10 +121,10 @@ def _refuse(key: str) -> InputError:
 
 def _read(row: Mapping[str, Any], key: str, default: _T) -> _T:
     """Return a value that must have the type of its default. A number must be a count."""
-    value: Any = row.get(key, default)
-    if type(value) is not type(default) or (type(value) is int and not 0 <= value < _MAX_NUMBER):
+    value: _T = row.get(key, default)
+    if type(value) is not type(default) or (isinstance(value, int) and not 0 <= value < _MAX_NUMBER):
         raise _refuse(key)
-    return cast("_T", value)
+    return value
 
 
 def _read_strings(row: Mapping[str, Any], key: str) -> tuple[str, ...]:

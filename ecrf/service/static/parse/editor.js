@@ -54,6 +54,7 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
   }
 
   function update() {
+    const wasFocused = document.activeElement;
     const [checked, doubtful, changed] = [isChecked, isDoubtful, (entry) => entry.before].map(
       (test) => list.entries.filter(test).length,
     );
@@ -70,6 +71,7 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
     [undo.ariaDisabled, redo.ariaDisabled] = [list.past.length === 0, list.future.length === 0];
     empty.hidden = list.entries.length > 0;
     sessionStorage.setItem("parse-list", list.id);
+    if (wasFocused.hidden) focus();
   }
 
   async function travel(isBack) {
@@ -154,7 +156,7 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
       "div",
       { class: "toolbar" },
       h("div", { class: "heading" }, title, counts),
-      button("New list", onLeave, { title: "This list is kept, and can be opened again" }),
+      button("New list", onLeave, { title: "Start another list, or open an earlier one. This one is kept." }),
       add,
       button("Learn", once(startLearning), { title: "Train on your corrections, and read the rest again" }),
       makeMenu("Download", listDownloads),
@@ -184,6 +186,8 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
     ...actions.map(({ key, keys = key, run, help, shows = when }) =>
       onRow({ key: keys, run, help, when: () => when() && shows(cursor.entry) }),
     ),
+    { key: "Shift+l", help: "Learn from the corrections", run: () => void startLearning() },
+    { key: "Ctrl+s", help: "Save to the library", when: () => about.can_save, run: () => void save() },
     { key: "Ctrl+z", help: "Undo", run: () => void travel(true) },
     { key: ["Ctrl+Shift+z", "Ctrl+y"], help: "Redo", run: () => void travel(false) },
   ]);

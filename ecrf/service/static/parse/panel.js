@@ -62,8 +62,8 @@ export class Panel {
   }
 
   #showHint() {
-    const keys = [kbd("→"), " and ", kbd("Shift"), " select words, and ", kbd("Space"), " a whole field."];
-    fill(this.#note, "Select words, and press a label’s key.", h("br"), "The mouse or ", keys);
+    const keys = [kbd("→"), " next word ", kbd("Shift+→"), " more ", kbd("Space"), " field"];
+    fill(this.#note, "Select words, by mouse or keys, and press a label’s key.", h("br"), keys);
     this.#note.classList.remove("told");
   }
 }
