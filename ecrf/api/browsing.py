@@ -174,6 +174,7 @@ class Browser:
         with self._store.read_transaction() as connection:
             total = words.find_last_id(connection)
         report = (lambda done: progress(min(done, total), total)) if progress else None
+        workers = workers if total > _INDEXED_TOGETHER else None  # One batch is not worth waiting for a worker.
         offload(self._database, workers, _build_index, None, report, name="the index")
 
     def _prepare(self, query: Query, workers: Workers | None) -> None:

@@ -83,7 +83,8 @@ def parse_edits(schema: Schema, fields: Mapping[str, Any], record: Record) -> di
         is_empty = value is None or (isinstance(value, str | list) and not "".join(map(str, value)).strip())
         edits[key] = None if is_empty else parse(key, value)
         if not (is_empty or edits[key]):
-            raise InputError(f"{value!r:.80} is no {name}: {_describe_value(key)}")
+            noun = "date" if name in DATE_KEYS and not schema.columns else name
+            raise InputError(f"{value!r:.80} is no {noun}: {_describe_value(key)}")
         if not schema.columns and _is_named(name, "year") and edits[key]:
             edits[key] = _keep_month(edits[key], record.get(key))
     return edits

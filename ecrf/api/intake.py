@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from ecrf.api.browsing import Browser
 from ecrf.api.corrected import is_corrected
 from ecrf.api.database import Database
 from ecrf.api.extractor import Extractor
@@ -22,6 +23,7 @@ from ecrf.api.offloading import offload
 from ecrf.api.uploads import name_upload, strip_upload_prefixes
 from ecrf.api.workers import Progress, Workers, collect_warnings
 from ecrf.database import browsing, sources, words
+from ecrf.database.store import BATCH_MENTIONS
 from ecrf.document.detect import open_document
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.readers import Damage, Entry, detect_library
@@ -144,11 +146,16 @@ def _import(database: Database, task: _Import, progress: Progress) -> Account:
         except EcrfError as error:
             task.account.add_error(error)
 
+    def note_batch(done: int) -> None:
+        progress(done)
+        if done >= BATCH_MENTIONS and words.is_supported():  # Searches must not wait for a long import's worker.
+            Browser(database).build_index()
+
     with ExitStack() as stack:
         files = [(stack.enter_context(path.open("rb")), name) for path, name in (task.file, *task.companions)]
         library = open_library(files[0], encoding=task.encoding, companions=files[1:])
         library = library._replace(source=task.source, entries=read_until_fault(library.entries))
-        counts = database.import_file(library, on_error=task.account.add_error, progress=progress)
+        counts = database.import_file(library, on_error=task.account.add_error, progress=note_batch)
     task.account.set_counts(counts.entries, counts.new_mentions, counts.new_objects)
     return task.account
 

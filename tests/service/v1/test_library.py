@@ -148,6 +148,7 @@ def test_every_kind_is_served_and_no_answer_shows_a_folder(client, library):
 
 def test_a_large_library_is_indexed_and_pruned_in_a_worker(client, library, monkeypatch):
     monkeypatch.setattr(browsing, "_MAX_SCANNED", 1)
+    monkeypatch.setattr(browsing, "_INDEXED_TOGETHER", 1)
     monkeypatch.setattr(browsing, "_MAX_REMOVED_HERE", 1)
     [account] = add(client, ("a.ris", TIDES + MOTHS))
     assert client.get("/v1/library/overview").json()["needs_index"]
@@ -155,6 +156,12 @@ def test_a_large_library_is_indexed_and_pruned_in_a_worker(client, library, monk
     assert client.get("/v1/library/overview").json()["years"] == {"1998": 1, "2011": 1}
     assert client.post("/v1/library/remove", json={"sources": [account["source"]]}).json()["objects"] == 2
     assert find(client, q="moths") == []
+
+
+def test_a_long_import_leaves_the_library_indexed(client):
+    lines = "".join(json.dumps(paper(number)) + "\n" for number in range(4001))
+    [account] = add(client, ("a.jsonl", lines))
+    assert (account["new"], client.get("/v1/library/overview").json()["needs_index"]) == (4001, False)
 
 
 def test_a_library_in_memory_keeps_what_is_added(make_client):

@@ -8,7 +8,7 @@ import { once } from "./turns.js";
 export function makeAdding(section, { refresh, removeSource }) {
   const element = h("div", { class: "adding" });
   const chooser = makeFileButton("", addFiles);
-  const pasted = h("textarea", { rows: 10, "aria-label": "References", autofocus: true });
+  const pasted = h("textarea", { id: "library-pasted", rows: 10, "aria-label": "References", autofocus: true });
   let queue = Promise.resolve(); // Files that are dropped during an import wait for it.
   let waiting = 0;
   acceptDrops(section, addFiles);

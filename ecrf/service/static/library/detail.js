@@ -106,6 +106,8 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
   function showMention(mention, index) {
     const { source, id, parsed, text, confidence, corrected, original } = mention;
     const how = corrected ? "corrected by you" : parsed && `parsed, ${Math.round(100 * confidence)}% sure`;
+    const { price, currency } = mention.record._context ?? {};
+    const offer = object.kind === "product" && price && [price, currency].join(" ");
     const label = `Split off entry ${index + 1}`;
     const showRow = ([name, value]) => [h("dt", {}, name), h("dd", {}, printValue(value))];
     return h(
@@ -116,7 +118,7 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
         "div",
         {},
         source ? makeLink({ ...NO_FILTERS, kind: object.kind, source }, nameSource(source)) : nameSource(source),
-        h("span", { class: "faint" }, [`, ${parsed ? "no." : "entry"} ${id}`, how].filter(Boolean).join(" · ")),
+        h("span", { class: "faint" }, `, ${parsed ? "no." : "entry"} ${id}`, how && ` · ${offer || how}`),
         text && h("blockquote", {}, text),
         original && h("details", {}, h("summary", {}, "As in the file"), h("dl", {}, original.fields.map(showRow))),
       ),

@@ -31,8 +31,7 @@ export function makeFields(onEdited) {
     const isPaper = object.kind === "paper";
     const expand = ([key, value]) => (isPaper && key === "custom" ? Object.keys(value).map((k) => `custom.${k}`) : key);
     const keys = new Set([...Object.entries(object.record).flatMap(expand), ...Object.keys(object.edits)]);
-    const rank = (key) => (isPaper && FIRST_KEYS.includes(key) ? FIRST_KEYS.indexOf(key) : FIRST_KEYS.length);
-    const ordered = [...keys].sort((a, b) => rank(a) - rank(b));
+    const ordered = isPaper ? [...keys].sort((a, b) => rankKey(a) - rankKey(b)) : [...keys];
     return fill(element, [...ordered.filter((key) => key !== "custom.et-al"), NEW_FIELD].map(makeRow));
   }
 
@@ -140,6 +139,9 @@ export function makeFields(onEdited) {
       return h("span", { class: "number", title: origin, role: "img", "aria-label": label }, number);
     };
     const more = numbers.length - MAX_NUMBERS;
+    if (numbers.length > 2 && numbers.length === object.mentions.length) {
+      return h("span", { class: "numbers", title: "Every entry has this value" }, `all ${numbers.length}`);
+    }
     return h("span", { class: "numbers" }, numbers.slice(0, MAX_NUMBERS).map(showNumber), more > 0 && ` +${more}`);
   }
 
@@ -172,6 +174,12 @@ function sortMentions({ record, mentions, provenance, edits }, key) {
     else if (text) rivals.set(text, [...(rivals.get(text) ?? []), index + 1]);
   }
   return { givers, rivals };
+}
+
+// What identifies a work comes first, and long or unusual values last.
+function rankKey(key) {
+  if (FIRST_KEYS.includes(key)) return FIRST_KEYS.indexOf(key);
+  return FIRST_KEYS.length + (key.startsWith("custom.") ? 2 : key === "abstract" ? 1 : 0);
 }
 
 function readValue(record, key) {

@@ -10,6 +10,9 @@ const FIELD_NAMES = {
   "publisher-place": "Place",
   "citation-key": "Key",
   page: "Pages",
+  mpn: "MPN",
+  sku: "SKU",
+  gtin: "GTIN",
 };
 
 export function nameField(key) {
