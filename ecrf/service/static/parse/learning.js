@@ -31,7 +31,7 @@ export async function learn(list, messages) {
       list.commit("learning", { entries }, { onUndo, onRedo });
       const changed = entries.filter((entry) => entry.before).length;
       const rest = count(asked.length, `other ${nameEntry(kind)}`);
-      const outcome = changed ? `${changed.toLocaleString("en")} of ${rest} changed.` : `None of ${rest} changed.`;
+      const outcome = changed ? `${changed.toLocaleString("en")} of ${rest} changed.` : "Nothing else changed.";
       const text = `Learnt from ${count(examples.length, "correction")}. ${asked.length > 0 ? outcome : ""}`;
       showMessage(messages, "success", `${text} New lists in this browser will use it.`);
       return changed;
