@@ -22,4 +22,6 @@ tables.py defines the file's tables, mentions.py the JSON and digests in them, a
 
 An object that has been merged into another keeps its id, which then resolves to the survivor. A "live" id is one that
 has not been merged away. Functions that take a connection run inside the caller's transaction.
+
+pool.py lends connections to threads. browsing.py pages and counts through the index of words in words.py.
 """
