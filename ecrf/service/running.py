@@ -1,15 +1,19 @@
 """Opens the port and runs the server, until a signal has it finish the requests in hand."""
 
+import ctypes
 import ipaddress
 import os
 import signal
 import socket
+import sys
 from contextlib import suppress
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from ecrf.errors import EcrfError
+
+_M_ARENA_MAX = -8  # of glibc's malloc.h
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,6 +41,15 @@ def make_url(listener: socket.socket) -> str:
     if ipaddress.ip_address(host).is_unspecified:
         host = socket.gethostname()
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def share_one_heap() -> None:
+    """Have glibc use one heap for all threads. Call it before any starts.
+
+    By default each thread gets its own, and keeps what its largest request took. With the GIL, they gain no speed.
+    """
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_ARENA_MAX, 1)
 
 
 def run_server(app: ASGIApp, listener: socket.socket) -> None:
