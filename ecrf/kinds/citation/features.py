@@ -237,6 +237,7 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
     is_versus = (
         ((columns["word"] == _V) | (columns["word"] == _VS))
         & ((form == shared.LOWER_LETTER) | is_lower)
+        & (remaining > 0)
         & (next_form < shared.LOWER_LETTER)
         & (next_form != shared.LOWER)
         & ~has_any(before, w.PAUSE)

@@ -1,5 +1,6 @@
 import pytest
 
+import ecrf
 from ecrf.datatypes import Block
 from ecrf.extraction.elements import gather_elements
 from ecrf.extraction.features.lexicon import make_lexicon
@@ -34,3 +35,9 @@ def test_quotations(texts, quoted):
 def test_a_key_is_the_number_or_bracket_that_opens_a_block():
     texts = ["[Oak 99] C. Oake (1999)", "12. Peat [online]", "Oake [1999]"]
     assert words_where(texts, lambda columns: columns["key"] % 2 == 0) == "Oak 99 12"
+
+
+def test_a_last_word_v_does_not_reach_into_the_next_reference():
+    parser, text = ecrf.load("citation"), "Oake A. Peat. Fen Press, 1999, fol. 3 v"
+    first, second = (next(parser.extract_many([text, following])) for following in ("Smith 2001.", "1999, 45."))
+    assert first.spans == second.spans
