@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from math import prod
 from typing import TYPE_CHECKING
 
 from ecrf.api.batches import check_length, make_batches
@@ -63,6 +64,22 @@ class Corrector:
         """Return the words of a draft, which are what can be labelled."""
         return Words(self.kind, Block(draft.result.text, runs=draft.result.runs, page_size=draft.result.page_size))
 
+    def find_doubt(self, draft: Draft) -> str:
+        """Name the lowest factor of a draft's confidence.
+
+        It is "labels", "bounds" (where it was parted from its neighbours), "fields" (if it has too few to be
+        plausible) or "names" (if they may be split in another way).
+        """
+        result = draft.result
+        factors = {
+            "labels": min((span.confidence for span in result.spans), default=1.0),
+            "bounds": result.split_confidence,
+            "fields": self._rate_plausibility(draft),
+        }
+        if known := prod(factors.values()):
+            factors["names"] = result.confidence / known
+        return min(factors, key=factors.__getitem__)
+
     def relabel(self, draft: Draft, label: str, start: int, end: int) -> Draft:
         """Give the words of text[start:end] a label, or "" for none, and let the model mend the rest.
 
@@ -107,7 +124,7 @@ class Corrector:
         A dropped work or short form is remembered there, since the document's dashes and short forms still mean it.
         What is neither, such as a running head, is forgotten.
         """
-        is_work = is_short or self.kind.plausibility(frozenset(span.label for span in draft.result.spans)) == 1
+        is_work = is_short or self._rate_plausibility(draft) == 1
         remembered = [replace(draft, dropped_before=())] if is_work and self.kind.back_references else []
         return replace(following, dropped_before=(*draft.dropped_before, *remembered, *following.dropped_before))
 
@@ -115,6 +132,9 @@ class Corrector:
         """Label afresh the drafts that no person has touched, as after learning. The others stay as they are."""
         fresh = iter(self._label([draft for draft in drafts if not draft.is_touched]))
         return [draft if draft.is_touched else next(fresh) for draft in drafts]
+
+    def _rate_plausibility(self, draft: Draft) -> float:
+        return self.kind.plausibility(frozenset(span.label for span in draft.result.spans))
 
     def _label(self, drafts: Sequence[Draft]) -> list[Draft]:
         """Label each draft under its marks, and build its record."""

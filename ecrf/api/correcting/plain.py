@@ -182,15 +182,18 @@ def _fits_item(key: str, value: Any) -> bool:
     if key in NAME_KEYS:
         return bool(value) and all(map(_is_whole_name, value))
     if key in DATE_KEYS:
-        rest = [each for name, each in (value or {}).items() if name != "date-parts"]
-        numbers = [number for part in (value or {}).get("date-parts", ()) for number in part]
-        is_sound = all(isinstance(each, str | int) for each in rest) and isinstance(
-            (value or {}).get("literal", ""), str
-        )
-        return bool(value) and is_sound and all(abs(number) < _MAX_NUMBER for number in numbers)
+        return bool(value) and _is_sound_date(value)
     if key == "custom":
         return isinstance(value, dict) and all(isinstance(each, str) or _are_strings(each) for each in value.values())
     return isinstance(value, str) or (key not in TEXT_KEYS and _are_strings(value))
+
+
+def _is_sound_date(date: dict[str, Any]) -> bool:
+    return (
+        isinstance(date.get("literal", ""), str)
+        and all(isinstance(value, str | int) for key, value in date.items() if key != "date-parts")
+        and all(abs(number) < _MAX_NUMBER for part in date.get("date-parts", ()) for number in part)
+    )
 
 
 def _is_whole_name(name: dict[str, Any]) -> bool:

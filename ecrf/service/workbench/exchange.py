@@ -53,9 +53,9 @@ def render_results(corrector: Corrector, results: list[Result], format: str) -> 
 
 
 def describe_draft(corrector: Corrector, draft: Draft) -> dict[str, Any]:
-    """Return a draft with the offsets at which its words begin and end."""
-    words = corrector.find_words(draft)
-    return {"draft": encode_draft(draft), "begins": words.begins, "ends": words.ends}
+    """Return a draft with the offsets at which its words begin and end, and what about it is most in doubt."""
+    words, doubt = corrector.find_words(draft), corrector.find_doubt(draft)
+    return {"draft": encode_draft(draft), "begins": words.begins, "ends": words.ends, "doubt": doubt}
 
 
 def describe_contexts(corrector: Corrector, listing: Listing) -> dict[int, dict[str, Any]]:

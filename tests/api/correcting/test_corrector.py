@@ -226,3 +226,17 @@ def test_saving_links_a_document_as_ingesting_does(editor, name):
         for database in saved, fewer:
             editor.save(database, replace(listing, drafts=listing.drafts[1:]), "document")
         assert describe(saved) == describe(fewer) != describe(ingested)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Oake, C. (1999).", "fields"),
+        ("M. E. May Llanos, E. Alcover Roig, and A. Palomar Rico, “Peat and its uses,” Fen Studies, 1999.", "names"),
+    ],
+)
+def test_a_doubt_that_no_label_shows_is_named(editor, text, doubt):
+    [draft] = editor.paste(text).drafts
+    assert editor.find_doubt(draft) == doubt
+    unsure = replace(draft.result, confidence=draft.result.confidence / 1000, split_confidence=0.001)
+    assert editor.find_doubt(replace(draft, result=unsure)) == "bounds"

@@ -1,4 +1,5 @@
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,17 @@ def download(page, item, menu="Download"):
     return downloading.value.path()
 
 
+@contextmanager
+def delay_answers(page):
+    """Let no request leave until the block ends, as if its keys were typed faster than the server answers."""
+    page.evaluate("""() => {
+        const [send, gate] = [fetch, new Promise((resolve) => (window.release = resolve))];
+        window.fetch = (...request) => gate.then(() => send(...request));
+    }""")
+    yield
+    page.evaluate("release()")
+
+
 def test_correcting_by_keyboard_with_undo_and_a_reload(page, server):
     paste(page, ARTICLE, BOOK, server=server)
     press(page, "Space Space Space ArrowRight t")  # The word after the title joins it.
@@ -114,6 +126,59 @@ def test_correcting_by_mouse_leaves_the_doubtful_row_in_place(page, server):
     press(page, "Home ArrowRight n")
     expect(fields(page, 0, "note").first).to_contain_text("𝔓eat")
     expect(page.locator("#parse .row")).to_have_count(2)
+
+
+def test_keys_that_outrun_the_server_act_on_what_the_user_saw(page, server):
+    paste(page, *SERIES, ARTICLE, BOOK, server=server)
+    with delay_answers(page):
+        press(page, "Delete Delete ArrowRight Shift+ArrowRight Shift+L = t")  # The last is meant for the dialog.
+    expect(page.get_by_role("dialog")).to_be_visible()
+    press(page, "Escape")
+    expect(page.locator("#parse .now")).to_have_text([SERIES[2], ARTICLE, BOOK])
+    expect(fields(page, 0, "location").first).to_have_text("Marsh, A.")
+    with delay_answers(page):
+        press(page, "End < ArrowRight e Enter")  # The join puts other words where the selected one was.
+    expect(page.get_by_role("alert")).to_contain_text("select them again")
+    expect(page.locator("#parse .counts")).to_contain_text("2 references")
+    press(page, "Home Enter")
+    expect(page.locator("#parse .row").first).to_contain_text("Confirmed")
+    expect(page.locator("#parse .counts")).to_contain_text("1 checked")
+    expect(page.get_by_role("alert")).to_be_visible()
+
+
+def test_other_scripts_are_selected_as_they_are_read_and_labelled_from_their_keyboards(page, server):
+    paste(page, "سالم، أحمد (2015). تاريخ الموانئ. القاهرة: دار النهر.", server=server)
+    press(page, "ArrowLeft ArrowLeft")
+    expect(page.locator("#parse .selected")).to_have_text(["أحمد"])
+    rows(page).dispatch_event("keydown", {"key": "ث", "code": "KeyE"})
+    expect(fields(page, 0, "editor")).to_contain_text("أحمد")
+
+
+def test_the_user_is_told_what_may_be_lost_or_misread(page, server):
+    paste(page, ARTICLE, BOOK, server=server)
+    press(page, "End =")
+    expect(page.get_by_label("Family name", exact=True)).to_be_focused()
+    page.keyboard.type("Fenne\n")
+    expect(value(page, "author")).to_contain_text("Fenne, R.")
+    press(page, "<")
+    expect(page.locator("#parse .note")).to_contain_text("was read afresh")
+    press(page, "Control+z Home Enter Enter")
+    expect(page.locator("#parse .note")).to_contain_text("whole list is checked")
+    click(page, "New list")
+    paste(page, ARTICLE, BOOK)
+    expect(page.locator("#parse .message")).to_contain_text("which has your corrections")
+    table = "Иванов И. И. Хлеб и печи".encode("cp1251")
+    page.locator("#parse input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
+    expect(page.locator("#parse .message li")).to_contain_text(["save it as UTF-8", "the Library view"])
+    expect(page.locator("#parse .row", has_text="Хлеб")).to_contain_text("Few fields")
+
+
+def test_a_message_leaves_the_row_in_hand_in_sight(page, server):
+    paste(page, *[BOOK] * 20, server=server)
+    press(page, "End")
+    click(page, "Learn")
+    expect(page.locator("#parse .message")).to_contain_text("nothing to learn")
+    expect(page.locator("#parse .row").last).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_dash_follows_mended_names_splits_and_drops_into_the_download(page, server):
@@ -164,6 +229,7 @@ def test_files_are_added_named_as_text_and_saved_once(page, server, database):
         with ecrf.Database(database) as library:
             assert (len(library), len(list(library.citations()))) == (number + 1, 5)
         press(page, "Delete")
+        expect(page.locator("#parse .message")).to_contain_text("changed since it was saved")
 
 
 def test_learning_is_shown_undone_kept_over_a_restart_and_forgotten(page, start_server):
@@ -184,9 +250,14 @@ def test_learning_is_shown_undone_kept_over_a_restart_and_forgotten(page, start_
     assert "genre" not in answer.json()["results"][0]["record"]
 
     server.stop()
-    press(page, "End ArrowRight n")
+    click(page, "Document order")
+    press(page, "End Space e Enter")
     expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    expect(page.locator("#parse .counts")).to_contain_text("1 checked")
     start_server(port=server.port)
+    expect(page.locator("#parse .row").last).to_contain_text("Confirmed")
+    expect(fields(page, 2, "editor")).to_have_text(["Fenn, R."])
+    expect(page.get_by_role("alert")).to_have_count(0)
     page.reload()
     click(page, "New list")
     paste(page, SERIES[2])

@@ -4,6 +4,15 @@ import { button, count, h } from "../shared/dom.js";
 import { makeFileButton, runInPlace, showMessage } from "../shared/widgets.js";
 import { addContexts, getConfidence, makeId, nameEntry } from "./entries.js";
 import { getLesson, withModel } from "./lessons.js";
+import { readHeads } from "./storage.js";
+
+// The server's remedies speak of the command.
+const REWORDINGS = [
+  ["--one-per-line", "“One per line”"],
+  ["`ecrf db import`", "the Library view"],
+  [", or name its encoding with --encoding", ""],
+  ["give --encoding", "save it as UTF-8"],
+];
 
 // The fields for a text or files. `onGive` gets {text, files, one_per_line}, and resolves to whether it was read.
 export function makeForm(onGive, ...more) {
@@ -43,18 +52,19 @@ export function addSources(list, given, messages, limit) {
     const { kind } = list;
     const send = (learnt) => request("POST", "workbench/read", { form: { ...given, kind, learnt }, onProgress });
     const { sources, errors, warnings } = await withModel(getLesson(kind), send, onProgress);
+    const others = (await readHeads().catch(() => [])).filter((head) => head.id !== list.id && head.kind === kind);
     return list.enqueue(() => {
       const [added, entries] = [[], []];
       for (const { entries: found, contexts, ...source } of sources) {
         const name = source.name ?? "This text";
-        const isTwin = ({ saved_as }) => saved_as.split("/")[0] === source.saved_as.split("/")[0]; // by its content
-        if ([...list.sources, ...added].some(isTwin)) {
+        if (hasTwin([...list.sources, ...added], source)) {
           errors.push(`${name} is in the list already.`);
         } else if (list.entries.length + entries.length + found.length > limit) {
           errors.push(`${name} would take the list past ${count(limit, nameEntry(kind))}: start a new list for it.`);
         } else {
           const fresh = found.map((each) => ({ ...each, id: makeId(), source: source.saved_as }));
           added.push(source);
+          warnings.push(...listCautions(source, name, others));
           entries.push(...addContexts(fresh, contexts).map((entry) => ({ ...entry, rank: getConfidence(entry) })));
         }
       }
@@ -70,7 +80,22 @@ export function addSources(list, given, messages, limit) {
   });
 }
 
-// The server's remedies speak of the command.
+// Whether some source has the same content, of which the start of `saved_as` is a digest.
+function hasTwin(sources, source) {
+  return sources.some(({ saved_as }) => saved_as.split("/")[0] === source.saved_as.split("/")[0]);
+}
+
+// What the user should know of a source that was read. `others` are the heads of the browser's other lists.
+function listCautions(source, name, others) {
+  const earlier = others.find((head) => head.touched > 0 && hasTwin(head.sources, source));
+  return [
+    earlier &&
+      `${name} is also in “${earlier.title}”, which has your corrections: “New list” shows it. ` +
+        "The library keeps whichever of the two you save last.",
+    /\.[ct]sv$/i.test(name) && `${name} was read as lines of text. If it has columns, the Library view reads those.`,
+  ].filter(Boolean);
+}
+
 function reword(problem) {
-  return problem.replace("--one-per-line", "“One per line”").replace("`ecrf db import`", "the Library view");
+  return REWORDINGS.reduce((text, [old, fresh]) => text.replace(old, fresh), problem);
 }

@@ -1,24 +1,28 @@
 // What the user can do to the entry under the cursor. Each is one step of the list's history.
-import { findChanges, makeId, quoteWords } from "./entries.js";
+import { announce } from "../shared/dom.js";
+import { findChanges, isChecked, makeId, quoteWords } from "./entries.js";
 import { nameLabel } from "./labels.js";
-import { askWithModel } from "./lessons.js";
 import { askForEdits } from "./names.js";
 
 const MAX_TOLD = 3; // of the changes that the model made
 
-// `report` has `tell(text)`, and `run(label, work)`, which shows the progress or the error of some work.
-export function makeCorrections(list, cursor, report) {
-  // The entry and the words are those at the time of the key. Its turn may come later, after other corrections.
+// `takeStep` is that of steps.js, and `tell(text)` says what has happened.
+export function makeCorrections(list, cursor, takeStep, tell) {
+  const dropping = new Set(); // the ids of the entries whose turn to be dropped has not come
+  let isAwaitingDialog = false; // A name that is typed before its dialog opens must not be taken for labels.
+
+  // The row and the words are those at the time of the key. Its turn may come later, after other corrections.
   function enqueue(label, work) {
-    const { place, selection } = cursor;
-    return list.enqueue(() =>
-      report.run(label, (onProgress) => {
-        const ask = (path, entries, more) =>
-          askWithModel(list.kind, path, { drafts: entries.map((entry) => entry.draft), ...more }, onProgress);
-        const entry = list.find(place.id);
-        return entry && work({ entry, place, selection, ask });
-      }),
-    );
+    const { place, selection, entry: seen } = cursor;
+    if (!seen) return Promise.resolve();
+    return takeStep(label, place.id, (entry, ask) => {
+      const findSelection = () => {
+        const quoteUpToIt = (each) => selection.last < each.begins.length && quoteWords(each, 0, selection.last);
+        if (quoteUpToIt(entry) !== quoteUpToIt(seen)) throw new Error("Its words had moved, so select them again.");
+        return selection;
+      };
+      return work({ entry, place, findSelection, ask });
+    });
   }
 
   const revise = (entry, changes) => ({ ...entry, mended: undefined, at: Date.now(), ...changes });
@@ -26,31 +30,36 @@ export function makeCorrections(list, cursor, report) {
   const recut = (entry, answer, more) => revise(entry, { ...answer, before: undefined, context: undefined, ...more });
 
   function relabel(label) {
-    if (!cursor.selection) return report.tell("Select some words first, with → or by clicking and dragging.");
-    enqueue("Relabelling", async ({ entry, place, selection: { first, last }, ask }) => {
+    if (!cursor.selection) return tell("Select some words first, with → or by clicking and dragging.");
+    enqueue("Relabelling", async ({ entry, place, findSelection, ask }) => {
+      const { first, last } = findSelection();
       const answer = await ask("relabel", [entry], { label, start: entry.begins[first], end: entry.ends[last] });
       const fresh = revise(entry, answer.entries[0]);
       fresh.mended = findChanges(fresh, entry.draft.spans, (index) => first <= index && index <= last);
       list.replace("relabelling", [entry], [fresh], place);
-      report.tell(describeRelabelling(entry, fresh, `${quote(entry, first, last)} is ${describeLabel(label)}.`));
+      const done = `${quote(entry, first, last)} is now ${label ? nameLabel(label) : "in no field"}.`;
+      tell(done + describeMending(fresh) + describeLostEdits([entry], fresh));
     });
   }
 
   function confirm() {
     enqueue("Confirming", ({ entry, place }) => {
       if (!entry.draft.confirmed) list.replace("confirming", [entry], [change(entry, { confirmed: true })], place);
+      if (list.entries.every(isChecked)) tell("Confirmed. The whole list is checked, and ready to download or save.");
+      else announce(`Confirmed ${quote(entry)}.`);
     });
     cursor.goToUnchecked();
   }
 
   function split() {
-    if (!cursor.selection?.first) return report.tell("Select the word with which the second one starts, then split.");
-    enqueue("Splitting", async ({ entry, place, selection, ask }) => {
-      const { entries: [first, second] } = await ask("split", [entry], { offset: entry.begins[selection.first] });
+    if (!cursor.selection?.first) return tell("Select the word with which the second one starts, then split.");
+    enqueue("Splitting", async ({ entry, place, findSelection, ask }) => {
+      const offset = entry.begins[findSelection().first];
+      const { entries: [first, second] } = await ask("split", [entry], { offset });
       const halves = [recut(entry, first), recut(entry, second, { id: makeId() })];
       list.replace("splitting", [entry], halves, place);
       if (cursor.id === entry.id) cursor.go({ id: entry.id });
-      report.tell("Split in two, and both were read again.");
+      tell(`Split in two, and both were read again.${describeLostEdits([entry], first)}`);
     });
   }
 
@@ -58,31 +67,40 @@ export function makeCorrections(list, cursor, report) {
   function join(step) {
     enqueue("Joining", async ({ entry, place, ask }) => {
       const other = list.findNeighbour(entry, step);
-      if (!other) return report.tell(`Nothing comes ${step > 0 ? "after" : "before"} this in its document.`);
+      if (!other) return tell(`Nothing comes ${step > 0 ? "after" : "before"} this in its document.`);
       const pair = step > 0 ? [entry, other] : [other, entry];
-      const answer = await ask("join", pair);
-      list.replace("joining", pair, [recut(entry, answer.entries[0])], place);
+      const { entries: [joined] } = await ask("join", pair);
+      list.replace("joining", pair, [recut(entry, joined)], place);
       if (cursor.id === entry.id) cursor.go({ id: entry.id });
-      report.tell(`Joined to ${quote(other, 0, other.begins.length - 1)}, and read again.`);
+      tell(`Joined to ${quote(other)}, and read again.${describeLostEdits(pair, joined)}`);
     });
   }
 
+  // The cursor goes on at once, so that the next key is for the next row.
   function drop() {
+    const { id } = cursor;
+    if (dropping.has(id)) return;
+    dropping.add(id);
     enqueue("Dropping", async ({ entry, place, ask }) => {
       const next = list.findNeighbour(entry, 1); // It remembers the dropped one, which a dash may still stand for.
       const answer = next && (await ask("drop", [entry, next], { is_short: Boolean(entry.context?.is_tied) }));
       list.replace("dropping", next ? [entry, next] : [entry], next ? [{ ...next, ...answer.entries[0] }] : [], place);
-      report.tell(`Dropped ${quote(entry, 0, entry.begins.length - 1)}. Undo brings it back.`);
-    });
+      tell(`Dropped ${quote(entry)}. Undo brings it back.`);
+    }).then(() => dropping.delete(id));
+    cursor.goToNearest((entry) => !dropping.has(entry.id));
   }
 
   async function edit(types) {
-    await list.flush();
-    const values = cursor.entry && (await askForEdits(cursor.entry, types));
+    if (isAwaitingDialog) return;
+    const { place } = cursor;
+    isAwaitingDialog = true;
+    await list.flush(); // The dialog shows the names that the earlier steps leave.
+    isAwaitingDialog = false;
+    const values = list.find(place.id) && (await askForEdits(list.find(place.id), types));
     if (!values) return;
-    enqueue("Mending", ({ entry, place }) => {
+    takeStep("Mending", place.id, (entry) => {
       list.replace("mending", [entry], [change(entry, { edits: { ...entry.draft.edits, ...values } })], place);
-      report.tell("The record is mended.");
+      tell("The record is mended.");
     });
   }
 
@@ -98,40 +116,38 @@ export function makeCorrections(list, cursor, report) {
     enqueue("Resetting", async ({ entry, place, ask }) => {
       const { marks, confirmed, edits, ...draft } = entry.draft;
       list.replace("resetting", [entry], [revise(entry, (await ask("reread", [{ draft }])).entries[0])], place);
-      report.tell("Your corrections of this one are gone, and the model has read it again.");
+      tell("Your corrections of this one are gone, and the model has read it again.");
     });
   }
 
   function travel(isBack) {
     return list.enqueue(async () => {
-      const step = await report.run("Undoing", () => list.travel(isBack));
+      const step = await list.travel(isBack);
       if (step?.place) cursor.go(step.place);
-      if (step) report.tell(`${isBack ? "Undid" : "Redid"} the ${step.name}.`);
+      if (step) tell(`${isBack ? "Undid" : "Redid"} the ${step.name}.`);
       return step;
     });
   }
 
-  return { relabel, confirm, split, join, drop, edit, toggleTie, reset, travel };
+  const takesKeys = () => Boolean(cursor.entry) && !isAwaitingDialog;
+  return { relabel, confirm, split, join, drop, edit, toggleTie, reset, travel, takesKeys };
 }
 
-function describeLabel(label) {
-  return label ? `now ${nameLabel(label)}` : "now in no field";
-}
-
-function describeRelabelling(old, entry, done) {
+function describeMending(entry) {
   const told = entry.mended.slice(0, MAX_TOLD).map(({ first, last, from, to }) => {
     return `${quote(entry, first, last)} from ${nameLabel(from)} to ${nameLabel(to)}`;
   });
   if (entry.mended.length > MAX_TOLD) told.push(`and ${entry.mended.length - MAX_TOLD} more`);
-  const lostEdits = Object.keys(old.draft.edits ?? {}).length > Object.keys(entry.draft.edits ?? {}).length;
-  return [
-    done,
-    told.length > 0 && `The model also mended ${told.join("; ")}.`,
-    lostEdits && "The names that you had mended were read afresh from their new words.",
-  ].filter(Boolean).join(" ");
+  return told.length > 0 ? ` The model also mended ${told.join("; ")}.` : "";
 }
 
-function quote(entry, first, last) {
+function describeLostEdits(old, fresh) {
+  const countEdits = ({ draft }) => Object.keys(draft.edits ?? {}).length;
+  const isLost = old.reduce((sum, entry) => sum + countEdits(entry), 0) > countEdits(fresh);
+  return isLost ? " What you had mended in the record was read afresh, so check it." : "";
+}
+
+function quote(entry, first = 0, last = entry.begins.length - 1) {
   const words = Array.from(quoteWords(entry, first, last));
   return `“${words.length > 36 ? `${words.slice(0, 34).join("")}…` : words.join("")}”`;
 }

@@ -56,9 +56,17 @@ export class Cursor {
     this.goToRow(next < 0 ? this.#index + 1 : next);
   }
 
+  // Goes to the first row below that passes a test, or else to the last one above.
+  goToNearest(test) {
+    const { shown } = this.#rows;
+    const entry = shown.slice(this.#index + 1).find(test) ?? shown.slice(0, this.#index).findLast(test);
+    if (entry) this.go({ id: entry.id });
+  }
+
   listKeys() {
+    const findStep = (key) => ((key === "ArrowLeft") === this.#rows.isRightToLeft ? 1 : -1);
     const sideways = (prefix, help, move) => [
-      { key: SIDEWAYS.map((key) => prefix + key), help, run: ({ key }) => move(key === SIDEWAYS[0] ? -1 : 1) },
+      { key: SIDEWAYS.map((key) => prefix + key), help, run: ({ key }) => move(findStep(key)) },
     ];
     const byRows = (keys, help, count) => [
       { key: keys, help, run: ({ key }) => this.goToRow(this.#index + (key === keys[0] ? -count : count)) },

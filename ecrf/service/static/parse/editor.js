@@ -12,6 +12,7 @@ import { learn, showLesson } from "./learning.js";
 import { downloadCorrections, gatherExamples, lessonEvents } from "./lessons.js";
 import { Panel } from "./panel.js";
 import { Rows } from "./rows.js";
+import { makeSteps } from "./steps.js";
 
 // `about` is the server's description of the list's kind. `onLeave` is called to go back to the start.
 export function openEditor(place, list, about, { messages, hasLibrary, onLeave }) {
@@ -20,7 +21,9 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
   const rows = new Rows(list, labels);
   const panel = new Panel();
   const cursor = new Cursor(rows, showCursor);
-  const act = makeCorrections(list, cursor, panel);
+  const trouble = h("div", { class: "messages" });
+  const takeStep = makeSteps(list, { progress: panel.progress, trouble });
+  const act = makeCorrections(list, cursor, takeStep, (text) => panel.tell(text));
   const closing = new AbortController();
   const { signal } = closing;
   let order = localStorage.getItem("parse-order") ?? "doubtful";
@@ -39,8 +42,10 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
 
   function showCursor() {
     const { entry } = cursor;
-    const [previous, next] = [-1, 1].map((step) => entry && order !== "document" && list.findNeighbour(entry, step));
-    panel.update(entry, cursor.selection, { repeated: rows.getNumber(entry?.context?.repeats), previous, next });
+    const showsNeighbours = entry && order !== "document";
+    const [previous, next] = showsNeighbours ? [-1, 1].map((step) => list.findNeighbour(entry, step)) : [];
+    const [repeated, source] = [rows.getNumber(entry?.context?.repeats), entry && list.nameSource(entry)];
+    panel.update(entry, cursor.selection, { repeated, source, previous, next });
     sessionStorage.setItem("parse-entry", cursor.id);
   }
 
@@ -164,6 +169,7 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
     ),
     adding,
     messages,
+    trouble,
     h(
       "div",
       { class: "toolbar small" },
@@ -177,16 +183,19 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
   );
   fill(place, element);
 
-  const when = () => Boolean(cursor.entry);
+  const when = act.takesKeys;
   const onRow = (binding) => ({ when, ...binding, run: () => void (focus(), binding.run()) });
   const removeKeys = addKeys(element, [
     { key: "Escape", inFields: true, when: () => !adding.hidden, run: () => showAdding(false) },
     ...cursor.listKeys().map((each) => ({ ...each, when, run: (event) => void (focus(), each.run(event)) })),
-    ...[...labels.values()].map(({ key, label }) => onRow({ key, run: () => act.relabel(label) })),
+    // Shift may still be down from selecting.
+    ...[...labels.values()].map(({ key, label }) =>
+      onRow({ key: [key, `Shift+${key}`], run: () => act.relabel(label) }),
+    ),
     ...actions.map(({ key, keys = key, run, help, shows = when }) =>
       onRow({ key: keys, run, help, when: () => when() && shows(cursor.entry) }),
     ),
-    { key: "Shift+l", help: "Learn from the corrections", run: () => void startLearning() },
+    { key: "*", help: "Learn from the corrections", run: () => void startLearning() },
     { key: "Ctrl+s", help: "Save to the library", when: () => about.can_save, run: () => void save() },
     { key: "Ctrl+z", help: "Undo", run: () => void travel(true) },
     { key: ["Ctrl+Shift+z", "Ctrl+y"], help: "Redo", run: () => void travel(false) },

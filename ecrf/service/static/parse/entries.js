@@ -3,6 +3,7 @@
 //   id, source    its own id, and the `saved_as` of the file or pasted text that it came from
 //   draft         as the server gave it: {text, spans, record, confidence, marks, confirmed, edits, ...}
 //   begins, ends  the offsets of its words. Like those of spans, they count code points.
+//   doubt         what the model is least sure of: its "labels", "names", "bounds" or "fields"
 //   rank          the model's confidence. It orders the list, and no correction changes it, so rows stay in place.
 //   context       how it reads after the entries before it, if that differs:
 //                 {record, confidence, is_short, is_tied, repeats}

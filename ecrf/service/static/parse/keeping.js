@@ -27,8 +27,24 @@ export function saveList(list, messages, hasLibrary) {
     return showMessage(messages, "info", ["This server has no library. Start it with ", command, ". Your list stays."]);
   }
   return runInPlace(messages, "Saving", async (onProgress) => {
-    const { objects, warnings } = await request("POST", "workbench/save", { json: await describe(list), onProgress });
-    const text = `The library has ${count(objects, "record")} from this list. Saving again replaces them. `;
-    showMessage(messages, "success", [text, h("a", { href: "#/library" }, "Open the library")], warnings);
+    const json = await describe(list);
+    const saved = json.sources.flatMap((source) => source.drafts);
+    const { objects, warnings } = await request("POST", "workbench/save", { json, onProgress });
+    const reason = objects < saved.length ? `, since some ${nameEntry(list.kind)}s are of one work` : "";
+    const text = `The library has ${count(objects, "record")} from this list${reason}. Saving again replaces them. `;
+    const link = h("a", { href: "#/library" }, "Open the library");
+    withdrawOnChange(showMessage(messages, "success", [text, link], warnings), list, saved);
   });
+}
+
+// The message that a list is saved gives way to a reminder once the list differs from the `saved` drafts.
+function withdrawOnChange(message, list, saved) {
+  function check() {
+    if (!message.isConnected) return list.removeEventListener("change", check);
+    const { entries } = list;
+    if (entries.length === saved.length && entries.every((entry, index) => entry.draft === saved[index])) return;
+    showMessage(message.parentElement, "info", "The list has changed since it was saved, so save it again when done.");
+  }
+  list.addEventListener("change", check);
+  check();
 }

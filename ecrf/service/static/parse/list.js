@@ -1,6 +1,6 @@
 // The list in hand: its entries, its history of changes, and its copy in the browser's storage.
 import { request } from "../shared/client.js";
-import { addContexts, isChecked, makeId, quoteWords } from "./entries.js";
+import { addContexts, isChecked, isTouched, makeId, quoteWords } from "./entries.js";
 import { readList, writeList } from "./storage.js";
 
 const MAX_UNDO = 500;
@@ -18,6 +18,7 @@ export class List extends EventTarget {
   #writing = null;
   #isUnwritten = false;
   #queue = Promise.resolve();
+  #queued = 0;
   #unsettled = new Set(); // the sources whose contexts may be out of date
   #timer;
   #closing = new AbortController();
@@ -28,7 +29,8 @@ export class List extends EventTarget {
     const { signal } = this.#closing;
     channel.addEventListener("message", ({ data }) => data === this.id && this.#catchUp(), { signal });
     document.addEventListener("visibilitychange", () => this.#catchUp(), { signal });
-    addEventListener("beforeunload", (event) => this.#isUnwritten && event.preventDefault(), { signal });
+    const warn = (event) => (this.#isUnwritten || this.#queued > 0) && event.preventDefault();
+    addEventListener("beforeunload", warn, { signal });
   }
 
   static async open(id) {
@@ -57,7 +59,13 @@ export class List extends EventTarget {
     const [first] = this.entries;
     const words = first?.begins.length ? quoteWords(first, 0, Math.min(first.begins.length, 5) - 1) : "";
     const name = this.sources[0]?.name ?? (words ? `Pasted list: ${words.slice(0, 50)}…` : "Pasted list");
-    return this.sources.length > 1 ? `${name} and ${this.sources.length - 1} more` : name;
+    return this.sources.length > 1 ? `${this.sources.length} sources, starting with ${name}` : name;
+  }
+
+  // The name of an entry's source, if the list has several.
+  nameSource(entry) {
+    if (this.sources.length < 2) return undefined;
+    return this.sources.find((source) => source.saved_as === entry.source).name ?? "Pasted list";
   }
 
   find(id) {
@@ -77,7 +85,8 @@ export class List extends EventTarget {
   // Runs changes one after another, so that each key of a quick typist acts on the outcome of the one before.
   enqueue(work) {
     const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
+    this.#queued++;
+    this.#queue = done.catch(() => {}).then(() => this.#queued--);
     return done;
   }
 
@@ -130,8 +139,9 @@ export class List extends EventTarget {
     try {
       while (this.#isUnwritten) {
         const { id, kind, title, sources, entries } = this;
-        const [revision, checked] = [this.#revision + 1, entries.filter(isChecked).length];
-        const head = { id, kind, title, sources, revision, checked, changed: Date.now() };
+        const revision = this.#revision + 1;
+        const [checked, touched] = [isChecked, isTouched].map((test) => entries.filter(test).length);
+        const head = { id, kind, title, sources, revision, checked, touched, changed: Date.now() };
         if (await writeList(head, entries, this.#stored)) {
           [this.#revision, this.#stored, this.#isUnwritten] = [revision, entries, entries !== this.entries];
           channel.postMessage(id);

@@ -36,7 +36,9 @@ export async function askForEdits(entry, types) {
     h("label", {}, "Type ", type),
     groups.map((group) => group.element),
   );
-  (content.querySelector("input") ?? type).autofocus = true;
+  const first = content.querySelector("input");
+  (first ?? type).autofocus = true;
+  first?.select();
   if (!(await openDialog("Mend the names and the type", content, { confirm: "Apply" }))) return null;
   const values = [["type", type.value], ...groups.map(({ role, read }) => [role, read()])];
   const print = (value) => JSON.stringify(value ?? null, (_, each) => sortKeys(each));
@@ -63,7 +65,9 @@ function makeGroup(role, names) {
     const given = [...rows.children].map((row) => row.read()).filter(Boolean);
     return given.length > 0 ? given : null;
   };
-  return { role, read, element: h("fieldset", {}, h("legend", {}, nameField(role)), rows, add) };
+  const columns = h("span", { class: "faint small" }, " (family name, then given names)");
+  const legend = h("legend", {}, nameField(role), columns);
+  return { role, read, element: h("fieldset", {}, legend, rows, add) };
 }
 
 function makeRow({ family = "", given = "", suffix = "", literal, ...details }, remove) {

@@ -8,6 +8,8 @@ const ORDERS = {
   document: (entries) => entries,
   changed: (entries) => entries.filter((entry) => entry.before),
 };
+// Doubtful labels need no words, since their fields show a question mark.
+const DOUBTS = { names: "Check the names", bounds: "Split or join?", fields: "Few fields" };
 
 export class Rows {
   element = h("ol", { class: "rows", role: "listbox", tabindex: 0 });
@@ -15,6 +17,7 @@ export class Rows {
   #rows = new Map(); // by id, each {element, entry, number, drawn}
   #active = null;
   #selection = null;
+  #height = 0;
   #order;
   #list;
   #labels;
@@ -25,6 +28,12 @@ export class Rows {
 
   constructor(list, labels) {
     [this.#list, this.#labels] = [list, labels];
+    new ResizeObserver(() => this.#keepInSight()).observe(this.element);
+  }
+
+  // Whether the row in hand is written from the right, as Arabic is.
+  get isRightToLeft() {
+    return this.#active.element.querySelector(".now").matches(":dir(rtl)");
   }
 
   // Brings the rows up to date with the list, in one of the ORDERS. Only those that have changed are drawn again.
@@ -76,9 +85,20 @@ export class Rows {
     this.element.setAttribute("aria-activedescendant", row.element.id);
     this.#draw(row);
     showSelection(row.element.querySelector(".now"), selection);
-    if (!scroll) return;
-    const isTall = row.element.offsetHeight > this.element.clientHeight;
-    ((isTall && row.element.querySelector(".selected")) || row.element).scrollIntoView({ block: "nearest" });
+    if (scroll) this.#scrollTo(row);
+  }
+
+  #scrollTo({ element }) {
+    const isTall = element.offsetHeight > this.element.clientHeight;
+    ((isTall && element.querySelector(".selected")) || element).scrollIntoView({ block: "nearest" });
+  }
+
+  // A message takes its room from the rows, which must not hide the one in hand.
+  #keepInSight() {
+    const { top, height } = this.element.getBoundingClientRect();
+    const row = this.#active?.element.getBoundingClientRect();
+    if (row && row.bottom > top + height && row.top < top + this.#height) this.#scrollTo(this.#active);
+    this.#height = height;
   }
 
   #makeRow(entry) {
@@ -106,7 +126,7 @@ export class Rows {
     const changed = isCompared ? findChanges(entry, entry.before) : (entry.mended ?? []);
     const text = drawText(entry, this.#labels, { changed });
     text.classList.add("now");
-    const name = sources.length > 1 && (sources.find((each) => each.saved_as === entry.source).name ?? "Pasted list");
+    const name = this.#list.nameSource(entry);
     const unmarked = { ...entry, draft: { ...entry.draft, marks: [] } };
     const before = isCompared && drawText(unmarked, this.#labels, { spans: entry.before, changed });
     const drawSide = (heading, content) => h("div", {}, h("b", {}, heading), content);
@@ -119,6 +139,7 @@ export class Rows {
         "div",
         { class: "states" },
         drawState(entry),
+        isDoubtful(entry) && !entry.context?.is_short && DOUBTS[entry.doubt] && h("span", {}, DOUBTS[entry.doubt]),
         repeated && h("span", {}, `Repeats ${repeated}`),
         name && h("span", { class: "source", title: name }, name),
       ),

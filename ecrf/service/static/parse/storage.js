@@ -1,8 +1,8 @@
 // Keeps lists and what was learnt in IndexedDB. Each entry is a row of its own, so that a correction writes little.
 //
-//   lists    {id, kind, revision, changed, title, checked, sources, ids}, where `ids` are those of its entries in order
+//   lists    {id, kind, revision, changed, title, checked, touched, sources, ids}, with its entries' ids in order
 //   entries  {list, id, entry, teaches}, where `teaches` is the kind if the user has checked the entry
-//   lessons  {kind, key, examples, since}, as learning.js describes them
+//   lessons  {kind, key, examples, since}, as lessons.js describes them
 import { isChecked } from "./entries.js";
 
 let opening = null;

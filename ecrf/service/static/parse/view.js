@@ -1,8 +1,8 @@
 // The Parse view. It shows `start` until there is a list, and then `editor`.
 //
 // `list` holds the `entries`, their history and their `storage`. `rows` and `text` draw them, `cursor` selects words,
-// and `panel` offers the `labels` and the other `corrections`, such as `names`. `adding` reads files in, and `keeping`
-// writes them out. `learning` trains on the corrections, and `lessons` remembers the outcome.
+// and `panel` offers the `labels` and the other `corrections`, such as `names`, which `steps` takes in turn. `adding`
+// reads files in, and `keeping` writes them out. `learning` trains on the corrections, and `lessons` keeps the outcome.
 import { request } from "../shared/client.js";
 import { h } from "../shared/dom.js";
 import { acceptDrops, openDialog, runInPlace } from "../shared/widgets.js";

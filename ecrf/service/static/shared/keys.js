@@ -2,6 +2,7 @@
 import { h } from "./dom.js";
 import { openDialog } from "./widgets.js";
 
+const OTHER_SCRIPT = /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u;
 const groups = []; // {element, bindings}, the latest first
 
 // Adds shortcuts, which work while `element` is shown. Each binding has:
@@ -28,9 +29,9 @@ export function showKeys() {
   openDialog("Keys", h("dl", { class: "keys" }, rows), { confirm: "Close", cancel: null });
 }
 
-export function printKey(name) {
+function printKey(name) {
   const signs = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
-  return name.replace(/Arrow\w+|Escape/, (key) => signs[key]);
+  return name.replace(/Arrow\w+|Escape/, (key) => signs[key]).replace(/\+[a-z]$/, (end) => end.toUpperCase());
 }
 
 function listBindings() {
@@ -41,7 +42,9 @@ function listBindings() {
 // Caps Lock does not change a letter's name. Shift is named with letters and named keys, but not with signs like "?".
 function nameKey(event) {
   const digit = event.altKey && !event.ctrlKey && event.code.match(/^Digit(\d)$/)?.[1]; // A Mac types a sign for it.
-  const key = digit || (event.key === " " ? "Space" : event.key.length === 1 ? event.key.toLowerCase() : event.key);
+  const letter = OTHER_SCRIPT.test(event.key) && event.code.match(/^Key(.)$/)?.[1]; // as on a Russian keyboard
+  const typed = digit || letter || event.key;
+  const key = typed === " " ? "Space" : typed.length === 1 ? typed.toLowerCase() : typed;
   const shift = event.shiftKey && /^[a-z]/i.test(key);
   const modifiers = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", shift && "Shift"];
   return [...modifiers, key].filter(Boolean).join("+");

@@ -4,22 +4,21 @@ import { button, fill, h } from "./dom.js";
 const LEVELS = { error: "Error", warning: "Note", success: "Done", info: "" };
 const PROGRESS_DELAY = 150; // milliseconds, so that quick work shows no bar at all
 
-// Shows one message in `place`, in place of what was there. `details` are listed below it.
+// Shows one message in `place`, in place of what was there, and returns it. `details` are listed below it.
 export function showMessage(place, level, content, details = []) {
   const dismiss = () => {
     place.closest("section")?.focus({ preventScroll: true });
     place.replaceChildren();
   };
-  fill(
-    place,
-    h(
-      "div",
-      { class: `message ${level}`, role: level === "error" ? "alert" : "status" },
-      LEVELS[level] && h("b", {}, LEVELS[level]),
-      h("div", {}, content, details.length > 0 && h("ul", {}, details.map((detail) => h("li", {}, detail)))),
-      button("×", dismiss, { class: "quiet", "aria-label": "Dismiss" }),
-    ),
+  const message = h(
+    "div",
+    { class: `message ${level}`, role: level === "error" ? "alert" : "status" },
+    LEVELS[level] && h("b", {}, LEVELS[level]),
+    h("div", {}, content, details.length > 0 && h("ul", {}, details.map((detail) => h("li", {}, detail)))),
+    button("×", dismiss, { class: "quiet", "aria-label": "Dismiss" }),
   );
+  fill(place, message);
+  return message;
 }
 
 // Awaits `work(onProgress)`, with a bar in `place` meanwhile. If it fails, shows the error there and returns undefined.
