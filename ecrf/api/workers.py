@@ -25,12 +25,12 @@ class Workers:
     """A pool that threads may share. Each process starts when it is first needed, and again after it has died.
 
     Pass `executor` to the methods that take one. The processes are spawned, since a fork of a program with threads
-    could inherit a held lock.
+    could inherit a held lock. A signal to the program's process group spares them, so that it can finish its work.
     """
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self.executor = ProcessPool(count, multiprocessing.get_context("spawn"))
+        self.executor = ProcessPool(count, multiprocessing.get_context("spawn"), detached=True)
 
     def run(
         self, work: Callable[[_Shared, _Item], _Value], shared: _Shared, item: _Item, *, name: str, documents: int = 0
@@ -66,8 +66,13 @@ class Workers:
                 has_ended.set()
                 thread.join()
 
+    def stop(self) -> None:
+        """Have all work fail at once with an `EcrfError`, now and later. Any thread may call this."""
+        self.executor.stop()
+
     def close(self) -> None:
         """End the processes, and any work that they still do."""
+        self.stop()
         self.executor.shutdown(cancel_futures=True)
 
 

@@ -81,4 +81,4 @@ def serve(db: str | None, models: tuple[str, ...], host: str, port: int, token: 
             if made_token:
                 say(f"ecrf: other machines can connect, so clients must send the token {made_token}")
             say(f"ecrf: serving at {make_url(listener)}{f'#token={made_token}' if made_token else ''} (Ctrl-C stops)")
-            run_server(app, listener)
+            run_server(app, listener, service.workers.stop, say)

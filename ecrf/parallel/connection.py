@@ -109,7 +109,8 @@ class Connection:
     def run_alone(self, work: Work, item: object, seconds: float | None) -> Any:
         """Run a task in a spare process, and return its value or `WorkerCrashed`."""
         request = self._request(work, item, seconds, with_model=True)
-        with ProcessPool(1, self._context) as spare:
+        pool = self._executor
+        with pool.make_spare() if isinstance(pool, ProcessPool) else ProcessPool(1, self._context) as spare:
             for _ in range(2):  # The first death may be a kill from outside.
                 try:
                     _open_reply(spare.submit(serve, __version__, self._loading_request()).result())

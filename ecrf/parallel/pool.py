@@ -7,20 +7,26 @@ for us: loky fails every pending task when one worker dies, and Pebble is under 
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
+import pickle
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from functools import partial
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from ecrf.errors import EcrfError, InputError
 
 _T = TypeVar("_T")
+_LARGE_TASK_BYTES = 1 << 24
 
 
 class ProcessPool(Executor):
@@ -28,13 +34,17 @@ class ProcessPool(Executor):
 
     When a worker dies, its task fails, and so may some that wait for it. The next task to be submitted replaces it.
     With a `context` that does not fork, only its own task fails, and many threads may share the pool.
+    `detached` processes, which must be spawned, leave the caller's process group, and so miss the signals sent to it.
     """
 
-    def __init__(self, count: int, context: Any = None) -> None:
+    def __init__(self, count: int, context: Any = None, *, detached: bool = False) -> None:
+        self._is_detached, self._is_stopped = detached and os.name == "posix", False
+        self._spares = WeakSet[ProcessPool]()
+        self._spares_lock = Lock()
         self._max_workers, self._mp_context = count, context  # named as in the standard pool
         self._may_fork = context is None or context.get_start_method() == "fork"
         self._threads = ThreadPoolExecutor(count)
-        self._workers = [_Worker() for _ in range(count)]
+        self._workers = [_Worker(self._is_detached) for _ in range(count)]
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         for worker in self._workers:
             self._idle.put(worker)
@@ -48,6 +58,22 @@ class ProcessPool(Executor):
                 worker.start(self._mp_context or multiprocessing.get_context())
         return self._threads.submit(self._run, partial(function, *arguments, **options))
 
+    def make_spare(self) -> ProcessPool:
+        """Make a pool of one more such process, which `stop` also reaches."""
+        with self._spares_lock:
+            self._check_running()
+            self._spares.add(spare := ProcessPool(1, self._mp_context, detached=self._is_detached))
+        return spare
+
+    def stop(self) -> None:
+        """Kill the processes, from any thread. Every task then fails with an `EcrfError`, so that none is run again."""
+        with self._spares_lock:
+            self._is_stopped = True
+        for spare in self._spares:
+            spare.stop()
+        for worker in self._workers:
+            worker.kill()
+
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """End the processes, and always wait for that. Cancelling also stops the tasks that are running."""
         self._threads.shutdown(wait=not cancel_futures, cancel_futures=cancel_futures)
@@ -60,11 +86,19 @@ class ProcessPool(Executor):
     def _run(self, task: Callable[[], _T]) -> _T:
         worker = self._idle.get()
         try:
-            if not (self._may_fork or worker.is_running()):
+            if not (self._may_fork or self._is_stopped or worker.is_running()):
                 worker.start(self._mp_context)
+            self._check_running()
             return worker.run(task)
+        except BrokenExecutor:
+            self._check_running()
+            raise
         finally:
             self._idle.put(worker)
+
+    def _check_running(self) -> None:
+        if self._is_stopped:
+            raise EcrfError("the work was stopped before its end; start it again")
 
 
 class _Worker:
@@ -72,8 +106,8 @@ class _Worker:
 
     _pipe: Connection
 
-    def __init__(self) -> None:
-        self.is_alive = False
+    def __init__(self, is_detached: bool) -> None:
+        self.is_alive, self._is_detached = False, is_detached
         self._process: multiprocessing.Process | None = None
 
     def is_running(self) -> bool:
@@ -90,8 +124,9 @@ class _Worker:
         try:
             self._pipe, far_end = context.Pipe()
             with far_end:  # closed here, before another worker can inherit it
-                process = context.Process(target=_serve_pipe, args=(far_end,), daemon=True)
-                process.start()
+                process = context.Process(target=_serve_pipe, args=(far_end, self._is_detached), daemon=True)
+                with _block_interrupts() if self._is_detached else nullcontext():
+                    process.start()
         except OSError as error:
             raise EcrfError(f"cannot start worker processes ({error.strerror}); check the limits on them") from None
         self._process, self.is_alive = process, True
@@ -111,8 +146,8 @@ class _Worker:
         return value
 
     def kill(self) -> None:
-        if self._process:
-            self._process.kill()
+        if process := self._process:
+            process.kill()
 
     def close(self) -> None:
         if self._process:
@@ -122,8 +157,21 @@ class _Worker:
         self._process, self.is_alive = None, False
 
 
-def _serve_pipe(pipe: Connection) -> None:
+@contextmanager
+def _block_interrupts() -> Iterator[None]:
+    """Block Ctrl-C in this thread. A process that it spawns inherits that, and so prints no traceback as it starts."""
+    resource_tracker.ensure_running()  # Its start would lift the block.
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+def _serve_pipe(pipe: Connection, is_detached: bool) -> None:
     """Run the tasks that come down the pipe. Ctrl-C, which reaches the whole process group, is left to the parent."""
+    if is_detached:
+        os.setpgrp()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if hasattr(signal, "SIGALRM"):  # which ends a task that is past its time
@@ -131,14 +179,23 @@ def _serve_pipe(pipe: Connection) -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     try:
         while True:
-            task = pipe.recv()
-            try:
-                answer: tuple[object, Exception | None] = task(), None
-            except Exception as error:
-                answer = None, error
-            pipe.send(answer)
+            if _run_next_task(pipe) > _LARGE_TASK_BYTES:
+                gc.collect()  # An error's traceback makes a cycle, which an idle process would keep with the file.
     finally:
         os._exit(1)  # quietly: the parent reports it
+
+
+def _run_next_task(pipe: Connection) -> int:
+    """Receive a task, run it and answer. Return its size in bytes."""
+    pickled = pipe.recv_bytes()
+    task, size = pickle.loads(pickled), len(pickled)
+    del pickled
+    try:
+        answer: tuple[object, Exception | None] = task(), None
+    except Exception as error:
+        answer = None, error
+    pipe.send(answer)
+    return size
 
 
 def _end_with_parent() -> None:

@@ -1,19 +1,25 @@
 """Opens the port and runs the server, until a signal has it finish the requests in hand."""
 
+import asyncio
 import ctypes
 import ipaddress
 import os
 import signal
 import socket
 import sys
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from types import FrameType
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from ecrf.errors import EcrfError
+from ecrf.limits import MAX_SILENT_SECONDS
 
 _M_ARENA_MAX = -8  # of glibc's malloc.h
+_WATCH_SECONDS = 0.2
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -52,15 +58,73 @@ def share_one_heap() -> None:
         set_option(_M_ARENA_MAX, 1)
 
 
-def run_server(app: ASGIApp, listener: socket.socket) -> None:
-    """Serve until SIGTERM or Ctrl-C, and then until the requests in hand are answered or Ctrl-C is pressed again."""
+def run_server(
+    app: ASGIApp, listener: socket.socket, stop_work: Callable[[], None], say: Callable[[str], None]
+) -> None:
+    """Serve until a signal, and then until the requests in hand are answered.
+
+    Ctrl-C during that wait closes their connections and calls `stop_work`. One more ends the process.
+    """
     config = uvicorn.Config(
         app, log_config=None, access_log=False, server_header=False, proxy_headers=False, lifespan="off", ws="none"
     )
-    # uvicorn sends itself the signal again when it is done. To be stopped is no failure of a server.
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
-    finally:
-        signal.signal(signal.SIGTERM, usual)
+    server, signals = _Server(config, stop_work, say), [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signals.append(signal.SIGHUP)
+    for number in signals:  # They stay, so that a late signal cannot interrupt the clearing up.
+        signal.signal(number, server.handle_exit)
+    server.run([listener])
+
+
+class _Server(uvicorn.Server):
+    """uvicorn's server would wait for ever for a client that does not read, and cancel routes whose threads go on."""
+
+    def __init__(self, config: uvicorn.Config, stop_work: Callable[[], None], say: Callable[[str], None]) -> None:
+        super().__init__(config)
+        self._stop_work, self._say, self._is_hurried = stop_work, say, False
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if self.should_exit and sig == signal.SIGINT:
+            self._is_hurried = True
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        self.should_exit = True
+
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        watching = asyncio.create_task(self._watch())
+        try:
+            await super().serve(sockets)
+        finally:
+            watching.cancel()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if count := len(self.server_state.tasks):
+            with suppress(OSError):  # The terminal may have been closed.
+                self._say(f"ecrf: finishing {count} request{'s' * (count > 1)} (Ctrl-C stops at once)")
+        await super().shutdown(sockets)
+
+    async def _watch(self) -> None:
+        """Drop the clients that have stopped reading, or all of them once Ctrl-C is pressed again."""
+        unread = UnreadAnswers()
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            transports = [connection.transport for connection in self.server_state.connections]
+            for transport in transports if self._is_hurried else unread.find_stalled(transports, time.monotonic()):
+                transport.abort()
+            if self._is_hurried:
+                self._stop_work()
+
+
+class UnreadAnswers:
+    """Remembers how much of each connection's answer is still to be sent, and since when."""
+
+    def __init__(self) -> None:
+        self._since: dict[tuple[asyncio.Transport, int], float] = {}
+
+    def find_stalled(self, transports: Iterable[asyncio.Transport], now: float) -> list[asyncio.Transport]:
+        """List the connections whose clients have taken nothing for `MAX_SILENT_SECONDS`."""
+        waiting = ((each, size) for each in transports if (size := each.get_write_buffer_size()))
+        self._since = {state: self._since.get(state, now) for state in waiting}
+        return [transport for (transport, _), since in self._since.items() if now - since >= MAX_SILENT_SECONDS]

@@ -3,6 +3,7 @@ import signal
 import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -46,3 +47,29 @@ def test_work_that_always_crashes_gets_an_error_of_its_own(workers):
     with pytest.raises(EcrfError, match=r"a\.pdf: the process that read it crashed"):
         crashing.result()
     assert [future.result() for future in others] == [1, 2, 3]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such groups")
+def test_a_signal_to_the_callers_group_would_miss_a_worker(workers):
+    assert run(workers, "__import__('os').getpgrp()") != os.getpgrp()
+
+
+def test_a_worker_keeps_nothing_of_a_large_task(workers):
+    cycle = "(lambda held: held.append(held))([type('Held', (), {})()])"
+    workers.run(eval, f"__import__('gc').disable(), {cycle}", {"file": bytes(20 << 20)}, name="")
+    assert not run(workers, "any(type(each).__name__ == 'Held' for each in __import__('gc').get_objects())")
+
+
+@pytest.mark.parametrize("crashes", [0, 1])
+def test_work_that_is_stopped_is_not_run_again(tmp_path, crashes):
+    code = "import os, time; (folder / str(os.getpid())).touch(); len(os.listdir(folder)) > crashes or os._exit(1)"
+    with closing(Workers(1)) as workers, ThreadPoolExecutor(1) as thread:
+        names = {"folder": tmp_path, "crashes": crashes}
+        work = thread.submit(workers.run, exec, f"{code}; time.sleep(60)", names, name="")
+        while not work.done() and len(os.listdir(tmp_path)) <= crashes:
+            time.sleep(0.02)
+        workers.stop()
+        for attempt in work.result, lambda: run(workers, "1"):
+            with pytest.raises(EcrfError, match="stopped before its end"):
+                attempt()
+    assert len(os.listdir(tmp_path)) == crashes + 1

@@ -17,7 +17,7 @@ def served(monkeypatch):
     """Keeps the command from serving. The list gets the function that asks its application for a status."""
     found = []
 
-    def run_server(app, listener):
+    def run_server(app, listener, stop_work, say):
         assert listener.getsockname()[0] == "127.0.0.1"
         client = TestClient(app, base_url="http://127.0.0.1")
         found.append(lambda token: client.get("/api/isalive", auth=token and ("", token)).status_code)

@@ -3,13 +3,17 @@ import signal
 import socket
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPResponse
 from types import SimpleNamespace
+from unittest.mock import Mock
 
+import httpx
 import pytest
 
-from ecrf.limits import MAX_UPLOAD_BYTES
-from ecrf.service.running import is_loopback, listen, make_url
+import ecrf
+from ecrf.limits import MAX_SILENT_SECONDS, MAX_UPLOAD_BYTES
+from ecrf.service.running import UnreadAnswers, is_loopback, listen, make_url
 
 KNUTH = "D. E. Knuth. Literate programming. The Computer Journal, 27(2):97-111, 1984."
 
@@ -66,4 +70,34 @@ def test_a_signal_finishes_the_request_in_hand(start_server, stop):
         answer.begin()
         assert json.load(answer)["results"][0]["record"]["title"] == "Literate programming"
     assert server.process.wait(60) == 0
-    assert len(server.log.read_text().splitlines()) == 1
+    assert server.log.read_text().splitlines()[1:] == ["ecrf: finishing 1 request (Ctrl-C stops at once)"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+def test_ctrl_c_again_stops_a_long_import_and_leaves_nothing_behind(start_server, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    server = start_server("--db", tmp_path / "library.db")
+    text = "".join(f"TY  - BOOK\nTI  - Ledger {number:x}\nER  -\n" for number in range(200_000))
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(httpx.post, f"{server.url}/v1/library/text", json={"text": text}, timeout=60)
+        while not (answer.done() or list(scratch.glob("*/progress"))):
+            time.sleep(0.02)
+        server.process.send_signal(signal.SIGHUP)
+        wait_until_closed(server)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+    assert isinstance(answer.exception(), httpx.TransportError)
+    assert list(scratch.iterdir()) == []
+    with ecrf.Database(tmp_path / "library.db") as library:
+        assert len(library) < 200_000
+
+
+def test_only_a_client_that_has_stopped_reading_is_found():
+    unread, transports = UnreadAnswers(), [Mock(), Mock(), Mock()]
+    idle, slow, stalled = transports
+    idle.get_write_buffer_size.return_value = 0
+    slow.get_write_buffer_size.side_effect = [900, 900, 800]
+    stalled.get_write_buffer_size.return_value = 900
+    found = [unread.find_stalled(transports, now) for now in (0, MAX_SILENT_SECONDS - 1, MAX_SILENT_SECONDS)]
+    assert found == [[], [], [stalled]]
