@@ -1,5 +1,6 @@
 """What all requests share: the extractors, the library, the workers and the threads."""
 
+import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
@@ -11,7 +12,7 @@ from ecrf.api.database import Database
 from ecrf.api.extractor import Extractor
 from ecrf.api.models import KINDS, load
 from ecrf.api.workers import Workers
-from ecrf.errors import InputError, NotFoundError
+from ecrf.errors import InputError, NotFoundError, StoreError
 from ecrf.limits import MAX_REQUESTS_IN_HAND, MAX_UPLOADS_IN_HAND
 
 
@@ -20,6 +21,8 @@ class Service:
 
     def __init__(self, database: Database | None = None, models: Iterable[Extractor] = (), jobs: int = 1) -> None:
         self._database = database
+        self._location = os.path.abspath(database.path) if database else ""
+        self._file = _identify_file(self._location)
         self._extractors: dict[str, Extractor] = {}
         for model in models:
             if model.kind in self._extractors:
@@ -45,6 +48,8 @@ class Service:
     def database(self) -> Database:
         if self._database is None:
             raise NotFoundError("this server has no library: start it with `ecrf serve --db library.db`")
+        if _identify_file(self._location) != self._file:  # SQLite would go on writing to the file that is gone.
+            raise StoreError("the library's file has been moved, replaced or deleted: start the server again")
         return self._database
 
     def extractor(self, kind: str) -> Extractor:
@@ -57,7 +62,20 @@ class Service:
 
     def describe(self, problem: Exception | str) -> str:
         """Return an error's or a warning's message, without the path of the library's file."""
-        return str(problem).removeprefix(f"{self._database.path}: " if self._database else "")
+        if self._database is None:
+            return str(problem)
+        message = str(problem).removeprefix(f"{self._database.path}: ")
+        for path in os.path.realpath(self._location), self._location:  # as workers know it
+            message = message.replace(f"{path}: ", "")
+        return message
+
+
+def _identify_file(path: str) -> int | None:
+    """Return the number that the file system knows a file by, or None if there is no such file."""
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return None
 
 
 def get_service(request: Request) -> Service:
