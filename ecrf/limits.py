@@ -57,7 +57,9 @@ MAX_REQUEST_FIELDS = 100_000  # of a form, in which each citation of a list is a
 MAX_ANSWER_CHARACTERS = 250_000_000  # of extracted or merged records; 100,000 references give 100 million
 MAX_UPLOADS_IN_HAND = 16  # requests with files, at work or waiting; GROBID's client sends 10 at once
 MAX_REQUESTS_IN_HAND = 64  # other requests
-MAX_SILENT_SECONDS = 60  # between two pieces of a request
+MAX_UPLOAD_BYTES_IN_HAND = 1 << 30  # of all those with files; on its way to a worker, a file is in memory twice
+MAX_REQUEST_BYTES_IN_HAND = 128 << 20  # of all the others, whose answers are several times as large
+MAX_SILENT_SECONDS = 60  # between two pieces of a request, or of an answer that the client reads
 MAX_WRITE_WAIT_SECONDS = 15  # for a turn to change the library; an import lets others in every second or two
 
 MAX_LABELS = 4096

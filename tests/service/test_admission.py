@@ -5,7 +5,14 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from ecrf.limits import MAX_REQUEST_BYTES, MAX_REQUESTS_IN_HAND, MAX_UPLOAD_BYTES, MAX_UPLOADS_IN_HAND
+from ecrf.limits import (
+    MAX_REQUEST_BYTES,
+    MAX_REQUEST_BYTES_IN_HAND,
+    MAX_REQUESTS_IN_HAND,
+    MAX_UPLOAD_BYTES,
+    MAX_UPLOAD_BYTES_IN_HAND,
+    MAX_UPLOADS_IN_HAND,
+)
 from ecrf.service import admission
 from ecrf.service.admission import Admission
 
@@ -80,3 +87,33 @@ def test_a_full_queue_answers_503_until_it_has_room(full, other, room):
         assert (await ask(app, full, end_at_once))["status"] == 200
 
     asyncio.run(fill_and_drain())
+
+
+@pytest.mark.parametrize(
+    ("content_type", "limit", "total"),
+    [(FORM, MAX_UPLOAD_BYTES, MAX_UPLOAD_BYTES_IN_HAND), (JSON, MAX_REQUEST_BYTES, MAX_REQUEST_BYTES_IN_HAND)],
+)
+def test_large_requests_wait_for_each_other_and_leave_room_for_small_ones(content_type, limit, total):
+    async def send_unstated():
+        return {"type": "http.request", "body": bytes(2 << 20)}
+
+    async def fill_and_drain(app):
+        released = asyncio.Event()
+
+        async def end_later():
+            await released.wait()
+            return await end_at_once()
+
+        held = [asyncio.create_task(ask(app, content_type, end_later, limit)) for _ in range(total // limit)]
+        await asyncio.sleep(0)
+        assert (await ask(app, content_type, None, 2 << 20))["status"] == 503
+        with pytest.raises(HTTPException, match="503"):
+            await ask(app, content_type, send_unstated)
+        assert (await ask(app, content_type, end_at_once, 1 << 20))["status"] == 200
+        released.set()
+        assert {answer["status"] for answer in await asyncio.gather(*held)} == {200}
+        assert (await ask(app, content_type, send_unstated))["status"] == 200
+
+    app = Admission(read_all)
+    for _ in range(2):  # All the room has been given back.
+        asyncio.run(fill_and_drain(app))
