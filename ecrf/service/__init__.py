@@ -2,5 +2,6 @@
 
 Start at `app`, which lists the routes: `v1` for programs, `grobid` for GROBID's clients, and `workbench` for the pages
 in `static`. A request passes `guard` (who may ask) and `admission` (how much, and how many at once) before its route.
-`state` holds what routes share, `routing` and `answers` their common ends, and `running` the server itself.
+`state` holds what routes share, and `running` the server itself. `routing`, `forms` and `mistakes` are the common start
+of all routes, and `answers` their end.
 """

@@ -63,6 +63,11 @@ async def answer(request: Request, work: Work, *, at_once: bool = False) -> Resp
     return await asyncio.wrap_future(service.threads.submit(_respond, service, work))
 
 
+def watch_client(request: Request) -> Callable[[], bool]:
+    """Return what tells any thread whether the client has left. The request's body must have been read."""
+    return asyncio.ensure_future(request.receive()).done  # The next message is the end, at the latest after the answer.
+
+
 def answer_json(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     return Response(encode_json(value), status, headers, media_type="application/json")
 

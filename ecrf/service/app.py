@@ -18,7 +18,7 @@ from ecrf.service.admission import Admission
 from ecrf.service.answers import answer_error, explain_error
 from ecrf.service.description import describe_app
 from ecrf.service.guard import Guard, is_page
-from ecrf.service.routing import NOT_JSON
+from ecrf.service.mistakes import explain_mistake
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1 import about, catalogue, dedupe, duplicates, extraction, library
 from ecrf.version import __version__
@@ -58,15 +58,16 @@ async def _answer_exception(request: Request, error: Exception) -> Response:
         case HTTPException(status_code=405):  # Starlette names the methods of only the first route with this path.
             allowed = ", ".join(method for method in _METHODS if _takes_method(request, method))
             return answer_error(405, f"this address does not take {request.method}: use {allowed}", {"Allow": allowed})
+        case HTTPException(__cause__=UnicodeDecodeError()) if "content-encoding" in request.headers:
+            return answer_error(400, "the body is compressed: send it without a Content-Encoding")
         case HTTPException(__cause__=UnicodeDecodeError()):
             return answer_error(400, "the body is not UTF-8, as JSON must be: encode it so")
-        case RequestValidationError(body=bytes()):
-            return answer_error(400, NOT_JSON)
+        case HTTPException(__cause__=RecursionError() | ValueError()):
+            return answer_error(400, "the JSON is nested too deeply, or a number is too long: send plainer JSON")
         case HTTPException():
             return answer_error(error.status_code, error.detail, error.headers)
         case RequestValidationError():
-            first = error.errors()[0]
-            return answer_error(400, f"{'.'.join(map(str, first['loc'])):.200}: {first['msg']:.300}")
+            return answer_error(400, explain_mistake(request, error))
         case ClientDisconnect():
             return answer_error(400, "the request was cut short")
     return answer_error(*explain_error(get_service(request), error))

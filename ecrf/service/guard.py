@@ -43,6 +43,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        if scope["path"].startswith("//"):  # A client has added a route to an address that ends in a slash.
+            scope["path"] = scope["path"][1:]
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":

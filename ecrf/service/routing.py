@@ -1,4 +1,4 @@
-"""What all routes have in common: the limits on forms, the documented errors, and the names of uploads."""
+"""What all routes have in common: the reading of forms, the documented errors, and the names of uploads."""
 
 from collections.abc import Callable, Coroutine
 from typing import Any, BinaryIO
@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Request, Response, UploadFile, par
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 
-from ecrf.limits import MAX_REQUEST_BYTES, MAX_REQUEST_FIELDS, MAX_REQUEST_FILES
+from ecrf.service.forms import FormRequest
 
 NOT_JSON = "this route takes JSON: send it with `Content-Type: application/json`"
 _FORM_TYPES = ("multipart/form-data", "application/x-www-form-urlencoded")
@@ -20,17 +20,15 @@ class Error(BaseModel):
     error: str = Field(description="One line, with the cause and a remedy.")
 
 
-_ERRORS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Error, "description": description}
-    for status, description in {
-        400: "The request, or a file in it, cannot be read.",
-        404: "There is no such kind, object or library.",
-        413: "The request, or a file in it, is past a limit.",
-        "4XX": "The token is missing or wrong (401), another site sent the request (403), or it stalled (408).",
-        500: "The library's file or the server has failed.",
-        503: "The server is busy. Send the request again after the seconds of `Retry-After`.",
-    }.items()
+_CAUSES: dict[int | str, str] = {
+    400: "The request, or a file in it, cannot be read.",
+    404: "There is no such kind, object or library.",
+    413: "The request, or a file in it, is past a limit.",
+    "4XX": "The token is missing or wrong (401), another site sent the request (403), or it stalled (408).",
+    500: "The library's file or the server has failed.",
+    503: "The server is busy. Send the request again after the seconds of `Retry-After`.",
 }
+_ERRORS = {status: {"model": Error, "description": cause} for status, cause in _CAUSES.items()}
 
 
 class Route(APIRoute):
@@ -42,10 +40,11 @@ class Route(APIRoute):
         async def handle_form(request: Request) -> Response:
             if not request.headers.get("content-type", "").lower().startswith(_FORM_TYPES):
                 return await handle(request)
-            if self.body_field and not isinstance(self.body_field.field_info, params.Form):  # curl's -d sends a form.
+            body = self.body_field and self.body_field.field_info
+            if not isinstance(body, params.Form):  # curl's -d sends a form.
                 raise HTTPException(400, NOT_JSON)
-            limits = {"max_files": MAX_REQUEST_FILES, "max_fields": MAX_REQUEST_FIELDS}
-            await request.form(**limits, max_part_size=MAX_REQUEST_BYTES)  # The request keeps it, for FastAPI to find.
+            request = FormRequest(request)
+            await request.read_form(getattr(body.annotation, "model_fields", {}))
             return await handle(request)
 
         return handle_form if self.body_field else handle

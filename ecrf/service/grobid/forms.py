@@ -1,5 +1,6 @@
 """The forms that GROBID's clients send, and the format that they ask for. A field that is not listed is ignored."""
 
+import re
 from typing import Annotated, Any
 from urllib.parse import unquote_to_bytes
 
@@ -8,9 +9,11 @@ from pydantic import BaseModel, Field
 
 from ecrf.errors import InputError, LimitError
 from ecrf.limits import MAX_REQUEST_BYTES, MAX_REQUEST_FIELDS
+from ecrf.service.forms import FormRequest
 
 TEI_TYPE, BIBTEX_TYPE = "application/xml", "application/x-bibtex"
 _URL_ENCODED, _MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
+_FIELD_END = re.compile(rb"&(?=[\w.%\[\]-]*+=|&|\Z)")  # `curl -d` leaves the sign in "Jones & Smith" as it is.
 
 # These are strings, since clients send words as well as numbers, and GROBID refuses none.
 _Ignored = Annotated[str, Field(description="Accepted and ignored.")]
@@ -98,8 +101,11 @@ async def read_citations(request: Request) -> tuple[list[str], bool]:
     if content_type.startswith(_URL_ENCODED):
         fields = _split_fields(await request.body())
     elif content_type.startswith(_MULTIPART):
-        async with request.form(max_files=0, max_fields=MAX_REQUEST_FIELDS, max_part_size=MAX_REQUEST_BYTES) as form:
-            fields = [(name, str(value)) for name, value in form.multi_items()]
+        form = await FormRequest(request).read_form({})
+        await form.close()
+        fields = [(name, value) for name, value in form.multi_items() if isinstance(value, str)]
+        if len(fields) < len(form.multi_items()):
+            raise InputError("this route takes no file: send it to /v1/extract/citation/files")
         if sum(len(value) for _, value in fields) > MAX_REQUEST_BYTES:
             raise LimitError(f"the citations have more than {MAX_REQUEST_BYTES >> 20:,} MB: send fewer at a time")
     if not (citations := [value for name, value in fields if name == "citations"]):
@@ -110,7 +116,7 @@ async def read_citations(request: Request) -> tuple[list[str], bool]:
 def _split_fields(body: bytes) -> list[tuple[str, str]]:
     if body.count(b"&") >= MAX_REQUEST_FIELDS:
         raise LimitError(f"the form has more than {MAX_REQUEST_FIELDS:,} fields: send fewer citations at a time")
-    pairs = (field.partition(b"=") for field in body.replace(b"+", b" ").split(b"&"))
+    pairs = (field.partition(b"=") for field in _FIELD_END.split(body.replace(b"+", b" ")))
     return [(_decode(name), _decode(value)) for name, _, value in pairs]
 
 

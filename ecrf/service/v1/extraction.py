@@ -12,7 +12,7 @@ from ecrf.api.writing import write
 from ecrf.datatypes import Result
 from ecrf.errors import EcrfError, InputError
 from ecrf.limits import MAX_REQUEST_FIELDS
-from ecrf.service.answers import Job, answer
+from ecrf.service.answers import Job, answer, watch_client
 from ecrf.service.routing import Route, make_router
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1.models import Answer, Messages, ResultModel, make_choice
@@ -36,6 +36,7 @@ _EXAMPLES = [
     "Jones, A. (1999). Sugar. Fen Press.",
 ]
 
+_Read = Callable[[Extractor, Job, OnError], Iterator[Result]]
 _Kind = Annotated[str, Path(description="One that `/v1/kinds` lists.", examples=["citation"])]
 
 
@@ -129,6 +130,8 @@ async def extract_text(request: Request, kind: _Kind, body: Texts, output: Annot
             raise InputError("the text is empty; give the text to read")
         return extractor.extract_text(body.text, one_per_line=body.one_per_line, executor=executor, on_error=on_error)
 
+    if executor:
+        return await _extract_for_client(request, kind, read, output)
     # A library may be locked, another kind's model may have to be loaded, and a user's own kind may have slow patterns.
     at_once = size <= _AT_ONCE_CHARACTERS and kind == "citation" and not service.has_database
     return await answer(request, lambda job: _extract(service, job, kind, read, output), at_once=at_once)
@@ -188,16 +191,27 @@ async def extract_files(
             progress=None if output.format else lambda done, failed: job.progress("files read", done, len(files)),
         )
 
-    return await answer(request, lambda job: _extract(service, job, kind, read, output))
+    return await _extract_for_client(request, kind, read, output)
 
 
 def _describe_kind(extractor: Extractor) -> dict[str, object]:
     return {"name": extractor.kind, "labels": extractor.labels, "formats": formats_for(extractor.shape)}
 
 
-def _extract(
-    service: Service, job: Job, kind: str, read: Callable[[Extractor, Job, OnError], Iterator[Result]], output: _Output
-) -> Response:
+async def _extract_for_client(request: Request, kind: str, read: _Read, output: _Output) -> Response:
+    """Do long work, but only until the client leaves, since it would keep the workers from the others."""
+    has_left = watch_client(request)
+
+    def read_while_awaited(extractor: Extractor, job: Job, on_error: OnError) -> Iterator[Result]:
+        for result in read(extractor, job, on_error):
+            if has_left():
+                raise InputError("the request was cut short")
+            yield result
+
+    return await answer(request, lambda job: _extract(get_service(request), job, kind, read_while_awaited, output))
+
+
+def _extract(service: Service, job: Job, kind: str, read: _Read, output: _Output) -> Response:
     """Write the results as they come, straight into the answer."""
     extractor, format = service.extractor(kind), output.format or "jsonl"
     if output.format:

@@ -155,7 +155,7 @@ def test_an_answer_has_a_limit(client, monkeypatch):
         ("my.ecrf", {"json": {"text": SUGAR}}, 404, "there is no kind 'my.ecrf'"),
         ("citation", {"json": {}}, 400, "either `text`"),
         ("citation", {"json": {"text": SUGAR, "texts": []}}, 400, "either `text`"),
-        ("citation", {"json": {"text": SUGAR, "format": "ris"}}, 400, "body.format"),
+        ("citation", {"json": {"text": SUGAR, "format": "ris"}}, 400, "the field `format` is unknown in the body"),
         ("citation", {"json": {"text": " \n"}}, 400, "the text is empty"),
         ("citation", {"data": {"text": SUGAR}}, 400, "Content-Type: application/json"),
         ("citation", {"json": {"texts": ["a" * (MAX_BLOCK_CHARACTERS + 1)]}}, 413, "text 1"),
@@ -166,14 +166,21 @@ def test_an_answer_has_a_limit(client, monkeypatch):
             "Content-Type: application/json",
         ),
         ("citation", {"content": b'{"text": "\xe9"}', "headers": {"Content-Type": "application/json"}}, 400, "UTF-8"),
-        ("citation?one_per_line=true", {"json": {"text": SUGAR}}, 400, "query.one_per_line"),
+        ("citation?one_per_line=true", {"json": {"text": SUGAR}}, 400, "`one_per_line` is unknown in the query"),
         ("citation?format=vcard", {"json": {"text": SUGAR}}, 400, "only people"),
         ("citation?format=ris&runs=true", {"json": {"text": SUGAR}}, 400, "cannot hold runs"),
         ("citation/files", {"files": [DAMAGED] * 2}, 400, "| torn (2).pdf: "),
-        ("citation/files", {"data": {"files": "examples/references.txt"}}, 400, "body.files"),
+        ("citation/files", {"data": {"files": "examples/references.txt"}}, 400, "`files` holds text"),
         ("citation/files", {"files": upload("examples/references.txt"), "data": {"encoding": "x"}}, 400, "encoding"),
     ],
 )
 def test_a_request_that_gives_nothing_is_refused(client, path, request_, status, message):
     answer = client.post(f"/v1/extract/{path}", **request_)
     assert (answer.status_code, message in answer.json()["error"]) == (status, True), answer.text
+
+
+def test_files_are_read_no_further_once_the_client_has_left(client, monkeypatch):
+    asked = []
+    monkeypatch.setattr(extraction, "watch_client", lambda request: lambda: asked.append(1) or len(asked) > 2)
+    answer = client.post("/v1/extract/citation/files", files=[("files", ("a.txt", SUGAR))] * 20)
+    assert (answer.status_code, len(asked)) == (400, 3)
