@@ -27,6 +27,11 @@ def make_alias(source: str) -> str:
     return source if is_plain else f"file:{digest_source(source)}/{file_name}"
 
 
+def name_file(source: str) -> str:
+    """Return the name of a source's file, without its folders or an upload's hash. An address stays whole."""
+    return source if source.lower().startswith(_WEB_SCHEMES) else _strip_folders(source)
+
+
 def hide_paths(stored: Object) -> Object:
     """Give an object's sources their aliases, and reduce the paths of its saved files to their names.
 

@@ -21,13 +21,15 @@ from ecrf.database.browsing import NEWEST, Condition
 from ecrf.database.matching.schema import Schema
 from ecrf.database.searching import CLOSE_SCORE, MIN_SCORE
 from ecrf.database.sources import list_mentions
+from ecrf.database.tables import VERSION, read_version
 from ecrf.datatypes import Object, Removed
-from ecrf.errors import EcrfError, InputError, NotFoundError
+from ecrf.errors import ConflictError, EcrfError, InputError, NotFoundError
 from ecrf.kinds.loading import is_kind_file
 from ecrf.schemas.registry import SCHEMAS, load_schema
 from ecrf.text.folding import fold
 
 _MAX_SCANNED = 1000  # objects; a database with no more is searched quickly without the index of words
+_MAX_SURVEYED = 10_000  # objects, whose sources, types and years are counted without it
 _INDEXED_TOGETHER = 10_000  # objects, in one transaction
 _PAUSE_SECONDS = 0.01  # between two of those, in which another writer can take its turn
 _MAX_REMOVED_HERE = 1000  # mentions
@@ -80,6 +82,7 @@ class Browser:
         """Return up to `limit` objects. Writes between two pages neither repeat nor hide the other objects.
 
         The first search of a large database has one of the `workers` index it, since a scan would take nearly as long.
+        One of an older format is scanned all the same, because looking must not migrate it.
         """
         self._prepare(query, workers)
         if after and not re.fullmatch(_CURSOR, after):
@@ -114,20 +117,22 @@ class Browser:
     def survey(self, kind: str | None = None) -> dict[str, Any]:
         """Count the objects of each kind, and those of one kind by source, type and year.
 
-        The last three are left empty while `needs_index`, since they would take as long as making the index.
+        The last three are left empty if a very large database lacks the index, since they would take as long as that.
         """
         with self._store.read_transaction() as connection:
             names = dict.fromkeys([*(load_schema(name).name for name in SCHEMAS), *self._database.own_kinds()])
             sizes = {name: size for name in names if (size := browsing.count_matches(connection, Condition(name)))}
             schema = self._find_schema(kind or next(iter(sizes), None))
             needs_index = self.needs_index()
-            facets = {} if needs_index else browsing.count_facets(connection, schema.name, ("source", "type", "year"))
+            is_slow = needs_index and words.find_last_id(connection) > _MAX_SURVEYED
+            facets = {} if is_slow else browsing.count_facets(connection, schema.name, ("source", "type", "year"))
             by_source = facets.get("source", {})
             return {
                 "kind": schema.name,
                 "kinds": sizes,
                 "columns": schema.columns,
                 "needs_index": needs_index,
+                "has_older_format": self._has_older_format(),
                 "doubtful_pairs": queries.count_near_misses(self._store, schema),
                 "sources": {
                     make_alias(name): by_source[digest]
@@ -144,14 +149,25 @@ class Browser:
         sources = [each | {"source": each["source"] and make_alias(each["source"])} for each in stats["sources"]]
         return stats | {"sources": sources}
 
-    def remove(self, ids: Iterable[int] = (), sources: Iterable[str] = (), workers: Workers | None = None) -> Removed:
-        """Do what `Database.remove` does. A large removal is left to one of the `workers`."""
+    def remove(
+        self,
+        ids: Iterable[int] = (),
+        sources: Iterable[str] = (),
+        workers: Workers | None = None,
+        *,
+        mentions: int | None = None,
+    ) -> Removed:
+        """Do what `Database.remove` does. A large removal is left to one of the `workers`.
+
+        `mentions` is how many the user has seen in the objects of `ids`. If they hold another number, nothing is done.
+        """
         ids, names = list(ids), self._find_sources(sources)
         if not (ids or names):
             raise InputError("there is nothing to remove: give the ids of objects, or a source")
         with self._store.read_transaction() as connection:
             is_large = len(ids) + len(list_mentions(connection, names)) > _MAX_REMOVED_HERE
-        return offload(self._database, workers if is_large else None, _remove, (ids, names), name="the removal")
+        chosen = ids, names, mentions
+        return offload(self._database, workers if is_large else None, _remove, chosen, name="the removal")
 
     def name_kind(self, kind: str | None) -> str:
         """Return the name of a kind, or of the default one."""
@@ -165,7 +181,7 @@ class Browser:
     def build_index(self, workers: Workers | None = None, progress: Callable[[int, int], object] | None = None) -> None:
         """Make the index of words if it is needed. Others may read and write meanwhile, and later writes keep it whole.
 
-        `progress` is told how many ids are done, and of how many.
+        Like any write, it migrates an older format. `progress` is told how many ids are done, and of how many.
         """
         if not self.needs_index():
             return
@@ -177,8 +193,12 @@ class Browser:
         workers = workers if total > _INDEXED_TOGETHER else None  # One batch is not worth waiting for a worker.
         offload(self._database, workers, _build_index, None, report, name="the index")
 
+    def _has_older_format(self) -> bool:
+        with self._store.read_transaction() as connection:
+            return read_version(connection) < VERSION
+
     def _prepare(self, query: Query, workers: Workers | None) -> None:
-        if query.is_filtered:
+        if query.is_filtered and not self._has_older_format():
             with suppress(EcrfError):  # A database that cannot be changed is scanned.
                 self.build_index(workers)
 
@@ -252,8 +272,12 @@ class _Search:
             return browsing.filter_ids(connection, condition, [id_ for id_, score in hits if score >= min_score])
 
 
-def _remove(database: Database, chosen: tuple[list[int], list[str]], _: Progress) -> Removed:
-    return database._store.remove(*chosen, database._kinds.find_schema)
+def _remove(database: Database, chosen: tuple[list[int], list[str], int | None], _: Progress) -> Removed:
+    ids, names, mentions = chosen
+    with database._store.write_transaction() as connection:
+        if mentions is not None and mentions != browsing.count_mentions(connection, ids):
+            raise ConflictError("the records have changed since they were shown, so nothing was removed; look again")
+        return database._store.remove(ids, names, database._kinds.find_schema)
 
 
 def _build_index(database: Database, _: None, progress: Progress) -> None:

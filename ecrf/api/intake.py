@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from ecrf.api.aliases import make_alias, name_file
 from ecrf.api.browsing import Browser
 from ecrf.api.corrected import is_corrected
 from ecrf.api.database import Database
@@ -45,7 +46,7 @@ class Account:
     known: int = 0  # They had been stored from this content before.
     failed: int = 0  # the errors, of which only the first are listed
     errors: list[str] = field(default_factory=list)
-    namesakes: list[str] = field(default_factory=list)  # earlier uploads with this name and other content
+    namesakes: list[str] = field(default_factory=list)  # the aliases of other sources with this file name
 
     def add_error(self, error: EcrfError) -> None:
         self.failed += 1
@@ -190,10 +191,9 @@ def _count_mentions(database: Database, source: str) -> int:
 
 
 def _name_source(database: Database, source: str, account: Account) -> None:
-    """Note the name under which a file's content is stored, and the other uploads that had the file's name."""
+    """Note the name under which a file's content is stored, and the other sources that had the file's name."""
     with database._store.read_transaction() as connection:
         if (stored := sources.find_upload(connection, source)) and sources.is_used(connection, stored):
-            names = (name for name in browsing.list_sources(connection) if name and sources.find_upload_prefix(name))
-            own = strip_upload_prefixes(source)
+            others = (name for name in browsing.list_sources(connection) if name and name != stored)
             account.source = stored
-            account.namesakes = [name for name in names if name != stored and strip_upload_prefixes(name) == own]
+            account.namesakes = [make_alias(name) for name in others if name_file(name) == name_file(source)]

@@ -100,6 +100,12 @@ def count_matches(connection: sqlite3.Connection, condition: Condition) -> int:
     return int(connection.execute(query, (argument,)).fetchone()[0])
 
 
+def count_mentions(connection: sqlite3.Connection, ids: Sequence[int]) -> int:
+    """Return the number of mentions that some objects hold. One that is merged away, removed or unknown has none."""
+    query = "SELECT count(*) FROM mentions WHERE object IN (SELECT value FROM json_each(?))"
+    return int(connection.execute(query, (to_json(list(ids)),)).fetchone()[0])
+
+
 def count_facets(connection: sqlite3.Connection, kind: str, facets: Collection[Facet]) -> dict[Facet, dict[str, int]]:
     """Count a kind's objects for each value of some facets."""
     starts = {facet: words.make_term(kind, facet) for facet in facets}

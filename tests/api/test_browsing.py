@@ -13,7 +13,7 @@ from ecrf.api import browsing
 from ecrf.api.browsing import Browser, Query
 from ecrf.database import words
 from ecrf.database.browsing import Condition, make_year_terms
-from ecrf.errors import InputError, NotFoundError
+from ecrf.errors import ConflictError, InputError, NotFoundError
 from tests.database.invented import paper
 
 WORKS = {
@@ -181,11 +181,27 @@ def test_a_key_is_kept_unique_through_the_index(database):
     assert database.set(2, key="glaciers")[0].new == "glaciers"
 
 
-def test_a_small_file_of_format_1_is_browsed_and_left_as_it_is(tmp_path):
+def test_a_file_of_format_1_is_migrated_by_indexing_and_never_by_looking(tmp_path, monkeypatch):
+    monkeypatch.setattr(browsing, "_MAX_SCANNED", 1)
     path = Path(shutil.copy(Path(__file__).parents[1] / "database/version1.db", tmp_path))
     before = path.read_bytes()
     with ecrf.Database(path) as database:
         browser, first = Browser(database), database.get(1)
-        assert browser.survey()["kinds"]["paper"] == len(database)
-        assert browser.list_page(Query(text=first.record["title"])).objects[0].id == first.id
+        survey, query = browser.survey(), Query(text=first.record["title"])
+        assert survey["kinds"]["paper"] == len(database)
+        assert (survey["needs_index"], survey["has_older_format"]) == (True, True)
+        assert browser.list_page(query).objects[0].id == first.id
+        assert first.id in browser.find_ids(query)
     assert path.read_bytes() == before
+    with ecrf.Database(path) as database:
+        Browser(database).build_index()
+        assert Browser(database).survey() == survey | {"needs_index": False, "has_older_format": False}
+
+
+def test_an_object_that_has_gained_mentions_is_not_removed_unseen(database):
+    browser = Browser(database)
+    database.merge(1, 2)
+    for ids in [1], [2], [3, 1 << 70]:
+        with pytest.raises(ConflictError, match="nothing was removed"):
+            browser.remove(ids, mentions=len(ids))
+    assert browser.remove([1, 3], mentions=3) == (2, 3)

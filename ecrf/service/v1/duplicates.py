@@ -19,7 +19,7 @@ from ecrf.service.v1 import duplicates_models as models
 router = make_router("/v1/library", "duplicates")
 
 _MAX_PAGE = 100
-_CONFLICT: dict[int | str, dict[str, Any]] = {
+CONFLICT: dict[int | str, dict[str, Any]] = {
     409: {"model": Error, "description": "The objects have changed since, so nothing was done."}
 }
 _Id = Annotated[int, Path(ge=1, description="An object's id.")]
@@ -71,7 +71,7 @@ async def explain_object(request: Request, id: _Id) -> Response:
     return await answer(request, work)
 
 
-@router.post("/merge", summary="Merge two objects", response_model=models.Changed, responses=_CONFLICT)
+@router.post("/merge", summary="Merge two objects", response_model=models.Changed, responses=CONFLICT)
 async def merge_objects(request: Request, pair: models.PairRequest) -> Response:
     """The answer has the merged object. To confirm an automatic merge, name its object twice."""
 
@@ -82,7 +82,7 @@ async def merge_objects(request: Request, pair: models.PairRequest) -> Response:
     return await answer(request, work)
 
 
-@router.post("/keep-apart", summary="Keep two objects apart", response_model=models.Changed, responses=_CONFLICT)
+@router.post("/keep-apart", summary="Keep two objects apart", response_model=models.Changed, responses=CONFLICT)
 async def keep_apart(request: Request, pair: models.PairRequest) -> Response:
     """One that was held back because it fitted both the other and a third object then joins the third."""
 
@@ -93,7 +93,7 @@ async def keep_apart(request: Request, pair: models.PairRequest) -> Response:
     return await answer(request, work)
 
 
-@router.post("/objects/{id}/split", summary="Split an object", response_model=models.Changed, responses=_CONFLICT)
+@router.post("/objects/{id}/split", summary="Split an object", response_model=models.Changed, responses=CONFLICT)
 async def split_object(request: Request, id: _Id, parted: models.SplitRequest) -> Response:
     """The answer has the object that the mentions form, and then that of the rest. The two are kept apart."""
 
@@ -113,7 +113,7 @@ async def list_decisions(request: Request, limit: Annotated[int, Query(ge=1, le=
     return await answer(request, work)
 
 
-@router.post("/undo", summary="Undo a decision", response_model=models.Decided, responses=_CONFLICT)
+@router.post("/undo", summary="Undo a decision", response_model=models.Decided, responses=CONFLICT)
 async def undo_decision(request: Request, undone: models.UndoRequest | None = None) -> Response:
     """The library becomes as if the decision had never been made, with any third object that it moved."""
 

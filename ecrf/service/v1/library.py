@@ -22,6 +22,7 @@ from ecrf.service.answers import Job, answer, answer_json
 from ecrf.service.routing import make_router, open_upload
 from ecrf.service.state import Service, get_service
 from ecrf.service.v1 import library_models as models
+from ecrf.service.v1.duplicates import CONFLICT
 from ecrf.service.v1.models import Answer
 from ecrf.service.v1.output import answer_file, describe_output
 
@@ -114,12 +115,13 @@ async def unset_fields(request: Request, id: int, field: _Fields) -> Response:
     return await answer(request, work)
 
 
-@router.post("/remove", summary="Remove objects or sources", response_model=models.Removed)
+@router.post("/remove", summary="Remove objects or sources", response_model=models.Removed, responses=CONFLICT)
 async def remove_objects(request: Request, removal: models.Removal) -> Response:
     """This cannot be undone. If an id or a source is unknown, nothing is removed."""
 
     def work(job: Job) -> dict[str, Any]:
-        removed = _browse(request).remove(removal.ids, removal.sources, get_service(request).workers)
+        workers = get_service(request).workers
+        removed = _browse(request).remove(removal.ids, removal.sources, workers, mentions=removal.mentions)
         return {"objects": removed.objects, "mentions": removed.mentions}
 
     return await answer(request, work)
@@ -165,7 +167,10 @@ async def survey_library(request: Request, kind: _Kind = "") -> Response:
 
 @router.post("/index", summary="Index the words", response_model=Answer)
 async def build_index(request: Request) -> Response:
-    """A large library needs this once. Otherwise its first search does it, and so takes longer."""
+    """A large library needs this once. Otherwise its first search does it, and so takes longer.
+
+    It migrates an older format, which a search never does.
+    """
 
     def work(job: Job) -> dict[str, Any]:
         _browse(request).build_index(get_service(request).workers, partial(job.progress, "records"))

@@ -49,7 +49,7 @@ class Account(BaseModel):
     known: int = Field(description="They had been stored before, from the same content.")
     failed: int = Field(description="The number of errors.")
     errors: list[str] = Field(description="The first 100, each with its line if it has one.")
-    namesakes: list[str] = Field(description="Other uploads with this name. If this replaces one, remove that source.")
+    namesakes: list[str] = Field(description="Other sources with this name. If this replaces one, remove that source.")
 
 
 class Stored(Answer):
@@ -118,6 +118,7 @@ class Removal(BaseModel, extra="forbid"):
 
     ids: list[StrictInt] = Field([], description="Objects, which go with all their mentions.")
     sources: list[str] = Field([], description=f"{_SOURCE} An object that other sources mention too stays.")
+    mentions: StrictInt | None = Field(None, description="If given, the objects of `ids` must hold just so many.")
 
 
 class Removed(Answer):
@@ -134,7 +135,8 @@ class Overview(Answer):
     kinds: _Counts
     columns: list[str] = Field(description="The kind's attributes. A paper, being a CSL item, has none.")
     formats: list[str] = Field(description="In which the kind can be exported.")
-    needs_index: bool = Field(description="If so, `sources`, `types` and `years` are left empty.")
+    needs_index: bool = Field(description="If so, a very large library leaves `sources`, `types` and `years` empty.")
+    has_older_format: bool = Field(description="If so, any change migrates the library, and so does indexing it.")
     doubtful_pairs: int
     sources: _Counts
     types: _Counts

@@ -68,10 +68,9 @@ def test_a_search_is_imported_settled_counted_and_exported(page, show, db):
         page.get_by_role("button", name="Choose files").click()
     chooser.value.set_files(SEARCHES)
     expect(page.locator("#duplicates")).to_contain_text("Pair 1 of 2")
-    page.keyboard.press("m")  # It settles the other doubt too.
+    page.keyboard.type("mc")  # The merge settles the other doubt too, and the copy waits for it.
     expect(page.get_by_role("heading", name="No pair is in doubt")).to_be_visible()
     expect(page.locator("#duplicates aside")).to_contain_text("pairs still in doubt0")
-    page.keyboard.press("c")
     expect(page.locator("#duplicates aside")).to_contain_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()").splitlines() == [
         *("Records identified (n = 10)", "  embase.ris (n = 4)", "  pubmed.nbib (n = 3)", "  scopus.csv (n = 3)"),
@@ -79,11 +78,20 @@ def test_a_search_is_imported_settled_counted_and_exported(page, show, db):
         *("Records left to screen (n = 6)", "  pairs still in doubt (n = 0)"),
     ]
     db.add(ecrf.Result(kind="citation", text="Peat", spans=(), record=paper(9), confidence=0.9, source="list.txt"))
-    page.reload()
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("menuitem", name="RIS").click()
     assert Path(download.value.path()).read_text("utf-8").count("TY  - ") == 6
+
+
+def test_namesakes_are_numbered_and_a_list_of_references_is_said_not_to_count(page, show):
+    show()
+    reference = b"Okafor, A. (2011). Tides of the inner harbour. Harbour Studies, 4, 1-9."
+    files = [*(("export.json", json.dumps([paper(number)]).encode()) for number in (1, 2)), ("list.txt", reference)]
+    page.locator(".lists input").set_input_files([{"name": n, "mimeType": "", "buffer": b} for n, b in files])
+    expect(page.locator(".review .message")).to_contain_text("Read 2 records from 2 exports.", timeout=30_000)
+    expect(page.locator(".review .message li")).to_contain_text(["list.txt is no export"])
+    expect(page.locator("#duplicates aside")).to_contain_text("export.json1export.json, no. 21")
 
 
 def test_answers_are_undone_in_turn_after_a_reload(page, show, db):

@@ -64,6 +64,7 @@ def test_files_and_text_are_added_with_an_account_of_each(page, library, visit):
     expect(account).to_contain_text("1 entry (already there)")
     page.evaluate(DROP, ["<b>.bib", "@book{a, title={Sluices and drains}}"])
     expect(titles(view)).to_have_text(["Sluices and drains", "Eels of the fens"])
+    expect(account).to_contain_text("<b>.bib, no. 2: 1 entry")
     account.get_by_role("button", name="Remove the earlier one").click()
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(titles(view)).to_have_text(["Sluices and drains"])
@@ -156,6 +157,63 @@ def test_splitting_and_removing_by_keyboard(page, library, visit):
     expect(titles(view)).to_have_count(1)
     expect(view.locator(".list a")).to_be_focused()
     assert [stored.id for stored in library] == [id_]
+
+
+def test_several_records_are_selected_exported_and_removed(page, library, visit):
+    store(library, "a.json", *map(paper, range(1, 6)))
+    view = visit()
+    bar, ticks = view.get_by_role("group", name="Selected records"), view.get_by_role("checkbox")
+    ticks.first.click()
+    ticks.nth(2).click(modifiers=["Shift"])
+    page.keyboard.press("x")
+    expect(bar).to_contain_text("2 selected")
+    view.get_by_role("searchbox").fill(paper(1)["title"])
+    expect(ticks).to_have_count(1)
+    for key in "ArrowDown", "x":
+        page.keyboard.press(key)
+    with page.expect_download() as saved:
+        bar.get_by_role("button", name="Export these").click()
+        view.get_by_role("menuitem", name="RIS").click()
+    assert saved.value.path().read_text("utf-8").count("TY  - ") == 3
+    page.keyboard.press("Delete")
+    page.get_by_role("dialog", name="Remove 3 records?").get_by_role("button", name="Remove").click()
+    expect(bar).to_be_hidden()
+    assert [stored.record["title"] for stored in library] == [paper(2)["title"], paper(3)["title"]]
+
+
+def test_a_change_elsewhere_shows_and_stops_a_removal_or_split_that_did_not_see_it(page, library, visit):
+    id_ = store(library, "a.json", TIDES, TIDES | {"note": "second"}, TIDES | {"note": "third"})
+    view = visit(f"?id={id_}")
+    record, dialog = view.get_by_role("article"), page.get_by_role("dialog")
+    record.get_by_label("Split off entry 2").click()
+    parted = library.split(id_, [2])
+    dialog.get_by_role("button", name="Split off").click()
+    expect(record).to_contain_text("nothing was split off")
+    expect(record).to_contain_text("Made from 2 entries")
+    record.get_by_role("button", name="Remove").click()
+    library.merge(id_, parted)
+    dialog.get_by_role("button", name="Remove").click()
+    expect(record).to_contain_text("nothing was removed")
+    expect(record).to_contain_text("Made from 3 entries")
+    store(library, "b.json", paper(2))
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(titles(view)).to_have_count(2)
+    expect(view.get_by_role("combobox", name="Source")).to_contain_text("b.json (1)")
+
+
+def test_a_large_library_of_an_older_format_is_indexed_only_on_request(page, library, visit):
+    store(library, "a.json", TIDES)
+    large_and_old, asked = {"needs_index": True, "has_older_format": True}, []
+    page.route("**/overview*", lambda route: route.fulfill(json=route.fetch().json() | large_and_old))
+    page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
+    view = visit("?q=tides")
+    expect(titles(view)).to_have_count(1)
+    view.get_by_role("button", name="Index it").click()
+    expect(page.get_by_role("dialog")).to_contain_text("ecrf 0.1 cannot open that")
+    assert "index" not in asked
+    with page.expect_response("**/index"):
+        page.unroute_all(behavior="wait")
+        page.get_by_role("dialog").get_by_role("button", name="Update and index").click()
 
 
 def test_links_lead_to_cited_works_and_people_in_a_narrow_window(page, library, visit):

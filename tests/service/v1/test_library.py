@@ -57,6 +57,15 @@ def test_each_sort_of_file_is_told_apart_and_a_fault_stops_no_other(client):
     assert client.get("/v1/library/cited", params={"limit": 1}).json()["works"][0]["citations"] == 1
 
 
+def test_a_file_that_the_command_imported_is_the_namesake_of_an_upload(client, library, tmp_path):
+    (tmp_path / "mine.ris").write_bytes(TIDES)
+    library.import_file(tmp_path / "mine.ris")
+    [account] = add(client, ("mine.ris", TIDES + MOTHS))
+    assert str(tmp_path) not in str(account)
+    removed = client.post("/v1/library/remove", json={"sources": account["namesakes"]}).json()
+    assert (removed["objects"], removed["mentions"], find(client)) == (0, 1, [2, 1])
+
+
 def test_the_entries_before_a_fault_in_the_file_are_stored_and_counted(client):
     entries = b"".join(TIDES.replace(b"ER  -", b"AB  - %b\nER  -" % (b"%d" % digit * 400_000)) for digit in range(9))
     [account] = add(client, ("cut.ris.gz", gzip.compress(entries)[:-99]))

@@ -86,7 +86,7 @@ function showRow(row, values) {
   const showValue = (stretches) => h("td", { dir: "auto" }, stretches.length > 0 ? stretches.map(showStretch) : gap);
   const cells =
     areEqual(row) && joinText(row.values[0]).length > SHORT
-      ? h("td", { colspan: 2 }, h("span", { class: "badge" }, "Both"), h("bdi", {}, joinText(values[0])))
+      ? h("td", { colspan: 2 }, h("span", { class: "badge" }, "Both"), " ", h("bdi", {}, joinText(values[0])))
       : values.map(showValue);
   const reasons = h("td", { class: "reasons" }, row.reasons.map(showReason));
   return h("tr", { "data-key": row.key }, h("th", { scope: "row" }, nameField(row.key)), cells, reasons);

@@ -1,18 +1,20 @@
 // The counts for a PRISMA flow diagram, with the ways to copy them and to export the records that are left.
-import { download, request } from "../shared/client.js";
-import { announce, button, count, fill, h } from "../shared/dom.js";
-import { nameSource } from "../shared/records.js";
-import { listFormats, makeMenu, runInPlace, showMessage } from "../shared/widgets.js";
+import { exportRecords } from "../library/exporting.js";
+import { once } from "../library/turns.js";
+import { request } from "../shared/client.js";
+import { button, count, fill, h } from "../shared/dom.js";
+import { nameSource, numberSources } from "../shared/records.js";
+import { listFormats, makeMenu, showMessage } from "../shared/widgets.js";
 
 const EXPORTED = ["ris", "bibtex", "csv", "csl", "jsonl"];
 
-// `onCounts` is called whenever they have been fetched.
-export function makePrisma(onCounts) {
+// `onCounts` is called whenever they have been fetched. `settle` resolves once the server has every answer so far.
+export function makePrisma(onCounts, settle) {
   const list = h("dl");
   const note = h("p", { class: "faint small" });
   const messages = h("div");
   const copyButton = button("Copy", copy, { key: "C" });
-  const menu = makeMenu("Export", () => listFormats(EXPORTED, exportRecords), { title: "Export the unique records" });
+  const menu = makeMenu("Export", () => listFormats(EXPORTED, save), { title: "Export the unique records" });
   const tools = h("div", { class: "toolbar" }, copyButton, menu);
   const element = h(
     "aside",
@@ -22,7 +24,6 @@ export function makePrisma(onCounts) {
   let counts = null;
   let loading = null;
   let isOutdated = false;
-  let isExporting = false;
 
   // One request runs at a time, and a last one follows it if anything has changed meanwhile.
   function refresh() {
@@ -33,7 +34,10 @@ export function makePrisma(onCounts) {
   async function load() {
     while (isOutdated) {
       isOutdated = false;
+      const former = JSON.stringify(counts);
       counts = await request("GET", "v1/library/prisma");
+      if (JSON.stringify(counts) !== former) messages.querySelector(".success")?.remove();
+      numberSources(counts.sources.map(({ source }) => source));
       render();
       onCounts();
     }
@@ -45,12 +49,22 @@ export function makePrisma(onCounts) {
     fill(list, listLines(counts).map(showLine));
     fill(note, counts.parsed > 0 && `Not counted: ${count(counts.parsed, "parsed reference")}.`);
     tools.hidden = counts.records === 0;
-    messages.querySelector(".success")?.remove();
+  }
+
+  // Resolves to whether the counts are now those after the user's last answer.
+  async function catchUp() {
+    try {
+      await settle();
+      await refresh();
+      return true;
+    } catch (error) {
+      showMessage(messages, "error", error.message);
+      return false;
+    }
   }
 
   async function copy() {
-    await loading?.catch(() => {});
-    if (!counts) return;
+    if (!(await catchUp())) return;
     const printLine = ([label, number, rank]) => `${rank === "part" ? "  " : ""}${label} (n = ${number})`;
     const text = listLines(counts).map(printLine).join("\n");
     try {
@@ -65,16 +79,11 @@ export function makePrisma(onCounts) {
     }
   }
 
-  async function exportRecords(format, extension) {
-    if (isExporting) return;
-    isExporting = true;
-    const json = { kind: "paper", format, only: counts.parsed > 0 ? "imported" : "" };
-    await runInPlace(messages, "Exporting", async () => {
-      await download("POST", "v1/library/export", `unique${extension}`, { json });
-      announce(`Exported ${count(counts.left, "record")}.`);
-    });
-    isExporting = false;
-  }
+  const save = once(async (format, extension) => {
+    if (!(await catchUp())) return;
+    const only = counts.parsed > 0 ? "imported" : ""; // A filter would have a large library indexed first.
+    await exportRecords(messages, `unique${extension}`, { kind: "paper", format, only });
+  });
 
   return { element, refresh, copy, getCounts: () => counts };
 }

@@ -49,6 +49,13 @@ export class Queue {
     this.#entries = [];
   }
 
+  // Drops what is at hand, since it may be out of date. The position stays.
+  forget() {
+    this.#version++;
+    this.#entries = [];
+    this.total = null;
+  }
+
   // Takes out the current entry. A later one about the same objects may change, so the entries at hand end before it.
   take() {
     const [taken] = this.#entries.splice(this.position - this.#offset, 1);

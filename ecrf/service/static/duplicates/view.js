@@ -24,7 +24,7 @@ export function mount(section, service) {
     merged: { label: "Merged automatically", queue: new Queue("v1/library/groups") },
   };
   const decisions = new Decisions();
-  const prisma = makePrisma(() => shown || render());
+  const prisma = makePrisma(() => render(), () => decisions.settle());
   let list = "doubts";
   let shown; // the entry in sight, if it can be answered
   let showsAll = false;
@@ -54,6 +54,7 @@ export function mount(section, service) {
   fill(section, h("div", { class: "review" }, top, imports, controls, progress, stage), prisma.element);
   section.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   acceptDrops(section, add);
+  addEventListener("focus", () => section.hidden || refresh()); // The command or another tab may have made changes.
   addKeys(section, [
     { key: "m", help: "Merge the two, or keep them merged", run: () => decide(true) },
     { key: "k", help: "Keep the two apart, or part them", run: () => decide(false) },
@@ -127,6 +128,7 @@ export function mount(section, service) {
   async function refresh() {
     await decisions.settle();
     const others = [lists.doubts.queue, lists.people.queue].filter((queue) => queue !== getQueue());
+    if (list !== "merged") lists.merged.queue.forget(); // Counting it takes long.
     prisma.refresh().catch(complain);
     const rest = Promise.all([decisions.load(), ...others.map((queue) => queue.count())]).catch(complain);
     await Promise.all([loadEntries(), rest]);
@@ -157,7 +159,7 @@ export function mount(section, service) {
     shown = current;
     for (const tab of tabs) {
       const { label, queue } = lists[tab.dataset.list];
-      fill(tab, label, queue.total != null && h("span", { class: "badge" }, queue.total.toLocaleString("en")));
+      fill(tab, label, " ", queue.total != null && h("span", { class: "badge" }, queue.total.toLocaleString("en")));
       tab.ariaCurrent = queue === getQueue() ? "true" : null;
       tab.hidden = queue === lists.people.queue && !queue.total && list !== "people";
     }
@@ -184,7 +186,7 @@ export function mount(section, service) {
     stage.ariaBusy = !shown && total !== 0;
     if (total === 0) return replaceIfChanged(stage, explainEmpty());
     if (!shown) return;
-    const key = [shown.seen, shown.probability, shown.mentions, showsAll].join();
+    const key = [shown.seen, shown.probability, shown.mentions, showsAll, prisma.getCounts()?.sources.length].join();
     if (stage.firstChild?.dataset.key === key) return;
     const wasFocused = document.activeElement === more;
     fill(more.firstChild, showsAll ? "Show less" : "Show all");

@@ -1,9 +1,13 @@
 // Adds files that are dropped or chosen, and pasted text, and tells what came of them.
 import { request } from "../shared/client.js";
 import { button, count, h } from "../shared/dom.js";
+import { nameSource } from "../shared/records.js";
 import { acceptDrops, makeFileButton, openDialog, runInPlace, showMessage } from "../shared/widgets.js";
 import { NO_FILTERS, writeAddress } from "./address.js";
 import { once } from "./turns.js";
+import { listFaults } from "./wording.js";
+
+const OFFERED_NAMESAKES = 5;
 
 export function makeAdding(section, { refresh, removeSource }) {
   const element = h("div", { class: "adding" });
@@ -27,7 +31,7 @@ export function makeAdding(section, { refresh, removeSource }) {
       const answer = await runInPlace(place, `Adding ${name}`, send);
       await refresh();
       waiting--;
-      if (answer) showAccounts(place, answer);
+      if (answer) showAccounts(place, answer, route === "files");
       return Boolean(answer?.files.some((file) => file.entries > 0));
     }));
   }
@@ -42,24 +46,30 @@ export function makeAdding(section, { refresh, removeSource }) {
     });
   });
 
-  function showAccounts(place, { files, warnings }) {
+  // All pasted texts have one name, so only a file can be the newer version of its namesake.
+  function showAccounts(place, { files, warnings }, mayReplace) {
     const sum = (key) => files.reduce((total, file) => total + file[key], 0);
     const whole = Object.fromEntries(["entries", "new", "joined", "known", "failed"].map((key) => [key, sum(key)]));
     const level = whole.entries === 0 ? "error" : whole.failed > 0 || warnings.length > 0 ? "warning" : "success";
     const name = files.length > 1 ? count(files.length, "file") : showName(files[0]);
     const doubts = h("span");
     const tellEach = (file) => (files.length > 1 && file.entries > 0 ? [[showName(file), ": ", tell(file)]] : []);
-    const details = [...files.flatMap(listErrors), ...warnings, ...files.flatMap(tellEach)];
-    const offers = files.filter((file) => file.namesakes.length > 0 && file.known === 0).map(offerToReplace);
+    const details = [...listFaults({ files, warnings }), ...files.flatMap(tellEach)];
+    const offers = mayReplace && files.filter((file) => file.known === 0).map((file) => offerToReplace(file, files));
     showMessage(place, level, [name, ": ", tell(whole), " ", doubts, offers], details);
     if (whole.new + whole.joined > 0) tellDoubts(doubts);
   }
 
-  function offerToReplace({ name, namesakes }) {
-    const question = `Remove all that came from the earlier ${name}?`;
-    const replace = async () => (await removeSource(namesakes.at(-1), question)) && offer.remove();
-    const text = `An earlier file was called ${name} too, and its entries are kept. If this is a newer version of it: `;
-    const offer = h("div", { class: "offer" }, text, button("Remove the earlier one…", replace));
+  // Files that came together are not versions of each other.
+  function offerToReplace({ name, namesakes }, files) {
+    const earlier = namesakes.filter((source) => !files.some((file) => file.source === source));
+    if (earlier.length === 0) return null;
+    const makeButton = (source) => {
+      const label = earlier.length === 1 ? "the earlier one" : nameSource(source);
+      return [" ", button(`Remove ${label}…`, async () => (await removeSource(source)) && offer.remove())];
+    };
+    const text = `An earlier file was called ${name} too, and its entries are kept. If this is a newer version of it:`;
+    const offer = h("div", { class: "offer" }, text, earlier.slice(-OFFERED_NAMESAKES).map(makeButton));
     return offer;
   }
 
@@ -71,18 +81,15 @@ export function makeAdding(section, { refresh, removeSource }) {
       h(
         "span",
         { class: "toolbar" },
-        makeFileButton("Add files", addFiles, { class: "primary", key: "a" }),
-        button("Paste", paste, { key: "p" }),
+        makeFileButton("Add files", addFiles, { class: "primary", key: "A" }),
+        button("Paste", paste, { key: "P" }),
       ),
   };
 }
 
-function listErrors({ name, failed, errors }) {
-  return failed > errors.length ? [...errors, `${name}: ${count(failed - errors.length, "more error")}`] : errors;
-}
-
 function showName({ name, source }) {
-  return source ? h("a", { href: writeAddress({ ...NO_FILTERS, source }) }, name) : name;
+  const label = nameSource(source).startsWith(name) ? nameSource(source) : name; // A copy may have another name.
+  return source ? h("a", { href: writeAddress({ ...NO_FILTERS, source }) }, label) : name;
 }
 
 // "12 entries (9 new, 3 already there), and 1 error."

@@ -1,10 +1,12 @@
 // The pane that shows one object: its fields, its links, and the entries that it was made from.
-import { download, request } from "../shared/client.js";
+import { request } from "../shared/client.js";
 import { button, count, fill, h } from "../shared/dom.js";
 import { nameField, nameSource, printValue } from "../shared/records.js";
 import { listFormats, makeMenu, openDialog, runInPlace, showMessage } from "../shared/widgets.js";
 import { NO_FILTERS } from "./address.js";
+import { exportRecords } from "./exporting.js";
 import { makeFields, nameMention } from "./fields.js";
+import { removeObjects } from "./removing.js";
 import { makeLatest, once } from "./turns.js";
 import { nameType, summarise } from "./wording.js";
 
@@ -22,7 +24,8 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
   const kinds = new Map(); // the formats and the columns of each
   let object = null;
 
-  async function load(id) {
+  // `surveyed` resolves once the sources are numbered.
+  async function load(id, surveyed) {
     const signal = startRequest();
     if (id !== String(object?.object)) notice.replaceChildren();
     if (!id) return void ((object = null), (element.hidden = true));
@@ -34,8 +37,10 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
         const query = { kind: found.kind };
         kinds.set(found.kind, await request("GET", "v1/library/overview", { query, signal }));
       }
+      await surveyed;
+      signal.throwIfAborted();
       const isAnother = found.object !== object?.object;
-      draw(found);
+      if (JSON.stringify(found) !== JSON.stringify(object)) draw(found);
       if (isAnother) element.scrollTop = 0;
     } catch (error) {
       if (signal.aborted) return;
@@ -126,24 +131,15 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
     );
   }
 
-  const save = once((format, extension) => {
-    const options = { json: { ids: [object.object], format } };
-    const name = `${object.kind}-${object.object}${extension}`;
-    return runInPlace(notice, "Exporting", () => download("POST", "v1/library/export", name, options));
-  });
+  const save = once((format, extension) =>
+    exportRecords(notice, `${object.kind}-${object.object}${extension}`, { ids: [object.object], format }),
+  );
 
   const remove = once(async () => {
-    const removed = object;
-    if (!removed) return;
-    const entries = count(removed.mentions.length, "entry", "entries");
-    const content = [
-      h("p", {}, h("b", {}, summarise(removed).title)),
-      h("p", {}, `It goes with its ${entries}, edits and links. This cannot be undone.`),
-    ];
-    if (!(await openDialog("Remove this record?", content, { confirm: "Remove", danger: true }))) return;
-    const json = { ids: [removed.object] };
-    const send = () => request("POST", "v1/library/remove", { json });
-    if (await runInPlace(notice, "Removing", send)) await forget(removed);
+    const shown = object;
+    const removed = shown && (await removeObjects(notice, [shown]));
+    if (removed) await forget([shown.object]);
+    else if (removed === undefined) await refresh();
   });
 
   const split = once(async (index) => {
@@ -153,9 +149,15 @@ export function makeDetail({ link, go, refresh, close, forget, update }) {
       h("p", {}, `${nameMention(mentions[index])} becomes a record of its own. You can undo this under Duplicates.`),
     ];
     if (!(await openDialog("Split off this entry?", content, { confirm: "Split off" }))) return;
-    const send = () => request("POST", `v1/library/objects/${id}/split`, { json: { mentions: [index + 1] } });
-    const answer = await runInPlace(notice, "Splitting", send);
-    if (!answer) return;
+    const answer = await runInPlace(notice, "Splitting", async () => {
+      // An entry is named by its number, which a change elsewhere may have given to another.
+      const { object: now } = await request("GET", `v1/library/objects/${id}`);
+      if (JSON.stringify(now.mentions[index]) !== JSON.stringify(mentions[index])) {
+        throw new Error("The record has changed since it was shown, so nothing was split off. Look again.");
+      }
+      return request("POST", `v1/library/objects/${id}/split`, { json: { mentions: [index + 1] } });
+    });
+    if (!answer) return refresh();
     const [parted, rest] = answer.objects.map((each) => String(each.object));
     if (object?.object === id) await go({ id: rest }, { replace: true });
     await refresh();

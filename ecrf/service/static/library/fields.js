@@ -207,8 +207,8 @@ function keepNames(key, text, names) {
 
 function describeFormat(kind, key) {
   if (kind !== "paper") return kind === "product" ? "" : "Put semicolons between values.";
-  if (NAME_KEYS.includes(key)) return "Reed, Ann; Lind, Bo";
-  return key === "issued" ? "2019, or 2019-05-31" : "";
+  if (NAME_KEYS.includes(key)) return "Such as Reed, Ann; Lind, Bo";
+  return key === "issued" ? "Such as 2019 or 2019-05-31" : "";
 }
 
 function makeNameInput(keys, record, draft) {

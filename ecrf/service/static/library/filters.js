@@ -5,6 +5,7 @@ import { isFiltered, NO_FILTERS } from "./address.js";
 import { nameKind, nameType } from "./wording.js";
 
 const TYPING_PAUSE = 80; // milliseconds
+const SCANNING_PAUSE = 500; // in its place, while each search has to scan a large library
 const MAX_SOURCES = 500; // in the menu; a crawl has one for each page
 const YEARS = /^(\d{4}|\d{4}\s*[-–]\s*(\d{4})?|[-–]\s*\d{4})?$/;
 
@@ -23,7 +24,7 @@ export function makeFilters({ go, removeSource }) {
     spellcheck: "false",
     oninput() {
       clearTimeout(timer);
-      timer = setTimeout(searchWords, TYPING_PAUSE);
+      timer = setTimeout(searchWords, overview?.needs_index ? SCANNING_PAUSE : TYPING_PAUSE);
     },
     onblur: () => (hasTyped = false),
   });
@@ -75,7 +76,7 @@ export function makeFilters({ go, removeSource }) {
     if (!overview) return;
     const shownSources = Object.entries(overview.sources).slice(0, MAX_SOURCES);
     offerChoices(kinds, null, Object.entries(overview.kinds), overview.kind, nameKind);
-    offerChoices(sources, "All sources", shownSources, place.source, numberNamesakes());
+    offerChoices(sources, "All sources", shownSources, place.source, nameSource);
     offerChoices(types, "All types", Object.entries(overview.types), place.type, nameType);
     kinds.hidden = kinds.length < 2;
     types.hidden = years.hidden = overview.columns.length > 0;
@@ -103,6 +104,7 @@ export function makeFilters({ go, removeSource }) {
       draw();
     },
     offer(counts) {
+      if (JSON.stringify(counts) === JSON.stringify(overview)) return; // Filling a menu again would close it.
       overview = counts;
       draw();
     },
@@ -118,14 +120,4 @@ function offerChoices(select, anything, counted, chosen, name) {
     counted.map(([value, number]) => option(value, `${name(value)} (${number.toLocaleString("en")})`)),
     chosen && !counted.some(([value]) => value === chosen) ? option(chosen, name(chosen)) : null,
   ).value = chosen;
-}
-
-// Returns a function that names sources, and numbers the later ones of each name.
-function numberNamesakes() {
-  const seen = new Map();
-  return (source) => {
-    const name = nameSource(source);
-    seen.set(name, (seen.get(name) ?? 0) + 1);
-    return seen.get(name) > 1 ? `${name}, no. ${seen.get(name)}` : name;
-  };
 }

@@ -9,8 +9,8 @@ import { countKind, summarise } from "./wording.js";
 const PAGE = 50;
 const LONGEST_PAGE = 1000;
 
-export function makeList({ link, go }, total) {
-  const rows = h("ul", { "aria-label": "Records", onfocusin: (event) => makeTabStop(event.target) });
+export function makeList({ link, go }, total, selection) {
+  const rows = h("ul", { "aria-label": "Records", onfocusin: (event) => makeTabStop(linkOf(event.target)) });
   const notice = h("div");
   const more = button("Show more", () => loadMore(), { class: "quiet more", hidden: true });
   const element = h("div", { class: "list" }, notice, rows, more);
@@ -19,8 +19,12 @@ export function makeList({ link, go }, total) {
   let search = null;
   let next = null; // where the next page starts; null if there is none, or while one is on its way
   let openId = "";
+  let drawn = ""; // the search and the first page that the rows show
+  let anchor = null; // the id of the row that was last selected or deselected, from which a range starts
+  const objectOf = new WeakMap(); // of each row's link
 
   const links = () => [...rows.querySelectorAll("a")];
+  const linkOf = (part) => part.closest("li").querySelector("a");
   const find = (id) => rows.querySelector(`a[data-id="${CSS.escape(id)}"]`);
 
   function makeRow(object) {
@@ -34,7 +38,22 @@ export function makeList({ link, go }, total) {
       h("span", { class: "byline" }, byline),
       entries > 1 && h("span", { class: "badge" }, count(entries, "entry", "entries")),
     );
-    return h("li", {}, row);
+    const onclick = (event) => select(row, event.shiftKey);
+    const tick = h("input", { type: "checkbox", tabindex: -1, "aria-label": `Select ${title}`, onclick });
+    tick.checked = selection.has(object);
+    objectOf.set(row, object);
+    selection.update(object);
+    return h("li", {}, h("label", {}, tick), row);
+  }
+
+  // Selects or deselects a row, or with `isRange` all from the anchor to it.
+  function select(row, isRange) {
+    const all = links();
+    const ends = [(isRange && find(anchor)) || row, row].map((each) => all.indexOf(each));
+    const chosen = all.slice(Math.min(...ends), Math.max(...ends) + 1);
+    anchor = row.dataset.id;
+    row.focus();
+    selection.set(chosen.map((each) => objectOf.get(each)), !selection.has(objectOf.get(row)));
   }
 
   // Tab stops at one row, and the arrows move between them.
@@ -66,10 +85,13 @@ export function makeList({ link, go }, total) {
     const page = await fetchPage({ limit }, () => load(wanted, { keepsLength }));
     if (!page) return;
     const focused = element.contains(document.activeElement) && (document.activeElement.dataset.id ?? "");
-    fill(rows, page.objects.map(makeRow));
+    const content = JSON.stringify([wanted, page.objects]);
+    // Rows that are drawn again would lose a click that has just brought the window to the front.
+    if (content !== drawn || rows.children.length !== page.objects.length) fill(rows, page.objects.map(makeRow));
+    drawn = content;
     fill(notice, explain(page));
     makeTabStop(find(openId) ?? links()[0]);
-    if (focused !== false) focus(focused);
+    if (focused !== false) focus(focused, { preventScroll: keepsLength });
     if (!keepsLength) scrollTo({ top: 0 });
     const number = countKind(page.total ?? page.objects.length, page.objects[0]?.kind ?? search.kind);
     total.textContent = page.total === null ? `Over ${number}` : number;
@@ -93,7 +115,7 @@ export function makeList({ link, go }, total) {
     if (!page) return void (next = after);
     const added = page.objects.filter((object) => !find(object.object)).map(makeRow);
     rows.append(...added);
-    if (element.matches(":focus-within") && !rows.matches(":focus-within")) added[0]?.firstChild.focus();
+    if (element.matches(":focus-within") && !rows.matches(":focus-within")) added[0]?.lastChild.focus();
     notice.replaceChildren();
     offerMore(page);
   }
@@ -106,9 +128,9 @@ export function makeList({ link, go }, total) {
   }
 
   // Focuses an object's row, or else the first. Returns whether there was one.
-  function focus(id = "") {
+  function focus(id = "", options = {}) {
     const row = find(id) ?? links()[0];
-    row?.focus();
+    row?.focus(options);
     return Boolean(row) && document.activeElement === row;
   }
 
@@ -136,14 +158,23 @@ export function makeList({ link, go }, total) {
       return row?.dataset.id;
     },
     update(object) {
-      find(object.object)?.replaceChildren(...makeRow(object).firstChild.childNodes);
+      find(object.object)?.replaceChildren(...makeRow(object).lastChild.childNodes);
+      drawn = "";
+    },
+    // Selects or deselects the focused row, or else the open one.
+    toggle(id, isRange) {
+      const row = rows.contains(document.activeElement) ? linkOf(document.activeElement) : find(id);
+      if (row) select(row, isRange);
+    },
+    showTicks() {
+      for (const row of links()) row.parentElement.querySelector("input").checked = selection.has(objectOf.get(row));
     },
     // Takes out an object's row, and returns the id of a neighbour.
     drop(id) {
       const item = find(id)?.parentElement;
       const neighbour = item?.nextElementSibling ?? item?.previousElementSibling;
       item?.remove();
-      return neighbour?.firstChild.dataset.id;
+      return neighbour?.lastChild.dataset.id;
     },
   };
 }

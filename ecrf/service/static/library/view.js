@@ -1,16 +1,19 @@
 // The Library view. The address holds the search and the open object, and everything shown follows from it.
-import { download, request } from "../shared/client.js";
+import { request } from "../shared/client.js";
 import { announce, count, fill, h } from "../shared/dom.js";
 import { addKeys } from "../shared/keys.js";
-import { nameSource } from "../shared/records.js";
-import { explainNoLibrary, listFormats, makeMenu, openDialog, runInPlace, showMessage } from "../shared/widgets.js";
+import { numberSources } from "../shared/records.js";
+import { explainNoLibrary, listFormats, makeMenu, showMessage } from "../shared/widgets.js";
 import { makeAdding } from "./adding.js";
 import { isFiltered, isSameSearch, readAddress, searchOf, writeAddress } from "./address.js";
 import { makeDetail } from "./detail.js";
+import { exportRecords } from "./exporting.js";
 import { makeFilters } from "./filters.js";
+import { makeIndexing } from "./indexing.js";
 import { makeList } from "./list.js";
+import { removeSource } from "./removing.js";
+import { makeSelection } from "./selection.js";
 import { makeLatest, once } from "./turns.js";
-import { countKind } from "./wording.js";
 
 export function mount(section, service) {
   if (!service.library) {
@@ -19,13 +22,19 @@ export function mount(section, service) {
   }
   let place = null; // as `readAddress` gives it; null while the view is hidden
   let overview = null;
-  let indexing = null; // the promise of the index, once it has been asked for
   const notices = h("div");
-  const indexNotice = h("div");
+  const indexing = makeIndexing(refresh);
   const startSurvey = makeLatest();
-  const context = { link: (changes) => writeAddress({ ...place, ...changes }), go, refresh, removeSource, notices };
+  const link = (changes) => writeAddress({ ...place, ...changes });
+  const context = { link, go, refresh, removeSource: dropSource };
+  const selection = makeSelection({
+    notices,
+    getFormats: () => overview?.formats ?? [],
+    onChange: ({ hasLostFocus }) => (list.showTicks(), hasLostFocus && list.focus()),
+    onRemoval: (removed, ids) => (removed ? forget(ids) : (selection.clear(), refresh())),
+  });
   const filters = makeFilters(context);
-  const list = makeList(context, filters.total);
+  const list = makeList(context, filters.total, selection);
   const detail = makeDetail({ ...context, close, forget, update: list.update });
   const adding = makeAdding(section, context);
   const exporter = makeMenu("Export", () => listFormats(overview?.formats ?? [], exportFound));
@@ -39,7 +48,8 @@ export function mount(section, service) {
     h("p", {}, "Entries that describe one work become one record."),
     adding.makeButtons(),
   );
-  fill(section, tools, filters.element, indexNotice, adding.element, notices, welcome, panes);
+  fill(section, tools, filters.element, indexing.element, adding.element, notices, welcome, panes, selection.element);
+  addEventListener("focus", refresh); // The command or another tab may have changed the library meanwhile.
 
   // Changes the address, and shows what it then names. `replace` leaves no step for Back.
   function go(changes, { replace = false } = {}) {
@@ -60,6 +70,7 @@ export function mount(section, service) {
     filters.show(next);
     list.mark(next.id);
     if (!previous) return refresh();
+    if (next.kind !== previous.kind && (next.kind || firstKind()) !== overview?.kind) selection.clear();
     if (next.id !== previous.id) notices.replaceChildren();
     await Promise.all([
       next.kind !== previous.kind && survey(),
@@ -81,14 +92,14 @@ export function mount(section, service) {
   async function refresh() {
     if (!place) return;
     const surveyed = survey();
-    await Promise.all([surveyed, detail.load(place.id), loadList({ keepsLength: true, surveyed })]);
+    await Promise.all([surveyed, detail.load(place.id, surveyed), loadList({ keepsLength: true, surveyed })]);
   }
 
   async function loadList({ keepsLength, surveyed } = {}) {
     if (!place.kind || isFiltered(place)) await surveyed; // It names the first kind, and starts the index.
-    if (place && isFiltered(place) && overview?.needs_index) {
+    if (place && isFiltered(place) && overview?.needs_index && indexing.getBuilding()) {
       list.wait("This search will run as soon as the library is indexed.");
-      await indexing;
+      await indexing.getBuilding();
     }
     if (place) await list.load({ ...searchOf(place), kind: place.kind || firstKind() }, { keepsLength });
   }
@@ -109,30 +120,21 @@ export function mount(section, service) {
     if (welcome.hidden === isEmpty && hadFocus) section.focus();
     welcome.hidden = !isEmpty;
     tools.hidden = filters.element.hidden = panes.hidden = isEmpty;
+    numberSources(Object.keys(overview.sources));
     filters.offer(overview);
-    if (overview.needs_index) indexing ??= buildIndex();
-  }
-
-  async function buildIndex() {
-    const work = (onProgress) => request("POST", "v1/library/index", { onProgress });
-    if ((await runInPlace(indexNotice, "Indexing the library, once, for quick searches", work)) && place) survey();
+    indexing.consider(overview);
   }
 
   const exportFound = once((format, extension) => {
     const json = { ...searchOf(place), kind: overview.kind, source: place.source ? [place.source] : [], format };
-    return runInPlace(notices, "Exporting", async () => {
-      const warnings = await download("POST", "v1/library/export", `library${extension}`, { json });
-      if (warnings.length > 0) showMessage(notices, "warning", "The export is saved, with remarks.", warnings);
-    });
+    return exportRecords(notices, `library${extension}`, json);
   });
 
   // Asks, and then removes all that came from a file. Resolves to whether it did.
-  async function removeSource(source, question = `Remove all that came from ${nameSource(source)}?`) {
-    const warning = h("p", {}, "Records that other files mention too will stay. This cannot be undone.");
-    if (!(await openDialog(question, warning, { confirm: "Remove", danger: true }))) return false;
-    const json = { sources: [source] };
-    const removed = await runInPlace(notices, "Removing", () => request("POST", "v1/library/remove", { json }));
+  async function dropSource(source) {
+    const removed = await removeSource(notices, source, overview?.sources[source]);
     if (!removed) return false;
+    selection.clear();
     section.focus({ preventScroll: true });
     await go({ id: "", source: place?.source === source ? "" : place?.source }, { replace: true });
     await refresh();
@@ -141,12 +143,13 @@ export function mount(section, service) {
     return true;
   }
 
-  // Moves on from an object that has been removed.
-  async function forget(object) {
-    const neighbour = list.drop(object.object);
-    if (place?.id === String(object.object)) await go({ id: "" }, { replace: true });
+  // Moves on from objects that have been removed.
+  async function forget(ids) {
+    selection.set(ids.map((object) => ({ object })), false);
+    const neighbour = ids.map(list.drop).findLast(Boolean);
+    if (ids.includes(Number(place?.id))) await go({ id: "" }, { replace: true });
     if (!list.focus(neighbour)) section.focus();
-    announce(`Removed ${countKind(1, object.kind)}.`);
+    announce(`Removed ${count(ids.length, "record")}.`);
     await refresh();
   }
 
@@ -161,8 +164,12 @@ export function mount(section, service) {
     { key: ["ArrowDown", "j"], help: "Open the next record", repeats: true, run: (event) => step(event, 1) },
     { key: ["ArrowUp", "k"], help: "Open the record before", repeats: true, run: (event) => step(event, -1) },
     { key: "e", help: "Go to the fields, to edit them", when: () => place?.id, run: detail.focusFields },
-    { key: "Delete", help: "Remove the open record", when: () => place?.id, run: detail.remove },
-    { key: "Escape", help: "Close the record", when: () => place?.id, run: close },
+    { key: "x", help: "Select or deselect the record", run: () => list.toggle(place.id) },
+    { key: "Shift+x", help: "Select from the last selected record to here", run: () => list.toggle(place.id, true) },
+    { key: "Delete", when: () => !selection.isEmpty(), run: selection.remove },
+    { key: "Delete", help: "Remove the selected records, or the open one", when: () => place?.id, run: detail.remove },
+    { key: "Escape", when: () => !selection.isEmpty(), run: selection.clear },
+    { key: "Escape", help: "Deselect all, or close the record", when: () => place?.id, run: close },
     { key: "a", help: "Add files", run: adding.choose },
     { key: "p", help: "Paste references", run: adding.paste },
     { key: "ArrowDown", inFields: true, when: filters.isTyping, run: () => list.focus() },

@@ -1,4 +1,4 @@
-// How the view speaks of kinds, types and objects.
+// How the view speaks of kinds, types, objects and the faults of files.
 import { count } from "../shared/dom.js";
 import { nameField, printDate, printName, printValue } from "../shared/records.js";
 
@@ -27,6 +27,18 @@ export function nameKind(kind) {
 
 export function nameType(type) {
   return TYPES.get(type) ?? nameField(type);
+}
+
+// The errors and warnings of an import. Where they name an option of the command, they are told for the browser.
+export function listFaults({ files, warnings }) {
+  const listErrors = ({ name, failed, errors }) =>
+    failed > errors.length ? [...errors, `${name}: ${count(failed - errors.length, "more error")}`] : errors;
+  return [...files.flatMap(listErrors), ...warnings].map((fault) =>
+    fault
+      .replace("give --encoding", "save it as UTF-8")
+      .replace(/,? or name its encoding with --encoding/, "")
+      .replace("--one-per-line", "“One per line” in the Parse view"),
+  );
 }
 
 // The two lines by which an object, or a link to one, is listed.

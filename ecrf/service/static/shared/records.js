@@ -14,6 +14,7 @@ const FIELD_NAMES = {
   sku: "SKU",
   gtin: "GTIN",
 };
+const sourceNumbers = new Map(); // of each source, among those with its name
 
 export function nameField(key) {
   const name = key.replace(/^custom\./, "").replace(/[-_]/g, " ");
@@ -42,7 +43,19 @@ export function printValue(value) {
   return Object.entries(value).map(([key, each]) => `${key}: ${printValue(each)}`).join(", ");
 }
 
-// A source's file name, without the mark that tells namesakes apart. An address stays whole.
+// A source's file name, with its number if an earlier source has that name too. An address stays whole.
 export function nameSource(source) {
-  return source?.replace(/^(upload|file):[0-9a-f]{16}\//, "") ?? "a text";
+  const name = source?.replace(/^(upload|file):[0-9a-f]{16}\//, "") ?? "a text";
+  return sourceNumbers.get(source) > 1 ? `${name}, no. ${sourceNumbers.get(source)}` : name;
+}
+
+// Tells `nameSource` of the library's sources, in the order in which they came.
+export function numberSources(sources) {
+  const seen = new Map();
+  sourceNumbers.clear();
+  for (const source of sources) {
+    const name = nameSource(source);
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    sourceNumbers.set(source, seen.get(name));
+  }
 }
