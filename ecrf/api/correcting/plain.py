@@ -57,9 +57,7 @@ def decode_draft(kind: KindSpec, row: Mapping[str, Any]) -> Draft:
         check_block(Block(text, runs=looks.runs, page_size=looks.page_size))
     spans, marks = _read_spans(row, "spans", kind.labels), _read_spans(row, "marks", ("", *kind.labels))
     _check_stretches("spans", [span[1:3] for span in spans], len(text))
-    _check_stretches("marks", [mark[1:3] for mark in marks], len(text))
-    if any(mark.confidence not in (0, 1) for mark in marks):
-        raise _refuse("marks")
+    _check_marks(marks, len(text))
     result = Result(
         kind=kind.name,
         text=text,
@@ -159,6 +157,16 @@ def _check_stretches(key: str, pairs: Sequence[Any], length: int) -> tuple[tuple
             raise _refuse(key)
         previous = pair[1]
     return tuple(map(tuple, pairs))
+
+
+def _check_marks(marks: Sequence[Span], length: int) -> None:
+    """Check that a word is given one label at most. It may be ruled out for several."""
+    if any(mark.confidence not in (0, 1) for mark in marks):
+        raise _refuse("marks")
+    _check_stretches("marks", [mark[1:3] for mark in marks if mark.confidence], length)
+    ruled_out = [mark for mark in marks if not mark.confidence]
+    for label in {mark.label for mark in ruled_out}:
+        _check_stretches("marks", [mark[1:3] for mark in ruled_out if mark.label == label], length)
 
 
 def _check_record(shape: Shape, record: Record) -> Record:

@@ -96,6 +96,17 @@ def test_every_word_keeps_the_label_that_it_was_last_given(editor, notes, seed):
         assert {index: labels[index] for index in given} == given
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_draft_survives_json_however_its_fields_are_cut_down(editor, seed):
+    random, [draft] = Random(seed), editor.paste(ARTICLE).drafts
+    words = editor.find_words(draft)
+    for _ in range(40):  # A word between two fields may be ruled out for both.
+        index = random.randrange(len(words.begins))
+        label = words.list_labels(draft.result.spans)[index] if random.random() < 0.9 else "note"
+        draft = editor.relabel(draft, label, words.begins[index], words.ends[index])
+        assert carry(editor, draft).marks == draft.marks
+
+
 def test_the_prose_of_a_note_stays_out_of_a_corrected_work(editor, notes):
     listing = editor.paste(notes)
     draft = editor.mark(listing.drafts[1], "series", "Journal of Fenland Studies")
