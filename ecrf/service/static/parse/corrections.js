@@ -1,6 +1,6 @@
 // What the user can do to the entry under the cursor. Each is one step of the list's history.
 import { announce } from "../shared/dom.js";
-import { findChanges, isChecked, makeId, quoteWords } from "./entries.js";
+import { findChanges, isChecked, isTouched, makeId, quoteWords } from "./entries.js";
 import { nameLabel } from "./labels.js";
 import { askForEdits } from "./names.js";
 
@@ -47,6 +47,18 @@ export function makeCorrections(list, cursor, takeStep, tell) {
       if (!entry.draft.confirmed) list.replace("confirming", [entry], [change(entry, { confirmed: true })], place);
       if (list.entries.every(isChecked)) tell("Confirmed. The whole list is checked, and ready to download or save.");
       else announce(`Confirmed ${quote(entry)}.`);
+    });
+    cursor.goToUnchecked();
+  }
+
+  // Confirms the labels that it had before the last learning.
+  function confirmOld() {
+    enqueue("Confirming", ({ entry, place }) => {
+      if (!entry.before || isTouched(entry)) return;
+      const { dropped_before, stands_alone } = entry.draft; // These may have changed since.
+      const draft = { ...entry.before, dropped_before, stands_alone, confirmed: true };
+      list.replace("confirming", [entry], [revise(entry, { draft, before: undefined })], place);
+      tell(`Confirmed the old labels of ${quote(entry)}.`);
     });
     cursor.goToUnchecked();
   }
@@ -130,7 +142,7 @@ export function makeCorrections(list, cursor, takeStep, tell) {
   }
 
   const takesKeys = () => Boolean(cursor.entry) && !isAwaitingDialog;
-  return { relabel, confirm, split, join, drop, edit, toggleTie, reset, travel, takesKeys };
+  return { relabel, confirm, confirmOld, split, join, drop, edit, toggleTie, reset, travel, takesKeys };
 }
 
 function describeMending(entry) {

@@ -131,6 +131,10 @@ export function openEditor(place, list, about, { messages, hasLibrary, onLeave }
     { label: "Drop", key: "Del", keys: ["Delete", "Backspace"], run: act.drop, help: `Drop the ${noun}` },
     { label: "Join previous", key: "<", run: () => act.join(-1), help: "Join it to the one before in the document" },
     { label: "Join next", key: ">", run: () => act.join(1), help: "Join it to the next in the document" },
+    {
+      label: "Confirm the old", key: ",", run: act.confirmOld, help: "Confirm the labels from before the learning",
+      shows: (entry) => order === "changed" && entry.before && !isTouched(entry),
+    },
     { label: "Reset", key: "-", run: act.reset, shows: isTouched, help: "Take back all corrections of the row" },
     {
       label: "Not a short form", key: "!", run: act.toggleTie, help: "Say that a short form is a work of its own",

@@ -8,7 +8,7 @@
 //   context       how it reads after the entries before it, if that differs:
 //                 {record, confidence, is_short, is_tied, repeats}
 //   mended        the words that the model relabelled after the last correction
-//   before        its spans before the last learning, if that changed them
+//   before        its draft before the last learning, if that changed its labels
 //   at            when the user last corrected it
 
 const DOUBTFUL_BELOW = 0.8; // as in the command's reports

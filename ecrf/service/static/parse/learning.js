@@ -42,7 +42,7 @@ export async function learn(list, messages) {
 function renew(entry, answer) {
   if (!answer) return entry.before ? { ...entry, before: undefined } : entry;
   const fresh = { ...entry, ...answer, mended: undefined };
-  const before = findChanges(fresh, entry.draft.spans).length > 0 ? entry.draft.spans : undefined;
+  const before = findChanges(fresh, entry.draft.spans).length > 0 ? entry.draft : undefined;
   return { ...fresh, before, rank: entry.context?.is_short ? entry.rank : fresh.draft.confidence };
 }
 

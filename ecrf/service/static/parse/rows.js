@@ -123,12 +123,12 @@ export class Rows {
     const state = [entry, number, isCompared, repeated, sources];
     if (state.every((value, index) => value === row.drawn[index])) return;
     row.drawn = state;
-    const changed = isCompared ? findChanges(entry, entry.before) : (entry.mended ?? []);
+    const changed = isCompared ? findChanges(entry, entry.before.spans) : (entry.mended ?? []);
     const text = drawText(entry, this.#labels, { changed });
     text.classList.add("now");
     const name = this.#list.nameSource(entry);
     const unmarked = { ...entry, draft: { ...entry.draft, marks: [] } };
-    const before = isCompared && drawText(unmarked, this.#labels, { spans: entry.before, changed });
+    const before = isCompared && drawText(unmarked, this.#labels, { spans: entry.before.spans, changed });
     const drawSide = (heading, content) => h("div", {}, h("b", {}, heading), content);
     element.className = "row";
     fill(
