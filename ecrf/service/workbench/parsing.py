@@ -61,13 +61,13 @@ async def describe_kind(request: Request, name: str) -> Response:
 async def read_sources(
     request: Request,
     kind: Annotated[str, Form()],
+    files: Annotated[list[UploadFile], File(default_factory=list)],
     learnt: Annotated[str | None, Form()] = None,
     text: Annotated[str, Form()] = "",
     one_per_line: Annotated[bool, Form()] = False,
-    files: Annotated[list[UploadFile] | None, File()] = None,
 ) -> Response:
     def work(job: Job) -> dict[str, Any]:
-        corrector, uploads = open_corrector(request, kind, learnt), list(map(open_upload, files or ()))
+        corrector, uploads = open_corrector(request, kind, learnt), list(map(open_upload, files))
         names = [name_upload(*upload) for upload in uploads]
         inputs: list[Input] = [*uploads]
         if text.strip():
