@@ -1,7 +1,7 @@
 """Reads a request's form under ecrf's limits, and refuses one of which a part would be lost unnoticed."""
 
 from collections.abc import Mapping
-from typing import get_origin
+from typing import get_args, get_origin
 
 from fastapi import Request
 from pydantic.fields import FieldInfo
@@ -63,5 +63,10 @@ class FormRequest(Request):
 
 def _find_repeat(form: FormData, fields: Mapping[str, FieldInfo]) -> str | None:
     """Name a field that takes one value and has several. FastAPI would keep the last."""
-    single = (field.alias or name for name, field in fields.items() if get_origin(field.annotation) is not list)
+    single = (field.alias or name for name, field in fields.items() if not _takes_list(field.annotation))
     return next((name for name in single if len(set(form.getlist(name))) > 1), None)
+
+
+def _takes_list(annotation: object) -> bool:
+    """Whether a type is a list, or a union or an annotated type that holds one."""
+    return get_origin(annotation) is list or any(map(_takes_list, get_args(annotation)))

@@ -1,8 +1,10 @@
 import asyncio
 import errno
+from typing import Annotated
 
 import pytest
-from starlette.datastructures import UploadFile
+from pydantic.fields import FieldInfo
+from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 
 from ecrf.service import forms
@@ -57,3 +59,9 @@ def test_an_ampersand_that_curl_left_bare_stays_in_the_citation(client):
     body = b"citations=Jones, A. & Smith, B. (1999). R&D in the fens.&includeRawCitations=1&"
     answer = client.post("/api/processCitation", content=body, headers=headers)
     assert '"raw_reference">Jones, A. &amp; Smith, B. (1999). R&amp;D in the fens.<' in answer.text
+
+
+@pytest.mark.parametrize("annotation", [list[str], list[str] | None, Annotated[list[str], "a note"] | str])
+def test_any_field_that_takes_a_list_may_be_repeated(annotation):
+    fields = {"name": FieldInfo(annotation=annotation)}
+    assert forms._find_repeat(FormData([("name", "a"), ("name", "b")]), fields) is None
