@@ -18,6 +18,7 @@ from ecrf.api.intake import store_uploads
 from ecrf.api.rendering import FORMATS, Rendered, formats_for
 from ecrf.api.uploads import strip_upload_prefixes
 from ecrf.datatypes import Cited
+from ecrf.errors import EcrfError
 from ecrf.service.answers import Job, answer, answer_json
 from ecrf.service.routing import make_router, open_upload
 from ecrf.service.state import Service, get_service
@@ -138,8 +139,10 @@ async def export_objects(request: Request, body: models.Export) -> Response:
             export_found(
                 service.database, path, body.format, query, body.ids, names_sources=body.name_sources, workers=workers
             )
-        except BaseException:
+        except BaseException as error:
             folder.cleanup()
+            if isinstance(error, EcrfError):
+                raise type(error)(str(error).replace(str(path), "a temporary file")) from None
             raise
         headers = answer_file(Rendered(b"", body.format), "library", [], job.warnings, partial=False).headers
         headers["content-length"] = str(path.stat().st_size)

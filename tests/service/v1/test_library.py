@@ -1,5 +1,6 @@
 """The routes that fill, search, edit and export the library."""
 
+import errno
 import gzip
 import io
 import json
@@ -171,6 +172,15 @@ def test_a_long_import_leaves_the_library_indexed(client):
     lines = "".join(json.dumps(paper(number)) + "\n" for number in range(4001))
     [account] = add(client, ("a.jsonl", lines))
     assert (account["new"], client.get("/v1/library/overview").json()["needs_index"]) == (4001, False)
+
+
+def test_an_export_on_a_full_disk_names_no_path(client, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    add(client, ("a.ris", TIDES))
+    monkeypatch.setattr("ecrf.atomic._write_and_rename", fail)
+    assert client.post("/v1/library/export", json={}).json()["error"].startswith("cannot write a temporary file: No")
 
 
 def test_a_library_in_memory_keeps_what_is_added(make_client):

@@ -52,7 +52,7 @@ export function makeList({ link, go }, total, selection) {
     const ends = [(isRange && find(anchor)) || row, row].map((each) => all.indexOf(each));
     const chosen = all.slice(Math.min(...ends), Math.max(...ends) + 1);
     anchor = row.dataset.id;
-    row.focus();
+    row.focus({ preventScroll: true });
     selection.set(chosen.map((each) => objectOf.get(each)), !selection.has(objectOf.get(row)));
   }
 
