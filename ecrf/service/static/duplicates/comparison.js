@@ -1,4 +1,5 @@
 // Shows two records side by side, field by field, with the words that differ and the reasons beside their fields.
+import { nameType } from "../library/wording.js";
 import { count, h } from "../shared/dom.js";
 import { nameField, nameSource } from "../shared/records.js";
 
@@ -83,7 +84,10 @@ function summariseSources(mentions) {
 function showRow(row, values) {
   const showStretch = ({ text, differs }) => (differs ? h("mark", {}, text) : text);
   const gap = !areEqual(row) && h("i", { class: "faint" }, "none"); // A row without values only holds a reason.
-  const showValue = (stretches) => h("td", { dir: "auto" }, stretches.length > 0 ? stretches.map(showStretch) : gap);
+  const isDisputed = values.flat().some(({ differs }) => differs);
+  const showType = (stretches) => showStretch({ text: nameType(joinText(stretches)), differs: isDisputed });
+  const showText = row.key === "type" ? showType : (stretches) => stretches.map(showStretch);
+  const showValue = (stretches) => h("td", { dir: "auto" }, stretches.length > 0 ? showText(stretches) : gap);
   const cells =
     areEqual(row) && joinText(row.values[0]).length > SHORT
       ? h("td", { colspan: 2 }, h("span", { class: "badge" }, "Both"), " ", h("bdi", {}, joinText(values[0])))

@@ -10,7 +10,8 @@ const EXPORTED = ["ris", "bibtex", "csv", "csl", "jsonl"];
 
 // `onCounts` is called whenever they have been fetched. `settle` resolves once the server has every answer so far.
 export function makePrisma(onCounts, settle) {
-  const list = h("dl");
+  const found = h("dl", { class: "found" }); // Many sources scroll, and leave the other totals in sight.
+  const rest = h("dl");
   const note = h("p", { class: "faint small" });
   const messages = h("div");
   const copyButton = button("Copy", copy, { key: "C" });
@@ -19,7 +20,7 @@ export function makePrisma(onCounts, settle) {
   const element = h(
     "aside",
     { class: "card", "aria-label": "Counts for PRISMA" },
-    [h("h2", {}, "Counts for PRISMA"), list, note, tools, messages],
+    [h("h2", {}, "Counts for PRISMA"), found, rest, note, tools, messages],
   );
   let counts = null;
   let loading = null;
@@ -46,7 +47,9 @@ export function makePrisma(onCounts, settle) {
   function render() {
     const showLine = ([label, number, rank]) =>
       h("div", { class: rank }, h("dt", {}, label), h("dd", {}, number.toLocaleString("en")));
-    fill(list, listLines(counts).map(showLine));
+    const lines = listLines(counts).map(showLine);
+    fill(found, lines.splice(0, 1 + counts.sources.length));
+    fill(rest, lines);
     fill(note, counts.parsed > 0 && `Not counted: ${count(counts.parsed, "parsed reference")}.`);
     tools.hidden = counts.records === 0;
   }
