@@ -33,11 +33,13 @@ if TYPE_CHECKING:
     from ecrf.crf.estimator import CRF
     from ecrf.crf.graph.model import FactorGraph
     from ecrf.crf.graph.training import train_em, train_perceptron
-    from ecrf.datatypes import Block, Example, Look, Mention, Object, Result, Run, Span
+    from ecrf.datatypes import Block, Example, Look, Result, Run, Span
+    from ecrf.dict_types import ObjectDict, ProductDict, ResultDict
     from ecrf.extraction.metrics import Evaluation
     from ecrf.kinds.custom.definition import Kind
+    from ecrf.object_types import Mention, Object
     from ecrf.product_types import Catalogue, Feature, Mined, MinedTuple, Offer, Product, ProductFeature
-    from ecrf.record_types import CslItem, HeaderRecord, ObjectDict, OfferRecord, PersonRecord, ProductDict, ResultDict
+    from ecrf.record_types import CslItem, HeaderRecord, OfferRecord, PersonRecord
 
 __all__ = [
     "CRF",

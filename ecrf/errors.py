@@ -20,6 +20,10 @@ class ConflictError(InputError):
     """A change that was meant for objects as they once were, and is refused because they have changed since."""
 
 
+class NothingCitedError(InputError):
+    """A PDF that could be read, and in which no reference was found."""
+
+
 class LimitError(EcrfError):
     """Input that is past a limit of size, nesting or time."""
 

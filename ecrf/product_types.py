@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, overload
 from ecrf.plain import copy_plain, drop_empty
 
 if TYPE_CHECKING:
-    from ecrf import record_types as dicts
+    from ecrf import dict_types as dicts
 
 # The attributes that JSON Lines hold.
 _OFFER_KEYS = ("source", "sku", "gtin", "price", "currency", "availability")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
-from ecrf.datatypes import Link, Original
+from ecrf.object_types import Link, Original
 
 TEXT, SHARE, NUMBER = st.text(max_size=4), st.floats(0, 1), st.integers(0, 20_000)
 SOURCE = st.none() | TEXT

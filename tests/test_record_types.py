@@ -11,6 +11,7 @@ import pytest
 from pydantic import TypeAdapter
 
 import ecrf
+from ecrf import dict_types
 from ecrf import record_types as types
 from ecrf.formats import items
 from ecrf.formats.readers import Entry, read_library
@@ -51,7 +52,7 @@ def test_the_keys_are_those_that_readers_and_writers_know():
 def test_results(kind, declared, names):
     extractor = ecrf.load(kind, database=ecrf.Database(":memory:") if kind == "citation" else None)
     results = extractor.extract_files(EXAMPLES / name for name in names)
-    check(types.ResultDict[declared], (result.to_dict(runs=True) for result in results))
+    check(dict_types.ResultDict[declared], (result.to_dict(runs=True) for result in results))
 
 
 def test_imported_records():
@@ -73,29 +74,27 @@ def test_real_citations_and_headers(data):
 
 def test_what_a_database_returns():
     with ecrf.Database(":memory:") as database:
-        check(types.ImportedDict, [database.import_file(EXAMPLES / "library.bib").to_dict()])
+        check(dict_types.ImportedDict, [database.import_file(EXAMPLES / "library.bib").to_dict()])
         database.ingest(ecrf.load("citation"), [EXAMPLES / "paper.pdf"])
         database.merge(1, 2)
         database.set(1, year=1990)
-        check(types.ObjectDict, (stored.to_dict() for stored in database))
-        check(types.ExplanationDict, (database.explain(stored.id).to_dict() for stored in database))
-        check(types.DoubtDict, [database.compare(1, 3).to_dict()])
-        check(types.CitationDict, (link.to_dict() for link in database.citations()))
-        check(types.CitedDict, (cited.to_dict() for cited in database.most_cited()))
-        check(types.RematchDict, [database.rematch().to_dict()])
+        check(dict_types.ObjectDict, (stored.to_dict() for stored in database))
+        check(dict_types.ExplanationDict, (database.explain(stored.id).to_dict() for stored in database))
+        check(dict_types.DoubtDict, [database.compare(1, 3).to_dict()])
+        check(dict_types.CitationDict, (link.to_dict() for link in database.citations()))
+        check(dict_types.CitedDict, (cited.to_dict() for cited in database.most_cited()))
+        check(dict_types.RematchDict, [database.rematch().to_dict()])
 
 
 def test_what_the_other_functions_return():
-    check(types.DeduplicatedDict, [ecrf.dedupe(sorted(EXAMPLES.glob("search/*"))).to_dict(details=True)])
-    check(types.MinedDict, [ecrf.mine(EXAMPLES / "shops").to_dict()])
-    check(types.CatalogueDict, [ecrf.catalogue(EXAMPLES / "crawl").to_dict()])
+    check(dict_types.DeduplicatedDict, [ecrf.dedupe(sorted(EXAMPLES.glob("search/*"))).to_dict(details=True)])
+    check(dict_types.MinedDict, [ecrf.mine(EXAMPLES / "shops").to_dict()])
+    check(dict_types.CatalogueDict, [ecrf.catalogue(EXAMPLES / "crawl").to_dict()])
     evaluation = ecrf.evaluate("citation", [ecrf.Example("A. Oake. Moths. 1999.", (ecrf.Span("note", 0, 7),))])
-    check(types.EvaluationDict, [evaluation.to_dict()])
+    check(dict_types.EvaluationDict, [evaluation.to_dict()])
     assert (len(evaluation.to_dict()["errors"]), evaluation.to_dict(errors=0)["errors"]) == (1, [])
 
 
 def test_the_types_need_no_other_package():
-    program = (
-        "import sys; sys.modules['typing_extensions'] = None; from ecrf.record_types import *; ResultDict[CslItem]"
-    )
+    program = "import sys; sys.modules['typing_extensions'] = None; from ecrf.dict_types import *; ResultDict[CslItem]"
     subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)

@@ -11,12 +11,13 @@ from benchmarks.accuracy.citations import UNSEEN_SET, Tally, first_values, rows_
 from benchmarks.suite.setting import CITATIONS, DBLP, LISTS, Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf import Extractor
-from ecrf.datatypes import Mention, Record, Span
+from ecrf.datatypes import Record, Span
 from ecrf.extraction.evidence.parses import is_near_copy
 from ecrf.extraction.examples import tokenise_examples
 from ecrf.formats.readers.json_item import build_item_record
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 from training.citation.conventions import as_example
 from training.citation.libraries import find_dblp_sources, find_independent_records, make_source, simulate_record

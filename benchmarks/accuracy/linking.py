@@ -12,7 +12,8 @@ from benchmarks.suite.setting import DBLP, Setting
 from benchmarks.suite.tables import Table
 from ecrf.database.connection import MEMORY
 from ecrf.database.store import Store
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 from training.matching.copies import make_copy
 from training.matching.data import (

@@ -14,7 +14,7 @@ from ecrf.database import objects
 from ecrf.database.clustering import cluster_records
 from ecrf.database.connection import MEMORY
 from ecrf.database.store import Store
-from ecrf.datatypes import Mention
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 from training.matching.data import read_cora_strings
 

@@ -17,7 +17,7 @@ from benchmarks.suite.setting import CORA as CORA_FILE
 from benchmarks.suite.setting import DBLP, Setting
 from benchmarks.suite.tables import Plot, Table
 from ecrf.database.store import Store
-from ecrf.datatypes import Block, Example, Mention, Record, Span
+from ecrf.datatypes import Block, Example, Record, Span
 from ecrf.extraction.elements import Elements
 from ecrf.extraction.evidence import gathering
 from ecrf.extraction.evidence.enhanced import TAU, EnhancedModel
@@ -32,6 +32,7 @@ from ecrf.formats.readers import Entry, read_library
 from ecrf.kinds.citation.kind import CITATION
 from ecrf.kinds.citation.labels import ALIASES
 from ecrf.kinds.citation.record.build import build_record
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 from training.citation.windows import BASIC, FORM, WORDS, restrict_windows
 from training.homepage.train import constrain_transitions

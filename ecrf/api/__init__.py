@@ -6,6 +6,5 @@ tasks, `lines` finds the blocks of plain text, `corrected` those of corrected re
 blocks. `ingest` does the same while it stores the results, and `correcting` while a person corrects them. Both have
 workers find the blocks, through `finding`. These serve `database`: `importing`, `stored_kinds`, `subsets`, `keys`,
 `citations`, `editing` with `fields`, `explaining`, `rematching`, and `settling` with `pairs`.
-A server fills a database through `intake` and `uploads`, and shows it through `browsing`, `exporting` and `aliases`.
-`offloading` hands the long part of that work to a worker.
+`serving` holds what only a server needs, and `workers` its processes.
 """

@@ -9,8 +9,8 @@ from operator import itemgetter
 
 from ecrf.database import objects, queries, relations
 from ecrf.database.store import Store
-from ecrf.datatypes import Citation, Cited, Object
 from ecrf.kinds.registry import find_kind
+from ecrf.object_types import Citation, Cited, Object
 from ecrf.schemas.paper import PAPER
 from ecrf.schemas.storage import CITED_BY_PAPER
 

@@ -30,7 +30,13 @@ from ecrf.database.connection import MEMORY, WRITER_TIMEOUT_SECONDS, database_fi
 from ecrf.database.history import list_decisions
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
-from ecrf.datatypes import (
+from ecrf.datatypes import RecordT, Result, Shape
+from ecrf.errors import EcrfError, EcrfWarning, InputError
+from ecrf.extraction.evidence.enhanced import TAU
+from ecrf.formats.items import shape_of_columns
+from ecrf.formats.writers.table import choose_format
+from ecrf.kinds.loading import open_model
+from ecrf.object_types import (
     Change,
     Citation,
     Cited,
@@ -41,18 +47,10 @@ from ecrf.datatypes import (
     Mention,
     Object,
     PrismaCounts,
-    RecordT,
     RematchReport,
     Removed,
-    Result,
     Settled,
-    Shape,
 )
-from ecrf.errors import EcrfError, EcrfWarning, InputError
-from ecrf.extraction.evidence.enhanced import TAU
-from ecrf.formats.items import shape_of_columns
-from ecrf.formats.writers.table import choose_format
-from ecrf.kinds.loading import open_model
 from ecrf.product_types import Product
 from ecrf.schemas.registry import PRODUCT_KIND, is_product
 from ecrf.text.folding import fold

@@ -14,7 +14,7 @@ from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
 from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.voting import vote
-from ecrf.datatypes import Doubt, Link, Mention, Object, Shape, Verdict
+from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError, InputError
 from ecrf.formats import pair_table
 from ecrf.formats.items import name_parts, year_of
@@ -23,6 +23,7 @@ from ecrf.formats.readers import FORMATS, LibraryFile
 from ecrf.formats.writers.duplicates import SourceCount, render_report
 from ecrf.formats.writers.table import check_format, choose_format
 from ecrf.log import Log
+from ecrf.object_types import Doubt, Link, Mention, Object, Verdict
 from ecrf.plain import copy_plain
 from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
@@ -30,7 +31,7 @@ from ecrf.text.folding import fold
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from ecrf.record_types import DeduplicatedDict
+    from ecrf.dict_types import DeduplicatedDict
 
 _log = Log(__name__)
 _Positions = list[tuple[int, int]]

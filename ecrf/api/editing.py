@@ -11,9 +11,10 @@ from ecrf.database import queries
 from ecrf.database.matching.schema import Schema
 from ecrf.database.searching import get_value
 from ecrf.database.store import Store
-from ecrf.datatypes import Change, Object, Record
+from ecrf.datatypes import Record
 from ecrf.errors import InputError
 from ecrf.formats.writers.keys import list_keys
+from ecrf.object_types import Change, Object
 from ecrf.schemas.registry import is_product
 
 

@@ -21,8 +21,8 @@ from ecrf.database.mentions import canonical_json
 from ecrf.database.relations import CITES, VERSION
 from ecrf.database.store import Store
 from ecrf.database.tables import read_version
-from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
 from ecrf.errors import EcrfError, InputError
+from ecrf.object_types import Doubt, Explanation, Membership, Object, Reason, Verdict
 
 _MAX_COMPARED_ACROSS = 5  # distinct records of each of two objects
 _MAX_COMPARED_WITHIN = 40  # distinct records of one object that are all compared with each other

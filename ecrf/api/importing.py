@@ -9,10 +9,10 @@ from ecrf.api.files import is_named_file
 from ecrf.api.stored_kinds import find_shipped_schema
 from ecrf.database.imports import import_entries
 from ecrf.database.store import Store
-from ecrf.datatypes import Imported, Mention
 from ecrf.errors import EcrfError, InputError, NotFoundError
 from ecrf.formats.readers import FORMATS, Damage, Entry, LibraryFile, name_library, read_library
 from ecrf.log import Log
+from ecrf.object_types import Imported, Mention
 from ecrf.schemas.paper import PAPER
 
 _log = Log(__name__)

@@ -10,9 +10,9 @@ from ecrf.database.browsing import Condition
 from ecrf.database.mentions import to_json
 from ecrf.database.objects import decode_object_record
 from ecrf.database.store import Store
-from ecrf.datatypes import Object
 from ecrf.formats.items import OTHER_KEYS
 from ecrf.formats.writers.keys import list_keys, make_key
+from ecrf.object_types import Object
 from ecrf.schemas.paper import PAPER
 
 _MAX_LOOKED_UP, _MAX_HITS = 1000, 100  # keys, and papers for one key; with more, a scan is quicker

@@ -14,10 +14,11 @@ from ecrf.database import objects
 from ecrf.database.matching.schema import CONTEXT
 from ecrf.database.mentions import from_json
 from ecrf.database.objects import StoredMention
-from ecrf.datatypes import Doubt, Record, Verdict
+from ecrf.datatypes import Record
 from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.formats.pair_table import Pair, PairRow, name_record, read_pair_table, warn_of_unknown, write_pair_table
 from ecrf.formats.writers.objects import describe_origin
+from ecrf.object_types import Doubt, Verdict
 from ecrf.schemas.registry import PRODUCT_KIND
 
 

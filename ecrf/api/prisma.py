@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from ecrf.database import queries, tallies
 from ecrf.database.store import Store
-from ecrf.datatypes import PrismaCounts, SourceTotal
+from ecrf.object_types import PrismaCounts, SourceTotal
 from ecrf.schemas.paper import PAPER
 
 

@@ -14,9 +14,9 @@ from ecrf.api.assembling import assemble_product
 from ecrf.database import features, objects
 from ecrf.database.objects import StoredMention
 from ecrf.database.store import Store
-from ecrf.datatypes import Object
 from ecrf.errors import InputError
 from ecrf.mining.vocabulary import Vocabulary
+from ecrf.object_types import Object
 from ecrf.product_types import Product
 from ecrf.schemas.product import PRODUCT, read_offer
 

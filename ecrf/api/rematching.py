@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
-from ecrf.datatypes import RematchReport
 from ecrf.errors import EcrfError, EcrfWarning, StoreError
 from ecrf.log import Log
+from ecrf.object_types import RematchReport
 
 _log = Log(__name__)
 

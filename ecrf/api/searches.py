@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ecrf.api.files import is_named_file
 from ecrf.api.naming import name_apart
-from ecrf.datatypes import Mention
 from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
 from ecrf.formats.pair_table import is_pair_table
 from ecrf.formats.readers import Damage, LibraryFile, name_library, read_library
 from ecrf.log import Log
+from ecrf.object_types import Mention
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 
 if TYPE_CHECKING:

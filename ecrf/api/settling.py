@@ -13,9 +13,9 @@ from ecrf.database.history import record_decision
 from ecrf.database.matching.schema import Schema
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.store import Store
-from ecrf.datatypes import Action, Settled
 from ecrf.errors import InputError
 from ecrf.formats.pair_table import read_pair_table
+from ecrf.object_types import Action, Settled
 
 
 def settle_tables(

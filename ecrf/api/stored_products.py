@@ -17,9 +17,10 @@ from ecrf.api.products import iter_products, parse_vocabulary
 from ecrf.database import features, objects, queries
 from ecrf.database.mentions import canonical_json
 from ecrf.database.store import split_into_batches
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
 from ecrf.errors import StoreBusyError
 from ecrf.mining.vocabulary import Vocabulary
+from ecrf.object_types import Mention
 from ecrf.product_types import MinedTuple, Product
 from ecrf.schemas.offers import OFFER
 from ecrf.schemas.product_groups import mark_shared_identifiers

@@ -12,10 +12,10 @@ from ecrf.api.keys import find_by_key
 from ecrf.database import queries, searching
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
-from ecrf.datatypes import Object
 from ecrf.errors import InputError
 from ecrf.formats.items import DATE_KEYS, year_of
 from ecrf.kinds.registry import find_kind
+from ecrf.object_types import Object
 from ecrf.schemas.registry import is_product
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy

@@ -10,13 +10,14 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TextIO
 
 from ecrf.atomic import replace_atomically
-from ecrf.datatypes import Object, Result, Shape
+from ecrf.datatypes import Result, Shape
 from ecrf.errors import EcrfError, InputError
 from ecrf.formats.items import shape_of_columns
 from ecrf.formats.writers.options import FindRivals, Options
 from ecrf.formats.writers.repeats import fold_repeats
 from ecrf.formats.writers.sources import shorten_paths
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
+from ecrf.object_types import Object
 from ecrf.product_types import Catalogue, Mined, Product
 from ecrf.text.patterns import lazy
 

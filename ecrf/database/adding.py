@@ -14,7 +14,7 @@ from ecrf.database.objects import StoredMention
 from ecrf.database.regions import NEW, Region
 from ecrf.database.regrouping import store_region
 from ecrf.database.search.candidates import CandidateIndex
-from ecrf.datatypes import Mention
+from ecrf.object_types import Mention
 
 
 class Added(NamedTuple):

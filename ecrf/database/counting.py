@@ -16,7 +16,7 @@ from ecrf.database.mentions import from_json, select_by_ids
 from ecrf.database.search import terms
 from ecrf.database.search.counts import Counts
 from ecrf.database.tables import read_version
-from ecrf.datatypes import Mention
+from ecrf.object_types import Mention
 
 
 def make_mention_terms(schema: Schema, mentions: Iterable[Mention]) -> terms.Keys:

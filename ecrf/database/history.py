@@ -19,8 +19,8 @@ from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_
 from ecrf.database.near_pairs import NearPair
 from ecrf.database.search.candidates import CandidateIndex, SearchKeys, make_search_keys
 from ecrf.database.tables import create_history, has_table
-from ecrf.datatypes import Action, Decision
 from ecrf.errors import ConflictError, NotFoundError
+from ecrf.object_types import Action, Decision
 
 
 class _Rows(NamedTuple):

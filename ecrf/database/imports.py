@@ -21,8 +21,8 @@ from ecrf.database.objects import StoredMention
 from ecrf.database.originals import write_originals
 from ecrf.database.revisions import EarlierEntries, digest_record
 from ecrf.database.store import Store, split_into_batches
-from ecrf.datatypes import Mention
 from ecrf.errors import EcrfError, StoreError
+from ecrf.object_types import Mention
 
 
 class Progress(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
 
-from ecrf.datatypes import Mention
+from ecrf.object_types import Mention
 
 # Non-ASCII characters are escaped, so that a lone surrogate, which SQLite would refuse, can be stored.
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

@@ -16,7 +16,8 @@ from ecrf.database.originals import read_originals, write_originals
 from ecrf.database.tables import read_version
 from ecrf.database.uniting import is_united, unite
 from ecrf.database.voting import vote
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
+from ecrf.object_types import Mention
 
 MAX_SAMPLES = 16  # distinct records that represent an object in matching
 # An object with more mentions than this is voted on again only when it has grown by an eighth, so that adding a mention

@@ -9,7 +9,7 @@ from hashlib import blake2b
 
 from ecrf.database.mentions import from_json, select_by_ids, to_json
 from ecrf.database.tables import read_version
-from ecrf.datatypes import Original
+from ecrf.object_types import Original
 
 
 def write_originals(connection: sqlite3.Connection, originals: Iterable[tuple[int, Original | None]]) -> int:

@@ -14,8 +14,9 @@ from ecrf.database.objects import StoredMention
 from ecrf.database.store import Store
 from ecrf.database.tables import read_version
 from ecrf.database.voting import vote
-from ecrf.datatypes import Doubt, Object, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import FILES, FILES_KEY, as_text
+from ecrf.object_types import Doubt, Object
 
 _PAGE_SIZE = 1000  # objects read in one transaction
 

@@ -21,8 +21,8 @@ from ecrf.database.mentions import to_json
 from ecrf.database.near_pairs import NearPair
 from ecrf.database.regions import NEW, Region
 from ecrf.database.search.candidates import CandidateIndex, SearchKeys, make_search_keys
-from ecrf.datatypes import Rematched
 from ecrf.errors import EcrfError, StoreError
+from ecrf.object_types import Rematched
 
 _MAX_ROUNDS = 5  # of deciding a whole database; it seldom takes more than one
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ecrf.database import objects
 from ecrf.database.mentions import select_by_ids, to_json
-from ecrf.datatypes import Link
+from ecrf.object_types import Link
 
 
 class Relation(NamedTuple):

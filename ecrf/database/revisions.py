@@ -18,7 +18,8 @@ from ecrf.database.matching.decision import MATCH_PROBABILITY, NEAR_MISS_PROBABI
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import canonical_json
 from ecrf.database.objects import StoredMention
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
+from ecrf.object_types import Mention
 
 # The probability that the unchanged attributes must give by themselves, where little else speaks for an edit. A title
 # and its authors fall short of the first, as next year's report has them too. The second needs pages or an identifier.

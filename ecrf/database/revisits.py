@@ -18,7 +18,8 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, find_mention_ids, to_json
 from ecrf.database.objects import StoredMention
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
+from ecrf.object_types import Mention
 
 # (an earlier mention, a new one from its source) -> the record that replaces the former, or None for another page
 Revise = Callable[[Mention, Mention], Record | None]

@@ -20,7 +20,8 @@ from ecrf.database.relations import CITES, Relation
 from ecrf.database.revisits import Revise
 from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.tables import TEXT_START
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
+from ecrf.object_types import Mention
 
 
 @dataclass(frozen=True, kw_only=True)

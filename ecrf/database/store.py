@@ -44,15 +44,16 @@ from ecrf.database.pool import Pool
 from ecrf.database.search.candidates import CandidateIndex, make_search_keys
 from ecrf.database.search.counts import count_in_sorted
 from ecrf.database.storage import add_blocks, list_other_blocks
-from ecrf.datatypes import Action, Decision, Rematched, Removed
 from ecrf.errors import EcrfError, InputError, NotFoundError
+from ecrf.object_types import Action, Decision, Rematched, Removed
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ecrf.database.matching.schema import Schema
     from ecrf.database.storage import ListingDocument, StorageRule
-    from ecrf.datatypes import Mention, Record
+    from ecrf.datatypes import Record
+    from ecrf.object_types import Mention
 
 _Item = TypeVar("_Item")
 # A batch is one transaction, so its size bounds what a crash loses and how long another writer waits.
@@ -73,7 +74,7 @@ class Store:
         connection = connect(self.path, create=create)
         self.location = self.path if self.path == MEMORY else os.path.abspath(self.path)
         self.folder = os.path.dirname(os.path.realpath(self.path))  # the working folder, if it is in memory
-        self._pool, self._timeout = Pool(connection, self.location), timeout
+        self._pool, self.timeout = Pool(connection, self.location), timeout
         self._excess_terms: dict[str, NDArray[np.uint64]] = {}  # sorted, for each schema with the counts of format 1
 
     def __del__(self) -> None:
@@ -117,8 +118,8 @@ class Store:
 
         Inside another write transaction, it reuses that one.
         """
-        deadline = time.monotonic() + self._timeout
-        with self._pool.borrow_to_write(self._timeout, self.path) as handle, translate_errors(self.path):
+        deadline = time.monotonic() + self.timeout
+        with self._pool.borrow_to_write(self.timeout, self.path) as handle, translate_errors(self.path):
             if handle.is_writing:
                 yield handle.connection
                 return

@@ -23,8 +23,9 @@ from ecrf.database.matching.base import Matcher, plain_texts
 from ecrf.database.matching.schema import CONTEXT, Schema
 from ecrf.database.mentions import canonical_json
 from ecrf.database.uniting import is_united, unite
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import CUT_ROLES, MORE_URLS, NAME_KEYS, OTHERS, cut_roles
+from ecrf.object_types import Mention
 from ecrf.text.folding import fold
 from ecrf.text.identifiers import is_sound_identifier
 from ecrf.text.names import is_cut_short

@@ -15,7 +15,8 @@ from ecrf.database import objects
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.voting import vote
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
+from ecrf.object_types import Mention
 
 _IS_CONFIRMED = "(NOT parsed OR origin LIKE '%true]')"  # See the column `origin` in tables.py.
 

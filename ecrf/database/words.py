@@ -45,6 +45,7 @@ SELECT_INDEXED = f"""SELECT objects.id, schema, coalesce(objects.record, first.r
     FROM objects CROSS JOIN mentions AS first ON first.id = founder WHERE size > 0"""
 _FACET_MARK = "§"  # Folding removes it, so no word has it.
 _UNSPACED_RUN = lazy(r"[\u0e00-\U0010ffff]++")  # From Thai on, many scripts put no spaces between words.
+_OFTEN_JOINED = lazy(r"(?<!\w)([^\W\d]++)(?:['’](?=\w\w)|-(?=\d))(\w++)")  # as O'Brien and COVID-19 are, in a search
 
 
 class Reach(NamedTuple):
@@ -124,7 +125,8 @@ def list_terms(kind: str, stored_record: str, origins: str) -> str:
             facets.append(make_term(kind, "imported"))
         if isinstance(key, str) and not key.isdecimal():
             texts.append(key)
-    words = fold(" ".join(texts))
+    text = " ".join(texts)
+    words = fold(" ".join([text, *map("".join, _OFTEN_JOINED.findall(text))]))
     if not words.isascii():
         words = _UNSPACED_RUN.sub(lambda run: f" {' '.join([*run[0], *_pair_characters(run[0])])} ", words)
     return f" {words} {' '.join(facets)} "

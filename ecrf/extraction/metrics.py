@@ -13,10 +13,10 @@ from ecrf.extraction.examples import spans_to_fields, tokenise_examples
 from ecrf.plain import copy_plain
 
 if TYPE_CHECKING:
+    from ecrf.dict_types import EvaluationDict, FieldDict
     from ecrf.extraction.model import Labeller
     from ecrf.extraction.states import Field
     from ecrf.extraction.training import Progress
-    from ecrf.record_types import EvaluationDict, FieldDict
 
 _BATCH_SIZE = 400
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ecrf.datatypes import Reason, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import CSL_KEYS, FILES_KEY, as_text, unmark_cut_lists
 from ecrf.formats.writers.differences import Stretch, compare_values
+from ecrf.object_types import Reason
 from ecrf.plain import copy_plain
 
 # The keys that a reason about a paper may speak of, by its field. Any other field is called as its key is.

@@ -15,12 +15,13 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from ecrf.atomic import replace_atomically
-from ecrf.datatypes import Mention, Reason, Record
+from ecrf.datatypes import Record
 from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.formats.items import flatten_record
 from ecrf.formats.pair_answers import ANSWER, NAME_PREFIX, NAMES, PairRow, check_consistent, is_pair_table, read_rows
 from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.objects import describe_origin, print_reference, summarise_record
+from ecrf.object_types import Mention, Reason
 from ecrf.text.printable import make_printable
 
 if TYPE_CHECKING:

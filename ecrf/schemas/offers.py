@@ -8,7 +8,8 @@ from rapidfuzz import fuzz
 from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.matching.schema import CONTEXT
 from ecrf.database.storage import StorageRule
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
+from ecrf.object_types import Mention
 from ecrf.schemas.product import PRODUCT, make_product_record, read_offer
 from ecrf.schemas.product_groups import find_different
 from ecrf.schemas.product_records import SHARED

@@ -9,8 +9,8 @@ import pytest
 
 import ecrf
 from ecrf.database import corrections
-from ecrf.datatypes import Settled
 from ecrf.formats.pair_table import Pair, write_pair_table
+from ecrf.object_types import Settled
 from tests.database.invented import TWO_WORKS_AND_A_VAGUE_ONE, author, header, paper
 
 NOTHING = Settled(0, 0, 0, 0, 0, 0)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ecrf.database import queries
 from ecrf.database.matching.schema import Schema
-from ecrf.datatypes import Mention, Result
+from ecrf.datatypes import Result
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_name
 

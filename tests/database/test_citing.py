@@ -10,7 +10,7 @@ import pytest
 import ecrf
 from ecrf.cli import run
 from ecrf.database.matching.schema import Schema
-from ecrf.datatypes import Verdict
+from ecrf.object_types import Verdict
 from ecrf.schemas.paper import PAPER
 from tests.database.invented import cited, header, imported, paper
 from tests.database.test_connection import execute

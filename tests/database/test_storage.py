@@ -7,7 +7,7 @@ from ecrf.database import queries, relations
 from ecrf.database.matching import TEXT
 from ecrf.database.matching.schema import Attribute, Schema
 from ecrf.database.storage import Parts, StorageRule
-from ecrf.datatypes import Mention
+from ecrf.object_types import Mention
 from tests.database.invented import author, cited, header, paper
 
 ANN = author("Ann Reed", affiliation="Mill Lane University", email="ann@mill.example")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.database.voting import vote
-from ecrf.datatypes import Original
 from ecrf.formats.items import OTHERS
+from ecrf.object_types import Original
 from ecrf.schemas.paper import PAPER
 from tests.database.invented import imported, parsed
 

@@ -1,5 +1,5 @@
-from ecrf.datatypes import Reason
 from ecrf.formats.comparison import compare_records
+from ecrf.object_types import Reason
 
 
 def test_main_fields_come_first_and_paths_are_left_out():

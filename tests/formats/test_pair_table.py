@@ -7,9 +7,9 @@ import random
 import openpyxl
 import pytest
 
-from ecrf.datatypes import Mention, Reason
 from ecrf.errors import EcrfError, EcrfWarning
 from ecrf.formats.pair_table import Pair, name_record, read_pair_table, warn_of_unknown, write_pair_table
+from ecrf.object_types import Mention, Reason
 
 ANSWER = "same (yes/no)"
 RECORDS = [

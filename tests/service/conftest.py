@@ -82,5 +82,7 @@ def page(browser):
         context.on("console", check_message)
         context.on("request", check_request)
         context.on("weberror", lambda fault: faults.append(fault.error))
-        yield context.new_page()
+        page = context.new_page()
+        page.route("**/nothing", lambda route: route.abort())  # A first route, if added later, may miss a request.
+        yield page
     assert faults == []

@@ -13,10 +13,11 @@ from rapidfuzz import fuzz
 from ecrf.database.search.index import search_texts
 from ecrf.database.search.terms import stem_abbreviation
 from ecrf.database.store import Store
-from ecrf.datatypes import Example, Mention, Record
+from ecrf.datatypes import Example, Record
 from ecrf.extraction.evidence.parses import is_near_copy
 from ecrf.formats.readers.json_item import build_item_record
 from ecrf.kinds.citation.record.build import build_record
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
 from training.shared.evidence import build_store

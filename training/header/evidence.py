@@ -5,9 +5,10 @@ from random import Random
 
 from ecrf.crf import Chain
 from ecrf.database.store import Store
-from ecrf.datatypes import Example, Mention, Record
+from ecrf.datatypes import Example, Record
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.kinds.header.kind import HEADER
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_names
 from ecrf.text.typography import mend

@@ -5,10 +5,11 @@ from random import Random
 
 from ecrf.crf import Chain
 from ecrf.database.store import Store
-from ecrf.datatypes import Example, Mention
+from ecrf.datatypes import Example
 from ecrf.extraction.examples import example_to_block
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.kinds.homepage.kind import HOMEPAGE
+from ecrf.object_types import Mention
 from ecrf.schemas.person import PERSON
 from training.homepage.facts import FactInventor
 from training.shared.evidence import build_store, fit_page_evidence

@@ -11,12 +11,13 @@ import numpy as np
 from ecrf.crf import Chain, train_chain
 from ecrf.database.matching.schema import Schema
 from ecrf.database.store import Store
-from ecrf.datatypes import Example, Mention
+from ecrf.datatypes import Example
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import Featuriser
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Model
 from ecrf.extraction.training import encode
+from ecrf.object_types import Mention
 from training.shared.ensemble import weighted_sum
 
 

@@ -8,9 +8,9 @@ from ecrf.api.database import Database
 from ecrf.cli.arguments import as_usage
 from ecrf.cli.db.options import path_argument
 from ecrf.cli.messages import say
-from ecrf.datatypes import Decision
 from ecrf.errors import InputError
 from ecrf.formats.items import as_text
+from ecrf.object_types import Decision
 from ecrf.text.plurals import pluralise
 from ecrf.text.printable import make_printable
 

@@ -18,12 +18,13 @@ from ecrf.cli.arguments import as_usage, choose_output, format_option, output_op
 from ecrf.cli.db.options import check_kind, filter_options, kind_option, path_argument, view_option
 from ecrf.cli.messages import is_watched, report, say
 from ecrf.cli.output import write_output
-from ecrf.datatypes import Object, Shape
+from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError
 from ecrf.formats.writers.citations import TABLE_FORMATS, render_citations, render_most_cited, render_versions
 from ecrf.formats.writers.explanations import render_explanations
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.table import choose_format
+from ecrf.object_types import Object
 from ecrf.text.printable import make_printable
 
 _table_option = click.option(

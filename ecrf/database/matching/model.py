@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 
 from ecrf.database.matching.base import Findings
-from ecrf.datatypes import Reason
+from ecrf.object_types import Reason
 
 Evidence = dict[str, Findings]  # by field
 CIRCUMSTANCES = ""  # the field of findings that are neither agreement nor disagreement

@@ -13,9 +13,10 @@ from typing import Any, Literal, get_args
 
 from ecrf.database.matching.base import Findings, Matcher, fold_value
 from ecrf.database.matching.model import Evidence, Model, logistic, read_parameters
-from ecrf.datatypes import Reason, Record
+from ecrf.datatypes import Record
 from ecrf.errors import InputError
 from ecrf.forks import cached_property
+from ecrf.object_types import Reason
 
 UNRELATED = -30.0  # the log-odds of two records that have plainly nothing to do with each other
 # The weights for schemas that have none of their own. They are by an attribute's role, not by its name.

@@ -21,13 +21,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
-from ecrf.datatypes import Block, Mention, Record, Span
+from ecrf.datatypes import Block, Record, Span
 from ecrf.extraction.evidence.alignment import Alignment, BlockWords, align
 from ecrf.extraction.evidence.gathering import Evidence, constraint_biases, list_columns, match_alignments
 from ecrf.extraction.evidence.records import LIKELY
 from ecrf.extraction.evidence.words import fold_elements, schema_labels
 from ecrf.extraction.features.templates import BatchScorer
 from ecrf.extraction.model import Model
+from ecrf.object_types import Mention
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

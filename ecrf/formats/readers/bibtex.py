@@ -13,7 +13,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from ecrf.datatypes import Original
 from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
@@ -35,6 +34,7 @@ from ecrf.formats.readers.bibtex_syntax import (
 from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
 from ecrf.formats.readers.values import clean_text
 from ecrf.limits import MAX_ANCESTORS, MAX_ENTRY_CHARACTERS, MAX_MACRO_CHARACTERS
+from ecrf.object_types import Original
 from ecrf.text.dates import MONTH_ABBREVIATIONS
 
 # The start of the @preamble that ecrf's writer adds, and adds anew to each export that needs it.

@@ -1,6 +1,6 @@
 """Turns the fields of a BibTeX or biblatex entry into a record, and says what an entry inherits."""
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import ACCESSIONS, ADDRESSES, DATABASES, FILES, MORE_URLS, NAME_KEYS, OTHER_KEYS
 from ecrf.formats.readers.bibtex_names import COMMA, parse_name_list, split_outside_braces
 from ecrf.formats.readers.bibtex_syntax import Value
@@ -9,6 +9,7 @@ from ecrf.formats.readers.markup import decode_text
 from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, list_fed_keys, mark_preprint
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.vocabulary import csl_key, csl_type
+from ecrf.object_types import Original
 from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.identifiers import parse_arxiv_id
 from ecrf.text.patterns import lazy, word_set

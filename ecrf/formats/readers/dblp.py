@@ -6,7 +6,7 @@ The dump needs no dblp.dtd. A paper gets the title of its crossref proceedings a
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.people import parse_given_first
 from ecrf.formats.readers.record import Field, build_record
@@ -14,6 +14,7 @@ from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text, normalise_pages
 from ecrf.formats.readers.vocabulary import csl_key, csl_type
 from ecrf.formats.readers.xml import Element, Layout, read_elements, read_text
+from ecrf.object_types import Original
 from ecrf.text.identifiers import parse_doi
 
 _TAGS = ("article", "inproceedings", "proceedings", "book", "incollection", "phdthesis", "mastersthesis", "www", "data")

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.formats.readers.ris_fields import Line, build_ris_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.tagged import Draft, Syntax, read_tagged
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.vocabulary import csl_type
 from ecrf.formats.readers.xml import Element, Layout, read_elements
+from ecrf.object_types import Original
 from ecrf.text.patterns import lazy, word_set
 
 # By RIS's tag: the letters of the tagged format, and the XML elements. A name with a slash includes the parent's.

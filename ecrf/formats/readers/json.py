@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ecrf.datatypes import Original
 from ecrf.errors import EcrfError
 from ecrf.formats.readers.dblp import add_event_title, parse_flat_record
 from ecrf.formats.readers.json_item import Number, as_string, build_item_record, is_flat
 from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source, is_code_fence
+from ecrf.object_types import Original
 from ecrf.text.patterns import lazy
 
 decode_value = json.JSONDecoder(

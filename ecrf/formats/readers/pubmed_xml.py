@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ecrf.datatypes import Original
 from ecrf.formats.readers.pubmed import build_pubmed_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.xml import Element, Layout, read_elements, read_text
+from ecrf.object_types import Original
 from ecrf.text.patterns import word_set
 
 _LAYOUT = Layout("PubmedArticleSet", ("PubmedArticle", "PubmedBookArticle"), needs_root=False)

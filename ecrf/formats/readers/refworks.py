@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.formats.readers.ris_fields import Line, build_ris_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.tagged import Syntax, is_indented, read_tagged
 from ecrf.formats.readers.vocabulary import csl_type
+from ecrf.object_types import Original
 from ecrf.text.patterns import lazy, word_set
 
 _RIS_TAGS = {

@@ -5,12 +5,13 @@ It is written here because rispy silently drops some files that such programs wr
 
 from collections.abc import Iterator
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.formats.readers.record import list_fed_keys
 from ecrf.formats.readers.ris_fields import KNOWN_TAGS, Line, build_ris_record, parse_lines
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.tagged import Syntax, read_tagged
 from ecrf.formats.readers.vocabulary import csl_type
+from ecrf.object_types import Original
 from ecrf.text.patterns import lazy, word_set
 
 _LINE = lazy(r"[ \t]*+([A-Za-z][A-Za-z0-9])([ \t\xa0]{0,4})[-–—](.*)")

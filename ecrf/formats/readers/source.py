@@ -10,13 +10,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.text import CHUNK_BYTES, decode_chunks, translate_read_errors
 from ecrf.document.unsupported import SAVE_AS_LIBRARY
 from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.formats.items import mark_cut_lists
 from ecrf.limits import MAX_ENTRY_CHARACTERS
+from ecrf.object_types import Original
 
 LibraryFile = str | os.PathLike[str] | tuple[BinaryIO, str]  # a path, or a binary stream and its name
 

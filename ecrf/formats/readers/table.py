@@ -15,7 +15,6 @@ from functools import partial
 from itertools import chain, count, islice
 from typing import NamedTuple
 
-from ecrf.datatypes import Original
 from ecrf.document.text import translate_read_errors
 from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
@@ -24,6 +23,7 @@ from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_he
 from ecrf.formats.readers.table_record import build_row_record, read_cells
 from ecrf.formats.readers.table_rows import Row, continues_entry, could_be_entry, is_blank, is_shifted, is_total
 from ecrf.formats.readers.values import clean_text
+from ecrf.object_types import Original
 
 HEADER_ROWS = 50  # The first header must be among this many rows.
 _LONE_HEADER_LINES = 4  # for one column; further down, a line that reads "Authors" is a heading in other text

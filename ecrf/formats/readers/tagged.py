@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.document.text import strip_terminal_codes
 from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.values import clean_text
+from ecrf.object_types import Original
 from ecrf.text.patterns import lazy
 
 _ENTRY_NUMBER = lazy(r"\s*+(?:[0-9]++\.|<[0-9]++>)\s*+")  # as search services put one above each entry

@@ -6,7 +6,7 @@ bibtex_links.py keeps the links between entries right. latex.py and latex_charac
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.datatypes import Object, Original, Record, Result
+from ecrf.datatypes import Record, Result
 from ecrf.formats.items import SOURCE_FILES
 from ecrf.formats.readers.bibtex_fields import Fields, split_keys
 from ecrf.formats.readers.bibtex_syntax import format_entry
@@ -19,6 +19,7 @@ from ecrf.formats.writers.latex import escape
 from ecrf.formats.writers.latex_characters import format_preamble
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import list_object_values, list_values
+from ecrf.object_types import Object, Original
 from ecrf.text.patterns import lazy
 
 _REFUSED_BY_BIBER = lazy(r"""["#%'()=]""")

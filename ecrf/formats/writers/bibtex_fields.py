@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from ecrf.datatypes import Object, Original
 from ecrf.formats.items import FILES_KEY, as_text
 from ecrf.formats.readers.bibtex_fields import (
     PARENT_FIELDS,
@@ -26,6 +25,7 @@ from ecrf.formats.writers.latex import escape_stray_signs, spell_symbols
 from ecrf.formats.writers.latex_characters import find_unsettable
 from ecrf.formats.writers.originals import Dialect, Part, Revision, Values, format_of_mention, may_be_joined, revise
 from ecrf.formats.writers.rich_values import find_rich_values
+from ecrf.object_types import Object, Original
 from ecrf.text.patterns import word_set
 
 _NAMED_BY_TYPE = ("container-title", "publisher", "issue", "number")

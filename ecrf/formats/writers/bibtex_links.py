@@ -6,11 +6,11 @@ A link is kept only where it still gives the fields that the entry inherited. El
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ecrf.datatypes import Object, Original
 from ecrf.formats.readers.bibtex_fields import PARENT_FIELDS, Fields, inherit_fields, split_keys
 from ecrf.formats.readers.bibtex_syntax import RawEntry, Value, format_entry, parse_section, to_value
 from ecrf.formats.writers.bibtex_fields import mend_fields
 from ecrf.formats.writers.keys import Export
+from ecrf.object_types import Object, Original
 from ecrf.text.patterns import lazy
 
 _NEW_COMMAND = lazy(r"\\(new|provide)command(\*?\s*+\{?\s*+(\\[A-Za-z]++))")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ecrf.datatypes import Citation, Cited, Object, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import as_text, year_of
 from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.jsonl import encode_line
 from ecrf.formats.writers.objects import summarise_record
+from ecrf.object_types import Citation, Cited, Object
 
 TABLE_FORMATS = ("csv", "jsonl", "text")
 _COLUMNS = ("author", "year", "title", "DOI")

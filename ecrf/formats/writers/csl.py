@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ecrf.datatypes import Object, Original, Record, Result
+from ecrf.datatypes import Record, Result
 from ecrf.formats.items import (
     CSL_TYPES,
     NAME_KEYS,
@@ -24,6 +24,7 @@ from ecrf.formats.writers.keys import Keys, assign_keys, open_export
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import Dialect, Part, Values, list_object_values, list_values, revise
 from ecrf.formats.writers.rich_values import find_rich_values
+from ecrf.object_types import Object, Original
 
 # Where the record keeps what some items have under other keys.
 _FINAL_KEYS = {"year": "issued", "month": "issued", "page-last": "page", "arxiv": "custom.arxiv"}

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, tee
 from typing import TYPE_CHECKING
 
-from ecrf.datatypes import Object, Record, Result, Shape
+from ecrf.datatypes import Record, Result, Shape
 from ecrf.formats.items import (
     CSL_KEYS,
     FILES,
@@ -26,6 +26,7 @@ from ecrf.formats.items import (
 from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
+from ecrf.object_types import Object
 from ecrf.product_types import Mined, Product
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable

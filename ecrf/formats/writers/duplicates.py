@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
-from ecrf.datatypes import Mention, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import as_text, unmark_cut_lists
 from ecrf.formats.pair_table import Pair, name_record
 from ecrf.formats.writers.differences import compare_values, mark_stretches
 from ecrf.formats.writers.markup import escape_html, render_head
 from ecrf.formats.writers.sources import shorten_paths
+from ecrf.object_types import Mention
 from ecrf.text.plurals import pluralise
 
 _PAIRS_IN_PART = 100  # A browser lays out only the parts that are open, and yet searches all.

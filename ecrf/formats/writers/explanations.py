@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ecrf.datatypes import Doubt, Explanation, Membership, Object, Reason, Verdict
 from ecrf.formats.items import one_line
 from ecrf.formats.writers import jsonl, terminal
 from ecrf.formats.writers.objects import describe_origin, quote_mention, summarise_object, summarise_record
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.terminal import Screen, detect_screen
+from ecrf.object_types import Doubt, Explanation, Membership, Object, Reason, Verdict
 
 _REMARKS = {
     Verdict.DOUBTFUL: "",

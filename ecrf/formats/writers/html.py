@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.resources import files
 
-from ecrf.datatypes import Object, Result, Shape, Span
+from ecrf.datatypes import Result, Shape, Span
 from ecrf.formats.items import display_fields
 from ecrf.formats.writers.comparison import render_comparison_page
 from ecrf.formats.writers.highlighting import (
@@ -21,6 +21,7 @@ from ecrf.formats.writers.objects import describe_link, describe_origin, quote_m
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.page_image import draw_page
 from ecrf.formats.writers.sources import join_sources
+from ecrf.object_types import Object
 from ecrf.product_types import Mined, Product
 from ecrf.text.plurals import pluralise
 

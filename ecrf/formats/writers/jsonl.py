@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ecrf.datatypes import Object, Result
+from ecrf.datatypes import Result
 from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers._json import encode, encode_result
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import list_sources
+from ecrf.object_types import Object
 from ecrf.product_types import Mined, Product
 
 

@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import IO, Generic, NamedTuple, TypeVar
 
-from ecrf.datatypes import Mention, Object, Record
+from ecrf.datatypes import Record
 from ecrf.errors import EcrfWarning
 from ecrf.formats.items import OTHER_KEYS, SOURCE_FILES, as_text, name_parts, one_line, year_of
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.originals import format_of_mention
 from ecrf.formats.writers.sources import join_sources
+from ecrf.object_types import Mention, Object
 from ecrf.text.patterns import lazy, word_set
 
 Draft = TypeVar("Draft")

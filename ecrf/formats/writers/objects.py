@@ -1,7 +1,8 @@
 """Stored objects, their mentions and their links in short forms, which several writers print."""
 
-from ecrf.datatypes import Link, Mention, Object, Record, Result, Shape, Span
+from ecrf.datatypes import Record, Result, Shape, Span
 from ecrf.formats.items import flatten_record, one_line, year_of
+from ecrf.object_types import Link, Mention, Object
 
 _MAX_QUOTED_CHARACTERS = 200
 # (key, label, what comes before it), in the order of a plain reference.

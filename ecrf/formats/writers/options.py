@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TextIO
 
-from ecrf.datatypes import Object, Shape
+from ecrf.datatypes import Shape
+from ecrf.object_types import Object
 
 # Given citation keys in lower case and the ids of an export's objects, it returns at least those of the database's
 # other objects that might claim one of the keys.

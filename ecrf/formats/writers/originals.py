@@ -6,7 +6,7 @@ Here a record is a flat dict of its values, in which those under `custom` have k
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ecrf.datatypes import Mention, Object, Original, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import (
     ACCESSIONS,
     ADDRESSES,
@@ -19,6 +19,7 @@ from ecrf.formats.items import (
     split_items,
     unmark_cut_lists,
 )
+from ecrf.object_types import Mention, Object, Original
 from ecrf.text.patterns import lazy
 
 Values = dict[str, Any]

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ecrf.datatypes import Object, RematchReport
 from ecrf.formats.writers.jsonl import encode_line
 from ecrf.formats.writers.objects import summarise_object
+from ecrf.object_types import Object, RematchReport
 from ecrf.text.plurals import pluralise
 
 _DISPUTED = "holds records that differ, but you may have merged them; check it with show, and split it if not"

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ecrf.datatypes import Object, Original
 from ecrf.formats.readers.bibtex_fields import join_value, keys_of_fields
 from ecrf.formats.readers.latex import decode_to_rich_text
 from ecrf.formats.readers.markup import decode_text, simplify_markup, strip_markup
 from ecrf.formats.readers.values import clean_text, unescape_html
 from ecrf.formats.rich_text import TAGS, translate_markup
+from ecrf.object_types import Object, Original
 
 _TITLE_KEYS = ("title", "title-short")  # whose case a citation style may change
 _RICH_KEYS = (*_TITLE_KEYS, "container-title", "collection-title", "event-title", "original-title", "abstract", "note")

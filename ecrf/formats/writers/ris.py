@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from ecrf.datatypes import Object, Original, Record, Result
+from ecrf.datatypes import Record, Result
 from ecrf.formats.items import (
     ACCESSIONS,
     ADDRESSES,
@@ -45,6 +45,7 @@ from ecrf.formats.writers.originals import (
     may_be_joined,
     revise,
 )
+from ecrf.object_types import Object, Original
 
 _TYPES = {
     **{"article-journal": "JOUR", "article-magazine": "MGZN", "article-newspaper": "NEWS", "book": "BOOK"},

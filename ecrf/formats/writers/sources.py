@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
-from ecrf.datatypes import Object
 from ecrf.formats.items import one_line
+from ecrf.object_types import Object
 
 _NAMELESS = {None: "a text", "-": "standard input"}
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TextIO
 
-from ecrf.datatypes import Object, Result, Shape
+from ecrf.datatypes import Result, Shape
 from ecrf.formats.items import display_fields, one_line, shape_of_columns
 from ecrf.formats.writers.highlighting import (
     DOUBTFUL,
@@ -22,6 +22,7 @@ from ecrf.formats.writers.highlighting import (
 from ecrf.formats.writers.objects import describe_link, describe_origin, quote_mention
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
+from ecrf.object_types import Object
 from ecrf.product_types import Mined, Product
 from ecrf.text.patterns import lazy
 from ecrf.text.plurals import pluralise

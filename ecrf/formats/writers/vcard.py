@@ -5,11 +5,12 @@ import warnings
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from ecrf.datatypes import Object, Record, Result
+from ecrf.datatypes import Record, Result
 from ecrf.errors import EcrfWarning
 from ecrf.formats.items import name_parts, one_line
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
+from ecrf.object_types import Object
 from ecrf.text.names import split_name
 
 _LINE_OCTETS = 75

@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from ecrf.datatypes import Object, Result
+from ecrf.datatypes import Result
 from ecrf.formats.runs import encode_runs
 from ecrf.formats.writers.highlighting import split_segments
 from ecrf.formats.writers.objects import summarise_object
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
+from ecrf.object_types import Object
 from ecrf.text.patterns import lazy
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>

@@ -1,4 +1,4 @@
-"""The routes that GROBID's clients call. `forms` reads their requests, and `ecrf.api.grobid` writes the answers.
+"""The routes that GROBID's clients call. `forms` reads their requests, and `api.serving.grobid` writes the answers.
 
 Statuses are GROBID's, except that a file which cannot be read is the request's fault, 400, and not the server's.
 """

@@ -7,7 +7,7 @@ from fastapi import File, Request, Response, UploadFile
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
-from ecrf.api.grobid import (
+from ecrf.api.serving.grobid import (
     CitationList,
     Paper,
     PaperReaders,
@@ -16,7 +16,7 @@ from ecrf.api.grobid import (
     process_citation_list,
     process_paper,
 )
-from ecrf.api.papers import Pdf
+from ecrf.api.serving.papers import Pdf
 from ecrf.errors import InputError
 from ecrf.limits import MAX_UPLOADS_IN_HAND
 from ecrf.service.answers import Job, answer

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from fastapi import File, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field, with_config
 
-from ecrf.api.aliases import hide_pages
-from ecrf.api.rendering import formats_for, render
+from ecrf.api.serving.aliases import hide_pages
+from ecrf.api.serving.rendering import formats_for, render
 from ecrf.api.writing import write
 from ecrf.datatypes import Shape
+from ecrf.dict_types import ProductDict
 from ecrf.errors import InputError
-from ecrf.record_types import ProductDict
 from ecrf.service.answers import Job, answer, encode_json
 from ecrf.service.routing import make_router
 from ecrf.service.state import get_service

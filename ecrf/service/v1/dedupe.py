@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from fastapi import File, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field, with_config
 
-from ecrf.api.dedupe_task import LIBRARY_FORMATS, PAIRS, REPORT, DedupeTask, run_dedupe
-from ecrf.api.rendering import formats_for
+from ecrf.api.serving.dedupe_task import LIBRARY_FORMATS, PAIRS, REPORT, DedupeTask, run_dedupe
+from ecrf.api.serving.rendering import formats_for
 from ecrf.datatypes import Shape
+from ecrf.dict_types import DeduplicatedDict
 from ecrf.errors import InputError
-from ecrf.record_types import DeduplicatedDict
 from ecrf.service.answers import Job, answer
 from ecrf.service.routing import make_router
 from ecrf.service.state import get_service

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from fastapi import Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from ecrf.api.aliases import hide_paths, make_alias
-from ecrf.api.reviewing import Group, Page, Pair, Review
-from ecrf.datatypes import Decision, Object, Reason
-from ecrf.record_types import ObjectDict
+from ecrf.api.serving.aliases import hide_paths, make_alias
+from ecrf.api.serving.reviewing import Group, Page, Pair, Review
+from ecrf.dict_types import ObjectDict
+from ecrf.object_types import Decision, Object, Reason
 from ecrf.service.answers import Job, answer
 from ecrf.service.routing import Error, make_router
 from ecrf.service.state import get_service

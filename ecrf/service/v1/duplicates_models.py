@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ecrf.datatypes import Verdict
-from ecrf.record_types import DecisionDict, ExplanationDict, PrismaDict, ReasonDict
+from ecrf.dict_types import DecisionDict, ExplanationDict, PrismaDict, ReasonDict
+from ecrf.object_types import Verdict
 from ecrf.service.v1.models import Answer, ObjectModel
 
 _Id = Annotated[int, Field(ge=1, strict=True)]  # or `true` would stand for 1

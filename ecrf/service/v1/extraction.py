@@ -7,7 +7,7 @@ from fastapi import File, Path, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from ecrf.api.extractor import Extractor, OnError
-from ecrf.api.rendering import FORMATS, check_format, formats_for, render
+from ecrf.api.serving.rendering import FORMATS, check_format, formats_for, render
 from ecrf.api.writing import write
 from ecrf.datatypes import Result
 from ecrf.errors import EcrfError, InputError

@@ -11,14 +11,14 @@ from typing import Annotated, Any, BinaryIO
 from fastapi import File, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from ecrf.api.aliases import hide_paths
-from ecrf.api.browsing import Browser
-from ecrf.api.exporting import export_found
-from ecrf.api.intake import store_uploads
-from ecrf.api.rendering import FORMATS, Rendered, formats_for
-from ecrf.api.uploads import strip_upload_prefixes
-from ecrf.datatypes import Cited
+from ecrf.api.serving.aliases import hide_paths
+from ecrf.api.serving.browsing import Browser
+from ecrf.api.serving.exporting import export_found
+from ecrf.api.serving.intake import store_uploads
+from ecrf.api.serving.rendering import FORMATS, Rendered, formats_for
+from ecrf.api.serving.uploads import strip_upload_prefixes
 from ecrf.errors import EcrfError
+from ecrf.object_types import Cited
 from ecrf.service.answers import Job, answer, answer_json
 from ecrf.service.routing import make_router, open_upload
 from ecrf.service.state import Service, get_service

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
-from ecrf.api.browsing import Query
-from ecrf.api.rendering import FORMATS
-from ecrf.record_types import CitedDict
+from ecrf.api.serving.browsing import Query
+from ecrf.api.serving.rendering import FORMATS
+from ecrf.dict_types import CitedDict
 from ecrf.service.v1.models import Answer, ObjectModel, make_choice
 
 _Counts = dict[str, int]

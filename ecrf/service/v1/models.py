@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field, GetPydanticSchema, with_config
 from pydantic_core import core_schema
 from typing_extensions import TypedDict
 
-from ecrf.record_types import CslItem, HeaderRecord, ObjectDict, OfferRecord, PersonRecord, ResultDict
+from ecrf.dict_types import ObjectDict, ResultDict
+from ecrf.record_types import CslItem, HeaderRecord, OfferRecord, PersonRecord
 
 ObjectModel = ObjectDict
 _Record = CslItem | HeaderRecord | PersonRecord | OfferRecord | dict[str, list[str]]

@@ -11,7 +11,7 @@ from fastapi import Response, UploadFile
 from pydantic import BaseModel, Field
 
 from ecrf.api.naming import name_apart
-from ecrf.api.rendering import MEDIA_TYPES, Rendered
+from ecrf.api.serving.rendering import MEDIA_TYPES, Rendered
 from ecrf.errors import EcrfError
 from ecrf.service.answers import encode_json
 from ecrf.service.routing import open_upload

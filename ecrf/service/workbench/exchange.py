@@ -10,7 +10,7 @@ from ecrf.api.correcting.corrector import Corrector
 from ecrf.api.correcting.drafts import Draft
 from ecrf.api.correcting.listings import Listing
 from ecrf.api.correcting.plain import decode_draft, decode_lister, encode_draft
-from ecrf.api.rendering import Rendered, render
+from ecrf.api.serving.rendering import Rendered, render
 from ecrf.api.writing import write
 from ecrf.datatypes import Result
 from ecrf.limits import MAX_CORRECTED_BLOCKS

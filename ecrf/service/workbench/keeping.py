@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
-from ecrf.api.uploads import strip_upload_prefixes
+from ecrf.api.serving.uploads import strip_upload_prefixes
 from ecrf.errors import InputError
 from ecrf.service.answers import Job, answer
 from ecrf.service.routing import make_router

@@ -9,8 +9,8 @@ from ecrf.api.correcting.drafts import Draft
 from ecrf.api.correcting.listings import Listing
 from ecrf.api.correcting.plain import CSL_TYPES, encode_lister
 from ecrf.api.files import Input
-from ecrf.api.rendering import formats_for
-from ecrf.api.uploads import name_upload
+from ecrf.api.serving.rendering import formats_for
+from ecrf.api.serving.uploads import name_upload
 from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError, InputError
 from ecrf.limits import MAX_CORRECTED_BLOCKS

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ecrf.database.matching.model import CIRCUMSTANCES, STRICT, Model, read_parameters
 from ecrf.database.matching.schema import ROLE_WEIGHTS
-from ecrf.datatypes import Reason
+from ecrf.object_types import Reason
 from ecrf.schemas.paper import PAPER
 from ecrf.schemas.person import PERSON
 

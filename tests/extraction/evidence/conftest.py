@@ -1,7 +1,7 @@
 import pytest
 
 import ecrf
-from ecrf.datatypes import Mention
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 
 PEAT = {

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 import ecrf
-from ecrf.datatypes import Mention
 from ecrf.extraction.evidence.parses import choose_independent, is_near_copy, pool_readings
+from ecrf.object_types import Mention
 from ecrf.schemas.paper import PAPER
 
 TITLE = "peat cutting northern isles"

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.datatypes import Original
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.object_types import Original
 
 pytestmark = pytest.mark.filterwarnings("error::ecrf.errors.EcrfWarning")
 

@@ -2,9 +2,9 @@
 
 import lxml.html
 
-from ecrf.datatypes import Mention, Reason
 from ecrf.formats.pair_table import Pair, name_record
 from ecrf.formats.writers.duplicates import SourceCount, render_report
+from ecrf.object_types import Mention, Reason
 
 
 def make_pair(first, second, source="fens.ris", reasons=()):

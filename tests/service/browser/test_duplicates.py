@@ -42,7 +42,6 @@ def db(served):
 @pytest.fixture
 def show(page, served, db, tmp_path):
     """Imports records, and opens the view."""
-    page.route("**/nothing", lambda route: route.abort())  # A first route, if added later, may miss a request.
 
     def show(records=(), query=""):
         if records:

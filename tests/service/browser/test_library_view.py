@@ -36,7 +36,6 @@ def library(served):
 
 @pytest.fixture
 def visit(page, served):
-    page.route("**/nothing", lambda route: route.abort())  # A first route, if added later, may miss a request.
 
     def visit(query=""):
         page.goto(f"{served[0].url}/#/library{query}")

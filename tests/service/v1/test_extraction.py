@@ -4,7 +4,7 @@ import json
 import pytest
 
 import ecrf
-from ecrf.api import rendering
+from ecrf.api.serving import rendering
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 from ecrf.service.v1 import extraction
 from tests.service.v1.uploading import ROOT, read_lines, run_command, upload

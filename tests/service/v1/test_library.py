@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 import ecrf
-from ecrf.api import browsing, exporting
+from ecrf.api.serving import browsing, exporting
 from tests.database.invented import paper
 from tests.service.v1.uploading import ROOT, read_lines, upload
 

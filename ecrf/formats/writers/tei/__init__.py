@@ -7,12 +7,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from ecrf.datatypes import Object, Result, Shape
+from ecrf.datatypes import Result, Shape
 from ecrf.formats.items import record_or_text
 from ecrf.formats.writers.keys import add_keys
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.tei.documents import DECLARATION, render_corpus, render_document, render_header
 from ecrf.formats.writers.tei.entries import render_entry
+from ecrf.object_types import Object
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:

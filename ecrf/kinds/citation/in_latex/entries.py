@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ecrf.datatypes import Original, Record
+from ecrf.datatypes import Record
 from ecrf.formats.items import mark_cut_lists, name_parts, year_of
 from ecrf.formats.readers.bibtex_fields import build_entry_record
 from ecrf.formats.readers.bibtex_names import COMMA, split_outside_braces
 from ecrf.kinds.citation.in_latex.expansion import Expander
 from ecrf.kinds.citation.in_latex.tokens import Tokens, name_of, tokenise
+from ecrf.object_types import Original
 from ecrf.text.patterns import lazy, word_set
 
 Fields = dict[str, str]  # LaTeX, by BibTeX's or biblatex's name

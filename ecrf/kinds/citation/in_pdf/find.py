@@ -5,17 +5,13 @@ from pathlib import Path
 
 from ecrf.datatypes import Block
 from ecrf.document.pdf.reader import PdfPages, open_pages
-from ecrf.errors import InputError
+from ecrf.errors import NothingCitedError
 from ecrf.extraction.parts import ListedBlock
 from ecrf.kinds.citation.in_pdf.entries import Entry
 from ecrf.kinds.citation.in_pdf.lists import find_list_without_heading, find_lists
 from ecrf.kinds.citation.in_pdf.notes.find import PrintedNote, find_notes, may_cite, select_pages
 from ecrf.kinds.citation.in_pdf.notes.rows import Place, locate
 from ecrf.kinds.citation.works.notes import Note, gather_citations
-
-
-class NothingCitedError(InputError):
-    """A PDF that could be read, and in which no reference was found."""
 
 
 def find_in_pdf(file: bytes | Path, source: str | None) -> Iterator[Block]:

@@ -1,4 +1,5 @@
 // How the view speaks of kinds, types, objects and the faults of files.
+import { reword } from "../shared/client.js";
 import { count } from "../shared/dom.js";
 import { nameField, printDate, printName, printValue } from "../shared/records.js";
 
@@ -29,16 +30,11 @@ export function nameType(type) {
   return TYPES.get(type) ?? nameField(type);
 }
 
-// The errors and warnings of an import. Where they name an option of the command, they are told for the browser.
+// The errors and warnings of an import.
 export function listFaults({ files, warnings }) {
   const listErrors = ({ name, failed, errors }) =>
     failed > errors.length ? [...errors, `${name}: ${count(failed - errors.length, "more error")}`] : errors;
-  return [...files.flatMap(listErrors), ...warnings].map((fault) =>
-    fault
-      .replace("give --encoding", "save it as UTF-8")
-      .replace(/,? or name its encoding with --encoding/, "")
-      .replace("--one-per-line", "“One per line” in the Parse view"),
-  );
+  return [...files.flatMap(listErrors), ...warnings].map(reword);
 }
 
 // The two lines by which an object, or a link to one, is listed.

@@ -1,18 +1,10 @@
 // Reads a pasted text or some files into a list.
-import { request } from "../shared/client.js";
+import { request, reword } from "../shared/client.js";
 import { button, count, h } from "../shared/dom.js";
 import { makeFileButton, runInPlace, showMessage } from "../shared/widgets.js";
 import { addContexts, getConfidence, makeId, nameEntry } from "./entries.js";
 import { getLesson, withModel } from "./lessons.js";
 import { readHeads } from "./storage.js";
-
-// The server's remedies speak of the command.
-const REWORDINGS = [
-  ["--one-per-line", "“One per line”"],
-  ["`ecrf db import`", "the Library view"],
-  [", or name its encoding with --encoding", ""],
-  ["give --encoding", "save it as UTF-8"],
-];
 
 // The fields for a text or files. `onGive` gets {text, files, one_per_line}, and resolves to whether it was read.
 export function makeForm(onGive, ...more) {
@@ -94,8 +86,4 @@ function listCautions(source, name, others) {
         "The library keeps whichever of the two you save last.",
     /\.[ct]sv$/i.test(name) && `${name} was read as lines of text. If it has columns, the Library view reads those.`,
   ].filter(Boolean);
-}
-
-function reword(problem) {
-  return REWORDINGS.reduce((text, [old, fresh]) => text.replace(old, fresh), problem);
 }

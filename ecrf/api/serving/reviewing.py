@@ -15,10 +15,10 @@ from ecrf.api.explaining import Tie, explain_doubts, explain_tie, find_weakest_t
 from ecrf.database import queries
 from ecrf.database.history import hash_contents
 from ecrf.database.matching.schema import Schema
-from ecrf.datatypes import Decision, Doubt, Object, Reason
 from ecrf.errors import ConflictError, NotFoundError
 from ecrf.formats.comparison import Row, compare_records
 from ecrf.formats.items import as_text
+from ecrf.object_types import Decision, Doubt, Object, Reason
 from ecrf.schemas.registry import SCHEMAS
 
 _Entry = TypeVar("_Entry")

@@ -12,8 +12,8 @@ from functools import lru_cache
 
 from ecrf.database.sources import find_upload_prefix
 from ecrf.database.words import digest_source
-from ecrf.datatypes import Object
 from ecrf.formats.items import FILES, FILES_KEY, as_text
+from ecrf.object_types import Object
 from ecrf.product_types import Product
 
 _WEB_SCHEMES = ("http://", "https://")

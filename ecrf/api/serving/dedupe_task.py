@@ -6,7 +6,7 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from ecrf.api.dedupe import Deduplicated, check_formats, dedupe
-from ecrf.api.rendering import Rendered, render
+from ecrf.api.serving.rendering import Rendered, render
 from ecrf.errors import EcrfError
 from ecrf.formats.readers import FORMATS
 from ecrf.formats.writers.jsonl import encode_line

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import shutil
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -14,19 +15,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from ecrf.api.aliases import make_alias, name_file
-from ecrf.api.browsing import Browser
 from ecrf.api.corrected import is_corrected
 from ecrf.api.database import Database
 from ecrf.api.extractor import Extractor
 from ecrf.api.importing import open_library
-from ecrf.api.offloading import offload
-from ecrf.api.uploads import name_upload, strip_upload_prefixes
+from ecrf.api.serving.aliases import make_alias, name_file
+from ecrf.api.serving.browsing import Browser
+from ecrf.api.serving.offloading import offload
+from ecrf.api.serving.uploads import name_upload, strip_upload_prefixes
 from ecrf.api.workers import Progress, Workers, collect_warnings
 from ecrf.database import browsing, sources, words
 from ecrf.database.store import BATCH_MENTIONS
+from ecrf.datatypes import Result
 from ecrf.document.detect import open_document
-from ecrf.errors import EcrfError, StoreError
+from ecrf.errors import EcrfError, EcrfWarning, NothingCitedError, StoreError
 from ecrf.formats.readers import Damage, Entry, detect_library
 
 _MAX_LISTED_ERRORS = 100  # of one file
@@ -174,15 +176,32 @@ def _ingest(
     with database._store.read_transaction() as connection:
         last_id, before = words.find_last_id(connection), _count_mentions(database, file[1])
     executor, entries, founded = workers.executor if workers else None, 0, set()
-    for result in database.iter_ingest(
-        extractor, file, executor=executor, isolate=bool(workers), on_error=account.add_error, **options
-    ):
+    ingest = partial(database.iter_ingest, executor=executor, isolate=bool(workers), **options)
+    for result in _ingest_references_or_paper(ingest, extractor, file, account):
         if result.object is not None and result.repeats is None:
             entries += 1
             founded.update([result.object] if result.object > last_id else [])
             progress(entries)
     added = min(entries, max(0, _count_mentions(database, file[1]) - before))  # A paper's header is a mention too.
     account.set_counts(entries, added, min(added, len(founded)))
+
+
+def _ingest_references_or_paper(
+    ingest: Callable[..., Iterator[Result]], extractor: Extractor, file: tuple[BinaryIO, str], account: Account
+) -> Iterator[Result]:
+    """Yield what a file lists. A PDF in which no reference is found is still a paper, so yield its header."""
+    uncited: list[EcrfError] = []
+
+    def note(error: EcrfError) -> None:
+        (uncited.append if isinstance(error, NothingCitedError) else account.add_error)(error)
+
+    yield from ingest(extractor, file, on_error=note)
+    if uncited:
+        file[0].seek(0)
+        headers = list(ingest("header", file, on_error=lambda _: account.add_error(uncited[0])))
+        if headers:
+            warnings.warn(f"{account.name}: no reference was found, so only the paper was added", EcrfWarning, 1)
+        yield from headers
 
 
 def _count_mentions(database: Database, source: str) -> int:

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import ecrf
-from ecrf.api import browsing
-from ecrf.api.browsing import Browser, Query
+from ecrf.api.serving import browsing
+from ecrf.api.serving.browsing import Browser, Query
 from ecrf.database import words
 from ecrf.database.browsing import Condition, make_year_terms
 from ecrf.errors import ConflictError, InputError, NotFoundError
@@ -205,3 +205,10 @@ def test_an_object_that_has_gained_mentions_is_not_removed_unseen(database):
         with pytest.raises(ConflictError, match="nothing was removed"):
             browser.remove(ids, mentions=len(ids))
     assert browser.remove([1, 3], mentions=3) == (2, 3)
+
+
+@pytest.mark.parametrize("text", ["obrien", "O'Brien", "o’brien covid", "covid19", "COVID-19"])
+def test_a_word_with_an_apostrophe_or_a_number_may_be_typed_joined(database, text):
+    store(database, {"a": paper(60, title="Sleep after COVID-19", author=[{"family": "O’Brien"}])}, "b.json")
+    page = Browser(database).list_page(Query(None, text))
+    assert ([each.record["title"] for each in page.objects], page.is_approximate) == (["Sleep after COVID-19"], False)

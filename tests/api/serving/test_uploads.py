@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import ecrf
-from ecrf.api.uploads import name_upload, strip_upload_prefixes
+from ecrf.api.serving.uploads import name_upload, strip_upload_prefixes
 from ecrf.errors import InputError
 
 TIDES = b"TY  - JOUR\nID  - 1\nAU  - Okafor, Ada\nTI  - Tides of the inner harbour\nPY  - 2011\nER  -\n"

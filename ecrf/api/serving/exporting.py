@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ecrf.api.aliases import hide_paths, make_alias
-from ecrf.api.browsing import Browser, Query
 from ecrf.api.database import Database
 from ecrf.api.keys import find_rivals
-from ecrf.api.offloading import offload
+from ecrf.api.serving.aliases import hide_paths, make_alias
+from ecrf.api.serving.browsing import Browser, Query
+from ecrf.api.serving.offloading import offload
 from ecrf.api.workers import Progress, Workers
 from ecrf.api.writing import write_objects, write_products
 from ecrf.database import browsing, queries

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ecrf.api.aliases import hide_paths, make_alias
 from ecrf.api.database import Database
-from ecrf.api.offloading import offload
+from ecrf.api.serving.aliases import hide_paths, make_alias
+from ecrf.api.serving.offloading import offload
 from ecrf.api.subsets import parse_years
 from ecrf.api.workers import Progress, Workers
 from ecrf.database import browsing, queries, words
@@ -22,9 +22,9 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.searching import CLOSE_SCORE, MIN_SCORE
 from ecrf.database.sources import list_mentions
 from ecrf.database.tables import VERSION, read_version
-from ecrf.datatypes import Object, Removed
 from ecrf.errors import ConflictError, EcrfError, InputError, NotFoundError
 from ecrf.kinds.loading import is_kind_file
+from ecrf.object_types import Object, Removed
 from ecrf.schemas.registry import SCHEMAS, load_schema
 from ecrf.text.folding import fold
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from ecrf.api.database import Database
@@ -31,13 +32,14 @@ def offload(
     progress, location = progress or (lambda done: None), database._store.location
     if workers is None or location == MEMORY:
         return work(database, item, progress)
+    reopen = partial(Database, location, create=False, timeout=database._store.timeout)
     try:
-        return workers.run_with_progress(_open_and_work, (location, work, item), progress, name=name)
+        return workers.run_with_progress(_open_and_work, (reopen, work, item), progress, name=name)
     except EcrfError as error:  # The worker knew the file by its full path, which the caller may not have given.
         raise type(error)(str(error).replace(location, database.path)) from None
 
 
-def _open_and_work(task: tuple[str, _Work[_Item, _Value], _Item], progress: Progress) -> _Value:
-    location, work, item = task
-    with Database(location, create=False) as database:
+def _open_and_work(task: tuple[Callable[[], Database], _Work[_Item, _Value], _Item], progress: Progress) -> _Value:
+    reopen, work, item = task
+    with reopen() as database:
         return work(database, item, progress)

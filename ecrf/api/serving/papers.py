@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ecrf.api.extractor import Extractor
 from ecrf.datatypes import Result
-from ecrf.errors import InputError
+from ecrf.errors import InputError, NothingCitedError
 from ecrf.formats.writers.repeats import fold_repeats
 
 
@@ -39,7 +39,6 @@ def read_header(extractor: Extractor, pdf: Pdf) -> Result | None:
 
 def read_references(extractor: Extractor, pdf: Pdf) -> list[Result]:
     """List the works that a paper cites, without the short forms that repeat them. There may be none."""
-    from ecrf.kinds.citation.in_pdf.find import NothingCitedError
 
     try:
         return list(fold_repeats(extractor.extract_file(io.BytesIO(pdf.content), source=pdf.name)))

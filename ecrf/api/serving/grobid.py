@@ -9,7 +9,7 @@ from hashlib import md5
 from typing import NamedTuple
 
 from ecrf.api.extractor import Extractor
-from ecrf.api.papers import Pdf, read_header, read_references, select_pages
+from ecrf.api.serving.papers import Pdf, read_header, read_references, select_pages
 from ecrf.datatypes import Record, Result
 from ecrf.formats.items import one_line, record_or_text
 from ecrf.formats.writers.bibtex import render_record
