@@ -106,10 +106,11 @@ _MODULES = {
     **dict.fromkeys(("evaluate", "load", "train"), "ecrf.api.models"),
     **dict.fromkeys(("mine", "mine_many"), "ecrf.api.mining"),
     **dict.fromkeys(("train_em", "train_perceptron"), "ecrf.crf.graph.training"),
-    **dict.fromkeys(("Block", "Example", "Look", "Mention", "Object", "Result", "Run", "Span"), "ecrf.datatypes"),
+    **dict.fromkeys(("Block", "Example", "Look", "Result", "Run", "Span"), "ecrf.datatypes"),
+    **dict.fromkeys(("Mention", "Object"), "ecrf.object_types"),
     **dict.fromkeys(("Feature", "Mined", "MinedTuple"), "ecrf.product_types"),
     **dict.fromkeys(("CslItem", "HeaderRecord", "OfferRecord", "PersonRecord"), "ecrf.record_types"),
-    **dict.fromkeys(("ObjectDict", "ProductDict", "ResultDict"), "ecrf.record_types"),
+    **dict.fromkeys(("ObjectDict", "ProductDict", "ResultDict"), "ecrf.dict_types"),
 }
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name

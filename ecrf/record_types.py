@@ -10,7 +10,8 @@ is present, and ecrf need not depend on it.
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from typing_extensions import TypedDict, TypeVar
+    from typing_extensions import TypedDict as TypedDict
+    from typing_extensions import TypeVar
 
     RecordT = TypeVar("RecordT", default=Any)
 else:

@@ -43,7 +43,7 @@ def test_steps_are_logged_with_their_counts_and_without_the_text(tmp_path, monke
 @pytest.mark.parametrize(
     ("before", "after", "lines"),
     [
-        ("", "assert not {'logging', 'ecrf.record_types'} & set(sys.modules)", 0),
+        ("", "assert not {'logging', 'ecrf.record_types', 'ecrf.dict_types'} & set(sys.modules)", 0),
         ("import logging", "assert type(logging.getLogger('ecrf').handlers[0]) is logging.NullHandler", 0),
         ("import logging; logging.basicConfig(level='INFO')", "", 1),
     ],

@@ -39,7 +39,6 @@ def read_header(extractor: Extractor, pdf: Pdf) -> Result | None:
 
 def read_references(extractor: Extractor, pdf: Pdf) -> list[Result]:
     """List the works that a paper cites, without the short forms that repeat them. There may be none."""
-
     try:
         return list(fold_repeats(extractor.extract_file(io.BytesIO(pdf.content), source=pdf.name)))
     except NothingCitedError:

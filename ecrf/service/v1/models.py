@@ -1,6 +1,6 @@
 """The types that several routes share, for the OpenAPI description.
 
-Results, objects and products are described by the library's own types, in `ecrf.record_types`. An answer is not checked
+Results, objects and products are described by the library's own types, in `ecrf.dict_types`. An answer is not checked
 against its model when it is sent, since that would take longer than making it. The tests do so.
 """
 

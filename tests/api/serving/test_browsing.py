@@ -183,7 +183,7 @@ def test_a_key_is_kept_unique_through_the_index(database):
 
 def test_a_file_of_format_1_is_migrated_by_indexing_and_never_by_looking(tmp_path, monkeypatch):
     monkeypatch.setattr(browsing, "_MAX_SCANNED", 1)
-    path = Path(shutil.copy(Path(__file__).parents[1] / "database/version1.db", tmp_path))
+    path = Path(shutil.copy(Path(__file__).parents[2] / "database/version1.db", tmp_path))
     before = path.read_bytes()
     with ecrf.Database(path) as database:
         browser, first = Browser(database), database.get(1)
