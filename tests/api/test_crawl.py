@@ -80,7 +80,7 @@ def test_what_is_no_page_is_refused(pages):
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("a.html.gz", gzip.compress(PAGE.encode())[:-20], "damaged or cut short"), ("a.warc", b"<p>", "record 1: it is")],
+    [("a.html.gz", gzip.compress(PAGE.encode(), mtime=0)[:-20], "damaged or cut short"), ("a.warc", b"<p>", "record 1: it is")],
 )
 def test_a_damaged_file_is_one_failure(name, content, message):
     [page] = open_pages(save(name, content), remote=False)
@@ -114,7 +114,7 @@ class Pipe(io.BytesIO):
     [
         ("shop/a.html", PAGE.encode("koi8-r")),
         ("a.html.gz", gzip.compress(PAGE.encode("koi8-r"))),
-        ("a.html.gz", gzip.compress(PAGE.encode())[:-20]),
+        ("a.html.gz", gzip.compress(PAGE.encode(), mtime=0)[:-20]),
         ("part-1", gzip.compress(record("a", PAGE.encode("koi8-r"))) + gzip.compress(record("b"))),
         ("a.warc", b"<p>"),
     ],
