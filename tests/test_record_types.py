@@ -96,5 +96,5 @@ def test_what_the_other_functions_return():
 
 
 def test_the_types_need_no_other_package():
-    program = "import sys; sys.modules['typing_extensions'] = None; from ecrf.dict_types import *; ResultDict[CslItem]"
+    program = "import sys; sys.modules['typing_extensions'] = None; from ecrf.dict_types import *; ResultDict[dict]"
     subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)

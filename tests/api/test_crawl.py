@@ -80,7 +80,10 @@ def test_what_is_no_page_is_refused(pages):
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("a.html.gz", gzip.compress(PAGE.encode(), mtime=0)[:-20], "damaged or cut short"), ("a.warc", b"<p>", "record 1: it is")],
+    [
+        ("a.html.gz", gzip.compress(PAGE.encode(), mtime=0)[:-20], "damaged or cut short"),
+        ("a.warc", b"<p>", "record 1: it is"),
+    ],
 )
 def test_a_damaged_file_is_one_failure(name, content, message):
     [page] = open_pages(save(name, content), remote=False)
