@@ -12,7 +12,8 @@ from benchmarks.suite.tables import Table
 # Presses a key, and gives the milliseconds until the frame after each element's text has changed.
 _TIME_KEY = """([key, selectors]) => {
   const start = performance.now();
-  const waits = selectors.map((selector) => new Promise((resolve) => {
+  const waits = selectors.map((selector) => new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`${selector} did not change after ${key}`)), 20000);
     const element = document.querySelector(selector), before = element.textContent;
     const observer = new MutationObserver(() => {
       if (element.textContent === before) return;
@@ -24,7 +25,7 @@ _TIME_KEY = """([key, selectors]) => {
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   return Promise.all(waits);
 }"""
-_PAIR, _SAVED, _COUNTS = "#duplicates .stage", "#duplicates .history", "#duplicates aside dl"
+_PAIR, _SAVED, _COUNTS = "#duplicates .stage", "#duplicates .history", "#duplicates aside"
 _PAUSE = 700  # milliseconds between two keys, which is quicker than anyone reads a pair
 
 
