@@ -60,11 +60,11 @@ def serve(db: str | None, models: tuple[str, ...], host: str, port: int, token: 
     import secrets
 
     from ecrf.service.app import create_app
-    from ecrf.service.running import is_loopback, listen, make_url, run_server, share_one_heap
+    from ecrf.service.running import is_loopback, keep_heap_small, listen, make_url, run_server
     from ecrf.service.state import Service
 
     logging.basicConfig(format="ecrf: %(message)s", level=logging.ERROR)
-    share_one_heap()
+    keep_heap_small()
     cores = os.cpu_count() or 1
     extractors = list(map(open_model, models))
     with listen(host, port) as listener:

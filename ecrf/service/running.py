@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 from ecrf.errors import EcrfError
 from ecrf.limits import MAX_SILENT_SECONDS
 
-_M_ARENA_MAX = -8  # of glibc's malloc.h
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # of glibc's malloc.h
 _WATCH_SECONDS = 0.2
 
 
@@ -49,13 +49,14 @@ def make_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def share_one_heap() -> None:
-    """Have glibc use one heap for all threads. Call it before any starts.
+def keep_heap_small() -> None:
+    """Have glibc use one heap for all threads, and keep large buffers out of it. Call it before any thread starts.
 
-    By default each thread gets its own, and keeps what its largest request took. With the GIL, they gain no speed.
+    By default each thread keeps what its largest request took, and uploads leave holes that small objects pin down.
     """
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_M_ARENA_MAX, 1)
+        set_option(_M_MMAP_THRESHOLD, 1 << 18)
 
 
 def run_server(
