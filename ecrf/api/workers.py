@@ -29,7 +29,6 @@ class Workers:
     """
 
     def __init__(self, count: int) -> None:
-        self.count = count
         self.executor = ProcessPool(count, multiprocessing.get_context("spawn"), detached=True)
 
     def run(

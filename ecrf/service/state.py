@@ -15,6 +15,8 @@ from ecrf.api.workers import Workers
 from ecrf.errors import InputError, NotFoundError, StoreError
 from ecrf.limits import MAX_REQUESTS_IN_HAND, MAX_UPLOADS_IN_HAND
 
+_QUICK_CHARACTERS = 1000  # So many take about a millisecond.
+
 
 class Service:
     """The state of one server. Each of `models` replaces the shipped model of its kind, or adds a user's own kind."""
@@ -59,6 +61,13 @@ class Service:
                 raise NotFoundError(f"there is no kind {kind!r:.60}: this server has {', '.join(self.kinds)}")
             self._extractors[kind] = load(kind, database=self._database)
         return self._extractors[kind]
+
+    def is_quick_to_read(self, kind: str, characters: int) -> bool:
+        """Whether a text of this length may be read on the event loop, where every other request waits for it.
+
+        A library may be locked, another kind's model may have to be loaded, and a user's kind may have slow patterns.
+        """
+        return characters <= _QUICK_CHARACTERS and kind == "citation" and not self.has_database
 
     def describe(self, problem: Exception | str) -> str:
         """Return an error's or a warning's message, without the path of the library's file."""

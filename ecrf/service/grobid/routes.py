@@ -27,7 +27,6 @@ from ecrf.version import __version__
 
 _Endpoint = TypeVar("_Endpoint", bound=Callable[..., Any])
 
-_AT_ONCE_CHARACTERS = 1_000  # A citation up to this length is read on the event loop, in about a millisecond.
 _IN_THREAD_CHARACTERS = 500_000  # A longer list would hold the GIL for seconds, so a worker reads it.
 _ANSWERS: dict[int | str, dict[str, Any]] = {
     200: {
@@ -98,7 +97,7 @@ async def read_citation(request: Request) -> Response:
     return await answer(
         request,
         lambda job: _respond(process_citation(service.extractor("citation"), text, wanted), wanted),
-        at_once=len(text) <= _AT_ONCE_CHARACTERS and not service.has_database,  # A library may be locked.
+        at_once=service.is_quick_to_read("citation", len(text)),
     )
 
 

@@ -28,7 +28,6 @@ from ecrf.service.v1.output import (
 
 router = make_router("/v1", "extraction")
 
-_AT_ONCE_CHARACTERS = 1000  # So many take about a millisecond.
 _THREAD_CHARACTERS = 1_000_000  # More would hold the GIL for seconds, and go to the workers.
 _ONE_PER_LINE = "Take each line of plain text as one block, instead of finding where blocks end."
 _EXAMPLES = [
@@ -132,8 +131,7 @@ async def extract_text(request: Request, kind: _Kind, body: Texts, output: Annot
 
     if executor:
         return await _extract_for_client(request, kind, read, output)
-    # A library may be locked, another kind's model may have to be loaded, and a user's own kind may have slow patterns.
-    at_once = size <= _AT_ONCE_CHARACTERS and kind == "citation" and not service.has_database
+    at_once = service.is_quick_to_read(kind, size)
     return await answer(request, lambda job: _extract(service, job, kind, read, output), at_once=at_once)
 
 
