@@ -15,12 +15,8 @@ from ecrf.crf import _learning
 from ecrf.crf.sequences import Floats
 from ecrf.crf.threads import ThreadTeam
 
-_MEMORY = 6  # pairs (s, y) in the history
 _SUFFICIENT_DECREASE = 1e-4  # Armijo's constant
-_MAX_TRIALS = 30  # step lengths in one line search
-# Stop when this many iterations have together gained less than the tolerance, relative to the objective.
-_PERIOD = 10
-_TOLERANCE = 1e-5
+_NEGLIGIBLE_GRADIENT = 1e-5
 
 
 class _History:
@@ -32,15 +28,16 @@ class _History:
 
     def __init__(self, search: _learning.LbfgsState, team: ThreadTeam) -> None:
         self._search, self._team = search, team  # s and y of slot i are rows 2i and 2i + 1 of search.history
-        self._dots_y = np.zeros((2 * _MEMORY, _MEMORY))  # [row, slot]: that row . the slot's y
-        self._dots_z = np.zeros(2 * _MEMORY)  # [row]: that row . z
+        self._size = len(search.history) // 2
+        self._dots_y = np.zeros((2 * self._size, self._size))  # [row, slot]: that row . the slot's y
+        self._dots_z = np.zeros(2 * self._size)  # [row]: that row . z
         self._z_length = 0.0  # |z|
         self._rows_used = 0
         self.slots: list[int] = []  # oldest first
 
     def record_step(self) -> float:
         """Add the step just accepted, dropping the oldest if the history is full. Return pg . pg at the new point."""
-        slot = self.slots.pop(0) if len(self.slots) == _MEMORY else min(set(range(_MEMORY)) - set(self.slots))
+        slot = self.slots.pop(0) if len(self.slots) == self._size else min(set(range(self._size)) - set(self.slots))
         used = self._rows_used = max(self._rows_used, 2 * slot + 2)
         dots = np.sum(self._team.map_ranges(partial(self._search.record_step, slot, used), len(self._search.x)), axis=0)
         self._dots_y[:used, slot], self._dots_z[:used] = dots[:used].T
@@ -78,7 +75,7 @@ class _History:
             return [-1 / (self._z_length or 1)]
         s_y, y_y = self._dots_y[::2], self._dots_y[1::2]
         s_z, y_z = self._dots_z[::2], self._dots_z[1::2]
-        alpha, s_coefficients = np.zeros(_MEMORY), np.zeros(_MEMORY)
+        alpha, s_coefficients = np.zeros(self._size), np.zeros(self._size)
         for i in reversed(self.slots):
             alpha[i] = (s_z[i] - s_y[i] @ alpha) / s_y[i, i]
         newest = self.slots[-1]
@@ -96,6 +93,11 @@ def minimise(
     c2: float,
     units: Floats | None = None,
     team: ThreadTeam | None = None,
+    num_memories: int = 6,
+    max_linesearch: int = 30,
+    period: int = 10,
+    delta: float = 1e-5,
+    epsilon: float = 0.0,
 ) -> Iterator[tuple[Floats, float]]:
     """Minimise loss(x) + c1 * sum(|x|) + c2 * sum(x ** 2), where loss(x, gradient) also fills in its gradient.
 
@@ -105,9 +107,13 @@ def minimise(
 
     `units` gives the likely size of each entry of x. The search then works on x / units, which preconditions it and
     leaves the minimum where it is.
+
+    The other options are CRFsuite's. The history holds `num_memories` steps, and a line search tries `max_linesearch`
+    lengths. The search has converged when `period` iterations (unless that is 0) together gain less than `delta` of
+    the objective, or when |pg| <= epsilon * max(1, |x|).
     """
     threads = team or ThreadTeam()
-    search = _learning.LbfgsState(start, c1, c2, units, 2 * _MEMORY)
+    search = _learning.LbfgsState(start, c1, c2, units, 2 * num_memories)
 
     def try_step(length: float) -> tuple[float, float]:
         """Return the objective at this step length, and for OWL-QN the predicted change (trial - x) . pg."""
@@ -121,7 +127,7 @@ def minimise(
         `derivative` is direction . pg. The accepted point is left in search.trial.
         """
         length = 1.0
-        for _ in range(_MAX_TRIALS if derivative < 0 else 0):
+        for _ in range(max_linesearch if derivative < 0 else 0):
             value, predicted = try_step(length)
             if value < objective + _SUFFICIENT_DECREASE * min(predicted if c1 else length * derivative, 0):
                 return value
@@ -141,8 +147,10 @@ def minimise(
         raise OverflowError
     yield search.x, objective
 
-    recent = deque([objective], _PERIOD + 1)
-    while gradient_square > _TOLERANCE**2:
+    recent = deque([objective], period + 1)
+    while gradient_square > _NEGLIGIBLE_GRADIENT**2:
+        if epsilon and math.sqrt(gradient_square) <= epsilon * max(1, float(np.linalg.norm(search.x))):
+            return
         if (accepted := backtrack(history.set_direction())) is None:
             if not history.slots:
                 return
@@ -152,6 +160,6 @@ def minimise(
         search.accept()
         yield search.x, objective
         recent.append(objective)
-        if len(recent) > _PERIOD and recent[0] - objective < _TOLERANCE * objective:
+        if 0 < period < len(recent) and recent[0] - objective < delta * objective:
             return
         gradient_square = history.record_step()

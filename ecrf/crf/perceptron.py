@@ -13,8 +13,12 @@ from ecrf.crf.sequences import Floats
 _SEQUENCES_PER_CALL = 1000  # Ctrl-C is handled between calls of the compiled code.
 
 
-def run_averaged_perceptron(problem: Problem, start: Floats) -> Generator[tuple[Floats, float], None, None]:
-    """Train, and yield the averaged weights and the number of wrong tokens after each epoch, until one has none.
+def run_averaged_perceptron(
+    problem: Problem, start: Floats, epsilon: float = 0.0
+) -> Generator[tuple[Floats, float], None, None]:
+    """Train, and yield the averaged weights and the number of wrong tokens after each epoch.
+
+    Training ends with an epoch in which no token is wrong, or a share below `epsilon`.
 
     The first item is the start, with infinitely many wrong tokens. In an epoch each sequence is decoded, and the
     weights move by the features of the gold path less those of the decoded one. The learning rate is 1, because from a
@@ -28,7 +32,8 @@ def run_averaged_perceptron(problem: Problem, start: Floats) -> Generator[tuple[
     shuffler = np.random.RandomState(0)  # Its stream, unlike a Generator's, is the same in every NumPy release.
     mistakes = math.inf
     yield start, mistakes
-    while mistakes:
+    tolerated = epsilon * float(problem.sequence_weights @ np.diff(problem.starts))
+    while mistakes and mistakes >= tolerated:
         order = shuffler.permutation(len(problem.sequence_weights)).astype(np.int64)
         parts = range(0, len(order), _SEQUENCES_PER_CALL)
         mistakes = sum(perceptron.sweep(workspace, order[first : first + _SEQUENCES_PER_CALL]) for first in parts)

@@ -1,6 +1,6 @@
 """A training set with its weights numbered, which is the input of every trainer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -151,6 +151,35 @@ def build_problem(
         labels, sequences.starts, sequences.indptr, ids, sequences.values, label_ids, sequence_weights, longest,
         keys, counts, offsets, pair_labels, has_transition,
     )  # fmt: skip
+
+
+def drop_rare_weights(problem: Problem, min_freq: float) -> Problem:
+    """Keep the weights whose frequency is at least `min_freq`, as CRFsuite does.
+
+    A weight's frequency is the sum of its feature's values on the gold paths. It can be negative, if values are.
+    """
+    if min_freq <= 0 and (problem.values is None or problem.values.min(initial=0) >= 0):
+        return problem
+    label_count, uses = len(problem.labels), np.diff(problem.indptr)
+    token_weights = np.repeat(problem.sequence_weights.astype(np.float64), np.diff(problem.starts))
+
+    # A pair is coded as attribute * L + label. A use of an attribute that has no weights finds no pair.
+    attributes = np.repeat(np.arange(len(problem.keys)), np.diff(problem.offsets))
+    pairs = attributes * label_count + problem.pair_labels
+    used = problem.ids.astype(np.int64) * label_count + np.repeat(problem.label_ids, uses)
+    values = np.repeat(token_weights, uses) * (1 if problem.values is None else problem.values)
+    codes, numbers = np.unique(np.concatenate([pairs, used]), return_inverse=True)
+    kept = np.bincount(numbers[len(pairs) :], values, len(codes))[numbers[: len(pairs)]] >= min_freq
+
+    token_weights[problem.starts[problem.starts < len(token_weights)]] = 0  # No transition leads to a first token.
+    steps = problem.label_ids[:-1] * label_count + problem.label_ids[1:]
+    frequent = np.bincount(steps, token_weights[1:], label_count**2).reshape(label_count, label_count) >= min_freq
+    return replace(
+        problem,
+        offsets=offsets_of(np.bincount(attributes[kept], minlength=len(problem.keys))),
+        pair_labels=problem.pair_labels[kept],
+        has_transition=problem.has_transition & frequent,
+    )
 
 
 def check_weight_count(count: int) -> None:

@@ -1,11 +1,11 @@
 """Trains a chain from labelled sequences: checks the options, builds the problem and runs a trainer."""
 
 import os
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,14 +46,17 @@ def train_chain(
     max_iterations: int = 100,
     algorithm: str = "lbfgs",
     min_count: int = 1,
+    min_freq: float | None = None,
     all_states: bool = False,
     all_transitions: bool = True,
     sequence_weights: ArrayLike | None = None,
     initial: Chain | None = None,
     prior: Chain | None = None,
     precondition: bool = False,
+    trainer_options: Mapping[str, Any] | None = None,
     n_jobs: int = 1,
     progress: Callable[[Progress], object] | None = None,
+    watch: Callable[[Floats, Callable[[Floats], Chain]], object] | None = None,
 ) -> Chain:
     """Train a chain on sequences in which token t has the label labels[label_ids[t]].
 
@@ -62,6 +65,7 @@ def train_chain(
 
     An attribute seen at least `min_count` times gets a weight for each label that it was seen with, or with
     `all_states` for every label. Without `all_transitions`, only the transitions that occur get a weight.
+    `min_freq` then drops the weights of rare pairs: see `drop_rare_weights`.
 
     `initial` only sets where the search starts. `prior` is a model to adapt: the penalties apply to the change from its
     weights, the attributes of the training set get weights for every label, and its other attributes are kept. Any of
@@ -69,10 +73,13 @@ def train_chain(
 
     `precondition` makes L-BFGS take shorter steps in the weights that are used most, unless c1 is above 0. It reaches
     the same minimum sooner, so a search that `max_iterations` cuts short ends with a closer fit.
+
+    `trainer_options` go unchecked to `minimise` or `run_averaged_perceptron`. After each iteration, and before
+    `progress`, `watch` is called with the weight vector and a function that builds a chain from it.
     """
     # Imported here so that a program that only tags never loads the trainers.
     from ecrf.crf.perceptron import run_averaged_perceptron
-    from ecrf.crf.problem import build_problem
+    from ecrf.crf.problem import build_problem, drop_rare_weights
 
     _check_options(algorithm, {"c1": c1, "c2": c2}, {"max_iterations": max_iterations, "min_count": min_count})
     threads = _count_threads(n_jobs)
@@ -86,6 +93,8 @@ def train_chain(
         sequences, label_ids, labels, _check_sequence_weights(sequence_weights, len(sequences.starts) - 1),
         min_count=min_count, all_states=bool(all_states), all_transitions=bool(all_transitions), prior=prior,
     )  # fmt: skip
+    if min_freq is not None:
+        problem = drop_rare_weights(problem, min_freq)
     _log.debug("fitting %d weights on %d sequences by %s", problem.size, len(sequences.starts) - 1, algorithm)
     centre = None if prior is None else problem.copy_weights(prior)
     weights = np.zeros(problem.size, np.float32) if centre is None else centre
@@ -94,16 +103,20 @@ def train_chain(
     if problem.size == 0:
         return problem.build_chain(weights, prior)
 
+    options = dict(trainer_options or {})
     if algorithm == "perceptron":
-        iterations = run_averaged_perceptron(problem, weights)
+        iterations = run_averaged_perceptron(problem, weights, **options)
     else:
-        iterations = _maximise_likelihood(problem, weights, centre, float(c1), float(c2), precondition, threads)
+        options |= {"c1": float(c1), "c2": float(c2)}
+        iterations = _maximise_likelihood(problem, weights, centre, options, precondition, threads)
     try:
         for iteration in range(max_iterations + 1):
             if (state := next(iterations, None)) is None:
                 break
             weights, objective = state
             _log.debug("iteration %d of %d: objective %.6g", iteration, max_iterations, objective)
+            if iteration and watch is not None:
+                watch(weights, partial(problem.build_chain, prior=prior))
             if iteration and progress is not None:
                 progress(Progress(iteration, max_iterations, objective))
     except OverflowError:
@@ -114,7 +127,7 @@ def train_chain(
 
 
 def _maximise_likelihood(
-    problem: "Problem", start: Floats, centre: Floats | None, c1: float, c2: float, precondition: bool, threads: int
+    problem: "Problem", start: Floats, centre: Floats | None, options: dict[str, Any], precondition: bool, threads: int
 ) -> Generator[tuple[Floats, float], None, None]:
     """Yield the weights and objective of each L-BFGS iterate. The penalties pull towards `centre`, or else 0."""
     # Imported here for the same reason as in `train_chain`.
@@ -125,10 +138,10 @@ def _maximise_likelihood(
     with ThreadTeam(threads) as team:
         likelihood = Likelihood(problem, team)
         units = problem.units()
-        if precondition and not c1:  # OWL-QN is slower with it.
+        if precondition and not options["c1"]:  # OWL-QN is slower with it.
             by_support = np.power(1 + likelihood.support() / _SUPPORT_SCALE, -_SUPPORT_POWER, dtype=np.float32)
             units = by_support if units is None else units * by_support
-        search = partial(minimise, c1=c1, c2=c2, units=units, team=team)
+        search = partial(minimise, units=units, team=team, **options)
         if centre is None:
             yield from search(likelihood, start)
         else:
