@@ -8,7 +8,8 @@ split a file into entries, and vocabulary.py has the names by which formats call
 To add a format:
 
 1. Write a module with a function that takes a `Source` and yields `source.make_entry(...)` for each entry, or
-   `source.make_damage(...)` for one that it cannot read.
+   `source.make_damage(...)` for one that it cannot read. If it only cuts the file into parts, and makes the entries
+   through `source.build(...)`, workers can share that work.
 2. Add a row to `_FORMATS` below.
 
 Then name the format in the help of `ecrf db import` and in docs/database.md. If its files may pass for plain text, add
@@ -27,10 +28,12 @@ from typing import NamedTuple
 from ecrf.document.unsupported import LIBRARY_STARTS, refuse_tei
 from ecrf.errors import EcrfError, InputError
 from ecrf.formats.readers.source import (
+    Builder,
     Damage,
     Entry,
     LibraryFile,
     Source,
+    build_parts,
     is_code_fence,
     is_seekable,
     name_library,
@@ -82,12 +85,13 @@ def read_library(
     format: str | None = None,
     encoding: str | None = None,
     companions: Iterable[LibraryFile] = (),
+    builder: Builder = build_parts,
 ) -> Iterator[Entry | Damage]:
     """Yield an `Entry` for each entry of a file, or a `Damage` for one that is unreadable. The file may be compressed.
 
     Without `format`, it is detected from the content or the extension. `companions` are the other files of the same
-    import, which may define BibTeX's macros and crossref parents. Raises EcrfError if the whole file, or the rest of
-    it, is unusable.
+    import, which may define BibTeX's macros and crossref parents. `Source.build` explains `builder`. Raises EcrfError
+    if the whole file, or the rest of it, is unusable.
     """
     if format is not None and format not in FORMATS:
         raise InputError(f"unknown library format {format!r}; use one of {', '.join(FORMATS)}")
@@ -98,7 +102,7 @@ def read_library(
         format = format or detected
         module, _, function = _FORMATS[format].reader.partition(":")
         read = getattr(import_module(f"{__name__}.{module}"), function)
-        yield from read(replace(source, companions=_Companions(source, format, companions)))
+        yield from read(replace(source, companions=_Companions(source, format, companions), builder=builder))
 
 
 def detect_library(file: LibraryFile, encoding: str | None = None) -> str | None:

@@ -60,11 +60,20 @@ class _Definitions:
 
 def read_bibtex(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a BibTeX file, and then warn of macros and parents that were not found."""
+    undefined: dict[str, int] = {}  # name -> line of first use
+    absent: dict[str, int] = {}
+    yield from source.build_originals(build_entry_record, _cut_originals(source, undefined, absent))
+    _warn_of_missing(source, undefined, "macros with no @string were kept as their names")
+    _warn_of_missing(source, absent, "crossref parents were not found, so their children may be incomplete")
+
+
+def _cut_originals(
+    source: Source, undefined: dict[str, int], absent: dict[str, int]
+) -> Iterator[tuple[int, int, Original] | Damage]:
+    """Yield each entry's number, line and original, and note the macros and parents that are missing."""
     definitions = _collect_definitions(source)
     macros = dict(definitions.macros)  # a copy, in which each redefinition takes effect from its place in the file
     declarations = _format_declarations(source, definitions)
-    undefined: dict[str, int] = {}  # name -> line of first use
-    absent: dict[str, int] = {}
     number, is_bibtex = 0, False
     for raw in parse_entries(source):
         is_bibtex = True
@@ -84,8 +93,7 @@ def read_bibtex(source: Source) -> Iterator[Entry | Damage]:
                     raw.line, PastLimit(f"its macros give over {MAX_ENTRY_CHARACTERS:,} characters; shorten it")
                 )
             else:
-                original = Original("bibtex", raw.type, clean_text(raw.key), tuple(fields), declarations)
-                yield source.make_entry(original.key, number, build_entry_record(original), raw.line, original)
+                yield number, raw.line, Original("bibtex", raw.type, clean_text(raw.key), tuple(fields), declarations)
     if not is_bibtex:
         raise InputError(
             f"{source.name}: there is no BibTeX entry in it; check the file, "
@@ -94,8 +102,6 @@ def read_bibtex(source: Source) -> Iterator[Entry | Damage]:
     if declarations and not number and definitions.macros == _BUILT_IN_MACROS:
         problem = "it has no works, so its @preamble, @set and @xdata are not kept; move them to a file with works"
         warnings.warn(f"{source.name}: {problem}", EcrfWarning, stacklevel=1)
-    _warn_of_missing(source, undefined, "macros with no @string were kept as their names")
-    _warn_of_missing(source, absent, "crossref parents were not found, so their children may be incomplete")
 
 
 def _format_declarations(source: Source, definitions: _Definitions) -> tuple[str, ...]:

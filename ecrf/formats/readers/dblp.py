@@ -4,6 +4,7 @@ The dump needs no dblp.dtd. A paper gets the title of its crossref proceedings a
 """
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from ecrf.datatypes import Record
@@ -72,14 +73,16 @@ def read_dblp(source: Source) -> Iterator[Entry | Damage]:
     for _, _, element in read_elements(source, _LAYOUT, lambda text: text.startswith("<proceedings")):
         if not isinstance(element, Damage):
             proceedings[element.get("key", "")] = _build_record(_make_original(element)).get("title", "")
-    for number, line, element in read_elements(source, _LAYOUT, _is_work):
-        if isinstance(element, Damage):
-            yield element
-        else:
-            original = _make_original(element)
-            record = _build_record(original)
-            add_event_title(record, proceedings)
-            yield source.make_entry(original.key, number, record, line, original)
+    parts = (
+        element if isinstance(element, Damage) else (number, line, _make_original(element))
+        for number, line, element in read_elements(source, _LAYOUT, _is_work)
+    )
+    yield from source.build_originals(partial(_build_work, proceedings), parts)
+
+
+def _build_work(proceedings: Mapping[str, str], original: Original) -> Record:
+    add_event_title(record := _build_record(original), proceedings)
+    return record
 
 
 def _is_work(text: str) -> bool:

@@ -59,6 +59,10 @@ def read_endnote(source: Source) -> Iterator[Entry | Damage]:
 
 def read_endnote_xml(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of an EndNote XML file."""
+    return source.build_originals(_build_record, _cut_originals(source))
+
+
+def _cut_originals(source: Source) -> Iterator[tuple[int, int, Original] | Damage]:
     for number, line, element in read_elements(source, _LAYOUT):
         if isinstance(element, Damage):
             yield element
@@ -67,7 +71,7 @@ def read_endnote_xml(source: Source) -> Iterator[Entry | Damage]:
         values = dict(fields)
         type_name = clean_text(element.xpath("string(ref-type/@name)")) or values.get("ref-type", "")
         original = Original("endnote-xml", _TYPE_NAMES.get(type_name, type_name), values.get("rec-number", ""), fields)
-        yield source.make_entry(original.key, number, _build_record(original), line, original)
+        yield number, line, original
 
 
 def _build_record(original: Original) -> Record:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ecrf.errors import EcrfError
@@ -29,29 +30,44 @@ _MAX_NUMBER_DIGITS = 15  # that every JSON program keeps
 
 def read_json_lines(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a file that has one JSON object on each line."""
-    proceedings = _read_proceedings_titles(source)
+    return source.build(partial(_read_line, _read_proceedings_titles(source)), _cut_lines(source))
+
+
+def _cut_lines(source: Source) -> Iterator[tuple[int, int, str]]:
+    """Yield the number, line and text of each item."""
     number = 0
     for line, text in enumerate(source.lines(), 1):
         if (text := text.strip()) and (text[0] == "{" or not is_code_fence(text)):
             number += 1
-            try:
-                item, end = decode_value(text)
-                if end < len(text) and text[end:] != ",":
-                    raise json.JSONDecodeError("Extra data", text, end)
-                yield from _read_item(source, "jsonl", item, number, line, proceedings)
-            except json.JSONDecodeError as error:
-                yield source.make_damage(line, _describe_json_error(error))
-            except RecursionError:
-                yield source.make_damage(line, _TOO_DEEP)
+            yield number, line, text
+
+
+def _read_line(
+    proceedings: Mapping[str, str], source: Source, number: int, line: int, text: str
+) -> Iterator[Entry | Damage]:
+    try:
+        item, end = decode_value(text)
+        if end < len(text) and text[end:] != ",":
+            raise json.JSONDecodeError("Extra data", text, end)
+        yield from _read_item(source, "jsonl", item, number, line, proceedings)
+    except json.JSONDecodeError as error:
+        yield source.make_damage(line, _describe_json_error(error))
+    except RecursionError:
+        yield source.make_damage(line, _TOO_DEEP)
 
 
 def read_csl(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a JSON array of objects."""
-    for number, (line, item) in enumerate(_stream_array(source), 1):
-        try:
-            yield from [item] if isinstance(item, Damage) else _read_item(source, "csl", item, number, line, {})
-        except RecursionError:
-            yield source.make_damage(line, _TOO_DEEP)
+    items = enumerate(_stream_array(source), 1)
+    parts = (item if isinstance(item, Damage) else (number, line, item) for number, (line, item) in items)
+    return source.build(_read_array_item, parts)
+
+
+def _read_array_item(source: Source, number: int, line: int, item: object) -> Iterator[Entry | Damage]:
+    try:
+        yield from _read_item(source, "csl", item, number, line, {})
+    except RecursionError:
+        yield source.make_damage(line, _TOO_DEEP)
 
 
 def _read_item(

@@ -10,6 +10,7 @@ from ecrf.formats.readers.people import SUFFIX, build_name, parse_name
 from ecrf.formats.readers.record import Field, build_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.tagged import Syntax, is_indented, read_tagged
+from ecrf.object_types import Original
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy, word_set
 
@@ -28,7 +29,11 @@ _SHORT_NAME = lazy(r"(.+?) ([^\W\d_a-z]{1,4})(?: (\w{2,3}))?")  # "Reed AB Jr"
 
 def read_pubmed(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a tagged PubMed file."""
-    return read_tagged(source, _SYNTAX, lambda original: build_pubmed_record(original.fields))
+    return read_tagged(source, _SYNTAX, _build_record)
+
+
+def _build_record(original: Original) -> Record:
+    return build_pubmed_record(original.fields)
 
 
 def build_pubmed_record(pairs: Iterable[tuple[str, str]]) -> Record:

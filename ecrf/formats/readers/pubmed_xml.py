@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ecrf.formats.readers.pubmed import build_pubmed_record
-from ecrf.formats.readers.source import Damage, Entry, Source
+from ecrf.formats.readers.source import Damage, Entry, Part, Source
 from ecrf.formats.readers.values import clean_text
 from ecrf.formats.readers.xml import Element, Layout, read_elements, read_text
 from ecrf.object_types import Original
@@ -29,6 +29,10 @@ _TEXT_ELEMENTS = word_set("ArticleTitle VernacularTitle BookTitle CollectionTitl
 
 def read_pubmed_xml(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a PubMed XML file."""
+    return source.build(_build_entry, _cut_parts(source))
+
+
+def _cut_parts(source: Source) -> Iterator[Part]:
     for number, line, element in read_elements(source, _LAYOUT):
         if isinstance(element, Damage):
             yield element
@@ -36,7 +40,13 @@ def read_pubmed_xml(source: Source) -> Iterator[Entry | Damage]:
         pairs = [(tag, text) for tag, text in _translate(element) if text]
         pmid = next((text for tag, text in pairs if tag == "PMID"), "")
         original = Original("pubmed-xml", element.tag, pmid, tuple(_list_fields(element)))
-        yield source.make_entry(pmid, number, build_pubmed_record(pairs), line, original)
+        yield number, line, original, pairs
+
+
+def _build_entry(
+    source: Source, number: int, line: int, original: Original, pairs: list[tuple[str, str]]
+) -> Iterator[Entry | Damage]:
+    yield source.make_entry(original.key, number, build_pubmed_record(pairs), line, original)
 
 
 def _list_fields(parent: Element) -> Iterator[tuple[str, str]]:

@@ -5,10 +5,11 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import BinaryIO
+from functools import partial
+from typing import Any, BinaryIO, TypeVar
 
 from ecrf.datatypes import Record
 from ecrf.document.compressed import open_unpacked
@@ -20,6 +21,7 @@ from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.object_types import Original
 
 LibraryFile = str | os.PathLike[str] | tuple[BinaryIO, str]  # a path, or a binary stream and its name
+_Built = TypeVar("_Built")
 
 _LONGEST_START = 200  # characters that a match in `Source.split` may have, so that one across two chunks is found
 _XML_DECLARATION = rb"""\s*+<\?xml\s[^>]{0,80}?encoding\s*+=\s*+["']([\w.:-]{1,40})"""
@@ -33,6 +35,9 @@ class Entry:
     record: Record
     line: int
     original: Original
+
+    def __reduce__(self) -> tuple[Any, ...]:  # several times as fast as what a frozen dataclass is given
+        return Entry, (self.id, self.record, self.line, self.original)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +57,21 @@ class PastLimit(str):
     __slots__ = ()
 
 
+Part = tuple[Any, ...] | Damage  # what was cut out of a file for one entry: the arguments from which it is built
+Builder = Callable[["Source", Callable[..., Iterable[Any]], Iterable[Part]], Iterator[Any]]
+
+
+def build_parts(
+    source: "Source", build: Callable[..., Iterable[_Built]], parts: Iterable[Part]
+) -> Iterator[_Built | Damage]:
+    """Build the parts one by one, in this thread. This is the usual `Builder`."""
+    for part in parts:
+        if isinstance(part, Damage):
+            yield part
+        else:
+            yield from build(source, *part)
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     """The open file of a library, whose text can be streamed any number of times.
@@ -64,6 +84,7 @@ class Source:
     file: BinaryIO
     encoding: str | None = None
     companions: Iterable["Source"] = ()  # the other files of the import that have this format
+    builder: Builder = build_parts
 
     def chunks(self) -> Iterator[str]:
         """Yield the text in pieces of any length, with a line feed for every line end."""
@@ -101,6 +122,20 @@ class Source:
             self.check_length(len(text), line)
         yield line, text
 
+    def build(self, build: Callable[..., Iterable[_Built]], parts: Iterable[Part]) -> Iterator[_Built | Damage]:
+        """Yield, in order, what `build(source, *part)` yields for each part. A `Damage` is passed on.
+
+        The builder may read many parts ahead, and build them in other processes. So `build` must be pure, it and the
+        parts must be fit to pickle, and it must not read from its source.
+        """
+        return self.builder(self, build, parts)
+
+    def build_originals(
+        self, build: Callable[[Original], Record], parts: Iterable[tuple[int, int, Original] | Damage]
+    ) -> Iterator[Entry | Damage]:
+        """Call `build` in that way, for parts that are an entry's number, line and original."""
+        return self.build(partial(_build_original, build), parts)
+
     def check_length(self, length: int, line: int) -> None:
         """Raise EcrfError if the entry at `line` is too long to hold in memory."""
         if length > MAX_ENTRY_CHARACTERS:
@@ -117,6 +152,12 @@ class Source:
         if len(record) > ("type" in record):
             return Entry(entry_id or str(number), mark_cut_lists(record), line, original)
         return self.make_damage(line, "the entry has no values; fill it in or remove it")
+
+
+def _build_original(
+    build: Callable[[Original], Record], source: Source, number: int, line: int, original: Original
+) -> list[Entry | Damage]:
+    return [source.make_entry(original.key, number, build(original), line, original)]
 
 
 def is_code_fence(line: str) -> bool:

@@ -46,18 +46,17 @@ class _Report:
 
     source: Source
     sheet: str
-    lines: dict[str, list[int]] = field(default_factory=dict)  # by message
+    lines: dict[str, set[int]] = field(default_factory=dict)  # by message
 
     def add(self, line: int, message: str) -> None:
-        lines = self.lines.setdefault(message, [])
-        if line not in lines[-1:]:
-            lines.append(line)
+        self.lines.setdefault(message, set()).add(line)
 
     def make_damage(self, line: int, problem: str) -> Damage:
         return self.source.make_damage(line, type(problem)(self._name_sheet(problem)))
 
     def give_warnings(self) -> None:
-        for message, (first, *others) in self.lines.items():
+        """Give the warnings by their first lines. Rows may have been read far ahead of the building of entries."""
+        for (first, *others), message in sorted((sorted(lines), message) for message, lines in self.lines.items()):
             listed = ", ".join(map(str, others[:_MAX_LISTED]))
             more = f" and {len(others) - _MAX_LISTED:,} more" if others[_MAX_LISTED:] else ""
             place = f"{self.source.name}:{first}" + (f" (also {listed}{more})" if others else "")
@@ -170,9 +169,13 @@ class _Table:
     def read(self, rows: Iterator[Row], format: str, numbers: Iterator[int]) -> Iterator[Entry | Damage]:
         """Yield the entries, taking from `rows` only as far as the next header."""
         has_entries = has_titles = False
-        for group in self._group(self._survey(self._take_rows(rows))):
-            number = next(numbers)
-            entry = group if isinstance(group, Damage) else self._make_entry(group, format, number)
+        groups = zip(self._group(self._survey(self._take_rows(rows))), numbers, strict=False)
+        parts = (group if isinstance(group, Damage) else (number, group) for group, number in groups)
+        build = partial(_build_entry, format, self.report.sheet, self.header, self.conventions)
+        for entry in self.report.source.build(build, parts):
+            if isinstance(entry, _Remark):
+                self.report.add(*entry)
+                continue
             if isinstance(entry, Entry):
                 has_entries, has_titles = True, has_titles or "title" in entry.record
             yield entry
@@ -258,19 +261,24 @@ class _Table:
             self.report.add(row.line, "a formula has no saved result; open the workbook in a spreadsheet, and save it")
         return ""
 
-    def _make_entry(self, rows: list[Row], format: str, number: int) -> Entry | Damage:
-        line = rows[0].line
-        warn = partial(self.report.add, line)
-        cells = read_cells(self.header, self.conventions, (row.cells for row in rows), warn)
-        entry_id, record = build_row_record(self.header, cells, warn)
-        item_type = next((cell.text for cell in cells if cell.column.key == "type"), "")
-        get_column = self.header.get_column
-        fields = tuple([(get_column(index).name, cell) for row in rows for index, cell in row.cells.items()])
-        entry = self.report.source.make_entry(
-            entry_id, number, record, line, Original(format, item_type, entry_id, fields)
-        )
-        return (
-            entry
-            if isinstance(entry, Entry)
-            else self.report.make_damage(line, "the row has no values; fill it in or remove it")
-        )
+
+class _Remark(NamedTuple):
+    """A warning about a row, for the `_Report`."""
+
+    line: int
+    message: str
+
+
+def _build_entry(
+    format: str, sheet: str, header: Header, conventions: Conventions, source: Source, number: int, rows: list[Row]
+) -> list[Entry | Damage | _Remark]:
+    """Return the entry of some rows, after any remarks on it."""
+    line, messages = rows[0].line, list[str]()
+    cells = read_cells(header, conventions, (row.cells for row in rows), messages.append)
+    entry_id, record = build_row_record(header, cells, messages.append)
+    item_type = next((cell.text for cell in cells if cell.column.key == "type"), "")
+    fields = tuple([(header.get_column(index).name, cell) for row in rows for index, cell in row.cells.items()])
+    entry = source.make_entry(entry_id, number, record, line, Original(format, item_type, entry_id, fields))
+    if isinstance(entry, Damage):
+        entry = _Report(source, sheet).make_damage(line, "the row has no values; fill it in or remove it")
+    return [*(_Remark(line, message) for message in messages), entry] if messages else [entry]

@@ -59,10 +59,19 @@ class Syntax(NamedTuple):
 
 def read_tagged(source: Source, syntax: Syntax, build: Callable[[Original], Record]) -> Iterator[Entry | Damage]:
     """Yield the entries of a file of tagged lines. `build` makes the record of each."""
-    number, first_stray = 0, 0
+    strays: list[int] = []
+    yield from source.build_originals(build, _cut_originals(source, syntax, strays))
+    if strays:
+        message = f"{source.name}:{strays[0]}: skipped this tagged line, and any others outside a record"
+        warnings.warn(message, EcrfWarning, stacklevel=1)
+
+
+def _cut_originals(source: Source, syntax: Syntax, strays: list[int]) -> Iterator[tuple[int, int, Original] | Damage]:
+    """Yield each entry's number, line and original. The first tagged line outside an entry is noted in `strays`."""
+    number = 0
     for draft, is_last in _split_entries(source, syntax):
         if not _is_entry(draft, syntax):
-            first_stray = first_stray or draft.line
+            strays += [] if strays else [draft.line]
             continue
         number += 1
         original = _make_original(draft, syntax)
@@ -72,15 +81,12 @@ def read_tagged(source: Source, syntax: Syntax, build: Callable[[Original], Reco
             remedy = f"start each work with a {syntax.start_tag} line"
             yield source.make_damage(draft.line, f"the record has the titles of two works; {remedy}")
         else:
-            yield source.make_entry(original.key, number, build(original), draft.line, original)
+            yield number, draft.line, original
     if not number:
         raise InputError(
             f"{source.name}: there is no {syntax.name} record in it; check the file, "
             "or read a plain list of references with `ecrf extract`"
         )
-    if first_stray:
-        message = f"{source.name}:{first_stray}: skipped this tagged line, and any others outside a record"
-        warnings.warn(message, EcrfWarning, stacklevel=1)
 
 
 def is_indented(line: str, opening: str) -> bool:

@@ -10,6 +10,7 @@ from ecrf.formats.readers.record import Field, build_record
 from ecrf.formats.readers.source import Damage, Entry, Source
 from ecrf.formats.readers.tagged import Syntax, is_indented, read_tagged
 from ecrf.formats.readers.values import clean_text
+from ecrf.object_types import Original
 from ecrf.text.patterns import lazy, word_set
 
 _KEYS = {
@@ -32,7 +33,11 @@ _FILE_TAGS = ("FN", "VR", "EF")
 
 def read_wos(source: Source) -> Iterator[Entry | Damage]:
     """Yield the entries of a tagged Web of Science file."""
-    return read_tagged(source, _SYNTAX, lambda entry: build_wos_record([("PT", entry.type), *entry.fields]))
+    return read_tagged(source, _SYNTAX, _build_record)
+
+
+def _build_record(original: Original) -> Record:
+    return build_wos_record([("PT", original.type), *original.fields])
 
 
 def build_wos_record(pairs: Iterable[tuple[str, str]]) -> Record:
