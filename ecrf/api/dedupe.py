@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 from typing import TYPE_CHECKING
 
-from ecrf.api.prisma import count_sources
 from ecrf.api.searches import Search, list_files, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
 from ecrf.database.matching.decision import MATCH_PROBABILITY
+from ecrf.database.mentions import to_json
 from ecrf.database.voting import vote
 from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError, InputError
@@ -20,7 +20,7 @@ from ecrf.formats import pair_table
 from ecrf.formats.items import name_parts, year_of
 from ecrf.formats.pair_table import Pair, PairRow, name_record
 from ecrf.formats.readers import FORMATS, LibraryFile
-from ecrf.formats.writers.duplicates import SourceCount, render_report
+from ecrf.formats.writers.sources import SourceCount
 from ecrf.formats.writers.table import check_format, choose_format
 from ecrf.log import Log
 from ecrf.object_types import Doubt, Link, Mention, Object, Verdict
@@ -138,6 +138,8 @@ class Deduplicated:
 
     def write_report(self, file: Destination) -> None:
         """Write an HTML page with the counts, and with the removed, doubtful and related records side by side."""
+        from ecrf.formats.writers.duplicates import render_report
+
         choose_format(file, "html")
         self._refuse_input(file)
         refuse_pair_table(file)
@@ -177,8 +179,8 @@ def _sort_mentions(mentions: Iterable[Mention]) -> list[tuple[str, Mention]]:
 
     def rank(pair: tuple[str, Mention]) -> tuple[int, str, str, str]:
         name, mention = pair
-        size = len(mention.record.keys() - {"custom"})
-        return -size, name, repr(mention.original) if copies[name] > 1 else "", mention.source or ""
+        size = len(mention.record) - ("custom" in mention.record)
+        return -size, name, to_json(mention.original) if copies[name] > 1 else "", mention.source or ""
 
     return sorted(named, key=rank)
 
@@ -210,11 +212,11 @@ def _build_works(mentions: Sequence[Mention], groups: Iterable[list[int]], versi
         order = fold(name_parts(names[0])[0]) if names else title, year_of(record.get("issued")), title, group[0]
         voted.append((order, group, members, record, provenance))
     voted.sort(key=lambda row: row[0])
-    link_at = {position: Link(id_, PAPER.name, row[3]) for id_, row in enumerate(voted, 1) for position in row[1]}
+    id_at = {position: id_ for id_, row in enumerate(voted, 1) for position in row[1]}
     linked: dict[int, list[Link]] = {}
     for a, b in versions:
-        linked.setdefault(link_at[a].id, []).append(link_at[b])
-        linked.setdefault(link_at[b].id, []).append(link_at[a])
+        for id_, other in ((id_at[a], id_at[b]), (id_at[b], id_at[a])):
+            linked.setdefault(id_, []).append(Link(other, PAPER.name, voted[other - 1][3]))
     work_at: dict[int, Object] = {}
     for id_, (_, group, members, record, provenance) in enumerate(voted, 1):
         links = {"version": tuple(linked[id_])} if id_ in linked else {}
@@ -224,11 +226,10 @@ def _build_works(mentions: Sequence[Mention], groups: Iterable[list[int]], versi
 
 
 def _count_sources(searches: Sequence[Search], works: Iterable[Object]) -> tuple[SourceCount, ...]:
-    shared = ([mention.source for mention in work.mentions] for work in works if len(work.mentions) > 1)
-    totals = count_sources(Counter(mention.source for search in searches for mention in search.mentions), shared)
-    only_here = {total.source: total.only_here for total in totals}
+    sources = ({mention.source for mention in work.mentions} for work in works)
+    only_here = Counter(paths.pop() for paths in sources if len(paths) == 1)
     return tuple(
-        SourceCount(path, len(mentions), only_here.get(path, 0), len(damages), str(failure or ""))
+        SourceCount(path, len(mentions), only_here[path], len(damages), str(failure or ""))
         for path, mentions, damages, failure in searches
     )
 

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ecrf.api.files import is_named_file
 from ecrf.api.naming import name_apart
 from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
 from ecrf.formats.pair_table import is_pair_table
@@ -39,10 +38,10 @@ class _Options(NamedTuple):
 
 def list_files(files: object, noun: str) -> list[LibraryFile]:
     """Return one file or several as a list of paths and of pairs (stream, name). `noun` names them in an error."""
-    is_one = isinstance(files, str | bytes) or hasattr(files, "read") or is_named_file(files)
+    is_one = isinstance(files, str | bytes) or hasattr(files, "read") or _is_named_stream(files)
     listed: list[LibraryFile] = []
     for file in files if isinstance(files, Iterable) and not is_one else [files]:
-        if isinstance(file, tuple) and is_named_file(file):
+        if isinstance(file, tuple) and _is_named_stream(file):
             listed.append((file[0], name_library(file)))
         elif not isinstance(file, str | os.PathLike):
             raise InputError(f"expected the paths of {noun}, or pairs (stream, name), but got {type(file).__name__}")
@@ -51,6 +50,10 @@ def list_files(files: object, noun: str) -> list[LibraryFile]:
         else:
             listed.append(os.fspath(file))
     return listed
+
+
+def _is_named_stream(given: object) -> bool:
+    return isinstance(given, tuple) and [hasattr(part, "read") for part in given] == [True, False]
 
 
 def read_searches(

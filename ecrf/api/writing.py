@@ -18,11 +18,11 @@ from ecrf.formats.writers.repeats import fold_repeats
 from ecrf.formats.writers.sources import shorten_paths
 from ecrf.formats.writers.table import WRITERS, check_format, choose_format
 from ecrf.object_types import Object
-from ecrf.product_types import Catalogue, Mined, Product
 from ecrf.text.patterns import lazy
 
 if TYPE_CHECKING:
     from ecrf.api.extractor import Extractor
+    from ecrf.product_types import Mined, Product
 
 Destination = str | os.PathLike[str] | TextIO
 _C1_CONTROL = lazy(r"[\x80-\x9f]")
@@ -54,7 +54,8 @@ def write(
     `Mined` as any of these but "html". The number is then that of the tuples. A catalogue, or any of its
     products, can be written in the same four formats.
     """
-    from ecrf.api.extractor import Extractor  # slow to import, and `write_objects` does without it
+    from ecrf.api.extractor import Extractor  # These are slow to import, and `write_objects` does without them.
+    from ecrf.product_types import Catalogue, Mined, Product
 
     format = choose_format(file, format)
     if not isinstance(extractor, Extractor | None):
@@ -123,6 +124,8 @@ def write_products(products: Iterable[Product], file: Destination, format: str, 
 
 
 def _check_product(item: object) -> Product:
+    from ecrf.product_types import Product
+
     if not isinstance(item, Product):
         raise InputError(f"expected products, but got a {type(item).__name__}: give what ecrf.catalogue returns")
     return item

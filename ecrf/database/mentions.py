@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
 
+from ecrf.formats.writers._json import encode_canonical, encode_compact
 from ecrf.object_types import Mention
 
 # Non-ASCII characters are escaped, so that a lone surrogate, which SQLite would refuse, can be stored.
-to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-canonical_json = json.JSONEncoder(separators=(",", ":"), check_circular=False, sort_keys=True).encode
+to_json = encode_compact
+canonical_json = encode_canonical
 _decode = json.JSONDecoder().raw_decode
 
 

@@ -15,7 +15,7 @@ list of strings keeps every distinct string, and what a user has set replaces th
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,22 +58,19 @@ def vote(
 
     `edits` maps keys to the values that a user has set, or to None if they were cleared. No mention gives those.
     """
+    if len(mentions) == 1 and not (edits or schema.list_attributes):  # There is nothing to decide.
+        lone = _flatten(mentions[0].record)
+        return _nest(lone), dict.fromkeys(lone, (1,))
     ballots = _collect_ballots(mentions)
     outcome: _Outcome = {
         attribute.name: (_collect_strings(values, attribute.matcher), _list_voters(values))
-        for attribute in schema.attributes
-        if attribute.multivalued and (values := ballots.pop(attribute.name, None))
+        for attribute in schema.list_attributes
+        if (values := ballots.pop(attribute.name, None))
     }
     outcome |= _count_ballots(schema, mentions, ballots)
     for key, value in (edits or {}).items():
         _apply_edit(outcome, key, value, has_names=key in NAME_KEYS and not schema.columns)
-    record: Record = {}
-    for key, (value, _) in outcome.items():
-        outer, _, inner = key.partition(".")
-        if outer == _CUSTOM and inner:
-            record.setdefault(_CUSTOM, {})[inner] = value
-        else:
-            record[key] = value
+    record = _nest({key: value for key, (value, _) in outcome.items()})
     return record, {key: voters for key, (_, voters) in outcome.items()}
 
 
@@ -84,29 +81,47 @@ def _collect_ballots(mentions: Sequence[Mention]) -> dict[str, list[_Value]]:
     may have copied the wrong values: a page's owner is also an author of the papers that it lists.
     """
     if len(mentions) == 1 and not mentions[0].parsed:  # There are no spellings to compare.
-        return {key: [_Value(value, [1])] for key, value in _iter_values(mentions[0].record)}
+        return {key: [_Value(value, [1])] for key, value in _flatten(mentions[0].record).items()}
     corrected = [mention for mention in mentions if mention.corrected and mention.text]
     texts, sources = {mention.text for mention in corrected}, {mention.source for mention in corrected}
     ballots: dict[str, dict[Hashable, _Value]] = {}
     for number, mention in enumerate(mentions, 1):
         is_overruled = mention.text in texts if mention.text else mention.parsed and mention.source in sources
         if mention.corrected or not is_overruled:
-            for key, value in _iter_values(mention.record):
-                values = ballots.setdefault(key, {})
-                if (spelling := value if type(value) is str else (canonical_json(value),)) in values:
+            for key, value in _flatten(mention.record).items():
+                spelling = value if type(value) is str else (canonical_json(value),)
+                if (values := ballots.get(key)) is None:
+                    ballots[key] = {spelling: _Value(value, [number])}
+                elif spelling in values:
                     values[spelling].voters.append(number)
                 else:
                     values[spelling] = _Value(value, [number])
     return {key: list(values.values()) for key, values in ballots.items()}
 
 
-def _iter_values(record: Record) -> Iterator[tuple[str, Any]]:
-    """Yield the (key, value) pairs that are voted on."""
+def _flatten(record: Record) -> Mapping[str, Any]:
+    """Return the values that are voted on, by key."""
+    if _CUSTOM not in record and CONTEXT not in record:
+        return record
+    values = {}
     for key, value in record.items():
         if key == _CUSTOM and isinstance(value, dict):
-            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
+            for inner, item in value.items():
+                values[f"{key}.{inner}"] = item
         elif key != CONTEXT:
-            yield key, value
+            values[key] = value
+    return values
+
+
+def _nest(values: Mapping[str, Any]) -> Record:
+    """Make a new record of values by key, with those of "custom.NAME" under `custom`."""
+    record: Record = {}
+    for key, value in values.items():
+        if "." in key and (parts := key.partition("."))[0] == _CUSTOM and parts[2]:
+            record.setdefault(_CUSTOM, {})[parts[2]] = value
+        else:
+            record[key] = value
+    return record
 
 
 def _count_ballots(schema: Schema, mentions: Sequence[Mention], ballots: dict[str, list[_Value]]) -> _Outcome:
@@ -114,14 +129,13 @@ def _count_ballots(schema: Schema, mentions: Sequence[Mention], ballots: dict[st
     if len(mentions) == 1:
         return {key: (value.value, (1,)) for key, [value] in ballots.items()}
     weights = _weigh_mentions(mentions)
-    matchers = {attribute.name: attribute.matcher for attribute in schema.attributes}
 
     def keep_imported(values: list[_Value]) -> list[_Value]:
         return [value for value in values if any(weights[voter - 1][0] for voter in value.voters)]
 
     outcome = {}
     cut: dict[str, list[int]] = {}  # for each role whose winning list is cut, the mentions that say so
-    ballots.pop(_CUT_KEY, None)
+    has_cuts = ballots.pop(_CUT_KEY, None) is not None
     for key, values in ballots.items():
         if is_united(key) and (imported := keep_imported(values)):
             outcome[key] = unite(key, [value.value for value in imported]), _list_voters(imported)
@@ -130,18 +144,20 @@ def _count_ballots(schema: Schema, mentions: Sequence[Mention], ballots: dict[st
             values = _drop_cut_lists(key, values, mentions)
         elif len(values) > 1 and key in _IDENTIFIER_KEYS:
             values = [value for value in values if is_sound_identifier(key, str(value.value))] or values
-        winner = _choose_winner(values, weights, matchers.get(key))
+        winner = _choose_winner(values, weights, schema.matchers.get(key)) if len(values) > 1 else values[0]
         outcome[key] = winner.value, tuple(winner.voters)
-        if key in NAME_KEYS:
+        if key in NAME_KEYS and has_cuts:
             voters = [voter for voter in winner.voters if weights[voter - 1][0]] or winner.voters
             if marked := [voter for voter in voters if key in cut_roles(mentions[voter - 1].record)]:
                 cut[key] = marked
     if cut:
         outcome[_CUT_KEY] = "; ".join(sorted(cut)), tuple(sorted(set().union(*cut.values())))
+    if "URL" not in outcome:
+        return outcome
     # A work may have many addresses, so those that lost the vote are kept too.
     urls = keep_imported([*ballots.get(_MORE_URLS_KEY, ()), *ballots.get("URL", ())])
     parts = (part for value in urls for part in str(value.value).split("; "))
-    if "URL" in outcome and (others := [part for part in parts if part not in outcome["URL"][0].split("; ")]):
+    if others := [part for part in parts if part not in outcome["URL"][0].split("; ")]:
         losers = [value for value in urls if value.value != outcome["URL"][0]]
         outcome[_MORE_URLS_KEY] = unite(_MORE_URLS_KEY, others), _list_voters(losers)
     return outcome
@@ -211,16 +227,17 @@ def _weigh_mentions(mentions: Sequence[Mention]) -> list[_Weight]:
 
 def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Matcher | None) -> _Value:
     """Choose the reading with the most support, and then its spelling with the most support."""
-    if len(values) == 1:
-        return values[0]
+    imports = [sum([weights[voter - 1][0] for voter in value.voters]) for value in values]
+    if 2 * max(imports) > sum(imports):  # A spelling that most imports give wins, whichever others read alike.
+        return values[imports.index(max(imports))]
 
     def sum_weights(*backers: _Value) -> _Weight:
-        chosen = (weights[voter - 1] for value in backers for voter in value.voters)
+        chosen = [weights[voter - 1] for value in backers for voter in value.voters]
         imported, corrected, parsed = map(sum, zip(*chosen, strict=True))
         return imported, corrected, round(parsed, 6)
 
     def rank(*backers: _Value) -> tuple[_Weight, int, str]:
-        return sum_weights(*backers), *max((len(text := canonical_json(each.value)), text) for each in backers)
+        return sum_weights(*backers), *max([(len(text := canonical_json(each.value)), text) for each in backers])
 
     may_abbreviate = matcher is not None and matcher.name in _ABBREVIATING_MATCHERS
     if len(values) == 2 and not may_abbreviate:  # The better one wins, whether they are one reading or two.

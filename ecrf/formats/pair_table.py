@@ -7,7 +7,6 @@ are called by then. The caller looks the names up, and reports those that it lac
 
 from __future__ import annotations
 
-import json
 import os
 import warnings
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -19,6 +18,7 @@ from ecrf.datatypes import Record
 from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.formats.items import flatten_record
 from ecrf.formats.pair_answers import ANSWER, NAME_PREFIX, NAMES, PairRow, check_consistent, is_pair_table, read_rows
+from ecrf.formats.writers._json import encode_canonical
 from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.objects import describe_origin, print_reference, summarise_record
 from ecrf.object_types import Mention, Reason
@@ -69,8 +69,7 @@ class Pair(NamedTuple):
 
 def name_record(record: Record) -> str:
     """Return the name of a mention's record in a table, such as "rec-5f0c1e9ab2d47783". Equal records share it."""
-    text = json.dumps(record, separators=(",", ":"), sort_keys=True, check_circular=False)
-    return NAME_PREFIX + blake2b(text.encode(), digest_size=8).hexdigest()
+    return NAME_PREFIX + blake2b(encode_canonical(record).encode(), digest_size=8).hexdigest()
 
 
 def read_pair_table(*paths: LibraryFile) -> list[PairRow]:

@@ -124,6 +124,16 @@ class Schema:
         """The attributes whose role is "key", in order."""
         return tuple(attribute for attribute in self.attributes if attribute.role == "key")
 
+    @cached_property
+    def list_attributes(self) -> tuple[Attribute, ...]:
+        """The attributes that hold lists of strings."""
+        return tuple(attribute for attribute in self.attributes if attribute.multivalued)
+
+    @cached_property
+    def matchers(self) -> Mapping[str, Matcher]:
+        """Each attribute's matcher, by the attribute's name."""
+        return {attribute.name: attribute.matcher for attribute in self.attributes}
+
     def search_text(self, record: Record) -> str:
         """Return the folded text under which the record is indexed."""
         texts = self._indexed_attribute.texts(value) if (value := record.get(self._indexed_attribute.name)) else []

@@ -1,11 +1,14 @@
 """Encodes JSON as `json.dumps(value, ensure_ascii=False)` does, several times as fast for small records.
 
 U+0085, U+2028 and U+2029 are escaped too: JSON allows them in a string, but many readers end a line at them.
+`encode_compact` and `encode_canonical` write the form that is stored and hashed: ASCII, without spaces.
 """
 
 import json
 
 cimport cython
+from cpython.dict cimport PyDict_Keys
+from cpython.list cimport PyList_Sort
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.tuple cimport PyTuple_GetItem
@@ -134,6 +137,69 @@ cdef class Buffer:
             return self.put(b"]")
         return self.put(b"null") if value is None else self.put_other(value)
 
+    cdef int put_ascii_string(self, text) except -1:
+        """Write a string in quotes, with escapes for all that is not printable ASCII."""
+        cdef Py_ssize_t count, i = 0
+        cdef const unsigned char *given
+        try:
+            given = <const unsigned char *>PyUnicode_AsUTF8AndSize(text, &count)
+        except UnicodeEncodeError:
+            return self.put_text(json.dumps(text), False)
+        cdef char *out = self.reserve(LONGEST_ESCAPE * count + 2)
+        cdef int code
+        out[0] = c'"'
+        out += 1
+        while i < count:
+            code, i = given[i], i + 1
+            if 0x20 <= code < 0x7F and code != c'"' and code != c'\\':
+                out[0] = code
+                out += 1
+                continue
+            code &= 0x07 if code >= 0xF0 else 0x0F if code >= 0xE0 else 0x1F if code >= 0xC0 else 0x7F
+            while given[i] & 0xC0 == 0x80:  # the further bytes of one character
+                code, i = code << 6 | given[i] & 0x3F, i + 1
+            if code > 0xFFFF:
+                out, code = escape(out, 0xD800 | (code - 0x10000) >> 10), 0xDC00 | code & 0x3FF
+            out = escape(out, code)
+        out[0] = c'"'
+        self.size = out + 1 - self.data
+        return 0
+
+    cdef int put_compact(self, value, bint sorts_keys, int depth) except -1:
+        cdef Py_ssize_t start = self.size
+        if isinstance(value, str):
+            return self.put_ascii_string(value)
+        if type(value) is int:
+            return self.put_int(value)
+        if type(value) is float:
+            return self.put_float(value)
+        if value is None or type(value) is bool:
+            return self.put(b"null" if value is None else b"true" if value else b"false")
+        if isinstance(value, (list, tuple)) and depth < MAX_DEPTH:
+            self.put(b"[")
+            for item in value:
+                if self.size > start + 1:
+                    self.put(b",")
+                self.put_compact(item, sorts_keys, depth + 1)
+            return self.put(b"]")
+        if type(value) is dict and depth < MAX_DEPTH:
+            keys = PyDict_Keys(value)
+            if sorts_keys:
+                PyList_Sort(keys)
+            self.put(b"{")
+            for key in keys:
+                if type(key) is not str:
+                    break
+                if self.size > start + 1:
+                    self.put(b",")
+                self.put_ascii_string(key)
+                self.put(b":")
+                self.put_compact((<dict>value)[key], sorts_keys, depth + 1)
+            else:
+                return self.put(b"}")
+            self.size = start
+        return self.put_text(json.dumps(value, separators=(",", ":"), sort_keys=sorts_keys), False)
+
     cdef str finish(self):
         return PyUnicode_DecodeUTF8(self.data, self.size, b"surrogatepass")
 
@@ -158,6 +224,20 @@ def encode(value):
     """Return a value as JSON on one line."""
     cdef Buffer buffer = Buffer.__new__(Buffer)
     buffer.put_value(value, 0)
+    return buffer.finish()
+
+
+def encode_compact(value):
+    """Return what `json.dumps(value, separators=(",", ":"))` does."""
+    cdef Buffer buffer = Buffer.__new__(Buffer)
+    buffer.put_compact(value, False, 0)
+    return buffer.finish()
+
+
+def encode_canonical(value):
+    """Return what `encode_compact` does, but with sorted keys, so that equal values give one text."""
+    cdef Buffer buffer = Buffer.__new__(Buffer)
+    buffer.put_compact(value, True, 0)
     return buffer.finish()
 
 

@@ -27,12 +27,13 @@ from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
 from ecrf.object_types import Object
-from ecrf.product_types import Mined, Product
 from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable
 
 if TYPE_CHECKING:
     from decimal import Decimal
+
+    from ecrf.product_types import Mined, Product
 
 _COLUMNS = (
     *("id", "type", "author", "title", "container-title", "year", "issued", "volume", "issue", "page", "editor"),

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
-from typing import NamedTuple
 
 from ecrf.datatypes import Record
 from ecrf.formats.items import as_text, unmark_cut_lists
 from ecrf.formats.pair_table import Pair, name_record
 from ecrf.formats.writers.differences import compare_values, mark_stretches
 from ecrf.formats.writers.markup import escape_html, render_head
-from ecrf.formats.writers.sources import shorten_paths
+from ecrf.formats.writers.sources import SourceCount, shorten_paths
 from ecrf.object_types import Mention
 from ecrf.text.plurals import pluralise
 
@@ -29,16 +28,6 @@ _ROWS = {
     "Identifiers": {"DOI": "", "PMID": "PMID ", "ISBN": "ISBN "},
 }
 _ROWS_IN_DOUBT = _ROWS | {"Editors": {"editor": ""}, "URL": {"URL": ""}, "Abstract": {"abstract": ""}}
-
-
-class SourceCount(NamedTuple):
-    """What one file added to a search."""
-
-    source: str  # the path as it was given
-    records: int  # that could be read
-    only_here: int  # the works that no other file has
-    damaged: int  # the entries that could not be read
-    failure: str  # why the file, or the rest of it, could not be read; "" if it could
 
 
 def render_report(

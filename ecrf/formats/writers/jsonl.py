@@ -1,6 +1,9 @@
 """JSON Lines: one result a line, with its text, spans and record; or one object, with its mentions."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Result
 from ecrf.formats.runs import encode_runs
@@ -8,7 +11,9 @@ from ecrf.formats.writers._json import encode, encode_result
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import list_sources
 from ecrf.object_types import Object
-from ecrf.product_types import Mined, Product
+
+if TYPE_CHECKING:
+    from ecrf.product_types import Mined, Product
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:

@@ -3,11 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
+from typing import NamedTuple
 
 from ecrf.formats.items import one_line
 from ecrf.object_types import Object
 
 _NAMELESS = {None: "a text", "-": "standard input"}
+
+
+class SourceCount(NamedTuple):
+    """What one file added to a search."""
+
+    source: str  # the path as it was given
+    records: int  # that could be read
+    only_here: int  # the works that no other file has
+    damaged: int  # the entries that could not be read
+    failure: str  # why the file, or the rest of it, could not be read; "" if it could
 
 
 def shorten_paths(paths: Iterable[str | None]) -> dict[str | None, str]:

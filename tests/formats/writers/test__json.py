@@ -6,7 +6,7 @@ import random
 import pytest
 
 from ecrf.datatypes import Result, Shape, Span
-from ecrf.formats.writers._json import encode, encode_result
+from ecrf.formats.writers._json import encode, encode_canonical, encode_compact, encode_result
 
 CHARACTERS = [*map(chr, range(0x100)), *"\u2027\u2028\u2029\u202a\u2068\ud800\udfff漢😀"]
 
@@ -41,6 +41,19 @@ def test_random_values():
     for _ in range(2000):
         value = draw_value(rng)
         assert encode(value) == encode_plainly(value)
+
+
+@pytest.mark.parametrize(("encode_ascii", "sort_keys"), [(encode_compact, False), (encode_canonical, True)])
+def test_random_values_in_the_stored_form(encode_ascii, sort_keys):
+    rng = random.Random(1)
+    for value in [{2: "b", 1: "a"}, "\U0010ffff\U00010000\uffff\u0800\u07ff", *(draw_value(rng) for _ in range(2000))]:
+        try:
+            expected = json.dumps(value, separators=(",", ":"), sort_keys=sort_keys)
+        except TypeError:  # Numbers and strings do not sort together.
+            with pytest.raises(TypeError):
+                encode_ascii(value)
+        else:
+            assert encode_ascii(value) == expected
 
 
 def test_every_probability_and_small_number():

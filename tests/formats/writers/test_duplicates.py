@@ -3,7 +3,8 @@
 import lxml.html
 
 from ecrf.formats.pair_table import Pair, name_record
-from ecrf.formats.writers.duplicates import SourceCount, render_report
+from ecrf.formats.writers.duplicates import render_report
+from ecrf.formats.writers.sources import SourceCount
 from ecrf.object_types import Mention, Reason
 
 
