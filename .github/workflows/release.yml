@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds, tests and publishes. A run by hand builds and tests only. See docs/releasing.md.
+# A tag such as v0.1.0 builds, tests and publishes. A run by hand builds and tests only. See docs/development.md.
 name: Release
 
 on:

@@ -1,3 +1,5 @@
+"""Every regular expression takes linear time. ECRF_PATTERN_WIDTH=12 makes a long run."""
+
 import os
 import re
 

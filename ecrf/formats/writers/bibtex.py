@@ -2,6 +2,9 @@
 
 bibtex_fields.py chooses each entry's fields, and bibtex_values.py generates those that no imported entry has.
 bibtex_links.py keeps the links between entries right. latex.py and latex_characters.py make text safe for TeX.
+
+An imported `@comment` is not written. That includes JabRef's `jabref-meta`, whose tree of groups, file folder and
+actions on saving would not hold for a merged library. Each entry's `groups` field is kept.
 """
 
 from collections.abc import Iterable, Iterator

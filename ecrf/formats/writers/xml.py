@@ -1,4 +1,9 @@
-"""Tagged XML, to correct in an editor and then extract or train on. `ecrf.formats.corpora` reads it back exactly."""
+"""Tagged XML, to correct in an editor and then extract or train on. `ecrf.formats.corpora` reads it back exactly.
+
+To preserve any text, it adds to AnyStyle's format: `<span label="...">` for a label that is not an XML name,
+`<char code="12"/>` for a forbidden character, and `<look>` for runs. The attribute `stated` holds stated values as
+JSON, and `citation-number` a number that has no tag, such as that of the second work in a note.
+"""
 
 import json
 import re

@@ -9,4 +9,7 @@ Start at `kind`, which puts the other files together, or at `reading` for a page
     candidates, subject   the values that the CRF finds possible, and the signs that the page shows a single product
     choice                the second stage, `choice_weights.json`, which weighs both and keeps one value for each field
     record, values        from the chosen spans to standard forms
+
+extruct is not used, since it would parse each page again and is slow to import. Nor is price-parser, which gives one
+amount for a string, without its place or an ISO code.
 """
