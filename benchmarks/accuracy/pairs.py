@@ -13,7 +13,7 @@ from ecrf.database.clustering import connect_similar
 from ecrf.database.matching.decision import MATCH_PROBABILITY, Grouping
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.model import Model, logistic
-from ecrf.database.search.candidates import make_search_keys
+from ecrf.database.search.keys import make_search_keys
 from ecrf.schemas.paper import PAPER
 from training.matching import papers
 from training.matching.data import Pair, read_labelled_pairs

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from ecrf.database.matching.decision import MATCH_ODDS, Grouping
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import UNRELATED, Schema
-from ecrf.database.search.candidates import MAX_CANDIDATES, SearchKeys, make_search_keys
-from ecrf.database.search.index import search_texts
+from ecrf.database.search.keys import MAX_CANDIDATES, SearchKeys, make_search_keys, search_signed_texts
 from ecrf.datatypes import Record
 
 _MAX_MISSES = 2  # A record's similar texts are tried from the closest, until this many have failed to match.
@@ -141,13 +140,9 @@ def _find_similar_texts(
     """Yield each entry whose keys find other texts, with those texts, the closest first."""
     if len(indexed) + len(searches) <= 2:
         return
-    queries = list({keys.text for _, keys in searches})
-    hits = dict(zip(queries, search_texts([text for text, _ in indexed], queries, MAX_CANDIDATES), strict=True))
+    queries = list({keys for _, keys in searches})
+    hits = dict(zip(queries, search_signed_texts(indexed, queries), strict=True))
     for entry, keys in searches:
         own = keys.text, keys.signature
-        if similar := [
-            other
-            for at, score in hits[keys.text]
-            if (other := indexed[at]) != own and keys.is_candidate(other[1], score)
-        ]:
+        if similar := [other for at in hits[keys] if (other := indexed[at]) != own]:
             yield entry, similar

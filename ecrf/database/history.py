@@ -17,7 +17,8 @@ from ecrf.database import near_pairs, objects
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
 from ecrf.database.near_pairs import NearPair
-from ecrf.database.search.candidates import CandidateIndex, SearchKeys, make_search_keys
+from ecrf.database.search.candidates import CandidateIndex
+from ecrf.database.search.keys import SearchKeys, make_search_keys
 from ecrf.database.tables import create_history, has_table
 from ecrf.errors import ConflictError, NotFoundError
 from ecrf.object_types import Action, Decision

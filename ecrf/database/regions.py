@@ -25,7 +25,8 @@ from ecrf.database.matching.schema import UNRELATED, Schema
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.near_pairs import NearPair
 from ecrf.database.objects import Cluster, StoredMention
-from ecrf.database.search.candidates import MAX_CANDIDATES, CandidateIndex, SearchKeys, make_search_keys
+from ecrf.database.search.candidates import CandidateIndex
+from ecrf.database.search.keys import MAX_CANDIDATES, SearchKeys, make_search_keys
 from ecrf.database.voting import vote
 from ecrf.text.folding import fold
 

@@ -20,7 +20,8 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import to_json
 from ecrf.database.near_pairs import NearPair
 from ecrf.database.regions import NEW, Region
-from ecrf.database.search.candidates import CandidateIndex, SearchKeys, make_search_keys
+from ecrf.database.search.candidates import CandidateIndex
+from ecrf.database.search.keys import SearchKeys, make_search_keys
 from ecrf.errors import EcrfError, StoreError
 from ecrf.object_types import Rematched
 

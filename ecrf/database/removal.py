@@ -11,7 +11,8 @@ from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids
 from ecrf.database.objects import StoredMention
 from ecrf.database.originals import delete_originals
-from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.database.search.candidates import CandidateIndex
+from ecrf.database.search.keys import make_search_keys
 
 
 def remove_mentions(

@@ -17,7 +17,8 @@ from ecrf.database.counting import make_mention_terms
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, find_mention_ids, to_json
 from ecrf.database.objects import StoredMention
-from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.database.search.candidates import CandidateIndex
+from ecrf.database.search.keys import make_search_keys
 from ecrf.datatypes import Record
 from ecrf.object_types import Mention
 

@@ -41,8 +41,9 @@ from ecrf.database.matching.decision import identify
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.mentions import find_mention_ids, select_by_ids
 from ecrf.database.pool import Pool
-from ecrf.database.search.candidates import CandidateIndex, make_search_keys
+from ecrf.database.search.candidates import CandidateIndex
 from ecrf.database.search.counts import count_in_sorted
+from ecrf.database.search.keys import make_search_keys
 from ecrf.database.storage import add_blocks, list_other_blocks
 from ecrf.errors import EcrfError, InputError, NotFoundError
 from ecrf.object_types import Action, Decision, Rematched, Removed

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 import ecrf
-from ecrf.database.search.candidates import make_search_keys
+from ecrf.database.search.keys import make_search_keys
 from ecrf.errors import ConflictError, NotFoundError
 from ecrf.schemas.paper import PAPER
 from tests.database.invented import CONFERENCE, JOURNAL, TWO_WORKS_AND_A_VAGUE_ONE, author, cited, header, paper

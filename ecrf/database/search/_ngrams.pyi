@@ -15,7 +15,14 @@ class _Paged(Protocol):
 _Segment = TypeVar("_Segment", bound=_Paged)
 
 PAGE_BYTES: int
+SIGNATURE_BITS: int
+STRUCK_ID: int
 
 def mix(keys: _Keys) -> _Keys: ...
 def look_up(segments: list[_Segment], hashes: _Keys) -> NDArray[np.uint32]: ...
-def search(segments: list[_Segment], texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]: ...
+def search(
+    segments: list[_Segment],
+    texts: Sequence[str],
+    limit: int,
+    sieves: list[tuple[int, tuple[float, ...]]] | None = None,
+) -> list[list[tuple[int, float]]]: ...

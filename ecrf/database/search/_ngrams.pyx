@@ -8,6 +8,9 @@ A text search has four steps:
    rarer key and a shorter text.
 4. Score the texts with the most votes by their trigram overlap with the query.
 
+A query may have a sieve, which drops the hits that score too low for their signatures (see keys.py). Most texts then
+need not be scored to their ends.
+
 The work for a query is thus bounded, and the search is approximate: it can miss a text that shares only common keys
 with the query. Segments come from a file that may be damaged, so every read goes through fetch(), which checks the
 bounds and loads the pages.
@@ -40,10 +43,18 @@ cdef enum:
     CLASSES = 64  # of a key's frequency, on a log scale
     AHEAD = 16  # keys by which prefetching leads
     SCRATCH_BYTES = 3 * SLOTS + (1 << NUMBER_BITS) // 8
+
+# An id's low bits are its signature, which is two hashes. Both this and the id of a removed text are stored.
+cdef enum:
+    HASH_BITS = 11
+    DISTANCES = 5  # between two signatures
+    STRUCK = -1
 cdef double SURPLUS = 0.1  # the cost of a query trigram that the text lacks; the reverse costs 1
 cdef list spare_scratch = []  # A search leaves its scratch zeroed, and zeroing a new one costs as much as a query.
 
 PAGE_BYTES = 1 << PAGE_BITS
+SIGNATURE_BITS = 2 * HASH_BITS
+STRUCK_ID = STRUCK
 
 # A Python segment, as code without the GIL sees it.
 cdef struct View:
@@ -66,6 +77,15 @@ cdef struct Candidate:
 cdef struct Hit:
     int64_t id
     double score
+
+cdef struct Sieve:
+    int64_t signature
+    double min_scores[DISTANCES]
+
+cdef struct Text:
+    int64_t id
+    const uint8_t *symbols
+    int64_t size
 
 
 # Reading segments
@@ -202,6 +222,7 @@ cdef class Search:
     cdef Py_ssize_t candidate_count
     cdef Hit *hits  # [limit], best first
     cdef Py_ssize_t hit_count
+    cdef const Sieve *sieve  # the query's, or NULL
     cdef list memory  # keeps the segments and the allocated blocks alive
 
     def __init__(self, list segments, Py_ssize_t longest, limit):
@@ -242,11 +263,11 @@ cdef class Search:
         self.memory.append(block)
         return PyByteArray_AsString(block)
 
-    cdef int run(self, const uint8_t *utf8, Py_ssize_t size, Hit *hits) except -1 nogil:
+    cdef int run(self, const uint8_t *utf8, Py_ssize_t size, const Sieve *sieve, Hit *hits) except -1 nogil:
         """Search for one query, and leave `self.hit_count` hits in `hits`."""
-        cdef Py_ssize_t v, key_count, wanted = SCORED + 2 * self.limit
+        cdef Py_ssize_t v, key_count
         self.size = write_symbols(utf8, size, size, self.symbols)
-        self.hits, self.hit_count, self.candidate_count = hits, 0, 0
+        self.sieve, self.hits, self.hit_count, self.candidate_count = sieve, hits, 0, 0
         key_count = list_keys(self.symbols, self.size, self.size <= SHORT_QUERY, self.keys)
         memset(self.totals, 0, key_count * sizeof(uint32_t))
         for v in range(self.view_count):
@@ -257,10 +278,30 @@ cdef class Search:
         for v in range(self.view_count):
             self.vote(v, key_count)
         self.mark_trigrams(1)
-        # The best texts may all belong to a few ids, so score more until there are enough ids.
-        while self.score_best(wanted) and self.hit_count < self.limit:
-            wanted *= 4
+        self.score_candidates()
         self.mark_trigrams(0)
+        return 0
+
+    cdef int score_candidates(self) except -1 nogil:
+        """Score the candidates that have the most votes, and keep the best hits, less those that the sieve drops."""
+        cdef Py_ssize_t i, kept = 0, wanted = SCORED + 2 * self.limit, end = self.candidate_count
+        cdef double floor = 0
+        self.choose_best(wanted)
+        if self.sieve and self.has_enough_ids(end):
+            floor = self.find_floor(end)
+        while floor <= 1:
+            for i in range(self.candidate_count, end):
+                self.score_text(self.views + self.candidates[i].view, self.candidates[i].number, floor)
+            if floor or self.hit_count == self.limit or not self.candidate_count:
+                break
+            # The best texts may all belong to a few ids, so score more until there are enough ids.
+            wanted, end = 4 * wanted, self.candidate_count
+            self.choose_best(wanted)
+        if self.sieve:
+            for i in range(self.hit_count):
+                self.hits[kept] = self.hits[i]
+                kept += self.hits[i].score >= get_min_score(self.sieve, self.hits[i].id)
+            self.hit_count = kept
         return 0
 
     cdef int find_postings(self, const View *view, Py_ssize_t key_count, Range *ranges) except -1 nogil:
@@ -347,11 +388,10 @@ cdef class Search:
         self.candidate_count = count
         return 0
 
-    cdef int score_best(self, Py_ssize_t wanted) except -1 nogil:
-        """Score the `wanted` candidates with the most votes, remove them, and return whether any are left.
+    cdef int choose_best(self, Py_ssize_t wanted) except -1 nogil:
+        """Move the `wanted` candidates with the most votes past the end of the list, and prefetch their records.
 
-        A histogram of the votes gives the lowest level that is taken, and how many ties at that level. The chosen
-        candidates are swapped to the end of the list, and their records are prefetched before they are scored.
+        A histogram of the votes gives the lowest level that is taken, and how many ties at that level.
         """
         cdef uint32_t tally[LEVELS]
         cdef Candidate *candidates = self.candidates
@@ -372,10 +412,8 @@ cdef class Search:
                 prefetch(view.memory + view.starts + 4 * candidate.number)
         for i in range(end, self.candidate_count):
             self.prefetch_record(self.views + candidates[i].view, candidates[i].number)
-        for i in range(end, self.candidate_count):
-            self.score_text(self.views + candidates[i].view, candidates[i].number)
         self.candidate_count = end
-        return end > 0
+        return 0
 
     cdef int prefetch_record(self, const View *view, int64_t number) except -1 nogil:
         cdef Range bounds
@@ -384,26 +422,47 @@ cdef class Search:
         prefetch(view.memory + view.records + bounds.end)
         return 0
 
-    cdef int score_text(self, const View *view, int64_t number) except -1 nogil:
-        """Score a text, and offer its id as a hit.
+    cdef int has_enough_ids(self, Py_ssize_t end) except -1 nogil:
+        """Return whether the chosen candidates, which lie before `end`, have `limit` ids. `hits` serves as scratch."""
+        cdef Py_ssize_t i, k, count = 0
+        cdef Text text
+        for i in range(self.candidate_count, end):
+            read_text(self.views + self.candidates[i].view, self.candidates[i].number, &text)
+            self.hits[count].id, k = text.id, 0
+            while self.hits[k].id != text.id:
+                k += 1
+            count += k == count and text.id != STRUCK
+            if count == self.limit:
+                return True
+        return False
 
-        A record is an 8-byte id and the text's symbols. Equal texts follow each other in order of id, and only the
-        first has postings, so the ids of the others are offered here too.
+    cdef double find_floor(self, Py_ssize_t end) except -1 nogil:
+        """Return the lowest score with which a chosen candidate may pass the sieve, or 2 if none does.
+
+        A text that scores less can neither pass, nor keep one that does from ranking within the limit.
         """
-        cdef Range bounds
-        read_range(view, view.starts, number, &bounds)
-        cdef int64_t size = bounds.end - bounds.first - ID_BYTES
-        if size < 3:
-            fail(view)
-        cdef const uint8_t *record = fetch(view, view.records + bounds.first, ID_BYTES + size)
-        cdef const uint8_t *symbols = record + ID_BYTES
-        cdef double score = self.similarity(symbols, size)
-        while self.offer(Hit(hash_word(record), score)) and number + 1 < view.texts:
+        cdef Py_ssize_t i
+        cdef const View *view
+        cdef Text text
+        cdef double needed, score, floor = 2
+        for i in range(self.candidate_count, end):
+            view = self.views + self.candidates[i].view
+            read_text(view, self.candidates[i].number, &text)
+            needed = get_min_score(self.sieve, text.id)
+            if read_copy(view, self.candidates[i].number + 1, &text):
+                needed = 0  # The copies have other signatures.
+            score = self.similarity(&text, needed)
+            if score and needed <= score < floor:
+                floor = score
+        return floor
+
+    cdef int score_text(self, const View *view, int64_t number, double floor) except -1 nogil:
+        """Score a text, and offer its id and those of its copies as hits, unless it scores below `floor`."""
+        cdef Text text
+        read_text(view, number, &text)
+        cdef double score = self.similarity(&text, floor)
+        while score >= floor and self.offer(Hit(text.id, score)) and read_copy(view, number + 1, &text):
             number += 1
-            read_range(view, view.starts, number, &bounds)
-            record = fetch(view, view.records + bounds.first, bounds.end - bounds.first)
-            if bounds.end - bounds.first != ID_BYTES + size or memcmp(record + ID_BYTES, symbols, size):
-                break
         return 0
 
     cdef void mark_trigrams(self, uint8_t mark) noexcept nogil:
@@ -415,13 +474,25 @@ cdef class Search:
             if i >= 2:
                 self.trigrams[trigram_slot(window)] = mark
 
-    cdef double similarity(self, const uint8_t *symbols, Py_ssize_t size) noexcept nogil:
-        """Return Tversky's index: shared / (the text's trigrams + SURPLUS * the query's other trigrams)."""
+    cdef double similarity(self, const Text *text, double floor) noexcept nogil:
+        """Return Tversky's index: shared / (the text's trigrams + SURPLUS * the query's other trigrams).
+
+        It may return 0 for a score below `floor`, since it stops once the text has too many trigrams of its own.
+        """
+        cdef const uint8_t *symbols = text.symbols
         cdef uint32_t window = symbols[0] << 8 | symbols[1]
-        cdef Py_ssize_t i, shared = 0
-        for i in range(2, size):
-            window = window << 8 | symbols[i]
-            shared += self.trigrams[trigram_slot(window)]
+        cdef Py_ssize_t i = 2, stop, shared = 0, size = text.size
+        cdef Py_ssize_t needed = <Py_ssize_t>(floor * (size - 2 + SURPLUS * (self.size - 2)) / (1 + floor * SURPLUS))
+        if needed > self.size - 2:
+            return 0
+        while i < size:
+            if shared + size - i < needed:
+                return 0
+            stop = min(size, shared + size - needed + 8)  # a little past the first place at which it could fail
+            while i < stop:
+                window = window << 8 | symbols[i]
+                shared += self.trigrams[trigram_slot(window)]
+                i += 1
         shared = min(shared, self.size - 2)
         return shared / (size - 2 + SURPLUS * (self.size - 2 - shared))
 
@@ -431,6 +502,8 @@ cdef class Search:
         cdef Py_ssize_t i = 0
         if hit.score == 0 or self.hit_count == self.limit and precedes(hits[self.limit - 1], hit):
             return False
+        if hit.id == STRUCK:
+            return True
         while i < self.hit_count and hits[i].id != hit.id:
             i += 1
         if i == self.hit_count:
@@ -442,6 +515,43 @@ cdef class Search:
             hits[i], i = hits[i - 1], i - 1
         hits[i] = hit
         return True
+
+
+cdef inline int read_text(const View *view, int64_t number, Text *text) except -1 nogil:
+    """Read a record, which is an 8-byte id and the text's symbols."""
+    cdef Range bounds
+    read_range(view, view.starts, number, &bounds)
+    text.size = bounds.end - bounds.first - ID_BYTES
+    if text.size < 3:
+        fail(view)
+    cdef const uint8_t *record = fetch(view, view.records + bounds.first, ID_BYTES + text.size)
+    text.id, text.symbols = hash_word(record), record + ID_BYTES
+    return 0
+
+
+cdef inline int read_copy(const View *view, int64_t number, Text *text) except -1 nogil:
+    """Return whether a record has the same symbols as `text`, and if so give that the record's id.
+
+    Equal texts follow each other in order of id, and only the first has postings.
+    """
+    cdef Text other
+    if number >= view.texts:
+        return False
+    read_text(view, number, &other)
+    if other.size != text.size or other.symbols[1] != text.symbols[1] or memcmp(other.symbols, text.symbols, text.size):
+        return False
+    text.id = other.id
+    return True
+
+
+cdef inline double get_min_score(const Sieve *sieve, int64_t id) noexcept nogil:
+    """Return the score that an id needs. A hash adds 1 to the distance if a side lacks it, and 2 if it differs."""
+    cdef int64_t k, ours, theirs, distance = 0
+    for k in range(2):
+        ours = <uint64_t>sieve.signature >> k * HASH_BITS & (1 << HASH_BITS) - 1
+        theirs = <uint64_t>id >> k * HASH_BITS & (1 << HASH_BITS) - 1
+        distance += 2 * (ours != theirs) if ours and theirs else 1
+    return sieve.min_scores[distance]
 
 
 cdef inline uint32_t posting_number(uint32_t posting) noexcept nogil:
@@ -465,8 +575,11 @@ cdef inline bint precedes(Hit a, Hit b) noexcept nogil:
     return a.score > b.score or a.score == b.score and a.id < b.id
 
 
-def search(list segments, texts, limit):
-    """Return, for each text, up to `limit` pairs of (id, score), best first and then by id."""
+def search(list segments, texts, limit, list sieves=None):
+    """Return, for each text, up to `limit` pairs of (id, score), best first and then by id.
+
+    `sieves` gives each text a signature, and for each distance from that the score without which a pair is dropped.
+    """
     cdef list encoded = [text.encode("utf-8", "replace") for text in texts]
     if not segments or not encoded or limit < 1:
         return [[] for _ in encoded]
@@ -477,12 +590,19 @@ def search(list segments, texts, limit):
     cdef Hit *hits = <Hit *>state.allocate(count * state.limit * sizeof(Hit))
     cdef int64_t *starts = <int64_t *>state.allocate((count + 1) * sizeof(int64_t))  # of each query in utf8
     cdef int64_t *ends = <int64_t *>state.allocate((count + 1) * sizeof(int64_t))  # of its hits
+    cdef Sieve *sifting = NULL if sieves is None else <Sieve *>state.allocate(count * sizeof(Sieve))
     starts[0] = ends[0] = 0
     for q in range(count):
         starts[q + 1] = starts[q] + len(encoded[q])
+        if sifting:
+            if len(sieves) != count:
+                raise ValueError(f"there are {count} texts, but {len(sieves)} sieves")
+            sifting[q].signature, min_scores = sieves[q]
+            for k in range(DISTANCES):
+                sifting[q].min_scores[k] = min_scores[k]
     with nogil:
         for q in range(count):
-            state.run(utf8 + starts[q], starts[q + 1] - starts[q], hits + ends[q])
+            state.run(utf8 + starts[q], starts[q + 1] - starts[q], sifting + q if sifting else NULL, hits + ends[q])
             ends[q + 1] = ends[q] + state.hit_count
     spare_scratch.append(state.scratch)
     return [[(hits[k].id, hits[k].score) for k in range(ends[q], ends[q + 1])] for q in range(count)]

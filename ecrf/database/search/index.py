@@ -32,9 +32,11 @@ if TYPE_CHECKING:
     # Record r, an id and a text, is data[starts[r]:starts[r + 1]].
     _Records = tuple[NDArray[np.uint8], NDArray[np.int64]]
 
+Sieve = tuple[int, tuple[float, ...]]  # a signature, and the score that an id needs at each distance; see keys.py
+
 _HEADER_BYTES = 12
 _ID_BYTES = 8
-_STRUCK = -1  # the id of a text that has been removed
+_STRUCK = _ngrams.STRUCK_ID  # the id of a text that has been removed
 _MIN_STRUCK_TEXTS = 4096  # A smaller segment is built again in a few milliseconds.
 _MAX_STRUCK_SHARE = 1 / 8
 
@@ -81,32 +83,28 @@ class TextIndex:
                 if kept.any():
                     self._segments.write(*_build_segment(_select(data, starts, kept), []), segment.number)
 
-    def search(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
+    def search(
+        self, texts: Sequence[str], limit: int, sieves: list[Sieve] | None = None
+    ) -> list[list[tuple[int, float]]]:
         """Return, for each text, up to `limit` pairs of (id, score) with distinct ids, best first and then by id.
 
         The score is the share of the indexed text's trigrams that the query has, lowered a little for the query's
-        other trigrams: 1 for an equal text, and about 0.8 for a title within a reference.
+        other trigrams: 1 for an equal text, and about 0.8 for a title within a reference. A text's sieve then
+        drops some of its pairs.
         """
-        return self._segments.read(partial(_search_unstruck, texts, limit))
+        return self._segments.read(lambda segments: _ngrams.search(segments, texts, limit, sieves))
 
     def refresh(self) -> None:
         """Pick up what other connections have committed, and forget what was rolled back."""
         self._segments.refresh()
 
 
-def _search_unstruck(texts: Sequence[str], limit: int, segments: list[Segment]) -> list[list[tuple[int, float]]]:
-    """Search, and make up for the one hit that all struck texts may take, since they share an id."""
-    all_hits = _ngrams.search(segments, texts, limit)
-    if again := [place for place, hits in enumerate(all_hits) if _STRUCK in dict(hits)]:
-        for place, hits in zip(again, _ngrams.search(segments, [texts[at] for at in again], limit + 1), strict=True):
-            all_hits[place] = [hit for hit in hits if hit[0] != _STRUCK][:limit]
-    return all_hits
-
-
-def search_texts(indexed: Sequence[str], texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
-    """Search as `TextIndex.search` does, in texts that are not stored. Their positions are their ids."""
-    segments = [_HeldSegment(_build_segment(records, [])[1]) for _, records in _pack(range(len(indexed)), indexed)]
-    return _ngrams.search(segments, texts, limit)
+def search_texts(
+    indexed: Sequence[str], texts: Sequence[str], limit: int, ids: Sequence[int] = (), sieves: list[Sieve] | None = None
+) -> list[list[tuple[int, float]]]:
+    """Search as `TextIndex.search` does, in texts that are not stored. By default their positions are their ids."""
+    packed = _pack(ids or range(len(indexed)), indexed)
+    return _ngrams.search([_HeldSegment(_build_segment(records, [])[1]) for _, records in packed], texts, limit, sieves)
 
 
 class _HeldSegment:

@@ -7,12 +7,14 @@ The keys are stored, so how they are made is part of the database's format.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ecrf.crf import hash_strings
+from ecrf.database.search._words import hash_words
 from ecrf.text.folding import fold
 
 if TYPE_CHECKING:
@@ -32,8 +34,10 @@ _BASE = 0x9E3779B97F4A7C15  # odd, so that its powers have inverses modulo 2 ** 
 _INVERSE = pow(_BASE, -1, 1 << 64)
 _UNSPACED = "\u3041-\u30ff\u3400-\u9fff"
 _TERM = re.compile(rf"\d+|[{_UNSPACED}]|[^\d {_UNSPACED}]+")
-# Words that are dropped when the name of a venue or an organisation is abbreviated.
-_SMALL_WORDS = frozenset(("the", "of", "on", "in", "and", "for", "fur", "und", "der", "de", "la", "et"))
+_STEM_CHARACTERS = 3
+# Small words are dropped when the name of a venue or an organisation is abbreviated.
+_SMALL_WORDS = ("the", "of", "on", "in", "and", "for", "fur", "und", "der", "de", "la", "et")
+_IRREGULAR_STEMS = dict.fromkeys(_SMALL_WORDS, "") | {"journal": "j"}
 
 
 def split_words(text: str) -> list[str]:
@@ -44,7 +48,7 @@ def split_words(text: str) -> list[str]:
 
 def stem_abbreviation(word: str) -> str:
     """Return the stem that a word shares with its usual abbreviations, or "" for a word that they drop."""
-    return "" if word in _SMALL_WORDS else "j" if word == "journal" else word[:3]
+    return _IRREGULAR_STEMS.get(word, word[:_STEM_CHARACTERS])
 
 
 def make_salt(term_type: str, label: str) -> np.uint64:
@@ -72,34 +76,43 @@ def make_term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
     """Return one key for each occurrence of a term in the records."""
     records = list(records)
     keys = [np.empty(0, np.uint64)]
-    for attribute in schema.attributes:
-        name, label = attribute.name, attribute.label
-        texts = (
-            [text for record in records if name in record for text in attribute.texts(record[name])] if label else []
-        )
-        words_of = {text: split_words(text) for text in set(texts)}  # Venues, years and names recur.
-        if not (values := list(filter(None, map(words_of.get, texts)))):
+    for attribute in schema.attributes if records else ():
+        name, label, read_texts = attribute.name, attribute.label, attribute.matcher.texts
+        values = [record[name] for record in records if name in record] if label else []
+        if not (texts := list(chain.from_iterable(map(read_texts, values)))):
             continue
-        words, first, end = _hash_words(values)
+        words, bounds = hash_words(texts, split_words)
+        first, end = _select_values(bounds, 1)
         keys += words + make_salt(WORD, label), np.delete(hash_pairs(words), first) + make_salt(PAIR, label)
         keys += _make_value_keys(WHOLE, label, hash_phrases(words, first, end))
-        if attribute.matcher.name == "names":  # A name is often printed with an initial, on either side.
-            people = [(value[0][0], value[-1]) for value in values if len(value) > 1]
-            keys += _make_value_keys(
-                WHOLE, label, hash_phrases(*_hash_words(people + [person[::-1] for person in people]))
-            )
+        if attribute.matcher.name == "names":
+            keys += _make_value_keys(WHOLE, label, _hash_short_names(texts, words, bounds))
         elif attribute.matcher.name == "venue":
-            abbreviations = [
-                stems for value in values if len(stems := list(filter(None, map(stem_abbreviation, value)))) > 1
-            ]
-            keys += _make_value_keys(SHORT, label, hash_phrases(*_hash_words(abbreviations)))
+            keys += _make_value_keys(SHORT, label, _hash_abbreviations(texts, words, bounds))
     return np.concatenate(keys)
 
 
-def _hash_words(values: Sequence[Sequence[str]]) -> tuple[Keys, Ints, Ints]:
-    """Return the hashes of the values' words end to end, and where each value begins and ends."""
-    bounds = np.cumsum([0, *map(len, values)], dtype=np.int64)
-    return hash_strings([word for value in values for word in value]), bounds[:-1], bounds[1:]
+def _select_values(bounds: Ints, min_words: int) -> tuple[Ints, Ints]:
+    """Return where each value that has enough words begins and ends."""
+    first, end = bounds[:-1], bounds[1:]
+    is_kept = end - first >= min_words
+    return first[is_kept], end[is_kept]
+
+
+def _hash_short_names(texts: list[str], words: Keys, bounds: Ints) -> Keys:
+    """Hash each name as it is often printed: as its last word, with the initial of its first on either side."""
+    first, end = _select_values(bounds, 2)
+    initials, families = hash_words(texts, split_words, 1)[0][first], words[end - 1]
+    return np.concatenate([initials + families * np.uint64(_BASE), families + initials * np.uint64(_BASE)])
+
+
+def _hash_abbreviations(texts: list[str], words: Keys, bounds: Ints) -> Keys:
+    """Hash each venue as the phrase of its words' `stem_abbreviation`, if it has at least two."""
+    stems = hash_words(texts, split_words, _STEM_CHARACTERS)[0]
+    for word, stem in zip(hash_strings(_IRREGULAR_STEMS), _IRREGULAR_STEMS.values(), strict=True):
+        stems[words == word] = hash_strings([stem])[0] if stem else 0
+    stems_before = np.append(0, np.cumsum(stems > 0))
+    return hash_phrases(stems[stems > 0], *_select_values(stems_before[bounds], 2))
 
 
 def _make_value_keys(term_type: str, label: str, hashes: Keys) -> tuple[Keys, Keys]:

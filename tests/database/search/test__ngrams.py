@@ -55,7 +55,33 @@ def test_search_agrees_with_scoring_every_text(pairs, query, limit, data):
     cut = data.draw(st.integers(0, len(pairs)))
     segments = [Paged(text_bytes(part)) for part in (pairs[:cut], pairs[cut:]) if part]
     best = {id: max(score(text, query) for other, text in pairs if other == id) for id, _ in pairs}
+    best.pop(_ngrams.STRUCK_ID, None)
     assert _ngrams.search(segments, [query], limit) == [sorted(best.items(), key=lambda hit: (-hit[1], hit[0]))[:limit]]
+
+
+@pytest.mark.parametrize("limit", [1, 3, 8])
+def test_a_sieve_only_drops_the_hits_that_score_too_low_for_their_signatures(limit):
+    random = Random(limit)
+
+    def invent():
+        hashes = random.choices(range(6), k=2)
+        return hashes[0] << 11 | hashes[1], " ".join(random.choices(WORDS, k=random.randint(1, 9)))
+
+    def passes(id, score, signature, min_scores):
+        pairs = zip(divmod(id % (1 << 22), 1 << 11), divmod(signature, 1 << 11), strict=True)
+        return score >= min_scores[sum(2 * (a != b) if a and b else 1 for a, b in pairs)]
+
+    for count, objects in ((5, 5), (600, 1), (600, 600)):
+        pairs = [
+            (random.randrange(objects) << 22 | signed[0], signed[1]) for signed in (invent() for _ in range(count))
+        ]
+        segments = [Paged(text_bytes(part)) for part in (pairs[::2], pairs[1::2])]
+        signatures, texts = zip(*(invent() for _ in range(300)), strict=True)
+        sieves = [(signature, tuple(random.choices([0, 0.4, 0.7, 0.9, 1], k=5))) for signature in signatures]
+        found = zip(_ngrams.search(segments, texts, limit), sieves, strict=True)
+        wanted = [[hit for hit in hits if passes(*hit, *sieve)] for hits, sieve in found]
+        assert any(wanted)
+        assert _ngrams.search(segments, texts, limit, sieves) == wanted
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=10))
