@@ -27,16 +27,6 @@ def is_corrected(head: Sequence[str]) -> bool:
     return bool(re.match(_XML_START, text) or re.match(_JSON_START, text))
 
 
-def refuse_library(kind: KindSpec, line: str, name: str) -> None:
-    """Raise `EcrfError` if a kind that reads papers is given a line that is a JSON object."""
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError):
-        return
-    if kind.shape.is_csl and isinstance(row, dict) and row:
-        raise InputError(f"{name}: these JSON Lines have no spans; if this is a library, `ecrf db import` reads it")
-
-
 def read_corrected(
     kind: KindSpec, lines: Iterator[tuple[int, str]], name: str, source: str | None
 ) -> list[CorrectedBlock]:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import io
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
@@ -22,11 +21,12 @@ from ecrf.api.batches import (
     make_batches,
     recover_batch,
 )
+from ecrf.api.exports import TABLE_EXTENSIONS, warn_of_markup
 from ecrf.api.folders import file_type_by_name, is_plain_text, list_folder
 from ecrf.api.lines import find_in_string, find_in_text_file
 from ecrf.datatypes import Failed, Item, Outcome
 from ecrf.document.detect import MANUSCRIPT_KEYS, Document, File, open_document
-from ecrf.errors import EcrfError, EcrfWarning, InputError, StoreError, WorkerCrashed, source_name
+from ecrf.errors import EcrfError, InputError, StoreError, WorkerCrashed, source_name
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.model import Labeller
 from ecrf.log import Log
@@ -248,7 +248,6 @@ def _join_parts(
 
 
 def _warn_of_markup(source: str) -> None:
-    """A .bib or .csv file has no reader here, and its markup would end up in the fields."""
-    if file_type_by_name(source) is None and not is_plain_text(source):
-        message = f"{source}: read as plain text, markup and all; give the references as they are printed"
-        warnings.warn(message, EcrfWarning, stacklevel=1)
+    """Warn of a file that was read as text against its extension. The reader of lines speaks for tables."""
+    if file_type_by_name(source) is None and not (is_plain_text(source) or source.lower().endswith(TABLE_EXTENSIONS)):
+        warn_of_markup(source)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 
+from ecrf.api.exports import TABLE_EXTENSIONS, pick_references, refuse_export, warn_of_markup
 from ecrf.datatypes import Block, Failed, Item
 from ecrf.document.detect import Document
 from ecrf.document.text import LONG_LINE_MESSAGE, read_lines, strip_terminal_codes
@@ -39,15 +40,20 @@ def _find_in_lines(kind: KindSpec, lines: Iterable[str], source: str | None, one
     head = [] if first is None else [first]
     if is_markup := _MARKUP_START.match(first or ""):
         head += islice(lines, _HEAD_LINES)
-    lines = chain(repeat("", blank_count), head, lines)
+    lines, name = chain(repeat("", blank_count), head, lines), source_name(source, "the text")
     if is_markup:
-        from ecrf.api.corrected import is_corrected, read_corrected, refuse_library  # Plain text needs none of it.
+        from ecrf.api.corrected import is_corrected, read_corrected  # Plain text needs none of it.
 
-        name = source_name(source, "the text")
         if is_corrected(head):
             yield from read_corrected(kind, _number_lines(lines, source), name, source)
             return
-        refuse_library(kind, head[0], name)
+    if kind.shape.is_csl:
+        lines = refuse_export(lines, name)
+    if name.lower().endswith(TABLE_EXTENSIONS):
+        lines, is_column = pick_references(lines, name) if kind.division else (lines, False)
+        one_per_line |= is_column
+        if not is_column:
+            warn_of_markup(name)
     yield from _find_in_plain_lines(kind, lines, source, one_per_line)
 
 

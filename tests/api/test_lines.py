@@ -8,6 +8,7 @@ import ecrf
 from ecrf.api import lines
 from ecrf.document import text
 from ecrf.document.detect import open_document
+from ecrf.kinds.citation.kind import CITATION
 from ecrf.limits import MAX_BLOCK_CHARACTERS
 
 REFERENCES = [f"Müller, K. ({1990 + n}). Learning from examples. Machine Learning, {n}(1), 1-20." for n in range(4)]
@@ -33,5 +34,5 @@ def test_lines_are_clipped_wherever_chunks_end(written, end):
     with pytest.MonkeyPatch.context() as patch, open_document(io.BytesIO(end.join(written).encode())) as document:
         patch.setattr(lines, "MAX_BLOCK_CHARACTERS", 8)
         patch.setattr(text, "CHUNK_BYTES", 5)
-        items = list(lines.find_in_text_file(None, document, None, True, None))
+        items = list(lines.find_in_text_file(CITATION, document, None, True, None))
     assert [getattr(item, "text", None) for item in items] == [line if len(line) <= 8 else None for line in written]
