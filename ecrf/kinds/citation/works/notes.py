@@ -23,7 +23,7 @@ _BATCH_SIZE = 200  # notes
 _ADDRESS = lazy(r"(?i)https?:|www\.")
 _YEAR = lazy(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _DOI = lazy(r"\b10\.\d{4,9}/")
-_EMAIL = lazy(r"(?<=[\w}]) ?@[\w-]{1,60}\.[a-z]")  # which marks a note about an author
+_EMAIL = lazy(r"(?<=[\w}]) ?@[\w-]{1,60}\.[a-z]")
 # What starts a notice of how to cite the document, or of its licence.
 _NOTICE = lazy(
     r"(?i)\b(?:(?:how to |please |to )?cite this|(?:suggested|recommended) citation|c[oó]mo citar|pour citer|"
@@ -90,13 +90,23 @@ def _drop_own_citations(notes: Iterator[Note]) -> Iterator[Note]:
 
 
 def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part | None]]:
-    """Yield each note with each of its works, or with None. What a document says of itself is not searched."""
-    notes = _drop_own_citations(notes)
+    """Yield each note with each of its works, or with None. What a document says of itself gives no work.
+
+    A note with an e-mail address is about an author, unless it is numbered and follows one that cites a work.
+    """
+    notes, has_cited = _drop_own_citations(notes), False
     while batch := list(islice(notes, _BATCH_SIZE)):
-        texts = ["" if _EMAIL.search(note.text) else note.text.replace("\n", " ") for note in batch]
-        found = find_works([_NOTICE.split(text, maxsplit=1)[0] for text in texts], load_note_splitter())
-        for note, parts in zip(batch, found, strict=True):
-            yield from ((note, part) for part in parts) if parts else [(note, None)]
+        texts = [_NOTICE.split(note.text.replace("\n", " "), maxsplit=1)[0] for note in batch]
+        for note, parts in zip(batch, find_works(texts, load_note_splitter()), strict=True):
+            if parts and ((has_cited and note.mark.isdecimal()) or not _EMAIL.search(note.text)):
+                has_cited = True
+                yield from ((note, part) for part in parts if not _is_contact(note.text, part))
+            else:
+                yield note, None
+
+
+def _is_contact(text: str, part: Part) -> bool:
+    return _EMAIL.search(text[part.core_start : part.core_end]) is not None
 
 
 class _Selection:

@@ -89,3 +89,10 @@ def test_each_result_is_a_stretch_of_its_note():
 def test_the_citation_under_a_notice_is_the_documents_own():
     notes = [Note("", "How to cite this article"), Note("", LIST[0]), Note("1", BOOK)]
     assert [block.text for block in gather_citations([], notes, None)] == [BOOK]
+
+
+def test_an_address_hides_only_the_citations_of_the_opening_notes():
+    other = "John Smith, Mills of the North (York: Ouse Press, 2004), 9."
+    note = f"The figures may be had from the archive at mills@example.org. See also {other}"
+    assert cite(BOOK, note, REMARKS[2]) == [BOOK, other]
+    assert cite(note, BOOK) == [BOOK]
