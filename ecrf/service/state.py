@@ -70,13 +70,18 @@ class Service:
         return characters <= _QUICK_CHARACTERS and kind == "citation" and not self.has_database
 
     def describe(self, problem: Exception | str) -> str:
-        """Return an error's or a warning's message, without the path of the library's file."""
+        """Return an error's or a warning's message, as `reword` does, and without the path of the library's file."""
         if self._database is None:
-            return str(problem)
-        message = str(problem).removeprefix(f"{self._database.path}: ")
+            return reword(problem)
+        message = reword(problem).removeprefix(f"{self._database.path}: ")
         for path in os.path.realpath(self._location), self._location:  # as workers know it
             message = message.replace(f"{path}: ", "")
         return message
+
+
+def reword(problem: object) -> str:
+    """Return a message with the fields of a request in place of the command's options."""
+    return str(problem).replace("--encoding", "`encoding`").replace("--one-per-line", "`one_per_line`")
 
 
 def _identify_file(path: str) -> int | None:

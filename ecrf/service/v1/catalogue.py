@@ -14,7 +14,7 @@ from ecrf.dict_types import ProductDict
 from ecrf.errors import InputError
 from ecrf.service.answers import Job, answer, encode_json
 from ecrf.service.routing import make_router
-from ecrf.service.state import get_service
+from ecrf.service.state import get_service, reword
 from ecrf.service.v1.models import Messages, make_choice
 from ecrf.service.v1.output import (
     Output,
@@ -97,8 +97,9 @@ async def catalogue_pages(
         if body.save:  # The earlier offers may have come from paths on the server.
             names = {name for _, name in files}
             found = replace(found, products=tuple(hide_pages(product, names) for product in found))
-        failures = dict.fromkeys(found.failures.values())
-        errors, warnings = list(map(InputError, failures)), [each for each in job.warnings if each not in failures]
+        failures = list(map(reword, dict.fromkeys(found.failures.values())))
+        errors = list(map(InputError, failures))
+        warnings = [each for each in job.warnings if each not in failures]
         if errors and not (found.products or found.skipped):
             raise join_errors(errors)
         file = render(lambda stream: write(found, stream, format=format or "jsonl"), format or "jsonl")

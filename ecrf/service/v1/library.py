@@ -21,7 +21,7 @@ from ecrf.errors import EcrfError
 from ecrf.object_types import Cited
 from ecrf.service.answers import Job, answer, answer_json
 from ecrf.service.routing import make_router, open_upload
-from ecrf.service.state import Service, get_service
+from ecrf.service.state import Service, get_service, reword
 from ecrf.service.v1 import library_models as models
 from ecrf.service.v1.duplicates import CONFLICT
 from ecrf.service.v1.models import Answer
@@ -70,9 +70,8 @@ def _store(
         workers=service.workers,
         progress=report,
     )
-    return answer_json(
-        {"files": list(map(asdict, accounts)), "warnings": list(map(strip_upload_prefixes, job.warnings))}
-    )
+    described = [asdict(account) | {"errors": list(map(reword, account.errors))} for account in accounts]
+    return answer_json({"files": described, "warnings": list(map(strip_upload_prefixes, job.warnings))})
 
 
 @router.get("/objects", summary="List or search objects", response_model=models.Page)

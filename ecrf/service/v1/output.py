@@ -15,6 +15,7 @@ from ecrf.api.serving.rendering import MEDIA_TYPES, Rendered
 from ecrf.errors import EcrfError
 from ecrf.service.answers import encode_json
 from ecrf.service.routing import open_upload
+from ecrf.service.state import reword
 
 PARTIAL_REMEDY = "to get the rest, add partial=true to the query"
 _ERRORS_IN_MESSAGE = 5
@@ -53,7 +54,7 @@ def open_uploads(files: Sequence[UploadFile]) -> list[tuple[BinaryIO, str]]:
 
 def join_errors(errors: Sequence[EcrfError], remark: str = "") -> EcrfError:
     """Make one error of several, with the class, and so the status, of the first."""
-    messages = list(map(str, errors[:_ERRORS_IN_MESSAGE]))
+    messages = list(map(reword, errors[:_ERRORS_IN_MESSAGE]))
     if more := len(errors) - len(messages):
         messages.append(f"and {more:,} more")
     return type(errors[0])(" | ".join([*messages, remark] if remark else messages))
@@ -61,7 +62,7 @@ def join_errors(errors: Sequence[EcrfError], remark: str = "") -> EcrfError:
 
 def answer_members(members: bytes, errors: Sequence[EcrfError], warnings: Sequence[str]) -> Response:
     """Answer with a JSON object: its first members, which are encoded already, and then the errors and warnings."""
-    messages = encode_json({"errors": list(map(str, errors)), "warnings": warnings})
+    messages = encode_json({"errors": list(map(reword, errors)), "warnings": warnings})
     return Response(b"{%b, %b" % (members, messages[1:]), media_type="application/json")
 
 
@@ -86,7 +87,7 @@ def answer_file(
 def _encode_header(messages: Sequence[object]) -> str:
     """Write as many messages as a header has room for, as JSON in ASCII."""
     kept: list[str] = []
-    for message in (str(each)[:_MESSAGE_CHARACTERS] for each in messages):
+    for message in (reword(each)[:_MESSAGE_CHARACTERS] for each in messages):
         if len(json.dumps([*kept, message])) > _HEADER_CHARACTERS:
             return json.dumps([*kept, f"and {len(messages) - len(kept):,} more"])
         kept.append(message)

@@ -184,3 +184,13 @@ def test_files_are_read_no_further_once_the_client_has_left(client, monkeypatch)
     monkeypatch.setattr(extraction, "watch_client", lambda request: lambda: asked.append(1) or len(asked) > 2)
     answer = client.post("/v1/extract/citation/files", files=[("files", ("a.txt", SUGAR))] * 20)
     assert (answer.status_code, len(asked)) == (400, 3)
+
+
+def test_messages_name_the_fields_of_a_request_and_not_the_commands_options(client):
+    files = [
+        ("files", ("a.txt", "Иванов И. Сахар и соль. Москва, 1999.".encode("cp1251"))),
+        ("files", ("b", bytes(99))),
+    ]
+    answer = client.post("/v1/extract/citation/files", files=files).json()
+    assert answer["warnings"][0].endswith("give `encoding`")
+    assert answer["errors"][0].endswith("with `encoding`")

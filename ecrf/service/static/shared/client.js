@@ -15,10 +15,10 @@ export class RequestError extends Error {
 // Turns a message's remedies, which speak of the command, into those of the workbench.
 export function reword(message) {
   return message
-    .replaceAll("--one-per-line", "“One per line” in Parse")
+    .replaceAll("`one_per_line`", "“One per line” in Parse")
     .replaceAll("`ecrf db import`", "the Library view")
-    .replaceAll(/,? or name its encoding with --encoding/g, "")
-    .replaceAll("give --encoding", "save it as UTF-8");
+    .replaceAll(/,? or name its encoding with `encoding`/g, "")
+    .replaceAll("give `encoding`", "save it as UTF-8");
 }
 
 export function useToken(token) {
