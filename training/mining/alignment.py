@@ -8,7 +8,6 @@ unrelated products show how often wordings are alike by chance, and so do invent
 
 import json
 import random
-import sys
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -25,6 +24,7 @@ from ecrf.mining.results import build_results
 from ecrf.mining.vocabulary import cluster_wordings
 from ecrf.mining.wording_cues import WordingComparer
 from ecrf.product_types import Mined, MinedTuple
+from training.mining.arguments import parse_data_folder
 from training.mining.fitting import fit_logistic, match_candidates, observe_products, write_weights
 from training.mining.gold import read_products, unpack_pages
 from training.mining.invented.coincidences import invent_crawls
@@ -227,12 +227,11 @@ def observe_crawl(data, folder):
     return observe_products(data, folder, read_products(data, "dev", *DOMAINS) + products, prior_weights())
 
 
-def main() -> None:
-    data = Path(sys.argv[1])
+def main(data: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         observed = observe_crawl(data, unpack_pages(data, Path(scratch), (*DOMAINS, "modern")))
     write_weights(fit_alignment(observed, prior_weights()), "alignment", "alignment")
 
 
 if __name__ == "__main__":
-    main()
+    main(parse_data_folder("training.mining.alignment", __doc__))

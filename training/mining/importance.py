@@ -3,7 +3,6 @@
 The examples are the dev products, and invented products of many other kinds. Each weight starts at 0.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from ecrf.mining.candidates.observations import observe
 from ecrf.mining.candidates.prepared import prepare_page
 from ecrf.mining.inference import infer
 from ecrf.mining.shops import Shops
+from training.mining.arguments import parse_data_folder
 from training.mining.fitting import fit_logistic, match_candidates, observe_dev, write_weights
 from training.mining.gold import split_words
 from training.mining.invented.products import find_prominent, invent_products
@@ -115,10 +115,10 @@ def fit_importance(dev, weights, invented_count=INVENTED_PRODUCTS):
     return fitted
 
 
-def main() -> None:
-    dev = observe_dev(Path(sys.argv[1]), prior_weights(), ("camera", "phone"))
+def main(data: Path) -> None:
+    dev = observe_dev(data, prior_weights(), ("camera", "phone"))
     write_weights(fit_importance(dev, prior_weights()), "importance", "importance")
 
 
 if __name__ == "__main__":
-    main()
+    main(parse_data_folder("training.mining.importance", __doc__))

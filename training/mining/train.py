@@ -5,7 +5,6 @@ weights towards those of start.txt, since fifty shops cannot show every layout. 
 their starting values.
 """
 
-import sys
 import tempfile
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from ecrf.mining.candidates.prepared import describe_lists, prepare_page
 from ecrf.mining.candidates.tables import tidy_pairs
 from ecrf.mining.inference import infer
 from ecrf.mining.shops import Shops, learn_shops
+from training.mining.arguments import parse_data_folder
 from training.mining.chains import fit_chains
 from training.mining.fitting import DOMAINS, fit_logistic, observe_products, write_weights
 from training.mining.gold import lexicon_path, read_products, unpack_pages
@@ -119,8 +119,8 @@ def fit_tuples(dev, weights, extra=()):
     return fitted | fit_logistic(examples, start, 5.0)
 
 
-def main() -> None:
-    data, weights = Path(sys.argv[1]), {**prior_weights(), **read_weights(START_FILE)}
+def main(data: Path) -> None:
+    weights = {**prior_weights(), **read_weights(START_FILE)}
     with tempfile.TemporaryDirectory() as scratch:
         folder = unpack_pages(data, Path(scratch), DOMAINS)
         dev = observe_products(data, folder, read_products(data, "dev", *DOMAINS), weights)
@@ -129,4 +129,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(parse_data_folder("training.mining.train", __doc__))
