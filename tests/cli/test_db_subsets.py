@@ -125,3 +125,13 @@ def test_an_empty_table_leaves_an_earlier_file_alone(ecrf, command):
     Path("out.csv").write_text("earlier")
     assert "was left as it was" in ecrf(f"db {command} b.db -o out.csv").errors[0]
     assert Path("out.csv").read_text() == "earlier"
+
+
+def test_a_search_says_when_its_default_limit_cuts_a_file_short(ecrf):
+    Path("b.json").write_text(json.dumps([paper(number) for number in range(100, 112)]))
+    ecrf("db import a.db b.json")
+    [warning] = ecrf("db search a.db --source b.json -o found.jsonl").errors
+    assert "only the first 10; give -n" in warning
+    assert len(Path("found.jsonl").read_text().splitlines()) == 10
+    assert ecrf("db search a.db --source b.json -n 10 -o found.jsonl").errors == []
+    assert ecrf("db search a.db --source a.json -o found.jsonl").errors == []

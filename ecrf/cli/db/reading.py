@@ -27,6 +27,7 @@ from ecrf.formats.writers.table import choose_format
 from ecrf.object_types import Object
 from ecrf.text.printable import make_printable
 
+_FOUND_OBJECTS, _CITED_WORKS = 10, 20  # the defaults of -n
 _table_option = click.option(
     "-f",
     "--format",
@@ -68,7 +69,7 @@ def export(
 @path_argument
 @click.argument("words", metavar="[TEXT]...", nargs=-1)
 @filter_options
-@click.option("-n", "--limit", type=click.IntRange(1), default=10, metavar="N", help="At most N objects. Default: 10.")
+@click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help="At most N objects. Default: 10.")
 @kind_option
 @format_option
 @output_option
@@ -76,7 +77,7 @@ def export(
 def search(
     path: str,
     words: tuple[str, ...],
-    limit: int,
+    limit: int | None,
     kind: str | None,
     format: str | None,
     output: str | None,
@@ -99,10 +100,18 @@ def search(
     with Database(path, create=False) as database:
         check_kind(database, kind, format)
         with as_usage():
-            found = database.search(" ".join(words), limit=limit, kind=kind, **filters)
+            found = database.search(" ".join(words), limit=limit or _FOUND_OBJECTS + 1, kind=kind, **filters)
+        found = found if limit else _keep_first(found, _FOUND_OBJECTS, destination)
         _write_objects(database, found, destination, format, kind, sources)
     if not found and is_watched():
         say("Nothing was found.")
+
+
+def _keep_first(rows: list[Any], count: int, destination: str | TextIO) -> list[Any]:
+    """Apply a default limit, and say so if a file or a reader might take the rows for all that there are."""
+    if rows[count:] and (isinstance(destination, str) or is_watched()):
+        report("warning", f"these are only the first {count}; give -n with a larger number for more")
+    return rows[:count]
 
 
 def _write_objects(
@@ -196,10 +205,10 @@ def links(path: str, versions: bool, format: str | None, output: str | None) -> 
 
 @click.command(short_help="List works by how often they are cited.")
 @path_argument
-@click.option("-n", "--limit", type=click.IntRange(1), default=20, metavar="N", help="At most N works. Default: 20.")
+@click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help="At most N works. Default: 20.")
 @_table_option
 @output_option
-def cited(path: str, limit: int, format: str | None, output: str | None) -> None:
+def cited(path: str, limit: int | None, format: str | None, output: str | None) -> None:
     """List the works that the most saved papers and lists of references cite.
 
     \b
@@ -208,7 +217,8 @@ def cited(path: str, limit: int, format: str | None, output: str | None) -> None
     """
     destination, format = _choose_table(path, output, format)
     with Database(path, create=False) as database:
-        ranking = database.most_cited(limit=limit)
+        ranking = database.most_cited(limit=limit or _CITED_WORKS + 1)
+    ranking = ranking if limit else _keep_first(ranking, _CITED_WORKS, destination)
     _write_table(ranking, render_most_cited, destination, format, "work")
     if not ranking and is_watched():
         say("No work is cited.")
