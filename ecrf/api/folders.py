@@ -45,10 +45,14 @@ def list_folder(
         (wanted if file_type in file_types or (file_type is None and is_plain_text(file)) else skipped).append(file)
     *usual, last = dict.fromkeys(["plain text", *(each.noun for each in FILE_TYPES if each.key in file_types)])
     nouns = f"{', '.join(usual)} or {last}"
-    tex_reason = "LaTeX's files" + " without a bibliography" * kind.reads_latex
-    for files, reason in ((skipped, f"not {nouns}"), (tex_files, tex_reason)):
+    tex_reason = (
+        "LaTeX's files without a bibliography; give a paper's .bbl file or its PDF"
+        if kind.reads_latex
+        else f"LaTeX's files, which the kind {kind.name} cannot read; give a paper's PDF"
+    )
+    for files, reason in ((skipped, f"not {nouns}; name a file to have it read"), (tex_files, tex_reason)):
         if files:
-            warnings.warn(f"{name_first(files)}: left out, as {reason}; name a file to have it read", EcrfWarning, 3)
+            warnings.warn(f"{name_first(files)}: left out, as {reason}", EcrfWarning, 3)
     if not wanted and not errors:
         errors.append(InputError(f"{folder}: the folder holds no file that is {nouns}; check the path"))
     return wanted, errors

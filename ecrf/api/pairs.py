@@ -20,6 +20,7 @@ from ecrf.formats.pair_table import Pair, PairRow, name_record, read_pair_table,
 from ecrf.formats.writers.objects import describe_origin
 from ecrf.object_types import Doubt, Verdict
 from ecrf.schemas.registry import PRODUCT_KIND
+from ecrf.text.plurals import name_first
 
 
 class Answer(NamedTuple):
@@ -70,9 +71,8 @@ def find_answers(connection: sqlite3.Connection, rows: Sequence[PairRow]) -> lis
         else:
             unclear.append(row.place)
     if unclear:
-        more = f" (and {len(unclear) - 1:,} more)" if unclear[1:] else ""
         warnings.warn(
-            f"{unclear[0]}{more}: the answer was not used, as equal records leave open which two objects it means; "
+            f"{name_first(unclear)}: the answer was not used, as equal records leave open which two objects it means; "
             "settle the pair by its ids, with `ecrf db merge` or `ecrf db split`",
             EcrfWarning,
             stacklevel=1,

@@ -22,6 +22,7 @@ from ecrf.formats.writers._json import encode_canonical
 from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.objects import describe_origin, print_reference, summarise_record
 from ecrf.object_types import Mention, Reason
+from ecrf.text.plurals import name_first
 from ecrf.text.printable import make_printable
 
 if TYPE_CHECKING:
@@ -39,8 +40,9 @@ __all__ = [
 ]
 
 _Path = str | os.PathLike[str]
+_PAPER_HEADINGS = ("title 1", "title 2", "authors 1", "authors 2")  # left out if no record has such parts
 _HEADINGS = (
-    *(ANSWER, "probability", "title 1", "title 2", "authors 1", "authors 2", "details 1", "details 2"),
+    *(ANSWER, "probability", *_PAPER_HEADINGS, "details 1", "details 2"),
     *("for", "against", "source 1", "source 2", *NAMES),
 )
 _CITES = "one cites the other"
@@ -92,9 +94,8 @@ def warn_of_unknown(rows: Iterable[PairRow], known: Container[str]) -> list[Pair
             (usable if row.first in known and row.second in known else unknown).append(row)
     if unknown:
         first, *others = unknown
-        listed = ", ".join(row.place.removeprefix(f"{first.file}:") for row in others[:_MAX_LISTED_LINES])
-        more = f" and {len(others) - _MAX_LISTED_LINES:,} more" if others[_MAX_LISTED_LINES:] else ""
-        also = f" (also {listed}{more})" if others else ""
+        places = [row.place.removeprefix(f"{first.file}:") for row in others]
+        also = f" (also {name_first(places, _MAX_LISTED_LINES)})" if others else ""
         warnings.warn(
             f"{first.place}{also}: the answer was not used, as it names a record that is absent or has changed; "
             "give all the files that the table was made from, or answer the pair again in a new table",
@@ -117,7 +118,9 @@ def write_pair_table(pairs: Iterable[Pair], file: _Path | TextIO, *, earlier: Se
         rows.append(kept.pop(frozenset(cells[name] for name in NAMES), {}) | cells)
     count = len(rows)
     rows += kept.values()
-    headings = list(dict.fromkeys([*_HEADINGS, *(heading for row in rows for heading in row)]))
+    used = dict.fromkeys(heading for row in rows for heading in row)
+    own = (heading for heading in _HEADINGS if heading in used or heading not in _PAPER_HEADINGS or not rows)
+    headings = list(dict.fromkeys([*own, *used]))
     lines = render_table(headings, ([_clean(row.get(heading, "")) for heading in headings] for row in rows))
     if isinstance(file, str | os.PathLike):
         check_replaceable(file, earlier)

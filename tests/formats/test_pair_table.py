@@ -171,3 +171,11 @@ def test_a_blank_table_is_replaced(path):
 def test_csv_is_not_written_under_the_name_of_a_workbook(tmp_path):
     with pytest.raises(EcrfError, match="written as CSV"):
         write_pair_table([], tmp_path / "pairs.xlsx")
+
+
+def test_records_that_are_no_papers_have_no_columns_of_titles_and_authors(path):
+    first, second = (Mention({"product": [name]}, "shop.txt", 1, True) for name in ("Stock pot", "Stockpot"))
+    write_pair_table([Pair(first, second, 0.5)], path)
+    row = dict(zip(*load(path), strict=True))
+    assert (row["details 1"], "title 1" in row, "authors 2" in row) == ("Stock pot", False, False)
+    assert len(read_pair_table(path)) == 1

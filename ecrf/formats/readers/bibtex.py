@@ -36,6 +36,7 @@ from ecrf.formats.readers.values import clean_text
 from ecrf.limits import MAX_ANCESTORS, MAX_ENTRY_CHARACTERS, MAX_MACRO_CHARACTERS
 from ecrf.object_types import Original
 from ecrf.text.dates import MONTH_ABBREVIATIONS
+from ecrf.text.plurals import name_first
 
 # The start of the @preamble that ecrf's writer adds, and adds anew to each export that needs it.
 OWN_PREAMBLE = r"\providecommand{\ecrfchar}"
@@ -129,10 +130,9 @@ def _format_declarations(source: Source, definitions: _Definitions) -> tuple[str
 def _warn_of_missing(source: Source, first_lines: Mapping[str, int], problem: str) -> None:
     """Warn of the missing names in `first_lines`, which gives the line on which each is first used."""
     if first_lines:
-        names = ", ".join(clean_text(name)[:40] for name in list(first_lines)[:3])
-        more = f" and {len(first_lines) - 3} more" if len(first_lines) > 3 else ""
+        names = name_first([clean_text(name)[:40] for name in first_lines], 3)
         place = f"{source.name}:{min(first_lines.values())}"
-        message = f"{place}: {problem} ({names}{more}); import the file that defines them together with this one"
+        message = f"{place}: {problem} ({names}); import the file that defines them together with this one"
         warnings.warn(message, EcrfWarning, stacklevel=1)
 
 

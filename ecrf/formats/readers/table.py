@@ -24,6 +24,7 @@ from ecrf.formats.readers.table_record import build_row_record, read_cells
 from ecrf.formats.readers.table_rows import Row, continues_entry, could_be_entry, is_blank, is_shifted, is_total
 from ecrf.formats.readers.values import clean_text
 from ecrf.object_types import Original
+from ecrf.text.plurals import name_first
 
 HEADER_ROWS = 50  # The first header must be among this many rows.
 _LONE_HEADER_LINES = 4  # for one column; further down, a line that reads "Authors" is a heading in other text
@@ -57,9 +58,8 @@ class _Report:
     def give_warnings(self) -> None:
         """Give the warnings by their first lines. Rows may have been read far ahead of the building of entries."""
         for (first, *others), message in sorted((sorted(lines), message) for message, lines in self.lines.items()):
-            listed = ", ".join(map(str, others[:_MAX_LISTED]))
-            more = f" and {len(others) - _MAX_LISTED:,} more" if others[_MAX_LISTED:] else ""
-            place = f"{self.source.name}:{first}" + (f" (also {listed}{more})" if others else "")
+            listed = name_first(list(map(str, others)), _MAX_LISTED)
+            place = f"{self.source.name}:{first}" + (f" (also {listed})" if others else "")
             warnings.warn(f"{place}: {self._name_sheet(message)}", EcrfWarning, stacklevel=1)
 
     def _name_sheet(self, message: str) -> str:

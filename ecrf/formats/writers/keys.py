@@ -17,6 +17,7 @@ from ecrf.formats.writers.originals import format_of_mention
 from ecrf.formats.writers.sources import join_sources
 from ecrf.object_types import Mention, Object
 from ecrf.text.patterns import lazy, word_set
+from ecrf.text.plurals import name_first
 
 Draft = TypeVar("Draft")
 
@@ -156,10 +157,9 @@ def list_keys(stored: Object) -> list[str]:
 def warn_of_keys(keys: list[str], problem: str) -> None:
     """Warn once of a problem that these keys have, if there are any."""
     if keys:
-        more = f" and {len(keys) - 3:,} more" if len(keys) > 3 else ""
-        named = ", ".join(one_line(key)[:80] for key in keys[:3])
+        named = name_first([one_line(key)[:80] for key in keys], 3)
         remedy = "to choose a work's key, set its citation-key with `ecrf db set`"
-        warnings.warn(f"{problem} ({named}{more}); {remedy}", EcrfWarning, stacklevel=1)
+        warnings.warn(f"{problem} ({named}); {remedy}", EcrfWarning, stacklevel=1)
 
 
 def _claim_keys(stored: Object, format: str, unusable: list[str]) -> Keys:

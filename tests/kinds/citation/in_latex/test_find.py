@@ -196,3 +196,10 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes():
 def test_spaces_at_the_ends_of_lines_change_nothing(parser):
     padded = parser.extract_text((SAMPLES / "biber.bbl").read_text(encoding="utf-8").replace("\n", "  \n"))
     assert [result.record for result in padded] == [result.record for result in read_sample(parser, "biber").values()]
+
+
+def test_a_kind_that_reads_no_latex_asks_for_a_folders_pdfs(tmp_path):
+    for name in "main.tex", "paper.txt":
+        (tmp_path / name).write_text("Peat")
+    with pytest.warns(ecrf.EcrfWarning, match="which the kind header cannot read; give a paper's PDF$"):
+        assert ecrf.load("header").find_files(tmp_path) == [str(tmp_path / "paper.txt")]
