@@ -3,7 +3,7 @@
 import csv
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
@@ -38,7 +38,7 @@ def _find_layout(source: Source) -> tuple[str, int]:
         is_plain = not any(mark in line for mark in DELIMITERS)
         for delimiter in _NO_DELIMITER if is_plain else DELIMITERS:
             try:
-                names = _parse_row(iter(lines[start : start + _HEADER_LINES]), delimiter) or []
+                names = next(_parse_rows(lines[start : start + _HEADER_LINES], delimiter), [])
             except csv.Error:
                 names = line.split(delimiter)
             if len(names) > MAX_TABLE_COLUMNS or not (is_plain or names[1:]):
@@ -51,8 +51,8 @@ def _find_layout(source: Source) -> tuple[str, int]:
     return layout
 
 
-def _parse_row(lines: Iterator[str], delimiter: str) -> list[str] | None:
-    return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), None)
+def _parse_rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
 def read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
@@ -63,25 +63,28 @@ def read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
     row_lines: list[str] = []
 
     def feed_lines() -> Iterator[str]:
-        max_lines, length = _MAX_REREAD_LINES if to_reread else math.inf, 0
-        while (
-            len(row_lines) < max_lines
-            and length <= MAX_ENTRY_CHARACTERS
-            and (text := to_reread.popleft() if to_reread else next(lines, None)) is not None
-        ):
+        """Yield the lines of row after row, and stop within one that grows too long."""
+        while True:
+            if not row_lines:
+                max_lines, length = _MAX_REREAD_LINES if to_reread else math.inf, 0
+            if len(row_lines) >= max_lines or length > MAX_ENTRY_CHARACTERS:
+                return
+            if (text := to_reread.popleft() if to_reread else next(lines, None)) is None:
+                return
             row_lines.append(text)
             length += len(text) + 1
             yield text + "\n"
 
+    rows = _parse_rows(feed_lines(), delimiter)
     while True:
         try:
-            if (cells := _parse_row(feed_lines(), delimiter)) is None:
+            if (cells := next(rows, None)) is None:
                 return
             if is_certain_header(cells):  # A file may hold several tables.
                 width = len(cells)
             is_misquoted = len(row_lines) > 1 and not _fills(cells, width)
         except csv.Error:
-            cells, is_misquoted = [], True
+            rows, cells, is_misquoted = _parse_rows(feed_lines(), delimiter), [], True
         problem = ""
         if is_misquoted:
             to_reread.extendleft(reversed(row_lines[1:]))

@@ -39,7 +39,7 @@ def parse_flat_record(row: Mapping[str, Any]) -> Record | None:
                 is_clean = value.isascii() and value.isprintable() and "  " not in value  # cheaper than the call
                 if not (text := value.strip() if is_clean else clean_text(value)):
                     return None
-                if key == "page" and not text.replace("-", "", 1).isdecimal():
+                if key == "page":
                     if not (text := normalise_pages(text)):
                         return None
                 elif key == "DOI" and text != parse_doi(text):

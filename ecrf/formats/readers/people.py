@@ -20,7 +20,8 @@ _COMPANY = r"(?i:(?:inc|ltd|llc|llp|corp|gmbh|plc)\.?|co\.)"
 _COMPANY_SUFFIX = lazy(_COMPANY)
 # "Adler, R. M." or "Adler, Ruth M.": most names in a library, which need none of the further tests.
 _PLAIN_INVERTED_NAME = lazy(
-    rf"(?!{_COMPANY},)([A-Z][a-zß-ÿ]++), (?!(?:{_COMPANY}|{_SUFFIX})$)((?:[A-Z][a-zß-ÿ]++|[A-Z]\.)(?: [A-Z]\.)*+)"
+    rf"(?!{_COMPANY},)([A-Z][A-Za-zß-ÿ'’-]*+), "
+    rf"((?:[A-Z]\.|(?!(?:{_COMPANY}|{_SUFFIX})$)[A-Z][a-zß-ÿ]++)(?:[ -]?[A-Z]\.)*+)"
 )
 _AND_OTHERS = lazy(r"(?i),? ?\b(?:et\.? al|and others|^others)\.?$|, et al\.?(?=;)|[,;]? ?(?:…|(?<!\.)\.\.\.)$")
 _SEPARATOR = lazy(r"[;|；]| // ")
@@ -35,6 +36,7 @@ _WITH_INITIALS = lazy(r"[^\W\d_]\.[ A-Z-].*[^.]|.+ [^\W\d_a-z]{1,3}(?: [JS]r| [2
 _DEGREE = (
     r"(?:Ph\.?D|M\.?D|DPhil|Pharm\.?D|[BMD]Sc|MPH|MBA|MBBS|MBChB|DDS|DMD|DVM|RN|MS|MA|BS|BA|DO|F[AR]C[A-Z]{1,2}?)\.?"
 )
+_IN_DEGREE = lazy(r"[A-Z](?:[A-Z]|(?:h|harm)?\.?D)")  # is in each, and is quick to search for
 _NAME_START = r"[A-ZÀ-Þ](?:[a-zß-ÿ]|\.)"
 _GLUED_DEGREE = lazy(
     rf"[a-zß-ÿ.] [^ ,]{{2,40}}+(?:,? {_DEGREE}){{1,6}}(?!(?<=\.)[A-Z]\.)(?={_NAME_START})"
@@ -42,6 +44,7 @@ _GLUED_DEGREE = lazy(
 _DEGREES = lazy(rf"(?:,? {_DEGREE}){{1,6}}(?={_NAME_START}|$)")
 # Where one name may end and the next start, in a list that has lost its separators.
 _SEAM_AFTER_INITIAL = lazy(r"(?<=\b[^\W\d_]\.) ?(?=(?:[a-z]{2,3} ){0,2}[^\W\d_][\w'’-]{1,40}+(?: [\w'’-]{2,40}+)?, )")
+_SEAM_AT_CAPITAL = lazy(r"[^\x00-`{-\x7f](?=[^\x00-@\[-\x7f])")  # between any two characters beyond ASCII too
 _FAMILY_PREFIX = lazy(r"(?<![^\W\d_])(?:Ma?c|D[aeiu]|De[ls]|L[aeo]|Van|Von|Fitz|St|Ben|El|Al)$")
 _SPACED_NAME = lazy(
     r"([A-ZÀ-Þ][^\W\d_A-Z]++(?:-[^\W\d_]++)?(?: [A-Z]\.)*+) "
@@ -127,9 +130,10 @@ def _parse_cached_list(text: str) -> list[Name]:
 
 
 def _parse_list(text: str) -> list[Name]:
-    text = _AUTHOR_NUMBER.sub("", text).replace(". -", ".-")
+    text = (_AUTHOR_NUMBER.sub("", text) if "(" in text else text).replace(". -", ".-")
     text, is_cut = _AND_OTHERS.subn("", text) if _may_be_cut(text) else (text, 0)
-    if _GLUED_DEGREE.search(text) or _GLUED_TITLE.search(text):
+    has_title = "Dr. " in text or "Prof. " in text
+    if (_IN_DEGREE.search(text) and _GLUED_DEGREE.search(text)) or (has_title and _GLUED_TITLE.search(text)):
         text = _TITLES.sub(";", _DEGREES.sub(";", text))
         text = "; ".join(name for part in text.split(";") for name in _split_run_together(part))
     return [*_parse_whole_list(text), OTHERS] if is_cut else _parse_whole_list(text)
@@ -142,6 +146,8 @@ def _may_be_cut(text: str) -> bool:
 
 
 def _parse_whole_list(text: str) -> list[Name]:
+    if ", " in text and (names := _parse_plain_list(text)):
+        return names
     if text.startswith(("['", '["')):
         parts = [single.replace("\\", "") or double for single, double in _QUOTED_ITEM.findall(text)]
     elif _SEPARATOR.search(text):
@@ -151,6 +157,19 @@ def _parse_whole_list(text: str) -> list[Name]:
     elif len(parts := _split_run_together(text)) == 1 and not all(map(_is_inverted, parts := text.split(" and "))):
         return _parse_printed_list(text)
     return [name for part in parts for name in _split_listed_people(part) or [parse_name(part)] if name]
+
+
+def _parse_plain_list(text: str) -> list[Name]:
+    """Parse a list of plain inverted names, as most are. Empty for any other."""
+    names: list[Name] = []
+    for match in map(_PLAIN_INVERTED_NAME.fullmatch, text.split("; " if ";" in text else " and ")):
+        if not match:
+            return []
+        family, given = match.groups()
+        if given[1] != "." and _is_organisation_name(given):
+            return []
+        names.append({"family": family, "given": given})
+    return names
 
 
 def _split_listed_people(text: str) -> list[Name]:
@@ -168,7 +187,7 @@ def split_spaced_names(text: str) -> list[Name]:
     """Guess the names in "Ruth Adler Tom Baines Mia Corvin". Empty unless there are three: two may be one long name."""
     names: list[Name] = []
     start = 0
-    while match := _SPACED_NAME.match(text, start):
+    while "," not in text and (match := _SPACED_NAME.match(text, start)):
         names.append({"family": match[2], "given": match[1]})
         start = match.end()
     is_list = start == len(text) and len(names) > 2 and not is_organisation(text)
@@ -180,7 +199,8 @@ def _split_run_together(text: str) -> list[str]:
     if " and " in text or "&" in text:
         return [text]
     commas = text.count(",")
-    cuts = [i for i in range(2, len(text) - 1) if text[i].isupper() and _ends_word_unspaced(text, i)]
+    seams = [seam.end() for seam in _SEAM_AT_CAPITAL.finditer(text, 1, len(text) - 1)]
+    cuts = [i for i in seams if text[i].isupper() and _ends_word_unspaced(text, i)]
     if commas:
         cuts = sorted({*cuts, *(seam.end() for seam in _SEAM_AFTER_INITIAL.finditer(text))})
     mark = "," if commas else " "  # which each name must have
@@ -189,6 +209,8 @@ def _split_run_together(text: str) -> list[str]:
         if text.find(mark, start, cut - 1) >= 0 and text.find(mark, cut, following) >= 0:
             parts.append(text[start:cut].strip())
             start = cut
+    if not parts:
+        return [text]
     parts.append(text[start:])
     if commas:
         is_list = len(parts) == commas and not SUFFIX.fullmatch(text.rpartition(", ")[2])

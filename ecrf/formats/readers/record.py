@@ -1,14 +1,14 @@
 """Builds a CSL-JSON record from an entry's fields, in the same way for every format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, MORE_URLS, NAME_KEYS, lists_links, split_links
+from ecrf.formats.items import CSL_KEYS, CSL_TYPES, DATE_KEYS, MORE_URLS, NAME_KEYS, TEXT_KEYS, lists_links, split_links
 from ecrf.formats.readers.people import parse_names
 from ecrf.formats.readers.values import clean_text, normalise_pages, strip_html
 from ecrf.formats.readers.vocabulary import csl_type
-from ecrf.text.dates import parse_date, parse_month, reprint_years
+from ecrf.text.dates import Date, parse_date, parse_month, reprint_years
 from ecrf.text.identifiers import is_identifier_list, parse_doi, search_arxiv_id, search_doi, strip_prefix
 from ecrf.text.names import Name
 from ecrf.text.patterns import lazy
@@ -16,6 +16,8 @@ from ecrf.text.patterns import lazy
 _REPEATABLE_KEYS = ("keyword", "note")
 _TYPES_WITH_ISSUES = (None, "article-journal", "article-magazine", "article-newspaper", "review", "paper-conference")
 _IDENTIFIER_KEYS = ("DOI", "ISBN", "ISSN", "PMID", "PMCID", "arxiv")
+# Their text is stored as it is.
+_VERBATIM_KEYS = TEXT_KEYS - {*_REPEATABLE_KEYS, *_IDENTIFIER_KEYS, "page", "page-first", "URL"}
 # Where the keys that are only steps towards another one end up.
 _FINAL_KEYS = {
     **{"year": "issued", "month": "issued", "season": "issued", "page-first": "page", "page-last": "page"},
@@ -40,17 +42,25 @@ def build_record(fields: Iterable[Field], item_type: str = "") -> Record:
     record: Record = {"type": item_type} if item_type else {}
     joined: dict[str, list[str]] = {}
     custom_values: dict[str, list[str]] = {}
-    for key, name, value in _split_url_fields(fields):
+    for key, name, value in fields:
         if not value:
             continue
         if isinstance(value, list):
             record.setdefault(key, []).extend(value)
+        elif key in _VERBATIM_KEYS and key not in record:
+            record[key] = value
         elif key in _REPEATABLE_KEYS:
             joined.setdefault(key, []).append(strip_html(value))
-        elif not (key and _store_value(record, key, value)):
-            custom_values.setdefault(custom_key(name), []).append(value)
-    record |= {key: text for key, texts in joined.items() if (text := "; ".join(filter(None, texts)))}
-    custom = {name: "; ".join(texts) for name, texts in custom_values.items()}
+        else:
+            first, *links = split_links(value) if key == "URL" and lists_links(value) else (value,)
+            if not (key and _store_value(record, key, first)):
+                custom_values.setdefault(custom_key(name), []).append(first)
+            if links:
+                custom_values.setdefault(MORE_URLS, []).extend(links)
+    for key, texts in joined.items():
+        if text := "; ".join(filter(None, texts)):
+            record[key] = text
+    custom = {name: "; ".join(texts) for name, texts in custom_values.items()} if custom_values else {}
     _combine_date(record, custom)
     if last := record.pop("page-last", ""):
         first = record.pop("page-first", "")
@@ -115,19 +125,9 @@ def parse_extra(lines: Iterable[str], fields: Iterable[Field]) -> list[Field]:
     return list(found.values())
 
 
-def _split_url_fields(fields: Iterable[Field]) -> Iterator[Field]:
-    """Yield the fields, with the further links of a URL field as a field of their own."""
-    for field in fields:
-        if field.key == "URL" and lists_links(str(field.value)):
-            first, *others = split_links(str(field.value))
-            yield from (field._replace(value=first), Field("", MORE_URLS, "; ".join(others)))
-        else:
-            yield field
-
-
 def _store_value(record: Record, key: str, text: str) -> bool:
     """Parse `text` and store it under `key`. Returns False if the caller should keep the text under `custom`."""
-    if key in ("issued", "year") and (years := reprint_years(text, stored=True)):
+    if key in ("issued", "year") and not text.isdecimal() and (years := reprint_years(text, stored=True)):
         return _store_value(record, key, str(years[1])) and _store_value(record, "original-date", str(years[0]))
     value: object = text
     if key == "type":
@@ -153,7 +153,7 @@ def _combine_date(record: Record, custom: dict[str, str]) -> None:
     unused_month_key = "month" if "month" in record else "date"
     year, month, season = record.pop("year", ""), record.pop("month", ""), record.pop("season", "")
     date = record.get("issued", {})
-    year_date = parse_date(year, stored=True) if year else {}
+    year_date = _parse_year(year) if year else {}
     if not date:
         date = year_date
     elif "date-parts" in year_date and "literal" in date:  # a date such as "MAR 4", beside its year
@@ -177,9 +177,14 @@ def _combine_date(record: Record, custom: dict[str, str]) -> None:
         record["issued"] = date
 
 
+def _parse_year(text: str) -> Date:
+    is_plain = len(text) == 4 and text.isascii() and text.isdecimal() and text >= "1"
+    return {"date-parts": [[int(text)]]} if is_plain else parse_date(text, stored=True)
+
+
 def _find_arxiv_id(record: Record) -> str:
     """Find an arXiv id where exports put one: in the journal, the volume, the URL, or at the start of a note."""
     for key in ("container-title", "volume", "URL"):
         if key in record and (arxiv := search_arxiv_id(record[key])):
             return arxiv
-    return search_arxiv_id(record.get("note", ""), at_start=True)
+    return search_arxiv_id(record["note"], at_start=True) if "note" in record else ""

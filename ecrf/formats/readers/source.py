@@ -27,7 +27,7 @@ _LONGEST_START = 200  # characters that a match in `Source.split` may have, so t
 _XML_DECLARATION = rb"""\s*+<\?xml\s[^>]{0,80}?encoding\s*+=\s*+["']([\w.:-]{1,40})"""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entry:
     """One work in a library. Its record is a CSL-JSON item with no `id` and no empty value."""
 
@@ -36,7 +36,7 @@ class Entry:
     line: int
     original: Original
 
-    def __reduce__(self) -> tuple[Any, ...]:  # several times as fast as what a frozen dataclass is given
+    def __reduce__(self) -> tuple[Any, ...]:  # several times as fast as what a dataclass is given
         return Entry, (self.id, self.record, self.line, self.original)
 
 

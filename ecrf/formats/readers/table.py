@@ -12,15 +12,15 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, count, filterfalse, islice
 from typing import NamedTuple
 
 from ecrf.document.text import translate_read_errors
 from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
-from ecrf.formats.readers.table_cells import Conventions, has_conventions
+from ecrf.formats.readers.table_cells import CONVENTIONAL_KEYS, Conventions
 from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_header, may_be_header, parse_header
-from ecrf.formats.readers.table_record import build_row_record, read_cells
+from ecrf.formats.readers.table_record import build_row_record, find_cell, read_cells
 from ecrf.formats.readers.table_rows import Row, continues_entry, could_be_entry, is_blank, is_shifted, is_total
 from ecrf.formats.readers.values import clean_text
 from ecrf.object_types import Original
@@ -28,8 +28,9 @@ from ecrf.text.plurals import name_first
 
 HEADER_ROWS = 50  # The first header must be among this many rows.
 _LONE_HEADER_LINES = 4  # for one column; further down, a line that reads "Authors" is a heading in other text
-_SPOOLED_BYTES = 4 << 20
-_LENGTH_BYTES = 8  # before each spooled row
+_HELD_BYTES = 16 << 20  # of rows in memory
+_BYTES_IN_CELL = 100  # besides its text
+_LENGTH_BYTES = 8  # before each batch of rows in the temporary file
 _MAX_LISTED = 30
 _MAX_LISTED_CHARACTERS = 60
 
@@ -73,7 +74,7 @@ def read_sheets(source: Source, format: str, sheets: Iterable[Sheet]) -> Iterato
     has_table = False
     for sheet in sheets:
         report = _Report(source, sheet.name)
-        rows: Iterator[Row] = (row for row in sheet.rows if not is_blank(row))
+        rows: Iterator[Row] = filterfalse(is_blank, sheet.rows)
         top = list(islice(rows, HEADER_ROWS))
         if (start := _find_header(top)) is None:
             unread += [(report, top)] if top else []
@@ -199,28 +200,36 @@ class _Table:
                     return
                 caption = None
             else:
-                yield from [caption] if caption else []
+                if caption:
+                    yield caption
                 caption = row if len(row.cells) == 1 < len(self.header.columns) and not row.follows(previous) else None
-                yield from [] if caption else [row]
+                if not caption:
+                    yield row
             previous = row
         yield from [caption] if caption else []
 
     def _survey(self, rows: Iterator[Row]) -> Iterator[Row]:
-        """Learn the columns' conventions from all the rows, and then yield them. They wait in a temporary file."""
-        observed = {index: column.key for index, column in self.header.columns.items() if has_conventions(column.key)}
-        with (
-            translate_read_errors(self.report.source.name),
-            tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as spool,
-        ):
+        """Learn the columns' conventions from all the rows, and then yield them. Many wait in a temporary file."""
+        observed = [
+            (index, column.key) for index, column in self.header.columns.items() if column.key in CONVENTIONAL_KEYS
+        ]
+        held: list[Row] = []
+        size = 0
+        with translate_read_errors(self.report.source.name), tempfile.SpooledTemporaryFile(1) as spool:
             for row in rows:
-                for index, cell in row.cells.items():
-                    if key := observed.get(index):
-                        self.conventions.observe(index, key, cell)
-                packed = marshal.dumps(tuple(row))
-                spool.write(len(packed).to_bytes(_LENGTH_BYTES) + packed)
+                for index, key in observed:
+                    if index in row.cells:
+                        self.conventions.observe(index, key, row.cells[index])
+                held.append(row)
+                size += _BYTES_IN_CELL * (len(row.cells) + 2) + sum(map(len, row.cells.values()))
+                if size > _HELD_BYTES:
+                    packed = marshal.dumps(list(map(tuple, held)))
+                    spool.writelines((len(packed).to_bytes(_LENGTH_BYTES), packed))
+                    held, size = [], 0
             spool.seek(0)
             while length := spool.read(_LENGTH_BYTES):
-                yield Row._make(marshal.loads(spool.read(int.from_bytes(length))))
+                yield from map(Row._make, marshal.loads(spool.read(int.from_bytes(length))))
+        yield from held
 
     def _group(self, rows: Iterator[Row]) -> Iterator[list[Row] | Damage]:
         """Yield the rows of each entry, or a `Damage` for a row that cannot be trusted."""
@@ -234,8 +243,8 @@ class _Table:
             after_damage = bool(problem) and (after_damage or bool(row.problem) or row.width > self.header.width)
             if group and not problem and continues_entry(self.header, row, group[0], group[-1]):
                 self.report.add(row.line, "joined a row to the entry above it; if it is another work, give it a title")
-            else:
-                yield from [group] if group else []
+            elif group:
+                yield group
                 group, length = [], 0
             if problem:
                 yield self.report.make_damage(row.line, PastLimit(problem) if row.is_past_limit else problem)
@@ -274,10 +283,10 @@ def _build_entry(
 ) -> list[Entry | Damage | _Remark]:
     """Return the entry of some rows, after any remarks on it."""
     line, messages = rows[0].line, list[str]()
-    cells = read_cells(header, conventions, (row.cells for row in rows), messages.append)
+    cells = read_cells(header, conventions, [row.cells for row in rows], messages.append)
     entry_id, record = build_row_record(header, cells, messages.append)
-    item_type = next((cell.text for cell in cells if cell.column.key == "type"), "")
-    fields = tuple([(header.get_column(index).name, cell) for row in rows for index, cell in row.cells.items()])
+    item_type = cell.text if (cell := find_cell(cells, "type")) else ""
+    fields = tuple([(header.columns[index].name, text) for row in rows for index, text in row.cells.items()])
     entry = source.make_entry(entry_id, number, record, line, Original(format, item_type, entry_id, fields))
     if isinstance(entry, Damage):
         entry = _Report(source, sheet).make_damage(line, "the row has no values; fill it in or remove it")

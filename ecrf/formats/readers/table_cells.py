@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import lru_cache
 
 from ecrf.formats.items import ADDRESSES, DATE_KEYS, FILES, NAME_KEYS
 from ecrf.formats.readers.markup import strip_markup
@@ -17,12 +16,13 @@ _PLACEHOLDERS = word_set(
     r"unknown na n/a n.a. <na> nan null none \n - -- – — ? [] n.d. #n/a #value! #ref! #name? #div/0! #num! #null!"
 ) | {"[no author name available]", "[no abstract available]", "[anonymous]"}
 _LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
-_NUMERIC_IDENTIFIERS = word_set("ISBN ISSN PMID standard-number accession")
-_NUMERIC_KEYS = _NUMERIC_IDENTIFIERS | word_set(
+NUMERIC_IDENTIFIERS = word_set("ISBN ISSN PMID standard-number accession")
+_NUMERIC_KEYS = NUMERIC_IDENTIFIERS | word_set(
     "id year issued month day volume issue number page page-first page-last number-of-pages edition"
 )
+# The keys of the columns from which `Conventions` learns.
+CONVENTIONAL_KEYS = NAME_KEYS | DATE_KEYS | {"keyword", "year", "month"}
 _LONGEST_PLAIN_NUMBER = 4  # digits; one of five may be a date that has lost its format
-_LONGEST_CACHED_CELL = 300
 _FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _DAY_ZERO = date(1899, 12, 30)  # a date that has lost its format is saved as a count of days since this one
 YEARS = range(1800, 2100)
@@ -30,6 +30,7 @@ _PLAUSIBLE_NUMBERS = {"year": YEARS} | dict.fromkeys(
     ("volume", "issue", "page", "page-first", "page-last"), range(2100)
 )
 _WHOLE_FLOAT = lazy(r"[0-9]+\.0")  # how a data frame prints a column of whole numbers that has a gap
+_PLAIN_RANGE = lazy(r"[0-9]++-[0-9]++")
 _ROUNDED = lazy(r"[0-9](?:[.,][0-9]++)?[Ee]\+[0-9]++")
 _RANGE_AS_DATE = lazy(r"([0-9][0-9]?)-([A-Z][a-z]{2})|([A-Z][a-z]{2})-([0-9][0-9])")
 _RANGE_AS_MONTH = lazy(r"([A-Z][a-z]{2}) [0-9]{2}([0-9]{2})")
@@ -47,10 +48,6 @@ def clean_cell(key: str, cell: str, *, is_ecrf_export: bool) -> str:
     """Return a cell's plain text. In ecrf's own export, nothing is taken for a placeholder or for HTML."""
     if len(cell) <= _LONGEST_PLAIN_NUMBER and cell.isdecimal() and cell.isascii():  # as many cells are
         return cell
-    return (_clean_cached if len(cell) <= _LONGEST_CACHED_CELL else _clean)(key, cell, is_ecrf_export)
-
-
-def _clean(key: str, cell: str, is_ecrf_export: bool) -> str:
     if key in NAME_KEYS or key in ("keyword", FILES, ADDRESSES):
         cell = cell if ";" in cell else "; ".join(filter(None, map(str.strip, cell.splitlines())))
     text = clean_text(cell if is_ecrf_export else unescape_html(cell))
@@ -64,12 +61,9 @@ def _clean(key: str, cell: str, is_ecrf_export: bool) -> str:
     return _restore(key, strip_markup(text))
 
 
-_clean_cached = lru_cache(maxsize=1 << 12)(_clean)  # Types and journals recur, and a search repeats whole works.
-
-
 def is_rounded(key: str, text: str) -> bool:
     """Whether a spreadsheet has rounded an identifier, as to "9.78026E+12", so that different works would share it."""
-    return key in _NUMERIC_IDENTIFIERS and bool(_ROUNDED.fullmatch(text))
+    return key in NUMERIC_IDENTIFIERS and bool(_ROUNDED.fullmatch(text))
 
 
 def restore_number(key: str, text: str) -> str:
@@ -85,6 +79,8 @@ def restore_number(key: str, text: str) -> str:
 def _restore(key: str, text: str) -> str:
     """Undo what a spreadsheet or a data frame did to a cell, where the original can be inferred."""
     if key in _NUMERIC_KEYS:
+        if key == "page" and _PLAIN_RANGE.fullmatch(text):
+            return text
         text = text if text.isascii() else text.translate(_FULL_WIDTH_DIGITS)
         if text.startswith('="') and text.endswith('"'):  # how exports keep digits from being read as a number
             return text[2:-1]
@@ -133,7 +129,7 @@ class Conventions:
             self.inverted.add(index)
         elif key in NAME_KEYS and ";" not in cell and (cell.count(",") > 1 or "." in cell.rpartition(",")[0]):
             self.with_listing_commas.add(index)
-        elif is_dated(key) and (match := _match_figures(cell)):
+        elif not cell.isdecimal() and is_dated(key) and (match := _match_figures(cell)):
             first, second = int(match[1]), int(match[3])
             if second <= 12 < first <= 31:
                 self.day_first.add(index)
@@ -172,11 +168,6 @@ class Conventions:
         """Part a cell's keywords by "; ". Commas part them only in a column that has no other separator."""
         parts = text.replace("|", ";").split(";") if index in self.with_semicolons else _KEYWORD.findall(text)
         return "; ".join(filter(None, map(str.strip, parts)))
-
-
-def has_conventions(key: str) -> bool:
-    """Whether `Conventions` learns anything from a column with this key."""
-    return key == "keyword" or key in NAME_KEYS or is_dated(key)
 
 
 def is_dated(key: str) -> bool:

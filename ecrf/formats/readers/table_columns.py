@@ -5,7 +5,6 @@ things more freely, and where several columns often say the same.
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -128,19 +127,22 @@ class Column(NamedTuple):
     tag: str = ""  # in a table of Web of Science's tags
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
+class Columns(dict[int, Column]):
+    """The named columns by index. Any other index gives a column that is called by its number."""
+
+    def __missing__(self, index: int) -> Column:
+        return Column(f"column {index + 1}")
+
+
+class Header(NamedTuple):
     """The columns of one table."""
 
-    columns: dict[int, Column]  # by index; those without a name are left out
+    columns: Columns
     keys: frozenset[str]
     width: int  # up to the last name
     is_ecrf_export: bool
     has_wos_tags: bool
     year_columns: tuple[int, ...]  # the indices of those that hold the year or the whole date of publication
-
-    def get_column(self, index: int) -> Column:
-        return self.columns.get(index) or Column(f"column {index + 1}")
 
 
 def count_keys(names: Collection[str]) -> int:
@@ -155,7 +157,9 @@ def may_be_header(names: Collection[str]) -> bool:
 
 def is_certain_header(names: Collection[str]) -> bool:
     """Whether a row is a header even if it stands among entries: it names a title and more, and holds no values."""
-    if any(map(_DIGITS_ONLY.fullmatch, names)) or max(map(len, names), default=0) > _LONGEST_NAME:
+    if any(map(str.isdecimal, names)) or any(map(_DIGITS_ONLY.fullmatch, names)):
+        return False
+    if max(map(len, names), default=0) > _LONGEST_NAME:
         return False
     keys = _find_keys(names) - {"issue"}  # "No" may be an answer
     return "title" in keys and len(keys) > 1
@@ -178,7 +182,8 @@ def parse_header(cells: Mapping[int, str]) -> Header:
             columns[index] = column._replace(tag=tag, key={"ID": "keyword", "NR": "", "SP": ""}.get(tag, column.key))
     keys = frozenset(column.key for column in columns.values())
     years = tuple(index for index, column in columns.items() if column.key in ("year", "issued"))
-    return Header(columns, keys, max(columns, default=-1) + 1, is_ecrf_export, has_tags or has_long_names, years)
+    width = max(columns, default=-1) + 1
+    return Header(Columns(columns), keys, width, is_ecrf_export, has_tags or has_long_names, years)
 
 
 def _find_keys(names: Collection[str]) -> set[str]:

@@ -1,14 +1,22 @@
 """Builds the record of a table's row."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from ecrf.datatypes import Record
 from ecrf.formats.items import ACCESSIONS, CSL_TYPES, DATABASES, MORE_URLS, NAME_KEYS, OTHERS, SHARED_KEYS
 from ecrf.formats.readers.people import build_name, parse_name, parse_names, split_spaced_names
 from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, parse_extra, parse_labelled_field
-from ecrf.formats.readers.table_cells import Conventions, clean_cell, is_dated, is_rounded, restore_number
+from ecrf.formats.readers.table_cells import (
+    CONVENTIONAL_KEYS,
+    NUMERIC_IDENTIFIERS,
+    Conventions,
+    clean_cell,
+    is_dated,
+    is_rounded,
+    restore_number,
+)
 from ecrf.formats.readers.table_columns import ADDED, Column, Header
 from ecrf.formats.readers.table_values import (
     find_type,
@@ -35,49 +43,83 @@ _SPACED_WARNING = "only spaces part the names, so they were split by guess; put 
 _LONGEST_NUMBER = 60  # characters of a volume, an issue or a page
 # These stay under `custom`. In CSL, "references" is a legal case's history, and not the works that a paper cites.
 _UNSTORED_KEYS = ("study", "imprint", "day", "references")
+_REREAD_KEYS = CONVENTIONAL_KEYS | NUMERIC_IDENTIFIERS
+# The cells of one of these keys are joined or divided. Any other cell is one field.
+_RESHAPED_KEYS = NAME_KEYS | SHARED_KEYS | {"keyword", "standard-number", "abstract", "PMID", "PMCID", "URL"}
+_LONGEST_CACHED_CELL = 300
+_get_rank = attrgetter("column.rank")
 
 Warn = Callable[[str], None]
 
 
-class Cell(NamedTuple):
-    """A filled cell, cleaned."""
+class Cell:
+    """A filled cell, cleaned. Equal cells may be one object, so none is changed."""
 
-    column: Column
-    text: str
-    row: int  # which of the entry's rows it is in, from 0
+    __slots__ = ("column", "field", "key", "row", "text")
+
+    def __init__(self, column: Column, text: str, row: int) -> None:
+        self.column, self.text = column, text
+        self.row = row  # which of the entry's rows it is in, from 0
+        self.key = key = _find_key(column, text)
+        self.field = Field("" if key in _UNSTORED_KEYS else key, column.name, text)  # if no other cell bears on it
 
 
 def read_cells(header: Header, conventions: Conventions, rows: Iterable[dict[int, str]], warn: Warn) -> list[Cell]:
     """Clean the cells of an entry's rows. Those whose columns are preferred come first."""
-    cells = []
+    cells, columns, is_ecrf_export = [], header.columns, header.is_ecrf_export
     for number, row in enumerate(rows):
+        for index, text in row.items():
+            column = columns[index]
+            read = _read_cached_cell if len(text) <= _LONGEST_CACHED_CELL else _read_cell
+            cell = read(column, text, number, is_ecrf_export)
+            if column.key in _REREAD_KEYS and not cell.text.isdecimal():
+                cell = _reread_cell(cell, header, conventions, row, index, warn)
+            if cell.text:
+                cells.append(cell)
+    cells.sort(key=_get_rank)
+    return cells
+
+
+def _read_cell(column: Column, text: str, row: int, is_ecrf_export: bool) -> Cell:
+    return Cell(column, clean_cell(column.key, text, is_ecrf_export=is_ecrf_export), row)
+
+
+_read_cached_cell = lru_cache(maxsize=1 << 12)(_read_cell)  # Types, journals, years and volumes recur.
+
+
+def _reread_cell(
+    cell: Cell, header: Header, conventions: Conventions, row: dict[int, str], index: int, warn: Warn
+) -> Cell:
+    """Read a cell again in the light of its column's conventions and its row's year."""
+    column, text = cell.column, cell.text
+    if column.key in NAME_KEYS:
+        text = text if header.is_ecrf_export else conventions.mark_names(index, text)
+    elif column.key == "keyword":
+        text = text if header.is_ecrf_export else conventions.join_keywords(index, text)
+    elif is_rounded(column.key, text):
+        warn(_ROUNDED_WARNING)
+        column = Column(column.name, tag=f"{column.name} (rounded)")
+    elif is_dated(column.key):
         year = next((row[i][:4] for i in header.year_columns if i in row and header.columns[i].key == "year"), "")
-        for index, cell in row.items():
-            column = header.get_column(index)
-            text = clean_cell(column.key, cell, is_ecrf_export=header.is_ecrf_export)
-            if is_rounded(column.key, text):
-                warn(_ROUNDED_WARNING)
-                column = Column(column.name, tag=f"{column.name} (rounded)")
-            elif is_dated(column.key) and not text.isdecimal():
-                if (ordered := conventions.order_date(index, column.key, text, year)) is None:
-                    warn(_ORDER_WARNING)
-                elif ordered != text:
-                    column, text = (
-                        column._replace(key="issued") if column.key == "month" else column,
-                        restore_number(column.key, ordered),
-                    )
-            elif column.key == "keyword" and not header.is_ecrf_export:
-                text = conventions.join_keywords(index, text)
-            elif column.key in NAME_KEYS and not header.is_ecrf_export:
-                text = conventions.mark_names(index, text)
-            if text:
-                cells.append(Cell(column, text, number))
-    return sorted(cells, key=attrgetter("column.rank"))
+        if (ordered := conventions.order_date(index, column.key, text, year)) is None:
+            warn(_ORDER_WARNING)
+        elif ordered != text:
+            text = restore_number(column.key, ordered)
+            column = column._replace(key="issued") if column.key == "month" else column
+    return cell if column is cell.column and text == cell.text else Cell(column, text, cell.row)
+
+
+def find_cell(cells: list[Cell], key: str) -> Cell | None:
+    """Return the first cell whose column has this key."""
+    for cell in cells:
+        if cell.column.key == key:
+            return cell
+    return None
 
 
 def build_row_record(header: Header, cells: list[Cell], warn: Warn) -> tuple[str, Record]:
     """Return an entry's id, or "", and its record."""
-    id_cell = next((cell for cell in cells if cell.column.key == "id"), None)
+    id_cell = find_cell(cells, "id")
     entry_id = id_cell.text if id_cell else ""
     if header.has_wos_tags:
         record = build_wos_record((cell.column.tag or cell.column.name, cell.text) for cell in cells)
@@ -87,12 +129,13 @@ def build_row_record(header: Header, cells: list[Cell], warn: Warn) -> tuple[str
     others = [cell for cell in cells if cell.column != id_cell.column] if id_cell else cells
     if header.is_ecrf_export:
         return entry_id, _build_exported_record(others)
-    fields = list(_make_fields(others, warn))
-    if extra := [line for cell in others if cell.column.name.lower() == "extra" for line in split_extra(cell.text)]:
+    fields = _make_fields(others, warn)
+    if "note" in header.keys:
+        extra = [line for cell in others if cell.column.name.lower() == "extra" for line in split_extra(cell.text)]
         fields += parse_extra(extra, fields)
     if entry_id.startswith(("WOS:", "https://", "http://")):  # a database's own id
         fields.append(Field("", ACCESSIONS, entry_id))
-    if doi := parse_doi(entry_id):
+    if "10." in entry_id and (doi := parse_doi(entry_id)):
         fields.append(Field("DOI", "id", doi))
     return entry_id, _build_foreign_record(fields)
 
@@ -110,11 +153,11 @@ def _build_foreign_record(fields: list[Field]) -> Record:
         if not is_exact or (item_type and not found.startswith("article")):
             kept.append(field._replace(key="genre"))
         item_type = item_type or found
-    is_numbered = not keys.isdisjoint(("volume", "issue"))
+    is_numbered = "volume" in keys or "issue" in keys
     if is_numbered and keys.isdisjoint(("type", "event-title")) and any(map(names_journal, fields)):
         item_type = "article-journal"
-    if is_number_an_issue(item_type) and "issue" not in keys:
-        kept = [field._replace(key="issue") if _is_bare_number(field) else field for field in kept]
+    if "number" in keys and "issue" not in keys and is_number_an_issue(item_type):
+        kept = [_read_as_issue(field) if field.key == "number" else field for field in kept]
     record = build_record(kept, item_type)
     first, _, last = record.get("page", "").partition("-")
     if last and first == last:  # an article's number, given as both its first and its last page
@@ -122,38 +165,43 @@ def _build_foreign_record(fields: list[Field]) -> Record:
     return record
 
 
-def _is_bare_number(field: Field) -> bool:
-    return field.key == "number" and normalise_name(field.name) in ("number", "num")
+def _read_as_issue(field: Field) -> Field:
+    """Turn a number into the issue, unless its column's name says what it numbers."""
+    return Field("issue", field.name, field.value) if normalise_name(field.name) in ("number", "num") else field
 
 
-def _make_fields(cells: list[Cell], warn: Warn) -> Iterator[Field]:
+def _make_fields(cells: list[Cell], warn: Warn) -> list[Field]:
     """Turn cells into fields. What a label or a citation says is used only where no column says it."""
     by_key: dict[str, list[Cell]] = {}
     for cell in cells:
-        by_key.setdefault(_find_key(cell), []).append(cell)
-    given = set(by_key)
-    if given >= {"year", "month", "day"} and by_key["day"][0].text.isdecimal():
+        by_key.setdefault(cell.key, []).append(cell)
+    given, fields = set(by_key), []
+    if "day" in given and given >= {"year", "month"} and by_key["day"][0].text.isdecimal():
         year, month, day = by_key["year"][0].text, by_key.pop("month")[0].text, by_key.pop("day")[0].text
-        yield Field("issued", "date", f"{year}-{month}-{day}" if month.isdecimal() else f"{day} {month} {year}")
+        date = f"{year}-{month}-{day}" if month.isdecimal() else f"{day} {month} {year}"
+        fields.append(Field("issued", "date", date))
     for key, found in by_key.items():
-        if key in NAME_KEYS:
-            yield from _make_name_fields(key, found, warn)
+        if key not in _RESHAPED_KEYS:
+            for cell in found:
+                fields.append(cell.field)
+        elif key in NAME_KEYS:
+            fields += _make_name_fields(key, found, warn)
         elif key not in ("URL", MORE_URLS):
-            yield from _make_text_fields(key, found)
+            fields += _make_text_fields(key, found)
     if "URL" in given or MORE_URLS in given:
-        yield from split_urls(*([cell.text for cell in by_key.get(key, [])] for key in ("URL", MORE_URLS)))
+        fields += split_urls(*([cell.text for cell in by_key.get(key, [])] for key in ("URL", MORE_URLS)))
     if "study" not in given and "imprint" not in given:
-        return
+        return fields
     given |= {key for key, part in (("page", "page-first"), ("year", "issued")) if part in given}
     implied = [field for cell in by_key.get("study", [])[:1] for field in parse_study_label(cell.text)]
     implied += [field for cell in by_key.get("imprint", [])[:1] for field in parse_citation(cell.text)]
-    yield from (field for field in implied if field.key not in given)
+    return fields + [field for field in implied if field.key not in given]
 
 
-def _find_key(cell: Cell) -> str:
+def _find_key(column: Column, text: str) -> str:
     """Return the key of a cell's column, unless the text shows that it holds something else."""
-    key, text = cell.column.key, cell.text
-    if cell.column.name.lower() == "source" and (
+    key = column.key
+    if column.name.lower() == "source" and (
         is_database_name(text) or (key == "imprint" and not any(map(str.isdecimal, text)))
     ):
         return DATABASES
@@ -165,7 +213,7 @@ def _find_key(cell: Cell) -> str:
 
 
 def _make_text_fields(key: str, cells: list[Cell]) -> Iterable[Field]:
-    """Make the fields of the cells that have one key."""
+    """Make the fields of the cells that have one of the `_RESHAPED_KEYS`, other than names and links."""
     if key == "keyword":
         return [Field(key, key, join_lists(cell.text for cell in cells))]
     if key in SHARED_KEYS:
@@ -177,13 +225,14 @@ def _make_text_fields(key: str, cells: list[Cell]) -> Iterable[Field]:
         for cell in cells:
             parts.setdefault(cell.column.name, []).append(cell.text)
         return [Field(key, name, " ".join(texts)) for name, texts in parts.items()]
-    if key in ("PMID", "PMCID"):
-        return [Field(key, cell.column.name, strip_pubmed_address(key, cell.text)) for cell in cells]
-    return [Field("" if key in _UNSTORED_KEYS else key, cell.column.name, cell.text) for cell in cells]
+    return [Field(key, cell.column.name, strip_pubmed_address(key, cell.text)) for cell in cells]
 
 
 def _make_name_fields(role: str, cells: list[Cell], warn: Warn) -> Iterator[Field]:
     """Make one list of a role's cells. A further column that lists the same people in another form goes to `custom`."""
+    if len(cells) == 1 and not cells[0].column.part:
+        yield Field(role, role, _move_others_last(_parse_listed_names(cells[0].text, warn)))
+        return
     names: list[Name] = []
     whole = [cell for cell in cells if not cell.column.part]
     main = next((cell.column for cell in whole if cell.column.rank != ADDED), None)
@@ -197,22 +246,30 @@ def _make_name_fields(role: str, cells: list[Cell], warn: Warn) -> Iterator[Fiel
         if cell.column != main and cell.column.rank != ADDED:
             yield Field("", cell.column.name, cell.text.removesuffix(";"))
             continue
-        if spaced := split_spaced_names(cell.text):
-            warn(_SPACED_WARNING)
-        found = [name for name in spaced or parse_names(cell.text) if not seen or tuple(name.values()) not in seen]
+        found = [name for name in _parse_listed_names(cell.text, warn) if tuple(name.values()) not in seen]
         if cell.column == main and len(whole) > 1:  # "Author 1" may repeat the first of "Authors".
             seen.update(tuple(name.values()) for name in found)
         names += found
-    yield Field(role, role, [name for name in names if name != OTHERS] + [OTHERS] * (OTHERS in names))
+    yield Field(role, role, _move_others_last(names))
+
+
+def _parse_listed_names(text: str, warn: Warn) -> list[Name]:
+    if spaced := split_spaced_names(text):
+        warn(_SPACED_WARNING)
+    return spaced or parse_names(text)
+
+
+def _move_others_last(names: list[Name]) -> list[Name]:
+    return [*(name for name in names if name != OTHERS), OTHERS] if OTHERS in names else names
 
 
 def _join_name_parts(cells: list[Cell]) -> Iterator[Name]:
     """Join the cells that hold parts of names. Each may list several people's, parted by semicolons."""
     people: dict[tuple[int, str, int], dict[str, list[str]]] = {}
-    for column, text, row in cells:
-        for place, part in enumerate(text.removesuffix(";").split(";")):
-            person = people.setdefault((row, column.person.zfill(3), place), {"family": [], "given": []})
-            person[column.part].append(part.strip())
+    for cell in cells:
+        for place, part in enumerate(cell.text.removesuffix(";").split(";")):
+            person = people.setdefault((cell.row, cell.column.person.zfill(3), place), {"family": [], "given": []})
+            person[cell.column.part].append(part.strip())
     for _, person in sorted(people.items()):
         family, given = " ".join(person["family"]), " ".join(person["given"])
         if family or given:
@@ -222,7 +279,8 @@ def _join_name_parts(cells: list[Cell]) -> Iterator[Name]:
 def _build_exported_record(cells: list[Cell]) -> Record:
     """Build the record of a row that ecrf wrote: types are CSL's, names are inverted, and `extra` has other keys."""
     fields, item_type = [], ""
-    for column, value, _ in cells:
+    for cell in cells:
+        column, value = cell.column, cell.text
         if column.name == "type" and value in CSL_TYPES:
             item_type = value
         elif column.name == "extra":

@@ -21,6 +21,7 @@ _COUNT = lazy(
     rf"|(?:{_TOTAL_WORD},? (?:of )?)?\(?[0-9][0-9,.]*+ {_COUNTED}\)?(?: found| in total)?"
     rf"|(?:{_TOTAL_WORD}(?: number)?(?: of)?|number of) {_COUNTED} ?:?"
 )
+_LONGEST_TOTAL = 60  # characters of a cell in a row of totals
 _YEAR = lazy(r"(?<![0-9])(?:1[4-9]|20)[0-9][0-9](?![0-9])")
 _BARE_YEAR = lazy(r"(?:1[4-9]|20)[0-9][0-9](?:\.0)?")
 _LIST_KEYS = NAME_KEYS | SHARED_KEYS | {"keyword", "note", "abstract", ""}  # of which one entry may have several cells
@@ -49,6 +50,8 @@ def is_blank(row: Row) -> bool:
 
 def is_total(header: Header, row: Row) -> bool:
     """Whether a row holds totals: numbers but no year, beside a word like "Total" or only in unknown columns."""
+    if max(map(len, row.cells.values()), default=0) > _LONGEST_TOTAL:
+        return False
     has_label, has_count, numeric_keys = False, False, []
     for key, cell in _pair_with_keys(header, row):
         if _TOTAL.fullmatch(cell):
@@ -70,7 +73,7 @@ def is_shifted(header: Header, row: Row) -> bool:
     has_words = any(not _RULE.fullmatch(cell) for cell in years)
     for index, cell in row.cells.items():
         if _BARE_YEAR.fullmatch(cell):
-            key = header.get_column(index).key
+            key = header.columns[index].key
             is_beside = index - 1 in header.year_columns or index + 1 in header.year_columns
             if key in NAME_KEYS or key == "container-title" or (is_beside and has_words and key != "title"):
                 return True
@@ -93,11 +96,11 @@ def could_be_entry(header: Header, row: Row, model: Row) -> bool:
 def continues_entry(header: Header, row: Row, first: Row, last: Row) -> bool:
     """Whether a row only adds names, keywords or the like to the entry whose rows run from `first` to `last`."""
     for index, cell in row.cells.items():
-        key = header.get_column(index).key
+        key = header.columns[index].key
         if key not in _LIST_KEYS and not (key == "id" and cell == first.cells.get(index)):
             return False
-    return row.follows(last) and any(header.get_column(index).key == "title" for index in first.cells)
+    return row.follows(last) and any(header.columns[index].key == "title" for index in first.cells)
 
 
 def _pair_with_keys(header: Header, row: Row) -> Iterator[tuple[str, str]]:
-    return ((header.get_column(index).key, cell) for index, cell in row.cells.items())
+    return ((header.columns[index].key, cell) for index, cell in row.cells.items())

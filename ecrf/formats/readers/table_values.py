@@ -1,6 +1,7 @@
 """Reads the cells of a table that have a syntax of their own: types, links, standard numbers, labels and citations."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ecrf.formats.items import MORE_URLS, OTHERS, split_links
 from ecrf.formats.readers.record import Field
@@ -50,6 +51,7 @@ _CITATIONS = (
 )
 
 
+@lru_cache(maxsize=256)
 def find_type(column_name: str, text: str, has_container: bool) -> tuple[str, bool]:
     """Return the CSL type that a cell names, or "", and whether that type says all that the cell does."""
     if text.isdecimal() and len(text) < 3 and normalise_name(column_name) == "bibliographytype":
@@ -71,8 +73,12 @@ def find_type(column_name: str, text: str, has_container: bool) -> tuple[str, bo
 
 def names_journal(field: Field) -> bool:
     """Whether a field is from a column that is called a journal, and is not plainly the title of proceedings."""
-    is_journal = field.key == "container-title" and _JOURNAL_COLUMN.match(normalise_name(field.name))
-    return bool(is_journal) and not _PROCEEDINGS.search(str(field.value))
+    return field.key == "container-title" and _is_journal(field.name, str(field.value))
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_journal(column_name: str, text: str) -> bool:
+    return bool(_JOURNAL_COLUMN.match(normalise_name(column_name))) and not _PROCEEDINGS.search(text)
 
 
 def split_extra(text: str) -> list[str]:

@@ -45,5 +45,7 @@ def _decode_reference(match: re.Match[str]) -> str:
 
 def normalise_pages(text: str) -> str:
     """Turn "pp. 3 -- 9" into "3-9". A lone dash gives the empty string."""
+    if text.replace("-", "", 1).isdecimal():
+        return text
     text = _DASH.sub("-", _PAGES_WORD.sub("", text)).rstrip(".,")
     return text if text.strip("-") else ""
