@@ -5,6 +5,7 @@ over one of them takes to run, so they are reached through bare pointers.
 """
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport int64_t
 
 
 cdef inline void *address(array) except? NULL:
@@ -14,3 +15,7 @@ cdef inline void *address(array) except? NULL:
     cdef void *start = view.buf
     PyBuffer_Release(&view)
     return start
+
+
+cdef inline int64_t *ints(array) except? NULL:
+    return <int64_t *>address(array)

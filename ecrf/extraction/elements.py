@@ -8,16 +8,18 @@ Decomposed Unicode is cut where its composed form is, and gives the same element
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ecrf.datatypes import Block
-from ecrf.extraction._elements import Partition, Tokeniser, concatenate_pieces
+from ecrf.extraction._partition import Partition
+from ecrf.extraction._tokens import Pieces, Tokeniser, concatenate_pieces
 from ecrf.forks import cached_property
-from ecrf.text.composing import compose, cut_as_composed, is_composed
+from ecrf.text.composing import Composition, compose, cut_as_composed, is_composed
 from ecrf.text.patterns import lazy
 
 if TYPE_CHECKING:
@@ -46,14 +48,40 @@ _TOKENISER = Tokeniser(
 )
 
 
-def tokenise_words(block: Block) -> list[str]:
-    """Tokenise a block into words, numbers and links. A word hyphenated at a line end ("grav- ity") is one element."""
-    return cut_as_composed(block.text, _cut_words)
+@dataclass(frozen=True)
+class WordTokeniser:
+    """Tokenises a block into words, numbers and links. A word hyphenated at a line end ("grav- ity") is one element."""
+
+    opening: re.Pattern[str] | None = None  # punctuation that is an element too, if the block starts with it
+
+    def __call__(self, block: Block) -> list[str]:
+        return cut_as_composed(block.text, self._list_pieces)
+
+    def cut_batch(self, blocks: Sequence[Block]) -> Elements:
+        """Do what `gather_elements` does with each block's pieces, without making a string of each piece."""
+        composed = [compose(block.text) for block in blocks]
+        texts, gaps, starts, begin, end = self._cut(composed)
+        for index, block in enumerate(blocks):
+            if block.text != composed[index]:
+                to_given, own = Composition(block.text).to_given, slice(*starts[index : index + 2])
+                begin[own], end[own] = list(map(to_given, begin[own])), list(map(to_given, end[own]))
+        return Elements(blocks, texts, gaps, starts, begin, end)
+
+    def _cut(self, texts: list[str]) -> tuple[Pieces, Pieces, Ints, Ints, Ints]:
+        return _TOKENISER.cut(texts, _match_link, self.opening.match if self.opening else None)
+
+    def _list_pieces(self, text: str) -> list[str]:
+        texts, gaps, *_ = self._cut([text])
+        pieces = [""] * (len(texts) + len(gaps))
+        pieces[::2], pieces[1::2] = gaps, texts
+        return pieces
 
 
-def _cut_words(text: str) -> list[str]:
-    # Few texts can hold a link, and not searching the others saves a fifth of this function's time.
-    return _TOKENISER.cut(text, _LINK.search if "/" in text or "www." in text else None)
+tokenise_words = WordTokeniser()
+
+
+def _match_link(text: str, start: int, end: int) -> re.Match[str] | None:
+    return _LINK.match(text, start, end)  # The pattern is compiled only when a text may hold a link.
 
 
 @dataclass(frozen=True)
@@ -61,9 +89,9 @@ class Elements:
     """The N elements of a batch of S blocks, concatenated. Elements are indexed across the whole batch."""
 
     blocks: Sequence[Block]
-    texts: list[str]  # [N], in composed Unicode, as the gaps are
+    texts: list[str] | Pieces  # [N], in composed Unicode, as the gaps are
     # [N + S]: the gap before each element, and after each block's last. Element i of block s follows gaps[i + s].
-    gaps: list[str]
+    gaps: list[str] | Pieces
     starts: Ints  # [S + 1]: block s has the elements starts[s]:starts[s + 1]
     begin: Ints  # [N]: the offset in its block's text at which each element begins
     end: Ints  # [N]: and at which it ends
@@ -97,6 +125,13 @@ class Elements:
     def middle(self) -> Ints:
         """[N]: the offset of each element's middle character, which decides the span or run that it belongs to."""
         return (self.begin + self.end - 1) // 2
+
+
+def find_elements(blocks: Sequence[Block], tokenise: Callable[[Block], list[str]]) -> Elements:
+    """Tokenise a batch."""
+    if isinstance(tokenise, WordTokeniser):
+        return tokenise.cut_batch(blocks)
+    return gather_elements(blocks, map(tokenise, blocks))
 
 
 def gather_elements(blocks: Sequence[Block], pieces: Iterable[list[str]]) -> Elements:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress, count, pairwise, repeat
+from itertools import repeat
 from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -13,26 +12,21 @@ import numpy as np
 
 from ecrf.crf import Chain
 from ecrf.datatypes import Block, Result, Span
+from ecrf.extraction._spans import make_spans
 from ecrf.extraction.columnar import make_many
 from ecrf.extraction.constraints import apply_constraints, decode_with_field_counts, field_probabilities
 from ecrf.extraction.corrections import CorrectedBlock, correct_result
-from ecrf.extraction.elements import Elements, gather_elements
+from ecrf.extraction.elements import Elements, find_elements
 from ecrf.extraction.features.lexicon import Lexicon
 from ecrf.extraction.features.templates import BatchScorer, Columns, Featuriser
 from ecrf.extraction.kind import KindSpec
 from ecrf.extraction.stated import StatedBlock, add_stated
 from ecrf.extraction.states import StateTable
-from ecrf.text.composing import compose
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _SPAN_LABEL, _SPAN_CONFIDENCE = itemgetter(0), itemgetter(3)
-_OPENING_MARKS = {")": "(", "]": "[", "”": "“", "»": "«", "）": "（", "］": "［"}  # by closing mark
-_ALWAYS_IN_SPAN = "?!+%？！"
-_CLOSING = re.escape("".join(_OPENING_MARKS))
-# Matches at the end of each span that `extend_span` might change, which is few of them. An initial is A to Z or past z.
-_MAY_EXTEND = re.compile(rf"[{_CLOSING}{_ALWAYS_IN_SPAN}]|\.[{_CLOSING}]|(?<=[^\x00-@\[-z])\.")
 
 
 class Labeller(Protocol):
@@ -70,7 +64,7 @@ class Model:
         return self.build_results(blocks, self.label(blocks))
 
     def tokenise(self, blocks: Sequence[Block]) -> Elements:
-        return gather_elements(blocks, map(self.kind.tokenise, blocks))
+        return find_elements(blocks, self.kind.tokenise)
 
     def score_states(self, elements: Elements, evidence: Columns | None = None) -> NDArray[np.float32]:
         """Return the score [N, states] of each state at each element. `evidence` holds a database's columns."""
@@ -97,19 +91,9 @@ class Model:
             ranges = np.stack((first, end, np.full_like(first, -1)), axis=1)  # -1: any state may follow
             probability = self.chain.span_probabilities(scores, elements.starts, path, ranges)
 
-        labels = map(self.states.labels.__getitem__, label_ids.tolist())
-        begins, ends = elements.begin[first].tolist(), elements.end[end - 1].tolist()
-        confidences = np.minimum(probability.round(4), 1).tolist()
-        blocks = elements.block[first].tolist()
-        texts = [elements.blocks[block].text for block in blocks]
-        for index in compress(count(), map(_MAY_EXTEND.match, texts, ends)):
-            ends[index] = extend_span(texts[index], begins[index], ends[index])
-            if index + 1 < len(ends) and blocks[index + 1] == blocks[index]:  # "%" may be a field of its own
-                ends[index] = min(ends[index], begins[index + 1])
-        # `tuple.__new__` makes each Span without calling its constructor, which is written in Python.
-        spans = tuple(map(tuple.__new__, repeat(Span), zip(labels, begins, ends, confidences, strict=True)))
-        bounds = first.searchsorted(elements.starts).tolist()
-        return [spans[low:high] for low, high in pairwise(bounds)]
+        texts, bounds = [block.text for block in elements.blocks], first.searchsorted(elements.starts).tolist()
+        begins, ends, confidences = elements.begin[first], elements.end[end - 1], np.minimum(probability.round(4), 1)
+        return make_spans(texts, bounds, self.states.labels, label_ids, begins, ends, confidences)
 
     def build_results(self, blocks: Sequence[Block], block_spans: Sequence[tuple[Span, ...]]) -> list[Result]:
         """Build each block's result, with its record, from its spans. A corrected block has its own instead."""
@@ -142,25 +126,3 @@ class Model:
         lowest: float = min(map(_SPAN_CONFIDENCE, spans))
         factor = rating * self.kind.plausibility(frozenset(map(_SPAN_LABEL, spans)))
         return lowest if factor == 1 else round(lowest * factor, 4)  # A span's is rounded already.
-
-
-def extend_span(text: str, start: int, end: int) -> int:
-    """Return the end of the span text[start:end] after taking in the trailing punctuation that belongs to it.
-
-    That is an initial's full stop, a mark such as "?" or "%", and a bracket or quote that was opened inside the span.
-    """
-    for mark in text[end : end + 4]:
-        if mark == ".":
-            before = compose(text[max(start, end - 8) : end])  # enough for two letters and their accents
-            follows_initial = before[-1].isupper() and not before[-2:-1].isalnum()
-            if not (follows_initial or _is_unclosed(text, start, end, text[end + 1 : end + 2])):
-                break
-        elif mark not in _ALWAYS_IN_SPAN and not _is_unclosed(text, start, end, mark):
-            break
-        end += 1
-    return end
-
-
-def _is_unclosed(text: str, start: int, end: int, mark: str) -> bool:
-    """Whether text[start:end] leaves open a bracket or quote that `mark` would close."""
-    return mark in _OPENING_MARKS and text.count(_OPENING_MARKS[mark], start, end) > text.count(mark, start, end)

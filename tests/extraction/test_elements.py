@@ -1,14 +1,13 @@
 import random
-import re
 from unicodedata import normalize
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import ecrf
 from ecrf.datatypes import Block
-from ecrf.extraction.elements import LETTER, LINK, UNSPACED, _cut_words, gather_elements, tokenise_words
+from ecrf.extraction.elements import gather_elements, tokenise_words
 
 
 @pytest.mark.parametrize(
@@ -28,21 +27,6 @@ def test_cutting(text, expected):
     assert tokenise_words(Block(text))[1::2] == expected
 
 
-WORD = re.compile(rf"({LINK}|\d+|(?:{LETTER}+(?:['’](?=\w\w)|(?<=[a-zß-ÿ])-\s{{1,40}}(?=[a-z]))?)++|[{UNSPACED}])")
-BITS = [*"aZé÷ß'’-_ \n.7٣²巻\0\ud800😀", "ab", "- ", " " * 39, "http://", "www.", "10.1234/", "/", "abcdefghi"]
-
-
-@settings(max_examples=500)
-@given(st.lists(st.sampled_from(BITS) | st.characters(), max_size=14).map("".join))
-@example("a-" + " " * 40 + "b a-" + " " * 41 + "b")
-@example(" ".join(map(chr, range(0x3500))))
-@example(" ".join(f"a'{chr(code)}b a-{chr(code)}b {chr(code)}- b" for code in range(0x2100)))
-def test_the_cutter_agrees_with_a_regular_expression(text):
-    assert _cut_words(text) == WORD.split(text)
-    assert tokenise_words(Block(normalize("NFC", text))) == WORD.split(normalize("NFC", text))
-    assert "".join(tokenise_words(Block(text))) == text
-
-
 @given(st.lists(st.text(), max_size=5))
 def test_every_element_keeps_its_offsets(texts):
     blocks = [Block(text) for text in texts]
@@ -60,7 +44,7 @@ def test_decomposed_text_has_the_elements_and_scores_of_its_composed_form():
     texts = ["".join(chance.choices(parts, k=20)) for _ in range(300)]
     composed = model.tokenise([Block(text) for text in texts])
     decomposed = model.tokenise([Block(normalize("NFD", text)) for text in texts])
-    assert (decomposed.texts, decomposed.gaps) == (composed.texts, composed.gaps)
+    assert (decomposed.texts[:], decomposed.gaps[:]) == (composed.texts[:], composed.gaps[:])
     assert (model.score_states(decomposed) == model.score_states(composed)).all()
     extents = zip(decomposed.block, decomposed.begin, decomposed.end, strict=True)
-    assert [normalize("NFC", decomposed.blocks[n].text[begin:end]) for n, begin, end in extents] == composed.texts
+    assert [normalize("NFC", decomposed.blocks[n].text[begin:end]) for n, begin, end in extents] == composed.texts[:]

@@ -8,11 +8,11 @@ from collections.abc import Collection, Sequence
 
 from ecrf.datatypes import Block, Span
 from ecrf.errors import InputError
+from ecrf.extraction._spans import extend_span
 from ecrf.extraction.constraints import WithinField
 from ecrf.extraction.elements import gather_elements
 from ecrf.extraction.examples import spans_to_fields
 from ecrf.extraction.kind import KindSpec
-from ecrf.extraction.model import extend_span
 from ecrf.extraction.states import Field
 
 

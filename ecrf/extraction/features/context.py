@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecrf.extraction._elements import Partition
-from ecrf.extraction._elements import has_any as has_any
+from ecrf.extraction._partition import Partition
+from ecrf.extraction._partition import has_any as has_any
 from ecrf.extraction.elements import Elements
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ecrf.errors import InputError
-from ecrf.extraction._elements import SortedKeys
+from ecrf.extraction.features._tables import SortedKeys
 from ecrf.forks import cached_property
 
 if TYPE_CHECKING:

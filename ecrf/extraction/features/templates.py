@@ -24,8 +24,9 @@ import numpy as np
 from ecrf.crf import Chain, Sequences, hash_strings
 from ecrf.crf._hashing import to_column as to_column
 from ecrf.errors import InputError
-from ecrf.extraction._elements import Numbering, take_columns
+from ecrf.extraction._tokens import Pieces
 from ecrf.extraction.elements import Elements
+from ecrf.extraction.features._tables import Numbering, take_columns
 from ecrf.extraction.features._windows import Parts, Scorer, Windows
 from ecrf.forks import LockedCache
 
@@ -72,9 +73,9 @@ class TemplateCache(LockedCache):
         self._rows = Numbering()  # from a string's hash to its row of `_values`
         self._values = np.empty((0, len(self._templates)), np.int64)
 
-    def look_up(self, strings: list[str]) -> NDArray[np.int64]:
+    def look_up(self, strings: list[str] | Pieces) -> NDArray[np.int64]:
         """Return the values [templates, strings]."""
-        hashes = hash_strings(strings)
+        hashes = strings.hashes() if isinstance(strings, Pieces) else hash_strings(strings)
         with self._lock:
             if self._rows.count > CACHED_STRINGS:
                 self._rows = Numbering()

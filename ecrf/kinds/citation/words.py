@@ -2,8 +2,7 @@
 
 import re
 
-from ecrf.datatypes import Block
-from ecrf.extraction.elements import tokenise_words
+from ecrf.extraction.elements import WordTokeniser
 from ecrf.extraction.features.templates import Template
 from ecrf.extraction.features.words import (
     DASHES,
@@ -54,15 +53,8 @@ _CUE_WORDS = {
 }
 CUES = CueTable(_CUE_WORDS)
 
-_DITTO = re.compile(rf"[{DASHES}]{{2,}}|[—―](?=[.,])")
-
-
-def tokenise_reference(block: Block) -> list[str]:
-    """Tokenise a reference into words. Leading dashes, which stand for the previous authors, are an element too."""
-    pieces = tokenise_words(block)
-    if pieces[0] and (ditto := _DITTO.match(pieces[0])):
-        pieces[:1] = "", ditto[0], pieces[0][ditto.end() :]
-    return pieces
+# Leading dashes, which stand for the previous authors, are an element too.
+tokenise_reference = WordTokeniser(opening=re.compile(rf"[{DASHES}]{{2,}}|[—―](?=[.,])"))
 
 
 def cue_bit(word: str) -> int:

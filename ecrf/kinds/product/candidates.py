@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.datatypes import Span
-from ecrf.extraction.model import extend_span
+from ecrf.extraction._spans import extend_span
 from ecrf.kinds.product.amounts import find_plain_amount
 from ecrf.kinds.product.doubts import PRODUCT_SOURCES, Fit, fit_markup
 from ecrf.kinds.product.hints import BITS

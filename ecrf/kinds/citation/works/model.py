@@ -12,7 +12,7 @@ import numpy as np
 from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.datatypes import Block
-from ecrf.extraction.elements import Elements, gather_elements, tokenise_words
+from ecrf.extraction.elements import Elements, tokenise_words
 from ecrf.extraction.features.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.features.templates import BatchScorer, Features, Featuriser
 from ecrf.kinds.citation.works.features import FEATURES, LEXICON_CLASSES
@@ -58,8 +58,7 @@ class Splitter:
 
 def tokenise(texts: Sequence[str]) -> Elements:
     """Cut texts into the words that the splitter labels."""
-    blocks = list(map(Block, texts))
-    return gather_elements(blocks, map(tokenise_words, blocks))
+    return tokenise_words.cut_batch(list(map(Block, texts)))
 
 
 @cache

@@ -1,35 +1,10 @@
-import re
-from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Test = Callable[[str], object]
 _Ints = NDArray[np.int64]
 _Flags = NDArray[np.bool_]
-
-class Tokeniser:
-    def __init__(
-        self,
-        *,
-        letter: _Test,
-        digit: _Test,
-        single: _Test,
-        space: _Test,
-        wordlike: _Test,
-        apostrophe: _Test,
-        small: _Test,
-    ) -> None: ...
-    def cut(self, text: str, find_link: Callable[[str, int], re.Match[str] | None] | None) -> list[str]: ...
-
-class Numbering:
-    count: int
-    def add(self, keys: NDArray[np.uint64]) -> tuple[_Ints, _Ints]: ...
-
-class SortedKeys:
-    def __init__(self, keys: NDArray[np.uint32]) -> None: ...
-    def find(self, hashes: NDArray[np.integer[Any]]) -> _Ints: ...
 
 class Partition:
     def __init__(self, starts: _Ints) -> None: ...
@@ -44,6 +19,4 @@ class Partition:
     def hashes(self, values: _Ints) -> _Ints: ...
     def enclosed(self, opened_before: _Flags, closed_after: _Flags) -> _Flags: ...
 
-def concatenate_pieces(cuts: Iterable[list[str]]) -> tuple[list[str], list[str], _Ints, _Ints, _Ints]: ...
-def take_columns(table: _Ints, rows: _Ints) -> _Ints: ...
 def has_any(values: NDArray[Any], bits: int) -> _Flags: ...

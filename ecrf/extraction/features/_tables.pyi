@@ -1,0 +1,16 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Ints = NDArray[np.int64]
+
+class Numbering:
+    count: int
+    def add(self, keys: NDArray[np.uint64]) -> tuple[_Ints, _Ints]: ...
+
+class SortedKeys:
+    def __init__(self, keys: NDArray[np.uint32]) -> None: ...
+    def find(self, hashes: NDArray[np.integer[Any]]) -> _Ints: ...
+
+def take_columns(table: _Ints, rows: _Ints) -> _Ints: ...
