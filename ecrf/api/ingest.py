@@ -9,7 +9,6 @@ A document's own block, such as a paper's header, is stored first, and the block
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -20,6 +19,7 @@ from ecrf.database.connection import database_files
 from ecrf.database.store import Store
 from ecrf.datatypes import Failed, Outcome, Result
 from ecrf.errors import WorkerCrashed, source_name
+from ecrf.extraction.columnar import set_fields
 from ecrf.extraction.evidence.enhanced import EnhancedModel
 from ecrf.extraction.model import Model
 from ecrf.parallel.runner import TaskRunner
@@ -35,7 +35,7 @@ class Ingestion:
 
     def __init__(self, model: Model, store: Store, tau: float, add_many: Callable[..., list[int | None]]) -> None:
         self._store, self._tau, self._add_many = store, tau, add_many
-        self._labeller = EnhancedModel(model, store, tau)
+        self._labeller = EnhancedModel(model, store, tau, identifies=False)
         self._finder = make_finder(model)
 
     def run(
@@ -61,7 +61,7 @@ class Ingestion:
         else:
             listed = list(extract_stream(self._labeller, found.listed, None))
             has_results = any(isinstance(outcome, Result) for outcome in listed)
-            attach = partial(EnhancedModel, store=self._store, tau=self._tau)
+            attach = partial(EnhancedModel, store=self._store, tau=self._tau, identifies=False)
             lister = label_lister(found, source_name(part.source), attach) if has_results else None
             yield from self._store_results(listed, lister)
 
@@ -86,6 +86,6 @@ class Ingestion:
         if pending:
             yield from self._commit(pending, lister)
 
-    def _commit(self, results: list[Result], lister: Result | None) -> Iterator[Result]:
-        for result, id_ in zip(results, self._add_many(results, listed_by=lister), strict=True):
-            yield replace(result, object=id_)
+    def _commit(self, results: list[Result], lister: Result | None) -> list[Result]:
+        set_fields(results, object=self._add_many(results, listed_by=lister))
+        return results

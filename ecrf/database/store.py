@@ -235,6 +235,11 @@ class Store:
         with self.read_transaction() as connection:
             return objects.read_records(connection, ids)
 
+    def may_confirm(self, schema: Schema) -> bool:
+        """Return whether the schema may have any confirmed value. If not, it has neither witnesses nor counts."""
+        with self.read_transaction() as connection:
+            return bool(self.get_index(schema).counts) or witnesses.has_imports_or_edits(connection)
+
     def read_witnesses(self, schema: Schema, live_ids: Iterable[int]) -> dict[int, witnesses.Witness]:
         """Map each of the objects that has an imported or corrected mention, or an edit, to what those confirm."""
         with self.read_transaction() as connection:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ecrf.database import objects
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import select_by_ids
+from ecrf.database.tables import read_version
 from ecrf.database.voting import vote
 from ecrf.datatypes import Record
 from ecrf.object_types import Mention
@@ -26,6 +27,12 @@ class Witness(NamedTuple):
 
     record: Record  # as all its mentions voted, which serves to recognise it
     confirmed: Record  # as its confirmed mentions and its edits alone give it
+
+
+def has_imports_or_edits(connection: sqlite3.Connection) -> bool:
+    """Return whether the file holds an imported entry or an edit, of any schema. Format 1 may always hold one."""
+    query = "SELECT EXISTS (SELECT 1 FROM originals) OR EXISTS (SELECT 1 FROM edits)"
+    return read_version(connection) == 1 or bool(connection.execute(query).fetchone()[0])
 
 
 def read_witnesses(connection: sqlite3.Connection, schema: Schema, live_ids: Iterable[int]) -> dict[int, Witness]:

@@ -22,6 +22,12 @@ def make_many(item_type: type[_T], count: int, **columns: Iterable[Any]) -> list
     return items
 
 
+def set_fields(items: list[_T], **columns: Iterable[Any]) -> None:
+    """Set some fields of items in place. They are frozen, so this is only for those that no user has seen yet."""
+    for name, values in columns.items():
+        _exhaust(map(object.__setattr__, items, repeat(name), values))
+
+
 @cache
 def _list_slots(item_type: Any) -> list[tuple[str, Callable[[Any, Any], None], Any]]:
     """List each field's name, the function that sets it, and its default."""

@@ -32,6 +32,10 @@ class Counts:
         self._added = Segments(connection, f"counts:{name}")
         self._removed = Segments(connection, f"removed counts:{name}")
 
+    def __bool__(self) -> bool:
+        """Whether any key has ever been added."""
+        return self._added.read(bool)
+
     def add(self, keys: NDArray[np.uint64]) -> None:
         """Add 1 to a key's count for each time that it is listed, inside the caller's transaction."""
         _append(self._added, keys)

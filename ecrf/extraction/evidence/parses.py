@@ -12,7 +12,7 @@ A stored parse may be wrong, and the model that made it may since have been mend
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
@@ -55,6 +55,15 @@ def is_near_copy(text: str, other: str) -> bool:
     return fuzz.ratio(text, other, score_cutoff=_MIN_COPY_SIMILARITY) > 0
 
 
+def list_unsure(spans: Sequence[tuple[Span, ...]]) -> list[int]:
+    """List the indices of the blocks that could do with a second opinion."""
+    return [index for index, own in enumerate(spans) if _rate(own) < SURE]
+
+
+def _rate(spans: tuple[Span, ...]) -> float:
+    return min(map(attrgetter("confidence"), spans), default=0.0)
+
+
 class SecondOpinions:
     """Labels blocks again with the evidence of stored parses."""
 
@@ -70,19 +79,16 @@ class SecondOpinions:
         elements: Elements,
         scores: NDArray[np.float32],
         spans: Sequence[tuple[Span, ...]],
-        evidence: Evidence,
+        candidates: Mapping[int, Sequence[int]],
         tau: float,
     ) -> dict[int, tuple[Span, ...]]:
         """Return new spans for those of the blocks, by index, on which stored parses have something to say.
 
-        `scores` and `spans` are those that the confirmed `evidence` has led to.
+        `scores` and `spans` are those that confirmed evidence has led to. `candidates` has the objects whose parses may
+        help, for at least the blocks that `list_unsure` gives.
         """
-        confidences = {
-            index: confidence
-            for index, ids in enumerate(evidence.unconfirmed)
-            if ids and (confidence := min((span.confidence for span in spans[index]), default=0.0)) < SURE
-        }
-        if not (opinions := self._gather_opinions(elements.blocks, confidences, evidence.unconfirmed)):
+        confidences = {index: _rate(spans[index]) for index in list_unsure(spans) if candidates[index]}
+        if not (opinions := self._gather_opinions(elements.blocks, confidences, candidates)):
             return {}
         doubted = self._model.tokenise([elements.blocks[index] for index in opinions])
         words = fold_elements(doubted)
@@ -101,7 +107,7 @@ class SecondOpinions:
         return {index: new for index, new, match in zip(opinions, revised, best, strict=True) if match}
 
     def _gather_opinions(
-        self, blocks: Sequence[Block], confidences: dict[int, float], candidates: Sequence[Sequence[int]]
+        self, blocks: Sequence[Block], confidences: dict[int, float], candidates: Mapping[int, Sequence[int]]
     ) -> dict[int, list[Opinion]]:
         """Return, for those of the blocks in `confidences` that get any, the opinion of each candidate's parses."""
         if not confidences:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING
 
@@ -35,12 +35,7 @@ def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[
     Return each block's candidates, as object ids, and the alignments of those that are confirmed, best first.
     """
     blocks = [words.texts[first:end] for first, end in pairwise(words.elements.starts.tolist())]
-    queries = list(map(_make_queries, blocks))
-    hits_by_query = iter(store.find_similar(schema, list(chain.from_iterable(queries)), _CANDIDATES_PER_QUERY))
-    candidates = []
-    for block_queries in queries:
-        hits = chain.from_iterable(islice(hits_by_query, len(block_queries)))
-        candidates.append(list({object_id: None for object_id, score in hits if score >= _MIN_SEARCH_SCORE}))
+    candidates = find_candidates(blocks, store, schema)
     witnesses = store.read_witnesses(schema, {object_id for object_ids in candidates for object_id in object_ids})
     alignments = []
     for block, object_ids in zip(map(BlockWords, blocks), candidates, strict=True):
@@ -48,6 +43,17 @@ def find_records(words: Words, store: Store, schema: Schema) -> tuple[list[list[
         likely = [alignment for alignment in aligned if alignment.probability >= _MIN_PROBABILITY]
         alignments.append(sorted(likely, key=lambda alignment: -alignment.probability))
     return candidates, alignments
+
+
+def find_candidates(blocks: Iterable[list[str]], store: Store, schema: Schema) -> list[list[int]]:
+    """Return the ids of the objects that each block, given as its folded words, may describe."""
+    queries = list(map(_make_queries, blocks))
+    hits_by_query = iter(store.find_similar(schema, list(chain.from_iterable(queries)), _CANDIDATES_PER_QUERY))
+    candidates = []
+    for block_queries in queries:
+        hits = chain.from_iterable(islice(hits_by_query, len(block_queries)))
+        candidates.append(list({object_id: None for object_id, score in hits if score >= _MIN_SEARCH_SCORE}))
+    return candidates
 
 
 def _make_queries(words: list[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -100,6 +100,12 @@ def schema_labels(schema: Schema) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 16)
 def _fold_element(element: str) -> str:
     return "".join(split_words(element))
+
+
+def fold_blocks(elements: Elements, indices: Iterable[int]) -> list[list[str]]:
+    """Return the folded words of some of a batch's blocks."""
+    starts = elements.starts.tolist()
+    return [list(map(_fold_element, elements.texts[starts[index] : starts[index + 1]])) for index in indices]
 
 
 def _boundary_strength(gap: str) -> int:
