@@ -212,18 +212,19 @@ class Database:
         companions: Iterable[LibraryFile] = (),
         on_error: OnError | None = None,
         progress: Callable[[int], object] | None = None,
+        executor: Executor | int | None = None,
     ) -> Imported:
         """Add the entries of a library, such as a BibTeX or RIS file or a workbook. An edited one replaces itself.
 
         A file is a path, or a binary stream and its name. `companions` are other files that hold BibTeX macros and
         crossref parents. A damaged entry's error goes to `on_error`, or else becomes a warning. `progress` is called
-        with the number of entries done.
+        with the number of entries done. `executor`, or a number of processes, reads and compares the entries.
         """
         from ecrf.api.importing import Library, import_library, open_library
 
         if not isinstance(path, Library):
             path = open_library(path, format=format, encoding=encoding, companions=companions)
-        return import_library(self._store, path, on_error or _warn, progress)
+        return import_library(self._store, path, on_error or _warn, progress, executor)
 
     # Reading
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, pairwise, product
 from typing import TYPE_CHECKING
 
+from ecrf.api.scoring import score_pairs
 from ecrf.api.searches import Search, list_files, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
+from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.decision import MATCH_PROBABILITY
 from ecrf.database.mentions import to_json
 from ecrf.database.voting import vote
@@ -24,6 +27,7 @@ from ecrf.formats.writers.sources import SourceCount
 from ecrf.formats.writers.table import check_format, choose_format
 from ecrf.log import Log
 from ecrf.object_types import Doubt, Link, Mention, Object, Verdict
+from ecrf.parallel.runner import TaskRunner
 from ecrf.plain import copy_plain
 from ecrf.schemas.paper import PAPER
 from ecrf.text.folding import fold
@@ -50,7 +54,7 @@ def dedupe(
 
     A file is a path, or a binary stream and its name. The result does not depend on the order of the files or of their
     records. `answers` is one table from `write_pairs` or several, filled in. `format` and `encoding` are those of the
-    files, and are detected by default. `executor`, or a number of processes, reads several paths at once.
+    files, and are detected by default. `executor`, or a number of processes, reads and compares the records.
 
     With `on_error`, it is given the error of each entry or file that cannot be read, and the rest are used. Without
     it, such an entry gives a warning, and such a file raises `EcrfError`.
@@ -59,7 +63,12 @@ def dedupe(
     if not (listed := list_files(files, "libraries")):
         raise InputError("there are no files to read: give the path of at least one library")
     rows = pair_table.read_pair_table(*list_files([] if answers is None else answers, "tables of pairs"))
-    return Deduplicated(read_searches(listed, format, encoding, executor, on_error), rows)
+    with TaskRunner(executor, None) as runner:
+        searches = read_searches(listed, format, encoding, runner, on_error)
+        scorer = partial(score_pairs, runner) if runner.is_parallel else None
+        return Deduplicated(
+            searches, rows, Lookahead((each for search in searches for each in search.prepared), scorer)
+        )
 
 
 def check_formats(read: str | None, written: str | None = None) -> None:
@@ -87,7 +96,7 @@ class Deduplicated:
     versions: tuple[tuple[Object, Object], ...]  # pairs such as a preprint and its article
     answered: int  # the pairs whose answers were followed
 
-    def __init__(self, searches: Sequence[Search], rows: Sequence[PairRow]) -> None:
+    def __init__(self, searches: Sequence[Search], rows: Sequence[PairRow], lookahead: Lookahead) -> None:
         named = _sort_mentions(mention for search in searches for mention in search.mentions)
         mentions = [mention for _, mention in named]
         positions: dict[str, list[int]] = {}
@@ -95,7 +104,9 @@ class Deduplicated:
             positions.setdefault(name, []).append(position)
         usable = pair_table.warn_of_unknown(rows, positions)
         together, apart = _list_constraints(usable, positions)
-        clusters = cluster_records(PAPER, [(each.record, False) for each in mentions], together=together, apart=apart)
+        clusters = cluster_records(
+            PAPER, [(each.record, False) for each in mentions], together=together, apart=apart, lookahead=lookahead
+        )
 
         work_at = _build_works(mentions, clusters.groups, clusters.versions)
         self.works = tuple({work.id: work for work in work_at.values()}.values())
@@ -230,7 +241,7 @@ def _count_sources(searches: Sequence[Search], works: Iterable[Object]) -> tuple
     only_here = Counter(paths.pop() for paths in sources if len(paths) == 1)
     return tuple(
         SourceCount(path, len(mentions), only_here[path], len(damages), str(failure or ""))
-        for path, mentions, damages, failure in searches
+        for path, mentions, damages, _, failure in searches
     )
 
 

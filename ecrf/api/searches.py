@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from typing import NamedTuple
 
+from ecrf.api import pieces
 from ecrf.api.naming import name_apart
+from ecrf.api.pieces import PieceBuilder, Plan, make_mention
+from ecrf.database.lookahead import Prepared
+from ecrf.database.search.keys import make_search_keys
 from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
 from ecrf.formats.pair_table import is_pair_table
-from ecrf.formats.readers import Damage, LibraryFile, name_library, read_library
+from ecrf.formats.readers import Damage, Entry, LibraryFile, name_library, read_library
 from ecrf.log import Log
 from ecrf.object_types import Mention
 from ecrf.parallel.runner import Task, TaskRunner, explain_failure
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from ecrf.schemas.paper import PAPER
 
 _log = Log(__name__)
+_MIN_SHARED_BYTES = 1 << 20  # Less is read sooner than workers start.
+_MAX_SHARES = 1.25  # of one worker, that a file may be if it is to be read whole
 
 
 class Search(NamedTuple):
@@ -27,6 +32,7 @@ class Search(NamedTuple):
     path: str  # or a stream's name
     mentions: list[Mention]
     damages: list[EcrfError]  # one for each entry that could not be read
+    prepared: list[Prepared]  # by workers
     failure: EcrfError | None = None  # why the file, or the rest of it, could not be read
 
 
@@ -60,24 +66,23 @@ def read_searches(
     files: list[LibraryFile],
     format: str | None,
     encoding: str | None,
-    executor: Executor | int | None,
+    runner: TaskRunner[None],
     on_error: Callable[[EcrfError], object] | None,
 ) -> list[Search]:
-    """Read each file once, as a task of its own.
+    """Read each file once. One of many is a task of its own, and any other is shared among the workers in pieces.
 
     Every fault goes to `on_error`. Without it, a damaged entry becomes a warning, and an unreadable file is raised.
     """
     files = _name_streams_apart(list(_drop_repeats(files)))
-    if any(isinstance(file, tuple) for file in files):  # Each file may need the others, and a stream cannot be sent.
-        executor = None
-    searches = []
-    with TaskRunner(executor, _Options(format, encoding, sorted(files, key=name_library))) as runner:
-        is_alone = len(files) == 1 or runner.is_remote
-        tasks = (Task(file, local=is_alone or not _can_be_reopened(file)) for file in files)
-        for file, search in runner.map(_read_search, tasks):
+    options, searches = _Options(format, encoding, sorted(files, key=name_library)), []
+    whole = _choose_whole(files, runner)
+    with runner.with_model(options) if whole else nullcontext() as reader:
+        replies = reader.map(_read_whole, map(Task, whole)) if reader else iter(())
+        for file in files:
+            search = next(replies)[1] if file in whole else _read_in_pieces(options, file, runner)
             if isinstance(search, WorkerCrashed):
                 path = name_library(file)
-                search = Search(path, [], [], explain_failure(path, search))
+                search = Search(path, [], [], [], explain_failure(path, search))
             _log.info("read %r: %d records, %d damaged", search.path, len(search.mentions), len(search.damages))
             for damage in search.damages:
                 (on_error or _warn)(damage)
@@ -90,15 +95,44 @@ def read_searches(
     return searches
 
 
-def _read_search(options: _Options, file: LibraryFile) -> Search:
+def _choose_whole(files: list[LibraryFile], runner: TaskRunner[None]) -> list[str]:
+    """Choose the files that workers open for themselves: none that would keep the other workers waiting."""
+    # Each file may need the others, and a stream cannot be sent.
+    if not runner.is_parallel or runner.is_remote or any(isinstance(file, tuple) for file in files):
+        return []
+    sizes = {file: os.path.getsize(file) for file in files if isinstance(file, str) and _can_be_reopened(file)}
+    total = sum(sizes.values())
+    largest = total / max(runner.count_workers(), 2) * _MAX_SHARES
+    return [file for file, size in sizes.items() if size <= largest] if total >= _MIN_SHARED_BYTES else []
+
+
+def _read_whole(options: _Options, file: LibraryFile) -> Search:
+    search = _read_search(options, file, PieceBuilder())
+    search.prepared.append(_prepare(search.mentions))
+    return search
+
+
+def _read_in_pieces(options: _Options, file: LibraryFile, runner: TaskRunner[None]) -> Search:
+    builder = PieceBuilder(Plan(runner, lambda: _prepare, pieces.SMALL_PIECE))
+    search = _read_search(options, file, builder)
+    search.prepared.extend(builder.take_prepared())
+    return search
+
+
+def _prepare(entries: Sequence[Entry | Mention]) -> Prepared:
+    records = [entry.record for entry in entries]
+    return Prepared(records, [make_search_keys(PAPER, record, parsed=False) for record in records])
+
+
+def _read_search(options: _Options, file: LibraryFile, builder: PieceBuilder) -> Search:
     path = name_library(file)
-    search = Search(path, [], [])
+    search = Search(path, [], [], [])
     try:
-        for entry in read_library(file, **options._asdict()):
+        for entry in read_library(file, **options._asdict(), builder=builder):
             if isinstance(entry, Damage):
                 search.damages.append(entry.make_error())
             else:
-                search.mentions.append(Mention(entry.record, path, entry.id, parsed=False, original=entry.original))
+                search.mentions.append(make_mention(path, entry))
     except EcrfError as error:
         if not search.mentions and is_pair_table(file):
             message = f"{path}: this is a table of pairs, not an export; give it as the answers"
@@ -107,9 +141,9 @@ def _read_search(options: _Options, file: LibraryFile) -> Search:
     return search
 
 
-def _can_be_reopened(path: LibraryFile) -> bool:
+def _can_be_reopened(path: str) -> bool:
     """Whether another process would find the same file at this path, which a pipe or a descriptor does not allow."""
-    return isinstance(path, str) and os.path.isfile(path) and not os.path.abspath(path).startswith(("/dev/", "/proc/"))
+    return os.path.isfile(path) and not os.path.abspath(path).startswith(("/dev/", "/proc/"))
 
 
 def _drop_repeats(files: list[LibraryFile]) -> Iterator[LibraryFile]:

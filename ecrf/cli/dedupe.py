@@ -30,6 +30,7 @@ _SIDE_EXTENSIONS = {"--report": (".html", ".htm", ""), "--pairs": (".csv", ".txt
 @click.option("--from", "origin", metavar="FORMAT", help="The files' format, such as ris or csv. Default: by content.")
 @arguments.encoding_option
 @arguments.jobs_option
+@arguments.scheduler_option
 def dedupe(
     files: tuple[str, ...],
     output: str | None,
@@ -41,6 +42,7 @@ def dedupe(
     origin: str | None,
     encoding: str | None,
     jobs: int,
+    scheduler: str | None,
 ) -> int:
     """Make one file without duplicates from the exports of several databases, and print the counts for PRISMA.
 
@@ -65,7 +67,7 @@ def dedupe(
     if pairs is not None:
         check_replaceable(pairs, read_pair_table(*answers))
 
-    with arguments.choose_executor(min(jobs, len(files)), None) as executor:
+    with arguments.choose_executor(jobs, scheduler) as executor:
         on_error = partial(report, "error")
         result = library.dedupe(
             files, answers=answers, format=origin, encoding=encoding, executor=executor, on_error=on_error

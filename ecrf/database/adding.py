@@ -8,6 +8,11 @@ from itertools import count
 from typing import NamedTuple
 
 from ecrf.database import objects
+from ecrf.database.clustering import connect_similar
+from ecrf.database.counting import make_mention_terms
+from ecrf.database.lookahead import Lookahead, Prepared
+from ecrf.database.matching.decision import Grouping
+from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention
 from ecrf.database.objects import StoredMention
@@ -33,13 +38,15 @@ def add_batch(
     digests: Sequence[bytes] = (),
     *,
     parents: Sequence[int] = (),
+    lookahead: Lookahead | None = None,
 ) -> Added:
     """Link the mentions into objects and store them, skipping any whose digest is already stored.
 
     `digests` replaces the mentions' default digests. If the mentions are parts of blocks, `parents` identifies each
     one's block. Parts of one block, such as the authors of one paper, never join each other.
     """
-    digests = digests or [digest_mention(schema.name, mention) for mention in mentions]
+    prepared = lookahead.digests if lookahead else {}
+    digests = digests or [prepared.get(id(each.record)) or digest_mention(schema.name, each) for each in mentions]
     query = "SELECT mention FROM digests WHERE digest = ?"
     ids = {digest: row[0] for digest in digests if (row := connection.execute(query, (digest,)).fetchone())}
     new = {digest: mention for digest, mention in zip(digests, mentions, strict=True) if digest not in ids}
@@ -47,7 +54,7 @@ def add_batch(
     if new:
         ids.update(zip(new, count(objects.next_id(connection, "mentions")), strict=False))
         parent_of = dict(zip(digests, parents, strict=False))
-        region = Region(connection, schema, index)
+        region = Region(connection, schema, index, lookahead)
         stored = (StoredMention(ids[digest], NEW, mention) for digest, mention in new.items())
         region.add(stored, [parent_of[digest] for digest in new] if parents else ())
         region.search()
@@ -55,3 +62,20 @@ def add_batch(
         new_objects = store_region(region)
         connection.executemany("INSERT INTO digests VALUES (?, ?)", sorted((digest, ids[digest]) for digest in new))
     return Added(objects.find_objects(connection, [ids[digest] for digest in digests]), len(new), new_objects)
+
+
+def prepare_batch(schema: Schema, mentions: Sequence[Mention]) -> Prepared:
+    """Do the part of adding imported mentions that needs no database, which includes comparing them with each other."""
+    grouping, lookahead = Grouping(schema), Lookahead()
+    position = {Entry(mention.record, mention.parsed): at for at, mention in enumerate(mentions)}
+    for entry in position:
+        grouping.add(Group([entry]))
+    connect_similar(grouping, keys := lookahead.make_keys(schema, position), lookahead=lookahead)
+    return Prepared(
+        [mention.record for mention in mentions],
+        list(keys.values()),
+        [digest_mention(schema.name, mention) for mention in mentions],
+        make_mention_terms(schema, mentions),
+        lookahead.search,
+        [(position[a], position[b], odds) for a, b, odds in grouping.list_scores()],
+    )

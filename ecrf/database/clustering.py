@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+from ecrf.database.lookahead import Lookahead, SignedText
 from ecrf.database.matching.decision import MATCH_ODDS, Grouping
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import UNRELATED, Schema
-from ecrf.database.search.keys import MAX_CANDIDATES, SearchKeys, make_search_keys, search_signed_texts
+from ecrf.database.search.keys import MAX_CANDIDATES, SearchKeys
 from ecrf.datatypes import Record
 
 _MAX_MISSES = 2  # A record's similar texts are tried from the closest, until this many have failed to match.
-
-_SignedText = tuple[str, int]  # the `text` and `signature` of a record's search keys
 
 
 class Clusters(NamedTuple):
@@ -30,13 +30,14 @@ def cluster_records(
     *,
     together: Iterable[tuple[int, int]] = (),
     apart: Iterable[tuple[int, int]] = (),
+    lookahead: Lookahead | None = None,
 ) -> Clusters:
     """Group the records that describe one object. The outcome does not depend on their order.
 
     Each sample is a record and whether it was parsed. `together` and `apart` are a user's decisions on pairs of
     positions. Where they contradict each other, `apart` prevails.
     """
-    grouping = Grouping(schema)
+    grouping, lookahead = Grouping(schema), lookahead or Lookahead()
     entries = [Entry(*sample) for sample in samples]
     bans: dict[int, set[int]] = {}
     for first, second in apart:
@@ -46,7 +47,7 @@ def cluster_records(
         grouping.add(Group([entry], 1, frozenset([at]), frozenset(bans[at])) if at in bans else Group([entry]))
     for first, second in sorted(together, key=lambda pair: sorted(entries[at].rank for at in pair)):
         grouping.tie(entries[first], entries[second])
-    connect_similar(grouping, {entry: make_search_keys(schema, entry.record, entry.parsed) for entry in entries})
+    connect_similar(grouping, lookahead.make_keys(schema, entries), lookahead=lookahead)
     grouping.agglomerate()
     position = {entry: at for at, entry in enumerate(entries)}
     return Clusters(
@@ -57,13 +58,18 @@ def cluster_records(
 
 
 def connect_similar(
-    grouping: Grouping, keys_of: dict[Entry, SearchKeys], block_keys: Iterable[tuple[Entry, SearchKeys]] = ()
+    grouping: Grouping,
+    keys_of: dict[Entry, SearchKeys],
+    block_keys: Iterable[tuple[Entry, SearchKeys]] = (),
+    *,
+    lookahead: Lookahead | None = None,
 ) -> None:
     """Join equal records, and connect each record to a bounded number that share a key or have a similar text.
 
     `block_keys` are further keys to search by, for records whose titles may have been wrongly extracted.
     """
-    by_text: dict[_SignedText, list[Entry]] = {}
+    lookahead = lookahead or Lookahead()
+    by_text: dict[SignedText, list[Entry]] = {}
     by_key: dict[int, list[Entry]] = {}
     for entry, keys in keys_of.items():
         if keys.text:
@@ -75,18 +81,38 @@ def connect_similar(
     repeats = _join_repeats(grouping, [entry for entry in keys_of if entry in sharing])
     for bucket in shared:
         bucket[:] = sorted((entry for entry in bucket if entry not in repeats), key=lambda entry: entry.rank)
-        for at, entry in enumerate(bucket):
-            for other in bucket[max(0, at - MAX_CANDIDATES) : at]:
-                grouping.connect(entry, other)
     searches = [*(search for search in keys_of.items() if search[0] not in repeats), *block_keys]
-    for entry, texts in _find_similar_texts(sorted(by_text), searches):
+    similar = list(_find_similar_texts(lookahead, sorted(by_text), searches))
+
+    def list_holders(signed: SignedText, entry: Entry, count: int) -> list[Entry]:
+        """List the others that have one of the `count` texts which an entry has found."""
+        return [other for other in by_text[signed][: MAX_CANDIDATES // count + 1] if other is not entry]
+
+    likely = (
+        (entry, other)
+        for entry, texts in similar
+        for signed in texts[:_MAX_MISSES]
+        for other in list_holders(signed, entry, len(texts))
+    )
+    lookahead.score_ahead(grouping, chain(_pair_neighbours(shared), likely))
+    for pair in _pair_neighbours(shared):
+        grouping.connect(*pair)
+    for entry, texts in similar:
         misses: set[str] = set()
         for signed in texts:
             if len(misses) == _MAX_MISSES and signed[0] not in misses:
                 break
-            others = [other for other in by_text[signed][: MAX_CANDIDATES // len(texts) + 1] if other is not entry]
+            others = list_holders(signed, entry, len(texts))
             if others and UNRELATED < max(grouping.connect(entry, other) for other in others) < MATCH_ODDS:
                 misses |= {signed[0]} - {keys_of[entry].text}
+
+
+def _pair_neighbours(buckets: Iterable[list[Entry]]) -> Iterator[tuple[Entry, Entry]]:
+    """Pair each entry with the few that come before it in its bucket."""
+    for bucket in buckets:
+        for at, entry in enumerate(bucket):
+            for other in bucket[max(0, at - MAX_CANDIDATES) : at]:
+                yield entry, other
 
 
 def join_equal(grouping: Grouping, entry: Entry, others: Iterable[Entry]) -> Entry | None:
@@ -135,13 +161,12 @@ def _join_repeats(grouping: Grouping, entries: Iterable[Entry]) -> set[Entry]:
 
 
 def _find_similar_texts(
-    indexed: Sequence[_SignedText], searches: Sequence[tuple[Entry, SearchKeys]]
-) -> Iterator[tuple[Entry, list[_SignedText]]]:
+    lookahead: Lookahead, indexed: Sequence[SignedText], searches: Sequence[tuple[Entry, SearchKeys]]
+) -> Iterator[tuple[Entry, list[SignedText]]]:
     """Yield each entry whose keys find other texts, with those texts, the closest first."""
     if len(indexed) + len(searches) <= 2:
         return
-    queries = list({keys for _, keys in searches})
-    hits = dict(zip(queries, search_signed_texts(indexed, queries), strict=True))
+    hits = lookahead.search_texts(indexed, {keys for _, keys in searches})
     for entry, keys in searches:
         own = keys.text, keys.signature
         if similar := [other for at in hits[keys] if (other := indexed[at]) != own]:

@@ -10,7 +10,10 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable
 
+import numpy as np
+
 from ecrf.database import objects
+from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import from_json, select_by_ids
 from ecrf.database.search import terms
@@ -19,9 +22,10 @@ from ecrf.database.tables import read_version
 from ecrf.object_types import Mention
 
 
-def make_mention_terms(schema: Schema, mentions: Iterable[Mention]) -> terms.Keys:
+def make_mention_terms(schema: Schema, mentions: Iterable[Mention], lookahead: Lookahead | None = None) -> terms.Keys:
     """Return the terms that are counted for these mentions."""
-    return terms.make_term_keys(schema, [each.record for each in mentions if _is_counted(each)])
+    prepared, others = (lookahead or Lookahead()).split_terms([each.record for each in mentions if _is_counted(each)])
+    return np.concatenate([*prepared, terms.make_term_keys(schema, others)])
 
 
 def make_edit_terms(connection: sqlite3.Connection, schema: Schema, mention_ids: Iterable[int]) -> terms.Keys:

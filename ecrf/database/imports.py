@@ -9,18 +9,19 @@ from __future__ import annotations
 import pickle
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import IO, NamedTuple
 
 from ecrf.database import regrouping, removal, sources, tallies
 from ecrf.database.adding import add_batch
+from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, find_mention_ids, select_by_ids
 from ecrf.database.objects import StoredMention
 from ecrf.database.originals import write_originals
 from ecrf.database.revisions import EarlierEntries, digest_record
-from ecrf.database.store import Store, split_into_batches
+from ecrf.database.store import Store
 from ecrf.errors import EcrfError, StoreError
 from ecrf.object_types import Mention
 
@@ -35,55 +36,52 @@ class Progress(NamedTuple):
     repeats: int = 0  # the entries that the file has had already
 
 
-def import_entries(
-    store: Store, schema: Schema, path: str, entries: Iterable[Mention], *, is_stream: bool = False
-) -> Iterator[Progress]:
-    """Store the entries of the file at `path`, and yield the outcome of each batch once it is committed.
+class Import:
+    """The import of the file at `path`, which is registered as a source at once. A stream's `path` is only its name."""
 
-    A stream's `path` is only its name. If `entries` raises an `EcrfError`, those that came before it are still stored.
-    """
-    with store.write_transaction() as connection:
-        names = sources.register_source(connection, store.folder, path, is_stream=is_stream)
-        unmet = set(sources.list_mentions(connection, names, imported_only=True))
-        tallies.note_repeats(connection, names[0], 0)
-    if names[0] != path:
-        entries = (replace(entry, source=names[0]) for entry in entries)
-    if unmet:
-        return _note_repeats(store, names[0], _Reimport(store, schema, names, unmet).run(entries))
-    batches = (
-        Progress(len(ids), new_mentions, new_objects, repeats=len(ids) - new_mentions)
-        for ids, new_mentions, new_objects in store.add_batches(schema, entries)
-    )
-    return _note_repeats(store, names[0], batches)
-
-
-def _note_repeats(store: Store, source: str, batches: Iterable[Progress]) -> Iterator[Progress]:
-    """Pass the batches on, and store the file's number of repeats so far, which the counts for PRISMA include."""
-    repeats = 0
-    for batch in batches:
-        if batch.repeats:
-            with store.write_transaction() as connection:
-                tallies.note_repeats(connection, source, repeats := repeats + batch.repeats)
-        yield batch
-
-
-class _Reimport:
-    """The import of a source that has mentions already."""
-
-    def __init__(self, store: Store, schema: Schema, names: list[str], unmet: set[int]) -> None:
-        self._store, self._schema, self._names = store, schema, names
-        self._unmet = unmet  # the source's mentions that the file has not repeated so far
+    def __init__(self, store: Store, schema: Schema, path: str, *, is_stream: bool = False) -> None:
+        self._store, self._schema = store, schema
+        with store.write_transaction() as connection:
+            self._names = sources.register_source(connection, store.folder, path, is_stream=is_stream)
+            # The source's mentions that the file has not repeated so far.
+            self._unmet = set(sources.list_mentions(connection, self._names, imported_only=True))
+            tallies.note_repeats(connection, self._names[0], 0)
+        self.source = self._names[0]  # which its mentions must have
         self._waiting_records: set[bytes] = set()
         self._waiting_batches = 0
 
-    def run(self, entries: Iterable[Mention]) -> Iterator[Progress]:
+    @property
+    def is_adding(self) -> bool:
+        """Whether entries now go straight to `add_batch`, so that it is worth preparing them for that."""
+        return not self._unmet
+
+    def run(self, batches: Iterable[list[Mention]], look_ahead: Callable[[], Lookahead]) -> Iterator[Progress]:
+        """Store the entries, and yield the outcome of each batch once it is committed.
+
+        `look_ahead` gives what is prepared for the batch that was last read. If `batches` raises an `EcrfError`, those
+        that came before it are still stored.
+        """
+        batches, repeats = iter(batches), 0
+        for progress in chain(self._meet_earlier(batches) if self._unmet else (), self._add(batches, look_ahead)):
+            if progress.repeats:  # The counts for PRISMA include them.
+                with self._store.write_transaction() as connection:
+                    tallies.note_repeats(connection, self.source, repeats := repeats + progress.repeats)
+            yield progress
+
+    def _add(self, batches: Iterable[list[Mention]], look_ahead: Callable[[], Lookahead]) -> Iterator[Progress]:
+        for batch in batches:
+            with self._store.write_transaction() as connection:
+                index = self._store.get_index(self._schema)
+                added = add_batch(connection, self._schema, index, batch, lookahead=look_ahead())
+            yield Progress(len(batch), added.new_mentions, added.new_objects, repeats=len(batch) - added.new_mentions)
+
+    def _meet_earlier(self, batches: Iterator[list[Mention]]) -> Iterator[Progress]:
+        """Store batches until the file has repeated all of the source's earlier mentions, or ends."""
         try:
             with tempfile.TemporaryFile() as waiting:
                 try:
-                    for batch in split_into_batches(entries):
+                    while self._unmet and (batch := next(batches, None)):
                         yield self._pass_over_known(batch, waiting)
-                        if not self._unmet:
-                            yield from self._store_waiting(waiting)
                 except StoreError:
                     raise
                 except EcrfError:
@@ -116,8 +114,6 @@ class _Reimport:
             with self._store.write_transaction() as connection:
                 progress = self._replace_or_add(connection, pickle.load(waiting), earlier)
             yield progress
-        waiting.seek(0)
-        self._waiting_batches = 0
 
     def _replace_or_add(
         self, connection: sqlite3.Connection, batch: list[Mention], earlier: EarlierEntries

@@ -19,6 +19,7 @@ from typing import Any
 from ecrf.database import near_pairs, objects, relations
 from ecrf.database.citing import list_citing_pairs
 from ecrf.database.clustering import are_equal, connect_similar, join_equal
+from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.decision import MATCH_ODDS, NEAR_MISS_ODDS, Grouping
 from ecrf.database.matching.groups import CitationEnd, Entry, Group, pair_up
 from ecrf.database.matching.schema import UNRELATED, Schema
@@ -36,9 +37,11 @@ NEW = 0  # the object of a mention that is not stored yet
 class Region:
     """Some mentions and objects of one schema. Name them with `add`, `open`, `activate` or `freeze`, then `decide`."""
 
-    def __init__(self, connection: sqlite3.Connection, schema: Schema, index: CandidateIndex) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, schema: Schema, index: CandidateIndex, lookahead: Lookahead | None = None
+    ) -> None:
         self.connection, self.schema, self.index = connection, schema, index
-        self.grouping = Grouping(schema)
+        self.grouping, self.lookahead = Grouping(schema), lookahead or Lookahead()
         self.mentions: dict[Entry, StoredMention] = {}  # the new ones, and those of the opened objects
         self.keys: dict[Entry, SearchKeys] = {}  # of those
         self.clusters: dict[int, Cluster] = {}  # the objects whose samples have been read
@@ -60,7 +63,8 @@ class Region:
         """Take in mentions. If they are parts of blocks, `parents` identifies each one's block."""
         entries = {Entry(each.mention.record, each.mention.parsed): each for each in mentions}
         self.mentions |= entries
-        self.keys |= {entry: make_search_keys(self.schema, entry.record, entry.parsed) for entry in entries}
+        self.keys |= self.lookahead.make_keys(self.schema, entries)
+        self.lookahead.recall_scores(self.grouping, entries)
         self._block_keys += [
             (entry, SearchKeys(fold(stored.mention.text), (), self.keys[entry].signature, parsed=False))
             for entry, stored in entries.items()
@@ -133,6 +137,8 @@ class Region:
             if ids := {id_ for id_ in ids if id_ not in self.opened}:
                 found.setdefault(entry, set()).update(ids)
         self._read_clusters(set().union(*found.values()))
+        samples_of = ((entry, self.clusters[id_].entries) for entry, ids in found.items() for id_ in ids)
+        self.lookahead.score_ahead(self.grouping, ((entry, each) for entry, samples in samples_of for each in samples))
         arrivals: Counter[int] = Counter()
         contested = set()
         for entry, ids in found.items():
@@ -171,7 +177,7 @@ class Region:
         for first_id, second_id, _ in self.former_pairs:
             for pair in pair_up(self._get_samples(first_id), self._get_samples(second_id)):
                 grouping.connect(*pair)
-        connect_similar(grouping, self.keys, self._block_keys)
+        connect_similar(grouping, self.keys, self._block_keys, lookahead=self.lookahead)
         grouping.agglomerate()
 
     def list_siblings(self) -> list[tuple[Group, Group]]:

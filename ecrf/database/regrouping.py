@@ -203,7 +203,9 @@ class _Writer:
         connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", moves)
         rows = [(id_, self._schema.name, mentions[entry].id) for id_, entry in founders.items()]
         connection.executemany("INSERT INTO objects VALUES (?, ?, ?, 1, 1, NULL, NULL)", rows)
-        self._region.index.counts.add(make_mention_terms(self._schema, [stored.mention for stored in new]))
+        self._region.index.counts.add(
+            make_mention_terms(self._schema, [stored.mention for stored in new], self._region.lookahead)
+        )
 
     def _update(self, group: Group, outcome: _Outcome) -> list[SearchKeys]:
         """Write the row of a group's object, and return the keys of those of its samples that the index lacks."""

@@ -54,7 +54,7 @@ class Connection:
                 f"{executor!r:.60} is no executor: give a number of processes up to {MAX_JOBS}, "
                 "or an Executor such as ThreadPoolExecutor(4)"
             )
-        self._executor: Executor = executor
+        self.executor: Executor = executor
         self._context = getattr(executor, "_mp_context", None)
         self._in_threads = isinstance(executor, ThreadPoolExecutor)
         self.is_remote = not isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor | ProcessPool)
@@ -71,14 +71,14 @@ class Connection:
         """Count the executor's workers. `Executor` has no public way to tell, so the usual attributes are tried."""
         if self._cluster:
             return self._cluster.size()
-        known = getattr(self._executor, "_max_workers", None) or getattr(self._executor, "num_workers", None)
+        known = getattr(self.executor, "_max_workers", None) or getattr(self.executor, "num_workers", None)
         return known or os.cpu_count() or 1
 
     def submit(self, work: Work, item: object, seconds: float | None) -> Submitted:
         """Start `work(model, item)`. In another process, it is stopped after `seconds`."""
         future: Future[Any]
         if self._in_threads:
-            future = self._executor.submit(work, self._model, item)
+            future = self.executor.submit(work, self._model, item)
         else:
             is_small = len(self._pickled_model) <= _SMALL_MODEL_BYTES
             if self._cluster and not is_small and not self._has_begun:
@@ -109,7 +109,7 @@ class Connection:
     def run_alone(self, work: Work, item: object, seconds: float | None) -> Any:
         """Run a task in a spare process, and return its value or `WorkerCrashed`."""
         request = self._request(work, item, seconds, with_model=True)
-        pool = self._executor
+        pool = self.executor
         with pool.make_spare() if isinstance(pool, ProcessPool) else ProcessPool(1, self._context) as spare:
             for _ in range(2):  # The first death may be a kill from outside.
                 try:
@@ -141,11 +141,11 @@ class Connection:
         if self._cluster:
             self._cluster.check_running()
         try:
-            return self._executor.submit(serve, __version__, request)
+            return self.executor.submit(serve, __version__, request)
         except BrokenExecutor:  # A caller's pool never recovers, so one of the same size takes over.
-            self._executor.shutdown()  # A process forked while it winds up would keep its pipes from closing.
-            self._executor = self._own_pool = ProcessPool(min(self.size(), os.cpu_count() or 1), self._context)
-            return self._executor.submit(serve, __version__, request)
+            self.executor.shutdown()  # A process forked while it winds up would keep its pipes from closing.
+            self.executor = self._own_pool = ProcessPool(min(self.size(), os.cpu_count() or 1), self._context)
+            return self.executor.submit(serve, __version__, request)
 
     def _receive(self, future: Future[bytes | None]) -> bytes | None:
         """Wait for a reply. The work reports its own input's faults, so any other would befall every task."""

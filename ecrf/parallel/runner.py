@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
 
 from ecrf.errors import EcrfError, InputError, LimitError, WorkerCrashed, WorkerTimedOut
-from ecrf.limits import MAX_DOCUMENT_SECONDS
+from ecrf.limits import MAX_DOCUMENT_SECONDS, MAX_JOBS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ecrf.parallel.connection import Connection, Submitted
 
 _Model = TypeVar("_Model")
+_OtherModel = TypeVar("_OtherModel")
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
 
@@ -43,7 +44,8 @@ class TaskRunner(Generic[_Model]):
         self._executor, self._model, self._isolate = executor, model, isolate
         self._connection: Connection | None = None
         self.is_parallel = executor is not None
-        self.is_remote = self.is_parallel and self._connect().is_remote  # Its workers cannot open the caller's files.
+        is_here = executor is None or (type(executor) is int and 0 <= executor <= MAX_JOBS)
+        self.is_remote = not is_here and self._connect().is_remote  # Its workers cannot open the caller's files.
 
     def __enter__(self) -> Self:
         return self
@@ -52,13 +54,24 @@ class TaskRunner(Generic[_Model]):
         if self._connection:
             self._connection.close()
 
+    def with_model(self, model: _OtherModel) -> TaskRunner[_OtherModel]:
+        """Return a runner of another model on the same workers, which last as long as this runner."""
+        return TaskRunner(self._connect().executor if self.is_parallel else None, model)
+
+    def count_workers(self) -> int:
+        """Count the tasks that can run at once."""
+        if type(self._executor) is int and self._executor:
+            return self._executor
+        return self._connect().size() if self.is_parallel else 1
+
     def map(
-        self, work: Callable[[_Model, _Item], _Value], tasks: Iterable[Task[_Item]]
+        self, work: Callable[[_Model, _Item], _Value], tasks: Iterable[Task[_Item]], *, ahead: int | None = None
     ) -> Iterator[tuple[_Item, _Value | WorkerCrashed]]:
         """Yield each task's item with its value, or with the crash that it caused, lazily and in order.
 
-        Only enough tasks are read ahead to keep the executor busy. If `tasks` itself raises, the tasks that were read
-        before are finished first. An exception of `work` is raised here: it should handle the faults of its own input.
+        Only enough tasks are read ahead to keep the executor busy, or else `ahead` of them. If `tasks` itself raises,
+        the tasks that were read before are finished first. An exception of `work` is raised here: it should handle
+        the faults of its own input.
         """
         waiting: deque[tuple[Task[_Item], Submitted | None]] = deque()
         tasks, fault = iter(tasks), None
@@ -71,7 +84,7 @@ class TaskRunner(Generic[_Model]):
                 fault = error
                 break
             waiting.append((task, self._submit(work, task) if self.is_parallel and not task.local else None))
-            while len(waiting) >= (2 * self._connect().size() + 2 if self.is_parallel else 1):
+            while len(waiting) > ((ahead or 2 * self.count_workers() + 1) if self.is_parallel else 0):
                 yield self._finish(work, *waiting.popleft())
         while waiting:
             yield self._finish(work, *waiting.popleft())

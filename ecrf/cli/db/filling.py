@@ -5,16 +5,28 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 import click
 
 from ecrf.api.database import Database
-from ecrf.cli.arguments import as_usage, encoding_option, open_database, refuse_overwriting
+from ecrf.cli.arguments import (
+    as_usage,
+    choose_executor,
+    encoding_option,
+    jobs_option,
+    open_database,
+    refuse_overwriting,
+    scheduler_option,
+)
 from ecrf.cli.db.options import path_argument
 from ecrf.cli.messages import is_watched, progress_bar, report, say
 from ecrf.errors import EcrfError, StoreError
 from ecrf.formats.writers.table import format_of
 from ecrf.text.plurals import pluralise
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 @click.command("import", short_help="Add the entries of libraries.")
@@ -23,7 +35,17 @@ from ecrf.text.plurals import pluralise
 @click.option("--kind", default="paper", metavar="KIND", help="The kind of object. Only paper can be imported.")
 @click.option("--from", "format", metavar="FORMAT", help="A format such as bibtex, ris or csv. Default: by content.")
 @encoding_option
-def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, encoding: str | None) -> int:
+@jobs_option
+@scheduler_option
+def import_(
+    path: str,
+    files: tuple[str, ...],
+    kind: str,
+    format: str | None,
+    encoding: str | None,
+    jobs: int,
+    scheduler: str | None,
+) -> int:
     """Add libraries to DB, which is made if it is absent.
 
     It reads BibTeX, RIS, CSL-JSON, JSON Lines, tables and workbooks, and the exports of PubMed, EndNote, Web of Science
@@ -38,6 +60,7 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
     format = format and format.lower()
     with as_usage():
         check_import_options(kind, format)
+    workers = choose_executor(jobs, scheduler)
     if format_of(path) and not os.path.exists(path):
         raise click.UsageError(f"the database comes first, as in `ecrf db import library.db {path}`")
     if "-" in files:
@@ -51,12 +74,18 @@ def import_(path: str, files: tuple[str, ...], kind: str, format: str | None, en
     database = cache(partial(open_database, path, create=True))
     if os.path.exists(path):
         database()  # A file that is no database is refused before any library is read.
-    sound = [_import_file(database, file, present, format, encoding) for file in present]
+    with workers as executor:
+        sound = [_import_file(database, file, present, format, encoding, executor) for file in present]
     return 0 if all(sound) and not missing else 1
 
 
 def _import_file(
-    database: Callable[[], Database], file: str, files: list[str], format: str | None, encoding: str | None
+    database: Callable[[], Database],
+    file: str,
+    files: list[str],
+    format: str | None,
+    encoding: str | None,
+    executor: Executor | int | None,
 ) -> bool:
     """Import one library, and return whether all of it came in. For a file that is none, no database is made."""
     from ecrf.api.importing import open_library
@@ -69,6 +98,7 @@ def _import_file(
                 library,
                 on_error=partial(report, "error"),
                 progress=bar and (lambda count: bar("entries", count, None)),
+                executor=executor,
             )
     except StoreError:  # The next file would fare no better.
         raise

@@ -64,6 +64,18 @@ class Grouping:
             odds = self._odds[pair] = self.schema.log_odds(self._profile(a), self._profile(b))
         return odds
 
+    def note_score(self, a: Entry, b: Entry, odds: float) -> None:
+        """Take a pair's log-odds from elsewhere."""
+        self._odds[_order(a, b)] = odds
+
+    def list_scores(self) -> list[tuple[Entry, Entry, float]]:
+        """List the pairs that have been scored, with their log-odds."""
+        return [(a, b, odds) for (a, b), odds in self._odds.items()]
+
+    def list_unscored(self, pairs: Iterable[tuple[Entry, Entry]]) -> list[tuple[Entry, Entry]]:
+        """List once each of the pairs that has not been scored."""
+        return [pair for pair in dict.fromkeys(_order(a, b) for a, b in pairs) if pair not in self._odds]
+
     def differ(self, a: Entry, b: Entry) -> bool:
         """Return whether two records speak against each other, rather than match or merely share little."""
         odds = self.score(a, b)

@@ -1,0 +1,92 @@
+"""What workers work out ahead of the one writer: records' keys, their similar texts, and the scores of pairs.
+
+Each is a pure function of some records. The writer looks it up here, and works out for itself whatever is missing, so
+workers change the time and never the outcome. A serial run has an empty `Lookahead`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ecrf.database.matching.decision import Grouping
+from ecrf.database.matching.groups import Entry
+from ecrf.database.matching.schema import Schema
+from ecrf.database.search.keys import SearchKeys, make_search_keys, search_signed_texts
+from ecrf.datatypes import Record
+
+if TYPE_CHECKING:
+    from ecrf.database.search.terms import Keys
+
+SignedText = tuple[str, int]  # the `text` and `signature` of a record's search keys
+SamplePair = tuple[tuple[Record, bool], tuple[Record, bool]]  # each record, and whether it was parsed
+Scorer = Callable[[Sequence[SamplePair]], Iterable[float | None]]  # gives each pair's log-odds, or None
+
+
+class TextSearch(NamedTuple):
+    """A search among some texts, and the positions of the hits of each query."""
+
+    indexed: Sequence[SignedText]
+    hits: dict[SearchKeys, list[int]]
+
+
+class Prepared(NamedTuple):
+    """What a worker has made of some imported records, which are known by their identity and not by their value."""
+
+    records: Sequence[Record]
+    keys: Sequence[SearchKeys]
+    digests: Sequence[bytes] = ()  # of their mentions
+    terms: Keys | None = None  # of them all
+    search: TextSearch | None = None  # among them all
+    scores: Sequence[tuple[int, int, float]] = ()  # the log-odds of some pairs of positions
+
+
+class Lookahead:
+    """Looks up what has been prepared. With a `scorer`, it can also have many pairs scored at once."""
+
+    def __init__(self, pieces: Iterable[Prepared] = (), scorer: Scorer | None = None) -> None:
+        self.pieces, self._scorer = list(pieces), scorer
+        self.search = next((piece.search for piece in reversed(self.pieces) if piece.search), None)  # the latest
+        self._keys: dict[int, SearchKeys] = {}
+        self.digests: dict[int, bytes] = {}  # by the identity of a mention's record
+        for piece in self.pieces:
+            self._keys.update(zip(map(id, piece.records), piece.keys, strict=True))
+            self.digests.update(zip(map(id, piece.records), piece.digests, strict=False))
+
+    def make_keys(self, schema: Schema, entries: Iterable[Entry]) -> dict[Entry, SearchKeys]:
+        """Map each entry to its search keys."""
+        get = self._keys.get
+        return {each: get(id(each.record)) or make_search_keys(schema, each.record, each.parsed) for each in entries}
+
+    def search_texts(self, indexed: Sequence[SignedText], queries: set[SearchKeys]) -> dict[SearchKeys, list[int]]:
+        """Map each query to the positions of the texts that it finds, the closest first."""
+        if not (self.search and self.search.indexed == indexed and queries <= self.search.hits.keys()):
+            listed = list(queries)
+            self.search = TextSearch(indexed, dict(zip(listed, search_signed_texts(indexed, listed), strict=True)))
+        return self.search.hits
+
+    def recall_scores(self, grouping: Grouping, entries: Collection[Entry]) -> None:
+        """Tell a grouping the scores that were prepared for pairs of these entries."""
+        entry_of = {id(entry.record): entry for entry in entries} if self.pieces else {}
+        for records, *_, scores in self.pieces:
+            for first, second, odds in scores:
+                if (a := entry_of.get(id(records[first]))) and (b := entry_of.get(id(records[second]))):
+                    grouping.note_score(a, b, odds)
+
+    def score_ahead(self, grouping: Grouping, pairs: Iterable[tuple[Entry, Entry]]) -> None:
+        """Have the scorer, if there is one, score pairs that a grouping is about to ask for."""
+        if self._scorer:
+            wanted = grouping.list_unscored(pairs)
+            samples = [((a.record, a.parsed), (b.record, b.parsed)) for a, b in wanted]
+            for (a, b), odds in zip(wanted, self._scorer(samples), strict=True):
+                if odds is not None:
+                    grouping.note_score(a, b, odds)
+
+    def split_terms(self, records: Sequence[Record]) -> tuple[list[Keys], list[Record]]:
+        """Return the terms that are prepared for some of the records, and the other records."""
+        others, terms = {id(record): record for record in records} if self.pieces else {}, []
+        for piece in self.pieces:
+            if piece.terms is not None and others.keys() >= (own := set(map(id, piece.records))):
+                terms.append(piece.terms)
+                others = {key: others[key] for key in others.keys() - own}
+        return terms, list(others.values() if self.pieces else records)
