@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from ecrf.api.batches import complete_source, extract_batch, extract_stream
@@ -17,7 +18,7 @@ from ecrf.api.files import FileProgress, Input, Part, TextOptions, fail_file, tr
 from ecrf.api.finding import Found, find_in_files, label_lister, make_finder
 from ecrf.database.connection import database_files
 from ecrf.database.store import Store
-from ecrf.datatypes import Failed, Outcome, Result
+from ecrf.datatypes import Outcome, Result
 from ecrf.errors import WorkerCrashed, source_name
 from ecrf.extraction.columnar import set_fields
 from ecrf.extraction.evidence.enhanced import EnhancedModel
@@ -26,8 +27,6 @@ from ecrf.parallel.runner import TaskRunner
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-_STORED_TOGETHER = 100  # well under a batch of labelling, so that each batch is helped by nearly all before it
 
 
 class Ingestion:
@@ -56,8 +55,8 @@ class Ingestion:
         if isinstance(found, WorkerCrashed):
             yield fail_file(part.source, found)
         elif isinstance(part.content, list):
-            outcomes = complete_source(self._labeller.kind, self._label_text(found, parts))
-            yield from self._store_results(outcomes, None)
+            for batch in self._label_text(chain([found], (more for _, more in parts))):
+                yield from self._store_results(batch, None)
         else:
             listed = list(extract_stream(self._labeller, found.listed, None))
             has_results = any(isinstance(outcome, Result) for outcome in listed)
@@ -65,27 +64,23 @@ class Ingestion:
             lister = label_lister(found, source_name(part.source), attach) if has_results else None
             yield from self._store_results(listed, lister)
 
-    def _label_text(self, first: Found, rest: Iterator[tuple[Part, Found | WorkerCrashed]]) -> Iterator[Outcome]:
-        """Label a text's batches, each only when the results before it have been taken."""
-        yield from extract_batch(self._labeller, first.listed)
-        for _, found in rest:
-            assert isinstance(found, Found)  # A batch never leaves this process.
-            yield from extract_batch(self._labeller, found.listed)
+    def _label_text(self, batches: Iterable[Found | WorkerCrashed]) -> Iterator[list[Outcome]]:
+        """Yield the outcomes of each of a text's batches. A batch is labelled only when it is asked for."""
+        size = 0
 
-    def _store_results(self, outcomes: Iterable[Outcome], lister: Result | None) -> Iterator[Outcome]:
-        """Store the results a few at a time, and yield each with its object's id. Failures pass at once."""
-        pending: list[Result] = []
-        for outcome in outcomes:
-            if isinstance(outcome, Failed):
-                yield outcome
-                continue
-            pending.append(outcome)
-            if len(pending) == _STORED_TOGETHER:
-                yield from self._commit(pending, lister)
-                pending = []
-        if pending:
-            yield from self._commit(pending, lister)
+        def label() -> Iterator[Outcome]:
+            nonlocal size
+            for found in batches:
+                assert isinstance(found, Found)  # A batch never leaves this process.
+                size = len(outcomes := extract_batch(self._labeller, found.listed))
+                yield from outcomes
 
-    def _commit(self, results: list[Result], lister: Result | None) -> list[Result]:
-        set_fields(results, object=self._add_many(results, listed_by=lister))
-        return results
+        completed = complete_source(self._labeller.kind, label())
+        for first in completed:
+            yield [first, *islice(completed, size - 1)]
+
+    def _store_results(self, outcomes: list[Outcome], lister: Result | None) -> list[Outcome]:
+        """Store the results among some outcomes, give each its object's id, and return the outcomes."""
+        if results := [outcome for outcome in outcomes if isinstance(outcome, Result)]:
+            set_fields(results, object=self._add_many(results, listed_by=lister))
+        return outcomes

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ecrf import Database
-from ecrf.api import ingest
+from ecrf.api import batches
 from ecrf.database.matching.schema import Schema
 from ecrf.formats.writers.table import WRITERS
 
@@ -106,7 +106,7 @@ def test_save_commits_batch_by_batch(ecrf, monkeypatch):
             raise KeyboardInterrupt
         return add_many(database, results)
 
-    monkeypatch.setattr(ingest, "_STORED_TOGETHER", 1)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1)
     monkeypatch.setattr(Database, "add_many", add_once)
     done = ecrf("extract citation refs.txt --db new.db --save")
     assert (done.status, len(done.rows)) == (130, 1)
