@@ -11,6 +11,10 @@ _PARTS = {
     "speed": {
         "training": ("speed.chains:time_training", "training from dicts, in four settings, beside python-crfsuite"),
         "tagging": ("speed.chains:time_tagging", "labels and marginals from dicts, beside CRFsuite's two wrappers"),
+        "crfsuite": (
+            "speed.crfsuite:time_models",
+            "the models of usaddress and probablepeople, beside python-crfsuite",
+        ),
         "kernels": ("speed.kernels:time_kernels", "whether memory or arithmetic limits each kernel"),
         "citations": ("speed.citations:time_parsing", "the whole `extract citation` command, beside python-crfsuite"),
         "cores": ("speed.cores:time_two_cores", "training and extraction on two cores, beside one"),

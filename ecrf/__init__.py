@@ -23,6 +23,7 @@ from ecrf.errors import (
 from ecrf.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from ecrf import sklearn_crfsuite
     from ecrf.api.catalogue import catalogue
     from ecrf.api.database import Database
     from ecrf.api.dedupe import Deduplicated, dedupe
@@ -85,6 +86,7 @@ __all__ = [
     "load",
     "mine",
     "mine_many",
+    "sklearn_crfsuite",
     "train",
     "train_em",
     "train_perceptron",
@@ -116,6 +118,8 @@ _MODULES = {
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name
 
     def __getattr__(name):
+        if name == "sklearn_crfsuite":
+            return import_module(f"ecrf.{name}")
         if name not in _MODULES:
             raise AttributeError(f"module 'ecrf' has no attribute {name!r}")
         globals()[name] = value = getattr(import_module(_MODULES[name]), name)

@@ -1,4 +1,4 @@
-"""A tagger written for sklearn-crfsuite, moved to ecrf. The features and the calls stay; comments mark what differs.
+"""A tagger written for sklearn-crfsuite, moved to ecrf. Only the import has changed.
 
 python examples/from_sklearn_crfsuite.py
 """
@@ -6,7 +6,7 @@ python examples/from_sklearn_crfsuite.py
 import tempfile
 from pathlib import Path
 
-from ecrf import CRF  # was: from sklearn_crfsuite import CRF
+from ecrf import sklearn_crfsuite  # was: import sklearn_crfsuite
 
 TAGGED = """\
 Ada/name lives/- in/- Paris/place
@@ -27,16 +27,16 @@ sentences = [[pair.split("/") for pair in line.split()] for line in TAGGED.split
 X = [features([word for word, _ in sentence]) for sentence in sentences]
 y = [[label for _, label in sentence] for sentence in sentences]
 
-# `min_freq` is now `min_count`, which counts attributes; `verbose` is a `progress` callback; "ap" is "perceptron".
-crf = CRF(algorithm="lbfgs", c1=0.01, c2=0.1, max_iterations=100, all_possible_transitions=True)
+crf = sklearn_crfsuite.CRF(algorithm="lbfgs", c1=0.01, c2=0.1, max_iterations=100, all_possible_transitions=True)
 crf.fit(X, y)
 
 new = features(["Edsger", "lives", "in", "Austin"])
-labels = crf.predict([new])[0]  # was: crf.predict_single(new)
-marginals = crf.predict_marginals([new])[0]  # was: crf.predict_marginals_single(new)
+labels = crf.predict_single(new)
+marginals = crf.predict_marginals_single(new)
 print(*(f"{label} {token[label]:.2f}" for label, token in zip(labels, marginals, strict=True)), sep=", ")
 print("likeliest transition:", *max(crf.transition_features_.items(), key=lambda item: item[1])[0])
 
 with tempfile.TemporaryDirectory() as folder:
-    crf.save(Path(folder, "tagger.ecrf"))  # was: model_filename=. CRFsuite's files cannot be opened, so train again.
-    print("accuracy:", CRF.load(Path(folder, "tagger.ecrf")).score(X, y))
+    path = str(Path(folder, "tagger.crfsuite"))  # Either library opens the other's file.
+    sklearn_crfsuite.CRF(algorithm="ap", model_filename=path).fit(X, y)
+    print("the perceptron's accuracy:", sklearn_crfsuite.CRF(model_filename=path).score(X, y))

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
     *("tests", "benchmarks", "training", "ecrf.__main__", "ecrf.cli", "ecrf.service", "ecrf", "ecrf.api", "ecrf.kinds"),
     *("ecrf.schemas", "ecrf.mining", "ecrf.extraction", "ecrf.parallel", "ecrf.database", "ecrf.formats"),
-    *("ecrf.document", "ecrf.crf", "ecrf._core", "ecrf.text", "ecrf.*"),
+    *("ecrf.document", "ecrf.sklearn_crfsuite", "ecrf.crf", "ecrf._core", "ecrf.text", "ecrf.*"),
 ]
 CYTHON_IMPORT = re.compile(r"^\s*((?:from [\w.]+ )?)c?import (\([^)]*\)|.*)", re.MULTILINE)
 

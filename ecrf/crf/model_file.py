@@ -4,9 +4,10 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
-from io import BytesIO
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from io import BytesIO, TextIOBase
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,10 @@ from ecrf.atomic import replace_atomically
 from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.limits import MAX_EXPANSION, MAX_MODEL_BYTES, UNPACKED_ALLOWANCE
 
+ModelFile = str | os.PathLike[str] | IO[bytes]
+
 FORMAT_VERSION = 1
+CRFSUITE_MAGIC = b"lCRF"  # how a model of CRFsuite starts
 _FORMAT = "ecrf-model"
 _HEADER = "model.json"
 _DTYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
@@ -27,8 +31,25 @@ _DAMAGE_ERRORS = (
 )  # fmt: skip
 
 
-def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
-    """Write a model file, replacing `path` atomically. The same metadata and arrays always give the same bytes."""
+def write_model(target: ModelFile, metadata: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Write a model to a binary stream, or replace a path with it atomically."""
+    if isinstance(target, str | bytes | os.PathLike):
+        content = pack_model(metadata, arrays)
+        with replace_atomically(target) as file:
+            file.write(content)
+        return
+    _check_stream(target, "write")
+    rest = pack_model(metadata, arrays)
+    try:
+        while rest:  # An unbuffered stream may take only a part, and some streams do not say how much they took.
+            written = target.write(rest)
+            rest = rest[written:] if isinstance(written, int) else b""
+    except (OSError, ValueError) as error:
+        raise EcrfError(f"cannot write {name_of(target)}: {error}; give a stream that is open for writing") from error
+
+
+def pack_model(metadata: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    """Return the content of a model file. The same metadata and arrays always give the same bytes."""
     stored = {name: arrays[name].astype(arrays[name].dtype.newbyteorder("<"), copy=False) for name in sorted(arrays)}
     for name, array in stored.items():
         if array.dtype.str not in _DTYPES:
@@ -54,20 +75,68 @@ def write_model(path: str | os.PathLike[str], metadata: Mapping[str, Any], array
             if size < _MAX_DEFLATED_SHARE * len(content) and not expands_too_much:
                 member.compress_type = zipfile.ZIP_DEFLATED
             archive.writestr(member, content)
-    with replace_atomically(path) as file:
-        file.write(packed.getbuffer())
+    return packed.getvalue()
 
 
 def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """Return a model file's metadata and read-only arrays. The caller must check that they make a valid model."""
-    name = os.fspath(path)
+    with open_model(path) as file:
+        return unpack_model(file, name_of(path))
+
+
+def name_of(file: ModelFile) -> str:
+    """Return what messages call a path or a stream."""
+    name = file if isinstance(file, str | bytes | os.PathLike) else getattr(file, "name", None)
+    return os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) and name else "<stream>"
+
+
+@contextmanager
+def open_model(source: ModelFile) -> Iterator[IO[bytes]]:
+    """Yield a file that can seek and holds only the model. A stream is read to its end, and is left open."""
+    if not isinstance(source, str | bytes | os.PathLike):
+        _check_stream(source, "read")
+        yield _copy_stream(source)
+        return
     try:
-        file = open(path, "rb")  # noqa: SIM115 (failing to open is told apart from failing to parse)
+        with open(source, "rb") as file:
+            yield file if file.seekable() else _copy_stream(file)
     except OSError as error:
-        raise InputError(f"cannot read the model {name}: {error.strerror}; check the path") from error
+        raise InputError(f"cannot read the model {name_of(source)}: {error.strerror}; check the path") from error
+
+
+def _check_stream(stream: object, method: str) -> None:
+    if isinstance(stream, TextIOBase) or not hasattr(stream, method):
+        raise InputError(f"the model's file is of type {type(stream).__name__}; give a path or a binary stream")
+
+
+def _copy_stream(stream: IO[bytes]) -> BytesIO:
+    copy = BytesIO()
     try:
-        with file, zipfile.ZipFile(file) as archive:
-            _check_members(name, archive, os.fstat(file.fileno()).st_size)
+        while copy.tell() <= MAX_MODEL_BYTES and (piece := stream.read(1 << 20)):
+            copy.write(piece)
+    except _DAMAGE_ERRORS as error:  # It may be closed, or be unpacking a damaged file.
+        raise InputError(f"cannot read the model {name_of(stream)}: {error}; give an open binary stream") from error
+    if copy.tell() > MAX_MODEL_BYTES:
+        raise LimitError(f"{name_of(stream)} has over {MAX_MODEL_BYTES:,} bytes, too many for a model; check the file")
+    return copy
+
+
+def is_crfsuite(file: IO[bytes]) -> bool:
+    """Return whether a file starts as a model of CRFsuite does, and rewind it."""
+    file.seek(0)
+    start = file.read(len(CRFSUITE_MAGIC))
+    file.seek(0)
+    return start == CRFSUITE_MAGIC
+
+
+def unpack_model(file: IO[bytes], name: str) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """Do as `read_model`, with a file from `open_model`. `name` is for messages."""
+    if is_crfsuite(file):
+        raise InputError(f"{name} is a model of CRFsuite, not an extractor; open it with ecrf.CRF.load")
+    try:
+        size = file.seek(0, os.SEEK_END)
+        with zipfile.ZipFile(file) as archive:
+            _check_members(name, archive, size)
             header = json.loads(_read_member(archive, _HEADER))
             if header["format"] == _FORMAT and header["version"] > FORMAT_VERSION:
                 raise InputError(

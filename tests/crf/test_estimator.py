@@ -165,7 +165,7 @@ def test_pickle_and_clone(toy, model):
     assert pickle.loads(pickle.dumps(model)).predict_marginals(toy[0]) == model.predict_marginals(toy[0])
     twin = clone(CRF(c1=0.5, n_jobs=2).fit(*toy))
     assert repr(twin) == repr(pickle.loads(pickle.dumps(twin))) == "CRF(c1=0.5, n_jobs=2)"
-    assert not hasattr(twin, "classes_")
+    assert twin.classes_ is None
     check_is_fitted(model)
     with pytest.raises(NotFittedError):
         check_is_fitted(twin)

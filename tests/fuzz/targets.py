@@ -176,12 +176,32 @@ def model(kind, data, folder):
         content[-rng.randrange(1, 500)] = rng.randrange(256)
         _saved(content, folder, "model.ecrf")
     if kind == "crf":
-        crf = ecrf.CRF.load(folder / "model.ecrf")
-        crf.predict(TOKENS), crf.predict_marginals(TOKENS), crf.predict_nbest(TOKENS, n=3), repr(crf)
-        crf.state_features_, crf.transition_features_, crf.save(folder / "again.ecrf"), crf.fit(TOKENS, LABELS)
+        _use_crf(ecrf.CRF.load(folder / "model.ecrf"), folder)
     else:
         extractor = ecrf.load(folder / "model.ecrf", database=_library(folder) if rng.random() < 0.3 else None)
         _write([extractor.extract(f"{REFERENCES[0]}\nTart tin, £65.50, ann@oake.org")], "xml")
+
+
+@cache
+def _crfsuite_model(folder):
+    ecrf.CRF(model_filename=folder / "whole.crfsuite").fit(TOKENS, LABELS)
+    return (folder / "whole.crfsuite").read_bytes()
+
+
+def crfsuite_model(data, folder):
+    """The bytes only seed the changes. Most keep the file's length, or the header would refuse them all."""
+    rng, content = random.Random(data), bytearray(_crfsuite_model(folder))
+    used = [place for place, byte in enumerate(content) if byte]
+    for _ in range(rng.choice((1, 1, 2, 5))):
+        place, number = rng.choice(used), rng.choice((0, 1, 2, 2**31, 2**32 - 1, rng.randrange(len(content))))
+        patch = rng.choice((number.to_bytes(4, "little"), rng.randbytes(1)))
+        content[place : place + len(patch)] = patch
+    _use_crf(ecrf.CRF.load(io.BytesIO(content[: rng.randrange(len(content)) if rng.random() < 0.1 else None])), folder)
+
+
+def _use_crf(crf, folder):
+    crf.predict(TOKENS), crf.predict_marginals(TOKENS), crf.predict_nbest(TOKENS, n=3), repr(crf), crf.size_
+    crf.state_features_, crf.transition_features_, crf.save(folder / "again.ecrf"), crf.fit(TOKENS, LABELS)
 
 
 def _read(*paths):
@@ -219,6 +239,7 @@ TARGETS = {
     "styles": (styles, _read("styles.css")),
     **{suffix: (partial(library, f"a.{suffix}"), samples) for suffix, samples in _LIBRARIES.items()},
     **{f"import-{suffix}": (partial(imported, f".{suffix}"), samples) for suffix, samples in _LIBRARIES.items()},
+    "model-crfsuite": (crfsuite_model, [b"a b c d"]),
     **{
         f"model-{kind}": (partial(model, kind), [b"a b c d"])
         for kind in ("crf", "offer", "citation", "header", "homepage")
