@@ -63,7 +63,8 @@ def catalogue(
         if stored:
             named = [(page.source, record) for page, record in zip(offered, records, strict=True)]
             digests = [page.digest + repr(seeds).encode() for page in offered]
-            ids = stored.add_pages(named, digests, {page.source for page in offered if not page.is_file})
+            pathless = {page.source for page in offered if not page.is_file}
+            ids = stored.add_pages(named, digests, pathless, [page.date for page in offered])
         else:
             id_at = {at: number for number, group in enumerate(group_products(list(records)), 1) for at in group}
             ids = [id_at[at] for at in range(len(offered))]

@@ -8,6 +8,7 @@ interrupted crawl. A page that has been mined and has not changed keeps its tupl
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
@@ -18,12 +19,13 @@ from ecrf.database import features, objects, queries
 from ecrf.database.mentions import canonical_json
 from ecrf.database.store import split_into_batches
 from ecrf.datatypes import Record
-from ecrf.errors import StoreBusyError
+from ecrf.errors import EcrfWarning, StoreBusyError
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.object_types import Mention
 from ecrf.product_types import MinedTuple, Product
-from ecrf.schemas.offers import OFFER
+from ecrf.schemas.offers import OFFER, add_date, is_older
 from ecrf.schemas.product_groups import mark_shared_identifiers
+from ecrf.text.plurals import name_first
 from ecrf.version import __version__
 
 
@@ -47,15 +49,21 @@ class StoredCatalogue:
             self._vocabulary = features.read_vocabulary(connection)
 
     def add_pages(
-        self, pages: Sequence[tuple[str, Record]], digests: Sequence[bytes] = (), pathless: Container[object] = ()
+        self,
+        pages: Sequence[tuple[str, Record]],
+        digests: Sequence[bytes] = (),
+        pathless: Container[object] = (),
+        dates: Sequence[str] = (),
     ) -> list[int]:
         """Store pages, given as their sources and product records, and return the id of each one's product.
 
         A page that is crawled again replaces its earlier self. `digests` has a hash of each page's content. Without
         them, a page counts as unchanged if its record is, even if its table of features is not. The sources
-        in `pathless` are mere names or addresses, which are not sought on disk.
+        in `pathless` are mere names or addresses, which are not sought on disk. A page is left out, with a warning, if
+        `dates` shows that the stored capture is later.
         """
         marked = mark_shared_identifiers([record for _, record in pages])
+        marked = list(map(add_date, marked, dates)) if dates else marked
         mentions = [Mention(record, source, 1, parsed=True) for (source, _), record in zip(pages, marked, strict=True)]
         batches = split_into_batches(mentions)
         stored = [page for batch in batches for page in self._store.add_pages(OFFER, batch, pathless)]
@@ -67,7 +75,19 @@ class StoredCatalogue:
                 self._unmined[source] = _Unmined(page.id, page.mention.source, fingerprint)
                 if mined.get(page.id) == fingerprint:
                     del self._unmined[source]
-            return objects.find_objects(connection, ids)
+            dated = objects.read_mentions_by_id(connection, ids) if any(dates) else []
+            kept = {each.id: each.mention.record for each in dated}
+            products = objects.find_objects(connection, ids)
+        outdated = [
+            source
+            for (source, _), record, id_ in zip(pages, marked, ids, strict=True)
+            if is_older(record, kept.get(id_, {}))
+        ]
+        for source in outdated:
+            self._unmined.pop(source, None)
+        if outdated:
+            warnings.warn(f"{name_first(outdated)}: left out, as the database has a later capture", EcrfWarning, 3)
+        return products
 
     def needs_mining(self, source: str) -> bool:
         """Return whether a page that was added is new or has changed. A product with no such page needs no mining."""

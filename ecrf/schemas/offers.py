@@ -15,14 +15,31 @@ from ecrf.schemas.product_groups import find_different
 from ecrf.schemas.product_records import SHARED
 from ecrf.text.folding import fold
 
+_FETCHED = "fetched"  # in a context, the date of the page's capture, if it is known
 _CODES = ("sku", "gtin")
 _MIN_LIKENESS = 90  # per cent, of a name that a shop has reworded
 
 
+def add_date(record: Record, date: str) -> Record:
+    """Return a page's record with the date of its capture, which is in ISO 8601 or empty."""
+    return record | {CONTEXT: record.get(CONTEXT, {}) | {_FETCHED: date}} if date else record
+
+
+def is_older(record: Record, other: Record) -> bool:
+    """Return whether a page is known to have been captured before another."""
+    date, other_date = (each.get(CONTEXT, {}).get(_FETCHED, "") for each in (record, other))
+    return bool(date and date < other_date)
+
+
 def revise_offer(old: Mention, new: Mention) -> Record | None:
-    """Return the record that replaces `old`, or None if `new`, which has the same source, is another page."""
+    """Return the record that replaces `old`, or None if `new`, which has the same source, is another page.
+
+    An older capture replaces nothing, so that archives may be stored in any order.
+    """
     if not _is_same_page(old.record, new.record, is_address="://" in (new.source or "")):
         return None
+    if is_older(new.record, old.record):
+        return old.record
     before, context = old.record.get(CONTEXT, {}), dict(new.record.get(CONTEXT, {}))
     if new.record == make_product_record(read_offer(new.record)):  # It was not mined, and keeps what was before.
         context |= {key: before[key] for key in before.keys() - read_offer(old.record).keys() - {SHARED}}
