@@ -193,10 +193,18 @@ def _list_folder(folder: str) -> list[str]:
         names = sorted(os.listdir(folder))
     except OSError as error:
         raise InputError(f"cannot read {folder}: {error.strerror}; give a folder that you can read") from error
-    paths = [os.path.join(folder, name) for name in names if _is_named_as_page(name) and name[0] != "."]
-    if not (paths := [path for path in paths if not is_report(path)]):
+    beside = asset_folder_names(names)
+    inside = [os.path.join(folder, name) for name in names if not is_hidden(name) and name not in beside]
+    if not (paths := list(filter(_is_page_file, inside))):
         raise InputError(f"{folder}: the folder holds no .html file; give saved pages")
+    if below := [path for path in inside if os.path.isdir(path) and any(map(_is_page_file, walk_folder(path, [])))]:
+        _warn(f"{name_first(below)}: the pages in a subfolder are left out; name it too to have them read")
     return paths
+
+
+def _is_page_file(path: str) -> bool:
+    """Whether a file is a page by its name or its start, and not one that ecrf wrote."""
+    return (_is_named_as_page(path) or (os.path.isfile(path) and _holds_pages(path))) and not is_report(path)
 
 
 def _search_folder(folder: str, outputs: set[str]) -> list[Listed]:

@@ -128,3 +128,25 @@ def test_a_named_stream_gives_what_its_file_gives(stream, name, content):
     found = ecrf.catalogue((stream(content), name))
     assert found.products or found.failures
     assert found == ecrf.catalogue(save(name, content))
+
+
+def test_a_products_folder_gives_pages_of_any_name_and_warns_of_those_below():
+    wanted = [save("kettle/a.html"), save("kettle/item.php@id=7")]
+    for name in "kettle/a_files/frame.html", "kettle/more/b.html":
+        save(name)
+    save("kettle/notes.txt", b"a")
+    with pytest.warns(ecrf.EcrfWarning, match="^kettle.more: the pages in a subfolder are left out"):
+        assert list_pages("kettle") == wanted
+
+
+def test_an_older_archive_replaces_no_stored_offer_or_feature():
+    def store(year, price, power):
+        page = f"<h1>Oake KT-200 kettle</h1><p>Price: £{price}<dl><dt>Weight<dd>1.2 kg<dt>Power<dd>{power} W</dl>"
+        save("a.warc", record("kettle", page.encode(), date=f"{year}-01-01T00:00:00Z"))
+        [product] = ecrf.catalogue("a.warc", database="shops.db")
+        return [offer.price for offer in product.offers], {each.name: each.value for each in product.features}["Power"]
+
+    assert store(2021, "29.99", 900) == (["29.99"], "900 W")
+    with pytest.warns(ecrf.EcrfWarning, match="kettle: left out, as the database has a later capture"):
+        assert store(2020, "19.99", 700) == (["29.99"], "900 W")
+    assert store(2022, "39.99", 800) == (["39.99"], "800 W")
