@@ -9,6 +9,7 @@ from functools import partial
 from itertools import combinations, pairwise, product
 from typing import TYPE_CHECKING
 
+from ecrf.api.folders import list_libraries
 from ecrf.api.scoring import score_pairs
 from ecrf.api.searches import Search, list_files, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
@@ -52,15 +53,16 @@ def dedupe(
 ) -> Deduplicated:
     """Read libraries, such as RIS, BibTeX or CSV files, and merge the records that describe one work.
 
-    A file is a path, or a binary stream and its name. The result does not depend on the order of the files or of their
-    records. `answers` is one table from `write_pairs` or several, filled in. `format` and `encoding` are those of the
-    files, and are detected by default. `executor`, or a number of processes, reads and compares the records.
+    A file is a path, or a binary stream and its name. A folder stands for the libraries in it. The result does not
+    depend on the order of the files or of their records. `answers` is one table from `write_pairs` or several, filled
+    in. `format` and `encoding` are those of the files, and are detected by default. `executor`, or a number of
+    processes, reads and compares the records.
 
     With `on_error`, it is given the error of each entry or file that cannot be read, and the rest are used. Without
     it, such an entry gives a warning, and such a file raises `EcrfError`.
     """
     check_formats(format)
-    if not (listed := list_files(files, "libraries")):
+    if not (listed := list_libraries(list_files(files, "libraries"), encoding)):
         raise InputError("there are no files to read: give the path of at least one library")
     rows = pair_table.read_pair_table(*list_files([] if answers is None else answers, "tables of pairs"))
     with TaskRunner(executor, None) as runner:

@@ -58,7 +58,7 @@ def pick_references(lines: Iterator[str], name: str) -> tuple[Iterator[str], boo
 
 def warn_of_markup(name: str) -> None:
     """Say that a file whose extension names a format is read as text, so that any markup ends up in the fields."""
-    message = f"{name}: read as plain text, markup and all; give the references as they are printed"
+    message = f"{name}: read as plain text, markup and all; give the text as it is printed"
     warnings.warn(message, EcrfWarning, stacklevel=1)
 
 

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.detect import FILE_TYPES, MANUSCRIPT_KEYS, asset_folder_names, is_hidden, may_be_text
@@ -15,6 +15,7 @@ from ecrf.extraction.kind import KindSpec
 from ecrf.formats.writers.table import format_of
 from ecrf.text.plurals import name_first
 
+_File = TypeVar("_File")
 # How each HTML file that any version of ecrf wrote starts: with a policy that lets it load nothing.
 _REPORT_START = re.compile(
     rb"""<!DOCTYPE html>\s++<html lang="en">\s++<head>\s++(?:<meta (?:charset|name)=[^<>]*+>\s++)++"""
@@ -56,6 +57,31 @@ def list_folder(
     if not wanted and not errors:
         errors.append(InputError(f"{folder}: the folder holds no file that is {nouns}; check the path"))
     return wanted, errors
+
+
+def list_libraries(files: Iterable[_File], encoding: str | None = None) -> list[_File | str]:
+    """Replace each folder by the libraries in it, at any depth. Its other files are left out with a warning."""
+    from ecrf.formats.pair_table import is_pair_table  # Extracting needs no reader of libraries.
+    from ecrf.formats.readers import detect_library
+
+    listed: list[_File | str] = []
+    for file in files:
+        if not (isinstance(file, str) and os.path.isdir(file)):
+            listed.append(file)
+            continue
+        errors: list[EcrfError] = []
+        is_library = {
+            path: not (file_type_by_name(path) or is_pair_table(path)) and detect_library(path, encoding)
+            for path in walk_folder(file, errors)
+        }
+        if errors:
+            raise errors[0]
+        if not any(is_library.values()):
+            raise InputError(f"{file}: the folder holds no library; `ecrf extract` reads papers and plain lists")
+        if others := [path for path in is_library if not is_library[path] and not is_report(path)]:
+            warnings.warn(f"{name_first(others)}: left out, as no library; name a file to have it read", EcrfWarning, 3)
+        listed += filter(is_library.get, is_library)
+    return listed
 
 
 def file_type_by_name(path: str) -> str | None:

@@ -60,7 +60,11 @@ jobs_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster of this scheduler, as in tcp://10.0.0.5:8786."
 )
-lexicon_option = click.option("--lexicon", metavar="NAME|FILE|WORD,WORD", help="A few words that name features.")
+lexicon_option = click.option(
+    "--lexicon",
+    metavar="NAME|FILE|WORD,WORD",
+    help="A few words that name features, or one of the lists appliance, camera, clothing, general, laptop and phone.",
+)
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="Write to FILE, which is replaced only once it is complete."
 )

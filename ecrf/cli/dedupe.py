@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from ecrf.api.folders import list_libraries
 from ecrf.cli import arguments
 from ecrf.cli.messages import is_watched, report, say
 from ecrf.errors import InputError
@@ -20,7 +21,7 @@ _SIDE_EXTENSIONS = {"--report": (".html", ".htm", ""), "--pairs": (".csv", ".txt
 
 
 @click.command(short_help="Remove the duplicates from the exports of a search.")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE|DIR...", nargs=-1, required=True)
 @arguments.output_option
 @arguments.format_option
 @click.option("--sources", is_flag=True, help="Name in the output the files that each work came from.")
@@ -63,6 +64,7 @@ def dedupe(
         library.check_formats(origin, format)
     if "-" in (*files, *answers, page, pairs):
         raise click.UsageError("only the output can be a stream; give the name of a file instead of -")
+    files = tuple(list_libraries(files, encoding))
     _check_destinations({"-o": destination, "--report": page, "--pairs": pairs}, files, answers)
     if pairs is not None:
         check_replaceable(pairs, read_pair_table(*answers))

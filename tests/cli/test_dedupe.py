@@ -124,3 +124,17 @@ def test_dedupe_follows_a_table_of_a_database(ecrf):
     ecrf("db review library.db 1 2 -o pairs.csv")
     answer_first_pair("y")
     assert [len(row["mentions"]) for row in ecrf("dedupe pubmed.nbib --answers pairs.csv").rows] == [2, 1]
+
+
+def test_a_folder_stands_for_its_libraries(ecrf):
+    Path("search/more").mkdir(parents=True)
+    for name in "search/a.ris", "search/more/savedrecs.txt":
+        Path(name).write_text(f"TY  - BOOK\nTI  - Cutting peat\nAU  - Oake, Alma\nPY  - 1963\nN1  - {name}\nER  -")
+    Path("search/notes.txt").write_text("Searched in May.")
+    done = ecrf("dedupe search -o search/unique.ris --pairs search/pairs.csv --report search/report.html")
+    assert "notes.txt: left out, as no library" in done.errors[0]
+    assert {"2 records identified", "1 record left"} <= set(done.errors)
+    assert ecrf("dedupe search -o search/unique.ris").status == 2  # The output is now an input.
+    Path("search/unique.ris").unlink()
+    assert ecrf("db import a.db search").status == 0
+    assert ecrf("db stats a.db").rows[0]["mentions"] == 2

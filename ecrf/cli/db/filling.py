@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ecrf.api.database import Database
+from ecrf.api.folders import list_libraries
 from ecrf.cli.arguments import (
     as_usage,
     choose_executor,
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 @click.command("import", short_help="Add the entries of libraries.")
 @path_argument
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE|DIR...", nargs=-1, required=True)
 @click.option("--kind", default="paper", metavar="KIND", help="The kind of object. Only paper can be imported.")
 @click.option("--from", "format", metavar="FORMAT", help="A format such as bibtex, ris or csv. Default: by content.")
 @encoding_option
@@ -65,6 +66,7 @@ def import_(
         raise click.UsageError(f"the database comes first, as in `ecrf db import library.db {path}`")
     if "-" in files:
         raise click.UsageError("standard input cannot be imported; save the library as a file, and name that")
+    files = tuple(list_libraries(files, encoding))
     refuse_overwriting(path, files)
     missing = [file for file in files if not os.path.exists(file)]
     for file in missing:
