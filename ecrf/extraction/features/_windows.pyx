@@ -117,31 +117,41 @@ cdef class Windows:
             raise ValueError("a part names no column")
         return 0
 
-    cdef void write(self, const uint64_t **values, Py_ssize_t t, Py_ssize_t first, Py_ssize_t end,
-                    uint64_t *keys) noexcept nogil:
-        """Write the keys of the windows first:end at element t to keys[0:end - first]."""
-        cdef const int64_t *bounds = &self.parts.bounds[0]
-        cdef const int64_t *items = &self.parts.items[0]
-        cdef const uint64_t *seeds = &self.seeds[0] if first < end else NULL
-        cdef Py_ssize_t f, p
-        cdef uint64_t key, value, present
-        for f in range(first, end):
-            check_index(f, self.parts.size)
-            key, present = seeds[f], 1
-            for p in range(bounds[f], bounds[f + 1]):
-                value = values[items[p]][t]
-                key, present = mix(key, value), present & (value != 0)
-            keys[f - first] = key * present
+    cdef void write(self, const uint64_t **values, const Py_ssize_t *elements, Py_ssize_t count, Py_ssize_t first,
+                    Py_ssize_t end, uint64_t *keys) noexcept nogil:
+        """Fill keys [count, end - first] with the keys of the windows first:end at up to TILE elements."""
+        cdef uint64_t key[TILE]
+        cdef uint64_t mask[TILE]  # all ones until a part is 0
+        cdef const uint64_t *column
+        cdef Py_ssize_t f, p, k
+        cdef uint64_t value
+        for f in range(first, end if count else first):
+            check_index(count - 1, TILE)
+            value = self.seeds[f]
+            for k in range(count):
+                key[k], mask[k] = value, ~<uint64_t>0
+            for p in range(self.parts.bounds[f], self.parts.bounds[f + 1]):
+                column = values[self.parts.items[p]]
+                for k in range(count):
+                    value = column[elements[k]]
+                    key[k], mask[k] = mix(key[k], value), mask[k] * (value != 0)
+            for k in range(count):
+                keys[k * (end - first) + f - first] = key[k] & mask[k]
 
     def keys(self, Parts given not None):
         """Return the keys [N, F] of every window at every element."""
         self.check(given)
         array = np.empty((given.count, self.parts.size), np.uint64)
         cdef uint64_t[:, ::1] keys = array
-        cdef Py_ssize_t t
+        cdef Py_ssize_t elements[TILE]
+        cdef Py_ssize_t t, count, first = 0
         with nogil:
-            for t in range(given.count if self.parts.size else 0):
-                self.write(given.values, t, 0, self.parts.size, &keys[t, 0])
+            while first < given.count and self.parts.size:
+                count = min(TILE, given.count - first)
+                for t in range(count):
+                    elements[t] = first + t
+                self.write(given.values, elements, count, 0, self.parts.size, &keys[first, 0])
+                first += count
         return array
 
     def polynomials(self, Parts given not None, uint64_t base):
@@ -260,9 +270,11 @@ cdef class Scorer:
         then one loose row for each element.
         """
         cdef uint64_t hashes[TILE]
+        cdef Py_ssize_t missing[TILE]
         cdef const uint64_t *column
-        cdef Py_ssize_t b, p, t, low, high, made = 0, each = self.bundles.size + 1
-        cdef size_t at
+        cdef uint64_t factor
+        cdef Py_ssize_t b, p, t, misses, made = 0, each = self.bundles.size + 1
+        cdef Slot *slot
         cdef Slot *slots = self.slots
         cdef int bits = self.bits
         check_index(count - 1, TILE)
@@ -272,27 +284,32 @@ cdef class Scorer:
                 prefetch(values[p] + first + t * LINE_VALUES)
         # Each bundle takes three passes over the tile: hash its values, prefetch their slots, and look them up.
         for b in range(self.bundles.size):
-            low, high = self.cuts[b], self.cuts[b + 1]
+            factor, misses = mix(OUTSIDE, b), 0
             for t in range(count):
-                hashes[t] = mix(OUTSIDE, b)
+                hashes[t] = factor
             for p in range(self.bundles.bounds[b], self.bundles.bounds[b + 1]):
-                column = values[self.bundles.items[p]] + first
+                column, factor = values[self.bundles.items[p]] + first, mix(factor, OUTSIDE) | 1
                 for t in range(count):
-                    hashes[t] = mix(hashes[t], column[t])
+                    hashes[t] += column[t] * factor
             for t in range(count):
                 prefetch(slots + home_slot(hashes[t], bits))
             for t in range(count):
-                at = home_slot(hashes[t], bits)
-                if (slots[at].key != hashes[t]) | (slots[at].row == 0):
-                    slots[at] = Slot(hashes[t], <int32_t>(self.used + made))
-                    self.windows.write(values, first + t, low, high, keys + indptr[made])
-                    indptr[made + 1] = indptr[made] + high - low
-                    made += 1
-                ids[t * each + b] = slots[at].row
-        low, high = self.cuts[self.bundles.size], self.windows.parts.size
+                slot = slots + home_slot(hashes[t], bits)
+                if (slot.key != hashes[t]) | (slot.row == 0):
+                    slot[0], missing[misses] = Slot(hashes[t], <int32_t>(self.used + made + misses)), first + t
+                    misses += 1
+                ids[t * each + b] = slot.row
+            self.list_keys(values, missing, misses, self.cuts[b], self.cuts[b + 1], indptr + made, keys)
+            made += misses
         for t in range(count):
-            self.windows.write(values, first + t, low, high, keys + indptr[made])
-            indptr[made + 1] = indptr[made] + high - low
-            ids[t * each + each - 1] = <int32_t>(self.used + made)
-            made += 1
-        return made
+            missing[t], ids[t * each + each - 1] = first + t, <int32_t>(self.used + made + t)
+        self.list_keys(values, missing, count, self.cuts[each - 1], self.windows.parts.size, indptr + made, keys)
+        return made + count
+
+    cdef void list_keys(self, const uint64_t **values, const Py_ssize_t *elements, Py_ssize_t count, Py_ssize_t first,
+                        Py_ssize_t end, int64_t *indptr, uint64_t *keys) noexcept nogil:
+        """Add a list for each element, with its keys of the windows first:end. The lists so far end at indptr[0]."""
+        cdef Py_ssize_t k
+        self.windows.write(values, elements, count, first, end, keys + indptr[0])
+        for k in range(count):
+            indptr[k + 1] = indptr[k] + end - first
