@@ -45,7 +45,7 @@ class CRF(Parameters):
     The options are sklearn-crfsuite's, and four more. None stands for the default.
 
     algorithm: "lbfgs" minimises the negative log-likelihood + c1 (0) * sum(|w|) + c2 (1) * sum(w ** 2). "ap" is the
-        averaged perceptron. So is "perceptron", which ignores c1 and c2 where "ap" refuses them.
+        averaged perceptron. So is "perceptron", which ignores c1 and c2, and stops after an epoch with no mistake.
     max_iterations: the most iterations, or epochs (100); training stops earlier once it has converged.
     num_memories, epsilon, period, delta, max_linesearch: the search's history and its tests of convergence.
     min_freq: a pair gets no weight if its values sum to less. min_count: attributes seen fewer times are dropped.

@@ -44,6 +44,8 @@ def translate_options(options: Mapping[str, Any], defaults: Mapping[str, Any]) -
     if given.get("linesearch", _LINE_SEARCHES[0]) not in _LINE_SEARCHES:
         raise InputError(f"linesearch is {given['linesearch']!r:.40}; choose from {', '.join(_LINE_SEARCHES)}")
     numbers = {name: _check_number(name, chosen[name]) for name in _RANGES if name in chosen}
+    if algorithm == "perceptron" and str(chosen["algorithm"]).lower() != "perceptron":
+        numbers.setdefault("epsilon", 0.0)  # CRFsuite runs every epoch.
     return {
         **{name: chosen[name] for name in ("c1", "c2", "min_count", "n_jobs")},
         "algorithm": algorithm,

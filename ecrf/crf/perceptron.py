@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator
+from itertools import count
 
 import numpy as np
 
@@ -14,11 +15,12 @@ _SEQUENCES_PER_CALL = 1000  # Ctrl-C is handled between calls of the compiled co
 
 
 def run_averaged_perceptron(
-    problem: Problem, start: Floats, epsilon: float = 0.0
+    problem: Problem, start: Floats, epsilon: float | None = None
 ) -> Generator[tuple[Floats, float], None, None]:
     """Train, and yield the averaged weights and the number of wrong tokens after each epoch.
 
-    Training ends with an epoch in which no token is wrong, or a share below `epsilon`.
+    Training ends with an epoch in which no token is wrong or, if `epsilon` is given, in which the share of wrong tokens
+    is below it. So with 0, as in CRFsuite, it never ends, and the average goes on nearing the last weights.
 
     The first item is the start, with infinitely many wrong tokens. In an epoch each sequence is decoded, and the
     weights move by the features of the gold path less those of the decoded one. The learning rate is 1, because from a
@@ -32,7 +34,7 @@ def run_averaged_perceptron(
     shuffler = np.random.RandomState(0)  # Its stream, unlike a Generator's, is the same in every NumPy release.
     mistakes = math.inf
     yield start, mistakes
-    tolerated = epsilon * float(problem.sequence_weights @ np.diff(problem.starts))
+    tolerated = (epsilon or 0) * float(problem.sequence_weights @ np.diff(problem.starts))
     while mistakes and mistakes >= tolerated:
         order = shuffler.permutation(len(problem.sequence_weights)).astype(np.int64)
         parts = range(0, len(order), _SEQUENCES_PER_CALL)
@@ -40,3 +42,7 @@ def run_averaged_perceptron(
         if math.isinf(mistakes) or not np.abs(weights).max() <= MAX_WEIGHT:
             raise OverflowError
         yield (weights - timed_updates / max(perceptron.clock, 1)).astype(np.float32), mistakes
+    if epsilon == 0:  # No weight can change any more, so an epoch only moves the clock.
+        epoch_steps = np.count_nonzero(problem.sequence_weights * np.diff(problem.starts))
+        for clock in count(perceptron.clock + epoch_steps, epoch_steps):
+            yield (weights - timed_updates / max(clock, 1)).astype(np.float32), 0.0

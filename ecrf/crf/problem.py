@@ -160,16 +160,16 @@ def drop_rare_weights(problem: Problem, min_freq: float) -> Problem:
     """
     if min_freq <= 0 and (problem.values is None or problem.values.min(initial=0) >= 0):
         return problem
-    label_count, uses = len(problem.labels), np.diff(problem.indptr)
-    token_weights = np.repeat(problem.sequence_weights.astype(np.float64), np.diff(problem.starts))
+    from scipy.sparse import csr_array  # Imported here because it is slow to load, and few trainings come this far.
 
-    # A pair is coded as attribute * L + label. A use of an attribute that has no weights finds no pair.
+    label_count, token_count = len(problem.labels), len(problem.label_ids)
+    token_weights = np.repeat(problem.sequence_weights.astype(np.float64), np.diff(problem.starts))
+    values = np.ones(len(problem.ids)) if problem.values is None else problem.values
+    tokens = csr_array((values, problem.ids, problem.indptr), (token_count, len(problem.keys)))
+    gold = csr_array((token_weights, (problem.label_ids, np.arange(token_count))), (label_count, token_count))
+    sums = (gold @ tokens).T.tocsr()  # [A, L]
     attributes = np.repeat(np.arange(len(problem.keys)), np.diff(problem.offsets))
-    pairs = attributes * label_count + problem.pair_labels
-    used = problem.ids.astype(np.int64) * label_count + np.repeat(problem.label_ids, uses)
-    values = np.repeat(token_weights, uses) * (1 if problem.values is None else problem.values)
-    codes, numbers = np.unique(np.concatenate([pairs, used]), return_inverse=True)
-    kept = np.bincount(numbers[len(pairs) :], values, len(codes))[numbers[: len(pairs)]] >= min_freq
+    kept = sums[attributes, problem.pair_labels] >= min_freq if len(attributes) else np.zeros(0, bool)
 
     token_weights[problem.starts[problem.starts < len(token_weights)]] = 0  # No transition leads to a first token.
     steps = problem.label_ids[:-1] * label_count + problem.label_ids[1:]

@@ -1,3 +1,5 @@
+import gzip
+import io
 import json
 import zipfile
 from pathlib import Path
@@ -177,3 +179,52 @@ def test_a_wrong_value_anywhere_in_the_header(path, value):
     for header in replacements(HEADER, value):
         write_archive(path, {"model.json": json.dumps(header)})
         works_or_is_refused(path)
+
+
+class Trickle(io.RawIOBase):
+    """A stream that cannot seek, and moves a hundred bytes at a time."""
+
+    def __init__(self):
+        self.content = bytearray()
+
+    def write(self, data):
+        self.content += data[:100]
+        return len(data[:100])
+
+    def read(self, size):
+        piece, self.content = self.content[:100], self.content[100:]
+        return bytes(piece)
+
+
+def test_streams_hold_the_same_bytes_as_files_and_stay_open(model, path):
+    model.save(path)
+    model.save(stream := Trickle())
+    assert (stream.content, model.size_) == (path.read_bytes(), path.stat().st_size)
+    assert CRF.load(stream).state_features_ == model.state_features_
+    assert not stream.closed
+    with gzip.open(path, "wb") as file:
+        file.write(b"prefix")
+        model.save(file)
+    with gzip.open(path) as file:
+        file.read(6)
+        assert CRF.load(file).state_features_ == model.state_features_
+
+
+def test_streams_that_will_not_do(model, monkeypatch):
+    (closed := io.BytesIO()).close()
+    for call in model.save, CRF.load:
+        for stream, message in (io.StringIO(), "binary stream"), (3, "binary stream"), (closed, "closed file"):
+            with pytest.raises(EcrfError, match=message):
+                call(stream)
+    monkeypatch.setattr(model_file, "MAX_MODEL_BYTES", 10)
+    with pytest.raises(EcrfError, match="over 10 bytes"):
+        CRF.load(io.BytesIO(bytes(11)))
+
+
+def test_a_file_never_names_another_to_read_or_write(toy, path, tmp_path):
+    CRF(model_filename=tmp_path / "a").fit(*toy).save(path)
+    assert CRF.load(path).model_filename is None
+    metadata = HEADER["metadata"] | {"options": {"model_filename": str(tmp_path / "a")}}
+    write_archive(path, {"model.json": json.dumps(HEADER | {"metadata": metadata})})
+    with pytest.raises(EcrfError, match="damaged"):
+        CRF.load(path)
