@@ -18,6 +18,10 @@ _PARTS = {
         "kernels": ("speed.kernels:time_kernels", "whether memory or arithmetic limits each kernel"),
         "citations": ("speed.citations:time_parsing", "the whole `extract citation` command, beside python-crfsuite"),
         "cores": ("speed.cores:time_two_cores", "training and extraction on two cores, beside one"),
+        "integration": (
+            "speed.integration:time_integration",
+            "`db import` and `dedupe` with -j and Dask, beside one core; the writer's share",
+        ),
         "rates": (
             "speed.cores:measure_rates",
             "the rates of a worker, of the caller and of saving; the cost of a pickle",

@@ -10,9 +10,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import ecrf
 from benchmarks.speed import inputs
@@ -20,6 +21,12 @@ from benchmarks.speed.timing import best_time, call_timer, kernels_to_measure, r
 from benchmarks.suite.setting import Setting, SkipJob
 from benchmarks.suite.tables import Cells, Table
 
+if TYPE_CHECKING:
+    from distributed import LocalCluster
+
+INSTALL_DASK = 'install it with `pip install ".[dask]"`'
+SCORING_JOBS = 4  # the fewest workers of which some also score the pairs that the writer finds in its database
+_SCALE = 100_000_000  # references
 # Runs the ecrf command, and prints at exit its own CPU time and that of its workers.
 _TIMED_COMMAND = """
 import atexit, os, sys
@@ -35,11 +42,28 @@ class Times(NamedTuple):
     workers: float
 
 
-def _time_extraction(file: Path, *options: str) -> Times:
-    command = [sys.executable, "-c", _TIMED_COMMAND, "extract", "citation", str(file), *options]
+def time_command(*arguments: str | Path) -> Times:
+    """Run the ecrf command with these arguments."""
+    command = [sys.executable, "-c", _TIMED_COMMAND, *map(str, arguments)]
     start = time.perf_counter()
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     return Times(time.perf_counter() - start, *map(float, done.stderr.split()[-2:]))
+
+
+def _time_extraction(file: Path, *options: str) -> Times:
+    return time_command("extract", "citation", file, *options)
+
+
+@contextmanager
+def open_cluster(workers: int) -> Iterator["LocalCluster"]:
+    """Start Dask workers of one thread each on the loopback. Their scheduler runs in this process."""
+    from distributed import LocalCluster
+
+    loopback = "127.0.0.1"
+    pinned = {"host": loopback, "dashboard_address": f"{loopback}:0", "worker_dashboard_address": f"{loopback}:0"}
+    options = {"threads_per_worker": 1, "protocol": "tcp://", "silence_logs": logging.ERROR}
+    with LocalCluster(n_workers=workers, **options, **pinned) as cluster:
+        yield cluster
 
 
 def time_two_cores(setting: Setting) -> Iterator[Table]:
@@ -88,26 +112,36 @@ def measure_rates(setting: Setting) -> Iterator[Table]:
         seconds = call_timer(lambda: database.add_many(results))()
     size = (folder / "library.db").stat().st_size // len(results)
     rows["adding to a new database"] = _rate(len(results), seconds) | {"bytes a reference": size}
-    yield _rates_table(rows, data)
+    yield _rates_table(rows | _measure_importing(folder, files, count), data)
     shipped.save(folder / "copy.ecrf")
     models = {"the shipped model": shipped, "a model from a file": ecrf.load(folder / "copy.ecrf")}
     yield Table("The cost of a pickle", {name: _time_pickling(model) for name, model in models.items()})
 
 
+def _measure_importing(folder: Path, files: list[Path], count: int) -> dict[str, Cells]:
+    """Measure the way to integrate at scale: workers label the references, and others prepare them for one writer."""
+    runs: dict[int, list[Times]] = {1: [], SCORING_JOBS: []}
+    for file in files:
+        _time_extraction(file, "--one-per-line", "-o", str(parsed := file.with_suffix(".jsonl")))
+        for jobs, times in runs.items():
+            times.append(time_command("db", "import", folder / f"{file.stem}{jobs}.db", parsed, "-j", str(jobs)))
+    (less_alone, more_alone), (less, more) = runs.values()
+    return {
+        "db import, alone": _rate(count, more_alone.caller - less_alone.caller),
+        f"the writer of db import with -j {SCORING_JOBS}": _rate(count, more.caller - less.caller),
+        "a worker of db import": _rate(count, more.workers - less.workers),
+    }
+
+
 def measure_cluster(setting: Setting) -> Iterator[Table]:
     """Measure the rates of the calling process and the scheduler, with two Dask workers on the loopback."""
     require_posix()
-    if not setting.has_peer("distributed", 'install it with `pip install ".[dask]"`'):
+    if not setting.has_peer("distributed", INSTALL_DASK):
         return
-    from distributed import LocalCluster
-
     data, references = inputs.load_references(setting)
     (few, whole), count = _write_two_sizes(setting.folder("cluster"), references)
-    loopback, times = "127.0.0.1", []
-    pinned = {"host": loopback, "dashboard_address": f"{loopback}:0", "worker_dashboard_address": f"{loopback}:0"}
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, protocol="tcp://", silence_logs=logging.ERROR, **pinned
-    ) as local:
+    times = []
+    with open_cluster(2) as local:
         idling = call_timer(lambda: time.sleep(2))() / 2  # its own monitoring, which goes by the clock and not by tasks
         for file in few, few, whole:  # The first run warms the workers up.
             start = time.process_time()
@@ -126,8 +160,9 @@ def _write_two_sizes(folder: Path, references: list[str]) -> tuple[list[Path], i
 
 
 def _rate(count: int, seconds: float) -> Cells:
-    measurable = seconds >= 1 / os.sysconf("SC_CLK_TCK")
-    return {"references a CPU second": count / seconds if measurable else "too few to time"}
+    if seconds < 1 / os.sysconf("SC_CLK_TCK"):
+        return {"references a CPU second": "too few to time"}
+    return {"references a CPU second": count / seconds, "100 million take, h": _SCALE / count * seconds / 3600}
 
 
 def _rates_table(rows: dict[str, Cells], data: str) -> Table:

@@ -22,7 +22,7 @@ from ecrf.parallel.runner import Task, TaskRunner, explain_failure
 from ecrf.schemas.paper import PAPER
 
 _log = Log(__name__)
-_MIN_SHARED_BYTES = 1 << 20  # Less is read sooner than workers start.
+MIN_SHARED_BYTES = 1 << 20  # Less is read sooner than workers start.
 _MAX_SHARES = 1.25  # of one worker, that a file may be if it is to be read whole
 
 
@@ -103,7 +103,7 @@ def _choose_whole(files: list[LibraryFile], runner: TaskRunner[None]) -> list[st
     sizes = {file: os.path.getsize(file) for file in files if isinstance(file, str) and _can_be_reopened(file)}
     total = sum(sizes.values())
     largest = total / max(runner.count_workers(), 2) * _MAX_SHARES
-    return [file for file, size in sizes.items() if size <= largest] if total >= _MIN_SHARED_BYTES else []
+    return [file for file, size in sizes.items() if size <= largest] if total >= MIN_SHARED_BYTES else []
 
 
 def _read_whole(options: _Options, file: LibraryFile) -> Search:

@@ -4,6 +4,7 @@ Start with store.py, whose `Store` offers every change. A new mention goes this 
 
     storage.py       turns a block into mentions: of its own object, and of the parts that it names
     adding.py        adds a batch of mentions
+    lookahead.py     holds what workers have worked out for a batch ahead of the writer
     revisits.py      lets a page that is read again replace its earlier self
     search/          finds a few candidate objects for a mention (blocking)
     regions.py       loads those objects, and takes apart the ones that the mention casts doubt on

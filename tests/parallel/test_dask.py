@@ -18,6 +18,7 @@ from ecrf.api import batches, files
 from ecrf.cli import run
 from ecrf.extraction.model import Model
 from ecrf.parallel import runner
+from tests.api.libraries import read_tables, small_pieces, write_library
 from tests.parallel import loopback
 
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
@@ -121,6 +122,17 @@ def test_one_writer_saves_what_a_serial_run_does(command, cluster):
     assert command(f"{line} jobs.db -j 2") == serial
     with ecrf.Database("serial.db") as one, ecrf.Database("cluster.db") as other:
         assert one.stats()["mentions"] == other.stats()["mentions"] > 11 + 13
+
+
+def test_libraries_are_imported_and_deduplicated_as_in_a_serial_run(command, cluster):
+    write_library(Path("a.jsonl"), range(70))
+    write_library(Path("b.csv"), range(40, 110))
+    with small_pieces(16):
+        for line in "dedupe a.jsonl b.csv", "db import {}.db a.jsonl b.csv":
+            status, _, err = serial = command(line.format("alone"))
+            assert (status, err.count("error")) == (1, 9)
+            assert command(f"{line.format('shared')} --scheduler {cluster.scheduler_address}") == serial
+    assert read_tables("shared.db") == read_tables("alone.db")
 
 
 def test_a_worker_loads_a_model_once_even_one_with_a_lambda(client, tmp_path):

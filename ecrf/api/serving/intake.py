@@ -24,7 +24,8 @@ from ecrf.api.serving.browsing import Browser
 from ecrf.api.serving.offloading import offload
 from ecrf.api.serving.uploads import name_upload, strip_upload_prefixes
 from ecrf.api.workers import Progress, Workers, collect_warnings
-from ecrf.database import browsing, sources, words
+from ecrf.database import browsing, objects, sources, words
+from ecrf.database.mentions import select_by_ids
 from ecrf.database.store import BATCH_MENTIONS
 from ecrf.datatypes import Result
 from ecrf.document.detect import open_document
@@ -68,6 +69,7 @@ class _Import(NamedTuple):
     file: tuple[Path, str]
     companions: list[tuple[Path, str]]
     encoding: str | None
+    first_mention: int  # the lowest id that its new mentions can have
 
 
 def store_uploads(
@@ -98,7 +100,9 @@ def store_uploads(
             )
             if format:
                 lenders = [copies[other] for other in copies if other != at and formats[other] == format == "bibtex"]
-                task = _Import(account, source, copies[at], lenders, encoding)
+                with database._store.read_transaction() as connection:
+                    first_mention = objects.next_id(connection, "mentions")
+                task = _Import(account, source, copies[at], lenders, encoding, first_mention)
                 account = _import_in_worker(database, workers, task, report)
             else:
                 options = {"one_per_line": one_per_line, "encoding": encoding}
@@ -154,13 +158,22 @@ def _import(database: Database, task: _Import, progress: Progress) -> Account:
         if done >= BATCH_MENTIONS and words.is_supported():  # Searches must not wait for a long import's worker.
             Browser(database).build_index()
 
+    mentions, founded = _count_first_attempt(database, task)
     with ExitStack() as stack:
         files = [(stack.enter_context(path.open("rb")), name) for path, name in (task.file, *task.companions)]
         library = open_library(files[0], encoding=task.encoding, companions=files[1:])
         library = library._replace(source=task.source, entries=read_until_fault(library.entries))
         counts = database.import_file(library, on_error=task.account.add_error, progress=note_batch)
-    task.account.set_counts(counts.entries, counts.new_mentions, counts.new_objects)
+    task.account.set_counts(counts.entries, mentions + counts.new_mentions, founded + counts.new_objects)
     return task.account
+
+
+def _count_first_attempt(database: Database, task: _Import) -> tuple[int, int]:
+    """Count the mentions and the objects that a worker stored for this same task before it died."""
+    with database._store.read_transaction() as connection:
+        stored = sources.list_mentions(connection, [sources.find_upload(connection, task.source) or task.source])
+        ids = [id_ for id_ in stored if id_ >= task.first_mention]
+        return len(ids), len(select_by_ids(connection, "SELECT id FROM objects WHERE founder IN {}", ids).fetchall())
 
 
 def _ingest(
