@@ -144,7 +144,7 @@ class Region:
         for entry, ids in found.items():
             for id_ in sorted(ids):
                 samples = self.clusters[id_].entries
-                if (best := max(self.grouping.score(entry, sample) for sample in samples)) > UNRELATED:
+                if (best := max(self.grouping.screen(entry, sample) for sample in samples)) > UNRELATED:
                     self._candidates.setdefault(entry, []).append(id_)
                 if best >= NEAR_MISS_ODDS and self.grouping.are_references([entry]):
                     self._active.add(id_)

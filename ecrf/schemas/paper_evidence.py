@@ -1,5 +1,6 @@
 """Gathers the evidence on whether two papers are one. It does not trust a value to be in the right field."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,9 +10,9 @@ from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TITLE, VENU
 from ecrf.database.matching.base import Findings, fold_value, plain_texts
 from ecrf.database.matching.lexicon import Code, look_up
 from ecrf.database.matching.model import CIRCUMSTANCES, STRICT, Evidence
-from ecrf.database.matching.names import compare_names
+from ecrf.database.matching.names import BEST_FINDINGS, compare_names
 from ecrf.database.matching.schema import Profile
-from ecrf.database.matching.titles import OTHER_LANGUAGE, compare_titles
+from ecrf.database.matching.titles import OTHER_LANGUAGE, bound_titles, compare_titles
 from ecrf.datatypes import Record
 from ecrf.schemas.paper_law import are_different_law
 from ecrf.text.patterns import lazy
@@ -65,6 +66,7 @@ def _compare_abstracts(a: str, b: str) -> Findings:
     return {"the same opening": 1.0} if fuzz.ratio(a, b, score_cutoff=80) else {"another opening": -1.0}
 
 
+_TRIAL = "_trial"  # No record has this key, but `_prepare` finds its value.
 # The fields that are compared one with one: their keys in a record, of which the first that it has counts, and matcher.
 _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "date": (("issued",), YEAR),
@@ -75,7 +77,7 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "DOI": (("DOI",), IDENTIFIER),
     "PMID": (("PMID",), IDENTIFIER),
     "arXiv": (("custom",), Matcher(name="arxiv", prepare=_prepare_arxiv, compare=IDENTIFIER.compare)),
-    "trial": ((), IDENTIFIER),  # It has no key of its own, and `_prepare` finds it.
+    "trial": ((_TRIAL,), Matcher(name="trial", prepare=plain_texts, compare=IDENTIFIER.compare)),
     "URL": (("URL",), IDENTIFIER),
     "ISBN": (("ISBN",), Matcher(name="isbn", prepare=_prepare_isbns, compare=_compare_isbns)),
     "number": (("section", "chapter-number", "number", "version"), NUMBER),
@@ -83,8 +85,8 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "publisher": (("publisher", "authority"), VENUE),
     "abstract": (("abstract",), Matcher(name="abstract", prepare=_prepare_abstract, compare=_compare_abstracts)),
 }
-_EXPECTED_FIELDS = ("date", "venue", "pages")  # A record that lacks what its match has is often spoilt in other ways.
-_STYLED_KEYS = ("author", "container-title")
+_PREPARERS = [(key, name, matcher.prepare) for name, (keys, matcher) in _FIELDS.items() for key in keys]
+_COMPARERS = {name: matcher.compare for name, (_, matcher) in _FIELDS.items()}
 _SEARCHED_KEYS = ("container-title", "publisher", "publisher-place", "collection-title", "volume", "page")
 
 
@@ -97,6 +99,7 @@ class _Paper(NamedTuple):
     sort: str
     is_garbled: bool  # whether its title starts or ends in words of other fields, or in words that have run together
     details: str  # the folded words of the venue and the like, with a space on either side of each
+    place: tuple[Any, ...]  # its date, volume, issue and pages
 
 
 def read_sort(record: Record) -> str:
@@ -123,29 +126,29 @@ def names_meeting(record: Record) -> bool:
     return bool((venue := VENUE.prepare(record.get("container-title"))) and venue.category == "meeting")
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_out_of_place(word: str) -> bool:
     code = look_up(word)
     return bool(code & Code.STRAY and not code & Code.ENGLISH) if code else len(word) > 17 and word.isascii()
 
 
 def _prepare(profile: Profile) -> _Paper:
-    if profile.prepared is None:
-        record, values = profile.record, {}
-        for name, (keys, matcher) in _FIELDS.items():
-            for key in keys:
-                if key in record and (value := matcher.prepare(record[key])):
-                    values[name] = value
-                    break
-        names = str(author[:6] if type(author := record.get("author")) is list else author)[:80]
-        if trial := _TRIAL_NUMBER.search(f"{names} {record.get('container-title')} {record.get('URL')}"):
-            values["trial"] = [trial[0].rstrip("/")]
-        details = fold_value([record[key] for key in _SEARCHED_KEYS if key in record])[:_MAX_CHARACTERS]
-        title, authors = TITLE.prepare(record.get("title")), NAMES.prepare(record.get("author") or record.get("editor"))
-        is_garbled = bool(title) and any(map(_is_out_of_place, title.words[:2] + title.words[-2:]))
-        details = f" {details} {values.get('date', ('',))[0]} "
-        profile.prepared = _Paper(title, authors, values, read_sort(record), is_garbled, details)
-    prepared: _Paper = profile.prepared
-    return prepared
+    """Prepare a record, and keep the result in its profile."""
+    record = profile.record
+    names = str(author[:6] if type(author := record.get("author")) is list else author)[:80]
+    if trial := _TRIAL_NUMBER.search(f"{names} {record.get('container-title')} {record.get('URL')}"):
+        record = record | {_TRIAL: trial[0].rstrip("/")}
+    values = {}
+    for key, name, prepare in _PREPARERS:
+        if key in record and name not in values and (value := prepare(record[key])):
+            values[name] = value
+    details = fold_value([record[key] for key in _SEARCHED_KEYS if key in record])[:_MAX_CHARACTERS]
+    title, authors = TITLE.prepare(record.get("title")), NAMES.prepare(record.get("author") or record.get("editor"))
+    is_garbled = bool(title) and any(map(_is_out_of_place, title.words[:2] + title.words[-2:]))
+    details = f" {details} {values.get('date', ('',))[0]} "
+    place = values.get("date"), values.get("volume"), values.get("issue"), values.get("pages")
+    paper = profile.prepared = _Paper(title, authors, values, read_sort(record), is_garbled, details, place)
+    return paper
 
 
 def are_unrelated(a: Profile, b: Profile) -> bool:
@@ -156,6 +159,8 @@ def are_unrelated(a: Profile, b: Profile) -> bool:
     """
     if are_different_law(a.record, b.record):
         return True
+    if a.text == b.text:
+        return False
     short, long = (a.text, b.text) if (len(a.text), a.text) <= (len(b.text), b.text) else (b.text, a.text)
     if not short or len(long) > _MAX_CHARACTERS or fuzz.ratio(short, long, score_cutoff=72):
         return False
@@ -173,8 +178,8 @@ def are_unrelated(a: Profile, b: Profile) -> bool:
 
 
 def _compare_sorts(sorts: set[str], *, parsed: bool) -> Findings:
-    """Compare the sorts of two works. A parser infers those of articles, chapters and books, and is often wrong."""
-    if len(sorts) == 1 or sorts == {"report", "preprint"}:
+    """Compare two different sorts. A parser infers those of articles, chapters and books, and is often wrong."""
+    if sorts == {"report", "preprint"}:
         return {}
     if "published" in sorts:  # One has a venue, and says no more.
         return {} if sorts & {"periodical", "collected", "book", "web"} else {"only one has a venue": -1.0}
@@ -229,48 +234,90 @@ def _reconsider_place(evidence: Evidence, a: _Paper, b: _Paper) -> None:
 
 def compare_papers(first: Profile, second: Profile) -> Evidence:
     """Return the evidence on two papers, by field."""
-    a, b = _prepare(first), _prepare(second)
-    shared = a.values.keys() & b.values.keys()
-    evidence = {name: _FIELDS[name][1].compare(a.values[name], b.values[name]) for name in _FIELDS if name in shared}
-    if "URL" in shared:
+    *_, (evidence, _) = compare_in_stages(first, second)
+    return evidence
+
+
+def compare_in_stages(first: Profile, second: Profile) -> Iterator[tuple[Evidence, bool]]:
+    """Yield the evidence as it grows, and whether it is final. It is one dict, which the next stage changes.
+
+    Titles and authors take the longest to compare, so until their turn they are taken to agree as well as they can.
+    """
+    a, b = first.prepared or _prepare(first), second.prepared or _prepare(second)
+    evidence = _compare_details(a, b, parsed=first.parsed or second.parsed)
+    has_same_identifier = _has_same_identifier(evidence)
+    has_titles = a.title and b.title
+    has_authors = a.authors and b.authors and "trial" not in evidence  # Each catalogue puts its own there.
+    is_promising = has_same_identifier or (has_titles and a.title.letters == b.title.letters)
+    if has_titles:
+        evidence["title"] = {} if is_promising else bound_titles(a.title, b.title)
+    if has_authors:
+        evidence["authors"] = BEST_FINDINGS
+    evidence[CIRCUMSTANCES] = _list_circumstances(first, second, evidence, has_same_identifier=has_same_identifier)
+    if has_titles:
+        if not is_promising:
+            yield evidence, False
+        rests = a.details + (a.authors.text if a.authors else ""), b.details + (b.authors.text if b.authors else "")
+        evidence["title"] = compare_titles(a.title, b.title, *rests)
+        if has_same_identifier and OTHER_LANGUAGE in evidence["title"]:
+            evidence["title"] = {f"{OTHER_LANGUAGE}, under one identifier": 1.0}
+    if has_authors:
+        if not is_promising:
+            yield evidence, False
+        rests = f" {first.text}{a.details}", f" {second.text}{b.details}"
+        evidence["authors"] = compare_names(a.authors, b.authors, *rests)
+    yield evidence, True
+
+
+def _compare_details(a: _Paper, b: _Paper, *, parsed: bool) -> Evidence:
+    """Return the evidence on all but titles and authors."""
+    x, y = a.values, b.values
+    evidence = {name: _COMPARERS[name](x[name], y[name]) for name in x if name in y}
+    if "URL" in evidence:
         evidence["URL"] = _compare_urls(a, b)
-    if "venue" in a.values or "venue" in b.values:  # Publishers merge, and databases name a journal's differently.
-        evidence.pop("publisher", None)
-    if "edition" not in shared and any(paper.values.get("edition", ("1",))[0] != "1" for paper in (a, b)):
+    if "publisher" in evidence and ("venue" in x or "venue" in y):
+        del evidence["publisher"]  # Publishers merge, and databases name a journal's differently.
+    if ("edition" in x) != ("edition" in y) and (x.get("edition") or y["edition"])[0] != "1":
         evidence["edition"] = {"only one is a later edition": -1.0}
     if a.sort and b.sort:
-        evidence["sort"] = _compare_sorts({a.sort, b.sort}, parsed=first.parsed or second.parsed)
-    if a.title and b.title:
-        rests = [paper.details + (paper.authors.text if paper.authors else "") for paper in (a, b)]
-        evidence["title"] = compare_titles(a.title, b.title, *rests)
-    if a.authors and b.authors:
-        evidence["authors"] = compare_names(
-            a.authors, b.authors, f" {first.text}{a.details}", f" {second.text}{b.details}"
-        )
-    if "trial" in shared or a.sort == b.sort == "thesis":  # Each catalogue names and describes these in its own way.
-        for name in ("venue", "pages", "URL", *(["authors"] if "trial" in shared else [])):
+        evidence["sort"] = {} if a.sort == b.sort else _compare_sorts({a.sort, b.sort}, parsed=parsed)
+    if "trial" in evidence or a.sort == b.sort == "thesis":  # Each catalogue names and describes these in its own way.
+        for name in ("venue", "pages", "URL"):
             evidence.pop(name, None)
+    if a.place == b.place:
+        return evidence
     _reconsider_place(evidence, a, b)
     _reconsider_place(evidence, b, a)
-    has_same_identifier = any("the same" in evidence.get(name, ()) for name in ("DOI", "PMID"))
-    has_same_page = "the same first page" in evidence.get("pages", ()) and a.values["pages"].first > _FRONT_PAGES
-    if (has_same_identifier or has_same_page) and "book" not in (a.sort, b.sort):  # A set of books may have one DOI.
+    has_same_page = "the same first page" in evidence.get("pages", ()) and x["pages"].first > _FRONT_PAGES
+    # A set of books may have one DOI.
+    if (has_same_page or _has_same_identifier(evidence)) and "book" not in (a.sort, b.sort):
         for name in ("volume", "issue"):
             if min(evidence.get(name, {}).values(), default=0) < 0:
                 evidence[name] = {"different, but a page or identifier is the same": -1.0}
-    if has_same_identifier and OTHER_LANGUAGE in evidence.get("title", ()):
-        evidence["title"] = {f"{OTHER_LANGUAGE}, under one identifier": 1.0}
+    return evidence
+
+
+def _has_same_identifier(evidence: Evidence) -> bool:
+    return "the same" in evidence.get("DOI", ()) or "the same" in evidence.get("PMID", ())
+
+
+def _list_circumstances(first: Profile, second: Profile, evidence: Evidence, *, has_same_identifier: bool) -> Findings:
+    a, b = first.prepared, second.prepared
     is_parsed, is_garbled = first.parsed or second.parsed, a.is_garbled or b.is_garbled
-    is_confirmed = "the same last page" in evidence.get("pages", ()) or has_same_identifier
-    evidence[CIRCUMSTANCES] = {
-        STRICT: float("date" in shared and not (is_parsed or is_garbled or is_confirmed)),
+    is_confirmed = has_same_identifier or "the same last page" in evidence.get("pages", ())
+    x, y = first.record, second.record
+    is_printed_alike = x.get("container-title") == y.get("container-title") and x.get("author") == y.get("author")
+    return {
+        STRICT: float("date" in a.values and "date" in b.values and not (is_parsed or is_garbled or is_confirmed)),
         "one was parsed": float(is_parsed),
         # One source prints its records alike, and seldom gives one work two titles.
-        "printed alike": float(all(first.record.get(key) == second.record.get(key) for key in _STYLED_KEYS)),
-        "one is a translation": float(any(paper.title and paper.title.is_translated for paper in (a, b))),
+        "printed alike": float(is_printed_alike),
+        "one is a translation": float(bool((a.title and a.title.is_translated) or (b.title and b.title.is_translated))),
         "a title is garbled": float(is_garbled),
         "one has no title": float("title" not in evidence),
         "only one has authors": float(bool(a.authors) != bool(b.authors)),
-        **{f"only one has the {name}": float((name in a.values) != (name in b.values)) for name in _EXPECTED_FIELDS},
+        # A record that lacks what its match has is often spoilt in other ways.
+        "only one has the date": float(("date" in a.values) != ("date" in b.values)),
+        "only one has the venue": float(("venue" in a.values) != ("venue" in b.values)),
+        "only one has the pages": float(("pages" in a.values) != ("pages" in b.values)),
     }
-    return evidence

@@ -59,7 +59,9 @@ def script_model(monkeypatch, spoilt="", **odds):
     def has_disagreement(_, a, b):
         return (look_up(a, b) or 0) < 0 or a.record["note"] in spoilt or b.record["note"] in spoilt
 
-    monkeypatch.setattr(Schema, "log_odds", lambda _, a, b: -5.0 if look_up(a, b) is None else look_up(a, b))
+    monkeypatch.setattr(
+        Schema, "log_odds", lambda _, a, b, floor=None: -5.0 if look_up(a, b) is None else look_up(a, b)
+    )
     monkeypatch.setattr(Schema, "has_disagreement", has_disagreement)
 
 

@@ -68,7 +68,7 @@ def test_an_erratum_with_the_identifier_of_the_original_stays_apart(db):
 
 
 def test_a_citation_settles_a_near_miss(db, monkeypatch):
-    monkeypatch.setattr(Schema, "log_odds", lambda schema, a, b: -1.0)
+    monkeypatch.setattr(Schema, "log_odds", lambda *_: -1.0)
     db.add_many([OWN, EARLIER])
     assert len(db.review()) == 1
     db.add(EARLIER, listed_by=OWN)

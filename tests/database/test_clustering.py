@@ -115,7 +115,9 @@ def test_the_outcome_does_not_depend_on_order_whatever_the_model(monkeypatch, se
 def test_a_record_takes_a_bounded_number_of_comparisons_and_none_twice(monkeypatch, records, most):
     compared, log_odds = [], Schema.log_odds
     monkeypatch.setattr(
-        Schema, "log_odds", lambda _, a, b: compared.append(frozenset((id(a), id(b)))) or log_odds(PAPER, a, b)
+        Schema,
+        "log_odds",
+        lambda _, a, b, floor=None: compared.append(frozenset((id(a), id(b)))) or log_odds(PAPER, a, b),
     )
     cluster_records(PAPER, [(record, False) for record in records])
     assert len(set(compared)) == len(compared) <= most * len(records)

@@ -204,7 +204,7 @@ def test_an_export_does_not_cross_a_split_of_equal_records(tmp_path, name, edits
 
 
 def test_a_large_object_is_seldom_opened(store, monkeypatch):
-    def log_odds(_, a, b):  # Each record differs from a tenth of the others.
+    def log_odds(_, a, b, floor=None):  # Each record differs from a tenth of the others.
         compared.append(1)
         return -1.0 if (int(a.record["note"]) + int(b.record["note"])) % 10 == 5 else 9.0
 

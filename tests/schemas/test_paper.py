@@ -1,10 +1,12 @@
 """Which papers are one work, under the shipped weights. The records are invented and model-labelled."""
 
+import random
 from itertools import permutations
 
 import pytest
 
 from benchmarks.accuracy.linking import link
+from ecrf.database.matching.schema import UpperBound
 from ecrf.schemas.paper import PAPER
 from ecrf.text.names import split_name
 
@@ -275,3 +277,25 @@ def test_every_finding_has_a_fitted_weight(case):
 def test_versions_have_one_title_and_authors_and_state_two_sorts(other, expected):
     profiles = (PAPER.profile(record, parsed=False) for record in (paper(type="article-journal", **PLACE), other))
     assert PAPER.are_versions(*profiles) == expected
+
+
+def test_a_bound_is_never_below_the_log_odds():
+    rng = random.Random(0)
+    choices = {
+        "title": ["Water mills of the upper valley", "Water mills of the lower valley", "Water mills", "Editorial"],
+        "author": [[{"family": name} for name in names.split()] for names in ("Adler Baines", "Adler", "Corvin")],
+        "issued": [{"date-parts": [[year]]} for year in (2001, 2002, 2009)],
+        "container-title": ["Rural Studies", "Journal of Mills"],
+        "volume": ["3", "4"],
+        "page": ["11-19", "40-52"],
+        "DOI": ["10.5555/a", "10.5555/b"],
+    }
+    bounded = 0
+    for _ in range(2000):
+        records = [{key: rng.choice(values) for key, values in choices.items() if rng.random() < 0.8} for _ in "ab"]
+        a, b = (PAPER.profile(record, parsed=rng.random() < 0.2) for record in records)
+        exact, floor = PAPER.log_odds(a, b), rng.uniform(-6, 6)
+        odds = PAPER.log_odds(a, b, floor)
+        bounded += isinstance(odds, UpperBound)
+        assert exact - 1e-9 <= odds < floor if isinstance(odds, UpperBound) else odds == exact
+    assert bounded > 100

@@ -42,7 +42,7 @@ def plain_texts(value: Any) -> list[str]:
     if type(value) is str:
         return [value] if value else []
     if isinstance(value, list):
-        return [text for item in value for text in plain_texts(item)]
+        return [text for item in value for text in ((item,) if type(item) is str else plain_texts(item)) if text]
     return [str(value)] if value or value == 0 else []
 
 

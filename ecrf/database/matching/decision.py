@@ -11,12 +11,11 @@ import heapq
 import math
 from collections.abc import Collection, Iterable, Iterator
 from itertools import count, pairwise
-from statistics import fmean
 from typing import NamedTuple
 
 from ecrf.database.matching.groups import MAX_COMPARED, Edge, Entry, Group, pair_up
 from ecrf.database.matching.model import logistic
-from ecrf.database.matching.schema import UNRELATED, Profile, Schema
+from ecrf.database.matching.schema import UNRELATED, Profile, Schema, UpperBound
 
 MATCH_PROBABILITY = 0.6  # above a half, since a wrong merge costs more than a missed one
 NEAR_MISS_PROBABILITY = 0.1  # from which a pair is listed for review
@@ -60,7 +59,7 @@ class Grouping:
 
     def score(self, a: Entry, b: Entry) -> float:
         """Return the log-odds of a pair, which are computed only once."""
-        if (odds := self._odds.get(pair := _order(a, b))) is None:
+        if (odds := self._odds.get(pair := _order(a, b))) is None or type(odds) is UpperBound:
             odds = self._odds[pair] = self.schema.log_odds(self._profile(a), self._profile(b))
         return odds
 
@@ -76,6 +75,12 @@ class Grouping:
         """List once each of the pairs that has not been scored."""
         return [pair for pair in dict.fromkeys(_order(a, b) for a, b in pairs) if pair not in self._odds]
 
+    def screen(self, a: Entry, b: Entry) -> float:
+        """Return what `score` does, or for a pair that is not even a near miss, perhaps only a bound that shows it."""
+        if (odds := self._odds.get(pair := _order(a, b))) is None:
+            odds = self._odds[pair] = self.schema.log_odds(self._profile(a), self._profile(b), NEAR_MISS_ODDS)
+        return odds
+
     def differ(self, a: Entry, b: Entry) -> bool:
         """Return whether two records speak against each other, rather than match or merely share little."""
         odds = self.score(a, b)
@@ -86,8 +91,8 @@ class Grouping:
         return not self.schema.columns and all(entry.parsed for entry in entries)
 
     def connect(self, a: Entry, b: Entry) -> float:
-        """Make the groups of two records candidates for each other, and return the pair's log-odds."""
-        if (odds := self.score(a, b)) > UNRELATED:
+        """Make the groups of two records candidates for each other, and return what `screen` does."""
+        if (odds := self.screen(a, b)) > UNRELATED:
             self._related[_order(a, b)] = None
             if odds >= NEAR_MISS_ODDS:
                 a, b = (a, b) if a.rank <= b.rank else (b, a)
@@ -96,7 +101,9 @@ class Grouping:
 
     def join(self, a: Entry, b: Entry) -> bool:
         """Put two records in one group unless that is forbidden, and return whether they are in one."""
-        large, small = sorted((self.group_of[a], self.group_of[b]), key=lambda group: -len(group.entries))
+        large, small = self.group_of[a], self.group_of[b]
+        if len(small.entries) > len(large.entries):
+            large, small = small, large
         if large is small or not large.may_join(small):
             return large is small
         large.absorb(small)
@@ -165,6 +172,8 @@ class Grouping:
 
     def _has_rival(self, group: Group, partner: Group) -> bool:
         """Return whether a group fits another about as well as its partner, and those two differ."""
+        if len(group.edges) == 1:
+            return False
         if len(group.samples) == MAX_COMPARED and len(group.entries) > len(partner.entries):
             return False  # Many distinct records are not vague, and the stray ones that they attract may well differ.
         edge, strength = group.edges[partner], self._link(group, partner).strength
@@ -188,6 +197,8 @@ class Grouping:
         return False
 
     def _link(self, first: Group, second: Group) -> _Linkage:
+        if len(first.entries) == 1 == len(second.entries) and second in first.edges:
+            return _Linkage(odds := -first.edges[second].cost, odds)
         key = frozenset(((first, len(first.entries)), (second, len(second.entries))))
         if key not in self._linkages:
             self._linkages[key] = self._compute_linkage(first, second)
@@ -203,13 +214,14 @@ class Grouping:
         if not any(a.parsed or b.parsed for a, b in pairs):
             # The faults of two spoilt copies add up, so the worst third says little. Real conflicts are counted below.
             scores = sorted(scores)[len(scores) // 3 :]
-        odds = fmean(min(max(score, _MIN_LOG_ODDS), _MAX_LOG_ODDS) for score in scores)
+        odds = math.fsum([min(max(score, _MIN_LOG_ODDS), _MAX_LOG_ODDS) for score in scores]) / len(scores)
         # The groups' closest records bridge the others, except in a group that a user has merged.
         ends = {} if first.is_tied or second.is_tied else self._get_closest(first, second)
         conflicts = [
             self.score(a, b)
             for a, b in telling
             if not (a.parsed or b.parsed)
+            and self.score(a, b) < 0
             and self._conflict(a, b, pairwise((a, ends[first], ends[second], b)) if ends else ())
         ]
         if len(conflicts) > _MAX_CONFLICTS * len(telling) or any(map(_is_sure_conflict, conflicts)):
@@ -217,7 +229,7 @@ class Grouping:
         elif self.are_references(first.samples) or self.are_references(second.samples):
             # The prior odds that a reference means a work grow with the number of ways in which it has been cited.
             odds += min(math.log(max(len(first.samples), len(second.samples))), _MAX_POPULARITY)
-        return _Linkage(odds, fmean(max(score, _MIN_LOG_ODDS) for score in scores))
+        return _Linkage(odds, math.fsum([max(score, _MIN_LOG_ODDS) for score in scores]) / len(scores))
 
     def _pair_samples(self, first: Group, second: Group) -> list[tuple[Entry, Entry]]:
         """List the pairs by which two groups are compared. Their closest known records are always among them."""

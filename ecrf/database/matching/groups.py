@@ -19,21 +19,21 @@ _MAX_PAIRS = 36  # of samples, for two groups
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """A record that is being decided on. Its profile and digest are made on first use."""
+    """A record that is being decided on. Its profile and rank are made on first use."""
 
     record: Record
     parsed: bool
     profile: Profile | None = None
     is_voted: bool = False  # A record that was derived from mentions attracts its copies, but speaks against nothing.
     is_edited: bool = False  # whether it holds values that a user has set
-    _digest: bytes = b""
+    _rank: tuple[bool, bytes] | None = None
 
     @property
     def rank(self) -> tuple[bool, bytes]:
         """Its place in an order that depends on content alone, with imported records first."""
-        if not self._digest:
-            self._digest = blake2b(canonical_json(self.record).encode(), digest_size=16).digest()
-        return self.parsed, self._digest
+        if not self._rank:
+            self._rank = self.parsed, blake2b(canonical_json(self.record).encode(), digest_size=16).digest()
+        return self._rank
 
 
 class Edge(NamedTuple):

@@ -4,13 +4,13 @@ It is fixed, and not counted from the database, so that a comparison does not de
 training/matching/lexicon.py makes it.
 """
 
+import sys
+from array import array
+from bisect import bisect_left
 from enum import IntEnum
 from functools import cache, lru_cache
 from pathlib import Path
 from zlib import crc32
-
-import numpy as np
-from numpy.typing import NDArray
 
 PATH = Path(__file__).with_name("lexicon.bin")  # n sorted 32-bit hashes, little-endian, and then their n codes
 RECURRING = "="  # the prefix of an entry for a whole title, without its spaces
@@ -27,9 +27,12 @@ class Code(IntEnum):
 
 
 @cache
-def _read_lexicon() -> tuple[NDArray[np.uint32], bytes]:
+def _read_lexicon() -> tuple["array[int]", bytes]:
     data = PATH.read_bytes()
-    return np.frombuffer(data, "<u4", count := len(data) // 5), data[4 * count :]
+    hashes = array("I", data[: len(data) // 5 * 4])
+    if sys.byteorder == "big":
+        hashes.byteswap()
+    return hashes, data[4 * len(hashes) :]
 
 
 def hash_entry(entry: str) -> int:
@@ -42,7 +45,7 @@ def look_up(entry: str) -> int:
     """Return a folded word's code, or 0 if it is not listed."""
     hashes, codes = _read_lexicon()
     key = hash_entry(entry)
-    place = hashes.searchsorted(np.uint32(key))
+    place = bisect_left(hashes, key)
     return codes[place] if place < len(codes) and hashes[place] == key else 0
 
 

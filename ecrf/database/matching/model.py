@@ -14,13 +14,14 @@ from __future__ import annotations
 
 import json
 import math
+from array import array
 from collections.abc import Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from ecrf.database.matching._network import evaluate
 from ecrf.database.matching.base import Findings
 from ecrf.object_types import Reason
 
@@ -40,21 +41,13 @@ class Model:
             rows[field] = {finding: row for row, finding in enumerate(findings, len(weights))}
             weights += findings.values()
         self.rows = rows | {field: rows.get(name, {}) for field, name in shared.items()}
-        self._weights = np.array(weights)  # [1 + findings, 2 + hidden units]
-        self._output = np.array(parameters["output"])  # [hidden units]
+        self._weights = array("d", chain.from_iterable(weights))  # [1 + findings, 2 + hidden units]
+        self._output = array("d", parameters["output"])  # [hidden units]
 
     def score(self, evidence: Evidence) -> float:
         """Return the log-odds of a match. A finding that the fit never met counts for nothing."""
-        inputs = np.zeros(len(self._weights))
-        inputs[0] = 1.0
-        for field, findings in evidence.items():
-            rows = self.rows.get(field, {})
-            for finding, value in findings.items():
-                if value and (row := rows.get(finding)):
-                    inputs[row] += value
-        sums = inputs.dot(self._weights)
-        is_strict = evidence.get(CIRCUMSTANCES, {}).get(STRICT, 0.0)
-        return float(sums[0] + np.tanh(sums[1:-1]).dot(self._output) + is_strict * sums[-1])
+        strict = evidence[CIRCUMSTANCES].get(STRICT, 0.0) if CIRCUMSTANCES in evidence else 0.0
+        return evaluate(evidence, self.rows, self._weights, self._output, strict)
 
     def explain(self, evidence: Evidence) -> list[Reason]:
         """Return each field's findings for and against, weighted by how far the log-odds would move without them."""

@@ -1,8 +1,9 @@
 """The matcher for lists of people. It looks for each family name anywhere among the other's names."""
 
 import math
+import re
 from functools import lru_cache
-from itertools import repeat
+from itertools import filterfalse, repeat
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
@@ -15,7 +16,10 @@ from ecrf.text.patterns import lazy
 
 _MAX_PEOPLE = 30  # compared from the start of a list
 _MAX_CHARACTERS = 300  # of one name, which may be a whole list that was run together
-_LOST_SPACE = lazy(r"(?<=[a-z]{2})(?=[A-Z](?![a-z]))")  # "SmithJ."
+_LOST_SPACE = lazy(r"[A-Z](?<=[a-z]{2}.)(?![a-z])")  # the last letter of "SmithJ."
+_MAX_SHARED = 6  # people, beyond which more say nothing
+# No two lists agree better.
+BEST_FINDINGS = {"shared names": 1.0, "several shared names": math.log(_MAX_SHARED)}
 
 
 class Person(NamedTuple):
@@ -61,12 +65,18 @@ def _parse_person(given: str, family: str) -> Person | None:
     """Fold a name, or return None for a placeholder."""
     if given.isupper() and given.isalpha() and len(given) <= 3 and not family.isupper():
         given = " ".join(given)
-    text = fold(_LOST_SPACE.sub(" ", strip_markup(f"{given} {family}")[:_MAX_CHARACTERS]))
-    words = [word for word in text.split() if not word.isdecimal()]  # DBLP numbers namesakes
+    text = fold(_LOST_SPACE.sub(_restore_space, strip_markup(f"{given} {family}")[:_MAX_CHARACTERS]))
+    words = tuple(filterfalse(str.isdecimal, text.split()))  # DBLP numbers namesakes
     if text in PLACEHOLDERS or not words:
         return None
-    family = next((word for word in reversed(words) if len(word) > 1), words[-1])  # "Smith J" may have been misread
-    return Person(family, tuple(words), frozenset([word[0] for word in words if word != family]))
+    family = words[-1]
+    if len(family) == 1:  # "Smith J" may have been misread
+        family = next((word for word in reversed(words) if len(word) > 1), family)
+    return Person(family, words, frozenset([word[0] for word in words if word != family]))
+
+
+def _restore_space(initial: re.Match[str]) -> str:
+    return f" {initial[0]}"
 
 
 def _prepare(value: Any) -> People | None:
@@ -99,8 +109,10 @@ def _find_person(person: Person, others: People, elsewhere: str) -> float:
     likeness = max(map(fuzz.ratio, repeat(family), others.families)) if len(family) > 3 else 0
     if likeness >= 78 or not others.families.isdisjoint(person.words):
         return 1.0
-    is_turned = any(family[0] in other.initials and other.family[0] in person.initials for other in others.people)
-    return 0.5 if likeness >= 66 or is_turned else 0.0
+    for other in others.people:
+        if family[0] in other.initials and other.family[0] in person.initials:
+            return 0.5
+    return 0.5 if likeness >= 66 else 0.0
 
 
 def _are_plain_words(names: People) -> bool:
@@ -122,7 +134,7 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
         return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
     return {
         "shared names": min(1.0, max(map(sum, found))),
-        "several shared names": math.log(min(max(min(map(sum, found)), 1), 6)),
+        "several shared names": math.log(min(max(min(map(sum, found)), 1), _MAX_SHARED)),
         "each has names that the other lacks": most - 1,
         "one has names that the other lacks": least - 1,
         "one lacks the other's first author": min(found[0][0], found[1][0]) - 1,

@@ -41,7 +41,7 @@ def _prepare_date(value: Any) -> tuple[int, ...]:
     """Return the year, month and day, as far as they are stated. Exports fill in a missing month or day with 1."""
     year = _year_key(value)
     try:
-        rest = [int(part) for part in value["date-parts"][0][1:3]]
+        rest = list(map(int, value["date-parts"][0][1:3]))
     except (KeyError, IndexError, TypeError, ValueError):
         rest = []
     while rest and rest[-1] <= 1 and (len(rest) == 2 or len(value["date-parts"][0]) > 2):
@@ -60,7 +60,11 @@ def _compare_dates(a: tuple[int, ...], b: tuple[int, ...]) -> Findings:
 
 
 def _prepare_pages(value: Any) -> Pages | None:
-    text = value if type(value) is str else " ".join(plain_texts(value))
+    return _parse_pages(value if type(value) is str else " ".join(plain_texts(value)))
+
+
+@lru_cache(maxsize=1 << 10)
+def _parse_pages(text: str) -> Pages | None:
     numbers = _DIGITS.findall(text.partition(";")[0])  # "311-8; discussion 319"
     # "12:1-12:30" is article 12, and some publishers put the digits of a DOI here.
     if (len(numbers) == 4 and numbers[0] == numbers[2]) or (numbers and len(numbers[0]) > 10):
@@ -87,11 +91,10 @@ def _compare_pages(a: Pages, b: Pages) -> Findings:
                 {"the same last page": 1.0} if a.last == b.last else {"another last page": -1.0}
             )
         return {"the same first page": 1.0}
-    if any(
-        x.last and not y.last and f"{x.first}{x.last}" == str(y.first) for x, y in ((a, b), (b, a))
-    ):  # One has lost its dash.
+    x, y = (a, b) if a.last else (b, a)
+    if x.last and not y.last and f"{x.first}{x.last}" == str(y.first):  # One has lost its dash.
         return {"the same first page": 1.0, "the same last page": 1.0}
-    if any(pages.first == 1 and pages.last > 3 for pages in (a, b)) and a.last != b.last:
+    if ((a.first == 1 and a.last > 3) or (b.first == 1 and b.last > 3)) and a.last != b.last:
         return {"one is numbered from page 1": -1.0}  # as an article is before it joins an issue
     if a.is_article_number != b.is_article_number:
         return {"an article number and pages": -1.0}
@@ -102,7 +105,7 @@ def _compare_pages(a: Pages, b: Pages) -> Findings:
 
 def _prepare_number(value: Any) -> tuple[str, ...]:
     """Return the numbers in a value such as "Vol. XII" or "3-4", followed by "" for a supplement or mere words."""
-    text = fold_value(value)
+    text = value if type(value) is str and value.isascii() and value.isdecimal() else fold_value(value)
     if text.isdecimal():
         return (number,) if (number := text.lstrip("0")) else ()
     numbers = _DIGITS.findall(text) or [NUMERALS[word] for word in text.split() if word in NUMERALS]

@@ -6,7 +6,7 @@ found. An attribute that either record lacks gives no finding.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -58,6 +58,12 @@ class Attribute:
         return value
 
 
+class UpperBound(float):
+    """A number that a pair's log-odds do not exceed. The pair is not UNRELATED."""
+
+    __slots__ = ()
+
+
 class Profile:
     """A record with its search text, and what comparisons have prepared of it so far."""
 
@@ -90,6 +96,10 @@ class Schema:
     shared_weights: Mapping[str, str] = field(default_factory=dict)  # fields that take the weights of another
     # Compares two records as wholes, in place of attribute by attribute.
     compare_records: Callable[[Profile, Profile], Evidence] | None = field(default=None, repr=False)
+    # Yields evidence, each at least as favourable as the next, and whether it is the last: that of `compare_records`.
+    compare_in_stages: Callable[[Profile, Profile], Iterable[tuple[Evidence, bool]]] | None = field(
+        default=None, repr=False
+    )
     # A quick test that spares most candidates the comparison.
     is_unrelated: Callable[[Profile, Profile], bool] = field(default=lambda a, b: False, repr=False)
     # Whether two records that do not match are versions of one work, such as a preprint and its article.
@@ -136,8 +146,9 @@ class Schema:
 
     def search_text(self, record: Record) -> str:
         """Return the folded text under which the record is indexed."""
-        texts = self._indexed_attribute.texts(value) if (value := record.get(self._indexed_attribute.name)) else []
-        return fold_value(" ".join(texts[:1] if self._indexed_attribute.multivalued else texts))
+        indexed = self._indexed_attribute
+        texts = indexed.matcher.texts(value) if (value := record.get(indexed.name)) else []
+        return fold_value(" ".join(texts[:1] if indexed.multivalued else texts))
 
     def exact_keys(self, record: Record) -> list[str]:
         """Return the record's exact blocking keys, which find it if it has no text or shares that with many others."""
@@ -154,8 +165,10 @@ class Schema:
                 key = f"{key}|{part}"
             else:
                 keys.append(key)
+        if keys:
+            return keys
         indexed = record.get(self._indexed_attribute.name)
-        if keys or (indexed and not self._indexed_attribute.matcher.key(indexed) and self.search_text(record)):
+        if indexed and not self._indexed_attribute.matcher.key(indexed) and self.search_text(record):
             return keys
         # With no other key, make one of all the main values, so that at least an equal record is found.
         values = [(a, record[a.name]) for a in self.attributes if a.role != "other" and record.get(a.name)]
@@ -171,9 +184,20 @@ class Schema:
         odds = self.log_odds(a, b)
         return logistic(odds) if odds > UNRELATED else 0.0
 
-    def log_odds(self, a: Profile, b: Profile) -> float:
-        """Return the log-odds that two records describe one object, or UNRELATED for records that plainly differ."""
-        return UNRELATED if self.is_unrelated(a, b) else max(self._score(self.compare(a, b)), UNRELATED + 1)
+    def log_odds(self, a: Profile, b: Profile, floor: float = UNRELATED) -> float:
+        """Return the log-odds that two records describe one object, or UNRELATED for records that plainly differ.
+
+        If they are below `floor`, the result may be an `UpperBound`, which is below it too and is found sooner.
+        """
+        if self.is_unrelated(a, b):
+            return UNRELATED
+        if floor <= UNRELATED or not self.compare_in_stages:
+            return max(self._score(self.compare(a, b)), UNRELATED + 1)
+        for evidence, is_final in self.compare_in_stages(a, b):
+            odds = max(self.model.score(evidence), UNRELATED + 1)
+            if odds < floor and not is_final:
+                return UpperBound(odds)
+        return odds
 
     def has_disagreement(self, a: Profile, b: Profile) -> bool:
         """Return whether something counts against a match. If nothing does, low odds mean that little is shared."""

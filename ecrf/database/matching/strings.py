@@ -15,6 +15,7 @@ _MAX_ITEMS = 30
 _MIN_LIKENESS = 70  # in percent, for two texts to be compared word by word
 _DIGITS = lazy(r"\d+")
 _SCHEME = lazy(r"^(?:https?://)?(?:www\.)?(?:(?:dx\.)?doi\.org/|(?:doi|arxiv|pmid|mailto|tel):)?")
+_PLAIN_DOI = lazy(r"(?a)10\.[0-9]++/[\w()./-]++(?<![./])")  # as most identifiers are
 _VERSIONED_PREPRINT = lazy(r"(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})v\d+")
 _GROUPED_DIGITS = lazy(r"[\d()+-]+x?")
 
@@ -51,6 +52,8 @@ def _compare_texts(a: list[str], b: list[str]) -> Findings:
 @lru_cache(maxsize=1 << 12)
 def _normalise_identifier(text: str) -> str:
     """Remove an identifier's resolver, letter case, escapes, arXiv version, and the grouping of its digits."""
+    if _PLAIN_DOI.fullmatch(text):
+        return text.lower()
     text = unquote(text)
     text = _SCHEME.sub("", "".join(strip_markup(text).lower().replace("\\", "").split())).rstrip("./,;")
     if fold(text) in PLACEHOLDERS:
@@ -61,6 +64,8 @@ def _normalise_identifier(text: str) -> str:
 
 
 def _prepare_identifiers(value: Any) -> list[str]:
+    if type(value) is str:
+        return [text] if (text := _normalise_identifier(value)) else []
     return [text for text in map(_normalise_identifier, plain_texts(value)[:_MAX_ITEMS]) if text]
 
 

@@ -48,9 +48,13 @@ _PART_WORDS = word_set(
 _NEGATIONS = word_set("no not non without never anti nicht ohne sans sin не без")
 _ARTICLES = word_set("a an the and s its their der die das le la les l el los las il")
 _CLAUSE_END = lazy(r"([:;?!()\[\]：？（）。—]|\.\s|\s[-–]+\s|--)")
+_MAY_END_CLAUSE = lazy(r"[:;?!()\[\]：？（）。—.–-](?<![^\s-]-)")  # is found much sooner
 _UNSPACED = lazy(r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff])")
 # Folding drops signs, which tell "C" from "C++", "HER2+" from "HER2-", and "<65" from ">65".
-_SIGN = lazy(r"(?=[-+−#<>≤≥])(?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z0-9])|(?<=[A-Z0-9])[-+−](?![^\s,/)])|[<>≤≥](?= ?\d))")
+_SIGN = lazy(
+    r"[-+−#<>≤≥](?:(?:(?<=[A-Za-z]\+)\+|(?<=[A-Za-z]#))(?![A-Za-z0-9])|(?<=[A-Z0-9][-+−])(?![^\s,/)])"
+    r"|(?<=[<>≤≥])(?= ?\d))"
+)
 _SIGN_NAMES = {"++": "plusplus", "#": "sharp", "+": " plus ", "-": " minus ", "−": " minus "}
 _SIGN_NAMES |= {**dict.fromkeys("<≤", " less "), **dict.fromkeys(">≥", " greater ")}
 _GREEK_LETTER = lazy(r"(?<![\u0370-\u03ff])[α-ωΑ-Ωµ](?![\u0370-\u03ff])")
@@ -67,10 +71,11 @@ _NOTICE = lazy(
     r"(errat(?:um|a)|corrigend(?:um|a)|addend(?:um|a)|retraction|rejoinder|berichtigung|rectificatif|fe de erratas"
     r"|expression of concern|исправление|更正|勘误|訂正|vol(?= \d+ pg)|(?:corrections?|comments?|commentary|reply"
     r"|response|remarks?|re|discussion|note(?= on)|supplement|supplementary \w+|data(?= from| for)|appendix|letter"
-    r"|protocol)(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))|\b(reply|replies|respond|response|erratum)$"
+    r"|protocol)(?=$| to\b| on\b| for\b| of\b| from\b| regarding\b))"
     r"|^(?:the |study )?(statistical analysis plan|rationale and design|design and rationale|workbook"
     r"|solutions? manual)"
 )
+_CLOSING_NOTICE = lazy(r"reply|replies|respond|response|erratum")  # as the last word of a clause
 
 
 class Title(NamedTuple):
@@ -80,14 +85,13 @@ class Title(NamedTuple):
     words: Words
     clause_ends: frozenset[int]  # the positions in `words` at which a clause starts or ends
     asides: frozenset[int]  # the positions of words in brackets
-    notices: frozenset[str]
-    garbled: str  # the long words that are not in use, unspaced
+    clauses: tuple[str, ...]  # with those that only give a work's form
     is_truncated: bool  # whether it ends in an ellipsis
-    is_translated: bool  # whether a database has marked it as a translation
+    is_translated: bool = False  # whether a database has marked it as a translation
 
 
 def _texts(value: Any) -> list[str]:
-    return [strip_markup(text) for text in plain_texts(value)]
+    return list(map(strip_markup, plain_texts(value)))
 
 
 def _key(value: Any) -> str:
@@ -106,23 +110,38 @@ def _prepare(value: Any) -> Title | None:
 
 @lru_cache(maxsize=1 << 10)
 def _parse_title(text: str) -> Title | None:
-    text = _DATABASE_NOTE.split(text, 1)[0].rstrip()
+    text = (_DATABASE_NOTE.split(text, 1)[0] if "[" in text or "(" in text else text).rstrip()
     text = _SIGN.sub(lambda sign: _SIGN_NAMES[sign[0]], text)
     if not text.isascii():  # "TNF-α" is "TNF-alpha".
         text = _UNSPACED.sub(r" \1 ", _GREEK_LETTER.sub(lambda letter: f" {_name_letter(letter[0])} ", text))
+    if not _MAY_END_CLAUSE.search(text):
+        words = tuple((folded := fold(text)).split())
+        title = Title("".join(words), words, frozenset((0, len(words))), frozenset(), (folded,), text.endswith("…"))
+        return None if folded in PLACEHOLDERS else title
     pieces = ["", *_CLAUSE_END.split(text)]  # each clause, after the mark that opens it
-    clauses = [(mark, folded) for mark, piece in zip(pieces[::2], pieces[1::2], strict=True) if (folded := fold(piece))]
-    if " ".join([clause for _, clause in clauses]) in PLACEHOLDERS:
+    marked = [(mark, folded) for mark, piece in zip(pieces[::2], pieces[1::2], strict=True) if (folded := fold(piece))]
+    clauses = tuple([clause for _, clause in marked])
+    if " ".join(clauses) in PLACEHOLDERS:
         return None
-    notices = frozenset([notice[notice.lastindex or 0] for _, clause in clauses if (notice := _NOTICE.search(clause))])
-    split = [(mark, clause.split()) for mark, clause in clauses]
+    split = [(mark, clause.split()) for mark, clause in marked]
     split = [clause for clause in split if not _FORM_WORDS.issuperset(clause[1])] or split
     ends = [0, *accumulate([len(clause) for _, clause in split])]
     asides = [i for n, (mark, _) in enumerate(split) if n and mark in "([（" for i in range(ends[n], ends[n + 1])]
     words = tuple([word for _, clause in split for word in clause])
     marks = text.endswith(("...", "…")), text.startswith("[") or bool(asides and _LANGUAGE_NOTE.search(text))
-    garbled = "".join([word for word in words if len(word) > 7 and not is_real(word)])
-    return Title("".join(words), words, frozenset(ends), frozenset(asides), notices, garbled, *marks)
+    return Title("".join(words), words, frozenset(ends), frozenset(asides), clauses, *marks)
+
+
+@lru_cache(maxsize=1 << 10)
+def _find_notices(clauses: tuple[str, ...]) -> frozenset[str]:
+    notices = (_NOTICE.match(clause) or _CLOSING_NOTICE.fullmatch(clause.rpartition(" ")[2]) for clause in clauses)
+    return frozenset([notice[notice.lastindex or 0] for notice in notices if notice])
+
+
+@lru_cache(maxsize=1 << 10)
+def _join_garbled(words: Words) -> str:
+    """Join the long words that are not in use."""
+    return "".join([word for word in words if len(word) > 7 and not is_real(word)])
 
 
 def _find_gaps(a: Words, b: Words) -> Iterator[tuple[int, int, int, int]]:
@@ -143,7 +162,8 @@ def _drop_found(words: Words, other: Title, elsewhere: str) -> Words:
         if word in other.words or f" {word} " in elsewhere:
             return True
         if is_real(word):
-            return word in other.garbled and len(other.garbled) > len(word) + 6
+            garbled = _join_garbled(other.words)
+            return word in garbled and len(garbled) > len(word) + 6
         return len(word) > 6 and fuzz.partial_ratio(word, other.letters + elsewhere, score_cutoff=86) > 0
 
     return tuple([word for word in words if not is_found(word)])
@@ -194,6 +214,15 @@ def _name_addition(title: Title, start: int, end: int, words: Words, other: Titl
     return "one goes on" if is_last else "one starts with more"
 
 
+def _has_own_notice(title: Title, other: Title) -> bool:
+    """Return whether a title is marked as a companion of some work, in a way that the other is not."""
+    return any(
+        fuzz.partial_ratio(notice.replace(" ", ""), other.letters) < 85
+        or (notice == "re" and notice not in _find_notices(other.clauses))
+        for notice in _find_notices(title.clauses)
+    )
+
+
 def _share_english(title: Title) -> float:
     words = _list_content(title.words) or title.words
     return sum([bool(look_up(word) & Code.ENGLISH) for word in words]) / len(words)
@@ -210,23 +239,27 @@ def _rate_agreement(title: Title, shared: float, *, is_same: bool = False) -> Fi
     }
 
 
+def bound_titles(a: Title, b: Title) -> Findings:
+    """Return findings that are at least as favourable as those of `compare_titles`, without aligning the words."""
+    is_same = a.letters == b.letters
+    findings = _rate_agreement(a, math.inf, is_same=is_same) | _rate_agreement(b, math.inf, is_same=is_same)
+    return findings | {"one is within the other": float(a.letters in b.letters or b.letters in a.letters)}
+
+
 @lru_cache(maxsize=1 << 10)
 def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
     """Compare two titles. `rest_of_a` and `rest_of_b` are the records' other fields, folded, and padded with spaces."""
     if (len(a.words), a.words, rest_of_a) > (len(b.words), b.words, rest_of_b):
         a, b, rest_of_a, rest_of_b = b, a, rest_of_b, rest_of_a
-    totals = [sum(map(weigh_word, title.words)) for title in (a, b)]
     if a.letters == b.letters:
-        return _rate_agreement(a, totals[0], is_same=True)
+        return _rate_agreement(a, sum(map(weigh_word, a.words)), is_same=True)
+    totals = [sum(map(weigh_word, title.words)) for title in (a, b)]
     last = len(a.words) - 1
     if last > 3 and b.letters.startswith(a.letters) and a.words[last] != b.words[last] != b.words[-1]:
         return {"one is cut in the middle of a word": -1.0} | _rate_agreement(a, totals[0])
     findings: Findings = {}
     names: list[str]
-    missing, unaligned = (
-        [0.0, 0.0],
-        0.0,
-    )  # the weight of each title that the other record lacks, and of `a` that `b` does
+    missing, unaligned = [0.0, 0.0], 0.0  # the weight of each that the other record lacks, and of `a` that `b` does
     for i, j, k, m in _find_gaps(a.words, b.words):
         # Words are paired off from each end of the gap that touches a shared word, or from both if they are few.
         names, x, y = [], a.words[i:j], b.words[k:m]
@@ -253,11 +286,8 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
     least, most = sorted(part / total for part, total in zip(missing, totals, strict=True))
     if least > 0.4 and abs(_share_english(a) - _share_english(b)) >= 0.45:
         return {OTHER_LANGUAGE: -1.0}
-    for notices, other in ((a.notices, b), (b.notices, a)):
-        if any(fuzz.partial_ratio(notice.replace(" ", ""), other.letters) < 85 for notice in notices) or (
-            "re" in notices - other.notices
-        ):
-            findings["one is a notice, reply or protocol"] = -1.0
+    if _has_own_notice(a, b) or _has_own_notice(b, a):
+        findings["one is a notice, reply or protocol"] = -1.0
     findings |= {"each has words that the other lacks": -2 * least, "one has words that the other lacks": -most}
     findings["one is within the other"] = float(a.letters in b.letters and LOOKALIKE not in findings)
     return findings | _rate_agreement(a, totals[0] - unaligned)
