@@ -19,7 +19,7 @@ _MIN_SQLITE_VERSION = (3, 24)  # for ON CONFLICT ... DO UPDATE
 WRITER_TIMEOUT_SECONDS = 600.0  # how long a writer waits for another writer, unless it is told otherwise
 _READER_TIMEOUT_MILLISECONDS = 10_000  # A reader waits only while another process recovers or closes the file.
 _POLL_SECONDS = 0.002
-_CACHE_KILOBYTES = 128_000
+_CACHE_KILOBYTES = 64_000
 
 _NOT_ECRF = "this is not an ecrf database; check the path, and that the database comes first"
 _DAMAGED = "the database is damaged; restore a backup, or import the sources into a new file"

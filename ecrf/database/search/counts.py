@@ -16,13 +16,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.database.search import _ngrams
-from ecrf.database.search.segments import Segment, Segments, build_directory
+from ecrf.database.search._sorted import build_directory, merge_counts
+from ecrf.database.search.segments import Segment, Segments
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _ENTRY = np.dtype([("hash", "<u8"), ("count", "<u4")])
-_MAX_KEYS = 1 << 23  # in a merged segment
+_MAX_KEYS = 6 << 20  # in a merged segment
+_MAX_HELD_KEYS = 1 << 19  # A larger segment is not kept in memory once it is written, since an import looks nothing up.
 
 
 class Counts:
@@ -65,7 +67,9 @@ def count_in_sorted(listed: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDA
 def _append(segments: Segments, keys: NDArray[np.uint64]) -> None:
     if len(keys):
         hashes, counts = np.unique(_ngrams.mix(np.ascontiguousarray(keys, np.uint64)), return_counts=True)
-        segments.append(len(hashes), _MAX_KEYS, lambda absorbed: _build_segment(hashes, counts, absorbed))
+        written = segments.append(len(hashes), _MAX_KEYS, lambda absorbed: _build_segment(hashes, counts, absorbed))
+        if written.items > _MAX_HELD_KEYS:
+            written.unload()
 
 
 def _choose_directory_bits(key_count: int) -> int:
@@ -73,26 +77,23 @@ def _choose_directory_bits(key_count: int) -> int:
     return max(1, key_count.bit_length() - 2)
 
 
-def _read_entries(segment: Segment) -> NDArray[np.void]:
-    memory, size = segment.load_all(), segment.items * _ENTRY.itemsize
+def _read_entries(segment: Segment) -> NDArray[np.uint8]:
+    memory, size = segment.load_range(), segment.items * _ENTRY.itemsize
     if len(memory) != 8 + (4 << _choose_directory_bits(segment.items)) + size:
         raise segment.make_damage_error()
-    return memory[-size:].view(_ENTRY)
+    return memory[-size:]
 
 
 def _build_segment(
     hashes: NDArray[np.uint64], counts: NDArray[np.intp], absorbed: list[Segment]
 ) -> tuple[int, NDArray[np.uint8]]:
     """Merge sorted hashes and their counts with the absorbed segments. Return the number of entries, and the bytes."""
-    if absorbed:
-        parts = [_read_entries(segment) for segment in absorbed]
-        hashes = np.concatenate([hashes, *(part["hash"] for part in parts)])
-        order = np.argsort(hashes, kind="stable")  # It merges sorted runs in linear time.
-        hashes, counts = hashes[order], np.concatenate([counts, *(part["count"] for part in parts)])[order]
-        firsts = np.flatnonzero(np.append(True, hashes[1:] != hashes[:-1]))
-        hashes, counts = hashes[firsts], np.add.reduceat(counts, firsts)
-    entries = np.empty(len(hashes), _ENTRY)
-    entries["hash"], entries["count"] = hashes, np.minimum(counts, 0xFFFFFFFF)
-    bits = _choose_directory_bits(len(hashes))
-    parts = [np.array([bits], "<u4"), build_directory(hashes, bits), entries]
-    return len(entries), np.concatenate([part.view(np.uint8) for part in parts])
+    new = np.empty(len(hashes), _ENTRY)
+    new["hash"], new["count"] = hashes, np.minimum(counts, 0xFFFFFFFF)
+    entries = new.view(np.uint8)
+    for segment in absorbed:  # from the smallest
+        entries = merge_counts(entries, _read_entries(segment))
+        segment.unload()
+    bits = _choose_directory_bits(count := len(entries) // _ENTRY.itemsize)
+    parts = [np.array([bits], "<u4"), build_directory(entries, _ENTRY.itemsize, bits), entries]
+    return count, np.concatenate([part.view(np.uint8) for part in parts])

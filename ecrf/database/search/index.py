@@ -24,7 +24,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.database.search import _ngrams, _postings
-from ecrf.database.search.segments import Segment, Segments, build_directory
+from ecrf.database.search._sorted import build_directory
+from ecrf.database.search.segments import Segment, Segments
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -129,19 +130,17 @@ def _get_record(records: _Records, place: int) -> bytes:
 
 def _read_records(segment: Segment) -> _Records:
     """Return a segment's records for merging, after checking their offsets, which the compiled loops trust."""
-    memory, end = segment.load_all(), _HEADER_BYTES + 4 * (segment.items + 1)
-    if end > len(memory) or memory[:4].view("<u4")[0] != segment.items:
-        raise segment.make_damage_error()
-    starts = memory[_HEADER_BYTES:end].view("<u4").astype(np.int64)
+    head = segment.load_range(0, _HEADER_BYTES + 4 * (segment.items + 1))
+    starts = head[_HEADER_BYTES:].view("<u4").astype(np.int64)
     sizes = np.diff(starts)
     if (
-        starts[0]
-        or starts[-1] > len(memory)
+        head[:4].view("<u4")[0] != segment.items
+        or starts[0]
         or sizes.min() < _postings.MIN_RECORD_BYTES
         or sizes.max() > _postings.MAX_RECORD_BYTES
     ):
         raise segment.make_damage_error()
-    return memory[-starts[-1] :], starts
+    return segment.load_range(len(segment.memory) - int(starts[-1])), starts
 
 
 def _read_ids(data: NDArray[np.uint8], starts: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -154,19 +153,27 @@ def _select(data: NDArray[np.uint8], starts: NDArray[np.int64], kept: NDArray[np
     return (data, starts) if kept.all() else (data[np.repeat(kept, sizes)], np.append(0, np.cumsum(sizes[kept])))
 
 
+def _gather_records(new: _Records, absorbed: list[Segment]) -> _Records:
+    """Join the new records to those of the absorbed segments, whose memory is freed."""
+    parts = [new, *(_select(*each, _read_ids(*each) != _STRUCK) for each in map(_read_records, absorbed))]
+    for segment in absorbed:
+        segment.unload()
+    sizes = np.concatenate([np.diff(starts) for _, starts in parts])
+    return np.concatenate([data for data, _ in parts]), np.append(0, np.cumsum(sizes))
+
+
 def _build_segment(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint8]]:
     """Index the new records with those of the absorbed segments. Return the number of texts, and the bytes."""
-    parts = [new, *(_select(*each, _read_ids(*each) != _STRUCK) for each in map(_read_records, absorbed))]
-    data = np.concatenate([data for data, _ in parts])
-    sizes = np.concatenate([np.diff(starts) for _, starts in parts])
-    starts = np.append(0, np.cumsum(sizes))
+    data, starts = _gather_records(new, absorbed)
     # Shorter texts get lower numbers, and so come first in every list of postings. Equal texts become neighbours.
-    order = np.lexsort(_postings.sort_keys(data, starts))
-    data, starts = _postings.reorder(data, starts, order.astype(np.int64))
-    bits = max(1, len(data).bit_length() - 5)
+    data, starts = _postings.reorder(data, starts, np.lexsort(_postings.sort_keys(data, starts)).astype(np.int64))
+    count, bits = len(starts) - 1, max(1, len(data).bit_length() - 5)
     postings = _postings.list_postings(data, starts, bits)
     postings.sort()
-    postings = postings[: _postings.prune_postings(postings)]
-    header = np.array([len(sizes), bits, len(postings)], "<u4")
-    pieces = header, starts.astype("<u4"), build_directory(postings, bits), postings.astype("<u4"), data
-    return len(sizes), np.concatenate([piece.view(np.uint8) for piece in pieces])
+    postings = postings[: _postings.prune_postings(postings)].astype("<u8", copy=False)
+    numbers = [count, bits, len(postings)], starts, build_directory(postings.view(np.uint8), 8, bits), postings
+    memory = np.empty(4 * sum(map(len, numbers)) + len(data), np.uint8)
+    np.concatenate(numbers, out=memory[: -len(data)].view("<u4"), casting="unsafe")
+    del numbers, postings  # They are the largest arrays, and this is an import's peak of memory.
+    memory[-len(data) :] = data
+    return count, memory

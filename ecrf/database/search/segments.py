@@ -78,13 +78,19 @@ class Segment:
         target[:] = row[1]
         self.loaded[page] = 1
 
-    def load_all(self) -> NDArray[np.uint8]:
-        """Load every page, and return the segment's bytes."""
-        if not len(self.memory):
+    def load_range(self, start: int = 0, end: int | None = None) -> NDArray[np.uint8]:
+        """Load the pages of memory[start:end], and return those bytes. By default they are the whole segment."""
+        end = len(self.memory) if end is None else end
+        if not 0 <= start < end <= len(self.memory):
             raise self.make_damage_error()
-        for page in np.flatnonzero(self.loaded == 0).tolist():
-            self.load(page)
-        return self.memory
+        first = start // PAGE_BYTES
+        for page in np.flatnonzero(self.loaded[first : -(-end // PAGE_BYTES)] == 0).tolist():
+            self.load(first + page)
+        return self.memory[start:end]
+
+    def unload(self) -> None:
+        """Free the pages that have been read. The system gives an array memory only when it is written to."""
+        self.memory, self.loaded[:] = np.empty_like(self.memory), 0
 
 
 class Segments:
@@ -126,8 +132,8 @@ class Segments:
 
     def append(
         self, items: int, max_items: int, build: Callable[[list[Segment]], tuple[int, NDArray[np.uint8]]]
-    ) -> None:
-        """Write a segment with `items` new items, absorbing recent segments up to a total of `max_items`.
+    ) -> Segment:
+        """Write and return a segment with `items` new items, absorbing recent ones up to a total of `max_items`.
 
         `build` takes the absorbed segments, and returns the merged segment's number of items and its bytes. A
         transaction is begun if none is open. The caller commits it, or rolls it back after an error.
@@ -146,7 +152,7 @@ class Segments:
         items, memory = build(absorbed)
         for segment in absorbed:
             self.delete(segment)
-        self.write(items, memory)
+        return self.write(items, memory)
 
     def delete(self, segment: Segment) -> None:
         """Delete a segment inside the caller's transaction."""
@@ -162,7 +168,7 @@ class Segments:
         its low bits, and so stay valid.
         """
         stamp = int.from_bytes(os.urandom(4)) >> 1 << 32 | segment.stamp & 0xFFFFFFFF
-        memory = segment.load_all()
+        memory = segment.load_range()
         others = {row: each for row, each in (self._open_segments or {}).items() if each is not segment}
         self._open_segments = others | {(segment.number, stamp, segment.items, len(memory)): segment}
         memory[offsets], segment.stamp = value, stamp  # After a rollback no row has this stamp, so `refresh` drops it.
@@ -173,7 +179,7 @@ class Segments:
             self._connection.execute("UPDATE pages SET checksum = ?, data = ? WHERE id = ?", row)
         self.refresh()
 
-    def write(self, items: int, memory: NDArray[np.uint8], place: int | None = None) -> None:
+    def write(self, items: int, memory: NDArray[np.uint8], place: int | None = None) -> Segment:
         """Store a new segment, as the newest or with the number `place` of one that was deleted.
 
         Its bytes are kept in memory, so that they need not be read back.
@@ -188,9 +194,4 @@ class Segments:
         )
         written = next(segment for segment in self.refresh() if segment.number == number)
         written.memory, written.loaded[:] = memory, 1
-
-
-def build_directory(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.uint32]:
-    """Return starts[2 ** bits + 1], such that the sorted hashes with top bits b are hashes[starts[b]:starts[b + 1]]."""
-    firsts = np.arange(1 << bits, dtype=np.uint64) << np.uint64(64 - bits)
-    return np.append(np.searchsorted(hashes, firsts), len(hashes)).astype("<u4")
+        return written
