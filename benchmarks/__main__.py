@@ -1,6 +1,7 @@
 """Measure ecrf beside its peers and the papers, and write tables and plots. See docs/benchmarks.md."""
 
 import argparse
+import os
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -25,17 +26,18 @@ def _parser() -> argparse.ArgumentParser:
     add("--scale", type=float, default=1.0, help="multiply the sizes of generated data by this")
     add("--split", choices=("dev", "test"), default="test", help="what to score on (default: test)")
     add("--db", type=Path, metavar="FILE", help="keep the database of all DBLP here, to import it only once")
+    add("--baseline", type=Path, metavar="PROGRAM", help="another installed ecrf, to compare storing with")
     return parser
 
 
-def select_jobs(names: Sequence[str]) -> list[Job]:
-    """Return the jobs with these names or in these parts, or all jobs if no name is given."""
+def select_jobs(names: Sequence[str], *, with_long: bool = False) -> list[Job]:
+    """Return the jobs with these names or in these parts, or all jobs if no name is given. A long job must be named."""
     selected = []
     for name in names:
         if not (matching := [job for job in JOBS if name in (job.name, job.name.partition(".")[0])]):
             raise ValueError(f"there is no job or part {name!r}: see --list")
         selected += matching
-    return list(dict.fromkeys(selected or JOBS))
+    return [job for job in dict.fromkeys(selected or JOBS) if with_long or not job.is_long or job.name in names]
 
 
 def _download(data: Path) -> bool:
@@ -63,10 +65,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"{options.data} is no folder: give the one that holds the corpora, or add --download")
     if options.db and not options.db.parent.is_dir():
         parser.error(f"{options.db.parent} is no folder: make it, or give --db another place")
+    if options.baseline and not (options.baseline.is_file() and os.access(options.baseline, os.X_OK)):
+        parser.error(f"{options.baseline} is no program: give the path of one, such as old-venv/bin/ecrf")
     if not 0 < options.scale < float("inf"):
         parser.error("--scale must be a number above 0")
     try:
-        jobs = select_jobs(options.jobs)
+        jobs = select_jobs(options.jobs, with_long=options.list)
         if options.list:
             print("\n".join(f"{job.name:24}{job.summary}" for job in jobs))
             return 0
@@ -78,7 +82,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     fetched, outcomes = not options.download or _download(options.data), []
     with tempfile.TemporaryDirectory(prefix="ecrf-benchmarks-") as scratch:
         setting = Setting(
-            scratch=Path(scratch), data=options.data, scale=options.scale, split=options.split, database=options.db
+            scratch=Path(scratch),
+            data=options.data,
+            scale=options.scale,
+            split=options.split,
+            database=options.db,
+            baseline=options.baseline and options.baseline.absolute(),
         )
         for job in jobs:
             outcomes.append(outcome := run_job(job, setting))

@@ -44,6 +44,7 @@ _PARTS = {
         "lookalikes": ("speed.lookalikes:time_lookalikes", "importing titles that differ in one word, beside DBLP's"),
         "dedupe": ("speed.dedupe:time_dedupe", "`dedupe` on three searches, beside bib-dedupe (needs data)"),
         "database": ("speed.citations:time_with_dblp", "parsing with all of DBLP attached (needs data)"),
+        "storing": ("speed.storing:time_beside_baseline", "`db import` and `--save`, beside the `--baseline` program"),
         "headers": ("speed.documents:time_headers", "a PDF's header, beside pdftitle"),
         "pdf": ("speed.documents:time_references", "a PDF's references, above PDFium's plain text"),
         "homepages": ("speed.documents:time_homepages", "a homepage's record, beside trafilatura"),
@@ -54,6 +55,7 @@ _PARTS = {
         "training": ("speed.growth:measure_training", "a CRF, by sentences"),
         "citations": ("speed.growth:measure_citations", "`extract citation`, by references"),
         "import": ("speed.growth:measure_import", "`db import`, by records"),
+        "millions": ("speed.storing:measure_large_import", "`db import` of 3 million records (runs only if named)"),
         "pdf": ("speed.growth:measure_pdf", "one PDF, by pages and references"),
         "publications": ("speed.growth:measure_publications", "one homepage, by publications"),
         "mining": ("speed.growth:measure_mining", "`mine`, by pages"),
@@ -113,8 +115,9 @@ _PARTS = {
         "mining-refits": ("papers.mining:refits", "second paper: weights fitted on other shops, and by its Figure 4"),
     },
 }
+_LONG = ("growth.millions",)
 JOBS = [
-    Job(f"{part}.{name}", f"benchmarks.{function}", summary)
+    Job(f"{part}.{name}", f"benchmarks.{function}", summary, f"{part}.{name}" in _LONG)
     for part, jobs in _PARTS.items()
     for name, (function, summary) in jobs.items()
 ]

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,18 @@ sys.exit(os.waitstatus_to_exitcode(status))
 
 def measure_command(*arguments: object) -> Cost:
     """Run Python with these arguments, discard its output, and return its cost. NumPy gets one thread."""
-    command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
+    return _measure([sys.executable, *arguments], dict(os.environ))
+
+
+def measure_program(program: Path, *arguments: object) -> Cost:
+    """Do the same for a separately installed program, which must not import this checkout."""
+    return _measure([program, *arguments], {name: value for name, value in os.environ.items() if name != "PYTHONPATH"})
+
+
+def _measure(arguments: list[object], environment: dict[str, str]) -> Cost:
+    command = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, arguments)]
     # Containers often set these two. One slows a side that prints in small pieces; the other recompiles a checkout.
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "", "PYTHONDONTWRITEBYTECODE": ""}
+    environment |= {"OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "", "PYTHONDONTWRITEBYTECODE": ""}
     done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise RuntimeError(f"a command ended with status {done.returncode}: {done.stderr.strip()[-300:]}")

@@ -20,6 +20,7 @@ class Job:
     name: str  # PART.NAME
     function: str  # MODULE:NAME, of a function from a Setting to tables. Only the job's own process imports it.
     summary: str
+    is_long: bool = False  # whether it runs only when it is named
 
 
 @dataclass(frozen=True)

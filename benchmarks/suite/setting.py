@@ -25,6 +25,7 @@ class Setting:
     scale: float = 1.0  # of generated data
     split: str = "test"
     database: Path | None = None  # where the database of all DBLP is kept between runs
+    baseline: Path | None = None  # the program of another installed ecrf
     skipped: list[str] = field(default_factory=list)
 
     def size(self, usual: int, least: int = 1) -> int:

@@ -60,12 +60,18 @@ def test_jobs_are_chosen_by_name_or_part(capsys):
     assert names == ["papers.cora", *(job.name for job in JOBS if job.name.startswith("growth."))]
 
 
+def test_a_long_job_runs_only_if_it_is_named():
+    for names in [], ["growth"], ["growth", "growth.millions"]:
+        assert any(job.is_long for job in command.select_jobs(names)) == ("growth.millions" in names)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["speed.light"], "no job or part 'speed.light'"),
         (["--download"], "needs --data"),
         (["--data", "no/such/folder"], "is no folder"),
+        (["--baseline", "no/such/ecrf"], "is no program"),
         (["--scale", "0"], "above 0"),
         (["--db", "no/such/folder/dblp.db"], "is no folder"),
         (["-o", __file__], "exists"),
