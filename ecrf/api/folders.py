@@ -1,19 +1,23 @@
 """Lists the files in a folder that a kind can read."""
 
+from __future__ import annotations
+
 import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import BinaryIO, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from ecrf.document.compressed import open_unpacked
 from ecrf.document.detect import FILE_TYPES, MANUSCRIPT_KEYS, asset_folder_names, is_hidden, may_be_text
 from ecrf.document.latex import LATEX_EXTENSIONS, is_tex_without_list
 from ecrf.errors import EcrfError, EcrfWarning, InputError
-from ecrf.extraction.kind import KindSpec
 from ecrf.formats.writers.table import format_of
 from ecrf.text.plurals import name_first
+
+if TYPE_CHECKING:
+    from ecrf.extraction.kind import KindSpec
 
 _File = TypeVar("_File")
 # How each HTML file that any version of ecrf wrote starts: with a policy that lets it load nothing.
