@@ -52,7 +52,8 @@ class CRF(Parameters):
     all_possible_states, all_possible_transitions: also give weights to pairs that the training set never shows.
     verbose: print a line for each iteration.
     model_filename: a file that `fit` writes in CRFsuite's format, and that a CRF without a model reads on first use.
-    warm_start: start `fit` from the current weights.
+    warm_start: True starts `fit` from the current weights, and keeps only those that the new data has. "adapt" keeps
+        them all, and applies c1 and c2 to their changes, so that a few new examples can correct a model.
     n_jobs: threads for L-BFGS, or -1 for one on each core. The same number always gives the same model.
     progress: called after each iteration with its `iteration`, `max_iterations` and `objective`.
 
@@ -90,6 +91,7 @@ class CRF(Parameters):
         if (path := self._get_path()) is not None:
             check_writable(path)
         previous = self._find_model() if self.warm_start else None
+        prior = self._get_model() if self.warm_start == "adapt" else None
         names = NameTable()
         sequences = read_training_features(X, names)
         token_labels = read_labels(y, sequences.starts)
@@ -102,6 +104,7 @@ class CRF(Parameters):
             labels,
             sequence_weights=sample_weight,
             initial=None if previous is None else previous.chain,
+            prior=None if prior is None else prior.chain,
             precondition=True,
             progress=recorder.progress,
             watch=recorder.watch if self._MEASURES_WEIGHTS or self.verbose or holdout else None,
@@ -109,6 +112,8 @@ class CRF(Parameters):
         )
         text, lengths = names.names_of(chain.keys)
         model, log = NamedChain(chain, text, lengths.astype(np.uint32)), recorder.finish()
+        if prior is not None:
+            model = model.add_names(prior)
         if path is not None:
             from ecrf.crf.crfsuite.model_file import pack_crfsuite
 

@@ -51,7 +51,7 @@ class NamedChain:
         kept = [names[number] for number in np.flatnonzero(np.bincount(attribute_ids[order])).tolist()]
         if len(kept) != len(chain.keys):
             raise InputError("two attributes have the same 64-bit hash; rename one")
-        return cls(chain, np.frombuffer(b"".join(kept), np.uint8), np.array([len(name) for name in kept], np.uint32))
+        return cls(chain, *_join_names(kept))
 
     @classmethod
     def from_weights(
@@ -78,6 +78,11 @@ class NamedChain:
         attribute_ids, label_ids, weights = pairs
         return cls.from_pairs(known, names, attribute_ids, label_ids, weights, _read_transitions(transitions, known))
 
+    def add_names(self, other: Self) -> Self:
+        """Return this model with the other's names for the keys that both have."""
+        known = dict(zip(other.chain.keys.tolist(), other.list_names(), strict=True))
+        return type(self)(self.chain, *_join_names(list(map(known.get, self.chain.keys.tolist(), self.list_names()))))
+
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Return the arrays that a model file holds."""
         return self.chain.to_arrays() | {"names": self.text, "name_lengths": self.lengths}
@@ -103,6 +108,10 @@ class NamedChain:
 _States = tuple[list[bytes], NDArray[Any], NDArray[Any], NDArray[Any]]  # the arguments of `from_pairs`
 
 
+def _join_names(names: list[bytes]) -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
+    return np.frombuffer(b"".join(names), np.uint8), np.array([len(name) for name in names], np.uint32)
+
+
 def _find_labels(states: object, transitions: object) -> list[str]:
     if not isinstance(states, Mapping) or not isinstance(transitions, Mapping):
         raise InputError("an array of weights does not name its labels; give them as classes")
@@ -119,7 +128,7 @@ def _read_state_dict(states: Mapping[tuple[str, str], float], labels: tuple[str,
 
 def _read_state_matrix(states: Any, attributes: Iterable[str] | None, label_count: int) -> _States:
     is_sparse = hasattr(states, "tocsr")
-    matrix = states.tocsr().copy() if is_sparse else _check_weights("state", states)
+    matrix: Any = states.tocsr().copy() if is_sparse else _check_weights("state", states)
     row_count = matrix.shape[0] if matrix.shape else 0
     names = [str(row) for row in range(row_count)] if attributes is None else _to_list("attributes", attributes)
     if matrix.shape != (len(names), label_count):

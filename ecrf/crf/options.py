@@ -44,6 +44,12 @@ def translate_options(options: Mapping[str, Any], defaults: Mapping[str, Any]) -
     if given.get("linesearch", _LINE_SEARCHES[0]) not in _LINE_SEARCHES:
         raise InputError(f"linesearch is {given['linesearch']!r:.40}; choose from {', '.join(_LINE_SEARCHES)}")
     numbers = {name: _check_number(name, chosen[name]) for name in _RANGES if name in chosen}
+    if isinstance(warm_start := given.get("warm_start"), str):
+        if warm_start != "adapt":
+            raise InputError(f"warm_start is {warm_start!r:.40}; give True, False or 'adapt'")
+        if "min_freq" in given:
+            raise InputError("min_freq would drop weights that warm_start='adapt' keeps; use min_count")
+        numbers.pop("min_freq", None)
     if algorithm == "perceptron" and str(chosen["algorithm"]).lower() != "perceptron":
         numbers.setdefault("epsilon", 0.0)  # CRFsuite runs every epoch.
     return {

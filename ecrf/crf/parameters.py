@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from ecrf.crf.training import Progress
 from ecrf.errors import InputError
@@ -56,7 +56,7 @@ class Parameters:
         trainer_cls: type | None = None,
         *,
         min_count: int = 1,
-        warm_start: bool = False,
+        warm_start: bool | Literal["adapt"] = False,
         n_jobs: int | None = 1,
         progress: Callable[[Progress], object] | None = None,
     ) -> None:

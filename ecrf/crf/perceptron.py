@@ -43,6 +43,6 @@ def run_averaged_perceptron(
             raise OverflowError
         yield (weights - timed_updates / max(perceptron.clock, 1)).astype(np.float32), mistakes
     if epsilon == 0:  # No weight can change any more, so an epoch only moves the clock.
-        epoch_steps = np.count_nonzero(problem.sequence_weights * np.diff(problem.starts))
+        epoch_steps = int(np.count_nonzero(problem.sequence_weights * np.diff(problem.starts)))
         for clock in count(perceptron.clock + epoch_steps, epoch_steps):
             yield (weights - timed_updates / max(clock, 1)).astype(np.float32), 0.0

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 
-def _call_numpy(predictions: object, function: Any, types: object, args: Any, kwargs: Any) -> Any:
+def _call_numpy(predictions: object, func: Any, types: object, args: Any, kwargs: Any) -> Any:
     """Call a NumPy function as usual, but join predictions of unequal lengths into a one-dimensional array of lists."""
-    parts = args[0] if function is np.concatenate and len(args) == 1 and not kwargs else ()
+    parts = args[0] if func is np.concatenate and len(args) == 1 and not kwargs else ()
     if all(isinstance(part, PredictionList | PredictionArray) for part in parts):
         rows = [row for part in parts for row in part.tolist()]
         if all(isinstance(row, list) for row in rows) and len(set(map(len, rows))) > 1:
             return np.array(rows, object)
-    return function.__wrapped__(*args, **kwargs)
+    return func.__wrapped__(*args, **kwargs)
 
 
 class PredictionList(list[list[str]]):

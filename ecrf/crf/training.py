@@ -1,7 +1,7 @@
 """Trains a chain from labelled sequences: checks the options, builds the problem and runs a trainer."""
 
 import os
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral, Real
@@ -141,7 +141,7 @@ def _maximise_likelihood(
         if precondition and not options["c1"]:  # OWL-QN is slower with it.
             by_support = np.power(1 + likelihood.support() / _SUPPORT_SCALE, -_SUPPORT_POWER, dtype=np.float32)
             units = by_support if units is None else units * by_support
-        search = partial(minimise, units=units, team=team, **options)
+        search: Callable[..., Iterator[tuple[Floats, float]]] = partial(minimise, units=units, team=team, **options)
         if centre is None:
             yield from search(likelihood, start)
         else:

@@ -130,6 +130,16 @@ def test_a_warm_start_takes_new_labels_and_attributes(toy, model):
     assert warm.state_features_["word:oh", "A"] > 0
 
 
+def test_adapting_keeps_what_the_new_data_lacks(toy, model):
+    X, y = [[{"word": "oh"}, {"word": "cat"}]], [["A", "N"]]
+    adapted = copy.deepcopy(model).set_params(warm_start="adapt", c2=0.1).fit(X, y)
+    assert adapted.predict(X + toy[0]) == y + toy[1]
+    assert set(adapted.attributes_) == {*model.attributes_, "word:oh"}
+    assert adapted.state_features_["word:the", "D"] == model.state_features_["word:the", "D"]
+    with pytest.raises(EcrfError, match="not been trained"):
+        CRF(warm_start="adapt").fit(X, y)
+
+
 @pytest.mark.parametrize("n_jobs", [2, 7, -1])
 def test_threads_give_repeatable_results(toy, model, n_jobs):
     first, *others = (weights_of(CRF(n_jobs=n_jobs).fit(*toy)) for _ in range(4))

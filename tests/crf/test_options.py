@@ -15,6 +15,8 @@ from ecrf import CRF, InputError
         ({"gamma": 1}, "option of 'arow'"),
         ({"algorithm": "ap", "c2": 1}, "c2 is not an option of 'ap'"),
         ({"algorithm": "perceptron", "delta": 1}, "delta is not an option"),
+        ({"warm_start": "yes"}, "True, False or 'adapt'"),
+        ({"warm_start": "adapt", "min_freq": 2}, "use min_count"),
         ({"trainer_cls": dict}, "trainer_cls"),
         ({"linesearch": "Exact"}, "MoreThuente"),
         ({"num_memories": 0}, "num_memories is 0"),

@@ -37,8 +37,8 @@ class Tagger:
 
     def set(self, xseq: Any) -> None:
         """Make this the sequence that the other methods are about."""
-        self._starts, *tokens = read_features([xseq])
-        self._scores = self._chain.unchecked_scores(*tokens)
+        self._starts, indptr, keys, values = read_features([xseq])
+        self._scores = self._chain.unchecked_scores(indptr, keys, values)
         self._marginals: Floats | None = None
 
     def tag(self, xseq: Any = None) -> list[str]:
