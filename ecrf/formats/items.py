@@ -58,6 +58,7 @@ CUT_ROLES = "et-al"
 # A reader ends a cut list with this name, and `mark_cut_lists` then replaces it by the mark.
 OTHERS = {"literal": "others"}
 
+FORMULA_SIGNS = tuple("=+-@＝＋－＠")  # A spreadsheet runs a cell that starts with one.
 LEADING_KEYS = ("citation-number", "author", "title", "editor", "container-title", "issued", "volume", "issue", "page")
 _GLUED_INITIALS = lazy(r"[^\W\d_]{2,3}|(?:[^\W\d_]\.){2,}")
 _CONSONANTS = lazy(r"[B-DF-HJ-NP-TV-XZ]{2,4}")

@@ -71,12 +71,14 @@ def is_pair_table(path: LibraryFile) -> bool:
 
 def _read_sheets(path: LibraryFile) -> list[tuple[str, list[Row]]]:
     """Return the name and rows of each sheet. A text file is one sheet, or none if no line of it is the header."""
-    from ecrf.formats.readers import csv, source, xlsx  # Writing a new table needs none of the readers.
+    from ecrf.formats.readers import csv, source  # Writing a new table needs none of the readers.
 
     # Names and answers read the same in whatever encoding is guessed, so the guess deserves no warning.
     with source.open_source(path, None) as opened, warnings.catch_warnings(action="ignore", category=EcrfWarning):
-        if xlsx.is_workbook(opened):
-            with xlsx.open_sheets(opened) as found:
+        if source.is_workbook(opened):
+            from ecrf.formats.readers.xlsx import open_sheets
+
+            with open_sheets(opened) as found:
                 return [(sheet.name, list(sheet.rows)) for sheet in found]
         lines = (line for line in opened.lines() if _MAY_BE_HEADER.search(line.lower()))
         splits = ((mark, line.split(mark)) for line in lines for mark in csv.DELIMITERS)

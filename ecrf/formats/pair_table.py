@@ -19,7 +19,6 @@ from ecrf.errors import EcrfError, EcrfWarning, InputError
 from ecrf.formats.items import flatten_record
 from ecrf.formats.pair_answers import ANSWER, NAME_PREFIX, NAMES, PairRow, check_consistent, is_pair_table, read_rows
 from ecrf.formats.writers._json import encode_canonical
-from ecrf.formats.writers.csv import render_table
 from ecrf.formats.writers.objects import describe_origin, print_reference, summarise_record
 from ecrf.object_types import Mention, Reason
 from ecrf.text.plurals import name_first
@@ -111,6 +110,8 @@ def write_pair_table(pairs: Iterable[Pair], file: _Path | TextIO, *, earlier: Se
     `earlier` is what `read_pair_table` gave. Its rows that have an answer, or a note in a column of the user's own, are
     written again below the others. A path is replaced atomically, and only if `check_replaceable` allows it.
     """
+    from ecrf.formats.writers.csv import render_table  # Most runs write no table.
+
     kept = _merge_filled_rows(earlier)
     rows = []
     for pair in pairs:

@@ -42,6 +42,7 @@ _NAMED_SORT = lazy(
 _TRIAL_NUMBER = lazy(
     r"\b(?:NCT|ISRCTN|ACTRN|ChiCTR|IRCT|DRKS|UMIN|EUCTR|CTRI|PACTR|TCTR|KCT)[-/A-Z]{0,5}\d{4}[-/\dN]{2,20}"
 )
+_IN_TRIAL_NUMBER = lazy(r"\d(?<=[-/A-Z].)\d{3}")  # is found much sooner
 _ISBN_BODY = lazy(r"(?<![0-9])(?:97[89])?([0-9]{9})[0-9Xx](?![0-9])")  # what ISBN-10 and ISBN-13 have in common
 
 
@@ -135,8 +136,9 @@ def _is_out_of_place(word: str) -> bool:
 def _prepare(profile: Profile) -> _Paper:
     """Prepare a record, and keep the result in its profile."""
     record = profile.record
-    names = str(author[:6] if type(author := record.get("author")) is list else author)[:80]
-    if trial := _TRIAL_NUMBER.search(f"{names} {record.get('container-title')} {record.get('URL')}"):
+    names = str(author[:5] if type(author := record.get("author")) is list else author)[:80]
+    text = f"{names} {record.get('container-title')} {record.get('URL')}"
+    if _IN_TRIAL_NUMBER.search(text) and (trial := _TRIAL_NUMBER.search(text)):
         record = record | {_TRIAL: trial[0].rstrip("/")}
     values = {}
     for key, name, prepare in _PREPARERS:

@@ -3,10 +3,10 @@
 import math
 import re
 from functools import lru_cache
-from itertools import filterfalse, repeat
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from ecrf.database.matching.base import PLACEHOLDERS, Findings, Matcher, plain_texts, strip_markup
 from ecrf.database.matching.lexicon import Code, look_up
@@ -106,13 +106,15 @@ def _find_person(person: Person, others: People, elsewhere: str) -> float:
     if (len(family) > 2 and f" {family} " in elsewhere) or (len(family) > 4 and family in others.text.replace(" ", "")):
         return 1.0
     # It may be misspelt, or have the given name taken for the family name.
-    likeness = max(map(fuzz.ratio, repeat(family), others.families)) if len(family) > 3 else 0
-    if likeness >= 78 or not others.families.isdisjoint(person.words):
+    if not others.families.isdisjoint(person.words):
         return 1.0
+    closest = len(family) > 3 and process.extractOne(family, others.families, scorer=fuzz.ratio, score_cutoff=66)
+    if closest:
+        return 1.0 if closest[1] >= 78 else 0.5
     for other in others.people:
         if family[0] in other.initials and other.family[0] in person.initials:
             return 0.5
-    return 0.5 if likeness >= 66 else 0.0
+    return 0.0
 
 
 def _are_plain_words(names: People) -> bool:

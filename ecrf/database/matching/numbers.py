@@ -34,7 +34,7 @@ def _year_texts(value: Any) -> list[str]:
 
 
 def _year_key(value: Any) -> str:
-    return "".join(_year_texts(value)[:1])
+    return texts[0] if (texts := _year_texts(value)) else ""
 
 
 def _prepare_date(value: Any) -> tuple[int, ...]:

@@ -156,10 +156,9 @@ class Schema:
         parts: dict[str, str] = {}
         for key, group in self._key_groups:
             for attribute in group:
-                part = parts.get(attribute.name)
-                if part is None:
-                    value = attribute.value(record)
-                    part = parts[attribute.name] = attribute.matcher.key(value) if value else ""
+                if (part := parts.get(name := attribute.name)) is None:
+                    value = attribute.value(record) if "." in name else record.get(name)
+                    part = parts[name] = attribute.matcher.key(value) if value else ""
                 if not part:
                     break
                 key = f"{key}|{part}"

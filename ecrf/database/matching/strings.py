@@ -86,7 +86,7 @@ def _compare_identifiers(a: list[str], b: list[str]) -> Findings:
 
 
 def _identifier_key(value: Any) -> str:
-    return "".join(_prepare_identifiers(value)[:1])
+    return identifiers[0] if (identifiers := _prepare_identifiers(value)) else ""
 
 
 TEXT = Matcher(name="text", prepare=_prepare_text, compare=_compare_texts)

@@ -91,7 +91,7 @@ class Title(NamedTuple):
 
 
 def _texts(value: Any) -> list[str]:
-    return list(map(strip_markup, plain_texts(value)))
+    return [strip_markup(value)] if type(value) is str and value else list(map(strip_markup, plain_texts(value)))
 
 
 def _key(value: Any) -> str:
@@ -113,7 +113,9 @@ def _parse_title(text: str) -> Title | None:
     text = (_DATABASE_NOTE.split(text, 1)[0] if "[" in text or "(" in text else text).rstrip()
     text = _SIGN.sub(lambda sign: _SIGN_NAMES[sign[0]], text)
     if not text.isascii():  # "TNF-α" is "TNF-alpha".
-        text = _UNSPACED.sub(r" \1 ", _GREEK_LETTER.sub(lambda letter: f" {_name_letter(letter[0])} ", text))
+        text = _GREEK_LETTER.sub(lambda letter: f" {_name_letter(letter[0])} ", text)
+        if max(fold(text), default="") >= "\u0e00":  # The pattern is slow to compile.
+            text = _UNSPACED.sub(r" \1 ", text)
     if not _MAY_END_CLAUSE.search(text):
         words = tuple((folded := fold(text)).split())
         title = Title("".join(words), words, frozenset((0, len(words))), frozenset(), (folded,), text.endswith("…"))

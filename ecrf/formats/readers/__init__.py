@@ -36,10 +36,10 @@ from ecrf.formats.readers.source import (
     build_parts,
     is_code_fence,
     is_seekable,
+    is_workbook,
     name_library,
     open_source,
 )
-from ecrf.formats.readers.xlsx import is_workbook
 from ecrf.text.patterns import lazy
 
 __all__ = ["FORMATS", "Damage", "Entry", "LibraryFile", "detect_library", "name_library", "read_library"]

@@ -24,6 +24,7 @@ LibraryFile = str | os.PathLike[str] | tuple[BinaryIO, str]  # a path, or a bina
 _Built = TypeVar("_Built")
 
 _LONGEST_START = 200  # characters that a match in `Source.split` may have, so that one across two chunks is found
+_ZIP_SIGNATURE = b"PK\x03\x04"
 _XML_DECLARATION = rb"""\s*+<\?xml\s[^>]{0,80}?encoding\s*+=\s*+["']([\w.:-]{1,40})"""
 
 
@@ -158,6 +159,19 @@ def _build_original(
     build: Callable[[Original], Record], source: Source, number: int, line: int, original: Original
 ) -> list[Entry | Damage]:
     return [source.make_entry(original.key, number, build(original), line, original)]
+
+
+def is_workbook(source: Source) -> bool:
+    """Whether the file is a zip archive with a workbook's folder, or a broken one with a workbook's extension."""
+    source.file.seek(0)
+    if source.file.read(4) != _ZIP_SIGNATURE:
+        return False
+    import zipfile  # slow to import
+
+    try:
+        return any(name.startswith("xl/") for name in zipfile.ZipFile(source.file).namelist())
+    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
+        return source.name.lower().endswith((".xlsx", ".xlsm"))
 
 
 def is_code_fence(line: str) -> bool:

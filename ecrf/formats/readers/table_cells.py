@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from ecrf.formats.items import ADDRESSES, DATE_KEYS, FILES, NAME_KEYS
+from ecrf.formats.items import ADDRESSES, DATE_KEYS, FILES, FORMULA_SIGNS, NAME_KEYS
 from ecrf.formats.readers.markup import strip_markup
 from ecrf.formats.readers.values import clean_text, unescape_html
-from ecrf.formats.writers.csv import FORMULA_SIGNS
 from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.patterns import lazy, word_set
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from ecrf.datatypes import Record
-from ecrf.formats.items import ACCESSIONS, CSL_TYPES, DATABASES, MORE_URLS, NAME_KEYS, OTHERS, SHARED_KEYS
+from ecrf.formats.items import ACCESSIONS, CSL_KEYS, CSL_TYPES, DATABASES, MORE_URLS, NAME_KEYS, OTHERS, SHARED_KEYS
 from ecrf.formats.readers.people import build_name, parse_name, parse_names, split_spaced_names
 from ecrf.formats.readers.record import Field, build_record, is_number_an_issue, parse_extra, parse_labelled_field
 from ecrf.formats.readers.table_cells import (
@@ -31,11 +31,10 @@ from ecrf.formats.readers.table_values import (
     strip_pubmed_address,
 )
 from ecrf.formats.readers.vocabulary import normalise_name
-from ecrf.formats.readers.wos import build_wos_record
-from ecrf.formats.writers.csv import EXTRA_SEPARATOR
 from ecrf.text.dates import read_status
 from ecrf.text.identifiers import parse_doi
 from ecrf.text.names import Name
+from ecrf.text.patterns import lazy
 
 _ROUNDED_WARNING = "a spreadsheet has rounded an identifier, so it is kept under custom; save that column as text"
 _ORDER_WARNING = "the column does not show whether day or month comes first, so only the year is used; write YYYY-MM-DD"
@@ -47,6 +46,8 @@ _REREAD_KEYS = CONVENTIONAL_KEYS | NUMERIC_IDENTIFIERS
 # The cells of one of these keys are joined or divided. Any other cell is one field.
 _RESHAPED_KEYS = NAME_KEYS | SHARED_KEYS | {"keyword", "standard-number", "abstract", "PMID", "PMCID", "URL"}
 _LONGEST_CACHED_CELL = 300
+# Between the values in the column `extra` of a table that ecrf wrote.
+_EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
 _get_rank = attrgetter("column.rank")
 
 Warn = Callable[[str], None]
@@ -122,6 +123,8 @@ def build_row_record(header: Header, cells: list[Cell], warn: Warn) -> tuple[str
     id_cell = find_cell(cells, "id")
     entry_id = id_cell.text if id_cell else ""
     if header.has_wos_tags:
+        from ecrf.formats.readers.wos import build_wos_record  # Other tables need no reader of tagged text.
+
         record = build_wos_record((cell.column.tag or cell.column.name, cell.text) for cell in cells)
         if record["type"] == "document" and (item_type := find_type("", record.get("genre", ""), True)[0]):
             record["type"] = item_type
@@ -284,7 +287,7 @@ def _build_exported_record(cells: list[Cell]) -> Record:
         if column.name == "type" and value in CSL_TYPES:
             item_type = value
         elif column.name == "extra":
-            for part in EXTRA_SEPARATOR.split(value):
+            for part in _EXTRA_SEPARATOR.split(value):
                 label, _, text = part.partition(": ")
                 fallback = Field("", label, text) if text else Field("note", column.name, part)
                 fields.append(parse_labelled_field(label, text) or fallback)

@@ -13,7 +13,7 @@ from typing import Any
 from xml.parsers import expat
 
 from ecrf.errors import EcrfError, InputError, LimitError
-from ecrf.formats.readers.source import Damage, Entry, Source
+from ecrf.formats.readers.source import Damage, Entry, Source, is_workbook
 from ecrf.formats.readers.table import Sheet, read_sheets
 from ecrf.formats.readers.table_cells import YEARS
 from ecrf.formats.readers.table_rows import Row
@@ -23,22 +23,10 @@ from ecrf.limits import MAX_EXPANSION, MAX_TABLE_COLUMNS, MAX_WORKBOOK_TEXT_BYTE
 from ecrf.text.dates import MONTH_ABBREVIATIONS
 from ecrf.text.patterns import lazy
 
-_ZIP_SIGNATURE = b"PK\x03\x04"
 _RESAVE = "open it in a spreadsheet, and save it as .xlsx or CSV"
 _PROLOGUE_BYTES = 1 << 16
 _NOT_A_DATE_CODE = lazy(r'"[^"]*+"?|\[[^\]]*+\]?|\\.')  # quoted text, a colour or locale, and an escaped character
 _ESCAPE = lazy(r"_x([0-9A-Fa-f]{4})_")  # how a workbook writes a control character
-
-
-def is_workbook(source: Source) -> bool:
-    """Whether the file is a zip archive with a workbook's folder, or a broken one with a workbook's extension."""
-    source.file.seek(0)
-    if source.file.read(4) != _ZIP_SIGNATURE:
-        return False
-    try:
-        return any(name.startswith("xl/") for name in zipfile.ZipFile(source.file).namelist())
-    except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError):
-        return source.name.lower().endswith((".xlsx", ".xlsm"))
 
 
 def read_xlsx(source: Source) -> Iterator[Entry | Damage]:

@@ -13,6 +13,7 @@ from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.tuple cimport PyTuple_GetItem
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, strlen
 
 cdef enum:
@@ -70,6 +71,9 @@ cdef class Buffer:
         cdef char *out = self.reserve(LONGEST_ESCAPE * count)
         cdef unsigned char byte
         while i < count:  # The bytes end with a zero, so looking ahead is safe.
+            if i + 8 <= count and copy_plain_word(given + i, out):
+                out, i = out + 8, i + 8
+                continue
             byte = given[i]
             if is_string and (byte < 0x20 or byte == c'"' or byte == c'\\'):
                 out = escape(out, byte)
@@ -150,6 +154,9 @@ cdef class Buffer:
         out[0] = c'"'
         out += 1
         while i < count:
+            if i + 8 <= count and copy_plain_word(given + i, out):
+                out, i = out + 8, i + 8
+                continue
             code, i = given[i], i + 1
             if 0x20 <= code < 0x7F and code != c'"' and code != c'\\':
                 out[0] = code
@@ -202,6 +209,17 @@ cdef class Buffer:
 
     cdef str finish(self):
         return PyUnicode_DecodeUTF8(self.data, self.size, b"surrogatepass")
+
+
+cdef inline bint copy_plain_word(const unsigned char *given, char *out) noexcept:
+    """Copy eight bytes, and return whether all are printable ASCII that needs no escape."""
+    cdef uint64_t word, ones = <uint64_t>-1 // 255
+    memcpy(&word, given, 8)
+    memcpy(out, &word, 8)
+    # A term has the top bit of some byte set if one is beyond "~", before the space, a quote or a backslash.
+    cdef uint64_t tops = word | (word + ones) | (word - ones * 0x20)
+    tops |= ((word ^ ones * 0x22) - ones) | ((word ^ ones * 0x5C) - ones)
+    return (tops & ones * 0x80) == 0
 
 
 cdef char *escape(char *out, int code) noexcept:

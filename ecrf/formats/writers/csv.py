@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from ecrf.datatypes import Record, Result, Shape
 from ecrf.formats.items import (
-    CSL_KEYS,
     FILES,
     FILES_KEY,
+    FORMULA_SIGNS,
     OFFER_KEYS,
     PERSON_KEYS,
     SOURCE_FILES,
@@ -27,7 +27,6 @@ from ecrf.formats.writers.keys import add_keys, assign_keys
 from ecrf.formats.writers.options import Options
 from ecrf.formats.writers.sources import join_sources
 from ecrf.object_types import Object
-from ecrf.text.patterns import lazy
 from ecrf.text.printable import make_printable
 
 if TYPE_CHECKING:
@@ -44,8 +43,6 @@ _TITLE_PAGE_COLUMNS = (
     *("id", "type", "author", "title", "year", "issued", "DOI", "arxiv", "keyword", "affiliation", "email", "abstract"),
 )
 _VENUE_COLUMNS = ("container-title", "volume", "issue", "page", "number")  # the last of a header's row
-FORMULA_SIGNS = tuple("=+-@＝＋－＠")
-EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
 
 
 def render_results(results: Iterable[Result], options: Options) -> Iterator[str]:
@@ -80,8 +77,8 @@ def render_objects(objects: Iterable[Object], options: Options) -> Iterator[str]
     more = [] if names is None else [SOURCE_FILES]
     if not (columns := options.columns):
         keys = [*_COLUMNS, *(f"custom.{name}" for name in more)]
-        cells = _make_rows(add_keys(objects, options), keys, [FILES_KEY])
-        return render_table([*_COLUMNS, *more, "extra", FILES], cells)
+        cells = _make_rows(add_keys(objects, options), keys, [FILES_KEY, "abstract"])
+        return render_table([*_COLUMNS, *more, "extra", FILES, "abstract"], cells)
     if options.shape is Shape.PERSON:  # A tuned model may have added labels, which only the records tell of.
         objects = list(objects)
         columns = tuple(dict.fromkeys([*columns, *(key for each in objects for key in each.record)]))
@@ -156,7 +153,7 @@ def render_table(headings: Sequence[str], rows: Iterable[Sequence[str | Decimal]
     line = io.StringIO()
     writer = csv.writer(line)
     for row in chain([headings], rows):
-        # A spreadsheet runs a cell that starts with one of these signs; after an apostrophe, it is text.
+        # After an apostrophe, what would be a formula is text.
         writer.writerow(
             [
                 f"{cell:f}" if not isinstance(cell, str) else f"'{cell}" if cell.startswith(FORMULA_SIGNS) else cell

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import cast
 
-from ecrf.database.matching import AMOUNT, IDENTIFIER, TEXT, TITLE, YEAR, Matcher
+from ecrf.database.matching import IDENTIFIER, TEXT, TITLE, YEAR, Matcher
+from ecrf.database.matching.amounts import AMOUNT
 from ecrf.database.matching.base import Findings, plain_texts
 from ecrf.database.matching.schema import Attribute, Role, Schema
 from ecrf.errors import InputError

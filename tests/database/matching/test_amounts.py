@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.database.matching import AMOUNT
+from ecrf.database.matching.amounts import AMOUNT
 
 SAME, UNIT, DIFFERENT = "the same", "another unit or currency", "different"
 

@@ -86,7 +86,7 @@ def test_an_own_export_keeps_cut_lists_and_unknown_columns(read, read_file, tmp_
     ecrf.write([ecrf.Object(id=1, kind="paper", record=record, mentions=(), provenance={})], tmp_path / "out.csv")
     text = (tmp_path / "out.csv").read_text(encoding="utf-8")
     assert '"Adler, R.; Baines, T.; et al."' in text
-    assert text.endswith(',"translator: Corvin, M.; et al.; custom.Shelf: B4",\n')
+    assert text.endswith(',"translator: Corvin, M.; et al.; custom.Shelf: B4",,\n')
     assert read_file(tmp_path / "out.csv").records == [record]
 
 
@@ -108,3 +108,12 @@ def test_a_journal_with_a_volume_gives_the_type(read, column, cells, expected):
 def test_zotero_keeps_a_key_and_a_pmid_in_extra(read):
     (record,) = read("Title,Extra\nRye,Reply to PMID: 9 Citation Key: reed PMID: 123\n", "a.csv").records
     assert (record["citation-key"], record["PMID"]) == ("reed", "123")
+
+
+def test_an_own_export_has_the_abstract_in_its_last_column(read_file, tmp_path):
+    record = {"type": "book", "title": "Bread", "abstract": "Aims: rye; note: and wheat", "language": "en"}
+    ecrf.write([ecrf.Object(id=1, kind="paper", record=record, mentions=(), provenance={})], tmp_path / "out.csv")
+    header, row = (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()
+    assert header.endswith(",note,extra,file,abstract")
+    assert row.endswith(",language: en,,Aims: rye; note: and wheat")
+    assert read_file(tmp_path / "out.csv").records == [record]

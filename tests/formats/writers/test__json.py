@@ -56,6 +56,12 @@ def test_random_values_in_the_stored_form(encode_ascii, sort_keys):
             assert encode_ascii(value) == expected
 
 
+def test_each_character_at_each_place_in_plain_text():
+    texts = [f"{'a' * place}{character}{'z' * 16}" for character in CHARACTERS for place in range(9)]
+    assert encode(texts) == encode_plainly(texts)
+    assert encode_compact(texts) == json.dumps(texts, separators=(",", ":"))
+
+
 def test_every_probability_and_small_number():
     values = [number / divisor if divisor else number for number in range(10_002) for divisor in (0, 10_000)]
     assert encode(values) == encode_plainly(values)
