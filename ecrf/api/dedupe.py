@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import combinations, pairwise, product
 from typing import TYPE_CHECKING
 
+from ecrf.api.comparing import SharedComparer
 from ecrf.api.folders import list_libraries
-from ecrf.api.scoring import score_pairs
 from ecrf.api.searches import Search, list_files, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
@@ -67,9 +66,9 @@ def dedupe(
     rows = pair_table.read_pair_table(*list_files([] if answers is None else answers, "tables of pairs"))
     with TaskRunner(executor, None) as runner:
         searches = read_searches(listed, format, encoding, runner, on_error)
-        scorer = partial(score_pairs, runner) if runner.is_parallel else None
+        comparer = SharedComparer(runner) if runner.is_parallel else None
         return Deduplicated(
-            searches, rows, Lookahead((each for search in searches for each in search.prepared), scorer)
+            searches, rows, Lookahead((each for search in searches for each in search.prepared), comparer)
         )
 
 

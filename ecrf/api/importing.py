@@ -8,9 +8,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ecrf.api.comparing import SharedComparer
 from ecrf.api.files import is_named_file
 from ecrf.api.pieces import PieceBuilder, Plan, make_mention
-from ecrf.api.scoring import score_pairs
 from ecrf.api.stored_kinds import find_shipped_schema
 from ecrf.database import store as stores
 from ecrf.database.adding import prepare_batch
@@ -109,8 +109,8 @@ def _share_work(runner: TaskRunner[None], builder: PieceBuilder, import_: Import
     preparers = min(max(workers // 2, min(workers, 2)), _MAX_PREPARERS)
     prepare = partial(_prepare, import_.source)
     builder.plan = Plan(runner, lambda: prepare if import_.is_adding else None, stores.BATCH_MENTIONS, preparers)
-    scorer = partial(score_pairs, runner) if workers - preparers > 1 else None
-    return lambda: Lookahead(builder.take_prepared(), scorer)
+    comparer = SharedComparer(runner) if workers - preparers > 1 else None
+    return lambda: Lookahead(builder.take_prepared(), comparer)
 
 
 def _prepare(source: str, entries: list[Entry]) -> Prepared:

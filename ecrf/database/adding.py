@@ -75,6 +75,7 @@ def prepare_batch(schema: Schema, mentions: Sequence[Mention]) -> Prepared:
         [mention.record for mention in mentions],
         list(keys.values()),
         [digest_mention(schema.name, mention) for mention in mentions],
+        list(map(objects.encode_mention, mentions)),
         make_mention_terms(schema, mentions),
         lookahead.search,
         [(position[a], position[b], odds) for a, b, odds in grouping.list_scores()],

@@ -88,12 +88,8 @@ def connect_similar(
         """List the others that have one of the `count` texts which an entry has found."""
         return [other for other in by_text[signed][: MAX_CANDIDATES // count + 1] if other is not entry]
 
-    likely = (
-        (entry, other)
-        for entry, texts in similar
-        for signed in texts[:_MAX_MISSES]
-        for other in list_holders(signed, entry, len(texts))
-    )
+    found = ((entry, signed, len(texts)) for entry, texts in similar for signed in texts)
+    likely = ((entry, other) for entry, signed, count in found for other in list_holders(signed, entry, count))
     lookahead.score_ahead(grouping, chain(_pair_neighbours(shared), likely))
     for pair in _pair_neighbours(shared):
         grouping.connect(*pair)

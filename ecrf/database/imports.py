@@ -19,7 +19,7 @@ from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import digest_mention, find_mention_ids, select_by_ids
 from ecrf.database.objects import StoredMention
-from ecrf.database.originals import write_originals
+from ecrf.database.originals import encode_original, write_originals
 from ecrf.database.revisions import EarlierEntries, digest_record
 from ecrf.database.store import Store
 from ecrf.errors import EcrfError, StoreError
@@ -96,7 +96,7 @@ class Import:
         with self._store.write_transaction() as connection:
             ids = find_mention_ids(connection, [digest_mention(self._schema.name, entry) for entry in batch])
             met = {id_: entry.original for id_, entry in zip(ids[::-1], batch[::-1], strict=True) if id_ in self._unmet}
-            updated = write_originals(connection, met.items())
+            updated = write_originals(connection, [(id_, each and encode_original(each)) for id_, each in met.items()])
         self._unmet -= met.keys()
         if new := [entry for id_, entry in zip(ids, batch, strict=True) if not id_]:
             pickle.dump(new, waiting)

@@ -6,8 +6,8 @@ workers change the time and never the outcome. A serial run has an empty `Lookah
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ecrf.database.matching.decision import Grouping
 from ecrf.database.matching.groups import Entry
@@ -16,11 +16,21 @@ from ecrf.database.search.keys import SearchKeys, make_search_keys, search_signe
 from ecrf.datatypes import Record
 
 if TYPE_CHECKING:
+    from ecrf.database.objects import EncodedMention
     from ecrf.database.search.terms import Keys
 
 SignedText = tuple[str, int]  # the `text` and `signature` of a record's search keys
 SamplePair = tuple[tuple[Record, bool], tuple[Record, bool]]  # each record, and whether it was parsed
-Scorer = Callable[[Sequence[SamplePair]], Iterable[float | None]]  # gives each pair's log-odds, or None
+
+
+class Comparer(Protocol):
+    """Does at once, on several cores, much work that the writer has come upon."""
+
+    def score(self, pairs: Sequence[SamplePair]) -> Iterable[float]:
+        """Return what `Grouping.screen` gives for each pair, in order. It may stop early."""
+
+    def search(self, indexed: Sequence[SignedText], queries: Sequence[SearchKeys]) -> Iterable[list[int]]:
+        """Do as `search_signed_texts` does."""
 
 
 class TextSearch(NamedTuple):
@@ -36,22 +46,26 @@ class Prepared(NamedTuple):
     records: Sequence[Record]
     keys: Sequence[SearchKeys]
     digests: Sequence[bytes] = ()  # of their mentions
+    rows: Sequence[EncodedMention] = ()  # of their mentions
     terms: Keys | None = None  # of them all
     search: TextSearch | None = None  # among them all
     scores: Sequence[tuple[int, int, float]] = ()  # the log-odds of some pairs of positions
 
 
 class Lookahead:
-    """Looks up what has been prepared. With a `scorer`, it can also have many pairs scored at once."""
+    """Looks up what has been prepared. A `comparer` takes on what could not be foreseen."""
 
-    def __init__(self, pieces: Iterable[Prepared] = (), scorer: Scorer | None = None) -> None:
-        self.pieces, self._scorer = list(pieces), scorer
+    def __init__(self, pieces: Iterable[Prepared] = (), comparer: Comparer | None = None) -> None:
+        self.pieces, self._comparer = list(pieces), comparer
         self.search = next((piece.search for piece in reversed(self.pieces) if piece.search), None)  # the latest
         self._keys: dict[int, SearchKeys] = {}
-        self.digests: dict[int, bytes] = {}  # by the identity of a mention's record
+        # These go by the `id` of a mention's record.
+        self.digests: dict[int, bytes] = {}
+        self.rows: dict[int, EncodedMention] = {}
         for piece in self.pieces:
             self._keys.update(zip(map(id, piece.records), piece.keys, strict=True))
             self.digests.update(zip(map(id, piece.records), piece.digests, strict=False))
+            self.rows.update(zip(map(id, piece.records), piece.rows, strict=False))
 
     def make_keys(self, schema: Schema, entries: Iterable[Entry]) -> dict[Entry, SearchKeys]:
         """Map each entry to its search keys."""
@@ -61,8 +75,8 @@ class Lookahead:
     def search_texts(self, indexed: Sequence[SignedText], queries: set[SearchKeys]) -> dict[SearchKeys, list[int]]:
         """Map each query to the positions of the texts that it finds, the closest first."""
         if not (self.search and self.search.indexed == indexed and queries <= self.search.hits.keys()):
-            listed = list(queries)
-            self.search = TextSearch(indexed, dict(zip(listed, search_signed_texts(indexed, listed), strict=True)))
+            listed, search = list(queries), self._comparer.search if self._comparer else search_signed_texts
+            self.search = TextSearch(indexed, dict(zip(listed, search(indexed, listed), strict=True)))
         return self.search.hits
 
     def recall_scores(self, grouping: Grouping, entries: Collection[Entry]) -> None:
@@ -74,13 +88,12 @@ class Lookahead:
                     grouping.note_score(a, b, odds)
 
     def score_ahead(self, grouping: Grouping, pairs: Iterable[tuple[Entry, Entry]]) -> None:
-        """Have the scorer, if there is one, score pairs that a grouping is about to ask for."""
-        if self._scorer:
+        """Have the comparer, if there is one, score pairs that a grouping is about to ask for."""
+        if self._comparer:
             wanted = grouping.list_unscored(pairs)
             samples = [((a.record, a.parsed), (b.record, b.parsed)) for a, b in wanted]
-            for (a, b), odds in zip(wanted, self._scorer(samples), strict=True):
-                if odds is not None:
-                    grouping.note_score(a, b, odds)
+            for (a, b), odds in zip(wanted, self._comparer.score(samples), strict=False):
+                grouping.note_score(a, b, odds)
 
     def split_terms(self, records: Sequence[Record]) -> tuple[list[Keys], list[Record]]:
         """Return the terms that are prepared for some of the records, and the other records."""

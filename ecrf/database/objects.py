@@ -12,7 +12,7 @@ from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.groups import MAX_COMPARED, Entry
 from ecrf.database.matching.schema import CONTEXT, Schema
 from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
-from ecrf.database.originals import read_originals, write_originals
+from ecrf.database.originals import EncodedOriginal, encode_original, read_originals, write_originals
 from ecrf.database.tables import read_version
 from ecrf.database.uniting import is_united, unite
 from ecrf.database.voting import vote
@@ -29,6 +29,7 @@ _IS_TIED = """EXISTS (SELECT 1 FROM mentions AS own WHERE own.object = objects.i
     AND (own.id IN (SELECT mention FROM merges) OR own.id IN (SELECT mention FROM edits)))"""
 
 Sample = tuple[Record, bool]  # a mention's record, and whether it was parsed
+EncodedMention = tuple[str, str, EncodedOriginal | None]  # the columns `origin` and `record`, and the original
 
 
 class StoredMention(NamedTuple):
@@ -156,14 +157,22 @@ def select_mentions(
     return mentions
 
 
-def write_mentions(connection: sqlite3.Connection, mentions: Sequence[StoredMention]) -> None:
-    """Store mentions with their originals, in place of any that have the same ids."""
+def encode_mention(mention: Mention) -> EncodedMention:
+    """Return the texts in which a mention is stored."""
+    return _encode_origin(mention), to_json(mention.record), mention.original and encode_original(mention.original)
+
+
+def write_mentions(
+    connection: sqlite3.Connection, mentions: Sequence[StoredMention], encoded: Sequence[EncodedMention] = ()
+) -> None:
+    """Store mentions with their originals, in place of any that have the same ids. They may be `encoded` already."""
+    pairs = list(zip(mentions, encoded or [encode_mention(each.mention) for each in mentions], strict=True))
     rows = [
-        (id_, object_id, mention.parsed, to_json(mention.source), _encode_origin(mention), to_json(mention.record))
-        for id_, object_id, mention in mentions
+        (id_, object_id, mention.parsed, to_json(mention.source), origin, record)
+        for (id_, object_id, mention), (origin, record, _) in pairs
     ]
     connection.executemany("INSERT OR REPLACE INTO mentions VALUES (?, ?, ?, ?, ?, ?)", rows)
-    write_originals(connection, [(id_, mention.original) for id_, _, mention in mentions])
+    write_originals(connection, [(stored.id, original) for stored, (_, _, original) in pairs])
 
 
 def read_edits(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, dict[str, Any]]:

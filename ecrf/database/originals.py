@@ -11,8 +11,14 @@ from ecrf.database.mentions import from_json, select_by_ids, to_json
 from ecrf.database.tables import read_version
 from ecrf.object_types import Original
 
+EncodedOriginal = tuple[str, tuple[str, ...]]  # the column `entry`, and the declarations
 
-def write_originals(connection: sqlite3.Connection, originals: Iterable[tuple[int, Original | None]]) -> int:
+
+def encode_original(original: Original) -> EncodedOriginal:
+    return to_json(original[:4]), original.declarations
+
+
+def write_originals(connection: sqlite3.Connection, originals: Iterable[tuple[int, EncodedOriginal | None]]) -> int:
     """Store the original of each mention, given by its id, and return how many were new or had changed."""
 
     @cache
@@ -23,7 +29,7 @@ def write_originals(connection: sqlite3.Connection, originals: Iterable[tuple[in
         return int(connection.execute("SELECT id FROM declarations WHERE digest = ?", (digest,)).fetchone()[0])
 
     rows = [
-        (id_, store_declarations(original.declarations) if original.declarations else None, to_json(original[:4]))
+        (id_, store_declarations(original[1]) if original[1] else None, original[0])
         for id_, original in originals
         if original
     ]

@@ -198,14 +198,14 @@ class _Writer:
         connection, mentions = self._connection, self._region.mentions
         placed = [(mentions[entry], each.id) for each in self._outcomes.values() for entry in each.mentions]
         new = [objects.StoredMention(stored.id, id_, stored.mention) for stored, id_ in placed if stored.object == NEW]
-        objects.write_mentions(connection, new)
+        added, lookahead = [stored.mention for stored in new], self._region.lookahead
+        encoded = [lookahead.rows.get(id(each.record)) or objects.encode_mention(each) for each in added]
+        objects.write_mentions(connection, new, encoded)
         moves = [(id_, stored.id) for stored, id_ in placed if stored.object not in (NEW, id_)]
         connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", moves)
         rows = [(id_, self._schema.name, mentions[entry].id) for id_, entry in founders.items()]
         connection.executemany("INSERT INTO objects VALUES (?, ?, ?, 1, 1, NULL, NULL)", rows)
-        self._region.index.counts.add(
-            make_mention_terms(self._schema, [stored.mention for stored in new], self._region.lookahead)
-        )
+        self._region.index.counts.add(make_mention_terms(self._schema, added, lookahead))
 
     def _update(self, group: Group, outcome: _Outcome) -> list[SearchKeys]:
         """Write the row of a group's object, and return the keys of those of its samples that the index lacks."""

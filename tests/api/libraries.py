@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from ecrf.api import pieces, scoring, searches
+from ecrf.api import comparing, pieces, searches
 from ecrf.database import store
 
 WORDS = ["tides", "fens", "moths", "peat", "harbour", "reeds", "salt", "eels", "dykes", "marsh", "herons", "silt"]
@@ -48,8 +48,10 @@ def small_pieces(batch, piece=5):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(store, "BATCH_MENTIONS", batch)
         patch.setattr(pieces, "SMALL_PIECE", piece)
-        for module, name in (pieces, "MIN_SHARED"), (scoring, "MIN_PAIRS"), (searches, "MIN_SHARED_BYTES"):
-            patch.setattr(module, name, 1)
+        patch.setattr(pieces, "MIN_SHARED", 1)
+        patch.setattr(searches, "MIN_SHARED_BYTES", 1)
+        patch.setattr(comparing, "MIN_PAIRS", 1)
+        patch.setattr(comparing, "MIN_QUERIES", 1)
         yield
 
 
