@@ -21,7 +21,15 @@ from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
 from ecrf.formats.readers.table_cells import CONVENTIONAL_KEYS, Conventions
 from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_header, may_be_header, parse_header
 from ecrf.formats.readers.table_record import build_row_record, find_cell, read_cells
-from ecrf.formats.readers.table_rows import Row, continues_entry, could_be_entry, is_blank, is_shifted, is_total
+from ecrf.formats.readers.table_rows import (
+    Row,
+    continues_entry,
+    could_be_entry,
+    follow_links,
+    is_blank,
+    is_shifted,
+    is_total,
+)
 from ecrf.formats.readers.values import clean_text
 from ecrf.object_types import Original
 from ecrf.text.plurals import name_first
@@ -170,7 +178,8 @@ class _Table:
     def read(self, rows: Iterator[Row], format: str, numbers: Iterator[int]) -> Iterator[Entry | Damage]:
         """Yield the entries, taking from `rows` only as far as the next header."""
         has_entries = has_titles = False
-        groups = zip(self._group(self._survey(self._take_rows(rows))), numbers, strict=False)
+        linked = (follow_links(self.header, row) if row.links else row for row in self._take_rows(rows))
+        groups = zip(self._group(self._survey(linked)), numbers, strict=False)
         parts = (group if isinstance(group, Damage) else (number, group) for group, number in groups)
         build = partial(_build_entry, format, self.report.sheet, self.header, self.conventions)
         for entry in self.report.source.build(build, parts):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ecrf.formats.items import NAME_KEYS, SHARED_KEYS
+from ecrf.formats.items import MORE_URLS, NAME_KEYS, SHARED_KEYS
 from ecrf.formats.readers.table_cells import is_dated
 from ecrf.formats.readers.table_columns import Header
 from ecrf.text.patterns import lazy
@@ -37,6 +37,7 @@ class Row(NamedTuple):
     height: int = 1  # in lines
     unsaved: bool = False  # whether it has a formula whose result the workbook does not hold
     is_past_limit: bool = False  # whether its problem is one of size
+    links: tuple[tuple[int, str], ...] = ()  # in a workbook, the index and the web address of each cell with a link
 
     def follows(self, other: "Row") -> bool:
         """Whether this row is directly below `other`, with no blank one between."""
@@ -46,6 +47,16 @@ class Row(NamedTuple):
 def is_blank(row: Row) -> bool:
     """Whether a row is empty, or is only a rule."""
     return not row.problem and all(map(_RULE.fullmatch, row.cells.values()))
+
+
+def follow_links(header: Header, row: Row) -> Row:
+    """Put a link's target in place of a label such as "View article", in the columns of addresses and DOIs."""
+    targets = {
+        index: target
+        for index, target in row.links
+        if header.columns[index].key in ("URL", "DOI", MORE_URLS) and "/" not in row.cells[index]
+    }
+    return row._replace(cells=row.cells | targets)
 
 
 def is_total(header: Header, row: Row) -> bool:

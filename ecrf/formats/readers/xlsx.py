@@ -26,6 +26,7 @@ from ecrf.text.patterns import lazy
 _RESAVE = "open it in a spreadsheet, and save it as .xlsx or CSV"
 _PROLOGUE_BYTES = 1 << 16
 _NOT_A_DATE_CODE = lazy(r'"[^"]*+"?|\[[^\]]*+\]?|\\.')  # quoted text, a colour or locale, and an escaped character
+_WEB_ADDRESS = lazy(r"(?i)https?://")
 _ESCAPE = lazy(r"_x([0-9A-Fa-f]{4})_")  # how a workbook writes a control character
 
 
@@ -123,9 +124,11 @@ class _RowReader:
 
     def read(self, sheet: Any) -> Iterator[Row]:
         with _translate_errors(self._name):
+            targets = _read_links(sheet)
             for line, cells in _parse_sheet(sheet):
                 filled = {cell["column"] - 1: text for cell in cells if (text := _format_cell(sheet, cell).strip())}
-                self._characters_left -= sum(map(len, filled.values()))
+                links = tuple((index, targets[line, index]) for index in filled if (line, index) in targets)
+                self._characters_left -= sum(map(len, filled.values())) + sum(len(target) for _, target in links)
                 if self._characters_left < 0:
                     raise _expansion_error(self._name)
                 if max(filled, default=0) >= MAX_TABLE_COLUMNS:
@@ -136,11 +139,45 @@ class _RowReader:
                         is_past_limit=True,
                     )
                 elif not any(cell["unsaved"] for cell in cells):
-                    yield Row(line, dict(sorted(filled.items())))
+                    yield Row(line, dict(sorted(filled.items())), links=links)
                 elif filled:
-                    yield Row(line, dict(sorted(filled.items())), unsaved=True)
+                    yield Row(line, dict(sorted(filled.items())), unsaved=True, links=links)
                 else:
                     yield Row(line, {}, problem=f"the row's formulas have no saved results; {_RESAVE}")
+
+
+def _read_links(sheet: Any) -> dict[tuple[int, int], str]:
+    """Return the web address that each cell links to, by its row's number and its column's index.
+
+    A sheet lists its links after its rows, and only by id. The addresses are in a part of their own.
+    """
+    from openpyxl.packaging.relationship import get_rels_path
+    from openpyxl.utils.cell import coordinate_to_tuple
+
+    archive, part = sheet.parent._archive, get_rels_path(sheet._worksheet_path)
+    related = _find_elements(archive, part, "Relationship") if part in archive.namelist() else []
+    addresses = {each.get("Id"): each["Target"] for each in related if _WEB_ADDRESS.match(each.get("Target", ""))}
+    links = {}
+    for link in _find_elements(archive, sheet._worksheet_path, "hyperlink") if addresses else ():
+        if address := addresses.get(link.get("id", "")):
+            row, column = coordinate_to_tuple(link["ref"].partition(":")[0])
+            links[row, column - 1] = f"{address}#{link['location']}" if link.get("location") else address
+    return links
+
+
+def _find_elements(archive: zipfile.ZipFile, part: str, tag: str) -> list[dict[str, str]]:
+    """Return the attributes of a part's elements with this tag. All names are taken without their prefixes."""
+    found = []
+
+    def note(name: str, attributes: dict[str, str]) -> None:
+        if name.rpartition(":")[2] == tag:
+            found.append({key.rpartition(":")[2]: value for key, value in attributes.items()})
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = note
+    with archive.open(part) as stream:
+        parser.ParseFile(stream)
+    return found
 
 
 def _parse_sheet(sheet: Any) -> Iterator[tuple[int, list[dict[str, Any]]]]:

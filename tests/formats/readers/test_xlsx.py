@@ -198,3 +198,21 @@ def test_a_volume_with_a_date_format_stays_a_number_but_an_old_date_stays_a_date
     rows = [["Title", "Volume", "Date"], ["Rye", 12, date(1905, 6, 30)]]
     (record,) = read(make_workbook(rows, formats=[("B2", "m/d/yy")])).records
     assert (record["volume"], record["issued"]) == ("12", {"date-parts": [[1905, 6, 30]]})
+
+
+def test_a_links_target_replaces_its_label_in_the_columns_of_addresses(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["Title", "Link", "DOI"],
+        ["Bread", "View article", "link"],
+        ["Mills", "https://a.example/m", "10.1000/m"],
+    ):
+        book.active.append(row)
+    for place in "A2", "B2", "B3", "C3":
+        book.active[place].hyperlink = f"https://b.example/{place}"
+    book.active["C2"].hyperlink = "https://doi.org/10.1000/b"
+    book.save(tmp_path / "a.xlsx")
+    assert [work.record for work in ecrf.dedupe(tmp_path / "a.xlsx").works] == [
+        {"title": "Bread", "URL": "https://b.example/B2", "DOI": "10.1000/b"},
+        {"title": "Mills", "URL": "https://a.example/m", "DOI": "10.1000/m"},
+    ]
