@@ -16,6 +16,7 @@ from ecrf.log import Log
 from ecrf.mining.candidates.lexicon import parse_lexicon, read_seeds
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.product_types import Catalogue, MinedTuple, Product
+from ecrf.schemas.offers import Origin
 from ecrf.schemas.product import make_product_record
 from ecrf.schemas.product_groups import group_products
 from ecrf.text.plurals import name_first
@@ -64,7 +65,7 @@ def catalogue(
             named = [(page.source, record) for page, record in zip(offered, records, strict=True)]
             digests = [page.digest + repr(seeds).encode() for page in offered]
             pathless = {page.source for page in offered if not page.is_file}
-            ids = stored.add_pages(named, digests, pathless, [page.date for page in offered])
+            ids = stored.add_pages(named, digests, pathless, [Origin(page.host, page.date) for page in offered])
         else:
             id_at = {at: number for number, group in enumerate(group_products(list(records)), 1) for at in group}
             ids = [id_at[at] for at in range(len(offered))]

@@ -20,6 +20,7 @@ from ecrf.api.crawl import CrawledPage, Listed, open_pages
 from ecrf.document.html import read_page
 from ecrf.document.html.structured import read_items
 from ecrf.errors import EcrfError, EcrfWarning
+from ecrf.kinds.product.markup import read_host
 from ecrf.kinds.product.reading import read_product
 from ecrf.log import Log
 from ecrf.mining.candidates.prepared import prepare_page
@@ -52,6 +53,7 @@ class ShopPage(NamedTuple):
     digest: bytes  # of its text
     date: str  # as in `CrawledPage`
     is_file: bool  # likewise
+    host: str  # that the page gives as its own, or ""
     start: int = 0  # of the prepared page, in the temporary file
     size: int = 0
 
@@ -188,7 +190,8 @@ def _read_page(model: None, item: tuple[int, CrawledPage]) -> tuple[ShopPage, by
         digest = blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
         packed = zlib.compress(pickle.dumps(prepared, pickle.HIGHEST_PROTOCOL), 1)
         offer = read_product(page, items)
-        return ShopPage(source, offer, page.title[:300], prepared.summary, digest, date, is_file), packed
+        title, host = page.title[:300], read_host(page)
+        return ShopPage(source, offer, title, prepared.summary, digest, date, is_file, host), packed
     except Exception as error:
         return explain_failure(source, error)
 

@@ -23,7 +23,7 @@ from ecrf.errors import EcrfWarning, StoreBusyError
 from ecrf.mining.vocabulary import Vocabulary
 from ecrf.object_types import Mention
 from ecrf.product_types import MinedTuple, Product
-from ecrf.schemas.offers import OFFER, add_date, is_older
+from ecrf.schemas.offers import OFFER, Origin, add_origin, is_older
 from ecrf.schemas.product_groups import mark_shared_identifiers
 from ecrf.text.plurals import name_first
 from ecrf.version import __version__
@@ -53,17 +53,17 @@ class StoredCatalogue:
         pages: Sequence[tuple[str, Record]],
         digests: Sequence[bytes] = (),
         pathless: Container[object] = (),
-        dates: Sequence[str] = (),
+        origins: Sequence[Origin] = (),
     ) -> list[int]:
         """Store pages, given as their sources and product records, and return the id of each one's product.
 
         A page that is crawled again replaces its earlier self. `digests` has a hash of each page's content. Without
         them, a page counts as unchanged if its record is, even if its table of features is not. The sources
         in `pathless` are mere names or addresses, which are not sought on disk. A page is left out, with a warning, if
-        `dates` shows that the stored capture is later.
+        `origins` shows that the stored capture is later.
         """
         marked = mark_shared_identifiers([record for _, record in pages])
-        marked = list(map(add_date, marked, dates)) if dates else marked
+        marked = list(map(add_origin, marked, origins)) if origins else marked
         mentions = [Mention(record, source, 1, parsed=True) for (source, _), record in zip(pages, marked, strict=True)]
         batches = split_into_batches(mentions)
         stored = [page for batch in batches for page in self._store.add_pages(OFFER, batch, pathless)]
@@ -75,7 +75,7 @@ class StoredCatalogue:
                 self._unmined[source] = _Unmined(page.id, page.mention.source, fingerprint)
                 if mined.get(page.id) == fingerprint:
                     del self._unmined[source]
-            dated = objects.read_mentions_by_id(connection, ids) if any(dates) else []
+            dated = objects.read_mentions_by_id(connection, ids) if any(each.fetched for each in origins) else []
             kept = {each.id: each.mention.record for each in dated}
             products = objects.find_objects(connection, ids)
         outdated = [

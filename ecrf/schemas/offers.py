@@ -3,6 +3,8 @@
 A wrong replacement loses an offer, while a missed one only leaves an old offer beside the new, so the test is strict.
 """
 
+from typing import NamedTuple
+
 from rapidfuzz import fuzz
 
 from ecrf.database.matching.decision import MATCH_PROBABILITY
@@ -15,20 +17,30 @@ from ecrf.schemas.product_groups import find_different
 from ecrf.schemas.product_records import SHARED
 from ecrf.text.folding import fold
 
-_FETCHED = "fetched"  # in a context, the date of the page's capture, if it is known
 _CODES = ("sku", "gtin")
 _MIN_LIKENESS = 90  # per cent, of a name that a shop has reworded
 
 
-def add_date(record: Record, date: str) -> Record:
-    """Return a page's record with the date of its capture, which is in ISO 8601 or empty."""
-    return record | {CONTEXT: record.get(CONTEXT, {}) | {_FETCHED: date}} if date else record
+class Origin(NamedTuple):
+    """Where and when a page was captured. Either may be unknown, and so empty."""
+
+    host: str
+    fetched: str  # in ISO 8601
+
+
+def add_origin(record: Record, origin: Origin) -> Record:
+    """Return a page's record with its origin in the context."""
+    known = {key: value for key, value in origin._asdict().items() if value}
+    return record | {CONTEXT: record.get(CONTEXT, {}) | known} if known else record
+
+
+def _read_origin(record: Record) -> Origin:
+    return Origin._make(record.get(CONTEXT, {}).get(key, "") for key in Origin._fields)
 
 
 def is_older(record: Record, other: Record) -> bool:
     """Return whether a page is known to have been captured before another."""
-    date, other_date = (each.get(CONTEXT, {}).get(_FETCHED, "") for each in (record, other))
-    return bool(date and date < other_date)
+    return "" < _read_origin(record).fetched < _read_origin(other).fetched
 
 
 def revise_offer(old: Mention, new: Mention) -> Record | None:
@@ -53,7 +65,8 @@ def _is_same_page(old: Record, new: Record, *, is_address: bool) -> bool:
     """Return whether two records are of one shop's offer. A file's name may pass to another shop; an address cannot."""
     first, second = read_offer(old), read_offer(new)
     codes_agree = [first[key] == second[key] for key in _CODES if key in first and key in second]
-    if not (is_address or all(codes_agree)):
+    hosts = {_read_origin(old).host, _read_origin(new).host} - {""}
+    if not (is_address or (all(codes_agree) and len(hosts) < 2)):
         return False
     names = fold(first.get("name", "")), fold(second.get("name", ""))
     if names[0] == names[1] and all(codes_agree):

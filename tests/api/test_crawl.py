@@ -150,3 +150,10 @@ def test_an_older_archive_replaces_no_stored_offer_or_feature():
     with pytest.warns(ecrf.EcrfWarning, match="kettle: left out, as the database has a later capture"):
         assert store(2020, "19.99", 700) == (["29.99"], "900 W")
     assert store(2022, "39.99", 800) == (["39.99"], "800 W")
+
+
+def test_a_page_replaces_none_of_another_shop_that_has_its_name():
+    for shop, price in ("fenwick", "29.99"), ("homewell", "31.50"), ("www.fenwick", "27.00"):
+        page = f'<link rel=canonical href="https://{shop}.example/k"><h1>Oake KT-200 kettle</h1><p>Price: £{price}'
+        [product] = ecrf.catalogue([("1.html", page)], database="shops.db")
+    assert sorted(offer.price for offer in product.offers) == ["27.00", "31.50"]

@@ -92,6 +92,11 @@ def read_data_attributes(page: Page, heading: int) -> list[Statement]:
     return [("data", key, value) for key, (_, value) in sorted(nearest.items())]
 
 
+def read_host(page: Page) -> str:
+    """Return the host of the address that a page gives as its own, or ""."""
+    return next((value.lower() for _, key, value in _read_head(page) if key == "host"), "")
+
+
 def _read_head(page: Page) -> Iterator[Statement]:
     meta = dict(reversed(page.meta))
     links = (node.href for node in page.nodes[:400] if node.tag == "link" and node.attributes.get("rel") == "canonical")
