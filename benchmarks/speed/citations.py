@@ -12,19 +12,21 @@ from training.shared.sources import read_shippable_citations
 
 EXTRACT = ("-m", "ecrf", "extract", "citation")
 ONE_CITATION = ("--text", "D. E. Knuth. Literate programming. The Computer Journal, 27(2):97-111, 1984.")
+ONE_PER_LINE, SPLITTING = "extract citation --one-per-line", "extract citation, splitting the list too"
+TARGETS = {ONE_PER_LINE: 5, SPLITTING: 4}  # times as fast as the peer
 
 
 def time_parsing(setting: Setting) -> Iterator[Table]:
     data, references = inputs.load_references(setting)
     file = inputs.write_lines(setting.scratch / "references.txt", references)
     ours = {
-        "extract citation --one-per-line": command_timer(*EXTRACT, file, "--one-per-line"),
-        "extract citation, splitting the list too": command_timer(*EXTRACT, file),
+        ONE_PER_LINE: command_timer(*EXTRACT, file, "--one-per-line"),
+        SPLITTING: command_timer(*EXTRACT, file),
     }
     peer = None
     if setting.has_peer("pycrfsuite"):
         peer = command_timer("-m", "benchmarks.speed.peer_parser", _train_peer(setting), file)
-    yield peer_table(race(ours, peer, setting.size(7)), data, "python-crfsuite, labels only", dict.fromkeys(ours, 3))
+    yield peer_table(race(ours, peer, setting.size(7)), data, "python-crfsuite, labels only", TARGETS)
 
 
 def _train_peer(setting: Setting) -> Path:

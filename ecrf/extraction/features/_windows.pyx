@@ -162,17 +162,25 @@ cdef class Windows:
         self.check(given)
         array = np.empty((given.count, self.parts.size), np.uint64)
         cdef uint64_t[:, ::1] keys = array
-        cdef const int64_t[::1] bounds = self.parts.bounds, items = self.parts.items
-        cdef const uint64_t[::1] seeds = self.seeds
-        cdef Py_ssize_t t, f, p
-        cdef uint64_t key, scale
+        cdef uint64_t key[TILE]
+        cdef const uint64_t *column
+        cdef Py_ssize_t t, f, p, count, first = 0
+        cdef uint64_t scale
         with nogil:
-            for t in range(given.count):
-                for f in range(seeds.shape[0]):
-                    key, scale = seeds[f], 1
-                    for p in range(bounds[f], bounds[f + 1]):
-                        key, scale = key * scale + given.values[items[p]][t], base
-                    keys[t, f] = key
+            while first < given.count:
+                count = min(TILE, given.count - first)
+                for f in range(self.parts.size):
+                    scale = 1
+                    for t in range(count):
+                        key[t] = self.seeds[f]
+                    for p in range(self.parts.bounds[f], self.parts.bounds[f + 1]):
+                        column = given.values[self.parts.items[p]] + first
+                        for t in range(count):
+                            key[t] = key[t] * scale + column[t]
+                        scale = base
+                    for t in range(count):
+                        keys[first + t, f] = key[t]
+                first += count
         return array
 
 

@@ -69,7 +69,7 @@ class Phrases:
 
     def to_columns(self, prefix: str, values: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
         """Turn named arrays [P] into columns [N] called PREFIX_NAME, and add the edge codes as PREFIX_edge."""
-        columns = {f"{prefix}_{name}": array[self.ids] for name, array in values.items()}
+        columns = {f"{prefix}_{name}": array.take(self.ids) for name, array in values.items()}
         return columns | {f"{prefix}_edge": self.edge_codes()}
 
 

@@ -62,6 +62,17 @@ class Features:
     bundles: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Derived:
+    """A template that is a function of another's value. A cache that has both computes that value only once."""
+
+    source: Callable[[str], str]
+    derive: Callable[[str], int]
+
+    def __call__(self, string: str) -> int:
+        return self.derive(self.source(string))
+
+
 class TemplateCache(LockedCache):
     """Applies some templates to strings, and caches the values of each distinct string."""
 
@@ -95,7 +106,13 @@ class TemplateCache(LockedCache):
             grown = np.empty((needed + min(needed, CACHED_STRINGS // 4), len(self._templates)), np.int64)
             grown[:used] = self._values[:used]
             self._values = grown
-        values = to_column(itertools.chain(*[map(template, strings) for template in self._templates]))
+        found: dict[object, list[Any]] = {}
+        for template in self._templates:
+            if isinstance(template, Derived) and template.source in found:
+                found[template] = list(map(template.derive, found[template.source]))
+            else:
+                found[template] = list(map(template, strings))
+        values = to_column(itertools.chain(*map(found.__getitem__, self._templates)))
         self._values[used:needed] = values.reshape(len(self._templates), len(strings)).T
 
 
@@ -115,7 +132,10 @@ class Featuriser:
         before = elements.index + elements.block
         after = before + 1
         gaps = self._gaps.look_up(elements.gaps)
-        values = [*self._elements.look_up(elements.texts), *(row[side] for row in gaps for side in (before, after))]
+        values = [
+            *self._elements.look_up(elements.texts),
+            *(row.take(side) for row in gaps for side in (before, after)),
+        ]
         return dict(zip(self._template_names, values, strict=True))
 
     def add_context(self, elements: Elements, columns: Columns) -> Columns:

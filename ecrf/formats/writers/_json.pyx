@@ -8,6 +8,7 @@ import json
 
 cimport cython
 from cpython.dict cimport PyDict_Keys
+from cpython.exc cimport PyErr_Clear
 from cpython.list cimport PyList_Sort
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
@@ -16,12 +17,19 @@ from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, strlen
 
+
+cdef extern from "Python.h":
+    const char *try_utf8 "PyUnicode_AsUTF8AndSize"(object, Py_ssize_t *)  # NULL for an error, which the caller clears
+
 cdef enum:
     MAX_DEPTH = 32  # Deeper values are left to `json`, which guards the stack.
     FIRST_CAPACITY = 4096  # bytes
     LONGEST_ESCAPE = 6  # bytes, as in \u001f
 
 cdef const char *HEX = b"0123456789abcdef"
+cdef char NEEDS_CARE[256]  # the bytes that may start a character that is escaped
+for byte in *range(0x20), *b'"\\\xc2\xe2':
+    NEEDS_CARE[byte] = True
 
 
 @cython.final
@@ -62,10 +70,9 @@ cdef class Buffer:
     cdef int put_text(self, text, bint is_string) except -1:
         """Write the inside of a string, or else text that is JSON already, in which only line breaks are escaped."""
         cdef Py_ssize_t count, i = 0
-        cdef const unsigned char *given
-        try:
-            given = <const unsigned char *>PyUnicode_AsUTF8AndSize(text, &count)
-        except UnicodeEncodeError:
+        cdef const unsigned char *given = <const unsigned char *>try_utf8(text, &count)
+        if given == NULL:  # half a surrogate pair
+            PyErr_Clear()
             encoded = text.encode("utf-8", "surrogatepass")
             given, count = <bytes>encoded, len(encoded)
         cdef char *out = self.reserve(LONGEST_ESCAPE * count)
@@ -75,7 +82,10 @@ cdef class Buffer:
                 out, i = out + 8, i + 8
                 continue
             byte = given[i]
-            if is_string and (byte < 0x20 or byte == c'"' or byte == c'\\'):
+            if not NEEDS_CARE[byte]:
+                out[0] = byte
+                out += 1
+            elif is_string and (byte < 0x20 or byte == c'"' or byte == c'\\'):
                 out = escape(out, byte)
             elif byte == 0xC2 and given[i + 1] == 0x85:
                 out, i = escape(out, 0x85), i + 1
@@ -144,10 +154,9 @@ cdef class Buffer:
     cdef int put_ascii_string(self, text) except -1:
         """Write a string in quotes, with escapes for all that is not printable ASCII."""
         cdef Py_ssize_t count, i = 0
-        cdef const unsigned char *given
-        try:
-            given = <const unsigned char *>PyUnicode_AsUTF8AndSize(text, &count)
-        except UnicodeEncodeError:
+        cdef const unsigned char *given = <const unsigned char *>try_utf8(text, &count)
+        if given == NULL:  # half a surrogate pair
+            PyErr_Clear()
             return self.put_text(json.dumps(text), False)
         cdef char *out = self.reserve(LONGEST_ESCAPE * count + 2)
         cdef int code

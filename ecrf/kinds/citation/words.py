@@ -3,7 +3,7 @@
 import re
 
 from ecrf.extraction.elements import WordTokeniser
-from ecrf.extraction.features.templates import Template
+from ecrf.extraction.features.templates import Derived, Template
 from ecrf.extraction.features.words import (
     DASHES,
     CueTable,
@@ -56,10 +56,7 @@ CUES = CueTable(_CUE_WORDS)
 # Leading dashes, which stand for the previous authors, are an element too.
 tokenise_reference = WordTokeniser(opening=re.compile(rf"[{DASHES}]{{2,}}|[—―](?=[.,])"))
 
-
-def cue_bit(word: str) -> int:
-    """Return the bit of the word's class in CUES, or 0."""
-    return CUES.look_up(fold_word(word))
+cue_bit = Derived(fold_word, CUES.look_up)  # the bit of a word's class in CUES, or 0
 
 
 def number_value(word: str) -> int:

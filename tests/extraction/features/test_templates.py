@@ -7,7 +7,7 @@ from ecrf.datatypes import Block
 from ecrf.extraction.elements import gather_elements, tokenise_words
 from ecrf.extraction.features import templates
 from ecrf.extraction.features.lexicon import make_lexicon
-from ecrf.extraction.features.templates import Features, Featuriser, TemplateCache
+from ecrf.extraction.features.templates import Derived, Features, Featuriser, TemplateCache
 
 
 def keys(text, *windows):
@@ -52,6 +52,19 @@ def test_a_template_that_fails_leaves_no_string_without_values():
     with pytest.raises(ValueError, match="x"):
         cache.look_up(["7", "x"])
     assert cache.look_up(["8", "7"]).tolist() == [[8, 7]]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_derived_template_reuses_the_value_of_an_earlier_one(order):
+    calls = []
+
+    def double(word):
+        calls.append(word)
+        return word * 2
+
+    templates = [("double", double), ("length", Derived(double, len))][::order]
+    assert TemplateCache(dict(templates)).look_up(["a", "bc", "a"])[::order][1].tolist() == [2, 4, 2]
+    assert calls == ["a", "bc"] * (1 if order == 1 else 2)
 
 
 def test_bundles_change_no_score():

@@ -1,7 +1,6 @@
 """Measuring each line of a list by itself, without regard to its neighbours."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -26,6 +25,7 @@ EDGE_PUNCTUATION = ".,:;()[]\"'“”‘’«»*_#"
 _MEASURED_CHARACTERS = 400  # at each end of a very long line
 _LINK_PREFIXES = ("http", "www.", "<http", "doi:", "DOI", "10.", "arXiv:")
 _LINK_LABEL = lazy("|".join(sorted(LINK_LABELS, key=lambda label: (-len(label), label))))
+_LINK_LABEL_STARTS = {label[:3] for label in LINK_LABELS}  # None is shorter.
 _ADDRESS_PART = lazy(r"https?:|www\.|doi:|\b10\.\d|^[^/]*+/.*[\w.][/.-]\w|\.(?:pdf|html?|php|aspx?|org|com)\b")
 _CODE = lazy(r"\w[._-]\d|\d[._(-]\w|[^\W\d]\d")
 _NO_DATE = lazy(r"\b(?:n\. ?d\.|s\. ?[df]\.|o\. ?J\.|no date|[Ii]n [Pp]ress|[Ff]orthcoming|to appear|im Druck)")
@@ -87,15 +87,20 @@ def _classify_link(body: str) -> int:
     if body.startswith(_LINK_PREFIXES):
         return 1
     lower = body.lower().lstrip("[(| ")
-    if not _LINK_LABEL.match(lower) and "scholar" not in lower:
+    if not (lower[:3] in _LINK_LABEL_STARTS and _LINK_LABEL.match(lower)) and "scholar" not in lower:
         return 0
     other_letters = sum(map(str.isalpha, _LINK_LABEL.sub("", lower)))  # labels often come with no space between them
     return 2 if not other_letters else 3 * (2 * other_letters < sum(map(str.isalpha, lower)))
 
 
+def _has_address_part(word: str) -> bool:
+    # Most words have none of the marks that the pattern needs, and the search is slow.
+    return ("." in word[:-1] or ":" in word or "/" in word or "www" in word) and bool(_ADDRESS_PART.search(word))
+
+
 def _classify_address_end(word: str) -> int:
     """Classify a line's last word: 0 for no address, 1 for one that looks cut short, 2 if a stop ends it, else 3."""
-    if not _ADDRESS_PART.search(word):
+    if not _has_address_part(word):
         return 0
     return 1 if word[-1] in "/-_=:?&(" or "/" not in word.replace("//", "") else 2 if word[-1] == "." else 3
 
@@ -103,7 +108,7 @@ def _classify_address_end(word: str) -> int:
 def _classify_address_rest(words: list[str]) -> int:
     """Score from 0 to 2 how much a line's first word looks like the rest of an address. Add 3 if it stands alone."""
     word = words[0].rstrip(".,")
-    score = 0 if word.isalpha() else 1 + ("/" in word or bool(_ADDRESS_PART.search(word) or _CODE.search(word)))
+    score = 0 if word.isalpha() else 1 + ("/" in word or _has_address_part(word) or bool(_CODE.search(word)))
     return score + 3 * (len(words) == 1)
 
 
@@ -116,7 +121,6 @@ def measure_lines(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str,
     fingerprints: dict[str, int] = {}
     look_up = vocabulary.get
 
-    @cache
     def word_id(word: str) -> int:
         word = word.strip(EDGE_PUNCTUATION).lower()
         return look_up(word) or look_up("-" + word[-3:], 0)
