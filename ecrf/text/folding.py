@@ -5,7 +5,8 @@ Databases hold folded text and its hashes, so the result for a given text must n
 
 import unicodedata
 
-_ASCII_TABLE = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
+from ecrf.text._strings import join_words
+
 # Letters that Unicode does not decompose, as they are typed on a keyboard that lacks them.
 _PLAIN_LETTERS = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "ı": "i", "ȷ": "j", "ł": "l", "ø": "o"}
 # Marks that writers may leave out: accents, Hebrew and Arabic vowel points, variation selectors. The marks of other
@@ -18,7 +19,7 @@ _ZERO_WIDTH_SPACE, _TATWEEL = "\u200b", "\u0640"
 
 
 class _Replacements(dict[int, str]):
-    """A table for `str.translate` that computes each character's replacement when it is first needed."""
+    """The replacement of each character, which is computed when it is first needed."""
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
@@ -40,6 +41,4 @@ _REPLACEMENTS = _Replacements()
 
 def fold(text: str) -> str:
     """Return the words of a text in any script, without case or accents, separated by single spaces."""
-    if text.isascii():
-        return text.lower() if text.isalnum() else b" ".join(text.encode().translate(_ASCII_TABLE).split()).decode()
-    return " ".join(unicodedata.normalize("NFKD", text).casefold().translate(_REPLACEMENTS).split())
+    return join_words(text if text.isascii() else unicodedata.normalize("NFKD", text).casefold(), _REPLACEMENTS)

@@ -9,10 +9,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ecrf.datatypes import Record, Span
-from ecrf.text.patterns import lazy
+from ecrf.text.patterns import Substrings, lazy
 from ecrf.text.typography import mend_characters
 
 Extent = tuple[int, int]  # (start, end) in a text
+
+# A text has one of a group's substrings wherever that group's patterns match. Looking for them is many times as fast.
+_ADDRESS_SIGNS = ("/", "www.", "%2")
+_ARXIV_SIGNS = ("rXiv", "rxiv", "RXIV", "abs/")
+_NUMBER_SIGNS = ("ISBN", "isbn", "ISSN", "issn", "PMID", "PubMed", "PMC")
+SIGNS = (*_ADDRESS_SIGNS, *_ARXIV_SIGNS, *_NUMBER_SIGNS)  # A text with none has nothing for `find_identifiers`.
+_ADDRESSES, _ARXIV_NAMES, _NUMBERS = (Substrings(*signs) for signs in (_ADDRESS_SIGNS, _ARXIV_SIGNS, _NUMBER_SIGNS))
 
 # The DOI and URL patterns match only the start; `_find_address_end` finds the rest. Any `\s` may be a line break.
 _DOI = lazy(r"10(?<![^\W_iI]10)\s?\.\s?\d{4,9}(?:\.\d{1,4})?\s?(?:/|%2[Ff])\s*+(?=\S)")
@@ -103,9 +110,7 @@ def find_identifiers(text: str, spans: Sequence[Span], record: Record) -> list[E
     Returns where they stand, prefixes included. A doi.org address gives only `DOI`.
     """
     extents: list[Extent] = []
-    # Most references have no identifier. The substring tests here and in `_search_arxiv` spare them the searches,
-    # which would take several times as long as the rest of this function.
-    if "/" in text or "www." in text or "%2" in text:
+    if _ADDRESSES.occur_in(text):
         doi, doi_extent = _find_doi(text, spans)
         if doi:
             record["DOI"] = doi
@@ -118,7 +123,7 @@ def find_identifiers(text: str, spans: Sequence[Span], record: Record) -> list[E
     if match := _search_arxiv(text):
         record["custom"] = {"arxiv": _close_up(match[match.lastindex or 0])}
         extents.append(match.span())
-    if "IS" in text or "PM" in text or "PubMed" in text or "isbn" in text or "issn" in text:
+    if _NUMBERS.occur_in(text):
         for match in _PREFIXED_NUMBER.finditer(text):
             if (key := match.lastgroup) and key not in record:
                 record[key] = _close_up(match[key]).replace("–", "-")
@@ -247,8 +252,7 @@ def _find_url(text: str, spans: Sequence[Span], doi_extent: Extent) -> tuple[str
 
 
 def _search_arxiv(text: str) -> re.Match[str] | None:
-    is_named = "rXiv" in text or "rxiv" in text or "RXIV" in text
-    if is_named or ("/" in text and ("abs/" in text or _OLD_ARXIV_NUMBER.search(text))):
+    if _ARXIV_NAMES.occur_in(text) or ("/" in text and _OLD_ARXIV_NUMBER.search(text)):
         return _ARXIV.search(text)
     return None
 

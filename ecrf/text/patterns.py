@@ -1,7 +1,9 @@
-"""Regular expressions that are compiled at their first use, to keep start-up short, and sets of words."""
+"""Regular expressions that are compiled at their first use, to keep start-up short, and sets of strings."""
 
 import re
 from typing import Any, cast
+
+from ecrf.text._strings import Substrings as Substrings
 
 
 class _LazyPattern:

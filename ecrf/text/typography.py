@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
+from ecrf.text._strings import is_surely_mended
 from ecrf.text.patterns import lazy, word_set
 
 _REPLACEMENTS = {
@@ -27,20 +28,13 @@ _CONJUNCTIONS = word_set("and or nor to versus vs und oder bzw sowie bis u en oc
 
 def mend(text: str) -> str:
     """Return `text` on one line, with its characters repaired and its hyphenated words rejoined."""
+    if is_surely_mended(text):
+        return text
     text = " ".join(mend_characters(text).split())
     # Both patterns would be tried at every position of the text, so the substring tests save most of the time.
     if "– " in text:
         text = _BROKEN_RANGE.sub("–", text)
     return _HYPHEN_BREAK.sub(_rejoin_word, text) if "- " in text else text
-
-
-def is_mended(text: str) -> bool:
-    """Whether `mend` would do no more than strip `text`. This is much faster than calling it."""
-    if "- " in text or "  " in text or not text.isprintable():
-        return False
-    if text.isascii():
-        return "`" not in text
-    return "– " not in text and not _ARTEFACT.search(text) and unicodedata.is_normalized("NFC", text)
 
 
 def mend_characters(text: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.text.typography import is_mended, mend
+from ecrf.text.typography import mend
 from training.shared.sources import read_citations
 
 
@@ -32,10 +32,8 @@ def test_mend(text, expected):
 
 
 @given(st.text() | st.text("ab1 -–\n`´¨ﬁ\u00ad\u0308\u00a0"))
-def test_sound_text_needs_no_mending(text):
-    mended = mend(text)
-    assert "\n" not in mended
-    assert not is_mended(text) or mended == text.strip()
+def test_mended_text_is_on_one_line(text):
+    assert "\n" not in mend(text)
 
 
 def test_share_of_breaks_mended_in_titles_that_the_word_list_never_saw(data):

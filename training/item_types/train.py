@@ -50,7 +50,7 @@ def describe(typed: Typed) -> list[tuple[str, str]]:
         shape, slots = features.find_shape(record, typed.cues), features.list_words(record, typed.institution)
     return [
         *(("shape", name) for name in features.describe_shape(shape)),
-        *((slot, name) for slot, words in slots for word in words for name in features.describe_word(word, slot)),
+        *((slot, name) for slot, words in slots for word in words for name in features.describe_word(slot, word)),
     ]
 
 

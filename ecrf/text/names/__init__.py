@@ -4,7 +4,7 @@
 (`organisations`) and rates the people (`judgements`) that the conventions of printed lists give (`people`).
 """
 
-from ecrf.text.names.lists import is_cut_short, split_name, split_names, split_rated_names
+from ecrf.text.names.lists import is_cut_short, split_by_model, split_name, split_names, split_rated_names
 from ecrf.text.names.organisations import is_organisation
 from ecrf.text.names.people import Name
 from ecrf.text.names.plain import split_plain_list
@@ -13,6 +13,7 @@ __all__ = [
     "Name",
     "is_cut_short",
     "is_organisation",
+    "split_by_model",
     "split_name",
     "split_names",
     "split_plain_list",

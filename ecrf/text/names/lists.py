@@ -8,7 +8,7 @@ from ecrf.text.names.organisations import find_organisations, is_organisation
 from ecrf.text.names.people import Name, Person, split_people, split_person
 from ecrf.text.names.plain import split_plain_list
 from ecrf.text.names.words import FAMILY, classify
-from ecrf.text.patterns import lazy
+from ecrf.text.patterns import Substrings, lazy
 
 # The lookaheads list the possible first characters, so that a search skips others quickly.
 _OTHERS = (
@@ -17,8 +17,26 @@ _OTHERS = (
 )
 _AND_OTHERS = lazy(rf"& al\b\.?|\b(?=[DEPadeimuvyит])(?:{_OTHERS}|Ph\.?D|(?:Dr|Prof)(?=\. ))\b\.?")
 _CUT_SHORT = lazy(rf"(?=[&Eadeimuvyит])(?:& al|\b(?:{_OTHERS}))\b")
-# Guards the search for _CUT_SHORT. It is three times as fast, since it starts with one class of characters.
-_MAYBE_CUT_SHORT = lazy(r"[&Eadeimuvyит](?:(?<=&) al|(?<!\w.)(?!nd [A-NP-Z]))")
+# Every match of those two patterns has one of these, which spares most lists the searches.
+_SIGNS_OF_OTHERS = Substrings(
+    *("t al", "t. al", "tal", "t.al", "T AL", "& al", "others", "OTHERS", " col", " kol", "u.a", "u. a", "e.a", "etc"),
+    *(
+        "otros",
+        "outros",
+        "и др",
+        "и соавт",
+        "та ін",
+        "i in",
+        "m.fl",
+        "ve ark",
+        "vd",
+        "dkk",
+        "PhD",
+        "Ph.D",
+        "Dr.",
+        "Prof.",
+    ),
+)
 _CJK_AND_OTHERS = lazy(r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$")
 _LONGEST_CJK_ENDING = 4  # characters
 _CJK = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -36,10 +54,12 @@ def split_names(text: str) -> list[Name]:
 
 def split_rated_names(text: str) -> tuple[list[Name], float]:
     """Return the names as `split_names` does, and the probability that all of them are right."""
-    if not text.isascii():
-        text = _compose(text)
-    if names := split_plain_list(text):
-        return names, 1.0
+    text = _compose(text)
+    return (names, 1.0) if (names := split_plain_list(text)) else split_by_model(text)
+
+
+def split_by_model(text: str) -> tuple[list[Name], float]:
+    """Do the work of `split_rated_names` for a composed text that is known to be no plain list."""
     names, probability = _recall_rated_list(text) if len(text) <= _MAX_RECALLED_LENGTH else _rate_list(text)
     return [name.copy() for name in names], probability
 
@@ -64,7 +84,7 @@ def split_name(text: str) -> Name:
 
 def is_cut_short(text: str) -> bool:
     """Whether a list of names has "et al.", in any language."""
-    if (start := _MAYBE_CUT_SHORT.search(text)) and _CUT_SHORT.search(text, start.start()):
+    if _SIGNS_OF_OTHERS.occur_in(text) and _CUT_SHORT.search(text):
         return True
     return not text.isascii() and bool(_CJK_AND_OTHERS.search(text, len(text) - _LONGEST_CJK_ENDING))
 
@@ -76,7 +96,9 @@ def _compose(text: str) -> str:
 def read_list(text: str) -> tuple[list[Person], float]:
     """Return a list's names, each with its form if it is to be rated, and the probability of its organisations."""
     is_one_word = text.isalpha()
-    text = " ".join(_AND_OTHERS.sub(",", text).split()).replace(" .", ".").strip(" ,;:")
+    if _SIGNS_OF_OTHERS.occur_in(text):
+        text = _AND_OTHERS.sub(",", text)
+    text = " ".join(text.split()).replace(" .", ".").strip(" ,;:")
     if _has_cjk(text):
         return [(name, "") for name in _split_cjk_list(_CJK_AND_OTHERS.sub("", text))], 1.0
     text = _part_glued_initials(text)

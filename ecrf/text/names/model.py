@@ -1,13 +1,12 @@
 """The file of the model of names, which is read when a list first needs it."""
 
 import json
-import sys
-from array import array
-from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32, decompress
+
+from ecrf.text.names._lexicon import Lexicon
 
 PATH = Path(__file__).with_name("model.bin")
 N_BUCKETS, N_LETTER_WEIGHTS = 1 << 13, 1 << 15
@@ -30,22 +29,14 @@ class NameModel:
         starts = letters + N_LETTER_WEIGHTS
         keys = starts + 4 * (N_BUCKETS + 1)
         self.weights: dict[str, Any] = json.loads(decompress(data[4:letters]))
-        self._letters = array("b", data[letters:starts])
-        self._starts = _read_array("I", data[starts:keys])
-        self._keys = _read_array("H", data[keys : keys + 2 * self._starts[-1]])
-        self._codes = data[keys + 2 * self._starts[-1] :]
-        self._classes: list[str] = self.weights["classes"]
+        codes = keys + 2 * int.from_bytes(data[keys - 4 : keys], "little")
+        tables = data[letters:starts], data[starts:keys], data[keys:codes], data[codes:]
+        self._lexicon = Lexicon(*tables, self.weights["classes"])
+        self.look_up = self._lexicon.look_up
 
-    def look_up(self, word: bytes) -> str | None:
-        """Return the class of a folded word, if it is listed."""
-        bucket, key = hash_word(word)
-        end = self._starts[bucket + 1]
-        place = bisect_left(self._keys, key, self._starts[bucket], end)
-        return self._classes[self._codes[place]] if place < end and self._keys[place] == key else None
-
-    def weigh_letters(self, word: bytes) -> float:
+    def weigh_letters(self, word: str) -> float:
         """Return the log-odds, from its letters alone, that a folded word is an ordinary word and not a name."""
-        return sum(map(self._letters.__getitem__, hash_letters(word))) / LETTER_SCALE
+        return self._lexicon.sum_letters(word) / LETTER_SCALE
 
     def weigh(self, judgement: str, features: Iterable[str]) -> float:
         """Return the sum of the features' weights in one judgement."""
@@ -64,13 +55,6 @@ def hash_letters(word: bytes) -> list[int]:
     word = b"^%b$" % word[-30:]
     places = [crc32(word[i : i + 4]) % N_LETTER_WEIGHTS for i in range(len(word) - 3)]
     return [*places, crc32(word[-3:]) % N_LETTER_WEIGHTS, crc32(word[-5:]) % N_LETTER_WEIGHTS]
-
-
-def _read_array(type_code: str, data: bytes) -> "array[int]":
-    numbers = array(type_code, data)
-    if sys.byteorder == "big":
-        numbers.byteswap()
-    return numbers
 
 
 _current: list[NameModel] = []

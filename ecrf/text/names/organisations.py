@@ -79,8 +79,7 @@ def _marks_organisation(word: str) -> bool:
 def _has_suspect_word(text: str) -> bool:
     """Whether any word gives cause to weigh a list. Initials, particles and plain names do not."""
     words = text.replace(",", " ").replace(";", " ").replace(" and ", " ").replace(" & ", " ").rstrip(".").split()
-    full_words = list(filterfalse(is_initial, words))
-    if len(words) > 4 and len(full_words) < 0.7 * len(words):
+    if len(words) > 4 and len(full_words := list(filterfalse(is_initial, words))) < 0.7 * len(words):
         return any(map(_stands_out, map(classify, full_words)))
     return any(map(_is_suspect, map(classify, words)))
 

@@ -6,6 +6,9 @@ list decides which, so "Smith AB, Jones C", "Smith, A. B., & Jones, C." and "Smi
 people. Where punctuation and capitals leave a choice, the model's classes of the words make it.
 """
 
+from itertools import filterfalse
+
+from ecrf.text.names._pieces import split_pieces
 from ecrf.text.names.judgements import is_middle_name
 from ecrf.text.names.words import FAMILY, GIVEN, PARTICLES, SUFFIXES, classify, is_initial
 from ecrf.text.patterns import lazy, word_set
@@ -15,6 +18,7 @@ Name = dict[str, str]  # family, given, suffix; or literal
 # number of pieces in its group.
 Person = tuple[Name, str]
 
+_ATTACHMENTS = PARTICLES | SUFFIXES
 _KINSHIP_WORDS = word_set("filho neto sobrinho júnior junior")  # part of a Portuguese family name
 # The lookahead lists the possible first characters, so that a search skips others quickly.
 _CONJUNCTION = lazy(
@@ -52,8 +56,8 @@ def split_people(text: str) -> list[Person]:
         parts = [half for part in parts for half in _cut_at_short_conjunction(part)]
     groups = [pieces for part in parts if (pieces := _split_pieces(part))]
     # Where semicolons or slashes separate people, a comma can only invert a name.
-    commas_invert = (";" in text or "/" in text) and all(len(group) <= 2 for group in groups)
-    commas_invert = commas_invert or (len(groups) > 1 and all(len(group) == 2 for group in groups))
+    sizes = set(map(len, groups))
+    commas_invert = ((";" in text or "/" in text) and sizes <= {1, 2}) or (len(groups) > 1 and sizes == {2})
     people: list[Person] = []
     for group in groups:
         _read_group(group, people, commas_invert)
@@ -91,14 +95,11 @@ def _cut_at_short_conjunction(text: str) -> list[str]:
 
 def _split_pieces(text: str) -> list[list[str]]:
     """Split `text` at its commas into lists of words, without stray punctuation."""
-    pieces = []
-    for piece in _STOP_WITHOUT_SPACE.sub(". ", text).split(","):
-        words = [word for raw in piece.split() if (word := raw.strip('()[]:*†‡"“”\\')).strip(".-–—_'’")]
-        if words:
-            last = words[-1]
-            if last[-1] == "." and len(last) > 3 and last[:-1].replace("-", "").isalpha() and last[-3] != "-":
-                words[-1] = last[:-1]  # the sentence's full stop
-            pieces.append(words)
+    pieces = split_pieces(_STOP_WITHOUT_SPACE.sub(". ", text) if "." in text else text)
+    for words in pieces:
+        last = words[-1]
+        if last[-1] == "." and len(last) > 3 and last[:-1].replace("-", "").isalpha() and last[-3] != "-":
+            words[-1] = last[:-1]  # the sentence's full stop
     return pieces
 
 
@@ -106,11 +107,7 @@ def _is_all_initials(words: list[str]) -> bool:
     """Whether a piece is the second half of "Smith, A. B.", "Smith, ABC" or "Berg, A. van den"."""
     if len(words) == 1 and len(words[0]) == 3 and words[0].isupper():
         return True
-    return (
-        bool(words)
-        and is_initial(words[0])
-        and all(is_initial(word) or word in PARTICLES or word in SUFFIXES for word in words[1:])
-    )
+    return bool(words) and is_initial(words[0]) and _ATTACHMENTS.issuperset(filterfalse(is_initial, words))
 
 
 def _has_final_initials(words: list[str]) -> bool:
@@ -136,11 +133,11 @@ def _is_lone_family(words: list[str]) -> bool:
     """Whether a piece is one word, apart from particles and a suffix: "Smith", "van der Berg", "Smith Jr."."""
     if words[-1] in SUFFIXES:
         words = words[:-1]
-    return all(word.lower() in PARTICLES for word in words[:-1]) and (len(words) != 2 or words[0] not in ("Ben", "Al"))
+    return PARTICLES.issuperset(map(str.lower, words[:-1])) and (len(words) != 2 or words[0] not in ("Ben", "Al"))
 
 
-def _is_bare_family(word: str) -> bool:
-    return not word.isupper() and word not in SUFFIXES
+def _is_bare_family(words: list[str]) -> bool:
+    return len(words) == 1 and words[0].isalpha() and not words[0].isupper() and words[0] not in SUFFIXES
 
 
 def _is_spelt_out(words: list[str]) -> bool:
@@ -150,8 +147,8 @@ def _is_spelt_out(words: list[str]) -> bool:
 
 def _read_group(group: list[list[str]], people: list[Person], commas_invert: bool) -> None:
     """Append the people of a group to `people`. `commas_invert` says that commas in this list only invert names."""
-    whole, inverted = f"w{min(len(group), 3)}", f"i{min(len(group), 3)}"
-    if len(group) % 2 and all(len(words) == 1 and words[0].isalpha() and _is_bare_family(words[0]) for words in group):
+    whole, inverted = ("w1", "i1") if len(group) == 1 else ("w2", "i2") if len(group) == 2 else ("w3", "i3")
+    if len(group) % 2 and all(map(_is_bare_family, group)):
         people += [(_build_name(words, [], ""), whole) for words in group]  # "Smith, Jones, Brown"
         return
     if len(group) > 2 and all(map(_is_spelt_out, group)):  # even "Di Wu, Le Song, Bin Yu"
@@ -171,6 +168,8 @@ def _read_group(group: list[list[str]], people: list[Person], commas_invert: boo
             i += 1
         elif "given" in last and len(group) > 1 and is_initial(words[0]) and _is_all_initials(words):
             last["given"] += " " + " ".join(words)  # "Smith, A., B."
+        elif len(words) < 4:
+            people.append((_split_whole_name(words), whole))
         else:
             people += [(_split_whole_name(name), whole) for name in _split_run_on_names(words)]
 
@@ -189,7 +188,7 @@ def _is_inverted(words: list[str], following: list[str], commas_invert: bool) ->
         return True
     if _is_lone_family(words):
         return len(words) > 1 or "." not in words[0]
-    if any("." in word for word in words[1:-1]):  # "Nadia R. Korvin"
+    if "." in "".join(words[1:-1]):  # "Nadia R. Korvin"
         return False
     if len(following) == 1 or commas_invert or words[0].islower() or words[-1].lower() in _KINSHIP_WORDS:
         return True
@@ -203,9 +202,7 @@ def _is_inverted(words: list[str], following: list[str], commas_invert: bool) ->
 
 def _split_run_on_names(words: list[str]) -> list[list[str]]:
     """Split a piece in which the commas between people are missing: "A. Smith B. Jones", "Smith A. Jones B."."""
-    if len(words) < 4:
-        return [words]
-    initials = [is_initial(word) for word in words]
+    initials = list(map(is_initial, words))
     if initials[0] == initials[-1]:
         return [words]
     starts = [i for i in range(len(words)) if i == 0 or initials[i] == initials[0] != initials[i - 1]]
@@ -254,8 +251,9 @@ def _split_whole_name(words: list[str]) -> Name:
 
 def _find_family_start(words: list[str]) -> int:
     """Return the index of the first word of the family name, in a name that starts with its given names."""
-    last = len(words) - 1
-    first = 1 + max((i for i in range(last) if is_initial(words[i]) and words[i].lower() not in PARTICLES), default=0)
+    first = last = len(words) - 1
+    while first > 1 and not (is_initial(words[first - 1]) and words[first - 1].lower() not in PARTICLES):
+        first -= 1
     if words[-1].lower() in _KINSHIP_WORDS:
         last = max(last - 1, first)
     for i in range(first, last):
@@ -274,6 +272,8 @@ def _is_in_capitals(word: str) -> bool:
 
 def _count_capital_family(words: list[str]) -> int:
     """Return how many words a leading family name in capitals has, as in "de LA TOUR Agnès". "JWK Pell" has none."""
+    if not _is_in_capitals(words[0]) and words[0] not in PARTICLES:
+        return 0
     count = next((i for i, word in enumerate(words) if not _is_in_capitals(word) and word not in PARTICLES), 0)
     if not count or not _is_in_capitals(words[count - 1]) or _is_in_capitals(words[-1]):
         return 0
@@ -289,9 +289,8 @@ def _count_capital_family(words: list[str]) -> int:
 
 def _build_name(family: list[str], given: list[str], suffix: str) -> Name:
     """Build a name object. A full stop after the family name is dropped, unless that name has others."""
-    name = {"family": " ".join(family)}
-    if name["family"][-1] == "." and "." not in name["family"][:-1]:
-        name["family"] = name["family"][:-1]
+    joined = " ".join(family)
+    name = {"family": joined[:-1] if joined[-1] == "." and "." not in joined[:-1] else joined}
     if given:
         name["given"] = " ".join(given)
     if suffix:

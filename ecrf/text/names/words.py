@@ -25,12 +25,13 @@ PARTICLES = word_set(
     "af av al el bin ben ibn abu op het 't st. st saint mac mc"
 )
 SUFFIXES = word_set("Jr Jr. JR. jr jr. Sr Sr. Jnr Jnr. Snr II III IV 2nd 3rd 4th 2d 3d II. III. Esq Esq.")
+_TITLED_EXCEPTIONS = SUFFIXES | {particle.title() for particle in PARTICLES}
 GIVEN, FAMILY = "GHg", "EFSf"  # uses in names
 _LETTER_STEPS = (-1.5, 0.5, 2.5)  # log-odds
 _LETTERS = lazy(r"[^\W\d_]+")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def is_initial(word: str) -> bool:
     """Whether a word is one or more initials: "J", "J.", "JW", "J.-P.", "Yu." or "Y.-j.", but not "LEE" or "Li"."""
     if word.isalpha():
@@ -45,7 +46,7 @@ def is_initial(word: str) -> bool:
 def classify(word: str) -> str:
     """Return a word's class."""
     word = word.strip('()[],;:*†‡"“”')
-    if word.isalpha() and word.istitle() and len(word) > 5:  # most words
+    if word.isalpha() and word.istitle() and len(word) > 2 and word not in _TITLED_EXCEPTIONS:  # most words
         return "C" + _find_uses(word)
     if word in PARTICLES:
         return f"l=-{word}"
@@ -112,9 +113,9 @@ def _find_uses(word: str) -> str:
     """Return the last two characters of a class. A compound that is not listed goes by its longest part."""
     if word >= "\u0530":  # the model knows no script after Cyrillic
         return "?0"
-    model, folded = get_model(), fold(word).encode()
-    if b" " in folded:
-        if uses := model.look_up(folded.replace(b" ", b"")):
+    model, folded = get_model(), word.lower() if word.isascii() and word.isalpha() else fold(word)
+    if " " in folded:
+        if uses := model.look_up(folded.replace(" ", "")):
             return uses
-        folded = max(folded.split(), key=len)
+        folded = max(folded.split(), key=lambda part: len(part.encode()))
     return model.look_up(folded) or f"?{bisect(_LETTER_STEPS, model.weigh_letters(folded))}"

@@ -6,13 +6,13 @@ def test_the_file_is_small():
 
 
 def test_words_are_found_by_their_folded_form():
-    assert get_model().look_up(b"nadia")[0] == "G"
-    assert get_model().look_up(b"ministerio") == "-O"
-    assert get_model().look_up(b"qxzzyqx") is None
+    assert get_model().look_up("nadia")[0] == "G"
+    assert get_model().look_up("ministerio") == "-O"
+    assert get_model().look_up("qxzzyqx") is None
 
 
 def test_letters_tell_new_words_from_new_names():
-    assert get_model().weigh_letters(b"torfschutzgesellschaft") > 0 > get_model().weigh_letters(b"torfinowski")
+    assert get_model().weigh_letters("torfschutzgesellschaft") > 0 > get_model().weigh_letters("torfinowski")
 
 
 def test_a_cache_does_not_grow_without_bound():

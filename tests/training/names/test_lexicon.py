@@ -13,5 +13,5 @@ def test_a_packed_lexicon_gives_each_word_its_uses():
     ]
     sources = Sources(people=people, words={"en": ["peat"]}, english={"baker", "peat"}, places={"en": ["Fenby"]})
     model = NameModel(pack_model(build_lexicon(sources), bytes(N_LETTER_WEIGHTS), {}))
-    words = b"cara zak baker peat fenby council unseen".split()
+    words = ["cara", "zak", "baker", "peat", "fenby", "council", "unseen"]
     assert list(map(model.look_up, words)) == ["G-", "F-", "Fw", "-W", "-p", "-O", None]

@@ -3,12 +3,12 @@
 Each step is taken for many references before the next, so that its code and tables stay in the processor's caches.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from ecrf.datatypes import Record, Span
 from ecrf.formats.items import OTHERS, mark_cut_lists
+from ecrf.kinds.citation.record._plain_fields import store_plain_fields
 from ecrf.kinds.citation.record.draft import Draft
 from ecrf.kinds.citation.record.fields import READERS, read_note, read_raised_number
 from ecrf.kinds.citation.record.item_type import infer_item_type
@@ -19,14 +19,18 @@ from ecrf.kinds.citation.record.relabelling import relabel_numbers
 from ecrf.kinds.citation.record.settling import settle_fields
 from ecrf.kinds.citation.record.trimming import trim
 from ecrf.text import dates, identifiers
-from ecrf.text.patterns import lazy
+from ecrf.text.patterns import Substrings, lazy
 from ecrf.text.typography import mend
 
 _END = itemgetter(1)  # of an extent
-_ACCESSED = lazy(r"ccessed(?<=[Aa]ccessed)")  # "Accessed" or "accessed"; `re` finds a fixed start far sooner
+_RAISED_DIGITS = "¹²³⁴⁵⁶⁷⁸⁹"
+_ACCESSED = Substrings("Accessed", "accessed")
+_PATENT_ROLES = Substrings("nventor", "ssignee")
+_ONLINE_LABELS = ("url", "note")
+# A text with none of these, and none of those labels, has nothing for `_read_fixed_syntax` to find.
+_SIGNS = Substrings(*identifiers.SIGNS, *_RAISED_DIGITS, "[", "［", "package version", "ccessed", "nventor", "ssignee")
 _CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")  # punctuation, with at most an "and"
 _JOINABLE = frozenset({"author", "editor", "translator", "title", "container", "location", "publisher", "institution"})
-_NUMERIC = frozenset({"volume", "issue", "citation-number"})  # labels that are also the keys of their numbers
 _UNTRIMMED = frozenset({"author", "editor", "translator", "title"})  # their readers need the punctuation at the edges
 _PLACE_LABELS = frozenset({"volume", "pages", "date"})
 _ARTICLE_KEYS = frozenset({"container-title", "issue", "DOI", "PMID", "PMCID", "ISSN"})
@@ -50,15 +54,16 @@ def read_drafts(references: Iterable[tuple[str, Sequence[Span]]]) -> list[Draft]
     """Read every field of each text. A draft has a type only if a mark such as "[J]" states one."""
     drafts = [Draft(text, relabel_numbers(text, spans)) for text, spans in references]
     for draft in drafts:
-        _read_fixed_syntax(draft)
-    # Fields that have the same place and label are read together. Those of one reference are still read in order.
-    fields: defaultdict[tuple[int, str], list[tuple[Draft, Span]]] = defaultdict(list)
-    for draft in drafts:
-        has_repeated_label = len(draft.labels) < len(draft.spans)
-        for place, span in enumerate(_join_spans(draft.text, draft.spans) if has_repeated_label else draft.spans):
-            fields[place, span[0]].append((draft, span))
-    for place, label in sorted(fields):
-        _read_fields(label, fields[place, label])
+        if _SIGNS.occur_in(draft.text) or not draft.labels.isdisjoint(_ONLINE_LABELS):
+            _read_fixed_syntax(draft)
+        if len(draft.labels) < len(draft.spans):
+            draft.fields = _join_spans(draft.text, draft.spans)
+    # A round reads one field of each draft that needs a reader, by label. The fields of one draft are read in order.
+    unfinished = drafts
+    while fields := store_plain_fields(unfinished):
+        for label, alike in fields.items():
+            _read_fields(label, alike)
+        unfinished = [draft for alike in fields.values() for draft, _ in alike]
     for draft in drafts:
         if draft.notes:
             draft.record["note"] = "; ".join(draft.notes)
@@ -80,7 +85,8 @@ def list_cues(draft: Draft) -> tuple[str, ...]:
 def _read_fixed_syntax(draft: Draft) -> None:
     """Read identifiers, type marks, a package's version and the access date, whatever their labels, and blank them."""
     text, spans, record = draft.text, draft.spans, draft.record
-    if text[:1] in "¹²³⁴⁵⁶⁷⁸⁹":
+    draft.has_patent_roles = _PATENT_ROLES.occur_in(text)
+    if text[:1] in _RAISED_DIGITS:
         read_raised_number(draft)
     claimed = identifiers.find_identifiers(text, spans, record)
     record["type"], mark_extents = read_type_marks(text, record)
@@ -88,7 +94,7 @@ def _read_fixed_syntax(draft: Draft) -> None:
     if "package version" in text:
         claimed += find_package_version(text, record)
     # "Cited 1999" is a date of access only in a reference that may be to something online.
-    if claimed or "url" in draft.labels or "note" in draft.labels or _ACCESSED.search(text):
+    if claimed or not draft.labels.isdisjoint(_ONLINE_LABELS) or _ACCESSED.occur_in(text):
         claimed += dates.find_access_date(text, spans, record, map(_END, claimed))
     if claimed:
         draft.unclaimed = _blank_out(text, claimed)
@@ -96,17 +102,13 @@ def _read_fixed_syntax(draft: Draft) -> None:
 
 def _read_fields(label: str, fields: list[tuple[Draft, Span]]) -> None:
     """Tidy some fields of one label, and hand each to the label's reader."""
-    read, is_numeric, is_trimmed = READERS.get(label, read_note), label in _NUMERIC, label not in _UNTRIMMED
+    read, is_trimmed = READERS.get(label, read_note), label not in _UNTRIMMED
     for draft, span in fields:
         start, end = span[1], span[2]
         value = draft.text[start:end]
         if draft.unclaimed and value != (rest := draft.unclaimed[start:end]):
-            value = mend(_strip_claimed(value, rest) if label == "title" else rest)
-        elif is_numeric and value.isdecimal() and label not in draft.record:
-            draft.record[label] = value  # a bare number is stored as it stands
-            continue
-        elif draft.needs_mending:
-            value = mend(value)
+            value = _strip_claimed(value, rest) if label == "title" else rest
+        value = mend(value)
         if is_trimmed:
             value = trim(value)
         if value and (leftover := read(draft, value, start, end)):

@@ -1,13 +1,12 @@
 """The record that is being built, and the test for the "In" before a container or its editors."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
+from operator import itemgetter
 
 from ecrf.datatypes import Record, Span
 from ecrf.text.patterns import lazy
-from ecrf.text.typography import is_mended
 
-_LABEL = attrgetter("label")
+_LABEL = itemgetter(0)  # of a span
 
 # The "In" that introduces a container or its editors, at the start of the span or just before it. Not "In vitro".
 IN = lazy(r"(?:[Ii]n|IN|[Dd]ans|[Ee][nm](?= ?:)|В кн\.|В сб\.)(?: ?: ?| (?![Vv]i[tv]r?o\b|[Ss]itu\b|[Ss]ilico\b))")
@@ -22,11 +21,12 @@ class Draft:
         "confidence",
         "cut_roles",
         "date_text",
+        "fields",
         "has_in_cue",
         "has_patent_roles",
         "institutions",
         "labels",
-        "needs_mending",
+        "n_read",
         "notes",
         "record",
         "spans",
@@ -38,7 +38,8 @@ class Draft:
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
         self.text = text
         self.spans = spans
-        self.needs_mending = not is_mended(text)  # this one test spares most references a `mend` of every field
+        self.fields = spans  # to be read: the spans, of which some neighbours may be joined
+        self.n_read = 0
         self.unclaimed = ""  # the text with its identifiers and the like blanked, if it has any
         self.labels = set(map(_LABEL, spans))
         self.record: Record = {"type": ""}  # the type is chosen last, but is the first key
@@ -50,7 +51,7 @@ class Draft:
         self.codes: list[str] = []  # the notes that were labelled as identifiers, such as a docket number
         self.date_text = ""  # the first date as printed, which a later span may complete
         self.has_in_cue = False  # whether "In" stands before the container or its editors
-        self.has_patent_roles = "nventor" in text or "ssignee" in text
+        self.has_patent_roles = False
 
     def follows_in(self, start: int) -> bool:
         """Whether an unlabelled "In" stands just before `start`."""

@@ -1,6 +1,7 @@
 """Reads the role words around a list of names, and the ditto marks that stand for the previous reference's names."""
 
-from ecrf.text.names import Name, is_cut_short, split_plain_list, split_rated_names
+from ecrf.text.composing import compose
+from ecrf.text.names import Name, is_cut_short, split_by_model, split_plain_list, split_rated_names
 from ecrf.text.patterns import lazy
 
 # Words that may stand before or after the names, by CSL role. Those that are also names ("Ed", "Dir") need their stop.
@@ -59,9 +60,11 @@ def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], flo
     if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
         roles = ("editor", "translator") if _EDITED_AND_TRANSLATED.search(value) else (cue.lastgroup or role,)
         value = _ROLE.sub(",", value).replace("(,)", ",").strip(" ,")
-    elif max(value[-2:], default="") > "\u3040" and (cue := _UNSPACED_ROLE.search(value, 2)):
+    elif not value.isascii() and max(value[-2:]) > "\u3040" and (cue := _UNSPACED_ROLE.search(value, 2)):
         roles = ("editor" if cue[1] else "translator" if cue[2] else role,)
         value = value[: cue.start()]
+    else:
+        return roles, *split_by_model(compose(value)), is_cut
     return roles, *split_rated_names(value), is_cut
 
 

@@ -71,10 +71,9 @@ def list_words(record: Record, institution: str) -> list[tuple[str, list[str]]]:
         slots.append(("publisher", split_words(institution)))
     if "title" in record:
         # A title names its subject, and not its type, except in law, whose works have no personal author.
-        words = split_words(record["title"])
-        slots.append(("opening", words[:1]))
+        slots.append(("opening", record["title"].split(None, 1)[:1]))
         if "author" not in record or _has_corporate_author(record):
-            slots.append(("title", words))
+            slots.append(("title", split_words(record["title"])))
     if "URL" in record and (host := _HOST.match(record["URL"])):
         slots.append(("address", host[1].split(".")[:MAX_WORDS]))
     if "DOI" in record:
@@ -86,16 +85,18 @@ def split_words(value: str) -> list[str]:
     return value.split(None, MAX_WORDS)[:MAX_WORDS]
 
 
-def describe_word(word: str, slot: str) -> list[str]:
+def describe_word(slot: str, word: str) -> list[str]:
     """Return the features of a printed word: itself, its start and end, and whether it is an acronym."""
     if slot == "journal" and word.isascii():
         return [word]
     word = word[:40]
-    folded = fold(word)
+    folded = word.lower() if word.isascii() and word.isalpha() else fold(word)
     if slot in ("address", "opening") and folded.isascii():
         return [folded]
     if not folded.isascii() and _UNSPACED.search(folded):
         return [folded[index : index + 2] for index in range(len(folded) - 1)]
+    if folded.isalpha() and (word.istitle() or word.islower()):  # most words
+        return [folded, f"{folded[:5]}-", f"-{folded[-6:]}"] if len(folded) > 5 else [folded]
     features = ["<year>"] if len(folded) == 4 and folded.isdecimal() else []
     if not (word.istitle() or word.islower()) and (acronym := _ACRONYM.match(word)):
         features.append("<acronym and year>" if acronym[1] else "<acronym>")

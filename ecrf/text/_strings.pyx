@@ -1,0 +1,104 @@
+# cython: binding=False, always_allow_keywords=False
+"""The compiled loops over the characters of one string."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy
+
+from ecrf.text._characters cimport PyUnicode_GetLength, copy_codes, is_ascii_letter, is_digit, is_tidy
+
+cdef enum:
+    MAX_SUBSTRINGS = 64
+    MAX_BYTES = 16  # of a substring
+    MAX_REPLACEMENT = 4  # bytes
+
+
+def join_words(text, replacements):
+    """Return a text's words, with single spaces between them.
+
+    ASCII letters are lowered, digits stay, and the rest of ASCII separates words. Any other character becomes
+    `replacements[code]`, where a space also separates words.
+    """
+    cdef Py_ssize_t at, count, done = 0, size = PyUnicode_GetLength(text)
+    cdef uint32_t *codes = copy_codes(text)
+    cdef char *joined = <char *>PyMem_Malloc(MAX_REPLACEMENT * size + 1)
+    cdef const char *piece
+    try:
+        if joined == NULL:
+            raise MemoryError
+        for at in range(size):
+            if is_ascii_letter(codes[at]) or is_digit(codes[at]):
+                joined[done] = <char>(codes[at] | 0x20)
+                done += 1
+                continue
+            if codes[at] >= 0x80:
+                replacement = replacements[<object>codes[at]]
+                piece = PyUnicode_AsUTF8AndSize(replacement, &count)
+                if count > MAX_REPLACEMENT:
+                    raise ValueError(f"the replacement {replacement!r} is too long")
+                if piece[0] != c' ':
+                    memcpy(joined + done, piece, count)
+                    done += count
+                    continue
+            if done and joined[done - 1] != c' ':
+                joined[done] = c' '
+                done += 1
+        return PyUnicode_DecodeUTF8(joined, done - (done > 0 and joined[done - 1] == c' '), NULL)
+    finally:
+        PyMem_Free(codes)
+        PyMem_Free(joined)
+
+
+def is_surely_mended(text):
+    """Whether a glance shows that `typography.mend` would leave a text as it is."""
+    cdef Py_ssize_t size = PyUnicode_GetLength(text)
+    cdef uint32_t *codes = copy_codes(text)
+    cdef bint answer = is_tidy(codes, size)
+    PyMem_Free(codes)
+    return answer
+
+
+@cython.final
+cdef class Substrings:
+    """Some short strings, which are all looked for in one pass. That takes about as long as one `in`."""
+
+    cdef char spellings[MAX_SUBSTRINGS][MAX_BYTES]  # in UTF-8
+    cdef Py_ssize_t sizes[MAX_SUBSTRINGS]
+    # By byte, a bit for each substring that may have it in the first place, and in the second.
+    cdef uint64_t firsts[256]
+    cdef uint64_t seconds[256]
+
+    def __cinit__(self, *substrings):
+        cdef Py_ssize_t index, byte, size
+        cdef const char *spelling
+        for index in range(len(substrings)):
+            spelling = PyUnicode_AsUTF8AndSize(substrings[index], &size)
+            if index >= MAX_SUBSTRINGS or not 0 < size <= MAX_BYTES:
+                raise ValueError("there are too many substrings, or one is empty or too long")
+            memcpy(self.spellings[index], spelling, size)
+            self.sizes[index] = size
+            self.firsts[<uint8_t>spelling[0]] |= <uint64_t>1 << index
+            for byte in range(256):
+                if size == 1 or byte == <uint8_t>spelling[1]:
+                    self.seconds[byte] |= <uint64_t>1 << index
+
+    def occur_in(self, text):
+        """Whether the text has any of the substrings."""
+        cdef Py_ssize_t at, index, size
+        cdef const uint8_t *given
+        cdef uint64_t possible
+        try:
+            given = <const uint8_t *>PyUnicode_AsUTF8AndSize(text, &size)
+        except UnicodeEncodeError:
+            encoded = text.encode("utf-8", "surrogatepass")
+            given, size = <bytes>encoded, len(encoded)
+        for at in range(size):  # The bytes end with a zero, so looking ahead is safe.
+            possible, index = self.firsts[given[at]] & self.seconds[given[at + 1]], 0
+            while possible:
+                if possible & 1 and self.sizes[index] <= size - at:
+                    if memcmp(given + at, self.spellings[index], self.sizes[index]) == 0:
+                        return True
+                possible, index = possible >> 1, index + 1
+        return False

@@ -1,0 +1,3 @@
+from collections.abc import Callable
+
+def split_initialled_list(text: str, is_long_family: Callable[[str, bool], bool], /) -> list[dict[str, str]]: ...
