@@ -407,7 +407,9 @@ cdef class FeatureReader:
         cdef Py_ssize_t position = 0
         if depth > self.max_depth:
             raise LimitError(f"the features are nested more than {self.max_depth} deep; flatten them")
-        if isinstance(features, (list, tuple)):
+        if type(features) is dict:
+            self.add_dict(features, depth)
+        elif isinstance(features, (list, tuple)):
             for item in features:
                 if isinstance(item, (str, bytes)):
                     self.start_name()
@@ -419,7 +421,7 @@ cdef class FeatureReader:
                     raise InputError(f"a list of features holds {item!r:.40}; give strings, or floats for a vector")
                 position += 1
         elif isinstance(features, Mapping):
-            self.add_dict(features if type(features) is dict else dict(features), depth)
+            self.add_dict(dict(features), depth)
         elif isinstance(features, (set, frozenset)):
             # Sorted, because the order of a set changes from run to run and the order of a sum changes its rounding.
             self.add_dict(dict.fromkeys(sorted(features, key=repr), True), depth)
