@@ -14,7 +14,7 @@ from ecrf.database.lookahead import Lookahead, Prepared
 from ecrf.database.matching.decision import Grouping
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import digest_mention
+from ecrf.database.mentions import digest_mention, find_mention_ids, insert_rows
 from ecrf.database.objects import StoredMention
 from ecrf.database.regions import NEW, Region
 from ecrf.database.regrouping import store_region
@@ -47,8 +47,7 @@ def add_batch(
     """
     prepared = lookahead.digests if lookahead else {}
     digests = digests or [prepared.get(id(each.record)) or digest_mention(schema.name, each) for each in mentions]
-    query = "SELECT mention FROM digests WHERE digest = ?"
-    ids = {digest: row[0] for digest in digests if (row := connection.execute(query, (digest,)).fetchone())}
+    ids = {digest: id_ for digest, id_ in zip(digests, find_mention_ids(connection, digests), strict=True) if id_}
     new = {digest: mention for digest, mention in zip(digests, mentions, strict=True) if digest not in ids}
     new_objects = 0
     if new:
@@ -60,7 +59,8 @@ def add_batch(
         region.search()
         region.decide()
         new_objects = store_region(region)
-        connection.executemany("INSERT INTO digests VALUES (?, ?)", sorted((digest, ids[digest]) for digest in new))
+        # With FAIL, SQLite does not copy each page so as to undo this one statement. Any error undoes the transaction.
+        insert_rows(connection, "INSERT OR FAIL INTO digests VALUES {}", [(each, ids[each]) for each in sorted(new)])
     return Added(objects.find_objects(connection, [ids[digest] for digest in digests]), len(new), new_objects)
 
 

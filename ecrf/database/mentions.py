@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from itertools import chain
 from typing import Any
 
 from ecrf.formats.writers._json import encode_canonical, encode_compact
@@ -13,6 +14,7 @@ from ecrf.object_types import Mention
 to_json = encode_compact
 canonical_json = encode_canonical
 _decode = json.JSONDecoder().raw_decode
+_ROWS_TOGETHER = 64  # in one statement; an old SQLite takes at most 999 values
 
 
 def from_json(text: str) -> Any:
@@ -24,6 +26,19 @@ def select_by_ids(connection: sqlite3.Connection, query: str, ids: Iterable[int]
     if not (listed := list(ids)):
         return connection.cursor()
     return connection.execute(query.format("(SELECT value FROM json_each(?))"), (to_json(listed),))
+
+
+def insert_rows(connection: sqlite3.Connection, statement: str, rows: Sequence[Sequence[Any]]) -> int:
+    """Run a statement in which `{}` stands for the rows after VALUES, and return the number of rows that it changed.
+
+    Most rows go in groups, since starting a statement costs as much as inserting a short row.
+    """
+    if not rows:
+        return 0
+    marks, grouped = f"({', '.join('?' * len(rows[0]))})", len(rows) - len(rows) % _ROWS_TOGETHER
+    groups = (list(chain.from_iterable(rows[at : at + _ROWS_TOGETHER])) for at in range(0, grouped, _ROWS_TOGETHER))
+    changed = grouped and connection.executemany(statement.format(", ".join([marks] * _ROWS_TOGETHER)), groups).rowcount
+    return changed + connection.executemany(statement.format(marks), rows[grouped:]).rowcount
 
 
 def digest_mention(schema_name: str, mention: Mention) -> bytes:
@@ -42,5 +57,11 @@ def digest_part(block_digest: bytes, relation: str, place: int) -> bytes:
 
 def find_mention_ids(connection: sqlite3.Connection, digests: Iterable[bytes]) -> list[int]:
     """Return the id of the mention with each digest, or 0 if there is none."""
-    query = "SELECT mention FROM digests WHERE digest = ?"
-    return [(connection.execute(query, (digest,)).fetchone() or (0,))[0] for digest in digests]
+    listed = list(digests)
+    found: dict[bytes, int] = {}
+    ordered = sorted(listed)  # In the table's order, each of its pages is read once.
+    for start in range(0, len(ordered), _ROWS_TOGETHER):
+        group = ordered[start : start + _ROWS_TOGETHER]
+        query = f"SELECT digest, mention FROM digests WHERE digest IN ({', '.join('?' * len(group))})"
+        found.update(connection.execute(query, group))
+    return [found.get(digest, 0) for digest in listed]

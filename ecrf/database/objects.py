@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.groups import MAX_COMPARED, Entry
 from ecrf.database.matching.schema import CONTEXT, Schema
-from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
+from ecrf.database.mentions import canonical_json, from_json, insert_rows, select_by_ids, to_json
 from ecrf.database.originals import EncodedOriginal, encode_original, read_originals, write_originals
 from ecrf.database.tables import read_version
 from ecrf.database.uniting import is_united, unite
@@ -167,11 +167,12 @@ def write_mentions(
 ) -> None:
     """Store mentions with their originals, in place of any that have the same ids. They may be `encoded` already."""
     pairs = list(zip(mentions, encoded or [encode_mention(each.mention) for each in mentions], strict=True))
+    sources = {source: to_json(source) for source in {each.mention.source for each in mentions}}
     rows = [
-        (id_, object_id, mention.parsed, to_json(mention.source), origin, record)
+        (id_, object_id, int(mention.parsed), sources[mention.source], origin, record)
         for (id_, object_id, mention), (origin, record, _) in pairs
     ]
-    connection.executemany("INSERT OR REPLACE INTO mentions VALUES (?, ?, ?, ?, ?, ?)", rows)
+    insert_rows(connection, "INSERT OR REPLACE INTO mentions VALUES {}", rows)
     write_originals(connection, [(stored.id, original) for stored, (_, _, original) in pairs])
 
 

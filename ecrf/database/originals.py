@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from hashlib import blake2b
 
-from ecrf.database.mentions import from_json, select_by_ids, to_json
+from ecrf.database.mentions import from_json, insert_rows, select_by_ids, to_json
 from ecrf.database.tables import read_version
 from ecrf.object_types import Original
 
@@ -33,10 +33,10 @@ def write_originals(connection: sqlite3.Connection, originals: Iterable[tuple[in
         for id_, original in originals
         if original
     ]
-    upsert = """INSERT INTO originals VALUES (?, ?, ?)
+    upsert = """INSERT INTO originals VALUES {}
         ON CONFLICT (mention) DO UPDATE SET declarations = excluded.declarations, entry = excluded.entry
         WHERE declarations IS NOT excluded.declarations OR entry != excluded.entry"""
-    return connection.executemany(upsert, rows).rowcount
+    return insert_rows(connection, upsert, rows)
 
 
 def read_originals(connection: sqlite3.Connection, mention_ids: Iterable[int]) -> dict[int, Original]:

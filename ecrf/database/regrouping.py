@@ -17,7 +17,7 @@ from ecrf.database.citing import has_citation, list_citing_pairs
 from ecrf.database.counting import make_mention_terms
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import to_json
+from ecrf.database.mentions import insert_rows, to_json
 from ecrf.database.near_pairs import NearPair
 from ecrf.database.regions import NEW, Region
 from ecrf.database.search.candidates import CandidateIndex
@@ -203,8 +203,8 @@ class _Writer:
         objects.write_mentions(connection, new, encoded)
         moves = [(id_, stored.id) for stored, id_ in placed if stored.object not in (NEW, id_)]
         connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", moves)
-        rows = [(id_, self._schema.name, mentions[entry].id) for id_, entry in founders.items()]
-        connection.executemany("INSERT INTO objects VALUES (?, ?, ?, 1, 1, NULL, NULL)", rows)
+        rows = [(id_, self._schema.name, mentions[entry].id, 1, 1) for id_, entry in founders.items()]
+        insert_rows(connection, "INSERT INTO objects (id, schema, founder, size, voted) VALUES {}", rows)
         self._region.index.counts.add(make_mention_terms(self._schema, added, lookahead))
 
     def _update(self, group: Group, outcome: _Outcome) -> list[SearchKeys]:

@@ -150,10 +150,12 @@ class Schema:
         texts = indexed.matcher.texts(value) if (value := record.get(indexed.name)) else []
         return fold_value(" ".join(texts[:1] if indexed.multivalued else texts))
 
-    def exact_keys(self, record: Record) -> list[str]:
-        """Return the record's exact blocking keys, which find it if it has no text or shares that with many others."""
-        keys = []
-        parts: dict[str, str] = {}
+    def exact_keys(self, record: Record, parts: dict[str, str] | None = None) -> list[str]:
+        """Return the record's exact blocking keys, which find it if it has no text or shares that with many others.
+
+        The attributes' parts of them are left in `parts`, by name, as far as they were needed.
+        """
+        keys, parts = [], {} if parts is None else parts
         for key, group in self._key_groups:
             for attribute in group:
                 if (part := parts.get(name := attribute.name)) is None:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from ecrf.database import objects
-from ecrf.database.mentions import select_by_ids
+from ecrf.database.mentions import insert_rows, select_by_ids
 from ecrf.database.search._ngrams import SIGNATURE_BITS
 from ecrf.database.search.counts import Counts
 from ecrf.database.search.index import TextIndex
@@ -44,7 +44,7 @@ class CandidateIndex:
         entries = list(entries)
         texts = _list_texts(entries)
         self._texts.add([entry for entry, _ in texts], [text for _, text in texts])
-        self._connection.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", _list_key_rows(entries))
+        insert_rows(self._connection, "INSERT OR IGNORE INTO keys VALUES {}", _list_key_rows(entries))
 
     def replace(self, old: Sequence[tuple[int, SearchKeys]], new: Sequence[tuple[int, SearchKeys]]) -> None:
         """Exchange some entries for others. If the old ones were added lately, this is much quicker than `remove`."""
@@ -89,9 +89,10 @@ class CandidateIndex:
         by_key: dict[int, list[int]] = {}
         for key, id_ in self._connection.execute(query, (str(exact_keys),)):
             by_key.setdefault(key, []).append(id_)
-        candidates = [
-            {*ids, *(id_ for key in keys.exact for id_ in by_key.get(key, ()))}
-            for keys, ids in zip(all_keys, by_text, strict=True)
-        ]
+        candidates = list(map(set, by_text))
+        for keys, ids in zip(all_keys, candidates, strict=True):
+            for key in keys.exact:
+                if key in by_key:
+                    ids.update(by_key[key])
         live = objects.resolve(self._connection, set().union(*candidates))
-        return [{live[id_] for id_ in ids if id_ in live} for ids in candidates]
+        return [{live[id_] for id_ in ids if id_ in live} if ids else ids for ids in candidates]

@@ -23,6 +23,7 @@ _HASH_MASK = (1 << _HASH_BITS) - 1
 # hash adds 1 to the distance if either record lacks it, and 2 if it differs. Where the signatures agree the score is
 # low, since a title without its subtitle has few of the whole title's trigrams.
 _MIN_SCORES = {False: (0.05, 0.05, 0.7, 0.4, 0.9), True: (0.05, 0.05, 0.5, 0.4, 0.75)}
+_EMPTY_DIGEST = blake2b(digest_size=6)  # Copying it is quicker than making one.
 
 
 class SearchKeys(NamedTuple):
@@ -41,16 +42,19 @@ class SearchKeys(NamedTuple):
 
 def make_search_keys(schema: Schema, record: Record, parsed: bool) -> SearchKeys:
     """Derive a record's search keys. They are stored, so how they are made is part of the database's format."""
-    text, keys = schema.search_text(record), list(schema.exact_keys(record))
+    parts: dict[str, str] = {}
+    text, keys = schema.search_text(record), schema.exact_keys(record, parts)
     if not (text or keys or parsed) and record.keys() - {"type"}:  # Nothing else would find its copies.
         keys = [str(record.get(key)) for key in ("URL", "ISBN", "title", "note") if key in record][:1] or ["sparse"]
-    exact = [
-        int.from_bytes(blake2b(_encode(f"{schema.name} {key}"), digest_size=6).digest(), signed=True) for key in keys
-    ]
-    signature = 0
+    exact, signature = [], 0
+    for key in keys:
+        digest = _EMPTY_DIGEST.copy()
+        digest.update(f"{schema.name} {key}".encode("utf-8", "surrogatepass"))
+        exact.append(int.from_bytes(digest.digest(), signed=True))
     for attribute in schema.key_attributes[1:3]:
-        key = (value := attribute.value(record)) and attribute.matcher.key(value)
-        signature = signature << _HASH_BITS | (1 + crc32(_encode(key)) % _HASH_MASK if key else 0)
+        signature <<= _HASH_BITS
+        if part := parts.get(attribute.name) or ((value := attribute.value(record)) and attribute.matcher.key(value)):
+            signature |= 1 + crc32(part.encode("utf-8", "surrogatepass")) % _HASH_MASK
     return SearchKeys(text, tuple(exact), signature, parsed)
 
 
@@ -60,7 +64,3 @@ def search_signed_texts(indexed: Sequence[tuple[str, int]], all_keys: Sequence[S
     texts, sieves = [keys.text for keys in all_keys], [keys.sieve for keys in all_keys]
     for hits in search_texts([text for text, _ in indexed], texts, MAX_CANDIDATES, ids, sieves):
         yield [id_ >> SIGNATURE_BITS for id_, _ in hits]
-
-
-def _encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")

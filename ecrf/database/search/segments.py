@@ -158,7 +158,13 @@ class Segments:
         """Delete a segment inside the caller's transaction."""
         self._connection.execute("DELETE FROM segments WHERE id = ?", (segment.number,))
         last = segment.first_page + len(segment.loaded) - 1
-        self._connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", (segment.first_page, last))
+        # Some builds of SQLite write zeros over what is deleted, which would double what a merge writes.
+        [(erases,)] = self._connection.execute("PRAGMA secure_delete")
+        self._connection.execute("PRAGMA secure_delete = OFF")
+        try:
+            self._connection.execute("DELETE FROM pages WHERE id BETWEEN ? AND ?", (segment.first_page, last))
+        finally:
+            self._connection.execute(f"PRAGMA secure_delete = {erases}")
         self._open_segments = {row: each for row, each in (self._open_segments or {}).items() if each is not segment}
 
     def overwrite(self, segment: Segment, offsets: NDArray[np.int64], value: int) -> None:
