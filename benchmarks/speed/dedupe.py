@@ -12,7 +12,7 @@ from benchmarks.speed.timing import best_time, command_timer, ratio
 from benchmarks.suite.setting import Setting
 from benchmarks.suite.tables import Cells, Table
 
-TARGET = 12  # times as fast
+TARGET = 25  # times as fast
 # Both programs get the same file, with only these columns. Some of the others give the answer away.
 _COLUMNS = ("ID", "ENTRYTYPE", *COLUMNS, "booktitle", "abstract")
 

@@ -127,19 +127,24 @@ def _are_plain_words(names: People) -> bool:
 def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
     """Compare two lists of people. The other arguments are the records' titles and venues, folded and padded."""
     if a.text == b.text:
-        found = [[1.0] * len(a.people)] * 2
-    else:
-        found = [[_find_person(p, y, rest) for p in x.people] for x, y, rest in ((a, b, rest_of_b), (b, a, rest_of_a))]
+        return _rate_shared(len(a.people), len(a.people), 1.0, 1.0, 1.0)
+    found = [[_find_person(p, y, rest) for p in x.people] for x, y, rest in ((a, b, rest_of_b), (b, a, rest_of_a))]
     least, most = sorted([sum(scores) / len(scores) for scores in found])
     if most < 0.5 and max(map(max, found)) < 1:  # One doubtful name among several is chance.
         is_doubtful = _are_plain_words(a) or _are_plain_words(b) or (max(a.text) < "\u0370") != (max(b.text) < "\u0370")
         return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
+    fewer, more = sorted(map(sum, found))
+    return _rate_shared(fewer, more, least, most, min(found[0][0], found[1][0]))
+
+
+def _rate_shared(fewer: float, more: float, least: float, most: float, first: float) -> Findings:
+    """Return the findings on how many of each list were found, on what share that is, and on the first authors."""
     return {
-        "shared names": min(1.0, max(map(sum, found))),
-        "several shared names": math.log(min(max(min(map(sum, found)), 1), _MAX_SHARED)),
+        "shared names": min(1.0, more),
+        "several shared names": math.log(min(max(fewer, 1), _MAX_SHARED)),
         "each has names that the other lacks": most - 1,
         "one has names that the other lacks": least - 1,
-        "one lacks the other's first author": min(found[0][0], found[1][0]) - 1,
+        "one lacks the other's first author": first - 1,
     }
 
 

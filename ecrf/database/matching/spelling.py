@@ -62,13 +62,14 @@ def classify_difference(x: Words, y: Words) -> str | None:
     return SIMILAR if OSA.distance(a, b) > 1 else SLIP if any(real) else UNKNOWN
 
 
-def pair_words(x: Words, y: Words, *, from_end: bool) -> tuple[list[str], Words, Words]:
+@lru_cache(maxsize=1 << 12)
+def pair_words(x: Words, y: Words, *, from_end: bool) -> tuple[Words, Words, Words]:
     """Pair off two stretches of words from one end, for as long as they are alike.
 
     Return each pair's difference, and the words that are left of either stretch.
     """
     if len(x) != len(y) and x and y and classify_difference(x, y) in (EQUAL, SLIP):  # Many words may have run together.
-        return [str(classify_difference(x, y))], (), ()
+        return (str(classify_difference(x, y)),), (), ()
     differences = []
     while x and y:
         best = None
@@ -85,4 +86,4 @@ def pair_words(x: Words, y: Words, *, from_end: bool) -> tuple[list[str], Words,
         difference, m, n = best
         differences.append(difference)
         x, y = (x[:-m], y[:-n]) if from_end else (x[m:], y[n:])
-    return differences, x, y
+    return tuple(differences), x, y

@@ -171,6 +171,7 @@ def _drop_found(words: Words, other: Title, elsewhere: str) -> Words:
     return tuple([word for word in words if not is_found(word)])
 
 
+@lru_cache(maxsize=1 << 12)
 def _list_content(words: Words) -> Words:
     return tuple([word for word in words if len(word) > 2 or word[0] >= "\u0900" if word not in FUNCTION_WORDS])
 
@@ -225,8 +226,9 @@ def _has_own_notice(title: Title, other: Title) -> bool:
     )
 
 
-def _share_english(title: Title) -> float:
-    words = _list_content(title.words) or title.words
+@lru_cache(maxsize=1 << 10)
+def _share_english(words: Words) -> float:
+    words = _list_content(words) or words
     return sum([bool(look_up(word) & Code.ENGLISH) for word in words]) / len(words)
 
 
@@ -266,11 +268,11 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
         # Words are paired off from each end of the gap that touches a shared word, or from both if they are few.
         names, x, y = [], a.words[i:j], b.words[k:m]
         if i or max(len(x), len(y)) < 3 or len(x) == len(y):
-            names, x, y = pair_words(x, y, from_end=False)
-            i, k = j - len(x), m - len(y)
+            head, x, y = pair_words(x, y, from_end=False)
+            names, i, k = [*head], j - len(x), m - len(y)
         if j < len(a.words) or max(len(x), len(y)) < 3:
             tail, x, y = pair_words(x, y, from_end=True)
-            names, j, m = names + tail, i + len(x), k + len(y)
+            names, j, m = [*names, *tail], i + len(x), k + len(y)
         is_inside = i > 0 < k and j < len(a.words) and m < len(b.words)
         if any(word in b.words for word in _list_content(x)) and not {i, j} <= a.clause_ends:
             names.append("the same words in another order" if sorted(a.words) == sorted(b.words) else "a word is moved")
@@ -286,7 +288,7 @@ def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "")
             if name != EQUAL:
                 findings[name] = findings[name] - 0.3 if name in findings else -1.0
     least, most = sorted(part / total for part, total in zip(missing, totals, strict=True))
-    if least > 0.4 and abs(_share_english(a) - _share_english(b)) >= 0.45:
+    if least > 0.4 and abs(_share_english(a.words) - _share_english(b.words)) >= 0.45:
         return {OTHER_LANGUAGE: -1.0}
     if _has_own_notice(a, b) or _has_own_notice(b, a):
         findings["one is a notice, reply or protocol"] = -1.0

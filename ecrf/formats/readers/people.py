@@ -118,6 +118,8 @@ def parse_names(text: str) -> list[Name]:
     Names that were run together are parted too. A list that ends in "et al." or an ellipsis gets `OTHERS` as its last
     name.
     """
+    if ", " in text and (names := _parse_plain_list(text)):
+        return names
     if len(text) > _LONGEST_CACHED_LIST:
         return _parse_list(text)
     return [name.copy() for name in _parse_cached_list(text)]
@@ -146,8 +148,6 @@ def _may_be_cut(text: str) -> bool:
 
 
 def _parse_whole_list(text: str) -> list[Name]:
-    if ", " in text and (names := _parse_plain_list(text)):
-        return names
     if text.startswith(("['", '["')):
         parts = [single.replace("\\", "") or double for single, double in _QUOTED_ITEM.findall(text)]
     elif _SEPARATOR.search(text):

@@ -21,6 +21,7 @@ _NUMERIC_KEYS = NUMERIC_IDENTIFIERS | word_set(
 )
 # The keys of the columns from which `Conventions` learns.
 CONVENTIONAL_KEYS = NAME_KEYS | DATE_KEYS | {"keyword", "year", "month"}
+_LIST_KEYS = NAME_KEYS | {"keyword", FILES, ADDRESSES}  # whose items may stand on lines of their own
 _LONGEST_PLAIN_NUMBER = 4  # digits; one of five may be a date that has lost its format
 _FULL_WIDTH_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _DAY_ZERO = date(1899, 12, 30)  # a date that has lost its format is saved as a count of days since this one
@@ -47,9 +48,9 @@ def clean_cell(key: str, cell: str, *, is_ecrf_export: bool) -> str:
     """Return a cell's plain text. In ecrf's own export, nothing is taken for a placeholder or for HTML."""
     if len(cell) <= _LONGEST_PLAIN_NUMBER and cell.isdecimal() and cell.isascii():  # as many cells are
         return cell
-    if key in NAME_KEYS or key in ("keyword", FILES, ADDRESSES):
-        cell = cell if ";" in cell else "; ".join(filter(None, map(str.strip, cell.splitlines())))
-    text = clean_text(cell if is_ecrf_export else unescape_html(cell))
+    if key in _LIST_KEYS and ";" not in cell:
+        cell = "; ".join(filter(None, map(str.strip, cell.splitlines())))
+    text = clean_text(unescape_html(cell) if "&" in cell and not is_ecrf_export else cell)
     if text[:1] == "'" and text[1:].startswith(FORMULA_SIGNS):
         text = text[1:]
     if is_ecrf_export:
@@ -57,7 +58,8 @@ def clean_cell(key: str, cell: str, *, is_ecrf_export: bool) -> str:
     is_placeholder = len(text) <= _LONGEST_PLACEHOLDER and text.lower() in _PLACEHOLDERS
     if is_placeholder and (key != "title" or not text.istitle()):  # a book may be called "Unknown"
         return ""
-    return _restore(key, strip_markup(text))
+    text = strip_markup(text)
+    return _restore(key, text) if key in _NUMERIC_KEYS or key in DATE_KEYS else text
 
 
 def is_rounded(key: str, text: str) -> bool:

@@ -129,7 +129,7 @@ def build_row_record(header: Header, cells: list[Cell], warn: Warn) -> tuple[str
         if record["type"] == "document" and (item_type := find_type("", record.get("genre", ""), True)[0]):
             record["type"] = item_type
         return entry_id, record
-    others = [cell for cell in cells if cell.column != id_cell.column] if id_cell else cells
+    others = [cell for cell in cells if cell.key != "id" or cell.column != id_cell.column] if id_cell else cells
     if header.is_ecrf_export:
         return entry_id, _build_exported_record(others)
     fields = _make_fields(others, warn)

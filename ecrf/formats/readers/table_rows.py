@@ -61,7 +61,7 @@ def follow_links(header: Header, row: Row) -> Row:
 
 def is_total(header: Header, row: Row) -> bool:
     """Whether a row holds totals: numbers but no year, beside a word like "Total" or only in unknown columns."""
-    if max(map(len, row.cells.values()), default=0) > _LONGEST_TOTAL:
+    if max(map(len, row.cells.values())) > _LONGEST_TOTAL:
         return False
     has_label, has_count, numeric_keys = False, False, []
     for key, cell in _pair_with_keys(header, row):
