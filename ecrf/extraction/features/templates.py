@@ -40,7 +40,7 @@ Columns = dict[str, "NDArray[Any]"]  # each [N], of integers or booleans
 ContextFunction = Callable[[Elements, Columns, "Lexicon"], Columns]
 
 CACHED_STRINGS = 120_000  # a TemplateCache is emptied when it holds more
-CACHED_SCORES = 6_000_000  # the floats that a BatchScorer may keep as the summed weights of bundles
+CACHED_SCORES = 4_500_000  # the floats that a BatchScorer may keep as the summed weights of bundles
 _PART = re.compile(r"(\w+)(?:\[([+-]?\d{1,2})\])?")  # of a window: a column's name, and perhaps an offset
 
 

@@ -312,34 +312,33 @@ EXTRA_WINDOWS = (
 )
 
 # Bundles let most windows be scored by one cached row for each bundle (see `Features.bundles`). They were chosen by
-# merging windows for as long as the look-ups saved outweighed the new combinations of values to be summed.
+# moving windows between them for as long as the time fell. A cached row costs about as much as one window's look-up,
+# and a new combination of values twenty times that, so the windows on words are in none.
 BUNDLES = (
-    "genres key key[-1] ins venues presses quotes quote_edge phrase_cues",
-    "tenth place texts phrase_number",
-    "phrase_remaining remaining number_ahead translator_back editor_ahead editor_back",
+    "editor_ahead editor_back genres ins key[-1] quote_edge quotes sentence_number venues",
+    "phrase_number place tenth texts",
+    "number_ahead remaining shape[1] translator_back",
     "sentence_edge sentence_length sentence_number sentence_remaining",
     "sentence_edge sentence_next_make_up sentence_previous_make_up",
-    "sentence_next_cues sentence_next_opening sentence_cues sentence_opening sentence_emission sentence_make_up "
-    "sentence_length",
+    "sentence_cues sentence_emission sentence_length sentence_make_up sentence_next_cues sentence_next_opening "
+    "sentence_opening",
     "phrase_edge phrase_emission phrase_opening script",
-    "phrase_edge phrase_next_cues phrase_next_make_up name_cues name_edge listed listed[-1] listed[1]",
-    "phrase_edge phrase_length phrase_make_up phrase_previous_cues phrase_previous_make_up range[-1]",
-    "phrase_opened_by phrase_closed_by phrase_next_opening name_length name_opened_by name_next_opening name_emission "
-    "listed name_closed_by",
-    "form years numbers ranges venue_odds",
-    "form shape kind key bracketed volumes ranges name_odds as_name as_text as_listed range",
-    "form form[-1] form[1] shape[-1] shape[1]",
-    "gap_before marks_before quotes as_pair sentence_remaining name_odds[-1]",
-    "gap_after marks_after quotes as_pair[1] sentence_number sentence_remaining range[1]",
-    "kind kind[-1] gap_before shape marks_before form marks_after",
-    "kind kind[1] gap_after shape marks_after name_odds[1] venue_odds[1]",
-    "form[-2] marks_before[-1] form[-1] marks_before form",
-    "form marks_after form[1] marks_after[1] form[2]",
-    "word prefix suffix",
-    "name_edge name_to_year name_from_year name_closed_by name_own_listed name_from_in",
-    "name_edge name_to_place name_from_place name_to_year",
-    "name_edge name_previous_listed name_own_listed name_next_listed name_closed_by name_opened_by",
-    "quotes ins ranges presses phrase_number phrase_remaining versus",
+    "name_cues name_edge phrase_cues phrase_edge phrase_next_cues phrase_next_make_up",
+    "phrase_edge phrase_length phrase_previous_cues phrase_previous_make_up",
+    "phrase_closed_by phrase_next_opening phrase_opened_by",
+    "bracketed form numbers ranges volumes years",
+    "as_listed as_name as_text form key name_odds range shape signal venue_odds",
+    "form form[-1] form[1] range[-1] shape[-1]",
+    "as_pair marks_before name_odds[-1] quotes sentence_remaining",
+    "as_pair[1] marks_after quotes range[1] sentence_number sentence_remaining",
+    "form gap_after gap_before kind kind[-1] marks_after marks_before shape signal[-1]",
+    "form[1] gap_after kind kind[1] marks_after name_odds[1] signal venue_odds[1]",
+    "listed name_closed_by name_edge name_from_in name_next_listed name_to_year",
+    "listed[-1] listed[1] name_edge name_from_place name_next_listed name_own_listed name_previous_listed "
+    "name_to_place name_to_year",
+    "name_edge name_length name_opened_by name_previous_listed",
+    "ins phrase_number phrase_remaining presses quotes ranges versus",
+    "name_from_year name_length name_make_up name_own_listed name_to_year phrase_length phrase_make_up",
 )
 
 FEATURES = Features(
