@@ -20,6 +20,7 @@ features.py keeps the tuples that were mined from pages.
 witnesses.py and counting.py say which stored values may guide a parser.
 queries.py reads objects back, corrections.py merges and splits them on request, and history.py undoes that.
 tables.py defines the file's tables, mentions.py the JSON and digests in them, and connection.py opens the file.
+inserting.py writes rows in bulk.
 
 An object that has been merged into another keeps its id, which then resolves to the survivor. A "live" id is one that
 has not been merged away. Functions that take a connection run inside the caller's transaction.

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from ecrf.database import objects
 from ecrf.database.clustering import connect_similar
 from ecrf.database.counting import make_mention_terms
+from ecrf.database.inserting import insert_hashed
 from ecrf.database.lookahead import Lookahead, Prepared
 from ecrf.database.matching.decision import Grouping
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import digest_mention, find_mention_ids, insert_rows
+from ecrf.database.mentions import digest_mention, find_mention_ids
 from ecrf.database.objects import StoredMention
 from ecrf.database.regions import NEW, Region
 from ecrf.database.regrouping import store_region
@@ -59,8 +60,9 @@ def add_batch(
         region.search()
         region.decide()
         new_objects = store_region(region)
-        # With FAIL, SQLite does not copy each page so as to undo this one statement. Any error undoes the transaction.
-        insert_rows(connection, "INSERT OR FAIL INTO digests VALUES {}", [(each, ids[each]) for each in sorted(new)])
+        rows = [(digest, ids[digest]) for digest in sorted(new)]
+        # The digests of blocks are joined with other tables, so only those of imports may wait.
+        insert_hashed(connection, "digests", rows, may_wait=not any(mention.parsed for mention in new.values()))
     return Added(objects.find_objects(connection, [ids[digest] for digest in digests]), len(new), new_objects)
 
 

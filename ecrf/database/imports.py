@@ -17,7 +17,7 @@ from ecrf.database import regrouping, removal, sources, tallies
 from ecrf.database.adding import add_batch
 from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import digest_mention, find_mention_ids, select_by_ids
+from ecrf.database.mentions import delete_digests, digest_mention, find_mention_ids
 from ecrf.database.objects import StoredMention
 from ecrf.database.originals import encode_original, write_originals
 from ecrf.database.revisions import EarlierEntries, digest_record
@@ -132,7 +132,7 @@ class Import:
         if superseded:
             removal.remove_mentions(connection, schema, index, superseded)
         if ids := [each.id for each in replacements.values()]:
-            select_by_ids(connection, "DELETE FROM digests WHERE mention IN {}", ids)
+            delete_digests(connection, ids)
             connection.executemany("INSERT INTO digests VALUES (?, ?)", zip(replacements, ids, strict=True))
             changed = removal.replace_mentions(connection, schema, index, list(replacements.values()))
             regrouping.match_again(connection, schema, index, changed)

@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from hashlib import blake2b
-from itertools import chain
+from itertools import product
 from typing import Any
 
+from ecrf.database.inserting import list_parts
 from ecrf.formats.writers._json import encode_canonical, encode_compact
 from ecrf.object_types import Mention
 
@@ -14,7 +15,7 @@ from ecrf.object_types import Mention
 to_json = encode_compact
 canonical_json = encode_canonical
 _decode = json.JSONDecoder().raw_decode
-_ROWS_TOGETHER = 64  # in one statement; an old SQLite takes at most 999 values
+_DIGESTS_TOGETHER = 64  # in one query
 
 
 def from_json(text: str) -> Any:
@@ -26,19 +27,6 @@ def select_by_ids(connection: sqlite3.Connection, query: str, ids: Iterable[int]
     if not (listed := list(ids)):
         return connection.cursor()
     return connection.execute(query.format("(SELECT value FROM json_each(?))"), (to_json(listed),))
-
-
-def insert_rows(connection: sqlite3.Connection, statement: str, rows: Sequence[Sequence[Any]]) -> int:
-    """Run a statement in which `{}` stands for the rows after VALUES, and return the number of rows that it changed.
-
-    Most rows go in groups, since starting a statement costs as much as inserting a short row.
-    """
-    if not rows:
-        return 0
-    marks, grouped = f"({', '.join('?' * len(rows[0]))})", len(rows) - len(rows) % _ROWS_TOGETHER
-    groups = (list(chain.from_iterable(rows[at : at + _ROWS_TOGETHER])) for at in range(0, grouped, _ROWS_TOGETHER))
-    changed = grouped and connection.executemany(statement.format(", ".join([marks] * _ROWS_TOGETHER)), groups).rowcount
-    return changed + connection.executemany(statement.format(marks), rows[grouped:]).rowcount
 
 
 def digest_mention(schema_name: str, mention: Mention) -> bytes:
@@ -60,8 +48,14 @@ def find_mention_ids(connection: sqlite3.Connection, digests: Iterable[bytes]) -
     listed = list(digests)
     found: dict[bytes, int] = {}
     ordered = sorted(listed)  # In the table's order, each of its pages is read once.
-    for start in range(0, len(ordered), _ROWS_TOGETHER):
-        group = ordered[start : start + _ROWS_TOGETHER]
-        query = f"SELECT digest, mention FROM digests WHERE digest IN ({', '.join('?' * len(group))})"
+    for table, start in product(list_parts(connection, "digests"), range(0, len(ordered), _DIGESTS_TOGETHER)):
+        group = ordered[start : start + _DIGESTS_TOGETHER]
+        query = f"SELECT digest, mention FROM {table} WHERE digest IN ({', '.join('?' * len(group))})"
         found.update(connection.execute(query, group))
     return [found.get(digest, 0) for digest in listed]
+
+
+def delete_digests(connection: sqlite3.Connection, mention_ids: Collection[int]) -> None:
+    """Delete the digests of mentions. The time grows with the file, so give many at once."""
+    for table in list_parts(connection, "digests"):
+        select_by_ids(connection, f"DELETE FROM {table} WHERE mention IN {{}}", mention_ids)

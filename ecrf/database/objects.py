@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
+from ecrf.database.inserting import insert_rows
 from ecrf.database.matching.base import plain_texts
 from ecrf.database.matching.groups import MAX_COMPARED, Entry
 from ecrf.database.matching.schema import CONTEXT, Schema
-from ecrf.database.mentions import canonical_json, from_json, insert_rows, select_by_ids, to_json
+from ecrf.database.mentions import canonical_json, from_json, select_by_ids, to_json
 from ecrf.database.originals import EncodedOriginal, encode_original, read_originals, write_originals
 from ecrf.database.tables import read_version
 from ecrf.database.uniting import is_united, unite

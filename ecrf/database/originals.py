@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 from hashlib import blake2b
 
-from ecrf.database.mentions import from_json, insert_rows, select_by_ids, to_json
+from ecrf.database.inserting import insert_rows
+from ecrf.database.mentions import from_json, select_by_ids, to_json
 from ecrf.database.tables import read_version
 from ecrf.object_types import Original
 

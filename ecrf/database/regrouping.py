@@ -15,9 +15,10 @@ from itertools import count
 from ecrf.database import near_pairs, objects
 from ecrf.database.citing import has_citation, list_citing_pairs
 from ecrf.database.counting import make_mention_terms
+from ecrf.database.inserting import insert_rows
 from ecrf.database.matching.groups import Entry, Group
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import insert_rows, to_json
+from ecrf.database.mentions import to_json
 from ecrf.database.near_pairs import NearPair
 from ecrf.database.regions import NEW, Region
 from ecrf.database.search.candidates import CandidateIndex

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from ecrf.database import near_pairs, objects
 from ecrf.database.counting import make_edit_terms, make_mention_terms
 from ecrf.database.matching.schema import Schema
-from ecrf.database.mentions import select_by_ids
+from ecrf.database.mentions import delete_digests, select_by_ids
 from ecrf.database.objects import StoredMention
 from ecrf.database.originals import delete_originals
 from ecrf.database.search.candidates import CandidateIndex
@@ -30,13 +30,13 @@ def remove_mentions(
     index.counts.subtract(make_mention_terms(schema, [each.mention for each in stored]))
     for statement in (
         "DELETE FROM mentions WHERE id IN {}",
-        "DELETE FROM digests WHERE mention IN {}",
         "DELETE FROM merges WHERE mention IN {}",
         "DELETE FROM tuples WHERE mention IN {}",
         "DELETE FROM links WHERE other IN {}",
         "UPDATE OR REPLACE links SET mention = 0 WHERE mention IN {}",
     ):
         select_by_ids(connection, statement, removed)
+    delete_digests(connection, removed)
     delete_originals(connection, removed)
 
     # An id whose founder is gone stays with its live object: it takes that one's founder, or else its oldest mention.

@@ -1,7 +1,7 @@
 """The tables of a database file, and the migration of older files.
 
 search/segments.py defines `segments` and `pages`. The table `kinds`, which describes users' own kinds, is created by
-the layer above when the first of them is saved.
+the layer above when the first of them is saved. inserting.py adds `recent_digests` and `recent_keys` to a large file.
 """
 
 import os

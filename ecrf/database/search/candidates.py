@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from ecrf.database import objects
-from ecrf.database.mentions import insert_rows, select_by_ids
+from ecrf.database.inserting import insert_hashed, list_parts
+from ecrf.database.mentions import select_by_ids, to_json
 from ecrf.database.search._ngrams import SIGNATURE_BITS
 from ecrf.database.search.counts import Counts
 from ecrf.database.search.index import TextIndex
@@ -44,19 +46,21 @@ class CandidateIndex:
         entries = list(entries)
         texts = _list_texts(entries)
         self._texts.add([entry for entry, _ in texts], [text for _, text in texts])
-        insert_rows(self._connection, "INSERT OR IGNORE INTO keys VALUES {}", _list_key_rows(entries))
+        insert_hashed(self._connection, "keys", _list_key_rows(entries))
 
     def replace(self, old: Sequence[tuple[int, SearchKeys]], new: Sequence[tuple[int, SearchKeys]]) -> None:
         """Exchange some entries for others. If the old ones were added lately, this is much quicker than `remove`."""
         texts = set(_list_texts(old)).difference(_list_texts(new))
         self._texts.remove_texts([entry for entry, _ in texts], [text for _, text in texts])
-        self._connection.executemany("DELETE FROM keys WHERE hash = ? AND object = ?", _list_key_rows(old))
+        for table in list_parts(self._connection, "keys"):
+            self._connection.executemany(f"DELETE FROM {table} WHERE hash = ? AND object = ?", _list_key_rows(old))
         self.add(new)
 
     def remove(self, ids: Collection[int]) -> None:
         """Remove every entry that was added under these ids. The time grows with the index, so give many at once."""
         self._texts.remove(lambda entries: np.isin(entries >> SIGNATURE_BITS, list(ids)))
-        select_by_ids(self._connection, "DELETE FROM keys WHERE object IN {}", ids)
+        for table in list_parts(self._connection, "keys"):
+            select_by_ids(self._connection, f"DELETE FROM {table} WHERE object IN {{}}", ids)
 
     def find_similar(self, texts: Sequence[str], limit: int) -> list[list[tuple[int, float]]]:
         """Return, for each folded text, up to `limit` pairs of (live object, score), best first."""
@@ -82,13 +86,7 @@ class CandidateIndex:
             texts, sieves = [keys.text for keys in all_keys], [keys.sieve for keys in all_keys]
             all_hits = self._texts.search(texts, MAX_CANDIDATES, sieves)
             by_text = [[entry >> SIGNATURE_BITS for entry, _ in hits] for hits in all_hits]
-        query = f"""SELECT wanted.value, keys.object FROM json_each(?) AS wanted JOIN keys ON hash = wanted.value
-            AND object IN (
-                SELECT object FROM keys WHERE hash = wanted.value ORDER BY object DESC LIMIT {MAX_CANDIDATES})"""
-        exact_keys = sorted({key for keys in all_keys for key in keys.exact})
-        by_key: dict[int, list[int]] = {}
-        for key, id_ in self._connection.execute(query, (str(exact_keys),)):
-            by_key.setdefault(key, []).append(id_)
+        by_key = self._find_by_keys({key for keys in all_keys for key in keys.exact})
         candidates = list(map(set, by_text))
         for keys, ids in zip(all_keys, candidates, strict=True):
             for key in keys.exact:
@@ -96,3 +94,14 @@ class CandidateIndex:
                     ids.update(by_key[key])
         live = objects.resolve(self._connection, set().union(*candidates))
         return [{live[id_] for id_ in ids if id_ in live} if ids else ids for ids in candidates]
+
+    def _find_by_keys(self, exact_keys: set[int]) -> dict[int, list[int]]:
+        """Map each of the keys that is stored to the latest few objects that were indexed under it."""
+        wanted, by_key = to_json(sorted(exact_keys)), defaultdict(set)
+        for table in list_parts(self._connection, "keys"):
+            query = f"""SELECT wanted.value, object FROM json_each(?) AS wanted JOIN {table} ON hash = wanted.value
+                AND object IN (
+                    SELECT object FROM {table} WHERE hash = wanted.value ORDER BY object DESC LIMIT {MAX_CANDIDATES})"""
+            for key, id_ in self._connection.execute(query, (wanted,)):
+                by_key[key].add(id_)
+        return {key: sorted(ids)[-MAX_CANDIDATES:] for key, ids in by_key.items()}
