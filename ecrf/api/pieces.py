@@ -89,7 +89,7 @@ class PieceBuilder:
                 pickled = _pickle(parts)
                 yield Task(_Piece(pickled, plan.choose_preparation()), local=not pickled)
 
-        with plan.runner.with_model((source.name, build)) as runner:
+        with plan.runner.with_model((source.name, build), is_new=True) as runner:
             for _, reply in runner.map(_build_piece, make_tasks(), ahead=plan.ahead):
                 parts = waiting.pop(0)
                 if isinstance(reply, bytes) and reply:
@@ -127,9 +127,16 @@ def _build_piece(reader: tuple[str, _Build], piece: _Piece) -> bytes:
     try:
         built = list(build_parts(Source(name, io.BytesIO()), build, pickle.loads(piece.parts)))
         entries = [each for each in built if isinstance(each, Entry)]
-        return _pickle((built, piece.prepare(entries) if piece.prepare else None))
+        prepared = piece.prepare(entries) if piece.prepare else None
+        return _pickle((_swap_originals(built, prepared) if prepared and prepared.rows else built, prepared))
     except (EcrfError, RecursionError):  # The caller will meet it in its turn, after the entries that come before.
         return b""
+
+
+def _swap_originals(built: list[Any], prepared: Prepared) -> list[Any]:
+    """Give entries that will only be stored their originals in encoded form, which halves the cost of sending them."""
+    encoded: Iterator[Any] = (original for _, _, original in prepared.rows)
+    return [Entry(each.id, each.record, each.line, next(encoded)) if type(each) is Entry else each for each in built]
 
 
 def _pickle(value: object) -> bytes:

@@ -15,8 +15,9 @@ from ecrf.object_types import Original
 EncodedOriginal = tuple[str, tuple[str, ...]]  # the column `entry`, and the declarations
 
 
-def encode_original(original: Original) -> EncodedOriginal:
-    return to_json(original[:4]), original.declarations
+def encode_original(original: Original | EncodedOriginal) -> EncodedOriginal:
+    """Encode an original, unless a worker has sent it in that form."""
+    return (to_json(original[:4]), original.declarations) if isinstance(original, Original) else original
 
 
 def write_originals(connection: sqlite3.Connection, originals: Iterable[tuple[int, EncodedOriginal | None]]) -> int:

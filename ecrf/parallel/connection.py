@@ -42,8 +42,8 @@ class Submitted:
 class Connection:
     """Sends tasks to one executor. Given a number it starts so many processes (0: one a core), and given None, one."""
 
-    def __init__(self, executor: Any, model: object) -> None:
-        self._model, self._submitted, self._has_begun = model, set[Submitted](), False
+    def __init__(self, executor: Any, model: object, *, is_new: bool = False) -> None:
+        self._model, self._submitted, self._is_new, self._count = model, set[Submitted](), is_new, 0
         self._own_pool = None
         if executor is None or (type(executor) is int and 0 <= executor <= MAX_JOBS):
             executor = self._own_pool = ProcessPool(1 if executor is None else executor or os.cpu_count() or 1)
@@ -81,10 +81,11 @@ class Connection:
             future = self.executor.submit(work, self._model, item)
         else:
             is_small = len(self._pickled_model) <= _SMALL_MODEL_BYTES
-            if self._cluster and not is_small and not self._has_begun:
+            if self._cluster and not is_small and not self._count:
                 self._cluster.run_on_each_worker(serve, __version__, self._loading_request())
-            self._has_begun = True
-            future = self._send(work, item, seconds, with_model=is_small)
+            is_first = self._is_new and not self._cluster and self._count < self.size()  # for some worker
+            self._count += 1
+            future = self._send(work, item, seconds, with_model=is_small or is_first)
         self._submitted.add(task := Submitted(work, item, seconds, future))
         return task
 

@@ -37,11 +37,13 @@ class TaskRunner(Generic[_Model]):
 
     `executor` is any `Executor`, or a number of processes to start. Without one, a task runs in the caller's thread
     when its result is asked for. With `isolate`, a task that reads documents has a time limit, and runs in another
-    process even without an executor.
+    process even without an executor. `is_new` says that no worker has the model yet, which spares a round trip.
     """
 
-    def __init__(self, executor: Executor | int | None, model: _Model, *, isolate: bool = False) -> None:
-        self._executor, self._model, self._isolate = executor, model, isolate
+    def __init__(
+        self, executor: Executor | int | None, model: _Model, *, isolate: bool = False, is_new: bool = False
+    ) -> None:
+        self._executor, self._model, self._isolate, self._is_new = executor, model, isolate, is_new
         self._connection: Connection | None = None
         self.is_parallel = executor is not None
         is_here = executor is None or (type(executor) is int and 0 <= executor <= MAX_JOBS)
@@ -54,9 +56,9 @@ class TaskRunner(Generic[_Model]):
         if self._connection:
             self._connection.close()
 
-    def with_model(self, model: _OtherModel) -> TaskRunner[_OtherModel]:
+    def with_model(self, model: _OtherModel, *, is_new: bool = False) -> TaskRunner[_OtherModel]:
         """Return a runner of another model on the same workers, which last as long as this runner."""
-        return TaskRunner(self._connect().executor if self.is_parallel else None, model)
+        return TaskRunner(self._connect().executor if self.is_parallel else None, model, is_new=is_new)
 
     def count_workers(self) -> int:
         """Count the tasks that can run at once."""
@@ -111,7 +113,7 @@ class TaskRunner(Generic[_Model]):
         if self._connection is None:
             from ecrf.parallel.connection import Connection  # A serial run need not pay for multiprocessing.
 
-            self._connection = Connection(self._executor, self._model)
+            self._connection = Connection(self._executor, self._model, is_new=self._is_new)
         return self._connection
 
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecrf
-from ecrf.api import pieces
+from ecrf.api import pieces, searches
 from ecrf.database.matching.schema import Schema
 from ecrf.formats.readers import read_library
 from ecrf.parallel.runner import TaskRunner
@@ -73,9 +73,9 @@ def test_processes_give_the_serial_result(files, tmp_path, jobs):
 def test_every_reader_can_be_shared(tmp_path, format):
     (path := tmp_path / "library").write_text(SAMPLES[format], encoding="utf-8")
     with small_pieces(1), TaskRunner(1, None) as runner:
-        builder = pieces.PieceBuilder(pieces.Plan(runner, lambda: len, 1))
+        builder = pieces.PieceBuilder(pieces.Plan(runner, lambda: searches._prepare, 1))
         assert list(read_library(path, builder=builder)) == list(read_library(path))
-    assert builder.take_prepared() == [1]
+    assert [len(each.keys) for each in builder.take_prepared()] == [1]
 
 
 @forks
